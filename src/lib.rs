@@ -1,0 +1,2 @@
+//! The defective-chessboard problem.
+pub mod tiling;

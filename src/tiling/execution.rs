@@ -1,0 +1,144 @@
+//! The textbook program, one line at a time, with no stored trace.
+//!
+//! A running count of lines would overflow at k = 63, so a place in the run is a call and a line.
+
+use super::{Quadrant, SubBoard, Tiling, trominoes_in};
+
+/// A line of the program, within one call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Line {
+    /// Is the sub-board 1×1? If so, return.
+    TestSize,
+    /// Take the next number as `t`.
+    TakeNumber,
+    /// Is the hole in this quadrant?
+    TestHole(Quadrant),
+    /// Write `t` on the quadrant's inner corner.
+    Mark(Quadrant),
+    /// Call the program on the quadrant.
+    Recurse(Quadrant),
+    /// All four quadrants are done.
+    Return,
+}
+
+/// The moment just after `line` of the call `sub`; for a call, the moment it is made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    sub: SubBoard,
+    line: Line,
+}
+
+impl Place {
+    /// The first line of the whole run.
+    pub fn start(tiling: &Tiling) -> Self {
+        Self { sub: tiling.whole(), line: Line::TestSize }
+    }
+
+    /// The line at which `sub` takes its number.
+    pub fn numbering(sub: SubBoard) -> Self {
+        Self { sub, line: Line::TakeNumber }
+    }
+
+    fn end_of(sub: SubBoard) -> Self {
+        Self { sub, line: if sub.level() == 0 { Line::TestSize } else { Line::Return } }
+    }
+
+    pub fn sub(&self) -> SubBoard {
+        self.sub
+    }
+
+    pub fn line(&self) -> Line {
+        self.line
+    }
+
+    /// The next line to run, if any is left.
+    pub fn next(&self, tiling: &Tiling) -> Option<Self> {
+        let line = match self.line {
+            Line::TestSize if self.sub.level() > 0 => Line::TakeNumber,
+            Line::TakeNumber => Line::TestHole(Quadrant::TopLeft),
+            Line::TestHole(quadrant) if !self.has_hole(quadrant) => Line::Mark(quadrant),
+            Line::TestHole(quadrant) | Line::Mark(quadrant) => Line::Recurse(quadrant),
+            Line::Recurse(quadrant) => {
+                return Some(Self { sub: self.sub.child(quadrant), line: Line::TestSize });
+            }
+            Line::TestSize | Line::Return => {
+                let (sub, done) = self.caller(tiling)?;
+                let line = Quadrant::ALL
+                    .get(done as usize + 1)
+                    .map_or(Line::Return, |&next| Line::TestHole(next));
+                return Some(Self { sub, line });
+            }
+        };
+        Some(Self { line, ..*self })
+    }
+
+    /// The line that ran before this one, if any did.
+    pub fn previous(&self, tiling: &Tiling) -> Option<Self> {
+        let line = match self.line {
+            Line::TestSize => {
+                let (sub, quadrant) = self.caller(tiling)?;
+                return Some(Self { sub, line: Line::Recurse(quadrant) });
+            }
+            Line::TakeNumber => Line::TestSize,
+            Line::TestHole(Quadrant::TopLeft) => Line::TakeNumber,
+            Line::TestHole(quadrant) => {
+                return Some(Self::end_of(self.sub.child(Quadrant::ALL[quadrant as usize - 1])));
+            }
+            Line::Recurse(quadrant) if !self.has_hole(quadrant) => Line::Mark(quadrant),
+            Line::Mark(quadrant) | Line::Recurse(quadrant) => Line::TestHole(quadrant),
+            Line::Return => return Some(Self::end_of(self.sub.child(Quadrant::BottomRight))),
+        };
+        Some(Self { line, ..*self })
+    }
+
+    /// The same call and line on a board of the same size with another defect.
+    pub fn moved_to(&self, tiling: &Tiling) -> Self {
+        let moved = Self {
+            sub: tiling.whole().descendant(self.sub.origin(), self.sub.level()),
+            line: self.line,
+        };
+        match self.line {
+            Line::Mark(quadrant) if moved.has_hole(quadrant) => {
+                Self { line: Line::TestHole(quadrant), ..moved }
+            }
+            _ => moved,
+        }
+    }
+
+    /// The global counter: how many numbers have been taken.
+    pub fn counter(&self) -> u128 {
+        match self.line {
+            Line::TestSize => self.sub.number() - 1,
+            Line::TakeNumber => self.sub.number(),
+            Line::TestHole(q) | Line::Mark(q) | Line::Recurse(q) => self.sub.child(q).number() - 1,
+            Line::Return => self.sub.number() - 1 + trominoes_in(self.sub.level()),
+        }
+    }
+
+    /// How many calls have begun.
+    pub fn calls(&self) -> u128 {
+        match self.line {
+            Line::TestSize | Line::TakeNumber => self.sub.call_number(),
+            Line::TestHole(q) | Line::Mark(q) | Line::Recurse(q) => {
+                self.sub.child(q).call_number() - 1
+            }
+            Line::Return => self.sub.call_number() - 1 + trominoes_in(self.sub.level() + 1),
+        }
+    }
+
+    /// Whether the call `sub` has got past marking the inner corner of `quadrant`.
+    pub fn has_marked(&self, sub: &SubBoard, quadrant: Quadrant) -> bool {
+        // A corner is marked just before the call on its quadrant.
+        let call_is_due = matches!(self.line, Line::Mark(_) | Line::Recurse(_));
+        sub.child(quadrant).call_number() <= self.calls() + u128::from(call_is_due)
+    }
+
+    pub fn has_hole(&self, quadrant: Quadrant) -> bool {
+        self.sub.tromino().orientation() == quadrant
+    }
+
+    fn caller(&self, tiling: &Tiling) -> Option<(SubBoard, Quadrant)> {
+        let caller = tiling.parent(&self.sub)?;
+        Some((caller, Quadrant::of(self.sub.origin(), caller.level())))
+    }
+}

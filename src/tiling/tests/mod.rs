@@ -1,0 +1,222 @@
+//! The engine against a plain recursion on small boards, and by properties on all of them.
+
+pub mod reference;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use reference::{Call, Run};
+
+/// Seeded, so that a failure repeats.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(3),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+/// Every board up to `max_k`, with the textbook program's run on it.
+pub fn every_board(max_k: u32) -> impl Iterator<Item = (Tiling, Run)> {
+    (0..=max_k).flat_map(|k| {
+        let defects = Window::square(Cell::default(), 1 << k).cells();
+        defects.map(move |defect| {
+            (Tiling::new(k, defect).unwrap(), Run::new(k, defect.row, defect.col))
+        })
+    })
+}
+
+pub fn any_tiling(k: std::ops::RangeInclusive<u32>) -> impl Strategy<Value = Tiling> {
+    (k, any::<(u64, u64)>())
+        .prop_map(|(k, (row, col))| Tiling::new(k, on_board(k, row, col)).unwrap())
+}
+
+fn on_board(k: u32, row: u64, col: u64) -> Cell {
+    Cell::new(row % (1 << k), col % (1 << k))
+}
+
+fn call(sub: &SubBoard) -> Call {
+    [sub.origin().row, sub.origin().col, sub.side(), sub.hole().row, sub.hole().col]
+        .map(|n| n as usize)
+}
+
+fn at<T: Copy>(board: &[Vec<T>], cell: Cell) -> T {
+    board[cell.row as usize][cell.col as usize]
+}
+
+#[test]
+fn every_cell_has_the_textbook_number_in_each_numbering() {
+    for (tiling, run) in every_board(5) {
+        let boards = [&run.tiles, &run.calls, &run.rows()];
+        for cell in tiling.window().cells() {
+            let sub = tiling.covering(cell);
+            for (numbering, board) in Numbering::ALL.into_iter().zip(boards) {
+                assert_eq!(
+                    sub.map_or(0, |sub| numbering.label(&sub)),
+                    at(board, cell),
+                    "{tiling:?} {cell:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn every_step_has_the_textbook_call_stack_and_tromino() {
+    for (tiling, run) in every_board(5) {
+        assert_eq!(tiling.tromino_count(), run.stacks.len() as u128);
+        for (step, expected) in (1..).zip(&run.stacks) {
+            let stack = tiling.call_stack(step, Order::Depth);
+            assert_eq!(&stack.iter().map(call).collect::<Vec<_>>(), expected);
+            assert_eq!(
+                stack.last().unwrap().tromino().cells().map(|cell| at(&run.tiles, cell)),
+                [step; 3]
+            );
+        }
+    }
+}
+
+#[test]
+fn level_order_is_call_order_sorted_by_size() {
+    for (tiling, run) in every_board(4) {
+        let mut numbers: Vec<usize> = (1..=run.stacks.len()).collect();
+        numbers.sort_by_key(|&number| run.stacks[number - 1].len());
+        for (step, number) in (1..).zip(numbers) {
+            let sub = tiling.at_step(step, Order::Level).unwrap();
+            assert_eq!((sub.number(), sub.step(Order::Level)), (number as u128, step));
+            for order in [Order::Depth, Order::Level] {
+                let inside = tiling.sub_boards(sub.window(), 1).map(|inner| inner.step(order));
+                assert_eq!(inside.max(), Some(sub.last_step(order)));
+            }
+        }
+    }
+}
+
+#[test]
+fn lines_run_as_in_the_textbook_program_in_both_directions() {
+    for (tiling, run) in every_board(3) {
+        let places: Vec<_> =
+            std::iter::successors(Some(Place::start(&tiling)), |place| place.next(&tiling))
+                .collect();
+        assert_eq!(places.len(), run.trace.len());
+        for (index, (place, moment)) in places.iter().zip(&run.trace).enumerate() {
+            let line = match place.line() {
+                Line::TestSize => "size",
+                Line::TakeNumber => "number",
+                Line::TestHole(_) => "hole",
+                Line::Mark(_) => "mark",
+                Line::Recurse(_) => "recurse",
+                Line::Return => "return",
+            };
+            assert_eq!((line, call(&place.sub())), (moment.line, moment.call));
+            assert_eq!((place.counter(), place.calls()), (moment.counter, moment.calls));
+            assert_eq!(place.previous(&tiling), index.checked_sub(1).map(|before| places[before]));
+            for sub in tiling.within(tiling.window()) {
+                for quadrant in sub.tromino().orientation().others() {
+                    assert_eq!(
+                        place.has_marked(&sub, quadrant),
+                        at(&moment.marked, sub.inner_corner(quadrant))
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn each_large_l_of_a_smaller_board_is_a_union_of_real_trominoes() {
+    for (tiling, run) in every_board(4) {
+        for zoom in 0..=tiling.k() {
+            let block = tiling.defect().block(zoom);
+            let overview = Run::new(tiling.k() - zoom, block.row, block.col);
+            let mut large_l_of = std::collections::HashMap::new();
+            for cell in tiling.window().cells() {
+                let large = at(&overview.tiles, cell.block(zoom));
+                assert_eq!(*large_l_of.entry(at(&run.tiles, cell)).or_insert(large), large);
+            }
+        }
+    }
+}
+
+#[test]
+fn crossing_a_centre_line_of_level_j_turns_up_to_two_to_the_j_less_one() {
+    for (tiling, run) in every_board(4).filter(|(tiling, _)| tiling.defect().col > 0) {
+        let Cell { row, col } = tiling.defect();
+        let (moved, moved_run) = (
+            Tiling::clamped(tiling.k(), Cell::new(row, col - 1)),
+            Run::new(tiling.k(), row, col - 1),
+        );
+        let changed = tiling
+            .window()
+            .cells()
+            .filter(|&cell| at(&run.tiles, cell) != at(&moved_run.tiles, cell));
+        let turned: std::collections::HashSet<_> =
+            changed.map(|cell| at(&run.tiles, cell)).filter(|&t| t > 0).collect();
+        assert_eq!(tiling.turned_since(&moved), turned.len() as u128);
+        // The most turn along the edge, where the defect is furthest from the centre.
+        let most = (2 << col.trailing_zeros()) - 1;
+        assert!(turned.len() == most || (row > 0 && (1..most).contains(&turned.len())));
+    }
+    let beside_centre = |col| Tiling::clamped(63, Cell::new(0, col));
+    assert_eq!(beside_centre(1 << 62).turned_since(&beside_centre((1 << 62) - 1)), (1 << 63) - 1);
+}
+
+#[test]
+fn impossible_boards_cells_and_steps_are_refused() {
+    assert_eq!(Tiling::new(64, Cell::default()), Err(Error::TooLarge));
+    assert_eq!(Tiling::new(2, Cell::new(0, 4)), Err(Error::DefectOffBoard));
+    let tiling = Tiling::new(2, Cell::new(0, 1)).unwrap();
+    assert_eq!(tiling.covering(Cell::new(4, 0)), None);
+    assert_eq!([0, 6].map(|step| tiling.at_step(step, Order::Level)), [None, None]);
+    assert_eq!(tiling.within(Window::square(Cell::new(u64::MAX, 0), u64::MAX)).count(), 0);
+    assert_eq!(tiling.within(Window::square(Cell::new(1, 1), 0)).count(), 0);
+}
+
+#[test]
+fn the_largest_run_ends_without_overflow() {
+    let tiling = Tiling::clamped(63, Cell::default());
+    let last = Place::numbering(tiling.at_step(tiling.tromino_count(), Order::Depth).unwrap());
+    let end = std::iter::successors(Some(last), |place| place.next(&tiling)).last().unwrap();
+    assert_eq!((end.counter(), end.calls()), ((4u128.pow(63) - 1) / 3, u128::MAX / 3));
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn cell_to_step_to_cell_agrees_and_only_the_defect_is_bare(tiling in any_tiling(0..=63), row: u64, col: u64) {
+        prop_assert_eq!(tiling.covering(tiling.defect()), None);
+        let cell = on_board(tiling.k(), row, col);
+        if cell != tiling.defect() {
+            let sub = tiling.covering(cell).unwrap();
+            prop_assert!(sub.tromino().cells().contains(&cell));
+            for order in [Order::Depth, Order::Level] {
+                prop_assert_eq!(tiling.at_step(sub.step(order), order), Some(sub));
+            }
+        }
+    }
+
+    #[test]
+    fn each_tromino_is_an_l_that_owns_its_cells(tiling in any_tiling(1..=63), step: u128, shift in 0..128u32) {
+        let sub = tiling.at_step((step >> shift) % tiling.tromino_count() + 1, Order::Level).unwrap();
+        let (corner, cells) = (sub.tromino().corner(), sub.tromino().cells());
+        let mut offsets = cells.map(|cell| (cell.row.abs_diff(corner.row), cell.col.abs_diff(corner.col)));
+        offsets.sort_unstable();
+        prop_assert_eq!(offsets, [(0, 0), (0, 1), (1, 0)]);
+        prop_assert_eq!(cells.map(|cell| tiling.covering(cell)), [Some(sub); 3]);
+        prop_assert_eq!(Tromino::from_cells(cells), Some(sub.tromino()));
+    }
+
+    #[test]
+    fn a_window_holds_just_the_trominoes_over_its_cells(
+        tiling in any_tiling(0..=63), row: u64, col: u64, height in 1..9u64, width in 1..9u64,
+    ) {
+        let window = Window { origin: on_board(tiling.k(), row, col), height, width };
+        let mut expected: Vec<_> = window.cells().filter_map(|cell| tiling.covering(cell)).collect();
+        expected.sort_by_key(SubBoard::number);
+        expected.dedup();
+        prop_assert_eq!(tiling.within(window).collect::<Vec<_>>(), expected);
+    }
+}
