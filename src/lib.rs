@@ -1,2 +1,5 @@
 //! The defective-chessboard problem.
+
+mod notation;
+mod text;
 pub mod tiling;

@@ -133,6 +133,12 @@ impl Place {
         sub.child(quadrant).call_number() <= self.calls() + u128::from(call_is_due)
     }
 
+    /// The `t` of each call on the stack that has taken one, the outermost first.
+    pub fn own_numbers(&self, tiling: &Tiling) -> impl Iterator<Item = u128> + use<> {
+        let numbered = self.sub.depth() as usize + usize::from(self.line != Line::TestSize);
+        tiling.stack_of(&self.sub).into_iter().take(numbered).map(|sub| sub.number())
+    }
+
     pub fn has_hole(&self, quadrant: Quadrant) -> bool {
         self.sub.tromino().orientation() == quadrant
     }

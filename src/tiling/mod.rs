@@ -144,6 +144,17 @@ impl Tiling {
             .filter(move |sub| sub.tromino().cells().iter().any(|&cell| window.contains(cell)))
     }
 
+    /// Every sub-board that has a tromino, by step.
+    pub(crate) fn in_order(&self, order: Order) -> impl Iterator<Item = SubBoard> + use<> {
+        // Level order takes a walk for each level; together they cost a third more than one.
+        let (tiling, top) = (*self, if order == Order::Level { self.k } else { 1 });
+        (1..=top).rev().flat_map(move |level| {
+            tiling
+                .sub_boards(tiling.window(), level)
+                .filter(move |sub| order == Order::Depth || sub.level() == level)
+        })
+    }
+
     /// The sub-boards of `least_level` and above that meet `window`, in call order.
     pub(crate) fn sub_boards(
         &self,

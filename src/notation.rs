@@ -1,0 +1,184 @@
+//! Numbers and coordinates as people type and read them.
+//!
+//! The command line and the prompt both read through here, so they accept the same spellings and
+//! explain the same mistakes.
+
+use crate::text::Phrase;
+use crate::tiling::{Cell, MAX_K, Tiling};
+
+/// Whether people count rows and columns from 0 or from 1. Inside, it is always from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Base {
+    #[default]
+    Zero,
+    One,
+}
+
+impl Base {
+    pub fn show(self, place: u64) -> u64 {
+        place + self as u64
+    }
+
+    /// The place that people call `number`, if it is one of the first `side`.
+    pub fn place(self, number: u128, side: u64) -> Option<u64> {
+        u64::try_from(number.checked_sub(self as u128)?).ok().filter(|&place| place < side)
+    }
+}
+
+/// The ASCII character that an input method's full-width one stands for.
+pub fn narrow(character: char) -> char {
+    match character {
+        '！'..='～' => char::from((u32::from(character) - 0xFEE0) as u8),
+        '\u{3000}' | '\u{A0}' => ' ',
+        '。' => '.',
+        '、' => ',',
+        '《' => '<',
+        '》' => '>',
+        '【' => '[',
+        '】' => ']',
+        '−' | '–' | '—' => '-',
+        _ => character,
+    }
+}
+
+/// `text` made safe and short enough to quote in a message.
+pub fn quoted(text: &str) -> String {
+    const MOST: usize = 44;
+    let safe = |character: char| {
+        if character.escape_debug().len() > 2 || character.is_control() { '?' } else { character }
+    };
+    let ellipsis = text.chars().nth(MOST).map(|_| "...");
+    text.chars().take(MOST).map(safe).chain(ellipsis.into_iter().flat_map(str::chars)).collect()
+}
+
+/// The parts of `text` between spaces, commas and brackets.
+pub fn words(text: &str) -> Vec<String> {
+    let text: String = text.chars().map(narrow).collect();
+    text.split(|c: char| c.is_whitespace() || ",;()[]\u{FEFF}".contains(c))
+        .filter(|word| !word.is_empty())
+        .map(String::from)
+        .collect()
+}
+
+/// The whole numbers in `text`, such as `3,5`, `3 5` or `(3, 5)`. One that is negative or too
+/// large for any range becomes `u128::MAX`, so that the caller reports it as out of range.
+pub fn numbers(text: &str) -> Option<Vec<u128>> {
+    let number = |word: &String| {
+        let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
+        (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
+            .then(|| word.parse().unwrap_or(u128::MAX))
+    };
+    words(text).iter().map(number).collect()
+}
+
+/// The one whole number in `text`, if it is from 0 to `most`.
+pub fn number_up_to(text: &str, most: u128) -> Option<u128> {
+    match numbers(text)?[..] {
+        [number] if number <= most => Some(number),
+        _ => None,
+    }
+}
+
+pub fn read_k(text: &str) -> Result<u32, Phrase> {
+    number_up_to(text, MAX_K.into())
+        .map(|k| k as u32)
+        .ok_or_else(|| Phrase::BadK(quoted(text), MAX_K))
+}
+
+/// Reads a cell of a board that is `side` cells each way.
+pub fn read_cell(text: &str, side: u64, base: Base) -> Result<Cell, Phrase> {
+    let Some(&[row, col]) = numbers(text).as_deref() else {
+        return Err(Phrase::NotACell(quoted(text)));
+    };
+    match (base.place(row, side), base.place(col, side)) {
+        (Some(row), Some(col)) => Ok(Cell::new(row, col)),
+        _ => Err(Phrase::OffBoard(quoted(text), base.show(0), base.show(side - 1))),
+    }
+}
+
+pub fn read_step(text: &str, tiling: &Tiling) -> Result<u128, Phrase> {
+    let last = tiling.tromino_count();
+    number_up_to(text, last).ok_or_else(|| Phrase::BadStep(quoted(text), last))
+}
+
+/// Writes numbers for people, shortening the long ones in the middle.
+#[derive(Clone, Copy, Debug)]
+pub struct Notation {
+    pub base: Base,
+    /// The most characters that one number may take.
+    pub digits: usize,
+}
+
+impl Notation {
+    pub fn full(base: Base) -> Self {
+        Self { base, digits: usize::MAX }
+    }
+
+    /// What `write` makes with the longest numbers that let it pass `fits`, or with the shortest.
+    pub fn fitting<T>(base: Base, write: impl Fn(Self) -> T, fits: impl Fn(&T) -> bool) -> T {
+        let mut longer = [39, 19, 11, 7].into_iter().map(|digits| write(Self { base, digits }));
+        longer.find(fits).unwrap_or_else(|| write(Self { base, digits: 5 }))
+    }
+
+    pub fn number(self, number: impl Into<u128>) -> String {
+        let mut text = number.into().to_string();
+        if text.len() > self.digits {
+            // The tail gets the larger share: it is what changes from one step to the next.
+            let head = (self.digits - 1) / 2;
+            text.replace_range(head..text.len() - (self.digits - 1 - head), "…");
+        }
+        text
+    }
+
+    pub fn cell(self, cell: Cell) -> String {
+        format!(
+            "({}, {})",
+            self.number(self.base.show(cell.row)),
+            self.number(self.base.show(cell.col))
+        )
+    }
+
+    /// The side of a sub-board: as a power of two from where the digits would say little.
+    pub fn side(level: u32) -> String {
+        if level <= 13 { (1 << level).to_string() } else { format!("2^{level}") }
+    }
+
+    pub fn size(level: u32) -> String {
+        let side = Self::side(level);
+        format!("{side}×{side}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cells_are_read_as_people_type_them() {
+        for text in ["3,5", "3 5", "(3, 5)", " [3;5] ", "３，５", "（3、5）", "3\t5\r\n"] {
+            assert_eq!(read_cell(text, 8, Base::Zero), Ok(Cell::new(3, 5)), "{text}");
+        }
+        assert_eq!(read_cell("8,1", 8, Base::One), Ok(Cell::new(7, 0)));
+    }
+
+    #[test]
+    fn mistakes_are_told_apart() {
+        for text in ["", "3", "3,5,7", "a,b", "3.5,1", "-,1"] {
+            assert_eq!(read_cell(text, 8, Base::Zero), Err(Phrase::NotACell(text.into())));
+        }
+        for text in ["0,1", "9,1", "-1,1", "1,999999999999999999999999999999999999999"] {
+            assert_eq!(read_cell(text, 8, Base::One), Err(Phrase::OffBoard(text.into(), 1, 8)));
+        }
+    }
+
+    #[test]
+    fn long_numbers_lose_their_middle() {
+        let notation = Notation { base: Base::One, digits: 7 };
+        assert_eq!(notation.cell(Cell::new(1_234_566, 123_456_788)), "(1234567, 123…789)");
+    }
+
+    #[test]
+    fn quoted_text_carries_no_escapes() {
+        assert_eq!(quoted("\x1b[2J\u{9b}\u{202e}棋'"), "?[2J??棋'");
+    }
+}

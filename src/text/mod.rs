@@ -1,0 +1,113 @@
+//! The explorer's phrases in each language, and how text is measured and wrapped.
+
+mod en;
+mod phrase;
+mod zh_cn;
+mod zh_tw;
+
+use unicode_width::UnicodeWidthStr;
+
+pub use phrase::{Phrase, Word};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Language {
+    #[default]
+    English,
+    SimplifiedChinese,
+    TraditionalChinese,
+}
+
+impl Language {
+    /// The language for a locale's name, such as `zh_TW.UTF-8` or `zh-Hans`.
+    pub fn of_locale(locale: &str) -> Self {
+        let locale = locale.to_ascii_lowercase();
+        let parts: Vec<_> = locale.split(['_', '-', '.', '@']).collect();
+        match parts[..] {
+            ["zh", "tw" | "hk" | "mo" | "hant", ..] => Self::TraditionalChinese,
+            ["zh", ..] => Self::SimplifiedChinese,
+            _ => Self::English,
+        }
+    }
+
+    pub fn next(self) -> Self {
+        match self {
+            Self::English => Self::SimplifiedChinese,
+            Self::SimplifiedChinese => Self::TraditionalChinese,
+            Self::TraditionalChinese => Self::English,
+        }
+    }
+
+    pub fn word(self, word: Word) -> &'static str {
+        match self {
+            Self::English => en::word(word),
+            Self::SimplifiedChinese => zh_cn::word(word),
+            Self::TraditionalChinese => zh_tw::word(word),
+        }
+    }
+
+    pub fn say(self, phrase: &Phrase) -> String {
+        match self {
+            Self::English => en::say(phrase),
+            Self::SimplifiedChinese => zh_cn::say(phrase),
+            Self::TraditionalChinese => zh_tw::say(phrase),
+        }
+    }
+}
+
+/// Command-line errors are in English.
+impl std::fmt::Display for Phrase {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&en::say(self))
+    }
+}
+
+impl std::error::Error for Phrase {}
+
+/// The terminal columns that `text` takes.
+pub fn width(text: &str) -> usize {
+    text.width()
+}
+
+/// `text` with spaces after it, up to `columns`.
+pub fn pad(text: &str, columns: usize) -> String {
+    text.to_owned() + &" ".repeat(columns.saturating_sub(width(text)))
+}
+
+/// Lines of at most `columns`, broken by Unicode's rules, but not inside a cell's name or an equation.
+pub fn wrap(text: &str, columns: usize) -> Vec<String> {
+    const GLUE: &str = "\u{A0}";
+    if width(text) <= columns && !text.contains('\n') {
+        return vec![text.to_owned()];
+    }
+    let glued =
+        text.replace(" = ", &format!("{GLUE}={GLUE}")).replace(" − ", &format!("{GLUE}−{GLUE}"));
+    let in_brackets = |(index, part): (usize, &str)| {
+        if index % 2 == 1 { part.replace(' ', GLUE) } else { part.to_owned() }
+    };
+    let glued: String = glued.split_inclusive(['(', ')']).enumerate().map(in_brackets).collect();
+    let options =
+        textwrap::Options::new(columns.max(2)).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(&glued, options).iter().map(|line| line.replace(GLUE, " ")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn locales_pick_a_script() {
+        let languages = ["zh_CN.UTF-8", "zh", "zh_SG", "zh_TW.UTF-8", "zh-Hant", "zh_HK", "C", ""]
+            .map(Language::of_locale);
+        assert_eq!(languages.map(|language| language as u8), [1, 1, 1, 2, 2, 2, 0, 0]);
+    }
+
+    #[test]
+    fn chinese_wraps_by_width_and_never_starts_a_line_with_punctuation() {
+        assert_eq!(wrap("棋盘覆盖，特殊方格。", 8), ["棋盘覆", "盖，特殊", "方格。"]);
+    }
+
+    #[test]
+    fn a_cell_stays_on_one_line() {
+        assert_eq!(wrap("hole at (12, 13)", 13), ["hole at", "(12, 13)"]);
+    }
+}
