@@ -1,5 +1,7 @@
 //! The defective-chessboard problem.
 
+mod layout;
 mod notation;
+mod scene;
 mod text;
 pub mod tiling;

@@ -1,0 +1,119 @@
+//! The roles that a square can have, and the rules that colour the trominoes.
+
+use crate::tiling::{Quadrant, SubBoard};
+
+/// One of three classes such that trominoes that share an edge are never in the same one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Shade {
+    /// The smallest trominoes in the picture alternate like the squares of a chessboard.
+    FineEven,
+    FineOdd,
+    /// The larger sub-boards' trominoes never touch each other.
+    Coarse,
+}
+
+impl Shade {
+    /// The class of `sub`'s tromino, in a picture whose squares are blocks of level `zoom`.
+    pub fn of(sub: &SubBoard, zoom: u32) -> Self {
+        let block = sub.origin().block(sub.level());
+        match (sub.level() - zoom, (block.row ^ block.col) % 2) {
+            (1, 0) => Self::FineEven,
+            (1, _) => Self::FineOdd,
+            _ => Self::Coarse,
+        }
+    }
+}
+
+/// The colour that a colouring gives a tromino.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hue {
+    Shade(Shade),
+    /// A level of 2 or more.
+    Level(u8),
+    Facing(Quadrant, Shade),
+}
+
+impl Hue {
+    /// The hue of `level` in the colouring by level, when it is the smallest in the picture or not.
+    pub fn of_level(level: u32, is_finest: bool) -> Self {
+        if is_finest { Self::Shade(Shade::FineEven) } else { Self::Level(level as u8) }
+    }
+
+    /// The hue of a piece that stands for its orientation alone.
+    pub fn facing(orientation: Quadrant) -> Self {
+        Self::Facing(orientation, Shade::Coarse)
+    }
+
+    /// Twelve hues, more than a tromino can have neighbours, with those of `orientation` first.
+    pub fn for_orientation(orientation: Quadrant) -> impl Iterator<Item = Self> {
+        let shades = |facing| {
+            [Shade::Coarse, Shade::FineEven, Shade::FineOdd]
+                .map(|shade| Self::Facing(facing, shade))
+        };
+        [orientation].into_iter().chain(orientation.others()).flat_map(shades)
+    }
+}
+
+/// A rule for colouring trominoes. Under each, neighbours differ.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Colouring {
+    #[default]
+    Level,
+    Orientation,
+    Three,
+}
+
+impl Colouring {
+    pub fn next(self) -> Self {
+        match self {
+            Self::Level => Self::Orientation,
+            Self::Orientation => Self::Three,
+            Self::Three => Self::Level,
+        }
+    }
+
+    pub fn hue(self, sub: &SubBoard, zoom: u32) -> Hue {
+        match (self, Shade::of(sub, zoom)) {
+            (Self::Level, Shade::Coarse) => Hue::Level(sub.level() as u8),
+            // Orientation alone does not part neighbours, so each comes in three shades.
+            (Self::Orientation, shade) => Hue::Facing(sub.tromino().orientation(), shade),
+            (_, shade) => Hue::Shade(shade),
+        }
+    }
+}
+
+/// What a part of the picture stands for. Where two squares of one piece differ, the joint between
+/// them takes the ink that comes first here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ink {
+    /// Behind the board, and between its pieces.
+    Backdrop,
+    Bare,
+    /// Bare, within the current sub-board. Its quadrants alternate between the two.
+    BareEven,
+    BareOdd,
+    /// Part of a tromino that has its number but is not yet written here.
+    Ghost,
+    /// In an overview, a large L whose centre tromino is placed but whose blocks are unfinished.
+    Begun,
+    Dimmed(Hue),
+    Piece(Hue),
+    /// A tromino that turned when the defect moved.
+    Turned(Shade),
+    /// A placed piece that the player's hand rests on.
+    Held,
+    Current,
+    Hole,
+    Fault,
+    Defect,
+    Frame,
+    /// The lines between quadrants.
+    Divider,
+    Locator,
+}
+
+impl Ink {
+    pub fn is_bare(self) -> bool {
+        matches!(self, Self::Bare | Self::BareEven | Self::BareOdd)
+    }
+}

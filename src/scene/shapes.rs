@@ -1,0 +1,191 @@
+//! A scene as rectangles of ink: the geometry that the half-block, SVG and raster painters share.
+
+use super::{Frame, FrameKind, Ink, Label, Scene, Spot};
+
+/// A rectangle of pixels within the picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PixelRect {
+    pub x: usize,
+    pub y: usize,
+    pub width: usize,
+    pub height: usize,
+}
+
+/// Where a label may go, and what it would be written on.
+pub struct LabelSpot {
+    pub area: PixelRect,
+    pub ink: Ink,
+}
+
+/// The sizes of a picture, in pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Metrics {
+    /// From one square to the next.
+    pub pitch: usize,
+    /// The part of the pitch that parts two pieces.
+    pub gutter: usize,
+    /// The thickness of frames, and of the margin that leaves room for them.
+    pub line: usize,
+}
+
+impl Metrics {
+    /// The width of a picture of `squares` squares each way.
+    pub fn extent(self, squares: usize) -> usize {
+        squares * self.pitch - self.gutter + 2 * self.line
+    }
+
+    pub fn square(self, (row, col): Spot) -> PixelRect {
+        let side = self.pitch - self.gutter;
+        PixelRect {
+            x: self.line + col * self.pitch,
+            y: self.line + row * self.pitch,
+            width: side,
+            height: side,
+        }
+    }
+}
+
+impl Scene {
+    /// Gives `fill` every rectangle, from back to front.
+    pub fn shapes(&self, metrics: Metrics, mut fill: impl FnMut(PixelRect, Ink)) {
+        let extent = metrics.extent(self.side());
+        fill(PixelRect { x: 0, y: 0, width: extent, height: extent }, Ink::Backdrop);
+        let mut pen = Pen { metrics, extent: extent as isize, fill };
+        if metrics.gutter > 0 {
+            // First, so that the tromino at the centre bridges them.
+            self.frames
+                .iter()
+                .filter(|frame| frame.kind == FrameKind::Split)
+                .for_each(|frame| pen.dividers(frame));
+        }
+        for ((row, col), square) in self.squares() {
+            let area = metrics.square((row, col));
+            (pen.fill)(area, square.ink);
+            if metrics.gutter == 0 || square.piece.is_none() {
+                continue;
+            }
+            let joints = [
+                (
+                    (row, col + 1),
+                    PixelRect { x: area.x + area.width, width: metrics.gutter, ..area },
+                ),
+                (
+                    (row + 1, col),
+                    PixelRect { y: area.y + area.height, height: metrics.gutter, ..area },
+                ),
+            ];
+            for (next, joint) in joints {
+                if next.0.max(next.1) < self.side() && square.joins(self.square(next)) {
+                    (pen.fill)(joint, square.ink.min(self.square(next).ink));
+                }
+            }
+        }
+        self.frames.iter().for_each(|frame| pen.frame(frame));
+        for &(spot, ink) in &self.beacons {
+            pen.reticle(spot, ink, self.side());
+        }
+        // A frame may have no gutter to run in, but must not hide what it is there to point out.
+        for &(spot, _) in &self.beacons {
+            (pen.fill)(metrics.square(spot), self.square(spot).ink);
+        }
+    }
+
+    /// The first place for `label` that `fits`: its own square, or else two squares of its piece.
+    pub fn label_spot(
+        &self,
+        label: &Label,
+        metrics: Metrics,
+        fits: impl Fn(usize) -> bool,
+    ) -> Option<LabelSpot> {
+        let own = metrics.square(label.spot);
+        let spread = label.spread.map(|col| PixelRect {
+            width: own.width + metrics.pitch,
+            ..metrics.square((label.spot.0, col.min(label.spot.1)))
+        });
+        let area = std::iter::once(own).chain(spread).find(|area| fits(area.width))?;
+        Some(LabelSpot { area, ink: self.square(label.spot).ink })
+    }
+}
+
+/// Draws lines that may run off the picture.
+struct Pen<F> {
+    metrics: Metrics,
+    extent: isize,
+    fill: F,
+}
+
+impl<F: FnMut(PixelRect, Ink)> Pen<F> {
+    fn rect(&mut self, (left, right): (isize, isize), (top, bottom): (isize, isize), ink: Ink) {
+        let [left, right, top, bottom] =
+            [left, right, top, bottom].map(|edge| edge.clamp(0, self.extent) as usize);
+        if left < right && top < bottom {
+            (self.fill)(
+                PixelRect { x: left, y: top, width: right - left, height: bottom - top },
+                ink,
+            );
+        }
+    }
+
+    /// The pixels of the squares from `first` up to `end`.
+    fn span(&self, first: isize, end: isize) -> (isize, isize) {
+        let Metrics { pitch, gutter, line } = self.metrics;
+        (
+            line as isize + first * pitch as isize,
+            line as isize + end * pitch as isize - gutter as isize,
+        )
+    }
+
+    fn dividers(&mut self, frame: &Frame) {
+        if frame.bottom - frame.top >= 2 {
+            let (across, down) =
+                (self.span(frame.left, frame.right), self.span(frame.top, frame.bottom));
+            let gutter = self.metrics.gutter as isize;
+            let middle = |(start, end): (isize, isize)| {
+                ((start + end - gutter) / 2, (start + end + gutter) / 2)
+            };
+            self.rect(across, middle(down), Ink::Divider);
+            self.rect(middle(across), down, Ink::Divider);
+        }
+    }
+
+    fn frame(&mut self, frame: &Frame) {
+        let line = self.metrics.line as isize;
+        let ((left, right), (top, bottom)) =
+            (self.span(frame.left, frame.right), self.span(frame.top, frame.bottom));
+        let (left, right, top, bottom) = (left - line, right + line, top - line, bottom + line);
+        // A locator is only its corners, so that it hides little of the board.
+        let (ink, arm) = match frame.kind {
+            FrameKind::Locator => (Ink::Locator, (3 * line).max((right - left) / 6)),
+            FrameKind::Split | FrameKind::Plain => {
+                (Ink::Frame, (right - left).max(bottom - top) / 2 + 1)
+            }
+        };
+        let ends = |start: isize, end: isize, length: isize| {
+            [(start, end.min(start + length)), (start.max(end - length), end)]
+        };
+        for (across_length, down_length) in [(arm, line), (line, arm)] {
+            for across in ends(left, right, across_length) {
+                for down in ends(top, bottom, down_length) {
+                    self.rect(across, down, ink);
+                }
+            }
+        }
+    }
+
+    /// Four arms that point at a square too small to carry a glyph. They keep clear of its neighbours.
+    fn reticle(&mut self, (row, col): Spot, ink: Ink, side: usize) {
+        if side < 16 || self.metrics.pitch > 2 * self.metrics.line || ink == Ink::Hole {
+            return;
+        }
+        let (across, down) =
+            (self.span(col as isize, col as isize + 1), self.span(row as isize, row as isize + 1));
+        let (gap, length) = (2 * self.metrics.line as isize, 3 * self.metrics.line as isize);
+        let arms = |(start, end): (isize, isize)| {
+            [(start - gap - length, start - gap), (end + gap, end + gap + length)]
+        };
+        for (horizontal, vertical) in arms(across).into_iter().zip(arms(down)) {
+            self.rect(horizontal, down, ink);
+            self.rect(across, vertical, ink);
+        }
+    }
+}
