@@ -3,5 +3,6 @@
 mod layout;
 mod notation;
 mod scene;
+mod solver;
 mod text;
 pub mod tiling;
