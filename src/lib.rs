@@ -1,5 +1,7 @@
 //! The defective-chessboard problem.
 
+mod check;
+mod formats;
 mod layout;
 mod notation;
 mod scene;

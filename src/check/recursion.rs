@@ -1,0 +1,131 @@
+//! Holds a board against the divide-and-conquer tiling.
+
+use std::collections::HashMap;
+
+use crate::formats::{Board, Label};
+use crate::notation::Notation;
+use crate::text::Phrase;
+use crate::tiling::{Cell, Numbering, Order, SubBoard, Tiling};
+
+/// A known numbering, and the number that it starts from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Naming {
+    pub numbering: Numbering,
+    pub first: i64,
+}
+
+impl Naming {
+    pub fn number(self, sub: &SubBoard) -> i64 {
+        self.numbering.label(sub) as i64 - 1 + self.first
+    }
+}
+
+/// The first call that went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Culprit {
+    /// The call as it should have been.
+    pub sub: SubBoard,
+    pub label: Label,
+    pub cell: Cell,
+    /// Whether its label stands on `cell`, which is not its own; otherwise it is missing from its own.
+    pub strays: bool,
+}
+
+impl Culprit {
+    pub fn describe(self, board: &Board, notation: Notation) -> [Phrase; 2] {
+        let what = if self.strays { Phrase::CallStrays } else { Phrase::CallMisses };
+        let Self { sub, label, cell, .. } = self;
+        [
+            what(board.show(label), notation.cell(cell)),
+            Phrase::CallShouldHave(
+                Notation::size(sub.level()),
+                notation.cell(sub.origin()),
+                notation.cell(sub.hole()),
+            ),
+        ]
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Comparison {
+    pub tiling: Tiling,
+    /// Each of the recursion's trominoes has one label on its three cells.
+    pub has_its_shapes: bool,
+    /// The numbering that most of the cells follow, and whether all do.
+    pub naming: Option<(Naming, bool)>,
+    /// `None` if nothing differs, or if too much does for this to be the same method.
+    pub culprit: Option<Culprit>,
+}
+
+impl Comparison {
+    pub fn new(board: &Board, tiling: Tiling) -> Self {
+        let namings =
+            [1, 0, 2].map(|first| Numbering::ALL.map(|numbering| Naming { numbering, first }));
+        let namings = namings.as_flattened();
+        let labels = |sub: &SubBoard| sub.tromino().cells().map(|cell| board.at(cell));
+        let (mut matches, mut intact, mut touched) = (vec![0u128; namings.len()], 0, 0);
+        for sub in tiling.in_order(Order::Depth) {
+            let own = labels(&sub);
+            let is_touched =
+                own.iter().any(|&label| label != Label::NOTHING && label != Label::ZERO);
+            touched += u128::from(is_touched);
+            intact += u128::from(own == [own[0]; 3]);
+            let numbers = Numbering::ALL.map(|numbering| numbering.label(&sub) as i64 - 1);
+            for (count, naming) in matches.iter_mut().zip(namings) {
+                let expected = Some(numbers[naming.numbering as usize] + naming.first);
+                *count += own.iter().filter(|label| label.number() == expected).count() as u128;
+            }
+        }
+        // Cells that were never written say nothing either way, so a run that stopped early is still near.
+        let total = tiling.tromino_count();
+        let best = namings.iter().zip(matches).rev().max_by_key(|&(_, count)| count);
+        let naming = best
+            .filter(|&(_, count)| touched > 0 && 2 * count > 3 * touched)
+            .map(|(&naming, count)| (naming, count == 3 * total));
+
+        // Under labels of the program's own, a call's label is the one on most of its cells.
+        let by_majority = |sub: &SubBoard| match labels(sub) {
+            [a, b, c] if a == b || a == c => Some(a),
+            [_, b, c] => (b == c).then_some(b),
+        };
+        let culprit = match naming {
+            Some((_, true)) => None,
+            Some((naming, false)) => {
+                culprit(board, &tiling, |sub| Label::from_number(naming.number(sub)))
+            }
+            None if intact < total && 5 * intact >= 3 * total => {
+                culprit(board, &tiling, by_majority)
+            }
+            None => None,
+        };
+        Self { tiling, has_its_shapes: intact == total, naming, culprit }
+    }
+}
+
+/// The first call whose label stands on a cell that is not its own; failing that, the first that
+/// left one of its own.
+fn culprit(
+    board: &Board,
+    tiling: &Tiling,
+    label_of: impl Fn(&SubBoard) -> Option<Label>,
+) -> Option<Culprit> {
+    let mut strays = HashMap::from([(board.at(tiling.defect()), tiling.defect())]);
+    let mut first_miss = None;
+    for sub in tiling.in_order(Order::Depth) {
+        let label = label_of(&sub);
+        for cell in sub.tromino().cells().into_iter().filter(|&cell| Some(board.at(cell)) != label)
+        {
+            strays.entry(board.at(cell)).or_insert(cell);
+            first_miss =
+                first_miss.or(label.map(|label| Culprit { sub, label, cell, strays: false }));
+        }
+    }
+    // These mean an untouched cell, even where the first tromino is numbered 0.
+    strays.retain(|&label, _| label != Label::ZERO && label != Label::NOTHING);
+    let straying = |sub| {
+        label_of(&sub).and_then(|label| {
+            Some(Culprit { sub, label, cell: *strays.get(&label)?, strays: true })
+        })
+    };
+    tiling.in_order(Order::Depth).find_map(straying).or(first_miss)
+}
