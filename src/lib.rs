@@ -1,5 +1,6 @@
 //! The defective-chessboard problem.
 
+mod app;
 mod check;
 mod formats;
 mod layout;

@@ -1,0 +1,59 @@
+//! A key as it comes from any terminal, and its name.
+
+use super::Direction;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Key {
+    Char(char),
+    /// Ctrl with a lower-case letter.
+    Ctrl(char),
+    Arrow(Direction),
+    ShiftArrow(Direction),
+    Enter,
+    Tab,
+    Backspace,
+    Delete,
+    Esc,
+    Home,
+    End,
+    PageUp,
+    PageDown,
+}
+
+impl Key {
+    /// The key that sends `character`.
+    pub fn typed(character: char) -> Self {
+        match character {
+            '\r' | '\n' => Self::Enter,
+            '\t' => Self::Tab,
+            '\x1b' => Self::Esc,
+            '\x08' | '\x7F' => Self::Backspace,
+            '\x01'..='\x1A' => Self::Ctrl(char::from(character as u8 + 0x60)),
+            _ => Self::Char(character),
+        }
+    }
+
+    pub fn name(self) -> String {
+        let arrow = |direction| ['←', '↑', '↓', '→'][direction as usize];
+        match self {
+            Self::Char(' ') => "Space".into(),
+            Self::Char(character) => character.into(),
+            Self::Ctrl(letter) => format!("Ctrl-{}", letter.to_ascii_uppercase()),
+            Self::Arrow(direction) => arrow(direction).into(),
+            Self::ShiftArrow(direction) => format!("Shift+{}", arrow(direction)),
+            named => format!("{named:?}"),
+        }
+    }
+
+    /// The names of `keys`, with the arrows and the digits run together.
+    pub fn names(keys: impl IntoIterator<Item = Self>) -> String {
+        let names: Vec<_> = keys.into_iter().map(Self::name).collect();
+        let runs = [
+            ("Shift+← Shift+↑ Shift+↓ Shift+→", "Shift+←↑↓→"),
+            ("← ↑ ↓ →", "←↑↓→"),
+            ("0 1 2 3 4 5 6 7 8 9", "0-9"),
+            ("1 2 3 4", "1-4"),
+        ];
+        runs.iter().fold(names.join(" "), |names, (long, short)| names.replace(long, short))
+    }
+}

@@ -1,0 +1,235 @@
+//! The puzzle by hand: any correct tiling wins.
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+
+use super::{Action, Context, Random};
+use crate::scene::{Hue, Ink, Scene, View};
+use crate::solver::Position;
+use crate::text::{Phrase, Word};
+use crate::tiling::{Cell, Quadrant, Tiling, Tromino};
+
+/// A board and the player's pieces, in the order in which they were placed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Board {
+    tiling: Tiling,
+    pieces: Vec<Tromino>,
+}
+
+impl Board {
+    fn bare(tiling: Tiling) -> Self {
+        Self { tiling, pieces: Vec::new() }
+    }
+
+    fn taken(&self, pieces: usize) -> impl Iterator<Item = Cell> {
+        self.pieces[..pieces].iter().flat_map(|piece| piece.cells()).chain([self.tiling.defect()])
+    }
+
+    /// The position after the first `pieces` of them.
+    fn position(&self, pieces: usize) -> Position {
+        Position::new(self.tiling.k(), self.taken(pieces))
+    }
+
+    fn is_taken(&self, cell: Cell) -> bool {
+        self.taken(self.pieces.len()).any(|taken| taken == cell)
+    }
+
+    fn outlook(&self) -> Outlook {
+        let recursion: Vec<_> =
+            self.tiling.within(self.tiling.window()).map(|sub| sub.tromino()).collect();
+        let position = self.position(self.pieces.len());
+        // While the player agrees with the recursion, hints teach it.
+        let completion = match self.pieces.iter().all(|piece| recursion.contains(piece)) {
+            true => {
+                Some(recursion.into_iter().filter(|piece| !self.pieces.contains(piece)).collect())
+            }
+            false => position.complete(),
+        };
+        match completion {
+            None => Outlook::Stuck,
+            Some(completion) if completion.is_empty() => Outlook::Won,
+            Some(completion) => Outlook::Open { completion, ways: position.count_completions() },
+        }
+    }
+
+    /// The first piece after which the board could not be completed. Call it only when stuck.
+    fn first_mistake(&self) -> Tromino {
+        let counts: Vec<_> = (1..self.pieces.len()).collect();
+        self.pieces[counts.partition_point(|&pieces| self.position(pieces).complete().is_some())]
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Outlook {
+    Open { completion: Vec<Tromino>, ways: Option<u64> },
+    Stuck,
+    Won,
+}
+
+#[derive(Clone, Debug)]
+pub struct Puzzle {
+    board: Board,
+    outlook: Outlook,
+    /// The piece in the player's hand.
+    hand: Tromino,
+    undo: Vec<Board>,
+    redo: Vec<Board>,
+}
+
+impl Puzzle {
+    /// The solver reaches 16×16.
+    pub const SIZES: RangeInclusive<u32> = 1..=4;
+
+    pub fn new(tiling: &Tiling) -> Self {
+        let board = Board::bare(Self::resized(tiling, tiling.k()));
+        let hand = Tromino { block: Cell::default(), orientation: Quadrant::BottomRight };
+        Self { outlook: board.outlook(), board, hand, undo: Vec::new(), redo: Vec::new() }
+    }
+
+    fn resized(tiling: &Tiling, k: u32) -> Tiling {
+        tiling.resized(k.clamp(*Self::SIZES.start(), *Self::SIZES.end()))
+    }
+
+    pub fn tiling(&self) -> Tiling {
+        self.board.tiling
+    }
+
+    pub fn placed(&self) -> usize {
+        self.board.pieces.len()
+    }
+
+    pub fn status(&self) -> Phrase {
+        match self.outlook {
+            Outlook::Open { ways: Some(ways), .. } => Phrase::Completions(ways),
+            Outlook::Open { ways: None, .. } => Phrase::Word(Word::Completable),
+            Outlook::Stuck => Phrase::Stuck(
+                Context::Puzzle.key_for(Action::Undo),
+                Context::Puzzle.key_for(Action::Hint),
+            ),
+            Outlook::Won => Phrase::Word(Word::Won),
+        }
+    }
+
+    /// Returns anything that the player should be told.
+    pub fn update(&mut self, action: Action, random: &mut Random) -> Option<Word> {
+        let (tiling, hand) = (self.tiling(), &mut self.hand);
+        match (action, &self.outlook) {
+            (Action::Move(direction), _) => {
+                hand.block = direction.from(hand.block, 1, tiling.side() - 2)
+            }
+            (Action::Rotate, _) => hand.orientation = hand.orientation.clockwise(),
+            (Action::RotateBack, _) => hand.orientation = hand.orientation.opposite().clockwise(),
+            (Action::Confirm, _) if hand.cells().iter().any(|&cell| self.board.is_taken(cell)) => {
+                return Some(Word::DoesNotFit);
+            }
+            (Action::Confirm, _) => self.change(|board, hand| board.pieces.push(hand)),
+            (Action::Remove, _) => {
+                let Some(index) = self.piece_under_hand() else {
+                    return Some(Word::NothingToRemove);
+                };
+                self.change(|board, _| _ = board.pieces.remove(index));
+            }
+            (Action::Hint, Outlook::Open { completion, .. }) => {
+                *hand = completion[0];
+                return Some(Word::HintFits);
+            }
+            (Action::Hint, Outlook::Stuck) => {
+                *hand = self.board.first_mistake();
+                return Some(Word::HintMistake);
+            }
+            (Action::Finish, Outlook::Open { completion, .. }) => {
+                let completion = completion.clone();
+                self.change(|board, _| board.pieces.extend(completion));
+                return Some(Word::FinishedForYou);
+            }
+            (Action::Finish, Outlook::Stuck) => return Some(Word::CannotFinish),
+            (Action::Grow, _) => self.start(Self::resized(&tiling, tiling.k() + 1)),
+            (Action::Shrink, _) => self.start(Self::resized(&tiling, tiling.k() - 1)),
+            (Action::Randomise, _) => self.start(random.other_defect(&tiling)),
+            (Action::Undo, _) => {
+                let Some(board) = self.undo.pop() else { return Some(Word::NothingToUndo) };
+                let left = self.show(board);
+                self.redo.push(left);
+            }
+            (Action::Redo, _) => {
+                let Some(board) = self.redo.pop() else { return Some(Word::NothingToRedo) };
+                let left = self.show(board);
+                self.undo.push(left);
+            }
+            _ => {}
+        }
+        None
+    }
+
+    /// The piece that the hand overlaps most; on a tie, the one under its corner.
+    fn piece_under_hand(&self) -> Option<usize> {
+        let weight = |piece: &Tromino| {
+            let shared = self.hand.cells().into_iter().filter(|cell| piece.cells().contains(cell));
+            shared.map(|cell| 2 + usize::from(cell == self.hand.corner())).sum::<usize>()
+        };
+        let overlapped =
+            self.board.pieces.iter().map(weight).enumerate().filter(|&(_, weight)| weight > 0);
+        overlapped.max_by_key(|&(_, weight)| weight).map(|(index, _)| index)
+    }
+
+    fn start(&mut self, tiling: Tiling) {
+        if tiling != self.tiling() {
+            self.change(|board, _| *board = Board::bare(tiling));
+        }
+    }
+
+    /// Makes a change that can be undone.
+    fn change(&mut self, change: impl FnOnce(&mut Board, Tromino)) {
+        let mut board = self.board.clone();
+        change(&mut board, self.hand);
+        let left = self.show(board);
+        self.undo.push(left);
+        self.redo.clear();
+    }
+
+    /// Puts `board` in play, and returns the one that was.
+    fn show(&mut self, board: Board) -> Board {
+        let last = board.tiling.side() - 2;
+        self.hand.block = Cell::new(self.hand.block.row.min(last), self.hand.block.col.min(last));
+        self.outlook = board.outlook();
+        std::mem::replace(&mut self.board, board)
+    }
+
+    pub fn scene(&self) -> Scene {
+        let tiling = self.tiling();
+        let mut scene =
+            Scene::new(View::of_cells(Cell::default(), tiling.side() as usize), Ink::BareOdd);
+        let mut hues: HashMap<Cell, Hue> = HashMap::new();
+        for &piece in &self.board.pieces {
+            let beside = |hue: &Hue| {
+                let touches = |cell: &Cell| {
+                    piece
+                        .cells()
+                        .iter()
+                        .any(|own| own.row.abs_diff(cell.row) + own.col.abs_diff(cell.col) == 1)
+                };
+                hues.iter().any(|(cell, other)| other == hue && touches(cell))
+            };
+            let hue = Hue::for_orientation(piece.orientation())
+                .find(|hue| !beside(hue))
+                .unwrap_or(Hue::facing(piece.orientation()));
+            hues.extend(piece.cells().map(|cell| (cell, hue)));
+            scene.place(piece, Ink::Piece(hue));
+        }
+        scene.mark_defect(tiling.defect());
+        if !matches!(self.outlook, Outlook::Won) {
+            if self.board.pieces.contains(&self.hand) {
+                // Just placed, or picked out by a hint: no clash to warn of.
+                self.hand.cells().into_iter().for_each(|cell| scene.tint(cell, Ink::Held));
+            } else {
+                scene.place(self.hand, Ink::Current);
+                self.hand
+                    .cells()
+                    .into_iter()
+                    .filter(|&cell| self.board.is_taken(cell))
+                    .for_each(|cell| scene.tint(cell, Ink::Fault));
+            }
+        }
+        scene
+    }
+}

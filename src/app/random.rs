@@ -1,0 +1,38 @@
+//! Seeded choices.
+
+use crate::tiling::{Cell, Tiling};
+
+/// SplitMix64. It is written out because a seed must give the same quiz in every release, which
+/// the general-purpose crates do not promise.
+#[derive(Clone, Debug)]
+pub struct Random(u64);
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self(seed)
+    }
+
+    /// A number from 0 up to but not including `limit`.
+    pub fn below(&mut self, limit: u64) -> u64 {
+        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let mut mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+        ((u128::from(mixed ^ (mixed >> 31)) * u128::from(limit)) >> 64) as u64
+    }
+
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last as u64 + 1) as usize);
+        }
+    }
+
+    /// The same board with its defect somewhere else, if there is anywhere else.
+    pub fn other_defect(&mut self, tiling: &Tiling) -> Tiling {
+        loop {
+            let defect = Cell::new(self.below(tiling.side()), self.below(tiling.side()));
+            if defect != tiling.defect() || tiling.k() == 0 {
+                return Tiling::clamped(tiling.k(), defect);
+            }
+        }
+    }
+}

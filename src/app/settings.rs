@@ -1,0 +1,38 @@
+//! The choices that hold in every mode.
+
+use crate::layout::Painter;
+use crate::notation::Base;
+use crate::scene::Colouring;
+use crate::text::Language;
+
+/// How many colours the screen may use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Colours {
+    #[default]
+    Xterm256,
+    Basic16,
+    None,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Settings {
+    pub base: Base,
+    pub language: Language,
+    pub colouring: Colouring,
+    pub colours: Colours,
+    pub ascii: bool,
+    pub show_keys: bool,
+    /// Where everything random starts from.
+    pub seed: u64,
+}
+
+impl Settings {
+    pub fn painter(&self) -> Painter {
+        // Half blocks leave everything to colour, which takes more colours than sixteen.
+        if self.colours == Colours::Xterm256 && !self.ascii {
+            Painter::HalfBlocks
+        } else {
+            Painter::Outlines
+        }
+    }
+}
