@@ -8,4 +8,5 @@ mod notation;
 mod scene;
 mod solver;
 mod text;
+mod ui;
 pub mod tiling;

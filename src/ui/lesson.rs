@@ -1,0 +1,59 @@
+//! The lesson: a few sentences beside a live board.
+
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+
+use super::canvas::{Canvas, below};
+use super::{code_pane, narration, timeline};
+use crate::app::Lesson;
+use crate::layout::{Bands, board_and_text};
+use crate::text::{Phrase, Word};
+
+pub fn draw(canvas: &mut Canvas, lesson: &Lesson, bands: &Bands) {
+    let [board, pane] = board_and_text(bands.body);
+    let scene = lesson.scene(canvas.settings.colouring);
+    canvas.pane(board, canvas.word(Word::Board), "");
+    if lesson.has_rulers() {
+        canvas.board(board, &scene);
+    } else {
+        canvas.picture(board, &scene);
+    }
+
+    let area = canvas.pane(pane, canvas.word(lesson.title()), "");
+    let area = Rect { width: area.width.min(72), ..area };
+    match (lesson.code(), lesson.caption()) {
+        (Some(replay), _) => {
+            let rest = canvas.paragraph(area, canvas.word(lesson.text()), canvas.theme.plain());
+            code_pane::listing(canvas, &replay, below(rest, 1));
+            let t = replay.place().map_or(String::new(), |place| {
+                place.own_numbers(&replay.tiling()).map(|t| format!("  t = {t}")).collect()
+            });
+            canvas.footnote(pane, &(canvas.say(Phrase::Counter(replay.step().to_string())) + &t));
+            narration::draw(canvas, &replay, bands.narration);
+        }
+        (None, caption) => {
+            canvas.paragraph(
+                below(area, u16::from(area.height > 16)),
+                canvas.word(lesson.text()),
+                canvas.theme.plain(),
+            );
+            let caption = caption.map_or(String::new(), |caption| canvas.say(caption));
+            canvas.paragraph(bands.narration, &caption, canvas.theme.strong());
+        }
+    }
+
+    let beats = (0..lesson.beat_count()).map(|beat| match beat <= lesson.beat() {
+        true => Span::styled("●", canvas.theme.progress()),
+        false => Span::styled("○", canvas.theme.muted()),
+    });
+    let (beats, page) =
+        (Line::from_iter(beats), canvas.say(Phrase::PageOf(lesson.page() + 1, Lesson::PAGE_COUNT)));
+    let bar = Rect {
+        x: bands.timeline.x + 15,
+        width: bands.timeline.width.saturating_sub(36),
+        ..bands.timeline
+    };
+    canvas.line(bands.timeline, page);
+    timeline::bar(canvas, bar, lesson.page() as u128, Lesson::PAGE_COUNT as u128 - 1);
+    canvas.line(bands.timeline, beats.right_aligned());
+}

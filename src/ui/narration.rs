@@ -1,0 +1,113 @@
+//! A sentence or two on what the current step or line does, and why.
+
+use ratatui::layout::Rect;
+use ratatui::text::Span;
+
+use super::canvas::{Canvas, below};
+use crate::app::{Action, Context, Replay, quadrant_word};
+use crate::notation::Notation;
+use crate::text::{self, Phrase, Word};
+use crate::tiling::{Line, Place, SubBoard};
+
+/// What there is to say at this point of the replay.
+pub fn narrate(replay: &Replay, notation: Notation) -> [Phrase; 2] {
+    let key = |action| Context::Explorer.key_for(action);
+    match (replay.line(), replay.focus()) {
+        (Some(place), _) => line(place, notation),
+        (None, Some(sub)) => {
+            let number = notation.number(sub.number());
+            let what = match sub.level() {
+                _ if replay.is_at_end() => Phrase::LastTromino(number),
+                1 => Phrase::FillsSubBoard(number),
+                _ => Phrase::GoesAtCentre(number),
+            };
+            [sub_board(&sub, notation), what]
+        }
+        (None, None) if replay.tiling().k() == 0 => {
+            [Phrase::Word(Word::BaseCase), Phrase::PressToGrow(key(Action::Grow))]
+        }
+        (None, None) => [
+            Phrase::Word(Word::BareBoard),
+            Phrase::PressToStart(key(Action::Next), key(Action::PlayPause)),
+        ],
+    }
+}
+
+fn sub_board(sub: &SubBoard, notation: Notation) -> Phrase {
+    let (size, hole, quadrant) = (
+        Notation::size(sub.level()),
+        notation.cell(sub.hole()),
+        quadrant_word(sub.tromino().orientation()),
+    );
+    match sub.depth() {
+        0 => Phrase::BoardHasDefect(size, hole, quadrant),
+        _ if notation.digits < 7 => {
+            Phrase::SubBoardInShort(size, notation.cell(sub.origin()), hole, quadrant)
+        }
+        _ => Phrase::SubBoardHasHole(size, notation.cell(sub.origin()), hole, quadrant),
+    }
+}
+
+fn line(place: Place, notation: Notation) -> [Phrase; 2] {
+    let (sub, word) = (place.sub(), Phrase::Word);
+    let (t, size) = (notation.number(sub.number()), Notation::size(sub.level()));
+    match place.line() {
+        Line::TestSize => [
+            Phrase::CallBegins(size, notation.cell(sub.origin()), notation.cell(sub.hole())),
+            word(if sub.level() == 0 { Word::CallIsBaseCase } else { Word::CallGoesOn }),
+        ],
+        Line::TakeNumber => [Phrase::TakesNumber(t), word(Word::GhostExplained)],
+        Line::TestHole(q) if place.has_hole(q) => {
+            [Phrase::HoleIsIn(notation.cell(sub.hole()), quadrant_word(q)), word(Word::NeedsNoMark)]
+        }
+        Line::TestHole(q) => [
+            Phrase::HoleIsNotIn(notation.cell(sub.hole()), quadrant_word(q)),
+            word(Word::NeedsMark),
+        ],
+        Line::Mark(q) => [
+            Phrase::Marks(notation.cell(sub.inner_corner(q)), quadrant_word(q), t),
+            match place.counter() {
+                counter if counter == sub.number() => word(Word::MarkIsHole),
+                counter => Phrase::WhyLocal(notation.number(counter)),
+            },
+        ],
+        Line::Recurse(q) => [
+            Phrase::Recurses(quadrant_word(q), notation.cell(sub.child(q).hole())),
+            Phrase::Waits(t),
+        ],
+        Line::Return => [Phrase::Returns(size, notation.cell(sub.origin())), Phrase::MarksMake(t)],
+    }
+}
+
+pub fn draw(canvas: &mut Canvas, replay: &Replay, area: Rect) {
+    let language = canvas.settings.language;
+    let write = |notation: Notation| {
+        let rows: Vec<_> = narrate(replay, notation)
+            .iter()
+            .flat_map(|phrase| text::wrap(&language.say(phrase), area.width.into()))
+            .collect();
+        (
+            rows,
+            replay.focus().map(|sub| language.say(&Phrase::Tromino(notation.number(sub.number())))),
+        )
+    };
+    let (mut rows, name) = Notation::fitting(canvas.settings.base, write, |(rows, _)| {
+        rows.len() <= area.height.into()
+    });
+    if rows.len() > area.height.into() {
+        // Run together, two sentences may still fit.
+        rows = text::wrap(&rows.join(language.word(Word::Space)), area.width.into());
+    }
+    for (offset, row) in (0..).zip(rows) {
+        let spans = match name
+            .as_deref()
+            .and_then(|name| row.strip_prefix(name).map(|rest| (name, rest)))
+        {
+            Some((name, rest)) => {
+                vec![Span::styled(name, canvas.theme.highlight()), Span::raw(rest)]
+            }
+            None => vec![Span::raw(&row)],
+        };
+        canvas.line(below(area, offset), spans);
+    }
+}

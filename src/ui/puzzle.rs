@@ -1,0 +1,34 @@
+//! The puzzle: the player's board beside how it stands.
+
+use ratatui::layout::Rect;
+
+use super::canvas::{Canvas, below};
+use crate::app::Puzzle;
+use crate::layout::board_and_text;
+use crate::text::{Phrase, Word};
+
+pub fn draw(canvas: &mut Canvas, puzzle: &Puzzle, notice: Option<&Phrase>, page: Rect) {
+    let [board, pane] = board_and_text(page);
+    canvas.pane(board, canvas.word(Word::Board), "");
+    canvas.board(board, &puzzle.scene());
+
+    let placed =
+        Phrase::OutOf(puzzle.placed().to_string(), puzzle.tiling().tromino_count().to_string());
+    let mut area = canvas.pane(pane, canvas.word(Word::Puzzle), canvas.say(placed));
+    let gap = u16::from(area.height >= 12);
+    if gap > 0 {
+        area = below(
+            canvas.paragraph(area, canvas.word(Word::PuzzleRules), canvas.theme.plain()),
+            gap,
+        );
+    }
+    let style = match puzzle.status() {
+        Phrase::Stuck(..) => canvas.theme.alarm(),
+        Phrase::Word(Word::Won) => canvas.theme.good(),
+        _ => canvas.theme.strong(),
+    };
+    area = below(canvas.paragraph(area, &canvas.say(puzzle.status()), style), gap);
+    if let Some(notice) = notice {
+        canvas.paragraph(area, &canvas.say(notice.clone()), canvas.theme.key());
+    }
+}

@@ -1,0 +1,124 @@
+//! Turns frames into the fewest bytes that bring a terminal from one to the next.
+//!
+//! This stands in for ratatui's backend, which sends the 16 basic colours as `38;5;n`, sends bytes
+//! for an unchanged frame, and asks for the cursor's position in order to clear the screen.
+
+use ratatui::buffer::{Buffer, Cell};
+use ratatui::layout::{Position, Rect};
+use ratatui::style::{Color, Modifier};
+
+use crate::app::App;
+use crate::text;
+
+const MODIFIERS: [(Modifier, &str); 3] =
+    [(Modifier::BOLD, "1;"), (Modifier::UNDERLINED, "4;"), (Modifier::REVERSED, "7;")];
+
+/// What a terminal is showing.
+#[derive(Default)]
+pub struct Screen {
+    /// `None` when that is not known.
+    shown: Option<Buffer>,
+    spare: Buffer,
+}
+
+impl Screen {
+    /// Makes the next frame start from a cleared screen.
+    pub fn forget(&mut self) {
+        self.shown = None;
+    }
+
+    /// The bytes that show `app`; none if it looks as it did.
+    pub fn frame(&mut self, app: &App) -> String {
+        let area = Rect::from((Position::ORIGIN, app.size()));
+        let mut next = std::mem::take(&mut self.spare);
+        next.resize(area);
+        next.reset();
+        super::draw(app, &mut next);
+
+        let mut writer = Writer::default();
+        let shown = self.shown.take().filter(|shown| shown.area == area).unwrap_or_else(|| {
+            writer.out += "\x1b[m\x1b[2J";
+            Buffer::empty(area)
+        });
+        for (x, y, cell) in shown.diff_iter(&next) {
+            writer.cell(x, y, cell);
+        }
+        writer.set_pen(Pen::default());
+        (self.shown, self.spare) = (Some(next), shown);
+        writer.out
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Pen {
+    fg: Color,
+    bg: Color,
+    modifier: Modifier,
+}
+
+#[derive(Default)]
+struct Writer {
+    out: String,
+    pen: Pen,
+    cursor: Option<(u16, u16)>,
+}
+
+impl Writer {
+    fn cell(&mut self, x: u16, y: u16, cell: &Cell) {
+        match self.cursor {
+            Some(cursor) if cursor == (x, y) => {}
+            Some((column, row)) if row == y && column < x => self.push("\x1b[", x - column, "C"),
+            _ => {
+                self.push("\x1b[", y + 1, ";");
+                self.push("", x + 1, "H");
+            }
+        }
+        // The colour of a plain space's lettering cannot be seen, so it need not be sent.
+        let is_blank = cell.symbol() == " " && cell.modifier.is_empty();
+        self.set_pen(Pen {
+            fg: if is_blank { self.pen.fg } else { cell.fg },
+            bg: cell.bg,
+            modifier: cell.modifier,
+        });
+        self.out += cell.symbol();
+        let width = if cell.symbol().len() == 1 { 1 } else { text::width(cell.symbol()) as u16 };
+        self.cursor = Some((x + width, y));
+    }
+
+    fn set_pen(&mut self, pen: Pen) {
+        if pen == self.pen {
+            return;
+        }
+        self.out += "\x1b[";
+        // A VT100 can only turn all attributes off at once.
+        if pen == Pen::default() || !pen.modifier.contains(self.pen.modifier) {
+            self.out += "0;";
+            self.pen = Pen::default();
+        }
+        let added = pen.modifier - self.pen.modifier;
+        self.out.extend(
+            MODIFIERS
+                .iter()
+                .filter(|(modifier, _)| added.contains(*modifier))
+                .map(|(_, code)| *code),
+        );
+        for (colour, old, layer) in [(pen.fg, self.pen.fg, "3"), (pen.bg, self.pen.bg, "4")] {
+            match colour {
+                _ if colour == old => {}
+                Color::Indexed(basic @ 0..8) => self.push(layer, basic.into(), ";"),
+                Color::Indexed(index) => {
+                    self.out += layer;
+                    self.push("8;5;", index.into(), ";");
+                }
+                _ => self.push(layer, 9, ";"),
+            }
+        }
+        self.out.pop();
+        self.out.push('m');
+        self.pen = pen;
+    }
+
+    fn push(&mut self, before: &str, number: u16, after: &str) {
+        self.out.extend([before, itoa::Buffer::new().format(number), after]);
+    }
+}

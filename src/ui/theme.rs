@@ -1,0 +1,76 @@
+//! Styles for text and for inks, in 256, 16 or no colours.
+//!
+//! Text keeps the terminal's own colours, or mid tones that read on both light and dark. Without
+//! colour no style sets one, because on some terminals that cancels bold and reverse.
+
+use ratatui::style::{Color, Modifier, Style};
+
+use crate::app::Colours;
+use crate::scene::Ink;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Theme(pub Colours);
+
+impl Theme {
+    pub fn plain(self) -> Style {
+        Style::new()
+    }
+
+    pub fn strong(self) -> Style {
+        Style::new().add_modifier(Modifier::BOLD)
+    }
+
+    /// Borders, rulers and captions.
+    pub fn muted(self) -> Style {
+        self.tinted(244, None)
+    }
+
+    pub fn key(self) -> Style {
+        self.tinted(32, Some(6)).patch(self.strong())
+    }
+
+    pub fn progress(self) -> Style {
+        self.tinted(172, Some(3))
+    }
+
+    pub fn good(self) -> Style {
+        self.tinted(29, Some(2)).patch(self.strong())
+    }
+
+    pub fn alarm(self) -> Style {
+        self.tinted(196, Some(1)).patch(self.strong())
+    }
+
+    /// Words that stand for the current tromino, or the current line.
+    pub fn highlight(self) -> Style {
+        match self.0 {
+            Colours::None => Style::new().add_modifier(Modifier::REVERSED),
+            _ => self.on(Ink::Current),
+        }
+    }
+
+    /// Lettering on a patch of `ink`.
+    pub fn on(self, ink: Ink) -> Style {
+        let (lettering, ground) = match self.0 {
+            Colours::Xterm256 => (ink.colour().lettering().0, ink.colour().0),
+            Colours::Basic16 => (
+                if matches!(ink.basic_colour(), 0 | 1 | 4 | 5) { 7 } else { 0 },
+                ink.basic_colour(),
+            ),
+            Colours::None if matches!(ink, Ink::Defect | Ink::Fault) => {
+                return self.highlight().patch(self.strong());
+            }
+            Colours::None => return self.plain(),
+        };
+        Style::new().fg(Color::Indexed(lettering)).bg(Color::Indexed(ground))
+    }
+
+    fn tinted(self, xterm: u8, basic: Option<u8>) -> Style {
+        let index = match self.0 {
+            Colours::Xterm256 => Some(xterm),
+            Colours::Basic16 => basic,
+            Colours::None => None,
+        };
+        index.map_or(self.plain(), |index| Style::new().fg(Color::Indexed(index)))
+    }
+}
