@@ -7,6 +7,7 @@ mod layout;
 mod notation;
 mod scene;
 mod solver;
+mod terminal;
 mod text;
 mod ui;
 pub mod tiling;

@@ -1,0 +1,65 @@
+//! Takes over the terminal, and hands it back by one routine on every way out.
+
+use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
+
+use super::{platform, send};
+
+/// The alternate screen, no cursor, no wrapping at the right edge, and a numeric keypad.
+const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b>";
+/// Cancels any sequence that was cut short, and clears for terminals with no alternate screen.
+const LEAVE: &str = "\x18\x1b[m\x1b[2J\x1b[H\x1b[?7h\x1b[?1049l\x1b[?25h";
+
+static IS_ACTIVE: AtomicBool = AtomicBool::new(false);
+static HAS_MOUSE: AtomicBool = AtomicBool::new(false);
+
+/// The terminal is the program's for as long as this lives.
+pub struct Session(());
+
+impl Session {
+    pub fn enter(mouse: bool) -> io::Result<Self> {
+        HAS_MOUSE.store(mouse, Ordering::SeqCst);
+        // Before the message, which the alternate screen would swallow.
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |info| {
+            restore();
+            report(info);
+        }));
+        let session = Self(());
+        session.resume()?;
+        Ok(session)
+    }
+
+    /// Sets the terminal up, whatever state it was left in.
+    pub fn resume(&self) -> io::Result<()> {
+        let was_active = IS_ACTIVE.swap(true, Ordering::SeqCst);
+        if was_active {
+            // After SIGSTOP a shell may have undone raw mode behind crossterm's back.
+            disable_raw_mode()?;
+        }
+        enable_raw_mode()?;
+        platform::enable_escapes();
+        send(ENTER)?;
+        if HAS_MOUSE.load(Ordering::SeqCst) { platform::set_mouse(true) } else { Ok(()) }
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+/// Hands the terminal back. Each step is tried even if another fails, and a second call does nothing.
+pub fn restore() {
+    if IS_ACTIVE.swap(false, Ordering::SeqCst) {
+        // First, because it cannot block as a write can.
+        let _ = disable_raw_mode();
+        if HAS_MOUSE.load(Ordering::SeqCst) {
+            let _ = platform::set_mouse(false);
+        }
+        let _ = send(LEAVE);
+    }
+}
