@@ -2,6 +2,7 @@
 
 mod app;
 mod check;
+mod export;
 mod formats;
 mod layout;
 mod notation;

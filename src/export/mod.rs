@@ -1,0 +1,61 @@
+//! Picture and recording files. Each is made in memory and then put in place in one step.
+
+mod animation;
+mod cast;
+mod drawing;
+mod lettering;
+mod raster;
+mod schedule;
+mod svg;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+pub use animation::gif;
+pub use cast::cast;
+pub use drawing::{Sheet, Style};
+pub use lettering::Fonts;
+pub use raster::png;
+pub use schedule::Schedule;
+pub use svg::svg;
+
+/// Where a file will go, known to be writable before the work begins.
+pub struct Destination(PathBuf);
+
+impl Destination {
+    pub fn new(path: &Path) -> io::Result<Self> {
+        // Through a link, so that the link survives.
+        let destination = Self(path.canonicalize().unwrap_or_else(|_| path.to_owned()));
+        match destination.0.metadata() {
+            Ok(old) if !old.is_file() => Err(io::Error::other("it is not a regular file")),
+            Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
+            _ => destination
+                .folder()
+                .metadata()
+                .and_then(|_| destination.temporary())
+                .map(|_| destination),
+        }
+    }
+
+    /// Leaves either the whole new file or the old one as it was.
+    pub fn save(&self, bytes: &[u8]) -> io::Result<()> {
+        let mut file = self.temporary()?;
+        file.as_file_mut().write_all(bytes)?;
+        file.as_file().sync_all()?;
+        if let Ok(old) = self.0.metadata() {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.persist(&self.0).map(drop).map_err(|failure| failure.error)
+    }
+
+    fn folder(&self) -> &Path {
+        self.0.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    }
+
+    fn temporary(&self) -> io::Result<tempfile::NamedTempFile> {
+        // With an ordinary file's permissions, where a temporary one would be private.
+        tempfile::Builder::new()
+            .prefix(".tromino")
+            .make_in(self.folder(), |path| std::fs::File::create_new(path))
+    }
+}
