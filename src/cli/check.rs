@@ -1,0 +1,102 @@
+//! `tromino check`: judges a board that a program printed.
+
+use std::fs::File;
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+use super::names::Named;
+use super::options::LookOptions;
+use super::{is_broken_pipe, report, write_out};
+use crate::app::{App, Explorer, Mode, Review};
+use crate::check::Verdict;
+use crate::formats::{self, Format, Reading};
+use crate::notation::{self, Base};
+use crate::terminal::{self, Capabilities};
+use crate::tiling::{Cell, Tiling};
+
+const EXAMPLES: &str = "\
+Examples:
+  ./a.out | tromino check
+  tromino check board.txt --defect 3,3 --view
+
+Exit status: 0 for a correct board, 1 for a wrong one, 2 for an unreadable one.";
+
+#[derive(Args, Debug)]
+#[command(after_help = EXAMPLES)]
+pub struct Check {
+    /// The board [default: standard input]
+    file: Option<PathBuf>,
+
+    /// Where the defect should be [default: found from the board]
+    #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true)]
+    defect: Option<String>,
+
+    /// Count rows and columns from 0 or from 1 [default: 0, or as a list does]
+    #[arg(long, value_parser = Base::parser())]
+    base: Option<Base>,
+
+    /// How the board is written [default: guessed]
+    #[arg(long, value_parser = Format::parser())]
+    format: Option<Format>,
+
+    /// Open the board beside the right one, with its faults highlighted
+    #[arg(long)]
+    view: bool,
+
+    #[command(flatten)]
+    look: LookOptions,
+}
+
+impl Check {
+    pub fn run(&self) -> Result<ExitCode> {
+        if self.view {
+            terminal::ensure_usable(true)?;
+        }
+        let mut reading = self.read()?;
+        let (notes, is_list) = (std::mem::take(&mut reading.notes), reading.list_base.is_some());
+        let (base, side) =
+            (self.base.or(reading.list_base).unwrap_or_default(), reading.board.side() as u64);
+        let expected = self
+            .defect
+            .as_ref()
+            .map(|text| notation::read_cell(text, side, base))
+            .transpose()
+            .context("--defect")?;
+        let verdict = Verdict::new(reading, expected);
+        let (report, code) = (
+            report::write(&verdict, &notes, base, is_list),
+            ExitCode::from(u8::from(!verdict.is_correct())),
+        );
+        if self.view {
+            // No key leads from the review to the explorer, so any board will do for that.
+            let explorer = Explorer::opening(Tiling::clamped(0, Cell::default()));
+            let settings = self.look.settings(base, Capabilities::detect());
+            terminal::run(
+                &mut App::new(settings, explorer, Mode::Review(Review::new(verdict))),
+                false,
+            )?;
+        }
+        // The verdict stands even if nobody reads it to the end.
+        write_out(&report)
+            .or_else(|error| if is_broken_pipe(&error) { Ok(()) } else { Err(error) })?;
+        Ok(code)
+    }
+
+    fn read(&self) -> Result<Reading> {
+        let Some(path) = self.file.as_ref().filter(|path| *path != std::path::Path::new("-"))
+        else {
+            if io::stdin().is_terminal() {
+                eprintln!("Paste the board, then press Ctrl-D on an empty line.");
+            }
+            return formats::read(io::stdin().lock(), self.format, self.base)
+                .context("standard input");
+        };
+        let name = || path.display().to_string().replace(char::is_control, "?");
+        formats::read(File::open(path).with_context(name)?, self.format, self.base)
+            .with_context(name)
+    }
+}

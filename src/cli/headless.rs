@@ -1,0 +1,52 @@
+//! The full-screen program without a terminal, for tests and benchmarks.
+
+use anyhow::{Result, bail};
+use ratatui::layout::Size;
+
+use super::{Cli, Command};
+use crate::app::{Action, Activity, App, Key};
+use crate::terminal::Capabilities;
+use crate::ui::Screen;
+
+/// The program on a screen that exists only in memory, whatever the environment says.
+pub struct Headless {
+    pub(crate) app: App,
+    screen: Screen,
+}
+
+impl Headless {
+    /// Opens what `tromino` would with `arguments`, which are split at spaces.
+    ///
+    /// # Errors
+    ///
+    /// When the arguments are wrong, or do not open a full screen.
+    pub fn open(arguments: &str, width: u16, height: u16) -> Result<Self> {
+        let cli =
+            Cli::read(["tromino"].into_iter().chain(arguments.split_whitespace()).map(Into::into))?;
+        let suggested = Capabilities::default();
+        let mut app = match cli.command {
+            None => cli.explore.app(suggested)?,
+            Some(Command::Lesson(lesson)) => {
+                lesson.teach.app(Activity::Lesson, lesson.page, suggested)?
+            }
+            Some(Command::Quiz(quiz)) => quiz.app(Activity::Quiz, 1, suggested)?,
+            Some(Command::Puzzle(puzzle)) => puzzle.app(Activity::Puzzle, 1, suggested)?,
+            Some(_) => bail!("that command opens no screen"),
+        };
+        app.update(Action::Resize(Size::new(width, height)));
+        Ok(Self { app, screen: Screen::default() })
+    }
+
+    /// Presses the key of each character.
+    pub fn press(&mut self, characters: &str) {
+        characters.chars().map(Key::typed).for_each(|key| _ = self.app.press(key));
+    }
+
+    /// The bytes that a terminal would be sent now: what has changed, or with `in_full` everything.
+    pub fn frame(&mut self, in_full: bool) -> String {
+        if in_full {
+            self.screen.forget();
+        }
+        self.screen.frame(&self.app)
+    }
+}

@@ -1,0 +1,87 @@
+//! What the command line calls each choice. These names are released: they may be added to, never changed.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use crate::app::Colours;
+use crate::export::Style;
+use crate::formats::Format;
+use crate::layout::Panes;
+use crate::notation::Base;
+use crate::scene::Colouring;
+use crate::text::Language;
+use crate::tiling::{Numbering, Order};
+
+/// A choice among named values.
+pub trait Named: Copy + PartialEq + Send + Sync + 'static {
+    const NAMES: &[(&str, Self)];
+
+    fn name(self) -> &'static str {
+        Self::NAMES.iter().find(|&&(_, value)| value == self).map_or("", |&(name, _)| name)
+    }
+
+    fn parser() -> impl TypedValueParser<Value = Self> {
+        PossibleValuesParser::new(Self::NAMES.iter().map(|&(name, _)| name)).try_map(|given| {
+            let known = Self::NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(&given));
+            known.map(|&(_, value)| value).ok_or("unknown name")
+        })
+    }
+}
+
+impl Named for Base {
+    const NAMES: &[(&str, Self)] = &[("0", Self::Zero), ("1", Self::One)];
+}
+
+impl Named for Order {
+    const NAMES: &[(&str, Self)] = &[("depth", Self::Depth), ("level", Self::Level)];
+}
+
+impl Named for Panes {
+    const NAMES: &[(&str, Self)] =
+        &[("both", Self::Both), ("replay", Self::Replay), ("board", Self::Board)];
+}
+
+impl Named for Colouring {
+    const NAMES: &[(&str, Self)] =
+        &[("level", Self::Level), ("orientation", Self::Orientation), ("three", Self::Three)];
+}
+
+impl Named for Language {
+    const NAMES: &[(&str, Self)] = &[
+        ("en", Self::English),
+        ("zh-CN", Self::SimplifiedChinese),
+        ("zh-TW", Self::TraditionalChinese),
+    ];
+}
+
+/// `--color`: as the environment suggests, or as given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ColourChoice(pub Option<Colours>);
+
+impl Named for ColourChoice {
+    const NAMES: &[(&str, Self)] = &[
+        ("auto", Self(None)),
+        ("256", Self(Some(Colours::Xterm256))),
+        ("16", Self(Some(Colours::Basic16))),
+        ("never", Self(Some(Colours::None))),
+    ];
+}
+
+impl Named for Numbering {
+    const NAMES: &[(&str, Self)] =
+        &[("tiles", Self::Tiles), ("calls", Self::Calls), ("rows", Self::Rows)];
+}
+
+impl Named for Format {
+    const NAMES: &[(&str, Self)] = &[
+        ("grid", Self::Grid),
+        ("csv", Self::Csv),
+        ("json", Self::Json),
+        ("cells", Self::Cells),
+        ("corners", Self::Corners),
+    ];
+}
+
+impl Named for Style {
+    const NAMES: &[(&str, Self)] =
+        &[("color", Self::Colour), ("bw", Self::BlackAndWhite), ("worksheet", Self::Worksheet)];
+}

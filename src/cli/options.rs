@@ -1,0 +1,143 @@
+//! The groups of options that several commands share. Input is validated here, once.
+
+use std::hash::{BuildHasher, RandomState};
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+use super::names::{ColourChoice, Named};
+use crate::app::{Settings, Speed};
+use crate::notation::{self, Base};
+use crate::scene::Colouring;
+use crate::terminal::Capabilities;
+use crate::text::Language;
+use crate::tiling::{Cell, MAX_K, Tiling};
+
+const USUAL_K: u32 = 3;
+
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Board")]
+pub struct BoardOptions {
+    /// The side is 2^K, for K from 0 to 63 [default: 3]
+    #[arg(short, value_name = "K", value_parser = notation::read_k, allow_hyphen_values = true)]
+    k: Option<u32>,
+
+    /// The side in cells, a power of two
+    #[arg(long, value_name = "N", value_parser = k_of_side, conflicts_with = "k", allow_hyphen_values = true)]
+    side: Option<u32>,
+
+    /// The missing cell [default: a third down, two thirds across]
+    #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true)]
+    pub defect: Option<String>,
+
+    /// Count rows and columns from 0 or from 1
+    #[arg(long, default_value = "0", value_parser = Base::parser())]
+    pub base: Base,
+}
+
+impl BoardOptions {
+    /// The size, if one was given.
+    pub fn k(&self) -> Option<u32> {
+        self.k.or(self.side)
+    }
+
+    pub fn tiling(&self) -> Result<Tiling> {
+        let k = self.k().unwrap_or(USUAL_K);
+        let side = 1u64 << k;
+        let defect = match &self.defect {
+            Some(text) => notation::read_cell(text, side, self.base).context("--defect")?,
+            None => Cell::new(side / 3, (2 * u128::from(side) / 3) as u64),
+        };
+        Ok(Tiling::new(k, defect)?)
+    }
+}
+
+fn k_of_side(text: &str) -> Result<u32, String> {
+    let side = notation::number_up_to(text, 1 << MAX_K).filter(|side| side.is_power_of_two());
+    side.map(u128::ilog2).ok_or_else(|| {
+        format!("the side must be a power of two from 1 to 2^{MAX_K}, such as 4, 8 or 16")
+    })
+}
+
+pub fn read_speed(text: &str) -> Result<Speed, String> {
+    let speed = text
+        .chars()
+        .map(notation::narrow)
+        .collect::<String>()
+        .trim()
+        .parse()
+        .ok()
+        .and_then(Speed::new);
+    speed.ok_or_else(|| {
+        format!(
+            "the speed must be from {} to {} steps a second",
+            Speed::LEAST.per_second(),
+            Speed::MOST.per_second()
+        )
+    })
+}
+
+/// Reads `--step`, which cannot be checked until the board is known.
+pub fn read_step(step: Option<&str>, tiling: &Tiling) -> Result<Option<u128>> {
+    step.map(|text| notation::read_step(text, tiling).context("--step")).transpose()
+}
+
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Look")]
+pub struct LookOptions {
+    /// How the trominoes are coloured
+    #[arg(long, default_value = "level", value_parser = Colouring::parser())]
+    pub palette: Colouring,
+
+    /// How many colours to use; auto heeds NO_COLOR and TERM
+    #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = ColourChoice::parser())]
+    pub color: ColourChoice,
+
+    /// Draw with ASCII characters only
+    #[arg(long)]
+    pub ascii: bool,
+
+    /// The language of the screen [default: from the locale]
+    #[arg(long, value_parser = Language::parser(), ignore_case = true)]
+    pub lang: Option<Language>,
+}
+
+impl LookOptions {
+    pub fn settings(&self, base: Base, suggested: Capabilities) -> Settings {
+        Settings {
+            base,
+            language: self.lang.unwrap_or(suggested.language),
+            colouring: self.palette,
+            colours: self.color.0.unwrap_or(suggested.colours),
+            ascii: self.ascii || suggested.ascii,
+            ..Settings::default()
+        }
+    }
+}
+
+/// What every full-screen command takes.
+#[derive(Args, Clone, Debug, Default)]
+pub struct ScreenOptions {
+    #[command(flatten)]
+    pub look: LookOptions,
+
+    /// Show each key and its action, for an audience
+    #[arg(long)]
+    pub show_keys: bool,
+
+    /// Click or drag to place the defect; click the timeline to seek
+    #[arg(long)]
+    pub mouse: bool,
+
+    /// Fix everything random: defects and quiz questions
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+impl ScreenOptions {
+    pub fn settings(&self, base: Base, suggested: Capabilities) -> Settings {
+        // Short enough to read out to a class.
+        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
+        Settings { show_keys: self.show_keys, seed, ..self.look.settings(base, suggested) }
+    }
+}
