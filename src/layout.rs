@@ -8,7 +8,7 @@ use crate::scene::Metrics;
 pub const LEAST: Size = Size::new(40, 16);
 /// From this width the Code and Call stack panes are there without being asked for.
 const WIDE: u16 = 150;
-const INSPECTOR_WIDTH: u16 = 36;
+const INSPECTOR_WIDTH: u16 = 34;
 /// No pane shows more than 2^this squares each way, which bounds the cost of a frame.
 const MOST_DETAIL: u32 = 8;
 
@@ -90,8 +90,7 @@ impl PaneAreas {
         if inspecting || (body.width >= WIDE && panes != Panes::Board) {
             // Boards are square, so the inspector may have the width that they cannot use.
             let boards = if panes == Panes::Both { 2 } else { 1 };
-            let unused =
-                body.width.saturating_sub(body.height.saturating_mul(2).saturating_mul(boards));
+            let unused = body.width.saturating_sub((2 * body.height + 1) * boards);
             let width = unused.clamp(INSPECTOR_WIDTH, 64);
             rest.width -= width;
             areas.inspector = Some(Rect { x: rest.right(), width, ..body });

@@ -148,9 +148,7 @@ impl Lesson {
             (Page::Induction, 4) => Phrase::Word(Word::InductionDone),
             (Page::Induction, _) => Phrase::QuadrantCovered(quadrant(beat)),
             (Page::Code, _) => return None,
-            (Page::Cost, _) => {
-                Phrase::LevelsSoFar(1 << (K - beat), sum_of_fours(beat + 1), trominoes_in(beat + 1))
-            }
+            (Page::Cost, _) => Phrase::LevelsSoFar(1 << (K - beat), sum_of_fours(beat + 1)),
             (Page::LargeL, _) => Phrase::LargeL(1 << (K - 1 - beat), 4u64.pow(K - 1 - beat)),
         })
     }

@@ -198,7 +198,7 @@ impl Puzzle {
     pub fn scene(&self) -> Scene {
         let tiling = self.tiling();
         let mut scene =
-            Scene::new(View::of_cells(Cell::default(), tiling.side() as usize), Ink::BareOdd);
+            Scene::new(View::of_cells(Cell::default(), tiling.side() as usize), Ink::BARE_ODD);
         let mut hues: HashMap<Cell, Hue> = HashMap::new();
         for &piece in &self.board.pieces {
             let beside = |hue: &Hue| {

@@ -287,9 +287,16 @@ impl Quiz {
                 scene.label(overlap, "!");
             }
             (Some(Choice::Facing(orientation)), None) => {
-                scene.place(Tromino { orientation, ..next.tromino() }, Ink::Ghost)
+                scene.place(Tromino { orientation, ..next.tromino() }, Ink::Held)
             }
-            (Some(Choice::SubBoard(sub)), _) => scene.frame(sub.window(), FrameKind::Locator),
+            (Some(Choice::SubBoard(sub)), _) => {
+                scene.frame(sub.window(), FrameKind::Plain);
+                for cell in sub.window().cells() {
+                    if plain.view.spot(cell).is_some_and(|spot| scene.square(spot).ink.is_bare()) {
+                        scene.tint(cell, Ink::Ghost);
+                    }
+                }
+            }
             (None, _) => {}
         }
         scene

@@ -90,6 +90,8 @@ impl Review {
         let (board, tiling) =
             (&self.verdict.board, self.verdict.comparison.map(|comparison| comparison.tiling));
         let (mut scene, mut pieces) = (Scene::new(view, Ink::Fault), HashMap::new());
+        // Dimmed where there are faults to stand out.
+        let sound = if self.verdict.is_correct() { Ink::Piece } else { Ink::Dimmed };
         for cell in view.window().cells() {
             let label = board.at(cell);
             let ink = match self.verdict.roles[board.index(cell)] {
@@ -103,9 +105,9 @@ impl Review {
                     match sub.filter(|sub| {
                         sub.tromino().cells().iter().all(|&own| board.at(own) == label)
                     }) {
-                        Some(sub) => Ink::Piece(colouring.hue(&sub, 0)),
+                        Some(sub) => sound(colouring.hue(&sub, 0)),
                         None if self.verdict.culprit().is_some() => Ink::Held,
-                        None => Ink::Piece(Hue::facing(orientation)),
+                        None => sound(Hue::facing(orientation)),
                     }
                 }
                 Role::Broken | Role::Bare => Ink::Fault,

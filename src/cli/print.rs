@@ -65,7 +65,8 @@ impl Print {
             base: self.board.base,
             mark: &self.mark,
         };
-        let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+        // Small enough that the long rows of a large board bypass it.
+        let mut out = BufWriter::with_capacity(1 << 14, io::stdout().lock());
         // On the same terminal, the board going by is the progress, and a percentage would garble it.
         let mut progress = Progress::new(!io::stdout().is_terminal());
         printout

@@ -91,7 +91,11 @@ impl Sheet {
             Style::Colour => (pitch / 12).min(room / 80),
             _ => (pitch / 28).clamp(1, (room / 200).max(1)),
         };
-        let metrics = Metrics { pitch, gutter, line: gutter.max(self.width / 200) };
+        let metrics = Metrics {
+            pitch,
+            gutter,
+            line: gutter.max(self.width / if self.style == Style::Colour { 150 } else { 200 }),
+        };
         let scene = TilingScene { numbered: pitch >= 20, ..recipe }.build();
         let start = (self.width - metrics.extent(squares)) / 2;
 
@@ -101,6 +105,15 @@ impl Sheet {
             rects: Vec::new(),
             texts: Vec::new(),
         };
+        if self.style == Style::Colour {
+            // A rim, so that a light frame along the board's edge shows against the page.
+            let (corner, side) =
+                (start - metrics.line / 2, metrics.extent(squares) + metrics.line / 2 * 2);
+            drawing.rects.push((
+                PixelRect { x: corner, y: corner, width: side, height: side },
+                self.colour(Ink::Backdrop),
+            ));
+        }
         scene.shapes(metrics, |rect, ink| {
             drawing.rects.push((
                 PixelRect { x: rect.x + start, y: rect.y + start, ..rect },
@@ -149,7 +162,7 @@ impl Sheet {
                 middle(metrics.square((index, index))).0,
                 base.show(view.cell((index, 0)).row).to_string(),
             );
-            let beside = -size * (0.4 + ADVANCE * text.len() as f32 / 2.0);
+            let beside = -size * (0.6 + ADVANCE * text.len() as f32 / 2.0);
             [(along, -size), (beside, along)].map(|(x, y)| Text {
                 x,
                 y,

@@ -14,6 +14,8 @@ const PIECES: usize = trominoes_in(LEVEL) as usize;
 
 /// A right-aligned value with a space after it. The rest is overwritten by the next cell.
 type Slot = [u8; 16];
+/// The most bytes that one row of a sub-board writes to.
+const REACH: usize = SIDE * size_of::<Slot>();
 
 pub fn suits(printout: &Printout) -> bool {
     let tiling = printout.tiling;
@@ -68,7 +70,7 @@ impl Band {
         let any = small(Cell::default());
         Self {
             rows: std::array::from_fn(|_| {
-                vec![0; printout.tiling.side() as usize * (width + 1) + size_of::<Slot>()]
+                vec![0; printout.tiling.side() as usize * (width + 1) + REACH]
             }),
             pitch: width + 1,
             numbering,
@@ -96,17 +98,21 @@ impl Band {
     }
 
     fn stamp(&mut self, sub: &SubBoard, first: u64, hole: Slot) {
-        // A power of two, so that indexing needs no bounds check.
+        // The remainders below change nothing, but let the compiler drop the bounds checks.
         let mut slots = [hole; (PIECES + 1).next_power_of_two()];
         for (slot, offset) in slots[1..].iter_mut().zip(&self.offsets) {
             *slot = self.speller.number(first + offset);
         }
+        let pitch = self.pitch % size_of::<Slot>();
         let pattern =
             &self.patterns[sub.hole().row as usize % SIDE * SIDE + sub.hole().col as usize % SIDE];
         for (row, pieces) in self.rows.iter_mut().zip(pattern) {
-            let text = &mut row[sub.origin().col as usize * self.pitch..];
+            let Some(text) = row[sub.origin().col as usize * pitch..].first_chunk_mut::<REACH>()
+            else {
+                continue;
+            };
             for (col, &piece) in pieces.iter().enumerate() {
-                text[col * self.pitch..][..size_of::<Slot>()]
+                text[col * pitch..][..size_of::<Slot>()]
                     .copy_from_slice(&slots[usize::from(piece) % slots.len()]);
             }
         }
@@ -143,6 +149,11 @@ impl Speller {
             let ending = self.endings[(number - self.range.start) as usize];
             return (self.stem | u128::from(ending) << (8 * (self.width - 4))).to_le_bytes();
         }
+        self.respell(number)
+    }
+
+    #[cold]
+    fn respell(&mut self, number: u64) -> Slot {
         let slot = self.slot(itoa::Buffer::new().format(number));
         if number >= 10_000 {
             let start = number - number % 10_000;

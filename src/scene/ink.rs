@@ -88,10 +88,8 @@ impl Colouring {
 pub enum Ink {
     /// Behind the board, and between its pieces.
     Backdrop,
-    Bare,
-    /// Bare, within the current sub-board. Its quadrants alternate between the two.
-    BareEven,
-    BareOdd,
+    /// Not covered; this many greys lighter than the darkest.
+    Bare(u8),
     /// Part of a tromino that has its number but is not yet written here.
     Ghost,
     /// In an overview, a large L whose centre tromino is placed but whose blocks are unfinished.
@@ -100,7 +98,7 @@ pub enum Ink {
     Piece(Hue),
     /// A tromino that turned when the defect moved.
     Turned(Shade),
-    /// A placed piece that the player's hand rests on.
+    /// Picked out, but not as the current tromino: a choice being tried, a piece under the hand.
     Held,
     Current,
     Hole,
@@ -113,7 +111,12 @@ pub enum Ink {
 }
 
 impl Ink {
+    pub const BARE: Self = Self::Bare(0);
+    /// Bare and within the current sub-board, whose quadrants alternate between these two.
+    pub const BARE_EVEN: Self = Self::Bare(6);
+    pub const BARE_ODD: Self = Self::Bare(3);
+
     pub fn is_bare(self) -> bool {
-        matches!(self, Self::Bare | Self::BareEven | Self::BareOdd)
+        matches!(self, Self::Bare(_))
     }
 }

@@ -53,7 +53,7 @@ fn tones(hue: Hue) -> Tones {
             2 => Tones(78, 65, 2),
             3 => Tones(175, 95, 5),
             0 => Tones(214, 94, 2),
-            _ => Tones(167, 88, 5),
+            _ => Tones(143, 101, 5),
         },
         Hue::Facing(orientation, shade) => {
             let (bright, dimmed, basic) = match orientation as usize {
@@ -72,10 +72,8 @@ impl Ink {
     pub fn colour(self) -> Xterm {
         Xterm(match self {
             Self::Backdrop => 233,
-            Self::Bare => 236,
-            Self::BareEven => 241,
-            Self::BareOdd => 239,
-            Self::Ghost => 100,
+            Self::Bare(lighter) => 236 + lighter,
+            Self::Ghost => 58,
             Self::Begun => 245,
             Self::Dimmed(hue) => tones(hue).1,
             Self::Piece(hue) => tones(hue).0,
@@ -87,7 +85,7 @@ impl Ink {
             Self::Defect => 196,
             Self::Frame => 253,
             Self::Divider => 247,
-            Self::Locator => 220,
+            Self::Locator => 251,
         })
     }
 
@@ -109,7 +107,7 @@ impl Ink {
     pub fn grey(self) -> Xterm {
         match self {
             Self::Backdrop => Xterm(240),
-            Self::Bare | Self::BareEven | Self::BareOdd | Self::Ghost => Xterm::WHITE,
+            Self::Bare(_) | Self::Ghost => Xterm::WHITE,
             Self::Begun | Self::Piece(_) | Self::Dimmed(_) | Self::Turned(_) => Xterm(254),
             Self::Hole | Self::Held => Xterm(249),
             Self::Current | Self::Fault => Xterm(244),

@@ -51,8 +51,10 @@ impl Scene {
         let extent = metrics.extent(self.side());
         fill(PixelRect { x: 0, y: 0, width: extent, height: extent }, Ink::Backdrop);
         let mut pen = Pen { metrics, extent: extent as isize, fill };
+        // What runs in the gutters comes first, so that the pieces bridge it.
+        let lies_behind = |frame: &&Frame| metrics.gutter > 0 && frame.kind == FrameKind::Locator;
+        self.frames.iter().filter(lies_behind).for_each(|frame| pen.frame(frame));
         if metrics.gutter > 0 {
-            // First, so that the tromino at the centre bridges them.
             self.frames
                 .iter()
                 .filter(|frame| frame.kind == FrameKind::Split)
@@ -60,7 +62,15 @@ impl Scene {
         }
         for ((row, col), square) in self.squares() {
             let area = metrics.square((row, col));
-            (pen.fill)(area, square.ink);
+            // With no gutter, only a chequer shows where one bare cell ends.
+            let is_light = metrics.gutter == 0 && metrics.pitch > 1 && (row + col) % 2 == 1;
+            (pen.fill)(
+                area,
+                match square.ink {
+                    Ink::Bare(lighter) if is_light => Ink::Bare(lighter + 1),
+                    ink => ink,
+                },
+            );
             if metrics.gutter == 0 || square.piece.is_none() {
                 continue;
             }
@@ -80,7 +90,7 @@ impl Scene {
                 }
             }
         }
-        self.frames.iter().for_each(|frame| pen.frame(frame));
+        self.frames.iter().filter(|frame| !lies_behind(frame)).for_each(|frame| pen.frame(frame));
         for &(spot, ink) in &self.beacons {
             pen.reticle(spot, ink, self.side());
         }
@@ -153,12 +163,13 @@ impl<F: FnMut(PixelRect, Ink)> Pen<F> {
         let ((left, right), (top, bottom)) =
             (self.span(frame.left, frame.right), self.span(frame.top, frame.bottom));
         let (left, right, top, bottom) = (left - line, right + line, top - line, bottom + line);
-        // A locator is only its corners, so that it hides little of the board.
+        // With no gutter to run in, a locator is only its corners, and hides little of the board.
         let (ink, arm) = match frame.kind {
-            FrameKind::Locator => (Ink::Locator, (3 * line).max((right - left) / 6)),
-            FrameKind::Split | FrameKind::Plain => {
-                (Ink::Frame, (right - left).max(bottom - top) / 2 + 1)
+            FrameKind::Locator if self.metrics.gutter == 0 => {
+                (Ink::Locator, (3 * line).max((right - left) / 6))
             }
+            FrameKind::Locator => (Ink::Locator, (right - left).max(bottom - top)),
+            FrameKind::Split | FrameKind::Plain => (Ink::Frame, (right - left).max(bottom - top)),
         };
         let ends = |start: isize, end: isize, length: isize| {
             [(start, end.min(start + length)), (start.max(end - length), end)]
@@ -174,7 +185,7 @@ impl<F: FnMut(PixelRect, Ink)> Pen<F> {
 
     /// Four arms that point at a square too small to carry a glyph. They keep clear of its neighbours.
     fn reticle(&mut self, (row, col): Spot, ink: Ink, side: usize) {
-        if side < 16 || self.metrics.pitch > 2 * self.metrics.line || ink == Ink::Hole {
+        if side < 16 || self.metrics.pitch + 2 > 3 * self.metrics.line || ink == Ink::Hole {
             return;
         }
         let (across, down) =

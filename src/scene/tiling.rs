@@ -72,7 +72,7 @@ impl TilingScene {
     }
 
     pub fn build(&self) -> Scene {
-        let mut scene = Scene::new(self.view, Ink::Bare);
+        let mut scene = Scene::new(self.view, Ink::BARE);
         let (window, zoom) = (self.view.window(), self.view.zoom());
         if let Some(focus) = &self.focus {
             self.shade_quadrants(&mut scene, focus);
@@ -100,9 +100,9 @@ impl TilingScene {
         let squares = (focus.side() >> zoom).min(self.view.squares() as u64);
         for (row, col) in (0..squares).flat_map(|row| (0..squares).map(move |col| (row, col))) {
             let ink = if (row < squares / 2) == (col < squares / 2) {
-                Ink::BareEven
+                Ink::BARE_EVEN
             } else {
-                Ink::BareOdd
+                Ink::BARE_ODD
             };
             scene.tint(Cell::new(origin.row + (row << zoom), origin.col + (col << zoom)), ink);
         }

@@ -261,7 +261,7 @@ pub enum Phrase {
     HoleIsDefect(Word),
     HoleIsCorner(Word),
     QuadrantCovered(Word),
-    LevelsSoFar(u32, String, u128),
+    LevelsSoFar(u32, String),
     LargeL(u32, u64),
     // The quiz.
     QuestionOf(usize, usize),

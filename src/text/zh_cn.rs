@@ -286,7 +286,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::HoleIsDefect(quadrant) => format!("{quadrant}象限是一个子棋盘，它的空缺就是特殊方格。", quadrant = word(*quadrant)),
         Phrase::HoleIsCorner(quadrant) => format!("{quadrant}象限是一个子棋盘，它的空缺（o）是 1 号骨牌的一格。", quadrant = word(*quadrant)),
         Phrase::QuadrantCovered(quadrant) => format!("{quadrant}的子棋盘是更小的同类问题，所以能覆盖。", quadrant = word(*quadrant)),
-        Phrase::LevelsSoFar(side, sum, count) => format!("每个 {side}×{side} 的子棋盘放一块骨牌。到目前为止：{sum} = {count}。"),
+        Phrase::LevelsSoFar(side, sum) => format!("每个 {side}×{side} 的子棋盘放一块骨牌。目前的骨牌数：{sum}。"),
         Phrase::LargeL(side, count) => format!("按 {side}×{side} 的方块来看，每个L有一个编号，由 {count} 块骨牌拼成。"),
         Phrase::QuestionOf(number, count) => format!("第 {number} / {count} 题"),
         Phrase::Score(right, answered) => format!("得分 {right}/{answered}"),

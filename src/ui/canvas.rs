@@ -75,6 +75,10 @@ impl<'a> Canvas<'a> {
         if (1..=status_room(area, title)).contains(&status.width()) {
             status.spans.insert(0, " ".into());
             status.spans.push(" ".into());
+            status
+                .spans
+                .iter_mut()
+                .for_each(|span| span.style = self.theme.plain().patch(span.style));
             self.line(top, status.right_aligned());
         }
         area.inner(Margin::new(2, 1))
@@ -84,7 +88,10 @@ impl<'a> Canvas<'a> {
     pub fn footnote(&mut self, pane: Rect, text: &str) {
         if text::width(text) + 4 <= pane.width.into() {
             let border = below(pane, pane.height.saturating_sub(1)).inner(Margin::new(1, 0));
-            self.line(border, Line::from(format!(" {text} ")).right_aligned());
+            self.line(
+                border,
+                Line::from(Span::styled(format!(" {text} "), self.theme.plain())).right_aligned(),
+            );
         }
     }
 

@@ -16,8 +16,8 @@ const LISTING: [&str; 10] = [
     "    if hole in q:",
     "      cover(q, hole)",
     "    else:",
-    "      mark inner_corner(q) with t",
-    "      cover(q, inner_corner(q))",
+    "      mark inner(q) with t",
+    "      cover(q, inner(q))",
     "  return",
 ];
 pub const HEIGHT: u16 = LISTING.len() as u16 + 2;

@@ -28,11 +28,11 @@ fn counts(replay: &Replay) -> [(Word, u128, u128); 3] {
 pub fn draw(canvas: &mut Canvas, replay: &Replay, pane: Rect) {
     let mut area = canvas.pane(pane, canvas.word(Word::Cost), "");
     for (name, now, most) in counts(replay) {
-        let room = usize::from(area.width).saturating_sub(11);
+        let room = usize::from(area.width).saturating_sub(10);
         let count = canvas.say_within(room, |notation| {
             Phrase::OutOf(notation.number(now), notation.number(most))
         });
-        canvas.line(area, text::pad(canvas.word(name), 11) + &count);
+        canvas.line(area, text::pad(canvas.word(name), 10) + &count);
         area = below(area, 1);
     }
     canvas.line(area, Span::styled("T(k) = 4T(k−1) + O(1)", canvas.theme.strong()));
@@ -40,7 +40,7 @@ pub fn draw(canvas: &mut Canvas, replay: &Replay, pane: Rect) {
         (1..).zip([("4^k", Word::InK), ("n^2", Word::InSide), ("N", Word::InCells)])
     {
         canvas
-            .line(below(area, row), text::pad(&format!("= O({order})"), 11) + canvas.word(measure));
+            .line(below(area, row), text::pad(&format!("= O({order})"), 10) + canvas.word(measure));
     }
 }
 

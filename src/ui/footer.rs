@@ -29,10 +29,7 @@ pub fn draw(canvas: &mut Canvas, app: &App, bands: &Bands) {
     }
     let pressed = app.last_key.filter(|_| app.settings.show_keys);
     if let Some((key, help)) = pressed {
-        let name = Span::styled(
-            format!(" {} ", key.name()),
-            canvas.theme.highlight().patch(canvas.theme.strong()),
-        );
+        let name = Span::styled(format!(" {} ", key.name()), canvas.theme.highlight().bold());
         let badge =
             Line::from(vec![name, Span::styled(format!(" {} ", canvas.word(help)), reversed)]);
         let width = (badge.width() as u16).min(area.width);

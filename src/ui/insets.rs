@@ -33,7 +33,7 @@ pub fn map(canvas: &mut Canvas, pane: Rect, main: &TilingScene, replay: Option<S
         .rfind(|detail| canvas.settings.painter().metrics(1 << detail, room).is_some())
         .unwrap_or(1);
     let mut scene =
-        Scene::new(View::fitting(Cell::default(), main.tiling.k(), detail), Ink::BareOdd);
+        Scene::new(View::fitting(Cell::default(), main.tiling.k(), detail), Ink::BARE_ODD);
     let (seen, zoom) = (main.view.window(), scene.view().zoom());
     let last = seen.origin.towards(Quadrant::BottomRight, seen.width - 1).block(zoom);
     for row in seen.origin.block(zoom).row..=last.row {

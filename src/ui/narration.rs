@@ -40,10 +40,10 @@ fn sub_board(sub: &SubBoard, notation: Notation) -> Phrase {
         quadrant_word(sub.tromino().orientation()),
     );
     match sub.depth() {
-        0 => Phrase::BoardHasDefect(size, hole, quadrant),
         _ if notation.digits < 7 => {
             Phrase::SubBoardInShort(size, notation.cell(sub.origin()), hole, quadrant)
         }
+        0 => Phrase::BoardHasDefect(size, hole, quadrant),
         _ => Phrase::SubBoardHasHole(size, notation.cell(sub.origin()), hole, quadrant),
     }
 }

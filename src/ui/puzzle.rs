@@ -1,11 +1,12 @@
 //! The puzzle: the player's board beside how it stands.
 
 use ratatui::layout::Rect;
+use ratatui::text::Span;
 
 use super::canvas::{Canvas, below};
-use crate::app::Puzzle;
+use crate::app::{Context, Key, Puzzle};
 use crate::layout::board_and_text;
-use crate::text::{Phrase, Word};
+use crate::text::{self, Phrase, Word};
 
 pub fn draw(canvas: &mut Canvas, puzzle: &Puzzle, notice: Option<&Phrase>, page: Rect) {
     let [board, pane] = board_and_text(page);
@@ -29,6 +30,15 @@ pub fn draw(canvas: &mut Canvas, puzzle: &Puzzle, notice: Option<&Phrase>, page:
     };
     area = below(canvas.paragraph(area, &canvas.say(puzzle.status()), style), gap);
     if let Some(notice) = notice {
-        canvas.paragraph(area, &canvas.say(notice.clone()), canvas.theme.key());
+        area = canvas.paragraph(area, &canvas.say(notice.clone()), canvas.theme.key());
+    }
+    // The footer has no room for them all at 80 columns.
+    let keys: Vec<_> =
+        Context::Puzzle.hints().into_iter().filter(|hint| !hint.is_general).collect();
+    if let Some(spare) = area.height.checked_sub(keys.len() as u16) {
+        for (row, hint) in (spare..).zip(keys) {
+            let names = Span::styled(text::pad(&Key::names(hint.keys), 7), canvas.theme.key());
+            canvas.line(below(area, row), vec![names, Span::raw(canvas.word(hint.word))]);
+        }
     }
 }

@@ -26,8 +26,10 @@ pub fn draw(canvas: &mut Canvas, quiz: &Quiz, page: Rect) {
         area =
             below(canvas.paragraph(area, &canvas.say(quiz.prompt()), canvas.theme.strong()), gap);
         for (index, choice) in quiz.choices().into_iter().flatten().enumerate() {
-            canvas.line(area, choice_line(canvas, quiz, index, choice));
-            area = below(area, 1);
+            // Pictures on neighbouring rows would run together.
+            let is_pictured = matches!(choice, Choice::Facing(_)) && pane.height >= 21;
+            canvas.line(area, choice_line(canvas, quiz, index, choice, is_pictured));
+            area = below(area, 1 + u16::from(is_pictured && index < 3));
         }
         area = below(area, gap);
     }
@@ -41,13 +43,18 @@ pub fn draw(canvas: &mut Canvas, quiz: &Quiz, page: Rect) {
     }
 }
 
-fn choice_line(canvas: &Canvas, quiz: &Quiz, index: usize, choice: Choice) -> Line<'static> {
+fn choice_line(
+    canvas: &Canvas,
+    quiz: &Quiz,
+    index: usize,
+    choice: Choice,
+    is_pictured: bool,
+) -> Line<'static> {
     let text = match choice {
-        Choice::Facing(lacking) => format!(
-            "{} {}",
-            shape(canvas, lacking),
-            canvas.say(Phrase::ChoiceLacks(quadrant_word(lacking)))
-        ),
+        Choice::Facing(lacking) => {
+            let picture = if is_pictured { shape(canvas, lacking) } else { "" };
+            picture.to_owned() + &canvas.say(Phrase::ChoiceLacks(quadrant_word(lacking)))
+        }
         Choice::SubBoard(sub) => canvas.say(Phrase::ChoiceSubBoard(
             Notation::size(sub.level()),
             Notation::full(canvas.settings.base).cell(sub.origin()),
@@ -66,12 +73,12 @@ fn choice_line(canvas: &Canvas, quiz: &Quiz, index: usize, choice: Choice) -> Li
     ])
 }
 
-/// The L in two characters.
+/// The L in two characters, and a space.
 fn shape(canvas: &Canvas, lacking: Quadrant) -> &'static str {
     let shapes = if canvas.settings.ascii {
-        [".:", ":.", "':", ":'"]
+        ["_| ", "|_ ", "-. ", ".- "]
     } else {
-        ["▄█", "█▄", "▀█", "█▀"]
+        ["▄█ ", "█▄ ", "▀█ ", "█▀ "]
     };
     shapes[lacking as usize]
 }

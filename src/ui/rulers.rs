@@ -17,7 +17,7 @@ pub fn draw(canvas: &mut Canvas, scene: &Scene, placement: Placement, pane: Rect
     let is_whole = view.origin() == Default::default();
     let name = |place: u64, room: usize| abbreviate(base.show(place), room, is_whole);
 
-    let room = (left - usize::from(pane.x) - 2).min(19);
+    let room = (left - usize::from(pane.x) - 2).min(if is_whole { 6 } else { 11 });
     for row in (0..scene.side()).step_by(stride(if pitch > 2 { 3 } else { 4 }, pitch)) {
         let (text, y) = (name(view.cell((row, 0)).row, room), middle(placement, (row, 0)).1);
         let is_defects = view.zoom() == 0 && defect.is_some_and(|spot| spot.0 == row);

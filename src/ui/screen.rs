@@ -40,8 +40,12 @@ impl Screen {
             writer.out += "\x1b[m\x1b[2J";
             Buffer::empty(area)
         });
-        for (x, y, cell) in shown.diff_iter(&next) {
-            writer.cell(x, y, cell);
+        // A cursor move is a third of the bytes of a colour change, so each pen does all its cells.
+        let mut changes: Vec<_> =
+            shown.diff_iter(&next).map(|(x, y, cell)| (Pen::of(cell), y, x)).collect();
+        changes.sort_unstable();
+        for (pen, y, x) in changes {
+            writer.cell(x, y, pen, next[(x, y)].symbol());
         }
         writer.set_pen(Pen::default());
         (self.shown, self.spare) = (Some(next), shown);
@@ -49,11 +53,19 @@ impl Screen {
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+/// Colours are palette indices, and `None` is the terminal's own.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Pen {
-    fg: Color,
-    bg: Color,
-    modifier: Modifier,
+    bg: Option<u8>,
+    modifier: u16,
+    fg: Option<u8>,
+}
+
+impl Pen {
+    fn of(cell: &Cell) -> Self {
+        let index = |colour| if let Color::Indexed(index) = colour { Some(index) } else { None };
+        Self { bg: index(cell.bg), modifier: cell.modifier.bits(), fg: index(cell.fg) }
+    }
 }
 
 #[derive(Default)]
@@ -64,9 +76,10 @@ struct Writer {
 }
 
 impl Writer {
-    fn cell(&mut self, x: u16, y: u16, cell: &Cell) {
+    fn cell(&mut self, x: u16, y: u16, pen: Pen, symbol: &str) {
         match self.cursor {
             Some(cursor) if cursor == (x, y) => {}
+            Some((column, row)) if row == y && column + 1 == x => self.out += "\x1b[C",
             Some((column, row)) if row == y && column < x => self.push("\x1b[", x - column, "C"),
             _ => {
                 self.push("\x1b[", y + 1, ";");
@@ -74,15 +87,13 @@ impl Writer {
             }
         }
         // The colour of a plain space's lettering cannot be seen, so it need not be sent.
-        let is_blank = cell.symbol() == " " && cell.modifier.is_empty();
-        self.set_pen(Pen {
-            fg: if is_blank { self.pen.fg } else { cell.fg },
-            bg: cell.bg,
-            modifier: cell.modifier,
+        self.set_pen(if symbol == " " && pen.modifier == 0 {
+            Pen { fg: self.pen.fg, ..pen }
+        } else {
+            pen
         });
-        self.out += cell.symbol();
-        let width = if cell.symbol().len() == 1 { 1 } else { text::width(cell.symbol()) as u16 };
-        self.cursor = Some((x + width, y));
+        self.out += symbol;
+        self.cursor = Some((x + if symbol.len() == 1 { 1 } else { text::width(symbol) as u16 }, y));
     }
 
     fn set_pen(&mut self, pen: Pen) {
@@ -91,26 +102,26 @@ impl Writer {
         }
         self.out += "\x1b[";
         // A VT100 can only turn all attributes off at once.
-        if pen == Pen::default() || !pen.modifier.contains(self.pen.modifier) {
+        if pen == Pen::default() || self.pen.modifier & !pen.modifier != 0 {
             self.out += "0;";
             self.pen = Pen::default();
         }
-        let added = pen.modifier - self.pen.modifier;
+        let added = pen.modifier & !self.pen.modifier;
         self.out.extend(
             MODIFIERS
                 .iter()
-                .filter(|(modifier, _)| added.contains(*modifier))
+                .filter(|(modifier, _)| added & modifier.bits() != 0)
                 .map(|(_, code)| *code),
         );
         for (colour, old, layer) in [(pen.fg, self.pen.fg, "3"), (pen.bg, self.pen.bg, "4")] {
             match colour {
                 _ if colour == old => {}
-                Color::Indexed(basic @ 0..8) => self.push(layer, basic.into(), ";"),
-                Color::Indexed(index) => {
+                Some(basic @ 0..8) => self.push(layer, basic.into(), ";"),
+                Some(index) => {
                     self.out += layer;
                     self.push("8;5;", index.into(), ";");
                 }
-                _ => self.push(layer, 9, ";"),
+                None => self.push(layer, 9, ";"),
             }
         }
         self.out.pop();

@@ -39,7 +39,7 @@ pub fn draw(canvas: &mut Canvas, replay: &Replay, pane: Rect) {
         base: canvas.settings.base,
         digits: (usize::from(area.width).saturating_sub(9) / 5).max(4),
     };
-    let is_spacious = replay.tiling().k() <= 6 && area.width >= 34;
+    let is_spacious = replay.tiling().k() <= 6 && area.width >= 32;
     let mut rows = vec![
         [Word::Size, Word::At, Word::Hole]
             .map(|word| canvas.word(word))

@@ -12,12 +12,13 @@ use crate::scene::Ink;
 pub struct Theme(pub Colours);
 
 impl Theme {
+    /// The terminal's own colour, even over a border.
     pub fn plain(self) -> Style {
-        Style::new()
+        Style::new().fg(Color::Reset)
     }
 
     pub fn strong(self) -> Style {
-        Style::new().add_modifier(Modifier::BOLD)
+        self.plain().add_modifier(Modifier::BOLD)
     }
 
     /// Borders, rulers and captions.
@@ -26,7 +27,7 @@ impl Theme {
     }
 
     pub fn key(self) -> Style {
-        self.tinted(32, Some(6)).patch(self.strong())
+        self.tinted(32, Some(6)).bold()
     }
 
     pub fn progress(self) -> Style {
@@ -34,11 +35,11 @@ impl Theme {
     }
 
     pub fn good(self) -> Style {
-        self.tinted(29, Some(2)).patch(self.strong())
+        self.tinted(29, Some(2)).bold()
     }
 
     pub fn alarm(self) -> Style {
-        self.tinted(196, Some(1)).patch(self.strong())
+        self.tinted(196, Some(1)).bold()
     }
 
     /// Words that stand for the current tromino, or the current line.
@@ -58,7 +59,7 @@ impl Theme {
                 ink.basic_colour(),
             ),
             Colours::None if matches!(ink, Ink::Defect | Ink::Fault) => {
-                return self.highlight().patch(self.strong());
+                return self.highlight().bold();
             }
             Colours::None => return self.plain(),
         };

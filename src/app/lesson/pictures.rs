@@ -21,12 +21,7 @@ impl Lesson {
             (Page::Divisible, rings) => rings_of_three(&tiling, plain.view, rings as u32),
             (Page::Split, 0) => at(Progress::BARE, Some(tiling.whole())).build(),
             (Page::Split, _) => {
-                let mut scene = at(Progress::BARE, Some(tiling.whole())).build();
-                scene.frame(
-                    tiling.whole().descendant(tiling.defect(), K - 1).window(),
-                    FrameKind::Plain,
-                );
-                scene
+                at(Progress::BARE, Some(tiling.whole().descendant(tiling.defect(), K - 1))).build()
             }
             (Page::Centre, 0) => at(step(1), Some(tiling.whole())).build(),
             (Page::Centre, beat) => {
@@ -62,7 +57,7 @@ fn orientations(tiling: &Tiling) -> Scene {
             scene.mark_defect(block.towards(orientation, 1));
             scene.frame(Window::square(block, 2), FrameKind::Plain);
         } else {
-            scene.tint(block.towards(orientation, 1), Ink::Bare);
+            scene.tint(block.towards(orientation, 1), Ink::BARE);
         }
     }
     scene
@@ -70,7 +65,7 @@ fn orientations(tiling: &Tiling) -> Scene {
 
 /// Each doubling of the square around the defect adds three equal squares.
 fn rings_of_three(tiling: &Tiling, view: View, rings: u32) -> Scene {
-    let mut scene = Scene::new(view, Ink::Bare);
+    let mut scene = Scene::new(view, Ink::BARE);
     for level in 1..=rings {
         let sub = tiling.whole().descendant(tiling.defect(), level);
         for quadrant in sub.tromino().orientation().others() {
@@ -87,7 +82,7 @@ fn rings_of_three(tiling: &Tiling, view: View, rings: u32) -> Scene {
 
 /// The real trominoes, each in the colour of the large L of 2^`zoom`-cell blocks that it is part of.
 fn large_ls(plain: &TilingScene, zoom: u32) -> Scene {
-    let mut scene = Scene::new(plain.view, Ink::Bare);
+    let mut scene = Scene::new(plain.view, Ink::BARE);
     for sub in plain.tiling.within(plain.tiling.window()) {
         let large = plain.tiling.resized(K - zoom).covering(sub.tromino().corner().block(zoom));
         let ink = large.map_or(Ink::Begun, |large| Ink::Piece(plain.colouring.hue(&large, 0)));

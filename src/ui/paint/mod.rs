@@ -38,7 +38,7 @@ fn labels(canvas: &mut Canvas, scene: &Scene, placement: Placement) {
         };
         let x = usize::from(placement.area.x) + spot.area.x + (spot.area.width - width) / 2;
         let style = match spot.ink {
-            Ink::Current => canvas.theme.highlight().patch(canvas.theme.strong()),
+            Ink::Current => canvas.theme.highlight().bold(),
             ink => canvas.theme.on(ink),
         };
         canvas.put(x, middle(placement, label.spot).1, &label.text, style);

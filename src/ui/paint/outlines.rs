@@ -74,6 +74,7 @@ impl Grid<'_> {
                 if across { ((row, rows), (col, cols)) } else { ((col, cols), (row, rows)) };
             match frame.kind {
                 _ if !(start..end).contains(&along) => Stroke::None,
+                FrameKind::Locator if is_joint => Stroke::None,
                 FrameKind::Locator if line == first || line == last => Stroke::Locator,
                 _ if line == first || line == last => Stroke::Frame,
                 FrameKind::Split if 2 * line == first + last && !is_joint => Stroke::Divider,
@@ -179,7 +180,8 @@ fn compact(canvas: &Canvas, grid: &Grid, x: usize, y: usize) -> (char, Style) {
     let under = grid.stroke(row + 1, col, true);
     if x % 2 == 0 {
         let (wall, joint) = (grid.stroke(row, col, false), grid.joint(row, col, false));
-        let style = canvas.theme.on(joint.unwrap_or(Ink::Backdrop));
+        let style =
+            canvas.theme.on(if ink == Ink::Defect { Ink::Backdrop } else { joint.unwrap_or(ink) });
         return match (wall, joint.map(|ink| filling(canvas, ink))) {
             (Stroke::None, None | Some(' ')) => {
                 (floor(under.min(grid.stroke(row + 1, col - 1, true))).unwrap_or(' '), style)
@@ -189,9 +191,7 @@ fn compact(canvas: &Canvas, grid: &Grid, x: usize, y: usize) -> (char, Style) {
         };
     }
     match (centre(canvas, ink), floor(under)) {
-        (' ' | '·', Some(floor)) if floor != '_' || !ink.is_bare() => {
-            (floor, canvas.theme.on(ink))
-        }
+        (' ' | '·', Some(floor)) => (floor, canvas.theme.on(ink)),
         (glyph, Some(_)) => (glyph, canvas.theme.on(ink).add_modifier(Modifier::UNDERLINED)),
         (glyph, None) => (glyph, canvas.theme.on(ink)),
     }

@@ -1,0 +1,103 @@
+//! The cost of a frame, in memory: the scene, the panes, and the bytes for the terminal.
+
+mod measure;
+
+use std::hint::black_box;
+
+use measure::{medians, report};
+use ratatui::backend::CrosstermBackend;
+use ratatui::layout::Rect;
+use ratatui::style::{Color, Style};
+use ratatui::{Terminal, TerminalOptions, Viewport};
+use tromino::internal::Headless;
+
+const SCREEN: Rect = Rect::new(0, 0, 200, 60);
+
+/// The first steps, which dive to the deepest level, and others spread over the replay, in both orders.
+fn frames(k: u32) -> Vec<Box<dyn FnMut()>> {
+    let count = (4u128.pow(k) - 1) / 3;
+    let steps = [0, 1, 2, k / 2, k]
+        .map(u128::from)
+        .into_iter()
+        .chain((1..=7).map(|part| count / 7 * part))
+        .chain([count]);
+    let frame = |(step, order)| {
+        let mut program = Headless::open(
+            &format!("-k {k} --step {step} --order {order}"),
+            SCREEN.width,
+            SCREEN.height,
+        )
+        .unwrap();
+        // Moving the defect makes the Board pane compare two tilings, which is its hardest work.
+        let mut keys = ["l", "h"].into_iter().cycle();
+        Box::new(move || {
+            program.press(keys.next().unwrap());
+            black_box(program.frame(true));
+        }) as Box<dyn FnMut()>
+    };
+    steps.flat_map(|step| [(step, "depth"), (step, "level")]).map(frame).collect()
+}
+
+fn plain_ratatui() -> Box<dyn FnMut()> {
+    let options = TerminalOptions { viewport: Viewport::Fixed(SCREEN) };
+    let mut terminal = Terminal::with_options(
+        CrosstermBackend::new(std::io::BufWriter::new(std::io::sink())),
+        options,
+    )
+    .unwrap();
+    let mut colours = (16..=231).cycle();
+    Box::new(move || {
+        let style = Style::new().bg(Color::Indexed(colours.next().unwrap()));
+        terminal.draw(|frame| frame.buffer_mut().set_style(SCREEN, style)).unwrap();
+    })
+}
+
+fn main() {
+    let (small, large) = (frames(7), frames(63));
+    let each = small.len();
+    let times = medians(
+        101,
+        &mut small.into_iter().chain(large).chain([plain_ratatui()]).collect::<Vec<_>>(),
+    );
+    let slowest = |times: &[f64]| times.iter().copied().fold(0.0, f64::max);
+    let (small, large, plain) = (&times[..each], &times[each..2 * each], times[2 * each]);
+
+    let ratio =
+        slowest(&large.iter().zip(small).map(|(large, small)| large / small).collect::<Vec<_>>());
+    report(
+        "frame at 200x60, k = 63 against k = 7, worst step",
+        format!("{ratio:.2}x"),
+        "at most 1.5x",
+        ratio <= 1.5,
+    );
+    let ratio = slowest(large) / plain;
+    let measured =
+        format!("{ratio:.2}x ({:.0} against {:.0} us)", slowest(large) * 1e6, plain * 1e6);
+    report("slowest k = 63 frame against plain ratatui", measured, "at most 3x", ratio <= 3.0);
+
+    let mut program = Headless::open("--step 0", 80, 24).unwrap();
+    program.frame(true);
+    let step = |_| {
+        program.press("n");
+        program.frame(false).len()
+    };
+    let mean = (0..21).map(step).sum::<usize>() / 21;
+    report(
+        "mean bytes for a step at 80x24, k = 3",
+        mean.to_string(),
+        "at most 1,200",
+        mean <= 1200,
+    );
+
+    // Two pieces that the recursion would not place, so that each key needs the solver.
+    let mut puzzle = Headless::open("puzzle -k 4", 80, 24).unwrap();
+    puzzle.press("jjjjjl lllr ");
+    let mut keys = ["u", "U"].into_iter().cycle();
+    let time = medians(51, &mut [Box::new(|| puzzle.press(keys.next().unwrap()))])[0];
+    report(
+        "solving a 16x16 puzzle position",
+        format!("{:.1} ms", time * 1e3),
+        "within a frame",
+        time < 0.016,
+    );
+}
