@@ -63,3 +63,32 @@ pub fn restore() {
         let _ = send(LEAVE);
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Read;
+
+    use super::*;
+
+    /// Runs itself again on a pty, where it panics in the middle of a session.
+    #[test]
+    fn a_panic_restores_the_terminal_before_its_message() {
+        const INSIDE: &str = "TROMINO_TEST_PANIC";
+        if std::env::var_os(INSIDE).is_some() {
+            let _session = Session::enter(true).unwrap();
+            panic!("on purpose");
+        }
+        let pty = portable_pty::native_pty_system().openpty(Default::default()).unwrap();
+        let mut command = portable_pty::CommandBuilder::new(std::env::current_exe().unwrap());
+        command.args(["--nocapture", "a_panic_restores_the_terminal"]);
+        command.env(INSIDE, "1");
+        let mut child = pty.slave.spawn_command(command).unwrap();
+        drop(pty.slave);
+        let mut output = String::new();
+        let _ = pty.master.try_clone_reader().unwrap().read_to_string(&mut output);
+        assert!(!child.wait().unwrap().success());
+        let places = [ENTER, "\x1b[?1002l", LEAVE, "on purpose\r\n"]
+            .map(|part| output.find(part).expect(part));
+        assert!(places.is_sorted());
+    }
+}

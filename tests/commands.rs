@@ -1,0 +1,132 @@
+//! The commands that need no terminal.
+
+use std::io::{Read, Write};
+use std::process::{Command, Stdio};
+
+fn tromino(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tromino"));
+    command
+        .args(arguments.split_whitespace())
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    command
+}
+
+/// The exit code, standard output and standard error.
+fn run(arguments: &str, input: &str) -> (i32, String, String) {
+    let mut child = tromino(arguments).spawn().unwrap();
+    let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
+    let output = child.wait_with_output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+const BOARD: &str = "2 0 3 3\n2 2 1 3\n4 1 1 5\n4 4 5 5\n";
+
+#[test]
+fn print_takes_its_board_from_a_pipe_or_from_options() {
+    for (arguments, input) in [
+        ("print --base 1", "2 1 2\n"),
+        ("print", "2\r\n0，1"),
+        ("print --side 4 --defect 0 1", "9 9 9"),
+    ] {
+        assert_eq!(run(arguments, input), (0, BOARD.to_owned(), String::new()));
+    }
+    assert_eq!(run("print", "").1, run("print -k 3 --defect 2,5", "").1);
+    assert_eq!(run("print -k 63 --window 1,1,2,2 --base 1 --mark -1", "").1, "63 63\n63 62\n");
+}
+
+#[test]
+fn bad_input_exits_2_with_its_cause_and_range() {
+    let cases = [
+        ("-k 64", "", "0 to 63"),
+        ("-k -1", "", "0 to 63"),
+        ("--side 12", "", "power of two"),
+        ("--defect 8,0", "", "from 0 to 7"),
+        ("--defect -1,2", "", "from 0 to 7"),
+        ("--defect 0,0 --base 1", "", "from 1 to 8"),
+        ("--step 22", "", "0 to 21"),
+        ("--speed 0", "", "0.01 to 1000000000"),
+        ("--speed NaN", "", "0.01 to 1000000000"),
+        ("--line 99", "", "from 0 to 4 at step 1"),
+        ("", "", "not a terminal"),
+        ("puzzle -k 5", "", "1 to 4"),
+        ("quiz -k 1", "", "2 to 4"),
+        ("print", "2 1", "k row col"),
+        ("print", "2 4 0", "from 0 to 3"),
+        ("print --defect 1,1", "2 1 2", "twice"),
+        ("print -k 16", "", "--window"),
+        ("print -k 3 --window 4,4,5,1", "", "1 to 4"),
+        ("print -k 3 --window 0,0,1,1 --format cells", "", "grid"),
+        ("check", "hello", "no board"),
+        ("check no-such-file", "", "no-such-file"),
+        ("check --defect 4,4", BOARD, "from 0 to 3"),
+    ];
+    for (arguments, input, cause) in cases {
+        let (code, out, error) = run(arguments, input);
+        assert!(
+            code == 2 && out.is_empty() && error.contains(cause),
+            "{arguments}: {code} {error}"
+        );
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_printing_quietly() {
+    let mut child = tromino("print -k 15").spawn().unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 100]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error() {
+    for arguments in ["print -k 1", "print -k 9", "man", "completions bash"] {
+        let output = tromino(arguments)
+            .stdout(std::fs::File::create("/dev/full").unwrap())
+            .output()
+            .unwrap();
+        assert_eq!(output.status.code(), Some(2));
+        assert!(String::from_utf8(output.stderr).unwrap().contains("No space left"));
+    }
+}
+
+#[test]
+fn check_reports_a_correct_board() {
+    let expected = "Correct: 4×4 board, defect (1, 2), 5 trominoes.\n\
+                    It is the divide-and-conquer tiling, in the 'tiles' numbering.\n\
+                    Cells are (row, column), counted from 1.\n";
+    assert_eq!(run("check --base 1", BOARD), (0, expected.to_owned(), String::new()));
+}
+
+#[test]
+fn check_names_the_faults_and_the_call() {
+    let (code, report, _) = run("check", "2 0 3 3\n2 2 3 0\n4 1 1 5\n4 4 5 5\n");
+    let expected = "Wrong: 4×4 board, defect (0, 1), 2 faults.\n  \
+                    Piece 1 at (2, 1) covers 2 cells, not 3.\n  \
+                    (1, 3) is bare.\n\
+                    Call 3 is the first whose number is on a cell not its own: (1, 2).\n\
+                    Its sub-board is the 2×2 at (0, 2); its hole should be (1, 2).\n\
+                    Note: 2 cells look like the defect; (0, 1) fits the recursion best.";
+    assert!(code == 1 && report.starts_with(expected), "{report}");
+}
+
+#[test]
+fn the_manual_and_the_completions_know_every_command() {
+    for arguments in ["man", "completions bash", "completions zsh", "completions fish"] {
+        let (code, text, _) = run(arguments, "");
+        assert!(
+            code == 0
+                && ["numbering", "seed", "view", "worksheet"]
+                    .iter()
+                    .all(|word| text.contains(word)),
+            "{arguments}"
+        );
+    }
+    assert!(run("--help", "").1.contains("Examples:"));
+}

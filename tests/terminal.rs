@@ -1,0 +1,236 @@
+//! The real binary on a pty.
+#![cfg(unix)]
+
+mod support;
+
+use rustix::process::{Pid, Signal, kill_process};
+use support::{Link, STATUS_REQUEST, Terminal, command, count, eventually, tromino};
+
+fn signal(terminal: &Terminal, signal: Signal) {
+    kill_process(Pid::from_raw(terminal.pid() as i32).unwrap(), signal).unwrap();
+}
+
+#[test]
+fn keys_drive_it_and_quitting_leaves_the_command_that_reopens_the_view() {
+    for quit in ["q", "\x03"] {
+        let mut terminal = Terminal::open("--mouse");
+        terminal.press("\x1b[B\x1b[C\x1b[1;2C+\x1b[6~n", "step 3 of 85");
+        assert!(!terminal.is_restored());
+        terminal.send(quit);
+        assert!(terminal.finish().success() && terminal.is_restored());
+        assert_eq!(terminal.text().trim(), "tromino -k 4 --defect 6,14 --step 3 --mouse");
+    }
+}
+
+#[test]
+fn fatal_signals_restore_the_terminal_and_still_kill() {
+    for fatal in [Signal::INT, Signal::TERM, Signal::HUP] {
+        let mut terminal = Terminal::open("--mouse -k 9 --play");
+        signal(&terminal, fatal);
+        assert!(terminal.finish().signal().is_some() && terminal.is_restored(), "{fatal:?}");
+    }
+}
+
+#[test]
+fn a_hang_up_ends_it_even_when_sighup_is_ignored() {
+    use std::io::Read;
+    for script in
+        ["exec $TROMINO", "trap '' HUP; exec $TROMINO", "trap '' HUP; $TROMINO --play; exit"]
+    {
+        let pair = portable_pty::native_pty_system().openpty(Default::default()).unwrap();
+        let mut child = pair.slave.spawn_command(command("sh", &["-c", script])).unwrap();
+        pair.master.try_clone_reader().unwrap().read_exact(&mut [0; 500]).unwrap();
+        drop(pair);
+        eventually(|| child.try_wait().unwrap().is_some(), || script.to_owned());
+    }
+}
+
+#[test]
+fn sigterm_ends_it_when_nobody_reads_its_output() {
+    use std::io::Read;
+    let pair = portable_pty::native_pty_system()
+        .openpty(portable_pty::PtySize { rows: 300, cols: 900, ..Default::default() })
+        .unwrap();
+    let mut child = pair.slave.spawn_command(tromino("-k 9")).unwrap();
+    pair.master.try_clone_reader().unwrap().read_exact(&mut [0; 500]).unwrap();
+    kill_process(Pid::from_raw(child.process_id().unwrap() as i32).unwrap(), Signal::TERM).unwrap();
+    eventually(|| child.try_wait().unwrap().is_some(), || "still running".to_owned());
+}
+
+#[test]
+fn ctrl_z_hands_the_terminal_to_the_shell_and_fg_takes_it_back() {
+    let mut terminal =
+        Terminal::script("set -m; $TROMINO; echo stopped; read line; fg; echo ended");
+    terminal.wait_for("q quit");
+    terminal.press("n\x1a", "stopped");
+    assert!(terminal.is_restored());
+    terminal.press("\n", "step 2 of 21");
+    terminal.press("n", "step 3 of 21");
+    terminal.press("q", "ended");
+    assert!(terminal.finish().success() && terminal.is_restored());
+}
+
+#[test]
+fn ctrl_z_does_not_freeze_it_where_no_shell_could_resume_it() {
+    let terminal = Terminal::open("");
+    terminal.press("\x1an", "step 2 of 21");
+    assert!(terminal.screen().alternate_screen());
+}
+
+#[test]
+fn ctrl_l_repaints_without_asking_where_the_cursor_is() {
+    let terminal = Terminal::new(tromino(""), (80, 24), Link { is_mute: true, ..Link::default() });
+    terminal.wait_for("q quit");
+    terminal.received.lock().unwrap().parser.process(b"\x1b[2J");
+    terminal.press("\x0c", "q quit");
+    assert_eq!(count(&terminal.sent(), b"\x1b[6n"), 0);
+}
+
+#[test]
+fn a_split_key_is_put_together_and_its_tail_does_nothing() {
+    let terminal = Terminal::open("--step 9");
+    // Each Esc closes the help, which shows that it has been taken as a key before its tail comes.
+    for tail in ["[C", "OP", "OS", "[Z"] {
+        terminal.press("?", "Help");
+        terminal.press("\x1b", "step 9 of 21");
+        terminal.send(tail);
+    }
+    terminal.press("n", "step 10 of 21");
+    assert!(terminal.text().contains("defect (2, 6)") && !terminal.text().contains("Code"));
+}
+
+#[test]
+fn an_unknown_keypad_sequence_does_not_freeze_the_replay() {
+    let terminal = Terminal::open("--speed 100");
+    terminal.press(" \x1bOE\x1b[", "step 21 of 21");
+    assert_eq!(count(&terminal.sent(), b"\x1b>"), 1);
+}
+
+#[test]
+fn a_burst_of_keys_is_neither_lost_nor_drawn_key_by_key() {
+    let terminal = Terminal::open("-k 10 --defect 0,0");
+    terminal.press(&"\x1b[C".repeat(1000), "defect (0, 1000)");
+    assert!(terminal.frames() < 20, "{} frames", terminal.frames());
+}
+
+#[test]
+fn keys_that_change_nothing_send_nothing() {
+    let mut terminal =
+        Terminal::new(tromino("--defect 0,0"), (80, 24), Link { is_mute: true, ..Link::default() });
+    terminal.wait_for("q quit");
+    terminal.send("hk~fq");
+    terminal.finish();
+    let sent = String::from_utf8(terminal.sent()).unwrap();
+    // Restoring begins with CAN; before it there is only the first frame, which ends with its one reset.
+    let before_restoring = sent.split('\x18').next().unwrap();
+    assert_eq!(
+        before_restoring,
+        format!(
+            "{}{}",
+            before_restoring.split("\x1b[m").next().unwrap(),
+            tromino::internal::Headless::open("--defect 0,0", 80, 24).unwrap().frame(true)
+        )
+    );
+}
+
+#[test]
+fn frames_do_not_pile_up_on_a_slow_link() {
+    let link = Link { bytes_per_second: Some(40_000), is_mute: false };
+    let terminal = Terminal::new(tromino("-k 18 --speed 1e9"), (80, 24), link);
+    terminal.wait_for("q quit");
+    terminal.press(" ", "playing");
+    let has_played = || {
+        let received = terminal.received.lock().unwrap();
+        assert!(count(&received.sent[received.shown..], STATUS_REQUEST) <= 2);
+        count(&received.sent, STATUS_REQUEST) > 12
+    };
+    eventually(has_played, || terminal.text());
+    terminal.press(" ", "paused");
+}
+
+#[test]
+fn no_answer_from_the_terminal_is_left_for_the_shell() {
+    let script = command(
+        "sh",
+        &["-c", "$TROMINO --play --speed 1000 -k 9; read line; echo \"got <$line>\""],
+    );
+    let terminal =
+        Terminal::new(script, (80, 24), Link { bytes_per_second: Some(20_000), is_mute: false });
+    terminal.wait_for("playing");
+    terminal.press("q", "tromino -k 9");
+    terminal.press("\n", "got <>");
+}
+
+#[test]
+fn it_starts_at_no_size_and_follows_resizes() {
+    let terminal = Terminal::new(tromino(""), (0, 0), Link::default());
+    eventually(|| terminal.screen().alternate_screen(), || terminal.text());
+    for (cols, rows, expected) in
+        [(36, 10, "needs 40×16"), (176, 40, "Call stack"), (1, 1, ""), (80, 24, "q quit")]
+    {
+        terminal.resize(cols, rows);
+        terminal.wait_for(expected);
+    }
+}
+
+#[test]
+fn the_mouse_is_off_unless_asked_for() {
+    assert_eq!(Terminal::open("").screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+    let terminal = Terminal::open("--mouse");
+    assert_eq!(terminal.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::ButtonMotion);
+    terminal.press("\x1b[<0;8;4M", "defect (0, 0)");
+}
+
+#[test]
+fn the_environment_chooses_colours_characters_and_language() {
+    // Whether anything is outside ASCII, in 256 colours, in red of the basic eight, and in 24 bits.
+    let traits = |variable: &str, quit: &str| {
+        let terminal = Terminal::script(&format!("{variable} exec $TROMINO"));
+        terminal.wait_for(quit);
+        terminal.press("n", "21");
+        let sent = terminal.sent();
+        [
+            !sent.is_ascii(),
+            count(&sent, b"8;5;") > 0,
+            count(&sent, b"41m") > count(&sent, b"241m"),
+            count(&sent, b"8;2;") > 0,
+        ]
+    };
+    assert_eq!(traits("COLORTERM=truecolor", "q quit"), [true, true, false, false]);
+    assert_eq!(traits("LANG=zh_TW.UTF-8 NO_COLOR=1", "q 離開"), [true, false, false, false]);
+    assert_eq!(traits("TERM=linux", "q quit"), [false, false, true, false]);
+    assert_eq!(traits("TERM=vt100", "q quit"), [false; 4]);
+}
+
+#[test]
+fn bad_input_is_refused_before_the_screen_is_touched() {
+    for (script, cause) in [
+        ("TERM=dumb $TROMINO", "tromino print"),
+        ("$TROMINO </dev/null", "standard input"),
+        ("$TROMINO --step 22", "0 to 21"),
+    ] {
+        let mut terminal = Terminal::script(script);
+        assert_eq!(terminal.finish().exit_code(), 2);
+        assert!(
+            terminal.text().replace('\n', "").contains(cause) && !terminal.sent().contains(&0x1B),
+            "{}",
+            terminal.text()
+        );
+    }
+}
+
+#[test]
+fn a_piped_board_can_be_viewed_and_keeps_its_exit_code() {
+    let mut terminal = Terminal::script("$TROMINO print -k 3 --step 20 | $TROMINO check --view");
+    terminal.wait_for("Call 21 is the first");
+    terminal.press("nn", "fault 2 of 3");
+    terminal.send("q");
+    assert_eq!(terminal.finish().exit_code(), 1);
+    assert!(terminal.is_restored() && terminal.text().starts_with("Wrong: 8×8 board"));
+}
+
+#[test]
+fn long_printing_shows_progress() {
+    let terminal = Terminal::script("$TROMINO print -k 11 | (sleep 1.5; cat >/dev/null)");
+    eventually(|| count(&terminal.sent(), b"\rwriting ") > 0, || terminal.text());
+}
