@@ -65,7 +65,7 @@ pub enum Panes {
 }
 
 /// The explorer's panes; those that are not shown are `None`.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct PaneAreas {
     pub board: Option<Rect>,
     pub replay: Option<Rect>,
@@ -125,14 +125,14 @@ pub fn board_and_text(area: Rect) -> [Rect; 2] {
     match halves(area) {
         Some([board, _]) if board.height == area.height => {
             let width = (area.width * 3 / 5)
-                .min(area.width.saturating_sub(42))
+                .min(area.width.saturating_sub(41))
                 .min(area.height * 2 + 4)
                 .max(30);
             [Rect { width, ..area }, Rect { x: area.x + width, width: area.width - width, ..area }]
         }
         Some(stacked) => stacked,
         None => {
-            let height = (area.height / 2).max(7);
+            let height = (area.height / 2).max(6);
             [
                 Rect { height, ..area },
                 Rect { y: area.y + height, height: area.height - height, ..area },
@@ -159,6 +159,8 @@ pub enum Painter {
 impl Painter {
     /// The largest squares of which `squares` fit into `room` pixels; `None` if even the least do not.
     pub fn metrics(self, squares: usize, room: usize) -> Option<Metrics> {
+        // A lone cell is drawn no larger than those of a 2×2 board.
+        let squares = squares.max(2);
         let with_gutter = room.saturating_sub(1) / squares;
         let (pitch, gutter) = match self {
             Self::HalfBlocks if with_gutter >= 4 => (with_gutter, 1),

@@ -124,7 +124,7 @@ impl Notation {
         let mut text = number.into().to_string();
         if text.len() > self.digits {
             // The tail gets the larger share: it is what changes from one step to the next.
-            let head = (self.digits - 1) / 2;
+            let head = if self.digits < 5 { 0 } else { (self.digits - 1) / 2 };
             text.replace_range(head..text.len() - (self.digits - 1 - head), "…");
         }
         text

@@ -88,7 +88,10 @@ fn ctrl_l_repaints_without_asking_where_the_cursor_is() {
 
 #[test]
 fn a_split_key_is_put_together_and_its_tail_does_nothing() {
-    let terminal = Terminal::open("--step 9");
+    // Mute, because a real terminal never answers a request in the middle of sending a key.
+    let terminal =
+        Terminal::new(tromino("--step 9"), (80, 24), Link { is_mute: true, ..Link::default() });
+    terminal.wait_for("q quit");
     // Each Esc closes the help, which shows that it has been taken as a key before its tail comes.
     for tail in ["[C", "OP", "OS", "[Z"] {
         terminal.press("?", "Help");
@@ -222,7 +225,7 @@ fn bad_input_is_refused_before_the_screen_is_touched() {
 #[test]
 fn a_piped_board_can_be_viewed_and_keeps_its_exit_code() {
     let mut terminal = Terminal::script("$TROMINO print -k 3 --step 20 | $TROMINO check --view");
-    terminal.wait_for("Call 21 is the first");
+    terminal.wait_for("tromino is missing");
     terminal.press("nn", "fault 2 of 3");
     terminal.send("q");
     assert_eq!(terminal.finish().exit_code(), 1);

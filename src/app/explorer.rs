@@ -5,7 +5,7 @@ use std::time::Duration;
 use ratatui::layout::{Position, Rect};
 
 use super::camera::{BoardCamera, ReplayCamera};
-use super::{Action, Playback, Random, Replay, Speed};
+use super::{Action, Direction, Playback, Random, Replay, Speed};
 use crate::layout::{Bands, Painter, PaneAreas, Panes, Placement};
 use crate::scene::{Colouring, TilingScene, View};
 use crate::text::{Phrase, Word};
@@ -88,7 +88,7 @@ impl Explorer {
     /// Returns anything that the user should be told.
     pub fn update(&mut self, action: Action, random: &mut Random) -> Option<Phrase> {
         let tiling = self.tiling();
-        let moved = |direction: super::Direction, distance| {
+        let moved = |direction: Direction, distance| {
             direction.from(tiling.defect(), distance, tiling.side() - 1)
         };
         match action {
@@ -106,10 +106,9 @@ impl Explorer {
             Action::PlayPause => self.play(),
             Action::Slower => self.playback.speed = self.playback.speed.slower(),
             Action::Faster => self.playback.speed = self.playback.speed.faster(),
-            Action::CyclePanes => self.cycle_panes(),
             Action::ToggleCost => self.shows_cost = !self.shows_cost,
             Action::Close if self.shows_cost => self.shows_cost = false,
-            Action::Close => self.replay.seek(self.replay.step()),
+            Action::Close => self.close_inspector(),
             _ => return self.move_replay(action),
         }
         None
@@ -203,20 +202,30 @@ impl Explorer {
         self.board_camera = BoardCamera::new(&self.tiling(), zoom);
     }
 
-    fn cycle_panes(&mut self) {
+    /// The inspector gives way where it would hide the change.
+    pub fn cycle_panes(&mut self, body: Rect) {
+        let before = self.areas(body);
         self.panes = match self.panes {
             Panes::Both => Panes::Replay,
             Panes::Replay => Panes::Board,
             Panes::Board => Panes::Both,
         };
+        if self.panes == Panes::Board || self.areas(body) == before {
+            self.close_inspector();
+        }
+    }
+
+    fn close_inspector(&mut self) {
+        self.shows_cost = false;
+        self.replay.seek(self.replay.step());
     }
 
     /// Makes room for the Board pane, if `body` does not show it.
     pub fn reveal_board(&mut self, body: Rect) {
         for panes in [Panes::Both, Panes::Board] {
             if self.areas(body).board.is_none() {
-                (self.panes, self.shows_cost) = (panes, false);
-                self.replay.seek(self.replay.step());
+                self.panes = panes;
+                self.close_inspector();
             }
         }
     }

@@ -149,7 +149,7 @@ pub const TABLE: &[Section] = &[
         bind(&[(Char(' '), Confirm), (Enter, Confirm)], Word::KeyPlace).footer(1, Word::HintPlace),
         bind(&[(Char('x'), Remove), (Backspace, Remove), (Delete, Remove)], Word::KeyRemove).footer(1, Word::HintRemove),
         bind(&[(Char('u'), Undo)], Word::KeyUndo).footer(1, Word::HintUndo),
-        bind(&[(Char('U'), Redo), (Ctrl('r'), Redo)], Word::KeyRedo).footer(1, Word::HintUndo),
+        bind(&[(Char('U'), Redo), (Ctrl('r'), Redo)], Word::KeyRedo).footer(1, Word::KeyRedo),
         bind(&[(Char('i'), Hint)], Word::KeyHint).footer(1, Word::HintHint),
         bind(&[(Char('f'), Finish)], Word::KeyFinish).footer(1, Word::HintFinish),
         bind(GROW, Word::KeyGrow).footer(1, Word::HintSize),

@@ -2,7 +2,7 @@
 
 mod pictures;
 
-use super::{Action, Replay};
+use super::{Action, Activity, Context, Replay};
 use crate::text::{Phrase, Word};
 use crate::tiling::{Line, Order, Place, Quadrant, Tiling, trominoes_in};
 
@@ -46,6 +46,7 @@ pub struct Lesson {
 }
 
 impl Lesson {
+    pub const K: u32 = K;
     pub const PAGE_COUNT: usize = PAGES.len();
 
     pub fn new(tiling: &Tiling, page: usize) -> Self {
@@ -127,6 +128,7 @@ impl Lesson {
     pub fn caption(&self) -> Option<Phrase> {
         let (tiling, beat) = (self.tiling(), self.beat as u32);
         let quadrant = |index: u32| super::quadrant_word(Quadrant::ALL[index as usize]);
+        let key = |activity| Context::Explorer.key_for(Action::Open(activity));
         let hole_quadrant = || tiling.whole().tromino().orientation() as u32;
         Some(match (self.kind(), beat) {
             (Page::Puzzle, 0) => Phrase::Word(Word::PuzzleBare),
@@ -149,6 +151,7 @@ impl Lesson {
             (Page::Induction, _) => Phrase::QuadrantCovered(quadrant(beat)),
             (Page::Code, _) => return None,
             (Page::Cost, _) => Phrase::LevelsSoFar(1 << (K - beat), sum_of_fours(beat + 1)),
+            (Page::LargeL, 2) => Phrase::TheEnd(key(Activity::Quiz), key(Activity::Puzzle)),
             (Page::LargeL, _) => Phrase::LargeL(1 << (K - 1 - beat), 4u64.pow(K - 1 - beat)),
         })
     }

@@ -43,7 +43,7 @@ pub use settings::{Colours, Settings};
 use crate::layout::Bands;
 use crate::scene::Colouring;
 use crate::text::{Phrase, Word};
-use crate::tiling::Tiling;
+use crate::tiling::{Quadrant, Tiling};
 
 /// What fills the screen. The explorer itself lives on behind the others.
 #[derive(Clone, Debug)]
@@ -206,6 +206,7 @@ impl App {
             (Action::Click(position), Some(bands)) => {
                 self.explorer.click(position, &bands, self.settings.painter())
             }
+            (Action::CyclePanes, Some(bands)) => self.explorer.cycle_panes(bands.body),
             (Action::Drag(position), _) => self.explorer.drag(position),
             (Action::ZoomIn | Action::ZoomOut | Action::Fit, Some(bands)) => {
                 self.explorer.reveal_board(bands.body)
@@ -218,6 +219,7 @@ impl App {
     fn cycle_colouring(&mut self) -> Phrase {
         self.settings.colouring = self.settings.colouring.next();
         Phrase::Word(match self.settings.colouring {
+            _ if self.settings.colours == Colours::None => Word::NoColours,
             Colouring::Level => Word::ColouredByLevel,
             Colouring::Orientation => Word::ColouredByOrientation,
             Colouring::Three => Word::ColouredInThree,
@@ -258,6 +260,6 @@ impl App {
 }
 
 /// The name of a quadrant, for a sentence.
-pub fn quadrant_word(quadrant: crate::tiling::Quadrant) -> Word {
+pub fn quadrant_word(quadrant: Quadrant) -> Word {
     [Word::TopLeft, Word::TopRight, Word::BottomLeft, Word::BottomRight][quadrant as usize]
 }

@@ -168,8 +168,11 @@ impl Quiz {
     pub fn update(&mut self, action: Action) {
         self.phase = match (action, self.phase) {
             (Action::Randomise, _) => {
-                return *self = Self::new(&self.tiling, Random::new(self.seed).below(1_000_000));
+                let mut random = Random::new(self.seed);
+                return *self =
+                    Self::new(&random.other_defect(&self.tiling), random.below(1_000_000));
             }
+            (Action::Next, Phase::Asking { selected: None }) => Phase::Asking { selected: Some(0) },
             (Action::Next | Action::Answer(_), Phase::Running { .. }) => {
                 Phase::Asking { selected: None }
             }
@@ -289,13 +292,14 @@ impl Quiz {
             (Some(Choice::Facing(orientation)), None) => {
                 scene.place(Tromino { orientation, ..next.tromino() }, Ink::Held)
             }
-            (Some(Choice::SubBoard(sub)), _) => {
+            (Some(Choice::SubBoard(sub)), None) => {
                 scene.frame(sub.window(), FrameKind::Plain);
-                for cell in sub.window().cells() {
-                    if plain.view.spot(cell).is_some_and(|spot| scene.square(spot).ink.is_bare()) {
-                        scene.tint(cell, Ink::Ghost);
-                    }
-                }
+                scene.tint_bare(sub.window(), Ink::Ghost);
+            }
+            (Some(Choice::SubBoard(sub)), Some(_)) => {
+                scene.tint_bare(sub.window(), Ink::Fault);
+                scene.frame(sub.window(), FrameKind::Locator);
+                scene.label(sub.tromino().corner(), "!");
             }
             (None, _) => {}
         }

@@ -1,8 +1,8 @@
 //! Finds the cell that stands for the defect.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::pieces::{Pieces, Role};
+use super::pieces::{Mark, Pieces, Role};
 use crate::formats::{Board, Label};
 use crate::tiling::{Cell, Quadrant};
 
@@ -10,17 +10,6 @@ pub struct Found {
     pub cell: Option<Cell>,
     /// How many cells could have been it.
     pub candidates: usize,
-}
-
-/// How much a label looks like a defect's mark; the less, the more.
-fn unlikeliness(board: &Board, label: Label) -> u8 {
-    match (label.number(), board.word(label)) {
-        _ if label == Label::NOTHING => 2,
-        (Some(0), _) => 1,
-        (Some(-1), _) | (_, Some("X" | "x")) => 0,
-        (_, Some(word)) if !word.contains(char::is_alphanumeric) => 0,
-        _ => 3,
-    }
 }
 
 pub fn find(board: &Board, expected: Option<Cell>) -> Found {
@@ -35,11 +24,21 @@ pub fn find(board: &Board, expected: Option<Cell>) -> Found {
     };
     let mut counts: HashMap<Label, usize> = HashMap::new();
     loose().for_each(|cell| *counts.entry(board.at(cell)).or_default() += 1);
-    // Of the usual marks, the rarest: the others are bare cells. Failing those, any label that stands alone.
-    let rank = |label: Label| match (unlikeliness(board, label), counts[&label]) {
-        (3, 1) => Some((true, 1, 3)),
-        (3, _) => None,
-        (unlikeliness, count) => Some((false, count, unlikeliness)),
+    // A stray cell of some tromino's label is a covered defect, not a mark.
+    let mut reused = HashSet::new();
+    for (label, role) in board.labels().iter().zip(&roles) {
+        if matches!(role, Role::Tromino(_)) && counts.contains_key(label) {
+            reused.insert(*label);
+        }
+    }
+    // The rarest mark, since the others are bare cells. Failing that, any label that stands alone.
+    let rank = |label: Label| match (counts[&label], Mark::of(board, label)) {
+        (count, Mark::Ordinary) if count > 1 || reused.contains(&label) => None,
+        (count, mark) => Some((
+            mark == Mark::Ordinary && label.number().is_none_or(i64::is_positive),
+            count,
+            mark,
+        )),
     };
     let best = counts.keys().filter_map(|&label| rank(label)).min();
     let mut candidates: Vec<_> =
@@ -79,7 +78,7 @@ pub fn best_fit(board: &Board, k: u32, candidates: impl Iterator<Item = Cell>) -
             let [a, b, c] = Quadrant::of(*cell, level)
                 .others()
                 .map(|quadrant| board.at(block.towards(quadrant, 1)));
-            let is_marked = |label| unlikeliness(board, label) == 3;
+            let is_marked = |label| Mark::of(board, label) == Mark::Ordinary;
             [(a, b), (b, c), (a, c)]
                 .into_iter()
                 .map(|(one, other)| u8::from(one == other) * (1 + u8::from(is_marked(one))))

@@ -4,7 +4,7 @@ mod defect;
 mod pieces;
 mod recursion;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 use std::collections::HashSet;
 
@@ -13,7 +13,7 @@ use crate::notation::Notation;
 use crate::text::{Phrase, Word};
 use crate::tiling::{Cell, Tiling};
 pub use pieces::Role;
-use pieces::{Broken, Pieces};
+use pieces::{Broken, Mark, Pieces};
 pub use recursion::{Comparison, Culprit, Naming};
 
 /// Faults beyond this many are only counted.
@@ -99,8 +99,9 @@ impl Verdict {
         let defect = expected
             .or(found.cell)
             .or_else(|| k.map(|k| defect::best_fit(&board, k, board.window().cells())));
-        let comparison =
-            k.zip(defect).map(|(k, defect)| Comparison::new(&board, Tiling::clamped(k, defect)));
+        let comparison = k
+            .zip(defect)
+            .map(|(k, defect)| Comparison::new(&board, &pieces.roles, Tiling::clamped(k, defect)));
 
         let of_defect = match (found.cell, expected) {
             (Some(found), Some(expected)) if found != expected => {
@@ -109,7 +110,7 @@ impl Verdict {
             (None, Some(expected)) => Some(Fault::DefectCovered(expected)),
             (None, None) if board.side() % 3 != 0 => Some(
                 defect
-                    .filter(|_| comparison.as_ref().is_some_and(|c| c.culprit.is_some()))
+                    .filter(|_| comparison.as_ref().is_some_and(Comparison::is_near))
                     .map_or(Fault::NoDefect, Fault::DefectCovered),
             ),
             _ => None,
@@ -147,6 +148,14 @@ impl Verdict {
             roles: pieces.roles,
             board,
         }
+    }
+
+    /// The defect's label, if that is none of the usual marks.
+    pub fn odd_mark(&self) -> Option<Label> {
+        let marked = self.defect.filter(|&cell| self.roles[self.board.index(cell)] == Role::Defect);
+        marked
+            .map(|cell| self.board.at(cell))
+            .filter(|&label| Mark::of(&self.board, label) == Mark::Ordinary)
     }
 
     pub fn is_correct(&self) -> bool {

@@ -14,6 +14,28 @@ pub enum Role {
     Defect,
 }
 
+/// What a label looks like, from most to least like a mark for the defect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mark {
+    /// -1, X or a symbol.
+    Sign,
+    Zero,
+    Nothing,
+    Ordinary,
+}
+
+impl Mark {
+    pub fn of(board: &Board, label: Label) -> Self {
+        match (label.number(), board.word(label)) {
+            _ if label == Label::NOTHING => Self::Nothing,
+            (Some(0), _) => Self::Zero,
+            (Some(-1), _) | (_, Some("X" | "x")) => Self::Sign,
+            (_, Some(word)) if !word.contains(char::is_alphanumeric) => Self::Sign,
+            _ => Self::Ordinary,
+        }
+    }
+}
+
 /// The cells with one label that are in no tromino: the first of them, and how many.
 #[derive(Clone, Copy, Debug)]
 pub struct Broken {
@@ -36,13 +58,16 @@ impl Pieces {
         if let Some(defect) = defect {
             roles[board.index(defect)] = Some(Role::Defect);
         }
-        // -1 is an array's first value, unless trominoes are numbered downwards.
-        let has_negatives =
-            board.labels().iter().any(|label| label.number().is_some_and(|number| number < -1));
-        let is_blank = |label: Label| {
-            label == Label::NOTHING
-                || label == Label::ZERO
-                || (label.number() == Some(-1) && !has_negatives)
+        // A mark is a label like any other only on a board that is mostly labelled with its kind.
+        let is_mostly = |kind: fn(i64) -> bool| {
+            2 * board.labels().iter().filter(|label| label.number().is_some_and(kind)).count()
+                > board.labels().len()
+        };
+        let (has_numbers, has_negatives) = (is_mostly(|_| true), is_mostly(|number| number < -1));
+        let is_blank = |label: Label| match (Mark::of(board, label), label.number()) {
+            (Mark::Sign, Some(_)) => !has_negatives,
+            (Mark::Sign, None) => has_numbers,
+            (mark, _) => mark != Mark::Ordinary,
         };
         let (mut trominoes, mut broken, mut broken_by_label, mut group) =
             (Vec::new(), Vec::new(), HashMap::new(), Vec::new());

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::pieces::{Mark, Role};
 use crate::formats::{Board, Label};
 use crate::notation::Notation;
 use crate::text::Phrase;
@@ -25,18 +26,31 @@ impl Naming {
 pub struct Culprit {
     /// The call as it should have been.
     pub sub: SubBoard,
-    pub label: Label,
     pub cell: Cell,
-    /// Whether its label stands on `cell`, which is not its own; otherwise it is missing from its own.
-    pub strays: bool,
+    pub slip: Slip,
+}
+
+/// What a call did wrong at a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slip {
+    /// Its label stands there, though the cell is not its own.
+    Strays(Label),
+    /// Its label is missing from that cell of its own.
+    Misses(Label),
+    /// It placed nothing at all.
+    Absent,
 }
 
 impl Culprit {
     pub fn describe(self, board: &Board, notation: Notation) -> [Phrase; 2] {
-        let what = if self.strays { Phrase::CallStrays } else { Phrase::CallMisses };
-        let Self { sub, label, cell, .. } = self;
+        let (sub, cell) = (self.sub, notation.cell(self.cell));
+        let what = match self.slip {
+            Slip::Strays(label) => Phrase::CallStrays(board.show(label), cell),
+            Slip::Misses(label) => Phrase::CallMisses(board.show(label), cell),
+            Slip::Absent => Phrase::CallAbsent(cell),
+        };
         [
-            what(board.show(label), notation.cell(cell)),
+            what,
             Phrase::CallShouldHave(
                 Notation::size(sub.level()),
                 notation.cell(sub.origin()),
@@ -58,17 +72,29 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    pub fn new(board: &Board, tiling: Tiling) -> Self {
+    /// Whether the board is at least nearly the recursion's.
+    pub fn is_near(&self) -> bool {
+        self.naming.is_some() || self.culprit.is_some()
+    }
+
+    pub fn new(board: &Board, roles: &[Role], tiling: Tiling) -> Self {
         let namings =
             [1, 0, 2].map(|first| Numbering::ALL.map(|numbering| Naming { numbering, first }));
         let namings = namings.as_flattened();
         let labels = |sub: &SubBoard| sub.tromino().cells().map(|cell| board.at(cell));
-        let (mut matches, mut intact, mut touched) = (vec![0u128; namings.len()], 0, 0);
+        let (mut matches, mut intact, mut touched, mut first_absent) =
+            (vec![0u128; namings.len()], 0, 0, None);
         for sub in tiling.in_order(Order::Depth) {
+            if sub.tromino().cells().iter().all(|&cell| roles[board.index(cell)] == Role::Bare) {
+                first_absent.get_or_insert(Culprit {
+                    sub,
+                    cell: sub.tromino().corner(),
+                    slip: Slip::Absent,
+                });
+                continue;
+            }
             let own = labels(&sub);
-            let is_touched =
-                own.iter().any(|&label| label != Label::NOTHING && label != Label::ZERO);
-            touched += u128::from(is_touched);
+            touched += 1;
             intact += u128::from(own == [own[0]; 3]);
             let numbers = Numbering::ALL.map(|numbering| numbering.label(&sub) as i64 - 1);
             for (count, naming) in matches.iter_mut().zip(namings) {
@@ -80,15 +106,22 @@ impl Comparison {
         let total = tiling.tromino_count();
         let best = namings.iter().zip(matches).rev().max_by_key(|&(_, count)| count);
         let naming = best
-            .filter(|&(_, count)| touched > 0 && 2 * count > 3 * touched)
+            .filter(|&(_, count)| count > 2 * touched)
             .map(|(&naming, count)| (naming, count == 3 * total));
 
         // Under labels of the program's own, a call's label is the one on most of its cells.
-        let by_majority = |sub: &SubBoard| match labels(sub) {
+        let majority = |sub: &SubBoard| match labels(sub) {
             [a, b, c] if a == b || a == c => Some(a),
             [_, b, c] => (b == c).then_some(b),
         };
+        let by_majority = |sub: &SubBoard| {
+            majority(sub).filter(|&label| Mark::of(board, label) == Mark::Ordinary)
+        };
         let culprit = match naming {
+            // A call that was never made shifts all later numbers, but spoils no shape.
+            _ if intact == touched && first_absent.is_some() => {
+                first_absent.filter(|_| touched > 0)
+            }
             Some((_, true)) => None,
             Some((naming, false)) => {
                 culprit(board, &tiling, |sub| Label::from_number(naming.number(sub)))
@@ -117,14 +150,14 @@ fn culprit(
         {
             strays.entry(board.at(cell)).or_insert(cell);
             first_miss =
-                first_miss.or(label.map(|label| Culprit { sub, label, cell, strays: false }));
+                first_miss.or(label.map(|label| Culprit { sub, cell, slip: Slip::Misses(label) }));
         }
     }
     // These mean an untouched cell, even where the first tromino is numbered 0.
     strays.retain(|&label, _| label != Label::ZERO && label != Label::NOTHING);
     let straying = |sub| {
         label_of(&sub).and_then(|label| {
-            Some(Culprit { sub, label, cell: *strays.get(&label)?, strays: true })
+            Some(Culprit { sub, cell: *strays.get(&label)?, slip: Slip::Strays(label) })
         })
     };
     tiling.in_order(Order::Depth).find_map(straying).or(first_miss)

@@ -1,1 +1,233 @@
+use proptest::prelude::*;
 
+use super::recursion::Slip;
+use super::*;
+use crate::formats::tests::{printed, whole};
+use crate::formats::{Format, Printout, read};
+use crate::notation::Base;
+use crate::tiling::Numbering;
+use crate::tiling::tests::reference::Run;
+use crate::tiling::tests::{any_tiling, seeded};
+
+/// Rows may be parted by `/`.
+pub fn judge(text: &str) -> Verdict {
+    Verdict::new(read(text.replace('/', "\n").as_bytes(), None, None).unwrap(), None)
+}
+
+fn spelled(board: &[Vec<u128>]) -> String {
+    board
+        .iter()
+        .map(|row| row.iter().map(|value| format!("{value} ")).collect::<String>() + "\n")
+        .collect()
+}
+
+fn cell(row: u64, col: u64) -> Cell {
+    Cell::new(row, col)
+}
+
+#[test]
+fn any_labels_and_any_mark_pass() {
+    let boards = [
+        "9 -1 70 70/9 9 5 70/-8 5 5 4/-8 -8 4 4",
+        "b X c c/b b a c/d a a e/d d e e",
+        "b * X X/b b a X/d a a e/d d e e",
+        "X X c c/X X a c/d a a e/d d e e",
+        "2 99 3 3/2 2 1 3/4 1 1 5/4 4 5 5",
+        "2 . 3 3/2 2 1 3/4 1 1 5/4 4 5 5",
+    ];
+    for text in boards {
+        let verdict = judge(text);
+        assert!(
+            verdict.is_correct() && verdict.comparison.unwrap().has_its_shapes,
+            "{text}: {:?}",
+            verdict.faults
+        );
+        assert!(
+            verdict.defect.unwrap().aligned(1) == cell(0, 0) && verdict.reused_label.is_none(),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn other_methods_and_other_sides_pass() {
+    let five = judge("0 1 1 2 2/3 1 4 4 2/3 3 4 5 5/6 7 7 8 5/6 6 7 8 8");
+    assert!(five.is_correct() && five.comparison.is_none(), "{:?}", five.faults);
+    let six = judge("1 1 2 3 3 4/1 2 2 3 4 4/5 5 6 7 7 8/5 6 6 7 8 8/a a b c c d/a b b c d d");
+    assert_eq!((six.is_correct(), six.defect, six.trominoes), (true, None, 12));
+
+    let mut board = vec![vec![0; 8]; 8];
+    for (number, tromino) in
+        (1..).zip(crate::solver::Position::new(3, [cell(2, 5)]).complete().unwrap())
+    {
+        tromino
+            .cells()
+            .iter()
+            .for_each(|cell| board[cell.row as usize][cell.col as usize] = number);
+    }
+    let solved = judge(&spelled(&board));
+    assert!(solved.is_correct() && !solved.comparison.unwrap().has_its_shapes);
+}
+
+#[test]
+fn a_label_on_separate_trominoes_is_only_a_warning() {
+    let verdict = judge("2 0 3 3/2 2 1 3/3 1 1 2/3 3 2 2");
+    assert_eq!((verdict.is_correct(), verdict.reused_label), (true, Some((cell(2, 0), 2))));
+}
+
+#[test]
+fn zero_is_a_tromino_only_at_the_centre() {
+    for text in ["1 -1 2 2/1 1 0 2/3 0 0 4/3 3 4 4", "1 0 2 2/1 1 0 2/3 0 0 4/3 3 4 4"] {
+        let verdict = judge(text);
+        assert_eq!(
+            (verdict.is_correct(), verdict.zero_is_tromino, verdict.defect),
+            (true, true, Some(cell(0, 1))),
+            "{text}"
+        );
+        assert_eq!(
+            verdict.comparison.unwrap().naming,
+            Some((Naming { numbering: Numbering::Tiles, first: 0 }, true))
+        );
+    }
+    let four_alike = judge("1 1 2 2/1 0 0 2/3 0 0 4/3 3 4 4");
+    assert_eq!((four_alike.is_correct(), four_alike.defect_candidates), (true, 4));
+    assert_eq!(
+        judge("2 -1 3 3/2 2 1 3/4 1 1 0/4 4 0 0").faults,
+        [cell(2, 3), cell(3, 2), cell(3, 3)].map(Fault::Bare)
+    );
+}
+
+#[test]
+fn marks_are_not_trominoes_and_trominoes_are_not_marks() {
+    assert_eq!(judge("X 2 - -/2 2 1 -/3 1 1 4/3 3 4 4").fault_count, 3);
+    let unfilled = judge("-1 -1 3 3/-1 -2 1 3/4 1 1 5/4 4 5 5");
+    assert_eq!((unfilled.fault_count, unfilled.defect), (3, Some(cell(1, 1))));
+    assert!(judge("-2 0 -3 -3/-2 -2 -1 -3/-4 -1 -1 -5/-4 -4 -5 -5").is_correct());
+    assert_eq!(
+        judge("2 2 3 3/2 5 1 3/4 1 1 5/4 4 5 5").faults[0],
+        Fault::DefectCovered(cell(1, 1))
+    );
+}
+
+#[test]
+fn one_bad_line_changes_neither_the_size_nor_the_base_of_a_list() {
+    let verdict = judge("0 2 1/2 2 1/1 4 3/4 1 2/4 4 1");
+    assert_eq!((verdict.board.side(), verdict.faults[0]), (4, Fault::SticksOut(1)));
+}
+
+#[test]
+fn each_kind_of_fault_is_placed() {
+    assert_eq!(judge("2 0 3 3/2 2 3 1/4 1 1 5/4 4 5 5").faults, [Fault::WrongShape(cell(1, 3))]);
+    assert_eq!(
+        judge("2 2 3 3/2 2 1 3/4 1 1 5/4 4 5 5").faults[1..],
+        [Fault::WrongSize(cell(0, 0), 4)]
+    );
+    let expecting = |text: &str, defect| {
+        Verdict::new(read(text.as_bytes(), None, None).unwrap(), Some(defect)).faults
+    };
+    assert_eq!(
+        expecting("1 0\n1 1", cell(1, 1)),
+        [Fault::DefectElsewhere { found: cell(0, 1), expected: cell(1, 1) }]
+    );
+    assert_eq!(expecting("1 1\n1 1", cell(1, 1))[0], Fault::DefectCovered(cell(1, 1)));
+    let list = judge("3 3 1/2 1 2/1 4 3/4 1 2/4 4 4");
+    assert_eq!(list.faults[0], Fault::SticksOut(5));
+    assert!(
+        judge("3 3 1/2 1 2/1 4 3/4 1 2/4 1 2").faults.contains(&Fault::CoveredTwice(cell(3, 0)))
+    );
+}
+
+#[test]
+fn a_wrong_hole_is_traced_to_the_call_that_received_it() {
+    // The 2×2 at (6, 4) is told that its hole is top-left, where the truth is top-right.
+    let mut board = Run::new(3, 1, 1).calls;
+    let call = board[6][4];
+    (board[6][4], board[6][5]) = (0, call);
+    let verdict = judge(&spelled(&board));
+    let culprit = verdict.culprit().unwrap();
+    assert_eq!((verdict.defect, verdict.defect_candidates), (Some(cell(1, 1)), 2));
+    assert_eq!(
+        (culprit.slip, culprit.cell),
+        (Slip::Strays(Label::from_number(call as i64).unwrap()), cell(6, 5))
+    );
+    assert_eq!(
+        (culprit.sub.origin(), culprit.sub.level(), culprit.sub.hole()),
+        (cell(6, 4), 1, cell(6, 5))
+    );
+}
+
+#[test]
+fn a_run_that_stopped_early_names_the_first_call_that_is_missing() {
+    let text = printed(Printout { step: 6, ..whole(Tiling::clamped(3, cell(2, 5))) }, Format::Grid);
+    let verdict = judge(&text);
+    assert_eq!(
+        (
+            verdict.fault_count,
+            verdict.culprit().map(|culprit| (culprit.sub.number(), culprit.slip))
+        ),
+        (45, Some((7, Slip::Absent)))
+    );
+    // A skipped call shifts the numbers of those after it, which are not to blame.
+    let skipped = judge("-1 2 3 3/2 2 1 3/0 1 1 4/0 0 4 4").culprit().unwrap();
+    assert_eq!((skipped.sub.origin(), skipped.slip), (cell(2, 0), Slip::Absent));
+}
+
+fn any_format() -> impl Strategy<Value = Format> {
+    prop::sample::select(vec![
+        Format::Grid,
+        Format::Csv,
+        Format::Json,
+        Format::Cells,
+        Format::Corners,
+    ])
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn every_whole_printed_board_passes(
+        tiling in any_tiling(1..=5), format in any_format(), numbering in prop::sample::select(Numbering::ALL.to_vec()),
+        mark in prop::sample::select(vec!["0", "-1", "X", "#", "空", "hole"]), base in prop::sample::select(vec![Base::Zero, Base::One]),
+    ) {
+        let text = printed(Printout { numbering, mark, base, ..whole(tiling) }, format);
+        let named = Some(format).filter(|&format| format == Format::Corners && tiling.k() == 1);
+        let verdict = Verdict::new(read(text.as_bytes(), named, None).unwrap(), None);
+        prop_assert!(verdict.is_correct(), "{text}{:?}", verdict.faults);
+        prop_assert_eq!(verdict.defect, Some(tiling.defect()));
+        let (naming, is_exact) = verdict.comparison.unwrap().naming.unwrap();
+        prop_assert!(is_exact && (naming.numbering == numbering || format.is_list() || tiling.k() == 1));
+    }
+
+    #[test]
+    fn every_changed_cell_of_a_tromino_is_caught(tiling in any_tiling(1..=4), row: usize, col: usize, label in 0..90u128, nearby: bool) {
+        let mut board = Run::new(tiling.k(), tiling.defect().row, tiling.defect().col).tiles;
+        let (row, col) = (row % board.len(), col % board.len());
+        let label = if nearby { board[row][col ^ 1] } else { label };
+        if ![0, label].contains(&board[row][col]) {
+            board[row][col] = label;
+            prop_assert!(!judge(&spelled(&board)).is_correct());
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(5000))]
+
+    #[test]
+    fn no_bytes_cause_a_panic_or_reach_the_terminal_as_escapes(
+        format in any_format(), named: bool, tiling in any_tiling(0..=2),
+        edits in prop::collection::vec((any::<usize>(), prop_oneof![any::<u8>(), prop::sample::select(b"019-.X \n\n,:[]\x1b".to_vec())], any::<bool>()), 0..12),
+    ) {
+        let mut bytes = printed(whole(tiling), format).into_bytes();
+        for (place, byte, replaces) in edits {
+            let place = place % (bytes.len() + 1);
+            bytes.splice(place..(place + usize::from(replaces)).min(bytes.len()), [byte]);
+        }
+        let said = match read(&bytes[..], named.then_some(format), None).map(|reading| Verdict::new(reading, None)) {
+            Ok(verdict) => verdict.faults.iter().map(|fault| fault.describe(&verdict.board, Notation::full(Base::Zero)).to_string()).collect(),
+            Err(error) => error.to_string(),
+        };
+        prop_assert!(!said.contains(char::is_control));
+    }
+}

@@ -35,7 +35,7 @@ pub struct Check {
     #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true)]
     defect: Option<String>,
 
-    /// Count rows and columns from 0 or from 1 [default: 0, or as a list does]
+    /// Count rows and columns from 0 or from 1 [default: 0, or as the file does]
     #[arg(long, value_parser = Base::parser())]
     base: Option<Base>,
 
@@ -57,15 +57,16 @@ impl Check {
             terminal::ensure_usable(true)?;
         }
         let mut reading = self.read()?;
-        let (notes, is_list) = (std::mem::take(&mut reading.notes), reading.list_base.is_some());
+        let (notes, is_list) = (std::mem::take(&mut reading.notes), reading.is_list);
         let (base, side) =
-            (self.base.or(reading.list_base).unwrap_or_default(), reading.board.side() as u64);
+            (self.base.or(reading.base).unwrap_or_default(), reading.board.side() as u64);
         let expected = self
             .defect
             .as_ref()
             .map(|text| notation::read_cell(text, side, base))
             .transpose()
             .context("--defect")?;
+        let expected = expected.or(reading.defect);
         let verdict = Verdict::new(reading, expected);
         let (report, code) = (
             report::write(&verdict, &notes, base, is_list),

@@ -46,6 +46,10 @@ pub struct Explore {
     #[arg(long, value_name = "N", default_value = "0", help_heading = "Look")]
     zoom: u32,
 
+    /// Start with the Cost pane open
+    #[arg(long, help_heading = "Look")]
+    cost: bool,
+
     #[command(flatten)]
     screen: ScreenOptions,
 }
@@ -65,8 +69,13 @@ impl Explore {
             })?;
         }
         let most_zoom = BoardCamera::most_zoom(&tiling);
-        ensure!(self.zoom <= most_zoom, Phrase::BadZoom(self.zoom.to_string(), most_zoom));
+        ensure!(
+            self.zoom <= most_zoom,
+            "--zoom: {}",
+            Phrase::BadZoom(self.zoom.to_string(), most_zoom)
+        );
         let mut explorer = Explorer::new(replay, self.speed, self.panes, self.zoom);
+        explorer.shows_cost = self.cost;
         if self.play {
             explorer.play();
         }

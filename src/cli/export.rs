@@ -166,7 +166,12 @@ impl Export {
         } else {
             self.style
         };
-        Ok(Sheet { width, style, settings })
+        let sheet = Sheet { width, style, settings };
+        ensure!(
+            style != Style::Worksheet || sheet.shows_cells(self.board.tiling()?),
+            "this board's cells are too small to fill in; give a smaller -k or a larger --width"
+        );
+        Ok(sheet)
     }
 
     /// With fonts for its caption. A language that only the locale asked for gives way to English.

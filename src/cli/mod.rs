@@ -71,7 +71,8 @@ enum Command {
 }
 
 impl Cli {
-    /// Like clap's parsing, but `--defect 3 5` and `--defect 3, 5` need no quotes.
+    /// Like clap's parsing, but `--defect 3 5` and `--defect 3, 5` need no quotes, and
+    /// options may come before their command.
     fn read(arguments: impl Iterator<Item = OsString>) -> Result<Self, clap::Error> {
         let is_one_number = |word: &OsString| {
             word.to_str().and_then(notation::numbers).is_some_and(|numbers| numbers.len() == 1)
@@ -86,6 +87,14 @@ impl Cli {
                 }
                 _ => words.push(word),
             }
+        }
+        let is_command = |word: &OsString| word.to_str().is_some_and(Command::has_subcommand);
+        let starts_with_option =
+            words.get(1).is_some_and(|word| word.as_encoded_bytes().starts_with(b"-"));
+        if let Some(index) =
+            words.iter().skip(1).position(is_command).filter(|_| starts_with_option)
+        {
+            words[1..=index + 1].rotate_right(1);
         }
         Self::try_parse_from(words)
     }

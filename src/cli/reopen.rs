@@ -30,6 +30,7 @@ pub fn command(app: &App, given: &ScreenOptions, suggested: Capabilities) -> Str
             (explorer.playback.speed != Speed::USUAL)
                 .then(|| format!("--speed {}", explorer.playback.speed.per_second())),
             choice("--panes", explorer.panes),
+            flag("--cost", explorer.shows_cost),
             (explorer.zoom() > 0).then(|| format!("--zoom {}", explorer.zoom())),
         ]),
     }

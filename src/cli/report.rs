@@ -63,6 +63,9 @@ pub fn write(verdict: &Verdict, notes: &[String], base: Base, is_list: bool) -> 
             "Note: {count} cells look like the defect; {cell} {why}. Name another with --defect."
         ));
     }
+    lines.extend(verdict.odd_mark().map(|label| {
+        format!("Note: the lone {} is taken as the mark for the defect.", board.show(label))
+    }));
     lines.extend(notes.iter().map(|note| format!("Note: {note}")));
     lines.push(format!("Cells are (row, column), counted from {}.\n", base.show(0)));
     lines.join("\n")

@@ -45,7 +45,15 @@ impl Teach {
             Ok(())
         };
         let mode = match activity {
-            Activity::Lesson => Mode::Lesson(Lesson::new(&tiling, usize::from(page) - 1)),
+            Activity::Lesson => {
+                ensure!(
+                    tiling.k() == Lesson::K,
+                    "the lesson's board has k = {}, not {}",
+                    Lesson::K,
+                    tiling.k()
+                );
+                Mode::Lesson(Lesson::new(&tiling, usize::from(page) - 1))
+            }
             Activity::Quiz => ensure_size("quiz", Quiz::SIZES)
                 .map(|()| Mode::Quiz(Quiz::new(&tiling, settings.seed)))?,
             Activity::Puzzle => {

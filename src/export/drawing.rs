@@ -48,7 +48,7 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn height(&self) -> usize {
-        self.width + self.width / 16
+        self.width + self.width / 12
     }
 
     fn margin(&self) -> usize {
@@ -71,6 +71,11 @@ impl Sheet {
             ..self.recipe(replay.tiling())
         };
         self.draw(recipe, Some(replay))
+    }
+
+    /// Whether each cell of `tiling` gets a square of its own.
+    pub fn shows_cells(&self, tiling: Tiling) -> bool {
+        self.recipe(tiling).view.zoom() == 0
     }
 
     fn recipe(&self, tiling: Tiling) -> TilingScene {
@@ -202,7 +207,10 @@ impl Sheet {
         let lines = Notation::fitting(self.settings.base, write, |lines| {
             lines.iter().all(|line| text::width(line) <= CAPTION_COLUMNS)
         });
-        let (width, size) = (self.width as f32, self.width as f32 / 52.0);
+        let width = self.width as f32;
+        // A step's captions are all of one size, so that those of an animation hold still.
+        let longest = lines.iter().map(|line| text::width(line)).max().filter(|_| replay.is_none());
+        let size = 0.96 * width / ADVANCE / longest.unwrap_or(CAPTION_COLUMNS).max(52) as f32;
         let top = (self.width - self.margin()) as f32 + 1.2 * size;
         let line = move |(row, text): (u8, String)| Text {
             x: width / 2.0,

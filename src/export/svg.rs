@@ -17,13 +17,13 @@ pub fn svg(drawing: &Drawing) -> Vec<u8> {
             .collect();
         out += &format!("<path fill=\"{}\" d=\"{outline}\"/>\n", hex(run[0].1));
     }
-    out += "</g>\n<g font-family=\"'DejaVu Sans Mono', Menlo, Consolas, monospace\" text-anchor=\"middle\" xml:space=\"preserve\">\n";
+    out += "</g>\n<g font-family=\"'DejaVu Sans Mono', Menlo, Consolas, monospace\" text-anchor=\"middle\">\n";
     for text in texts {
         // By its baseline, since slide programs ignore `dominant-baseline`.
         let (x, y, size, colour) = (text.x, text.baseline(), text.size, hex(text.colour));
         let content = text.text.replace('&', "&amp;").replace('<', "&lt;");
         out += &format!(
-            "<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size:.1}\" fill=\"{colour}\">{content}</text>\n"
+            "<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size:.1}\" fill=\"{colour}\" xml:space=\"preserve\">{content}</text>\n"
         );
     }
     (out + "</g>\n</svg>\n").into_bytes()

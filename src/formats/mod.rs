@@ -4,7 +4,7 @@ mod board;
 mod fast_grid;
 mod read;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod write;
 
 pub use board::{Board, Label};

@@ -1,1 +1,265 @@
+use proptest::prelude::*;
 
+use super::*;
+use crate::notation::Base;
+use crate::tiling::tests::reference::Run;
+use crate::tiling::tests::{any_tiling, seeded};
+use crate::tiling::{Cell, Numbering, Order, Tiling, Window};
+
+const BOARD: &str = "2 0 3 3\n2 2 1 3\n4 1 1 5\n4 4 5 5\n";
+
+pub fn whole(tiling: Tiling) -> Printout<'static> {
+    let (window, step) = (tiling.window(), tiling.tromino_count());
+    Printout {
+        tiling,
+        window,
+        numbering: Numbering::Tiles,
+        step,
+        order: Order::Depth,
+        base: Base::Zero,
+        mark: "0",
+    }
+}
+
+pub fn printed(printout: Printout, format: Format) -> String {
+    let mut out = Vec::new();
+    printout.write(format, &mut out, &mut |_| {}).unwrap();
+    String::from_utf8(out).unwrap()
+}
+
+fn small() -> Printout<'static> {
+    whole(Tiling::clamped(2, Cell::new(0, 1)))
+}
+
+/// The board as it was understood, or the error.
+fn understood(bytes: impl AsRef<[u8]>) -> String {
+    let row = |board: &Board, labels: &[Label]| {
+        labels.iter().map(|&label| board.show(label)).collect::<Vec<_>>().join(" ") + "\n"
+    };
+    match read(bytes.as_ref(), None, None) {
+        Ok(Reading { board, .. }) => {
+            board.labels().chunks(board.side()).map(|labels| row(&board, labels)).collect()
+        }
+        Err(error) => error.to_string(),
+    }
+}
+
+fn aligned(board: &[Vec<u128>], cell: impl Fn(u128) -> String, between: &str) -> String {
+    board
+        .iter()
+        .map(|row| row.iter().map(|&value| cell(value)).collect::<Vec<_>>().join(between) + "\n")
+        .collect()
+}
+
+#[test]
+fn each_format_is_written_as_documented() {
+    assert_eq!(printed(small(), Format::Grid), BOARD);
+    assert_eq!(
+        printed(Printout { mark: "-1", step: 2, ..small() }, Format::Grid),
+        " 2 -1  .  .\n 2  2  1  .\n .  1  1  .\n .  .  .  .\n"
+    );
+    assert_eq!(printed(small(), Format::Csv), BOARD.replace(' ', ","));
+    assert_eq!(
+        printed(Printout { step: 2, ..small() }, Format::Cells),
+        "1 2 2 1 2 2\n0 0 1 0 1 1\n"
+    );
+    assert_eq!(
+        printed(Printout { step: 2, base: Base::One, ..small() }, Format::Corners),
+        "3 3 1\n2 1 2\n"
+    );
+    let json: serde_json::Value =
+        printed(Printout { mark: "X", step: 1, ..small() }, Format::Json).parse().unwrap();
+    assert_eq!((&json["k"], &json["defect"][1]), (&2.into(), &1.into()));
+    assert_eq!(
+        [&json["board"][0][1], &json["board"][0][0], &json["board"][1][2]].map(ToString::to_string),
+        ["\"X\"", "null", "1"]
+    );
+}
+
+#[test]
+fn grids_are_the_textbook_programs_at_every_width_of_number() {
+    for k in 0..=9 {
+        let tiling = Tiling::clamped(k, Cell::new(77 % (1 << k), 300 % (1 << k)));
+        let run = Run::new(k, tiling.defect().row, tiling.defect().col);
+        for (numbering, board) in
+            Numbering::ALL.into_iter().zip([&run.tiles, &run.calls, &run.rows()])
+        {
+            let width = board.iter().flatten().max().unwrap().to_string().len();
+            let expected = aligned(board, |value| format!("{value:>width$}"), " ");
+            assert!(
+                printed(Printout { numbering, ..whole(tiling) }, Format::Grid) == expected,
+                "k = {k}, {numbering:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn level_order_lists_the_largest_sub_boards_first() {
+    let listed = printed(
+        Printout { order: Order::Level, step: 6, ..whole(Tiling::clamped(3, Cell::new(0, 0))) },
+        Format::Corners,
+    );
+    assert_eq!(listed, "4 4 1\n2 2 1\n1 6 3\n6 1 2\n6 6 1\n1 1 1\n");
+}
+
+#[test]
+fn a_board_is_found_however_it_is_dressed() {
+    let rows = |dress: fn(&str) -> String| BOARD.lines().map(dress).collect::<String>();
+    let separated =
+        ["\t", ",", "; ", " | ", "，", "\u{3000}"].map(|separator| BOARD.replace(' ', separator));
+    let dressed = [
+        format!("Here is the board\n\n{BOARD}\nPress any key to continue . . ."),
+        format!("k is 2 now\n{BOARD}"),
+        format!("2 1 2\n{BOARD}5 tiles\n"),
+        format!("Enter k: 2\nEnter row and column:{BOARD}"),
+        format!("请输入k：请输入位置：{}请按任意键继续. . .", BOARD.trim_end()),
+        BOARD.replace('\n', "\r\n"),
+        BOARD.replace('\n', "\r"),
+        BOARD.replace('1', "\x1b[1;31m1\x1b[0m").replace('3', "03"),
+        format!("\u{FEFF}{}", BOARD.replace('5', "５").replace('4', "4.0")),
+        rows(|row| format!("+---+---+\n| {row} |\n")),
+        rows(|row| format!("│{}│\n├──┤\n", row.replace(' ', "│"))),
+        rows(|row| format!("[{}]\n", row.replace(' ', ", "))),
+        rows(|row| format!("Row: {row}\n\n")),
+        format!("board = [{}]", rows(|row| format!("[{}],", row.replace(' ', ",\n")))),
+        ",0,1,2,3\n0,2,0,3,3\n1,2,2,1,3\n2,4,1,1,5\n3,4,4,5,5\n".to_owned(),
+        BOARD.replace(' ', ""),
+        format!("[[INFO]] hole = [(0, 1)]\n```\n{BOARD}```\nProcess finished with exit code 0"),
+        format!("0,1,2,3\n{}", BOARD.replace(' ', ",")),
+        "  a b c d\n4 2 0 3 3\n3 2 2 1 3\n2 4 1 1 5\n1 4 4 5 5\n".to_owned(),
+        format!("[{}]", rows(|row| format!("[np.int64({})],", row.replace(' ', "), np.int64(")))),
+        format!("****\n{}Press any key", BOARD.replace(' ', "").trim_end()),
+    ];
+    for text in separated.iter().chain(&dressed) {
+        assert_eq!(understood(text), BOARD, "{text}");
+    }
+}
+
+#[test]
+fn the_defect_may_be_an_empty_field_or_a_word() {
+    for text in [BOARD.replace(' ', ","), BOARD.replace(' ', " | "), BOARD.replace(' ', "\t")] {
+        assert_eq!(understood(text.replace('0', "")), BOARD.replace('0', "."));
+    }
+    assert_eq!(understood(BOARD.replace('0', "hole")), BOARD.replace('0', "hole"));
+    for farewell in ["Press any key", " 请按任意键继续. . . "] {
+        assert_eq!(understood(format!("0 1\n1 1{farewell}")), "0 1\n1 1\n");
+    }
+}
+
+#[test]
+fn json_brings_its_own_base_and_defect() {
+    let reading =
+        read(printed(Printout { base: Base::One, ..small() }, Format::Json).as_bytes(), None, None)
+            .unwrap();
+    assert_eq!((reading.base, reading.defect), (Some(Base::One), Some(Cell::new(0, 1))));
+}
+
+#[test]
+fn other_encodings_are_read() {
+    let text = format!("棋盘覆盖：\r\n{BOARD}");
+    assert_eq!(understood(encoding_rs::GBK.encode(&text).0), BOARD);
+    for (mark, order) in [
+        ("\u{FEFF}", u16::to_le_bytes as fn(u16) -> [u8; 2]),
+        ("", u16::to_le_bytes),
+        ("", u16::to_be_bytes),
+    ] {
+        assert_eq!(
+            understood(format!("{mark}{text}").encode_utf16().flat_map(order).collect::<Vec<_>>()),
+            BOARD
+        );
+    }
+}
+
+#[test]
+fn numbers_and_letters_that_touch_are_split_by_width() {
+    let board = Run::new(5, 6, 19).tiles;
+    let plain = aligned(&board, |value| value.to_string(), " ");
+    let (right, left) = (
+        aligned(&board, |value| format!("{value:>3}"), ""),
+        aligned(&board, |value| format!("{value:<3}"), ""),
+    );
+    for text in [
+        format!("k, row and column:{right}Done.\n"),
+        right.lines().map(|row| format!("    {row}\n")).collect(),
+        right,
+        left,
+    ] {
+        assert_eq!(understood(&text), plain);
+    }
+    assert_eq!(
+        understood("Result\nB#CC\nBBAC\nDAAE\nDDEE\n"),
+        "B # C C\nB B A C\nD A A E\nD D E E\n"
+    );
+}
+
+#[test]
+fn what_is_ambiguous_names_its_line_and_cause() {
+    let cases = [
+        (BOARD.replace("4 1 1 5", "4 1 15"), "line 3 has 3 values, but line 2 has 4"),
+        (BOARD.replace("4 4 5 5\n", ""), "lines 1 to 3 hold 3 by 4 values"),
+        (format!("before:\n{BOARD}after:\n{BOARD}"), "one board at line 2 and another at line 7"),
+        ("[[1, 1],\n [1]]".to_owned(), "line 2: row 2 has 1 values"),
+        (format!("{BOARD}\n{BOARD}"), "one board at line 1 and another at line 6"),
+        (aligned(&Run::new(3, 0, 0).tiles, |value| value.to_string(), ""), "run together"),
+        ("Process finished with exit code 0\n".to_owned(), "no board"),
+        (
+            "    b = [[0] * n for _ in range(n)]\nNameError: name 'n' is not defined\n".to_owned(),
+            "no board",
+        ),
+        ("2 1 2\n".to_owned(), "give --format"),
+        ("Segmentation fault\n".to_owned(), "no board"),
+        ("Enter k: 3\n".to_owned(), "no board"),
+        (String::new(), "no board"),
+        ("\x7fELF\x02\x01\0\0\0\0\0\0".to_owned(), "not text"),
+    ];
+    for (text, cause) in cases {
+        assert!(understood(&text).contains(cause), "{text}: {}", understood(&text));
+    }
+}
+
+#[test]
+fn endless_and_oversized_input_is_refused_after_a_little_of_it() {
+    struct Repeating(Vec<u8>, usize);
+    impl std::io::Read for Repeating {
+        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+            buffer
+                .iter_mut()
+                .zip(self.1..)
+                .for_each(|(byte, index)| *byte = self.0[index % self.0.len()]);
+            self.1 += buffer.len();
+            Ok(buffer.len())
+        }
+    }
+    let wide_row = "1 ".repeat(8192) + "\n";
+    for (pattern, cause) in [
+        ("y\n", "endless"),
+        ("1 2 3\n", "endless"),
+        ("4096 4096 1\n2048 2048 1\n", "too large"),
+        (BOARD, "endless"),
+        ("\0", "not text"),
+        ("1 ", "too large"),
+        ("1", "too large"),
+        (&wide_row, "too large"),
+    ] {
+        let mut input = Repeating(pattern.into(), 0);
+        let error = read(&mut input, None, None).unwrap_err().to_string();
+        assert!(error.contains(cause) && input.1 < 4 << 20, "{error} after {} bytes", input.1);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_window_shows_its_cells_in_aligned_columns_at_any_k(
+        tiling in any_tiling(3..=63), row: u64, col: u64, height in 1..=8u64, width in 1..=8u64, numbering in 0..3usize,
+    ) {
+        let window = Window { origin: Cell::new(row % (tiling.side() - height + 1), col % (tiling.side() - width + 1)), height, width };
+        let numbering = Numbering::ALL[numbering];
+        let text = printed(Printout { window, numbering, ..whole(tiling) }, Format::Grid);
+        let expected = window.cells().map(|cell| tiling.covering(cell).map_or(0, |sub| numbering.label(&sub)).to_string());
+        prop_assert_eq!(text.split_whitespace().collect::<Vec<_>>(), expected.collect::<Vec<_>>());
+        prop_assert!(text.lines().all(|line| line.len() + 1 == text.len() / height as usize));
+    }
+}

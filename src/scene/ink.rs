@@ -92,6 +92,8 @@ pub enum Ink {
     Bare(u8),
     /// Part of a tromino that has its number but is not yet written here.
     Ghost,
+    /// The same, of the current call.
+    CurrentGhost,
     /// In an overview, a large L whose centre tromino is placed but whose blocks are unfinished.
     Begun,
     Dimmed(Hue),

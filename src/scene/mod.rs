@@ -76,8 +76,8 @@ pub struct Scene {
     pieces: PieceId,
     pub labels: Vec<Label>,
     pub frames: Vec<Frame>,
-    /// Squares that must be found at a glance however small they are, with the ink that says why.
-    pub beacons: Vec<(Spot, Ink)>,
+    /// Squares that no frame may hide.
+    beacons: Vec<Spot>,
 }
 
 impl Scene {
@@ -145,12 +145,33 @@ impl Scene {
     pub fn mark_defect(&mut self, cell: Cell) {
         let piece = self.new_piece();
         self.paint(cell, Some(piece), Ink::Defect);
-        self.point_at(cell, Ink::Defect);
+        self.point_at(cell);
         self.label(cell, "×");
     }
 
-    pub fn point_at(&mut self, cell: Cell, ink: Ink) {
-        self.beacons.extend(self.view.spot(cell).map(|spot| (spot, ink)));
+    /// Where the defect is, if it is in view.
+    pub fn defect(&self) -> Option<Spot> {
+        self.beacons.iter().copied().find(|&spot| self.square(spot).ink == Ink::Defect)
+    }
+
+    pub fn mark_hole(&mut self, cell: Cell) {
+        self.tint(cell, Ink::Hole);
+        self.point_at(cell);
+        self.labels.retain(|label| Some(label.spot) != self.view.spot(cell));
+        self.label(cell, "o");
+    }
+
+    /// Changes the ink of the bare squares that show `window`.
+    pub fn tint_bare(&mut self, window: Window, ink: Ink) {
+        for cell in window.cells() {
+            if let Some(square) = self.square_mut(cell).filter(|square| square.ink.is_bare()) {
+                square.ink = ink;
+            }
+        }
+    }
+
+    fn point_at(&mut self, cell: Cell) {
+        self.beacons.extend(self.view.spot(cell));
     }
 
     /// Writes `text` on the square that shows `cell`.

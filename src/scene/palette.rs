@@ -48,18 +48,18 @@ fn tones(hue: Hue) -> Tones {
     match hue {
         Hue::Shade(Shade::FineEven) => Tones(75, 67, 6),
         Hue::Shade(Shade::FineOdd) => Tones(26, 24, 4),
-        Hue::Shade(Shade::Coarse) => Tones(214, 94, 5),
+        Hue::Shade(Shade::Coarse) => Tones(214, 137, 5),
         Hue::Level(level) => match level % 4 {
             2 => Tones(78, 65, 2),
             3 => Tones(175, 95, 5),
-            0 => Tones(214, 94, 2),
+            0 => Tones(214, 137, 7),
             _ => Tones(143, 101, 5),
         },
         Hue::Facing(orientation, shade) => {
             let (bright, dimmed, basic) = match orientation as usize {
                 0 => ([33, 19, 117], [25, 17, 67], 4),
-                1 => ([166, 94, 215], [130, 52, 137], 6),
-                2 => ([36, 23, 121], [29, 22, 108], 2),
+                1 => ([173, 95, 222], [137, 52, 180], 6),
+                2 => ([36, 23, 121], [29, 23, 108], 2),
                 _ => ([169, 90, 218], [132, 53, 139], 5),
             };
             Tones(bright[shade as usize], dimmed[shade as usize], basic)
@@ -74,10 +74,11 @@ impl Ink {
             Self::Backdrop => 233,
             Self::Bare(lighter) => 236 + lighter,
             Self::Ghost => 58,
+            Self::CurrentGhost => 142,
             Self::Begun => 245,
             Self::Dimmed(hue) => tones(hue).1,
             Self::Piece(hue) => tones(hue).0,
-            Self::Turned(shade) => [254, 249, 223][shade as usize],
+            Self::Turned(shade) => [255, 250, 223][shade as usize],
             Self::Held => 230,
             Self::Current => 226,
             Self::Hole => 213,
@@ -107,7 +108,7 @@ impl Ink {
     pub fn grey(self) -> Xterm {
         match self {
             Self::Backdrop => Xterm(240),
-            Self::Bare(_) | Self::Ghost => Xterm::WHITE,
+            Self::Bare(_) | Self::Ghost | Self::CurrentGhost => Xterm::WHITE,
             Self::Begun | Self::Piece(_) | Self::Dimmed(_) | Self::Turned(_) => Xterm(254),
             Self::Hole | Self::Held => Xterm(249),
             Self::Current | Self::Fault => Xterm(244),

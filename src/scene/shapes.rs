@@ -1,6 +1,6 @@
 //! A scene as rectangles of ink: the geometry that the half-block, SVG and raster painters share.
 
-use super::{Frame, FrameKind, Ink, Label, Scene, Spot};
+use super::{Frame, FrameKind, Ink, Label, Scene, Shade, Spot, Square};
 
 /// A rectangle of pixels within the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,15 @@ impl Metrics {
         squares * self.pitch - self.gutter + 2 * self.line
     }
 
+    /// A gutter parts what otherwise needs shades: turned trominoes, and bare cells.
+    fn shown(self, ink: Ink, (row, col): Spot) -> Ink {
+        match (ink, self.gutter) {
+            (Ink::Turned(_), 1..) => Ink::Turned(Shade::FineEven),
+            (Ink::Bare(lighter), 0) if self.pitch > 1 => Ink::Bare(lighter + (row + col) as u8 % 2),
+            _ => ink,
+        }
+    }
+
     pub fn square(self, (row, col): Spot) -> PixelRect {
         let side = self.pitch - self.gutter;
         PixelRect {
@@ -61,41 +70,32 @@ impl Scene {
                 .for_each(|frame| pen.dividers(frame));
         }
         for ((row, col), square) in self.squares() {
+            let square = Square { ink: metrics.shown(square.ink, (row, col)), ..square };
             let area = metrics.square((row, col));
-            // With no gutter, only a chequer shows where one bare cell ends.
-            let is_light = metrics.gutter == 0 && metrics.pitch > 1 && (row + col) % 2 == 1;
-            (pen.fill)(
-                area,
-                match square.ink {
-                    Ink::Bare(lighter) if is_light => Ink::Bare(lighter + 1),
-                    ink => ink,
-                },
-            );
+            (pen.fill)(area, square.ink);
             if metrics.gutter == 0 || square.piece.is_none() {
                 continue;
             }
-            let joints = [
-                (
-                    (row, col + 1),
-                    PixelRect { x: area.x + area.width, width: metrics.gutter, ..area },
-                ),
-                (
-                    (row + 1, col),
-                    PixelRect { y: area.y + area.height, height: metrics.gutter, ..area },
-                ),
-            ];
-            for (next, joint) in joints {
-                if next.0.max(next.1) < self.side() && square.joins(self.square(next)) {
-                    (pen.fill)(joint, square.ink.min(self.square(next).ink));
-                }
+            let joins =
+                |next: Spot| next.0.max(next.1) < self.side() && square.joins(self.square(next));
+            let (right, below) = ((row, col + 1), (row + 1, col));
+            let across = PixelRect { x: area.x + area.width, width: metrics.gutter, ..area };
+            let down = PixelRect { y: area.y + area.height, height: metrics.gutter, ..area };
+            for (next, joint) in
+                [(right, across), (below, down)].into_iter().filter(|&(next, _)| joins(next))
+            {
+                (pen.fill)(joint, square.ink.min(self.square(next).ink));
+            }
+            if [right, below, (row + 1, col + 1)].into_iter().all(joins) {
+                (pen.fill)(PixelRect { x: across.x, width: metrics.gutter, ..down }, square.ink);
             }
         }
         self.frames.iter().filter(|frame| !lies_behind(frame)).for_each(|frame| pen.frame(frame));
-        for &(spot, ink) in &self.beacons {
-            pen.reticle(spot, ink, self.side());
+        if let Some(defect) = self.defect().filter(|_| self.side() >= 16) {
+            pen.reticle(defect);
         }
         // A frame may have no gutter to run in, but must not hide what it is there to point out.
-        for &(spot, _) in &self.beacons {
+        for &spot in &self.beacons {
             (pen.fill)(metrics.square(spot), self.square(spot).ink);
         }
     }
@@ -113,7 +113,7 @@ impl Scene {
             ..metrics.square((label.spot.0, col.min(label.spot.1)))
         });
         let area = std::iter::once(own).chain(spread).find(|area| fits(area.width))?;
-        Some(LabelSpot { area, ink: self.square(label.spot).ink })
+        Some(LabelSpot { area, ink: metrics.shown(self.square(label.spot).ink, label.spot) })
     }
 }
 
@@ -163,9 +163,9 @@ impl<F: FnMut(PixelRect, Ink)> Pen<F> {
         let ((left, right), (top, bottom)) =
             (self.span(frame.left, frame.right), self.span(frame.top, frame.bottom));
         let (left, right, top, bottom) = (left - line, right + line, top - line, bottom + line);
-        // With no gutter to run in, a locator is only its corners, and hides little of the board.
+        // Where its line would hide whole cells, a locator is only its corners.
         let (ink, arm) = match frame.kind {
-            FrameKind::Locator if self.metrics.gutter == 0 => {
+            FrameKind::Locator if self.metrics.pitch == 1 => {
                 (Ink::Locator, (3 * line).max((right - left) / 6))
             }
             FrameKind::Locator => (Ink::Locator, (right - left).max(bottom - top)),
@@ -184,19 +184,20 @@ impl<F: FnMut(PixelRect, Ink)> Pen<F> {
     }
 
     /// Four arms that point at a square too small to carry a glyph. They keep clear of its neighbours.
-    fn reticle(&mut self, (row, col): Spot, ink: Ink, side: usize) {
-        if side < 16 || self.metrics.pitch + 2 > 3 * self.metrics.line || ink == Ink::Hole {
+    /// They are dark, so that they cannot be taken for pieces.
+    fn reticle(&mut self, (row, col): Spot) {
+        if self.metrics.pitch + 2 > 3 * self.metrics.line {
             return;
         }
         let (across, down) =
             (self.span(col as isize, col as isize + 1), self.span(row as isize, row as isize + 1));
-        let (gap, length) = (2 * self.metrics.line as isize, 3 * self.metrics.line as isize);
+        let (gap, length) = (self.metrics.pitch as isize, 4 * self.metrics.pitch as isize);
         let arms = |(start, end): (isize, isize)| {
             [(start - gap - length, start - gap), (end + gap, end + gap + length)]
         };
         for (horizontal, vertical) in arms(across).into_iter().zip(arms(down)) {
-            self.rect(horizontal, down, ink);
-            self.rect(across, vertical, ink);
+            self.rect(horizontal, down, Ink::Backdrop);
+            self.rect(across, vertical, Ink::Backdrop);
         }
     }
 }

@@ -125,6 +125,7 @@ impl TilingScene {
         };
         // In an overview the current tromino is far smaller than a block: its large L is the marker.
         let pending = match zoom {
+            0 if is_current => Ink::CurrentGhost,
             0 => Ink::Ghost,
             _ if is_current => Ink::Current,
             _ => Ink::Begun,
@@ -148,9 +149,10 @@ impl TilingScene {
         let tromino = sub.tromino();
         let hole = self.focus.filter(|_| self.show_hole).map(|focus| focus.hole());
         let free = |cell: Cell| {
-            self.view
-                .spot(cell)
-                .filter(|&spot| Some(cell) != hole && scene.square(spot).ink != Ink::Ghost)
+            self.view.spot(cell).filter(|&spot| {
+                Some(cell) != hole
+                    && !matches!(scene.square(spot).ink, Ink::Ghost | Ink::CurrentGhost)
+            })
         };
         let spots = [tromino.corner()].into_iter().chain(tromino.cells()).filter_map(free);
         let Some(spot) = spots.clone().next() else { return };
@@ -165,11 +167,9 @@ impl TilingScene {
         if !is_split && self.view.zoom() > 0 {
             // The whole sub-board lies within one block, which is then the marker.
             scene.tint(focus.origin(), Ink::Current);
-            scene.point_at(focus.origin(), Ink::Current);
+            scene.point_at(focus.origin());
         } else if self.show_hole && focus.hole() != self.tiling.defect() {
-            scene.tint(focus.hole(), Ink::Hole);
-            scene.point_at(focus.hole(), Ink::Hole);
-            scene.label(focus.hole(), "o");
+            scene.mark_hole(focus.hole());
         }
     }
 }

@@ -45,6 +45,7 @@ pub enum Word {
     InSide,
     InCells,
     NoCallYet,
+    NeedsRoom,
     // Narration and notices.
     BaseCase,
     BareBoard,
@@ -58,6 +59,7 @@ pub enum Word {
     ColouredByLevel,
     ColouredByOrientation,
     ColouredInThree,
+    NoColours,
     PromptUsage,
     // The footer.
     HintDefect,
@@ -228,6 +230,7 @@ pub enum Phrase {
     Tromino(String),
     BoardHasDefect(String, String, Word),
     SubBoardHasHole(String, String, String, Word),
+    BoardInShort(String, String, Word),
     SubBoardInShort(String, String, String, Word),
     GoesAtCentre(String),
     FillsSubBoard(String),
@@ -263,6 +266,7 @@ pub enum Phrase {
     QuadrantCovered(Word),
     LevelsSoFar(u32, String),
     LargeL(u32, u64),
+    TheEnd(String, String),
     // The quiz.
     QuestionOf(usize, usize),
     Score(usize, usize),
@@ -290,5 +294,6 @@ pub enum Phrase {
     DefectElsewhere(String, String),
     CallStrays(String, String),
     CallMisses(String, String),
+    CallAbsent(String),
     CallShouldHave(String, String, String),
 }

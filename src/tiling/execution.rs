@@ -133,10 +133,11 @@ impl Place {
         sub.child(quadrant).call_number() <= self.calls() + u128::from(call_is_due)
     }
 
-    /// The `t` of each call on the stack that has taken one, the outermost first.
-    pub fn own_numbers(&self, tiling: &Tiling) -> impl Iterator<Item = u128> + use<> {
-        let numbered = self.sub.depth() as usize + usize::from(self.line != Line::TestSize);
-        tiling.stack_of(&self.sub).into_iter().take(numbered).map(|sub| sub.number())
+    /// The calls on the stack that have taken their `t`, the outermost first.
+    pub fn numbered_calls(&self, tiling: &Tiling) -> Vec<SubBoard> {
+        let mut stack = tiling.stack_of(&self.sub);
+        stack.truncate(stack.len() - usize::from(self.line == Line::TestSize));
+        stack
     }
 
     pub fn has_hole(&self, quadrant: Quadrant) -> bool {

@@ -43,7 +43,8 @@ pub fn draw(canvas: &mut Canvas, explorer: &Explorer, pane: Rect) {
         scene.frame(focus.window(), FrameKind::Locator);
     }
     canvas.board(pane, &scene);
-    if view.zoom() > 0 {
+    // Where it would cover part of the board, it waits until the defect moves.
+    if view.zoom() > 0 && (explorer.before.is_some() || pane.width >= 2 * pane.height + 36) {
         insets::magnifier(canvas, pane, &recipe, insets::free_corner(&recipe));
     }
     if explorer.zoom() > 0 {

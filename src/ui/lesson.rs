@@ -7,7 +7,8 @@ use super::canvas::{Canvas, below};
 use super::{code_pane, narration, timeline};
 use crate::app::Lesson;
 use crate::layout::{Bands, board_and_text};
-use crate::text::{Phrase, Word};
+use crate::notation::Notation;
+use crate::text::{self, Phrase, Word};
 
 pub fn draw(canvas: &mut Canvas, lesson: &Lesson, bands: &Bands) {
     let [board, pane] = board_and_text(bands.body);
@@ -21,13 +22,19 @@ pub fn draw(canvas: &mut Canvas, lesson: &Lesson, bands: &Bands) {
 
     let area = canvas.pane(pane, canvas.word(lesson.title()), "");
     let area = Rect { width: area.width.min(72), ..area };
+    if text::wrap(canvas.word(lesson.text()), area.width.into()).len() > area.height.into() {
+        canvas.footnote(pane, canvas.word(Word::NeedsRoom));
+    }
     match (lesson.code(), lesson.caption()) {
         (Some(replay), _) => {
             let rest = canvas.paragraph(area, canvas.word(lesson.text()), canvas.theme.plain());
             code_pane::listing(canvas, &replay, below(rest, 1));
-            let t = replay.place().map_or(String::new(), |place| {
-                place.own_numbers(&replay.tiling()).map(|t| format!("  t = {t}")).collect()
-            });
+            let calls =
+                replay.place().map_or(Vec::new(), |place| place.numbered_calls(&replay.tiling()));
+            let t: String = calls
+                .iter()
+                .map(|sub| format!("  {}: t = {}", Notation::size(sub.level()), sub.number()))
+                .collect();
             canvas.footnote(pane, &(canvas.say(Phrase::Counter(replay.step().to_string())) + &t));
             narration::draw(canvas, &replay, bands.narration);
         }

@@ -40,6 +40,7 @@ fn sub_board(sub: &SubBoard, notation: Notation) -> Phrase {
         quadrant_word(sub.tromino().orientation()),
     );
     match sub.depth() {
+        0 if notation.digits < 7 => Phrase::BoardInShort(size, hole, quadrant),
         _ if notation.digits < 7 => {
             Phrase::SubBoardInShort(size, notation.cell(sub.origin()), hole, quadrant)
         }

@@ -6,13 +6,13 @@ use super::canvas::Canvas;
 use super::paint::middle;
 use crate::layout::Placement;
 use crate::notation::Notation;
-use crate::scene::{Ink, Scene};
+use crate::scene::Scene;
 
 /// The columns' ruler is below the picture, in the pane's border when there is no other room.
 pub fn draw(canvas: &mut Canvas, scene: &Scene, placement: Placement, pane: Rect) {
     let (view, base, pitch) = (scene.view(), canvas.settings.base, placement.metrics.pitch);
     let (left, bottom) = (usize::from(placement.area.x), usize::from(placement.area.bottom()));
-    let defect = scene.beacons.iter().find(|(_, ink)| *ink == Ink::Defect).map(|&(spot, _)| spot);
+    let defect = scene.defect();
     let (muted, alarm) = (canvas.theme.muted(), canvas.theme.alarm());
     let is_whole = view.origin() == Default::default();
     let name = |place: u64, room: usize| abbreviate(base.show(place), room, is_whole);

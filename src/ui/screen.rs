@@ -36,10 +36,19 @@ impl Screen {
         super::draw(app, &mut next);
 
         let mut writer = Writer::default();
-        let shown = self.shown.take().filter(|shown| shown.area == area).unwrap_or_else(|| {
+        let mut shown = self.shown.take().filter(|shown| shown.area == area).unwrap_or_else(|| {
             writer.out += "\x1b[m\x1b[2J";
             Buffer::empty(area)
         });
+        // Terminals differ on what is left of a wide character when half of it is overwritten.
+        for (position, (old, new)) in
+            area.positions().zip(shown.content.iter_mut().zip(&next.content))
+        {
+            if old.symbol().len() > 1 && old != new && text::width(old.symbol()) > 1 {
+                writer.cell(position.x, position.y, Pen::default(), "  ");
+                old.reset();
+            }
+        }
         // A cursor move is a third of the bytes of a colour change, so each pen does all its cells.
         let mut changes: Vec<_> =
             shown.diff_iter(&next).map(|(x, y, cell)| (Pen::of(cell), y, x)).collect();

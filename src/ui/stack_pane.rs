@@ -7,14 +7,15 @@ use super::canvas::{Canvas, below, status_room};
 use crate::app::Replay;
 use crate::notation::Notation;
 use crate::text::{self, Phrase, Word};
-use crate::tiling::{Cell, Line, Place, SubBoard};
+use crate::tiling::{Cell, Line, Order, Place, SubBoard};
 
 pub fn draw(canvas: &mut Canvas, replay: &Replay, pane: Rect) {
     let title = canvas.word(Word::CallStack);
     let counter = replay.place().map_or(0, |place| place.counter());
     let status = canvas
         .say_within(status_room(pane, title), |notation| Phrase::Counter(notation.number(counter)));
-    canvas.pane(pane, title, status);
+    // The counter belongs to the code, which runs in depth order.
+    canvas.pane(pane, title, if replay.order() == Order::Depth { status } else { String::new() });
     let area = pane.inner(Margin::new(1, 1));
     let Some(place) = replay.place() else {
         canvas.paragraph(

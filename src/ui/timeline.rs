@@ -10,7 +10,7 @@ use crate::text::{Phrase, Word};
 
 pub fn draw(canvas: &mut Canvas, explorer: &Explorer, bands: &Bands) {
     let (replay, playback) = (&explorer.replay, &explorer.playback);
-    let state = match (playback.is_playing(), replay.is_at_end()) {
+    let state = match (playback.is_playing(), replay.is_at_end() && replay.line().is_none()) {
         (true, _) => Word::Playing,
         (false, true) => Word::Finished,
         (false, false) => Word::Paused,

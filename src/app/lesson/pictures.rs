@@ -17,15 +17,18 @@ impl Lesson {
             (Page::Puzzle, 0) | (Page::Orientations, _) | (Page::BaseCase, 0 | 1) => {
                 at(Progress::BARE, None).build()
             }
-            (Page::Puzzle | Page::BaseCase, _) | (Page::Induction, 4) => plain.build(),
+            (Page::Puzzle | Page::BaseCase, _) | (Page::Induction, 4) | (Page::LargeL, 2) => {
+                plain.build()
+            }
             (Page::Divisible, rings) => rings_of_three(&tiling, plain.view, rings as u32),
             (Page::Split, 0) => at(Progress::BARE, Some(tiling.whole())).build(),
-            (Page::Split, _) => {
-                at(Progress::BARE, Some(tiling.whole().descendant(tiling.defect(), K - 1))).build()
-            }
+            (Page::Split, _) => one_quadrant(
+                &at(Progress::BARE, Some(tiling.whole())),
+                tiling.whole().tromino().orientation(),
+            ),
             (Page::Centre, 0) => at(step(1), Some(tiling.whole())).build(),
             (Page::Centre, beat) => {
-                TilingScene { dimmed: false, ..at(step(1), quadrant(beat - 1)) }.build()
+                one_quadrant(&at(step(1), Some(tiling.whole())), Quadrant::ALL[beat - 1])
             }
             (Page::Induction, beat) => {
                 at(step(self.last_step_of_quadrant(beat)), quadrant(beat)).build()
@@ -63,6 +66,19 @@ fn orientations(tiling: &Tiling) -> Scene {
     scene
 }
 
+/// The split board with one quadrant, and its hole, picked out.
+fn one_quadrant(split: &TilingScene, quadrant: Quadrant) -> Scene {
+    let (mut scene, whole) = (split.build(), split.tiling.whole());
+    let sub = whole.child(quadrant);
+    scene.tint_bare(whole.window(), Ink::BARE);
+    scene.tint_bare(sub.window(), Ink::BARE_EVEN);
+    scene.frame(sub.window(), FrameKind::Locator);
+    if sub.hole() != whole.hole() {
+        scene.mark_hole(sub.hole());
+    }
+    scene
+}
+
 /// Each doubling of the square around the defect adds three equal squares.
 fn rings_of_three(tiling: &Tiling, view: View, rings: u32) -> Scene {
     let mut scene = Scene::new(view, Ink::BARE);
@@ -87,9 +103,12 @@ fn large_ls(plain: &TilingScene, zoom: u32) -> Scene {
         let large = plain.tiling.resized(K - zoom).covering(sub.tromino().corner().block(zoom));
         let ink = large.map_or(Ink::Begun, |large| Ink::Piece(plain.colouring.hue(&large, 0)));
         scene.place(sub.tromino(), ink);
-        // Without colour, the shared number shows what belongs together.
+        // Without colour, the shared letter shows what belongs together.
         if let Some(large) = large {
-            scene.label(sub.tromino().corner(), &large.number().to_string());
+            scene.label(
+                sub.tromino().corner(),
+                &char::from(b'@' + large.number() as u8).to_string(),
+            );
         }
     }
     scene.mark_defect(plain.tiling.defect());

@@ -24,7 +24,11 @@ fn among_numbers<'a>(lines: &[Line<'a>]) -> Option<Layout<'a>> {
     let longest = lines.iter().filter(|line| !line.has_prose()).map(length).max()?;
     let is_row = |line: &Line| !line.has_prose() && 2 * length(line) > longest;
     let (first, last) = (lines.iter().position(is_row)?, lines.iter().rposition(is_row)?);
-    let rows: Vec<_> = lines[first..=last].iter().map(|line| line.values.trim_end()).collect();
+    // The last row may run into a farewell.
+    let closing =
+        lines.get(last + 1).map(Line::before_prose).filter(|line| 2 * length(line) > longest);
+    let rows: Vec<_> =
+        lines[first..=last].iter().chain(&closing).map(|line| line.values.trim_end()).collect();
     // The first row may stand behind a prompt.
     let prompted = lines[..first]
         .last()

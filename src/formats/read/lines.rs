@@ -39,8 +39,8 @@ pub fn tokens(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
 
 pub fn split(text: &str) -> Vec<Line<'_>> {
     let is_rule = |line: &str| {
-        (line.contains("--") || line.contains("=="))
-            && line.chars().all(|c| "-=+_|: \t".contains(c))
+        line.chars().all(|c| "-=+_|:*~#` \t".contains(c))
+            && ["--", "==", "__", "***", "~~~", "####", "```"].iter().any(|run| line.contains(run))
     };
     let lines =
         (1..).zip(text.lines()).filter(|(_, text)| tokens(text).next().is_some() && !is_rule(text));

@@ -1,5 +1,7 @@
 //! Reads a list with a line for each tromino, and lays it out on a board.
 
+use std::collections::HashSet;
+
 use super::lines::{Line, tokens};
 use super::{Board, MOST_SIDE, ReadError, Reading};
 use crate::formats::{Format, Label};
@@ -40,11 +42,12 @@ pub fn read(lines: &[Line], format: Format, base: Option<Base>) -> Result<Readin
     let lines = &lines[first..=lines.iter().rposition(is_entry).unwrap_or(first)];
     let entries = lines.iter().map(|line| entry(line, format)).collect::<Result<Vec<_>, _>>()?;
 
-    // A whole tiling always reaches the first row.
-    let places = || entries.iter().flatten().flatten().copied();
-    let base =
-        base.unwrap_or(if places().any(|place| place == 0) { Base::Zero } else { Base::One });
-    let side = side(&entries, base.show(0) as i32);
+    let reaches_zero = entries.iter().flatten().flatten().any(|&place| place == 0);
+    let bases = base.map_or(
+        if reaches_zero { [Base::Zero, Base::One] } else { [Base::One, Base::Zero] },
+        |base| [base; 2],
+    );
+    let (base, side) = extent(&entries, bases);
     if side > MOST_SIDE {
         return Err(ReadError::TooLarge);
     }
@@ -53,8 +56,11 @@ pub fn read(lines: &[Line], format: Format, base: Option<Base>) -> Result<Readin
         "This is read as --format {name} with --base {}; pieces are numbered as they are listed.",
         base.show(0)
     );
-    let mut reading =
-        Reading { list_base: Some(base), ..Reading::of_grid(Board::blank(side), vec![note]) };
+    let mut reading = Reading {
+        is_list: true,
+        base: Some(base),
+        ..Reading::of_grid(Board::blank(side), vec![note])
+    };
     for ((number, entry), line) in (1..).zip(&entries).zip(lines) {
         let place = |place: i32| base.place(place.try_into().ok()?, side as u64);
         let cells = entry.map(|[row, col]| Some(Cell::new(place(row)?, place(col)?)));
@@ -94,17 +100,50 @@ fn entry(line: &Line, format: Format) -> Result<Written, ReadError> {
     }
 }
 
-/// The side that the number of trominoes implies, if nearly all of them agree with it. Otherwise
-/// the list is partial, and the board is the least of side 2^k that holds it.
-fn side(entries: &[Written], first: i32) -> usize {
-    let reach = |entry: &Written| {
-        entry.iter().flatten().map(|place| (place - first + 1).max(1) as usize).max().unwrap_or(1)
-    };
+/// The side that the number of trominoes implies, with the base that puts the most of them on it.
+/// If they are mostly off it, the list is partial, and the board is the least of side 2^k that holds it.
+fn extent(entries: &[Written], bases: [Base; 2]) -> (Base, usize) {
     let implied = (3 * entries.len() + 1).isqrt();
-    let beyond = entries.iter().filter(|entry| reach(entry) > implied).count();
-    if implied * implied / 3 == entries.len() && 4 * beyond <= entries.len() {
-        implied
-    } else {
-        entries.iter().map(reach).max().unwrap_or(1).next_power_of_two()
+    let off_board = |base: &Base| {
+        let places = base.show(0) as i32..base.show(implied as u64) as i32;
+        entries
+            .iter()
+            .filter(|entry| !entry.iter().flatten().all(|place| places.contains(place)))
+            .count()
+    };
+    match bases.into_iter().min_by_key(off_board) {
+        Some(base)
+            if implied * implied / 3 == entries.len() && 2 * off_board(&base) <= entries.len() =>
+        {
+            (base, implied)
+        }
+        _ => {
+            let last = entries
+                .iter()
+                .flatten()
+                .flatten()
+                .max()
+                .map_or(0, |last| last - bases[0].show(0) as i32);
+            (bases[0], (last.max(0) as usize + 1).next_power_of_two())
+        }
     }
+}
+
+/// Refuses a long list from its first lines, if they are off the largest board or repeat themselves.
+pub fn ensure_plausible(head: &[Line]) -> Result<(), ReadError> {
+    let is_beyond = |token: &str| token.parse::<u64>().is_ok_and(|place| place > MOST_SIDE as u64);
+    // In call order a list starts at the centre, and the next line is half-way to the corner.
+    let row = |index: usize| {
+        head.get(index).and_then(|line| tokens(line.values).next()?.parse::<usize>().ok())
+    };
+    let starts_beyond = row(0)
+        .zip(row(1))
+        .is_some_and(|(first, second)| first >= MOST_SIDE - 1 && second.abs_diff(first / 2) <= 1);
+    if starts_beyond
+        || head.iter().filter(|line| line.count >= 3).any(|line| tokens(line.values).any(is_beyond))
+    {
+        return Err(ReadError::TooLarge);
+    }
+    let distinct: HashSet<_> = head.iter().map(|line| line.text).collect();
+    if 4 * distinct.len() < head.len() { Err(ReadError::Endless) } else { Ok(()) }
 }

@@ -1,9 +1,10 @@
 //! Reads a board as programs really print it and people save it.
 //!
 //! Bytes become clean text (`source`), and text becomes lines of values with any prose cut off
-//! (`lines`). Those are a grid (`grid`, `fixed_width`), nested lists (`nested`) or a list of
+//! (`lines`). Those are a grid (`grid`, or else `fixed_width` or `delimited`), nested lists (`nested`) or a list of
 //! trominoes (`list`). Whatever is decided on the way is noted, and what cannot be is an error.
 
+mod delimited;
 mod fixed_width;
 mod grid;
 mod lines;
@@ -40,9 +41,11 @@ pub enum ReadError {
     )]
     Ragged { line: usize, found: usize, other: usize, expected: usize },
     #[error(
-        "lines {first} to {last} are {rows} rows of {width} values, which is not a square; for a list of trominoes, give --format"
+        "lines {first} to {last} hold {rows} by {width} values, which is not a square; for a list of trominoes, give --format"
     )]
     NotSquare { first: usize, last: usize, rows: usize, width: usize },
+    #[error("line {line}: row {row} has {found} values, but the first has {expected}")]
+    RaggedList { line: usize, row: usize, found: usize, expected: usize },
     #[error("there is one board at line {0} and another at line {1}; check one at a time")]
     TwoBoards(usize, usize),
     #[error("line {0}: {1}")]
@@ -53,8 +56,11 @@ pub enum ReadError {
 #[derive(Debug)]
 pub struct Reading {
     pub board: Board,
-    /// The base of a list's coordinates. A grid has none.
-    pub list_base: Option<Base>,
+    pub is_list: bool,
+    /// The base of the file's own coordinates, if it has any.
+    pub base: Option<Base>,
+    /// Where the file says that the defect is.
+    pub defect: Option<Cell>,
     /// Cells that a list covers more than once.
     pub overlaps: Vec<Cell>,
     /// Lines of a list whose tromino is not wholly on the board.
@@ -65,7 +71,15 @@ pub struct Reading {
 
 impl Reading {
     fn of_grid(board: Board, notes: Vec<String>) -> Self {
-        Self { board, list_base: None, overlaps: Vec::new(), outside: Vec::new(), notes }
+        Self {
+            board,
+            is_list: false,
+            base: None,
+            defect: None,
+            overlaps: Vec::new(),
+            outside: Vec::new(),
+            notes,
+        }
     }
 }
 
@@ -76,14 +90,18 @@ pub fn read(
     base: Option<Base>,
 ) -> Result<Reading, ReadError> {
     let text = source::read(input, format.is_some_and(Format::is_list))?;
-    if !format.is_some_and(Format::is_list)
-        && let Some(board) = nested::read(&text)?
-    {
-        return Ok(Reading::of_grid(board, Vec::new()));
-    }
-    let lines = lines::split(&text);
-    match format.or_else(|| list::guess(&lines)) {
-        Some(format) if format.is_list() => list::read(&lines, format, base),
-        _ => grid::read(&lines),
+    let by_lines = || {
+        let lines = lines::split(&text);
+        match format.or_else(|| list::guess(&lines)) {
+            Some(format) if format.is_list() => list::read(&lines, format, base),
+            _ => grid::read(&lines),
+        }
+    };
+    match nested::read(&text) {
+        _ if format.is_some_and(Format::is_list) => by_lines(),
+        // Brackets may also be around the cells of a list, or in the prose beside a grid.
+        Some(Err(error @ ReadError::NotSquare { .. })) => by_lines().map_err(|_| error),
+        Some(settled) => settled,
+        None => by_lines(),
     }
 }

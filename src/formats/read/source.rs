@@ -34,14 +34,15 @@ fn limit(head: &str, is_list: bool) -> Result<usize, ReadError> {
     }
     let lines = lines::split(head);
     if is_list || list::guess(&lines).is_some() {
+        list::ensure_plausible(&lines)?;
         // Half of the most is 48 bytes for each tromino, and a line needs 30.
         return Ok(MOST_BYTES / 2);
     }
-    if lines.iter().any(|line| line.count > MOST_SIDE + 1) {
+    if lines.iter().any(|line| line.count > MOST_SIDE + 1 || line.text.len() > 32 * MOST_SIDE) {
         return Err(ReadError::TooLarge);
     }
     // A board has no more rows than a row has characters. Escapes and UTF-16 make bytes of those.
-    let longest = lines.iter().map(|line| line.values.len()).max().unwrap_or(0).min(MOST_SIDE * 32);
+    let longest = lines.iter().map(|line| line.values.len()).max().unwrap_or(0);
     Ok((4 * longest * longest * HEAD_BYTES.div_ceil(head.len().max(1)).min(16) + 4 * HEAD_BYTES)
         .min(MOST_BYTES))
 }
@@ -51,7 +52,7 @@ fn text(bytes: Vec<u8>) -> Result<String, ReadError> {
         plain if plain == UTF_8 && bytes.is_ascii() => String::from_utf8(bytes).unwrap_or_default(),
         encoding => encoding.decode_with_bom_removal(&bytes).0.into_owned(),
     };
-    if decoded.trim_end_matches('\0').contains('\0') {
+    if decoded.strip_suffix('\0').unwrap_or(&decoded).contains('\0') {
         return Err(ReadError::Binary);
     }
     let is_plain = decoded.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n' | b'\t'));

@@ -128,7 +128,7 @@ fn filling(canvas: &Canvas, ink: Ink) -> char {
     match ink {
         Ink::Current if canvas.settings.colours == Colours::None => '█',
         Ink::Current => '#',
-        Ink::Ghost | Ink::Begun => '░',
+        Ink::Ghost | Ink::CurrentGhost | Ink::Begun => '░',
         Ink::Turned(_) | Ink::Held => '▒',
         Ink::Fault => '!',
         _ => ' ',
@@ -178,7 +178,7 @@ fn compact(canvas: &Canvas, grid: &Grid, x: usize, y: usize) -> (char, Style) {
         _ => Some(stroke.glyph(3)),
     };
     let under = grid.stroke(row + 1, col, true);
-    if x % 2 == 0 {
+    if x.is_multiple_of(2) {
         let (wall, joint) = (grid.stroke(row, col, false), grid.joint(row, col, false));
         let style =
             canvas.theme.on(if ink == Ink::Defect { Ink::Backdrop } else { joint.unwrap_or(ink) });
