@@ -107,14 +107,15 @@ impl Lesson {
     }
 
     /// From the first line until the outer call uses its `t` after the counter has moved on, with
-    /// only the main lines of the inner calls.
+    /// only the main lines of the first inner call.
     fn code_tour(&self) -> Vec<Place> {
         let (tiling, mut tour) = (self.tiling(), Vec::new());
         for place in std::iter::successors(Some(Place::start(&tiling)), |place| place.next(&tiling))
         {
             let (is_outer, is_mark) =
                 (place.sub().depth() == 0, matches!(place.line(), Line::Mark(_)));
-            if is_outer || is_mark || matches!(place.line(), Line::TakeNumber | Line::Return) {
+            let is_main = is_mark || place.line() == Line::TakeNumber;
+ if is_outer || place.line() == Line::Return || (is_main && place.counter() == 2) {
                 tour.push(place);
             }
             if is_outer && is_mark && place.counter() > 1 {
