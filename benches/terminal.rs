@@ -4,17 +4,19 @@ mod measure;
 #[path = "../tests/support/mod.rs"]
 mod support;
 
+use std::io::Read;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use measure::report;
-use support::{Link, STATUS_REQUEST, Terminal, count, eventually, status_field, tromino};
+use support::{Link, STATUS_REQUEST, Terminal, command, count, eventually, status_field, tromino};
 
 fn main() {
     memory();
     paused();
     burst();
     filling();
+    hang_up();
     slow_link(" ", "Space");
     slow_link("q", "q");
 }
@@ -115,5 +117,23 @@ fn slow_link(key: &str, name: &str) {
         measured,
         "the next frame",
         waiting <= 1 && further <= 1,
+    );
+}
+
+/// The hardest case: no signal comes, and only the failing read says that the terminal has gone.
+fn hang_up() {
+    let pair = portable_pty::native_pty_system().openpty(Default::default()).unwrap();
+    let mut child =
+        pair.slave.spawn_command(command("sh", &["-c", "trap '' HUP; exec $TROMINO"])).unwrap();
+    pair.master.try_clone_reader().unwrap().read_exact(&mut [0; 500]).unwrap();
+    let start = Instant::now();
+    drop(pair);
+    eventually(|| child.try_wait().unwrap().is_some(), String::new);
+    let seconds = start.elapsed().as_secs_f64();
+    report(
+        "from a hang-up to the end of the process",
+        format!("{:.0} ms", seconds * 1e3),
+        "within a second",
+        seconds < 1.0,
     );
 }

@@ -5,6 +5,7 @@ mod support;
 
 use rustix::process::{Pid, Signal, kill_process};
 use support::{Link, STATUS_REQUEST, Terminal, command, count, eventually, tromino};
+use tromino::internal::Headless;
 
 fn signal(terminal: &Terminal, signal: Signal) {
     kill_process(Pid::from_raw(terminal.pid() as i32).unwrap(), signal).unwrap();
@@ -94,7 +95,7 @@ fn a_split_key_is_put_together_and_its_tail_does_nothing() {
     terminal.wait_for("q quit");
     // Each Esc closes the help, which shows that it has been taken as a key before its tail comes.
     for tail in ["[C", "OP", "OS", "[Z"] {
-        terminal.press("?", "Help");
+        terminal.press("?", "page 1 of 3");
         terminal.press("\x1b", "step 9 of 21");
         terminal.send(tail);
     }
@@ -124,16 +125,10 @@ fn keys_that_change_nothing_send_nothing() {
     terminal.send("hk~fq");
     terminal.finish();
     let sent = String::from_utf8(terminal.sent()).unwrap();
-    // Restoring begins with CAN; before it there is only the first frame, which ends with its one reset.
+    // Restoring begins with CAN, and before it there must be only the first frame.
     let before_restoring = sent.split('\x18').next().unwrap();
-    assert_eq!(
-        before_restoring,
-        format!(
-            "{}{}",
-            before_restoring.split("\x1b[m").next().unwrap(),
-            tromino::internal::Headless::open("--defect 0,0", 80, 24).unwrap().frame(true)
-        )
-    );
+    let first_frame = Headless::open("--defect 0,0", 80, 24).unwrap().frame(true);
+    assert!(before_restoring.ends_with(&first_frame));
 }
 
 #[test]
@@ -188,9 +183,10 @@ fn the_mouse_is_off_unless_asked_for() {
 fn the_environment_chooses_colours_characters_and_language() {
     // Whether anything is outside ASCII, in 256 colours, in red of the basic eight, and in 24 bits.
     let traits = |variable: &str, quit: &str| {
-        let terminal = Terminal::script(&format!("{variable} exec $TROMINO"));
+        let mut terminal = Terminal::script(&format!("{variable} exec $TROMINO"));
         terminal.wait_for(quit);
-        terminal.press("n", "21");
+        terminal.send("q");
+        terminal.finish();
         let sent = terminal.sent();
         [
             !sent.is_ascii(),

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -88,10 +88,9 @@ impl Check {
     }
 
     fn read(&self) -> Result<Reading> {
-        let Some(path) = self.file.as_ref().filter(|path| *path != std::path::Path::new("-"))
-        else {
+        let Some(path) = self.file.as_ref().filter(|path| *path != Path::new("-")) else {
             if io::stdin().is_terminal() {
-                eprintln!("Paste the board, then press Ctrl-D on an empty line.");
+                super::tell("Paste the board, then press Ctrl-D on an empty line.");
             }
             return formats::read(io::stdin().lock(), self.format, self.base)
                 .context("standard input");

@@ -183,8 +183,8 @@ impl Export {
             self.look.lang.is_none(),
             "no installed font has Chinese characters; install one, or export .svg, or give --lang en"
         );
-        eprintln!(
-            "warning: no installed font has Chinese characters, so the caption is in English"
+        super::tell(
+            "warning: no installed font has Chinese characters, so the caption is in English",
         );
         sheet.settings.language = Language::English;
         Ok((sheet, Fonts::built_in()))

@@ -121,8 +121,7 @@ pub fn run() -> ExitCode {
         Ok(code) => code,
         Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            // Not `eprintln!`, which panics when the terminal has gone.
-            let _ = writeln!(io::stderr(), "error: {error:#}");
+            tell(&format!("error: {error:#}"));
             ExitCode::from(2)
         }
     }
@@ -136,4 +135,9 @@ fn is_broken_pipe(error: &anyhow::Error) -> bool {
 fn write_out(text: &str) -> Result<()> {
     let mut out = io::stdout().lock();
     out.write_all(text.as_bytes()).and_then(|()| out.flush()).context("cannot write the output")
+}
+
+/// Not `eprintln!`, which panics when nobody is listening.
+fn tell(line: &str) {
+    let _ = writeln!(io::stderr(), "{line}");
 }

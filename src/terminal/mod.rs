@@ -146,7 +146,11 @@ impl EventLoop<'_> {
             Event::Key(key) => self.app.press(key),
             Event::Mouse(action) => self.app.update(action),
             Event::Resized => Some(Effect::Repaint),
-            Event::Continued => self.session.resume().map(|()| Some(Effect::Repaint))?,
+            Event::Continued => {
+                self.pacing.write_off();
+                self.session.resume()?;
+                Some(Effect::Repaint)
+            }
         };
         match effect {
             Some(Effect::Repaint) => self.repaint(),

@@ -41,6 +41,11 @@ impl Pacing {
         self.owed = self.owed.saturating_sub(1);
     }
 
+    /// After a stop: whoever had the terminal has also had its answers.
+    pub fn write_off(&mut self) {
+        self.owed = 0;
+    }
+
     /// How much longer an answer that is owed is worth waiting for.
     pub fn outstanding(&self, now: Instant) -> Option<Duration> {
         let patience = if self.has_answered { LOST } else { FIRST_ANSWER };

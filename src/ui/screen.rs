@@ -35,7 +35,7 @@ impl Screen {
         next.reset();
         super::draw(app, &mut next);
 
-        let mut writer = Writer::default();
+        let mut writer = Writer { width: area.width, ..Writer::default() };
         let mut shown = self.shown.take().filter(|shown| shown.area == area).unwrap_or_else(|| {
             writer.out += "\x1b[m\x1b[2J";
             Buffer::empty(area)
@@ -50,11 +50,12 @@ impl Screen {
             }
         }
         // A cursor move is a third of the bytes of a colour change, so each pen does all its cells.
-        let mut changes: Vec<_> =
-            shown.diff_iter(&next).map(|(x, y, cell)| (Pen::of(cell), y, x)).collect();
+        // Pen, row and column are packed into one number, which sorts several times faster.
+        let packed = |(x, y, cell)| Pen::of(cell).rank() << 32 | u64::from(y) << 16 | u64::from(x);
+        let mut changes: Vec<_> = shown.diff_iter(&next).map(packed).collect();
         changes.sort_unstable();
-        for (pen, y, x) in changes {
-            writer.cell(x, y, pen, next[(x, y)].symbol());
+        for (x, y) in changes.into_iter().map(|change| (change as u16, (change >> 16) as u16)) {
+            writer.cell(x, y, Pen::of(&next[(x, y)]), next[(x, y)].symbol());
         }
         writer.set_pen(Pen::default());
         (self.shown, self.spare) = (Some(next), shown);
@@ -63,7 +64,7 @@ impl Screen {
 }
 
 /// Colours are palette indices, and `None` is the terminal's own.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Pen {
     bg: Option<u8>,
     modifier: u16,
@@ -75,6 +76,12 @@ impl Pen {
         let index = |colour| if let Color::Indexed(index) = colour { Some(index) } else { None };
         Self { bg: index(cell.bg), modifier: cell.modifier.bits(), fg: index(cell.fg) }
     }
+
+    /// Plain text comes first, and pens with one background come together.
+    fn rank(self) -> u64 {
+        let rank = |colour: Option<u8>| colour.map_or(0, |index| u64::from(index) + 1);
+        rank(self.bg) << 20 | u64::from(self.modifier) << 9 | rank(self.fg)
+    }
 }
 
 #[derive(Default)]
@@ -82,27 +89,38 @@ struct Writer {
     out: String,
     pen: Pen,
     cursor: Option<(u16, u16)>,
+    width: u16,
 }
 
 impl Writer {
     fn cell(&mut self, x: u16, y: u16, pen: Pen, symbol: &str) {
-        match self.cursor {
-            Some(cursor) if cursor == (x, y) => {}
-            Some((column, row)) if row == y && column + 1 == x => self.out += "\x1b[C",
-            Some((column, row)) if row == y && column < x => self.push("\x1b[", x - column, "C"),
-            _ => {
-                self.push("\x1b[", y + 1, ";");
-                self.push("", x + 1, "H");
-            }
-        }
+        self.move_to(x, y);
         // The colour of a plain space's lettering cannot be seen, so it need not be sent.
-        self.set_pen(if symbol == " " && pen.modifier == 0 {
+        self.set_pen(if symbol == " " && pen.modifier | self.pen.modifier == 0 {
             Pen { fg: self.pen.fg, ..pen }
         } else {
             pen
         });
         self.out += symbol;
-        self.cursor = Some((x + if symbol.len() == 1 { 1 } else { text::width(symbol) as u16 }, y));
+        let end = x + if symbol.len() == 1 { 1 } else { text::width(symbol) as u16 };
+        // Terminals differ on where the cursor is after the last column.
+        self.cursor = (end < self.width).then_some((end, y));
+    }
+
+    fn move_to(&mut self, x: u16, y: u16) {
+        let Some((column, row)) = self.cursor.filter(|&(_, row)| (row..=row + 2).contains(&y))
+        else {
+            self.push("\x1b[", y + 1, ";");
+            return self.push("", x + 1, "H");
+        };
+        // A vertical tab goes down like a line feed, but no terminal driver adds a return to it.
+        self.out.extend((row..y).map(|_| '\x0b'));
+        match (x.saturating_sub(column), column.saturating_sub(x)) {
+            (0, left @ 0..=3) => self.out.extend((0..left).map(|_| '\x08')),
+            (0, left) => self.push("\x1b[", left, "D"),
+            (1, _) => self.out += "\x1b[C",
+            (right, _) => self.push("\x1b[", right, "C"),
+        }
     }
 
     fn set_pen(&mut self, pen: Pen) {

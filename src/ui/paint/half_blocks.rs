@@ -21,10 +21,12 @@ pub fn paint(canvas: &mut Canvas, scene: &Scene, placement: Placement) {
         for (x, (&upper, &lower)) in (area.x..).zip(upper.iter().zip(lower)) {
             let Some(cell) = canvas.buffer.cell_mut((x, y)) else { continue };
             cell.reset();
-            cell.bg = Color::Indexed(lower);
+            // Two colours always make the same pen, whichever is on top, which saves changes of pen.
+            cell.bg = Color::Indexed(upper.max(lower));
             // A space costs fewer bytes than a block, and shows no seam in any font.
             if upper != lower {
-                cell.set_symbol("▀").fg = Color::Indexed(upper);
+                cell.set_symbol(if upper < lower { "▀" } else { "▄" }).fg =
+                    Color::Indexed(upper.min(lower));
             }
         }
     }

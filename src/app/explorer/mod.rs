@@ -1,23 +1,17 @@
 //! The explorer: a board, its replay, and the cameras on them.
 
+mod mouse;
+
 use std::time::Duration;
 
-use ratatui::layout::{Position, Rect};
+use ratatui::layout::Rect;
 
 use super::camera::{BoardCamera, ReplayCamera};
 use super::{Action, Direction, Playback, Random, Replay, Speed};
-use crate::layout::{Bands, Painter, PaneAreas, Panes, Placement};
+use crate::layout::{PaneAreas, Panes};
 use crate::scene::{Colouring, TilingScene, View};
 use crate::text::{Phrase, Word};
 use crate::tiling::{Cell, Order, Tiling};
-
-/// What a held mouse button is dragging.
-#[derive(Clone, Copy, Debug)]
-enum Grab {
-    /// The view is that of the click, so the board does not scroll away from under the pointer.
-    Defect(Placement, View),
-    Timeline(Rect),
-}
 
 #[derive(Clone, Debug)]
 pub struct Explorer {
@@ -29,7 +23,7 @@ pub struct Explorer {
     pub before: Option<Tiling>,
     board_camera: BoardCamera,
     replay_camera: ReplayCamera,
-    grab: Option<Grab>,
+    grab: Option<mouse::Grab>,
 }
 
 impl Explorer {
@@ -227,41 +221,6 @@ impl Explorer {
                 self.panes = panes;
                 self.close_inspector();
             }
-        }
-    }
-
-    pub fn click(&mut self, position: Position, bands: &Bands, painter: Painter) {
-        let areas = self.areas(bands.body);
-        let views = [
-            areas.board.map(|pane| (pane, self.board_view(painter.detail(pane, 1)))),
-            areas.replay.map(|pane| {
-                (pane, self.replay_scene(painter.detail(pane, 1), Colouring::Level).view)
-            }),
-        ];
-        let on_board = views.into_iter().flatten().find_map(|(pane, view)| {
-            let placement = Placement::in_pane(pane, view.squares(), painter)?;
-            placement.area.contains(position).then_some(Grab::Defect(placement, view))
-        });
-        self.grab = on_board.or(Some(bands.timeline_bar())
-            .filter(|bar| bar.contains(position))
-            .map(Grab::Timeline));
-        self.drag(position);
-    }
-
-    pub fn drag(&mut self, position: Position) {
-        match self.grab {
-            Some(Grab::Defect(placement, view)) => {
-                self.move_defect(view.cell(placement.spot_near(position, view.squares())))
-            }
-            Some(Grab::Timeline(bar)) => {
-                self.seek(
-                    self.replay.step_at(
-                        position.x.saturating_sub(bar.x).min(bar.width - 1),
-                        bar.width - 1,
-                    ),
-                );
-            }
-            None => {}
         }
     }
 }

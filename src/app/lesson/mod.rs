@@ -115,7 +115,7 @@ impl Lesson {
             let (is_outer, is_mark) =
                 (place.sub().depth() == 0, matches!(place.line(), Line::Mark(_)));
             let is_main = is_mark || place.line() == Line::TakeNumber;
- if is_outer || place.line() == Line::Return || (is_main && place.counter() == 2) {
+            if is_outer || place.line() == Line::Return || (is_main && place.counter() == 2) {
                 tour.push(place);
             }
             if is_outer && is_mark && place.counter() > 1 {

@@ -1,0 +1,123 @@
+//! The lesson, the quiz and the puzzle.
+
+use super::*;
+
+fn quiz(app: &App) -> &Quiz {
+    if let Mode::Quiz(quiz) = &app.mode { quiz } else { panic!("not in the quiz") }
+}
+
+fn puzzle(arguments: &str, keys: &str) -> Puzzle {
+    if let Mode::Puzzle(puzzle) = after(&format!("puzzle {arguments}"), keys).mode {
+        puzzle
+    } else {
+        panic!("not in the puzzle")
+    }
+}
+
+#[test]
+fn esc_returns_to_the_explorer_as_it_was_and_loses_no_work() {
+    for keys in ["tnnnjl", "a1n2", "m +d "] {
+        let mut app = after("--step 9 --play", "l");
+        let explorer = format!("{:?}", app.explorer);
+        press(&mut app, keys);
+        let mode = format!("{:?}", app.mode);
+        press(&mut app, "\x1b");
+        assert_eq!((app.context(), format!("{:?}", app.explorer)), (Context::Explorer, explorer));
+        press(&mut app, &keys[..1]);
+        assert_eq!(format!("{:?}", app.mode), mode);
+    }
+}
+
+#[test]
+fn a_clicker_visits_every_beat_and_comes_back_the_same_way() {
+    let mut lesson = Lesson::new(&Tiling::clamped(3, Cell::new(6, 1)), 0);
+    let mut walk = |action| {
+        let mut places = vec![(lesson.page(), lesson.beat())];
+        for _ in 0..80 {
+            lesson.update(action);
+            places.push((lesson.page(), lesson.beat()));
+        }
+        places.dedup();
+        places
+    };
+    let (forward, mut back) = (walk(Action::Next), walk(Action::Previous));
+    back.reverse();
+    assert_eq!((forward.last(), &forward), (Some(&(9, 2)), &back));
+}
+
+#[test]
+fn the_quiz_scores_by_the_recursion_and_gives_nothing_away() {
+    for (k, seed) in (2..=4).flat_map(|k| (0..10).map(move |seed| (k, seed))) {
+        let mut app = after(&format!("quiz -k {k} --seed {seed}"), "");
+        let total = quiz(&app).question_count();
+        for asked in 0..total {
+            wait(&mut app, 5000);
+            let (choices, scene) =
+                (quiz(&app).choices().unwrap(), quiz(&app).scene(4, Colouring::Level));
+            let (Phrase::AskFacing(shown) | Phrase::AskSubBoard(shown)) = quiz(&app).prompt()
+            else {
+                panic!("no question")
+            };
+            let number = shown + u128::from(matches!(choices[0], Choice::SubBoard(_)));
+            let next = quiz(&app).tiling().at_step(number, Order::Depth).unwrap();
+            assert!(
+                next.tromino()
+                    .cells()
+                    .iter()
+                    .all(|&cell| scene.square(scene.view().spot(cell).unwrap()).ink.is_bare())
+            );
+            assert_eq!((count(&scene, Ink::Hole), quiz(&app).selected()), (0, None));
+
+            let is_right = |choice: &Choice| {
+                [Choice::SubBoard(next), Choice::Facing(next.tromino().orientation())]
+                    .contains(choice)
+            };
+            assert_eq!(choices.iter().filter(|choice| is_right(choice)).count(), 1);
+            // The first is answered wrongly.
+            let chosen = choices.iter().position(|choice| is_right(choice) == (asked > 0)).unwrap();
+            press(&mut app, &format!("{}n", chosen + 1));
+        }
+        assert_eq!(quiz(&app).prompt(), Phrase::QuizOver(total - 1, total));
+    }
+}
+
+#[test]
+fn a_seed_gives_a_class_the_same_quiz() {
+    let questions = |seed| {
+        format!("{:?}", quiz(&after(&format!("quiz --seed {seed}"), "")))
+            .split_once("questions")
+            .unwrap()
+            .1
+            .to_owned()
+    };
+    assert!(questions(7) == questions(7) && questions(7) != questions(8));
+}
+
+#[test]
+fn pieces_are_placed_removed_undone_and_redone() {
+    assert_eq!(
+        [" ", "  ", " x", " u", " uU", " xu", " +u"].map(|keys| puzzle("", keys).placed()),
+        [1, 1, 0, 0, 1, 1, 1]
+    );
+    assert_eq!(puzzle("--defect 0,0", "").status(), Phrase::Completions(30_355));
+    assert_eq!(puzzle("-k 1 --defect 0,0", "rr ").status(), Phrase::Word(Word::Won));
+}
+
+#[test]
+fn a_dead_end_is_told_at_once_and_the_hint_finds_its_cause() {
+    // The second piece walls in the top-left cell.
+    let keys = "jjjjj kkkkkrr llll ";
+    assert!(matches!(puzzle("-k 4", keys).status(), Phrase::Stuck(..)));
+    assert_eq!(puzzle("-k 4", &format!("{keys}f")).placed(), 3);
+    let mended = puzzle("-k 4", &format!("{keys}ix"));
+    assert_eq!((mended.placed(), mended.status()), (2, Phrase::Word(Word::Completable)));
+}
+
+#[test]
+fn hints_and_the_finish_fit_a_tiling_that_is_not_the_recursions() {
+    for ending in ["f".to_owned(), "i ".repeat(20)] {
+        let finished = puzzle("", &format!("R {ending}"));
+        assert_eq!((finished.placed(), finished.status()), (21, Phrase::Word(Word::Won)));
+        assert!(finished.scene().square((0, 0)).joins(finished.scene().square((1, 1))));
+    }
+}

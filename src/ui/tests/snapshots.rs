@@ -1,0 +1,56 @@
+//! Whole screens.
+
+use insta::assert_snapshot;
+
+use super::*;
+
+fn plain(arguments: &str, keys: &str) -> App {
+    after(&format!("{arguments} --color never"), keys)
+}
+
+#[test]
+fn explorer() {
+    assert_snapshot!("step_12", screen(&plain("--step 12", "")));
+    assert_snapshot!("ascii_after_a_move", screen(&plain("-k 4 --step 44 --ascii --base 1", "l")));
+    assert_snapshot!("k_63", screen(&plain("-k 63", "3")));
+    assert_snapshot!(
+        "by_line_in_chinese",
+        screen(&plain("--lang zh-CN --step 6", &"s".repeat(17)))
+    );
+    assert_snapshot!("wide", screen(&sized(plain("--step 9", ""), 160, 34)));
+}
+
+#[test]
+fn other_modes() {
+    assert_snapshot!(
+        "lesson_code",
+        screen(&plain("lesson --page 8 --defect 6,6", &"n".repeat(11)))
+    );
+    assert_snapshot!("quiz_wrong", screen(&plain("quiz --seed 4", "1")));
+    assert_snapshot!("puzzle", screen(&plain("puzzle", " llr")));
+    assert_snapshot!("review", screen(&reviewing("--color never")));
+}
+
+/// Each pixel of the Replay pane, as a letter for its colour in order of appearance.
+#[test]
+fn half_blocks() {
+    let (buffer, mut colours) = (drawn(&after("--step 12", "")), Vec::new());
+    let mut picture = String::new();
+    for (y, is_upper) in (2..19).flat_map(|y| [(y, true), (y, false)]) {
+        for cell in (45..78).map(|x| &buffer[(x, y)]) {
+            let colour = if cell.symbol() == if is_upper { "▀" } else { "▄" } {
+                cell.fg
+            } else {
+                cell.bg
+            };
+            colours.extend((!colours.contains(&colour)).then_some(colour));
+            picture.extend(
+                " abcdefghijklmnop"
+                    .chars()
+                    .nth(colours.iter().position(|&known| known == colour).unwrap()),
+            );
+        }
+        picture += "|\n";
+    }
+    assert_snapshot!("half_blocks", format!("{picture}{colours:?}"));
+}
