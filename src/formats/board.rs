@@ -41,12 +41,7 @@ impl Board {
     pub(super) fn from_values<'a>(side: usize, values: impl Iterator<Item = &'a str>) -> Self {
         let (mut board, mut known) = (Self::blank(side), HashMap::new());
         for (label, value) in board.labels.iter_mut().zip(values) {
-            // Spreadsheets and numpy write whole numbers as 3.0 or 3.
-            let whole = value
-                .split_once('.')
-                .filter(|(_, fraction)| fraction.bytes().all(|digit| digit == b'0'));
-            let number = value.parse().or_else(|_| whole.map_or("", |(whole, _)| whole).parse());
-            *label = match (number.ok().and_then(Label::from_number), value) {
+            *label = match (whole_number(value).and_then(Label::from_number), value) {
                 (Some(number), _) => number,
                 (None, "" | "." | "null" | "None") => Label::NOTHING,
                 (None, word) => *known.entry(word).or_insert_with(|| {
@@ -96,4 +91,15 @@ impl Board {
     pub fn show(&self, label: Label) -> String {
         self.word(label).map_or_else(|| label.0.to_string(), quoted)
     }
+}
+
+/// Spreadsheets and numpy also write 3 as `3.0` or `3.00e+00`.
+fn whole_number(value: &str) -> Option<i64> {
+    let decimal = || {
+        value
+            .parse::<f64>()
+            .ok()
+            .filter(|number| value.contains('.') && number.fract() == 0.0 && number.abs() < 1e15)
+    };
+    value.parse().ok().or_else(|| decimal().map(|number| number as i64))
 }

@@ -117,7 +117,10 @@ fn a_board_is_found_however_it_is_dressed() {
         BOARD.replace('\n', "\r\n"),
         BOARD.replace('\n', "\r"),
         BOARD.replace('1', "\x1b[1;31m1\x1b[0m").replace('3', "03"),
-        format!("\u{FEFF}{}", BOARD.replace('5', "５").replace('4', "4.0")),
+        format!(
+            "\u{FEFF}{}",
+            BOARD.replace('5', "５").replace('4', "4.0").replace('2', "2.000e+00")
+        ),
         rows(|row| format!("+---+---+\n| {row} |\n")),
         rows(|row| format!("│{}│\n├──┤\n", row.replace(' ', "│"))),
         rows(|row| format!("[{}]\n", row.replace(' ', ", "))),
