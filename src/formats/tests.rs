@@ -210,6 +210,7 @@ fn what_is_ambiguous_names_its_line_and_cause() {
             "    b = [[0] * n for _ in range(n)]\nNameError: name 'n' is not defined\n".to_owned(),
             "no board",
         ),
+        ("2 2 4096 1 1 7\n".to_owned(), "line 1: this lies far beyond"),
         ("2 1 2\n".to_owned(), "give --format"),
         ("Segmentation fault\n".to_owned(), "no board"),
         ("Enter k: 3\n".to_owned(), "no board"),
@@ -265,4 +266,10 @@ proptest! {
         prop_assert_eq!(text.split_whitespace().collect::<Vec<_>>(), expected.collect::<Vec<_>>());
         prop_assert!(text.lines().all(|line| line.len() + 1 == text.len() / height as usize));
     }
+}
+
+#[test]
+fn a_large_board_of_touching_letters_is_not_taken_for_an_endless_one() {
+    let text = ("AB".repeat(600) + "\n").repeat(1200);
+    assert_eq!(read(text.as_bytes(), None, None).unwrap().board.side(), 1200);
 }

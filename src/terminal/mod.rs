@@ -49,6 +49,8 @@ enum Event {
 
 /// The least time between frames, so that a burst of keys is drawn a few times and not for each.
 const FRAME_GAP: Duration = Duration::from_millis(12);
+/// How soon after resuming a SIGCONT is taken to be the one that resumed us.
+const OWN_SIGNAL: Duration = Duration::from_millis(250);
 /// No real terminal is larger; a size reported in error must not exhaust the memory.
 const LARGEST: Size = Size::new(2000, 1000);
 
@@ -67,6 +69,7 @@ pub fn run(app: &mut App, mouse: bool) -> io::Result<()> {
         screen: Screen::default(),
         pacing: Pacing::default(),
         clock: Instant::now(),
+        resumed: None,
     };
     event_loop.run()
 }
@@ -80,6 +83,8 @@ struct EventLoop<'a> {
     pacing: Pacing,
     /// When the app was last told the time.
     clock: Instant,
+    /// When it last came back from Ctrl-Z.
+    resumed: Option<Instant>,
 }
 
 impl EventLoop<'_> {
@@ -146,8 +151,13 @@ impl EventLoop<'_> {
             Event::Key(key) => self.app.press(key),
             Event::Mouse(action) => self.app.update(action),
             Event::Resized => Some(Effect::Repaint),
+            // Our own suspending has dealt with its SIGCONT already.
+            Event::Continued
+                if self.resumed.take().is_some_and(|when| when.elapsed() < OWN_SIGNAL) =>
+            {
+                None
+            }
             Event::Continued => {
-                self.pacing.write_off();
                 self.session.resume()?;
                 Some(Effect::Repaint)
             }
@@ -165,7 +175,8 @@ impl EventLoop<'_> {
         if frame.is_empty() {
             Ok(())
         } else {
-            send(&(frame + self.pacing.frame_sent(Instant::now())))
+            let request = self.pacing.frame_sent(frame.len(), Instant::now());
+            send(&(frame + request))
         }
     }
 
@@ -184,14 +195,16 @@ impl EventLoop<'_> {
         platform::stop_until_continued()?;
         self.session.resume()?;
         self.clock = Instant::now();
+        self.resumed = Some(self.clock);
         self.repaint();
         Ok(())
     }
 
     /// A receipt that came after the terminal was handed back would be typed into the shell.
     fn collect_receipts(&mut self) {
-        while let Some(wait) = self.pacing.outstanding(Instant::now()) {
-            if self.receive(Some(wait)).is_err() {
+        loop {
+            let wait = self.pacing.wait(0, Instant::now());
+            if wait.is_zero() || self.receive(Some(wait)).is_err() {
                 return;
             }
         }

@@ -25,7 +25,9 @@ pub const HEARS_RECEIPTS: bool = true;
 /// How long Esc waits to see whether it begins another key.
 const ESCAPE_WAIT: Timespec = Timespec { tv_sec: 0, tv_nsec: 120_000_000 };
 /// How long a fatal signal waits for a terminal that is not taking output.
-const RESTORE_WAIT: Duration = Duration::from_millis(400);
+const RESTORE_WAIT: Duration = Duration::from_millis(700);
+/// How long a fatal signal lets the answer to the last frame come in, so that the shell does not get it.
+const RECEIPT_WAIT: Duration = Duration::from_millis(250);
 
 static IS_ENDING: AtomicBool = AtomicBool::new(false);
 
@@ -56,6 +58,9 @@ fn die_of(signal: i32) {
     });
     // Held to the end, so that no frame follows the restoring.
     let _out = io::stdout().lock();
+    if signal != SIGHUP {
+        thread::sleep(RECEIPT_WAIT);
+    }
     session::restore();
     let _ = emulate_default_handler(signal);
 }

@@ -24,8 +24,9 @@ pub fn guess(lines: &[Line]) -> Option<Format> {
             lines.iter().filter(|line| line.count > 0 && !line.has_prose()).count(),
         );
         // One line of three numbers could as well be a program's input, `k row col`.
-        let cannot_be_grid =
-            count > width(format) + 2 || count == 5 || (count, format) == (1, Format::Cells);
+        let cannot_be_grid = count > width(format) + 2
+            || count == 5
+            || (count, others, format) == (1, 1, Format::Cells);
         cannot_be_grid
             && count + 3 > others
             && 2 * entries.take(64).filter(|line| entry(line, format).is_ok()).count()
@@ -38,7 +39,12 @@ pub fn read(lines: &[Line], format: Format, base: Option<Base>) -> Result<Readin
     let is_entry = |line: &Line| {
         line.count == width(format) && (!line.has_prose() || entry(line, format).is_ok())
     };
-    let first = lines.iter().position(is_entry).ok_or(ReadError::NoBoard)?;
+    // With no such line, the first that has values gets the blame.
+    let first = lines
+        .iter()
+        .position(is_entry)
+        .or(lines.iter().position(|line| line.count > 0))
+        .ok_or(ReadError::NoBoard)?;
     let lines = &lines[first..=lines.iter().rposition(is_entry).unwrap_or(first)];
     let entries = lines.iter().map(|line| entry(line, format)).collect::<Result<Vec<_>, _>>()?;
 
@@ -50,6 +56,17 @@ pub fn read(lines: &[Line], format: Format, base: Option<Base>) -> Result<Readin
     let (base, side) = extent(&entries, bases);
     if side > MOST_SIDE {
         return Err(ReadError::TooLarge);
+    }
+    if side > 256 && side * side > 48 * entries.len() {
+        let furthest = entries
+            .iter()
+            .zip(lines)
+            .max_by_key(|(entry, _)| entry.iter().flatten().max())
+            .map_or(0, |(_, line)| line.number);
+        return Err(ReadError::BadLine(
+            furthest,
+            "this lies far beyond any board that so few trominoes could cover",
+        ));
     }
     let name = if format == Format::Cells { "cells" } else { "corners" };
     let note = format!(

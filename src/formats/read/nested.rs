@@ -3,6 +3,7 @@
 use super::lines::{offset, tokens};
 use super::{Board, MOST_SIDE, ReadError, Reading};
 use crate::notation::{self, Base};
+use crate::tiling::Cell;
 
 const OPENING: [char; 3] = ['[', '(', '{'];
 const CLOSING: [char; 3] = [']', ')', '}'];
@@ -84,9 +85,9 @@ pub fn read(text: &str) -> Option<Result<Reading, ReadError>> {
         (None, None) => {
             let base =
                 field(text, "base").map(|base| if base == "1" { Base::One } else { Base::Zero });
-            let defect = base
-                .zip(field(text, "defect"))
-                .and_then(|(base, cell)| notation::read_cell(cell, width as u64, base).ok());
+            let cell = |name| notation::read_cell(field(text, name)?, width as u64, base?).ok();
+            // In a window, the defect's place is that on the whole board.
+            let defect = cell("defect").filter(|_| cell("origin") == Some(Cell::default()));
             Ok(Reading {
                 base,
                 defect,

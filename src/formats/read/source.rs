@@ -42,7 +42,7 @@ fn limit(head: &str, is_list: bool) -> Result<usize, ReadError> {
         return Err(ReadError::TooLarge);
     }
     // A board has no more rows than a row has characters. Escapes and UTF-16 make bytes of those.
-    let longest = lines.iter().map(|line| line.values.len()).max().unwrap_or(0);
+    let longest = lines.iter().map(|line| line.text.len()).max().unwrap_or(0);
     Ok((4 * longest * longest * HEAD_BYTES.div_ceil(head.len().max(1)).min(16) + 4 * HEAD_BYTES)
         .min(MOST_BYTES))
 }
