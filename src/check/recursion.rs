@@ -102,9 +102,9 @@ impl Comparison {
                 *count += own.iter().filter(|label| label.number() == expected).count() as u128;
             }
         }
-        // Cells that were never written say nothing either way, so a run that stopped early is still near.
         let total = tiling.tromino_count();
         let best = namings.iter().zip(matches).rev().max_by_key(|&(_, count)| count);
+        // Over two thirds of the cells that were written, so a run that stopped early is still near.
         let naming = best
             .filter(|&(_, count)| count > 2 * touched)
             .map(|(&naming, count)| (naming, count == 3 * total));

@@ -163,13 +163,11 @@ impl<F: FnMut(PixelRect, Ink)> Pen<F> {
         let ((left, right), (top, bottom)) =
             (self.span(frame.left, frame.right), self.span(frame.top, frame.bottom));
         let (left, right, top, bottom) = (left - line, right + line, top - line, bottom + line);
+        let ink = if frame.kind == FrameKind::Locator { Ink::Locator } else { Ink::Frame };
         // Where its line would hide whole cells, a locator is only its corners.
-        let (ink, arm) = match frame.kind {
-            FrameKind::Locator if self.metrics.pitch == 1 => {
-                (Ink::Locator, (3 * line).max((right - left) / 6))
-            }
-            FrameKind::Locator => (Ink::Locator, (right - left).max(bottom - top)),
-            FrameKind::Split | FrameKind::Plain => (Ink::Frame, (right - left).max(bottom - top)),
+        let arm = match (frame.kind, self.metrics.pitch) {
+            (FrameKind::Locator, 1) => (3 * line).max((right - left) / 6),
+            _ => (right - left).max(bottom - top),
         };
         let ends = |start: isize, end: isize, length: isize| {
             [(start, end.min(start + length)), (start.max(end - length), end)]

@@ -45,7 +45,7 @@ pub fn draw(canvas: &mut Canvas, explorer: &Explorer, pane: Rect) {
     canvas.board(pane, &scene);
     // Where it would cover part of the board, it waits until the defect moves.
     if view.zoom() > 0 && (explorer.before.is_some() || pane.width >= 2 * pane.height + 36) {
-        insets::magnifier(canvas, pane, &recipe, insets::free_corner(&recipe));
+        insets::magnifier(canvas, pane, &recipe);
     }
     if explorer.zoom() > 0 {
         insets::map(canvas, pane, &recipe, focus);

@@ -11,19 +11,19 @@ use crate::text::{self, Word};
 use crate::tiling::{Cell, Quadrant, SubBoard};
 
 /// The corner of `main` that is furthest from the defect.
-pub fn free_corner(main: &TilingScene) -> Quadrant {
+fn free_corner(main: &TilingScene) -> Quadrant {
     let (row, col) = main.view.spot(main.tiling.defect()).unwrap_or_default();
     let half = main.view.squares() / 2;
     Quadrant::ALL[2 * usize::from(row < half) + usize::from(col < half)]
 }
 
 /// The cells around the defect, so that a move of one cell shows at any k.
-pub fn magnifier(canvas: &mut Canvas, pane: Rect, main: &TilingScene, corner: Quadrant) {
+pub fn magnifier(canvas: &mut Canvas, pane: Rect, main: &TilingScene) {
     let room = room(pane).max(14);
     let level = if room >= 26 { 3 } else { 2 }.min(main.tiling.k());
     let view = View::fitting(main.tiling.defect().aligned(level), level, level);
     let scene = TilingScene { view, focus: None, numbered: false, ..*main }.build();
-    draw(canvas, pane, scene, corner, room, Word::AtTheDefect);
+    draw(canvas, pane, scene, free_corner(main), room, Word::AtTheDefect);
 }
 
 /// The whole board, with the part that a zoomed view shows and the place of the replay.
@@ -49,7 +49,7 @@ pub fn map(canvas: &mut Canvas, pane: Rect, main: &TilingScene, replay: Option<S
     draw(canvas, pane, scene, corner, room, Word::WholeBoard);
 }
 
-/// A third of the picture, or what is free beside it if that is more.
+/// Two fifths of the pane, or what is free beside it if that is more.
 fn room(pane: Rect) -> usize {
     let (width, height) = (usize::from(pane.width), 2 * usize::from(pane.height));
     (width.min(height) * 2 / 5 - 1).max((width.saturating_sub(height + 10) / 2).min(height / 2))

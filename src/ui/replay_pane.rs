@@ -28,6 +28,6 @@ pub fn draw(canvas: &mut Canvas, explorer: &Explorer, pane: Rect, stands_alone: 
     if stands_alone && !shows_defect && explorer.before.is_some() {
         let finished =
             TilingScene { progress: Progress::Finished, before: explorer.before, ..recipe };
-        insets::magnifier(canvas, pane, &finished, insets::free_corner(&recipe));
+        insets::magnifier(canvas, pane, &finished);
     }
 }
