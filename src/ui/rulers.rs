@@ -63,11 +63,29 @@ fn abbreviate(number: u64, room: usize, by_magnitude: bool) -> String {
     let digits = number.to_string();
     let short = match (digits.len() <= room, by_magnitude) {
         (true, _) => digits,
-        (false, true) => format!("{:.*e}", usize::from(room >= 6), number as f64),
+        (false, true) if room >= 6 => format!("{:.1e}", number as f64),
+        (false, true) => {
+            // One digit would give neighbouring marks the same name, so only near ones get it.
+            let rough = format!("{:.0e}", number as f64);
+            let is_near =
+                rough.parse().is_ok_and(|rough: f64| (rough / number as f64 - 1.0).abs() < 0.03);
+            if is_near { rough } else { String::new() }
+        }
         (false, false) if room >= 9 => {
             Notation { base: Default::default(), digits: room }.number(number)
         }
         (false, false) => format!("…{}", &digits[digits.len() + 1 - room.max(2)..]),
     };
     if short.chars().count() <= room { short } else { String::new() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_narrow_ruler_gives_no_two_marks_one_name() {
+        let names = [512, 1024, 1536, 2048, 2560, 3072].map(|mark| abbreviate(mark, 3, true));
+        assert_eq!(names, ["512", "1e3", "", "2e3", "", "3e3"]);
+    }
 }
