@@ -1,29 +1,10 @@
 //! The commands that need no terminal.
 
-use std::io::{Read, Write};
-use std::process::{Command, Stdio};
+mod support;
 
-fn tromino(arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_tromino"));
-    command
-        .args(arguments.split_whitespace())
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
-    command
-}
+use std::io::Read;
 
-/// The exit code, standard output and standard error.
-fn run(arguments: &str, input: &str) -> (i32, String, String) {
-    let mut child = tromino(arguments).spawn().unwrap();
-    let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
-    let output = child.wait_with_output().unwrap();
-    (
-        output.status.code().unwrap(),
-        String::from_utf8(output.stdout).unwrap(),
-        String::from_utf8(output.stderr).unwrap(),
-    )
-}
+use support::{Outcome, piped, run};
 
 const BOARD: &str = "2 0 3 3\n2 2 1 3\n4 1 1 5\n4 4 5 5\n";
 
@@ -34,10 +15,10 @@ fn print_takes_its_board_from_a_pipe_or_from_options() {
         ("print", "2\r\n0，1"),
         ("print --side 4 --defect 0 1", "9 9 9"),
     ] {
-        assert_eq!(run(arguments, input), (0, BOARD.to_owned(), String::new()));
+        assert_eq!(run(arguments, input), Outcome::success(BOARD));
     }
-    assert_eq!(run("print", "").1, run("print -k 3 --defect 2,5", "").1);
-    assert_eq!(run("print -k 63 --window 1,1,2,2 --base 1 --mark -1", "").1, "63 63\n63 62\n");
+    assert_eq!(run("print", "").stdout, run("print -k 3 --defect 2,5", "").stdout);
+    assert_eq!(run("print -k 63 --window 1,1,2,2 --base 1 --mark -1", "").stdout, "63 63\n63 62\n");
 }
 
 #[test]
@@ -67,7 +48,7 @@ fn bad_input_exits_2_with_its_cause_and_range() {
         ("check --defect 4,4", BOARD, "from 0 to 3"),
     ];
     for (arguments, input, cause) in cases {
-        let (code, out, error) = run(arguments, input);
+        let Outcome { code, stdout: out, stderr: error } = run(arguments, input);
         assert!(
             code == 2 && out.is_empty() && error.contains(cause),
             "{arguments}: {code} {error}"
@@ -77,7 +58,7 @@ fn bad_input_exits_2_with_its_cause_and_range() {
 
 #[test]
 fn a_closed_pipe_ends_printing_quietly() {
-    let mut child = tromino("print -k 15").spawn().unwrap();
+    let mut child = piped("print -k 15").spawn().unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0; 100]).unwrap();
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
@@ -87,10 +68,8 @@ fn a_closed_pipe_ends_printing_quietly() {
 #[test]
 fn a_full_disk_is_an_error() {
     for arguments in ["print -k 1", "print -k 9", "man", "completions bash"] {
-        let output = tromino(arguments)
-            .stdout(std::fs::File::create("/dev/full").unwrap())
-            .output()
-            .unwrap();
+        let output =
+            piped(arguments).stdout(std::fs::File::create("/dev/full").unwrap()).output().unwrap();
         assert_eq!(output.status.code(), Some(2));
         assert!(String::from_utf8(output.stderr).unwrap().contains("No space left"));
     }
@@ -101,12 +80,12 @@ fn check_reports_a_correct_board() {
     let expected = "Correct: 4×4 board, defect (1, 2), 5 trominoes.\n\
                     It is the divide-and-conquer tiling, in the 'tiles' numbering.\n\
                     Cells are (row, column), counted from 1.\n";
-    assert_eq!(run("check --base 1", BOARD), (0, expected.to_owned(), String::new()));
+    assert_eq!(run("check --base 1", BOARD), Outcome::success(expected));
 }
 
 #[test]
 fn check_names_the_faults_and_the_call() {
-    let (code, report, _) = run("check", "2 0 3 3\n2 2 3 0\n4 1 1 5\n4 4 5 5\n");
+    let Outcome { code, stdout: report, .. } = run("check", "2 0 3 3\n2 2 3 0\n4 1 1 5\n4 4 5 5\n");
     let expected = "Wrong: 4×4 board, defect (0, 1), 2 faults.\n  \
                     Piece 1 at (2, 1) covers 2 cells, not 3.\n  \
                     (1, 3) is bare.\n\
@@ -119,7 +98,7 @@ fn check_names_the_faults_and_the_call() {
 #[test]
 fn the_manual_and_the_completions_know_every_command() {
     for arguments in ["man", "completions bash", "completions zsh", "completions fish"] {
-        let (code, text, _) = run(arguments, "");
+        let Outcome { code, stdout: text, .. } = run(arguments, "");
         assert!(
             code == 0
                 && ["numbering", "seed", "view", "worksheet"]
@@ -128,5 +107,5 @@ fn the_manual_and_the_completions_know_every_command() {
             "{arguments}"
         );
     }
-    assert!(run("--help", "").1.contains("Examples:"));
+    assert!(run("--help", "").stdout.contains("Examples:"));
 }

@@ -3,6 +3,8 @@
 // Each test and benchmark uses its own part of this.
 #![allow(dead_code)]
 
+mod process;
+
 use std::io::{Read, Write};
 use std::num::NonZero;
 use std::sync::{Arc, Mutex, mpsc};
@@ -10,6 +12,9 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use portable_pty::{Child, CommandBuilder, ExitStatus, MasterPty, PtySize, native_pty_system};
+
+#[allow(unused_imports)]
+pub use process::{Outcome, piped, run};
 
 pub const TROMINO: &str = env!("CARGO_BIN_EXE_tromino");
 /// What ends each frame, and asks the terminal to say that it has got so far.

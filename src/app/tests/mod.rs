@@ -1,5 +1,6 @@
 mod exploring;
 mod keys;
+mod released;
 mod teaching;
 
 use std::collections::HashSet;

@@ -2,7 +2,7 @@
 
 use super::*;
 
-fn quiz(app: &App) -> &Quiz {
+pub(super) fn quiz(app: &App) -> &Quiz {
     if let Mode::Quiz(quiz) = &app.mode { quiz } else { panic!("not in the quiz") }
 }
 
@@ -79,18 +79,6 @@ fn the_quiz_scores_by_the_recursion_and_gives_nothing_away() {
         }
         assert_eq!(quiz(&app).prompt(), Phrase::QuizOver(total - 1, total));
     }
-}
-
-#[test]
-fn a_seed_gives_a_class_the_same_quiz() {
-    let questions = |seed| {
-        format!("{:?}", quiz(&after(&format!("quiz --seed {seed}"), "")))
-            .split_once("questions")
-            .unwrap()
-            .1
-            .to_owned()
-    };
-    assert!(questions(7) == questions(7) && questions(7) != questions(8));
 }
 
 #[test]
