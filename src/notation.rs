@@ -82,23 +82,27 @@ pub fn number_up_to(text: &str, most: u128) -> Option<u128> {
 pub fn read_k(text: &str) -> Result<u32, Phrase> {
     number_up_to(text, MAX_K.into())
         .map(|k| k as u32)
-        .ok_or_else(|| Phrase::BadK(quoted(text), MAX_K))
+        .ok_or_else(|| Phrase::BadK { text: quoted(text), max: MAX_K })
 }
 
 /// Reads a cell of a board that is `side` cells each way.
 pub fn read_cell(text: &str, side: u64, base: Base) -> Result<Cell, Phrase> {
     let Some(&[row, col]) = numbers(text).as_deref() else {
-        return Err(Phrase::NotACell(quoted(text)));
+        return Err(Phrase::NotACell { text: quoted(text) });
     };
     match (base.place(row, side), base.place(col, side)) {
         (Some(row), Some(col)) => Ok(Cell::new(row, col)),
-        _ => Err(Phrase::OffBoard(quoted(text), base.show(0), base.show(side - 1))),
+        _ => Err(Phrase::OffBoard {
+            text: quoted(text),
+            first: base.show(0),
+            last: base.show(side - 1),
+        }),
     }
 }
 
 pub fn read_step(text: &str, tiling: &Tiling) -> Result<u128, Phrase> {
     let last = tiling.tromino_count();
-    number_up_to(text, last).ok_or_else(|| Phrase::BadStep(quoted(text), last))
+    number_up_to(text, last).ok_or_else(|| Phrase::BadStep { text: quoted(text), last })
 }
 
 /// Writes numbers for people, shortening the long ones in the middle.
@@ -164,10 +168,13 @@ mod tests {
     #[test]
     fn mistakes_are_told_apart() {
         for text in ["", "3", "3,5,7", "a,b", "3.5,1", "-,1"] {
-            assert_eq!(read_cell(text, 8, Base::Zero), Err(Phrase::NotACell(text.into())));
+            assert_eq!(read_cell(text, 8, Base::Zero), Err(Phrase::NotACell { text: text.into() }));
         }
         for text in ["0,1", "9,1", "-1,1", "1,999999999999999999999999999999999999999"] {
-            assert_eq!(read_cell(text, 8, Base::One), Err(Phrase::OffBoard(text.into(), 1, 8)));
+            assert_eq!(
+                read_cell(text, 8, Base::One),
+                Err(Phrase::OffBoard { text: text.into(), first: 1, last: 8 })
+            );
         }
     }
 

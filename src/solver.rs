@@ -6,14 +6,14 @@
 //! profile. So every move adds a constant to the profiles that allow it, and can be made for 64
 //! profiles at once in a bit set.
 
-use crate::tiling::{Cell, Quadrant, Tromino};
+use crate::tiling::{BoardSize, Cell, Quadrant, Tromino};
 
 /// The largest side whose completions are counted: the counts for 16 would not fit a `u64`.
 const MOST_COUNTED: usize = 8;
 
 /// A square board, and which of its cells still need covering.
 #[derive(Clone, Debug)]
-pub struct Position {
+pub struct PartialBoard {
     side: usize,
     free: Vec<bool>,
 }
@@ -28,10 +28,10 @@ struct Move {
     places: Option<Tromino>,
 }
 
-impl Position {
+impl PartialBoard {
     /// The board of side 2^`k` on which `taken` need no covering. `k` must be 4 or less.
-    pub fn new(k: u32, taken: impl IntoIterator<Item = Cell>) -> Self {
-        let side = 1 << k;
+    pub fn new(size: BoardSize, taken: impl IntoIterator<Item = Cell>) -> Self {
+        let side = size.cols as usize;
         let mut free = vec![true; side * side];
         for cell in taken {
             free[cell.row as usize * side + cell.col as usize] = false;
@@ -143,7 +143,7 @@ mod tests {
     }
 
     fn count(k: u32, defect: Cell) -> u64 {
-        Position::new(k, [defect]).count_completions().unwrap()
+        PartialBoard::new(BoardSize::square(1 << k), [defect]).count_completions().unwrap()
     }
 
     fn assert_exact_cover(k: u32, taken: &[Cell], trominoes: &[Tromino]) {
@@ -168,7 +168,11 @@ mod tests {
     fn bare_boards_are_completed_at_every_size() {
         for k in 1..=4 {
             for defect in cells(k).step_by(7) {
-                assert_exact_cover(k, &[defect], &Position::new(k, [defect]).complete().unwrap());
+                assert_exact_cover(
+                    k,
+                    &[defect],
+                    &PartialBoard::new(BoardSize::square(1 << k), [defect]).complete().unwrap(),
+                );
             }
         }
     }
@@ -176,7 +180,7 @@ mod tests {
     #[test]
     fn a_walled_in_corner_cannot_be_completed() {
         let wall = [(0, 1), (1, 0), (1, 1), (9, 9)].map(|(row, col)| Cell::new(row, col));
-        assert_eq!(Position::new(4, wall).complete(), None);
+        assert_eq!(PartialBoard::new(BoardSize::square(16), wall).complete(), None);
     }
 
     proptest! {
@@ -184,7 +188,7 @@ mod tests {
 
         #[test]
         fn a_completion_is_found_just_when_one_is_counted(taken in prop::sample::subsequence(cells(3).collect::<Vec<_>>(), 1..8)) {
-            let position = Position::new(3, taken.iter().copied());
+            let position = PartialBoard::new(BoardSize::square(8), taken.iter().copied());
             let completion = position.complete();
             prop_assert_eq!(completion.is_some(), position.count_completions() > Some(0));
             if let Some(trominoes) = completion {

@@ -3,7 +3,7 @@
 use ratatui::layout::Size;
 
 use super::Context;
-use crate::text::{self, Language, Word};
+use crate::text::{self, Language, Term};
 
 /// The width of the keys and of a whole column, where the screen allows.
 const KEYS: usize = 24;
@@ -57,7 +57,7 @@ impl HelpBook {
 }
 
 fn sections(context: Context, language: Language, width: usize) -> Vec<Vec<HelpLine>> {
-    let mut entries: Vec<(Word, String, Word)> = Vec::new();
+    let mut entries: Vec<(Term, String, Term)> = Vec::new();
     for (title, binding) in context.bindings() {
         match entries.last_mut() {
             Some((_, keys, help)) if *help == binding.help => {
@@ -67,12 +67,12 @@ fn sections(context: Context, language: Language, width: usize) -> Vec<Vec<HelpL
         }
     }
     let keys_width = KEYS.min(width * 2 / 5);
-    let section = |entries: &[(Word, String, Word)]| {
-        let mut lines = vec![HelpLine::Heading(language.word(entries[0].0))];
+    let section = |entries: &[(Term, String, Term)]| {
+        let mut lines = vec![HelpLine::Heading(language.term(entries[0].0))];
         for (_, keys, help) in entries {
             let (keys, help) = (
                 text::wrap(keys, keys_width - 1),
-                text::wrap(language.word(*help), width - keys_width),
+                text::wrap(language.term(*help), width - keys_width),
             );
             for row in 0..keys.len().max(help.len()) {
                 let part = |lines: &[String]| lines.get(row).cloned().unwrap_or_default();

@@ -10,7 +10,7 @@ use super::Key::{
 };
 use super::{Activity, Effect};
 use crate::notation::narrow;
-use crate::text::Word;
+use crate::text::Term;
 
 /// What has the keyboard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,25 +28,25 @@ pub enum Context {
 #[derive(Debug)]
 pub struct Binding {
     pub keys: &'static [(Key, Action)],
-    pub help: Word,
+    pub help: Term,
     /// Its entry in the footer: how many of the first keys, and a word. Neighbours with the same
     /// word share an entry.
-    pub hint: Option<(usize, Word)>,
+    pub hint: Option<(usize, Term)>,
 }
 
 /// Bindings that belong together, and where they apply.
 pub struct Section {
-    pub title: Word,
+    pub title: Term,
     pub contexts: &'static [Context],
     pub bindings: &'static [Binding],
 }
 
-const fn bind(keys: &'static [(Key, Action)], help: Word) -> Binding {
+const fn bind(keys: &'static [(Key, Action)], help: Term) -> Binding {
     Binding { keys, help, hint: None }
 }
 
 impl Binding {
-    const fn footer(self, keys: usize, word: Word) -> Self {
+    const fn footer(self, keys: usize, word: Term) -> Self {
         Self { hint: Some((keys, word)), ..self }
     }
 
@@ -90,107 +90,107 @@ const ESCAPE: &[(Key, Action)] = &[(Esc, Close)];
 /// Every binding, in the order of the help and the footer.
 #[rustfmt::skip]
 pub const TABLE: &[Section] = &[
-    Section { title: Word::Board, contexts: &[Context::Explorer], bindings: &[
-        bind(MOVE, Word::KeyMove).footer(4, Word::HintDefect),
-        bind(LEAP, Word::KeyLeap),
-        bind(GROW, Word::KeyGrow).footer(1, Word::HintSize),
-        bind(SHRINK, Word::KeyShrink).footer(1, Word::HintSize),
-        bind(RANDOM, Word::KeyRandom),
-        bind(&[(Char('z'), ZoomIn)], Word::KeyZoomIn),
-        bind(&[(Char('Z'), ZoomOut)], Word::KeyZoomOut),
-        bind(&[(Char('f'), Fit)], Word::KeyFit),
+    Section { title: Term::Board, contexts: &[Context::Explorer], bindings: &[
+        bind(MOVE, Term::KeyMove).footer(4, Term::HintDefect),
+        bind(LEAP, Term::KeyLeap),
+        bind(GROW, Term::KeyGrow).footer(1, Term::HintSize),
+        bind(SHRINK, Term::KeyShrink).footer(1, Term::HintSize),
+        bind(RANDOM, Term::KeyRandom),
+        bind(&[(Char('z'), ZoomIn)], Term::KeyZoomIn),
+        bind(&[(Char('Z'), ZoomOut)], Term::KeyZoomOut),
+        bind(&[(Char('f'), Fit)], Term::KeyFit),
     ] },
-    Section { title: Word::Replay, contexts: &[Context::Explorer], bindings: &[
-        bind(&[(Char(' '), PlayPause)], Word::KeyPlay).footer(1, Word::HintPlay),
-        bind(&[(Char('n'), Next), (PageDown, Next)], Word::KeyNextStep).footer(1, Word::HintStep),
-        bind(GO_BACK, Word::KeyPreviousStep).footer(1, Word::HintStep),
-        bind(FIRST, Word::KeyFirstStep),
-        bind(LAST, Word::KeyLastStep),
-        bind(&[(Char('<'), Slower)], Word::KeySlower),
-        bind(&[(Char('>'), Faster)], Word::KeyFaster),
-        bind(TENTHS, Word::KeyTenth),
-        bind(&[(Char(','), JumpBack), (Char('.'), JumpAhead)], Word::KeyJump),
+    Section { title: Term::Replay, contexts: &[Context::Explorer], bindings: &[
+        bind(&[(Char(' '), PlayPause)], Term::KeyPlay).footer(1, Term::HintPlay),
+        bind(&[(Char('n'), Next), (PageDown, Next)], Term::KeyNextStep).footer(1, Term::HintStep),
+        bind(GO_BACK, Term::KeyPreviousStep).footer(1, Term::HintStep),
+        bind(FIRST, Term::KeyFirstStep),
+        bind(LAST, Term::KeyLastStep),
+        bind(&[(Char('<'), Slower)], Term::KeySlower),
+        bind(&[(Char('>'), Faster)], Term::KeyFaster),
+        bind(TENTHS, Term::KeyTenth),
+        bind(&[(Char(','), JumpBack), (Char('.'), JumpAhead)], Term::KeyJump),
     ] },
-    Section { title: Word::Recursion, contexts: &[Context::Explorer], bindings: &[
-        bind(&[(Char('s'), NextLine)], Word::KeyNextLine).footer(1, Word::HintLine),
-        bind(&[(Char('S'), PreviousLine)], Word::KeyPreviousLine).footer(1, Word::HintLine),
-        bind(&[(Char('N'), Skip)], Word::KeySkip),
-        bind(&[(Char('P'), SkipBack)], Word::KeySkipBack),
-        bind(&[(Char('u'), StepOut)], Word::KeyStepOut),
-        bind(&[(Char('o'), SwitchOrder)], Word::KeyOrder),
-        bind(&[(Char('T'), ToggleCost)], Word::KeyCost),
+    Section { title: Term::Recursion, contexts: &[Context::Explorer], bindings: &[
+        bind(&[(Char('s'), NextLine)], Term::KeyNextLine).footer(1, Term::HintLine),
+        bind(&[(Char('S'), PreviousLine)], Term::KeyPreviousLine).footer(1, Term::HintLine),
+        bind(&[(Char('N'), Skip)], Term::KeySkip),
+        bind(&[(Char('P'), SkipBack)], Term::KeySkipBack),
+        bind(&[(Char('u'), StepOut)], Term::KeyStepOut),
+        bind(&[(Char('o'), SwitchOrder)], Term::KeyOrder),
+        bind(&[(Char('T'), ToggleCost)], Term::KeyCost),
     ] },
-    Section { title: Word::More, contexts: &[Context::Explorer], bindings: &[
-        bind(&[(Char('t'), Open(Activity::Lesson))], Word::KeyLesson).footer(1, Word::HintLesson),
-        bind(&[(Char('a'), Open(Activity::Quiz))], Word::KeyQuiz).footer(1, Word::HintQuiz),
-        bind(&[(Char('m'), Open(Activity::Puzzle))], Word::KeyPuzzle).footer(1, Word::HintPuzzle),
-        bind(&[(Tab, CyclePanes)], Word::KeyPanes).footer(1, Word::HintPanes),
-        bind(&[(Char(':'), OpenPrompt)], Word::KeyPrompt).footer(1, Word::HintPrompt),
-        bind(ESCAPE, Word::KeyCloseInspector),
+    Section { title: Term::More, contexts: &[Context::Explorer], bindings: &[
+        bind(&[(Char('t'), Open(Activity::Lesson))], Term::KeyLesson).footer(1, Term::HintLesson),
+        bind(&[(Char('a'), Open(Activity::Quiz))], Term::KeyQuiz).footer(1, Term::HintQuiz),
+        bind(&[(Char('m'), Open(Activity::Puzzle))], Term::KeyPuzzle).footer(1, Term::HintPuzzle),
+        bind(&[(Tab, CyclePanes)], Term::KeyPanes).footer(1, Term::HintPanes),
+        bind(&[(Char(':'), OpenPrompt)], Term::KeyPrompt).footer(1, Term::HintPrompt),
+        bind(ESCAPE, Term::KeyCloseInspector),
     ] },
-    Section { title: Word::Lesson, contexts: &[Context::Lesson], bindings: &[
-        bind(GO_ON, Word::KeyLessonOn).footer(1, Word::HintNext),
-        bind(GO_BACK, Word::KeyLessonBack).footer(1, Word::HintBack),
-        bind(&[(Char('N'), Skip)], Word::KeyNextPage).footer(1, Word::HintPage),
-        bind(&[(Char('P'), SkipBack)], Word::KeyPreviousPage).footer(1, Word::HintPage),
-        bind(FIRST, Word::KeyFirstPage),
-        bind(LAST, Word::KeyLastPage),
-        bind(MOVE, Word::KeyMove).footer(4, Word::HintDefect),
+    Section { title: Term::Lesson, contexts: &[Context::Lesson], bindings: &[
+        bind(GO_ON, Term::KeyLessonOn).footer(1, Term::HintNext),
+        bind(GO_BACK, Term::KeyLessonBack).footer(1, Term::HintBack),
+        bind(&[(Char('N'), Skip)], Term::KeyNextPage).footer(1, Term::HintPage),
+        bind(&[(Char('P'), SkipBack)], Term::KeyPreviousPage).footer(1, Term::HintPage),
+        bind(FIRST, Term::KeyFirstPage),
+        bind(LAST, Term::KeyLastPage),
+        bind(MOVE, Term::KeyMove).footer(4, Term::HintDefect),
     ] },
-    Section { title: Word::Quiz, contexts: &[Context::Quiz], bindings: &[
-        bind(ANSWERS, Word::KeyAnswer).footer(4, Word::HintAnswer),
-        bind(MOVE, Word::KeyPreview).footer(4, Word::HintPreview),
-        bind(GO_ON, Word::KeyQuizOn).footer(1, Word::HintNext),
-        bind(RANDOM, Word::KeyNewQuiz).footer(1, Word::HintAgain),
+    Section { title: Term::Quiz, contexts: &[Context::Quiz], bindings: &[
+        bind(ANSWERS, Term::KeyAnswer).footer(4, Term::HintAnswer),
+        bind(MOVE, Term::KeyPreview).footer(4, Term::HintPreview),
+        bind(GO_ON, Term::KeyQuizOn).footer(1, Term::HintNext),
+        bind(RANDOM, Term::KeyNewQuiz).footer(1, Term::HintAgain),
     ] },
-    Section { title: Word::Puzzle, contexts: &[Context::Puzzle], bindings: &[
-        bind(MOVE, Word::KeyMovePiece).footer(4, Word::HintMove),
-        bind(&[(Char('r'), Rotate), (Char('R'), RotateBack)], Word::KeyRotate).footer(1, Word::HintRotate),
-        bind(&[(Char(' '), Confirm), (Enter, Confirm)], Word::KeyPlace).footer(1, Word::HintPlace),
-        bind(&[(Char('x'), Remove), (Backspace, Remove), (Delete, Remove)], Word::KeyRemove).footer(1, Word::HintRemove),
-        bind(&[(Char('u'), Undo)], Word::KeyUndo).footer(1, Word::HintUndo),
-        bind(&[(Char('U'), Redo), (Ctrl('r'), Redo)], Word::KeyRedo).footer(1, Word::KeyRedo),
-        bind(&[(Char('i'), Hint)], Word::KeyHint).footer(1, Word::HintHint),
-        bind(&[(Char('f'), Finish)], Word::KeyFinish).footer(1, Word::HintFinish),
-        bind(GROW, Word::KeyGrow).footer(1, Word::HintSize),
-        bind(SHRINK, Word::KeyShrink).footer(1, Word::HintSize),
-        bind(&[(Char('d'), Randomise)], Word::KeyRandom),
+    Section { title: Term::Puzzle, contexts: &[Context::Puzzle], bindings: &[
+        bind(MOVE, Term::KeyMovePiece).footer(4, Term::HintMove),
+        bind(&[(Char('r'), Rotate), (Char('R'), RotateBack)], Term::KeyRotate).footer(1, Term::HintRotate),
+        bind(&[(Char(' '), Confirm), (Enter, Confirm)], Term::KeyPlace).footer(1, Term::HintPlace),
+        bind(&[(Char('x'), Remove), (Backspace, Remove), (Delete, Remove)], Term::KeyRemove).footer(1, Term::HintRemove),
+        bind(&[(Char('u'), Undo)], Term::KeyUndo).footer(1, Term::HintUndo),
+        bind(&[(Char('U'), Redo), (Ctrl('r'), Redo)], Term::KeyRedo).footer(1, Term::KeyRedo),
+        bind(&[(Char('i'), Hint)], Term::KeyHint).footer(1, Term::HintHint),
+        bind(&[(Char('f'), Finish)], Term::KeyFinish).footer(1, Term::HintFinish),
+        bind(GROW, Term::KeyGrow).footer(1, Term::HintSize),
+        bind(SHRINK, Term::KeyShrink).footer(1, Term::HintSize),
+        bind(&[(Char('d'), Randomise)], Term::KeyRandom),
     ] },
-    Section { title: Word::Review, contexts: &[Context::Review], bindings: &[
-        bind(GO_ON, Word::KeyNextFault).footer(1, Word::HintFault),
-        bind(GO_BACK, Word::KeyPreviousFault).footer(1, Word::HintFault),
-        bind(MOVE, Word::KeyScroll).footer(4, Word::HintScroll),
+    Section { title: Term::Review, contexts: &[Context::Review], bindings: &[
+        bind(GO_ON, Term::KeyNextFault).footer(1, Term::HintFault),
+        bind(GO_BACK, Term::KeyPreviousFault).footer(1, Term::HintFault),
+        bind(MOVE, Term::KeyScroll).footer(4, Term::HintScroll),
     ] },
-    Section { title: Word::Help, contexts: &[Context::Help], bindings: &[
-        bind(&[(Char('n'), Next), (PageDown, Next), (Char(' '), Next), (Arrow(Right), Next), (Arrow(Down), Next)], Word::KeyNextPage)
-            .footer(1, Word::HintPage),
-        bind(&[(Char('p'), Previous), (PageUp, Previous), (Arrow(Left), Previous), (Arrow(Up), Previous)], Word::KeyPreviousPage)
-            .footer(1, Word::HintPage),
-        bind(&[(Esc, Close), (Char('?'), Close)], Word::KeyClose).footer(1, Word::HintClose),
+    Section { title: Term::Help, contexts: &[Context::Help], bindings: &[
+        bind(&[(Char('n'), Next), (PageDown, Next), (Char(' '), Next), (Arrow(Right), Next), (Arrow(Down), Next)], Term::KeyNextPage)
+            .footer(1, Term::HintPage),
+        bind(&[(Char('p'), Previous), (PageUp, Previous), (Arrow(Left), Previous), (Arrow(Up), Previous)], Term::KeyPreviousPage)
+            .footer(1, Term::HintPage),
+        bind(&[(Esc, Close), (Char('?'), Close)], Term::KeyClose).footer(1, Term::HintClose),
     ] },
-    Section { title: Word::Prompt, contexts: &[Context::Prompt], bindings: &[
-        bind(&[(Enter, Confirm)], Word::KeyRun),
-        bind(&[(Backspace, Erase)], Word::KeyErase),
-        bind(&[(Ctrl('u'), EraseLine)], Word::KeyEraseLine),
-        bind(ESCAPE, Word::KeyClose),
+    Section { title: Term::Prompt, contexts: &[Context::Prompt], bindings: &[
+        bind(&[(Enter, Confirm)], Term::KeyRun),
+        bind(&[(Backspace, Erase)], Term::KeyErase),
+        bind(&[(Ctrl('u'), EraseLine)], Term::KeyEraseLine),
+        bind(ESCAPE, Term::KeyClose),
     ] },
-    Section { title: Word::General, contexts: &[Context::Explorer, Context::Lesson, Context::Quiz, Context::Review], bindings: &[
-        bind(&[(Char('c'), CycleColouring)], Word::KeyColouring),
+    Section { title: Term::General, contexts: &[Context::Explorer, Context::Lesson, Context::Quiz, Context::Review], bindings: &[
+        bind(&[(Char('c'), CycleColouring)], Term::KeyColouring),
     ] },
-    Section { title: Word::General, contexts: &[Context::Lesson, Context::Quiz, Context::Puzzle], bindings: &[
-        bind(ESCAPE, Word::KeyLeave).footer(1, Word::HintLeave),
+    Section { title: Term::General, contexts: &[Context::Lesson, Context::Quiz, Context::Puzzle], bindings: &[
+        bind(ESCAPE, Term::KeyLeave).footer(1, Term::HintLeave),
     ] },
-    Section { title: Word::General, contexts: &[Context::Explorer, Context::Lesson, Context::Quiz, Context::Puzzle, Context::Review], bindings: &[
-        bind(&[(Char('?'), Help)], Word::KeyHelp).footer(1, Word::HintHelp),
+    Section { title: Term::General, contexts: &[Context::Explorer, Context::Lesson, Context::Quiz, Context::Puzzle, Context::Review], bindings: &[
+        bind(&[(Char('?'), Help)], Term::KeyHelp).footer(1, Term::HintHelp),
     ] },
-    Section { title: Word::General, contexts: Context::ALL.split_at(6).0, bindings: &[
-        bind(&[(Char('w'), CycleLanguage)], Word::KeyLanguage),
-        bind(&[(Char('q'), Request(Effect::Quit))], Word::KeyQuit).footer(1, Word::HintQuit),
+    Section { title: Term::General, contexts: Context::ALL.split_at(6).0, bindings: &[
+        bind(&[(Char('w'), CycleLanguage)], Term::KeyLanguage),
+        bind(&[(Char('q'), Request(Effect::Quit))], Term::KeyQuit).footer(1, Term::HintQuit),
     ] },
-    Section { title: Word::General, contexts: &Context::ALL, bindings: &[
-        bind(&[(Ctrl('c'), Request(Effect::Quit))], Word::KeyQuit),
-        bind(&[(Ctrl('z'), Request(Effect::Suspend))], Word::KeySuspend),
-        bind(&[(Ctrl('l'), Request(Effect::Repaint))], Word::KeyRepaint),
+    Section { title: Term::General, contexts: &Context::ALL, bindings: &[
+        bind(&[(Ctrl('c'), Request(Effect::Quit))], Term::KeyQuit),
+        bind(&[(Ctrl('z'), Request(Effect::Suspend))], Term::KeySuspend),
+        bind(&[(Ctrl('l'), Request(Effect::Repaint))], Term::KeyRepaint),
     ] },
 ];
 
@@ -198,7 +198,7 @@ pub const TABLE: &[Section] = &[
 #[derive(Debug)]
 pub struct Hint {
     pub keys: Vec<Key>,
-    pub word: Word,
+    pub word: Term,
     /// It is one of the general keys, which are the last to make way on a narrow screen.
     pub is_general: bool,
 }
@@ -216,13 +216,13 @@ impl Context {
     ];
 
     /// The bindings that apply here, each with its section's title.
-    pub fn bindings(self) -> impl Iterator<Item = (Word, &'static Binding)> {
+    pub fn bindings(self) -> impl Iterator<Item = (Term, &'static Binding)> {
         let sections = TABLE.iter().filter(move |section| section.contexts.contains(&self));
         sections.flat_map(|section| section.bindings.iter().map(|binding| (section.title, binding)))
     }
 
     /// What `key` does here, and the words for that unless it is just typed.
-    pub fn lookup(self, key: Key) -> Option<(Action, Option<Word>)> {
+    pub fn lookup(self, key: Key) -> Option<(Action, Option<Term>)> {
         // An input method may send full-width forms.
         let key = if let Char(character) = key { Char(narrow(character)) } else { key };
         let bound = self.bindings().find_map(|(_, binding)| {
@@ -254,7 +254,7 @@ impl Context {
                 _ => hints.push(Hint {
                     keys: keys.collect(),
                     word,
-                    is_general: title == Word::General,
+                    is_general: title == Term::General,
                 }),
             }
         }

@@ -42,7 +42,7 @@ pub use settings::{Colours, Settings};
 
 use crate::layout::Bands;
 use crate::scene::Colouring;
-use crate::text::{Phrase, Word};
+use crate::text::{Phrase, Term};
 use crate::tiling::{Quadrant, Tiling};
 
 /// What fills the screen. The explorer itself lives on behind the others.
@@ -83,7 +83,7 @@ pub struct App {
     /// A remark on the last action.
     pub notice: Option<Phrase>,
     /// The last key that did something, and what that was.
-    pub last_key: Option<(Key, Word)>,
+    pub last_key: Option<(Key, Term)>,
     size: Size,
     random: Random,
     /// Modes left with Esc, each with the explorer's board at the time, so a slip loses nothing.
@@ -194,7 +194,7 @@ impl App {
             (_, None, Mode::Lesson(lesson)) => lesson.update(action),
             (_, None, Mode::Quiz(quiz)) => quiz.update(action),
             (_, None, Mode::Puzzle(puzzle)) => {
-                return puzzle.update(action, &mut self.random).map(Phrase::Word);
+                return puzzle.update(action, &mut self.random);
             }
             (_, None, Mode::Review(review)) => review.update(action),
         }
@@ -218,12 +218,12 @@ impl App {
 
     fn cycle_colouring(&mut self) -> Phrase {
         self.settings.colouring = self.settings.colouring.next();
-        Phrase::Word(match self.settings.colouring {
-            _ if self.settings.colours == Colours::None => Word::NoColours,
-            Colouring::Level => Word::ColouredByLevel,
-            Colouring::Orientation => Word::ColouredByOrientation,
-            Colouring::Three => Word::ColouredInThree,
-        })
+        match self.settings.colouring {
+            _ if self.settings.colours == Colours::None => Phrase::NoColours,
+            Colouring::Level => Phrase::ColouredByLevel,
+            Colouring::Orientation => Phrase::ColouredByOrientation,
+            Colouring::Three => Phrase::ColouredInThree,
+        }
     }
 
     /// Goes on where the activity was left, unless it was on a board that the explorer has left too.
@@ -260,6 +260,6 @@ impl App {
 }
 
 /// The name of a quadrant, for a sentence.
-pub fn quadrant_word(quadrant: Quadrant) -> Word {
-    [Word::TopLeft, Word::TopRight, Word::BottomLeft, Word::BottomRight][quadrant as usize]
+pub fn quadrant_term(quadrant: Quadrant) -> Term {
+    [Term::TopLeft, Term::TopRight, Term::BottomLeft, Term::BottomRight][quadrant as usize]
 }

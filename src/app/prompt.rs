@@ -41,16 +41,16 @@ impl Prompt {
                 let cell = notation::read_cell(rest, tiling.side(), base)?;
                 let sub = tiling
                     .covering(cell)
-                    .ok_or_else(|| Phrase::IsTheDefect(Notation::full(base).cell(cell)))?;
+                    .ok_or_else(|| Phrase::IsTheDefect { cell: Notation::full(base).cell(cell) })?;
                 explorer.seek(sub.step(explorer.replay.order()));
             }
             "zoom" => {
                 let most = BoardCamera::most_zoom(&tiling);
                 let zoom = notation::number_up_to(rest, most.into())
-                    .ok_or_else(|| Phrase::BadZoom(quoted(rest), most))?;
+                    .ok_or_else(|| Phrase::BadZoom { text: quoted(rest), max: most })?;
                 explorer.zoom_to(zoom as u32);
             }
-            _ => return Err(Phrase::UnknownCommand(quoted(text))),
+            _ => return Err(Phrase::UnknownCommand { text: quoted(text) }),
         }
         Ok(())
     }

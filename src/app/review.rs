@@ -7,8 +7,8 @@ use super::Action;
 use crate::check::{Role, Verdict};
 use crate::notation::Notation;
 use crate::scene::{Colouring, FrameKind, Hue, Ink, Scene, TilingScene, View};
-use crate::text::{Phrase, Word};
-use crate::tiling::{Cell, Order, Window};
+use crate::text::Phrase;
+use crate::tiling::{Cell, Window};
 
 #[derive(Clone, Debug)]
 pub struct Review {
@@ -44,7 +44,7 @@ impl Review {
             Action::Next => self.go_to((self.stop + 1) % stops),
             Action::Previous => self.go_to((self.stop + stops - 1) % stops),
             Action::Move(direction) => {
-                self.centre = direction.from(self.centre, 2, self.verdict.board.side() as u64 - 1)
+                self.centre = direction.from(self.centre, 2, self.verdict.board.size().rows - 1)
             }
             _ => {}
         }
@@ -70,14 +70,16 @@ impl Review {
         match (self.fault_index(), self.verdict.culprit()) {
             (Some(index), _) => vec![self.verdict.faults[index].describe(board, notation)],
             (None, Some(culprit)) => culprit.describe(board, notation).into(),
-            (None, None) => vec![Phrase::Word(Word::NoFaults)],
+            (None, None) => vec![Phrase::NoFaults],
         }
     }
 
     /// At most `most` cells each way, around the centre.
     pub fn view(&self, most: usize) -> View {
-        let (whole, side) =
-            (self.verdict.board.side() as u64, self.verdict.board.side().min(most.max(1)));
+        let (whole, side) = (
+            self.verdict.board.size().rows,
+            (self.verdict.board.size().rows as usize).min(most.max(1)),
+        );
         let start = |place: u64| {
             (place.saturating_sub(side as u64 / 2 - u64::from(side > 2)) / 2 * 2)
                 .min(whole - side as u64)
@@ -136,9 +138,7 @@ impl Review {
         };
         let mut scene = recipe.build();
         for sub in comparison.tiling.within(view.window()) {
-            let number = comparison
-                .naming
-                .map_or(sub.step(Order::Depth) as i64, |(naming, _)| naming.number(&sub));
+            let number = comparison.number_of(&sub);
             let cells = sub
                 .tromino()
                 .cells()

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 
 use crate::formats::{Board, Label, Reading};
 use crate::notation::Notation;
-use crate::text::{Phrase, Word};
+use crate::text::Phrase;
 use crate::tiling::{Cell, Tiling};
 pub use pieces::Role;
 use pieces::{Broken, Mark, Pieces};
@@ -52,16 +52,20 @@ impl Fault {
     pub fn describe(self, board: &Board, notation: Notation) -> Phrase {
         let (label, name) = (|cell| board.show(board.at(cell)), |cell| notation.cell(cell));
         match self {
-            Self::Bare(cell) => Phrase::BareCell(name(cell)),
-            Self::WrongSize(cell, size) => Phrase::WrongSize(label(cell), name(cell), size),
-            Self::WrongShape(cell) => Phrase::WrongShape(label(cell), name(cell)),
-            Self::CoveredTwice(cell) => Phrase::CoveredTwice(name(cell)),
-            Self::SticksOut(line) => Phrase::SticksOut(line),
-            Self::DefectCovered(cell) => Phrase::DefectCovered(name(cell), label(cell)),
-            Self::DefectElsewhere { found, expected } => {
-                Phrase::DefectElsewhere(name(found), name(expected))
+            Self::Bare(cell) => Phrase::BareCell { cell: name(cell) },
+            Self::WrongSize(cell, size) => {
+                Phrase::WrongSize { label: label(cell), cell: name(cell), count: size }
             }
-            Self::NoDefect => Phrase::Word(Word::NoDefect),
+            Self::WrongShape(cell) => Phrase::WrongShape { label: label(cell), cell: name(cell) },
+            Self::CoveredTwice(cell) => Phrase::CoveredTwice { cell: name(cell) },
+            Self::SticksOut(line) => Phrase::SticksOut { line },
+            Self::DefectCovered(cell) => {
+                Phrase::DefectCovered { cell: name(cell), label: label(cell) }
+            }
+            Self::DefectElsewhere { found, expected } => {
+                Phrase::DefectElsewhere { found: name(found), expected: name(expected) }
+            }
+            Self::NoDefect => Phrase::NoDefect,
         }
     }
 }

@@ -27,12 +27,12 @@ pub struct Culprit {
     /// The call as it should have been.
     pub sub: SubBoard,
     pub cell: Cell,
-    pub slip: Slip,
+    pub deviation: Deviation,
 }
 
 /// What a call did wrong at a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slip {
+pub enum Deviation {
     /// Its label stands there, though the cell is not its own.
     Strays(Label),
     /// Its label is missing from that cell of its own.
@@ -44,18 +44,18 @@ pub enum Slip {
 impl Culprit {
     pub fn describe(self, board: &Board, notation: Notation) -> [Phrase; 2] {
         let (sub, cell) = (self.sub, notation.cell(self.cell));
-        let what = match self.slip {
-            Slip::Strays(label) => Phrase::CallStrays(board.show(label), cell),
-            Slip::Misses(label) => Phrase::CallMisses(board.show(label), cell),
-            Slip::Absent => Phrase::CallAbsent(cell),
+        let what = match self.deviation {
+            Deviation::Strays(label) => Phrase::CallStrays { label: board.show(label), cell },
+            Deviation::Misses(label) => Phrase::CallMisses { label: board.show(label), cell },
+            Deviation::Absent => Phrase::CallAbsent { cell },
         };
         [
             what,
-            Phrase::CallShouldHave(
-                Notation::size(sub.level()),
-                notation.cell(sub.origin()),
-                notation.cell(sub.hole()),
-            ),
+            Phrase::CallShouldHave {
+                size: Notation::size(sub.level()),
+                origin: notation.cell(sub.origin()),
+                hole: notation.cell(sub.hole()),
+            },
         ]
     }
 }
@@ -72,6 +72,11 @@ pub struct Comparison {
 }
 
 impl Comparison {
+    /// The number that the board's own numbering gives the tromino of `sub`.
+    pub fn number_of(&self, sub: &SubBoard) -> i64 {
+        self.naming.map_or(sub.number() as i64, |(naming, _)| naming.number(sub))
+    }
+
     /// Whether the board is at least nearly the recursion's.
     pub fn is_near(&self) -> bool {
         self.naming.is_some() || self.culprit.is_some()
@@ -89,7 +94,7 @@ impl Comparison {
                 first_absent.get_or_insert(Culprit {
                     sub,
                     cell: sub.tromino().corner(),
-                    slip: Slip::Absent,
+                    deviation: Deviation::Absent,
                 });
                 continue;
             }
@@ -149,15 +154,18 @@ fn culprit(
         for cell in sub.tromino().cells().into_iter().filter(|&cell| Some(board.at(cell)) != label)
         {
             strays.entry(board.at(cell)).or_insert(cell);
-            first_miss =
-                first_miss.or(label.map(|label| Culprit { sub, cell, slip: Slip::Misses(label) }));
+            first_miss = first_miss.or(label.map(|label| Culprit {
+                sub,
+                cell,
+                deviation: Deviation::Misses(label),
+            }));
         }
     }
     // These mean an untouched cell, even where the first tromino is numbered 0.
     strays.retain(|&label, _| label != Label::ZERO && label != Label::NOTHING);
     let straying = |sub| {
         label_of(&sub).and_then(|label| {
-            Some(Culprit { sub, cell: *strays.get(&label)?, slip: Slip::Strays(label) })
+            Some(Culprit { sub, cell: *strays.get(&label)?, deviation: Deviation::Strays(label) })
         })
     };
     tiling.in_order(Order::Depth).find_map(straying).or(first_miss)

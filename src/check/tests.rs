@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 
-use super::recursion::Slip;
+use super::recursion::Deviation;
 use super::*;
 use crate::formats::tests::{printed, whole};
 use crate::formats::{Format, Printout, read};
@@ -57,9 +57,11 @@ fn other_methods_and_other_sides_pass() {
     assert_eq!((six.is_correct(), six.defect, six.trominoes), (true, None, 12));
 
     let mut board = vec![vec![0; 8]; 8];
-    for (number, tromino) in
-        (1..).zip(crate::solver::Position::new(3, [cell(2, 5)]).complete().unwrap())
-    {
+    for (number, tromino) in (1..).zip(
+        crate::solver::PartialBoard::new(crate::tiling::BoardSize::square(8), [cell(2, 5)])
+            .complete()
+            .unwrap(),
+    ) {
         tromino
             .cells()
             .iter()
@@ -147,8 +149,8 @@ fn a_wrong_hole_is_traced_to_the_call_that_received_it() {
     let culprit = verdict.culprit().unwrap();
     assert_eq!((verdict.defect, verdict.defect_candidates), (Some(cell(1, 1)), 2));
     assert_eq!(
-        (culprit.slip, culprit.cell),
-        (Slip::Strays(Label::from_number(call as i64).unwrap()), cell(6, 5))
+        (culprit.deviation, culprit.cell),
+        (Deviation::Strays(Label::from_number(call as i64).unwrap()), cell(6, 5))
     );
     assert_eq!(
         (culprit.sub.origin(), culprit.sub.level(), culprit.sub.hole()),
@@ -163,13 +165,13 @@ fn a_run_that_stopped_early_names_the_first_call_that_is_missing() {
     assert_eq!(
         (
             verdict.fault_count,
-            verdict.culprit().map(|culprit| (culprit.sub.number(), culprit.slip))
+            verdict.culprit().map(|culprit| (culprit.sub.number(), culprit.deviation))
         ),
-        (45, Some((7, Slip::Absent)))
+        (45, Some((7, Deviation::Absent)))
     );
     // A skipped call shifts the numbers of those after it, which are not to blame.
     let skipped = judge("-1 2 3 3/2 2 1 3/0 1 1 4/0 0 4 4").culprit().unwrap();
-    assert_eq!((skipped.sub.origin(), skipped.slip), (cell(2, 0), Slip::Absent));
+    assert_eq!((skipped.sub.origin(), skipped.deviation), (cell(2, 0), Deviation::Absent));
 }
 
 fn any_format() -> impl Strategy<Value = Format> {

@@ -59,7 +59,7 @@ impl Check {
         let mut reading = self.read()?;
         let (notes, is_list) = (std::mem::take(&mut reading.notes), reading.is_list);
         let (base, side) =
-            (self.base.or(reading.base).unwrap_or_default(), reading.board.side() as u64);
+            (self.base.or(reading.base).unwrap_or_default(), reading.board.size().rows);
         let expected = self
             .defect
             .as_ref()

@@ -72,7 +72,7 @@ impl Explore {
         ensure!(
             self.zoom <= most_zoom,
             "--zoom: {}",
-            Phrase::BadZoom(self.zoom.to_string(), most_zoom)
+            Phrase::BadZoom { text: self.zoom.to_string(), max: most_zoom }
         );
         let mut explorer = Explorer::new(replay, self.speed, self.panes, self.zoom);
         explorer.shows_cost = self.cost;

@@ -8,13 +8,13 @@ use ratatui::layout::Size;
 
 use super::names::Named;
 use super::options::{BoardOptions, LookOptions, read_speed, read_step};
-use super::progress::Progress;
+use super::progress::ProgressMeter;
 use crate::app::{App, Colours, Explorer, Mode, Replay, Settings, Speed};
 use crate::export::{self, Destination, Fonts, Schedule, Sheet, Style};
 use crate::layout::{LEAST, Panes};
 use crate::notation;
 use crate::terminal::Capabilities;
-use crate::text::{Language, Word};
+use crate::text::{Language, Phrase};
 use crate::tiling::Order;
 
 const LEAST_WIDTH: usize = 320;
@@ -111,7 +111,7 @@ impl Export {
 
         let context = || format!("cannot write {}", self.output.display());
         let destination = Destination::new(&self.output).with_context(context)?;
-        let mut progress = Progress::new(true);
+        let mut progress = ProgressMeter::new(true);
         let progress = &mut |share| progress.report(share);
         let bytes = match kind {
             Kind::Svg => export::svg(&still(self.sheet(1200, 4096)?)),
@@ -176,7 +176,7 @@ impl Export {
 
     /// With fonts for its caption. A language that only the locale asked for gives way to English.
     fn lettered(&self, mut sheet: Sheet) -> Result<(Sheet, Fonts)> {
-        if let Some(fonts) = Fonts::covering(sheet.settings.language.word(Word::BareBoard)) {
+        if let Some(fonts) = Fonts::covering(&sheet.settings.language.say(&Phrase::BareBoard)) {
             return Ok((sheet, fonts));
         }
         ensure!(

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::names::Named;
 use super::options::{BoardOptions, read_step};
-use super::progress::Progress;
+use super::progress::ProgressMeter;
 use crate::formats::{Format, Printout};
 use crate::notation::{self, quoted};
 use crate::text;
@@ -68,7 +68,7 @@ impl Print {
         // Small enough that the long rows of a large board bypass it.
         let mut out = BufWriter::with_capacity(1 << 14, io::stdout().lock());
         // On the same terminal, the board going by is the progress, and a percentage would garble it.
-        let mut progress = Progress::new(!io::stdout().is_terminal());
+        let mut progress = ProgressMeter::new(!io::stdout().is_terminal());
         printout
             .write(self.format, &mut out, &mut |share| progress.report(share))
             .and_then(|()| out.flush())

@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 const PATIENCE: Duration = Duration::from_secs(1);
 
 /// Clears its line when dropped.
-pub struct Progress {
+pub struct ProgressMeter {
     /// `None` when there is nowhere to show it.
     start: Option<Instant>,
     shown: Option<u8>,
 }
 
-impl Progress {
+impl ProgressMeter {
     pub fn new(is_wanted: bool) -> Self {
         Self { start: (is_wanted && io::stderr().is_terminal()).then(Instant::now), shown: None }
     }
@@ -28,7 +28,7 @@ impl Progress {
     }
 }
 
-impl Drop for Progress {
+impl Drop for ProgressMeter {
     fn drop(&mut self) {
         if self.shown.is_some() {
             let _ = write!(io::stderr(), "\r{:12}\r", "");

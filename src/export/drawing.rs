@@ -186,9 +186,9 @@ impl Sheet {
             let count = notation.number(tiling.tromino_count());
             let facts = [
                 format!("k = {}", tiling.k()),
-                say(&Phrase::DefectAt(notation.cell(tiling.defect()))),
-                say(&replay.map_or(Phrase::TrominoCount(count.clone()), |replay| {
-                    Phrase::StepOf(notation.number(replay.step()), count.clone())
+                say(&Phrase::DefectAt { cell: notation.cell(tiling.defect()) }),
+                say(&replay.map_or(Phrase::TrominoCount { count: count.clone() }, |replay| {
+                    Phrase::StepOf { step: notation.number(replay.step()), last: count.clone() }
                 })),
             ];
             let mut lines = vec![facts.join("   ")];
@@ -197,11 +197,11 @@ impl Sheet {
             lines.extend(
                 sentences
                     .filter(|phrase| {
-                        !matches!(phrase, Phrase::PressToStart(..) | Phrase::PressToGrow(_))
+                        !matches!(phrase, Phrase::PressToStart { .. } | Phrase::PressToGrow { .. })
                     })
                     .map(|phrase| say(&phrase)),
             );
-            lines.extend((zoom > 0).then(|| say(&Phrase::Scale(Notation::size(zoom)))));
+            lines.extend((zoom > 0).then(|| say(&Phrase::Scale { size: Notation::size(zoom) })));
             lines
         };
         let lines = Notation::fitting(self.settings.base, write, |lines| {

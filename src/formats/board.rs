@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::notation::quoted;
-use crate::tiling::{Cell, Window};
+use crate::tiling::{BoardSize, Cell, Window};
 
 /// What a cell says: a number, or one of its board's words. Eight bytes, since there may be 16 million.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -55,6 +55,10 @@ impl Board {
 
     pub fn side(&self) -> usize {
         self.side
+    }
+
+    pub fn size(&self) -> BoardSize {
+        BoardSize::square(self.side as u64)
     }
 
     pub fn window(&self) -> Window {

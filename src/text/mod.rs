@@ -2,12 +2,14 @@
 
 mod en;
 mod phrase;
+mod term;
 mod zh_cn;
 mod zh_tw;
 
 use unicode_width::UnicodeWidthStr;
 
-pub use phrase::{Phrase, Word};
+pub use phrase::Phrase;
+pub use term::Term;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Language {
@@ -37,11 +39,11 @@ impl Language {
         }
     }
 
-    pub fn word(self, word: Word) -> &'static str {
+    pub fn term(self, term: Term) -> &'static str {
         match self {
-            Self::English => en::word(word),
-            Self::SimplifiedChinese => zh_cn::word(word),
-            Self::TraditionalChinese => zh_tw::word(word),
+            Self::English => en::term(term),
+            Self::SimplifiedChinese => zh_cn::term(term),
+            Self::TraditionalChinese => zh_tw::term(term),
         }
     }
 

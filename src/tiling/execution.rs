@@ -6,7 +6,7 @@ use super::{Quadrant, SubBoard, Tiling, trominoes_in};
 
 /// A line of the program, within one call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Line {
+pub enum Statement {
     /// Is the sub-board 1×1? If so, return.
     TestSize,
     /// Take the next number as `t`.
@@ -25,47 +25,49 @@ pub enum Line {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
     sub: SubBoard,
-    line: Line,
+    line: Statement,
 }
 
 impl Place {
     /// The first line of the whole run.
     pub fn start(tiling: &Tiling) -> Self {
-        Self { sub: tiling.whole(), line: Line::TestSize }
+        Self { sub: tiling.whole(), line: Statement::TestSize }
     }
 
     /// The line at which `sub` takes its number.
     pub fn numbering(sub: SubBoard) -> Self {
-        Self { sub, line: Line::TakeNumber }
+        Self { sub, line: Statement::TakeNumber }
     }
 
     fn end_of(sub: SubBoard) -> Self {
-        Self { sub, line: if sub.level() == 0 { Line::TestSize } else { Line::Return } }
+        Self { sub, line: if sub.level() == 0 { Statement::TestSize } else { Statement::Return } }
     }
 
     pub fn sub(&self) -> SubBoard {
         self.sub
     }
 
-    pub fn line(&self) -> Line {
+    pub fn statement(&self) -> Statement {
         self.line
     }
 
     /// The next line to run, if any is left.
     pub fn next(&self, tiling: &Tiling) -> Option<Self> {
         let line = match self.line {
-            Line::TestSize if self.sub.level() > 0 => Line::TakeNumber,
-            Line::TakeNumber => Line::TestHole(Quadrant::TopLeft),
-            Line::TestHole(quadrant) if !self.has_hole(quadrant) => Line::Mark(quadrant),
-            Line::TestHole(quadrant) | Line::Mark(quadrant) => Line::Recurse(quadrant),
-            Line::Recurse(quadrant) => {
-                return Some(Self { sub: self.sub.child(quadrant), line: Line::TestSize });
+            Statement::TestSize if self.sub.level() > 0 => Statement::TakeNumber,
+            Statement::TakeNumber => Statement::TestHole(Quadrant::TopLeft),
+            Statement::TestHole(quadrant) if !self.has_hole(quadrant) => Statement::Mark(quadrant),
+            Statement::TestHole(quadrant) | Statement::Mark(quadrant) => {
+                Statement::Recurse(quadrant)
             }
-            Line::TestSize | Line::Return => {
+            Statement::Recurse(quadrant) => {
+                return Some(Self { sub: self.sub.child(quadrant), line: Statement::TestSize });
+            }
+            Statement::TestSize | Statement::Return => {
                 let (sub, done) = self.caller(tiling)?;
                 let line = Quadrant::ALL
                     .get(done as usize + 1)
-                    .map_or(Line::Return, |&next| Line::TestHole(next));
+                    .map_or(Statement::Return, |&next| Statement::TestHole(next));
                 return Some(Self { sub, line });
             }
         };
@@ -75,18 +77,20 @@ impl Place {
     /// The line that ran before this one, if any did.
     pub fn previous(&self, tiling: &Tiling) -> Option<Self> {
         let line = match self.line {
-            Line::TestSize => {
+            Statement::TestSize => {
                 let (sub, quadrant) = self.caller(tiling)?;
-                return Some(Self { sub, line: Line::Recurse(quadrant) });
+                return Some(Self { sub, line: Statement::Recurse(quadrant) });
             }
-            Line::TakeNumber => Line::TestSize,
-            Line::TestHole(Quadrant::TopLeft) => Line::TakeNumber,
-            Line::TestHole(quadrant) => {
+            Statement::TakeNumber => Statement::TestSize,
+            Statement::TestHole(Quadrant::TopLeft) => Statement::TakeNumber,
+            Statement::TestHole(quadrant) => {
                 return Some(Self::end_of(self.sub.child(Quadrant::ALL[quadrant as usize - 1])));
             }
-            Line::Recurse(quadrant) if !self.has_hole(quadrant) => Line::Mark(quadrant),
-            Line::Mark(quadrant) | Line::Recurse(quadrant) => Line::TestHole(quadrant),
-            Line::Return => return Some(Self::end_of(self.sub.child(Quadrant::BottomRight))),
+            Statement::Recurse(quadrant) if !self.has_hole(quadrant) => Statement::Mark(quadrant),
+            Statement::Mark(quadrant) | Statement::Recurse(quadrant) => {
+                Statement::TestHole(quadrant)
+            }
+            Statement::Return => return Some(Self::end_of(self.sub.child(Quadrant::BottomRight))),
         };
         Some(Self { line, ..*self })
     }
@@ -98,8 +102,8 @@ impl Place {
             line: self.line,
         };
         match self.line {
-            Line::Mark(quadrant) if moved.has_hole(quadrant) => {
-                Self { line: Line::TestHole(quadrant), ..moved }
+            Statement::Mark(quadrant) if moved.has_hole(quadrant) => {
+                Self { line: Statement::TestHole(quadrant), ..moved }
             }
             _ => moved,
         }
@@ -108,35 +112,37 @@ impl Place {
     /// The global counter: how many numbers have been taken.
     pub fn counter(&self) -> u128 {
         match self.line {
-            Line::TestSize => self.sub.number() - 1,
-            Line::TakeNumber => self.sub.number(),
-            Line::TestHole(q) | Line::Mark(q) | Line::Recurse(q) => self.sub.child(q).number() - 1,
-            Line::Return => self.sub.number() - 1 + trominoes_in(self.sub.level()),
+            Statement::TestSize => self.sub.number() - 1,
+            Statement::TakeNumber => self.sub.number(),
+            Statement::TestHole(q) | Statement::Mark(q) | Statement::Recurse(q) => {
+                self.sub.child(q).number() - 1
+            }
+            Statement::Return => self.sub.number() - 1 + trominoes_in(self.sub.level()),
         }
     }
 
     /// How many calls have begun.
     pub fn calls(&self) -> u128 {
         match self.line {
-            Line::TestSize | Line::TakeNumber => self.sub.call_number(),
-            Line::TestHole(q) | Line::Mark(q) | Line::Recurse(q) => {
+            Statement::TestSize | Statement::TakeNumber => self.sub.call_number(),
+            Statement::TestHole(q) | Statement::Mark(q) | Statement::Recurse(q) => {
                 self.sub.child(q).call_number() - 1
             }
-            Line::Return => self.sub.call_number() - 1 + trominoes_in(self.sub.level() + 1),
+            Statement::Return => self.sub.call_number() - 1 + trominoes_in(self.sub.level() + 1),
         }
     }
 
     /// Whether the call `sub` has got past marking the inner corner of `quadrant`.
     pub fn has_marked(&self, sub: &SubBoard, quadrant: Quadrant) -> bool {
         // A corner is marked just before the call on its quadrant.
-        let call_is_due = matches!(self.line, Line::Mark(_) | Line::Recurse(_));
+        let call_is_due = matches!(self.line, Statement::Mark(_) | Statement::Recurse(_));
         sub.child(quadrant).call_number() <= self.calls() + u128::from(call_is_due)
     }
 
     /// The calls on the stack that have taken their `t`, the outermost first.
     pub fn numbered_calls(&self, tiling: &Tiling) -> Vec<SubBoard> {
         let mut stack = tiling.stack_of(&self.sub);
-        stack.truncate(stack.len() - usize::from(self.line == Line::TestSize));
+        stack.truncate(stack.len() - usize::from(self.line == Statement::TestSize));
         stack
     }
 

@@ -80,6 +80,29 @@ impl Quadrant {
     }
 }
 
+/// How many rows and columns a board has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct BoardSize {
+    pub rows: u64,
+    pub cols: u64,
+}
+
+impl BoardSize {
+    pub const fn square(side: u64) -> Self {
+        Self { rows: side, cols: side }
+    }
+
+    /// The k of a square whose side is 2^k, and `None` for any other board.
+    pub fn k(self) -> Option<u32> {
+        (self.rows == self.cols && self.rows.is_power_of_two()).then(|| self.rows.ilog2())
+    }
+
+    /// The whole board, as a window.
+    pub const fn window(self) -> Window {
+        Window { origin: Cell::new(0, 0), height: self.rows, width: self.cols }
+    }
+}
+
 /// A rectangle of cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Window {
@@ -94,6 +117,10 @@ pub struct Window {
 impl Window {
     pub(crate) const fn square(origin: Cell, side: u64) -> Self {
         Self { origin, height: side, width: side }
+    }
+
+    pub(crate) const fn size(self) -> BoardSize {
+        BoardSize { rows: self.height, cols: self.width }
     }
 
     /// Whether `cell` lies inside.

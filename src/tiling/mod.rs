@@ -14,7 +14,8 @@ mod sub_board;
 pub(crate) mod tests;
 mod turned;
 
-pub(crate) use execution::{Line, Place};
+pub(crate) use execution::{Place, Statement};
+pub(crate) use geometry::BoardSize;
 pub use geometry::{Cell, Quadrant, Tromino, Window};
 pub(crate) use numbering::Numbering;
 pub use sub_board::SubBoard;
@@ -181,6 +182,10 @@ impl Tiling {
 
     pub(crate) const fn whole(&self) -> SubBoard {
         SubBoard::whole(self.k, self.defect)
+    }
+
+    pub(crate) const fn size(&self) -> BoardSize {
+        self.window().size()
     }
 
     pub(crate) const fn window(&self) -> Window {

@@ -8,19 +8,19 @@ use super::{insets, legend};
 use crate::app::Explorer;
 use crate::layout::Painter;
 use crate::scene::{FrameKind, Ink, Shade, TilingScene};
-use crate::text::{Phrase, Word};
+use crate::text::{Phrase, Term};
 
 pub fn draw(canvas: &mut Canvas, explorer: &Explorer, pane: Rect) {
     let (tiling, view) = (explorer.tiling(), explorer.board_view(canvas.detail(pane)));
-    let title = legend::title(canvas, pane, Word::Board, view);
+    let title = legend::title(canvas, pane, Term::Board, view);
     let room = status_room(pane, &title);
     let status = match explorer.before {
         Some(before) => {
             let count = tiling.turned_since(&before);
             let swatch =
                 if canvas.settings.painter() == Painter::Outlines { "▒▒" } else { "  " };
-            let said = canvas.say_within(room.saturating_sub(3), |notation| {
-                Phrase::Turned(notation.number(count))
+            let said = canvas.say_within(room.saturating_sub(3), |notation| Phrase::Turned {
+                count: notation.number(count),
             });
             Line::from(vec![
                 Span::styled(swatch, canvas.theme.on(Ink::Turned(Shade::FineEven))),

@@ -12,7 +12,7 @@ use crate::app::Settings;
 use crate::layout::Placement;
 use crate::notation::Notation;
 use crate::scene::Scene;
-use crate::text::{self, Phrase, Word};
+use crate::text::{self, Phrase, Term};
 
 pub struct Canvas<'a> {
     pub buffer: &'a mut Buffer,
@@ -25,8 +25,8 @@ impl<'a> Canvas<'a> {
         Self { buffer, settings, theme: Theme(settings.colours) }
     }
 
-    pub fn word(&self, word: Word) -> &'static str {
-        self.settings.language.word(word)
+    pub fn term(&self, word: Term) -> &'static str {
+        self.settings.language.term(word)
     }
 
     pub fn say(&self, phrase: Phrase) -> String {

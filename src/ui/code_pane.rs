@@ -4,9 +4,9 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::text::Span;
 
 use super::canvas::{Canvas, below};
-use crate::app::{Replay, quadrant_word};
-use crate::text::{self, Word};
-use crate::tiling::{Line, Place};
+use crate::app::{Replay, quadrant_term};
+use crate::text::{self, Term};
+use crate::tiling::{Place, Statement};
 
 const LISTING: [&str; 10] = [
     "cover(board, hole):",
@@ -23,13 +23,13 @@ const LISTING: [&str; 10] = [
 pub const HEIGHT: u16 = LISTING.len() as u16 + 2;
 
 pub fn draw(canvas: &mut Canvas, replay: &Replay, pane: Rect) {
-    let status = match replay.place().map(|place| place.line()) {
-        Some(Line::TestHole(q) | Line::Mark(q) | Line::Recurse(q)) => {
-            format!("q = {}", canvas.word(quadrant_word(q)))
+    let status = match replay.place().map(|place| place.statement()) {
+        Some(Statement::TestHole(q) | Statement::Mark(q) | Statement::Recurse(q)) => {
+            format!("q = {}", canvas.term(quadrant_term(q)))
         }
         _ => String::new(),
     };
-    canvas.pane(pane, canvas.word(Word::Code), status);
+    canvas.pane(pane, canvas.term(Term::Code), status);
     listing(canvas, replay, pane.inner(Margin::new(1, 1)));
 }
 
@@ -51,13 +51,13 @@ pub fn listing(canvas: &mut Canvas, replay: &Replay, area: Rect) {
 }
 
 fn row_of(place: Place) -> usize {
-    match place.line() {
-        Line::TestSize => 1,
-        Line::TakeNumber => 2,
-        Line::TestHole(_) => 4,
-        Line::Recurse(quadrant) if place.has_hole(quadrant) => 5,
-        Line::Mark(_) => 7,
-        Line::Recurse(_) => 8,
-        Line::Return => 9,
+    match place.statement() {
+        Statement::TestSize => 1,
+        Statement::TakeNumber => 2,
+        Statement::TestHole(_) => 4,
+        Statement::Recurse(quadrant) if place.has_hole(quadrant) => 5,
+        Statement::Mark(_) => 7,
+        Statement::Recurse(_) => 8,
+        Statement::Return => 9,
     }
 }

@@ -6,7 +6,7 @@ use super::canvas::{Canvas, below};
 use super::{board_pane, code_pane, cost_pane, narration, replay_pane, stack_pane, timeline};
 use crate::app::{App, Explorer, Overlay};
 use crate::layout::Bands;
-use crate::text::Word;
+use crate::text::Phrase;
 
 pub fn draw(canvas: &mut Canvas, app: &App, bands: &Bands) {
     let (explorer, areas) = (&app.explorer, app.explorer.areas(bands.body));
@@ -23,7 +23,7 @@ pub fn draw(canvas: &mut Canvas, app: &App, bands: &Bands) {
         Some(Overlay::Prompt(prompt)) => {
             let (text, style) = match &prompt.mistake {
                 Some(mistake) => (canvas.say(mistake.clone()), canvas.theme.alarm()),
-                None => (canvas.word(Word::PromptUsage).to_owned(), canvas.theme.plain()),
+                None => (canvas.say(Phrase::PromptUsage), canvas.theme.plain()),
             };
             canvas.paragraph(bands.narration.union(bands.timeline), &text, style);
         }

@@ -31,7 +31,7 @@ pub fn draw(canvas: &mut Canvas, app: &App, bands: &Bands) {
     if let Some((key, help)) = pressed {
         let name = Span::styled(format!(" {} ", key.name()), canvas.theme.highlight().bold());
         let badge =
-            Line::from(vec![name, Span::styled(format!(" {} ", canvas.word(help)), reversed)]);
+            Line::from(vec![name, Span::styled(format!(" {} ", canvas.term(help)), reversed)]);
         let width = (badge.width() as u16).min(area.width);
         canvas.line(Rect { x: area.right() - width, width, ..area }, badge);
         area.width = area.width.saturating_sub(width + 2);
@@ -59,7 +59,7 @@ fn hints(canvas: &mut Canvas, context: Context, area: Rect) {
     loop {
         let spans = hints.iter().flat_map(|hint| {
             let keys = Span::styled(Key::names(hint.keys.iter().copied()), canvas.theme.key());
-            [Span::raw("  "), keys, Span::raw(" "), Span::raw(canvas.word(hint.word))]
+            [Span::raw("  "), keys, Span::raw(" "), Span::raw(canvas.term(hint.word))]
         });
         let line = Line::from_iter(spans.skip(1));
         if line.width() <= area.width.into() {

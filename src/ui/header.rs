@@ -7,7 +7,7 @@ use super::canvas::Canvas;
 use crate::app::{App, Mode};
 use crate::check::Verdict;
 use crate::notation::Notation;
-use crate::text::{Phrase, Word};
+use crate::text::{Phrase, Term};
 use crate::tiling::Order;
 
 pub fn draw(canvas: &mut Canvas, app: &App, area: Rect) {
@@ -26,11 +26,16 @@ pub fn draw(canvas: &mut Canvas, app: &App, area: Rect) {
             (1, Span::styled("tromino", canvas.theme.strong())),
             (9, format!("k = {}", tiling.k()).into()),
             (2, Notation::size(tiling.k()).into()),
-            (9, canvas.say(Phrase::DefectAt(notation.cell(tiling.defect()))).into()),
-            (3, canvas.say(Phrase::TrominoCount(notation.number(tiling.tromino_count()))).into()),
+            (9, canvas.say(Phrase::DefectAt { cell: notation.cell(tiling.defect()) }).into()),
+            (
+                3,
+                canvas
+                    .say(Phrase::TrominoCount { count: notation.number(tiling.tromino_count()) })
+                    .into(),
+            ),
             (
                 if in_level_order { 4 } else { 0 },
-                Span::styled(canvas.word(Word::LevelOrder), canvas.theme.key()),
+                Span::styled(canvas.term(Term::LevelOrder), canvas.theme.key()),
             ),
         ];
         let gap = if notation.digits > 11 { "   " } else { "  " };
@@ -48,9 +53,9 @@ pub fn draw(canvas: &mut Canvas, app: &App, area: Rect) {
 
 /// A checked board may have any side, and no defect.
 fn checked(canvas: &mut Canvas, verdict: &Verdict, area: Rect) {
-    let defect = verdict
-        .defect
-        .map(|cell| canvas.say(Phrase::DefectAt(Notation::full(canvas.settings.base).cell(cell))));
-    let facts = format!("   {0}×{0}   {1}", verdict.board.side(), defect.unwrap_or_default());
+    let defect = verdict.defect.map(|cell| {
+        canvas.say(Phrase::DefectAt { cell: Notation::full(canvas.settings.base).cell(cell) })
+    });
+    let facts = format!("   {0}×{0}   {1}", verdict.board.size().rows, defect.unwrap_or_default());
     canvas.line(area, vec![Span::styled("tromino check", canvas.theme.strong()), facts.into()]);
 }

@@ -5,15 +5,15 @@ use ratatui::text::Span;
 
 use super::canvas::{Canvas, below};
 use crate::app::{HelpBook, HelpLine};
-use crate::text::{Phrase, Word};
+use crate::text::{Phrase, Term};
 
 pub fn draw(canvas: &mut Canvas, book: &HelpBook, page: usize, pane: Rect) {
     let status = if book.page_count() > 1 {
-        canvas.say(Phrase::PageOf(page + 1, book.page_count()))
+        canvas.say(Phrase::PageOf { page: page + 1, pages: book.page_count() })
     } else {
         String::new()
     };
-    let area = canvas.pane(pane, canvas.word(Word::Help), status);
+    let area = canvas.pane(pane, canvas.term(Term::Help), status);
     for (index, lines) in book.page(page).iter().enumerate() {
         let column = Rect {
             x: area.x + (index * book.column_width) as u16,

@@ -7,7 +7,7 @@ use super::canvas::Canvas;
 use super::paint;
 use crate::layout::Placement;
 use crate::scene::{FrameKind, Ink, Scene, TilingScene, View};
-use crate::text::{self, Word};
+use crate::text::{self, Term};
 use crate::tiling::{Cell, Quadrant, SubBoard};
 
 /// The corner of `main` that is furthest from the defect.
@@ -23,7 +23,7 @@ pub fn magnifier(canvas: &mut Canvas, pane: Rect, main: &TilingScene) {
     let level = if room >= 26 { 3 } else { 2 }.min(main.tiling.k());
     let view = View::fitting(main.tiling.defect().aligned(level), level, level);
     let scene = TilingScene { view, focus: None, numbered: false, ..*main }.build();
-    draw(canvas, pane, scene, free_corner(main), room, Word::AtTheDefect);
+    draw(canvas, pane, scene, free_corner(main), room, Term::AtTheDefect);
 }
 
 /// The whole board, with the part that a zoomed view shows and the place of the replay.
@@ -46,7 +46,7 @@ pub fn map(canvas: &mut Canvas, pane: Rect, main: &TilingScene, replay: Option<S
     scene.tint(main.tiling.defect(), Ink::Defect);
     // Above or below the magnifier.
     let corner = Quadrant::ALL[free_corner(main) as usize ^ 2];
-    draw(canvas, pane, scene, corner, room, Word::WholeBoard);
+    draw(canvas, pane, scene, corner, room, Term::WholeBoard);
 }
 
 /// Two fifths of the pane, or what is free beside it if that is more.
@@ -61,7 +61,7 @@ fn draw(
     mut scene: Scene,
     corner: Quadrant,
     room: usize,
-    caption: Word,
+    caption: Term,
 ) {
     let inner = pane.inner(Margin::new(1, 1));
     let space = Rect {
@@ -81,5 +81,5 @@ fn draw(
     paint::scene(canvas, &scene, Placement { area: Rect { x, y, ..area }, metrics });
     let row = Rect::new(x, if is_low { y - 1 } else { y + area.height }, area.width, 1);
     row.positions().for_each(|position| canvas.buffer[position].reset());
-    canvas.line(row, Span::raw(text::pad(canvas.word(caption), area.width.into())));
+    canvas.line(row, Span::raw(text::pad(canvas.term(caption), area.width.into())));
 }

@@ -7,17 +7,21 @@ use super::canvas::Canvas;
 use crate::app::Colours;
 use crate::notation::Notation;
 use crate::scene::{Colouring, Hue, Ink, View};
-use crate::text::{Phrase, Word};
+use crate::text::{Phrase, Term};
 use crate::tiling::Quadrant;
 
 /// The pane's name, with the scale of an overview.
-pub fn title(canvas: &Canvas, pane: Rect, name: Word, view: View) -> String {
+pub fn title(canvas: &Canvas, pane: Rect, name: Term, view: View) -> String {
     match view.zoom() {
-        0 => canvas.word(name).to_owned(),
+        0 => canvas.term(name).to_owned(),
         zoom if pane.width >= 66 => {
-            format!("{}, {}", canvas.word(name), canvas.say(Phrase::Scale(Notation::size(zoom))))
+            format!(
+                "{}, {}",
+                canvas.term(name),
+                canvas.say(Phrase::Scale { size: Notation::size(zoom) })
+            )
         }
-        zoom => format!("{} 1:{}", canvas.word(name), Notation::side(zoom)),
+        zoom => format!("{} 1:{}", canvas.term(name), Notation::side(zoom)),
     }
 }
 
@@ -25,13 +29,13 @@ pub fn title(canvas: &Canvas, pane: Rect, name: Word, view: View) -> String {
 pub fn colours(canvas: &Canvas, view: View, room: usize) -> Line<'static> {
     let swatch = |text: String, hue| Span::styled(text, canvas.theme.on(Ink::Piece(hue)));
     let (name, swatches): (_, Vec<_>) = match canvas.settings.colouring {
-        _ if canvas.settings.colours == Colours::None => (Word::Finished, Vec::new()),
-        Colouring::Three => (Word::ThreeColours, Vec::new()),
+        _ if canvas.settings.colours == Colours::None => (Term::Finished, Vec::new()),
+        Colouring::Three => (Term::ThreeColours, Vec::new()),
         Colouring::Orientation => {
             let corner =
                 |quadrant: Quadrant| format!(" {} ", ['┘', '└', '┐', '┌'][quadrant as usize]);
             (
-                Word::Orientation,
+                Term::Orientation,
                 Quadrant::ALL
                     .map(|quadrant| swatch(corner(quadrant), Hue::facing(quadrant)))
                     .into(),
@@ -41,7 +45,7 @@ pub fn colours(canvas: &Canvas, view: View, room: usize) -> Line<'static> {
             let levels =
                 (1..=view.squares().ilog2()).map(|above| (view.zoom() + above, above == 1));
             (
-                Word::Level,
+                Term::Level,
                 levels
                     .map(|(level, finest)| {
                         swatch(format!("{level:>2} "), Hue::of_level(level, finest))
@@ -51,7 +55,7 @@ pub fn colours(canvas: &Canvas, view: View, room: usize) -> Line<'static> {
         }
     };
     let mut line =
-        Line::from(if name == Word::Level && swatches.is_empty() { "" } else { canvas.word(name) });
+        Line::from(if name == Term::Level && swatches.is_empty() { "" } else { canvas.term(name) });
     if !swatches.is_empty() {
         line.push_span(" ");
         line.spans.extend(swatches);

@@ -8,26 +8,26 @@ use super::{code_pane, narration, timeline};
 use crate::app::Lesson;
 use crate::layout::{Bands, board_and_text};
 use crate::notation::Notation;
-use crate::text::{self, Phrase, Word};
+use crate::text::{self, Phrase, Term};
 
 pub fn draw(canvas: &mut Canvas, lesson: &Lesson, bands: &Bands) {
     let [board, pane] = board_and_text(bands.body);
     let scene = lesson.scene(canvas.settings.colouring);
-    canvas.pane(board, canvas.word(Word::Board), "");
+    canvas.pane(board, canvas.term(Term::Board), "");
     if lesson.has_rulers() {
         canvas.board(board, &scene);
     } else {
         canvas.picture(board, &scene);
     }
 
-    let area = canvas.pane(pane, canvas.word(lesson.title()), "");
+    let area = canvas.pane(pane, canvas.term(lesson.title()), "");
     let area = Rect { width: area.width.min(72), ..area };
-    if text::wrap(canvas.word(lesson.text()), area.width.into()).len() > area.height.into() {
-        canvas.footnote(pane, canvas.word(Word::NeedsRoom));
+    if text::wrap(&canvas.say(lesson.text()), area.width.into()).len() > area.height.into() {
+        canvas.footnote(pane, &canvas.say(Phrase::NeedsRoom));
     }
     match (lesson.code(), lesson.caption()) {
         (Some(replay), _) => {
-            let rest = canvas.paragraph(area, canvas.word(lesson.text()), canvas.theme.plain());
+            let rest = canvas.paragraph(area, &canvas.say(lesson.text()), canvas.theme.plain());
             code_pane::listing(canvas, &replay, below(rest, 1));
             let calls =
                 replay.place().map_or(Vec::new(), |place| place.numbered_calls(&replay.tiling()));
@@ -35,13 +35,16 @@ pub fn draw(canvas: &mut Canvas, lesson: &Lesson, bands: &Bands) {
                 .iter()
                 .map(|sub| format!("  {}: t = {}", Notation::size(sub.level()), sub.number()))
                 .collect();
-            canvas.footnote(pane, &(canvas.say(Phrase::Counter(replay.step().to_string())) + &t));
+            canvas.footnote(
+                pane,
+                &(canvas.say(Phrase::Counter { count: replay.step().to_string() }) + &t),
+            );
             narration::draw(canvas, &replay, bands.narration);
         }
         (None, caption) => {
             canvas.paragraph(
                 below(area, u16::from(area.height > 16)),
-                canvas.word(lesson.text()),
+                &canvas.say(lesson.text()),
                 canvas.theme.plain(),
             );
             let caption = caption.map_or(String::new(), |caption| canvas.say(caption));
@@ -53,8 +56,10 @@ pub fn draw(canvas: &mut Canvas, lesson: &Lesson, bands: &Bands) {
         true => Span::styled("●", canvas.theme.progress()),
         false => Span::styled("○", canvas.theme.muted()),
     });
-    let (beats, page) =
-        (Line::from_iter(beats), canvas.say(Phrase::PageOf(lesson.page() + 1, Lesson::PAGE_COUNT)));
+    let (beats, page) = (
+        Line::from_iter(beats),
+        canvas.say(Phrase::PageOf { page: lesson.page() + 1, pages: Lesson::PAGE_COUNT }),
+    );
     let bar = Rect {
         x: bands.timeline.x + 15,
         width: bands.timeline.width.saturating_sub(36),

@@ -43,8 +43,12 @@ pub fn draw(app: &App, buffer: &mut Buffer) {
     match Bands::new(app.size()) {
         Some(bands) => draw_bands(&mut canvas, app, &bands),
         None => {
-            let request =
-                canvas.say(Phrase::TooSmall(LEAST.width, LEAST.height, area.width, area.height));
+            let request = canvas.say(Phrase::TooSmall {
+                width: LEAST.width,
+                height: LEAST.height,
+                has_width: area.width,
+                has_height: area.height,
+            });
             canvas.paragraph(area, &request, canvas.theme.plain());
         }
     }

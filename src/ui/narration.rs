@@ -4,10 +4,10 @@ use ratatui::layout::Rect;
 use ratatui::text::Span;
 
 use super::canvas::{Canvas, below};
-use crate::app::{Action, Context, Replay, quadrant_word};
+use crate::app::{Action, Context, Replay, quadrant_term};
 use crate::notation::Notation;
-use crate::text::{self, Phrase, Word};
-use crate::tiling::{Line, Place, SubBoard};
+use crate::text::{self, Phrase, Term};
+use crate::tiling::{Place, Statement, SubBoard};
 
 /// What there is to say at this point of the replay.
 pub fn narrate(replay: &Replay, notation: Notation) -> [Phrase; 2] {
@@ -17,18 +17,18 @@ pub fn narrate(replay: &Replay, notation: Notation) -> [Phrase; 2] {
         (None, Some(sub)) => {
             let number = notation.number(sub.number());
             let what = match sub.level() {
-                _ if replay.is_at_end() => Phrase::LastTromino(number),
-                1 => Phrase::FillsSubBoard(number),
-                _ => Phrase::GoesAtCentre(number),
+                _ if replay.is_at_end() => Phrase::LastTromino { number },
+                1 => Phrase::FillsSubBoard { number },
+                _ => Phrase::GoesAtCentre { number },
             };
             [sub_board(&sub, notation), what]
         }
         (None, None) if replay.tiling().k() == 0 => {
-            [Phrase::Word(Word::BaseCase), Phrase::PressToGrow(key(Action::Grow))]
+            [Phrase::BaseCase, Phrase::PressToGrow { key: key(Action::Grow) }]
         }
         (None, None) => [
-            Phrase::Word(Word::BareBoard),
-            Phrase::PressToStart(key(Action::Next), key(Action::PlayPause)),
+            Phrase::BareBoard,
+            Phrase::PressToStart { next: key(Action::Next), play: key(Action::PlayPause) },
         ],
     }
 }
@@ -37,46 +37,60 @@ fn sub_board(sub: &SubBoard, notation: Notation) -> Phrase {
     let (size, hole, quadrant) = (
         Notation::size(sub.level()),
         notation.cell(sub.hole()),
-        quadrant_word(sub.tromino().orientation()),
+        quadrant_term(sub.tromino().orientation()),
     );
     match sub.depth() {
-        0 if notation.digits < 7 => Phrase::BoardInShort(size, hole, quadrant),
+        0 if notation.digits < 7 => Phrase::BoardInShort { size, cell: hole, quadrant },
         _ if notation.digits < 7 => {
-            Phrase::SubBoardInShort(size, notation.cell(sub.origin()), hole, quadrant)
+            Phrase::SubBoardInShort { size, origin: notation.cell(sub.origin()), hole, quadrant }
         }
-        0 => Phrase::BoardHasDefect(size, hole, quadrant),
-        _ => Phrase::SubBoardHasHole(size, notation.cell(sub.origin()), hole, quadrant),
+        0 => Phrase::BoardHasDefect { size, cell: hole, quadrant },
+        _ => Phrase::SubBoardHasHole { size, origin: notation.cell(sub.origin()), hole, quadrant },
     }
 }
 
 fn line(place: Place, notation: Notation) -> [Phrase; 2] {
-    let (sub, word) = (place.sub(), Phrase::Word);
+    let sub = place.sub();
     let (t, size) = (notation.number(sub.number()), Notation::size(sub.level()));
-    match place.line() {
-        Line::TestSize => [
-            Phrase::CallBegins(size, notation.cell(sub.origin()), notation.cell(sub.hole())),
-            word(if sub.level() == 0 { Word::CallIsBaseCase } else { Word::CallGoesOn }),
+    match place.statement() {
+        Statement::TestSize => [
+            Phrase::CallBegins {
+                size,
+                origin: notation.cell(sub.origin()),
+                hole: notation.cell(sub.hole()),
+            },
+            if sub.level() == 0 { Phrase::CallIsBaseCase } else { Phrase::CallGoesOn },
         ],
-        Line::TakeNumber => [Phrase::TakesNumber(t), word(Word::GhostExplained)],
-        Line::TestHole(q) if place.has_hole(q) => {
-            [Phrase::HoleIsIn(notation.cell(sub.hole()), quadrant_word(q)), word(Word::NeedsNoMark)]
-        }
-        Line::TestHole(q) => [
-            Phrase::HoleIsNotIn(notation.cell(sub.hole()), quadrant_word(q)),
-            word(Word::NeedsMark),
+        Statement::TakeNumber => [Phrase::TakesNumber { t }, Phrase::GhostExplained],
+        Statement::TestHole(q) if place.has_hole(q) => [
+            Phrase::HoleIsIn { hole: notation.cell(sub.hole()), quadrant: quadrant_term(q) },
+            Phrase::NeedsNoMark,
         ],
-        Line::Mark(q) => [
-            Phrase::Marks(notation.cell(sub.inner_corner(q)), quadrant_word(q), t),
+        Statement::TestHole(q) => [
+            Phrase::HoleIsNotIn { hole: notation.cell(sub.hole()), quadrant: quadrant_term(q) },
+            Phrase::NeedsMark,
+        ],
+        Statement::Mark(q) => [
+            Phrase::Marks {
+                cell: notation.cell(sub.inner_corner(q)),
+                quadrant: quadrant_term(q),
+                t,
+            },
             match place.counter() {
-                counter if counter == sub.number() => word(Word::MarkIsHole),
-                counter => Phrase::WhyLocal(notation.number(counter)),
+                counter if counter == sub.number() => Phrase::MarkIsHole,
+                counter => Phrase::WhyLocal { count: notation.number(counter) },
             },
         ],
-        Line::Recurse(q) => [
-            Phrase::Recurses(quadrant_word(q), notation.cell(sub.child(q).hole())),
-            Phrase::Waits(t),
+        Statement::Recurse(q) => [
+            Phrase::Recurses {
+                quadrant: quadrant_term(q),
+                hole: notation.cell(sub.child(q).hole()),
+            },
+            Phrase::Waits { t },
         ],
-        Line::Return => [Phrase::Returns(size, notation.cell(sub.origin())), Phrase::MarksMake(t)],
+        Statement::Return => {
+            [Phrase::Returns { size, origin: notation.cell(sub.origin()) }, Phrase::MarksMake { t }]
+        }
     }
 }
 
@@ -89,7 +103,9 @@ pub fn draw(canvas: &mut Canvas, replay: &Replay, area: Rect) {
             .collect();
         (
             rows,
-            replay.focus().map(|sub| language.say(&Phrase::Tromino(notation.number(sub.number())))),
+            replay.focus().map(|sub| {
+                language.say(&Phrase::Tromino { number: notation.number(sub.number()) })
+            }),
         )
     };
     let (mut rows, name) = Notation::fitting(canvas.settings.base, write, |(rows, _)| {
@@ -97,7 +113,7 @@ pub fn draw(canvas: &mut Canvas, replay: &Replay, area: Rect) {
     });
     if rows.len() > area.height.into() {
         // Run together, two sentences may still fit.
-        rows = text::wrap(&rows.join(language.word(Word::Space)), area.width.into());
+        rows = text::wrap(&rows.join(language.term(Term::Space)), area.width.into());
     }
     for (offset, row) in (0..).zip(rows) {
         let spans = match name

@@ -4,21 +4,25 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use super::canvas::{Canvas, below};
-use crate::app::{Choice, Quiz, quadrant_word};
+use crate::app::{Choice, Quiz, quadrant_term};
 use crate::layout::board_and_text;
 use crate::notation::Notation;
-use crate::text::{Phrase, Word};
+use crate::text::{Phrase, Term};
 use crate::tiling::Quadrant;
 
 pub fn draw(canvas: &mut Canvas, quiz: &Quiz, page: Rect) {
     let [board, pane] = board_and_text(page);
-    canvas.pane(board, canvas.word(Word::Replay), "");
+    canvas.pane(board, canvas.term(Term::Replay), "");
     canvas.board(board, &quiz.scene(canvas.detail(board), canvas.settings.colouring));
 
-    let title = canvas.say(Phrase::QuestionOf(quiz.index() + 1, quiz.question_count()));
-    let mut area =
-        canvas.pane(pane, &title, canvas.say(Phrase::Score(quiz.score(), quiz.results().len())));
-    canvas.footnote(pane, &canvas.say(Phrase::Seed(quiz.seed())));
+    let title =
+        canvas.say(Phrase::QuestionOf { number: quiz.index() + 1, count: quiz.question_count() });
+    let mut area = canvas.pane(
+        pane,
+        &title,
+        canvas.say(Phrase::Score { right: quiz.score(), answered: quiz.results().len() }),
+    );
+    canvas.footnote(pane, &canvas.say(Phrase::Seed { seed: quiz.seed() }));
     let (notation, gap) = (Notation::full(canvas.settings.base), u16::from(area.height >= 14));
     let explanation = quiz.explanation(notation);
     // On a short screen the explanation needs the question's room.
@@ -35,8 +39,8 @@ pub fn draw(canvas: &mut Canvas, quiz: &Quiz, page: Rect) {
     }
     for phrase in explanation {
         let style = match phrase {
-            Phrase::Word(Word::Right) => canvas.theme.good(),
-            Phrase::Word(Word::Wrong) => canvas.theme.alarm(),
+            Phrase::Right => canvas.theme.good(),
+            Phrase::Wrong => canvas.theme.alarm(),
             _ => canvas.theme.plain(),
         };
         area = canvas.paragraph(area, &canvas.say(phrase), style);
@@ -53,12 +57,13 @@ fn choice_line(
     let text = match choice {
         Choice::Facing(lacking) => {
             let picture = if is_pictured { shape(canvas, lacking) } else { "" };
-            picture.to_owned() + &canvas.say(Phrase::ChoiceLacks(quadrant_word(lacking)))
+            picture.to_owned()
+                + &canvas.say(Phrase::ChoiceLacks { quadrant: quadrant_term(lacking) })
         }
-        Choice::SubBoard(sub) => canvas.say(Phrase::ChoiceSubBoard(
-            Notation::size(sub.level()),
-            Notation::full(canvas.settings.base).cell(sub.origin()),
-        )),
+        Choice::SubBoard(sub) => canvas.say(Phrase::ChoiceSubBoard {
+            size: Notation::size(sub.level()),
+            origin: Notation::full(canvas.settings.base).cell(sub.origin()),
+        }),
     };
     let (mark, style) = match (quiz.revealed(), quiz.selected() == Some(index)) {
         (Some(right), _) if right == index => ("►", canvas.theme.good()),

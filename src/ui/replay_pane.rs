@@ -6,18 +6,20 @@ use super::canvas::{Canvas, status_room};
 use super::{insets, legend};
 use crate::app::Explorer;
 use crate::scene::{Progress, TilingScene};
-use crate::text::{self, Phrase, Word};
+use crate::text::{self, Phrase, Term};
 
 /// Without a Board pane beside it, `stands_alone`, it also has to show a move of the defect.
 pub fn draw(canvas: &mut Canvas, explorer: &Explorer, pane: Rect, stands_alone: bool) {
     let recipe = explorer.replay_scene(canvas.detail(pane), canvas.settings.colouring);
-    let title = legend::title(canvas, pane, Word::Replay, recipe.view);
+    let title = legend::title(canvas, pane, Term::Replay, recipe.view);
     let (step, count, room) =
         (explorer.replay.step(), recipe.tiling.tromino_count(), status_room(pane, &title));
-    let mut status = canvas
-        .say_within(room, |notation| Phrase::StepOf(notation.number(step), notation.number(count)));
+    let mut status = canvas.say_within(room, |notation| Phrase::StepOf {
+        step: notation.number(step),
+        last: notation.number(count),
+    });
     if text::width(&status) > room {
-        status = canvas.say_within(room, |notation| Phrase::Step(notation.number(step)));
+        status = canvas.say_within(room, |notation| Phrase::Step { step: notation.number(step) });
     }
     canvas.pane(pane, &title, status);
 

@@ -4,7 +4,7 @@ use super::canvas::Canvas;
 use crate::app::Review;
 use crate::layout::{Bands, Placement, halves};
 use crate::notation::Notation;
-use crate::text::{Phrase, Word};
+use crate::text::{Phrase, Term};
 
 pub fn draw(canvas: &mut Canvas, review: &Review, bands: &Bands) {
     let verdict = review.verdict();
@@ -19,13 +19,13 @@ pub fn draw(canvas: &mut Canvas, review: &Review, bands: &Bands) {
     };
     let view = review.view((1..=64).take_while(has_room).last().unwrap_or(1));
 
-    let status = review
-        .fault_index()
-        .map_or(String::new(), |index| canvas.say(Phrase::FaultOf(index + 1, verdict.fault_count)));
-    canvas.pane(given, canvas.word(Word::YourBoard), status);
+    let status = review.fault_index().map_or(String::new(), |index| {
+        canvas.say(Phrase::FaultOf { number: index + 1, count: verdict.fault_count })
+    });
+    canvas.pane(given, canvas.term(Term::YourBoard), status);
     canvas.board(given, &review.given_scene(view, canvas.settings.colouring));
     if let Some((pane, scene)) = right.zip(review.right_scene(view, canvas.settings.colouring)) {
-        canvas.pane(pane, canvas.word(Word::DivideAndConquer), "");
+        canvas.pane(pane, canvas.term(Term::DivideAndConquer), "");
         canvas.board(pane, &scene);
     }
     let style = if verdict.is_correct() { canvas.theme.good() } else { canvas.theme.strong() };

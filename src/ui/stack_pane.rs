@@ -6,21 +6,22 @@ use ratatui::text::Span;
 use super::canvas::{Canvas, below, status_room};
 use crate::app::Replay;
 use crate::notation::Notation;
-use crate::text::{self, Phrase, Word};
-use crate::tiling::{Cell, Line, Order, Place, SubBoard};
+use crate::text::{self, Phrase, Term};
+use crate::tiling::{Cell, Order, Place, Statement, SubBoard};
 
 pub fn draw(canvas: &mut Canvas, replay: &Replay, pane: Rect) {
-    let title = canvas.word(Word::CallStack);
+    let title = canvas.term(Term::CallStack);
     let counter = replay.place().map_or(0, |place| place.counter());
-    let status = canvas
-        .say_within(status_room(pane, title), |notation| Phrase::Counter(notation.number(counter)));
+    let status = canvas.say_within(status_room(pane, title), |notation| Phrase::Counter {
+        count: notation.number(counter),
+    });
     // The counter belongs to the code, which runs in depth order.
     canvas.pane(pane, title, if replay.order() == Order::Depth { status } else { String::new() });
     let area = pane.inner(Margin::new(1, 1));
     let Some(place) = replay.place() else {
         canvas.paragraph(
             area.inner(Margin::new(1, 0)),
-            canvas.word(Word::NoCallYet),
+            &canvas.say(Phrase::NoCallYet),
             canvas.theme.plain(),
         );
         return;
@@ -42,8 +43,8 @@ pub fn draw(canvas: &mut Canvas, replay: &Replay, pane: Rect) {
     };
     let is_spacious = replay.tiling().k() <= 6 && area.width >= 32;
     let mut rows = vec![
-        [Word::Size, Word::At, Word::Hole]
-            .map(|word| canvas.word(word))
+        [Term::Size, Term::At, Term::Hole]
+            .map(|word| canvas.term(word))
             .into_iter()
             .chain(["t"])
             .map(String::from)
@@ -57,7 +58,10 @@ pub fn draw(canvas: &mut Canvas, replay: &Replay, pane: Rect) {
         if index == 2 && hidden.start == 1 {
             canvas.line(
                 rest,
-                Span::styled(canvas.say(Phrase::MoreCalls(hidden.len())), canvas.theme.muted()),
+                Span::styled(
+                    canvas.say(Phrase::MoreCalls { count: hidden.len() }),
+                    canvas.theme.muted(),
+                ),
             );
             rest = below(rest, 1);
         }
@@ -72,7 +76,7 @@ pub fn draw(canvas: &mut Canvas, replay: &Replay, pane: Rect) {
 }
 
 fn columns(sub: &SubBoard, place: Place, notation: Notation, is_spacious: bool) -> Vec<String> {
-    let has_number = *sub != place.sub() || place.line() != Line::TestSize;
+    let has_number = *sub != place.sub() || place.statement() != Statement::TestSize;
     let t = if has_number { notation.number(sub.number()) } else { "-".to_owned() };
     let tight = |cell: Cell| {
         [cell.row, cell.col].map(|place| notation.number(notation.base.show(place))).join(",")

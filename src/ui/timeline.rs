@@ -6,20 +6,20 @@ use ratatui::text::{Line, Span};
 use super::canvas::Canvas;
 use crate::app::{Explorer, Speed};
 use crate::layout::Bands;
-use crate::text::{Phrase, Word};
+use crate::text::{Phrase, Term};
 
 pub fn draw(canvas: &mut Canvas, explorer: &Explorer, bands: &Bands) {
     let (replay, playback) = (&explorer.replay, &explorer.playback);
     let state = match (playback.is_playing(), replay.is_at_end() && replay.line().is_none()) {
-        (true, _) => Word::Playing,
-        (false, true) => Word::Finished,
-        (false, false) => Word::Paused,
+        (true, _) => Term::Playing,
+        (false, true) => Term::Finished,
+        (false, false) => Term::Paused,
     };
-    canvas.line(bands.timeline, canvas.word(state));
+    canvas.line(bands.timeline, canvas.term(state));
     bar(canvas, bands.timeline_bar(), replay.step(), replay.tiling().tromino_count());
     canvas.line(
         bands.timeline,
-        Line::from(canvas.say(Phrase::Speed(speed(playback.speed)))).right_aligned(),
+        Line::from(canvas.say(Phrase::Speed { speed: speed(playback.speed) })).right_aligned(),
     );
 }
 

@@ -10,7 +10,7 @@ use super::camera::{BoardCamera, ReplayCamera};
 use super::{Action, Direction, Playback, Random, Replay, Speed};
 use crate::layout::{PaneAreas, Panes};
 use crate::scene::{Colouring, TilingScene, View};
-use crate::text::{Phrase, Word};
+use crate::text::Phrase;
 use crate::tiling::{Cell, Order, Tiling};
 
 #[derive(Clone, Debug)]
@@ -115,7 +115,7 @@ impl Explorer {
             matches!(action, Action::NextLine | Action::PreviousLine | Action::StepOut);
         let notice = (needs_depth && replay.order() == Order::Level).then(|| {
             replay.set_order(Order::Depth);
-            Phrase::Word(Word::BackInDepthOrder)
+            Phrase::BackInDepthOrder
         });
         match action {
             Action::Next => replay.seek(step + 1),

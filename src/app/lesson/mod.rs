@@ -3,8 +3,8 @@
 mod pictures;
 
 use super::{Action, Activity, Context, Replay};
-use crate::text::{Phrase, Word};
-use crate::tiling::{Line, Order, Place, Quadrant, Tiling, trominoes_in};
+use crate::text::{Phrase, Term};
+use crate::tiling::{Order, Place, Quadrant, Statement, Tiling, trominoes_in};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Page {
@@ -21,17 +21,17 @@ enum Page {
 }
 
 /// Each page with its title and its text.
-const PAGES: [(Page, Word, Word); 10] = [
-    (Page::Puzzle, Word::PuzzleTitle, Word::PuzzleText),
-    (Page::Orientations, Word::OrientationsTitle, Word::OrientationsText),
-    (Page::Divisible, Word::DivisibleTitle, Word::DivisibleText),
-    (Page::BaseCase, Word::BaseCaseTitle, Word::BaseCaseText),
-    (Page::Split, Word::SplitTitle, Word::SplitText),
-    (Page::Centre, Word::CentreTitle, Word::CentreText),
-    (Page::Induction, Word::InductionTitle, Word::InductionText),
-    (Page::Code, Word::CodeTitle, Word::CodeText),
-    (Page::Cost, Word::CostTitle, Word::CostText),
-    (Page::LargeL, Word::LargeLTitle, Word::LargeLText),
+const PAGES: [(Page, Term, Phrase); 10] = [
+    (Page::Puzzle, Term::PuzzleTitle, Phrase::PuzzleText),
+    (Page::Orientations, Term::OrientationsTitle, Phrase::OrientationsText),
+    (Page::Divisible, Term::DivisibleTitle, Phrase::DivisibleText),
+    (Page::BaseCase, Term::BaseCaseTitle, Phrase::BaseCaseText),
+    (Page::Split, Term::SplitTitle, Phrase::SplitText),
+    (Page::Centre, Term::CentreTitle, Phrase::CentreText),
+    (Page::Induction, Term::InductionTitle, Phrase::InductionText),
+    (Page::Code, Term::CodeTitle, Phrase::CodeText),
+    (Page::Cost, Term::CostTitle, Phrase::CostText),
+    (Page::LargeL, Term::LargeLTitle, Phrase::LargeLText),
 ];
 
 /// The size of the largest board in the lesson.
@@ -63,12 +63,12 @@ impl Lesson {
         self.beat
     }
 
-    pub fn title(&self) -> Word {
+    pub fn title(&self) -> Term {
         PAGES[self.page].1
     }
 
-    pub fn text(&self) -> Word {
-        PAGES[self.page].2
+    pub fn text(&self) -> Phrase {
+        PAGES[self.page].2.clone()
     }
 
     fn kind(&self) -> Page {
@@ -113,9 +113,12 @@ impl Lesson {
         for place in std::iter::successors(Some(Place::start(&tiling)), |place| place.next(&tiling))
         {
             let (is_outer, is_mark) =
-                (place.sub().depth() == 0, matches!(place.line(), Line::Mark(_)));
-            let is_main = is_mark || place.line() == Line::TakeNumber;
-            if is_outer || place.line() == Line::Return || (is_main && place.counter() == 2) {
+                (place.sub().depth() == 0, matches!(place.statement(), Statement::Mark(_)));
+            let is_main = is_mark || place.statement() == Statement::TakeNumber;
+            if is_outer
+                || place.statement() == Statement::Return
+                || (is_main && place.counter() == 2)
+            {
                 tour.push(place);
             }
             if is_outer && is_mark && place.counter() > 1 {
@@ -128,32 +131,42 @@ impl Lesson {
     /// What this beat shows; `None` on the page about the code, which is narrated like any line.
     pub fn caption(&self) -> Option<Phrase> {
         let (tiling, beat) = (self.tiling(), self.beat as u32);
-        let quadrant = |index: u32| super::quadrant_word(Quadrant::ALL[index as usize]);
+        let quadrant = |index: u32| super::quadrant_term(Quadrant::ALL[index as usize]);
         let key = |activity| Context::Explorer.key_for(Action::Open(activity));
         let hole_quadrant = || tiling.whole().tromino().orientation() as u32;
         Some(match (self.kind(), beat) {
-            (Page::Puzzle, 0) => Phrase::Word(Word::PuzzleBare),
-            (Page::Puzzle, _) => Phrase::Word(Word::PuzzleCovered),
-            (Page::Orientations, 0) => Phrase::Lacks(quadrant(hole_quadrant())),
-            (Page::Orientations, _) => Phrase::BoardCount(tiling.k(), tiling.side().pow(2)),
-            (Page::Divisible, 0) => Phrase::Word(Word::DivisibleStart),
-            (Page::Divisible, _) => Phrase::Divides(beat, sum_of_fours(beat), trominoes_in(beat)),
-            (Page::BaseCase, 0) => Phrase::Word(Word::BaseCase),
-            (Page::BaseCase, 1) => Phrase::Word(Word::BaseCaseNext),
-            (Page::BaseCase, _) => Phrase::Word(Word::BaseCaseCovered),
-            (Page::Split, 0) => Phrase::Word(Word::SplitInFour),
-            (Page::Split, _) => Phrase::OnlyOneHasHole(quadrant(hole_quadrant())),
-            (Page::Centre, 0) => Phrase::Word(Word::CentrePlaced),
-            (Page::Centre, _) if beat - 1 == hole_quadrant() => {
-                Phrase::HoleIsDefect(quadrant(beat - 1))
+            (Page::Puzzle, 0) => Phrase::PuzzleBare,
+            (Page::Puzzle, _) => Phrase::PuzzleCovered,
+            (Page::Orientations, 0) => Phrase::Lacks { quadrant: quadrant(hole_quadrant()) },
+            (Page::Orientations, _) => {
+                Phrase::BoardCount { k: tiling.k(), count: tiling.side().pow(2) }
             }
-            (Page::Centre, _) => Phrase::HoleIsCorner(quadrant(beat - 1)),
-            (Page::Induction, 4) => Phrase::Word(Word::InductionDone),
-            (Page::Induction, _) => Phrase::QuadrantCovered(quadrant(beat)),
+            (Page::Divisible, 0) => Phrase::DivisibleStart,
+            (Page::Divisible, _) => {
+                Phrase::Divides { k: beat, sum: sum_of_fours(beat), count: trominoes_in(beat) }
+            }
+            (Page::BaseCase, 0) => Phrase::BaseCase,
+            (Page::BaseCase, 1) => Phrase::BaseCaseNext,
+            (Page::BaseCase, _) => Phrase::BaseCaseCovered,
+            (Page::Split, 0) => Phrase::SplitInFour,
+            (Page::Split, _) => Phrase::OnlyOneHasHole { quadrant: quadrant(hole_quadrant()) },
+            (Page::Centre, 0) => Phrase::CentrePlaced,
+            (Page::Centre, _) if beat - 1 == hole_quadrant() => {
+                Phrase::HoleIsDefect { quadrant: quadrant(beat - 1) }
+            }
+            (Page::Centre, _) => Phrase::HoleIsCorner { quadrant: quadrant(beat - 1) },
+            (Page::Induction, 4) => Phrase::InductionDone,
+            (Page::Induction, _) => Phrase::QuadrantCovered { quadrant: quadrant(beat) },
             (Page::Code, _) => return None,
-            (Page::Cost, _) => Phrase::LevelsSoFar(1 << (K - beat), sum_of_fours(beat + 1)),
-            (Page::LargeL, 2) => Phrase::TheEnd(key(Activity::Quiz), key(Activity::Puzzle)),
-            (Page::LargeL, _) => Phrase::LargeL(1 << (K - 1 - beat), 4u64.pow(K - 1 - beat)),
+            (Page::Cost, _) => {
+                Phrase::LevelsSoFar { side: 1 << (K - beat), sum: sum_of_fours(beat + 1) }
+            }
+            (Page::LargeL, 2) => {
+                Phrase::TheEnd { quiz: key(Activity::Quiz), puzzle: key(Activity::Puzzle) }
+            }
+            (Page::LargeL, _) => {
+                Phrase::LargeL { side: 1 << (K - 1 - beat), count: 4u64.pow(K - 1 - beat) }
+            }
         })
     }
 

@@ -1,6 +1,6 @@
 //! A position in the puzzle, and what can come of it.
 
-use crate::solver::Position;
+use crate::solver::PartialBoard;
 use crate::tiling::{Cell, Tiling, Tromino};
 
 /// A board and the player's pieces, in the order in which they were placed.
@@ -20,8 +20,8 @@ impl Board {
     }
 
     /// The position after the first `pieces` of them.
-    fn position(&self, pieces: usize) -> Position {
-        Position::new(self.tiling.k(), self.taken(pieces))
+    fn position(&self, pieces: usize) -> PartialBoard {
+        PartialBoard::new(self.tiling.size(), self.taken(pieces))
     }
 
     pub fn is_taken(&self, cell: Cell) -> bool {

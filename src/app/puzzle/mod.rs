@@ -9,7 +9,7 @@ use board::{Board, Outlook};
 
 use super::{Action, Context, Random};
 use crate::scene::{Hue, Ink, Scene, View};
-use crate::text::{Phrase, Word};
+use crate::text::Phrase;
 use crate::tiling::{Cell, Quadrant, Tiling, Tromino};
 
 #[derive(Clone, Debug)]
@@ -46,18 +46,18 @@ impl Puzzle {
 
     pub fn status(&self) -> Phrase {
         match self.outlook {
-            Outlook::Open { ways: Some(ways), .. } => Phrase::Completions(ways),
-            Outlook::Open { ways: None, .. } => Phrase::Word(Word::Completable),
-            Outlook::Stuck => Phrase::Stuck(
-                Context::Puzzle.key_for(Action::Undo),
-                Context::Puzzle.key_for(Action::Hint),
-            ),
-            Outlook::Won => Phrase::Word(Word::Won),
+            Outlook::Open { ways: Some(ways), .. } => Phrase::Completions { ways },
+            Outlook::Open { ways: None, .. } => Phrase::Completable,
+            Outlook::Stuck => Phrase::Stuck {
+                undo: Context::Puzzle.key_for(Action::Undo),
+                hint: Context::Puzzle.key_for(Action::Hint),
+            },
+            Outlook::Won => Phrase::Won,
         }
     }
 
     /// Returns anything that the player should be told.
-    pub fn update(&mut self, action: Action, random: &mut Random) -> Option<Word> {
+    pub fn update(&mut self, action: Action, random: &mut Random) -> Option<Phrase> {
         let (tiling, hand) = (self.tiling(), &mut self.hand);
         match (action, &self.outlook) {
             (Action::Move(direction), _) => {
@@ -66,39 +66,39 @@ impl Puzzle {
             (Action::Rotate, _) => hand.orientation = hand.orientation.clockwise(),
             (Action::RotateBack, _) => hand.orientation = hand.orientation.opposite().clockwise(),
             (Action::Confirm, _) if hand.cells().iter().any(|&cell| self.board.is_taken(cell)) => {
-                return Some(Word::DoesNotFit);
+                return Some(Phrase::DoesNotFit);
             }
             (Action::Confirm, _) => self.change(|board, hand| board.pieces.push(hand)),
             (Action::Remove, _) => {
                 let Some(index) = self.piece_under_hand() else {
-                    return Some(Word::NothingToRemove);
+                    return Some(Phrase::NothingToRemove);
                 };
                 self.change(|board, _| _ = board.pieces.remove(index));
             }
             (Action::Hint, Outlook::Open { completion, .. }) => {
                 *hand = completion[0];
-                return Some(Word::HintFits);
+                return Some(Phrase::HintFits);
             }
             (Action::Hint, Outlook::Stuck) => {
                 *hand = self.board.first_mistake();
-                return Some(Word::HintMistake);
+                return Some(Phrase::HintMistake);
             }
             (Action::Finish, Outlook::Open { completion, .. }) => {
                 let completion = completion.clone();
                 self.change(|board, _| board.pieces.extend(completion));
-                return Some(Word::FinishedForYou);
+                return Some(Phrase::FinishedForYou);
             }
-            (Action::Finish, Outlook::Stuck) => return Some(Word::CannotFinish),
+            (Action::Finish, Outlook::Stuck) => return Some(Phrase::CannotFinish),
             (Action::Grow, _) => self.start(Self::resized(&tiling, tiling.k() + 1)),
             (Action::Shrink, _) => self.start(Self::resized(&tiling, tiling.k() - 1)),
             (Action::Randomise, _) => self.start(random.other_defect(&tiling)),
             (Action::Undo, _) => {
-                let Some(board) = self.undo.pop() else { return Some(Word::NothingToUndo) };
+                let Some(board) = self.undo.pop() else { return Some(Phrase::NothingToUndo) };
                 let left = self.show(board);
                 self.redo.push(left);
             }
             (Action::Redo, _) => {
-                let Some(board) = self.redo.pop() else { return Some(Word::NothingToRedo) };
+                let Some(board) = self.redo.pop() else { return Some(Phrase::NothingToRedo) };
                 let left = self.show(board);
                 self.undo.push(left);
             }

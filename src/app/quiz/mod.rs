@@ -8,10 +8,10 @@ use std::time::Duration;
 pub use question::Choice;
 use question::Question;
 
-use super::{Action, Direction, Playback, Random, Speed, quadrant_word};
+use super::{Action, Direction, Playback, Random, Speed, quadrant_term};
 use crate::notation::Notation;
 use crate::scene::{Colouring, FrameKind, Ink, Progress, Scene, TilingScene, View};
-use crate::text::{Phrase, Word};
+use crate::text::Phrase;
 use crate::tiling::{Cell, Order, Quadrant, SubBoard, Tiling, Tromino};
 
 const MOST_QUESTIONS: usize = 10;
@@ -175,10 +175,12 @@ impl Quiz {
     /// The question, or what stands in its place.
     pub fn prompt(&self) -> Phrase {
         match self.phase {
-            Phase::Running { .. } => Phrase::Word(Word::QuizRunning),
-            Phase::Over => Phrase::QuizOver(self.score(), self.question_count()),
-            _ if self.question().asks_facing() => Phrase::AskFacing(self.question().next.number()),
-            _ => Phrase::AskSubBoard(self.question().next.number() - 1),
+            Phase::Running { .. } => Phrase::QuizRunning,
+            Phase::Over => Phrase::QuizOver { right: self.score(), count: self.question_count() },
+            _ if self.question().asks_facing() => {
+                Phrase::AskFacing { number: self.question().next.number() }
+            }
+            _ => Phrase::AskSubBoard { number: self.question().next.number() - 1 },
         }
     }
 
@@ -187,25 +189,26 @@ impl Quiz {
         let Phase::Answered { chosen } = self.phase else { return Vec::new() };
         let (question, choice) = (self.question(), self.question().choices[chosen]);
         let (next, is_right) = (question.next, question.is_right(choice));
-        let hole_side = quadrant_word(next.tromino().orientation());
+        let hole_side = quadrant_term(next.tromino().orientation());
         let place = Quadrant::of(next.origin(), next.level() + 1);
         let reason = match choice {
-            Choice::Facing(_) => Phrase::WhyFacing(notation.cell(next.hole()), hole_side),
-            Choice::SubBoard(_) if place == Quadrant::TopLeft => Phrase::Word(Word::WhyDeeper),
-            Choice::SubBoard(_) => {
-                Phrase::WhyOnward(Notation::size(next.level() + 1), quadrant_word(place))
+            Choice::Facing(_) => {
+                Phrase::WhyFacing { hole: notation.cell(next.hole()), quadrant: hole_side }
             }
+            Choice::SubBoard(_) if place == Quadrant::TopLeft => Phrase::WhyDeeper,
+            Choice::SubBoard(_) => Phrase::WhyOnward {
+                size: Notation::size(next.level() + 1),
+                quadrant: quadrant_term(place),
+            },
         };
         let mistake = match choice {
-            Choice::Facing(_) if next.level() == 1 => Phrase::Word(Word::YoursCoversHole),
-            Choice::Facing(lacking) => Phrase::YoursLeaves(hole_side, quadrant_word(lacking)),
-            Choice::SubBoard(sub) => Phrase::YoursComesAt(sub.number()),
+            Choice::Facing(_) if next.level() == 1 => Phrase::YoursCoversHole,
+            Choice::Facing(lacking) => {
+                Phrase::YoursLeaves { twice: hole_side, never: quadrant_term(lacking) }
+            }
+            Choice::SubBoard(sub) => Phrase::YoursComesAt { step: sub.number() },
         };
-        if is_right {
-            vec![Phrase::Word(Word::Right), reason]
-        } else {
-            vec![Phrase::Word(Word::Wrong), reason, mistake]
-        }
+        if is_right { vec![Phrase::Right, reason] } else { vec![Phrase::Wrong, reason, mistake] }
     }
 
     pub fn scene(&self, detail: u32, colouring: Colouring) -> Scene {

@@ -54,7 +54,7 @@ fn level_order_keeps_the_tromino_and_jumps_by_levels() {
         let app = after("--order level --step 3", key);
         assert_eq!(
             (app.explorer.replay.order(), app.notice),
-            (Order::Depth, Some(Phrase::Word(Word::BackInDepthOrder)))
+            (Order::Depth, Some(Phrase::BackInDepthOrder))
         );
     }
 }
@@ -64,10 +64,11 @@ fn lines_step_both_ways_at_any_size_and_survive_a_move() {
     let arguments = "-k 63 --step 99999999999999999999999999999999999";
     let there_and_back = after(arguments, &("s".repeat(200) + &"S".repeat(200)));
     assert_eq!(there_and_back.explorer.replay.line(), after(arguments, "").explorer.replay.place());
-    let line = |keys| after("--defect 3,4", keys).explorer.replay.line().map(|place| place.line());
+    let line =
+        |keys| after("--defect 3,4", keys).explorer.replay.line().map(|place| place.statement());
     assert!(matches!(
         (line("ss"), line("ssh"), line("ss\x1b")),
-        (Some(Line::Mark(_)), Some(Line::TestHole(_)), None)
+        (Some(Statement::Mark(_)), Some(Statement::TestHole(_)), None)
     ));
 }
 

@@ -29,7 +29,7 @@ fn every_action_has_a_key_that_a_tape_can_send() {
 fn the_documented_list_is_the_table() {
     let mut expected = String::new();
     for sections in keymap::TABLE.chunk_by(|a, b| a.title == b.title) {
-        let english = |word| crate::text::Language::English.word(word);
+        let english = |word| crate::text::Language::English.term(word);
         expected +=
             &format!("\n## {}\n\n| keys | action |\n|---|---|\n", english(sections[0].title));
         for binding in sections.iter().flat_map(|section| section.bindings) {

@@ -11,7 +11,7 @@ use super::*;
 use crate::cli::Headless;
 use crate::layout::{Painter, Placement};
 use crate::scene::{Ink, Scene};
-use crate::tiling::{Cell, Line, Order};
+use crate::tiling::{Cell, Order, Statement};
 
 /// The app at 80×24 after `keys`.
 pub fn after(arguments: &str, keys: &str) -> App {

@@ -10,8 +10,8 @@ fn questions(arguments: &str) -> Vec<String> {
     let mut asked = Vec::new();
     for _ in 0..quiz(&app).question_count() {
         asked.push(match quiz(&app).prompt() {
-            Phrase::AskFacing(number) => format!("{number} facing"),
-            Phrase::AskSubBoard(number) => {
+            Phrase::AskFacing { number } => format!("{number} facing"),
+            Phrase::AskSubBoard { number } => {
                 format!("{number} {}", quiz(&app).choices().unwrap().map(sub_board).join(" "))
             }
             other => panic!("{other:?} is no question"),

@@ -54,7 +54,8 @@ fn the_quiz_scores_by_the_recursion_and_gives_nothing_away() {
             wait(&mut app, 5000);
             let (choices, scene) =
                 (quiz(&app).choices().unwrap(), quiz(&app).scene(4, Colouring::Level));
-            let (Phrase::AskFacing(shown) | Phrase::AskSubBoard(shown)) = quiz(&app).prompt()
+            let (Phrase::AskFacing { number: shown } | Phrase::AskSubBoard { number: shown }) =
+                quiz(&app).prompt()
             else {
                 panic!("no question")
             };
@@ -77,7 +78,7 @@ fn the_quiz_scores_by_the_recursion_and_gives_nothing_away() {
             let chosen = choices.iter().position(|choice| is_right(choice) == (asked > 0)).unwrap();
             press(&mut app, &format!("{}n", chosen + 1));
         }
-        assert_eq!(quiz(&app).prompt(), Phrase::QuizOver(total - 1, total));
+        assert_eq!(quiz(&app).prompt(), Phrase::QuizOver { right: total - 1, count: total });
     }
 }
 
@@ -87,25 +88,25 @@ fn pieces_are_placed_removed_undone_and_redone() {
         [" ", "  ", " x", " u", " uU", " xu", " +u"].map(|keys| puzzle("", keys).placed()),
         [1, 1, 0, 0, 1, 1, 1]
     );
-    assert_eq!(puzzle("--defect 0,0", "").status(), Phrase::Completions(30_355));
-    assert_eq!(puzzle("-k 1 --defect 0,0", "rr ").status(), Phrase::Word(Word::Won));
+    assert_eq!(puzzle("--defect 0,0", "").status(), Phrase::Completions { ways: 30_355 });
+    assert_eq!(puzzle("-k 1 --defect 0,0", "rr ").status(), Phrase::Won);
 }
 
 #[test]
 fn a_dead_end_is_told_at_once_and_the_hint_finds_its_cause() {
     // The second piece walls in the top-left cell.
     let keys = "jjjjj kkkkkrr llll ";
-    assert!(matches!(puzzle("-k 4", keys).status(), Phrase::Stuck(..)));
+    assert!(matches!(puzzle("-k 4", keys).status(), Phrase::Stuck { .. }));
     assert_eq!(puzzle("-k 4", &format!("{keys}f")).placed(), 3);
     let mended = puzzle("-k 4", &format!("{keys}ix"));
-    assert_eq!((mended.placed(), mended.status()), (2, Phrase::Word(Word::Completable)));
+    assert_eq!((mended.placed(), mended.status()), (2, Phrase::Completable));
 }
 
 #[test]
 fn hints_and_the_finish_fit_a_tiling_that_is_not_the_recursions() {
     for ending in ["f".to_owned(), "i ".repeat(20)] {
         let finished = puzzle("", &format!("R {ending}"));
-        assert_eq!((finished.placed(), finished.status()), (21, Phrase::Word(Word::Won)));
+        assert_eq!((finished.placed(), finished.status()), (21, Phrase::Won));
         assert!(finished.scene().square((0, 0)).joins(finished.scene().square((1, 1))));
     }
 }

@@ -102,13 +102,13 @@ fn lines_run_as_in_the_textbook_program_in_both_directions() {
                 .collect();
         assert_eq!(places.len(), run.trace.len());
         for (index, (place, moment)) in places.iter().zip(&run.trace).enumerate() {
-            let line = match place.line() {
-                Line::TestSize => "size",
-                Line::TakeNumber => "number",
-                Line::TestHole(_) => "hole",
-                Line::Mark(_) => "mark",
-                Line::Recurse(_) => "recurse",
-                Line::Return => "return",
+            let line = match place.statement() {
+                Statement::TestSize => "size",
+                Statement::TakeNumber => "number",
+                Statement::TestHole(_) => "hole",
+                Statement::Mark(_) => "mark",
+                Statement::Recurse(_) => "recurse",
+                Statement::Return => "return",
             };
             assert_eq!((line, call(&place.sub())), (moment.line, moment.call));
             assert_eq!((place.counter(), place.calls()), (moment.counter, moment.calls));

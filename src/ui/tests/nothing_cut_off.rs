@@ -43,7 +43,7 @@ fn in_the_explorer() {
 fn at_the_prompt() {
     for language in LANGUAGES {
         let mut app = after(&format!("-k 63 {language}"), ":");
-        assert_whole(&screen(&app), app.settings.language.word(text::Word::PromptUsage));
+        assert_whole(&screen(&app), &app.settings.language.say(&Phrase::PromptUsage));
         press(&mut app, &format!("step {}\r", "9".repeat(90)));
         assert_whole(&screen(&app), &app.explorer.tiling().tromino_count().to_string());
     }
@@ -60,7 +60,7 @@ fn in_the_help_and_the_footer() {
             let (context, words) = (app.context(), app.settings.language);
             assert_whole(
                 screen(&app).lines().last().unwrap(),
-                &format!("q {}", words.word(text::Word::HintQuit)),
+                &format!("q {}", words.term(text::Term::HintQuit)),
             );
             let mut pages = String::new();
             for key in "?nnn".chars() {
@@ -69,7 +69,7 @@ fn in_the_help_and_the_footer() {
             }
             for (_, binding) in context.bindings() {
                 let is_listed = |line: &str| {
-                    line.contains(&binding.key_names()) && line.contains(words.word(binding.help))
+                    line.contains(&binding.key_names()) && line.contains(words.term(binding.help))
                 };
                 assert!(pages.lines().any(is_listed), "{binding:?} is not in:\n{pages}");
             }
@@ -86,7 +86,7 @@ fn in_the_lesson() {
                 panic!("not in the lesson")
             };
             let pane = text_pane(&app, |bands| bands.body);
-            assert_whole(&pane, words.word(lesson.text()));
+            assert_whole(&pane, &words.say(&lesson.text()));
             assert_whole(
                 &screen(&app),
                 &lesson
