@@ -6,7 +6,7 @@ use crate::formats::tests::{printed, whole};
 use crate::formats::{Format, Printout, read};
 use crate::notation::Base;
 use crate::tiling::Numbering;
-use crate::tiling::tests::reference::Run;
+use crate::tiling::tests::reference::Textbook;
 use crate::tiling::tests::{any_tiling, seeded};
 
 /// Rows may be parted by `/`.
@@ -142,7 +142,7 @@ fn each_kind_of_fault_is_placed() {
 #[test]
 fn a_wrong_hole_is_traced_to_the_call_that_received_it() {
     // The 2×2 at (6, 4) is told that its hole is top-left, where the truth is top-right.
-    let mut board = Run::new(3, 1, 1).calls;
+    let mut board = Textbook::new(3, 1, 1).calls;
     let call = board[6][4];
     (board[6][4], board[6][5]) = (0, call);
     let verdict = judge(&spelled(&board));
@@ -203,7 +203,7 @@ proptest! {
 
     #[test]
     fn every_changed_cell_of_a_tromino_is_caught(tiling in any_tiling(1..=4), row: usize, col: usize, label in 0..90u128, nearby: bool) {
-        let mut board = Run::new(tiling.k(), tiling.defect().row, tiling.defect().col).tiles;
+        let mut board = Textbook::new(tiling.k(), tiling.defect().row, tiling.defect().col).tiles;
         let (row, col) = (row % board.len(), col % board.len());
         let label = if nearby { board[row][col ^ 1] } else { label };
         if ![0, label].contains(&board[row][col]) {

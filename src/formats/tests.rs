@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::notation::Base;
-use crate::tiling::tests::reference::Run;
+use crate::tiling::tests::reference::Textbook;
 use crate::tiling::tests::{any_tiling, seeded};
 use crate::tiling::{Cell, Numbering, Order, Tiling, Window};
 
@@ -80,7 +80,7 @@ fn each_format_is_written_as_documented() {
 fn grids_are_the_textbook_programs_at_every_width_of_number() {
     for k in 0..=9 {
         let tiling = Tiling::clamped(k, Cell::new(77 % (1 << k), 300 % (1 << k)));
-        let run = Run::new(k, tiling.defect().row, tiling.defect().col);
+        let run = Textbook::new(k, tiling.defect().row, tiling.defect().col);
         for (numbering, board) in
             Numbering::ALL.into_iter().zip([&run.tiles, &run.calls, &run.rows()])
         {
@@ -176,7 +176,7 @@ fn other_encodings_are_read() {
 
 #[test]
 fn numbers_and_letters_that_touch_are_split_by_width() {
-    let board = Run::new(5, 6, 19).tiles;
+    let board = Textbook::new(5, 6, 19).tiles;
     let plain = aligned(&board, |value| value.to_string(), " ");
     let (right, left) = (
         aligned(&board, |value| format!("{value:>3}"), ""),
@@ -204,7 +204,7 @@ fn what_is_ambiguous_names_its_line_and_cause() {
         (format!("before:\n{BOARD}after:\n{BOARD}"), "one board at line 2 and another at line 7"),
         ("[[1, 1],\n [1]]".to_owned(), "line 2: row 2 has 1 values"),
         (format!("{BOARD}\n{BOARD}"), "one board at line 1 and another at line 6"),
-        (aligned(&Run::new(3, 0, 0).tiles, |value| value.to_string(), ""), "run together"),
+        (aligned(&Textbook::new(3, 0, 0).tiles, |value| value.to_string(), ""), "run together"),
         ("Process finished with exit code 0\n".to_owned(), "no board"),
         (
             "    b = [[0] * n for _ in range(n)]\nNameError: name 'n' is not defined\n".to_owned(),

@@ -21,89 +21,107 @@ pub enum Statement {
     Return,
 }
 
-/// The moment just after `line` of the call `sub`; for a call, the moment it is made.
+/// The moment just after `statement` has run in the call `sub`. For a recursive call, it is the
+/// moment at which the call is made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
     sub: SubBoard,
-    line: Statement,
+    statement: Statement,
 }
 
 impl Place {
     /// The first line of the whole run.
     pub fn start(tiling: &Tiling) -> Self {
-        Self { sub: tiling.whole(), line: Statement::TestSize }
+        Self::start_of(tiling.whole())
     }
 
     /// The line at which `sub` takes its number.
     pub fn numbering(sub: SubBoard) -> Self {
-        Self { sub, line: Statement::TakeNumber }
+        Self { sub, statement: Statement::TakeNumber }
     }
 
+    /// The first line of the call `sub`.
+    fn start_of(sub: SubBoard) -> Self {
+        Self { sub, statement: Statement::TestSize }
+    }
+
+    /// The last line of the call `sub`. A call on a 1×1 gets no further than testing its size.
     fn end_of(sub: SubBoard) -> Self {
-        Self { sub, line: if sub.level() == 0 { Statement::TestSize } else { Statement::Return } }
+        let statement = if sub.level() == 0 { Statement::TestSize } else { Statement::Return };
+        Self { sub, statement }
     }
 
+    /// Another line of the same call.
+    fn at(&self, statement: Statement) -> Self {
+        Self { sub: self.sub, statement }
+    }
+
+    /// The call that is running.
     pub fn sub(&self) -> SubBoard {
         self.sub
     }
 
+    /// The line that has just run.
     pub fn statement(&self) -> Statement {
-        self.line
+        self.statement
     }
 
     /// The next line to run, if any is left.
     pub fn next(&self, tiling: &Tiling) -> Option<Self> {
-        let line = match self.line {
-            Statement::TestSize if self.sub.level() > 0 => Statement::TakeNumber,
-            Statement::TakeNumber => Statement::TestHole(Quadrant::TopLeft),
-            Statement::TestHole(quadrant) if !self.has_hole(quadrant) => Statement::Mark(quadrant),
+        let next = match self.statement {
+            Statement::TestSize if self.sub.level() > 0 => self.at(Statement::TakeNumber),
+            Statement::TakeNumber => self.at(Statement::TestHole(Quadrant::TopLeft)),
+            Statement::TestHole(quadrant) if !self.has_hole(quadrant) => {
+                self.at(Statement::Mark(quadrant))
+            }
             Statement::TestHole(quadrant) | Statement::Mark(quadrant) => {
-                Statement::Recurse(quadrant)
+                self.at(Statement::Recurse(quadrant))
             }
-            Statement::Recurse(quadrant) => {
-                return Some(Self { sub: self.sub.child(quadrant), line: Statement::TestSize });
-            }
+            Statement::Recurse(quadrant) => Self::start_of(self.sub.child(quadrant)),
+            // This call is over, so its caller goes on with the next quadrant.
             Statement::TestSize | Statement::Return => {
-                let (sub, done) = self.caller(tiling)?;
-                let line = Quadrant::ALL
-                    .get(done as usize + 1)
-                    .map_or(Statement::Return, |&next| Statement::TestHole(next));
-                return Some(Self { sub, line });
+                let caller = tiling.parent(&self.sub)?;
+                let statement = match self.quadrant_in(&caller).next() {
+                    Some(quadrant) => Statement::TestHole(quadrant),
+                    None => Statement::Return,
+                };
+                Self { sub: caller, statement }
             }
         };
-        Some(Self { line, ..*self })
+        Some(next)
     }
 
     /// The line that ran before this one, if any did.
     pub fn previous(&self, tiling: &Tiling) -> Option<Self> {
-        let line = match self.line {
+        let previous = match self.statement {
             Statement::TestSize => {
-                let (sub, quadrant) = self.caller(tiling)?;
-                return Some(Self { sub, line: Statement::Recurse(quadrant) });
+                let caller = tiling.parent(&self.sub)?;
+                Self { sub: caller, statement: Statement::Recurse(self.quadrant_in(&caller)) }
             }
-            Statement::TakeNumber => Statement::TestSize,
-            Statement::TestHole(Quadrant::TopLeft) => Statement::TakeNumber,
-            Statement::TestHole(quadrant) => {
-                return Some(Self::end_of(self.sub.child(Quadrant::ALL[quadrant as usize - 1])));
+            Statement::TakeNumber => self.at(Statement::TestSize),
+            Statement::TestHole(quadrant) => match quadrant.previous() {
+                Some(finished) => Self::end_of(self.sub.child(finished)),
+                None => self.at(Statement::TakeNumber),
+            },
+            Statement::Recurse(quadrant) if !self.has_hole(quadrant) => {
+                self.at(Statement::Mark(quadrant))
             }
-            Statement::Recurse(quadrant) if !self.has_hole(quadrant) => Statement::Mark(quadrant),
             Statement::Mark(quadrant) | Statement::Recurse(quadrant) => {
-                Statement::TestHole(quadrant)
+                self.at(Statement::TestHole(quadrant))
             }
-            Statement::Return => return Some(Self::end_of(self.sub.child(Quadrant::BottomRight))),
+            Statement::Return => Self::end_of(self.sub.child(Quadrant::BottomRight)),
         };
-        Some(Self { line, ..*self })
+        Some(previous)
     }
 
     /// The same call and line on a board of the same size with another defect.
     pub fn moved_to(&self, tiling: &Tiling) -> Self {
-        let moved = Self {
-            sub: tiling.whole().descendant(self.sub.origin(), self.sub.level()),
-            line: self.line,
-        };
-        match self.line {
+        let sub = tiling.whole().descendant(self.sub.origin(), self.sub.level());
+        let moved = Self { sub, statement: self.statement };
+        match self.statement {
+            // The quadrant with the hole is never marked, so that line does not run on this board.
             Statement::Mark(quadrant) if moved.has_hole(quadrant) => {
-                Self { line: Statement::TestHole(quadrant), ..moved }
+                moved.at(Statement::TestHole(quadrant))
             }
             _ => moved,
         }
@@ -111,47 +129,55 @@ impl Place {
 
     /// The global counter: how many numbers have been taken.
     pub fn counter(&self) -> u128 {
-        match self.line {
-            Statement::TestSize => self.sub.number() - 1,
+        let taken_before = |sub: SubBoard| sub.number() - 1;
+        match self.statement {
+            Statement::TestSize => taken_before(self.sub),
             Statement::TakeNumber => self.sub.number(),
-            Statement::TestHole(q) | Statement::Mark(q) | Statement::Recurse(q) => {
-                self.sub.child(q).number() - 1
-            }
-            Statement::Return => self.sub.number() - 1 + trominoes_in(self.sub.level()),
+            Statement::TestHole(quadrant)
+            | Statement::Mark(quadrant)
+            | Statement::Recurse(quadrant) => taken_before(self.sub.child(quadrant)),
+            Statement::Return => taken_before(self.sub) + trominoes_in(self.sub.level()),
         }
     }
 
     /// How many calls have begun.
     pub fn calls(&self) -> u128 {
-        match self.line {
+        let begun_before = |sub: SubBoard| sub.call_number() - 1;
+        match self.statement {
             Statement::TestSize | Statement::TakeNumber => self.sub.call_number(),
-            Statement::TestHole(q) | Statement::Mark(q) | Statement::Recurse(q) => {
-                self.sub.child(q).call_number() - 1
-            }
-            Statement::Return => self.sub.call_number() - 1 + trominoes_in(self.sub.level() + 1),
+            Statement::TestHole(quadrant)
+            | Statement::Mark(quadrant)
+            | Statement::Recurse(quadrant) => begun_before(self.sub.child(quadrant)),
+            // With those on 1×1 sub-boards, its calls are as many as the trominoes a level up.
+            Statement::Return => begun_before(self.sub) + trominoes_in(self.sub.level() + 1),
         }
     }
 
     /// Whether the call `sub` has got past marking the inner corner of `quadrant`.
     pub fn has_marked(&self, sub: &SubBoard, quadrant: Quadrant) -> bool {
-        // A corner is marked just before the call on its quadrant.
-        let call_is_due = matches!(self.line, Statement::Mark(_) | Statement::Recurse(_));
-        sub.child(quadrant).call_number() <= self.calls() + u128::from(call_is_due)
+        // A corner is marked just before the call on its quadrant, so it is marked once that call
+        // has begun or is about to.
+        let call_is_due = matches!(self.statement, Statement::Mark(_) | Statement::Recurse(_));
+        let calls_begun_or_due = self.calls() + u128::from(call_is_due);
+        sub.child(quadrant).call_number() <= calls_begun_or_due
     }
 
     /// The calls on the stack that have taken their `t`, the outermost first.
     pub fn numbered_calls(&self, tiling: &Tiling) -> Vec<SubBoard> {
         let mut stack = tiling.stack_of(&self.sub);
-        stack.truncate(stack.len() - usize::from(self.line == Statement::TestSize));
+        if self.statement == Statement::TestSize {
+            stack.pop();
+        }
         stack
     }
 
+    /// Whether the running call has its hole in `quadrant`.
     pub fn has_hole(&self, quadrant: Quadrant) -> bool {
         self.sub.tromino().orientation() == quadrant
     }
 
-    fn caller(&self, tiling: &Tiling) -> Option<(SubBoard, Quadrant)> {
-        let caller = tiling.parent(&self.sub)?;
-        Some((caller, Quadrant::of(self.sub.origin(), caller.level())))
+    /// Which quadrant of `caller` the running call covers.
+    fn quadrant_in(&self, caller: &SubBoard) -> Quadrant {
+        Quadrant::of(self.sub.origin(), caller.level())
     }
 }

@@ -22,13 +22,14 @@ impl Cell {
 
     /// The top-left cell of the sub-board of `level` that holds this cell.
     pub(crate) const fn aligned(self, level: u32) -> Self {
-        Self::new(self.row >> level << level, self.col >> level << level)
+        let block = self.block(level);
+        Self::new(block.row << level, block.col << level)
     }
 
-    /// The cell `distance` away, towards `quadrant` of a square that starts here.
+    /// The top-left cell of `quadrant`, in a square that starts at this cell and whose quadrants
+    /// are `distance` cells wide.
     pub(crate) const fn towards(self, quadrant: Quadrant, distance: u64) -> Self {
-        let index = quadrant as u64;
-        Self::new(self.row + index / 2 * distance, self.col + index % 2 * distance)
+        Self::new(self.row + quadrant.row() * distance, self.col + quadrant.col() * distance)
     }
 }
 
@@ -51,14 +52,57 @@ impl Quadrant {
 
     /// Where `cell` lies in the sub-board of `level` (1 or more) that holds it.
     pub(crate) const fn of(cell: Cell, level: u32) -> Self {
-        let half = cell.block(level - 1);
-        Self::ALL[(half.row % 2 * 2 + half.col % 2) as usize]
+        // Blocks of a quadrant's size alternate between top and bottom, and between left and right.
+        let block = cell.block(level - 1);
+        Self::at(block.row % 2, block.col % 2)
     }
 
+    /// The quadrant in `row` and `col` of the 2×2 that the four make. Each is 0 or 1.
+    pub(crate) const fn at(row: u64, col: u64) -> Self {
+        Self::ALL[(2 * row + col) as usize]
+    }
+
+    /// How many quadrants the recursion visits before this one: its place in [`Self::ALL`].
+    const fn index(self) -> usize {
+        self as usize
+    }
+
+    /// The same count as a `u128`, for arithmetic on tromino numbers.
+    pub(super) const fn visited_before(self) -> u128 {
+        self.index() as u128
+    }
+
+    /// 0 for the two at the top, and 1 for the two at the bottom.
+    pub(crate) const fn row(self) -> u64 {
+        self.index() as u64 / 2
+    }
+
+    /// 0 for the two on the left, and 1 for the two on the right.
+    pub(crate) const fn col(self) -> u64 {
+        self.index() as u64 % 2
+    }
+
+    /// The quadrant that the recursion visits after this one, if there is one.
+    pub(super) fn next(self) -> Option<Self> {
+        Self::ALL.get(self.index() + 1).copied()
+    }
+
+    /// The quadrant that the recursion visits before this one, if there is one.
+    pub(super) fn previous(self) -> Option<Self> {
+        self.index().checked_sub(1).map(|index| Self::ALL[index])
+    }
+
+    /// The quadrant diagonally across from this one.
     pub(crate) const fn opposite(self) -> Self {
-        Self::ALL[3 - self as usize]
+        match self {
+            Self::TopLeft => Self::BottomRight,
+            Self::TopRight => Self::BottomLeft,
+            Self::BottomLeft => Self::TopRight,
+            Self::BottomRight => Self::TopLeft,
+        }
     }
 
+    /// Where a quarter turn clockwise takes this quadrant.
     pub(crate) const fn clockwise(self) -> Self {
         match self {
             Self::TopLeft => Self::TopRight,
@@ -88,6 +132,7 @@ pub(crate) struct BoardSize {
 }
 
 impl BoardSize {
+    /// The size of a board that is `side` cells each way.
     pub const fn square(side: u64) -> Self {
         Self { rows: side, cols: side }
     }
@@ -95,6 +140,21 @@ impl BoardSize {
     /// The k of a square whose side is 2^k, and `None` for any other board.
     pub fn k(self) -> Option<u32> {
         (self.rows == self.cols && self.rows.is_power_of_two()).then(|| self.rows.ilog2())
+    }
+
+    /// How many cells the board has. Only a board small enough to be stored may ask.
+    pub const fn cell_count(self) -> usize {
+        self.rows as usize * self.cols as usize
+    }
+
+    /// How many cells come before `cell` in reading order, which is how stored boards keep them.
+    pub const fn index_of(self, cell: Cell) -> usize {
+        cell.row as usize * self.cols as usize + cell.col as usize
+    }
+
+    /// Whether `cell` is on the board.
+    pub const fn contains(self, cell: Cell) -> bool {
+        cell.row < self.rows && cell.col < self.cols
     }
 
     /// The whole board, as a window.
@@ -115,10 +175,12 @@ pub struct Window {
 }
 
 impl Window {
+    /// The square of `side` cells each way whose top-left cell is `origin`.
     pub(crate) const fn square(origin: Cell, side: u64) -> Self {
         Self { origin, height: side, width: side }
     }
 
+    /// Its rows and columns, without its place.
     pub(crate) const fn size(self) -> BoardSize {
         BoardSize { rows: self.height, cols: self.width }
     }
@@ -128,13 +190,10 @@ impl Window {
         self.meets(Self::square(cell, 1))
     }
 
+    /// Whether the two windows have a cell in common.
     pub(crate) fn meets(self, other: Self) -> bool {
-        // Differences, because a start plus a length may overflow.
-        let overlap = |a: u64, a_length: u64, b: u64, b_length: u64| {
-            if a <= b { b - a < a_length && b_length > 0 } else { a - b < b_length && a_length > 0 }
-        };
-        overlap(self.origin.row, self.height, other.origin.row, other.height)
-            && overlap(self.origin.col, self.width, other.origin.col, other.width)
+        spans_overlap(self.origin.row, self.height, other.origin.row, other.height)
+            && spans_overlap(self.origin.col, self.width, other.origin.col, other.width)
     }
 
     /// Every cell, in reading order.
@@ -145,10 +204,23 @@ impl Window {
     }
 }
 
+/// Whether two spans of rows, or of columns, have one in common.
+#[inline]
+fn spans_overlap(start: u64, length: u64, other_start: u64, other_length: u64) -> bool {
+    // This compares the distance between the starts, because a start plus a length may overflow.
+    if start <= other_start {
+        other_start - start < length && other_length > 0
+    } else {
+        start - other_start < other_length && length > 0
+    }
+}
+
 /// An L of three cells: a 2×2 block that lacks one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Tromino {
+    /// The top-left cell of the 2×2 block.
     pub(crate) block: Cell,
+    /// The cell of the block that the L lacks.
     pub(crate) orientation: Quadrant,
 }
 
@@ -171,7 +243,9 @@ impl Tromino {
     /// The L made of `cells`, if they make one.
     pub(crate) fn from_cells(mut cells: [Cell; 3]) -> Option<Self> {
         cells.sort_unstable();
-        let block = Cell::new(cells[0].row, cells.iter().map(|cell| cell.col).min()?);
+        let top = cells[0].row;
+        let left = cells.iter().map(|cell| cell.col).min()?;
+        let block = Cell::new(top, left);
         Quadrant::ALL
             .into_iter()
             .map(|orientation| Self { block, orientation })

@@ -67,7 +67,10 @@ impl Tiling {
             return Err(Error::TooLarge);
         }
         let tiling = Self { k, defect };
-        tiling.window().contains(defect).then_some(tiling).ok_or(Error::DefectOffBoard)
+        if !tiling.window().contains(defect) {
+            return Err(Error::DefectOffBoard);
+        }
+        Ok(tiling)
     }
 
     /// The valid board nearest to the one asked for.
@@ -102,7 +105,7 @@ impl Tiling {
         if !self.window().contains(cell) {
             return None;
         }
-        // The cell stays a hole from the call below the one that covers it.
+        // Once a call has covered the cell, it is the hole of every call below that holds it.
         self.whole().path_to(cell).take_while(|sub| sub.hole() != cell).last()
     }
 
@@ -111,23 +114,36 @@ impl Tiling {
         if step == 0 || step > self.tromino_count() {
             return None;
         }
-        let mut sub = self.whole();
         match order {
-            Order::Depth => {
-                while sub.number() != step {
-                    let (rest, each) = (step - sub.number(), trominoes_in(sub.level() - 1));
-                    let index = (1..4).filter(|&passed| rest > passed * each).count();
-                    sub = sub.child(Quadrant::ALL[index]);
-                }
-            }
-            Order::Level => {
-                let depth = (0..self.k).rfind(|&depth| trominoes_in(depth) < step)?;
-                // The rank within a level, in base 4, spells the path.
-                let rank = step - trominoes_in(depth) - 1;
-                for digit in (0..depth).rev() {
-                    sub = sub.child(Quadrant::ALL[(rank >> (2 * digit)) as usize % 4]);
-                }
-            }
+            Order::Depth => Some(self.with_number(step)),
+            Order::Level => self.at_level_step(step),
+        }
+    }
+
+    /// The sub-board whose tromino has `number`, which must be one of this board's.
+    fn with_number(&self, number: u128) -> SubBoard {
+        let mut sub = self.whole();
+        while sub.number() != number {
+            // The numbers after a call's own go to its quadrants, in four equal shares. Counting
+            // the shares that are used up is quicker than a 128-bit division.
+            let beyond_own = number - sub.number();
+            let share = trominoes_in(sub.level() - 1);
+            let shares_used_up = (1..4).filter(|&shares| beyond_own > shares * share).count();
+            sub = sub.child(Quadrant::ALL[shares_used_up]);
+        }
+        sub
+    }
+
+    /// The sub-board whose tromino is placed at `step` in level order.
+    fn at_level_step(&self, step: u128) -> Option<SubBoard> {
+        // The sub-boards above a depth take the first `trominoes_in(depth)` steps.
+        let depth = (0..self.k).rfind(|&depth| trominoes_in(depth) < step)?;
+        let rank = step - trominoes_in(depth) - 1;
+        // Written in base 4, the rank has a digit for each quadrant on the way down.
+        let mut sub = self.whole();
+        for position in (0..depth).rev() {
+            let digit = (rank >> (2 * position)) % 4;
+            sub = sub.child(Quadrant::ALL[digit as usize]);
         }
         Some(sub)
     }
@@ -147,31 +163,39 @@ impl Tiling {
 
     /// Every sub-board that has a tromino, by step.
     pub(crate) fn in_order(&self, order: Order) -> impl Iterator<Item = SubBoard> + use<> {
-        // Level order takes a walk for each level; together they cost a third more than one.
-        let (tiling, top) = (*self, if order == Order::Level { self.k } else { 1 });
-        (1..=top).rev().flat_map(move |level| {
+        // Depth order is one walk, down to level 1. Level order takes a walk down to each level
+        // and keeps only that level; together those walks cost a third more than one.
+        let walks = match order {
+            Order::Depth => 1,
+            Order::Level => self.k,
+        };
+        let tiling = *self;
+        (1..=walks).rev().flat_map(move |level| {
             tiling
                 .sub_boards(tiling.window(), level)
                 .filter(move |sub| order == Order::Depth || sub.level() == level)
         })
     }
 
-    /// The sub-boards of `least_level` and above that meet `window`, in call order.
+    /// The sub-boards of `min_level` and above that meet `window`, in call order.
     pub(crate) fn sub_boards(
         &self,
         window: Window,
-        least_level: u32,
+        min_level: u32,
     ) -> impl Iterator<Item = SubBoard> + use<> {
+        // At most three quadrants wait at each level, besides the one that is visited next.
         let mut pending = Vec::with_capacity(3 * self.k as usize + 1);
-        if self.k >= least_level && window.meets(self.window()) {
+        if self.k >= min_level && window.meets(self.window()) {
             pending.push(self.whole());
         }
         std::iter::from_fn(move || {
             let sub = pending.pop()?;
-            if sub.level() > least_level {
+            if sub.level() > min_level {
                 let half = sub.side() / 2;
+                // They go on the stack in reverse, so that they come off it in call order.
                 for quadrant in Quadrant::ALL.into_iter().rev() {
-                    if window.meets(Window::square(sub.origin().towards(quadrant, half), half)) {
+                    let area = Window::square(sub.origin().towards(quadrant, half), half);
+                    if window.meets(area) {
                         pending.push(sub.child(quadrant));
                     }
                 }
@@ -180,22 +204,27 @@ impl Tiling {
         })
     }
 
+    /// The outermost call, on the whole board.
     pub(crate) const fn whole(&self) -> SubBoard {
         SubBoard::whole(self.k, self.defect)
     }
 
+    /// The board's rows and columns.
     pub(crate) const fn size(&self) -> BoardSize {
         self.window().size()
     }
 
+    /// All the cells of the board.
     pub(crate) const fn window(&self) -> Window {
         self.whole().window()
     }
 
+    /// The calls that lead to `sub`, from the whole board down to `sub` itself.
     pub(crate) fn stack_of(&self, sub: &SubBoard) -> Vec<SubBoard> {
         self.whole().path_to(sub.origin()).take(sub.depth() as usize + 1).collect()
     }
 
+    /// The call that makes the call `sub`; `None` for the whole board.
     pub(crate) fn parent(&self, sub: &SubBoard) -> Option<SubBoard> {
         (sub.depth() > 0).then(|| self.whole().descendant(sub.origin(), sub.level() + 1))
     }

@@ -15,6 +15,7 @@ pub enum Numbering {
 }
 
 impl Numbering {
+    /// Every numbering, the most common first.
     pub const ALL: [Self; 3] = [Self::Tiles, Self::Calls, Self::Rows];
 
     /// The label of the tromino at the centre of `sub`.
@@ -23,15 +24,28 @@ impl Numbering {
         match self {
             Self::Tiles => sub.number(),
             Self::Calls => sub.call_number(),
-            Self::Rows => {
-                // A tromino first appears in the upper row of its block, and all that start in one
-                // row have one level. So count the rows above, level by level, then go along.
-                let (k, block) = (sub.depth() + sub.level(), sub.tromino().block);
-                let starts_above = |level: u32| {
-                    u128::from((block.row + (1 << (level - 1))) >> level) << (k - level)
-                };
-                (1..=k).map(starts_above).sum::<u128>() + u128::from(block.col >> sub.level()) + 1
-            }
+            Self::Rows => number_by_rows(sub),
         }
     }
+}
+
+/// The number of the tromino of `sub`, when trominoes are counted as they appear row by row.
+///
+/// A tromino first appears in the upper row of its block, and all that start in one row have one
+/// level. So the earlier ones are those that start in the rows above, and those of its own level
+/// to its left.
+#[inline]
+fn number_by_rows(sub: &SubBoard) -> u128 {
+    let k = sub.depth() + sub.level();
+    let block = sub.tromino().block;
+    let starting_above = |level: u32| {
+        // The trominoes of a level start just above the middle of each row of its sub-boards.
+        let half_side = 1 << (level - 1);
+        let rows_of_sub_boards = (block.row + half_side) >> level;
+        // Each such row holds 2^(k − level) sub-boards.
+        u128::from(rows_of_sub_boards) << (k - level)
+    };
+    let above: u128 = (1..=k).map(starting_above).sum();
+    let to_the_left = u128::from(block.block(sub.level()).col);
+    above + to_the_left + 1
 }

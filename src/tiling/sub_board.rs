@@ -4,8 +4,15 @@ use super::{Cell, Order, Quadrant, Tromino, Window};
 
 /// How many trominoes a sub-board of `level` holds: (4^level − 1)/3.
 pub(crate) const fn trominoes_in(level: u32) -> u128 {
-    // A third of 4^n − 1 is 0101…01 in binary; shifting avoids a 128-bit division.
-    if level == 0 { 0 } else { (u128::MAX / 3) >> (128 - 2 * level) }
+    // In binary, (4^level − 1)/3 is the pair of digits 01, repeated `level` times. Dropping the
+    // spare pairs from a constant is much quicker than a 128-bit division.
+    const REPEATED_01: u128 = u128::MAX / 3;
+    if level == 0 { 0 } else { REPEATED_01 >> (u128::BITS - 2 * level) }
+}
+
+/// `count` × 4^`exponent`: how many sub-boards `count` of them split into, that many levels down.
+const fn times_power_of_four(count: u128, exponent: u32) -> u128 {
+    count << (2 * exponent)
 }
 
 /// A square with one hole: the arguments of one call of the recursion.
@@ -14,15 +21,16 @@ pub struct SubBoard {
     origin: Cell,
     hole: Cell,
     level: u32,
-    /// Calls above this one on the stack.
+    /// How many calls are above this one on the stack.
     depth: u32,
-    /// Trominoes placed before this call.
+    /// How many trominoes are placed before this call.
     placed_before: u128,
-    /// Sub-boards of the same level that are called before this one.
+    /// How many sub-boards of the same level are called before this one.
     rank: u128,
 }
 
 impl SubBoard {
+    /// The outermost call, on the whole board of side 2^`k`.
     pub(super) const fn whole(k: u32, defect: Cell) -> Self {
         Self {
             origin: Cell::new(0, 0),
@@ -57,8 +65,9 @@ impl SubBoard {
     /// The tromino at its centre.
     pub const fn tromino(&self) -> Tromino {
         // Callers outside the crate never hold a 1×1 sub-board, which has no centre.
+        let to_centre = self.side() / 2 - 1;
         Tromino {
-            block: self.origin.towards(Quadrant::BottomRight, self.side() / 2 - 1),
+            block: Cell::new(self.origin.row + to_centre, self.origin.col + to_centre),
             orientation: Quadrant::of(self.hole, self.level),
         }
     }
@@ -67,18 +76,22 @@ impl SubBoard {
     pub const fn step(&self, order: Order) -> u128 {
         match order {
             Order::Depth => self.number(),
+            // The larger sub-boards come first. They are as many as a board of `depth` levels has.
             Order::Level => trominoes_in(self.depth) + self.rank + 1,
         }
     }
 
+    /// How many cells lie along one edge.
     pub(crate) const fn side(&self) -> u64 {
         1 << self.level
     }
 
+    /// How many calls are above this one on the stack: 0 for the whole board.
     pub(crate) const fn depth(&self) -> u32 {
         self.depth
     }
 
+    /// The cells that it spans.
     pub(crate) const fn window(&self) -> Window {
         Window::square(self.origin, self.side())
     }
@@ -88,15 +101,20 @@ impl SubBoard {
         match order {
             Order::Depth => self.placed_before + trominoes_in(self.level),
             Order::Level => {
-                trominoes_in(self.depth + self.level - 1)
-                    + ((self.rank + 1) << (2 * (self.level - 1)))
+                // Its last tromino is in a 2×2. Those follow all the larger sub-boards, and its own
+                // follow those of the sub-boards of its level that are called before it.
+                let levels_down = self.level - 1;
+                let larger = trominoes_in(self.depth + levels_down);
+                larger + times_power_of_four(self.rank + 1, levels_down)
             }
         }
     }
 
     /// Which call this is, from 1, when the calls on 1×1 sub-boards count too.
     pub(crate) const fn call_number(&self) -> u128 {
-        self.number() + (self.rank << (2 * self.level))
+        // Each earlier sub-board of this level has made one such call for each of its cells.
+        let calls_on_single_cells = times_power_of_four(self.rank, self.level);
+        self.number() + calls_on_single_cells
     }
 
     /// The cell of `quadrant` that touches the centre.
@@ -114,8 +132,8 @@ impl SubBoard {
             hole: if has_hole { self.hole } else { self.inner_corner(quadrant) },
             level,
             depth: self.depth + 1,
-            placed_before: self.number() + quadrant as u128 * trominoes_in(level),
-            rank: self.rank * 4 + quadrant as u128,
+            placed_before: self.number() + quadrant.visited_before() * trominoes_in(level),
+            rank: self.rank * 4 + quadrant.visited_before(),
         }
     }
 

@@ -2,13 +2,15 @@
 
 pub mod reference;
 
+use std::collections::{HashMap, HashSet};
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use reference::{Call, Run};
+use reference::{Arguments, Textbook};
 
-/// Seeded, so that a failure repeats.
+/// Settings for a property test, with a fixed seed so that a failure repeats.
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
@@ -19,27 +21,35 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 }
 
 /// Every board up to `max_k`, with the textbook program's run on it.
-pub fn every_board(max_k: u32) -> impl Iterator<Item = (Tiling, Run)> {
+pub fn every_board(max_k: u32) -> impl Iterator<Item = (Tiling, Textbook)> {
     (0..=max_k).flat_map(|k| {
         let defects = Window::square(Cell::default(), 1 << k).cells();
         defects.map(move |defect| {
-            (Tiling::new(k, defect).unwrap(), Run::new(k, defect.row, defect.col))
+            (Tiling::new(k, defect).unwrap(), Textbook::new(k, defect.row, defect.col))
         })
     })
 }
 
+/// Any board whose k is in the range, with any defect.
 pub fn any_tiling(k: std::ops::RangeInclusive<u32>) -> impl Strategy<Value = Tiling> {
     (k, any::<(u64, u64)>())
         .prop_map(|(k, (row, col))| Tiling::new(k, on_board(k, row, col)).unwrap())
 }
 
+/// Wraps any row and column onto the board of side 2^`k`.
 fn on_board(k: u32, row: u64, col: u64) -> Cell {
     Cell::new(row % (1 << k), col % (1 << k))
 }
 
-fn call(sub: &SubBoard) -> Call {
-    [sub.origin().row, sub.origin().col, sub.side(), sub.hole().row, sub.hole().col]
-        .map(|n| n as usize)
+/// `sub` as the textbook program would be called on it.
+fn arguments(sub: &SubBoard) -> Arguments {
+    Arguments {
+        top: sub.origin().row as usize,
+        left: sub.origin().col as usize,
+        side: sub.side() as usize,
+        hole_row: sub.hole().row as usize,
+        hole_col: sub.hole().col as usize,
+    }
 }
 
 fn at<T: Copy>(board: &[Vec<T>], cell: Cell) -> T {
@@ -48,8 +58,8 @@ fn at<T: Copy>(board: &[Vec<T>], cell: Cell) -> T {
 
 #[test]
 fn every_cell_has_the_textbook_number_in_each_numbering() {
-    for (tiling, run) in every_board(5) {
-        let boards = [&run.tiles, &run.calls, &run.rows()];
+    for (tiling, textbook) in every_board(5) {
+        let boards = [&textbook.tiles, &textbook.calls, &textbook.rows()];
         for cell in tiling.window().cells() {
             let sub = tiling.covering(cell);
             for (numbering, board) in Numbering::ALL.into_iter().zip(boards) {
@@ -65,13 +75,13 @@ fn every_cell_has_the_textbook_number_in_each_numbering() {
 
 #[test]
 fn every_step_has_the_textbook_call_stack_and_tromino() {
-    for (tiling, run) in every_board(5) {
-        assert_eq!(tiling.tromino_count(), run.stacks.len() as u128);
-        for (step, expected) in (1..).zip(&run.stacks) {
+    for (tiling, textbook) in every_board(5) {
+        assert_eq!(tiling.tromino_count(), textbook.stacks.len() as u128);
+        for (step, expected) in (1..).zip(&textbook.stacks) {
             let stack = tiling.call_stack(step, Order::Depth);
-            assert_eq!(&stack.iter().map(call).collect::<Vec<_>>(), expected);
+            assert_eq!(&stack.iter().map(arguments).collect::<Vec<_>>(), expected);
             assert_eq!(
-                stack.last().unwrap().tromino().cells().map(|cell| at(&run.tiles, cell)),
+                stack.last().unwrap().tromino().cells().map(|cell| at(&textbook.tiles, cell)),
                 [step; 3]
             );
         }
@@ -80,12 +90,13 @@ fn every_step_has_the_textbook_call_stack_and_tromino() {
 
 #[test]
 fn level_order_is_call_order_sorted_by_size() {
-    for (tiling, run) in every_board(4) {
-        let mut numbers: Vec<usize> = (1..=run.stacks.len()).collect();
-        numbers.sort_by_key(|&number| run.stacks[number - 1].len());
+    for (tiling, textbook) in every_board(4) {
+        let mut numbers: Vec<usize> = (1..=textbook.stacks.len()).collect();
+        numbers.sort_by_key(|&number| textbook.stacks[number - 1].len());
         for (step, number) in (1..).zip(numbers) {
             let sub = tiling.at_step(step, Order::Level).unwrap();
-            assert_eq!((sub.number(), sub.step(Order::Level)), (number as u128, step));
+            assert_eq!(sub.number(), number as u128);
+            assert_eq!(sub.step(Order::Level), step);
             for order in [Order::Depth, Order::Level] {
                 let inside = tiling.sub_boards(sub.window(), 1).map(|inner| inner.step(order));
                 assert_eq!(inside.max(), Some(sub.last_step(order)));
@@ -96,12 +107,12 @@ fn level_order_is_call_order_sorted_by_size() {
 
 #[test]
 fn lines_run_as_in_the_textbook_program_in_both_directions() {
-    for (tiling, run) in every_board(3) {
+    for (tiling, textbook) in every_board(3) {
         let places: Vec<_> =
             std::iter::successors(Some(Place::start(&tiling)), |place| place.next(&tiling))
                 .collect();
-        assert_eq!(places.len(), run.trace.len());
-        for (index, (place, moment)) in places.iter().zip(&run.trace).enumerate() {
+        assert_eq!(places.len(), textbook.trace.len());
+        for (index, (place, entry)) in places.iter().zip(&textbook.trace).enumerate() {
             let line = match place.statement() {
                 Statement::TestSize => "size",
                 Statement::TakeNumber => "number",
@@ -110,14 +121,16 @@ fn lines_run_as_in_the_textbook_program_in_both_directions() {
                 Statement::Recurse(_) => "recurse",
                 Statement::Return => "return",
             };
-            assert_eq!((line, call(&place.sub())), (moment.line, moment.call));
-            assert_eq!((place.counter(), place.calls()), (moment.counter, moment.calls));
+            assert_eq!(line, entry.line);
+            assert_eq!(arguments(&place.sub()), entry.call);
+            assert_eq!(place.counter(), entry.counter);
+            assert_eq!(place.calls(), entry.calls);
             assert_eq!(place.previous(&tiling), index.checked_sub(1).map(|before| places[before]));
             for sub in tiling.within(tiling.window()) {
                 for quadrant in sub.tromino().orientation().others() {
                     assert_eq!(
                         place.has_marked(&sub, quadrant),
-                        at(&moment.marked, sub.inner_corner(quadrant))
+                        at(&entry.marked, sub.inner_corner(quadrant))
                     );
                 }
             }
@@ -127,14 +140,15 @@ fn lines_run_as_in_the_textbook_program_in_both_directions() {
 
 #[test]
 fn each_large_l_of_a_smaller_board_is_a_union_of_real_trominoes() {
-    for (tiling, run) in every_board(4) {
+    for (tiling, textbook) in every_board(4) {
         for zoom in 0..=tiling.k() {
             let block = tiling.defect().block(zoom);
-            let overview = Run::new(tiling.k() - zoom, block.row, block.col);
-            let mut large_l_of = std::collections::HashMap::new();
+            let overview = Textbook::new(tiling.k() - zoom, block.row, block.col);
+            let mut large_l_of = HashMap::new();
             for cell in tiling.window().cells() {
                 let large = at(&overview.tiles, cell.block(zoom));
-                assert_eq!(*large_l_of.entry(at(&run.tiles, cell)).or_insert(large), large);
+                let first_seen_in = *large_l_of.entry(at(&textbook.tiles, cell)).or_insert(large);
+                assert_eq!(first_seen_in, large);
             }
         }
     }
@@ -142,21 +156,20 @@ fn each_large_l_of_a_smaller_board_is_a_union_of_real_trominoes() {
 
 #[test]
 fn crossing_a_centre_line_of_level_j_turns_up_to_two_to_the_j_less_one() {
-    for (tiling, run) in every_board(4).filter(|(tiling, _)| tiling.defect().col > 0) {
+    for (tiling, textbook) in every_board(4).filter(|(tiling, _)| tiling.defect().col > 0) {
         let Cell { row, col } = tiling.defect();
-        let (moved, moved_run) = (
-            Tiling::clamped(tiling.k(), Cell::new(row, col - 1)),
-            Run::new(tiling.k(), row, col - 1),
-        );
+        let moved = Tiling::clamped(tiling.k(), Cell::new(row, col - 1));
+        let moved_textbook = Textbook::new(tiling.k(), row, col - 1);
         let changed = tiling
             .window()
             .cells()
-            .filter(|&cell| at(&run.tiles, cell) != at(&moved_run.tiles, cell));
-        let turned: std::collections::HashSet<_> =
-            changed.map(|cell| at(&run.tiles, cell)).filter(|&t| t > 0).collect();
+            .filter(|&cell| at(&textbook.tiles, cell) != at(&moved_textbook.tiles, cell));
+        let turned: HashSet<_> =
+            changed.map(|cell| at(&textbook.tiles, cell)).filter(|&tile| tile > 0).collect();
         assert_eq!(tiling.turned_since(&moved), turned.len() as u128);
         // The most turn along the edge, where the defect is furthest from the centre.
-        let most = (2 << col.trailing_zeros()) - 1;
+        let level_crossed = col.trailing_zeros() + 1;
+        let most = (1 << level_crossed) - 1;
         assert!(turned.len() == most || (row > 0 && (1..most).contains(&turned.len())));
     }
     let beside_centre = |col| Tiling::clamped(63, Cell::new(0, col));
@@ -179,7 +192,8 @@ fn the_largest_run_ends_without_overflow() {
     let tiling = Tiling::clamped(63, Cell::default());
     let last = Place::numbering(tiling.at_step(tiling.tromino_count(), Order::Depth).unwrap());
     let end = std::iter::successors(Some(last), |place| place.next(&tiling)).last().unwrap();
-    assert_eq!((end.counter(), end.calls()), ((4u128.pow(63) - 1) / 3, u128::MAX / 3));
+    assert_eq!(end.counter(), (4u128.pow(63) - 1) / 3);
+    assert_eq!(end.calls(), u128::MAX / 3);
 }
 
 proptest! {
@@ -200,8 +214,11 @@ proptest! {
 
     #[test]
     fn each_tromino_is_an_l_that_owns_its_cells(tiling in any_tiling(1..=63), step: u128, shift in 0..128u32) {
-        let sub = tiling.at_step((step >> shift) % tiling.tromino_count() + 1, Order::Level).unwrap();
-        let (corner, cells) = (sub.tromino().corner(), sub.tromino().cells());
+        // The shift makes early steps, which are the large sub-boards, as likely as late ones.
+        let step = (step >> shift) % tiling.tromino_count() + 1;
+        let sub = tiling.at_step(step, Order::Level).unwrap();
+        let corner = sub.tromino().corner();
+        let cells = sub.tromino().cells();
         let mut offsets = cells.map(|cell| (cell.row.abs_diff(corner.row), cell.col.abs_diff(corner.col)));
         offsets.sort_unstable();
         prop_assert_eq!(offsets, [(0, 0), (0, 1), (1, 0)]);

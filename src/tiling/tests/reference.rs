@@ -1,89 +1,122 @@
 //! The textbook program, written plainly and sharing nothing with the engine.
 
-/// A call's top row, left column, side, and its hole's row and column.
-pub type Call = [usize; 5];
+use std::collections::HashMap;
+
+/// A trace copies the board at every line, so it is kept only for boards up to this side.
+const MAX_TRACED_SIDE: usize = 8;
+
+/// The arguments of one call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Arguments {
+    pub top: usize,
+    pub left: usize,
+    pub side: usize,
+    pub hole_row: usize,
+    pub hole_col: usize,
+}
 
 /// What the program looked like after one line.
-pub struct Moment {
+pub struct TraceEntry {
     pub line: &'static str,
-    pub call: Call,
+    pub call: Arguments,
+    /// How many numbers have been taken.
     pub counter: u128,
+    /// How many calls have begun.
     pub calls: u128,
+    /// Which cells have been written to.
     pub marked: Vec<Vec<bool>>,
 }
 
+/// All that the textbook program did on one board.
 #[derive(Default)]
-pub struct Run {
+pub struct Textbook {
     /// Tromino numbers, and 0 for the defect.
     pub tiles: Vec<Vec<u128>>,
     /// The same, from a counter that advances on every call.
     pub calls: Vec<Vec<u128>>,
     /// The call stack at each step.
-    pub stacks: Vec<Vec<Call>>,
-    /// Kept for boards up to 8×8.
-    pub trace: Vec<Moment>,
-    stack: Vec<Call>,
+    pub stacks: Vec<Vec<Arguments>>,
+    /// An entry for each line that ran. It is empty on a board above [`MAX_TRACED_SIDE`].
+    pub trace: Vec<TraceEntry>,
+    stack: Vec<Arguments>,
     call_count: u128,
 }
 
-impl Run {
+impl Textbook {
+    /// Runs the program on the board of side 2^`k` whose defect is at `row` and `col`.
     pub fn new(k: u32, row: u64, col: u64) -> Self {
         let side = 1 << k;
         let blank = vec![vec![0; side]; side];
-        let mut run = Self { tiles: blank.clone(), calls: blank, ..Self::default() };
-        run.cover([0, 0, side, row as usize, col as usize]);
-        run
+        let mut textbook = Self { tiles: blank.clone(), calls: blank, ..Self::default() };
+        textbook.cover(Arguments {
+            top: 0,
+            left: 0,
+            side,
+            hole_row: row as usize,
+            hole_col: col as usize,
+        });
+        textbook
     }
 
     /// The board renumbered by first appearance.
     pub fn rows(&self) -> Vec<Vec<u128>> {
-        let mut seen = std::collections::HashMap::from([(0, 0)]);
-        let mut renumber = |&tile: &u128| {
-            let next = seen.len() as u128;
-            *seen.entry(tile).or_insert(next)
-        };
-        self.tiles.iter().map(|row| row.iter().map(&mut renumber).collect()).collect()
+        // The defect keeps its 0.
+        let mut new_numbers = HashMap::from([(0, 0)]);
+        let mut board = self.tiles.clone();
+        for tile in board.iter_mut().flatten() {
+            let next = new_numbers.len() as u128;
+            *tile = *new_numbers.entry(*tile).or_insert(next);
+        }
+        board
     }
 
-    fn cover(&mut self, call: Call) {
-        let [top, left, side, hole_row, hole_col] = call;
+    fn cover(&mut self, call: Arguments) {
         self.call_count += 1;
         self.note("size", call);
-        if side == 1 {
+        if call.side == 1 {
             return;
         }
         self.stack.push(call);
         self.stacks.push(self.stack.clone());
-        let (t, own_call, half) = (self.stacks.len() as u128, self.call_count, side / 2);
+        let tile_number = self.stacks.len() as u128;
+        let call_number = self.call_count;
         self.note("number", call);
+
+        let half = call.side / 2;
         for (down, right) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-            let (r, c) = (top + down * half, left + right * half);
+            let top = call.top + down * half;
+            let left = call.left + right * half;
+            let mut inner = Arguments { top, left, side: half, ..call };
+            let has_hole = (top..top + half).contains(&call.hole_row)
+                && (left..left + half).contains(&call.hole_col);
             self.note("hole", call);
-            let (mut row, mut col) = (hole_row, hole_col);
-            if !((r..r + half).contains(&row) && (c..c + half).contains(&col)) {
-                (row, col) = (top + half - 1 + down, left + half - 1 + right);
-                self.tiles[row][col] = t;
-                self.calls[row][col] = own_call;
+            if !has_hole {
+                inner.hole_row = call.top + half - 1 + down;
+                inner.hole_col = call.left + half - 1 + right;
+                self.tiles[inner.hole_row][inner.hole_col] = tile_number;
+                self.calls[inner.hole_row][inner.hole_col] = call_number;
                 self.note("mark", call);
             }
             self.note("recurse", call);
-            self.cover([r, c, half, row, col]);
+            self.cover(inner);
         }
         self.note("return", call);
         self.stack.pop();
     }
 
-    fn note(&mut self, line: &'static str, call: Call) {
-        if self.tiles.len() <= 8 {
-            let marked =
-                self.tiles.iter().map(|row| row.iter().map(|&t| t > 0).collect()).collect();
-            self.trace.push(Moment {
-                line,
-                call,
-                counter: self.stacks.len() as u128,
-                calls: self.call_count,
-                marked,
-            });
+    /// Records that `line` of `call` has just run.
+    fn note(&mut self, line: &'static str, call: Arguments) {
+        if self.tiles.len() > MAX_TRACED_SIDE {
+            return;
         }
+        let marked =
+            self.tiles.iter().map(|row| row.iter().map(|&tile| tile > 0).collect()).collect();
+        self.trace.push(TraceEntry {
+            line,
+            call,
+            counter: self.stacks.len() as u128,
+            calls: self.call_count,
+            marked,
+        });
     }
 }
