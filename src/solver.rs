@@ -1,130 +1,238 @@
-//! Completes a partly covered board of up to 16×16 exactly, or shows that nothing can.
+//! Completes a partly covered board of up to 16 columns exactly, or shows that nothing can.
 //!
 //! The sweep visits the cells in reading order. A tromino is placed when its first cell is reached,
-//! and reaches at most `side + 1` cells further, so all that matters of the past is which of the
-//! next `side + 1` cells are taken: a *profile*. Cell `i` is always bit `i % (side + 1)` of a
-//! profile. So every move adds a constant to the profiles that allow it, and can be made for 64
-//! profiles at once in a bit set.
+//! and reaches at most `cols + 1` cells further, so all that matters of the past is which of the
+//! next `cols + 1` cells are covered: a *profile*. Cell `i` is always bit `i % (cols + 1)` of a
+//! profile. So every transition adds a constant to the profiles that allow it, and can be made for
+//! 64 profiles at once in a bit set.
 
 use crate::tiling::{BoardSize, Cell, Quadrant, Tromino};
 
-/// The largest side whose completions are counted: the counts for 16 would not fit a `u64`.
-const MOST_COUNTED: usize = 8;
+/// The widest board that can be solved. Each further column doubles the number of profiles.
+const MAX_COLS: u64 = 16;
 
-/// A square board, and which of its cells still need covering.
+/// The most cells that a board may have for its completions to be counted. The counts for 16×16
+/// would not fit a `u64`.
+const MAX_COUNTED_CELLS: usize = 64;
+
+/// Which of the coming cells are already covered, with a bit for each.
+type Profile = usize;
+
+/// The profile in which no tromino reaches ahead. The sweep starts with it, and must end with it.
+const NOTHING_AHEAD: Profile = 0;
+
+/// A rectangular board, and which of its cells still need covering.
 #[derive(Clone, Debug)]
 pub struct PartialBoard {
-    side: usize,
+    size: BoardSize,
+    /// Whether each cell needs covering, in reading order.
     free: Vec<bool>,
 }
 
-/// One way to get past a cell. It suits the profiles whose `tested` bits equal `from`, and sets
-/// those bits to `to`.
-#[derive(Clone, Copy)]
-struct Move {
-    tested: usize,
-    from: usize,
-    to: usize,
-    places: Option<Tromino>,
-}
-
 impl PartialBoard {
-    /// The board of side 2^`k` on which `taken` need no covering. `k` must be 4 or less.
+    /// The board of `size` on which the cells `taken` need no covering.
+    ///
+    /// # Panics
+    ///
+    /// When the board has more than [`MAX_COLS`] columns.
     pub fn new(size: BoardSize, taken: impl IntoIterator<Item = Cell>) -> Self {
-        let side = size.cols as usize;
-        let mut free = vec![true; side * side];
+        assert!(size.cols <= MAX_COLS, "the solver takes up to {MAX_COLS} columns");
+        let mut free = vec![true; size.cell_count()];
         for cell in taken {
-            free[cell.row as usize * side + cell.col as usize] = false;
+            free[size.index_of(cell)] = false;
         }
-        Self { side, free }
+        Self { size, free }
     }
 
     /// Trominoes that cover the free cells exactly, if any do.
     pub fn complete(&self) -> Option<Vec<Tromino>> {
-        let words = self.profiles().div_ceil(64);
-        // Layer i holds the profiles with which cell i can be reached.
-        let mut layers = vec![0u64; (self.free.len() + 1) * words];
-        layers[0] = 1;
-        for index in 0..self.free.len() {
-            let (here, next) = layers[index * words..].split_at_mut(words);
-            self.moves(index).iter().for_each(|step| step.apply_to_all(here, next));
-        }
-        let reached = |index: usize, profile: usize| {
-            layers[index * words + profile / 64] >> (profile % 64) & 1 == 1
-        };
-        let (mut profile, mut trominoes) = (0, Vec::new());
-        for index in (0..self.free.len()).rev() {
-            let origin = |step: &Move| profile & !step.tested | step.from;
-            let step = self
-                .moves(index)
-                .into_iter()
-                .find(|step| profile & step.tested == step.to && reached(index, origin(step)))?;
-            profile = origin(&step);
-            trominoes.extend(step.places);
+        let cells: Vec<Cell> = self.size.window().cells().collect();
+        let reachable = self.reachable_profiles();
+
+        // Walk back from the end, always to a profile that the sweep could reach.
+        let mut profile = NOTHING_AHEAD;
+        let mut trominoes = Vec::new();
+        for (&cell, at_cell) in cells.iter().zip(&reachable).rev() {
+            let transition = self.transitions(cell).into_iter().find(|transition| {
+                transition.can_lead_to(profile) && at_cell.contains(transition.undo(profile))
+            })?;
+            profile = transition.undo(profile);
+            trominoes.extend(transition.placed);
         }
         trominoes.reverse();
         Some(trominoes)
     }
 
-    /// In how many ways the free cells can be covered; `None` on a board larger than 8×8.
+    /// In how many ways the free cells can be covered; `None` on a board with more cells than 8×8.
     pub fn count_completions(&self) -> Option<u64> {
-        if self.side > MOST_COUNTED {
+        if self.size.cell_count() > MAX_COUNTED_CELLS {
             return None;
         }
-        let mut ways = vec![0; self.profiles()];
-        ways[0] = 1;
-        for index in 0..self.free.len() {
-            let mut next = vec![0; ways.len()];
-            for step in self.moves(index) {
-                for profile in (0..ways.len()).filter(|profile| profile & step.tested == step.from)
-                {
-                    next[profile & !step.tested | step.to] += ways[profile];
+        // For each profile, the number of ways to arrive at the current cell with it.
+        let mut ways = vec![0; self.profile_count()];
+        ways[NOTHING_AHEAD] = 1;
+        for cell in self.size.window().cells() {
+            let mut next_ways = vec![0; ways.len()];
+            for transition in self.transitions(cell) {
+                for profile in (0..ways.len()).filter(|&profile| transition.suits(profile)) {
+                    next_ways[transition.apply(profile)] += ways[profile];
                 }
             }
-            ways = next;
+            ways = next_ways;
         }
-        Some(ways[0])
+        Some(ways[NOTHING_AHEAD])
     }
 
-    fn profiles(&self) -> usize {
-        1 << (self.side + 1)
+    /// For each cell in reading order, the profiles with which the sweep can arrive at it.
+    fn reachable_profiles(&self) -> Vec<ProfileSet> {
+        let mut reachable = Vec::with_capacity(self.free.len());
+        let mut current = ProfileSet::empty(self.profile_count());
+        current.insert(NOTHING_AHEAD);
+        for cell in self.size.window().cells() {
+            let mut next = ProfileSet::empty(self.profile_count());
+            for transition in self.transitions(cell) {
+                next.insert_successors(&current, transition);
+            }
+            reachable.push(current);
+            current = next;
+        }
+        reachable
     }
 
-    fn moves(&self, index: usize) -> Vec<Move> {
-        let bit = |index: usize| 1 << (index % (self.side + 1));
-        let own = bit(index);
-        if !self.free[index] {
-            return vec![Move { tested: own, from: 0, to: 0, places: None }];
+    /// How many cells a profile describes.
+    fn profile_width(&self) -> usize {
+        self.size.cols as usize + 1
+    }
+
+    fn profile_count(&self) -> usize {
+        1 << self.profile_width()
+    }
+
+    /// The bit that stands for `cell` in a profile.
+    fn bit(&self, cell: Cell) -> Profile {
+        1 << (self.size.index_of(cell) % self.profile_width())
+    }
+
+    /// Whether `cell` is on the board and needs covering.
+    fn is_free(&self, cell: Cell) -> bool {
+        self.size.contains(cell) && self.free[self.size.index_of(cell)]
+    }
+
+    /// Every way to get past `cell`.
+    fn transitions(&self, cell: Cell) -> Vec<Transition> {
+        let own = self.bit(cell);
+        if !self.is_free(cell) {
+            return vec![Transition { tested: own, from: 0, to: 0, placed: None }];
         }
-        let mut moves = vec![Move { tested: own, from: own, to: 0, places: None }];
-        let (row, col) = (index / self.side, index % self.side);
-        for orientation in Quadrant::ALL {
-            // Only the L that lacks its top-left cell starts to the right of its block's edge.
-            let Some(left) = col.checked_sub(usize::from(orientation == Quadrant::TopLeft)) else {
-                continue;
-            };
-            let tromino = Tromino { block: Cell::new(row as u64, left as u64), orientation };
-            let [_, second, third] =
-                tromino.cells().map(|cell| cell.row as usize * self.side + cell.col as usize);
-            if row.max(left) + 1 < self.side && self.free[second] && self.free[third] {
-                let to = bit(second) | bit(third);
-                moves.push(Move { tested: own | to, from: 0, to, places: Some(tromino) });
+        // Either an earlier tromino has covered the cell, or a new one starts on it.
+        let mut transitions = vec![Transition { tested: own, from: own, to: 0, placed: None }];
+        for tromino in trominoes_starting_at(cell) {
+            let [_, second, third] = tromino.cells();
+            if self.is_free(second) && self.is_free(third) {
+                let ahead = self.bit(second) | self.bit(third);
+                let placed = Some(tromino);
+                transitions.push(Transition { tested: own | ahead, from: 0, to: ahead, placed });
             }
         }
-        moves
+        transitions
     }
 }
 
-impl Move {
-    /// The low six bits of a profile choose a bit in a word, and the others choose the word.
-    fn apply_to_all(&self, profiles: &[u64], next: &mut [u64]) {
-        let suited = (0..64)
-            .filter(|low| low & self.tested == self.from % 64)
-            .fold(0u64, |mask, low| mask | 1 << low);
-        let (tested, from, to) = (self.tested / 64, self.from / 64, self.to / 64);
-        for (word, &bits) in profiles.iter().enumerate() {
-            if word & tested == from {
-                next[word & !tested | to] |= (bits & suited) >> (self.from % 64) << (self.to % 64);
+/// The trominoes whose first cell in reading order is `cell`.
+fn trominoes_starting_at(cell: Cell) -> impl Iterator<Item = Tromino> {
+    Quadrant::ALL.into_iter().filter_map(move |orientation| {
+        let left = match orientation {
+            // This L starts in the right column of its block, so it cannot start in column 0.
+            Quadrant::TopLeft => cell.col.checked_sub(1)?,
+            _ => cell.col,
+        };
+        Some(Tromino { block: Cell::new(cell.row, left), orientation })
+    })
+}
+
+/// One way to get past a cell, as a change to some bits of the profile.
+#[derive(Clone, Copy)]
+struct Transition {
+    /// The bits that it looks at. It leaves the others as they are.
+    tested: Profile,
+    /// What those bits must be beforehand.
+    from: Profile,
+    /// What those bits are afterwards.
+    to: Profile,
+    /// The tromino that it places, if it places one.
+    placed: Option<Tromino>,
+}
+
+impl Transition {
+    /// Whether it can be made from `profile`.
+    fn suits(self, profile: Profile) -> bool {
+        (profile & self.tested) == self.from
+    }
+
+    /// Whether `profile` could be its result.
+    fn can_lead_to(self, profile: Profile) -> bool {
+        (profile & self.tested) == self.to
+    }
+
+    /// The profile that it leads to from `profile`.
+    fn apply(self, profile: Profile) -> Profile {
+        (profile & !self.tested) | self.to
+    }
+
+    /// The profile from which it leads to `profile`.
+    fn undo(self, profile: Profile) -> Profile {
+        (profile & !self.tested) | self.from
+    }
+
+    /// What it does to one part of a profile, which `part` picks out.
+    fn restricted(self, part: impl Fn(Profile) -> usize) -> Self {
+        Self { tested: part(self.tested), from: part(self.from), to: part(self.to), ..self }
+    }
+}
+
+/// A set of profiles. The low six bits of a profile choose a bit in a word, and the others choose
+/// the word.
+struct ProfileSet {
+    words: Vec<u64>,
+}
+
+impl ProfileSet {
+    const WORD_BITS: usize = u64::BITS as usize;
+
+    /// An empty set with room for `profile_count` profiles.
+    fn empty(profile_count: usize) -> Self {
+        Self { words: vec![0; profile_count.div_ceil(Self::WORD_BITS)] }
+    }
+
+    fn word_of(profile: Profile) -> usize {
+        profile / Self::WORD_BITS
+    }
+
+    fn bit_of(profile: Profile) -> usize {
+        profile % Self::WORD_BITS
+    }
+
+    fn insert(&mut self, profile: Profile) {
+        self.words[Self::word_of(profile)] |= 1 << Self::bit_of(profile);
+    }
+
+    fn contains(&self, profile: Profile) -> bool {
+        self.words[Self::word_of(profile)] & (1 << Self::bit_of(profile)) != 0
+    }
+
+    /// Adds each profile that `transition` leads to from one of `profiles`, a word at a time.
+    fn insert_successors(&mut self, profiles: &Self, transition: Transition) {
+        let between_words = transition.restricted(Self::word_of);
+        let within_word = transition.restricted(Self::bit_of);
+        let mut suited_bits = 0u64;
+        for bit in (0..Self::WORD_BITS).filter(|&bit| within_word.suits(bit)) {
+            suited_bits |= 1 << bit;
+        }
+        for (index, &word) in profiles.words.iter().enumerate() {
+            if between_words.suits(index) {
+                // Shifting the word subtracts `from` from each of its profiles, and then adds `to`.
+                let moved = ((word & suited_bits) >> within_word.from) << within_word.to;
+                self.words[between_words.apply(index)] |= moved;
             }
         }
     }
@@ -132,48 +240,101 @@ impl Move {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
+
     use proptest::prelude::*;
 
     use super::*;
-    use crate::tiling::Window;
     use crate::tiling::tests::seeded;
 
-    fn cells(k: u32) -> impl Iterator<Item = Cell> {
-        Window::square(Cell::default(), 1 << k).cells()
+    fn cells(size: BoardSize) -> impl Iterator<Item = Cell> {
+        size.window().cells()
     }
 
-    fn count(k: u32, defect: Cell) -> u64 {
-        PartialBoard::new(BoardSize::square(1 << k), [defect]).count_completions().unwrap()
+    fn count(size: BoardSize, defect: Cell) -> u64 {
+        PartialBoard::new(size, [defect]).count_completions().unwrap()
     }
 
-    fn assert_exact_cover(k: u32, taken: &[Cell], trominoes: &[Tromino]) {
-        let mut covered: Vec<_> = trominoes
-            .iter()
-            .flat_map(|tromino| tromino.cells())
-            .chain(taken.iter().copied())
-            .collect();
+    fn assert_exact_cover(size: BoardSize, taken: &[Cell], trominoes: &[Tromino]) {
+        let mut covered: Vec<_> = trominoes.iter().flat_map(|tromino| tromino.cells()).collect();
+        covered.extend(taken);
         covered.sort_unstable();
-        assert_eq!(covered, cells(k).collect::<Vec<_>>());
+        assert_eq!(covered, cells(size).collect::<Vec<_>>());
+    }
+
+    /// Counts the ways to cover `free` by trying every L over its first cell. It shares nothing
+    /// with the sweep.
+    fn count_by_backtracking(free: &BTreeSet<Cell>) -> u64 {
+        let Some(&first) = free.first() else {
+            return 1;
+        };
+        let mut ways = 0;
+        for left in first.col.saturating_sub(1)..=first.col {
+            for orientation in Quadrant::ALL {
+                let cells = Tromino { block: Cell::new(first.row, left), orientation }.cells();
+                if cells.contains(&first) && cells.iter().all(|cell| free.contains(cell)) {
+                    ways += count_by_backtracking(&(free - &BTreeSet::from(cells)));
+                }
+            }
+        }
+        ways
+    }
+
+    fn assert_agrees_with_backtracking(size: BoardSize, taken: &[Cell]) {
+        let free = cells(size).filter(|cell| !taken.contains(cell)).collect();
+        let ways = count_by_backtracking(&free);
+        let board = PartialBoard::new(size, taken.iter().copied());
+        assert_eq!(board.count_completions(), Some(ways), "{size:?} without {taken:?}");
+        match board.complete() {
+            Some(trominoes) => assert_exact_cover(size, taken, &trominoes),
+            None => assert_eq!(ways, 0, "{size:?} without {taken:?}"),
+        }
     }
 
     #[test]
     fn counts_match_the_published_ones() {
-        assert!(cells(2).all(|defect| count(2, defect) == 1));
-        assert_eq!(count(3, Cell::new(0, 0)), 30_355);
-        // OEIS A233807.
-        assert_eq!(cells(3).map(|defect| count(3, defect)).sum::<u64>(), 943_096);
+        let four = BoardSize::square(4);
+        assert!(cells(four).all(|defect| count(four, defect) == 1));
+        let eight = BoardSize::square(8);
+        assert_eq!(count(eight, Cell::new(0, 0)), 30_355);
+        // This total is a term of OEIS A233807.
+        assert_eq!(cells(eight).map(|defect| count(eight, defect)).sum::<u64>(), 943_096);
     }
 
     #[test]
     fn bare_boards_are_completed_at_every_size() {
-        for k in 1..=4 {
-            for defect in cells(k).step_by(7) {
-                assert_exact_cover(
-                    k,
-                    &[defect],
-                    &PartialBoard::new(BoardSize::square(1 << k), [defect]).complete().unwrap(),
-                );
+        for size in [2, 4, 8, 16].map(BoardSize::square) {
+            for defect in cells(size).step_by(7) {
+                let trominoes = PartialBoard::new(size, [defect]).complete().unwrap();
+                assert_exact_cover(size, &[defect], &trominoes);
             }
+        }
+    }
+
+    #[test]
+    fn small_rectangles_agree_with_plain_backtracking() {
+        for rows in 1..=5 {
+            for cols in 1..=7 {
+                for size in [BoardSize { rows, cols }, BoardSize { rows: cols, cols: rows }] {
+                    assert_agrees_with_backtracking(size, &[]);
+                    for cell in cells(size) {
+                        assert_agrees_with_backtracking(size, &[cell]);
+                        if cell != Cell::default() {
+                            assert_agrees_with_backtracking(size, &[Cell::default(), cell]);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn the_widest_boards_are_completed_however_many_rows_they_have() {
+        let defect = Cell::new(1, 15);
+        for rows in [4, 7, 19] {
+            let size = BoardSize { rows, cols: MAX_COLS };
+            let trominoes = PartialBoard::new(size, [defect]).complete().unwrap();
+            assert_exact_cover(size, &[defect], &trominoes);
         }
     }
 
@@ -187,12 +348,15 @@ mod tests {
         #![proptest_config(seeded(300))]
 
         #[test]
-        fn a_completion_is_found_just_when_one_is_counted(taken in prop::sample::subsequence(cells(3).collect::<Vec<_>>(), 1..8)) {
-            let position = PartialBoard::new(BoardSize::square(8), taken.iter().copied());
-            let completion = position.complete();
-            prop_assert_eq!(completion.is_some(), position.count_completions() > Some(0));
+        fn a_completion_is_found_just_when_one_is_counted(
+            taken in prop::sample::subsequence(cells(BoardSize::square(8)).collect::<Vec<_>>(), 1..8),
+        ) {
+            let size = BoardSize::square(8);
+            let board = PartialBoard::new(size, taken.iter().copied());
+            let completion = board.complete();
+            prop_assert_eq!(completion.is_some(), board.count_completions() > Some(0));
             if let Some(trominoes) = completion {
-                assert_exact_cover(3, &taken, &trominoes);
+                assert_exact_cover(size, &taken, &trominoes);
             }
         }
     }
