@@ -15,20 +15,33 @@ pub enum Base {
 }
 
 impl Base {
+    /// What people call the first row or column.
+    fn first(self) -> u64 {
+        match self {
+            Self::Zero => 0,
+            Self::One => 1,
+        }
+    }
+
+    /// What people call the row or column `place`.
     pub fn show(self, place: u64) -> u64 {
-        place + self as u64
+        place + self.first()
     }
 
     /// The place that people call `number`, if it is one of the first `side`.
     pub fn place(self, number: u128, side: u64) -> Option<u64> {
-        u64::try_from(number.checked_sub(self as u128)?).ok().filter(|&place| place < side)
+        let place = number.checked_sub(self.first().into())?;
+        u64::try_from(place).ok().filter(|&place| place < side)
     }
 }
 
 /// The ASCII character that an input method's full-width one stands for.
 pub fn narrow(character: char) -> char {
+    // The full-width forms are a copy of printable ASCII, in the same order.
+    const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
     match character {
-        '！'..='～' => char::from((u32::from(character) - 0xFEE0) as u8),
+        '！'..='～' => char::from((u32::from(character) - FULL_WIDTH_OFFSET) as u8),
+        // These are the ideographic space and the no-break space.
         '\u{3000}' | '\u{A0}' => ' ',
         '。' => '.',
         '、' => ',',
@@ -43,12 +56,20 @@ pub fn narrow(character: char) -> char {
 
 /// `text` made safe and short enough to quote in a message.
 pub fn quoted(text: &str) -> String {
-    const MOST: usize = 44;
-    let safe = |character: char| {
-        if character.escape_debug().len() > 2 || character.is_control() { '?' } else { character }
-    };
-    let ellipsis = text.chars().nth(MOST).map(|_| "...");
-    text.chars().take(MOST).map(safe).chain(ellipsis.into_iter().flat_map(str::chars)).collect()
+    const MAX_CHARACTERS: usize = 44;
+    let shown = |character: char| if is_printable(character) { character } else { '?' };
+    let mut quote: String = text.chars().take(MAX_CHARACTERS).map(shown).collect();
+    if text.chars().nth(MAX_CHARACTERS).is_some() {
+        quote.push_str("...");
+    }
+    quote
+}
+
+/// Whether a terminal shows `character`, and does not obey or hide it.
+fn is_printable(character: char) -> bool {
+    // Rust escapes what is not printable as `\u{…}`. A quote or a backslash only gains a backslash.
+    let needs_long_escape = character.escape_debug().len() > 2;
+    !needs_long_escape && !character.is_control()
 }
 
 /// The parts of `text` between spaces, commas and brackets.
@@ -63,22 +84,25 @@ pub fn words(text: &str) -> Vec<String> {
 /// The whole numbers in `text`, such as `3,5`, `3 5` or `(3, 5)`. One that is negative or too
 /// large for any range becomes `u128::MAX`, so that the caller reports it as out of range.
 pub fn numbers(text: &str) -> Option<Vec<u128>> {
-    let number = |word: &String| {
-        let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
-        (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
-            .then(|| word.parse().unwrap_or(u128::MAX))
-    };
-    words(text).iter().map(number).collect()
+    words(text).iter().map(|word| saturating_number(word)).collect()
 }
 
-/// The one whole number in `text`, if it is from 0 to `most`.
-pub fn number_up_to(text: &str, most: u128) -> Option<u128> {
+/// `word` as a number, or `u128::MAX` if it is one that a `u128` cannot hold.
+fn saturating_number(word: &str) -> Option<u128> {
+    let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
+    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| word.parse().unwrap_or(u128::MAX))
+}
+
+/// The one whole number in `text`, if it is from 0 to `max`.
+pub fn number_up_to(text: &str, max: u128) -> Option<u128> {
     match numbers(text)?[..] {
-        [number] if number <= most => Some(number),
+        [number] if number <= max => Some(number),
         _ => None,
     }
 }
 
+/// Reads a board's k, from 0 to [`MAX_K`].
 pub fn read_k(text: &str) -> Result<u32, Phrase> {
     number_up_to(text, MAX_K.into())
         .map(|k| k as u32)
@@ -100,6 +124,7 @@ pub fn read_cell(text: &str, side: u64, base: Base) -> Result<Cell, Phrase> {
     }
 }
 
+/// Reads a step of `tiling`, from 0 for the bare board to its last.
 pub fn read_step(text: &str, tiling: &Tiling) -> Result<u128, Phrase> {
     let last = tiling.tromino_count();
     number_up_to(text, last).ok_or_else(|| Phrase::BadStep { text: quoted(text), last })
@@ -114,39 +139,59 @@ pub struct Notation {
 }
 
 impl Notation {
+    /// The lengths to which numbers are cut in turn. The first two hold any `u128` and any
+    /// coordinate in full.
+    const LENGTHS_TO_TRY: [usize; 4] = [39, 19, 11, 7];
+    /// The shortest that a number can be and still keep two digits on each side of its ellipsis.
+    const MIN_DIGITS: usize = 5;
+    /// The largest level whose side is written in digits, as 8192.
+    const MAX_LEVEL_IN_DIGITS: u32 = 13;
+
+    /// The notation that shortens nothing.
     pub fn full(base: Base) -> Self {
         Self { base, digits: usize::MAX }
     }
 
     /// What `write` makes with the longest numbers that let it pass `fits`, or with the shortest.
     pub fn fitting<T>(base: Base, write: impl Fn(Self) -> T, fits: impl Fn(&T) -> bool) -> T {
-        let mut longer = [39, 19, 11, 7].into_iter().map(|digits| write(Self { base, digits }));
-        longer.find(fits).unwrap_or_else(|| write(Self { base, digits: 5 }))
+        Self::LENGTHS_TO_TRY
+            .into_iter()
+            .map(|digits| write(Self { base, digits }))
+            .find(fits)
+            .unwrap_or_else(|| write(Self { base, digits: Self::MIN_DIGITS }))
     }
 
+    /// `number` in digits, with an ellipsis for its middle if it is too long.
     pub fn number(self, number: impl Into<u128>) -> String {
         let mut text = number.into().to_string();
         if text.len() > self.digits {
-            // The tail gets the larger share: it is what changes from one step to the next.
-            let head = if self.digits < 5 { 0 } else { (self.digits - 1) / 2 };
-            text.replace_range(head..text.len() - (self.digits - 1 - head), "…");
+            // The ellipsis takes one place. The tail gets the larger share of the others, because
+            // it is what changes from one step to the next.
+            let kept = self.digits - 1;
+            let head = if self.digits < Self::MIN_DIGITS { 0 } else { kept / 2 };
+            let tail = kept - head;
+            text.replace_range(head..text.len() - tail, "…");
         }
         text
     }
 
+    /// `cell` as `(row, column)`.
     pub fn cell(self, cell: Cell) -> String {
-        format!(
-            "({}, {})",
-            self.number(self.base.show(cell.row)),
-            self.number(self.base.show(cell.col))
-        )
+        let row = self.number(self.base.show(cell.row));
+        let col = self.number(self.base.show(cell.col));
+        format!("({row}, {col})")
     }
 
-    /// The side of a sub-board: as a power of two from where the digits would say little.
+    /// The side of a sub-board. A large one is a power of two, since its digits would say little.
     pub fn side(level: u32) -> String {
-        if level <= 13 { (1 << level).to_string() } else { format!("2^{level}") }
+        if level <= Self::MAX_LEVEL_IN_DIGITS {
+            (1 << level).to_string()
+        } else {
+            format!("2^{level}")
+        }
     }
 
+    /// The size of a sub-board, such as `8×8`.
     pub fn size(level: u32) -> String {
         let side = Self::side(level);
         format!("{side}×{side}")
