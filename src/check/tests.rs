@@ -1,19 +1,22 @@
 use proptest::prelude::*;
 
-use super::recursion::Deviation;
+use super::culprit::Deviation;
+use super::scheme::SchemeFit;
 use super::*;
-use crate::formats::tests::{printed, whole};
+use crate::formats::tests::{printed, rectangle, whole};
 use crate::formats::{Format, Printout, read};
-use crate::notation::Base;
-use crate::tiling::Numbering;
+use crate::notation::{Base, Notation};
+use crate::solver::PartialBoard;
 use crate::tiling::tests::reference::Textbook;
 use crate::tiling::tests::{any_tiling, seeded};
+use crate::tiling::{BoardSize, Numbering};
 
-/// Rows may be parted by `/`.
+/// The verdict on the board in `text`, whose rows may be parted by `/`.
 pub fn judge(text: &str) -> Verdict {
     Verdict::new(read(text.replace('/', "\n").as_bytes(), None, None).unwrap(), None)
 }
 
+/// `board` as a program would print it.
 fn spelled(board: &[Vec<u128>]) -> String {
     board
         .iter()
@@ -54,45 +57,60 @@ fn other_methods_and_other_sides_pass() {
     let five = judge("0 1 1 2 2/3 1 4 4 2/3 3 4 5 5/6 7 7 8 5/6 6 7 8 8");
     assert!(five.is_correct() && five.comparison.is_none(), "{:?}", five.faults);
     let six = judge("1 1 2 3 3 4/1 2 2 3 4 4/5 5 6 7 7 8/5 6 6 7 8 8/a a b c c d/a b b c d d");
-    assert_eq!((six.is_correct(), six.defect, six.trominoes), (true, None, 12));
+    assert!(six.is_correct());
+    assert_eq!(six.defect, None);
+    assert_eq!(six.trominoes, 12);
 
     let mut board = vec![vec![0; 8]; 8];
-    for (number, tromino) in (1..).zip(
-        crate::solver::PartialBoard::new(crate::tiling::BoardSize::square(8), [cell(2, 5)])
-            .complete()
-            .unwrap(),
-    ) {
-        tromino
-            .cells()
-            .iter()
-            .for_each(|cell| board[cell.row as usize][cell.col as usize] = number);
+    let trominoes = PartialBoard::new(BoardSize::square(8), [cell(2, 5)]).complete().unwrap();
+    for (number, tromino) in (1..).zip(trominoes) {
+        for cell in tromino.cells() {
+            board[cell.row as usize][cell.col as usize] = number;
+        }
     }
     let solved = judge(&spelled(&board));
     assert!(solved.is_correct() && !solved.comparison.unwrap().has_its_shapes);
 }
 
 #[test]
+fn rectangles_are_judged_by_their_rows_and_columns() {
+    let judge_rectangle = |text| Verdict::new(rectangle(text), None);
+    for text in ["1 1 2/1 2 2", "1 1/1 2/2 2"] {
+        let whole = judge_rectangle(text);
+        assert!(whole.is_correct(), "{text}: {:?}", whole.faults);
+        assert_eq!(whole.defect, None);
+    }
+
+    let wide = judge_rectangle("1 1 2 3 3/1 2 2 3 X");
+    assert!(wide.is_correct(), "{:?}", wide.faults);
+    assert_eq!(wide.defect, Some(cell(1, 4)));
+
+    // Both sides are powers of two, but the recursion covers only squares.
+    let tall = judge_rectangle("1 1/1 2/2 2/3 3");
+    assert!(tall.comparison.is_none());
+    assert_eq!(tall.faults, [Fault::NoDefect, Fault::WrongSize { cell: cell(3, 0), size: 2 }]);
+}
+
+#[test]
 fn a_label_on_separate_trominoes_is_only_a_warning() {
     let verdict = judge("2 0 3 3/2 2 1 3/3 1 1 2/3 3 2 2");
-    assert_eq!((verdict.is_correct(), verdict.reused_label), (true, Some((cell(2, 0), 2))));
+    assert!(verdict.is_correct());
+    assert_eq!(verdict.reused_label, Some(ReusedLabel { cell: cell(2, 0), repeats: 2 }));
 }
 
 #[test]
 fn zero_is_a_tromino_only_at_the_centre() {
     for text in ["1 -1 2 2/1 1 0 2/3 0 0 4/3 3 4 4", "1 0 2 2/1 1 0 2/3 0 0 4/3 3 4 4"] {
         let verdict = judge(text);
-        assert_eq!(
-            (verdict.is_correct(), verdict.zero_is_tromino, verdict.defect),
-            (true, true, Some(cell(0, 1))),
-            "{text}"
-        );
-        assert_eq!(
-            verdict.comparison.unwrap().naming,
-            Some((Naming { numbering: Numbering::Tiles, first: 0 }, true))
-        );
+        assert!(verdict.is_correct(), "{text}");
+        assert!(verdict.zero_is_tromino, "{text}");
+        assert_eq!(verdict.defect, Some(cell(0, 1)), "{text}");
+        let scheme = LabelScheme { numbering: Numbering::Tiles, first: 0 };
+        assert_eq!(verdict.comparison.unwrap().fit, Some(SchemeFit { scheme, is_exact: true }));
     }
     let four_alike = judge("1 1 2 2/1 0 0 2/3 0 0 4/3 3 4 4");
-    assert_eq!((four_alike.is_correct(), four_alike.defect_candidates), (true, 4));
+    assert!(four_alike.is_correct());
+    assert_eq!(four_alike.defect_candidates, 4);
     assert_eq!(
         judge("2 -1 3 3/2 2 1 3/4 1 1 0/4 4 0 0").faults,
         [cell(2, 3), cell(3, 2), cell(3, 3)].map(Fault::Bare)
@@ -103,7 +121,8 @@ fn zero_is_a_tromino_only_at_the_centre() {
 fn marks_are_not_trominoes_and_trominoes_are_not_marks() {
     assert_eq!(judge("X 2 - -/2 2 1 -/3 1 1 4/3 3 4 4").fault_count, 3);
     let unfilled = judge("-1 -1 3 3/-1 -2 1 3/4 1 1 5/4 4 5 5");
-    assert_eq!((unfilled.fault_count, unfilled.defect), (3, Some(cell(1, 1))));
+    assert_eq!(unfilled.fault_count, 3);
+    assert_eq!(unfilled.defect, Some(cell(1, 1)));
     assert!(judge("-2 0 -3 -3/-2 -2 -1 -3/-4 -1 -1 -5/-4 -4 -5 -5").is_correct());
     assert_eq!(
         judge("2 2 3 3/2 5 1 3/4 1 1 5/4 4 5 5").faults[0],
@@ -114,7 +133,8 @@ fn marks_are_not_trominoes_and_trominoes_are_not_marks() {
 #[test]
 fn one_bad_line_changes_neither_the_size_nor_the_base_of_a_list() {
     let verdict = judge("0 2 1/2 2 1/1 4 3/4 1 2/4 4 1");
-    assert_eq!((verdict.board.side(), verdict.faults[0]), (4, Fault::SticksOut(1)));
+    assert_eq!(verdict.board.size(), BoardSize::square(4));
+    assert_eq!(verdict.faults[0], Fault::SticksOut(1));
 }
 
 #[test]
@@ -122,7 +142,7 @@ fn each_kind_of_fault_is_placed() {
     assert_eq!(judge("2 0 3 3/2 2 3 1/4 1 1 5/4 4 5 5").faults, [Fault::WrongShape(cell(1, 3))]);
     assert_eq!(
         judge("2 2 3 3/2 2 1 3/4 1 1 5/4 4 5 5").faults[1..],
-        [Fault::WrongSize(cell(0, 0), 4)]
+        [Fault::WrongSize { cell: cell(0, 0), size: 4 }]
     );
     let expecting = |text: &str, defect| {
         Verdict::new(read(text.as_bytes(), None, None).unwrap(), Some(defect)).faults
@@ -144,34 +164,31 @@ fn a_wrong_hole_is_traced_to_the_call_that_received_it() {
     // The 2×2 at (6, 4) is told that its hole is top-left, where the truth is top-right.
     let mut board = Textbook::new(3, 1, 1).calls;
     let call = board[6][4];
-    (board[6][4], board[6][5]) = (0, call);
+    board[6][4] = 0;
+    board[6][5] = call;
     let verdict = judge(&spelled(&board));
     let culprit = verdict.culprit().unwrap();
-    assert_eq!((verdict.defect, verdict.defect_candidates), (Some(cell(1, 1)), 2));
-    assert_eq!(
-        (culprit.deviation, culprit.cell),
-        (Deviation::Strays(Label::from_number(call as i64).unwrap()), cell(6, 5))
-    );
-    assert_eq!(
-        (culprit.sub.origin(), culprit.sub.level(), culprit.sub.hole()),
-        (cell(6, 4), 1, cell(6, 5))
-    );
+    assert_eq!(verdict.defect, Some(cell(1, 1)));
+    assert_eq!(verdict.defect_candidates, 2);
+    assert_eq!(culprit.deviation, Deviation::Strays(Label::from_number(call as i64).unwrap()));
+    assert_eq!(culprit.cell, cell(6, 5));
+    assert_eq!(culprit.sub.origin(), cell(6, 4));
+    assert_eq!(culprit.sub.level(), 1);
+    assert_eq!(culprit.sub.hole(), cell(6, 5));
 }
 
 #[test]
 fn a_run_that_stopped_early_names_the_first_call_that_is_missing() {
     let text = printed(Printout { step: 6, ..whole(Tiling::clamped(3, cell(2, 5))) }, Format::Grid);
     let verdict = judge(&text);
-    assert_eq!(
-        (
-            verdict.fault_count,
-            verdict.culprit().map(|culprit| (culprit.sub.number(), culprit.deviation))
-        ),
-        (45, Some((7, Deviation::Absent)))
-    );
+    let culprit = verdict.culprit().unwrap();
+    assert_eq!(verdict.fault_count, 45);
+    assert_eq!(culprit.sub.number(), 7);
+    assert_eq!(culprit.deviation, Deviation::Absent);
     // A skipped call shifts the numbers of those after it, which are not to blame.
     let skipped = judge("-1 2 3 3/2 2 1 3/0 1 1 4/0 0 4 4").culprit().unwrap();
-    assert_eq!((skipped.sub.origin(), skipped.deviation), (cell(2, 0), Deviation::Absent));
+    assert_eq!(skipped.sub.origin(), cell(2, 0));
+    assert_eq!(skipped.deviation, Deviation::Absent);
 }
 
 fn any_format() -> impl Strategy<Value = Format> {
@@ -193,24 +210,44 @@ proptest! {
         mark in prop::sample::select(vec!["0", "-1", "X", "#", "空", "hole"]), base in prop::sample::select(vec![Base::Zero, Base::One]),
     ) {
         let text = printed(Printout { numbering, mark, base, ..whole(tiling) }, format);
+        // One line of three numbers is not taken for a list unless the format is named.
         let named = Some(format).filter(|&format| format == Format::Corners && tiling.k() == 1);
         let verdict = Verdict::new(read(text.as_bytes(), named, None).unwrap(), None);
         prop_assert!(verdict.is_correct(), "{text}{:?}", verdict.faults);
         prop_assert_eq!(verdict.defect, Some(tiling.defect()));
-        let (naming, is_exact) = verdict.comparison.unwrap().naming.unwrap();
-        prop_assert!(is_exact && (naming.numbering == numbering || format.is_list() || tiling.k() == 1));
+        let fit = verdict.comparison.unwrap().fit.unwrap();
+        prop_assert!(fit.is_exact);
+        prop_assert!(fit.scheme.numbering == numbering || format.is_list() || tiling.k() == 1);
     }
 
     #[test]
     fn every_changed_cell_of_a_tromino_is_caught(tiling in any_tiling(1..=4), row: usize, col: usize, label in 0..90u128, nearby: bool) {
         let mut board = Textbook::new(tiling.k(), tiling.defect().row, tiling.defect().col).tiles;
-        let (row, col) = (row % board.len(), col % board.len());
-        let label = if nearby { board[row][col ^ 1] } else { label };
+        let row = row % board.len();
+        let col = col % board.len();
+        let next_col = if col.is_multiple_of(2) { col + 1 } else { col - 1 };
+        let label = if nearby { board[row][next_col] } else { label };
         if ![0, label].contains(&board[row][col]) {
             board[row][col] = label;
             prop_assert!(!judge(&spelled(&board)).is_correct());
         }
     }
+}
+
+/// One byte of damage to a file.
+#[derive(Clone, Copy, Debug)]
+struct Damage {
+    /// Where it happens, once wrapped to the length of the file.
+    place: usize,
+    byte: u8,
+    /// Whether the byte replaces the one there, or goes in before it.
+    replaces: bool,
+}
+
+fn any_damage() -> impl Strategy<Value = Damage> {
+    let meaningful_byte = prop::sample::select(b"019-.X \n\n,:[]\x1b".to_vec());
+    (any::<usize>(), prop_oneof![any::<u8>(), meaningful_byte], any::<bool>())
+        .prop_map(|(place, byte, replaces)| Damage { place, byte, replaces })
 }
 
 proptest! {
@@ -219,12 +256,16 @@ proptest! {
     #[test]
     fn no_bytes_cause_a_panic_or_reach_the_terminal_as_escapes(
         format in any_format(), named: bool, tiling in any_tiling(0..=2),
-        edits in prop::collection::vec((any::<usize>(), prop_oneof![any::<u8>(), prop::sample::select(b"019-.X \n\n,:[]\x1b".to_vec())], any::<bool>()), 0..12),
+        damages in prop::collection::vec(any_damage(), 0..12),
     ) {
         let mut bytes = printed(whole(tiling), format).into_bytes();
-        for (place, byte, replaces) in edits {
+        for Damage { place, byte, replaces } in damages {
             let place = place % (bytes.len() + 1);
-            bytes.splice(place..(place + usize::from(replaces)).min(bytes.len()), [byte]);
+            if replaces && place < bytes.len() {
+                bytes[place] = byte;
+            } else {
+                bytes.insert(place, byte);
+            }
         }
         let said = match read(&bytes[..], named.then_some(format), None).map(|reading| Verdict::new(reading, None)) {
             Ok(verdict) => verdict.faults.iter().map(|fault| fault.describe(&verdict.board, Notation::full(Base::Zero)).to_string()).collect(),

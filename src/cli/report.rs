@@ -1,96 +1,141 @@
 //! A verdict in words.
 
 use super::names::Named;
-use crate::check::{Naming, Verdict};
+use crate::check::{LabelScheme, ReusedLabel, Verdict};
 use crate::notation::{Base, Notation};
+use crate::tiling::Numbering;
 
 /// How many faults are spelled out.
-const MOST_LISTED: usize = 8;
+const MAX_LISTED_FAULTS: usize = 8;
 
-/// `notes` are those from reading the board.
+/// The whole report on a board. `notes` and `is_list` are what was learnt in reading it.
 pub fn write(verdict: &Verdict, notes: &[String], base: Base, is_list: bool) -> String {
-    let (board, notation) = (&verdict.board, Notation::full(base));
-    let size = format!("{0}×{0}", board.side());
-    let defect = verdict
-        .defect
-        .map_or("no defect".to_owned(), |cell| format!("defect {}", notation.cell(cell)));
-    let mut lines = Vec::new();
+    let notation = Notation::full(base);
+    let mut lines = vec![headline(verdict, notation)];
     if verdict.is_correct() {
-        lines.push(format!(
-            "Correct: {size} board, {defect}, {}.",
-            counted(verdict.trominoes, "tromino", "trominoes")
-        ));
         lines.push(method(verdict, is_list));
     } else {
-        lines.push(format!(
-            "Wrong: {size} board, {defect}, {}.",
-            counted(verdict.fault_count, "fault", "faults")
-        ));
-        lines.extend(
-            verdict
-                .faults
-                .iter()
-                .take(MOST_LISTED)
-                .map(|fault| format!("  {}", fault.describe(board, notation))),
-        );
-        lines.extend(
-            (verdict.fault_count > MOST_LISTED)
-                .then(|| format!("  And {} more.", verdict.fault_count - MOST_LISTED)),
-        );
-        lines.extend(
-            verdict
-                .culprit()
-                .into_iter()
-                .flat_map(|culprit| culprit.describe(board, notation))
-                .map(|phrase| phrase.to_string()),
-        );
+        lines.extend(faults(verdict, notation));
     }
-    if let Some((cell, count)) = verdict.reused_label {
-        let (label, cell) = (board.show(board.at(cell)), notation.cell(cell));
-        lines.push(format!(
-            "Warning: label {label} is used for separate trominoes, again at {cell}; {} in all.",
-            counted(count, "repeat", "repeats")
-        ));
+    for warning in warnings(verdict, notation) {
+        lines.push(format!("Warning: {warning}"));
     }
-    if verdict.zero_is_tromino {
-        lines.push("Warning: the three zeros at the centre are taken as tromino 0. If 0 means bare, that tromino is missing.".to_owned());
+    for note in notes_on_defect(verdict, notation).iter().chain(notes) {
+        lines.push(format!("Note: {note}"));
     }
-    if let Some(cell) = verdict.defect.filter(|_| verdict.defect_candidates > 1) {
-        let why =
-            if verdict.comparison.is_some() { "fits the recursion best" } else { "is the first" };
-        let (count, cell) = (verdict.defect_candidates, notation.cell(cell));
-        lines.push(format!(
-            "Note: {count} cells look like the defect; {cell} {why}. Name another with --defect."
-        ));
-    }
-    lines.extend(verdict.odd_mark().map(|label| {
-        format!("Note: the lone {} is taken as the mark for the defect.", board.show(label))
-    }));
-    lines.extend(notes.iter().map(|note| format!("Note: {note}")));
-    lines.push(format!("Cells are (row, column), counted from {}.\n", base.show(0)));
-    lines.join("\n")
+    lines.push(format!("Cells are (row, column), counted from {}.", base.show(0)));
+    lines.join("\n") + "\n"
 }
 
+/// The first line, which says whether the board is correct.
+fn headline(verdict: &Verdict, notation: Notation) -> String {
+    let size = verdict.board.size();
+    let defect = match verdict.defect {
+        Some(cell) => format!("defect {}", notation.cell(cell)),
+        None => "no defect".to_owned(),
+    };
+    let board = format!("{}×{} board, {defect}", size.rows, size.cols);
+    if verdict.is_correct() {
+        format!("Correct: {board}, {}.", counted(verdict.trominoes, "tromino", "trominoes"))
+    } else {
+        format!("Wrong: {board}, {}.", counted(verdict.fault_count, "fault", "faults"))
+    }
+}
+
+/// Says whether a correct board is the recursion's, and if so, how it is labelled.
 fn method(verdict: &Verdict, is_list: bool) -> String {
     let Some(comparison) = verdict.comparison.filter(|comparison| comparison.has_its_shapes) else {
         return "It is not the divide-and-conquer tiling.".to_owned();
     };
-    let naming = comparison.naming.filter(|&(_, is_exact)| is_exact).map(|(naming, _)| naming);
-    let labelled = match naming {
-        _ if verdict.trominoes == 0 => "its base case".to_owned(),
-        Some(Naming { numbering, .. }) if is_list && numbering == Default::default() => {
-            "listed in call order".to_owned()
+    let scheme = comparison.exact_scheme();
+    let labelling = if verdict.trominoes == 0 {
+        "its base case".to_owned()
+    } else if is_list {
+        list_order(scheme).to_owned()
+    } else {
+        grid_labelling(scheme)
+    };
+    format!("It is the divide-and-conquer tiling, {labelling}.")
+}
+
+/// The labels of a list are the places of its trominoes in it, so they tell its order.
+fn list_order(scheme: Option<LabelScheme>) -> &'static str {
+    if scheme.is_some_and(|scheme| scheme.numbering == Numbering::Tiles) {
+        "listed in call order"
+    } else {
+        "listed in another order than that of the calls"
+    }
+}
+
+fn grid_labelling(scheme: Option<LabelScheme>) -> String {
+    match scheme {
+        Some(LabelScheme { numbering, first: 1 }) => {
+            format!("in the '{}' numbering", numbering.name())
         }
-        _ if is_list => "listed in another order than that of the calls".to_owned(),
-        Some(Naming { numbering, first: 1 }) => format!("in the '{}' numbering", numbering.name()),
-        Some(Naming { numbering, first }) => {
+        Some(LabelScheme { numbering, first }) => {
             format!("in the '{}' numbering, but counted from {first}", numbering.name())
         }
         None => "with labels of its own".to_owned(),
-    };
-    format!("It is the divide-and-conquer tiling, {labelled}.")
+    }
 }
 
-fn counted(count: usize, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
+/// The lines for the first faults of a wrong board, and for the call that is to blame.
+fn faults(verdict: &Verdict, notation: Notation) -> Vec<String> {
+    let mut lines = Vec::new();
+    for fault in verdict.faults.iter().take(MAX_LISTED_FAULTS) {
+        lines.push(format!("  {}", fault.describe(&verdict.board, notation)));
+    }
+    if verdict.fault_count > MAX_LISTED_FAULTS {
+        lines.push(format!("  And {} more.", verdict.fault_count - MAX_LISTED_FAULTS));
+    }
+    if let Some(culprit) = verdict.culprit() {
+        lines.extend(culprit.describe(&verdict.board, notation).map(|phrase| phrase.to_string()));
+    }
+    lines
+}
+
+/// What does not spoil the tiling, but may still be a mistake in the program.
+fn warnings(verdict: &Verdict, notation: Notation) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if let Some(ReusedLabel { cell, repeats }) = verdict.reused_label {
+        let label = verdict.board.show(verdict.board.at(cell));
+        let cell = notation.cell(cell);
+        let repeats = counted(repeats, "repeat", "repeats");
+        warnings.push(format!(
+            "label {label} is used for separate trominoes, again at {cell}; {repeats} in all."
+        ));
+    }
+    if verdict.zero_is_tromino {
+        let warning = "the three zeros at the centre are taken as tromino 0. \
+                       If 0 means bare, that tromino is missing.";
+        warnings.push(warning.to_owned());
+    }
+    warnings
+}
+
+/// How the defect was chosen, where the choice was not plain.
+fn notes_on_defect(verdict: &Verdict, notation: Notation) -> Vec<String> {
+    let mut notes = Vec::new();
+    let count = verdict.defect_candidates;
+    if let Some(cell) = verdict.defect
+        && count > 1
+    {
+        let cell = notation.cell(cell);
+        let why =
+            if verdict.comparison.is_some() { "fits the recursion best" } else { "is the first" };
+        notes.push(format!(
+            "{count} cells look like the defect; {cell} {why}. Name another with --defect."
+        ));
+    }
+    if let Some(label) = verdict.odd_mark() {
+        let label = verdict.board.show(label);
+        notes.push(format!("the lone {label} is taken as the mark for the defect."));
+    }
+    notes
+}
+
+/// `count` with the singular or the plural after it.
+fn counted(count: usize, singular: &str, plural: &str) -> String {
+    let noun = if count == 1 { singular } else { plural };
+    format!("{count} {noun}")
 }

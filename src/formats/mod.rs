@@ -3,6 +3,8 @@
 mod board;
 mod fast_grid;
 mod read;
+mod speller;
+mod table;
 #[cfg(test)]
 pub mod tests;
 mod write;
@@ -11,11 +13,16 @@ pub use board::{Board, Label};
 pub use read::{Reading, read};
 pub use write::Printout;
 
+use crate::tiling::Quadrant;
+
+/// A way to write a board as text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     /// Right-aligned columns.
     Grid,
+    /// Values separated by commas.
     Csv,
+    /// An object that holds the rows, with the board's k, base and defect.
     Json,
     /// A line for each tromino: its three cells in reading order.
     Cells,
@@ -27,5 +34,15 @@ impl Format {
     /// Whether it lists trominoes, and does not show cells.
     pub fn is_list(self) -> bool {
         matches!(self, Self::Cells | Self::Corners)
+    }
+}
+
+/// The number by which [`Format::Corners`] names the cell that a tromino lacks.
+fn corner_code(lacking: Quadrant) -> u64 {
+    match lacking {
+        Quadrant::TopLeft => 1,
+        Quadrant::TopRight => 2,
+        Quadrant::BottomLeft => 3,
+        Quadrant::BottomRight => 4,
     }
 }

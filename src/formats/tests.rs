@@ -4,29 +4,39 @@ use super::*;
 use crate::notation::Base;
 use crate::tiling::tests::reference::Textbook;
 use crate::tiling::tests::{any_tiling, seeded};
-use crate::tiling::{Cell, Numbering, Order, Tiling, Window};
+use crate::tiling::{BoardSize, Cell, Numbering, Order, Tiling, Window};
 
 const BOARD: &str = "2 0 3 3\n2 2 1 3\n4 1 1 5\n4 4 5 5\n";
 
+/// The whole finished board, with every option at its default.
 pub fn whole(tiling: Tiling) -> Printout<'static> {
-    let (window, step) = (tiling.window(), tiling.tromino_count());
     Printout {
         tiling,
-        window,
+        window: tiling.window(),
         numbering: Numbering::Tiles,
-        step,
+        step: tiling.tromino_count(),
         order: Order::Depth,
         base: Base::Zero,
         mark: "0",
     }
 }
 
+/// The text that `printout` gives in `format`.
 pub fn printed(printout: Printout, format: Format) -> String {
     let mut out = Vec::new();
     printout.write(format, &mut out, &mut |_| {}).unwrap();
     String::from_utf8(out).unwrap()
 }
 
+/// A board of any shape, from rows that are parted by `/`. The readers give only square ones.
+pub fn rectangle(text: &str) -> Reading {
+    let rows = text.split('/').count() as u64;
+    let values = text.split(['/', ' ']);
+    let size = BoardSize { rows, cols: values.clone().count() as u64 / rows };
+    Reading::of_grid(Board::from_values(size, values), Vec::new())
+}
+
+/// The printout that gives [`BOARD`].
 fn small() -> Printout<'static> {
     whole(Tiling::clamped(2, Cell::new(0, 1)))
 }
@@ -38,12 +48,14 @@ fn understood(bytes: impl AsRef<[u8]>) -> String {
     };
     match read(bytes.as_ref(), None, None) {
         Ok(Reading { board, .. }) => {
-            board.labels().chunks(board.side()).map(|labels| row(&board, labels)).collect()
+            let cols = board.size().cols as usize;
+            board.labels().chunks(cols).map(|labels| row(&board, labels)).collect()
         }
         Err(error) => error.to_string(),
     }
 }
 
+/// `board` as text, with each value written by `cell` and parted from the next by `between`.
 fn aligned(board: &[Vec<u128>], cell: impl Fn(u128) -> String, between: &str) -> String {
     board
         .iter()
@@ -69,7 +81,8 @@ fn each_format_is_written_as_documented() {
     );
     let json: serde_json::Value =
         printed(Printout { mark: "X", step: 1, ..small() }, Format::Json).parse().unwrap();
-    assert_eq!((&json["k"], &json["defect"][1]), (&2.into(), &1.into()));
+    assert_eq!(json["k"], 2);
+    assert_eq!(json["defect"][1], 1);
     assert_eq!(
         [&json["board"][0][1], &json["board"][0][0], &json["board"][1][2]].map(ToString::to_string),
         ["\"X\"", "null", "1"]
@@ -80,9 +93,9 @@ fn each_format_is_written_as_documented() {
 fn grids_are_the_textbook_programs_at_every_width_of_number() {
     for k in 0..=9 {
         let tiling = Tiling::clamped(k, Cell::new(77 % (1 << k), 300 % (1 << k)));
-        let run = Textbook::new(k, tiling.defect().row, tiling.defect().col);
+        let textbook = Textbook::new(k, tiling.defect().row, tiling.defect().col);
         for (numbering, board) in
-            Numbering::ALL.into_iter().zip([&run.tiles, &run.calls, &run.rows()])
+            Numbering::ALL.into_iter().zip([&textbook.tiles, &textbook.calls, &textbook.rows()])
         {
             let width = board.iter().flatten().max().unwrap().to_string().len();
             let expected = aligned(board, |value| format!("{value:>width$}"), " ");
@@ -155,7 +168,8 @@ fn json_brings_its_own_base_and_defect() {
     let reading =
         read(printed(Printout { base: Base::One, ..small() }, Format::Json).as_bytes(), None, None)
             .unwrap();
-    assert_eq!((reading.base, reading.defect), (Some(Base::One), Some(Cell::new(0, 1))));
+    assert_eq!(reading.base, Some(Base::One));
+    assert_eq!(reading.defect, Some(Cell::new(0, 1)));
 }
 
 #[test]
@@ -178,10 +192,8 @@ fn other_encodings_are_read() {
 fn numbers_and_letters_that_touch_are_split_by_width() {
     let board = Textbook::new(5, 6, 19).tiles;
     let plain = aligned(&board, |value| value.to_string(), " ");
-    let (right, left) = (
-        aligned(&board, |value| format!("{value:>3}"), ""),
-        aligned(&board, |value| format!("{value:<3}"), ""),
-    );
+    let right = aligned(&board, |value| format!("{value:>3}"), "");
+    let left = aligned(&board, |value| format!("{value:<3}"), "");
     for text in [
         format!("k, row and column:{right}Done.\n"),
         right.lines().map(|row| format!("    {row}\n")).collect(),
@@ -224,14 +236,17 @@ fn what_is_ambiguous_names_its_line_and_cause() {
 
 #[test]
 fn endless_and_oversized_input_is_refused_after_a_little_of_it() {
-    struct Repeating(Vec<u8>, usize);
+    /// An input that repeats its pattern for ever.
+    struct Repeating {
+        pattern: Vec<u8>,
+        bytes_read: usize,
+    }
     impl std::io::Read for Repeating {
         fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-            buffer
-                .iter_mut()
-                .zip(self.1..)
-                .for_each(|(byte, index)| *byte = self.0[index % self.0.len()]);
-            self.1 += buffer.len();
+            for byte in buffer.iter_mut() {
+                *byte = self.pattern[self.bytes_read % self.pattern.len()];
+                self.bytes_read += 1;
+            }
             Ok(buffer.len())
         }
     }
@@ -246,9 +261,10 @@ fn endless_and_oversized_input_is_refused_after_a_little_of_it() {
         ("1", "too large"),
         (&wide_row, "too large"),
     ] {
-        let mut input = Repeating(pattern.into(), 0);
+        let mut input = Repeating { pattern: pattern.into(), bytes_read: 0 };
         let error = read(&mut input, None, None).unwrap_err().to_string();
-        assert!(error.contains(cause) && input.1 < 4 << 20, "{error} after {} bytes", input.1);
+        assert!(error.contains(cause), "{error}");
+        assert!(input.bytes_read < 4 * 1024 * 1024, "{error} after {} bytes", input.bytes_read);
     }
 }
 
@@ -259,7 +275,9 @@ proptest! {
     fn a_window_shows_its_cells_in_aligned_columns_at_any_k(
         tiling in any_tiling(3..=63), row: u64, col: u64, height in 1..=8u64, width in 1..=8u64, numbering in 0..3usize,
     ) {
-        let window = Window { origin: Cell::new(row % (tiling.side() - height + 1), col % (tiling.side() - width + 1)), height, width };
+        let top = row % (tiling.side() - height + 1);
+        let left = col % (tiling.side() - width + 1);
+        let window = Window { origin: Cell::new(top, left), height, width };
         let numbering = Numbering::ALL[numbering];
         let text = printed(Printout { window, numbering, ..whole(tiling) }, Format::Grid);
         let expected = window.cells().map(|cell| tiling.covering(cell).map_or(0, |sub| numbering.label(&sub)).to_string());
@@ -271,5 +289,5 @@ proptest! {
 #[test]
 fn a_large_board_of_touching_letters_is_not_taken_for_an_endless_one() {
     let text = ("AB".repeat(600) + "\n").repeat(1200);
-    assert_eq!(read(text.as_bytes(), None, None).unwrap().board.side(), 1200);
+    assert_eq!(read(text.as_bytes(), None, None).unwrap().board.size(), BoardSize::square(1200));
 }

@@ -1,51 +1,72 @@
 //! Reads a grid whose defect is an empty field or a whole word, which elsewhere would be a missing
-//! value or prose. Exactly one cell may be like that.
+//! value or prose. Exactly one cell may be like that. Its row is called *odd* here, and the others
+//! *plain*.
 
-use super::lines::{Line, tokens};
-use super::{Board, MOST_SIDE, Reading};
+use super::lines::{InputLine, tokens};
+use super::{MAX_SIDE, Reading, square_board};
 
-/// `None` if the lines are not such a board.
-pub fn read(lines: &[Line]) -> Option<Reading> {
-    let side = lines
-        .iter()
-        .filter(|line| !line.has_prose())
-        .map(|line| line.count)
-        .max()
-        .filter(|&side| (2..=MOST_SIDE).contains(&side))?;
-    let is_plain = |line: &Line| !line.has_prose() && line.count == side;
-    let (first, last) = (lines.iter().position(is_plain)?, lines.iter().rposition(is_plain)?);
+/// The characters that can stand on both sides of an empty field.
+const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
+
+/// Reads the board in `lines`; `None` if they are not such a board.
+pub fn read(lines: &[InputLine]) -> Option<Reading> {
+    let side = lines.iter().filter(|line| !line.has_prose()).map(|line| line.count).max()?;
+    if !(2..=MAX_SIDE).contains(&side) {
+        return None;
+    }
+    let first_plain = lines.iter().position(|line| is_plain(line, side))?;
+    let last_plain = lines.iter().rposition(|line| is_plain(line, side))?;
     // The odd row is among the plain ones, or just before or after them.
-    let mut starts = (last + 1).saturating_sub(side)..=first;
-    starts.find_map(|start| {
-        let rows = lines.get(start..start + side)?;
-        let [odd] = rows.iter().filter(|line| !is_plain(line)).collect::<Vec<_>>()[..] else {
-            return None;
-        };
-        let odd_values = with_word(odd, side).or_else(|| with_gap(odd, &lines[first], side))?;
-        let values = rows.iter().flat_map(|line| {
-            if is_plain(line) { tokens(line.values).collect() } else { odd_values.clone() }
-        });
-        let note = format!("The word or empty field on line {} is taken as a cell.", odd.number);
-        Some(Reading::of_grid(Board::from_values(side, values), vec![note]))
-    })
+    let earliest_start = (last_plain + 1).saturating_sub(side);
+    (earliest_start..=first_plain)
+        .find_map(|start| read_rows(lines.get(start..start + side)?, &lines[first_plain]))
 }
 
-fn with_word<'a>(line: &Line<'a>, side: usize) -> Option<Vec<&'a str>> {
-    let values: Vec<_> = tokens(line.text).collect();
+fn is_plain(line: &InputLine, side: usize) -> bool {
+    !line.has_prose() && line.count == side
+}
+
+/// Reads `rows` as the whole board, if just one of them is odd. `model` is a plain one.
+fn read_rows(rows: &[InputLine], model: &InputLine) -> Option<Reading> {
+    let side = rows.len();
+    let odd_rows: Vec<_> = rows.iter().filter(|row| !is_plain(row, side)).collect();
+    let [odd] = odd_rows[..] else {
+        return None;
+    };
+    let odd_values = values_with_word(odd, side).or_else(|| values_with_gap(odd, model, side))?;
+    let values = rows.iter().flat_map(|row| {
+        if is_plain(row, side) { tokens(row.values).collect() } else { odd_values.clone() }
+    });
+    let note = format!("The word or empty field on line {} is taken as a cell.", odd.number);
+    Some(Reading::of_grid(square_board(side, values), vec![note]))
+}
+
+/// The values of `row`, if they are numbers but for one word that is no prompt.
+fn values_with_word<'a>(row: &InputLine<'a>, side: usize) -> Option<Vec<&'a str>> {
+    let values: Vec<_> = tokens(row.text).collect();
     let numbers = values.iter().filter(|value| value.parse::<i64>().is_ok()).count();
-    (values.len() == side && numbers + 1 == side && !line.text.contains([':', '=']))
-        .then_some(values)
+    let has_prompt = row.text.contains([':', '=']);
+    (values.len() == side && numbers == side - 1 && !has_prompt).then_some(values)
 }
 
-/// Split like `plain`, whose empty fields are borders and not cells.
-fn with_gap<'a>(line: &Line<'a>, plain: &Line, side: usize) -> Option<Vec<&'a str>> {
-    [',', ';', '\t', '|'].into_iter().find_map(|delimiter| {
-        let fields = line
+/// The values of `row`, if it is one short because a field is empty.
+fn values_with_gap<'a>(
+    row: &InputLine<'a>,
+    model: &InputLine,
+    side: usize,
+) -> Option<Vec<&'a str>> {
+    if row.has_prose() || row.count != side - 1 {
+        return None;
+    }
+    DELIMITERS.into_iter().find_map(|delimiter| {
+        let values: Vec<_> = row
             .text
             .split(delimiter)
-            .zip(plain.text.split(delimiter))
-            .filter(|(_, model)| tokens(model).next().is_some());
-        let values: Vec<_> = fields.map(|(field, _)| tokens(field).next().unwrap_or("")).collect();
-        (values.len() == side && !line.has_prose() && line.count + 1 == side).then_some(values)
+            .zip(model.text.split(delimiter))
+            // A field that is empty in a plain row too lies outside a border, and is no cell.
+            .filter(|(_, model_field)| tokens(model_field).next().is_some())
+            .map(|(field, _)| tokens(field).next().unwrap_or(""))
+            .collect();
+        (values.len() == side).then_some(values)
     })
 }

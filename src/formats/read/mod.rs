@@ -1,25 +1,28 @@
 //! Reads a board as programs really print it and people save it.
 //!
-//! Bytes become clean text (`source`), and text becomes lines of values with any prose cut off
-//! (`lines`). Those are a grid (`grid`, or else `fixed_width` or `delimited`), nested lists (`nested`) or a list of
-//! trominoes (`list`). Whatever is decided on the way is noted, and what cannot be is an error.
+//! Bytes become clean text (`source`, `decode`), and text becomes lines of values with any prose
+//! cut off (`lines`). Those are nested lists (`nested`), a list of trominoes (`list`) or a grid
+//! (`separated`, or else `delimited` or `fixed_width`). Whatever is decided on the way is noted,
+//! and what cannot be decided is an error.
 
+mod decode;
 mod delimited;
 mod fixed_width;
-mod grid;
 mod lines;
 mod list;
 mod nested;
+mod separated;
 mod source;
 
 use std::io::Read;
 
 use super::{Board, Format};
 use crate::notation::Base;
-use crate::tiling::Cell;
+use crate::tiling::{BoardSize, Cell};
+use lines::InputLine;
 
-/// The largest board that is read.
-const MOST_SIDE: usize = 4096;
+/// The side of the largest board that is read.
+const MAX_SIDE: usize = 4096;
 
 /// Why no board could be read.
 #[derive(Debug, thiserror::Error)]
@@ -30,7 +33,7 @@ pub enum ReadError {
     NoBoard,
     #[error("this is not text in UTF-8, UTF-16 or GBK: it holds zero bytes")]
     Binary,
-    #[error("this is too large: boards go up to {MOST_SIDE} cells a side")]
+    #[error("this is too large: boards go up to {MAX_SIDE} cells a side")]
     TooLarge,
     #[error(
         "this goes on for longer than a board with such rows could; is the program in an endless loop?"
@@ -46,16 +49,17 @@ pub enum ReadError {
     NotSquare { first: usize, last: usize, rows: usize, width: usize },
     #[error("line {line}: row {row} has {found} values, but the first has {expected}")]
     RaggedList { line: usize, row: usize, found: usize, expected: usize },
-    #[error("there is one board at line {0} and another at line {1}; check one at a time")]
-    TwoBoards(usize, usize),
-    #[error("line {0}: {1}")]
-    BadLine(usize, &'static str),
+    #[error("there is one board at line {first} and another at line {second}; check one at a time")]
+    TwoBoards { first: usize, second: usize },
+    #[error("line {line}: {problem}")]
+    BadLine { line: usize, problem: &'static str },
 }
 
 /// A board, and what was learnt in reading it.
 #[derive(Debug)]
 pub struct Reading {
     pub board: Board,
+    /// Whether the input was a list of trominoes, so that the labels are only their places in it.
     pub is_list: bool,
     /// The base of the file's own coordinates, if it has any.
     pub base: Option<Base>,
@@ -70,7 +74,8 @@ pub struct Reading {
 }
 
 impl Reading {
-    fn of_grid(board: Board, notes: Vec<String>) -> Self {
+    /// The reading of a plain grid, which says nothing beyond its labels.
+    pub(super) fn of_grid(board: Board, notes: Vec<String>) -> Self {
         Self {
             board,
             is_list: false,
@@ -89,19 +94,49 @@ pub fn read(
     format: Option<Format>,
     base: Option<Base>,
 ) -> Result<Reading, ReadError> {
-    let text = source::read(input, format.is_some_and(Format::is_list))?;
-    let by_lines = || {
-        let lines = lines::split(&text);
-        match format.or_else(|| list::guess(&lines)) {
-            Some(format) if format.is_list() => list::read(&lines, format, base),
-            _ => grid::read(&lines),
-        }
-    };
-    match nested::read(&text) {
-        _ if format.is_some_and(Format::is_list) => by_lines(),
-        // Brackets may also be around the cells of a list, or in the prose beside a grid.
-        Some(Err(error @ ReadError::NotSquare { .. })) => by_lines().map_err(|_| error),
-        Some(settled) => settled,
-        None => by_lines(),
+    let is_list = format.is_some_and(Format::is_list);
+    let text = source::read(input, is_list)?;
+    if is_list {
+        return read_by_lines(&text, format, base);
     }
+    match nested::read(&text) {
+        // Brackets may also be around the cells of a list, or in the prose beside a grid.
+        Some(Err(error @ ReadError::NotSquare { .. })) => {
+            read_by_lines(&text, format, base).map_err(|_| error)
+        }
+        Some(result) => result,
+        None => read_by_lines(&text, format, base),
+    }
+}
+
+/// Reads a board that has a line for each row, or for each tromino.
+fn read_by_lines(
+    text: &str,
+    format: Option<Format>,
+    base: Option<Base>,
+) -> Result<Reading, ReadError> {
+    let lines = lines::split(text);
+    match format.or_else(|| list::guess_format(&lines)) {
+        Some(format) if format.is_list() => list::read(&lines, format, base),
+        _ => read_grid(&lines),
+    }
+}
+
+/// Tries each way in which a grid's values can be told apart, the most common first.
+fn read_grid(lines: &[InputLine]) -> Result<Reading, ReadError> {
+    let error = match separated::read(lines) {
+        Ok(reading) => return Ok(reading),
+        // No other way of splitting the lines would mend these.
+        Err(error @ (ReadError::TooLarge | ReadError::TwoBoards { .. })) => return Err(error),
+        Err(error) => error,
+    };
+    if let Some(reading) = delimited::read(lines) {
+        return Ok(reading);
+    }
+    fixed_width::read(lines).unwrap_or(Err(error))
+}
+
+/// The square board with `values` in reading order.
+fn square_board<'a>(side: usize, values: impl Iterator<Item = &'a str>) -> Board {
+    Board::from_values(BoardSize::square(side as u64), values)
 }

@@ -1,0 +1,55 @@
+//! Works out which board a list of trominoes is meant for, since a list does not say.
+
+use super::entry::ListEntry;
+use crate::notation::Base;
+
+/// The side of a list's board, and the base of its coordinates.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub side: usize,
+    pub base: Base,
+}
+
+impl Extent {
+    /// The board that suits `entries` best. `base` is the one that the user gave, if any.
+    pub fn of(entries: &[ListEntry], base: Option<Base>) -> Self {
+        let has_zero = entries.iter().flat_map(ListEntry::coordinates).any(|number| number == 0);
+        let likeliest_first: &[Base] = match base {
+            Some(base) => &[base],
+            None if has_zero => &[Base::Zero, Base::One],
+            None => &[Base::One, Base::Zero],
+        };
+        Self::of_whole_list(entries, likeliest_first)
+            .unwrap_or_else(|| Self::of_partial_list(entries, likeliest_first[0]))
+    }
+
+    /// The side that the number of trominoes implies, with the base that puts the most of them on
+    /// the board. It is `None` if no square has that many, or if most of them would be off it.
+    fn of_whole_list(entries: &[ListEntry], bases: &[Base]) -> Option<Self> {
+        // The trominoes cover all the cells, or all but one.
+        let side = (3 * entries.len() + 1).isqrt();
+        if side * side / 3 != entries.len() {
+            return None;
+        }
+        let candidates = bases.iter().map(|&base| Self { side, base });
+        let best = candidates.min_by_key(|extent| extent.count_outside(entries))?;
+        (2 * best.count_outside(entries) <= entries.len()).then_some(best)
+    }
+
+    /// The smallest board of side 2^k that reaches as far as `entries` do.
+    fn of_partial_list(entries: &[ListEntry], base: Base) -> Self {
+        let first = base.show(0) as i32;
+        let furthest = entries.iter().flat_map(ListEntry::coordinates).max().unwrap_or(first);
+        let places_needed = (furthest - first).max(0) as usize + 1;
+        Self { side: places_needed.next_power_of_two(), base }
+    }
+
+    /// How many of `entries` are not wholly on this board.
+    fn count_outside(self, entries: &[ListEntry]) -> usize {
+        let first = self.base.show(0) as i32;
+        let on_board = first..first + self.side as i32;
+        let is_outside =
+            |entry: &&ListEntry| entry.coordinates().any(|number| !on_board.contains(&number));
+        entries.iter().filter(is_outside).count()
+    }
+}
