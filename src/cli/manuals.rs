@@ -7,6 +7,7 @@ use clap_mangen::Man;
 
 use super::{Cli, write_out};
 
+// The arguments of `tromino completions`. A doc comment here would become help text.
 #[derive(Args, Debug)]
 pub struct Completions {
     /// The shell to write it for
@@ -14,45 +15,54 @@ pub struct Completions {
 }
 
 impl Completions {
+    /// Writes the completion script to standard output.
     pub fn run(&self) -> Result<()> {
-        // Into memory, because clap_complete panics when a write fails.
+        // The script is made in memory first, because clap_complete panics when a write fails.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "tromino", &mut script);
         write_out(&String::from_utf8(script)?)
     }
 }
 
-/// One page for the program and all its commands.
+/// Writes one manual page, for the program and all its commands, to standard output.
 pub fn man() -> Result<()> {
     let mut root = Cli::command().disable_help_subcommand(true);
     root.build();
-    let (man, mut page) = (Man::new(root.clone()), Vec::new());
-    man.render_title(&mut page)?;
-    man.render_name_section(&mut page)?;
-    man.render_synopsis_section(&mut page)?;
-    man.render_description_section(&mut page)?;
-    let mut page = String::from_utf8(page)? + &options(&root, ".SH OPTIONS")?;
+    let mut page = introduction(&root)?;
+    page += &section(&root, ".SH OPTIONS")?;
     for command in root.get_subcommands() {
+        let name = command.get_name().to_uppercase();
         let about = command.get_about().map(ToString::to_string).unwrap_or_default();
-        page += &options(
-            command,
-            &format!(".SH \"TROMINO {}\"\n{about}.", command.get_name().to_uppercase()),
-        )?;
+        page += &section(command, &format!(".SH \"TROMINO {name}\"\n{about}."))?;
     }
     write_out(&page)
 }
 
-/// The options and examples of `command`, as subsections under `heading`.
-fn options(command: &clap::Command, heading: &str) -> Result<String> {
-    let mut section = Vec::new();
-    Man::new(command.clone()).render_options_section(&mut section)?;
-    let body = String::from_utf8(section)?.replace(".SH OPTIONS\n", "").replace(".SH ", ".SS ");
-    // Unfilled, to keep their columns; `\&` keeps a line that starts with a dot from being a request.
-    let examples = command
-        .get_after_help()
-        .map(|text| text.to_string().replace('-', "\\-").replace('\n', "\n\\&"));
-    Ok(format!(
-        "{heading}\n{body}{}",
-        examples.map(|text| format!(".PP\n.nf\n{text}\n.fi\n")).unwrap_or_default()
-    ))
+/// The title, name, synopsis and description, in roff.
+fn introduction(root: &clap::Command) -> Result<String> {
+    let man = Man::new(root.clone());
+    let mut roff = Vec::new();
+    man.render_title(&mut roff)?;
+    man.render_name_section(&mut roff)?;
+    man.render_synopsis_section(&mut roff)?;
+    man.render_description_section(&mut roff)?;
+    Ok(String::from_utf8(roff)?)
+}
+
+/// The options and examples of `command` under `heading`, in roff.
+fn section(command: &clap::Command, heading: &str) -> Result<String> {
+    let mut roff = Vec::new();
+    Man::new(command.clone()).render_options_section(&mut roff)?;
+    // clap_mangen gives each group of options a section (`.SH`). Here they are subsections (`.SS`).
+    let options = String::from_utf8(roff)?.replace(".SH OPTIONS\n", "").replace(".SH ", ".SS ");
+    let examples = command.get_after_help().map(|text| verbatim(&text.to_string()));
+    Ok(format!("{heading}\n{options}{}", examples.unwrap_or_default()))
+}
+
+/// A roff paragraph that shows `text` as it is, so that its columns stay aligned.
+fn verbatim(text: &str) -> String {
+    // `\-` is a hyphen that can be pasted into a shell, and `\&` keeps a line that starts with a
+    // dot from being taken for a request.
+    let escaped = text.replace('-', "\\-").replace('\n', "\n\\&");
+    format!(".PP\n.nf\n{escaped}\n.fi\n")
 }

@@ -9,12 +9,24 @@ use super::names::Named;
 use super::options::{BoardOptions, read_step};
 use super::progress::ProgressMeter;
 use crate::formats::{Format, Printout};
-use crate::notation::{self, quoted};
+use crate::notation::{self, Base, quoted};
 use crate::text;
 use crate::tiling::{Cell, Numbering, Order, Tiling, Window};
 
-/// The largest whole board, which is 10 GB as a grid, and the longest side of a window.
-const MOST_K: u32 = 15;
+/// The k of the largest board that is printed whole. As a grid, it is 10 GB.
+const MAX_WHOLE_K: u32 = 15;
+
+/// A window may be as large as the largest whole board.
+const MAX_WINDOW_SIDE: u64 = 1 << MAX_WHOLE_K;
+
+/// The most columns that `--mark` may take. The fast grid writer needs a value to be under 16 bytes.
+const MAX_MARK_WIDTH: usize = 12;
+
+/// How much of standard input is searched for `k row col`.
+const MAX_INPUT_BYTES: u64 = 1024;
+
+/// The output buffer is small, so that the long rows of a large board bypass it and are not copied.
+const OUTPUT_BUFFER_BYTES: usize = 1 << 14;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,6 +34,7 @@ Examples:
   echo 2 1 2 | tromino print --base 1       with no size, reads k row col
   tromino print -k 63 --window 0,0,4,4      part of a huge board";
 
+// The arguments of `tromino print`. A doc comment here would become help text.
 #[derive(Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub struct Print {
@@ -54,8 +67,12 @@ pub struct Print {
 }
 
 impl Print {
+    /// Writes the board to standard output.
     pub fn run(&self) -> Result<()> {
-        let tiling = self.piped_tiling()?.map_or_else(|| self.board.tiling(), Ok)?;
+        let tiling = match self.piped_tiling()? {
+            Some(tiling) => tiling,
+            None => self.board.tiling()?,
+        };
         let printout = Printout {
             tiling,
             window: self.window(&tiling)?,
@@ -65,8 +82,7 @@ impl Print {
             base: self.board.base,
             mark: &self.mark,
         };
-        // Small enough that the long rows of a large board bypass it.
-        let mut out = BufWriter::with_capacity(1 << 14, io::stdout().lock());
+        let mut out = BufWriter::with_capacity(OUTPUT_BUFFER_BYTES, io::stdout().lock());
         // On the same terminal, the board going by is the progress, and a percentage would garble it.
         let mut progress = ProgressMeter::new(!io::stdout().is_terminal());
         printout
@@ -75,46 +91,43 @@ impl Print {
             .context("cannot write the board")
     }
 
-    /// `k row col` from a pipe, as the textbook programs read it; `None` if there is nothing there.
+    /// The board that a pipe gives as `k row col`, as the textbook programs read it. It is `None`
+    /// if the options give the size, or if nothing is piped in.
     fn piped_tiling(&self) -> Result<Option<Tiling>> {
         if self.board.k().is_some() || io::stdin().is_terminal() {
             return Ok(None);
         }
-        let (mut input, mut bytes) = (io::stdin().lock().take(1024), Vec::new());
-        let is_short = |bytes: &[u8]| {
-            notation::numbers(&String::from_utf8_lossy(bytes))
-                .is_some_and(|numbers| numbers.len() < 3)
-        };
-        // No further than needed, since whoever writes may wait for the answer.
-        while is_short(&bytes)
-            && input.read_until(b'\n', &mut bytes).context("cannot read standard input")? > 0
-        {
+        let text = read_piped_numbers().context("cannot read standard input")?;
+        let words = notation::words(&text);
+        if words.is_empty() {
+            return Ok(None);
         }
-        let text = String::from_utf8_lossy(&bytes).split_whitespace().collect::<Vec<_>>().join(" ");
-        let (k, cell) = match (notation::numbers(&text).as_deref(), &notation::words(&text)[..]) {
-            (Some([]), _) => return Ok(None),
-            (Some(_), [k, row, col]) => {
-                (notation::read_k(k).context("standard input")?, format!("{row} {col}"))
-            }
-            _ => bail!(
+        let malformed = || {
+            format!(
                 "standard input must hold three whole numbers, k row col, not '{}'; or give the size with -k",
                 quoted(&text)
-            ),
+            )
         };
+        ensure!(notation::numbers(&text).is_some(), malformed());
+        let [k, row, col] = &words[..] else {
+            bail!(malformed());
+        };
+        let k = notation::read_k(k).context("standard input")?;
         ensure!(
             self.board.defect.is_none(),
             "the defect is given twice: by --defect, and on standard input"
         );
-        let defect =
-            notation::read_cell(&cell, 1 << k, self.board.base).context("standard input")?;
+        let defect = notation::read_cell(&format!("{row} {col}"), 1 << k, self.board.base)
+            .context("standard input")?;
         Ok(Some(Tiling::new(k, defect)?))
     }
 
+    /// The part of the board to print.
     fn window(&self, tiling: &Tiling) -> Result<Window> {
         let Some(text) = &self.window else {
             ensure!(
-                tiling.k() <= MOST_K,
-                "whole boards go up to k = {MOST_K}, and this is k = {}; print part of it with --window ROW,COL,HEIGHT,WIDTH",
+                tiling.k() <= MAX_WHOLE_K,
+                "whole boards go up to k = {MAX_WHOLE_K}, and this is k = {}; print part of it with --window ROW,COL,HEIGHT,WIDTH",
                 tiling.k()
             );
             return Ok(tiling.window());
@@ -123,42 +136,62 @@ impl Print {
             !self.format.is_list(),
             "--window is part of a grid: use it with --format grid, csv or json"
         );
-        let Some(&[row, col, height, width]) = notation::numbers(text).as_deref() else {
-            bail!(
-                "--window must be four whole numbers, ROW,COL,HEIGHT,WIDTH, not '{}'",
-                quoted(text)
-            );
-        };
-        let (base, side) = (self.board.base, tiling.side());
-        let (Some(row), Some(col)) = (base.place(row, side), base.place(col, side)) else {
-            bail!(
-                "--window starts off the board: rows and columns go from {} to {}",
-                base.show(0),
-                base.show(side - 1)
-            );
-        };
-        let length = |name: &str, length: u128, start: u64| {
-            let most = (side - start).min(1 << MOST_K);
-            ensure!(
-                (1..=most.into()).contains(&length),
-                "the {name} of this --window must be from 1 to {most}"
-            );
-            Ok(length as u64)
-        };
-        Ok(Window {
-            origin: Cell::new(row, col),
-            height: length("height", height, row)?,
-            width: length("width", width, col)?,
-        })
+        read_window(text, tiling.side(), self.board.base)
     }
 }
 
-fn read_mark(mark: &str) -> Result<String, &'static str> {
-    let is_plain =
-        !mark.contains(|c: char| c.is_whitespace() || c.is_control() || ",\"".contains(c));
-    if is_plain && (1..=12).contains(&text::width(mark)) {
-        Ok(mark.to_owned())
-    } else {
-        Err("the mark must be 1 to 12 characters, with no space, comma or double quote")
+/// Reads standard input until it has given three numbers or something else, and returns that as
+/// one line. It reads no further, because whoever writes may be waiting for the answer.
+fn read_piped_numbers() -> io::Result<String> {
+    let mut input = io::stdin().lock().take(MAX_INPUT_BYTES);
+    let mut bytes = Vec::new();
+    loop {
+        let is_at_end = input.read_until(b'\n', &mut bytes)? == 0;
+        let text = String::from_utf8_lossy(&bytes);
+        let needs_more = notation::numbers(&text).is_some_and(|numbers| numbers.len() < 3);
+        if is_at_end || !needs_more {
+            return Ok(text.split_whitespace().collect::<Vec<_>>().join(" "));
+        }
     }
+}
+
+/// Reads the value of `--window`, for a board that is `side` cells each way.
+fn read_window(text: &str, side: u64, base: Base) -> Result<Window> {
+    let Some(&[row, col, height, width]) = notation::numbers(text).as_deref() else {
+        bail!("--window must be four whole numbers, ROW,COL,HEIGHT,WIDTH, not '{}'", quoted(text));
+    };
+    let place = |number: u128| {
+        base.place(number, side).with_context(|| {
+            let first = base.show(0);
+            let last = base.show(side - 1);
+            format!("--window starts off the board: rows and columns go from {first} to {last}")
+        })
+    };
+    let origin = Cell::new(place(row)?, place(col)?);
+    Ok(Window {
+        origin,
+        height: window_length("height", height, side - origin.row)?,
+        width: window_length("width", width, side - origin.col)?,
+    })
+}
+
+/// Checks the height or width of a window that has `room` cells before the edge of the board.
+fn window_length(name: &str, length: u128, room: u64) -> Result<u64> {
+    let max = room.min(MAX_WINDOW_SIDE);
+    ensure!(
+        (1..=max.into()).contains(&length),
+        "the {name} of this --window must be from 1 to {max}"
+    );
+    Ok(length as u64)
+}
+
+/// Reads the value of `--mark`, which must stay one value in every format.
+fn read_mark(mark: &str) -> Result<String, String> {
+    let breaks_a_format = |c: char| c.is_whitespace() || c.is_control() || c == ',' || c == '"';
+    if mark.contains(breaks_a_format) || !(1..=MAX_MARK_WIDTH).contains(&text::width(mark)) {
+        return Err(format!(
+            "the mark must be 1 to {MAX_MARK_WIDTH} characters, with no space, comma or double quote"
+        ));
+    }
+    Ok(mark.to_owned())
 }
