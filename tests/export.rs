@@ -1,12 +1,19 @@
 //! `tromino export`, read back with decoders.
 
+use std::collections::HashSet;
+use std::io::Cursor;
 use std::num::NonZero;
 use std::path::Path;
 use std::process::{Command, Output};
 
-const RED: [u8; 3] = [255, 0, 0];
-const YELLOW: [u8; 3] = [255, 255, 0];
+type Rgb = [u8; 3];
 
+const RED: Rgb = [255, 0, 0];
+const YELLOW: Rgb = [255, 255, 0];
+const WHITE: Rgb = [255; 3];
+const BLACK: Rgb = [0; 3];
+
+/// Runs `tromino export` in `folder`, in English.
 fn run(folder: &Path, arguments: &str) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tromino"));
     command
@@ -18,6 +25,7 @@ fn run(folder: &Path, arguments: &str) -> Output {
         .unwrap()
 }
 
+/// The bytes of the file that an export to `name` writes.
 fn export(name: &str, arguments: &str) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let output = run(folder.path(), &format!("-o {name} {arguments}"));
@@ -25,59 +33,155 @@ fn export(name: &str, arguments: &str) -> Vec<u8> {
     std::fs::read(folder.path().join(name)).unwrap()
 }
 
-/// A picture 640 wide, in which the board is 560 wide.
-fn picture(arguments: &str) -> Vec<[u8; 3]> {
-    let mut reader = png::Decoder::new(std::io::Cursor::new(export(
-        "a.png",
-        &format!("--width 640 {arguments}"),
-    )))
-    .read_info()
-    .unwrap();
-    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
-    reader.next_frame(&mut bytes).unwrap();
-    bytes.as_chunks().0.to_vec()
+/// A decoded PNG, or what a GIF shows at one time.
+struct Picture {
+    width: usize,
+    /// The pixels in reading order.
+    pixels: Vec<Rgb>,
 }
 
-/// The colour of a cell of an 8×8 board, away from its label.
-fn colour(picture: &[[u8; 3]], (row, col): (usize, usize)) -> [u8; 3] {
-    picture[(50 + 70 * row) * 640 + 50 + 70 * col]
+impl Picture {
+    /// The PNG that is exported with `arguments`.
+    fn of_png(arguments: &str) -> Self {
+        let file = Cursor::new(export("a.png", arguments));
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        let info = reader.next_frame(&mut bytes).unwrap();
+        let (pixels, _) = bytes.as_chunks();
+        Self { width: info.width as usize, pixels: pixels.to_vec() }
+    }
+
+    /// The PNG of an 8×8 board, at the width that [`Self::cell_colour`] expects.
+    fn of_8x8(arguments: &str) -> Self {
+        Self::of_png(&format!("--width 640 {arguments}"))
+    }
+
+    /// The colour of a cell in a picture from [`Self::of_8x8`].
+    fn cell_colour(&self, row: usize, col: usize) -> Rgb {
+        const MARGIN: usize = 40;
+        const CELL_SIDE: usize = 70;
+        // This far into a cell is clear of both its border and its label.
+        const INSET: usize = 10;
+        let y = MARGIN + row * CELL_SIDE + INSET;
+        let x = MARGIN + col * CELL_SIDE + INSET;
+        self.pixels[y * self.width + x]
+    }
+
+    /// The colours that fill a patch of 3×3 somewhere. The blends along a letter's edge never do.
+    fn solid_colours(&self) -> HashSet<Rgb> {
+        let rows: Vec<_> = self.pixels.chunks(self.width).collect();
+        let mut solid = HashSet::new();
+        for three_rows in rows.windows(3) {
+            for left in 0..self.width - 2 {
+                let colour = three_rows[0][left];
+                if three_rows.iter().all(|row| row[left..left + 3] == [colour; 3]) {
+                    solid.insert(colour);
+                }
+            }
+        }
+        solid
+    }
+
+    /// How many pixels differ from those of `original`. A GIF has only 256 colours, so the blends
+    /// along the edges of letters need only be near; every solid colour must be exact.
+    fn count_differences(&self, original: &Self) -> usize {
+        const MAX_BLEND_ERROR: u8 = 64;
+        assert_eq!(self.width, original.width);
+        assert_eq!(self.pixels.len(), original.pixels.len());
+        let solid = original.solid_colours();
+        let differs = |&(shown, wanted): &(&Rgb, &Rgb)| {
+            let allowed = if solid.contains(wanted) { 0 } else { MAX_BLEND_ERROR };
+            shown.iter().zip(wanted).any(|(shown, &wanted)| shown.abs_diff(wanted) > allowed)
+        };
+        self.pixels.iter().zip(&original.pixels).filter(differs).count()
+    }
+}
+
+/// What a viewer shows for one frame of a GIF, and for how long.
+struct Still {
+    picture: Picture,
+    hundredths_of_a_second: u16,
+}
+
+/// Plays a GIF as a viewer does, by painting each frame over those before it.
+fn play_gif(bytes: &[u8]) -> Vec<Still> {
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let decoder = options.read_info(bytes).unwrap();
+    let width = usize::from(decoder.width());
+    // A pixel is `None` until some frame has painted it.
+    let mut screen = vec![None; width * usize::from(decoder.height())];
+    let mut stills = Vec::new();
+    for frame in decoder {
+        let frame = frame.unwrap();
+        assert_eq!(frame.dispose, gif::DisposalMethod::Keep);
+        let (pixels, _) = frame.buffer.as_chunks();
+        for (y, row) in (usize::from(frame.top)..).zip(pixels.chunks(frame.width.into())) {
+            for (x, &[red, green, blue, alpha]) in (usize::from(frame.left)..).zip(row) {
+                if alpha > 0 {
+                    screen[y * width + x] = Some([red, green, blue]);
+                }
+            }
+        }
+        let pixels = screen.iter().map(|pixel| pixel.expect("a pixel was never painted")).collect();
+        stills.push(Still {
+            picture: Picture { width, pixels },
+            hundredths_of_a_second: frame.delay,
+        });
+    }
+    stills
 }
 
 #[test]
 fn a_png_shows_the_defect_and_the_current_tromino() {
-    let step = picture("--step 12");
-    assert_eq!(
-        [(2, 5), (5, 1), (6, 1), (6, 2)].map(|cell| colour(&step, cell)),
-        [RED, YELLOW, YELLOW, YELLOW]
-    );
-    assert!(!picture("").contains(&YELLOW));
-    assert_eq!(colour(&picture("--step 3 --order level"), (1, 6)), YELLOW);
+    let step = Picture::of_8x8("--step 12");
+    assert_eq!(step.cell_colour(2, 5), RED);
+    for (row, col) in [(5, 1), (6, 1), (6, 2)] {
+        assert_eq!(step.cell_colour(row, col), YELLOW);
+    }
+    assert!(!Picture::of_8x8("").pixels.contains(&YELLOW));
+    assert_eq!(Picture::of_8x8("--step 3 --order level").cell_colour(1, 6), YELLOW);
 }
 
 #[test]
 fn paper_styles_are_grey_and_a_worksheet_is_bare() {
-    let (plain, worksheet) = (picture("--style bw"), picture("--style worksheet"));
-    assert!(plain.iter().chain(&worksheet).all(|[red, green, blue]| red == green && green == blue));
-    assert_eq!([colour(&worksheet, (0, 0)), colour(&worksheet, (2, 5))], [[255; 3], [0; 3]]);
-    assert_ne!(colour(&plain, (0, 0)), [255; 3]);
+    let plain = Picture::of_8x8("--style bw");
+    let worksheet = Picture::of_8x8("--style worksheet");
+    let is_grey = |[red, green, blue]: &Rgb| red == green && green == blue;
+    assert!(plain.pixels.iter().all(is_grey));
+    assert!(worksheet.pixels.iter().all(is_grey));
+    assert_eq!(worksheet.cell_colour(0, 0), WHITE);
+    assert_eq!(worksheet.cell_colour(2, 5), BLACK);
+    assert_ne!(plain.cell_colour(0, 0), WHITE);
 }
 
 #[test]
 fn an_svg_has_its_numbers_and_caption_and_states_the_scale_of_an_overview() {
     let svg = |arguments| String::from_utf8(export("a.SVG", arguments)).unwrap();
     let step = svg("--step 12 --lang zh-CN");
-    assert!(step.contains(">12</text>") && !step.contains(">13</text>") && step.contains("子棋盘"));
+    assert!(step.contains(">12</text>"));
+    assert!(!step.contains(">13</text>"));
+    assert!(step.contains("子棋盘"));
     assert!(svg("-k 63").contains("one block is 2^56×2^56 cells"));
 }
 
 #[test]
 fn a_gif_has_a_frame_for_each_step_and_then_the_finished_board() {
-    let bytes = export("a.gif", "-k 2 --speed 4 --width 320");
-    let frames = gif::DecodeOptions::new().read_info(&bytes[..]).unwrap().into_iter();
-    assert_eq!(
-        frames.map(|frame| frame.unwrap().delay).collect::<Vec<_>>(),
-        [25, 25, 25, 25, 25, 50, 200]
-    );
+    let board = "-k 2 --width 320";
+    let stills = play_gif(&export("a.gif", &format!("{board} --speed 4")));
+    let delays: Vec<_> = stills.iter().map(|still| still.hundredths_of_a_second).collect();
+    assert_eq!(delays, [25, 25, 25, 25, 25, 50, 200]);
+
+    let mut pngs: Vec<_> =
+        (0..=5).map(|step| Picture::of_png(&format!("{board} --step {step}"))).collect();
+    pngs.push(Picture::of_png(board));
+    for (index, (still, png)) in stills.iter().zip(&pngs).enumerate() {
+        assert_eq!(still.picture.count_differences(png), 0, "frame {index}");
+    }
+    // The comparison must be strict enough to tell each step from the next.
+    for (index, (still, next_png)) in stills.iter().zip(&pngs[1..]).enumerate() {
+        assert_ne!(still.picture.count_differences(next_png), 0, "frame {index}");
+    }
 }
 
 #[test]
@@ -86,15 +190,22 @@ fn a_cast_plays_the_explorers_screen_and_never_varies() {
     assert!(bytes == export("b.cast", "--step 2 --to 12"));
     let lines: Vec<serde_json::Value> =
         String::from_utf8(bytes).unwrap().lines().map(|line| line.parse().unwrap()).collect();
-    assert_eq!([&lines[0]["version"], &lines[0]["width"], &lines[0]["height"]], [2, 80, 24]);
+    let (header, events) = lines.split_first().unwrap();
+    assert_eq!(header["version"], 2);
+    assert_eq!(header["width"], 80);
+    assert_eq!(header["height"], 24);
+
     let mut player = vt100::Parser::new(NonZero::new(24).unwrap(), NonZero::new(80).unwrap(), 0);
-    for event in &lines[1..] {
-        player.process(event[2].as_str().unwrap().as_bytes());
-        let step = (2.0 + 2.0 * event[0].as_f64().unwrap()).min(12.0);
-        assert!(
-            event == &lines[1]
-                || player.screen().contents().contains(&format!("step {step} of 21"))
-        );
+    for (index, event) in events.iter().enumerate() {
+        let seconds = event[0].as_f64().unwrap();
+        let output = event[2].as_str().unwrap();
+        player.process(output.as_bytes());
+        // The replay starts at step 2, and makes two steps a second until it reaches step 12.
+        let step = (2.0 + 2.0 * seconds).min(12.0);
+        // The first event only prepares the terminal.
+        if index > 0 {
+            assert!(player.screen().contents().contains(&format!("step {step} of 21")));
+        }
     }
 }
 
@@ -116,7 +227,8 @@ fn a_refused_export_leaves_the_folder_as_it_was() {
     for (arguments, cause) in cases {
         let output = run(folder.path(), arguments);
         let error = String::from_utf8(output.stderr).unwrap();
-        assert!(output.status.code() == Some(2) && error.contains(cause), "{arguments}: {error}");
+        assert_eq!(output.status.code(), Some(2), "{arguments}: {error}");
+        assert!(error.contains(cause), "{arguments}: {error}");
     }
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2);
     assert_eq!(std::fs::read(folder.path().join("old.gif")).unwrap(), b"precious");
@@ -127,15 +239,14 @@ fn a_refused_export_leaves_the_folder_as_it_was() {
 fn a_write_that_fails_half_way_leaves_the_old_file_and_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("old.png"), "precious").unwrap();
+    // With a limit on file size, and its signal ignored, a write fails after the first block.
     let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" export -o old.png";
     let output = Command::new("sh")
         .current_dir(folder.path())
         .args(["-c", script, env!("CARGO_BIN_EXE_tromino")])
         .output()
         .unwrap();
-    assert_eq!(
-        (output.status.code(), std::fs::read_dir(folder.path()).unwrap().count()),
-        (Some(2), 1)
-    );
+    assert_eq!(output.status.code(), Some(2));
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
     assert_eq!(std::fs::read(folder.path().join("old.png")).unwrap(), b"precious");
 }
