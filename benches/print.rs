@@ -5,15 +5,98 @@ mod measure;
 #[path = "../tests/support/mod.rs"]
 mod support;
 
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use measure::{medians, report};
 use support::{TROMINO, status_field};
 
-fn command(program: &str, arguments: &[&str]) -> Command {
+fn main() {
+    let folder = tempfile::tempdir().unwrap();
+    let textbook = folder.path().join("textbook");
+    compile_textbook(&textbook);
+    measure_print_speed(&textbook);
+    measure_print_memory();
+    measure_check_growth(folder.path());
+}
+
+/// Builds the C program at `program`, and makes sure that it does the same work as `print`.
+fn compile_textbook(program: &Path) {
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/textbook.c");
+    let status = Command::new("cc").args(["-O2", "-o"]).arg(program).arg(source).status().unwrap();
+    assert!(status.success());
+    assert!(
+        printed_values(textbook_command(program, 9)) == printed_values(print_command(9)),
+        "the two programs print different boards"
+    );
+}
+
+fn measure_print_speed(textbook: &Path) {
+    let mut jobs = [textbook_command(textbook, 12), print_command(12), print_command(14)].map(job);
+    let [textbook_12, print_12, print_14] = medians(9, &mut jobs)[..] else {
+        unreachable!("there is a time for each job");
+    };
+
+    let ratio = textbook_12 / print_12;
+    report(
+        "print -k 12, times as fast as the textbook in C",
+        format!("{ratio:.1}x ({:.0} against {:.0} ms)", print_12 * 1e3, textbook_12 * 1e3),
+        "at least 20x",
+        ratio >= 20.0,
+    );
+    let growth = print_14 / print_12;
+    report(
+        "print, time for 16 times the cells (k = 14)",
+        format!("{growth:.1}x"),
+        "about 16x",
+        growth <= 20.0,
+    );
+}
+
+fn measure_print_memory() {
+    for k in [12, 15] {
+        let peak = peak_mebibytes(k);
+        report(
+            &format!("print -k {k}, peak memory"),
+            format!("{peak:.1} MiB"),
+            "under 10 MiB",
+            peak < 10.0,
+        );
+    }
+}
+
+/// Times `check` on two boards, which it first prints into `folder`.
+fn measure_check_growth(folder: &Path) {
+    let check_job = |k: u32| {
+        let board = folder.join(format!("board-{k}.txt"));
+        print_command(k).stdout(File::create(&board).unwrap()).status().unwrap();
+        let mut check = Command::new(TROMINO);
+        check.arg("check").arg(board);
+        job(check)
+    };
+    let [check_10, check_12] = medians(3, &mut [10, 12].map(check_job))[..] else {
+        unreachable!("there is a time for each job");
+    };
+    let growth = check_12 / check_10;
+    report(
+        "check, time for 18 times the bytes (k = 10 to 12)",
+        format!("{growth:.1}x ({check_12:.1} s at 4096 a side)"),
+        "about 18x",
+        growth <= 24.0,
+    );
+}
+
+fn textbook_command(program: &Path, k: u32) -> Command {
     let mut command = Command::new(program);
-    command.args(arguments);
+    command.arg(k.to_string());
+    command
+}
+
+fn print_command(k: u32) -> Command {
+    let mut command = Command::new(TROMINO);
+    command.args(["print", "-k", &k.to_string()]);
     command
 }
 
@@ -22,77 +105,24 @@ fn job(mut command: Command) -> Box<dyn FnMut()> {
     Box::new(move || assert!(command.stdout(Stdio::null()).status().unwrap().success()))
 }
 
-fn print(k: &str) -> Command {
-    command(TROMINO, &["print", "-k", k])
+/// What `command` prints, without regard to its spacing.
+fn printed_values(mut command: Command) -> Vec<String> {
+    let text = String::from_utf8(command.output().unwrap().stdout).unwrap();
+    text.split_whitespace().map(String::from).collect()
 }
 
-/// In MiB, read when a thousand rows have been written and the process is still there.
-fn peak_memory(k: &str) -> f64 {
-    let mut child = print(k).stdout(Stdio::piped()).spawn().unwrap();
-    let row_bytes = 8 << k.parse::<u32>().unwrap();
-    std::io::copy(&mut child.stdout.as_mut().unwrap().take(1000 * row_bytes), &mut std::io::sink())
-        .unwrap();
-    let peak = status_field(format!("/proc/{}/status", child.id()), "VmHWM").unwrap();
-    drop(child.stdout.take());
+/// The peak memory of `print`. It is read after about a thousand rows, because `/proc` has it only
+/// while the process is still there.
+fn peak_mebibytes(k: u32) -> f64 {
+    const ROWS: u64 = 1000;
+    const ROUGH_CELL_BYTES: u64 = 8;
+    let mut child = print_command(k).stdout(Stdio::piped()).spawn().unwrap();
+    let side = 1 << k;
+    let mut first_rows = child.stdout.take().unwrap().take(ROWS * side * ROUGH_CELL_BYTES);
+    io::copy(&mut first_rows, &mut io::sink()).unwrap();
+    let kibibytes = status_field(format!("/proc/{}/status", child.id()), "VmHWM").unwrap();
+    // Closing the pipe is what ends the process.
+    drop(first_rows);
     child.wait().unwrap();
-    peak as f64 / 1024.0
-}
-
-fn main() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/textbook.c");
-    job(command("cc", &["-O2", "-o", &path("textbook"), source]))();
-    let values = |mut command: Command| {
-        String::from_utf8(command.output().unwrap().stdout)
-            .unwrap()
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ")
-    };
-    assert!(
-        values(command(&path("textbook"), &["9"])) == values(print("9")),
-        "the two programs print different boards"
-    );
-
-    let times =
-        medians(9, &mut [command(&path("textbook"), &["12"]), print("12"), print("14")].map(job));
-    let ratio = times[0] / times[1];
-    let measured = format!("{ratio:.1}x ({:.0} against {:.0} ms)", times[1] * 1e3, times[0] * 1e3);
-    report(
-        "print -k 12, times as fast as the textbook in C",
-        measured,
-        "at least 20x",
-        ratio >= 20.0,
-    );
-    let growth = times[2] / times[1];
-    report(
-        "print, time for 16 times the cells (k = 14)",
-        format!("{growth:.1}x"),
-        "about 16x",
-        growth <= 20.0,
-    );
-    for k in ["12", "15"] {
-        let peak = peak_memory(k);
-        report(
-            &format!("print -k {k}, peak memory"),
-            format!("{peak:.1} MiB"),
-            "under 10 MiB",
-            peak < 10.0,
-        );
-    }
-
-    let check = |k: &str| {
-        print(k).stdout(std::fs::File::create(path(k)).unwrap()).status().unwrap();
-        job(command(TROMINO, &["check", &path(k)]))
-    };
-    let times = medians(3, &mut ["10", "12"].map(check));
-    let growth = times[1] / times[0];
-    let measured = format!("{growth:.1}x ({:.1} s at 4096 a side)", times[1]);
-    report(
-        "check, time for 18 times the bytes (k = 10 to 12)",
-        measured,
-        "about 18x",
-        growth <= 24.0,
-    );
+    kibibytes as f64 / 1024.0
 }

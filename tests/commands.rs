@@ -48,11 +48,10 @@ fn bad_input_exits_2_with_its_cause_and_range() {
         ("check --defect 4,4", BOARD, "from 0 to 3"),
     ];
     for (arguments, input, cause) in cases {
-        let Outcome { code, stdout: out, stderr: error } = run(arguments, input);
-        assert!(
-            code == 2 && out.is_empty() && error.contains(cause),
-            "{arguments}: {code} {error}"
-        );
+        let Outcome { code, stdout, stderr } = run(arguments, input);
+        assert_eq!(code, 2, "{arguments}: {stderr}");
+        assert_eq!(stdout, "", "{arguments}");
+        assert!(stderr.contains(cause), "{arguments}: {stderr}");
     }
 }
 
@@ -61,15 +60,16 @@ fn a_closed_pipe_ends_printing_quietly() {
     let mut child = piped("print -k 15").spawn().unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0; 100]).unwrap();
     let output = child.wait_with_output().unwrap();
-    assert!(output.status.success() && output.stderr.is_empty());
+    assert!(output.status.success());
+    assert!(output.stderr.is_empty());
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_an_error() {
     for arguments in ["print -k 1", "print -k 9", "man", "completions bash"] {
-        let output =
-            piped(arguments).stdout(std::fs::File::create("/dev/full").unwrap()).output().unwrap();
+        let full_disk = std::fs::File::create("/dev/full").unwrap();
+        let output = piped(arguments).stdout(full_disk).output().unwrap();
         assert_eq!(output.status.code(), Some(2));
         assert!(String::from_utf8(output.stderr).unwrap().contains("No space left"));
     }
@@ -92,20 +92,19 @@ fn check_names_the_faults_and_the_call() {
                     Call 3 is the first whose number is on a cell not its own: (1, 2).\n\
                     Its sub-board is the 2×2 at (0, 2); its hole should be (1, 2).\n\
                     Note: 2 cells look like the defect; (0, 1) fits the recursion best.";
-    assert!(code == 1 && report.starts_with(expected), "{report}");
+    assert_eq!(code, 1, "{report}");
+    assert!(report.starts_with(expected), "{report}");
 }
 
 #[test]
 fn the_manual_and_the_completions_know_every_command() {
     for arguments in ["man", "completions bash", "completions zsh", "completions fish"] {
         let Outcome { code, stdout: text, .. } = run(arguments, "");
-        assert!(
-            code == 0
-                && ["numbering", "seed", "view", "worksheet"]
-                    .iter()
-                    .all(|word| text.contains(word)),
-            "{arguments}"
-        );
+        assert_eq!(code, 0, "{arguments}");
+        // Each of these words belongs to the options of a different command.
+        for word in ["numbering", "seed", "view", "worksheet"] {
+            assert!(text.contains(word), "{arguments} lacks {word}");
+        }
     }
     assert!(run("--help", "").stdout.contains("Examples:"));
 }
