@@ -53,14 +53,17 @@ fn plain_ratatui() -> Box<dyn FnMut()> {
 }
 
 fn main() {
-    let (small, large) = (frames(7), frames(63));
+    let small = frames(7);
+    let large = frames(63);
     let each = small.len();
     let times = medians(
         101,
         &mut small.into_iter().chain(large).chain([plain_ratatui()]).collect::<Vec<_>>(),
     );
     let slowest = |times: &[f64]| times.iter().copied().fold(0.0, f64::max);
-    let (small, large, plain) = (&times[..each], &times[each..2 * each], times[2 * each]);
+    let small = &times[..each];
+    let large = &times[each..2 * each];
+    let plain = times[2 * each];
 
     let ratio =
         slowest(&large.iter().zip(small).map(|(large, small)| large / small).collect::<Vec<_>>());

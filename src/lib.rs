@@ -18,35 +18,21 @@
 //! # Ok::<(), tromino::tiling::Error>(())
 //! ```
 
-// The modules, in the direction in which imports point. docs/architecture.md says more.
-
-// clap definitions, and a file for each subcommand.
-mod cli;
-
-// Picture and recording files; raw mode, signals, input and the event loop.
-mod export;
-mod terminal;
-
-// Panes and painters: `&App` in, characters out.
-mod ui;
-
-// State, actions, the key table and each mode.
+// docs/architecture.md has the map of these modules, and the direction in which imports point.
 mod app;
-
-// Where the panes go.
-mod layout;
-
-// A window of cells with their roles, and the palettes.
-mod scene;
-
-// A board's faults; boards as text; completing a position.
 mod check;
+mod cli;
+mod encoder;
+mod export;
 mod formats;
-mod solver;
-
-// Numbers as people write them; the phrases in each language.
+mod layout;
 mod notation;
+mod run;
+mod scene;
+mod solver;
+mod terminal;
 mod text;
+mod ui;
 
 pub mod tiling;
 

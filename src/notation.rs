@@ -4,7 +4,7 @@
 //! explain the same mistakes.
 
 use crate::text::Phrase;
-use crate::tiling::{Cell, MAX_K, Tiling};
+use crate::tiling::{BoardSize, Cell, MAX_K, Tiling};
 
 /// Whether people count rows and columns from 0 or from 1. Inside, it is always from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -189,6 +189,16 @@ impl Notation {
         } else {
             format!("2^{level}")
         }
+    }
+
+    /// The length of any side, which is written as that of a sub-board if it could be one.
+    pub fn length(cells: u64) -> String {
+        if cells.is_power_of_two() { Self::side(cells.ilog2()) } else { cells.to_string() }
+    }
+
+    /// The size of any board, as rows × columns.
+    pub fn dimensions(size: BoardSize) -> String {
+        format!("{}×{}", Self::length(size.rows), Self::length(size.cols))
     }
 
     /// The size of a sub-board, such as `8×8`.

@@ -1,10 +1,11 @@
-//! What can happen to the program, and what it can ask of the terminal.
+//! What a key can ask for.
+//!
+//! Each mode has an action type of its own, and matches on all of it. So a key that is bound to
+//! something that its mode does not handle is a compile error.
 
-use std::time::Duration;
+use ratatui::layout::Position;
 
-use ratatui::layout::{Position, Size};
-
-use crate::tiling::Cell;
+use crate::tiling::{BoardSize, Cell};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
@@ -15,85 +16,45 @@ pub enum Direction {
 }
 
 impl Direction {
-    /// The cell `distance` this way from `cell`, stopping at row and column 0 and `last`.
-    pub fn from(self, cell: Cell, distance: u64, last: u64) -> Cell {
+    /// The cell `distance` this way from `cell`, or the last one before the edge of the board.
+    pub fn from(self, cell: Cell, distance: u64, board: BoardSize) -> Cell {
         let back = |place: u64| place.saturating_sub(distance);
-        let on = |place: u64| place.saturating_add(distance).min(last);
+        let on = |place: u64, length: u64| place.saturating_add(distance).min(length - 1);
         match self {
             Self::Left => Cell::new(cell.row, back(cell.col)),
             Self::Up => Cell::new(back(cell.row), cell.col),
-            Self::Down => Cell::new(on(cell.row), cell.col),
-            Self::Right => Cell::new(cell.row, on(cell.col)),
+            Self::Down => Cell::new(on(cell.row, board.rows), cell.col),
+            Self::Right => Cell::new(cell.row, on(cell.col, board.cols)),
         }
     }
 }
 
-/// A mode that is opened from the explorer.
+/// What a key does in a mode whose own actions are `A`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action<A> {
+    Own(A),
+    Common(CommonAction),
+}
+
+/// What the app does itself, whichever mode is on screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CommonAction {
+    /// Go from the explorer to an activity.
+    Open(Activity),
+    /// Go back to the explorer.
+    Leave,
+    CycleColouring,
+    CycleLanguage,
+    ToggleHelp,
+    Request(Effect),
+}
+
+/// A mode that is opened from the explorer, on its board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {
     Lesson,
     Quiz,
     Puzzle,
-}
-
-/// Something that the user or the clock did. Each mode gives the general ones its own meaning.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
-    Move(Direction),
-    Leap(Direction),
-    Grow,
-    Shrink,
-    Randomise,
-    ZoomIn,
-    ZoomOut,
-    Fit,
-
-    PlayPause,
-    Next,
-    Previous,
-    First,
-    Last,
-    Slower,
-    Faster,
-    SeekTenth(u8),
-    JumpAhead,
-    JumpBack,
-
-    NextLine,
-    PreviousLine,
-    Skip,
-    SkipBack,
-    StepOut,
-    SwitchOrder,
-    ToggleCost,
-
-    Answer(usize),
-    Confirm,
-    Rotate,
-    RotateBack,
-    Remove,
-    Undo,
-    Redo,
-    Hint,
-    Finish,
-
-    OpenPrompt,
-    Type(char),
-    Erase,
-    EraseLine,
-
-    Open(Activity),
-    CyclePanes,
-    CycleColouring,
-    CycleLanguage,
-    Help,
-    Close,
-    Request(Effect),
-
-    Tick(Duration),
-    Resize(Size),
-    Click(Position),
-    Drag(Position),
 }
 
 /// Something that only the terminal can do.
@@ -102,4 +63,107 @@ pub enum Effect {
     Quit,
     Suspend,
     Repaint,
+}
+
+/// What the left mouse button did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pointer {
+    Click(Position),
+    Drag(Position),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExplorerAction {
+    Move(Direction),
+    Leap(Direction),
+    Grow,
+    Shrink,
+    RandomDefect,
+    ZoomIn,
+    ZoomOut,
+    Fit,
+    PlayPause,
+    Slower,
+    Faster,
+    Go(Motion),
+    ToggleCost,
+    CyclePanes,
+    CloseSidePane,
+    OpenPrompt,
+}
+
+/// A way to move the replay by hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Motion {
+    NextStep,
+    PreviousStep,
+    FirstStep,
+    LastStep,
+    ToTenth(u16),
+    JumpAhead,
+    JumpBack,
+    NextLine,
+    PreviousLine,
+    Skip,
+    SkipBack,
+    StepOut,
+    SwitchOrder,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PromptAction {
+    Type(char),
+    Erase,
+    EraseLine,
+    Run,
+    Close,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LessonAction {
+    Next,
+    Previous,
+    NextPage,
+    PreviousPage,
+    FirstPage,
+    LastPage,
+    Move(Direction),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum QuizAction {
+    /// Answer with the choice at this index.
+    Answer(usize),
+    Select(Direction),
+    Next,
+    NewQuiz,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PuzzleAction {
+    Move(Direction),
+    Rotate,
+    RotateBack,
+    Place,
+    Remove,
+    Undo,
+    Redo,
+    Hint,
+    Finish,
+    Grow,
+    Shrink,
+    RandomDefect,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ReviewAction {
+    Next,
+    Previous,
+    Scroll(Direction),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HelpAction {
+    NextPage,
+    PreviousPage,
 }

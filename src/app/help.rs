@@ -2,18 +2,25 @@
 
 use ratatui::layout::Size;
 
-use super::Context;
+use super::{Key, KeyList};
 use crate::text::{self, Language, Term};
 
-/// The width of the keys and of a whole column, where the screen allows.
-const KEYS: usize = 24;
-const COLUMN: usize = 74;
+/// The widths of the key names and of a whole column, where the screen allows.
+const KEYS_WIDTH: usize = 24;
+const COLUMN_WIDTH: usize = 74;
+/// The columns of the border and its padding, and the rows of the header, footer and border.
+const SURROUND: Size = Size::new(4, 4);
+/// The help is set for at least this much room, even on a screen that is too small to show it.
+const MIN_ROOM: Size = Size::new(20, 4);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum HelpLine {
     Heading(&'static str),
-    /// Key names padded to a common width, and what they do.
-    Entry(String, String),
+    /// The key names are padded to a common width.
+    Entry {
+        keys: String,
+        help: String,
+    },
     Blank,
 }
 
@@ -26,15 +33,14 @@ pub struct HelpBook {
 }
 
 impl HelpBook {
-    pub fn new(context: Context, language: Language, screen: Size) -> Self {
-        // The border and its padding take four columns; the header, footer and border four rows.
-        let (width, height) = (
-            usize::from(screen.width).saturating_sub(4).max(20),
-            usize::from(screen.height).saturating_sub(4).max(4),
-        );
-        let column_width = width.min(COLUMN);
+    pub fn new(keys: &KeyList, language: Language, screen: Size) -> Self {
+        let width = usize::from(screen.width.saturating_sub(SURROUND.width).max(MIN_ROOM.width));
+        let height =
+            usize::from(screen.height.saturating_sub(SURROUND.height).max(MIN_ROOM.height));
+        let column_width = width.min(COLUMN_WIDTH);
         let mut columns: Vec<Vec<HelpLine>> = Vec::new();
-        for section in sections(context, language, column_width) {
+        for entries in entries(keys).chunk_by(|a, b| a.section == b.section) {
+            let section = set_section(entries, language, column_width);
             match columns.last_mut() {
                 Some(column) if column.len() + 1 + section.len() <= height => {
                     column.push(HelpLine::Blank);
@@ -56,30 +62,38 @@ impl HelpBook {
     }
 }
 
-fn sections(context: Context, language: Language, width: usize) -> Vec<Vec<HelpLine>> {
-    let mut entries: Vec<(Term, String, Term)> = Vec::new();
-    for (title, binding) in context.bindings() {
-        match entries.last_mut() {
-            Some((_, keys, help)) if *help == binding.help => {
-                *keys += &format!(" {}", binding.key_names())
-            }
-            _ => entries.push((title, binding.key_names(), binding.help)),
+struct Entry {
+    section: Term,
+    keys: String,
+    help: Term,
+}
+
+/// An entry for each row, except that neighbours with the same words share one.
+fn entries(keys: &KeyList) -> Vec<Entry> {
+    let alike = keys.rows.chunk_by(|a, b| a.help == b.help);
+    alike
+        .map(|rows| Entry {
+            section: rows[0].section,
+            keys: Key::names(&rows.iter().flat_map(|row| row.keys.clone()).collect::<Vec<_>>()),
+            help: rows[0].help,
+        })
+        .collect()
+}
+
+/// The lines of one section, wrapped to `width`.
+fn set_section(entries: &[Entry], language: Language, width: usize) -> Vec<HelpLine> {
+    let keys_width = KEYS_WIDTH.min(width * 2 / 5);
+    let mut lines = vec![HelpLine::Heading(language.term(entries[0].section))];
+    for entry in entries {
+        let keys = text::wrap(&entry.keys, keys_width - 1);
+        let help = text::wrap(language.term(entry.help), width - keys_width);
+        for row in 0..keys.len().max(help.len()) {
+            let part = |lines: &[String]| lines.get(row).cloned().unwrap_or_default();
+            lines.push(HelpLine::Entry {
+                keys: text::pad(&part(&keys), keys_width),
+                help: part(&help),
+            });
         }
     }
-    let keys_width = KEYS.min(width * 2 / 5);
-    let section = |entries: &[(Term, String, Term)]| {
-        let mut lines = vec![HelpLine::Heading(language.term(entries[0].0))];
-        for (_, keys, help) in entries {
-            let (keys, help) = (
-                text::wrap(keys, keys_width - 1),
-                text::wrap(language.term(*help), width - keys_width),
-            );
-            for row in 0..keys.len().max(help.len()) {
-                let part = |lines: &[String]| lines.get(row).cloned().unwrap_or_default();
-                lines.push(HelpLine::Entry(text::pad(&part(&keys), keys_width), part(&help)));
-            }
-        }
-        lines
-    };
-    entries.chunk_by(|a, b| a.0 == b.0).map(section).collect()
+    lines
 }

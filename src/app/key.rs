@@ -1,6 +1,6 @@
 //! A key as it comes from any terminal, and its name.
 
-use super::Direction;
+use super::action::Direction;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
@@ -28,13 +28,19 @@ impl Key {
             '\t' => Self::Tab,
             '\x1b' => Self::Esc,
             '\x08' | '\x7F' => Self::Backspace,
-            '\x01'..='\x1A' => Self::Ctrl(char::from(character as u8 + 0x60)),
+            // Ctrl with the n-th letter sends the n-th control character.
+            '\x01'..='\x1A' => Self::Ctrl(char::from(b'a' + character as u8 - 1)),
             _ => Self::Char(character),
         }
     }
 
     pub fn name(self) -> String {
-        let arrow = |direction| ['←', '↑', '↓', '→'][direction as usize];
+        let arrow = |direction| match direction {
+            Direction::Left => '←',
+            Direction::Up => '↑',
+            Direction::Down => '↓',
+            Direction::Right => '→',
+        };
         match self {
             Self::Char(' ') => "Space".into(),
             Self::Char(character) => character.into(),
@@ -46,8 +52,8 @@ impl Key {
     }
 
     /// The names of `keys`, with the arrows and the digits run together.
-    pub fn names(keys: impl IntoIterator<Item = Self>) -> String {
-        let names: Vec<_> = keys.into_iter().map(Self::name).collect();
+    pub fn names(keys: &[Self]) -> String {
+        let names: Vec<_> = keys.iter().copied().map(Self::name).collect();
         let runs = [
             ("Shift+← Shift+↑ Shift+↓ Shift+→", "Shift+←↑↓→"),
             ("← ↑ ↓ →", "←↑↓→"),

@@ -1,20 +1,19 @@
-//! The state of the program, and how actions change it. Nothing here draws, waits or does I/O.
+//! The state of the program, and how keys and time change it. Nothing here draws, waits or does I/O.
 //!
-//! A key travels one way: terminal → key table → [`Action`] → [`App::update`] → `ui`.
+//! A key travels one way: from the terminal through its mode's keymap to an action, to that mode's
+//! `update`, and so to what `ui` draws next.
 
 mod action;
-mod camera;
 mod explorer;
 mod help;
 mod key;
 mod keymap;
 mod lesson;
+mod mode;
 mod playback;
-mod prompt;
 mod puzzle;
 mod quiz;
 mod random;
-mod replay;
 mod review;
 mod settings;
 #[cfg(test)]
@@ -24,87 +23,98 @@ use std::time::Duration;
 
 use ratatui::layout::Size;
 
-pub use action::{Action, Activity, Direction, Effect};
-pub use camera::BoardCamera;
-pub use explorer::Explorer;
+pub use action::{Activity, Direction, Effect, Pointer};
+pub use explorer::{Explorer, Prompt};
 pub use help::{HelpBook, HelpLine};
 pub use key::Key;
-pub use keymap::Context;
+pub use keymap::{Hint, KeyList};
 pub use lesson::Lesson;
+pub use mode::Mode;
 pub use playback::{Playback, Speed};
-pub use prompt::Prompt;
 pub use puzzle::Puzzle;
 pub use quiz::{Choice, Quiz};
-pub use random::Random;
-pub use replay::Replay;
+pub use random::MAX_SPOKEN_SEED;
 pub use review::Review;
 pub use settings::{Colours, Settings};
 
 use crate::layout::Bands;
 use crate::scene::Colouring;
 use crate::text::{Phrase, Term};
-use crate::tiling::{Quadrant, Tiling};
+use action::{Action, CommonAction, HelpAction};
+use keymap::Keymap;
+use mode::Shelf;
+use random::Random;
 
-/// What fills the screen. The explorer itself lives on behind the others.
-#[derive(Clone, Debug)]
-pub enum Mode {
-    Explorer,
-    Lesson(Lesson),
-    Quiz(Quiz),
-    Puzzle(Puzzle),
-    Review(Review),
+/// A key that did something, and the words for what it did.
+#[derive(Clone, Copy, Debug)]
+pub struct PressedKey {
+    pub key: Key,
+    pub help: Term,
 }
 
-impl Mode {
-    pub fn context(&self) -> Context {
-        match self {
-            Self::Explorer => Context::Explorer,
-            Self::Lesson(_) => Context::Lesson,
-            Self::Quiz(_) => Context::Quiz,
-            Self::Puzzle(_) => Context::Puzzle,
-            Self::Review(_) => Context::Review,
-        }
-    }
-}
-
-/// What lies over the mode and takes its keys.
-#[derive(Clone, Debug)]
-pub enum Overlay {
-    Help { page: usize },
-    Prompt(Prompt),
-}
-
+/// The whole state of the full-screen program.
 #[derive(Clone, Debug)]
 pub struct App {
     pub settings: Settings,
-    pub explorer: Explorer,
     pub mode: Mode,
-    pub overlay: Option<Overlay>,
+    /// The page of the help, counted from 0, while the help lies over the mode.
+    pub help_page: Option<usize>,
     /// A remark on the last action.
     pub notice: Option<Phrase>,
-    /// The last key that did something, and what that was.
-    pub last_key: Option<(Key, Term)>,
+    pub last_key: Option<PressedKey>,
     size: Size,
     random: Random,
-    /// Modes left with Esc, each with the explorer's board at the time, so a slip loses nothing.
-    shelf: Vec<(Tiling, Mode)>,
-    changed: bool,
+    shelf: Shelf,
+    has_changed: bool,
+}
+
+/// What became of a key that is bound.
+struct Handled {
+    help: Option<Term>,
+    outcome: Outcome,
+}
+
+enum Outcome {
+    /// The mode has dealt with the key, and may have a remark on it.
+    Done(Option<Phrase>),
+    /// The key is for the app itself.
+    Common(CommonAction),
+}
+
+/// Looks `key` up in `keymap`, and gives the action to `update` if it is the mode's own.
+fn dispatch<A: Copy + PartialEq>(
+    keymap: Keymap<A>,
+    key: Key,
+    update: impl FnOnce(A) -> Option<Phrase>,
+) -> Option<Handled> {
+    let found = keymap.lookup(key)?;
+    let outcome = match found.action {
+        Action::Own(action) => Outcome::Done(update(action)),
+        Action::Common(action) => Outcome::Common(action),
+    };
+    Some(Handled { help: found.help, outcome })
+}
+
+/// Adapts an `update` that never has a remark to make.
+fn silently<A>(update: impl FnOnce(A)) -> impl FnOnce(A) -> Option<Phrase> {
+    |action| {
+        update(action);
+        None
+    }
 }
 
 impl App {
-    pub fn new(settings: Settings, explorer: Explorer, mode: Mode) -> Self {
-        let (size, random) = (Size::default(), Random::new(settings.seed));
+    pub fn new(settings: Settings, mode: Mode) -> Self {
         Self {
             settings,
-            explorer,
             mode,
-            overlay: None,
+            help_page: None,
             notice: None,
             last_key: None,
-            size,
-            random,
-            shelf: Vec::new(),
-            changed: true,
+            size: Size::ZERO,
+            random: Random::new(settings.seed),
+            shelf: Shelf::default(),
+            has_changed: true,
         }
     }
 
@@ -112,108 +122,120 @@ impl App {
         self.size
     }
 
-    pub fn context(&self) -> Context {
-        match self.overlay {
-            Some(Overlay::Help { .. }) => Context::Help,
-            Some(Overlay::Prompt(_)) => Context::Prompt,
-            None => self.mode.context(),
-        }
+    /// The keys that work now.
+    pub fn keys(&self) -> KeyList {
+        if self.help_page.is_some() { keymap::help().list() } else { self.mode.keys() }
     }
 
+    /// The help for the current mode, set for this screen.
     pub fn help(&self) -> HelpBook {
-        HelpBook::new(self.mode.context(), self.settings.language, self.size)
+        HelpBook::new(&self.mode.keys(), self.settings.language, self.size)
     }
 
-    /// How long until the next [`Action::Tick`] is wanted; `None` when nothing is moving.
+    /// How long until the next [`Self::tick`] is wanted, unless nothing is moving.
     pub fn until_next_tick(&self) -> Option<Duration> {
-        match (&self.overlay, &self.mode) {
-            (None, Mode::Explorer) => self.explorer.playback.until_next(),
-            (None, Mode::Quiz(quiz)) => quiz.until_next_tick(),
-            _ => None,
-        }
+        self.mode.until_next_tick().filter(|_| self.help_page.is_none())
     }
 
     /// Whether anything has happened since this was last asked.
     pub fn take_changed(&mut self) -> bool {
-        std::mem::take(&mut self.changed)
+        std::mem::take(&mut self.has_changed)
     }
 
-    pub fn press(&mut self, key: Key) -> Option<Effect> {
-        let (action, help) = self.context().lookup(key)?;
-        self.last_key = help.map(|help| (key, help));
-        self.update(action)
-    }
-
-    pub fn update(&mut self, action: Action) -> Option<Effect> {
-        match action {
-            Action::Request(effect) => return Some(effect),
-            Action::Tick(elapsed) if !self.tick(elapsed) => return None,
-            Action::Tick(_) => {}
-            Action::Resize(size) => self.size = size,
-            _ => self.notice = self.act(action),
+    /// Lets time pass. Everything waits while the help is open.
+    pub fn tick(&mut self, elapsed: Duration) {
+        if self.help_page.is_none() && self.mode.tick(elapsed) {
+            self.settle();
         }
-        self.changed = true;
+    }
+
+    pub fn resize(&mut self, size: Size) {
+        self.size = size;
+        self.settle();
+    }
+
+    /// Goes from the explorer to `activity`.
+    pub fn open(&mut self, activity: Activity) {
+        self.shelf.open(&mut self.mode, activity, self.settings.seed);
+    }
+
+    /// Changes the explorer directly, as a recording does, and lets its cameras follow.
+    pub fn direct(&mut self, change: impl FnOnce(&mut Explorer)) {
+        if let Mode::Explorer(explorer) = &mut self.mode {
+            change(explorer);
+            self.settle();
+        }
+    }
+
+    /// Follows the mouse, which only the explorer heeds.
+    pub fn point(&mut self, pointer: Pointer) {
+        let painter = self.settings.painter();
+        if let Some(bands) = Bands::new(self.size).filter(|_| self.help_page.is_none()) {
+            self.notice = None;
+            self.direct(|explorer| explorer.point(pointer, &bands, painter));
+        }
+    }
+
+    /// Acts on `key`, and returns anything that the terminal must do about it.
+    pub fn press(&mut self, key: Key) -> Option<Effect> {
+        let Handled { help, outcome } = self.hand_to_mode(key)?;
+        self.last_key = help.map(|help| PressedKey { key, help });
+        match outcome {
+            Outcome::Done(notice) => self.notice = notice,
+            Outcome::Common(action) => {
+                self.notice = None;
+                if let Some(effect) = self.update(action) {
+                    return Some(effect);
+                }
+            }
+        }
         self.settle();
         None
     }
 
-    fn tick(&mut self, elapsed: Duration) -> bool {
-        match (&self.overlay, &mut self.mode) {
-            (None, Mode::Explorer) => self.explorer.tick(elapsed),
-            (None, Mode::Quiz(quiz)) => quiz.tick(elapsed),
-            _ => false,
+    fn hand_to_mode(&mut self, key: Key) -> Option<Handled> {
+        if let Some(page) = &mut self.help_page {
+            let turn = |action| match action {
+                HelpAction::NextPage => *page += 1,
+                HelpAction::PreviousPage => *page = page.saturating_sub(1),
+            };
+            return dispatch(keymap::help(), key, silently(turn));
+        }
+        let random = &mut self.random;
+        match &mut self.mode {
+            Mode::Explorer(explorer) if explorer.prompt.is_some() => {
+                let edit = |action| explorer.update_prompt(action, self.settings.base);
+                dispatch(keymap::prompt(), key, silently(edit))
+            }
+            Mode::Explorer(explorer) => {
+                let body = Bands::new(self.size).map(|bands| bands.body);
+                dispatch(keymap::explorer(), key, |action| explorer.update(action, body, random))
+            }
+            Mode::Lesson(lesson) => {
+                dispatch(keymap::lesson(), key, silently(|action| lesson.update(action)))
+            }
+            Mode::Quiz(quiz) => {
+                dispatch(keymap::quiz(), key, silently(|action| quiz.update(action)))
+            }
+            Mode::Puzzle(puzzle) => {
+                dispatch(keymap::puzzle(), key, |action| puzzle.update(action, random))
+            }
+            Mode::Review(review) => {
+                dispatch(keymap::review(), key, silently(|action| review.update(action)))
+            }
         }
     }
 
-    fn act(&mut self, action: Action) -> Option<Phrase> {
-        match (action, &mut self.overlay, &mut self.mode) {
-            (Action::CycleLanguage, ..) => self.settings.language = self.settings.language.next(),
-            (Action::CycleColouring, ..) => return Some(self.cycle_colouring()),
-            (Action::Help, ..) => self.overlay = Some(Overlay::Help { page: 0 }),
-            (Action::OpenPrompt, ..) => self.overlay = Some(Overlay::Prompt(Prompt::default())),
-            (Action::Open(activity), ..) => self.open(activity),
-            (Action::Close, Some(_), _) => self.overlay = None,
-            (Action::Next, Some(Overlay::Help { page }), _) => *page += 1,
-            (Action::Previous, Some(Overlay::Help { page }), _) => *page = page.saturating_sub(1),
-            (Action::Type(character), Some(Overlay::Prompt(prompt)), _) => {
-                prompt.edit(|text| text.push(character))
-            }
-            (Action::Erase, Some(Overlay::Prompt(prompt)), _) => prompt.edit(|text| _ = text.pop()),
-            (Action::EraseLine, Some(Overlay::Prompt(prompt)), _) => prompt.edit(String::clear),
-            (Action::Confirm, Some(Overlay::Prompt(prompt)), _) => {
-                match prompt.run(&mut self.explorer, self.settings.base) {
-                    Ok(()) => self.overlay = None,
-                    Err(mistake) => prompt.mistake = Some(mistake),
-                }
-            }
-            (_, Some(_), _) => {}
-            (_, None, Mode::Explorer) => return self.explore(action),
-            (Action::Close, None, mode) => {
-                self.shelf.push((self.explorer.tiling(), std::mem::replace(mode, Mode::Explorer)))
-            }
-            (_, None, Mode::Lesson(lesson)) => lesson.update(action),
-            (_, None, Mode::Quiz(quiz)) => quiz.update(action),
-            (_, None, Mode::Puzzle(puzzle)) => {
-                return puzzle.update(action, &mut self.random);
-            }
-            (_, None, Mode::Review(review)) => review.update(action),
+    fn update(&mut self, action: CommonAction) -> Option<Effect> {
+        match action {
+            CommonAction::Open(activity) => self.open(activity),
+            CommonAction::Leave => self.shelf.leave(&mut self.mode),
+            CommonAction::CycleColouring => self.notice = Some(self.cycle_colouring()),
+            CommonAction::CycleLanguage => self.settings.language = self.settings.language.next(),
+            CommonAction::ToggleHelp => self.help_page = self.help_page.is_none().then_some(0),
+            CommonAction::Request(effect) => return Some(effect),
         }
         None
-    }
-
-    fn explore(&mut self, action: Action) -> Option<Phrase> {
-        match (action, Bands::new(self.size)) {
-            (Action::Click(position), Some(bands)) => {
-                self.explorer.click(position, &bands, self.settings.painter())
-            }
-            (Action::CyclePanes, Some(bands)) => self.explorer.cycle_panes(bands.body),
-            (Action::Drag(position), _) => self.explorer.drag(position),
-            (Action::ZoomIn | Action::ZoomOut | Action::Fit, Some(bands)) => {
-                self.explorer.reveal_board(bands.body)
-            }
-            _ => {}
-        }
-        self.explorer.update(action, &mut self.random)
     }
 
     fn cycle_colouring(&mut self) -> Phrase {
@@ -226,40 +248,12 @@ impl App {
         }
     }
 
-    /// Goes on where the activity was left, unless it was on a board that the explorer has left too.
-    fn open(&mut self, activity: Activity) {
-        let tiling = self.explorer.tiling();
-        let fresh = match activity {
-            Activity::Lesson => Mode::Lesson(Lesson::new(&tiling, 0)),
-            Activity::Quiz => Mode::Quiz(Quiz::new(&tiling, self.settings.seed)),
-            Activity::Puzzle => Mode::Puzzle(Puzzle::new(&tiling)),
-        };
-        let shelved = self
-            .shelf
-            .iter()
-            .position(|(_, mode)| mode.context() == fresh.context())
-            .map(|index| self.shelf.remove(index));
-        self.mode = match shelved {
-            Some((board, mode)) if board == tiling || activity == Activity::Lesson => mode,
-            _ => fresh,
-        };
-    }
-
-    /// Brings what depends on the screen's size into line with the new state.
+    /// Notes a change, and brings whatever depends on the screen's size into line with it.
     fn settle(&mut self) {
-        if let Some(Overlay::Help { page }) = self.overlay {
-            self.overlay = Some(Overlay::Help { page: page.min(self.help().page_count() - 1) });
-        }
-        let (Some(bands), painter) = (Bands::new(self.size), self.settings.painter()) else {
-            return;
-        };
-        if let Some(pane) = self.explorer.areas(bands.body).replay {
-            self.explorer.aim(painter.detail(pane, 1), painter.detail(pane, 2));
+        self.has_changed = true;
+        self.help_page = self.help_page.map(|page| page.min(self.help().page_count() - 1));
+        if let (Mode::Explorer(explorer), Some(bands)) = (&mut self.mode, Bands::new(self.size)) {
+            explorer.aim_replay_camera(bands.body, self.settings.painter());
         }
     }
-}
-
-/// The name of a quadrant, for a sentence.
-pub fn quadrant_term(quadrant: Quadrant) -> Term {
-    [Term::TopLeft, Term::TopRight, Term::BottomLeft, Term::BottomRight][quadrant as usize]
 }

@@ -2,21 +2,22 @@
 
 use std::time::Duration;
 
-/// Steps per second, within [`Speed::LEAST`] and [`Speed::MOST`].
+/// The share of a step by which a wait may fall short, and still count as complete.
+const ROUNDING_SLACK: f64 = 1e-6;
+
+/// Steps per second, within [`Speed::MIN`] and [`Speed::MAX`].
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub struct Speed(f64);
 
 impl Speed {
-    pub const LEAST: Self = Self(0.01);
-    pub const MOST: Self = Self(1e9);
-    pub const USUAL: Self = Self(2.0);
+    pub const MIN: Self = Self(0.01);
+    pub const MAX: Self = Self(1e9);
+    pub const DEFAULT: Self = Self(2.0);
     /// Above this, single steps cannot be followed.
-    const FOLLOWABLE: Self = Self(30.0);
+    const MAX_FOLLOWABLE: Self = Self(30.0);
 
     pub fn new(steps_per_second: f64) -> Option<Self> {
-        (Self::LEAST..=Self::MOST)
-            .contains(&Self(steps_per_second))
-            .then_some(Self(steps_per_second))
+        (Self::MIN..=Self::MAX).contains(&Self(steps_per_second)).then_some(Self(steps_per_second))
     }
 
     pub fn per_second(self) -> f64 {
@@ -24,7 +25,7 @@ impl Speed {
     }
 
     pub fn is_racing(self) -> bool {
-        self > Self::FOLLOWABLE
+        self > Self::MAX_FOLLOWABLE
     }
 
     pub fn faster(self) -> Self {
@@ -35,7 +36,7 @@ impl Speed {
         Self::ladder().rfind(|&rung| rung < self).unwrap_or(self)
     }
 
-    /// 0.1, 0.2, 0.5, 1, 2, 5, 10…
+    /// The speeds that the keys go through: 0.1, 0.2, 0.5, 1, 2, 5, 10 and so on.
     fn ladder() -> impl DoubleEndedIterator<Item = Self> {
         (0..=10)
             .flat_map(|power| [1, 2, 5].map(|digit| (digit * 10u64.pow(power)) as f64 / 10.0))
@@ -48,7 +49,7 @@ impl Speed {
 pub struct Playback {
     pub speed: Speed,
     /// While playing, the fraction of the next step that has elapsed.
-    progress: Option<f64>,
+    elapsed_share: Option<f64>,
 }
 
 impl Playback {
@@ -56,19 +57,19 @@ impl Playback {
     pub const FRAME: Duration = Duration::from_millis(40);
 
     pub fn paused(speed: Speed) -> Self {
-        Self { speed, progress: None }
+        Self { speed, elapsed_share: None }
     }
 
     pub fn play(&mut self) {
-        self.progress = Some(0.0);
+        self.elapsed_share = Some(0.0);
     }
 
     pub fn pause(&mut self) {
-        self.progress = None;
+        self.elapsed_share = None;
     }
 
     pub fn is_playing(&self) -> bool {
-        self.progress.is_some()
+        self.elapsed_share.is_some()
     }
 
     /// Whether it is playing too fast for a camera to follow.
@@ -78,17 +79,17 @@ impl Playback {
 
     /// How many steps fall due in `elapsed`. A late frame gets them all, so playback never lags.
     pub fn advance(&mut self, elapsed: Duration) -> u128 {
-        let Some(progress) = &mut self.progress else { return 0 };
-        *progress += elapsed.as_secs_f64() * self.speed.0;
+        let Some(elapsed_share) = &mut self.elapsed_share else { return 0 };
+        *elapsed_share += elapsed.as_secs_f64() * self.speed.0;
         // A wait that was rounded to the nanosecond must still reach its step.
-        let steps = (*progress + 1e-6).floor();
-        *progress -= steps;
+        let steps = (*elapsed_share + ROUNDING_SLACK).floor();
+        *elapsed_share -= steps;
         steps as u128
     }
 
     /// How long until there is something new to show; `None` while paused.
     pub fn until_next(&self) -> Option<Duration> {
-        let wait = Duration::from_secs_f64((1.0 - self.progress?) / self.speed.0);
+        let wait = Duration::from_secs_f64((1.0 - self.elapsed_share?) / self.speed.0);
         Some(if self.speed.0 * Self::FRAME.as_secs_f64() > 1.0 { Self::FRAME } else { wait })
     }
 }

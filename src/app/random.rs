@@ -2,8 +2,11 @@
 
 use crate::tiling::{Cell, Tiling};
 
-/// SplitMix64. It is written out because a seed must give the same quiz in every release, which
-/// the general-purpose crates do not promise.
+/// A seed that the program picks is at most this, so that it can be read out to a class.
+pub const MAX_SPOKEN_SEED: u64 = 999_999;
+
+/// The SplitMix64 generator, whose constants are Sebastiano Vigna's. It is written out because a
+/// seed must give the same quiz in every release, which the general-purpose crates do not promise.
 #[derive(Clone, Debug)]
 pub struct Random(u64);
 
@@ -17,7 +20,9 @@ impl Random {
         self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
         let mut mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
         mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-        ((u128::from(mixed ^ (mixed >> 31)) * u128::from(limit)) >> 64) as u64
+        mixed ^= mixed >> 31;
+        // Read as a fraction of 2^64, the bits pick that fraction of the limit.
+        ((u128::from(mixed) * u128::from(limit)) >> u64::BITS) as u64
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {

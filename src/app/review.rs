@@ -3,26 +3,36 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::Action;
+use super::action::ReviewAction;
 use crate::check::{Role, Verdict};
 use crate::notation::Notation;
-use crate::scene::{Colouring, FrameKind, Hue, Ink, Scene, TilingScene, View};
+use crate::run::{Emphasis, Focus, Recipe, Recursion, Run, hue_of};
+use crate::scene::{Colouring, FrameKind, Hue, Ink, Scene, View};
 use crate::text::Phrase;
-use crate::tiling::{Cell, Window};
+use crate::tiling::{Cell, Quadrant, Window};
+
+/// The view scrolls by this many cells, so that it never cuts a 2×2 sub-board.
+const SCROLL_STEP: u64 = 2;
 
 #[derive(Clone, Debug)]
 pub struct Review {
     verdict: Rc<Verdict>,
-    /// The stop on show: the call that went wrong comes first, if there is one, and then the faults.
+    /// The stop on show. The call that went wrong comes first, if there is one, and then the faults.
     stop: usize,
     /// What the view is centred on, where the board is too large to show whole.
     centre: Cell,
 }
 
+/// What a stop is about.
+struct Subject {
+    cell: Cell,
+    framed: Window,
+}
+
 impl Review {
     pub fn new(verdict: Verdict) -> Self {
-        let mut review =
-            Self { centre: verdict.defect.unwrap_or_default(), verdict: Rc::new(verdict), stop: 0 };
+        let centre = verdict.defect.unwrap_or_default();
+        let mut review = Self { verdict: Rc::new(verdict), stop: 0, centre };
         review.go_to(0);
         review
     }
@@ -31,38 +41,41 @@ impl Review {
         &self.verdict
     }
 
-    /// The index of the fault on show; `None` at the call that went wrong.
+    /// The index of the fault on show, unless this stop is the call that went wrong.
     pub fn fault_index(&self) -> Option<usize> {
-        self.stop
-            .checked_sub(self.verdict.culprit().iter().len())
-            .filter(|&index| index < self.verdict.faults.len())
+        let index = self.stop.checked_sub(self.stops_before_faults())?;
+        (index < self.verdict.faults.len()).then_some(index)
     }
 
-    pub fn update(&mut self, action: Action) {
-        let stops = (self.verdict.culprit().iter().len() + self.verdict.faults.len()).max(1);
+    fn stops_before_faults(&self) -> usize {
+        usize::from(self.verdict.culprit().is_some())
+    }
+
+    pub(super) fn update(&mut self, action: ReviewAction) {
+        let stops = (self.stops_before_faults() + self.verdict.faults.len()).max(1);
         match action {
-            Action::Next => self.go_to((self.stop + 1) % stops),
-            Action::Previous => self.go_to((self.stop + stops - 1) % stops),
-            Action::Move(direction) => {
-                self.centre = direction.from(self.centre, 2, self.verdict.board.size().rows - 1)
+            ReviewAction::Next => self.go_to((self.stop + 1) % stops),
+            ReviewAction::Previous => self.go_to((self.stop + stops - 1) % stops),
+            ReviewAction::Scroll(direction) => {
+                self.centre = direction.from(self.centre, SCROLL_STEP, self.verdict.board.size());
             }
-            _ => {}
         }
     }
 
     fn go_to(&mut self, stop: usize) {
         self.stop = stop;
-        self.centre = self.subject().map_or(self.centre, |(cell, _)| cell);
+        if let Some(subject) = self.subject() {
+            self.centre = subject.cell;
+        }
     }
 
-    /// The cell that this stop is about, and what to frame.
-    fn subject(&self) -> Option<(Cell, Window)> {
-        match self.fault_index() {
-            Some(index) => {
-                self.verdict.faults[index].cell().map(|cell| (cell, Window::square(cell, 1)))
-            }
-            None => self.verdict.culprit().map(|culprit| (culprit.cell, culprit.sub.window())),
+    fn subject(&self) -> Option<Subject> {
+        if let Some(index) = self.fault_index() {
+            let cell = self.verdict.faults[index].cell()?;
+            return Some(Subject { cell, framed: Window::square(cell, 1) });
         }
+        let culprit = self.verdict.culprit()?;
+        Some(Subject { cell: culprit.cell, framed: culprit.sub.window() })
     }
 
     pub fn describe(&self, notation: Notation) -> Vec<Phrase> {
@@ -74,84 +87,84 @@ impl Review {
         }
     }
 
-    /// At most `most` cells each way, around the centre.
-    pub fn view(&self, most: usize) -> View {
-        let (whole, side) = (
-            self.verdict.board.size().rows,
-            (self.verdict.board.size().rows as usize).min(most.max(1)),
-        );
-        let start = |place: u64| {
-            (place.saturating_sub(side as u64 / 2 - u64::from(side > 2)) / 2 * 2)
-                .min(whole - side as u64)
+    /// At most `max_cells` each way, around the centre.
+    pub fn view(&self, max_cells: u64) -> View {
+        let size = self.verdict.board.size();
+        let height = size.rows.min(max_cells);
+        let width = size.cols.min(max_cells);
+        let start = |centre: u64, shown: u64, whole: u64| {
+            // The start is rounded down to a step, so it aims one cell later where there is room.
+            let lead = shown / 2 - u64::from(shown > SCROLL_STEP);
+            (centre.saturating_sub(lead) / SCROLL_STEP * SCROLL_STEP).min(whole - shown)
         };
-        View::of_cells(Cell::new(start(self.centre.row), start(self.centre.col)), side)
+        let origin = Cell::new(
+            start(self.centre.row, height, size.rows),
+            start(self.centre.col, width, size.cols),
+        );
+        View::of_cells(Window { origin, height, width })
     }
 
     /// The board as it was printed.
     pub fn given_scene(&self, view: View, colouring: Colouring) -> Scene {
-        let (board, tiling) =
-            (&self.verdict.board, self.verdict.comparison.map(|comparison| comparison.tiling));
-        let (mut scene, mut pieces) = (Scene::new(view, Ink::Fault), HashMap::new());
-        // Dimmed where there are faults to stand out.
-        let sound = if self.verdict.is_correct() { Ink::Piece } else { Ink::Dimmed };
+        let board = &self.verdict.board;
+        let mut scene = Scene::new(view, Ink::Fault);
+        let mut pieces = HashMap::new();
         for cell in view.window().cells() {
-            let label = board.at(cell);
-            let ink = match self.verdict.roles[board.index(cell)] {
+            let role = self.verdict.roles[board.index(cell)];
+            let ink = match role {
                 Role::Defect => {
                     scene.mark_defect(cell);
                     continue;
                 }
-                // Where it is the recursion's own tromino, it has the same colour as on the right.
-                Role::Tromino(orientation) => {
-                    let sub = tiling.and_then(|tiling| tiling.covering(cell));
-                    match sub.filter(|sub| {
-                        sub.tromino().cells().iter().all(|&own| board.at(own) == label)
-                    }) {
-                        Some(sub) => sound(colouring.hue(&sub, 0)),
-                        None if self.verdict.culprit().is_some() => Ink::Held,
-                        None => sound(Hue::facing(orientation)),
-                    }
-                }
+                Role::Tromino(orientation) => self.tromino_ink(cell, orientation, colouring),
                 Role::Broken | Role::Bare => Ink::Fault,
             };
-            let is_piece = self.verdict.roles[board.index(cell)] != Role::Bare;
-            let piece = is_piece.then(|| *pieces.entry(label).or_insert_with(|| scene.new_piece()));
+            let label = board.at(cell);
+            let piece = (role != Role::Bare)
+                .then(|| *pieces.entry(label).or_insert_with(|| scene.new_piece()));
             scene.paint(cell, piece, ink);
-            scene.label(cell, &board.show(label));
+            scene.inscribe(cell, &board.show(label));
         }
         self.frame_subject(scene)
     }
 
-    /// The divide-and-conquer tiling in the board's own numbering; `None` unless its side is 2^k.
+    /// A tromino that the recursion has too gets the same colour as on the right board.
+    fn tromino_ink(&self, cell: Cell, orientation: Quadrant, colouring: Colouring) -> Ink {
+        let board = &self.verdict.board;
+        // Sound pieces are dimmed where there are faults to stand out.
+        let sound = if self.verdict.is_correct() { Ink::Piece } else { Ink::Dimmed };
+        let expected =
+            self.verdict.comparison.and_then(|comparison| comparison.tiling.covering(cell));
+        let matching = expected
+            .filter(|sub| sub.tromino().cells().iter().all(|&own| board.at(own) == board.at(cell)));
+        match matching {
+            Some(sub) => sound(hue_of(&sub, colouring, 0)),
+            None if self.verdict.culprit().is_some() => Ink::Held,
+            None => sound(Hue::facing(orientation)),
+        }
+    }
+
+    /// The divide-and-conquer tiling in the board's own numbering, if its side is 2^k.
     pub fn right_scene(&self, view: View, colouring: Colouring) -> Option<Scene> {
         let comparison = self.verdict.comparison?;
-        let focus = self
-            .verdict
-            .culprit()
-            .filter(|_| self.fault_index().is_none())
-            .map(|culprit| culprit.sub);
-        let recipe = TilingScene {
-            numbered: false,
-            focus,
-            dimmed: false,
-            ..TilingScene::new(comparison.tiling, view, colouring)
-        };
-        let mut scene = recipe.build();
+        let culprit = self.verdict.culprit().filter(|_| self.fault_index().is_none());
+        let focus =
+            culprit.map(|culprit| Focus { call: culprit.sub.into(), emphasis: Emphasis::Undimmed });
+        let recipe = Recipe { focus, numbered: false, ..Recipe::finished(view, colouring) };
+        let mut scene = Recursion(comparison.tiling).scene(&recipe);
+        let shown_hole = focus.map(|focus| focus.call.hole);
         for sub in comparison.tiling.within(view.window()) {
-            let number = comparison.number_of(&sub);
-            let cells = sub
-                .tromino()
-                .cells()
-                .into_iter()
-                .filter(|&cell| focus.is_none_or(|focus| focus.hole() != cell));
-            cells.for_each(|cell| scene.label(cell, &number.to_string()));
+            let number = comparison.number_of(&sub).to_string();
+            for cell in sub.tromino().cells().into_iter().filter(|&cell| Some(cell) != shown_hole) {
+                scene.inscribe(cell, &number);
+            }
         }
         Some(self.frame_subject(scene))
     }
 
     fn frame_subject(&self, mut scene: Scene) -> Scene {
-        if let Some((_, window)) = self.subject() {
-            scene.frame(window, FrameKind::Plain);
+        if let Some(subject) = self.subject() {
+            scene.frame(subject.framed, FrameKind::Plain);
         }
         scene
     }

@@ -11,12 +11,13 @@ use clap::Args;
 use super::names::Named;
 use super::options::LookOptions;
 use super::{is_broken_pipe, report, write_out};
-use crate::app::{App, Explorer, Mode, Review};
+use crate::app::{App, Mode, Review};
 use crate::check::Verdict;
 use crate::formats::{self, Format, Reading};
 use crate::notation::{self, Base};
 use crate::terminal::{self, Capabilities};
-use crate::tiling::{Cell, Tiling};
+
+const EXIT_WRONG: u8 = 1;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -57,29 +58,22 @@ impl Check {
             terminal::ensure_usable(true)?;
         }
         let mut reading = self.read()?;
-        let (notes, is_list) = (std::mem::take(&mut reading.notes), reading.is_list);
-        let (base, side) =
-            (self.base.or(reading.base).unwrap_or_default(), reading.board.size().rows);
-        let expected = self
-            .defect
-            .as_ref()
-            .map(|text| notation::read_cell(text, side, base))
-            .transpose()
-            .context("--defect")?;
-        let expected = expected.or(reading.defect);
-        let verdict = Verdict::new(reading, expected);
-        let (report, code) = (
-            report::write(&verdict, &notes, base, is_list),
-            ExitCode::from(u8::from(!verdict.is_correct())),
-        );
+        let notes = std::mem::take(&mut reading.notes);
+        let is_list = reading.is_list;
+        let base = self.base.or(reading.base).unwrap_or_default();
+        let expected_defect = match &self.defect {
+            Some(text) => Some(
+                notation::read_cell(text, reading.board.size().rows, base).context("--defect")?,
+            ),
+            None => reading.defect,
+        };
+        let verdict = Verdict::new(reading, expected_defect);
+        let report = report::write(&verdict, &notes, base, is_list);
+        let code =
+            if verdict.is_correct() { ExitCode::SUCCESS } else { ExitCode::from(EXIT_WRONG) };
         if self.view {
-            // No key leads from the review to the explorer, so any board will do for that.
-            let explorer = Explorer::opening(Tiling::clamped(0, Cell::default()));
             let settings = self.look.settings(base, Capabilities::detect());
-            terminal::run(
-                &mut App::new(settings, explorer, Mode::Review(Review::new(verdict))),
-                false,
-            )?;
+            terminal::run(&mut App::new(settings, Mode::Review(Review::new(verdict))), false)?;
         }
         // The verdict stands even if nobody reads it to the end.
         write_out(&report)

@@ -3,12 +3,12 @@
 use anyhow::{Result, anyhow, ensure};
 use clap::Args;
 
+use super::full_screen::FullScreen;
 use super::names::Named;
 use super::options::{BoardOptions, ScreenOptions, read_speed, read_step};
-use super::reopen;
-use crate::app::{App, BoardCamera, Explorer, Mode, Replay, Speed};
-use crate::layout::Panes;
-use crate::terminal::{self, Capabilities};
+use crate::app::{App, Explorer, Mode, Speed};
+use crate::layout::{Panes, SidePane};
+use crate::terminal::Capabilities;
 use crate::text::Phrase;
 use crate::tiling::Order;
 
@@ -55,41 +55,48 @@ pub struct Explore {
 }
 
 impl Explore {
-    pub fn app(&self, suggested: Capabilities) -> Result<App> {
+    fn explorer(&self) -> Result<Explorer> {
         let tiling = self.board.tiling()?;
-        let mut replay =
-            Replay::new(tiling, read_step(self.step.as_deref(), &tiling)?.unwrap_or(1), self.order);
+        let mut explorer = Explorer::new(tiling);
+        explorer.replay.set_order(self.order);
+        explorer.seek(read_step(self.step.as_deref(), &tiling)?.unwrap_or(1));
         if let Some(line) = self.line {
             ensure!(
                 self.order == Order::Depth,
                 "--line needs --order depth, the order in which the code runs"
             );
-            replay = replay.lines_on(line).map_err(|most| {
-                anyhow!("--line must be from 0 to {most} at step {}", replay.step())
+            let step = explorer.replay.step();
+            explorer.replay.seek_line(line).map_err(|refusal| {
+                anyhow!("--line must be from 0 to {} at step {step}", refusal.last_line)
             })?;
+            explorer.stop_here();
         }
-        let most_zoom = BoardCamera::most_zoom(&tiling);
+        let max = explorer.max_zoom();
         ensure!(
-            self.zoom <= most_zoom,
+            self.zoom <= max,
             "--zoom: {}",
-            Phrase::BadZoom { text: self.zoom.to_string(), max: most_zoom }
+            Phrase::BadZoom { text: self.zoom.to_string(), max }
         );
-        let mut explorer = Explorer::new(replay, self.speed, self.panes, self.zoom);
-        explorer.shows_cost = self.cost;
+        explorer.zoom_to(self.zoom);
+        explorer.panes = self.panes;
+        if self.cost {
+            explorer.side_pane = Some(SidePane::Cost);
+        }
+        explorer.playback.speed = self.speed;
         if self.play {
             explorer.play();
         }
-        Ok(App::new(self.screen.settings(self.board.base, suggested), explorer, Mode::Explorer))
-    }
-
-    pub fn run(&self) -> Result<()> {
-        show(self.app(Capabilities::detect())?, &self.screen)
+        Ok(explorer)
     }
 }
 
-/// Runs `app` on the terminal, and then leaves there the command that reopens its view.
-pub fn show(mut app: App, screen: &ScreenOptions) -> Result<()> {
-    terminal::ensure_usable(false)?;
-    terminal::run(&mut app, screen.mouse)?;
-    super::write_out(&(reopen::command(&app, screen, Capabilities::detect()) + "\n"))
+impl FullScreen for Explore {
+    fn app(&self, suggested: Capabilities) -> Result<App> {
+        let settings = self.screen.settings(self.board.base, suggested);
+        Ok(App::new(settings, Mode::Explorer(self.explorer()?)))
+    }
+
+    fn screen_options(&self) -> &ScreenOptions {
+        &self.screen
+    }
 }

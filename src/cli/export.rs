@@ -9,16 +9,19 @@ use ratatui::layout::Size;
 use super::names::Named;
 use super::options::{BoardOptions, LookOptions, read_speed, read_step};
 use super::progress::ProgressMeter;
-use crate::app::{App, Colours, Explorer, Mode, Replay, Settings, Speed};
-use crate::export::{self, Destination, Fonts, Schedule, Sheet, Style};
-use crate::layout::{LEAST, Panes};
+use crate::app::{App, Colours, Explorer, Mode, Settings, Speed};
+use crate::export::{self, Destination, Fonts, Schedule, Sheet, SheetStyle};
+use crate::layout::{MIN_SCREEN, Panes};
 use crate::notation;
+use crate::run::Emphasis;
 use crate::terminal::Capabilities;
 use crate::text::{Language, Phrase};
 use crate::tiling::Order;
 
-const LEAST_WIDTH: usize = 320;
-const LARGEST_TERMINAL: Size = Size::new(300, 100);
+const MIN_WIDTH: usize = 320;
+const PICTURE_WIDTHS: Widths = Widths { default: 1200, max: 4096 };
+const GIF_WIDTHS: Widths = Widths { default: 720, max: 1600 };
+const MAX_TERMINAL: Size = Size::new(300, 100);
 
 const EXAMPLES: &str = "\
 Examples:
@@ -52,8 +55,8 @@ pub struct Export {
     speed: Speed,
 
     /// In colour, in black and white, or bare for pupils to fill in
-    #[arg(long, default_value = "color", value_parser = Style::parser())]
-    style: Style,
+    #[arg(long, default_value = "color", value_parser = SheetStyle::parser())]
+    style: SheetStyle,
 
     /// A picture's width, from 320 to 4096, or to 1600 for a GIF [default: 1200; GIF: 720]
     #[arg(long, value_name = "PIXELS")]
@@ -74,6 +77,12 @@ pub struct Export {
     look: LookOptions,
 }
 
+/// The widths of a format, in pixels.
+struct Widths {
+    default: usize,
+    max: usize,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Svg,
@@ -84,56 +93,72 @@ enum Kind {
 
 impl Export {
     pub fn run(&self) -> Result<()> {
-        let (kind, tiling) = (self.kind()?, self.board.tiling()?);
+        let kind = self.kind()?;
+        let explorer = self.explorer()?;
+        let last_step = match &self.to {
+            Some(text) => notation::read_step(text, &explorer.tiling()).context("--to")?,
+            None => explorer.replay.board().trominoes,
+        };
+        self.ensure_options_suit(kind)?;
+        let context = || format!("cannot write {}", self.output.display());
+        let destination = Destination::new(&self.output).with_context(context)?;
+        let bytes = self.make(kind, explorer, last_step)?;
+        destination.save(&bytes).with_context(context)
+    }
+
+    /// The explorer at the step that is shown, or at which a recording starts.
+    fn explorer(&self) -> Result<Explorer> {
+        let tiling = self.board.tiling()?;
+        let mut explorer = Explorer::new(tiling);
+        explorer.replay.set_order(self.order);
+        explorer.seek(read_step(self.step.as_deref(), &tiling)?.unwrap_or(0));
+        explorer.playback.speed = self.speed;
+        explorer.panes = self.panes;
+        Ok(explorer)
+    }
+
+    fn ensure_options_suit(&self, kind: Kind) -> Result<()> {
         let is_recording = matches!(kind, Kind::Gif | Kind::Cast);
-        let step = read_step(self.step.as_deref(), &tiling)?;
-        let last = self
-            .to
-            .as_ref()
-            .map(|text| notation::read_step(text, &tiling))
-            .transpose()
-            .context("--to")?;
-        ensure!(is_recording || last.is_none(), "--to is for recordings: .gif and .cast");
+        ensure!(is_recording || self.to.is_none(), "--to is for recordings: .gif and .cast");
         ensure!(
             kind != Kind::Cast || self.width.is_none(),
             "--width is for pictures; a cast takes --terminal"
         );
         ensure!(
-            self.style != Style::Worksheet || (!is_recording && step.is_none()),
+            self.style != SheetStyle::Worksheet || (!is_recording && self.step.is_none()),
             "a worksheet is a bare board: use .svg or .png, with no --step"
         );
-        let replay = Replay::new(tiling, step.unwrap_or(0), self.order);
-        let schedule =
-            || Schedule::new(replay.step(), last.unwrap_or(tiling.tromino_count()), self.speed);
-        let still = |sheet: Sheet| {
-            if step.is_some() { sheet.step(&replay, false) } else { sheet.board(tiling) }
-        };
+        Ok(())
+    }
 
-        let context = || format!("cannot write {}", self.output.display());
-        let destination = Destination::new(&self.output).with_context(context)?;
-        let mut progress = ProgressMeter::new(true);
-        let progress = &mut |share| progress.report(share);
-        let bytes = match kind {
-            Kind::Svg => export::svg(&still(self.sheet(1200, 4096)?)),
+    fn make(&self, kind: Kind, explorer: Explorer, last_step: u128) -> Result<Vec<u8>> {
+        let replay = &explorer.replay;
+        let schedule = || Schedule::new(replay.step(), last_step, self.speed);
+        let still = |sheet: Sheet| match self.step {
+            Some(_) => sheet.step(replay, Emphasis::Full),
+            None => sheet.board(replay.run()),
+        };
+        let mut meter = ProgressMeter::new(true);
+        let report = &mut |share| meter.report(share);
+        match kind {
+            Kind::Svg => Ok(export::svg(&still(self.sheet(PICTURE_WIDTHS)?))),
             Kind::Png => {
-                let (sheet, fonts) = self.lettered(self.sheet(1200, 4096)?)?;
-                export::png(&still(sheet), &fonts)?
+                let mut sheet = self.sheet(PICTURE_WIDTHS)?;
+                let fonts = self.fonts_for(&mut sheet)?;
+                export::png(&still(sheet), &fonts)
             }
             Kind::Gif => {
-                let (schedule, (sheet, fonts)) =
-                    (schedule()?, self.lettered(self.sheet(720, 1600)?)?);
-                export::gif(&sheet, &fonts, replay, &schedule, progress)?
+                let schedule = schedule()?;
+                let mut sheet = self.sheet(GIF_WIDTHS)?;
+                let fonts = self.fonts_for(&mut sheet)?;
+                export::gif(&sheet, &fonts, replay.clone(), &schedule, report)
             }
             Kind::Cast => {
-                let app = App::new(
-                    self.settings(),
-                    Explorer::new(replay, self.speed, self.panes, 0),
-                    Mode::Explorer,
-                );
-                export::cast(app, self.terminal, &schedule()?, progress)
+                let schedule = schedule()?;
+                let app = App::new(self.settings(), Mode::Explorer(explorer));
+                Ok(export::cast(app, self.terminal, &schedule, report))
             }
-        };
-        destination.save(&bytes).with_context(context)
+        }
     }
 
     fn kind(&self) -> Result<Kind> {
@@ -148,36 +173,40 @@ impl Export {
 
     /// A file is not shown on this terminal, so of the environment only the language counts.
     fn settings(&self) -> Settings {
-        let colours = if self.style == Style::Colour { Colours::Xterm256 } else { Colours::None };
+        let colours =
+            if self.style == SheetStyle::Colour { Colours::Xterm256 } else { Colours::None };
         self.look.settings(
             self.board.base,
             Capabilities { colours, ascii: false, language: Capabilities::detect().language },
         )
     }
 
-    fn sheet(&self, usual_width: usize, most_width: usize) -> Result<Sheet> {
-        let (width, settings) = (self.width.unwrap_or(usual_width), self.settings());
+    fn sheet(&self, widths: Widths) -> Result<Sheet> {
+        let Widths { default, max } = widths;
+        let width = self.width.unwrap_or(default);
+        let settings = self.settings();
         ensure!(
-            (LEAST_WIDTH..=most_width).contains(&width),
-            "--width must be from {LEAST_WIDTH} to {most_width} for this format, not {width}"
+            (MIN_WIDTH..=max).contains(&width),
+            "--width must be from {MIN_WIDTH} to {max} for this format, not {width}"
         );
-        let style = if self.style == Style::Colour && settings.colours == Colours::None {
-            Style::BlackAndWhite
+        let style = if self.style == SheetStyle::Colour && settings.colours == Colours::None {
+            SheetStyle::BlackAndWhite
         } else {
             self.style
         };
         let sheet = Sheet { width, style, settings };
         ensure!(
-            style != Style::Worksheet || sheet.shows_cells(self.board.tiling()?),
+            style != SheetStyle::Worksheet
+                || !sheet.view(self.board.tiling()?.size()).is_overview(),
             "this board's cells are too small to fill in; give a smaller -k or a larger --width"
         );
         Ok(sheet)
     }
 
-    /// With fonts for its caption. A language that only the locale asked for gives way to English.
-    fn lettered(&self, mut sheet: Sheet) -> Result<(Sheet, Fonts)> {
+    /// Finds fonts for the caption. A language that only the locale asked for gives way to English.
+    fn fonts_for(&self, sheet: &mut Sheet) -> Result<Fonts> {
         if let Some(fonts) = Fonts::covering(&sheet.settings.language.say(&Phrase::BareBoard)) {
-            return Ok((sheet, fonts));
+            return Ok(fonts);
         }
         ensure!(
             self.look.lang.is_none(),
@@ -187,7 +216,7 @@ impl Export {
             "warning: no installed font has Chinese characters, so the caption is in English",
         );
         sheet.settings.language = Language::English;
-        Ok((sheet, Fonts::built_in()))
+        Ok(Fonts::built_in())
     }
 }
 
@@ -196,9 +225,9 @@ fn read_terminal(text: &str) -> Result<Size, String> {
         .split_once(['x', 'X', '×'])
         .and_then(|(width, height)| Some(Size::new(width.parse().ok()?, height.parse().ok()?)));
     let is_allowed = |size: &Size| {
-        (LEAST.width..=LARGEST_TERMINAL.width).contains(&size.width)
-            && (LEAST.height..=LARGEST_TERMINAL.height).contains(&size.height)
+        (MIN_SCREEN.width..=MAX_TERMINAL.width).contains(&size.width)
+            && (MIN_SCREEN.height..=MAX_TERMINAL.height).contains(&size.height)
     };
     size.filter(is_allowed)
-        .ok_or_else(|| format!("the terminal must be from {LEAST} to {LARGEST_TERMINAL}"))
+        .ok_or_else(|| format!("the terminal must be from {MIN_SCREEN} to {MAX_TERMINAL}"))
 }

@@ -3,8 +3,8 @@
 use anyhow::{Result, bail};
 use ratatui::layout::Size;
 
-use super::{Cli, Command};
-use crate::app::{Action, Activity, App, Key};
+use super::{Cli, Command, FullScreen};
+use crate::app::{App, Key};
 use crate::terminal::Capabilities;
 use crate::ui::Screen;
 
@@ -26,20 +26,20 @@ impl Headless {
         let suggested = Capabilities::default();
         let mut app = match cli.command {
             None => cli.explore.app(suggested)?,
-            Some(Command::Lesson(lesson)) => {
-                lesson.teach.app(Activity::Lesson, lesson.page, suggested)?
-            }
-            Some(Command::Quiz(quiz)) => quiz.app(Activity::Quiz, 1, suggested)?,
-            Some(Command::Puzzle(puzzle)) => puzzle.app(Activity::Puzzle, 1, suggested)?,
+            Some(Command::Lesson(lesson)) => lesson.app(suggested)?,
+            Some(Command::Quiz(quiz)) => quiz.app(suggested)?,
+            Some(Command::Puzzle(puzzle)) => puzzle.app(suggested)?,
             Some(_) => bail!("that command opens no screen"),
         };
-        app.update(Action::Resize(Size::new(width, height)));
+        app.resize(Size::new(width, height));
         Ok(Self { app, screen: Screen::default() })
     }
 
     /// Presses the key of each character.
     pub fn press(&mut self, characters: &str) {
-        characters.chars().map(Key::typed).for_each(|key| _ = self.app.press(key));
+        for character in characters.chars() {
+            self.app.press(Key::typed(character));
+        }
     }
 
     /// The bytes that a terminal would be sent now: what has changed, or with `in_full` everything.

@@ -1,8 +1,10 @@
 //! The command line: clap definitions, and a file for each subcommand.
 
+mod arguments;
 mod check;
 mod explore;
 mod export;
+mod full_screen;
 mod headless;
 mod manuals;
 mod names;
@@ -24,8 +26,9 @@ use clap::{Parser, Subcommand};
 
 pub use headless::Headless;
 
-use crate::app::Activity;
-use crate::notation;
+use full_screen::FullScreen;
+
+const EXIT_ERROR: u8 = 2;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,11 +56,11 @@ struct Cli {
 #[derive(Subcommand, Debug)]
 enum Command {
     /// Open the lesson: the proof and the code in ten pages
-    Lesson(teach::TeachLesson),
+    Lesson(teach::OpenLesson),
     /// Open the quiz, for k from 2 to 4
-    Quiz(teach::Teach),
+    Quiz(teach::OpenQuiz),
     /// Cover a board by hand, for k from 1 to 4
-    Puzzle(teach::Teach),
+    Puzzle(teach::OpenPuzzle),
     /// Write the numbered board as text
     Print(print::Print),
     /// Check a board that a program printed
@@ -74,37 +77,17 @@ impl Cli {
     /// Like clap's parsing, but `--defect 3 5` and `--defect 3, 5` need no quotes, and
     /// options may come before their command.
     fn read(arguments: impl Iterator<Item = OsString>) -> Result<Self, clap::Error> {
-        let is_one_number = |word: &OsString| {
-            word.to_str().and_then(notation::numbers).is_some_and(|numbers| numbers.len() == 1)
-        };
-        let mut words: Vec<OsString> = Vec::new();
-        for word in arguments {
-            match &mut words[..] {
-                [.., option, row]
-                    if option == "--defect" && is_one_number(row) && is_one_number(&word) =>
-                {
-                    row.extend([" ".into(), word]);
-                }
-                _ => words.push(word),
-            }
-        }
-        let is_command = |word: &OsString| word.to_str().is_some_and(Command::has_subcommand);
-        let starts_with_option =
-            words.get(1).is_some_and(|word| word.as_encoded_bytes().starts_with(b"-"));
-        if let Some(index) =
-            words.iter().skip(1).position(is_command).filter(|_| starts_with_option)
-        {
-            words[1..=index + 1].rotate_right(1);
-        }
+        let mut words = arguments::join_split_cells(arguments);
+        arguments::move_command_first(&mut words, Command::has_subcommand);
         Self::try_parse_from(words)
     }
 
     fn run(self) -> Result<ExitCode> {
         match self.command {
             None => self.explore.run(),
-            Some(Command::Lesson(lesson)) => lesson.teach.run(Activity::Lesson, lesson.page),
-            Some(Command::Quiz(quiz)) => quiz.run(Activity::Quiz, 1),
-            Some(Command::Puzzle(puzzle)) => puzzle.run(Activity::Puzzle, 1),
+            Some(Command::Lesson(lesson)) => lesson.run(),
+            Some(Command::Quiz(quiz)) => quiz.run(),
+            Some(Command::Puzzle(puzzle)) => puzzle.run(),
             Some(Command::Print(print)) => print.run(),
             Some(Command::Check(check)) => return check.run(),
             Some(Command::Export(export)) => export.run(),
@@ -122,7 +105,7 @@ pub fn run() -> ExitCode {
         Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             tell(&format!("error: {error:#}"));
-            ExitCode::from(2)
+            ExitCode::from(EXIT_ERROR)
         }
     }
 }

@@ -3,7 +3,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::app::Colours;
-use crate::export::Style;
+use crate::export::SheetStyle;
 use crate::formats::Format;
 use crate::layout::Panes;
 use crate::notation::Base;
@@ -81,7 +81,7 @@ impl Named for Format {
     ];
 }
 
-impl Named for Style {
+impl Named for SheetStyle {
     const NAMES: &[(&str, Self)] =
         &[("color", Self::Colour), ("bw", Self::BlackAndWhite), ("worksheet", Self::Worksheet)];
 }

@@ -6,14 +6,14 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::names::{ColourChoice, Named};
-use crate::app::{Settings, Speed};
+use crate::app::{MAX_SPOKEN_SEED, Settings, Speed};
 use crate::notation::{self, Base};
 use crate::scene::Colouring;
 use crate::terminal::Capabilities;
 use crate::text::Language;
 use crate::tiling::{Cell, MAX_K, Tiling};
 
-const USUAL_K: u32 = 3;
+const DEFAULT_K: u32 = 3;
 
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Board")]
@@ -42,7 +42,7 @@ impl BoardOptions {
     }
 
     pub fn tiling(&self) -> Result<Tiling> {
-        let k = self.k().unwrap_or(USUAL_K);
+        let k = self.k().unwrap_or(DEFAULT_K);
         let side = 1u64 << k;
         let defect = match &self.defect {
             Some(text) => notation::read_cell(text, side, self.base).context("--defect")?,
@@ -71,8 +71,8 @@ pub fn read_speed(text: &str) -> Result<Speed, String> {
     speed.ok_or_else(|| {
         format!(
             "the speed must be from {} to {} steps a second",
-            Speed::LEAST.per_second(),
-            Speed::MOST.per_second()
+            Speed::MIN.per_second(),
+            Speed::MAX.per_second()
         )
     })
 }
@@ -136,8 +136,8 @@ pub struct ScreenOptions {
 
 impl ScreenOptions {
     pub fn settings(&self, base: Base, suggested: Capabilities) -> Settings {
-        // Short enough to read out to a class.
-        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
+        let seed =
+            self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % (MAX_SPOKEN_SEED + 1));
         Settings { show_keys: self.show_keys, seed, ..self.look.settings(base, suggested) }
     }
 }

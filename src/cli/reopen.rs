@@ -1,57 +1,81 @@
 //! The command that reopens a view.
 
+use std::fmt::Display;
+
 use super::names::Named;
 use super::options::ScreenOptions;
-use crate::app::{App, Mode, Speed};
+use crate::app::{App, Explorer, Mode, Speed};
+use crate::layout::SidePane;
+use crate::notation::Base;
 use crate::terminal::Capabilities;
+use crate::tiling::Tiling;
 
 /// The board and the place in it, followed by every other option that is not at its default.
-pub fn command(app: &App, given: &ScreenOptions, suggested: Capabilities) -> String {
-    let (settings, explorer) = (app.settings, &app.explorer);
-    let (name, tiling) = match &app.mode {
-        Mode::Lesson(lesson) => ("tromino lesson", lesson.full_board()),
-        Mode::Quiz(quiz) => ("tromino quiz", quiz.tiling()),
-        Mode::Puzzle(puzzle) => ("tromino puzzle", puzzle.tiling()),
-        Mode::Explorer | Mode::Review(_) => ("tromino", explorer.tiling()),
-    };
-    let [row, col] =
-        [tiling.defect().row, tiling.defect().col].map(|place| settings.base.show(place));
-    let mut words = vec![Some(format!("{name} -k {} --defect {row},{col}", tiling.k()))];
+/// No command reopens a checked board, which came from another program.
+pub fn command(app: &App, given: &ScreenOptions, suggested: Capabilities) -> Option<String> {
+    let settings = app.settings;
     let mut seed = given.seed;
-    match &app.mode {
-        Mode::Lesson(lesson) => words.push(Some(format!("--page {}", lesson.page() + 1))),
-        Mode::Quiz(quiz) => seed = Some(quiz.seed()),
-        Mode::Puzzle(_) => {}
-        Mode::Explorer | Mode::Review(_) => words.extend([
-            Some(format!("--step {}", explorer.replay.step())),
-            explorer.replay.lines_since_step().map(|lines| format!("--line {lines}")),
-            choice("--order", explorer.replay.order()),
-            flag("--play", explorer.playback.is_playing()),
-            (explorer.playback.speed != Speed::USUAL)
-                .then(|| format!("--speed {}", explorer.playback.speed.per_second())),
-            choice("--panes", explorer.panes),
-            flag("--cost", explorer.shows_cost),
-            (explorer.zoom() > 0).then(|| format!("--zoom {}", explorer.zoom())),
-        ]),
+    let mut words = match &app.mode {
+        Mode::Explorer(explorer) => explorer_words(explorer, settings.base),
+        Mode::Lesson(lesson) => {
+            let mut words = Words::new("tromino lesson", lesson.full_board(), settings.base);
+            words.value("--page", Some(lesson.page_index() + 1));
+            words
+        }
+        Mode::Quiz(quiz) => {
+            seed = Some(quiz.seed());
+            Words::new("tromino quiz", quiz.tiling(), settings.base)
+        }
+        Mode::Puzzle(puzzle) => Words::new("tromino puzzle", puzzle.tiling(), settings.base),
+        Mode::Review(_) => return None,
+    };
+    words.choice("--base", settings.base);
+    words.choice("--palette", settings.colouring);
+    words.choice("--color", given.look.color);
+    words.flag("--ascii", given.look.ascii);
+    words.value(
+        "--lang",
+        (settings.language != suggested.language).then(|| settings.language.name()),
+    );
+    words.flag("--show-keys", given.show_keys);
+    words.flag("--mouse", given.mouse);
+    words.value("--seed", seed);
+    Some(words.0.join(" "))
+}
+
+fn explorer_words(explorer: &Explorer, base: Base) -> Words {
+    let speed = explorer.playback.speed;
+    let mut words = Words::new("tromino", explorer.tiling(), base);
+    words.value("--step", Some(explorer.replay.step()));
+    words.value("--line", explorer.replay.line_number());
+    words.choice("--order", explorer.replay.order());
+    words.flag("--play", explorer.playback.is_playing());
+    words.value("--speed", (speed != Speed::DEFAULT).then(|| speed.per_second()));
+    words.choice("--panes", explorer.panes);
+    words.flag("--cost", explorer.side_pane == Some(SidePane::Cost));
+    words.value("--zoom", Some(explorer.zoom()).filter(|&zoom| zoom > 0));
+    words
+}
+
+/// A command line that is being put together.
+struct Words(Vec<String>);
+
+impl Words {
+    fn new(command: &str, tiling: Tiling, base: Base) -> Self {
+        let row = base.show(tiling.defect().row);
+        let col = base.show(tiling.defect().col);
+        Self(vec![format!("{command} -k {} --defect {row},{col}", tiling.k())])
     }
-    words.extend([
-        choice("--base", settings.base),
-        choice("--palette", settings.colouring),
-        choice("--color", given.look.color),
-        flag("--ascii", given.look.ascii),
-        (settings.language != suggested.language)
-            .then(|| format!("--lang {}", settings.language.name())),
-        flag("--show-keys", given.show_keys),
-        flag("--mouse", given.mouse),
-        seed.map(|seed| format!("--seed {seed}")),
-    ]);
-    words.into_iter().flatten().collect::<Vec<_>>().join(" ")
-}
 
-fn choice<T: Named + Default>(option: &str, value: T) -> Option<String> {
-    (value != T::default()).then(|| format!("{option} {}", value.name()))
-}
+    fn value(&mut self, option: &str, value: Option<impl Display>) {
+        self.0.extend(value.map(|value| format!("{option} {value}")));
+    }
 
-fn flag(option: &str, is_set: bool) -> Option<String> {
-    is_set.then(|| option.to_owned())
+    fn choice<T: Named + Default>(&mut self, option: &str, value: T) {
+        self.value(option, (value != T::default()).then(|| value.name()));
+    }
+
+    fn flag(&mut self, option: &str, is_set: bool) {
+        self.0.extend(is_set.then(|| option.to_owned()));
+    }
 }

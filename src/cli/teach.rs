@@ -1,17 +1,18 @@
-//! `tromino lesson`, `tromino quiz` and `tromino puzzle`: the explorer, opened in one of its modes.
+//! `tromino lesson`, `tromino quiz` and `tromino puzzle`: the explorer, opened in an activity.
 
 use std::ops::RangeInclusive;
 
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use super::explore::show;
+use super::full_screen::FullScreen;
 use super::options::{BoardOptions, ScreenOptions};
 use crate::app::{Activity, App, Explorer, Lesson, Mode, Puzzle, Quiz};
 use crate::terminal::Capabilities;
 
+/// The options that all three commands take.
 #[derive(Args, Debug)]
-pub struct Teach {
+struct ActivityOptions {
     #[command(flatten)]
     board: BoardOptions,
 
@@ -19,51 +20,85 @@ pub struct Teach {
     screen: ScreenOptions,
 }
 
-#[derive(Args, Debug)]
-pub struct TeachLesson {
-    /// Start at this page
-    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u8).range(1..=Lesson::PAGE_COUNT as i64))]
-    pub page: u8,
-
-    #[command(flatten)]
-    pub teach: Teach,
-}
-
-impl Teach {
-    /// `page` counts from 1, and matters to the lesson only.
-    pub fn app(&self, activity: Activity, page: u8, suggested: Capabilities) -> Result<App> {
-        let (tiling, settings) =
-            (self.board.tiling()?, self.screen.settings(self.board.base, suggested));
+impl ActivityOptions {
+    fn app(&self, activity: Activity, suggested: Capabilities) -> Result<App> {
+        let tiling = self.board.tiling()?;
+        let k = tiling.k();
         let ensure_size = |name: &str, sizes: RangeInclusive<u32>| {
             ensure!(
-                sizes.contains(&tiling.k()),
-                "the {name} takes k from {} to {}, not {}",
+                sizes.contains(&k),
+                "the {name} takes k from {} to {}, not {k}",
                 sizes.start(),
-                sizes.end(),
-                tiling.k()
+                sizes.end()
             );
             Ok(())
         };
-        let mode = match activity {
+        match activity {
             Activity::Lesson => {
-                ensure!(
-                    tiling.k() == Lesson::K,
-                    "the lesson's board has k = {}, not {}",
-                    Lesson::K,
-                    tiling.k()
-                );
-                Mode::Lesson(Lesson::new(&tiling, usize::from(page) - 1))
+                ensure!(k == Lesson::K, "the lesson's board has k = {}, not {k}", Lesson::K)
             }
-            Activity::Quiz => ensure_size("quiz", Quiz::SIZES)
-                .map(|()| Mode::Quiz(Quiz::new(&tiling, settings.seed)))?,
-            Activity::Puzzle => {
-                ensure_size("puzzle", Puzzle::SIZES).map(|()| Mode::Puzzle(Puzzle::new(&tiling)))?
-            }
-        };
-        Ok(App::new(settings, Explorer::opening(tiling), mode))
+            Activity::Quiz => ensure_size("quiz", Quiz::SIZES)?,
+            Activity::Puzzle => ensure_size("puzzle", Puzzle::SIZES)?,
+        }
+        let settings = self.screen.settings(self.board.base, suggested);
+        let mut app = App::new(settings, Mode::Explorer(Explorer::new(tiling)));
+        app.open(activity);
+        Ok(app)
+    }
+}
+
+#[derive(Args, Debug)]
+pub struct OpenLesson {
+    /// Start at this page
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u8).range(1..=Lesson::PAGE_COUNT as i64))]
+    page: u8,
+
+    #[command(flatten)]
+    options: ActivityOptions,
+}
+
+impl FullScreen for OpenLesson {
+    fn app(&self, suggested: Capabilities) -> Result<App> {
+        let mut app = self.options.app(Activity::Lesson, suggested)?;
+        if let Mode::Lesson(lesson) = &mut app.mode {
+            lesson.turn_to(usize::from(self.page) - 1);
+        }
+        Ok(app)
     }
 
-    pub fn run(&self, activity: Activity, page: u8) -> Result<()> {
-        show(self.app(activity, page, Capabilities::detect())?, &self.screen)
+    fn screen_options(&self) -> &ScreenOptions {
+        &self.options.screen
+    }
+}
+
+#[derive(Args, Debug)]
+pub struct OpenQuiz {
+    #[command(flatten)]
+    options: ActivityOptions,
+}
+
+impl FullScreen for OpenQuiz {
+    fn app(&self, suggested: Capabilities) -> Result<App> {
+        self.options.app(Activity::Quiz, suggested)
+    }
+
+    fn screen_options(&self) -> &ScreenOptions {
+        &self.options.screen
+    }
+}
+
+#[derive(Args, Debug)]
+pub struct OpenPuzzle {
+    #[command(flatten)]
+    options: ActivityOptions,
+}
+
+impl FullScreen for OpenPuzzle {
+    fn app(&self, suggested: Capabilities) -> Result<App> {
+        self.options.app(Activity::Puzzle, suggested)
+    }
+
+    fn screen_options(&self) -> &ScreenOptions {
+        &self.options.screen
     }
 }

@@ -8,6 +8,7 @@ use crate::ui::tests::screen;
 
 fn reopening(arguments: &str, keys: &str) -> String {
     reopen::command(&after(arguments, keys), &ScreenOptions::default(), Capabilities::default())
+        .unwrap()
 }
 
 #[test]

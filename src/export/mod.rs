@@ -3,9 +3,11 @@
 mod animation;
 mod cast;
 mod drawing;
-mod lettering;
+mod figure;
+mod fonts;
 mod raster;
 mod schedule;
+mod sheet;
 mod svg;
 
 use std::io::{self, Write};
@@ -13,10 +15,10 @@ use std::path::{Path, PathBuf};
 
 pub use animation::gif;
 pub use cast::cast;
-pub use drawing::{Sheet, Style};
-pub use lettering::Fonts;
+pub use fonts::Fonts;
 pub use raster::png;
 pub use schedule::Schedule;
+pub use sheet::{Sheet, SheetStyle};
 pub use svg::svg;
 
 /// Where a file will go, known to be writable before the work begins.

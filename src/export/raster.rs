@@ -3,13 +3,15 @@
 use anyhow::Result;
 
 use super::Fonts;
-use super::drawing::Drawing;
+use super::drawing::{Drawing, Patch};
 use crate::scene::Rgb;
 
-/// Row by row.
+const WHITE: Rgb = [255; 3];
+
+/// The pixels of `drawing`, row by row.
 pub fn pixels(drawing: &Drawing, fonts: &Fonts) -> Vec<Rgb> {
-    let mut pixels = vec![[255; 3]; drawing.width * drawing.height];
-    for (rect, colour) in &drawing.rects {
+    let mut pixels = vec![WHITE; drawing.width * drawing.height];
+    for Patch { area: rect, colour } in &drawing.patches {
         let colour = colour.rgb();
         for y in rect.y..rect.y + rect.height {
             pixels[y * drawing.width + rect.x..][..rect.width].fill(colour);

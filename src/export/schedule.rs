@@ -4,7 +4,13 @@ use anyhow::{Result, ensure};
 
 use crate::app::{Playback, Speed};
 
-const MOST_FRAMES: f64 = 2000.0;
+const MAX_FRAMES: f64 = 2000.0;
+
+/// When a frame is shown, and which step it shows.
+pub struct Cue {
+    pub seconds: f64,
+    pub step: u128,
+}
 
 /// The frames of a replay from one step to another.
 #[derive(Clone, Copy, Debug)]
@@ -28,12 +34,12 @@ impl Schedule {
             steps_per_frame: (speed.per_second() * Playback::FRAME.as_secs_f64()).max(1.0),
         };
         let enough =
-            ((last - first) as f64 / (MOST_FRAMES - 1.0) / Playback::FRAME.as_secs_f64()).ceil();
+            ((last - first) as f64 / (MAX_FRAMES - 1.0) / Playback::FRAME.as_secs_f64()).ceil();
         let faster = Speed::new(enough)
             .map_or(String::new(), |_| format!(", or give --speed {enough} or more"));
         ensure!(
-            schedule.intervals() < MOST_FRAMES,
-            "{} steps at this speed need more than the limit of {MOST_FRAMES} frames; choose a part with --step and --to{faster}",
+            schedule.intervals() < MAX_FRAMES,
+            "{} steps at this speed need more than the limit of {MAX_FRAMES} frames; choose a part with --step and --to{faster}",
             last - first
         );
         Ok(schedule)
@@ -47,12 +53,15 @@ impl Schedule {
         self.speed
     }
 
-    /// The time of each frame in seconds, and its step.
-    pub fn frames(&self) -> Vec<(f64, u128)> {
-        let frame = |index: u32| {
+    /// A cue for each frame.
+    pub fn cues(&self) -> Vec<Cue> {
+        let cue = |index: u32| {
             let steps = f64::from(index) * self.steps_per_frame;
-            (steps / self.speed.per_second(), (self.first + steps.round() as u128).min(self.last))
+            Cue {
+                seconds: steps / self.speed.per_second(),
+                step: (self.first + steps.round() as u128).min(self.last),
+            }
         };
-        (0..=self.intervals() as u32).map(frame).collect()
+        (0..=self.intervals() as u32).map(cue).collect()
     }
 }

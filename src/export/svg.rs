@@ -1,26 +1,30 @@
 //! Paints a drawing as SVG.
 
-use super::drawing::Drawing;
+use super::drawing::{Drawing, Lettering, Patch};
 use crate::scene::Xterm;
 
 pub fn svg(drawing: &Drawing) -> Vec<u8> {
-    let Drawing { width, height, rects, texts } = drawing;
+    let Drawing { width, height, patches, texts } = drawing;
     let mut out = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\">\n\
          <rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n<g shape-rendering=\"crispEdges\">\n"
     );
     // One path for neighbours of one colour, so that no viewer shows a seam within a piece.
-    for run in rects.chunk_by(|a, b| a.1 == b.1) {
+    for run in patches.chunk_by(|a, b| a.colour == b.colour) {
         let outline: String = run
             .iter()
-            .map(|(rect, _)| format!("M{} {}h{}v{}h-{2}z", rect.x, rect.y, rect.width, rect.height))
+            .map(|Patch { area: rect, .. }| {
+                format!("M{} {}h{}v{}h-{2}z", rect.x, rect.y, rect.width, rect.height)
+            })
             .collect();
-        out += &format!("<path fill=\"{}\" d=\"{outline}\"/>\n", hex(run[0].1));
+        out += &format!("<path fill=\"{}\" d=\"{outline}\"/>\n", hex(run[0].colour));
     }
     out += "</g>\n<g font-family=\"'DejaVu Sans Mono', Menlo, Consolas, monospace\" text-anchor=\"middle\">\n";
     for text in texts {
-        // By its baseline, since slide programs ignore `dominant-baseline`.
-        let (x, y, size, colour) = (text.x, text.baseline(), text.size, hex(text.colour));
+        let Lettering { x, size, .. } = text;
+        // Text is placed by its baseline, since slide programs ignore `dominant-baseline`.
+        let y = text.baseline();
+        let colour = hex(text.colour);
         let content = text.text.replace('&', "&amp;").replace('<', "&lt;");
         out += &format!(
             "<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size:.1}\" fill=\"{colour}\" xml:space=\"preserve\">{content}</text>\n"

@@ -1,6 +1,6 @@
 //! The roles that a square can have, and the rules that colour the trominoes.
 
-use crate::tiling::{Quadrant, SubBoard};
+use crate::tiling::Quadrant;
 
 /// One of three classes such that trominoes that share an edge are never in the same one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -10,18 +10,6 @@ pub enum Shade {
     FineOdd,
     /// The larger sub-boards' trominoes never touch each other.
     Coarse,
-}
-
-impl Shade {
-    /// The class of `sub`'s tromino, in a picture whose squares are blocks of level `zoom`.
-    pub fn of(sub: &SubBoard, zoom: u32) -> Self {
-        let block = sub.origin().block(sub.level());
-        match (sub.level() - zoom, (block.row ^ block.col) % 2) {
-            (1, 0) => Self::FineEven,
-            (1, _) => Self::FineOdd,
-            _ => Self::Coarse,
-        }
-    }
 }
 
 /// The colour that a colouring gives a tromino.
@@ -72,12 +60,13 @@ impl Colouring {
         }
     }
 
-    pub fn hue(self, sub: &SubBoard, zoom: u32) -> Hue {
-        match (self, Shade::of(sub, zoom)) {
-            (Self::Level, Shade::Coarse) => Hue::Level(sub.level() as u8),
-            // Orientation alone does not part neighbours, so each comes in three shades.
-            (Self::Orientation, shade) => Hue::Facing(sub.tromino().orientation(), shade),
-            (_, shade) => Hue::Shade(shade),
+    /// The hue of a tromino of `shade`, which a call of `level` placed with this `orientation`.
+    pub fn hue(self, shade: Shade, level: u32, orientation: Quadrant) -> Hue {
+        match (self, shade) {
+            (Self::Level, Shade::Coarse) => Hue::Level(level as u8),
+            // Neighbours may have the same orientation, so each comes in three shades.
+            (Self::Orientation, _) => Hue::Facing(orientation, shade),
+            _ => Hue::Shade(shade),
         }
     }
 }

@@ -1,25 +1,21 @@
 //! What a picture of a board shows, apart from how it is drawn.
 //!
-//! The replay, the lesson, the puzzle and a student's board each make a [`Scene`]. The half-block,
+//! A run, the lesson, the puzzle and a student's board each make a [`Scene`]. The half-block,
 //! outline, SVG and raster painters each draw any scene.
 
 mod ink;
 mod palette;
 mod shapes;
-#[cfg(test)]
-mod tests;
-mod tiling;
 mod view;
 
 pub use ink::{Colouring, Hue, Ink, Shade};
 pub use palette::{Rgb, Xterm};
-pub use shapes::{Metrics, PixelRect};
-pub use tiling::{Progress, TilingScene};
-pub use view::View;
+pub use shapes::{Metrics, PixelRect, PixelSize};
+pub use view::{GridSize, Spot, View};
 
 use crate::tiling::{Cell, Tromino, Window};
 
-/// Squares of one piece are drawn joined. It only has to differ between neighbours.
+/// Squares of one piece are drawn joined. The number only has to differ between neighbours.
 pub type PieceId = std::num::NonZeroU32;
 
 /// One square of the picture: a cell, or a block of cells in an overview.
@@ -30,17 +26,15 @@ pub struct Square {
 }
 
 impl Square {
+    /// Whether the two are parts of one piece.
     pub fn joins(self, other: Self) -> bool {
         self.piece.is_some() && self.piece == other.piece
     }
 }
 
-/// A square's row and column within the scene.
-pub type Spot = (usize, usize);
-
-/// Text on a square, shown where there is room for it.
+/// Text on a square, which is shown where there is room for it.
 #[derive(Clone, Debug)]
-pub struct Label {
+pub struct Inscription {
     pub spot: Spot,
     /// The column of a square beside it, of the same piece, onto which long text may spread.
     pub spread: Option<usize>,
@@ -54,13 +48,15 @@ pub enum FrameKind {
     Split,
     /// A sub-board, or any other part that is talked about.
     Plain,
-    /// Where something else is looking; drawn lightly.
+    /// The place at which another pane is looking. It is drawn lightly.
     Locator,
 }
 
-/// A rectangle along the edges of squares. Sides beyond the scene are at −1 or `side + 1`.
+/// A rectangle along the grid lines, where line `n` runs just before square `n`.
+///
+/// A side that lies beyond the scene is put one line outside it, so that it is not drawn.
 #[derive(Clone, Copy, Debug)]
-pub struct Frame {
+pub struct FrameRect {
     pub top: isize,
     pub left: isize,
     pub bottom: isize,
@@ -68,14 +64,14 @@ pub struct Frame {
     pub kind: FrameKind,
 }
 
-/// A square window onto a board.
+/// The squares of a [`View`], each with its role, and the text and frames that lie on them.
 #[derive(Clone, Debug)]
 pub struct Scene {
     view: View,
     squares: Vec<Square>,
-    pieces: PieceId,
-    pub labels: Vec<Label>,
-    pub frames: Vec<Frame>,
+    last_piece: PieceId,
+    pub inscriptions: Vec<Inscription>,
+    pub frames: Vec<FrameRect>,
     /// Squares that no frame may hide.
     beacons: Vec<Spot>,
 }
@@ -83,12 +79,12 @@ pub struct Scene {
 impl Scene {
     /// A scene with nothing on it but `ink`.
     pub fn new(view: View, ink: Ink) -> Self {
-        let squares = vec![Square { piece: None, ink }; view.squares().pow(2)];
+        let GridSize { rows, cols } = view.size();
         Self {
             view,
-            squares,
-            pieces: PieceId::MIN,
-            labels: Vec::new(),
+            squares: vec![Square { piece: None, ink }; rows * cols],
+            last_piece: PieceId::MIN,
+            inscriptions: Vec::new(),
             frames: Vec::new(),
             beacons: Vec::new(),
         }
@@ -98,26 +94,30 @@ impl Scene {
         self.view
     }
 
-    /// Squares along one edge.
-    pub fn side(&self) -> usize {
-        self.view.squares()
+    pub fn size(&self) -> GridSize {
+        self.view.size()
     }
 
-    pub fn square(&self, (row, col): Spot) -> Square {
-        self.squares[row * self.side() + col]
+    pub fn square(&self, spot: Spot) -> Square {
+        self.squares[self.index(spot)]
     }
 
     /// Every square with its spot, in reading order.
     pub fn squares(&self) -> impl Iterator<Item = (Spot, Square)> {
-        let rows = self.squares.chunks(self.side()).enumerate();
+        let rows = self.squares.chunks(self.size().cols).enumerate();
         rows.flat_map(|(row, squares)| {
-            squares.iter().enumerate().map(move |(col, &square)| ((row, col), square))
+            squares.iter().enumerate().map(move |(col, &square)| (Spot { row, col }, square))
         })
     }
 
+    /// Where the defect is, if it is in view.
+    pub fn defect(&self) -> Option<Spot> {
+        self.beacons.iter().copied().find(|&spot| self.square(spot).ink == Ink::Defect)
+    }
+
     pub fn new_piece(&mut self) -> PieceId {
-        self.pieces = self.pieces.saturating_add(1);
-        self.pieces
+        self.last_piece = self.last_piece.saturating_add(1);
+        self.last_piece
     }
 
     /// Sets the square that shows `cell`, if one does.
@@ -128,13 +128,7 @@ impl Scene {
         }
     }
 
-    /// Changes the ink of the square that shows `cell`, and leaves it joined to its piece.
-    pub fn tint(&mut self, cell: Cell, ink: Ink) {
-        if let Some(square) = self.square_mut(cell) {
-            square.ink = ink;
-        }
-    }
-
+    /// Adds `tromino` as a piece of its own.
     pub fn place(&mut self, tromino: Tromino, ink: Ink) {
         let piece = self.new_piece();
         for cell in tromino.cells() {
@@ -142,45 +136,48 @@ impl Scene {
         }
     }
 
-    pub fn mark_defect(&mut self, cell: Cell) {
-        let piece = self.new_piece();
-        self.paint(cell, Some(piece), Ink::Defect);
-        self.point_at(cell);
-        self.label(cell, "×");
-    }
-
-    /// Where the defect is, if it is in view.
-    pub fn defect(&self) -> Option<Spot> {
-        self.beacons.iter().copied().find(|&spot| self.square(spot).ink == Ink::Defect)
-    }
-
-    pub fn mark_hole(&mut self, cell: Cell) {
-        self.tint(cell, Ink::Hole);
-        self.point_at(cell);
-        self.labels.retain(|label| Some(label.spot) != self.view.spot(cell));
-        self.label(cell, "o");
+    /// Changes the ink of the square that shows `cell`, and leaves it joined to its piece.
+    pub fn tint(&mut self, cell: Cell, ink: Ink) {
+        if let Some(square) = self.square_mut(cell) {
+            square.ink = ink;
+        }
     }
 
     /// Changes the ink of the bare squares that show `window`.
     pub fn tint_bare(&mut self, window: Window, ink: Ink) {
-        for cell in window.cells() {
-            if let Some(square) = self.square_mut(cell).filter(|square| square.ink.is_bare()) {
-                square.ink = ink;
+        for spot in self.view.spots_in(window) {
+            let index = self.index(spot);
+            if self.squares[index].ink.is_bare() {
+                self.squares[index].ink = ink;
             }
         }
     }
 
-    fn point_at(&mut self, cell: Cell) {
+    pub fn mark_defect(&mut self, cell: Cell) {
+        let piece = self.new_piece();
+        self.paint(cell, Some(piece), Ink::Defect);
+        self.keep_in_front(cell);
+        self.inscribe(cell, "×");
+    }
+
+    pub fn mark_hole(&mut self, cell: Cell) {
+        self.tint(cell, Ink::Hole);
+        self.keep_in_front(cell);
+        let spot = self.view.spot(cell);
+        self.inscriptions.retain(|inscription| Some(inscription.spot) != spot);
+        self.inscribe(cell, "o");
+    }
+
+    /// Makes sure that no frame hides the square that shows `cell`.
+    pub fn keep_in_front(&mut self, cell: Cell) {
         self.beacons.extend(self.view.spot(cell));
     }
 
     /// Writes `text` on the square that shows `cell`.
-    pub fn label(&mut self, cell: Cell, text: &str) {
-        self.labels.extend(self.view.spot(cell).map(|spot| Label {
-            spot,
-            spread: None,
-            text: text.to_owned(),
-        }));
+    pub fn inscribe(&mut self, cell: Cell, text: &str) {
+        if let Some(spot) = self.view.spot(cell) {
+            self.inscriptions.push(Inscription { spot, spread: None, text: text.to_owned() });
+        }
     }
 
     /// Frames the squares that show `window`.
@@ -188,24 +185,31 @@ impl Scene {
         if !window.meets(self.view.window()) {
             return;
         }
-        let (origin, zoom) = (self.view.origin(), self.view.zoom());
-        let edge = |place: u64, start: u64, beyond: i128| {
-            (i128::from(place >> zoom) + beyond - i128::from(start >> zoom))
-                .clamp(-1, self.side() as i128 + 1) as isize
+        let level = self.view.block_level();
+        let corner = self.view.origin().block(level);
+        let first = window.origin.block(level);
+        let last_row = (window.origin.row + (window.height - 1)) >> level;
+        let last_col = (window.origin.col + (window.width - 1)) >> level;
+        let line_before = |block: u64, corner: u64, squares: usize| {
+            (i128::from(block) - i128::from(corner)).clamp(-1, squares as i128 + 1) as isize
         };
-        self.frames.push(Frame {
-            top: edge(window.origin.row, origin.row, 0),
-            left: edge(window.origin.col, origin.col, 0),
-            bottom: edge(window.origin.row + (window.height - 1), origin.row, 1),
-            right: edge(window.origin.col + (window.width - 1), origin.col, 1),
+        let GridSize { rows, cols } = self.size();
+        self.frames.push(FrameRect {
+            top: line_before(first.row, corner.row, rows),
+            left: line_before(first.col, corner.col, cols),
+            bottom: line_before(last_row + 1, corner.row, rows),
+            right: line_before(last_col + 1, corner.col, cols),
             kind,
         });
     }
 
+    fn index(&self, spot: Spot) -> usize {
+        spot.row * self.size().cols + spot.col
+    }
+
     #[inline]
     fn square_mut(&mut self, cell: Cell) -> Option<&mut Square> {
-        let (row, col) = self.view.spot(cell)?;
-        let side = self.side();
-        self.squares.get_mut(row * side + col)
+        let index = self.index(self.view.spot(cell)?);
+        self.squares.get_mut(index)
     }
 }

@@ -4,6 +4,7 @@
 //! tell them apart; the tests simulate three kinds of colour blindness.
 
 use super::ink::{Hue, Ink, Shade};
+use crate::tiling::Quadrant;
 
 /// Red, green and blue.
 pub type Rgb = [u8; 3];
@@ -26,7 +27,7 @@ impl Xterm {
     }
 
     /// Each channel as a share of full light.
-    pub(super) fn linear(self) -> [f32; 3] {
+    pub fn linear(self) -> [f32; 3] {
         self.rgb().map(|channel| (f32::from(channel) / 255.0).powf(2.2))
     }
 
@@ -41,28 +42,36 @@ impl Xterm {
     }
 }
 
-/// A hue at full strength, dimmed, and among the eight basic terminal colours.
-struct Tones(u8, u8, u8);
+/// The colours of one hue.
+struct Tones {
+    full: u8,
+    dimmed: u8,
+    /// Its stand-in among the eight basic terminal colours.
+    basic: u8,
+}
 
 fn tones(hue: Hue) -> Tones {
+    let tones = |full, dimmed, basic| Tones { full, dimmed, basic };
     match hue {
-        Hue::Shade(Shade::FineEven) => Tones(75, 67, 6),
-        Hue::Shade(Shade::FineOdd) => Tones(26, 24, 4),
-        Hue::Shade(Shade::Coarse) => Tones(214, 137, 5),
+        Hue::Shade(Shade::FineEven) => tones(75, 67, 6),
+        Hue::Shade(Shade::FineOdd) => tones(26, 24, 4),
+        Hue::Shade(Shade::Coarse) => tones(214, 137, 5),
         Hue::Level(level) => match level % 4 {
-            2 => Tones(78, 65, 2),
-            3 => Tones(175, 95, 5),
-            0 => Tones(214, 137, 7),
-            _ => Tones(143, 101, 5),
+            2 => tones(78, 65, 2),
+            3 => tones(175, 95, 5),
+            0 => tones(214, 137, 7),
+            _ => tones(143, 101, 5),
         },
         Hue::Facing(orientation, shade) => {
-            let (bright, dimmed, basic) = match orientation as usize {
-                0 => ([33, 19, 117], [25, 17, 67], 4),
-                1 => ([173, 95, 222], [137, 52, 180], 6),
-                2 => ([36, 23, 121], [29, 23, 108], 2),
-                _ => ([169, 90, 218], [132, 53, 139], 5),
+            let by_shade = |full: [u8; 3], dimmed: [u8; 3], basic| {
+                tones(full[shade as usize], dimmed[shade as usize], basic)
             };
-            Tones(bright[shade as usize], dimmed[shade as usize], basic)
+            match orientation {
+                Quadrant::TopLeft => by_shade([33, 19, 117], [25, 17, 67], 4),
+                Quadrant::TopRight => by_shade([173, 95, 222], [137, 52, 180], 6),
+                Quadrant::BottomLeft => by_shade([36, 23, 121], [29, 23, 108], 2),
+                Quadrant::BottomRight => by_shade([169, 90, 218], [132, 53, 139], 5),
+            }
         }
     }
 }
@@ -76,8 +85,8 @@ impl Ink {
             Self::Ghost => 58,
             Self::CurrentGhost => 142,
             Self::Begun => 245,
-            Self::Dimmed(hue) => tones(hue).1,
-            Self::Piece(hue) => tones(hue).0,
+            Self::Dimmed(hue) => tones(hue).dimmed,
+            Self::Piece(hue) => tones(hue).full,
             Self::Turned(shade) => [255, 250, 223][shade as usize],
             Self::Held => 230,
             Self::Current => 226,
@@ -94,7 +103,7 @@ impl Ink {
     /// Outlines and glyphs do the rest.
     pub fn basic_colour(self) -> u8 {
         match self {
-            Self::Piece(hue) => tones(hue).2,
+            Self::Piece(hue) => tones(hue).basic,
             Self::Dimmed(_) => 4,
             Self::Current | Self::Fault => 3,
             Self::Hole => 5,

@@ -1,6 +1,11 @@
 //! A scene as rectangles of ink: the geometry that the half-block, SVG and raster painters share.
 
-use super::{Frame, FrameKind, Ink, Label, Scene, Shade, Spot, Square};
+use std::ops::Range;
+
+use super::{FrameKind, FrameRect, GridSize, Ink, Inscription, Scene, Shade, Spot};
+
+/// From this many squares a side, a defect too small for its glyph gets arms that point at it.
+const MIN_SIDE_FOR_RETICLE: usize = 16;
 
 /// A rectangle of pixels within the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,8 +16,21 @@ pub struct PixelRect {
     pub height: usize,
 }
 
-/// Where a label may go, and what it would be written on.
-pub struct LabelSpot {
+/// A width and a height in pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PixelSize {
+    pub width: usize,
+    pub height: usize,
+}
+
+impl PixelSize {
+    pub const fn square(side: usize) -> Self {
+        Self { width: side, height: side }
+    }
+}
+
+/// Where an inscription may go, and what it would be written on.
+pub struct InscriptionRoom {
     pub area: PixelRect,
     pub ink: Ink,
 }
@@ -20,182 +38,200 @@ pub struct LabelSpot {
 /// The sizes of a picture, in pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Metrics {
-    /// From one square to the next.
+    /// The distance from one square to the next.
     pub pitch: usize,
-    /// The part of the pitch that parts two pieces.
+    /// The part of the pitch that separates two pieces.
     pub gutter: usize,
     /// The thickness of frames, and of the margin that leaves room for them.
     pub line: usize,
 }
 
 impl Metrics {
-    /// The width of a picture of `squares` squares each way.
-    pub fn extent(self, squares: usize) -> usize {
-        squares * self.pitch - self.gutter + 2 * self.line
+    /// The size of a whole picture, with its margin.
+    pub fn extent(self, size: GridSize) -> PixelSize {
+        let length = |squares: usize| squares * self.pitch - self.gutter + 2 * self.line;
+        PixelSize { width: length(size.cols), height: length(size.rows) }
     }
 
-    /// A gutter parts what otherwise needs shades: turned trominoes, and bare cells.
-    fn shown(self, ink: Ink, (row, col): Spot) -> Ink {
+    pub fn square(self, spot: Spot) -> PixelRect {
+        let side = self.pitch - self.gutter;
+        PixelRect {
+            x: self.line + spot.col * self.pitch,
+            y: self.line + spot.row * self.pitch,
+            width: side,
+            height: side,
+        }
+    }
+
+    /// Without a gutter, turned trominoes and bare cells need shades to be told apart.
+    fn shown(self, ink: Ink, spot: Spot) -> Ink {
         match (ink, self.gutter) {
             (Ink::Turned(_), 1..) => Ink::Turned(Shade::FineEven),
-            (Ink::Bare(lighter), 0) if self.pitch > 1 => Ink::Bare(lighter + (row + col) as u8 % 2),
+            (Ink::Bare(lighter), 0) if self.pitch > 1 => {
+                Ink::Bare(lighter + (spot.row + spot.col) as u8 % 2)
+            }
             _ => ink,
         }
     }
 
-    pub fn square(self, (row, col): Spot) -> PixelRect {
-        let side = self.pitch - self.gutter;
-        PixelRect {
-            x: self.line + col * self.pitch,
-            y: self.line + row * self.pitch,
-            width: side,
-            height: side,
-        }
+    /// The pixels of the squares from `first` up to `end`, along either axis.
+    fn span(self, first: isize, end: isize) -> Range<isize> {
+        let start_of = |square: isize| self.line as isize + square * self.pitch as isize;
+        start_of(first)..start_of(end) - self.gutter as isize
     }
 }
 
 impl Scene {
     /// Gives `fill` every rectangle, from back to front.
-    pub fn shapes(&self, metrics: Metrics, mut fill: impl FnMut(PixelRect, Ink)) {
-        let extent = metrics.extent(self.side());
-        fill(PixelRect { x: 0, y: 0, width: extent, height: extent }, Ink::Backdrop);
-        let mut pen = Pen { metrics, extent: extent as isize, fill };
+    pub fn shapes(&self, metrics: Metrics, fill: impl FnMut(PixelRect, Ink)) {
+        let extent = metrics.extent(self.size());
+        let mut brush = Brush { scene: self, metrics, extent, fill };
+        brush.rect(0..extent.width as isize, 0..extent.height as isize, Ink::Backdrop);
         // What runs in the gutters comes first, so that the pieces bridge it.
-        let lies_behind = |frame: &&Frame| metrics.gutter > 0 && frame.kind == FrameKind::Locator;
-        self.frames.iter().filter(lies_behind).for_each(|frame| pen.frame(frame));
-        if metrics.gutter > 0 {
-            self.frames
-                .iter()
-                .filter(|frame| frame.kind == FrameKind::Split)
-                .for_each(|frame| pen.dividers(frame));
+        let has_gutter = metrics.gutter > 0;
+        let lies_behind = |frame: &&FrameRect| has_gutter && frame.kind == FrameKind::Locator;
+        for frame in self.frames.iter().filter(lies_behind) {
+            brush.frame(frame);
         }
-        for ((row, col), square) in self.squares() {
-            let square = Square { ink: metrics.shown(square.ink, (row, col)), ..square };
-            let area = metrics.square((row, col));
-            (pen.fill)(area, square.ink);
-            if metrics.gutter == 0 || square.piece.is_none() {
-                continue;
-            }
-            let joins =
-                |next: Spot| next.0.max(next.1) < self.side() && square.joins(self.square(next));
-            let (right, below) = ((row, col + 1), (row + 1, col));
-            let across = PixelRect { x: area.x + area.width, width: metrics.gutter, ..area };
-            let down = PixelRect { y: area.y + area.height, height: metrics.gutter, ..area };
-            for (next, joint) in
-                [(right, across), (below, down)].into_iter().filter(|&(next, _)| joins(next))
-            {
-                (pen.fill)(joint, square.ink.min(self.square(next).ink));
-            }
-            if [right, below, (row + 1, col + 1)].into_iter().all(joins) {
-                (pen.fill)(PixelRect { x: across.x, width: metrics.gutter, ..down }, square.ink);
+        for frame in self.frames.iter().filter(|frame| has_gutter && frame.kind == FrameKind::Split)
+        {
+            brush.dividers(frame);
+        }
+        for (spot, square) in self.squares() {
+            let ink = metrics.shown(square.ink, spot);
+            (brush.fill)(metrics.square(spot), ink);
+            if has_gutter && square.piece.is_some() {
+                brush.joints(spot, ink);
             }
         }
-        self.frames.iter().filter(|frame| !lies_behind(frame)).for_each(|frame| pen.frame(frame));
-        if let Some(defect) = self.defect().filter(|_| self.side() >= 16) {
-            pen.reticle(defect);
+        for frame in self.frames.iter().filter(|frame| !lies_behind(frame)) {
+            brush.frame(frame);
+        }
+        let is_large = self.size().longer_side() >= MIN_SIDE_FOR_RETICLE;
+        if let Some(defect) = self.defect().filter(|_| is_large) {
+            brush.reticle(defect);
         }
         // A frame may have no gutter to run in, but must not hide what it is there to point out.
         for &spot in &self.beacons {
-            (pen.fill)(metrics.square(spot), self.square(spot).ink);
+            (brush.fill)(metrics.square(spot), self.square(spot).ink);
         }
     }
 
-    /// The first place for `label` that `fits`: its own square, or else two squares of its piece.
-    pub fn label_spot(
+    /// The first place whose width `fits`: the inscription's own square, or else two of its piece.
+    pub fn room_for(
         &self,
-        label: &Label,
+        inscription: &Inscription,
         metrics: Metrics,
         fits: impl Fn(usize) -> bool,
-    ) -> Option<LabelSpot> {
-        let own = metrics.square(label.spot);
-        let spread = label.spread.map(|col| PixelRect {
+    ) -> Option<InscriptionRoom> {
+        let spot = inscription.spot;
+        let own = metrics.square(spot);
+        let spread = inscription.spread.map(|col| PixelRect {
             width: own.width + metrics.pitch,
-            ..metrics.square((label.spot.0, col.min(label.spot.1)))
+            ..metrics.square(Spot::new(spot.row, col.min(spot.col)))
         });
         let area = std::iter::once(own).chain(spread).find(|area| fits(area.width))?;
-        Some(LabelSpot { area, ink: metrics.shown(self.square(label.spot).ink, label.spot) })
+        Some(InscriptionRoom { area, ink: metrics.shown(self.square(spot).ink, spot) })
     }
 }
 
-/// Draws lines that may run off the picture.
-struct Pen<F> {
+/// Draws the parts of a scene, and clips what runs off the picture.
+struct Brush<'a, F> {
+    scene: &'a Scene,
     metrics: Metrics,
-    extent: isize,
+    extent: PixelSize,
     fill: F,
 }
 
-impl<F: FnMut(PixelRect, Ink)> Pen<F> {
-    fn rect(&mut self, (left, right): (isize, isize), (top, bottom): (isize, isize), ink: Ink) {
-        let [left, right, top, bottom] =
-            [left, right, top, bottom].map(|edge| edge.clamp(0, self.extent) as usize);
-        if left < right && top < bottom {
-            (self.fill)(
-                PixelRect { x: left, y: top, width: right - left, height: bottom - top },
-                ink,
-            );
+impl<F: FnMut(PixelRect, Ink)> Brush<'_, F> {
+    fn rect(&mut self, across: Range<isize>, down: Range<isize>, ink: Ink) {
+        let clip = |edge: isize, extent: usize| edge.clamp(0, extent as isize) as usize;
+        let x = clip(across.start, self.extent.width);
+        let y = clip(down.start, self.extent.height);
+        let width = clip(across.end, self.extent.width).saturating_sub(x);
+        let height = clip(down.end, self.extent.height).saturating_sub(y);
+        if width > 0 && height > 0 {
+            (self.fill)(PixelRect { x, y, width, height }, ink);
         }
     }
 
-    /// The pixels of the squares from `first` up to `end`.
-    fn span(&self, first: isize, end: isize) -> (isize, isize) {
-        let Metrics { pitch, gutter, line } = self.metrics;
-        (
-            line as isize + first * pitch as isize,
-            line as isize + end * pitch as isize - gutter as isize,
-        )
-    }
-
-    fn dividers(&mut self, frame: &Frame) {
-        if frame.bottom - frame.top >= 2 {
-            let (across, down) =
-                (self.span(frame.left, frame.right), self.span(frame.top, frame.bottom));
-            let gutter = self.metrics.gutter as isize;
-            let middle = |(start, end): (isize, isize)| {
-                ((start + end - gutter) / 2, (start + end + gutter) / 2)
-            };
-            self.rect(across, middle(down), Ink::Divider);
-            self.rect(middle(across), down, Ink::Divider);
+    /// Bridges the gutters to the right of `spot` and below it, where its piece goes on.
+    fn joints(&mut self, spot: Spot, ink: Ink) {
+        let scene = self.scene;
+        let joins = |next: Spot| {
+            scene.size().contains(next) && scene.square(spot).joins(scene.square(next))
+        };
+        let area = self.metrics.square(spot);
+        let gutter = self.metrics.gutter;
+        let beside = PixelRect { x: area.x + area.width, width: gutter, ..area };
+        let under = PixelRect { y: area.y + area.height, height: gutter, ..area };
+        for (next, joint) in [(spot.right(), beside), (spot.below(), under)] {
+            if joins(next) {
+                (self.fill)(joint, ink.min(scene.square(next).ink));
+            }
+        }
+        if [spot.right(), spot.below(), spot.below().right()].into_iter().all(joins) {
+            (self.fill)(PixelRect { x: beside.x, width: gutter, ..under }, ink);
         }
     }
 
-    fn frame(&mut self, frame: &Frame) {
+    /// Draws the two lines between the quadrants of `frame`.
+    fn dividers(&mut self, frame: &FrameRect) {
+        if frame.bottom - frame.top < 2 {
+            return;
+        }
+        let across = self.metrics.span(frame.left, frame.right);
+        let down = self.metrics.span(frame.top, frame.bottom);
+        let gutter = self.metrics.gutter as isize;
+        let middle = |span: &Range<isize>| {
+            (span.start + span.end - gutter) / 2..(span.start + span.end + gutter) / 2
+        };
+        self.rect(across.clone(), middle(&down), Ink::Divider);
+        self.rect(middle(&across), down, Ink::Divider);
+    }
+
+    /// Draws a frame as two arms from each corner, which meet unless it is a small locator.
+    fn frame(&mut self, frame: &FrameRect) {
         let line = self.metrics.line as isize;
-        let ((left, right), (top, bottom)) =
-            (self.span(frame.left, frame.right), self.span(frame.top, frame.bottom));
-        let (left, right, top, bottom) = (left - line, right + line, top - line, bottom + line);
+        let widened = |span: Range<isize>| span.start - line..span.end + line;
+        let across = widened(self.metrics.span(frame.left, frame.right));
+        let down = widened(self.metrics.span(frame.top, frame.bottom));
         let ink = if frame.kind == FrameKind::Locator { Ink::Locator } else { Ink::Frame };
         // Where its line would hide whole cells, a locator is only its corners.
         let arm = match (frame.kind, self.metrics.pitch) {
-            (FrameKind::Locator, 1) => (3 * line).max((right - left) / 6),
-            _ => (right - left).max(bottom - top),
+            (FrameKind::Locator, 1) => (3 * line).max(across.len() as isize / 6),
+            _ => across.len().max(down.len()) as isize,
         };
-        let ends = |start: isize, end: isize, length: isize| {
-            [(start, end.min(start + length)), (start.max(end - length), end)]
+        let ends = |span: &Range<isize>, length: isize| {
+            [
+                span.start..span.end.min(span.start + length),
+                span.start.max(span.end - length)..span.end,
+            ]
         };
-        for (across_length, down_length) in [(arm, line), (line, arm)] {
-            for across in ends(left, right, across_length) {
-                for down in ends(top, bottom, down_length) {
-                    self.rect(across, down, ink);
+        for (width, height) in [(arm, line), (line, arm)] {
+            for columns in ends(&across, width) {
+                for rows in ends(&down, height) {
+                    self.rect(columns.clone(), rows, ink);
                 }
             }
         }
     }
 
-    /// Four arms that point at a square too small to carry a glyph. They keep clear of its neighbours.
-    /// They are dark, so that they cannot be taken for pieces.
-    fn reticle(&mut self, (row, col): Spot) {
+    /// Draws four dark arms that point at a square which is too small to carry a glyph.
+    fn reticle(&mut self, spot: Spot) {
         if self.metrics.pitch + 2 > 3 * self.metrics.line {
             return;
         }
-        let (across, down) =
-            (self.span(col as isize, col as isize + 1), self.span(row as isize, row as isize + 1));
-        let (gap, length) = (self.metrics.pitch as isize, 4 * self.metrics.pitch as isize);
-        let arms = |(start, end): (isize, isize)| {
-            [(start - gap - length, start - gap), (end + gap, end + gap + length)]
+        let across = self.metrics.span(spot.col as isize, spot.col as isize + 1);
+        let down = self.metrics.span(spot.row as isize, spot.row as isize + 1);
+        let gap = self.metrics.pitch as isize;
+        let reach = 5 * gap;
+        let arms = |span: &Range<isize>| {
+            [span.start - reach..span.start - gap, span.end + gap..span.end + reach]
         };
-        for (horizontal, vertical) in arms(across).into_iter().zip(arms(down)) {
-            self.rect(horizontal, down, Ink::Backdrop);
-            self.rect(across, vertical, Ink::Backdrop);
+        for (horizontal, vertical) in arms(&across).into_iter().zip(arms(&down)) {
+            self.rect(horizontal, down.clone(), Ink::Backdrop);
+            self.rect(across.clone(), vertical, Ink::Backdrop);
         }
     }
 }

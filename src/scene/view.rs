@@ -1,61 +1,135 @@
 //! Which part of a board a scene shows, and at what scale.
 
-use super::Spot;
 use crate::tiling::{Cell, Window};
 
-/// A square part of a board, seen in blocks of 2^`zoom` × 2^`zoom` cells.
+/// A square's row and column within a scene.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Spot {
+    pub row: usize,
+    pub col: usize,
+}
+
+impl Spot {
+    pub const fn new(row: usize, col: usize) -> Self {
+        Self { row, col }
+    }
+
+    pub const fn right(self) -> Self {
+        Self::new(self.row, self.col + 1)
+    }
+
+    pub const fn below(self) -> Self {
+        Self::new(self.row + 1, self.col)
+    }
+}
+
+/// How many rows and columns of squares a scene has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GridSize {
+    pub rows: usize,
+    pub cols: usize,
+}
+
+impl GridSize {
+    pub const fn square(side: usize) -> Self {
+        Self { rows: side, cols: side }
+    }
+
+    pub fn contains(self, spot: Spot) -> bool {
+        spot.row < self.rows && spot.col < self.cols
+    }
+
+    pub fn longer_side(self) -> usize {
+        self.rows.max(self.cols)
+    }
+}
+
+/// A rectangular part of a board, seen as a grid of squares.
+///
+/// A square stands for one cell, or in an overview for a block of cells whose side is a power of two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct View {
     /// The top-left block, counted in blocks.
     corner: Cell,
-    squares: usize,
-    zoom: u32,
+    size: GridSize,
+    block_level: u32,
 }
 
 impl View {
-    /// `side` cells each way from `origin`, one square for each.
-    pub fn of_cells(origin: Cell, side: usize) -> Self {
-        Self { corner: origin, squares: side.max(1), zoom: 0 }
+    /// A view of `window` with a square for each cell.
+    pub fn of_cells(window: Window) -> Self {
+        Self::in_blocks(window, 0)
     }
 
-    /// 2^`level` cells each way from `origin`, in at most 2^`detail` squares each way.
-    pub fn fitting(origin: Cell, level: u32, detail: u32) -> Self {
-        let zoom = level.saturating_sub(detail);
-        Self { corner: origin.block(zoom), squares: 1 << (level - zoom), zoom }
+    /// A view of `window` in the smallest blocks that give at most 2^`detail` squares each way.
+    pub fn fitting(window: Window, detail: u32) -> Self {
+        let level = window.height.max(window.width).next_power_of_two().ilog2();
+        Self::in_blocks(window, level.saturating_sub(detail))
+    }
+
+    fn in_blocks(window: Window, block_level: u32) -> Self {
+        let blocks = |cells: u64| cells.div_ceil(1 << block_level).max(1) as usize;
+        Self {
+            corner: window.origin.block(block_level),
+            size: GridSize { rows: blocks(window.height), cols: blocks(window.width) },
+            block_level,
+        }
     }
 
     /// The top-left cell.
     pub fn origin(self) -> Cell {
-        self.cell((0, 0))
+        self.cell(Spot::new(0, 0))
     }
 
-    /// Squares along one edge.
-    pub fn squares(self) -> usize {
-        self.squares
+    pub fn size(self) -> GridSize {
+        self.size
     }
 
-    pub fn zoom(self) -> u32 {
-        self.zoom
+    /// A square stands for a block whose side is 2 to this power.
+    pub fn block_level(self) -> u32 {
+        self.block_level
     }
 
+    /// Whether a square stands for more than one cell.
+    pub fn is_overview(self) -> bool {
+        self.block_level > 0
+    }
+
+    /// The cells that are in view.
     pub fn window(self) -> Window {
-        Window::square(self.origin(), (self.squares as u64) << self.zoom)
+        Window {
+            origin: self.origin(),
+            height: (self.size.rows as u64) << self.block_level,
+            width: (self.size.cols as u64) << self.block_level,
+        }
     }
 
-    /// The square that shows `cell`.
+    /// The square that shows `cell`, if it is in view.
     #[inline]
     pub fn spot(self, cell: Cell) -> Option<Spot> {
-        let block = cell.block(self.zoom);
-        let (row, col) =
-            (block.row.wrapping_sub(self.corner.row), block.col.wrapping_sub(self.corner.col));
-        (row.max(col) < self.squares as u64).then_some((row as usize, col as usize))
+        let block = cell.block(self.block_level);
+        let row = usize::try_from(block.row.checked_sub(self.corner.row)?).ok()?;
+        let col = usize::try_from(block.col.checked_sub(self.corner.col)?).ok()?;
+        Some(Spot { row, col }).filter(|&spot| self.size.contains(spot))
     }
 
     /// The top-left cell of the square at `spot`.
-    pub fn cell(self, (row, col): Spot) -> Cell {
+    pub fn cell(self, spot: Spot) -> Cell {
         Cell::new(
-            (self.corner.row + row as u64) << self.zoom,
-            (self.corner.col + col as u64) << self.zoom,
+            (self.corner.row + spot.row as u64) << self.block_level,
+            (self.corner.col + spot.col as u64) << self.block_level,
         )
+    }
+
+    /// The squares that show some part of `window`, in reading order.
+    pub fn spots_in(self, window: Window) -> impl Iterator<Item = Spot> {
+        let span = |start: u64, length: u64, corner: u64, squares: usize| {
+            let index = |block: u64| block.saturating_sub(corner).min(squares as u64) as usize;
+            let last_block = (start + (length - 1)) >> self.block_level;
+            index(start >> self.block_level)..index(last_block + 1)
+        };
+        let rows = span(window.origin.row, window.height, self.corner.row, self.size.rows);
+        let cols = span(window.origin.col, window.width, self.corner.col, self.size.cols);
+        rows.flat_map(move |row| cols.clone().map(move |col| Spot { row, col }))
     }
 }

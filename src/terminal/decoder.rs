@@ -3,11 +3,11 @@
 use ratatui::layout::Position;
 
 use super::{Event, Input};
-use crate::app::{Action, Direction, Key};
+use crate::app::{Direction, Key, Pointer};
 
 const ESC: u8 = 0x1B;
 /// Longer than any key or mouse report.
-const LONGEST: usize = 32;
+const MAX_SEQUENCE_LENGTH: usize = 32;
 
 #[derive(Debug, Default)]
 pub struct Decoder {
@@ -51,7 +51,7 @@ impl Decoder {
                 self.pending.clear();
                 self.escape_released = false;
             }
-            self.pending.truncate(LONGEST);
+            self.pending.truncate(MAX_SEQUENCE_LENGTH);
             self.pending.push(byte);
             if let Parsed::Complete(input) = parse(&self.pending) {
                 inputs.extend(input);
@@ -112,8 +112,8 @@ fn sequence(parameters: &[u8], last: u8) -> Option<Input> {
 fn mouse([button, x, y]: [u16; 3]) -> Option<Input> {
     let position = Position::new(x.saturating_sub(1), y.saturating_sub(1));
     match button {
-        0 => Some(Input::Event(Event::Mouse(Action::Click(position)))),
-        32 => Some(Input::Event(Event::Mouse(Action::Drag(position)))),
+        0 => Some(Input::Event(Event::Mouse(Pointer::Click(position)))),
+        32 => Some(Input::Event(Event::Mouse(Pointer::Drag(position)))),
         _ => None,
     }
 }
@@ -174,7 +174,7 @@ mod tests {
     #[test]
     fn only_the_left_button_is_reported() {
         let at = Position::new(4, 9);
-        let expected = [Action::Click(at), Action::Drag(at), Action::Click(at)]
+        let expected = [Pointer::Click(at), Pointer::Drag(at), Pointer::Click(at)]
             .map(|action| Input::Event(Event::Mouse(action)));
         assert_eq!(
             decode(b"\x1b[<0;5;10M\x1b[<32;5;10M\x1b[<0;5;10m\x1b[<64;5;10M\x1b[M %*"),

@@ -25,7 +25,7 @@ use other_input as platform;
 #[cfg(unix)]
 use unix as platform;
 
-use crate::app::{Action, App, Effect, Key};
+use crate::app::{App, Effect, Key, Pointer};
 use crate::ui::Screen;
 use pacing::Pacing;
 use session::Session;
@@ -41,10 +41,18 @@ enum Input {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Event {
     Key(Key),
-    Mouse(Action),
+    Mouse(Pointer),
     Resized,
     /// Something else has had the terminal.
     Continued,
+}
+
+/// Whether a frame waits to be drawn, and what made it necessary. The more urgent cause is later.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Redraw {
+    NotNeeded,
+    ByClock,
+    ByUser,
 }
 
 /// The least time between frames, so that a burst of keys is drawn a few times and not for each.
@@ -52,7 +60,7 @@ const FRAME_GAP: Duration = Duration::from_millis(12);
 /// How soon after resuming a SIGCONT is taken to be the one that resumed us.
 const OWN_SIGNAL: Duration = Duration::from_millis(250);
 /// No real terminal is larger; a size reported in error must not exhaust the memory.
-const LARGEST: Size = Size::new(2000, 1000);
+const MAX_SIZE: Size = Size::new(2000, 1000);
 
 /// Runs `app` until it quits. The terminal is restored on every way out.
 pub fn run(app: &mut App, mouse: bool) -> io::Result<()> {
@@ -93,16 +101,19 @@ impl EventLoop<'_> {
             send(self.pacing.probe(Instant::now()))?;
         }
         self.repaint();
-        // What waits to be drawn: nothing, or whether the user caused it.
-        let (mut pending, mut last_frame) = (Some(true), None::<Instant>);
+        let mut redraw = Redraw::ByUser;
+        let mut last_frame: Option<Instant> = None;
         loop {
             let now = Instant::now();
             let gap =
                 last_frame.map_or(Duration::ZERO, |last| FRAME_GAP.saturating_sub(now - last));
-            let wait = match pending.map(|by_user| self.pacing.hold(by_user, now).max(gap)) {
+            let hold = (redraw != Redraw::NotNeeded)
+                .then(|| self.pacing.hold(redraw == Redraw::ByUser, now).max(gap));
+            let wait = match hold {
                 Some(Duration::ZERO) => {
                     self.draw()?;
-                    (pending, last_frame) = (None, Some(Instant::now()));
+                    redraw = Redraw::NotNeeded;
+                    last_frame = Some(Instant::now());
                     continue;
                 }
                 Some(hold) => Some(hold),
@@ -111,10 +122,10 @@ impl EventLoop<'_> {
                 }
             };
             self.receive(wait)?;
-            let elapsed = std::mem::replace(&mut self.clock, Instant::now());
-            self.app.update(Action::Tick(self.clock - elapsed));
+            let last_told = std::mem::replace(&mut self.clock, Instant::now());
+            self.app.tick(self.clock - last_told);
             if self.app.take_changed() {
-                pending = pending.or(Some(false));
+                redraw = redraw.max(Redraw::ByClock);
             }
             while let Some(event) = self.queue.pop_front() {
                 if self.handle(event)? == Some(Effect::Quit) {
@@ -123,7 +134,7 @@ impl EventLoop<'_> {
                 }
             }
             if self.app.take_changed() {
-                pending = Some(true);
+                redraw = Redraw::ByUser;
             }
         }
     }
@@ -149,7 +160,10 @@ impl EventLoop<'_> {
     fn handle(&mut self, event: Event) -> io::Result<Option<Effect>> {
         let effect = match event {
             Event::Key(key) => self.app.press(key),
-            Event::Mouse(action) => self.app.update(action),
+            Event::Mouse(pointer) => {
+                self.app.point(pointer);
+                None
+            }
             Event::Resized => Some(Effect::Repaint),
             // Our own suspending has dealt with its SIGCONT already.
             Event::Continued
@@ -182,10 +196,8 @@ impl EventLoop<'_> {
 
     fn repaint(&mut self) {
         let size = platform::size();
-        self.app.update(Action::Resize(Size::new(
-            size.width.min(LARGEST.width),
-            size.height.min(LARGEST.height),
-        )));
+        self.app
+            .resize(Size::new(size.width.min(MAX_SIZE.width), size.height.min(MAX_SIZE.height)));
         self.screen.forget();
     }
 

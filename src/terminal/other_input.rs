@@ -9,7 +9,7 @@ use crossterm::event::{
 use ratatui::layout::{Position, Size};
 
 use super::{Event, Input};
-use crate::app::{Action, Direction, Key};
+use crate::app::{Direction, Key, Pointer};
 
 pub const HEARS_RECEIPTS: bool = false;
 
@@ -39,10 +39,10 @@ fn translate(event: event::Event) -> Option<Event> {
         }
         event::Event::Mouse(mouse) => match (mouse.kind, Position::new(mouse.column, mouse.row)) {
             (MouseEventKind::Down(MouseButton::Left), position) => {
-                Some(Event::Mouse(Action::Click(position)))
+                Some(Event::Mouse(Pointer::Click(position)))
             }
             (MouseEventKind::Drag(MouseButton::Left), position) => {
-                Some(Event::Mouse(Action::Drag(position)))
+                Some(Event::Mouse(Pointer::Drag(position)))
             }
             _ => None,
         },

@@ -68,7 +68,8 @@ mod tests {
 
     #[test]
     fn a_silent_terminal_is_asked_once_and_then_not_waited_for() {
-        let (mut pacing, start) = (Pacing::default(), Instant::now());
+        let mut pacing = Pacing::default();
+        let start = Instant::now();
         pacing.probe(start);
         assert_eq!(
             (pacing.hold(true, start), pacing.hold(false, start)),
@@ -80,7 +81,8 @@ mod tests {
 
     #[test]
     fn a_key_overtakes_the_clock_and_a_lost_answer_is_soon_forgotten() {
-        let (mut pacing, start) = (Pacing::default(), Instant::now());
+        let mut pacing = Pacing::default();
+        let start = Instant::now();
         let patience = ROUND_TRIP + PER_BYTE * 1000;
         pacing.receipt();
         assert_eq!(pacing.frame_sent(1000, start), REQUEST);

@@ -77,7 +77,8 @@ pub fn keyboard() -> io::Result<File> {
 pub fn read_input(sender: Sender<Vec<Input>>) -> io::Result<()> {
     let mut keyboard = keyboard()?;
     thread::spawn(move || {
-        let (mut decoder, mut bytes) = (Decoder::default(), [0; 4096]);
+        let mut decoder = Decoder::default();
+        let mut bytes = [0; 4096];
         loop {
             let timeout = decoder.holds_escape().then_some(&ESCAPE_WAIT);
             let inputs = match poll(&mut [PollFd::new(&keyboard, PollFlags::IN)], timeout) {

@@ -165,7 +165,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::Speed { speed } => format!("{speed} steps/s"),
         Phrase::Counter { count } => format!("count = {count}"),
         Phrase::Counts { calls, trominoes, depth } => format!("calls {calls}  trominoes {trominoes}  depth {depth}"),
-        Phrase::MoreCalls { count } => format!(" … {count} more calls"),
+        Phrase::MoreCalls { count } => format!("… {count} more calls"),
         Phrase::Tromino { number } => format!("Tromino {number}"),
         Phrase::BoardHasDefect { size, cell, quadrant } => format!("The {size} board has its defect at {cell}, in the {quadrant} quadrant.", quadrant = term(*quadrant)),
         Phrase::SubBoardHasHole { size, origin, hole, quadrant } => format!("The {size} sub-board at {origin} has its hole at {hole}, {quadrant}.", quadrant = term(*quadrant)),

@@ -163,7 +163,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::Speed { speed } => format!("{speed} 步/秒"),
         Phrase::Counter { count } => format!("count = {count}"),
         Phrase::Counts { calls, trominoes, depth } => format!("调用 {calls}  骨牌 {trominoes}  深度 {depth}"),
-        Phrase::MoreCalls { count } => format!(" … 另有 {count} 层调用"),
+        Phrase::MoreCalls { count } => format!("… 另有 {count} 层调用"),
         Phrase::Tromino { number } => format!("骨牌 {number}"),
         Phrase::BoardHasDefect { size, cell, quadrant } => format!("{size} 棋盘的特殊方格是 {cell}，在{quadrant}象限。", quadrant = term(*quadrant)),
         Phrase::SubBoardHasHole { size, origin, hole, quadrant } => format!("位于 {origin} 的 {size} 子棋盘，空缺是 {hole}，在{quadrant}象限。", quadrant = term(*quadrant)),

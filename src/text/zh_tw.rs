@@ -163,7 +163,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::Speed { speed } => format!("{speed} 步/秒"),
         Phrase::Counter { count } => format!("count = {count}"),
         Phrase::Counts { calls, trominoes, depth } => format!("呼叫 {calls}  骨牌 {trominoes}  深度 {depth}"),
-        Phrase::MoreCalls { count } => format!(" … 另有 {count} 層呼叫"),
+        Phrase::MoreCalls { count } => format!("… 另有 {count} 層呼叫"),
         Phrase::Tromino { number } => format!("骨牌 {number}"),
         Phrase::BoardHasDefect { size, cell, quadrant } => format!("{size} 棋盤的特殊方格是 {cell}，在{quadrant}象限。", quadrant = term(*quadrant)),
         Phrase::SubBoardHasHole { size, origin, hole, quadrant } => format!("位於 {origin} 的 {size} 子棋盤，空缺是 {hole}，在{quadrant}象限。", quadrant = term(*quadrant)),

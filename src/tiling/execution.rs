@@ -45,12 +45,6 @@ impl Place {
         Self { sub, statement: Statement::TestSize }
     }
 
-    /// The last line of the call `sub`. A call on a 1×1 gets no further than testing its size.
-    fn end_of(sub: SubBoard) -> Self {
-        let statement = if sub.level() == 0 { Statement::TestSize } else { Statement::Return };
-        Self { sub, statement }
-    }
-
     /// Another line of the same call.
     fn at(&self, statement: Statement) -> Self {
         Self { sub: self.sub, statement }
@@ -91,42 +85,6 @@ impl Place {
         Some(next)
     }
 
-    /// The line that ran before this one, if any did.
-    pub fn previous(&self, tiling: &Tiling) -> Option<Self> {
-        let previous = match self.statement {
-            Statement::TestSize => {
-                let caller = tiling.parent(&self.sub)?;
-                Self { sub: caller, statement: Statement::Recurse(self.quadrant_in(&caller)) }
-            }
-            Statement::TakeNumber => self.at(Statement::TestSize),
-            Statement::TestHole(quadrant) => match quadrant.previous() {
-                Some(finished) => Self::end_of(self.sub.child(finished)),
-                None => self.at(Statement::TakeNumber),
-            },
-            Statement::Recurse(quadrant) if !self.has_hole(quadrant) => {
-                self.at(Statement::Mark(quadrant))
-            }
-            Statement::Mark(quadrant) | Statement::Recurse(quadrant) => {
-                self.at(Statement::TestHole(quadrant))
-            }
-            Statement::Return => Self::end_of(self.sub.child(Quadrant::BottomRight)),
-        };
-        Some(previous)
-    }
-
-    /// The same call and line on a board of the same size with another defect.
-    pub fn moved_to(&self, tiling: &Tiling) -> Self {
-        let sub = tiling.whole().descendant(self.sub.origin(), self.sub.level());
-        let moved = Self { sub, statement: self.statement };
-        match self.statement {
-            // The quadrant with the hole is never marked, so that line does not run on this board.
-            Statement::Mark(quadrant) if moved.has_hole(quadrant) => {
-                moved.at(Statement::TestHole(quadrant))
-            }
-            _ => moved,
-        }
-    }
-
     /// The global counter: how many numbers have been taken.
     pub fn counter(&self) -> u128 {
         let taken_before = |sub: SubBoard| sub.number() - 1;
@@ -160,15 +118,6 @@ impl Place {
         let call_is_due = matches!(self.statement, Statement::Mark(_) | Statement::Recurse(_));
         let calls_begun_or_due = self.calls() + u128::from(call_is_due);
         sub.child(quadrant).call_number() <= calls_begun_or_due
-    }
-
-    /// The calls on the stack that have taken their `t`, the outermost first.
-    pub fn numbered_calls(&self, tiling: &Tiling) -> Vec<SubBoard> {
-        let mut stack = tiling.stack_of(&self.sub);
-        if self.statement == Statement::TestSize {
-            stack.pop();
-        }
-        stack
     }
 
     /// Whether the running call has its hole in `quadrant`.

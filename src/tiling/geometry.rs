@@ -87,11 +87,6 @@ impl Quadrant {
         Self::ALL.get(self.index() + 1).copied()
     }
 
-    /// The quadrant that the recursion visits before this one, if there is one.
-    pub(super) fn previous(self) -> Option<Self> {
-        self.index().checked_sub(1).map(|index| Self::ALL[index])
-    }
-
     /// The quadrant diagonally across from this one.
     pub(crate) const fn opposite(self) -> Self {
         match self {
@@ -126,7 +121,7 @@ impl Quadrant {
 
 /// How many rows and columns a board has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct BoardSize {
+pub struct BoardSize {
     pub rows: u64,
     pub cols: u64,
 }

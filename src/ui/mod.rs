@@ -1,73 +1,68 @@
-//! Draws the program: `&App` in, a buffer of characters out. Nothing here does I/O or reads a clock.
+//! Draws the program with ratatui: `&App` in, bytes out. Nothing here does I/O or reads a clock.
+//!
+//! Imports point one way: `modes` arranges `panes`, which draw boards with `painters`, and all of
+//! them write text with `kit`.
 
-mod ascii;
-mod board_pane;
-mod canvas;
-mod code_pane;
-mod cost_pane;
-mod explorer;
-mod footer;
-mod header;
-mod help;
-mod insets;
-mod legend;
-mod lesson;
-mod narration;
-mod paint;
-mod puzzle;
-mod quiz;
-mod replay_pane;
-mod review;
-mod rulers;
+mod kit;
+mod modes;
+mod painters;
+mod panes;
 mod screen;
-mod stack_pane;
 #[cfg(test)]
 pub mod tests;
-mod theme;
-mod timeline;
 
 use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::widgets::Widget;
 
-pub use narration::narrate;
 pub use screen::Screen;
 
-use crate::app::{App, Mode, Overlay};
-use crate::layout::{Bands, LEAST};
+use crate::app::{App, Mode};
+use crate::layout::{Bands, MIN_SCREEN};
 use crate::text::Phrase;
-use canvas::Canvas;
+use kit::{Look, Prose};
+use modes::{ExplorerPage, HelpPage, LessonPage, PuzzlePage, QuizPage, ReviewPage};
+use panes::{Footer, Header};
 
-/// Draws `app` into `buffer`, which must be blank and of the app's size.
-pub fn draw(app: &App, buffer: &mut Buffer) {
-    let area = buffer.area;
-    let mut canvas = Canvas::new(buffer, app.settings);
-    match Bands::new(app.size()) {
-        Some(bands) => draw_bands(&mut canvas, app, &bands),
-        None => {
-            let request = canvas.say(Phrase::TooSmall {
-                width: LEAST.width,
-                height: LEAST.height,
-                has_width: area.width,
-                has_height: area.height,
-            });
-            canvas.paragraph(area, &request, canvas.theme.plain());
+impl Widget for &App {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        let look = Look::new(self.settings);
+        match Bands::new(area.as_size()) {
+            Some(bands) => {
+                Header { look, mode: &self.mode }.render(bands.header, buffer);
+                render_page(self, look, bands, buffer);
+                Footer { look, app: self }.render(bands.footer, buffer);
+            }
+            None => {
+                let request = look.say(Phrase::TooSmall {
+                    width: MIN_SCREEN.width,
+                    height: MIN_SCREEN.height,
+                    has_width: area.width,
+                    has_height: area.height,
+                });
+                Prose::new(area.width).with(&request, look.theme.plain()).render(area, buffer);
+            }
         }
-    }
-    if app.settings.ascii {
-        ascii::convert(buffer);
+        if self.settings.ascii {
+            kit::convert_to_ascii(buffer);
+        }
     }
 }
 
-fn draw_bands(canvas: &mut Canvas, app: &App, bands: &Bands) {
-    header::draw(canvas, app, bands.header);
-    match (&app.overlay, &app.mode) {
-        (Some(Overlay::Help { page }), _) => help::draw(canvas, &app.help(), *page, bands.page()),
-        (_, Mode::Explorer) => explorer::draw(canvas, app, bands),
-        (_, Mode::Lesson(lesson)) => lesson::draw(canvas, lesson, bands),
-        (_, Mode::Quiz(quiz)) => quiz::draw(canvas, quiz, bands.page()),
-        (_, Mode::Puzzle(puzzle)) => {
-            puzzle::draw(canvas, puzzle, app.notice.as_ref(), bands.page())
-        }
-        (_, Mode::Review(review)) => review::draw(canvas, review, bands),
+/// Draws everything between the header and the footer.
+fn render_page(app: &App, look: Look, bands: Bands, buffer: &mut Buffer) {
+    let area = bands.page();
+    if let Some(page) = app.help_page {
+        return HelpPage { look, book: &app.help(), page }.render(area, buffer);
     }
-    footer::draw(canvas, app, bands);
+    match &app.mode {
+        Mode::Explorer(explorer) => ExplorerPage { look, explorer, bands }.render(area, buffer),
+        Mode::Lesson(lesson) => LessonPage { look, lesson, bands }.render(area, buffer),
+        Mode::Quiz(quiz) => QuizPage { look, quiz }.render(area, buffer),
+        Mode::Puzzle(puzzle) => {
+            PuzzlePage { look, puzzle, keys: app.keys(), notice: app.notice.as_ref() }
+                .render(area, buffer);
+        }
+        Mode::Review(review) => ReviewPage { look, review, bands }.render(area, buffer),
+    }
 }

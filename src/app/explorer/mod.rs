@@ -1,226 +1,197 @@
 //! The explorer: a board, its replay, and the cameras on them.
 
+mod camera;
+mod motion;
 mod mouse;
+mod panes;
+mod pictures;
+mod prompt;
 
+use std::rc::Rc;
 use std::time::Duration;
 
 use ratatui::layout::Rect;
 
-use super::camera::{BoardCamera, ReplayCamera};
-use super::{Action, Direction, Playback, Random, Replay, Speed};
-use crate::layout::{PaneAreas, Panes};
-use crate::scene::{Colouring, TilingScene, View};
+pub use prompt::Prompt;
+
+use super::action::Action::Own;
+use super::action::{Direction, ExplorerAction, Motion};
+use super::random::Random;
+use super::{Playback, Speed, keymap};
+use crate::layout::{Panes, SidePane};
+use crate::notation::Notation;
+use crate::run::{Recursion, Replay};
 use crate::text::Phrase;
 use crate::tiling::{Cell, Order, Tiling};
+use camera::{BoardCamera, ReplayCamera};
+
+/// A leap moves the defect by one part in this many of the side.
+const LEAPS_PER_SIDE: u64 = 8;
 
 #[derive(Clone, Debug)]
 pub struct Explorer {
+    tiling: Tiling,
     pub replay: Replay,
     pub playback: Playback,
     pub panes: Panes,
-    pub shows_cost: bool,
-    /// The board before the defect's last move, until anything else happens to the replay.
-    pub before: Option<Tiling>,
+    /// The side pane that the user has asked for. A wide screen has them all anyway.
+    pub side_pane: Option<SidePane>,
+    /// The prompt, while it is open.
+    pub prompt: Option<Prompt>,
+    /// Where the defect was before its last move, until anything else happens to the replay.
+    pub old_defect: Option<Cell>,
     board_camera: BoardCamera,
     replay_camera: ReplayCamera,
     grab: Option<mouse::Grab>,
 }
 
 impl Explorer {
-    pub fn new(replay: Replay, speed: Speed, panes: Panes, zoom: u32) -> Self {
+    /// The explorer as it opens when only the board is given: paused at the first step.
+    pub fn new(tiling: Tiling) -> Self {
         Self {
-            replay,
-            playback: Playback::paused(speed),
-            panes,
-            shows_cost: false,
-            before: None,
-            board_camera: BoardCamera::new(&replay.tiling(), zoom),
-            replay_camera: ReplayCamera::whole(&replay.tiling()),
+            tiling,
+            replay: Replay::new(Rc::new(Recursion(tiling)), 1, Order::Depth),
+            playback: Playback::paused(Speed::DEFAULT),
+            panes: Panes::default(),
+            side_pane: None,
+            prompt: None,
+            old_defect: None,
+            board_camera: BoardCamera::new(tiling.size(), tiling.defect(), 0),
+            replay_camera: ReplayCamera::whole(tiling.size()),
             grab: None,
         }
     }
 
-    /// As it opens when only the board is given.
-    pub fn opening(tiling: Tiling) -> Self {
-        Self::new(Replay::new(tiling, 1, Order::Depth), Speed::USUAL, Panes::Both, 0)
-    }
-
     pub fn tiling(&self) -> Tiling {
-        self.replay.tiling()
+        self.tiling
     }
 
+    /// How many times the Board pane is zoomed in.
     pub fn zoom(&self) -> u32 {
         self.board_camera.zoom()
     }
 
-    pub fn areas(&self, body: Rect) -> PaneAreas {
-        PaneAreas::new(body, self.panes, self.shows_cost || self.replay.line().is_some())
+    pub fn max_zoom(&self) -> u32 {
+        BoardCamera::max_zoom(self.tiling.size())
     }
 
-    pub fn board_view(&self, detail: u32) -> View {
-        self.board_camera.view(&self.tiling(), detail)
-    }
-
-    /// The replay as its camera sees it, in at most 2^`detail` squares each way.
-    pub fn replay_scene(&self, detail: u32, colouring: Colouring) -> TilingScene {
-        let is_racing = self.playback.is_racing();
-        let camera =
-            if is_racing { ReplayCamera::whole(&self.tiling()) } else { self.replay_camera };
-        TilingScene {
-            progress: self.replay.progress(),
-            focus: self.replay.focus(),
-            dimmed: !is_racing,
-            ..TilingScene::new(self.tiling(), camera.view(detail), colouring)
+    /// What there is to say at this point of the replay, and on a bare board which key to press.
+    pub fn narrate(&self, notation: Notation) -> Vec<Phrase> {
+        let mut phrases = self.replay.narrate(notation);
+        if self.replay.step() == 0 && !self.replay.is_by_line() {
+            let key = |action| keymap::explorer().key_for(Own(action));
+            phrases.push(match self.tiling.k() {
+                0 => Phrase::PressToGrow { key: key(ExplorerAction::Grow) },
+                _ => Phrase::PressToStart {
+                    next: key(ExplorerAction::Go(Motion::NextStep)),
+                    play: key(ExplorerAction::PlayPause),
+                },
+            });
         }
+        phrases
     }
 
-    /// Brings the Replay pane's camera up to date; see [`ReplayCamera::follow`].
-    pub fn aim(&mut self, detail: u32, comfort: u32) {
-        self.replay_camera.follow(&self.replay.tiling(), self.replay.focus(), detail, comfort);
-    }
-
-    /// Returns anything that the user should be told.
-    pub fn update(&mut self, action: Action, random: &mut Random) -> Option<Phrase> {
-        let tiling = self.tiling();
-        let moved = |direction: Direction, distance| {
-            direction.from(tiling.defect(), distance, tiling.side() - 1)
-        };
+    /// Returns anything that the user should be told. `body` is the room for the panes, unless the
+    /// screen is too small to have any.
+    pub(super) fn update(
+        &mut self,
+        action: ExplorerAction,
+        body: Option<Rect>,
+        random: &mut Random,
+    ) -> Option<Phrase> {
+        let tiling = self.tiling;
         match action {
-            Action::Move(direction) => self.move_defect(moved(direction, 1)),
-            Action::Leap(direction) => {
-                self.move_defect(moved(direction, (tiling.side() / 8).max(1)))
+            ExplorerAction::Move(direction) => self.shift_defect(direction, 1),
+            ExplorerAction::Leap(direction) => {
+                self.shift_defect(direction, (tiling.side() / LEAPS_PER_SIDE).max(1));
             }
-            Action::Randomise => self.move_defect(random.other_defect(&tiling).defect()),
-            Action::Grow => self.resize(tiling.k() + 1),
-            Action::Shrink => self.resize(tiling.k().saturating_sub(1)),
-            Action::ZoomIn => self.zoom_to(self.zoom() + 1),
-            Action::ZoomOut => self.zoom_to(self.zoom().saturating_sub(1)),
-            Action::Fit => self.zoom_to(0),
-            Action::PlayPause if self.playback.is_playing() => self.playback.pause(),
-            Action::PlayPause => self.play(),
-            Action::Slower => self.playback.speed = self.playback.speed.slower(),
-            Action::Faster => self.playback.speed = self.playback.speed.faster(),
-            Action::ToggleCost => self.shows_cost = !self.shows_cost,
-            Action::Close if self.shows_cost => self.shows_cost = false,
-            Action::Close => self.close_inspector(),
-            _ => return self.move_replay(action),
+            ExplorerAction::RandomDefect => self.move_defect(random.other_defect(&tiling).defect()),
+            ExplorerAction::Grow => self.resize(tiling.k() + 1),
+            ExplorerAction::Shrink => self.resize(tiling.k().saturating_sub(1)),
+            ExplorerAction::ZoomIn => self.show_zoom(self.zoom() + 1, body),
+            ExplorerAction::ZoomOut => self.show_zoom(self.zoom().saturating_sub(1), body),
+            ExplorerAction::Fit => self.show_zoom(0, body),
+            ExplorerAction::PlayPause if self.playback.is_playing() => self.playback.pause(),
+            ExplorerAction::PlayPause => self.play(),
+            ExplorerAction::Slower => self.playback.speed = self.playback.speed.slower(),
+            ExplorerAction::Faster => self.playback.speed = self.playback.speed.faster(),
+            ExplorerAction::Go(motion) => return self.go(motion),
+            ExplorerAction::ToggleCost => self.toggle_cost(),
+            ExplorerAction::CyclePanes => self.cycle_panes(body?),
+            ExplorerAction::CloseSidePane if self.side_pane == Some(SidePane::Cost) => {
+                self.toggle_cost()
+            }
+            ExplorerAction::CloseSidePane => self.close_side_panes(),
+            ExplorerAction::OpenPrompt => self.prompt = Some(Prompt::default()),
         }
         None
     }
 
-    fn move_replay(&mut self, action: Action) -> Option<Phrase> {
-        let replay = &mut self.replay;
-        let (step, jump) = (replay.step(), replay.step_at(1, 20).max(1));
-        let needs_depth =
-            matches!(action, Action::NextLine | Action::PreviousLine | Action::StepOut);
-        let notice = (needs_depth && replay.order() == Order::Level).then(|| {
-            replay.set_order(Order::Depth);
-            Phrase::BackInDepthOrder
-        });
-        match action {
-            Action::Next => replay.seek(step + 1),
-            Action::Previous => replay.seek(step.saturating_sub(1)),
-            Action::First => replay.seek(0),
-            Action::Last => replay.seek(u128::MAX),
-            Action::SeekTenth(tenths) => replay.seek(replay.step_at(tenths.into(), 10)),
-            Action::JumpAhead => replay.seek(step + jump),
-            Action::JumpBack => replay.seek(step.saturating_sub(jump)),
-            Action::NextLine => replay.next_line(),
-            Action::PreviousLine => replay.previous_line(),
-            Action::Skip => replay.skip(),
-            Action::SkipBack => replay.skip_back(),
-            Action::StepOut => replay.step_out(),
-            Action::SwitchOrder => replay.set_order(if replay.order() == Order::Depth {
-                Order::Level
-            } else {
-                Order::Depth
-            }),
-            _ => return None,
-        }
-        self.stop();
-        notice
-    }
-
     /// Plays from here, or at the end from the start.
     pub fn play(&mut self) {
-        self.seek(if self.replay.is_at_end() { 0 } else { self.replay.step() });
-        if !self.replay.is_at_end() {
+        self.seek(if self.replay.is_at_last_step() { 0 } else { self.replay.step() });
+        if !self.replay.is_at_last_step() {
             self.playback.play();
         }
     }
 
-    /// Returns whether any step fell due.
-    pub fn tick(&mut self, elapsed: Duration) -> bool {
-        let steps = self.playback.advance(elapsed);
-        if steps > 0 {
-            self.replay.seek(self.replay.step().saturating_add(steps));
-            if self.replay.is_at_end() {
-                self.playback.pause();
-            }
+    pub(super) fn until_next_tick(&self) -> Option<Duration> {
+        self.playback.until_next().filter(|_| self.prompt.is_none())
+    }
+
+    /// Lets time pass, and returns whether any step fell due. The replay waits for the prompt.
+    pub(super) fn tick(&mut self, elapsed: Duration) -> bool {
+        let steps = if self.prompt.is_none() { self.playback.advance(elapsed) } else { 0 };
+        if steps == 0 {
+            return false;
         }
-        steps > 0
-    }
-
-    pub fn seek(&mut self, step: u128) {
-        self.replay.seek(step);
-        self.stop();
-    }
-
-    /// Whoever moves the replay by hand wants to look at where it lands.
-    fn stop(&mut self) {
-        self.playback.pause();
-        self.before = None;
-    }
-
-    pub fn move_defect(&mut self, defect: Cell) {
-        let old = self.tiling();
-        if defect != old.defect() {
-            self.before = Some(old);
-            self.replay.set_tiling(Tiling::clamped(old.k(), defect));
-            self.board_camera.follow(&self.replay.tiling());
+        self.replay.seek(self.replay.step().saturating_add(steps));
+        if self.replay.is_at_last_step() {
+            self.playback.pause();
         }
+        true
     }
 
-    pub fn resize(&mut self, k: u32) {
-        let tiling = self.tiling().resized(k);
-        if tiling != self.tiling() {
-            let replay = Replay::new(tiling, 1, self.replay.order());
-            *self = Self {
-                shows_cost: self.shows_cost,
-                ..Self::new(replay, self.playback.speed, self.panes, self.zoom())
-            };
+    fn shift_defect(&mut self, direction: Direction, distance: u64) {
+        self.move_defect(direction.from(self.tiling.defect(), distance, self.tiling.size()));
+    }
+
+    fn move_defect(&mut self, defect: Cell) {
+        if defect == self.tiling.defect() {
+            return;
         }
+        self.old_defect = Some(self.tiling.defect());
+        self.tiling = Tiling::clamped(self.tiling.k(), defect);
+        self.replay.switch_run(Rc::new(Recursion(self.tiling)));
+        self.board_camera.follow(self.tiling.size(), self.tiling.defect());
+    }
+
+    /// Starts over on a board of another size, and keeps how the user has set things up.
+    fn resize(&mut self, k: u32) {
+        let tiling = self.tiling.resized(k);
+        if tiling == self.tiling {
+            return;
+        }
+        let mut resized = Self {
+            playback: Playback::paused(self.playback.speed),
+            panes: self.panes,
+            side_pane: self.side_pane.filter(|&pane| pane != SidePane::Code),
+            ..Self::new(tiling)
+        };
+        resized.replay.set_order(self.replay.order());
+        resized.zoom_to(self.zoom());
+        *self = resized;
     }
 
     pub fn zoom_to(&mut self, zoom: u32) {
-        self.board_camera = BoardCamera::new(&self.tiling(), zoom);
+        self.board_camera = BoardCamera::new(self.tiling.size(), self.tiling.defect(), zoom);
     }
 
-    /// The inspector gives way where it would hide the change.
-    pub fn cycle_panes(&mut self, body: Rect) {
-        let before = self.areas(body);
-        self.panes = match self.panes {
-            Panes::Both => Panes::Replay,
-            Panes::Replay => Panes::Board,
-            Panes::Board => Panes::Both,
-        };
-        if self.panes == Panes::Board || self.areas(body) == before {
-            self.close_inspector();
+    /// Zooms the Board pane, and brings it into sight if it is not.
+    fn show_zoom(&mut self, zoom: u32, body: Option<Rect>) {
+        if let Some(body) = body {
+            self.reveal_board(body);
         }
-    }
-
-    fn close_inspector(&mut self) {
-        self.shows_cost = false;
-        self.replay.seek(self.replay.step());
-    }
-
-    /// Makes room for the Board pane, if `body` does not show it.
-    pub fn reveal_board(&mut self, body: Rect) {
-        for panes in [Panes::Both, Panes::Board] {
-            if self.areas(body).board.is_none() {
-                self.panes = panes;
-                self.close_inspector();
-            }
-        }
+        self.zoom_to(zoom);
     }
 }

@@ -3,48 +3,59 @@
 use ratatui::layout::{Position, Rect};
 
 use super::Explorer;
+use crate::app::Pointer;
 use crate::layout::{Bands, Painter, Placement};
-use crate::scene::{Colouring, View};
+use crate::scene::View;
 
 /// What a held mouse button is dragging.
 #[derive(Clone, Copy, Debug)]
 pub enum Grab {
     /// The view is that of the click, so the board does not scroll away from under the pointer.
-    Defect(Placement, View),
-    Timeline(Rect),
+    Defect {
+        placement: Placement,
+        view: View,
+    },
+    Timeline {
+        bar: Rect,
+    },
 }
 
 impl Explorer {
-    pub fn click(&mut self, position: Position, bands: &Bands, painter: Painter) {
-        let areas = self.areas(bands.body);
-        let views = [
-            areas.board.map(|pane| (pane, self.board_view(painter.detail(pane, 1)))),
-            areas.replay.map(|pane| {
-                (pane, self.replay_scene(painter.detail(pane, 1), Colouring::Level).view)
-            }),
-        ];
-        let on_board = views.into_iter().flatten().find_map(|(pane, view)| {
-            let placement = Placement::in_pane(pane, view.squares(), painter)?;
-            placement.area.contains(position).then_some(Grab::Defect(placement, view))
-        });
-        self.grab = on_board.or(Some(bands.timeline_bar())
-            .filter(|bar| bar.contains(position))
-            .map(Grab::Timeline));
-        self.drag(position);
+    pub(in crate::app) fn point(&mut self, pointer: Pointer, bands: &Bands, painter: Painter) {
+        if self.prompt.is_some() {
+            return;
+        }
+        match pointer {
+            Pointer::Click(position) => {
+                self.grab = self.grab_at(position, bands, painter);
+                self.drag(position);
+            }
+            Pointer::Drag(position) => self.drag(position),
+        }
     }
 
-    pub fn drag(&mut self, position: Position) {
+    fn grab_at(&self, position: Position, bands: &Bands, painter: Painter) -> Option<Grab> {
+        let in_picture = |pane: Option<Rect>, view_of: fn(&Self, u32) -> View| {
+            let view = view_of(self, painter.detail(pane?));
+            let placement = Placement::in_pane(pane?, view.size(), painter)?;
+            placement.area.contains(position).then_some(Grab::Defect { placement, view })
+        };
+        let areas = self.areas(bands.body);
+        let bar = Bands::timeline_bar(bands.timeline);
+        in_picture(areas.board, Self::board_view)
+            .or_else(|| in_picture(areas.replay, Self::replay_view))
+            .or_else(|| bar.contains(position).then_some(Grab::Timeline { bar }))
+    }
+
+    fn drag(&mut self, position: Position) {
         match self.grab {
-            Some(Grab::Defect(placement, view)) => {
-                self.move_defect(view.cell(placement.spot_near(position, view.squares())))
+            Some(Grab::Defect { placement, view }) => {
+                self.move_defect(view.cell(placement.spot_near(position)));
             }
-            Some(Grab::Timeline(bar)) => {
-                self.seek(
-                    self.replay.step_at(
-                        position.x.saturating_sub(bar.x).min(bar.width - 1),
-                        bar.width - 1,
-                    ),
-                );
+            Some(Grab::Timeline { bar }) => {
+                let last_column = bar.width - 1;
+                let column = position.x.saturating_sub(bar.x).min(last_column);
+                self.seek(self.replay.step_at(column, last_column));
             }
             None => {}
         }

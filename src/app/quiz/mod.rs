@@ -1,20 +1,25 @@
 //! The quiz: the replay stops, and asks what happens next.
 
+mod picture;
 mod question;
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
 pub use question::Choice;
-use question::Question;
 
-use super::{Action, Direction, Playback, Random, Speed, quadrant_term};
+use super::action::{Direction, QuizAction};
+use super::random::{MAX_SPOKEN_SEED, Random};
+use super::{Playback, Speed};
 use crate::notation::Notation;
-use crate::scene::{Colouring, FrameKind, Ink, Progress, Scene, TilingScene, View};
+use crate::run::{BoardFacts, quadrant_term};
 use crate::text::Phrase;
-use crate::tiling::{Cell, Order, Quadrant, SubBoard, Tiling, Tromino};
+use crate::tiling::{Order, Quadrant, SubBoard, Tiling};
+use question::{CHOICE_COUNT, Question};
 
-const MOST_QUESTIONS: usize = 10;
+const MAX_QUESTIONS: usize = 10;
+/// Between two questions the replay plays at least this many steps a second.
+const MIN_RUN_ON_SPEED: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug)]
 enum Phase {
@@ -52,12 +57,17 @@ impl Quiz {
         let mut random = Random::new(seed);
         let mut subs: Vec<_> = tiling.within(tiling.window()).collect();
         random.shuffle(&mut subs);
-        subs.truncate(MOST_QUESTIONS);
+        subs.truncate(MAX_QUESTIONS);
         subs.sort_by_key(SubBoard::number);
-        let questions = subs
-            .into_iter()
-            .enumerate()
-            .map(|(index, next)| Question::new(&tiling, next, index % 2 == 0, &mut random));
+        // The two kinds take turns, and the first step has no step before it to ask from.
+        let questions = subs.into_iter().enumerate().map(|(index, next)| {
+            match tiling.at_step(next.number() - 1, Order::Depth) {
+                Some(last) if index % 2 == 1 => {
+                    Question::about_order(&tiling, last, next, &mut random)
+                }
+                _ => Question::about_facing(next),
+            }
+        });
         Self {
             tiling,
             seed,
@@ -69,6 +79,10 @@ impl Quiz {
 
     pub fn tiling(&self) -> Tiling {
         self.tiling
+    }
+
+    pub fn board(&self) -> BoardFacts {
+        self.tiling.into()
     }
 
     pub fn seed(&self) -> u64 {
@@ -97,7 +111,7 @@ impl Quiz {
     }
 
     /// The choices, while they are on offer or being explained.
-    pub fn choices(&self) -> Option<[Choice; 4]> {
+    pub fn choices(&self) -> Option<[Choice; CHOICE_COUNT]> {
         matches!(self.phase, Phase::Asking { .. } | Phase::Answered { .. })
             .then(|| self.question().choices)
     }
@@ -117,37 +131,45 @@ impl Quiz {
         question.choices.iter().position(|&choice| question.is_right(choice))
     }
 
-    pub fn update(&mut self, action: Action) {
-        self.phase = match (action, self.phase) {
-            (Action::Randomise, _) => {
+    pub(super) fn update(&mut self, action: QuizAction) {
+        match (action, self.phase) {
+            (QuizAction::NewQuiz, _) => {
                 let mut random = Random::new(self.seed);
-                return *self =
-                    Self::new(&random.other_defect(&self.tiling), random.below(1_000_000));
+                let tiling = random.other_defect(&self.tiling);
+                *self = Self::new(&tiling, random.below(MAX_SPOKEN_SEED + 1));
             }
-            (Action::Next, Phase::Asking { selected: None }) => Phase::Asking { selected: Some(0) },
-            (Action::Next | Action::Answer(_), Phase::Running { .. }) => {
-                Phase::Asking { selected: None }
+            (QuizAction::Next | QuizAction::Answer(_), Phase::Running { .. }) => {
+                self.phase = Phase::Asking { selected: None };
             }
-            (Action::Move(direction), Phase::Asking { selected }) => {
-                let step = if matches!(direction, Direction::Left | Direction::Up) { 3 } else { 1 };
-                Phase::Asking { selected: Some(selected.map_or(0, |index| (index + step) % 4)) }
+            (QuizAction::Next | QuizAction::Select(_), Phase::Asking { selected: None }) => {
+                self.phase = Phase::Asking { selected: Some(0) };
             }
-            (Action::Answer(chosen), Phase::Asking { .. })
-            | (Action::Next, Phase::Asking { selected: Some(chosen) }) => {
+            (QuizAction::Select(direction), Phase::Asking { selected: Some(index) }) => {
+                let index = match direction {
+                    Direction::Left | Direction::Up => index + CHOICE_COUNT - 1,
+                    Direction::Right | Direction::Down => index + 1,
+                };
+                self.phase = Phase::Asking { selected: Some(index % CHOICE_COUNT) };
+            }
+            (QuizAction::Answer(chosen), Phase::Asking { .. })
+            | (QuizAction::Next, Phase::Asking { selected: Some(chosen) }) => {
                 self.results.push(self.question().is_right(self.question().choices[chosen]));
-                Phase::Answered { chosen }
+                self.phase = Phase::Answered { chosen };
             }
-            (Action::Next, Phase::Answered { .. }) => self.run_on(),
-            _ => return,
-        };
+            (QuizAction::Next, Phase::Answered { .. }) => self.phase = self.run_on(),
+            (QuizAction::Select(_), Phase::Running { .. })
+            | (QuizAction::Select(_) | QuizAction::Answer(_), Phase::Answered { .. })
+            | (QuizAction::Select(_) | QuizAction::Answer(_) | QuizAction::Next, Phase::Over) => {}
+        }
     }
 
+    /// Plays the steps up to the next question, in about a second however many they are.
     fn run_on(&self) -> Phase {
         let Some(coming) = self.questions.get(self.results.len()) else { return Phase::Over };
         let step = self.question().next.number();
-        // About a second, however far it is.
-        match Speed::new(((coming.next.number() - 1 - step) as f64).max(4.0)) {
-            Some(speed) if step + 1 < coming.next.number() => {
+        let steps_between = coming.next.number() - 1 - step;
+        match Speed::new((steps_between as f64).max(MIN_RUN_ON_SPEED)) {
+            Some(speed) if steps_between > 0 => {
                 let mut playback = Playback::paused(speed);
                 playback.play();
                 Phase::Running { step, playback }
@@ -187,16 +209,17 @@ impl Quiz {
     /// Why the answer is what it is, once one has been given.
     pub fn explanation(&self, notation: Notation) -> Vec<Phrase> {
         let Phase::Answered { chosen } = self.phase else { return Vec::new() };
-        let (question, choice) = (self.question(), self.question().choices[chosen]);
-        let (next, is_right) = (question.next, question.is_right(choice));
+        let question = self.question();
+        let choice = question.choices[chosen];
+        let next = question.next;
         let hole_side = quadrant_term(next.tromino().orientation());
         let place = Quadrant::of(next.origin(), next.level() + 1);
         let reason = match choice {
             Choice::Facing(_) => {
                 Phrase::WhyFacing { hole: notation.cell(next.hole()), quadrant: hole_side }
             }
-            Choice::SubBoard(_) if place == Quadrant::TopLeft => Phrase::WhyDeeper,
-            Choice::SubBoard(_) => Phrase::WhyOnward {
+            Choice::Call(_) if place == Quadrant::TopLeft => Phrase::WhyDeeper,
+            Choice::Call(_) => Phrase::WhyOnward {
                 size: Notation::size(next.level() + 1),
                 quadrant: quadrant_term(place),
             },
@@ -206,58 +229,12 @@ impl Quiz {
             Choice::Facing(lacking) => {
                 Phrase::YoursLeaves { twice: hole_side, never: quadrant_term(lacking) }
             }
-            Choice::SubBoard(sub) => Phrase::YoursComesAt { step: sub.number() },
+            Choice::Call(call) => Phrase::YoursComesAt { step: call.number },
         };
-        if is_right { vec![Phrase::Right, reason] } else { vec![Phrase::Wrong, reason, mistake] }
-    }
-
-    pub fn scene(&self, detail: u32, colouring: Colouring) -> Scene {
-        let plain = TilingScene::new(
-            self.tiling,
-            View::fitting(Cell::default(), self.tiling.k(), detail),
-            colouring,
-        );
-        let at = |step, focus| TilingScene {
-            progress: Progress::Step(step, Order::Depth),
-            focus,
-            ..plain
-        };
-        let own = |step| self.tiling.at_step(step, Order::Depth);
-        let (question, next) = (self.question(), self.question().next);
-        let mut scene = match self.phase {
-            Phase::Over => return plain.build(),
-            Phase::Running { step, .. } => at(step, own(step)),
-            Phase::Answered { .. } => at(next.number(), Some(next)),
-            // Finding the hole is the question.
-            Phase::Asking { .. } if question.asks_facing() => {
-                TilingScene { show_hole: false, ..at(next.number() - 1, Some(next)) }
-            }
-            Phase::Asking { .. } => {
-                TilingScene { show_hole: false, ..at(next.number() - 1, own(next.number() - 1)) }
-            }
+        if question.is_right(choice) {
+            vec![Phrase::Right, reason]
+        } else {
+            vec![Phrase::Wrong, reason, mistake]
         }
-        .build();
-        match (self.selected().map(|index| question.choices[index]), self.revealed()) {
-            (Some(choice), Some(_)) if question.is_right(choice) => {}
-            (Some(Choice::Facing(_)), Some(_)) => {
-                let overlap = next.inner_corner(next.tromino().orientation());
-                scene.tint(overlap, Ink::Fault);
-                scene.label(overlap, "!");
-            }
-            (Some(Choice::Facing(orientation)), None) => {
-                scene.place(Tromino { orientation, ..next.tromino() }, Ink::Held)
-            }
-            (Some(Choice::SubBoard(sub)), None) => {
-                scene.frame(sub.window(), FrameKind::Plain);
-                scene.tint_bare(sub.window(), Ink::Ghost);
-            }
-            (Some(Choice::SubBoard(sub)), Some(_)) => {
-                scene.tint_bare(sub.window(), Ink::Fault);
-                scene.frame(sub.window(), FrameKind::Locator);
-                scene.label(sub.tromino().corner(), "!");
-            }
-            (None, _) => {}
-        }
-        scene
     }
 }

@@ -1,54 +1,65 @@
 //! One question of the quiz, and its choices.
 
-use crate::app::Random;
+use crate::app::random::Random;
+use crate::run::Call;
 use crate::tiling::{Order, Quadrant, SubBoard, Tiling};
+
+pub const CHOICE_COUNT: usize = 4;
 
 /// A possible answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {
     /// The next tromino lacks this cell.
     Facing(Quadrant),
-    /// This sub-board gets the next tromino.
-    SubBoard(SubBoard),
+    /// This call places the next tromino.
+    Call(Call),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Question {
     /// The sub-board of the step that is asked about.
     pub next: SubBoard,
-    pub choices: [Choice; 4],
+    pub choices: [Choice; CHOICE_COUNT],
 }
 
 impl Question {
-    pub fn new(tiling: &Tiling, next: SubBoard, asks_facing: bool, random: &mut Random) -> Self {
-        let Some(last) = tiling.at_step(next.number() - 1, Order::Depth).filter(|_| !asks_facing)
-        else {
-            return Self { next, choices: Quadrant::ALL.map(Choice::Facing) };
-        };
-        // What other readings of the recursion would give, and then any at all.
+    /// Asks which way the tromino of `next` faces.
+    pub fn about_facing(next: SubBoard) -> Self {
+        Self { next, choices: Quadrant::ALL.map(Choice::Facing) }
+    }
+
+    /// Asks which sub-board comes after `last`, to which the answer is `next`.
+    pub fn about_order(
+        tiling: &Tiling,
+        last: SubBoard,
+        next: SubBoard,
+        random: &mut Random,
+    ) -> Self {
+        let after = |sub: SubBoard| tiling.at_step(sub.last_step(Order::Depth) + 1, Order::Depth);
+        // The wrong choices are first what other readings of the recursion would give.
         let tempting = [
             tiling.at_step(last.step(Order::Level) + 1, Order::Level),
-            tiling.at_step(next.last_step(Order::Depth) + 1, Order::Depth),
-            tiling.parent(&next).and_then(|caller| {
-                tiling.at_step(caller.last_step(Order::Depth) + 1, Order::Depth)
-            }),
+            after(next),
+            tiling.parent(&next).and_then(after),
             tiling.at_step(next.number() + 1, Order::Depth),
         ];
-        let mut rest: Vec<_> = tiling.within(tiling.window()).collect();
-        random.shuffle(&mut rest);
+        let mut any_others: Vec<_> = tiling.within(tiling.window()).collect();
+        random.shuffle(&mut any_others);
         let mut subs = vec![next];
-        for sub in tempting.into_iter().flatten().chain(rest) {
-            if sub != last && !subs.contains(&sub) && subs.len() < 4 {
+        for sub in tempting.into_iter().flatten().chain(any_others) {
+            if sub != last && !subs.contains(&sub) && subs.len() < CHOICE_COUNT {
                 subs.push(sub);
             }
         }
         random.shuffle(&mut subs);
-        Self { next, choices: std::array::from_fn(|index| Choice::SubBoard(subs[index])) }
+        Self { next, choices: std::array::from_fn(|index| Choice::Call(subs[index].into())) }
     }
 
     pub fn is_right(&self, choice: Choice) -> bool {
-        choice == Choice::SubBoard(self.next)
-            || choice == Choice::Facing(self.next.tromino().orientation())
+        match choice {
+            Choice::Facing(lacking) => lacking == self.next.tromino().orientation(),
+            Choice::Call(call) => call == self.next.into(),
+        }
     }
 
     pub fn asks_facing(&self) -> bool {

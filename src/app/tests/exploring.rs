@@ -1,19 +1,29 @@
 //! The explorer: defect, size, replay, cameras and prompt.
 
+use ratatui::layout::Position;
+
 use super::*;
+use crate::layout::{Painter, Placement};
+use crate::scene::{GridSize, View};
+use crate::tiling::Statement;
+
+fn replay_view(app: &App) -> View {
+    explorer(app).replay_view(5)
+}
 
 #[test]
 fn the_defect_moves_leaps_and_stops_at_the_edge() {
-    assert_eq!(defect("", ""), (2, 5));
-    assert_eq!(defect("", "kkkllllj"), (1, 7));
-    assert_eq!(defect("-k 6 --defect 0,0", "JLLH"), (8, 8));
-    assert_eq!(defect("-k 1 --defect 0,0", "JJ"), (1, 0));
+    assert_eq!(defect("", ""), Cell::new(2, 5));
+    assert_eq!(defect("", "kkkllllj"), Cell::new(1, 7));
+    assert_eq!(defect("-k 6 --defect 0,0", "JLLH"), Cell::new(8, 8));
+    assert_eq!(defect("-k 1 --defect 0,0", "JJ"), Cell::new(1, 0));
     assert_eq!(step("--step 9", "lJr"), 9);
 }
 
 #[test]
 fn k_scales_the_defect_and_restarts_the_replay() {
-    assert_eq!((defect("", "+"), defect("", "-"), step("--step 9", "=")), ((4, 10), (1, 2), 1));
+    assert_eq!([defect("", "+"), defect("", "-")], [Cell::new(4, 10), Cell::new(1, 2)]);
+    assert_eq!(step("--step 9", "="), 1);
     assert_eq!((step("-k 1", "--"), step("-k 0", "+"), step("-k 63 --step 9", "+")), (0, 1, 9));
 }
 
@@ -53,7 +63,7 @@ fn level_order_keeps_the_tromino_and_jumps_by_levels() {
     for key in ["s", "S", "u"] {
         let app = after("--order level --step 3", key);
         assert_eq!(
-            (app.explorer.replay.order(), app.notice),
+            (explorer(&app).replay.order(), app.notice),
             (Order::Depth, Some(Phrase::BackInDepthOrder))
         );
     }
@@ -62,10 +72,12 @@ fn level_order_keeps_the_tromino_and_jumps_by_levels() {
 #[test]
 fn lines_step_both_ways_at_any_size_and_survive_a_move() {
     let arguments = "-k 63 --step 99999999999999999999999999999999999";
-    let there_and_back = after(arguments, &("s".repeat(200) + &"S".repeat(200)));
-    assert_eq!(there_and_back.explorer.replay.line(), after(arguments, "").explorer.replay.place());
-    let line =
-        |keys| after("--defect 3,4", keys).explorer.replay.line().map(|place| place.statement());
+    let there_and_back = explored(arguments, &("s".repeat(200) + &"S".repeat(200)));
+    assert_eq!(there_and_back.replay.moment(), explored(arguments, "").replay.moment());
+    let line = |keys| {
+        let replay = explored("--defect 3,4", keys).replay;
+        replay.moment().line.filter(|_| replay.is_by_line()).map(|line| line.statement)
+    };
     assert!(matches!(
         (line("ss"), line("ssh"), line("ss\x1b")),
         (Some(Statement::Mark(_)), Some(Statement::TestHole(_)), None)
@@ -75,8 +87,8 @@ fn lines_step_both_ways_at_any_size_and_survive_a_move() {
 #[test]
 fn tab_cycles_the_panes_even_from_the_inspector() {
     let shown = |keys| {
-        let areas = after("", keys).explorer.areas(Bands::new(Size::new(80, 24)).unwrap().body);
-        [areas.board, areas.replay, areas.inspector].map(|area| u8::from(area.is_some()))
+        let areas = explored("", keys).areas(Bands::new(Size::new(80, 24)).unwrap().body);
+        [areas.board, areas.replay, areas.side].map(|area| u8::from(area.is_some()))
     };
     assert_eq!(
         ["", "\t", "\t\t", "\t\t\t", "s", "s\t"].map(shown),
@@ -89,16 +101,16 @@ fn playback_follows_the_clock_and_starts_over_at_the_end() {
     let mut app = after("--play", "");
     assert_eq!(app.until_next_tick(), Some(Duration::from_millis(500)));
     [200, 200, 200, 4900].into_iter().for_each(|time| wait(&mut app, time));
-    assert_eq!(app.explorer.replay.step(), 12);
+    assert_eq!(explorer(&app).replay.step(), 12);
     wait(&mut app, 60_000);
-    assert_eq!((app.explorer.replay.step(), app.until_next_tick()), (21, None));
+    assert_eq!((explorer(&app).replay.step(), app.until_next_tick()), (21, None));
     press(&mut app, " ");
-    assert_eq!((app.explorer.replay.step(), app.explorer.playback.is_playing()), (0, true));
+    assert_eq!((explorer(&app).replay.step(), explorer(&app).playback.is_playing()), (0, true));
 }
 
 #[test]
 fn speeds_climb_a_ladder_with_ends() {
-    let speed = |keys: &str| after("--speed 3", keys).explorer.playback.speed.per_second();
+    let speed = |keys: &str| explored("--speed 3", keys).playback.speed.per_second();
     assert_eq!(
         [speed(">"), speed("<"), speed(&">".repeat(40)), speed(&"<".repeat(40))],
         [5.0, 2.0, 1e9, 0.1]
@@ -112,13 +124,13 @@ fn the_prompt_goes_places_and_keeps_a_mistake_for_editing() {
         [20, 19, 19]
     );
     assert_eq!(
-        (after("", ":k10\r").explorer.tiling().k(), after("-k 9", ":zoom 4\r").explorer.zoom()),
+        (explored("", ":k10\r").tiling().k(), explored("-k 9", ":zoom 4\r").zoom()),
         (10, 4)
     );
     for command in ["k 64", "defect 8,0", "step 22", "cell 2,5", "zoom 2", "!sh", "w file"] {
         let app = after("", &format!(":{command}\r"));
         assert!(
-            matches!(app.overlay, Some(Overlay::Prompt(Prompt { text, mistake: Some(_) })) if text == command)
+            matches!(&explorer(&app).prompt, Some(Prompt { text, mistake: Some(_) }) if text == command)
         );
     }
     assert_eq!(step("", ":step 200\r\x7f\r"), 20);
@@ -126,13 +138,18 @@ fn the_prompt_goes_places_and_keeps_a_mistake_for_editing() {
 
 #[test]
 fn the_replay_camera_keeps_the_tromino_in_sight_and_mostly_holds_still() {
-    let (mut app, mut moves) = (after("-k 63", ""), 0);
+    let mut app = after("-k 63", "");
+    let mut moves = 0;
     for _ in 0..1500 {
         let before = replay_view(&app);
         press(&mut app, "n");
-        let (view, focus) = (replay_view(&app), app.explorer.replay.focus().unwrap());
-        assert!(view.window().contains(focus.origin()) && view.window().width >= focus.side());
-        assert_eq!(count(&app.explorer.replay_scene(5, Colouring::Level).build(), Ink::Current), 3);
+        let view = replay_view(&app);
+        let focus = explorer(&app).replay.moment().call().unwrap().window;
+        assert!(view.window().contains(focus.origin) && view.window().width >= focus.width);
+        assert_eq!(
+            count(&explorer(&app).replay_scene(view, Colouring::Level, false), Ink::Current),
+            3
+        );
         moves += usize::from(view != before);
     }
     assert!((20..50).contains(&moves), "{moves}");
@@ -142,9 +159,9 @@ fn the_replay_camera_keeps_the_tromino_in_sight_and_mostly_holds_still() {
 fn racing_shows_the_whole_board_until_a_pause() {
     let mut app = after("-k 10 --speed 50 --play", "");
     wait(&mut app, 1000);
-    assert_eq!(replay_view(&app).window(), app.explorer.tiling().window());
+    assert_eq!(replay_view(&app).window(), explorer(&app).tiling().window());
     press(&mut app, " ");
-    assert_eq!(replay_view(&app).zoom(), 0);
+    assert_eq!(replay_view(&app).block_level(), 0);
 }
 
 #[test]
@@ -152,28 +169,29 @@ fn a_zoomed_view_follows_the_defect() {
     let mut app = after("-k 63 --zoom 59", "");
     for key in "lllllllllllllllllllllJKKHrrLLLLLLLLL+-ZZf".chars() {
         press(&mut app, &key.to_string());
-        assert!(app.explorer.board_view(5).window().contains(app.explorer.tiling().defect()));
+        assert!(explorer(&app).board_view(5).window().contains(explorer(&app).tiling().defect()));
     }
-    assert_eq!(app.explorer.board_view(5).window(), app.explorer.tiling().window());
+    assert_eq!(explorer(&app).board_view(5).window(), explorer(&app).tiling().window());
 }
 
 #[test]
 fn the_mouse_drags_the_defect_and_seeks() {
-    let (mut app, bands) = (after("", ""), Bands::new(Size::new(80, 24)).unwrap());
-    let picture =
-        Placement::in_pane(app.explorer.areas(bands.body).board.unwrap(), 8, Painter::HalfBlocks)
-            .unwrap()
-            .area;
-    app.update(Action::Click(Position::new(picture.x + 6, picture.y + 7)));
-    assert_eq!(app.explorer.tiling().defect(), Cell::new(3, 1));
-    app.update(Action::Drag(Position::new(79, 22)));
-    assert_eq!((app.explorer.tiling().defect(), app.explorer.replay.step()), (Cell::new(7, 7), 1));
-    app.update(Action::Click(Position::new(bands.timeline_bar().right() - 1, 22)));
-    assert_eq!(app.explorer.replay.step(), 21);
-}
-
-#[test]
-fn a_seed_gives_the_same_defects_in_every_release() {
-    // The top three bits of SplitMix64's first two outputs from seed 0: E220… and 6E78….
-    assert_eq!(defect("--seed 0", "r"), (7, 3));
+    let mut app = after("", "");
+    let bands = Bands::new(app.size()).unwrap();
+    let picture = Placement::in_pane(
+        explorer(&app).areas(bands.body).board.unwrap(),
+        GridSize::square(8),
+        Painter::HalfBlocks,
+    )
+    .unwrap()
+    .area;
+    app.point(Pointer::Click(Position::new(picture.x + 6, picture.y + 7)));
+    assert_eq!(explorer(&app).tiling().defect(), Cell::new(3, 1));
+    app.point(Pointer::Drag(Position::new(79, 22)));
+    assert_eq!(
+        (explorer(&app).tiling().defect(), explorer(&app).replay.step()),
+        (Cell::new(7, 7), 1)
+    );
+    app.point(Pointer::Click(Position::new(Bands::timeline_bar(bands.timeline).right() - 1, 22)));
+    assert_eq!(explorer(&app).replay.step(), 21);
 }

@@ -1,43 +1,58 @@
 //! The key table, and everything that is made from it.
 
-use super::*;
+use std::collections::HashSet;
+use std::fmt::Debug;
 
-#[test]
-fn no_key_is_bound_twice_in_a_mode_and_each_does_what_its_row_says() {
-    for context in Context::ALL {
-        let mut seen = HashSet::from(["[".to_owned(), "O".to_owned()]);
-        for (_, binding) in context.bindings() {
-            for &(key, action) in binding.keys {
-                assert!(seen.insert(key.name()), "{key:?} in {context:?}");
-                assert_eq!(context.lookup(key), Some((action, Some(binding.help))));
-            }
+use super::*;
+use crate::app::keymap::KeyRow;
+use crate::text::Language;
+
+/// No key is bound twice, and every action has a key that a tape can send.
+fn assert_sound<A: Copy + PartialEq + Debug>(keymap: Keymap<A>) {
+    let is_plain = |key: &Key| !matches!(key, Key::Home | Key::End | Key::ShiftArrow(_));
+    let action = |key: &Key| keymap.lookup(*key).unwrap().action;
+    // These two would begin the sequence of another key.
+    let mut seen = HashSet::from(["[".to_owned(), "O".to_owned()]);
+    for row in keymap.list().rows {
+        for key in &row.keys {
+            assert!(seen.insert(key.name()), "{key:?} is bound twice");
+            assert_eq!(keymap.lookup(*key).unwrap().help, Some(row.help));
+            let has_plain_key =
+                row.keys.iter().any(|own| is_plain(own) && action(own) == action(key));
+            assert!(has_plain_key, "{key:?}");
         }
     }
 }
 
 #[test]
-fn every_action_has_a_key_that_a_tape_can_send() {
-    let is_plain = |key: &Key| !matches!(key, Key::Home | Key::End | Key::ShiftArrow(_));
-    for (_, binding) in Context::ALL.into_iter().flat_map(Context::bindings) {
-        assert!(binding.keys.iter().all(|(_, action)| {
-            binding.keys.iter().any(|(key, same)| same == action && is_plain(key))
-        }));
-    }
+fn each_key_does_what_its_row_says_and_a_tape_can_do_the_same() {
+    assert_sound(keymap::explorer());
+    assert_sound(keymap::lesson());
+    assert_sound(keymap::quiz());
+    assert_sound(keymap::puzzle());
+    assert_sound(keymap::review());
+    assert_sound(keymap::help());
+    assert_sound(keymap::prompt());
 }
 
 #[test]
 fn the_documented_list_is_the_table() {
+    let all = every_key_list().into_iter().flat_map(|list| list.rows);
+    let (general, mut rows): (Vec<_>, Vec<_>) = all.partition(|row| row.section == Term::General);
+    // The general keys stand once, at the end.
+    for row in general {
+        if !rows.iter().any(|own| own.section == Term::General && own.keys == row.keys) {
+            rows.push(row);
+        }
+    }
+    let english = |term| Language::English.term(term);
     let mut expected = String::new();
-    for sections in keymap::TABLE.chunk_by(|a, b| a.title == b.title) {
-        let english = |word| crate::text::Language::English.term(word);
+    for section in rows.chunk_by(|a, b| a.section == b.section) {
         expected +=
-            &format!("\n## {}\n\n| keys | action |\n|---|---|\n", english(sections[0].title));
-        for binding in sections.iter().flat_map(|section| section.bindings) {
-            expected += &format!(
-                "| `{}` | {} |\n",
-                binding.key_names().replace(' ', "` `"),
-                english(binding.help)
-            );
+            &format!("\n## {}\n\n| keys | action |\n|---|---|\n", english(section[0].section));
+        for KeyRow { keys, help, .. } in section {
+            expected +=
+                &format!("| `{}` | {} |\n", Key::names(keys).replace(' ', "` `"), english(*help));
         }
     }
     assert!(
@@ -49,7 +64,7 @@ fn the_documented_list_is_the_table() {
 #[test]
 fn the_readme_names_only_keys_that_are_bound() {
     let bound: Vec<_> =
-        Context::Explorer.bindings().map(|(_, binding)| binding.key_names()).collect();
+        keymap::explorer().list().rows.iter().map(|row| Key::names(&row.keys)).collect();
     let table =
         include_str!("../../../README.md").lines().skip_while(|line| *line != "## Keys").skip(4);
     let rows: Vec<_> = table.map_while(|row| row.split('|').nth(1)).collect();
@@ -61,9 +76,9 @@ fn the_readme_names_only_keys_that_are_bound() {
 
 #[test]
 fn full_width_keys_work() {
-    assert_eq!(after("", "＋").explorer.tiling().k(), 4);
-    assert_eq!(after("", "？").context(), Context::Help);
-    assert_eq!(defect("", "：defect ３，４\r"), (3, 4));
+    assert_eq!(explored("", "＋").tiling().k(), 4);
+    assert_eq!(after("", "？").help_page, Some(0));
+    assert_eq!(defect("", "：defect ３，４\r"), Cell::new(3, 4));
 }
 
 #[test]

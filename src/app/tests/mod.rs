@@ -3,15 +3,10 @@ mod keys;
 mod released;
 mod teaching;
 
-use std::collections::HashSet;
-
-use ratatui::layout::Position;
-
 use super::*;
 use crate::cli::Headless;
-use crate::layout::{Painter, Placement};
 use crate::scene::{Ink, Scene};
-use crate::tiling::{Cell, Order, Statement};
+use crate::tiling::{Cell, Order};
 
 /// The app at 80×24 after `keys`.
 pub fn after(arguments: &str, keys: &str) -> App {
@@ -21,24 +16,44 @@ pub fn after(arguments: &str, keys: &str) -> App {
 }
 
 pub fn press(app: &mut App, keys: &str) {
-    keys.chars().for_each(|character| _ = app.press(Key::typed(character)));
+    for character in keys.chars() {
+        app.press(Key::typed(character));
+    }
+}
+
+/// The keys of every mode, in the order of the manual.
+pub fn every_key_list() -> Vec<KeyList> {
+    vec![
+        keymap::explorer().list(),
+        keymap::lesson().list(),
+        keymap::quiz().list(),
+        keymap::puzzle().list(),
+        keymap::review().list(),
+        keymap::help().list(),
+        keymap::prompt().list(),
+    ]
+}
+
+#[track_caller]
+pub fn explorer(app: &App) -> &Explorer {
+    let Mode::Explorer(explorer) = &app.mode else { panic!("not in the explorer") };
+    explorer
+}
+
+fn explored(arguments: &str, keys: &str) -> Explorer {
+    explorer(&after(arguments, keys)).clone()
 }
 
 fn step(arguments: &str, keys: &str) -> u128 {
-    after(arguments, keys).explorer.replay.step()
+    explored(arguments, keys).replay.step()
 }
 
-fn defect(arguments: &str, keys: &str) -> (u64, u64) {
-    let Cell { row, col } = after(arguments, keys).explorer.tiling().defect();
-    (row, col)
+fn defect(arguments: &str, keys: &str) -> Cell {
+    explored(arguments, keys).tiling().defect()
 }
 
 fn wait(app: &mut App, milliseconds: u64) {
-    app.update(Action::Tick(Duration::from_millis(milliseconds)));
-}
-
-fn replay_view(app: &App) -> crate::scene::View {
-    app.explorer.replay_scene(5, Colouring::Level).view
+    app.tick(Duration::from_millis(milliseconds));
 }
 
 fn count(scene: &Scene, ink: Ink) -> usize {

@@ -23,8 +23,8 @@ fn questions(arguments: &str) -> Vec<String> {
 }
 
 fn sub_board(choice: Choice) -> String {
-    let Choice::SubBoard(sub) = choice else { panic!("{choice:?} is no sub-board") };
-    format!("{}@{},{}", sub.side(), sub.origin().row, sub.origin().col)
+    let Choice::Call(call) = choice else { panic!("{choice:?} is no sub-board") };
+    format!("{}@{},{}", call.window.width, call.window.origin.row, call.window.origin.col)
 }
 
 #[test]

@@ -1,6 +1,9 @@
 //! The lesson, the quiz and the puzzle.
 
 use super::*;
+use crate::app::action::LessonAction;
+use crate::scene::Spot;
+use crate::tiling::Tiling;
 
 pub(super) fn quiz(app: &App) -> &Quiz {
     if let Mode::Quiz(quiz) = &app.mode { quiz } else { panic!("not in the quiz") }
@@ -18,11 +21,11 @@ fn puzzle(arguments: &str, keys: &str) -> Puzzle {
 fn esc_returns_to_the_explorer_as_it_was_and_loses_no_work() {
     for keys in ["tnnnjl", "a1n2", "m +d "] {
         let mut app = after("--step 9 --play", "l");
-        let explorer = format!("{:?}", app.explorer);
+        let left = format!("{:?}", explorer(&app));
         press(&mut app, keys);
         let mode = format!("{:?}", app.mode);
         press(&mut app, "\x1b");
-        assert_eq!((app.context(), format!("{:?}", app.explorer)), (Context::Explorer, explorer));
+        assert_eq!(format!("{:?}", explorer(&app)), left);
         press(&mut app, &keys[..1]);
         assert_eq!(format!("{:?}", app.mode), mode);
     }
@@ -30,17 +33,18 @@ fn esc_returns_to_the_explorer_as_it_was_and_loses_no_work() {
 
 #[test]
 fn a_clicker_visits_every_beat_and_comes_back_the_same_way() {
-    let mut lesson = Lesson::new(&Tiling::clamped(3, Cell::new(6, 1)), 0);
+    let mut lesson = Lesson::new(&Tiling::clamped(3, Cell::new(6, 1)));
     let mut walk = |action| {
-        let mut places = vec![(lesson.page(), lesson.beat())];
+        let mut places = vec![(lesson.page_index(), lesson.beat())];
         for _ in 0..80 {
             lesson.update(action);
-            places.push((lesson.page(), lesson.beat()));
+            places.push((lesson.page_index(), lesson.beat()));
         }
         places.dedup();
         places
     };
-    let (forward, mut back) = (walk(Action::Next), walk(Action::Previous));
+    let forward = walk(LessonAction::Next);
+    let mut back = walk(LessonAction::Previous);
     back.reverse();
     assert_eq!((forward.last(), &forward), (Some(&(9, 2)), &back));
 }
@@ -52,14 +56,14 @@ fn the_quiz_scores_by_the_recursion_and_gives_nothing_away() {
         let total = quiz(&app).question_count();
         for asked in 0..total {
             wait(&mut app, 5000);
-            let (choices, scene) =
-                (quiz(&app).choices().unwrap(), quiz(&app).scene(4, Colouring::Level));
+            let choices = quiz(&app).choices().unwrap();
+            let scene = quiz(&app).scene(4, Colouring::Level);
             let (Phrase::AskFacing { number: shown } | Phrase::AskSubBoard { number: shown }) =
                 quiz(&app).prompt()
             else {
                 panic!("no question")
             };
-            let number = shown + u128::from(matches!(choices[0], Choice::SubBoard(_)));
+            let number = shown + u128::from(matches!(choices[0], Choice::Call(_)));
             let next = quiz(&app).tiling().at_step(number, Order::Depth).unwrap();
             assert!(
                 next.tromino()
@@ -70,7 +74,7 @@ fn the_quiz_scores_by_the_recursion_and_gives_nothing_away() {
             assert_eq!((count(&scene, Ink::Hole), quiz(&app).selected()), (0, None));
 
             let is_right = |choice: &Choice| {
-                [Choice::SubBoard(next), Choice::Facing(next.tromino().orientation())]
+                [Choice::Call(next.into()), Choice::Facing(next.tromino().orientation())]
                     .contains(choice)
             };
             assert_eq!(choices.iter().filter(|choice| is_right(choice)).count(), 1);
@@ -107,6 +111,11 @@ fn hints_and_the_finish_fit_a_tiling_that_is_not_the_recursions() {
     for ending in ["f".to_owned(), "i ".repeat(20)] {
         let finished = puzzle("", &format!("R {ending}"));
         assert_eq!((finished.placed(), finished.status()), (21, Phrase::Won));
-        assert!(finished.scene().square((0, 0)).joins(finished.scene().square((1, 1))));
+        assert!(
+            finished
+                .scene()
+                .square(Spot::new(0, 0))
+                .joins(finished.scene().square(Spot::new(1, 1)))
+        );
     }
 }

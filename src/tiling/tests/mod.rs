@@ -106,13 +106,13 @@ fn level_order_is_call_order_sorted_by_size() {
 }
 
 #[test]
-fn lines_run_as_in_the_textbook_program_in_both_directions() {
+fn lines_run_as_in_the_textbook_program() {
     for (tiling, textbook) in every_board(3) {
         let places: Vec<_> =
             std::iter::successors(Some(Place::start(&tiling)), |place| place.next(&tiling))
                 .collect();
         assert_eq!(places.len(), textbook.trace.len());
-        for (index, (place, entry)) in places.iter().zip(&textbook.trace).enumerate() {
+        for (place, entry) in places.iter().zip(&textbook.trace) {
             let line = match place.statement() {
                 Statement::TestSize => "size",
                 Statement::TakeNumber => "number",
@@ -125,7 +125,6 @@ fn lines_run_as_in_the_textbook_program_in_both_directions() {
             assert_eq!(arguments(&place.sub()), entry.call);
             assert_eq!(place.counter(), entry.counter);
             assert_eq!(place.calls(), entry.calls);
-            assert_eq!(place.previous(&tiling), index.checked_sub(1).map(|before| places[before]));
             for sub in tiling.within(tiling.window()) {
                 for quadrant in sub.tromino().orientation().others() {
                     assert_eq!(

@@ -1,6 +1,7 @@
 //! Nothing is cut off at 80×24, in any language.
 
 use super::*;
+use crate::app::Key;
 
 #[test]
 fn in_the_explorer() {
@@ -20,10 +21,11 @@ fn in_the_explorer() {
         let mut app = after(&format!("{board} {language} --base 1"), "");
         for key in format!("fnnN7l{}ccoSTG{}", "s".repeat(30), "s".repeat(30)).chars() {
             press(&mut app, &key.to_string());
-            let (shown, say) = (screen(&app), |phrase: &Phrase| app.settings.language.say(phrase));
+            let shown = screen(&app);
+            let say = |phrase: &Phrase| app.settings.language.say(phrase);
             let is_whole = |digits| {
                 let sentences =
-                    narrate(&app.explorer.replay, Notation { base: app.settings.base, digits });
+                    explorer(&app).narrate(Notation { base: app.settings.base, digits });
                 sentences.iter().all(|sentence| shown.contains(&say(sentence)))
             };
             assert!([39, 19, 11, 7, 5].into_iter().any(is_whole), "{shown}");
@@ -32,7 +34,7 @@ fn in_the_explorer() {
                     .lines()
                     .next()
                     .unwrap()
-                    .contains(&format!("k = {}", app.explorer.tiling().k()))
+                    .contains(&format!("k = {}", explorer(&app).tiling().k()))
             );
             assert_whole(&shown, &app.notice.as_ref().map_or(String::new(), say));
         }
@@ -45,7 +47,7 @@ fn at_the_prompt() {
         let mut app = after(&format!("-k 63 {language}"), ":");
         assert_whole(&screen(&app), &app.settings.language.say(&Phrase::PromptUsage));
         press(&mut app, &format!("step {}\r", "9".repeat(90)));
-        assert_whole(&screen(&app), &app.explorer.tiling().tromino_count().to_string());
+        assert_whole(&screen(&app), &explorer(&app).tiling().tromino_count().to_string());
     }
 }
 
@@ -57,7 +59,8 @@ fn in_the_help_and_the_footer() {
             .into_iter()
             .chain([reviewing(language)])
         {
-            let (context, words) = (app.context(), app.settings.language);
+            let keys = app.keys();
+            let words = app.settings.language;
             assert_whole(
                 screen(&app).lines().last().unwrap(),
                 &format!("q {}", words.term(text::Term::HintQuit)),
@@ -67,11 +70,11 @@ fn in_the_help_and_the_footer() {
                 press(&mut app, &key.to_string());
                 pages += &screen(&app);
             }
-            for (_, binding) in context.bindings() {
+            for row in keys.rows {
                 let is_listed = |line: &str| {
-                    line.contains(&binding.key_names()) && line.contains(words.term(binding.help))
+                    line.contains(&Key::names(&row.keys)) && line.contains(words.term(row.help))
                 };
-                assert!(pages.lines().any(is_listed), "{binding:?} is not in:\n{pages}");
+                assert!(pages.lines().any(is_listed), "{row:?} is not in:\n{pages}");
             }
         }
     }
@@ -82,9 +85,8 @@ fn in_the_lesson() {
     for language in LANGUAGES {
         let mut app = after(&format!("lesson {language}"), "");
         for _ in 0..60 {
-            let (Mode::Lesson(lesson), words) = (&app.mode, app.settings.language) else {
-                panic!("not in the lesson")
-            };
+            let Mode::Lesson(lesson) = &app.mode else { panic!("not in the lesson") };
+            let words = app.settings.language;
             let pane = text_pane(&app, |bands| bands.body);
             assert_whole(&pane, &words.say(&lesson.text()));
             assert_whole(

@@ -34,7 +34,8 @@ fn other_modes() {
 /// Each pixel of the Replay pane, as a letter for its colour in order of appearance.
 #[test]
 fn half_blocks() {
-    let (buffer, mut colours) = (drawn(&after("--step 12", "")), Vec::new());
+    let buffer = drawn(&after("--step 12", ""));
+    let mut colours = Vec::new();
     let mut picture = String::new();
     for (y, is_upper) in (2..19).flat_map(|y| [(y, true), (y, false)]) {
         for cell in (45..78).map(|x| &buffer[(x, y)]) {

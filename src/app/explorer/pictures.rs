@@ -1,0 +1,83 @@
+//! The scenes that the explorer's panes show.
+
+use ratatui::layout::Rect;
+
+use super::Explorer;
+use super::camera::{PaneDetail, ReplayCamera};
+use crate::layout::Painter;
+use crate::run::{Emphasis, Recipe};
+use crate::scene::{Colouring, FrameKind, Ink, Scene, View};
+use crate::tiling::{Cell, Window};
+
+/// At this pitch a cell is two columns wide, which is comfortable to read.
+const COMFORTABLE_PITCH: usize = 2;
+
+impl Explorer {
+    /// What the Board pane sees, in at most 2^`detail` squares each way.
+    pub fn board_view(&self, detail: u32) -> View {
+        self.board_camera.view(detail)
+    }
+
+    /// What the Replay pane sees, in at most 2^`detail` squares each way.
+    pub fn replay_view(&self, detail: u32) -> View {
+        if self.playback.is_racing() {
+            ReplayCamera::whole(self.tiling.size()).view(detail)
+        } else {
+            self.replay_camera.view(detail)
+        }
+    }
+
+    /// Brings the Replay pane's camera up to date with the replay and the room in `body`.
+    pub(in crate::app) fn aim_replay_camera(&mut self, body: Rect, painter: Painter) {
+        let Some(pane) = self.areas(body).replay else { return };
+        let detail = PaneDetail {
+            at_most: painter.detail(pane),
+            comfortable: painter.detail_at_pitch(pane, COMFORTABLE_PITCH),
+        };
+        self.replay_camera.follow(self.tiling.size(), self.current_window(), detail);
+    }
+
+    /// The finished board, with a light frame where the replay is.
+    pub fn board_scene(&self, view: View, colouring: Colouring, numbered: bool) -> Scene {
+        let mut scene = self.finished_scene(view, colouring, numbered);
+        if let Some(window) = self.current_window() {
+            scene.frame(window, FrameKind::Locator);
+        }
+        scene
+    }
+
+    /// The board as far as the replay has got.
+    pub fn replay_scene(&self, view: View, colouring: Colouring, numbered: bool) -> Scene {
+        let emphasis = if self.playback.is_racing() { Emphasis::Undimmed } else { Emphasis::Full };
+        let recipe = Recipe { numbered, ..self.replay.recipe(view, colouring, emphasis) };
+        self.replay.run().scene(&recipe)
+    }
+
+    /// The finished sub-board of `level` around the defect, so that a move shows at any k.
+    pub fn close_up_scene(&self, level: u32, colouring: Colouring) -> Scene {
+        let level = level.min(self.tiling.k());
+        let window = Window::square(self.tiling.defect().aligned(level), 1 << level);
+        self.finished_scene(View::of_cells(window), colouring, false)
+    }
+
+    /// The whole board, with the part that is `seen`, the place of the replay, and the defect.
+    pub fn map_scene(&self, detail: u32, seen: Window) -> Scene {
+        let mut scene = Scene::new(View::fitting(self.tiling.window(), detail), Ink::BARE_ODD);
+        scene.tint_bare(seen, Ink::Held);
+        if let Some(Window { origin, height, width }) = self.current_window() {
+            scene.tint(Cell::new(origin.row + height / 2, origin.col + width / 2), Ink::Current);
+        }
+        scene.tint(self.tiling.defect(), Ink::Defect);
+        scene
+    }
+
+    fn finished_scene(&self, view: View, colouring: Colouring, numbered: bool) -> Scene {
+        let recipe =
+            Recipe { old_defect: self.old_defect, numbered, ..Recipe::finished(view, colouring) };
+        self.replay.run().scene(&recipe)
+    }
+
+    fn current_window(&self) -> Option<Window> {
+        self.replay.moment().call().map(|call| call.window)
+    }
+}

@@ -1,0 +1,71 @@
+//! The `:` prompt. Its commands move within the explorer; none reaches a file or a shell.
+
+use super::Explorer;
+use crate::app::action::PromptAction;
+use crate::notation::{self, Base, Notation, quoted};
+use crate::text::Phrase;
+
+/// This is room for a command and two 19-digit numbers, with plenty to spare.
+const MAX_CHARACTERS: usize = 100;
+
+#[derive(Clone, Debug, Default)]
+pub struct Prompt {
+    pub text: String,
+    /// Why the text was not accepted, until it is edited.
+    pub mistake: Option<Phrase>,
+}
+
+impl Prompt {
+    fn push(&mut self, character: char) {
+        if !character.is_control() && self.text.chars().count() < MAX_CHARACTERS {
+            self.text.push(character);
+        }
+    }
+}
+
+impl Explorer {
+    pub(in crate::app) fn update_prompt(&mut self, action: PromptAction, base: Base) {
+        let Some(mut prompt) = self.prompt.take() else { return };
+        prompt.mistake = None;
+        match action {
+            PromptAction::Type(character) => prompt.push(character),
+            PromptAction::Erase => _ = prompt.text.pop(),
+            PromptAction::EraseLine => prompt.text.clear(),
+            PromptAction::Close => return,
+            PromptAction::Run => match self.run_command(prompt.text.trim(), base) {
+                Ok(()) => return,
+                Err(mistake) => prompt.mistake = Some(mistake),
+            },
+        }
+        self.prompt = Some(prompt);
+    }
+
+    fn run_command(&mut self, command: &str, base: Base) -> Result<(), Phrase> {
+        // The name ends with its letters, so `k10` and `k = 10` mean the same as `k 10`.
+        let name_length = command.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(command.len());
+        let name = command[..name_length].to_ascii_lowercase();
+        let argument = command[name_length..].trim_start_matches([' ', '=']);
+        let read_cell = || notation::read_cell(argument, self.tiling.side(), base);
+        match name.as_str() {
+            "" if argument.is_empty() => {}
+            "k" => self.resize(notation::read_k(argument)?),
+            "defect" => self.move_defect(read_cell()?),
+            "step" => self.seek(notation::read_step(argument, &self.tiling)?),
+            "cell" => {
+                let cell = read_cell()?;
+                let Some(step) = self.replay.run().step_covering(cell, self.replay.order()) else {
+                    return Err(Phrase::IsTheDefect { cell: Notation::full(base).cell(cell) });
+                };
+                self.seek(step);
+            }
+            "zoom" => {
+                let max = self.max_zoom();
+                let zoom = notation::number_up_to(argument, max.into())
+                    .ok_or_else(|| Phrase::BadZoom { text: quoted(argument), max })?;
+                self.zoom_to(zoom as u32);
+            }
+            _ => return Err(Phrase::UnknownCommand { text: quoted(command) }),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,105 @@
+//! The modes, and the shelf on which they wait while another is on screen.
+
+use std::time::Duration;
+
+use super::action::Activity;
+use super::keymap::{self, KeyList};
+use super::{Explorer, Lesson, Puzzle, Quiz, Review};
+use crate::tiling::Tiling;
+
+/// What fills the screen.
+#[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "there are never more than four modes in memory")]
+pub enum Mode {
+    Explorer(Explorer),
+    Lesson(Lesson),
+    Quiz(Quiz),
+    Puzzle(Puzzle),
+    Review(Review),
+}
+
+impl Mode {
+    /// Begins `activity` on the board that is nearest to `tiling` among those that it can take.
+    fn begin(activity: Activity, tiling: &Tiling, seed: u64) -> Self {
+        match activity {
+            Activity::Lesson => Self::Lesson(Lesson::new(tiling)),
+            Activity::Quiz => Self::Quiz(Quiz::new(tiling, seed)),
+            Activity::Puzzle => Self::Puzzle(Puzzle::new(tiling)),
+        }
+    }
+
+    /// The keys that work here.
+    pub fn keys(&self) -> KeyList {
+        match self {
+            Self::Explorer(explorer) if explorer.prompt.is_some() => keymap::prompt().list(),
+            Self::Explorer(_) => keymap::explorer().list(),
+            Self::Lesson(_) => keymap::lesson().list(),
+            Self::Quiz(_) => keymap::quiz().list(),
+            Self::Puzzle(_) => keymap::puzzle().list(),
+            Self::Review(_) => keymap::review().list(),
+        }
+    }
+
+    /// How long until there is something new to show, unless nothing is moving.
+    pub(super) fn until_next_tick(&self) -> Option<Duration> {
+        match self {
+            Self::Explorer(explorer) => explorer.until_next_tick(),
+            Self::Quiz(quiz) => quiz.until_next_tick(),
+            Self::Lesson(_) | Self::Puzzle(_) | Self::Review(_) => None,
+        }
+    }
+
+    /// Lets time pass, and returns whether that changed anything.
+    pub(super) fn tick(&mut self, elapsed: Duration) -> bool {
+        match self {
+            Self::Explorer(explorer) => explorer.tick(elapsed),
+            Self::Quiz(quiz) => quiz.tick(elapsed),
+            Self::Lesson(_) | Self::Puzzle(_) | Self::Review(_) => false,
+        }
+    }
+}
+
+/// The modes that are not on screen. They are kept so that a stray Esc loses no work.
+#[derive(Clone, Debug, Default)]
+pub struct Shelf {
+    /// The explorer, while an activity that it opened is on screen.
+    opener: Option<Opener>,
+    left: Vec<LeftActivity>,
+}
+
+#[derive(Clone, Debug)]
+struct Opener {
+    explorer: Explorer,
+    opened: Activity,
+}
+
+#[derive(Clone, Debug)]
+struct LeftActivity {
+    activity: Activity,
+    mode: Mode,
+    /// The explorer's board when the activity was left.
+    tiling: Tiling,
+}
+
+impl Shelf {
+    /// Replaces the explorer in `mode` with `activity`, which goes on from where it was left.
+    /// A quiz or a puzzle starts afresh if the explorer has moved to another board since.
+    pub fn open(&mut self, mode: &mut Mode, activity: Activity, seed: u64) {
+        let Mode::Explorer(explorer) = mode else { return };
+        let tiling = explorer.tiling();
+        self.opener = Some(Opener { explorer: explorer.clone(), opened: activity });
+        let index = self.left.iter().position(|left| left.activity == activity);
+        *mode = match index.map(|index| self.left.remove(index)) {
+            Some(left) if left.tiling == tiling || activity == Activity::Lesson => left.mode,
+            _ => Mode::begin(activity, &tiling, seed),
+        };
+    }
+
+    /// Replaces the activity in `mode` with the explorer that opened it.
+    pub fn leave(&mut self, mode: &mut Mode) {
+        let Some(Opener { explorer, opened }) = self.opener.take() else { return };
+        let tiling = explorer.tiling();
+        let mode = std::mem::replace(mode, Mode::Explorer(explorer));
+        self.left.push(LeftActivity { activity: opened, mode, tiling });
+    }
+}

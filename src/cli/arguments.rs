@@ -1,0 +1,36 @@
+//! Puts the words of a command line into the shape that clap expects.
+
+use std::ffi::OsString;
+
+use crate::notation;
+
+/// Makes one word of the two numbers in `--defect 3 5` or `--defect 3, 5`.
+pub fn join_split_cells(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let is_one_number = |word: &OsString| {
+        word.to_str().and_then(notation::numbers).is_some_and(|numbers| numbers.len() == 1)
+    };
+    let mut words: Vec<OsString> = Vec::new();
+    for word in arguments {
+        match &mut words[..] {
+            [.., option, row]
+                if option == "--defect" && is_one_number(row) && is_one_number(&word) =>
+            {
+                row.push(" ");
+                row.push(word);
+            }
+            _ => words.push(word),
+        }
+    }
+    words
+}
+
+/// Moves a command that follows some options to the front, just after the program's name.
+pub fn move_command_first(words: &mut [OsString], is_command: fn(&str) -> bool) {
+    let Some((_program, rest)) = words.split_first_mut() else { return };
+    let starts_with_option =
+        rest.first().is_some_and(|word| word.as_encoded_bytes().starts_with(b"-"));
+    let command = rest.iter().position(|word| word.to_str().is_some_and(is_command));
+    if let Some(index) = command.filter(|_| starts_with_option) {
+        rest[..=index].rotate_right(1);
+    }
+}

@@ -1,0 +1,28 @@
+//! What the commands that open the full screen have in common.
+
+use anyhow::Result;
+
+use super::options::ScreenOptions;
+use super::reopen;
+use crate::app::App;
+use crate::terminal::{self, Capabilities};
+
+/// A command that opens the explorer, or an activity over it.
+pub trait FullScreen {
+    /// The program as these options start it, on a terminal that suggests the rest.
+    fn app(&self, suggested: Capabilities) -> Result<App>;
+
+    fn screen_options(&self) -> &ScreenOptions;
+
+    /// Runs on the terminal, and then leaves there the command that reopens the view.
+    fn run(&self) -> Result<()> {
+        let suggested = Capabilities::detect();
+        let mut app = self.app(suggested)?;
+        terminal::ensure_usable(false)?;
+        terminal::run(&mut app, self.screen_options().mouse)?;
+        match reopen::command(&app, self.screen_options(), suggested) {
+            Some(command) => super::write_out(&(command + "\n")),
+            None => Ok(()),
+        }
+    }
+}

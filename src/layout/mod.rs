@@ -1,0 +1,11 @@
+//! Where things go on the screen, worked out from the terminal's size alone.
+//!
+//! Both `app` and `ui` need this: the one to aim its cameras and follow the mouse, the other to draw.
+
+mod bands;
+mod panes;
+mod placement;
+
+pub use bands::{Bands, MIN_SCREEN};
+pub use panes::{PaneAreas, Panes, SideAreas, SidePane, board_and_text, halves};
+pub use placement::{Painter, Placement};

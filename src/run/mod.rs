@@ -1,0 +1,66 @@
+//! A run of an algorithm on a board, as everything that shows it sees it.
+//!
+//! A [`Run`] answers in plain data: a [`Moment`] for any [`Progress`], a scene, and the words for
+//! them. It may compute those answers or look them up in a recording. A [`Replay`] is a run with a
+//! place in it, and moves through any run in the same way.
+
+mod moment;
+mod recipe;
+mod recursion;
+mod replay;
+#[cfg(test)]
+mod tests;
+
+pub use moment::{BoardFacts, Call, CodeLine, DepthCount, Moment, Progress};
+pub use recipe::{Emphasis, Focus, Recipe};
+pub use recursion::{Recursion, hue_of};
+pub use replay::Replay;
+
+use crate::notation::Notation;
+use crate::scene::Scene;
+use crate::text::{Phrase, Term};
+use crate::tiling::{Cell, Order, Quadrant};
+
+/// One run of an algorithm, from the bare board to its last step.
+pub trait Run: std::fmt::Debug {
+    /// The board that is being covered.
+    fn board(&self) -> BoardFacts;
+
+    /// How many calls and steps there are at each depth, the outermost first.
+    fn depths(&self) -> Vec<DepthCount>;
+
+    /// The lines that run from the one at which `step` takes its number up to that of the next step.
+    /// Those of step 0 are the lines before the first number is taken.
+    fn lines(&self, step: u128) -> Vec<CodeLine>;
+
+    /// The state of the algorithm at `progress`.
+    fn moment(&self, progress: Progress) -> Moment;
+
+    /// The calls that `call` makes, in the order in which it makes them.
+    fn children(&self, call: &Call) -> Vec<Call>;
+
+    /// The step at which `call` places its tromino, or `None` if it places none.
+    fn step_of(&self, call: &Call, order: Order) -> Option<u128>;
+
+    /// The step that covers `cell`, or `None` if none does.
+    fn step_covering(&self, cell: Cell, order: Order) -> Option<u128>;
+
+    /// How many trominoes lie differently than they did when the defect was at `old_defect`.
+    fn turned_since(&self, old_defect: Cell) -> u128;
+
+    /// A picture of the board.
+    fn scene(&self, recipe: &Recipe) -> Scene;
+
+    /// A sentence or two on what happens at `progress`, and why.
+    fn narrate(&self, progress: Progress, notation: Notation) -> Vec<Phrase>;
+}
+
+/// The name of a quadrant, for a sentence.
+pub fn quadrant_term(quadrant: Quadrant) -> Term {
+    match quadrant {
+        Quadrant::TopLeft => Term::TopLeft,
+        Quadrant::TopRight => Term::TopRight,
+        Quadrant::BottomLeft => Term::BottomLeft,
+        Quadrant::BottomRight => Term::BottomRight,
+    }
+}

@@ -1,0 +1,120 @@
+//! The plain data in which a run describes itself.
+
+use crate::tiling::{BoardSize, Cell, Order, Statement, Tiling, Window};
+
+/// How far a run has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    /// This many trominoes are on the board, each of them whole.
+    Step { step: u128, order: Order },
+    /// The code has just run one of the [lines](super::Run::lines) of a step. The code runs in
+    /// depth order only. Lines are counted within a step, because a total would overflow at k = 63.
+    Line { step: u128, index: usize },
+}
+
+impl Progress {
+    /// Nothing has been placed.
+    pub const BARE: Self = Self::at_step(0);
+    /// Beyond the last step of any run: the finished board, with no call in progress.
+    pub const FINISHED: Self = Self::at_step(u128::MAX);
+
+    /// A step in depth order.
+    pub const fn at_step(step: u128) -> Self {
+        Self::Step { step, order: Order::Depth }
+    }
+
+    pub fn step(self) -> u128 {
+        match self {
+            Self::Step { step, .. } | Self::Line { step, .. } => step,
+        }
+    }
+
+    pub fn order(self) -> Order {
+        match self {
+            Self::Step { order, .. } => order,
+            Self::Line { .. } => Order::Depth,
+        }
+    }
+}
+
+/// The board that a run covers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BoardFacts {
+    pub size: BoardSize,
+    pub defect: Cell,
+    /// How many trominoes are placed, which is also the last step.
+    pub trominoes: u128,
+}
+
+impl From<Tiling> for BoardFacts {
+    fn from(tiling: Tiling) -> Self {
+        Self { size: tiling.size(), defect: tiling.defect(), trominoes: tiling.tromino_count() }
+    }
+}
+
+/// One call of the algorithm: the part of the board that it covers, and its place in the run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Call {
+    pub window: Window,
+    /// The cell that it must leave alone.
+    pub hole: Cell,
+    /// The number of its tromino. A call that places none has the next number to be taken.
+    pub number: u128,
+    /// How many trominoes it places, with those of the calls below it.
+    pub trominoes: u128,
+}
+
+impl Call {
+    /// In depth order, the first step after everything that this call does.
+    pub fn step_after(&self) -> u128 {
+        self.number + self.trominoes
+    }
+}
+
+/// A line of the program as one call runs it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CodeLine {
+    /// The window of that call.
+    pub window: Window,
+    pub statement: Statement,
+    /// Whether the quadrant that the statement is about holds the call's hole.
+    pub holds_hole: bool,
+}
+
+/// The state of the algorithm at one place in a run.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Moment {
+    /// The calls in progress, the outermost first. There are none on the bare board.
+    pub stack: Vec<Call>,
+    /// The line that has just run. A whole step stands for the line that takes its number.
+    pub line: Option<CodeLine>,
+    /// The program's global counter.
+    pub counter: u128,
+    /// How many calls have begun.
+    pub calls_begun: u128,
+}
+
+impl Moment {
+    /// The innermost call.
+    pub fn call(&self) -> Option<Call> {
+        self.stack.last().copied()
+    }
+
+    /// The call that made the innermost one.
+    pub fn caller(&self) -> Option<Call> {
+        self.stack.iter().rev().nth(1).copied()
+    }
+
+    /// The calls that have taken their number, which are all but one that has only just begun.
+    pub fn numbered_calls(&self) -> &[Call] {
+        let has_just_begun = self.line.is_some_and(|line| line.statement == Statement::TestSize);
+        &self.stack[..self.stack.len() - usize::from(has_just_begun)]
+    }
+}
+
+/// What a whole run does at one depth of its recursion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DepthCount {
+    pub calls: u128,
+    pub trominoes: u128,
+}

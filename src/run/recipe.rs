@@ -1,0 +1,56 @@
+//! What a picture of a run should show.
+
+use super::{Call, Progress};
+use crate::scene::{Colouring, View};
+use crate::tiling::Cell;
+
+/// How the current call is set off from the rest of the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Emphasis {
+    /// Its hole is pointed out, and what lies outside it is dimmed.
+    Full,
+    /// The same, but the hole is left for the viewer to find.
+    HoleHidden,
+    /// Nothing is dimmed, which suits a replay that is too fast to follow.
+    Undimmed,
+}
+
+/// The call that a picture is about. It is framed, and its tromino is lit once it has begun.
+#[derive(Clone, Copy, Debug)]
+pub struct Focus {
+    pub call: Call,
+    pub emphasis: Emphasis,
+}
+
+impl Focus {
+    pub fn on(call: Call) -> Self {
+        Self { call, emphasis: Emphasis::Full }
+    }
+}
+
+/// Everything that a run needs to know in order to make a scene.
+#[derive(Clone, Copy, Debug)]
+pub struct Recipe {
+    pub view: View,
+    pub colouring: Colouring,
+    pub progress: Progress,
+    pub focus: Option<Focus>,
+    /// Where the defect was before it moved. The trominoes that turned then are marked.
+    pub old_defect: Option<Cell>,
+    /// Whether trominoes carry their numbers. It saves work to leave out those that have no room.
+    pub numbered: bool,
+}
+
+impl Recipe {
+    /// The finished board, with nothing pointed out.
+    pub fn finished(view: View, colouring: Colouring) -> Self {
+        Self {
+            view,
+            colouring,
+            progress: Progress::FINISHED,
+            focus: None,
+            old_defect: None,
+            numbered: true,
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! The correct recursion on a square of side 2^k, computed by `tiling` with no stored board.
+
+mod narration;
+mod picture;
+
+pub use picture::hue_of;
+
+use super::{BoardFacts, Call, CodeLine, DepthCount, Moment, Progress, Recipe, Run};
+use crate::notation::Notation;
+use crate::scene::Scene;
+use crate::text::Phrase;
+use crate::tiling::{Cell, Order, Place, Quadrant, Statement, SubBoard, Tiling, trominoes_in};
+
+/// The run of the textbook's algorithm on one board.
+#[derive(Clone, Copy, Debug)]
+pub struct Recursion(pub Tiling);
+
+impl From<SubBoard> for Call {
+    fn from(sub: SubBoard) -> Self {
+        Self {
+            window: sub.window(),
+            hole: sub.hole(),
+            number: sub.number(),
+            trominoes: trominoes_in(sub.level()),
+        }
+    }
+}
+
+impl From<Place> for CodeLine {
+    fn from(place: Place) -> Self {
+        let statement = place.statement();
+        let holds_hole = match statement {
+            Statement::TestHole(quadrant) | Statement::Recurse(quadrant) => {
+                place.has_hole(quadrant)
+            }
+            _ => false,
+        };
+        Self { window: place.sub().window(), statement, holds_hole }
+    }
+}
+
+impl Recursion {
+    fn sub_board(&self, call: &Call) -> SubBoard {
+        self.0.whole().descendant(call.window.origin, call.window.width.ilog2())
+    }
+
+    /// The places in the code that belong to `step`. There are a few hundred at most.
+    fn places(&self, step: u128) -> impl Iterator<Item = Place> {
+        let first =
+            self.0.at_step(step, Order::Depth).map_or(Place::start(&self.0), Place::numbering);
+        std::iter::successors(Some(first), |place| place.next(&self.0))
+            .take_while(move |place| place.counter() == step)
+    }
+
+    /// The place in the code that `progress` stands for, unless no call is in progress.
+    fn place(&self, progress: Progress) -> Option<Place> {
+        match progress {
+            Progress::Step { step, order } => self.0.at_step(step, order).map(Place::numbering),
+            Progress::Line { step, index } => self.places(step).nth(index),
+        }
+    }
+}
+
+impl Run for Recursion {
+    fn board(&self) -> BoardFacts {
+        self.0.into()
+    }
+
+    fn depths(&self) -> Vec<DepthCount> {
+        let count = |depth: u32| {
+            let calls = 4u128.pow(depth);
+            // The deepest calls are on single cells, which need no tromino.
+            DepthCount { calls, trominoes: if depth < self.0.k() { calls } else { 0 } }
+        };
+        (0..=self.0.k()).map(count).collect()
+    }
+
+    fn lines(&self, step: u128) -> Vec<CodeLine> {
+        self.places(step).map(CodeLine::from).collect()
+    }
+
+    fn moment(&self, progress: Progress) -> Moment {
+        let Some(place) = self.place(progress) else { return Moment::default() };
+        Moment {
+            stack: self.0.stack_of(&place.sub()).into_iter().map(Call::from).collect(),
+            line: Some(place.into()),
+            counter: place.counter(),
+            calls_begun: match progress.order() {
+                Order::Depth => place.calls(),
+                // Level by level, the calls on single cells come after every tromino.
+                Order::Level => progress.step(),
+            },
+        }
+    }
+
+    fn children(&self, call: &Call) -> Vec<Call> {
+        let sub = self.sub_board(call);
+        if sub.level() == 0 {
+            return Vec::new();
+        }
+        Quadrant::ALL.map(|quadrant| sub.child(quadrant).into()).into()
+    }
+
+    fn step_of(&self, call: &Call, order: Order) -> Option<u128> {
+        (call.trominoes > 0).then(|| self.sub_board(call).step(order))
+    }
+
+    fn step_covering(&self, cell: Cell, order: Order) -> Option<u128> {
+        self.0.covering(cell).map(|sub| sub.step(order))
+    }
+
+    fn turned_since(&self, old_defect: Cell) -> u128 {
+        self.0.turned_since(&Tiling::clamped(self.0.k(), old_defect))
+    }
+
+    fn scene(&self, recipe: &Recipe) -> Scene {
+        picture::scene(self, recipe)
+    }
+
+    fn narrate(&self, progress: Progress, notation: Notation) -> Vec<Phrase> {
+        match (self.place(progress), progress) {
+            (None, _) if self.0.k() == 0 => vec![Phrase::BaseCase],
+            (None, _) => vec![Phrase::BareBoard],
+            (Some(place), Progress::Line { .. }) => narration::of_line(place, notation).into(),
+            (Some(place), Progress::Step { step, .. }) => {
+                let is_last = step == self.0.tromino_count();
+                narration::of_step(&place.sub(), is_last, notation).into()
+            }
+        }
+    }
+}

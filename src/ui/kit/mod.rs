@@ -1,0 +1,12 @@
+//! The tools with which every pane writes: styles, words, borders and wrapped text.
+
+mod ascii;
+mod border;
+mod look;
+mod prose;
+mod theme;
+
+pub use ascii::convert as convert_to_ascii;
+pub use border::PaneBorder;
+pub use look::Look;
+pub use prose::Prose;

@@ -1,0 +1,66 @@
+//! The explorer's panes, narration and timeline.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::widgets::Widget;
+
+use crate::app::{Explorer, Prompt};
+use crate::layout::{Bands, SideAreas};
+use crate::text::Phrase;
+use crate::ui::kit::{Look, Prose};
+use crate::ui::panes::{BoardPane, CodePane, CostPane, Narration, ReplayPane, StackPane, Timeline};
+
+pub struct ExplorerPage<'a> {
+    pub look: Look,
+    pub explorer: &'a Explorer,
+    pub bands: Bands,
+}
+
+impl Widget for ExplorerPage<'_> {
+    fn render(self, _page: Rect, buffer: &mut Buffer) {
+        let Self { look, explorer, bands } = self;
+        let areas = explorer.areas(bands.body);
+        if let Some(pane) = areas.board {
+            BoardPane { look, explorer }.render(pane, buffer);
+        }
+        if let Some(pane) = areas.replay {
+            ReplayPane { look, explorer, stands_alone: areas.board.is_none() }.render(pane, buffer);
+        }
+        if let Some(column) = areas.side {
+            self.render_side_panes(SideAreas::new(column, explorer.side_pane), buffer);
+        }
+        if let Some(prompt) = &explorer.prompt {
+            return self.advice(prompt).render(bands.below_body(), buffer);
+        }
+        let current_number = explorer.replay.moment().call().map(|call| call.number);
+        let sentences = |notation| explorer.narrate(notation);
+        Narration { look, sentences, current_number }.render(bands.narration, buffer);
+        Timeline { look, explorer }.render(bands.timeline, buffer);
+    }
+}
+
+impl ExplorerPage<'_> {
+    fn render_side_panes(&self, areas: SideAreas, buffer: &mut Buffer) {
+        let look = self.look;
+        let replay = &self.explorer.replay;
+        if let Some(pane) = areas.code {
+            CodePane { look, line: replay.moment().line }.render(pane, buffer);
+        }
+        if let Some(pane) = areas.stack {
+            StackPane { look, replay, shows_counts: areas.cost.is_none() }.render(pane, buffer);
+        }
+        if let Some(pane) = areas.cost {
+            CostPane { look, replay }.render(pane, buffer);
+        }
+    }
+
+    /// What can be typed at the prompt, or what was wrong with it.
+    fn advice(&self, prompt: &Prompt) -> Prose<'static> {
+        let look = self.look;
+        let prose = Prose::new(self.bands.narration.width);
+        match &prompt.mistake {
+            Some(mistake) => prose.with(&look.say(mistake.clone()), look.theme.alarm()),
+            None => prose.with(&look.say(Phrase::PromptUsage), look.theme.plain()),
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! The help: every key of the current mode, in pages where it does not fit.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::{Line, Span, Text};
+use ratatui::widgets::Widget;
+
+use crate::app::{HelpBook, HelpLine};
+use crate::text::{Phrase, Term};
+use crate::ui::kit::{Look, PaneBorder};
+
+pub struct HelpPage<'a> {
+    pub look: Look,
+    pub book: &'a HelpBook,
+    /// The page, counted from 0.
+    pub page: usize,
+}
+
+impl Widget for HelpPage<'_> {
+    fn render(self, pane: Rect, buffer: &mut Buffer) {
+        let Self { look, book, page } = self;
+        let mut border = PaneBorder::new(look, look.term(Term::Help));
+        if book.page_count() > 1 {
+            border = border
+                .status(look.say(Phrase::PageOf { page: page + 1, pages: book.page_count() }));
+        }
+        border.render(pane, buffer);
+        let columns = book.page(page);
+        let widths = columns.iter().map(|_| Constraint::Length(book.column_width as u16));
+        let areas = Layout::horizontal(widths).split(PaneBorder::text_area(pane));
+        for (lines, &area) in columns.iter().zip(areas.iter()) {
+            Text::from_iter(lines.iter().map(|line| styled(look, line))).render(area, buffer);
+        }
+    }
+}
+
+fn styled(look: Look, line: &HelpLine) -> Line<'_> {
+    match line {
+        HelpLine::Heading(title) => Span::styled(*title, look.theme.strong()).into(),
+        HelpLine::Entry { keys, help } => {
+            vec![Span::styled(keys, look.theme.key()), Span::raw(help)].into()
+        }
+        HelpLine::Blank => Line::default(),
+    }
+}

@@ -1,0 +1,71 @@
+//! A checked board beside the right one.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::widgets::Widget;
+
+use crate::app::Review;
+use crate::layout::{Bands, Placement, halves};
+use crate::scene::{GridSize, View};
+use crate::text::{Phrase, Term};
+use crate::ui::kit::{Look, PaneBorder, Prose};
+use crate::ui::painters::Picture;
+
+const MAX_CELLS_SHOWN: usize = 64;
+/// Cells get room for labels of this many characters at least, and at most.
+const MIN_LABEL_WIDTH: usize = 3;
+const MAX_LABEL_WIDTH: usize = 8;
+
+pub struct ReviewPage<'a> {
+    pub look: Look,
+    pub review: &'a Review,
+    pub bands: Bands,
+}
+
+impl Widget for ReviewPage<'_> {
+    fn render(self, _page: Rect, buffer: &mut Buffer) {
+        let Self { look, review, bands } = self;
+        let verdict = review.verdict();
+        let colouring = look.settings.colouring;
+        let both_panes = halves(bands.body).filter(|_| verdict.comparison.is_some());
+        let given_pane = both_panes.map_or(bands.body, |[given, _]| given);
+        let view = self.view(given_pane);
+
+        let mut border = PaneBorder::new(look, look.term(Term::YourBoard));
+        if let Some(index) = review.fault_index() {
+            border = border.status(
+                look.say(Phrase::FaultOf { number: index + 1, count: verdict.fault_count }),
+            );
+        }
+        border.render(given_pane, buffer);
+        Picture::new(look, &review.given_scene(view, colouring)).render(given_pane, buffer);
+        if let (Some([_, pane]), Some(scene)) = (both_panes, review.right_scene(view, colouring)) {
+            PaneBorder::new(look, look.term(Term::DivideAndConquer)).render(pane, buffer);
+            Picture::new(look, &scene).render(pane, buffer);
+        }
+
+        let style = if verdict.is_correct() { look.theme.good() } else { look.theme.strong() };
+        let mut prose = Prose::new(bands.narration.width);
+        for phrase in review.describe(look.full_notation()) {
+            prose.paragraph(&look.say(phrase), style);
+        }
+        prose.render(bands.below_body(), buffer);
+    }
+}
+
+impl ReviewPage<'_> {
+    /// As many cells as leave room for their labels, which are what the student compares.
+    fn view(&self, pane: Rect) -> View {
+        let board = &self.review.verdict().board;
+        // Programs count upwards, so the last label is about the longest.
+        let label_width = board.labels().last().map_or(1, |&label| board.show(label).len());
+        let has_room = |&cells: &usize| {
+            let placement =
+                Placement::in_pane(pane, GridSize::square(cells), self.look.settings.painter());
+            placement.is_some_and(|at| {
+                at.metrics.pitch > label_width.clamp(MIN_LABEL_WIDTH, MAX_LABEL_WIDTH)
+            })
+        };
+        self.review.view((1..=MAX_CELLS_SHOWN).take_while(has_room).last().unwrap_or(1) as u64)
+    }
+}

@@ -1,0 +1,38 @@
+//! Paints in square pixels of one column by half a row.
+
+use ratatui::buffer::{Buffer, Cell};
+use ratatui::style::Color;
+
+use crate::layout::Placement;
+use crate::scene::{Ink, Scene};
+
+pub fn paint(scene: &Scene, placement: Placement, buffer: &mut Buffer) {
+    let area = placement.area;
+    let width = usize::from(area.width);
+    let mut pixels = vec![Ink::Backdrop.colour().0; width * 2 * usize::from(area.height)];
+    scene.shapes(placement.metrics, |rect, ink| {
+        let colour = ink.colour().0;
+        for y in rect.y..rect.y + rect.height {
+            pixels[y * width + rect.x..][..rect.width].fill(colour);
+        }
+    });
+    for (y, two_rows) in (area.y..).zip(pixels.chunks(2 * width)) {
+        let (uppers, lowers) = two_rows.split_at(width);
+        for (x, (&upper, &lower)) in (area.x..).zip(uppers.iter().zip(lowers)) {
+            if let Some(cell) = buffer.cell_mut((x, y)) {
+                show_pixels(cell, upper, lower);
+            }
+        }
+    }
+}
+
+fn show_pixels(cell: &mut Cell, upper: u8, lower: u8) {
+    cell.reset();
+    // Two colours always make the same pen, whichever is on top, which saves changes of pen.
+    cell.bg = Color::Indexed(upper.max(lower));
+    // A space costs fewer bytes than a block, and shows no seam in any font.
+    if upper != lower {
+        cell.set_symbol(if upper < lower { "▀" } else { "▄" });
+        cell.fg = Color::Indexed(upper.min(lower));
+    }
+}

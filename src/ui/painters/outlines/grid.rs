@@ -1,0 +1,113 @@
+//! A scene as the outline painter sees it: edges between squares, and the strokes along them.
+
+use crate::scene::{FrameKind, FrameRect, Ink, Scene, Spot, Square};
+
+/// What runs along the edge between two squares. A later one hides an earlier one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stroke {
+    None,
+    Divider,
+    Outline,
+    Locator,
+    Frame,
+}
+
+impl Stroke {
+    pub fn horizontal(self) -> char {
+        self.glyph([true, true, false, false])
+    }
+
+    pub fn vertical(self) -> char {
+        self.glyph([false, false, true, true])
+    }
+
+    /// The glyph that has `arms` to the left, to the right, upwards and downwards.
+    fn glyph(self, arms: [bool; 4]) -> char {
+        // The arms are the binary digits of the glyph's place, with the left one lowest.
+        let glyphs = match self {
+            Self::None => return ' ',
+            Self::Divider => " ┄┄┄┆┼┼┼┆┼┼┼┆┼┼┼",
+            Self::Outline => " ───│┘└┴│┐┌┬│┤├┼",
+            Self::Locator => " ═══║╝╚╩║╗╔╦║╣╠╬",
+            Self::Frame => " ━━━┃┛┗┻┃┓┏┳┃┫┣╋",
+        };
+        let place = arms.iter().rev().fold(0, |place, &has_arm| 2 * place + usize::from(has_arm));
+        glyphs.chars().nth(place).unwrap_or(' ')
+    }
+}
+
+/// The top or left edge of the square at a row and column, which may lie outside the scene.
+#[derive(Clone, Copy)]
+pub enum Edge {
+    Top(isize, isize),
+    Left(isize, isize),
+}
+
+pub struct Grid<'a>(pub &'a Scene);
+
+impl Grid<'_> {
+    pub fn square(&self, row: isize, col: isize) -> Option<Square> {
+        let spot = Spot::new(row.try_into().ok()?, col.try_into().ok()?);
+        self.0.size().contains(spot).then(|| self.0.square(spot))
+    }
+
+    /// The squares before and after `edge`.
+    fn sides(&self, edge: Edge) -> [Option<Square>; 2] {
+        match edge {
+            Edge::Top(row, col) => [self.square(row - 1, col), self.square(row, col)],
+            Edge::Left(row, col) => [self.square(row, col - 1), self.square(row, col)],
+        }
+    }
+
+    /// The ink of the piece that runs through `edge`, if one does.
+    pub fn joint(&self, edge: Edge) -> Option<Ink> {
+        let [Some(before), Some(after)] = self.sides(edge) else { return None };
+        before.joins(after).then(|| before.ink.min(after.ink))
+    }
+
+    pub fn stroke(&self, edge: Edge) -> Stroke {
+        let is_joint = self.joint(edge).is_some();
+        let own = match self.sides(edge) {
+            [None, None] => return Stroke::None,
+            [Some(_), Some(_)] if is_joint => Stroke::None,
+            [Some(Square { piece: None, .. }), Some(Square { piece: None, .. })] => Stroke::None,
+            [Some(only), None] | [None, Some(only)] if only.ink == Ink::Backdrop => Stroke::None,
+            _ => Stroke::Outline,
+        };
+        self.0.frames.iter().map(|frame| frame_stroke(frame, edge, is_joint)).fold(own, Stroke::max)
+    }
+
+    /// The glyph at the top-left corner of a square, where four edges meet.
+    pub fn junction(&self, row: isize, col: isize) -> char {
+        let edges = [
+            Edge::Top(row, col - 1),
+            Edge::Top(row, col),
+            Edge::Left(row - 1, col),
+            Edge::Left(row, col),
+        ];
+        let arms = edges.map(|edge| self.stroke(edge));
+        let strongest = arms.into_iter().fold(Stroke::None, Stroke::max);
+        strongest.glyph(arms.map(|arm| arm == strongest))
+    }
+}
+
+/// What `frame` draws along `edge`. Only a full frame cuts through the joint of a piece.
+fn frame_stroke(frame: &FrameRect, edge: Edge, is_joint: bool) -> Stroke {
+    let (line, [first, last]) = match edge {
+        Edge::Top(row, col) if (frame.left..frame.right).contains(&col) => {
+            (row, [frame.top, frame.bottom])
+        }
+        Edge::Left(row, col) if (frame.top..frame.bottom).contains(&row) => {
+            (col, [frame.left, frame.right])
+        }
+        _ => return Stroke::None,
+    };
+    let is_side = line == first || line == last;
+    let is_middle = 2 * line == first + last;
+    match frame.kind {
+        FrameKind::Locator if is_side && !is_joint => Stroke::Locator,
+        FrameKind::Plain | FrameKind::Split if is_side => Stroke::Frame,
+        FrameKind::Split if is_middle && !is_joint => Stroke::Divider,
+        _ => Stroke::None,
+    }
+}

@@ -1,0 +1,93 @@
+//! The header: k, size, defect and count.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Widget;
+
+use crate::app::Mode;
+use crate::check::Verdict;
+use crate::notation::Notation;
+use crate::run::BoardFacts;
+use crate::text::{Phrase, Term};
+use crate::tiling::Order;
+use crate::ui::kit::Look;
+
+/// Where numbers must be no longer than this, the gaps between the parts narrow too.
+const MAX_DIGITS_WITH_NARROW_GAPS: usize = 11;
+
+/// A part of the header. On a narrow screen they make way for the others in this order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    Name,
+    Size,
+    Count,
+    Order,
+    Essential,
+}
+
+pub struct Header<'a> {
+    pub look: Look,
+    pub mode: &'a Mode,
+}
+
+impl Widget for Header<'_> {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        let line = match self.mode {
+            Mode::Explorer(explorer) => self.fitted(explorer.replay.board(), area.width),
+            Mode::Lesson(lesson) => self.fitted(lesson.board(), area.width),
+            Mode::Quiz(quiz) => self.fitted(quiz.board(), area.width),
+            Mode::Puzzle(puzzle) => self.fitted(puzzle.board(), area.width),
+            Mode::Review(review) => self.checked(review.verdict()),
+        };
+        line.render(area, buffer);
+    }
+}
+
+impl Header<'_> {
+    /// The header with as many parts as fit, and then with the longest numbers that do.
+    fn fitted(&self, board: BoardFacts, width: u16) -> Line<'static> {
+        let fits = |line: &Line| line.width() <= width.into();
+        let from = |first_kept| {
+            let write = |notation| self.line(board, notation, first_kept);
+            Notation::fitting(self.look.settings.base, write, fits)
+        };
+        let parts = [Part::Name, Part::Size, Part::Count, Part::Order, Part::Essential];
+        parts.into_iter().map(from).find(fits).unwrap_or_default()
+    }
+
+    fn line(&self, board: BoardFacts, notation: Notation, first_kept: Part) -> Line<'static> {
+        let look = self.look;
+        let mut parts = vec![(Part::Name, Span::styled("tromino", look.theme.strong()))];
+        parts.extend(board.size.k().map(|k| (Part::Essential, format!("k = {k}").into())));
+        parts.extend([
+            (Part::Size, Notation::dimensions(board.size).into()),
+            (
+                Part::Essential,
+                look.say(Phrase::DefectAt { cell: notation.cell(board.defect) }).into(),
+            ),
+            (
+                Part::Count,
+                look.say(Phrase::TrominoCount { count: notation.number(board.trominoes) }).into(),
+            ),
+        ]);
+        if matches!(self.mode, Mode::Explorer(explorer) if explorer.replay.order() == Order::Level)
+        {
+            parts.push((Part::Order, Span::styled(look.term(Term::LevelOrder), look.theme.key())));
+        }
+        let gap = if notation.digits <= MAX_DIGITS_WITH_NARROW_GAPS { "  " } else { "   " };
+        let kept = parts.into_iter().filter(|(part, _)| *part >= first_kept);
+        Line::from_iter(kept.flat_map(|(_, span)| [Span::raw(gap), span]).skip(1))
+    }
+
+    /// A checked board may have any size, and no defect.
+    fn checked(&self, verdict: &Verdict) -> Line<'static> {
+        let look = self.look;
+        let size = Notation::dimensions(verdict.board.size());
+        let defect = verdict
+            .defect
+            .map(|cell| look.say(Phrase::DefectAt { cell: look.full_notation().cell(cell) }));
+        let facts = format!("   {size}   {}", defect.unwrap_or_default());
+        Line::from(vec![Span::styled("tromino check", look.theme.strong()), facts.into()])
+    }
+}

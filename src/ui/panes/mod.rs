@@ -1,0 +1,23 @@
+//! A widget for each pane and each band of the screen.
+
+mod board;
+mod code;
+mod cost;
+mod footer;
+mod header;
+mod insets;
+mod legend;
+mod narration;
+mod replay;
+mod stack;
+mod timeline;
+
+pub use board::BoardPane;
+pub use code::{CodePane, Listing};
+pub use cost::CostPane;
+pub use footer::Footer;
+pub use header::Header;
+pub use narration::Narration;
+pub use replay::ReplayPane;
+pub use stack::StackPane;
+pub use timeline::{ProgressBar, Timeline};
