@@ -1,10 +1,11 @@
-//! The real binary on a pty: memory, idling, bursts and a slow link. It reads Linux's `/proc`.
+//! The real binary on a pty: memory, idling, bursts and bad links. It reads Linux's `/proc`.
 
 mod measure;
 #[path = "../tests/support/mod.rs"]
 mod support;
 
 use std::io::Read;
+use std::num::NonZero;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -19,6 +20,11 @@ fn main() {
     hang_up();
     slow_link(" ", "Space");
     slow_link("q", "q");
+    every_step();
+    frame_rate("a local link", Link::default(), Duration::ZERO);
+    frame_rate("300 ms", Link::laggy(300), Duration::ZERO);
+    frame_rate("300 ms, after a 3 s stall", Link::laggy(300), Duration::from_secs(3));
+    dead_link();
 }
 
 fn memory() {
@@ -31,7 +37,8 @@ fn memory() {
         }
         status_field(format!("/proc/{}/status", terminal.pid()), "VmHWM").unwrap() as f64 / 1024.0
     };
-    let (small, large) = (peak(3), peak(63));
+    let small = peak(3);
+    let large = peak(63);
     let measured = format!("{:.2}x ({large:.1} against {small:.1} MiB)", large / small);
     report(
         "peak memory at 200x60, k = 63 against k = 3",
@@ -54,9 +61,11 @@ fn paused() {
             })
             .sum::<u64>()
     };
-    let before = (terminal.sent().len(), switches());
+    let bytes_before = terminal.sent().len();
+    let switches_before = switches();
     sleep(Duration::from_secs(3));
-    let (bytes, wake_ups) = (terminal.sent().len() - before.0, switches() - before.1);
+    let bytes = terminal.sent().len() - bytes_before;
+    let wake_ups = switches() - switches_before;
     report(
         "paused for 3 s",
         format!("{bytes} bytes, {wake_ups} wake-ups"),
@@ -67,10 +76,10 @@ fn paused() {
 
 fn burst() {
     let terminal = Terminal::open("-k 10 --defect 0,0");
-    let before = terminal.frames();
+    let before = terminal.requests();
     terminal.press(&"\x1b[C".repeat(1000), "defect (0, 1000)");
     sleep(Duration::from_millis(100));
-    let frames = terminal.frames() - before;
+    let frames = terminal.requests() - before;
     report(
         "1,000 arrow keys in one burst",
         format!("none lost, {frames} frames"),
@@ -94,15 +103,13 @@ fn filling() {
 
 /// Top speed at k = 17 changes the picture in every frame, and lasts for some seconds.
 fn slow_link(key: &str, name: &str) {
-    let link = Link { bytes_per_second: Some(56_000 / 8), is_mute: false };
+    let link = Link::slow(56_000 / 8);
     let terminal = Terminal::new(tromino("-k 17 --speed 1e9"), (80, 24), link);
     terminal.wait_for("q quit");
     terminal.press(" ", "playing");
     sleep(Duration::from_secs(3));
-    let (waiting, sent) = {
-        let received = terminal.received.lock().unwrap();
-        (count(&received.sent[received.shown..], STATUS_REQUEST), received.sent.len())
-    };
+    let waiting = terminal.requests_under_way();
+    let sent = terminal.sent().len();
     let start = Instant::now();
     terminal.send(key);
     eventually(
@@ -115,8 +122,66 @@ fn slow_link(key: &str, name: &str) {
     report(
         &format!("frames from {name} to its effect, at 56 kbit/s"),
         measured,
-        "the next frame",
-        waiting <= 1 && further <= 1,
+        "within two frames",
+        waiting + further <= 2,
+    );
+}
+
+/// Replays the output frame by frame, and counts the steps that had a frame of their own.
+fn every_step() {
+    const STEPS: usize = 60;
+    let terminal = Terminal::new(tromino("-k 8 --play --speed 10"), (80, 24), Link::laggy(300));
+    terminal.wait_for(&format!("step {STEPS} of"));
+    let output = String::from_utf8_lossy(&terminal.sent()).into_owned();
+    let mut player = vt100::Parser::new(NonZero::new(24).unwrap(), NonZero::new(80).unwrap(), 0);
+    let mut screens = Vec::new();
+    for frame in output.split("\x1b[5n") {
+        player.process(frame.as_bytes());
+        screens.push(player.screen().contents());
+    }
+    let was_shown =
+        |step: &usize| screens.iter().any(|screen| screen.contains(&format!("step {step} of")));
+    let shown = (1..=STEPS).filter(was_shown).count();
+    report(
+        "steps shown at 10 a second, round trip 300 ms",
+        format!("{shown} of {STEPS}"),
+        "every step",
+        shown == STEPS,
+    );
+}
+
+/// The frames in each second of fast play, from three seconds after any `stall` has ended.
+fn frame_rate(name: &str, link: Link, stall: Duration) {
+    const SECONDS: u64 = 4;
+    let terminal = Terminal::new(tromino("-k 11 --play --speed 50000"), (80, 24), link);
+    terminal.wait_for("playing");
+    terminal.stall(stall);
+    sleep(stall + Duration::from_secs(3));
+    let before = terminal.requests();
+    sleep(Duration::from_secs(SECONDS));
+    let rate = (terminal.requests() - before) as f64 / SECONDS as f64;
+    report(
+        &format!("frames a second on {name}"),
+        format!("{rate:.1}"),
+        "from 20 to 25",
+        (20.0..=25.0).contains(&rate),
+    );
+}
+
+fn dead_link() {
+    let terminal = Terminal::new(tromino("-k 11 --play --speed 50000"), (80, 24), Link::laggy(300));
+    terminal.wait_for("playing");
+    sleep(Duration::from_secs(1));
+    terminal.stall(Duration::from_secs(60));
+    let start = Instant::now();
+    terminal.send("q");
+    eventually(|| count(&terminal.sent(), b"tromino -k") > 0, String::new);
+    let seconds = start.elapsed().as_secs_f64();
+    report(
+        "from q to the end, on a link that has died",
+        format!("{seconds:.1} s"),
+        "5 s, and little more",
+        seconds < 7.0,
     );
 }
 

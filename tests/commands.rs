@@ -108,3 +108,21 @@ fn the_manual_and_the_completions_know_every_command() {
     }
     assert!(run("--help", "").stdout.contains("Examples:"));
 }
+
+#[test]
+fn each_command_has_its_own_synopsis_and_range_of_k() {
+    let manual = run("man", "").stdout;
+    let completions = run("completions fish", "").stdout;
+    for (command, range) in
+        [("lesson", "K is 3"), ("quiz", "2 to 4"), ("puzzle", "1 to 4"), ("print", "0 to 15")]
+    {
+        let synopsis = format!("Usage: tromino {command} [OPTIONS]");
+        let help = run(&format!("{command} --help"), "").stdout;
+        assert!(help.contains(&synopsis) && manual.contains(&synopsis), "{command}");
+        assert!(help.lines().any(|line| line.contains("-k <K>") && line.contains(range)), "{help}");
+        let is_completion_of_k =
+            |line: &&str| line.contains(&format!("subcommand {command}\" -s k"));
+        assert!(completions.lines().find(is_completion_of_k).unwrap().contains(range), "{command}");
+    }
+    assert!(run("quiz -k 64", "").stderr.contains("2 to 4"));
+}

@@ -210,6 +210,18 @@ fn a_cast_plays_the_explorers_screen_and_never_varies() {
 }
 
 #[test]
+fn a_cast_leaves_the_cursor_at_the_start_of_a_new_line() {
+    let cast = String::from_utf8(export("a.cast", "-k 1")).unwrap();
+    let mut player = vt100::Parser::new(NonZero::new(24).unwrap(), NonZero::new(80).unwrap(), 0);
+    for line in cast.lines().skip(1) {
+        let event: serde_json::Value = line.parse().unwrap();
+        player.process(event[2].as_str().unwrap().as_bytes());
+    }
+    assert_eq!(player.screen().cursor_position(), (23, 0));
+    assert_eq!(player.screen().rows(0, 80).last().unwrap(), "");
+}
+
+#[test]
 fn a_refused_export_leaves_the_folder_as_it_was() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("old.gif"), "precious").unwrap();

@@ -4,7 +4,7 @@
 mod support;
 
 use rustix::process::{Pid, Signal, kill_process};
-use support::{Link, STATUS_REQUEST, Terminal, command, count, eventually, tromino};
+use support::{Link, Terminal, command, count, eventually, tromino};
 use tromino::internal::Headless;
 
 fn signal(terminal: &Terminal, signal: Signal) {
@@ -80,27 +80,64 @@ fn ctrl_z_does_not_freeze_it_where_no_shell_could_resume_it() {
 
 #[test]
 fn ctrl_l_repaints_without_asking_where_the_cursor_is() {
-    let terminal = Terminal::new(tromino(""), (80, 24), Link { is_mute: true, ..Link::default() });
-    terminal.wait_for("q quit");
+    let terminal = Terminal::open("");
     terminal.received.lock().unwrap().parser.process(b"\x1b[2J");
     terminal.press("\x0c", "q quit");
     assert_eq!(count(&terminal.sent(), b"\x1b[6n"), 0);
 }
 
 #[test]
-fn a_split_key_is_put_together_and_its_tail_does_nothing() {
-    // Mute, because a real terminal never answers a request in the middle of sending a key.
-    let terminal =
-        Terminal::new(tromino("--step 9"), (80, 24), Link { is_mute: true, ..Link::default() });
+fn a_late_arrow_is_an_arrow_in_every_mode() {
+    let terminal = Terminal::open("--pace off");
+    // Each Esc is seen to act before its tail is sent.
+    terminal.press("?", "page 1 of");
+    terminal.press("\x1b", "step 1 of 21");
+    terminal.press("[C", "page 2 of");
+    terminal.press("?t", "page 1 of 1");
+    terminal.press("\x1b", "step 1 of 21");
+    terminal.press("[C", "(2, 6)");
+    terminal.press("N", "page 2 of 1");
+}
+
+#[test]
+fn keys_act_after_esc_and_a_stray_bracket() {
+    let terminal = Terminal::open("--pace off");
+    terminal.press("?", "page 1 of");
+    terminal.press("\x1b", "step 1 of 21");
+    terminal.press("[+++ 5>>", "10 steps/s");
+    assert!(terminal.text().contains("k = 6"));
+}
+
+#[test]
+fn a_paste_neither_quits_nor_reaches_the_shell() {
+    let terminal = Terminal::script("$TROMINO; read line; echo \"got <$line>\"");
     terminal.wait_for("q quit");
-    // Each Esc closes the help, which shows that it has been taken as a key before its tail comes.
-    for tail in ["[C", "OP", "OS", "[Z"] {
-        terminal.press("?", "page 1 of 3");
-        terminal.press("\x1b", "step 9 of 21");
-        terminal.send(tail);
+    assert!(terminal.screen().bracketed_paste());
+    terminal.send(&format!("\x1b[200~q\r{}\x1b[201~", "echo oops\r".repeat(600)));
+    terminal.press(":\x1b[200~k 5\r\x1b[201~\r", "k = 5");
+    terminal.press("q", "tromino -k 5");
+    terminal.press("\n", "got <>");
+}
+
+#[test]
+fn the_wheel_is_kept_from_sending_arrows_until_the_end() {
+    let mut terminal = Terminal::open("");
+    assert_eq!(count(&terminal.sent(), b"\x1b[?1007s\x1b[?1007l"), 1);
+    terminal.send("q");
+    terminal.finish();
+    assert_eq!(count(&terminal.sent(), b"\x1b[?1007r"), 1);
+}
+
+#[test]
+fn a_serial_line_gets_the_size_in_its_environment_or_80_by_24() {
+    for (variables, timeline) in [("", "\x1b[23;2H"), ("COLUMNS=100 LINES=30", "\x1b[29;2H")] {
+        let script = command("sh", &["-c", &format!("{variables} $TROMINO")]);
+        let terminal = Terminal::new(script, (0, 0), Link::default());
+        eventually(
+            || count(&terminal.sent(), format!("{timeline}paused").as_bytes()) > 0,
+            || terminal.text(),
+        );
     }
-    terminal.press("n", "step 10 of 21");
-    assert!(terminal.text().contains("defect (2, 6)") && !terminal.text().contains("Code"));
 }
 
 #[test]
@@ -114,14 +151,12 @@ fn an_unknown_keypad_sequence_does_not_freeze_the_replay() {
 fn a_burst_of_keys_is_neither_lost_nor_drawn_key_by_key() {
     let terminal = Terminal::open("-k 10 --defect 0,0");
     terminal.press(&"\x1b[C".repeat(1000), "defect (0, 1000)");
-    assert!(terminal.frames() < 20, "{} frames", terminal.frames());
+    assert!(terminal.requests() < 20, "{} frames", terminal.requests());
 }
 
 #[test]
 fn keys_that_change_nothing_send_nothing() {
-    let mut terminal =
-        Terminal::new(tromino("--defect 0,0"), (80, 24), Link { is_mute: true, ..Link::default() });
-    terminal.wait_for("q quit");
+    let mut terminal = Terminal::open("--defect 0,0 --pace off");
     terminal.send("hk~fq");
     terminal.finish();
     let sent = String::from_utf8(terminal.sent()).unwrap();
@@ -129,34 +164,6 @@ fn keys_that_change_nothing_send_nothing() {
     let before_restoring = sent.split('\x18').next().unwrap();
     let first_frame = Headless::open("--defect 0,0", 80, 24).unwrap().frame(true);
     assert!(before_restoring.ends_with(&first_frame));
-}
-
-#[test]
-fn frames_do_not_pile_up_on_a_slow_link() {
-    let link = Link { bytes_per_second: Some(40_000), is_mute: false };
-    let terminal = Terminal::new(tromino("-k 18 --speed 1e9"), (80, 24), link);
-    terminal.wait_for("q quit");
-    terminal.press(" ", "playing");
-    let has_played = || {
-        let received = terminal.received.lock().unwrap();
-        assert!(count(&received.sent[received.shown..], STATUS_REQUEST) <= 2);
-        count(&received.sent, STATUS_REQUEST) > 12
-    };
-    eventually(has_played, || terminal.text());
-    terminal.press(" ", "paused");
-}
-
-#[test]
-fn no_answer_from_the_terminal_is_left_for_the_shell() {
-    let script = command(
-        "sh",
-        &["-c", "$TROMINO --play --speed 1000 -k 9; read line; echo \"got <$line>\""],
-    );
-    let terminal =
-        Terminal::new(script, (80, 24), Link { bytes_per_second: Some(20_000), is_mute: false });
-    terminal.wait_for("playing");
-    terminal.press("q", "tromino -k 9");
-    terminal.press("\n", "got <>");
 }
 
 #[test]

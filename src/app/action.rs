@@ -95,6 +95,9 @@ pub enum ExplorerAction {
 /// A way to move the replay by hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Motion {
+    /// By a line while stepping by line, and otherwise by a step.
+    Forward,
+    Back,
     NextStep,
     PreviousStep,
     FirstStep,
@@ -136,6 +139,9 @@ pub enum QuizAction {
     Answer(usize),
     Select(Direction),
     Next,
+    /// Show the answer, or if it is shown go on. Nothing is scored.
+    Forward,
+    Back,
     NewQuiz,
 }
 

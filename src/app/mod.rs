@@ -35,7 +35,7 @@ pub use puzzle::Puzzle;
 pub use quiz::{Choice, Quiz};
 pub use random::MAX_SPOKEN_SEED;
 pub use review::Review;
-pub use settings::{Colours, Settings};
+pub use settings::{Colours, InputDevice, Settings};
 
 use crate::layout::Bands;
 use crate::scene::Colouring;
@@ -124,12 +124,13 @@ impl App {
 
     /// The keys that work now.
     pub fn keys(&self) -> KeyList {
-        if self.help_page.is_some() { keymap::help().list() } else { self.mode.keys() }
+        let device = self.settings.device;
+        if self.help_page.is_some() { keymap::help(device).list() } else { self.mode.keys(device) }
     }
 
     /// The help for the current mode, set for this screen.
     pub fn help(&self) -> HelpBook {
-        HelpBook::new(&self.mode.keys(), self.settings.language, self.size)
+        HelpBook::new(&self.mode.keys(self.settings.device), self.settings.language, self.size)
     }
 
     /// How long until the next [`Self::tick`] is wanted, unless nothing is moving.
@@ -176,6 +177,14 @@ impl App {
         }
     }
 
+    /// Takes pasted text at the prompt, and ignores it anywhere else.
+    pub fn paste(&mut self, text: &str) {
+        if let Mode::Explorer(Explorer { prompt: Some(prompt), .. }) = &mut self.mode {
+            prompt.paste(text);
+            self.settle();
+        }
+    }
+
     /// Acts on `key`, and returns anything that the terminal must do about it.
     pub fn press(&mut self, key: Key) -> Option<Effect> {
         let Handled { help, outcome } = self.hand_to_mode(key)?;
@@ -194,12 +203,13 @@ impl App {
     }
 
     fn hand_to_mode(&mut self, key: Key) -> Option<Handled> {
+        let device = self.settings.device;
         if let Some(page) = &mut self.help_page {
             let turn = |action| match action {
                 HelpAction::NextPage => *page += 1,
                 HelpAction::PreviousPage => *page = page.saturating_sub(1),
             };
-            return dispatch(keymap::help(), key, silently(turn));
+            return dispatch(keymap::help(device), key, silently(turn));
         }
         let random = &mut self.random;
         match &mut self.mode {
@@ -209,16 +219,18 @@ impl App {
             }
             Mode::Explorer(explorer) => {
                 let body = Bands::new(self.size).map(|bands| bands.body);
-                dispatch(keymap::explorer(), key, |action| explorer.update(action, body, random))
+                dispatch(keymap::explorer(device), key, |action| {
+                    explorer.update(action, body, random)
+                })
             }
             Mode::Lesson(lesson) => {
-                dispatch(keymap::lesson(), key, silently(|action| lesson.update(action)))
+                dispatch(keymap::lesson(device), key, silently(|action| lesson.update(action)))
             }
             Mode::Quiz(quiz) => {
-                dispatch(keymap::quiz(), key, silently(|action| quiz.update(action)))
+                dispatch(keymap::quiz(device), key, silently(|action| quiz.update(action)))
             }
             Mode::Puzzle(puzzle) => {
-                dispatch(keymap::puzzle(), key, |action| puzzle.update(action, random))
+                dispatch(keymap::puzzle(device), key, |action| puzzle.update(action, random))
             }
             Mode::Review(review) => {
                 dispatch(keymap::review(), key, silently(|action| review.update(action)))

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::action::Activity;
 use super::keymap::{self, KeyList};
-use super::{Explorer, Lesson, Puzzle, Quiz, Review};
+use super::{Explorer, InputDevice, Lesson, Puzzle, Quiz, Review};
 use crate::tiling::Tiling;
 
 /// What fills the screen.
@@ -29,13 +29,13 @@ impl Mode {
     }
 
     /// The keys that work here.
-    pub fn keys(&self) -> KeyList {
+    pub fn keys(&self, device: InputDevice) -> KeyList {
         match self {
             Self::Explorer(explorer) if explorer.prompt.is_some() => keymap::prompt().list(),
-            Self::Explorer(_) => keymap::explorer().list(),
-            Self::Lesson(_) => keymap::lesson().list(),
-            Self::Quiz(_) => keymap::quiz().list(),
-            Self::Puzzle(_) => keymap::puzzle().list(),
+            Self::Explorer(_) => keymap::explorer(device).list(),
+            Self::Lesson(_) => keymap::lesson(device).list(),
+            Self::Quiz(_) => keymap::quiz(device).list(),
+            Self::Puzzle(_) => keymap::puzzle(device).list(),
             Self::Review(_) => keymap::review().list(),
         }
     }

@@ -14,8 +14,18 @@ pub enum Colours {
     None,
 }
 
+/// What the keys come from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum InputDevice {
+    #[default]
+    Keyboard,
+    /// A presenter's clicker as well as the keyboard.
+    Clicker,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Settings {
+    pub device: InputDevice,
     pub base: Base,
     pub language: Language,
     pub colouring: Colouring,

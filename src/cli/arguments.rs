@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use crate::notation;
 
-/// Makes one word of the two numbers in `--defect 3 5` or `--defect 3, 5`.
+/// Makes one word of the two numbers in a cell, as in `--defect 3 5` or `--defect 3, 5`.
 pub fn join_split_cells(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let is_one_number = |word: &OsString| {
         word.to_str().and_then(notation::numbers).is_some_and(|numbers| numbers.len() == 1)
@@ -13,7 +13,9 @@ pub fn join_split_cells(arguments: impl Iterator<Item = OsString>) -> Vec<OsStri
     for word in arguments {
         match &mut words[..] {
             [.., option, row]
-                if option == "--defect" && is_one_number(row) && is_one_number(&word) =>
+                if (option == "--defect" || option == "--pan")
+                    && is_one_number(row)
+                    && is_one_number(&word) =>
             {
                 row.push(" ");
                 row.push(word);

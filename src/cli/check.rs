@@ -9,13 +9,13 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::names::Named;
-use super::options::LookOptions;
+use super::options::{LinkOptions, LookOptions};
 use super::{is_broken_pipe, report, write_out};
 use crate::app::{App, Mode, Review};
 use crate::check::Verdict;
 use crate::formats::{self, Format, Reading};
 use crate::notation::{self, Base};
-use crate::terminal::{self, Capabilities};
+use crate::terminal::{self, Capabilities, END_OF_INPUT, TerminalOptions};
 
 const EXIT_WRONG: u8 = 1;
 
@@ -50,6 +50,9 @@ pub struct Check {
 
     #[command(flatten)]
     look: LookOptions,
+
+    #[command(flatten)]
+    link: LinkOptions,
 }
 
 impl Check {
@@ -73,7 +76,10 @@ impl Check {
             if verdict.is_correct() { ExitCode::SUCCESS } else { ExitCode::from(EXIT_WRONG) };
         if self.view {
             let settings = self.look.settings(base, Capabilities::detect());
-            terminal::run(&mut App::new(settings, Mode::Review(Review::new(verdict))), false)?;
+            terminal::run(
+                &mut App::new(settings, Mode::Review(Review::new(verdict))),
+                TerminalOptions { mouse: false, pace: self.link.pace },
+            )?;
         }
         // The verdict stands even if nobody reads it to the end.
         write_out(&report)
@@ -84,7 +90,9 @@ impl Check {
     fn read(&self) -> Result<Reading> {
         let Some(path) = self.file.as_ref().filter(|path| *path != Path::new("-")) else {
             if io::stdin().is_terminal() {
-                super::tell("Paste the board, then press Ctrl-D on an empty line.");
+                super::tell(&format!(
+                    "Paste the board, then press {END_OF_INPUT} on an empty line."
+                ));
             }
             return formats::read(io::stdin().lock(), self.format, self.base)
                 .context("standard input");

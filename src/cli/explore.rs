@@ -1,6 +1,6 @@
 //! `tromino`: the explorer.
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 
 use super::full_screen::FullScreen;
@@ -8,6 +8,7 @@ use super::names::Named;
 use super::options::{BoardOptions, ScreenOptions, read_speed, read_step};
 use crate::app::{App, Explorer, Mode, Speed};
 use crate::layout::{Panes, SidePane};
+use crate::notation;
 use crate::terminal::Capabilities;
 use crate::text::Phrase;
 use crate::tiling::Order;
@@ -46,6 +47,16 @@ pub struct Explore {
     #[arg(long, value_name = "N", default_value = "0", help_heading = "Look")]
     zoom: u32,
 
+    /// Start the zoomed view at this cell, or the nearest that keeps the defect in it
+    #[arg(
+        long,
+        value_name = "ROW,COL",
+        requires = "zoom",
+        allow_hyphen_values = true,
+        help_heading = "Look"
+    )]
+    pan: Option<String>,
+
     /// Start with the Cost pane open
     #[arg(long, help_heading = "Look")]
     cost: bool,
@@ -78,6 +89,11 @@ impl Explore {
             Phrase::BadZoom { text: self.zoom.to_string(), max }
         );
         explorer.zoom_to(self.zoom);
+        if let Some(text) = &self.pan {
+            explorer.pan_to(
+                notation::read_cell(text, tiling.side(), self.board.base).context("--pan")?,
+            );
+        }
         explorer.panes = self.panes;
         if self.cost {
             explorer.side_pane = Some(SidePane::Cost);

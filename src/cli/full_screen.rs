@@ -19,7 +19,7 @@ pub trait FullScreen {
         let suggested = Capabilities::detect();
         let mut app = self.app(suggested)?;
         terminal::ensure_usable(false)?;
-        terminal::run(&mut app, self.screen_options().mouse)?;
+        terminal::run(&mut app, self.screen_options().terminal())?;
         match reopen::command(&app, self.screen_options(), suggested) {
             Some(command) => super::write_out(&(command + "\n")),
             None => Ok(()),

@@ -33,7 +33,9 @@ pub fn man() -> Result<()> {
     for command in root.get_subcommands() {
         let name = command.get_name().to_uppercase();
         let about = command.get_about().map(ToString::to_string).unwrap_or_default();
-        page += &section(command, &format!(".SH \"TROMINO {name}\"\n{about}."))?;
+        let synopsis = verbatim(&command.clone().render_usage().to_string());
+        page +=
+            &section(command, format!(".SH \"TROMINO {name}\"\n{about}.\n{synopsis}").trim_end())?;
     }
     write_out(&page)
 }

@@ -8,6 +8,7 @@ use crate::formats::Format;
 use crate::layout::Panes;
 use crate::notation::Base;
 use crate::scene::Colouring;
+use crate::terminal::Pace;
 use crate::text::Language;
 use crate::tiling::{Numbering, Order};
 
@@ -84,4 +85,8 @@ impl Named for Format {
 impl Named for SheetStyle {
     const NAMES: &[(&str, Self)] =
         &[("color", Self::Colour), ("bw", Self::BlackAndWhite), ("worksheet", Self::Worksheet)];
+}
+
+impl Named for Pace {
+    const NAMES: &[(&str, Self)] = &[("auto", Self::Auto), ("on", Self::On), ("off", Self::Off)];
 }

@@ -1,15 +1,16 @@
 //! The groups of options that several commands share. Input is validated here, once.
 
 use std::hash::{BuildHasher, RandomState};
+use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result};
-use clap::Args;
+use clap::{Arg, Args};
 
 use super::names::{ColourChoice, Named};
-use crate::app::{MAX_SPOKEN_SEED, Settings, Speed};
+use crate::app::{InputDevice, MAX_SPOKEN_SEED, Settings, Speed};
 use crate::notation::{self, Base};
 use crate::scene::Colouring;
-use crate::terminal::Capabilities;
+use crate::terminal::{Capabilities, Pace, TerminalOptions};
 use crate::text::Language;
 use crate::tiling::{Cell, MAX_K, Tiling};
 
@@ -18,7 +19,7 @@ const DEFAULT_K: u32 = 3;
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Board")]
 pub struct BoardOptions {
-    /// The side is 2^K, for K from 0 to 63 [default: 3]
+    /// The side is 2^K, where K is from 0 to 63 [default: 3]
     #[arg(short, value_name = "K", value_parser = notation::read_k, allow_hyphen_values = true)]
     k: Option<u32>,
 
@@ -50,6 +51,20 @@ impl BoardOptions {
         };
         Ok(Tiling::new(k, defect)?)
     }
+}
+
+/// Narrows `-k` to `sizes`, in its help and in its errors, for a command that takes only those.
+pub fn limit_k(argument: Arg, sizes: RangeInclusive<u32>) -> Arg {
+    let allowed = match (sizes.start(), sizes.end()) {
+        (min, max) if min == max => min.to_string(),
+        (min, max) => format!("from {min} to {max}"),
+    };
+    argument
+        .help(format!("The side is 2^K, where K is {allowed} [default: {DEFAULT_K}]"))
+        .value_parser(move |text: &str| {
+            let k = notation::read_k(text).ok().filter(|k| sizes.contains(k));
+            k.ok_or_else(|| format!("k must be {allowed} for this command"))
+        })
 }
 
 fn k_of_side(text: &str) -> Result<u32, String> {
@@ -115,6 +130,14 @@ impl LookOptions {
     }
 }
 
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Terminal")]
+pub struct LinkOptions {
+    /// Keep frames from piling up by asking the terminal how far it has got; auto does so over SSH
+    #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = Pace::parser())]
+    pub pace: Pace,
+}
+
 /// What every full-screen command takes.
 #[derive(Args, Clone, Debug, Default)]
 pub struct ScreenOptions {
@@ -132,12 +155,24 @@ pub struct ScreenOptions {
     /// Fix everything random: defects and quiz questions
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+
+    #[command(flatten)]
+    pub link: LinkOptions,
+
+    /// Step with a clicker: arrows go forward and back, and its other buttons do nothing
+    #[arg(long)]
+    pub clicker: bool,
 }
 
 impl ScreenOptions {
+    pub fn terminal(&self) -> TerminalOptions {
+        TerminalOptions { mouse: self.mouse, pace: self.link.pace }
+    }
+
     pub fn settings(&self, base: Base, suggested: Capabilities) -> Settings {
         let seed =
             self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % (MAX_SPOKEN_SEED + 1));
-        Settings { show_keys: self.show_keys, seed, ..self.look.settings(base, suggested) }
+        let device = if self.clicker { InputDevice::Clicker } else { InputDevice::Keyboard };
+        Settings { device, show_keys: self.show_keys, seed, ..self.look.settings(base, suggested) }
     }
 }

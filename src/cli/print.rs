@@ -28,6 +28,9 @@ const MAX_INPUT_BYTES: u64 = 1024;
 /// The output buffer is small, so that the long rows of a large board bypass it and are not copied.
 const OUTPUT_BUFFER_BYTES: usize = 1 << 14;
 
+const K_HELP: &str =
+    "The side is 2^K, where K is from 0 to 15, or to 63 with --window [default: 3]";
+
 const EXAMPLES: &str = "\
 Examples:
   tromino print -k 3 --defect 2,5
@@ -36,7 +39,7 @@ Examples:
 
 // The arguments of `tromino print`. A doc comment here would become help text.
 #[derive(Args, Debug)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("k", |k| k.help(K_HELP)))]
 pub struct Print {
     /// How the board is written; cells and corners give a line for each tromino
     #[arg(long, default_value = "grid", value_parser = Format::parser())]

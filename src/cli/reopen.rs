@@ -8,7 +8,7 @@ use crate::app::{App, Explorer, Mode, Speed};
 use crate::layout::SidePane;
 use crate::notation::Base;
 use crate::terminal::Capabilities;
-use crate::tiling::Tiling;
+use crate::tiling::{Cell, Tiling};
 
 /// The board and the place in it, followed by every other option that is not at its default.
 /// No command reopens a checked board, which came from another program.
@@ -39,6 +39,8 @@ pub fn command(app: &App, given: &ScreenOptions, suggested: Capabilities) -> Opt
     );
     words.flag("--show-keys", given.show_keys);
     words.flag("--mouse", given.mouse);
+    words.flag("--clicker", given.clicker);
+    words.choice("--pace", given.link.pace);
     words.value("--seed", seed);
     Some(words.0.join(" "))
 }
@@ -54,7 +56,12 @@ fn explorer_words(explorer: &Explorer, base: Base) -> Words {
     words.choice("--panes", explorer.panes);
     words.flag("--cost", explorer.side_pane == Some(SidePane::Cost));
     words.value("--zoom", Some(explorer.zoom()).filter(|&zoom| zoom > 0));
+    words.value("--pan", explorer.pan().map(|origin| cell_argument(origin, base)));
     words
+}
+
+fn cell_argument(cell: Cell, base: Base) -> String {
+    format!("{},{}", base.show(cell.row), base.show(cell.col))
 }
 
 /// A command line that is being put together.
@@ -62,9 +69,8 @@ struct Words(Vec<String>);
 
 impl Words {
     fn new(command: &str, tiling: Tiling, base: Base) -> Self {
-        let row = base.show(tiling.defect().row);
-        let col = base.show(tiling.defect().col);
-        Self(vec![format!("{command} -k {} --defect {row},{col}", tiling.k())])
+        let defect = cell_argument(tiling.defect(), base);
+        Self(vec![format!("{command} -k {} --defect {defect}", tiling.k())])
     }
 
     fn value(&mut self, option: &str, value: Option<impl Display>) {

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::full_screen::FullScreen;
-use super::options::{BoardOptions, ScreenOptions};
+use super::options::{BoardOptions, ScreenOptions, limit_k};
 use crate::app::{Activity, App, Explorer, Lesson, Mode, Puzzle, Quiz};
 use crate::terminal::Capabilities;
 
@@ -24,6 +24,7 @@ impl ActivityOptions {
     fn app(&self, activity: Activity, suggested: Capabilities) -> Result<App> {
         let tiling = self.board.tiling()?;
         let k = tiling.k();
+        // `-k` has been checked already, but `--side` has not.
         let ensure_size = |name: &str, sizes: RangeInclusive<u32>| {
             ensure!(
                 sizes.contains(&k),
@@ -48,6 +49,7 @@ impl ActivityOptions {
 }
 
 #[derive(Args, Debug)]
+#[command(mut_arg("k", |k| limit_k(k, Lesson::K..=Lesson::K)))]
 pub struct OpenLesson {
     /// Start at this page
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u8).range(1..=Lesson::PAGE_COUNT as i64))]
@@ -72,6 +74,7 @@ impl FullScreen for OpenLesson {
 }
 
 #[derive(Args, Debug)]
+#[command(mut_arg("k", |k| limit_k(k, Quiz::SIZES)))]
 pub struct OpenQuiz {
     #[command(flatten)]
     options: ActivityOptions,
@@ -88,6 +91,7 @@ impl FullScreen for OpenQuiz {
 }
 
 #[derive(Args, Debug)]
+#[command(mut_arg("k", |k| limit_k(k, Puzzle::SIZES)))]
 pub struct OpenPuzzle {
     #[command(flatten)]
     options: ActivityOptions,

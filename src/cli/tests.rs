@@ -35,6 +35,8 @@ fn the_reopening_command_reopens_the_same_screen() {
             "---s",
             "++++zzf",
             "++zz<<",
+            "+++zzjjjjlllllllhng",
+            ":k 63\r:zoom 59\rjjjjjhhhhhhhhhhhhkg",
             "T",
             "Gssssssssssssssssssssss",
             "tNNN",

@@ -39,10 +39,28 @@ enum Visibility {
 
 /// A cell that differs from the last frame.
 struct Change<'a> {
-    pen: Pen,
+    pen_rank: u64,
     position: Position,
-    symbol: &'a str,
-    width: u16,
+    cell: &'a Cell,
+}
+
+/// The columns that `symbol` takes.
+fn width(symbol: &str) -> u16 {
+    // Most of a frame is these three, and looking a character up takes far longer.
+    if matches!(symbol, " " | "▀" | "▄") { 1 } else { symbol.cell_width() }
+}
+
+/// Lets a space be drawn with the pen of the change just before it, where that looks the same.
+/// It then needs no cursor move of its own.
+fn join_spaces_to_runs(changes: &mut [Change]) {
+    for index in 1..changes.len() {
+        let [before, space] = &mut changes[index - 1..=index] else { continue };
+        let follows = space.position == Position::new(before.position.x + 1, before.position.y);
+        let is_plain = before.cell.modifier.is_empty() && space.cell.modifier.is_empty();
+        if follows && is_plain && space.cell.bg == before.cell.bg && space.cell.symbol() == " " {
+            space.pen_rank = before.pen_rank;
+        }
+    }
 }
 
 impl Encoder {
@@ -60,21 +78,24 @@ impl Encoder {
     /// each one that `change` touches is erased whole.
     fn erase_wide_characters_under(&mut self, change: &Change) {
         let Position { x, y } = change.position;
-        for start in x.saturating_sub(1)..x + change.width {
+        for start in x.saturating_sub(1)..x + width(change.cell.symbol()) {
             let position = Position::new(start, y);
             if self.wide_characters.remove(&position) {
-                self.write(&Change { pen: Pen::PLAIN, position, symbol: "  ", width: 2 });
+                self.write(position, "  ", Pen::PLAIN);
             }
         }
     }
 
-    fn write(&mut self, change: &Change) {
-        self.writer.move_to(change.position);
-        self.writer.print(change.symbol, change.width, change.pen);
+    /// Returns the columns that `symbol` took.
+    fn write(&mut self, position: Position, symbol: &str, pen: Pen) -> u16 {
+        let width = width(symbol);
+        self.writer.move_to(position);
+        self.writer.print(symbol, width, pen);
         // Terminals differ on where the cursor is after the last column.
-        if change.position.x + change.width >= self.size.width {
+        if position.x + width >= self.size.width {
             self.writer.forget_cursor();
         }
+        width
     }
 
     fn set_cursor_visibility(&mut self, visibility: Visibility, sequence: &str) {
@@ -92,10 +113,9 @@ impl Backend for Encoder {
         I: Iterator<Item = (u16, u16, &'a Cell)>,
     {
         let change = |(x, y, cell): (u16, u16, &'a Cell)| Change {
-            pen: Pen::of(cell),
+            pen_rank: Pen::of(cell).rank(),
             position: Position { x, y },
-            symbol: cell.symbol(),
-            width: cell.cell_width(),
+            cell,
         };
         let mut changes: Vec<_> = content.map(change).collect();
         // Each frame places the cursor afresh, so one that was garbled does not spoil the next.
@@ -105,13 +125,16 @@ impl Backend for Encoder {
                 self.erase_wide_characters_under(change);
             }
         }
+        join_spaces_to_runs(&mut changes);
         // A cursor move is a third of the bytes of a colour change, so each pen does all its cells.
         // The sort is stable, which keeps those in reading order.
-        changes.sort_by_key(|change| change.pen.rank());
-        for change in &changes {
-            self.write(change);
-            if change.width > 1 {
-                self.wide_characters.insert(change.position);
+        changes.sort_by_key(|change| change.pen_rank);
+        for same_pen in changes.chunk_by(|a, b| a.pen_rank == b.pen_rank) {
+            let pen = Pen::of(same_pen[0].cell);
+            for &Change { position, cell, .. } in same_pen {
+                if self.write(position, cell.symbol(), pen) > 1 {
+                    self.wide_characters.insert(position);
+                }
             }
         }
         self.writer.set_pen(Pen::PLAIN);

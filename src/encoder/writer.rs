@@ -6,8 +6,6 @@ use ratatui::layout::Position;
 
 use super::pen::Pen;
 
-/// Up to this many rows down, single control characters are shorter than a full address.
-const MAX_ROWS_BY_TAB: u16 = 2;
 /// Up to this many columns back, backspaces are shorter than a sequence.
 const MAX_BACKSPACES: u16 = 3;
 
@@ -53,12 +51,16 @@ impl Writer {
         }
     }
 
+    /// Moves by the shortest sequence that every terminal takes alike. That rules out a line feed and
+    /// a vertical tab, to which some drivers and consoles add a carriage return.
     pub fn move_to(&mut self, target: Position) {
         match self.cursor.replace(target) {
-            Some(from) if from == target => {}
-            Some(from) if (from.y..=from.y + MAX_ROWS_BY_TAB).contains(&target.y) => {
-                // A vertical tab goes down like a line feed, but no driver adds a return to it.
-                self.out.extend(repeat_n('\x0b', (target.y - from.y).into()));
+            Some(from) if from.y == target.y => self.move_along_row(from.x, target.x),
+            Some(from)
+                if from.y < target.y
+                    && (target.x..=target.x + MAX_BACKSPACES).contains(&from.x) =>
+            {
+                self.step(target.y - from.y, 'B');
                 self.move_along_row(from.x, target.x);
             }
             _ => self.sequence(&[target.y + 1, target.x + 1], 'H'),
@@ -69,13 +71,14 @@ impl Writer {
         let distance = from.abs_diff(to);
         if to <= from && distance <= MAX_BACKSPACES {
             self.out.extend(repeat_n('\x08', distance.into()));
-        } else if to < from {
-            self.sequence(&[distance], 'D');
-        } else if distance == 1 {
-            self.sequence(&[], 'C');
         } else {
-            self.sequence(&[distance], 'C');
+            self.step(distance, if to < from { 'D' } else { 'C' });
         }
+    }
+
+    /// Moves by `distance` in the direction that `command` stands for. A distance of 1 is implied.
+    fn step(&mut self, distance: u16, command: char) {
+        self.sequence(if distance == 1 { &[] } else { std::slice::from_ref(&distance) }, command);
     }
 
     fn sequence(&mut self, parameters: &[u16], command: char) {

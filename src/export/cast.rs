@@ -28,9 +28,10 @@ pub fn cast(mut app: App, size: Size, schedule: &Schedule, report: &mut dyn FnMu
         });
         lines.push(event(cue.seconds, &screen.frame(&app)));
         if is_last {
+            // The player's prompt is to start on a line of its own, below the picture.
             lines.push(event(
                 cue.seconds + Schedule::HOLD,
-                &format!("\x1b[{height};{width}H\x1b[?25h"),
+                &format!("\x1b[{height};1H\r\n\x1b[?25h"),
             ));
         }
         report(index as f64 / cues.len() as f64);

@@ -13,6 +13,9 @@ mod svg;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+#[cfg(unix)]
+use rustix::io::Errno;
+
 pub use animation::gif;
 pub use cast::cast;
 pub use fonts::Fonts;
@@ -43,7 +46,10 @@ impl Destination {
     pub fn save(&self, bytes: &[u8]) -> io::Result<()> {
         let mut file = self.temporary()?;
         file.as_file_mut().write_all(bytes)?;
-        file.as_file().sync_all()?;
+        match file.as_file().sync_all() {
+            Err(error) if !cannot_sync(&error) => return Err(error),
+            _ => {}
+        }
         if let Ok(old) = self.0.metadata() {
             file.as_file().set_permissions(old.permissions())?;
         }
@@ -59,5 +65,27 @@ impl Destination {
         tempfile::Builder::new()
             .prefix(".tromino")
             .make_in(self.folder(), |path| std::fs::File::create_new(path))
+    }
+}
+
+/// Whether `error` says only that this file system has no way to sync, as SMB and FUSE mounts on
+/// macOS have not.
+fn cannot_sync(error: &io::Error) -> bool {
+    #[cfg(unix)]
+    if matches!(Errno::from_io_error(error), Some(Errno::NOTSUP | Errno::NOTTY)) {
+        return true;
+    }
+    matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput)
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mount_that_cannot_sync_is_no_failure_but_a_full_disk_is() {
+        let is_excused = |errno: Errno| cannot_sync(&errno.into());
+        assert_eq!([Errno::NOTSUP, Errno::NOTTY, Errno::INVAL].map(is_excused), [true; 3]);
+        assert_eq!([Errno::NOSPC, Errno::IO].map(is_excused), [false; 2]);
     }
 }

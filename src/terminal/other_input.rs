@@ -1,6 +1,7 @@
 //! Input where there are no Unix signals or byte streams to read: crossterm's events.
 
 use std::io;
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
 use crossterm::event::{
@@ -8,12 +9,18 @@ use crossterm::event::{
 };
 use ratatui::layout::{Position, Size};
 
-use super::{Event, Input};
+use super::Event;
+use super::link::Link;
 use crate::app::{Direction, Key, Pointer};
 
-pub const HEARS_RECEIPTS: bool = false;
+pub const HEARS_ANSWERS: bool = false;
+/// The keys that end what is typed into a program.
+pub const END_OF_INPUT: &str = "Ctrl-Z and Enter";
+/// Stops the wheel from sending arrow keys. crossterm cannot read a bracketed paste here.
+pub const INPUT_MODES_ON: &str = "\x1b[?1007l";
+pub const INPUT_MODES_OFF: &str = "\x1b[?1007h";
 
-pub fn watch_signals(_: Sender<Vec<Input>>) -> io::Result<()> {
+pub fn watch_signals(_: Sender<Vec<Event>>, _: Arc<Link>) -> io::Result<()> {
     Ok(())
 }
 
@@ -22,10 +29,10 @@ pub fn keyboard() -> io::Result<()> {
     Ok(())
 }
 
-pub fn read_input(sender: Sender<Vec<Input>>) -> io::Result<()> {
+pub fn read_input(sender: Sender<Vec<Event>>, _: Arc<Link>) -> io::Result<()> {
     std::thread::spawn(move || {
         while let Ok(event) = event::read() {
-            let _ = sender.send(Vec::from_iter(translate(event).map(Input::Event)));
+            let _ = sender.send(Vec::from_iter(translate(event)));
         }
     });
     Ok(())
@@ -52,6 +59,10 @@ fn translate(event: event::Event) -> Option<Event> {
 }
 
 fn key(KeyEvent { code, modifiers, .. }: KeyEvent) -> Option<Key> {
+    // Alt with a key does nothing. Together with Ctrl it is AltGr, which types a character.
+    if modifiers.contains(KeyModifiers::ALT) && !modifiers.contains(KeyModifiers::CONTROL) {
+        return None;
+    }
     let arrow = if modifiers.contains(KeyModifiers::SHIFT) { Key::ShiftArrow } else { Key::Arrow };
     Some(match code {
         KeyCode::Char(letter) if modifiers == KeyModifiers::CONTROL => Key::Ctrl(letter),
@@ -106,5 +117,12 @@ mod tests {
         };
         assert_eq!(translate(event(KeyEventKind::Press)), Some(Event::Key(Key::Char('n'))));
         assert_eq!(translate(event(KeyEventKind::Release)), None);
+    }
+
+    #[test]
+    fn alt_does_nothing_but_alt_gr_types() {
+        let with = |modifiers| key(KeyEvent::new(KeyCode::Char('q'), modifiers));
+        assert_eq!(with(KeyModifiers::ALT), None);
+        assert_eq!(with(KeyModifiers::ALT | KeyModifiers::CONTROL), Some(Key::Char('q')));
     }
 }

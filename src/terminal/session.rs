@@ -9,8 +9,10 @@ use super::{platform, send};
 
 /// The alternate screen, no cursor, no wrapping at the right edge, and a numeric keypad.
 const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b>";
-/// Cancels any sequence that was cut short, and clears for terminals with no alternate screen.
-const LEAVE: &str = "\x18\x1b[m\x1b[2J\x1b[H\x1b[?7h\x1b[?1049l\x1b[?25h";
+/// Cancels any sequence that was cut short.
+const CANCEL: &str = "\x18";
+/// Undoes [`ENTER`], and clears the screen for terminals that have no alternate one.
+const LEAVE: &str = "\x1b[m\x1b[2J\x1b[H\x1b[?7h\x1b[?1049l\x1b[?25h";
 
 static IS_ACTIVE: AtomicBool = AtomicBool::new(false);
 static HAS_MOUSE: AtomicBool = AtomicBool::new(false);
@@ -42,6 +44,7 @@ impl Session {
         enable_raw_mode()?;
         platform::enable_escapes();
         send(ENTER)?;
+        send(platform::INPUT_MODES_ON)?;
         if HAS_MOUSE.load(Ordering::SeqCst) { platform::set_mouse(true) } else { Ok(()) }
     }
 }
@@ -55,12 +58,12 @@ impl Drop for Session {
 /// Hands the terminal back. Each step is tried even if another fails, and a second call does nothing.
 pub fn restore() {
     if IS_ACTIVE.swap(false, Ordering::SeqCst) {
-        // First, because it cannot block as a write can.
-        let _ = disable_raw_mode();
         if HAS_MOUSE.load(Ordering::SeqCst) {
             let _ = platform::set_mouse(false);
         }
-        let _ = send(LEAVE);
+        let _ = send(&format!("{CANCEL}{}{LEAVE}", platform::INPUT_MODES_OFF));
+        // This comes last, because on Windows letting go of the mouse puts raw mode back.
+        let _ = disable_raw_mode();
     }
 }
 

@@ -1,46 +1,54 @@
 //! Input and signals on Unix.
 //!
-//! Input is read here and not by crossterm, whose reader spins after a hang-up, stalls in a burst
-//! of more than 1,024 bytes, and takes an arrow key that a slow link has split for three keys.
+//! Input is read here and not by crossterm. Its reader spins after a hang-up, stalls in a burst of
+//! more than 1,024 bytes, takes an arrow key that a slow link has split for three keys, and cannot
+//! deliver the answer to a status request.
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, ErrorKind, IsTerminal, Read};
 use std::os::fd::AsFd;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::Sender;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use ratatui::layout::Size;
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{Signal, getpgrp, kill_current_process_group};
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGWINCH};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 
-use super::decoder::Decoder;
-use super::{Event, Input, send, session};
+use super::decoder::{Decoder, PAUSE};
+use super::link::Link;
+use super::{Event, send, session};
 
-pub const HEARS_RECEIPTS: bool = true;
-/// How long Esc waits to see whether it begins another key.
-const ESCAPE_WAIT: Timespec = Timespec { tv_sec: 0, tv_nsec: 120_000_000 };
+pub const HEARS_ANSWERS: bool = true;
+/// The keys that end what is typed into a program.
+pub const END_OF_INPUT: &str = "Ctrl-D";
+/// Turns bracketed paste on, and stops the wheel from sending arrow keys. The wheel's setting is
+/// saved first.
+pub const INPUT_MODES_ON: &str = "\x1b[?2004h\x1b[?1007s\x1b[?1007l";
+/// A terminal that cannot restore the wheel's setting is left with it on, which is the usual one.
+pub const INPUT_MODES_OFF: &str = "\x1b[?2004l\x1b[?1007h\x1b[?1007r";
+
 /// How long a fatal signal waits for a terminal that is not taking output.
 const RESTORE_WAIT: Duration = Duration::from_millis(700);
-/// How long a fatal signal lets the answer to the last frame come in, so that the shell does not get it.
-const RECEIPT_WAIT: Duration = Duration::from_millis(250);
+/// How often a keyboard is tried that some other program has left non-blocking.
+const RETRY_INTERVAL: Duration = Duration::from_millis(10);
 
-static IS_ENDING: AtomicBool = AtomicBool::new(false);
-
-pub fn watch_signals(sender: Sender<Vec<Input>>) -> io::Result<()> {
+pub fn watch_signals(sender: Sender<Vec<Event>>, link: Arc<Link>) -> io::Result<()> {
     let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGWINCH, SIGCONT])?;
     thread::spawn(move || {
         for signal in &mut signals {
             let event = match signal {
                 SIGWINCH => Event::Resized,
                 SIGCONT => Event::Continued,
-                fatal => return die_of(fatal),
+                fatal => {
+                    link.close();
+                    return die_of(fatal);
+                }
             };
-            let _ = sender.send(vec![Input::Event(event)]);
+            let _ = sender.send(vec![event]);
         }
     });
     Ok(())
@@ -48,24 +56,18 @@ pub fn watch_signals(sender: Sender<Vec<Input>>) -> io::Result<()> {
 
 /// Restores the terminal and ends as `signal` would have, whatever the main thread is doing.
 fn die_of(signal: i32) {
-    if IS_ENDING.swap(true, Ordering::SeqCst) {
-        return;
-    }
     thread::spawn(move || {
         thread::sleep(RESTORE_WAIT);
         let _ = crossterm::terminal::disable_raw_mode();
         emulate_default_handler(signal)
     });
-    // Held to the end, so that no frame follows the restoring.
-    let _out = io::stdout().lock();
-    if signal != SIGHUP {
-        thread::sleep(RECEIPT_WAIT);
-    }
+    // This lock is held to the end, so that nothing is written after the restoring.
+    let _output = io::stdout().lock();
     session::restore();
     let _ = emulate_default_handler(signal);
 }
 
-/// The keyboard: standard input, unless that is a pipe with a board in it.
+/// The keyboard is standard input, unless that is a pipe with a board in it.
 pub fn keyboard() -> io::Result<File> {
     if io::stdin().is_terminal() {
         Ok(io::stdin().as_fd().try_clone_to_owned()?.into())
@@ -74,43 +76,64 @@ pub fn keyboard() -> io::Result<File> {
     }
 }
 
-pub fn read_input(sender: Sender<Vec<Input>>) -> io::Result<()> {
-    let mut keyboard = keyboard()?;
+/// One thread reads and another decodes, because decoding needs a timeout and macOS cannot poll
+/// `/dev/tty`.
+pub fn read_input(sender: Sender<Vec<Event>>, link: Arc<Link>) -> io::Result<()> {
+    let keyboard = keyboard()?;
+    let (chunk_sender, chunks) = mpsc::channel();
+    thread::spawn(move || read_chunks(keyboard, &chunk_sender));
     thread::spawn(move || {
-        let mut decoder = Decoder::default();
-        let mut bytes = [0; 4096];
-        loop {
-            let timeout = decoder.holds_escape().then_some(&ESCAPE_WAIT);
-            let inputs = match poll(&mut [PollFd::new(&keyboard, PollFlags::IN)], timeout) {
-                Ok(0) => decoder.release_escape(),
-                Err(rustix::io::Errno::INTR) => continue,
-                _ => match keyboard.read(&mut bytes) {
-                    Ok(count @ 1..) => decoder.feed(&bytes[..count]),
-                    Err(error)
-                        if matches!(
-                            error.kind(),
-                            io::ErrorKind::Interrupted | io::ErrorKind::WouldBlock
-                        ) =>
-                    {
-                        continue;
-                    }
-                    // The terminal is gone, even if no SIGHUP says so.
-                    _ => return die_of(SIGHUP),
-                },
-            };
-            let _ = sender.send(inputs);
-        }
+        decode_chunks(&chunks, &sender, &link);
+        // The terminal is gone, even if no SIGHUP says so.
+        link.abandon();
+        die_of(SIGHUP);
     });
     Ok(())
 }
 
-/// A real SIGTSTP, to the whole job as the terminal would send it. The kernel ignores it where no
+fn read_chunks(mut keyboard: File, chunks: &Sender<Vec<u8>>) {
+    let mut bytes = [0; 4096];
+    loop {
+        match keyboard.read(&mut bytes) {
+            Ok(count @ 1..) => _ = chunks.send(bytes[..count].to_vec()),
+            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Err(error) if error.kind() == ErrorKind::WouldBlock => thread::sleep(RETRY_INTERVAL),
+            _ => return,
+        }
+    }
+}
+
+fn decode_chunks(chunks: &Receiver<Vec<u8>>, sender: &Sender<Vec<Event>>, link: &Link) {
+    let mut decoder = Decoder::default();
+    let mut last_chunk = Instant::now();
+    loop {
+        let received = if decoder.holds_escape() {
+            chunks.recv_timeout(PAUSE)
+        } else {
+            chunks.recv().map_err(RecvTimeoutError::from)
+        };
+        let events = match received {
+            Ok(chunk) => {
+                let silence = std::mem::replace(&mut last_chunk, Instant::now()).elapsed();
+                decoder.feed(&chunk, silence)
+            }
+            Err(RecvTimeoutError::Timeout) => decoder.release_escape(),
+            Err(RecvTimeoutError::Disconnected) => return,
+        };
+        for _ in events.iter().filter(|event| **event == Event::Answer) {
+            link.note_answer();
+        }
+        let _ = sender.send(events);
+    }
+}
+
+/// Sends a real SIGTSTP to the whole job, as the terminal would. The kernel ignores it where no
 /// shell could resume us, as under `ssh -t host tromino`; SIGSTOP would freeze the session there.
 pub fn stop_until_continued() -> io::Result<()> {
     kill_current_process_group(Signal::TSTP)?;
     if rustix::termios::tcgetpgrp(io::stdout()).is_ok_and(|foreground| foreground != getpgrp()) {
-        // Woken in the background, as by `kill %1`. Touching the terminal would stop us again, so
-        // a fatal signal gets its turn first.
+        // We were woken in the background, as by `kill %1`. Touching the terminal would stop us
+        // again, so a fatal signal gets its turn first.
         thread::sleep(RESTORE_WAIT);
     }
     Ok(())
@@ -123,7 +146,7 @@ pub fn size() -> Size {
 
 pub fn enable_escapes() {}
 
-/// Presses and drags only: crossterm's capture reports every movement, which floods a link.
+/// Asks for presses and drags only. crossterm's capture reports every movement, which floods a link.
 pub fn set_mouse(on: bool) -> io::Result<()> {
     send(if on { "\x1b[?1002h\x1b[?1006h" } else { "\x1b[?1006l\x1b[?1002l" })
 }

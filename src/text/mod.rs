@@ -20,14 +20,15 @@ pub enum Language {
 }
 
 impl Language {
-    /// The language for a locale's name, such as `zh_TW.UTF-8` or `zh-Hans`.
-    pub fn of_locale(locale: &str) -> Self {
+    /// The language for a locale's name, such as `zh_TW.UTF-8` or `zh-Hans`, if it is one of ours.
+    pub fn of_locale(locale: &str) -> Option<Self> {
         let locale = locale.to_ascii_lowercase();
         let parts: Vec<_> = locale.split(['_', '-', '.', '@']).collect();
         match parts[..] {
-            ["zh", "tw" | "hk" | "mo" | "hant", ..] => Self::TraditionalChinese,
-            ["zh", ..] => Self::SimplifiedChinese,
-            _ => Self::English,
+            ["zh", "tw" | "hk" | "mo" | "hant", ..] => Some(Self::TraditionalChinese),
+            ["zh", ..] => Some(Self::SimplifiedChinese),
+            ["en", ..] => Some(Self::English),
+            _ => None,
         }
     }
 
@@ -98,9 +99,13 @@ mod tests {
 
     #[test]
     fn locales_pick_a_script() {
-        let languages = ["zh_CN.UTF-8", "zh", "zh_SG", "zh_TW.UTF-8", "zh-Hant", "zh_HK", "C", ""]
-            .map(Language::of_locale);
-        assert_eq!(languages.map(|language| language as u8), [1, 1, 1, 2, 2, 2, 0, 0]);
+        let of = |locales: [&str; 3]| locales.map(Language::of_locale);
+        assert_eq!(of(["zh_CN.UTF-8", "zh", "zh_SG"]), [Some(Language::SimplifiedChinese); 3]);
+        assert_eq!(
+            of(["zh_TW.UTF-8", "zh-Hant", "zh_HK"]),
+            [Some(Language::TraditionalChinese); 3]
+        );
+        assert_eq!(of(["C", "", "fr_FR"]), [None; 3]);
     }
 
     #[test]

@@ -53,7 +53,7 @@ pub enum Phrase {
     UnknownCommand { text: String },
     // The lesson.
     PuzzleText,
-    PuzzleBare,
+    PuzzleBare { keys: String },
     PuzzleCovered,
     OrientationsText,
     DivisibleText,
@@ -70,8 +70,8 @@ pub enum Phrase {
     CodeText,
     CostText,
     LargeLText,
-    Lacks { quadrant: Term },
-    BoardCount { k: u32, count: u64 },
+    Lacks { quadrant: Term, keys: String },
+    BoardCount { k: u32, count: u64, keys: String },
     Divides { k: u32, sum: String, count: u128 },
     OnlyOneHasHole { quadrant: Term },
     HoleIsDefect { quadrant: Term },
@@ -79,7 +79,7 @@ pub enum Phrase {
     QuadrantCovered { quadrant: Term },
     LevelsSoFar { side: u32, sum: String },
     LargeL { side: u32, count: u64 },
-    TheEnd { quiz: String, puzzle: String },
+    TheEnd { leave: String, quiz: String, puzzle: String },
     // The quiz.
     QuizRunning,
     Right,
@@ -98,6 +98,7 @@ pub enum Phrase {
     YoursLeaves { twice: Term, never: Term },
     YoursComesAt { step: u128 },
     QuizOver { right: usize, count: usize },
+    QuizOverUnscored,
     // The puzzle.
     PuzzleRules,
     Completable,

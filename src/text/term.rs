@@ -21,6 +21,7 @@ pub enum Term {
     Help,
     Prompt,
     General,
+    Clicker,
     // Labels.
     TopLeft,
     TopRight,
@@ -137,6 +138,8 @@ pub enum Term {
     KeyQuit,
     KeySuspend,
     KeyRepaint,
+    KeyForward,
+    KeyBack,
     // The titles of the lesson's pages.
     PuzzleTitle,
     OrientationsTitle,

@@ -21,7 +21,9 @@ impl Default for Screen {
 impl Screen {
     /// Makes the next frame start from a cleared screen.
     pub fn forget(&mut self) {
-        *self = Self::default();
+        // Resizing clears the screen. Unlike `Terminal::clear`, it leaves the cursor alone.
+        let area = self.terminal.get_frame().area();
+        let Ok(()) = self.terminal.resize(area);
     }
 
     /// The bytes that bring the terminal to show `app`. There are none if it looks as it did.

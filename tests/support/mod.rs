@@ -3,6 +3,7 @@
 // Each test and benchmark uses its own part of this.
 #![allow(dead_code)]
 
+mod link;
 mod process;
 
 use std::io::{Read, Write};
@@ -13,6 +14,8 @@ use std::time::{Duration, Instant};
 
 use portable_pty::{Child, CommandBuilder, ExitStatus, MasterPty, PtySize, native_pty_system};
 
+pub use link::Link;
+use link::{DelayLine, sleep_until};
 #[allow(unused_imports)]
 pub use process::{Outcome, piped, run};
 
@@ -36,14 +39,6 @@ pub fn count(bytes: &[u8], pattern: &[u8]) -> usize {
     bytes.windows(pattern.len()).filter(|window| *window == pattern).count()
 }
 
-/// The way from the program to the screen. Like SSH, it buffers without limit.
-#[derive(Clone, Copy, Default)]
-pub struct Link {
-    pub bytes_per_second: Option<u32>,
-    /// The terminal does not answer status requests.
-    pub is_mute: bool,
-}
-
 pub struct Received {
     pub parser: vt100::Parser,
     /// Everything that the program has written, whether it has crossed the link yet or not.
@@ -51,11 +46,13 @@ pub struct Received {
     /// How much of that has reached the screen.
     pub shown: usize,
     pub is_closed: bool,
+    /// The link sends nothing before this.
+    stalled_until: Instant,
 }
 
 pub struct Terminal {
     pub received: Arc<Mutex<Received>>,
-    keyboard: Arc<Mutex<Box<dyn Write + Send>>>,
+    keyboard: DelayLine<Vec<u8>>,
     pty: Box<dyn MasterPty + Send>,
     child: Box<dyn Child + Send + Sync>,
 }
@@ -67,6 +64,7 @@ pub fn command(program: &str, arguments: &[&str]) -> CommandBuilder {
     command.env_clear();
     command.env("PATH", std::env::var_os("PATH").unwrap_or_default());
     command.env("TERM", "xterm-256color");
+    command.env("SSH_TTY", "/dev/tty");
     command.env("TROMINO", TROMINO);
     command
 }
@@ -106,38 +104,40 @@ impl Terminal {
         let pair = native_pty_system().openpty(pty_size(cols, rows)).unwrap();
         let child = pair.slave.spawn_command(command).unwrap();
         let parser = vt100::Parser::new(length(rows), length(cols), 0);
-        let received =
-            Arc::new(Mutex::new(Received { parser, sent: Vec::new(), shown: 0, is_closed: false }));
-        let keyboard = Arc::new(Mutex::new(pair.master.take_writer().unwrap()));
-
-        let (mut reader, (sender, chunks)) =
-            (pair.master.try_clone_reader().unwrap(), mpsc::channel());
+        let received = Arc::new(Mutex::new(Received {
+            parser,
+            sent: Vec::new(),
+            shown: 0,
+            is_closed: false,
+            stalled_until: Instant::now(),
+        }));
+        let mut input = pair.master.take_writer().unwrap();
+        let keyboard =
+            DelayLine::new(link.round_trip / 2, move |bytes: Vec<u8>| _ = input.write_all(&bytes));
         let state = Arc::clone(&received);
-        thread::spawn(move || {
-            let mut bytes = [0; 4096];
-            while let Ok(length @ 1..) = reader.read(&mut bytes) {
-                state.lock().unwrap().sent.extend(&bytes[..length]);
-                bytes[..length].chunks(128).for_each(|chunk| _ = sender.send(chunk.len()));
-            }
-        });
-        let (state, answers) = (Arc::clone(&received), Arc::clone(&keyboard));
-        thread::spawn(move || {
-            for length in chunks {
-                if let Some(speed) = link.bytes_per_second {
-                    thread::sleep(Duration::from_secs(length as u64) / speed);
-                }
-                let requests = state.lock().unwrap().show(length);
+        let answers = keyboard.clone();
+        let screen = DelayLine::new(link.round_trip / 2, move |arrival| match arrival {
+            Arrival::Bytes(length) => {
+                // The lock is held, so that the answer goes before any key that a test sends next.
+                let mut state = state.lock().unwrap();
+                let requests = state.show(length);
                 if !link.is_mute && requests > 0 {
-                    let _ = answers.lock().unwrap().write_all(&b"\x1b[0n".repeat(requests));
+                    answers.send(b"\x1b[0n".repeat(requests));
                 }
             }
-            state.lock().unwrap().is_closed = true;
+            Arrival::End => state.lock().unwrap().is_closed = true,
         });
+        carry(pair.master.try_clone_reader().unwrap(), link, &received, screen);
         Self { received, keyboard, pty: pair.master, child }
     }
 
     pub fn send(&self, keys: &str) {
-        self.keyboard.lock().unwrap().write_all(keys.as_bytes()).unwrap();
+        self.keyboard.send(keys.into());
+    }
+
+    /// Stops the output from crossing the link, for `time` from now.
+    pub fn stall(&self, time: Duration) {
+        self.received.lock().unwrap().stalled_until = Instant::now() + time;
     }
 
     pub fn resize(&self, cols: u16, rows: u16) {
@@ -157,9 +157,15 @@ impl Terminal {
         self.received.lock().unwrap().sent.clone()
     }
 
-    /// How many frames the program has written.
-    pub fn frames(&self) -> usize {
-        count(&self.sent(), STATUS_REQUEST)
+    /// How many status requests the program has written. Each paced frame ends with one.
+    pub fn requests(&self) -> usize {
+        count(&self.received.lock().unwrap().sent, STATUS_REQUEST)
+    }
+
+    /// How many of them have not reached the screen yet.
+    pub fn requests_under_way(&self) -> usize {
+        let received = self.received.lock().unwrap();
+        count(&received.sent[received.shown..], STATUS_REQUEST)
     }
 
     #[track_caller]
@@ -183,7 +189,8 @@ impl Terminal {
     /// Waits for the process to end, and for its last words to reach the screen.
     #[track_caller]
     pub fn finish(&mut self) -> ExitStatus {
-        let (mut status, received) = (None, Arc::clone(&self.received));
+        let mut status = None;
+        let received = Arc::clone(&self.received);
         let has_ended = || {
             status = self.child.try_wait().unwrap();
             status.is_some() && received.lock().unwrap().is_closed
@@ -195,20 +202,59 @@ impl Terminal {
     /// Whether the terminal is as a shell wants it.
     #[cfg(unix)]
     pub fn is_restored(&self) -> bool {
-        let (screen, modes) =
-            (self.screen(), format!("{:?}", self.pty.get_termios().unwrap().local_flags));
+        let screen = self.screen();
+        let modes = format!("{:?}", self.pty.get_termios().unwrap().local_flags);
         let has_mouse = screen.mouse_protocol_mode() != vt100::MouseProtocolMode::None;
         modes.contains("ICANON")
             && !screen.alternate_screen()
             && !screen.hide_cursor()
             && !has_mouse
+            && !screen.bracketed_paste()
     }
+}
+
+/// What crosses the link towards the screen.
+enum Arrival {
+    Bytes(usize),
+    End,
+}
+
+/// Notes everything that the program writes, and passes it to `screen` at the link's rate.
+fn carry(
+    mut output: Box<dyn Read + Send>,
+    link: Link,
+    received: &Arc<Mutex<Received>>,
+    screen: DelayLine<Arrival>,
+) {
+    const PACKET: usize = 128;
+    let (queue, packets) = mpsc::channel();
+    let state = Arc::clone(received);
+    thread::spawn(move || {
+        let mut bytes = [0; 4096];
+        while let Ok(length @ 1..) = output.read(&mut bytes) {
+            state.lock().unwrap().sent.extend(&bytes[..length]);
+            for packet in bytes[..length].chunks(PACKET) {
+                let _ = queue.send(packet.len());
+            }
+        }
+    });
+    let state = Arc::clone(received);
+    thread::spawn(move || {
+        for length in packets {
+            let stalled_until = state.lock().unwrap().stalled_until;
+            sleep_until(stalled_until);
+            thread::sleep(link.time_for(length));
+            screen.send(Arrival::Bytes(length));
+        }
+        screen.send(Arrival::End);
+    });
 }
 
 impl Received {
     /// Shows the next `length` bytes, and returns how many status requests end in them.
     fn show(&mut self, length: usize) -> usize {
-        let (start, end) = (self.shown, self.shown + length);
+        let start = self.shown;
+        let end = start + length;
         self.parser.process(&self.sent[start..end]);
         self.shown = end;
         count(&self.sent[start.saturating_sub(STATUS_REQUEST.len() - 1)..end], STATUS_REQUEST)

@@ -11,6 +11,11 @@ fn level_of(size: BoardSize) -> u32 {
     size.rows.max(size.cols).next_power_of_two().ilog2()
 }
 
+/// A view starts at a multiple of a quarter of its side, so that it cuts few sub-boards.
+fn grain(side: u64) -> u64 {
+    (side / 4).max(1)
+}
+
 /// The Board pane's camera, which the user zooms and which follows the defect.
 #[derive(Clone, Copy, Debug)]
 pub struct BoardCamera {
@@ -30,8 +35,7 @@ impl BoardCamera {
         let side = 1 << (level_of(board) - zoom);
         let height = board.rows.min(side);
         let width = board.cols.min(side);
-        // The view starts at a multiple of a quarter of its side, so it cuts few sub-boards.
-        let grain = (side / 4).max(1);
+        let grain = grain(side);
         let start = |place: u64| ((place + grain / 2) / grain * grain).saturating_sub(side / 2);
         let origin = Cell::new(
             start(defect.row).min(board.rows - height),
@@ -42,6 +46,24 @@ impl BoardCamera {
 
     pub fn zoom(&self) -> u32 {
         self.zoom
+    }
+
+    /// The top-left cell of the view.
+    pub fn origin(&self) -> Cell {
+        self.window.origin
+    }
+
+    /// Moves to the place nearest to `origin` at which a view can start and has `defect` in it.
+    pub fn pan(&mut self, board: BoardSize, defect: Cell, origin: Cell) {
+        let grain = grain(self.window.height.max(self.window.width));
+        let start = |wanted: u64, defect: u64, length: u64, whole: u64| {
+            let first = (defect + 1).saturating_sub(length).next_multiple_of(grain);
+            (wanted.clamp(first, defect) / grain * grain).min(whole - length)
+        };
+        self.window.origin = Cell::new(
+            start(origin.row, defect.row, self.window.height, board.rows),
+            start(origin.col, defect.col, self.window.width, board.cols),
+        );
     }
 
     /// Moves along an axis only when the defect comes within an eighth of the view from its edge.

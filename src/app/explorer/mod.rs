@@ -17,7 +17,7 @@ pub use prompt::Prompt;
 use super::action::Action::Own;
 use super::action::{Direction, ExplorerAction, Motion};
 use super::random::Random;
-use super::{Playback, Speed, keymap};
+use super::{InputDevice, Playback, Speed, keymap};
 use crate::layout::{Panes, SidePane};
 use crate::notation::Notation;
 use crate::run::{Recursion, Replay};
@@ -79,7 +79,7 @@ impl Explorer {
     pub fn narrate(&self, notation: Notation) -> Vec<Phrase> {
         let mut phrases = self.replay.narrate(notation);
         if self.replay.step() == 0 && !self.replay.is_by_line() {
-            let key = |action| keymap::explorer().key_for(Own(action));
+            let key = |action| keymap::explorer(InputDevice::Keyboard).key_for(Own(action));
             phrases.push(match self.tiling.k() {
                 0 => Phrase::PressToGrow { key: key(ExplorerAction::Grow) },
                 _ => Phrase::PressToStart {
@@ -185,6 +185,16 @@ impl Explorer {
 
     pub fn zoom_to(&mut self, zoom: u32) {
         self.board_camera = BoardCamera::new(self.tiling.size(), self.tiling.defect(), zoom);
+    }
+
+    /// Where the zoomed view starts, unless that is where zooming in would put it.
+    pub fn pan(&self) -> Option<Cell> {
+        let centred = BoardCamera::new(self.tiling.size(), self.tiling.defect(), self.zoom());
+        Some(self.board_camera.origin()).filter(|&origin| origin != centred.origin())
+    }
+
+    pub fn pan_to(&mut self, origin: Cell) {
+        self.board_camera.pan(self.tiling.size(), self.tiling.defect(), origin);
     }
 
     /// Zooms the Board pane, and brings it into sight if it is not.

@@ -22,8 +22,17 @@ impl Explorer {
         let step = replay.step();
         let jump = replay.step_at(1, JUMPS_PER_REPLAY).max(1);
         match motion {
-            Motion::NextStep => replay.seek(step + 1),
-            Motion::PreviousStep => replay.seek(step.saturating_sub(1)),
+            Motion::Forward if replay.is_by_line() => replay.next_line(),
+            Motion::Back if replay.is_by_line() => {
+                let shown = replay.clone();
+                replay.previous_line();
+                // The first line is as far back as it goes, or the next click would be a step.
+                if !replay.is_by_line() {
+                    *replay = shown;
+                }
+            }
+            Motion::Forward | Motion::NextStep => replay.seek(step + 1),
+            Motion::Back | Motion::PreviousStep => replay.seek(step.saturating_sub(1)),
             Motion::FirstStep => replay.seek(0),
             Motion::LastStep => replay.seek(u128::MAX),
             Motion::ToTenth(tenths) => replay.seek(replay.step_at(tenths, 10)),

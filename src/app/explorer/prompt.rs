@@ -16,6 +16,14 @@ pub struct Prompt {
 }
 
 impl Prompt {
+    /// Adds pasted text. Its line ends become spaces, so a paste never runs a command.
+    pub(in crate::app) fn paste(&mut self, text: &str) {
+        self.mistake = None;
+        for character in text.split_whitespace().collect::<Vec<_>>().join(" ").chars() {
+            self.push(character);
+        }
+    }
+
     fn push(&mut self, character: char) {
         if !character.is_control() && self.text.chars().count() < MAX_CHARACTERS {
             self.text.push(character);

@@ -1,7 +1,8 @@
 //! The one key table. Dispatch, the footer, the help and `docs/keys.md` all come from it.
 //!
-//! This file has its types, and `table.rs` has its rows.
+//! This file has its types, `table.rs` has its rows, and `clicker.rs` adapts them to a clicker.
 
+mod clicker;
 mod table;
 
 pub use table::{explorer, help, lesson, prompt, puzzle, quiz, review};
@@ -64,6 +65,12 @@ impl<A: Copy + PartialEq> Keymap<A> {
     pub fn key_for(&self, action: Action<A>) -> String {
         let mut keys = self.bindings().flat_map(|binding| &binding.keys);
         keys.find(|(_, bound)| *bound == action).map(|(key, _)| key.name()).unwrap_or_default()
+    }
+
+    /// The names of the keys that the footer gives for `word`, for sentences that mention them.
+    pub fn keys_for_hint(&self, word: Term) -> String {
+        let hint = self.list().hints().into_iter().find(|hint| hint.word == word);
+        hint.map(|hint| Key::names(&hint.keys)).unwrap_or_default()
     }
 
     /// The keys without their actions, for the parts of the screen that list them.

@@ -13,17 +13,19 @@ use crate::app::key::Key::{
     self, Arrow, Backspace, Char, Ctrl, Delete, End, Enter, Esc, Home, PageDown, PageUp,
     ShiftArrow, Tab,
 };
+use crate::app::settings::InputDevice;
 use crate::text::Term;
 
 const GROW: &[Key] = &[Char('+'), Char('=')];
 const SHRINK: &[Key] = &[Char('-'), Char('_')];
 const GO_ON: &[Key] = &[Char('n'), PageDown, Char(' '), Enter];
 const GO_BACK: &[Key] = &[Char('p'), PageUp];
+const LEAVE: &[Key] = &[Esc, Char('e')];
 const FIRST: &[Key] = &[Char('g'), Home];
 const LAST: &[Key] = &[Char('G'), End];
 
 #[rustfmt::skip]
-pub fn explorer() -> Keymap<ExplorerAction> {
+pub fn explorer(device: InputDevice) -> Keymap<ExplorerAction> {
     use ExplorerAction::*;
     let go = |motion| Own(Go(motion));
     let open = |activity| Common(CommonAction::Open(activity));
@@ -64,14 +66,15 @@ pub fn explorer() -> Keymap<ExplorerAction> {
             bind(&[Char('m')], open(Activity::Puzzle), Term::KeyPuzzle).in_footer(1, Term::HintPuzzle),
             bind(&[Tab], Own(CyclePanes), Term::KeyPanes).in_footer(1, Term::HintPanes),
             bind(&[Char(':')], Own(OpenPrompt), Term::KeyPrompt).in_footer(1, Term::HintPrompt),
-            bind(&[Esc], Own(CloseSidePane), Term::KeyCloseInspector),
+            bind(LEAVE, Own(CloseSidePane), Term::KeyCloseInspector),
         ]),
         general([colouring(), show_help(), language(), quit()]),
     ])
+    .stepped_by(device, Go(Motion::Forward), Go(Motion::Back))
 }
 
 #[rustfmt::skip]
-pub fn lesson() -> Keymap<LessonAction> {
+pub fn lesson(device: InputDevice) -> Keymap<LessonAction> {
     use LessonAction::*;
     keymap([
         section(Term::Lesson, [
@@ -85,10 +88,11 @@ pub fn lesson() -> Keymap<LessonAction> {
         ]),
         general([colouring(), leave(), show_help(), language(), quit()]),
     ])
+    .stepped_by(device, Next, Previous)
 }
 
 #[rustfmt::skip]
-pub fn quiz() -> Keymap<QuizAction> {
+pub fn quiz(device: InputDevice) -> Keymap<QuizAction> {
     use QuizAction::*;
     keymap([
         section(Term::Quiz, [
@@ -99,10 +103,11 @@ pub fn quiz() -> Keymap<QuizAction> {
         ]),
         general([colouring(), leave(), show_help(), language(), quit()]),
     ])
+    .stepped_by(device, Forward, Back)
 }
 
 #[rustfmt::skip]
-pub fn puzzle() -> Keymap<PuzzleAction> {
+pub fn puzzle(device: InputDevice) -> Keymap<PuzzleAction> {
     use PuzzleAction::*;
     keymap([
         section(Term::Puzzle, [
@@ -120,6 +125,7 @@ pub fn puzzle() -> Keymap<PuzzleAction> {
         ]),
         general([leave(), show_help(), language(), quit()]),
     ])
+    .guarded_from(device)
 }
 
 #[rustfmt::skip]
@@ -136,7 +142,7 @@ pub fn review() -> Keymap<ReviewAction> {
 }
 
 #[rustfmt::skip]
-pub fn help() -> Keymap<HelpAction> {
+pub fn help(device: InputDevice) -> Keymap<HelpAction> {
     use HelpAction::*;
     let on = [Char('n'), PageDown, Char(' '), Arrow(Right), Arrow(Down)];
     let back = [Char('p'), PageUp, Arrow(Left), Arrow(Up)];
@@ -148,6 +154,7 @@ pub fn help() -> Keymap<HelpAction> {
         ]),
         general([language(), quit()]),
     ])
+    .guarded_from(device)
 }
 
 /// At the prompt every character is text, so it has none of the general keys that are letters.
@@ -182,7 +189,7 @@ fn colouring<A: Copy>() -> Binding<A> {
 }
 
 fn leave<A: Copy>() -> Binding<A> {
-    bind(&[Esc], Common(CommonAction::Leave), Term::KeyLeave).in_footer(1, Term::HintLeave)
+    bind(LEAVE, Common(CommonAction::Leave), Term::KeyLeave).in_footer(1, Term::HintLeave)
 }
 
 fn show_help<A: Copy>() -> Binding<A> {

@@ -6,7 +6,7 @@ mod pictures;
 use std::rc::Rc;
 
 use super::action::{Action, Activity, CommonAction, Direction, LessonAction};
-use super::keymap;
+use super::{InputDevice, keymap};
 use crate::run::{BoardFacts, Recursion, Replay, quadrant_term};
 use crate::text::{Phrase, Term};
 use crate::tiling::{Order, Quadrant, Statement, Tiling, trominoes_in};
@@ -108,18 +108,22 @@ impl Lesson {
     }
 
     /// What this beat shows. The page about the code has none, as it is narrated like any line.
-    pub fn caption(&self) -> Option<Phrase> {
+    pub fn caption(&self, device: InputDevice) -> Option<Phrase> {
         let tiling = self.tiling();
         let beat = self.beat as u32;
+        let keys = keymap::lesson(device).keys_for_hint(Term::HintDefect);
         let defect_quadrant = || tiling.whole().tromino().orientation();
-        let key =
-            |activity| keymap::explorer().key_for(Action::Common(CommonAction::Open(activity)));
+        let key = |activity| {
+            keymap::explorer(device).key_for(Action::Common(CommonAction::Open(activity)))
+        };
         Some(match (self.page(), beat) {
-            (Page::Puzzle, 0) => Phrase::PuzzleBare,
+            (Page::Puzzle, 0) => Phrase::PuzzleBare { keys },
             (Page::Puzzle, _) => Phrase::PuzzleCovered,
-            (Page::Orientations, 0) => Phrase::Lacks { quadrant: quadrant_term(defect_quadrant()) },
+            (Page::Orientations, 0) => {
+                Phrase::Lacks { keys, quadrant: quadrant_term(defect_quadrant()) }
+            }
             (Page::Orientations, _) => {
-                Phrase::BoardCount { k: tiling.k(), count: tiling.side().pow(2) }
+                Phrase::BoardCount { keys, k: tiling.k(), count: tiling.side().pow(2) }
             }
             (Page::Divisible, 0) => Phrase::DivisibleStart,
             (Page::Divisible, k) => {
@@ -150,9 +154,11 @@ impl Lesson {
             (Page::Cost, depth) => {
                 Phrase::LevelsSoFar { side: 1 << (Self::K - depth), sum: sum_of_fours(depth + 1) }
             }
-            (Page::LargeL, 2) => {
-                Phrase::TheEnd { quiz: key(Activity::Quiz), puzzle: key(Activity::Puzzle) }
-            }
+            (Page::LargeL, 2) => Phrase::TheEnd {
+                leave: keymap::lesson(device).keys_for_hint(Term::HintLeave),
+                quiz: key(Activity::Quiz),
+                puzzle: key(Activity::Puzzle),
+            },
             (Page::LargeL, _) => {
                 let block_level = self.large_l_level();
                 Phrase::LargeL { side: 1 << block_level, count: 4u64.pow(block_level) }

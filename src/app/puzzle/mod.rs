@@ -7,8 +7,8 @@ use std::ops::RangeInclusive;
 
 use super::action::Action::Own;
 use super::action::PuzzleAction;
-use super::keymap;
 use super::random::Random;
+use super::{InputDevice, keymap};
 use crate::run::BoardFacts;
 use crate::text::Phrase;
 use crate::tiling::{BoardSize, Cell, Quadrant, Tiling, Tromino};
@@ -57,7 +57,7 @@ impl Puzzle {
     }
 
     pub fn status(&self) -> Phrase {
-        let key = |action| keymap::puzzle().key_for(Own(action));
+        let key = |action| keymap::puzzle(InputDevice::Keyboard).key_for(Own(action));
         match self.outlook {
             Outlook::Open { ways: Some(ways), .. } => Phrase::Completions { ways },
             Outlook::Open { ways: None, .. } => Phrase::Completable,

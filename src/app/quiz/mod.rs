@@ -3,6 +3,7 @@
 mod picture;
 mod question;
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
@@ -32,8 +33,9 @@ enum Phase {
     Asking {
         selected: Option<usize>,
     },
+    /// The answer is on show. No choice was made if a clicker asked for it.
     Answered {
-        chosen: usize,
+        chosen: Option<usize>,
     },
     Over,
 }
@@ -43,8 +45,10 @@ pub struct Quiz {
     tiling: Tiling,
     seed: u64,
     questions: Vec<Question>,
-    /// For each question answered, whether rightly.
-    results: Vec<bool>,
+    /// The current question, counted from 0.
+    index: usize,
+    /// Whether each question that has been answered was answered rightly at the first try.
+    results: BTreeMap<usize, bool>,
     phase: Phase,
 }
 
@@ -72,7 +76,8 @@ impl Quiz {
             tiling,
             seed,
             questions: questions.collect(),
-            results: Vec::new(),
+            index: 0,
+            results: BTreeMap::new(),
             phase: Phase::Asking { selected: None },
         }
     }
@@ -93,17 +98,17 @@ impl Quiz {
         self.questions.len()
     }
 
-    pub fn results(&self) -> &[bool] {
-        &self.results
+    pub fn answered_count(&self) -> usize {
+        self.results.len()
     }
 
     pub fn score(&self) -> usize {
-        self.results.iter().filter(|&&right| right).count()
+        self.results.values().filter(|&&right| right).count()
     }
 
     /// The current question, from 0.
     pub fn index(&self) -> usize {
-        self.results.len() - usize::from(matches!(self.phase, Phase::Answered { .. } | Phase::Over))
+        self.index
     }
 
     fn question(&self) -> &Question {
@@ -119,7 +124,7 @@ impl Quiz {
     pub fn selected(&self) -> Option<usize> {
         match self.phase {
             Phase::Asking { selected } => selected,
-            Phase::Answered { chosen } => Some(chosen),
+            Phase::Answered { chosen } => chosen,
             _ => None,
         }
     }
@@ -138,7 +143,10 @@ impl Quiz {
                 let tiling = random.other_defect(&self.tiling);
                 *self = Self::new(&tiling, random.below(MAX_SPOKEN_SEED + 1));
             }
-            (QuizAction::Next | QuizAction::Answer(_), Phase::Running { .. }) => {
+            (
+                QuizAction::Next | QuizAction::Forward | QuizAction::Answer(_),
+                Phase::Running { .. },
+            ) => {
                 self.phase = Phase::Asking { selected: None };
             }
             (QuizAction::Next | QuizAction::Select(_), Phase::Asking { selected: None }) => {
@@ -153,21 +161,43 @@ impl Quiz {
             }
             (QuizAction::Answer(chosen), Phase::Asking { .. })
             | (QuizAction::Next, Phase::Asking { selected: Some(chosen) }) => {
-                self.results.push(self.question().is_right(self.question().choices[chosen]));
-                self.phase = Phase::Answered { chosen };
+                let is_right = self.question().is_right(self.question().choices[chosen]);
+                self.results.entry(self.index).or_insert(is_right);
+                self.phase = Phase::Answered { chosen: Some(chosen) };
             }
-            (QuizAction::Next, Phase::Answered { .. }) => self.phase = self.run_on(),
+            (QuizAction::Forward, Phase::Asking { .. }) | (QuizAction::Back, Phase::Over) => {
+                self.phase = Phase::Answered { chosen: None };
+            }
+            (QuizAction::Next | QuizAction::Forward, Phase::Answered { .. }) => {
+                self.phase = self.run_on()
+            }
+            (QuizAction::Back, Phase::Answered { .. }) => {
+                self.phase = Phase::Asking { selected: None }
+            }
+            (QuizAction::Back, Phase::Asking { .. } | Phase::Running { .. }) => {
+                if let Some(index) = self.index.checked_sub(1) {
+                    self.index = index;
+                    self.phase = Phase::Answered { chosen: None };
+                }
+            }
             (QuizAction::Select(_), Phase::Running { .. })
             | (QuizAction::Select(_) | QuizAction::Answer(_), Phase::Answered { .. })
-            | (QuizAction::Select(_) | QuizAction::Answer(_) | QuizAction::Next, Phase::Over) => {}
+            | (
+                QuizAction::Select(_)
+                | QuizAction::Answer(_)
+                | QuizAction::Next
+                | QuizAction::Forward,
+                Phase::Over,
+            ) => {}
         }
     }
 
     /// Plays the steps up to the next question, in about a second however many they are.
-    fn run_on(&self) -> Phase {
-        let Some(coming) = self.questions.get(self.results.len()) else { return Phase::Over };
+    fn run_on(&mut self) -> Phase {
+        let Some(coming) = self.questions.get(self.index + 1) else { return Phase::Over };
         let step = self.question().next.number();
         let steps_between = coming.next.number() - 1 - step;
+        self.index += 1;
         match Speed::new((steps_between as f64).max(MIN_RUN_ON_SPEED)) {
             Some(speed) if steps_between > 0 => {
                 let mut playback = Playback::paused(speed);
@@ -198,7 +228,8 @@ impl Quiz {
     pub fn prompt(&self) -> Phrase {
         match self.phase {
             Phase::Running { .. } => Phrase::QuizRunning,
-            Phase::Over => Phrase::QuizOver { right: self.score(), count: self.question_count() },
+            Phase::Over if self.results.is_empty() => Phrase::QuizOverUnscored,
+            Phase::Over => Phrase::QuizOver { right: self.score(), count: self.answered_count() },
             _ if self.question().asks_facing() => {
                 Phrase::AskFacing { number: self.question().next.number() }
             }
@@ -210,7 +241,7 @@ impl Quiz {
     pub fn explanation(&self, notation: Notation) -> Vec<Phrase> {
         let Phase::Answered { chosen } = self.phase else { return Vec::new() };
         let question = self.question();
-        let choice = question.choices[chosen];
+        let choice = question.choices[chosen.unwrap_or(0)];
         let next = question.next;
         let hole_side = quadrant_term(next.tromino().orientation());
         let place = Quadrant::of(next.origin(), next.level() + 1);
@@ -231,7 +262,9 @@ impl Quiz {
             }
             Choice::Call(call) => Phrase::YoursComesAt { step: call.number },
         };
-        if question.is_right(choice) {
+        if chosen.is_none() {
+            vec![reason]
+        } else if question.is_right(choice) {
             vec![Phrase::Right, reason]
         } else {
             vec![Phrase::Wrong, reason, mistake]

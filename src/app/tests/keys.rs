@@ -26,12 +26,14 @@ fn assert_sound<A: Copy + PartialEq + Debug>(keymap: Keymap<A>) {
 
 #[test]
 fn each_key_does_what_its_row_says_and_a_tape_can_do_the_same() {
-    assert_sound(keymap::explorer());
-    assert_sound(keymap::lesson());
-    assert_sound(keymap::quiz());
-    assert_sound(keymap::puzzle());
+    for device in [InputDevice::Keyboard, InputDevice::Clicker] {
+        assert_sound(keymap::explorer(device));
+        assert_sound(keymap::lesson(device));
+        assert_sound(keymap::quiz(device));
+        assert_sound(keymap::puzzle(device));
+        assert_sound(keymap::help(device));
+    }
     assert_sound(keymap::review());
-    assert_sound(keymap::help());
     assert_sound(keymap::prompt());
 }
 
@@ -63,8 +65,12 @@ fn the_documented_list_is_the_table() {
 
 #[test]
 fn the_readme_names_only_keys_that_are_bound() {
-    let bound: Vec<_> =
-        keymap::explorer().list().rows.iter().map(|row| Key::names(&row.keys)).collect();
+    let bound: Vec<_> = keymap::explorer(InputDevice::Keyboard)
+        .list()
+        .rows
+        .iter()
+        .map(|row| Key::names(&row.keys))
+        .collect();
     let table =
         include_str!("../../../README.md").lines().skip_while(|line| *line != "## Keys").skip(4);
     let rows: Vec<_> = table.map_while(|row| row.split('|').nth(1)).collect();
@@ -88,4 +94,17 @@ fn esc_never_quits_and_q_is_text_at_the_prompt() {
         assert_eq!(after("", keys).press(Key::Ctrl('c')), Some(Effect::Quit));
         assert_eq!(after("", keys).press(Key::Char('q')).is_none(), keys == ":");
     }
+}
+
+#[test]
+fn a_paste_is_text_at_the_prompt_and_nothing_elsewhere() {
+    let mut app = after("", ":defect ");
+    app.paste("3\r\n4\r\n");
+    assert_eq!(explorer(&app).prompt.as_ref().unwrap().text, "defect 3 4");
+    press(&mut app, "\r");
+    app.paste("lll:k 5\rq");
+    assert_eq!(
+        (explorer(&app).tiling().k(), explorer(&app).tiling().defect()),
+        (3, Cell::new(3, 4))
+    );
 }

@@ -1,3 +1,4 @@
+mod clicking;
 mod exploring;
 mod keys;
 mod released;
@@ -24,12 +25,12 @@ pub fn press(app: &mut App, keys: &str) {
 /// The keys of every mode, in the order of the manual.
 pub fn every_key_list() -> Vec<KeyList> {
     vec![
-        keymap::explorer().list(),
-        keymap::lesson().list(),
-        keymap::quiz().list(),
-        keymap::puzzle().list(),
+        keymap::explorer(InputDevice::Keyboard).list(),
+        keymap::lesson(InputDevice::Keyboard).list(),
+        keymap::quiz(InputDevice::Keyboard).list(),
+        keymap::puzzle(InputDevice::Keyboard).list(),
         keymap::review().list(),
-        keymap::help().list(),
+        keymap::help(InputDevice::Keyboard).list(),
         keymap::prompt().list(),
     ]
 }

@@ -60,7 +60,7 @@ impl LessonPage<'_> {
         let gap = u16::from(area.height > MAX_TEXT_HEIGHT);
         let [_, below_gap] = Layout::vertical([Length(gap), Fill(1)]).areas(area);
         text.render(below_gap, buffer);
-        if let Some(caption) = self.lesson.caption() {
+        if let Some(caption) = self.lesson.caption(self.look.settings.device) {
             let area = self.bands.narration;
             Prose::new(area.width)
                 .with(&self.look.say(caption), self.look.theme.strong())

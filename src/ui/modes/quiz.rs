@@ -34,8 +34,11 @@ impl Widget for QuizPage<'_> {
 
         let title =
             look.say(Phrase::QuestionOf { number: quiz.index() + 1, count: quiz.question_count() });
+        let answered = quiz.answered_count();
+        let score =
+            (answered > 0).then(|| look.say(Phrase::Score { right: quiz.score(), answered }));
         PaneBorder::new(look, &title)
-            .status(look.say(Phrase::Score { right: quiz.score(), answered: quiz.results().len() }))
+            .status(score.unwrap_or_default())
             .footnote(look.say(Phrase::Seed { seed: quiz.seed() }))
             .render(text_pane, buffer);
 

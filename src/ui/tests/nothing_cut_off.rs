@@ -92,7 +92,7 @@ fn in_the_lesson() {
             assert_whole(
                 &screen(&app),
                 &lesson
-                    .caption()
+                    .caption(app.settings.device)
                     .map_or("cover(board, hole):".to_owned(), |caption| words.say(&caption)),
             );
             assert_eq!(

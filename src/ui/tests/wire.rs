@@ -105,7 +105,10 @@ proptest! {
                 Happening::Tick(elapsed) => app.tick(elapsed),
                 Happening::Point(pointer) => app.point(pointer),
             }
-            emulator.process(screen.frame(&app).as_bytes());
+            let frame = screen.frame(&app);
+            // Consoles differ on whether these two also return the carriage.
+            prop_assert!(!frame.contains(['\n', '\x0b']));
+            emulator.process(frame.as_bytes());
             let buffer = drawn(&app);
             assert_shows(emulator.screen(), &buffer);
             for symbol in buffer.content.iter().map(|cell| cell.symbol()) {
