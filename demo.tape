@@ -29,7 +29,7 @@ Sleep 1.2s
 
 # Change k.
 Type@800ms "++"
-Wait+Screen /341 trominoes/
+Wait+Screen /341 L-trominoes/
 Type@600ms "--"
 
 # Step, then play.
@@ -70,7 +70,7 @@ Type@80ms ":zoom 56"
 Enter
 Sleep 600ms
 Type@450ms "zzzz"
-Wait+Screen /map/
+Wait+Screen /Board 8×8/
 Down@600ms 3
 Wait+Screen /turned/
 Sleep 2s

@@ -52,6 +52,21 @@ fn plain_ratatui() -> Box<dyn FnMut()> {
     })
 }
 
+/// Over every step of every 8×8 board.
+fn mean_bytes_for_a_step(order: &str) -> usize {
+    let mut sizes = Vec::new();
+    for defect in 0..64 {
+        let options = format!("--step 0 --order {order} --defect {},{}", defect / 8, defect % 8);
+        let mut program = Headless::open(&options, 80, 24).unwrap();
+        program.frame(true);
+        for _ in 0..21 {
+            program.press("n");
+            sizes.push(program.frame(false).len());
+        }
+    }
+    sizes.iter().sum::<usize>() / sizes.len()
+}
+
 fn main() {
     let small = frames(7);
     let large = frames(63);
@@ -78,19 +93,15 @@ fn main() {
         format!("{ratio:.2}x ({:.0} against {:.0} us)", slowest(large) * 1e6, plain * 1e6);
     report("slowest k = 63 frame against plain ratatui", measured, "at most 3x", ratio <= 3.0);
 
-    let mut program = Headless::open("--step 0", 80, 24).unwrap();
-    program.frame(true);
-    let step = |_| {
-        program.press("n");
-        program.frame(false).len()
-    };
-    let mean = (0..21).map(step).sum::<usize>() / 21;
-    report(
-        "mean bytes for a step at 80x24, k = 3",
-        mean.to_string(),
-        "at most 1,200",
-        mean <= 1200,
-    );
+    for order in ["depth", "level"] {
+        let mean = mean_bytes_for_a_step(order);
+        report(
+            &format!("mean bytes for a step at 80x24, k = 3, {order} order"),
+            mean.to_string(),
+            "at most 1,250",
+            mean <= 1250,
+        );
+    }
 
     // Two pieces that the recursion would not place, so that each key needs the solver.
     let mut puzzle = Headless::open("puzzle -k 4", 80, 24).unwrap();

@@ -44,6 +44,7 @@ pub enum CommonAction {
     /// Go back to the explorer.
     Leave,
     CycleColouring,
+    SwitchTheme,
     CycleLanguage,
     ToggleHelp,
     Request(Effect),
@@ -86,7 +87,7 @@ pub enum ExplorerAction {
     Slower,
     Faster,
     Go(Motion),
-    ToggleCost,
+    ToggleTree,
     CyclePanes,
     CloseSidePane,
     OpenPrompt,

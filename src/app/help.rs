@@ -1,8 +1,9 @@
-//! The key table, set in columns and pages.
+//! The help, set in columns and pages: a legend and the main keys first, and then the key table.
 
 use ratatui::layout::Size;
 
 use super::{Key, KeyList};
+use crate::scene::{Glyph, Hue, Ink, Shade};
 use crate::text::{self, Language, Term};
 
 /// The widths of the key names and of a whole column, where the screen allows.
@@ -21,14 +22,31 @@ pub enum HelpLine {
         keys: String,
         help: String,
     },
+    /// A line of the legend. Where its words take several, only the first has the sample.
+    Legend {
+        sample: Option<Sample>,
+        meaning: String,
+    },
     Blank,
+}
+
+/// A bit of the picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sample {
+    pub ink: Ink,
+    pub text: &'static str,
+}
+
+impl Sample {
+    /// The columns that a sample takes, with the gap after it.
+    pub const WIDTH: usize = 5;
 }
 
 /// The help for one mode on one screen.
 #[derive(Debug)]
 pub struct HelpBook {
-    columns: Vec<Vec<HelpLine>>,
-    columns_per_page: usize,
+    /// Each page is a list of columns.
+    pages: Vec<Vec<Vec<HelpLine>>>,
     pub column_width: usize,
 }
 
@@ -49,17 +67,53 @@ impl HelpBook {
                 _ => columns.extend(section.chunks(height).map(<[_]>::to_vec)),
             }
         }
-        Self { columns, columns_per_page: width / column_width, column_width }
+        let paged = |columns: &[Vec<HelpLine>]| {
+            columns.chunks(width / column_width).map(<[_]>::to_vec).collect::<Vec<_>>()
+        };
+        let overview: Vec<_> =
+            overview(keys, language, column_width).chunks(height).map(<[_]>::to_vec).collect();
+        Self { pages: [paged(&overview), paged(&columns)].concat(), column_width }
     }
 
     pub fn page_count(&self) -> usize {
-        self.columns.len().div_ceil(self.columns_per_page)
+        self.pages.len()
     }
 
     /// The columns of page `index`.
     pub fn page(&self, index: usize) -> &[Vec<HelpLine>] {
-        self.columns.chunks(self.columns_per_page).nth(index).unwrap_or_default()
+        self.pages.get(index).map_or(&[], Vec::as_slice)
     }
+}
+
+/// The legend and the essential keys, for a mode that has so many keys that it names some.
+fn overview(keys: &KeyList, language: Language, width: usize) -> Vec<HelpLine> {
+    let essential = keys.rows.iter().filter(|row| row.is_essential);
+    let entries: Vec<_> = essential
+        .map(|row| Entry { section: Term::MainKeys, keys: Key::names(&row.keys), help: row.help })
+        .collect();
+    if entries.is_empty() {
+        return Vec::new();
+    }
+    let centre = Ink::Piece(Hue::Centre);
+    let legend = [
+        (Ink::Defect, Glyph::Defect.text(), Term::LegendDefect),
+        (Ink::Piece(Hue::QuadrantCentre), "7", Term::LegendTromino),
+        (Ink::Current, "8", Term::LegendCurrent),
+        (Ink::SUBJECT, "·", Term::LegendSubBoard),
+        (centre, Glyph::Hole.text(), Term::LegendHole),
+        (centre, Glyph::Unwritten.text(), Term::LegendUnwritten),
+        (Ink::Turned(Shade::FineEven), "▒", Term::LegendTurned),
+    ];
+    let mut lines = vec![HelpLine::Heading(language.term(Term::ThePicture))];
+    for (ink, text, meaning) in legend {
+        let mut sample = Some(Sample { ink, text });
+        for meaning in text::wrap(language.term(meaning), width - Sample::WIDTH) {
+            lines.push(HelpLine::Legend { sample: sample.take(), meaning });
+        }
+    }
+    lines.push(HelpLine::Blank);
+    lines.extend(set_section(&entries, language, width));
+    lines
 }
 
 struct Entry {

@@ -25,7 +25,7 @@ use ratatui::layout::Size;
 
 pub use action::{Activity, Direction, Effect, Pointer};
 pub use explorer::{Explorer, Prompt};
-pub use help::{HelpBook, HelpLine};
+pub use help::{HelpBook, HelpLine, Sample};
 pub use key::Key;
 pub use keymap::{Hint, KeyList};
 pub use lesson::Lesson;
@@ -187,6 +187,10 @@ impl App {
 
     /// Acts on `key`, and returns anything that the terminal must do about it.
     pub fn press(&mut self, key: Key) -> Option<Effect> {
+        // The mark on the pieces that turned goes with the next key, whichever that is.
+        if let Mode::Explorer(explorer) = &mut self.mode {
+            self.has_changed |= explorer.old_defect.take().is_some();
+        }
         let Handled { help, outcome } = self.hand_to_mode(key)?;
         self.last_key = help.map(|help| PressedKey { key, help });
         match outcome {
@@ -243,6 +247,7 @@ impl App {
             CommonAction::Open(activity) => self.open(activity),
             CommonAction::Leave => self.shelf.leave(&mut self.mode),
             CommonAction::CycleColouring => self.notice = Some(self.cycle_colouring()),
+            CommonAction::SwitchTheme => self.settings.theme = self.settings.theme.other(),
             CommonAction::CycleLanguage => self.settings.language = self.settings.language.next(),
             CommonAction::ToggleHelp => self.help_page = self.help_page.is_none().then_some(0),
             CommonAction::Request(effect) => return Some(effect),

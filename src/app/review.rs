@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::action::ReviewAction;
 use crate::check::{Role, Verdict};
 use crate::notation::Notation;
-use crate::run::{Emphasis, Focus, Recipe, Recursion, Run, hue_of};
+use crate::run::{Emphasis, Focus, Numbers, Recipe, Recursion, Run, hue_of};
 use crate::scene::{Colouring, FrameKind, Hue, Ink, Scene, View};
 use crate::text::Phrase;
 use crate::tiling::{Cell, Quadrant, Window};
@@ -132,7 +132,7 @@ impl Review {
     fn tromino_ink(&self, cell: Cell, orientation: Quadrant, colouring: Colouring) -> Ink {
         let board = &self.verdict.board;
         // Sound pieces are dimmed where there are faults to stand out.
-        let sound = if self.verdict.is_correct() { Ink::Piece } else { Ink::Dimmed };
+        let sound = if self.verdict.is_correct() { Ink::Piece } else { Ink::Faded };
         let expected =
             self.verdict.comparison.and_then(|comparison| comparison.tiling.covering(cell));
         let matching = expected
@@ -150,7 +150,7 @@ impl Review {
         let culprit = self.verdict.culprit().filter(|_| self.fault_index().is_none());
         let focus =
             culprit.map(|culprit| Focus { call: culprit.sub.into(), emphasis: Emphasis::Undimmed });
-        let recipe = Recipe { focus, numbered: false, ..Recipe::finished(view, colouring) };
+        let recipe = Recipe { focus, numbers: Numbers::None, ..Recipe::finished(view, colouring) };
         let mut scene = Recursion(comparison.tiling).scene(&recipe);
         let shown_hole = focus.map(|focus| focus.call.hole);
         for sub in comparison.tiling.within(view.window()) {

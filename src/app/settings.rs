@@ -2,7 +2,7 @@
 
 use crate::layout::Painter;
 use crate::notation::Base;
-use crate::scene::Colouring;
+use crate::scene::{Colouring, Theme};
 use crate::text::Language;
 
 /// How many colours the screen may use.
@@ -29,6 +29,7 @@ pub struct Settings {
     pub base: Base,
     pub language: Language,
     pub colouring: Colouring,
+    pub theme: Theme,
     pub colours: Colours,
     pub ascii: bool,
     pub show_keys: bool,

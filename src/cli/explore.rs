@@ -57,9 +57,9 @@ pub struct Explore {
     )]
     pan: Option<String>,
 
-    /// Start with the Cost pane open
-    #[arg(long, help_heading = "Look")]
-    cost: bool,
+    /// Start with the recursion tree and its cost open
+    #[arg(long, visible_alias = "cost", overrides_with = "tree", help_heading = "Look")]
+    tree: bool,
 
     #[command(flatten)]
     screen: ScreenOptions,
@@ -95,8 +95,8 @@ impl Explore {
             );
         }
         explorer.panes = self.panes;
-        if self.cost {
-            explorer.side_pane = Some(SidePane::Cost);
+        if self.tree {
+            explorer.side_pane = Some(SidePane::Tree);
         }
         explorer.playback.speed = self.speed;
         if self.play {

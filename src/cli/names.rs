@@ -7,7 +7,7 @@ use crate::export::SheetStyle;
 use crate::formats::Format;
 use crate::layout::Panes;
 use crate::notation::Base;
-use crate::scene::Colouring;
+use crate::scene::{Colouring, Theme};
 use crate::terminal::Pace;
 use crate::text::Language;
 use crate::tiling::{Numbering, Order};
@@ -89,4 +89,8 @@ impl Named for SheetStyle {
 
 impl Named for Pace {
     const NAMES: &[(&str, Self)] = &[("auto", Self::Auto), ("on", Self::On), ("off", Self::Off)];
+}
+
+impl Named for Theme {
+    const NAMES: &[(&str, Self)] = &[("dark", Self::Dark), ("light", Self::Light)];
 }

@@ -9,7 +9,7 @@ use clap::{Arg, Args};
 use super::names::{ColourChoice, Named};
 use crate::app::{InputDevice, MAX_SPOKEN_SEED, Settings, Speed};
 use crate::notation::{self, Base};
-use crate::scene::Colouring;
+use crate::scene::{Colouring, Theme};
 use crate::terminal::{Capabilities, Pace, TerminalOptions};
 use crate::text::Language;
 use crate::tiling::{Cell, MAX_K, Tiling};
@@ -104,6 +104,10 @@ pub struct LookOptions {
     #[arg(long, default_value = "level", value_parser = Colouring::parser())]
     pub palette: Colouring,
 
+    /// Light on dark, or dark on white; light paints the whole screen
+    #[arg(long, default_value = "dark", value_parser = Theme::parser())]
+    pub theme: Theme,
+
     /// How many colours to use; auto heeds NO_COLOR and TERM
     #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = ColourChoice::parser())]
     pub color: ColourChoice,
@@ -123,6 +127,7 @@ impl LookOptions {
             base,
             language: self.lang.unwrap_or(suggested.language),
             colouring: self.palette,
+            theme: self.theme,
             colours: self.color.0.unwrap_or(suggested.colours),
             ascii: self.ascii || suggested.ascii,
             ..Settings::default()

@@ -31,6 +31,7 @@ pub fn command(app: &App, given: &ScreenOptions, suggested: Capabilities) -> Opt
     };
     words.choice("--base", settings.base);
     words.choice("--palette", settings.colouring);
+    words.choice("--theme", settings.theme);
     words.choice("--color", given.look.color);
     words.flag("--ascii", given.look.ascii);
     words.value(
@@ -54,7 +55,8 @@ fn explorer_words(explorer: &Explorer, base: Base) -> Words {
     words.flag("--play", explorer.playback.is_playing());
     words.value("--speed", (speed != Speed::DEFAULT).then(|| speed.per_second()));
     words.choice("--panes", explorer.panes);
-    words.flag("--cost", explorer.side_pane == Some(SidePane::Cost));
+    // Scripts may read this line, and 0.1.0 knew the option by this name.
+    words.flag("--cost", explorer.side_pane == Some(SidePane::Tree));
     words.value("--zoom", Some(explorer.zoom()).filter(|&zoom| zoom > 0));
     words.value("--pan", explorer.pan().map(|origin| cell_argument(origin, base)));
     words

@@ -44,7 +44,7 @@ impl Sheet {
     }
 
     fn scene(&self, run: &dyn Run, recipe: Recipe) -> Scene {
-        run.scene(&Recipe { numbered: self.has_room_for_numbers(recipe.view), ..recipe })
+        run.scene(&Recipe { numbers: self.numbers(recipe.view), ..recipe })
     }
 
     /// The first of the `phrases` follows the facts of the board, and each other has its own line.

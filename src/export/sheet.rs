@@ -2,6 +2,7 @@
 
 use super::drawing::{ADVANCE, Drawing, Lettering, Patch};
 use crate::app::Settings;
+use crate::run::Numbers;
 use crate::scene::{GridSize, Ink, Metrics, PixelRect, Scene, Spot, View, Xterm};
 use crate::text;
 use crate::tiling::BoardSize;
@@ -55,8 +56,13 @@ impl Sheet {
         View::fitting(board.window(), (self.room() / min_pitch).ilog2().min(MAX_DETAIL))
     }
 
-    pub fn has_room_for_numbers(&self, view: View) -> bool {
-        self.metrics(view.size()).pitch >= MIN_PITCH_FOR_NUMBERS
+    /// Which trominoes of `view` have room for their numbers.
+    pub fn numbers(&self, view: View) -> Numbers {
+        if self.metrics(view.size()).pitch >= MIN_PITCH_FOR_NUMBERS {
+            Numbers::All
+        } else {
+            Numbers::None
+        }
     }
 
     pub fn draw(&self, scene: &Scene, caption: Caption) -> Drawing {
@@ -67,8 +73,8 @@ impl Sheet {
 
         let mut patches = Vec::new();
         if self.is_in_colour() {
-            // A dark rim lets a light frame along the board's edge show against the page.
-            let rim = metrics.line / 2;
+            // A rim lets a light frame along the board's edge show against the page.
+            let rim = metrics.margin() / 2;
             let area = PixelRect {
                 x: left - rim,
                 y: top - rim,
@@ -84,6 +90,7 @@ impl Sheet {
 
         let mut texts = self.inscriptions(scene, metrics);
         texts.extend(self.rulers(scene.view(), metrics));
+        texts.extend(self.defect_pointers(scene, metrics));
         for text in &mut texts {
             text.x += left as f32;
             text.y += top as f32;
@@ -105,20 +112,20 @@ impl Sheet {
         self.width - 2 * self.margin()
     }
 
-    /// Gutters grow with the squares up to a share of the page, and frames are at least as thick.
+    /// Gutters grow with the squares up to a share of the page. On paper they are thin lines, so
+    /// frames overhang them.
     fn metrics(&self, size: GridSize) -> Metrics {
         let pitch = self.room() / size.longer_side();
         if self.is_in_colour() {
-            let gutter = (pitch / 12).min(self.room() / 80);
-            Metrics { pitch, gutter, line: gutter.max(self.width / 150) }
+            Metrics { pitch, gutter: (pitch / 10).min(self.room() / 80), overhang: 0 }
         } else {
             let gutter = (pitch / 28).min(self.room() / 200).max(1);
-            Metrics { pitch, gutter, line: gutter.max(self.width / 200) }
+            Metrics { pitch, gutter, overhang: (pitch / 12).min(self.width / 400) }
         }
     }
 
     fn colour(&self, ink: Ink) -> Xterm {
-        if self.is_in_colour() { ink.colour() } else { ink.grey() }
+        if self.is_in_colour() { ink.colour(self.settings.theme) } else { ink.grey() }
     }
 
     /// All inscriptions have one size, at which the longest, or three digits, nearly fill a square.
@@ -161,10 +168,30 @@ impl Sheet {
         columns.chain(rows).collect()
     }
 
+    /// A defect too small for its glyph is pointed at from the right and from below.
+    fn defect_pointers(&self, scene: &Scene, metrics: Metrics) -> Vec<Lettering> {
+        let Some(defect) = scene.defect().filter(|_| metrics.pitch < MIN_PITCH_FOR_NUMBERS) else {
+            return Vec::new();
+        };
+        let size = self.width as f32 / 40.0;
+        let extent = metrics.extent(scene.size());
+        let pointer = |x, y, text: &str| Lettering {
+            x,
+            y,
+            size,
+            colour: self.colour(Ink::Defect),
+            text: text.to_owned(),
+        };
+        vec![
+            pointer(extent.width as f32 + size / 2.0, middle(metrics, defect.row), "◄"),
+            pointer(middle(metrics, defect.col), extent.height as f32 + size / 3.0, "▲"),
+        ]
+    }
+
     fn set_caption(&self, caption: Caption) -> impl Iterator<Item = Lettering> {
         let width = self.width as f32;
         let size = 0.96 * width / ADVANCE / caption.columns.max(MIN_CAPTION_COLUMNS) as f32;
-        let top = (self.width - self.margin()) as f32 + 1.2 * size;
+        let top = (self.width - self.margin()) as f32 + 1.2 * size + width / 100.0;
         let line_height = 1.4 * size;
         caption.lines.into_iter().enumerate().map(move |(row, text)| Lettering {
             x: width / 2.0,

@@ -3,9 +3,11 @@
 //! Both `app` and `ui` need this: the one to aim its cameras and follow the mouse, the other to draw.
 
 mod bands;
+mod insets;
 mod panes;
 mod placement;
 
 pub use bands::{Bands, MIN_SCREEN};
-pub use panes::{PaneAreas, Panes, SideAreas, SidePane, board_and_text, halves};
+pub use insets::SharedPane;
+pub use panes::{PaneAreas, Panes, SideAreas, SideNeeds, SidePane, board_and_text, halves};
 pub use placement::{Painter, Placement};

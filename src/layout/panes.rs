@@ -7,17 +7,16 @@ use super::placement::picture_room;
 
 /// From this width the side panes are there without being asked for.
 const WIDE: u16 = 150;
-const MIN_SIDE_WIDTH: u16 = 34;
-const MAX_SIDE_WIDTH: u16 = 64;
+const MIN_SIDE_WIDTH: u16 = 40;
+const MAX_SIDE_WIDTH: u16 = 56;
 /// The width of a board's pane on an 80-column screen, below which it makes way for the side panes.
 const FULL_BOARD_WIDTH: u16 = 40;
 /// A pane smaller than this is not worth splitting off.
 const MIN_PANE: Size = Size::new(30, 9);
-/// The heights of the side panes, with their borders.
-const CODE_HEIGHT: u16 = 12;
-const COST_HEIGHT: u16 = 9;
+/// The least heights of the side panes, with their borders.
+const MIN_CODE_HEIGHT: u16 = 12;
 const MIN_STACK_HEIGHT: u16 = 4;
-const ROOMY_STACK_HEIGHT: u16 = 8;
+const MIN_TREE_HEIGHT: u16 = 11;
 /// The width that the text beside a board needs, with its border.
 const TEXT_WIDTH: u16 = 41;
 
@@ -30,11 +29,12 @@ pub enum Panes {
     Board,
 }
 
-/// A pane that the user can ask to have beside the boards. The call stack comes with either.
+/// A pane that the user can ask to have beside the boards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SidePane {
+    /// The code, with the call stack below it.
     Code,
-    Cost,
+    Tree,
 }
 
 /// The explorer's panes. Those that are not shown are `None`.
@@ -87,25 +87,48 @@ impl PaneAreas {
 pub struct SideAreas {
     pub code: Option<Rect>,
     pub stack: Option<Rect>,
-    pub cost: Option<Rect>,
+    pub tree: Option<Rect>,
+}
+
+/// The heights at which the side panes would leave nothing out.
+#[derive(Clone, Copy, Debug)]
+pub struct SideNeeds {
+    pub code: u16,
+    pub stack: u16,
+    pub tree: u16,
 }
 
 impl SideAreas {
-    /// Where there is no room for all three, the Cost pane takes the place of the code on request.
-    pub fn new(column: Rect, wanted: Option<SidePane>) -> Self {
-        let has_room_for_all = column.height >= CODE_HEIGHT + ROOMY_STACK_HEIGHT + COST_HEIGHT;
-        let (code_height, cost_height) = match wanted {
-            _ if has_room_for_all => (CODE_HEIGHT, COST_HEIGHT),
-            Some(SidePane::Cost) => (0, COST_HEIGHT),
-            Some(SidePane::Code) | None => (CODE_HEIGHT, 0),
-        };
-        let rows = [Length(code_height), Fill(1), Length(cost_height)];
-        let [code, stack, cost] = Layout::vertical(rows).areas(column);
-        Self {
-            code: (code_height > 0).then_some(code),
-            stack: (stack.height >= MIN_STACK_HEIGHT).then_some(stack),
-            cost: (cost_height > 0).then_some(cost),
+    /// Where there is no room for all three, the column has the tree unless the code is `wanted`.
+    pub fn new(column: Rect, wanted: Option<SidePane>, needs: SideNeeds) -> Self {
+        let has_room_for_all =
+            column.height >= MIN_CODE_HEIGHT + MIN_STACK_HEIGHT + MIN_TREE_HEIGHT;
+        if !has_room_for_all && wanted != Some(SidePane::Code) {
+            return Self { code: None, stack: None, tree: Some(column) };
         }
+        let mut code = MIN_CODE_HEIGHT;
+        let mut stack = MIN_STACK_HEIGHT;
+        let mut tree = if has_room_for_all { MIN_TREE_HEIGHT } else { 0 };
+        // The spare rows are dealt out in turn, to each pane that can use another.
+        let mut spare = column.height.saturating_sub(code + stack + tree);
+        let tree_need = if has_room_for_all { needs.tree } else { 0 };
+        for _ in 0..column.height {
+            for (height, need) in
+                [(&mut code, needs.code), (&mut stack, needs.stack), (&mut tree, tree_need)]
+            {
+                if spare > 0 && *height < need {
+                    *height += 1;
+                    spare -= 1;
+                }
+            }
+        }
+        let last = if has_room_for_all { &mut tree } else { &mut stack };
+        *last += spare;
+        if column.height < code + stack {
+            return Self { code: Some(column), stack: None, tree: None };
+        }
+        let [code, stack, tree] = Layout::vertical([code, stack, tree].map(Length)).areas(column);
+        Self { code: Some(code), stack: Some(stack), tree: has_room_for_all.then_some(tree) }
     }
 }
 

@@ -10,6 +10,8 @@ use crate::scene::{GridSize, Metrics, PixelSize, Spot};
 const MAX_DETAIL: u32 = 8;
 /// The columns that are kept free for the row ruler.
 const RULER_WIDTH: u16 = 3;
+/// The columns that the row ruler gets if they can be spared: four characters and a pointer.
+const ROOMY_RULER_WIDTH: u16 = 5;
 /// From this pitch, a pixel can be spared to separate the pieces.
 const MIN_PITCH_FOR_GUTTER: usize = 4;
 
@@ -48,11 +50,11 @@ impl Painter {
         let with_gutter = pitch_within(1);
         let metrics = match self {
             Self::HalfBlocks if with_gutter >= MIN_PITCH_FOR_GUTTER => {
-                Metrics { pitch: with_gutter, gutter: 1, line: 1 }
+                Metrics { pitch: with_gutter, gutter: 1, overhang: 0 }
             }
-            Self::HalfBlocks => Metrics { pitch: pitch_within(2), gutter: 0, line: 1 },
+            Self::HalfBlocks => Metrics { pitch: pitch_within(0), gutter: 0, overhang: 0 },
             // Lines take whole rows, which are two pixels high.
-            Self::Outlines => Metrics { pitch: with_gutter / 2 * 2, gutter: 1, line: 1 },
+            Self::Outlines => Metrics { pitch: with_gutter / 2 * 2, gutter: 1, overhang: 0 },
         };
         (metrics.pitch > 0).then_some(metrics)
     }
@@ -95,9 +97,11 @@ impl Placement {
         let inner = pane.inner(Margin::new(1, 1));
         let mut placement = Self::filling(picture_area(pane), size, painter)?;
         let spare = inner.width - placement.area.width;
-        // The ruler is served first, with a column to spare, and the picture is centred otherwise.
-        placement.area.x += (spare / 2 + 1).max(RULER_WIDTH + 1).min(spare);
-        placement.area.y += (inner.height - placement.area.height) / 2;
+        // A picture with a gutter has a margin of its own, and few rows to name.
+        let ruler_width = ROOMY_RULER_WIDTH - placement.metrics.gutter as u16;
+        // The ruler is served first, and the picture is centred otherwise.
+        placement.area.x += (spare / 2 + 1).max(ruler_width).min(spare);
+        placement.area.y += (inner.height - placement.area.height).saturating_sub(1) / 2;
         Some(placement)
     }
 
@@ -116,7 +120,7 @@ impl Placement {
     /// The square under `position`, or the nearest one.
     pub fn spot_near(&self, position: Position) -> Spot {
         let index = |pixel: usize, squares: usize| {
-            (pixel.saturating_sub(self.metrics.line) / self.metrics.pitch).min(squares - 1)
+            (pixel.saturating_sub(self.metrics.margin()) / self.metrics.pitch).min(squares - 1)
         };
         let x = usize::from(position.x.saturating_sub(self.area.x));
         let lower_half_y = 2 * usize::from(position.y.saturating_sub(self.area.y)) + 1;

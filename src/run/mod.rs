@@ -8,16 +8,19 @@ mod moment;
 mod recipe;
 mod recursion;
 mod replay;
+mod staging;
 #[cfg(test)]
 mod tests;
+mod tree;
 
 pub use moment::{BoardFacts, Call, CodeLine, DepthCount, Moment, Progress};
-pub use recipe::{Emphasis, Focus, Recipe};
+pub use recipe::{Emphasis, Focus, Numbers, Recipe};
 pub use recursion::{Recursion, hue_of};
 pub use replay::Replay;
+pub use tree::{CallState, TreeNode, TreeRow};
 
 use crate::notation::Notation;
-use crate::scene::Scene;
+use crate::scene::{Colouring, Hue, Scene};
 use crate::text::{Phrase, Term};
 use crate::tiling::{Cell, Order, Quadrant};
 
@@ -41,6 +44,9 @@ pub trait Run: std::fmt::Debug {
 
     /// The step at which `call` places its tromino, or `None` if it places none.
     fn step_of(&self, call: &Call, order: Order) -> Option<u128>;
+
+    /// The hue of the tromino of `call`, or `None` if it places none.
+    fn hue_of(&self, call: &Call, colouring: Colouring) -> Option<Hue>;
 
     /// The step that covers `cell`, or `None` if none does.
     fn step_covering(&self, cell: Cell, order: Order) -> Option<u128>;

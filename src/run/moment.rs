@@ -1,5 +1,6 @@
 //! The plain data in which a run describes itself.
 
+use crate::scene::Hue;
 use crate::tiling::{BoardSize, Cell, Order, Statement, Tiling, Window};
 
 /// How far a run has got.
@@ -115,6 +116,9 @@ impl Moment {
 /// What a whole run does at one depth of its recursion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DepthCount {
+    /// The size of the sub-boards there, and their trominoes' hue in the colouring by level.
+    pub size: BoardSize,
+    pub hue: Hue,
     pub calls: u128,
     pub trominoes: u128,
 }

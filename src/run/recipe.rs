@@ -26,6 +26,19 @@ impl Focus {
     pub fn on(call: Call) -> Self {
         Self { call, emphasis: Emphasis::Full }
     }
+
+    pub fn shown_hole(self) -> Option<Cell> {
+        (self.emphasis != Emphasis::HoleHidden).then_some(self.call.hole)
+    }
+}
+
+/// Which trominoes carry their numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Numbers {
+    None,
+    /// The current one, and those of sub-boards larger than 2×2, which never touch each other.
+    Major,
+    All,
 }
 
 /// Everything that a run needs to know in order to make a scene.
@@ -37,8 +50,7 @@ pub struct Recipe {
     pub focus: Option<Focus>,
     /// Where the defect was before it moved. The trominoes that turned then are marked.
     pub old_defect: Option<Cell>,
-    /// Whether trominoes carry their numbers. It saves work to leave out those that have no room.
-    pub numbered: bool,
+    pub numbers: Numbers,
 }
 
 impl Recipe {
@@ -50,7 +62,7 @@ impl Recipe {
             progress: Progress::FINISHED,
             focus: None,
             old_defect: None,
-            numbered: true,
+            numbers: Numbers::All,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{BoardFacts, Emphasis, Focus, Moment, Progress, Recipe, Run};
+use super::{BoardFacts, Call, Emphasis, Focus, Moment, Progress, Recipe, Run};
 use crate::notation::Notation;
 use crate::scene::{Colouring, View};
 use crate::text::Phrase;
@@ -56,6 +56,16 @@ impl Replay {
         self.step() == self.board().trominoes
     }
 
+    /// Whether the last step is on show, with no line of the code left to look at.
+    pub fn is_finished(&self) -> bool {
+        self.is_at_last_step() && !self.is_by_line()
+    }
+
+    /// The call that a picture of this place is about. The finished board has none.
+    pub fn focus(&self) -> Option<Call> {
+        self.moment().call().filter(|_| !self.is_finished())
+    }
+
     pub fn moment(&self) -> Moment {
         self.run.moment(self.progress)
     }
@@ -68,7 +78,7 @@ impl Replay {
     pub fn recipe(&self, view: View, colouring: Colouring, emphasis: Emphasis) -> Recipe {
         Recipe {
             progress: self.progress,
-            focus: self.moment().call().map(|call| Focus { call, emphasis }),
+            focus: self.focus().map(|call| Focus { call, emphasis }),
             ..Recipe::finished(view, colouring)
         }
     }

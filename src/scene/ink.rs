@@ -8,7 +8,7 @@ pub enum Shade {
     /// The smallest trominoes in the picture alternate like the squares of a chessboard.
     FineEven,
     FineOdd,
-    /// The larger sub-boards' trominoes never touch each other.
+    /// The trominoes of larger sub-boards never touch each other.
     Coarse,
 }
 
@@ -16,17 +16,18 @@ pub enum Shade {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Hue {
     Shade(Shade),
-    /// A level of 2 or more.
-    Level(u8),
+    /// The whole board's own tromino, the four of its quadrants, and the sixteen of theirs. These
+    /// few are vivid, so that they mark out a large board.
+    Centre,
+    QuadrantCentre,
+    SixteenthCentre,
+    /// The levels between those and the finest are quiet, and take turns.
+    EvenLevel,
+    OddLevel,
     Facing(Quadrant, Shade),
 }
 
 impl Hue {
-    /// The hue of `level` in the colouring by level, when it is the smallest in the picture or not.
-    pub fn of_level(level: u32, is_finest: bool) -> Self {
-        if is_finest { Self::Shade(Shade::FineEven) } else { Self::Level(level as u8) }
-    }
-
     /// The hue of a piece that stands for its orientation alone.
     pub fn facing(orientation: Quadrant) -> Self {
         Self::Facing(orientation, Shade::Coarse)
@@ -40,6 +41,16 @@ impl Hue {
         };
         [orientation].into_iter().chain(orientation.others()).flat_map(shades)
     }
+}
+
+/// What a colouring needs to know of a tromino.
+#[derive(Clone, Copy, Debug)]
+pub struct PieceTraits {
+    pub shade: Shade,
+    /// How many calls are above the one that placed it, and how many below.
+    pub depth: u32,
+    pub level: u32,
+    pub orientation: Quadrant,
 }
 
 /// A rule for colouring trominoes. Under each, neighbours differ.
@@ -60,15 +71,34 @@ impl Colouring {
         }
     }
 
-    /// The hue of a tromino of `shade`, which a call of `level` placed with this `orientation`.
-    pub fn hue(self, shade: Shade, level: u32, orientation: Quadrant) -> Hue {
-        match (self, shade) {
-            (Self::Level, Shade::Coarse) => Hue::Level(level as u8),
+    #[inline]
+    pub fn hue(self, piece: PieceTraits) -> Hue {
+        match (self, piece.shade) {
+            (Self::Level, Shade::Coarse) => match piece.depth {
+                0 => Hue::Centre,
+                1 => Hue::QuadrantCentre,
+                2 => Hue::SixteenthCentre,
+                _ if piece.level.is_multiple_of(2) => Hue::EvenLevel,
+                _ => Hue::OddLevel,
+            },
             // Neighbours may have the same orientation, so each comes in three shades.
-            (Self::Orientation, _) => Hue::Facing(orientation, shade),
-            _ => Hue::Shade(shade),
+            (Self::Orientation, shade) => Hue::Facing(piece.orientation, shade),
+            (_, shade) => Hue::Shade(shade),
         }
     }
+}
+
+/// Where a bare cell lies. The nearer it is to the current sub-board, the more it stands out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Floor {
+    Outside,
+    /// In the sub-board that encloses the enclosing one.
+    Grandparent,
+    Parent,
+    /// In what the picture is about: the current sub-board, or the whole board if there is none.
+    Subject,
+    /// Two opposite quadrants of the current sub-board have this, to set them off from the others.
+    AlternateSubject,
 }
 
 /// What a part of the picture stands for. Where two squares of one piece differ, the joint between
@@ -77,35 +107,28 @@ impl Colouring {
 pub enum Ink {
     /// Behind the board, and between its pieces.
     Backdrop,
-    /// Not covered; this many greys lighter than the darkest.
-    Bare(u8),
-    /// Part of a tromino that has its number but is not yet written here.
-    Ghost,
-    /// The same, of the current call.
-    CurrentGhost,
+    Bare(Floor),
+    /// Every other bare cell of the subject, where there is no gutter to tell cells apart.
+    Chequer(Floor),
     /// In an overview, a large L whose centre tromino is placed but whose blocks are unfinished.
     Begun,
-    Dimmed(Hue),
+    Faded(Hue),
     Piece(Hue),
     /// A tromino that turned when the defect moved.
     Turned(Shade),
     /// Picked out, but not as the current tromino: a choice being tried, a piece under the hand.
     Held,
     Current,
-    Hole,
     Fault,
     Defect,
     Frame,
-    /// The lines between quadrants.
+    /// The lines between quadrants, and around the sub-boards that enclose the current one.
     Divider,
-    Locator,
 }
 
 impl Ink {
-    pub const BARE: Self = Self::Bare(0);
-    /// Bare and within the current sub-board, whose quadrants alternate between these two.
-    pub const BARE_EVEN: Self = Self::Bare(6);
-    pub const BARE_ODD: Self = Self::Bare(3);
+    pub const SUBJECT: Self = Self::Bare(Floor::Subject);
+    pub const OUTSIDE: Self = Self::Bare(Floor::Outside);
 
     pub fn is_bare(self) -> bool {
         matches!(self, Self::Bare(_))

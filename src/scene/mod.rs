@@ -8,8 +8,8 @@ mod palette;
 mod shapes;
 mod view;
 
-pub use ink::{Colouring, Hue, Ink, Shade};
-pub use palette::{Rgb, Xterm};
+pub use ink::{Colouring, Floor, Hue, Ink, PieceTraits, Shade};
+pub use palette::{BasicColour, Rgb, Theme, Xterm};
 pub use shapes::{Metrics, PixelRect, PixelSize};
 pub use view::{GridSize, Spot, View};
 
@@ -41,6 +41,28 @@ pub struct Inscription {
     pub text: String,
 }
 
+/// A sign on a square that says what its colour cannot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Glyph {
+    Defect,
+    /// The cell that the current sub-board must leave alone.
+    Hole,
+    /// A cell of a tromino that its call has yet to write.
+    Unwritten,
+    Fault,
+}
+
+impl Glyph {
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::Defect => "×",
+            Self::Hole => "o",
+            Self::Unwritten => "?",
+            Self::Fault => "!",
+        }
+    }
+}
+
 /// What a frame points out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FrameKind {
@@ -48,8 +70,8 @@ pub enum FrameKind {
     Split,
     /// A sub-board, or any other part that is talked about.
     Plain,
-    /// The place at which another pane is looking. It is drawn lightly.
-    Locator,
+    /// A sub-board around the current one. It is drawn lightly.
+    Enclosing,
 }
 
 /// A rectangle along the grid lines, where line `n` runs just before square `n`.
@@ -72,8 +94,7 @@ pub struct Scene {
     last_piece: PieceId,
     pub inscriptions: Vec<Inscription>,
     pub frames: Vec<FrameRect>,
-    /// Squares that no frame may hide.
-    beacons: Vec<Spot>,
+    defect: Option<Spot>,
 }
 
 impl Scene {
@@ -86,7 +107,7 @@ impl Scene {
             last_piece: PieceId::MIN,
             inscriptions: Vec::new(),
             frames: Vec::new(),
-            beacons: Vec::new(),
+            defect: None,
         }
     }
 
@@ -112,7 +133,17 @@ impl Scene {
 
     /// Where the defect is, if it is in view.
     pub fn defect(&self) -> Option<Spot> {
-        self.beacons.iter().copied().find(|&spot| self.square(spot).ink == Ink::Defect)
+        self.defect
+    }
+
+    /// The top-left and bottom-right squares of the frame that was added last.
+    pub fn framed_corners(&self) -> Option<[Spot; 2]> {
+        let frame = self.frames.last()?;
+        let GridSize { rows, cols } = self.size();
+        let clamped = |row: isize, col: isize| {
+            Spot::new((row.max(0) as usize).min(rows - 1), (col.max(0) as usize).min(cols - 1))
+        };
+        Some([clamped(frame.top, frame.left), clamped(frame.bottom - 1, frame.right - 1)])
     }
 
     pub fn new_piece(&mut self) -> PieceId {
@@ -153,24 +184,31 @@ impl Scene {
         }
     }
 
+    /// Brings the faded pieces within `window` back to full strength.
+    pub fn brighten(&mut self, window: Window) {
+        for spot in self.view.spots_in(window) {
+            let index = self.index(spot);
+            if let Ink::Faded(hue) = self.squares[index].ink {
+                self.squares[index].ink = Ink::Piece(hue);
+            }
+        }
+    }
+
     pub fn mark_defect(&mut self, cell: Cell) {
         let piece = self.new_piece();
         self.paint(cell, Some(piece), Ink::Defect);
-        self.keep_in_front(cell);
-        self.inscribe(cell, "×");
+        self.defect = self.view.spot(cell);
+        self.mark(cell, Glyph::Defect);
     }
 
-    pub fn mark_hole(&mut self, cell: Cell) {
-        self.tint(cell, Ink::Hole);
-        self.keep_in_front(cell);
-        let spot = self.view.spot(cell);
-        self.inscriptions.retain(|inscription| Some(inscription.spot) != spot);
-        self.inscribe(cell, "o");
-    }
-
-    /// Makes sure that no frame hides the square that shows `cell`.
-    pub fn keep_in_front(&mut self, cell: Cell) {
-        self.beacons.extend(self.view.spot(cell));
+    /// Puts `glyph` on the square that shows `cell`, in place of any text that reaches it.
+    pub fn mark(&mut self, cell: Cell, glyph: Glyph) {
+        let Some(spot) = self.view.spot(cell) else { return };
+        self.inscriptions.retain(|inscription| inscription.spot != spot);
+        for inscription in self.inscriptions.iter_mut().filter(|own| own.spot.row == spot.row) {
+            inscription.spread.take_if(|col| *col == spot.col);
+        }
+        self.inscribe(cell, glyph.text());
     }
 
     /// Writes `text` on the square that shows `cell`.

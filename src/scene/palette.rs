@@ -1,115 +1,184 @@
-//! The colour of each ink.
+//! The colour of each ink, in each theme.
 //!
 //! Neighbours differ in lightness or along the blue–yellow axis, so that colour-blind viewers can
-//! tell them apart; the tests simulate three kinds of colour blindness.
+//! tell them apart. The tests simulate three kinds of colour blindness.
 
-use super::ink::{Hue, Ink, Shade};
+use super::ink::{Floor, Hue, Ink, Shade};
 use crate::tiling::Quadrant;
 
 /// Red, green and blue.
 pub type Rgb = [u8; 3];
 
-/// A colour of the xterm palette, from 16 up: those are the same in every terminal theme.
+/// Whether the picture is light on dark, or dark on white.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Theme {
+    #[default]
+    Dark,
+    Light,
+}
+
+impl Theme {
+    pub fn other(self) -> Self {
+        self.pick(Self::Light, Self::Dark)
+    }
+
+    pub fn pick<T>(self, dark: T, light: T) -> T {
+        match self {
+            Self::Dark => dark,
+            Self::Light => light,
+        }
+    }
+}
+
+/// A colour of the xterm palette, from 16 up. Those are the same whatever a terminal's settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Xterm(pub u8);
 
 impl Xterm {
-    const BLACK: Self = Self(16);
-    const WHITE: Self = Self(231);
+    pub const BLACK: Self = Self(16);
+    pub const WHITE: Self = Self(231);
 
+    /// The palette is a cube of six strengths for each channel, and then a ramp of greys.
     pub fn rgb(self) -> Rgb {
+        const STRENGTHS: [u8; 6] = [0, 95, 135, 175, 215, 255];
         match self.0 {
             grey @ 232.. => [8 + 10 * (grey - 232); 3],
-            cube => [36, 6, 1].map(|step| {
-                [0, 95, 135, 175, 215, 255][usize::from(cube.saturating_sub(16) / step % 6)]
-            }),
+            cube => {
+                [36, 6, 1].map(|step| STRENGTHS[usize::from(cube.saturating_sub(16) / step % 6)])
+            }
         }
     }
 
-    /// Each channel as a share of full light.
+    /// Each channel as a share of full light, by the sRGB curve.
     pub fn linear(self) -> [f32; 3] {
-        self.rgb().map(|channel| (f32::from(channel) / 255.0).powf(2.2))
+        self.rgb().map(|channel| match f32::from(channel) / 255.0 {
+            dark @ ..=0.04045 => dark / 12.92,
+            share => ((share + 0.055) / 1.055).powf(2.4),
+        })
     }
 
-    pub fn luminance(self) -> f32 {
-        let [red, green, blue] = self.linear();
-        0.2126 * red + 0.7152 * green + 0.0722 * blue
+    /// The contrast ratio with `other`, as WCAG 2 defines it: from 1 to 21.
+    pub fn contrast(self, other: Self) -> f32 {
+        let [own, other] = [self, other].map(|colour| {
+            let [red, green, blue] = colour.linear();
+            0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
+        });
+        own.max(other) / own.min(other)
     }
 
     /// Black or white, whichever is easier to read on this colour.
     pub fn lettering(self) -> Self {
-        if self.luminance() > 0.18 { Self::BLACK } else { Self::WHITE }
+        // Black and white are 21:1 apart, so the better of the two gives the root of that or more.
+        if self.contrast(Self::BLACK) > 21f32.sqrt() { Self::BLACK } else { Self::WHITE }
     }
 }
 
-/// The colours of one hue.
-struct Tones {
-    full: u8,
-    dimmed: u8,
-    /// Its stand-in among the eight basic terminal colours.
-    basic: u8,
+/// The eight colours that every colour terminal has as backgrounds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BasicColour {
+    Black,
+    Red,
+    Green,
+    Yellow,
+    Blue,
+    Magenta,
+    Cyan,
+    White,
 }
 
-fn tones(hue: Hue) -> Tones {
-    let tones = |full, dimmed, basic| Tones { full, dimmed, basic };
-    match hue {
-        Hue::Shade(Shade::FineEven) => tones(75, 67, 6),
-        Hue::Shade(Shade::FineOdd) => tones(26, 24, 4),
-        Hue::Shade(Shade::Coarse) => tones(214, 137, 5),
-        Hue::Level(level) => match level % 4 {
-            2 => tones(78, 65, 2),
-            3 => tones(175, 95, 5),
-            0 => tones(214, 137, 7),
-            _ => tones(143, 101, 5),
-        },
-        Hue::Facing(orientation, shade) => {
-            let by_shade = |full: [u8; 3], dimmed: [u8; 3], basic| {
-                tones(full[shade as usize], dimmed[shade as usize], basic)
-            };
-            match orientation {
-                Quadrant::TopLeft => by_shade([33, 19, 117], [25, 17, 67], 4),
-                Quadrant::TopRight => by_shade([173, 95, 222], [137, 52, 180], 6),
-                Quadrant::BottomLeft => by_shade([36, 23, 121], [29, 23, 108], 2),
-                Quadrant::BottomRight => by_shade([169, 90, 218], [132, 53, 139], 5),
-            }
+impl BasicColour {
+    pub fn lettering(self) -> Self {
+        match self {
+            Self::Black | Self::Red | Self::Blue | Self::Magenta => Self::White,
+            Self::Green | Self::Yellow | Self::Cyan | Self::White => Self::Black,
         }
     }
 }
 
+/// A hue at full strength and faded, in one theme.
+struct Tones {
+    full: u8,
+    faded: u8,
+}
+
+#[rustfmt::skip]
+#[inline]
+fn tones(hue: Hue, theme: Theme) -> Tones {
+    let of = |full, faded| Tones { full, faded };
+    match hue {
+        Hue::Shade(Shade::FineEven)              => theme.pick(of( 33,  24), of(117, 195)),
+        Hue::Shade(Shade::FineOdd)               => theme.pick(of( 26,  18), of( 75, 153)),
+        Hue::Centre | Hue::Shade(Shade::Coarse)  => theme.pick(of(208, 137), of(208, 223)),
+        Hue::QuadrantCentre                      => theme.pick(of(212, 132), of(168, 218)),
+        Hue::SixteenthCentre                     => theme.pick(of( 78,  29), of( 35, 157)),
+        Hue::EvenLevel                           => theme.pick(of( 38,  30), of(152, 158)),
+        Hue::OddLevel                            => theme.pick(of(104,  61), of(146, 188)),
+        Hue::Facing(orientation, shade) => {
+            // Each list has a colour for each shade. Only the faded ones depend on the theme.
+            let [full, on_dark, on_light] = match orientation {
+                Quadrant::TopLeft     => [[ 33, 19, 117], [ 25, 17,  67], [110, 152, 123]],
+                Quadrant::TopRight    => [[173, 95, 222], [137, 52, 180], [216, 181, 222]],
+                Quadrant::BottomLeft  => [[ 36, 23, 121], [ 29, 23, 108], [121, 158, 195]],
+                Quadrant::BottomRight => [[169, 90, 218], [132, 53, 139], [213, 218, 225]],
+            };
+            of(full[shade as usize], theme.pick(on_dark, on_light)[shade as usize])
+        }
+    }
+}
+
+fn floor_grey(floor: Floor, theme: Theme) -> u8 {
+    match floor {
+        Floor::Outside => theme.pick(236, 255),
+        Floor::Grandparent => theme.pick(238, 253),
+        Floor::Parent => theme.pick(240, 252),
+        Floor::Subject => theme.pick(243, 248),
+        Floor::AlternateSubject => theme.pick(246, 245),
+    }
+}
+
 impl Ink {
-    /// Its colour on a screen.
-    pub fn colour(self) -> Xterm {
+    /// Its colour among 256.
+    #[inline]
+    pub fn colour(self, theme: Theme) -> Xterm {
         Xterm(match self {
-            Self::Backdrop => 233,
-            Self::Bare(lighter) => 236 + lighter,
-            Self::Ghost => 58,
-            Self::CurrentGhost => 142,
-            Self::Begun => 245,
-            Self::Dimmed(hue) => tones(hue).dimmed,
-            Self::Piece(hue) => tones(hue).full,
-            Self::Turned(shade) => [255, 250, 223][shade as usize],
-            Self::Held => 230,
-            Self::Current => 226,
-            Self::Hole => 213,
-            Self::Fault => 208,
-            Self::Defect => 196,
-            Self::Frame => 253,
-            Self::Divider => 247,
-            Self::Locator => 251,
+            Self::Backdrop => theme.pick(233, 231),
+            Self::Bare(floor) => floor_grey(floor, theme),
+            Self::Chequer(floor) => floor_grey(floor, theme) + 1,
+            Self::Begun => theme.pick(249, 242),
+            Self::Faded(hue) => tones(hue, theme).faded,
+            Self::Piece(hue) => tones(hue, theme).full,
+            Self::Turned(shade) => theme.pick([255, 250, 223], [237, 242, 54])[shade as usize],
+            Self::Held => theme.pick(230, 229),
+            Self::Current => theme.pick(226, 220),
+            Self::Fault => theme.pick(201, 127),
+            Self::Defect => theme.pick(196, 160),
+            Self::Frame => theme.pick(253, 236),
+            Self::Divider => theme.pick(241, 249),
         })
     }
 
-    /// Its colour among a terminal's eight basic ones, the only backgrounds that all of them have.
-    /// Outlines and glyphs do the rest.
-    pub fn basic_colour(self) -> u8 {
+    /// Its colour among the basic eight. Outlines and glyphs do the rest.
+    pub fn basic_colour(self, theme: Theme) -> BasicColour {
         match self {
-            Self::Piece(hue) => tones(hue).basic,
-            Self::Dimmed(_) => 4,
-            Self::Current | Self::Fault => 3,
-            Self::Hole => 5,
-            Self::Defect => 1,
-            Self::Turned(_) | Self::Held => 7,
-            _ => 0,
+            Self::Piece(Hue::Shade(Shade::FineEven) | Hue::Facing(Quadrant::TopRight, _)) => {
+                BasicColour::Cyan
+            }
+            Self::Piece(Hue::Shade(Shade::FineOdd) | Hue::Facing(Quadrant::TopLeft, _)) => {
+                BasicColour::Blue
+            }
+            Self::Piece(
+                Hue::QuadrantCentre
+                | Hue::SixteenthCentre
+                | Hue::EvenLevel
+                | Hue::OddLevel
+                | Hue::Facing(Quadrant::BottomLeft, _),
+            ) => BasicColour::Green,
+            Self::Piece(_) | Self::Fault => BasicColour::Magenta,
+            Self::Faded(_) => theme.pick(BasicColour::Blue, BasicColour::Cyan),
+            Self::Current => BasicColour::Yellow,
+            Self::Defect => BasicColour::Red,
+            Self::Turned(_) | Self::Held => theme.pick(BasicColour::White, BasicColour::Black),
+            _ => theme.pick(BasicColour::Black, BasicColour::White),
         }
     }
 
@@ -117,11 +186,11 @@ impl Ink {
     pub fn grey(self) -> Xterm {
         match self {
             Self::Backdrop => Xterm(240),
-            Self::Bare(_) | Self::Ghost | Self::CurrentGhost => Xterm::WHITE,
-            Self::Begun | Self::Piece(_) | Self::Dimmed(_) | Self::Turned(_) => Xterm(254),
-            Self::Hole | Self::Held => Xterm(249),
+            Self::Bare(_) | Self::Chequer(_) => Xterm::WHITE,
+            Self::Faded(_) => Xterm(254),
+            Self::Begun | Self::Piece(_) | Self::Turned(_) | Self::Held => Xterm(252),
             Self::Current | Self::Fault => Xterm(244),
-            Self::Defect | Self::Frame | Self::Divider | Self::Locator => Xterm::BLACK,
+            Self::Defect | Self::Frame | Self::Divider => Xterm::BLACK,
         }
     }
 }

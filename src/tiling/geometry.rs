@@ -180,6 +180,15 @@ impl Window {
         BoardSize { rows: self.height, cols: self.width }
     }
 
+    /// The quadrants that lead from this square down to the one of the size of `part` that holds
+    /// the middle of `part`.
+    pub(crate) fn quadrants_towards(self, part: Self) -> impl Iterator<Item = Quadrant> {
+        let middle = Cell::new(part.origin.row + part.height / 2, part.origin.col + part.width / 2);
+        (part.width.ilog2() + 1..=self.width.ilog2())
+            .rev()
+            .map(move |level| Quadrant::of(middle, level))
+    }
+
     /// Whether `cell` lies inside.
     pub fn contains(self, cell: Cell) -> bool {
         self.meets(Self::square(cell, 1))

@@ -31,7 +31,11 @@ impl Widget for &App {
             Some(bands) => {
                 Header { look, mode: &self.mode }.render(bands.header, buffer);
                 render_page(self, look, bands, buffer);
-                Footer { look, app: self }.render(bands.footer, buffer);
+                // The puzzle has more keys than a footer holds, so it lists them itself where it can.
+                let own_keys_are_listed = self.help_page.is_none()
+                    && matches!(self.mode, Mode::Puzzle(_))
+                    && PuzzlePage::lists_keys(bands.page());
+                Footer { look, app: self, own_keys_are_listed }.render(bands.footer, buffer);
             }
             None => {
                 let request = look.say(Phrase::TooSmall {
@@ -40,9 +44,10 @@ impl Widget for &App {
                     has_width: area.width,
                     has_height: area.height,
                 });
-                Prose::new(area.width).with(&request, look.theme.plain()).render(area, buffer);
+                Prose::new(area.width).with(&request, look.styles.plain()).render(area, buffer);
             }
         }
+        look.styles.paint_page(buffer);
         if self.settings.ascii {
             kit::convert_to_ascii(buffer);
         }

@@ -38,7 +38,7 @@ pub struct Explorer {
     pub side_pane: Option<SidePane>,
     /// The prompt, while it is open.
     pub prompt: Option<Prompt>,
-    /// Where the defect was before its last move, until anything else happens to the replay.
+    /// Where the defect was before its last move, until the next key.
     pub old_defect: Option<Cell>,
     board_camera: BoardCamera,
     replay_camera: ReplayCamera,
@@ -116,10 +116,10 @@ impl Explorer {
             ExplorerAction::Slower => self.playback.speed = self.playback.speed.slower(),
             ExplorerAction::Faster => self.playback.speed = self.playback.speed.faster(),
             ExplorerAction::Go(motion) => return self.go(motion),
-            ExplorerAction::ToggleCost => self.toggle_cost(),
+            ExplorerAction::ToggleTree => self.toggle_tree(),
             ExplorerAction::CyclePanes => self.cycle_panes(body?),
-            ExplorerAction::CloseSidePane if self.side_pane == Some(SidePane::Cost) => {
-                self.toggle_cost()
+            ExplorerAction::CloseSidePane if self.side_pane == Some(SidePane::Tree) => {
+                self.toggle_tree()
             }
             ExplorerAction::CloseSidePane => self.close_side_panes(),
             ExplorerAction::OpenPrompt => self.prompt = Some(Prompt::default()),

@@ -61,7 +61,7 @@ impl Explorer {
     pub fn stop_here(&mut self) {
         self.playback.pause();
         self.old_defect = None;
-        if self.side_pane != Some(SidePane::Cost) {
+        if self.side_pane != Some(SidePane::Tree) {
             self.show_code_if_by_line();
         }
     }

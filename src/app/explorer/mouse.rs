@@ -35,15 +35,21 @@ impl Explorer {
     }
 
     fn grab_at(&self, position: Position, bands: &Bands, painter: Painter) -> Option<Grab> {
-        let in_picture = |pane: Option<Rect>, view_of: fn(&Self, u32) -> View| {
-            let view = view_of(self, painter.detail(pane?));
-            let placement = Placement::in_pane(pane?, view.size(), painter)?;
+        let in_picture = |area: Rect, view: View| {
+            let placement = Placement::in_pane(area, view.size(), painter)?;
             placement.area.contains(position).then_some(Grab::Defect { placement, view })
         };
+        let in_board = |pane| {
+            in_picture(
+                self.share_board_pane(pane, painter).picture,
+                self.board_view(painter.detail(pane)),
+            )
+        };
+        let in_replay = |pane| in_picture(pane, self.replay_view(painter.detail(pane)));
         let areas = self.areas(bands.body);
         let bar = Bands::timeline_bar(bands.timeline);
-        in_picture(areas.board, Self::board_view)
-            .or_else(|| in_picture(areas.replay, Self::replay_view))
+        (areas.board.and_then(in_board))
+            .or_else(|| areas.replay.and_then(in_replay))
             .or_else(|| bar.contains(position).then_some(Grab::Timeline { bar }))
     }
 

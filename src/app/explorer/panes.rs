@@ -10,10 +10,10 @@ impl Explorer {
         PaneAreas::new(body, self.panes, self.side_pane)
     }
 
-    pub(super) fn toggle_cost(&mut self) {
+    pub(super) fn toggle_tree(&mut self) {
         match self.side_pane {
-            Some(SidePane::Cost) => self.show_code_if_by_line(),
-            _ => self.side_pane = Some(SidePane::Cost),
+            Some(SidePane::Tree) => self.show_code_if_by_line(),
+            _ => self.side_pane = Some(SidePane::Tree),
         }
     }
 

@@ -17,6 +17,7 @@ struct Binding<A> {
     keys: Vec<(Key, Action<A>)>,
     help: Term,
     footer: Option<FooterEntry>,
+    is_essential: bool,
 }
 
 /// How a binding appears in the footer. Neighbours with the same word share an entry.
@@ -81,6 +82,7 @@ impl<A: Copy + PartialEq> Keymap<A> {
                 keys: binding.keys.iter().map(|&(key, _)| key).collect(),
                 help: binding.help,
                 footer: binding.footer,
+                is_essential: binding.is_essential,
             })
         });
         KeyList { rows: rows.collect() }
@@ -102,6 +104,8 @@ pub struct KeyRow {
     pub section: Term,
     pub keys: Vec<Key>,
     pub help: Term,
+    /// Whether it is one of the few keys on the first page of the help.
+    pub is_essential: bool,
     footer: Option<FooterEntry>,
 }
 

@@ -31,19 +31,19 @@ pub fn explorer(device: InputDevice) -> Keymap<ExplorerAction> {
     let open = |activity| Common(CommonAction::Open(activity));
     keymap([
         section(Term::Board, [
-            directions(Arrow, "hjkl", Move, Term::KeyMove).in_footer(4, Term::HintDefect),
+            directions(Arrow, "hjkl", Move, Term::KeyMove).essential().in_footer(4, Term::HintDefect),
             directions(ShiftArrow, "HJKL", Leap, Term::KeyLeap),
-            bind(GROW, Own(Grow), Term::KeyGrow).in_footer(1, Term::HintSize),
-            bind(SHRINK, Own(Shrink), Term::KeyShrink).in_footer(1, Term::HintSize),
+            bind(GROW, Own(Grow), Term::KeyGrow).essential().in_footer(1, Term::HintSize),
+            bind(SHRINK, Own(Shrink), Term::KeyShrink).essential().in_footer(1, Term::HintSize),
             bind(&[Char('r')], Own(RandomDefect), Term::KeyRandom),
             bind(&[Char('z')], Own(ZoomIn), Term::KeyZoomIn),
             bind(&[Char('Z')], Own(ZoomOut), Term::KeyZoomOut),
             bind(&[Char('f')], Own(Fit), Term::KeyFit),
         ]),
         section(Term::Replay, [
-            bind(&[Char(' ')], Own(PlayPause), Term::KeyPlay).in_footer(1, Term::HintPlay),
-            bind(&[Char('n'), PageDown], go(Motion::NextStep), Term::KeyNextStep).in_footer(1, Term::HintStep),
-            bind(GO_BACK, go(Motion::PreviousStep), Term::KeyPreviousStep).in_footer(1, Term::HintStep),
+            bind(&[Char(' ')], Own(PlayPause), Term::KeyPlay).essential().in_footer(1, Term::HintPlay),
+            bind(&[Char('n'), PageDown], go(Motion::NextStep), Term::KeyNextStep).essential().in_footer(1, Term::HintStep),
+            bind(GO_BACK, go(Motion::PreviousStep), Term::KeyPreviousStep).essential().in_footer(1, Term::HintStep),
             bind(FIRST, go(Motion::FirstStep), Term::KeyFirstStep),
             bind(LAST, go(Motion::LastStep), Term::KeyLastStep),
             bind(&[Char('<')], Own(Slower), Term::KeySlower),
@@ -52,23 +52,23 @@ pub fn explorer(device: InputDevice) -> Keymap<ExplorerAction> {
             bind_each([(Char(','), go(Motion::JumpBack)), (Char('.'), go(Motion::JumpAhead))], Term::KeyJump),
         ]),
         section(Term::Recursion, [
-            bind(&[Char('s')], go(Motion::NextLine), Term::KeyNextLine).in_footer(1, Term::HintLine),
-            bind(&[Char('S')], go(Motion::PreviousLine), Term::KeyPreviousLine).in_footer(1, Term::HintLine),
+            bind(&[Char('s')], go(Motion::NextLine), Term::KeyNextLine).essential().in_footer(1, Term::HintLine),
+            bind(&[Char('S')], go(Motion::PreviousLine), Term::KeyPreviousLine),
             bind(&[Char('N')], go(Motion::Skip), Term::KeySkip),
             bind(&[Char('P')], go(Motion::SkipBack), Term::KeySkipBack),
             bind(&[Char('u')], go(Motion::StepOut), Term::KeyStepOut),
             bind(&[Char('o')], go(Motion::SwitchOrder), Term::KeyOrder),
-            bind(&[Char('T')], Own(ToggleCost), Term::KeyCost),
+            bind(&[Char('T')], Own(ToggleTree), Term::KeyTree).essential(),
         ]),
         section(Term::More, [
-            bind(&[Char('t')], open(Activity::Lesson), Term::KeyLesson).in_footer(1, Term::HintLesson),
+            bind(&[Char('t')], open(Activity::Lesson), Term::KeyLesson).essential().in_footer(1, Term::HintLesson),
             bind(&[Char('a')], open(Activity::Quiz), Term::KeyQuiz).in_footer(1, Term::HintQuiz),
             bind(&[Char('m')], open(Activity::Puzzle), Term::KeyPuzzle).in_footer(1, Term::HintPuzzle),
             bind(&[Tab], Own(CyclePanes), Term::KeyPanes).in_footer(1, Term::HintPanes),
             bind(&[Char(':')], Own(OpenPrompt), Term::KeyPrompt).in_footer(1, Term::HintPrompt),
-            bind(LEAVE, Own(CloseSidePane), Term::KeyCloseInspector),
+            bind(LEAVE, Own(CloseSidePane), Term::KeyCloseSidePane),
         ]),
-        general([colouring(), show_help(), language(), quit()]),
+        general([colouring(), theme(), show_help(), language(), quit().essential()]),
     ])
     .stepped_by(device, Go(Motion::Forward), Go(Motion::Back))
 }
@@ -86,7 +86,7 @@ pub fn lesson(device: InputDevice) -> Keymap<LessonAction> {
             bind(LAST, Own(LastPage), Term::KeyLastPage),
             directions(Arrow, "hjkl", Move, Term::KeyMove).in_footer(4, Term::HintDefect),
         ]),
-        general([colouring(), leave(), show_help(), language(), quit()]),
+        general([colouring(), leave(), theme(), show_help(), language(), quit()]),
     ])
     .stepped_by(device, Next, Previous)
 }
@@ -101,7 +101,7 @@ pub fn quiz(device: InputDevice) -> Keymap<QuizAction> {
             bind(GO_ON, Own(Next), Term::KeyQuizOn).in_footer(1, Term::HintNext),
             bind(&[Char('r')], Own(NewQuiz), Term::KeyNewQuiz).in_footer(1, Term::HintAgain),
         ]),
-        general([colouring(), leave(), show_help(), language(), quit()]),
+        general([colouring(), leave(), theme(), show_help(), language(), quit()]),
     ])
     .stepped_by(device, Forward, Back)
 }
@@ -123,7 +123,7 @@ pub fn puzzle(device: InputDevice) -> Keymap<PuzzleAction> {
             bind(SHRINK, Own(Shrink), Term::KeyShrink).in_footer(1, Term::HintSize),
             bind(&[Char('d')], Own(RandomDefect), Term::KeyRandom),
         ]),
-        general([leave(), show_help(), language(), quit()]),
+        general([leave(), theme(), show_help(), language(), quit()]),
     ])
     .guarded_from(device)
 }
@@ -137,7 +137,7 @@ pub fn review() -> Keymap<ReviewAction> {
             bind(GO_BACK, Own(Previous), Term::KeyPreviousFault).in_footer(1, Term::HintFault),
             directions(Arrow, "hjkl", Scroll, Term::KeyScroll).in_footer(4, Term::HintScroll),
         ]),
-        general([colouring(), show_help(), language(), quit()]),
+        general([colouring(), theme(), show_help(), language(), quit()]),
     ])
 }
 
@@ -152,7 +152,7 @@ pub fn help(device: InputDevice) -> Keymap<HelpAction> {
             bind(&back, Own(PreviousPage), Term::KeyPreviousPage).in_footer(1, Term::HintPage),
             bind(&[Esc, Char('?')], Common(CommonAction::ToggleHelp), Term::KeyClose).in_footer(1, Term::HintClose),
         ]),
-        general([language(), quit()]),
+        general([theme(), language(), quit()]),
     ])
     .guarded_from(device)
 }
@@ -188,6 +188,10 @@ fn colouring<A: Copy>() -> Binding<A> {
     bind(&[Char('c')], Common(CommonAction::CycleColouring), Term::KeyColouring)
 }
 
+fn theme<A: Copy>() -> Binding<A> {
+    bind(&[Char('C')], Common(CommonAction::SwitchTheme), Term::KeyTheme)
+}
+
 fn leave<A: Copy>() -> Binding<A> {
     bind(LEAVE, Common(CommonAction::Leave), Term::KeyLeave).in_footer(1, Term::HintLeave)
 }
@@ -220,7 +224,7 @@ fn bind<A: Copy>(keys: &[Key], action: Action<A>, help: Term) -> Binding<A> {
 
 /// Binds keys that share a line of the help, but each of which has its own action.
 fn bind_each<A>(keys: impl IntoIterator<Item = (Key, Action<A>)>, help: Term) -> Binding<A> {
-    Binding { keys: keys.into_iter().collect(), help, footer: None }
+    Binding { keys: keys.into_iter().collect(), help, footer: None, is_essential: false }
 }
 
 /// Binds four arrows, and four `letters` in vi's order: left, down, up, right.
@@ -237,6 +241,11 @@ fn directions<A>(
 }
 
 impl<A> Binding<A> {
+    /// Shows it on the first page of the help.
+    fn essential(self) -> Self {
+        Self { is_essential: true, ..self }
+    }
+
     /// Shows its first `key_count` keys in the footer, beside `word`.
     fn in_footer(self, key_count: usize, word: Term) -> Self {
         Self { footer: Some(FooterEntry { key_count, word }), ..self }

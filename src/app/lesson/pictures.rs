@@ -2,7 +2,7 @@
 
 use super::{Lesson, Page};
 use crate::run::{Emphasis, Focus, Progress, Recipe, Recursion, Run, hue_of};
-use crate::scene::{Colouring, FrameKind, Hue, Ink, Scene, View};
+use crate::scene::{Colouring, FrameKind, Glyph, Hue, Ink, Scene, View};
 use crate::tiling::{Cell, Order, Quadrant, SubBoard, Tiling, Tromino, Window, trominoes_in};
 
 impl Lesson {
@@ -67,7 +67,7 @@ fn orientations(tiling: &Tiling) -> Scene {
             scene.mark_defect(missing);
             scene.frame(Window::square(block, 2), FrameKind::Plain);
         } else {
-            scene.tint(missing, Ink::BARE);
+            scene.tint(missing, Ink::OUTSIDE);
         }
     }
     scene
@@ -76,25 +76,25 @@ fn orientations(tiling: &Tiling) -> Scene {
 /// Picks out one quadrant of the split board, and its hole.
 fn pick_quadrant(mut scene: Scene, whole: &SubBoard, quadrant: Quadrant) -> Scene {
     let sub = whole.child(quadrant);
-    scene.tint_bare(whole.window(), Ink::BARE);
-    scene.tint_bare(sub.window(), Ink::BARE_EVEN);
-    scene.frame(sub.window(), FrameKind::Locator);
+    scene.tint_bare(whole.window(), Ink::OUTSIDE);
+    scene.tint_bare(sub.window(), Ink::SUBJECT);
+    scene.frame(sub.window(), FrameKind::Plain);
     if sub.hole() != whole.hole() {
-        scene.mark_hole(sub.hole());
+        scene.mark(sub.hole(), Glyph::Hole);
     }
     scene
 }
 
 /// Each doubling of the square around the defect adds three equal squares.
 fn rings_of_three(tiling: &Tiling, rings: u32) -> Scene {
-    let mut scene = Scene::new(View::of_cells(tiling.window()), Ink::BARE);
+    let mut scene = Scene::new(View::of_cells(tiling.window()), Ink::SUBJECT);
     for level in 1..=rings {
         let sub = tiling.whole().descendant(tiling.defect(), level);
         for quadrant in sub.tromino().orientation().others() {
             let square = sub.child(quadrant).window();
             let piece = scene.new_piece();
             for cell in square.cells() {
-                scene.paint(cell, Some(piece), Ink::Piece(Hue::of_level(level, level == 1)));
+                scene.paint(cell, Some(piece), Ink::Piece(hue_of(&sub, Colouring::Level, 0)));
             }
             scene.inscribe(square.origin, &square.width.pow(2).to_string());
         }
@@ -105,7 +105,7 @@ fn rings_of_three(tiling: &Tiling, rings: u32) -> Scene {
 
 /// The real trominoes, each in the colour of the large L, made of blocks, that it is part of.
 fn large_ls(tiling: &Tiling, colouring: Colouring, block_level: u32) -> Scene {
-    let mut scene = Scene::new(View::of_cells(tiling.window()), Ink::BARE);
+    let mut scene = Scene::new(View::of_cells(tiling.window()), Ink::SUBJECT);
     let in_blocks = tiling.resized(tiling.k() - block_level);
     for sub in tiling.within(tiling.window()) {
         let tromino = sub.tromino();

@@ -1,5 +1,6 @@
 //! The pieces that the player has placed, and what can come of them.
 
+use super::stranded::stranded;
 use crate::solver::PartialBoard;
 use crate::tiling::{Cell, Tiling, Tromino};
 
@@ -18,7 +19,10 @@ pub enum Outlook {
         completion: Vec<Tromino>,
         ways: Option<u64>,
     },
-    Stuck,
+    /// No completion is left, and these cells show why.
+    Stuck {
+        stranded: Vec<Cell>,
+    },
     Won,
 }
 
@@ -45,7 +49,11 @@ impl Arrangement {
         let board = self.board_after(self.pieces.len());
         // While the player agrees with the recursion, hints teach it.
         match self.rest_of_recursion().or_else(|| board.complete()) {
-            None => Outlook::Stuck,
+            None => {
+                let free =
+                    self.tiling.window().cells().filter(|&cell| !self.is_taken(cell)).collect();
+                Outlook::Stuck { stranded: stranded(self.tiling.size(), &free) }
+            }
             Some(completion) if completion.is_empty() => Outlook::Won,
             Some(completion) => Outlook::Open { completion, ways: board.count_completions() },
         }

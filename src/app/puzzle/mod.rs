@@ -2,6 +2,7 @@
 
 mod arrangement;
 mod picture;
+mod stranded;
 
 use std::ops::RangeInclusive;
 
@@ -61,7 +62,7 @@ impl Puzzle {
         match self.outlook {
             Outlook::Open { ways: Some(ways), .. } => Phrase::Completions { ways },
             Outlook::Open { ways: None, .. } => Phrase::Completable,
-            Outlook::Stuck => {
+            Outlook::Stuck { .. } => {
                 Phrase::Stuck { undo: key(PuzzleAction::Undo), hint: key(PuzzleAction::Hint) }
             }
             Outlook::Won => Phrase::Won,
@@ -126,9 +127,10 @@ impl Puzzle {
         match &self.outlook {
             Outlook::Open { completion, .. } => {
                 self.hand = completion[0];
-                Some(Phrase::HintFits)
+                // On a bare board the completion is the recursion's, which begins at the centre.
+                Some(if self.placed() == 0 { Phrase::HintCentre } else { Phrase::HintFits })
             }
-            Outlook::Stuck => {
+            Outlook::Stuck { .. } => {
                 self.hand = self.arrangement.first_mistake();
                 Some(Phrase::HintMistake)
             }
@@ -142,7 +144,7 @@ impl Puzzle {
                 self.change(|arrangement| arrangement.pieces.extend(completion));
                 Some(Phrase::FinishedForYou)
             }
-            Outlook::Stuck => Some(Phrase::CannotFinish),
+            Outlook::Stuck { .. } => Some(Phrase::CannotFinish),
             Outlook::Won => None,
         }
     }

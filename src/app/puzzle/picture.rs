@@ -1,17 +1,23 @@
 //! The picture of the puzzle.
 
 use super::{Outlook, Puzzle};
-use crate::scene::{Hue, Ink, Scene, View};
+use crate::scene::{Glyph, Hue, Ink, Scene, View};
 use crate::tiling::Tromino;
 
 impl Puzzle {
     pub fn scene(&self) -> Scene {
-        let mut scene = Scene::new(View::of_cells(self.tiling().window()), Ink::BARE_ODD);
+        let mut scene = Scene::new(View::of_cells(self.tiling().window()), Ink::SUBJECT);
         let pieces = &self.arrangement.pieces;
         for (&piece, hue) in pieces.iter().zip(hues(pieces)) {
             scene.place(piece, Ink::Piece(hue));
         }
         scene.mark_defect(self.tiling().defect());
+        if let Outlook::Stuck { stranded } = &self.outlook {
+            for &cell in stranded {
+                scene.tint(cell, Ink::Fault);
+                scene.mark(cell, Glyph::Fault);
+            }
+        }
         if !matches!(self.outlook, Outlook::Won) {
             self.add_hand(&mut scene);
         }

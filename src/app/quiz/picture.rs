@@ -1,15 +1,15 @@
 //! The picture beside a question of the quiz.
 
 use super::{Choice, Phase, Quiz};
-use crate::run::{Emphasis, Focus, Progress, Recipe, Recursion, Run};
-use crate::scene::{Colouring, FrameKind, Ink, Scene, View};
+use crate::run::{Emphasis, Focus, Numbers, Progress, Recipe, Recursion, Run};
+use crate::scene::{Colouring, FrameKind, Glyph, Ink, Scene, View};
 use crate::tiling::{Order, Tromino};
 
 impl Quiz {
     /// The board in at most 2^`detail` squares each way, with the selected choice on it.
-    pub fn scene(&self, detail: u32, colouring: Colouring) -> Scene {
+    pub fn scene(&self, detail: u32, colouring: Colouring, numbers: Numbers) -> Scene {
         let finished = Recipe::finished(View::fitting(self.tiling.window(), detail), colouring);
-        let mut scene = Recursion(self.tiling).scene(&self.recipe(finished));
+        let mut scene = Recursion(self.tiling).scene(&Recipe { numbers, ..self.recipe(finished) });
         if let Some(index) = self.selected() {
             let choice = self.question().choices[index];
             match self.phase {
@@ -48,7 +48,8 @@ impl Quiz {
             }
             Choice::Call(call) => {
                 scene.frame(call.window, FrameKind::Plain);
-                scene.tint_bare(call.window, Ink::Ghost);
+                scene.tint_bare(call.window, Ink::Held);
+                scene.brighten(call.window);
             }
         }
     }
@@ -59,13 +60,13 @@ impl Quiz {
             Choice::Facing(_) => {
                 let overlap = next.inner_corner(next.tromino().orientation());
                 scene.tint(overlap, Ink::Fault);
-                scene.inscribe(overlap, "!");
+                scene.mark(overlap, Glyph::Fault);
             }
             Choice::Call(call) => {
                 scene.tint_bare(call.window, Ink::Fault);
-                scene.frame(call.window, FrameKind::Locator);
+                scene.frame(call.window, FrameKind::Plain);
                 if let Some(sub) = self.tiling.at_step(call.number, Order::Depth) {
-                    scene.inscribe(sub.tromino().corner(), "!");
+                    scene.mark(sub.tromino().corner(), Glyph::Fault);
                 }
             }
         }

@@ -147,7 +147,10 @@ fn the_replay_camera_keeps_the_tromino_in_sight_and_mostly_holds_still() {
         let focus = explorer(&app).replay.moment().call().unwrap().window;
         assert!(view.window().contains(focus.origin) && view.window().width >= focus.width);
         assert_eq!(
-            count(&explorer(&app).replay_scene(view, Colouring::Level, false), Ink::Current),
+            count(
+                &explorer(&app).replay_scene(view, Colouring::Level, Numbers::None),
+                Ink::Current
+            ),
             3
         );
         moves += usize::from(view != before);
@@ -194,4 +197,12 @@ fn the_mouse_drags_the_defect_and_seeks() {
     );
     app.point(Pointer::Click(Position::new(Bands::timeline_bar(bands.timeline).right() - 1, 22)));
     assert_eq!(explorer(&app).replay.step(), 21);
+}
+
+#[test]
+fn the_mark_on_turned_pieces_goes_with_the_next_key() {
+    assert_eq!(explored("", "l").old_defect, Some(Cell::new(2, 5)));
+    for key in ["c", ">", "T", "~"] {
+        assert_eq!(explored("", &format!("l{key}")).old_defect, None);
+    }
 }

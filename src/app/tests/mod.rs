@@ -6,6 +6,7 @@ mod teaching;
 
 use super::*;
 use crate::cli::Headless;
+use crate::run::Numbers;
 use crate::scene::{Ink, Scene};
 use crate::tiling::{Cell, Order};
 

@@ -20,7 +20,7 @@ fn puzzle(arguments: &str, keys: &str) -> Puzzle {
 #[test]
 fn esc_returns_to_the_explorer_as_it_was_and_loses_no_work() {
     for keys in ["tnnnjl", "a1n2", "m +d "] {
-        let mut app = after("--step 9 --play", "l");
+        let mut app = after("--step 9 --play", "l>");
         let left = format!("{:?}", explorer(&app));
         press(&mut app, keys);
         let mode = format!("{:?}", app.mode);
@@ -57,7 +57,7 @@ fn the_quiz_scores_by_the_recursion_and_gives_nothing_away() {
         for asked in 0..total {
             wait(&mut app, 5000);
             let choices = quiz(&app).choices().unwrap();
-            let scene = quiz(&app).scene(4, Colouring::Level);
+            let scene = quiz(&app).scene(4, Colouring::Level, Numbers::All);
             let (Phrase::AskFacing { number: shown } | Phrase::AskSubBoard { number: shown }) =
                 quiz(&app).prompt()
             else {
@@ -71,7 +71,8 @@ fn the_quiz_scores_by_the_recursion_and_gives_nothing_away() {
                     .iter()
                     .all(|&cell| scene.square(scene.view().spot(cell).unwrap()).ink.is_bare())
             );
-            assert_eq!((count(&scene, Ink::Hole), quiz(&app).selected()), (0, None));
+            assert!(scene.inscriptions.iter().all(|inscription| inscription.text != "o"));
+            assert_eq!(quiz(&app).selected(), None);
 
             let is_right = |choice: &Choice| {
                 [Choice::Call(next.into()), Choice::Facing(next.tromino().orientation())]
@@ -101,6 +102,11 @@ fn a_dead_end_is_told_at_once_and_the_hint_finds_its_cause() {
     // The second piece walls in the top-left cell.
     let keys = "jjjjj kkkkkrr llll ";
     assert!(matches!(puzzle("-k 4", keys).status(), Phrase::Stuck { .. }));
+    let dead_end = puzzle("-k 4", keys).scene();
+    assert_eq!(
+        (dead_end.square(Spot::new(0, 0)).ink, count(&dead_end, Ink::Fault)),
+        (Ink::Fault, 1)
+    );
     assert_eq!(puzzle("-k 4", &format!("{keys}f")).placed(), 3);
     let mended = puzzle("-k 4", &format!("{keys}ix"));
     assert_eq!((mended.placed(), mended.status()), (2, Phrase::Completable));
@@ -118,4 +124,10 @@ fn hints_and_the_finish_fit_a_tiling_that_is_not_the_recursions() {
                 .joins(finished.scene().square(Spot::new(1, 1)))
         );
     }
+}
+
+#[test]
+fn a_hint_on_a_bare_board_teaches_the_centre_tromino() {
+    assert_eq!(after("puzzle", "i").notice, Some(Phrase::HintCentre));
+    assert_eq!(puzzle("", "i").scene().square(Spot::new(4, 3)).ink, Ink::Current);
 }

@@ -7,7 +7,7 @@ pub use picture::hue_of;
 
 use super::{BoardFacts, Call, CodeLine, DepthCount, Moment, Progress, Recipe, Run};
 use crate::notation::Notation;
-use crate::scene::Scene;
+use crate::scene::{Colouring, Hue, Scene, Shade};
 use crate::text::Phrase;
 use crate::tiling::{Cell, Order, Place, Quadrant, Statement, SubBoard, Tiling, trominoes_in};
 
@@ -67,12 +67,21 @@ impl Run for Recursion {
     }
 
     fn depths(&self) -> Vec<DepthCount> {
-        let count = |depth: u32| {
-            let calls = 4u128.pow(depth);
-            // The deepest calls are on single cells, which need no tromino.
-            DepthCount { calls, trominoes: if depth < self.0.k() { calls } else { 0 } }
+        let count = |sub: SubBoard| {
+            let calls = 4u128.pow(sub.depth());
+            DepthCount {
+                size: sub.window().size(),
+                hue: if sub.level() > 0 {
+                    hue_of(&sub, Colouring::Level, 0)
+                } else {
+                    Hue::Shade(Shade::FineEven)
+                },
+                calls,
+                // The deepest calls are on single cells, which need no tromino.
+                trominoes: if sub.level() > 0 { calls } else { 0 },
+            }
         };
-        (0..=self.0.k()).map(count).collect()
+        self.0.whole().path_to(Cell::default()).map(count).collect()
     }
 
     fn lines(&self, step: u128) -> Vec<CodeLine> {
@@ -103,6 +112,10 @@ impl Run for Recursion {
 
     fn step_of(&self, call: &Call, order: Order) -> Option<u128> {
         (call.trominoes > 0).then(|| self.sub_board(call).step(order))
+    }
+
+    fn hue_of(&self, call: &Call, colouring: Colouring) -> Option<Hue> {
+        (call.trominoes > 0).then(|| hue_of(&self.sub_board(call), colouring, 0))
     }
 
     fn step_covering(&self, cell: Cell, order: Order) -> Option<u128> {

@@ -45,7 +45,7 @@ pub fn of_line(place: Place, notation: Notation) -> [Phrase; 2] {
             Phrase::CallBegins { size, origin, hole },
             if sub.level() == 0 { Phrase::CallIsBaseCase } else { Phrase::CallGoesOn },
         ],
-        Statement::TakeNumber => [Phrase::TakesNumber { t }, Phrase::GhostExplained],
+        Statement::TakeNumber => [Phrase::TakesNumber { t }, Phrase::CellsToWrite],
         Statement::TestHole(quadrant) if place.has_hole(quadrant) => {
             [Phrase::HoleIsIn { hole, quadrant: quadrant_term(quadrant) }, Phrase::NeedsNoMark]
         }

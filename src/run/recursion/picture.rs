@@ -1,13 +1,18 @@
 //! The scene of the divide-and-conquer tiling, finished or part-way.
 
 use super::Recursion;
-use crate::run::{Emphasis, Focus, Progress, Recipe};
-use crate::scene::{Colouring, FrameKind, Hue, Ink, Inscription, Scene, Shade};
-use crate::tiling::{Cell, Order, Place, Quadrant, SubBoard, Tiling, Window};
+use crate::run::{Emphasis, Focus, Numbers, Progress, Recipe, staging};
+use crate::scene::{Colouring, Glyph, Hue, Ink, Inscription, PieceTraits, Scene, Shade};
+use crate::tiling::{Cell, Order, Place, Quadrant, SubBoard, Tiling};
 
 /// The hue of the tromino of `sub`, in a picture whose squares are blocks of `block_level`.
 pub fn hue_of(sub: &SubBoard, colouring: Colouring, block_level: u32) -> Hue {
-    colouring.hue(shade_of(sub, block_level), sub.level(), sub.tromino().orientation())
+    colouring.hue(PieceTraits {
+        shade: shade_of(sub, block_level),
+        depth: sub.depth(),
+        level: sub.level(),
+        orientation: sub.tromino().orientation(),
+    })
 }
 
 fn shade_of(sub: &SubBoard, block_level: u32) -> Shade {
@@ -25,15 +30,10 @@ pub fn scene(run: &Recursion, recipe: &Recipe) -> Scene {
         (progress, _) if progress.step() >= tiling.tromino_count() => Coverage::All,
         (progress, _) => Coverage::UpToStep { step: progress.step(), order: progress.order() },
     };
-    let mut builder = Builder { recipe, coverage, scene: Scene::new(recipe.view, Ink::BARE) };
-    if let Some(focus) = recipe.focus {
-        builder.shade_quadrants(focus.call.window);
-    }
+    let mut builder = Builder { recipe, coverage, scene: staging::bare_board(recipe) };
     builder.add_trominoes(&tiling);
     builder.scene.mark_defect(tiling.defect());
-    if let Some(focus) = recipe.focus {
-        builder.point_out(focus, tiling.defect());
-    }
+    staging::point_out(&mut builder.scene, recipe, tiling.defect());
     builder.scene
 }
 
@@ -74,18 +74,6 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    /// Gives the quadrants of the current sub-board two greys, like a chessboard.
-    fn shade_quadrants(&mut self, window: Window) {
-        self.scene.tint_bare(window, Ink::BARE_EVEN);
-        let half = window.width / 2;
-        if half >> self.recipe.view.block_level() > 0 {
-            for quadrant in [Quadrant::TopRight, Quadrant::BottomLeft] {
-                let origin = window.origin.towards(quadrant, half);
-                self.scene.tint_bare(Window::square(origin, half), Ink::BARE_ODD);
-            }
-        }
-    }
-
     fn add_trominoes(&mut self, tiling: &Tiling) {
         let window = self.recipe.view.window();
         let smallest_level = self.recipe.view.block_level() + 1;
@@ -103,50 +91,58 @@ impl Builder<'_> {
 
     fn add_tromino(&mut self, sub: &SubBoard, has_turned: bool) {
         let block_level = self.recipe.view.block_level();
-        let focus = self.recipe.focus;
-        let is_current = focus.is_some_and(|focus| focus.call.window == sub.window());
-        let is_dimmed = focus.is_some_and(|Focus { call, emphasis }| {
-            let is_inside = sub.side() <= call.window.width && call.window.contains(sub.origin());
-            emphasis != Emphasis::Undimmed && !is_inside
-        });
-        let hue = hue_of(sub, self.recipe.colouring, block_level);
-        let covered_ink = if is_current {
-            Ink::Current
-        } else if has_turned {
-            Ink::Turned(shade_of(sub, block_level))
-        } else if is_dimmed {
-            Ink::Dimmed(hue)
-        } else {
-            Ink::Piece(hue)
-        };
-        // In an overview the current tromino is far smaller than a block, so its large L marks it.
-        let pending_ink = match block_level {
-            0 if is_current => Ink::CurrentGhost,
-            0 => Ink::Ghost,
-            _ if is_current => Ink::Current,
-            _ => Ink::Begun,
-        };
+        let ink =
+            if has_turned { Ink::Turned(shade_of(sub, block_level)) } else { self.ink_of(sub) };
         let piece = self.scene.new_piece();
+        let mut unwritten = Vec::new();
         for quadrant in sub.tromino().orientation().others() {
+            let cell = sub.inner_corner(quadrant);
             let is_covered = self.coverage.covers(sub, quadrant, block_level);
-            let ink = if is_covered { covered_ink } else { pending_ink };
-            self.scene.paint(sub.inner_corner(quadrant), Some(piece), ink);
+            // In an overview the current tromino is far smaller than a block, so its large L marks it.
+            let is_unfinished_block = !is_covered && block_level > 0 && ink != Ink::Current;
+            self.scene.paint(cell, Some(piece), if is_unfinished_block { Ink::Begun } else { ink });
+            if !is_covered && block_level == 0 {
+                self.scene.mark(cell, Glyph::Unwritten);
+                unwritten.push(cell);
+            }
         }
-        if self.recipe.numbered && block_level == 0 {
-            self.add_number(sub);
+        let is_numbered = match self.recipe.numbers {
+            Numbers::None => false,
+            Numbers::Major => sub.level() > 1 || ink == Ink::Current,
+            Numbers::All => true,
+        };
+        if is_numbered && block_level == 0 {
+            self.add_number(sub, &unwritten);
+        }
+    }
+
+    /// A piece has its own hue. That is bright inside the current sub-board and on the piece that
+    /// gives the sub-board its hole, and faded elsewhere.
+    fn ink_of(&self, sub: &SubBoard) -> Ink {
+        let hue = hue_of(sub, self.recipe.colouring, self.recipe.view.block_level());
+        let Some(focus) = self.recipe.focus else { return Ink::Piece(hue) };
+        let window = focus.call.window;
+        let is_bright = if sub.side() > window.width {
+            focus.shown_hole().is_some_and(|hole| sub.tromino().cells().contains(&hole))
+        } else {
+            window.contains(sub.origin())
+        };
+        if window == sub.window() {
+            Ink::Current
+        } else if is_bright || focus.emphasis == Emphasis::Undimmed {
+            Ink::Piece(hue)
+        } else {
+            Ink::Faded(hue)
         }
     }
 
     /// Writes the number on the tromino's corner if that is in view and free, or on another cell.
-    fn add_number(&mut self, sub: &SubBoard) {
+    fn add_number(&mut self, sub: &SubBoard, unwritten: &[Cell]) {
         let tromino = sub.tromino();
-        let shown_hole = self.recipe.focus.and_then(shown_hole);
-        let free_spot = |cell: Cell| {
-            let spot = self.recipe.view.spot(cell)?;
-            let is_ghost = matches!(self.scene.square(spot).ink, Ink::Ghost | Ink::CurrentGhost);
-            (Some(cell) != shown_hole && !is_ghost).then_some(spot)
-        };
-        let mut spots = [tromino.corner()].into_iter().chain(tromino.cells()).filter_map(free_spot);
+        let shown_hole = self.recipe.focus.and_then(Focus::shown_hole);
+        let is_free = |cell: &Cell| Some(*cell) != shown_hole && !unwritten.contains(cell);
+        let free_cells = [tromino.corner()].into_iter().chain(tromino.cells()).filter(is_free);
+        let mut spots = free_cells.filter_map(|cell| self.recipe.view.spot(cell));
         let Some(spot) = spots.next() else { return };
         let beside = spots.find(|other| other.row == spot.row && other.col != spot.col);
         self.scene.inscriptions.push(Inscription {
@@ -155,21 +151,4 @@ impl Builder<'_> {
             text: sub.number().to_string(),
         });
     }
-
-    fn point_out(&mut self, focus: Focus, defect: Cell) {
-        let window = focus.call.window;
-        let is_split = window.width.ilog2() > self.recipe.view.block_level();
-        self.scene.frame(window, if is_split { FrameKind::Split } else { FrameKind::Plain });
-        if !is_split && self.recipe.view.is_overview() {
-            // The whole sub-board lies within one block, which then marks it.
-            self.scene.tint(window.origin, Ink::Current);
-            self.scene.keep_in_front(window.origin);
-        } else if let Some(hole) = shown_hole(focus).filter(|&hole| hole != defect) {
-            self.scene.mark_hole(hole);
-        }
-    }
-}
-
-fn shown_hole(focus: Focus) -> Option<Cell> {
-    (focus.emphasis != Emphasis::HoleHidden).then_some(focus.call.hole)
 }

@@ -1,2 +1,14 @@
+mod colours;
 mod pictures;
 mod replaying;
+
+use super::{Recipe, Recursion, Run};
+use crate::scene::{Colouring, Scene, View};
+use crate::tiling::Tiling;
+
+/// The finished board in at most 2^`detail` squares each way, with `change` made to the recipe.
+fn scene(tiling: Tiling, detail: u32, change: impl FnOnce(&mut Recipe)) -> Scene {
+    let mut recipe = Recipe::finished(View::fitting(tiling.window(), detail), Colouring::Level);
+    change(&mut recipe);
+    Recursion(tiling).scene(&recipe)
+}

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::run::{Moment, Progress, Recursion, Replay};
+use crate::run::{CallState, Moment, Progress, Recursion, Replay, TreeNode};
 use crate::tiling::tests::every_board;
 use crate::tiling::{Cell, Order, Place, Tiling};
 
@@ -47,4 +47,23 @@ fn the_depths_add_up_to_the_whole_run() {
             4 * tiling.tromino_count() + 1
         );
     }
+}
+
+#[test]
+fn the_tree_has_the_path_with_its_siblings_in_either_order() {
+    let states = |step, order| -> Vec<String> {
+        let replay =
+            Replay::new(Rc::new(Recursion(Tiling::clamped(3, Cell::default()))), step, order);
+        let letter = |node: &TreeNode| match node.state {
+            CallState::Done => 'd',
+            CallState::Waiting => 'w',
+            CallState::Current => 'C',
+            CallState::ToCome => '.',
+        };
+        replay.tree().iter().map(|row| row.nodes.iter().map(letter).collect()).collect()
+    };
+    assert_eq!(states(0, Order::Depth), [".", "", "", ""]);
+    assert_eq!(states(14, Order::Depth), ["w", "ddw.", "dC..", "...."]);
+    assert_eq!(states(11, Order::Level), ["w", "dwdd", "dC..", "...."]);
+    assert_eq!(states(21, Order::Depth), ["d", "dddd", "dddd", "dddd"]);
 }

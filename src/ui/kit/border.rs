@@ -55,18 +55,18 @@ impl<'a> PaneBorder<'a> {
 
 impl Widget for PaneBorder<'_> {
     fn render(self, pane: Rect, buffer: &mut Buffer) {
-        let theme = self.look.theme;
+        let styles = self.look.styles;
         let spaced = |line: Line<'_>| {
             let spans = [Span::raw(" ")].into_iter().chain(line).chain([Span::raw(" ")]);
             let in_text_colour = |span: Span| {
-                Span::styled(span.content.into_owned(), theme.plain().patch(span.style))
+                Span::styled(span.content.into_owned(), styles.plain().patch(span.style))
             };
             Line::from_iter(spans.map(in_text_colour)).right_aligned()
         };
         let mut block = Block::bordered()
             .border_type(BorderType::Rounded)
-            .border_style(theme.muted())
-            .title_top(Span::styled(format!(" {} ", self.title), theme.strong()));
+            .border_style(styles.muted())
+            .title_top(Span::styled(format!(" {} ", self.title), styles.strong()));
         if (1..=self.status_room(pane)).contains(&self.status.width()) {
             block = block.title_top(spaced(self.status));
         }

@@ -1,6 +1,6 @@
 //! The user's language and colours, in the form in which panes need them.
 
-use super::theme::Theme;
+use super::styles::Styles;
 use crate::app::Settings;
 use crate::notation::Notation;
 use crate::text::{self, Phrase, Term};
@@ -9,12 +9,12 @@ use crate::text::{self, Phrase, Term};
 #[derive(Clone, Copy, Debug)]
 pub struct Look {
     pub settings: Settings,
-    pub theme: Theme,
+    pub styles: Styles,
 }
 
 impl Look {
     pub fn new(settings: Settings) -> Self {
-        Self { settings, theme: Theme::new(&settings) }
+        Self { settings, styles: Styles::new(&settings) }
     }
 
     pub fn term(&self, term: Term) -> &'static str {

@@ -4,7 +4,7 @@ mod ascii;
 mod border;
 mod look;
 mod prose;
-mod theme;
+mod styles;
 
 pub use ascii::convert as convert_to_ascii;
 pub use border::PaneBorder;

@@ -5,10 +5,10 @@ use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
 
 use crate::app::{Explorer, Prompt};
-use crate::layout::{Bands, SideAreas};
+use crate::layout::{Bands, SideAreas, SideNeeds};
 use crate::text::Phrase;
 use crate::ui::kit::{Look, Prose};
-use crate::ui::panes::{BoardPane, CodePane, CostPane, Narration, ReplayPane, StackPane, Timeline};
+use crate::ui::panes::{BoardPane, CodePane, Narration, ReplayPane, StackPane, Timeline, TreePane};
 
 pub struct ExplorerPage<'a> {
     pub look: Look,
@@ -27,12 +27,15 @@ impl Widget for ExplorerPage<'_> {
             ReplayPane { look, explorer, stands_alone: areas.board.is_none() }.render(pane, buffer);
         }
         if let Some(column) = areas.side {
-            self.render_side_panes(SideAreas::new(column, explorer.side_pane), buffer);
+            self.render_side_panes(
+                SideAreas::new(column, explorer.side_pane, self.side_needs()),
+                buffer,
+            );
         }
         if let Some(prompt) = &explorer.prompt {
             return self.advice(prompt).render(bands.below_body(), buffer);
         }
-        let current_number = explorer.replay.moment().call().map(|call| call.number);
+        let current_number = explorer.replay.focus().map(|call| call.number);
         let sentences = |notation| explorer.narrate(notation);
         Narration { look, sentences, current_number }.render(bands.narration, buffer);
         Timeline { look, explorer }.render(bands.timeline, buffer);
@@ -40,6 +43,15 @@ impl Widget for ExplorerPage<'_> {
 }
 
 impl ExplorerPage<'_> {
+    fn side_needs(&self) -> SideNeeds {
+        let depths = self.explorer.replay.run().depths().len() as u16;
+        SideNeeds {
+            code: CodePane::FULL_HEIGHT,
+            stack: StackPane::full_height(depths),
+            tree: TreePane::full_height(depths),
+        }
+    }
+
     fn render_side_panes(&self, areas: SideAreas, buffer: &mut Buffer) {
         let look = self.look;
         let replay = &self.explorer.replay;
@@ -47,10 +59,10 @@ impl ExplorerPage<'_> {
             CodePane { look, line: replay.moment().line }.render(pane, buffer);
         }
         if let Some(pane) = areas.stack {
-            StackPane { look, replay, shows_counts: areas.cost.is_none() }.render(pane, buffer);
+            StackPane { look, replay }.render(pane, buffer);
         }
-        if let Some(pane) = areas.cost {
-            CostPane { look, replay }.render(pane, buffer);
+        if let Some(pane) = areas.tree {
+            TreePane { look, replay }.render(pane, buffer);
         }
     }
 
@@ -59,8 +71,8 @@ impl ExplorerPage<'_> {
         let look = self.look;
         let prose = Prose::new(self.bands.narration.width);
         match &prompt.mistake {
-            Some(mistake) => prose.with(&look.say(mistake.clone()), look.theme.alarm()),
-            None => prose.with(&look.say(Phrase::PromptUsage), look.theme.plain()),
+            Some(mistake) => prose.with(&look.say(mistake.clone()), look.styles.alarm()),
+            None => prose.with(&look.say(Phrase::PromptUsage), look.styles.plain()),
         }
     }
 }

@@ -5,7 +5,9 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::Widget;
 
-use crate::app::{HelpBook, HelpLine};
+use crate::app::{HelpBook, HelpLine, Sample};
+use crate::layout::Painter;
+use crate::scene::Ink;
 use crate::text::{Phrase, Term};
 use crate::ui::kit::{Look, PaneBorder};
 
@@ -36,9 +38,21 @@ impl Widget for HelpPage<'_> {
 
 fn styled(look: Look, line: &HelpLine) -> Line<'_> {
     match line {
-        HelpLine::Heading(title) => Span::styled(*title, look.theme.strong()).into(),
+        HelpLine::Heading(title) => Span::styled(*title, look.styles.strong()).into(),
         HelpLine::Entry { keys, help } => {
-            vec![Span::styled(keys, look.theme.key()), Span::raw(help)].into()
+            vec![Span::styled(keys, look.styles.key()), Span::raw(help)].into()
+        }
+        HelpLine::Legend { sample, meaning } => {
+            let patch = sample.map_or(Span::default(), |Sample { ink, text }| {
+                let style =
+                    if ink == Ink::Current { look.styles.highlight() } else { look.styles.on(ink) };
+                // Only outlines need a pattern to show what has turned.
+                let is_colour_enough =
+                    matches!(ink, Ink::Turned(_)) && look.settings.painter() == Painter::HalfBlocks;
+                Span::styled(format!(" {} ", if is_colour_enough { " " } else { text }), style)
+            });
+            let gap = " ".repeat(Sample::WIDTH - patch.width());
+            vec![patch, Span::raw(gap), Span::raw(meaning)].into()
         }
         HelpLine::Blank => Line::default(),
     }

@@ -39,7 +39,7 @@ impl Widget for LessonPage<'_> {
 
         let mut area = PaneBorder::text_area(text_pane);
         area.width = area.width.min(MAX_TEXT_WIDTH);
-        let text = Prose::new(area.width).with(&look.say(lesson.text()), look.theme.plain());
+        let text = Prose::new(area.width).with(&look.say(lesson.text()), look.styles.plain());
         let mut border = PaneBorder::new(look, look.term(lesson.title()));
         if let Some(replay) = lesson.code() {
             border = border.footnote(self.variables(&replay.moment()));
@@ -63,7 +63,7 @@ impl LessonPage<'_> {
         if let Some(caption) = self.lesson.caption(self.look.settings.device) {
             let area = self.bands.narration;
             Prose::new(area.width)
-                .with(&self.look.say(caption), self.look.theme.strong())
+                .with(&self.look.say(caption), self.look.styles.strong())
                 .render(area, buffer);
         }
     }
@@ -99,9 +99,9 @@ impl LessonPage<'_> {
             .render(bar, buffer);
         let beats = (0..lesson.beat_count()).map(|beat| {
             if beat <= lesson.beat() {
-                Span::styled("●", look.theme.progress())
+                Span::styled("●", look.styles.progress())
             } else {
-                Span::styled("○", look.theme.muted())
+                Span::styled("○", look.styles.muted())
             }
         });
         Line::from_iter(beats).right_aligned().render(area, buffer);

@@ -1,11 +1,12 @@
 //! The puzzle: the player's board beside how it stands.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
-use ratatui::text::Span;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect};
+use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::Widget;
 
-use crate::app::{Key, KeyList, Puzzle};
+use crate::app::{Hint, Key, KeyList, Puzzle};
 use crate::layout::board_and_text;
 use crate::text::{self, Phrase, Term};
 use crate::ui::kit::{Look, PaneBorder, Prose};
@@ -13,7 +14,9 @@ use crate::ui::painters::Picture;
 
 /// From this height there is room for the rules, and for gaps between paragraphs.
 const MIN_ROOMY_HEIGHT: u16 = 12;
+const MIN_HEIGHT_FOR_KEYS: u16 = 19;
 const KEYS_WIDTH: usize = 7;
+const KEY_COLUMN_WIDTH: usize = 17;
 
 pub struct PuzzlePage<'a> {
     pub look: Look,
@@ -37,9 +40,12 @@ impl Widget for PuzzlePage<'_> {
             .status(look.say(placed))
             .render(text_pane, buffer);
         let area = PaneBorder::text_area(text_pane);
-        let mut prose = self.standing(area);
-        self.add_keys(&mut prose, area.height);
-        prose.render(area, buffer);
+        self.standing(area).render(area, buffer);
+        if Self::lists_keys(page) {
+            let keys = self.key_list();
+            let [_, bottom] = Layout::vertical([Fill(1), Length(keys.height() as u16)]).areas(area);
+            keys.render(bottom, buffer);
+        }
     }
 }
 
@@ -49,32 +55,40 @@ impl PuzzlePage<'_> {
         let is_roomy = area.height >= MIN_ROOMY_HEIGHT;
         let mut prose = Prose::new(area.width);
         if is_roomy {
-            prose.paragraph(&look.say(Phrase::PuzzleRules), look.theme.plain());
+            prose.paragraph(&look.say(Phrase::PuzzleRules), look.styles.plain());
             prose.gap(1);
         }
         let status = self.puzzle.status();
         let style = match status {
-            Phrase::Stuck { .. } => look.theme.alarm(),
-            Phrase::Won => look.theme.good(),
-            _ => look.theme.strong(),
+            Phrase::Stuck { .. } => look.styles.alarm(),
+            Phrase::Won => look.styles.good(),
+            _ => look.styles.strong(),
         };
         prose.paragraph(&look.say(status), style);
         prose.gap(is_roomy.into());
         if let Some(notice) = self.notice {
-            prose.paragraph(&look.say(notice.clone()), look.theme.key());
+            prose.paragraph(&look.say(notice.clone()), look.styles.key());
         }
         prose
     }
 
-    /// Lists the keys at the bottom if there is room, as the footer cannot hold them all.
-    fn add_keys(&self, prose: &mut Prose, height: u16) {
+    /// Whether a page of this size has room to list the keys below the longest text.
+    pub fn lists_keys(page: Rect) -> bool {
+        let [_, text_pane] = board_and_text(page);
+        let area = PaneBorder::text_area(text_pane);
+        area.height >= MIN_HEIGHT_FOR_KEYS && usize::from(area.width) >= 2 * KEY_COLUMN_WIDTH
+    }
+
+    /// The mode's own keys, in two columns.
+    fn key_list(&self) -> Text<'static> {
         let hints: Vec<_> = self.keys.hints().into_iter().filter(|hint| !hint.is_general).collect();
-        let Some(spare) = height.checked_sub(prose.height() + hints.len() as u16) else { return };
-        prose.gap(spare);
-        for hint in hints {
-            let names =
-                Span::styled(text::pad(&Key::names(&hint.keys), KEYS_WIDTH), self.look.theme.key());
-            prose.line(vec![names, Span::raw(self.look.term(hint.word))]);
-        }
+        let entry = |hint: &Hint| {
+            let names = Span::styled(
+                text::pad(&Key::names(&hint.keys), KEYS_WIDTH),
+                self.look.styles.key(),
+            );
+            [names, Span::raw(text::pad(self.look.term(hint.word), KEY_COLUMN_WIDTH - KEYS_WIDTH))]
+        };
+        hints.chunks(2).map(|pair| Line::from_iter(pair.iter().flat_map(entry))).collect()
     }
 }

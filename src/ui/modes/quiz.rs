@@ -9,6 +9,7 @@ use crate::app::{Choice, Quiz};
 use crate::layout::board_and_text;
 use crate::notation::Notation;
 use crate::run::quadrant_term;
+use crate::scene::View;
 use crate::text::{Phrase, Term};
 use crate::tiling::Quadrant;
 use crate::ui::kit::{Look, PaneBorder, Prose};
@@ -29,7 +30,10 @@ impl Widget for QuizPage<'_> {
         let Self { look, quiz } = self;
         let [board_pane, text_pane] = board_and_text(page);
         PaneBorder::new(look, look.term(Term::Replay)).render(board_pane, buffer);
-        let scene = quiz.scene(look.settings.painter().detail(board_pane), look.settings.colouring);
+        let detail = look.settings.painter().detail(board_pane);
+        let numbers =
+            Picture::numbers(look, View::fitting(quiz.board().size.window(), detail), board_pane);
+        let scene = quiz.scene(detail, look.settings.colouring, numbers);
         Picture::new(look, &scene).render(board_pane, buffer);
 
         let title =
@@ -51,9 +55,9 @@ impl Widget for QuizPage<'_> {
         }
         for phrase in explanation {
             let style = match phrase {
-                Phrase::Right => look.theme.good(),
-                Phrase::Wrong => look.theme.alarm(),
-                _ => look.theme.plain(),
+                Phrase::Right => look.styles.good(),
+                Phrase::Wrong => look.styles.alarm(),
+                _ => look.styles.plain(),
             };
             prose.paragraph(&look.say(phrase), style);
         }
@@ -65,7 +69,7 @@ impl QuizPage<'_> {
     fn add_question(&self, prose: &mut Prose, height: u16) {
         let look = self.look;
         let gap = u16::from(height >= MIN_ROOMY_HEIGHT);
-        prose.paragraph(&look.say(self.quiz.prompt()), look.theme.strong());
+        prose.paragraph(&look.say(self.quiz.prompt()), look.styles.strong());
         prose.gap(gap);
         for (index, choice) in self.quiz.choices().into_iter().flatten().enumerate() {
             let text = match choice {
@@ -87,16 +91,16 @@ impl QuizPage<'_> {
     }
 
     fn choice_line(&self, index: usize, text: &str) -> Line<'static> {
-        let theme = self.look.theme;
+        let styles = self.look.styles;
         let is_selected = self.quiz.selected() == Some(index);
         let mark = match self.quiz.revealed() {
-            Some(right) if right == index => Span::styled("►", theme.good()),
-            Some(_) if is_selected => Span::styled("×", theme.alarm()),
-            None if is_selected => Span::styled("►", theme.strong()),
-            _ => Span::styled(" ", theme.plain()),
+            Some(right) if right == index => Span::styled("►", styles.good()),
+            Some(_) if is_selected => Span::styled("×", styles.alarm()),
+            None if is_selected => Span::styled("►", styles.strong()),
+            _ => Span::styled(" ", styles.plain()),
         };
         let text = Span::styled(format!(" {text}"), mark.style);
-        Line::from(vec![mark, Span::styled(format!("{} ", index + 1), theme.key()), text])
+        Line::from(vec![mark, Span::styled(format!("{} ", index + 1), styles.key()), text])
     }
 
     /// The L in two characters, and a space.

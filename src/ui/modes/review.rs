@@ -44,7 +44,7 @@ impl Widget for ReviewPage<'_> {
             Picture::new(look, &scene).render(pane, buffer);
         }
 
-        let style = if verdict.is_correct() { look.theme.good() } else { look.theme.strong() };
+        let style = if verdict.is_correct() { look.styles.good() } else { look.styles.strong() };
         let mut prose = Prose::new(bands.narration.width);
         for phrase in review.describe(look.full_notation()) {
             prose.paragraph(&look.say(phrase), style);

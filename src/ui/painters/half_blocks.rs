@@ -4,14 +4,14 @@ use ratatui::buffer::{Buffer, Cell};
 use ratatui::style::Color;
 
 use crate::layout::Placement;
-use crate::scene::{Ink, Scene};
+use crate::scene::{Ink, Scene, Theme};
 
-pub fn paint(scene: &Scene, placement: Placement, buffer: &mut Buffer) {
+pub fn paint(theme: Theme, scene: &Scene, placement: Placement, buffer: &mut Buffer) {
     let area = placement.area;
     let width = usize::from(area.width);
-    let mut pixels = vec![Ink::Backdrop.colour().0; width * 2 * usize::from(area.height)];
+    let mut pixels = vec![Ink::Backdrop.colour(theme).0; width * 2 * usize::from(area.height)];
     scene.shapes(placement.metrics, |rect, ink| {
-        let colour = ink.colour().0;
+        let colour = ink.colour(theme).0;
         for y in rect.y..rect.y + rect.height {
             pixels[y * width + rect.x..][..rect.width].fill(colour);
         }

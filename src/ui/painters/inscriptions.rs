@@ -2,34 +2,51 @@
 
 use ratatui::buffer::Buffer;
 
-use crate::layout::Placement;
-use crate::scene::{Ink, Metrics, Scene};
+use crate::layout::{Painter, Placement};
+use crate::notation::Notation;
+use crate::run::Numbers;
+use crate::scene::{Ink, Inscription, Metrics, Scene};
 use crate::text;
 use crate::ui::kit::Look;
 
-/// Below this pitch, a square does not hold a whole character.
-const MIN_PITCH: usize = 3;
-
-pub fn have_room(metrics: Metrics) -> bool {
-    metrics.pitch >= MIN_PITCH
+/// Which trominoes have room for their numbers. At two columns a cell, those of the smallest would
+/// run together, and outlines need one of the two columns for themselves.
+pub fn numbers(painter: Painter, metrics: Metrics) -> Numbers {
+    match (metrics.pitch, painter) {
+        (3.., _) => Numbers::All,
+        (2, Painter::HalfBlocks) => Numbers::Major,
+        _ => Numbers::None,
+    }
 }
 
 /// Writes each inscription that has room, in the style for the ink under it.
 pub fn write(look: Look, scene: &Scene, placement: Placement, buffer: &mut Buffer) {
-    if !have_room(placement.metrics) {
+    let metrics = placement.metrics;
+    // A character is two pixels high.
+    if metrics.pitch < 2 {
         return;
     }
     for inscription in &scene.inscriptions {
-        let width = text::width(&inscription.text);
-        let Some(room) = scene.room_for(inscription, placement.metrics, |room| width <= room)
-        else {
-            continue;
+        let ink = metrics.shown(scene.square(inscription.spot).ink, inscription.spot);
+        let text = if ink == Ink::Current {
+            shortened(look, inscription, metrics)
+        } else {
+            inscription.text.clone()
         };
-        let x = placement.area.x + (room.area.x + (room.area.width - width) / 2) as u16;
-        let style = match room.ink {
-            Ink::Current => look.theme.highlight().bold(),
-            ink => look.theme.on(ink),
-        };
-        buffer.set_string(x, placement.middle(inscription.spot).y, &inscription.text, style);
+        let width = text::width(&text);
+        let Some(room) = metrics.room_for(inscription, |room| width <= room) else { continue };
+        let x = placement.area.x + (room.x + (room.width - width) / 2) as u16;
+        let style =
+            if ink == Ink::Current { look.styles.highlight().bold() } else { look.styles.on(ink) };
+        buffer.set_string(x, placement.middle(inscription.spot).y, text, style);
+    }
+}
+
+/// The current tromino always shows a number, even if there is room for only its last digits.
+fn shortened(look: Look, inscription: &Inscription, metrics: Metrics) -> String {
+    let room = metrics.pitch - metrics.gutter + inscription.spread.map_or(0, |_| metrics.pitch);
+    match inscription.text.parse::<u128>() {
+        Ok(number) if room > 2 => Notation { digits: room, ..look.full_notation() }.number(number),
+        _ => inscription.text.clone(),
     }
 }

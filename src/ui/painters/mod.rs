@@ -11,6 +11,7 @@ use ratatui::widgets::Widget;
 
 use super::kit::Look;
 use crate::layout::{Painter, Placement};
+use crate::run::Numbers;
 use crate::scene::{Scene, View};
 
 /// A scene as large as fits in the middle of a pane. It is rendered to the whole pane, after the
@@ -30,10 +31,12 @@ impl<'a> Picture<'a> {
         Self { has_rulers, ..self }
     }
 
-    /// Whether the squares of `view` are large enough in `pane` to carry numbers.
-    pub fn has_room_for_numbers(look: Look, view: View, pane: Rect) -> bool {
-        let placement = Placement::in_pane(pane, view.size(), look.settings.painter());
-        placement.is_some_and(|placement| inscriptions::have_room(placement.metrics))
+    /// Which trominoes of `view` have room for their numbers in `pane`.
+    pub fn numbers(look: Look, view: View, pane: Rect) -> Numbers {
+        let painter = look.settings.painter();
+        let placement = Placement::in_pane(pane, view.size(), painter);
+        placement
+            .map_or(Numbers::None, |placement| inscriptions::numbers(painter, placement.metrics))
     }
 }
 
@@ -52,7 +55,7 @@ impl Widget for Picture<'_> {
 /// Paints `scene` at a place that has already been chosen.
 pub fn paint(look: Look, scene: &Scene, placement: Placement, buffer: &mut Buffer) {
     match look.settings.painter() {
-        Painter::HalfBlocks => half_blocks::paint(scene, placement, buffer),
+        Painter::HalfBlocks => half_blocks::paint(look.settings.theme, scene, placement, buffer),
         Painter::Outlines => outlines::paint(look, scene, placement, buffer),
     }
     inscriptions::write(look, scene, placement, buffer);

@@ -1,18 +1,22 @@
-//! Row and column numbers beside a board, with pointers at the defect's.
+//! Row and column numbers beside a board. They also point at the defect, and where the picture has
+//! no gutter for a frame, they mark the rows and columns of the current sub-board.
+
+use std::ops::Range;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
+use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
 use crate::layout::Placement;
-use crate::notation::Notation;
-use crate::scene::{Scene, Spot};
-use crate::tiling::Cell;
+use crate::notation::Base;
+use crate::scene::{Ink, Scene, Spot};
 use crate::ui::kit::Look;
 
-/// The most columns for a mark. In a close view, a row's number gets more if there is room.
-const MAX_MARK_WIDTH: usize = 6;
-const MAX_CLOSE_ROW_WIDTH: usize = 11;
+/// Longer numbers than this say nothing at a glance, however much room there is.
+const MAX_DIGITS: usize = 6;
+/// Fractions part a ruler into this many, which three characters can name.
+const FRACTION_PARTS: usize = 8;
 
 /// The columns' ruler is below the picture, in the pane's border when there is no other room.
 pub struct BoardRulers<'a> {
@@ -21,102 +25,155 @@ pub struct BoardRulers<'a> {
     pub placement: Placement,
 }
 
+/// What the marks on both rulers say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Naming {
+    /// The row or column on the board.
+    Absolute,
+    /// How many cells it is from the corner of the view, which the pane's title names.
+    Offset,
+    /// How far it is through the view.
+    Fraction,
+}
+
+impl Naming {
+    /// The name of the square at `index` of `count`, whose first cell is at `place` on the board.
+    fn name(self, index: usize, count: usize, place: u64, base: Base) -> String {
+        match self {
+            Self::Absolute => base.show(place).to_string(),
+            Self::Offset => format!("+{index}"),
+            Self::Fraction if index == 0 => "0".to_owned(),
+            Self::Fraction => {
+                let twos = index.trailing_zeros().min(count.trailing_zeros());
+                format!("{}/{}", index >> twos, count >> twos)
+            }
+        }
+    }
+}
+
 impl Widget for BoardRulers<'_> {
     fn render(self, pane: Rect, buffer: &mut Buffer) {
-        self.render_rows(pane, buffer);
-        self.render_columns(pane, buffer);
+        // The pointers take the column next to the picture, and the border takes one.
+        let room = usize::from(self.placement.area.x - pane.x).saturating_sub(2);
+        let naming = self.naming(room);
+        self.render_rows(naming, room, buffer);
+        self.render_columns(naming, pane, buffer);
     }
 }
 
 impl BoardRulers<'_> {
-    fn starts_at_corner(&self) -> bool {
-        self.scene.view().origin() == Cell::default()
-    }
-
-    fn name(&self, place: u64, room: usize) -> String {
-        abbreviate(self.look.settings.base.show(place), room, self.starts_at_corner())
-    }
-
-    fn render_rows(&self, pane: Rect, buffer: &mut Buffer) {
-        let theme = self.look.theme;
+    fn naming(&self, room: usize) -> Naming {
         let view = self.scene.view();
-        let pitch = self.placement.metrics.pitch;
+        let last = view.cell(Spot::new(view.size().rows - 1, view.size().cols - 1));
+        let digits = self.look.settings.base.show(last.row.max(last.col)).to_string().len();
+        match (digits <= room.min(MAX_DIGITS), view.is_overview()) {
+            (true, _) => Naming::Absolute,
+            (false, false) => Naming::Offset,
+            (false, true) => Naming::Fraction,
+        }
+    }
+
+    /// The squares from one mark to the next: a power of two that spans at least `pixels`.
+    fn stride(&self, naming: Naming, pixels: usize, count: usize) -> usize {
+        let least = if naming == Naming::Fraction { count / FRACTION_PARTS } else { 1 };
+        pixels.div_ceil(self.placement.metrics.pitch).max(least).next_power_of_two()
+    }
+
+    /// The first and last squares of the sub-board that the rulers must mark, if there is one.
+    fn marked(&self) -> Option<[Spot; 2]> {
+        let size = self.scene.size();
+        let whole = [Spot::new(0, 0), Spot::new(size.rows - 1, size.cols - 1)];
+        self.scene
+            .framed_corners()
+            .filter(|&corners| self.placement.metrics.gutter == 0 && corners != whole)
+    }
+
+    fn style(&self, is_defects: bool) -> Style {
+        let is_exact = is_defects && !self.scene.view().is_overview();
+        if is_exact { self.look.styles.alarm() } else { self.look.styles.muted() }
+    }
+
+    fn render_rows(&self, naming: Naming, room: usize, buffer: &mut Buffer) {
+        let view = self.scene.view();
+        let count = view.size().rows;
         let defect = self.scene.defect();
         let pointer_x = self.placement.area.x - 1;
-        let max_width = if self.starts_at_corner() { MAX_MARK_WIDTH } else { MAX_CLOSE_ROW_WIDTH };
-        let room = usize::from(pointer_x - pane.x - 1).min(max_width);
-        for row in (0..view.size().rows).step_by(stride(if pitch > 2 { 3 } else { 4 }, pitch)) {
+        // A row of characters is two pixels. Marks are further apart where rows are thinner.
+        let spacing = if self.placement.metrics.pitch > 1 { 2 } else { 4 };
+        for row in (0..count).step_by(self.stride(naming, spacing, count)) {
             let spot = Spot::new(row, 0);
-            let name = self.name(view.cell(spot).row, room);
-            let is_defects = !view.is_overview() && defect.is_some_and(|defect| defect.row == row);
-            let style = if is_defects { theme.alarm() } else { theme.muted() };
-            let x = pointer_x - name.chars().count() as u16;
-            buffer.set_string(x, self.placement.middle(spot).y, name, style);
+            let name = naming.name(row, count, view.cell(spot).row, self.look.settings.base);
+            if name.len() <= room {
+                let style = self.style(defect.is_some_and(|defect| defect.row == row));
+                buffer.set_string(
+                    pointer_x - name.len() as u16,
+                    self.placement.middle(spot).y,
+                    name,
+                    style,
+                );
+            }
+        }
+        if let Some([first, last]) = self.marked() {
+            for y in self.placement.middle(first).y..=self.placement.middle(last).y {
+                buffer.set_string(pointer_x, y, "▌", self.look.styles.sample(Ink::Frame));
+            }
         }
         if let Some(defect) = defect {
-            buffer.set_string(pointer_x, self.placement.middle(defect).y, "►", theme.alarm());
+            buffer.set_string(
+                pointer_x,
+                self.placement.middle(defect).y,
+                "►",
+                self.look.styles.alarm(),
+            );
         }
     }
 
-    fn render_columns(&self, pane: Rect, buffer: &mut Buffer) {
-        let theme = self.look.theme;
+    fn render_columns(&self, naming: Naming, pane: Rect, buffer: &mut Buffer) {
+        let styles = self.look.styles;
         let view = self.scene.view();
-        let area = self.placement.area;
-        let pitch = self.placement.metrics.pitch;
+        let Placement { area, metrics, .. } = self.placement;
+        let count = view.size().cols;
         let defect = self.scene.defect();
-        let last_col = view.cell(Spot::new(0, view.size().cols - 1)).col;
-        let widest = self.look.settings.base.show(last_col).to_string().len().min(MAX_MARK_WIDTH);
+        let name = |col| {
+            naming.name(col, count, view.cell(Spot::new(0, col)).col, self.look.settings.base)
+        };
+        let widest =
+            if naming == Naming::Fraction { "1/8".len() } else { name(count - 1).len().max(2) };
+
+        buffer.set_string(area.x, area.bottom(), " ".repeat(area.width.into()), styles.muted());
         // The pointer is needed only until the defect's own number has been written in its place.
         let mut pointer = defect.map(|defect| self.placement.middle(defect).x);
-        buffer.set_string(area.x, area.bottom(), " ".repeat(area.width.into()), theme.muted());
-        for col in (0..view.size().cols).step_by(stride((widest + 1).max(3), pitch)) {
-            let spot = Spot::new(0, col);
-            let name = self.name(view.cell(spot).col, widest);
-            let width = name.chars().count() as u16;
-            let x = self.placement.middle(spot).x - width.min(pitch as u16).saturating_sub(1) / 2;
-            let is_defects =
-                !view.is_overview() && pitch > 2 && defect.is_some_and(|defect| defect.col == col);
-            let hides_pointer = pointer.is_some_and(|pointer| (x..x + width).contains(&pointer));
-            if x + width >= pane.right() {
-                break;
-            } else if is_defects {
-                buffer.set_string(x, area.bottom(), name, theme.alarm());
-                pointer = None;
-            } else if !hides_pointer {
-                buffer.set_string(x, area.bottom(), name, theme.muted());
+        for col in (0..count).step_by(self.stride(naming, widest + 1, count)) {
+            let name = name(col);
+            let x = self.placement.middle(Spot::new(0, col)).x
+                - (name.len().min(metrics.pitch) as u16 - 1) / 2;
+            let columns = x..x + name.len() as u16;
+            let is_defects = !view.is_overview()
+                && metrics.pitch > 1
+                && defect.is_some_and(|defect| defect.col == col);
+            let crowds_pointer = pointer.is_some_and(|pointer| columns.contains(&pointer));
+            if columns.end < pane.right() && (is_defects || !crowds_pointer) {
+                buffer.set_string(x, area.bottom(), name, self.style(is_defects));
+                pointer = pointer.filter(|_| !is_defects);
             }
         }
         if let Some(x) = pointer {
-            buffer.set_string(x, area.bottom(), "▲", theme.alarm());
+            buffer.set_string(x, area.bottom(), "▲", styles.alarm());
+        }
+        if let Some(corners) = self.marked() {
+            // The band runs behind whatever is written there.
+            let columns = self.columns_of(corners);
+            buffer.set_style(
+                Rect::new(columns.start, area.bottom(), columns.len() as u16, 1),
+                styles.on(Ink::Frame),
+            );
         }
     }
-}
 
-/// The least power of two of squares that spans `pixels`.
-fn stride(pixels: usize, pitch: usize) -> usize {
-    pixels.div_ceil(pitch).next_power_of_two()
-}
-
-/// `number` in at most `room` characters, or nothing. Across a whole board its magnitude is what
-/// tells; in a close view it is the last digits.
-fn abbreviate(number: u64, room: usize, by_magnitude: bool) -> String {
-    let digits = number.to_string();
-    let short = match (digits.len() <= room, by_magnitude) {
-        (true, _) => digits,
-        (false, true) if room >= 6 => format!("{:.1e}", number as f64),
-        (false, true) => {
-            // One digit would give neighbouring marks the same name, so only near ones get it.
-            let rough = format!("{:.0e}", number as f64);
-            let is_near =
-                rough.parse().is_ok_and(|rough: f64| (rough / number as f64 - 1.0).abs() < 0.03);
-            if is_near { rough } else { String::new() }
-        }
-        (false, false) if room >= 9 => {
-            Notation { base: Default::default(), digits: room }.number(number)
-        }
-        (false, false) => format!("…{}", &digits[digits.len() + 1 - room.max(2)..]),
-    };
-    if short.chars().count() <= room { short } else { String::new() }
+    fn columns_of(&self, [first, last]: [Spot; 2]) -> Range<u16> {
+        let start_of = |spot| self.placement.area.x + self.placement.metrics.square(spot).x as u16;
+        start_of(first)..start_of(last.right())
+    }
 }
 
 #[cfg(test)]
@@ -124,8 +181,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_narrow_ruler_gives_no_two_marks_one_name() {
-        let names = [512, 1024, 1536, 2048, 2560, 3072].map(|mark| abbreviate(mark, 3, true));
-        assert_eq!(names, ["512", "1e3", "", "2e3", "", "3e3"]);
+    fn fractions_are_in_lowest_terms() {
+        let names = [0, 4, 8, 16, 28].map(|index| Naming::Fraction.name(index, 32, 0, Base::Zero));
+        assert_eq!(names, ["0", "1/8", "1/4", "1/2", "7/8"]);
     }
 }

@@ -6,7 +6,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
 use super::insets::{CloseUp, Map};
-use super::legend;
+use super::legend::{self, ViewCaption};
 use crate::app::Explorer;
 use crate::layout::Painter;
 use crate::scene::{Ink, Shade};
@@ -14,9 +14,6 @@ use crate::text::{Phrase, Term};
 use crate::tiling::Cell;
 use crate::ui::kit::{Look, PaneBorder};
 use crate::ui::painters::Picture;
-
-/// With this many columns beside the board, the close-up covers none of it.
-const SPARE_WIDTH_FOR_CLOSE_UP: u16 = 36;
 
 pub struct BoardPane<'a> {
     pub look: Look,
@@ -26,26 +23,37 @@ pub struct BoardPane<'a> {
 impl Widget for BoardPane<'_> {
     fn render(self, pane: Rect, buffer: &mut Buffer) {
         let Self { look, explorer } = self;
-        let view = explorer.board_view(look.settings.painter().detail(pane));
-        let title = legend::title(look, pane, Term::Board, view);
-        let border = PaneBorder::new(look, &title);
+        let painter = look.settings.painter();
+        let view = explorer.board_view(painter.detail(pane));
+        let caption = ViewCaption::new(look, Term::Board, view, explorer.replay.board().size, pane);
+        let border = PaneBorder::new(look, &caption.title);
         let status = match explorer.old_defect {
             Some(old_defect) => self.turned_count(old_defect, border.status_room(pane)),
-            None => legend::colours(look, view, border.status_room(pane)),
+            None => legend::colours(look, explorer.replay.run(), view, border.status_room(pane)),
         };
-        border.status(status).render(pane, buffer);
+        border.status(status).footnote(caption.scale).render(pane, buffer);
 
-        let numbered = Picture::has_room_for_numbers(look, view, pane);
-        let scene = explorer.board_scene(view, look.settings.colouring, numbered);
-        Picture::new(look, &scene).render(pane, buffer);
+        let shared = explorer.share_board_pane(pane, painter);
+        let scene =
+            explorer.board_scene(view, look.settings.colouring, Picture::numbers(look, view, pane));
+        Picture::new(look, &scene).render(shared.picture, buffer);
 
-        // Where the close-up would cover part of the board, it waits until the defect moves.
-        let has_spare_room = pane.width >= 2 * pane.height + SPARE_WIDTH_FOR_CLOSE_UP;
-        if view.is_overview() && (explorer.old_defect.is_some() || has_spare_room) {
-            CloseUp { look, explorer, main_view: view }.render(pane, buffer);
-        }
-        if explorer.zoom() > 0 {
-            Map { look, explorer, main_view: view }.render(pane, buffer);
+        let close_up = CloseUp { look, explorer };
+        match shared.insets {
+            Some([first, second]) => {
+                if explorer.zoom() > 0 {
+                    let area = if view.is_overview() { second } else { first };
+                    Map { look, explorer, main_view: view }.render(area, buffer);
+                }
+                if view.is_overview() {
+                    close_up.render(first, buffer);
+                }
+            }
+            // With no room to spare, it is there only from a move of the defect until the next key.
+            None if view.is_overview() && explorer.old_defect.is_some() => {
+                close_up.render_over(view, pane, buffer)
+            }
+            None => {}
         }
     }
 }
@@ -57,7 +65,7 @@ impl BoardPane<'_> {
         let count = self.explorer.replay.run().turned_since(old_defect);
         let sample = if look.settings.painter() == Painter::Outlines { "▒▒" } else { "  " };
         let mut line =
-            Line::from(Span::styled(sample, look.theme.on(Ink::Turned(Shade::FineEven))));
+            Line::from(Span::styled(sample, look.styles.on(Ink::Turned(Shade::FineEven))));
         line.push_span(" ");
         let room = room.saturating_sub(line.width());
         line.push_span(

@@ -28,6 +28,10 @@ pub struct CodePane {
     pub line: Option<CodeLine>,
 }
 
+impl CodePane {
+    pub const FULL_HEIGHT: u16 = LISTING.len() as u16 + 2;
+}
+
 impl Widget for CodePane {
     fn render(self, pane: Rect, buffer: &mut Buffer) {
         let Self { look, line } = self;
@@ -50,14 +54,14 @@ pub struct Listing {
 
 impl Widget for Listing {
     fn render(self, area: Rect, buffer: &mut Buffer) {
-        let theme = self.look.theme;
+        let styles = self.look.styles;
         let current = self.line.map(row_of);
         let first = current.map_or(0, |row| (row + 1).saturating_sub(area.height.into()));
         let rows = LISTING.iter().enumerate().skip(first).map(|(row, code)| {
             if current == Some(row) {
-                Span::styled(text::pad(&format!("►{code}"), area.width.into()), theme.highlight())
+                Span::styled(text::pad(&format!("►{code}"), area.width.into()), styles.highlight())
             } else {
-                Span::styled(format!(" {code}"), theme.plain())
+                Span::styled(format!(" {code}"), styles.plain())
             }
         });
         Text::from_iter(rows).render(area, buffer);

@@ -17,6 +17,8 @@ const HINT_GAP: &str = "  ";
 pub struct Footer<'a> {
     pub look: Look,
     pub app: &'a App,
+    /// Whether the page lists the mode's own keys, which leaves the footer only the general ones.
+    pub own_keys_are_listed: bool,
 }
 
 impl Widget for Footer<'_> {
@@ -45,26 +47,26 @@ impl Widget for Footer<'_> {
 
 impl Footer<'_> {
     fn typed_text<'a>(&self, prompt: &'a Prompt, width: u16) -> Line<'a> {
-        let theme = self.look.theme;
+        let styles = self.look.styles;
         // The end of a long text is where the typing is. The colon and the cursor need room too.
         let mut tails = prompt.text.char_indices().map(|(start, _)| &prompt.text[start..]);
         let shown = tails.find(|tail| text::width(tail) + 2 <= width.into()).unwrap_or_default();
-        let cursor = Span::styled(" ", theme.strong().reversed());
-        Line::from(vec![Span::styled(":", theme.key()), Span::raw(shown), cursor])
+        let cursor = Span::styled(" ", styles.strong().reversed());
+        Line::from(vec![Span::styled(":", styles.key()), Span::raw(shown), cursor])
     }
 
     /// The key and what it did, for an audience.
     fn badge(&self, pressed: PressedKey) -> Line<'static> {
-        let theme = self.look.theme;
+        let styles = self.look.styles;
         Line::from(vec![
-            Span::styled(format!(" {} ", pressed.key.name()), theme.highlight().bold()),
-            Span::styled(format!(" {} ", self.look.term(pressed.help)), theme.strong().reversed()),
+            Span::styled(format!(" {} ", pressed.key.name()), styles.highlight().bold()),
+            Span::styled(format!(" {} ", self.look.term(pressed.help)), styles.strong().reversed()),
         ])
     }
 
     fn render_notice(&self, notice: &Phrase, footer: Rect, bottom: u16, buffer: &mut Buffer) {
         let prose =
-            Prose::new(footer.width).with(&self.look.say(notice.clone()), self.look.theme.key());
+            Prose::new(footer.width).with(&self.look.say(notice.clone()), self.look.styles.key());
         let height = prose.height().min(MAX_NOTICE_ROWS);
         let area = Rect { y: bottom - height, height, ..footer };
         Clear.render(Rect { x: 0, width: buffer.area.width, ..area }, buffer);
@@ -74,6 +76,7 @@ impl Footer<'_> {
     /// As many hints as fit. The mode's own are dropped from the end before any general one.
     fn hints(&self, width: u16) -> Line<'static> {
         let mut hints = self.app.keys().hints();
+        hints.retain(|hint| hint.is_general || !self.own_keys_are_listed);
         loop {
             let line = self.hint_line(&hints);
             if line.width() <= width.into() {
@@ -86,7 +89,7 @@ impl Footer<'_> {
 
     fn hint_line(&self, hints: &[Hint]) -> Line<'static> {
         let spans = hints.iter().flat_map(|hint| {
-            let keys = Span::styled(Key::names(&hint.keys), self.look.theme.key());
+            let keys = Span::styled(Key::names(&hint.keys), self.look.styles.key());
             [Span::raw(HINT_GAP), keys, Span::raw(" "), Span::raw(self.look.term(hint.word))]
         });
         // The first hint needs no gap before it.

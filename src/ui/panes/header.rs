@@ -1,4 +1,4 @@
-//! The header: k, size, defect and count.
+//! The header: what the puzzle is, or where that is too long, its k, size, defect and count.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -34,7 +34,13 @@ pub struct Header<'a> {
 impl Widget for Header<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let line = match self.mode {
-            Mode::Explorer(explorer) => self.fitted(explorer.replay.board(), area.width),
+            Mode::Explorer(explorer) => {
+                let board = explorer.replay.board();
+                let task = self
+                    .task(board, area.width)
+                    .filter(|_| explorer.replay.order() == Order::Depth);
+                task.unwrap_or_else(|| self.fitted(board, area.width))
+            }
             Mode::Lesson(lesson) => self.fitted(lesson.board(), area.width),
             Mode::Quiz(quiz) => self.fitted(quiz.board(), area.width),
             Mode::Puzzle(puzzle) => self.fitted(puzzle.board(), area.width),
@@ -45,6 +51,23 @@ impl Widget for Header<'_> {
 }
 
 impl Header<'_> {
+    /// Says what the puzzle is, if there is room for that in full.
+    fn task(&self, board: BoardFacts, width: u16) -> Option<Line<'static>> {
+        let k = board.size.k().filter(|&k| k > 1)?;
+        let task = self.look.say(Phrase::Task {
+            size: Notation::dimensions(board.size),
+            cell: self.look.full_notation().cell(board.defect),
+            count: board.trominoes,
+        });
+        let with_gap = |gap| {
+            Line::from(vec![
+                Span::styled("tromino", self.look.styles.strong()),
+                format!("{gap}k = {k}{gap}{task}").into(),
+            ])
+        };
+        ["   ", "  "].into_iter().map(with_gap).find(|line| line.width() <= width.into())
+    }
+
     /// The header with as many parts as fit, and then with the longest numbers that do.
     fn fitted(&self, board: BoardFacts, width: u16) -> Line<'static> {
         let fits = |line: &Line| line.width() <= width.into();
@@ -58,7 +81,7 @@ impl Header<'_> {
 
     fn line(&self, board: BoardFacts, notation: Notation, first_kept: Part) -> Line<'static> {
         let look = self.look;
-        let mut parts = vec![(Part::Name, Span::styled("tromino", look.theme.strong()))];
+        let mut parts = vec![(Part::Name, Span::styled("tromino", look.styles.strong()))];
         parts.extend(board.size.k().map(|k| (Part::Essential, format!("k = {k}").into())));
         parts.extend([
             (Part::Size, Notation::dimensions(board.size).into()),
@@ -73,7 +96,7 @@ impl Header<'_> {
         ]);
         if matches!(self.mode, Mode::Explorer(explorer) if explorer.replay.order() == Order::Level)
         {
-            parts.push((Part::Order, Span::styled(look.term(Term::LevelOrder), look.theme.key())));
+            parts.push((Part::Order, Span::styled(look.term(Term::LevelOrder), look.styles.key())));
         }
         let gap = if notation.digits <= MAX_DIGITS_WITH_NARROW_GAPS { "  " } else { "   " };
         let kept = parts.into_iter().filter(|(part, _)| *part >= first_kept);
@@ -88,6 +111,6 @@ impl Header<'_> {
             .defect
             .map(|cell| look.say(Phrase::DefectAt { cell: look.full_notation().cell(cell) }));
         let facts = format!("   {size}   {}", defect.unwrap_or_default());
-        Line::from(vec![Span::styled("tromino check", look.theme.strong()), facts.into()])
+        Line::from(vec![Span::styled("tromino check", look.styles.strong()), facts.into()])
     }
 }

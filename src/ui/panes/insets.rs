@@ -1,37 +1,53 @@
-//! Small pictures in the corners of a board's pane, for what its main picture cannot show.
+//! Small pictures in a board's pane, for what its main picture cannot show.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Flex, Layout, Rect, Size};
+use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Widget};
 
 use crate::app::Explorer;
 use crate::layout::Placement;
-use crate::scene::{FrameKind, GridSize, PixelSize, Scene, View};
+use crate::scene::{GridSize, Scene, View};
 use crate::text::Term;
 use crate::ui::kit::{Look, PaneBorder};
 use crate::ui::painters;
 
-/// The least room for each inset, and the room from which the close-up is 8×8, in pixels.
-const MIN_CLOSE_UP_ROOM: usize = 14;
-const LARGE_CLOSE_UP_ROOM: usize = 26;
-const MIN_MAP_ROOM: usize = 10;
+/// The room that the close-up takes where it has to lie over the main picture.
+const OVERLAY_SIZE: Size = Size::new(15, 8);
+/// The close-up is 8×8 if its cells can have this pitch, and 4×4 otherwise.
+const MIN_CLOSE_UP_PITCH: usize = 4;
 const MAX_MAP_DETAIL: u32 = 4;
 
 /// The cells around the defect, so that a move of one cell shows at any k.
 pub struct CloseUp<'a> {
     pub look: Look,
     pub explorer: &'a Explorer,
-    pub main_view: View,
+}
+
+impl CloseUp<'_> {
+    /// With no room to spare, it covers the corner of `pane` that is furthest from the defect.
+    pub fn render_over(self, main_view: View, pane: Rect, buffer: &mut Buffer) {
+        let defect = main_view.spot(self.explorer.replay.board().defect).unwrap_or_default();
+        let away =
+            |place: usize, length: usize| if place < length / 2 { Flex::End } else { Flex::Start };
+        let rows = Layout::vertical([Length(OVERLAY_SIZE.height)])
+            .flex(away(defect.row, main_view.size().rows));
+        let columns = Layout::horizontal([Length(OVERLAY_SIZE.width)])
+            .flex(away(defect.col, main_view.size().cols));
+        let [band] = rows.areas(PaneBorder::inside(pane));
+        let [corner] = columns.areas(band);
+        Clear.render(corner, buffer);
+        self.render(corner, buffer);
+    }
 }
 
 impl Widget for CloseUp<'_> {
-    fn render(self, pane: Rect, buffer: &mut Buffer) {
-        let Self { look, explorer, main_view } = self;
-        let room = room(pane).max(MIN_CLOSE_UP_ROOM);
-        let level = if room >= LARGE_CLOSE_UP_ROOM { 3 } else { 2 };
-        let scene = explorer.close_up_scene(level, look.settings.colouring);
-        let corner = Corner::away_from_defect(explorer, main_view);
-        Inset { look, scene, corner, room, caption: Term::AtTheDefect }.render(pane, buffer);
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        let Self { look, explorer } = self;
+        let has_room = pitch_in(look, area, 8) >= Some(MIN_CLOSE_UP_PITCH);
+        let scene = explorer.close_up_scene(if has_room { 3 } else { 2 }, look.settings.colouring);
+        render_inset(look, &scene, Term::AtTheDefect, area, buffer);
     }
 }
 
@@ -43,80 +59,36 @@ pub struct Map<'a> {
 }
 
 impl Widget for Map<'_> {
-    fn render(self, pane: Rect, buffer: &mut Buffer) {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
         let Self { look, explorer, main_view } = self;
-        let room = (room(pane) * 2 / 3).max(MIN_MAP_ROOM);
-        let fits = |detail: &u32| {
-            look.settings
-                .painter()
-                .metrics(GridSize::square(1 << detail), PixelSize::square(room))
-                .is_some()
-        };
-        let detail = (1..=MAX_MAP_DETAIL).rfind(fits).unwrap_or(1);
-        let scene = explorer.map_scene(detail, main_view.window());
-        // It goes above or below the close-up.
-        let close_up = Corner::away_from_defect(explorer, main_view);
-        let corner = Corner { is_low: !close_up.is_low, ..close_up };
-        Inset { look, scene, corner, room, caption: Term::WholeBoard }.render(pane, buffer);
+        let detail =
+            (1..=MAX_MAP_DETAIL).rfind(|detail| pitch_in(look, area, 1 << detail).is_some());
+        let scene = explorer.map_scene(detail.unwrap_or(1), main_view.window());
+        render_inset(look, &scene, Term::WholeBoard, area, buffer);
     }
 }
 
-#[derive(Clone, Copy)]
-struct Corner {
-    is_low: bool,
-    is_right: bool,
+/// An inset's area is a row for its caption, and the rest for its picture.
+fn caption_and_picture(area: Rect) -> [Rect; 2] {
+    Layout::vertical([Length(1), Fill(1)]).areas(area)
 }
 
-impl Corner {
-    fn away_from_defect(explorer: &Explorer, view: View) -> Self {
-        let defect = view.spot(explorer.replay.board().defect).unwrap_or_default();
-        Self {
-            is_low: defect.row < view.size().rows / 2,
-            is_right: defect.col < view.size().cols / 2,
-        }
-    }
+/// The pitch that a picture of `side` squares would have in the inset at `area`.
+fn pitch_in(look: Look, area: Rect, side: usize) -> Option<usize> {
+    let [_, room] = caption_and_picture(area);
+    Placement::filling(room, GridSize::square(side), look.settings.painter())
+        .map(|placement| placement.metrics.pitch)
 }
 
-/// An inset may take two fifths of the pane, or what is free beside the board if that is more.
-fn room(pane: Rect) -> usize {
-    let width = usize::from(pane.width);
-    let height = 2 * usize::from(pane.height);
-    let beside_board = width.saturating_sub(height + 10) / 2;
-    (width.min(height) * 2 / 5 - 1).max(beside_board.min(height / 2))
-}
-
-struct Inset {
-    look: Look,
-    scene: Scene,
-    corner: Corner,
-    room: usize,
-    caption: Term,
-}
-
-impl Widget for Inset {
-    fn render(mut self, pane: Rect, buffer: &mut Buffer) {
-        let inside = PaneBorder::inside(pane);
-        let space = Rect {
-            width: inside.width.min(self.room as u16),
-            height: inside.height.saturating_sub(1),
-            ..inside
-        };
-        let painter = self.look.settings.painter();
-        let Some(mut placement) = Placement::filling(space, self.scene.size(), painter) else {
-            return;
-        };
-        let area = &mut placement.area;
-        if self.corner.is_right {
-            area.x = inside.right() - area.width;
-        }
-        if self.corner.is_low {
-            area.y = inside.bottom() - area.height;
-        }
-        let caption_y = if self.corner.is_low { area.y - 1 } else { area.bottom() };
-        let caption_row = Rect { y: caption_y, height: 1, ..*area };
-        self.scene.frame(self.scene.view().window(), FrameKind::Plain);
-        painters::paint(self.look, &self.scene, placement, buffer);
-        Clear.render(caption_row, buffer);
-        self.look.term(self.caption).render(caption_row, buffer);
-    }
+fn render_inset(look: Look, scene: &Scene, caption: Term, area: Rect, buffer: &mut Buffer) {
+    let [caption_row, room] = caption_and_picture(area);
+    let Some(mut placement) = Placement::filling(room, scene.size(), look.settings.painter())
+    else {
+        return;
+    };
+    placement.area.x += (room.width - placement.area.width) / 2;
+    Line::from(Span::styled(look.term(caption), look.styles.plain()))
+        .centered()
+        .render(caption_row, buffer);
+    painters::paint(look, scene, placement, buffer);
 }

@@ -1,57 +1,121 @@
-//! What the colours of a board stand for, and at what scale it is seen.
+//! What part of the board a pane shows, at what scale, and what its colours stand for.
 
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use crate::app::Colours;
+use crate::layout::Placement;
 use crate::notation::Notation;
+use crate::run::Run;
 use crate::scene::{Colouring, Hue, Ink, View};
-use crate::text::{Phrase, Term};
-use crate::tiling::Quadrant;
-use crate::ui::kit::Look;
+use crate::text::{self, Phrase, Term};
+use crate::tiling::{BoardSize, Quadrant, Window};
+use crate::ui::kit::{Look, PaneBorder};
 
-/// From this width, a pane's title has room to give the scale in words.
-const MIN_WIDTH_FOR_WORDS: u16 = 66;
+/// The columns of a pane's top border that its title leaves to the status and the corners.
+const STATUS_WIDTH: usize = 17;
+/// A place is named by its row and column up to this side, and by its quadrants above it.
+const MAX_SIDE_IN_NUMBERS: u64 = 1 << 16;
+const MAX_PATH_LENGTH: usize = 5;
 
-/// The pane's name, with the scale of an overview.
-pub fn title(look: Look, pane: Rect, name: Term, view: View) -> String {
-    let name = look.term(name);
-    match view.block_level() {
-        0 => name.to_owned(),
-        level if pane.width >= MIN_WIDTH_FOR_WORDS => {
-            format!("{name}, {}", look.say(Phrase::Scale { size: Notation::size(level) }))
+/// The words in the border of a board's pane.
+pub struct ViewCaption {
+    pub title: String,
+    /// The scale of an overview, for the bottom border.
+    pub scale: String,
+}
+
+impl ViewCaption {
+    pub fn new(look: Look, name: Term, view: View, board: BoardSize, pane: Rect) -> Self {
+        let mut title = look.term(name).to_owned();
+        let mut scale = String::new();
+        let mut short_scale = String::new();
+        if view.is_overview() {
+            scale = look.say(Phrase::Scale { size: Notation::size(view.block_level()) });
+            let placement = Placement::in_pane(pane, view.size(), look.settings.painter());
+            let ruler_is_in_border =
+                placement.is_some_and(|at| at.area.bottom() + 1 >= pane.bottom());
+            if ruler_is_in_border || text::width(&scale) > PaneBorder::footnote_room(pane) {
+                scale.clear();
+                short_scale = format!(" 1:{}", Notation::side(view.block_level()));
+            }
         }
-        level => format!("{name} 1:{}", Notation::side(level)),
+        if view.window() != board.window() {
+            let room = usize::from(pane.width)
+                .saturating_sub(STATUS_WIDTH + text::width(&title) + short_scale.len());
+            title = format!("{title} {}", name_part(look, view.window(), board, room));
+        }
+        Self { title: title + &short_scale, scale }
     }
 }
 
-/// A key to the colouring. Its name is left out if it would not fit into `room` columns.
-pub fn colours(look: Look, view: View, room: usize) -> Line<'static> {
-    let swatch = |text: String, hue| Span::styled(text, look.theme.on(Ink::Piece(hue)));
-    let named = |name, swatches: Vec<Span<'static>>| {
-        let has_swatches = !swatches.is_empty();
-        let mut line = Line::from(swatches);
-        let name = Span::raw(format!("{} ", look.term(name)));
-        if has_swatches && name.width() + line.width() <= room {
-            line.spans.insert(0, name);
-        }
-        line
-    };
-    match look.settings.colouring {
-        _ if look.settings.colours == Colours::None => look.term(Term::Finished).into(),
-        Colouring::Three => look.term(Term::ThreeColours).into(),
+/// Names `part` by its corner, or by the last quadrants on the way down to it.
+fn name_part(look: Look, part: Window, board: BoardSize, room: usize) -> String {
+    let size = Notation::dimensions(part.size());
+    if board.cols <= MAX_SIDE_IN_NUMBERS {
+        let origin = look.full_notation().cell(part.origin);
+        let in_full = look.say(Phrase::PartAt { size: size.clone(), origin: origin.clone() });
+        return if text::width(&in_full) <= room {
+            in_full
+        } else {
+            look.say(Phrase::From { origin })
+        };
+    }
+    let arrows: Vec<_> = board.window().quadrants_towards(part).map(quadrant_arrow).collect();
+    let shown =
+        room.saturating_sub(text::width(&size) + " …".chars().count()).clamp(2, MAX_PATH_LENGTH);
+    let hidden = arrows.len().saturating_sub(shown);
+    let ellipsis = if hidden > 0 { "…" } else { "" };
+    format!("{size} {ellipsis}{}", String::from_iter(&arrows[hidden..]))
+}
+
+/// An arrow from the centre of a square into `quadrant`.
+pub fn quadrant_arrow(quadrant: Quadrant) -> char {
+    match quadrant {
+        Quadrant::TopLeft => '↖',
+        Quadrant::TopRight => '↗',
+        Quadrant::BottomLeft => '↙',
+        Quadrant::BottomRight => '↘',
+    }
+}
+
+/// A key to the colouring, with as much as fits into `room` columns.
+pub fn colours(look: Look, run: &dyn Run, view: View, room: usize) -> Line<'static> {
+    let swatch = |hue| Span::styled("■", look.styles.sample(Ink::Piece(hue)));
+    let entries: Vec<_> = match look.settings.colouring {
+        _ if look.settings.colours == Colours::None => return look.term(Term::Finished).into(),
+        Colouring::Three => return look.term(Term::ThreeColours).into(),
         Colouring::Orientation => {
-            let corners = Quadrant::ALL.into_iter().zip(['┘', '└', '┐', '┌']);
-            let swatches = corners
-                .map(|(lacking, corner)| swatch(format!(" {corner} "), Hue::facing(lacking)));
-            named(Term::Orientation, swatches.collect())
+            let corners = Quadrant::ALL.into_iter().zip(["┘", "└", "┐", "┌"]);
+            corners
+                .map(|(lacking, corner)| [swatch(Hue::facing(lacking)), Span::raw(corner)])
+                .collect()
         }
         Colouring::Level => {
-            let finest = view.block_level() + 1;
-            let levels = finest..finest + view.size().longer_side().ilog2();
-            let swatches = levels
-                .map(|level| swatch(format!("{level:>2} "), Hue::of_level(level, level == finest)));
-            named(Term::Level, swatches.collect())
+            // A size cannot be taken for a tromino's number, as a level could.
+            let depths =
+                run.depths().into_iter().filter(|depth| depth.size.cols >> view.block_level() > 1);
+            depths
+                .take(room)
+                .map(|depth| [swatch(depth.hue), Notation::dimensions(depth.size).into()])
+                .collect()
         }
+    };
+    let mut line = Line::default();
+    for [swatch, name] in entries {
+        let gap = if line.spans.is_empty() { "" } else { " " };
+        if line.width() + gap.len() + 2 + name.width() > room {
+            return line;
+        }
+        line.extend([Span::raw(gap), swatch, Span::raw(" "), name]);
     }
+    let heading = look.term(if look.settings.colouring == Colouring::Level {
+        Term::CentreOf
+    } else {
+        Term::Orientation
+    });
+    if (1..room.saturating_sub(text::width(heading))).contains(&line.width()) {
+        line.spans.insert(0, format!("{heading} ").into());
+    }
+    line
 }

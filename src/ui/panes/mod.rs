@@ -2,7 +2,6 @@
 
 mod board;
 mod code;
-mod cost;
 mod footer;
 mod header;
 mod insets;
@@ -11,13 +10,14 @@ mod narration;
 mod replay;
 mod stack;
 mod timeline;
+mod tree;
 
 pub use board::BoardPane;
 pub use code::{CodePane, Listing};
-pub use cost::CostPane;
 pub use footer::Footer;
 pub use header::Header;
 pub use narration::Narration;
 pub use replay::ReplayPane;
 pub use stack::StackPane;
 pub use timeline::{ProgressBar, Timeline};
+pub use tree::TreePane;

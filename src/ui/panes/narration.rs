@@ -37,7 +37,7 @@ impl<F: Fn(Notation) -> Vec<Phrase>> Widget for Narration<F> {
         let lines =
             rows.iter().map(|row| match name.as_deref().filter(|name| row.starts_with(name)) {
                 Some(name) => Line::from(vec![
-                    Span::styled(name, look.theme.highlight()),
+                    Span::styled(name, look.styles.highlight()),
                     Span::raw(&row[name.len()..]),
                 ]),
                 None => Line::raw(row),

@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
 
 use super::insets::CloseUp;
-use super::legend;
+use super::legend::ViewCaption;
 use crate::app::Explorer;
 use crate::text::{self, Phrase, Term};
 use crate::ui::kit::{Look, PaneBorder};
@@ -22,19 +22,20 @@ impl Widget for ReplayPane<'_> {
     fn render(self, pane: Rect, buffer: &mut Buffer) {
         let Self { look, explorer, stands_alone } = self;
         let view = explorer.replay_view(look.settings.painter().detail(pane));
-        let title = legend::title(look, pane, Term::Replay, view);
-        let border = PaneBorder::new(look, &title);
+        let caption =
+            ViewCaption::new(look, Term::Replay, view, explorer.replay.board().size, pane);
+        let border = PaneBorder::new(look, &caption.title);
         let status = self.step_count(border.status_room(pane));
-        border.status(status).render(pane, buffer);
+        border.status(status).footnote(caption.scale).render(pane, buffer);
 
-        let numbered = Picture::has_room_for_numbers(look, view, pane);
-        let scene = explorer.replay_scene(view, look.settings.colouring, numbered);
+        let numbers = Picture::numbers(look, view, pane);
+        let scene = explorer.replay_scene(view, look.settings.colouring, numbers);
         Picture::new(look, &scene).render(pane, buffer);
 
         let shows_defect =
             !view.is_overview() && view.window().contains(explorer.replay.board().defect);
         if stands_alone && !shows_defect && explorer.old_defect.is_some() {
-            CloseUp { look, explorer, main_view: view }.render(pane, buffer);
+            CloseUp { look, explorer }.render_over(view, pane, buffer);
         }
     }
 }

@@ -21,7 +21,7 @@ impl Widget for Timeline<'_> {
         let Explorer { replay, playback, .. } = self.explorer;
         let state = if playback.is_playing() {
             Term::Playing
-        } else if replay.is_at_last_step() && !replay.is_by_line() {
+        } else if replay.is_finished() {
             Term::Finished
         } else {
             Term::Paused
@@ -43,12 +43,12 @@ pub struct ProgressBar {
 
 impl Widget for ProgressBar {
     fn render(self, area: Rect, buffer: &mut Buffer) {
-        let theme = self.look.theme;
+        let styles = self.look.styles;
         let last_column = usize::from(area.width).saturating_sub(1);
         let share = if self.total == 0 { 1.0 } else { self.done as f64 / self.total as f64 };
         let knob = (share * last_column as f64).round() as usize;
-        let behind = Span::styled("━".repeat(knob) + "●", theme.progress());
-        let ahead = Span::styled("─".repeat(last_column - knob), theme.muted());
+        let behind = Span::styled("━".repeat(knob) + "●", styles.progress());
+        let ahead = Span::styled("─".repeat(last_column - knob), styles.muted());
         Line::from(vec![behind, ahead]).render(area, buffer);
     }
 }

@@ -1,3 +1,4 @@
+mod legibility;
 mod nothing_cut_off;
 mod snapshots;
 mod wire;

@@ -66,7 +66,7 @@ fn in_the_help_and_the_footer() {
                 &format!("q {}", words.term(text::Term::HintQuit)),
             );
             let mut pages = String::new();
-            for key in "?nnn".chars() {
+            for key in "?nnnn".chars() {
                 press(&mut app, &key.to_string());
                 pages += &screen(&app);
             }

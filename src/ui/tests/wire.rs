@@ -92,7 +92,7 @@ proptest! {
     #[test]
     fn random_keys_and_resizes_always_draw_what_the_terminal_then_shows(
         k in prop::sample::select(vec![0, 1, 3, 6, 20, 62, 63]),
-        look in prop::sample::select(vec!["", "--color 16 --show-keys", "--color never", "--ascii"]),
+        look in prop::sample::select(vec!["", "--color 16 --show-keys", "--color never", "--ascii", "--theme light"]),
         happenings in prop::collection::vec(any_happening(), 80),
     ) {
         let mut app = after(&format!("-k {k} --seed 1 {look}"), "");

@@ -8,7 +8,7 @@ pub enum Stroke {
     None,
     Divider,
     Outline,
-    Locator,
+    Enclosing,
     Frame,
 }
 
@@ -28,7 +28,7 @@ impl Stroke {
             Self::None => return ' ',
             Self::Divider => " ┄┄┄┆┼┼┼┆┼┼┼┆┼┼┼",
             Self::Outline => " ───│┘└┴│┐┌┬│┤├┼",
-            Self::Locator => " ═══║╝╚╩║╗╔╦║╣╠╬",
+            Self::Enclosing => " ═══║╝╚╩║╗╔╦║╣╠╬",
             Self::Frame => " ━━━┃┛┗┻┃┓┏┳┃┫┣╋",
         };
         let place = arms.iter().rev().fold(0, |place, &has_arm| 2 * place + usize::from(has_arm));
@@ -43,12 +43,16 @@ pub enum Edge {
     Left(isize, isize),
 }
 
-pub struct Grid<'a>(pub &'a Scene);
+pub struct Grid<'a> {
+    pub scene: &'a Scene,
+    /// Where lines have no rows of their own, the frames of enclosing sub-boards would be clutter.
+    pub shows_enclosing: bool,
+}
 
 impl Grid<'_> {
     pub fn square(&self, row: isize, col: isize) -> Option<Square> {
         let spot = Spot::new(row.try_into().ok()?, col.try_into().ok()?);
-        self.0.size().contains(spot).then(|| self.0.square(spot))
+        self.scene.size().contains(spot).then(|| self.scene.square(spot))
     }
 
     /// The squares before and after `edge`.
@@ -74,7 +78,12 @@ impl Grid<'_> {
             [Some(only), None] | [None, Some(only)] if only.ink == Ink::Backdrop => Stroke::None,
             _ => Stroke::Outline,
         };
-        self.0.frames.iter().map(|frame| frame_stroke(frame, edge, is_joint)).fold(own, Stroke::max)
+        self.scene
+            .frames
+            .iter()
+            .filter(|frame| self.shows_enclosing || frame.kind != FrameKind::Enclosing)
+            .map(|frame| frame_stroke(frame, edge, is_joint))
+            .fold(own, Stroke::max)
     }
 
     /// The glyph at the top-left corner of a square, where four edges meet.
@@ -91,7 +100,7 @@ impl Grid<'_> {
     }
 }
 
-/// What `frame` draws along `edge`. Only a full frame cuts through the joint of a piece.
+/// What `frame` draws along `edge`. No frame cuts through the joint of a piece.
 fn frame_stroke(frame: &FrameRect, edge: Edge, is_joint: bool) -> Stroke {
     let (line, [first, last]) = match edge {
         Edge::Top(row, col) if (frame.left..frame.right).contains(&col) => {
@@ -105,9 +114,10 @@ fn frame_stroke(frame: &FrameRect, edge: Edge, is_joint: bool) -> Stroke {
     let is_side = line == first || line == last;
     let is_middle = 2 * line == first + last;
     match frame.kind {
-        FrameKind::Locator if is_side && !is_joint => Stroke::Locator,
+        _ if is_joint => Stroke::None,
+        FrameKind::Enclosing if is_side => Stroke::Enclosing,
         FrameKind::Plain | FrameKind::Split if is_side => Stroke::Frame,
-        FrameKind::Split if is_middle && !is_joint => Stroke::Divider,
+        FrameKind::Split if is_middle => Stroke::Divider,
         _ => Stroke::None,
     }
 }

@@ -15,7 +15,10 @@ use grid::{Edge, Grid, Stroke};
 const COMPACT_PITCH: usize = 2;
 
 pub fn paint(look: Look, scene: &Scene, placement: Placement, buffer: &mut Buffer) {
-    let outliner = Outliner { look, grid: Grid(scene) };
+    let outliner = Outliner {
+        look,
+        grid: Grid { scene, shows_enclosing: placement.metrics.pitch > COMPACT_PITCH },
+    };
     for position in placement.area.positions() {
         let x = usize::from(position.x - placement.area.x);
         let y = usize::from(position.y - placement.area.y);
@@ -42,7 +45,7 @@ struct Outliner<'a> {
 
 impl Outliner<'_> {
     fn on(&self, ink: Ink, character: char) -> Glyph {
-        Glyph { character, style: self.look.theme.on(ink) }
+        Glyph { character, style: self.look.styles.on(ink) }
     }
 
     /// The character that fills a square of `ink`.
@@ -50,7 +53,7 @@ impl Outliner<'_> {
         match ink {
             Ink::Current if self.look.settings.colours == Colours::None => '█',
             Ink::Current => '#',
-            Ink::Ghost | Ink::CurrentGhost | Ink::Begun => '░',
+            Ink::Begun => '░',
             Ink::Turned(_) | Ink::Held => '▒',
             Ink::Fault => '!',
             _ => ' ',
@@ -60,8 +63,6 @@ impl Outliner<'_> {
     /// The character for the middle of a square of `ink`.
     fn centre(&self, ink: Ink) -> char {
         match ink {
-            Ink::Defect => '×',
-            Ink::Hole => 'o',
             _ if ink.is_bare() => '·',
             _ => self.filling(ink),
         }
@@ -133,6 +134,6 @@ fn floor(stroke: Stroke) -> Option<char> {
     match stroke {
         Stroke::None | Stroke::Divider => None,
         Stroke::Outline => Some('_'),
-        Stroke::Locator | Stroke::Frame => Some(stroke.horizontal()),
+        Stroke::Enclosing | Stroke::Frame => Some(stroke.horizontal()),
     }
 }
