@@ -27,6 +27,7 @@ mod export;
 mod formats;
 mod layout;
 mod notation;
+mod program;
 mod run;
 mod scene;
 mod solver;

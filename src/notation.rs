@@ -4,7 +4,7 @@
 //! explain the same mistakes.
 
 use crate::text::Phrase;
-use crate::tiling::{BoardSize, Cell, MAX_K, Tiling};
+use crate::tiling::{BoardSize, Cell, MAX_K};
 
 /// Whether people count rows and columns from 0 or from 1. Inside, it is always from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -124,9 +124,8 @@ pub fn read_cell(text: &str, side: u64, base: Base) -> Result<Cell, Phrase> {
     }
 }
 
-/// Reads a step of `tiling`, from 0 for the bare board to its last.
-pub fn read_step(text: &str, tiling: &Tiling) -> Result<u128, Phrase> {
-    let last = tiling.tromino_count();
+/// Reads a step of a run whose steps go up to `last`, from 0 for the bare board to its last.
+pub fn read_step(text: &str, last: u128) -> Result<u128, Phrase> {
     number_up_to(text, last).ok_or_else(|| Phrase::BadStep { text: quoted(text), last })
 }
 
@@ -173,6 +172,12 @@ impl Notation {
             text.replace_range(head..text.len() - tail, "…");
         }
         text
+    }
+
+    /// A row or a column as people count it. A program with a mistake may have made it negative.
+    pub fn place(self, place: i128) -> String {
+        let shown = place + i128::from(self.base.show(0));
+        u128::try_from(shown).map_or_else(|_| shown.to_string(), |number| self.number(number))
     }
 
     /// `cell` as `(row, column)`.

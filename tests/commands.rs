@@ -27,6 +27,10 @@ fn bad_input_exits_2_with_its_cause_and_range() {
         ("-k 64", "", "0 to 63"),
         ("-k -1", "", "0 to 63"),
         ("--side 12", "", "power of two"),
+        ("-k 6 --slip old-hole", "", "up to 5"),
+        ("--slip typo", "", "global-t"),
+        ("quiz --round 4", "", "3"),
+        ("code --in rust", "", "python"),
         ("--defect 8,0", "", "from 0 to 7"),
         ("--defect -1,2", "", "from 0 to 7"),
         ("--defect 0,0 --base 1", "", "from 1 to 8"),
@@ -125,4 +129,13 @@ fn each_command_has_its_own_synopsis_and_range_of_k() {
         assert!(completions.lines().find(is_completion_of_k).unwrap().contains(range), "{command}");
     }
     assert!(run("quiz -k 64", "").stderr.contains("2 to 4"));
+}
+
+#[test]
+fn code_prints_the_program_with_its_slip_or_its_gaps() {
+    let program = |options: &str| run(&format!("code --in python {options}"), "").stdout;
+    let marks = |options| program(options).matches("] = t\n").count();
+    assert_eq!(marks(""), 4);
+    assert_eq!(marks("--starter"), 1);
+    assert_eq!(program("--slip global-t").matches("] = tile\n").count(), 4);
 }

@@ -45,6 +45,7 @@ pub enum CommonAction {
     Leave,
     CycleColouring,
     SwitchTheme,
+    CycleListing,
     CycleLanguage,
     ToggleHelp,
     Request(Effect),
@@ -91,6 +92,8 @@ pub enum ExplorerAction {
     CyclePanes,
     CloseSidePane,
     OpenPrompt,
+    OpenSlipMenu,
+    GoToHarm,
 }
 
 /// A way to move the replay by hand.
@@ -120,6 +123,17 @@ pub enum PromptAction {
     Erase,
     EraseLine,
     Run,
+    Close,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MenuAction {
+    Next,
+    Previous,
+    /// Take the entry that is selected.
+    Choose,
+    /// Take the entry at this index.
+    Pick(usize),
     Close,
 }
 

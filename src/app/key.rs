@@ -58,6 +58,7 @@ impl Key {
             ("Shift+← Shift+↑ Shift+↓ Shift+→", "Shift+←↑↓→"),
             ("← ↑ ↓ →", "←↑↓→"),
             ("0 1 2 3 4 5 6 7 8 9", "0-9"),
+            ("0 1 2 3 4 5 6 7", "0-7"),
             ("1 2 3 4", "1-4"),
         ];
         runs.iter().fold(names.join(" "), |names, (long, short)| names.replace(long, short))

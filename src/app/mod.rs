@@ -24,20 +24,20 @@ use std::time::Duration;
 use ratatui::layout::Size;
 
 pub use action::{Activity, Direction, Effect, Pointer};
-pub use explorer::{Explorer, Prompt};
+pub use explorer::{Dialog, Explorer, Prompt, SlipMenu};
 pub use help::{HelpBook, HelpLine, Sample};
 pub use key::Key;
 pub use keymap::{Hint, KeyList};
-pub use lesson::Lesson;
+pub use lesson::{Beat, Exhibit, Lesson};
 pub use mode::Mode;
 pub use playback::{Playback, Speed};
 pub use puzzle::Puzzle;
-pub use quiz::{Choice, Quiz};
+pub use quiz::{Answer, Quiz, Round};
 pub use random::MAX_SPOKEN_SEED;
 pub use review::Review;
 pub use settings::{Colours, InputDevice, Settings};
 
-use crate::layout::Bands;
+use crate::layout::{Bands, SidePane};
 use crate::scene::Colouring;
 use crate::text::{Phrase, Term};
 use action::{Action, CommonAction, HelpAction};
@@ -157,7 +157,7 @@ impl App {
 
     /// Goes from the explorer to `activity`.
     pub fn open(&mut self, activity: Activity) {
-        self.shelf.open(&mut self.mode, activity, self.settings.seed);
+        self.shelf.open(&mut self.mode, activity, &self.settings);
     }
 
     /// Changes the explorer directly, as a recording does, and lets its cameras follow.
@@ -179,7 +179,9 @@ impl App {
 
     /// Takes pasted text at the prompt, and ignores it anywhere else.
     pub fn paste(&mut self, text: &str) {
-        if let Mode::Explorer(Explorer { prompt: Some(prompt), .. }) = &mut self.mode {
+        if let Mode::Explorer(Explorer { dialog: Some(Dialog::Prompt(prompt)), .. }) =
+            &mut self.mode
+        {
             prompt.paste(text);
             self.settle();
         }
@@ -217,16 +219,20 @@ impl App {
         }
         let random = &mut self.random;
         match &mut self.mode {
-            Mode::Explorer(explorer) if explorer.prompt.is_some() => {
-                let edit = |action| explorer.update_prompt(action, self.settings.base);
-                dispatch(keymap::prompt(), key, silently(edit))
-            }
-            Mode::Explorer(explorer) => {
-                let body = Bands::new(self.size).map(|bands| bands.body);
-                dispatch(keymap::explorer(device), key, |action| {
-                    explorer.update(action, body, random)
-                })
-            }
+            Mode::Explorer(explorer) => match explorer.dialog {
+                Some(Dialog::Prompt(_)) => dispatch(keymap::prompt(), key, |action| {
+                    explorer.update_prompt(action, self.settings.base)
+                }),
+                Some(Dialog::SlipMenu(_)) => {
+                    dispatch(keymap::slip_menu(device), key, |action| explorer.update_menu(action))
+                }
+                None => {
+                    let body = Bands::new(self.size).map(|bands| bands.body);
+                    dispatch(keymap::explorer(device), key, |action| {
+                        explorer.update(action, body, random)
+                    })
+                }
+            },
             Mode::Lesson(lesson) => {
                 dispatch(keymap::lesson(device), key, silently(|action| lesson.update(action)))
             }
@@ -248,6 +254,10 @@ impl App {
             CommonAction::Leave => self.shelf.leave(&mut self.mode),
             CommonAction::CycleColouring => self.notice = Some(self.cycle_colouring()),
             CommonAction::SwitchTheme => self.settings.theme = self.settings.theme.other(),
+            CommonAction::CycleListing => {
+                self.settings.listing = self.settings.listing.next();
+                self.direct(|explorer| explorer.side_pane = Some(SidePane::Code));
+            }
             CommonAction::CycleLanguage => self.settings.language = self.settings.language.next(),
             CommonAction::ToggleHelp => self.help_page = self.help_page.is_none().then_some(0),
             CommonAction::Request(effect) => return Some(effect),

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::action::Activity;
 use super::keymap::{self, KeyList};
-use super::{Explorer, InputDevice, Lesson, Puzzle, Quiz, Review};
+use super::{Dialog, Explorer, InputDevice, Lesson, Puzzle, Quiz, Review, Round, Settings};
 use crate::tiling::Tiling;
 
 /// What fills the screen.
@@ -20,10 +20,12 @@ pub enum Mode {
 
 impl Mode {
     /// Begins `activity` on the board that is nearest to `tiling` among those that it can take.
-    fn begin(activity: Activity, tiling: &Tiling, seed: u64) -> Self {
+    fn begin(activity: Activity, tiling: &Tiling, settings: &Settings) -> Self {
         match activity {
             Activity::Lesson => Self::Lesson(Lesson::new(tiling)),
-            Activity::Quiz => Self::Quiz(Quiz::new(tiling, seed)),
+            Activity::Quiz => {
+                Self::Quiz(Quiz::new(tiling, settings.seed, settings.base, Round::default()))
+            }
             Activity::Puzzle => Self::Puzzle(Puzzle::new(tiling)),
         }
     }
@@ -31,8 +33,11 @@ impl Mode {
     /// The keys that work here.
     pub fn keys(&self, device: InputDevice) -> KeyList {
         match self {
-            Self::Explorer(explorer) if explorer.prompt.is_some() => keymap::prompt().list(),
-            Self::Explorer(_) => keymap::explorer(device).list(),
+            Self::Explorer(explorer) => match explorer.dialog {
+                Some(Dialog::Prompt(_)) => keymap::prompt().list(),
+                Some(Dialog::SlipMenu(_)) => keymap::slip_menu(device).list(),
+                None => keymap::explorer(device).list(),
+            },
             Self::Lesson(_) => keymap::lesson(device).list(),
             Self::Quiz(_) => keymap::quiz(device).list(),
             Self::Puzzle(_) => keymap::puzzle(device).list(),
@@ -84,14 +89,14 @@ struct LeftActivity {
 impl Shelf {
     /// Replaces the explorer in `mode` with `activity`, which goes on from where it was left.
     /// A quiz or a puzzle starts afresh if the explorer has moved to another board since.
-    pub fn open(&mut self, mode: &mut Mode, activity: Activity, seed: u64) {
+    pub fn open(&mut self, mode: &mut Mode, activity: Activity, settings: &Settings) {
         let Mode::Explorer(explorer) = mode else { return };
         let tiling = explorer.tiling();
         self.opener = Some(Opener { explorer: explorer.clone(), opened: activity });
         let index = self.left.iter().position(|left| left.activity == activity);
         *mode = match index.map(|index| self.left.remove(index)) {
             Some(left) if left.tiling == tiling || activity == Activity::Lesson => left.mode,
-            _ => Mode::begin(activity, &tiling, seed),
+            _ => Mode::begin(activity, &tiling, settings),
         };
     }
 

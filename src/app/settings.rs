@@ -2,6 +2,7 @@
 
 use crate::layout::Painter;
 use crate::notation::Base;
+use crate::program::Listing;
 use crate::scene::{Colouring, Theme};
 use crate::text::Language;
 
@@ -30,6 +31,7 @@ pub struct Settings {
     pub language: Language,
     pub colouring: Colouring,
     pub theme: Theme,
+    pub listing: Listing,
     pub colours: Colours,
     pub ascii: bool,
     pub show_keys: bool,

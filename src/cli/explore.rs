@@ -9,6 +9,7 @@ use super::options::{BoardOptions, ScreenOptions, read_speed, read_step};
 use crate::app::{App, Explorer, Mode, Speed};
 use crate::layout::{Panes, SidePane};
 use crate::notation;
+use crate::program::Slip;
 use crate::terminal::Capabilities;
 use crate::text::Phrase;
 use crate::tiling::Order;
@@ -29,6 +30,10 @@ pub struct Explore {
     /// Replay in the order of the calls, or level by level
     #[arg(long, default_value = "depth", value_parser = Order::parser(), help_heading = "Replay")]
     order: Order,
+
+    /// Run the program with one classic mistake, for K up to 5; it opens at its last step
+    #[arg(long, value_name = "NAME", value_parser = Slip::parser(), help_heading = "Replay")]
+    slip: Option<Slip>,
 
     /// Start playing
     #[arg(long, help_heading = "Replay")]
@@ -70,7 +75,18 @@ impl Explore {
         let tiling = self.board.tiling()?;
         let mut explorer = Explorer::new(tiling);
         explorer.replay.set_order(self.order);
-        explorer.seek(read_step(self.step.as_deref(), &tiling)?.unwrap_or(1));
+        if self.slip.is_some() {
+            ensure!(
+                self.order == Order::Depth,
+                "--slip needs --order depth, the order in which the code runs"
+            );
+            explorer.set_slip(self.slip).context("--slip")?;
+        }
+        if let Some(step) = read_step(self.step.as_deref(), explorer.replay.board().trominoes)? {
+            explorer.seek(step);
+        } else if self.line.is_some() {
+            explorer.seek(1);
+        }
         if let Some(line) = self.line {
             ensure!(
                 self.order == Order::Depth,
@@ -95,6 +111,9 @@ impl Explore {
             );
         }
         explorer.panes = self.panes;
+        if self.screen.code.is_some() {
+            explorer.side_pane = Some(SidePane::Code);
+        }
         if self.tree {
             explorer.side_pane = Some(SidePane::Tree);
         }

@@ -96,7 +96,9 @@ impl Export {
         let kind = self.kind()?;
         let explorer = self.explorer()?;
         let last_step = match &self.to {
-            Some(text) => notation::read_step(text, &explorer.tiling()).context("--to")?,
+            Some(text) => {
+                notation::read_step(text, explorer.replay.board().trominoes).context("--to")?
+            }
             None => explorer.replay.board().trominoes,
         };
         self.ensure_options_suit(kind)?;
@@ -111,7 +113,7 @@ impl Export {
         let tiling = self.board.tiling()?;
         let mut explorer = Explorer::new(tiling);
         explorer.replay.set_order(self.order);
-        explorer.seek(read_step(self.step.as_deref(), &tiling)?.unwrap_or(0));
+        explorer.seek(read_step(self.step.as_deref(), tiling.tromino_count())?.unwrap_or(0));
         explorer.playback.speed = self.speed;
         explorer.panes = self.panes;
         Ok(explorer)

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod check;
+mod code;
 mod explore;
 mod export;
 mod full_screen;
@@ -36,6 +37,7 @@ Examples:
   tromino -k 5 --defect 3,20 --play     watch a 32x32 board fill
   tromino lesson --lang zh-CN           teach it, in Chinese
   echo 2 1 2 | tromino print --base 1   print as the textbook programs do
+  tromino --slip global-t               see what a classic mistake does
   ./a.out | tromino check               find where a program goes wrong
   tromino export --step 12 -o step.svg  make a picture for a slide
 
@@ -55,12 +57,14 @@ struct Cli {
 
 #[derive(Subcommand, Debug)]
 enum Command {
-    /// Open the lesson: the proof and the code in ten pages
+    /// Open the lesson: the proof and the code, click by click
     Lesson(teach::OpenLesson),
     /// Open the quiz, for k from 2 to 4
     Quiz(teach::OpenQuiz),
     /// Cover a board by hand, for k from 1 to 4
     Puzzle(teach::OpenPuzzle),
+    /// Write the textbook's program in C, Java or Python
+    Code(code::Code),
     /// Write the numbered board as text
     Print(print::Print),
     /// Check a board that a program printed
@@ -88,6 +92,7 @@ impl Cli {
             Some(Command::Lesson(lesson)) => lesson.run(),
             Some(Command::Quiz(quiz)) => quiz.run(),
             Some(Command::Puzzle(puzzle)) => puzzle.run(),
+            Some(Command::Code(code)) => code.run(),
             Some(Command::Print(print)) => print.run(),
             Some(Command::Check(check)) => return check.run(),
             Some(Command::Export(export)) => export.run(),

@@ -2,11 +2,12 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::app::Colours;
+use crate::app::{Colours, Round};
 use crate::export::SheetStyle;
 use crate::formats::Format;
 use crate::layout::Panes;
 use crate::notation::Base;
+use crate::program::{Listing, Slip, Syntax};
 use crate::scene::{Colouring, Theme};
 use crate::terminal::Pace;
 use crate::text::Language;
@@ -93,4 +94,34 @@ impl Named for Pace {
 
 impl Named for Theme {
     const NAMES: &[(&str, Self)] = &[("dark", Self::Dark), ("light", Self::Light)];
+}
+
+impl Named for Syntax {
+    const NAMES: &[(&str, Self)] =
+        &[("c", Self::C), ("java", Self::Java), ("python", Self::Python)];
+}
+
+impl Named for Listing {
+    const NAMES: &[(&str, Self)] = &[
+        ("c", Self::Real(Syntax::C)),
+        ("java", Self::Real(Syntax::Java)),
+        ("python", Self::Real(Syntax::Python)),
+        ("outline", Self::Outline),
+    ];
+}
+
+impl Named for Slip {
+    const NAMES: &[(&str, Self)] = &[
+        (Self::GlobalT.name(), Self::GlobalT),
+        (Self::CounterByValue.name(), Self::CounterByValue),
+        (Self::RowForColumn.name(), Self::RowForColumn),
+        (Self::GreaterThan.name(), Self::GreaterThan),
+        (Self::OffByOne.name(), Self::OffByOne),
+        (Self::OldHole.name(), Self::OldHole),
+        (Self::NoBaseCase.name(), Self::NoBaseCase),
+    ];
+}
+
+impl Named for Round {
+    const NAMES: &[(&str, Self)] = &[("1", Self::Replay), ("2", Self::Cost), ("3", Self::Code)];
 }

@@ -9,6 +9,7 @@ use clap::{Arg, Args};
 use super::names::{ColourChoice, Named};
 use crate::app::{InputDevice, MAX_SPOKEN_SEED, Settings, Speed};
 use crate::notation::{self, Base};
+use crate::program::Listing;
 use crate::scene::{Colouring, Theme};
 use crate::terminal::{Capabilities, Pace, TerminalOptions};
 use crate::text::Language;
@@ -93,8 +94,8 @@ pub fn read_speed(text: &str) -> Result<Speed, String> {
 }
 
 /// Reads `--step`, which cannot be checked until the board is known.
-pub fn read_step(step: Option<&str>, tiling: &Tiling) -> Result<Option<u128>> {
-    step.map(|text| notation::read_step(text, tiling).context("--step")).transpose()
+pub fn read_step(step: Option<&str>, last: u128) -> Result<Option<u128>> {
+    step.map(|text| notation::read_step(text, last).context("--step")).transpose()
 }
 
 #[derive(Args, Clone, Debug, Default)]
@@ -149,6 +150,10 @@ pub struct ScreenOptions {
     #[command(flatten)]
     pub look: LookOptions,
 
+    /// Show the code, in this language [default: c]
+    #[arg(long, value_name = "LANGUAGE", value_parser = Listing::parser(), ignore_case = true)]
+    pub code: Option<Listing>,
+
     /// Show each key and its action, for an audience
     #[arg(long)]
     pub show_keys: bool,
@@ -178,6 +183,12 @@ impl ScreenOptions {
         let seed =
             self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % (MAX_SPOKEN_SEED + 1));
         let device = if self.clicker { InputDevice::Clicker } else { InputDevice::Keyboard };
-        Settings { device, show_keys: self.show_keys, seed, ..self.look.settings(base, suggested) }
+        Settings {
+            device,
+            listing: self.code.unwrap_or_default(),
+            show_keys: self.show_keys,
+            seed,
+            ..self.look.settings(base, suggested)
+        }
     }
 }

@@ -80,7 +80,8 @@ impl Print {
             tiling,
             window: self.window(&tiling)?,
             numbering: self.numbering,
-            step: read_step(self.step.as_deref(), &tiling)?.unwrap_or(tiling.tromino_count()),
+            step: read_step(self.step.as_deref(), tiling.tromino_count())?
+                .unwrap_or(tiling.tromino_count()),
             order: self.order,
             base: self.board.base,
             mark: &self.mark,

@@ -7,6 +7,7 @@ use super::options::ScreenOptions;
 use crate::app::{App, Explorer, Mode, Speed};
 use crate::layout::SidePane;
 use crate::notation::Base;
+use crate::program::Slip;
 use crate::terminal::Capabilities;
 use crate::tiling::{Cell, Tiling};
 
@@ -24,13 +25,16 @@ pub fn command(app: &App, given: &ScreenOptions, suggested: Capabilities) -> Opt
         }
         Mode::Quiz(quiz) => {
             seed = Some(quiz.seed());
-            Words::new("tromino quiz", quiz.tiling(), settings.base)
+            let mut words = Words::new("tromino quiz", quiz.tiling(), settings.base);
+            words.choice("--round", quiz.round());
+            words
         }
         Mode::Puzzle(puzzle) => Words::new("tromino puzzle", puzzle.tiling(), settings.base),
         Mode::Review(_) => return None,
     };
     words.choice("--base", settings.base);
     words.choice("--palette", settings.colouring);
+    words.choice("--code", settings.listing);
     words.choice("--theme", settings.theme);
     words.choice("--color", given.look.color);
     words.flag("--ascii", given.look.ascii);
@@ -51,6 +55,7 @@ fn explorer_words(explorer: &Explorer, base: Base) -> Words {
     let mut words = Words::new("tromino", explorer.tiling(), base);
     words.value("--step", Some(explorer.replay.step()));
     words.value("--line", explorer.replay.line_number());
+    words.value("--slip", explorer.slip().map(Slip::name));
     words.choice("--order", explorer.replay.order());
     words.flag("--play", explorer.playback.is_playing());
     words.value("--speed", (speed != Speed::DEFAULT).then(|| speed.per_second()));

@@ -6,8 +6,9 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::full_screen::FullScreen;
+use super::names::Named;
 use super::options::{BoardOptions, ScreenOptions, limit_k};
-use crate::app::{Activity, App, Explorer, Lesson, Mode, Puzzle, Quiz};
+use crate::app::{Activity, App, Explorer, Lesson, Mode, Puzzle, Quiz, Round};
 use crate::terminal::Capabilities;
 
 /// The options that all three commands take.
@@ -76,13 +77,21 @@ impl FullScreen for OpenLesson {
 #[derive(Args, Debug)]
 #[command(mut_arg("k", |k| limit_k(k, Quiz::SIZES)))]
 pub struct OpenQuiz {
+    /// Start at this round: 1 asks what happens next, 2 about the cost, and 3 about the code
+    #[arg(long, value_name = "N", default_value = "1", value_parser = Round::parser())]
+    round: Round,
+
     #[command(flatten)]
     options: ActivityOptions,
 }
 
 impl FullScreen for OpenQuiz {
     fn app(&self, suggested: Capabilities) -> Result<App> {
-        self.options.app(Activity::Quiz, suggested)
+        let mut app = self.options.app(Activity::Quiz, suggested)?;
+        if let Mode::Quiz(quiz) = &mut app.mode {
+            quiz.start_round(self.round);
+        }
+        Ok(app)
     }
 
     fn screen_options(&self) -> &ScreenOptions {

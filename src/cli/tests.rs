@@ -43,6 +43,11 @@ fn the_reopening_command_reopens_the_same_screen() {
             "a",
             "ar",
             "m+",
+            "sv",
+            "svvv",
+            "i1",
+            "i6x",
+            "i7NN",
         ]
         .map(String::from),
     ) {
@@ -71,4 +76,9 @@ fn options_may_come_before_their_command() {
         reopening("--lang zh-cn lesson", ""),
         "tromino lesson -k 3 --defect 2,5 --page 1 --lang zh-CN"
     );
+}
+
+#[test]
+fn the_reopening_command_keeps_the_round() {
+    assert!(reopening("quiz --seed 7 --round 3", "").contains("--round 3"));
 }

@@ -117,7 +117,8 @@ impl Backend for Encoder {
             position: Position { x, y },
             cell,
         };
-        let mut changes: Vec<_> = content.map(change).collect();
+        let mut changes = Vec::with_capacity(self.size.area() as usize);
+        changes.extend(content.map(change));
         // Each frame places the cursor afresh, so one that was garbled does not spoil the next.
         self.writer.forget_cursor();
         if !self.wide_characters.is_empty() {

@@ -37,7 +37,7 @@ impl Sheet {
                 step: notation.number(replay.step()),
                 last: notation.number(board.trominoes),
             };
-            [vec![step], replay.narrate(notation)].concat()
+            [vec![step], replay.narrate(notation, self.settings.listing)].concat()
         });
         // The captions of steps are all of one size, so that those of an animation hold still.
         self.draw(&scene, Caption { lines, columns: CAPTION_COLUMNS })

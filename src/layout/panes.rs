@@ -95,14 +95,15 @@ pub struct SideAreas {
 pub struct SideNeeds {
     pub code: u16,
     pub stack: u16,
-    pub tree: u16,
+    /// Where this is `None`, there is no tree to show.
+    pub tree: Option<u16>,
 }
 
 impl SideAreas {
     /// Where there is no room for all three, the column has the tree unless the code is `wanted`.
     pub fn new(column: Rect, wanted: Option<SidePane>, needs: SideNeeds) -> Self {
-        let has_room_for_all =
-            column.height >= MIN_CODE_HEIGHT + MIN_STACK_HEIGHT + MIN_TREE_HEIGHT;
+        let has_room_for_all = needs.tree.is_some()
+            && column.height >= MIN_CODE_HEIGHT + MIN_STACK_HEIGHT + MIN_TREE_HEIGHT;
         if !has_room_for_all && wanted != Some(SidePane::Code) {
             return Self { code: None, stack: None, tree: Some(column) };
         }
@@ -111,10 +112,10 @@ impl SideAreas {
         let mut tree = if has_room_for_all { MIN_TREE_HEIGHT } else { 0 };
         // The spare rows are dealt out in turn, to each pane that can use another.
         let mut spare = column.height.saturating_sub(code + stack + tree);
-        let tree_need = if has_room_for_all { needs.tree } else { 0 };
+        let tree_need = needs.tree.filter(|_| has_room_for_all).unwrap_or(0);
         for _ in 0..column.height {
             for (height, need) in
-                [(&mut code, needs.code), (&mut stack, needs.stack), (&mut tree, tree_need)]
+                [(&mut stack, needs.stack), (&mut code, needs.code), (&mut tree, tree_need)]
             {
                 if spare > 0 && *height < need {
                     *height += 1;

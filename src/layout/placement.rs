@@ -92,6 +92,15 @@ impl Placement {
         Some(Self { area, size, metrics })
     }
 
+    /// A picture in the very middle of `pane`, which has no rulers.
+    pub fn without_rulers(pane: Rect, size: GridSize, painter: Painter) -> Option<Self> {
+        let inner = pane.inner(Margin::new(1, 1));
+        let mut placement = Self::filling(inner, size, painter)?;
+        placement.area.x += (inner.width - placement.area.width) / 2;
+        placement.area.y += (inner.height - placement.area.height) / 2;
+        Some(placement)
+    }
+
     /// A picture in the middle of `pane`, with room for rulers to its left and below it.
     pub fn in_pane(pane: Rect, size: GridSize, painter: Painter) -> Option<Self> {
         let inner = pane.inner(Margin::new(1, 1));

@@ -4,10 +4,12 @@
 //! them. It may compute those answers or look them up in a recording. A [`Replay`] is a run with a
 //! place in it, and moves through any run in the same way.
 
+mod line_narration;
 mod moment;
 mod recipe;
 mod recursion;
 mod replay;
+mod slipped;
 mod staging;
 #[cfg(test)]
 mod tests;
@@ -17,17 +19,22 @@ pub use moment::{BoardFacts, Call, CodeLine, DepthCount, Moment, Progress};
 pub use recipe::{Emphasis, Focus, Numbers, Recipe};
 pub use recursion::{Recursion, hue_of};
 pub use replay::Replay;
+pub use slipped::SlippedRun;
 pub use tree::{CallState, TreeNode, TreeRow};
 
 use crate::notation::Notation;
+use crate::program::{Listing, Program};
 use crate::scene::{Colouring, Hue, Scene};
-use crate::text::{Phrase, Term};
-use crate::tiling::{Cell, Order, Quadrant};
+use crate::text::Phrase;
+use crate::tiling::{Cell, Order};
 
 /// One run of an algorithm, from the bare board to its last step.
 pub trait Run: std::fmt::Debug {
     /// The board that is being covered.
     fn board(&self) -> BoardFacts;
+
+    /// The program that is run.
+    fn program(&self) -> Program;
 
     /// How many calls and steps there are at each depth, the outermost first.
     fn depths(&self) -> Vec<DepthCount>;
@@ -51,22 +58,12 @@ pub trait Run: std::fmt::Debug {
     /// The step that covers `cell`, or `None` if none does.
     fn step_covering(&self, cell: Cell, order: Order) -> Option<u128>;
 
-    /// How many trominoes lie differently than they did when the defect was at `old_defect`.
-    fn turned_since(&self, old_defect: Cell) -> u128;
+    /// The first line at which a mistake in the program does harm, if any does.
+    fn first_harm(&self) -> Option<Progress>;
 
     /// A picture of the board.
     fn scene(&self, recipe: &Recipe) -> Scene;
 
     /// A sentence or two on what happens at `progress`, and why.
-    fn narrate(&self, progress: Progress, notation: Notation) -> Vec<Phrase>;
-}
-
-/// The name of a quadrant, for a sentence.
-pub fn quadrant_term(quadrant: Quadrant) -> Term {
-    match quadrant {
-        Quadrant::TopLeft => Term::TopLeft,
-        Quadrant::TopRight => Term::TopRight,
-        Quadrant::BottomLeft => Term::BottomLeft,
-        Quadrant::BottomRight => Term::BottomRight,
-    }
+    fn narrate(&self, progress: Progress, notation: Notation, listing: Listing) -> Vec<Phrase>;
 }

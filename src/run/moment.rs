@@ -1,5 +1,6 @@
 //! The plain data in which a run describes itself.
 
+use crate::program::{Arguments, Program, cell_at};
 use crate::scene::Hue;
 use crate::tiling::{BoardSize, Cell, Order, Statement, Tiling, Window};
 
@@ -59,10 +60,13 @@ pub struct Call {
     pub window: Window,
     /// The cell that it must leave alone.
     pub hole: Cell,
-    /// The number of its tromino. A call that places none has the next number to be taken.
+    /// Its step in depth order. A call that places no tromino has the next step to come.
     pub number: u128,
     /// How many trominoes it places, with those of the calls below it.
     pub trominoes: u128,
+    /// The program's own variables. In a correct run, `t` is the same as `number`.
+    pub arguments: Arguments,
+    pub t: u128,
 }
 
 impl Call {
@@ -78,8 +82,29 @@ pub struct CodeLine {
     /// The window of that call.
     pub window: Window,
     pub statement: Statement,
-    /// Whether the quadrant that the statement is about holds the call's hole.
+    /// Whether the program finds the call's hole in the quadrant that the statement is about.
     pub holds_hole: bool,
+    /// The cell that the line tests, writes, or gives to a call as its hole.
+    pub named_cell: Option<Cell>,
+}
+
+impl CodeLine {
+    pub fn new(program: &Program, call: &Call, statement: Statement) -> Self {
+        let arguments = &call.arguments;
+        let named_cell = match statement {
+            Statement::Mark(quadrant) => cell_at(arguments.evaluate(program.branch(quadrant).mark)),
+            Statement::Recurse(quadrant) => {
+                let inner = program.branch(quadrant).call(arguments);
+                cell_at([inner.dr, inner.dc])
+            }
+            Statement::TestHole(_) => cell_at([arguments.dr, arguments.dc]),
+            Statement::TestSize | Statement::TakeNumber | Statement::Return => None,
+        };
+        let holds_hole = statement
+            .quadrant()
+            .is_some_and(|quadrant| program.branch(quadrant).holds_hole(arguments));
+        Self { window: call.window, statement, holds_hole, named_cell }
+    }
 }
 
 /// The state of the algorithm at one place in a run.

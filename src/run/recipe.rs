@@ -51,6 +51,8 @@ pub struct Recipe {
     /// Where the defect was before it moved. The trominoes that turned then are marked.
     pub old_defect: Option<Cell>,
     pub numbers: Numbers,
+    /// The cell that the current line of code names.
+    pub named_cell: Option<Cell>,
 }
 
 impl Recipe {
@@ -63,6 +65,7 @@ impl Recipe {
             focus: None,
             old_defect: None,
             numbers: Numbers::All,
+            named_cell: None,
         }
     }
 }

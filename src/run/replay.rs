@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::{BoardFacts, Call, Emphasis, Focus, Moment, Progress, Recipe, Run};
 use crate::notation::Notation;
+use crate::program::Listing;
 use crate::scene::{Colouring, View};
 use crate::text::Phrase;
 use crate::tiling::{Order, Statement};
@@ -70,8 +71,8 @@ impl Replay {
         self.run.moment(self.progress)
     }
 
-    pub fn narrate(&self, notation: Notation) -> Vec<Phrase> {
-        self.run.narrate(self.progress, notation)
+    pub fn narrate(&self, notation: Notation, listing: Listing) -> Vec<Phrase> {
+        self.run.narrate(self.progress, notation, listing)
     }
 
     /// The recipe for a picture of this place, with the current call in focus.
@@ -79,6 +80,7 @@ impl Replay {
         Recipe {
             progress: self.progress,
             focus: self.focus().map(|call| Focus { call, emphasis }),
+            named_cell: self.moment().line.and_then(|line| line.named_cell),
             ..Recipe::finished(view, colouring)
         }
     }
@@ -87,6 +89,11 @@ impl Replay {
     pub fn seek(&mut self, step: u128) {
         let step = step.min(self.board().trominoes);
         self.progress = Progress::Step { step, order: self.order() };
+    }
+
+    /// Goes to a place that the run itself has named.
+    pub fn go_to(&mut self, progress: Progress) {
+        self.progress = progress;
     }
 
     /// Stops stepping by line, and shows the current step whole.
@@ -118,6 +125,10 @@ impl Replay {
 
     /// Shows another run on a board of the same size, at the same step, call and line.
     pub fn switch_run(&mut self, run: Rc<dyn Run>) {
+        // A run with a mistake may have more steps or fewer, and then its end stays its end.
+        if self.is_finished() || self.step() > run.board().trominoes {
+            self.progress = Progress::Step { step: run.board().trominoes, order: self.order() };
+        }
         if let Progress::Line { step, index } = self.progress {
             let old = self.run.lines(step)[index];
             let lines = run.lines(step);

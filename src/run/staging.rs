@@ -34,10 +34,13 @@ pub fn bare_board(recipe: &Recipe) -> Scene {
     scene
 }
 
-/// Frames the current sub-board and those around it, and marks its hole.
+/// Frames the current sub-board and those around it, and marks its hole and the cell that is named.
 pub fn point_out(scene: &mut Scene, recipe: &Recipe, defect: Cell) {
     let Some(focus) = recipe.focus else { return };
     let window = focus.call.window;
+    if let Some(cell) = recipe.named_cell {
+        scene.name_cell(cell);
+    }
     if focus.emphasis != Emphasis::Undimmed {
         for around in enclosing(window, recipe).rev() {
             scene.frame(around, FrameKind::Enclosing);

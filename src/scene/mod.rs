@@ -95,6 +95,7 @@ pub struct Scene {
     pub inscriptions: Vec<Inscription>,
     pub frames: Vec<FrameRect>,
     defect: Option<Spot>,
+    named: Option<Spot>,
 }
 
 impl Scene {
@@ -108,6 +109,7 @@ impl Scene {
             inscriptions: Vec::new(),
             frames: Vec::new(),
             defect: None,
+            named: None,
         }
     }
 
@@ -201,14 +203,27 @@ impl Scene {
         self.mark(cell, Glyph::Defect);
     }
 
-    /// Puts `glyph` on the square that shows `cell`, in place of any text that reaches it.
+    /// The square of the cell that the current line of code names.
+    pub fn named(&self) -> Option<Spot> {
+        self.named
+    }
+
+    pub fn name_cell(&mut self, cell: Cell) {
+        self.named = self.view.spot(cell).filter(|_| !self.view.is_overview());
+    }
+
     pub fn mark(&mut self, cell: Cell, glyph: Glyph) {
+        self.replace_text(cell, glyph.text());
+    }
+
+    /// Writes `text` on the square that shows `cell`, in place of any that reaches it.
+    pub fn replace_text(&mut self, cell: Cell, text: &str) {
         let Some(spot) = self.view.spot(cell) else { return };
         self.inscriptions.retain(|inscription| inscription.spot != spot);
         for inscription in self.inscriptions.iter_mut().filter(|own| own.spot.row == spot.row) {
             inscription.spread.take_if(|col| *col == spot.col);
         }
-        self.inscribe(cell, glyph.text());
+        self.inscribe(cell, text);
     }
 
     /// Writes `text` on the square that shows `cell`.

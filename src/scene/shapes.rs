@@ -109,12 +109,14 @@ impl Scene {
         if metrics.gutter == 0 {
             return;
         }
+        // A frame that overhangs its gutter needs wider joints over it, which are shorter to match.
+        if metrics.overhang > 0 {
+            brush.all_joints(0);
+        }
         for frame in &self.frames {
             brush.frame(frame);
         }
-        for (spot, square) in self.squares().filter(|(_, square)| square.piece.is_some()) {
-            brush.joints(spot, metrics.shown(square.ink, spot));
-        }
+        brush.all_joints(metrics.overhang as isize);
     }
 }
 
@@ -138,15 +140,23 @@ impl<F: FnMut(PixelRect, Ink)> Brush<'_, F> {
         }
     }
 
+    /// Draws every joint, shortened by `inset` at both ends.
+    fn all_joints(&mut self, inset: isize) {
+        let scene = self.scene;
+        for (spot, square) in scene.squares().filter(|(_, square)| square.piece.is_some()) {
+            self.joints(spot, self.metrics.shown(square.ink, spot), inset);
+        }
+    }
+
     /// Bridges the gutters to the right of `spot` and below it, where its piece goes on.
-    fn joints(&mut self, spot: Spot, ink: Ink) {
+    fn joints(&mut self, spot: Spot, ink: Ink, inset: isize) {
         let scene = self.scene;
         let joins = |next: Spot| {
             scene.size().contains(next) && scene.square(spot).joins(scene.square(next))
         };
         let PixelRect { x, y, width, height } = self.metrics.square(spot);
-        let columns = x as isize..(x + width) as isize;
-        let rows = y as isize..(y + height) as isize;
+        let columns = x as isize + inset..(x + width) as isize - inset;
+        let rows = y as isize + inset..(y + height) as isize - inset;
         let line_beside = self.metrics.frame_line(spot.col as isize + 1);
         let line_under = self.metrics.frame_line(spot.row as isize + 1);
         if joins(spot.right()) {

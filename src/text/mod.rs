@@ -114,6 +114,15 @@ mod tests {
     }
 
     #[test]
+    fn chinese_keeps_to_the_words_of_the_textbooks() {
+        for source in [include_str!("zh_cn.rs"), include_str!("zh_tw.rs")] {
+            for word in ["空缺", "象限", "内角", "內角"] {
+                assert!(!source.contains(word), "{word}");
+            }
+        }
+    }
+
+    #[test]
     fn a_cell_stays_on_one_line() {
         assert_eq!(wrap("hole at (12, 13)", 13), ["hole at", "(12, 13)"]);
     }

@@ -1,6 +1,8 @@
 //! The short names and labels on the screen. Each language matches on all of them, so a missing
 //! translation is a compile error.
 
+use crate::tiling::Quadrant;
+
 /// A name or a label: a pane's title, a word in the footer, or what a key does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Term {
@@ -12,6 +14,8 @@ pub enum Term {
     Code,
     CallStack,
     RecursionTree,
+    WhatIf,
+    RightBoard,
     Recursion,
     More,
     Lesson,
@@ -31,6 +35,14 @@ pub enum Term {
     LegendHole,
     LegendUnwritten,
     LegendTurned,
+    NoSlip,
+    SlipGlobalT,
+    SlipCounterByValue,
+    SlipRowForColumn,
+    SlipGreaterThan,
+    SlipOffByOne,
+    SlipOldHole,
+    SlipNoBaseCase,
     // Labels.
     TopLeft,
     TopRight,
@@ -82,6 +94,7 @@ pub enum Term {
     HintLeave,
     HintHelp,
     HintQuit,
+    HintRun,
     // What each key does.
     KeyMove,
     KeyLeap,
@@ -107,6 +120,13 @@ pub enum Term {
     KeyStepOut,
     KeyOrder,
     KeyTree,
+    KeyListing,
+    KeyWhatIf,
+    KeyHarm,
+    KeyEntryAbove,
+    KeyEntryBelow,
+    KeyChoose,
+    KeyPick,
     KeyLesson,
     KeyQuiz,
     KeyPuzzle,
@@ -159,7 +179,19 @@ pub enum Term {
     CodeTitle,
     CostTitle,
     LargeLTitle,
+    SummaryTitle,
     // Checking a board.
     YourBoard,
     DivideAndConquer,
+}
+
+impl From<Quadrant> for Term {
+    fn from(quadrant: Quadrant) -> Self {
+        match quadrant {
+            Quadrant::TopLeft => Self::TopLeft,
+            Quadrant::TopRight => Self::TopRight,
+            Quadrant::BottomLeft => Self::BottomLeft,
+            Quadrant::BottomRight => Self::BottomRight,
+        }
+    }
 }

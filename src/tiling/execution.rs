@@ -21,6 +21,18 @@ pub enum Statement {
     Return,
 }
 
+impl Statement {
+    /// The quadrant that it is about, if it is part of a branch.
+    pub fn quadrant(self) -> Option<Quadrant> {
+        match self {
+            Self::TestHole(quadrant) | Self::Mark(quadrant) | Self::Recurse(quadrant) => {
+                Some(quadrant)
+            }
+            Self::TestSize | Self::TakeNumber | Self::Return => None,
+        }
+    }
+}
+
 /// The moment just after `statement` has run in the call `sub`. For a recursive call, it is the
 /// moment at which the call is made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

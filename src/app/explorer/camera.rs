@@ -93,6 +93,8 @@ pub struct PaneDetail {
     pub at_most: u32,
     /// This many would still be of a comfortable size.
     pub comfortable: u32,
+    /// A board of up to this many is always shown whole.
+    pub max_whole: u32,
 }
 
 /// The Replay pane's camera. It looks at one sub-board, and holds still for as long as it can.
@@ -108,7 +110,7 @@ impl ReplayCamera {
 
     /// Keeps `focus` in sight, and large enough to be read.
     pub fn follow(&mut self, board: BoardSize, focus: Option<Window>, detail: PaneDetail) {
-        let Some(focus) = focus.filter(|_| level_of(board) > detail.at_most) else {
+        let Some(focus) = focus.filter(|_| level_of(board) > detail.max_whole) else {
             *self = Self::whole(board);
             return;
         };
@@ -117,7 +119,9 @@ impl ReplayCamera {
         let is_inside = focus.width <= self.window.width && self.window.contains(focus.origin);
         // Fewer than 4×4 blocks could not show a tromino and its quadrants.
         let is_legible = !view.is_overview() || focus_level >= view.block_level() + 2;
-        if is_inside && is_legible {
+        let is_too_fine =
+            focus_level <= detail.comfortable && view.size().cols > 1 << detail.max_whole;
+        if is_inside && is_legible && !is_too_fine {
             return;
         }
         let level = if focus_level <= detail.comfortable {

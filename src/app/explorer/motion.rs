@@ -10,8 +10,11 @@ use crate::tiling::Order;
 const JUMPS_PER_REPLAY: u16 = 20;
 
 impl Explorer {
-    /// Returns a notice if the order had to change for `motion`.
+    /// Returns a notice if the order had to change for `motion`, or could not.
     pub(super) fn go(&mut self, motion: Motion) -> Option<Phrase> {
+        if motion == Motion::SwitchOrder && self.slip.is_some() {
+            return Some(Phrase::SlipNeedsDepthOrder);
+        }
         let replay = &mut self.replay;
         let follows_code =
             matches!(motion, Motion::NextLine | Motion::PreviousLine | Motion::StepOut);
@@ -61,8 +64,8 @@ impl Explorer {
     pub fn stop_here(&mut self) {
         self.playback.pause();
         self.old_defect = None;
-        if self.side_pane != Some(SidePane::Tree) {
-            self.show_code_if_by_line();
+        if self.replay.is_by_line() {
+            self.side_pane.get_or_insert(SidePane::Code);
         }
     }
 }

@@ -22,7 +22,7 @@ pub enum Grab {
 
 impl Explorer {
     pub(in crate::app) fn point(&mut self, pointer: Pointer, bands: &Bands, painter: Painter) {
-        if self.prompt.is_some() {
+        if self.dialog.is_some() {
             return;
         }
         match pointer {

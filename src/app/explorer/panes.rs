@@ -12,13 +12,11 @@ impl Explorer {
 
     pub(super) fn toggle_tree(&mut self) {
         match self.side_pane {
-            Some(SidePane::Tree) => self.show_code_if_by_line(),
+            Some(SidePane::Tree) => {
+                self.side_pane = self.replay.is_by_line().then_some(SidePane::Code)
+            }
             _ => self.side_pane = Some(SidePane::Tree),
         }
-    }
-
-    pub(super) fn show_code_if_by_line(&mut self) {
-        self.side_pane = self.replay.is_by_line().then_some(SidePane::Code);
     }
 
     pub(super) fn close_side_panes(&mut self) {

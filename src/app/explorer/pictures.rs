@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use super::Explorer;
 use super::camera::{PaneDetail, ReplayCamera};
 use crate::layout::{Painter, SharedPane};
-use crate::run::{Emphasis, Numbers, Recipe};
+use crate::run::{Emphasis, Numbers, Recipe, Run};
 use crate::scene::{Colouring, FrameKind, Ink, Scene, View};
 use crate::tiling::{Cell, Window};
 
@@ -40,10 +40,11 @@ impl Explorer {
     /// Brings the Replay pane's camera up to date with the replay and the room in `body`.
     pub(in crate::app) fn aim_replay_camera(&mut self, body: Rect, painter: Painter) {
         let Some(pane) = self.areas(body).replay else { return };
-        let detail = PaneDetail {
-            at_most: painter.detail(pane),
-            comfortable: painter.detail_at_pitch(pane, COMFORTABLE_PITCH),
-        };
+        let comfortable = painter.detail_at_pitch(pane, COMFORTABLE_PITCH);
+        let at_most = painter.detail(pane);
+        // A line of code names single cells, which need room for a glyph.
+        let max_whole = if self.replay.is_by_line() { comfortable } else { at_most };
+        let detail = PaneDetail { at_most, comfortable, max_whole };
         self.replay_camera.follow(self.tiling.size(), self.current_window(), detail);
     }
 
@@ -85,7 +86,7 @@ impl Explorer {
     fn finished_scene(&self, view: View, colouring: Colouring, numbers: Numbers) -> Scene {
         let recipe =
             Recipe { old_defect: self.old_defect, numbers, ..Recipe::finished(view, colouring) };
-        self.replay.run().scene(&recipe)
+        self.right_run().scene(&recipe)
     }
 
     fn current_window(&self) -> Option<Window> {

@@ -1,6 +1,6 @@
 //! The `:` prompt. Its commands move within the explorer; none reaches a file or a shell.
 
-use super::Explorer;
+use super::{Dialog, Explorer};
 use crate::app::action::PromptAction;
 use crate::notation::{self, Base, Notation, quoted};
 use crate::text::Phrase;
@@ -32,23 +32,29 @@ impl Prompt {
 }
 
 impl Explorer {
-    pub(in crate::app) fn update_prompt(&mut self, action: PromptAction, base: Base) {
-        let Some(mut prompt) = self.prompt.take() else { return };
+    /// Returns anything that a command has to tell the user.
+    pub(in crate::app) fn update_prompt(
+        &mut self,
+        action: PromptAction,
+        base: Base,
+    ) -> Option<Phrase> {
+        let Some(Dialog::Prompt(mut prompt)) = self.dialog.take() else { return None };
         prompt.mistake = None;
         match action {
             PromptAction::Type(character) => prompt.push(character),
             PromptAction::Erase => _ = prompt.text.pop(),
             PromptAction::EraseLine => prompt.text.clear(),
-            PromptAction::Close => return,
+            PromptAction::Close => return None,
             PromptAction::Run => match self.run_command(prompt.text.trim(), base) {
-                Ok(()) => return,
+                Ok(notice) => return notice,
                 Err(mistake) => prompt.mistake = Some(mistake),
             },
         }
-        self.prompt = Some(prompt);
+        self.dialog = Some(Dialog::Prompt(prompt));
+        None
     }
 
-    fn run_command(&mut self, command: &str, base: Base) -> Result<(), Phrase> {
+    fn run_command(&mut self, command: &str, base: Base) -> Result<Option<Phrase>, Phrase> {
         // The name ends with its letters, so `k10` and `k = 10` mean the same as `k 10`.
         let name_length = command.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(command.len());
         let name = command[..name_length].to_ascii_lowercase();
@@ -56,13 +62,18 @@ impl Explorer {
         let read_cell = || notation::read_cell(argument, self.tiling.side(), base);
         match name.as_str() {
             "" if argument.is_empty() => {}
-            "k" => self.resize(notation::read_k(argument)?),
+            "k" => return Ok(self.resize(notation::read_k(argument)?)),
             "defect" => self.move_defect(read_cell()?),
-            "step" => self.seek(notation::read_step(argument, &self.tiling)?),
+            "step" => self.seek(notation::read_step(argument, self.replay.board().trominoes)?),
             "cell" => {
                 let cell = read_cell()?;
                 let Some(step) = self.replay.run().step_covering(cell, self.replay.order()) else {
-                    return Err(Phrase::IsTheDefect { cell: Notation::full(base).cell(cell) });
+                    let name = Notation::full(base).cell(cell);
+                    return Err(if cell == self.tiling.defect() {
+                        Phrase::IsTheDefect { cell: name }
+                    } else {
+                        Phrase::BareCell { cell: name }
+                    });
                 };
                 self.seek(step);
             }
@@ -74,6 +85,6 @@ impl Explorer {
             }
             _ => return Err(Phrase::UnknownCommand { text: quoted(command) }),
         }
-        Ok(())
+        Ok(None)
     }
 }

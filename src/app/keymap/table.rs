@@ -7,7 +7,7 @@ use crate::app::action::Action::{Common, Own};
 use crate::app::action::Direction::{Down, Left, Right, Up};
 use crate::app::action::{
     Action, Activity, CommonAction, Direction, Effect, ExplorerAction, HelpAction, LessonAction,
-    Motion, PromptAction, PuzzleAction, QuizAction, ReviewAction,
+    MenuAction, Motion, PromptAction, PuzzleAction, QuizAction, ReviewAction,
 };
 use crate::app::key::Key::{
     self, Arrow, Backspace, Char, Ctrl, Delete, End, Enter, Esc, Home, PageDown, PageUp,
@@ -59,6 +59,9 @@ pub fn explorer(device: InputDevice) -> Keymap<ExplorerAction> {
             bind(&[Char('u')], go(Motion::StepOut), Term::KeyStepOut),
             bind(&[Char('o')], go(Motion::SwitchOrder), Term::KeyOrder),
             bind(&[Char('T')], Own(ToggleTree), Term::KeyTree).essential(),
+            listing(),
+            bind(&[Char('i')], Own(OpenSlipMenu), Term::KeyWhatIf),
+            bind(&[Char('x')], Own(GoToHarm), Term::KeyHarm),
         ]),
         section(Term::More, [
             bind(&[Char('t')], open(Activity::Lesson), Term::KeyLesson).essential().in_footer(1, Term::HintLesson),
@@ -84,6 +87,7 @@ pub fn lesson(device: InputDevice) -> Keymap<LessonAction> {
             bind(&[Char('P')], Own(PreviousPage), Term::KeyPreviousPage).in_footer(1, Term::HintPage),
             bind(FIRST, Own(FirstPage), Term::KeyFirstPage),
             bind(LAST, Own(LastPage), Term::KeyLastPage),
+            listing(),
             directions(Arrow, "hjkl", Move, Term::KeyMove).in_footer(4, Term::HintDefect),
         ]),
         general([colouring(), leave(), theme(), show_help(), language(), quit()]),
@@ -157,6 +161,22 @@ pub fn help(device: InputDevice) -> Keymap<HelpAction> {
     .guarded_from(device)
 }
 
+#[rustfmt::skip]
+pub fn slip_menu(device: InputDevice) -> Keymap<MenuAction> {
+    use MenuAction::*;
+    keymap([
+        section(Term::WhatIf, [
+            bind(&[Arrow(Up), Char('k'), Arrow(Left), PageUp], Own(Previous), Term::KeyEntryAbove).in_footer(1, Term::HintMove),
+            bind(&[Arrow(Down), Char('j'), Arrow(Right), PageDown], Own(Next), Term::KeyEntryBelow).in_footer(1, Term::HintMove),
+            bind(&[Enter, Char(' ')], Own(Choose), Term::KeyChoose).in_footer(1, Term::HintRun),
+            bind_each(('0'..='7').map(Char).zip((0..).map(Pick).map(Own)), Term::KeyPick).in_footer(8, Term::HintRun),
+            bind(&[Esc, Char('e'), Char('i')], Own(Close), Term::KeyClose).in_footer(1, Term::HintClose),
+        ]),
+        general([language(), quit()]),
+    ])
+    .guarded_from(device)
+}
+
 /// At the prompt every character is text, so it has none of the general keys that are letters.
 #[rustfmt::skip]
 pub fn prompt() -> Keymap<PromptAction> {
@@ -190,6 +210,10 @@ fn colouring<A: Copy>() -> Binding<A> {
 
 fn theme<A: Copy>() -> Binding<A> {
     bind(&[Char('C')], Common(CommonAction::SwitchTheme), Term::KeyTheme)
+}
+
+fn listing<A: Copy>() -> Binding<A> {
+    bind(&[Char('v')], Common(CommonAction::CycleListing), Term::KeyListing)
 }
 
 fn leave<A: Copy>() -> Binding<A> {

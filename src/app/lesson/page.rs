@@ -14,11 +14,12 @@ pub enum Page {
     Code,
     Cost,
     LargeL,
+    Summary,
 }
 
 impl Page {
     /// The pages in order. Their numbers are released, as `--page`.
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Puzzle,
         Self::Orientations,
         Self::Divisible,
@@ -29,6 +30,7 @@ impl Page {
         Self::Code,
         Self::Cost,
         Self::LargeL,
+        Self::Summary,
     ];
 
     pub fn title(self) -> Term {
@@ -43,6 +45,7 @@ impl Page {
             Self::Code => Term::CodeTitle,
             Self::Cost => Term::CostTitle,
             Self::LargeL => Term::LargeLTitle,
+            Self::Summary => Term::SummaryTitle,
         }
     }
 
@@ -58,6 +61,7 @@ impl Page {
             Self::Code => Phrase::CodeText,
             Self::Cost => Phrase::CostText,
             Self::LargeL => Phrase::LargeLText,
+            Self::Summary => Phrase::SummaryText,
         }
     }
 }

@@ -1,55 +1,64 @@
-//! The picture for each beat of the lesson.
+//! The pictures of the lesson.
 
-use super::{Lesson, Page};
-use crate::run::{Emphasis, Focus, Progress, Recipe, Recursion, Run, hue_of};
+use super::Beat;
+use crate::run::{Focus, Progress, Recipe, Recursion, Run, hue_of};
 use crate::scene::{Colouring, FrameKind, Glyph, Hue, Ink, Scene, View};
-use crate::tiling::{Cell, Order, Quadrant, SubBoard, Tiling, Tromino, Window, trominoes_in};
+use crate::tiling::{Cell, Quadrant, Tiling, Tromino, Window};
 
-impl Lesson {
-    pub fn scene(&self, colouring: Colouring) -> Scene {
-        let tiling = self.tiling();
-        let whole = tiling.whole();
-        let run = Recursion(tiling);
-        let finished = Recipe::finished(View::of_cells(tiling.window()), colouring);
-        let at = |progress| run.scene(&Recipe { progress, ..finished });
-        let focused = |step, sub: SubBoard| {
-            let focus = Some(Focus::on(sub.into()));
-            run.scene(&Recipe { progress: Progress::at_step(step), focus, ..finished })
-        };
-        match (self.page(), self.beat) {
-            (Page::Orientations, 0) => orientations(&tiling),
-            (Page::Puzzle, 0) | (Page::Orientations, _) | (Page::BaseCase, 0 | 1) => {
-                at(Progress::BARE)
-            }
-            (Page::Puzzle | Page::BaseCase, _) | (Page::Induction, 4) | (Page::LargeL, 2) => {
-                at(Progress::FINISHED)
-            }
-            (Page::Divisible, rings) => rings_of_three(&tiling, rings as u32),
-            (Page::Split, 0) => focused(0, whole),
-            (Page::Split, _) => {
-                pick_quadrant(focused(0, whole), &whole, whole.tromino().orientation())
-            }
-            (Page::Centre, 0) => focused(1, whole),
-            (Page::Centre, beat) => {
-                pick_quadrant(focused(1, whole), &whole, Quadrant::ALL[beat - 1])
-            }
-            (Page::Induction, beat) => {
-                let quadrant = whole.child(Quadrant::ALL[beat]);
-                focused(quadrant.last_step(Order::Depth), quadrant)
-            }
-            (Page::Code, beat) => {
-                run.scene(&self.code_tour()[beat].recipe(finished.view, colouring, Emphasis::Full))
-            }
-            (Page::Cost, depth) => {
-                at(Progress::Step { step: trominoes_in(depth as u32 + 1), order: Order::Level })
-            }
-            (Page::LargeL, _) => large_ls(&tiling, colouring, self.large_l_level()),
-        }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Illustration {
+    Bare,
+    Covered,
+    FourLs,
+    /// The square around the defect, doubled this many times.
+    Rings {
+        count: u32,
+    },
+    Split,
+    /// The split board, with the quadrant that holds the defect picked out.
+    DefectQuadrant,
+    /// The split board with its centre tromino.
+    Centre,
+    /// The quadrants pulled apart, each with its hole, and the first few of them covered.
+    Apart {
+        covered: usize,
+    },
+    LargeLs {
+        block_level: u32,
+    },
+}
+
+impl Illustration {
+    pub fn is_pulled_apart(self) -> bool {
+        matches!(self, Self::Apart { .. })
     }
 
     /// Whether the picture is one board, whose rows and columns can be numbered.
-    pub fn has_rulers(&self) -> bool {
-        (self.page(), self.beat) != (Page::Orientations, 0)
+    pub fn has_rulers(self) -> bool {
+        self != Self::FourLs && !self.is_pulled_apart()
+    }
+}
+
+impl Beat {
+    pub fn scene(&self, illustration: Illustration, colouring: Colouring) -> Scene {
+        let tiling = &self.tiling;
+        let run = Recursion(*tiling);
+        let finished = Recipe::finished(View::of_cells(tiling.window()), colouring);
+        let split = |step| {
+            let focus = Some(Focus::on(tiling.whole().into()));
+            run.scene(&Recipe { progress: Progress::at_step(step), focus, ..finished })
+        };
+        match illustration {
+            Illustration::Bare => run.scene(&Recipe { progress: Progress::BARE, ..finished }),
+            Illustration::Covered => run.scene(&finished),
+            Illustration::FourLs => orientations(tiling),
+            Illustration::Rings { count } => rings_of_three(tiling, count),
+            Illustration::Split => split(0),
+            Illustration::DefectQuadrant => pick_defect_quadrant(split(0), tiling),
+            Illustration::Centre => split(1),
+            Illustration::Apart { covered } => pulled_apart(tiling, covered, colouring),
+            Illustration::LargeLs { block_level } => large_ls(tiling, colouring, block_level),
+        }
     }
 }
 
@@ -73,14 +82,37 @@ fn orientations(tiling: &Tiling) -> Scene {
     scene
 }
 
-/// Picks out one quadrant of the split board, and its hole.
-fn pick_quadrant(mut scene: Scene, whole: &SubBoard, quadrant: Quadrant) -> Scene {
-    let sub = whole.child(quadrant);
-    scene.tint_bare(whole.window(), Ink::OUTSIDE);
-    scene.tint_bare(sub.window(), Ink::SUBJECT);
-    scene.frame(sub.window(), FrameKind::Plain);
-    if sub.hole() != whole.hole() {
-        scene.mark(sub.hole(), Glyph::Hole);
+fn pick_defect_quadrant(mut scene: Scene, tiling: &Tiling) -> Scene {
+    let window = tiling.whole().child(tiling.whole().tromino().orientation()).window();
+    scene.tint_bare(tiling.window(), Ink::OUTSIDE);
+    scene.tint_bare(window, Ink::SUBJECT);
+    scene.frame(window, FrameKind::Plain);
+    scene
+}
+
+/// The four quadrants with an empty row and column between them. The first `covered` are tiled.
+fn pulled_apart(tiling: &Tiling, covered: usize, colouring: Colouring) -> Scene {
+    let window = Window::square(Cell::default(), tiling.side() + 1);
+    let mut scene = Scene::new(View::of_cells(window), Ink::Backdrop);
+    let whole = tiling.whole();
+    for (index, quadrant) in Quadrant::ALL.into_iter().enumerate() {
+        let sub = whole.child(quadrant);
+        let shifted = |cell: Cell| cell.towards(quadrant, 1);
+        for cell in sub.window().cells() {
+            scene.tint(shifted(cell), Ink::SUBJECT);
+        }
+        for inner in tiling.within(sub.window()).filter(|inner| index < covered && *inner != whole)
+        {
+            let tromino = Tromino { block: shifted(inner.tromino().block), ..inner.tromino() };
+            scene.place(tromino, Ink::Piece(hue_of(&inner, colouring, 0)));
+        }
+        if sub.hole() == tiling.defect() {
+            scene.mark_defect(shifted(sub.hole()));
+        } else {
+            let piece = scene.new_piece();
+            scene.paint(shifted(sub.hole()), Some(piece), Ink::Piece(hue_of(&whole, colouring, 0)));
+            scene.mark(shifted(sub.hole()), Glyph::Hole);
+        }
     }
     scene
 }

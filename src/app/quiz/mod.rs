@@ -1,54 +1,53 @@
-//! The quiz: the replay stops, and asks what happens next.
+//! The quiz: three rounds of questions, each of which ends by going over what was missed.
 
 mod picture;
 mod question;
+mod rounds;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-pub use question::Choice;
+pub use question::{Answer, Choice};
+pub use rounds::Round;
 
 use super::action::{Direction, QuizAction};
 use super::random::{MAX_SPOKEN_SEED, Random};
 use super::{Playback, Speed};
-use crate::notation::Notation;
-use crate::run::{BoardFacts, quadrant_term};
+use crate::notation::{Base, Notation};
+use crate::run::BoardFacts;
 use crate::text::Phrase;
-use crate::tiling::{Order, Quadrant, SubBoard, Tiling};
+use crate::tiling::Tiling;
 use question::{CHOICE_COUNT, Question};
 
-const MAX_QUESTIONS: usize = 10;
 /// Between two questions the replay plays at least this many steps a second.
 const MIN_RUN_ON_SPEED: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug)]
 enum Phase {
     /// The replay is on its way to the question.
-    Running {
-        step: u128,
-        playback: Playback,
-    },
+    Running { step: u128, playback: Playback },
     /// Nothing is selected at first, so that no choice is suggested.
-    Asking {
-        selected: Option<usize>,
-    },
+    Asking { selected: Option<usize> },
     /// The answer is on show. No choice was made if a clicker asked for it.
-    Answered {
-        chosen: Option<usize>,
-    },
+    Answered { chosen: Option<usize> },
+    /// The round's score is on show.
     Over,
+    /// After the round, a question that was missed is on show again.
+    GoingOver,
 }
 
 #[derive(Clone, Debug)]
 pub struct Quiz {
     tiling: Tiling,
     seed: u64,
+    base: Base,
+    round: Round,
     questions: Vec<Question>,
     /// The current question, counted from 0.
     index: usize,
-    /// Whether each question that has been answered was answered rightly at the first try.
-    results: BTreeMap<usize, bool>,
+    /// The first choice that was made for each question that has been answered.
+    answers: BTreeMap<usize, usize>,
     phase: Phase,
 }
 
@@ -56,42 +55,40 @@ impl Quiz {
     /// Smaller boards have too few sub-boards to choose from, and larger ones do not fit 80×24.
     pub const SIZES: RangeInclusive<u32> = 2..=4;
 
-    pub fn new(tiling: &Tiling, seed: u64) -> Self {
+    pub fn new(tiling: &Tiling, seed: u64, base: Base, round: Round) -> Self {
         let tiling = tiling.resized(tiling.k().clamp(*Self::SIZES.start(), *Self::SIZES.end()));
-        let mut random = Random::new(seed);
-        let mut subs: Vec<_> = tiling.within(tiling.window()).collect();
-        random.shuffle(&mut subs);
-        subs.truncate(MAX_QUESTIONS);
-        subs.sort_by_key(SubBoard::number);
-        // The two kinds take turns, and the first step has no step before it to ask from.
-        let questions = subs.into_iter().enumerate().map(|(index, next)| {
-            match tiling.at_step(next.number() - 1, Order::Depth) {
-                Some(last) if index % 2 == 1 => {
-                    Question::about_order(&tiling, last, next, &mut random)
-                }
-                _ => Question::about_facing(next),
-            }
-        });
         Self {
             tiling,
             seed,
-            questions: questions.collect(),
+            base,
+            round,
+            questions: round.questions(&tiling, seed, Notation::full(base)),
             index: 0,
-            results: BTreeMap::new(),
+            answers: BTreeMap::new(),
             phase: Phase::Asking { selected: None },
         }
     }
 
+    pub fn start_round(&mut self, round: Round) {
+        *self = Self::new(&self.tiling, self.seed, self.base, round);
+    }
+
+    /// The board from which the questions were made.
     pub fn tiling(&self) -> Tiling {
         self.tiling
     }
 
+    /// The board on show.
     pub fn board(&self) -> BoardFacts {
-        self.tiling.into()
+        self.question().tiling.into()
     }
 
     pub fn seed(&self) -> u64 {
         self.seed
+    }
+
+    pub fn round(&self) -> Round {
+        self.round
     }
 
     pub fn question_count(&self) -> usize {
@@ -99,126 +96,174 @@ impl Quiz {
     }
 
     pub fn answered_count(&self) -> usize {
-        self.results.len()
+        self.answers.len()
     }
 
     pub fn score(&self) -> usize {
-        self.results.values().filter(|&&right| right).count()
+        self.answers.len() - self.missed().count()
     }
 
-    /// The current question, from 0.
+    /// The current question, counted from 0.
     pub fn index(&self) -> usize {
         self.index
     }
 
     fn question(&self) -> &Question {
-        &self.questions[self.index()]
+        &self.questions[self.index]
+    }
+
+    /// The indices of the questions that were answered wrongly.
+    fn missed(&self) -> impl DoubleEndedIterator<Item = usize> {
+        let wrong = self
+            .answers
+            .iter()
+            .filter(|&(&index, &chosen)| chosen != self.questions[index].right_index());
+        wrong.map(|(&index, _)| index)
     }
 
     /// The choices, while they are on offer or being explained.
-    pub fn choices(&self) -> Option<[Choice; CHOICE_COUNT]> {
-        matches!(self.phase, Phase::Asking { .. } | Phase::Answered { .. })
-            .then(|| self.question().choices)
+    pub fn choices(&self) -> &[Choice] {
+        match self.phase {
+            Phase::Running { .. } | Phase::Over => &[],
+            Phase::Asking { .. } | Phase::Answered { .. } | Phase::GoingOver => {
+                &self.question().choices
+            }
+        }
     }
 
     pub fn selected(&self) -> Option<usize> {
         match self.phase {
-            Phase::Asking { selected } => selected,
-            Phase::Answered { chosen } => chosen,
-            _ => None,
+            Phase::Asking { selected } | Phase::Answered { chosen: selected } => selected,
+            Phase::GoingOver => self.answers.get(&self.index).copied(),
+            Phase::Running { .. } | Phase::Over => None,
         }
     }
 
-    /// Which choice is right, once the question has been answered.
+    /// Which choice is right, once that may be shown.
     pub fn revealed(&self) -> Option<usize> {
-        let question =
-            Some(self.question()).filter(|_| matches!(self.phase, Phase::Answered { .. }))?;
-        question.choices.iter().position(|&choice| question.is_right(choice))
+        matches!(self.phase, Phase::Answered { .. } | Phase::GoingOver)
+            .then(|| self.question().right_index())
     }
 
     pub(super) fn update(&mut self, action: QuizAction) {
-        match (action, self.phase) {
-            (QuizAction::NewQuiz, _) => {
+        match action {
+            QuizAction::NewQuiz => {
                 let mut random = Random::new(self.seed);
                 let tiling = random.other_defect(&self.tiling);
-                *self = Self::new(&tiling, random.below(MAX_SPOKEN_SEED + 1));
+                *self =
+                    Self::new(&tiling, random.below(MAX_SPOKEN_SEED + 1), self.base, self.round);
             }
-            (
-                QuizAction::Next | QuizAction::Forward | QuizAction::Answer(_),
-                Phase::Running { .. },
-            ) => {
-                self.phase = Phase::Asking { selected: None };
+            QuizAction::Select(direction) => self.select(direction),
+            QuizAction::Answer(chosen) => self.answer(Some(chosen)),
+            QuizAction::Next => match self.phase {
+                Phase::Asking { selected: None } => {
+                    self.phase = Phase::Asking { selected: Some(0) }
+                }
+                Phase::Asking { selected } => self.answer(selected),
+                _ => self.go_on(),
+            },
+            QuizAction::Forward if matches!(self.phase, Phase::Asking { .. }) => self.answer(None),
+            QuizAction::Forward => self.go_on(),
+            QuizAction::Back => self.go_back(),
+        }
+    }
+
+    fn select(&mut self, direction: Direction) {
+        let Phase::Asking { selected } = &mut self.phase else { return };
+        let step = match direction {
+            Direction::Left | Direction::Up => CHOICE_COUNT - 1,
+            Direction::Right | Direction::Down => 1,
+        };
+        *selected = Some(selected.map_or(0, |index| (index + step) % CHOICE_COUNT));
+    }
+
+    /// Shows the answer, and scores the choice if one was made.
+    fn answer(&mut self, chosen: Option<usize>) {
+        match self.phase {
+            Phase::Asking { .. } => {
+                if let Some(chosen) = chosen {
+                    self.answers.entry(self.index).or_insert(chosen);
+                }
+                self.phase = Phase::Answered { chosen };
             }
-            (QuizAction::Next | QuizAction::Select(_), Phase::Asking { selected: None }) => {
-                self.phase = Phase::Asking { selected: Some(0) };
-            }
-            (QuizAction::Select(direction), Phase::Asking { selected: Some(index) }) => {
-                let index = match direction {
-                    Direction::Left | Direction::Up => index + CHOICE_COUNT - 1,
-                    Direction::Right | Direction::Down => index + 1,
-                };
-                self.phase = Phase::Asking { selected: Some(index % CHOICE_COUNT) };
-            }
-            (QuizAction::Answer(chosen), Phase::Asking { .. })
-            | (QuizAction::Next, Phase::Asking { selected: Some(chosen) }) => {
-                let is_right = self.question().is_right(self.question().choices[chosen]);
-                self.results.entry(self.index).or_insert(is_right);
-                self.phase = Phase::Answered { chosen: Some(chosen) };
-            }
-            (QuizAction::Forward, Phase::Asking { .. }) | (QuizAction::Back, Phase::Over) => {
-                self.phase = Phase::Answered { chosen: None };
-            }
-            (QuizAction::Next | QuizAction::Forward, Phase::Answered { .. }) => {
-                self.phase = self.run_on()
-            }
-            (QuizAction::Back, Phase::Answered { .. }) => {
+            // The question has not been seen yet, so the key only cuts the wait short.
+            Phase::Running { .. } => self.go_on(),
+            Phase::Answered { .. } | Phase::Over | Phase::GoingOver => {}
+        }
+    }
+
+    fn go_on(&mut self) {
+        match self.phase {
+            Phase::Running { .. } | Phase::Asking { .. } => {
                 self.phase = Phase::Asking { selected: None }
             }
-            (QuizAction::Back, Phase::Asking { .. } | Phase::Running { .. }) => {
-                if let Some(index) = self.index.checked_sub(1) {
-                    self.index = index;
-                    self.phase = Phase::Answered { chosen: None };
-                }
+            Phase::Answered { .. } if self.index + 1 == self.questions.len() => {
+                self.phase = Phase::Over
             }
-            (QuizAction::Select(_), Phase::Running { .. })
-            | (QuizAction::Select(_) | QuizAction::Answer(_), Phase::Answered { .. })
-            | (
-                QuizAction::Select(_)
-                | QuizAction::Answer(_)
-                | QuizAction::Next
-                | QuizAction::Forward,
-                Phase::Over,
-            ) => {}
+            Phase::Answered { .. } => self.run_on(),
+            Phase::Over => self.go_over(0),
+            Phase::GoingOver => self.go_over(self.index + 1),
         }
     }
 
-    /// Plays the steps up to the next question, in about a second however many they are.
-    fn run_on(&mut self) -> Phase {
-        let Some(coming) = self.questions.get(self.index + 1) else { return Phase::Over };
-        let step = self.question().next.number();
-        let steps_between = coming.next.number() - 1 - step;
+    /// Shows the next missed question from `first` on, or else begins the next round.
+    fn go_over(&mut self, first: usize) {
+        let missed = self.missed().find(|&index| index >= first);
+        match (missed, self.round.next()) {
+            (Some(index), _) => {
+                self.index = index;
+                self.phase = Phase::GoingOver;
+            }
+            (None, Some(round)) => self.start_round(round),
+            (None, None) => self.show_score(),
+        }
+    }
+
+    fn show_score(&mut self) {
+        self.index = self.questions.len() - 1;
+        self.phase = Phase::Over;
+    }
+
+    fn go_back(&mut self) {
+        match self.phase {
+            Phase::Answered { .. } => self.phase = Phase::Asking { selected: None },
+            Phase::Over => self.phase = Phase::Answered { chosen: None },
+            Phase::GoingOver => self.show_score(),
+            Phase::Asking { .. } | Phase::Running { .. } if self.index == 0 => {}
+            Phase::Asking { .. } | Phase::Running { .. } => {
+                self.index -= 1;
+                self.phase = Phase::Answered { chosen: None };
+            }
+        }
+    }
+
+    /// Goes to the next question. Any steps before it are played, in about a second.
+    fn run_on(&mut self) {
+        let last_step = self.question().step();
         self.index += 1;
-        match Speed::new((steps_between as f64).max(MIN_RUN_ON_SPEED)) {
-            Some(speed) if steps_between > 0 => {
-                let mut playback = Playback::paused(speed);
-                playback.play();
-                Phase::Running { step, playback }
-            }
-            _ => Phase::Asking { selected: None },
+        self.phase = Phase::Asking { selected: None };
+        let Some((step, coming)) = last_step.zip(self.question().step()) else { return };
+        let steps_between = coming - 1 - step;
+        if let Some(speed) =
+            Speed::new((steps_between as f64).max(MIN_RUN_ON_SPEED)).filter(|_| steps_between > 0)
+        {
+            let mut playback = Playback::paused(speed);
+            playback.play();
+            self.phase = Phase::Running { step, playback };
         }
     }
 
-    pub fn until_next_tick(&self) -> Option<Duration> {
+    pub(super) fn until_next_tick(&self) -> Option<Duration> {
         if let Phase::Running { playback, .. } = self.phase { playback.until_next() } else { None }
     }
 
-    /// Returns whether any step fell due.
-    pub fn tick(&mut self, elapsed: Duration) -> bool {
-        let stop = self.question().next.number() - 1;
+    /// Lets time pass, and returns whether any step fell due.
+    pub(super) fn tick(&mut self, elapsed: Duration) -> bool {
+        let coming = self.question().step();
         let Phase::Running { step, playback } = &mut self.phase else { return false };
         let steps = playback.advance(elapsed);
         *step += steps;
-        if *step >= stop {
+        if Some(*step + 1) >= coming {
             self.phase = Phase::Asking { selected: None };
         }
         steps > 0
@@ -228,46 +273,38 @@ impl Quiz {
     pub fn prompt(&self) -> Phrase {
         match self.phase {
             Phase::Running { .. } => Phrase::QuizRunning,
-            Phase::Over if self.results.is_empty() => Phrase::QuizOverUnscored,
+            Phase::Over if self.answers.is_empty() => Phrase::QuizOverUnscored,
             Phase::Over => Phrase::QuizOver { right: self.score(), count: self.answered_count() },
-            _ if self.question().asks_facing() => {
-                Phrase::AskFacing { number: self.question().next.number() }
+            Phase::Asking { .. } | Phase::Answered { .. } | Phase::GoingOver => {
+                self.question().prompt.clone()
             }
-            _ => Phrase::AskSubBoard { number: self.question().next.number() - 1 },
         }
     }
 
-    /// Why the answer is what it is, once one has been given.
-    pub fn explanation(&self, notation: Notation) -> Vec<Phrase> {
-        let Phase::Answered { chosen } = self.phase else { return Vec::new() };
-        let question = self.question();
-        let choice = question.choices[chosen.unwrap_or(0)];
-        let next = question.next;
-        let hole_side = quadrant_term(next.tromino().orientation());
-        let place = Quadrant::of(next.origin(), next.level() + 1);
-        let reason = match choice {
-            Choice::Facing(_) => {
-                Phrase::WhyFacing { hole: notation.cell(next.hole()), quadrant: hole_side }
+    /// Why the answer is what it is, once that is on show. After a round, it says what comes next.
+    pub fn explanation(&self) -> Vec<Phrase> {
+        if matches!(self.phase, Phase::Over) {
+            let numbers: Vec<_> = self.missed().map(|index| (index + 1).to_string()).collect();
+            let review =
+                (!numbers.is_empty()).then(|| Phrase::MissedComeNext { list: numbers.join(", ") });
+            let onward = match self.round.next() {
+                Some(Round::Cost) => Phrase::CostRoundIsNext,
+                Some(_) => Phrase::CodeRoundIsNext,
+                None => Phrase::LastRound,
+            };
+            return review.into_iter().chain([onward]).collect();
+        }
+        if self.revealed().is_none() {
+            return Vec::new();
+        }
+        let reason = self.question().reason.clone();
+        match self.selected().map(|index| self.question().choices[index].mistake.clone()) {
+            None => vec![reason],
+            Some(None) => vec![Phrase::Right, reason],
+            Some(Some(mistake)) if matches!(self.phase, Phase::GoingOver) => {
+                vec![Phrase::YouMissed, reason, mistake]
             }
-            Choice::Call(_) if place == Quadrant::TopLeft => Phrase::WhyDeeper,
-            Choice::Call(_) => Phrase::WhyOnward {
-                size: Notation::size(next.level() + 1),
-                quadrant: quadrant_term(place),
-            },
-        };
-        let mistake = match choice {
-            Choice::Facing(_) if next.level() == 1 => Phrase::YoursCoversHole,
-            Choice::Facing(lacking) => {
-                Phrase::YoursLeaves { twice: hole_side, never: quadrant_term(lacking) }
-            }
-            Choice::Call(call) => Phrase::YoursComesAt { step: call.number },
-        };
-        if chosen.is_none() {
-            vec![reason]
-        } else if question.is_right(choice) {
-            vec![Phrase::Right, reason]
-        } else {
-            vec![Phrase::Wrong, reason, mistake]
+            Some(Some(mistake)) => vec![Phrase::Wrong, reason, mistake],
         }
     }
 }

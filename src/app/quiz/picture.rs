@@ -1,74 +1,80 @@
 //! The picture beside a question of the quiz.
 
-use super::{Choice, Phase, Quiz};
-use crate::run::{Emphasis, Focus, Numbers, Progress, Recipe, Recursion, Run};
+use super::question::Subject;
+use super::{Answer, Phase, Quiz};
+use crate::run::{Emphasis, Focus, Numbers, Progress, Recipe, Recursion, Run, SlippedRun};
 use crate::scene::{Colouring, FrameKind, Glyph, Ink, Scene, View};
-use crate::tiling::{Order, Tromino};
+use crate::tiling::{Order, SubBoard, Tromino};
 
 impl Quiz {
-    /// The board in at most 2^`detail` squares each way, with the selected choice on it.
-    pub fn scene(&self, detail: u32, colouring: Colouring, numbers: Numbers) -> Scene {
-        let finished = Recipe::finished(View::fitting(self.tiling.window(), detail), colouring);
-        let mut scene = Recursion(self.tiling).scene(&Recipe { numbers, ..self.recipe(finished) });
-        if let Some(index) = self.selected() {
-            let choice = self.question().choices[index];
-            match self.phase {
-                Phase::Asking { .. } => self.preview(choice, &mut scene),
-                _ if self.question().is_right(choice) => {}
-                _ => self.mark_mistake(choice, &mut scene),
-            }
-        }
-        scene
-    }
-
-    fn recipe(&self, finished: Recipe) -> Recipe {
-        let at = |step, focus_step, emphasis| Recipe {
-            progress: Progress::at_step(step),
-            focus: (self.tiling.at_step(focus_step, Order::Depth))
-                .map(|sub| Focus { call: sub.into(), emphasis }),
-            ..finished
+    /// The board in `view`, with the selected choice on it.
+    pub fn scene(&self, view: View, colouring: Colouring, numbers: Numbers) -> Scene {
+        let question = self.question();
+        let run = Recursion(question.tiling);
+        let finished = Recipe { numbers, ..Recipe::finished(view, colouring) };
+        let at = |step, focus_step, emphasis| {
+            let sub = question.tiling.at_step(focus_step, Order::Depth);
+            let focus = sub.map(|sub| Focus { call: sub.into(), emphasis });
+            run.scene(&Recipe { progress: Progress::at_step(step), focus, ..finished })
         };
-        let next = self.question().next.number();
-        match self.phase {
-            Phase::Over => finished,
-            Phase::Running { step, .. } => at(step, step, Emphasis::Full),
-            Phase::Answered { .. } => at(next, next, Emphasis::Full),
-            // The hole would give the answer away.
-            Phase::Asking { .. } if self.question().asks_facing() => {
-                at(next - 1, next, Emphasis::HoleHidden)
+        let is_revealed = self.revealed().is_some();
+        match (self.phase, question.subject) {
+            (Phase::Over, _) | (_, Subject::FinishedBoard) => run.scene(&finished),
+            (Phase::Running { step, .. }, _) => at(step, step, Emphasis::Full),
+            (_, Subject::SlippedBoard(slip)) => {
+                SlippedRun::new(slip, question.tiling).scene(&finished)
             }
-            Phase::Asking { .. } => at(next - 1, next - 1, Emphasis::HoleHidden),
+            (_, Subject::Call { caller, quadrant }) => {
+                let mut scene = at(caller.number(), caller.number(), Emphasis::Full);
+                if is_revealed {
+                    scene.name_cell(caller.inner_corner(quadrant));
+                }
+                scene
+            }
+            (_, Subject::NextTromino(next) | Subject::NextSubBoard(next)) if is_revealed => {
+                self.with_mistake(at(next.number(), next.number(), Emphasis::Full), next)
+            }
+            // The hole would give the answer away.
+            (_, Subject::NextTromino(next)) => {
+                self.with_preview(at(next.number() - 1, next.number(), Emphasis::HoleHidden), next)
+            }
+            (_, Subject::NextSubBoard(next)) => self
+                .with_preview(at(next.number() - 1, next.number() - 1, Emphasis::HoleHidden), next),
         }
     }
 
-    fn preview(&self, choice: Choice, scene: &mut Scene) {
-        match choice {
-            Choice::Facing(orientation) => {
-                scene.place(Tromino { orientation, ..self.question().next.tromino() }, Ink::Held);
+    fn with_preview(&self, mut scene: Scene, next: SubBoard) -> Scene {
+        match self.selected().map(|index| &self.question().choices[index].answer) {
+            Some(&Answer::Facing(orientation)) => {
+                scene.place(Tromino { orientation, ..next.tromino() }, Ink::Held)
             }
-            Choice::Call(call) => {
+            Some(Answer::Call(call)) => {
                 scene.frame(call.window, FrameKind::Plain);
                 scene.tint_bare(call.window, Ink::Held);
                 scene.brighten(call.window);
             }
+            Some(Answer::Words(_)) | None => {}
         }
+        scene
     }
 
-    fn mark_mistake(&self, choice: Choice, scene: &mut Scene) {
-        let next = self.question().next;
-        match choice {
-            Choice::Facing(_) => {
+    fn with_mistake(&self, mut scene: Scene, next: SubBoard) -> Scene {
+        let chosen = self.selected().map(|index| &self.question().choices[index]);
+        match chosen.filter(|choice| choice.mistake.is_some()).map(|choice| &choice.answer) {
+            Some(Answer::Facing(_)) => {
                 let overlap = next.inner_corner(next.tromino().orientation());
                 scene.tint(overlap, Ink::Fault);
                 scene.mark(overlap, Glyph::Fault);
             }
-            Choice::Call(call) => {
+            Some(Answer::Call(call)) => {
                 scene.tint_bare(call.window, Ink::Fault);
                 scene.frame(call.window, FrameKind::Plain);
-                if let Some(sub) = self.tiling.at_step(call.number, Order::Depth) {
+                if let Some(sub) = self.question().tiling.at_step(call.number, Order::Depth) {
                     scene.mark(sub.tromino().corner(), Glyph::Fault);
                 }
             }
+            Some(Answer::Words(_)) | None => {}
         }
+        scene
     }
 }

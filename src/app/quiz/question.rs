@@ -1,68 +1,76 @@
-//! One question of the quiz, and its choices.
+//! One question of the quiz, with its choices and the words for each.
 
-use crate::app::random::Random;
+use crate::program::Slip;
 use crate::run::Call;
-use crate::tiling::{Order, Quadrant, SubBoard, Tiling};
+use crate::text::Phrase;
+use crate::tiling::{Quadrant, SubBoard, Tiling};
 
 pub const CHOICE_COUNT: usize = 4;
 
-/// A possible answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Choice {
+/// What a choice says.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
     /// The next tromino lacks this cell.
     Facing(Quadrant),
     /// This call places the next tromino.
     Call(Call),
+    Words(Phrase),
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Choice {
+    pub answer: Answer,
+    /// The mistake behind it, unless it is the right one.
+    pub mistake: Option<Phrase>,
+}
+
+impl Choice {
+    pub fn right(words: Phrase) -> Self {
+        Self { answer: Answer::Words(words), mistake: None }
+    }
+
+    pub fn wrong(words: Phrase, mistake: Phrase) -> Self {
+        Self { answer: Answer::Words(words), mistake: Some(mistake) }
+    }
+}
+
+/// What the picture beside a question shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    /// The replay, stopped just before this sub-board's tromino is placed.
+    NextTromino(SubBoard),
+    /// The same, where the question is which sub-board comes next.
+    NextSubBoard(SubBoard),
+    FinishedBoard,
+    /// A call that is about to make its call on this quadrant.
+    Call {
+        caller: SubBoard,
+        quadrant: Quadrant,
+    },
+    /// The board that a program with this slip prints.
+    SlippedBoard(Slip),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Question {
-    /// The sub-board of the step that is asked about.
-    pub next: SubBoard,
+    pub tiling: Tiling,
+    pub subject: Subject,
+    pub prompt: Phrase,
     pub choices: [Choice; CHOICE_COUNT],
+    /// Why the right choice is right.
+    pub reason: Phrase,
 }
 
 impl Question {
-    /// Asks which way the tromino of `next` faces.
-    pub fn about_facing(next: SubBoard) -> Self {
-        Self { next, choices: Quadrant::ALL.map(Choice::Facing) }
+    pub fn right_index(&self) -> usize {
+        self.choices.iter().position(|choice| choice.mistake.is_none()).unwrap_or(0)
     }
 
-    /// Asks which sub-board comes after `last`, to which the answer is `next`.
-    pub fn about_order(
-        tiling: &Tiling,
-        last: SubBoard,
-        next: SubBoard,
-        random: &mut Random,
-    ) -> Self {
-        let after = |sub: SubBoard| tiling.at_step(sub.last_step(Order::Depth) + 1, Order::Depth);
-        // The wrong choices are first what other readings of the recursion would give.
-        let tempting = [
-            tiling.at_step(last.step(Order::Level) + 1, Order::Level),
-            after(next),
-            tiling.parent(&next).and_then(after),
-            tiling.at_step(next.number() + 1, Order::Depth),
-        ];
-        let mut any_others: Vec<_> = tiling.within(tiling.window()).collect();
-        random.shuffle(&mut any_others);
-        let mut subs = vec![next];
-        for sub in tempting.into_iter().flatten().chain(any_others) {
-            if sub != last && !subs.contains(&sub) && subs.len() < CHOICE_COUNT {
-                subs.push(sub);
-            }
+    /// The step that the question is about, if the replay stops for it.
+    pub fn step(&self) -> Option<u128> {
+        match self.subject {
+            Subject::NextTromino(next) | Subject::NextSubBoard(next) => Some(next.number()),
+            Subject::FinishedBoard | Subject::Call { .. } | Subject::SlippedBoard(_) => None,
         }
-        random.shuffle(&mut subs);
-        Self { next, choices: std::array::from_fn(|index| Choice::Call(subs[index].into())) }
-    }
-
-    pub fn is_right(&self, choice: Choice) -> bool {
-        match choice {
-            Choice::Facing(lacking) => lacking == self.next.tromino().orientation(),
-            Choice::Call(call) => call == self.next.into(),
-        }
-    }
-
-    pub fn asks_facing(&self) -> bool {
-        matches!(self.choices[0], Choice::Facing(_))
     }
 }

@@ -1,6 +1,5 @@
 //! The program under `--clicker`.
 
-use super::teaching::quiz;
 use super::*;
 use crate::ui::tests::screen;
 

@@ -129,9 +129,8 @@ fn the_prompt_goes_places_and_keeps_a_mistake_for_editing() {
     );
     for command in ["k 64", "defect 8,0", "step 22", "cell 2,5", "zoom 2", "!sh", "w file"] {
         let app = after("", &format!(":{command}\r"));
-        assert!(
-            matches!(&explorer(&app).prompt, Some(Prompt { text, mistake: Some(_) }) if text == command)
-        );
+        assert_eq!(prompt(&app).text, command);
+        assert!(prompt(&app).mistake.is_some());
     }
     assert_eq!(step("", ":step 200\r\x7f\r"), 20);
 }

@@ -32,6 +32,7 @@ fn each_key_does_what_its_row_says_and_a_tape_can_do_the_same() {
         assert_sound(keymap::quiz(device));
         assert_sound(keymap::puzzle(device));
         assert_sound(keymap::help(device));
+        assert_sound(keymap::slip_menu(device));
     }
     assert_sound(keymap::review());
     assert_sound(keymap::prompt());
@@ -89,7 +90,7 @@ fn full_width_keys_work() {
 
 #[test]
 fn esc_never_quits_and_q_is_text_at_the_prompt() {
-    for keys in ["", "?", ":", "t", "a", "m", "s"] {
+    for keys in ["", "?", ":", "t", "a", "m", "s", "i"] {
         assert_eq!(after("", keys).press(Key::Esc), None);
         assert_eq!(after("", keys).press(Key::Ctrl('c')), Some(Effect::Quit));
         assert_eq!(after("", keys).press(Key::Char('q')).is_none(), keys == ":");
@@ -100,11 +101,25 @@ fn esc_never_quits_and_q_is_text_at_the_prompt() {
 fn a_paste_is_text_at_the_prompt_and_nothing_elsewhere() {
     let mut app = after("", ":defect ");
     app.paste("3\r\n4\r\n");
-    assert_eq!(explorer(&app).prompt.as_ref().unwrap().text, "defect 3 4");
+    assert_eq!(prompt(&app).text, "defect 3 4");
     press(&mut app, "\r");
     app.paste("lll:k 5\rq");
     assert_eq!(
         (explorer(&app).tiling().k(), explorer(&app).tiling().defect()),
         (3, Cell::new(3, 4))
     );
+}
+
+#[test]
+fn esc_returns_to_the_explorer_as_it_was_and_loses_no_work() {
+    for keys in ["tnnnjl", "a1n2", "m +d "] {
+        let mut app = after("--step 9 --play", "l>");
+        let left = format!("{:?}", explorer(&app));
+        press(&mut app, keys);
+        let mode = format!("{:?}", app.mode);
+        press(&mut app, "\x1b");
+        assert_eq!(format!("{:?}", explorer(&app)), left);
+        press(&mut app, &keys[..1]);
+        assert_eq!(format!("{:?}", app.mode), mode);
+    }
 }

@@ -1,8 +1,11 @@
 mod clicking;
 mod exploring;
 mod keys;
+mod lesson;
+mod puzzle;
+mod quiz;
 mod released;
-mod teaching;
+mod what_if;
 
 use super::*;
 use crate::cli::Headless;
@@ -33,6 +36,7 @@ pub fn every_key_list() -> Vec<KeyList> {
         keymap::review().list(),
         keymap::help(InputDevice::Keyboard).list(),
         keymap::prompt().list(),
+        keymap::slip_menu(InputDevice::Keyboard).list(),
     ]
 }
 
@@ -40,6 +44,23 @@ pub fn every_key_list() -> Vec<KeyList> {
 pub fn explorer(app: &App) -> &Explorer {
     let Mode::Explorer(explorer) = &app.mode else { panic!("not in the explorer") };
     explorer
+}
+
+fn prompt(app: &App) -> &Prompt {
+    let Some(Dialog::Prompt(prompt)) = &explorer(app).dialog else { panic!("not at the prompt") };
+    prompt
+}
+
+#[track_caller]
+pub fn quiz(app: &App) -> &Quiz {
+    let Mode::Quiz(quiz) = &app.mode else { panic!("not in the quiz") };
+    quiz
+}
+
+#[track_caller]
+pub fn lesson(app: &App) -> &Lesson {
+    let Mode::Lesson(lesson) = &app.mode else { panic!("not in the lesson") };
+    lesson
 }
 
 fn explored(arguments: &str, keys: &str) -> Explorer {

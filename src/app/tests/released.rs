@@ -1,7 +1,7 @@
 //! The questions that a seed gave in version 0.1.0. A class may have been told that seed.
 
-use super::teaching::quiz;
 use super::*;
+use crate::app::quiz::Choice;
 
 /// Each question as the number of the tromino that it names, followed by its choices: `facing` for
 /// the four orientations, or else each sub-board as `side@row,col`.
@@ -12,7 +12,8 @@ fn questions(arguments: &str) -> Vec<String> {
         asked.push(match quiz(&app).prompt() {
             Phrase::AskFacing { number } => format!("{number} facing"),
             Phrase::AskSubBoard { number } => {
-                format!("{number} {}", quiz(&app).choices().unwrap().map(sub_board).join(" "))
+                let choices: Vec<_> = quiz(&app).choices().iter().map(sub_board).collect();
+                format!("{number} {}", choices.join(" "))
             }
             other => panic!("{other:?} is no question"),
         });
@@ -22,8 +23,8 @@ fn questions(arguments: &str) -> Vec<String> {
     asked
 }
 
-fn sub_board(choice: Choice) -> String {
-    let Choice::Call(call) = choice else { panic!("{choice:?} is no sub-board") };
+fn sub_board(choice: &Choice) -> String {
+    let Answer::Call(call) = choice.answer else { panic!("{choice:?} is no sub-board") };
     format!("{}@{},{}", call.window.width, call.window.origin.row, call.window.origin.col)
 }
 

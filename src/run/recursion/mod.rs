@@ -5,11 +5,13 @@ mod picture;
 
 pub use picture::hue_of;
 
+use super::line_narration::LineNarrator;
 use super::{BoardFacts, Call, CodeLine, DepthCount, Moment, Progress, Recipe, Run};
 use crate::notation::Notation;
+use crate::program::{Arguments, Listing, Program};
 use crate::scene::{Colouring, Hue, Scene, Shade};
 use crate::text::Phrase;
-use crate::tiling::{Cell, Order, Place, Quadrant, Statement, SubBoard, Tiling, trominoes_in};
+use crate::tiling::{Cell, Order, Place, Quadrant, SubBoard, Tiling, trominoes_in};
 
 /// The run of the textbook's algorithm on one board.
 #[derive(Clone, Copy, Debug)]
@@ -22,20 +24,15 @@ impl From<SubBoard> for Call {
             hole: sub.hole(),
             number: sub.number(),
             trominoes: trominoes_in(sub.level()),
+            arguments: Arguments::new(sub.window(), sub.hole()),
+            t: sub.number(),
         }
     }
 }
 
 impl From<Place> for CodeLine {
     fn from(place: Place) -> Self {
-        let statement = place.statement();
-        let holds_hole = match statement {
-            Statement::TestHole(quadrant) | Statement::Recurse(quadrant) => {
-                place.has_hole(quadrant)
-            }
-            _ => false,
-        };
-        Self { window: place.sub().window(), statement, holds_hole }
+        Self::new(&Program::textbook(), &place.sub().into(), place.statement())
     }
 }
 
@@ -64,6 +61,10 @@ impl Recursion {
 impl Run for Recursion {
     fn board(&self) -> BoardFacts {
         self.0.into()
+    }
+
+    fn program(&self) -> Program {
+        Program::textbook()
     }
 
     fn depths(&self) -> Vec<DepthCount> {
@@ -115,26 +116,34 @@ impl Run for Recursion {
     }
 
     fn hue_of(&self, call: &Call, colouring: Colouring) -> Option<Hue> {
-        (call.trominoes > 0).then(|| hue_of(&self.sub_board(call), colouring, 0))
+        (call.window.width > 1).then(|| hue_of(&self.sub_board(call), colouring, 0))
     }
 
     fn step_covering(&self, cell: Cell, order: Order) -> Option<u128> {
         self.0.covering(cell).map(|sub| sub.step(order))
     }
 
-    fn turned_since(&self, old_defect: Cell) -> u128 {
-        self.0.turned_since(&Tiling::clamped(self.0.k(), old_defect))
+    fn first_harm(&self) -> Option<Progress> {
+        None
     }
 
     fn scene(&self, recipe: &Recipe) -> Scene {
         picture::scene(self, recipe)
     }
 
-    fn narrate(&self, progress: Progress, notation: Notation) -> Vec<Phrase> {
+    fn narrate(&self, progress: Progress, notation: Notation, listing: Listing) -> Vec<Phrase> {
         match (self.place(progress), progress) {
             (None, _) if self.0.k() == 0 => vec![Phrase::BaseCase],
             (None, _) => vec![Phrase::BareBoard],
-            (Some(place), Progress::Line { .. }) => narration::of_line(place, notation).into(),
+            (Some(_), Progress::Line { .. }) => {
+                let program = self.program();
+                let narrator =
+                    LineNarrator::new(&program, &self.moment(progress), notation, listing);
+                narrator
+                    .into_iter()
+                    .flat_map(|narrator| [narrator.deed(), narrator.meaning()])
+                    .collect()
+            }
             (Some(place), Progress::Step { step, .. }) => {
                 let is_last = step == self.0.tromino_count();
                 narration::of_step(&place.sub(), is_last, notation).into()

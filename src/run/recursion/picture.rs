@@ -141,13 +141,16 @@ impl Builder<'_> {
         let tromino = sub.tromino();
         let shown_hole = self.recipe.focus.and_then(Focus::shown_hole);
         let is_free = |cell: &Cell| Some(*cell) != shown_hole && !unwritten.contains(cell);
-        let free_cells = [tromino.corner()].into_iter().chain(tromino.cells()).filter(is_free);
+        // The cell that has just been written shows the number that it got.
+        let named = self.recipe.named_cell.filter(|cell| tromino.cells().contains(cell));
+        let free_cells =
+            named.into_iter().chain([tromino.corner()]).chain(tromino.cells()).filter(is_free);
         let mut spots = free_cells.filter_map(|cell| self.recipe.view.spot(cell));
         let Some(spot) = spots.next() else { return };
         let beside = spots.find(|other| other.row == spot.row && other.col != spot.col);
         self.scene.inscriptions.push(Inscription {
             spot,
-            spread: beside.map(|other| other.col),
+            spread: beside.filter(|_| named.is_none()).map(|other| other.col),
             text: sub.number().to_string(),
         });
     }

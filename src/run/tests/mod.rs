@@ -1,6 +1,7 @@
 mod colours;
 mod pictures;
 mod replaying;
+mod slipped;
 
 use super::{Recipe, Recursion, Run};
 use crate::scene::{Colouring, Scene, View};

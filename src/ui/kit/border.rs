@@ -3,7 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Margin, Rect};
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Block, BorderType, Widget};
+use ratatui::widgets::{Block, BorderType, Borders, Widget};
 
 use super::Look;
 use crate::text;
@@ -63,16 +63,27 @@ impl Widget for PaneBorder<'_> {
             };
             Line::from_iter(spans.map(in_text_colour)).right_aligned()
         };
-        let mut block = Block::bordered()
-            .border_type(BorderType::Rounded)
-            .border_style(styles.muted())
+        let edge = |borders| {
+            Block::new()
+                .borders(borders)
+                .border_type(BorderType::Rounded)
+                .border_style(styles.muted())
+        };
+        let sides = Borders::LEFT | Borders::RIGHT;
+        let mut top = edge(Borders::TOP | sides)
             .title_top(Span::styled(format!(" {} ", self.title), styles.strong()));
         if (1..=self.status_room(pane)).contains(&self.status.width()) {
-            block = block.title_top(spaced(self.status));
+            top = top.title_top(spaced(self.status));
         }
+        let mut bottom = edge(Borders::BOTTOM | sides);
         if (1..=Self::footnote_room(pane)).contains(&self.footnote.width()) {
-            block = block.title_bottom(spaced(self.footnote));
+            bottom = bottom.title_bottom(spaced(self.footnote));
         }
-        block.render(pane, buffer);
+        // One block around the whole pane would visit every cell inside it, at a tenth of a frame's cost.
+        edge(Borders::LEFT).render(Rect { width: 1, ..pane }, buffer);
+        edge(Borders::RIGHT)
+            .render(Rect { x: pane.right().saturating_sub(1), width: 1, ..pane }, buffer);
+        top.render(Rect { height: 1, ..pane }, buffer);
+        bottom.render(Rect { y: pane.bottom().saturating_sub(1), height: 1, ..pane }, buffer);
     }
 }

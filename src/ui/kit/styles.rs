@@ -69,6 +69,16 @@ impl Styles {
         }
     }
 
+    /// The text in a listing that a slip has changed.
+    pub fn mistake(self) -> Style {
+        self.on(Ink::Fault).bold().underlined()
+    }
+
+    /// The cell that the current line of code names.
+    pub fn named_cell(self) -> Style {
+        self.on(Ink::Backdrop).bold().reversed()
+    }
+
     /// Lettering on a patch of `ink`.
     pub fn on(self, ink: Ink) -> Style {
         match self.colours {

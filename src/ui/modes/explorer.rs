@@ -4,11 +4,13 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
 
-use crate::app::{Explorer, Prompt};
+use crate::app::{Dialog, Explorer, Prompt};
 use crate::layout::{Bands, SideAreas, SideNeeds};
 use crate::text::Phrase;
 use crate::ui::kit::{Look, Prose};
-use crate::ui::panes::{BoardPane, CodePane, Narration, ReplayPane, StackPane, Timeline, TreePane};
+use crate::ui::panes::{
+    BoardPane, CodePane, Narration, ReplayPane, SlipMenuPane, StackPane, Timeline, TreePane,
+};
 
 pub struct ExplorerPage<'a> {
     pub look: Look,
@@ -32,11 +34,14 @@ impl Widget for ExplorerPage<'_> {
                 buffer,
             );
         }
-        if let Some(prompt) = &explorer.prompt {
+        if let Some(Dialog::SlipMenu(menu)) = explorer.dialog {
+            SlipMenuPane { look, menu }.render(bands.body, buffer);
+        }
+        if let Some(Dialog::Prompt(prompt)) = &explorer.dialog {
             return self.advice(prompt).render(bands.below_body(), buffer);
         }
         let current_number = explorer.replay.focus().map(|call| call.number);
-        let sentences = |notation| explorer.narrate(notation);
+        let sentences = |notation| explorer.narrate(notation, look.settings.listing);
         Narration { look, sentences, current_number }.render(bands.narration, buffer);
         Timeline { look, explorer }.render(bands.timeline, buffer);
     }
@@ -46,9 +51,9 @@ impl ExplorerPage<'_> {
     fn side_needs(&self) -> SideNeeds {
         let depths = self.explorer.replay.run().depths().len() as u16;
         SideNeeds {
-            code: CodePane::FULL_HEIGHT,
+            code: CodePane::new(self.look, &self.explorer.replay).full_height(),
             stack: StackPane::full_height(depths),
-            tree: TreePane::full_height(depths),
+            tree: Some(TreePane::full_height(depths)),
         }
     }
 
@@ -56,7 +61,7 @@ impl ExplorerPage<'_> {
         let look = self.look;
         let replay = &self.explorer.replay;
         if let Some(pane) = areas.code {
-            CodePane { look, line: replay.moment().line }.render(pane, buffer);
+            CodePane::new(look, replay).render(pane, buffer);
         }
         if let Some(pane) = areas.stack {
             StackPane { look, replay }.render(pane, buffer);

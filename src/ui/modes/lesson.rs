@@ -1,4 +1,4 @@
-//! The lesson: a few sentences beside a live board.
+//! The lesson: a few sentences beside a live board, the code or the tree.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -6,22 +6,20 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use crate::app::Lesson;
-use crate::layout::{Bands, board_and_text};
-use crate::notation::Notation;
-use crate::run::{Moment, Replay};
+use crate::app::{Beat, Exhibit, Lesson, Settings};
+use crate::layout::{Bands, SideAreas, SideNeeds, SidePane, board_and_text};
+use crate::run::{Emphasis, Replay};
+use crate::scene::{Scene, View};
 use crate::text::{Phrase, Term};
 use crate::ui::kit::{Look, PaneBorder, Prose};
 use crate::ui::painters::Picture;
-use crate::ui::panes::{Listing, Narration, ProgressBar};
+use crate::ui::panes::{CodePane, Narration, ProgressBar, StackPane, Tree};
 
 /// Longer lines than this are hard to read.
 const MAX_TEXT_WIDTH: u16 = 72;
-/// The longest text takes this many rows at 80 columns. With more, a blank row can go above it.
-const MAX_TEXT_HEIGHT: u16 = 16;
 /// The columns beside the progress bar, for the page's number and for its beats.
 const PAGE_NUMBER_WIDTH: u16 = 15;
-const BEATS_WIDTH: u16 = 21;
+const BEATS_WIDTH: u16 = 11;
 
 pub struct LessonPage<'a> {
     pub look: Look,
@@ -32,78 +30,119 @@ pub struct LessonPage<'a> {
 impl Widget for LessonPage<'_> {
     fn render(self, _page: Rect, buffer: &mut Buffer) {
         let Self { look, lesson, bands } = self;
-        let [board_pane, text_pane] = board_and_text(bands.body);
-        PaneBorder::new(look, look.term(Term::Board)).render(board_pane, buffer);
-        let scene = lesson.scene(look.settings.colouring);
-        Picture::new(look, &scene).rulers(lesson.has_rulers()).render(board_pane, buffer);
-
-        let mut area = PaneBorder::text_area(text_pane);
-        area.width = area.width.min(MAX_TEXT_WIDTH);
-        let text = Prose::new(area.width).with(&look.say(lesson.text()), look.styles.plain());
-        let mut border = PaneBorder::new(look, look.term(lesson.title()));
-        if let Some(replay) = lesson.code() {
-            border = border.footnote(self.variables(&replay.moment()));
-        } else if text.height() > area.height {
-            border = border.footnote(look.say(Phrase::NeedsRoom));
+        let beat = lesson.beat(&look.settings);
+        // The quadrants need the caption's rows too when they are pulled apart.
+        let is_tall =
+            matches!(&beat.exhibit, Exhibit::Board(illustration) if illustration.is_pulled_apart());
+        let [left, right] =
+            board_and_text(if is_tall { bands.body.union(bands.narration) } else { bands.body });
+        match &beat.exhibit {
+            Exhibit::Board(illustration) => {
+                let scene = beat.scene(*illustration, look.settings.colouring);
+                self.render_board(&scene, illustration.has_rulers(), left, buffer);
+                self.render_text(&beat, right, buffer);
+            }
+            Exhibit::Code { replay, listing } => {
+                let view = View::of_cells(replay.board().size.window());
+                let scene = replay.run().scene(&replay.recipe(
+                    view,
+                    look.settings.colouring,
+                    Emphasis::Full,
+                ));
+                self.render_board(&scene, true, left, buffer);
+                let look = Look::new(Settings { listing: *listing, ..look.settings });
+                render_code(look, replay, right, buffer);
+                if beat.caption.is_none() {
+                    let sentences = |notation| replay.narrate(notation, *listing);
+                    Narration { look, sentences, current_number: None }
+                        .render(bands.narration, buffer);
+                }
+            }
+            Exhibit::Tree { replay, depths } => {
+                PaneBorder::new(look, look.term(Term::RecursionTree))
+                    .status(look.term(Term::Calls))
+                    .render(left, buffer);
+                let rows = replay.tree();
+                let tree = Tree { look, replay, rows: &rows[..*depths], shows_sum: false };
+                tree.render(
+                    PaneBorder::text_area(left).centered_vertically(Length(2 * rows.len() as u16)),
+                    buffer,
+                );
+                self.render_text(&beat, right, buffer);
+            }
         }
-        border.render(text_pane, buffer);
-        match lesson.code() {
-            Some(replay) => self.render_code(&replay, text, area, buffer),
-            None => self.render_text(text, area, buffer),
+        if let Some(caption) = beat.caption {
+            Prose::new(bands.narration.width)
+                .with(&look.say(caption), look.styles.strong())
+                .render(bands.narration, buffer);
         }
         self.render_progress(bands.timeline, buffer);
     }
 }
 
+fn render_code(look: Look, replay: &Replay, column: Rect, buffer: &mut Buffer) {
+    let code = CodePane::new(look, replay);
+    let depths = replay.run().depths().len() as u16;
+    let needs =
+        SideNeeds { code: code.full_height(), stack: StackPane::full_height(depths), tree: None };
+    let areas = SideAreas::new(column, Some(SidePane::Code), needs);
+    code.render(areas.code.unwrap_or(column), buffer);
+    if let Some(pane) = areas.stack {
+        StackPane { look, replay }.render(pane, buffer);
+    }
+}
+
 impl LessonPage<'_> {
-    fn render_text(&self, text: Prose, area: Rect, buffer: &mut Buffer) {
-        let gap = u16::from(area.height > MAX_TEXT_HEIGHT);
-        let [_, below_gap] = Layout::vertical([Length(gap), Fill(1)]).areas(area);
-        text.render(below_gap, buffer);
-        if let Some(caption) = self.lesson.caption(self.look.settings.device) {
-            let area = self.bands.narration;
-            Prose::new(area.width)
-                .with(&self.look.say(caption), self.look.styles.strong())
-                .render(area, buffer);
-        }
+    fn render_board(&self, scene: &Scene, has_rulers: bool, pane: Rect, buffer: &mut Buffer) {
+        PaneBorder::new(self.look, self.look.term(Term::Board)).render(pane, buffer);
+        Picture::new(self.look, scene).rulers(has_rulers).render(pane, buffer);
     }
 
-    fn render_code(&self, replay: &Replay, text: Prose, area: Rect, buffer: &mut Buffer) {
+    /// The paragraphs that are out, with the newest in bold. On a short screen the oldest make way.
+    fn render_text(&self, beat: &Beat, pane: Rect, buffer: &mut Buffer) {
         let look = self.look;
-        let [text_area, code_area] =
-            Layout::vertical([Length(text.height() + 1), Fill(1)]).areas(area);
-        text.render(text_area, buffer);
-        Listing { look, line: replay.moment().line }.render(code_area, buffer);
-        let sentences = |notation| replay.narrate(notation);
-        Narration { look, sentences, current_number: None }.render(self.bands.narration, buffer);
-    }
-
-    /// The counter, and each call's own `t`.
-    fn variables(&self, moment: &Moment) -> String {
-        let mut said = self.look.say(Phrase::Counter { count: moment.counter.to_string() });
-        for call in moment.numbered_calls() {
-            said += &format!("  {}: t = {}", Notation::dimensions(call.window.size()), call.number);
-        }
-        said
+        PaneBorder::new(look, look.term(self.lesson.title())).render(pane, buffer);
+        let mut area = PaneBorder::text_area(pane);
+        area.width = area.width.min(MAX_TEXT_WIDTH);
+        let text = look.say(self.lesson.text());
+        let paragraphs: Vec<_> = text.split("\n\n").take(beat.paragraphs).collect();
+        let from = |first: usize| {
+            let mut prose = Prose::new(area.width);
+            for (index, paragraph) in paragraphs.iter().enumerate().skip(first) {
+                prose.gap((index > first).into());
+                let is_newest = index + 1 == paragraphs.len();
+                prose.paragraph(
+                    paragraph,
+                    if is_newest { look.styles.strong() } else { look.styles.plain() },
+                );
+            }
+            prose
+        };
+        let newest = paragraphs.len() - 1;
+        let fitting = (0..newest).map(from).find(|prose| prose.height() <= area.height);
+        fitting.unwrap_or_else(|| from(newest)).render(area, buffer);
     }
 
     fn render_progress(&self, area: Rect, buffer: &mut Buffer) {
         let Self { look, lesson, .. } = *self;
         let page = lesson.page_index();
-        let number = look.say(Phrase::PageOf { page: page + 1, pages: Lesson::PAGE_COUNT });
-        Line::raw(number).render(area, buffer);
-        let [_, bar, _] =
+        let [number, bar, beats] =
             Layout::horizontal([Length(PAGE_NUMBER_WIDTH), Fill(1), Length(BEATS_WIDTH)])
                 .areas(area);
+        Line::raw(look.say(Phrase::PageOf { page: page + 1, pages: Lesson::PAGE_COUNT }))
+            .render(number, buffer);
         ProgressBar { look, done: page as u128, total: Lesson::PAGE_COUNT as u128 - 1 }
             .render(bar, buffer);
-        let beats = (0..lesson.beat_count()).map(|beat| {
-            if beat <= lesson.beat() {
-                Span::styled("●", look.styles.progress())
-            } else {
-                Span::styled("○", look.styles.muted())
-            }
-        });
-        Line::from_iter(beats).right_aligned().render(area, buffer);
+        let played = lesson.beat_index() + 1;
+        let count = lesson.beat_count();
+        let line = if count < BEATS_WIDTH.into() {
+            Line::from(vec![
+                Span::styled("●".repeat(played), look.styles.progress()),
+                Span::styled("○".repeat(count - played), look.styles.muted()),
+            ])
+        } else {
+            Line::raw(format!("{played}/{count}"))
+        };
+        line.right_aligned().render(beats, buffer);
     }
 }

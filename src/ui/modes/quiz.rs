@@ -5,10 +5,9 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use crate::app::{Choice, Quiz};
+use crate::app::{Answer, Quiz};
 use crate::layout::board_and_text;
 use crate::notation::Notation;
-use crate::run::quadrant_term;
 use crate::scene::View;
 use crate::text::{Phrase, Term};
 use crate::tiling::Quadrant;
@@ -29,15 +28,18 @@ impl Widget for QuizPage<'_> {
     fn render(self, page: Rect, buffer: &mut Buffer) {
         let Self { look, quiz } = self;
         let [board_pane, text_pane] = board_and_text(page);
-        PaneBorder::new(look, look.term(Term::Replay)).render(board_pane, buffer);
-        let detail = look.settings.painter().detail(board_pane);
-        let numbers =
-            Picture::numbers(look, View::fitting(quiz.board().size.window(), detail), board_pane);
-        let scene = quiz.scene(detail, look.settings.colouring, numbers);
+        PaneBorder::new(look, look.term(Term::Board)).render(board_pane, buffer);
+        let view =
+            View::fitting(quiz.board().size.window(), look.settings.painter().detail(board_pane));
+        let scene =
+            quiz.scene(view, look.settings.colouring, Picture::numbers(look, view, board_pane));
         Picture::new(look, &scene).render(board_pane, buffer);
 
-        let title =
-            look.say(Phrase::QuestionOf { number: quiz.index() + 1, count: quiz.question_count() });
+        let title = look.say(Phrase::QuestionOf {
+            round: quiz.round().number(),
+            number: quiz.index() + 1,
+            count: quiz.question_count(),
+        });
         let answered = quiz.answered_count();
         let score =
             (answered > 0).then(|| look.say(Phrase::Score { right: quiz.score(), answered }));
@@ -47,7 +49,7 @@ impl Widget for QuizPage<'_> {
             .render(text_pane, buffer);
 
         let area = PaneBorder::text_area(text_pane);
-        let explanation = quiz.explanation(look.full_notation());
+        let explanation = quiz.explanation();
         let mut prose = Prose::new(area.width);
         // On a short screen the explanation needs the question's room.
         if explanation.is_empty() || area.height >= MIN_ROOMY_HEIGHT {
@@ -56,7 +58,7 @@ impl Widget for QuizPage<'_> {
         for phrase in explanation {
             let style = match phrase {
                 Phrase::Right => look.styles.good(),
-                Phrase::Wrong => look.styles.alarm(),
+                Phrase::Wrong | Phrase::YouMissed => look.styles.alarm(),
                 _ => look.styles.plain(),
             };
             prose.paragraph(&look.say(phrase), style);
@@ -71,19 +73,19 @@ impl QuizPage<'_> {
         let gap = u16::from(height >= MIN_ROOMY_HEIGHT);
         prose.paragraph(&look.say(self.quiz.prompt()), look.styles.strong());
         prose.gap(gap);
-        for (index, choice) in self.quiz.choices().into_iter().flatten().enumerate() {
-            let text = match choice {
-                Choice::Facing(lacking) => {
+        for (index, choice) in self.quiz.choices().iter().enumerate() {
+            let text = match &choice.answer {
+                &Answer::Facing(lacking) => {
                     let has_shape = height >= MIN_HEIGHT_FOR_SHAPES;
                     prose.gap((has_shape && index > 0).into());
                     let shape = if has_shape { self.shape(lacking) } else { "" };
-                    shape.to_owned()
-                        + &look.say(Phrase::ChoiceLacks { quadrant: quadrant_term(lacking) })
+                    shape.to_owned() + &look.say(Phrase::ChoiceLacks { quadrant: lacking.into() })
                 }
-                Choice::Call(call) => look.say(Phrase::ChoiceSubBoard {
+                Answer::Call(call) => look.say(Phrase::ChoiceSubBoard {
                     size: Notation::dimensions(call.window.size()),
                     origin: look.full_notation().cell(call.window.origin),
                 }),
+                Answer::Words(words) => look.say(words.clone()),
             };
             prose.line(self.choice_line(index, &text));
         }

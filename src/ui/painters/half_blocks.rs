@@ -1,5 +1,7 @@
 //! Paints in square pixels of one column by half a row.
 
+use std::cmp::Ordering;
+
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::style::Color;
 
@@ -27,12 +29,15 @@ pub fn paint(theme: Theme, scene: &Scene, placement: Placement, buffer: &mut Buf
 }
 
 fn show_pixels(cell: &mut Cell, upper: u8, lower: u8) {
-    cell.reset();
+    // A space costs fewer bytes than a block, and shows no seam in any font.
+    *cell = match upper.cmp(&lower) {
+        Ordering::Equal => Cell::EMPTY,
+        Ordering::Less => const { Cell::new("▀") },
+        Ordering::Greater => const { Cell::new("▄") },
+    };
     // Two colours always make the same pen, whichever is on top, which saves changes of pen.
     cell.bg = Color::Indexed(upper.max(lower));
-    // A space costs fewer bytes than a block, and shows no seam in any font.
     if upper != lower {
-        cell.set_symbol(if upper < lower { "▀" } else { "▄" });
         cell.fg = Color::Indexed(upper.min(lower));
     }
 }

@@ -1,11 +1,13 @@
 //! Writes the numbers and glyphs on a painted board.
 
 use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Style;
 
 use crate::layout::{Painter, Placement};
 use crate::notation::Notation;
 use crate::run::Numbers;
-use crate::scene::{Ink, Inscription, Metrics, Scene};
+use crate::scene::{Ink, Inscription, Metrics, Scene, Spot};
 use crate::text;
 use crate::ui::kit::Look;
 
@@ -39,6 +41,22 @@ pub fn write(look: Look, scene: &Scene, placement: Placement, buffer: &mut Buffe
         let style =
             if ink == Ink::Current { look.styles.highlight().bold() } else { look.styles.on(ink) };
         buffer.set_string(x, placement.middle(inscription.spot).y, text, style);
+    }
+    if let Some(spot) = scene.named() {
+        pick_out(spot, placement, look.styles.named_cell(), buffer);
+    }
+}
+
+/// Gives `style` to the middle row of the square at `spot`, with whatever is written there.
+fn pick_out(spot: Spot, placement: Placement, style: Style, buffer: &mut Buffer) {
+    let middle = placement.middle(spot);
+    let square = placement.metrics.square(spot);
+    let row = Rect::new(placement.area.x + square.x as u16, middle.y, square.width as u16, 1);
+    if row.positions().all(|position| buffer[position].symbol() == " ") {
+        buffer[middle].set_symbol("●");
+    }
+    for position in row.positions() {
+        buffer[position].set_style(style);
     }
 }
 

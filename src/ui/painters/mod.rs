@@ -43,7 +43,8 @@ impl<'a> Picture<'a> {
 impl Widget for Picture<'_> {
     fn render(self, pane: Rect, buffer: &mut Buffer) {
         let painter = self.look.settings.painter();
-        let Some(placement) = Placement::in_pane(pane, self.scene.size(), painter) else { return };
+        let place = if self.has_rulers { Placement::in_pane } else { Placement::without_rulers };
+        let Some(placement) = place(pane, self.scene.size(), painter) else { return };
         paint(self.look, self.scene, placement, buffer);
         if self.has_rulers {
             rulers::BoardRulers { look: self.look, scene: self.scene, placement }

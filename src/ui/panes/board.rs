@@ -11,7 +11,6 @@ use crate::app::Explorer;
 use crate::layout::Painter;
 use crate::scene::{Ink, Shade};
 use crate::text::{Phrase, Term};
-use crate::tiling::Cell;
 use crate::ui::kit::{Look, PaneBorder};
 use crate::ui::painters::Picture;
 
@@ -25,11 +24,13 @@ impl Widget for BoardPane<'_> {
         let Self { look, explorer } = self;
         let painter = look.settings.painter();
         let view = explorer.board_view(painter.detail(pane));
-        let caption = ViewCaption::new(look, Term::Board, view, explorer.replay.board().size, pane);
+        let name = if explorer.slip().is_some() { Term::RightBoard } else { Term::Board };
+        let caption =
+            ViewCaption::new(look, look.term(name), view, explorer.replay.board().size, pane);
         let border = PaneBorder::new(look, &caption.title);
-        let status = match explorer.old_defect {
-            Some(old_defect) => self.turned_count(old_defect, border.status_room(pane)),
-            None => legend::colours(look, explorer.replay.run(), view, border.status_room(pane)),
+        let status = match explorer.turned_count() {
+            Some(count) => self.turned(count, border.status_room(pane)),
+            None => legend::colours(look, &explorer.right_run(), view, border.status_room(pane)),
         };
         border.status(status).footnote(caption.scale).render(pane, buffer);
 
@@ -60,9 +61,8 @@ impl Widget for BoardPane<'_> {
 
 impl BoardPane<'_> {
     /// How many trominoes turned when the defect moved, beside a sample of how they are marked.
-    fn turned_count(&self, old_defect: Cell, room: usize) -> Line<'static> {
+    fn turned(&self, count: u128, room: usize) -> Line<'static> {
         let look = self.look;
-        let count = self.explorer.replay.run().turned_since(old_defect);
         let sample = if look.settings.painter() == Painter::Outlines { "▒▒" } else { "  " };
         let mut line =
             Line::from(Span::styled(sample, look.styles.on(Ink::Turned(Shade::FineEven))));

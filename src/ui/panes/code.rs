@@ -2,80 +2,125 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::text::{Span, Text};
+use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::Widget;
 
-use crate::run::{CodeLine, quadrant_term};
-use crate::text::{self, Term};
-use crate::tiling::Statement;
+use crate::program::{LineRole, Listing, ListingLine, Syntax};
+use crate::run::{CodeLine, Replay};
+use crate::text::Term;
+use crate::tiling::Quadrant;
 use crate::ui::kit::{Look, PaneBorder};
 
-const LISTING: [&str; 10] = [
-    "cover(board, hole):",
-    "  if side == 1: return",
-    "  count += 1; t = count",
-    "  for q in quadrants(board):",
-    "    if hole in q:",
-    "      cover(q, hole)",
-    "    else:",
-    "      mark inner(q) with t",
-    "      cover(q, inner(q))",
-    "  return",
-];
+const INDENT: usize = 2;
 
 pub struct CodePane {
-    pub look: Look,
-    pub line: Option<CodeLine>,
+    look: Look,
+    listing: Listing,
+    lines: Vec<ListingLine>,
+    current: Option<CodeLine>,
 }
 
 impl CodePane {
-    pub const FULL_HEIGHT: u16 = LISTING.len() as u16 + 2;
+    pub fn new(look: Look, replay: &Replay) -> Self {
+        let program = replay.run().program();
+        let listing = look.settings.listing.able_to_show(&program);
+        Self { look, listing, lines: listing.lines(&program), current: replay.moment().line }
+    }
+
+    /// The height at which nothing is folded, with the border.
+    pub fn full_height(&self) -> u16 {
+        self.lines.len() as u16 + 2
+    }
+
+    fn is_current(&self, line: &ListingLine) -> bool {
+        self.current.is_some_and(|current| line.runs(current.statement, current.holds_hole))
+    }
+
+    /// The branch that stays open when the others fold: the one that is running, or else the first
+    /// that has a mistake in it.
+    fn open_branch(&self) -> Option<Quadrant> {
+        let changed =
+            self.lines.iter().filter(|line| line.fragments.iter().any(|part| part.is_changed));
+        let running = self.current.and_then(|current| current.statement.quadrant());
+        running.or_else(|| changed.filter_map(|line| line.quadrant).next())
+    }
+
+    /// The lines that are shown in `height` rows. Branches fold, and then the rest scrolls.
+    fn visible(&self, height: usize) -> Vec<&ListingLine> {
+        if self.lines.len() <= height {
+            return self.lines.iter().collect();
+        }
+        let open = self.open_branch();
+        let is_kept = |line: &&ListingLine| {
+            line.quadrant.is_none() || line.quadrant == open || line.role == LineRole::Heading
+        };
+        let kept: Vec<_> = self.lines.iter().filter(is_kept).collect();
+        let current = kept.iter().position(|line| self.is_current(line));
+        let end_of_branch = kept.iter().rposition(|line| open.is_some() && line.quadrant == open);
+        let first = (end_of_branch.max(current).unwrap_or(0) + 1).saturating_sub(height);
+        kept[first.min(current.unwrap_or(first))..].to_vec()
+    }
+
+    fn set(&self, line: &ListingLine, is_folded: bool, width: usize) -> Line<'static> {
+        let styles = self.look.styles;
+        let is_current = self.is_current(line);
+        let style = match line.role {
+            _ if is_current => styles.highlight(),
+            LineRole::Heading => styles.muted(),
+            _ => styles.plain(),
+        };
+        // A line that is too long gives up its spaces after commas, and half of its indent.
+        let is_tight = 1 + INDENT * line.indent + line.text().len() > width;
+        let indent = " ".repeat(if is_tight { line.indent } else { INDENT * line.indent });
+        let pointer = if is_current { '►' } else { ' ' };
+        let mut set = Line::from(Span::styled(format!("{pointer}{indent}"), style));
+        for fragment in &line.fragments {
+            let text =
+                if is_tight { fragment.text.replace(", ", ",") } else { fragment.text.clone() };
+            set.push_span(Span::styled(
+                text,
+                if fragment.is_changed { styles.mistake() } else { style },
+            ));
+        }
+        if let (LineRole::Heading, Some(quadrant)) = (line.role, line.quadrant) {
+            let ellipsis = if is_folded { " …" } else { "" };
+            set.push_span(Span::styled(
+                format!("{}{ellipsis}", self.look.term(quadrant.into())),
+                style,
+            ));
+        }
+        set.push_span(Span::styled(" ".repeat(width.saturating_sub(set.width())), style));
+        set
+    }
+
+    /// The language, or for the outline the quadrant that its loop has reached.
+    fn status(&self) -> String {
+        match self.listing {
+            Listing::Real(Syntax::C) => "C".to_owned(),
+            Listing::Real(Syntax::Java) => "Java".to_owned(),
+            Listing::Real(Syntax::Python) => "Python".to_owned(),
+            Listing::Outline => {
+                let quadrant = self.current.and_then(|line| line.statement.quadrant());
+                quadrant
+                    .map(|quadrant| format!("q = {}", self.look.term(quadrant.into())))
+                    .unwrap_or_default()
+            }
+        }
+    }
 }
 
 impl Widget for CodePane {
     fn render(self, pane: Rect, buffer: &mut Buffer) {
-        let Self { look, line } = self;
-        let status = match line.map(|line| line.statement) {
-            Some(Statement::TestHole(q) | Statement::Mark(q) | Statement::Recurse(q)) => {
-                format!("q = {}", look.term(quadrant_term(q)))
-            }
-            _ => String::new(),
-        };
-        PaneBorder::new(look, look.term(Term::Code)).status(status).render(pane, buffer);
-        Listing { look, line }.render(PaneBorder::inside(pane), buffer);
-    }
-}
-
-/// The code alone. It scrolls if it has to, to keep the current line in sight.
-pub struct Listing {
-    pub look: Look,
-    pub line: Option<CodeLine>,
-}
-
-impl Widget for Listing {
-    fn render(self, area: Rect, buffer: &mut Buffer) {
-        let styles = self.look.styles;
-        let current = self.line.map(row_of);
-        let first = current.map_or(0, |row| (row + 1).saturating_sub(area.height.into()));
-        let rows = LISTING.iter().enumerate().skip(first).map(|(row, code)| {
-            if current == Some(row) {
-                Span::styled(text::pad(&format!("►{code}"), area.width.into()), styles.highlight())
-            } else {
-                Span::styled(format!(" {code}"), styles.plain())
-            }
-        });
-        Text::from_iter(rows).render(area, buffer);
-    }
-}
-
-fn row_of(line: CodeLine) -> usize {
-    match line.statement {
-        Statement::TestSize => 1,
-        Statement::TakeNumber => 2,
-        Statement::TestHole(_) => 4,
-        Statement::Recurse(_) if line.holds_hole => 5,
-        Statement::Mark(_) => 7,
-        Statement::Recurse(_) => 8,
-        Statement::Return => 9,
+        PaneBorder::new(self.look, self.look.term(Term::Code))
+            .status(self.status())
+            .render(pane, buffer);
+        let area = PaneBorder::inside(pane);
+        let has_folds = self.lines.len() > area.height.into();
+        let open = self.open_branch();
+        let lines = self
+            .visible(area.height.into())
+            .into_iter()
+            .map(|line| self.set(line, has_folds && line.quadrant != open, area.width.into()));
+        Text::from_iter(lines).render(area, buffer);
     }
 }

@@ -26,8 +26,8 @@ pub struct ViewCaption {
 }
 
 impl ViewCaption {
-    pub fn new(look: Look, name: Term, view: View, board: BoardSize, pane: Rect) -> Self {
-        let mut title = look.term(name).to_owned();
+    pub fn new(look: Look, name: &str, view: View, board: BoardSize, pane: Rect) -> Self {
+        let mut title = name.to_owned();
         let mut scale = String::new();
         let mut short_scale = String::new();
         if view.is_overview() {

@@ -7,6 +7,7 @@ use ratatui::widgets::Widget;
 use super::insets::CloseUp;
 use super::legend::ViewCaption;
 use crate::app::Explorer;
+use crate::program::Slip;
 use crate::text::{self, Phrase, Term};
 use crate::ui::kit::{Look, PaneBorder};
 use crate::ui::painters::Picture;
@@ -22,8 +23,8 @@ impl Widget for ReplayPane<'_> {
     fn render(self, pane: Rect, buffer: &mut Buffer) {
         let Self { look, explorer, stands_alone } = self;
         let view = explorer.replay_view(look.settings.painter().detail(pane));
-        let caption =
-            ViewCaption::new(look, Term::Replay, view, explorer.replay.board().size, pane);
+        let name = explorer.slip().map_or(look.term(Term::Replay), Slip::name);
+        let caption = ViewCaption::new(look, name, view, explorer.replay.board().size, pane);
         let border = PaneBorder::new(look, &caption.title);
         let status = self.step_count(border.status_room(pane));
         border.status(status).footnote(caption.scale).render(pane, buffer);

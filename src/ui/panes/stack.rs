@@ -1,40 +1,59 @@
-//! The Call stack pane: each call's size, origin, hole and own `t`, beside the global counter.
+//! The Call stack pane: a row for each call in progress, beside the global counter.
 
 use std::ops::Range;
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Rect};
-use ratatui::widgets::{self, Row, StatefulWidget, Table, TableState, Widget};
+use ratatui::widgets::{Cell, Row, StatefulWidget, Table, TableState, Widget};
 
 use super::legend::quadrant_arrow;
 use crate::notation::Notation;
+use crate::program::{Arguments, Listing};
 use crate::run::{Call, Moment, Replay};
 use crate::text::{self, Phrase, Term};
 use crate::tiling::{Order, Window};
 use crate::ui::kit::{Look, PaneBorder, Prose};
 
-const COLUMN_COUNT: usize = 4;
 const MAX_COLUMN_SPACING: usize = 3;
-/// A row with sizes, origins and holes in full takes this many columns, and the side's digits
-/// this many times.
-const PLAIN_ROW_WIDTH: usize = 13;
-const NUMBERS_IN_PLAIN_ROW: usize = 8;
-/// A `t` with more digits than this is given by how far it is behind the counter.
+/// A `t` with more digits than this is given by how far it is behind the counter, if that is near.
 const MAX_T_DIGITS: usize = 9;
+const MAX_DISTANCE_FROM_COUNTER: u128 = 9999;
 
 pub struct StackPane<'a> {
     pub look: Look,
     pub replay: &'a Replay,
 }
 
+/// What the columns say of each call.
+#[derive(Clone, Copy)]
+enum Columns {
+    /// The program's own variables.
+    Variables,
+    /// The sub-board and its hole, as the outline has them.
+    Places,
+    /// Where a board is too large for coordinates: the call's quadrant, and where in it the hole is.
+    Path,
+}
+
 impl Widget for StackPane<'_> {
     fn render(self, pane: Rect, buffer: &mut Buffer) {
+        let look = self.look;
         let moment = self.replay.moment();
-        self.border(&moment, pane).render(pane, buffer);
+        let mut border = PaneBorder::new(look, look.term(Term::CallStack));
+        // The counter belongs to the code, which runs in depth order.
+        if self.replay.order() == Order::Depth {
+            let counter = look.say_within(border.status_room(pane), |notation| Phrase::Counter {
+                name: self.listing().counter_name().to_owned(),
+                count: notation.number(moment.counter),
+            });
+            border = border.status(counter);
+        }
+        border.render(pane, buffer);
         if moment.stack.is_empty() {
             let area = PaneBorder::text_area(pane);
-            let said = self.look.say(Phrase::NoCallYet);
-            Prose::new(area.width).with(&said, self.look.styles.plain()).render(area, buffer);
+            Prose::new(area.width)
+                .with(&look.say(Phrase::NoCallYet), look.styles.plain())
+                .render(area, buffer);
         } else {
             self.render_table(&moment, PaneBorder::inside(pane), buffer);
         }
@@ -47,59 +66,57 @@ impl StackPane<'_> {
         depths + 3
     }
 
-    fn border(&self, moment: &Moment, pane: Rect) -> PaneBorder<'static> {
-        let look = self.look;
-        let mut border = PaneBorder::new(look, look.term(Term::CallStack));
-        // The counter belongs to the code, which runs in depth order.
-        if self.replay.order() == Order::Depth {
-            let counter = look.say_within(border.status_room(pane), |notation| Phrase::Counter {
-                count: notation.number(moment.counter),
-            });
-            border = border.status(counter);
-        }
-        border
+    fn listing(&self) -> Listing {
+        self.look.settings.listing.able_to_show(&self.replay.run().program())
+    }
+
+    /// The listing's own columns, if they fit `width` for every call on this board.
+    fn columns(&self, width: u16) -> Columns {
+        let digits = self.replay.board().size.cols.to_string().len();
+        let (columns, needed) = match self.listing() {
+            // Six coordinates or sizes, a `t` of twice their digits, and the gaps between.
+            Listing::Real(_) => (Columns::Variables, 8 * digits + 6),
+            // Six numbers and that `t` again, with the gaps, the brackets and the commas.
+            Listing::Outline => (Columns::Places, 8 * digits + 13),
+        };
+        if needed <= width.into() { columns } else { Columns::Path }
     }
 
     fn render_table(&self, moment: &Moment, area: Rect, buffer: &mut Buffer) {
         let look = self.look;
-        let header = [look.term(Term::Size), look.term(Term::At), look.term(Term::Hole), "t"];
-        let hidden = hidden_calls(moment.stack.len(), usize::from(area.height) - 1);
-        let numbered_count = moment.numbered_calls().len();
-        let shown = moment.stack.iter().enumerate().filter(|(depth, _)| !hidden.contains(depth));
-        let is_plain = self.has_room_for_coordinates(area.width);
-        let columns = |(depth, call): (usize, &Call)| {
-            let t = if depth < numbered_count {
-                t_text(call.number, moment.counter)
-            } else {
-                "-".to_owned()
-            };
-            let caller = moment.stack[..depth].last();
-            if is_plain {
-                self.plain_columns(call, t)
-            } else {
-                self.relative_columns(call, caller, t)
+        let columns = self.columns(area.width);
+        let header = match columns {
+            Columns::Variables => vec!["tr", "tc", "dr", "dc", "size", "s", "t"],
+            Columns::Places | Columns::Path => {
+                vec![look.term(Term::Size), look.term(Term::At), look.term(Term::Hole), "t"]
             }
         };
-        let texts: Vec<_> = shown.map(columns).collect();
+        let hidden =
+            hidden_calls(moment.stack.len(), usize::from(area.height).saturating_sub(1).max(1));
+        let shown = (0..moment.stack.len()).filter(|depth| !hidden.contains(depth));
+        let texts: Vec<_> = shown.map(|depth| self.row(columns, moment, depth)).collect();
 
-        let widths: [usize; COLUMN_COUNT] = std::array::from_fn(|column| {
-            let cells = texts.iter().map(|row| row[column].as_str()).chain([header[column]]);
-            cells.map(text::width).max().unwrap_or(0)
-        });
+        let width_of = |column: usize| {
+            texts
+                .iter()
+                .map(|row| text::width(&row[column]))
+                .fold(text::width(header[column]), usize::max)
+        };
+        let widths: Vec<_> = (0..header.len()).map(width_of).collect();
         // Spare columns go first between the table's columns, and then before them.
-        let gaps = COLUMN_COUNT - 1;
+        let gaps = header.len() - 1;
         let spare = usize::from(area.width).saturating_sub(widths.iter().sum());
         let spacing = (spare.saturating_sub(1) / gaps).clamp(1, MAX_COLUMN_SPACING);
         let indent = if spare > gaps { " " } else { "" };
 
         let mut rows: Vec<_> = texts.into_iter().map(Row::new).collect();
         if hidden.start > 0 {
-            let more = look.say(Phrase::MoreCalls { count: hidden.len() });
-            let cell = widgets::Cell::new(more).column_span(COLUMN_COUNT as u16);
-            rows.insert(hidden.start, Row::new([cell]).style(look.styles.muted()));
+            let more = Cell::new(look.say(Phrase::MoreCalls { count: hidden.len() }))
+                .column_span(header.len() as u16);
+            rows.insert(hidden.start, Row::new([more]).style(look.styles.muted()));
         }
         let mut innermost = TableState::new().with_selected(rows.len() - 1);
-        let table = Table::new(rows, widths.map(|width| Constraint::Length(width as u16)))
+        let table = Table::new(rows, widths.iter().map(|&width| Constraint::Length(width as u16)))
             .header(Row::new(header).style(look.styles.muted()))
             .column_spacing(spacing as u16)
             .highlight_symbol(indent)
@@ -107,29 +124,36 @@ impl StackPane<'_> {
         StatefulWidget::render(table, area, buffer, &mut innermost);
     }
 
-    /// Whether the board's coordinates are short enough for a pane of `width`.
-    fn has_room_for_coordinates(&self, width: u16) -> bool {
-        let digits = self.replay.board().size.cols.to_string().len();
-        PLAIN_ROW_WIDTH + NUMBERS_IN_PLAIN_ROW * digits <= width.into()
-    }
-
-    fn plain_columns(&self, call: &Call, t: String) -> [String; COLUMN_COUNT] {
+    fn row(&self, columns: Columns, moment: &Moment, depth: usize) -> Vec<String> {
         let notation = self.look.full_notation();
-        [
-            Notation::dimensions(call.window.size()),
-            notation.cell(call.window.origin),
-            notation.cell(call.hole),
-            t,
-        ]
+        let call = &moment.stack[depth];
+        // A call that has only just begun has set neither of its local variables.
+        let local = |value: String| {
+            if depth < moment.numbered_calls().len() { value } else { "-".to_owned() }
+        };
+        let mut row = match columns {
+            Columns::Variables => {
+                let Arguments { tr, tc, dr, dc, size } = call.arguments;
+                let places = [tr, tc, dr, dc].map(|place| notation.place(place));
+                places
+                    .into_iter()
+                    .chain([size.to_string(), local(call.arguments.s().to_string())])
+                    .collect()
+            }
+            Columns::Places => {
+                vec![
+                    Notation::dimensions(call.window.size()),
+                    notation.cell(call.window.origin),
+                    notation.cell(call.hole),
+                ]
+            }
+            Columns::Path => self.path_row(call, moment.stack[..depth].last()),
+        };
+        row.push(local(self.t_text(call.t, moment.counter)));
+        row
     }
 
-    /// On a huge board, a call is placed by its quadrant, and its hole within its own sub-board.
-    fn relative_columns(
-        &self,
-        call: &Call,
-        caller: Option<&Call>,
-        t: String,
-    ) -> [String; COLUMN_COUNT] {
+    fn path_row(&self, call: &Call, caller: Option<&Call>) -> Vec<String> {
         let look = self.look;
         let arrow =
             |outer: Window, inner| outer.quadrants_towards(inner).next().map(quadrant_arrow);
@@ -140,18 +164,18 @@ impl StackPane<'_> {
             Some(corner) => format!("{corner} {}", look.term(Term::Corner)),
             None => "+0,+0".to_owned(),
         };
-        [Notation::length(call.window.width), String::from_iter(place), hole, t]
+        vec![Notation::length(call.window.width), String::from_iter(place), hole]
     }
-}
 
-/// A call's own number. A long one is given by its distance from the counter, or else roughly.
-fn t_text(number: u128, counter: u128) -> String {
-    let is_short = |number: u128| number.to_string().len() <= MAX_T_DIGITS;
-    match counter.checked_sub(number) {
-        _ if is_short(number) => number.to_string(),
-        Some(0) => "count".to_owned(),
-        Some(behind) if behind < 10_000 => format!("count−{behind}"),
-        _ => format!("{:.2e}", number as f64),
+    /// A call's own number. A long one is given by its distance from the counter, or else roughly.
+    fn t_text(&self, t: u128, counter: u128) -> String {
+        let name = self.listing().counter_name();
+        match counter.checked_sub(t) {
+            _ if t.to_string().len() <= MAX_T_DIGITS => t.to_string(),
+            Some(0) => name.to_owned(),
+            Some(behind @ ..=MAX_DISTANCE_FROM_COUNTER) => format!("{name}−{behind}"),
+            _ => format!("{:.2e}", t as f64),
+        }
     }
 }
 

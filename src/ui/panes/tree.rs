@@ -50,7 +50,8 @@ impl Widget for TreePane<'_> {
         let working = self.working(
             usize::from(area.height).saturating_sub(MIN_TREE_ROWS.min(2 * rows.len() - 1) + 1),
         );
-        let tree = Tree { look, replay, rows: &rows };
+        let tree =
+            Tree { look, replay, rows: &rows, shows_sum: replay.run().first_harm().is_none() };
         let tree_height = tree.full_height().min(area.height.saturating_sub(working.len() as u16));
         let gap = u16::from(tree_height + (working.len() as u16) < area.height);
         let [tree_area, _, working_area] =
@@ -90,6 +91,7 @@ pub struct Tree<'a> {
     pub look: Look,
     pub replay: &'a Replay,
     pub rows: &'a [TreeRow],
+    pub shows_sum: bool,
 }
 
 impl Widget for Tree<'_> {
@@ -127,7 +129,7 @@ impl Widget for Tree<'_> {
                 }
             }
         }
-        if let Some(y) = ys.next() {
+        if let Some(y) = ys.next().filter(|_| self.shows_sum) {
             self.sum(area.width).right_aligned().render(Rect { y, height: 1, ..area }, buffer);
         }
     }
@@ -267,6 +269,7 @@ impl Tree<'_> {
         let last = downs[count - 1];
         let glyph = |x: usize| match (x == up, downs.contains(&x)) {
             _ if x < first => ' ',
+            (true, _) if first == last => '│',
             (true, _) if x == first => '├',
             (true, _) if x == last => '┤',
             (false, _) if x == first => '┌',

@@ -99,8 +99,23 @@ fn narrow_terminals_stack_then_drop_panes_and_tiny_ones_say_what_they_need() {
 fn every_mode_fills_the_last_row_at_every_size_that_it_can() {
     let sizes =
         (0..=20).flat_map(|height| [0, 1, 2, 39, 40, 41, 59, 60, 73].map(|width| (width, height)));
-    let apps = ["", "s", "T", "zz", "?", ":x\r", "tG", "tGPP", "a1", "m+i"]
-        .map(|keys| after("-k 63", keys));
+    let apps = [
+        "",
+        "s",
+        "T",
+        "zz",
+        "?",
+        ":x\r",
+        "tG",
+        "tGPPnn",
+        "tGPPPnnn",
+        "tNNNNNn",
+        "a1",
+        "m+i",
+        ":k 5\ri",
+        ":k 5\ri7x",
+    ]
+    .map(|keys| after("-k 63", keys));
     for (width, height) in sizes.chain([(1000, 500), (1000, 16), (40, 500)]) {
         for app in apps.iter().cloned().chain([reviewing("")]) {
             let shown = screen(&sized(app, width, height));
@@ -122,9 +137,26 @@ fn the_last_key_is_shown_only_on_request() {
 
 #[test]
 fn an_english_ascii_screen_is_all_ascii_with_a_stand_in_for_every_symbol() {
-    for keys in
-        ["", "l", "s", "T", "cl", "?", "?n", "?nn", "t", "tNN", "tGPPn", "a1", "m ", ":k 63\rzzz3s"]
-    {
+    for keys in [
+        "",
+        "l",
+        "s",
+        "T",
+        "cl",
+        "?",
+        "?n",
+        "?nn",
+        "t",
+        "tNN",
+        "tGPPn",
+        "a1",
+        "m ",
+        ":k 63\rzzz3s",
+        "i",
+        "i1x",
+        "tNNNNNn",
+        "tGPPPnnn",
+    ] {
         let [ascii, unicode] = ["--ascii", ""]
             .map(|option| screen(&after(&format!("--color never --seed 1 {option}"), keys)));
         assert!(ascii.is_ascii(), "{ascii}");

@@ -1,7 +1,9 @@
 //! Nothing is cut off at 80×24, in any language.
 
 use super::*;
-use crate::app::Key;
+use crate::app::tests::{lesson, quiz};
+use crate::app::{Answer, Exhibit, Key};
+use crate::program::Slip;
 
 #[test]
 fn in_the_explorer() {
@@ -19,24 +21,41 @@ fn in_the_explorer() {
         LANGUAGES.into_iter().flat_map(|language| boards.map(|board| (language, board)))
     {
         let mut app = after(&format!("{board} {language} --base 1"), "");
-        for key in format!("fnnN7l{}ccoSTG{}", "s".repeat(30), "s".repeat(30)).chars() {
+        for key in format!("fnnN7l{}vvvccoSTG{}", "s".repeat(30), "s".repeat(30)).chars() {
             press(&mut app, &key.to_string());
-            let shown = screen(&app);
-            let say = |phrase: &Phrase| app.settings.language.say(phrase);
-            let is_whole = |digits| {
-                let sentences =
-                    explorer(&app).narrate(Notation { base: app.settings.base, digits });
-                sentences.iter().all(|sentence| shown.contains(&say(sentence)))
-            };
-            assert!([39, 19, 11, 7, 5].into_iter().any(is_whole), "{shown}");
-            assert!(
-                shown
-                    .lines()
-                    .next()
-                    .unwrap()
-                    .contains(&format!("k = {}", explorer(&app).tiling().k()))
-            );
-            assert_whole(&shown, &app.notice.as_ref().map_or(String::new(), say));
+            assert_explorer_is_whole(&app);
+        }
+    }
+}
+
+#[track_caller]
+fn assert_explorer_is_whole(app: &App) {
+    let shown = screen(app);
+    let say = |phrase: &Phrase| app.settings.language.say(phrase);
+    let is_whole = |digits| {
+        let notation = Notation { base: app.settings.base, digits };
+        let sentences = explorer(app).narrate(notation, app.settings.listing);
+        sentences.iter().all(|sentence| shown.contains(&say(sentence)))
+    };
+    assert!([39, 19, 11, 7, 5].into_iter().any(is_whole), "{shown}");
+    let header = shown.lines().next().unwrap();
+    assert!(header.contains(&format!("k = {}", explorer(app).tiling().k())));
+    assert_whole(&shown, &app.notice.as_ref().map_or(String::new(), say));
+}
+
+#[test]
+fn with_a_slip() {
+    for language in LANGUAGES {
+        for slip in Slip::ALL {
+            for board in ["-k 2", "-k 5 --defect 20,20 --code python"] {
+                let mut app = after(&format!("{board} --slip {} {language}", slip.name()), "");
+                for key in format!("fNx{}G{}", "s".repeat(40), "S".repeat(5)).chars() {
+                    press(&mut app, &key.to_string());
+                    assert_explorer_is_whole(&app);
+                }
+            }
+            let menu = after(language, "i");
+            assert_whole(&screen(&menu), menu.settings.language.term(slip.summary()));
         }
     }
 }
@@ -84,50 +103,62 @@ fn in_the_help_and_the_footer() {
 fn in_the_lesson() {
     for language in LANGUAGES {
         let mut app = after(&format!("lesson {language}"), "");
-        for _ in 0..60 {
-            let Mode::Lesson(lesson) = &app.mode else { panic!("not in the lesson") };
-            let words = app.settings.language;
-            let pane = text_pane(&app, |bands| bands.body);
-            assert_whole(&pane, &words.say(&lesson.text()));
-            assert_whole(
-                &screen(&app),
-                &lesson
-                    .caption(app.settings.device)
-                    .map_or("cover(board, hole):".to_owned(), |caption| words.say(&caption)),
-            );
-            assert_eq!(
-                lesson.code().is_some(),
-                pane.lines().any(|line| line.ends_with("  return")),
-                "{pane}"
-            );
+        let words = app.settings.language;
+        for _ in 0..100 {
+            let beat = lesson(&app).beat(&app.settings);
+            let caption = beat.caption.map(|caption| words.say(&caption));
+            assert_whole(&screen(&app), &caption.unwrap_or_default());
+            if !matches!(beat.exhibit, Exhibit::Code { .. }) {
+                let text = words.say(&lesson(&app).text());
+                let pane = text_pane(&app, |bands| bands.body.union(bands.narration));
+                for paragraph in text.split("\n\n").take(beat.paragraphs) {
+                    assert_whole(&pane, paragraph);
+                }
+            }
             press(&mut app, "n");
         }
     }
 }
 
+#[track_caller]
+fn assert_in_text_pane(app: &App, phrases: impl IntoIterator<Item = Phrase>) {
+    let pane = text_pane(app, Bands::page);
+    for phrase in phrases {
+        assert_whole(&pane, &app.settings.language.say(&phrase));
+    }
+}
+
 #[test]
-fn in_the_quiz_and_the_puzzle() {
+fn in_the_quiz() {
     for language in LANGUAGES {
-        for (arguments, keys) in
-            [("quiz -k 4 --seed 1", "1n12".repeat(10)), ("puzzle", "xuU  u rrlj ifxxf".to_owned())]
-        {
-            let mut app = after(&format!("{arguments} {language}"), "");
-            for key in keys.chars() {
-                press(&mut app, &key.to_string());
-                let phrases = match &app.mode {
-                    Mode::Quiz(quiz) => {
-                        [vec![quiz.prompt()], quiz.explanation(Notation::full(app.settings.base))]
-                            .concat()
-                    }
-                    Mode::Puzzle(puzzle) => {
-                        [puzzle.status()].into_iter().chain(app.notice.clone()).collect()
-                    }
-                    _ => panic!("in another mode"),
-                };
-                phrases.iter().for_each(|phrase| {
-                    assert_whole(&text_pane(&app, Bands::page), &app.settings.language.say(phrase))
-                });
+        for round in 1..=3 {
+            for answer in 1..=4 {
+                let arguments = format!("quiz -k 4 --seed {answer} --round {round} {language}");
+                let mut app = after(&arguments, "");
+                let keys = format!("{answer}n{answer}").repeat(12) + "nnnn";
+                for key in keys.chars() {
+                    press(&mut app, &key.to_string());
+                    let quiz = quiz(&app);
+                    let choices = quiz.choices().iter().filter_map(|choice| match &choice.answer {
+                        Answer::Words(words) => Some(words.clone()),
+                        Answer::Facing(_) | Answer::Call(_) => None,
+                    });
+                    assert_in_text_pane(&app, choices.chain([quiz.prompt()]));
+                    assert_in_text_pane(&app, quiz.explanation());
+                }
             }
+        }
+    }
+}
+
+#[test]
+fn in_the_puzzle() {
+    for language in LANGUAGES {
+        let mut app = after(&format!("puzzle {language}"), "");
+        for key in "xuU  u rrlj ifxxf".chars() {
+            press(&mut app, &key.to_string());
+            let Mode::Puzzle(puzzle) = &app.mode else { panic!("not in the puzzle") };
+            assert_in_text_pane(&app, [puzzle.status()].into_iter().chain(app.notice.clone()));
         }
     }
 }

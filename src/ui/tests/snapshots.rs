@@ -17,6 +17,8 @@ fn explorer() {
         "by_line_in_chinese",
         screen(&plain("--lang zh-CN --step 6", &"s".repeat(17)))
     );
+    assert_snapshot!("slip", screen(&plain("--slip old-hole", "")));
+    assert_snapshot!("first_harm", screen(&plain("--slip global-t --code python", "x")));
     assert_snapshot!("wide", screen(&sized(plain("--step 9", ""), 160, 34)));
 }
 

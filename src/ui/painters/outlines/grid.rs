@@ -74,6 +74,9 @@ impl Grid<'_> {
         let own = match self.sides(edge) {
             [None, None] => return Stroke::None,
             [Some(_), Some(_)] if is_joint => Stroke::None,
+            [Some(a), Some(b)] if (a.ink == Ink::Backdrop) != (b.ink == Ink::Backdrop) => {
+                Stroke::Outline
+            }
             [Some(Square { piece: None, .. }), Some(Square { piece: None, .. })] => Stroke::None,
             [Some(only), None] | [None, Some(only)] if only.ink == Ink::Backdrop => Stroke::None,
             _ => Stroke::Outline,

@@ -1,0 +1,43 @@
+//! `tromino code`: the textbook's program, to take home.
+
+use anyhow::Result;
+use clap::Args;
+
+use super::names::Named;
+use super::write_out;
+use crate::program::{self, Edition, Slip, Syntax};
+
+const EXAMPLES: &str = "\
+The program reads k row col, counted from 0, and prints the board.
+
+Examples:
+  tromino code > cover.c
+  tromino code --in java --starter > Main.java
+  tromino code --in python --slip global-t > wrong.py";
+
+#[derive(Args, Debug)]
+#[command(after_help = EXAMPLES)]
+pub struct Code {
+    /// The programming language
+    #[arg(long = "in", value_name = "LANGUAGE", default_value = "c", value_parser = Syntax::parser(), ignore_case = true)]
+    syntax: Syntax,
+
+    /// Put one classic mistake into it
+    #[arg(long, value_name = "NAME", value_parser = Slip::parser())]
+    slip: Option<Slip>,
+
+    /// Leave three of the four branches for the student to write
+    #[arg(long, conflicts_with = "slip")]
+    starter: bool,
+}
+
+impl Code {
+    pub fn run(&self) -> Result<()> {
+        let edition = match self.slip {
+            Some(slip) => Edition::WithSlip(slip),
+            None if self.starter => Edition::Starter,
+            None => Edition::Complete,
+        };
+        write_out(&program::source(self.syntax, edition))
+    }
+}
