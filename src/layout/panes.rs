@@ -16,6 +16,8 @@ const MIN_PANE: Size = Size::new(30, 9);
 /// The least heights of the side panes, with their borders.
 const MIN_CODE_HEIGHT: u16 = 12;
 const MIN_STACK_HEIGHT: u16 = 4;
+/// This shows the three calls that place trominoes on the opening board.
+const USEFUL_STACK_HEIGHT: u16 = 6;
 const MIN_TREE_HEIGHT: u16 = 11;
 /// The width that the text beside a board needs, with its border.
 const TEXT_WIDTH: u16 = 41;
@@ -102,13 +104,19 @@ pub struct SideNeeds {
 impl SideAreas {
     /// Where there is no room for all three, the column has the tree unless the code is `wanted`.
     pub fn new(column: Rect, wanted: Option<SidePane>, needs: SideNeeds) -> Self {
+        // Whoever steps through the code needs the stack more than the tree.
+        let stack_first = if wanted == Some(SidePane::Code) {
+            needs.stack.clamp(MIN_STACK_HEIGHT, USEFUL_STACK_HEIGHT)
+        } else {
+            MIN_STACK_HEIGHT
+        };
         let has_room_for_all = needs.tree.is_some()
-            && column.height >= MIN_CODE_HEIGHT + MIN_STACK_HEIGHT + MIN_TREE_HEIGHT;
+            && column.height >= MIN_CODE_HEIGHT + stack_first + MIN_TREE_HEIGHT;
         if !has_room_for_all && wanted != Some(SidePane::Code) {
             return Self { code: None, stack: None, tree: Some(column) };
         }
         let mut code = MIN_CODE_HEIGHT;
-        let mut stack = MIN_STACK_HEIGHT;
+        let mut stack = if has_room_for_all { stack_first } else { MIN_STACK_HEIGHT };
         let mut tree = if has_room_for_all { MIN_TREE_HEIGHT } else { 0 };
         // The spare rows are dealt out in turn, to each pane that can use another.
         let mut spare = column.height.saturating_sub(code + stack + tree);

@@ -430,7 +430,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::YoursIsOffByOne => "Yours is one row off, across the centre line.".into(),
         Phrase::YoursKeepsOrigin => "Yours keeps the caller's tr and tc.".into(),
         Phrase::YoursTakesOuterCorner => "Yours takes the quadrant's first cell for its hole.".into(),
-        Phrase::AskArguments { call, quadrant } => format!("The bright sub-board is {call}. Which call covers its {quadrant} quadrant?", quadrant = term(*quadrant)),
+        Phrase::AskArguments { call, quadrant } => format!("cover takes tr, tc, dr, dc, size. The bright sub-board is {call}. Which call covers its {quadrant} quadrant?", quadrant = term(*quadrant)),
         Phrase::WhyArguments { origin, hole, side } => format!("It starts at {origin}, its hole is the marked cell {hole}, and its size is {side}."),
         Phrase::AskSlip => "A program printed this board. What is its mistake?".into(),
         Phrase::WhySlip { symptom } => format!("Here {symptom}.", symptom = say(symptom)),

@@ -427,7 +427,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::YoursIsOffByOne => "你的特殊方格差了一行，越过了中线。".into(),
         Phrase::YoursKeepsOrigin => "你沿用了调用者的 tr 和 tc。".into(),
         Phrase::YoursTakesOuterCorner => "你把子棋盘左上角的方格当成了特殊方格。".into(),
-        Phrase::AskArguments { call, quadrant } => format!("高亮的子棋盘是 {call}。哪次调用覆盖它{quadrant}角的子棋盘？", quadrant = term(*quadrant)),
+        Phrase::AskArguments { call, quadrant } => format!("cover 的参数是 tr, tc, dr, dc, size。高亮的子棋盘是 {call}。哪次调用覆盖它{quadrant}角的子棋盘？", quadrant = term(*quadrant)),
         Phrase::WhyArguments { origin, hole, side } => format!("它从 {origin} 开始，特殊方格是会合处的 {hole}，边长是 {side}。"),
         Phrase::AskSlip => "一个程序输出了这个棋盘。它错在哪里？".into(),
         Phrase::WhySlip { symptom } => format!("这里，{symptom}。", symptom = say(symptom)),

@@ -427,7 +427,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::YoursIsOffByOne => "你的特殊方格差了一行，越過了中線。".into(),
         Phrase::YoursKeepsOrigin => "你沿用了呼叫者的 tr 和 tc。".into(),
         Phrase::YoursTakesOuterCorner => "你把子棋盤左上角的方格當成了特殊方格。".into(),
-        Phrase::AskArguments { call, quadrant } => format!("高亮的子棋盤是 {call}。哪次呼叫覆蓋它{quadrant}角的子棋盤？", quadrant = term(*quadrant)),
+        Phrase::AskArguments { call, quadrant } => format!("cover 的參數是 tr, tc, dr, dc, size。高亮的子棋盤是 {call}。哪次呼叫覆蓋它{quadrant}角的子棋盤？", quadrant = term(*quadrant)),
         Phrase::WhyArguments { origin, hole, side } => format!("它從 {origin} 開始，特殊方格是會合處的 {hole}，邊長是 {side}。"),
         Phrase::AskSlip => "一個程式輸出了這個棋盤。它錯在哪裡？".into(),
         Phrase::WhySlip { symptom } => format!("這裡，{symptom}。", symptom = say(symptom)),

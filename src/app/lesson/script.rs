@@ -186,8 +186,9 @@ impl Script {
     fn cost(&self) -> Vec<Beat> {
         let k = self.board.k();
         let tree = |paragraphs, depths: u32| {
-            let replay =
-                Replay::new(Rc::new(Recursion(self.board)), depths.min(k).into(), Order::Depth);
+            // The last depth is shown with the whole run done.
+            let step = if depths > k { self.board.tromino_count() } else { depths.into() };
+            let replay = Replay::new(Rc::new(Recursion(self.board)), step, Order::Depth);
             Beat {
                 exhibit: Exhibit::Tree { replay, depths: depths as usize },
                 ..self.beat(paragraphs, Illustration::Bare)

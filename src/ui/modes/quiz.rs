@@ -72,7 +72,7 @@ impl QuizPage<'_> {
         let look = self.look;
         let gap = u16::from(height >= MIN_ROOMY_HEIGHT);
         prose.paragraph(&look.say(self.quiz.prompt()), look.styles.strong());
-        prose.gap(gap);
+        prose.gap(if self.quiz.choices().is_empty() { 0 } else { gap });
         for (index, choice) in self.quiz.choices().iter().enumerate() {
             let text = match &choice.answer {
                 &Answer::Facing(lacking) => {

@@ -35,7 +35,8 @@ impl Widget for Header<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let line = match self.mode {
             Mode::Explorer(explorer) => {
-                let board = explorer.replay.board();
+                // A program with a slip may take another number of steps than the board needs.
+                let board = explorer.tiling().into();
                 let task = self
                     .task(board, area.width)
                     .filter(|_| explorer.replay.order() == Order::Depth);
