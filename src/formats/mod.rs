@@ -5,12 +5,14 @@ mod fast_grid;
 mod read;
 mod speller;
 mod table;
+mod template;
 #[cfg(test)]
 pub mod tests;
 mod write;
 
 pub use board::{Board, Label};
 pub use read::{Reading, read};
+pub use template::{InputTemplate, Mismatch, Placeholder};
 pub use write::Printout;
 
 use crate::tiling::Quadrant;
