@@ -18,6 +18,7 @@ fn main() {
     let textbook = folder.path().join("textbook");
     compile_textbook(&textbook);
     measure_print_speed(&textbook);
+    measure_format_speed();
     measure_print_memory();
     measure_check_growth(folder.path());
 }
@@ -53,6 +54,25 @@ fn measure_print_speed(textbook: &Path) {
         "about 16x",
         growth <= 20.0,
     );
+}
+
+fn measure_format_speed() {
+    const FORMATS: [&str; 3] = ["grid", "csv", "json"];
+    let format_job = |format| {
+        let mut command = print_command(13);
+        command.args(["--format", format]);
+        job(command)
+    };
+    let times = medians(9, &mut FORMATS.map(format_job));
+    for (format, time) in FORMATS.iter().zip(&times).skip(1) {
+        let ratio = time / times[0];
+        report(
+            &format!("print -k 13 --format {format}, time against the grid's"),
+            format!("{ratio:.1}x"),
+            "at most 3x",
+            ratio <= 3.0,
+        );
+    }
 }
 
 fn measure_print_memory() {

@@ -9,7 +9,12 @@ use crate::tiling::Numbering;
 const MAX_LISTED_FAULTS: usize = 8;
 
 /// The whole report on a board. `notes` and `is_list` are what was learnt in reading it.
-pub fn write(verdict: &Verdict, notes: &[String], base: Base, is_list: bool) -> String {
+pub fn write(
+    verdict: &Verdict,
+    notes: &[crate::formats::Note],
+    base: Base,
+    is_list: bool,
+) -> String {
     let notation = Notation::full(base);
     let mut lines = vec![headline(verdict, notation)];
     if verdict.is_correct() {
@@ -20,7 +25,9 @@ pub fn write(verdict: &Verdict, notes: &[String], base: Base, is_list: bool) -> 
     for warning in warnings(verdict, notation) {
         lines.push(format!("Warning: {warning}"));
     }
-    for note in notes_on_defect(verdict, notation).iter().chain(notes) {
+    for note in
+        notes_on_defect(verdict, notation).into_iter().chain(notes.iter().map(ToString::to_string))
+    {
         lines.push(format!("Note: {note}"));
     }
     lines.push(format!("Cells are (row, column), counted from {}.", base.show(0)));

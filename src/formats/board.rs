@@ -5,6 +5,9 @@ use std::collections::HashMap;
 use crate::notation::quoted;
 use crate::tiling::{BoardSize, Cell, Window};
 
+/// With more dots than this, they are bare cells even among labels that are punctuation.
+const MAX_LITERAL_DOTS: usize = 1 << 10;
+
 /// What a cell says: a number, or one of its board's words. Both are packed into eight bytes,
 /// because a board may have 16 million cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,10 +62,14 @@ impl Board {
     pub(super) fn from_values<'a>(size: BoardSize, values: impl Iterator<Item = &'a str>) -> Self {
         let mut board = Self::blank(size);
         let mut known_words = HashMap::new();
-        for (label, value) in board.labels.iter_mut().zip(values) {
+        let mut dots = Vec::new();
+        for (index, (label, value)) in board.labels.iter_mut().zip(values).enumerate() {
+            if value == "." && dots.len() <= MAX_LITERAL_DOTS {
+                dots.push(index);
+            }
             *label = if let Some(number) = whole_number(value).and_then(Label::from_number) {
                 number
-            } else if matches!(value, "" | "." | "null" | "None") {
+            } else if matches!(value, "" | "." | "null" | "None" | "undefined") {
                 Label::NOTHING
             } else {
                 *known_words.entry(value).or_insert_with(|| {
@@ -71,7 +78,24 @@ impl Board {
                 })
             };
         }
+        // A program that counts through the characters comes to `.` and `0` like any others.
+        let has_run = |run: [&str; 2]| run.iter().all(|word| known_words.contains_key(word));
+        if has_run([",", "-"]) && dots.len() <= MAX_LITERAL_DOTS {
+            let dot = board.new_word(".");
+            dots.into_iter().for_each(|index| board.labels[index] = dot);
+        }
+        if has_run(["-", "/"]) {
+            let zero = board.new_word("0");
+            let zeros = board.labels.iter_mut().filter(|label| **label == Label::ZERO);
+            zeros.for_each(|label| *label = zero);
+        }
         board
+    }
+
+    /// A label that shows as `word`, and that no cell has yet.
+    fn new_word(&mut self, word: &str) -> Label {
+        self.words.push(word.to_owned());
+        Label::from_word_index(self.words.len() - 1)
     }
 
     /// Its rows and columns.
@@ -119,7 +143,7 @@ impl Board {
     }
 }
 
-/// The whole number that `value` spells. Spreadsheets and numpy also write 3 as `3.0` or `3.00e+00`.
+/// The whole number that `value` spells. Spreadsheets and numpy also write 3 as `3.0` or `3E+00`.
 fn whole_number(value: &str) -> Option<i64> {
     /// An `f64` holds every whole number below this exactly.
     const MAX_EXACT: f64 = 1e15;
@@ -127,6 +151,8 @@ fn whole_number(value: &str) -> Option<i64> {
         return Some(number);
     }
     let decimal: f64 = value.parse().ok()?;
-    let is_whole = value.contains('.') && decimal.fract() == 0.0 && decimal.abs() < MAX_EXACT;
+    // Without a point or a sign, `1e3` may be a label in hexadecimal.
+    let is_whole =
+        value.contains(['.', '+']) && decimal.fract() == 0.0 && decimal.abs() < MAX_EXACT;
     is_whole.then_some(decimal as i64)
 }

@@ -1,9 +1,11 @@
 //! Boards as text: writing every textbook format, and reading what programs really print.
 
 mod board;
-mod fast_grid;
+mod note;
 mod read;
 mod speller;
+mod spelling;
+mod stamps;
 mod table;
 mod template;
 #[cfg(test)]
@@ -11,7 +13,9 @@ pub mod tests;
 mod write;
 
 pub use board::{Board, Label};
-pub use read::{Reading, read};
+pub use note::Note;
+pub use read::{Reading, read, read_all};
+pub use spelling::csv_field;
 pub use template::{InputTemplate, Mismatch, Placeholder};
 pub use write::Printout;
 

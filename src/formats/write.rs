@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::table::{self, Spelling};
-use super::{Format, fast_grid};
+use super::spelling::{self, Spelling};
+use super::{Format, stamps, table};
 use crate::notation::Base;
 use crate::text;
 use crate::tiling::{Cell, Numbering, Order, Tiling, Tromino, Window};
@@ -11,7 +11,7 @@ use crate::tiling::{Cell, Numbering, Order, Tiling, Tromino, Window};
 /// How many lines of a list are written between two reports of progress.
 const LINES_PER_REPORT: u128 = 1 << 17;
 
-/// What to write. Lists ignore the window, the numbering and the mark.
+/// What to write. Lists ignore the window, the numbering, the first number and the mark.
 #[derive(Clone, Copy, Debug)]
 pub struct Printout<'a> {
     pub tiling: Tiling,
@@ -26,6 +26,8 @@ pub struct Printout<'a> {
     pub base: Base,
     /// What stands for the defect.
     pub mark: &'a str,
+    /// The number of the first tromino.
+    pub first: u32,
 }
 
 impl Printout<'_> {
@@ -37,19 +39,39 @@ impl Printout<'_> {
         progress: &mut dyn FnMut(f64),
     ) -> io::Result<()> {
         match format {
-            Format::Grid if fast_grid::suits(self) => fast_grid::write(self, out, progress),
             Format::Grid => {
-                table::write(self, &Spelling::grid(self.mark, self.column_width()), out, progress)
+                self.write_rows(&Spelling::grid(self.mark, self.column_width()), out, progress)
             }
-            Format::Csv => table::write(self, &Spelling::csv(self.mark), out, progress),
+            Format::Csv => {
+                self.write_rows(&Spelling::csv(&spelling::csv_field(self.mark)), out, progress)
+            }
             Format::Json => self.write_json(out, progress),
             Format::Cells => self.write_list(out, progress, |tromino| self.cells_entry(tromino)),
             Format::Corners => self.write_list(out, progress, |tromino| self.corner_entry(tromino)),
         }
     }
 
+    /// The number that is written for `label`, which counts from 1.
+    pub(super) fn number(&self, label: u128) -> u128 {
+        label - 1 + u128::from(self.first)
+    }
+
+    /// Writes the rows of a grid, of CSV or of JSON, which differ only in their `spelling`.
+    fn write_rows(
+        &self,
+        spelling: &Spelling,
+        out: &mut impl Write,
+        progress: &mut dyn FnMut(f64),
+    ) -> io::Result<()> {
+        if stamps::suit(self, spelling) {
+            stamps::write(self, spelling, out, progress)
+        } else {
+            table::write(self, spelling, out, progress)
+        }
+    }
+
     /// A width that holds the mark and every label in the window.
-    pub(super) fn column_width(&self) -> usize {
+    fn column_width(&self) -> usize {
         let label_width = self.label_bound().to_string().len();
         label_width.max(text::width(self.mark))
     }
@@ -68,7 +90,7 @@ impl Printout<'_> {
             }
             Numbering::Rows => Cell::new((origin.row + height).min(last), last),
         };
-        self.numbering.label(&self.tiling.whole().descendant(bottom_right, 1))
+        self.number(self.numbering.label(&self.tiling.whole().descendant(bottom_right, 1)))
     }
 
     /// The row and column of `cell`, in the base that was asked for.
@@ -89,7 +111,7 @@ impl Printout<'_> {
             Ok(number) => number.to_string(),
             Err(_) => serde_json::json!(self.mark).to_string(),
         };
-        table::write(self, &Spelling::json(&mark), out, progress)
+        self.write_rows(&Spelling::json(&mark), out, progress)
     }
 
     /// The numbers on a line of [`Format::Cells`].

@@ -2,14 +2,16 @@
 //! value or prose. Exactly one cell may be like that. Its row is called *odd* here, and the others
 //! *plain*.
 
+use super::candidate::Candidate;
 use super::lines::{InputLine, tokens};
-use super::{MAX_SIDE, Reading, square_board};
+use super::{MAX_SIDE, square_board};
+use crate::formats::Note;
 
 /// The characters that can stand on both sides of an empty field.
 const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 
 /// Reads the board in `lines`; `None` if they are not such a board.
-pub fn read(lines: &[InputLine]) -> Option<Reading> {
+pub fn read(lines: &[InputLine]) -> Option<Candidate> {
     let side = lines.iter().filter(|line| !line.has_prose()).map(|line| line.count).max()?;
     if !(2..=MAX_SIDE).contains(&side) {
         return None;
@@ -27,7 +29,7 @@ fn is_plain(line: &InputLine, side: usize) -> bool {
 }
 
 /// Reads `rows` as the whole board, if just one of them is odd. `model` is a plain one.
-fn read_rows(rows: &[InputLine], model: &InputLine) -> Option<Reading> {
+fn read_rows(rows: &[InputLine], model: &InputLine) -> Option<Candidate> {
     let side = rows.len();
     let odd_rows: Vec<_> = rows.iter().filter(|row| !is_plain(row, side)).collect();
     let [odd] = odd_rows[..] else {
@@ -37,8 +39,9 @@ fn read_rows(rows: &[InputLine], model: &InputLine) -> Option<Reading> {
     let values = rows.iter().flat_map(|row| {
         if is_plain(row, side) { tokens(row.values).collect() } else { odd_values.clone() }
     });
-    let note = format!("The word or empty field on line {} is taken as a cell.", odd.number);
-    Some(Reading::of_grid(square_board(side, values), vec![note]))
+    let note = Note::OddCell { line: odd.number };
+    let lines = rows[0].number..=rows[side - 1].number;
+    Some(Candidate::new(square_board(side, values), lines, vec![note]))
 }
 
 /// The values of `row`, if they are numbers but for one word that is no prompt.

@@ -1,20 +1,58 @@
 //! Reads values that touch because they fill their columns. A board is square, so the number of
 //! rows and their length leave only one possible width.
 
-use super::lines::InputLine;
-use super::{MAX_SIDE, ReadError, Reading, square_board};
+use super::candidate::Candidate;
+use super::lines::{InputLine, offset};
+use super::{MAX_SIDE, ReadError, square_board};
+use crate::formats::Note;
+
+/// Lines of prose do not fall into a square of this side by chance.
+const MIN_CERTAIN_SIDE: usize = 8;
 
 /// Reads the board in `lines`; `None` if they are not such a board.
-pub fn read(lines: &[InputLine]) -> Option<Result<Reading, ReadError>> {
+pub fn read(lines: &[InputLine]) -> Option<Result<Candidate, ReadError>> {
     let grid = among_numbers(lines).or_else(|| among_letters(lines))?;
     if grid.side() > MAX_SIDE {
         return Some(Err(ReadError::TooLarge));
     }
-    let note = format!(
-        "The values are not all separated, so they are read in columns {} wide.",
-        grid.column_width
-    );
-    Some(Ok(Reading::of_grid(square_board(grid.side(), grid.fields()), vec![note])))
+    let first = line_of(grid.rows[0], lines)?;
+    let last = line_of(grid.rows[grid.side() - 1], lines)?;
+    let board = square_board(grid.side(), grid.fields());
+    let note = Note::FixedWidth { width: grid.column_width };
+    let is_set_apart = grid.side() >= MIN_CERTAIN_SIDE;
+    Some(Ok(Candidate { is_set_apart, ..Candidate::new(board, first..=last, vec![note]) }))
+}
+
+/// Every such board in `lines`. If they are not just one, lines of equal length are tried together.
+pub fn candidates(lines: &[InputLine]) -> Vec<Candidate> {
+    if let Some(Ok(only)) = read(lines)
+        && only.is_mostly_covered()
+        && lines.len() < 2 * only.side()
+    {
+        return vec![only];
+    }
+    let goes_on = |line: &InputLine, next: &InputLine| {
+        next.number == line.number + 1 && line.text.len() == next.text.len()
+    };
+    let mut candidates = Vec::new();
+    let mut start: usize = 0;
+    for alike in lines.chunk_by(goes_on) {
+        let end = start + alike.len();
+        // The first row may stand behind a prompt, on the line before.
+        let with_prompt = &lines[start.saturating_sub(1)..end];
+        if alike.len() > 1 {
+            let found = [alike, with_prompt].into_iter().filter_map(|rows| read(rows)?.ok());
+            candidates.extend(found.take(1));
+        }
+        start = end;
+    }
+    candidates
+}
+
+/// The number of the one of `lines` that `row` is a slice of.
+fn line_of(row: &str, lines: &[InputLine]) -> Option<usize> {
+    let place = |part: &str| offset(lines[0].text, part);
+    lines.iter().rfind(|line| place(line.text) <= place(row)).map(|line| line.number)
 }
 
 /// Finds rows of numbers: the lines without prose that are over half as long as the longest.

@@ -3,6 +3,37 @@
 /// A token with more ASCII letters than this is a word of prose, and not a label.
 const MAX_LABEL_LETTERS: usize = 3;
 
+/// How the values of a line are told apart.
+#[derive(Clone, Copy, Debug)]
+pub enum Splitting {
+    /// By spaces or punctuation, as [`tokens`] does.
+    Separators,
+    /// By spaces alone, so that punctuation can be a label.
+    Spaces,
+    /// Not at all: each character but a space is a value.
+    Characters,
+}
+
+impl Splitting {
+    fn split(self, text: &str) -> impl Iterator<Item = &str> + Clone {
+        let separates = move |c: char| match self {
+            Self::Separators => is_separator(c),
+            Self::Spaces | Self::Characters => c.is_whitespace(),
+        };
+        let mut rest = text;
+        std::iter::from_fn(move || {
+            rest = rest.trim_start_matches(separates);
+            let length = match self {
+                Self::Characters => rest.chars().next()?.len_utf8(),
+                Self::Separators | Self::Spaces => rest.find(separates).unwrap_or(rest.len()),
+            };
+            let (value, after) = rest.split_at(length);
+            rest = after;
+            (length > 0).then_some(value)
+        })
+    }
+}
+
 /// A line of the input that is neither blank nor a ruled line.
 #[derive(Clone, Copy, Debug)]
 pub struct InputLine<'a> {
@@ -14,12 +45,35 @@ pub struct InputLine<'a> {
     pub values: &'a str,
     /// How many values that is.
     pub count: usize,
+    splitting: Splitting,
 }
 
 impl<'a> InputLine<'a> {
     fn new(number: usize, text: &'a str) -> Self {
         let values = &text[end_of_prose(text)..];
-        Self { number, text, values, count: tokens(values).count() }
+        Self {
+            number,
+            text,
+            values,
+            count: tokens(values).count(),
+            splitting: Splitting::Separators,
+        }
+    }
+
+    /// A line that is all values, however much they look like prose.
+    pub fn verbatim(number: usize, text: &'a str, splitting: Splitting) -> Self {
+        Self { number, text, values: text, count: splitting.split(text).count(), splitting }
+    }
+
+    /// The same line with all before the byte `start` set apart as prose.
+    pub fn starting_at(&self, start: usize) -> Self {
+        let values = &self.text[start..];
+        Self { values, count: self.splitting.split(values).count(), ..*self }
+    }
+
+    /// Each of its values.
+    pub fn tokens(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+        self.splitting.split(self.values)
     }
 
     /// Whether any of the line was set apart as prose.
@@ -31,26 +85,47 @@ impl<'a> InputLine<'a> {
     /// last row.
     pub fn before_prose(&self) -> Self {
         let values = &self.text[..start_of_prose(self.text)];
-        Self { values, count: tokens(values).count(), ..*self }
+        Self { values, count: self.splitting.split(values).count(), ..*self }
     }
 }
 
-/// The lines of `text` that say something.
+/// The lines of `text` that say something. A row in brackets is one line, even if it is wrapped.
 pub fn split(text: &str) -> Vec<InputLine<'_>> {
-    (1..)
-        .zip(text.lines())
-        .filter(|(_, line)| tokens(line).next().is_some() && !is_ruled_line(line))
-        .map(|(number, line)| InputLine::new(number, line))
-        .collect()
+    let mut lines = Vec::new();
+    let mut numbered = (1..).zip(text.lines());
+    while let Some((number, mut line)) = numbered.next() {
+        if let Some(row) = wrapped_row(text, line) {
+            numbered.by_ref().take(row.matches('\n').count()).for_each(drop);
+            line = row;
+        }
+        if tokens(line).next().is_some() && !is_ruled_line(line) {
+            lines.push(InputLine::new(number, line));
+        }
+    }
+    lines
+}
+
+/// `line`, which is a slice of `text`, with the lines up to the end of a bracket that it leaves open.
+fn wrapped_row<'a>(text: &'a str, line: &str) -> Option<&'a str> {
+    let opening = line.rfind('[')?;
+    let start = offset(text, line);
+    let inside = &text[start + opening + 1..];
+    let length = inside.find(['[', ']'])?;
+    let is_wrapped = opening + length >= line.len() && inside[length..].starts_with(']');
+    let end = offset(text, inside) + length + 1;
+    let ends_line =
+        text[end..].trim_start_matches([',', ')', ' ']).starts_with('\n') || end == text.len();
+    (is_wrapped && ends_line && end_of_prose(&inside[..length]) == 0).then(|| &text[start..end])
 }
 
 /// The values in `text`, between spaces, tabs, commas, semicolons, bars, brackets or quotes.
 pub fn tokens(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
-    let is_separator = |c: char| {
-        matches!(c, ',' | ';' | '|' | '[' | ']' | '(' | ')' | '{' | '}' | '"' | '\'')
-            || c.is_whitespace()
-    };
     text.split(is_separator).filter(|token| !token.is_empty())
+}
+
+fn is_separator(character: char) -> bool {
+    matches!(character, ',' | ';' | '|' | '[' | ']' | '(' | ')' | '{' | '}' | '"' | '\'')
+        || character.is_whitespace()
 }
 
 /// Where `part`, which must be a slice of `text`, starts.
@@ -87,11 +162,20 @@ fn end_of_prose(line: &str) -> usize {
         return 0;
     };
     // A prompt with no space after it runs into the first value.
+    let before_number = token.trim_end_matches(is_part_of_number).len();
+    let ends_prompt = |c: char| matches!(c, '?' | '>') || !c.is_ascii();
+    let label = token.rsplit(ends_prompt).next().unwrap_or("");
     let prompt_length = match token.rfind([':', '=']) {
         Some(colon) if !is_prose(&token[colon + 1..]) => colon + 1,
-        _ => token.trim_end_matches(is_part_of_number).len(),
+        _ if before_number == token.len() && is_capital_or_mark(label) => token.len() - label.len(),
+        _ => before_number,
     };
     offset(line, token) + prompt_length
+}
+
+/// Whether `text` is more like a label than like the last word of a prompt.
+fn is_capital_or_mark(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'A'..=b'Z' | b'#' | b'*' | b'@'])
 }
 
 fn is_part_of_number(character: char) -> bool {
@@ -105,10 +189,11 @@ fn is_prose(token: &str) -> bool {
     }
     // Alone, a question mark or a Chinese character could be a label.
     let has_several_characters = token.chars().nth(1).is_some();
-    let suggests_sentence = |c: char| c == '?' || c == '!' || (!c.is_ascii() && c.is_alphabetic());
+    let suggests_sentence =
+        |c: char| matches!(c, '?' | '!' | '>') || (!c.is_ascii() && c.is_alphabetic());
     if has_several_characters && token.contains(suggests_sentence) {
         return true;
     }
     let letters = token.bytes().filter(u8::is_ascii_alphabetic).count();
-    letters > MAX_LABEL_LETTERS && !matches!(token, "null" | "None")
+    letters > MAX_LABEL_LETTERS && !matches!(token, "null" | "None" | "undefined")
 }

@@ -1,25 +1,35 @@
 //! Reads a board as programs really print it and people save it.
 //!
-//! Bytes become clean text (`source`, `decode`), and text becomes lines of values with any prose
-//! cut off (`lines`). Those are nested lists (`nested`), a list of trominoes (`list`) or a grid
-//! (`separated`, or else `delimited` or `fixed_width`). Whatever is decided on the way is noted,
-//! and what cannot be decided is an error.
+//! Bytes become clean text (`source`, `decode`, `arrays`), and text becomes lines of values with
+//! any prose cut off (`lines`). Those are nested lists (`nested`), a list of trominoes (`list`) or
+//! grids (`separated`, `delimited`, `fixed_width`), and `search` picks the finished boards from
+//! among them. Whatever is decided on the way is noted, and what cannot be decided is an error.
 
+mod arrays;
+mod candidate;
 mod decode;
 mod delimited;
 mod fixed_width;
+mod likeness;
 mod lines;
 mod list;
 mod nested;
+mod search;
 mod separated;
+mod shapes;
 mod source;
+#[cfg(test)]
+mod tests;
+mod unreadable;
 
 use std::io::Read;
 
-use super::{Board, Format};
+use super::{Board, Format, Note};
 use crate::notation::Base;
 use crate::tiling::{BoardSize, Cell};
+use candidate::{Candidate, MAX_DOUBTED_SIDE};
 use lines::InputLine;
+use search::Found;
 
 /// The side of the largest board that is read.
 const MAX_SIDE: usize = 4096;
@@ -49,8 +59,20 @@ pub enum ReadError {
     NotSquare { first: usize, last: usize, rows: usize, width: usize },
     #[error("line {line}: row {row} has {found} values, but the first has {expected}")]
     RaggedList { line: usize, row: usize, found: usize, expected: usize },
-    #[error("there is one board at line {first} and another at line {second}; check one at a time")]
-    TwoBoards { first: usize, second: usize },
+    #[error("there are {count} boards here; check one at a time")]
+    SeveralBoards { count: usize },
+    #[error(
+        "line {line}: numpy left out the middle of the board and printed ... for it; write all of it with numpy.savetxt(sys.stdout, board, fmt='%d')"
+    )]
+    ElidedByNumpy { line: usize },
+    #[error(
+        "line {line}: Node.js left out the end of a long array; print each row with console.log(row.join(' '))"
+    )]
+    ElidedByNode { line: usize },
+    #[error(
+        "line {line}: this is a drawing of outlines; each cell needs a label, the same for the three cells of a tromino"
+    )]
+    Outline { line: usize },
     #[error("line {line}: {problem}")]
     BadLine { line: usize, problem: &'static str },
 }
@@ -70,12 +92,12 @@ pub struct Reading {
     /// Lines of a list whose tromino is not wholly on the board.
     pub outside: Vec<usize>,
     /// Decisions that the user should know of.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 impl Reading {
     /// The reading of a plain grid, which says nothing beyond its labels.
-    pub(super) fn of_grid(board: Board, notes: Vec<String>) -> Self {
+    pub(super) fn of_grid(board: Board, notes: Vec<Note>) -> Self {
         Self {
             board,
             is_list: false,
@@ -88,52 +110,79 @@ impl Reading {
     }
 }
 
-/// Reads the one board in `input`, in time and memory linear in its length.
+/// Reads the one finished board in `input`. It is an error for there to be several.
 pub fn read(
     input: impl Read,
     format: Option<Format>,
     base: Option<Base>,
 ) -> Result<Reading, ReadError> {
-    let is_list = format.is_some_and(Format::is_list);
-    let text = source::read(input, is_list)?;
-    if is_list {
-        return read_by_lines(&text, format, base);
-    }
-    match nested::read(&text) {
-        // Brackets may also be around the cells of a list, or in the prose beside a grid.
-        Some(Err(error @ ReadError::NotSquare { .. })) => {
-            read_by_lines(&text, format, base).map_err(|_| error)
-        }
-        Some(result) => result,
-        None => read_by_lines(&text, format, base),
+    match <[Reading; 1]>::try_from(read_all(input, format, base)?) {
+        Ok([only]) => Ok(only),
+        Err(boards) => Err(ReadError::SeveralBoards { count: boards.len() }),
     }
 }
 
-/// Reads a board that has a line for each row, or for each tromino.
-fn read_by_lines(
-    text: &str,
+/// Reads every finished board in `input`, in order, in time and memory linear in its length. There
+/// is always at least one: a bare board is given if there is no other.
+pub fn read_all(
+    input: impl Read,
     format: Option<Format>,
     base: Option<Base>,
-) -> Result<Reading, ReadError> {
-    let lines = lines::split(text);
-    match format.or_else(|| list::guess_format(&lines)) {
-        Some(format) if format.is_list() => list::read(&lines, format, base),
-        _ => read_grid(&lines),
+) -> Result<Vec<Reading>, ReadError> {
+    let list_format = format.filter(|format| format.is_list());
+    let text = source::read(input, list_format.is_some())?;
+    if let Some(format) = list_format {
+        return Ok(vec![list::read(&lines::split(&text), format, base)?]);
     }
+    read_text(&text, format.is_none(), base)
+        .map_err(|error| unreadable::cause(&text).unwrap_or(error))
 }
 
-/// Tries each way in which a grid's values can be told apart, the most common first.
-fn read_grid(lines: &[InputLine]) -> Result<Reading, ReadError> {
+/// Reads the grids in `text` or, if there are none and it `may_be_list`, its list of trominoes.
+fn read_text(text: &str, may_be_list: bool, base: Option<Base>) -> Result<Vec<Reading>, ReadError> {
+    let tables = nested::read(text)?;
+    // Splitting a large table into lines as well would double the time.
+    let has_large_board = |table: &Candidate| table.side() > MAX_DOUBTED_SIDE && !table.is_bare();
+    let is_all_tables = tables.squares.iter().any(has_large_board);
+    let searched = if is_all_tables { "" } else { text };
+    let lines = lines::split(searched);
+    let list_format = list::guess_format(&lines).filter(|_| may_be_list);
+
+    // Beside a grid, a list is only a trace.
+    let could_be_row = |line: &&InputLine| line.count > 1 && line.count.is_power_of_two();
+    let has_rows = !tables.squares.is_empty() || lines.iter().filter(could_be_row).count() > 1;
+    let found = if list_format.is_none() || has_rows {
+        search::finished_boards(text, &lines, tables.squares)?
+    } else {
+        Found::Nothing
+    };
+    let only = match (found, list_format, tables.misfit) {
+        (Found::Finished(boards), ..) => return Ok(boards),
+        (_, Some(format), _) => list::read(&lines, format, base)?,
+        (Found::Unfinished(bare), ..) => bare,
+        (Found::Nothing, None, None) => read_unlikely_grid(text, &lines)?,
+        // Brackets may also be around the cells of a list, or in the prose beside a grid.
+        (Found::Nothing, None, Some(misfit @ ReadError::NotSquare { .. })) => {
+            read_unlikely_grid(text, &lines).map_err(|_| misfit)?
+        }
+        (Found::Nothing, None, Some(misfit)) => return Err(misfit),
+    };
+    Ok(vec![only])
+}
+
+/// Reads the largest square of values, though it is little like a tiling.
+fn read_unlikely_grid(text: &str, lines: &[InputLine]) -> Result<Reading, ReadError> {
+    if let Some(cause) = unreadable::cause(text) {
+        return Err(cause);
+    }
     let error = match separated::read(lines) {
-        Ok(reading) => return Ok(reading),
-        // No other way of splitting the lines would mend these.
-        Err(error @ (ReadError::TooLarge | ReadError::TwoBoards { .. })) => return Err(error),
+        Ok(candidate) => return Ok(candidate.reading),
+        // No other way of splitting the lines would mend this.
+        Err(error @ ReadError::TooLarge) => return Err(error),
         Err(error) => error,
     };
-    if let Some(reading) = delimited::read(lines) {
-        return Ok(reading);
-    }
-    fixed_width::read(lines).unwrap_or(Err(error))
+    let candidate = delimited::read(lines).map(Ok).or_else(|| fixed_width::read(lines));
+    Ok(candidate.unwrap_or(Err(error))?.reading)
 }
 
 /// The square board with `values` in reading order.

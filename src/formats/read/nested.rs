@@ -1,7 +1,10 @@
 //! Reads a list of lists, as JSON, Python, numpy and Java print one, however it is broken into lines.
 
+use std::ops::RangeInclusive;
+
+use super::candidate::Candidate;
 use super::lines::{offset, tokens};
-use super::{MAX_SIDE, ReadError, Reading, square_board};
+use super::{MAX_SIDE, ReadError, square_board};
 use crate::notation::{self, Base};
 use crate::tiling::Cell;
 
@@ -12,61 +15,80 @@ const CLOSING: [char; 3] = [']', ')', '}'];
 /// The fields that `print` writes ahead of a board in JSON lie within this many bytes.
 const MAX_HEADER_BYTES: usize = 200;
 
-/// Reads the board in `text`; `None` if it has no list of lists.
-pub fn read(text: &str) -> Option<Result<Reading, ReadError>> {
-    let mut tables = tables(text);
-    let rows = tables.next()?;
-    let second_table = tables.next();
-    Some(read_table(text, &rows, second_table.as_deref()))
+/// The lists of lists in a text.
+#[derive(Default)]
+pub struct Tables {
+    /// Those that are square.
+    pub squares: Vec<Candidate>,
+    /// What is wrong with the first of the others.
+    pub misfit: Option<ReadError>,
+}
+
+/// Reads every list of lists in `text`. It is an error if one is a board but for a ragged row.
+pub fn read(text: &str) -> Result<Tables, ReadError> {
+    let mut found = Tables::default();
+    let mut counter = LineCounter { text, counted_bytes: 0, number: 1 };
+    for rows in tables(text) {
+        let lines: Vec<_> = rows.iter().map(|row| counter.line_of(row)).collect();
+        let has_height_of_board = rows.len() > 2 && rows.len().is_power_of_two();
+        match square_side(&rows, &lines) {
+            Ok(side) => {
+                let last_row = rows[side - 1];
+                let end = counter.line_of(&last_row[last_row.len()..]);
+                found.squares.push(read_table(text, &rows, lines[0]..=end));
+            }
+            Err(error @ ReadError::RaggedList { expected, .. })
+                if has_height_of_board && expected == rows.len() =>
+            {
+                return Err(error);
+            }
+            Err(error) => _ = found.misfit.get_or_insert(error),
+        }
+    }
+    Ok(found)
 }
 
 /// How many values the first row has, as far as `head` goes.
 pub fn first_row_width(head: &str) -> Option<usize> {
     if let Some(rows) = tables(head).next() {
-        return Some(values(rows[0]).count());
+        return Some(tokens(rows[0]).count());
     }
     // A row that is longer than the head has no second one yet, so it is not in a table.
     let row = Bracketed::at_start_of(from_first_row(head)?)?;
-    row.after.is_empty().then(|| values(row.inside).count())
+    row.after.is_empty().then(|| tokens(row.inside).count())
 }
 
-/// Reads `rows`, which are slices of `text`. It is an error for there to be a second table.
-fn read_table(
-    text: &str,
-    rows: &[&str],
-    second_table: Option<&[&str]>,
-) -> Result<Reading, ReadError> {
-    let side = square_side(text, rows)?;
-    if let Some(second_table) = second_table {
-        return Err(ReadError::TwoBoards {
-            first: line_number(text, rows[0]),
-            second: line_number(text, second_table[0]),
-        });
-    }
-    let board = square_board(side, rows.iter().copied().flat_map(values));
+/// Reads `rows`, which are slices of `text`, make a square and stand on `lines`.
+fn read_table(text: &str, rows: &[&str], lines: RangeInclusive<usize>) -> Candidate {
+    let side = rows.len();
+    let board = square_board(side, rows.iter().copied().flat_map(tokens));
+    let mut table = Candidate::new(board, lines, Vec::new());
+    // Round brackets are more often around the cells of a trace than around rows.
+    table.is_set_apart = !text[..offset(text, rows[0])].ends_with('(');
     let base =
         header_field(text, "base").map(|base| if base == "1" { Base::One } else { Base::Zero });
-    let defect = base.and_then(|base| stated_defect(text, side, base));
-    Ok(Reading { base, defect, ..Reading::of_grid(board, Vec::new()) })
+    table.reading.base = base;
+    table.reading.defect = base.and_then(|base| stated_defect(text, side, base));
+    table
 }
 
-/// The side of the square that `rows` make, or why they make none.
-fn square_side(text: &str, rows: &[&str]) -> Result<usize, ReadError> {
-    let width = values(rows[0]).count();
+/// The side of the square that `rows` make, or why they make none. Each starts on one of `lines`.
+fn square_side(rows: &[&str], lines: &[usize]) -> Result<usize, ReadError> {
+    let width = tokens(rows[0]).count();
     if width > MAX_SIDE {
         return Err(ReadError::TooLarge);
     }
     for (number, row) in (1..).zip(rows) {
-        let found = values(row).count();
+        let found = tokens(row).count();
         if found != width {
-            let line = line_number(text, row);
+            let line = lines[number - 1];
             return Err(ReadError::RaggedList { line, row: number, found, expected: width });
         }
     }
     if rows.len() != width {
         return Err(ReadError::NotSquare {
-            first: line_number(text, rows[0]),
-            last: line_number(text, rows[rows.len() - 1]),
+            first: lines[0],
+            last: lines[rows.len() - 1],
             rows: rows.len(),
             width,
         });
@@ -123,14 +145,21 @@ fn from_first_row(text: &str) -> Option<&str> {
         .find(starts_with_row)
 }
 
-/// The values of a row. numpy writes `np.int64(3)` for 3, so its type names are left out.
-fn values(row: &str) -> impl Iterator<Item = &str> {
-    tokens(row).filter(|token| !token.starts_with("np."))
+/// Gives the line numbers of places in a text, which must be asked for in order.
+struct LineCounter<'a> {
+    text: &'a str,
+    counted_bytes: usize,
+    number: usize,
 }
 
-/// The number of the line on which `part`, a slice of `text`, starts.
-fn line_number(text: &str, part: &str) -> usize {
-    text[..offset(text, part)].matches('\n').count() + 1
+impl LineCounter<'_> {
+    /// The number of the line on which `part`, a slice of the text, starts.
+    fn line_of(&mut self, part: &str) -> usize {
+        let start = offset(self.text, part);
+        self.number += self.text[self.counted_bytes..start].matches('\n').count();
+        self.counted_bytes = start;
+        self.number
+    }
 }
 
 /// Text that has been split at a pair of brackets.
@@ -146,6 +175,12 @@ impl<'a> Bracketed<'a> {
         let kind = OPENING.iter().position(|&bracket| text.starts_with(bracket))?;
         let rest = &text[1..];
         let (inside, after) = rest.split_once(CLOSING[kind]).unwrap_or((rest, ""));
+        // A row that numpy wrote as `array([1, 2])` leaves a round bracket behind.
+        let after = after
+            .trim_start_matches([',', ' '])
+            .strip_prefix("),")
+            .filter(|_| kind == 0)
+            .unwrap_or(after);
         let after = after.trim_start_matches(|c: char| c == ',' || c.is_whitespace());
         Some(Self { inside, after })
     }

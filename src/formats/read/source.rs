@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::decode::decode;
 use super::lines::InputLine;
-use super::{MAX_SIDE, ReadError, lines, list, nested};
+use super::{MAX_SIDE, ReadError, arrays, lines, list, nested};
 
 /// The most bytes that a cell of the largest board may take.
 const MAX_CELL_BYTES: usize = 32;
@@ -22,13 +22,13 @@ pub fn read(mut input: impl Read, is_list: bool) -> Result<String, ReadError> {
     let mut bytes = Vec::new();
     let head_length = input.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut bytes)?;
     if head_length == HEAD_BYTES {
-        let limit = limit_after(&decode(bytes.clone())?, is_list)?;
+        let limit = limit_after(&arrays::plain(decode(bytes.clone())?), is_list)?;
         let rest_length = input.take(limit as u64).read_to_end(&mut bytes)?;
         if rest_length == limit {
             return Err(if limit == MAX_BYTES { ReadError::TooLarge } else { ReadError::Endless });
         }
     }
-    decode(bytes)
+    decode(bytes).map(arrays::plain)
 }
 
 /// How many more bytes an input that starts with `head` could need.

@@ -61,6 +61,19 @@ impl ListEntry {
         };
         let code = u64::try_from(code).ok()?;
         let lacking = Quadrant::ALL.into_iter().find(|&quadrant| corner_code(quadrant) == code)?;
+        Some(Self::at_corner(ListedCell { row, col }, lacking))
+    }
+
+    /// This entry of a list of corners, if the codes 1 to 4 meant the lacking cells in `order`.
+    pub fn recoded(&self, order: &[Quadrant; 4]) -> Self {
+        let [corner, vertical_arm, horizontal_arm] = self.cells;
+        let lacks_bottom = vertical_arm.row > corner.row;
+        let lacks_right = horizontal_arm.col > corner.col;
+        let code = corner_code(Quadrant::at(lacks_bottom.into(), lacks_right.into()));
+        Self::at_corner(corner, order[code as usize - 1])
+    }
+
+    fn at_corner(ListedCell { row, col }: ListedCell, lacking: Quadrant) -> Self {
         // The arms reach from the corner towards the cell that is lacking.
         let arm_row = if lacking.row() == 0 { row - 1 } else { row + 1 };
         let arm_col = if lacking.col() == 0 { col - 1 } else { col + 1 };
@@ -69,7 +82,7 @@ impl ListEntry {
             ListedCell { row: arm_row, col },
             ListedCell { row, col: arm_col },
         ];
-        Some(Self { cells })
+        Self { cells }
     }
 
     /// The rows and the columns of its cells, all together.

@@ -24,7 +24,7 @@ impl Extent {
     }
 
     /// The side that the number of trominoes implies, with the base that puts the most of them on
-    /// the board. It is `None` if no square has that many, or if most of them would be off it.
+    /// the board. It is `None` if no square has that many, or if most of them would start off it.
     fn of_whole_list(entries: &[ListEntry], bases: &[Base]) -> Option<Self> {
         // The trominoes cover all the cells, or all but one.
         let side = (3 * entries.len() + 1).isqrt();
@@ -32,8 +32,10 @@ impl Extent {
             return None;
         }
         let candidates = bases.iter().map(|&base| Self { side, base });
-        let best = candidates.min_by_key(|extent| extent.count_outside(entries))?;
-        (2 * best.count_outside(entries) <= entries.len()).then_some(best)
+        // Wrong shape codes turn arms off the board, but leave the corners on it.
+        let best = candidates
+            .min_by_key(|extent| (extent.count_astray(entries), extent.count_outside(entries)))?;
+        (2 * best.count_astray(entries) <= entries.len()).then_some(best)
     }
 
     /// The smallest board of side 2^k that reaches as far as `entries` do.
@@ -42,6 +44,13 @@ impl Extent {
         let furthest = entries.iter().flat_map(ListEntry::coordinates).max().unwrap_or(first);
         let places_needed = (furthest - first).max(0) as usize + 1;
         Self { side: places_needed.next_power_of_two(), base }
+    }
+
+    /// How many of `entries` have their first cell off this board.
+    fn count_astray(self, entries: &[ListEntry]) -> usize {
+        let is_astray =
+            |entry: &&ListEntry| entry.cells[0].on_board(self.side as u64, self.base).is_none();
+        entries.iter().filter(is_astray).count()
     }
 
     /// How many of `entries` are not wholly on this board.

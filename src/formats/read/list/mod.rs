@@ -1,5 +1,6 @@
 //! Reads a list with a line for each tromino, and lays it out on a board.
 
+mod codes;
 mod entry;
 mod extent;
 
@@ -7,7 +8,7 @@ use std::collections::HashSet;
 
 use super::lines::{InputLine, tokens};
 use super::{MAX_SIDE, ReadError, Reading};
-use crate::formats::{Board, Format, Label};
+use crate::formats::{Board, Format, Label, Note};
 use crate::notation::Base;
 use crate::tiling::BoardSize;
 use entry::ListEntry;
@@ -39,7 +40,7 @@ fn is_list_in(format: Format, lines: &[InputLine]) -> bool {
     // A grid has about as many rows as a row has values, even with a header and a stray line.
     let is_too_tall_for_grid = count > width + 2;
     // One line of three numbers could as well be a program's input, `k row col`.
-    let is_lone_tromino = format == Format::Cells && count == 1 && lines_of_values == 1;
+    let is_lone_tromino = format == Format::Cells && count == 1;
     let cannot_be_grid = is_too_tall_for_grid || count == TROMINOES_IN_4X4 || is_lone_tromino;
     if !cannot_be_grid || lines_of_values > count + MAX_OTHER_LINES {
         return false;
@@ -60,11 +61,11 @@ pub fn read(lines: &[InputLine], format: Format, base: Option<Base>) -> Result<R
     ensure_reasonable_side(extent.side, &entries, lines)?;
 
     let mut reading = lay_out(&entries, lines, extent);
-    let name = if format == Format::Cells { "cells" } else { "corners" };
-    reading.notes.push(format!(
-        "This is read as --format {name} with --base {}; pieces are numbered as they are listed.",
-        extent.base.show(0)
-    ));
+    reading.notes.push(Note::List { format, base: extent.base });
+    let has_clash = !reading.overlaps.is_empty() || !reading.outside.is_empty();
+    if format == Format::Corners && has_clash {
+        reading.notes.extend(codes::other_order(&entries, extent));
+    }
     Ok(reading)
 }
 

@@ -19,9 +19,6 @@ pub(super) fn explain(rows: &[InputLine], surroundings: Surroundings) -> ReadErr
             problem: "the numbers run together in no fixed width; print a space between them",
         };
     }
-    if width > 1 && rows.len() == 2 * width {
-        return ReadError::TwoBoards { first: first.number, second: rows[width].number };
-    }
     // With too few rows, a line next to them is probably a row that lost or gained a value.
     if rows.len() < width
         && let Some(ragged) =

@@ -1,16 +1,21 @@
 //! Finds the square of separated values among the other lines of a file.
 //!
-//! The search goes by *stretches*: consecutive lines that have the same number of values. The
-//! largest stretch is taken for the board, and is then trimmed or extended until it is square.
+//! The search goes by *stretches*: consecutive lines that have the same number of values. A
+//! stretch is trimmed or extended until it is square.
 
 mod misfit;
 mod rulers;
+mod several;
+mod windows;
 
 use std::ops::Range;
 
-use super::lines::{InputLine, tokens};
-use super::{MAX_SIDE, ReadError, Reading, square_board};
+use super::candidate::Candidate;
+use super::lines::InputLine;
+use super::{MAX_SIDE, ReadError, square_board};
+use crate::formats::Note;
 use rulers::Rulers;
+pub use several::{candidates, ensure_no_remnant};
 
 /// The lines just outside a stretch.
 #[derive(Clone, Copy)]
@@ -33,8 +38,8 @@ impl<'a> Surroundings<'a> {
     }
 }
 
-/// Reads the one board in `lines`.
-pub fn read(lines: &[InputLine]) -> Result<Reading, ReadError> {
+/// Reads the largest stretch in `lines` as a board, or says why it is none.
+pub fn read(lines: &[InputLine]) -> Result<Candidate, ReadError> {
     let stretches = stretches(lines);
     let largest = stretches
         .iter()
@@ -44,17 +49,7 @@ pub fn read(lines: &[InputLine]) -> Result<Reading, ReadError> {
             (!is_lone_prose, stretch.len() * lines[stretch.start].count)
         })
         .ok_or(ReadError::NoBoard)?;
-    let reading = read_stretch(lines, largest.clone())?;
-
-    let another_board =
-        stretches.iter().find(|&other| other != largest && could_be_board(&lines[other.clone()]));
-    match another_board {
-        Some(other) => Err(ReadError::TwoBoards {
-            first: lines[largest.start.min(other.start)].number,
-            second: lines[largest.start.max(other.start)].number,
-        }),
-        None => Ok(reading),
-    }
+    read_stretch(lines, largest.clone())
 }
 
 /// The stretches that have any values, as ranges of `lines`.
@@ -71,14 +66,8 @@ fn stretches(lines: &[InputLine]) -> Vec<Range<usize>> {
     stretches
 }
 
-/// Whether a stretch has enough lines to hold a board of 2×2 or more.
-fn could_be_board(stretch: &[InputLine]) -> bool {
-    let last = stretch[stretch.len() - 1];
-    (2..=stretch.len()).contains(&last.count) && !last.has_prose()
-}
-
 /// Reads the board that lies in and around `stretch`.
-fn read_stretch(lines: &[InputLine], stretch: Range<usize>) -> Result<Reading, ReadError> {
+fn read_stretch(lines: &[InputLine], stretch: Range<usize>) -> Result<Candidate, ReadError> {
     let width = lines[stretch.start].count;
     // A row may have one value more than the board has columns: its own number.
     if width > MAX_SIDE + 1 {
@@ -101,12 +90,15 @@ fn read_stretch(lines: &[InputLine], stretch: Range<usize>) -> Result<Reading, R
 
     let mut notes = Vec::from_iter(rulers.note());
     for line in surroundings.without_prose().filter(|line| word_count(line) == 0) {
-        notes.push(format!("Line {} has values, but is not a row of the board.", line.number));
+        notes.push(Note::StrayLine { line: line.number });
     }
     // Rulers and the answers to prompts come first, so the board is in the bottom right corner.
     let board_rows = &rows[rows.len() - side..];
-    let values = board_rows.iter().flat_map(|row| tokens(row.values).skip(row.count - side));
-    Ok(Reading::of_grid(square_board(side, values), notes))
+    let values = board_rows.iter().flat_map(|row| row.tokens().skip(row.count - side));
+    let numbers = rows[0].number..=rows[rows.len() - 1].number;
+    // A trace has prose on every line, where a board has it at most on its first and last.
+    let is_set_apart = !board_rows[side / 2].has_prose();
+    Ok(Candidate { is_set_apart, ..Candidate::new(square_board(side, values), numbers, notes) })
 }
 
 /// Drops from each end of `stretch` the titles that happen to have as many words as a row has values.
@@ -170,7 +162,7 @@ fn with_rows_in_prose<'a>(
 
 /// How many of the values on `line` have a letter in them.
 fn word_count(line: &InputLine) -> usize {
-    tokens(line.values).filter(|token| token.contains(char::is_alphabetic)).count()
+    line.tokens().filter(|token| token.contains(char::is_alphabetic)).count()
 }
 
 /// Whether the input is just a usual mark for the defect. Any other single value is more likely a

@@ -1,6 +1,7 @@
 //! Recognises the row and column numbers that some programs print around a board.
 
-use crate::formats::read::lines::{InputLine, tokens};
+use crate::formats::Note;
+use crate::formats::read::lines::InputLine;
 
 /// Which values of a grid are not cells of the board.
 #[derive(Clone, Copy)]
@@ -21,7 +22,7 @@ impl Rulers {
             Some(Self::RowNumbers)
         } else if rows.len() == width {
             Some(Self::None)
-        } else if rows.len() == width + 1 && width > 2 && is_ruler(tokens(rows[0].values)) {
+        } else if rows.len() == width + 1 && width > 2 && is_ruler(rows[0].tokens()) {
             Some(Self::ColumnNumbers { line: rows[0].number })
         } else {
             None
@@ -37,15 +38,11 @@ impl Rulers {
     }
 
     /// What to tell the user about the values that are left out.
-    pub fn note(self) -> Option<String> {
+    pub fn note(self) -> Option<Note> {
         match self {
             Self::None => None,
-            Self::RowNumbers => {
-                Some("The first value of each row is taken as its row number.".to_owned())
-            }
-            Self::ColumnNumbers { line } => {
-                Some(format!("Line {line} is taken as column numbers."))
-            }
+            Self::RowNumbers => Some(Note::RowNumbers),
+            Self::ColumnNumbers { line } => Some(Note::ColumnNumbers { line }),
         }
     }
 }
@@ -55,12 +52,10 @@ fn has_row_numbers(rows: &[InputLine], width: usize) -> bool {
     let side = width - 1;
     let body = match rows {
         // The header's first value stands above the row numbers, and may be anything.
-        [header, body @ ..] if body.len() == side && is_ruler(tokens(header.values).skip(1)) => {
-            body
-        }
+        [header, body @ ..] if body.len() == side && is_ruler(header.tokens().skip(1)) => body,
         _ => rows,
     };
-    let first_values = body.iter().filter_map(|row| tokens(row.values).next());
+    let first_values = body.iter().filter_map(|row| row.tokens().next());
     side >= 2 && body.len() == side && is_ruler(first_values)
 }
 

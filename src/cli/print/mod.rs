@@ -1,6 +1,8 @@
 //! `tromino print`: the numbered board as text.
 
-use std::io::{self, BufRead, BufWriter, IsTerminal, Read, Write};
+mod input;
+
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
@@ -8,7 +10,7 @@ use clap::Args;
 use super::names::Named;
 use super::options::{BoardOptions, read_step};
 use super::progress::ProgressMeter;
-use crate::formats::{Format, Printout};
+use crate::formats::{Format, InputTemplate, Printout};
 use crate::notation::{self, Base, quoted};
 use crate::text;
 use crate::tiling::{Cell, Numbering, Order, Tiling, Window};
@@ -19,11 +21,11 @@ const MAX_WHOLE_K: u32 = 15;
 /// A window may be as large as the largest whole board.
 const MAX_WINDOW_SIDE: u64 = 1 << MAX_WHOLE_K;
 
-/// The most columns that `--mark` may take. The fast grid writer needs a value to be under 16 bytes.
+/// The most columns that `--mark` may take.
 const MAX_MARK_WIDTH: usize = 12;
 
-/// How much of standard input is searched for `k row col`.
-const MAX_INPUT_BYTES: u64 = 1024;
+/// The largest value of `--first`.
+const MAX_FIRST: u32 = 1_000_000_000;
 
 /// The output buffer is small, so that the long rows of a large board bypass it and are not copied.
 const OUTPUT_BUFFER_BYTES: usize = 1 << 14;
@@ -35,6 +37,7 @@ const EXAMPLES: &str = "\
 Examples:
   tromino print -k 3 --defect 2,5
   echo 2 1 2 | tromino print --base 1       with no size, reads k row col
+  echo 8 3 6 | tromino print --input '{side} {row} {col}'
   tromino print -k 63 --window 0,0,4,4      part of a huge board";
 
 // The arguments of `tromino print`. A doc comment here would become help text.
@@ -49,9 +52,17 @@ pub struct Print {
     #[arg(long, default_value = "tiles", value_parser = Numbering::parser())]
     numbering: Numbering,
 
-    /// What stands for the defect
-    #[arg(long, value_name = "TEXT", default_value = "0", allow_hyphen_values = true, value_parser = read_mark)]
-    mark: String,
+    /// The number of the first tromino
+    #[arg(long, value_name = "N", default_value = "1", allow_hyphen_values = true, value_parser = read_first)]
+    first: u32,
+
+    /// What stands for the defect [default: 0, or -1 with --first 0]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, value_parser = read_mark)]
+    mark: Option<String>,
+
+    /// How standard input gives the board, with {k}, {side}, {row}, {col}, {x} and {y}
+    #[arg(long, value_name = "TEMPLATE", allow_hyphen_values = true)]
+    input: Option<InputTemplate>,
 
     /// Print the board at this step, with . for bare cells
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
@@ -72,9 +83,9 @@ pub struct Print {
 impl Print {
     /// Writes the board to standard output.
     pub fn run(&self) -> Result<()> {
-        let tiling = match self.piped_tiling()? {
-            Some(tiling) => tiling,
-            None => self.board.tiling()?,
+        let tiling = match &self.input {
+            Some(template) => input::tiling_by_template(template, &self.board)?,
+            None => input::tiling(&self.board)?,
         };
         let printout = Printout {
             tiling,
@@ -84,7 +95,8 @@ impl Print {
                 .unwrap_or(tiling.tromino_count()),
             order: self.order,
             base: self.board.base,
-            mark: &self.mark,
+            mark: self.mark(),
+            first: self.first,
         };
         let mut out = BufWriter::with_capacity(OUTPUT_BUFFER_BYTES, io::stdout().lock());
         // On the same terminal, the board going by is the progress, and a percentage would garble it.
@@ -95,35 +107,10 @@ impl Print {
             .context("cannot write the board")
     }
 
-    /// The board that a pipe gives as `k row col`, as the textbook programs read it. It is `None`
-    /// if the options give the size, or if nothing is piped in.
-    fn piped_tiling(&self) -> Result<Option<Tiling>> {
-        if self.board.k().is_some() || io::stdin().is_terminal() {
-            return Ok(None);
-        }
-        let text = read_piped_numbers().context("cannot read standard input")?;
-        let words = notation::words(&text);
-        if words.is_empty() {
-            return Ok(None);
-        }
-        let malformed = || {
-            format!(
-                "standard input must hold three whole numbers, k row col, not '{}'; or give the size with -k",
-                quoted(&text)
-            )
-        };
-        ensure!(notation::numbers(&text).is_some(), malformed());
-        let [k, row, col] = &words[..] else {
-            bail!(malformed());
-        };
-        let k = notation::read_k(k).context("standard input")?;
-        ensure!(
-            self.board.defect.is_none(),
-            "the defect is given twice: by --defect, and on standard input"
-        );
-        let defect = notation::read_cell(&format!("{row} {col}"), 1 << k, self.board.base)
-            .context("standard input")?;
-        Ok(Some(Tiling::new(k, defect)?))
+    /// What stands for the defect. Unless the user chose it, it is no tromino's number.
+    fn mark(&self) -> &str {
+        let usual = if self.first == 0 { "-1" } else { "0" };
+        self.mark.as_deref().unwrap_or(usual)
     }
 
     /// The part of the board to print.
@@ -144,19 +131,10 @@ impl Print {
     }
 }
 
-/// Reads standard input until it has given three numbers or something else, and returns that as
-/// one line. It reads no further, because whoever writes may be waiting for the answer.
-fn read_piped_numbers() -> io::Result<String> {
-    let mut input = io::stdin().lock().take(MAX_INPUT_BYTES);
-    let mut bytes = Vec::new();
-    loop {
-        let is_at_end = input.read_until(b'\n', &mut bytes)? == 0;
-        let text = String::from_utf8_lossy(&bytes);
-        let needs_more = notation::numbers(&text).is_some_and(|numbers| numbers.len() < 3);
-        if is_at_end || !needs_more {
-            return Ok(text.split_whitespace().collect::<Vec<_>>().join(" "));
-        }
-    }
+/// Reads the value of `--first`.
+fn read_first(text: &str) -> Result<u32, String> {
+    let first = notation::number_up_to(text, MAX_FIRST.into()).map(|first| first as u32);
+    first.ok_or_else(|| format!("the first number must be from 0 to {MAX_FIRST}"))
 }
 
 /// Reads the value of `--window`, for a board that is `side` cells each way.

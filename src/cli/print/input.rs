@@ -1,0 +1,143 @@
+//! The board that `tromino print` is asked for on standard input.
+
+use std::io::{self, BufRead, IsTerminal, Read};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::cli::options::BoardOptions;
+use crate::formats::{InputTemplate, Mismatch, Placeholder};
+use crate::notation::{self, Base, quoted};
+use crate::tiling::{Cell, MAX_K, Tiling};
+
+/// How much of standard input is searched for the board.
+const MAX_INPUT_BYTES: u64 = 1024;
+
+/// The board that a pipe gives as `k row col`, as the textbook programs read it. If the options
+/// give the size, or if nothing is piped in, it is the board of the options.
+pub fn tiling(board: &BoardOptions) -> Result<Tiling> {
+    if board.k().is_some() || io::stdin().is_terminal() {
+        return board.tiling();
+    }
+    let text = read_while(|text| notation::numbers(text).is_some_and(|numbers| numbers.len() < 3))?;
+    let words = notation::words(&text);
+    if words.is_empty() {
+        return board.tiling();
+    }
+    let malformed = || {
+        format!(
+            "standard input must hold three whole numbers, k row col, not '{}'; or give the size with -k, or another form with --input",
+            quoted(&text)
+        )
+    };
+    ensure!(notation::numbers(&text).is_some(), malformed());
+    let [k, row, col] = &words[..] else {
+        bail!(malformed());
+    };
+    let k = notation::read_k(k).context("standard input")?;
+    ensure!(
+        board.defect.is_none(),
+        "the defect is given twice: by --defect, and on standard input"
+    );
+    let defect = notation::read_cell(&format!("{row} {col}"), 1 << k, board.base)
+        .context("standard input")?;
+    Ok(Tiling::new(k, defect)?)
+}
+
+/// The board that standard input gives by `template`. The options supply what that leaves out.
+pub fn tiling_by_template(template: &InputTemplate, board: &BoardOptions) -> Result<Tiling> {
+    ensure!(
+        template.has_placeholder(),
+        "--input needs a placeholder, such as {{k}}, {{row}} or {{col}}"
+    );
+    let text = read_while(|text| matches!(template.read(text), Err(Mismatch::EndsEarly { .. })))?;
+    let answers = template.read(&text).with_context(|| {
+        format!("standard input does not follow '{}'", quoted(&template.to_string()))
+    })?;
+
+    let mut k = None;
+    for answer in &answers {
+        match answer.placeholder {
+            Placeholder::K => {
+                agree(&mut k, notation::read_k(&answer.number).context("standard input")?, "sizes")?
+            }
+            Placeholder::Side => agree(&mut k, k_of_side(&answer.number)?, "sizes")?,
+            _ => {}
+        }
+    }
+    ensure!(
+        k.is_none() || board.k().is_none(),
+        "the size is given twice: by an option, and on standard input"
+    );
+    let k = k
+        .or(board.k())
+        .context("--input has no {k} or {side}; add one, or give the size with -k")?;
+
+    let side = 1 << k;
+    let mut row = None;
+    let mut col = None;
+    for answer in &answers {
+        let place = || read_place(&answer.number, answer.placeholder, side, board.base);
+        match answer.placeholder {
+            Placeholder::Row => agree(&mut row, place()?, "rows")?,
+            Placeholder::Y => agree(&mut row, side - 1 - place()?, "rows")?,
+            Placeholder::Col | Placeholder::X => agree(&mut col, place()?, "columns")?,
+            Placeholder::K | Placeholder::Side => {}
+        }
+    }
+    let defect = match (row, col, &board.defect) {
+        (Some(row), Some(col), None) => Cell::new(row, col),
+        (None, None, Some(text)) => {
+            notation::read_cell(text, side, board.base).context("--defect")?
+        }
+        (_, _, Some(_)) => bail!("the defect is given twice: by --defect, and on standard input"),
+        (_, _, None) => bail!(
+            "--input must have {{row}} and {{col}}, or {{x}} and {{y}}; or give the defect with --defect"
+        ),
+    };
+    Ok(Tiling::new(k, defect)?)
+}
+
+/// Keeps `value` in `known`, unless the input has given a different one before.
+fn agree<Value: Copy + PartialEq>(
+    known: &mut Option<Value>,
+    value: Value,
+    what: &str,
+) -> Result<()> {
+    ensure!(*known.get_or_insert(value) == value, "standard input gives two different {what}");
+    Ok(())
+}
+
+fn k_of_side(number: &str) -> Result<u32> {
+    let side = notation::number_up_to(number, 1 << MAX_K).filter(|side| side.is_power_of_two());
+    side.map(u128::ilog2).with_context(|| {
+        format!(
+            "standard input: {{side}} must be a power of two from 1 to 2^{MAX_K}, not {}",
+            quoted(number)
+        )
+    })
+}
+
+/// Reads a row or a column of a board that is `side` cells each way.
+fn read_place(number: &str, placeholder: Placeholder, side: u64, base: Base) -> Result<u64> {
+    let place = number.parse().ok().and_then(|number| base.place(number, side));
+    place.with_context(|| {
+        let name = placeholder.name();
+        let first = base.show(0);
+        let last = base.show(side - 1);
+        format!("standard input: {{{name}}} must be from {first} to {last}, not {}", quoted(number))
+    })
+}
+
+/// Reads lines of standard input while the text so far `needs_more`, and returns them as one line.
+/// It reads no further, because whoever writes may be waiting for the answer.
+fn read_while(needs_more: impl Fn(&str) -> bool) -> Result<String> {
+    let mut input = io::stdin().lock().take(MAX_INPUT_BYTES);
+    let mut bytes = Vec::new();
+    loop {
+        let length = input.read_until(b'\n', &mut bytes).context("cannot read standard input")?;
+        let text = String::from_utf8_lossy(&bytes);
+        if length == 0 || !needs_more(&text) {
+            return Ok(text.split_whitespace().collect::<Vec<_>>().join(" "));
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! Finds boards whose defect is a blank, so that one row is a value short.
+//!
+//! The spacing says where the blank is. It leaves a wider gap than any other row has, or else it
+//! was at the end of the line and has been trimmed off.
+
+use crate::formats::Note;
+use crate::formats::read::candidate::Candidate;
+use crate::formats::read::lines::{InputLine, offset};
+use crate::formats::read::{MAX_SIDE, square_board};
+
+/// How many places around a short row are tried for the board's first row.
+const MAX_STARTS: usize = 4;
+
+/// The boards in `lines` that have one short row.
+pub fn candidates(lines: &[InputLine]) -> Vec<Candidate> {
+    (0..lines.len()).filter_map(|index| around(lines, index)).collect()
+}
+
+/// The best board that has the line at `short` for its short row.
+fn around(lines: &[InputLine], short: usize) -> Option<Candidate> {
+    let side = lines[short].count + 1;
+    if !(2..=MAX_SIDE).contains(&side) || !side.is_power_of_two() {
+        return None;
+    }
+    let is_full = |line: &&InputLine| line.count == side;
+    let above = lines[..short].iter().rev().take(side).take_while(is_full).count();
+    let below = lines[short + 1..].iter().take(side).take_while(is_full).count();
+    let earliest = short - above.min(side - 1);
+    let latest = (short + below + 1).checked_sub(side)?.min(short);
+    let is_set_apart = above + below == side - 1;
+    (earliest..=latest)
+        .rev()
+        .take(MAX_STARTS)
+        .filter_map(|start| {
+            Rows { lines: &lines[start..start + side], short: short - start, is_set_apart }.read()
+        })
+        .reduce(better)
+}
+
+/// The candidate with more trominoes, or else the first.
+fn better(first: Candidate, second: Candidate) -> Candidate {
+    if second.covered > first.covered { second } else { first }
+}
+
+/// The lines of a board with a blank.
+struct Rows<'a> {
+    lines: &'a [InputLine<'a>],
+    /// Which of them is a value short.
+    short: usize,
+    /// Whether no other line next to them could be a row.
+    is_set_apart: bool,
+}
+
+impl Rows<'_> {
+    fn read(&self) -> Option<Candidate> {
+        // Only the first row can stand behind a prompt.
+        if self.lines[1..].iter().any(InputLine::has_prose) {
+            return None;
+        }
+        let shown = self.columns_of_wide_gaps().into_iter().map(|col| self.with_blank_in(col));
+        let shown = shown.reduce(better).map(|best| Candidate {
+            is_set_apart: self.is_set_apart && (best.side() > 2 || best.is_whole()),
+            ..best
+        });
+        let shown = shown.filter(|best| best.is_whole() || !self.has_other_mark());
+        if shown.as_ref().is_some_and(Candidate::is_whole) {
+            return shown;
+        }
+        shown.into_iter().chain(self.with_trimmed_blank()).reduce(better)
+    }
+
+    /// The board with its blank at the end of the row, unless that row has more likely lost a value.
+    fn with_trimmed_blank(&self) -> Option<Candidate> {
+        let side = self.lines.len();
+        // `1` over `1 1` is also a program's input, and a count may follow a board.
+        let is_number = |token: &str| token.parse::<i64>().is_ok();
+        let could_be_input = self.short == 0 && self.lines[0].tokens().all(is_number);
+        if side == 2 && (could_be_input || !self.is_set_apart) {
+            return None;
+        }
+        let candidate = self.with_blank_in(side - 1);
+        (candidate.is_whole() || !self.has_other_mark()).then_some(candidate)
+    }
+
+    /// Whether some cell has a usual mark for the defect, so that the blank cannot be it.
+    fn has_other_mark(&self) -> bool {
+        self.lines.iter().flat_map(InputLine::tokens).any(|token| matches!(token, "0" | "-1"))
+    }
+
+    /// The columns in which the spacing of the short row leaves room for a blank.
+    fn columns_of_wide_gaps(&self) -> Vec<usize> {
+        let row = &self.lines[self.short];
+        let own = Spacing::of(row);
+        let others =
+            self.lines.iter().filter(|line| line.number != row.number && !line.has_prose());
+        let others: Vec<_> = others.map(Spacing::of).collect();
+        // A prompt may end with a space of its own.
+        let leading = own.leading.saturating_sub(usize::from(row.has_prose()));
+
+        let mut columns = Vec::new();
+        if others.iter().all(|other| own.widest > other.widest) && own.widest > 0 {
+            columns.push(own.after_widest);
+        }
+        if others.iter().all(|other| own.trailing > other.trailing) {
+            columns.push(row.count);
+        }
+        if others.iter().all(|other| leading > other.leading) {
+            columns.push(0);
+        }
+        columns
+    }
+
+    fn with_blank_in(&self, col: usize) -> Candidate {
+        let side = self.lines.len();
+        let (above, rest) = self.lines.split_at(self.short);
+        let values = || rest.iter().flat_map(InputLine::tokens);
+        let before_blank = above.iter().flat_map(InputLine::tokens).chain(values().take(col));
+        let board = square_board(side, before_blank.chain([""]).chain(values().skip(col)));
+        let note = Note::OddCell { line: self.lines[self.short].number };
+        Candidate::new(board, self.lines[0].number..=self.lines[side - 1].number, vec![note])
+    }
+}
+
+/// The room around the values of a row, in bytes.
+#[derive(Default)]
+struct Spacing {
+    leading: usize,
+    trailing: usize,
+    /// The widest gap between two values.
+    widest: usize,
+    /// How many values come before that gap.
+    after_widest: usize,
+}
+
+impl Spacing {
+    fn of(row: &InputLine) -> Self {
+        let mut spacing = Self::default();
+        let mut end = 0;
+        for (index, token) in row.tokens().enumerate() {
+            let start = offset(row.values, token);
+            let gap = start - end;
+            if index == 0 {
+                spacing.leading = gap;
+            } else if gap > spacing.widest {
+                spacing.widest = gap;
+                spacing.after_widest = index;
+            }
+            end = start + token.len();
+        }
+        Self { trailing: row.values.len() - end, ..spacing }
+    }
+}

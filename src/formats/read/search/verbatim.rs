@@ -1,0 +1,71 @@
+//! Finds boards whose labels would elsewhere be prose or separators, such as `upper-left` or `,`.
+//!
+//! Any text splits into such labels, so a square of them counts only if it is like a tiling.
+
+use super::blank;
+use crate::formats::read::candidate::Candidate;
+use crate::formats::read::lines::{InputLine, Splitting, offset};
+use crate::formats::read::separated;
+
+/// The ways to split a line, in the order in which they are tried.
+pub const SPLITTINGS: [Splitting; 3] =
+    [Splitting::Separators, Splitting::Spaces, Splitting::Characters];
+
+/// Longer lines are left alone, so that a large board of numbers is not split again and again.
+const MAX_ROW_BYTES: usize = 2048;
+
+/// The lines of `text` whose numbers are wanted, with nothing set apart as prose but a prompt
+/// before a first row.
+pub fn lines(
+    text: &str,
+    splitting: Splitting,
+    is_wanted: impl Fn(usize) -> bool,
+) -> Vec<InputLine<'_>> {
+    let mut lines: Vec<_> = (1..)
+        .zip(text.lines())
+        .filter(|&(number, line)| is_wanted(number) && line.len() <= MAX_ROW_BYTES)
+        .map(|(number, line)| InputLine::verbatim(number, line, splitting))
+        .filter(|line| line.count > 0)
+        .collect();
+    for index in 0..lines.len() {
+        if let Some(row) = first_row(&lines[index], &lines[index + 1..]) {
+            lines[index] = row;
+        }
+    }
+    lines
+}
+
+/// The boards in `lines`, which must come from [`lines`].
+pub fn candidates(lines: &[InputLine]) -> Vec<Candidate> {
+    let mut candidates = separated::candidates(lines);
+    candidates.extend(blank::candidates(lines));
+    candidates.retain(Candidate::is_mostly_covered);
+    for candidate in &mut candidates {
+        candidate.is_set_apart = false;
+    }
+    candidates
+}
+
+/// The end of `line` as a row, if the lines `below` are a board that lacks just its first.
+fn first_row<'a>(line: &InputLine<'a>, below: &[InputLine]) -> Option<InputLine<'a>> {
+    let side = below.iter().take(2).map(|row| row.count).max()?;
+    let side = if side.is_power_of_two() { side } else { below[0].count };
+    if side < 2 || line.count <= side {
+        return None;
+    }
+    let is_row = |row: &&InputLine| row.count == side || (side > 2 && row.count == side - 1);
+    let row_count = below.iter().take(side).take_while(is_row).count();
+    let has_all_rows = below.len() >= side && below[..side].iter().all(|row| row.count == side);
+    if row_count < side - 1 || has_all_rows {
+        return None;
+    }
+    let first_label = line.tokens().nth(line.count - side)?;
+    let start = offset(line.text, first_label);
+    // Numbers alone are no prompt: the row has too many values.
+    let is_prompt =
+        line.text[..start].contains(|c: char| !c.is_ascii_digit() && !" \t,-".contains(c));
+    // A prompt with no space after it runs into the first label.
+    let end_of_prompt =
+        first_label.trim_end_matches([':', '?']).rfind([':', '?']).map_or(0, |at| at + 1);
+    is_prompt.then(|| line.starting_at(start + end_of_prompt))
+}
