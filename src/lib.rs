@@ -25,6 +25,7 @@ mod cli;
 mod encoder;
 mod export;
 mod formats;
+mod judge;
 mod layout;
 mod notation;
 mod program;

@@ -57,12 +57,16 @@ pub fn narrow(character: char) -> char {
 /// `text` made safe and short enough to quote in a message.
 pub fn quoted(text: &str) -> String {
     const MAX_CHARACTERS: usize = 44;
-    let shown = |character: char| if is_printable(character) { character } else { '?' };
-    let mut quote: String = text.chars().take(MAX_CHARACTERS).map(shown).collect();
+    let mut quote = printable(&text.chars().take(MAX_CHARACTERS).collect::<String>());
     if text.chars().nth(MAX_CHARACTERS).is_some() {
         quote.push_str("...");
     }
     quote
+}
+
+/// `text` with `?` for whatever a terminal would obey or hide.
+pub fn printable(text: &str) -> String {
+    text.chars().map(|character| if is_printable(character) { character } else { '?' }).collect()
 }
 
 /// Whether a terminal shows `character`, and does not obey or hide it.

@@ -89,13 +89,13 @@ fn check_reports_a_correct_board() {
 
 #[test]
 fn check_names_the_faults_and_the_call() {
-    let Outcome { code, stdout: report, .. } = run("check", "2 0 3 3\n2 2 3 0\n4 1 1 5\n4 4 5 5\n");
-    let expected = "Wrong: 4×4 board, defect (0, 1), 2 faults.\n  \
+    let Outcome { code, stdout: report, .. } =
+        run("check --defect 0,1", "2 0 3 3\n2 2 3 0\n4 1 1 5\n4 4 5 5\n");
+    let expected = "Wrong: 4×4 board, defect (0, 1), 2 faults.\n\
+                    The outermost call that went wrong is the 2×2 at (0, 2), with hole (1, 2).\n\
+                    It acted as if its hole were (1, 3).\n  \
                     Piece 1 at (2, 1) covers 2 cells, not 3.\n  \
-                    (1, 3) is bare.\n\
-                    Call 3 is the first whose number is on a cell not its own: (1, 2).\n\
-                    Its sub-board is the 2×2 at (0, 2); its hole should be (1, 2).\n\
-                    Note: 2 cells look like the defect; (0, 1) fits the recursion best.";
+                    (1, 3) is bare.\n";
     assert_eq!(code, 1, "{report}");
     assert!(report.starts_with(expected), "{report}");
 }

@@ -43,6 +43,8 @@ pub enum CommonAction {
     Open(Activity),
     /// Go back to the explorer.
     Leave,
+    /// Goes from a checked board to the explorer, with the slip that was named.
+    ReplaySlip,
     CycleColouring,
     SwitchTheme,
     CycleListing,

@@ -228,9 +228,15 @@ impl App {
                 }
                 None => {
                     let body = Bands::new(self.size).map(|bands| bands.body);
-                    dispatch(keymap::explorer(device), key, |action| {
-                        explorer.update(action, body, random)
-                    })
+                    let mut keymap = keymap::explorer(device);
+                    // With no pane to close, its key goes back to the checked board.
+                    if explorer.side_pane.is_none() && self.shelf.has_review() {
+                        keymap.rebind(
+                            Action::Own(action::ExplorerAction::CloseSidePane),
+                            Action::Common(CommonAction::Leave),
+                        );
+                    }
+                    dispatch(keymap, key, |action| explorer.update(action, body, random))
                 }
             },
             Mode::Lesson(lesson) => {
@@ -251,6 +257,7 @@ impl App {
     fn update(&mut self, action: CommonAction) -> Option<Effect> {
         match action {
             CommonAction::Open(activity) => self.open(activity),
+            CommonAction::ReplaySlip => self.notice = Some(self.shelf.replay_slip(&mut self.mode)),
             CommonAction::Leave => self.shelf.leave(&mut self.mode),
             CommonAction::CycleColouring => self.notice = Some(self.cycle_colouring()),
             CommonAction::SwitchTheme => self.settings.theme = self.settings.theme.other(),

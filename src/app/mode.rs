@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::action::Activity;
 use super::keymap::{self, KeyList};
 use super::{Dialog, Explorer, InputDevice, Lesson, Puzzle, Quiz, Review, Round, Settings};
+use crate::text::Phrase;
 use crate::tiling::Tiling;
 
 /// What fills the screen.
@@ -70,6 +71,8 @@ pub struct Shelf {
     /// The explorer, while an activity that it opened is on screen.
     opener: Option<Opener>,
     left: Vec<LeftActivity>,
+    /// A checked board, while the explorer replays its slip.
+    review: Option<Review>,
 }
 
 #[derive(Clone, Debug)]
@@ -100,9 +103,27 @@ impl Shelf {
         };
     }
 
-    /// Replaces the activity in `mode` with the explorer that opened it.
+    /// Replaces the checked board in `mode` with a replay of its slip, and says what happened.
+    pub fn replay_slip(&mut self, mode: &mut Mode) -> Phrase {
+        let Mode::Review(review) = mode else { return Phrase::NoSlipNamed };
+        let Some(explorer) = review.replay_slip() else { return Phrase::NoSlipNamed };
+        self.review = Some(review.clone());
+        *mode = Mode::Explorer(explorer);
+        Phrase::ReplayingSlip
+    }
+
+    pub fn has_review(&self) -> bool {
+        self.review.is_some()
+    }
+
+    /// Replaces `mode` with the one that opened it.
     pub fn leave(&mut self, mode: &mut Mode) {
-        let Some(Opener { explorer, opened }) = self.opener.take() else { return };
+        let Some(Opener { explorer, opened }) = self.opener.take() else {
+            if let Some(review) = self.review.take() {
+                *mode = Mode::Review(review);
+            }
+            return;
+        };
         let tiling = explorer.tiling();
         let mode = std::mem::replace(mode, Mode::Explorer(explorer));
         self.left.push(LeftActivity { activity: opened, mode, tiling });

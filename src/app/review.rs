@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use super::Explorer;
 use super::action::ReviewAction;
-use crate::check::{Role, Verdict};
+use crate::check::{Cause, Role, Verdict};
 use crate::notation::Notation;
+use crate::program::Slip;
 use crate::run::{Emphasis, Focus, Numbers, Recipe, Recursion, Run, hue_of};
 use crate::scene::{Colouring, FrameKind, Hue, Ink, Scene, View};
 use crate::text::Phrase;
@@ -17,7 +19,7 @@ const SCROLL_STEP: u64 = 2;
 #[derive(Clone, Debug)]
 pub struct Review {
     verdict: Rc<Verdict>,
-    /// The stop on show. The call that went wrong comes first, if there is one, and then the faults.
+    /// The stop on show. The diagnosis comes first, if there is one, and then the faults.
     stop: usize,
     /// What the view is centred on, where the board is too large to show whole.
     centre: Cell,
@@ -41,14 +43,14 @@ impl Review {
         &self.verdict
     }
 
-    /// The index of the fault on show, unless this stop is the call that went wrong.
+    /// The index of the fault on show, unless this stop is the diagnosis.
     pub fn fault_index(&self) -> Option<usize> {
         let index = self.stop.checked_sub(self.stops_before_faults())?;
         (index < self.verdict.faults.len()).then_some(index)
     }
 
     fn stops_before_faults(&self) -> usize {
-        usize::from(self.verdict.culprit().is_some())
+        usize::from(self.verdict.culprit().is_some() || self.verdict.cause().is_some())
     }
 
     pub(super) fn update(&mut self, action: ReviewAction) {
@@ -75,16 +77,28 @@ impl Review {
             return Some(Subject { cell, framed: Window::square(cell, 1) });
         }
         let culprit = self.verdict.culprit()?;
-        Some(Subject { cell: culprit.cell, framed: culprit.sub.window() })
+        Some(Subject { cell: culprit.sub.tromino().corner(), framed: culprit.sub.window() })
     }
 
     pub fn describe(&self, notation: Notation) -> Vec<Phrase> {
-        let board = &self.verdict.board;
-        match (self.fault_index(), self.verdict.culprit()) {
-            (Some(index), _) => vec![self.verdict.faults[index].describe(board, notation)],
-            (None, Some(culprit)) => culprit.describe(board, notation).into(),
-            (None, None) => vec![Phrase::NoFaults],
+        match self.fault_index() {
+            Some(index) => vec![self.verdict.faults[index].describe(&self.verdict.board, notation)],
+            None if self.verdict.is_correct() => vec![Phrase::NoFaults],
+            None => self.verdict.diagnosis(notation),
         }
+    }
+
+    /// The slip that the diagnosis names.
+    pub fn slip(&self) -> Option<Slip> {
+        self.verdict.cause().and_then(Cause::slip)
+    }
+
+    /// An explorer that runs the named slip on this board, or on a smaller one if it must.
+    pub(super) fn replay_slip(&self) -> Option<Explorer> {
+        let tiling = self.verdict.comparison?.tiling;
+        let mut explorer = Explorer::new(tiling.resized(tiling.k().min(Slip::MAX_K)));
+        explorer.set_slip(Some(self.slip()?)).ok()?;
+        Some(explorer)
     }
 
     /// At most `max_cells` each way, around the centre.

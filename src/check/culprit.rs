@@ -1,92 +1,135 @@
-//! Names the first call of the recursion that went wrong.
+//! Names the outermost call of the recursion that went wrong.
+//!
+//! Each call is judged by the 2×2 at its centre, so this needs no numbering and no order of the
+//! quadrants. A call that lost cells only because smaller calls wrote over them is excused.
 
-use std::collections::HashMap;
-
+use super::label_kind::Blanks;
+use super::pieces::Role;
 use crate::formats::{Board, Label};
 use crate::notation::Notation;
 use crate::text::Phrase;
-use crate::tiling::{Cell, Order, SubBoard, Tiling};
+use crate::tiling::{Cell, Quadrant, SubBoard, Tiling};
 
-/// The first call that went wrong.
+/// The outermost call that went wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Culprit {
     /// The call as it should have been.
     pub sub: SubBoard,
-    /// The cell that gives it away.
-    pub cell: Cell,
-    /// What it did wrong there.
     pub deviation: Deviation,
 }
 
-/// What a call did wrong at a cell.
+/// What a call's centre shows in place of its tromino.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Deviation {
-    /// Its label stands there, though the cell is not its own.
-    Strays(Label),
-    /// Its label is missing from that cell of its own.
-    Misses(Label),
-    /// It placed nothing at all.
+    /// An L that leaves out this quadrant, as if the hole were there.
+    WrongL(Quadrant),
+    /// One label on all four cells.
+    AllFour,
+    /// No tromino at all.
     Absent,
+    /// Its own three cells do not have one label.
+    Broken,
 }
 
 impl Culprit {
-    /// Blames `sub` for having placed nothing.
-    pub(super) fn absent(sub: SubBoard) -> Self {
-        Self { sub, cell: sub.tromino().corner(), deviation: Deviation::Absent }
-    }
-
-    /// The first call whose label stands on a cell that is not its own; failing that, the first
-    /// that left out one of its own. `label_of` gives the label that a call writes, if it is known.
-    pub(super) fn find(
-        board: &Board,
-        tiling: &Tiling,
-        label_of: impl Fn(&SubBoard) -> Option<Label>,
-    ) -> Option<Self> {
-        // For each label, the first cell on which it does not belong. None belongs on the defect.
-        let mut strays = HashMap::from([(board.at(tiling.defect()), tiling.defect())]);
-        let mut first_miss = None;
-        for sub in tiling.in_order(Order::Depth) {
-            let own_label = label_of(&sub);
-            for cell in sub.tromino().cells() {
-                let found = board.at(cell);
-                if own_label == Some(found) {
-                    continue;
-                }
-                strays.entry(found).or_insert(cell);
-                if let Some(label) = own_label {
-                    first_miss.get_or_insert(Self {
-                        sub,
-                        cell,
-                        deviation: Deviation::Misses(label),
-                    });
-                }
-            }
-        }
-        // These two mean an untouched cell, even where the first tromino is numbered 0.
-        strays.remove(&Label::ZERO);
-        strays.remove(&Label::NOTHING);
-
-        let first_stray = tiling.in_order(Order::Depth).find_map(|sub| {
-            let label = label_of(&sub)?;
-            let cell = *strays.get(&label)?;
-            Some(Self { sub, cell, deviation: Deviation::Strays(label) })
-        });
-        first_stray.or(first_miss)
-    }
-
-    /// Two sentences: what the call did on `board`, and what its arguments should have been.
+    /// A sentence that names the call and its hole, and one on what it did.
     pub fn describe(self, board: &Board, notation: Notation) -> [Phrase; 2] {
-        let cell = notation.cell(self.cell);
-        let what_it_did = match self.deviation {
-            Deviation::Strays(label) => Phrase::CallStrays { label: board.show(label), cell },
-            Deviation::Misses(label) => Phrase::CallMisses { label: board.show(label), cell },
-            Deviation::Absent => Phrase::CallAbsent { cell },
+        let sub = self.sub;
+        let call = Phrase::CallWentWrong {
+            size: Notation::size(sub.level()),
+            origin: notation.cell(sub.origin()),
+            hole: notation.cell(sub.hole()),
         };
-        let right_arguments = Phrase::CallShouldHave {
-            size: Notation::size(self.sub.level()),
-            origin: notation.cell(self.sub.origin()),
-            hole: notation.cell(self.sub.hole()),
+        let cells = sub.tromino().cells();
+        let places = cells.map(|cell| notation.cell(cell)).join(", ");
+        let deed = match self.deviation {
+            Deviation::WrongL(quadrant) if sub.level() == 1 => {
+                Phrase::ActedOnHole { hole: notation.cell(sub.inner_corner(quadrant)) }
+            }
+            Deviation::WrongL(quadrant) => Phrase::ActedOnQuadrant { quadrant: quadrant.into() },
+            Deviation::AllFour => Phrase::ActedOnNoHole,
+            Deviation::Absent => Phrase::PlacedNothing { places },
+            Deviation::Broken => Phrase::LeftBrokenTromino {
+                places,
+                labels: cells.map(|cell| board.show(board.at(cell))).join(", "),
+            },
         };
-        [what_it_did, right_arguments]
+        [call, deed]
+    }
+}
+
+/// Judges the calls of one tiling by a board.
+pub struct Inspector<'a> {
+    board: &'a Board,
+    tiling: Tiling,
+    blanks: Blanks<'a>,
+    /// Whether a 0 at the board's centre is the first tromino's number, and not a bare cell.
+    counts_from_zero: bool,
+}
+
+impl<'a> Inspector<'a> {
+    pub fn new(board: &'a Board, roles: &[Role], tiling: Tiling) -> Self {
+        let mut inspector =
+            Self { board, tiling, blanks: Blanks::of(board), counts_from_zero: false };
+        if tiling.k() > 0 {
+            let whole = tiling.whole();
+            let is_numbered_one = |quadrant| {
+                let cells = whole.child(quadrant).tromino().cells();
+                cells.iter().filter(|&&cell| board.at(cell).number() == Some(1)).count() > 1
+            };
+            inspector.counts_from_zero = roles[board.index(whole.tromino().corner())].is_tromino()
+                || (tiling.k() > 1 && Quadrant::ALL.into_iter().any(is_numbered_one));
+        }
+        inspector
+    }
+
+    /// The label at `cell`, unless `sub` cannot have written it.
+    fn label(&self, sub: &SubBoard, cell: Cell) -> Option<Label> {
+        let label = self.board.at(cell);
+        let is_first_number =
+            self.counts_from_zero && label == Label::ZERO && sub.level() == self.tiling.k();
+        (is_first_number || !self.blanks.contains(label)).then_some(label)
+    }
+
+    /// What is wrong at the centre of `sub`, unless it is sound.
+    pub fn deviation(&self, sub: &SubBoard) -> Option<Deviation> {
+        let labels = Quadrant::ALL.map(|quadrant| self.label(sub, sub.inner_corner(quadrant)));
+        let share_a_label = |[a, b, c]: [Quadrant; 3]| {
+            let first = labels[a as usize];
+            first.is_some() && first == labels[b as usize] && first == labels[c as usize]
+        };
+        let hole_side = sub.tromino().orientation();
+        let other_l =
+            hole_side.others().into_iter().find(|lacking| share_a_label(lacking.others()));
+        match (share_a_label(hole_side.others()), other_l) {
+            (true, None) => None,
+            // A first tromino that is numbered 0 may touch a defect that is marked 0.
+            (true, Some(_)) if labels[0] == Some(Label::ZERO) => None,
+            (true, Some(_)) => Some(Deviation::AllFour),
+            (false, Some(lacking)) => Some(Deviation::WrongL(lacking)),
+            (false, None)
+                if hole_side.others().iter().all(|&own| labels[own as usize].is_none()) =>
+            {
+                Some(Deviation::Absent)
+            }
+            (false, None) => Some(Deviation::Broken),
+        }
+    }
+
+    /// Whether `sub` is short only of cells that smaller calls wrote over.
+    pub fn is_excused(&self, sub: &SubBoard, deviation: Deviation) -> bool {
+        // Only a 2×2 call has a larger call's cell at its own centre.
+        let is_overwritten = |cell: Cell| {
+            matches!(
+                self.deviation(&sub.descendant(cell, 1)),
+                Some(Deviation::WrongL(_) | Deviation::AllFour)
+            )
+        };
+        if deviation != Deviation::Broken || sub.level() == 1 {
+            return false;
+        }
+        let kept = sub.tromino().cells().into_iter().filter(|&cell| !is_overwritten(cell));
+        let mut labels = kept.map(|cell| self.label(sub, cell));
+        labels.next().is_none_or(|first| first.is_some() && labels.all(|label| label == first))
     }
 }

@@ -3,11 +3,13 @@
 use crate::formats::Board;
 use crate::notation::Notation;
 use crate::text::Phrase;
-use crate::tiling::Cell;
+use crate::tiling::{BoardSize, Cell};
 
 /// One thing that keeps a board from being a tiling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
+    /// The board should have another size.
+    WrongBoardSize { expected: BoardSize },
     /// Nothing covers this cell.
     Bare(Cell),
     /// The piece at `cell` has `size` cells, and not three.
@@ -36,7 +38,7 @@ impl Fault {
             | Self::CoveredTwice(cell)
             | Self::DefectCovered(cell)
             | Self::DefectElsewhere { found: cell, .. } => Some(cell),
-            Self::SticksOut(_) | Self::NoDefect => None,
+            Self::WrongBoardSize { .. } | Self::SticksOut(_) | Self::NoDefect => None,
         }
     }
 
@@ -59,6 +61,9 @@ impl Fault {
                 Phrase::DefectElsewhere { found: name(found), expected: name(expected) }
             }
             Self::NoDefect => Phrase::NoDefect,
+            Self::WrongBoardSize { expected } => {
+                Phrase::WrongBoardSize { size: Notation::dimensions(expected) }
+            }
         }
     }
 }

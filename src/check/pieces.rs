@@ -1,9 +1,9 @@
 //! Sorts a board's cells into trominoes, broken pieces and bare cells.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, VecDeque};
 
-use super::Fault;
 use super::label_kind::Blanks;
+use super::{Fault, MAX_KEPT_FAULTS};
 use crate::formats::{Board, Label};
 use crate::tiling::{BoardSize, Cell, Quadrant, Tromino};
 
@@ -52,78 +52,112 @@ pub struct Pieces {
     pub roles: Vec<Role>,
     /// The first cell of each tromino.
     pub trominoes: Vec<Cell>,
-    broken: Vec<BrokenPiece>,
+    broken: BrokenPieces,
 }
 
 impl Pieces {
     /// Finds the pieces of `board`, leaving out the cell that is taken for the `defect`.
     pub fn new(board: &Board, defect: Option<Cell>) -> Self {
-        let blanks = Blanks::of(board);
-        // A cell has no role until the search has reached it.
-        let mut roles = vec![None; board.labels().len()];
-        if let Some(defect) = defect {
-            roles[board.index(defect)] = Some(Role::Defect);
-        }
         let mut trominoes = Vec::new();
         let mut broken = BrokenPieces::default();
-        let mut piece = Vec::new();
-        for cell in board.window().cells() {
-            if roles[board.index(cell)].is_some() {
-                continue;
-            }
-            gather_piece(board, cell, &mut roles, &mut piece);
-            let role = role_of(board, &piece, &blanks);
-            match role {
-                Role::Tromino(_) => trominoes.push(cell),
-                Role::Broken => broken.add(board.at(cell), &piece),
-                Role::Bare | Role::Defect => {}
-            }
-            for &member in &piece {
-                roles[board.index(member)] = Some(role);
-            }
-        }
-        Self { roles: roles.into_iter().flatten().collect(), trominoes, broken: broken.in_order }
+        let roles = sort_cells(board, defect, |role, piece| match role {
+            Role::Tromino(_) => trominoes.push(piece.first[0]),
+            Role::Broken => broken.add(board.at(piece.first[0]), piece),
+            Role::Bare | Role::Defect => {}
+        });
+        broken.labels.sort_unstable();
+        broken.labels.dedup();
+        Self { roles, trominoes, broken }
     }
 
-    /// A fault for each broken piece, and then one for each bare cell.
+    /// What each cell is, for when nothing else is wanted.
+    pub fn roles(board: &Board, defect: Option<Cell>) -> Vec<Role> {
+        sort_cells(board, defect, |_, _| {})
+    }
+
+    /// A fault for each of the first broken pieces, and then one for each bare cell.
     pub fn faults(&self, board: &Board) -> impl Iterator<Item = Fault> {
         let cells = board.window().cells().zip(&self.roles);
         let bare =
             cells.filter(|&(_, &role)| role == Role::Bare).map(|(cell, _)| Fault::Bare(cell));
-        self.broken.iter().map(BrokenPiece::fault).chain(bare)
+        self.broken.first.iter().map(BrokenPiece::fault).chain(bare)
+    }
+
+    /// How many broken pieces [`Self::faults`] leaves out.
+    pub fn unlisted_count(&self) -> usize {
+        self.broken.labels.len() - self.broken.first.len()
+    }
+}
+
+/// Gives each cell its role, and shows each piece to `visit`.
+fn sort_cells(
+    board: &Board,
+    defect: Option<Cell>,
+    mut visit: impl FnMut(Role, &Piece),
+) -> Vec<Role> {
+    let blanks = Blanks::of(board);
+    // A cell has no role until the search has reached it.
+    let mut roles = vec![None; board.labels().len()];
+    if let Some(defect) = defect {
+        roles[board.index(defect)] = Some(Role::Defect);
+    }
+    let mut queue = VecDeque::new();
+    for cell in board.window().cells() {
+        if roles[board.index(cell)].is_some() {
+            continue;
+        }
+        let label = board.at(cell);
+        let mut role = if blanks.contains(label) { Role::Bare } else { Role::Broken };
+        let piece = gather_piece(board, cell, role, &mut roles, &mut queue);
+        // A program that counts from 0 gives that number to its first tromino, at the centre.
+        let is_labelled = |shape: &Tromino| {
+            role == Role::Broken || (label == Label::ZERO && is_central(*shape, board.size()))
+        };
+        if let Some(shape) = piece.tromino().filter(is_labelled) {
+            role = Role::Tromino(shape.orientation());
+            for member in piece.first {
+                roles[board.index(member)] = Some(role);
+            }
+        }
+        visit(role, &piece);
+    }
+    roles.into_iter().map(|role| role.unwrap_or(Role::Bare)).collect()
+}
+
+/// As many touching cells as have one label.
+struct Piece {
+    size: usize,
+    /// Its first three cells. In a smaller piece the first stands in for those that are missing.
+    first: [Cell; 3],
+}
+
+impl Piece {
+    fn tromino(&self) -> Option<Tromino> {
+        (self.size == 3).then_some(self.first).and_then(Tromino::from_cells)
     }
 }
 
 /// Collects the broken pieces, and merges those that have one label.
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct BrokenPieces {
-    in_order: Vec<BrokenPiece>,
-    index_by_label: HashMap<Label, usize>,
+    /// Only as many are described as a verdict keeps.
+    first: Vec<BrokenPiece>,
+    index_by_label: BTreeMap<Label, usize>,
+    /// The labels of them all, by which they are counted.
+    labels: Vec<Label>,
 }
 
 impl BrokenPieces {
-    fn add(&mut self, label: Label, cells: &[Cell]) {
+    fn add(&mut self, label: Label, piece: &Piece) {
         if let Some(&index) = self.index_by_label.get(&label) {
-            self.in_order[index].size += cells.len();
-        } else {
-            self.index_by_label.insert(label, self.in_order.len());
-            self.in_order.push(BrokenPiece { cell: cells[0], size: cells.len() });
+            self.first[index].size += piece.size;
+            return;
         }
-    }
-}
-
-/// What the cells of `piece` are.
-fn role_of(board: &Board, piece: &[Cell], blanks: &Blanks) -> Role {
-    let label = board.at(piece[0]);
-    let shape = <[Cell; 3]>::try_from(piece).ok().and_then(Tromino::from_cells);
-    match shape {
-        Some(shape) if !blanks.contains(label) => Role::Tromino(shape.orientation()),
-        // A program that counts from 0 gives that number to its first tromino, at the centre.
-        Some(shape) if label == Label::ZERO && is_central(shape, board.size()) => {
-            Role::Tromino(shape.orientation())
+        self.labels.push(label);
+        if self.first.len() < MAX_KEPT_FAULTS {
+            self.index_by_label.insert(label, self.first.len());
+            self.first.push(BrokenPiece { cell: piece.first[0], size: piece.size });
         }
-        _ if blanks.contains(label) => Role::Bare,
-        _ => Role::Broken,
     }
 }
 
@@ -132,28 +166,35 @@ fn is_central(tromino: Tromino, size: BoardSize) -> bool {
     tromino.block == Cell::new(before_middle(size.rows), before_middle(size.cols))
 }
 
-/// Puts into `piece` the cell `start`, and those without a role that are joined to it by its label.
-///
-/// Each is marked as broken, so that it is gathered only once. The caller gives it its real role.
-fn gather_piece(board: &Board, start: Cell, roles: &mut [Option<Role>], piece: &mut Vec<Cell>) {
+/// Gives `role` to `start`, and to the cells without one that are joined to it by its label.
+/// The `queue` is only lent, so that it is allocated once.
+fn gather_piece(
+    board: &Board,
+    start: Cell,
+    role: Role,
+    roles: &mut [Option<Role>],
+    queue: &mut VecDeque<Cell>,
+) -> Piece {
     let label = board.at(start);
-    piece.clear();
-    piece.push(start);
-    roles[board.index(start)] = Some(Role::Broken);
-    // The piece is its own queue: the cells from `searched` on have neighbours yet to be looked at.
-    let mut searched = 0;
-    while let Some(&cell) = piece.get(searched) {
+    let mut piece = Piece { size: 0, first: [start; 3] };
+    roles[board.index(start)] = Some(role);
+    queue.push_back(start);
+    while let Some(cell) = queue.pop_front() {
+        if let Some(place) = piece.first.get_mut(piece.size) {
+            *place = cell;
+        }
+        piece.size += 1;
         for next in neighbours(cell) {
             if board.size().contains(next)
                 && board.at(next) == label
                 && roles[board.index(next)].is_none()
             {
-                roles[board.index(next)] = Some(Role::Broken);
-                piece.push(next);
+                roles[board.index(next)] = Some(role);
+                queue.push_back(next);
             }
         }
-        searched += 1;
     }
+    piece
 }
 
 /// The four cells that touch `cell`. A step back from row or column 0 wraps round to a number that

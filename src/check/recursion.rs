@@ -1,15 +1,15 @@
 //! Holds a board against the divide-and-conquer tiling.
 
-use super::Culprit;
-use super::label_kind::LabelKind;
+use super::culprit::{Culprit, Deviation, Inspector};
 use super::pieces::Role;
 use super::scheme::{LabelScheme, SchemeFit, SchemePoll};
-use crate::formats::{Board, Label};
+use crate::formats::Board;
 use crate::tiling::{Order, SubBoard, Tiling};
 
-/// A board with labels of its own is taken for an attempt at the recursion if it has this share of
-/// the recursion's trominoes.
-const MIN_INTACT_PERCENT: u128 = 60;
+/// A board is taken for an attempt at the recursion if this share of the calls that wrote anything
+/// are sound, or if the second share have an L or a full 2×2 at their centre.
+const MIN_SOUND_PERCENT: u128 = 60;
+const MIN_PLACED_PERCENT: u128 = 75;
 
 /// How a board stands to the recursion's tiling.
 #[derive(Clone, Copy, Debug)]
@@ -18,10 +18,13 @@ pub struct Comparison {
     pub tiling: Tiling,
     /// Whether each of the recursion's trominoes has one label on its three cells.
     pub has_its_shapes: bool,
+    /// How many calls have their own L at their centre, and nothing more.
+    pub sound_calls: u128,
     /// The scheme that most of the cells follow; `None` if the board has labels of its own.
     pub fit: Option<SchemeFit>,
-    /// The call to blame; `None` if nothing differs, or if too much does for this to be the same
-    /// method.
+    /// Whether so much is as the recursion has it that the program must have meant to follow it.
+    pub is_near: bool,
+    /// The outermost call that differs, even on a board that is not near.
     pub culprit: Option<Culprit>,
 }
 
@@ -29,12 +32,19 @@ impl Comparison {
     /// Compares `board`, whose cells have `roles`, with a `tiling` of the same size.
     pub fn new(board: &Board, roles: &[Role], tiling: Tiling) -> Self {
         let survey = Survey::of(board, roles, &tiling);
-        let fit = survey.poll.winner(tiling.tromino_count());
+        let total = tiling.tromino_count();
+        let fit = survey.poll.winner(total);
+        let written = total - survey.absent;
+        let is_near = fit.is_some()
+            || 100 * survey.sound >= MIN_SOUND_PERCENT * written
+            || 100 * (written - survey.broken) >= MIN_PLACED_PERCENT * written;
         Self {
             tiling,
-            has_its_shapes: survey.intact == tiling.tromino_count(),
+            has_its_shapes: survey.intact == total,
+            sound_calls: survey.sound,
             fit,
-            culprit: find_culprit(board, &tiling, &survey, fit),
+            is_near: is_near && written > 0,
+            culprit: survey.culprit,
         }
     }
 
@@ -50,79 +60,50 @@ impl Comparison {
             None => sub.number() as i64,
         }
     }
-
-    /// Whether the board is at least nearly the recursion's.
-    pub fn is_near(&self) -> bool {
-        self.fit.is_some() || self.culprit.is_some()
-    }
 }
 
-/// What a board has in the places of the recursion's trominoes.
+/// What a board has at the centres of the recursion's calls, counted by kind.
 struct Survey {
-    /// How many of the places have anything written in them.
-    written: u128,
-    /// How many of those have one label on all three cells.
+    sound: u128,
+    /// The calls whose three cells have one label, whatever the fourth has.
     intact: u128,
-    /// The first call whose place is wholly bare.
-    first_absent: Option<SubBoard>,
-    /// Only the places that were written in vote, so a run that stopped early still has a scheme.
+    absent: u128,
+    broken: u128,
+    culprit: Option<Culprit>,
+    /// Only the calls that wrote something vote, so a run that stopped early still has a scheme.
     poll: SchemePoll,
 }
 
 impl Survey {
     fn of(board: &Board, roles: &[Role], tiling: &Tiling) -> Self {
-        let mut survey =
-            Self { written: 0, intact: 0, first_absent: None, poll: SchemePoll::new() };
+        let inspector = Inspector::new(board, roles, *tiling);
+        let mut survey = Self {
+            sound: 0,
+            intact: 0,
+            absent: 0,
+            broken: 0,
+            culprit: None,
+            poll: SchemePoll::new(),
+        };
         for sub in tiling.in_order(Order::Depth) {
-            let cells = sub.tromino().cells();
-            if cells.iter().all(|&cell| roles[board.index(cell)] == Role::Bare) {
-                survey.first_absent.get_or_insert(sub);
-                continue;
+            let deviation = inspector.deviation(&sub);
+            survey.sound += u128::from(deviation.is_none());
+            survey.intact += u128::from(matches!(deviation, None | Some(Deviation::AllFour)));
+            survey.broken += u128::from(deviation == Some(Deviation::Broken));
+            if deviation == Some(Deviation::Absent) {
+                survey.absent += 1;
+            } else {
+                survey.poll.add(&sub, sub.tromino().cells().map(|cell| board.at(cell)));
             }
-            let labels = cells.map(|cell| board.at(cell));
-            survey.written += 1;
-            if labels.iter().all(|&label| label == labels[0]) {
-                survey.intact += 1;
+            let is_outermost =
+                survey.culprit.is_none_or(|culprit| sub.level() > culprit.sub.level());
+            if let Some(deviation) = deviation
+                && is_outermost
+                && !inspector.is_excused(&sub, deviation)
+            {
+                survey.culprit = Some(Culprit { sub, deviation });
             }
-            survey.poll.add(&sub, labels);
         }
         survey
     }
-}
-
-/// The call to blame, by the best evidence that the board gives.
-fn find_culprit(
-    board: &Board,
-    tiling: &Tiling,
-    survey: &Survey,
-    fit: Option<SchemeFit>,
-) -> Option<Culprit> {
-    // A call that was never made shifts all later numbers, but spoils no shape. So if all that was
-    // written is intact, the numbers are no evidence. A wholly bare board blames no call.
-    if let Some(sub) = survey.first_absent
-        && survey.intact == survey.written
-    {
-        return (survey.written > 0).then(|| Culprit::absent(sub));
-    }
-    let total = tiling.tromino_count();
-    let is_mostly_intact = 100 * survey.intact >= MIN_INTACT_PERCENT * total;
-    match fit {
-        Some(fit) if fit.is_exact => None,
-        Some(fit) => Culprit::find(board, tiling, |sub| Label::from_number(fit.scheme.number(sub))),
-        None if is_mostly_intact && survey.intact < total => {
-            Culprit::find(board, tiling, |sub| majority_label(board, sub))
-        }
-        None => None,
-    }
-}
-
-/// The label on at least two of the cells where the tromino of `sub` belongs, unless it is a mark.
-/// Under labels of the program's own, that is the best guess at what the call wrote.
-fn majority_label(board: &Board, sub: &SubBoard) -> Option<Label> {
-    let label = match sub.tromino().cells().map(|cell| board.at(cell)) {
-        [a, b, c] if a == b || a == c => a,
-        [_, b, c] if b == c => b,
-        _ => return None,
-    };
-    (LabelKind::of(board, label) == LabelKind::Ordinary).then_some(label)
 }

@@ -1,4 +1,4 @@
-//! `tromino check`: judges a board that a program printed.
+//! `tromino check`: judges the boards that a program printed.
 
 use std::fs::File;
 use std::io::{self, IsTerminal};
@@ -9,28 +9,35 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::names::Named;
-use super::options::{LinkOptions, LookOptions};
-use super::{is_broken_pipe, report, write_out};
-use crate::app::{App, Mode, Review};
-use crate::check::Verdict;
+use super::options::{self, ReportOptions};
+use super::{EXIT_WRONG, report, write_verdict};
+use crate::check::{Expected, Verdict};
 use crate::formats::{self, Format, Reading};
 use crate::notation::{self, Base};
-use crate::terminal::{self, Capabilities, END_OF_INPUT, TerminalOptions};
-
-const EXIT_WRONG: u8 = 1;
+use crate::terminal::{self, END_OF_INPUT};
+use crate::text::Language;
+use crate::tiling::BoardSize;
 
 const EXAMPLES: &str = "\
 Examples:
   ./a.out | tromino check
-  tromino check board.txt --defect 3,3 --view
+  tromino check board.txt -k 3 --defect 3,3 --view
 
-Exit status: 0 for a correct board, 1 for a wrong one, 2 for an unreadable one.";
+Exit status: 0 if every board is correct, 1 if one is wrong, 2 if none can be read.";
 
 #[derive(Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub struct Check {
-    /// The board [default: standard input]
+    /// The program's output [default: standard input]
     file: Option<PathBuf>,
+
+    /// The side should be 2^K [default: any]
+    #[arg(short, value_name = "K", value_parser = notation::read_k, allow_hyphen_values = true)]
+    k: Option<u32>,
+
+    /// The side that the board should have [default: any]
+    #[arg(long, value_name = "N", value_parser = options::read_side, conflicts_with = "k", allow_hyphen_values = true)]
+    side: Option<u64>,
 
     /// Where the defect should be [default: found from the board]
     #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true)]
@@ -44,61 +51,85 @@ pub struct Check {
     #[arg(long, value_parser = Format::parser())]
     format: Option<Format>,
 
-    /// Open the board beside the right one, with its faults highlighted
+    /// Write the report as one JSON object
     #[arg(long)]
-    view: bool,
+    json: bool,
 
     #[command(flatten)]
-    look: LookOptions,
+    report: ReportOptions,
+}
 
-    #[command(flatten)]
-    link: LinkOptions,
+/// A verdict, and the base in which to speak of its board.
+struct Checked {
+    verdict: Verdict,
+    base: Base,
 }
 
 impl Check {
     pub fn run(&self) -> Result<ExitCode> {
-        if self.view {
+        if self.report.view {
             terminal::ensure_usable(true)?;
         }
-        let mut reading = self.read()?;
-        let notes = std::mem::take(&mut reading.notes);
-        let is_list = reading.is_list;
-        let base = self.base.or(reading.base).unwrap_or_default();
-        let expected_defect = match &self.defect {
-            Some(text) => Some(
-                notation::read_cell(text, reading.board.size().rows, base).context("--defect")?,
-            ),
-            None => reading.defect,
-        };
-        let verdict = Verdict::new(reading, expected_defect);
-        let report = report::write(&verdict, &notes, base, is_list);
-        let code =
-            if verdict.is_correct() { ExitCode::SUCCESS } else { ExitCode::from(EXIT_WRONG) };
-        if self.view {
-            let settings = self.look.settings(base, Capabilities::detect());
-            terminal::run(
-                &mut App::new(settings, Mode::Review(Review::new(verdict))),
-                TerminalOptions { mouse: false, pace: self.link.pace },
-            )?;
-        }
-        // The verdict stands even if nobody reads it to the end.
-        write_out(&report)
-            .or_else(|error| if is_broken_pipe(&error) { Ok(()) } else { Err(error) })?;
-        Ok(code)
+        let readings = self.read().or_else(|error| {
+            if self.json {
+                write_verdict(&format!("{}\n", report::json::of_error(&error)))?;
+            }
+            Err(error)
+        })?;
+        let mut boards =
+            readings.into_iter().map(|reading| self.check(reading)).collect::<Result<Vec<_>>>()?;
+        let first_wrong = boards.iter().position(|board| !board.verdict.is_correct());
+        let worst = first_wrong.unwrap_or(0);
+        let language = self.report.language();
+        let text =
+            if self.json { as_json(&boards, worst, language) } else { in_words(&boards, language) };
+        let Checked { verdict, base } = boards.swap_remove(worst);
+        self.report.view_if_wanted(verdict, base)?;
+        write_verdict(&text)?;
+        Ok(if first_wrong.is_none() { ExitCode::SUCCESS } else { ExitCode::from(EXIT_WRONG) })
     }
 
-    fn read(&self) -> Result<Reading> {
+    fn check(&self, reading: Reading) -> Result<Checked> {
+        let base = self.base.or(reading.base).unwrap_or_default();
+        let side = self.side.or(self.k.map(|k| 1 << k));
+        let read_defect =
+            |text| notation::read_cell(text, side.unwrap_or(reading.board.size().rows), base);
+        let defect = self.defect.as_deref().map(read_defect).transpose().context("--defect")?;
+        let expected = Expected { size: side.map(BoardSize::square), defect };
+        Ok(Checked { verdict: Verdict::new(reading, expected), base })
+    }
+
+    fn read(&self) -> Result<Vec<Reading>> {
         let Some(path) = self.file.as_ref().filter(|path| *path != Path::new("-")) else {
             if io::stdin().is_terminal() {
                 super::tell(&format!(
                     "Paste the board, then press {END_OF_INPUT} on an empty line."
                 ));
             }
-            return formats::read(io::stdin().lock(), self.format, self.base)
+            return formats::read_all(io::stdin().lock(), self.format, self.base)
                 .context("standard input");
         };
-        let name = || path.display().to_string().replace(char::is_control, "?");
-        formats::read(File::open(path).with_context(name)?, self.format, self.base)
+        let name = || notation::printable(&path.display().to_string());
+        formats::read_all(File::open(path).with_context(name)?, self.format, self.base)
             .with_context(name)
     }
+}
+
+fn in_words(boards: &[Checked], language: Language) -> String {
+    let reports: Vec<_> =
+        boards.iter().map(|board| report::write(&board.verdict, board.base, language)).collect();
+    reports.join("\n")
+}
+
+/// The object for the board at `worst`. If there are several, it holds them all under `boards`.
+fn as_json(boards: &[Checked], worst: usize, language: Language) -> String {
+    let objects: Vec<_> = boards
+        .iter()
+        .map(|board| report::json::of_verdict(&board.verdict, board.base, language))
+        .collect();
+    let mut object = objects[worst].clone();
+    if objects.len() > 1 {
+        object["boards"] = objects.into();
+    }
+    format!("{object}\n")
 }

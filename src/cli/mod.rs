@@ -7,6 +7,7 @@ mod explore;
 mod export;
 mod full_screen;
 mod headless;
+mod judge;
 mod manuals;
 mod names;
 mod options;
@@ -29,6 +30,7 @@ pub use headless::Headless;
 
 use full_screen::FullScreen;
 
+const EXIT_WRONG: u8 = 1;
 const EXIT_ERROR: u8 = 2;
 
 const EXAMPLES: &str = "\
@@ -39,9 +41,10 @@ Examples:
   echo 2 1 2 | tromino print --base 1   print as the textbook programs do
   tromino --slip global-t               see what a classic mistake does
   ./a.out | tromino check               find where a program goes wrong
+  tromino judge homework/*.c            test a whole class
   tromino export --step 12 -o step.svg  make a picture for a slide
 
-Exit status: 0 for success, 1 when check finds a wrong board, 2 for any error.";
+Exit status: 0 for success, 1 for a wrong board or program, 2 for any error.";
 
 /// See, teach and check the defective-chessboard problem: cover a 2^k x 2^k board that lacks one
 /// cell with L-trominoes, by divide and conquer.
@@ -69,6 +72,8 @@ enum Command {
     Print(print::Print),
     /// Check a board that a program printed
     Check(check::Check),
+    /// Run programs on every small board, and name their mistakes
+    Judge(judge::JudgePrograms),
     /// Save a picture or a recording: .svg, .png, .gif or .cast
     Export(export::Export),
     /// Write the completion script for a shell
@@ -95,6 +100,7 @@ impl Cli {
             Some(Command::Code(code)) => code.run(),
             Some(Command::Print(print)) => print.run(),
             Some(Command::Check(check)) => return check.run(),
+            Some(Command::Judge(judge)) => return judge.run(),
             Some(Command::Export(export)) => export.run(),
             Some(Command::Completions(completions)) => completions.run(),
             Some(Command::Man) => manuals::man(),
@@ -123,6 +129,11 @@ fn is_broken_pipe(error: &anyhow::Error) -> bool {
 fn write_out(text: &str) -> Result<()> {
     let mut out = io::stdout().lock();
     out.write_all(text.as_bytes()).and_then(|()| out.flush()).context("cannot write the output")
+}
+
+/// Writes a report. Its verdict stands, and sets the exit code, even if nobody reads it to the end.
+fn write_verdict(report: &str) -> Result<()> {
+    write_out(report).or_else(|error| if is_broken_pipe(&error) { Ok(()) } else { Err(error) })
 }
 
 /// Not `eprintln!`, which panics when nobody is listening.

@@ -1,17 +1,19 @@
 //! The groups of options that several commands share. Input is validated here, once.
 
 use std::hash::{BuildHasher, RandomState};
+use std::io::{self, IsTerminal};
 use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result};
 use clap::{Arg, Args};
 
 use super::names::{ColourChoice, Named};
-use crate::app::{InputDevice, MAX_SPOKEN_SEED, Settings, Speed};
+use crate::app::{App, InputDevice, MAX_SPOKEN_SEED, Mode, Review, Settings, Speed};
+use crate::check::Verdict;
 use crate::notation::{self, Base};
 use crate::program::Listing;
 use crate::scene::{Colouring, Theme};
-use crate::terminal::{Capabilities, Pace, TerminalOptions};
+use crate::terminal::{self, Capabilities, Pace, TerminalOptions};
 use crate::text::Language;
 use crate::tiling::{Cell, MAX_K, Tiling};
 
@@ -75,6 +77,12 @@ fn k_of_side(text: &str) -> Result<u32, String> {
     })
 }
 
+/// Reads a side that need not be a power of two.
+pub fn read_side(text: &str) -> Result<u64, String> {
+    let side = notation::number_up_to(text, 1 << MAX_K).filter(|&side| side > 0);
+    side.map(|side| side as u64).ok_or_else(|| format!("the side must be from 1 to 2^{MAX_K}"))
+}
+
 pub fn read_speed(text: &str) -> Result<Speed, String> {
     let speed = text
         .chars()
@@ -117,7 +125,7 @@ pub struct LookOptions {
     #[arg(long)]
     pub ascii: bool,
 
-    /// The language of the screen [default: from the locale]
+    /// The language [default: from the locale]
     #[arg(long, value_parser = Language::parser(), ignore_case = true)]
     pub lang: Option<Language>,
 }
@@ -142,6 +150,37 @@ pub struct LinkOptions {
     /// Keep frames from piling up by asking the terminal how far it has got; auto does so over SSH
     #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = Pace::parser())]
     pub pace: Pace,
+}
+
+/// What the commands take that report on someone's board.
+#[derive(Args, Clone, Debug)]
+pub struct ReportOptions {
+    /// Open the board beside the right one, with its faults highlighted
+    #[arg(long)]
+    pub view: bool,
+
+    #[command(flatten)]
+    look: LookOptions,
+
+    #[command(flatten)]
+    link: LinkOptions,
+}
+
+impl ReportOptions {
+    /// A script may be reading a report that does not go to a terminal, so the locale is not heeded then.
+    pub fn language(&self) -> Language {
+        let of_locale = || io::stdout().is_terminal().then(|| Capabilities::detect().language);
+        self.look.lang.or_else(of_locale).unwrap_or_default()
+    }
+
+    pub fn view_if_wanted(&self, verdict: Verdict, base: Base) -> Result<()> {
+        if self.view {
+            let settings = self.look.settings(base, Capabilities::detect());
+            let mut app = App::new(settings, Mode::Review(Review::new(verdict)));
+            terminal::run(&mut app, TerminalOptions { mouse: false, pace: self.link.pace })?;
+        }
+        Ok(())
+    }
 }
 
 /// What every full-screen command takes.

@@ -6,9 +6,6 @@ use std::time::{Duration, Instant};
 /// Work that ends sooner than this shows no percentage.
 const DELAY: Duration = Duration::from_secs(1);
 
-/// How many columns the percentage takes, with its word.
-const WIDTH: usize = "writing 100%".len();
-
 /// Shows how much of a long job is done. It clears its line when it is dropped.
 ///
 /// Errors in writing are ignored, because the job matters more than its percentage.
@@ -17,13 +14,21 @@ pub struct ProgressMeter {
     start: Option<Instant>,
     /// The percentage that is on the screen, if one is.
     shown: Option<u8>,
+    /// The word before the percentage.
+    activity: &'static str,
 }
 
 impl ProgressMeter {
     /// Starts the clock. Nothing is shown unless it `is_wanted` and standard error is a terminal.
     pub fn new(is_wanted: bool) -> Self {
         let is_visible = is_wanted && io::stderr().is_terminal();
-        Self { start: is_visible.then(Instant::now), shown: None }
+        Self { start: is_visible.then(Instant::now), shown: None, activity: "writing" }
+    }
+
+    /// Names the work, if it is not writing.
+    pub fn doing(mut self, activity: &'static str) -> Self {
+        self.activity = activity;
+        self
     }
 
     /// Takes note that `share` of the work is done, from 0 to 1.
@@ -34,7 +39,7 @@ impl ProgressMeter {
         let percent = (share * 100.0) as u8;
         if self.shown != Some(percent) && start.elapsed() > DELAY {
             self.shown = Some(percent);
-            let _ = write!(io::stderr(), "\rwriting {percent:3}%");
+            let _ = write!(io::stderr(), "\r{} {percent:3}%", self.activity);
         }
     }
 }
@@ -42,7 +47,8 @@ impl ProgressMeter {
 impl Drop for ProgressMeter {
     fn drop(&mut self) {
         if self.shown.is_some() {
-            let _ = write!(io::stderr(), "\r{:WIDTH$}\r", "");
+            let width = self.activity.len() + " 100%".len();
+            let _ = write!(io::stderr(), "\r{:width$}\r", "");
         }
     }
 }

@@ -271,7 +271,7 @@ impl Lister<'_> {
         self.add(1, LineRole::TestHole, test);
         self.call(
             LineRole::CallWithOwnHole,
-            branch.origin,
+            branch.own_origin,
             compared(branch.own_hole, right.own_hole),
         );
 
@@ -286,7 +286,7 @@ impl Lister<'_> {
         );
         self.call(
             LineRole::CallWithNewHole,
-            branch.origin,
+            branch.new_origin,
             compared(branch.new_hole, right.new_hole),
         );
         if self.syntax != Syntax::Python {

@@ -4,19 +4,23 @@
 //! expression over `tr tc dr dc s`. The listings in each language, their values on screen, the
 //! printed programs and the slips all come from this one table.
 
+mod change;
 mod interpreter;
 mod listing;
 mod slip;
 mod source;
+mod style;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
 
+pub use change::{Change, ChangedLine};
 pub use interpreter::{MAX_DEPTH, RecordedLine, Recording};
 pub use listing::{LineRole, Listing, ListingLine, Syntax};
 pub use slip::Slip;
 pub use source::{Edition, source};
+pub use style::{BaseCase, Style, Written};
 
 use crate::tiling::{Cell, Quadrant, Window};
 
@@ -38,11 +42,18 @@ pub enum Expression {
     AfterMiddle(Variable),
     /// The last place before the middle: the variable plus `s`, less 1.
     BeforeMiddle(Variable),
+    /// The variable plus 1. Like the two below, only a mistake has it.
+    Next(Variable),
+    /// The variable less 1.
+    Previous(Variable),
+    /// The variable plus `s`, plus 1.
+    PastMiddle(Variable),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Relation {
     Less,
+    AtMost,
     AtLeast,
     Greater,
 }
@@ -60,12 +71,12 @@ pub struct Condition {
 pub struct Branch {
     /// Whether the quadrant holds the hole.
     pub test: [Condition; 2],
-    /// The quadrant's top-left cell, which both calls are given.
-    pub origin: [Expression; 2],
-    /// The hole that the call is given if the test is true.
+    /// The top-left cell and the hole that the call is given if the test is true.
+    pub own_origin: [Expression; 2],
     pub own_hole: [Expression; 2],
-    /// The cell that is marked if the test is false, and the hole that the call is given then.
+    /// The cell that is marked if the test is false, and what the call is given then.
     pub mark: [Expression; 2],
+    pub new_origin: [Expression; 2],
     pub new_hole: [Expression; 2],
 }
 
@@ -125,7 +136,8 @@ impl Branch {
         let cols = axis(Variable::Tc, Variable::Dc, quadrant.col() == 1);
         Self {
             test: [rows.test, cols.test],
-            origin: [rows.origin, cols.origin],
+            own_origin: [rows.origin, cols.origin],
+            new_origin: [rows.origin, cols.origin],
             own_hole: [Just(Variable::Dr), Just(Variable::Dc)],
             mark: [rows.inner_corner, cols.inner_corner],
             new_hole: [rows.inner_corner, cols.inner_corner],
@@ -137,6 +149,7 @@ impl Branch {
             let [left, right] = arguments.evaluate([left, right]);
             match relation {
                 Relation::Less => left < right,
+                Relation::AtMost => left <= right,
                 Relation::AtLeast => left >= right,
                 Relation::Greater => left > right,
             }
@@ -145,12 +158,13 @@ impl Branch {
 
     /// The arguments of the call that this branch makes from a call with `arguments`.
     pub fn call(&self, arguments: &Arguments) -> Arguments {
-        let [tr, tc] = arguments.evaluate(self.origin);
-        let [dr, dc] = arguments.evaluate(if self.holds_hole(arguments) {
-            self.own_hole
+        let [origin, hole] = if self.holds_hole(arguments) {
+            [self.own_origin, self.own_hole]
         } else {
-            self.new_hole
-        });
+            [self.new_origin, self.new_hole]
+        };
+        let [tr, tc] = arguments.evaluate(origin);
+        let [dr, dc] = arguments.evaluate(hole);
         Arguments { tr, tc, dr, dc, size: arguments.s() }
     }
 }
@@ -192,6 +206,9 @@ impl Arguments {
             Expression::Just(variable) => value(variable),
             Expression::AfterMiddle(variable) => value(variable) + self.s(),
             Expression::BeforeMiddle(variable) => value(variable) + self.s() - 1,
+            Expression::Next(variable) => value(variable) + 1,
+            Expression::Previous(variable) => value(variable) - 1,
+            Expression::PastMiddle(variable) => value(variable) + self.s() + 1,
         })
     }
 }
@@ -213,6 +230,9 @@ impl fmt::Display for Expression {
             Self::Just(variable) => write!(formatter, "{}", name(variable)),
             Self::AfterMiddle(variable) => write!(formatter, "{}+s", name(variable)),
             Self::BeforeMiddle(variable) => write!(formatter, "{}+s-1", name(variable)),
+            Self::Next(variable) => write!(formatter, "{}+1", name(variable)),
+            Self::Previous(variable) => write!(formatter, "{}-1", name(variable)),
+            Self::PastMiddle(variable) => write!(formatter, "{}+s+1", name(variable)),
         }
     }
 }
@@ -221,6 +241,7 @@ impl fmt::Display for Relation {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(match self {
             Self::Less => "<",
+            Self::AtMost => "<=",
             Self::AtLeast => ">=",
             Self::Greater => ">",
         })

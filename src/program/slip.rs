@@ -60,6 +60,18 @@ impl Slip {
         }
     }
 
+    /// The kind of mistake, wherever in a program it is made.
+    pub fn kind(self) -> Term {
+        match self {
+            Self::GlobalT => Term::KindGlobalT,
+            Self::RowForColumn => Term::KindRowForColumn,
+            Self::GreaterThan => Term::KindGreaterThan,
+            Self::OffByOne => Term::KindOffByOne,
+            Self::OldHole => Term::KindOldHole,
+            Self::CounterByValue | Self::NoBaseCase => self.summary(),
+        }
+    }
+
     /// How the mistake shows on the board.
     pub fn symptom(self) -> Phrase {
         match self {

@@ -148,9 +148,14 @@ impl<'a> LineNarrator<'a> {
             }
             Statement::Mark(quadrant) => self.mark_with_values(quadrant),
             Statement::Recurse(quadrant) => {
-                let Branch { origin, own_hole, new_hole, .. } = *self.program.branch(quadrant);
-                let places =
-                    [origin, if self.line.holds_hole { own_hole } else { new_hole }].concat();
+                let Branch { own_origin, own_hole, new_origin, new_hole, .. } =
+                    *self.program.branch(quadrant);
+                let places = if self.line.holds_hole {
+                    [own_origin, own_hole]
+                } else {
+                    [new_origin, new_hole]
+                }
+                .concat();
                 let mut code: Vec<_> =
                     places.iter().map(Expression::to_string).chain(["s".to_owned()]).collect();
                 let mut values: Vec<_> =

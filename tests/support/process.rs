@@ -1,7 +1,7 @@
 //! The real binary with pipes in place of a terminal.
 
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use super::TROMINO;
 
@@ -14,6 +14,14 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    pub fn of(output: Output) -> Self {
+        Self {
+            code: output.status.code().unwrap(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
     /// A run that wrote `stdout` and had nothing to complain of.
     pub fn success(stdout: &str) -> Self {
         Self { code: 0, stdout: stdout.to_owned(), stderr: String::new() }
@@ -36,10 +44,5 @@ pub fn run(arguments: &str, input: &str) -> Outcome {
     let mut child = piped(arguments).spawn().unwrap();
     // The program may end without reading its input.
     let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
-    let output = child.wait_with_output().unwrap();
-    Outcome {
-        code: output.status.code().unwrap(),
-        stdout: String::from_utf8(output.stdout).unwrap(),
-        stderr: String::from_utf8(output.stderr).unwrap(),
-    }
+    Outcome::of(child.wait_with_output().unwrap())
 }

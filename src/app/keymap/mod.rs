@@ -88,6 +88,16 @@ impl<A: Copy + PartialEq> Keymap<A> {
         KeyList { rows: rows.collect() }
     }
 
+    /// Makes the keys for `old` do `new`.
+    pub fn rebind(&mut self, old: Action<A>, new: Action<A>) {
+        let bindings = self.sections.iter_mut().flat_map(|section| &mut section.bindings);
+        for (_, action) in bindings.flat_map(|binding| &mut binding.keys) {
+            if *action == old {
+                *action = new;
+            }
+        }
+    }
+
     fn bindings(&self) -> impl Iterator<Item = &Binding<A>> {
         self.sections.iter().flat_map(|section| &section.bindings)
     }

@@ -139,6 +139,7 @@ pub fn review() -> Keymap<ReviewAction> {
         section(Term::Review, [
             bind(GO_ON, Own(Next), Term::KeyNextFault).in_footer(1, Term::HintFault),
             bind(GO_BACK, Own(Previous), Term::KeyPreviousFault).in_footer(1, Term::HintFault),
+            bind(&[Char('i')], Common(CommonAction::ReplaySlip), Term::KeyReplaySlip).in_footer(1, Term::HintReplaySlip),
             directions(Arrow, "hjkl", Scroll, Term::KeyScroll).in_footer(4, Term::HintScroll),
         ]),
         general([colouring(), theme(), show_help(), language(), quit()]),

@@ -1,7 +1,8 @@
 //! A checked board beside the right one.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect};
 use ratatui::widgets::Widget;
 
 use crate::app::Review;
@@ -23,12 +24,22 @@ pub struct ReviewPage<'a> {
 }
 
 impl Widget for ReviewPage<'_> {
-    fn render(self, _page: Rect, buffer: &mut Buffer) {
+    fn render(self, page: Rect, buffer: &mut Buffer) {
         let Self { look, review, bands } = self;
         let verdict = review.verdict();
         let colouring = look.settings.colouring;
-        let both_panes = halves(bands.body).filter(|_| verdict.comparison.is_some());
-        let given_pane = both_panes.map_or(bands.body, |[given, _]| given);
+        let style = if verdict.is_correct() { look.styles.good() } else { look.styles.strong() };
+        let mut prose = Prose::new(bands.narration.width);
+        for phrase in review.describe(look.full_notation()) {
+            prose.paragraph(&look.say(phrase), style);
+        }
+        // A long diagnosis takes its rows from the boards.
+        let text_height = prose.height().min(page.height / 2).max(bands.below_body().height);
+        let [body, text] = Layout::vertical([Fill(1), Length(text_height)]).areas(page);
+        prose.render(text, buffer);
+
+        let both_panes = halves(body).filter(|_| verdict.comparison.is_some());
+        let given_pane = both_panes.map_or(body, |[given, _]| given);
         let view = self.view(given_pane);
 
         let mut border = PaneBorder::new(look, look.term(Term::YourBoard));
@@ -43,13 +54,6 @@ impl Widget for ReviewPage<'_> {
             PaneBorder::new(look, look.term(Term::DivideAndConquer)).render(pane, buffer);
             Picture::new(look, &scene).render(pane, buffer);
         }
-
-        let style = if verdict.is_correct() { look.styles.good() } else { look.styles.strong() };
-        let mut prose = Prose::new(bands.narration.width);
-        for phrase in review.describe(look.full_notation()) {
-            prose.paragraph(&look.say(phrase), style);
-        }
-        prose.render(bands.below_body(), buffer);
     }
 }
 

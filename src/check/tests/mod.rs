@@ -1,3 +1,5 @@
+mod diagnosis;
+
 use proptest::prelude::*;
 
 use super::culprit::Deviation;
@@ -5,15 +7,15 @@ use super::scheme::SchemeFit;
 use super::*;
 use crate::formats::tests::{printed, rectangle, whole};
 use crate::formats::{Format, Printout, read};
-use crate::notation::{Base, Notation};
+use crate::notation::Base;
 use crate::solver::PartialBoard;
 use crate::tiling::tests::reference::Textbook;
 use crate::tiling::tests::{any_tiling, seeded};
-use crate::tiling::{BoardSize, Numbering};
+use crate::tiling::{Numbering, Quadrant};
 
 /// The verdict on the board in `text`, whose rows may be parted by `/`.
 pub fn judge(text: &str) -> Verdict {
-    Verdict::new(read(text.replace('/', "\n").as_bytes(), None, None).unwrap(), None)
+    Verdict::new(read(text.replace('/', "\n").as_bytes(), None, None).unwrap(), Expected::default())
 }
 
 /// `board` as a program would print it.
@@ -74,7 +76,7 @@ fn other_methods_and_other_sides_pass() {
 
 #[test]
 fn rectangles_are_judged_by_their_rows_and_columns() {
-    let judge_rectangle = |text| Verdict::new(rectangle(text), None);
+    let judge_rectangle = |text| Verdict::new(rectangle(text), Expected::default());
     for text in ["1 1 2/1 2 2", "1 1/1 2/2 2"] {
         let whole = judge_rectangle(text);
         assert!(whole.is_correct(), "{text}: {:?}", whole.faults);
@@ -124,10 +126,6 @@ fn marks_are_not_trominoes_and_trominoes_are_not_marks() {
     assert_eq!(unfilled.fault_count, 3);
     assert_eq!(unfilled.defect, Some(cell(1, 1)));
     assert!(judge("-2 0 -3 -3/-2 -2 -1 -3/-4 -1 -1 -5/-4 -4 -5 -5").is_correct());
-    assert_eq!(
-        judge("2 2 3 3/2 5 1 3/4 1 1 5/4 4 5 5").faults[0],
-        Fault::DefectCovered(cell(1, 1))
-    );
 }
 
 #[test]
@@ -145,7 +143,11 @@ fn each_kind_of_fault_is_placed() {
         [Fault::WrongSize { cell: cell(0, 0), size: 4 }]
     );
     let expecting = |text: &str, defect| {
-        Verdict::new(read(text.as_bytes(), None, None).unwrap(), Some(defect)).faults
+        Verdict::new(
+            read(text.as_bytes(), None, None).unwrap(),
+            Expected { size: None, defect: Some(defect) },
+        )
+        .faults
     };
     assert_eq!(
         expecting("1 0\n1 1", cell(1, 1)),
@@ -157,38 +159,6 @@ fn each_kind_of_fault_is_placed() {
     assert!(
         judge("3 3 1/2 1 2/1 4 3/4 1 2/4 1 2").faults.contains(&Fault::CoveredTwice(cell(3, 0)))
     );
-}
-
-#[test]
-fn a_wrong_hole_is_traced_to_the_call_that_received_it() {
-    // The 2×2 at (6, 4) is told that its hole is top-left, where the truth is top-right.
-    let mut board = Textbook::new(3, 1, 1).calls;
-    let call = board[6][4];
-    board[6][4] = 0;
-    board[6][5] = call;
-    let verdict = judge(&spelled(&board));
-    let culprit = verdict.culprit().unwrap();
-    assert_eq!(verdict.defect, Some(cell(1, 1)));
-    assert_eq!(verdict.defect_candidates, 2);
-    assert_eq!(culprit.deviation, Deviation::Strays(Label::from_number(call as i64).unwrap()));
-    assert_eq!(culprit.cell, cell(6, 5));
-    assert_eq!(culprit.sub.origin(), cell(6, 4));
-    assert_eq!(culprit.sub.level(), 1);
-    assert_eq!(culprit.sub.hole(), cell(6, 5));
-}
-
-#[test]
-fn a_run_that_stopped_early_names_the_first_call_that_is_missing() {
-    let text = printed(Printout { step: 6, ..whole(Tiling::clamped(3, cell(2, 5))) }, Format::Grid);
-    let verdict = judge(&text);
-    let culprit = verdict.culprit().unwrap();
-    assert_eq!(verdict.fault_count, 45);
-    assert_eq!(culprit.sub.number(), 7);
-    assert_eq!(culprit.deviation, Deviation::Absent);
-    // A skipped call shifts the numbers of those after it, which are not to blame.
-    let skipped = judge("-1 2 3 3/2 2 1 3/0 1 1 4/0 0 4 4").culprit().unwrap();
-    assert_eq!(skipped.sub.origin(), cell(2, 0));
-    assert_eq!(skipped.deviation, Deviation::Absent);
 }
 
 fn any_format() -> impl Strategy<Value = Format> {
@@ -212,7 +182,7 @@ proptest! {
         let text = printed(Printout { numbering, mark, base, ..whole(tiling) }, format);
         // One line of three numbers is not taken for a list unless the format is named.
         let named = Some(format).filter(|&format| format == Format::Corners && tiling.k() == 1);
-        let verdict = Verdict::new(read(text.as_bytes(), named, None).unwrap(), None);
+        let verdict = Verdict::new(read(text.as_bytes(), named, None).unwrap(), Expected::default());
         prop_assert!(verdict.is_correct(), "{text}{:?}", verdict.faults);
         prop_assert_eq!(verdict.defect, Some(tiling.defect()));
         let fit = verdict.comparison.unwrap().fit.unwrap();
@@ -267,7 +237,7 @@ proptest! {
                 bytes.insert(place, byte);
             }
         }
-        let said = match read(&bytes[..], named.then_some(format), None).map(|reading| Verdict::new(reading, None)) {
+        let said = match read(&bytes[..], named.then_some(format), None).map(|reading| Verdict::new(reading, Expected::default())) {
             Ok(verdict) => verdict.faults.iter().map(|fault| fault.describe(&verdict.board, Notation::full(Base::Zero)).to_string()).collect(),
             Err(error) => error.to_string(),
         };

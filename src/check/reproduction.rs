@@ -1,0 +1,95 @@
+//! Asks whether a program with a given change would print a board.
+//!
+//! Boards are compared by which cells share a label, so the numbering does not matter.
+
+use std::collections::HashMap;
+
+use super::label_kind::Blanks;
+use crate::formats::{Board, Label};
+use crate::program::{BaseCase, Counter, Program, Style, Written};
+use crate::tiling::{Cell, Tiling};
+
+/// A board that programs are tried against.
+pub struct Target {
+    k: u32,
+    /// For each cell, in reading order, an index that is the same just where the label is.
+    groups: Vec<usize>,
+    facts: Vec<GroupFacts>,
+}
+
+#[derive(Clone, Copy)]
+struct GroupFacts {
+    is_blank: bool,
+    is_zero: bool,
+    size: usize,
+}
+
+impl Target {
+    /// `board` must have side 2^`k`.
+    pub fn new(board: &Board, k: u32) -> Self {
+        let blanks = Blanks::of(board);
+        let mut facts = Vec::new();
+        let mut known = HashMap::new();
+        let mut groups = Vec::new();
+        for &label in board.labels() {
+            let group = *known.entry(label).or_insert_with(|| {
+                facts.push(GroupFacts {
+                    is_blank: blanks.contains(label),
+                    is_zero: label == Label::ZERO,
+                    size: 0,
+                });
+                facts.len() - 1
+            });
+            facts[group].size += 1;
+            groups.push(group);
+        }
+        Self { k, groups, facts }
+    }
+
+    /// Whether `program` prints this board for `defect`, in any style.
+    pub fn is_printed_by(&self, program: &Program, defect: Cell) -> bool {
+        let tiling = Tiling::clamped(self.k, defect);
+        let matches = |style: Style, is_strict| {
+            self.matches(&style.run(program, &tiling), &tiling, is_strict)
+        };
+        if program.counter != Counter::CopiedToLocal {
+            let base_cases = [BaseCase::Return, BaseCase::CountAndReturn, BaseCase::Fill];
+            return base_cases
+                .into_iter()
+                .flat_map(Style::all_with)
+                .any(|style| matches(style, true));
+        }
+        // With a local `t`, the order matters only to contested cells, so one run rules out most programs.
+        [BaseCase::Return, BaseCase::Fill].into_iter().any(|base_case| {
+            Style::all_with(base_case).take(1).all(|style| matches(style, false))
+                && Style::all_with(base_case).any(|style| matches(style, true))
+        })
+    }
+
+    /// Whether numbers and labels pair off one to one. Contested cells count only if it `is_strict`.
+    fn matches(&self, cells: &[Written], tiling: &Tiling, is_strict: bool) -> bool {
+        let defect = tiling.size().index_of(tiling.defect());
+        let mut value_of_group = vec![0; self.facts.len()];
+        let mut group_of_value = HashMap::new();
+        for (index, (written, &group)) in cells.iter().zip(&self.groups).enumerate() {
+            let facts = self.facts[group];
+            let agrees = if written.is_contested && !is_strict {
+                true
+            } else if written.value == 0 {
+                // Any label that stands alone may be the mark for the defect.
+                facts.is_blank || (index == defect && facts.size == 1)
+            } else if facts.is_blank && !(facts.is_zero && written.value == 1) {
+                false
+            } else if value_of_group[group] == 0 {
+                value_of_group[group] = written.value;
+                group_of_value.insert(written.value, group).is_none()
+            } else {
+                value_of_group[group] == written.value
+            };
+            if !agrees {
+                return false;
+            }
+        }
+        true
+    }
+}

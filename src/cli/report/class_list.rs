@@ -1,0 +1,82 @@
+//! The file that `judge --report` writes. The names of its fields are released.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use serde_json::{Value, json};
+
+use super::judgement::{Narrator, cause_name, convention_of};
+use crate::formats::csv_field;
+use crate::judge::{Judgement, Submission};
+use crate::notation::printable;
+
+const COLUMNS: [&str; 7] = ["program", "verdict", "k", "defect", "cause", "input", "summary"];
+
+pub struct ClassList {
+    path: PathBuf,
+    is_csv: bool,
+}
+
+impl ClassList {
+    /// Finds what is wrong with `path` before any time is spent on judging.
+    pub fn prepare(path: &Path) -> Result<Self> {
+        let name = printable(&path.display().to_string());
+        let ending = path.extension().map(|ending| ending.to_string_lossy().to_lowercase());
+        let is_csv = match ending.as_deref() {
+            Some("csv") => true,
+            Some("json") => false,
+            _ => bail!("--report {name}: the name must end in .csv or .json"),
+        };
+        if !path.exists() {
+            let folder =
+                path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+            fs::read_dir(folder).with_context(|| format!("--report {name}"))?;
+        }
+        Ok(Self { path: path.to_owned(), is_csv })
+    }
+
+    pub fn write(
+        &self,
+        narrator: &Narrator,
+        submissions: &[Submission],
+        judgements: &[Judgement],
+    ) -> Result<()> {
+        let entries: Vec<_> = submissions
+            .iter()
+            .zip(judgements)
+            .map(|(submission, judgement)| entry(narrator, submission, judgement))
+            .collect();
+        let text =
+            if self.is_csv { as_csv(&entries) } else { format!("{:#}\n", Value::from(entries)) };
+        fs::write(&self.path, text).with_context(|| {
+            format!("cannot write {}", printable(&self.path.display().to_string()))
+        })
+    }
+}
+
+fn entry(narrator: &Narrator, submission: &Submission, judgement: &Judgement) -> Value {
+    let failure = if let Judgement::Failed(failure) = judgement { Some(failure) } else { None };
+    json!({
+        "program": submission.name(),
+        "verdict": judgement.name(),
+        "k": failure.map(|failure| failure.tiling.k()),
+        "defect": failure.and_then(|failure| failure.defect()).map(|defect| super::json::cell(defect, narrator.base)),
+        "cause": cause_name(judgement),
+        "input": convention_of(judgement).map(|convention| narrator.short_convention(convention)),
+        "summary": narrator.summary(judgement),
+    })
+}
+
+fn as_csv(entries: &[Value]) -> String {
+    let field = |value: &Value| match value {
+        Value::Null => String::new(),
+        Value::String(text) => csv_field(&printable(text)),
+        other => csv_field(&other.to_string()),
+    };
+    let rows =
+        entries.iter().map(|entry| COLUMNS.map(|column| field(&entry[column])).join(",") + "\n");
+    let text = COLUMNS.join(",") + "\n" + &rows.collect::<String>();
+    // Without a byte-order mark, Excel takes anything beyond ASCII for the system's old encoding.
+    if text.is_ascii() { text } else { format!("\u{feff}{text}") }
+}

@@ -1,0 +1,107 @@
+//! A verdict in words.
+
+pub mod class_list;
+pub mod json;
+pub mod judgement;
+
+use super::names::Named;
+use crate::check::{LabelScheme, ReusedLabel, Verdict};
+use crate::notation::{Base, Notation};
+use crate::text::{Language, Phrase};
+use crate::tiling::Numbering;
+
+/// How many faults are spelled out.
+const MAX_LISTED_FAULTS: usize = 8;
+
+/// The whole report on a board.
+pub fn write(verdict: &Verdict, base: Base, language: Language) -> String {
+    let notation = Notation::full(base);
+    let mut lines = vec![language.say(&headline(verdict, notation))];
+    if verdict.is_correct() {
+        lines.push(language.say(&method(verdict)));
+    }
+    lines.extend(verdict.diagnosis(notation).iter().map(|phrase| language.say(phrase)));
+    lines.extend(faults(verdict, notation).map(|fault| format!("  {}", language.say(&fault))));
+    lines.extend(
+        warnings(verdict, notation)
+            .map(|warning| language.say(&Phrase::Warning { text: language.say(&warning) })),
+    );
+    lines.extend(
+        notes(verdict, notation)
+            .map(|note| language.say(&Phrase::Note { text: language.say(&note) })),
+    );
+    lines.push(language.say(&Phrase::CountedFrom { base: base.show(0) }));
+    lines.join("\n") + "\n"
+}
+
+/// The first line, which says whether the board is correct. In English its form is released.
+pub fn headline(verdict: &Verdict, notation: Notation) -> Phrase {
+    let size = verdict.board.size();
+    let size = format!("{}×{}", size.rows, size.cols);
+    let defect = Box::new(match verdict.defect {
+        Some(cell) => Phrase::DefectAt { cell: notation.cell(cell) },
+        None => Phrase::WithNoDefect,
+    });
+    if verdict.is_correct() {
+        Phrase::BoardIsCorrect { size, defect, count: verdict.trominoes }
+    } else {
+        Phrase::BoardIsWrong { size, defect, count: verdict.fault_count }
+    }
+}
+
+/// Says whether a correct board is the recursion's, and if so, how it is labelled.
+fn method(verdict: &Verdict) -> Phrase {
+    let Some(comparison) = verdict.comparison.filter(|comparison| comparison.has_its_shapes) else {
+        return Phrase::OtherMethod;
+    };
+    match comparison.exact_scheme() {
+        _ if verdict.trominoes == 0 => Phrase::MethodBaseCase,
+        // The labels of a list are the places of its trominoes in it, so they tell its order.
+        Some(LabelScheme { numbering: Numbering::Tiles, .. }) if verdict.is_list => {
+            Phrase::MethodInCallOrder
+        }
+        _ if verdict.is_list => Phrase::MethodInOtherOrder,
+        Some(LabelScheme { numbering, first: 1 }) => {
+            Phrase::MethodNumbered { name: numbering.name().to_owned() }
+        }
+        Some(LabelScheme { numbering, first }) => {
+            Phrase::MethodNumberedFrom { name: numbering.name().to_owned(), first }
+        }
+        None => Phrase::MethodOwnLabels,
+    }
+}
+
+/// The first few faults, and how many more there are.
+fn faults(verdict: &Verdict, notation: Notation) -> impl Iterator<Item = Phrase> {
+    let listed = verdict.faults.iter().take(MAX_LISTED_FAULTS);
+    let count = verdict.fault_count.saturating_sub(MAX_LISTED_FAULTS);
+    listed
+        .map(move |fault| fault.describe(&verdict.board, notation))
+        .chain((count > 0).then_some(Phrase::AndMore { count }))
+}
+
+/// What does not spoil the tiling, but may still be a mistake in the program.
+fn warnings(verdict: &Verdict, notation: Notation) -> impl Iterator<Item = Phrase> {
+    let reuse = verdict.reused_label.map(|ReusedLabel { cell, repeats }| Phrase::LabelIsReused {
+        label: verdict.board.show(verdict.board.at(cell)),
+        cell: notation.cell(cell),
+        repeats,
+    });
+    reuse.into_iter().chain(verdict.zero_is_tromino.then_some(Phrase::ZerosAreTromino))
+}
+
+/// What was decided where the board left a choice.
+fn notes(verdict: &Verdict, notation: Notation) -> impl Iterator<Item = Phrase> {
+    let count = verdict.defect_candidates;
+    let choice = verdict
+        .defect
+        .filter(|_| count > 1)
+        .map(|cell| Phrase::DefectIsChosen { count, cell: notation.cell(cell) });
+    let mark = verdict
+        .odd_mark()
+        .map(|label| Phrase::LoneLabelIsMark { label: verdict.board.show(label) });
+    choice
+        .into_iter()
+        .chain(mark)
+        .chain(verdict.notes.iter().map(|note| Phrase::Formula { text: note.to_string() }))
+}
