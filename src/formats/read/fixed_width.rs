@@ -25,6 +25,17 @@ pub fn read(lines: &[InputLine]) -> Option<Result<Candidate, ReadError>> {
 
 /// Every such board in `lines`. If they are not just one, lines of equal length are tried together.
 pub fn candidates(lines: &[InputLine]) -> Vec<Candidate> {
+    let mut candidates = squares(lines);
+    // Behind a prompt, the start of a first row is a guess, and 2×2 is too small to bear it out.
+    let starts_with_prose = |candidate: &Candidate| {
+        let first = lines.partition_point(|line| line.number < *candidate.lines.start());
+        lines[first].has_prose()
+    };
+    candidates.retain(|candidate| candidate.side() > 2 || !starts_with_prose(candidate));
+    candidates
+}
+
+fn squares(lines: &[InputLine]) -> Vec<Candidate> {
     if let Some(Ok(only)) = read(lines)
         && only.is_mostly_covered()
         && lines.len() < 2 * only.side()
@@ -32,7 +43,9 @@ pub fn candidates(lines: &[InputLine]) -> Vec<Candidate> {
         return vec![only];
     }
     let goes_on = |line: &InputLine, next: &InputLine| {
-        next.number == line.number + 1 && line.text.len() == next.text.len()
+        next.number == line.number + 1
+            && line.text.len() == next.text.len()
+            && line.has_digit() == next.has_digit()
     };
     let mut candidates = Vec::new();
     let mut start: usize = 0;

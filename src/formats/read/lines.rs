@@ -4,7 +4,7 @@
 const MAX_LABEL_LETTERS: usize = 3;
 
 /// How the values of a line are told apart.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Splitting {
     /// By spaces or punctuation, as [`tokens`] does.
     Separators,
@@ -74,6 +74,11 @@ impl<'a> InputLine<'a> {
     /// Each of its values.
     pub fn tokens(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
         self.splitting.split(self.values)
+    }
+
+    /// Whether it has a digit among its values, as a rule of symbols has not.
+    pub fn has_digit(&self) -> bool {
+        self.values.contains(|c: char| c.is_ascii_digit())
     }
 
     /// Whether any of the line was set apart as prose.

@@ -72,8 +72,9 @@ impl Codes {
 
     /// Whether one of the labels may stand for bare cells, which must not become trominoes.
     fn could_be_bare(&self, board: &Board) -> bool {
-        let counts_from_zero =
-            (0..4).all(|code| self.labels.iter().any(|label| label.number() == Some(code)));
+        // A whole tiling of 4×4 or more has at least three of the orientations.
+        let is_small_code = |label: &Label| matches!(label.number(), Some(0..4));
+        let counts_from_zero = self.labels.len() >= 3 && self.labels.iter().all(is_small_code);
         let is_symbol = |&label: &Label| likeness::is_symbol(board, label);
         let is_filler = |&label: &Label| likeness::is_filler(board, label);
         !counts_from_zero && !self.labels.iter().all(is_symbol) && self.labels.iter().any(is_filler)

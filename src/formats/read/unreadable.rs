@@ -36,10 +36,10 @@ fn outline(text: &str) -> Option<ReadError> {
     let mut has_upright = false;
     for (number, line) in (1..).zip(text.lines()) {
         // Box-drawing characters have become tabs by now.
-        let mut others = line.chars().filter(|&c| !"_|+-= \t".contains(c));
-        let mark = others.next();
-        let is_drawn = line.contains(['_', '|', '+', '-', '\t'])
-            && others.take(3).enumerate().all(|(index, other)| index < 2 && Some(other) == mark);
+        let others: Vec<_> = line.chars().filter(|&c| !"_|+-= \t".contains(c)).take(4).collect();
+        let is_mark =
+            others.len() < 2 || (others.len() < 4 && !others.iter().any(|c| c.is_alphanumeric()));
+        let is_drawn = is_mark && line.contains(['_', '|', '+', '-', '\t']);
         drawn_lines = if is_drawn { drawn_lines + 1 } else { 0 };
         has_upright = is_drawn && (has_upright || line.contains(['|', '\t']));
         if drawn_lines >= MIN_LINES && has_upright {

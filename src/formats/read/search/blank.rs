@@ -27,14 +27,23 @@ fn around(lines: &[InputLine], short: usize) -> Option<Candidate> {
     let below = lines[short + 1..].iter().take(side).take_while(is_full).count();
     let earliest = short - above.min(side - 1);
     let latest = (short + below + 1).checked_sub(side)?.min(short);
-    let is_set_apart = above + below == side - 1;
-    (earliest..=latest)
-        .rev()
-        .take(MAX_STARTS)
-        .filter_map(|start| {
-            Rows { lines: &lines[start..start + side], short: short - start, is_set_apart }.read()
-        })
-        .reduce(better)
+    let read = |start: usize| {
+        let is_set_apart = is_set_apart(lines, start, side);
+        Rows { lines: &lines[start..start + side], short: short - start, is_set_apart }.read()
+    };
+    (earliest..=latest).rev().take(MAX_STARTS).filter_map(read).reduce(better)
+}
+
+/// Whether the `side` lines from `start` touch no other line that could be a row.
+fn is_set_apart(lines: &[InputLine], start: usize, side: usize) -> bool {
+    let touches = |outside: &InputLine, inside: &InputLine| {
+        // Of a 2×2 board, the short row could as well be a lone number on its other side.
+        let could_be_row = outside.count == side || (outside.count == 1 && inside.count == 2);
+        could_be_row && outside.number.abs_diff(inside.number) == 1
+    };
+    let end = start + side;
+    !lines[..start].last().is_some_and(|before| touches(before, &lines[start]))
+        && !lines.get(end).is_some_and(|after| touches(after, &lines[end - 1]))
 }
 
 /// The candidate with more trominoes, or else the first.
@@ -57,9 +66,13 @@ impl Rows<'_> {
         if self.lines[1..].iter().any(InputLine::has_prose) {
             return None;
         }
+        if self.lines.len() == 2 && !self.is_set_apart && !self.has_full_length() {
+            return None;
+        }
         let shown = self.columns_of_wide_gaps().into_iter().map(|col| self.with_blank_in(col));
         let shown = shown.reduce(better).map(|best| Candidate {
-            is_set_apart: self.is_set_apart && (best.side() > 2 || best.is_whole()),
+            is_set_apart: self.is_set_apart
+                && (best.side() > 2 || best.is_whole() || self.has_full_length()),
             ..best
         });
         let shown = shown.filter(|best| best.is_whole() || !self.has_other_mark());
@@ -82,29 +95,37 @@ impl Rows<'_> {
         (candidate.is_whole() || !self.has_other_mark()).then_some(candidate)
     }
 
+    /// Whether the short row is as long as every other. A lone number beside a 2×2 board is not.
+    fn has_full_length(&self) -> bool {
+        let length = self.lines[self.short].values.len();
+        self.lines.iter().all(|line| line.values.trim_end().len() <= length)
+    }
+
     /// Whether some cell has a usual mark for the defect, so that the blank cannot be it.
     fn has_other_mark(&self) -> bool {
-        self.lines.iter().flat_map(InputLine::tokens).any(|token| matches!(token, "0" | "-1"))
+        let values = self.lines.iter().flat_map(InputLine::tokens);
+        // Three zeros are more likely a tromino.
+        !matches!(values.filter(|&value| matches!(value, "0" | "-1")).count(), 0 | 3)
     }
 
     /// The columns in which the spacing of the short row leaves room for a blank.
     fn columns_of_wide_gaps(&self) -> Vec<usize> {
         let row = &self.lines[self.short];
         let own = Spacing::of(row);
-        let others =
-            self.lines.iter().filter(|line| line.number != row.number && !line.has_prose());
-        let others: Vec<_> = others.map(Spacing::of).collect();
+        let others = || self.lines.iter().filter(|line| line.number != row.number);
+        // The room after a prompt says little, so it counts only if there is no other row.
+        let shows_indent = |line: &&InputLine| !line.has_prose() || self.lines.len() == 2;
         // A prompt may end with a space of its own.
         let leading = own.leading.saturating_sub(usize::from(row.has_prose()));
 
         let mut columns = Vec::new();
-        if others.iter().all(|other| own.widest > other.widest) && own.widest > 0 {
+        if others().all(|other| own.widest > Spacing::of(other).widest) {
             columns.push(own.after_widest);
         }
-        if others.iter().all(|other| own.trailing > other.trailing) {
+        if others().all(|other| own.trailing > Spacing::of(other).trailing) {
             columns.push(row.count);
         }
-        if others.iter().all(|other| leading > other.leading) {
+        if others().filter(shows_indent).all(|other| leading > Spacing::of(other).leading) {
             columns.push(0);
         }
         columns

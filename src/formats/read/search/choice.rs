@@ -6,6 +6,9 @@ use crate::formats::read::candidate::Candidate;
 use crate::formats::read::{Reading, likeness};
 use crate::formats::{Board, Note};
 
+/// Four lines of a trace can hold three trominoes by chance, but hardly four.
+const MIN_CERTAIN_CELLS_OF_4X4: usize = 12;
+
 /// The boards that were chosen.
 pub struct Choice {
     /// The finished boards, in order.
@@ -28,9 +31,12 @@ pub fn choose(tables: Vec<Candidate>, mut others: Vec<Candidate>, line_limit: us
         is_taken[table.lines.clone()].fill(true);
     }
 
-    // Of several readings of the same lines, the best is kept. Ties go to the first proposed.
+    // Of several readings of the same lines, the best is kept. Ties go to the one that ends later,
+    // since a board follows its input, and then to the first proposed.
     others.retain(is_credible);
-    others.sort_by_key(|candidate| Reverse((candidate.side(), candidate.covered)));
+    others.sort_by_key(|candidate| {
+        Reverse((candidate.side(), candidate.covered, *candidate.lines.end()))
+    });
     for candidate in others {
         let lines = &mut is_taken[candidate.lines.clone()];
         if !lines.contains(&true) {
@@ -49,9 +55,18 @@ pub fn choose(tables: Vec<Candidate>, mut others: Vec<Candidate>, line_limit: us
 /// Whether `candidate` could be a board, right or wrong, and not just lines with equally many values.
 fn is_credible(candidate: &Candidate) -> bool {
     let side = candidate.side();
+    if side == 2 && has_strokes(&candidate.reading.board) {
+        return false;
+    }
     let has_board_layout = candidate.is_set_apart && side.is_power_of_two();
     candidate.is_mostly_covered()
         || (has_board_layout && (side > 2 || is_like_broken_2x2(&candidate.reading.board)))
+}
+
+/// Whether `board` is more likely a scrap of a drawing or of a rule.
+fn has_strokes(board: &Board) -> bool {
+    let is_stroke = |word: &&str| word.chars().all(|c| "_-+=|".contains(c));
+    board.labels().iter().filter_map(|&label| board.word(label)).filter(is_stroke).count() > 1
 }
 
 /// Two lines such as `row 1` and `col 1` make a square too, but have words among their numbers.
@@ -66,6 +81,7 @@ fn is_like_broken_2x2(board: &Board) -> bool {
 fn is_doubtful(candidate: &Candidate) -> bool {
     match candidate.side() {
         2 => !candidate.is_set_apart,
+        4 => !candidate.is_set_apart && candidate.covered < MIN_CERTAIN_CELLS_OF_4X4,
         side => !side.is_power_of_two() && !candidate.is_whole(),
     }
 }

@@ -22,8 +22,8 @@ pub fn finished_boards(
     let mut search = Search::new(text, tables);
     search.run(lines, separated::candidates);
     search.run(lines, |part| Vec::from_iter(delimited::read(part)));
-    search.run(lines, fixed_width::candidates);
     search.run(lines, blank::candidates);
+    search.run(lines, fixed_width::candidates);
     for splitting in verbatim::SPLITTINGS {
         let unclaimed = verbatim::lines(text, splitting, |number| !search.is_claimed[number]);
         search.run(&unclaimed, verbatim::candidates);
@@ -73,8 +73,7 @@ impl Search {
         let found: Vec<_> = unclaimed_parts(lines, &self.is_claimed).flat_map(propose).collect();
         for candidate in found {
             // Two rows of a larger board can look like a 2×2 one, if they are split wrongly.
-            let is_certain = candidate.side() > 2 || candidate.is_set_apart;
-            if is_certain && (candidate.is_whole() || candidate.is_bare()) {
+            if candidate.side() > 2 && (candidate.is_whole() || candidate.is_bare()) {
                 self.is_claimed[candidate.lines.clone()].fill(true);
             }
             self.candidates.push(candidate);

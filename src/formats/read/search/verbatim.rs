@@ -28,11 +28,22 @@ pub fn lines(
         .filter(|line| line.count > 0)
         .collect();
     for index in 0..lines.len() {
-        if let Some(row) = first_row(&lines[index], &lines[index + 1..]) {
+        if !ends_square(&lines[..=index])
+            && let Some(row) = first_row(&lines[index], &lines[index + 1..])
+        {
             lines[index] = row;
         }
     }
+    if splitting == Splitting::Characters {
+        lines.retain(is_run_together);
+    }
     lines
+}
+
+/// Whether the characters of `line` touch, but for a blank defect.
+fn is_run_together(line: &InputLine) -> bool {
+    let blanks = line.values.trim().matches(char::is_whitespace).count();
+    blanks == 0 || (blanks == 1 && line.count > 2)
 }
 
 /// The boards in `lines`, which must come from [`lines`].
@@ -46,11 +57,18 @@ pub fn candidates(lines: &[InputLine]) -> Vec<Candidate> {
     candidates
 }
 
+/// Whether the last of `lines` is itself the last row of a board, give or take a blank.
+fn ends_square(lines: &[InputLine]) -> bool {
+    let side = lines.last().map_or(0, |last| last.count.next_power_of_two());
+    let is_row = |line: &&InputLine| line.count == side || line.count + 1 == side;
+    side > 2 && lines.iter().rev().take(side).take_while(is_row).count() == side
+}
+
 /// The end of `line` as a row, if the lines `below` are a board that lacks just its first.
 fn first_row<'a>(line: &InputLine<'a>, below: &[InputLine]) -> Option<InputLine<'a>> {
     let side = below.iter().take(2).map(|row| row.count).max()?;
     let side = if side.is_power_of_two() { side } else { below[0].count };
-    if side < 2 || line.count <= side {
+    if side < 2 || !side.is_power_of_two() || line.count < side {
         return None;
     }
     let is_row = |row: &&InputLine| row.count == side || (side > 2 && row.count == side - 1);
@@ -60,12 +78,15 @@ fn first_row<'a>(line: &InputLine<'a>, below: &[InputLine]) -> Option<InputLine<
         return None;
     }
     let first_label = line.tokens().nth(line.count - side)?;
-    let start = offset(line.text, first_label);
+    let start = offset(line.text, first_label) + end_of_prompt(first_label);
     // Numbers alone are no prompt: the row has too many values.
     let is_prompt =
         line.text[..start].contains(|c: char| !c.is_ascii_digit() && !" \t,-".contains(c));
-    // A prompt with no space after it runs into the first label.
-    let end_of_prompt =
-        first_label.trim_end_matches([':', '?']).rfind([':', '?']).map_or(0, |at| at + 1);
-    is_prompt.then(|| line.starting_at(start + end_of_prompt))
+    is_prompt.then(|| line.starting_at(start))
+}
+
+/// How much of `token` is the end of a prompt, which may run into the first label or be all of it.
+fn end_of_prompt(token: &str) -> usize {
+    // Alone, a colon or a question mark is a label.
+    token.rfind([':', '?']).filter(|&place| place > 0).map_or(0, |place| place + 1)
 }

@@ -107,7 +107,13 @@ fn without_titles(lines: &[InputLine], mut stretch: Range<usize>, width: usize) 
     let centre = stretch.start + stretch.len() / 2;
     let upper_half = &lines[stretch.start..=centre];
     let model = upper_half.iter().rfind(|line| !line.has_prose()).unwrap_or(&lines[centre]);
-    let has_odd_words = |line: &InputLine| word_count(line) > 1 && word_count(model) <= 1;
+    let has_twins = |line: &InputLine| {
+        line.tokens().zip(line.tokens().skip(1)).any(|(left, right)| left == right)
+    };
+    // A row of a 2×2 board may be one word twice, which no title is.
+    let has_odd_words = |line: &InputLine| {
+        word_count(line) > 1 && word_count(model) <= 1 && !(width == 2 && has_twins(line))
+    };
     let has_odd_prose = |line: &InputLine| line.has_prose() && !model.has_prose();
 
     while stretch.len() > 1 {

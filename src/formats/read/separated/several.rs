@@ -63,14 +63,22 @@ fn picked_out(lines: &[InputLine], range: Range<usize>) -> Vec<Candidate> {
         candidate.reading.notes.push(Note::BoardLines { first, last });
         Some(candidate)
     };
-    // Lines that part evenly into squares may be boards with nothing between them.
+    // An echo of the defect's row and column can make an L with a wrong board's first row.
+    let follows_echo =
+        side == 2 && rows.len() == 3 && rows.iter().all(|row| row.has_digit() && !row.has_prose());
+    if follows_echo {
+        return Vec::from_iter(read(1..3));
+    }
     let best = windows::best(rows, side);
+    // Lines that part evenly into squares may be boards with nothing between them.
     let is_even =
         rows.len().is_multiple_of(side) && best.iter().all(|at| at.start.is_multiple_of(side));
     if is_even && !best.is_empty() {
         let squares = (0..rows.len()).step_by(side).filter_map(|start| read(start..start + side));
         let squares: Vec<_> = squares.collect();
-        let is_board = |square: &Candidate| square.is_bare() || square.covered > 0;
+        let is_board = |square: &Candidate| {
+            square.is_bare() || square.is_mostly_covered() || (side > 4 && square.covered > 0)
+        };
         // Two numbers on a line are as likely to be a trace, unless there are just two squares.
         if squares.iter().all(is_board) || (side == 2 && squares.len() == 2) {
             return squares;
