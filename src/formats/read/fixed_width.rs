@@ -45,7 +45,7 @@ fn squares(lines: &[InputLine]) -> Vec<Candidate> {
     let goes_on = |line: &InputLine, next: &InputLine| {
         next.number == line.number + 1
             && line.text.len() == next.text.len()
-            && line.has_digit() == next.has_digit()
+            && line.has_alphanumeric() == next.has_alphanumeric()
     };
     let mut candidates = Vec::new();
     let mut start: usize = 0;

@@ -76,9 +76,9 @@ impl<'a> InputLine<'a> {
         self.splitting.split(self.values)
     }
 
-    /// Whether it has a digit among its values, as a rule of symbols has not.
-    pub fn has_digit(&self) -> bool {
-        self.values.contains(|c: char| c.is_ascii_digit())
+    /// Whether it has a letter or a digit among its values, as a rule of symbols has not.
+    pub fn has_alphanumeric(&self) -> bool {
+        self.values.contains(char::is_alphanumeric)
     }
 
     /// Whether any of the line was set apart as prose.

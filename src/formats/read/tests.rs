@@ -133,7 +133,7 @@ fn any_printable_label_is_read() {
         let label = |sub: SubBoard| char::from(first + sub.number() as u8).to_string();
         assert_found(|tiling| joined(&rows(tiling, " ", label), " "));
         assert_found(|tiling| format!("Hole: {}", joined(&rows(tiling, "@@", label), " ")));
-        assert_found(|tiling| joined(&rows(tiling, "z", label), ""));
+        assert_found(|tiling| joined(&rows(tiling, "H", label), ""));
     }
     assert_found(|tiling| {
         joined(&rows(tiling, "hole", |sub| format!("tile{}", sub.number())), " ")

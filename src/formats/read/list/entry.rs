@@ -85,6 +85,11 @@ impl ListEntry {
         Self { cells }
     }
 
+    /// The row and the column of its first cell, which in a list of corners is the corner.
+    pub fn start(&self) -> [i32; 2] {
+        [self.cells[0].row, self.cells[0].col]
+    }
+
     /// The rows and the columns of its cells, all together.
     pub fn coordinates(&self) -> impl Iterator<Item = i32> {
         self.cells.iter().flat_map(|cell| [cell.row, cell.col])

@@ -1,5 +1,7 @@
 //! Works out which board a list of trominoes is meant for, since a list does not say.
 
+use std::ops::Range;
+
 use super::entry::ListEntry;
 use crate::notation::Base;
 
@@ -46,17 +48,23 @@ impl Extent {
         Self { side: places_needed.next_power_of_two(), base }
     }
 
+    /// The numbers of its rows and columns.
+    fn coordinates(self) -> Range<i32> {
+        let first = self.base.show(0) as i32;
+        first..first + self.side as i32
+    }
+
     /// How many of `entries` have their first cell off this board.
     fn count_astray(self, entries: &[ListEntry]) -> usize {
+        let on_board = self.coordinates();
         let is_astray =
-            |entry: &&ListEntry| entry.cells[0].on_board(self.side as u64, self.base).is_none();
+            |entry: &&ListEntry| entry.start().iter().any(|number| !on_board.contains(number));
         entries.iter().filter(is_astray).count()
     }
 
     /// How many of `entries` are not wholly on this board.
     fn count_outside(self, entries: &[ListEntry]) -> usize {
-        let first = self.base.show(0) as i32;
-        let on_board = first..first + self.side as i32;
+        let on_board = self.coordinates();
         let is_outside =
             |entry: &&ListEntry| entry.coordinates().any(|number| !on_board.contains(&number));
         entries.iter().filter(is_outside).count()

@@ -85,6 +85,10 @@ impl Rows<'_> {
     /// The board with its blank at the end of the row, unless that row has more likely lost a value.
     fn with_trimmed_blank(&self) -> Option<Candidate> {
         let side = self.lines.len();
+        // Nothing has been trimmed from a row that still has its closing bracket.
+        if self.lines[self.short].text.trim_end_matches([',', ' ']).ends_with(']') {
+            return None;
+        }
         // `1` over `1 1` is also a program's input, and a count may follow a board.
         let is_number = |token: &str| token.parse::<i64>().is_ok();
         let could_be_input = self.short == 0 && self.lines[0].tokens().all(is_number);

@@ -2,6 +2,8 @@
 //!
 //! Any text splits into such labels, so a square of them counts only if it is like a tiling.
 
+use std::collections::HashSet;
+
 use super::blank;
 use crate::formats::read::candidate::Candidate;
 use crate::formats::read::lines::{InputLine, Splitting, offset};
@@ -21,12 +23,18 @@ pub fn lines(
     splitting: Splitting,
     is_wanted: impl Fn(usize) -> bool,
 ) -> Vec<InputLine<'_>> {
-    let mut lines: Vec<_> = (1..)
+    let all: Vec<_> = (1..)
         .zip(text.lines())
         .filter(|&(number, line)| is_wanted(number) && line.len() <= MAX_ROW_BYTES)
         .map(|(number, line)| InputLine::verbatim(number, line, splitting))
         .filter(|line| line.count > 0)
         .collect();
+    // Every row of a tiling shares a label with a row beside it, which prose seldom does.
+    let could_be_row = |&index: &usize| {
+        let neighbours = [all[..index].last(), all.get(index + 1)];
+        neighbours.into_iter().flatten().any(|other| share_label(&all[index], other))
+    };
+    let mut lines: Vec<_> = (0..all.len()).filter(could_be_row).map(|index| all[index]).collect();
     for index in 0..lines.len() {
         if !ends_square(&lines[..=index])
             && let Some(row) = first_row(&lines[index], &lines[index + 1..])
@@ -38,6 +46,12 @@ pub fn lines(
         lines.retain(is_run_together);
     }
     lines
+}
+
+fn share_label<'a>(line: &InputLine<'a>, other: &InputLine<'a>) -> bool {
+    let without_prompt = |token: &'a str| &token[end_of_prompt(token)..];
+    let labels: HashSet<_> = line.tokens().map(without_prompt).collect();
+    other.tokens().map(without_prompt).any(|label| labels.contains(label))
 }
 
 /// Whether the characters of `line` touch, but for a blank defect.

@@ -64,8 +64,9 @@ fn picked_out(lines: &[InputLine], range: Range<usize>) -> Vec<Candidate> {
         Some(candidate)
     };
     // An echo of the defect's row and column can make an L with a wrong board's first row.
-    let follows_echo =
-        side == 2 && rows.len() == 3 && rows.iter().all(|row| row.has_digit() && !row.has_prose());
+    let follows_echo = side == 2
+        && rows.len() == 3
+        && rows.iter().all(|row| row.has_alphanumeric() && !row.has_prose());
     if follows_echo {
         return Vec::from_iter(read(1..3));
     }
