@@ -235,3 +235,10 @@ fn lists_of_cells_are_read_behind_prose() {
     };
     assert_found(|tiling| format!("Size and hole: 2 0\n{}", trace(tiling, line)));
 }
+
+#[test]
+fn a_wrong_2x2_board_is_not_mended_by_the_lines_around_it() {
+    for text in ["9 0\n1 1\n1\n", "1\n1 0\n1 1\n# 9\n", "1 1\n1 1\n1\n"] {
+        assert!(!boards(text).iter().any(|one| likeness::is_tiling(&one.board)), "{text}");
+    }
+}

@@ -48,6 +48,12 @@ pub fn lines(
     lines
 }
 
+/// Whether `candidate` has more cells that are no numbers than a defect would explain.
+fn has_words(candidate: &Candidate) -> bool {
+    let labels = candidate.reading.board.labels();
+    labels.iter().filter(|label| label.number().is_none()).count() > 1
+}
+
 fn share_label<'a>(line: &InputLine<'a>, other: &InputLine<'a>) -> bool {
     let without_prompt = |token: &'a str| &token[end_of_prompt(token)..];
     let labels: HashSet<_> = line.tokens().map(without_prompt).collect();
@@ -62,8 +68,17 @@ fn is_run_together(line: &InputLine) -> bool {
 
 /// The boards in `lines`, which must come from [`lines`].
 pub fn candidates(lines: &[InputLine]) -> Vec<Candidate> {
+    let has_terse_prompt = |candidate: &Candidate| {
+        let first = lines.partition_point(|line| line.number < *candidate.lines.start());
+        lines[first].has_prose() && !lines[first].text.contains(':')
+    };
     let mut candidates = separated::candidates(lines);
     candidates.extend(blank::candidates(lines));
+    // A 2×2 of numbers has been read already, with the lines around it in view, unless
+    // it stands behind a prompt such as `> `, which is no prose.
+    candidates.retain(|candidate| {
+        candidate.side() > 2 || has_words(candidate) || has_terse_prompt(candidate)
+    });
     candidates.retain(Candidate::is_mostly_covered);
     for candidate in &mut candidates {
         candidate.is_set_apart = false;
