@@ -54,11 +54,14 @@ impl Extent {
         first..first + self.side as i32
     }
 
-    /// How many of `entries` have their first cell off this board.
+    /// How many of `entries` have their first cell off this board, or another far off it.
     fn count_astray(self, entries: &[ListEntry]) -> usize {
         let on_board = self.coordinates();
-        let is_astray =
-            |entry: &&ListEntry| entry.start().iter().any(|number| !on_board.contains(number));
+        let within_reach = on_board.start - 1..=on_board.end;
+        let is_astray = |entry: &&ListEntry| {
+            entry.start().iter().any(|number| !on_board.contains(number))
+                || entry.coordinates().any(|number| !within_reach.contains(&number))
+        };
         entries.iter().filter(is_astray).count()
     }
 
