@@ -107,9 +107,10 @@ impl Rows<'_> {
 
     /// Whether some cell has a usual mark for the defect, so that the blank cannot be it.
     fn has_other_mark(&self) -> bool {
-        let values = self.lines.iter().flat_map(InputLine::tokens);
-        // Three zeros are more likely a tromino.
-        !matches!(values.filter(|&value| matches!(value, "0" | "-1")).count(), 0 | 3)
+        let values = || self.lines.iter().flat_map(InputLine::tokens);
+        let marks = values().filter(|&value| matches!(value, "0" | "-1")).count();
+        // Three zeros are more likely a tromino, as is any zero among labels that count on from `/`.
+        !matches!(marks, 0 | 3) && !values().any(|value| value == "/")
     }
 
     /// The columns in which the spacing of the short row leaves room for a blank.
