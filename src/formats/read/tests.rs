@@ -133,7 +133,7 @@ fn any_printable_label_is_read() {
         let label = |sub: SubBoard| char::from(first + sub.number() as u8).to_string();
         assert_found(|tiling| joined(&rows(tiling, " ", label), " "));
         assert_found(|tiling| format!("Hole: {}", joined(&rows(tiling, "@@", label), " ")));
-        assert_found(|tiling| joined(&rows(tiling, "z", label), ""));
+        assert_found(|tiling| joined(&rows(tiling, "H", label), ""));
     }
     assert_found(|tiling| {
         joined(&rows(tiling, "hole", |sub| format!("tile{}", sub.number())), " ")
@@ -234,4 +234,11 @@ fn lists_of_cells_are_read_behind_prose() {
         format!("Piece: {:?}", sub.tromino().cells().map(|cell| (cell.row, cell.col)))
     };
     assert_found(|tiling| format!("Size and hole: 2 0\n{}", trace(tiling, line)));
+}
+
+#[test]
+fn a_wrong_2x2_board_is_not_mended_by_the_lines_around_it() {
+    for text in ["9 0\n1 1\n1\n", "1\n1 0\n1 1\n# 9\n", "1 1\n1 1\n1\n"] {
+        assert!(!boards(text).iter().any(|one| likeness::is_tiling(&one.board)), "{text}");
+    }
 }
