@@ -15,6 +15,12 @@ const MIN_K_FOR_LINES: u32 = 3;
 const MAX_K_FOR_LINES: u32 = 6;
 const MAX_K_FOR_SLIPS: u32 = 8;
 
+/// Pairs of changes fit by chance on smaller boards than this, and take too long on larger ones.
+const K_FOR_PAIRS: u32 = 4;
+/// One change of a pair must be among so many that come closest alone, and be within so many cells.
+const MAX_CLOSE_CHANGES: usize = 24;
+const MAX_CLOSE_DISTANCE: usize = 24;
+
 /// The slips that one board can tell apart. A counter that is passed by value only makes numbers
 /// repeat, which has other causes too.
 const TELLING_SLIPS: [Slip; 5] =
@@ -29,6 +35,8 @@ pub enum Cause {
     NumbersRepeat,
     /// A classic mistake, with its line if that is certain.
     Slip { slip: Slip, line: Option<ChangedLine> },
+    /// No one change gives the board. Every pair of changes that does has this one in it.
+    OneOfTwo { slip: Slip, line: ChangedLine },
     /// This line is wrong, in no one way that has a name.
     WrongExpression(ChangedLine),
 }
@@ -49,6 +57,9 @@ impl Cause {
             return has_only_merged_pieces.then_some(Self::NumbersRepeat);
         }
         let fits = fitting_changes(verdict, &tiling);
+        if fits.is_empty() && tiling.k() == K_FOR_PAIRS {
+            return Self::shared_by(&fitting_pairs(verdict, &tiling));
+        }
         let slip = common(fits.iter().map(|change| change.slip));
         let line = common(fits.iter().map(Change::line));
         match slip {
@@ -59,12 +70,26 @@ impl Cause {
         }
     }
 
+    /// The one mistake, of a named kind and in one line, that each of `pairs` has.
+    fn shared_by(pairs: &[[Change; 2]]) -> Option<Self> {
+        let as_cause =
+            |change: &Change| Some(Self::OneOfTwo { slip: change.slip?, line: change.line()? });
+        let is_in = |cause: &Self, pair: &[Change; 2]| {
+            pair.iter().any(|change| as_cause(change).as_ref() == Some(cause))
+        };
+        pairs
+            .first()?
+            .iter()
+            .filter_map(as_cause)
+            .find(|cause| pairs.iter().all(|pair| is_in(cause, pair)))
+    }
+
     /// What JSON and CSV call it. These names are released.
     pub fn name(&self) -> &'static str {
         match self {
             Self::SwappedCoordinates => "swapped-coordinates",
             Self::NumbersRepeat => "numbers-repeat",
-            Self::Slip { slip, .. } => slip.name(),
+            Self::Slip { slip, .. } | Self::OneOfTwo { slip, .. } => slip.name(),
             Self::WrongExpression(_) => "wrong-expression",
         }
     }
@@ -73,7 +98,7 @@ impl Cause {
     pub fn slip(&self) -> Option<Slip> {
         match self {
             Self::NumbersRepeat => Some(Slip::CounterByValue),
-            Self::Slip { slip, .. } => Some(*slip),
+            Self::Slip { slip, .. } | Self::OneOfTwo { slip, .. } => Some(*slip),
             Self::SwappedCoordinates | Self::WrongExpression(_) => None,
         }
     }
@@ -87,6 +112,10 @@ impl Cause {
             Self::SwappedCoordinates => vec![Phrase::CauseSwapped],
             Self::NumbersRepeat => vec![Phrase::CauseNumbersRepeat],
             Self::WrongExpression(line) => vec![Phrase::CauseOneLine, mended(line)],
+            Self::OneOfTwo { slip, line } => vec![
+                Phrase::CauseIsOneOfTwo { name: slip.name().to_owned(), mistake: slip.kind() },
+                mended(line),
+            ],
             Self::Slip { slip, line } => {
                 let cause = Phrase::CauseIs { name: slip.name().to_owned(), mistake: slip.kind() };
                 [cause].into_iter().chain(line.as_ref().map(mended)).collect()
@@ -107,6 +136,27 @@ fn fitting_changes(verdict: &Verdict, tiling: &Tiling) -> Vec<Change> {
     }
     changes.retain(|change| target.is_printed_by(&change.program, tiling.defect()));
     changes
+}
+
+/// The pairs of changes with which the textbook's program prints the board.
+fn fitting_pairs(verdict: &Verdict, tiling: &Tiling) -> Vec<[Change; 2]> {
+    let target = Target::new(&verdict.board, tiling.k());
+    let changes = Change::all_single();
+    let measured = changes
+        .iter()
+        .filter_map(|change| Some((target.distance(&change.program, tiling.defect())?, *change)));
+    let mut close: Vec<_> =
+        measured.filter(|&(distance, _)| distance <= MAX_CLOSE_DISTANCE).collect();
+    close.sort_by_key(|&(distance, _)| distance);
+    let pairs = close
+        .iter()
+        .take(MAX_CLOSE_CHANGES)
+        .flat_map(|&(_, first)| changes.iter().map(move |&second| [first, second]));
+    pairs
+        .filter(|[first, second]| {
+            target.is_printed_by(&first.together_with(second), tiling.defect())
+        })
+        .collect()
 }
 
 /// The value that all of `values` have, if there are any and they agree.

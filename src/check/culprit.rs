@@ -1,7 +1,7 @@
 //! Names the outermost call of the recursion that went wrong.
 //!
 //! Each call is judged by the 2×2 at its centre, so this needs no numbering and no order of the
-//! quadrants. A call that lost cells only because smaller calls wrote over them is excused.
+//! quadrants. A call that lost cells only because wrong Ls were laid over them is excused.
 
 use super::label_kind::Blanks;
 use super::pieces::Role;
@@ -116,14 +116,11 @@ impl<'a> Inspector<'a> {
         }
     }
 
-    /// Whether `sub` is short only of cells that smaller calls wrote over.
+    /// Whether `sub` is short only of cells that the wrong Ls of smaller calls wrote over.
     pub fn is_excused(&self, sub: &SubBoard, deviation: Deviation) -> bool {
         // Only a 2×2 call has a larger call's cell at its own centre.
         let is_overwritten = |cell: Cell| {
-            matches!(
-                self.deviation(&sub.descendant(cell, 1)),
-                Some(Deviation::WrongL(_) | Deviation::AllFour)
-            )
+            matches!(self.deviation(&sub.descendant(cell, 1)), Some(Deviation::WrongL(_)))
         };
         if deviation != Deviation::Broken || sub.level() == 1 {
             return false;

@@ -150,7 +150,7 @@ impl Verdict {
         match self.cause() {
             // Then every call did as it should with what it was given.
             Some(Cause::NumbersRepeat | Cause::SwappedCoordinates) => None,
-            Some(Cause::Slip { .. } | Cause::WrongExpression(_)) => comparison.culprit,
+            Some(_) => comparison.culprit,
             None => comparison.culprit.filter(|_| comparison.is_near),
         }
     }

@@ -50,7 +50,7 @@ impl Target {
     pub fn is_printed_by(&self, program: &Program, defect: Cell) -> bool {
         let tiling = Tiling::clamped(self.k, defect);
         let matches = |style: Style, is_strict| {
-            self.matches(&style.run(program, &tiling), &tiling, is_strict)
+            self.mismatches(&style.run(program, &tiling), &tiling, is_strict).next().is_none()
         };
         if program.counter != Counter::CopiedToLocal {
             let base_cases = [BaseCase::Return, BaseCase::CountAndReturn, BaseCase::Fill];
@@ -66,30 +66,47 @@ impl Target {
         })
     }
 
-    /// Whether numbers and labels pair off one to one. Contested cells count only if it `is_strict`.
-    fn matches(&self, cells: &[Written], tiling: &Tiling, is_strict: bool) -> bool {
+    /// Roughly how many cells differ from what `program` prints. It is `None` if that is the right
+    /// board, since a change that does no harm explains nothing.
+    pub fn distance(&self, program: &Program, defect: Cell) -> Option<usize> {
+        let tiling = Tiling::clamped(self.k, defect);
+        let style = Style::all_with(BaseCase::Return).next()?;
+        let cells = style.run(program, &tiling);
+        (cells != style.run(&Program::textbook(), &tiling))
+            .then(|| self.mismatches(&cells, &tiling, true).count())
+    }
+
+    /// The indices of the cells at which numbers and labels fail to pair off one to one.
+    /// Contested cells count only if it `is_strict`.
+    fn mismatches(
+        &self,
+        cells: &[Written],
+        tiling: &Tiling,
+        is_strict: bool,
+    ) -> impl Iterator<Item = usize> {
         let defect = tiling.size().index_of(tiling.defect());
         let mut value_of_group = vec![0; self.facts.len()];
-        let mut group_of_value = HashMap::new();
-        for (index, (written, &group)) in cells.iter().zip(&self.groups).enumerate() {
+        // No program takes twice as many numbers as there are cells.
+        let mut is_value_paired = vec![false; 2 * cells.len()];
+        (0..cells.len()).filter(move |&index| {
+            let Written { value, is_contested } = cells[index];
+            let group = self.groups[index];
             let facts = self.facts[group];
-            let agrees = if written.is_contested && !is_strict {
+            let agrees = if is_contested && !is_strict {
                 true
-            } else if written.value == 0 {
+            } else if value == 0 {
                 // Any label that stands alone may be the mark for the defect.
                 facts.is_blank || (index == defect && facts.size == 1)
-            } else if facts.is_blank && !(facts.is_zero && written.value == 1) {
+            } else if facts.is_blank && !(facts.is_zero && value == 1) {
                 false
-            } else if value_of_group[group] == 0 {
-                value_of_group[group] = written.value;
-                group_of_value.insert(written.value, group).is_none()
+            } else if value_of_group[group] == 0 && !is_value_paired[value as usize] {
+                value_of_group[group] = value;
+                is_value_paired[value as usize] = true;
+                true
             } else {
-                value_of_group[group] == written.value
+                value_of_group[group] == value
             };
-            if !agrees {
-                return false;
-            }
-        }
-        true
+            !agrees
+        })
     }
 }

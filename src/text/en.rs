@@ -463,6 +463,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::CauseSwapped => "The board is right for the defect with its row and column swapped.".into(),
         Phrase::CauseNumbersRepeat => "Every tromino is in its place, but numbers repeat. Is the counter passed by value, or do the labels run out?".into(),
         Phrase::CauseIs { name, mistake } => format!("The mistake {name} gives exactly this board: {mistake}.", mistake = term(*mistake)),
+        Phrase::CauseIsOneOfTwo { name, mistake } => format!("No one change to the textbook gives this board. Of two that do, one is always {name}: {mistake}.", mistake = term(*mistake)),
         Phrase::CauseOneLine => "One wrong expression gives exactly this board.".into(),
         Phrase::LineShouldBe { quadrant, line } => format!("In the textbook's names, this line of the {quadrant} branch should be: {line}", quadrant = term(*quadrant)),
         Phrase::NoSlipNamed => "No mistake is named for this board, so there is none to replay.".into(),

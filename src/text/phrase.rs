@@ -183,6 +183,7 @@ pub enum Phrase {
     CauseSwapped,
     CauseNumbersRepeat,
     CauseIs { name: String, mistake: Term },
+    CauseIsOneOfTwo { name: String, mistake: Term },
     CauseOneLine,
     LineShouldBe { quadrant: Term, line: String },
     NoSlipNamed,

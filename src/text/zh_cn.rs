@@ -460,6 +460,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::CauseSwapped => "把特殊方格的行和列对调，这个棋盘才是对的。".into(),
         Phrase::CauseNumbersRepeat => "每块骨牌的位置都对，但编号有重复。计数器是不是按值传递的，或者编号用完了？".into(),
         Phrase::CauseIs { name, mistake } => format!("{name} 这个错误恰好得到此棋盘：{mistake}。", mistake = term(*mistake)),
+        Phrase::CauseIsOneOfTwo { name, mistake } => format!("只改教材程序的一处得不到此棋盘；能得到它的两处改动中，总有一处是 {name}：{mistake}。", mistake = term(*mistake)),
         Phrase::CauseOneLine => "写错一个表达式恰好得到此棋盘。".into(),
         Phrase::LineShouldBe { quadrant, line } => format!("按教材的变量名，{quadrant}分支的这一行应是：{line}", quadrant = term(*quadrant)),
         Phrase::NoSlipNamed => "这个棋盘没有诊断出具体错误，无法回放。".into(),

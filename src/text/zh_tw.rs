@@ -460,6 +460,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::CauseSwapped => "把特殊方格的行和列對調，這個棋盤才是對的。".into(),
         Phrase::CauseNumbersRepeat => "每塊骨牌的位置都對，但編號有重複。計數器是不是按值傳遞的，或者編號用完了？".into(),
         Phrase::CauseIs { name, mistake } => format!("{name} 這個錯誤恰好得到此棋盤：{mistake}。", mistake = term(*mistake)),
+        Phrase::CauseIsOneOfTwo { name, mistake } => format!("只改教材程式的一處得不到此棋盤；能得到它的兩處改動中，總有一處是 {name}：{mistake}。", mistake = term(*mistake)),
         Phrase::CauseOneLine => "寫錯一個表示式恰好得到此棋盤。".into(),
         Phrase::LineShouldBe { quadrant, line } => format!("按教材的變數名，{quadrant}分支的這一行應是：{line}", quadrant = term(*quadrant)),
         Phrase::NoSlipNamed => "這個棋盤沒有診斷出具體錯誤，無法回放。".into(),

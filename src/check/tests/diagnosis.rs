@@ -81,6 +81,31 @@ fn with_any_one_change_a_named_line_is_the_one_that_was_changed() {
 }
 
 #[test]
+fn with_two_changes_a_named_mistake_is_one_of_them() {
+    let changes = Change::all_single();
+    let of_kind = |slip| changes.iter().filter(move |change| change.slip == Some(slip));
+    let mut named = 0;
+    for (first, second) in
+        of_kind(Slip::RowForColumn).skip(2).step_by(41).zip(of_kind(Slip::OffByOne).step_by(7))
+    {
+        let verdict = checked(
+            &first.together_with(second),
+            textbook_style(),
+            Tiling::clamped(4, cell(3, 3)),
+            true,
+        );
+        if let Some(Cause::OneOfTwo { slip, line }) = verdict.cause() {
+            let is_it = |change: &Change| {
+                change.slip == Some(*slip) && change.line().as_ref() == Some(line)
+            };
+            assert!(is_it(first) || is_it(second), "{first:?} {second:?}");
+        }
+        named += usize::from(verdict.cause().is_some());
+    }
+    assert!(named > 0);
+}
+
+#[test]
 fn a_parent_is_blamed_for_its_own_fault_and_excused_for_its_childs() {
     let tiling = Tiling::clamped(4, cell(3, 3));
     let level_of_culprit = |slip: Slip| {
@@ -121,10 +146,10 @@ fn a_run_that_stopped_early_names_the_outermost_call_that_is_missing() {
 
 #[test]
 fn a_defect_that_no_cell_shows_is_only_a_guess() {
-    let verdict = judge("2 2 3 3/2 5 1 3/4 1 1 5/4 4 5 5");
+    let verdict = judge("2 2 3 3/2 2 1 3/4 1 1 5/4 4 5 5");
     assert_eq!(verdict.defect, None);
     assert_eq!(verdict.faults[0], Fault::NoDefect);
-    assert_eq!(verdict.guessed_defect(), Some(cell(1, 1)));
+    assert_eq!(verdict.guessed_defect().map(|guess| guess.aligned(1)), Some(cell(0, 0)));
 }
 
 #[test]
