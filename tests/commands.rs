@@ -139,3 +139,23 @@ fn code_prints_the_program_with_its_slip_or_its_gaps() {
     assert_eq!(marks("--starter"), 1);
     assert_eq!(program("--slip global-t").matches("] = tile\n").count(), 4);
 }
+
+#[test]
+fn check_gives_each_board_a_verdict_and_exits_by_the_worst() {
+    let both = format!("Case 1:\n{BOARD}\nCase 2:\n{}", BOARD.replacen('5', "4", 1));
+    let Outcome { code, stdout, .. } = run("check", &both);
+    assert!(code == 1 && stdout.starts_with("Correct") && stdout.contains("\nWrong"), "{stdout}");
+    assert_eq!(run("check -k 3", BOARD).code, 1);
+    assert!(run("check --lang zh-CN", BOARD).stdout.starts_with("正确"));
+}
+
+#[test]
+fn check_writes_json_also_for_what_it_cannot_read() {
+    let report = |input| {
+        serde_json::from_str::<serde_json::Value>(&run("check --json", input).stdout).unwrap()
+    };
+    assert_eq!(report(BOARD)["defect"], serde_json::json!([0, 1]));
+    assert_eq!(report("3 0 3 3\n3 3 1 3\n3 1 1 3\n3 3 3 3")["cause"], "numbers-repeat");
+    assert_eq!(report("hello")["verdict"], "unreadable");
+    assert_eq!(run("check --json", "hello").code, 2);
+}

@@ -95,6 +95,7 @@ fn it_works_out_how_a_program_takes_its_input() {
         ("read n r c; $TROMINO print --side $n --defect $r,$c", "{side} {row} {col} from 0"),
         ("read k; read x y; board $k $(((1<<k)-y)) $((x-1))", r"{k}\n{x} {y} from 1"),
         ("read k rest; IFS=, read r c; board $k ${r%% *} ${c:-0}", r"{k}\n{row},{col} from 0"),
+        ("$TROMINO print --base 1 --format corners", "{k} {row} {col} from 1"),
         ("board $1 $2 $3", "-- {k} {row} {col} from 0"),
         ("read k rest; board $k 0 1", "{k}"),
         ("read k r c; board $k $r $c; read k r c || yes again", r"{k} {row} {col}\n0 0 0 from 0"),

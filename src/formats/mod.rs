@@ -14,7 +14,9 @@ mod write;
 
 pub use board::{Board, Label};
 pub use note::Note;
-pub use read::{Reading, read, read_all};
+#[cfg(test)]
+pub use read::read;
+pub use read::{Reading, read_all};
 pub use spelling::csv_field;
 pub use template::{InputTemplate, Mismatch, Placeholder};
 pub use write::Printout;

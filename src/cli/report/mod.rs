@@ -6,6 +6,7 @@ pub mod judgement;
 
 use super::names::Named;
 use crate::check::{LabelScheme, ReusedLabel, Verdict};
+use crate::formats::Note;
 use crate::notation::{Base, Notation};
 use crate::text::{Language, Phrase};
 use crate::tiling::Numbering;
@@ -56,6 +57,7 @@ fn method(verdict: &Verdict) -> Phrase {
     };
     match comparison.exact_scheme() {
         _ if verdict.trominoes == 0 => Phrase::MethodBaseCase,
+        _ if verdict.notes.contains(&Note::ShapeLabels) => Phrase::MethodOwnLabels,
         // The labels of a list are the places of its trominoes in it, so they tell its order.
         Some(LabelScheme { numbering: Numbering::Tiles, .. }) if verdict.is_list => {
             Phrase::MethodInCallOrder
@@ -100,8 +102,5 @@ fn notes(verdict: &Verdict, notation: Notation) -> impl Iterator<Item = Phrase> 
     let mark = verdict
         .odd_mark()
         .map(|label| Phrase::LoneLabelIsMark { label: verdict.board.show(label) });
-    choice
-        .into_iter()
-        .chain(mark)
-        .chain(verdict.notes.iter().map(|note| Phrase::Formula { text: note.to_string() }))
+    choice.into_iter().chain(mark).chain(verdict.notes.iter().map(Note::describe))
 }

@@ -59,8 +59,6 @@ pub enum ReadError {
     NotSquare { first: usize, last: usize, rows: usize, width: usize },
     #[error("line {line}: row {row} has {found} values, but the first has {expected}")]
     RaggedList { line: usize, row: usize, found: usize, expected: usize },
-    #[error("there are {count} boards here; check one at a time")]
-    SeveralBoards { count: usize },
     #[error(
         "line {line}: numpy left out the middle of the board and printed ... for it; write all of it with numpy.savetxt(sys.stdout, board, fmt='%d')"
     )]
@@ -110,16 +108,16 @@ impl Reading {
     }
 }
 
-/// Reads the one finished board in `input`. It is an error for there to be several.
+/// Reads `input`, which must hold just one finished board.
+#[cfg(test)]
 pub fn read(
     input: impl Read,
     format: Option<Format>,
     base: Option<Base>,
 ) -> Result<Reading, ReadError> {
-    match <[Reading; 1]>::try_from(read_all(input, format, base)?) {
-        Ok([only]) => Ok(only),
-        Err(boards) => Err(ReadError::SeveralBoards { count: boards.len() }),
-    }
+    let mut readings = read_all(input, format, base)?;
+    assert_eq!(readings.len(), 1);
+    Ok(readings.remove(0))
 }
 
 /// Reads every finished board in `input`, in order, in time and memory linear in its length. There

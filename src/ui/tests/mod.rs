@@ -163,3 +163,15 @@ fn an_english_ascii_screen_is_all_ascii_with_a_stand_in_for_every_symbol() {
         assert_eq!(ascii.matches('?').count(), unicode.matches('?').count(), "{ascii}");
     }
 }
+
+#[test]
+fn a_named_slip_is_replayed_from_the_checked_board_and_esc_comes_back() {
+    let mut app = after("", "");
+    app.mode = Mode::Review(Review::new(judge("2 0 3 3/2 2 2 3/4 3 4 5/4 4 5 5")));
+    let review = screen(&app);
+    assert_whole(&review, "keep a local copy");
+    press(&mut app, "i");
+    assert_eq!(explorer(&app).slip(), Some(crate::program::Slip::GlobalT));
+    press(&mut app, "x\x1b\x1b");
+    assert_eq!(screen(&app), review);
+}
