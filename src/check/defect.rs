@@ -45,7 +45,20 @@ pub fn find(board: &Board, expected: Option<Cell>) -> MarkedDefect {
         Some(k) if count > 1 => Some(best_fit(board, k, is_candidate)),
         _ => first,
     };
+    if cell.is_some_and(|cell| is_remnant(board, cell)) {
+        return MarkedDefect { cell: None, candidates: 0 };
+    }
     MarkedDefect { cell, candidates: count }
+}
+
+/// Whether `cell` is more likely all that is left of a tromino than a mark. That is so if its number
+/// is among those of the trominoes, unless the board is a whole tiling without it.
+fn is_remnant(board: &Board, cell: Cell) -> bool {
+    let Some(number) = board.at(cell).number().filter(|number| number.is_positive()) else {
+        return false;
+    };
+    board.labels().iter().any(|label| label.number() > Some(number))
+        && leaving_a_tiling(board, [cell].into_iter()).is_empty()
 }
 
 /// How much a label is like the mark for the defect. The least rank is the likeliest, and the

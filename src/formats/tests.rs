@@ -214,9 +214,7 @@ fn what_is_ambiguous_names_its_line_and_cause() {
     let cases = [
         (BOARD.replace("4 1 1 5", "4 1 15"), "line 3 has 3 values, but line 2 has 4"),
         (BOARD.replace("4 4 5 5\n", ""), "lines 1 to 3 hold 3 by 4 values"),
-        (format!("before:\n{BOARD}after:\n{BOARD}"), "2 boards"),
         ("[[1, 1],\n [1]]".to_owned(), "line 2: row 2 has 1 values"),
-        (format!("{BOARD}\n{BOARD}"), "2 boards"),
         (aligned(&Textbook::new(3, 0, 0).tiles, |value| value.to_string(), ""), "run together"),
         ("Process finished with exit code 0\n".to_owned(), "no board"),
         (

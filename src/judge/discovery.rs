@@ -6,7 +6,7 @@
 use super::runner::{Ending, Output};
 use super::trial::{Examiner, assess};
 use super::{Channel, Convention, Error};
-use crate::check::{Expected, Role, Verdict};
+use crate::check::{Cause, Expected, Role, Verdict};
 use crate::formats::InputTemplate;
 use crate::notation::Base;
 use crate::tiling::{BoardSize, Cell, Tiling};
@@ -86,14 +86,13 @@ struct Layout {
 }
 
 impl Layout {
-    fn all() -> Vec<Self> {
+    /// The layouts with these texts on standard input, and then those with `arguments`.
+    fn all(stdin: &[&str], arguments: &str) -> Vec<Self> {
         let with_sizes =
             |text: &str, channel| SIZES.map(|size| Self { text: text.to_owned(), size, channel });
-        let mut layouts: Vec<_> = STDIN_LAYOUTS
-            .into_iter()
-            .flat_map(|text| with_sizes(text, Channel::Stdin as fn(_) -> _))
-            .collect();
-        layouts.extend(with_sizes("S A B", Channel::Arguments));
+        let mut layouts: Vec<_> =
+            stdin.iter().flat_map(|text| with_sizes(text, Channel::Stdin as fn(_) -> _)).collect();
+        layouts.extend(with_sizes(arguments, Channel::Arguments));
         layouts
     }
 
@@ -116,9 +115,8 @@ impl Layout {
 /// How well a convention explains what a program printed. The fields are compared in order.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Score {
-    /// Whether other numbers gave another board, and the same numbers the same one.
-    follows_defect: bool,
-    correct_boards: usize,
+    /// How many boards are correct, or just what a program with one mistake would print.
+    explained: usize,
     right_sizes: usize,
     /// How many calls were sound, and how many defects were left bare.
     agreement: u128,
@@ -179,16 +177,39 @@ impl<'a> Prober<'a> {
         Ok(Some(outputs))
     }
 
-    /// Whether the defect is up to the input. A program may pick its own, and even at random.
-    fn follows_defect(&mut self, layout: &Layout, outputs: &[Output]) -> Result<bool, Error> {
-        let labels = |output| {
-            assess(output, Expected::default()).ok().map(|verdict| verdict.board.labels().to_vec())
+    /// Whether under `convention` two defects give two boards, and one defect the same board twice.
+    fn heeds_defect(&mut self, convention: Option<&Convention>) -> Result<bool, Error> {
+        let Some(convention) = convention.filter(|_| self.timeouts < MAX_TIMEOUTS) else {
+            return Ok(false);
         };
-        let again = self.run(&layout.convention(Meaning::PLAIN), &probes()[1])?;
-        let [one, other] = [&outputs[1], &outputs[2]].map(labels);
-        // A program that fails on these boards has not been seen to pick its own.
-        Ok(one.is_none() || (one != other && one == labels(&again)))
+        let mut labels = |probe: &Tiling| -> Result<_, Error> {
+            let verdict = assess(&self.run(convention, probe)?, Expected::default());
+            Ok(verdict.ok().map(|verdict| verdict.board.labels().to_vec()))
+        };
+        let [_, one, other] = probes();
+        let first = labels(&one)?;
+        Ok(first != labels(&other)? && first == labels(&one)?)
     }
+
+    /// The convention that gives only the size, if the program then tiles boards of that size.
+    fn size_only(&mut self) -> Result<Option<Convention>, Error> {
+        for layout in Layout::all(&["S"], "S") {
+            let convention = layout.convention(Meaning::PLAIN);
+            let mut is_tiling = self.timeouts < MAX_TIMEOUTS;
+            for probe in probes() {
+                is_tiling = is_tiling
+                    && is_correct(&self.run(&convention, &probe)?, convention.expected(&probe));
+            }
+            if is_tiling {
+                return Ok(Some(convention));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn is_correct(output: &Output, expected: Expected) -> bool {
+    assess(output, expected).is_ok_and(|verdict| verdict.is_correct())
 }
 
 fn score(outputs: &[Output], meaning: Meaning) -> Score {
@@ -199,7 +220,8 @@ fn score(outputs: &[Output], meaning: Meaning) -> Score {
         if verdict.board.size() == tiling.size() {
             let role = verdict.roles[verdict.board.index(tiling.defect())];
             score.right_sizes += 1;
-            score.correct_boards += usize::from(verdict.is_correct());
+            let is_slip = verdict.cause().is_some_and(|cause| *cause != Cause::SwappedCoordinates);
+            score.explained += usize::from(verdict.is_correct() || is_slip);
             score.agreement += u128::from(role == Role::Defect)
                 + verdict.comparison.map_or(0, |comparison| comparison.sound_calls);
         }
@@ -223,37 +245,39 @@ pub fn search(examiner: &Examiner, base: Option<Base>) -> Result<Discovery, Erro
     let meanings = || Meaning::all().filter(|meaning| base.is_none_or(|base| base == meaning.base));
     let mut prober = Prober::new(examiner);
     let mut best: Option<(Score, Convention)> = None;
-    for mut layout in Layout::all() {
-        if prober.timeouts >= MAX_TIMEOUTS {
+    let layouts = Layout::all(&STDIN_LAYOUTS, "S A B");
+    let usual = layouts[0].convention(Meaning { base: base.unwrap_or_default(), ..Meaning::PLAIN });
+    for mut layout in layouts {
+        let is_explained = best.as_ref().is_some_and(|(score, _)| score.explained == PROBES.len());
+        if is_explained || prober.timeouts >= MAX_TIMEOUTS {
             break;
         }
         let Some(outputs) = prober.try_layout(&mut layout)? else { continue };
-        let scores: Vec<_> =
-            meanings().map(|meaning| (score(&outputs, meaning), meaning)).collect();
-        if let Some(&(_, meaning)) =
-            scores.iter().find(|(score, _)| score.correct_boards == PROBES.len())
-        {
+        // Explaining a wrong board takes a while, so first every meaning gets the chance to be right.
+        let is_right = |meaning: &Meaning| {
+            outputs
+                .iter()
+                .zip(probes())
+                .all(|(output, probe)| is_correct(output, meaning.board(probe).into()))
+        };
+        if let Some(meaning) = meanings().find(is_right) {
             return Ok(Discovery::Found(layout.convention(meaning)));
         }
-        let follows_defect = prober.follows_defect(&layout, &outputs)?;
-        if !follows_defect {
-            layout.text =
-                layout.text.replace([',', 'A', 'B'], "").trim_end_matches([' ']).to_owned();
-        }
-        for (score, meaning) in scores {
-            let score = if follows_defect {
-                Score { follows_defect, ..score }
-            } else {
-                Score { right_sizes: score.right_sizes, ..Score::default() }
-            };
+        for meaning in meanings() {
+            let score = score(&outputs, meaning);
             if best.as_ref().is_none_or(|(best, _)| score > *best) {
                 best = Some((score, layout.convention(meaning)));
             }
         }
     }
-    let usual = Meaning { base: base.unwrap_or_default(), ..Meaning::PLAIN };
-    Ok(prober.fixed_board().unwrap_or_else(|| match best {
+    // A program that was seen to heed the defect would only be left with rubbish for it.
+    if !prober.heeds_defect(best.as_ref().map(|(_, convention)| convention))?
+        && let Some(convention) = prober.size_only()?
+    {
+        return Ok(Discovery::Found(convention));
+    }
+    Ok(prober.fixed_board().unwrap_or(match best {
         Some((_, convention)) => Discovery::Found(convention),
-        None => Discovery::Nothing(Layout::all()[0].convention(usual)),
+        None => Discovery::Nothing(usual),
     }))
 }

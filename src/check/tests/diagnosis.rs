@@ -149,6 +149,8 @@ fn a_defect_that_no_cell_shows_is_only_a_guess() {
     let verdict = judge("2 2 3 3/2 2 1 3/4 1 1 5/4 4 5 5");
     assert_eq!(verdict.defect, None);
     assert_eq!(verdict.faults[0], Fault::NoDefect);
+    // The lone 1 is what is left of the first tromino.
+    assert_eq!(judge("2 2 3 3/2 2 3 3/4 4 1 5/4 4 5 5").defect, None);
     assert_eq!(verdict.guessed_defect().map(|guess| guess.aligned(1)), Some(cell(0, 0)));
 }
 
