@@ -131,7 +131,7 @@ fn slow_link(key: &str, name: &str) {
 fn every_step() {
     const STEPS: usize = 60;
     let terminal = Terminal::new(tromino("-k 8 --play --speed 10"), (80, 24), Link::laggy(300));
-    terminal.wait_for(&format!("step {STEPS} of"));
+    terminal.wait_for(&format!("step {STEPS} "));
     let output = String::from_utf8_lossy(&terminal.sent()).into_owned();
     let mut player = vt100::Parser::new(NonZero::new(24).unwrap(), NonZero::new(80).unwrap(), 0);
     let mut screens = Vec::new();
@@ -140,7 +140,7 @@ fn every_step() {
         screens.push(player.screen().contents());
     }
     let was_shown =
-        |step: &usize| screens.iter().any(|screen| screen.contains(&format!("step {step} of")));
+        |step: &usize| screens.iter().any(|screen| screen.contains(&format!("step {step} ")));
     let shown = (1..=STEPS).filter(was_shown).count();
     report(
         "steps shown at 10 a second, round trip 300 ms",

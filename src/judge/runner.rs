@@ -114,11 +114,11 @@ impl Runner {
         let _seat = self.seats.take();
         self.ensure_not_interrupted()?;
         // The streams are nameless files, so that neither side can ever wait for the other.
-        let mut stdin = tempfile::tempfile()?;
+        let mut stdin = nameless_file()?;
         stdin.write_all(input.as_bytes())?;
         stdin.rewind()?;
-        let stdout = tempfile::tempfile()?;
-        let stderr = tempfile::tempfile()?;
+        let stdout = nameless_file()?;
+        let stderr = nameless_file()?;
 
         let mut command = self.command(words, folder);
         command.stdin(stdin).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
@@ -176,6 +176,15 @@ impl Drop for Runner {
     fn drop(&mut self) {
         process::end_strays();
     }
+}
+
+/// Linux can keep such a file in memory, which is much quicker than making one on a disk.
+fn nameless_file() -> io::Result<File> {
+    #[cfg(target_os = "linux")]
+    if let Ok(file) = rustix::fs::memfd_create("stream", rustix::fs::MemfdFlags::CLOEXEC) {
+        return Ok(file.into());
+    }
+    tempfile::tempfile()
 }
 
 fn contents(mut stream: File) -> io::Result<Vec<u8>> {

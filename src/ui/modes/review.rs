@@ -36,7 +36,7 @@ impl Widget for ReviewPage<'_> {
         // A long diagnosis takes its rows from the boards.
         let text_height = prose.height().min(page.height / 2).max(bands.below_body().height);
         let [body, text] = Layout::vertical([Fill(1), Length(text_height)]).areas(page);
-        prose.render(text, buffer);
+        prose.render(Rect { y: text.y, height: text.height, ..bands.narration }, buffer);
 
         let both_panes = halves(body).filter(|_| verdict.comparison.is_some());
         let given_pane = both_panes.map_or(body, |[given, _]| given);
