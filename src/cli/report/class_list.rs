@@ -1,12 +1,12 @@
 //! The file that `judge --report` writes. The names of its fields are released.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 
 use super::judgement::{Narrator, cause_name, convention_of};
+use crate::export::Destination;
 use crate::formats::csv_field;
 use crate::judge::{Judgement, Submission};
 use crate::notation::printable;
@@ -14,7 +14,9 @@ use crate::notation::printable;
 const COLUMNS: [&str; 7] = ["program", "verdict", "k", "defect", "cause", "input", "summary"];
 
 pub struct ClassList {
-    path: PathBuf,
+    /// The path, made safe to show.
+    name: String,
+    destination: Destination,
     is_csv: bool,
 }
 
@@ -28,12 +30,8 @@ impl ClassList {
             Some("json") => false,
             _ => bail!("--report {name}: the name must end in .csv or .json"),
         };
-        if !path.exists() {
-            let folder =
-                path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-            fs::read_dir(folder).with_context(|| format!("--report {name}"))?;
-        }
-        Ok(Self { path: path.to_owned(), is_csv })
+        let destination = Destination::new(path).with_context(|| format!("--report {name}"))?;
+        Ok(Self { name, destination, is_csv })
     }
 
     pub fn write(
@@ -49,9 +47,9 @@ impl ClassList {
             .collect();
         let text =
             if self.is_csv { as_csv(&entries) } else { format!("{:#}\n", Value::from(entries)) };
-        fs::write(&self.path, text).with_context(|| {
-            format!("cannot write {}", printable(&self.path.display().to_string()))
-        })
+        self.destination
+            .save(text.as_bytes())
+            .with_context(|| format!("cannot write {}", self.name))
     }
 }
 
