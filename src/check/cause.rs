@@ -35,7 +35,7 @@ pub enum Cause {
     NumbersRepeat,
     /// A classic mistake, with its line if that is certain.
     Slip { slip: Slip, line: Option<ChangedLine> },
-    /// No one change gives the board. Every pair of changes that does has this one in it.
+    /// No one change gives the board. Every pair that was found to has this one in it.
     OneOfTwo { slip: Slip, line: ChangedLine },
     /// This line is wrong, in no one way that has a name.
     WrongExpression(ChangedLine),

@@ -61,7 +61,7 @@ impl Target {
         }
         // With a local `t`, the order matters only to contested cells, so one run rules out most programs.
         [BaseCase::Return, BaseCase::Fill].into_iter().any(|base_case| {
-            Style::all_with(base_case).take(1).all(|style| matches(style, false))
+            matches(Style::in_textbook_order(base_case), false)
                 && Style::all_with(base_case).any(|style| matches(style, true))
         })
     }
@@ -70,7 +70,7 @@ impl Target {
     /// board, since a change that does no harm explains nothing.
     pub fn distance(&self, program: &Program, defect: Cell) -> Option<usize> {
         let tiling = Tiling::clamped(self.k, defect);
-        let style = Style::all_with(BaseCase::Return).next()?;
+        let style = Style::in_textbook_order(BaseCase::Return);
         let cells = style.run(program, &tiling);
         (cells != style.run(&Program::textbook(), &tiling))
             .then(|| self.mismatches(&cells, &tiling, true).count())

@@ -29,10 +29,6 @@ const FAREWELL: &str = r"\n0 0 0";
 /// The search gives up on a program after it has run out of time this often.
 const MAX_TIMEOUTS: usize = 2;
 
-/// The boards that are asked for, as k and two numbers. The numbers are on the board in either
-/// base, and every [`Axes`] makes another cell of them. The last two have one size.
-const PROBES: [(u32, Cell); 3] = [(2, Cell::new(1, 3)), (3, Cell::new(2, 5)), (3, Cell::new(7, 4))];
-
 pub enum Discovery {
     Found(Convention),
     /// No convention gave a board of the right size. This is the most common one.
@@ -78,7 +74,6 @@ impl Meaning {
     }
 }
 
-#[derive(Clone)]
 struct Layout {
     text: String,
     size: &'static str,
@@ -122,8 +117,20 @@ struct Score {
     agreement: u128,
 }
 
+/// A convention, and how well it explains the program.
+struct Candidate {
+    convention: Convention,
+    score: Score,
+}
+
+/// The boards that are asked for. The two numbers of each defect are on the board in either base,
+/// and every [`Axes`] makes another cell of them. The last two boards have one size.
 fn probes() -> [Tiling; 3] {
-    PROBES.map(|(k, numbers)| Tiling::clamped(k, numbers))
+    [
+        Tiling::clamped(2, Cell::new(1, 3)),
+        Tiling::clamped(3, Cell::new(2, 5)),
+        Tiling::clamped(3, Cell::new(7, 4)),
+    ]
 }
 
 /// Runs a program, and keeps count of what its runs have had in common.
@@ -244,11 +251,11 @@ pub fn confirm(examiner: &Examiner, convention: &Convention) -> Result<Discovery
 pub fn search(examiner: &Examiner, base: Option<Base>) -> Result<Discovery, Error> {
     let meanings = || Meaning::all().filter(|meaning| base.is_none_or(|base| base == meaning.base));
     let mut prober = Prober::new(examiner);
-    let mut best: Option<(Score, Convention)> = None;
+    let mut best: Option<Candidate> = None;
     let layouts = Layout::all(&STDIN_LAYOUTS, "S A B");
     let usual = layouts[0].convention(Meaning { base: base.unwrap_or_default(), ..Meaning::PLAIN });
     for mut layout in layouts {
-        let is_explained = best.as_ref().is_some_and(|(score, _)| score.explained == PROBES.len());
+        let is_explained = best.as_ref().is_some_and(|best| best.score.explained == probes().len());
         if is_explained || prober.timeouts >= MAX_TIMEOUTS {
             break;
         }
@@ -265,19 +272,19 @@ pub fn search(examiner: &Examiner, base: Option<Base>) -> Result<Discovery, Erro
         }
         for meaning in meanings() {
             let score = score(&outputs, meaning);
-            if best.as_ref().is_none_or(|(best, _)| score > *best) {
-                best = Some((score, layout.convention(meaning)));
+            if best.as_ref().is_none_or(|best| score > best.score) {
+                best = Some(Candidate { convention: layout.convention(meaning), score });
             }
         }
     }
-    // A program that was seen to heed the defect would only be left with rubbish for it.
-    if !prober.heeds_defect(best.as_ref().map(|(_, convention)| convention))?
+    // A faulty program that reads its defect must not pass for one that picks its own.
+    if !prober.heeds_defect(best.as_ref().map(|best| &best.convention))?
         && let Some(convention) = prober.size_only()?
     {
         return Ok(Discovery::Found(convention));
     }
     Ok(prober.fixed_board().unwrap_or(match best {
-        Some((_, convention)) => Discovery::Found(convention),
+        Some(best) => Discovery::Found(best.convention),
         None => Discovery::Nothing(usual),
     }))
 }

@@ -170,7 +170,7 @@ impl Judge {
             let tilings = convention.boards(k);
             let Round { map, first_failure } = Round::run(examiner, &convention, &tilings)?;
             boards += tilings.len();
-            let Some((tiling, mishap)) = first_failure else { continue };
+            let Some(FailedRun { tiling, mishap }) = first_failure else { continue };
             let evidence = match mishap.verdict() {
                 Some(verdict) if verdict.cause().is_none() => {
                     self.evidence(examiner, &convention, k)?
@@ -217,7 +217,12 @@ impl Judge {
 /// The runs on all the boards of one size.
 struct Round {
     map: Vec<Mark>,
-    first_failure: Option<(Tiling, Mishap)>,
+    first_failure: Option<FailedRun>,
+}
+
+struct FailedRun {
+    tiling: Tiling,
+    mishap: Mishap,
 }
 
 impl Round {
@@ -241,7 +246,7 @@ impl Round {
                 None => Mark::Untried,
                 Some(None) => Mark::Passed,
                 Some(Some(mishap)) => {
-                    round.first_failure.get_or_insert((*tiling, mishap));
+                    round.first_failure.get_or_insert(FailedRun { tiling: *tiling, mishap });
                     Mark::Failed
                 }
             });

@@ -33,6 +33,11 @@ pub struct Written {
 }
 
 impl Style {
+    /// The style with `base_case` that visits the quadrants in the textbook's order.
+    pub fn in_textbook_order(base_case: BaseCase) -> Self {
+        Self { order: Quadrant::ALL, base_case }
+    }
+
     /// The styles with `base_case`, in all 24 orders. The textbook's order is the first.
     pub fn all_with(base_case: BaseCase) -> impl Iterator<Item = Self> {
         let digits = |number: usize| [6, 4, 2, 0].map(|shift| Quadrant::ALL[number >> shift & 3]);

@@ -15,7 +15,7 @@ fn checked(program: &Program, style: Style, tiling: Tiling, is_defect_given: boo
 }
 
 fn textbook_style() -> Style {
-    Style::all_with(BaseCase::Return).next().unwrap()
+    Style::in_textbook_order(BaseCase::Return)
 }
 
 fn slips_that_end() -> impl Iterator<Item = Slip> {
