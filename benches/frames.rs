@@ -11,6 +11,8 @@ use ratatui::style::{Color, Style};
 use ratatui::{Terminal, TerminalOptions, Viewport};
 use tromino::internal::Headless;
 
+/// The program draws at most 25 frames a second.
+const FRAME_SECONDS: f64 = 0.04;
 const SCREEN: Rect = Rect::new(0, 0, 200, 60);
 
 /// The first steps, which dive to the deepest level, and others spread over the replay, in both orders.
@@ -36,6 +38,50 @@ fn frames(k: u32) -> Vec<Box<dyn FnMut()>> {
         }) as Box<dyn FnMut()>
     };
     steps.flat_map(|step| [(step, "depth"), (step, "level")]).map(frame).collect()
+}
+
+/// Moves of the defect at four places on a board, and at three steps of its replay. Those across
+/// the middle change the most trominoes.
+fn moves_on(rows: u64, cols: u64) -> Vec<Box<dyn FnMut()>> {
+    let places =
+        [[rows / 2, cols / 2 - 2], [rows / 2 - 1, cols / 2 - 1], [0, 0], [rows / 3, cols - 2]];
+    let frame = |(tenths, [row, col]): (u64, [u64; 2])| {
+        let options = format!("--size {rows}x{cols} --defect {row},{col}");
+        let mut program = Headless::open(&options, SCREEN.width, SCREEN.height).unwrap();
+        program.press(&tenths.to_string());
+        let mut keys = ["l", "h"].into_iter().cycle();
+        Box::new(move || {
+            program.press(keys.next().unwrap());
+            black_box(program.frame(true));
+        }) as Box<dyn FnMut()>
+    };
+    [1, 5, 9]
+        .into_iter()
+        .flat_map(|tenths| places.map(|place| (tenths, place)))
+        .map(frame)
+        .collect()
+}
+
+/// 256×256 is itself the board of k = 8, so the largest boards around it are timed too.
+fn report_rectangles() {
+    let sizes = [[256, 256], [253, 256], [254, 254], [160, 160], [5, 254], [2, 254], [255, 255]];
+    let mut jobs: Vec<_> = sizes.iter().flat_map(|&[rows, cols]| moves_on(rows, cols)).collect();
+    let times = medians(51, &mut jobs);
+    let each: Vec<_> = times.chunks(times.len() / sizes.len()).collect();
+    let mut of_k_8 = each[0].to_vec();
+    of_k_8.sort_by(f64::total_cmp);
+    let usual = of_k_8[of_k_8.len() / 2];
+    for ([rows, cols], times) in sizes.iter().zip(each) {
+        let ratio = slowest(times) / usual;
+        let what = format!("slowest move on {rows}x{cols} against a frame of k = 8");
+        let measured =
+            format!("{ratio:.2}x ({:.0} against {:.0} us)", slowest(times) * 1e6, usual * 1e6);
+        report(&what, measured, "at most 3x", ratio <= 3.0);
+    }
+}
+
+fn slowest(times: &[f64]) -> f64 {
+    times.iter().copied().fold(0.0, f64::max)
 }
 
 fn plain_ratatui() -> Box<dyn FnMut()> {
@@ -75,7 +121,6 @@ fn main() {
         101,
         &mut small.into_iter().chain(large).chain([plain_ratatui()]).collect::<Vec<_>>(),
     );
-    let slowest = |times: &[f64]| times.iter().copied().fold(0.0, f64::max);
     let small = &times[..each];
     let large = &times[each..2 * each];
     let plain = times[2 * each];
@@ -93,6 +138,8 @@ fn main() {
         format!("{ratio:.2}x ({:.0} against {:.0} us)", slowest(large) * 1e6, plain * 1e6);
     report("slowest k = 63 frame against plain ratatui", measured, "at most 3x", ratio <= 3.0);
 
+    report_rectangles();
+
     for order in ["depth", "level"] {
         let mean = mean_bytes_for_a_step(order);
         report(
@@ -103,15 +150,13 @@ fn main() {
         );
     }
 
-    // Two pieces that the recursion would not place, so that each key needs the solver.
-    let mut puzzle = Headless::open("puzzle -k 4", 80, 24).unwrap();
-    puzzle.press("jjjjjl lllr ");
-    let mut keys = ["u", "U"].into_iter().cycle();
-    let time = medians(51, &mut [Box::new(|| puzzle.press(keys.next().unwrap()))])[0];
-    report(
-        "solving a 16x16 puzzle position",
-        format!("{:.1} ms", time * 1e3),
-        "within a frame",
-        time < 0.016,
-    );
+    for size in ["16x16", "16x31", "10x49", "2x254"] {
+        // Pieces that the recursion would not place, so that each key needs the solver.
+        let mut puzzle = Headless::open(&format!("puzzle --size {size}"), 80, 24).unwrap();
+        puzzle.press("jjjjjl lllr lllll ");
+        let mut keys = ["u", "U"].into_iter().cycle();
+        let time = medians(51, &mut [Box::new(|| puzzle.press(keys.next().unwrap()))])[0];
+        let what = format!("deciding a {size} puzzle position");
+        report(&what, format!("{:.1} ms", time * 1e3), "within a frame", time < FRAME_SECONDS);
+    }
 }

@@ -21,6 +21,7 @@
 // docs/architecture.md has the map of these modules, and the direction in which imports point.
 mod app;
 mod check;
+mod chessboard;
 mod cli;
 mod encoder;
 mod export;
@@ -29,6 +30,7 @@ mod judge;
 mod layout;
 mod notation;
 mod program;
+mod rectangle;
 mod run;
 mod scene;
 mod solver;

@@ -113,18 +113,46 @@ pub fn read_k(text: &str) -> Result<u32, Phrase> {
         .ok_or_else(|| Phrase::BadK { text: quoted(text), max: MAX_K })
 }
 
-/// Reads a cell of a board that is `side` cells each way.
-pub fn read_cell(text: &str, side: u64, base: Base) -> Result<Cell, Phrase> {
+/// The rows and columns in `text`, such as `5x8`. One number stands for a square, and one that is
+/// out of all range becomes 0.
+pub fn dimensions(text: &str) -> Option<BoardSize> {
+    let text: String = text.chars().map(narrow).collect();
+    let sides = match text.split_once(['x', 'X', '×', '*']) {
+        Some((rows, cols)) if numbers(rows)?.len() == 1 && numbers(cols)?.len() == 1 => {
+            numbers(&format!("{rows} {cols}"))?
+        }
+        Some(_) => return None,
+        None => numbers(&text)?,
+    };
+    let length = |side: u128| u64::try_from(side).unwrap_or(0);
+    match sides[..] {
+        [side] => Some(BoardSize::square(length(side))),
+        [rows, cols] => Some(BoardSize { rows: length(rows), cols: length(cols) }),
+        _ => None,
+    }
+}
+
+/// Reads a cell of a board of `size`.
+pub fn read_cell(text: &str, size: BoardSize, base: Base) -> Result<Cell, Phrase> {
     let Some(&[row, col]) = numbers(text).as_deref() else {
         return Err(Phrase::NotACell { text: quoted(text) });
     };
-    match (base.place(row, side), base.place(col, side)) {
+    match (base.place(row, size.rows), base.place(col, size.cols)) {
         (Some(row), Some(col)) => Ok(Cell::new(row, col)),
-        _ => Err(Phrase::OffBoard {
-            text: quoted(text),
-            first: base.show(0),
-            last: base.show(side - 1),
-        }),
+        _ => Err(off_board(text, size, base)),
+    }
+}
+
+/// Says that the cell in `text` is not on a board of `size`, and which cells are.
+fn off_board(text: &str, size: BoardSize, base: Base) -> Phrase {
+    let text = quoted(text);
+    let first = base.show(0);
+    let last_row = base.show(size.rows - 1);
+    let last_col = base.show(size.cols - 1);
+    if last_row == last_col {
+        Phrase::OffBoard { text, first, last: last_row }
+    } else {
+        Phrase::OffRectangle { text, first, last_row, last_col }
     }
 }
 
@@ -210,6 +238,13 @@ impl Notation {
         format!("{}×{}", Self::length(size.rows), Self::length(size.cols))
     }
 
+    /// The same, but for a square only its side where the whole would take more than `columns`.
+    pub fn dimensions_within(size: BoardSize, columns: usize) -> String {
+        let in_full = Self::dimensions(size);
+        let is_too_long = size.rows == size.cols && in_full.chars().count() > columns;
+        if is_too_long { Self::length(size.cols) } else { in_full }
+    }
+
     /// The size of a sub-board, such as `8×8`.
     pub fn size(level: u32) -> String {
         let side = Self::side(level);
@@ -224,19 +259,26 @@ mod tests {
     #[test]
     fn cells_are_read_as_people_type_them() {
         for text in ["3,5", "3 5", "(3, 5)", " [3;5] ", "３，５", "（3、5）", "3\t5\r\n"] {
-            assert_eq!(read_cell(text, 8, Base::Zero), Ok(Cell::new(3, 5)), "{text}");
+            assert_eq!(
+                read_cell(text, BoardSize::square(8), Base::Zero),
+                Ok(Cell::new(3, 5)),
+                "{text}"
+            );
         }
-        assert_eq!(read_cell("8,1", 8, Base::One), Ok(Cell::new(7, 0)));
+        assert_eq!(read_cell("8,1", BoardSize::square(8), Base::One), Ok(Cell::new(7, 0)));
     }
 
     #[test]
     fn mistakes_are_told_apart() {
         for text in ["", "3", "3,5,7", "a,b", "3.5,1", "-,1"] {
-            assert_eq!(read_cell(text, 8, Base::Zero), Err(Phrase::NotACell { text: text.into() }));
+            assert_eq!(
+                read_cell(text, BoardSize::square(8), Base::Zero),
+                Err(Phrase::NotACell { text: text.into() })
+            );
         }
         for text in ["0,1", "9,1", "-1,1", "1,999999999999999999999999999999999999999"] {
             assert_eq!(
-                read_cell(text, 8, Base::One),
+                read_cell(text, BoardSize::square(8), Base::One),
                 Err(Phrase::OffBoard { text: text.into(), first: 1, last: 8 })
             );
         }

@@ -1,4 +1,5 @@
-//! Completes a partly covered board of up to 16 columns exactly, or shows that nothing can.
+//! Completes a partly covered board exactly, or shows that nothing can. One of its sides must be
+//! at most 16, and the sweep goes along the other.
 //!
 //! The sweep visits the cells in reading order. A tromino is placed when its first cell is reached,
 //! and reaches at most `cols + 1` cells further, so all that matters of the past is which of the
@@ -8,8 +9,8 @@
 
 use crate::tiling::{BoardSize, Cell, Quadrant, Tromino};
 
-/// The widest board that can be solved. Each further column doubles the number of profiles.
-const MAX_COLS: u64 = 16;
+/// The longest that a board's shorter side may be. Each further cell doubles the number of profiles.
+pub const MAX_SHORTER_SIDE: u64 = 16;
 
 /// The most cells that a board may have for its completions to be counted. The counts for 16×16
 /// would not fit a `u64`.
@@ -24,7 +25,10 @@ const NOTHING_AHEAD: Profile = 0;
 /// A rectangular board, and which of its cells still need covering.
 #[derive(Clone, Debug)]
 pub struct PartialBoard {
+    /// The board as it is swept, with no more columns than rows.
     size: BoardSize,
+    /// Whether its rows and columns had to be swapped for that.
+    is_transposed: bool,
     /// Whether each cell needs covering, in reading order.
     free: Vec<bool>,
 }
@@ -34,14 +38,16 @@ impl PartialBoard {
     ///
     /// # Panics
     ///
-    /// When the board has more than [`MAX_COLS`] columns.
+    /// When both sides are longer than [`MAX_SHORTER_SIDE`].
     pub fn new(size: BoardSize, taken: impl IntoIterator<Item = Cell>) -> Self {
-        assert!(size.cols <= MAX_COLS, "the solver takes up to {MAX_COLS} columns");
+        assert!(size.shorter_side() <= MAX_SHORTER_SIDE, "the board is too large for the solver");
+        let is_transposed = size.cols > size.rows;
+        let size = if is_transposed { size.transposed() } else { size };
         let mut free = vec![true; size.cell_count()];
         for cell in taken {
-            free[size.index_of(cell)] = false;
+            free[size.index_of(if is_transposed { cell.transposed() } else { cell })] = false;
         }
-        Self { size, free }
+        Self { size, is_transposed, free }
     }
 
     /// Trominoes that cover the free cells exactly, if any do.
@@ -60,6 +66,9 @@ impl PartialBoard {
             trominoes.extend(transition.placed);
         }
         trominoes.reverse();
+        if self.is_transposed {
+            trominoes = trominoes.into_iter().map(Tromino::transposed).collect();
+        }
         Some(trominoes)
     }
 
@@ -332,7 +341,7 @@ mod tests {
     fn the_widest_boards_are_completed_however_many_rows_they_have() {
         let defect = Cell::new(1, 15);
         for rows in [4, 7, 19] {
-            let size = BoardSize { rows, cols: MAX_COLS };
+            let size = BoardSize { rows, cols: MAX_SHORTER_SIDE };
             let trominoes = PartialBoard::new(size, [defect]).complete().unwrap();
             assert_exact_cover(size, &[defect], &trominoes);
         }

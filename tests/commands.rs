@@ -26,7 +26,11 @@ fn bad_input_exits_2_with_its_cause_and_range() {
     let cases = [
         ("-k 64", "", "0 to 63"),
         ("-k -1", "", "0 to 63"),
-        ("--side 12", "", "power of two"),
+        ("--side 300", "", "power of two"),
+        ("--size 5by8", "", "such as 5x8"),
+        ("--side 7 --line 1", "", "side 2^k"),
+        ("quiz --side 7", "", "side 2^k"),
+        ("puzzle --side 17", "", "512 cells"),
         ("-k 6 --slip old-hole", "", "up to 5"),
         ("--slip typo", "", "global-t"),
         ("quiz --round 4", "", "3"),

@@ -155,9 +155,9 @@ impl App {
         self.settle();
     }
 
-    /// Goes from the explorer to `activity`.
-    pub fn open(&mut self, activity: Activity) {
-        self.shelf.open(&mut self.mode, activity, &self.settings);
+    /// Goes from the explorer to `activity`, or says why that cannot take its board.
+    pub fn open(&mut self, activity: Activity) -> Result<(), Phrase> {
+        self.shelf.open(&mut self.mode, activity, &self.settings)
     }
 
     /// Changes the explorer directly, as a recording does, and lets its cameras follow.
@@ -245,9 +245,9 @@ impl App {
             Mode::Quiz(quiz) => {
                 dispatch(keymap::quiz(device), key, silently(|action| quiz.update(action)))
             }
-            Mode::Puzzle(puzzle) => {
-                dispatch(keymap::puzzle(device), key, |action| puzzle.update(action, random))
-            }
+            Mode::Puzzle(puzzle) => dispatch(keymap::puzzle(device), key, |action| {
+                puzzle.update(action, random, self.settings.base)
+            }),
             Mode::Review(review) => {
                 dispatch(keymap::review(), key, silently(|action| review.update(action)))
             }
@@ -256,7 +256,7 @@ impl App {
 
     fn update(&mut self, action: CommonAction) -> Option<Effect> {
         match action {
-            CommonAction::Open(activity) => self.open(activity),
+            CommonAction::Open(activity) => self.notice = self.open(activity).err(),
             CommonAction::ReplaySlip => self.notice = Some(self.shelf.replay_slip(&mut self.mode)),
             CommonAction::Leave => self.shelf.leave(&mut self.mode),
             CommonAction::CycleColouring => self.notice = Some(self.cycle_colouring()),
@@ -287,7 +287,7 @@ impl App {
         self.has_changed = true;
         self.help_page = self.help_page.map(|page| page.min(self.help().page_count() - 1));
         if let (Mode::Explorer(explorer), Some(bands)) = (&mut self.mode, Bands::new(self.size)) {
-            explorer.aim_replay_camera(bands.body, self.settings.painter());
+            explorer.aim_cameras(bands.body, self.settings.painter());
         }
     }
 }

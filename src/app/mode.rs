@@ -5,8 +5,8 @@ use std::time::Duration;
 use super::action::Activity;
 use super::keymap::{self, KeyList};
 use super::{Dialog, Explorer, InputDevice, Lesson, Puzzle, Quiz, Review, Round, Settings};
+use crate::chessboard::Chessboard;
 use crate::text::Phrase;
-use crate::tiling::Tiling;
 
 /// What fills the screen.
 #[derive(Clone, Debug)]
@@ -20,15 +20,17 @@ pub enum Mode {
 }
 
 impl Mode {
-    /// Begins `activity` on the board that is nearest to `tiling` among those that it can take.
-    fn begin(activity: Activity, tiling: &Tiling, settings: &Settings) -> Self {
-        match activity {
-            Activity::Lesson => Self::Lesson(Lesson::new(tiling)),
+    /// Begins `activity` on the board that is nearest to `board` among those that it can take, or
+    /// says why there is none.
+    fn begin(activity: Activity, board: Chessboard, settings: &Settings) -> Result<Self, Phrase> {
+        Ok(match activity {
+            Activity::Lesson => Self::Lesson(Lesson::new(board)),
             Activity::Quiz => {
-                Self::Quiz(Quiz::new(tiling, settings.seed, settings.base, Round::default()))
+                let tiling = board.tiling().ok_or(Phrase::QuizNeedsSquare)?;
+                Self::Quiz(Quiz::new(&tiling, settings.seed, settings.base, Round::default()))
             }
-            Activity::Puzzle => Self::Puzzle(Puzzle::new(tiling)),
-        }
+            Activity::Puzzle => Self::Puzzle(Puzzle::new(board)?),
+        })
     }
 
     /// The keys that work here.
@@ -86,21 +88,31 @@ struct LeftActivity {
     activity: Activity,
     mode: Mode,
     /// The explorer's board when the activity was left.
-    tiling: Tiling,
+    board: Chessboard,
 }
 
 impl Shelf {
     /// Replaces the explorer in `mode` with `activity`, which goes on from where it was left.
     /// A quiz or a puzzle starts afresh if the explorer has moved to another board since.
-    pub fn open(&mut self, mode: &mut Mode, activity: Activity, settings: &Settings) {
-        let Mode::Explorer(explorer) = mode else { return };
-        let tiling = explorer.tiling();
-        self.opener = Some(Opener { explorer: explorer.clone(), opened: activity });
-        let index = self.left.iter().position(|left| left.activity == activity);
-        *mode = match index.map(|index| self.left.remove(index)) {
-            Some(left) if left.tiling == tiling || activity == Activity::Lesson => left.mode,
-            _ => Mode::begin(activity, &tiling, settings),
+    pub fn open(
+        &mut self,
+        mode: &mut Mode,
+        activity: Activity,
+        settings: &Settings,
+    ) -> Result<(), Phrase> {
+        let Mode::Explorer(explorer) = mode else { return Ok(()) };
+        let board = explorer.board();
+        let goes_on = |left: &&LeftActivity| {
+            left.activity == activity && (left.board == board || activity == Activity::Lesson)
         };
+        let opened = match self.left.iter().find(goes_on) {
+            Some(left) => left.mode.clone(),
+            None => Mode::begin(activity, board, settings)?,
+        };
+        self.left.retain(|left| left.activity != activity);
+        self.opener = Some(Opener { explorer: explorer.clone(), opened: activity });
+        *mode = opened;
+        Ok(())
     }
 
     /// Replaces the checked board in `mode` with a replay of its slip, and says what happened.
@@ -124,8 +136,8 @@ impl Shelf {
             }
             return;
         };
-        let tiling = explorer.tiling();
+        let board = explorer.board();
         let mode = std::mem::replace(mode, Mode::Explorer(explorer));
-        self.left.push(LeftActivity { activity: opened, mode, tiling });
+        self.left.push(LeftActivity { activity: opened, mode, board });
     }
 }

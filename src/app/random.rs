@@ -1,6 +1,7 @@
 //! Seeded choices.
 
-use crate::tiling::{Cell, Tiling};
+use crate::chessboard::Chessboard;
+use crate::tiling::Cell;
 
 /// A seed that the program picks is at most this, so that it can be read out to a class.
 pub const MAX_SPOKEN_SEED: u64 = 999_999;
@@ -32,11 +33,12 @@ impl Random {
     }
 
     /// The same board with its defect somewhere else, if there is anywhere else.
-    pub fn other_defect(&mut self, tiling: &Tiling) -> Tiling {
+    pub fn other_defect(&mut self, board: Chessboard) -> Chessboard {
+        let size = board.size();
         loop {
-            let defect = Cell::new(self.below(tiling.side()), self.below(tiling.side()));
-            if defect != tiling.defect() || tiling.k() == 0 {
-                return Tiling::clamped(tiling.k(), defect);
+            let defect = Cell::new(self.below(size.rows), self.below(size.cols));
+            if defect != board.defect() || size.longer_side() == 1 {
+                return board.with_defect(defect);
             }
         }
     }

@@ -96,7 +96,7 @@ impl Review {
     /// An explorer that runs the named slip on this board, or on a smaller one if it must.
     pub(super) fn replay_slip(&self) -> Option<Explorer> {
         let tiling = self.verdict.comparison?.tiling;
-        let mut explorer = Explorer::new(tiling.resized(tiling.k().min(Slip::MAX_K)));
+        let mut explorer = Explorer::new(tiling.resized(tiling.k().min(Slip::MAX_K)).into());
         explorer.set_slip(Some(self.slip()?)).ok()?;
         Some(explorer)
     }

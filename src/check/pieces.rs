@@ -102,6 +102,9 @@ fn sort_cells(
         roles[board.index(defect)] = Some(Role::Defect);
     }
     let mut queue = VecDeque::new();
+    // Where the side is not 2^k, the first tromino may be anywhere, and only the mark shows it is 0.
+    let mut may_have_zero_anywhere =
+        board.size().k().is_none() && board.labels().iter().any(|label| label.number() == Some(-1));
     for cell in board.window().cells() {
         if roles[board.index(cell)].is_some() {
             continue;
@@ -111,9 +114,12 @@ fn sort_cells(
         let piece = gather_piece(board, cell, role, &mut roles, &mut queue);
         // A program that counts from 0 gives that number to its first tromino, at the centre.
         let is_labelled = |shape: &Tromino| {
-            role == Role::Broken || (label == Label::ZERO && is_central(*shape, board.size()))
+            role == Role::Broken
+                || (label == Label::ZERO
+                    && (may_have_zero_anywhere || is_central(*shape, board.size())))
         };
         if let Some(shape) = piece.tromino().filter(is_labelled) {
+            may_have_zero_anywhere &= label != Label::ZERO;
             role = Role::Tromino(shape.orientation());
             for member in piece.first {
                 roles[board.index(member)] = Some(role);

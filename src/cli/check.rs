@@ -12,7 +12,7 @@ use super::names::Named;
 use super::options::{self, ReportOptions};
 use super::{EXIT_WRONG, report, write_verdict};
 use crate::check::{Expected, Verdict};
-use crate::formats::{self, Format, Reading};
+use crate::formats::{self, Format, Hints, Reading};
 use crate::notation::{self, Base};
 use crate::terminal::{self, END_OF_INPUT};
 use crate::text::Language;
@@ -36,8 +36,12 @@ pub struct Check {
     k: Option<u32>,
 
     /// The side that the board should have [default: any]
-    #[arg(long, value_name = "N", value_parser = options::read_side, conflicts_with = "k", allow_hyphen_values = true)]
-    side: Option<u64>,
+    #[arg(long, value_name = "N", value_parser = options::read_any_side, conflicts_with = "k", allow_hyphen_values = true)]
+    side: Option<BoardSize>,
+
+    /// The rows and columns that it should have; a wrong board needs this unless it is square
+    #[arg(long, value_name = "ROWSxCOLS", value_parser = options::read_any_size, conflicts_with_all = ["k", "side"], allow_hyphen_values = true)]
+    size: Option<BoardSize>,
 
     /// Where the defect should be [default: found from the board]
     #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true)]
@@ -91,27 +95,30 @@ impl Check {
 
     fn check(&self, reading: Reading) -> Result<Checked> {
         let base = self.base.or(reading.base).unwrap_or_default();
-        let side = self.side.or(self.k.map(|k| 1 << k));
+        let size = self.expected_size();
         let read_defect =
-            |text| notation::read_cell(text, side.unwrap_or(reading.board.size().rows), base);
+            |text| notation::read_cell(text, size.unwrap_or(reading.board.size()), base);
         let defect = self.defect.as_deref().map(read_defect).transpose().context("--defect")?;
-        let expected = Expected { size: side.map(BoardSize::square), defect };
+        let expected = Expected { size, defect };
         Ok(Checked { verdict: Verdict::new(reading, expected), base })
     }
 
+    fn expected_size(&self) -> Option<BoardSize> {
+        self.k.map(|k| BoardSize::square(1 << k)).or(self.side).or(self.size)
+    }
+
     fn read(&self) -> Result<Vec<Reading>> {
+        let hints = Hints { format: self.format, base: self.base, size: self.expected_size() };
         let Some(path) = self.file.as_ref().filter(|path| *path != Path::new("-")) else {
             if io::stdin().is_terminal() {
                 super::tell(&format!(
                     "Paste the board, then press {END_OF_INPUT} on an empty line."
                 ));
             }
-            return formats::read_all(io::stdin().lock(), self.format, self.base)
-                .context("standard input");
+            return formats::read_all(io::stdin().lock(), hints).context("standard input");
         };
         let name = || notation::printable(&path.display().to_string());
-        formats::read_all(File::open(path).with_context(name)?, self.format, self.base)
-            .with_context(name)
+        formats::read_all(File::open(path).with_context(name)?, hints).with_context(name)
     }
 }
 

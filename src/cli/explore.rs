@@ -72,8 +72,7 @@ pub struct Explore {
 
 impl Explore {
     fn explorer(&self) -> Result<Explorer> {
-        let tiling = self.board.tiling()?;
-        let mut explorer = Explorer::new(tiling);
+        let mut explorer = Explorer::new(self.board.chessboard()?);
         explorer.replay.set_order(self.order);
         if self.slip.is_some() {
             ensure!(
@@ -88,6 +87,10 @@ impl Explore {
             explorer.seek(1);
         }
         if let Some(line) = self.line {
+            ensure!(
+                explorer.replay.has_lines(),
+                "--line needs a board of side 2^k, which has a listing"
+            );
             ensure!(
                 self.order == Order::Depth,
                 "--line needs --order depth, the order in which the code runs"
@@ -107,7 +110,8 @@ impl Explore {
         explorer.zoom_to(self.zoom);
         if let Some(text) = &self.pan {
             explorer.pan_to(
-                notation::read_cell(text, tiling.side(), self.board.base).context("--pan")?,
+                notation::read_cell(text, explorer.board().size(), self.board.base)
+                    .context("--pan")?,
             );
         }
         explorer.panes = self.panes;

@@ -110,10 +110,13 @@ impl Export {
 
     /// The explorer at the step that is shown, or at which a recording starts.
     fn explorer(&self) -> Result<Explorer> {
-        let tiling = self.board.tiling()?;
-        let mut explorer = Explorer::new(tiling);
+        let board = self.board.chessboard()?;
+        if let Some(obstacle) = board.obstacle() {
+            return Err(self.board.refusal(board, obstacle));
+        }
+        let mut explorer = Explorer::new(board);
         explorer.replay.set_order(self.order);
-        explorer.seek(read_step(self.step.as_deref(), tiling.tromino_count())?.unwrap_or(0));
+        explorer.seek(read_step(self.step.as_deref(), board.tromino_count())?.unwrap_or(0));
         explorer.playback.speed = self.speed;
         explorer.panes = self.panes;
         Ok(explorer)
@@ -199,7 +202,7 @@ impl Export {
         let sheet = Sheet { width, style, settings };
         ensure!(
             style != SheetStyle::Worksheet
-                || !sheet.view(self.board.tiling()?.size()).is_overview(),
+                || !sheet.view(self.board.chessboard()?.size()).is_overview(),
             "this board's cells are too small to fill in; give a smaller -k or a larger --width"
         );
         Ok(sheet)

@@ -37,6 +37,7 @@ const EXAMPLES: &str = "\
 Examples:
   tromino                               explore; press ? for the keys
   tromino -k 5 --defect 3,20 --play     watch a 32x32 board fill
+  tromino --size 7x7                    the same idea on any rectangle
   tromino lesson --lang zh-CN           teach it, in Chinese
   echo 2 1 2 | tromino print --base 1   print as the textbook programs do
   tromino --slip global-t               see what a classic mistake does
@@ -64,7 +65,7 @@ enum Command {
     Lesson(teach::OpenLesson),
     /// Open the quiz, for k from 2 to 4
     Quiz(teach::OpenQuiz),
-    /// Cover a board by hand, for k from 1 to 4
+    /// Cover a board by hand: up to 512 cells, with a shorter side from 2 to 16
     Puzzle(teach::OpenPuzzle),
     /// Write the textbook's program in C, Java or Python
     Code(code::Code),

@@ -4,20 +4,23 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, IsTerminal};
 use std::ops::RangeInclusive;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::{Arg, Args};
 
 use super::names::{ColourChoice, Named};
 use crate::app::{App, InputDevice, MAX_SPOKEN_SEED, Mode, Review, Settings, Speed};
 use crate::check::Verdict;
-use crate::notation::{self, Base};
+use crate::chessboard::{self, Chessboard};
+use crate::notation::{self, Base, Notation};
 use crate::program::Listing;
+use crate::rectangle::Obstacle;
 use crate::scene::{Colouring, Theme};
 use crate::terminal::{self, Capabilities, Pace, TerminalOptions};
-use crate::text::Language;
-use crate::tiling::{Cell, MAX_K, Tiling};
+use crate::text::{Language, Phrase};
+use crate::tiling::{BoardSize, MAX_K};
 
 const DEFAULT_K: u32 = 3;
+const DEFAULT_SIZE: BoardSize = BoardSize::square(1 << DEFAULT_K);
 
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Board")]
@@ -26,9 +29,13 @@ pub struct BoardOptions {
     #[arg(short, value_name = "K", value_parser = notation::read_k, allow_hyphen_values = true)]
     k: Option<u32>,
 
-    /// The side in cells, a power of two
-    #[arg(long, value_name = "N", value_parser = k_of_side, conflicts_with = "k", allow_hyphen_values = true)]
-    side: Option<u32>,
+    /// The side in cells: up to 256, or any power of two
+    #[arg(long, value_name = "N", value_parser = chessboard::read_side, conflicts_with = "k", allow_hyphen_values = true)]
+    side: Option<BoardSize>,
+
+    /// Any rectangle, up to 256 cells each way
+    #[arg(long, value_name = "ROWSxCOLS", value_parser = chessboard::read_size, conflicts_with_all = ["k", "side"], allow_hyphen_values = true)]
+    size: Option<BoardSize>,
 
     /// The missing cell [default: a third down, two thirds across]
     #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true)]
@@ -41,18 +48,31 @@ pub struct BoardOptions {
 
 impl BoardOptions {
     /// The size, if one was given.
-    pub fn k(&self) -> Option<u32> {
-        self.k.or(self.side)
+    pub fn size(&self) -> Option<BoardSize> {
+        self.k.map(|k| BoardSize::square(1 << k)).or(self.side).or(self.size)
     }
 
-    pub fn tiling(&self) -> Result<Tiling> {
-        let k = self.k().unwrap_or(DEFAULT_K);
-        let side = 1u64 << k;
-        let defect = match &self.defect {
-            Some(text) => notation::read_cell(text, side, self.base).context("--defect")?,
-            None => Cell::new(side / 3, (2 * u128::from(side) / 3) as u64),
+    pub fn chessboard(&self) -> Result<Chessboard> {
+        let size = self.size().unwrap_or(DEFAULT_SIZE);
+        Ok(match &self.defect {
+            Some(text) => Chessboard::new(
+                size,
+                notation::read_cell(text, size, self.base).context("--defect")?,
+            ),
+            None => Chessboard::with_usual_defect(size),
+        })
+    }
+
+    /// The error for a command that needs a tiling of `board`, which `obstacle` rules out.
+    pub fn refusal(&self, board: Chessboard, obstacle: Obstacle) -> anyhow::Error {
+        let notation = Notation::full(self.base);
+        let size = Notation::dimensions(board.size());
+        let defect = if obstacle.is_in_the_size() {
+            "wherever its defect is".to_owned()
+        } else {
+            format!("with its defect at {}", notation.cell(board.defect()))
         };
-        Ok(Tiling::new(k, defect)?)
+        anyhow!("the {size} board has no tiling, {defect}. {}", board.proof(obstacle, notation))
     }
 }
 
@@ -70,17 +90,17 @@ pub fn limit_k(argument: Arg, sizes: RangeInclusive<u32>) -> Arg {
         })
 }
 
-fn k_of_side(text: &str) -> Result<u32, String> {
-    let side = notation::number_up_to(text, 1 << MAX_K).filter(|side| side.is_power_of_two());
-    side.map(u128::ilog2).ok_or_else(|| {
-        format!("the side must be a power of two from 1 to 2^{MAX_K}, such as 4, 8 or 16")
-    })
+/// Reads the side of someone else's board, which need not be one that can be explored.
+pub fn read_any_side(text: &str) -> Result<BoardSize, String> {
+    let side = notation::number_up_to(text, 1 << MAX_K).filter(|&side| side > 0);
+    side.map(|side| BoardSize::square(side as u64))
+        .ok_or_else(|| format!("the side must be from 1 to 2^{MAX_K}"))
 }
 
-/// Reads a side that need not be a power of two.
-pub fn read_side(text: &str) -> Result<u64, String> {
-    let side = notation::number_up_to(text, 1 << MAX_K).filter(|&side| side > 0);
-    side.map(|side| side as u64).ok_or_else(|| format!("the side must be from 1 to 2^{MAX_K}"))
+/// Reads the rows and columns of such a board.
+pub fn read_any_size(text: &str) -> Result<BoardSize, Phrase> {
+    let size = notation::dimensions(text).filter(|size| size.shorter_side() > 0);
+    size.ok_or_else(|| Phrase::NotASize { text: notation::quoted(text) })
 }
 
 pub fn read_speed(text: &str) -> Result<Speed, String> {

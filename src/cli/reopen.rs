@@ -5,11 +5,12 @@ use std::fmt::Display;
 use super::names::Named;
 use super::options::ScreenOptions;
 use crate::app::{App, Explorer, Mode, Speed};
+use crate::chessboard::Chessboard;
 use crate::layout::SidePane;
 use crate::notation::Base;
 use crate::program::Slip;
 use crate::terminal::Capabilities;
-use crate::tiling::{Cell, Tiling};
+use crate::tiling::Cell;
 
 /// The board and the place in it, followed by every other option that is not at its default.
 /// No command reopens a checked board, which came from another program.
@@ -19,17 +20,17 @@ pub fn command(app: &App, given: &ScreenOptions, suggested: Capabilities) -> Opt
     let mut words = match &app.mode {
         Mode::Explorer(explorer) => explorer_words(explorer, settings.base),
         Mode::Lesson(lesson) => {
-            let mut words = Words::new("tromino lesson", lesson.full_board(), settings.base);
+            let mut words = Words::new("tromino lesson", lesson.full_board().into(), settings.base);
             words.value("--page", Some(lesson.page_index() + 1));
             words
         }
         Mode::Quiz(quiz) => {
             seed = Some(quiz.seed());
-            let mut words = Words::new("tromino quiz", quiz.tiling(), settings.base);
+            let mut words = Words::new("tromino quiz", quiz.tiling().into(), settings.base);
             words.choice("--round", quiz.round());
             words
         }
-        Mode::Puzzle(puzzle) => Words::new("tromino puzzle", puzzle.tiling(), settings.base),
+        Mode::Puzzle(puzzle) => Words::new("tromino puzzle", puzzle.board(), settings.base),
         Mode::Review(_) => return None,
     };
     words.choice("--base", settings.base);
@@ -52,7 +53,7 @@ pub fn command(app: &App, given: &ScreenOptions, suggested: Capabilities) -> Opt
 
 fn explorer_words(explorer: &Explorer, base: Base) -> Words {
     let speed = explorer.playback.speed;
-    let mut words = Words::new("tromino", explorer.tiling(), base);
+    let mut words = Words::new("tromino", explorer.board(), base);
     words.value("--step", Some(explorer.replay.step()));
     words.value("--line", explorer.replay.line_number());
     words.value("--slip", explorer.slip().map(Slip::name));
@@ -75,9 +76,13 @@ fn cell_argument(cell: Cell, base: Base) -> String {
 struct Words(Vec<String>);
 
 impl Words {
-    fn new(command: &str, tiling: Tiling, base: Base) -> Self {
-        let defect = cell_argument(tiling.defect(), base);
-        Self(vec![format!("{command} -k {} --defect {defect}", tiling.k())])
+    fn new(command: &str, board: Chessboard, base: Base) -> Self {
+        let defect = cell_argument(board.defect(), base);
+        let size = match board.size().k() {
+            Some(k) => format!("-k {k}"),
+            None => format!("--size {}x{}", board.size().rows, board.size().cols),
+        };
+        Self(vec![format!("{command} {size} --defect {defect}")])
     }
 
     fn value(&mut self, option: &str, value: Option<impl Display>) {

@@ -9,6 +9,7 @@ use super::full_screen::FullScreen;
 use super::names::Named;
 use super::options::{BoardOptions, ScreenOptions, limit_k};
 use crate::app::{Activity, App, Explorer, Lesson, Mode, Puzzle, Quiz, Round};
+use crate::notation::Notation;
 use crate::terminal::Capabilities;
 
 /// The options that all three commands take.
@@ -23,13 +24,15 @@ struct ActivityOptions {
 
 impl ActivityOptions {
     fn app(&self, activity: Activity, suggested: Capabilities) -> Result<App> {
-        let tiling = self.board.tiling()?;
-        let k = tiling.k();
-        // `-k` has been checked already, but `--side` has not.
+        let board = self.board.chessboard()?;
+        // `-k` has been checked already, but `--side` and `--size` have not. From the explorer, an
+        // activity would take the nearest square instead.
+        let k = board.size().k();
+        let size = Notation::dimensions(board.size());
         let ensure_size = |name: &str, sizes: RangeInclusive<u32>| {
             ensure!(
-                sizes.contains(&k),
-                "the {name} takes k from {} to {}, not {k}",
+                k.is_none_or(|k| sizes.contains(&k)),
+                "the {name} takes k from {} to {}, and {size} is not such a board",
                 sizes.start(),
                 sizes.end()
             );
@@ -37,14 +40,18 @@ impl ActivityOptions {
         };
         match activity {
             Activity::Lesson => {
-                ensure!(k == Lesson::K, "the lesson's board has k = {}, not {k}", Lesson::K)
+                ensure!(
+                    k == Some(Lesson::K),
+                    "the lesson's board has k = {}, so it cannot be {size}",
+                    Lesson::K
+                )
             }
             Activity::Quiz => ensure_size("quiz", Quiz::SIZES)?,
             Activity::Puzzle => ensure_size("puzzle", Puzzle::SIZES)?,
         }
         let settings = self.screen.settings(self.board.base, suggested);
-        let mut app = App::new(settings, Mode::Explorer(Explorer::new(tiling)));
-        app.open(activity);
+        let mut app = App::new(settings, Mode::Explorer(Explorer::new(board)));
+        app.open(activity)?;
         Ok(app)
     }
 }

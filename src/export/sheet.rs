@@ -52,6 +52,9 @@ impl Sheet {
 
     /// The view of a whole board, in as much detail as the page can show.
     pub fn view(&self, board: BoardSize) -> View {
+        if board.k().is_none() {
+            return View::of_cells(board.window());
+        }
         let min_pitch = if self.is_in_colour() { MIN_PITCH_IN_COLOUR } else { MIN_PITCH_IN_GREY };
         View::fitting(board.window(), (self.room() / min_pitch).ilog2().min(MAX_DETAIL))
     }

@@ -1,6 +1,7 @@
 //! Boards as text: writing every textbook format, and reading what programs really print.
 
 mod board;
+mod labels;
 mod note;
 mod read;
 mod speller;
@@ -16,7 +17,7 @@ pub use board::{Board, Label};
 pub use note::Note;
 #[cfg(test)]
 pub use read::read;
-pub use read::{Reading, read_all};
+pub use read::{Hints, Reading, read_all};
 pub use spelling::csv_field;
 pub use template::{InputTemplate, Mismatch, Placeholder};
 pub use write::Printout;
@@ -30,7 +31,7 @@ pub enum Format {
     Grid,
     /// Values separated by commas.
     Csv,
-    /// An object that holds the rows, with the board's k, base and defect.
+    /// An object that holds the rows, with the board's k or size, base and defect.
     Json,
     /// A line for each tromino: its three cells in reading order.
     Cells,

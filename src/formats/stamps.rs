@@ -25,8 +25,7 @@ const STAMP_ROW_BYTES: usize = STAMP_SIDE * SLOT_BYTES;
 type Pattern = [[u8; STAMP_SIDE]; STAMP_SIDE];
 
 /// Whether [`write()`] can write `printout` in `spelling`.
-pub fn suit(printout: &Printout, spelling: &Spelling) -> bool {
-    let tiling = printout.tiling;
+pub fn suit(printout: &Printout, tiling: &Tiling, spelling: &Spelling) -> bool {
     let is_whole = printout.window == tiling.window() && printout.step == tiling.tromino_count();
     let has_fixed_offsets = printout.numbering != Numbering::Rows;
     // Slots are aligned by counting bytes, which only in ASCII are the same as columns.
@@ -37,11 +36,11 @@ pub fn suit(printout: &Printout, spelling: &Spelling) -> bool {
 /// Writes the rows, and tells `progress` after each row of stamps what share is done.
 pub fn write(
     printout: &Printout,
+    tiling: &Tiling,
     spelling: &Spelling,
     out: &mut impl Write,
     progress: &mut dyn FnMut(f64),
 ) -> io::Result<()> {
-    let tiling = printout.tiling;
     let mut stamper = Stamper::new(printout, spelling);
     let mark = stamper.speller.text(spelling.mark);
     for top in (0..tiling.side()).step_by(STAMP_SIDE) {
@@ -116,7 +115,7 @@ impl Stamper {
         let any_stamp = Tiling::clamped(STAMP_LEVEL, Cell::default());
         let offset = |sub| numbering.label(&sub) as u64 - 1;
         Self {
-            lines: std::array::from_fn(|_| Line::new(printout.tiling.side() as usize, spelling)),
+            lines: std::array::from_fn(|_| Line::new(printout.window.width as usize, spelling)),
             first: printout.first.into(),
             numbering,
             patterns: any_stamp.window().cells().map(pattern_around).collect(),

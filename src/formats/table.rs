@@ -50,15 +50,11 @@ pub fn write(
 fn fill_band(printout: &Printout, band: Window, labels: &mut Vec<u128>) {
     labels.clear();
     labels.resize(band.size().cell_count(), UNCOVERED);
-    let placed =
-        printout.tiling.within(band).filter(|sub| sub.step(printout.order) <= printout.step);
-    for sub in placed {
-        let label = printout.numbering.label(&sub);
-        for cell in sub.tromino().cells().into_iter().filter(|&cell| band.contains(cell)) {
-            let in_band = Cell::new(cell.row - band.origin.row, cell.col - band.origin.col);
-            labels[band.size().index_of(in_band)] = label;
+    super::labels::each_within(printout, band, |tromino, label| {
+        for cell in tromino.cells().into_iter().filter(|&cell| band.contains(cell)) {
+            labels[band.size().index_of(band.inside(cell))] = label;
         }
-    }
+    });
 }
 
 /// Appends the values of the row that starts at the cell `first` and has `labels`.
@@ -79,7 +75,7 @@ fn push_row(
                 Err(_) => digits.format(number),
             };
             spelling.push_value(line, number, number.len());
-        } else if Cell::new(first.row, col) == printout.tiling.defect() {
+        } else if Cell::new(first.row, col) == printout.solution.board().defect() {
             spelling.push_value(line, spelling.mark, text::width(spelling.mark));
         } else {
             spelling.push_value(line, spelling.bare, spelling.bare.len());

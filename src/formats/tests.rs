@@ -11,7 +11,7 @@ const BOARD: &str = "2 0 3 3\n2 2 1 3\n4 1 1 5\n4 4 5 5\n";
 /// The whole finished board, with every option at its default.
 pub fn whole(tiling: Tiling) -> Printout<'static> {
     Printout {
-        tiling,
+        solution: crate::chessboard::Solution::Square(tiling),
         window: tiling.window(),
         numbering: Numbering::Tiles,
         step: tiling.tromino_count(),

@@ -3,18 +3,19 @@
 use std::io::{self, Write};
 
 use super::spelling::{self, Spelling};
-use super::{Format, stamps, table};
+use super::{Format, labels, stamps, table};
+use crate::chessboard::Solution;
 use crate::notation::Base;
 use crate::text;
-use crate::tiling::{Cell, Numbering, Order, Tiling, Tromino, Window};
+use crate::tiling::{Cell, Numbering, Order, Tromino, Window};
 
 /// How many lines of a list are written between two reports of progress.
 const LINES_PER_REPORT: u128 = 1 << 17;
 
 /// What to write. Lists ignore the window, the numbering, the first number and the mark.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Printout<'a> {
-    pub tiling: Tiling,
+    pub solution: Solution,
     /// The part of the board to show.
     pub window: Window,
     pub numbering: Numbering,
@@ -63,34 +64,19 @@ impl Printout<'_> {
         out: &mut impl Write,
         progress: &mut dyn FnMut(f64),
     ) -> io::Result<()> {
-        if stamps::suit(self, spelling) {
-            stamps::write(self, spelling, out, progress)
-        } else {
-            table::write(self, spelling, out, progress)
+        match &self.solution {
+            Solution::Square(tiling) if stamps::suit(self, tiling, spelling) => {
+                stamps::write(self, tiling, spelling, out, progress)
+            }
+            _ => table::write(self, spelling, out, progress),
         }
     }
 
     /// A width that holds the mark and every label in the window.
     fn column_width(&self) -> usize {
-        let label_width = self.label_bound().to_string().len();
+        let bound = labels::bound(self).map_or(0, |label| self.number(label));
+        let label_width = bound.to_string().len();
         label_width.max(text::width(self.mark))
-    }
-
-    /// A number that no label in the window exceeds.
-    fn label_bound(&self) -> u128 {
-        if self.tiling.tromino_count() == 0 {
-            return 0;
-        }
-        let Window { origin, height, width } = self.window;
-        let last = self.tiling.side() - 1;
-        // Labels grow towards the bottom right: by sub-boards, or else by whole rows.
-        let bottom_right = match self.numbering {
-            Numbering::Tiles | Numbering::Calls => {
-                Cell::new(origin.row + height - 1, origin.col + width - 1)
-            }
-            Numbering::Rows => Cell::new((origin.row + height).min(last), last),
-        };
-        self.number(self.numbering.label(&self.tiling.whole().descendant(bottom_right, 1)))
     }
 
     /// The row and column of `cell`, in the base that was asked for.
@@ -99,13 +85,17 @@ impl Printout<'_> {
     }
 
     fn write_json(&self, out: &mut impl Write, progress: &mut dyn FnMut(f64)) -> io::Result<()> {
-        let k = self.tiling.k();
+        let board = self.solution.board();
+        let size = match board.size().k() {
+            Some(k) => format!(r#""k": {k}"#),
+            None => format!(r#""size": {:?}"#, [board.size().rows, board.size().cols]),
+        };
         let base = self.base.show(0);
-        let defect = self.coordinates(self.tiling.defect());
+        let defect = self.coordinates(board.defect());
         let origin = self.coordinates(self.window.origin);
         writeln!(
             out,
-            r#"{{"k": {k}, "base": {base}, "defect": {defect:?}, "origin": {origin:?}, "board": ["#
+            r#"{{{size}, "base": {base}, "defect": {defect:?}, "origin": {origin:?}, "board": ["#
         )?;
         let mark = match self.mark.parse::<i64>() {
             Ok(number) => number.to_string(),
@@ -134,9 +124,9 @@ impl Printout<'_> {
     ) -> io::Result<()> {
         let mut digits = itoa::Buffer::new();
         let mut line = Vec::new();
-        for (index, sub) in (0..self.step).zip(self.tiling.in_order(self.order)) {
+        for (index, tromino) in (0..self.step).zip(self.solution.in_order(self.order)) {
             line.clear();
-            for number in entry(sub.tromino()) {
+            for number in entry(tromino) {
                 line.extend_from_slice(digits.format(number).as_bytes());
                 line.push(b' ');
             }

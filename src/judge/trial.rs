@@ -6,7 +6,7 @@ use super::runner::{Ending, Output, Runner, Scratch};
 use super::submission::Runnable;
 use super::{Convention, Error, process};
 use crate::check::{Expected, Verdict};
-use crate::formats::{self, Format};
+use crate::formats::{self, Format, Hints};
 use crate::tiling::Tiling;
 
 /// How a run failed.
@@ -80,7 +80,7 @@ pub fn assess(output: &Output, expected: Expected) -> Result<Verdict, Mishap> {
         return Err(crashed());
     }
     let has_complained = !status.success() && !output.stderr.is_empty();
-    let read = |format| formats::read_all(&output.stdout[..], format, None);
+    let read = |format| formats::read_all(&output.stdout[..], Hints { format, ..Hints::default() });
     // The one line of a list of corners is known for that only by the size that was asked for.
     let as_one_corner = |error| match expected.size.and_then(|size| size.k()) {
         Some(1) => read(Some(Format::Corners)).map_err(|_| error),

@@ -10,4 +10,4 @@ mod placement;
 pub use bands::{Bands, MIN_SCREEN};
 pub use insets::SharedPane;
 pub use panes::{PaneAreas, Panes, SideAreas, SideNeeds, SidePane, board_and_text, halves};
-pub use placement::{Painter, Placement};
+pub use placement::{COMFORTABLE_PITCH, Painter, Placement};

@@ -4,6 +4,7 @@ use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect, Size};
 
 use super::placement::picture_room;
+use crate::tiling::BoardSize;
 
 /// From this width the side panes are there without being asked for.
 const WIDE: u16 = 150;
@@ -50,7 +51,7 @@ pub struct PaneAreas {
 
 impl PaneAreas {
     /// A side pane that is `wanted` is shown even if the Board pane must make way for it.
-    pub fn new(body: Rect, panes: Panes, wanted: Option<SidePane>) -> Self {
+    pub fn new(body: Rect, panes: Panes, wanted: Option<SidePane>, board: BoardSize) -> Self {
         let has_room_for_three = body.width >= 2 * FULL_BOARD_WIDTH + MIN_SIDE_WIDTH;
         if wanted.is_some() && !has_room_for_three {
             return match halves(body) {
@@ -61,20 +62,20 @@ impl PaneAreas {
             };
         }
         if wanted.is_none() && (body.width < WIDE || panes == Panes::Board) {
-            return Self::boards(body, panes);
+            return Self::boards(body, panes, board);
         }
-        // Boards are square, so the side panes may have the width that the boards cannot use.
+        // The side panes may have the width that square boards cannot use.
         let board_count = if panes == Panes::Both { 2 } else { 1 };
         let unused = body.width.saturating_sub((2 * body.height + 1) * board_count);
         let width = unused.clamp(MIN_SIDE_WIDTH, MAX_SIDE_WIDTH);
         let [rest, side] = Layout::horizontal([Fill(1), Length(width)]).areas(body);
         // The side panes explain the replay, so they never stand beside the Board pane alone.
         let panes = if panes == Panes::Board { Panes::Replay } else { panes };
-        Self { side: Some(side), ..Self::boards(rest, panes) }
+        Self { side: Some(side), ..Self::boards(rest, panes, board) }
     }
 
-    fn boards(area: Rect, panes: Panes) -> Self {
-        match (panes, halves(area)) {
+    fn boards(area: Rect, panes: Panes, board: BoardSize) -> Self {
+        match (panes, halves_for(area, board)) {
             (Panes::Both, Some([board, replay])) => {
                 Self { board: Some(board), replay: Some(replay), side: None }
             }
@@ -110,12 +111,12 @@ impl SideAreas {
         } else {
             MIN_STACK_HEIGHT
         };
-        let has_room_for_all = needs.tree.is_some()
-            && column.height >= MIN_CODE_HEIGHT + stack_first + MIN_TREE_HEIGHT;
+        let mut code = MIN_CODE_HEIGHT.min(needs.code);
+        let has_room_for_all =
+            needs.tree.is_some() && column.height >= code + stack_first + MIN_TREE_HEIGHT;
         if !has_room_for_all && wanted != Some(SidePane::Code) {
             return Self { code: None, stack: None, tree: Some(column) };
         }
-        let mut code = MIN_CODE_HEIGHT;
         let mut stack = if has_room_for_all { stack_first } else { MIN_STACK_HEIGHT };
         let mut tree = if has_room_for_all { MIN_TREE_HEIGHT } else { 0 };
         // The spare rows are dealt out in turn, to each pane that can use another.
@@ -141,18 +142,25 @@ impl SideAreas {
     }
 }
 
-/// Splits `area` in two, side by side or stacked, whichever leaves room for the larger board.
-/// It is `None` if the halves would be too small.
+/// Splits `area` in two, in the way that suits a square board.
 pub fn halves(area: Rect) -> Option<[Rect; 2]> {
+    halves_for(area, BoardSize::square(1))
+}
+
+/// Splits `area` in two, side by side or stacked, whichever shows `board` larger. It is `None` if
+/// the halves would be too small.
+fn halves_for(area: Rect, board: BoardSize) -> Option<[Rect; 2]> {
     let stacked = Layout::vertical([Length(area.height / 2), Fill(1)]).areas(area);
     let beside = Layout::horizontal([Length(area.width / 2), Fill(1)]).areas(area);
     let is_usable =
         |[first, _]: &[Rect; 2]| first.width >= MIN_PANE.width && first.height >= MIN_PANE.height;
-    let largest_square = |[first, _]: &[Rect; 2]| {
+    let scale = |[first, _]: &[Rect; 2]| {
         let room = picture_room(*first);
-        room.width.min(room.height)
+        // These are the pixels for a cell each way, times the number of cells.
+        (room.width as u128 * u128::from(board.rows))
+            .min(room.height as u128 * u128::from(board.cols))
     };
-    [stacked, beside].into_iter().filter(is_usable).max_by_key(largest_square)
+    [stacked, beside].into_iter().filter(is_usable).max_by_key(scale)
 }
 
 /// Splits `area` into a pane for a board, no wider than it needs to be, and a pane for its text.

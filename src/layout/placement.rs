@@ -5,6 +5,7 @@
 use ratatui::layout::{Margin, Position, Rect};
 
 use crate::scene::{GridSize, Metrics, PixelSize, Spot};
+use crate::tiling::BoardSize;
 
 /// No pane shows more than 2^this squares each way, which bounds the cost of a frame.
 const MAX_DETAIL: u32 = 8;
@@ -14,6 +15,11 @@ const RULER_WIDTH: u16 = 3;
 const ROOMY_RULER_WIDTH: u16 = 5;
 /// From this pitch, a pixel can be spared to separate the pieces.
 const MIN_PITCH_FOR_GUTTER: usize = 4;
+
+/// At this pitch a cell is two columns wide, which is comfortable to read and has room for a glyph.
+pub const COMFORTABLE_PITCH: usize = 2;
+/// A board with a side this short would be a sliver at any smaller pitch, and has glyphs to show.
+const MAX_THIN_SIDE: u64 = 5;
 
 /// The pixels that `pane` has for a picture, inside its border and beside its ruler.
 pub(super) fn picture_room(pane: Rect) -> PixelSize {
@@ -57,6 +63,20 @@ impl Painter {
             Self::Outlines => Metrics { pitch: with_gutter / 2 * 2, gutter: 1, overhang: 0 },
         };
         (metrics.pitch > 0).then_some(metrics)
+    }
+
+    /// How much of `board` is seen in `pane` with a square for each cell: all of it if that can be
+    /// made out, and otherwise as much as is comfortable.
+    pub fn sight(self, pane: Rect, board: BoardSize) -> BoardSize {
+        let room = picture_room(pane);
+        let whole = GridSize { rows: board.rows as usize, cols: board.cols as usize };
+        let least_pitch = if board.shorter_side() <= MAX_THIN_SIDE { COMFORTABLE_PITCH } else { 1 };
+        if self.metrics(whole, room).is_some_and(|metrics| metrics.pitch >= least_pitch) {
+            return board;
+        }
+        // The pixel that is kept back goes to the last outline, or to a ruler of three digits.
+        let cells = |pixels: usize| (pixels.saturating_sub(1) / COMFORTABLE_PITCH).max(1) as u64;
+        board.within(BoardSize { rows: cells(room.height), cols: cells(room.width) })
     }
 
     /// The largest k whose board fits into `pane` at all.

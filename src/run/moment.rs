@@ -1,8 +1,12 @@
 //! The plain data in which a run describes itself.
 
+use crate::chessboard::Chessboard;
+use crate::notation::Notation;
 use crate::program::{Arguments, Program, cell_at};
+use crate::rectangle::Obstacle;
 use crate::scene::Hue;
-use crate::tiling::{BoardSize, Cell, Order, Statement, Tiling, Window};
+use crate::text::{Phrase, Term};
+use crate::tiling::{BoardSize, Cell, Order, Quadrant, Statement, Tiling, Window};
 
 /// How far a run has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,11 +50,39 @@ pub struct BoardFacts {
     pub defect: Cell,
     /// How many trominoes are placed, which is also the last step.
     pub trominoes: u128,
+    pub has_tiling: bool,
+    /// Whether some cell of it, as the defect, leaves no tiling.
+    pub has_impossible_defects: bool,
 }
 
 impl From<Tiling> for BoardFacts {
     fn from(tiling: Tiling) -> Self {
-        Self { size: tiling.size(), defect: tiling.defect(), trominoes: tiling.tromino_count() }
+        Chessboard::from(tiling).into()
+    }
+}
+
+impl From<Chessboard> for BoardFacts {
+    fn from(board: Chessboard) -> Self {
+        let has_tiling = board.obstacle().is_none();
+        let trominoes = if has_tiling { board.tromino_count() } else { 0 };
+        Self {
+            size: board.size(),
+            defect: board.defect(),
+            trominoes,
+            has_tiling,
+            has_impossible_defects: Obstacle::is_met_somewhere(board.size()),
+        }
+    }
+}
+
+impl BoardFacts {
+    /// How many trominoes cover it, or that none do.
+    pub fn outcome(self, notation: Notation) -> Phrase {
+        if self.has_tiling {
+            Phrase::TrominoCount { count: notation.number(self.trominoes) }
+        } else {
+            Phrase::Named { name: Term::NoTiling }
+        }
     }
 }
 
@@ -73,6 +105,12 @@ impl Call {
     /// In depth order, the first step after everything that this call does.
     pub fn step_after(&self) -> u128 {
         self.number + self.trominoes
+    }
+
+    /// Which quadrant of `caller` it covers.
+    pub fn quadrant_in(&self, caller: &Self) -> Quadrant {
+        let offset = caller.window.inside(self.window.origin);
+        Quadrant::about(Cell::new(1, 1), offset)
     }
 }
 
@@ -118,6 +156,8 @@ pub struct Moment {
     pub counter: u128,
     /// How many calls have begun.
     pub calls_begun: u128,
+    /// A cell of the tromino that has just been placed, in a run whose calls may place many.
+    pub at_work: Option<Cell>,
 }
 
 impl Moment {
@@ -141,9 +181,10 @@ impl Moment {
 /// What a whole run does at one depth of its recursion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DepthCount {
-    /// The size of the sub-boards there, and their trominoes' hue in the colouring by level.
-    pub size: BoardSize,
-    pub hue: Hue,
+    /// The size of the sub-boards there, if they all have the same.
+    pub size: Option<BoardSize>,
+    /// The hue of their trominoes in the colouring by level, if they all have the same.
+    pub hue: Option<Hue>,
     pub calls: u128,
     pub trominoes: u128,
 }

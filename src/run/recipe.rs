@@ -38,7 +38,10 @@ pub enum Numbers {
     None,
     /// The current one, and those of sub-boards larger than 2×2, which never touch each other.
     Major,
+    /// Each tromino, on one of its cells.
     All,
+    /// Each tromino, on all three, as programs print a board.
+    OnEveryCell,
 }
 
 /// Everything that a run needs to know in order to make a scene.
@@ -53,6 +56,8 @@ pub struct Recipe {
     pub numbers: Numbers,
     /// The cell that the current line of code names.
     pub named_cell: Option<Cell>,
+    /// Whether to mark the cells with which, as the defect, the board would have no tiling.
+    pub marks_impossible_defects: bool,
 }
 
 impl Recipe {
@@ -66,6 +71,7 @@ impl Recipe {
             old_defect: None,
             numbers: Numbers::All,
             named_cell: None,
+            marks_impossible_defects: false,
         }
     }
 }

@@ -53,6 +53,11 @@ impl Replay {
         matches!(self.progress, Progress::Line { .. })
     }
 
+    /// Whether the run has a program, through whose lines it can be stepped.
+    pub fn has_lines(&self) -> bool {
+        self.run.program().is_some()
+    }
+
     pub fn is_at_last_step(&self) -> bool {
         self.step() == self.board().trominoes
     }
@@ -115,7 +120,10 @@ impl Replay {
         if order == self.order() {
             return;
         }
-        let step_of_call = |moment: Moment| self.run.step_of(&moment.call()?, order);
+        let step_of_call = |moment: Moment| match moment.at_work {
+            Some(cell) => self.run.step_covering(cell, order),
+            None => self.run.step_of(&moment.call()?, order),
+        };
         // A call on a single cell has no tromino, so the one that was placed last stands in.
         let last_placed = Progress::Step { step: self.step(), order: self.order() };
         let step =
@@ -155,7 +163,8 @@ impl Replay {
         }
     }
 
-    /// Goes to the line of the current step that has this [number](Self::line_number).
+    /// Goes to the line of the current step that has this [number](Self::line_number). The run
+    /// must [have lines](Self::has_lines), here and in the two methods below.
     pub fn seek_line(&mut self, number: usize) -> Result<(), NoSuchLine> {
         let step = self.step();
         let last_line = first_line_number(step) + self.run.lines(step).len() - 1;

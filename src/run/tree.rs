@@ -1,7 +1,7 @@
 //! The recursion as a tree: the path to the current call, with the siblings of each call on it.
 
-use super::{Call, DepthCount, Moment, Progress, Replay};
-use crate::tiling::{Order, Quadrant, Statement};
+use super::{Call, DepthCount, Moment, Replay};
+use crate::tiling::{BoardSize, Order, Quadrant, Statement};
 
 /// How far a call of the tree has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +17,8 @@ pub enum CallState {
 pub struct TreeNode {
     pub call: Call,
     pub state: CallState,
+    /// Which quadrant of its caller it covers.
+    pub quadrant: Quadrant,
 }
 
 /// One depth of the recursion.
@@ -29,22 +31,30 @@ pub struct TreeRow {
     pub on_path: Option<usize>,
 }
 
+impl TreeRow {
+    /// The size of the row's call on the path, or else the size that all calls at its depth have.
+    pub fn size(&self) -> Option<BoardSize> {
+        self.on_path.map(|index| self.nodes[index].call.window.size()).or(self.count.size)
+    }
+}
+
 impl Replay {
     /// A row for each depth of the run, the outermost first.
     pub fn tree(&self) -> Vec<TreeRow> {
         let moment = self.moment();
-        let first_call = || self.run().moment(Progress::Line { step: 0, index: 0 }).stack;
         let row = |(depth, count): (usize, DepthCount)| {
             let calls = match depth.checked_sub(1) {
-                None => first_call(),
+                None => vec![self.run().outermost()],
                 Some(above) => moment
                     .stack
                     .get(above)
                     .map_or_else(Vec::new, |caller| self.run().children(caller)),
             };
             let on_path = calls.iter().position(|call| Some(call) == moment.stack.get(depth));
-            let node = |(index, &call)| TreeNode {
+            let caller = depth.checked_sub(1).and_then(|above| moment.stack.get(above));
+            let node = |(index, &call): (usize, &Call)| TreeNode {
                 call,
+                quadrant: call.quadrant_in(caller.unwrap_or(&call)),
                 state: self.state_of(&moment, &call, index, on_path),
             };
             TreeRow { count, nodes: calls.iter().enumerate().map(node).collect(), on_path }

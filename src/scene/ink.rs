@@ -2,7 +2,7 @@
 
 use crate::tiling::Quadrant;
 
-/// One of three classes such that trominoes that share an edge are never in the same one.
+/// A class of trominoes, of which no two share an edge. A square of side 2^k needs only three.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Shade {
     /// The smallest trominoes in the picture alternate like the squares of a chessboard.
@@ -10,6 +10,14 @@ pub enum Shade {
     FineOdd,
     /// The trominoes of larger sub-boards never touch each other.
     Coarse,
+    /// On other rectangles, a small tromino may touch both of the fine shades.
+    FirstSpare,
+    SecondSpare,
+    ThirdSpare,
+}
+
+impl Shade {
+    pub const OF_SQUARES: [Self; 3] = [Self::FineEven, Self::FineOdd, Self::Coarse];
 }
 
 /// The colour that a colouring gives a tromino.

@@ -50,6 +50,8 @@ pub enum Glyph {
     /// A cell of a tromino that its call has yet to write.
     Unwritten,
     Fault,
+    /// With the defect in this cell, the board would have no tiling.
+    Impossible,
 }
 
 impl Glyph {
@@ -59,6 +61,7 @@ impl Glyph {
             Self::Hole => "o",
             Self::Unwritten => "?",
             Self::Fault => "!",
+            Self::Impossible => "ø",
         }
     }
 }
@@ -66,8 +69,6 @@ impl Glyph {
 /// What a frame points out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FrameKind {
-    /// The sub-board being split, with lines between its quadrants.
-    Split,
     /// A sub-board, or any other part that is talked about.
     Plain,
     /// A sub-board around the current one. It is drawn lightly.
@@ -84,6 +85,9 @@ pub struct FrameRect {
     pub bottom: isize,
     pub right: isize,
     pub kind: FrameKind,
+    /// The lines that part it, where it is being split.
+    pub cut_across: Option<isize>,
+    pub cut_down: Option<isize>,
 }
 
 /// The squares of a [`View`], each with its role, and the text and frames that lie on them.
@@ -235,6 +239,11 @@ impl Scene {
 
     /// Frames the squares that show `window`.
     pub fn frame(&mut self, window: Window, kind: FrameKind) {
+        self.frame_with_cuts(window, kind, window.origin);
+    }
+
+    /// Frames `window`, and parts it just before the row and the column of `crossing`.
+    pub fn frame_with_cuts(&mut self, window: Window, kind: FrameKind, crossing: Cell) {
         if !window.meets(self.view.window()) {
             return;
         }
@@ -247,12 +256,17 @@ impl Scene {
             (i128::from(block) - i128::from(corner)).clamp(-1, squares as i128 + 1) as isize
         };
         let GridSize { rows, cols } = self.size();
+        let crossing = crossing.block(level);
         self.frames.push(FrameRect {
             top: line_before(first.row, corner.row, rows),
             left: line_before(first.col, corner.col, cols),
             bottom: line_before(last_row + 1, corner.row, rows),
             right: line_before(last_col + 1, corner.col, cols),
             kind,
+            cut_across: (crossing.row > first.row)
+                .then(|| line_before(crossing.row, corner.row, rows)),
+            cut_down: (crossing.col > first.col)
+                .then(|| line_before(crossing.col, corner.col, cols)),
         });
     }
 

@@ -108,20 +108,24 @@ fn tones(hue: Hue, theme: Theme) -> Tones {
     match hue {
         Hue::Shade(Shade::FineEven)              => theme.pick(of( 33,  24), of(117, 195)),
         Hue::Shade(Shade::FineOdd)               => theme.pick(of( 26,  18), of( 75, 153)),
+        Hue::Shade(Shade::FirstSpare)            => theme.pick(of(117,  67), of( 33, 111)),
+        Hue::Shade(Shade::SecondSpare)           => theme.pick(of( 20,  17), of(195,  79)),
+        Hue::Shade(Shade::ThirdSpare)            => theme.pick(of( 60,  54), of(104, 141)),
         Hue::Centre | Hue::Shade(Shade::Coarse)  => theme.pick(of(208, 137), of(208, 223)),
         Hue::QuadrantCentre                      => theme.pick(of(212, 132), of(168, 218)),
         Hue::SixteenthCentre                     => theme.pick(of( 78,  29), of( 35, 157)),
         Hue::EvenLevel                           => theme.pick(of( 38,  30), of(152, 158)),
         Hue::OddLevel                            => theme.pick(of(104,  61), of(146, 188)),
         Hue::Facing(orientation, shade) => {
-            // Each list has a colour for each shade. Only the faded ones depend on the theme.
+            // Each list has a colour for each of a square's shades. Only the faded ones depend on the theme.
             let [full, on_dark, on_light] = match orientation {
-                Quadrant::TopLeft     => [[ 33, 19, 117], [ 25, 17,  67], [110, 152, 123]],
+                Quadrant::TopLeft     => [[ 33, 19,  81], [ 25, 17,  31], [110,  73,  80]],
                 Quadrant::TopRight    => [[173, 95, 222], [137, 52, 180], [216, 181, 222]],
-                Quadrant::BottomLeft  => [[ 36, 23, 121], [ 29, 23, 108], [121, 158, 195]],
+                Quadrant::BottomLeft  => [[ 36, 30, 121], [ 29, 23,  72], [121, 158, 195]],
                 Quadrant::BottomRight => [[169, 90, 218], [132, 53, 139], [213, 218, 225]],
             };
-            of(full[shade as usize], theme.pick(on_dark, on_light)[shade as usize])
+            let index = shade as usize % full.len();
+            of(full[index], theme.pick(on_dark, on_light)[index])
         }
     }
 }
@@ -147,7 +151,8 @@ impl Ink {
             Self::Begun => theme.pick(249, 242),
             Self::Faded(hue) => tones(hue, theme).faded,
             Self::Piece(hue) => tones(hue, theme).full,
-            Self::Turned(shade) => theme.pick([255, 250, 223], [237, 242, 54])[shade as usize],
+            Self::Turned(shade) => theme
+                .pick([255, 250, 223, 194, 246, 189], [237, 242, 54, 23, 94, 18])[shade as usize],
             Self::Held => theme.pick(230, 229),
             Self::Current => theme.pick(226, 220),
             Self::Fault => theme.pick(201, 127),
@@ -171,6 +176,7 @@ impl Ink {
                 | Hue::SixteenthCentre
                 | Hue::EvenLevel
                 | Hue::OddLevel
+                | Hue::Shade(Shade::FirstSpare | Shade::SecondSpare | Shade::ThirdSpare)
                 | Hue::Facing(Quadrant::BottomLeft, _),
             ) => BasicColour::Green,
             Self::Piece(_) | Self::Fault => BasicColour::Magenta,

@@ -171,16 +171,20 @@ impl<F: FnMut(PixelRect, Ink)> Brush<'_, F> {
     }
 
     fn frame(&mut self, frame: &FrameRect) {
-        let line = |index| self.metrics.frame_line(index);
+        let metrics = self.metrics;
+        let line = |index| metrics.frame_line(index);
         let sides = [frame.left, frame.right].map(line);
         let ends = [frame.top, frame.bottom].map(line);
         let across = sides[0].start..sides[1].end;
         let down = ends[0].start..ends[1].end;
-        if frame.kind == FrameKind::Split && frame.bottom - frame.top > 2 {
-            let upright = line((frame.left + frame.right) / 2);
-            let level = line((frame.top + frame.bottom) / 2);
-            self.rect(upright, down.clone(), Ink::Frame);
-            self.rect(across.clone(), level, Ink::Frame);
+        // The cuts of a 2×2 would only hide how its tromino hangs together.
+        if (frame.bottom - frame.top).max(frame.right - frame.left) > 2 {
+            if let Some(cut) = frame.cut_down {
+                self.rect(line(cut), down.clone(), Ink::Frame);
+            }
+            if let Some(cut) = frame.cut_across {
+                self.rect(across.clone(), line(cut), Ink::Frame);
+            }
         }
         let ink = if frame.kind == FrameKind::Enclosing { Ink::Divider } else { Ink::Frame };
         for side in sides {

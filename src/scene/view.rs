@@ -1,6 +1,6 @@
 //! Which part of a board a scene shows, and at what scale.
 
-use crate::tiling::{Cell, Window};
+use crate::tiling::{BoardSize, Cell, Window};
 
 /// A square's row and column within a scene.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -59,6 +59,26 @@ impl View {
     /// A view of `window` with a square for each cell.
     pub fn of_cells(window: Window) -> Self {
         Self::in_blocks(window, 0)
+    }
+
+    /// The window of as many cells of `board` as `sight` has, with `centre` near their middle.
+    ///
+    /// It starts at a multiple of its [grain](Self::grain), so it holds still while the centre moves a little.
+    pub fn window_around(board: BoardSize, sight: BoardSize, centre: Cell) -> Window {
+        let BoardSize { rows: height, cols: width } = board.within(sight);
+        let start = |place: u64, length: u64, whole: u64| {
+            let grain = Self::grain(length);
+            let centred = (place + grain / 2).saturating_sub(length / 2);
+            (centred / grain * grain).min(whole - length)
+        };
+        let origin =
+            Cell::new(start(centre.row, height, board.rows), start(centre.col, width, board.cols));
+        Window { origin, height, width }
+    }
+
+    /// A view that is `length` cells long moves by quarters of that, so it cuts few sub-boards.
+    pub fn grain(length: u64) -> u64 {
+        (length / 4).max(1)
     }
 
     /// A view of `window` in the smallest blocks that give at most 2^`detail` squares each way.
@@ -125,8 +145,8 @@ impl View {
     pub fn spots_in(self, window: Window) -> impl Iterator<Item = Spot> {
         let span = |start: u64, length: u64, corner: u64, squares: usize| {
             let index = |block: u64| block.saturating_sub(corner).min(squares as u64) as usize;
-            let last_block = (start + (length - 1)) >> self.block_level;
-            index(start >> self.block_level)..index(last_block + 1)
+            let end_block = (start + length).div_ceil(1 << self.block_level);
+            index(start >> self.block_level)..index(end_block)
         };
         let rows = span(window.origin.row, window.height, self.corner.row, self.size.rows);
         let cols = span(window.origin.col, window.width, self.corner.col, self.size.cols);

@@ -15,6 +15,11 @@ impl Cell {
         Self { row, col }
     }
 
+    /// The same cell, on the board that has rows and columns swapped.
+    pub(crate) const fn transposed(self) -> Self {
+        Self::new(self.col, self.row)
+    }
+
     /// The block of side 2^`level` that holds this cell, counted in such blocks.
     pub(crate) const fn block(self, level: u32) -> Self {
         Self::new(self.row >> level, self.col >> level)
@@ -55,6 +60,11 @@ impl Quadrant {
         // Blocks of a quadrant's size alternate between top and bottom, and between left and right.
         let block = cell.block(level - 1);
         Self::at(block.row % 2, block.col % 2)
+    }
+
+    /// Where `cell` lies about two lines, which cross at the top-left corner of `crossing`.
+    pub(crate) const fn about(crossing: Cell, cell: Cell) -> Self {
+        Self::at((cell.row >= crossing.row) as u64, (cell.col >= crossing.col) as u64)
     }
 
     /// The quadrant in `row` and `col` of the 2×2 that the four make. Each is 0 or 1.
@@ -137,6 +147,24 @@ impl BoardSize {
         (self.rows == self.cols && self.rows.is_power_of_two()).then(|| self.rows.ilog2())
     }
 
+    /// The size with rows and columns swapped.
+    pub const fn transposed(self) -> Self {
+        Self { rows: self.cols, cols: self.rows }
+    }
+
+    pub fn longer_side(self) -> u64 {
+        self.rows.max(self.cols)
+    }
+
+    pub fn shorter_side(self) -> u64 {
+        self.rows.min(self.cols)
+    }
+
+    /// As many of its rows and columns as `limit` has too.
+    pub fn within(self, limit: Self) -> Self {
+        Self { rows: self.rows.min(limit.rows), cols: self.cols.min(limit.cols) }
+    }
+
     /// How many cells the board has. Only a board small enough to be stored may ask.
     pub const fn cell_count(self) -> usize {
         self.rows as usize * self.cols as usize
@@ -180,10 +208,41 @@ impl Window {
         BoardSize { rows: self.height, cols: self.width }
     }
 
+    /// The same cells, on the board that has rows and columns swapped.
+    pub(crate) const fn transposed(self) -> Self {
+        Self { origin: self.origin.transposed(), height: self.width, width: self.height }
+    }
+
+    /// The cell at its centre, or just below and to the right of that.
+    pub(crate) const fn middle(self) -> Cell {
+        Cell::new(self.origin.row + self.height / 2, self.origin.col + self.width / 2)
+    }
+
+    /// `cell`, which lies in the window, counted from the window's top-left cell.
+    pub(crate) const fn inside(self, cell: Cell) -> Cell {
+        Cell::new(cell.row - self.origin.row, cell.col - self.origin.col)
+    }
+
+    /// What is left in `quadrant` by two cuts, which cross at the top-left corner of `crossing`.
+    #[inline]
+    pub(crate) const fn cut_at(self, crossing: Cell, quadrant: Quadrant) -> Self {
+        let first = self.inside(crossing);
+        let mut part = Self { height: first.row, width: first.col, ..self };
+        if quadrant.row() == 1 {
+            part.origin.row = crossing.row;
+            part.height = self.height - first.row;
+        }
+        if quadrant.col() == 1 {
+            part.origin.col = crossing.col;
+            part.width = self.width - first.col;
+        }
+        part
+    }
+
     /// The quadrants that lead from this square down to the one of the size of `part` that holds
     /// the middle of `part`.
     pub(crate) fn quadrants_towards(self, part: Self) -> impl Iterator<Item = Quadrant> {
-        let middle = Cell::new(part.origin.row + part.height / 2, part.origin.col + part.width / 2);
+        let middle = part.middle();
         (part.width.ilog2() + 1..=self.width.ilog2())
             .rev()
             .map(move |level| Quadrant::of(middle, level))
@@ -229,6 +288,12 @@ pub struct Tromino {
 }
 
 impl Tromino {
+    /// The same L, on the board that has rows and columns swapped.
+    pub(crate) const fn transposed(self) -> Self {
+        let orientation = Quadrant::at(self.orientation.col(), self.orientation.row());
+        Self { block: self.block.transposed(), orientation }
+    }
+
     /// The cell of its 2×2 block that it lacks.
     pub const fn orientation(self) -> Quadrant {
         self.orientation

@@ -42,5 +42,5 @@ fn count_turned(now: &SubBoard, before: &SubBoard, known: &mut HashMap<HolePair,
 
 /// The hole of `sub`, counted from its own top-left cell.
 fn relative_hole(sub: &SubBoard) -> Cell {
-    Cell::new(sub.hole().row - sub.origin().row, sub.hole().col - sub.origin().col)
+    sub.window().inside(sub.hole())
 }

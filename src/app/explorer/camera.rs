@@ -1,5 +1,6 @@
 //! What part of a large board each pane looks at.
 
+use crate::run::Moment;
 use crate::scene::View;
 use crate::tiling::{BoardSize, Cell, Window};
 
@@ -8,40 +9,48 @@ const CLOSEST_LEVEL: u32 = 2;
 
 /// The level of the smallest sub-board that is as large as `size`.
 fn level_of(size: BoardSize) -> u32 {
-    size.rows.max(size.cols).next_power_of_two().ilog2()
+    size.longer_side().next_power_of_two().ilog2()
 }
 
-/// A view starts at a multiple of a quarter of its side, so that it cuts few sub-boards.
-fn grain(side: u64) -> u64 {
-    (side / 4).max(1)
+/// Whether a board of `size` can be shown in blocks. Only then is such an overview exact, and a
+/// board of any other size scrolls.
+pub fn has_overview(size: BoardSize) -> bool {
+    size.k().is_some()
 }
 
 /// The Board pane's camera, which the user zooms and which follows the defect.
 #[derive(Clone, Copy, Debug)]
 pub struct BoardCamera {
-    /// How many times the user has zoomed in. Each time halves the side of the view.
+    board: BoardSize,
+    /// How much of the board is seen before any zooming.
+    sight: BoardSize,
+    /// How many times the user has zoomed in. Each time halves the longer side of the view.
     zoom: u32,
     window: Window,
 }
 
 impl BoardCamera {
-    pub fn max_zoom(board: BoardSize) -> u32 {
-        level_of(board).saturating_sub(CLOSEST_LEVEL)
+    /// A camera that sees the whole board.
+    pub fn new(board: BoardSize) -> Self {
+        Self { board, sight: board, zoom: 0, window: board.window() }
     }
 
-    /// A camera that is zoomed in `zoom` times, or as far as it goes, with `defect` in the middle.
-    pub fn new(board: BoardSize, defect: Cell, zoom: u32) -> Self {
-        let zoom = zoom.min(Self::max_zoom(board));
-        let side = 1 << (level_of(board) - zoom);
-        let height = board.rows.min(side);
-        let width = board.cols.min(side);
-        let grain = grain(side);
-        let start = |place: u64| ((place + grain / 2) / grain * grain).saturating_sub(side / 2);
-        let origin = Cell::new(
-            start(defect.row).min(board.rows - height),
-            start(defect.col).min(board.cols - width),
-        );
-        Self { zoom, window: Window { origin, height, width } }
+    pub fn max_zoom(&self) -> u32 {
+        self.sight.longer_side().ilog2().saturating_sub(CLOSEST_LEVEL)
+    }
+
+    /// This camera, zoomed in `zoom` times or as far as it goes, with `defect` in the middle.
+    pub fn zoomed(self, zoom: u32, defect: Cell) -> Self {
+        let zoom = zoom.min(self.max_zoom());
+        let seen = self.sight.within(BoardSize::square(self.sight.longer_side() >> zoom));
+        Self { zoom, window: View::window_around(self.board, seen, defect), ..self }
+    }
+
+    /// Tells a camera that scrolls how much of the board its pane has room for.
+    pub fn fit(&mut self, sight: BoardSize, defect: Cell) {
+        if sight != self.sight && !has_overview(self.board) {
+            *self = Self { sight, ..*self }.zoomed(self.zoom, defect);
+        }
     }
 
     pub fn zoom(&self) -> u32 {
@@ -54,21 +63,21 @@ impl BoardCamera {
     }
 
     /// Moves to the place nearest to `origin` at which a view can start and has `defect` in it.
-    pub fn pan(&mut self, board: BoardSize, defect: Cell, origin: Cell) {
-        let grain = grain(self.window.height.max(self.window.width));
+    pub fn pan(&mut self, defect: Cell, origin: Cell) {
         let start = |wanted: u64, defect: u64, length: u64, whole: u64| {
+            let grain = View::grain(length);
             let first = (defect + 1).saturating_sub(length).next_multiple_of(grain);
             (wanted.clamp(first, defect) / grain * grain).min(whole - length)
         };
         self.window.origin = Cell::new(
-            start(origin.row, defect.row, self.window.height, board.rows),
-            start(origin.col, defect.col, self.window.width, board.cols),
+            start(origin.row, defect.row, self.window.height, self.board.rows),
+            start(origin.col, defect.col, self.window.width, self.board.cols),
         );
     }
 
     /// Moves along an axis only when the defect comes within an eighth of the view from its edge.
-    pub fn follow(&mut self, board: BoardSize, defect: Cell) {
-        let centred = Self::new(board, defect, self.zoom).window.origin;
+    pub fn follow(&mut self, defect: Cell) {
+        let centred = self.zoomed(self.zoom, defect).window.origin;
         let is_clear_of_edges = |place: u64, start: u64, length: u64| {
             (start + length / 8..start + length - length / 8).contains(&place)
         };
@@ -83,8 +92,31 @@ impl BoardCamera {
 
     /// The view in a pane that has room for 2^`detail` squares each way.
     pub fn view(&self, detail: u32) -> View {
-        View::fitting(self.window, detail.max(CLOSEST_LEVEL))
+        if has_overview(self.board) {
+            View::fitting(self.window, detail.max(CLOSEST_LEVEL))
+        } else {
+            View::of_cells(self.window)
+        }
     }
+}
+
+/// The Replay pane's view of a board that scrolls, where `sight` is all that it has room for.
+///
+/// It holds still on the outermost call that fits. If none does, it follows the current tromino,
+/// and with no call in progress it rests on the defect.
+pub fn scrolled_view(board: BoardSize, sight: BoardSize, moment: &Moment, defect: Cell) -> View {
+    let fits = |window: &Window| window.size().within(sight) == window.size();
+    let Some(call) = moment.stack.iter().map(|call| call.window).find(fits) else {
+        return View::of_cells(View::window_around(board, sight, moment.at_work.unwrap_or(defect)));
+    };
+    let start = |first: u64, length: u64, seen: u64, whole: u64| {
+        first.saturating_sub((seen - length) / 2).min(whole - seen)
+    };
+    let origin = Cell::new(
+        start(call.origin.row, call.height, sight.rows, board.rows),
+        start(call.origin.col, call.width, sight.cols, board.cols),
+    );
+    View::of_cells(Window { origin, ..sight.window() })
 }
 
 /// How many squares the Replay pane has room for each way, as powers of two.
@@ -97,7 +129,8 @@ pub struct PaneDetail {
     pub max_whole: u32,
 }
 
-/// The Replay pane's camera. It looks at one sub-board, and holds still for as long as it can.
+/// The Replay pane's camera on a board that has overviews. It looks at one sub-board, and holds
+/// still for as long as it can.
 #[derive(Clone, Copy, Debug)]
 pub struct ReplayCamera {
     window: Window,

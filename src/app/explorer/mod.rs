@@ -1,5 +1,6 @@
 //! The explorer: a board, its replay, and the cameras on them.
 
+mod board;
 mod camera;
 mod motion;
 mod mouse;
@@ -17,19 +18,17 @@ pub use prompt::Prompt;
 pub use what_if::SlipMenu;
 
 use super::action::Action::Own;
-use super::action::{Direction, ExplorerAction, Motion};
+use super::action::{ExplorerAction, Motion};
 use super::random::Random;
 use super::{InputDevice, Playback, Speed, keymap};
+use crate::chessboard::{Chessboard, Growth, Resize};
 use crate::layout::{Panes, SidePane};
 use crate::notation::Notation;
 use crate::program::{Listing, Slip};
-use crate::run::{Recursion, Replay};
-use crate::text::Phrase;
-use crate::tiling::{Cell, Order, Tiling};
+use crate::run::{self, Replay, Run};
+use crate::text::{Phrase, Term};
+use crate::tiling::{Cell, Order};
 use camera::{BoardCamera, ReplayCamera};
-
-/// A leap moves the defect by one part in this many of the side.
-const LEAPS_PER_SIDE: u64 = 8;
 
 /// Something that lies over the explorer, and takes its keys.
 #[derive(Clone, Debug)]
@@ -40,7 +39,10 @@ pub enum Dialog {
 
 #[derive(Clone, Debug)]
 pub struct Explorer {
-    tiling: Tiling,
+    board: Chessboard,
+    growth: Growth,
+    /// The correct run on the board, which the Board pane shows whatever the replay is of.
+    right_run: Rc<dyn Run>,
     pub replay: Replay,
     pub playback: Playback,
     pub panes: Panes,
@@ -51,6 +53,8 @@ pub struct Explorer {
     slip: Option<Slip>,
     /// Where the defect was before its last move, until the next key.
     pub old_defect: Option<Cell>,
+    /// The step to go back to, while the defect is passing over cells that leave no tiling.
+    step_on_hold: Option<u128>,
     board_camera: BoardCamera,
     replay_camera: ReplayCamera,
     grab: Option<mouse::Grab>,
@@ -58,24 +62,28 @@ pub struct Explorer {
 
 impl Explorer {
     /// The explorer as it opens when only the board is given: paused at the first step.
-    pub fn new(tiling: Tiling) -> Self {
+    pub fn new(board: Chessboard) -> Self {
+        let right_run = run::on(board);
         Self {
-            tiling,
-            replay: Replay::new(Rc::new(Recursion(tiling)), 1, Order::Depth),
+            board,
+            growth: Growth::of(board.size()),
+            replay: Replay::new(right_run.clone(), 1, Order::Depth),
+            right_run,
             playback: Playback::paused(Speed::DEFAULT),
             panes: Panes::default(),
             side_pane: None,
             dialog: None,
             slip: None,
             old_defect: None,
-            board_camera: BoardCamera::new(tiling.size(), tiling.defect(), 0),
-            replay_camera: ReplayCamera::whole(tiling.size()),
+            step_on_hold: None,
+            board_camera: BoardCamera::new(board.size()),
+            replay_camera: ReplayCamera::whole(board.size()),
             grab: None,
         }
     }
 
-    pub fn tiling(&self) -> Tiling {
-        self.tiling
+    pub fn board(&self) -> Chessboard {
+        self.board
     }
 
     /// How many times the Board pane is zoomed in.
@@ -84,14 +92,20 @@ impl Explorer {
     }
 
     pub fn max_zoom(&self) -> u32 {
-        BoardCamera::max_zoom(self.tiling.size())
+        self.board_camera.max_zoom()
     }
 
     /// What there is to say at this point of the replay, and at its ends which key to press.
     pub fn narrate(&self, notation: Notation, listing: Listing) -> Vec<Phrase> {
         let key = Self::key_for;
         let replay = &self.replay;
-        let advice = if replay.is_by_line() {
+        let advice = if let Some(obstacle) = self.board.obstacle() {
+            Some(if obstacle.is_in_the_size() {
+                Phrase::NoTilingAtThisSize { key: key(ExplorerAction::Grow) }
+            } else {
+                Phrase::NoTilingForThisDefect
+            })
+        } else if replay.is_by_line() {
             None
         } else if self.slip.is_some() && replay.is_finished() {
             Some(match replay.run().first_harm() {
@@ -119,14 +133,18 @@ impl Explorer {
         keymap::explorer(InputDevice::Keyboard).key_for(Own(action))
     }
 
-    /// The correct run on this board, which the Board pane shows whatever the replay is of.
-    pub fn right_run(&self) -> Recursion {
-        Recursion(self.tiling)
+    /// The title of the Replay pane, unless that is a slip's name.
+    pub fn replay_title(&self) -> Term {
+        if self.replay.board().has_tiling { Term::Replay } else { Term::WhyNot }
+    }
+
+    pub fn right_run(&self) -> &dyn Run {
+        &*self.right_run
     }
 
     /// How many trominoes turned when the defect last moved, while they are marked.
     pub fn turned_count(&self) -> Option<u128> {
-        Some(self.tiling.turned_since(&Tiling::clamped(self.tiling.k(), self.old_defect?)))
+        self.right_run.turned_since(self.old_defect?)
     }
 
     /// Returns anything that the user should be told. `body` is the room for the panes, unless the
@@ -137,15 +155,14 @@ impl Explorer {
         body: Option<Rect>,
         random: &mut Random,
     ) -> Option<Phrase> {
-        let tiling = self.tiling;
         match action {
             ExplorerAction::Move(direction) => self.shift_defect(direction, 1),
-            ExplorerAction::Leap(direction) => {
-                self.shift_defect(direction, (tiling.side() / LEAPS_PER_SIDE).max(1));
+            ExplorerAction::Leap(direction) => self.leap(direction),
+            ExplorerAction::RandomDefect => {
+                self.move_defect(random.other_defect(self.board).defect())
             }
-            ExplorerAction::RandomDefect => self.move_defect(random.other_defect(&tiling).defect()),
-            ExplorerAction::Grow => return self.resize(tiling.k() + 1),
-            ExplorerAction::Shrink => return self.resize(tiling.k().saturating_sub(1)),
+            ExplorerAction::Grow => return self.step_size(Resize::Grow),
+            ExplorerAction::Shrink => return self.step_size(Resize::Shrink),
             ExplorerAction::ZoomIn => self.show_zoom(self.zoom() + 1, body),
             ExplorerAction::ZoomOut => self.show_zoom(self.zoom().saturating_sub(1), body),
             ExplorerAction::Fit => self.show_zoom(0, body),
@@ -192,52 +209,20 @@ impl Explorer {
         true
     }
 
-    fn shift_defect(&mut self, direction: Direction, distance: u64) {
-        self.move_defect(direction.from(self.tiling.defect(), distance, self.tiling.size()));
-    }
-
-    fn move_defect(&mut self, defect: Cell) {
-        if defect == self.tiling.defect() {
-            return;
-        }
-        self.old_defect = Some(self.tiling.defect());
-        self.tiling = Tiling::clamped(self.tiling.k(), defect);
-        self.replay.switch_run(self.new_run());
-        self.board_camera.follow(self.tiling.size(), self.tiling.defect());
-    }
-
-    /// Starts over on a board of another size, and keeps how the user has set things up. It says so
-    /// if the board is too large to keep the slip.
-    fn resize(&mut self, k: u32) -> Option<Phrase> {
-        let tiling = self.tiling.resized(k);
-        if tiling == self.tiling {
-            return None;
-        }
-        let mut resized = Self {
-            playback: Playback::paused(self.playback.speed),
-            panes: self.panes,
-            side_pane: self.side_pane,
-            ..Self::new(tiling)
-        };
-        resized.replay.set_order(self.replay.order());
-        resized.zoom_to(self.zoom());
-        let refusal = self.slip.and_then(|slip| resized.set_slip(Some(slip)).err());
-        *self = resized;
-        refusal
-    }
-
     pub fn zoom_to(&mut self, zoom: u32) {
-        self.board_camera = BoardCamera::new(self.tiling.size(), self.tiling.defect(), zoom);
+        self.board_camera = self.board_camera.zoomed(zoom, self.board.defect());
     }
 
     /// Where the zoomed view starts, unless that is where zooming in would put it.
     pub fn pan(&self) -> Option<Cell> {
-        let centred = BoardCamera::new(self.tiling.size(), self.tiling.defect(), self.zoom());
-        Some(self.board_camera.origin()).filter(|&origin| origin != centred.origin())
+        let centred = self.board_camera.zoomed(self.zoom(), self.board.defect());
+        // Where a board scrolls, the view depends on the screen, and so is not worth keeping.
+        let is_kept = camera::has_overview(self.board.size());
+        Some(self.board_camera.origin()).filter(|&origin| is_kept && origin != centred.origin())
     }
 
     pub fn pan_to(&mut self, origin: Cell) {
-        self.board_camera.pan(self.tiling.size(), self.tiling.defect(), origin);
+        self.board_camera.pan(self.board.defect(), origin);
     }
 
     /// Zooms the Board pane, and brings it into sight if it is not.

@@ -16,6 +16,14 @@ impl Explorer {
             return Some(Phrase::SlipNeedsDepthOrder);
         }
         let replay = &mut self.replay;
+        // With no lines to go by, their keys go by steps, beside a pane that says why.
+        let motion = match motion {
+            Motion::NextLine | Motion::PreviousLine if !replay.has_lines() => {
+                self.side_pane.get_or_insert(SidePane::Code);
+                if motion == Motion::NextLine { Motion::NextStep } else { Motion::PreviousStep }
+            }
+            _ => motion,
+        };
         let follows_code =
             matches!(motion, Motion::NextLine | Motion::PreviousLine | Motion::StepOut);
         let must_change_order = follows_code && replay.order() == Order::Level;

@@ -40,12 +40,9 @@ impl Explorer {
             placement.area.contains(position).then_some(Grab::Defect { placement, view })
         };
         let in_board = |pane| {
-            in_picture(
-                self.share_board_pane(pane, painter).picture,
-                self.board_view(painter.detail(pane)),
-            )
+            in_picture(self.share_board_pane(pane, painter).picture, self.board_view(pane, painter))
         };
-        let in_replay = |pane| in_picture(pane, self.replay_view(painter.detail(pane)));
+        let in_replay = |pane| in_picture(pane, self.replay_view(pane, painter));
         let areas = self.areas(bands.body);
         let bar = Bands::timeline_bar(bands.timeline);
         (areas.board.and_then(in_board))

@@ -7,7 +7,7 @@ use crate::layout::{PaneAreas, Panes, SidePane};
 
 impl Explorer {
     pub fn areas(&self, body: Rect) -> PaneAreas {
-        PaneAreas::new(body, self.panes, self.side_pane)
+        PaneAreas::new(body, self.panes, self.side_pane, self.board.size())
     }
 
     pub(super) fn toggle_tree(&mut self) {

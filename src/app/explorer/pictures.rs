@@ -3,55 +3,62 @@
 use ratatui::layout::Rect;
 
 use super::Explorer;
-use super::camera::{PaneDetail, ReplayCamera};
-use crate::layout::{Painter, SharedPane};
-use crate::run::{Emphasis, Numbers, Recipe, Run};
+use super::camera::{self, PaneDetail, ReplayCamera};
+use crate::layout::{COMFORTABLE_PITCH, Painter, SharedPane};
+use crate::run::{Emphasis, Moment, Numbers, Recipe};
 use crate::scene::{Colouring, FrameKind, Ink, Scene, View};
-use crate::tiling::{Cell, Window};
-
-/// At this pitch a cell is two columns wide, which is comfortable to read.
-const COMFORTABLE_PITCH: usize = 2;
+use crate::tiling::{BoardSize, Window};
 
 impl Explorer {
-    /// What the Board pane sees, in at most 2^`detail` squares each way.
-    pub fn board_view(&self, detail: u32) -> View {
-        self.board_camera.view(detail)
+    /// What the Board pane sees.
+    pub fn board_view(&self, pane: Rect, painter: Painter) -> View {
+        self.board_camera.view(painter.detail(pane))
     }
 
-    /// How the Board pane is shared. Only an overview or a zoomed view needs insets.
+    /// How the Board pane is shared. Only an overview or a view of a part needs insets.
     pub fn share_board_pane(&self, pane: Rect, painter: Painter) -> SharedPane {
-        let view = self.board_view(painter.detail(pane));
-        if view.is_overview() || self.zoom() > 0 {
+        let view = self.board_view(pane, painter);
+        if view.is_overview() || view.window() != self.board.window() {
             SharedPane::new(pane, view.size(), painter)
         } else {
             SharedPane::unshared(pane)
         }
     }
 
-    /// What the Replay pane sees, in at most 2^`detail` squares each way.
-    pub fn replay_view(&self, detail: u32) -> View {
-        if self.playback.is_racing() {
-            ReplayCamera::whole(self.tiling.size()).view(detail)
+    /// What the Replay pane sees.
+    pub fn replay_view(&self, pane: Rect, painter: Painter) -> View {
+        let size = self.board.size();
+        if !camera::has_overview(size) {
+            let moment =
+                if self.replay.is_finished() { Moment::default() } else { self.replay.moment() };
+            camera::scrolled_view(size, painter.sight(pane, size), &moment, self.board.defect())
+        } else if self.playback.is_racing() {
+            ReplayCamera::whole(size).view(painter.detail(pane))
         } else {
-            self.replay_camera.view(detail)
+            self.replay_camera.view(painter.detail(pane))
         }
     }
 
-    /// Brings the Replay pane's camera up to date with the replay and the room in `body`.
-    pub(in crate::app) fn aim_replay_camera(&mut self, body: Rect, painter: Painter) {
-        let Some(pane) = self.areas(body).replay else { return };
+    /// Brings the cameras up to date with the replay and the room in `body`.
+    pub(in crate::app) fn aim_cameras(&mut self, body: Rect, painter: Painter) {
+        let size = self.board.size();
+        let areas = self.areas(body);
+        if let Some(pane) = areas.board {
+            self.board_camera.fit(painter.sight(pane, size), self.board.defect());
+        }
+        let Some(pane) = areas.replay.filter(|_| camera::has_overview(size)) else { return };
         let comfortable = painter.detail_at_pitch(pane, COMFORTABLE_PITCH);
         let at_most = painter.detail(pane);
         // A line of code names single cells, which need room for a glyph.
         let max_whole = if self.replay.is_by_line() { comfortable } else { at_most };
         let detail = PaneDetail { at_most, comfortable, max_whole };
-        self.replay_camera.follow(self.tiling.size(), self.current_window(), detail);
+        self.replay_camera.follow(size, self.current_window(), detail);
     }
 
     /// The finished board, with a frame where the replay is unless that is the whole board.
     pub fn board_scene(&self, view: View, colouring: Colouring, numbers: Numbers) -> Scene {
         let mut scene = self.finished_scene(view, colouring, numbers);
-        if let Some(window) = self.current_window().filter(|&window| window != self.tiling.window())
+        if let Some(window) = self.current_window().filter(|&window| window != self.board.window())
         {
             scene.frame(window, FrameKind::Plain);
         }
@@ -67,25 +74,31 @@ impl Explorer {
 
     /// The finished sub-board of `level` around the defect, so that a move shows at any k.
     pub fn close_up_scene(&self, level: u32, colouring: Colouring) -> Scene {
-        let level = level.min(self.tiling.k());
-        let window = Window::square(self.tiling.defect().aligned(level), 1 << level);
+        let board = self.board.size();
+        let origin = self.board.defect().aligned(level);
+        let beyond = BoardSize { rows: board.rows - origin.row, cols: board.cols - origin.col };
+        let window = Window { origin, ..beyond.within(BoardSize::square(1 << level)).window() };
         self.finished_scene(View::of_cells(window), colouring, Numbers::None)
     }
 
     /// The whole board, with the part that is `seen`, the place of the replay, and the defect.
     pub fn map_scene(&self, detail: u32, seen: Window) -> Scene {
-        let mut scene = Scene::new(View::fitting(self.tiling.window(), detail), Ink::SUBJECT);
+        let mut scene = Scene::new(View::fitting(self.board.window(), detail), Ink::SUBJECT);
         scene.tint_bare(seen, Ink::Frame);
-        if let Some(Window { origin, height, width }) = self.current_window() {
-            scene.tint(Cell::new(origin.row + height / 2, origin.col + width / 2), Ink::Current);
+        if let Some(window) = self.current_window() {
+            scene.tint(window.middle(), Ink::Current);
         }
-        scene.tint(self.tiling.defect(), Ink::Defect);
+        scene.tint(self.board.defect(), Ink::Defect);
         scene
     }
 
     fn finished_scene(&self, view: View, colouring: Colouring, numbers: Numbers) -> Scene {
-        let recipe =
-            Recipe { old_defect: self.old_defect, numbers, ..Recipe::finished(view, colouring) };
+        let recipe = Recipe {
+            old_defect: self.old_defect,
+            numbers,
+            marks_impossible_defects: true,
+            ..Recipe::finished(view, colouring)
+        };
         self.right_run().scene(&recipe)
     }
 

@@ -2,8 +2,10 @@
 
 use super::{Dialog, Explorer};
 use crate::app::action::PromptAction;
+use crate::chessboard;
 use crate::notation::{self, Base, Notation, quoted};
 use crate::text::Phrase;
+use crate::tiling::BoardSize;
 
 /// This is room for a command and two 19-digit numbers, with plenty to spare.
 const MAX_CHARACTERS: usize = 100;
@@ -59,17 +61,18 @@ impl Explorer {
         let name_length = command.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(command.len());
         let name = command[..name_length].to_ascii_lowercase();
         let argument = command[name_length..].trim_start_matches([' ', '=']);
-        let read_cell = || notation::read_cell(argument, self.tiling.side(), base);
+        let read_cell = || notation::read_cell(argument, self.board.size(), base);
         match name.as_str() {
             "" if argument.is_empty() => {}
-            "k" => return Ok(self.resize(notation::read_k(argument)?)),
+            "k" => return Ok(self.resize(BoardSize::square(1 << notation::read_k(argument)?))),
+            "size" | "side" => return Ok(self.resize(chessboard::read_size(argument)?)),
             "defect" => self.move_defect(read_cell()?),
             "step" => self.seek(notation::read_step(argument, self.replay.board().trominoes)?),
             "cell" => {
                 let cell = read_cell()?;
                 let Some(step) = self.replay.run().step_covering(cell, self.replay.order()) else {
                     let name = Notation::full(base).cell(cell);
-                    return Err(if cell == self.tiling.defect() {
+                    return Err(if cell == self.board.defect() {
                         Phrase::IsTheDefect { cell: name }
                     } else {
                         Phrase::BareCell { cell: name }

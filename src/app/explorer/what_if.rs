@@ -6,7 +6,7 @@ use super::{Dialog, Explorer};
 use crate::app::action::MenuAction;
 use crate::layout::{Panes, SidePane};
 use crate::program::Slip;
-use crate::run::{Recursion, Run, SlippedRun};
+use crate::run::{Run, SlippedRun};
 use crate::text::Phrase;
 use crate::tiling::Order;
 
@@ -31,25 +31,24 @@ impl Explorer {
 
     /// The run for the current board and slip.
     pub(super) fn new_run(&self) -> Rc<dyn Run> {
-        match self.slip {
-            Some(slip) => Rc::new(SlippedRun::new(slip, self.tiling)),
-            None => Rc::new(Recursion(self.tiling)),
+        match self.slip.zip(self.board.tiling()) {
+            Some((slip, tiling)) => Rc::new(SlippedRun::new(slip, tiling)),
+            None => self.right_run.clone(),
         }
     }
 
-    /// Says why not, if the board is too large for a slip.
-    fn ensure_small_enough(&self) -> Result<(), Phrase> {
-        if self.tiling.k() > Slip::MAX_K {
-            Err(Phrase::SlipNeedsSmallBoard { max: Slip::MAX_K })
-        } else {
-            Ok(())
+    /// Says why not, if a slip cannot be run on this board.
+    fn ensure_board_suits_slips(&self) -> Result<(), Phrase> {
+        match self.board.size().k() {
+            Some(..=Slip::MAX_K) => Ok(()),
+            _ => Err(Phrase::SlipNeedsSmallBoard { max: Slip::MAX_K }),
         }
     }
 
     /// Runs the program with `slip`, and shows how that ends. With none, it is the correct program.
     pub fn set_slip(&mut self, slip: Option<Slip>) -> Result<(), Phrase> {
         if slip.is_some() {
-            self.ensure_small_enough()?;
+            self.ensure_board_suits_slips()?;
         }
         self.slip = slip;
         self.replay.set_order(Order::Depth);
@@ -61,7 +60,7 @@ impl Explorer {
     }
 
     pub(super) fn open_slip_menu(&mut self) -> Option<Phrase> {
-        if let Err(refusal) = self.ensure_small_enough() {
+        if let Err(refusal) = self.ensure_board_suits_slips() {
             return Some(refusal);
         }
         let current =
@@ -98,6 +97,9 @@ impl Explorer {
 
     /// Goes to the first line that does harm, or says why there is none.
     pub(super) fn go_to_harm(&mut self) -> Option<Phrase> {
+        if !self.replay.has_lines() {
+            return self.ensure_board_suits_slips().err();
+        }
         let Some(harm) = self.replay.run().first_harm() else {
             return Some(if self.slip.is_some() {
                 Phrase::NoHarmHere

@@ -6,9 +6,9 @@ mod script;
 
 pub use script::{Beat, Exhibit};
 
+use super::Settings;
 use super::action::{Direction, LessonAction};
-use super::{InputDevice, Settings};
-use crate::program::Listing;
+use crate::chessboard::Chessboard;
 use crate::text::{Phrase, Term};
 use crate::tiling::Tiling;
 use page::Page;
@@ -20,6 +20,8 @@ pub struct Lesson {
     beat_index: usize,
     /// Smaller boards are this one zoomed out, so the defect keeps its place from page to page.
     full_board: Tiling,
+    /// The board of another size on which the defect was last moved, until the page is turned.
+    moved_rectangle: Option<Chessboard>,
 }
 
 impl Lesson {
@@ -27,8 +29,13 @@ impl Lesson {
     pub const K: u32 = 3;
     pub const PAGE_COUNT: usize = Page::ALL.len();
 
-    pub fn new(tiling: &Tiling) -> Self {
-        Self { page_index: 0, beat_index: 0, full_board: tiling.resized(Self::K) }
+    pub fn new(board: Chessboard) -> Self {
+        Self {
+            page_index: 0,
+            beat_index: 0,
+            full_board: board.as_square(Self::K),
+            moved_rectangle: None,
+        }
     }
 
     /// The page, counted from 0.
@@ -61,19 +68,24 @@ impl Lesson {
 
     /// The beat on show, with the keys and the code that suit `settings`.
     pub fn beat(&self, settings: &Settings) -> Beat {
-        let script =
-            Script { board: self.full_board, device: settings.device, listing: settings.listing };
-        script.beats(self.page()).swap_remove(self.beat_index)
+        self.beats(settings).swap_remove(self.beat_index)
+    }
+
+    fn beats(&self, settings: &Settings) -> Vec<Beat> {
+        let Settings { device, listing, base, .. } = *settings;
+        Script {
+            board: self.full_board,
+            moved_rectangle: self.moved_rectangle,
+            device,
+            listing,
+            base,
+        }
+        .beats(self.page())
     }
 
     /// The beats, for when only their number and their boards matter. Settings change neither.
     fn plain_beats(&self) -> Vec<Beat> {
-        Script {
-            board: self.full_board,
-            device: InputDevice::default(),
-            listing: Listing::default(),
-        }
-        .beats(self.page())
+        self.beats(&Settings::default())
     }
 
     fn page(&self) -> Page {
@@ -103,14 +115,20 @@ impl Lesson {
     pub fn turn_to(&mut self, index: usize) {
         self.page_index = index.min(Self::PAGE_COUNT - 1);
         self.beat_index = 0;
+        self.moved_rectangle = None;
     }
 
     /// Moves the defect by one cell of the board on show, which may be several of the full board.
     fn move_defect(&mut self, direction: Direction) {
-        let shown = self.plain_beats()[self.beat_index].tiling;
-        if direction.from(shown.defect(), 1, shown.size()) == shown.defect() {
+        let shown = self.plain_beats()[self.beat_index].board;
+        let moved = shown.with_defect(direction.from(shown.defect(), 1, shown.size()));
+        if moved == shown {
             return;
         }
+        let Some(shown) = shown.tiling() else {
+            self.moved_rectangle = Some(moved);
+            return;
+        };
         let distance = self.full_board.side() / shown.side();
         let defect = direction.from(self.full_board.defect(), distance, self.full_board.size());
         self.full_board = Tiling::clamped(Self::K, defect);

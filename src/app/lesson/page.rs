@@ -14,12 +14,13 @@ pub enum Page {
     Code,
     Cost,
     LargeL,
+    OtherBoards,
     Summary,
 }
 
 impl Page {
     /// The pages in order. Their numbers are released, as `--page`.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Puzzle,
         Self::Orientations,
         Self::Divisible,
@@ -30,6 +31,7 @@ impl Page {
         Self::Code,
         Self::Cost,
         Self::LargeL,
+        Self::OtherBoards,
         Self::Summary,
     ];
 
@@ -45,6 +47,7 @@ impl Page {
             Self::Code => Term::CodeTitle,
             Self::Cost => Term::CostTitle,
             Self::LargeL => Term::LargeLTitle,
+            Self::OtherBoards => Term::OtherBoardsTitle,
             Self::Summary => Term::SummaryTitle,
         }
     }
@@ -61,6 +64,7 @@ impl Page {
             Self::Code => Phrase::CodeText,
             Self::Cost => Phrase::CostText,
             Self::LargeL => Phrase::LargeLText,
+            Self::OtherBoards => Phrase::OtherBoardsText,
             Self::Summary => Phrase::SummaryText,
         }
     }

@@ -1,6 +1,5 @@
 //! The pictures of the lesson.
 
-use super::Beat;
 use crate::run::{Focus, Progress, Recipe, Recursion, Run, hue_of};
 use crate::scene::{Colouring, FrameKind, Glyph, Hue, Ink, Scene, View};
 use crate::tiling::{Cell, Quadrant, Tiling, Tromino, Window};
@@ -37,27 +36,24 @@ impl Illustration {
     pub fn has_rulers(self) -> bool {
         self != Self::FourLs && !self.is_pulled_apart()
     }
-}
 
-impl Beat {
-    pub fn scene(&self, illustration: Illustration, colouring: Colouring) -> Scene {
-        let tiling = &self.tiling;
+    pub fn scene(self, tiling: &Tiling, colouring: Colouring) -> Scene {
         let run = Recursion(*tiling);
         let finished = Recipe::finished(View::of_cells(tiling.window()), colouring);
         let split = |step| {
             let focus = Some(Focus::on(tiling.whole().into()));
             run.scene(&Recipe { progress: Progress::at_step(step), focus, ..finished })
         };
-        match illustration {
-            Illustration::Bare => run.scene(&Recipe { progress: Progress::BARE, ..finished }),
-            Illustration::Covered => run.scene(&finished),
-            Illustration::FourLs => orientations(tiling),
-            Illustration::Rings { count } => rings_of_three(tiling, count),
-            Illustration::Split => split(0),
-            Illustration::DefectQuadrant => pick_defect_quadrant(split(0), tiling),
-            Illustration::Centre => split(1),
-            Illustration::Apart { covered } => pulled_apart(tiling, covered, colouring),
-            Illustration::LargeLs { block_level } => large_ls(tiling, colouring, block_level),
+        match self {
+            Self::Bare => run.scene(&Recipe { progress: Progress::BARE, ..finished }),
+            Self::Covered => run.scene(&finished),
+            Self::FourLs => orientations(tiling),
+            Self::Rings { count } => rings_of_three(tiling, count),
+            Self::Split => split(0),
+            Self::DefectQuadrant => pick_defect_quadrant(split(0), tiling),
+            Self::Centre => split(1),
+            Self::Apart { covered } => pulled_apart(tiling, covered, colouring),
+            Self::LargeLs { block_level } => large_ls(tiling, colouring, block_level),
         }
     }
 }

@@ -9,10 +9,12 @@ use super::Page;
 use super::pictures::Illustration;
 use crate::app::action::{Action, Activity, CommonAction};
 use crate::app::{InputDevice, keymap};
+use crate::chessboard::Chessboard;
+use crate::notation::{Base, Notation};
 use crate::program::Listing;
-use crate::run::{BoardFacts, Recursion, Replay};
+use crate::run::{self, BoardFacts, Recursion, Replay};
 use crate::text::{Phrase, Term};
-use crate::tiling::{Order, Statement, Tiling, trominoes_in};
+use crate::tiling::{BoardSize, Cell, Order, Statement, Tiling, trominoes_in};
 
 /// One click of the lesson.
 #[derive(Clone, Debug)]
@@ -20,14 +22,14 @@ pub struct Beat {
     /// How many paragraphs of the page's text are out.
     pub paragraphs: usize,
     pub exhibit: Exhibit,
-    /// The words under the panes. A line of code that has none is narrated as in the explorer.
+    /// The words under the panes. A replay that has none is narrated as in the explorer.
     pub caption: Option<Phrase>,
-    pub(super) tiling: Tiling,
+    pub(super) board: Chessboard,
 }
 
 impl Beat {
     pub fn board(&self) -> BoardFacts {
-        self.tiling.into()
+        self.board.into()
     }
 
     fn saying(self, caption: Phrase) -> Self {
@@ -38,7 +40,9 @@ impl Beat {
 /// What stands beside the text, or in its place.
 #[derive(Clone, Debug)]
 pub enum Exhibit {
-    Board(Illustration),
+    Board(Illustration, Tiling),
+    /// A board of another size at a step, or the proof that it has no tiling.
+    Rectangle(Replay),
     /// The board at a line of the code. The code and the stack take the place of the text.
     Code {
         replay: Replay,
@@ -53,6 +57,8 @@ pub enum Exhibit {
 
 pub struct Script {
     pub board: Tiling,
+    pub moved_rectangle: Option<Chessboard>,
+    pub base: Base,
     pub device: InputDevice,
     pub listing: Listing,
 }
@@ -117,6 +123,17 @@ impl Script {
                 };
                 vec![large_ls(1, 2), large_ls(2, 1), self.beat(3, Covered)]
             }
+            Page::OtherBoards => {
+                let seven = || Chessboard::with_usual_defect(BoardSize::square(7));
+                let stranded = Chessboard::new(BoardSize { rows: 5, cols: 8 }, Cell::new(2, 1));
+                vec![
+                    self.rectangle(1, Chessboard::with_usual_defect(BoardSize::square(6)), 0),
+                    self.rectangle(2, seven(), 0),
+                    self.rectangle(3, seven(), 1),
+                    self.rectangle(3, seven(), u128::MAX),
+                    self.rectangle(4, stranded, u128::MAX),
+                ]
+            }
             Page::Summary => vec![
                 self.beat(1, Apart { covered: 0 }),
                 self.beat(2, Apart { covered: 4 }),
@@ -131,12 +148,26 @@ impl Script {
 
     /// A beat on the board of size `k`.
     fn small(&self, k: u32, paragraphs: usize, illustration: Illustration) -> Beat {
+        let tiling = self.board.resized(k);
         Beat {
             paragraphs,
-            exhibit: Exhibit::Board(illustration),
+            exhibit: Exhibit::Board(illustration, tiling),
             caption: None,
-            tiling: self.board.resized(k),
+            board: tiling.into(),
         }
+    }
+
+    /// A beat on `board` at `step`. Its words follow the defect, if the user has moved that.
+    fn rectangle(&self, paragraphs: usize, board: Chessboard, step: u128) -> Beat {
+        let board =
+            self.moved_rectangle.filter(|moved| moved.size() == board.size()).unwrap_or(board);
+        let replay = Replay::new(run::on(board), step, Order::Depth);
+        let keys = keymap::lesson(self.device).keys_for_hint(Term::HintDefect);
+        let caption = match board.obstacle() {
+            Some(obstacle) => Some(board.proof(obstacle, Notation::full(self.base))),
+            None => replay.is_finished().then_some(Phrase::HasTilingHere { keys }),
+        };
+        Beat { paragraphs, exhibit: Exhibit::Rectangle(replay), caption, board }
     }
 
     fn divisible(&self) -> Vec<Beat> {
@@ -144,7 +175,8 @@ impl Script {
         let sum = |k: u32| Phrase::Divides { k, sum: sum_of_fours(k), count: trominoes_in(k) };
         let mut beats = vec![rings(1, 0).saying(Phrase::DivisibleStart)];
         beats.extend((1..=3).map(|k| rings(2, k).saying(sum(k))));
-        beats.extend([rings(3, 3), rings(4, 3)]);
+        let five = Chessboard::new(BoardSize::square(5), Cell::new(1, 2));
+        beats.extend([rings(3, 3), self.rectangle(4, five, u128::MAX)]);
         beats
     }
 
@@ -157,7 +189,7 @@ impl Script {
         };
         let mut beats = vec![opening.clone()];
         let mut late_mark = None;
-        for replay in main_lines(opening.tiling) {
+        for replay in main_lines(self.board.resized(2)) {
             let moment = replay.moment();
             let is_mark =
                 matches!(moment.line.map(|line| line.statement), Some(Statement::Mark(_)));

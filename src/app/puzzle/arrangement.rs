@@ -1,13 +1,15 @@
 //! The pieces that the player has placed, and what can come of them.
 
 use super::stranded::stranded;
+use crate::chessboard::Chessboard;
+use crate::rectangle::{Covering, Obstacle, Piece};
 use crate::solver::PartialBoard;
-use crate::tiling::{Cell, Tiling, Tromino};
+use crate::tiling::{Cell, Tromino};
 
 /// A board and the player's pieces, in the order in which they were placed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Arrangement {
-    pub tiling: Tiling,
+    pub board: Chessboard,
     pub pieces: Vec<Tromino>,
 }
 
@@ -24,21 +26,23 @@ pub enum Outlook {
         stranded: Vec<Cell>,
     },
     Won,
+    /// Even the bare board has no completion.
+    Impossible(Obstacle),
 }
 
 impl Arrangement {
-    pub fn bare(tiling: Tiling) -> Self {
-        Self { tiling, pieces: Vec::new() }
+    pub fn bare(board: Chessboard) -> Self {
+        Self { board, pieces: Vec::new() }
     }
 
     /// The defect, and the cells under the first `piece_count` pieces.
     fn taken(&self, piece_count: usize) -> impl Iterator<Item = Cell> {
         let covered = self.pieces[..piece_count].iter().flat_map(|piece| piece.cells());
-        covered.chain([self.tiling.defect()])
+        covered.chain([self.board.defect()])
     }
 
     fn board_after(&self, piece_count: usize) -> PartialBoard {
-        PartialBoard::new(self.tiling.size(), self.taken(piece_count))
+        PartialBoard::new(self.board.size(), self.taken(piece_count))
     }
 
     pub fn is_taken(&self, cell: Cell) -> bool {
@@ -46,13 +50,17 @@ impl Arrangement {
     }
 
     pub fn outlook(&self) -> Outlook {
+        let recursion = match Covering::new(self.board.size(), self.board.defect()) {
+            Ok(covering) => covering,
+            Err(obstacle) => return Outlook::Impossible(obstacle),
+        };
         let board = self.board_after(self.pieces.len());
         // While the player agrees with the recursion, hints teach it.
-        match self.rest_of_recursion().or_else(|| board.complete()) {
+        match self.rest_of(&recursion).or_else(|| board.complete()) {
             None => {
                 let free =
-                    self.tiling.window().cells().filter(|&cell| !self.is_taken(cell)).collect();
-                Outlook::Stuck { stranded: stranded(self.tiling.size(), &free) }
+                    self.board.window().cells().filter(|&cell| !self.is_taken(cell)).collect();
+                Outlook::Stuck { stranded: stranded(self.board.size(), &free) }
             }
             Some(completion) if completion.is_empty() => Outlook::Won,
             Some(completion) => Outlook::Open { completion, ways: board.count_completions() },
@@ -60,8 +68,8 @@ impl Arrangement {
     }
 
     /// The recursion's trominoes that are still to be placed, if all of the player's are its own.
-    fn rest_of_recursion(&self) -> Option<Vec<Tromino>> {
-        let all = self.tiling.within(self.tiling.window()).map(|sub| sub.tromino());
+    fn rest_of(&self, recursion: &Covering) -> Option<Vec<Tromino>> {
+        let all = recursion.pieces().iter().copied().map(Piece::tromino);
         let (placed, rest): (Vec<_>, Vec<_>) = all.partition(|piece| self.pieces.contains(piece));
         (placed.len() == self.pieces.len()).then_some(rest)
     }

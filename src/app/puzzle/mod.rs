@@ -10,15 +10,23 @@ use super::action::Action::Own;
 use super::action::PuzzleAction;
 use super::random::Random;
 use super::{InputDevice, keymap};
-use crate::run::BoardFacts;
+use crate::chessboard::{Chessboard, Growth, Resize};
+use crate::notation::{Base, Notation};
+use crate::solver::MAX_SHORTER_SIDE;
 use crate::text::Phrase;
-use crate::tiling::{BoardSize, Cell, Quadrant, Tiling, Tromino};
+use crate::tiling::{BoardSize, Cell, Quadrant, Tromino};
 use arrangement::{Arrangement, Outlook};
+
+/// With a shorter side that the solver takes, it decides a board of this many cells within a frame.
+const MAX_CELLS: u64 = 512;
 
 #[derive(Clone, Debug)]
 pub struct Puzzle {
     arrangement: Arrangement,
     outlook: Outlook,
+    growth: Growth,
+    /// Whether the proof that there is no tiling is on show, until the next key.
+    shows_proof: bool,
     /// The piece in the player's hand.
     hand: Tromino,
     undo: Vec<Arrangement>,
@@ -26,30 +34,36 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
-    /// The values of k that it takes. The solver reaches 16×16.
+    /// The values of k that it takes.
     pub const SIZES: RangeInclusive<u32> = 1..=4;
 
-    pub fn new(tiling: &Tiling) -> Self {
-        let arrangement = Arrangement::bare(Self::resized(tiling, tiling.k()));
-        Self {
+    /// The puzzle on `board`. A square of side 2^k gives way to the nearest one that it takes.
+    pub fn new(board: Chessboard) -> Result<Self, Phrase> {
+        let board = match board.size().k() {
+            Some(k) => board.as_square(k.clamp(*Self::SIZES.start(), *Self::SIZES.end())).into(),
+            None => board,
+        };
+        if !Self::takes(board.size()) {
+            return Err(Phrase::PuzzleLimit { max_side: MAX_SHORTER_SIDE, max_cells: MAX_CELLS });
+        }
+        let arrangement = Arrangement::bare(board);
+        Ok(Self {
             outlook: arrangement.outlook(),
             arrangement,
+            growth: Growth::of(board.size()),
+            shows_proof: false,
             hand: Tromino { block: Cell::default(), orientation: Quadrant::BottomRight },
             undo: Vec::new(),
             redo: Vec::new(),
-        }
+        })
     }
 
-    fn resized(tiling: &Tiling, k: u32) -> Tiling {
-        tiling.resized(k.clamp(*Self::SIZES.start(), *Self::SIZES.end()))
+    fn takes(size: BoardSize) -> bool {
+        (2..=MAX_SHORTER_SIDE).contains(&size.shorter_side()) && size.rows * size.cols <= MAX_CELLS
     }
 
-    pub fn tiling(&self) -> Tiling {
-        self.arrangement.tiling
-    }
-
-    pub fn board(&self) -> BoardFacts {
-        self.tiling().into()
+    pub fn board(&self) -> Chessboard {
+        self.arrangement.board
     }
 
     /// How many pieces are on the board.
@@ -66,12 +80,18 @@ impl Puzzle {
                 Phrase::Stuck { undo: key(PuzzleAction::Undo), hint: key(PuzzleAction::Hint) }
             }
             Outlook::Won => Phrase::Won,
+            Outlook::Impossible(_) => Phrase::PuzzleImpossible { hint: key(PuzzleAction::Hint) },
         }
     }
 
     /// Returns anything that the player should be told.
-    pub(super) fn update(&mut self, action: PuzzleAction, random: &mut Random) -> Option<Phrase> {
-        let tiling = self.tiling();
+    pub(super) fn update(
+        &mut self,
+        action: PuzzleAction,
+        random: &mut Random,
+        base: Base,
+    ) -> Option<Phrase> {
+        self.shows_proof = false;
         match action {
             PuzzleAction::Move(direction) => {
                 self.hand.block = direction.from(self.hand.block, 1, self.places_for_hand());
@@ -83,11 +103,11 @@ impl Puzzle {
             }
             PuzzleAction::Place => return self.place(),
             PuzzleAction::Remove => return self.remove(),
-            PuzzleAction::Hint => return self.hint(),
+            PuzzleAction::Hint => return self.hint(base),
             PuzzleAction::Finish => return self.finish(),
-            PuzzleAction::Grow => self.start_on(Self::resized(&tiling, tiling.k() + 1)),
-            PuzzleAction::Shrink => self.start_on(Self::resized(&tiling, tiling.k() - 1)),
-            PuzzleAction::RandomDefect => self.start_on(random.other_defect(&tiling)),
+            PuzzleAction::Grow => self.step_size(Resize::Grow),
+            PuzzleAction::Shrink => self.step_size(Resize::Shrink),
+            PuzzleAction::RandomDefect => self.start_on(random.other_defect(self.board())),
             PuzzleAction::Undo => {
                 let Some(earlier) = self.undo.pop() else { return Some(Phrase::NothingToUndo) };
                 let undone = self.swap_in(earlier);
@@ -104,7 +124,7 @@ impl Puzzle {
 
     /// The cells at which the hand's 2×2 block can begin: all but the last row and column.
     fn places_for_hand(&self) -> BoardSize {
-        let size = self.tiling().size();
+        let size = self.board().size();
         BoardSize { rows: size.rows - 1, cols: size.cols - 1 }
     }
 
@@ -123,16 +143,21 @@ impl Puzzle {
         None
     }
 
-    fn hint(&mut self) -> Option<Phrase> {
+    fn hint(&mut self, base: Base) -> Option<Phrase> {
         match &self.outlook {
             Outlook::Open { completion, .. } => {
                 self.hand = completion[0];
-                // On a bare board the completion is the recursion's, which begins at the centre.
-                Some(if self.placed() == 0 { Phrase::HintCentre } else { Phrase::HintFits })
+                // On a bare board the completion is the recursion's, which for 2^k begins at the centre.
+                let is_centre = self.placed() == 0 && self.board().tiling().is_some();
+                Some(if is_centre { Phrase::HintCentre } else { Phrase::HintFits })
             }
             Outlook::Stuck { .. } => {
                 self.hand = self.arrangement.first_mistake();
                 Some(Phrase::HintMistake)
+            }
+            &Outlook::Impossible(obstacle) => {
+                self.shows_proof = true;
+                Some(self.board().proof(obstacle, Notation::full(base)))
             }
             Outlook::Won => None,
         }
@@ -144,7 +169,7 @@ impl Puzzle {
                 self.change(|arrangement| arrangement.pieces.extend(completion));
                 Some(Phrase::FinishedForYou)
             }
-            Outlook::Stuck { .. } => Some(Phrase::CannotFinish),
+            Outlook::Stuck { .. } | Outlook::Impossible(_) => Some(Phrase::CannotFinish),
             Outlook::Won => None,
         }
     }
@@ -161,9 +186,16 @@ impl Puzzle {
         overlapped.max_by_key(|index| (overlap(index), is_under_corner(index)))
     }
 
-    fn start_on(&mut self, tiling: Tiling) {
-        if tiling != self.tiling() {
-            self.change(|arrangement| *arrangement = Arrangement::bare(tiling));
+    fn step_size(&mut self, resize: Resize) {
+        let next = self.growth.next(self.board().size(), resize);
+        if let Some(size) = next.filter(|&size| Self::takes(size)) {
+            self.start_on(self.board().resized(size));
+        }
+    }
+
+    fn start_on(&mut self, board: Chessboard) {
+        if board != self.board() {
+            self.change(|arrangement| *arrangement = Arrangement::bare(board));
         }
     }
 

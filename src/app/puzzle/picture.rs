@@ -1,17 +1,25 @@
 //! The picture of the puzzle.
 
 use super::{Outlook, Puzzle};
-use crate::scene::{Glyph, Hue, Ink, Scene, View};
-use crate::tiling::Tromino;
+use crate::run::{self, Recipe};
+use crate::scene::{Colouring, Glyph, Hue, Ink, Scene, View};
+use crate::tiling::{BoardSize, Tromino};
 
 impl Puzzle {
-    pub fn scene(&self) -> Scene {
-        let mut scene = Scene::new(View::of_cells(self.tiling().window()), Ink::SUBJECT);
+    /// The board, or as much of it around the hand as `sight` has room for.
+    pub fn scene(&self, sight: BoardSize) -> Scene {
+        let board = self.board();
+        let view_of = |centre| View::of_cells(View::window_around(board.size(), sight, centre));
+        if self.shows_proof {
+            let recipe = Recipe::finished(view_of(board.defect()), Colouring::default());
+            return run::on(board).scene(&recipe);
+        }
+        let mut scene = Scene::new(view_of(self.hand.block), Ink::SUBJECT);
         let pieces = &self.arrangement.pieces;
         for (&piece, hue) in pieces.iter().zip(hues(pieces)) {
             scene.place(piece, Ink::Piece(hue));
         }
-        scene.mark_defect(self.tiling().defect());
+        scene.mark_defect(board.defect());
         if let Outlook::Stuck { stranded } = &self.outlook {
             for &cell in stranded {
                 scene.tint(cell, Ink::Fault);

@@ -149,7 +149,7 @@ impl Quiz {
         match action {
             QuizAction::NewQuiz => {
                 let mut random = Random::new(self.seed);
-                let tiling = random.other_defect(&self.tiling);
+                let tiling = random.other_defect(self.tiling.into()).as_square(self.tiling.k());
                 *self =
                     Self::new(&tiling, random.below(MAX_SPOKEN_SEED + 1), self.base, self.round);
             }

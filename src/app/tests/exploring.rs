@@ -8,7 +8,7 @@ use crate::scene::{GridSize, View};
 use crate::tiling::Statement;
 
 fn replay_view(app: &App) -> View {
-    explorer(app).replay_view(5)
+    views(app)[1].unwrap()
 }
 
 #[test]
@@ -124,7 +124,10 @@ fn the_prompt_goes_places_and_keeps_a_mistake_for_editing() {
         [20, 19, 19]
     );
     assert_eq!(
-        (explored("", ":k10\r").tiling().k(), explored("-k 9", ":zoom 4\r").zoom()),
+        (
+            explored("", ":k10\r").board().tiling().unwrap().k(),
+            explored("-k 9", ":zoom 4\r").zoom()
+        ),
         (10, 4)
     );
     for command in ["k 64", "defect 8,0", "step 22", "cell 2,5", "zoom 2", "!sh", "w file"] {
@@ -161,7 +164,7 @@ fn the_replay_camera_keeps_the_tromino_in_sight_and_mostly_holds_still() {
 fn racing_shows_the_whole_board_until_a_pause() {
     let mut app = after("-k 10 --speed 50 --play", "");
     wait(&mut app, 1000);
-    assert_eq!(replay_view(&app).window(), explorer(&app).tiling().window());
+    assert_eq!(replay_view(&app).window(), explorer(&app).board().window());
     press(&mut app, " ");
     assert_eq!(replay_view(&app).block_level(), 0);
 }
@@ -171,9 +174,9 @@ fn a_zoomed_view_follows_the_defect() {
     let mut app = after("-k 63 --zoom 59", "");
     for key in "lllllllllllllllllllllJKKHrrLLLLLLLLL+-ZZf".chars() {
         press(&mut app, &key.to_string());
-        assert!(explorer(&app).board_view(5).window().contains(explorer(&app).tiling().defect()));
+        assert!(views(&app)[0].unwrap().window().contains(explorer(&app).board().defect()));
     }
-    assert_eq!(explorer(&app).board_view(5).window(), explorer(&app).tiling().window());
+    assert_eq!(views(&app)[0].unwrap().window(), explorer(&app).board().window());
 }
 
 #[test]
@@ -188,10 +191,10 @@ fn the_mouse_drags_the_defect_and_seeks() {
     .unwrap()
     .area;
     app.point(Pointer::Click(Position::new(picture.x + 6, picture.y + 7)));
-    assert_eq!(explorer(&app).tiling().defect(), Cell::new(3, 1));
+    assert_eq!(explorer(&app).board().defect(), Cell::new(3, 1));
     app.point(Pointer::Drag(Position::new(79, 22)));
     assert_eq!(
-        (explorer(&app).tiling().defect(), explorer(&app).replay.step()),
+        (explorer(&app).board().defect(), explorer(&app).replay.step()),
         (Cell::new(7, 7), 1)
     );
     app.point(Pointer::Click(Position::new(Bands::timeline_bar(bands.timeline).right() - 1, 22)));

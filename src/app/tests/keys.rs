@@ -83,7 +83,7 @@ fn the_readme_names_only_keys_that_are_bound() {
 
 #[test]
 fn full_width_keys_work() {
-    assert_eq!(explored("", "＋").tiling().k(), 4);
+    assert_eq!(explored("", "＋").board().tiling().unwrap().k(), 4);
     assert_eq!(after("", "？").help_page, Some(0));
     assert_eq!(defect("", "：defect ３，４\r"), Cell::new(3, 4));
 }
@@ -105,7 +105,7 @@ fn a_paste_is_text_at_the_prompt_and_nothing_elsewhere() {
     press(&mut app, "\r");
     app.paste("lll:k 5\rq");
     assert_eq!(
-        (explorer(&app).tiling().k(), explorer(&app).tiling().defect()),
+        (explorer(&app).board().tiling().unwrap().k(), explorer(&app).board().defect()),
         (3, Cell::new(3, 4))
     );
 }

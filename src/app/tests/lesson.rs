@@ -31,7 +31,7 @@ fn a_clicker_visits_every_beat_and_comes_back_the_same_way() {
     let forward = walk(&mut app, "n");
     let mut back = walk(&mut app, "p");
     back.reverse();
-    assert_eq!(forward.last(), Some(&[10, 2]));
+    assert_eq!(forward.last(), Some(&[11, 2]));
     assert_eq!(forward, back);
 }
 

@@ -4,13 +4,14 @@ mod keys;
 mod lesson;
 mod puzzle;
 mod quiz;
+mod rectangles;
 mod released;
 mod what_if;
 
 use super::*;
 use crate::cli::Headless;
 use crate::run::Numbers;
-use crate::scene::{Ink, Scene};
+use crate::scene::{Ink, Scene, View};
 use crate::tiling::{Cell, Order};
 
 /// The app at 80×24 after `keys`.
@@ -72,7 +73,18 @@ fn step(arguments: &str, keys: &str) -> u128 {
 }
 
 fn defect(arguments: &str, keys: &str) -> Cell {
-    explored(arguments, keys).tiling().defect()
+    explored(arguments, keys).board().defect()
+}
+
+/// What the Board pane and the Replay pane see, if they are on screen.
+fn views(app: &App) -> [Option<View>; 2] {
+    let explorer = explorer(app);
+    let painter = app.settings.painter();
+    let areas = explorer.areas(Bands::new(app.size()).unwrap().body);
+    [
+        areas.board.map(|pane| explorer.board_view(pane, painter)),
+        areas.replay.map(|pane| explorer.replay_view(pane, painter)),
+    ]
 }
 
 fn wait(app: &mut App, milliseconds: u64) {

@@ -26,7 +26,7 @@ fn a_dead_end_is_told_at_once_and_the_hint_finds_its_cause() {
     // The second piece walls in the top-left cell.
     let keys = "jjjjj kkkkkrr llll ";
     assert!(matches!(puzzle("-k 4", keys).status(), Phrase::Stuck { .. }));
-    let dead_end = puzzle("-k 4", keys).scene();
+    let dead_end = puzzle("-k 4", keys).scene(crate::tiling::BoardSize::square(16));
     assert_eq!(
         (dead_end.square(Spot::new(0, 0)).ink, count(&dead_end, Ink::Fault)),
         (Ink::Fault, 1)
@@ -42,10 +42,9 @@ fn hints_and_the_finish_fit_a_tiling_that_is_not_the_recursions() {
         let finished = puzzle("", &format!("R {ending}"));
         assert_eq!((finished.placed(), finished.status()), (21, Phrase::Won));
         assert!(
-            finished
-                .scene()
-                .square(Spot::new(0, 0))
-                .joins(finished.scene().square(Spot::new(1, 1)))
+            finished.scene(crate::tiling::BoardSize::square(16)).square(Spot::new(0, 0)).joins(
+                finished.scene(crate::tiling::BoardSize::square(16)).square(Spot::new(1, 1))
+            )
         );
     }
 }
@@ -53,5 +52,8 @@ fn hints_and_the_finish_fit_a_tiling_that_is_not_the_recursions() {
 #[test]
 fn a_hint_on_a_bare_board_teaches_the_centre_tromino() {
     assert_eq!(after("puzzle", "i").notice, Some(Phrase::HintCentre));
-    assert_eq!(puzzle("", "i").scene().square(Spot::new(4, 3)).ink, Ink::Current);
+    assert_eq!(
+        puzzle("", "i").scene(crate::tiling::BoardSize::square(16)).square(Spot::new(4, 3)).ink,
+        Ink::Current
+    );
 }

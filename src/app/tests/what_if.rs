@@ -37,7 +37,9 @@ fn a_large_board_is_refused_with_the_reason() {
     assert_eq!(after("-k 6", "i").notice, refusal);
     let grown = after("-k 5 --slip old-hole", "+");
     assert_eq!(grown.notice, refusal);
-    assert!(explorer(&grown).tiling().k() <= 5 || explorer(&grown).slip().is_none());
+    assert!(
+        explorer(&grown).board().tiling().unwrap().k() <= 5 || explorer(&grown).slip().is_none()
+    );
 }
 
 #[test]

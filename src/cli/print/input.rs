@@ -4,24 +4,25 @@ use std::io::{self, BufRead, IsTerminal, Read};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::chessboard::{self, Chessboard};
 use crate::cli::options::BoardOptions;
 use crate::formats::{InputTemplate, Mismatch, Placeholder};
 use crate::notation::{self, Base, quoted};
-use crate::tiling::{Cell, MAX_K, Tiling};
+use crate::tiling::{BoardSize, Cell};
 
 /// How much of standard input is searched for the board.
 const MAX_INPUT_BYTES: u64 = 1024;
 
 /// The board that a pipe gives as `k row col`, as the textbook programs read it. If the options
 /// give the size, or if nothing is piped in, it is the board of the options.
-pub fn tiling(board: &BoardOptions) -> Result<Tiling> {
-    if board.k().is_some() || io::stdin().is_terminal() {
-        return board.tiling();
+pub fn chessboard(board: &BoardOptions) -> Result<Chessboard> {
+    if board.size().is_some() || io::stdin().is_terminal() {
+        return board.chessboard();
     }
     let text = read_while(|text| notation::numbers(text).is_some_and(|numbers| numbers.len() < 3))?;
     let words = notation::words(&text);
     if words.is_empty() {
-        return board.tiling();
+        return board.chessboard();
     }
     let malformed = || {
         format!(
@@ -33,18 +34,21 @@ pub fn tiling(board: &BoardOptions) -> Result<Tiling> {
     let [k, row, col] = &words[..] else {
         bail!(malformed());
     };
-    let k = notation::read_k(k).context("standard input")?;
+    let size = size_of_k(k)?;
     ensure!(
         board.defect.is_none(),
         "the defect is given twice: by --defect, and on standard input"
     );
-    let defect = notation::read_cell(&format!("{row} {col}"), 1 << k, board.base)
-        .context("standard input")?;
-    Ok(Tiling::new(k, defect)?)
+    let defect =
+        notation::read_cell(&format!("{row} {col}"), size, board.base).context("standard input")?;
+    Ok(Chessboard::new(size, defect))
 }
 
 /// The board that standard input gives by `template`. The options supply what that leaves out.
-pub fn tiling_by_template(template: &InputTemplate, board: &BoardOptions) -> Result<Tiling> {
+pub fn chessboard_by_template(
+    template: &InputTemplate,
+    board: &BoardOptions,
+) -> Result<Chessboard> {
     ensure!(
         template.has_placeholder(),
         "--input needs a placeholder, such as {{k}}, {{row}} or {{col}}"
@@ -54,47 +58,48 @@ pub fn tiling_by_template(template: &InputTemplate, board: &BoardOptions) -> Res
         format!("standard input does not follow '{}'", quoted(&template.to_string()))
     })?;
 
-    let mut k = None;
+    let mut size = None;
     for answer in &answers {
         match answer.placeholder {
-            Placeholder::K => {
-                agree(&mut k, notation::read_k(&answer.number).context("standard input")?, "sizes")?
+            Placeholder::K => agree(&mut size, size_of_k(&answer.number)?, "sizes")?,
+            Placeholder::Side => {
+                let square =
+                    chessboard::read_side(&answer.number).context("standard input: {side}")?;
+                agree(&mut size, square, "sizes")?
             }
-            Placeholder::Side => agree(&mut k, k_of_side(&answer.number)?, "sizes")?,
             _ => {}
         }
     }
     ensure!(
-        k.is_none() || board.k().is_none(),
+        size.is_none() || board.size().is_none(),
         "the size is given twice: by an option, and on standard input"
     );
-    let k = k
-        .or(board.k())
+    let size = size
+        .or(board.size())
         .context("--input has no {k} or {side}; add one, or give the size with -k")?;
 
-    let side = 1 << k;
     let mut row = None;
     let mut col = None;
     for answer in &answers {
-        let place = || read_place(&answer.number, answer.placeholder, side, board.base);
+        let place = |side| read_place(&answer.number, answer.placeholder, side, board.base);
         match answer.placeholder {
-            Placeholder::Row => agree(&mut row, place()?, "rows")?,
-            Placeholder::Y => agree(&mut row, side - 1 - place()?, "rows")?,
-            Placeholder::Col | Placeholder::X => agree(&mut col, place()?, "columns")?,
+            Placeholder::Row => agree(&mut row, place(size.rows)?, "rows")?,
+            Placeholder::Y => agree(&mut row, size.rows - 1 - place(size.rows)?, "rows")?,
+            Placeholder::Col | Placeholder::X => agree(&mut col, place(size.cols)?, "columns")?,
             Placeholder::K | Placeholder::Side => {}
         }
     }
     let defect = match (row, col, &board.defect) {
         (Some(row), Some(col), None) => Cell::new(row, col),
         (None, None, Some(text)) => {
-            notation::read_cell(text, side, board.base).context("--defect")?
+            notation::read_cell(text, size, board.base).context("--defect")?
         }
         (_, _, Some(_)) => bail!("the defect is given twice: by --defect, and on standard input"),
         (_, _, None) => bail!(
             "--input must have {{row}} and {{col}}, or {{x}} and {{y}}; or give the defect with --defect"
         ),
     };
-    Ok(Tiling::new(k, defect)?)
+    Ok(Chessboard::new(size, defect))
 }
 
 /// Keeps `value` in `known`, unless the input has given a different one before.
@@ -107,17 +112,11 @@ fn agree<Value: Copy + PartialEq>(
     Ok(())
 }
 
-fn k_of_side(number: &str) -> Result<u32> {
-    let side = notation::number_up_to(number, 1 << MAX_K).filter(|side| side.is_power_of_two());
-    side.map(u128::ilog2).with_context(|| {
-        format!(
-            "standard input: {{side}} must be a power of two from 1 to 2^{MAX_K}, not {}",
-            quoted(number)
-        )
-    })
+fn size_of_k(number: &str) -> Result<BoardSize> {
+    Ok(BoardSize::square(1 << notation::read_k(number).context("standard input")?))
 }
 
-/// Reads a row or a column of a board that is `side` cells each way.
+/// Reads a row or a column, of which the board has `side`.
 fn read_place(number: &str, placeholder: Placeholder, side: u64, base: Base) -> Result<u64> {
     let place = number.parse().ok().and_then(|number| base.place(number, side));
     place.with_context(|| {

@@ -13,7 +13,7 @@ use super::progress::ProgressMeter;
 use crate::formats::{Format, InputTemplate, Printout};
 use crate::notation::{self, Base, quoted};
 use crate::text;
-use crate::tiling::{Cell, Numbering, Order, Tiling, Window};
+use crate::tiling::{BoardSize, Numbering, Order, Window};
 
 /// The k of the largest board that is printed whole. As a grid, it is 10 GB.
 const MAX_WHOLE_K: u32 = 15;
@@ -36,6 +36,7 @@ const K_HELP: &str =
 const EXAMPLES: &str = "\
 Examples:
   tromino print -k 3 --defect 2,5
+  tromino print --size 5x8 --defect 0,0     any rectangle that has a tiling
   echo 2 1 2 | tromino print --base 1       with no size, reads k row col
   echo 8 3 6 | tromino print --input '{side} {row} {col}'
   tromino print -k 63 --window 0,0,4,4      part of a huge board";
@@ -83,16 +84,21 @@ pub struct Print {
 impl Print {
     /// Writes the board to standard output.
     pub fn run(&self) -> Result<()> {
-        let tiling = match &self.input {
-            Some(template) => input::tiling_by_template(template, &self.board)?,
-            None => input::tiling(&self.board)?,
+        let board = match &self.input {
+            Some(template) => input::chessboard_by_template(template, &self.board)?,
+            None => input::chessboard(&self.board)?,
         };
+        let solution = board.solve().map_err(|obstacle| self.board.refusal(board, obstacle))?;
+        ensure!(
+            self.numbering != Numbering::Calls || board.tiling().is_some(),
+            "--numbering calls is the textbook program's, and needs a board of side 2^k"
+        );
         let printout = Printout {
-            tiling,
-            window: self.window(&tiling)?,
+            solution,
+            window: self.window(board.size())?,
             numbering: self.numbering,
-            step: read_step(self.step.as_deref(), tiling.tromino_count())?
-                .unwrap_or(tiling.tromino_count()),
+            step: read_step(self.step.as_deref(), board.tromino_count())?
+                .unwrap_or(board.tromino_count()),
             order: self.order,
             base: self.board.base,
             mark: self.mark(),
@@ -114,20 +120,20 @@ impl Print {
     }
 
     /// The part of the board to print.
-    fn window(&self, tiling: &Tiling) -> Result<Window> {
+    fn window(&self, size: BoardSize) -> Result<Window> {
         let Some(text) = &self.window else {
+            let k = size.k().unwrap_or(0);
             ensure!(
-                tiling.k() <= MAX_WHOLE_K,
-                "whole boards go up to k = {MAX_WHOLE_K}, and this is k = {}; print part of it with --window ROW,COL,HEIGHT,WIDTH",
-                tiling.k()
+                k <= MAX_WHOLE_K,
+                "whole boards go up to k = {MAX_WHOLE_K}, and this is k = {k}; print part of it with --window ROW,COL,HEIGHT,WIDTH"
             );
-            return Ok(tiling.window());
+            return Ok(size.window());
         };
         ensure!(
             !self.format.is_list(),
             "--window is part of a grid: use it with --format grid, csv or json"
         );
-        read_window(text, tiling.side(), self.board.base)
+        read_window(text, size, self.board.base)
     }
 }
 
@@ -137,23 +143,17 @@ fn read_first(text: &str) -> Result<u32, String> {
     first.ok_or_else(|| format!("the first number must be from 0 to {MAX_FIRST}"))
 }
 
-/// Reads the value of `--window`, for a board that is `side` cells each way.
-fn read_window(text: &str, side: u64, base: Base) -> Result<Window> {
+/// Reads the value of `--window`, for a board of `size`.
+fn read_window(text: &str, size: BoardSize, base: Base) -> Result<Window> {
     let Some(&[row, col, height, width]) = notation::numbers(text).as_deref() else {
         bail!("--window must be four whole numbers, ROW,COL,HEIGHT,WIDTH, not '{}'", quoted(text));
     };
-    let place = |number: u128| {
-        base.place(number, side).with_context(|| {
-            let first = base.show(0);
-            let last = base.show(side - 1);
-            format!("--window starts off the board: rows and columns go from {first} to {last}")
-        })
-    };
-    let origin = Cell::new(place(row)?, place(col)?);
+    let origin = notation::read_cell(&format!("{row},{col}"), size, base)
+        .context("--window starts off the board")?;
     Ok(Window {
         origin,
-        height: window_length("height", height, side - origin.row)?,
-        width: window_length("width", width, side - origin.col)?,
+        height: window_length("height", height, size.rows - origin.row)?,
+        width: window_length("width", width, size.cols - origin.col)?,
     })
 }
 

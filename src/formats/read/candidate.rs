@@ -26,24 +26,24 @@ impl Candidate {
             board = numbered;
             notes.push(Note::ShapeLabels);
         }
-        let is_large = board.size().rows as usize > MAX_DOUBTED_SIDE;
+        let is_large = board.size().shorter_side() as usize > MAX_DOUBTED_SIDE;
         let covered = if is_large { board.labels().len() } else { likeness::covered_cells(&board) };
         Self { reading: Reading::of_grid(board, notes), lines, is_set_apart: false, covered }
     }
 
-    /// How many cells it has each way.
+    /// How many rows it has.
     pub fn side(&self) -> usize {
         self.reading.board.size().rows as usize
     }
 
     /// Whether trominoes cover all of it but at most one cell.
     pub fn is_whole(&self) -> bool {
-        self.covered + 1 >= self.side() * self.side()
+        self.covered + 1 >= self.reading.board.labels().len()
     }
 
     /// Whether trominoes cover at least half of it.
     pub fn is_mostly_covered(&self) -> bool {
-        2 * self.covered >= self.side() * self.side()
+        2 * self.covered >= self.reading.board.labels().len()
     }
 
     /// Whether nothing has been placed on it.

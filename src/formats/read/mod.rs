@@ -3,7 +3,8 @@
 //! Bytes become clean text (`source`, `decode`, `arrays`), and text becomes lines of values with
 //! any prose cut off (`lines`). Those are nested lists (`nested`), a list of trominoes (`list`) or
 //! grids (`separated`, `delimited`, `fixed_width`), and `search` picks the finished boards from
-//! among them. Whatever is decided on the way is noted, and what cannot be decided is an error.
+//! among them. Boards that are not square have a stricter way of their own (`rectangles`).
+//! Whatever is decided on the way is noted, and what cannot be decided is an error.
 
 mod arrays;
 mod candidate;
@@ -14,6 +15,7 @@ mod likeness;
 mod lines;
 mod list;
 mod nested;
+mod rectangles;
 mod search;
 mod separated;
 mod shapes;
@@ -54,7 +56,7 @@ pub enum ReadError {
     )]
     Ragged { line: usize, found: usize, other: usize, expected: usize },
     #[error(
-        "lines {first} to {last} hold {rows} by {width} values, which is not a square; for a list of trominoes, give --format"
+        "lines {first} to {last} hold {rows} by {width} values, which is not a square; for a rectangle give --size, and for a list of trominoes give --format"
     )]
     NotSquare { first: usize, last: usize, rows: usize, width: usize },
     #[error("line {line}: row {row} has {found} values, but the first has {expected}")]
@@ -73,6 +75,14 @@ pub enum ReadError {
     Outline { line: usize },
     #[error("line {line}: {problem}")]
     BadLine { line: usize, problem: &'static str },
+}
+
+/// What the user has said of the input. Whatever is left open is worked out.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hints {
+    pub format: Option<Format>,
+    pub base: Option<Base>,
+    pub size: Option<BoardSize>,
 }
 
 /// A board, and what was learnt in reading it.
@@ -115,36 +125,34 @@ pub fn read(
     format: Option<Format>,
     base: Option<Base>,
 ) -> Result<Reading, ReadError> {
-    let mut readings = read_all(input, format, base)?;
+    let mut readings = read_all(input, Hints { format, base, size: None })?;
     assert_eq!(readings.len(), 1);
     Ok(readings.remove(0))
 }
 
 /// Reads every finished board in `input`, in order, in time and memory linear in its length. There
 /// is always at least one: a bare board is given if there is no other.
-pub fn read_all(
-    input: impl Read,
-    format: Option<Format>,
-    base: Option<Base>,
-) -> Result<Vec<Reading>, ReadError> {
-    let list_format = format.filter(|format| format.is_list());
+pub fn read_all(input: impl Read, hints: Hints) -> Result<Vec<Reading>, ReadError> {
+    let list_format = hints.format.filter(|format| format.is_list());
     let text = source::read(input, list_format.is_some())?;
     if let Some(format) = list_format {
-        return Ok(vec![list::read(&lines::split(&text), format, base)?]);
+        return Ok(vec![list::read(&lines::split(&text), format, hints)?]);
     }
-    read_text(&text, format.is_none(), base)
-        .map_err(|error| unreadable::cause(&text).unwrap_or(error))
+    read_text(&text, hints).map_err(|error| unreadable::cause(&text).unwrap_or(error))
 }
 
-/// Reads the grids in `text` or, if there are none and it `may_be_list`, its list of trominoes.
-fn read_text(text: &str, may_be_list: bool, base: Option<Base>) -> Result<Vec<Reading>, ReadError> {
-    let tables = nested::read(text)?;
+/// Reads the grids in `text` or, if there are none and it may be one, its list of trominoes.
+fn read_text(text: &str, hints: Hints) -> Result<Vec<Reading>, ReadError> {
+    let mut tables = nested::read(text)?;
     // Splitting a large table into lines as well would double the time.
     let has_large_board = |table: &Candidate| table.side() > MAX_DOUBTED_SIDE && !table.is_bare();
     let is_all_tables = tables.squares.iter().any(has_large_board);
     let searched = if is_all_tables { "" } else { text };
     let lines = lines::split(searched);
-    let list_format = list::guess_format(&lines).filter(|_| may_be_list);
+    if let Some(boards) = rectangles::read(&lines, &mut tables, hints.size) {
+        return Ok(boards);
+    }
+    let list_format = list::guess_format(&lines).filter(|_| hints.format.is_none());
 
     // Beside a grid, a list is only a trace.
     let could_be_row = |line: &&InputLine| line.count > 1 && line.count.is_power_of_two();
@@ -156,7 +164,7 @@ fn read_text(text: &str, may_be_list: bool, base: Option<Base>) -> Result<Vec<Re
     };
     let only = match (found, list_format, tables.misfit) {
         (Found::Finished(boards), ..) => return Ok(boards),
-        (_, Some(format), _) => list::read(&lines, format, base)?,
+        (_, Some(format), _) => list::read(&lines, format, hints)?,
         (Found::Unfinished(bare), ..) => bare,
         (Found::Nothing, None, None) => read_unlikely_grid(text, &lines)?,
         // Brackets may also be around the cells of a list, or in the prose beside a grid.

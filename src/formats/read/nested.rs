@@ -4,9 +4,10 @@ use std::ops::RangeInclusive;
 
 use super::candidate::Candidate;
 use super::lines::{offset, tokens};
-use super::{MAX_SIDE, ReadError, square_board};
+use super::{MAX_SIDE, ReadError};
+use crate::formats::Board;
 use crate::notation::{self, Base};
-use crate::tiling::Cell;
+use crate::tiling::{BoardSize, Cell};
 
 const OPENING: [char; 3] = ['[', '(', '{'];
 /// The bracket that closes each of [`OPENING`].
@@ -20,7 +21,9 @@ const MAX_HEADER_BYTES: usize = 200;
 pub struct Tables {
     /// Those that are square.
     pub squares: Vec<Candidate>,
-    /// What is wrong with the first of the others.
+    /// Those whose rows are all of one length, which is not their number.
+    pub rectangles: Vec<Candidate>,
+    /// What is wrong with the first of those that are not square.
     pub misfit: Option<ReadError>,
 }
 
@@ -31,11 +34,22 @@ pub fn read(text: &str) -> Result<Tables, ReadError> {
     for rows in tables(text) {
         let lines: Vec<_> = rows.iter().map(|row| counter.line_of(row)).collect();
         let has_height_of_board = rows.len() > 2 && rows.len().is_power_of_two();
-        match square_side(&rows, &lines) {
-            Ok(side) => {
-                let last_row = rows[side - 1];
+        match size_of(&rows, &lines) {
+            Ok(size) => {
+                let last_row = rows[rows.len() - 1];
                 let end = counter.line_of(&last_row[last_row.len()..]);
-                found.squares.push(read_table(text, &rows, lines[0]..=end));
+                let table = read_table(text, &rows, size, lines[0]..=end);
+                if size.rows == size.cols {
+                    found.squares.push(table);
+                    continue;
+                }
+                found.rectangles.push(table);
+                found.misfit.get_or_insert(ReadError::NotSquare {
+                    first: lines[0],
+                    last: lines[rows.len() - 1],
+                    rows: rows.len(),
+                    width: size.cols as usize,
+                });
             }
             Err(error @ ReadError::RaggedList { expected, .. })
                 if has_height_of_board && expected == rows.len() =>
@@ -58,22 +72,26 @@ pub fn first_row_width(head: &str) -> Option<usize> {
     row.after.is_empty().then(|| tokens(row.inside).count())
 }
 
-/// Reads `rows`, which are slices of `text`, make a square and stand on `lines`.
-fn read_table(text: &str, rows: &[&str], lines: RangeInclusive<usize>) -> Candidate {
-    let side = rows.len();
-    let board = square_board(side, rows.iter().copied().flat_map(tokens));
+/// Reads `rows`, which are slices of `text`, have `size` and stand on `lines`.
+fn read_table(
+    text: &str,
+    rows: &[&str],
+    size: BoardSize,
+    lines: RangeInclusive<usize>,
+) -> Candidate {
+    let board = Board::from_values(size, rows.iter().copied().flat_map(tokens));
     let mut table = Candidate::new(board, lines, Vec::new());
     // Round brackets are more often around the cells of a trace than around rows.
     table.is_set_apart = !text[..offset(text, rows[0])].ends_with('(');
     let base =
         header_field(text, "base").map(|base| if base == "1" { Base::One } else { Base::Zero });
     table.reading.base = base;
-    table.reading.defect = base.and_then(|base| stated_defect(text, side, base));
+    table.reading.defect = base.and_then(|base| stated_defect(text, size, base));
     table
 }
 
-/// The side of the square that `rows` make, or why they make none. Each starts on one of `lines`.
-fn square_side(rows: &[&str], lines: &[usize]) -> Result<usize, ReadError> {
+/// The size of the rectangle that `rows` make, or why they make none. Each starts on one of `lines`.
+fn size_of(rows: &[&str], lines: &[usize]) -> Result<BoardSize, ReadError> {
     let width = tokens(rows[0]).count();
     if width > MAX_SIDE {
         return Err(ReadError::TooLarge);
@@ -85,20 +103,12 @@ fn square_side(rows: &[&str], lines: &[usize]) -> Result<usize, ReadError> {
             return Err(ReadError::RaggedList { line, row: number, found, expected: width });
         }
     }
-    if rows.len() != width {
-        return Err(ReadError::NotSquare {
-            first: lines[0],
-            last: lines[rows.len() - 1],
-            rows: rows.len(),
-            width,
-        });
-    }
-    Ok(width)
+    Ok(BoardSize { rows: rows.len() as u64, cols: width as u64 })
 }
 
 /// Where the JSON header says that the defect is.
-fn stated_defect(text: &str, side: usize, base: Base) -> Option<Cell> {
-    let cell = |name| notation::read_cell(header_field(text, name)?, side as u64, base).ok();
+fn stated_defect(text: &str, size: BoardSize, base: Base) -> Option<Cell> {
+    let cell = |name| notation::read_cell(header_field(text, name)?, size, base).ok();
     // The header gives a place on the whole board, which is of no use in a window that starts elsewhere.
     if cell("origin")? != Cell::default() {
         return None;

@@ -49,7 +49,8 @@ fn nested_limit(side: usize) -> Result<usize, ReadError> {
     if side > MAX_SIDE {
         return Err(ReadError::TooLarge);
     }
-    Ok((side * side * MAX_NESTED_CELL_BYTES + HEAD_BYTES).min(MAX_BYTES))
+    // A board need not be square, so it may have more rows than that.
+    Ok((side * MAX_SIDE * MAX_NESTED_CELL_BYTES + HEAD_BYTES).min(MAX_BYTES))
 }
 
 /// The limit for a grid that starts with `head`, whose lines are `lines`.
@@ -64,9 +65,9 @@ fn grid_limit(head: &str, lines: &[InputLine]) -> Result<usize, ReadError> {
     if lines.iter().any(is_too_wide) {
         return Err(ReadError::TooLarge);
     }
-    // A board has no more rows than a row has characters.
+    // A square board has no more rows than a row has characters, but a narrow one may have.
     let longest = lines.iter().map(|line| line.text.len()).max().unwrap_or(0);
-    let characters = longest * longest;
+    let characters = longest * longest.max(MAX_SIDE / MARGIN);
     // With escape sequences or UTF-16, it takes several bytes of input to make one of text.
     let bytes_per_character = HEAD_BYTES.div_ceil(head.len().max(1)).min(MAX_BYTES_PER_CHARACTER);
     Ok((MARGIN * (characters * bytes_per_character + HEAD_BYTES)).min(MAX_BYTES))

@@ -30,11 +30,11 @@ fn trace(tiling: Tiling, line: impl Fn(SubBoard) -> String) -> String {
 }
 
 fn boards(text: &str) -> Vec<Reading> {
-    read_all(text.as_bytes(), None, None).unwrap_or_else(|error| panic!("{error}:\n{text}"))
+    read_all(text.as_bytes(), Hints::default()).unwrap_or_else(|error| panic!("{error}:\n{text}"))
 }
 
 fn error(text: &str) -> String {
-    read_all(text.as_bytes(), None, None).unwrap_err().to_string()
+    read_all(text.as_bytes(), Hints::default()).unwrap_err().to_string()
 }
 
 /// Whether `board` has just the trominoes of `tiling`, whatever their labels.

@@ -6,10 +6,10 @@ mod picture;
 pub use picture::hue_of;
 
 use super::line_narration::LineNarrator;
-use super::{BoardFacts, Call, CodeLine, DepthCount, Moment, Progress, Recipe, Run};
+use super::{BoardFacts, Call, CodeLine, Cost, DepthCount, Moment, Progress, Recipe, Run};
 use crate::notation::Notation;
 use crate::program::{Arguments, Listing, Program};
-use crate::scene::{Colouring, Hue, Scene, Shade};
+use crate::scene::{Colouring, Hue, Scene};
 use crate::text::Phrase;
 use crate::tiling::{Cell, Order, Place, Quadrant, SubBoard, Tiling, trominoes_in};
 
@@ -63,20 +63,24 @@ impl Run for Recursion {
         self.0.into()
     }
 
-    fn program(&self) -> Program {
-        Program::textbook()
+    fn program(&self) -> Option<Program> {
+        Some(Program::textbook())
+    }
+
+    fn outermost(&self) -> Call {
+        self.0.whole().into()
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::of_square(self.0.k())
     }
 
     fn depths(&self) -> Vec<DepthCount> {
         let count = |sub: SubBoard| {
             let calls = 4u128.pow(sub.depth());
             DepthCount {
-                size: sub.window().size(),
-                hue: if sub.level() > 0 {
-                    hue_of(&sub, Colouring::Level, 0)
-                } else {
-                    Hue::Shade(Shade::FineEven)
-                },
+                size: Some(sub.window().size()),
+                hue: (sub.level() > 0).then(|| hue_of(&sub, Colouring::Level, 0)),
                 calls,
                 // The deepest calls are on single cells, which need no tromino.
                 trominoes: if sub.level() > 0 { calls } else { 0 },
@@ -100,6 +104,7 @@ impl Run for Recursion {
                 // Level by level, the calls on single cells come after every tromino.
                 Order::Level => progress.step(),
             },
+            at_work: None,
         }
     }
 
@@ -123,8 +128,8 @@ impl Run for Recursion {
         self.0.covering(cell).map(|sub| sub.step(order))
     }
 
-    fn first_harm(&self) -> Option<Progress> {
-        None
+    fn turned_since(&self, old_defect: Cell) -> Option<u128> {
+        Some(self.0.turned_since(&Tiling::clamped(self.0.k(), old_defect)))
     }
 
     fn scene(&self, recipe: &Recipe) -> Scene {
@@ -136,7 +141,7 @@ impl Run for Recursion {
             (None, _) if self.0.k() == 0 => vec![Phrase::BaseCase],
             (None, _) => vec![Phrase::BareBoard],
             (Some(_), Progress::Line { .. }) => {
-                let program = self.program();
+                let program = Program::textbook();
                 let narrator =
                     LineNarrator::new(&program, &self.moment(progress), notation, listing);
                 narrator

@@ -1,9 +1,10 @@
 //! The scene of the divide-and-conquer tiling, finished or part-way.
 
 use super::Recursion;
-use crate::run::{Emphasis, Focus, Numbers, Progress, Recipe, staging};
-use crate::scene::{Colouring, Glyph, Hue, Ink, Inscription, PieceTraits, Scene, Shade};
-use crate::tiling::{Cell, Order, Place, Quadrant, SubBoard, Tiling};
+use crate::run::staging::{Numbered, Stage};
+use crate::run::{Emphasis, Progress, Recipe};
+use crate::scene::{Colouring, Glyph, Hue, Ink, PieceTraits, Scene, Shade};
+use crate::tiling::{Order, Place, Quadrant, SubBoard, Tiling};
 
 /// The hue of the tromino of `sub`, in a picture whose squares are blocks of `block_level`.
 pub fn hue_of(sub: &SubBoard, colouring: Colouring, block_level: u32) -> Hue {
@@ -30,10 +31,11 @@ pub fn scene(run: &Recursion, recipe: &Recipe) -> Scene {
         (progress, _) if progress.step() >= tiling.tromino_count() => Coverage::All,
         (progress, _) => Coverage::UpToStep { step: progress.step(), order: progress.order() },
     };
-    let mut builder = Builder { recipe, coverage, scene: staging::bare_board(recipe) };
+    let stage = Stage::of_square(recipe);
+    let mut builder = Builder { recipe, coverage, scene: stage.bare_board(recipe) };
     builder.add_trominoes(&tiling);
     builder.scene.mark_defect(tiling.defect());
-    staging::point_out(&mut builder.scene, recipe, tiling.defect());
+    stage.point_out(&mut builder.scene, recipe, tiling.defect());
     builder.scene
 }
 
@@ -106,14 +108,9 @@ impl Builder<'_> {
                 unwritten.push(cell);
             }
         }
-        let is_numbered = match self.recipe.numbers {
-            Numbers::None => false,
-            Numbers::Major => sub.level() > 1 || ink == Ink::Current,
-            Numbers::All => true,
-        };
-        if is_numbered && block_level == 0 {
-            self.add_number(sub, &unwritten);
-        }
+        let stands_out = sub.level() > 1 || ink == Ink::Current;
+        Numbered { tromino: sub.tromino(), number: sub.number(), stands_out, taken: &unwritten }
+            .inscribe(&mut self.scene, self.recipe);
     }
 
     /// A piece has its own hue. That is bright inside the current sub-board and on the piece that
@@ -134,24 +131,5 @@ impl Builder<'_> {
         } else {
             Ink::Faded(hue)
         }
-    }
-
-    /// Writes the number on the tromino's corner if that is in view and free, or on another cell.
-    fn add_number(&mut self, sub: &SubBoard, unwritten: &[Cell]) {
-        let tromino = sub.tromino();
-        let shown_hole = self.recipe.focus.and_then(Focus::shown_hole);
-        let is_free = |cell: &Cell| Some(*cell) != shown_hole && !unwritten.contains(cell);
-        // The cell that has just been written shows the number that it got.
-        let named = self.recipe.named_cell.filter(|cell| tromino.cells().contains(cell));
-        let free_cells =
-            named.into_iter().chain([tromino.corner()]).chain(tromino.cells()).filter(is_free);
-        let mut spots = free_cells.filter_map(|cell| self.recipe.view.spot(cell));
-        let Some(spot) = spots.next() else { return };
-        let beside = spots.find(|other| other.row == spot.row && other.col != spot.col);
-        self.scene.inscriptions.push(Inscription {
-            spot,
-            spread: beside.filter(|_| named.is_none()).map(|other| other.col),
-            text: sub.number().to_string(),
-        });
     }
 }

@@ -6,10 +6,12 @@ mod picture;
 use std::ops::Range;
 
 use super::line_narration::LineNarrator;
-use super::{BoardFacts, Call, CodeLine, DepthCount, Moment, Progress, Recipe, Recursion, Run};
+use super::{
+    BoardFacts, Call, CodeLine, Cost, DepthCount, Moment, Progress, Recipe, Recursion, Run,
+};
 use crate::notation::Notation;
 use crate::program::{Listing, MAX_DEPTH, Program, RecordedLine, Recording, Slip, cell_at};
-use crate::scene::{Colouring, Hue, Scene, Shade};
+use crate::scene::{Colouring, Hue, Scene};
 use crate::text::Phrase;
 use crate::tiling::{Cell, Order, Statement, Tiling, Window};
 use harm::Harm;
@@ -101,8 +103,18 @@ impl Run for SlippedRun {
         BoardFacts { trominoes: steps as u128, ..self.right.board() }
     }
 
-    fn program(&self) -> Program {
-        self.program
+    fn program(&self) -> Option<Program> {
+        Some(self.program)
+    }
+
+    fn outermost(&self) -> Call {
+        self.call(0)
+    }
+
+    fn cost(&self) -> Cost {
+        // Once a mistake has done harm, the calls need not add up as they should.
+        let right = self.right.cost();
+        Cost { total: right.total.filter(|_| self.harm.is_none()), ..right }
     }
 
     fn depths(&self) -> Vec<DepthCount> {
@@ -110,9 +122,13 @@ impl Run for SlippedRun {
         for (index, recorded) in self.recording.calls.iter().enumerate() {
             let call = self.call(index);
             if recorded.depth == depths.len() {
-                let hue =
-                    self.hue_of(&call, Colouring::Level).unwrap_or(Hue::Shade(Shade::FineEven));
-                depths.push(DepthCount { size: call.window.size(), hue, calls: 0, trominoes: 0 });
+                let hue = self.hue_of(&call, Colouring::Level);
+                depths.push(DepthCount {
+                    size: Some(call.window.size()),
+                    hue,
+                    calls: 0,
+                    trominoes: 0,
+                });
             }
             depths[recorded.depth].calls += 1;
             depths[recorded.depth].trominoes += call.trominoes.min(1);
@@ -139,6 +155,7 @@ impl Run for SlippedRun {
             line: Some(self.code_line(line)),
             counter: line.tile.into(),
             calls_begun: begun.count() as u128,
+            at_work: None,
         }
     }
 

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::SlippedRun;
-use crate::run::{Emphasis, Numbers, Progress, Recipe, Run, staging};
+use crate::run::staging::Stage;
+use crate::run::{Emphasis, Numbers, Progress, Recipe, Run};
 use crate::scene::{Glyph, Hue, Ink, Scene, Shade};
 use crate::tiling::{Cell, Tromino};
 
@@ -65,7 +66,8 @@ impl Ledger {
 pub fn scene(run: &SlippedRun, recipe: &Recipe) -> Scene {
     let defect = run.right.0.defect();
     let ledger = Ledger::at(run, recipe.progress);
-    let mut scene = staging::bare_board(recipe);
+    let stage = Stage::of_square(recipe);
+    let mut scene = stage.bare_board(recipe);
     scene.mark_defect(defect);
     for (owner, cells) in ledger.pieces() {
         add_piece(&mut scene, run, recipe, &ledger, owner, &cells);
@@ -79,7 +81,7 @@ pub fn scene(run: &SlippedRun, recipe: &Recipe) -> Scene {
             scene.inscribe(cell, "0");
         }
     }
-    staging::point_out(&mut scene, recipe, defect);
+    stage.point_out(&mut scene, recipe, defect);
     scene
 }
 
@@ -120,7 +122,9 @@ fn add_piece(
         let is_corner = tromino.is_some_and(|tromino| tromino.corner() == *cell);
         if ledger.unwritten.contains(cell) {
             scene.mark(*cell, Glyph::Unwritten);
-        } else if recipe.numbers == Numbers::All && (is_lone || is_corner) {
+        } else if recipe.numbers == Numbers::OnEveryCell
+            || (recipe.numbers == Numbers::All && (is_lone || is_corner))
+        {
             scene.replace_text(*cell, &owner.value.to_string());
         } else if is_fault(cell) {
             scene.mark(*cell, Glyph::Fault);

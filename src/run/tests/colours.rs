@@ -2,10 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use proptest::strategy::{Strategy, ValueTree};
+use proptest::test_runner::TestRunner;
+
 use super::scene;
-use crate::scene::{Colouring, Floor, Ink, Scene, Shade, Theme, Xterm};
-use crate::tiling::tests::every_board;
-use crate::tiling::{Cell, Tiling};
+use crate::chessboard::Chessboard;
+use crate::rectangle::tests::any_covering;
+use crate::run::{self, Recipe};
+use crate::scene::{Colouring, Floor, Ink, Scene, Shade, Theme, View, Xterm};
+use crate::tiling::tests::{every_board, seeded};
+use crate::tiling::{BoardSize, Cell, Tiling};
 
 const THEMES: [Theme; 2] = [Theme::Dark, Theme::Light];
 const COLOURINGS: [Colouring; 3] = [Colouring::Level, Colouring::Orientation, Colouring::Three];
@@ -32,7 +38,25 @@ fn touching() -> BTreeSet<[Ink; 2]> {
             pairs.extend(neighbours(&scene(tiling, 6, |recipe| recipe.colouring = colouring)));
         }
     }
+    for board in rectangles() {
+        let run = run::on(board);
+        for colouring in COLOURINGS {
+            let recipe = Recipe::finished(View::of_cells(board.window()), colouring);
+            pairs.extend(neighbours(&run.scene(&Recipe { numbers: run::Numbers::None, ..recipe })));
+        }
+    }
     pairs
+}
+
+/// Every rectangle up to 14×14 with every defect that has a tiling, and some up to the limit.
+fn rectangles() -> Vec<Chessboard> {
+    let sizes = (2..=14).flat_map(|rows| (2..=14).map(move |cols| BoardSize { rows, cols }));
+    let small =
+        sizes.flat_map(|size| size.window().cells().map(move |cell| Chessboard::new(size, cell)));
+    let mut runner = TestRunner::new(seeded(0));
+    let large =
+        (0..24).map(|_| Chessboard::from(&any_covering().new_tree(&mut runner).unwrap().current()));
+    small.filter(|board| board.obstacle().is_none()).chain(large).collect()
 }
 
 /// The CIE76 distance for the viewer who sees the least of it: one with normal sight, protanopia,
@@ -84,7 +108,10 @@ fn neighbours_differ_in_every_colouring_even_for_colour_blind_viewers() {
 #[test]
 fn lettering_is_readable_and_the_current_tromino_is_brightest_on_dark() {
     let pieces = touching().into_iter().flatten().flat_map(|ink| [ink, faded(ink)]);
-    let turned = [Shade::FineEven, Shade::FineOdd, Shade::Coarse].map(Ink::Turned);
+    let turned = Shade::OF_SQUARES
+        .into_iter()
+        .chain([Shade::FirstSpare, Shade::SecondSpare, Shade::ThirdSpare])
+        .map(Ink::Turned);
     let others = [Ink::Fault, Ink::Frame, Ink::Held, Ink::SUBJECT, Ink::OUTSIDE];
     for ink in pieces.chain(turned).chain(others) {
         for theme in THEMES {

@@ -40,10 +40,16 @@ impl Widget for ExplorerPage<'_> {
         if let Some(Dialog::Prompt(prompt)) = &explorer.dialog {
             return self.advice(prompt).render(bands.below_body(), buffer);
         }
-        let current_number = explorer.replay.focus().map(|call| call.number);
+        let current_number = explorer.replay.focus().map(|_| explorer.replay.moment().counter);
         let sentences = |notation| explorer.narrate(notation, look.settings.listing);
-        Narration { look, sentences, current_number }.render(bands.narration, buffer);
-        Timeline { look, explorer }.render(bands.timeline, buffer);
+        let narration = Narration { look, sentences, current_number };
+        if explorer.replay.board().has_tiling {
+            narration.render(bands.narration, buffer);
+            Timeline { look, explorer }.render(bands.timeline, buffer);
+        } else {
+            // A proof has no steps, so it gets the timeline's row too.
+            narration.render(bands.below_body(), buffer);
+        }
     }
 }
 
@@ -53,7 +59,7 @@ impl ExplorerPage<'_> {
         SideNeeds {
             code: CodePane::new(self.look, &self.explorer.replay).full_height(),
             stack: StackPane::full_height(depths),
-            tree: Some(TreePane::full_height(depths)),
+            tree: Some(TreePane::full_height(depths, &self.explorer.replay.run().cost())),
         }
     }
 

@@ -32,38 +32,30 @@ impl Widget for LessonPage<'_> {
         let Self { look, lesson, bands } = self;
         let beat = lesson.beat(&look.settings);
         // The quadrants need the caption's rows too when they are pulled apart.
-        let is_tall =
-            matches!(&beat.exhibit, Exhibit::Board(illustration) if illustration.is_pulled_apart());
+        let is_tall = matches!(&beat.exhibit, Exhibit::Board(illustration, _) if illustration.is_pulled_apart());
         let [left, right] =
             board_and_text(if is_tall { bands.body.union(bands.narration) } else { bands.body });
         match &beat.exhibit {
-            Exhibit::Board(illustration) => {
-                let scene = beat.scene(*illustration, look.settings.colouring);
+            Exhibit::Board(illustration, tiling) => {
+                let scene = illustration.scene(tiling, look.settings.colouring);
                 self.render_board(&scene, illustration.has_rulers(), left, buffer);
                 self.render_text(&beat, right, buffer);
             }
+            Exhibit::Rectangle(replay) => {
+                self.render_replay(replay, &beat, look, left, buffer);
+                self.render_text(&beat, right, buffer);
+            }
             Exhibit::Code { replay, listing } => {
-                let view = View::of_cells(replay.board().size.window());
-                let scene = replay.run().scene(&replay.recipe(
-                    view,
-                    look.settings.colouring,
-                    Emphasis::Full,
-                ));
-                self.render_board(&scene, true, left, buffer);
                 let look = Look::new(Settings { listing: *listing, ..look.settings });
+                self.render_replay(replay, &beat, look, left, buffer);
                 render_code(look, replay, right, buffer);
-                if beat.caption.is_none() {
-                    let sentences = |notation| replay.narrate(notation, *listing);
-                    Narration { look, sentences, current_number: None }
-                        .render(bands.narration, buffer);
-                }
             }
             Exhibit::Tree { replay, depths } => {
                 PaneBorder::new(look, look.term(Term::RecursionTree))
                     .status(look.term(Term::Calls))
                     .render(left, buffer);
                 let rows = replay.tree();
-                let tree = Tree { look, replay, rows: &rows[..*depths], shows_sum: false };
+                let tree = Tree { look, replay, rows: &rows[..*depths], total: None };
                 tree.render(
                     PaneBorder::text_area(left).centered_vertically(Length(2 * rows.len() as u16)),
                     buffer,
@@ -96,6 +88,25 @@ impl LessonPage<'_> {
     fn render_board(&self, scene: &Scene, has_rulers: bool, pane: Rect, buffer: &mut Buffer) {
         PaneBorder::new(self.look, self.look.term(Term::Board)).render(pane, buffer);
         Picture::new(self.look, scene).rulers(has_rulers).render(pane, buffer);
+    }
+
+    /// The board of `replay`, and its narration unless the beat has words of its own.
+    fn render_replay(
+        &self,
+        replay: &Replay,
+        beat: &Beat,
+        look: Look,
+        pane: Rect,
+        buffer: &mut Buffer,
+    ) {
+        let view = View::of_cells(replay.board().size.window());
+        let recipe = replay.recipe(view, look.settings.colouring, Emphasis::Full);
+        self.render_board(&replay.run().scene(&recipe), true, pane, buffer);
+        if beat.caption.is_none() {
+            let sentences = |notation| replay.narrate(notation, look.settings.listing);
+            Narration { look, sentences, current_number: None }
+                .render(self.bands.narration, buffer);
+        }
     }
 
     /// The paragraphs that are out, with the newest in bold. On a short screen the oldest make way.

@@ -30,11 +30,12 @@ impl Widget for PuzzlePage<'_> {
         let Self { look, puzzle, .. } = self;
         let [board_pane, text_pane] = board_and_text(page);
         PaneBorder::new(look, look.term(Term::Board)).render(board_pane, buffer);
-        Picture::new(look, &puzzle.scene()).render(board_pane, buffer);
+        let sight = look.settings.painter().sight(board_pane, puzzle.board().size());
+        Picture::new(look, &puzzle.scene(sight)).render(board_pane, buffer);
 
         let placed = Phrase::OutOf {
             part: puzzle.placed().to_string(),
-            whole: puzzle.board().trominoes.to_string(),
+            whole: puzzle.board().tromino_count().to_string(),
         };
         PaneBorder::new(look, look.term(Term::Puzzle))
             .status(look.say(placed))
@@ -60,7 +61,7 @@ impl PuzzlePage<'_> {
         }
         let status = self.puzzle.status();
         let style = match status {
-            Phrase::Stuck { .. } => look.styles.alarm(),
+            Phrase::Stuck { .. } | Phrase::PuzzleImpossible { .. } => look.styles.alarm(),
             Phrase::Won => look.styles.good(),
             _ => look.styles.strong(),
         };

@@ -23,14 +23,14 @@ impl Widget for BoardPane<'_> {
     fn render(self, pane: Rect, buffer: &mut Buffer) {
         let Self { look, explorer } = self;
         let painter = look.settings.painter();
-        let view = explorer.board_view(painter.detail(pane));
+        let view = explorer.board_view(pane, painter);
         let name = if explorer.slip().is_some() { Term::RightBoard } else { Term::Board };
         let caption =
             ViewCaption::new(look, look.term(name), view, explorer.replay.board().size, pane);
         let border = PaneBorder::new(look, &caption.title);
         let status = match explorer.turned_count() {
             Some(count) => self.turned(count, border.status_room(pane)),
-            None => legend::colours(look, &explorer.right_run(), view, border.status_room(pane)),
+            None => legend::key(look, explorer.right_run(), view, border.status_room(pane)),
         };
         border.status(status).footnote(caption.scale).render(pane, buffer);
 
@@ -42,7 +42,7 @@ impl Widget for BoardPane<'_> {
         let close_up = CloseUp { look, explorer };
         match shared.insets {
             Some([first, second]) => {
-                if explorer.zoom() > 0 {
+                if view.window() != explorer.board().window() {
                     let area = if view.is_overview() { second } else { first };
                     Map { look, explorer, main_view: view }.render(area, buffer);
                 }

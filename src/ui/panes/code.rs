@@ -7,15 +7,18 @@ use ratatui::widgets::Widget;
 
 use crate::program::{LineRole, Listing, ListingLine, Syntax};
 use crate::run::{CodeLine, Replay};
-use crate::text::Term;
+use crate::text::{Phrase, Term};
 use crate::tiling::Quadrant;
-use crate::ui::kit::{Look, PaneBorder};
+use crate::ui::kit::{Look, PaneBorder, Prose};
 
 const INDENT: usize = 2;
+/// The rows that it takes to say that there is no listing.
+const NO_LISTING_ROWS: u16 = 4;
 
 pub struct CodePane {
     look: Look,
     listing: Listing,
+    /// There are none where the run has no program.
     lines: Vec<ListingLine>,
     current: Option<CodeLine>,
 }
@@ -23,13 +26,15 @@ pub struct CodePane {
 impl CodePane {
     pub fn new(look: Look, replay: &Replay) -> Self {
         let program = replay.run().program();
-        let listing = look.settings.listing.able_to_show(&program);
-        Self { look, listing, lines: listing.lines(&program), current: replay.moment().line }
+        let listing = program
+            .map_or(Listing::Outline, |program| look.settings.listing.able_to_show(&program));
+        let lines = program.map(|program| listing.lines(&program)).unwrap_or_default();
+        Self { look, listing, lines, current: replay.moment().line }
     }
 
     /// The height at which nothing is folded, with the border.
     pub fn full_height(&self) -> u16 {
-        self.lines.len() as u16 + 2
+        (self.lines.len() as u16).max(NO_LISTING_ROWS) + 2
     }
 
     fn is_current(&self, line: &ListingLine) -> bool {
@@ -114,6 +119,13 @@ impl Widget for CodePane {
         PaneBorder::new(self.look, self.look.term(Term::Code))
             .status(self.status())
             .render(pane, buffer);
+        if self.lines.is_empty() {
+            let area = PaneBorder::text_area(pane);
+            let reason = self.look.say(Phrase::NoListing);
+            return Prose::new(area.width)
+                .with(&reason, self.look.styles.plain())
+                .render(area, buffer);
+        }
         let area = PaneBorder::inside(pane);
         let has_folds = self.lines.len() > area.height.into();
         let open = self.open_branch();

@@ -36,7 +36,7 @@ impl Widget for Header<'_> {
         let line = match self.mode {
             Mode::Explorer(explorer) => {
                 // A program with a slip may take another number of steps than the board needs.
-                let board = explorer.tiling().into();
+                let board = explorer.board().into();
                 let task = self
                     .task(board, area.width)
                     .filter(|_| explorer.replay.order() == Order::Depth);
@@ -46,7 +46,7 @@ impl Widget for Header<'_> {
                 self.fitted(lesson.beat(&self.look.settings).board(), area.width)
             }
             Mode::Quiz(quiz) => self.fitted(quiz.board(), area.width),
-            Mode::Puzzle(puzzle) => self.fitted(puzzle.board(), area.width),
+            Mode::Puzzle(puzzle) => self.fitted(puzzle.board().into(), area.width),
             Mode::Review(review) => self.checked(review.verdict()),
         };
         line.render(area, buffer);
@@ -56,7 +56,9 @@ impl Widget for Header<'_> {
 impl Header<'_> {
     /// Says what the puzzle is, if there is room for that in full.
     fn task(&self, board: BoardFacts, width: u16) -> Option<Line<'static>> {
-        let k = board.size.k().filter(|&k| k > 1)?;
+        if board.trominoes < 2 {
+            return None;
+        }
         let task = self.look.say(Phrase::Task {
             size: Notation::dimensions(board.size),
             cell: self.look.full_notation().cell(board.defect),
@@ -65,7 +67,8 @@ impl Header<'_> {
         let with_gap = |gap| {
             Line::from(vec![
                 Span::styled("tromino", self.look.styles.strong()),
-                format!("{gap}k = {k}{gap}{task}").into(),
+                board.size.k().map_or(String::new(), |k| format!("{gap}k = {k}")).into(),
+                format!("{gap}{task}").into(),
             ])
         };
         ["   ", "  "].into_iter().map(with_gap).find(|line| line.width() <= width.into())
@@ -86,16 +89,15 @@ impl Header<'_> {
         let look = self.look;
         let mut parts = vec![(Part::Name, Span::styled("tromino", look.styles.strong()))];
         parts.extend(board.size.k().map(|k| (Part::Essential, format!("k = {k}").into())));
+        // Where there is no k, nothing else says how large the board is.
+        let size_part = if board.size.k().is_some() { Part::Size } else { Part::Essential };
         parts.extend([
-            (Part::Size, Notation::dimensions(board.size).into()),
+            (size_part, Notation::dimensions(board.size).into()),
             (
                 Part::Essential,
                 look.say(Phrase::DefectAt { cell: notation.cell(board.defect) }).into(),
             ),
-            (
-                Part::Count,
-                look.say(Phrase::TrominoCount { count: notation.number(board.trominoes) }).into(),
-            ),
+            (Part::Count, look.say(board.outcome(notation)).into()),
         ]);
         if matches!(self.mode, Mode::Explorer(explorer) if explorer.replay.order() == Order::Level)
         {

@@ -6,8 +6,8 @@ use ratatui::text::{Line, Span};
 use crate::app::Colours;
 use crate::layout::Placement;
 use crate::notation::Notation;
-use crate::run::Run;
-use crate::scene::{Colouring, Hue, Ink, View};
+use crate::run::{DepthCount, Run};
+use crate::scene::{Colouring, Glyph, Hue, Ink, View};
 use crate::text::{self, Phrase, Term};
 use crate::tiling::{BoardSize, Quadrant, Window};
 use crate::ui::kit::{Look, PaneBorder};
@@ -79,12 +79,21 @@ pub fn quadrant_arrow(quadrant: Quadrant) -> char {
     }
 }
 
-/// A key to the colouring, with as much as fits into `room` columns.
-pub fn colours(look: Look, run: &dyn Run, view: View, room: usize) -> Line<'static> {
+/// A key to the finished board, with as much as fits into `room` columns: to the glyph for
+/// impossible defects if it has any, and otherwise to its colours.
+pub fn key(look: Look, run: &dyn Run, view: View, room: usize) -> Line<'static> {
+    if run.board().has_impossible_defects {
+        format!("{} {}", Glyph::Impossible.text(), look.term(Term::ImpossibleDefect)).into()
+    } else {
+        colours(look, run, view, room)
+    }
+}
+
+fn colours(look: Look, run: &dyn Run, view: View, room: usize) -> Line<'static> {
     let swatch = |hue| Span::styled("■", look.styles.sample(Ink::Piece(hue)));
     let entries: Vec<_> = match look.settings.colouring {
         _ if look.settings.colours == Colours::None => return look.term(Term::Finished).into(),
-        Colouring::Three => return look.term(Term::ThreeColours).into(),
+        Colouring::Three => return look.term(Term::FewColours).into(),
         Colouring::Orientation => {
             let corners = Quadrant::ALL.into_iter().zip(["┘", "└", "┐", "┌"]);
             corners
@@ -93,12 +102,11 @@ pub fn colours(look: Look, run: &dyn Run, view: View, room: usize) -> Line<'stat
         }
         Colouring::Level => {
             // A size cannot be taken for a tromino's number, as a level could.
-            let depths =
-                run.depths().into_iter().filter(|depth| depth.size.cols >> view.block_level() > 1);
-            depths
-                .take(room)
-                .map(|depth| [swatch(depth.hue), Notation::dimensions(depth.size).into()])
-                .collect()
+            let entry = |depth: DepthCount| {
+                let size = depth.size.filter(|size| size.cols >> view.block_level() > 1)?;
+                Some([swatch(depth.hue?), Notation::dimensions(size).into()])
+            };
+            run.depths().into_iter().map_while(entry).take(room).collect()
         }
     };
     let mut line = Line::default();

@@ -8,7 +8,7 @@ use super::insets::CloseUp;
 use super::legend::ViewCaption;
 use crate::app::Explorer;
 use crate::program::Slip;
-use crate::text::{self, Phrase, Term};
+use crate::text::{self, Phrase};
 use crate::ui::kit::{Look, PaneBorder};
 use crate::ui::painters::Picture;
 
@@ -22,8 +22,8 @@ pub struct ReplayPane<'a> {
 impl Widget for ReplayPane<'_> {
     fn render(self, pane: Rect, buffer: &mut Buffer) {
         let Self { look, explorer, stands_alone } = self;
-        let view = explorer.replay_view(look.settings.painter().detail(pane));
-        let name = explorer.slip().map_or(look.term(Term::Replay), Slip::name);
+        let view = explorer.replay_view(pane, look.settings.painter());
+        let name = explorer.slip().map_or(look.term(explorer.replay_title()), Slip::name);
         let caption = ViewCaption::new(look, name, view, explorer.replay.board().size, pane);
         let border = PaneBorder::new(look, &caption.title);
         let status = self.step_count(border.status_room(pane));
@@ -46,6 +46,9 @@ impl ReplayPane<'_> {
     fn step_count(&self, room: usize) -> String {
         let step = self.explorer.replay.step();
         let last = self.explorer.replay.board().trominoes;
+        if !self.explorer.replay.board().has_tiling {
+            return String::new();
+        }
         let with_last = self.look.say_within(room, |notation| Phrase::StepOf {
             step: notation.number(step),
             last: notation.number(last),

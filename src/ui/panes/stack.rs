@@ -11,7 +11,7 @@ use crate::notation::Notation;
 use crate::program::{Arguments, Listing};
 use crate::run::{Call, Moment, Replay};
 use crate::text::{self, Phrase, Term};
-use crate::tiling::{Order, Window};
+use crate::tiling::{Order, Quadrant};
 use crate::ui::kit::{Look, PaneBorder, Prose};
 
 const MAX_COLUMN_SPACING: usize = 3;
@@ -41,7 +41,7 @@ impl Widget for StackPane<'_> {
         let moment = self.replay.moment();
         let mut border = PaneBorder::new(look, look.term(Term::CallStack));
         // The counter belongs to the code, which runs in depth order.
-        if self.replay.order() == Order::Depth {
+        if self.replay.has_lines() && self.replay.order() == Order::Depth {
             let counter = look.say_within(border.status_room(pane), |notation| Phrase::Counter {
                 name: self.listing().counter_name().to_owned(),
                 count: notation.number(moment.counter),
@@ -67,12 +67,14 @@ impl StackPane<'_> {
     }
 
     fn listing(&self) -> Listing {
-        self.look.settings.listing.able_to_show(&self.replay.run().program())
+        let program = self.replay.run().program();
+        program
+            .map_or(Listing::Outline, |program| self.look.settings.listing.able_to_show(&program))
     }
 
     /// The listing's own columns, if they fit `width` for every call on this board.
     fn columns(&self, width: u16) -> Columns {
-        let digits = self.replay.board().size.cols.to_string().len();
+        let digits = self.replay.board().size.longer_side().to_string().len();
         let (columns, needed) = match self.listing() {
             // Six coordinates or sizes, a `t` of twice their digits, and the gaps between.
             Listing::Real(_) => (Columns::Variables, 8 * digits + 6),
@@ -155,16 +157,17 @@ impl StackPane<'_> {
 
     fn path_row(&self, call: &Call, caller: Option<&Call>) -> Vec<String> {
         let look = self.look;
-        let arrow =
-            |outer: Window, inner| outer.quadrants_towards(inner).next().map(quadrant_arrow);
-        let place = caller.and_then(|caller| arrow(caller.window, call.window));
-        let hole = match arrow(call.window, Window::square(call.hole, 1)) {
-            _ if call.hole == self.replay.board().defect => look.term(Term::HintDefect).to_owned(),
+        let place = caller.map(|caller| quadrant_arrow(call.quadrant_in(caller)));
+        let hole = if call.hole == self.replay.board().defect {
+            look.term(Term::HintDefect).to_owned()
+        } else if call.window.size().longer_side() == 1 {
+            "+0,+0".to_owned()
+        } else {
             // Any other hole was made by a tromino at a larger centre, so it is in a corner.
-            Some(corner) => format!("{corner} {}", look.term(Term::Corner)),
-            None => "+0,+0".to_owned(),
+            let corner = quadrant_arrow(Quadrant::about(call.window.middle(), call.hole));
+            format!("{corner} {}", look.term(Term::Corner))
         };
-        vec![Notation::length(call.window.width), String::from_iter(place), hole]
+        vec![Notation::dimensions_within(call.window.size(), 0), String::from_iter(place), hole]
     }
 
     /// A call's own number. A long one is given by its distance from the counter, or else roughly.

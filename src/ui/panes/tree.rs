@@ -10,21 +10,17 @@ use ratatui::widgets::Widget;
 use super::legend::quadrant_arrow;
 use crate::app::Colours;
 use crate::notation::Notation;
-use crate::run::{CallState, Replay, TreeNode, TreeRow};
+use crate::run::{CallState, Cost, Replay, TreeNode, TreeRow};
 use crate::scene::Ink;
 use crate::text::{self, Phrase, Term};
-use crate::tiling::Quadrant;
+use crate::tiling::BoardSize;
 use crate::ui::kit::{Look, PaneBorder};
 
-const SIZE_WIDTH: u16 = 6;
+const MIN_SIZE_WIDTH: u16 = 6;
 const CALLS_WIDTH: u16 = 6;
 const MAX_NODE_WIDTH: u16 = 9;
-/// The tree keeps at least this many rows before the recurrence gets all of its lines.
+/// The tree keeps at least this many rows before the cost gets all of its lines.
 const MIN_TREE_ROWS: usize = 7;
-
-/// How the recurrence is solved, line by line. The calls at each depth are the terms of its sum.
-const RECURRENCE: [&str; 4] =
-    ["T(0) = 1", "T(k) = 4T(k−1) + 1", "     = 1 + 4 + … + 4^k", "     = (4^(k+1) − 1)/3 = O(4^k)"];
 
 pub struct TreePane<'a> {
     pub look: Look,
@@ -47,11 +43,12 @@ impl Widget for TreePane<'_> {
 
         let area = PaneBorder::text_area(pane);
         let rows = replay.tree();
+        let cost = replay.run().cost();
         let working = self.working(
+            &cost,
             usize::from(area.height).saturating_sub(MIN_TREE_ROWS.min(2 * rows.len() - 1) + 1),
         );
-        let tree =
-            Tree { look, replay, rows: &rows, shows_sum: replay.run().first_harm().is_none() };
+        let tree = Tree { look, replay, rows: &rows, total: cost.total.as_ref() };
         let tree_height = tree.full_height().min(area.height.saturating_sub(working.len() as u16));
         let gap = u16::from(tree_height + (working.len() as u16) < area.height);
         let [tree_area, _, working_area] =
@@ -62,27 +59,21 @@ impl Widget for TreePane<'_> {
 }
 
 impl TreePane<'_> {
-    /// Each depth takes two rows. The rest are the border, a gap and the whole solution.
-    pub fn full_height(depths: u16) -> u16 {
-        2 * depths + 3 + RECURRENCE.len() as u16 + 2
+    /// Each depth takes two rows. The rest are the border, a gap and the cost in full.
+    pub fn full_height(depths: u16, cost: &Cost) -> u16 {
+        2 * depths + 3 + cost.line_count() as u16
     }
 
-    /// As much of the solution as fits into `rows`.
-    fn working(&self, rows: usize) -> Vec<Line<'static>> {
+    /// As much of `cost` as fits into `rows`.
+    fn working(&self, cost: &Cost, rows: usize) -> Vec<Line<'static>> {
         let look = self.look;
-        let strong = |text| Line::from(Span::styled(text, look.styles.strong()));
-        if rows < RECURRENCE.len() {
-            return vec![strong("T(k) = 4T(k−1) + 1 = O(4^k)")];
+        let plain = |phrase: &Phrase| Line::raw(look.say(phrase.clone()));
+        let strong = |phrase| plain(phrase).style(look.styles.strong());
+        if rows <= cost.working.len() {
+            return vec![strong(&cost.in_short)];
         }
-        let [steps @ .., result] = RECURRENCE;
-        let mut lines: Vec<_> = steps.map(Line::raw).into();
-        lines.push(strong(result));
-        for (order, measure) in [("n^2", Term::InSide), ("N", Term::InCells)] {
-            lines
-                .push(Line::raw(text::pad(&format!("     = O({order})"), 14) + look.term(measure)));
-        }
-        lines.truncate(rows);
-        lines
+        let lines = cost.working.iter().map(plain).chain([strong(&cost.result)]);
+        lines.chain(cost.remarks.iter().map(plain)).take(rows).collect()
     }
 }
 
@@ -91,13 +82,14 @@ pub struct Tree<'a> {
     pub look: Look,
     pub replay: &'a Replay,
     pub rows: &'a [TreeRow],
-    pub shows_sum: bool,
+    pub total: Option<&'a Phrase>,
 }
 
 impl Widget for Tree<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let [sizes, nodes, calls] =
-            Layout::horizontal([Length(SIZE_WIDTH), Fill(1), Length(CALLS_WIDTH)]).areas(area);
+            Layout::horizontal([Length(self.size_width()), Fill(1), Length(CALLS_WIDTH)])
+                .areas(area);
         let columns = NodeColumns::new(nodes);
         let entries = self.entries(usize::from(area.height).saturating_sub(1));
         let mut ys = area.top()..area.bottom();
@@ -115,12 +107,7 @@ impl Widget for Tree<'_> {
                 }
                 Entry::Row { depth } => {
                     let count = self.rows[depth].count;
-                    let size = Notation::dimensions(count.size);
-                    let size = if text::width(&size) < SIZE_WIDTH.into() {
-                        size
-                    } else {
-                        Notation::length(count.size.cols)
-                    };
+                    let size = self.rows[depth].size().map(size_label).unwrap_or_default();
                     Span::styled(size, self.look.styles.muted()).render(at(sizes), buffer);
                     self.nodes(depth, columns).render(at(nodes), buffer);
                     Line::raw(calls_at(count.calls, depth))
@@ -129,8 +116,9 @@ impl Widget for Tree<'_> {
                 }
             }
         }
-        if let Some(y) = ys.next().filter(|_| self.shows_sum) {
-            self.sum(area.width).right_aligned().render(Rect { y, height: 1, ..area }, buffer);
+        if let Some((y, total)) = ys.next().zip(self.total) {
+            let total = Span::styled(self.look.say(total.clone()), self.look.styles.strong());
+            Line::from(total).right_aligned().render(Rect { y, height: 1, ..area }, buffer);
         }
     }
 }
@@ -182,6 +170,12 @@ impl Tree<'_> {
         2 * self.rows.len() as u16
     }
 
+    /// The first column is as wide as the size of the whole board needs.
+    fn size_width(&self) -> u16 {
+        let needed = text::width(&size_label(self.replay.board().size)) + 1;
+        MIN_SIZE_WIDTH.max(needed as u16)
+    }
+
     /// Fills `height` rows. The depths nearest to the current call are kept, and so is the root.
     fn entries(&self, height: usize) -> Vec<Entry> {
         let current = self.rows.iter().rposition(|row| row.on_path.is_some()).unwrap_or(0);
@@ -222,14 +216,14 @@ impl Tree<'_> {
         let mut line = Line::default();
         for (index, node) in nodes.iter().enumerate() {
             line.push_span(" ".repeat(columns.start(index, nodes.len()) - line.width()));
-            let text = format!("{:^1$}", self.name(node, index, columns.width), columns.width);
+            let text = format!("{:^1$}", self.name(node, columns.width), columns.width);
             line.push_span(Span::styled(text, self.style(node)));
         }
         line
     }
 
     /// A node shows its tromino's number, or its quadrant where the number has no room.
-    fn name(&self, node: &TreeNode, index: usize, width: usize) -> String {
+    fn name(&self, node: &TreeNode, width: usize) -> String {
         // Without colour, brackets tell the calls that wait and those that are to come.
         let [open, close] = match node.state {
             _ if self.look.settings.colours != Colours::None => ["", ""],
@@ -241,7 +235,7 @@ impl Tree<'_> {
         let name = match node.call.trominoes {
             0 => "·".to_owned(),
             _ if number.len() + open.len() + close.len() <= width => number,
-            _ => quadrant_arrow(Quadrant::ALL[index]).to_string(),
+            _ => quadrant_arrow(node.quadrant).to_string(),
         };
         format!("{open}{name}{close}")
     }
@@ -281,15 +275,10 @@ impl Tree<'_> {
         };
         Span::styled((0..=last).map(glyph).collect::<String>(), self.look.styles.muted())
     }
+}
 
-    fn sum(&self, width: u16) -> Line<'static> {
-        let total: u128 = self.rows.iter().map(|row| row.count.calls).sum();
-        let k = self.rows.len() - 1;
-        let in_digits = format!("T({k}) = {total}");
-        let fits = in_digits.len() <= usize::from(width) / 2;
-        let text = if fits { in_digits } else { format!("T({k}) = (4^{} − 1)/3", k + 1) };
-        Span::styled(text, self.look.styles.strong()).into()
-    }
+fn size_label(size: BoardSize) -> String {
+    Notation::dimensions_within(size, usize::from(MIN_SIZE_WIDTH) - 1)
 }
 
 /// The calls at `depth`, as a power where the digits have no room.

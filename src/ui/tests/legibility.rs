@@ -23,7 +23,7 @@ fn no_mark_hides_any_part_of_any_tromino_on_the_board() {
             let app = sized(after(&format!("-k {k}"), "3"), width, height);
             let painter = app.settings.painter();
             let pane = explorer(&app).areas(Bands::new(app.size()).unwrap().body).board.unwrap();
-            let view = explorer(&app).board_view(painter.detail(pane));
+            let view = explorer(&app).board_view(pane, painter);
             let area = explorer(&app).share_board_pane(pane, painter).picture;
             let placement = Placement::in_pane(area, view.size(), painter).unwrap();
             let scene = explorer(&app).board_scene(view, app.settings.colouring, Numbers::None);

@@ -39,7 +39,7 @@ fn assert_explorer_is_whole(app: &App) {
     };
     assert!([39, 19, 11, 7, 5].into_iter().any(is_whole), "{shown}");
     let header = shown.lines().next().unwrap();
-    assert!(header.contains(&format!("k = {}", explorer(app).tiling().k())));
+    assert!(header.contains(&format!("k = {}", explorer(app).board().tiling().unwrap().k())));
     assert_whole(&shown, &app.notice.as_ref().map_or(String::new(), say));
 }
 
@@ -66,7 +66,7 @@ fn at_the_prompt() {
         let mut app = after(&format!("-k 63 {language}"), ":");
         assert_whole(&screen(&app), &app.settings.language.say(&Phrase::PromptUsage));
         press(&mut app, &format!("step {}\r", "9".repeat(90)));
-        assert_whole(&screen(&app), &explorer(&app).tiling().tromino_count().to_string());
+        assert_whole(&screen(&app), &explorer(&app).board().tromino_count().to_string());
     }
 }
 

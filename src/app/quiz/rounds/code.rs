@@ -28,7 +28,7 @@ pub fn questions(notation: Notation, random: &mut Random) -> Vec<Question> {
 }
 
 fn any_board(random: &mut Random) -> Tiling {
-    random.other_defect(&Tiling::clamped(K, Cell::default()))
+    random.other_defect(Tiling::clamped(K, Cell::default()).into()).as_square(K)
 }
 
 fn about_arguments(notation: Notation, random: &mut Random) -> Question {

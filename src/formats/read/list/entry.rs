@@ -4,7 +4,7 @@ use crate::formats::read::ReadError;
 use crate::formats::read::lines::{InputLine, tokens};
 use crate::formats::{Format, corner_code};
 use crate::notation::Base;
-use crate::tiling::{Cell, Quadrant};
+use crate::tiling::{BoardSize, Cell, Quadrant};
 
 /// A cell as it was written: in either base, and perhaps off the board.
 #[derive(Clone, Copy)]
@@ -14,10 +14,10 @@ pub struct ListedCell {
 }
 
 impl ListedCell {
-    /// The cell that is meant, if it is on a board of `side` that is counted from `base`.
-    pub fn on_board(self, side: u64, base: Base) -> Option<Cell> {
-        let place = |number: i32| base.place(number.try_into().ok()?, side);
-        Some(Cell::new(place(self.row)?, place(self.col)?))
+    /// The cell that is meant, if it is on a board of `size` that is counted from `base`.
+    pub fn on_board(self, size: BoardSize, base: Base) -> Option<Cell> {
+        let place = |number: i32, side| base.place(number.try_into().ok()?, side);
+        Some(Cell::new(place(self.row, size.rows)?, place(self.col, size.cols)?))
     }
 }
 

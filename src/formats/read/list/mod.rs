@@ -7,9 +7,8 @@ mod extent;
 use std::collections::HashSet;
 
 use super::lines::{InputLine, tokens};
-use super::{MAX_SIDE, ReadError, Reading};
+use super::{Hints, MAX_SIDE, ReadError, Reading};
 use crate::formats::{Board, Format, Label, Note};
-use crate::notation::Base;
 use crate::tiling::BoardSize;
 use entry::ListEntry;
 use extent::Extent;
@@ -52,13 +51,13 @@ fn is_list_in(format: Format, lines: &[InputLine]) -> bool {
     2 * readable > sampled
 }
 
-/// Reads `lines` as a list in `format`. Without a `base`, it takes the one that fits best.
-pub fn read(lines: &[InputLine], format: Format, base: Option<Base>) -> Result<Reading, ReadError> {
+/// Reads `lines` as a list in `format`. Without a base in `hints`, it takes the one that fits best.
+pub fn read(lines: &[InputLine], format: Format, hints: Hints) -> Result<Reading, ReadError> {
     let lines = without_surroundings(lines, format)?;
     let entries: Vec<_> =
         lines.iter().map(|line| ListEntry::read(line, format)).collect::<Result<_, _>>()?;
-    let extent = Extent::of(&entries, base);
-    ensure_reasonable_side(extent.side, &entries, lines)?;
+    let extent = Extent::of(&entries, hints);
+    ensure_reasonable_size(extent.size, &entries, lines)?;
 
     let mut reading = lay_out(&entries, lines, extent);
     reading.notes.push(Note::List { format, base: extent.base });
@@ -90,15 +89,16 @@ fn without_surroundings<'a, 'text>(
 }
 
 /// Refuses a board that is too large, or out of all proportion to its list.
-fn ensure_reasonable_side(
-    side: usize,
+fn ensure_reasonable_size(
+    size: BoardSize,
     entries: &[ListEntry],
     lines: &[InputLine],
 ) -> Result<(), ReadError> {
+    let side = size.longer_side() as usize;
     if side > MAX_SIDE {
         return Err(ReadError::TooLarge);
     }
-    if side > MAX_SPARSE_SIDE && side * side > MAX_CELLS_PER_ENTRY * entries.len() {
+    if side > MAX_SPARSE_SIDE && size.cell_count() > MAX_CELLS_PER_ENTRY * entries.len() {
         let furthest = entries.iter().zip(lines).max_by_key(|(entry, _)| entry.coordinates().max());
         return Err(ReadError::BadLine {
             line: furthest.map_or(0, |(_, line)| line.number),
@@ -110,13 +110,12 @@ fn ensure_reasonable_side(
 
 /// Puts `entries` on a blank board, numbered from 1. Where two overlap, the first keeps the cell.
 fn lay_out(entries: &[ListEntry], lines: &[InputLine], extent: Extent) -> Reading {
-    let side = extent.side as u64;
-    let mut board = Board::blank(BoardSize::square(side));
+    let mut board = Board::blank(extent.size);
     let mut overlaps = Vec::new();
     let mut outside = Vec::new();
     let labels = (1..).map_while(Label::from_number);
     for ((entry, line), label) in entries.iter().zip(lines).zip(labels) {
-        let cells = entry.cells.map(|cell| cell.on_board(side, extent.base));
+        let cells = entry.cells.map(|cell| cell.on_board(extent.size, extent.base));
         if cells.contains(&None) {
             outside.push(line.number);
         }

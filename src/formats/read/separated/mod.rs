@@ -52,6 +52,20 @@ pub fn read(lines: &[InputLine]) -> Result<Candidate, ReadError> {
     read_stretch(lines, largest.clone())
 }
 
+/// The rows of each stretch without its titles, whatever shape they make. A blank line parts two.
+pub fn grids<'a, 'text>(lines: &'a [InputLine<'text>]) -> Vec<&'a [InputLine<'text>]> {
+    let mut grids = Vec::new();
+    for stretch in stretches(lines) {
+        let width = lines[stretch.start].count;
+        let rows = &lines[without_titles(lines, stretch, width)];
+        // Where a blank or ruled line follows every row, it parts nothing.
+        let gap = |pair: &[InputLine]| pair[1].number - pair[0].number;
+        let usual_gap = rows.windows(2).map(gap).min().unwrap_or(1);
+        grids.extend(rows.chunk_by(|row, next| next.number - row.number == usual_gap));
+    }
+    grids
+}
+
 /// The stretches that have any values, as ranges of `lines`.
 fn stretches(lines: &[InputLine]) -> Vec<Range<usize>> {
     let mut stretches = Vec::new();

@@ -105,22 +105,24 @@ impl Grid<'_> {
 
 /// What `frame` draws along `edge`. No frame cuts through the joint of a piece.
 fn frame_stroke(frame: &FrameRect, edge: Edge, is_joint: bool) -> Stroke {
-    let (line, [first, last]) = match edge {
+    let is_side;
+    let is_cut;
+    match edge {
         Edge::Top(row, col) if (frame.left..frame.right).contains(&col) => {
-            (row, [frame.top, frame.bottom])
+            is_side = row == frame.top || row == frame.bottom;
+            is_cut = frame.cut_across == Some(row);
         }
         Edge::Left(row, col) if (frame.top..frame.bottom).contains(&row) => {
-            (col, [frame.left, frame.right])
+            is_side = col == frame.left || col == frame.right;
+            is_cut = frame.cut_down == Some(col);
         }
         _ => return Stroke::None,
-    };
-    let is_side = line == first || line == last;
-    let is_middle = 2 * line == first + last;
+    }
     match frame.kind {
         _ if is_joint => Stroke::None,
         FrameKind::Enclosing if is_side => Stroke::Enclosing,
-        FrameKind::Plain | FrameKind::Split if is_side => Stroke::Frame,
-        FrameKind::Split if is_middle => Stroke::Divider,
+        FrameKind::Plain if is_side => Stroke::Frame,
+        _ if is_cut => Stroke::Divider,
         _ => Stroke::None,
     }
 }

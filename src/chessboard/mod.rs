@@ -1,0 +1,164 @@
+//! The problem as it is set: a board of any size that is allowed, and the cell that it lacks.
+
+mod sizes;
+
+pub use sizes::{Growth, Resize, read_side, read_size};
+
+use crate::notation::Notation;
+use crate::rectangle::{Covering, Obstacle, Piece};
+use crate::text::Phrase;
+use crate::tiling::{BoardSize, Cell, Order, Tiling, Tromino, Window};
+
+/// A square of side 2^k or a smaller rectangle, with its defect. It may have no tiling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Chessboard {
+    size: BoardSize,
+    defect: Cell,
+}
+
+/// The tiling of a board, from whichever engine serves its size.
+#[derive(Clone, Debug)]
+pub enum Solution {
+    Square(Tiling),
+    Rectangle(Covering),
+}
+
+impl Solution {
+    pub fn board(&self) -> Chessboard {
+        match self {
+            Self::Square(tiling) => Chessboard::from(*tiling),
+            Self::Rectangle(covering) => Chessboard::from(covering),
+        }
+    }
+
+    /// Every tromino, by step.
+    pub fn in_order(&self, order: Order) -> Box<dyn Iterator<Item = Tromino>> {
+        match self {
+            Self::Square(tiling) => Box::new(tiling.in_order(order).map(|sub| sub.tromino())),
+            Self::Rectangle(covering) => {
+                let mut pieces = covering.pieces().to_vec();
+                if order == Order::Level {
+                    pieces.sort_by_key(|piece| piece.depth());
+                }
+                Box::new(pieces.into_iter().map(Piece::tromino))
+            }
+        }
+    }
+}
+
+impl From<&Covering> for Chessboard {
+    fn from(covering: &Covering) -> Self {
+        let whole = covering.whole();
+        Self { size: whole.window.size(), defect: whole.hole }
+    }
+}
+
+impl From<Tiling> for Chessboard {
+    fn from(tiling: Tiling) -> Self {
+        Self { size: tiling.size(), defect: tiling.defect() }
+    }
+}
+
+impl Chessboard {
+    /// The board of `size` that lacks `defect`, or the cell of the board that is nearest to it.
+    pub fn new(size: BoardSize, defect: Cell) -> Self {
+        let defect = Cell::new(defect.row.min(size.rows - 1), defect.col.min(size.cols - 1));
+        Self { size, defect }
+    }
+
+    /// The board whose defect is a third down and two thirds across, or as near as has a tiling.
+    pub fn with_usual_defect(size: BoardSize) -> Self {
+        let defect = Cell::new(size.rows / 3, (2 * u128::from(size.cols) / 3) as u64);
+        Self::new(size, defect).nudged()
+    }
+
+    pub fn size(self) -> BoardSize {
+        self.size
+    }
+
+    pub fn defect(self) -> Cell {
+        self.defect
+    }
+
+    pub fn window(self) -> Window {
+        self.size.window()
+    }
+
+    pub fn with_defect(self, defect: Cell) -> Self {
+        Self::new(self.size, defect)
+    }
+
+    /// The textbook's tiling, if the board is a square of side 2^k.
+    pub fn tiling(self) -> Option<Tiling> {
+        self.size.k().map(|k| Tiling::clamped(k, self.defect))
+    }
+
+    pub fn obstacle(self) -> Option<Obstacle> {
+        Obstacle::of(self.size, self.defect)
+    }
+
+    pub fn solve(self) -> Result<Solution, Obstacle> {
+        match self.tiling() {
+            Some(tiling) => Ok(Solution::Square(tiling)),
+            None => Covering::new(self.size, self.defect).map(Solution::Rectangle),
+        }
+    }
+
+    /// How many whole trominoes its cells would make.
+    pub fn tromino_count(self) -> u128 {
+        (self.cell_count() - 1) / 3
+    }
+
+    fn cell_count(self) -> u128 {
+        u128::from(self.size.rows) * u128::from(self.size.cols)
+    }
+
+    /// The same picture at another size. The defect keeps its place, as near as has a tiling.
+    pub fn resized(self, size: BoardSize) -> Self {
+        let scale = |place: u64, old: u64, new: u64| {
+            (u128::from(place) * u128::from(new) / u128::from(old)) as u64
+        };
+        let row = scale(self.defect.row, self.size.rows, size.rows);
+        let col = scale(self.defect.col, self.size.cols, size.cols);
+        Self::new(size, Cell::new(row, col)).nudged()
+    }
+
+    /// The same picture on the square of side 2^`k`.
+    pub fn as_square(self, k: u32) -> Tiling {
+        Tiling::clamped(k, self.resized(BoardSize::square(1 << k)).defect)
+    }
+
+    /// The board itself, or if only its defect is in the way, one with the defect a cell away.
+    fn nudged(self) -> Self {
+        let Cell { row, col } = self.defect;
+        // Every impossible defect has a possible one to its left, above it, or diagonally so.
+        let above = row.saturating_sub(1);
+        let left = col.saturating_sub(1);
+        let nearby = [(row, col), (row, left), (above, col), (above, left)];
+        let mut boards = nearby.into_iter().map(|(row, col)| self.with_defect(Cell::new(row, col)));
+        boards.find(|board| board.obstacle().is_none()).unwrap_or(self)
+    }
+
+    /// The proof that `obstacle` leaves this board no tiling, in a sentence that needs no picture.
+    pub fn proof(self, obstacle: Obstacle, notation: Notation) -> Phrase {
+        match obstacle {
+            Obstacle::TooThin => Phrase::ProofTooThin,
+            Obstacle::Count => {
+                let cells = self.cell_count() - 1;
+                Phrase::ProofCount { cells, threes: cells / 3, rest: cells % 3 }
+            }
+            Obstacle::Gate { gate, before } => {
+                Phrase::ProofGate { gate: notation.cell(gate), cells: before.size().cell_count() }
+            }
+            Obstacle::NineCells => {
+                let places = [0, 2, 4].map(|place| notation.base.show(place).to_string());
+                Phrase::ProofNineCells { places: places.join(", ") }
+            }
+            Obstacle::StrandedCorner { edge, corners: [one, other] } => Phrase::ProofCorner {
+                edge: notation.cell(edge),
+                one: notation.cell(one),
+                other: notation.cell(other),
+            },
+        }
+    }
+}
