@@ -5,7 +5,7 @@ mod sizes;
 pub use sizes::{Growth, Resize, read_side, read_size};
 
 use crate::notation::Notation;
-use crate::rectangle::{Covering, Obstacle, Piece};
+use crate::rectangle::{Covering, Method, Obstacle, Part, Piece};
 use crate::text::Phrase;
 use crate::tiling::{BoardSize, Cell, Order, Tiling, Tromino, Window};
 
@@ -128,15 +128,17 @@ impl Chessboard {
         Tiling::clamped(k, self.resized(BoardSize::square(1 << k)).defect)
     }
 
-    /// The board itself, or if only its defect is in the way, one with the defect a cell away.
+    /// The board itself, or one with the defect a cell away if that has a tiling and this has not.
+    /// A board that can be cut or bricked is preferred to one that shows only a search.
     fn nudged(self) -> Self {
         let Cell { row, col } = self.defect;
         // Every impossible defect has a possible one to its left, above it, or diagonally so.
         let above = row.saturating_sub(1);
         let left = col.saturating_sub(1);
-        let nearby = [(row, col), (row, left), (above, col), (above, left)];
-        let mut boards = nearby.into_iter().map(|(row, col)| self.with_defect(Cell::new(row, col)));
-        boards.find(|board| board.obstacle().is_none()).unwrap_or(self)
+        let nearby = [[row, col], [row, left], [above, col], [above, left]];
+        let boards = nearby.into_iter().map(|[row, col]| self.with_defect(Cell::new(row, col)));
+        let needs_search = |board: &Self| Part::whole(board.size, board.defect).method() == Method::Search;
+        boards.filter(|board| board.obstacle().is_none()).min_by_key(needs_search).unwrap_or(self)
     }
 
     /// The proof that `obstacle` leaves this board no tiling, in a sentence that needs no picture.

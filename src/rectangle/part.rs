@@ -28,7 +28,7 @@ pub enum Method {
 
 impl Part {
     /// The outermost call.
-    pub(super) fn whole(size: BoardSize, defect: Cell) -> Self {
+    pub fn whole(size: BoardSize, defect: Cell) -> Self {
         Self { window: size.window(), hole: defect, depth: 0, placed_before: 0 }
     }
 

@@ -259,11 +259,14 @@ impl Tree<'_> {
         let Some(parent) = upper.on_path.filter(|_| count > 0) else { return Span::default() };
         let up = columns.middle(parent, upper.nodes.len());
         let downs: Vec<_> = (0..count).map(|index| columns.middle(index, count)).collect();
-        let first = downs[0];
-        let last = downs[count - 1];
+        // A single call may stand to one side of its caller.
+        let first = downs[0].min(up);
+        let last = downs[count - 1].max(up);
         let glyph = |x: usize| match (x == up, downs.contains(&x)) {
             _ if x < first => ' ',
             (true, _) if first == last => '│',
+            (true, false) if x == first => '└',
+            (true, false) if x == last => '┘',
             (true, _) if x == first => '├',
             (true, _) if x == last => '┤',
             (false, _) if x == first => '┌',
