@@ -8,8 +8,8 @@ use std::process::{Command, Output};
 
 type Rgb = [u8; 3];
 
-const RED: Rgb = [255, 0, 0];
-const YELLOW: Rgb = [255, 255, 0];
+const RED: Rgb = [215, 0, 0];
+const YELLOW: Rgb = [255, 215, 0];
 const WHITE: Rgb = [255; 3];
 const BLACK: Rgb = [0; 3];
 
@@ -144,9 +144,110 @@ fn a_png_shows_the_defect_and_the_current_tromino() {
 }
 
 #[test]
+fn a_picture_is_for_white_paper_unless_the_dark_theme_is_asked_for() {
+    assert_eq!(Picture::of_8x8("--step 2").cell_colour(7, 7), WHITE);
+    assert!(Picture::of_8x8("--step 2 --theme dark").cell_colour(7, 7)[0] < 64);
+}
+
+/// The texts of the SVG that is exported with `arguments`.
+fn texts(arguments: &str) -> Vec<String> {
+    let svg = String::from_utf8(export("a.svg", arguments)).unwrap();
+    let lines = svg.lines().filter_map(|line| line.strip_suffix("</text>")?.rsplit_once('>'));
+    lines.map(|(_, text)| text.to_owned()).collect()
+}
+
+#[test]
+fn numbers_go_on_all_cells_on_one_or_on_none() {
+    let count =
+        |choice| texts(&format!("--numbers {choice}")).iter().filter(|text| *text == "21").count();
+    assert_eq!(["all", "one", "none"].map(count), [3, 1, 0]);
+}
+
+#[test]
+fn a_strip_labels_its_steps_and_no_caption_leaves_no_words() {
+    let labels: Vec<_> =
+        texts("--steps 1,2,7,21").into_iter().filter(|text| text.starts_with("step")).collect();
+    assert_eq!(labels, ["step 1", "step 2", "step 7", "step 21"]);
+    assert_eq!(Picture::of_png("--steps 1,2,7,21").width, 2400);
+    for page in ["", "--step 12", "--steps 1,21", "--style worksheet"] {
+        let words = texts(&format!("{page} --no-caption"));
+        assert!(words.iter().all(|text| text.chars().count() <= 2), "{page}: {words:?}");
+    }
+}
+
+#[test]
+fn a_worksheet_has_a_task_and_a_name_and_may_start_part_way() {
+    let sheet = texts("--style worksheet --step 12");
+    assert_eq!(sheet[0], "Name:");
+    assert!(sheet.join(" ").contains("has placed 12 of them"));
+    assert!(sheet.contains(&"12".to_owned()) && !sheet.contains(&"13".to_owned()));
+}
+
+#[test]
+fn tikz_has_a_path_for_each_piece_and_defines_each_colour_that_it_uses() {
+    let tex = String::from_utf8(export("a.tex", "-k 2 --defect 0,1")).unwrap();
+    let paths: Vec<_> = tex.lines().filter(|line| line.contains("\\path[piece")).collect();
+    assert_eq!(paths.len(), 5 + 1);
+    let centre =
+        "fill=tromino-centre] (2,1) -- (3,1) -- (3,3) -- (1,3) -- (1,2) -- (2,2) -- cycle;";
+    assert!(paths[0].ends_with(centre), "{}", paths[0]);
+    for path in paths {
+        let (_, colour) = path.split_once(']').unwrap().0.split_once("fill=").unwrap();
+        assert!(tex.contains(&format!("\\providecolor{{{colour}}}")), "{colour}");
+    }
+}
+
+#[test]
+#[ignore = "needs pdflatex with TikZ"]
+fn pdflatex_compiles_every_kind_of_picture_within_the_width_of_an_article() {
+    let folder = tempfile::tempdir().unwrap();
+    let kinds = [
+        "--step 12",
+        "--steps 1,2,7,21",
+        "--style worksheet --step 6",
+        "--size 5x8 --step 3 --numbers all --theme dark",
+        "--slip old-hole --step 2",
+        "-k 63 --step 70 --palette orientation",
+    ];
+    let mut document =
+        String::from("\\documentclass{article}\\usepackage{tikz}\\begin{document}\n");
+    for (index, arguments) in kinds.iter().enumerate() {
+        assert!(run(folder.path(), &format!("-o figure{index}.tex {arguments}")).status.success());
+        document += &format!("\\noindent\\input{{figure{index}}}\\clearpage\n");
+    }
+    std::fs::write(folder.path().join("main.tex"), document + "\\end{document}\n").unwrap();
+    let mut pdflatex = Command::new("pdflatex");
+    let output = pdflatex
+        .current_dir(folder.path())
+        .args(["-interaction=nonstopmode", "main.tex"])
+        .output()
+        .unwrap();
+    let log = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success() && !log.contains("Overfull"), "{log}");
+    assert!(log.contains(&format!("({} pages", kinds.len())), "{log}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_symbolic_link_survives_even_if_it_leads_to_no_file_yet() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    std::fs::create_dir(path("slides")).unwrap();
+    for [link, target] in
+        [["a.svg", "slides/b.svg"], ["slides/b.svg", "c.svg"], ["loop.svg", "loop.svg"]]
+    {
+        std::os::unix::fs::symlink(target, path(link)).unwrap();
+    }
+    assert!(run(folder.path(), "-o a.svg").status.success());
+    assert!(path("a.svg").is_symlink() && path("slides/b.svg").is_symlink());
+    assert!(std::fs::read(path("slides/c.svg")).unwrap().starts_with(b"<svg"));
+    assert_eq!(run(folder.path(), "-o loop.svg").status.code(), Some(2));
+}
+
+#[test]
 fn paper_styles_are_grey_and_a_worksheet_is_bare() {
     let plain = Picture::of_8x8("--style bw");
-    let worksheet = Picture::of_8x8("--style worksheet");
+    let worksheet = Picture::of_8x8("--style worksheet --no-caption");
     let is_grey = |[red, green, blue]: &Rgb| red == green && green == blue;
     assert!(plain.pixels.iter().all(is_grey));
     assert!(worksheet.pixels.iter().all(is_grey));
@@ -221,6 +322,49 @@ fn a_cast_leaves_the_cursor_at_the_start_of_a_new_line() {
     assert_eq!(player.screen().rows(0, 80).last().unwrap(), "");
 }
 
+/// The time of each event of the cast for `script`, and the screen after it.
+fn play_script(script: &str, arguments: &str) -> Vec<(f64, String)> {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("script.txt");
+    std::fs::write(&file, script).unwrap();
+    let cast = export("a.cast", &format!("--keys-file {} {arguments}", file.display()));
+    let mut player = vt100::Parser::new(NonZero::new(24).unwrap(), NonZero::new(80).unwrap(), 0);
+    let play = |line: &str| {
+        let event: serde_json::Value = line.parse().unwrap();
+        player.process(event[2].as_str().unwrap().as_bytes());
+        (event[0].as_f64().unwrap(), player.screen().contents())
+    };
+    String::from_utf8(cast).unwrap().lines().skip(1).map(play).collect()
+}
+
+/// When `text` first shows in `screens`.
+fn first_time(screens: &[(f64, String)], text: &str) -> Option<f64> {
+    screens.iter().find(|(_, screen)| screen.contains(text)).map(|&(seconds, _)| seconds)
+}
+
+#[test]
+fn a_script_records_every_mode_on_the_virtual_clock() {
+    let script = "Right 2s t n*2@1s Esc  # the lesson\n: \"size 7\" Enter Space 3s m";
+    let screens = play_script(script, "--show-keys --speed 4");
+    let time = |text| first_time(&screens, text);
+    assert_eq!(time("step 1 of 21"), Some(0.0));
+    assert_eq!(time("defect (2, 6)"), Some(0.6));
+    assert_eq!(time("the lesson, click by click"), Some(3.2));
+    assert_eq!(time("Can that be done"), Some(5.2));
+    assert_eq!(time(":size 7"), Some(7.5));
+    // It plays from 8.7 s, at four steps a second.
+    assert_eq!(time("step 9 of 16"), Some(10.7));
+    assert_eq!(time("Puzzle"), Some(12.3));
+}
+
+#[test]
+fn a_script_gives_the_same_screens_each_time_even_where_it_is_random() {
+    let record = |arguments| play_script("r a 1 n 5s", arguments);
+    assert_eq!(record(""), record(""));
+    assert_ne!(record(""), record("--seed 1"));
+    assert!(first_time(&play_script("x", "--slip global-t"), "board[").is_some());
+}
+
 #[test]
 fn a_refused_export_leaves_the_folder_as_it_was() {
     let folder = tempfile::tempdir().unwrap();
@@ -231,8 +375,18 @@ fn a_refused_export_leaves_the_folder_as_it_was() {
         ("-o old.gif -k 7", "--speed 69"),
         ("-o old.gif --width 9999", "320 to 1600"),
         ("-o old.gif --step 5 --to 4", "before"),
-        ("-o new.jpg", ".svg, .png, .gif or .cast"),
+        ("-o new.jpg", ".svg, .png, .tex, .gif or .cast"),
         ("-o new.cast --terminal 5x5", "40x16"),
+        ("-o old.gif --steps 1,2", "still pictures"),
+        ("-o new.svg --steps 1,22", "from 0 to 21"),
+        ("-o new.svg -k 7 --numbers all", "too small for numbers"),
+        ("-o new.svg --style worksheet --step 21", "nothing left"),
+        ("-o new.tex --side 100", "64 cells a side"),
+        ("-o old.gif --keys n", "is for a .cast"),
+        ("-o new.cast --keys nn", "word 1 (line 1, column 1): 'nn' is no key"),
+        ("-o new.cast --keys y", "does nothing"),
+        ("-o new.cast --keys q*2", "has quit"),
+        ("-o new.cast --keys-file absent.txt", "absent.txt"),
         ("-o missing/new.svg", "cannot write"),
         ("-o folder.png", "not a regular file"),
     ];

@@ -128,6 +128,14 @@ impl App {
         if self.help_page.is_some() { keymap::help(device).list() } else { self.mode.keys(device) }
     }
 
+    /// Whether `key` is one of those, or else text for the prompt.
+    pub fn heeds(&self, key: Key) -> bool {
+        let is_at_prompt =
+            matches!(&self.mode, Mode::Explorer(Explorer { dialog: Some(Dialog::Prompt(_)), .. }));
+        (is_at_prompt && matches!(key, Key::Char(_)))
+            || self.keys().rows.iter().any(|row| row.keys.contains(&key))
+    }
+
     /// The help for the current mode, set for this screen.
     pub fn help(&self) -> HelpBook {
         HelpBook::new(&self.mode.keys(self.settings.device), self.settings.language, self.size)

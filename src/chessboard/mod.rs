@@ -137,7 +137,8 @@ impl Chessboard {
         let left = col.saturating_sub(1);
         let nearby = [[row, col], [row, left], [above, col], [above, left]];
         let boards = nearby.into_iter().map(|[row, col]| self.with_defect(Cell::new(row, col)));
-        let needs_search = |board: &Self| Part::whole(board.size, board.defect).method() == Method::Search;
+        let needs_search =
+            |board: &Self| Part::whole(board.size, board.defect).method() == Method::Search;
         boards.filter(|board| board.obstacle().is_none()).min_by_key(needs_search).unwrap_or(self)
     }
 

@@ -17,7 +17,7 @@ use crate::tiling::Order;
 #[derive(Args, Debug)]
 pub struct Explore {
     #[command(flatten)]
-    board: BoardOptions,
+    pub board: BoardOptions,
 
     /// Start at this step; 0 is the bare board [default: 1]
     #[arg(long, value_name = "N", allow_hyphen_values = true, help_heading = "Replay")]
@@ -67,11 +67,25 @@ pub struct Explore {
     tree: bool,
 
     #[command(flatten)]
-    screen: ScreenOptions,
+    pub screen: ScreenOptions,
 }
 
 impl Explore {
-    fn explorer(&self) -> Result<Explorer> {
+    /// Whether the options say where in the replay to be.
+    pub fn names_a_place(&self) -> bool {
+        self.step.is_some() || self.line.is_some()
+    }
+
+    /// The first option that was given and that means something only on a screen.
+    pub fn screen_only_option(&self) -> Option<&'static str> {
+        let given = |is_given: bool, name| is_given.then_some(name);
+        given(self.zoom > 0, "--zoom")
+            .or(given(self.tree, "--tree"))
+            .or(given(self.screen.show_keys, "--show-keys"))
+            .or(given(self.screen.clicker, "--clicker"))
+    }
+
+    pub fn explorer(&self) -> Result<Explorer> {
         let mut explorer = Explorer::new(self.board.chessboard()?);
         explorer.replay.set_order(self.order);
         if self.slip.is_some() {

@@ -75,8 +75,8 @@ enum Command {
     Check(check::Check),
     /// Run programs on every small board, and name their mistakes
     Judge(judge::JudgePrograms),
-    /// Save a picture or a recording: .svg, .png, .gif or .cast
-    Export(export::Export),
+    /// Save a picture or a recording: .svg, .png, .tex, .gif or .cast
+    Export(Box<export::Export>),
     /// Write the completion script for a shell
     Completions(manuals::Completions),
     /// Write the manual page

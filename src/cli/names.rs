@@ -8,6 +8,7 @@ use crate::formats::Format;
 use crate::layout::Panes;
 use crate::notation::Base;
 use crate::program::{Listing, Slip, Syntax};
+use crate::run::Numbers;
 use crate::scene::{Colouring, Theme};
 use crate::terminal::Pace;
 use crate::text::Language;
@@ -86,6 +87,11 @@ impl Named for Format {
 impl Named for SheetStyle {
     const NAMES: &[(&str, Self)] =
         &[("color", Self::Colour), ("bw", Self::BlackAndWhite), ("worksheet", Self::Worksheet)];
+}
+
+impl Named for Numbers {
+    const NAMES: &[(&str, Self)] =
+        &[("all", Self::OnEveryCell), ("one", Self::OnOneCell), ("none", Self::None)];
 }
 
 impl Named for Pace {

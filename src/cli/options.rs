@@ -133,9 +133,9 @@ pub struct LookOptions {
     #[arg(long, default_value = "level", value_parser = Colouring::parser())]
     pub palette: Colouring,
 
-    /// Light on dark, or dark on white; light paints the whole screen
-    #[arg(long, default_value = "dark", value_parser = Theme::parser())]
-    pub theme: Theme,
+    /// Light on dark, or dark on white; light paints the whole screen [default: dark]
+    #[arg(long, value_parser = Theme::parser())]
+    pub theme: Option<Theme>,
 
     /// How many colours to use; auto heeds NO_COLOR and TERM
     #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = ColourChoice::parser())]
@@ -156,7 +156,7 @@ impl LookOptions {
             base,
             language: self.lang.unwrap_or(suggested.language),
             colouring: self.palette,
-            theme: self.theme,
+            theme: self.theme.unwrap_or_default(),
             colours: self.color.0.unwrap_or(suggested.colours),
             ascii: self.ascii || suggested.ascii,
             ..Settings::default()

@@ -6,7 +6,7 @@ use anyhow::Result;
 use gif::{Encoder, Frame, Repeat};
 
 use super::drawing::Drawing;
-use super::{Fonts, Schedule, Sheet, raster};
+use super::{Design, Fonts, Schedule, Sheet, raster};
 use crate::run::{Emphasis, Replay};
 use crate::scene::{Rgb, Xterm};
 
@@ -16,13 +16,15 @@ const FIRST_INK: u8 = 16;
 
 /// Tells `report` now and then what share has been made.
 pub fn gif(
+    design: &Design,
     sheet: &Sheet,
     fonts: &Fonts,
     mut replay: Replay,
     schedule: &Schedule,
     report: &mut dyn FnMut(f64),
 ) -> Result<Vec<u8>> {
-    let mut film = Film::new(sheet, fonts)?;
+    let finished = sheet.draw(&design.board(replay.run()));
+    let mut film = Film::new(&finished, fonts)?;
     let emphasis = if schedule.speed().is_racing() { Emphasis::Undimmed } else { Emphasis::Full };
     let cues = schedule.cues();
     for (index, cue) in cues.iter().enumerate() {
@@ -34,11 +36,11 @@ pub fn gif(
             None if replay.is_at_last_step() => hundredths(Schedule::HOLD / 4.0),
             None => hundredths(Schedule::HOLD),
         };
-        film.add(&sheet.step(&replay, emphasis), delay)?;
+        film.add(&sheet.draw(&design.step(&replay, emphasis)), delay)?;
         report(index as f64 / cues.len() as f64);
     }
     if replay.is_at_last_step() {
-        film.add(&sheet.board(replay.run()), hundredths(Schedule::HOLD))?;
+        film.add(&finished, hundredths(Schedule::HOLD))?;
     }
     Ok(film.encoder.into_inner()?)
 }
@@ -56,14 +58,11 @@ struct Film<'a> {
 }
 
 impl<'a> Film<'a> {
-    fn new(sheet: &Sheet, fonts: &'a Fonts) -> Result<Self> {
+    /// A film whose frames are all as large as `model`.
+    fn new(model: &Drawing, fonts: &'a Fonts) -> Result<Self> {
         let palette: Vec<_> = (0..=u8::MAX).flat_map(|index| Xterm(index).rgb()).collect();
-        let mut encoder = Encoder::new(
-            Vec::new(),
-            sheet.width.try_into()?,
-            sheet.height().try_into()?,
-            &palette,
-        )?;
+        let mut encoder =
+            Encoder::new(Vec::new(), model.width.try_into()?, model.height.try_into()?, &palette)?;
         encoder.set_repeat(Repeat::Infinite)?;
         Ok(Self { encoder, fonts, shown: Vec::new(), palette_indices: HashMap::new() })
     }

@@ -15,18 +15,44 @@ pub struct Drawing {
     pub texts: Vec<Lettering>,
 }
 
+impl Drawing {
+    pub fn blank(width: usize, height: usize) -> Self {
+        Self { width, height, patches: Vec::new(), texts: Vec::new() }
+    }
+
+    /// Lays `part` on top with its corner at `left` and `top`, and grows downwards to hold it.
+    pub fn paste(&mut self, part: Self, left: usize, top: usize) {
+        self.height = self.height.max(top + part.height);
+        self.patches.extend(part.patches.into_iter().map(|Patch { area, colour }| Patch {
+            area: PixelRect { x: area.x + left, y: area.y + top, ..area },
+            colour,
+        }));
+        let moved =
+            |text: Lettering| Lettering { x: text.x + left as f32, y: text.y + top as f32, ..text };
+        self.texts.extend(part.texts.into_iter().map(moved));
+    }
+}
+
 /// A rectangle of one colour.
 pub struct Patch {
     pub area: PixelRect,
     pub colour: Xterm,
 }
 
-/// A line of text, placed by its middle.
+/// Which point of a line of text is at its `x`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Anchor {
+    Start,
+    Middle,
+}
+
+/// A line of text, whose middle is at `y`.
 pub struct Lettering {
     pub x: f32,
     pub y: f32,
     pub size: f32,
     pub colour: Xterm,
+    pub anchor: Anchor,
     pub text: String,
 }
 

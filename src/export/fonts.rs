@@ -2,7 +2,7 @@
 
 use ab_glyph::{Font, FontArc, FontVec, Glyph, ScaleFont, point};
 
-use super::drawing::Lettering;
+use super::drawing::{Anchor, Lettering};
 
 pub struct Fonts(Vec<FontArc>);
 
@@ -54,7 +54,10 @@ impl Fonts {
         let characters = lettering.text.chars();
         let letters: Vec<_> =
             characters.filter_map(|character| self.letter(character, lettering.size)).collect();
-        let mut x = lettering.x - letters.iter().map(|letter| letter.advance).sum::<f32>() / 2.0;
+        let mut x = lettering.x;
+        if lettering.anchor == Anchor::Middle {
+            x -= letters.iter().map(|letter| letter.advance).sum::<f32>() / 2.0;
+        }
         for Letter { font, mut glyph, advance } in letters {
             glyph.position = point(x, lettering.baseline().round());
             x += advance;

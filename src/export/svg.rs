@@ -1,6 +1,6 @@
 //! Paints a drawing as SVG.
 
-use super::drawing::{Drawing, Lettering, Patch};
+use super::drawing::{Anchor, Drawing, Lettering, Patch};
 use crate::scene::Xterm;
 
 pub fn svg(drawing: &Drawing) -> Vec<u8> {
@@ -25,9 +25,10 @@ pub fn svg(drawing: &Drawing) -> Vec<u8> {
         // Text is placed by its baseline, since slide programs ignore `dominant-baseline`.
         let y = text.baseline();
         let colour = hex(text.colour);
+        let anchor = if text.anchor == Anchor::Start { " text-anchor=\"start\"" } else { "" };
         let content = text.text.replace('&', "&amp;").replace('<', "&lt;");
         out += &format!(
-            "<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size:.1}\" fill=\"{colour}\" xml:space=\"preserve\">{content}</text>\n"
+            "<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size:.1}\" fill=\"{colour}\"{anchor} xml:space=\"preserve\">{content}</text>\n"
         );
     }
     (out + "</g>\n</svg>\n").into_bytes()

@@ -17,7 +17,7 @@ pub use board::{Board, Label};
 pub use note::Note;
 #[cfg(test)]
 pub use read::read;
-pub use read::{Hints, Reading, read_all};
+pub use read::{Hints, Reading, decode, read_all};
 pub use spelling::csv_field;
 pub use template::{InputTemplate, Mismatch, Placeholder};
 pub use write::Printout;

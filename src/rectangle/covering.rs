@@ -178,11 +178,18 @@ struct Search {
 
 impl Recorder {
     fn cover(&mut self, part: Part) {
-        self.count_call(part);
+        let size = part.window.size();
+        self.count_calls(part.depth, size, 1);
+        // Most parts are 2×2s and their cells, so it pays to know those by heart.
+        if size == BoardSize::square(2) {
+            let orientation = Quadrant::about(part.window.middle(), part.hole);
+            self.place(Tromino { block: part.window.origin, orientation }, part, false);
+            return self.count_calls(part.depth + 1, BoardSize::square(1), 4);
+        }
         match part.method() {
             Method::Return => {}
             Method::Cut(cut) => {
-                self.place(cut.tromino(part.hole), part, part.window.width > 2);
+                self.place(cut.tromino(part.hole), part, true);
                 for quarter in part.quarters(cut) {
                     self.cover(quarter);
                 }
@@ -202,15 +209,15 @@ impl Recorder {
     }
 
     #[inline]
-    fn count_call(&mut self, part: Part) {
-        let size = Some(part.window.size());
+    fn count_calls(&mut self, depth: usize, size: BoardSize, count: usize) {
+        let size = Some(size);
         let layers = &mut self.covering.layers;
-        if part.depth == layers.len() {
+        if depth == layers.len() {
             layers.push(Layer { calls: 0, trominoes: 0, size });
         }
-        let layer = &mut layers[part.depth];
-        self.calls_begun += 1;
-        layer.calls += 1;
+        let layer = &mut layers[depth];
+        self.calls_begun += count as u32;
+        layer.calls += count;
         if layer.size != size {
             layer.size = None;
         }

@@ -39,7 +39,7 @@ pub enum Numbers {
     /// The current one, and those of sub-boards larger than 2×2, which never touch each other.
     Major,
     /// Each tromino, on one of its cells.
-    All,
+    OnOneCell,
     /// Each tromino, on all three, as programs print a board.
     OnEveryCell,
 }
@@ -69,7 +69,7 @@ impl Recipe {
             progress: Progress::FINISHED,
             focus: None,
             old_defect: None,
-            numbers: Numbers::All,
+            numbers: Numbers::OnOneCell,
             named_cell: None,
             marks_impossible_defects: false,
         }

@@ -93,7 +93,7 @@ impl Numbered<'_> {
         let is_wanted = match recipe.numbers {
             Numbers::None => false,
             Numbers::Major => self.stands_out,
-            Numbers::All | Numbers::OnEveryCell => true,
+            Numbers::OnOneCell | Numbers::OnEveryCell => true,
         };
         if !is_wanted || recipe.view.is_overview() {
             return;

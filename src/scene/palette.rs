@@ -68,8 +68,13 @@ impl Xterm {
 
     /// Black or white, whichever is easier to read on this colour.
     pub fn lettering(self) -> Self {
+        if self.is_dark() { Self::WHITE } else { Self::BLACK }
+    }
+
+    /// Whether white stands out against it better than black does.
+    pub fn is_dark(self) -> bool {
         // Black and white are 21:1 apart, so the better of the two gives the root of that or more.
-        if self.contrast(Self::BLACK) > 21f32.sqrt() { Self::BLACK } else { Self::WHITE }
+        self.contrast(Self::BLACK) <= 21f32.sqrt()
     }
 }
 
@@ -115,7 +120,7 @@ fn tones(hue: Hue, theme: Theme) -> Tones {
         Hue::QuadrantCentre                      => theme.pick(of(212, 132), of(168, 218)),
         Hue::SixteenthCentre                     => theme.pick(of( 78,  29), of( 35, 157)),
         Hue::EvenLevel                           => theme.pick(of( 38,  30), of(152, 158)),
-        Hue::OddLevel                            => theme.pick(of(104,  61), of(146, 188)),
+        Hue::OddLevel                            => theme.pick(of(104,  61), of(146, 182)),
         Hue::Facing(orientation, shade) => {
             // Each list has a colour for each of a square's shades. Only the faded ones depend on the theme.
             let [full, on_dark, on_light] = match orientation {
@@ -188,15 +193,31 @@ impl Ink {
         }
     }
 
+    /// Its colour on white paper, where lines part the cells and bare ones need little ink.
+    pub fn on_paper(self) -> Xterm {
+        match self {
+            Self::Backdrop => Xterm(249),
+            Self::Bare(Floor::Subject) | Self::Chequer(Floor::Subject) => Xterm(255),
+            Self::Bare(Floor::AlternateSubject) | Self::Chequer(Floor::AlternateSubject) => {
+                Xterm(253)
+            }
+            Self::Bare(_) | Self::Chequer(_) => Xterm::WHITE,
+            Self::Begun => Xterm(250),
+            Self::Frame => Xterm::BLACK,
+            Self::Divider => Xterm(246),
+            _ => self.colour(Theme::Light),
+        }
+    }
+
     /// Its grey on paper.
     pub fn grey(self) -> Xterm {
         match self {
-            Self::Backdrop => Xterm(240),
+            Self::Backdrop | Self::Divider => Xterm(246),
             Self::Bare(_) | Self::Chequer(_) => Xterm::WHITE,
             Self::Faded(_) => Xterm(254),
             Self::Begun | Self::Piece(_) | Self::Turned(_) | Self::Held => Xterm(252),
             Self::Current | Self::Fault => Xterm(244),
-            Self::Defect | Self::Frame | Self::Divider => Xterm::BLACK,
+            Self::Defect | Self::Frame => Xterm::BLACK,
         }
     }
 }

@@ -16,6 +16,30 @@ pub struct PixelRect {
     pub height: usize,
 }
 
+impl PixelRect {
+    /// The rectangle with `margin` more on every side.
+    pub fn grown(self, margin: usize) -> Self {
+        let Self { x, y, width, height } = self;
+        Self {
+            x: x - margin,
+            y: y - margin,
+            width: width + 2 * margin,
+            height: height + 2 * margin,
+        }
+    }
+
+    /// The rectangle with `margin` less on every side.
+    pub fn shrunk(self, margin: usize) -> Self {
+        let Self { x, y, width, height } = self;
+        Self {
+            x: x + margin,
+            y: y + margin,
+            width: width - 2 * margin,
+            height: height - 2 * margin,
+        }
+    }
+}
+
 /// A width and a height in pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PixelSize {

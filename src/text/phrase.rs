@@ -198,6 +198,10 @@ pub enum Phrase {
     Stuck { undo: String, hint: String },
     PuzzleLimit { max_side: u64, max_cells: u64 },
     PuzzleImpossible { hint: String },
+    // A worksheet.
+    WorksheetTask { size: String, cell: String, count: u128 },
+    WorksheetFromBare,
+    WorksheetFromStep { placed: u128, left: u128 },
     // Checking a board.
     NoFaults,
     NoDefect,

@@ -66,6 +66,7 @@ pub enum Term {
     ImpossibleDefect,
     AtTheDefect,
     WholeBoard,
+    Name,
     Size,
     At,
     Hole,

@@ -44,7 +44,7 @@ fn the_first_round_follows_the_recursion_and_gives_nothing_away() {
             };
             let next = quiz.tiling().at_step(number, Order::Depth).unwrap();
             let view = View::of_cells(quiz.tiling().window());
-            let scene = quiz.scene(view, Colouring::Level, Numbers::All);
+            let scene = quiz.scene(view, Colouring::Level, Numbers::OnOneCell);
             for cell in next.tromino().cells() {
                 assert!(scene.square(view.spot(cell).unwrap()).ink.is_bare());
             }

@@ -30,6 +30,7 @@ use super::{Board, Format, Note};
 use crate::notation::Base;
 use crate::tiling::{BoardSize, Cell};
 use candidate::{Candidate, MAX_DOUBTED_SIDE};
+pub use decode::decode;
 use lines::InputLine;
 use search::Found;
 

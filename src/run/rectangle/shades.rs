@@ -62,13 +62,13 @@ impl Canvas {
 
     /// The first of `shades` that no cell beside `places` has.
     #[inline]
-    fn first_free(
-        &self,
-        places: &[usize],
-        shades: impl IntoIterator<Item = Shade>,
-    ) -> Option<Shade> {
-        let beside = places.iter().flat_map(|&place| self.around(place));
-        let taken = beside.fold(0, |taken, place| taken | self.bits[place]);
+    fn first_free(&self, places: &[usize], shades: [Shade; 5]) -> Option<Shade> {
+        let mut taken = 0;
+        for &place in places {
+            for beside in self.around(place) {
+                taken |= self.bits[beside];
+            }
+        }
         shades.into_iter().find(|&shade| taken & bit(shade) == 0)
     }
 
@@ -77,8 +77,10 @@ impl Canvas {
     fn choose(&mut self, places: &[usize], tromino: Tromino) -> Option<Shade> {
         // The first choice goes by place alone, so that a move of the defect changes few shades.
         let block = tromino.corner().block(1);
-        let first = if block.row % 2 == block.col % 2 { Shade::FineEven } else { Shade::FineOdd };
-        self.first_free(places, [first].into_iter().chain(FINE))
+        let is_even = block.row % 2 == block.col % 2;
+        let [even, odd, spare, second_spare, third_spare] = FINE;
+        let shades = if is_even { FINE } else { [odd, even, spare, second_spare, third_spare] };
+        self.first_free(places, shades)
             .or_else(|| FINE.into_iter().find(|&shade| self.clear_beside(places, shade)))
     }
 

@@ -123,7 +123,7 @@ fn add_piece(
         if ledger.unwritten.contains(cell) {
             scene.mark(*cell, Glyph::Unwritten);
         } else if recipe.numbers == Numbers::OnEveryCell
-            || (recipe.numbers == Numbers::All && (is_lone || is_corner))
+            || (recipe.numbers == Numbers::OnOneCell && (is_lone || is_corner))
         {
             scene.replace_text(*cell, &owner.value.to_string());
         } else if is_fault(cell) {

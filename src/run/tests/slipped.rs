@@ -48,7 +48,7 @@ fn the_finished_picture_is_bare_where_the_program_prints_a_zero() {
             let view = View::of_cells(tiling.window());
             let scene = run.scene(&Recipe {
                 progress: Progress::at_step(run.board().trominoes),
-                numbers: Numbers::All,
+                numbers: Numbers::OnOneCell,
                 ..Recipe::finished(view, Colouring::Level)
             });
             for (cell, printed) in tiling.window().cells().zip(run.printed_board()) {

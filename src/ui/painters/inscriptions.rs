@@ -15,7 +15,7 @@ use crate::ui::kit::Look;
 /// run together, and outlines need one of the two columns for themselves.
 pub fn numbers(painter: Painter, metrics: Metrics) -> Numbers {
     match (metrics.pitch, painter) {
-        (3.., _) => Numbers::All,
+        (3.., _) => Numbers::OnOneCell,
         (2, Painter::HalfBlocks) => Numbers::Major,
         _ => Numbers::None,
     }

@@ -1,0 +1,175 @@
+//! The options of `export` that make a picture, still or animated.
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::{Export, Kind};
+use crate::app::Colours;
+use crate::cli::progress::ProgressMeter;
+use crate::export::{self, Design, Fonts, Page, Palette, Sheet, SheetStyle, tikz};
+use crate::notation;
+use crate::run::{Emphasis, Numbers, Replay};
+use crate::scene::{Theme, View};
+use crate::text::{Language, Phrase};
+
+const MIN_WIDTH: usize = 320;
+const PICTURE_WIDTHS: Widths = Widths { default: 1200, max: 4096 };
+const GIF_WIDTHS: Widths = Widths { default: 720, max: 1600 };
+/// The default width of each picture in a strip.
+const PANEL_WIDTH: usize = 600;
+const MAX_STEPS_IN_STRIP: usize = 24;
+
+/// The widths of a format, in pixels.
+struct Widths {
+    default: usize,
+    max: usize,
+}
+
+/// What a format has room for, on one board.
+struct Room {
+    /// `None` if the board's cells would be too small.
+    view: Option<View>,
+    has_numbers: bool,
+    /// What the user can do about too little room.
+    advice: String,
+}
+
+impl Export {
+    /// An SVG or a PNG.
+    pub(super) fn sheet_file(&self, kind: Kind) -> Result<Vec<u8>> {
+        let replay = self.explorer()?.replay;
+        let steps = self.strip_steps(&replay)?;
+        let sheet = self.sheet(PICTURE_WIDTHS, steps.len().max(1))?;
+        let mut design = self.design(Self::room_on(&sheet, &replay))?;
+        if kind == Kind::Svg {
+            return Ok(export::svg(&sheet.draw(&self.page(&design, &replay, &steps)?)));
+        }
+        let fonts = self.fonts_for(&mut design)?;
+        export::png(&sheet.draw(&self.page(&design, &replay, &steps)?), &fonts)
+    }
+
+    pub(super) fn tex(&self) -> Result<Vec<u8>> {
+        let replay = self.explorer()?.replay;
+        let steps = self.strip_steps(&replay)?;
+        let view = tikz::view(replay.board().size, steps.len().max(1));
+        let design = self.design(Room {
+            view,
+            has_numbers: view.is_some_and(tikz::has_room_for_numbers),
+            advice: format!(
+                "TikZ takes {} cells a side at most, and fewer with numbers or in a strip; export .svg instead",
+                tikz::MAX_SIDE
+            ),
+        })?;
+        Ok(tikz::tikz(&self.page(&design, &replay, &steps)?, self.palette(), design.settings.base))
+    }
+
+    pub(super) fn gif(&self) -> Result<Vec<u8>> {
+        let explorer = self.explorer()?;
+        let schedule = self.schedule(&explorer)?;
+        let sheet = self.sheet(GIF_WIDTHS, 1)?;
+        let mut design = self.design(Self::room_on(&sheet, &explorer.replay))?;
+        let fonts = self.fonts_for(&mut design)?;
+        let mut meter = ProgressMeter::new(true);
+        export::gif(&design, &sheet, &fonts, explorer.replay, &schedule, &mut |share| {
+            meter.report(share)
+        })
+    }
+
+    /// The still picture that the options ask for. `steps` is empty unless that is a strip.
+    fn page(&self, design: &Design, replay: &Replay, steps: &[u128]) -> Result<Page> {
+        Ok(if self.style == SheetStyle::Worksheet {
+            let last = replay.board().trominoes;
+            ensure!(
+                replay.step() < last || last == 0,
+                "at step {last} the worksheet has nothing left to do"
+            );
+            design.worksheet(replay)
+        } else if !steps.is_empty() {
+            design.strip(replay, steps)
+        } else if self.explore.names_a_place() {
+            design.step(replay, Emphasis::Full)
+        } else {
+            design.board(replay.run())
+        })
+    }
+
+    fn strip_steps(&self, replay: &Replay) -> Result<Vec<u128>> {
+        let Some(text) = &self.steps else { return Ok(Vec::new()) };
+        let words = notation::words(text);
+        ensure!(
+            (1..=MAX_STEPS_IN_STRIP).contains(&words.len()),
+            "--steps takes from 1 to {MAX_STEPS_IN_STRIP} steps, such as 1,2,7,21"
+        );
+        let read =
+            |word: &String| notation::read_step(word, replay.board().trominoes).context("--steps");
+        words.iter().map(read).collect()
+    }
+
+    fn palette(&self) -> Palette {
+        let has_colours = self.settings().colours != Colours::None;
+        match self.explore.screen.look.theme {
+            _ if self.style != SheetStyle::Colour || !has_colours => Palette::Grey,
+            Some(Theme::Dark) => Palette::Dark,
+            Some(Theme::Light) | None => Palette::Paper,
+        }
+    }
+
+    fn sheet(&self, widths: Widths, panel_count: usize) -> Result<Sheet> {
+        let Widths { default, max } = widths;
+        let in_a_row = export::panels_in_a_row(panel_count);
+        let width = self.width.unwrap_or(default.max(PANEL_WIDTH * in_a_row));
+        // The pictures of a strip may be half as wide as one that stands alone.
+        let min = MIN_WIDTH.max(MIN_WIDTH / 2 * in_a_row);
+        ensure!(
+            (min..=max).contains(&width),
+            "--width must be from {min} to {max} for this picture, not {width}"
+        );
+        Ok(Sheet::new(width, panel_count, self.palette(), self.explore.board.base))
+    }
+
+    fn room_on(sheet: &Sheet, replay: &Replay) -> Room {
+        let board = replay.board();
+        let view = sheet.plate.view(board.size);
+        Room {
+            view,
+            has_numbers: view
+                .is_some_and(|view| sheet.plate.has_room_for_numbers(view, board.trominoes)),
+            advice: "give a smaller board or a larger --width".to_owned(),
+        }
+    }
+
+    fn design(&self, room: Room) -> Result<Design> {
+        let too_small =
+            |purpose| anyhow!("this board's cells are too small {purpose}: {}", room.advice);
+        let view = room.view.ok_or_else(|| too_small("to draw"))?;
+        ensure!(
+            self.style != SheetStyle::Worksheet || !view.is_overview(),
+            too_small("to fill in")
+        );
+        let numbers = match self.numbers {
+            Some(Numbers::None) => Numbers::None,
+            Some(_) if !room.has_numbers => return Err(too_small("for numbers")),
+            None if !room.has_numbers => Numbers::None,
+            chosen => chosen.unwrap_or(Numbers::OnOneCell),
+        };
+        Ok(Design { settings: self.settings(), view, numbers, has_words: !self.no_caption })
+    }
+
+    /// Finds fonts for the words. A language that only the locale asked for gives way to English.
+    fn fonts_for(&self, design: &mut Design) -> Result<Fonts> {
+        if !design.has_words {
+            return Ok(Fonts::built_in());
+        }
+        if let Some(fonts) = Fonts::covering(&design.settings.language.say(&Phrase::BareBoard)) {
+            return Ok(fonts);
+        }
+        ensure!(
+            self.explore.screen.look.lang.is_none(),
+            "no installed font has Chinese characters; install one, or export .svg, or give --lang en"
+        );
+        crate::cli::tell(
+            "warning: no installed font has Chinese characters, so the caption is in English",
+        );
+        design.settings.language = Language::English;
+        Ok(Fonts::built_in())
+    }
+}

@@ -1,0 +1,65 @@
+//! The options of `export` that record the screen.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use ratatui::layout::Size;
+
+use super::Export;
+use crate::app::{App, Mode};
+use crate::cli::progress::ProgressMeter;
+use crate::export::{self, Script};
+use crate::layout::MIN_SCREEN;
+use crate::notation;
+
+const MAX_TERMINAL: Size = Size::new(300, 100);
+/// A whole lesson takes a few hundred bytes.
+const MAX_SCRIPT_BYTES: usize = 1 << 16;
+
+impl Export {
+    pub(super) fn cast(&self) -> Result<Vec<u8>> {
+        let mut meter = ProgressMeter::new(true);
+        let report = &mut |share| meter.report(share);
+        let app_on = |explorer| App::new(self.settings(), Mode::Explorer(explorer));
+        if !self.has_script() {
+            let explorer = self.explorer()?;
+            let schedule = self.schedule(&explorer)?;
+            return Ok(export::cast(app_on(explorer), self.terminal, &schedule, report));
+        }
+        // A script opens the explorer just as `tromino` would, even on a board with no tiling.
+        let app = app_on(self.explore.explorer()?);
+        let mut record = |text: &str| {
+            export::scripted_cast(app.clone(), self.terminal, &Script::read(text)?, report)
+        };
+        match &self.keys_file {
+            Some(path) => read_script(path)
+                .and_then(|text| record(&text))
+                .with_context(|| notation::printable(&path.display().to_string())),
+            None => record(self.keys.as_deref().unwrap_or_default()).context("--keys"),
+        }
+    }
+}
+
+fn read_script(path: &Path) -> Result<String> {
+    let input: Box<dyn Read> =
+        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    let mut bytes = Vec::new();
+    input.take(MAX_SCRIPT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() <= MAX_SCRIPT_BYTES, "a script may have up to {MAX_SCRIPT_BYTES} bytes");
+    // Editors on Windows may save it as UTF-16 or GBK.
+    crate::formats::decode(bytes).map_err(Into::into)
+}
+
+pub fn read_terminal(text: &str) -> Result<Size, String> {
+    let size = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some(Size::new(width.parse().ok()?, height.parse().ok()?)));
+    let is_allowed = |size: &Size| {
+        (MIN_SCREEN.width..=MAX_TERMINAL.width).contains(&size.width)
+            && (MIN_SCREEN.height..=MAX_TERMINAL.height).contains(&size.height)
+    };
+    size.filter(is_allowed)
+        .ok_or_else(|| format!("the terminal must be from {MIN_SCREEN} to {MAX_TERMINAL}"))
+}
