@@ -13,64 +13,94 @@ Set Framerate 12
 Set TypingSpeed 0
 Set Theme { "background": "#171717", "foreground": "#dddddd" }
 
+# A scratch folder holds a pupil's program, with the mistake that the story shows.
 Hide
-Type "clear; target/release/tromino --show-keys --lang en --color 256 --seed 1"
+Type `export PATH="$PWD/target/release:$PATH" LC_ALL=C.UTF-8; scratch=$(mktemp -d); cd "$scratch"`
+Enter
+Type `tromino code --slip global-t > cover.c; explore() { clear; tromino --show-keys --color 256 "$@"; }`
+Enter
+Type "explore"
 Enter
 Wait+Screen /step 1 of 21/
 Show
-Sleep 2s
+Sleep 1.5s
 
 # Move the defect: the trominoes that turn are marked.
-Left@700ms 2
-Up@700ms 2
-Right@700ms
+Left@600ms 2
+Up@600ms
+Right@600ms
 Wait+Screen /7 turned/
-Sleep 1.2s
+Sleep 600ms
 
 # Change k.
-Type@800ms "++"
+Type@700ms "++"
 Wait+Screen /341 L-trominoes/
-Type@600ms "--"
+Type@400ms "--"
 
-# Step, then play.
-Type@800ms "nnn"
-Wait+Screen /step 4 of 21/
+# The replay, with its tree.
+Type@700ms "Tnn"
+Wait+Screen /step 3 of 21/
 Type ">"
 Space
 Wait+Screen /step 21 of 21/
-Sleep 1s
+Sleep 700ms
 
-# The code and the call stack, line by line.
+# The real code, line by line.
 Hide
-Type ":step 2"
+Type "T:step 2"
 Enter
 Type "s"
 Wait+Screen /Call stack/
 Show
-Type@600ms "ssssssssss"
-Sleep 1s
-Escape
-Wait+Screen /Board/
+Type@650ms "ssssss"
 
-# A board of side 2^63: down to single cells, and then along them.
-Type@120ms ":k 63"
-Sleep 400ms
+# A classic mistake, and the first line at which it does harm.
+Type@1.2s "i"
+Type "1"
+Wait+Screen /comes out wrong/
+Sleep 2s
+Type "x"
+Wait+Screen /Inner calls have moved/
+Sleep 2.2s
+
+# judge finds the same mistake in a real program.
+Hide
+Type "q"
+Wait+Screen /--slip global-t/
+Type "clear"
+Enter
+Show
+Type@40ms "tromino judge cover.c"
+Enter
+Wait+Screen /The mistake global-t/
+Sleep 3.2s
+
+# The same idea on 7×7.
+Hide
+Type "explore --side 7 --speed 8"
+Enter
+Wait+Screen /is cut 2\+5 by 2\+5/
+Show
+Sleep 1.8s
+Space
+Wait+Screen /step 16 of 16/
+Sleep 500ms
+
+# A board of side 2^63, and the dive down to its single cells.
+Type@80ms ":k 63"
 Enter
 Wait+Screen /2\^63×2\^63/
 Sleep 800ms
-Type "r"
-Sleep 1.2s
 Type ">>"
 Space
-Wait+Screen /step 1\d\d of/
+Wait+Screen /step (7|8|9)\d of/
 Space
 Wait+Screen /paused/
-Sleep 800ms
-Type@80ms ":zoom 56"
+Sleep 1.5s
+
+Hide
+Type "q"
+Wait+Screen /-k 63/
+Type `rm -r "$scratch"`
 Enter
-Sleep 600ms
-Type@450ms "zzzz"
-Wait+Screen /Board 8×8/
-Down@600ms 3
-Wait+Screen /turned/
-Sleep 2s
+Sleep 200ms
