@@ -23,7 +23,7 @@ Type "explore"
 Enter
 Wait+Screen /step 1 of 21/
 Show
-Sleep 1.5s
+Sleep 2s
 
 # Move the defect: the trominoes that turn are marked.
 Left@600ms 2
@@ -52,16 +52,16 @@ Enter
 Type "s"
 Wait+Screen /Call stack/
 Show
-Type@650ms "ssssss"
+Type@800ms "ssssss"
 
 # A classic mistake, and the first line at which it does harm.
 Type@1.2s "i"
 Type "1"
 Wait+Screen /comes out wrong/
-Sleep 2s
+Sleep 2.4s
 Type "x"
 Wait+Screen /Inner calls have moved/
-Sleep 2.2s
+Sleep 3s
 
 # judge finds the same mistake in a real program.
 Hide
@@ -73,7 +73,7 @@ Show
 Type@40ms "tromino judge cover.c"
 Enter
 Wait+Screen /The mistake global-t/
-Sleep 3.2s
+Sleep 4s
 
 # The same idea on 7×7.
 Hide
@@ -81,16 +81,16 @@ Type "explore --side 7 --speed 8"
 Enter
 Wait+Screen /is cut 2\+5 by 2\+5/
 Show
-Sleep 1.8s
+Sleep 2.4s
 Space
 Wait+Screen /step 16 of 16/
-Sleep 500ms
+Sleep 900ms
 
 # A board of side 2^63, and the dive down to its single cells.
 Type@80ms ":k 63"
 Enter
 Wait+Screen /2\^63×2\^63/
-Sleep 800ms
+Sleep 1.3s
 Type ">>"
 Space
 Wait+Screen /step (7|8|9)\d of/

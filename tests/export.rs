@@ -263,6 +263,7 @@ fn an_svg_has_its_numbers_and_caption_and_states_the_scale_of_an_overview() {
     assert!(step.contains(">12</text>"));
     assert!(!step.contains(">13</text>"));
     assert!(step.contains("子棋盘"));
+    assert!(svg("--slip old-hole").contains("with the mistake old-hole"));
     assert!(svg("-k 63").contains("one block is 2^56×2^56 cells"));
 }
 
@@ -381,10 +382,11 @@ fn a_refused_export_leaves_the_folder_as_it_was() {
         ("-o new.svg --steps 1,22", "from 0 to 21"),
         ("-o new.svg -k 7 --numbers all", "too small for numbers"),
         ("-o new.svg --style worksheet --step 21", "nothing left"),
+        ("-o new.svg --style worksheet --slip old-hole", "no --slip"),
         ("-o new.tex --side 100", "64 cells a side"),
         ("-o old.gif --keys n", "is for a .cast"),
         ("-o new.cast --keys nn", "word 1 (line 1, column 1): 'nn' is no key"),
-        ("-o new.cast --keys y", "does nothing"),
+        ("-o new.cast --keys y", "not one of the keys"),
         ("-o new.cast --keys q*2", "has quit"),
         ("-o new.cast --keys-file absent.txt", "absent.txt"),
         ("-o missing/new.svg", "cannot write"),

@@ -13,7 +13,7 @@ use std::process::{Command, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 use serde_json::{Value, json};
-use support::{Outcome, TROMINO, eventually, run};
+use support::{Outcome, TROMINO, Terminal, eventually, run};
 use tempfile::TempDir;
 
 /// A folder of programs, with one inside it for the judge's scratch folders.
@@ -246,6 +246,25 @@ fn it_builds_each_language_and_names_each_slip() {
         assert_eq!(&json!([entry["verdict"], entry["cause"]]), expected, "{name}");
     }
     assert_eq!(entries[cases.len()]["verdict"], "no-build");
+}
+
+#[test]
+#[ignore = "needs cc"]
+fn the_view_replays_a_mistake_that_only_a_larger_board_names() {
+    let class = Class::new();
+    class.write("a.c", &run("code --slip off-by-one", "").stdout);
+    let script = format!("$TROMINO judge {} --timeout 30 --view", class.path("a.c").display());
+    let terminal = Terminal::script(&script);
+    terminal.wait_for("The mistake off-by-one");
+    terminal.press("i", "With off-by-one");
+}
+
+#[test]
+fn a_crash_is_summed_up_by_its_error() {
+    let class = Class::new();
+    class.script("a", "seq 20 >&2; echo 'RecursionError: too deep' >&2; exit 1");
+    let summary = &class.entries(&["a", "--timeout", "30"])[0]["summary"];
+    assert!(summary.as_str().unwrap().ends_with("RecursionError: too deep"), "{summary}");
 }
 
 #[test]

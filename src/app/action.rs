@@ -5,6 +5,7 @@
 
 use ratatui::layout::Position;
 
+use crate::layout::SidePane;
 use crate::tiling::{BoardSize, Cell};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,7 +91,7 @@ pub enum ExplorerAction {
     Slower,
     Faster,
     Go(Motion),
-    ToggleTree,
+    Toggle(SidePane),
     CyclePanes,
     CloseSidePane,
     OpenPrompt,

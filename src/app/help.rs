@@ -3,7 +3,7 @@
 use ratatui::layout::Size;
 
 use super::{Key, KeyList};
-use crate::scene::{Glyph, Hue, Ink, Shade};
+use crate::scene::{Glyph, Hue, Ink};
 use crate::text::{self, Language, Term};
 
 /// The widths of the key names and of a whole column, where the screen allows.
@@ -102,7 +102,7 @@ fn overview(keys: &KeyList, language: Language, width: usize) -> Vec<HelpLine> {
         (Ink::SUBJECT, "·", Term::LegendSubBoard),
         (centre, Glyph::Hole.text(), Term::LegendHole),
         (centre, Glyph::Unwritten.text(), Term::LegendUnwritten),
-        (Ink::Turned(Shade::FineEven), "▒", Term::LegendTurned),
+        (Ink::Fault, Glyph::Fault.text(), Term::LegendFault),
     ];
     let mut lines = vec![HelpLine::Heading(language.term(Term::ThePicture))];
     for (ink, text, meaning) in legend {

@@ -130,10 +130,16 @@ impl App {
 
     /// Whether `key` is one of those, or else text for the prompt.
     pub fn heeds(&self, key: Key) -> bool {
-        let is_at_prompt =
-            matches!(&self.mode, Mode::Explorer(Explorer { dialog: Some(Dialog::Prompt(_)), .. }));
-        (is_at_prompt && matches!(key, Key::Char(_)))
+        (self.prompt().is_some() && matches!(key, Key::Char(_)))
             || self.keys().rows.iter().any(|row| row.keys.contains(&key))
+    }
+
+    /// The explorer's prompt, while it is open.
+    pub fn prompt(&self) -> Option<&Prompt> {
+        match &self.mode {
+            Mode::Explorer(Explorer { dialog: Some(Dialog::Prompt(prompt)), .. }) => Some(prompt),
+            _ => None,
+        }
     }
 
     /// The help for the current mode, set for this screen.

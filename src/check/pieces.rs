@@ -102,6 +102,9 @@ fn sort_cells(
         roles[board.index(defect)] = Some(Role::Defect);
     }
     let mut queue = VecDeque::new();
+    // On a 2×2, three zeros beside a 1 are what is left when only one cell of tromino 1 is written.
+    let is_barely_begun =
+        board.labels().len() == 4 && board.labels().iter().any(|label| label.number() == Some(1));
     // Where the side is not 2^k, the first tromino may be anywhere, and only the mark shows it is 0.
     let mut may_have_zero_anywhere =
         board.size().k().is_none() && board.labels().iter().any(|label| label.number() == Some(-1));
@@ -116,7 +119,8 @@ fn sort_cells(
         let is_labelled = |shape: &Tromino| {
             role == Role::Broken
                 || (label == Label::ZERO
-                    && (may_have_zero_anywhere || is_central(*shape, board.size())))
+                    && (may_have_zero_anywhere
+                        || (is_central(*shape, board.size()) && !is_barely_begun)))
         };
         if let Some(shape) = piece.tromino().filter(is_labelled) {
             may_have_zero_anywhere &= label != Label::ZERO;

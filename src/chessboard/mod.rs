@@ -5,7 +5,7 @@ mod sizes;
 pub use sizes::{Growth, Resize, read_side, read_size};
 
 use crate::notation::Notation;
-use crate::rectangle::{Covering, Method, Obstacle, Part, Piece};
+use crate::rectangle::{Covering, Method, Obstacle, Part};
 use crate::text::Phrase;
 use crate::tiling::{BoardSize, Cell, Order, Tiling, Tromino, Window};
 
@@ -32,15 +32,13 @@ impl Solution {
     }
 
     /// Every tromino, by step.
-    pub fn in_order(&self, order: Order) -> Box<dyn Iterator<Item = Tromino>> {
+    pub fn in_order(&self, order: Order) -> Box<dyn Iterator<Item = Tromino> + '_> {
         match self {
             Self::Square(tiling) => Box::new(tiling.in_order(order).map(|sub| sub.tromino())),
             Self::Rectangle(covering) => {
-                let mut pieces = covering.pieces().to_vec();
-                if order == Order::Level {
-                    pieces.sort_by_key(|piece| piece.depth());
-                }
-                Box::new(pieces.into_iter().map(Piece::tromino))
+                let mut indices: Vec<_> = (0..covering.pieces().len()).collect();
+                indices.sort_by_key(|&index| covering.step_of(index, order));
+                Box::new(indices.into_iter().map(|index| covering.pieces()[index].tromino()))
             }
         }
     }
@@ -66,10 +64,14 @@ impl Chessboard {
         Self { size, defect }
     }
 
-    /// The board whose defect is a third down and two thirds across, or as near as has a tiling.
+    /// The board whose defect is a third down and two thirds across, or a cell away from there if
+    /// that place has no tiling, or would show nothing but a search.
     pub fn with_usual_defect(size: BoardSize) -> Self {
         let defect = Cell::new(size.rows / 3, (2 * u128::from(size.cols) / 3) as u64);
-        Self::new(size, defect).nudged()
+        let usual = Self::new(size, defect);
+        let needs_search =
+            |board: &Self| Part::whole(size, board.defect).method() == Method::Search;
+        usual.nearby_with_tilings().min_by_key(needs_search).unwrap_or(usual)
     }
 
     pub fn size(self) -> BoardSize {
@@ -115,12 +117,17 @@ impl Chessboard {
 
     /// The same picture at another size. The defect keeps its place, as near as has a tiling.
     pub fn resized(self, size: BoardSize) -> Self {
+        if let Some((tiling, k)) = self.tiling().zip(size.k()) {
+            return tiling.resized(k).into();
+        }
+        // It is the middle of the cell that is scaled, so that growing and shrinking again comes back.
         let scale = |place: u64, old: u64, new: u64| {
-            (u128::from(place) * u128::from(new) / u128::from(old)) as u64
+            ((2 * u128::from(place) + 1) * u128::from(new) / (2 * u128::from(old))) as u64
         };
         let row = scale(self.defect.row, self.size.rows, size.rows);
         let col = scale(self.defect.col, self.size.cols, size.cols);
-        Self::new(size, Cell::new(row, col)).nudged()
+        let scaled = Self::new(size, Cell::new(row, col));
+        scaled.nearby_with_tilings().next().unwrap_or(scaled)
     }
 
     /// The same picture on the square of side 2^`k`.
@@ -128,18 +135,15 @@ impl Chessboard {
         Tiling::clamped(k, self.resized(BoardSize::square(1 << k)).defect)
     }
 
-    /// The board itself, or one with the defect a cell away if that has a tiling and this has not.
-    /// A board that can be cut or bricked is preferred to one that shows only a search.
-    fn nudged(self) -> Self {
+    /// Those that have a tiling, of this board and the ones with the defect to its left or above.
+    /// There is always one, unless the size itself is in the way.
+    fn nearby_with_tilings(self) -> impl Iterator<Item = Self> {
         let Cell { row, col } = self.defect;
-        // Every impossible defect has a possible one to its left, above it, or diagonally so.
         let above = row.saturating_sub(1);
         let left = col.saturating_sub(1);
         let nearby = [[row, col], [row, left], [above, col], [above, left]];
-        let boards = nearby.into_iter().map(|[row, col]| self.with_defect(Cell::new(row, col)));
-        let needs_search =
-            |board: &Self| Part::whole(board.size, board.defect).method() == Method::Search;
-        boards.filter(|board| board.obstacle().is_none()).min_by_key(needs_search).unwrap_or(self)
+        let boards = nearby.map(|[row, col]| self.with_defect(Cell::new(row, col)));
+        boards.into_iter().filter(|board| board.obstacle().is_none())
     }
 
     /// The proof that `obstacle` leaves this board no tiling, in a sentence that needs no picture.
@@ -151,7 +155,8 @@ impl Chessboard {
                 Phrase::ProofCount { cells, threes: cells / 3, rest: cells % 3 }
             }
             Obstacle::Gate { gate, before } => {
-                Phrase::ProofGate { gate: notation.cell(gate), cells: before.size().cell_count() }
+                let cells = before.size().cell_count();
+                Phrase::ProofGate { gate: notation.cell(gate), cells, with_gate: cells + 1 }
             }
             Obstacle::NineCells => {
                 let places = [0, 2, 4].map(|place| notation.base.show(place).to_string());

@@ -18,7 +18,7 @@ pub fn read_side(text: &str) -> Result<BoardSize, Phrase> {
 }
 
 fn ensure_allowed(size: BoardSize, text: &str) -> Result<BoardSize, Phrase> {
-    if size.k().is_some() || is_rectangle(size) {
+    if size.k().is_some() || can_be_stored(size) {
         Ok(size)
     } else {
         Err(Phrase::BadSize { text: quoted(text), max: MAX_SIDE, max_k: MAX_K })
@@ -26,7 +26,7 @@ fn ensure_allowed(size: BoardSize, text: &str) -> Result<BoardSize, Phrase> {
 }
 
 /// Whether `size` is within the limits for a board that is not a square of side 2^k.
-fn is_rectangle(size: BoardSize) -> bool {
+fn can_be_stored(size: BoardSize) -> bool {
     [size.rows, size.cols].iter().all(|side| (1..=MAX_SIDE).contains(side))
 }
 
@@ -53,21 +53,26 @@ impl Growth {
 
     /// The size that follows `size`, unless that is the largest or the smallest.
     pub fn next(self, size: BoardSize, resize: Resize) -> Option<BoardSize> {
-        let gradual = (self == Self::Gradual && is_rectangle(size))
-            .then(|| nearest_with_tilings(size, resize));
-        gradual.flatten().or_else(|| {
-            let k = match resize {
-                Resize::Grow => Some(size.k()? + 1).filter(|&k| k <= MAX_K),
-                Resize::Shrink => size.k()?.checked_sub(1),
-            };
-            Some(BoardSize::square(1 << k?))
-        })
+        if self == Self::Gradual
+            && can_be_stored(size)
+            && let Some(nearest) = nearest_with_tilings(size, resize)
+        {
+            return Some(nearest);
+        }
+        let k = match (size.k(), resize) {
+            (Some(MAX_K) | None, Resize::Grow) | (Some(0), Resize::Shrink) => return None,
+            (Some(k), Resize::Grow) => k + 1,
+            (Some(k), Resize::Shrink) => k - 1,
+            // This is a single row or column, which has no tiling until it is a single cell.
+            (None, Resize::Shrink) => 0,
+        };
+        Some(BoardSize::square(1 << k))
     }
 }
 
 /// The nearest larger or smaller size that has tilings. Both sides change alike if they can.
 fn nearest_with_tilings(size: BoardSize, resize: Resize) -> Option<BoardSize> {
-    // Whether a size has tilings goes by the remainders of its sides, so 3 is far enough.
+    // Whether a size has tilings goes by the remainders of its sides, so 3 is far enough to look.
     let changes = (0..=3).flat_map(|rows| (0..=3).map(move |cols| BoardSize { rows, cols }));
     let changed = |change: BoardSize| match resize {
         Resize::Grow => BoardSize { rows: size.rows + change.rows, cols: size.cols + change.cols },
@@ -78,7 +83,7 @@ fn nearest_with_tilings(size: BoardSize, resize: Resize) -> Option<BoardSize> {
     };
     // A corner is never an impossible defect, unless they all are.
     let has_tilings =
-        |new: BoardSize| is_rectangle(new) && Obstacle::of(new, Cell::default()).is_none();
+        |new: BoardSize| can_be_stored(new) && Obstacle::of(new, Cell::default()).is_none();
     changes
         .filter(|&change| changed(change) != size && has_tilings(changed(change)))
         .min_by_key(|change| (change.rows != change.cols, change.rows + change.cols))
@@ -119,6 +124,7 @@ mod tests {
         assert_eq!(path("7", Resize::Shrink, 9), "5x5 4x4 2x2 1x1");
         assert_eq!(path("5x8", Resize::Grow, 2), "7x10 8x11");
         assert_eq!(path("5x8", Resize::Shrink, 3), "4x7 2x5 2x2");
+        assert_eq!(path("1x40", Resize::Shrink, 2), "1x1");
         assert_eq!(path("5x6", Resize::Grow, 1), "5x8");
         assert_eq!(path("253x256", Resize::Grow, 2), "256x256 512x512");
     }

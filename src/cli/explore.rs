@@ -25,7 +25,7 @@ pub struct Explore {
 
     /// Start stepping by line, this many lines of the code after the step
     #[arg(long, value_name = "N", conflicts_with = "play", help_heading = "Replay")]
-    line: Option<usize>,
+    pub line: Option<usize>,
 
     /// Replay in the order of the calls, or level by level
     #[arg(long, default_value = "depth", value_parser = Order::parser(), help_heading = "Replay")]
@@ -33,7 +33,7 @@ pub struct Explore {
 
     /// Run the program with one classic mistake, for K up to 5; it opens at its last step
     #[arg(long, value_name = "NAME", value_parser = Slip::parser(), help_heading = "Replay")]
-    slip: Option<Slip>,
+    pub slip: Option<Slip>,
 
     /// Start playing
     #[arg(long, help_heading = "Replay")]
@@ -50,7 +50,7 @@ pub struct Explore {
 
     /// Start with the Board pane zoomed in this many times
     #[arg(long, value_name = "N", default_value = "0", help_heading = "Look")]
-    zoom: u32,
+    pub zoom: u32,
 
     /// Start the zoomed view at this cell, or the nearest that keeps the defect in it
     #[arg(
@@ -64,7 +64,7 @@ pub struct Explore {
 
     /// Start with the recursion tree and its cost open
     #[arg(long, visible_alias = "cost", overrides_with = "tree", help_heading = "Look")]
-    tree: bool,
+    pub tree: bool,
 
     #[command(flatten)]
     pub screen: ScreenOptions,
@@ -74,15 +74,6 @@ impl Explore {
     /// Whether the options say where in the replay to be.
     pub fn names_a_place(&self) -> bool {
         self.step.is_some() || self.line.is_some()
-    }
-
-    /// The first option that was given and that means something only on a screen.
-    pub fn screen_only_option(&self) -> Option<&'static str> {
-        let given = |is_given: bool, name| is_given.then_some(name);
-        given(self.zoom > 0, "--zoom")
-            .or(given(self.tree, "--tree"))
-            .or(given(self.screen.show_keys, "--show-keys"))
-            .or(given(self.screen.clicker, "--clicker"))
     }
 
     pub fn explorer(&self) -> Result<Explorer> {

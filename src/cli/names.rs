@@ -2,8 +2,8 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
+use super::export::Style;
 use crate::app::{Colours, Round};
-use crate::export::SheetStyle;
 use crate::formats::Format;
 use crate::layout::Panes;
 use crate::notation::Base;
@@ -84,7 +84,7 @@ impl Named for Format {
     ];
 }
 
-impl Named for SheetStyle {
+impl Named for Style {
     const NAMES: &[(&str, Self)] =
         &[("color", Self::Colour), ("bw", Self::BlackAndWhite), ("worksheet", Self::Worksheet)];
 }

@@ -61,8 +61,12 @@ fn explorer_words(explorer: &Explorer, base: Base) -> Words {
     words.flag("--play", explorer.playback.is_playing());
     words.value("--speed", (speed != Speed::DEFAULT).then(|| speed.per_second()));
     words.choice("--panes", explorer.panes);
-    // Scripts may read this line, and 0.1.0 knew the option by this name.
-    words.flag("--cost", explorer.side_pane == Some(SidePane::Tree));
+    match explorer.side_pane {
+        // Scripts may read this line, and 0.1.0 knew the option by this name.
+        Some(SidePane::Tree) => words.flag("--cost", true),
+        // `--line` and `--code` bring the code back.
+        Some(SidePane::Code) | None => {}
+    }
     words.value("--zoom", Some(explorer.zoom()).filter(|&zoom| zoom > 0));
     words.value("--pan", explorer.pan().map(|origin| cell_argument(origin, base)));
     words

@@ -119,11 +119,17 @@ impl Recorder {
         // On a real keyboard this would be harmless, but in a script it is nearly always a slip.
         ensure!(
             self.app.heeds(key),
-            command
-                .word
-                .refusal(&format!("presses {}, which does nothing on that screen", key.name()))
+            command.word.refusal(&format!(
+                "presses {}, which is not one of the keys of that screen",
+                key.name()
+            ))
         );
         let effect = self.app.press(key);
+        if let Some(mistake) = self.app.prompt().and_then(|prompt| prompt.mistake.as_ref()) {
+            bail!(
+                command.word.refusal(&format!("runs a command that the prompt refuses: {mistake}"))
+            );
+        }
         match effect {
             Some(Effect::Suspend) => bail!(command.word.refusal("would suspend the program")),
             Some(Effect::Repaint) => self.screen.forget(),

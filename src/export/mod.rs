@@ -1,7 +1,8 @@
 //! Picture and recording files. Each is made in memory and then put in place in one step.
 //!
 //! A [`Design`] makes a [`Page`] of scenes and words. `tikz` writes that as it is. For the other
-//! pictures a [`Sheet`] sets it in pixels, as a drawing that `svg`, `raster` and `animation` write.
+//! pictures a [`Sheet`] sets it in pixels, with a `Plate` for each scene. That gives a `Drawing`,
+//! which `svg`, `raster` and `animation` write.
 //! A cast is the screen itself, driven by a [`Schedule`] or a [`Script`].
 
 mod animation;
@@ -10,6 +11,7 @@ mod design;
 mod destination;
 mod drawing;
 mod fonts;
+mod medium;
 mod page;
 mod plate;
 mod raster;
@@ -21,9 +23,10 @@ pub mod tikz;
 
 pub use animation::gif;
 pub use cast::{cast, scripted_cast};
-pub use design::{Design, Palette, SheetStyle};
+pub use design::Design;
 pub use destination::Destination;
 pub use fonts::Fonts;
+pub use medium::Medium;
 pub use page::{Page, panels_in_a_row};
 pub use raster::png;
 pub use schedule::Schedule;

@@ -1,13 +1,13 @@
 //! Draws one scene in pixels, with its rulers.
 
-use super::design::Palette;
 use super::drawing::{ADVANCE, Anchor, Drawing, Lettering, Patch};
+use super::medium::Medium;
 use crate::notation::Base;
 use crate::scene::{GridSize, Ink, Metrics, PixelRect, Scene, Spot, View, Xterm};
 use crate::text;
 use crate::tiling::BoardSize;
 
-const RULER_COLOUR: Xterm = Xterm(241);
+const RULER_COLOUR: Xterm = Xterm(238);
 /// No overview has more than 2^this squares each way.
 const MAX_DETAIL: u32 = 8;
 /// From this pitch there are lines between the squares, without which greys would run together.
@@ -23,7 +23,7 @@ const MIN_SIDE_WITHOUT_RULERS: u64 = 10_000;
 #[derive(Clone, Copy, Debug)]
 pub struct Plate {
     pub width: usize,
-    pub palette: Palette,
+    pub medium: Medium,
     pub base: Base,
 }
 
@@ -31,7 +31,7 @@ impl Plate {
     /// The view of a whole board, in as much detail as there is room for. It is `None` for a board
     /// that has no overview, and whose cells would be too small.
     pub fn view(&self, board: BoardSize) -> Option<View> {
-        let is_grey = self.palette == Palette::Grey;
+        let is_grey = self.medium == Medium::Grey;
         if board.k().is_some() {
             let min_pitch = if is_grey { MIN_PITCH_FOR_OUTLINES } else { MIN_PITCH_FOR_LINES };
             let detail = (self.room() / min_pitch).ilog2().min(MAX_DETAIL);
@@ -65,10 +65,10 @@ impl Plate {
         let left = (self.width - extent.width) / 2;
         let top = (height - extent.height) / 2;
         let mut drawing = Drawing::blank(self.width, height);
-        if self.palette == Palette::Dark {
+        if self.medium == Medium::Dark {
             // A rim lets a light frame along the board's edge show against the page.
             let whole = PixelRect { x: left, y: top, width: extent.width, height: extent.height };
-            let colour = self.palette.colour(Ink::Backdrop);
+            let colour = self.medium.colour(Ink::Backdrop);
             drawing.patches.push(Patch { area: whole.grown(metrics.margin() / 2), colour });
         }
         drawing.paste(picture, left, top);
@@ -89,35 +89,41 @@ impl Plate {
     /// frames overhang them.
     fn metrics(&self, size: GridSize) -> Metrics {
         let pitch = self.room() / size.longer_side();
-        if self.palette == Palette::Dark {
+        if self.medium == Medium::Dark {
             Metrics { pitch, gutter: (pitch / 10).min(self.room() / 80), overhang: 0 }
         } else {
-            let least = usize::from(pitch >= MIN_PITCH_FOR_LINES);
-            let gutter = (pitch / 28).min(self.room() / 200).max(least);
-            Metrics { pitch, gutter, overhang: (pitch / 8).min(self.width / 200) * least }
+            if pitch < MIN_PITCH_FOR_LINES {
+                return Metrics { pitch, gutter: 0, overhang: 0 };
+            }
+            // A line is at most half a percent of the page, and a frame is about three lines.
+            let widest = self.width / 200;
+            let line = (pitch / 28).min(widest).max(1);
+            Metrics { pitch, gutter: line, overhang: (pitch / 8).min(widest) }
         }
     }
 
     fn patches(&self, scene: &Scene, metrics: Metrics) -> Vec<Patch> {
         let mut patches = Vec::new();
+        // The outlines go between the backdrop, which is the first shape, and all the others.
+        let mut outlines = self.outlines(scene, metrics);
         scene.shapes(metrics, |area, ink| {
-            patches.push(Patch { area, colour: self.palette.colour(ink) })
+            patches.push(Patch { area, colour: self.medium.colour(ink) });
+            patches.append(&mut outlines);
         });
-        if self.palette != Palette::Dark && metrics.gutter > 0 {
-            // On paper the lines replace the backdrop, which is the first patch. It shrinks to the
-            // board, so that a frame stands out beyond the edge.
-            patches[0].area = patches[0].area.shrunk(metrics.overhang);
-            patches.splice(1..1, self.outlines(scene, metrics));
-        }
         patches
     }
 
     /// A dark ground under each square of a piece, which shows in the lines around the piece.
     fn outlines(&self, scene: &Scene, metrics: Metrics) -> Vec<Patch> {
-        if metrics.pitch < MIN_PITCH_FOR_OUTLINES && self.palette != Palette::Grey {
+        let has_outlines = match self.medium {
+            Medium::Dark => false,
+            Medium::Paper => metrics.pitch >= MIN_PITCH_FOR_OUTLINES,
+            Medium::Grey => true,
+        };
+        if !has_outlines {
             return Vec::new();
         }
-        let colour = self.palette.colour(Ink::Frame);
+        let colour = self.medium.colour(Ink::Frame);
         let covered = scene.squares().filter(|(_, square)| square.piece.is_some());
         covered
             .map(|(spot, _)| Patch { area: metrics.square(spot).grown(metrics.gutter), colour })
@@ -141,7 +147,7 @@ impl Plate {
             x: middle(metrics, inscription.spot.col),
             y: middle(metrics, inscription.spot.row),
             size,
-            colour: self.palette.colour(scene.square(inscription.spot).ink).lettering(),
+            colour: self.medium.colour(scene.square(inscription.spot).ink).lettering(),
             anchor: Anchor::Middle,
             text: inscription.text.clone(),
         });
@@ -153,10 +159,11 @@ impl Plate {
         if view.window().width >= MIN_SIDE_WITHOUT_RULERS {
             return Vec::new();
         }
-        let size = self.width as f32 / 56.0;
-        let min_spacing = self.width / 24;
-        let stride = min_spacing.div_ceil(metrics.pitch).next_power_of_two();
         let name = |place: u64| self.base.show(place).to_string();
+        // The longest number, with a space on each side of it, just fills the margin.
+        let columns = name(view.window().size().longer_side() - 1).len().max(2) + 2;
+        let size = self.margin() as f32 / (columns as f32 * ADVANCE);
+        let stride = (self.margin() * 3 / 4).div_ceil(metrics.pitch).next_power_of_two();
         let mark = |x, y, text| Lettering {
             x,
             y,
@@ -165,9 +172,9 @@ impl Plate {
             anchor: Anchor::Middle,
             text,
         };
-        let columns = (0..view.size().cols)
-            .step_by(stride)
-            .map(|col| mark(middle(metrics, col), -size, name(view.cell(Spot::new(0, col)).col)));
+        let columns = (0..view.size().cols).step_by(stride).map(|col| {
+            mark(middle(metrics, col), -0.8 * size, name(view.cell(Spot::new(0, col)).col))
+        });
         let rows = (0..view.size().rows).step_by(stride).map(|row| {
             let text = name(view.cell(Spot::new(row, 0)).row);
             let half_width = ADVANCE * text.len() as f32 / 2.0;
@@ -187,7 +194,7 @@ impl Plate {
             x,
             y,
             size,
-            colour: self.palette.colour(Ink::Defect),
+            colour: self.medium.colour(Ink::Defect),
             anchor: Anchor::Middle,
             text: text.to_owned(),
         };

@@ -12,6 +12,7 @@ const KEY_GAP: Duration = Duration::from_millis(600);
 const TYPING_GAP: Duration = Duration::from_millis(100);
 const MAX_TIME: Duration = Duration::from_secs(600);
 const MAX_REPEATS: usize = 1000;
+const MAX_KEYS: usize = 10_000;
 
 #[derive(Debug)]
 pub struct Script {
@@ -61,6 +62,16 @@ impl Script {
         };
         let commands: Vec<_> = words(text).into_iter().map(command).collect::<Result<_>>()?;
         ensure!(!commands.is_empty(), "the script has no keys");
+        let mut key_count = 0;
+        for Command { word, deed } in &commands {
+            if let Deed::Press { keys, .. } = deed {
+                key_count += keys.len();
+                ensure!(
+                    key_count <= MAX_KEYS,
+                    word.refusal(&format!("goes beyond the limit of {MAX_KEYS} keys"))
+                );
+            }
+        }
         Ok(Self { commands })
     }
 }
@@ -109,7 +120,7 @@ fn deed_of(word: &str) -> Result<Deed, String> {
     if word.len() > 1
         && word.starts_with(|c: char| c.is_ascii_digit())
         && word.ends_with('s')
-        && !word.contains('@')
+        && !word.contains(['@', '*'])
     {
         return time_of(word).map(Deed::Pause);
     }

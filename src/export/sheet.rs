@@ -1,7 +1,7 @@
 //! Sets a page in pixels: its heading, its panels in rows, and its caption.
 
-use super::design::Palette;
 use super::drawing::{ADVANCE, Anchor, Drawing, Lettering, Patch};
+use super::medium::Medium;
 use super::page::{self, Caption, Heading, Page};
 use super::plate::Plate;
 use crate::notation::Base;
@@ -26,8 +26,8 @@ pub struct Sheet {
 
 impl Sheet {
     /// A sheet of `width` pixels, for pages that have `panel_count` pictures.
-    pub fn new(width: usize, panel_count: usize, palette: Palette, base: Base) -> Self {
-        let plate = Plate { width: width / page::panels_in_a_row(panel_count), palette, base };
+    pub fn new(width: usize, panel_count: usize, medium: Medium, base: Base) -> Self {
+        let plate = Plate { width: width / page::panels_in_a_row(panel_count), medium, base };
         Self { width, plate }
     }
 

@@ -102,12 +102,13 @@ impl Judgement {
         }
     }
 
-    /// The board to look at: the smallest wrong one, or the only one.
+    /// The board to look at: the one that shows the cause, or else the smallest wrong one.
     pub fn into_board(self) -> Option<Verdict> {
         match self {
             Self::IgnoresInput(verdict) => Some(*verdict),
-            Self::Failed(failure) => match failure.mishap {
-                Mishap::Wrong(verdict) => Some(*verdict),
+            Self::Failed(failure) => match *failure {
+                Failure { evidence: Some(verdict), .. } => Some(verdict),
+                Failure { mishap: Mishap::Wrong(verdict), .. } => Some(*verdict),
                 _ => None,
             },
             Self::NoBuild(_) | Self::Correct { .. } => None,

@@ -9,5 +9,5 @@ mod placement;
 
 pub use bands::{Bands, MIN_SCREEN};
 pub use insets::SharedPane;
-pub use panes::{PaneAreas, Panes, SideAreas, SideNeeds, SidePane, board_and_text, halves};
+pub use panes::{HeightNeed, PaneAreas, Panes, SidePane, board_and_text, halves, share_column};
 pub use placement::{COMFORTABLE_PITCH, Painter, Placement};

@@ -14,12 +14,6 @@ const MAX_SIDE_WIDTH: u16 = 56;
 const FULL_BOARD_WIDTH: u16 = 40;
 /// A pane smaller than this is not worth splitting off.
 const MIN_PANE: Size = Size::new(30, 9);
-/// The least heights of the side panes, with their borders.
-const MIN_CODE_HEIGHT: u16 = 12;
-const MIN_STACK_HEIGHT: u16 = 4;
-/// This shows the three calls that place trominoes on the opening board.
-const USEFUL_STACK_HEIGHT: u16 = 6;
-const MIN_TREE_HEIGHT: u16 = 11;
 /// The width that the text beside a board needs, with its border.
 const TEXT_WIDTH: u16 = 41;
 
@@ -45,7 +39,7 @@ pub enum SidePane {
 pub struct PaneAreas {
     pub board: Option<Rect>,
     pub replay: Option<Rect>,
-    /// The column that [`SideAreas`] divides.
+    /// The column of side panes.
     pub side: Option<Rect>,
 }
 
@@ -85,61 +79,33 @@ impl PaneAreas {
     }
 }
 
-/// The panes in the explorer's side column. Those that are not shown are `None`.
+/// The rows that a pane in a column can use.
 #[derive(Clone, Copy, Debug)]
-pub struct SideAreas {
-    pub code: Option<Rect>,
-    pub stack: Option<Rect>,
-    pub tree: Option<Rect>,
+pub struct HeightNeed {
+    pub least: u16,
+    /// With this many, it leaves nothing out.
+    pub full: u16,
 }
 
-/// The heights at which the side panes would leave nothing out.
-#[derive(Clone, Copy, Debug)]
-pub struct SideNeeds {
-    pub code: u16,
-    pub stack: u16,
-    /// Where this is `None`, there is no tree to show.
-    pub tree: Option<u16>,
-}
-
-impl SideAreas {
-    /// Where there is no room for all three, the column has the tree unless the code is `wanted`.
-    pub fn new(column: Rect, wanted: Option<SidePane>, needs: SideNeeds) -> Self {
-        // Whoever steps through the code needs the stack more than the tree.
-        let stack_first = if wanted == Some(SidePane::Code) {
-            needs.stack.clamp(MIN_STACK_HEIGHT, USEFUL_STACK_HEIGHT)
-        } else {
-            MIN_STACK_HEIGHT
-        };
-        let mut code = MIN_CODE_HEIGHT.min(needs.code);
-        let has_room_for_all =
-            needs.tree.is_some() && column.height >= code + stack_first + MIN_TREE_HEIGHT;
-        if !has_room_for_all && wanted != Some(SidePane::Code) {
-            return Self { code: None, stack: None, tree: Some(column) };
-        }
-        let mut stack = if has_room_for_all { stack_first } else { MIN_STACK_HEIGHT };
-        let mut tree = if has_room_for_all { MIN_TREE_HEIGHT } else { 0 };
-        // The spare rows are dealt out in turn, to each pane that can use another.
-        let mut spare = column.height.saturating_sub(code + stack + tree);
-        let tree_need = needs.tree.filter(|_| has_room_for_all).unwrap_or(0);
-        for _ in 0..column.height {
-            for (height, need) in
-                [(&mut stack, needs.stack), (&mut code, needs.code), (&mut tree, tree_need)]
-            {
-                if spare > 0 && *height < need {
-                    *height += 1;
-                    spare -= 1;
-                }
+/// An area of `column` for each of `needs`, from top to bottom, unless they do not all fit. A pane
+/// that is alone always fits.
+pub fn share_column(column: Rect, needs: &[HeightNeed]) -> Option<Vec<Rect>> {
+    if needs.len() == 1 {
+        return Some(vec![column]);
+    }
+    let mut heights: Vec<_> = needs.iter().map(|need| need.least).collect();
+    let mut spare = column.height.checked_sub(heights.iter().sum())?;
+    // The spare rows are dealt out in turn, from the bottom up, to each pane that can use another.
+    for _ in 0..column.height {
+        for (height, need) in heights.iter_mut().zip(needs).rev() {
+            if spare > 0 && *height < need.full {
+                *height += 1;
+                spare -= 1;
             }
         }
-        let last = if has_room_for_all { &mut tree } else { &mut stack };
-        *last += spare;
-        if column.height < code + stack {
-            return Self { code: Some(column), stack: None, tree: None };
-        }
-        let [code, stack, tree] = Layout::vertical([code, stack, tree].map(Length)).areas(column);
-        Self { code: Some(code), stack: Some(stack), tree: has_room_for_all.then_some(tree) }
     }
+    *heights.last_mut()? += spare;
+    Some(Layout::vertical(heights.into_iter().map(Length)).split(column).to_vec())
 }
 
 /// Splits `area` in two, in the way that suits a square board.

@@ -44,7 +44,7 @@ impl Obstacle {
         matches!(self, Self::TooThin | Self::Count)
     }
 
-    /// The same, for a board that has no more rows than columns.
+    /// The obstacle on a board that has no more rows than columns.
     #[inline]
     fn of_wide_board(size: BoardSize, defect: Cell) -> Option<Self> {
         let Cell { row, col } = defect;

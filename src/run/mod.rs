@@ -6,6 +6,7 @@
 
 mod cost;
 mod line_narration;
+mod markings;
 mod moment;
 mod recipe;
 mod rectangle;

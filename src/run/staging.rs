@@ -1,8 +1,8 @@
 //! How the current sub-board, and those around it, are set off in any run's picture.
 
-use super::{Emphasis, Focus, Numbers, Recipe};
-use crate::scene::{Floor, FrameKind, Glyph, Ink, Inscription, Scene};
-use crate::tiling::{Cell, Quadrant, Tromino, Window};
+use super::{Emphasis, Recipe};
+use crate::scene::{Floor, FrameKind, Glyph, Ink, Scene};
+use crate::tiling::{Cell, Quadrant, Window};
 
 /// The surroundings of the call that a picture is about, which only its run can know.
 #[derive(Default)]
@@ -74,45 +74,5 @@ impl Stage {
         {
             scene.mark(hole, Glyph::Hole);
         }
-    }
-}
-
-/// A tromino in a picture, and what decides where its number goes.
-pub struct Numbered<'a> {
-    pub tromino: Tromino,
-    pub number: u128,
-    /// Whether it is the current one, or one that touches no other of its kind.
-    pub stands_out: bool,
-    /// Its cells that carry a glyph.
-    pub taken: &'a [Cell],
-}
-
-impl Numbered<'_> {
-    /// Writes the number on the tromino's corner if that is in view and free, or on another cell.
-    pub fn inscribe(&self, scene: &mut Scene, recipe: &Recipe) {
-        let is_wanted = match recipe.numbers {
-            Numbers::None => false,
-            Numbers::Major => self.stands_out,
-            Numbers::OnOneCell | Numbers::OnEveryCell => true,
-        };
-        if !is_wanted || recipe.view.is_overview() {
-            return;
-        }
-        let cells = self.tromino.cells();
-        let text = self.number.to_string();
-        let shown_hole = recipe.focus.and_then(Focus::shown_hole);
-        let is_free = |cell: &Cell| Some(*cell) != shown_hole && !self.taken.contains(cell);
-        if recipe.numbers == Numbers::OnEveryCell {
-            return cells.into_iter().filter(is_free).for_each(|cell| scene.inscribe(cell, &text));
-        }
-        // The cell that has just been written shows the number that it got.
-        let named = recipe.named_cell.filter(|cell| cells.contains(cell));
-        let free_cells =
-            named.into_iter().chain([self.tromino.corner()]).chain(cells).filter(is_free);
-        let mut spots = free_cells.filter_map(|cell| recipe.view.spot(cell));
-        let Some(spot) = spots.next() else { return };
-        let beside = spots.find(|other| other.row == spot.row && other.col != spot.col);
-        let spread = beside.filter(|_| named.is_none()).map(|other| other.col);
-        scene.inscriptions.push(Inscription { spot, spread, text });
     }
 }

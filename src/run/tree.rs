@@ -1,7 +1,7 @@
 //! The recursion as a tree: the path to the current call, with the siblings of each call on it.
 
 use super::{Call, DepthCount, Moment, Replay};
-use crate::tiling::{BoardSize, Order, Quadrant, Statement};
+use crate::tiling::{Order, Quadrant, Statement};
 
 /// How far a call of the tree has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,13 +29,6 @@ pub struct TreeRow {
     pub nodes: Vec<TreeNode>,
     /// Which of them is on the path.
     pub on_path: Option<usize>,
-}
-
-impl TreeRow {
-    /// The size of the row's call on the path, or else the size that all calls at its depth have.
-    pub fn size(&self) -> Option<BoardSize> {
-        self.on_path.map(|index| self.nodes[index].call.window.size()).or(self.count.size)
-    }
 }
 
 impl Replay {

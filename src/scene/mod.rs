@@ -6,11 +6,13 @@
 mod ink;
 mod palette;
 mod shapes;
+mod strokes;
 mod view;
 
 pub use ink::{Colouring, Floor, Hue, Ink, PieceTraits, Shade};
 pub use palette::{BasicColour, Rgb, Theme, Xterm};
 pub use shapes::{Metrics, PixelRect, PixelSize};
+pub use strokes::{Corner, Stroke};
 pub use view::{GridSize, Spot, View};
 
 use crate::tiling::{Cell, Tromino, Window};

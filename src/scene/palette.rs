@@ -214,8 +214,11 @@ impl Ink {
         match self {
             Self::Backdrop | Self::Divider => Xterm(246),
             Self::Bare(_) | Self::Chequer(_) => Xterm::WHITE,
-            Self::Faded(_) => Xterm(254),
-            Self::Begun | Self::Piece(_) | Self::Turned(_) | Self::Held => Xterm(252),
+            // The smallest trominoes are lightest, which saves toner and sets off the others.
+            Self::Faded(_) | Self::Piece(Hue::Shade(Shade::FineEven | Shade::FineOdd)) => {
+                Xterm(255)
+            }
+            Self::Begun | Self::Piece(_) | Self::Turned(_) | Self::Held => Xterm(251),
             Self::Current | Self::Fault => Xterm(244),
             Self::Defect | Self::Frame => Xterm::BLACK,
         }

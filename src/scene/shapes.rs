@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::{Floor, FrameKind, FrameRect, GridSize, Ink, Inscription, Scene, Shade, Spot};
+use super::{Floor, FrameKind, FrameRect, GridSize, Ink, Inscription, Scene, Shade, Spot, Stroke};
 
 /// A rectangle of pixels within the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ impl PixelRect {
     }
 
     /// The rectangle with `margin` less on every side.
-    pub fn shrunk(self, margin: usize) -> Self {
+    fn shrunk(self, margin: usize) -> Self {
         let Self { x, y, width, height } = self;
         Self {
             x: x + margin,
@@ -125,7 +125,9 @@ impl Scene {
         let extent = metrics.extent(self.size());
         let mut brush = Brush { scene: self, metrics, extent, fill };
         if metrics.gutter > 0 {
-            brush.rect(0..extent.width as isize, 0..extent.height as isize, Ink::Backdrop);
+            // The backdrop ends with the outer gutters, so a frame that overhangs them stands out.
+            let whole = PixelRect { x: 0, y: 0, width: extent.width, height: extent.height };
+            (brush.fill)(whole.shrunk(metrics.overhang), Ink::Backdrop);
         }
         for (spot, square) in self.squares() {
             (brush.fill)(metrics.square(spot), metrics.shown(square.ink, spot));
@@ -133,14 +135,10 @@ impl Scene {
         if metrics.gutter == 0 {
             return;
         }
-        // A frame that overhangs its gutter needs wider joints over it, which are shorter to match.
-        if metrics.overhang > 0 {
-            brush.all_joints(0);
-        }
+        brush.all_joints();
         for frame in &self.frames {
             brush.frame(frame);
         }
-        brush.all_joints(metrics.overhang as isize);
     }
 }
 
@@ -164,25 +162,24 @@ impl<F: FnMut(PixelRect, Ink)> Brush<'_, F> {
         }
     }
 
-    /// Draws every joint, shortened by `inset` at both ends.
-    fn all_joints(&mut self, inset: isize) {
+    fn all_joints(&mut self) {
         let scene = self.scene;
         for (spot, square) in scene.squares().filter(|(_, square)| square.piece.is_some()) {
-            self.joints(spot, self.metrics.shown(square.ink, spot), inset);
+            self.joints(spot, self.metrics.shown(square.ink, spot));
         }
     }
 
     /// Bridges the gutters to the right of `spot` and below it, where its piece goes on.
-    fn joints(&mut self, spot: Spot, ink: Ink, inset: isize) {
+    fn joints(&mut self, spot: Spot, ink: Ink) {
         let scene = self.scene;
         let joins = |next: Spot| {
             scene.size().contains(next) && scene.square(spot).joins(scene.square(next))
         };
         let PixelRect { x, y, width, height } = self.metrics.square(spot);
-        let columns = x as isize + inset..(x + width) as isize - inset;
-        let rows = y as isize + inset..(y + height) as isize - inset;
-        let line_beside = self.metrics.frame_line(spot.col as isize + 1);
-        let line_under = self.metrics.frame_line(spot.row as isize + 1);
+        let columns = x as isize..(x + width) as isize;
+        let rows = y as isize..(y + height) as isize;
+        let line_beside = columns.end..columns.end + self.metrics.gutter as isize;
+        let line_under = rows.end..rows.end + self.metrics.gutter as isize;
         if joins(spot.right()) {
             self.rect(line_beside.clone(), rows, ink.min(scene.square(spot.right()).ink));
         }
@@ -195,27 +192,11 @@ impl<F: FnMut(PixelRect, Ink)> Brush<'_, F> {
     }
 
     fn frame(&mut self, frame: &FrameRect) {
-        let metrics = self.metrics;
-        let line = |index| metrics.frame_line(index);
-        let sides = [frame.left, frame.right].map(line);
-        let ends = [frame.top, frame.bottom].map(line);
-        let across = sides[0].start..sides[1].end;
-        let down = ends[0].start..ends[1].end;
-        // The cuts of a 2×2 would only hide how its tromino hangs together.
-        if (frame.bottom - frame.top).max(frame.right - frame.left) > 2 {
-            if let Some(cut) = frame.cut_down {
-                self.rect(line(cut), down.clone(), Ink::Frame);
-            }
-            if let Some(cut) = frame.cut_across {
-                self.rect(across.clone(), line(cut), Ink::Frame);
-            }
-        }
         let ink = if frame.kind == FrameKind::Enclosing { Ink::Divider } else { Ink::Frame };
-        for side in sides {
-            self.rect(side, down.clone(), ink);
-        }
-        for end in ends {
-            self.rect(across.clone(), end, ink);
+        let metrics = self.metrics;
+        let span = |first, last| metrics.frame_line(first).start..metrics.frame_line(last).end;
+        for Stroke { from, to } in self.scene.strokes(frame) {
+            self.rect(span(from.x, to.x), span(from.y, to.y), ink);
         }
     }
 }

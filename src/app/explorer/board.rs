@@ -4,6 +4,7 @@ use super::Explorer;
 use crate::app::Playback;
 use crate::app::action::Direction;
 use crate::chessboard::{Growth, Resize};
+use crate::program::Slip;
 use crate::run;
 use crate::text::Phrase;
 use crate::tiling::{BoardSize, Cell};
@@ -71,8 +72,8 @@ impl Explorer {
         };
         resized.replay.set_order(self.replay.order());
         resized.zoom_to(self.zoom());
-        let refusal = self.slip.and_then(|slip| resized.set_slip(Some(slip)).err());
+        let keeps_slip = self.slip.is_none() || resized.set_slip(self.slip).is_ok();
         *self = resized;
-        refusal
+        (!keeps_slip).then_some(Phrase::SlipDropped { max: Slip::MAX_K })
     }
 }

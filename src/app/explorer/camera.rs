@@ -53,6 +53,11 @@ impl BoardCamera {
         }
     }
 
+    /// Whether the board is too large to be seen whole.
+    pub fn scrolls(&self) -> bool {
+        self.sight != self.board
+    }
+
     pub fn zoom(&self) -> u32 {
         self.zoom
     }

@@ -46,7 +46,7 @@ pub struct Explorer {
     pub replay: Replay,
     pub playback: Playback,
     pub panes: Panes,
-    /// The side pane that the user has asked for. A wide screen has them all anyway.
+    /// The side pane that the user has asked for. A wide screen has a column of them anyway.
     pub side_pane: Option<SidePane>,
     pub dialog: Option<Dialog>,
     /// The mistake with which the program is replayed, if any.
@@ -133,9 +133,14 @@ impl Explorer {
         keymap::explorer(InputDevice::Keyboard).key_for(Own(action))
     }
 
+    /// Whether there is a replay to step through, and not a proof that there is none.
+    pub fn has_steps(&self) -> bool {
+        self.replay.board().has_tiling
+    }
+
     /// The title of the Replay pane, unless that is a slip's name.
     pub fn replay_title(&self) -> Term {
-        if self.replay.board().has_tiling { Term::Replay } else { Term::WhyNot }
+        if self.has_steps() { Term::Replay } else { Term::WhyNot }
     }
 
     pub fn right_run(&self) -> &dyn Run {
@@ -165,18 +170,18 @@ impl Explorer {
             ExplorerAction::Shrink => return self.step_size(Resize::Shrink),
             ExplorerAction::ZoomIn => self.show_zoom(self.zoom() + 1, body),
             ExplorerAction::ZoomOut => self.show_zoom(self.zoom().saturating_sub(1), body),
-            ExplorerAction::Fit => self.show_zoom(0, body),
+            ExplorerAction::Fit => {
+                self.show_zoom(0, body);
+                return self.board_camera.scrolls().then_some(Phrase::BoardScrolls);
+            }
             ExplorerAction::PlayPause if self.playback.is_playing() => self.playback.pause(),
             ExplorerAction::PlayPause => self.play(),
             ExplorerAction::Slower => self.playback.speed = self.playback.speed.slower(),
             ExplorerAction::Faster => self.playback.speed = self.playback.speed.faster(),
             ExplorerAction::Go(motion) => return self.go(motion),
-            ExplorerAction::ToggleTree => self.toggle_tree(),
+            ExplorerAction::Toggle(pane) => self.toggle(pane),
             ExplorerAction::CyclePanes => self.cycle_panes(body?),
-            ExplorerAction::CloseSidePane if self.side_pane == Some(SidePane::Tree) => {
-                self.toggle_tree()
-            }
-            ExplorerAction::CloseSidePane => self.close_side_panes(),
+            ExplorerAction::CloseSidePane => self.close_side_pane(),
             ExplorerAction::OpenPrompt => self.dialog = Some(Dialog::Prompt(Prompt::default())),
             ExplorerAction::OpenSlipMenu => return self.open_slip_menu(),
             ExplorerAction::GoToHarm => return self.go_to_harm(),

@@ -10,12 +10,21 @@ impl Explorer {
         PaneAreas::new(body, self.panes, self.side_pane, self.board.size())
     }
 
-    pub(super) fn toggle_tree(&mut self) {
-        match self.side_pane {
-            Some(SidePane::Tree) => {
-                self.side_pane = self.replay.is_by_line().then_some(SidePane::Code)
-            }
-            _ => self.side_pane = Some(SidePane::Tree),
+    pub(super) fn toggle(&mut self, pane: SidePane) {
+        if self.side_pane == Some(pane) {
+            self.close_side_pane();
+        } else {
+            self.side_pane = Some(pane);
+        }
+    }
+
+    /// Closes the pane that was asked for. While stepping by line, the code lies under any other.
+    pub(super) fn close_side_pane(&mut self) {
+        let covers_code = self.side_pane.is_some_and(|pane| pane != SidePane::Code);
+        if covers_code && self.replay.is_by_line() {
+            self.side_pane = Some(SidePane::Code);
+        } else {
+            self.close_side_panes();
         }
     }
 

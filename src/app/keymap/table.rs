@@ -14,6 +14,7 @@ use crate::app::key::Key::{
     ShiftArrow, Tab,
 };
 use crate::app::settings::InputDevice;
+use crate::layout::SidePane;
 use crate::text::Term;
 
 const GROW: &[Key] = &[Char('+'), Char('=')];
@@ -58,9 +59,9 @@ pub fn explorer(device: InputDevice) -> Keymap<ExplorerAction> {
             bind(&[Char('P')], go(Motion::SkipBack), Term::KeySkipBack),
             bind(&[Char('u')], go(Motion::StepOut), Term::KeyStepOut),
             bind(&[Char('o')], go(Motion::SwitchOrder), Term::KeyOrder),
-            bind(&[Char('T')], Own(ToggleTree), Term::KeyTree).essential(),
+            bind(&[Char('T')], Own(Toggle(SidePane::Tree)), Term::KeyTree).essential(),
             listing(),
-            bind(&[Char('i')], Own(OpenSlipMenu), Term::KeyWhatIf),
+            bind(&[Char('i')], Own(OpenSlipMenu), Term::KeyWhatIf).essential(),
             bind(&[Char('x')], Own(GoToHarm), Term::KeyHarm),
         ]),
         section(Term::More, [
@@ -71,7 +72,7 @@ pub fn explorer(device: InputDevice) -> Keymap<ExplorerAction> {
             bind(&[Char(':')], Own(OpenPrompt), Term::KeyPrompt).in_footer(1, Term::HintPrompt),
             bind(LEAVE, Own(CloseSidePane), Term::KeyCloseSidePane),
         ]),
-        general([colouring(), theme(), show_help(), language(), quit().essential()]),
+        general([colouring(), theme(), show_help(), language(), quit()]),
     ])
     .stepped_by(device, Go(Motion::Forward), Go(Motion::Back))
 }

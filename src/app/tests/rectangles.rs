@@ -18,6 +18,7 @@ fn said(arguments: &str, keys: &str) -> String {
 fn plus_and_minus_go_through_the_sizes_that_have_tilings_until_k_is_named() {
     assert_eq!(size("--side 7", "++"), [10, 10]);
     assert_eq!(size("--side 7", "+-"), [7, 7]);
+    assert_eq!(defect("--size 100x103", "+-"), defect("--size 100x103", ""));
     assert_eq!(size("--size 8x8", "+"), [16, 16]);
     assert_eq!(size("", ":size 5x8\r+"), [7, 10]);
     assert_eq!(size("--side 7", ":k 3\r+"), [16, 16]);
@@ -54,9 +55,9 @@ fn stepping_and_skipping_follow_the_calls() {
 
 #[test]
 fn the_narration_gives_the_reason_for_each_method() {
-    assert!(said("--side 7", "").contains("The 7×7 is cut 2+5 by 2+5, so that each part"));
+    assert!(said("--side 7", "").contains("The 7×7 is cut 2+5 by 2+5: less a hole"));
     assert!(said("--size 4x10 --defect 0,2", "").contains("cut 2+2 by 2+8: more even cuts"));
-    assert!(said("--size 5x8 --defect 0,0", "n").contains("so a 5×6 strip is laid"));
+    assert!(said("--size 5x8 --defect 0,0", "n").contains("so bricks fill a 5×6"));
     assert!(said("--side 7 --defect 3,3", "").contains("so a search covers it"));
 }
 
@@ -65,7 +66,7 @@ fn an_impossible_board_gives_its_proof() {
     assert!(said("--side 6", "").contains("35 = 3 × 11 + 2"));
     assert!(said("--side 5 --defect 2,3 --base 1", "").contains("rows and columns 1, 3, 5"));
     assert!(said("--size 8x5 --defect 6,2", "").contains("corner (7, 0), or else (7, 4)"));
-    assert!(said("--size 2x8 --defect 0,5", "").contains("Only (1, 5) joins the 10 cells"));
+    assert!(said("--size 2x8 --defect 0,5", "").contains("the rest only at (1, 5)"));
     assert!(said("--size 1x4", "").contains("only one cell thick"));
     // The key in the border and the advice have one each.
     assert_eq!(said("--side 5 --defect 0,1", "").matches('ø').count(), 15 + 2);

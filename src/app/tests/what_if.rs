@@ -36,10 +36,8 @@ fn a_large_board_is_refused_with_the_reason() {
     let refusal = Some(Phrase::SlipNeedsSmallBoard { max: 5 });
     assert_eq!(after("-k 6", "i").notice, refusal);
     let grown = after("-k 5 --slip old-hole", "+");
-    assert_eq!(grown.notice, refusal);
-    assert!(
-        explorer(&grown).board().tiling().unwrap().k() <= 5 || explorer(&grown).slip().is_none()
-    );
+    assert_eq!(grown.notice, Some(Phrase::SlipDropped { max: 5 }));
+    assert_eq!(explorer(&grown).slip(), None);
 }
 
 #[test]

@@ -110,6 +110,7 @@ fn zero_is_a_tromino_only_at_the_centre() {
         let scheme = LabelScheme { numbering: Numbering::Tiles, first: 0 };
         assert_eq!(verdict.comparison.unwrap().fit, Some(SchemeFit { scheme, is_exact: true }));
     }
+    assert!(!judge("1 0/0 0").is_correct());
     let four_alike = judge("1 1 2 2/1 0 0 2/3 0 0 4/3 3 4 4");
     assert!(four_alike.is_correct());
     assert_eq!(four_alike.defect_candidates, 4);

@@ -12,7 +12,7 @@ use ratatui::layout::Size;
 use super::explore::Explore;
 use super::names::Named;
 use crate::app::{Colours, Explorer, Settings};
-use crate::export::{Destination, Schedule, SheetStyle};
+use crate::export::{Destination, Schedule};
 use crate::notation;
 use crate::run::Numbers;
 use crate::terminal::Capabilities;
@@ -39,8 +39,8 @@ pub struct Export {
     output: PathBuf,
 
     /// In colour, in black and white, or as a task for pupils to fill in
-    #[arg(long, default_value = "color", value_parser = SheetStyle::parser(), help_heading = "Pictures")]
-    style: SheetStyle,
+    #[arg(long, default_value = "color", value_parser = Style::parser(), help_heading = "Pictures")]
+    style: Style,
 
     /// Show these steps side by side, as in 1,2,7,21
     #[arg(long, value_name = "N,N...", conflicts_with_all = ["step", "line"], allow_hyphen_values = true, help_heading = "Pictures")]
@@ -84,6 +84,14 @@ pub struct Export {
     explore: Explore,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Colour,
+    BlackAndWhite,
+    /// A board to be filled in on paper.
+    Worksheet,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Svg,
@@ -105,8 +113,7 @@ impl Export {
     pub fn run(&self) -> Result<()> {
         let kind = self.kind()?;
         self.ensure_options_suit(kind)?;
-        let context =
-            || format!("cannot write {}", notation::printable(&self.output.display().to_string()));
+        let context = || format!("cannot write {}", self.file_name());
         let destination = Destination::new(&self.output).with_context(context)?;
         let bytes = match kind {
             Kind::Svg | Kind::Png => self.sheet_file(kind)?,
@@ -117,6 +124,10 @@ impl Export {
         destination.save(&bytes).with_context(context)
     }
 
+    fn file_name(&self) -> String {
+        notation::printable(&self.output.display().to_string())
+    }
+
     fn kind(&self) -> Result<Kind> {
         Ok(match self.output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("svg") => Kind::Svg,
@@ -124,13 +135,14 @@ impl Export {
             Some("tex") => Kind::Tex,
             Some("gif") => Kind::Gif,
             Some("cast") => Kind::Cast,
-            _ => bail!("{} must end in .svg, .png, .tex, .gif or .cast", self.output.display()),
+            _ => bail!("{} must end in .svg, .png, .tex, .gif or .cast", self.file_name()),
         })
     }
 
     fn ensure_options_suit(&self, kind: Kind) -> Result<()> {
         use Kind::{Cast, Gif, Png, Svg, Tex};
-        let is_worksheet = self.style == SheetStyle::Worksheet;
+        let explore = &self.explore;
+        let is_worksheet = self.style == Style::Worksheet;
         let given = |is_given: bool, name| is_given.then_some(name);
         let restrictions = [
             Restriction {
@@ -141,7 +153,7 @@ impl Export {
             Restriction {
                 given: given(self.width.is_some(), "--width"),
                 kinds: &[Svg, Png, Gif],
-                purpose: "pictures in pixels; a cast takes --terminal",
+                purpose: "files that have pixels: .svg, .png and .gif",
             },
             Restriction {
                 given: given(self.steps.is_some(), "--steps")
@@ -156,8 +168,16 @@ impl Export {
                 purpose: "pictures, and a cast shows the screen as it is",
             },
             Restriction {
+                given: given(explore.line.is_some() && !self.has_script(), "--line"),
+                kinds: &[Svg, Png, Tex],
+                purpose: "still pictures, and for a cast with --keys",
+            },
+            Restriction {
                 given: given(self.has_script(), "a script of keys")
-                    .or(self.explore.screen_only_option()),
+                    .or(given(explore.zoom > 0, "--zoom"))
+                    .or(given(explore.tree, "--tree"))
+                    .or(given(explore.screen.show_keys, "--show-keys"))
+                    .or(given(explore.screen.clicker, "--clicker")),
                 kinds: &[Cast],
                 purpose: "a .cast, which records the screen",
             },
@@ -199,8 +219,7 @@ impl Export {
 
     /// A file is not shown on this terminal, so of the environment only the language counts.
     fn settings(&self) -> Settings {
-        let colours =
-            if self.style == SheetStyle::Colour { Colours::Xterm256 } else { Colours::None };
+        let colours = if self.style == Style::Colour { Colours::Xterm256 } else { Colours::None };
         let suggested =
             Capabilities { colours, ascii: false, language: Capabilities::detect().language };
         let screen = &self.explore.screen;

@@ -2,14 +2,15 @@
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::{Export, Kind};
+use super::{Export, Kind, Style};
 use crate::app::Colours;
 use crate::cli::progress::ProgressMeter;
-use crate::export::{self, Design, Fonts, Page, Palette, Sheet, SheetStyle, tikz};
+use crate::export::{self, Design, Fonts, Medium, Page, Sheet, tikz};
 use crate::notation;
 use crate::run::{Emphasis, Numbers, Replay};
 use crate::scene::{Theme, View};
 use crate::text::{Language, Phrase};
+use crate::tiling::Order;
 
 const MIN_WIDTH: usize = 320;
 const PICTURE_WIDTHS: Widths = Widths { default: 1200, max: 4096 };
@@ -59,7 +60,7 @@ impl Export {
                 tikz::MAX_SIDE
             ),
         })?;
-        Ok(tikz::tikz(&self.page(&design, &replay, &steps)?, self.palette(), design.settings.base))
+        Ok(tikz::tikz(&self.page(&design, &replay, &steps)?, self.medium(), design.settings.base))
     }
 
     pub(super) fn gif(&self) -> Result<Vec<u8>> {
@@ -76,12 +77,8 @@ impl Export {
 
     /// The still picture that the options ask for. `steps` is empty unless that is a strip.
     fn page(&self, design: &Design, replay: &Replay, steps: &[u128]) -> Result<Page> {
-        Ok(if self.style == SheetStyle::Worksheet {
-            let last = replay.board().trominoes;
-            ensure!(
-                replay.step() < last || last == 0,
-                "at step {last} the worksheet has nothing left to do"
-            );
+        Ok(if self.style == Style::Worksheet {
+            self.ensure_fair_task(design, replay)?;
             design.worksheet(replay)
         } else if !steps.is_empty() {
             design.strip(replay, steps)
@@ -90,6 +87,30 @@ impl Export {
         } else {
             design.board(replay.run())
         })
+    }
+
+    /// Refuses a worksheet that a pupil could not finish as its task says.
+    fn ensure_fair_task(&self, design: &Design, replay: &Replay) -> Result<()> {
+        ensure!(
+            design.slip.is_none(),
+            "a worksheet shows the correct program, so it takes no --slip"
+        );
+        ensure!(
+            !replay.is_at_last_step(),
+            "at step {} this worksheet has nothing left to do",
+            replay.step()
+        );
+        if replay.step() > 0 {
+            ensure!(
+                replay.order() == Order::Depth,
+                "a worksheet numbers the trominoes in depth order, so --step cannot go with --order level"
+            );
+            ensure!(
+                design.numbers != Numbers::None || self.numbers.is_some(),
+                "the trominoes that are placed have no room for their numbers: give a smaller board"
+            );
+        }
+        Ok(())
     }
 
     fn strip_steps(&self, replay: &Replay) -> Result<Vec<u128>> {
@@ -104,12 +125,12 @@ impl Export {
         words.iter().map(read).collect()
     }
 
-    fn palette(&self) -> Palette {
+    fn medium(&self) -> Medium {
         let has_colours = self.settings().colours != Colours::None;
         match self.explore.screen.look.theme {
-            _ if self.style != SheetStyle::Colour || !has_colours => Palette::Grey,
-            Some(Theme::Dark) => Palette::Dark,
-            Some(Theme::Light) | None => Palette::Paper,
+            _ if self.style != Style::Colour || !has_colours => Medium::Grey,
+            Some(Theme::Dark) => Medium::Dark,
+            Some(Theme::Light) | None => Medium::Paper,
         }
     }
 
@@ -123,7 +144,7 @@ impl Export {
             (min..=max).contains(&width),
             "--width must be from {min} to {max} for this picture, not {width}"
         );
-        Ok(Sheet::new(width, panel_count, self.palette(), self.explore.board.base))
+        Ok(Sheet::new(width, panel_count, self.medium(), self.explore.board.base))
     }
 
     fn room_on(sheet: &Sheet, replay: &Replay) -> Room {
@@ -133,7 +154,7 @@ impl Export {
             view,
             has_numbers: view
                 .is_some_and(|view| sheet.plate.has_room_for_numbers(view, board.trominoes)),
-            advice: "give a smaller board or a larger --width".to_owned(),
+            advice: "give a smaller board, or a larger --width if it is below the limit".to_owned(),
         }
     }
 
@@ -141,17 +162,20 @@ impl Export {
         let too_small =
             |purpose| anyhow!("this board's cells are too small {purpose}: {}", room.advice);
         let view = room.view.ok_or_else(|| too_small("to draw"))?;
-        ensure!(
-            self.style != SheetStyle::Worksheet || !view.is_overview(),
-            too_small("to fill in")
-        );
+        ensure!(self.style != Style::Worksheet || !view.is_overview(), too_small("to fill in"));
         let numbers = match self.numbers {
             Some(Numbers::None) => Numbers::None,
             Some(_) if !room.has_numbers => return Err(too_small("for numbers")),
             None if !room.has_numbers => Numbers::None,
             chosen => chosen.unwrap_or(Numbers::OnOneCell),
         };
-        Ok(Design { settings: self.settings(), view, numbers, has_words: !self.no_caption })
+        Ok(Design {
+            settings: self.settings(),
+            view,
+            numbers,
+            slip: self.explore.slip,
+            has_words: !self.no_caption,
+        })
     }
 
     /// Finds fonts for the words. A language that only the locale asked for gives way to English.

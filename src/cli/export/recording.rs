@@ -53,9 +53,9 @@ fn read_script(path: &Path) -> Result<String> {
 }
 
 pub fn read_terminal(text: &str) -> Result<Size, String> {
-    let size = text
-        .split_once(['x', 'X', '×'])
-        .and_then(|(width, height)| Some(Size::new(width.parse().ok()?, height.parse().ok()?)));
+    // A terminal has its columns first, where a board has its rows.
+    let size = notation::dimensions(text)
+        .and_then(|size| Some(Size::new(size.rows.try_into().ok()?, size.cols.try_into().ok()?)));
     let is_allowed = |size: &Size| {
         (MIN_SCREEN.width..=MAX_TERMINAL.width).contains(&size.width)
             && (MIN_SCREEN.height..=MAX_TERMINAL.height).contains(&size.height)

@@ -85,7 +85,14 @@ impl Narrator {
             Judgement::Correct { boards, .. } => {
                 self.say(Phrase::AllBoardsRight { count: *boards })
             }
-            Judgement::Failed(failure) => self.say(self.smallest(failure)),
+            Judgement::Failed(failure) => {
+                let smallest = self.say(self.smallest(failure));
+                let Mishap::Crashed { status, stderr } = &failure.mishap else { return smallest };
+                format!(
+                    "{smallest} {}",
+                    error_named_in(stderr).unwrap_or_else(|| status.to_string())
+                )
+            }
         }
     }
 
@@ -131,18 +138,19 @@ impl Narrator {
     }
 
     fn failure(&self, submission: &Submission, failure: &Failure) -> Vec<String> {
-        let mut lines = vec![
-            if failure.is_convention_known {
-                self.convention(&failure.convention)
-            } else {
-                self.say(Phrase::NoConventionFound)
-            },
+        let known = failure.is_convention_known.then(|| self.convention(&failure.convention));
+        let mut lines = Vec::from_iter(known);
+        lines.extend([
             self.say(self.smallest(failure)),
             self.say(Phrase::ToRepeat),
             indented(failure.convention.shell_command(submission, &failure.tiling)),
             String::new(),
-        ];
+        ]);
         lines.extend(self.mishap(&failure.mishap));
+        // This comes last, because the input is seldom what is wrong.
+        if !failure.is_convention_known {
+            lines.push(self.say(Phrase::NoConventionFound));
+        }
         if let Some(verdict) = &failure.evidence {
             lines.push(self.say(Phrase::LargerBoardShows {
                 size: Notation::dimensions(verdict.board.size()),
@@ -168,15 +176,8 @@ impl Narrator {
         match mishap {
             Mishap::Wrong(verdict) => self.board(verdict),
             Mishap::Crashed { status, stderr } => {
-                let said: Vec<_> = quoted_lines(stderr).collect();
-                // Java names its error first, and Python last.
-                let ends = said.iter().enumerate().filter(|(index, _)| {
-                    *index < MAX_QUOTED_LINES / 2 || index + MAX_QUOTED_LINES / 2 >= said.len()
-                });
-                [self.say(Phrase::ItCrashed { status: status.to_string() })]
-                    .into_iter()
-                    .chain(ends.map(|(_, line)| indented(line.clone())))
-                    .collect()
+                let crash = self.say(Phrase::ItCrashed { status: status.to_string() });
+                [crash].into_iter().chain(both_ends(stderr).into_iter().map(indented)).collect()
             }
             Mishap::Timeout => vec![
                 self.say(Phrase::ItTimedOut { seconds: self.timeout.as_secs_f64().to_string() }),
@@ -230,6 +231,24 @@ fn map_row(marks: &[Mark]) -> String {
 
 fn indented(line: String) -> String {
     format!("  {line}")
+}
+
+/// The first and last lines of what a program said as it crashed. Java names its error first.
+/// Python names it last, after the two innermost calls, of which either may hold the mistake.
+fn both_ends(stderr: &str) -> Vec<String> {
+    const FIRST_LINES: usize = 2;
+    const LAST_LINES: usize = 6;
+    let mut lines: Vec<_> = quoted_lines(stderr).collect();
+    if lines.len() > FIRST_LINES + LAST_LINES + 1 {
+        lines.splice(FIRST_LINES..lines.len() - LAST_LINES, ["...".to_owned()]);
+    }
+    lines
+}
+
+/// The line in which a crashed program names its error, if it does.
+fn error_named_in(stderr: &str) -> Option<String> {
+    let names_error = |line: &String| line.contains("Error") || line.contains("Exception");
+    quoted_lines(stderr).filter(names_error).last()
 }
 
 /// The lines of `text` that say anything, made safe to show.

@@ -18,7 +18,8 @@ const MAX_LISTED_FAULTS: usize = 8;
 pub fn write(verdict: &Verdict, base: Base, language: Language) -> String {
     let notation = Notation::full(base);
     let mut lines = vec![language.say(&headline(verdict, notation))];
-    if verdict.is_correct() {
+    // Only a square of side 2^k has one tiling that is the textbook's.
+    if verdict.is_correct() && verdict.comparison.is_some() {
         lines.push(language.say(&method(verdict)));
     }
     lines.extend(verdict.diagnosis(notation).iter().map(|phrase| language.say(phrase)));

@@ -8,13 +8,13 @@ mod words;
 
 use std::collections::BTreeMap;
 
-use super::design::Palette;
+use super::medium::Medium;
 use super::page::{self, Heading, Page};
 use crate::notation::Base;
-use crate::scene::{FrameKind, GridSize, Ink, Scene, Spot, View};
+use crate::scene::{Corner, FrameKind, GridSize, Ink, Scene, Spot, Stroke, View};
 use crate::text;
 use crate::tiling::BoardSize;
-use outline::{Corner, Region};
+use outline::Region;
 
 /// The most squares each way. Beyond a few thousand paths, TeX runs out of memory.
 pub const MAX_SIDE: u64 = 1 << MAX_DETAIL;
@@ -40,7 +40,7 @@ pub fn has_room_for_numbers(view: View) -> bool {
     !view.is_overview() && view.size().longer_side() <= MAX_SIDE_WITH_NUMBERS
 }
 
-pub fn tikz(page: &Page, palette: Palette, base: Base) -> Vec<u8> {
+pub fn tikz(page: &Page, medium: Medium, base: Base) -> Vec<u8> {
     let size = page.panels[0].scene.size();
     let columns = page::panels_in_a_row(page.panels.len());
     let gap = GAP * size.longer_side() as f32;
@@ -51,7 +51,7 @@ pub fn tikz(page: &Page, palette: Palette, base: Base) -> Vec<u8> {
         BOARD_WIDTH / size.longer_side() as f32
     };
     let mut picture = Picture {
-        palette,
+        medium,
         base,
         unit: unit.min(MAX_UNIT),
         lines: Vec::new(),
@@ -87,7 +87,7 @@ pub fn tikz(page: &Page, palette: Palette, base: Base) -> Vec<u8> {
 
 /// The body of a picture, while it is being written.
 struct Picture {
-    palette: Palette,
+    medium: Medium,
     base: Base,
     /// The side of a square, in millimetres.
     unit: f32,
@@ -136,13 +136,13 @@ impl Picture {
         }
         for frame in &scene.frames {
             let style = if frame.kind == FrameKind::Enclosing { "enclosing" } else { "frame" };
-            let stroke = |[from, to]: [Corner; 2]| format!("{from} -- {to}");
-            let strokes: Vec<_> = outline::strokes(scene, frame).into_iter().map(stroke).collect();
+            let stroke = |Stroke { from, to }| format!("{} -- {}", point(from), point(to));
+            let strokes: Vec<_> = scene.strokes(frame).into_iter().map(stroke).collect();
             self.lines.push(format!("  \\draw[{style}] {};", strokes.join(" ")));
         }
         for inscription in &scene.inscriptions {
             let Spot { row, col } = inscription.spot;
-            let is_dark = self.palette.colour(scene.square(inscription.spot).ink).is_dark();
+            let is_dark = self.medium.colour(scene.square(inscription.spot).ink).is_dark();
             let style = if is_dark { "number, white" } else { "number" };
             self.add_words(
                 style,
@@ -156,7 +156,7 @@ impl Picture {
 
     fn add_rulers(&mut self, view: View) {
         /// The millimetres from one number to the next.
-        const MIN_SPACING: f32 = 5.0;
+        const MIN_SPACING: f32 = 5.5;
         if view.is_overview() {
             return;
         }
@@ -191,6 +191,7 @@ impl Picture {
         let scale = (0.7 * unit / (1.76 * digits as f32)).min(1.6);
         let thin = (unit / 16.0).clamp(0.1, 0.6);
         let heavy = (unit / 3.0).clamp(1.0, 3.0);
+        let ruler_size = if page.panels.len() > 1 { "\\tiny" } else { "\\footnotesize" };
         let body = self.lines.join("\n");
 
         let mut file = String::from(
@@ -202,7 +203,7 @@ impl Picture {
         }
         // Inside the picture they end with it, and so do not bind the next picture.
         let definition = |(name, &ink): (&String, &Ink)| {
-            let [red, green, blue] = self.palette.colour(ink).rgb();
+            let [red, green, blue] = self.medium.colour(ink).rgb();
             format!("\\providecolor{{{name}}}{{HTML}}{{{red:02X}{green:02X}{blue:02X}}}\n")
         };
         let colours: String = self.colours.iter().map(definition).collect();
@@ -213,7 +214,7 @@ impl Picture {
              frame/.style={{{frame}, line width={heavy:.2}pt}},\n  \
              enclosing/.style={{{enclosing}, line width={heavy:.2}pt}},\n  \
              number/.style={{font=\\normalsize\\sffamily, scale={scale:.2}, inner sep=0pt}},\n  \
-             ruler/.style={{font=\\tiny\\sffamily, gray, inner sep=2pt}},\n  \
+             ruler/.style={{font={ruler_size}\\sffamily, darkgray, inner sep=2pt}},\n  \
              caption/.style={{font=\\footnotesize, below=1mm, align=center}},\n  \
              task/.style={{above=6mm, text width={BOARD_WIDTH}mm, inner sep=0pt}}]\n\
              {colours}{body}\n\\end{{tikzpicture}}%\n"
@@ -221,9 +222,13 @@ impl Picture {
     }
 }
 
+fn point(Corner { x, y }: Corner) -> String {
+    format!("({x},{y})")
+}
+
 fn path(region: &Region) -> String {
     let closed = |corners: &Vec<Corner>| {
-        corners.iter().map(|corner| format!("{corner} -- ")).collect::<String>() + "cycle"
+        corners.iter().map(|&corner| point(corner) + " -- ").collect::<String>() + "cycle"
     };
     region.loops.iter().map(closed).collect::<Vec<_>>().join(" ")
 }

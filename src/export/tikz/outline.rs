@@ -1,21 +1,8 @@
-//! A scene as lines along the grid: the outline of each piece, and the strokes of each frame.
+//! The outline of each piece of a scene, as closed lines along the grid.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::scene::{FrameRect, Ink, PieceId, Scene, Spot};
-
-/// A point at which grid lines cross.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Corner {
-    y: isize,
-    x: isize,
-}
-
-impl std::fmt::Display for Corner {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "({},{})", self.x, self.y)
-    }
-}
+use crate::scene::{Corner, Ink, PieceId, Scene};
 
 /// The squares of one piece that have one ink, or all the bare squares that do.
 pub struct Region {
@@ -66,31 +53,4 @@ fn loops(mut edges: BTreeSet<[Corner; 2]>) -> Vec<Vec<Corner>> {
         loops.push(corners);
     }
     loops
-}
-
-/// The straight strokes of `frame` and of its cuts. They stop where a piece lies across them.
-pub fn strokes(scene: &Scene, frame: &FrameRect) -> Vec<[Corner; 2]> {
-    let square = |x: isize, y: isize| {
-        let spot = Spot::new(y.try_into().ok()?, x.try_into().ok()?);
-        scene.size().contains(spot).then(|| scene.square(spot))
-    };
-    let across = [frame.top, frame.bottom].into_iter().chain(frame.cut_across).flat_map(|y| {
-        (frame.left..frame.right).map(move |x| [Corner { x, y }, Corner { x: x + 1, y }])
-    });
-    let down = [frame.left, frame.right].into_iter().chain(frame.cut_down).flat_map(|x| {
-        (frame.top..frame.bottom).map(move |y| [Corner { x, y }, Corner { x, y: y + 1 }])
-    });
-    let is_joint = |&[from, to]: &[Corner; 2]| {
-        // The edge has one square below or to the right of it, and the other above or to the left.
-        let before = square(from.x - (to.y - from.y), from.y - (to.x - from.x));
-        before.zip(square(from.x, from.y)).is_some_and(|(before, after)| before.joins(after))
-    };
-    let mut strokes: Vec<[Corner; 2]> = Vec::new();
-    for [from, to] in across.chain(down).filter(|edge| !is_joint(edge)) {
-        match strokes.last_mut() {
-            Some([start, end]) if *end == from && (start.x == to.x || start.y == to.y) => *end = to,
-            _ => strokes.push([from, to]),
-        }
-    }
-    strokes
 }

@@ -57,7 +57,7 @@ pub enum ReadError {
     )]
     Ragged { line: usize, found: usize, other: usize, expected: usize },
     #[error(
-        "lines {first} to {last} hold {rows} by {width} values, which is not a square; for a rectangle give --size, and for a list of trominoes give --format"
+        "lines {first} to {last} hold {rows} by {width} values, which is not a square, nor a correctly tiled rectangle; to see the faults of a rectangle give --size {rows}x{width}, and for a list of trominoes give --format"
     )]
     NotSquare { first: usize, last: usize, rows: usize, width: usize },
     #[error("line {line}: row {row} has {found} values, but the first has {expected}")]

@@ -51,6 +51,12 @@ impl RectangleRun {
         self.covering.whole().path_to(index).collect()
     }
 
+    /// The call that places the tromino at `index`.
+    fn placer_of(&self, index: usize) -> Part {
+        let whole = self.covering.whole();
+        whole.path_to(index).last().unwrap_or(whole)
+    }
+
     /// The index of the first tromino that `call` places, if it places any.
     fn first_index(call: &Call) -> Option<usize> {
         (call.trominoes > 0).then(|| call.number as usize - 1)
@@ -82,13 +88,12 @@ impl Run for RectangleRun {
     }
 
     fn depths(&self) -> Vec<DepthCount> {
-        let outermost_hue = self.covering.pieces()[0].is_major.then_some(Hue::Centre);
-        let layers = self.covering.layers().iter().enumerate();
+        let layers = self.covering.layers().iter();
         layers
-            .map(|(depth, layer)| DepthCount {
+            .map(|layer| DepthCount {
                 size: layer.size,
-                // Below the whole board, the calls at one depth need not work alike.
-                hue: outermost_hue.filter(|_| depth == 0),
+                // The calls at one depth need not work alike.
+                hue: None,
                 calls: layer.calls as u128,
                 trominoes: layer.trominoes as u128,
             })
@@ -112,7 +117,7 @@ impl Run for RectangleRun {
     }
 
     fn children(&self, call: &Call) -> Vec<Call> {
-        let part = Self::first_index(call).and_then(|index| self.stack(index).pop());
+        let part = Self::first_index(call).map(|index| self.placer_of(index));
         part.into_iter().flat_map(Part::children).map(Call::from).collect()
     }
 
@@ -139,11 +144,10 @@ impl Run for RectangleRun {
     }
 
     fn narrate(&self, progress: Progress, notation: Notation, _: Listing) -> Vec<Phrase> {
-        let placed =
-            self.index_at(progress).and_then(|index| Some((self.stack(index).pop()?, index)));
-        match placed {
-            Some((part, index)) => {
-                narration::of_step(&self.covering, part, index, progress, notation).into()
+        match self.index_at(progress) {
+            Some(index) => {
+                narration::of_step(&self.covering, self.placer_of(index), index, progress, notation)
+                    .into()
             }
             None => vec![Phrase::BareBoard],
         }

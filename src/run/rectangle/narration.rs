@@ -15,7 +15,6 @@ pub fn of_step(
 ) -> [Phrase; 2] {
     let size = Notation::dimensions(part.window.size());
     let number = notation.number(index as u128 + 1);
-    let placed_by_call = index - part.placed_before;
     let [reason, mut effect] = match part.method() {
         Method::Cut(cut) if covering.pieces()[index].is_major => {
             let first = part.window.inside(cut.crossing);
@@ -28,6 +27,7 @@ pub fn of_step(
             };
             [reason, Phrase::GoesAtCrossing { number: number.clone() }]
         }
+        // A single cell places nothing, so this is a 2×2.
         Method::Cut(_) | Method::Return => [
             Phrase::SubBoardHasHole {
                 size,
@@ -39,17 +39,13 @@ pub fn of_step(
         ],
         Method::Bricks(strip) => [
             Phrase::LaysStrip { size, strip: Notation::dimensions(strip.window.size()) },
-            Phrase::HalfOfBrick {
-                number: number.clone(),
-                brick: placed_by_call / 2 + 1,
-                bricks: strip.brick_count(),
-            },
+            Phrase::HalfOfBrick { number: number.clone() },
         ],
         Method::Search => [
             Phrase::Searches { size },
             Phrase::FoundBySearch {
                 number: number.clone(),
-                piece: placed_by_call + 1,
+                piece: index - part.placed_before + 1,
                 pieces: part.tromino_count(),
             },
         ],

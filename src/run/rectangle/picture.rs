@@ -3,8 +3,9 @@
 use super::RectangleRun;
 use crate::chessboard::Chessboard;
 use crate::rectangle::Method;
-use crate::run::staging::{Numbered, Stage};
-use crate::run::{Emphasis, Recipe, refutation};
+use crate::run::markings::{Numbered, mark_impossible_defects};
+use crate::run::staging::Stage;
+use crate::run::{Emphasis, Recipe};
 use crate::scene::{Ink, Scene};
 use crate::tiling::{Tromino, Window};
 
@@ -15,7 +16,7 @@ pub fn scene(run: &RectangleRun, recipe: &Recipe) -> Scene {
     let stage = current.map(|index| stage(run, index)).unwrap_or_default();
     let turned = recipe.old_defect.and_then(|old| covering.changed_since(old)).unwrap_or_default();
     let mut scene = stage.bare_board(recipe);
-    let impossible = refutation::mark_impossible_defects(&mut scene, board, recipe);
+    let impossible = mark_impossible_defects(&mut scene, board, recipe);
     let seen = recipe.view.window();
     for (index, piece) in covering.pieces().iter().enumerate() {
         let tromino = piece.tromino();

@@ -1,7 +1,8 @@
 //! The scene of the divide-and-conquer tiling, finished or part-way.
 
 use super::Recursion;
-use crate::run::staging::{Numbered, Stage};
+use crate::run::markings::Numbered;
+use crate::run::staging::Stage;
 use crate::run::{Emphasis, Progress, Recipe};
 use crate::scene::{Colouring, Glyph, Hue, Ink, PieceTraits, Scene, Shade};
 use crate::tiling::{Order, Place, Quadrant, SubBoard, Tiling};

@@ -2,12 +2,13 @@
 
 mod picture;
 
+use super::markings::mark_impossible_defects;
 use super::{BoardFacts, Call, Cost, DepthCount, Moment, Progress, Recipe, Run};
 use crate::chessboard::Chessboard;
 use crate::notation::Notation;
 use crate::program::{Arguments, Listing};
 use crate::rectangle::Obstacle;
-use crate::scene::{Colouring, Glyph, Hue, Ink, Scene};
+use crate::scene::{Colouring, Hue, Ink, Scene};
 use crate::text::Phrase;
 use crate::tiling::{Cell, Order};
 
@@ -17,30 +18,12 @@ pub struct Refutation {
     pub obstacle: Obstacle,
 }
 
-/// Marks the other cells in view that would leave no tiling as the defect, if the recipe asks for
-/// that, and returns them.
-pub(super) fn mark_impossible_defects(
-    scene: &mut Scene,
-    board: Chessboard,
-    recipe: &Recipe,
-) -> Vec<Cell> {
-    if !recipe.marks_impossible_defects || !Obstacle::is_met_somewhere(board.size()) {
-        return Vec::new();
-    }
-    let is_impossible =
-        |&cell: &Cell| cell != board.defect() && Obstacle::of(board.size(), cell).is_some();
-    let cells: Vec<_> = recipe.view.window().cells().filter(is_impossible).collect();
-    for &cell in &cells {
-        scene.inscribe(cell, Glyph::Impossible.text());
-    }
-    cells
-}
-
 impl Run for Refutation {
     fn board(&self) -> BoardFacts {
         self.board.into()
     }
 
+    /// The call that would be made, so that the tree has a root.
     fn outermost(&self) -> Call {
         let window = self.board.window();
         let hole = self.board.defect();

@@ -18,8 +18,8 @@ pub fn add_proof(scene: &mut Scene, board: Chessboard, obstacle: Obstacle) {
             count_in_threes(scene, cells.collect(), board.defect());
         }
         Obstacle::Gate { gate, before } => {
-            // The walk goes along the board's length, and so ends beside the gate.
-            let cells = if before.height == 2 && gate.col == before.width {
+            // The count goes along the board's length, and so ends beside the gate.
+            let cells = if board.size().rows == 2 {
                 winding_through(before.transposed()).map(Cell::transposed).collect()
             } else {
                 winding_through(before).collect()
@@ -27,7 +27,6 @@ pub fn add_proof(scene: &mut Scene, board: Chessboard, obstacle: Obstacle) {
             count_in_threes(scene, cells, gate);
             scene.frame(before, FrameKind::Plain);
             scene.tint(gate, Ink::Held);
-            scene.mark(gate, Glyph::Unwritten);
         }
         Obstacle::NineCells => {
             let is_even = |cell: &Cell| cell.row.is_multiple_of(2) && cell.col.is_multiple_of(2);
@@ -58,25 +57,30 @@ fn winding_through(window: Window) -> impl Iterator<Item = Cell> {
     })
 }
 
-/// Joins `cells` in threes of any shape, and strands those that are left over, near to `target`.
+/// Counts `cells` off as 1, 2, 3, 1, 2, 3, with the rest near to `target`. They are no multiple
+/// of 3, so there always is a rest.
 fn count_in_threes(scene: &mut Scene, mut cells: Vec<Cell>, target: Cell) {
     let distance = |cell: Cell| cell.row.abs_diff(target.row) + cell.col.abs_diff(target.col);
     let rest = cells.len() % 3;
     // Only between two threes can the count be broken off.
     let breaks = (0..=cells.len() - rest).step_by(3);
     let start = breaks.min_by_key(|&start| distance(cells[start])).unwrap_or(0);
-    for cell in cells.drain(start..start + rest) {
-        strand(scene, cell);
-    }
+    count_off(scene, &cells[start..start + rest], Ink::Fault);
+    cells.drain(start..start + rest);
     let hues =
         [Hue::Shade(Shade::FineEven), Hue::OddLevel, Hue::Shade(Shade::FineOdd), Hue::EvenLevel];
     for (index, three) in cells.chunks(3).enumerate() {
         // Threes take turns along a row, and rows take turns too.
         let hue = hues[index % 2 + 2 * (three[1].row % 2) as usize];
-        let piece = scene.new_piece();
-        for &cell in three {
-            scene.paint(cell, Some(piece), Ink::Faded(hue));
-        }
+        count_off(scene, three, Ink::Faded(hue));
+    }
+}
+
+/// The cells stay apart, so that three in a row are not taken for a piece.
+fn count_off(scene: &mut Scene, cells: &[Cell], ink: Ink) {
+    for (&cell, count) in cells.iter().zip(["1", "2", "3"]) {
+        scene.tint(cell, ink);
+        scene.inscribe(cell, count);
     }
 }
 

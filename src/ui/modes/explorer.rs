@@ -5,12 +5,10 @@ use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
 
 use crate::app::{Dialog, Explorer, Prompt};
-use crate::layout::{Bands, SideAreas, SideNeeds};
+use crate::layout::Bands;
 use crate::text::Phrase;
 use crate::ui::kit::{Look, Prose};
-use crate::ui::panes::{
-    BoardPane, CodePane, Narration, ReplayPane, SlipMenuPane, StackPane, Timeline, TreePane,
-};
+use crate::ui::panes::{BoardPane, Narration, ReplayPane, SideColumn, SlipMenuPane, Timeline};
 
 pub struct ExplorerPage<'a> {
     pub look: Look,
@@ -29,10 +27,7 @@ impl Widget for ExplorerPage<'_> {
             ReplayPane { look, explorer, stands_alone: areas.board.is_none() }.render(pane, buffer);
         }
         if let Some(column) = areas.side {
-            self.render_side_panes(
-                SideAreas::new(column, explorer.side_pane, self.side_needs()),
-                buffer,
-            );
+            SideColumn::new(look, &explorer.replay, explorer.side_pane).render(column, buffer);
         }
         if let Some(Dialog::SlipMenu(menu)) = explorer.dialog {
             SlipMenuPane { look, menu }.render(bands.body, buffer);
@@ -43,40 +38,17 @@ impl Widget for ExplorerPage<'_> {
         let current_number = explorer.replay.focus().map(|_| explorer.replay.moment().counter);
         let sentences = |notation| explorer.narrate(notation, look.settings.listing);
         let narration = Narration { look, sentences, current_number };
-        if explorer.replay.board().has_tiling {
+        if explorer.has_steps() {
             narration.render(bands.narration, buffer);
             Timeline { look, explorer }.render(bands.timeline, buffer);
         } else {
-            // A proof has no steps, so it gets the timeline's row too.
+            // With no timeline, the words get its row too.
             narration.render(bands.below_body(), buffer);
         }
     }
 }
 
 impl ExplorerPage<'_> {
-    fn side_needs(&self) -> SideNeeds {
-        let depths = self.explorer.replay.run().depths().len() as u16;
-        SideNeeds {
-            code: CodePane::new(self.look, &self.explorer.replay).full_height(),
-            stack: StackPane::full_height(depths),
-            tree: Some(TreePane::full_height(depths, &self.explorer.replay.run().cost())),
-        }
-    }
-
-    fn render_side_panes(&self, areas: SideAreas, buffer: &mut Buffer) {
-        let look = self.look;
-        let replay = &self.explorer.replay;
-        if let Some(pane) = areas.code {
-            CodePane::new(look, replay).render(pane, buffer);
-        }
-        if let Some(pane) = areas.stack {
-            StackPane { look, replay }.render(pane, buffer);
-        }
-        if let Some(pane) = areas.tree {
-            TreePane { look, replay }.render(pane, buffer);
-        }
-    }
-
     /// What can be typed at the prompt, or what was wrong with it.
     fn advice(&self, prompt: &Prompt) -> Prose<'static> {
         let look = self.look;

@@ -7,13 +7,13 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
 use crate::app::{Beat, Exhibit, Lesson, Settings};
-use crate::layout::{Bands, SideAreas, SideNeeds, SidePane, board_and_text};
+use crate::layout::{Bands, board_and_text};
 use crate::run::{Emphasis, Replay};
 use crate::scene::{Scene, View};
 use crate::text::{Phrase, Term};
 use crate::ui::kit::{Look, PaneBorder, Prose};
 use crate::ui::painters::Picture;
-use crate::ui::panes::{CodePane, Narration, ProgressBar, StackPane, Tree};
+use crate::ui::panes::{Narration, ProgressBar, SideColumn, Tree};
 
 /// Longer lines than this are hard to read.
 const MAX_TEXT_WIDTH: u16 = 72;
@@ -48,7 +48,7 @@ impl Widget for LessonPage<'_> {
             Exhibit::Code { replay, listing } => {
                 let look = Look::new(Settings { listing: *listing, ..look.settings });
                 self.render_replay(replay, &beat, look, left, buffer);
-                render_code(look, replay, right, buffer);
+                SideColumn::of_code(look, replay).render(right, buffer);
             }
             Exhibit::Tree { replay, depths } => {
                 PaneBorder::new(look, look.term(Term::RecursionTree))
@@ -69,18 +69,6 @@ impl Widget for LessonPage<'_> {
                 .render(bands.narration, buffer);
         }
         self.render_progress(bands.timeline, buffer);
-    }
-}
-
-fn render_code(look: Look, replay: &Replay, column: Rect, buffer: &mut Buffer) {
-    let code = CodePane::new(look, replay);
-    let depths = replay.run().depths().len() as u16;
-    let needs =
-        SideNeeds { code: code.full_height(), stack: StackPane::full_height(depths), tree: None };
-    let areas = SideAreas::new(column, Some(SidePane::Code), needs);
-    code.render(areas.code.unwrap_or(column), buffer);
-    if let Some(pane) = areas.stack {
-        StackPane { look, replay }.render(pane, buffer);
     }
 }
 

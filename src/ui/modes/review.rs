@@ -11,6 +11,7 @@ use crate::scene::{GridSize, View};
 use crate::text::{Phrase, Term};
 use crate::ui::kit::{Look, PaneBorder, Prose};
 use crate::ui::painters::Picture;
+use crate::ui::panes::ViewCaption;
 
 const MAX_CELLS_SHOWN: usize = 64;
 /// Cells get room for labels of this many characters at least, and at most.
@@ -51,7 +52,9 @@ impl Widget for ReviewPage<'_> {
         border.render(given_pane, buffer);
         Picture::new(look, &review.given_scene(view, colouring)).render(given_pane, buffer);
         if let (Some([_, pane]), Some(scene)) = (both_panes, review.right_scene(view, colouring)) {
-            PaneBorder::new(look, look.term(Term::DivideAndConquer)).render(pane, buffer);
+            let name = look.term(Term::DivideAndConquer);
+            let caption = ViewCaption::new(look, name, view, verdict.board.size(), pane);
+            PaneBorder::new(look, &caption.title).render(pane, buffer);
             Picture::new(look, &scene).render(pane, buffer);
         }
     }
@@ -63,13 +66,18 @@ impl ReviewPage<'_> {
         let board = &self.review.verdict().board;
         // Programs count upwards, so the last label is about the longest.
         let label_width = board.labels().last().map_or(1, |&label| board.show(label).len());
-        let has_room = |&cells: &usize| {
+        let has_room = |cells: usize, width: usize| {
             let placement =
                 Placement::in_pane(pane, GridSize::square(cells), self.look.settings.painter());
-            placement.is_some_and(|at| {
-                at.metrics.pitch > label_width.clamp(MIN_LABEL_WIDTH, MAX_LABEL_WIDTH)
-            })
+            placement.is_some_and(|at| at.metrics.pitch > width)
         };
-        self.review.view((1..=MAX_CELLS_SHOWN).take_while(has_room).last().unwrap_or(1) as u64)
+        // Seeing the whole board is worth a tight fit.
+        let side = board.size().longer_side() as usize;
+        if side <= MAX_CELLS_SHOWN && has_room(side, label_width.max(MIN_LABEL_WIDTH - 1)) {
+            return self.review.view(side as u64);
+        }
+        let width = label_width.clamp(MIN_LABEL_WIDTH, MAX_LABEL_WIDTH);
+        let most = (1..=MAX_CELLS_SHOWN).take_while(|&cells| has_room(cells, width)).last();
+        self.review.view(most.unwrap_or(1) as u64)
     }
 }

@@ -6,7 +6,7 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Widget};
 
-use crate::app::{App, Dialog, Explorer, Hint, Key, Mode, PressedKey, Prompt};
+use crate::app::{App, Hint, Key, Mode, PressedKey, Prompt};
 use crate::text::{self, Phrase};
 use crate::ui::kit::{Look, Prose};
 
@@ -24,7 +24,7 @@ pub struct Footer<'a> {
 impl Widget for Footer<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let app = self.app;
-        if let Mode::Explorer(Explorer { dialog: Some(Dialog::Prompt(prompt)), .. }) = &app.mode {
+        if let Some(prompt) = app.prompt() {
             return self.typed_text(prompt, area.width).render(area, buffer);
         }
         let mut hints_area = area;

@@ -7,7 +7,7 @@ use crate::app::Colours;
 use crate::layout::Placement;
 use crate::notation::Notation;
 use crate::run::{DepthCount, Run};
-use crate::scene::{Colouring, Glyph, Hue, Ink, View};
+use crate::scene::{Colouring, Hue, Ink, View};
 use crate::text::{self, Phrase, Term};
 use crate::tiling::{BoardSize, Quadrant, Window};
 use crate::ui::kit::{Look, PaneBorder};
@@ -83,7 +83,7 @@ pub fn quadrant_arrow(quadrant: Quadrant) -> char {
 /// impossible defects if it has any, and otherwise to its colours.
 pub fn key(look: Look, run: &dyn Run, view: View, room: usize) -> Line<'static> {
     if run.board().has_impossible_defects {
-        format!("{} {}", Glyph::Impossible.text(), look.term(Term::ImpossibleDefect)).into()
+        look.term(Term::ImpossibleDefects).into()
     } else {
         colours(look, run, view, room)
     }

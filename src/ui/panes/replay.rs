@@ -26,8 +26,8 @@ impl Widget for ReplayPane<'_> {
         let name = explorer.slip().map_or(look.term(explorer.replay_title()), Slip::name);
         let caption = ViewCaption::new(look, name, view, explorer.replay.board().size, pane);
         let border = PaneBorder::new(look, &caption.title);
-        let status = self.step_count(border.status_room(pane));
-        border.status(status).footnote(caption.scale).render(pane, buffer);
+        let status = explorer.has_steps().then(|| self.step_count(border.status_room(pane)));
+        border.status(status.unwrap_or_default()).footnote(caption.scale).render(pane, buffer);
 
         let numbers = Picture::numbers(look, view, pane);
         let scene = explorer.replay_scene(view, look.settings.colouring, numbers);
@@ -46,9 +46,6 @@ impl ReplayPane<'_> {
     fn step_count(&self, room: usize) -> String {
         let step = self.explorer.replay.step();
         let last = self.explorer.replay.board().trominoes;
-        if !self.explorer.replay.board().has_tiling {
-            return String::new();
-        }
         let with_last = self.look.say_within(room, |notation| Phrase::StepOf {
             step: notation.number(step),
             last: notation.number(last),

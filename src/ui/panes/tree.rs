@@ -107,7 +107,8 @@ impl Widget for Tree<'_> {
                 }
                 Entry::Row { depth } => {
                     let count = self.rows[depth].count;
-                    let size = self.rows[depth].size().map(size_label).unwrap_or_default();
+                    let size =
+                        count.size.map_or(self.look.term(Term::Mixed).to_owned(), size_label);
                     Span::styled(size, self.look.styles.muted()).render(at(sizes), buffer);
                     self.nodes(depth, columns).render(at(nodes), buffer);
                     Line::raw(calls_at(count.calls, depth))
@@ -213,17 +214,21 @@ impl Tree<'_> {
 
     fn nodes(&self, depth: usize, columns: NodeColumns) -> Line<'static> {
         let nodes = &self.rows[depth].nodes;
+        // Where the calls at a depth differ in size, their sizes say more than their numbers.
+        let has_room = |node: &TreeNode| text::width(&size_of(node)) <= columns.width;
+        let shows_sizes = self.rows[depth].count.size.is_none() && nodes.iter().all(has_room);
         let mut line = Line::default();
         for (index, node) in nodes.iter().enumerate() {
             line.push_span(" ".repeat(columns.start(index, nodes.len()) - line.width()));
-            let text = format!("{:^1$}", self.name(node, columns.width), columns.width);
+            let text =
+                format!("{:^1$}", self.name(node, shows_sizes, columns.width), columns.width);
             line.push_span(Span::styled(text, self.style(node)));
         }
         line
     }
 
-    /// A node shows its tromino's number, or its quadrant where the number has no room.
-    fn name(&self, node: &TreeNode, width: usize) -> String {
+    /// A node shows its size or its tromino's number, or its quadrant where the number has no room.
+    fn name(&self, node: &TreeNode, shows_size: bool, width: usize) -> String {
         // Without colour, brackets tell the calls that wait and those that are to come.
         let [open, close] = match node.state {
             _ if self.look.settings.colours != Colours::None => ["", ""],
@@ -231,10 +236,10 @@ impl Tree<'_> {
             CallState::ToCome => ["(", ")"],
             CallState::Done | CallState::Current => ["", ""],
         };
-        let number = node.call.number.to_string();
+        let label = if shows_size { size_of(node) } else { node.call.number.to_string() };
         let name = match node.call.trominoes {
             0 => "·".to_owned(),
-            _ if number.len() + open.len() + close.len() <= width => number,
+            _ if text::width(&label) + open.len() + close.len() <= width => label,
             _ => quadrant_arrow(node.quadrant).to_string(),
         };
         format!("{open}{name}{close}")
@@ -278,6 +283,10 @@ impl Tree<'_> {
         };
         Span::styled((0..=last).map(glyph).collect::<String>(), self.look.styles.muted())
     }
+}
+
+fn size_of(node: &TreeNode) -> String {
+    Notation::dimensions(node.call.window.size())
 }
 
 fn size_label(size: BoardSize) -> String {

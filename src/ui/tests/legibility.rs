@@ -103,7 +103,7 @@ fn the_opening_screen_and_the_help_say_what_a_newcomer_needs() {
         let term = |term| app.settings.language.term(term);
         assert_whole(&screen(&app), &format!("t {}", term(text::Term::HintLesson)));
         let expected =
-            [text::Term::LegendDefect, text::Term::LegendTurned, text::Term::KeyQuit].map(term);
+            [text::Term::LegendDefect, text::Term::LegendFault, text::Term::KeyQuit].map(term);
         press(&mut app, "?");
         for words in expected {
             assert_whole(&screen(&app), words);

@@ -44,6 +44,35 @@ fn assert_explorer_is_whole(app: &App) {
 }
 
 #[test]
+fn on_rectangles() {
+    let boards = [
+        "--size 253x256 --defect 200,200",
+        "--size 10x253 --defect 2,123",
+        "--size 254x5 --defect 100,2",
+        "--size 254x5 --defect 252,2",
+        "--size 2x254 --defect 1,251",
+        "--size 255x256",
+        "--size 1x256",
+        "--side 5 --defect 1,1",
+        "--side 7 --defect 3,3",
+    ];
+    for language in LANGUAGES {
+        for board in boards {
+            let mut app = after(&format!("{board} {language} --base 1"), "");
+            for key in "fnnNNN9nnnnsTG".chars() {
+                press(&mut app, &key.to_string());
+                let shown = screen(&app).split_whitespace().collect::<String>();
+                let notation = Notation::full(app.settings.base);
+                for sentence in explorer(&app).narrate(notation, app.settings.listing) {
+                    let said = app.settings.language.say(&sentence).replace(' ', "");
+                    assert!(shown.contains(&said), "{board}: {said} is not in\n{}", screen(&app));
+                }
+            }
+        }
+    }
+}
+
+#[test]
 fn with_a_slip() {
     for language in LANGUAGES {
         for slip in Slip::ALL {

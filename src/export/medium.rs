@@ -1,0 +1,23 @@
+//! What a picture is made for, which decides the colour of each ink.
+
+use crate::scene::{Ink, Theme, Xterm};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Medium {
+    /// The screen's dark theme, with wide gutters.
+    Dark,
+    /// Colours on white, with thin lines and heavy frames.
+    Paper,
+    /// The same in greys.
+    Grey,
+}
+
+impl Medium {
+    pub fn colour(self, ink: Ink) -> Xterm {
+        match self {
+            Self::Dark => ink.colour(Theme::Dark),
+            Self::Paper => ink.on_paper(),
+            Self::Grey => ink.grey(),
+        }
+    }
+}
