@@ -54,6 +54,8 @@ fn print_and_export_refuse_an_impossible_board_with_its_proof() {
 #[test]
 fn a_rectangle_needs_no_defect() {
     let checked = run("check", "Board:\n1 1 2 3 3 4\n1 2 2 3 4 4\n");
+    assert_eq!(run("check", "2 1 1\n2 2 1\n").code, 0);
+    assert_eq!(run("check -k 1", "2 1 1\n2 2 1\n").code, 2);
     assert!(checked.stdout.starts_with("Correct: 2×6 board, no defect"), "{checked:?}");
 }
 

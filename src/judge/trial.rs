@@ -80,7 +80,9 @@ pub fn assess(output: &Output, expected: Expected) -> Result<Verdict, Mishap> {
         return Err(crashed());
     }
     let has_complained = !status.success() && !output.stderr.is_empty();
-    let read = |format| formats::read_all(&output.stdout[..], Hints { format, ..Hints::default() });
+    let read = |format| {
+        formats::read_all(&output.stdout[..], Hints { format, base: None, size: expected.size })
+    };
     // The one line of a list of corners is known for that only by the size that was asked for.
     let as_one_corner = |error| match expected.size.and_then(|size| size.k()) {
         Some(1) => read(Some(Format::Corners)).map_err(|_| error),

@@ -69,8 +69,10 @@ fn is_surely_board(candidate: &Candidate, expected: Option<BoardSize>) -> bool {
     }
     // The small numbers in a short list of trominoes can pass for shape codes.
     let has_shape_codes = notes.contains(&Note::ShapeLabels);
-    // An echo of the defect (0, 0) makes a second L above the 2×2 board for that defect.
-    let has_echo = board.labels().len() == CELLS_IN_BRICK && board.labels().contains(&Label::ZERO);
+    // An echo of the input can make a brick of the output for a 2×2 board. That is the likelier
+    // reading if it has a 0, or if another size is expected.
+    let has_echo = board.labels().len() == CELLS_IN_BRICK
+        && (expected.is_some() || board.labels().contains(&Label::ZERO));
     board.labels().len() >= CELLS_IN_BRICK
         && !has_shape_codes
         && !has_echo
