@@ -93,7 +93,7 @@ Wait+Screen /2\^63×2\^63/
 Sleep 1.3s
 Type ">>"
 Space
-Wait+Screen /step (7|8|9)\d of/
+Wait+Screen /step ([7-9]\d|\d{3})/
 Space
 Wait+Screen /paused/
 Sleep 1.5s
