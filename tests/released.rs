@@ -58,6 +58,22 @@ fn exit_codes_are_as_released() {
 }
 
 #[test]
+fn export_takes_what_it_took() {
+    let folder = tempfile::tempdir().unwrap();
+    let cases = [
+        "a.svg -k 0 --style worksheet",
+        "a.svg --style worksheet --order level",
+        "a.png --width 320 -k 63 --style bw --panes board --speed 9 --terminal 100x30 --ascii",
+        "a.gif -k 1 --step 1 --to 1 --color never",
+        "a.cast -k 1 --style bw --palette three",
+    ];
+    for arguments in cases {
+        let outcome = run(&format!("export -o {}/{arguments}", folder.path().display()), "");
+        assert_eq!(outcome.code, 0, "{arguments}: {outcome:?}");
+    }
+}
+
+#[test]
 fn the_first_line_of_a_report_is_as_released() {
     let first_line = |board| run("check", board).stdout.lines().next().map(String::from).unwrap();
     assert_eq!(first_line("1 0\n1 1\n"), "Correct: 2×2 board, defect (0, 1), 1 tromino.");

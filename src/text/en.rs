@@ -286,6 +286,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::Stuck { undo, hint } => format!("A dead end: the cells marked ! are stranded. Press {undo} to undo, or {hint} for a hint."),
         Phrase::PuzzleLimit { max_side, max_cells } => format!("the puzzle takes up to {max_cells} cells, with a shorter side from 2 to {max_side}"),
         Phrase::PuzzleImpossible { hint } => format!("This board has no tiling. Try it, or press {hint} for the proof."),
+        Phrase::WorksheetTask { size, cell, count: 1 } => format!("Cover the {size} board, all but the black cell {cell}, with one L-tromino."),
         Phrase::WorksheetTask { size, cell, count } => format!("Cover the {size} board, all but the black cell {cell}, with {count} L-trominoes."),
         Phrase::WorksheetFromBare => "Use divide and conquer, and number the trominoes in the order in which you place them.".into(),
         Phrase::WorksheetFromStep { placed, left } => format!("Divide and conquer has placed {placed} of them. Go on in the same way, and number the other {left}."),

@@ -95,12 +95,12 @@ impl Export {
             design.slip.is_none(),
             "a worksheet shows the correct program, so it takes no --slip"
         );
-        ensure!(
-            !replay.is_at_last_step(),
-            "at step {} this worksheet has nothing left to do",
-            replay.step()
-        );
         if replay.step() > 0 {
+            ensure!(
+                !replay.is_at_last_step(),
+                "at step {} this worksheet has nothing left to do",
+                replay.step()
+            );
             ensure!(
                 replay.order() == Order::Depth,
                 "a worksheet numbers the trominoes in depth order, so --step cannot go with --order level"
