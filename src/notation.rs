@@ -238,11 +238,9 @@ impl Notation {
         format!("{}×{}", Self::length(size.rows), Self::length(size.cols))
     }
 
-    /// The same, but for a square only its side where the whole would take more than `columns`.
-    pub fn dimensions_within(size: BoardSize, columns: usize) -> String {
-        let in_full = Self::dimensions(size);
-        let is_too_long = size.rows == size.cols && in_full.chars().count() > columns;
-        if is_too_long { Self::length(size.cols) } else { in_full }
+    /// The same, but for a square only its side.
+    pub fn dimensions_in_short(size: BoardSize) -> String {
+        if size.rows == size.cols { Self::length(size.cols) } else { Self::dimensions(size) }
     }
 
     /// The size of a sub-board, such as `8×8`.

@@ -102,12 +102,7 @@ fn sort_cells(
         roles[board.index(defect)] = Some(Role::Defect);
     }
     let mut queue = VecDeque::new();
-    // On a 2×2, three zeros beside a 1 are what is left when only one cell of tromino 1 is written.
-    let is_barely_begun =
-        board.labels().len() == 4 && board.labels().iter().any(|label| label.number() == Some(1));
-    // Where the side is not 2^k, the first tromino may be anywhere, and only the mark shows it is 0.
-    let mut may_have_zero_anywhere =
-        board.size().k().is_none() && board.labels().iter().any(|label| label.number() == Some(-1));
+    let mut zero_place = ZeroPlace::on(board);
     for cell in board.window().cells() {
         if roles[board.index(cell)].is_some() {
             continue;
@@ -115,15 +110,14 @@ fn sort_cells(
         let label = board.at(cell);
         let mut role = if blanks.contains(label) { Role::Bare } else { Role::Broken };
         let piece = gather_piece(board, cell, role, &mut roles, &mut queue);
-        // A program that counts from 0 gives that number to its first tromino, at the centre.
         let is_labelled = |shape: &Tromino| {
             role == Role::Broken
-                || (label == Label::ZERO
-                    && (may_have_zero_anywhere
-                        || (is_central(*shape, board.size()) && !is_barely_begun)))
+                || (label == Label::ZERO && zero_place.admits(*shape, board.size()))
         };
         if let Some(shape) = piece.tromino().filter(is_labelled) {
-            may_have_zero_anywhere &= label != Label::ZERO;
+            if label == Label::ZERO {
+                zero_place = zero_place.after_first();
+            }
             role = Role::Tromino(shape.orientation());
             for member in piece.first {
                 roles[board.index(member)] = Some(role);
@@ -171,9 +165,43 @@ impl BrokenPieces {
     }
 }
 
-fn is_central(tromino: Tromino, size: BoardSize) -> bool {
-    let before_middle = |length: u64| (length / 2).saturating_sub(1);
-    tromino.block == Cell::new(before_middle(size.rows), before_middle(size.cols))
+/// Where three zeros are a tromino, and not bare cells. A program that counts from 0 gives that
+/// number to its first tromino.
+#[derive(Clone, Copy)]
+enum ZeroPlace {
+    Centre,
+    /// Where the side is not 2^k, the first tromino may be anywhere. Then only a defect that is
+    /// marked -1 shows that the count is from 0.
+    Anywhere,
+    /// On a 2×2, three zeros beside a 1 are what is left when one cell of tromino 1 is written.
+    Nowhere,
+}
+
+impl ZeroPlace {
+    fn on(board: &Board) -> Self {
+        let has = |number| board.labels().iter().any(|label| label.number() == Some(number));
+        match board.size().k() {
+            None if has(-1) => Self::Anywhere,
+            Some(1) if has(1) => Self::Nowhere,
+            _ => Self::Centre,
+        }
+    }
+
+    fn admits(self, tromino: Tromino, size: BoardSize) -> bool {
+        let before_middle = |length: u64| (length / 2).saturating_sub(1);
+        match self {
+            Self::Centre => {
+                tromino.block == Cell::new(before_middle(size.rows), before_middle(size.cols))
+            }
+            Self::Anywhere => true,
+            Self::Nowhere => false,
+        }
+    }
+
+    /// Only one tromino is the first.
+    fn after_first(self) -> Self {
+        if let Self::Anywhere = self { Self::Centre } else { self }
+    }
 }
 
 /// Gives `role` to `start`, and to the cells without one that are joined to it by its label.

@@ -132,7 +132,7 @@ impl Chessboard {
 
     /// The same picture on the square of side 2^`k`.
     pub fn as_square(self, k: u32) -> Tiling {
-        Tiling::clamped(k, self.resized(BoardSize::square(1 << k)).defect)
+        Tiling::clamped(k, self.resized(BoardSize::of_k(k)).defect)
     }
 
     /// Those that have a tiling, of this board and the ones with the defect to its left or above.

@@ -66,7 +66,7 @@ impl Growth {
             // This is a single row or column, which has no tiling until it is a single cell.
             (None, Resize::Shrink) => 0,
         };
-        Some(BoardSize::square(1 << k))
+        Some(BoardSize::of_k(k))
     }
 }
 

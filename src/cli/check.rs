@@ -104,7 +104,7 @@ impl Check {
     }
 
     fn expected_size(&self) -> Option<BoardSize> {
-        self.k.map(|k| BoardSize::square(1 << k)).or(self.side).or(self.size)
+        self.k.map(BoardSize::of_k).or(self.side).or(self.size)
     }
 
     fn read(&self) -> Result<Vec<Reading>> {

@@ -20,7 +20,7 @@ use crate::text::{Language, Phrase};
 use crate::tiling::{BoardSize, MAX_K};
 
 const DEFAULT_K: u32 = 3;
-const DEFAULT_SIZE: BoardSize = BoardSize::square(1 << DEFAULT_K);
+const DEFAULT_SIZE: BoardSize = BoardSize::of_k(DEFAULT_K);
 
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Board")]
@@ -49,7 +49,7 @@ pub struct BoardOptions {
 impl BoardOptions {
     /// The size, if one was given.
     pub fn size(&self) -> Option<BoardSize> {
-        self.k.map(|k| BoardSize::square(1 << k)).or(self.side).or(self.size)
+        self.k.map(BoardSize::of_k).or(self.side).or(self.size)
     }
 
     pub fn chessboard(&self) -> Result<Chessboard> {

@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 use ratatui::layout::Size;
 use serde_json::json;
 
@@ -44,13 +44,11 @@ pub fn scripted_cast(
 ) -> Result<Vec<u8>> {
     let mut recorder = Recorder::new(app, size);
     recorder.add_frame();
-    let mut has_quit = false;
     for (index, command) in script.commands.iter().enumerate() {
-        ensure!(!has_quit, command.word.refusal("comes after the program has quit"));
-        has_quit = recorder.obey(command)?;
+        recorder.obey(command)?;
         report(index as f64 / script.commands.len() as f64);
     }
-    if !has_quit {
+    if !recorder.has_quit {
         recorder.wait(Duration::from_secs_f64(Schedule::HOLD));
     }
     Ok(recorder.finish())
@@ -62,6 +60,7 @@ struct Recorder {
     screen: Screen,
     seconds: f64,
     lines: Vec<String>,
+    has_quit: bool,
 }
 
 impl Recorder {
@@ -71,8 +70,13 @@ impl Recorder {
             r#"{{"version": 2, "width": {width}, "height": {height}, "env": {{"TERM": "xterm-256color"}}}}"#
         );
         app.resize(size);
-        let mut recorder =
-            Self { app, screen: Screen::default(), seconds: 0.0, lines: vec![header] };
+        let mut recorder = Self {
+            app,
+            screen: Screen::default(),
+            seconds: 0.0,
+            lines: vec![header],
+            has_quit: false,
+        };
         recorder.add_output("\x1b[?25l");
         recorder
     }
@@ -89,54 +93,42 @@ impl Recorder {
         }
     }
 
-    /// Carries out `command`, and returns whether it made the program quit.
-    fn obey(&mut self, command: &Command) -> Result<bool> {
-        let mut effect = None;
+    fn obey(&mut self, command: &Command) -> Result<()> {
+        let word = &command.word;
+        ensure!(!self.has_quit, word.refusal("comes after the program has quit"));
         match &command.deed {
             Deed::Pause(time) => self.wait(*time),
             Deed::Press { keys, first_gap, gap } => {
                 for (index, &key) in keys.iter().enumerate() {
-                    ensure!(
-                        effect != Some(Effect::Quit),
-                        command.word.refusal("goes on after the program has quit")
-                    );
+                    ensure!(!self.has_quit, word.refusal("goes on after the program has quit"));
                     self.wait(if index == 0 { *first_gap } else { *gap });
-                    effect = self.press(key, command)?;
+                    self.press(key).map_err(|problem| anyhow!(word.refusal(&problem)))?;
                 }
             }
         }
-        if self.lines.len() > MAX_SCRIPTED_FRAMES {
-            bail!(
-                command
-                    .word
-                    .refusal(&format!("goes beyond the limit of {MAX_SCRIPTED_FRAMES} frames"))
-            );
-        }
-        Ok(effect == Some(Effect::Quit))
+        let excess = || format!("goes beyond the limit of {MAX_SCRIPTED_FRAMES} frames");
+        ensure!(self.lines.len() <= MAX_SCRIPTED_FRAMES, word.refusal(&excess()));
+        Ok(())
     }
 
-    fn press(&mut self, key: Key, command: &Command) -> Result<Option<Effect>> {
-        // On a real keyboard this would be harmless, but in a script it is nearly always a slip.
-        ensure!(
-            self.app.heeds(key),
-            command.word.refusal(&format!(
-                "presses {}, which is not one of the keys of that screen",
-                key.name()
-            ))
-        );
-        let effect = self.app.press(key);
-        if let Some(mistake) = self.app.prompt().and_then(|prompt| prompt.mistake.as_ref()) {
-            bail!(
-                command.word.refusal(&format!("runs a command that the prompt refuses: {mistake}"))
-            );
+    /// Presses `key`, or says why a script may not.
+    fn press(&mut self, key: Key) -> Result<(), String> {
+        // On a real keyboard this would be harmless, but in a script it is nearly always a typing error.
+        if !self.app.heeds(key) {
+            let name = key.name();
+            return Err(format!("presses {name}, which is not one of the keys of that screen"));
         }
-        match effect {
-            Some(Effect::Suspend) => bail!(command.word.refusal("would suspend the program")),
+        match self.app.press(key) {
+            Some(Effect::Suspend) => return Err("would suspend the program".to_owned()),
             Some(Effect::Repaint) => self.screen.forget(),
-            Some(Effect::Quit) | None => {}
+            Some(Effect::Quit) => self.has_quit = true,
+            None => {}
+        }
+        if let Some(mistake) = self.app.prompt().and_then(|prompt| prompt.mistake.as_ref()) {
+            return Err(format!("runs a command that the prompt refuses: {mistake}"));
         }
         self.add_frame();
-        Ok(effect)
+        Ok(())
     }
 
     /// Lets `time` pass, with a frame for each step that falls due, as far as the limit allows.

@@ -15,6 +15,11 @@ const MIN_PITCH_FOR_LINES: usize = 6;
 /// From this pitch a piece has a dark outline. Below it, outlines would drown the colours.
 const MIN_PITCH_FOR_OUTLINES: usize = 12;
 const MIN_PITCH_FOR_NUMBERS: usize = 20;
+/// On paper, a square is as wide as this many lines, and as this many overhangs of a frame.
+const LINES_PER_SQUARE: usize = 28;
+const OVERHANGS_PER_SQUARE: usize = 8;
+/// However large the squares are, the picture is as wide as this many of either.
+const LINES_PER_PLATE: usize = 200;
 const MIN_LETTER_SIZE: f32 = 8.0;
 /// From this many cells a side, the rulers' numbers would be too long.
 const MIN_SIDE_WITHOUT_RULERS: u64 = 10_000;
@@ -32,7 +37,7 @@ impl Plate {
     /// that has no overview, and whose cells would be too small.
     pub fn view(&self, board: BoardSize) -> Option<View> {
         let is_grey = self.medium == Medium::Grey;
-        if board.k().is_some() {
+        if View::has_overview(board) {
             let min_pitch = if is_grey { MIN_PITCH_FOR_OUTLINES } else { MIN_PITCH_FOR_LINES };
             let detail = (self.room() / min_pitch).ilog2().min(MAX_DETAIL);
             return Some(View::fitting(board.window(), detail));
@@ -89,16 +94,16 @@ impl Plate {
     /// frames overhang them.
     fn metrics(&self, size: GridSize) -> Metrics {
         let pitch = self.room() / size.longer_side();
-        if self.medium == Medium::Dark {
-            Metrics { pitch, gutter: (pitch / 10).min(self.room() / 80), overhang: 0 }
-        } else {
-            if pitch < MIN_PITCH_FOR_LINES {
-                return Metrics { pitch, gutter: 0, overhang: 0 };
+        match self.medium {
+            Medium::Dark => {
+                Metrics { pitch, gutter: (pitch / 10).min(self.room() / 80), overhang: 0 }
             }
-            // A line is at most half a percent of the page, and a frame is about three lines.
-            let widest = self.width / 200;
-            let line = (pitch / 28).min(widest).max(1);
-            Metrics { pitch, gutter: line, overhang: (pitch / 8).min(widest) }
+            _ if pitch < MIN_PITCH_FOR_LINES => Metrics { pitch, gutter: 0, overhang: 0 },
+            Medium::Paper | Medium::Grey => {
+                let widest = self.width / LINES_PER_PLATE;
+                let gutter = (pitch / LINES_PER_SQUARE).min(widest).max(1);
+                Metrics { pitch, gutter, overhang: (pitch / OVERHANGS_PER_SQUARE).min(widest) }
+            }
         }
     }
 
@@ -161,8 +166,8 @@ impl Plate {
         }
         let name = |place: u64| self.base.show(place).to_string();
         // The longest number, with a space on each side of it, just fills the margin.
-        let columns = name(view.window().size().longer_side() - 1).len().max(2) + 2;
-        let size = self.margin() as f32 / (columns as f32 * ADVANCE);
+        let characters = name(view.window().size().longer_side() - 1).len().max(2) + 2;
+        let size = self.margin() as f32 / (characters as f32 * ADVANCE);
         let stride = (self.margin() * 3 / 4).div_ceil(metrics.pitch).next_power_of_two();
         let mark = |x, y, text| Lettering {
             x,

@@ -65,6 +65,7 @@ fn push_row(
     first: Cell,
     labels: &[u128],
 ) {
+    let defect = printout.solution.board().defect();
     let mut digits = itoa::Buffer::new();
     for (col, &label) in (first.col..).zip(labels) {
         if label != UNCOVERED {
@@ -75,7 +76,7 @@ fn push_row(
                 Err(_) => digits.format(number),
             };
             spelling.push_value(line, number, number.len());
-        } else if Cell::new(first.row, col) == printout.solution.board().defect() {
+        } else if Cell::new(first.row, col) == defect {
             spelling.push_value(line, spelling.mark, text::width(spelling.mark));
         } else {
             spelling.push_value(line, spelling.bare, spelling.bare.len());

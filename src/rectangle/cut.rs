@@ -1,6 +1,6 @@
 //! Cutting a part of the board in four, as the textbook does, but not always in the middle.
 
-use super::Obstacle;
+use super::obstacle::has_tiling;
 use crate::tiling::{Cell, Quadrant, Tromino, Window};
 
 /// One cut across a part and one down it.
@@ -38,36 +38,26 @@ impl Cut {
     /// The tromino where the cuts cross, which leaves alone the part that has `hole`.
     #[inline]
     pub fn tromino(self, hole: Cell) -> Tromino {
-        tromino_at(self.crossing, hole)
+        Tromino {
+            block: Cell::new(self.crossing.row - 1, self.crossing.col - 1),
+            orientation: Quadrant::about(self.crossing, hole),
+        }
     }
 
     /// The hole of the part in `quadrant`: `hole` itself, or a cell of the tromino.
     #[inline]
     pub fn hole_in(self, quadrant: Quadrant, hole: Cell) -> Cell {
-        hole_in(self.tromino(hole), quadrant, hole)
+        let tromino = self.tromino(hole);
+        if quadrant == tromino.orientation() { hole } else { tromino.block.towards(quadrant, 1) }
     }
-}
-
-#[inline]
-fn tromino_at(crossing: Cell, hole: Cell) -> Tromino {
-    Tromino {
-        block: Cell::new(crossing.row - 1, crossing.col - 1),
-        orientation: Quadrant::about(crossing, hole),
-    }
-}
-
-#[inline]
-fn hole_in(tromino: Tromino, quadrant: Quadrant, hole: Cell) -> Cell {
-    if quadrant == tromino.orientation() { hole } else { tromino.block.towards(quadrant, 1) }
 }
 
 #[inline]
 fn leaves_tilings(window: Window, hole: Cell, crossing: Cell) -> bool {
-    let tromino = tromino_at(crossing, hole);
-    Quadrant::ALL.into_iter().all(|quadrant| {
-        let part = window.cut_at(crossing, quadrant);
-        Obstacle::of(part.size(), part.inside(hole_in(tromino, quadrant, hole))).is_none()
-    })
+    let cut = Cut { crossing, is_displaced: false };
+    Quadrant::ALL
+        .into_iter()
+        .all(|quadrant| has_tiling(window.cut_at(crossing, quadrant), cut.hole_in(quadrant, hole)))
 }
 
 /// The lengths that can be cut off a side of `length`, so that all four parts have 3n + 1 cells.

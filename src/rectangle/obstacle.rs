@@ -81,3 +81,9 @@ impl Obstacle {
         }
     }
 }
+
+/// Whether the part of a board in `window` can be covered, all but `hole`, which lies in it.
+#[inline]
+pub fn has_tiling(window: Window, hole: Cell) -> bool {
+    Obstacle::of(window.size(), window.inside(hole)).is_none()
+}

@@ -85,7 +85,7 @@ impl Part {
             window: strip.rest,
             hole: self.hole,
             depth: self.depth + 1,
-            placed_before: self.placed_before + 2 * strip.brick_count(),
+            placed_before: self.placed_before + strip.tromino_count(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! A strip of bricks along one edge of a part. A brick is two trominoes that make a 2×3 rectangle.
 
-use super::Obstacle;
+use super::obstacle::has_tiling;
 use crate::tiling::{Cell, Quadrant, Tromino, Window};
 
 /// A part of the board, parted into a strip that has no hole and the rest.
@@ -14,12 +14,9 @@ impl Strip {
     /// The largest strip along an edge of `window` that leaves a rest with a tiling, if any does.
     pub fn find(window: Window, hole: Cell) -> Option<Self> {
         let at_top_or_bottom = Self::at_sides(window.transposed()).map(Self::transposed);
-        let has_tiling = |rest: Window| {
-            rest.contains(hole) && Obstacle::of(rest.size(), rest.inside(hole)).is_none()
-        };
         Self::at_sides(window)
             .chain(at_top_or_bottom)
-            .filter(|strip| has_tiling(strip.rest))
+            .filter(|strip| strip.rest.contains(hole) && has_tiling(strip.rest, hole))
             .min_by_key(|strip| strip.rest.size().cell_count())
     }
 
@@ -50,8 +47,8 @@ impl Strip {
         self.window.origin.max(self.rest.origin)
     }
 
-    pub fn brick_count(self) -> usize {
-        self.window.size().cell_count() / 6
+    pub fn tromino_count(self) -> usize {
+        self.window.size().cell_count() / 3
     }
 
     /// The trominoes of the strip, brick by brick along its length.

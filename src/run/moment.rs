@@ -51,8 +51,6 @@ pub struct BoardFacts {
     /// How many trominoes are placed, which is also the last step.
     pub trominoes: u128,
     pub has_tiling: bool,
-    /// Whether some cell of it, as the defect, leaves no tiling.
-    pub has_impossible_defects: bool,
 }
 
 impl From<Tiling> for BoardFacts {
@@ -65,17 +63,16 @@ impl From<Chessboard> for BoardFacts {
     fn from(board: Chessboard) -> Self {
         let has_tiling = board.obstacle().is_none();
         let trominoes = if has_tiling { board.tromino_count() } else { 0 };
-        Self {
-            size: board.size(),
-            defect: board.defect(),
-            trominoes,
-            has_tiling,
-            has_impossible_defects: Obstacle::is_met_somewhere(board.size()),
-        }
+        Self { size: board.size(), defect: board.defect(), trominoes, has_tiling }
     }
 }
 
 impl BoardFacts {
+    /// Whether some cell of it, as the defect, leaves no tiling.
+    pub fn has_impossible_defects(self) -> bool {
+        Obstacle::is_met_somewhere(self.size)
+    }
+
     /// How many trominoes cover it, or that none do.
     pub fn outcome(self, notation: Notation) -> Phrase {
         if self.has_tiling {
@@ -110,7 +107,7 @@ impl Call {
     /// Which quadrant of `caller` it covers.
     pub fn quadrant_in(&self, caller: &Self) -> Quadrant {
         let offset = caller.window.inside(self.window.origin);
-        Quadrant::about(Cell::new(1, 1), offset)
+        Quadrant::at(u64::from(offset.row > 0), u64::from(offset.col > 0))
     }
 }
 

@@ -72,6 +72,13 @@ impl Replay {
         self.moment().call().filter(|_| !self.is_finished())
     }
 
+    /// The program's counter, which at a whole step is the number of the current tromino. The bare
+    /// board and the finished one have none.
+    pub fn current_number(&self) -> Option<u128> {
+        let moment = self.moment();
+        (moment.call().is_some() && !self.is_finished()).then_some(moment.counter)
+    }
+
     pub fn moment(&self) -> Moment {
         self.run.moment(self.progress)
     }

@@ -1,6 +1,6 @@
 //! The roles that a square can have, and the rules that colour the trominoes.
 
-use crate::tiling::Quadrant;
+use crate::tiling::{Cell, Quadrant};
 
 /// A class of trominoes, of which no two share an edge. A square of side 2^k needs only three.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +18,12 @@ pub enum Shade {
 
 impl Shade {
     pub const OF_SQUARES: [Self; 3] = [Self::FineEven, Self::FineOdd, Self::Coarse];
+
+    /// The fine shade of `block`, where blocks alternate like the squares of a chessboard.
+    #[inline]
+    pub fn alternating(block: Cell) -> Self {
+        if block.row % 2 == block.col % 2 { Self::FineEven } else { Self::FineOdd }
+    }
 }
 
 /// The colour that a colouring gives a tromino.

@@ -131,6 +131,12 @@ impl Scene {
         self.squares[self.index(spot)]
     }
 
+    /// The square at a row and column that may lie outside the scene, as a frame's may.
+    pub fn square_at(&self, row: isize, col: isize) -> Option<Square> {
+        let spot = Spot::new(row.try_into().ok()?, col.try_into().ok()?);
+        self.size().contains(spot).then(|| self.square(spot))
+    }
+
     /// Every square with its spot, in reading order.
     pub fn squares(&self) -> impl Iterator<Item = (Spot, Square)> {
         let rows = self.squares.chunks(self.size().cols).enumerate();

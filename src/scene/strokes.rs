@@ -1,6 +1,6 @@
 //! The straight strokes of a frame, which run along the grid lines and never through a piece.
 
-use super::{FrameRect, Scene, Spot};
+use super::{FrameRect, Scene};
 
 /// A point at which grid lines cross. Line `n` runs just before square `n`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,12 +44,13 @@ impl Scene {
 
     /// Whether the squares on both sides of `edge`, which is one square long, are of one piece.
     fn is_inside_piece(&self, Stroke { from, to }: Stroke) -> bool {
-        let square = |x: isize, y: isize| {
-            let spot = Spot::new(y.try_into().ok()?, x.try_into().ok()?);
-            self.size().contains(spot).then(|| self.square(spot))
+        let before = if from.y == to.y {
+            self.square_at(from.y - 1, from.x)
+        } else {
+            self.square_at(from.y, from.x - 1)
         };
-        let before =
-            if from.y == to.y { square(from.x, from.y - 1) } else { square(from.x - 1, from.y) };
-        before.zip(square(from.x, from.y)).is_some_and(|(before, after)| before.joins(after))
+        before
+            .zip(self.square_at(from.y, from.x))
+            .is_some_and(|(before, after)| before.joins(after))
     }
 }

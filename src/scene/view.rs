@@ -81,6 +81,12 @@ impl View {
         (length / 4).max(1)
     }
 
+    /// Whether a board of `size` can be shown in blocks. Only on a square of side 2^k is such an
+    /// overview exact.
+    pub fn has_overview(size: BoardSize) -> bool {
+        size.k().is_some()
+    }
+
     /// A view of `window` in the smallest blocks that give at most 2^`detail` squares each way.
     pub fn fitting(window: Window, detail: u32) -> Self {
         let level = window.height.max(window.width).next_power_of_two().ilog2();

@@ -142,6 +142,11 @@ impl BoardSize {
         Self { rows: side, cols: side }
     }
 
+    /// The size of the square whose side is 2^`k`.
+    pub const fn of_k(k: u32) -> Self {
+        Self::square(1 << k)
+    }
+
     /// The k of a square whose side is 2^k, and `None` for any other board.
     pub fn k(self) -> Option<u32> {
         (self.rows == self.cols && self.rows.is_power_of_two()).then(|| self.rows.ilog2())

@@ -12,12 +12,6 @@ fn level_of(size: BoardSize) -> u32 {
     size.longer_side().next_power_of_two().ilog2()
 }
 
-/// Whether a board of `size` can be shown in blocks. Only then is such an overview exact, and a
-/// board of any other size scrolls.
-pub fn has_overview(size: BoardSize) -> bool {
-    size.k().is_some()
-}
-
 /// The Board pane's camera, which the user zooms and which follows the defect.
 #[derive(Clone, Copy, Debug)]
 pub struct BoardCamera {
@@ -48,7 +42,7 @@ impl BoardCamera {
 
     /// Tells a camera that scrolls how much of the board its pane has room for.
     pub fn fit(&mut self, sight: BoardSize, defect: Cell) {
-        if sight != self.sight && !has_overview(self.board) {
+        if sight != self.sight && !View::has_overview(self.board) {
             *self = Self { sight, ..*self }.zoomed(self.zoom, defect);
         }
     }
@@ -97,7 +91,7 @@ impl BoardCamera {
 
     /// The view in a pane that has room for 2^`detail` squares each way.
     pub fn view(&self, detail: u32) -> View {
-        if has_overview(self.board) {
+        if View::has_overview(self.board) {
             View::fitting(self.window, detail.max(CLOSEST_LEVEL))
         } else {
             View::of_cells(self.window)

@@ -26,6 +26,7 @@ use crate::layout::{Panes, SidePane};
 use crate::notation::Notation;
 use crate::program::{Listing, Slip};
 use crate::run::{self, Replay, Run};
+use crate::scene::View;
 use crate::text::{Phrase, Term};
 use crate::tiling::{Cell, Order};
 use camera::{BoardCamera, ReplayCamera};
@@ -222,7 +223,7 @@ impl Explorer {
     pub fn pan(&self) -> Option<Cell> {
         let centred = self.board_camera.zoomed(self.zoom(), self.board.defect());
         // Where a board scrolls, the view depends on the screen, and so is not worth keeping.
-        let is_kept = camera::has_overview(self.board.size());
+        let is_kept = View::has_overview(self.board.size());
         Some(self.board_camera.origin()).filter(|&origin| is_kept && origin != centred.origin())
     }
 

@@ -28,7 +28,7 @@ impl Explorer {
     /// What the Replay pane sees.
     pub fn replay_view(&self, pane: Rect, painter: Painter) -> View {
         let size = self.board.size();
-        if !camera::has_overview(size) {
+        if !View::has_overview(size) {
             let moment =
                 if self.replay.is_finished() { Moment::default() } else { self.replay.moment() };
             camera::scrolled_view(size, painter.sight(pane, size), &moment, self.board.defect())
@@ -46,7 +46,7 @@ impl Explorer {
         if let Some(pane) = areas.board {
             self.board_camera.fit(painter.sight(pane, size), self.board.defect());
         }
-        let Some(pane) = areas.replay.filter(|_| camera::has_overview(size)) else { return };
+        let Some(pane) = areas.replay.filter(|_| View::has_overview(size)) else { return };
         let comfortable = painter.detail_at_pitch(pane, COMFORTABLE_PITCH);
         let at_most = painter.detail(pane);
         // A line of code names single cells, which need room for a glyph.
@@ -77,7 +77,7 @@ impl Explorer {
         let board = self.board.size();
         let origin = self.board.defect().aligned(level);
         let beyond = BoardSize { rows: board.rows - origin.row, cols: board.cols - origin.col };
-        let window = Window { origin, ..beyond.within(BoardSize::square(1 << level)).window() };
+        let window = Window { origin, ..beyond.within(BoardSize::of_k(level)).window() };
         self.finished_scene(View::of_cells(window), colouring, Numbers::None)
     }
 

@@ -64,7 +64,7 @@ impl Explorer {
         let read_cell = || notation::read_cell(argument, self.board.size(), base);
         match name.as_str() {
             "" if argument.is_empty() => {}
-            "k" => return Ok(self.resize(BoardSize::square(1 << notation::read_k(argument)?))),
+            "k" => return Ok(self.resize(BoardSize::of_k(notation::read_k(argument)?))),
             "size" | "side" => return Ok(self.resize(chessboard::read_size(argument)?)),
             "defect" => self.move_defect(read_cell()?),
             "step" => self.seek(notation::read_step(argument, self.replay.board().trominoes)?),

@@ -9,6 +9,7 @@ pub use script::{Beat, Exhibit};
 use super::Settings;
 use super::action::{Direction, LessonAction};
 use crate::chessboard::Chessboard;
+use crate::run::BoardFacts;
 use crate::text::{Phrase, Term};
 use crate::tiling::Tiling;
 use page::Page;
@@ -120,8 +121,9 @@ impl Lesson {
 
     /// Moves the defect by one cell of the board on show, which may be several of the full board.
     fn move_defect(&mut self, direction: Direction) {
-        let shown = self.plain_beats()[self.beat_index].board;
-        let moved = shown.with_defect(direction.from(shown.defect(), 1, shown.size()));
+        let BoardFacts { size, defect, .. } = self.plain_beats()[self.beat_index].board();
+        let shown = Chessboard::new(size, defect);
+        let moved = shown.with_defect(direction.from(defect, 1, size));
         if moved == shown {
             return;
         }

@@ -16,6 +16,9 @@ use crate::run::{self, BoardFacts, Recursion, Replay};
 use crate::text::{Phrase, Term};
 use crate::tiling::{BoardSize, Cell, Order, Statement, Tiling, trominoes_in};
 
+/// A replay that is asked for this step stops at its last.
+const FINISHED: u128 = u128::MAX;
+
 /// One click of the lesson.
 #[derive(Clone, Debug)]
 pub struct Beat {
@@ -24,12 +27,16 @@ pub struct Beat {
     pub exhibit: Exhibit,
     /// The words under the panes. A replay that has none is narrated as in the explorer.
     pub caption: Option<Phrase>,
-    pub(super) board: Chessboard,
 }
 
 impl Beat {
     pub fn board(&self) -> BoardFacts {
-        self.board.into()
+        match &self.exhibit {
+            Exhibit::Board { tiling, .. } => (*tiling).into(),
+            Exhibit::Rectangle(replay)
+            | Exhibit::Code { replay, .. }
+            | Exhibit::Tree { replay, .. } => replay.board(),
+        }
     }
 
     fn saying(self, caption: Phrase) -> Self {
@@ -40,7 +47,10 @@ impl Beat {
 /// What stands beside the text, or in its place.
 #[derive(Clone, Debug)]
 pub enum Exhibit {
-    Board(Illustration, Tiling),
+    Board {
+        illustration: Illustration,
+        tiling: Tiling,
+    },
     /// A board of another size at a step, or the proof that it has no tiling.
     Rectangle(Replay),
     /// The board at a line of the code. The code and the stack take the place of the text.
@@ -124,14 +134,14 @@ impl Script {
                 vec![large_ls(1, 2), large_ls(2, 1), self.beat(3, Covered)]
             }
             Page::OtherBoards => {
-                let seven = || Chessboard::with_usual_defect(BoardSize::square(7));
+                let seven = Chessboard::with_usual_defect(BoardSize::square(7));
                 let stranded = Chessboard::new(BoardSize { rows: 5, cols: 8 }, Cell::new(2, 1));
                 vec![
                     self.rectangle(1, Chessboard::with_usual_defect(BoardSize::square(6)), 0),
-                    self.rectangle(2, seven(), 0),
-                    self.rectangle(3, seven(), 1),
-                    self.rectangle(3, seven(), u128::MAX),
-                    self.rectangle(4, stranded, u128::MAX),
+                    self.rectangle(2, seven, 0),
+                    self.rectangle(3, seven, 1),
+                    self.rectangle(3, seven, FINISHED),
+                    self.rectangle(4, stranded, FINISHED),
                 ]
             }
             Page::Summary => vec![
@@ -149,12 +159,7 @@ impl Script {
     /// A beat on the board of size `k`.
     fn small(&self, k: u32, paragraphs: usize, illustration: Illustration) -> Beat {
         let tiling = self.board.resized(k);
-        Beat {
-            paragraphs,
-            exhibit: Exhibit::Board(illustration, tiling),
-            caption: None,
-            board: tiling.into(),
-        }
+        Beat { paragraphs, exhibit: Exhibit::Board { illustration, tiling }, caption: None }
     }
 
     /// A beat on `board` at `step`. Its words follow the defect, if the user has moved that.
@@ -167,7 +172,7 @@ impl Script {
             Some(obstacle) => Some(board.proof(obstacle, Notation::full(self.base))),
             None => replay.is_finished().then_some(Phrase::HasTilingHere { keys }),
         };
-        Beat { paragraphs, exhibit: Exhibit::Rectangle(replay), caption, board }
+        Beat { paragraphs, exhibit: Exhibit::Rectangle(replay), caption }
     }
 
     fn divisible(&self) -> Vec<Beat> {
@@ -176,7 +181,7 @@ impl Script {
         let mut beats = vec![rings(1, 0).saying(Phrase::DivisibleStart)];
         beats.extend((1..=3).map(|k| rings(2, k).saying(sum(k))));
         let five = Chessboard::new(BoardSize::square(5), Cell::new(1, 2));
-        beats.extend([rings(3, 3), self.rectangle(4, five, u128::MAX)]);
+        beats.extend([rings(3, 3), self.rectangle(4, five, FINISHED)]);
         beats
     }
 

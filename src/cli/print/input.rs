@@ -113,7 +113,7 @@ fn agree<Value: Copy + PartialEq>(
 }
 
 fn size_of_k(number: &str) -> Result<BoardSize> {
-    Ok(BoardSize::square(1 << notation::read_k(number).context("standard input")?))
+    Ok(BoardSize::of_k(notation::read_k(number).context("standard input")?))
 }
 
 /// Reads a row or a column, of which the board has `side`.

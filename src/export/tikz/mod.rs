@@ -33,7 +33,7 @@ pub fn view(board: BoardSize, panel_count: usize) -> Option<View> {
     // The boards of a strip share TeX's memory.
     let detail = MAX_DETAIL - panel_count.next_power_of_two().ilog2().div_ceil(2);
     let view = View::fitting(board.window(), detail);
-    (board.k().is_some() || !view.is_overview()).then_some(view)
+    (View::has_overview(board) || !view.is_overview()).then_some(view)
 }
 
 pub fn has_room_for_numbers(view: View) -> bool {

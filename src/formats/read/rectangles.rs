@@ -54,8 +54,11 @@ fn read_grids(lines: &[InputLine], expected: Option<BoardSize>) -> Option<Vec<Ca
     let grids = separated::grids(lines);
     let largest = grids.iter().max_by_key(|rows| size_of(rows).cell_count())?;
     let size = size_of(largest);
+    if size.rows == size.cols {
+        return None;
+    }
     let may_be_part = Some(size) != expected && has_row_beside(largest, lines);
-    if size.rows == size.cols || may_be_part || !is_surely_board(&candidate(largest)?, expected) {
+    if may_be_part || !is_surely_board(&candidate(largest)?, expected) {
         return None;
     }
     Some(grids.into_iter().filter_map(candidate).collect())

@@ -52,7 +52,7 @@ fn shows(board: &Board, tiling: Tiling) -> bool {
 #[track_caller]
 fn assert_found(program: impl Fn(Tiling) -> String) {
     for k in 1..=3 {
-        for defect in BoardSize::square(1 << k).window().cells() {
+        for defect in BoardSize::of_k(k).window().cells() {
             let tiling = Tiling::clamped(k, defect);
             let text = program(tiling);
             let found = boards(&text);

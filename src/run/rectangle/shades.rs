@@ -76,10 +76,10 @@ impl Canvas {
     #[inline]
     fn choose(&mut self, places: &[usize], tromino: Tromino) -> Option<Shade> {
         // The first choice goes by place alone, so that a move of the defect changes few shades.
-        let block = tromino.corner().block(1);
-        let is_even = block.row % 2 == block.col % 2;
-        let [even, odd, spare, second_spare, third_spare] = FINE;
-        let shades = if is_even { FINE } else { [odd, even, spare, second_spare, third_spare] };
+        let mut shades = FINE;
+        if Shade::alternating(tromino.corner().block(1)) != shades[0] {
+            shades.swap(0, 1);
+        }
         self.first_free(places, shades)
             .or_else(|| FINE.into_iter().find(|&shade| self.clear_beside(places, shade)))
     }
@@ -112,7 +112,8 @@ impl Canvas {
 
 /// One of three shades, such that two neighbours of the same orientation never have the same.
 ///
-/// Such neighbours are one or two diagonals apart, of those diagonals that join their arms' ends.
+/// Number the diagonals that run through both ends of such an L. Two that face the same way and
+/// touch are one or two diagonals apart, and never three.
 pub fn among_its_like(tromino: Tromino) -> Shade {
     let Cell { row, col } = tromino.block;
     let diagonal = match tromino.orientation() {

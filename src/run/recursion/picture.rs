@@ -21,8 +21,7 @@ fn shade_of(sub: &SubBoard, block_level: u32) -> Shade {
     if sub.level() > block_level + 1 {
         return Shade::Coarse;
     }
-    let block = sub.origin().block(sub.level());
-    if block.row % 2 == block.col % 2 { Shade::FineEven } else { Shade::FineOdd }
+    Shade::alternating(sub.origin().block(sub.level()))
 }
 
 pub fn scene(run: &Recursion, recipe: &Recipe) -> Scene {

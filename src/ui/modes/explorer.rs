@@ -35,7 +35,7 @@ impl Widget for ExplorerPage<'_> {
         if let Some(Dialog::Prompt(prompt)) = &explorer.dialog {
             return self.advice(prompt).render(bands.below_body(), buffer);
         }
-        let current_number = explorer.replay.focus().map(|_| explorer.replay.moment().counter);
+        let current_number = explorer.replay.current_number();
         let sentences = |notation| explorer.narrate(notation, look.settings.listing);
         let narration = Narration { look, sentences, current_number };
         if explorer.has_steps() {

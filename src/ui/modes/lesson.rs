@@ -32,11 +32,11 @@ impl Widget for LessonPage<'_> {
         let Self { look, lesson, bands } = self;
         let beat = lesson.beat(&look.settings);
         // The quadrants need the caption's rows too when they are pulled apart.
-        let is_tall = matches!(&beat.exhibit, Exhibit::Board(illustration, _) if illustration.is_pulled_apart());
+        let is_tall = matches!(&beat.exhibit, Exhibit::Board { illustration, .. } if illustration.is_pulled_apart());
         let [left, right] =
             board_and_text(if is_tall { bands.body.union(bands.narration) } else { bands.body });
         match &beat.exhibit {
-            Exhibit::Board(illustration, tiling) => {
+            Exhibit::Board { illustration, tiling } => {
                 let scene = illustration.scene(tiling, look.settings.colouring);
                 self.render_board(&scene, illustration.has_rulers(), left, buffer);
                 self.render_text(&beat, right, buffer);

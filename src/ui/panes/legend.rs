@@ -82,7 +82,7 @@ pub fn quadrant_arrow(quadrant: Quadrant) -> char {
 /// A key to the finished board, with as much as fits into `room` columns: to the glyph for
 /// impossible defects if it has any, and otherwise to its colours.
 pub fn key(look: Look, run: &dyn Run, view: View, room: usize) -> Line<'static> {
-    if run.board().has_impossible_defects {
+    if run.board().has_impossible_defects() {
         look.term(Term::ImpossibleDefects).into()
     } else {
         colours(look, run, view, room)

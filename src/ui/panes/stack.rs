@@ -167,7 +167,7 @@ impl StackPane<'_> {
             let corner = quadrant_arrow(Quadrant::about(call.window.middle(), call.hole));
             format!("{corner} {}", look.term(Term::Corner))
         };
-        vec![Notation::dimensions_within(call.window.size(), 0), String::from_iter(place), hole]
+        vec![Notation::dimensions_in_short(call.window.size()), String::from_iter(place), hole]
     }
 
     /// A call's own number. A long one is given by its distance from the counter, or else roughly.

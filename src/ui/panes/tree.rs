@@ -290,7 +290,12 @@ fn size_of(node: &TreeNode) -> String {
 }
 
 fn size_label(size: BoardSize) -> String {
-    Notation::dimensions_within(size, usize::from(MIN_SIZE_WIDTH) - 1)
+    let in_full = Notation::dimensions(size);
+    if text::width(&in_full) < MIN_SIZE_WIDTH.into() {
+        in_full
+    } else {
+        Notation::dimensions_in_short(size)
+    }
 }
 
 /// The calls at `depth`, as a power where the digits have no room.

@@ -1,6 +1,6 @@
 //! A scene as the outline painter sees it: edges between squares, and the strokes along them.
 
-use crate::scene::{FrameKind, FrameRect, Ink, Scene, Spot, Square};
+use crate::scene::{FrameKind, FrameRect, Ink, Scene, Square};
 
 /// What runs along the edge between two squares. A later one hides an earlier one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,16 +50,15 @@ pub struct Grid<'a> {
 }
 
 impl Grid<'_> {
-    pub fn square(&self, row: isize, col: isize) -> Option<Square> {
-        let spot = Spot::new(row.try_into().ok()?, col.try_into().ok()?);
-        self.scene.size().contains(spot).then(|| self.scene.square(spot))
-    }
-
     /// The squares before and after `edge`.
     fn sides(&self, edge: Edge) -> [Option<Square>; 2] {
         match edge {
-            Edge::Top(row, col) => [self.square(row - 1, col), self.square(row, col)],
-            Edge::Left(row, col) => [self.square(row, col - 1), self.square(row, col)],
+            Edge::Top(row, col) => {
+                [self.scene.square_at(row - 1, col), self.scene.square_at(row, col)]
+            }
+            Edge::Left(row, col) => {
+                [self.scene.square_at(row, col - 1), self.scene.square_at(row, col)]
+            }
         }
     }
 

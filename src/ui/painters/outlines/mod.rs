@@ -75,7 +75,7 @@ impl Outliner<'_> {
         let col = (x / pitch) as isize;
         let down = y % rows_per_square;
         let across = x % pitch;
-        match (down, across, self.grid.square(row, col)) {
+        match (down, across, self.grid.scene.square_at(row, col)) {
             (0, 0, _) => self.on(Ink::Backdrop, self.grid.junction(row, col)),
             (0, ..) => self.edge(Edge::Top(row, col), Stroke::horizontal),
             (_, 0, _) | (.., None) => self.edge(Edge::Left(row, col), Stroke::vertical),
@@ -99,7 +99,7 @@ impl Outliner<'_> {
         // The first row holds only the top edge of the board.
         let row = y as isize - 1;
         let col = (x / COMPACT_PITCH) as isize;
-        let ink = self.grid.square(row, col).map_or(Ink::Backdrop, |square| square.ink);
+        let ink = self.grid.scene.square_at(row, col).map_or(Ink::Backdrop, |square| square.ink);
         if x.is_multiple_of(COMPACT_PITCH) {
             return self.compact_wall(row, col, ink);
         }
