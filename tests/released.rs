@@ -1,10 +1,11 @@
-//! What version 0.1.0 released, as literal expectations. Scripts and tapes rely on all of it, so a
-//! failure here is a broken promise: mend the program, and leave the expectation alone.
+//! What versions 0.1.0 and 0.2.0 released, as literal expectations. Scripts and tapes rely on all of
+//! it, so a failure here is a broken promise: mend the program, and leave the expectation alone.
 //!
 //! The questions that a seed gives are pinned beside the quiz, in `src/app/tests/released.rs`.
 
 mod support;
 
+use serde_json::{Value, json};
 use support::{Outcome, run};
 
 #[test]
@@ -40,6 +41,116 @@ fn print_writes_each_format_and_numbering_as_released() {
             assert_eq!(run("check", expected).code, 0, "check must still read {arguments}");
         }
     }
+}
+
+#[test]
+fn print_covers_rectangles_as_released() {
+    #[rustfmt::skip]
+    let cases = [
+        ("print --size 2x5 --defect 0,0", "0 3 1 1 2\n3 3 1 2 2\n"),
+        ("print --side 5 --defect 2,2", "1 1 2 3 3\n4 1 2 2 3\n4 4 0 5 5\n6 7 7 8 5\n6 6 7 8 8\n"),
+        ("print --size 5x8", " 9  9 10 13 13 11 11 12\n 9 10 10 13  0 11 12 12\n 1  1  3  3  5  5  7  7\n 1  2  3  4  5  6  7  8\n 2  2  4  4  6  6  8  8\n"),
+        ("print --side 7 --format csv", "2,2,5,5,3,3,4\n2,1,1,5,3,4,4\n8,1,9,9,0,10,10\n8,8,11,9,12,12,10\n6,6,11,11,12,13,13\n6,7,14,15,15,16,13\n7,7,14,14,15,16,16\n"),
+        ("print --size 4x7 --defect 1,1 --numbering rows --first 0", " 0  0  1  1  2  2  3\n 0 -1  4  1  2  3  3\n 5  4  4  6  7  7  8\n 5  5  6  6  7  8  8\n"),
+        ("print --size 2x5 --defect 0,0 --format json", "{\"size\": [2, 5], \"base\": 0, \"defect\": [0, 0], \"origin\": [0, 0], \"board\": [\n  [0,3,1,1,2],\n  [3,3,1,2,2]\n]}\n"),
+        ("print --size 2x5 --defect 1,1 --format cells --base 1", "1 3 1 4 2 3\n1 5 2 4 2 5\n1 2 2 1 2 2\n"),
+        ("print --side 5 --defect 0,0 --format corners --order level", "0 1 4\n0 4 3\n2 0 2\n1 2 4\n2 4 3\n4 0 2\n3 2 3\n4 3 2\n"),
+        ("print -k 1 --first 5 --mark X", "5 X\n5 5\n"),
+    ];
+    for (arguments, expected) in cases {
+        assert_eq!(run(arguments, ""), Outcome::success(expected), "{arguments}");
+        // Three lines of six numbers could be a grid, so such a list has always needed its format.
+        let check = if arguments.contains("cells") { "check --format cells" } else { "check" };
+        assert_eq!(run(check, expected).code, 0, "check must still read {arguments}");
+    }
+    assert_eq!(run("print --side 6", "").code, 2);
+    assert_eq!(run("print --side 5 --defect 1,1", "").code, 2);
+}
+
+/// Asserts that `given` has every field of `released`, at any depth. Later versions may add more.
+#[track_caller]
+fn assert_holds(given: &Value, released: &Value) {
+    match (given, released) {
+        (Value::Object(given), Value::Object(released)) => {
+            for (name, value) in released {
+                assert_holds(given.get(name).unwrap_or_else(|| panic!("{name} is gone")), value);
+            }
+        }
+        (Value::Array(given), Value::Array(released)) if given.len() == released.len() => {
+            given.iter().zip(released).for_each(|(given, released)| assert_holds(given, released));
+        }
+        _ => assert_eq!(given, released),
+    }
+}
+
+#[test]
+fn check_gives_the_json_fields_and_exit_codes_that_it_gave() {
+    let report = |options: &str, board, code| {
+        let outcome = run(&format!("check --json {options}"), board);
+        assert_eq!(outcome.code, code, "{outcome:?}");
+        serde_json::from_str::<Value>(&outcome.stdout).unwrap()
+    };
+    let correct = json!({
+        "verdict": "correct", "size": [2, 2], "base": 0, "defect": [0, 1], "guessed_defect": null,
+        "call": null, "cause": null, "fault_count": 0, "faults": [],
+    });
+    assert_holds(&report("", "1 0\n1 1\n", 0), &correct);
+
+    let wrong = report("--base 1", "2 2 3 3\n2 1 0 3\n4 2 3 5\n4 4 5 5\n", 1);
+    let released = json!({
+        "verdict": "wrong", "size": [4, 4], "base": 1, "defect": [2, 3], "guessed_defect": null,
+        "call": {"origin": [1, 1], "side": 4}, "cause": "global-t", "fault_count": 3,
+        "faults": [{"cell": [2, 2]}, {"cell": [3, 2]}, {"cell": [3, 3]}],
+    });
+    assert_holds(&wrong, &released);
+    assert!(wrong["faults"][0]["text"].is_string());
+
+    let several = report("", "1 0\n1 1\n\n1 1\n0 1\n", 0);
+    assert_holds(&several, &json!({"defect": [0, 1], "boards": [correct, {"defect": [1, 0]}]}));
+
+    let unreadable = report("", "no board here", 2);
+    let released = json!({
+        "verdict": "unreadable", "size": null, "defect": null, "call": null, "cause": null, "faults": [],
+    });
+    assert_holds(&unreadable, &released);
+    assert!(unreadable["error"].is_string());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn judge_gives_the_report_fields_and_exit_codes_that_it_gave() {
+    let folder = tempfile::tempdir().unwrap();
+    let judge = |report: &str, script: &str| {
+        let path = folder.path().join(report);
+        let mut command = support::piped("judge --max-k 2 --timeout 30 --report");
+        command.arg(&path).args(["--", "sh", "-c", script]).env("TROMINO", support::TROMINO);
+        let code = command.output().unwrap().status.code().unwrap();
+        (code, std::fs::read_to_string(path).unwrap_or_default())
+    };
+    let print = "$TROMINO print -k $k --defect $r,$c";
+    let right = format!("read k r c; {print}");
+    let wrong = format!("read k r c; [ $k$r$c = 231 ] && c=2; {print}");
+    let input = "{k} {row} {col} from 0";
+    #[rustfmt::skip]
+    let cases = [
+        (right.as_str(), 0, json!({"verdict": "correct", "k": null, "defect": null, "cause": null, "input": input})),
+        (&wrong, 1, json!({"verdict": "wrong", "k": 2, "defect": [3, 1], "cause": null, "input": input})),
+        ("$TROMINO print -k 2", 1, json!({"verdict": "ignores-input", "k": null, "defect": null, "input": null})),
+        ("kill -SEGV $$", 1, json!({"verdict": "crashed", "k": 1})),
+        ("echo sorry", 1, json!({"verdict": "unreadable", "k": 1})),
+    ];
+    for (script, released_code, released) in cases {
+        let (code, text) = judge("report.json", script);
+        let entries: Value = serde_json::from_str(&text).unwrap();
+        assert_eq!(code, released_code, "{script}");
+        assert_holds(&entries, &json!([released]));
+        assert!(entries[0]["program"].is_string() && entries[0]["summary"].is_string());
+    }
+
+    let (_, table) = judge("report.csv", &wrong);
+    assert!(table.starts_with("program,verdict,k,defect,cause,input,summary"), "{table}");
+    assert!(table.contains(r#",wrong,2,"[3,1]",,{k} {row} {col} from 0,"#), "{table}");
+    assert_eq!(judge("report.txt", &right).0, 2);
 }
 
 #[test]
@@ -144,6 +255,58 @@ fn keys_lead_where_they_did() {
         Keys { options: "--palette three --color never --ascii --show-keys --mouse --cost --panes replay", keys: "", command: "tromino -k 3 --defect 2,5 --step 1 --panes replay --cost --palette three --color never --ascii --show-keys --mouse" },
     ];
     cases.iter().for_each(Keys::assert_command);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_keys_of_the_second_release_lead_where_they_did() {
+    #[rustfmt::skip]
+    let cases = [
+        Keys { options: "", keys: "v", command: "tromino -k 3 --defect 2,5 --step 1 --code java" },
+        Keys { options: "", keys: "vv", command: "tromino -k 3 --defect 2,5 --step 1 --code python" },
+        Keys { options: "", keys: "vvv", command: "tromino -k 3 --defect 2,5 --step 1 --code outline" },
+        Keys { options: "", keys: "i\r", command: "tromino -k 3 --defect 2,5 --step 21 --slip global-t" },
+        Keys { options: "", keys: "i3", command: "tromino -k 3 --defect 2,5 --step 21 --slip row-for-column" },
+        Keys { options: "", keys: "ijj\r", command: "tromino -k 3 --defect 2,5 --step 21 --slip row-for-column" },
+        Keys { options: "", keys: "i1x", command: "tromino -k 3 --defect 2,5 --step 3 --line 18 --slip global-t" },
+        Keys { options: "", keys: "i1i0", command: "tromino -k 3 --defect 2,5 --step 21" },
+        Keys { options: "", keys: "ie", command: "tromino -k 3 --defect 2,5 --step 1" },
+        Keys { options: "", keys: "C", command: "tromino -k 3 --defect 2,5 --step 1 --theme light" },
+        Keys { options: "", keys: "Te", command: "tromino -k 3 --defect 2,5 --step 1" },
+        Keys { options: "", keys: "sse", command: "tromino -k 3 --defect 2,5 --step 1" },
+        Keys { options: "", keys: ":size 5x8\r", command: "tromino --size 5x8 --defect 1,5 --step 1" },
+        Keys { options: "--size 5x8", keys: "+", command: "tromino --size 7x10 --defect 2,5 --step 1" },
+        Keys { options: "--side 7", keys: "++", command: "tromino --size 10x10 --defect 3,6 --step 1" },
+        Keys { options: "--side 7", keys: "-", command: "tromino --size 5x5 --defect 0,2 --step 1" },
+        Keys { options: "--size 8x8", keys: "+", command: "tromino -k 4 --defect 4,10 --step 1" },
+        Keys { options: "-k 6", keys: ":zoom 2\r", command: "tromino -k 6 --defect 21,42 --step 1 --zoom 2" },
+        Keys { options: "-k 6 --zoom 2 --pan 12,32", keys: "", command: "tromino -k 6 --defect 21,42 --step 1 --zoom 2 --pan 12,32" },
+        Keys { options: "--tree", keys: "", command: "tromino -k 3 --defect 2,5 --step 1 --cost" },
+        Keys { options: "--clicker", keys: "\x1b[C\x1b[C\x1b[B\x1b[D.b", command: "tromino -k 3 --defect 2,5 --step 3 --clicker" },
+        Keys { options: "--clicker --line 1", keys: "\x1b[C", command: "tromino -k 3 --defect 2,5 --step 1 --line 2 --clicker" },
+        Keys { options: "lesson --clicker", keys: "\x1b[C\x1b[C\x1b[C\x1b[C", command: "tromino lesson -k 3 --defect 2,5 --page 2 --clicker" },
+        Keys { options: "lesson", keys: "G", command: "tromino lesson -k 3 --defect 2,5 --page 12" },
+        Keys { options: "lesson --page 5", keys: "g", command: "tromino lesson -k 3 --defect 2,5 --page 1" },
+        Keys { options: "quiz --seed 7 --round 2", keys: "", command: "tromino quiz -k 3 --defect 2,5 --round 2 --seed 7" },
+        Keys { options: "puzzle --size 5x8", keys: "+", command: "tromino puzzle --size 7x10 --defect 2,5" },
+        Keys { options: "--pace off --theme light --code java", keys: "", command: "tromino -k 3 --defect 2,5 --step 1 --code java --theme light --pace off" },
+    ];
+    cases.iter().for_each(Keys::assert_command);
+}
+
+#[cfg(unix)]
+#[test]
+fn each_page_of_the_lesson_begins_at_the_click_that_it_did() {
+    let first_clicks = [4, 8, 14, 17, 20, 23, 31, 62, 69, 72, 77];
+    for (page, first_click) in (2..).zip(first_clicks) {
+        for (page, clicks) in [(page - 1, first_click - 1), (page, first_click)] {
+            let mut terminal = support::Terminal::open("lesson");
+            terminal.send(&("n".repeat(clicks) + "q"));
+            assert!(terminal.finish().success());
+            let command = format!("tromino lesson -k 3 --defect 2,5 --page {page}");
+            assert_eq!(terminal.text().trim(), command, "after {clicks} clicks");
+        }
+    }
 }
 
 #[cfg(unix)]
