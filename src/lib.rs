@@ -1,7 +1,24 @@
 //! The defective-chessboard problem: cover a 2^k × 2^k board that lacks one cell with L-trominoes,
 //! by divide and conquer.
 //!
-//! The library's API is [`tiling`]. It stores no board, so it answers for k = 63 as quickly as it
+//! # The map
+//!
+//! Each folder of `src` has one job. Imports point down this table, never up.
+//!
+//! | folder | its job |
+//! |---|---|
+//! | `cli` | the options, and a file for each command |
+//! | `output` | printed boards, pictures and recordings |
+//! | `tui` | the full-screen program; start at `event_loop.rs` |
+//! | `grade` | other people's boards and programs |
+//! | `replay` | a run as plain data, and moving through it |
+//! | `scene` | what a picture shows |
+//! | `text` | words and numbers |
+//! | `board` | the mathematics |
+//!
+//! # The library
+//!
+//! The API is [`tiling`]. It stores no board, so it answers for k = 63 as quickly as it
 //! walks 63 levels:
 //!
 //! ```
@@ -18,27 +35,16 @@
 //! # Ok::<(), tromino::tiling::Error>(())
 //! ```
 
-// docs/architecture.md has the map of these modules, and the direction in which imports point.
-mod app;
-mod check;
-mod chessboard;
+mod board;
 mod cli;
-mod encoder;
-mod export;
-mod formats;
-mod judge;
-mod layout;
-mod notation;
-mod program;
-mod rectangle;
-mod run;
+mod grade;
+mod output;
+mod replay;
 mod scene;
-mod solver;
-mod terminal;
 mod text;
-mod ui;
+mod tui;
 
-pub mod tiling;
+pub use board::tiling;
 
 /// For this crate's own binary and benchmarks. It is not part of the API, and may change at any time.
 #[doc(hidden)]

@@ -1,7 +1,7 @@
 //! What versions 0.1.0 and 0.2.0 released, as literal expectations. Scripts and tapes rely on all of
 //! it, so a failure here is a broken promise: mend the program, and leave the expectation alone.
 //!
-//! The questions that a seed gives are pinned beside the quiz, in `src/app/tests/released.rs`.
+//! The questions that a seed gives are pinned beside the quiz, in `src/tui/app/tests/released.rs`.
 
 mod support;
 

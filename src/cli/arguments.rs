@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use crate::notation;
+use crate::text::notation;
 
 /// Makes one word of the two numbers in a cell, as in `--defect 3 5` or `--defect 3, 5`.
 pub fn join_split_cells(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {

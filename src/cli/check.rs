@@ -11,12 +11,13 @@ use clap::Args;
 use super::names::Named;
 use super::options::{self, ReportOptions};
 use super::{EXIT_WRONG, report, write_verdict};
-use crate::check::{Expected, Verdict};
-use crate::formats::{self, Format, Hints, Reading};
-use crate::notation::{self, Base};
-use crate::terminal::{self, END_OF_INPUT};
+use crate::board::tiling::BoardSize;
+use crate::grade::check::{Expected, Verdict};
+use crate::grade::read::{self, Hints, Reading};
+use crate::text::Format;
 use crate::text::Language;
-use crate::tiling::BoardSize;
+use crate::text::notation::{self, Base};
+use crate::tui::terminal::{self, END_OF_INPUT};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -115,10 +116,10 @@ impl Check {
                     "Paste the board, then press {END_OF_INPUT} on an empty line."
                 ));
             }
-            return formats::read_all(io::stdin().lock(), hints).context("standard input");
+            return read::read_all(io::stdin().lock(), hints).context("standard input");
         };
         let name = || notation::printable(&path.display().to_string());
-        formats::read_all(File::open(path).with_context(name)?, hints).with_context(name)
+        read::read_all(File::open(path).with_context(name)?, hints).with_context(name)
     }
 }
 

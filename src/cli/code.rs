@@ -5,7 +5,7 @@ use clap::Args;
 
 use super::names::Named;
 use super::write_out;
-use crate::program::{self, Edition, Slip, Syntax};
+use crate::replay::program::{self, Edition, Slip, Syntax};
 
 const EXAMPLES: &str = "\
 The program reads k row col, counted from 0, and prints the board.

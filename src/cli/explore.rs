@@ -6,13 +6,13 @@ use clap::Args;
 use super::full_screen::FullScreen;
 use super::names::Named;
 use super::options::{BoardOptions, ScreenOptions, read_speed, read_step};
-use crate::app::{App, Explorer, Mode, Speed};
-use crate::layout::{Panes, SidePane};
-use crate::notation;
-use crate::program::Slip;
-use crate::terminal::Capabilities;
+use crate::board::tiling::Order;
+use crate::replay::program::Slip;
 use crate::text::Phrase;
-use crate::tiling::Order;
+use crate::text::notation;
+use crate::tui::app::{App, Explorer, Mode, Speed};
+use crate::tui::layout::{Panes, SidePane};
+use crate::tui::terminal::Capabilities;
 
 #[derive(Args, Debug)]
 pub struct Explore {

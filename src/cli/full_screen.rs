@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::options::ScreenOptions;
 use super::reopen;
-use crate::app::App;
-use crate::terminal::{self, Capabilities};
+use crate::tui::app::App;
+use crate::tui::terminal::{self, Capabilities};
 
 /// A command that opens the explorer, or an activity over it.
 pub trait FullScreen {
@@ -19,7 +19,7 @@ pub trait FullScreen {
         let suggested = Capabilities::detect();
         let mut app = self.app(suggested)?;
         terminal::ensure_usable(false)?;
-        terminal::run(&mut app, self.screen_options().terminal())?;
+        crate::tui::run(&mut app, self.screen_options().terminal())?;
         match reopen::command(&app, self.screen_options(), suggested) {
             Some(command) => super::write_out(&(command + "\n")),
             None => Ok(()),

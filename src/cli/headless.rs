@@ -4,9 +4,9 @@ use anyhow::{Result, bail};
 use ratatui::layout::Size;
 
 use super::{Cli, Command, FullScreen};
-use crate::app::{App, Key};
-use crate::terminal::Capabilities;
-use crate::ui::Screen;
+use crate::tui::app::{App, Key};
+use crate::tui::terminal::Capabilities;
+use crate::tui::ui::Screen;
 
 /// The program on a screen that exists only in memory, whatever the environment says.
 pub struct Headless {

@@ -15,10 +15,10 @@ use super::progress::ProgressMeter;
 use super::report::class_list::ClassList;
 use super::report::judgement::Narrator;
 use super::{EXIT_WRONG, write_verdict};
-use crate::formats::InputTemplate;
-use crate::judge::{self, Convention, Judge, Judgement, Runner, Submission, Wrapper};
-use crate::notation::{Base, printable};
-use crate::terminal;
+use crate::grade::judge::{self, Convention, Judge, Judgement, Runner, Submission, Wrapper};
+use crate::grade::template::InputTemplate;
+use crate::text::notation::{Base, printable};
+use crate::tui::terminal;
 
 /// What a shell gives for a program that Ctrl-C has ended.
 const EXIT_INTERRUPTED: u8 = 130;

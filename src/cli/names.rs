@@ -3,16 +3,16 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::export::Style;
-use crate::app::{Colours, Round};
-use crate::formats::Format;
-use crate::layout::Panes;
-use crate::notation::Base;
-use crate::program::{Listing, Slip, Syntax};
-use crate::run::Numbers;
+use crate::board::tiling::{Numbering, Order};
+use crate::replay::Numbers;
+use crate::replay::program::{Listing, Slip, Syntax};
 use crate::scene::{Colouring, Theme};
-use crate::terminal::Pace;
+use crate::text::Format;
 use crate::text::Language;
-use crate::tiling::{Numbering, Order};
+use crate::text::notation::Base;
+use crate::tui::app::{Colours, Round};
+use crate::tui::layout::Panes;
+use crate::tui::terminal::Pace;
 
 /// A choice among named values.
 pub trait Named: Copy + PartialEq + Send + Sync + 'static {

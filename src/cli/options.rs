@@ -8,16 +8,16 @@ use anyhow::{Context, Result, anyhow};
 use clap::{Arg, Args};
 
 use super::names::{ColourChoice, Named};
-use crate::app::{App, InputDevice, MAX_SPOKEN_SEED, Mode, Review, Settings, Speed};
-use crate::check::Verdict;
-use crate::chessboard::{self, Chessboard};
-use crate::notation::{self, Base, Notation};
-use crate::program::Listing;
-use crate::rectangle::Obstacle;
+use crate::board::chessboard::{self, Chessboard};
+use crate::board::rectangle::Obstacle;
+use crate::board::tiling::{BoardSize, MAX_K};
+use crate::grade::check::Verdict;
+use crate::replay::program::Listing;
 use crate::scene::{Colouring, Theme};
-use crate::terminal::{self, Capabilities, Pace, TerminalOptions};
+use crate::text::notation::{self, Base, Notation};
 use crate::text::{Language, Phrase};
-use crate::tiling::{BoardSize, MAX_K};
+use crate::tui::app::{App, InputDevice, MAX_SPOKEN_SEED, Mode, Review, Settings, Speed};
+use crate::tui::terminal::{Capabilities, Pace, TerminalOptions};
 
 const DEFAULT_K: u32 = 3;
 const DEFAULT_SIZE: BoardSize = BoardSize::of_k(DEFAULT_K);
@@ -197,7 +197,7 @@ impl ReportOptions {
         if self.view {
             let settings = self.look.settings(base, Capabilities::detect());
             let mut app = App::new(settings, Mode::Review(Review::new(verdict)));
-            terminal::run(&mut app, TerminalOptions { mouse: false, pace: self.link.pace })?;
+            crate::tui::run(&mut app, TerminalOptions { mouse: false, pace: self.link.pace })?;
         }
         Ok(())
     }

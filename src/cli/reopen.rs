@@ -4,13 +4,13 @@ use std::fmt::Display;
 
 use super::names::Named;
 use super::options::ScreenOptions;
-use crate::app::{App, Explorer, Mode, Speed};
-use crate::chessboard::Chessboard;
-use crate::layout::SidePane;
-use crate::notation::Base;
-use crate::program::Slip;
-use crate::terminal::Capabilities;
-use crate::tiling::Cell;
+use crate::board::chessboard::Chessboard;
+use crate::board::tiling::Cell;
+use crate::replay::program::Slip;
+use crate::text::notation::Base;
+use crate::tui::app::{App, Explorer, Mode, Speed};
+use crate::tui::layout::SidePane;
+use crate::tui::terminal::Capabilities;
 
 /// The board and the place in it, followed by every other option that is not at its default.
 /// No command reopens a checked board, which came from another program.

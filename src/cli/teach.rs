@@ -8,9 +8,9 @@ use clap::Args;
 use super::full_screen::FullScreen;
 use super::names::Named;
 use super::options::{BoardOptions, ScreenOptions, limit_k};
-use crate::app::{Activity, App, Explorer, Lesson, Mode, Puzzle, Quiz, Round};
-use crate::notation::Notation;
-use crate::terminal::Capabilities;
+use crate::text::notation::Notation;
+use crate::tui::app::{Activity, App, Explorer, Lesson, Mode, Puzzle, Quiz, Round};
+use crate::tui::terminal::Capabilities;
 
 /// The options that all three commands take.
 #[derive(Args, Debug)]

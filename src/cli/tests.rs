@@ -2,9 +2,9 @@ use clap::CommandFactory;
 
 use super::options::ScreenOptions;
 use super::*;
-use crate::app::tests::after;
-use crate::terminal::Capabilities;
-use crate::ui::tests::screen;
+use crate::tui::app::tests::after;
+use crate::tui::terminal::Capabilities;
+use crate::tui::ui::tests::screen;
 
 fn reopening(arguments: &str, keys: &str) -> String {
     reopen::command(&after(arguments, keys), &ScreenOptions::default(), Capabilities::default())

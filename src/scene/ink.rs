@@ -1,6 +1,6 @@
 //! The roles that a square can have, and the rules that colour the trominoes.
 
-use crate::tiling::{Cell, Quadrant};
+use crate::board::tiling::{Cell, Quadrant};
 
 /// A class of trominoes, of which no two share an edge. A square of side 2^k needs only three.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -15,7 +15,7 @@ pub use shapes::{Metrics, PixelRect, PixelSize};
 pub use strokes::{Corner, Stroke};
 pub use view::{GridSize, Spot, View};
 
-use crate::tiling::{Cell, Tromino, Window};
+use crate::board::tiling::{Cell, Tromino, Window};
 
 /// Squares of one piece are drawn joined. The number only has to differ between neighbours.
 pub type PieceId = std::num::NonZeroU32;

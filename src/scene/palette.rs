@@ -4,7 +4,7 @@
 //! tell them apart. The tests simulate three kinds of colour blindness.
 
 use super::ink::{Floor, Hue, Ink, Shade};
-use crate::tiling::Quadrant;
+use crate::board::tiling::Quadrant;
 
 /// Red, green and blue.
 pub type Rgb = [u8; 3];

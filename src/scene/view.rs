@@ -1,6 +1,6 @@
 //! Which part of a board a scene shows, and at what scale.
 
-use crate::tiling::{BoardSize, Cell, Window};
+use crate::board::tiling::{BoardSize, Cell, Window};
 
 /// A square's row and column within a scene.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,6 +1,8 @@
 //! The explorer's phrases in each language, and how text is measured and wrapped.
 
 mod en;
+mod format;
+pub mod notation;
 mod phrase;
 mod term;
 mod zh_cn;
@@ -8,6 +10,7 @@ mod zh_tw;
 
 use unicode_width::UnicodeWidthStr;
 
+pub use format::{Format, corner_code};
 pub use phrase::Phrase;
 pub use term::Term;
 

@@ -1,7 +1,7 @@
 //! The short names and labels on the screen. Each language matches on all of them, so a missing
 //! translation is a compile error.
 
-use crate::tiling::Quadrant;
+use crate::board::tiling::Quadrant;
 
 /// A name or a label: a pane's title, a word in the footer, or what a key does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,11 +11,12 @@ use ratatui::layout::Size;
 
 use super::explore::Explore;
 use super::names::Named;
-use crate::app::{Colours, Explorer, Settings};
-use crate::export::{Destination, Schedule};
-use crate::notation;
-use crate::run::Numbers;
-use crate::terminal::Capabilities;
+use crate::output::Destination;
+use crate::output::recording::Schedule;
+use crate::replay::Numbers;
+use crate::text::notation;
+use crate::tui::app::{Colours, Explorer, Settings};
+use crate::tui::terminal::Capabilities;
 
 const EXAMPLES: &str = "\
 Examples:

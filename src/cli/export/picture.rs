@@ -3,14 +3,15 @@
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::{Export, Kind, Style};
-use crate::app::Colours;
+use crate::board::tiling::Order;
 use crate::cli::progress::ProgressMeter;
-use crate::export::{self, Design, Fonts, Medium, Page, Sheet, tikz};
-use crate::notation;
-use crate::run::{Emphasis, Numbers, Replay};
+use crate::output::picture::{self, Design, Fonts, Medium, Page, Sheet, tikz};
+use crate::output::recording;
+use crate::replay::{Emphasis, Numbers, Replay};
 use crate::scene::{Theme, View};
+use crate::text::notation;
 use crate::text::{Language, Phrase};
-use crate::tiling::Order;
+use crate::tui::app::Colours;
 
 const MIN_WIDTH: usize = 320;
 const PICTURE_WIDTHS: Widths = Widths { default: 1200, max: 4096 };
@@ -42,10 +43,10 @@ impl Export {
         let sheet = self.sheet(PICTURE_WIDTHS, steps.len().max(1))?;
         let mut design = self.design(Self::room_on(&sheet, &replay))?;
         if kind == Kind::Svg {
-            return Ok(export::svg(&sheet.draw(&self.page(&design, &replay, &steps)?)));
+            return Ok(picture::svg(&sheet.draw(&self.page(&design, &replay, &steps)?)));
         }
         let fonts = self.fonts_for(&mut design)?;
-        export::png(&sheet.draw(&self.page(&design, &replay, &steps)?), &fonts)
+        picture::png(&sheet.draw(&self.page(&design, &replay, &steps)?), &fonts)
     }
 
     pub(super) fn tex(&self) -> Result<Vec<u8>> {
@@ -70,7 +71,7 @@ impl Export {
         let mut design = self.design(Self::room_on(&sheet, &explorer.replay))?;
         let fonts = self.fonts_for(&mut design)?;
         let mut meter = ProgressMeter::new(true);
-        export::gif(&design, &sheet, &fonts, explorer.replay, &schedule, &mut |share| {
+        recording::gif(&design, &sheet, &fonts, explorer.replay, &schedule, &mut |share| {
             meter.report(share)
         })
     }
@@ -136,7 +137,7 @@ impl Export {
 
     fn sheet(&self, widths: Widths, panel_count: usize) -> Result<Sheet> {
         let Widths { default, max } = widths;
-        let in_a_row = export::panels_in_a_row(panel_count);
+        let in_a_row = picture::panels_in_a_row(panel_count);
         let width = self.width.unwrap_or(default.max(PANEL_WIDTH * in_a_row));
         // The pictures of a strip may be half as wide as one that stands alone.
         let min = MIN_WIDTH.max(MIN_WIDTH / 2 * in_a_row);

@@ -8,11 +8,11 @@ use anyhow::{Context, Result, ensure};
 use ratatui::layout::Size;
 
 use super::Export;
-use crate::app::{App, Mode};
 use crate::cli::progress::ProgressMeter;
-use crate::export::{self, Script};
-use crate::layout::MIN_SCREEN;
-use crate::notation;
+use crate::output::recording::{self, Script};
+use crate::text::notation;
+use crate::tui::app::{App, Mode};
+use crate::tui::layout::MIN_SCREEN;
 
 const MAX_TERMINAL: Size = Size::new(300, 100);
 /// A whole lesson takes a few hundred bytes.
@@ -26,12 +26,12 @@ impl Export {
         if !self.has_script() {
             let explorer = self.explorer()?;
             let schedule = self.schedule(&explorer)?;
-            return Ok(export::cast(app_on(explorer), self.terminal, &schedule, report));
+            return Ok(recording::cast(app_on(explorer), self.terminal, &schedule, report));
         }
         // A script opens the explorer just as `tromino` would, even on a board with no tiling.
         let app = app_on(self.explore.explorer()?);
         let mut record = |text: &str| {
-            export::scripted_cast(app.clone(), self.terminal, &Script::read(text)?, report)
+            recording::scripted_cast(app.clone(), self.terminal, &Script::read(text)?, report)
         };
         match &self.keys_file {
             Some(path) => read_script(path)
@@ -49,7 +49,7 @@ fn read_script(path: &Path) -> Result<String> {
     input.take(MAX_SCRIPT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() <= MAX_SCRIPT_BYTES, "a script may have up to {MAX_SCRIPT_BYTES} bytes");
     // Editors on Windows may save it as UTF-16 or GBK.
-    crate::formats::decode(bytes).map_err(Into::into)
+    crate::grade::read::decode(bytes).map_err(Into::into)
 }
 
 pub fn read_terminal(text: &str) -> Result<Size, String> {

@@ -4,11 +4,11 @@ use std::io::{self, BufRead, IsTerminal, Read};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::chessboard::{self, Chessboard};
+use crate::board::chessboard::{self, Chessboard};
+use crate::board::tiling::{BoardSize, Cell};
 use crate::cli::options::BoardOptions;
-use crate::formats::{InputTemplate, Mismatch, Placeholder};
-use crate::notation::{self, Base, quoted};
-use crate::tiling::{BoardSize, Cell};
+use crate::grade::template::{InputTemplate, Mismatch, Placeholder};
+use crate::text::notation::{self, Base, quoted};
 
 /// How much of standard input is searched for the board.
 const MAX_INPUT_BYTES: u64 = 1024;

@@ -10,10 +10,12 @@ use clap::Args;
 use super::names::Named;
 use super::options::{BoardOptions, read_step};
 use super::progress::ProgressMeter;
-use crate::formats::{Format, InputTemplate, Printout};
-use crate::notation::{self, Base, quoted};
+use crate::board::tiling::{BoardSize, Numbering, Order, Window};
+use crate::grade::template::InputTemplate;
+use crate::output::printout::Printout;
 use crate::text;
-use crate::tiling::{BoardSize, Numbering, Order, Window};
+use crate::text::Format;
+use crate::text::notation::{self, Base, quoted};
 
 /// The k of the largest board that is printed whole. As a grid, it is 10 GB.
 const MAX_WHOLE_K: u32 = 15;

@@ -6,10 +6,10 @@ use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 
 use super::judgement::{Narrator, cause_name, convention_of};
-use crate::export::Destination;
-use crate::formats::csv_field;
-use crate::judge::{Judgement, Submission};
-use crate::notation::printable;
+use crate::grade::judge::{Judgement, Submission};
+use crate::output::Destination;
+use crate::output::printout::csv_field;
+use crate::text::notation::printable;
 
 const COLUMNS: [&str; 7] = ["program", "verdict", "k", "defect", "cause", "input", "summary"];
 

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::check::{Cause, Fault, Verdict};
-use crate::notation::{Base, Notation};
+use crate::board::tiling::Cell;
+use crate::grade::check::{Cause, Fault, Verdict};
 use crate::text::Language;
-use crate::tiling::Cell;
+use crate::text::notation::{Base, Notation};
 
 pub fn cell(cell: Cell, base: Base) -> Value {
     json!([base.show(cell.row), base.show(cell.col)])

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use crate::check::{Cause, Verdict};
-use crate::judge::{Channel, Convention, Failure, Judgement, Mark, Mishap, Submission};
-use crate::notation::{Base, Notation, printable};
+use crate::grade::check::{Cause, Verdict};
+use crate::grade::judge::{Channel, Convention, Failure, Judgement, Mark, Mishap, Submission};
+use crate::text::notation::{Base, Notation, printable};
 use crate::text::{self, Language, Phrase};
 
 /// How much is quoted of what a compiler or a program said.

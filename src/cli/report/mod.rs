@@ -5,11 +5,11 @@ pub mod json;
 pub mod judgement;
 
 use super::names::Named;
-use crate::check::{LabelScheme, ReusedLabel, Verdict};
-use crate::formats::Note;
-use crate::notation::{Base, Notation};
+use crate::board::tiling::Numbering;
+use crate::grade::check::{LabelScheme, ReusedLabel, Verdict};
+use crate::grade::read::Note;
+use crate::text::notation::{Base, Notation};
 use crate::text::{Language, Phrase};
-use crate::tiling::Numbering;
 
 /// How many faults are spelled out.
 const MAX_LISTED_FAULTS: usize = 8;

@@ -1,0 +1,166 @@
+//! Names the mistake in a program from the board that it printed.
+//!
+//! A mistake is named only if a program with it prints exactly this board, and then only what all
+//! the programs that do have in common is said.
+
+use super::reproduction::Target;
+use super::{Fault, Verdict};
+use crate::board::tiling::{Cell, Tiling};
+use crate::replay::program::{Change, ChangedLine, Slip};
+use crate::text::Phrase;
+
+/// On a smaller board, some change fits by chance too often.
+const MIN_K_FOR_LINES: u32 = 3;
+/// On larger boards than these, the search would take longer than a blink.
+const MAX_K_FOR_LINES: u32 = 6;
+const MAX_K_FOR_SLIPS: u32 = 8;
+
+/// Pairs of changes fit by chance on smaller boards than this, and take too long on larger ones.
+const K_FOR_PAIRS: u32 = 4;
+/// One change of a pair must be among so many that come closest alone, and be within so many cells.
+const MAX_CLOSE_CHANGES: usize = 24;
+const MAX_CLOSE_DISTANCE: usize = 24;
+
+/// The slips that one board can tell apart. A counter that is passed by value only makes numbers
+/// repeat, which has other causes too.
+const TELLING_SLIPS: [Slip; 5] =
+    [Slip::GlobalT, Slip::RowForColumn, Slip::GreaterThan, Slip::OffByOne, Slip::OldHole];
+
+/// Why a board is wrong.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// The board is right for the defect with its row and column swapped.
+    SwappedCoordinates,
+    /// Every tromino is in its place, but some that touch have one label.
+    NumbersRepeat,
+    /// A classic mistake, with its line if that is certain.
+    Slip { slip: Slip, line: Option<ChangedLine> },
+    /// No one change gives the board. Every pair that was found to has this one in it.
+    OneOfTwo { slip: Slip, line: ChangedLine },
+    /// This line is wrong, in no one way that has a name.
+    WrongExpression(ChangedLine),
+}
+
+impl Cause {
+    pub(super) fn find(verdict: &Verdict) -> Option<Self> {
+        let comparison = verdict.comparison.filter(|_| !verdict.is_correct())?;
+        let tiling = comparison.tiling;
+        if let [Fault::DefectElsewhere { found, expected }] = verdict.faults[..]
+            && found == Cell::new(expected.col, expected.row)
+            && tiling.k() > 1
+        {
+            return Some(Self::SwappedCoordinates);
+        }
+        let has_only_merged_pieces =
+            verdict.faults.iter().all(|fault| matches!(fault, Fault::WrongSize { .. }));
+        if comparison.has_its_shapes {
+            return has_only_merged_pieces.then_some(Self::NumbersRepeat);
+        }
+        let fits = fitting_changes(verdict, &tiling);
+        if fits.is_empty() && tiling.k() == K_FOR_PAIRS {
+            return Self::shared_by(&fitting_pairs(verdict, &tiling));
+        }
+        let slip = common(fits.iter().map(|change| change.slip));
+        let line = common(fits.iter().map(Change::line));
+        match slip {
+            Some(Slip::GlobalT) => Some(Self::Slip { slip: Slip::GlobalT, line: None }),
+            _ if tiling.k() < MIN_K_FOR_LINES => None,
+            Some(slip) => Some(Self::Slip { slip, line }),
+            None => line.map(Self::WrongExpression),
+        }
+    }
+
+    /// The one mistake, of a named kind and in one line, that each of `pairs` has.
+    fn shared_by(pairs: &[[Change; 2]]) -> Option<Self> {
+        let as_cause =
+            |change: &Change| Some(Self::OneOfTwo { slip: change.slip?, line: change.line()? });
+        let is_in = |cause: &Self, pair: &[Change; 2]| {
+            pair.iter().any(|change| as_cause(change).as_ref() == Some(cause))
+        };
+        pairs
+            .first()?
+            .iter()
+            .filter_map(as_cause)
+            .find(|cause| pairs.iter().all(|pair| is_in(cause, pair)))
+    }
+
+    /// What JSON and CSV call it. These names are released.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::SwappedCoordinates => "swapped-coordinates",
+            Self::NumbersRepeat => "numbers-repeat",
+            Self::Slip { slip, .. } | Self::OneOfTwo { slip, .. } => slip.name(),
+            Self::WrongExpression(_) => "wrong-expression",
+        }
+    }
+
+    /// The slip whose replay shows this kind of mistake.
+    pub fn slip(&self) -> Option<Slip> {
+        match self {
+            Self::NumbersRepeat => Some(Slip::CounterByValue),
+            Self::Slip { slip, .. } | Self::OneOfTwo { slip, .. } => Some(*slip),
+            Self::SwappedCoordinates | Self::WrongExpression(_) => None,
+        }
+    }
+
+    pub fn describe(&self) -> Vec<Phrase> {
+        let mended = |line: &ChangedLine| Phrase::LineShouldBe {
+            quadrant: line.quadrant.into(),
+            line: line.right.clone(),
+        };
+        match self {
+            Self::SwappedCoordinates => vec![Phrase::CauseSwapped],
+            Self::NumbersRepeat => vec![Phrase::CauseNumbersRepeat],
+            Self::WrongExpression(line) => vec![Phrase::CauseOneLine, mended(line)],
+            Self::OneOfTwo { slip, line } => vec![
+                Phrase::CauseIsOneOfTwo { name: slip.name().to_owned(), mistake: slip.kind() },
+                mended(line),
+            ],
+            Self::Slip { slip, line } => {
+                let cause = Phrase::CauseIs { name: slip.name().to_owned(), mistake: slip.kind() };
+                [cause].into_iter().chain(line.as_ref().map(mended)).collect()
+            }
+        }
+    }
+}
+
+/// The changes with which the textbook's program prints the board.
+fn fitting_changes(verdict: &Verdict, tiling: &Tiling) -> Vec<Change> {
+    if !(2..=MAX_K_FOR_SLIPS).contains(&tiling.k()) {
+        return Vec::new();
+    }
+    let target = Target::new(&verdict.board, tiling.k());
+    let mut changes = Vec::from(TELLING_SLIPS.map(Change::from));
+    if tiling.k() <= MAX_K_FOR_LINES {
+        changes.extend(Change::all_single());
+    }
+    changes.retain(|change| target.is_printed_by(&change.program, tiling.defect()));
+    changes
+}
+
+/// The pairs of changes with which the textbook's program prints the board.
+fn fitting_pairs(verdict: &Verdict, tiling: &Tiling) -> Vec<[Change; 2]> {
+    let target = Target::new(&verdict.board, tiling.k());
+    let changes = Change::all_single();
+    let measured = changes
+        .iter()
+        .filter_map(|change| Some((target.distance(&change.program, tiling.defect())?, *change)));
+    let mut close: Vec<_> =
+        measured.filter(|&(distance, _)| distance <= MAX_CLOSE_DISTANCE).collect();
+    close.sort_by_key(|&(distance, _)| distance);
+    let pairs = close
+        .iter()
+        .take(MAX_CLOSE_CHANGES)
+        .flat_map(|&(_, first)| changes.iter().map(move |&second| [first, second]));
+    pairs
+        .filter(|[first, second]| {
+            target.is_printed_by(&first.together_with(second), tiling.defect())
+        })
+        .collect()
+}
+
+/// The value that all of `values` have, if there are any and they agree.
+fn common<T: PartialEq>(mut values: impl Iterator<Item = Option<T>>) -> Option<T> {
+    let first = values.next()??;
+    values.all(|value| value.as_ref() == Some(&first)).then_some(first)
+}

@@ -1,0 +1,119 @@
+//! Finds the cell that stands for the defect.
+//!
+//! Programs mark it in many ways, so the search goes by elimination. The defect is one of the
+//! *loose* cells, which are in no tromino, and of those it has the label most like a mark.
+
+use super::guess::best_fit;
+use super::label_kind::LabelKind;
+use super::pieces::{Pieces, Role};
+use crate::board::tiling::Cell;
+use crate::grade::read::{Board, Label};
+
+/// Where more labels than this look equally like the mark, none of them is.
+const MAX_LIKELY_LABELS: usize = 64;
+
+/// The outcome of the search for the defect.
+#[derive(Clone, Copy)]
+pub struct MarkedDefect {
+    /// The cell that is taken for it; `None` if no cell looks like it.
+    pub cell: Option<Cell>,
+    /// How many cells could have been it.
+    pub candidates: usize,
+}
+
+/// Finds the defect of `board`. Of cells that look equally like it, it prefers the `expected` one.
+pub fn find(board: &Board, expected: Option<Cell>) -> MarkedDefect {
+    let roles = Pieces::roles(board, None);
+    let labels = likeliest_labels(board, &roles);
+    let is_likely = |cell: Cell| {
+        !roles[board.index(cell)].is_tromino() && labels.binary_search(&board.at(cell)).is_ok()
+    };
+    if expected.is_some_and(is_likely) {
+        return MarkedDefect { cell: expected, candidates: 1 };
+    }
+    let likely_cells = || board.window().cells().filter(|&cell| is_likely(cell));
+    let narrowed = match likely_cells().count() {
+        4 => leaving_a_tiling(board, likely_cells()),
+        _ => Vec::new(),
+    };
+    let is_candidate =
+        |cell| if narrowed.is_empty() { is_likely(cell) } else { narrowed.contains(&cell) };
+    let mut candidates = likely_cells().filter(|&cell| is_candidate(cell));
+    let first = candidates.next();
+    let count = usize::from(first.is_some()) + candidates.count();
+    let cell = match board.size().k() {
+        Some(k) if count > 1 => Some(best_fit(board, k, is_candidate)),
+        _ => first,
+    };
+    if cell.is_some_and(|cell| is_remnant(board, cell)) {
+        return MarkedDefect { cell: None, candidates: 0 };
+    }
+    MarkedDefect { cell, candidates: count }
+}
+
+/// Whether `cell` is more likely all that is left of a tromino than a mark. That is so if its number
+/// is among those of the trominoes, unless the board is a whole tiling without it.
+fn is_remnant(board: &Board, cell: Cell) -> bool {
+    let Some(number) = board.at(cell).number().filter(|number| number.is_positive()) else {
+        return false;
+    };
+    board.labels().iter().any(|label| label.number() > Some(number))
+        && leaving_a_tiling(board, [cell].into_iter()).is_empty()
+}
+
+/// How much a label is like the mark for the defect. The least rank is the likeliest, and the
+/// fields are compared in order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct MarkRank {
+    /// A plain word or a positive number is the mark only if nothing else could be.
+    is_like_tromino_label: bool,
+    /// The rarest mark is the defect, since the others are bare cells.
+    cells: usize,
+    kind: LabelKind,
+}
+
+/// The labels of loose cells that are most like a mark, in ascending order.
+fn likeliest_labels(board: &Board, roles: &[Role]) -> Vec<Label> {
+    let labels_where = |is_tromino: bool| {
+        let labelled = board.labels().iter().zip(roles);
+        labelled.filter(move |(_, role)| role.is_tromino() == is_tromino).map(|(&label, _)| label)
+    };
+    // Sorting counts them in far less time and memory than a map would, where most cells are loose.
+    let mut loose: Vec<_> = labels_where(false).collect();
+    loose.sort_unstable();
+    // An ordinary label must stand alone. A stray cell of some tromino's label is a covered defect.
+    let mut is_on_tromino = vec![false; loose.len()];
+    for label in labels_where(true) {
+        if let Ok(index) = loose.binary_search(&label) {
+            is_on_tromino[index] = true;
+        }
+    }
+    let ranked = || {
+        let mut end = 0;
+        let is_on_tromino = &is_on_tromino;
+        loose.chunk_by(|a, b| a == b).filter_map(move |run| {
+            end += run.len();
+            let label = run[0];
+            let kind = LabelKind::of(board, label);
+            let is_ordinary = kind == LabelKind::Ordinary;
+            let is_like_tromino_label = is_ordinary && label.number().is_none_or(i64::is_positive);
+            let can_be_mark = !is_ordinary || (run.len() == 1 && !is_on_tromino[end - 1]);
+            can_be_mark
+                .then_some((label, MarkRank { is_like_tromino_label, cells: run.len(), kind }))
+        })
+    };
+    let best = ranked().map(|(_, rank)| rank).min();
+    let likeliest = ranked().filter(|&(_, rank)| Some(rank) == best).map(|(label, _)| label);
+    let labels: Vec<_> = likeliest.take(MAX_LIKELY_LABELS + 1).collect();
+    if labels.len() > MAX_LIKELY_LABELS { Vec::new() } else { labels }
+}
+
+/// The defect may touch a tromino with its own label, as 0 can at the centre or X among letters.
+/// That makes four candidates, of which this gives those that leave a whole tiling.
+fn leaving_a_tiling(board: &Board, candidates: impl Iterator<Item = Cell>) -> Vec<Cell> {
+    let leaves_tiling = |&defect: &Cell| {
+        let roles = Pieces::roles(board, Some(defect));
+        roles.iter().all(|&role| role.is_tromino() || role == Role::Defect)
+    };
+    candidates.filter(leaves_tiling).collect()
+}

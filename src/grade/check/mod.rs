@@ -1,0 +1,216 @@
+//! Judges someone else's board: is it a tiling, and if not, where did it go wrong?
+
+mod cause;
+mod culprit;
+mod defect;
+mod fault;
+mod guess;
+mod label_kind;
+mod pieces;
+mod recursion;
+mod reproduction;
+mod scheme;
+#[cfg(test)]
+pub mod tests;
+
+use std::collections::HashSet;
+use std::sync::OnceLock;
+
+use crate::board::tiling::{BoardSize, Cell, Tiling};
+use crate::grade::read::{Board, Label, Note, Reading};
+use crate::text::Phrase;
+use crate::text::notation::Notation;
+pub use cause::Cause;
+pub use culprit::Culprit;
+pub use fault::Fault;
+use label_kind::LabelKind;
+use pieces::Pieces;
+pub use pieces::Role;
+pub use recursion::Comparison;
+pub use scheme::LabelScheme;
+
+/// Faults beyond this many are only counted.
+const MAX_KEPT_FAULTS: usize = 1000;
+
+/// What a board should be, as far as that is known.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Expected {
+    pub size: Option<BoardSize>,
+    pub defect: Option<Cell>,
+}
+
+impl From<Tiling> for Expected {
+    fn from(tiling: Tiling) -> Self {
+        Self { size: Some(tiling.size()), defect: Some(tiling.defect()) }
+    }
+}
+
+/// Everything that can be said of a board.
+#[derive(Debug)]
+pub struct Verdict {
+    /// The board that was judged.
+    pub board: Board,
+    /// What each cell is, in reading order.
+    pub roles: Vec<Role>,
+    /// Where the defect is; `None` on a board that needs none, or where nothing suggests one.
+    pub defect: Option<Cell>,
+    /// How many cells looked equally like the defect.
+    pub defect_candidates: usize,
+    /// How many sound trominoes the board has.
+    pub trominoes: usize,
+    /// The first [`MAX_KEPT_FAULTS`] of the faults.
+    pub faults: Vec<Fault>,
+    /// How many faults there are in all.
+    pub fault_count: usize,
+    /// Whether separate trominoes share a label, which is worth a warning but is no fault.
+    pub reused_label: Option<ReusedLabel>,
+    /// Whether the centre tromino is labelled 0, which could also mean that it is missing.
+    pub zero_is_tromino: bool,
+    /// How the board differs from the recursion's; `None` unless it is a square of side 2^k.
+    pub comparison: Option<Comparison>,
+    /// Whether the board was written as a list, so that its labels are only places in that.
+    pub is_list: bool,
+    /// What was decided in reading it.
+    pub notes: Vec<Note>,
+    /// The search for it takes a while, so it is made only when it is asked for.
+    cause: OnceLock<Option<Cause>>,
+}
+
+/// The trominoes that have the label of an earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ReusedLabel {
+    /// A cell of the first of them.
+    pub cell: Cell,
+    /// How many of them there are.
+    pub repeats: usize,
+}
+
+impl Verdict {
+    /// Judges a board. One of the wrong size is still judged, but not by the expected defect.
+    pub fn new(reading: Reading, expected: Expected) -> Self {
+        let Reading { board, overlaps, outside, is_list, notes, defect: stated, .. } = reading;
+        let missed_size = expected.size.filter(|&size| size != board.size());
+        let expected = expected
+            .defect
+            .filter(|&cell| missed_size.is_none() && board.size().contains(cell))
+            .or(stated);
+        let marked = defect::find(&board, expected);
+        let defect = expected.or(marked.cell);
+        let pieces = Pieces::new(&board, marked.cell);
+        let comparison = compare_with_recursion(&board, &pieces.roles, defect);
+
+        let mut all_faults = missed_size
+            .map(|expected| Fault::WrongBoardSize { expected })
+            .into_iter()
+            .chain(defect_fault(&board, marked.cell, expected))
+            .chain(outside.into_iter().map(Fault::SticksOut))
+            .chain(overlaps.into_iter().map(Fault::CoveredTwice))
+            .chain(pieces.faults(&board));
+        let faults: Vec<_> = all_faults.by_ref().take(MAX_KEPT_FAULTS).collect();
+        let fault_count = faults.len() + all_faults.count() + pieces.unlisted_count();
+
+        Self {
+            defect,
+            defect_candidates: if expected.is_some() { 1 } else { marked.candidates },
+            trominoes: pieces.trominoes.len(),
+            faults,
+            fault_count,
+            reused_label: find_reused_label(&board, &pieces.trominoes),
+            zero_is_tromino: pieces.trominoes.iter().any(|&cell| board.at(cell) == Label::ZERO),
+            comparison,
+            is_list,
+            notes,
+            cause: OnceLock::new(),
+            roles: pieces.roles,
+            board,
+        }
+    }
+
+    /// The defect's label, if that is none of the usual marks.
+    pub fn odd_mark(&self) -> Option<Label> {
+        let defect = self.defect?;
+        let label = self.board.at(defect);
+        let is_marked = self.roles[self.board.index(defect)] == Role::Defect;
+        (is_marked && LabelKind::of(&self.board, label) == LabelKind::Ordinary).then_some(label)
+    }
+
+    /// Whether the board is a tiling, by whatever method it was made.
+    pub fn is_correct(&self) -> bool {
+        self.fault_count == 0
+    }
+
+    /// The mistake in the program, where the board is evidence enough.
+    pub fn cause(&self) -> Option<&Cause> {
+        self.cause.get_or_init(|| Cause::find(self)).as_ref()
+    }
+
+    /// The outermost call at which a wrong board left the recursion.
+    pub fn culprit(&self) -> Option<Culprit> {
+        let comparison = self.comparison.filter(|_| !self.is_correct())?;
+        match self.cause() {
+            // Then every call did as it should with what it was given.
+            Some(Cause::NumbersRepeat | Cause::SwappedCoordinates) => None,
+            Some(_) => comparison.culprit,
+            None => comparison.culprit.filter(|_| comparison.is_near),
+        }
+    }
+
+    /// The defect on which the diagnosis rests, if it was neither given nor shown by one cell.
+    pub fn guessed_defect(&self) -> Option<Cell> {
+        let is_guess = self.defect.is_none() || self.defect_candidates > 1;
+        self.comparison
+            .filter(|_| is_guess && self.culprit().is_some())
+            .map(|comparison| comparison.tiling.defect())
+    }
+
+    /// The sentences that name the mistake: the call, and then the cause.
+    pub fn diagnosis(&self, notation: Notation) -> Vec<Phrase> {
+        let guess =
+            self.guessed_defect().map(|cell| Phrase::DefectIsGuessed { cell: notation.cell(cell) });
+        let call =
+            self.culprit().into_iter().flat_map(|culprit| culprit.describe(&self.board, notation));
+        guess
+            .into_iter()
+            .chain(call)
+            .chain(self.cause().into_iter().flat_map(Cause::describe))
+            .collect()
+    }
+}
+
+/// Holds `board` against the recursion's tiling, if it has a size that the recursion can cover.
+fn compare_with_recursion(
+    board: &Board,
+    roles: &[Role],
+    defect: Option<Cell>,
+) -> Option<Comparison> {
+    let k = board.size().k()?;
+    // With no cell marked, the trominoes may still show where the program thought the defect was.
+    let defect = defect.unwrap_or_else(|| guess::best_fit(board, k, |_| true));
+    Some(Comparison::new(board, roles, Tiling::clamped(k, defect)))
+}
+
+/// What is wrong with the defect, given the cell that is `marked` as it and the one `expected`.
+fn defect_fault(board: &Board, marked: Option<Cell>, expected: Option<Cell>) -> Option<Fault> {
+    let needs_defect = !board.size().cell_count().is_multiple_of(3);
+    match (marked, expected) {
+        (Some(found), Some(expected)) if found != expected => {
+            Some(Fault::DefectElsewhere { found, expected })
+        }
+        (None, Some(expected)) => Some(Fault::DefectCovered(expected)),
+        (None, None) if needs_defect => Some(Fault::NoDefect),
+        _ => None,
+    }
+}
+
+/// Looks for repeated labels among `trominoes`, which are given by one cell each.
+fn find_reused_label(board: &Board, trominoes: &[Cell]) -> Option<ReusedLabel> {
+    let mut seen = HashSet::with_capacity(trominoes.len());
+    let mut reused = None;
+    for &cell in trominoes {
+        let is_new = seen.insert(board.at(cell));
+        if !is_new {
+            reused.get_or_insert(ReusedLabel { cell, repeats: 0 }).repeats += 1;
+        }
+    }
+    reused
+}

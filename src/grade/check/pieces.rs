@@ -1,0 +1,247 @@
+//! Sorts a board's cells into trominoes, broken pieces and bare cells.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use super::label_kind::Blanks;
+use super::{Fault, MAX_KEPT_FAULTS};
+use crate::board::tiling::{BoardSize, Cell, Quadrant, Tromino};
+use crate::grade::read::{Board, Label};
+
+/// What a cell of a checked board turns out to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Part of a tromino that faces this way.
+    Tromino(Quadrant),
+    /// Part of a piece that is no tromino.
+    Broken,
+    /// A cell that nothing covers, though something should.
+    Bare,
+    /// The cell that is meant to stay uncovered.
+    Defect,
+}
+
+impl Role {
+    /// Whether the cell is part of a sound tromino.
+    pub(super) fn is_tromino(self) -> bool {
+        matches!(self, Self::Tromino(_))
+    }
+}
+
+/// All the cells with one label that are in no tromino. They count as one piece even if they do
+/// not touch, so that a tromino with a misplaced cell is one fault and not two.
+#[derive(Clone, Copy, Debug)]
+struct BrokenPiece {
+    /// The first of them in reading order.
+    cell: Cell,
+    size: usize,
+}
+
+impl BrokenPiece {
+    fn fault(&self) -> Fault {
+        match self.size {
+            3 => Fault::WrongShape(self.cell),
+            size => Fault::WrongSize { cell: self.cell, size },
+        }
+    }
+}
+
+/// The pieces of a board. A piece is as many touching cells as have one label.
+#[derive(Debug)]
+pub struct Pieces {
+    /// What each cell is, in reading order.
+    pub roles: Vec<Role>,
+    /// The first cell of each tromino.
+    pub trominoes: Vec<Cell>,
+    broken: BrokenPieces,
+}
+
+impl Pieces {
+    /// Finds the pieces of `board`, leaving out the cell that is taken for the `defect`.
+    pub fn new(board: &Board, defect: Option<Cell>) -> Self {
+        let mut trominoes = Vec::new();
+        let mut broken = BrokenPieces::default();
+        let roles = sort_cells(board, defect, |role, piece| match role {
+            Role::Tromino(_) => trominoes.push(piece.first[0]),
+            Role::Broken => broken.add(board.at(piece.first[0]), piece),
+            Role::Bare | Role::Defect => {}
+        });
+        broken.labels.sort_unstable();
+        broken.labels.dedup();
+        Self { roles, trominoes, broken }
+    }
+
+    /// What each cell is, for when nothing else is wanted.
+    pub fn roles(board: &Board, defect: Option<Cell>) -> Vec<Role> {
+        sort_cells(board, defect, |_, _| {})
+    }
+
+    /// A fault for each of the first broken pieces, and then one for each bare cell.
+    pub fn faults(&self, board: &Board) -> impl Iterator<Item = Fault> {
+        let cells = board.window().cells().zip(&self.roles);
+        let bare =
+            cells.filter(|&(_, &role)| role == Role::Bare).map(|(cell, _)| Fault::Bare(cell));
+        self.broken.first.iter().map(BrokenPiece::fault).chain(bare)
+    }
+
+    /// How many broken pieces [`Self::faults`] leaves out.
+    pub fn unlisted_count(&self) -> usize {
+        self.broken.labels.len() - self.broken.first.len()
+    }
+}
+
+/// Gives each cell its role, and shows each piece to `visit`.
+fn sort_cells(
+    board: &Board,
+    defect: Option<Cell>,
+    mut visit: impl FnMut(Role, &Piece),
+) -> Vec<Role> {
+    let blanks = Blanks::of(board);
+    // A cell has no role until the search has reached it.
+    let mut roles = vec![None; board.labels().len()];
+    if let Some(defect) = defect {
+        roles[board.index(defect)] = Some(Role::Defect);
+    }
+    let mut queue = VecDeque::new();
+    let mut zero_place = ZeroPlace::on(board);
+    for cell in board.window().cells() {
+        if roles[board.index(cell)].is_some() {
+            continue;
+        }
+        let label = board.at(cell);
+        let mut role = if blanks.contains(label) { Role::Bare } else { Role::Broken };
+        let piece = gather_piece(board, cell, role, &mut roles, &mut queue);
+        let is_labelled = |shape: &Tromino| {
+            role == Role::Broken
+                || (label == Label::ZERO && zero_place.admits(*shape, board.size()))
+        };
+        if let Some(shape) = piece.tromino().filter(is_labelled) {
+            if label == Label::ZERO {
+                zero_place = zero_place.after_first();
+            }
+            role = Role::Tromino(shape.orientation());
+            for member in piece.first {
+                roles[board.index(member)] = Some(role);
+            }
+        }
+        visit(role, &piece);
+    }
+    roles.into_iter().map(|role| role.unwrap_or(Role::Bare)).collect()
+}
+
+/// As many touching cells as have one label.
+struct Piece {
+    size: usize,
+    /// Its first three cells. In a smaller piece the first stands in for those that are missing.
+    first: [Cell; 3],
+}
+
+impl Piece {
+    fn tromino(&self) -> Option<Tromino> {
+        (self.size == 3).then_some(self.first).and_then(Tromino::from_cells)
+    }
+}
+
+/// Collects the broken pieces, and merges those that have one label.
+#[derive(Debug, Default)]
+struct BrokenPieces {
+    /// Only as many are described as a verdict keeps.
+    first: Vec<BrokenPiece>,
+    index_by_label: BTreeMap<Label, usize>,
+    /// The labels of them all, by which they are counted.
+    labels: Vec<Label>,
+}
+
+impl BrokenPieces {
+    fn add(&mut self, label: Label, piece: &Piece) {
+        if let Some(&index) = self.index_by_label.get(&label) {
+            self.first[index].size += piece.size;
+            return;
+        }
+        self.labels.push(label);
+        if self.first.len() < MAX_KEPT_FAULTS {
+            self.index_by_label.insert(label, self.first.len());
+            self.first.push(BrokenPiece { cell: piece.first[0], size: piece.size });
+        }
+    }
+}
+
+/// Where three zeros are a tromino, and not bare cells. A program that counts from 0 gives that
+/// number to its first tromino.
+#[derive(Clone, Copy)]
+enum ZeroPlace {
+    Centre,
+    /// Where the side is not 2^k, the first tromino may be anywhere. Then only a defect that is
+    /// marked -1 shows that the count is from 0.
+    Anywhere,
+    /// On a 2×2, three zeros beside a 1 are what is left when one cell of tromino 1 is written.
+    Nowhere,
+}
+
+impl ZeroPlace {
+    fn on(board: &Board) -> Self {
+        let has = |number| board.labels().iter().any(|label| label.number() == Some(number));
+        match board.size().k() {
+            None if has(-1) => Self::Anywhere,
+            Some(1) if has(1) => Self::Nowhere,
+            _ => Self::Centre,
+        }
+    }
+
+    fn admits(self, tromino: Tromino, size: BoardSize) -> bool {
+        let before_middle = |length: u64| (length / 2).saturating_sub(1);
+        match self {
+            Self::Centre => {
+                tromino.block == Cell::new(before_middle(size.rows), before_middle(size.cols))
+            }
+            Self::Anywhere => true,
+            Self::Nowhere => false,
+        }
+    }
+
+    /// Only one tromino is the first.
+    fn after_first(self) -> Self {
+        if let Self::Anywhere = self { Self::Centre } else { self }
+    }
+}
+
+/// Gives `role` to `start`, and to the cells without one that are joined to it by its label.
+/// The `queue` is only lent, so that it is allocated once.
+fn gather_piece(
+    board: &Board,
+    start: Cell,
+    role: Role,
+    roles: &mut [Option<Role>],
+    queue: &mut VecDeque<Cell>,
+) -> Piece {
+    let label = board.at(start);
+    let mut piece = Piece { size: 0, first: [start; 3] };
+    roles[board.index(start)] = Some(role);
+    queue.push_back(start);
+    while let Some(cell) = queue.pop_front() {
+        if let Some(place) = piece.first.get_mut(piece.size) {
+            *place = cell;
+        }
+        piece.size += 1;
+        for next in neighbours(cell) {
+            if board.size().contains(next)
+                && board.at(next) == label
+                && roles[board.index(next)].is_none()
+            {
+                roles[board.index(next)] = Some(role);
+                queue.push_back(next);
+            }
+        }
+    }
+    piece
+}
+
+/// The four cells that touch `cell`. A step back from row or column 0 wraps round to a number that
+/// is off every board, so one test of the far edges serves for all four.
+fn neighbours(Cell { row, col }: Cell) -> [Cell; 4] {
+    [
+        Cell::new(row.wrapping_sub(1), col),
+        Cell::new(row + 1, col),
+        Cell::new(row, col.wrapping_sub(1)),
+        Cell::new(row, col + 1),
+    ]
+}

@@ -1,0 +1,158 @@
+//! A rectangle of labels, as someone else's program printed it.
+
+use std::collections::HashMap;
+
+use crate::board::tiling::{BoardSize, Cell, Window};
+use crate::text::notation::quoted;
+
+/// With more dots than this, they are bare cells even among labels that are punctuation.
+const MAX_LITERAL_DOTS: usize = 1 << 10;
+
+/// What a cell says: a number, or one of its board's words. Both are packed into eight bytes,
+/// because a board may have 16 million cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Label(i64);
+
+impl Label {
+    /// Values from here up are indices of words.
+    const FIRST_WORD: i64 = 1 << 62;
+    /// `.`, `null`, `None`, or no value at all. It is the first word of every board.
+    pub const NOTHING: Self = Self(Self::FIRST_WORD);
+    /// The number 0, which programs use for the defect, for a bare cell or for a first tromino.
+    pub const ZERO: Self = Self(0);
+
+    /// The label for `number`, unless that is so large that it would be taken for a word.
+    pub fn from_number(number: i64) -> Option<Self> {
+        (number < Self::FIRST_WORD).then_some(Self(number))
+    }
+
+    /// The number that it is; `None` for a word.
+    pub fn number(self) -> Option<i64> {
+        (self.0 < Self::FIRST_WORD).then_some(self.0)
+    }
+
+    fn from_word_index(index: usize) -> Self {
+        Self(Self::FIRST_WORD + index as i64)
+    }
+
+    /// Which of its board's words it is; `None` for a number.
+    fn word_index(self) -> Option<usize> {
+        let index = self.0.checked_sub(Self::FIRST_WORD)?;
+        usize::try_from(index).ok()
+    }
+}
+
+/// A label for each cell. Nothing says that they make a tiling: that is for `check` to find out.
+#[derive(Clone, Debug)]
+pub struct Board {
+    size: BoardSize,
+    /// The label of each cell, in reading order.
+    labels: Vec<Label>,
+    /// The text of each label that is no number.
+    words: Vec<String>,
+}
+
+impl Board {
+    /// A board on which every cell is [`Label::NOTHING`].
+    pub(super) fn blank(size: BoardSize) -> Self {
+        Self { size, labels: vec![Label::NOTHING; size.cell_count()], words: vec![".".to_owned()] }
+    }
+
+    /// The board with `values` in reading order.
+    pub(super) fn from_values<'a>(size: BoardSize, values: impl Iterator<Item = &'a str>) -> Self {
+        let mut board = Self::blank(size);
+        let mut known_words = HashMap::new();
+        let mut dots = Vec::new();
+        for (index, (label, value)) in board.labels.iter_mut().zip(values).enumerate() {
+            if value == "." && dots.len() <= MAX_LITERAL_DOTS {
+                dots.push(index);
+            }
+            *label = if let Some(number) = whole_number(value).and_then(Label::from_number) {
+                number
+            } else if matches!(value, "" | "." | "null" | "None" | "undefined") {
+                Label::NOTHING
+            } else {
+                *known_words.entry(value).or_insert_with(|| {
+                    board.words.push(value.to_owned());
+                    Label::from_word_index(board.words.len() - 1)
+                })
+            };
+        }
+        // A program that counts through the characters comes to `.` and `0` like any others.
+        let has_run = |run: [&str; 2]| run.iter().all(|word| known_words.contains_key(word));
+        if has_run([",", "-"]) && dots.len() <= MAX_LITERAL_DOTS {
+            let dot = board.new_word(".");
+            dots.into_iter().for_each(|index| board.labels[index] = dot);
+        }
+        if has_run(["-", "/"]) {
+            let zero = board.new_word("0");
+            let zeros = board.labels.iter_mut().filter(|label| **label == Label::ZERO);
+            zeros.for_each(|label| *label = zero);
+        }
+        board
+    }
+
+    /// A label that shows as `word`, and that no cell has yet.
+    fn new_word(&mut self, word: &str) -> Label {
+        self.words.push(word.to_owned());
+        Label::from_word_index(self.words.len() - 1)
+    }
+
+    /// Its rows and columns.
+    pub fn size(&self) -> BoardSize {
+        self.size
+    }
+
+    /// All of its cells.
+    pub fn window(&self) -> Window {
+        self.size.window()
+    }
+
+    /// Every label, in reading order.
+    pub fn labels(&self) -> &[Label] {
+        &self.labels
+    }
+
+    /// The position of `cell` in reading order.
+    pub fn index(&self, cell: Cell) -> usize {
+        self.size.index_of(cell)
+    }
+
+    /// The label of `cell`, which must be on the board.
+    pub fn at(&self, cell: Cell) -> Label {
+        self.labels[self.index(cell)]
+    }
+
+    /// Gives `cell` a new label.
+    pub(super) fn set(&mut self, cell: Cell, label: Label) {
+        let index = self.index(cell);
+        self.labels[index] = label;
+    }
+
+    /// The text of a label that is no number.
+    pub fn word(&self, label: Label) -> Option<&str> {
+        self.words.get(label.word_index()?).map(String::as_str)
+    }
+
+    /// `label` as text that is safe to show.
+    pub fn show(&self, label: Label) -> String {
+        match self.word(label) {
+            Some(word) => quoted(word),
+            None => label.0.to_string(),
+        }
+    }
+}
+
+/// The whole number that `value` spells. Spreadsheets and numpy also write 3 as `3.0` or `3E+00`.
+fn whole_number(value: &str) -> Option<i64> {
+    /// An `f64` holds every whole number below this exactly.
+    const MAX_EXACT: f64 = 1e15;
+    if let Ok(number) = value.parse() {
+        return Some(number);
+    }
+    let decimal: f64 = value.parse().ok()?;
+    // Without a point or a sign, `1e3` may be a label in hexadecimal.
+    let is_whole =
+        value.contains(['.', '+']) && decimal.fract() == 0.0 && decimal.abs() < MAX_EXACT;
+    is_whole.then_some(decimal as i64)
+}

@@ -1,0 +1,8 @@
+//! What the program makes for use elsewhere: printed boards, pictures and recordings.
+
+mod destination;
+pub mod picture;
+pub mod printout;
+pub mod recording;
+
+pub use destination::Destination;

@@ -1,0 +1,138 @@
+//! Makes the page for a board, a step, a strip or a worksheet.
+
+use super::page::{Caption, Heading, Page, Panel};
+use crate::replay::program::Slip;
+use crate::replay::{BoardFacts, Emphasis, Numbers, Progress, Recipe, Replay, Run};
+use crate::scene::{Scene, View};
+use crate::text::notation::Notation;
+use crate::text::{self, Phrase, Term};
+use crate::tui::app::Settings;
+
+/// Numbers in a caption are shortened until each line fits this many columns.
+const CAPTION_COLUMNS: usize = 78;
+
+/// What is shown of a board, and how. It makes the [`Page`] for any step.
+#[derive(Clone, Copy, Debug)]
+pub struct Design {
+    pub settings: Settings,
+    pub view: View,
+    pub numbers: Numbers,
+    /// The mistake with which the program was run, for the caption to name.
+    pub slip: Option<Slip>,
+    /// Whether there are captions, labels and headings.
+    pub has_words: bool,
+}
+
+impl Design {
+    /// The finished board.
+    pub fn board(&self, run: &dyn Run) -> Page {
+        let board = run.board();
+        let scene = self.scene(run, Recipe::finished(self.view, self.settings.colouring));
+        let caption = self.caption(board, 0, |notation| self.outcome(board, notation));
+        Page { heading: None, panels: vec![Panel { scene, label: None }], caption }
+    }
+
+    /// A step, with its sub-board highlighted and explained.
+    pub fn step(&self, replay: &Replay, emphasis: Emphasis) -> Page {
+        let board = replay.board();
+        // The captions of steps are all of one size, so that those of an animation hold still.
+        let caption = self.caption(board, CAPTION_COLUMNS, |notation| {
+            let step = Phrase::StepOf {
+                step: notation.number(replay.step()),
+                last: notation.number(board.trominoes),
+            };
+            [vec![step], replay.narrate(notation, self.settings.listing)].concat()
+        });
+        let scene = self.scene_at(replay, emphasis);
+        Page { heading: None, panels: vec![Panel { scene, label: None }], caption }
+    }
+
+    /// Several steps of one replay, each with its number under it.
+    pub fn strip(&self, replay: &Replay, steps: &[u128]) -> Page {
+        /// A step's number keeps this many digits, which fit under any picture.
+        const MAX_DIGITS: usize = 11;
+        let notation = Notation { base: self.settings.base, digits: MAX_DIGITS };
+        let panel = |&step: &u128| {
+            let mut replay = replay.clone();
+            replay.seek(step);
+            let label = self.say(&Phrase::Step { step: notation.number(step) });
+            Panel {
+                scene: self.scene_at(&replay, Emphasis::Full),
+                label: self.has_words.then_some(label),
+            }
+        };
+        let board = replay.board();
+        let caption = self.caption(board, 0, |notation| self.outcome(board, notation));
+        Page { heading: None, panels: steps.iter().map(panel).collect(), caption }
+    }
+
+    /// The board as far as `replay` has got, for a pupil to finish.
+    pub fn worksheet(&self, replay: &Replay) -> Page {
+        let board = replay.board();
+        let progress = Progress::Step { step: replay.step(), order: replay.order() };
+        let recipe = Recipe { progress, ..Recipe::finished(self.view, self.settings.colouring) };
+        let task = self.say(&Phrase::WorksheetTask {
+            size: Notation::dimensions(board.size),
+            cell: Notation::full(self.settings.base).cell(board.defect),
+            count: board.trominoes,
+        });
+        let start = self.say(&match replay.step() {
+            0 => Phrase::WorksheetFromBare,
+            step => Phrase::WorksheetFromStep { placed: step, left: board.trominoes - step },
+        });
+        let language = self.settings.language;
+        let heading = Heading {
+            name: language.term(Term::Name).to_owned(),
+            task: [task, start].join(language.term(Term::Space)),
+        };
+        let panel = Panel { scene: self.scene(replay.run(), recipe), label: None };
+        Page { heading: self.has_words.then_some(heading), panels: vec![panel], caption: None }
+    }
+
+    /// What the whole run comes to. A program with a mistake has no trominoes worth counting.
+    fn outcome(&self, board: BoardFacts, notation: Notation) -> Vec<Phrase> {
+        Vec::from_iter(self.slip.is_none().then(|| board.outcome(notation)))
+    }
+
+    fn scene_at(&self, replay: &Replay, emphasis: Emphasis) -> Scene {
+        self.scene(replay.run(), replay.recipe(self.view, self.settings.colouring, emphasis))
+    }
+
+    fn scene(&self, run: &dyn Run, recipe: Recipe) -> Scene {
+        run.scene(&Recipe { numbers: self.numbers, ..recipe })
+    }
+
+    fn say(&self, phrase: &Phrase) -> String {
+        self.settings.language.say(phrase)
+    }
+
+    /// The first of the `phrases` follows the facts of the board, and each other has its own line.
+    fn caption(
+        &self,
+        board: BoardFacts,
+        min_columns: usize,
+        phrases: impl Fn(Notation) -> Vec<Phrase>,
+    ) -> Option<Caption> {
+        let size = board.size.k().map_or(Notation::dimensions(board.size), |k| format!("k = {k}"));
+        let write = |notation: Notation| {
+            let mut sentences = phrases(notation).into_iter();
+            let defect = Phrase::DefectAt { cell: notation.cell(board.defect) };
+            let slip = self.slip.map(|slip| Phrase::WithSlip { name: slip.name().to_owned() });
+            let facts = [Some(defect), slip, sentences.next()].into_iter().flatten();
+            let first_line = facts.fold(size.clone(), |line, fact| line + "   " + &self.say(&fact));
+            let mut lines = vec![first_line];
+            lines.extend(sentences.map(|sentence| self.say(&sentence)));
+            if self.view.is_overview() {
+                lines.push(
+                    self.say(&Phrase::Scale { size: Notation::size(self.view.block_level()) }),
+                );
+            }
+            lines
+        };
+        let widest =
+            |lines: &[String]| lines.iter().map(|line| text::width(line)).max().unwrap_or(0);
+        let lines =
+            Notation::fitting(self.settings.base, write, |lines| widest(lines) <= CAPTION_COLUMNS);
+        self.has_words.then(|| Caption { columns: widest(&lines).max(min_columns), lines })
+    }
+}

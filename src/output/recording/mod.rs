@@ -1,0 +1,13 @@
+//! Recordings, on a virtual clock.
+//!
+//! A GIF is a series of pictures. A cast is the screen itself, driven by a [`Schedule`] or a [`Script`].
+
+mod animation;
+mod cast;
+mod schedule;
+mod script;
+
+pub use animation::gif;
+pub use cast::{cast, scripted_cast};
+pub use schedule::Schedule;
+pub use script::Script;

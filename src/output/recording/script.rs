@@ -1,0 +1,242 @@
+//! Reads the script of a recording: keys, typed text and pauses. `docs/recording.md` has its grammar.
+
+use std::time::Duration;
+
+use anyhow::{Result, anyhow, ensure};
+
+use crate::text::notation::quoted;
+use crate::tui::app::{Direction, Key};
+
+/// The wait before a key, and that between the characters of a text.
+const KEY_GAP: Duration = Duration::from_millis(600);
+const TYPING_GAP: Duration = Duration::from_millis(100);
+const MAX_TIME: Duration = Duration::from_secs(600);
+const MAX_REPEATS: usize = 1000;
+const MAX_KEYS: usize = 10_000;
+
+#[derive(Debug)]
+pub struct Script {
+    pub commands: Vec<Command>,
+}
+
+/// What one word of a script asks for.
+#[derive(Debug)]
+pub struct Command {
+    pub word: Word,
+    pub deed: Deed,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Deed {
+    Pause(Duration),
+    /// Each key comes after a gap.
+    Press {
+        keys: Vec<Key>,
+        first_gap: Duration,
+        gap: Duration,
+    },
+}
+
+/// A word of a script, and where it stands. All three places count from 1.
+#[derive(Debug)]
+pub struct Word {
+    text: String,
+    number: usize,
+    line: usize,
+    column: usize,
+}
+
+impl Word {
+    /// The message that this word has `problem`.
+    pub fn refusal(&self, problem: &str) -> String {
+        let Self { text, number, line, column } = self;
+        format!("word {number} (line {line}, column {column}): '{}' {problem}", quoted(text))
+    }
+}
+
+impl Script {
+    pub fn read(text: &str) -> Result<Self> {
+        let command = |word: Word| match deed_of(&word.text) {
+            Ok(deed) => Ok(Command { word, deed }),
+            Err(problem) => Err(anyhow!(word.refusal(&problem))),
+        };
+        let commands: Vec<_> = words(text).into_iter().map(command).collect::<Result<_>>()?;
+        ensure!(!commands.is_empty(), "the script has no keys");
+        let mut key_count = 0;
+        for Command { word, deed } in &commands {
+            if let Deed::Press { keys, .. } = deed {
+                key_count += keys.len();
+                ensure!(
+                    key_count <= MAX_KEYS,
+                    word.refusal(&format!("goes beyond the limit of {MAX_KEYS} keys"))
+                );
+            }
+        }
+        Ok(Self { commands })
+    }
+}
+
+/// Splits `text` at the spaces that are not between double quotes, and leaves out its comments.
+fn words(text: &str) -> Vec<Word> {
+    let mut words = Vec::new();
+    for (line, content) in (1..).zip(text.trim_start_matches('\u{FEFF}').lines()) {
+        let mut rest = content.trim_start();
+        while !rest.is_empty() && !rest.starts_with('#') {
+            let quoted_length = match rest.strip_prefix('"') {
+                Some(inside) => inside.find('"').map_or(rest.len(), |end| end + 2),
+                None => 0,
+            };
+            let length = rest[quoted_length..]
+                .find(char::is_whitespace)
+                .map_or(rest.len(), |end| quoted_length + end);
+            let column = content[..content.len() - rest.len()].chars().count() + 1;
+            words.push(Word {
+                text: rest[..length].to_owned(),
+                number: words.len() + 1,
+                line,
+                column,
+            });
+            rest = rest[length..].trim_start();
+        }
+    }
+    words
+}
+
+/// What `word` asks for, or else what is wrong with it.
+fn deed_of(word: &str) -> Result<Deed, String> {
+    if let Some(inside) = word.strip_prefix('"') {
+        let (text, suffix) = inside.split_once('"').ok_or("has no closing quote")?;
+        let gap = match suffix.strip_prefix('@') {
+            Some(time) => time_of(time)?,
+            None if suffix.is_empty() => TYPING_GAP,
+            None => return Err("needs a space after its closing quote".to_owned()),
+        };
+        return Ok(Deed::Press {
+            keys: text.chars().map(Key::typed).collect(),
+            first_gap: KEY_GAP,
+            gap,
+        });
+    }
+    if word.len() > 1
+        && word.starts_with(|c: char| c.is_ascii_digit())
+        && word.ends_with('s')
+        && !word.contains(['@', '*'])
+    {
+        return time_of(word).map(Deed::Pause);
+    }
+    let (rest, time) = split_off(word, '@');
+    let (name, count) = split_off(rest, '*');
+    let key = key_named(name).ok_or(
+        "is no key, such as n, Right or Enter; text goes in double quotes, and a pause is 2s or 500ms",
+    )?;
+    let count = count.map_or(Some(1), |count| count.parse().ok());
+    let count = count.filter(|count| (1..=MAX_REPEATS).contains(count));
+    let count =
+        count.ok_or_else(|| format!("must repeat its key from 1 to {MAX_REPEATS} times"))?;
+    let gap = time.map_or(Ok(KEY_GAP), time_of)?;
+    Ok(Deed::Press { keys: vec![key; count], first_gap: gap, gap })
+}
+
+/// Parts `word` at its last `sign`, unless that sign is the key itself.
+fn split_off(word: &str, sign: char) -> (&str, Option<&str>) {
+    match word.rsplit_once(sign) {
+        Some((before, after)) if !before.is_empty() => (before, Some(after)),
+        _ => (word, None),
+    }
+}
+
+fn time_of(text: &str) -> Result<Duration, String> {
+    let number = |digits: &str| digits.parse::<f64>().ok();
+    let seconds = match text.strip_suffix("ms") {
+        Some(milliseconds) => number(milliseconds).map(|milliseconds| milliseconds / 1000.0),
+        None => text.strip_suffix('s').and_then(number),
+    };
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.filter(|&time| time <= MAX_TIME).ok_or_else(|| {
+        format!("needs a time such as 2s or 500ms, of at most {}s", MAX_TIME.as_secs())
+    })
+}
+
+/// A single character stands for itself. Names are those of the help and of VHS, in any case.
+fn key_named(name: &str) -> Option<Key> {
+    let lower = name.to_ascii_lowercase();
+    let with = |modifier: &str| lower.strip_prefix(modifier)?.strip_prefix(['-', '+']);
+    if let Some(arrow) = with("shift") {
+        return direction_named(arrow).map(Key::ShiftArrow);
+    }
+    if let Some(letter) = with("ctrl") {
+        return letter.parse().ok().filter(char::is_ascii_lowercase).map(Key::Ctrl);
+    }
+    Some(match lower.as_str() {
+        "space" => Key::Char(' '),
+        "enter" => Key::Enter,
+        "tab" => Key::Tab,
+        "backspace" => Key::Backspace,
+        "delete" => Key::Delete,
+        "esc" | "escape" => Key::Esc,
+        "home" => Key::Home,
+        "end" => Key::End,
+        "pageup" => Key::PageUp,
+        "pagedown" => Key::PageDown,
+        other => direction_named(other).map(Key::Arrow).or(name.parse().ok().map(Key::typed))?,
+    })
+}
+
+fn direction_named(name: &str) -> Option<Direction> {
+    match name {
+        "left" | "←" => Some(Direction::Left),
+        "up" | "↑" => Some(Direction::Up),
+        "down" | "↓" => Some(Direction::Down),
+        "right" | "→" => Some(Direction::Right),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn deeds(text: &str) -> Vec<Deed> {
+        Script::read(text).unwrap().commands.into_iter().map(|command| command.deed).collect()
+    }
+
+    fn press(keys: &[Key], first_gap: u64, gap: u64) -> Deed {
+        let [first_gap, gap] = [first_gap, gap].map(Duration::from_millis);
+        Deed::Press { keys: keys.to_vec(), first_gap, gap }
+    }
+
+    #[test]
+    fn every_kind_of_word_is_read() {
+        assert_eq!(
+            deeds("shift+LEFT 1.5s # so far\r\n\n 5 n*2@50ms \"k 9\"@1s * Ctrl-L"),
+            [
+                press(&[Key::ShiftArrow(Direction::Left)], 600, 600),
+                Deed::Pause(Duration::from_millis(1500)),
+                press(&[Key::Char('5')], 600, 600),
+                press(&[Key::Char('n'); 2], 50, 50),
+                press(&['k', ' ', '9'].map(Key::Char), 600, 1000),
+                press(&[Key::Char('*')], 600, 600),
+                press(&[Key::Ctrl('l')], 600, 600),
+            ]
+        );
+    }
+
+    #[test]
+    fn a_bad_word_is_named_with_its_place() {
+        let refusal = |text| Script::read(text).unwrap_err().to_string();
+        assert!(
+            refusal("n\n\"汉 字\" Rihgt")
+                .starts_with("word 3 (line 2, column 7): 'Rihgt' is no key")
+        );
+        for (text, problem) in [
+            ("\"k 9", "no closing quote"),
+            ("\"k\"n", "needs a space"),
+            ("n*0", "from 1 to 1000"),
+            ("n@2", "needs a time"),
+            ("9999s", "at most 600s"),
+            ("# only this", "no keys"),
+        ] {
+            assert!(refusal(text).contains(problem), "{text}");
+        }
+    }
+}

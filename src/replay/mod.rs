@@ -1,0 +1,104 @@
+//! A run of an algorithm on a board, as everything that shows it sees it.
+//!
+//! A [`Run`] answers in plain data: a [`Moment`] for any [`Progress`], a scene, and the words for
+//! them. It may compute those answers or look them up in a recording. A [`Replay`] is a run with a
+//! place in it, and moves through any run in the same way.
+
+mod cost;
+mod line_narration;
+mod markings;
+mod moment;
+mod moving;
+pub mod program;
+mod recipe;
+mod rectangle;
+mod recursion;
+mod refutation;
+mod slipped;
+mod staging;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+pub use cost::Cost;
+pub use moment::{BoardFacts, Call, CodeLine, DepthCount, Moment, Progress};
+pub use moving::Replay;
+pub use recipe::{Emphasis, Focus, Numbers, Recipe};
+pub use recursion::{Recursion, hue_of};
+pub use slipped::SlippedRun;
+pub use tree::{CallState, TreeNode, TreeRow};
+
+use std::rc::Rc;
+
+use crate::board::chessboard::{Chessboard, Solution};
+use crate::board::tiling::{Cell, Order};
+use crate::replay::program::{Listing, Program};
+use crate::scene::{Colouring, Hue, Scene};
+use crate::text::Phrase;
+use crate::text::notation::Notation;
+
+/// The correct run on `board`: its tiling, or else the proof that it has none.
+pub fn on(board: Chessboard) -> Rc<dyn Run> {
+    match board.solve() {
+        Ok(Solution::Square(tiling)) => Rc::new(Recursion(tiling)),
+        Ok(Solution::Rectangle(covering)) => Rc::new(rectangle::RectangleRun::new(covering)),
+        Err(obstacle) => Rc::new(refutation::Refutation { board, obstacle }),
+    }
+}
+
+/// One run of an algorithm, from the bare board to its last step.
+pub trait Run: std::fmt::Debug {
+    /// The board that is being covered.
+    fn board(&self) -> BoardFacts;
+
+    /// The program that is run, if there is a listing of it.
+    fn program(&self) -> Option<Program> {
+        None
+    }
+
+    /// The call on the whole board.
+    fn outermost(&self) -> Call;
+
+    /// How many calls and steps there are at each depth, the outermost first.
+    fn depths(&self) -> Vec<DepthCount>;
+
+    /// What its calls add up to.
+    fn cost(&self) -> Cost;
+
+    /// The lines that run from the one at which `step` takes its number up to that of the next step.
+    /// Those of step 0 are the lines before the first number is taken. A run with no program has none.
+    fn lines(&self, _step: u128) -> Vec<CodeLine> {
+        Vec::new()
+    }
+
+    /// The state of the algorithm at `progress`.
+    fn moment(&self, progress: Progress) -> Moment;
+
+    /// The calls that `call` makes, in the order in which it makes them.
+    fn children(&self, call: &Call) -> Vec<Call>;
+
+    /// The step at which `call` places its first tromino, or `None` if it places none.
+    fn step_of(&self, call: &Call, order: Order) -> Option<u128>;
+
+    /// The hue of the tromino of `call`, or `None` if it places none.
+    fn hue_of(&self, call: &Call, colouring: Colouring) -> Option<Hue>;
+
+    /// The step that covers `cell`, or `None` if none does.
+    fn step_covering(&self, cell: Cell, order: Order) -> Option<u128>;
+
+    /// The first line at which a mistake in the program does harm, if any does.
+    fn first_harm(&self) -> Option<Progress> {
+        None
+    }
+
+    /// How many of its trominoes the tiling for `old_defect` lacks, if the two can be compared.
+    fn turned_since(&self, _old_defect: Cell) -> Option<u128> {
+        None
+    }
+
+    /// A picture of the board.
+    fn scene(&self, recipe: &Recipe) -> Scene;
+
+    /// A sentence or two on what happens at `progress`, and why.
+    fn narrate(&self, progress: Progress, notation: Notation, listing: Listing) -> Vec<Phrase>;
+}

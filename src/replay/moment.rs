@@ -1,0 +1,187 @@
+//! The plain data in which a run describes itself.
+
+use crate::board::chessboard::Chessboard;
+use crate::board::rectangle::Obstacle;
+use crate::board::tiling::{BoardSize, Cell, Order, Quadrant, Statement, Tiling, Window};
+use crate::replay::program::{Arguments, Program, cell_at};
+use crate::scene::Hue;
+use crate::text::notation::Notation;
+use crate::text::{Phrase, Term};
+
+/// How far a run has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Progress {
+    /// This many trominoes are on the board, each of them whole.
+    Step { step: u128, order: Order },
+    /// The code has just run one of the [lines](super::Run::lines) of a step. The code runs in
+    /// depth order only. Lines are counted within a step, because a total would overflow at k = 63.
+    Line { step: u128, index: usize },
+}
+
+impl Progress {
+    /// Nothing has been placed.
+    pub const BARE: Self = Self::at_step(0);
+    /// Beyond the last step of any run: the finished board, with no call in progress.
+    pub const FINISHED: Self = Self::at_step(u128::MAX);
+
+    /// A step in depth order.
+    pub const fn at_step(step: u128) -> Self {
+        Self::Step { step, order: Order::Depth }
+    }
+
+    pub fn step(self) -> u128 {
+        match self {
+            Self::Step { step, .. } | Self::Line { step, .. } => step,
+        }
+    }
+
+    pub fn order(self) -> Order {
+        match self {
+            Self::Step { order, .. } => order,
+            Self::Line { .. } => Order::Depth,
+        }
+    }
+}
+
+/// The board that a run covers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BoardFacts {
+    pub size: BoardSize,
+    pub defect: Cell,
+    /// How many trominoes are placed, which is also the last step.
+    pub trominoes: u128,
+    pub has_tiling: bool,
+}
+
+impl From<Tiling> for BoardFacts {
+    fn from(tiling: Tiling) -> Self {
+        Chessboard::from(tiling).into()
+    }
+}
+
+impl From<Chessboard> for BoardFacts {
+    fn from(board: Chessboard) -> Self {
+        let has_tiling = board.obstacle().is_none();
+        let trominoes = if has_tiling { board.tromino_count() } else { 0 };
+        Self { size: board.size(), defect: board.defect(), trominoes, has_tiling }
+    }
+}
+
+impl BoardFacts {
+    /// Whether some cell of it, as the defect, leaves no tiling.
+    pub fn has_impossible_defects(self) -> bool {
+        Obstacle::is_met_somewhere(self.size)
+    }
+
+    /// How many trominoes cover it, or that none do.
+    pub fn outcome(self, notation: Notation) -> Phrase {
+        if self.has_tiling {
+            Phrase::TrominoCount { count: notation.number(self.trominoes) }
+        } else {
+            Phrase::Named { name: Term::NoTiling }
+        }
+    }
+}
+
+/// One call of the algorithm: the part of the board that it covers, and its place in the run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Call {
+    pub window: Window,
+    /// The cell that it must leave alone.
+    pub hole: Cell,
+    /// Its step in depth order. A call that places no tromino has the next step to come.
+    pub number: u128,
+    /// How many trominoes it places, with those of the calls below it.
+    pub trominoes: u128,
+    /// The program's own variables. In a correct run, `t` is the same as `number`.
+    pub arguments: Arguments,
+    pub t: u128,
+}
+
+impl Call {
+    /// In depth order, the first step after everything that this call does.
+    pub fn step_after(&self) -> u128 {
+        self.number + self.trominoes
+    }
+
+    /// Which quadrant of `caller` it covers.
+    pub fn quadrant_in(&self, caller: &Self) -> Quadrant {
+        let offset = caller.window.inside(self.window.origin);
+        Quadrant::at(u64::from(offset.row > 0), u64::from(offset.col > 0))
+    }
+}
+
+/// A line of the program as one call runs it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CodeLine {
+    /// The window of that call.
+    pub window: Window,
+    pub statement: Statement,
+    /// Whether the program finds the call's hole in the quadrant that the statement is about.
+    pub holds_hole: bool,
+    /// The cell that the line tests, writes, or gives to a call as its hole.
+    pub named_cell: Option<Cell>,
+}
+
+impl CodeLine {
+    pub fn new(program: &Program, call: &Call, statement: Statement) -> Self {
+        let arguments = &call.arguments;
+        let named_cell = match statement {
+            Statement::Mark(quadrant) => cell_at(arguments.evaluate(program.branch(quadrant).mark)),
+            Statement::Recurse(quadrant) => {
+                let inner = program.branch(quadrant).call(arguments);
+                cell_at([inner.dr, inner.dc])
+            }
+            Statement::TestHole(_) => cell_at([arguments.dr, arguments.dc]),
+            Statement::TestSize | Statement::TakeNumber | Statement::Return => None,
+        };
+        let holds_hole = statement
+            .quadrant()
+            .is_some_and(|quadrant| program.branch(quadrant).holds_hole(arguments));
+        Self { window: call.window, statement, holds_hole, named_cell }
+    }
+}
+
+/// The state of the algorithm at one place in a run.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Moment {
+    /// The calls in progress, the outermost first. There are none on the bare board.
+    pub stack: Vec<Call>,
+    /// The line that has just run. A whole step stands for the line that takes its number.
+    pub line: Option<CodeLine>,
+    /// The program's global counter.
+    pub counter: u128,
+    /// How many calls have begun.
+    pub calls_begun: u128,
+    /// A cell of the tromino that has just been placed, in a run whose calls may place many.
+    pub at_work: Option<Cell>,
+}
+
+impl Moment {
+    /// The innermost call.
+    pub fn call(&self) -> Option<Call> {
+        self.stack.last().copied()
+    }
+
+    /// The call that made the innermost one.
+    pub fn caller(&self) -> Option<Call> {
+        self.stack.iter().rev().nth(1).copied()
+    }
+
+    /// The calls that have taken their number, which are all but one that has only just begun.
+    pub fn numbered_calls(&self) -> &[Call] {
+        let has_just_begun = self.line.is_some_and(|line| line.statement == Statement::TestSize);
+        &self.stack[..self.stack.len() - usize::from(has_just_begun)]
+    }
+}
+
+/// What a whole run does at one depth of its recursion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DepthCount {
+    /// The size of the sub-boards there, if they all have the same.
+    pub size: Option<BoardSize>,
+    /// The hue of their trominoes in the colouring by level, if they all have the same.
+    pub hue: Option<Hue>,
+    pub calls: u128,
+    pub trominoes: u128,
+}

@@ -1,0 +1,253 @@
+//! A place in a run, and every way to move it.
+
+use std::rc::Rc;
+
+use super::{BoardFacts, Call, Emphasis, Focus, Moment, Progress, Recipe, Run};
+use crate::board::tiling::{Order, Statement};
+use crate::replay::program::Listing;
+use crate::scene::{Colouring, View};
+use crate::text::Phrase;
+use crate::text::notation::Notation;
+
+/// A run, and how far it has been shown.
+#[derive(Clone, Debug)]
+pub struct Replay {
+    run: Rc<dyn Run>,
+    progress: Progress,
+}
+
+/// A line was asked for that its step does not have.
+#[derive(Clone, Copy, Debug)]
+pub struct NoSuchLine {
+    pub last_line: usize,
+}
+
+impl Replay {
+    /// A replay at `step`, or at the last step if there are fewer.
+    pub fn new(run: Rc<dyn Run>, step: u128, order: Order) -> Self {
+        let step = step.min(run.board().trominoes);
+        Self { run, progress: Progress::Step { step, order } }
+    }
+
+    pub fn run(&self) -> &dyn Run {
+        &*self.run
+    }
+
+    pub fn board(&self) -> BoardFacts {
+        self.run.board()
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.progress
+    }
+
+    pub fn step(&self) -> u128 {
+        self.progress.step()
+    }
+
+    pub fn order(&self) -> Order {
+        self.progress.order()
+    }
+
+    pub fn is_by_line(&self) -> bool {
+        matches!(self.progress, Progress::Line { .. })
+    }
+
+    /// Whether the run has a program, through whose lines it can be stepped.
+    pub fn has_lines(&self) -> bool {
+        self.run.program().is_some()
+    }
+
+    pub fn is_at_last_step(&self) -> bool {
+        self.step() == self.board().trominoes
+    }
+
+    /// Whether the last step is on show, with no line of the code left to look at.
+    pub fn is_finished(&self) -> bool {
+        self.is_at_last_step() && !self.is_by_line()
+    }
+
+    /// The call that a picture of this place is about. The finished board has none.
+    pub fn focus(&self) -> Option<Call> {
+        self.moment().call().filter(|_| !self.is_finished())
+    }
+
+    /// The program's counter, which at a whole step is the number of the current tromino. The bare
+    /// board and the finished one have none.
+    pub fn current_number(&self) -> Option<u128> {
+        let moment = self.moment();
+        (moment.call().is_some() && !self.is_finished()).then_some(moment.counter)
+    }
+
+    pub fn moment(&self) -> Moment {
+        self.run.moment(self.progress)
+    }
+
+    pub fn narrate(&self, notation: Notation, listing: Listing) -> Vec<Phrase> {
+        self.run.narrate(self.progress, notation, listing)
+    }
+
+    /// The recipe for a picture of this place, with the current call in focus.
+    pub fn recipe(&self, view: View, colouring: Colouring, emphasis: Emphasis) -> Recipe {
+        Recipe {
+            progress: self.progress,
+            focus: self.focus().map(|call| Focus { call, emphasis }),
+            named_cell: self.moment().line.and_then(|line| line.named_cell),
+            ..Recipe::finished(view, colouring)
+        }
+    }
+
+    /// Goes to a whole step, or to the last if there are fewer.
+    pub fn seek(&mut self, step: u128) {
+        let step = step.min(self.board().trominoes);
+        self.progress = Progress::Step { step, order: self.order() };
+    }
+
+    /// Goes to a place that the run itself has named.
+    pub fn go_to(&mut self, progress: Progress) {
+        self.progress = progress;
+    }
+
+    /// Stops stepping by line, and shows the current step whole.
+    pub fn leave_lines(&mut self) {
+        self.progress = Progress::Step { step: self.step(), order: self.order() };
+    }
+
+    /// The step that lies `part` of `whole` through the replay, to the nearest.
+    pub fn step_at(&self, part: u16, whole: u16) -> u128 {
+        let count = self.board().trominoes;
+        let part = u128::from(part);
+        let whole = u128::from(whole.max(1));
+        // The count is divided first, because `count * part` would overflow.
+        count / whole * part + (count % whole * part + whole / 2) / whole
+    }
+
+    /// Changes the order, and keeps the current tromino current.
+    pub fn set_order(&mut self, order: Order) {
+        if order == self.order() {
+            return;
+        }
+        let step_of_call = |moment: Moment| match moment.at_work {
+            Some(cell) => self.run.step_covering(cell, order),
+            None => self.run.step_of(&moment.call()?, order),
+        };
+        // A call on a single cell has no tromino, so the one that was placed last stands in.
+        let last_placed = Progress::Step { step: self.step(), order: self.order() };
+        let step =
+            step_of_call(self.moment()).or_else(|| step_of_call(self.run.moment(last_placed)));
+        self.progress = Progress::Step { step: step.unwrap_or(0), order };
+    }
+
+    /// Shows another run on a board of the same size, at the same step, call and line.
+    pub fn switch_run(&mut self, run: Rc<dyn Run>) {
+        // A run with a mistake may have more steps or fewer, and then its end stays its end.
+        if self.is_finished() || self.step() > run.board().trominoes {
+            self.progress = Progress::Step { step: run.board().trominoes, order: self.order() };
+        }
+        if let Progress::Line { step, index } = self.progress {
+            let old = self.run.lines(step)[index];
+            let lines = run.lines(step);
+            let find = |statement| {
+                lines
+                    .iter()
+                    .position(|line| line.window == old.window && line.statement == statement)
+            };
+            // A quadrant that now holds the hole is not marked, so its test stands in.
+            let index = find(old.statement).or_else(|| match old.statement {
+                Statement::Mark(quadrant) => find(Statement::TestHole(quadrant)),
+                _ => None,
+            });
+            self.progress = Progress::Line { step, index: index.unwrap_or(0) };
+        }
+        self.run = run;
+    }
+
+    /// When stepping by line, how many lines have run since the current step was reached.
+    pub fn line_number(&self) -> Option<usize> {
+        match self.progress {
+            Progress::Step { .. } => None,
+            Progress::Line { step, index } => Some(first_line_number(step) + index),
+        }
+    }
+
+    /// Goes to the line of the current step that has this [number](Self::line_number). The run
+    /// must [have lines](Self::has_lines), here and in the two methods below.
+    pub fn seek_line(&mut self, number: usize) -> Result<(), NoSuchLine> {
+        let step = self.step();
+        let last_line = first_line_number(step) + self.run.lines(step).len() - 1;
+        if number > last_line {
+            return Err(NoSuchLine { last_line });
+        }
+        self.progress = match number.checked_sub(first_line_number(step)) {
+            Some(index) => Progress::Line { step, index },
+            None => Progress::BARE,
+        };
+        Ok(())
+    }
+
+    /// Runs one more line. The replay must be in depth order.
+    pub fn next_line(&mut self) {
+        let number = self.line_number().unwrap_or(0);
+        if self.seek_line(number + 1).is_err() && !self.is_at_last_step() {
+            self.progress = Progress::Line { step: self.step() + 1, index: 0 };
+        }
+    }
+
+    /// Takes one line back. The replay must be in depth order.
+    pub fn previous_line(&mut self) {
+        self.progress = match self.progress {
+            Progress::Line { step, index: index @ 1.. } => {
+                Progress::Line { step, index: index - 1 }
+            }
+            _ => match self.step().checked_sub(1) {
+                Some(step) => Progress::Line { step, index: self.run.lines(step).len() - 1 },
+                None => Progress::BARE,
+            },
+        };
+    }
+
+    /// Goes to the first step after the current call, or in level order after the current level.
+    pub fn skip(&mut self) {
+        let moment = self.moment();
+        self.seek(match (moment.call(), self.order()) {
+            (None, _) => 1,
+            (Some(call), Order::Depth) => call.step_after(),
+            (Some(_), Order::Level) => self.first_step_at_depth(moment.stack.len()),
+        });
+    }
+
+    /// Goes to the call before this one in its caller, or else to the caller. In level order, it
+    /// goes to the start of this level, or from there to the start of the one before.
+    pub fn skip_back(&mut self) {
+        let moment = self.moment();
+        let Some((call, caller)) = moment.call().zip(moment.caller()) else {
+            return self.seek(0);
+        };
+        self.seek(match self.order() {
+            Order::Depth => {
+                let earlier = self.run.children(&caller).into_iter().take_while(|own| *own != call);
+                earlier.filter(|sibling| sibling.trominoes > 0).last().unwrap_or(caller).number
+            }
+            Order::Level => {
+                let depth = moment.stack.len() - 1;
+                let start = self.first_step_at_depth(depth);
+                if self.step() > start { start } else { self.first_step_at_depth(depth - 1) }
+            }
+        });
+    }
+
+    /// Goes to the first step after the call that made the current one.
+    pub fn step_out(&mut self) {
+        self.seek(self.moment().caller().map_or(u128::MAX, |caller| caller.step_after()));
+    }
+
+    /// In level order, the step at which the calls of `depth` begin.
+    fn first_step_at_depth(&self, depth: usize) -> u128 {
+        1 + self.run.depths().iter().take(depth).map(|above| above.trominoes).sum::<u128>()
+    }
+}
+
+/// A step's line 0 is the one that takes its number. Step 0 has no such line.
+fn first_line_number(step: u128) -> usize {
+    usize::from(step == 0)
+}

@@ -1,0 +1,318 @@
+//! A program as lines of code, in each language.
+
+use super::{Branch, Counter, Expression, Program};
+use crate::board::tiling::{Quadrant, Statement};
+
+/// A language in which students write the program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    C,
+    Java,
+    Python,
+}
+
+impl Syntax {
+    /// What joins the two halves of a test.
+    pub fn and(self) -> &'static str {
+        if self == Self::Python { " and " } else { " && " }
+    }
+
+    /// What begins a comment.
+    pub fn comment(self) -> &'static str {
+        if self == Self::Python { "# " } else { "// " }
+    }
+
+    /// The word for a test's result.
+    pub fn truth(self, is_true: bool) -> &'static str {
+        match (self, is_true) {
+            (Self::Python, true) => "True",
+            (Self::Python, false) => "False",
+            (_, true) => "true",
+            (_, false) => "false",
+        }
+    }
+}
+
+/// How the code is shown. Every listing has a line for each [`Statement`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listing {
+    Real(Syntax),
+    /// Pseudocode, with one loop for the four quadrants.
+    Outline,
+}
+
+impl Default for Listing {
+    fn default() -> Self {
+        Self::Real(Syntax::C)
+    }
+}
+
+impl Listing {
+    pub fn next(self) -> Self {
+        match self {
+            Self::Real(Syntax::C) => Self::Real(Syntax::Java),
+            Self::Real(Syntax::Java) => Self::Real(Syntax::Python),
+            Self::Real(Syntax::Python) => Self::Outline,
+            Self::Outline => Self::Real(Syntax::C),
+        }
+    }
+
+    /// The listing that can show `program`. An outline has no expressions in which to make a mistake.
+    pub fn able_to_show(self, program: &Program) -> Self {
+        if self == Self::Outline && *program != Program::textbook() {
+            Self::default()
+        } else {
+            self
+        }
+    }
+
+    /// The name of the global counter.
+    pub fn counter_name(self) -> &'static str {
+        if self == Self::Outline { "count" } else { "tile" }
+    }
+
+    pub fn lines(self, program: &Program) -> Vec<ListingLine> {
+        match self {
+            Self::Real(syntax) => {
+                Lister { program, syntax, lines: Vec::new(), quadrant: None }.function()
+            }
+            Self::Outline => outline(),
+        }
+    }
+}
+
+/// Which statement a line is. Those of a branch are about the line's quadrant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineRole {
+    /// A line that does nothing by itself, such as the signature or `else`.
+    Structure,
+    /// The comment that names a branch. Its words are left to whoever shows it.
+    Heading,
+    TestSize,
+    TakeNumber,
+    TestHole,
+    CallWithOwnHole,
+    Mark,
+    CallWithNewHole,
+    Return,
+}
+
+/// A piece of a line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fragment {
+    pub text: String,
+    /// Whether it differs from the textbook's program.
+    pub is_changed: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct ListingLine {
+    /// How many blocks it is inside.
+    pub indent: usize,
+    pub fragments: Vec<Fragment>,
+    pub role: LineRole,
+    /// The branch that it is part of, unless it is outside them or serves all four.
+    pub quadrant: Option<Quadrant>,
+}
+
+impl ListingLine {
+    pub fn text(&self) -> String {
+        self.fragments.iter().map(|fragment| fragment.text.as_str()).collect()
+    }
+
+    /// Whether this is the line for `statement`, in a call whose test for that quadrant `holds_hole`.
+    pub fn runs(&self, statement: Statement, holds_hole: bool) -> bool {
+        let role = match statement {
+            Statement::TestSize => LineRole::TestSize,
+            Statement::TakeNumber => LineRole::TakeNumber,
+            Statement::TestHole(_) => LineRole::TestHole,
+            Statement::Mark(_) => LineRole::Mark,
+            Statement::Recurse(_) if holds_hole => LineRole::CallWithOwnHole,
+            Statement::Recurse(_) => LineRole::CallWithNewHole,
+            Statement::Return => LineRole::Return,
+        };
+        self.role == role && (self.quadrant.is_none() || self.quadrant == statement.quadrant())
+    }
+}
+
+fn plain(text: &str) -> Fragment {
+    changed_if(false, text)
+}
+
+fn changed_if(is_changed: bool, text: impl ToString) -> Fragment {
+    Fragment { text: text.to_string(), is_changed }
+}
+
+fn outline() -> Vec<ListingLine> {
+    let lines = [
+        (0, "cover(board, hole):", LineRole::Structure),
+        (1, "if side == 1: return", LineRole::TestSize),
+        (1, "count += 1; t = count", LineRole::TakeNumber),
+        (1, "for q in quadrants(board):", LineRole::Structure),
+        (2, "if hole in q:", LineRole::TestHole),
+        (3, "cover(q, hole)", LineRole::CallWithOwnHole),
+        (2, "else:", LineRole::Structure),
+        (3, "mark inner(q) with t", LineRole::Mark),
+        (3, "cover(q, inner(q))", LineRole::CallWithNewHole),
+        (1, "return", LineRole::Return),
+    ];
+    lines
+        .map(|(indent, text, role)| ListingLine {
+            indent,
+            fragments: vec![plain(text)],
+            role,
+            quadrant: None,
+        })
+        .into()
+}
+
+/// Writes the function in one language.
+struct Lister<'a> {
+    program: &'a Program,
+    syntax: Syntax,
+    lines: Vec<ListingLine>,
+    /// The branch that is being written.
+    quadrant: Option<Quadrant>,
+}
+
+impl Lister<'_> {
+    fn function(mut self) -> Vec<ListingLine> {
+        self.opening();
+        for quadrant in Quadrant::ALL {
+            self.quadrant = Some(quadrant);
+            self.branch(quadrant);
+        }
+        self.quadrant = None;
+        match self.syntax {
+            Syntax::Python => self.add(1, LineRole::Return, [plain("return")]),
+            Syntax::C | Syntax::Java => self.add(0, LineRole::Return, [plain("}")]),
+        }
+        self.lines
+    }
+
+    fn add(
+        &mut self,
+        indent: usize,
+        role: LineRole,
+        fragments: impl IntoIterator<Item = Fragment>,
+    ) {
+        self.lines.push(ListingLine {
+            indent,
+            fragments: fragments.into_iter().collect(),
+            role,
+            quadrant: self.quadrant,
+        });
+    }
+
+    /// The text for Python, or the one for the languages that have braces.
+    fn pick(&self, python: &str, braces: &str) -> Fragment {
+        plain(if self.syntax == Syntax::Python { python } else { braces })
+    }
+
+    /// `text` as a change if the counter is passed by value, and nothing otherwise.
+    fn if_by_value(&self, text: &str) -> Fragment {
+        let is_by_value = self.program.counter == Counter::PassedByValue;
+        changed_if(is_by_value, if is_by_value { text } else { "" })
+    }
+
+    /// The signature, the base case, and taking a number.
+    fn opening(&mut self) {
+        if self.syntax == Syntax::Python {
+            self.add(
+                0,
+                LineRole::Structure,
+                [plain("def cover(tr, tc, dr, dc, size"), self.if_by_value(", tile"), plain("):")],
+            );
+            if self.program.counter != Counter::PassedByValue {
+                self.add(1, LineRole::Structure, [plain("global tile")]);
+            }
+        } else {
+            let modifier = if self.syntax == Syntax::Java { "static " } else { "" };
+            self.add(
+                0,
+                LineRole::Structure,
+                [plain(modifier), plain("void cover("), plain("int tr, int tc,")],
+            );
+            self.add(
+                2,
+                LineRole::Structure,
+                [plain("int dr, int dc, int size"), self.if_by_value(", int tile"), plain(") {")],
+            );
+        }
+        let base_case = if self.program.has_base_case {
+            self.pick("if size == 1: return", "if (size == 1) return;")
+        } else {
+            changed_if(true, format!("{}no base case", self.syntax.comment()))
+        };
+        self.add(1, LineRole::TestSize, [base_case]);
+        if self.syntax == Syntax::Python {
+            self.add(1, LineRole::TakeNumber, [plain("tile += 1")]);
+        }
+        self.add(
+            1,
+            LineRole::TakeNumber,
+            [self.pick("t, s = tile, size // 2", "int t = ++tile, s = size / 2;")],
+        );
+    }
+
+    fn branch(&mut self, quadrant: Quadrant) {
+        let branch = *self.program.branch(quadrant);
+        let right = Branch::textbook(quadrant);
+        self.add(1, LineRole::Heading, [plain(self.syntax.comment())]);
+
+        let mut test = vec![self.pick("if ", "if (")];
+        for (index, (own, right)) in branch.test.iter().zip(right.test).enumerate() {
+            test.push(plain(if index > 0 { self.syntax.and() } else { "" }));
+            test.push(plain(&format!("{} ", own.left)));
+            test.push(changed_if(own.relation != right.relation, own.relation));
+            test.push(plain(&format!(" {}", own.right)));
+        }
+        test.push(self.pick(":", ")"));
+        self.add(1, LineRole::TestHole, test);
+        self.call(
+            LineRole::CallWithOwnHole,
+            branch.own_origin,
+            compared(branch.own_hole, right.own_hole),
+        );
+
+        self.add(1, LineRole::Structure, [self.pick("else:", "else {")]);
+        let [row, col] = compared(branch.mark, right.mark);
+        let writes_counter = self.program.counter == Counter::WrittenDirectly;
+        let value = changed_if(writes_counter, if writes_counter { "tile" } else { "t" });
+        self.add(
+            2,
+            LineRole::Mark,
+            [plain("board["), row, plain("]["), col, plain("] = "), value, self.pick("", ";")],
+        );
+        self.call(
+            LineRole::CallWithNewHole,
+            branch.new_origin,
+            compared(branch.new_hole, right.new_hole),
+        );
+        if self.syntax != Syntax::Python {
+            self.add(1, LineRole::Structure, [plain("}")]);
+        }
+    }
+
+    fn call(&mut self, role: LineRole, [tr, tc]: [Expression; 2], [dr, dc]: [Fragment; 2]) {
+        let start = plain(&format!("cover({tr}, {tc}, "));
+        self.add(
+            2,
+            role,
+            [
+                start,
+                dr,
+                plain(", "),
+                dc,
+                plain(", s"),
+                self.if_by_value(", tile"),
+                self.pick(")", ");"),
+            ],
+        );
+    }
+}
+
+/// A row and a column, each marked as changed where it is not the `right` one.
+fn compared(own: [Expression; 2], right: [Expression; 2]) -> [Fragment; 2] {
+    [0, 1].map(|axis| changed_if(own[axis] != right[axis], own[axis]))
+}

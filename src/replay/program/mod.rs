@@ -1,0 +1,249 @@
+//! The function that textbooks give, held once as data.
+//!
+//! For each quadrant it has a test, a cell to mark, and the arguments of two calls, each a small
+//! expression over `tr tc dr dc s`. The listings in each language, their values on screen, the
+//! printed programs and the slips all come from this one table.
+
+mod change;
+mod interpreter;
+mod listing;
+mod slip;
+mod source;
+mod style;
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+
+pub use change::{Change, ChangedLine};
+pub use interpreter::{MAX_DEPTH, RecordedLine, Recording};
+pub use listing::{LineRole, Listing, ListingLine, Syntax};
+pub use slip::Slip;
+pub use source::{Edition, source};
+pub use style::{BaseCase, Style, Written};
+
+use crate::board::tiling::{Cell, Quadrant, Window};
+
+/// The parameters that give a row or a column: of the sub-board's top-left cell, and of its hole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Variable {
+    Tr,
+    Tc,
+    Dr,
+    Dc,
+}
+
+/// A row or a column, as the program works it out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Expression {
+    /// The variable as it is.
+    Just(Variable),
+    /// The first place after the middle: the variable plus `s`.
+    AfterMiddle(Variable),
+    /// The last place before the middle: the variable plus `s`, less 1.
+    BeforeMiddle(Variable),
+    /// The variable plus 1. Like the two below, only a mistake has it.
+    Next(Variable),
+    /// The variable less 1.
+    Previous(Variable),
+    /// The variable plus `s`, plus 1.
+    PastMiddle(Variable),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    Less,
+    AtMost,
+    AtLeast,
+    Greater,
+}
+
+/// Half of a quadrant's test, such as `dr >= tr+s`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Condition {
+    pub left: Expression,
+    pub relation: Relation,
+    pub right: Expression,
+}
+
+/// What the program does for one quadrant. Each pair is a row and then a column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Branch {
+    /// Whether the quadrant holds the hole.
+    pub test: [Condition; 2],
+    /// The top-left cell and the hole that the call is given if the test is true.
+    pub own_origin: [Expression; 2],
+    pub own_hole: [Expression; 2],
+    /// The cell that is marked if the test is false, and what the call is given then.
+    pub mark: [Expression; 2],
+    pub new_origin: [Expression; 2],
+    pub new_hole: [Expression; 2],
+}
+
+/// How trominoes get their numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Counter {
+    /// `tile` is global, and each call copies it to a local `t`.
+    CopiedToLocal,
+    /// Cells get `tile` itself, whatever it is by then.
+    WrittenDirectly,
+    /// `tile` is a parameter, so no call sees what another has counted.
+    PassedByValue,
+}
+
+/// The function `cover(tr, tc, dr, dc, size)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Program {
+    pub has_base_case: bool,
+    pub counter: Counter,
+    /// In the order of [`Quadrant::ALL`].
+    branches: [Branch; 4],
+}
+
+impl Program {
+    /// The correct program.
+    pub fn textbook() -> Self {
+        Self {
+            has_base_case: true,
+            counter: Counter::CopiedToLocal,
+            branches: Quadrant::ALL.map(Branch::textbook),
+        }
+    }
+
+    pub fn branch(&self, quadrant: Quadrant) -> &Branch {
+        &self.branches[quadrant as usize]
+    }
+}
+
+impl Branch {
+    fn textbook(quadrant: Quadrant) -> Self {
+        use Expression::{AfterMiddle, BeforeMiddle, Just};
+        /// A quadrant lies before or after the middle of each axis, and all else follows from that.
+        struct Axis {
+            test: Condition,
+            origin: Expression,
+            inner_corner: Expression,
+        }
+        let axis = |start, hole, is_after: bool| {
+            let relation = if is_after { Relation::AtLeast } else { Relation::Less };
+            Axis {
+                test: Condition { left: Just(hole), relation, right: AfterMiddle(start) },
+                origin: if is_after { AfterMiddle(start) } else { Just(start) },
+                inner_corner: if is_after { AfterMiddle(start) } else { BeforeMiddle(start) },
+            }
+        };
+        let rows = axis(Variable::Tr, Variable::Dr, quadrant.row() == 1);
+        let cols = axis(Variable::Tc, Variable::Dc, quadrant.col() == 1);
+        Self {
+            test: [rows.test, cols.test],
+            own_origin: [rows.origin, cols.origin],
+            new_origin: [rows.origin, cols.origin],
+            own_hole: [Just(Variable::Dr), Just(Variable::Dc)],
+            mark: [rows.inner_corner, cols.inner_corner],
+            new_hole: [rows.inner_corner, cols.inner_corner],
+        }
+    }
+
+    pub fn holds_hole(&self, arguments: &Arguments) -> bool {
+        self.test.iter().all(|&Condition { left, relation, right }| {
+            let [left, right] = arguments.evaluate([left, right]);
+            match relation {
+                Relation::Less => left < right,
+                Relation::AtMost => left <= right,
+                Relation::AtLeast => left >= right,
+                Relation::Greater => left > right,
+            }
+        })
+    }
+
+    /// The arguments of the call that this branch makes from a call with `arguments`.
+    pub fn call(&self, arguments: &Arguments) -> Arguments {
+        let [origin, hole] = if self.holds_hole(arguments) {
+            [self.own_origin, self.own_hole]
+        } else {
+            [self.new_origin, self.new_hole]
+        };
+        let [tr, tc] = arguments.evaluate(origin);
+        let [dr, dc] = arguments.evaluate(hole);
+        Arguments { tr, tc, dr, dc, size: arguments.s() }
+    }
+}
+
+/// The values of one call's parameters. They are signed, because a mistake can lead off the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Arguments {
+    pub tr: i128,
+    pub tc: i128,
+    pub dr: i128,
+    pub dc: i128,
+    pub size: i128,
+}
+
+impl Arguments {
+    /// The call on the square `window`, which lacks `hole`.
+    pub fn new(window: Window, hole: Cell) -> Self {
+        Self {
+            tr: window.origin.row.into(),
+            tc: window.origin.col.into(),
+            dr: hole.row.into(),
+            dc: hole.col.into(),
+            size: window.width.into(),
+        }
+    }
+
+    pub fn s(&self) -> i128 {
+        self.size / 2
+    }
+
+    pub fn evaluate<const N: usize>(&self, expressions: [Expression; N]) -> [i128; N] {
+        let value = |variable| match variable {
+            Variable::Tr => self.tr,
+            Variable::Tc => self.tc,
+            Variable::Dr => self.dr,
+            Variable::Dc => self.dc,
+        };
+        expressions.map(|expression| match expression {
+            Expression::Just(variable) => value(variable),
+            Expression::AfterMiddle(variable) => value(variable) + self.s(),
+            Expression::BeforeMiddle(variable) => value(variable) + self.s() - 1,
+            Expression::Next(variable) => value(variable) + 1,
+            Expression::Previous(variable) => value(variable) - 1,
+            Expression::PastMiddle(variable) => value(variable) + self.s() + 1,
+        })
+    }
+}
+
+/// The cell at a row and a column, unless either is negative.
+pub fn cell_at([row, col]: [i128; 2]) -> Option<Cell> {
+    Some(Cell::new(row.try_into().ok()?, col.try_into().ok()?))
+}
+
+impl fmt::Display for Expression {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let name = |variable: &Variable| match variable {
+            Variable::Tr => "tr",
+            Variable::Tc => "tc",
+            Variable::Dr => "dr",
+            Variable::Dc => "dc",
+        };
+        match self {
+            Self::Just(variable) => write!(formatter, "{}", name(variable)),
+            Self::AfterMiddle(variable) => write!(formatter, "{}+s", name(variable)),
+            Self::BeforeMiddle(variable) => write!(formatter, "{}+s-1", name(variable)),
+            Self::Next(variable) => write!(formatter, "{}+1", name(variable)),
+            Self::Previous(variable) => write!(formatter, "{}-1", name(variable)),
+            Self::PastMiddle(variable) => write!(formatter, "{}+s+1", name(variable)),
+        }
+    }
+}
+
+impl fmt::Display for Relation {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Less => "<",
+            Self::AtMost => "<=",
+            Self::AtLeast => ">=",
+            Self::Greater => ">",
+        })
+    }
+}

@@ -1,0 +1,68 @@
+//! The scene of a rectangle's tiling, finished or part-way.
+
+use super::RectangleRun;
+use crate::board::chessboard::Chessboard;
+use crate::board::rectangle::Method;
+use crate::board::tiling::{Tromino, Window};
+use crate::replay::markings::{Numbered, mark_impossible_defects};
+use crate::replay::staging::Stage;
+use crate::replay::{Emphasis, Recipe};
+use crate::scene::{Ink, Scene};
+
+pub fn scene(run: &RectangleRun, recipe: &Recipe) -> Scene {
+    let board = Chessboard::from(&run.covering);
+    let covering = &run.covering;
+    let current = recipe.focus.and(run.index_at(recipe.progress));
+    let stage = current.map(|index| stage(run, index)).unwrap_or_default();
+    let turned = recipe.old_defect.and_then(|old| covering.changed_since(old)).unwrap_or_default();
+    let mut scene = stage.bare_board(recipe);
+    let impossible = mark_impossible_defects(&mut scene, board, recipe);
+    let seen = recipe.view.window();
+    for (index, piece) in covering.pieces().iter().enumerate() {
+        let tromino = piece.tromino();
+        if !seen.meets(Window::square(tromino.block, 2))
+            || covering.step_of(index, recipe.progress.order()) as u128 > recipe.progress.step()
+        {
+            continue;
+        }
+        let hue = run.hue(index, recipe.colouring);
+        let is_current = current == Some(index);
+        let ink = if turned.contains(&index) {
+            Ink::Turned(run.shades[index])
+        } else if is_current {
+            Ink::Current
+        } else if is_bright(tromino, recipe) {
+            Ink::Piece(hue)
+        } else {
+            Ink::Faded(hue)
+        };
+        scene.place(tromino, ink);
+        let stands_out = piece.is_major || is_current;
+        Numbered { tromino, number: index as u128 + 1, stands_out, taken: &impossible }
+            .inscribe(&mut scene, recipe);
+    }
+    scene.mark_defect(board.defect());
+    stage.point_out(&mut scene, recipe, board.defect());
+    scene
+}
+
+/// The stage for the call that places the tromino at `index`.
+fn stage(run: &RectangleRun, index: usize) -> Stage {
+    let mut stack = run.stack(index);
+    let crossing = stack.pop().and_then(|part| match part.method() {
+        Method::Cut(cut) => Some(cut.crossing),
+        Method::Bricks(strip) => Some(strip.border()),
+        Method::Return | Method::Search => None,
+    });
+    // The whole board needs no frame of its own.
+    let enclosing = stack.iter().skip(1).rev().map(|part| part.window).collect();
+    Stage { enclosing, crossing }
+}
+
+/// A piece is bright inside the current sub-board, and so is the one that gives that its hole.
+fn is_bright(tromino: Tromino, recipe: &Recipe) -> bool {
+    recipe.focus.is_none_or(|focus| {
+        focus.emphasis == Emphasis::Undimmed
+            || tromino.cells().into_iter().any(|cell| focus.call.window.contains(cell))
+    })
+}

@@ -1,0 +1,90 @@
+//! A picture for each proof that a board has no tiling.
+
+use crate::board::chessboard::Chessboard;
+use crate::board::rectangle::Obstacle;
+use crate::board::tiling::{Cell, Quadrant, Tromino, Window};
+use crate::scene::{FrameKind, Glyph, Hue, Ink, Scene, Shade};
+
+/// Draws the proof on `scene`, which is the bare board.
+pub fn add_proof(scene: &mut Scene, board: Chessboard, obstacle: Obstacle) {
+    match obstacle {
+        Obstacle::TooThin => {
+            for cell in scene.view().window().cells() {
+                strand(scene, cell);
+            }
+        }
+        Obstacle::Count => {
+            let cells = winding_through(board.window()).filter(|&cell| cell != board.defect());
+            count_in_threes(scene, cells.collect(), board.defect());
+        }
+        Obstacle::Gate { gate, before } => {
+            // The count goes along the board's length, and so ends beside the gate.
+            let cells = if board.size().rows == 2 {
+                winding_through(before.transposed()).map(Cell::transposed).collect()
+            } else {
+                winding_through(before).collect()
+            };
+            count_in_threes(scene, cells, gate);
+            scene.frame(before, FrameKind::Plain);
+            scene.tint(gate, Ink::Held);
+        }
+        Obstacle::NineCells => {
+            let is_even = |cell: &Cell| cell.row.is_multiple_of(2) && cell.col.is_multiple_of(2);
+            for (number, cell) in (1..).zip(board.window().cells().filter(is_even)) {
+                let piece = scene.new_piece();
+                scene.paint(cell, Some(piece), Ink::Piece(Hue::Centre));
+                scene.inscribe(cell, &format!("{number}"));
+            }
+        }
+        Obstacle::StrandedCorner { edge, corners: [corner, _] } => {
+            // The L turns towards the first corner, so its block lacks only the defect.
+            let defect = board.defect();
+            let beside = Cell::new((edge.row + corner.row) / 2, (edge.col + corner.col) / 2);
+            let block = Cell::new(beside.row.min(defect.row), beside.col.min(defect.col));
+            let orientation = Quadrant::at(defect.row - block.row, defect.col - block.col);
+            scene.place(Tromino { block, orientation }, Ink::Current);
+            strand(scene, corner);
+        }
+    }
+}
+
+/// The cells of `window` row by row, to the right and back to the left, so that each touches the next.
+fn winding_through(window: Window) -> impl Iterator<Item = Cell> {
+    let Window { origin, width, .. } = window;
+    window.cells().map(move |cell| match (cell.row - origin.row) % 2 {
+        0 => cell,
+        _ => Cell::new(cell.row, origin.col + (width - 1) - (cell.col - origin.col)),
+    })
+}
+
+/// Counts `cells` off as 1, 2, 3, 1, 2, 3, with the rest near to `target`. They are no multiple
+/// of 3, so there always is a rest.
+fn count_in_threes(scene: &mut Scene, mut cells: Vec<Cell>, target: Cell) {
+    let distance = |cell: Cell| cell.row.abs_diff(target.row) + cell.col.abs_diff(target.col);
+    let rest = cells.len() % 3;
+    // Only between two threes can the count be broken off.
+    let breaks = (0..=cells.len() - rest).step_by(3);
+    let start = breaks.min_by_key(|&start| distance(cells[start])).unwrap_or(0);
+    count_off(scene, &cells[start..start + rest], Ink::Fault);
+    cells.drain(start..start + rest);
+    let hues =
+        [Hue::Shade(Shade::FineEven), Hue::OddLevel, Hue::Shade(Shade::FineOdd), Hue::EvenLevel];
+    for (index, three) in cells.chunks(3).enumerate() {
+        // Threes take turns along a row, and rows take turns too.
+        let hue = hues[index % 2 + 2 * (three[1].row % 2) as usize];
+        count_off(scene, three, Ink::Faded(hue));
+    }
+}
+
+/// The cells stay apart, so that three in a row are not taken for a piece.
+fn count_off(scene: &mut Scene, cells: &[Cell], ink: Ink) {
+    for (&cell, count) in cells.iter().zip(["1", "2", "3"]) {
+        scene.tint(cell, ink);
+        scene.inscribe(cell, count);
+    }
+}
+
+fn strand(scene: &mut Scene, cell: Cell) {
+    scene.tint(cell, Ink::Fault);
+    scene.inscribe(cell, Glyph::Fault.text());
+}

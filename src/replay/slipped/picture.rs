@@ -1,0 +1,133 @@
+//! The board as a program with a slip has left it so far.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::SlippedRun;
+use crate::board::tiling::{Cell, Tromino};
+use crate::replay::staging::Stage;
+use crate::replay::{Emphasis, Numbers, Progress, Recipe, Run};
+use crate::scene::{Glyph, Hue, Ink, Scene, Shade};
+
+/// The cells that one call has written with one number. In a sound run that is a tromino.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Owner {
+    call: usize,
+    value: u32,
+}
+
+/// What has become of the cells.
+#[derive(Default)]
+struct Ledger {
+    /// The last write to each cell.
+    owners: BTreeMap<Cell, Owner>,
+    /// The cells that were written though they had a number already, or were the defect.
+    overwritten: BTreeSet<Cell>,
+    /// The cells that a call which has its number will write later.
+    unwritten: BTreeSet<Cell>,
+}
+
+impl Ledger {
+    fn at(run: &SlippedRun, progress: Progress) -> Self {
+        let mut ledger = Self::default();
+        // A whole step shows all that its call writes, as it does in the correct run.
+        let last_line =
+            run.line_index(progress).filter(|_| matches!(progress, Progress::Line { .. }));
+        for (index, line) in run.recording.lines.iter().enumerate() {
+            let has_number =
+                (run.recording.calls[line.call].steps_before as u128) < progress.step();
+            let Some(write) = line.write.filter(|_| has_number) else { continue };
+            let owner = Owner { call: line.call, value: write.value };
+            if last_line.is_some_and(|last| index > last) {
+                if write.cell != run.right.0.defect() && !ledger.owners.contains_key(&write.cell) {
+                    ledger.owners.insert(
+                        write.cell,
+                        Owner { value: run.recording.calls[line.call].t, ..owner },
+                    );
+                    ledger.unwritten.insert(write.cell);
+                }
+            } else if ledger.owners.insert(write.cell, owner).is_some()
+                || write.cell == run.right.0.defect()
+            {
+                ledger.overwritten.insert(write.cell);
+            }
+        }
+        ledger
+    }
+
+    fn pieces(&self) -> BTreeMap<Owner, Vec<Cell>> {
+        let mut pieces: BTreeMap<Owner, Vec<Cell>> = BTreeMap::new();
+        for (&cell, &owner) in &self.owners {
+            pieces.entry(owner).or_default().push(cell);
+        }
+        pieces
+    }
+}
+
+pub fn scene(run: &SlippedRun, recipe: &Recipe) -> Scene {
+    let defect = run.right.0.defect();
+    let ledger = Ledger::at(run, recipe.progress);
+    let stage = Stage::of_square(recipe);
+    let mut scene = stage.bare_board(recipe);
+    scene.mark_defect(defect);
+    for (owner, cells) in ledger.pieces() {
+        add_piece(&mut scene, run, recipe, &ledger, owner, &cells);
+    }
+    let has_ended =
+        recipe.focus.is_none() && recipe.progress.step() > 0 && !run.recording.has_overflowed;
+    if has_ended && !recipe.view.is_overview() {
+        // These are printed as 0, like the defect.
+        let all_cells = run.board().size.window().cells();
+        for cell in all_cells.filter(|cell| *cell != defect && !ledger.owners.contains_key(cell)) {
+            scene.inscribe(cell, "0");
+        }
+    }
+    stage.point_out(&mut scene, recipe, defect);
+    scene
+}
+
+fn add_piece(
+    scene: &mut Scene,
+    run: &SlippedRun,
+    recipe: &Recipe,
+    ledger: &Ledger,
+    owner: Owner,
+    cells: &[Cell],
+) {
+    let call = run.call(owner.call);
+    let hue = run.hue_of(&call, recipe.colouring).unwrap_or(Hue::Shade(Shade::FineEven));
+    let ink = match recipe.focus {
+        Some(focus) if focus.call == call => Ink::Current,
+        Some(focus) if focus.emphasis != Emphasis::Undimmed => {
+            let window = focus.call.window;
+            let is_inside = call.window.width < window.width && window.contains(call.window.origin);
+            if is_inside || cells.contains(&focus.call.hole) {
+                Ink::Piece(hue)
+            } else {
+                Ink::Faded(hue)
+            }
+        }
+        _ => Ink::Piece(hue),
+    };
+    let is_fault =
+        |cell: &Cell| ledger.overwritten.contains(cell) || u128::from(owner.value) != call.t;
+    let tromino = <[Cell; 3]>::try_from(cells).ok().and_then(Tromino::from_cells);
+    let piece = scene.new_piece();
+    for cell in cells {
+        scene.paint(*cell, Some(piece), if is_fault(cell) { Ink::Fault } else { ink });
+        if recipe.view.is_overview() {
+            continue;
+        }
+        // A whole tromino needs its number once, but the cells of a broken one each need it.
+        let is_lone = tromino.is_none() || is_fault(cell) || recipe.named_cell == Some(*cell);
+        let is_corner = tromino.is_some_and(|tromino| tromino.corner() == *cell);
+        if ledger.unwritten.contains(cell) {
+            scene.mark(*cell, Glyph::Unwritten);
+        } else if recipe.numbers == Numbers::OnEveryCell
+            || (recipe.numbers == Numbers::OnOneCell && (is_lone || is_corner))
+        {
+            scene.replace_text(*cell, &owner.value.to_string());
+        } else if is_fault(cell) {
+            scene.mark(*cell, Glyph::Fault);
+        }
+    }
+}

@@ -1,0 +1,295 @@
+//! Numbers and coordinates as people type and read them.
+//!
+//! The command line and the prompt both read through here, so they accept the same spellings and
+//! explain the same mistakes.
+
+use crate::board::tiling::{BoardSize, Cell, MAX_K};
+use crate::text::Phrase;
+
+/// Whether people count rows and columns from 0 or from 1. Inside, it is always from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Base {
+    #[default]
+    Zero,
+    One,
+}
+
+impl Base {
+    /// What people call the first row or column.
+    fn first(self) -> u64 {
+        match self {
+            Self::Zero => 0,
+            Self::One => 1,
+        }
+    }
+
+    /// What people call the row or column `place`.
+    pub fn show(self, place: u64) -> u64 {
+        place + self.first()
+    }
+
+    /// The place that people call `number`, if it is one of the first `side`.
+    pub fn place(self, number: u128, side: u64) -> Option<u64> {
+        let place = number.checked_sub(self.first().into())?;
+        u64::try_from(place).ok().filter(|&place| place < side)
+    }
+}
+
+/// The ASCII character that an input method's full-width one stands for.
+pub fn narrow(character: char) -> char {
+    // The full-width forms are a copy of printable ASCII, in the same order.
+    const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
+    match character {
+        '！'..='～' => char::from((u32::from(character) - FULL_WIDTH_OFFSET) as u8),
+        // These are the ideographic space and the no-break space.
+        '\u{3000}' | '\u{A0}' => ' ',
+        '。' => '.',
+        '、' => ',',
+        '《' => '<',
+        '》' => '>',
+        '【' => '[',
+        '】' => ']',
+        '−' | '–' | '—' => '-',
+        _ => character,
+    }
+}
+
+/// `text` made safe and short enough to quote in a message.
+pub fn quoted(text: &str) -> String {
+    const MAX_CHARACTERS: usize = 44;
+    let mut quote = printable(&text.chars().take(MAX_CHARACTERS).collect::<String>());
+    if text.chars().nth(MAX_CHARACTERS).is_some() {
+        quote.push_str("...");
+    }
+    quote
+}
+
+/// `text` with `?` for whatever a terminal would obey or hide.
+pub fn printable(text: &str) -> String {
+    text.chars().map(|character| if is_printable(character) { character } else { '?' }).collect()
+}
+
+/// Whether a terminal shows `character`, and does not obey or hide it.
+fn is_printable(character: char) -> bool {
+    // Rust escapes what is not printable as `\u{…}`. A quote or a backslash only gains a backslash.
+    let needs_long_escape = character.escape_debug().len() > 2;
+    !needs_long_escape && !character.is_control()
+}
+
+/// The parts of `text` between spaces, commas and brackets.
+pub fn words(text: &str) -> Vec<String> {
+    let text: String = text.chars().map(narrow).collect();
+    text.split(|c: char| c.is_whitespace() || ",;()[]\u{FEFF}".contains(c))
+        .filter(|word| !word.is_empty())
+        .map(String::from)
+        .collect()
+}
+
+/// The whole numbers in `text`, such as `3,5`, `3 5` or `(3, 5)`. One that is negative or too
+/// large for any range becomes `u128::MAX`, so that the caller reports it as out of range.
+pub fn numbers(text: &str) -> Option<Vec<u128>> {
+    words(text).iter().map(|word| saturating_number(word)).collect()
+}
+
+/// `word` as a number, or `u128::MAX` if it is one that a `u128` cannot hold.
+fn saturating_number(word: &str) -> Option<u128> {
+    let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
+    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| word.parse().unwrap_or(u128::MAX))
+}
+
+/// The one whole number in `text`, if it is from 0 to `max`.
+pub fn number_up_to(text: &str, max: u128) -> Option<u128> {
+    match numbers(text)?[..] {
+        [number] if number <= max => Some(number),
+        _ => None,
+    }
+}
+
+/// Reads a board's k, from 0 to [`MAX_K`].
+pub fn read_k(text: &str) -> Result<u32, Phrase> {
+    number_up_to(text, MAX_K.into())
+        .map(|k| k as u32)
+        .ok_or_else(|| Phrase::BadK { text: quoted(text), max: MAX_K })
+}
+
+/// The rows and columns in `text`, such as `5x8`. One number stands for a square, and one that is
+/// out of all range becomes 0.
+pub fn dimensions(text: &str) -> Option<BoardSize> {
+    let text: String = text.chars().map(narrow).collect();
+    let sides = match text.split_once(['x', 'X', '×', '*']) {
+        Some((rows, cols)) if numbers(rows)?.len() == 1 && numbers(cols)?.len() == 1 => {
+            numbers(&format!("{rows} {cols}"))?
+        }
+        Some(_) => return None,
+        None => numbers(&text)?,
+    };
+    let length = |side: u128| u64::try_from(side).unwrap_or(0);
+    match sides[..] {
+        [side] => Some(BoardSize::square(length(side))),
+        [rows, cols] => Some(BoardSize { rows: length(rows), cols: length(cols) }),
+        _ => None,
+    }
+}
+
+/// Reads a cell of a board of `size`.
+pub fn read_cell(text: &str, size: BoardSize, base: Base) -> Result<Cell, Phrase> {
+    let Some(&[row, col]) = numbers(text).as_deref() else {
+        return Err(Phrase::NotACell { text: quoted(text) });
+    };
+    match (base.place(row, size.rows), base.place(col, size.cols)) {
+        (Some(row), Some(col)) => Ok(Cell::new(row, col)),
+        _ => Err(off_board(text, size, base)),
+    }
+}
+
+/// Says that the cell in `text` is not on a board of `size`, and which cells are.
+fn off_board(text: &str, size: BoardSize, base: Base) -> Phrase {
+    let text = quoted(text);
+    let first = base.show(0);
+    let last_row = base.show(size.rows - 1);
+    let last_col = base.show(size.cols - 1);
+    if last_row == last_col {
+        Phrase::OffBoard { text, first, last: last_row }
+    } else {
+        Phrase::OffRectangle { text, first, last_row, last_col }
+    }
+}
+
+/// Reads a step of a run whose steps go up to `last`, from 0 for the bare board to its last.
+pub fn read_step(text: &str, last: u128) -> Result<u128, Phrase> {
+    number_up_to(text, last).ok_or_else(|| Phrase::BadStep { text: quoted(text), last })
+}
+
+/// Writes numbers for people, shortening the long ones in the middle.
+#[derive(Clone, Copy, Debug)]
+pub struct Notation {
+    pub base: Base,
+    /// The most characters that one number may take.
+    pub digits: usize,
+}
+
+impl Notation {
+    /// The lengths to which numbers are cut in turn. The first two hold any `u128` and any
+    /// coordinate in full.
+    const LENGTHS_TO_TRY: [usize; 4] = [39, 19, 11, 7];
+    /// The shortest that a number can be and still keep two digits on each side of its ellipsis.
+    const MIN_DIGITS: usize = 5;
+    /// The largest level whose side is written in digits, as 8192.
+    const MAX_LEVEL_IN_DIGITS: u32 = 13;
+
+    /// The notation that shortens nothing.
+    pub fn full(base: Base) -> Self {
+        Self { base, digits: usize::MAX }
+    }
+
+    /// What `write` makes with the longest numbers that let it pass `fits`, or with the shortest.
+    pub fn fitting<T>(base: Base, write: impl Fn(Self) -> T, fits: impl Fn(&T) -> bool) -> T {
+        Self::LENGTHS_TO_TRY
+            .into_iter()
+            .map(|digits| write(Self { base, digits }))
+            .find(fits)
+            .unwrap_or_else(|| write(Self { base, digits: Self::MIN_DIGITS }))
+    }
+
+    /// `number` in digits, with an ellipsis for its middle if it is too long.
+    pub fn number(self, number: impl Into<u128>) -> String {
+        let mut text = number.into().to_string();
+        if text.len() > self.digits {
+            // The ellipsis takes one place. The tail gets the larger share of the others, because
+            // it is what changes from one step to the next.
+            let kept = self.digits - 1;
+            let head = if self.digits < Self::MIN_DIGITS { 0 } else { kept / 2 };
+            let tail = kept - head;
+            text.replace_range(head..text.len() - tail, "…");
+        }
+        text
+    }
+
+    /// A row or a column as people count it. A program with a mistake may have made it negative.
+    pub fn place(self, place: i128) -> String {
+        let shown = place + i128::from(self.base.show(0));
+        u128::try_from(shown).map_or_else(|_| shown.to_string(), |number| self.number(number))
+    }
+
+    /// `cell` as `(row, column)`.
+    pub fn cell(self, cell: Cell) -> String {
+        let row = self.number(self.base.show(cell.row));
+        let col = self.number(self.base.show(cell.col));
+        format!("({row}, {col})")
+    }
+
+    /// The side of a sub-board. A large one is a power of two, since its digits would say little.
+    pub fn side(level: u32) -> String {
+        if level <= Self::MAX_LEVEL_IN_DIGITS {
+            (1 << level).to_string()
+        } else {
+            format!("2^{level}")
+        }
+    }
+
+    /// The length of any side, which is written as that of a sub-board if it could be one.
+    pub fn length(cells: u64) -> String {
+        if cells.is_power_of_two() { Self::side(cells.ilog2()) } else { cells.to_string() }
+    }
+
+    /// The size of any board, as rows × columns.
+    pub fn dimensions(size: BoardSize) -> String {
+        format!("{}×{}", Self::length(size.rows), Self::length(size.cols))
+    }
+
+    /// The same, but for a square only its side.
+    pub fn dimensions_in_short(size: BoardSize) -> String {
+        if size.rows == size.cols { Self::length(size.cols) } else { Self::dimensions(size) }
+    }
+
+    /// The size of a sub-board, such as `8×8`.
+    pub fn size(level: u32) -> String {
+        let side = Self::side(level);
+        format!("{side}×{side}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cells_are_read_as_people_type_them() {
+        for text in ["3,5", "3 5", "(3, 5)", " [3;5] ", "３，５", "（3、5）", "3\t5\r\n"] {
+            assert_eq!(
+                read_cell(text, BoardSize::square(8), Base::Zero),
+                Ok(Cell::new(3, 5)),
+                "{text}"
+            );
+        }
+        assert_eq!(read_cell("8,1", BoardSize::square(8), Base::One), Ok(Cell::new(7, 0)));
+    }
+
+    #[test]
+    fn mistakes_are_told_apart() {
+        for text in ["", "3", "3,5,7", "a,b", "3.5,1", "-,1"] {
+            assert_eq!(
+                read_cell(text, BoardSize::square(8), Base::Zero),
+                Err(Phrase::NotACell { text: text.into() })
+            );
+        }
+        for text in ["0,1", "9,1", "-1,1", "1,999999999999999999999999999999999999999"] {
+            assert_eq!(
+                read_cell(text, BoardSize::square(8), Base::One),
+                Err(Phrase::OffBoard { text: text.into(), first: 1, last: 8 })
+            );
+        }
+    }
+
+    #[test]
+    fn long_numbers_lose_their_middle() {
+        let notation = Notation { base: Base::One, digits: 7 };
+        assert_eq!(notation.cell(Cell::new(1_234_566, 123_456_788)), "(1234567, 123…789)");
+    }
+
+    #[test]
+    fn quoted_text_carries_no_escapes() {
+        assert_eq!(quoted("\x1b[2J\u{9b}\u{202e}棋'"), "?[2J??棋'");
+    }
+}

@@ -1,0 +1,193 @@
+//! What a key can ask for.
+//!
+//! Each mode has an action type of its own, and matches on all of it. So a key that is bound to
+//! something that its mode does not handle is a compile error.
+
+use ratatui::layout::Position;
+
+use crate::board::tiling::{BoardSize, Cell};
+use crate::tui::layout::SidePane;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Left,
+    Up,
+    Down,
+    Right,
+}
+
+impl Direction {
+    /// The cell `distance` this way from `cell`, or the last one before the edge of the board.
+    pub fn from(self, cell: Cell, distance: u64, board: BoardSize) -> Cell {
+        let back = |place: u64| place.saturating_sub(distance);
+        let on = |place: u64, length: u64| place.saturating_add(distance).min(length - 1);
+        match self {
+            Self::Left => Cell::new(cell.row, back(cell.col)),
+            Self::Up => Cell::new(back(cell.row), cell.col),
+            Self::Down => Cell::new(on(cell.row, board.rows), cell.col),
+            Self::Right => Cell::new(cell.row, on(cell.col, board.cols)),
+        }
+    }
+}
+
+/// What a key does in a mode whose own actions are `A`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action<A> {
+    Own(A),
+    Common(CommonAction),
+}
+
+/// What the app does itself, whichever mode is on screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CommonAction {
+    /// Go from the explorer to an activity.
+    Open(Activity),
+    /// Go back to the explorer.
+    Leave,
+    /// Goes from a checked board to the explorer, with the slip that was named.
+    ReplaySlip,
+    CycleColouring,
+    SwitchTheme,
+    CycleListing,
+    CycleLanguage,
+    ToggleHelp,
+    Request(Effect),
+}
+
+/// A mode that is opened from the explorer, on its board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activity {
+    Lesson,
+    Quiz,
+    Puzzle,
+}
+
+/// Something that only the terminal can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Quit,
+    Suspend,
+    Repaint,
+}
+
+/// What the left mouse button did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pointer {
+    Click(Position),
+    Drag(Position),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExplorerAction {
+    Move(Direction),
+    Leap(Direction),
+    Grow,
+    Shrink,
+    RandomDefect,
+    ZoomIn,
+    ZoomOut,
+    Fit,
+    PlayPause,
+    Slower,
+    Faster,
+    Go(Motion),
+    Toggle(SidePane),
+    CyclePanes,
+    CloseSidePane,
+    OpenPrompt,
+    OpenSlipMenu,
+    GoToHarm,
+}
+
+/// A way to move the replay by hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Motion {
+    /// By a line while stepping by line, and otherwise by a step.
+    Forward,
+    Back,
+    NextStep,
+    PreviousStep,
+    FirstStep,
+    LastStep,
+    ToTenth(u16),
+    JumpAhead,
+    JumpBack,
+    NextLine,
+    PreviousLine,
+    Skip,
+    SkipBack,
+    StepOut,
+    SwitchOrder,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PromptAction {
+    Type(char),
+    Erase,
+    EraseLine,
+    Run,
+    Close,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MenuAction {
+    Next,
+    Previous,
+    /// Take the entry that is selected.
+    Choose,
+    /// Take the entry at this index.
+    Pick(usize),
+    Close,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LessonAction {
+    Next,
+    Previous,
+    NextPage,
+    PreviousPage,
+    FirstPage,
+    LastPage,
+    Move(Direction),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum QuizAction {
+    /// Answer with the choice at this index.
+    Answer(usize),
+    Select(Direction),
+    Next,
+    /// Show the answer, or if it is shown go on. Nothing is scored.
+    Forward,
+    Back,
+    NewQuiz,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PuzzleAction {
+    Move(Direction),
+    Rotate,
+    RotateBack,
+    Place,
+    Remove,
+    Undo,
+    Redo,
+    Hint,
+    Finish,
+    Grow,
+    Shrink,
+    RandomDefect,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ReviewAction {
+    Next,
+    Previous,
+    Scroll(Direction),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HelpAction {
+    NextPage,
+    PreviousPage,
+}

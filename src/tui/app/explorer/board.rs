@@ -1,0 +1,79 @@
+//! Changing the explorer's board: its defect and its size.
+
+use super::Explorer;
+use crate::board::chessboard::{Growth, Resize};
+use crate::board::tiling::{BoardSize, Cell};
+use crate::replay;
+use crate::replay::program::Slip;
+use crate::text::Phrase;
+use crate::tui::app::Playback;
+use crate::tui::app::action::Direction;
+
+/// A leap moves the defect by one part in this many of the side.
+const LEAPS_PER_SIDE: u64 = 8;
+
+impl Explorer {
+    pub(super) fn shift_defect(&mut self, direction: Direction, distance: u64) {
+        self.move_defect(direction.from(self.board.defect(), distance, self.board.size()));
+    }
+
+    pub(super) fn leap(&mut self, direction: Direction) {
+        let side = match direction {
+            Direction::Up | Direction::Down => self.board.size().rows,
+            Direction::Left | Direction::Right => self.board.size().cols,
+        };
+        self.shift_defect(direction, (side / LEAPS_PER_SIDE).max(1));
+    }
+
+    pub(super) fn move_defect(&mut self, defect: Cell) {
+        if defect == self.board.defect() {
+            return;
+        }
+        let had_tiling = self.replay.board().has_tiling;
+        let step = self.replay.step();
+        self.old_defect = Some(self.board.defect());
+        self.board = self.board.with_defect(defect);
+        self.right_run = replay::on(self.board);
+        self.replay.switch_run(self.new_run());
+        self.board_camera.follow(defect);
+        match (had_tiling, self.replay.board().has_tiling) {
+            (true, false) => {
+                self.step_on_hold = Some(step);
+                self.playback.pause();
+            }
+            (false, true) => self.replay.seek(self.step_on_hold.take().unwrap_or(1)),
+            _ => {}
+        }
+    }
+
+    /// Goes on to the next larger or smaller size, if there is one.
+    pub(super) fn step_size(&mut self, resize: Resize) -> Option<Phrase> {
+        self.start_on(self.growth.next(self.board.size(), resize)?)
+    }
+
+    /// Goes to a size that the user has named, which also settles what `+` and `-` do from there.
+    pub(super) fn resize(&mut self, size: BoardSize) -> Option<Phrase> {
+        self.growth = Growth::of(size);
+        self.start_on(size)
+    }
+
+    /// Starts over on a board of `size`, and keeps how the user has set things up. It says so if
+    /// the slip cannot be kept.
+    fn start_on(&mut self, size: BoardSize) -> Option<Phrase> {
+        if size == self.board.size() {
+            return None;
+        }
+        let mut resized = Self {
+            growth: self.growth,
+            playback: Playback::paused(self.playback.speed),
+            panes: self.panes,
+            side_pane: self.side_pane,
+            ..Self::new(self.board.resized(size))
+        };
+        resized.replay.set_order(self.replay.order());
+        resized.zoom_to(self.zoom());
+        let keeps_slip = self.slip.is_none() || resized.set_slip(self.slip).is_ok();
+        *self = resized;
+        (!keeps_slip).then_some(Phrase::SlipDropped { max: Slip::MAX_K })
+    }
+}

@@ -1,0 +1,170 @@
+//! What part of a large board each pane looks at.
+
+use crate::board::tiling::{BoardSize, Cell, Window};
+use crate::replay::Moment;
+use crate::scene::View;
+
+/// The closest view is 2 to this power cells each way.
+const CLOSEST_LEVEL: u32 = 2;
+
+/// The level of the smallest sub-board that is as large as `size`.
+fn level_of(size: BoardSize) -> u32 {
+    size.longer_side().next_power_of_two().ilog2()
+}
+
+/// The Board pane's camera, which the user zooms and which follows the defect.
+#[derive(Clone, Copy, Debug)]
+pub struct BoardCamera {
+    board: BoardSize,
+    /// How much of the board is seen before any zooming.
+    sight: BoardSize,
+    /// How many times the user has zoomed in. Each time halves the longer side of the view.
+    zoom: u32,
+    window: Window,
+}
+
+impl BoardCamera {
+    /// A camera that sees the whole board.
+    pub fn new(board: BoardSize) -> Self {
+        Self { board, sight: board, zoom: 0, window: board.window() }
+    }
+
+    pub fn max_zoom(&self) -> u32 {
+        self.sight.longer_side().ilog2().saturating_sub(CLOSEST_LEVEL)
+    }
+
+    /// This camera, zoomed in `zoom` times or as far as it goes, with `defect` in the middle.
+    pub fn zoomed(self, zoom: u32, defect: Cell) -> Self {
+        let zoom = zoom.min(self.max_zoom());
+        let seen = self.sight.within(BoardSize::square(self.sight.longer_side() >> zoom));
+        Self { zoom, window: View::window_around(self.board, seen, defect), ..self }
+    }
+
+    /// Tells a camera that scrolls how much of the board its pane has room for.
+    pub fn fit(&mut self, sight: BoardSize, defect: Cell) {
+        if sight != self.sight && !View::has_overview(self.board) {
+            *self = Self { sight, ..*self }.zoomed(self.zoom, defect);
+        }
+    }
+
+    /// Whether the board is too large to be seen whole.
+    pub fn scrolls(&self) -> bool {
+        self.sight != self.board
+    }
+
+    pub fn zoom(&self) -> u32 {
+        self.zoom
+    }
+
+    /// The top-left cell of the view.
+    pub fn origin(&self) -> Cell {
+        self.window.origin
+    }
+
+    /// Moves to the place nearest to `origin` at which a view can start and has `defect` in it.
+    pub fn pan(&mut self, defect: Cell, origin: Cell) {
+        let start = |wanted: u64, defect: u64, length: u64, whole: u64| {
+            let grain = View::grain(length);
+            let first = (defect + 1).saturating_sub(length).next_multiple_of(grain);
+            (wanted.clamp(first, defect) / grain * grain).min(whole - length)
+        };
+        self.window.origin = Cell::new(
+            start(origin.row, defect.row, self.window.height, self.board.rows),
+            start(origin.col, defect.col, self.window.width, self.board.cols),
+        );
+    }
+
+    /// Moves along an axis only when the defect comes within an eighth of the view from its edge.
+    pub fn follow(&mut self, defect: Cell) {
+        let centred = self.zoomed(self.zoom, defect).window.origin;
+        let is_clear_of_edges = |place: u64, start: u64, length: u64| {
+            (start + length / 8..start + length - length / 8).contains(&place)
+        };
+        let Window { origin, height, width } = &mut self.window;
+        if !is_clear_of_edges(defect.row, origin.row, *height) {
+            origin.row = centred.row;
+        }
+        if !is_clear_of_edges(defect.col, origin.col, *width) {
+            origin.col = centred.col;
+        }
+    }
+
+    /// The view in a pane that has room for 2^`detail` squares each way.
+    pub fn view(&self, detail: u32) -> View {
+        if View::has_overview(self.board) {
+            View::fitting(self.window, detail.max(CLOSEST_LEVEL))
+        } else {
+            View::of_cells(self.window)
+        }
+    }
+}
+
+/// The Replay pane's view of a board that scrolls, where `sight` is all that it has room for.
+///
+/// It holds still on the outermost call that fits. If none does, it follows the current tromino,
+/// and with no call in progress it rests on the defect.
+pub fn scrolled_view(board: BoardSize, sight: BoardSize, moment: &Moment, defect: Cell) -> View {
+    let fits = |window: &Window| window.size().within(sight) == window.size();
+    let Some(call) = moment.stack.iter().map(|call| call.window).find(fits) else {
+        return View::of_cells(View::window_around(board, sight, moment.at_work.unwrap_or(defect)));
+    };
+    let start = |first: u64, length: u64, seen: u64, whole: u64| {
+        first.saturating_sub((seen - length) / 2).min(whole - seen)
+    };
+    let origin = Cell::new(
+        start(call.origin.row, call.height, sight.rows, board.rows),
+        start(call.origin.col, call.width, sight.cols, board.cols),
+    );
+    View::of_cells(Window { origin, ..sight.window() })
+}
+
+/// How many squares the Replay pane has room for each way, as powers of two.
+#[derive(Clone, Copy, Debug)]
+pub struct PaneDetail {
+    pub at_most: u32,
+    /// This many would still be of a comfortable size.
+    pub comfortable: u32,
+    /// A board of up to this many is always shown whole.
+    pub max_whole: u32,
+}
+
+/// The Replay pane's camera on a board that has overviews. It looks at one sub-board, and holds
+/// still for as long as it can.
+#[derive(Clone, Copy, Debug)]
+pub struct ReplayCamera {
+    window: Window,
+}
+
+impl ReplayCamera {
+    pub fn whole(board: BoardSize) -> Self {
+        Self { window: board.window() }
+    }
+
+    /// Keeps `focus` in sight, and large enough to be read.
+    pub fn follow(&mut self, board: BoardSize, focus: Option<Window>, detail: PaneDetail) {
+        let Some(focus) = focus.filter(|_| level_of(board) > detail.max_whole) else {
+            *self = Self::whole(board);
+            return;
+        };
+        let focus_level = level_of(focus.size());
+        let view = self.view(detail.at_most);
+        let is_inside = focus.width <= self.window.width && self.window.contains(focus.origin);
+        // Fewer than 4×4 blocks could not show a tromino and its quadrants.
+        let is_legible = !view.is_overview() || focus_level >= view.block_level() + 2;
+        let is_too_fine =
+            focus_level <= detail.comfortable && view.size().cols > 1 << detail.max_whole;
+        if is_inside && is_legible && !is_too_fine {
+            return;
+        }
+        let level = if focus_level <= detail.comfortable {
+            detail.comfortable
+        } else {
+            (focus_level + 1).min(level_of(board))
+        };
+        self.window = Window::square(focus.origin.aligned(level), 1 << level);
+    }
+
+    pub fn view(&self, detail: u32) -> View {
+        View::fitting(self.window, detail)
+    }
+}

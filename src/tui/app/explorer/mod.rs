@@ -1,0 +1,241 @@
+//! The explorer: a board, its replay, and the cameras on them.
+
+mod board;
+mod camera;
+mod motion;
+mod mouse;
+mod panes;
+mod pictures;
+mod prompt;
+mod what_if;
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use ratatui::layout::Rect;
+
+pub use prompt::Prompt;
+pub use what_if::SlipMenu;
+
+use super::action::Action::Own;
+use super::action::{ExplorerAction, Motion};
+use super::random::Random;
+use super::{InputDevice, Playback, Speed, keymap};
+use crate::board::chessboard::{Chessboard, Growth, Resize};
+use crate::board::tiling::{Cell, Order};
+use crate::replay::program::{Listing, Slip};
+use crate::replay::{self, Replay, Run};
+use crate::scene::View;
+use crate::text::notation::Notation;
+use crate::text::{Phrase, Term};
+use crate::tui::layout::{Panes, SidePane};
+use camera::{BoardCamera, ReplayCamera};
+
+/// Something that lies over the explorer, and takes its keys.
+#[derive(Clone, Debug)]
+pub enum Dialog {
+    Prompt(Prompt),
+    SlipMenu(SlipMenu),
+}
+
+#[derive(Clone, Debug)]
+pub struct Explorer {
+    board: Chessboard,
+    growth: Growth,
+    /// The correct run on the board, which the Board pane shows whatever the replay is of.
+    right_run: Rc<dyn Run>,
+    pub replay: Replay,
+    pub playback: Playback,
+    pub panes: Panes,
+    /// The side pane that the user has asked for. A wide screen has a column of them anyway.
+    pub side_pane: Option<SidePane>,
+    pub dialog: Option<Dialog>,
+    /// The mistake with which the program is replayed, if any.
+    slip: Option<Slip>,
+    /// Where the defect was before its last move, until the next key.
+    pub old_defect: Option<Cell>,
+    /// The step to go back to, while the defect is passing over cells that leave no tiling.
+    step_on_hold: Option<u128>,
+    board_camera: BoardCamera,
+    replay_camera: ReplayCamera,
+    grab: Option<mouse::Grab>,
+}
+
+impl Explorer {
+    /// The explorer as it opens when only the board is given: paused at the first step.
+    pub fn new(board: Chessboard) -> Self {
+        let right_run = replay::on(board);
+        Self {
+            board,
+            growth: Growth::of(board.size()),
+            replay: Replay::new(right_run.clone(), 1, Order::Depth),
+            right_run,
+            playback: Playback::paused(Speed::DEFAULT),
+            panes: Panes::default(),
+            side_pane: None,
+            dialog: None,
+            slip: None,
+            old_defect: None,
+            step_on_hold: None,
+            board_camera: BoardCamera::new(board.size()),
+            replay_camera: ReplayCamera::whole(board.size()),
+            grab: None,
+        }
+    }
+
+    pub fn board(&self) -> Chessboard {
+        self.board
+    }
+
+    /// How many times the Board pane is zoomed in.
+    pub fn zoom(&self) -> u32 {
+        self.board_camera.zoom()
+    }
+
+    pub fn max_zoom(&self) -> u32 {
+        self.board_camera.max_zoom()
+    }
+
+    /// What there is to say at this point of the replay, and at its ends which key to press.
+    pub fn narrate(&self, notation: Notation, listing: Listing) -> Vec<Phrase> {
+        let key = Self::key_for;
+        let replay = &self.replay;
+        let advice = if let Some(obstacle) = self.board.obstacle() {
+            Some(if obstacle.is_in_the_size() {
+                Phrase::NoTilingAtThisSize { key: key(ExplorerAction::Grow) }
+            } else {
+                Phrase::NoTilingForThisDefect
+            })
+        } else if replay.is_by_line() {
+            None
+        } else if self.slip.is_some() && replay.is_finished() {
+            Some(match replay.run().first_harm() {
+                Some(_) => Phrase::PressForHarm {
+                    harm: key(ExplorerAction::GoToHarm),
+                    menu: key(ExplorerAction::OpenSlipMenu),
+                },
+                None => Phrase::TryAnotherDefect,
+            })
+        } else if replay.step() > 0 {
+            None
+        } else if replay.is_finished() {
+            Some(Phrase::PressToGrow { key: key(ExplorerAction::Grow) })
+        } else {
+            Some(Phrase::PressToStart {
+                next: key(ExplorerAction::Go(Motion::NextStep)),
+                play: key(ExplorerAction::PlayPause),
+            })
+        };
+        replay.narrate(notation, listing).into_iter().chain(advice).collect()
+    }
+
+    /// The name of a key for `action`.
+    fn key_for(action: ExplorerAction) -> String {
+        keymap::explorer(InputDevice::Keyboard).key_for(Own(action))
+    }
+
+    /// Whether there is a replay to step through, and not a proof that there is none.
+    pub fn has_steps(&self) -> bool {
+        self.replay.board().has_tiling
+    }
+
+    /// The title of the Replay pane, unless that is a slip's name.
+    pub fn replay_title(&self) -> Term {
+        if self.has_steps() { Term::Replay } else { Term::WhyNot }
+    }
+
+    pub fn right_run(&self) -> &dyn Run {
+        &*self.right_run
+    }
+
+    /// How many trominoes turned when the defect last moved, while they are marked.
+    pub fn turned_count(&self) -> Option<u128> {
+        self.right_run.turned_since(self.old_defect?)
+    }
+
+    /// Returns anything that the user should be told. `body` is the room for the panes, unless the
+    /// screen is too small to have any.
+    pub(super) fn update(
+        &mut self,
+        action: ExplorerAction,
+        body: Option<Rect>,
+        random: &mut Random,
+    ) -> Option<Phrase> {
+        match action {
+            ExplorerAction::Move(direction) => self.shift_defect(direction, 1),
+            ExplorerAction::Leap(direction) => self.leap(direction),
+            ExplorerAction::RandomDefect => {
+                self.move_defect(random.other_defect(self.board).defect())
+            }
+            ExplorerAction::Grow => return self.step_size(Resize::Grow),
+            ExplorerAction::Shrink => return self.step_size(Resize::Shrink),
+            ExplorerAction::ZoomIn => self.show_zoom(self.zoom() + 1, body),
+            ExplorerAction::ZoomOut => self.show_zoom(self.zoom().saturating_sub(1), body),
+            ExplorerAction::Fit => {
+                self.show_zoom(0, body);
+                return self.board_camera.scrolls().then_some(Phrase::BoardScrolls);
+            }
+            ExplorerAction::PlayPause if self.playback.is_playing() => self.playback.pause(),
+            ExplorerAction::PlayPause => self.play(),
+            ExplorerAction::Slower => self.playback.speed = self.playback.speed.slower(),
+            ExplorerAction::Faster => self.playback.speed = self.playback.speed.faster(),
+            ExplorerAction::Go(motion) => return self.go(motion),
+            ExplorerAction::Toggle(pane) => self.toggle(pane),
+            ExplorerAction::CyclePanes => self.cycle_panes(body?),
+            ExplorerAction::CloseSidePane => self.close_side_pane(),
+            ExplorerAction::OpenPrompt => self.dialog = Some(Dialog::Prompt(Prompt::default())),
+            ExplorerAction::OpenSlipMenu => return self.open_slip_menu(),
+            ExplorerAction::GoToHarm => return self.go_to_harm(),
+        }
+        None
+    }
+
+    /// Plays from here, or at the end from the start.
+    pub fn play(&mut self) {
+        self.seek(if self.replay.is_at_last_step() { 0 } else { self.replay.step() });
+        if !self.replay.is_at_last_step() {
+            self.playback.play();
+        }
+    }
+
+    pub(super) fn until_next_tick(&self) -> Option<Duration> {
+        self.playback.until_next().filter(|_| self.dialog.is_none())
+    }
+
+    /// Lets time pass, and returns whether any step fell due. The replay waits for a dialog.
+    pub(super) fn tick(&mut self, elapsed: Duration) -> bool {
+        let steps = if self.dialog.is_none() { self.playback.advance(elapsed) } else { 0 };
+        if steps == 0 {
+            return false;
+        }
+        self.replay.seek(self.replay.step().saturating_add(steps));
+        if self.replay.is_at_last_step() {
+            self.playback.pause();
+        }
+        true
+    }
+
+    pub fn zoom_to(&mut self, zoom: u32) {
+        self.board_camera = self.board_camera.zoomed(zoom, self.board.defect());
+    }
+
+    /// Where the zoomed view starts, unless that is where zooming in would put it.
+    pub fn pan(&self) -> Option<Cell> {
+        let centred = self.board_camera.zoomed(self.zoom(), self.board.defect());
+        // Where a board scrolls, the view depends on the screen, and so is not worth keeping.
+        let is_kept = View::has_overview(self.board.size());
+        Some(self.board_camera.origin()).filter(|&origin| is_kept && origin != centred.origin())
+    }
+
+    pub fn pan_to(&mut self, origin: Cell) {
+        self.board_camera.pan(self.board.defect(), origin);
+    }
+
+    /// Zooms the Board pane, and brings it into sight if it is not.
+    fn show_zoom(&mut self, zoom: u32, body: Option<Rect>) {
+        if let Some(body) = body {
+            self.reveal_board(body);
+        }
+        self.zoom_to(zoom);
+    }
+}

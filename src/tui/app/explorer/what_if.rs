@@ -1,0 +1,115 @@
+//! What if: the menu of classic mistakes, and running the program with one of them.
+
+use std::rc::Rc;
+
+use super::{Dialog, Explorer};
+use crate::board::tiling::Order;
+use crate::replay::program::Slip;
+use crate::replay::{Run, SlippedRun};
+use crate::text::Phrase;
+use crate::tui::app::action::MenuAction;
+use crate::tui::layout::{Panes, SidePane};
+
+/// The menu of slips, while it is open.
+#[derive(Clone, Copy, Debug)]
+pub struct SlipMenu {
+    /// An index into [`Self::entries`].
+    pub selected: usize,
+}
+
+impl SlipMenu {
+    /// The first entry is the correct program.
+    pub fn entries() -> Vec<Option<Slip>> {
+        [None].into_iter().chain(Slip::ALL.map(Some)).collect()
+    }
+}
+
+impl Explorer {
+    pub fn slip(&self) -> Option<Slip> {
+        self.slip
+    }
+
+    /// The run for the current board and slip.
+    pub(super) fn new_run(&self) -> Rc<dyn Run> {
+        match self.slip.zip(self.board.tiling()) {
+            Some((slip, tiling)) => Rc::new(SlippedRun::new(slip, tiling)),
+            None => self.right_run.clone(),
+        }
+    }
+
+    /// Says why not, if a slip cannot be run on this board.
+    fn ensure_board_suits_slips(&self) -> Result<(), Phrase> {
+        match self.board.size().k() {
+            Some(..=Slip::MAX_K) => Ok(()),
+            _ => Err(Phrase::SlipNeedsSmallBoard { max: Slip::MAX_K }),
+        }
+    }
+
+    /// Runs the program with `slip`, and shows how that ends. With none, it is the correct program.
+    pub fn set_slip(&mut self, slip: Option<Slip>) -> Result<(), Phrase> {
+        if slip.is_some() {
+            self.ensure_board_suits_slips()?;
+        }
+        self.slip = slip;
+        self.replay.set_order(Order::Depth);
+        self.replay.switch_run(self.new_run());
+        if slip.is_some() {
+            self.seek(u128::MAX);
+        }
+        Ok(())
+    }
+
+    pub(super) fn open_slip_menu(&mut self) -> Option<Phrase> {
+        if let Err(refusal) = self.ensure_board_suits_slips() {
+            return Some(refusal);
+        }
+        let current =
+            SlipMenu::entries().iter().position(|&entry| entry.is_some() && entry == self.slip);
+        self.dialog = Some(Dialog::SlipMenu(SlipMenu { selected: current.unwrap_or(1) }));
+        None
+    }
+
+    pub(in crate::tui::app) fn update_menu(&mut self, action: MenuAction) -> Option<Phrase> {
+        let Some(Dialog::SlipMenu(menu)) = &mut self.dialog else { return None };
+        let entries = SlipMenu::entries();
+        let chosen = match action {
+            MenuAction::Next => {
+                menu.selected = (menu.selected + 1) % entries.len();
+                return None;
+            }
+            MenuAction::Previous => {
+                menu.selected = (menu.selected + entries.len() - 1) % entries.len();
+                return None;
+            }
+            MenuAction::Close => None,
+            MenuAction::Choose => Some(entries[menu.selected]),
+            MenuAction::Pick(index) => Some(entries[index]),
+        };
+        self.dialog = None;
+        let slip = chosen?;
+        // The wrong board is best seen beside the right one.
+        if slip.is_some() {
+            self.panes = Panes::Both;
+            self.side_pane = None;
+        }
+        self.set_slip(slip).err()
+    }
+
+    /// Goes to the first line that does harm, or says why there is none.
+    pub(super) fn go_to_harm(&mut self) -> Option<Phrase> {
+        if !self.replay.has_lines() {
+            return self.ensure_board_suits_slips().err();
+        }
+        let Some(harm) = self.replay.run().first_harm() else {
+            return Some(if self.slip.is_some() {
+                Phrase::NoHarmHere
+            } else {
+                Phrase::NoSlipYet { key: Self::key_for(super::ExplorerAction::OpenSlipMenu) }
+            });
+        };
+        self.replay.go_to(harm);
+        self.side_pane = Some(SidePane::Code);
+        self.stop_here();
+        None
+    }
+}

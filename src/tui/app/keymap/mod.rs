@@ -1,0 +1,149 @@
+//! The one key table. Dispatch, the footer, the help and `docs/keys.md` all come from it.
+//!
+//! This file has its types, `table.rs` has its rows, and `clicker.rs` adapts them to a clicker.
+
+mod clicker;
+mod table;
+
+pub use table::{explorer, help, lesson, prompt, puzzle, quiz, review, slip_menu};
+
+use super::action::Action;
+use super::key::Key;
+use crate::text::Term;
+use crate::text::notation::narrow;
+
+/// A line of the help: some keys, what each does, and the words for it.
+struct Binding<A> {
+    keys: Vec<(Key, Action<A>)>,
+    help: Term,
+    footer: Option<FooterEntry>,
+    is_essential: bool,
+}
+
+/// How a binding appears in the footer. Neighbours with the same word share an entry.
+#[derive(Clone, Copy, Debug)]
+struct FooterEntry {
+    /// How many of its first keys are named.
+    key_count: usize,
+    word: Term,
+}
+
+/// Bindings that belong together.
+struct Section<A> {
+    title: Term,
+    bindings: Vec<Binding<A>>,
+}
+
+/// The keys of a mode whose own actions are `A`, in the order of the help and the footer.
+pub struct Keymap<A> {
+    sections: Vec<Section<A>>,
+    /// What a character does, in a mode where characters are text.
+    typing: Option<fn(char) -> A>,
+}
+
+/// What a key was found to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lookup<A> {
+    pub action: Action<A>,
+    /// The words for it, unless the key is just text.
+    pub help: Option<Term>,
+}
+
+impl<A: Copy + PartialEq> Keymap<A> {
+    pub fn lookup(&self, key: Key) -> Option<Lookup<A>> {
+        // An input method may send full-width forms.
+        let key = if let Key::Char(character) = key { Key::Char(narrow(character)) } else { key };
+        if let (Key::Char(character), Some(typing)) = (key, self.typing) {
+            return Some(Lookup { action: Action::Own(typing(character)), help: None });
+        }
+        self.bindings().find_map(|binding| {
+            let &(_, action) = binding.keys.iter().find(|(bound, _)| *bound == key)?;
+            Some(Lookup { action, help: Some(binding.help) })
+        })
+    }
+
+    /// The name of the first key for `action`, for sentences that mention one.
+    pub fn key_for(&self, action: Action<A>) -> String {
+        let mut keys = self.bindings().flat_map(|binding| &binding.keys);
+        keys.find(|(_, bound)| *bound == action).map(|(key, _)| key.name()).unwrap_or_default()
+    }
+
+    /// The names of the keys that the footer gives for `word`, for sentences that mention them.
+    pub fn keys_for_hint(&self, word: Term) -> String {
+        let hint = self.list().hints().into_iter().find(|hint| hint.word == word);
+        hint.map(|hint| Key::names(&hint.keys)).unwrap_or_default()
+    }
+
+    /// The keys without their actions, for the parts of the screen that list them.
+    pub fn list(&self) -> KeyList {
+        let rows = self.sections.iter().flat_map(|section| {
+            section.bindings.iter().map(|binding| KeyRow {
+                section: section.title,
+                keys: binding.keys.iter().map(|&(key, _)| key).collect(),
+                help: binding.help,
+                footer: binding.footer,
+                is_essential: binding.is_essential,
+            })
+        });
+        KeyList { rows: rows.collect() }
+    }
+
+    /// Makes the keys for `old` do `new`.
+    pub fn rebind(&mut self, old: Action<A>, new: Action<A>) {
+        let bindings = self.sections.iter_mut().flat_map(|section| &mut section.bindings);
+        for (_, action) in bindings.flat_map(|binding| &mut binding.keys) {
+            if *action == old {
+                *action = new;
+            }
+        }
+    }
+
+    fn bindings(&self) -> impl Iterator<Item = &Binding<A>> {
+        self.sections.iter().flat_map(|section| &section.bindings)
+    }
+}
+
+/// The keys of any mode, for reading.
+#[derive(Debug)]
+pub struct KeyList {
+    pub rows: Vec<KeyRow>,
+}
+
+#[derive(Debug)]
+pub struct KeyRow {
+    pub section: Term,
+    pub keys: Vec<Key>,
+    pub help: Term,
+    /// Whether it is one of the few keys on the first page of the help.
+    pub is_essential: bool,
+    footer: Option<FooterEntry>,
+}
+
+/// An entry of the footer.
+#[derive(Debug)]
+pub struct Hint {
+    pub keys: Vec<Key>,
+    pub word: Term,
+    /// Whether it is one of the general keys, which are the last to make way on a narrow screen.
+    pub is_general: bool,
+}
+
+impl KeyList {
+    /// The entries of the footer, from left to right.
+    pub fn hints(&self) -> Vec<Hint> {
+        let mut hints: Vec<Hint> = Vec::new();
+        for row in &self.rows {
+            let Some(FooterEntry { key_count, word }) = row.footer else { continue };
+            let keys = &row.keys[..key_count];
+            match hints.last_mut() {
+                Some(last) if last.word == word => last.keys.extend(keys),
+                _ => hints.push(Hint {
+                    keys: keys.to_vec(),
+                    word,
+                    is_general: row.section == Term::General,
+                }),
+            }
+        }
+        hints
+    }
+}

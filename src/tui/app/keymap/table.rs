@@ -1,0 +1,279 @@
+//! The rows of the key table: a keymap for each mode, and the general keys that they share.
+//!
+//! `[` and `O` must stay unbound, because after Esc they begin the sequence of another key.
+
+use super::{Binding, FooterEntry, Keymap, Section};
+use crate::text::Term;
+use crate::tui::app::action::Action::{Common, Own};
+use crate::tui::app::action::Direction::{Down, Left, Right, Up};
+use crate::tui::app::action::{
+    Action, Activity, CommonAction, Direction, Effect, ExplorerAction, HelpAction, LessonAction,
+    MenuAction, Motion, PromptAction, PuzzleAction, QuizAction, ReviewAction,
+};
+use crate::tui::app::key::Key::{
+    self, Arrow, Backspace, Char, Ctrl, Delete, End, Enter, Esc, Home, PageDown, PageUp,
+    ShiftArrow, Tab,
+};
+use crate::tui::app::settings::InputDevice;
+use crate::tui::layout::SidePane;
+
+const GROW: &[Key] = &[Char('+'), Char('=')];
+const SHRINK: &[Key] = &[Char('-'), Char('_')];
+const GO_ON: &[Key] = &[Char('n'), PageDown, Char(' '), Enter];
+const GO_BACK: &[Key] = &[Char('p'), PageUp];
+const LEAVE: &[Key] = &[Esc, Char('e')];
+const FIRST: &[Key] = &[Char('g'), Home];
+const LAST: &[Key] = &[Char('G'), End];
+
+#[rustfmt::skip]
+pub fn explorer(device: InputDevice) -> Keymap<ExplorerAction> {
+    use ExplorerAction::*;
+    let go = |motion| Own(Go(motion));
+    let open = |activity| Common(CommonAction::Open(activity));
+    keymap([
+        section(Term::Board, [
+            directions(Arrow, "hjkl", Move, Term::KeyMove).essential().in_footer(4, Term::HintDefect),
+            directions(ShiftArrow, "HJKL", Leap, Term::KeyLeap),
+            bind(GROW, Own(Grow), Term::KeyGrow).essential().in_footer(1, Term::HintSize),
+            bind(SHRINK, Own(Shrink), Term::KeyShrink).essential().in_footer(1, Term::HintSize),
+            bind(&[Char('r')], Own(RandomDefect), Term::KeyRandom),
+            bind(&[Char('z')], Own(ZoomIn), Term::KeyZoomIn),
+            bind(&[Char('Z')], Own(ZoomOut), Term::KeyZoomOut),
+            bind(&[Char('f')], Own(Fit), Term::KeyFit),
+        ]),
+        section(Term::Replay, [
+            bind(&[Char(' ')], Own(PlayPause), Term::KeyPlay).essential().in_footer(1, Term::HintPlay),
+            bind(&[Char('n'), PageDown], go(Motion::NextStep), Term::KeyNextStep).essential().in_footer(1, Term::HintStep),
+            bind(GO_BACK, go(Motion::PreviousStep), Term::KeyPreviousStep).essential().in_footer(1, Term::HintStep),
+            bind(FIRST, go(Motion::FirstStep), Term::KeyFirstStep),
+            bind(LAST, go(Motion::LastStep), Term::KeyLastStep),
+            bind(&[Char('<')], Own(Slower), Term::KeySlower),
+            bind(&[Char('>')], Own(Faster), Term::KeyFaster),
+            bind_each(('0'..='9').map(Char).zip((0..).map(Motion::ToTenth).map(go)), Term::KeyTenth),
+            bind_each([(Char(','), go(Motion::JumpBack)), (Char('.'), go(Motion::JumpAhead))], Term::KeyJump),
+        ]),
+        section(Term::Recursion, [
+            bind(&[Char('s')], go(Motion::NextLine), Term::KeyNextLine).essential().in_footer(1, Term::HintLine),
+            bind(&[Char('S')], go(Motion::PreviousLine), Term::KeyPreviousLine),
+            bind(&[Char('N')], go(Motion::Skip), Term::KeySkip),
+            bind(&[Char('P')], go(Motion::SkipBack), Term::KeySkipBack),
+            bind(&[Char('u')], go(Motion::StepOut), Term::KeyStepOut),
+            bind(&[Char('o')], go(Motion::SwitchOrder), Term::KeyOrder),
+            bind(&[Char('T')], Own(Toggle(SidePane::Tree)), Term::KeyTree).essential(),
+            listing(),
+            bind(&[Char('i')], Own(OpenSlipMenu), Term::KeyWhatIf).essential(),
+            bind(&[Char('x')], Own(GoToHarm), Term::KeyHarm),
+        ]),
+        section(Term::More, [
+            bind(&[Char('t')], open(Activity::Lesson), Term::KeyLesson).essential().in_footer(1, Term::HintLesson),
+            bind(&[Char('a')], open(Activity::Quiz), Term::KeyQuiz).in_footer(1, Term::HintQuiz),
+            bind(&[Char('m')], open(Activity::Puzzle), Term::KeyPuzzle).in_footer(1, Term::HintPuzzle),
+            bind(&[Tab], Own(CyclePanes), Term::KeyPanes).in_footer(1, Term::HintPanes),
+            bind(&[Char(':')], Own(OpenPrompt), Term::KeyPrompt).in_footer(1, Term::HintPrompt),
+            bind(LEAVE, Own(CloseSidePane), Term::KeyCloseSidePane),
+        ]),
+        general([colouring(), theme(), show_help(), language(), quit()]),
+    ])
+    .stepped_by(device, Go(Motion::Forward), Go(Motion::Back))
+}
+
+#[rustfmt::skip]
+pub fn lesson(device: InputDevice) -> Keymap<LessonAction> {
+    use LessonAction::*;
+    keymap([
+        section(Term::Lesson, [
+            bind(GO_ON, Own(Next), Term::KeyLessonOn).in_footer(1, Term::HintNext),
+            bind(GO_BACK, Own(Previous), Term::KeyLessonBack).in_footer(1, Term::HintBack),
+            bind(&[Char('N')], Own(NextPage), Term::KeyNextPage).in_footer(1, Term::HintPage),
+            bind(&[Char('P')], Own(PreviousPage), Term::KeyPreviousPage).in_footer(1, Term::HintPage),
+            bind(FIRST, Own(FirstPage), Term::KeyFirstPage),
+            bind(LAST, Own(LastPage), Term::KeyLastPage),
+            listing(),
+            directions(Arrow, "hjkl", Move, Term::KeyMove).in_footer(4, Term::HintDefect),
+        ]),
+        general([colouring(), leave(), theme(), show_help(), language(), quit()]),
+    ])
+    .stepped_by(device, Next, Previous)
+}
+
+#[rustfmt::skip]
+pub fn quiz(device: InputDevice) -> Keymap<QuizAction> {
+    use QuizAction::*;
+    keymap([
+        section(Term::Quiz, [
+            bind_each(('1'..='4').map(Char).zip((0..).map(Answer).map(Own)), Term::KeyAnswer).in_footer(4, Term::HintAnswer),
+            directions(Arrow, "hjkl", Select, Term::KeyPreview).in_footer(4, Term::HintPreview),
+            bind(GO_ON, Own(Next), Term::KeyQuizOn).in_footer(1, Term::HintNext),
+            bind(&[Char('r')], Own(NewQuiz), Term::KeyNewQuiz).in_footer(1, Term::HintAgain),
+        ]),
+        general([colouring(), leave(), theme(), show_help(), language(), quit()]),
+    ])
+    .stepped_by(device, Forward, Back)
+}
+
+#[rustfmt::skip]
+pub fn puzzle(device: InputDevice) -> Keymap<PuzzleAction> {
+    use PuzzleAction::*;
+    keymap([
+        section(Term::Puzzle, [
+            directions(Arrow, "hjkl", Move, Term::KeyMovePiece).in_footer(4, Term::HintMove),
+            bind_each([(Char('r'), Own(Rotate)), (Char('R'), Own(RotateBack))], Term::KeyRotate).in_footer(1, Term::HintRotate),
+            bind(&[Char(' '), Enter], Own(Place), Term::KeyPlace).in_footer(1, Term::HintPlace),
+            bind(&[Char('x'), Backspace, Delete], Own(Remove), Term::KeyRemove).in_footer(1, Term::HintRemove),
+            bind(&[Char('u')], Own(Undo), Term::KeyUndo).in_footer(1, Term::HintUndo),
+            bind(&[Char('U'), Ctrl('r')], Own(Redo), Term::KeyRedo).in_footer(1, Term::KeyRedo),
+            bind(&[Char('i')], Own(Hint), Term::KeyHint).in_footer(1, Term::HintHint),
+            bind(&[Char('f')], Own(Finish), Term::KeyFinish).in_footer(1, Term::HintFinish),
+            bind(GROW, Own(Grow), Term::KeyGrow).in_footer(1, Term::HintSize),
+            bind(SHRINK, Own(Shrink), Term::KeyShrink).in_footer(1, Term::HintSize),
+            bind(&[Char('d')], Own(RandomDefect), Term::KeyRandom),
+        ]),
+        general([leave(), theme(), show_help(), language(), quit()]),
+    ])
+    .guarded_from(device)
+}
+
+#[rustfmt::skip]
+pub fn review() -> Keymap<ReviewAction> {
+    use ReviewAction::*;
+    keymap([
+        section(Term::Review, [
+            bind(GO_ON, Own(Next), Term::KeyNextFault).in_footer(1, Term::HintFault),
+            bind(GO_BACK, Own(Previous), Term::KeyPreviousFault).in_footer(1, Term::HintFault),
+            bind(&[Char('i')], Common(CommonAction::ReplaySlip), Term::KeyReplaySlip).in_footer(1, Term::HintReplaySlip),
+            directions(Arrow, "hjkl", Scroll, Term::KeyScroll).in_footer(4, Term::HintScroll),
+        ]),
+        general([colouring(), theme(), show_help(), language(), quit()]),
+    ])
+}
+
+#[rustfmt::skip]
+pub fn help(device: InputDevice) -> Keymap<HelpAction> {
+    use HelpAction::*;
+    let on = [Char('n'), PageDown, Char(' '), Arrow(Right), Arrow(Down)];
+    let back = [Char('p'), PageUp, Arrow(Left), Arrow(Up)];
+    keymap([
+        section(Term::Help, [
+            bind(&on, Own(NextPage), Term::KeyNextPage).in_footer(1, Term::HintPage),
+            bind(&back, Own(PreviousPage), Term::KeyPreviousPage).in_footer(1, Term::HintPage),
+            bind(&[Esc, Char('?')], Common(CommonAction::ToggleHelp), Term::KeyClose).in_footer(1, Term::HintClose),
+        ]),
+        general([theme(), language(), quit()]),
+    ])
+    .guarded_from(device)
+}
+
+#[rustfmt::skip]
+pub fn slip_menu(device: InputDevice) -> Keymap<MenuAction> {
+    use MenuAction::*;
+    keymap([
+        section(Term::WhatIf, [
+            bind(&[Arrow(Up), Char('k'), Arrow(Left), PageUp], Own(Previous), Term::KeyEntryAbove).in_footer(1, Term::HintMove),
+            bind(&[Arrow(Down), Char('j'), Arrow(Right), PageDown], Own(Next), Term::KeyEntryBelow).in_footer(1, Term::HintMove),
+            bind(&[Enter, Char(' ')], Own(Choose), Term::KeyChoose).in_footer(1, Term::HintRun),
+            bind_each(('0'..='7').map(Char).zip((0..).map(Pick).map(Own)), Term::KeyPick).in_footer(8, Term::HintRun),
+            bind(&[Esc, Char('e'), Char('i')], Own(Close), Term::KeyClose).in_footer(1, Term::HintClose),
+        ]),
+        general([language(), quit()]),
+    ])
+    .guarded_from(device)
+}
+
+/// At the prompt every character is text, so it has none of the general keys that are letters.
+#[rustfmt::skip]
+pub fn prompt() -> Keymap<PromptAction> {
+    use PromptAction::*;
+    let keys = keymap([
+        section(Term::Prompt, [
+            bind(&[Enter], Own(Run), Term::KeyRun),
+            bind(&[Backspace], Own(Erase), Term::KeyErase),
+            bind(&[Ctrl('u')], Own(EraseLine), Term::KeyEraseLine),
+            bind(&[Esc], Own(Close), Term::KeyClose),
+        ]),
+        general([]),
+    ]);
+    Keymap { typing: Some(Type), ..keys }
+}
+
+/// The general keys that a mode has chosen, and after them those that work everywhere.
+fn general<A: Copy>(chosen: impl IntoIterator<Item = Binding<A>>) -> Section<A> {
+    let request = |effect| Common(CommonAction::Request(effect));
+    let everywhere = [
+        bind(&[Ctrl('c')], request(Effect::Quit), Term::KeyQuit),
+        bind(&[Ctrl('z')], request(Effect::Suspend), Term::KeySuspend),
+        bind(&[Ctrl('l')], request(Effect::Repaint), Term::KeyRepaint),
+    ];
+    section(Term::General, chosen.into_iter().chain(everywhere))
+}
+
+fn colouring<A: Copy>() -> Binding<A> {
+    bind(&[Char('c')], Common(CommonAction::CycleColouring), Term::KeyColouring)
+}
+
+fn theme<A: Copy>() -> Binding<A> {
+    bind(&[Char('C')], Common(CommonAction::SwitchTheme), Term::KeyTheme)
+}
+
+fn listing<A: Copy>() -> Binding<A> {
+    bind(&[Char('v')], Common(CommonAction::CycleListing), Term::KeyListing)
+}
+
+fn leave<A: Copy>() -> Binding<A> {
+    bind(LEAVE, Common(CommonAction::Leave), Term::KeyLeave).in_footer(1, Term::HintLeave)
+}
+
+fn show_help<A: Copy>() -> Binding<A> {
+    bind(&[Char('?')], Common(CommonAction::ToggleHelp), Term::KeyHelp).in_footer(1, Term::HintHelp)
+}
+
+fn language<A: Copy>() -> Binding<A> {
+    bind(&[Char('w')], Common(CommonAction::CycleLanguage), Term::KeyLanguage)
+}
+
+fn quit<A: Copy>() -> Binding<A> {
+    let action = Common(CommonAction::Request(Effect::Quit));
+    bind(&[Char('q')], action, Term::KeyQuit).in_footer(1, Term::HintQuit)
+}
+
+fn keymap<A>(sections: impl Into<Vec<Section<A>>>) -> Keymap<A> {
+    Keymap { sections: sections.into(), typing: None }
+}
+
+fn section<A>(title: Term, bindings: impl IntoIterator<Item = Binding<A>>) -> Section<A> {
+    Section { title, bindings: bindings.into_iter().collect() }
+}
+
+/// Binds all of `keys` to one action.
+fn bind<A: Copy>(keys: &[Key], action: Action<A>, help: Term) -> Binding<A> {
+    bind_each(keys.iter().map(|&key| (key, action)), help)
+}
+
+/// Binds keys that share a line of the help, but each of which has its own action.
+fn bind_each<A>(keys: impl IntoIterator<Item = (Key, Action<A>)>, help: Term) -> Binding<A> {
+    Binding { keys: keys.into_iter().collect(), help, footer: None, is_essential: false }
+}
+
+/// Binds four arrows, and four `letters` in vi's order: left, down, up, right.
+fn directions<A>(
+    arrow: fn(Direction) -> Key,
+    letters: &str,
+    action: fn(Direction) -> A,
+    help: Term,
+) -> Binding<A> {
+    let arrows = [Left, Up, Down, Right].map(|direction| (arrow(direction), direction));
+    let letters = letters.chars().map(Char).zip([Left, Down, Up, Right]);
+    let keys = arrows.into_iter().chain(letters);
+    bind_each(keys.map(|(key, direction)| (key, Own(action(direction)))), help)
+}
+
+impl<A> Binding<A> {
+    /// Shows it on the first page of the help.
+    fn essential(self) -> Self {
+        Self { is_essential: true, ..self }
+    }
+
+    /// Shows its first `key_count` keys in the footer, beside `word`.
+    fn in_footer(self, key_count: usize, word: Term) -> Self {
+        Self { footer: Some(FooterEntry { key_count, word }), ..self }
+    }
+}

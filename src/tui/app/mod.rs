@@ -1,0 +1,307 @@
+//! The state of the program, and how keys and time change it. Nothing here draws, waits or does I/O.
+//!
+//! A key travels one way: from the terminal through its mode's keymap to an action, to that mode's
+//! `update`, and so to what `ui` draws next.
+
+mod action;
+mod explorer;
+mod help;
+mod key;
+mod keymap;
+mod lesson;
+mod mode;
+mod playback;
+mod puzzle;
+mod quiz;
+mod random;
+mod review;
+mod settings;
+#[cfg(test)]
+pub mod tests;
+
+use std::time::Duration;
+
+use ratatui::layout::Size;
+
+pub use action::{Activity, Direction, Effect, Pointer};
+pub use explorer::{Dialog, Explorer, Prompt, SlipMenu};
+pub use help::{HelpBook, HelpLine, Sample};
+pub use key::Key;
+pub use keymap::{Hint, KeyList};
+pub use lesson::{Beat, Exhibit, Lesson};
+pub use mode::Mode;
+pub use playback::{Playback, Speed};
+pub use puzzle::Puzzle;
+pub use quiz::{Answer, Quiz, Round};
+pub use random::MAX_SPOKEN_SEED;
+pub use review::Review;
+pub use settings::{Colours, InputDevice, Settings};
+
+use crate::scene::Colouring;
+use crate::text::{Phrase, Term};
+use crate::tui::layout::{Bands, SidePane};
+use action::{Action, CommonAction, HelpAction};
+use keymap::Keymap;
+use mode::Shelf;
+use random::Random;
+
+/// A key that did something, and the words for what it did.
+#[derive(Clone, Copy, Debug)]
+pub struct PressedKey {
+    pub key: Key,
+    pub help: Term,
+}
+
+/// The whole state of the full-screen program.
+#[derive(Clone, Debug)]
+pub struct App {
+    pub settings: Settings,
+    pub mode: Mode,
+    /// The page of the help, counted from 0, while the help lies over the mode.
+    pub help_page: Option<usize>,
+    /// A remark on the last action.
+    pub notice: Option<Phrase>,
+    pub last_key: Option<PressedKey>,
+    size: Size,
+    random: Random,
+    shelf: Shelf,
+    has_changed: bool,
+}
+
+/// What became of a key that is bound.
+struct Handled {
+    help: Option<Term>,
+    outcome: Outcome,
+}
+
+enum Outcome {
+    /// The mode has dealt with the key, and may have a remark on it.
+    Done(Option<Phrase>),
+    /// The key is for the app itself.
+    Common(CommonAction),
+}
+
+/// Looks `key` up in `keymap`, and gives the action to `update` if it is the mode's own.
+fn dispatch<A: Copy + PartialEq>(
+    keymap: Keymap<A>,
+    key: Key,
+    update: impl FnOnce(A) -> Option<Phrase>,
+) -> Option<Handled> {
+    let found = keymap.lookup(key)?;
+    let outcome = match found.action {
+        Action::Own(action) => Outcome::Done(update(action)),
+        Action::Common(action) => Outcome::Common(action),
+    };
+    Some(Handled { help: found.help, outcome })
+}
+
+/// Adapts an `update` that never has a remark to make.
+fn silently<A>(update: impl FnOnce(A)) -> impl FnOnce(A) -> Option<Phrase> {
+    |action| {
+        update(action);
+        None
+    }
+}
+
+impl App {
+    pub fn new(settings: Settings, mode: Mode) -> Self {
+        Self {
+            settings,
+            mode,
+            help_page: None,
+            notice: None,
+            last_key: None,
+            size: Size::ZERO,
+            random: Random::new(settings.seed),
+            shelf: Shelf::default(),
+            has_changed: true,
+        }
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The keys that work now.
+    pub fn keys(&self) -> KeyList {
+        let device = self.settings.device;
+        if self.help_page.is_some() { keymap::help(device).list() } else { self.mode.keys(device) }
+    }
+
+    /// Whether `key` is one of those, or else text for the prompt.
+    pub fn heeds(&self, key: Key) -> bool {
+        (self.prompt().is_some() && matches!(key, Key::Char(_)))
+            || self.keys().rows.iter().any(|row| row.keys.contains(&key))
+    }
+
+    /// The explorer's prompt, while it is open.
+    pub fn prompt(&self) -> Option<&Prompt> {
+        match &self.mode {
+            Mode::Explorer(Explorer { dialog: Some(Dialog::Prompt(prompt)), .. }) => Some(prompt),
+            _ => None,
+        }
+    }
+
+    /// The help for the current mode, set for this screen.
+    pub fn help(&self) -> HelpBook {
+        HelpBook::new(&self.mode.keys(self.settings.device), self.settings.language, self.size)
+    }
+
+    /// How long until the next [`Self::tick`] is wanted, unless nothing is moving.
+    pub fn until_next_tick(&self) -> Option<Duration> {
+        self.mode.until_next_tick().filter(|_| self.help_page.is_none())
+    }
+
+    /// Whether anything has happened since this was last asked.
+    pub fn take_changed(&mut self) -> bool {
+        std::mem::take(&mut self.has_changed)
+    }
+
+    /// Lets time pass. Everything waits while the help is open.
+    pub fn tick(&mut self, elapsed: Duration) {
+        if self.help_page.is_none() && self.mode.tick(elapsed) {
+            self.settle();
+        }
+    }
+
+    pub fn resize(&mut self, size: Size) {
+        self.size = size;
+        self.settle();
+    }
+
+    /// Goes from the explorer to `activity`, or says why that cannot take its board.
+    pub fn open(&mut self, activity: Activity) -> Result<(), Phrase> {
+        self.shelf.open(&mut self.mode, activity, &self.settings)
+    }
+
+    /// Changes the explorer directly, as a recording does, and lets its cameras follow.
+    pub fn direct(&mut self, change: impl FnOnce(&mut Explorer)) {
+        if let Mode::Explorer(explorer) = &mut self.mode {
+            change(explorer);
+            self.settle();
+        }
+    }
+
+    /// Follows the mouse, which only the explorer heeds.
+    pub fn point(&mut self, pointer: Pointer) {
+        let painter = self.settings.painter();
+        if let Some(bands) = Bands::new(self.size).filter(|_| self.help_page.is_none()) {
+            self.notice = None;
+            self.direct(|explorer| explorer.point(pointer, &bands, painter));
+        }
+    }
+
+    /// Takes pasted text at the prompt, and ignores it anywhere else.
+    pub fn paste(&mut self, text: &str) {
+        if let Mode::Explorer(Explorer { dialog: Some(Dialog::Prompt(prompt)), .. }) =
+            &mut self.mode
+        {
+            prompt.paste(text);
+            self.settle();
+        }
+    }
+
+    /// Acts on `key`, and returns anything that the terminal must do about it.
+    pub fn press(&mut self, key: Key) -> Option<Effect> {
+        // The mark on the pieces that turned goes with the next key, whichever that is.
+        if let Mode::Explorer(explorer) = &mut self.mode {
+            self.has_changed |= explorer.old_defect.take().is_some();
+        }
+        let Handled { help, outcome } = self.hand_to_mode(key)?;
+        self.last_key = help.map(|help| PressedKey { key, help });
+        match outcome {
+            Outcome::Done(notice) => self.notice = notice,
+            Outcome::Common(action) => {
+                self.notice = None;
+                if let Some(effect) = self.update(action) {
+                    return Some(effect);
+                }
+            }
+        }
+        self.settle();
+        None
+    }
+
+    fn hand_to_mode(&mut self, key: Key) -> Option<Handled> {
+        let device = self.settings.device;
+        if let Some(page) = &mut self.help_page {
+            let turn = |action| match action {
+                HelpAction::NextPage => *page += 1,
+                HelpAction::PreviousPage => *page = page.saturating_sub(1),
+            };
+            return dispatch(keymap::help(device), key, silently(turn));
+        }
+        let random = &mut self.random;
+        match &mut self.mode {
+            Mode::Explorer(explorer) => match explorer.dialog {
+                Some(Dialog::Prompt(_)) => dispatch(keymap::prompt(), key, |action| {
+                    explorer.update_prompt(action, self.settings.base)
+                }),
+                Some(Dialog::SlipMenu(_)) => {
+                    dispatch(keymap::slip_menu(device), key, |action| explorer.update_menu(action))
+                }
+                None => {
+                    let body = Bands::new(self.size).map(|bands| bands.body);
+                    let mut keymap = keymap::explorer(device);
+                    // With no pane to close, its key goes back to the checked board.
+                    if explorer.side_pane.is_none() && self.shelf.has_review() {
+                        keymap.rebind(
+                            Action::Own(action::ExplorerAction::CloseSidePane),
+                            Action::Common(CommonAction::Leave),
+                        );
+                    }
+                    dispatch(keymap, key, |action| explorer.update(action, body, random))
+                }
+            },
+            Mode::Lesson(lesson) => {
+                dispatch(keymap::lesson(device), key, silently(|action| lesson.update(action)))
+            }
+            Mode::Quiz(quiz) => {
+                dispatch(keymap::quiz(device), key, silently(|action| quiz.update(action)))
+            }
+            Mode::Puzzle(puzzle) => dispatch(keymap::puzzle(device), key, |action| {
+                puzzle.update(action, random, self.settings.base)
+            }),
+            Mode::Review(review) => {
+                dispatch(keymap::review(), key, silently(|action| review.update(action)))
+            }
+        }
+    }
+
+    fn update(&mut self, action: CommonAction) -> Option<Effect> {
+        match action {
+            CommonAction::Open(activity) => self.notice = self.open(activity).err(),
+            CommonAction::ReplaySlip => self.notice = Some(self.shelf.replay_slip(&mut self.mode)),
+            CommonAction::Leave => self.shelf.leave(&mut self.mode),
+            CommonAction::CycleColouring => self.notice = Some(self.cycle_colouring()),
+            CommonAction::SwitchTheme => self.settings.theme = self.settings.theme.other(),
+            CommonAction::CycleListing => {
+                self.settings.listing = self.settings.listing.next();
+                self.direct(|explorer| explorer.side_pane = Some(SidePane::Code));
+            }
+            CommonAction::CycleLanguage => self.settings.language = self.settings.language.next(),
+            CommonAction::ToggleHelp => self.help_page = self.help_page.is_none().then_some(0),
+            CommonAction::Request(effect) => return Some(effect),
+        }
+        None
+    }
+
+    fn cycle_colouring(&mut self) -> Phrase {
+        self.settings.colouring = self.settings.colouring.next();
+        match self.settings.colouring {
+            _ if self.settings.colours == Colours::None => Phrase::NoColours,
+            Colouring::Level => Phrase::ColouredByLevel,
+            Colouring::Orientation => Phrase::ColouredByOrientation,
+            Colouring::Three => Phrase::ColouredInThree,
+        }
+    }
+
+    /// Notes a change, and brings whatever depends on the screen's size into line with it.
+    fn settle(&mut self) {
+        self.has_changed = true;
+        self.help_page = self.help_page.map(|page| page.min(self.help().page_count() - 1));
+        if let (Mode::Explorer(explorer), Some(bands)) = (&mut self.mode, Bands::new(self.size)) {
+            explorer.aim_cameras(bands.body, self.settings.painter());
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! The modes, and the shelf on which they wait while another is on screen.
+
+use std::time::Duration;
+
+use super::action::Activity;
+use super::keymap::{self, KeyList};
+use super::{Dialog, Explorer, InputDevice, Lesson, Puzzle, Quiz, Review, Round, Settings};
+use crate::board::chessboard::Chessboard;
+use crate::text::Phrase;
+
+/// What fills the screen.
+#[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "there are never more than four modes in memory")]
+pub enum Mode {
+    Explorer(Explorer),
+    Lesson(Lesson),
+    Quiz(Quiz),
+    Puzzle(Puzzle),
+    Review(Review),
+}
+
+impl Mode {
+    /// Begins `activity` on the board that is nearest to `board` among those that it can take, or
+    /// says why there is none.
+    fn begin(activity: Activity, board: Chessboard, settings: &Settings) -> Result<Self, Phrase> {
+        Ok(match activity {
+            Activity::Lesson => Self::Lesson(Lesson::new(board)),
+            Activity::Quiz => {
+                let tiling = board.tiling().ok_or(Phrase::QuizNeedsSquare)?;
+                Self::Quiz(Quiz::new(&tiling, settings.seed, settings.base, Round::default()))
+            }
+            Activity::Puzzle => Self::Puzzle(Puzzle::new(board)?),
+        })
+    }
+
+    /// The keys that work here.
+    pub fn keys(&self, device: InputDevice) -> KeyList {
+        match self {
+            Self::Explorer(explorer) => match explorer.dialog {
+                Some(Dialog::Prompt(_)) => keymap::prompt().list(),
+                Some(Dialog::SlipMenu(_)) => keymap::slip_menu(device).list(),
+                None => keymap::explorer(device).list(),
+            },
+            Self::Lesson(_) => keymap::lesson(device).list(),
+            Self::Quiz(_) => keymap::quiz(device).list(),
+            Self::Puzzle(_) => keymap::puzzle(device).list(),
+            Self::Review(_) => keymap::review().list(),
+        }
+    }
+
+    /// How long until there is something new to show, unless nothing is moving.
+    pub(super) fn until_next_tick(&self) -> Option<Duration> {
+        match self {
+            Self::Explorer(explorer) => explorer.until_next_tick(),
+            Self::Quiz(quiz) => quiz.until_next_tick(),
+            Self::Lesson(_) | Self::Puzzle(_) | Self::Review(_) => None,
+        }
+    }
+
+    /// Lets time pass, and returns whether that changed anything.
+    pub(super) fn tick(&mut self, elapsed: Duration) -> bool {
+        match self {
+            Self::Explorer(explorer) => explorer.tick(elapsed),
+            Self::Quiz(quiz) => quiz.tick(elapsed),
+            Self::Lesson(_) | Self::Puzzle(_) | Self::Review(_) => false,
+        }
+    }
+}
+
+/// The modes that are not on screen. They are kept so that a stray Esc loses no work.
+#[derive(Clone, Debug, Default)]
+pub struct Shelf {
+    /// The explorer, while an activity that it opened is on screen.
+    opener: Option<Opener>,
+    left: Vec<LeftActivity>,
+    /// A checked board, while the explorer replays its slip.
+    review: Option<Review>,
+}
+
+#[derive(Clone, Debug)]
+struct Opener {
+    explorer: Explorer,
+    opened: Activity,
+}
+
+#[derive(Clone, Debug)]
+struct LeftActivity {
+    activity: Activity,
+    mode: Mode,
+    /// The explorer's board when the activity was left.
+    board: Chessboard,
+}
+
+impl Shelf {
+    /// Replaces the explorer in `mode` with `activity`, which goes on from where it was left.
+    /// A quiz or a puzzle starts afresh if the explorer has moved to another board since.
+    pub fn open(
+        &mut self,
+        mode: &mut Mode,
+        activity: Activity,
+        settings: &Settings,
+    ) -> Result<(), Phrase> {
+        let Mode::Explorer(explorer) = mode else { return Ok(()) };
+        let board = explorer.board();
+        let goes_on = |left: &&LeftActivity| {
+            left.activity == activity && (left.board == board || activity == Activity::Lesson)
+        };
+        let opened = match self.left.iter().find(goes_on) {
+            Some(left) => left.mode.clone(),
+            None => Mode::begin(activity, board, settings)?,
+        };
+        self.left.retain(|left| left.activity != activity);
+        self.opener = Some(Opener { explorer: explorer.clone(), opened: activity });
+        *mode = opened;
+        Ok(())
+    }
+
+    /// Replaces the checked board in `mode` with a replay of its slip, and says what happened.
+    pub fn replay_slip(&mut self, mode: &mut Mode) -> Phrase {
+        let Mode::Review(review) = mode else { return Phrase::NoSlipNamed };
+        let Some(explorer) = review.replay_slip() else { return Phrase::NoSlipNamed };
+        self.review = Some(review.clone());
+        *mode = Mode::Explorer(explorer);
+        Phrase::ReplayingSlip
+    }
+
+    pub fn has_review(&self) -> bool {
+        self.review.is_some()
+    }
+
+    /// Replaces `mode` with the one that opened it.
+    pub fn leave(&mut self, mode: &mut Mode) {
+        let Some(Opener { explorer, opened }) = self.opener.take() else {
+            if let Some(review) = self.review.take() {
+                *mode = Mode::Review(review);
+            }
+            return;
+        };
+        let board = explorer.board();
+        let mode = std::mem::replace(mode, Mode::Explorer(explorer));
+        self.left.push(LeftActivity { activity: opened, mode, board });
+    }
+}

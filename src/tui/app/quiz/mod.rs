@@ -1,0 +1,310 @@
+//! The quiz: three rounds of questions, each of which ends by going over what was missed.
+
+mod picture;
+mod question;
+mod rounds;
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+pub use question::{Answer, Choice};
+pub use rounds::Round;
+
+use super::action::{Direction, QuizAction};
+use super::random::{MAX_SPOKEN_SEED, Random};
+use super::{Playback, Speed};
+use crate::board::tiling::Tiling;
+use crate::replay::BoardFacts;
+use crate::text::Phrase;
+use crate::text::notation::{Base, Notation};
+use question::{CHOICE_COUNT, Question};
+
+/// Between two questions the replay plays at least this many steps a second.
+const MIN_RUN_ON_SPEED: f64 = 4.0;
+
+#[derive(Clone, Copy, Debug)]
+enum Phase {
+    /// The replay is on its way to the question.
+    Running { step: u128, playback: Playback },
+    /// Nothing is selected at first, so that no choice is suggested.
+    Asking { selected: Option<usize> },
+    /// The answer is on show. No choice was made if a clicker asked for it.
+    Answered { chosen: Option<usize> },
+    /// The round's score is on show.
+    Over,
+    /// After the round, a question that was missed is on show again.
+    GoingOver,
+}
+
+#[derive(Clone, Debug)]
+pub struct Quiz {
+    tiling: Tiling,
+    seed: u64,
+    base: Base,
+    round: Round,
+    questions: Vec<Question>,
+    /// The current question, counted from 0.
+    index: usize,
+    /// The first choice that was made for each question that has been answered.
+    answers: BTreeMap<usize, usize>,
+    phase: Phase,
+}
+
+impl Quiz {
+    /// Smaller boards have too few sub-boards to choose from, and larger ones do not fit 80×24.
+    pub const SIZES: RangeInclusive<u32> = 2..=4;
+
+    pub fn new(tiling: &Tiling, seed: u64, base: Base, round: Round) -> Self {
+        let tiling = tiling.resized(tiling.k().clamp(*Self::SIZES.start(), *Self::SIZES.end()));
+        Self {
+            tiling,
+            seed,
+            base,
+            round,
+            questions: round.questions(&tiling, seed, Notation::full(base)),
+            index: 0,
+            answers: BTreeMap::new(),
+            phase: Phase::Asking { selected: None },
+        }
+    }
+
+    pub fn start_round(&mut self, round: Round) {
+        *self = Self::new(&self.tiling, self.seed, self.base, round);
+    }
+
+    /// The board from which the questions were made.
+    pub fn tiling(&self) -> Tiling {
+        self.tiling
+    }
+
+    /// The board on show.
+    pub fn board(&self) -> BoardFacts {
+        self.question().tiling.into()
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    pub fn round(&self) -> Round {
+        self.round
+    }
+
+    pub fn question_count(&self) -> usize {
+        self.questions.len()
+    }
+
+    pub fn answered_count(&self) -> usize {
+        self.answers.len()
+    }
+
+    pub fn score(&self) -> usize {
+        self.answers.len() - self.missed().count()
+    }
+
+    /// The current question, counted from 0.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    fn question(&self) -> &Question {
+        &self.questions[self.index]
+    }
+
+    /// The indices of the questions that were answered wrongly.
+    fn missed(&self) -> impl DoubleEndedIterator<Item = usize> {
+        let wrong = self
+            .answers
+            .iter()
+            .filter(|&(&index, &chosen)| chosen != self.questions[index].right_index());
+        wrong.map(|(&index, _)| index)
+    }
+
+    /// The choices, while they are on offer or being explained.
+    pub fn choices(&self) -> &[Choice] {
+        match self.phase {
+            Phase::Running { .. } | Phase::Over => &[],
+            Phase::Asking { .. } | Phase::Answered { .. } | Phase::GoingOver => {
+                &self.question().choices
+            }
+        }
+    }
+
+    pub fn selected(&self) -> Option<usize> {
+        match self.phase {
+            Phase::Asking { selected } | Phase::Answered { chosen: selected } => selected,
+            Phase::GoingOver => self.answers.get(&self.index).copied(),
+            Phase::Running { .. } | Phase::Over => None,
+        }
+    }
+
+    /// Which choice is right, once that may be shown.
+    pub fn revealed(&self) -> Option<usize> {
+        matches!(self.phase, Phase::Answered { .. } | Phase::GoingOver)
+            .then(|| self.question().right_index())
+    }
+
+    pub(super) fn update(&mut self, action: QuizAction) {
+        match action {
+            QuizAction::NewQuiz => {
+                let mut random = Random::new(self.seed);
+                let tiling = random.other_defect(self.tiling.into()).as_square(self.tiling.k());
+                *self =
+                    Self::new(&tiling, random.below(MAX_SPOKEN_SEED + 1), self.base, self.round);
+            }
+            QuizAction::Select(direction) => self.select(direction),
+            QuizAction::Answer(chosen) => self.answer(Some(chosen)),
+            QuizAction::Next => match self.phase {
+                Phase::Asking { selected: None } => {
+                    self.phase = Phase::Asking { selected: Some(0) }
+                }
+                Phase::Asking { selected } => self.answer(selected),
+                _ => self.go_on(),
+            },
+            QuizAction::Forward if matches!(self.phase, Phase::Asking { .. }) => self.answer(None),
+            QuizAction::Forward => self.go_on(),
+            QuizAction::Back => self.go_back(),
+        }
+    }
+
+    fn select(&mut self, direction: Direction) {
+        let Phase::Asking { selected } = &mut self.phase else { return };
+        let step = match direction {
+            Direction::Left | Direction::Up => CHOICE_COUNT - 1,
+            Direction::Right | Direction::Down => 1,
+        };
+        *selected = Some(selected.map_or(0, |index| (index + step) % CHOICE_COUNT));
+    }
+
+    /// Shows the answer, and scores the choice if one was made.
+    fn answer(&mut self, chosen: Option<usize>) {
+        match self.phase {
+            Phase::Asking { .. } => {
+                if let Some(chosen) = chosen {
+                    self.answers.entry(self.index).or_insert(chosen);
+                }
+                self.phase = Phase::Answered { chosen };
+            }
+            // The question has not been seen yet, so the key only cuts the wait short.
+            Phase::Running { .. } => self.go_on(),
+            Phase::Answered { .. } | Phase::Over | Phase::GoingOver => {}
+        }
+    }
+
+    fn go_on(&mut self) {
+        match self.phase {
+            Phase::Running { .. } | Phase::Asking { .. } => {
+                self.phase = Phase::Asking { selected: None }
+            }
+            Phase::Answered { .. } if self.index + 1 == self.questions.len() => {
+                self.phase = Phase::Over
+            }
+            Phase::Answered { .. } => self.run_on(),
+            Phase::Over => self.go_over(0),
+            Phase::GoingOver => self.go_over(self.index + 1),
+        }
+    }
+
+    /// Shows the next missed question from `first` on, or else begins the next round.
+    fn go_over(&mut self, first: usize) {
+        let missed = self.missed().find(|&index| index >= first);
+        match (missed, self.round.next()) {
+            (Some(index), _) => {
+                self.index = index;
+                self.phase = Phase::GoingOver;
+            }
+            (None, Some(round)) => self.start_round(round),
+            (None, None) => self.show_score(),
+        }
+    }
+
+    fn show_score(&mut self) {
+        self.index = self.questions.len() - 1;
+        self.phase = Phase::Over;
+    }
+
+    fn go_back(&mut self) {
+        match self.phase {
+            Phase::Answered { .. } => self.phase = Phase::Asking { selected: None },
+            Phase::Over => self.phase = Phase::Answered { chosen: None },
+            Phase::GoingOver => self.show_score(),
+            Phase::Asking { .. } | Phase::Running { .. } if self.index == 0 => {}
+            Phase::Asking { .. } | Phase::Running { .. } => {
+                self.index -= 1;
+                self.phase = Phase::Answered { chosen: None };
+            }
+        }
+    }
+
+    /// Goes to the next question. Any steps before it are played, in about a second.
+    fn run_on(&mut self) {
+        let last_step = self.question().step();
+        self.index += 1;
+        self.phase = Phase::Asking { selected: None };
+        let Some((step, coming)) = last_step.zip(self.question().step()) else { return };
+        let steps_between = coming - 1 - step;
+        if let Some(speed) =
+            Speed::new((steps_between as f64).max(MIN_RUN_ON_SPEED)).filter(|_| steps_between > 0)
+        {
+            let mut playback = Playback::paused(speed);
+            playback.play();
+            self.phase = Phase::Running { step, playback };
+        }
+    }
+
+    pub(super) fn until_next_tick(&self) -> Option<Duration> {
+        if let Phase::Running { playback, .. } = self.phase { playback.until_next() } else { None }
+    }
+
+    /// Lets time pass, and returns whether any step fell due.
+    pub(super) fn tick(&mut self, elapsed: Duration) -> bool {
+        let coming = self.question().step();
+        let Phase::Running { step, playback } = &mut self.phase else { return false };
+        let steps = playback.advance(elapsed);
+        *step += steps;
+        if Some(*step + 1) >= coming {
+            self.phase = Phase::Asking { selected: None };
+        }
+        steps > 0
+    }
+
+    /// The question, or what stands in its place.
+    pub fn prompt(&self) -> Phrase {
+        match self.phase {
+            Phase::Running { .. } => Phrase::QuizRunning,
+            Phase::Over if self.answers.is_empty() => Phrase::QuizOverUnscored,
+            Phase::Over => Phrase::QuizOver { right: self.score(), count: self.answered_count() },
+            Phase::Asking { .. } | Phase::Answered { .. } | Phase::GoingOver => {
+                self.question().prompt.clone()
+            }
+        }
+    }
+
+    /// Why the answer is what it is, once that is on show. After a round, it says what comes next.
+    pub fn explanation(&self) -> Vec<Phrase> {
+        if matches!(self.phase, Phase::Over) {
+            let numbers: Vec<_> = self.missed().map(|index| (index + 1).to_string()).collect();
+            let review =
+                (!numbers.is_empty()).then(|| Phrase::MissedComeNext { list: numbers.join(", ") });
+            let onward = match self.round.next() {
+                Some(Round::Cost) => Phrase::CostRoundIsNext,
+                Some(_) => Phrase::CodeRoundIsNext,
+                None => Phrase::LastRound,
+            };
+            return review.into_iter().chain([onward]).collect();
+        }
+        if self.revealed().is_none() {
+            return Vec::new();
+        }
+        let reason = self.question().reason.clone();
+        match self.selected().map(|index| self.question().choices[index].mistake.clone()) {
+            None => vec![reason],
+            Some(None) => vec![Phrase::Right, reason],
+            Some(Some(mistake)) if matches!(self.phase, Phase::GoingOver) => {
+                vec![Phrase::YouMissed, reason, mistake]
+            }
+            Some(Some(mistake)) => vec![Phrase::Wrong, reason, mistake],
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! A checked board beside the right one, fault by fault.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::Explorer;
+use super::action::ReviewAction;
+use crate::board::tiling::{Cell, Quadrant, Window};
+use crate::grade::check::{Cause, Role, Verdict};
+use crate::replay::program::Slip;
+use crate::replay::{Emphasis, Focus, Numbers, Recipe, Recursion, Run, hue_of};
+use crate::scene::{Colouring, FrameKind, Hue, Ink, Scene, View};
+use crate::text::Phrase;
+use crate::text::notation::Notation;
+
+/// The view scrolls by this many cells, so that it never cuts a 2×2 sub-board.
+const SCROLL_STEP: u64 = 2;
+
+#[derive(Clone, Debug)]
+pub struct Review {
+    verdict: Rc<Verdict>,
+    /// The stop on show. The diagnosis comes first, if there is one, and then the faults.
+    stop: usize,
+    /// What the view is centred on, where the board is too large to show whole.
+    centre: Cell,
+}
+
+/// What a stop is about.
+struct Subject {
+    cell: Cell,
+    framed: Window,
+}
+
+impl Review {
+    pub fn new(verdict: Verdict) -> Self {
+        let centre = verdict.defect.unwrap_or_default();
+        let mut review = Self { verdict: Rc::new(verdict), stop: 0, centre };
+        review.go_to(0);
+        review
+    }
+
+    pub fn verdict(&self) -> &Verdict {
+        &self.verdict
+    }
+
+    /// The index of the fault on show, unless this stop is the diagnosis.
+    pub fn fault_index(&self) -> Option<usize> {
+        let index = self.stop.checked_sub(self.stops_before_faults())?;
+        (index < self.verdict.faults.len()).then_some(index)
+    }
+
+    fn stops_before_faults(&self) -> usize {
+        usize::from(self.verdict.culprit().is_some() || self.verdict.cause().is_some())
+    }
+
+    pub(super) fn update(&mut self, action: ReviewAction) {
+        let stops = (self.stops_before_faults() + self.verdict.faults.len()).max(1);
+        match action {
+            ReviewAction::Next => self.go_to((self.stop + 1) % stops),
+            ReviewAction::Previous => self.go_to((self.stop + stops - 1) % stops),
+            ReviewAction::Scroll(direction) => {
+                self.centre = direction.from(self.centre, SCROLL_STEP, self.verdict.board.size());
+            }
+        }
+    }
+
+    fn go_to(&mut self, stop: usize) {
+        self.stop = stop;
+        if let Some(subject) = self.subject() {
+            self.centre = subject.cell;
+        }
+    }
+
+    fn subject(&self) -> Option<Subject> {
+        if let Some(index) = self.fault_index() {
+            let cell = self.verdict.faults[index].cell()?;
+            return Some(Subject { cell, framed: Window::square(cell, 1) });
+        }
+        let culprit = self.verdict.culprit()?;
+        Some(Subject { cell: culprit.sub.tromino().corner(), framed: culprit.sub.window() })
+    }
+
+    pub fn describe(&self, notation: Notation) -> Vec<Phrase> {
+        match self.fault_index() {
+            Some(index) => vec![self.verdict.faults[index].describe(&self.verdict.board, notation)],
+            None if self.verdict.is_correct() => vec![Phrase::NoFaults],
+            None => self.verdict.diagnosis(notation),
+        }
+    }
+
+    /// The slip that the diagnosis names.
+    pub fn slip(&self) -> Option<Slip> {
+        self.verdict.cause().and_then(Cause::slip)
+    }
+
+    /// An explorer that runs the named slip on this board, or on a smaller one if it must.
+    pub(super) fn replay_slip(&self) -> Option<Explorer> {
+        let tiling = self.verdict.comparison?.tiling;
+        let mut explorer = Explorer::new(tiling.resized(tiling.k().min(Slip::MAX_K)).into());
+        explorer.set_slip(Some(self.slip()?)).ok()?;
+        Some(explorer)
+    }
+
+    /// At most `max_cells` each way, around the centre.
+    pub fn view(&self, max_cells: u64) -> View {
+        let size = self.verdict.board.size();
+        let height = size.rows.min(max_cells);
+        let width = size.cols.min(max_cells);
+        let start = |centre: u64, shown: u64, whole: u64| {
+            // The start is rounded down to a step, so it aims one cell later where there is room.
+            let lead = shown / 2 - u64::from(shown > SCROLL_STEP);
+            (centre.saturating_sub(lead) / SCROLL_STEP * SCROLL_STEP).min(whole - shown)
+        };
+        let origin = Cell::new(
+            start(self.centre.row, height, size.rows),
+            start(self.centre.col, width, size.cols),
+        );
+        View::of_cells(Window { origin, height, width })
+    }
+
+    /// The board as it was printed.
+    pub fn given_scene(&self, view: View, colouring: Colouring) -> Scene {
+        let board = &self.verdict.board;
+        let mut scene = Scene::new(view, Ink::Fault);
+        let mut pieces = HashMap::new();
+        for cell in view.window().cells() {
+            let role = self.verdict.roles[board.index(cell)];
+            let ink = match role {
+                Role::Defect => {
+                    scene.mark_defect(cell);
+                    continue;
+                }
+                Role::Tromino(orientation) => self.tromino_ink(cell, orientation, colouring),
+                Role::Broken | Role::Bare => Ink::Fault,
+            };
+            let label = board.at(cell);
+            let piece = (role != Role::Bare)
+                .then(|| *pieces.entry(label).or_insert_with(|| scene.new_piece()));
+            scene.paint(cell, piece, ink);
+            scene.inscribe(cell, &board.show(label));
+        }
+        self.frame_subject(scene)
+    }
+
+    /// A tromino that the recursion has too gets the same colour as on the right board.
+    fn tromino_ink(&self, cell: Cell, orientation: Quadrant, colouring: Colouring) -> Ink {
+        let board = &self.verdict.board;
+        // Sound pieces are dimmed where there are faults to stand out.
+        let sound = if self.verdict.is_correct() { Ink::Piece } else { Ink::Faded };
+        let expected =
+            self.verdict.comparison.and_then(|comparison| comparison.tiling.covering(cell));
+        let matching = expected
+            .filter(|sub| sub.tromino().cells().iter().all(|&own| board.at(own) == board.at(cell)));
+        match matching {
+            Some(sub) => sound(hue_of(&sub, colouring, 0)),
+            None if self.verdict.culprit().is_some() => Ink::Held,
+            None => sound(Hue::facing(orientation)),
+        }
+    }
+
+    /// The divide-and-conquer tiling in the board's own numbering, if its side is 2^k.
+    pub fn right_scene(&self, view: View, colouring: Colouring) -> Option<Scene> {
+        let comparison = self.verdict.comparison?;
+        let culprit = self.verdict.culprit().filter(|_| self.fault_index().is_none());
+        let focus =
+            culprit.map(|culprit| Focus { call: culprit.sub.into(), emphasis: Emphasis::Undimmed });
+        let recipe = Recipe { focus, numbers: Numbers::None, ..Recipe::finished(view, colouring) };
+        let mut scene = Recursion(comparison.tiling).scene(&recipe);
+        let shown_hole = focus.map(|focus| focus.call.hole);
+        for sub in comparison.tiling.within(view.window()) {
+            let number = comparison.number_of(&sub).to_string();
+            for cell in sub.tromino().cells().into_iter().filter(|&cell| Some(cell) != shown_hole) {
+                scene.inscribe(cell, &number);
+            }
+        }
+        Some(self.frame_subject(scene))
+    }
+
+    fn frame_subject(&self, mut scene: Scene) -> Scene {
+        if let Some(subject) = self.subject() {
+            scene.frame(subject.framed, FrameKind::Plain);
+        }
+        scene
+    }
+}

@@ -1,0 +1,96 @@
+mod clicking;
+mod exploring;
+mod keys;
+mod lesson;
+mod puzzle;
+mod quiz;
+mod rectangles;
+mod released;
+mod what_if;
+
+use super::*;
+use crate::board::tiling::{Cell, Order};
+use crate::cli::Headless;
+use crate::replay::Numbers;
+use crate::scene::{Ink, Scene, View};
+
+/// The app at 80×24 after `keys`.
+pub fn after(arguments: &str, keys: &str) -> App {
+    let mut program = Headless::open(arguments, 80, 24).unwrap();
+    program.press(keys);
+    program.app
+}
+
+pub fn press(app: &mut App, keys: &str) {
+    for character in keys.chars() {
+        app.press(Key::typed(character));
+    }
+}
+
+/// The keys of every mode, in the order of the manual.
+pub fn every_key_list() -> Vec<KeyList> {
+    vec![
+        keymap::explorer(InputDevice::Keyboard).list(),
+        keymap::lesson(InputDevice::Keyboard).list(),
+        keymap::quiz(InputDevice::Keyboard).list(),
+        keymap::puzzle(InputDevice::Keyboard).list(),
+        keymap::review().list(),
+        keymap::help(InputDevice::Keyboard).list(),
+        keymap::prompt().list(),
+        keymap::slip_menu(InputDevice::Keyboard).list(),
+    ]
+}
+
+#[track_caller]
+pub fn explorer(app: &App) -> &Explorer {
+    let Mode::Explorer(explorer) = &app.mode else { panic!("not in the explorer") };
+    explorer
+}
+
+fn prompt(app: &App) -> &Prompt {
+    let Some(Dialog::Prompt(prompt)) = &explorer(app).dialog else { panic!("not at the prompt") };
+    prompt
+}
+
+#[track_caller]
+pub fn quiz(app: &App) -> &Quiz {
+    let Mode::Quiz(quiz) = &app.mode else { panic!("not in the quiz") };
+    quiz
+}
+
+#[track_caller]
+pub fn lesson(app: &App) -> &Lesson {
+    let Mode::Lesson(lesson) = &app.mode else { panic!("not in the lesson") };
+    lesson
+}
+
+fn explored(arguments: &str, keys: &str) -> Explorer {
+    explorer(&after(arguments, keys)).clone()
+}
+
+fn step(arguments: &str, keys: &str) -> u128 {
+    explored(arguments, keys).replay.step()
+}
+
+fn defect(arguments: &str, keys: &str) -> Cell {
+    explored(arguments, keys).board().defect()
+}
+
+/// What the Board pane and the Replay pane see, if they are on screen.
+fn views(app: &App) -> [Option<View>; 2] {
+    let explorer = explorer(app);
+    let painter = app.settings.painter();
+    let areas = explorer.areas(Bands::new(app.size()).unwrap().body);
+    [
+        areas.board.map(|pane| explorer.board_view(pane, painter)),
+        areas.replay.map(|pane| explorer.replay_view(pane, painter)),
+    ]
+}
+
+fn wait(app: &mut App, milliseconds: u64) {
+    app.tick(Duration::from_millis(milliseconds));
+}
+
+fn count(scene: &Scene, ink: Ink) -> usize {
+    scene.squares().filter(|(_, square)| square.ink == ink).count()
+}

@@ -1,0 +1,125 @@
+//! The encoder under a ratatui `Terminal`, against an independent emulator.
+
+use std::num::NonZero;
+
+use proptest::prelude::*;
+use ratatui::Terminal;
+use ratatui::buffer::Buffer;
+use ratatui::style::{Color, Modifier, Style};
+
+use super::*;
+use crate::board::tiling::tests::seeded;
+
+const SIZE: Size = Size::new(12, 5);
+
+pub fn emulator(size: Size) -> vt100::Parser {
+    vt100::Parser::new(NonZero::new(size.height).unwrap(), NonZero::new(size.width).unwrap(), 0)
+}
+
+fn emulated(colour: Color) -> vt100::Color {
+    match colour {
+        Color::Reset => vt100::Color::Default,
+        Color::Indexed(index) => vt100::Color::Idx(index),
+        Color::Rgb(red, green, blue) => vt100::Color::Rgb(red, green, blue),
+        Color::Red => vt100::Color::Idx(1),
+        Color::LightCyan => vt100::Color::Idx(14),
+        other => panic!("no test uses {other}"),
+    }
+}
+
+/// Asserts that `screen` shows the symbols, both colours and the attributes of `buffer`.
+#[track_caller]
+pub fn assert_shows(screen: &vt100::Screen, buffer: &Buffer) {
+    for position in buffer.area.positions() {
+        let cell = &buffer[position];
+        let shown = screen.cell(position.y, position.x).unwrap();
+        assert_eq!(shown.contents().trim(), cell.symbol().trim(), "at {position}");
+        if shown.is_wide_continuation() {
+            continue;
+        }
+        assert_eq!(shown.bgcolor(), emulated(cell.bg), "the background at {position}");
+        let has = |attribute| cell.modifier.contains(attribute);
+        assert_eq!(
+            [shown.bold(), shown.italic(), shown.underline(), shown.inverse()],
+            [Modifier::BOLD, Modifier::ITALIC, Modifier::UNDERLINED, Modifier::REVERSED].map(has),
+            "the attributes at {position}"
+        );
+        let shows_foreground = cell.symbol() != " " || !cell.modifier.is_empty();
+        if shows_foreground {
+            assert_eq!(shown.fgcolor(), emulated(cell.fg), "the foreground at {position}");
+        }
+    }
+}
+
+fn terminal() -> Terminal<Encoder> {
+    let mut encoder = Encoder::default();
+    encoder.set_size(SIZE);
+    Terminal::new(encoder).unwrap()
+}
+
+#[test]
+fn an_unchanged_frame_sends_nothing_and_clearing_asks_nothing() {
+    let mut terminal = terminal();
+    let mut frame = |clears_first: bool| {
+        if clears_first {
+            terminal.clear().unwrap();
+        }
+        terminal.draw(|frame| frame.render_widget("棋盘 board", frame.area())).unwrap();
+        terminal.backend_mut().take_output()
+    };
+    assert!(frame(false).contains("board"));
+    assert_eq!(frame(false), "");
+    let repainted = frame(true);
+    assert!(repainted.contains("board") && !repainted.contains("\x1b[6n"));
+}
+
+/// Some text in some style, somewhere along a row.
+#[derive(Clone, Debug)]
+struct Scrawl {
+    x: u16,
+    text: &'static str,
+    style: Style,
+}
+
+fn any_scrawl() -> impl Strategy<Value = Scrawl> {
+    let colour = || {
+        prop_oneof![
+            prop::sample::select(vec![Color::Reset, Color::Red, Color::LightCyan]),
+            any::<u8>().prop_map(Color::Indexed),
+            any::<u32>().prop_map(Color::from_u32),
+        ]
+    };
+    let all = vec![Modifier::BOLD, Modifier::ITALIC, Modifier::UNDERLINED, Modifier::REVERSED];
+    let attributes = prop::sample::subsequence(all, 0..3).prop_map(Modifier::from_iter);
+    let text = prop::sample::select(vec!["a", "  ", "x y", "▀▄", "棋盘", "L型"]);
+    (0..SIZE.width, text, colour(), colour(), attributes).prop_map(
+        |(x, text, fg, bg, attributes)| Scrawl {
+            x,
+            text,
+            style: Style::new().fg(fg).bg(bg).add_modifier(attributes),
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn the_changes_alone_bring_a_terminal_from_each_frame_to_the_next(
+        frames in prop::collection::vec(prop::collection::vec(any_scrawl(), 0..=5), 6),
+    ) {
+        let mut terminal = terminal();
+        let mut emulator = emulator(SIZE);
+        for scrawls in frames {
+            let frame = terminal.draw(|frame| {
+                // Each has a row of its own, so that none cuts a wide character of another.
+                for (y, scrawl) in (0..).zip(&scrawls) {
+                    frame.buffer_mut().set_string(scrawl.x, y, scrawl.text, scrawl.style);
+                }
+            });
+            let expected = frame.unwrap().buffer.clone();
+            emulator.process(terminal.backend_mut().take_output().as_bytes());
+            assert_shows(emulator.screen(), &expected);
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! The event loop: it waits for input or the next step, updates the app, and draws.
+
+use std::io;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use super::terminal::session::{self, Session};
+use super::terminal::{Cause, Event, Link, TerminalOptions, platform, usable_size};
+use crate::tui::app::{App, Effect, Key, Playback};
+use crate::tui::ui::Screen;
+
+/// The least time between frames for keys, so that a burst is drawn a few times and not for each.
+const MIN_GAP_FOR_KEYS: Duration = Duration::from_millis(12);
+/// A SIGCONT this soon after resuming is taken to be the one that resumed us.
+const OWN_SIGNAL_TIME: Duration = Duration::from_millis(250);
+
+/// Runs `app` until it quits. The terminal is restored on every way out.
+pub fn run(app: &mut App, options: TerminalOptions) -> io::Result<()> {
+    let link = Arc::new(Link::new(platform::HEARS_ANSWERS && options.pace.is_wanted()));
+    let (sender, events) = mpsc::channel();
+    // Signals are caught from before there is anything to restore.
+    platform::watch_signals(sender.clone(), Arc::clone(&link))?;
+    let session = Session::enter(options.mouse)?;
+    platform::read_input(sender, Arc::clone(&link))?;
+    EventLoop::new(app, &session, &link, events).run()
+}
+
+struct EventLoop<'a> {
+    app: &'a mut App,
+    session: &'a Session,
+    link: &'a Link,
+    events: Receiver<Vec<Event>>,
+    screen: Screen,
+    /// Why a frame waits to be drawn, if one does.
+    redraw: Option<Cause>,
+    last_frame: Option<Instant>,
+    /// When the app was last told the time. The clock starts once the first frame has arrived.
+    last_tick: Option<Instant>,
+    /// When the program last came back from Ctrl-Z.
+    resumed: Option<Instant>,
+    /// The app as it was before the last Esc, in case that has to be taken back.
+    before_escape: Option<App>,
+}
+
+impl<'a> EventLoop<'a> {
+    fn new(
+        app: &'a mut App,
+        session: &'a Session,
+        link: &'a Link,
+        events: Receiver<Vec<Event>>,
+    ) -> Self {
+        Self {
+            app,
+            session,
+            link,
+            events,
+            screen: Screen::default(),
+            redraw: Some(Cause::User),
+            last_frame: None,
+            last_tick: None,
+            resumed: None,
+            before_escape: None,
+        }
+    }
+
+    fn run(mut self) -> io::Result<()> {
+        self.repaint();
+        self.app.take_changed();
+        loop {
+            if self.redraw.is_some_and(|cause| self.until_frame(cause).is_zero()) {
+                self.draw()?;
+            }
+            let events = self.receive()?;
+            self.tick();
+            self.note_change(Cause::Clock);
+            for event in events {
+                if self.handle(event)?.is_break() {
+                    self.link.close();
+                    return Ok(());
+                }
+            }
+            self.note_change(Cause::User);
+        }
+    }
+
+    /// How long a frame must still wait, for the frame rate and for the link.
+    fn until_frame(&self, cause: Cause) -> Duration {
+        let min_gap = match cause {
+            Cause::Clock => Playback::FRAME,
+            Cause::User => MIN_GAP_FOR_KEYS,
+        };
+        let rest_of_gap = self.last_frame.map(|last| min_gap.saturating_sub(last.elapsed()));
+        rest_of_gap.unwrap_or_default().max(self.link.hold(cause))
+    }
+
+    fn draw(&mut self) -> io::Result<()> {
+        self.redraw = None;
+        self.last_frame = Some(Instant::now());
+        self.link.send_frame(self.screen.frame(self.app))
+    }
+
+    /// Sleeps until there is input, a frame may go out or a step falls due. Returns all the input.
+    fn receive(&mut self) -> io::Result<Vec<Event>> {
+        let wait = match (self.redraw, self.last_tick) {
+            (Some(cause), _) => Some(self.until_frame(cause)),
+            (None, None) => Some(self.link.opening_wait()),
+            (None, Some(last)) => {
+                self.app.until_next_tick().map(|wait| wait.saturating_sub(last.elapsed()))
+            }
+        };
+        let first = match wait {
+            Some(wait) => self.events.recv_timeout(wait),
+            None => self.events.recv().map_err(RecvTimeoutError::from),
+        };
+        if first == Err(RecvTimeoutError::Disconnected) {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        }
+        Ok(first.into_iter().chain(self.events.try_iter()).flatten().collect())
+    }
+
+    fn tick(&mut self) {
+        let now = Instant::now();
+        match self.last_tick {
+            Some(last) => self.app.tick(now - last),
+            None if self.link.opening_wait().is_zero() => {}
+            None => return,
+        }
+        self.last_tick = Some(now);
+    }
+
+    fn note_change(&mut self, cause: Cause) {
+        if self.app.take_changed() {
+            self.redraw = self.redraw.max(Some(cause));
+        }
+    }
+
+    /// Acts on `event`, and breaks if the program is to quit.
+    fn handle(&mut self, event: Event) -> io::Result<ControlFlow<()>> {
+        match event {
+            Event::Key(key) => {
+                self.before_escape = (key == Key::Esc).then(|| self.app.clone());
+                match self.app.press(key) {
+                    Some(Effect::Quit) => return Ok(ControlFlow::Break(())),
+                    Some(Effect::Suspend) => self.suspend()?,
+                    Some(Effect::Repaint) => self.repaint(),
+                    None => {}
+                }
+            }
+            Event::TakeBackEscape => self.take_back_escape(),
+            Event::Paste(text) => self.app.paste(&text),
+            Event::Mouse(pointer) => self.app.point(pointer),
+            Event::Answer => {}
+            Event::Resized => self.repaint(),
+            Event::Continued => {
+                let is_own =
+                    self.resumed.take().is_some_and(|when| when.elapsed() < OWN_SIGNAL_TIME);
+                if !is_own {
+                    self.session.resume()?;
+                    self.repaint();
+                }
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn take_back_escape(&mut self) {
+        if let Some(earlier) = self.before_escape.take() {
+            // The window may have been resized meanwhile.
+            let size = self.app.size();
+            *self.app = earlier;
+            self.app.resize(size);
+        }
+    }
+
+    fn repaint(&mut self) {
+        self.app.resize(usable_size(platform::size()));
+        self.screen.forget();
+    }
+
+    fn suspend(&mut self) -> io::Result<()> {
+        self.link.close();
+        session::restore();
+        platform::stop_until_continued()?;
+        self.session.resume()?;
+        self.link.reopen();
+        self.resumed = Some(Instant::now());
+        // The replay does not run on while the program is stopped.
+        self.last_tick = self.resumed;
+        self.repaint();
+        Ok(())
+    }
+}

@@ -1,0 +1,149 @@
+//! How the body of the screen is shared among the panes.
+
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect, Size};
+
+use super::placement::picture_room;
+use crate::board::tiling::BoardSize;
+
+/// From this width the side panes are there without being asked for.
+const WIDE: u16 = 150;
+const MIN_SIDE_WIDTH: u16 = 40;
+const MAX_SIDE_WIDTH: u16 = 56;
+/// The width of a board's pane on an 80-column screen, below which it makes way for the side panes.
+const FULL_BOARD_WIDTH: u16 = 40;
+/// A pane smaller than this is not worth splitting off.
+const MIN_PANE: Size = Size::new(30, 9);
+/// The width that the text beside a board needs, with its border.
+const TEXT_WIDTH: u16 = 41;
+
+/// Which boards the user wants to see.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Panes {
+    #[default]
+    Both,
+    Replay,
+    Board,
+}
+
+/// A pane that the user can ask to have beside the boards.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SidePane {
+    /// The code, with the call stack below it.
+    Code,
+    Tree,
+}
+
+/// The explorer's panes. Those that are not shown are `None`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PaneAreas {
+    pub board: Option<Rect>,
+    pub replay: Option<Rect>,
+    /// The column of side panes.
+    pub side: Option<Rect>,
+}
+
+impl PaneAreas {
+    /// A side pane that is `wanted` is shown even if the Board pane must make way for it.
+    pub fn new(body: Rect, panes: Panes, wanted: Option<SidePane>, board: BoardSize) -> Self {
+        let has_room_for_three = body.width >= 2 * FULL_BOARD_WIDTH + MIN_SIDE_WIDTH;
+        if wanted.is_some() && !has_room_for_three {
+            return match halves(body) {
+                Some([side, replay]) => {
+                    Self { board: None, replay: Some(replay), side: Some(side) }
+                }
+                None => Self { side: Some(body), ..Self::default() },
+            };
+        }
+        if wanted.is_none() && (body.width < WIDE || panes == Panes::Board) {
+            return Self::boards(body, panes, board);
+        }
+        // The side panes may have the width that square boards cannot use.
+        let board_count = if panes == Panes::Both { 2 } else { 1 };
+        let unused = body.width.saturating_sub((2 * body.height + 1) * board_count);
+        let width = unused.clamp(MIN_SIDE_WIDTH, MAX_SIDE_WIDTH);
+        let [rest, side] = Layout::horizontal([Fill(1), Length(width)]).areas(body);
+        // The side panes explain the replay, so they never stand beside the Board pane alone.
+        let panes = if panes == Panes::Board { Panes::Replay } else { panes };
+        Self { side: Some(side), ..Self::boards(rest, panes, board) }
+    }
+
+    fn boards(area: Rect, panes: Panes, board: BoardSize) -> Self {
+        match (panes, halves_for(area, board)) {
+            (Panes::Both, Some([board, replay])) => {
+                Self { board: Some(board), replay: Some(replay), side: None }
+            }
+            (Panes::Board, _) => Self { board: Some(area), ..Self::default() },
+            _ => Self { replay: Some(area), ..Self::default() },
+        }
+    }
+}
+
+/// The rows that a pane in a column can use.
+#[derive(Clone, Copy, Debug)]
+pub struct HeightNeed {
+    pub least: u16,
+    /// With this many, it leaves nothing out.
+    pub full: u16,
+}
+
+/// An area of `column` for each of `needs`, from top to bottom, unless they do not all fit. A pane
+/// that is alone always fits.
+pub fn share_column(column: Rect, needs: &[HeightNeed]) -> Option<Vec<Rect>> {
+    if needs.len() == 1 {
+        return Some(vec![column]);
+    }
+    let mut heights: Vec<_> = needs.iter().map(|need| need.least).collect();
+    let mut spare = column.height.checked_sub(heights.iter().sum())?;
+    // The spare rows are dealt out in turn, from the bottom up, to each pane that can use another.
+    for _ in 0..column.height {
+        for (height, need) in heights.iter_mut().zip(needs).rev() {
+            if spare > 0 && *height < need.full {
+                *height += 1;
+                spare -= 1;
+            }
+        }
+    }
+    *heights.last_mut()? += spare;
+    Some(Layout::vertical(heights.into_iter().map(Length)).split(column).to_vec())
+}
+
+/// Splits `area` in two, in the way that suits a square board.
+pub fn halves(area: Rect) -> Option<[Rect; 2]> {
+    halves_for(area, BoardSize::square(1))
+}
+
+/// Splits `area` in two, side by side or stacked, whichever shows `board` larger. It is `None` if
+/// the halves would be too small.
+fn halves_for(area: Rect, board: BoardSize) -> Option<[Rect; 2]> {
+    let stacked = Layout::vertical([Length(area.height / 2), Fill(1)]).areas(area);
+    let beside = Layout::horizontal([Length(area.width / 2), Fill(1)]).areas(area);
+    let is_usable =
+        |[first, _]: &[Rect; 2]| first.width >= MIN_PANE.width && first.height >= MIN_PANE.height;
+    let scale = |[first, _]: &[Rect; 2]| {
+        let room = picture_room(*first);
+        // These are the pixels for a cell each way, times the number of cells.
+        (room.width as u128 * u128::from(board.rows))
+            .min(room.height as u128 * u128::from(board.cols))
+    };
+    [stacked, beside].into_iter().filter(is_usable).max_by_key(scale)
+}
+
+/// Splits `area` into a pane for a board, no wider than it needs to be, and a pane for its text.
+pub fn board_and_text(area: Rect) -> [Rect; 2] {
+    /// Even on the smallest screen, a board gets this many rows.
+    const MIN_BOARD_HEIGHT: u16 = 6;
+    match halves(area) {
+        Some([board, _]) if board.height == area.height => {
+            let square_width = area.height * 2 + 4;
+            let width =
+                square_width.min(area.width * 3 / 5).min(area.width.saturating_sub(TEXT_WIDTH));
+            Layout::horizontal([Length(width.max(MIN_PANE.width)), Fill(1)]).areas(area)
+        }
+        Some(stacked) => stacked,
+        None => {
+            let height = (area.height / 2).max(MIN_BOARD_HEIGHT);
+            Layout::vertical([Length(height), Fill(1)]).areas(area)
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! Turns a terminal's bytes into events, however a link splits them.
+//!
+//! Esc is both a key and the start of every other sequence, so timing has to tell them apart. An
+//! Esc that stands alone for a [`PAUSE`] acts as the key. If the rest of a sequence comes after
+//! all, that Esc is taken back.
+
+mod sequence;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use super::Event;
+use crate::tui::app::Key;
+use sequence::{Meaning, Parsed};
+
+/// Bytes that are further apart than this were typed separately, or were split by the link.
+pub const PAUSE: Duration = Duration::from_millis(120);
+/// A terminal's reply that breaks off for this long is over.
+const MAX_PAUSE_IN_REPLY: Duration = Duration::from_secs(1);
+/// Only the prompt takes pasted text, and this is more than it holds.
+const MAX_PASTE_BYTES: usize = 1024;
+
+const ESC: u8 = 0x1B;
+const BELL: u8 = 0x07;
+const CTRL_C: u8 = 0x03;
+/// After Esc, these begin a string with which a terminal replies: OSC, DCS, APC, PM and SOS.
+const STRING_INTRODUCERS: &[u8] = b"]P_^X";
+const STRING_TERMINATOR: &[u8] = b"\x1b\\";
+
+#[derive(Debug, Default)]
+pub struct Decoder {
+    state: State,
+    /// The text so far, during a bracketed paste.
+    paste: Option<Vec<u8>>,
+    events: Vec<Event>,
+}
+
+#[derive(Debug, Default)]
+enum State {
+    #[default]
+    Ground,
+    /// Part of a character that takes several bytes has come.
+    Character(Vec<u8>),
+    Escape(Escape),
+    Sequence(Sequence),
+    /// A string is coming from the terminal, and is ignored. It may also have been an Alt-key.
+    Reply {
+        is_empty: bool,
+    },
+}
+
+/// What came before the introducer of a sequence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Escape {
+    Single,
+    /// Two came together: the Esc key and then a sequence, or else Alt with a key like an arrow.
+    Double,
+    /// It has already acted as the Esc key.
+    Released,
+}
+
+#[derive(Debug)]
+struct Sequence {
+    escape: Escape,
+    /// Everything after the Esc.
+    bytes: Vec<u8>,
+    /// How many of the bytes had come when there was first a pause among them.
+    pause_after: Option<usize>,
+}
+
+impl Decoder {
+    /// Whether an Esc is waiting to be either a key or the start of one.
+    pub fn holds_escape(&self) -> bool {
+        self.paste.is_none() && matches!(self.state, State::Escape(Escape::Single | Escape::Double))
+    }
+
+    /// Lets the Esc that is waiting act as a key, because nothing has followed it for a [`PAUSE`].
+    pub fn release_escape(&mut self) -> Vec<Event> {
+        if self.holds_escape() {
+            if matches!(self.state, State::Escape(Escape::Double)) {
+                self.press(Key::Esc);
+            }
+            self.press(Key::Esc);
+            self.state = State::Escape(Escape::Released);
+        }
+        std::mem::take(&mut self.events)
+    }
+
+    /// Decodes `bytes`, which came together after a `silence`.
+    pub fn feed(&mut self, bytes: &[u8], silence: Duration) -> Vec<Event> {
+        if silence >= PAUSE {
+            self.note_pause(silence, bytes);
+        }
+        for (index, &byte) in bytes.iter().enumerate() {
+            self.take(byte, &bytes[index + 1..]);
+        }
+        std::mem::take(&mut self.events)
+    }
+
+    fn note_pause(&mut self, silence: Duration, next: &[u8]) {
+        // If the end of a paste is lost, Ctrl-C is the way out.
+        if next == [CTRL_C] {
+            self.paste = None;
+        }
+        match &mut self.state {
+            State::Sequence(sequence) => {
+                _ = sequence.pause_after.get_or_insert(sequence.bytes.len())
+            }
+            State::Reply { is_empty }
+                if (*is_empty && !ends_string(next)) || silence >= MAX_PAUSE_IN_REPLY =>
+            {
+                self.state = State::Ground;
+            }
+            State::Character(_) if next.first().is_some_and(u8::is_ascii) => {
+                self.state = State::Ground
+            }
+            _ => {}
+        }
+    }
+
+    /// Decodes one byte. `rest` is what came with it and is still to be decoded.
+    fn take(&mut self, byte: u8, rest: &[u8]) {
+        match std::mem::take(&mut self.state) {
+            State::Ground => self.begin(byte),
+            State::Character(bytes) => self.continue_character(bytes, byte),
+            State::Escape(escape) => self.follow_escape(escape, byte, rest),
+            State::Sequence(sequence) => self.continue_sequence(sequence, byte),
+            State::Reply { .. } if byte == BELL => {}
+            // The Esc of the terminator starts afresh here, and makes a harmless Alt-backslash.
+            State::Reply { .. } if byte.is_ascii_control() => self.begin(byte),
+            State::Reply { .. } => self.state = State::Reply { is_empty: false },
+        }
+    }
+
+    fn begin(&mut self, byte: u8) {
+        match &mut self.paste {
+            _ if byte == ESC => self.state = State::Escape(Escape::Single),
+            Some(text) if text.len() < MAX_PASTE_BYTES => text.push(byte),
+            Some(_) => {}
+            None if byte.is_ascii() => self.press(Key::typed(byte.into())),
+            None => self.state = State::Character(vec![byte]),
+        }
+    }
+
+    fn continue_character(&mut self, mut bytes: Vec<u8>, byte: u8) {
+        bytes.push(byte);
+        match std::str::from_utf8(&bytes).map(|text| text.chars().next()) {
+            Ok(Some(character)) => self.press(Key::Char(character)),
+            Err(error) if error.error_len().is_none() => self.state = State::Character(bytes),
+            // In Big5 and GBK a character is two bytes, of which the second may look like a letter.
+            _ if bytes.len() == 2 && byte >= b'@' => {}
+            _ => self.begin(byte),
+        }
+    }
+
+    fn follow_escape(&mut self, escape: Escape, byte: u8, rest: &[u8]) {
+        let begins_reply = STRING_INTRODUCERS.contains(&byte) && self.paste.is_none();
+        match (escape, byte) {
+            (_, b'[' | b'O') => {
+                self.state =
+                    State::Sequence(Sequence { escape, bytes: vec![byte], pause_after: None });
+            }
+            (Escape::Single, ESC) => self.state = State::Escape(Escape::Double),
+            (Escape::Double, ESC) => {
+                self.press(Key::Esc);
+                self.state = State::Escape(Escape::Double);
+            }
+            // These letters are keys too, so a late reply must show its end to be believed.
+            (Escape::Released, _) if begins_reply && ends_string(rest) => {
+                self.events.push(Event::TakeBackEscape);
+                self.state = State::Reply { is_empty: true };
+            }
+            (Escape::Released, _) | (_, CTRL_C) => self.begin(byte),
+            _ if begins_reply => self.state = State::Reply { is_empty: true },
+            // This is Alt with a key, which does nothing.
+            _ => {}
+        }
+    }
+
+    fn continue_sequence(&mut self, mut sequence: Sequence, byte: u8) {
+        sequence.bytes.push(byte);
+        let may_be_typed = sequence.pause_after.is_some();
+        let first_key = match sequence::parse(&sequence.bytes) {
+            Parsed::Incomplete => return self.state = State::Sequence(sequence),
+            Parsed::Known(meaning) => return self.finish_sequence(sequence.escape, meaning),
+            Parsed::Doubtful(meaning) if !may_be_typed => {
+                return self.finish_sequence(sequence.escape, meaning);
+            }
+            Parsed::Doubtful(_) | Parsed::Broken => {
+                sequence.pause_after.unwrap_or(sequence.bytes.len() - 1)
+            }
+        };
+        // It was no sequence after all, so what came after the pause, or what broke it, was typed.
+        for &byte in &sequence.bytes[first_key..] {
+            self.take(byte, &[]);
+        }
+    }
+
+    fn finish_sequence(&mut self, escape: Escape, meaning: Meaning) {
+        match (escape, meaning) {
+            (Escape::Released, _) => self.events.push(Event::TakeBackEscape),
+            (Escape::Double, Meaning::Key(_) | Meaning::Nothing) => return,
+            (Escape::Double, _) => self.press(Key::Esc),
+            (Escape::Single, _) => {}
+        }
+        match meaning {
+            Meaning::Key(key) => self.press(key),
+            Meaning::Mouse(pointer) if self.paste.is_none() => {
+                self.events.push(Event::Mouse(pointer))
+            }
+            Meaning::Answer => self.events.push(Event::Answer),
+            Meaning::PasteStart => _ = self.paste.get_or_insert_default(),
+            Meaning::PasteEnd => {
+                let text =
+                    self.paste.take().map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+                self.events.extend(text.map(Event::Paste));
+            }
+            Meaning::Mouse(_) | Meaning::Nothing => {}
+        }
+    }
+
+    /// Reports a key, unless it is only part of what is being pasted.
+    fn press(&mut self, key: Key) {
+        if self.paste.is_none() {
+            self.events.push(Event::Key(key));
+        }
+    }
+}
+
+fn ends_string(bytes: &[u8]) -> bool {
+    bytes.contains(&BELL) || bytes.windows(2).any(|pair| pair == STRING_TERMINATOR)
+}

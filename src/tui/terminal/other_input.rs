@@ -1,0 +1,128 @@
+//! Input where there are no Unix signals or byte streams to read: crossterm's events.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+
+use crossterm::event::{
+    self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEventKind,
+};
+use ratatui::layout::{Position, Size};
+
+use super::Event;
+use super::link::Link;
+use crate::tui::app::{Direction, Key, Pointer};
+
+pub const HEARS_ANSWERS: bool = false;
+/// The keys that end what is typed into a program.
+pub const END_OF_INPUT: &str = "Ctrl-Z and Enter";
+/// Stops the wheel from sending arrow keys. crossterm cannot read a bracketed paste here.
+pub const INPUT_MODES_ON: &str = "\x1b[?1007l";
+pub const INPUT_MODES_OFF: &str = "\x1b[?1007h";
+
+pub fn watch_signals(_: Sender<Vec<Event>>, _: Arc<Link>) -> io::Result<()> {
+    Ok(())
+}
+
+/// crossterm opens the console itself.
+pub fn keyboard() -> io::Result<()> {
+    Ok(())
+}
+
+pub fn read_input(sender: Sender<Vec<Event>>, _: Arc<Link>) -> io::Result<()> {
+    std::thread::spawn(move || {
+        while let Ok(event) = event::read() {
+            let _ = sender.send(Vec::from_iter(translate(event)));
+        }
+    });
+    Ok(())
+}
+
+fn translate(event: event::Event) -> Option<Event> {
+    match event {
+        // Windows reports releases as well as presses.
+        event::Event::Key(pressed) if pressed.kind != KeyEventKind::Release => {
+            key(pressed).map(Event::Key)
+        }
+        event::Event::Mouse(mouse) => match (mouse.kind, Position::new(mouse.column, mouse.row)) {
+            (MouseEventKind::Down(MouseButton::Left), position) => {
+                Some(Event::Mouse(Pointer::Click(position)))
+            }
+            (MouseEventKind::Drag(MouseButton::Left), position) => {
+                Some(Event::Mouse(Pointer::Drag(position)))
+            }
+            _ => None,
+        },
+        event::Event::Resize(..) => Some(Event::Resized),
+        _ => None,
+    }
+}
+
+fn key(KeyEvent { code, modifiers, .. }: KeyEvent) -> Option<Key> {
+    // Alt with a key does nothing. Together with Ctrl it is AltGr, which types a character.
+    if modifiers.contains(KeyModifiers::ALT) && !modifiers.contains(KeyModifiers::CONTROL) {
+        return None;
+    }
+    let arrow = if modifiers.contains(KeyModifiers::SHIFT) { Key::ShiftArrow } else { Key::Arrow };
+    Some(match code {
+        KeyCode::Char(letter) if modifiers == KeyModifiers::CONTROL => Key::Ctrl(letter),
+        KeyCode::Char(character) => Key::Char(character),
+        KeyCode::Left => arrow(Direction::Left),
+        KeyCode::Up => arrow(Direction::Up),
+        KeyCode::Down => arrow(Direction::Down),
+        KeyCode::Right => arrow(Direction::Right),
+        KeyCode::Enter => Key::Enter,
+        KeyCode::Tab => Key::Tab,
+        KeyCode::Backspace => Key::Backspace,
+        KeyCode::Delete => Key::Delete,
+        KeyCode::Esc => Key::Esc,
+        KeyCode::Home => Key::Home,
+        KeyCode::End => Key::End,
+        KeyCode::PageUp => Key::PageUp,
+        KeyCode::PageDown => Key::PageDown,
+        _ => return None,
+    })
+}
+
+/// There is no job control, so suspending only repaints.
+pub fn stop_until_continued() -> io::Result<()> {
+    Ok(())
+}
+
+pub fn size() -> Size {
+    crossterm::terminal::size().map_or(Size::ZERO, Size::from)
+}
+
+pub fn enable_escapes() {
+    #[cfg(windows)]
+    crossterm::ansi_support::supports_ansi();
+}
+
+pub fn set_mouse(on: bool) -> io::Result<()> {
+    if on {
+        crossterm::execute!(io::stdout(), event::EnableMouseCapture)
+    } else {
+        crossterm::execute!(io::stdout(), event::DisableMouseCapture)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_release_is_not_a_second_press() {
+        let event = |kind| {
+            event::Event::Key(KeyEvent::new_with_kind(KeyCode::Char('n'), KeyModifiers::NONE, kind))
+        };
+        assert_eq!(translate(event(KeyEventKind::Press)), Some(Event::Key(Key::Char('n'))));
+        assert_eq!(translate(event(KeyEventKind::Release)), None);
+    }
+
+    #[test]
+    fn alt_does_nothing_but_alt_gr_types() {
+        let with = |modifiers| key(KeyEvent::new(KeyCode::Char('q'), modifiers));
+        assert_eq!(with(KeyModifiers::ALT), None);
+        assert_eq!(with(KeyModifiers::ALT | KeyModifiers::CONTROL), Some(Key::Char('q')));
+    }
+}

@@ -1,0 +1,73 @@
+//! Draws the program with ratatui: `&App` in, bytes out. Nothing here does I/O or reads a clock.
+//!
+//! Imports point one way: `modes` arranges `panes`, which draw boards with `painters`, and all of
+//! them write text with `kit`.
+
+mod kit;
+mod modes;
+mod painters;
+mod panes;
+mod screen;
+#[cfg(test)]
+pub mod tests;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::widgets::Widget;
+
+pub use screen::Screen;
+
+use crate::text::Phrase;
+use crate::tui::app::{App, Mode};
+use crate::tui::layout::{Bands, MIN_SCREEN};
+use kit::{Look, Prose};
+use modes::{ExplorerPage, HelpPage, LessonPage, PuzzlePage, QuizPage, ReviewPage};
+use panes::{Footer, Header};
+
+impl Widget for &App {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        let look = Look::new(self.settings);
+        match Bands::new(area.as_size()) {
+            Some(bands) => {
+                Header { look, mode: &self.mode }.render(bands.header, buffer);
+                render_page(self, look, bands, buffer);
+                // The puzzle has more keys than a footer holds, so it lists them itself where it can.
+                let own_keys_are_listed = self.help_page.is_none()
+                    && matches!(self.mode, Mode::Puzzle(_))
+                    && PuzzlePage::lists_keys(bands.page());
+                Footer { look, app: self, own_keys_are_listed }.render(bands.footer, buffer);
+            }
+            None => {
+                let request = look.say(Phrase::TooSmall {
+                    width: MIN_SCREEN.width,
+                    height: MIN_SCREEN.height,
+                    has_width: area.width,
+                    has_height: area.height,
+                });
+                Prose::new(area.width).with(&request, look.styles.plain()).render(area, buffer);
+            }
+        }
+        look.styles.paint_page(buffer);
+        if self.settings.ascii {
+            kit::convert_to_ascii(buffer);
+        }
+    }
+}
+
+/// Draws everything between the header and the footer.
+fn render_page(app: &App, look: Look, bands: Bands, buffer: &mut Buffer) {
+    let area = bands.page();
+    if let Some(page) = app.help_page {
+        return HelpPage { look, book: &app.help(), page }.render(area, buffer);
+    }
+    match &app.mode {
+        Mode::Explorer(explorer) => ExplorerPage { look, explorer, bands }.render(area, buffer),
+        Mode::Lesson(lesson) => LessonPage { look, lesson, bands }.render(area, buffer),
+        Mode::Quiz(quiz) => QuizPage { look, quiz }.render(area, buffer),
+        Mode::Puzzle(puzzle) => {
+            PuzzlePage { look, puzzle, keys: app.keys(), notice: app.notice.as_ref() }
+                .render(area, buffer);
+        }
+        Mode::Review(review) => ReviewPage { look, review, bands }.render(area, buffer),
+    }
+}

@@ -1,0 +1,61 @@
+//! The explorer's panes, narration and timeline.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::widgets::Widget;
+
+use crate::text::Phrase;
+use crate::tui::app::{Dialog, Explorer, Prompt};
+use crate::tui::layout::Bands;
+use crate::tui::ui::kit::{Look, Prose};
+use crate::tui::ui::panes::{BoardPane, Narration, ReplayPane, SideColumn, SlipMenuPane, Timeline};
+
+pub struct ExplorerPage<'a> {
+    pub look: Look,
+    pub explorer: &'a Explorer,
+    pub bands: Bands,
+}
+
+impl Widget for ExplorerPage<'_> {
+    fn render(self, _page: Rect, buffer: &mut Buffer) {
+        let Self { look, explorer, bands } = self;
+        let areas = explorer.areas(bands.body);
+        if let Some(pane) = areas.board {
+            BoardPane { look, explorer }.render(pane, buffer);
+        }
+        if let Some(pane) = areas.replay {
+            ReplayPane { look, explorer, stands_alone: areas.board.is_none() }.render(pane, buffer);
+        }
+        if let Some(column) = areas.side {
+            SideColumn::new(look, &explorer.replay, explorer.side_pane).render(column, buffer);
+        }
+        if let Some(Dialog::SlipMenu(menu)) = explorer.dialog {
+            SlipMenuPane { look, menu }.render(bands.body, buffer);
+        }
+        if let Some(Dialog::Prompt(prompt)) = &explorer.dialog {
+            return self.advice(prompt).render(bands.below_body(), buffer);
+        }
+        let current_number = explorer.replay.current_number();
+        let sentences = |notation| explorer.narrate(notation, look.settings.listing);
+        let narration = Narration { look, sentences, current_number };
+        if explorer.has_steps() {
+            narration.render(bands.narration, buffer);
+            Timeline { look, explorer }.render(bands.timeline, buffer);
+        } else {
+            // With no timeline, the words get its row too.
+            narration.render(bands.below_body(), buffer);
+        }
+    }
+}
+
+impl ExplorerPage<'_> {
+    /// What can be typed at the prompt, or what was wrong with it.
+    fn advice(&self, prompt: &Prompt) -> Prose<'static> {
+        let look = self.look;
+        let prose = Prose::new(self.bands.narration.width);
+        match &prompt.mistake {
+            Some(mistake) => prose.with(&look.say(mistake.clone()), look.styles.alarm()),
+            None => prose.with(&look.say(Phrase::PromptUsage), look.styles.plain()),
+        }
+    }
+}

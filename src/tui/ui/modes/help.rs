@@ -1,0 +1,59 @@
+//! The help: every key of the current mode, in pages where it does not fit.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::text::{Line, Span, Text};
+use ratatui::widgets::Widget;
+
+use crate::scene::Ink;
+use crate::text::{Phrase, Term};
+use crate::tui::app::{HelpBook, HelpLine, Sample};
+use crate::tui::layout::Painter;
+use crate::tui::ui::kit::{Look, PaneBorder};
+
+pub struct HelpPage<'a> {
+    pub look: Look,
+    pub book: &'a HelpBook,
+    /// The page, counted from 0.
+    pub page: usize,
+}
+
+impl Widget for HelpPage<'_> {
+    fn render(self, pane: Rect, buffer: &mut Buffer) {
+        let Self { look, book, page } = self;
+        let mut border = PaneBorder::new(look, look.term(Term::Help));
+        if book.page_count() > 1 {
+            border = border
+                .status(look.say(Phrase::PageOf { page: page + 1, pages: book.page_count() }));
+        }
+        border.render(pane, buffer);
+        let columns = book.page(page);
+        let widths = columns.iter().map(|_| Constraint::Length(book.column_width as u16));
+        let areas = Layout::horizontal(widths).split(PaneBorder::text_area(pane));
+        for (lines, &area) in columns.iter().zip(areas.iter()) {
+            Text::from_iter(lines.iter().map(|line| styled(look, line))).render(area, buffer);
+        }
+    }
+}
+
+fn styled(look: Look, line: &HelpLine) -> Line<'_> {
+    match line {
+        HelpLine::Heading(title) => Span::styled(*title, look.styles.strong()).into(),
+        HelpLine::Entry { keys, help } => {
+            vec![Span::styled(keys, look.styles.key()), Span::raw(help)].into()
+        }
+        HelpLine::Legend { sample, meaning } => {
+            let patch = sample.map_or(Span::default(), |Sample { ink, text }| {
+                let style =
+                    if ink == Ink::Current { look.styles.highlight() } else { look.styles.on(ink) };
+                // Only outlines need a pattern to show what has turned.
+                let is_colour_enough =
+                    matches!(ink, Ink::Turned(_)) && look.settings.painter() == Painter::HalfBlocks;
+                Span::styled(format!(" {} ", if is_colour_enough { " " } else { text }), style)
+            });
+            let gap = " ".repeat(Sample::WIDTH - patch.width());
+            vec![patch, Span::raw(gap), Span::raw(meaning)].into()
+        }
+        HelpLine::Blank => Line::default(),
+    }
+}

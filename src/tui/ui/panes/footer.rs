@@ -1,0 +1,98 @@
+//! The bottom line: the main keys, or the prompt, a notice or the last key pressed.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Clear, Widget};
+
+use crate::text::{self, Phrase};
+use crate::tui::app::{App, Hint, Key, Mode, PressedKey, Prompt};
+use crate::tui::ui::kit::{Look, Prose};
+
+/// A long notice grows upwards from the footer, to at most this many rows.
+const MAX_NOTICE_ROWS: u16 = 3;
+const HINT_GAP: &str = "  ";
+
+pub struct Footer<'a> {
+    pub look: Look,
+    pub app: &'a App,
+    /// Whether the page lists the mode's own keys, which leaves the footer only the general ones.
+    pub own_keys_are_listed: bool,
+}
+
+impl Widget for Footer<'_> {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        let app = self.app;
+        if let Some(prompt) = app.prompt() {
+            return self.typed_text(prompt, area.width).render(area, buffer);
+        }
+        let mut hints_area = area;
+        let mut notice_bottom = area.bottom();
+        if let Some(pressed) = app.last_key.filter(|_| app.settings.show_keys) {
+            let badge = self.badge(pressed);
+            let columns = Layout::horizontal([Fill(1), Length(badge.width() as u16)]);
+            let [rest, badge_area] = columns.areas(area);
+            badge.render(badge_area, buffer);
+            hints_area.width = rest.width.saturating_sub(HINT_GAP.len() as u16);
+            notice_bottom = area.top();
+        }
+        // The puzzle has a place of its own for notices.
+        match app.notice.as_ref().filter(|_| !matches!(app.mode, Mode::Puzzle(_))) {
+            Some(notice) => self.render_notice(notice, area, notice_bottom, buffer),
+            None => self.hints(hints_area.width).render(hints_area, buffer),
+        }
+    }
+}
+
+impl Footer<'_> {
+    fn typed_text<'a>(&self, prompt: &'a Prompt, width: u16) -> Line<'a> {
+        let styles = self.look.styles;
+        // The end of a long text is where the typing is. The colon and the cursor need room too.
+        let mut tails = prompt.text.char_indices().map(|(start, _)| &prompt.text[start..]);
+        let shown = tails.find(|tail| text::width(tail) + 2 <= width.into()).unwrap_or_default();
+        let cursor = Span::styled(" ", styles.strong().reversed());
+        Line::from(vec![Span::styled(":", styles.key()), Span::raw(shown), cursor])
+    }
+
+    /// The key and what it did, for an audience.
+    fn badge(&self, pressed: PressedKey) -> Line<'static> {
+        let styles = self.look.styles;
+        Line::from(vec![
+            Span::styled(format!(" {} ", pressed.key.name()), styles.highlight().bold()),
+            Span::styled(format!(" {} ", self.look.term(pressed.help)), styles.strong().reversed()),
+        ])
+    }
+
+    fn render_notice(&self, notice: &Phrase, footer: Rect, bottom: u16, buffer: &mut Buffer) {
+        let prose =
+            Prose::new(footer.width).with(&self.look.say(notice.clone()), self.look.styles.key());
+        let height = prose.height().min(MAX_NOTICE_ROWS);
+        let area = Rect { y: bottom - height, height, ..footer };
+        Clear.render(Rect { x: 0, width: buffer.area.width, ..area }, buffer);
+        prose.render(area, buffer);
+    }
+
+    /// As many hints as fit. The mode's own are dropped from the end before any general one.
+    fn hints(&self, width: u16) -> Line<'static> {
+        let mut hints = self.app.keys().hints();
+        hints.retain(|hint| hint.is_general || !self.own_keys_are_listed);
+        loop {
+            let line = self.hint_line(&hints);
+            if line.width() <= width.into() {
+                return line;
+            }
+            hints
+                .remove(hints.iter().rposition(|hint| !hint.is_general).unwrap_or(hints.len() - 1));
+        }
+    }
+
+    fn hint_line(&self, hints: &[Hint]) -> Line<'static> {
+        let spans = hints.iter().flat_map(|hint| {
+            let keys = Span::styled(Key::names(&hint.keys), self.look.styles.key());
+            [Span::raw(HINT_GAP), keys, Span::raw(" "), Span::raw(self.look.term(hint.word))]
+        });
+        // The first hint needs no gap before it.
+        Line::from_iter(spans.skip(1))
+    }
+}

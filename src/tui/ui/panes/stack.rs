@@ -1,0 +1,193 @@
+//! The Call stack pane: a row for each call in progress, beside the global counter.
+
+use std::ops::Range;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Rect};
+use ratatui::widgets::{Cell, Row, StatefulWidget, Table, TableState, Widget};
+
+use super::legend::quadrant_arrow;
+use crate::board::tiling::{Order, Quadrant};
+use crate::replay::program::{Arguments, Listing};
+use crate::replay::{Call, Moment, Replay};
+use crate::text::notation::Notation;
+use crate::text::{self, Phrase, Term};
+use crate::tui::ui::kit::{Look, PaneBorder, Prose};
+
+const MAX_COLUMN_SPACING: usize = 3;
+/// A `t` with more digits than this is given by how far it is behind the counter, if that is near.
+const MAX_T_DIGITS: usize = 9;
+const MAX_DISTANCE_FROM_COUNTER: u128 = 9999;
+
+pub struct StackPane<'a> {
+    pub look: Look,
+    pub replay: &'a Replay,
+}
+
+/// What the columns say of each call.
+#[derive(Clone, Copy)]
+enum Columns {
+    /// The program's own variables.
+    Variables,
+    /// The sub-board and its hole, as the outline has them.
+    Places,
+    /// Where a board is too large for coordinates: the call's quadrant, and where in it the hole is.
+    Path,
+}
+
+impl Widget for StackPane<'_> {
+    fn render(self, pane: Rect, buffer: &mut Buffer) {
+        let look = self.look;
+        let moment = self.replay.moment();
+        let mut border = PaneBorder::new(look, look.term(Term::CallStack));
+        // The counter belongs to the code, which runs in depth order.
+        if self.replay.has_lines() && self.replay.order() == Order::Depth {
+            let counter = look.say_within(border.status_room(pane), |notation| Phrase::Counter {
+                name: self.listing().counter_name().to_owned(),
+                count: notation.number(moment.counter),
+            });
+            border = border.status(counter);
+        }
+        border.render(pane, buffer);
+        if moment.stack.is_empty() {
+            let area = PaneBorder::text_area(pane);
+            Prose::new(area.width)
+                .with(&look.say(Phrase::NoCallYet), look.styles.plain())
+                .render(area, buffer);
+        } else {
+            self.render_table(&moment, PaneBorder::inside(pane), buffer);
+        }
+    }
+}
+
+impl StackPane<'_> {
+    /// A row for each depth, with the heading and the border.
+    pub fn full_height(depths: u16) -> u16 {
+        depths + 3
+    }
+
+    fn listing(&self) -> Listing {
+        let program = self.replay.run().program();
+        program
+            .map_or(Listing::Outline, |program| self.look.settings.listing.able_to_show(&program))
+    }
+
+    /// The listing's own columns, if they fit `width` for every call on this board.
+    fn columns(&self, width: u16) -> Columns {
+        let digits = self.replay.board().size.longer_side().to_string().len();
+        let (columns, needed) = match self.listing() {
+            // Six coordinates or sizes, a `t` of twice their digits, and the gaps between.
+            Listing::Real(_) => (Columns::Variables, 8 * digits + 6),
+            // Six numbers and that `t` again, with the gaps, the brackets and the commas.
+            Listing::Outline => (Columns::Places, 8 * digits + 13),
+        };
+        if needed <= width.into() { columns } else { Columns::Path }
+    }
+
+    fn render_table(&self, moment: &Moment, area: Rect, buffer: &mut Buffer) {
+        let look = self.look;
+        let columns = self.columns(area.width);
+        let header = match columns {
+            Columns::Variables => vec!["tr", "tc", "dr", "dc", "size", "s", "t"],
+            Columns::Places | Columns::Path => {
+                vec![look.term(Term::Size), look.term(Term::At), look.term(Term::Hole), "t"]
+            }
+        };
+        let hidden =
+            hidden_calls(moment.stack.len(), usize::from(area.height).saturating_sub(1).max(1));
+        let shown = (0..moment.stack.len()).filter(|depth| !hidden.contains(depth));
+        let texts: Vec<_> = shown.map(|depth| self.row(columns, moment, depth)).collect();
+
+        let width_of = |column: usize| {
+            texts
+                .iter()
+                .map(|row| text::width(&row[column]))
+                .fold(text::width(header[column]), usize::max)
+        };
+        let widths: Vec<_> = (0..header.len()).map(width_of).collect();
+        // Spare columns go first between the table's columns, and then before them.
+        let gaps = header.len() - 1;
+        let spare = usize::from(area.width).saturating_sub(widths.iter().sum());
+        let spacing = (spare.saturating_sub(1) / gaps).clamp(1, MAX_COLUMN_SPACING);
+        let indent = if spare > gaps { " " } else { "" };
+
+        let mut rows: Vec<_> = texts.into_iter().map(Row::new).collect();
+        if hidden.start > 0 {
+            let more = Cell::new(look.say(Phrase::MoreCalls { count: hidden.len() }))
+                .column_span(header.len() as u16);
+            rows.insert(hidden.start, Row::new([more]).style(look.styles.muted()));
+        }
+        let mut innermost = TableState::new().with_selected(rows.len() - 1);
+        let table = Table::new(rows, widths.iter().map(|&width| Constraint::Length(width as u16)))
+            .header(Row::new(header).style(look.styles.muted()))
+            .column_spacing(spacing as u16)
+            .highlight_symbol(indent)
+            .row_highlight_style(look.styles.highlight());
+        StatefulWidget::render(table, area, buffer, &mut innermost);
+    }
+
+    fn row(&self, columns: Columns, moment: &Moment, depth: usize) -> Vec<String> {
+        let notation = self.look.full_notation();
+        let call = &moment.stack[depth];
+        // A call that has only just begun has set neither of its local variables.
+        let local = |value: String| {
+            if depth < moment.numbered_calls().len() { value } else { "-".to_owned() }
+        };
+        let mut row = match columns {
+            Columns::Variables => {
+                let Arguments { tr, tc, dr, dc, size } = call.arguments;
+                let places = [tr, tc, dr, dc].map(|place| notation.place(place));
+                places
+                    .into_iter()
+                    .chain([size.to_string(), local(call.arguments.s().to_string())])
+                    .collect()
+            }
+            Columns::Places => {
+                vec![
+                    Notation::dimensions(call.window.size()),
+                    notation.cell(call.window.origin),
+                    notation.cell(call.hole),
+                ]
+            }
+            Columns::Path => self.path_row(call, moment.stack[..depth].last()),
+        };
+        row.push(local(self.t_text(call.t, moment.counter)));
+        row
+    }
+
+    fn path_row(&self, call: &Call, caller: Option<&Call>) -> Vec<String> {
+        let look = self.look;
+        let place = caller.map(|caller| quadrant_arrow(call.quadrant_in(caller)));
+        let hole = if call.hole == self.replay.board().defect {
+            look.term(Term::HintDefect).to_owned()
+        } else if call.window.size().longer_side() == 1 {
+            "+0,+0".to_owned()
+        } else {
+            // Any other hole was made by a tromino at a larger centre, so it is in a corner.
+            let corner = quadrant_arrow(Quadrant::about(call.window.middle(), call.hole));
+            format!("{corner} {}", look.term(Term::Corner))
+        };
+        vec![Notation::dimensions_in_short(call.window.size()), String::from_iter(place), hole]
+    }
+
+    /// A call's own number. A long one is given by its distance from the counter, or else roughly.
+    fn t_text(&self, t: u128, counter: u128) -> String {
+        let name = self.listing().counter_name();
+        match counter.checked_sub(t) {
+            _ if t.to_string().len() <= MAX_T_DIGITS => t.to_string(),
+            Some(0) => name.to_owned(),
+            Some(behind @ ..=MAX_DISTANCE_FROM_COUNTER) => format!("{name}−{behind}"),
+            _ => format!("{:.2e}", t as f64),
+        }
+    }
+}
+
+/// The depths of the calls that have no room in `rows`. The innermost calls matter most. With
+/// rows to spare, the outermost is kept too, above a row that counts those left out.
+fn hidden_calls(calls: usize, rows: usize) -> Range<usize> {
+    match rows {
+        _ if calls <= rows => 0..0,
+        4.. => 1..calls - (rows - 2),
+        _ => 0..calls - rows,
+    }
+}

@@ -1,0 +1,177 @@
+mod legibility;
+mod nothing_cut_off;
+mod snapshots;
+mod wire;
+
+use ratatui::layout::Size;
+
+use super::*;
+use crate::grade::check::tests::judge;
+use crate::text;
+use crate::text::notation::Notation;
+use crate::tui::app::Review;
+use crate::tui::app::tests::{after, explorer, press};
+use crate::tui::layout::board_and_text;
+
+const LANGUAGES: [&str; 3] = ["--lang en", "--lang zh-CN", "--lang zh-TW"];
+/// A 4×4 board on which call 3 was given the wrong hole.
+const FAULTY: &str = "2 0 3 3\n2 2 3 1\n4 1 1 5\n4 4 5 5";
+
+fn sized(mut app: App, width: u16, height: u16) -> App {
+    app.resize(Size::new(width, height));
+    app
+}
+
+fn reviewing(arguments: &str) -> App {
+    let mut app = after(arguments, "");
+    app.mode = Mode::Review(Review::new(judge(FAULTY)));
+    app
+}
+
+fn drawn(app: &App) -> Buffer {
+    Screen::default().draw(app).clone()
+}
+
+/// What a reader sees in `area`.
+fn text_in(buffer: &Buffer, area: Rect) -> String {
+    let row = |y| {
+        let mut line = String::new();
+        for x in area.left()..area.right() {
+            if text::width(&line) <= usize::from(x - area.x) {
+                line += buffer[(x, y)].symbol();
+            }
+        }
+        line.trim_end().to_owned() + "\n"
+    };
+    (area.top()..area.bottom()).map(row).collect()
+}
+
+pub fn screen(app: &App) -> String {
+    let buffer = drawn(app);
+    text_in(&buffer, buffer.area)
+}
+
+/// However it is wrapped.
+#[track_caller]
+fn assert_whole(shown: &str, expected: &str) {
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    assert!(squeezed(shown).contains(&squeezed(expected)), "{expected:?} is cut off in:\n{shown}");
+}
+
+fn text_pane(app: &App, area: impl Fn(&Bands) -> Rect) -> String {
+    let pane = board_and_text(area(&Bands::new(app.size()).unwrap()))[1];
+    text_in(&drawn(app), pane.inner(ratatui::layout::Margin::new(1, 1)))
+}
+
+#[test]
+fn an_arrow_changes_the_picture_at_every_k() {
+    for (k, options) in
+        (1..=63).flat_map(|k| ["", "--panes replay", "--color never"].map(|options| (k, options)))
+    {
+        let mut app = after(&format!("-k {k} {options} --defect 0,0"), "jk");
+        let body = |app: &App| drawn(app).content[160..80 * 19].to_vec();
+        let before = body(&app);
+        press(&mut app, "l");
+        assert!(before != body(&app), "k = {k} {options}");
+    }
+}
+
+#[test]
+fn narrow_terminals_stack_then_drop_panes_and_tiny_ones_say_what_they_need() {
+    let titles = |width, height| {
+        ["Board", "Replay", "Code"].map(|title| {
+            screen(&sized(after("", ""), width, height))
+                .lines()
+                .position(|line| line.contains(title))
+        })
+    };
+    assert_eq!(
+        [titles(176, 40), titles(50, 40), titles(44, 17)],
+        [[Some(1); 3], [Some(1), Some(17), None], [None, Some(1), None]]
+    );
+    assert_whole(
+        &screen(&sized(after("", ""), 20, 5)),
+        "tromino needs 40×16; this terminal is 20×5.",
+    );
+}
+
+#[test]
+fn every_mode_fills_the_last_row_at_every_size_that_it_can() {
+    let sizes =
+        (0..=20).flat_map(|height| [0, 1, 2, 39, 40, 41, 59, 60, 73].map(|width| (width, height)));
+    let apps = [
+        "",
+        "s",
+        "T",
+        "zz",
+        "?",
+        ":x\r",
+        "tG",
+        "tGPPnn",
+        "tGPPPnnn",
+        "tNNNNNn",
+        "a1",
+        "m+i",
+        ":k 5\ri",
+        ":k 5\ri7x",
+    ]
+    .map(|keys| after("-k 63", keys));
+    for (width, height) in sizes.chain([(1000, 500), (1000, 16), (40, 500)]) {
+        for app in apps.iter().cloned().chain([reviewing("")]) {
+            let shown = screen(&sized(app, width, height));
+            assert!(
+                width < 40
+                    || height < 16
+                    || shown.lines().last().is_some_and(|footer| !footer.is_empty()),
+                "{shown}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_last_key_is_shown_only_on_request() {
+    assert!(screen(&after("--show-keys", "n")).ends_with(" n  next step\n"));
+    assert!(screen(&after("", "n")).ends_with("q quit\n"));
+}
+
+#[test]
+fn an_english_ascii_screen_is_all_ascii_with_a_stand_in_for_every_symbol() {
+    for keys in [
+        "",
+        "l",
+        "s",
+        "T",
+        "cl",
+        "?",
+        "?n",
+        "?nn",
+        "t",
+        "tNN",
+        "tGPPn",
+        "a1",
+        "m ",
+        ":k 63\rzzz3s",
+        "i",
+        "i1x",
+        "tNNNNNn",
+        "tGPPPnnn",
+    ] {
+        let [ascii, unicode] = ["--ascii", ""]
+            .map(|option| screen(&after(&format!("--color never --seed 1 {option}"), keys)));
+        assert!(ascii.is_ascii(), "{ascii}");
+        assert_eq!(ascii.matches('?').count(), unicode.matches('?').count(), "{ascii}");
+    }
+}
+
+#[test]
+fn a_named_slip_is_replayed_from_the_checked_board_and_esc_comes_back() {
+    let mut app = after("", "");
+    app.mode = Mode::Review(Review::new(judge("2 0 3 3/2 2 2 3/4 3 4 5/4 4 5 5")));
+    let review = screen(&app);
+    assert_whole(&review, "keep a local copy");
+    press(&mut app, "i");
+    assert_eq!(explorer(&app).slip(), Some(crate::replay::program::Slip::GlobalT));
+    press(&mut app, "x\x1b\x1b");
+    assert_eq!(screen(&app), review);
+}

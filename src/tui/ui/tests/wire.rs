@@ -1,0 +1,120 @@
+//! The bytes that go to a terminal.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use proptest::prelude::*;
+use ratatui::layout::Position;
+
+use super::*;
+use crate::board::tiling::tests::seeded;
+use crate::tui::app::tests::every_key_list;
+use crate::tui::app::{Key, Pointer};
+use crate::tui::encoder::tests::{assert_shows, emulator};
+
+#[test]
+fn an_unchanged_frame_sends_nothing() {
+    let app = after("", "");
+    let mut screen = Screen::default();
+    assert_ne!(screen.frame(&app), "");
+    assert_eq!(screen.frame(&app), "");
+}
+
+/// The mean bytes for a step at 80×24, over every step of every 8×8 board.
+fn mean_bytes_for_a_step(options: &str) -> usize {
+    let mut sizes = Vec::new();
+    for defect in 0..64 {
+        let mut app =
+            after(&format!("--step 0 --defect {},{} {options}", defect / 8, defect % 8), "");
+        let mut screen = Screen::default();
+        screen.frame(&app);
+        for _ in 0..21 {
+            press(&mut app, "n");
+            sizes.push(screen.frame(&app).len());
+        }
+    }
+    sizes.iter().sum::<usize>() / sizes.len()
+}
+
+#[test]
+fn a_step_takes_at_most_1250_bytes_on_average_in_each_order() {
+    let means = ["--order depth", "--order level"].map(mean_bytes_for_a_step);
+    assert!(means.iter().all(|&mean| mean <= 1250), "{means:?}");
+}
+
+/// Every parameter of the sequences that set colours and attributes, on a few screens.
+fn style_parameters(options: &str) -> BTreeSet<u8> {
+    let frame = |keys| Screen::default().frame(&after(&format!("--step 12 {options}"), keys));
+    let frames = ["l", "s", "a1", "m "].map(frame).concat();
+    let styles = frames.split("\x1b[").filter_map(|sequence| {
+        let end = sequence.find(char::is_alphabetic)?;
+        sequence[end..].starts_with('m').then_some(&sequence[..end])
+    });
+    styles
+        .flat_map(|style| style.split(';'))
+        .filter_map(|parameter| parameter.parse().ok())
+        .collect()
+}
+
+#[test]
+fn sixteen_colours_and_none_send_only_their_own_codes() {
+    assert!(style_parameters("--color never").iter().all(|code| [0, 1, 4, 7].contains(code)));
+    let basic = style_parameters("--color 16");
+    assert!(basic.contains(&41));
+    assert!(basic.iter().all(|code| matches!(code, 0 | 1 | 4 | 7 | 30..=37 | 39..=47 | 49)));
+}
+
+#[derive(Clone, Debug)]
+enum Happening {
+    Press(Key),
+    Resize(Size),
+    Tick(Duration),
+    Point(Pointer),
+}
+
+fn any_happening() -> impl Strategy<Value = Happening> {
+    let rows = every_key_list().into_iter().flat_map(|list| list.rows);
+    let keys: Vec<_> = rows.flat_map(|row| row.keys).collect();
+    let position = || (0..130u16, 0..50u16).prop_map(Position::from);
+    prop_oneof![
+        30 => prop::sample::select(keys).prop_map(Happening::Press),
+        2 => (0..190u16, 0..56u16).prop_map(Size::from).prop_map(Happening::Resize),
+        2 => (0..3000u64).prop_map(Duration::from_millis).prop_map(Happening::Tick),
+        1 => position().prop_map(Pointer::Click).prop_map(Happening::Point),
+        1 => position().prop_map(Pointer::Drag).prop_map(Happening::Point),
+    ]
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    /// An independent emulator, fed only the changes, must end up showing each frame.
+    #[test]
+    fn random_keys_and_resizes_always_draw_what_the_terminal_then_shows(
+        k in prop::sample::select(vec![0, 1, 3, 6, 20, 62, 63]),
+        look in prop::sample::select(vec!["", "--color 16 --show-keys", "--color never", "--ascii", "--theme light"]),
+        happenings in prop::collection::vec(any_happening(), 80),
+    ) {
+        let mut app = after(&format!("-k {k} --seed 1 {look}"), "");
+        let mut screen = Screen::default();
+        let mut emulator = emulator(Size::new(200, 60));
+        for happening in happenings {
+            match happening {
+                Happening::Press(key) => _ = app.press(key),
+                Happening::Resize(size) => app.resize(size),
+                Happening::Tick(elapsed) => app.tick(elapsed),
+                Happening::Point(pointer) => app.point(pointer),
+            }
+            let frame = screen.frame(&app);
+            // Consoles differ on whether these two also return the carriage.
+            prop_assert!(!frame.contains(['\n', '\x0b']));
+            emulator.process(frame.as_bytes());
+            let buffer = drawn(&app);
+            assert_shows(emulator.screen(), &buffer);
+            for symbol in buffer.content.iter().map(|cell| cell.symbol()) {
+                let is_plain = symbol.is_ascii() || text::width(symbol) == 2;
+                prop_assert!(look != "--ascii" || is_plain, "{symbol}");
+            }
+        }
+    }
+}
