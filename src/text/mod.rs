@@ -1,5 +1,6 @@
 //! The explorer's phrases in each language, and how text is measured and wrapped.
 
+mod decode;
 mod en;
 mod format;
 pub mod notation;
@@ -10,6 +11,7 @@ mod zh_tw;
 
 use unicode_width::UnicodeWidthStr;
 
+pub use decode::{decode, decode_visible};
 pub use format::{Format, corner_code};
 pub use phrase::Phrase;
 pub use term::Term;

@@ -10,7 +10,7 @@ use ratatui::layout::Size;
 use super::Export;
 use crate::cli::progress::ProgressMeter;
 use crate::output::recording::{self, Script};
-use crate::text::notation;
+use crate::text::{self, notation};
 use crate::tui::app::{App, Mode};
 use crate::tui::layout::MIN_SCREEN;
 
@@ -48,8 +48,7 @@ fn read_script(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     input.take(MAX_SCRIPT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     ensure!(bytes.len() <= MAX_SCRIPT_BYTES, "a script may have up to {MAX_SCRIPT_BYTES} bytes");
-    // Editors on Windows may save it as UTF-16 or GBK.
-    crate::grade::read::decode(bytes).map_err(Into::into)
+    Ok(text::decode_visible(&bytes))
 }
 
 pub fn read_terminal(text: &str) -> Result<Size, String> {

@@ -35,7 +35,6 @@ use crate::board::tiling::{BoardSize, Cell};
 use crate::text::Format;
 use crate::text::notation::Base;
 use candidate::{Candidate, MAX_DOUBTED_SIDE};
-pub use decode::decode;
 use lines::InputLine;
 use search::Found;
 
