@@ -10,7 +10,8 @@ use clap::Args;
 
 use super::names::Named;
 use super::options::{self, ReportOptions};
-use super::{EXIT_WRONG, report, write_verdict};
+use super::report;
+use super::streams::{EXIT_WRONG, tell, write_verdict};
 use crate::board::tiling::BoardSize;
 use crate::grade::check::{Expected, Verdict};
 use crate::grade::read::{self, Hints, Reading};
@@ -112,9 +113,7 @@ impl Check {
         let hints = Hints { format: self.format, base: self.base, size: self.expected_size() };
         let Some(path) = self.file.as_ref().filter(|path| *path != Path::new("-")) else {
             if io::stdin().is_terminal() {
-                super::tell(&format!(
-                    "Paste the board, then press {END_OF_INPUT} on an empty line."
-                ));
+                tell(&format!("Paste the board, then press {END_OF_INPUT} on an empty line."));
             }
             return read::read_all(io::stdin().lock(), hints).context("standard input");
         };

@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::names::Named;
-use super::write_out;
+use super::streams::write_out;
 use crate::replay::program::{self, Edition, Slip, Syntax};
 
 const EXAMPLES: &str = "\

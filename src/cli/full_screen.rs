@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::options::ScreenOptions;
 use super::reopen;
+use super::streams::write_out;
 use crate::tui::app::App;
 use crate::tui::terminal::{self, Capabilities};
 
@@ -21,7 +22,7 @@ pub trait FullScreen {
         terminal::ensure_usable(false)?;
         crate::tui::run(&mut app, self.screen_options().terminal())?;
         match reopen::command(&app, self.screen_options(), suggested) {
-            Some(command) => super::write_out(&(command + "\n")),
+            Some(command) => write_out(&(command + "\n")),
             None => Ok(()),
         }
     }

@@ -14,7 +14,7 @@ use super::options::ReportOptions;
 use super::progress::ProgressMeter;
 use super::report::class_list::ClassList;
 use super::report::judgement::Narrator;
-use super::{EXIT_WRONG, write_verdict};
+use super::streams::{EXIT_WRONG, write_verdict};
 use crate::grade::judge::{self, Convention, Judge, Judgement, Runner, Submission, Wrapper};
 use crate::grade::template::InputTemplate;
 use crate::text::notation::{Base, printable};

@@ -5,7 +5,8 @@ use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use super::{Cli, write_out};
+use super::Cli;
+use super::streams::write_out;
 
 // The arguments of `tromino completions`. A doc comment here would become help text.
 #[derive(Args, Debug)]

@@ -15,23 +15,21 @@ mod print;
 mod progress;
 mod reopen;
 mod report;
+mod streams;
 mod teach;
 #[cfg(test)]
 mod tests;
 
 use std::ffi::OsString;
-use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{Parser, Subcommand};
 
 pub use headless::Headless;
 
 use full_screen::FullScreen;
-
-const EXIT_WRONG: u8 = 1;
-const EXIT_ERROR: u8 = 2;
+use streams::{EXIT_ERROR, is_broken_pipe, tell};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -120,24 +118,4 @@ pub fn run() -> ExitCode {
             ExitCode::from(EXIT_ERROR)
         }
     }
-}
-
-/// Whether whoever was reading has had enough, as `head` does.
-fn is_broken_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-}
-
-fn write_out(text: &str) -> Result<()> {
-    let mut out = io::stdout().lock();
-    out.write_all(text.as_bytes()).and_then(|()| out.flush()).context("cannot write the output")
-}
-
-/// Writes a report. Its verdict stands, and sets the exit code, even if nobody reads it to the end.
-fn write_verdict(report: &str) -> Result<()> {
-    write_out(report).or_else(|error| if is_broken_pipe(&error) { Ok(()) } else { Err(error) })
-}
-
-/// Not `eprintln!`, which panics when nobody is listening.
-fn tell(line: &str) {
-    let _ = writeln!(io::stderr(), "{line}");
 }

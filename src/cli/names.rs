@@ -2,8 +2,8 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::export::Style;
 use crate::board::tiling::{Numbering, Order};
+use crate::output::picture::PictureStyle;
 use crate::replay::Numbers;
 use crate::replay::program::{Listing, Slip, Syntax};
 use crate::scene::{Colouring, Theme};
@@ -84,7 +84,7 @@ impl Named for Format {
     ];
 }
 
-impl Named for Style {
+impl Named for PictureStyle {
     const NAMES: &[(&str, Self)] =
         &[("color", Self::Colour), ("bw", Self::BlackAndWhite), ("worksheet", Self::Worksheet)];
 }

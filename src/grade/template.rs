@@ -73,7 +73,7 @@ pub enum Mismatch {
 
 /// The number that some input has in the place of a placeholder.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Answer {
+pub struct FilledPlaceholder {
     /// What the number stands for.
     pub placeholder: Placeholder,
     /// Its digits and any sign, which may be out of every range.
@@ -81,7 +81,7 @@ pub struct Answer {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Part {
+enum Segment {
     Literal(char),
     Placeholder(Placeholder),
 }
@@ -92,40 +92,40 @@ enum Part {
 pub struct InputTemplate {
     /// The template as it was written.
     source: String,
-    parts: Vec<Part>,
+    parts: Vec<Segment>,
 }
 
 impl InputTemplate {
     /// The input that asks for `tiling`. No line break is added at its end.
     pub fn fill(&self, tiling: &Tiling, base: Base) -> String {
-        let spell = |part: &Part| match part {
-            Part::Literal(character) => character.to_string(),
-            Part::Placeholder(placeholder) => placeholder.value(tiling, base).to_string(),
+        let spell = |part: &Segment| match part {
+            Segment::Literal(character) => character.to_string(),
+            Segment::Placeholder(placeholder) => placeholder.value(tiling, base).to_string(),
         };
         self.parts.iter().map(spell).collect()
     }
 
     /// Whether it has any placeholder, so that its text depends on the board.
     pub fn has_placeholder(&self) -> bool {
-        self.parts.iter().any(|part| matches!(part, Part::Placeholder(_)))
+        self.parts.iter().any(|part| matches!(part, Segment::Placeholder(_)))
     }
 
     /// The numbers that `input` has for the placeholders, in order. Spacing is free.
-    pub fn read(&self, input: &str) -> Result<Vec<Answer>, Mismatch> {
+    pub fn read(&self, input: &str) -> Result<Vec<FilledPlaceholder>, Mismatch> {
         let input: String = input.chars().map(narrow).collect();
         let mut rest = input.trim_matches(is_spacing);
         let mut answers = Vec::new();
         for &part in &self.parts {
             match part {
-                Part::Literal(character) if is_spacing(narrow(character)) => {}
-                Part::Literal(character) => {
+                Segment::Literal(character) if is_spacing(narrow(character)) => {}
+                Segment::Literal(character) => {
                     let after = rest.strip_prefix(narrow(character));
                     rest = after.ok_or_else(|| mismatch(rest, format!("'{character}'")))?;
                 }
-                Part::Placeholder(placeholder) => {
+                Segment::Placeholder(placeholder) => {
                     let number = leading_number(rest)
                         .ok_or_else(|| mismatch(rest, format!("{{{}}}", placeholder.name())))?;
-                    answers.push(Answer { placeholder, number: number.to_owned() });
+                    answers.push(FilledPlaceholder { placeholder, number: number.to_owned() });
                     rest = &rest[number.len()..];
                 }
             }
@@ -143,11 +143,11 @@ impl FromStr for InputTemplate {
         let mut rest = source.chars().peekable();
         while let Some(character) = rest.next() {
             parts.push(match character {
-                '\\' if rest.next_if_eq(&'n').is_some() => Part::Literal('\n'),
-                '{' | '}' if rest.next_if_eq(&character).is_some() => Part::Literal(character),
-                '{' => Part::Placeholder(read_placeholder(&mut rest)?),
+                '\\' if rest.next_if_eq(&'n').is_some() => Segment::Literal('\n'),
+                '{' | '}' if rest.next_if_eq(&character).is_some() => Segment::Literal(character),
+                '{' => Segment::Placeholder(read_placeholder(&mut rest)?),
                 '}' => return Err(TemplateError::LoneBrace),
-                _ => Part::Literal(character),
+                _ => Segment::Literal(character),
             });
         }
         Ok(Self { source: source.to_owned(), parts })

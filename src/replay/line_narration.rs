@@ -39,7 +39,7 @@ impl<'a> LineNarrator<'a> {
     }
 
     /// What the line did.
-    pub fn deed(&self) -> Phrase {
+    pub fn effect(&self) -> Phrase {
         match (self.listing, self.line.statement) {
             (_, Statement::TestSize) if !self.program.has_base_case => self.beginning(),
             (_, Statement::Return) => Phrase::Returns { size: self.size(), origin: self.origin() },

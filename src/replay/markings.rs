@@ -1,6 +1,6 @@
 //! What any run writes on its picture: the trominoes' numbers, and the impossible defects.
 
-use super::{Focus, Numbers, Recipe};
+use super::{Focus, Numbers, SceneRequest};
 use crate::board::chessboard::Chessboard;
 use crate::board::rectangle::Obstacle;
 use crate::board::tiling::{Cell, Tromino};
@@ -18,27 +18,27 @@ pub struct Numbered<'a> {
 
 impl Numbered<'_> {
     /// Writes the number on the tromino's corner if that is in view and free, or on another cell.
-    pub fn inscribe(&self, scene: &mut Scene, recipe: &Recipe) {
-        let is_wanted = match recipe.numbers {
+    pub fn inscribe(&self, scene: &mut Scene, request: &SceneRequest) {
+        let is_wanted = match request.numbers {
             Numbers::None => false,
             Numbers::Major => self.stands_out,
             Numbers::OnOneCell | Numbers::OnEveryCell => true,
         };
-        if !is_wanted || recipe.view.is_overview() {
+        if !is_wanted || request.view.is_overview() {
             return;
         }
         let cells = self.tromino.cells();
         let text = self.number.to_string();
-        let shown_hole = recipe.focus.and_then(Focus::shown_hole);
+        let shown_hole = request.focus.and_then(Focus::shown_hole);
         let is_free = |cell: &Cell| Some(*cell) != shown_hole && !self.taken.contains(cell);
-        if recipe.numbers == Numbers::OnEveryCell {
+        if request.numbers == Numbers::OnEveryCell {
             return cells.into_iter().filter(is_free).for_each(|cell| scene.inscribe(cell, &text));
         }
         // The cell that has just been written shows the number that it got.
-        let named = recipe.named_cell.filter(|cell| cells.contains(cell));
+        let named = request.named_cell.filter(|cell| cells.contains(cell));
         let free_cells =
             named.into_iter().chain([self.tromino.corner()]).chain(cells).filter(is_free);
-        let mut spots = free_cells.filter_map(|cell| recipe.view.spot(cell));
+        let mut spots = free_cells.filter_map(|cell| request.view.spot(cell));
         let Some(spot) = spots.next() else { return };
         let beside = spots.find(|other| other.row == spot.row && other.col != spot.col);
         let spread = beside.filter(|_| named.is_none()).map(|other| other.col);
@@ -46,15 +46,19 @@ impl Numbered<'_> {
     }
 }
 
-/// Marks the other cells in view that would leave no tiling as the defect, if the recipe asks for
+/// Marks the other cells in view that would leave no tiling as the defect, if the request asks for
 /// that, and returns them.
-pub fn mark_impossible_defects(scene: &mut Scene, board: Chessboard, recipe: &Recipe) -> Vec<Cell> {
-    if !recipe.marks_impossible_defects || !Obstacle::is_met_somewhere(board.size()) {
+pub fn mark_impossible_defects(
+    scene: &mut Scene,
+    board: Chessboard,
+    request: &SceneRequest,
+) -> Vec<Cell> {
+    if !request.marks_impossible_defects || !Obstacle::is_met_somewhere(board.size()) {
         return Vec::new();
     }
     let is_impossible =
         |&cell: &Cell| cell != board.defect() && Obstacle::of(board.size(), cell).is_some();
-    let cells: Vec<_> = recipe.view.window().cells().filter(is_impossible).collect();
+    let cells: Vec<_> = request.view.window().cells().filter(is_impossible).collect();
     for &cell in &cells {
         scene.inscribe(cell, Glyph::Impossible.text());
     }

@@ -10,10 +10,10 @@ mod markings;
 mod moment;
 mod moving;
 pub mod program;
-mod recipe;
 mod rectangle;
 mod recursion;
 mod refutation;
+mod request;
 mod slipped;
 mod staging;
 #[cfg(test)]
@@ -23,8 +23,8 @@ mod tree;
 pub use cost::Cost;
 pub use moment::{BoardFacts, Call, CodeLine, DepthCount, Moment, Progress};
 pub use moving::Replay;
-pub use recipe::{Emphasis, Focus, Numbers, Recipe};
 pub use recursion::{Recursion, hue_of};
+pub use request::{Emphasis, Focus, Numbers, SceneRequest};
 pub use slipped::SlippedRun;
 pub use tree::{CallState, TreeNode, TreeRow};
 
@@ -97,7 +97,7 @@ pub trait Run: std::fmt::Debug {
     }
 
     /// A picture of the board.
-    fn scene(&self, recipe: &Recipe) -> Scene;
+    fn scene(&self, request: &SceneRequest) -> Scene;
 
     /// A sentence or two on what happens at `progress`, and why.
     fn narrate(&self, progress: Progress, notation: Notation, listing: Listing) -> Vec<Phrase>;

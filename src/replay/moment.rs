@@ -154,7 +154,7 @@ pub struct Moment {
     /// How many calls have begun.
     pub calls_begun: u128,
     /// A cell of the tromino that has just been placed, in a run whose calls may place many.
-    pub at_work: Option<Cell>,
+    pub placed_cell: Option<Cell>,
 }
 
 impl Moment {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{BoardFacts, Call, Emphasis, Focus, Moment, Progress, Recipe, Run};
+use super::{BoardFacts, Call, Emphasis, Focus, Moment, Progress, Run, SceneRequest};
 use crate::board::tiling::{Order, Statement};
 use crate::replay::program::Listing;
 use crate::scene::{Colouring, View};
@@ -87,13 +87,18 @@ impl Replay {
         self.run.narrate(self.progress, notation, listing)
     }
 
-    /// The recipe for a picture of this place, with the current call in focus.
-    pub fn recipe(&self, view: View, colouring: Colouring, emphasis: Emphasis) -> Recipe {
-        Recipe {
+    /// The request for a picture of this place, with the current call in focus.
+    pub fn scene_request(
+        &self,
+        view: View,
+        colouring: Colouring,
+        emphasis: Emphasis,
+    ) -> SceneRequest {
+        SceneRequest {
             progress: self.progress,
             focus: self.focus().map(|call| Focus { call, emphasis }),
             named_cell: self.moment().line.and_then(|line| line.named_cell),
-            ..Recipe::finished(view, colouring)
+            ..SceneRequest::finished(view, colouring)
         }
     }
 
@@ -127,7 +132,7 @@ impl Replay {
         if order == self.order() {
             return;
         }
-        let step_of_call = |moment: Moment| match moment.at_work {
+        let step_of_call = |moment: Moment| match moment.placed_cell {
             Some(cell) => self.run.step_covering(cell, order),
             None => self.run.step_of(&moment.call()?, order),
         };

@@ -1,6 +1,6 @@
 //! How the current sub-board, and those around it, are set off in any run's picture.
 
-use super::{Emphasis, Recipe};
+use super::{Emphasis, SceneRequest};
 use crate::board::tiling::{Cell, Quadrant, Window};
 use crate::scene::{Floor, FrameKind, Glyph, Ink, Scene};
 
@@ -15,12 +15,12 @@ pub struct Stage {
 
 impl Stage {
     /// The stage on a square of side 2^k, where every sub-board is cut through its middle.
-    pub fn of_square(recipe: &Recipe) -> Self {
-        let Some(window) = recipe.focus.map(|focus| focus.call.window) else {
+    pub fn of_square(request: &SceneRequest) -> Self {
+        let Some(window) = request.focus.map(|focus| focus.call.window) else {
             return Self::default();
         };
-        let block_level = recipe.view.block_level();
-        let view_level = recipe.view.window().width.ilog2();
+        let block_level = request.view.block_level();
+        let view_level = request.view.window().width.ilog2();
         let levels = (window.width.ilog2() + 1).max(block_level + 1)..view_level;
         let around = |level| Window::square(window.origin.aligned(level), 1 << level);
         Self {
@@ -31,11 +31,11 @@ impl Stage {
 
     /// The bare board. The current sub-board is its brightest part, with its quadrants in two greys,
     /// and the sub-boards around it fall away by steps.
-    pub fn bare_board(&self, recipe: &Recipe) -> Scene {
-        let Some(window) = recipe.focus.map(|focus| focus.call.window) else {
-            return Scene::new(recipe.view, Ink::SUBJECT);
+    pub fn bare_board(&self, request: &SceneRequest) -> Scene {
+        let Some(window) = request.focus.map(|focus| focus.call.window) else {
+            return Scene::new(request.view, Ink::SUBJECT);
         };
-        let mut scene = Scene::new(recipe.view, Ink::OUTSIDE);
+        let mut scene = Scene::new(request.view, Ink::OUTSIDE);
         let floors = [Floor::Parent, Floor::Grandparent];
         for (&around, floor) in self.enclosing.iter().zip(floors).rev() {
             scene.tint_bare(around, Ink::Bare(floor));
@@ -51,10 +51,10 @@ impl Stage {
     }
 
     /// Frames the current sub-board and those around it, and marks its hole and the cell that is named.
-    pub fn point_out(&self, scene: &mut Scene, recipe: &Recipe, defect: Cell) {
-        let Some(focus) = recipe.focus else { return };
+    pub fn point_out(&self, scene: &mut Scene, request: &SceneRequest, defect: Cell) {
+        let Some(focus) = request.focus else { return };
         let window = focus.call.window;
-        if let Some(cell) = recipe.named_cell {
+        if let Some(cell) = request.named_cell {
             scene.name_cell(cell);
         }
         if focus.emphasis != Emphasis::Undimmed {
@@ -64,13 +64,13 @@ impl Stage {
         }
         scene.frame_with_cuts(window, FrameKind::Plain, self.crossing.unwrap_or(window.origin));
         if self.crossing.is_none()
-            && recipe.view.is_overview()
-            && recipe.view.spot(window.origin) != recipe.view.spot(defect)
+            && request.view.is_overview()
+            && request.view.spot(window.origin) != request.view.spot(defect)
         {
             // The whole sub-board lies within one block, which then marks it.
             scene.tint(window.origin, Ink::Current);
         } else if let Some(hole) =
-            focus.shown_hole().filter(|&hole| recipe.view.spot(hole) != recipe.view.spot(defect))
+            focus.shown_hole().filter(|&hole| request.view.spot(hole) != request.view.spot(defect))
         {
             scene.mark(hole, Glyph::Hole);
         }

@@ -11,7 +11,7 @@ mod zh_tw;
 
 use unicode_width::UnicodeWidthStr;
 
-pub use decode::{decode, decode_visible};
+pub use decode::decode_visible;
 pub use format::{Format, corner_code};
 pub use phrase::Phrase;
 pub use term::Term;

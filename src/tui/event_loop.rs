@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use super::terminal::session::{self, Session};
-use super::terminal::{Cause, Event, Link, TerminalOptions, platform, usable_size};
+use super::terminal::{Event, Link, TerminalOptions, Urgency, platform, usable_size};
 use crate::tui::app::{App, Effect, Key, Playback};
 use crate::tui::ui::Screen;
 
@@ -34,7 +34,7 @@ struct EventLoop<'a> {
     events: Receiver<Vec<Event>>,
     screen: Screen,
     /// Why a frame waits to be drawn, if one does.
-    redraw: Option<Cause>,
+    redraw: Option<Urgency>,
     last_frame: Option<Instant>,
     /// When the app was last told the time. The clock starts once the first frame has arrived.
     last_tick: Option<Instant>,
@@ -57,7 +57,7 @@ impl<'a> EventLoop<'a> {
             link,
             events,
             screen: Screen::default(),
-            redraw: Some(Cause::User),
+            redraw: Some(Urgency::User),
             last_frame: None,
             last_tick: None,
             resumed: None,
@@ -69,30 +69,30 @@ impl<'a> EventLoop<'a> {
         self.repaint();
         self.app.take_changed();
         loop {
-            if self.redraw.is_some_and(|cause| self.until_frame(cause).is_zero()) {
+            if self.redraw.is_some_and(|urgency| self.until_frame(urgency).is_zero()) {
                 self.draw()?;
             }
             let events = self.receive()?;
             self.tick();
-            self.note_change(Cause::Clock);
+            self.note_change(Urgency::Clock);
             for event in events {
                 if self.handle(event)?.is_break() {
                     self.link.close();
                     return Ok(());
                 }
             }
-            self.note_change(Cause::User);
+            self.note_change(Urgency::User);
         }
     }
 
     /// How long a frame must still wait, for the frame rate and for the link.
-    fn until_frame(&self, cause: Cause) -> Duration {
-        let min_gap = match cause {
-            Cause::Clock => Playback::FRAME,
-            Cause::User => MIN_GAP_FOR_KEYS,
+    fn until_frame(&self, urgency: Urgency) -> Duration {
+        let min_gap = match urgency {
+            Urgency::Clock => Playback::FRAME,
+            Urgency::User => MIN_GAP_FOR_KEYS,
         };
         let rest_of_gap = self.last_frame.map(|last| min_gap.saturating_sub(last.elapsed()));
-        rest_of_gap.unwrap_or_default().max(self.link.hold(cause))
+        rest_of_gap.unwrap_or_default().max(self.link.hold(urgency))
     }
 
     fn draw(&mut self) -> io::Result<()> {
@@ -104,7 +104,7 @@ impl<'a> EventLoop<'a> {
     /// Sleeps until there is input, a frame may go out or a step falls due. Returns all the input.
     fn receive(&mut self) -> io::Result<Vec<Event>> {
         let wait = match (self.redraw, self.last_tick) {
-            (Some(cause), _) => Some(self.until_frame(cause)),
+            (Some(urgency), _) => Some(self.until_frame(urgency)),
             (None, None) => Some(self.link.opening_wait()),
             (None, Some(last)) => {
                 self.app.until_next_tick().map(|wait| wait.saturating_sub(last.elapsed()))
@@ -130,9 +130,9 @@ impl<'a> EventLoop<'a> {
         self.last_tick = Some(now);
     }
 
-    fn note_change(&mut self, cause: Cause) {
+    fn note_change(&mut self, urgency: Urgency) {
         if self.app.take_changed() {
-            self.redraw = self.redraw.max(Some(cause));
+            self.redraw = self.redraw.max(Some(urgency));
         }
     }
 

@@ -12,6 +12,7 @@ use ratatui::layout::Size;
 use super::explore::Explore;
 use super::names::Named;
 use crate::output::Destination;
+use crate::output::picture::PictureStyle;
 use crate::output::recording::Schedule;
 use crate::replay::Numbers;
 use crate::text::notation;
@@ -40,8 +41,8 @@ pub struct Export {
     output: PathBuf,
 
     /// In colour, in black and white, or as a task for pupils to fill in
-    #[arg(long, default_value = "color", value_parser = Style::parser(), help_heading = "Pictures")]
-    style: Style,
+    #[arg(long, default_value = "color", value_parser = PictureStyle::parser(), help_heading = "Pictures")]
+    style: PictureStyle,
 
     /// Show these steps side by side, as in 1,2,7,21
     #[arg(long, value_name = "N,N...", conflicts_with_all = ["step", "line"], allow_hyphen_values = true, help_heading = "Pictures")]
@@ -83,14 +84,6 @@ pub struct Export {
 
     #[command(flatten)]
     explore: Explore,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Style {
-    Colour,
-    BlackAndWhite,
-    /// A board to be filled in on paper.
-    Worksheet,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -143,7 +136,7 @@ impl Export {
     fn ensure_options_suit(&self, kind: Kind) -> Result<()> {
         use Kind::{Cast, Gif, Png, Svg, Tex};
         let explore = &self.explore;
-        let is_worksheet = self.style == Style::Worksheet;
+        let is_worksheet = self.style == PictureStyle::Worksheet;
         let given = |is_given: bool, name| is_given.then_some(name);
         let restrictions = [
             Restriction {
@@ -220,7 +213,8 @@ impl Export {
 
     /// A file is not shown on this terminal, so of the environment only the language counts.
     fn settings(&self) -> Settings {
-        let colours = if self.style == Style::Colour { Colours::Xterm256 } else { Colours::None };
+        let colours =
+            if self.style == PictureStyle::Colour { Colours::Xterm256 } else { Colours::None };
         let suggested =
             Capabilities { colours, ascii: false, language: Capabilities::detect().language };
         let screen = &self.explore.screen;

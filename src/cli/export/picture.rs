@@ -2,10 +2,11 @@
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::{Export, Kind, Style};
+use super::{Export, Kind, PictureStyle};
 use crate::board::tiling::Order;
 use crate::cli::progress::ProgressMeter;
-use crate::output::picture::{self, Design, Fonts, Medium, Page, Sheet, tikz};
+use crate::cli::streams::tell;
+use crate::output::picture::{self, Composition, Design, Fonts, Medium, Sheet, tikz};
 use crate::output::recording;
 use crate::replay::{Emphasis, Numbers, Replay};
 use crate::scene::{Theme, View};
@@ -77,8 +78,8 @@ impl Export {
     }
 
     /// The still picture that the options ask for. `steps` is empty unless that is a strip.
-    fn page(&self, design: &Design, replay: &Replay, steps: &[u128]) -> Result<Page> {
-        Ok(if self.style == Style::Worksheet {
+    fn page(&self, design: &Design, replay: &Replay, steps: &[u128]) -> Result<Composition> {
+        Ok(if self.style == PictureStyle::Worksheet {
             self.ensure_fair_task(design, replay)?;
             design.worksheet(replay)
         } else if !steps.is_empty() {
@@ -129,7 +130,7 @@ impl Export {
     fn medium(&self) -> Medium {
         let has_colours = self.settings().colours != Colours::None;
         match self.explore.screen.look.theme {
-            _ if self.style != Style::Colour || !has_colours => Medium::Grey,
+            _ if self.style != PictureStyle::Colour || !has_colours => Medium::Grey,
             Some(Theme::Dark) => Medium::Dark,
             Some(Theme::Light) | None => Medium::Paper,
         }
@@ -163,7 +164,10 @@ impl Export {
         let too_small =
             |purpose| anyhow!("this board's cells are too small {purpose}: {}", room.advice);
         let view = room.view.ok_or_else(|| too_small("to draw"))?;
-        ensure!(self.style != Style::Worksheet || !view.is_overview(), too_small("to fill in"));
+        ensure!(
+            self.style != PictureStyle::Worksheet || !view.is_overview(),
+            too_small("to fill in")
+        );
         let numbers = match self.numbers {
             Some(Numbers::None) => Numbers::None,
             Some(_) if !room.has_numbers => return Err(too_small("for numbers")),
@@ -191,9 +195,7 @@ impl Export {
             self.explore.screen.look.lang.is_none(),
             "no installed font has Chinese characters; install one, or export .svg, or give --lang en"
         );
-        crate::cli::tell(
-            "warning: no installed font has Chinese characters, so the caption is in English",
-        );
+        tell("warning: no installed font has Chinese characters, so the caption is in English");
         design.settings.language = Language::English;
         Ok(Fonts::built_in())
     }

@@ -9,7 +9,7 @@ use ratatui::layout::Size;
 
 use super::Export;
 use crate::cli::progress::ProgressMeter;
-use crate::output::recording::{self, Script};
+use crate::output::recording::{self, KeyScript};
 use crate::text::{self, notation};
 use crate::tui::app::{App, Mode};
 use crate::tui::layout::MIN_SCREEN;
@@ -31,7 +31,7 @@ impl Export {
         // A script opens the explorer just as `tromino` would, even on a board with no tiling.
         let app = app_on(self.explore.explorer()?);
         let mut record = |text: &str| {
-            recording::scripted_cast(app.clone(), self.terminal, &Script::read(text)?, report)
+            recording::scripted_cast(app.clone(), self.terminal, &KeyScript::read(text)?, report)
         };
         match &self.keys_file {
             Some(path) => read_script(path)

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::grade::check::{Cause, Verdict};
-use crate::grade::judge::{Channel, Convention, Failure, Judgement, Mark, Mishap, Submission};
+use crate::grade::judge::{Channel, Convention, Failure, Judgement, Mark, Problem, Submission};
 use crate::text::notation::{Base, Notation, printable};
 use crate::text::{self, Language, Phrase};
 
@@ -87,7 +87,7 @@ impl Narrator {
             }
             Judgement::Failed(failure) => {
                 let smallest = self.say(self.smallest(failure));
-                let Mishap::Crashed { status, stderr } = &failure.mishap else { return smallest };
+                let Problem::Crashed { status, stderr } = &failure.problem else { return smallest };
                 format!(
                     "{smallest} {}",
                     error_named_in(stderr).unwrap_or_else(|| status.to_string())
@@ -146,7 +146,7 @@ impl Narrator {
             indented(failure.convention.shell_command(submission, &failure.tiling)),
             String::new(),
         ]);
-        lines.extend(self.mishap(&failure.mishap));
+        lines.extend(self.problem(&failure.problem));
         // This comes last, because the input is seldom what is wrong.
         if !failure.is_convention_known {
             lines.push(self.say(Phrase::NoConventionFound));
@@ -172,18 +172,18 @@ impl Narrator {
         lines
     }
 
-    fn mishap(&self, mishap: &Mishap) -> Vec<String> {
-        match mishap {
-            Mishap::Wrong(verdict) => self.board(verdict),
-            Mishap::Crashed { status, stderr } => {
+    fn problem(&self, problem: &Problem) -> Vec<String> {
+        match problem {
+            Problem::Wrong(verdict) => self.board(verdict),
+            Problem::Crashed { status, stderr } => {
                 let crash = self.say(Phrase::ItCrashed { status: status.to_string() });
                 [crash].into_iter().chain(both_ends(stderr).into_iter().map(indented)).collect()
             }
-            Mishap::Timeout => vec![
+            Problem::Timeout => vec![
                 self.say(Phrase::ItTimedOut { seconds: self.timeout.as_secs_f64().to_string() }),
             ],
-            Mishap::Endless => vec![self.say(Phrase::ItNeverStopped)],
-            Mishap::Unreadable(reason) => {
+            Problem::Endless => vec![self.say(Phrase::ItNeverStopped)],
+            Problem::Unreadable(reason) => {
                 vec![self.say(Phrase::ItIsUnreadable { reason: reason.clone() })]
             }
         }

@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub use convention::{Channel, Convention};
 pub use runner::{Runner, Wrapper};
 pub use submission::Submission;
-pub use trial::Mishap;
+pub use trial::Problem;
 
 use crate::board::tiling::{Cell, Tiling};
 use crate::grade::check::Verdict;
@@ -71,7 +71,7 @@ pub struct Failure {
     /// Whether the program was seen to follow the convention, or was told to.
     pub is_convention_known: bool,
     pub tiling: Tiling,
-    pub mishap: Mishap,
+    pub problem: Problem,
     /// How each defect of that size went, in reading order.
     pub map: Vec<Mark>,
     /// A board that shows the cause, where the smallest does not.
@@ -93,11 +93,11 @@ impl Judgement {
             Self::NoBuild(_) => "no-build",
             Self::IgnoresInput(_) => "ignores-input",
             Self::Correct { .. } => "correct",
-            Self::Failed(failure) => match failure.mishap {
-                Mishap::Wrong(_) => "wrong",
-                Mishap::Crashed { .. } => "crashed",
-                Mishap::Timeout | Mishap::Endless => "timeout",
-                Mishap::Unreadable(_) => "unreadable",
+            Self::Failed(failure) => match failure.problem {
+                Problem::Wrong(_) => "wrong",
+                Problem::Crashed { .. } => "crashed",
+                Problem::Timeout | Problem::Endless => "timeout",
+                Problem::Unreadable(_) => "unreadable",
             },
         }
     }
@@ -108,7 +108,7 @@ impl Judgement {
             Self::IgnoresInput(verdict) => Some(*verdict),
             Self::Failed(failure) => match *failure {
                 Failure { evidence: Some(verdict), .. } => Some(verdict),
-                Failure { mishap: Mishap::Wrong(verdict), .. } => Some(*verdict),
+                Failure { problem: Problem::Wrong(verdict), .. } => Some(*verdict),
                 _ => None,
             },
             Self::NoBuild(_) | Self::Correct { .. } => None,
@@ -119,7 +119,7 @@ impl Judgement {
     pub fn telling_board(&self) -> Option<&Verdict> {
         match self {
             Self::IgnoresInput(verdict) => Some(verdict),
-            Self::Failed(failure) => failure.evidence.as_ref().or(failure.mishap.verdict()),
+            Self::Failed(failure) => failure.evidence.as_ref().or(failure.problem.verdict()),
             Self::NoBuild(_) | Self::Correct { .. } => None,
         }
     }
@@ -169,10 +169,11 @@ impl Judge {
         let mut boards = 0;
         for k in 1..=self.max_k {
             let tilings = convention.boards(k);
-            let Round { map, first_failure } = Round::run(examiner, &convention, &tilings)?;
+            let SizeTrials { map, first_failure } =
+                SizeTrials::run(examiner, &convention, &tilings)?;
             boards += tilings.len();
-            let Some(FailedRun { tiling, mishap }) = first_failure else { continue };
-            let evidence = match mishap.verdict() {
+            let Some(FailedRun { tiling, problem }) = first_failure else { continue };
+            let evidence = match problem.verdict() {
                 Some(verdict) if verdict.cause().is_none() => {
                     self.evidence(examiner, &convention, k)?
                 }
@@ -182,7 +183,7 @@ impl Judge {
                 convention,
                 is_convention_known,
                 tiling,
-                mishap,
+                problem,
                 map,
                 evidence,
             })));
@@ -203,10 +204,10 @@ impl Judge {
             let stride = (tilings.len() / DEFECTS_FOR_EVIDENCE) | 1;
             for tiling in tilings.iter().step_by(stride) {
                 match examiner.examine(convention, tiling)? {
-                    Some(Mishap::Wrong(verdict)) if verdict.cause().is_some() => {
+                    Some(Problem::Wrong(verdict)) if verdict.cause().is_some() => {
                         return Ok(Some(*verdict));
                     }
-                    Some(mishap) if mishap.never_ended() => return Ok(None),
+                    Some(problem) if problem.never_ended() => return Ok(None),
                     _ => {}
                 }
             }
@@ -216,17 +217,17 @@ impl Judge {
 }
 
 /// The runs on all the boards of one size.
-struct Round {
+struct SizeTrials {
     map: Vec<Mark>,
     first_failure: Option<FailedRun>,
 }
 
 struct FailedRun {
     tiling: Tiling,
-    mishap: Mishap,
+    problem: Problem,
 }
 
-impl Round {
+impl SizeTrials {
     fn run(
         examiner: &Examiner,
         convention: &Convention,
@@ -236,7 +237,7 @@ impl Round {
         let results = parallel::map(tilings, |tiling| {
             let result = (!has_hung.load(Ordering::Relaxed))
                 .then(|| examiner.examine(convention, tiling))?;
-            if matches!(&result, Ok(Some(mishap)) if mishap.never_ended()) {
+            if matches!(&result, Ok(Some(problem)) if problem.never_ended()) {
                 has_hung.store(true, Ordering::Relaxed);
             }
             Some(result)
@@ -246,8 +247,8 @@ impl Round {
             round.map.push(match result.transpose()? {
                 None => Mark::Untried,
                 Some(None) => Mark::Passed,
-                Some(Some(mishap)) => {
-                    round.first_failure.get_or_insert(FailedRun { tiling: *tiling, mishap });
+                Some(Some(problem)) => {
+                    round.first_failure.get_or_insert(FailedRun { tiling: *tiling, problem });
                     Mark::Failed
                 }
             });

@@ -32,31 +32,31 @@ pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<
 }
 
 /// Limits how many programs run at once, so that the time limit is fair to each.
-pub struct Seats {
+pub struct Semaphore {
     free: Mutex<usize>,
     has_freed: Condvar,
 }
 
 /// The right to run a program. It is given back when it is dropped.
-pub struct Seat<'a>(&'a Seats);
+pub struct Permit<'a>(&'a Semaphore);
 
-impl Seats {
+impl Semaphore {
     pub fn new(count: usize) -> Self {
         Self { free: Mutex::new(count), has_freed: Condvar::new() }
     }
 
     /// Waits for a free seat.
-    pub fn take(&self) -> Seat<'_> {
+    pub fn take(&self) -> Permit<'_> {
         let free = self.free.lock().unwrap_or_else(PoisonError::into_inner);
         *self
             .has_freed
             .wait_while(free, |free| *free == 0)
             .unwrap_or_else(PoisonError::into_inner) -= 1;
-        Seat(self)
+        Permit(self)
     }
 }
 
-impl Drop for Seat<'_> {
+impl Drop for Permit<'_> {
     fn drop(&mut self) {
         *self.0.free.lock().unwrap_or_else(PoisonError::into_inner) += 1;
         self.0.has_freed.notify_one();

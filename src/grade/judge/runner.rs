@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
-use super::parallel::{Seats, core_count};
+use super::parallel::{Semaphore, core_count};
 use super::{Error, process};
 use crate::text::notation::printable;
 
@@ -81,7 +81,7 @@ pub struct Output {
 pub struct Runner {
     pub timeout: Duration,
     wrapper: Wrapper,
-    seats: Seats,
+    running: Semaphore,
     is_interrupted: Arc<AtomicBool>,
 }
 
@@ -89,7 +89,7 @@ impl Runner {
     pub fn new(timeout: Duration, wrapper: Wrapper) -> io::Result<Self> {
         let is_interrupted = Arc::default();
         process::prepare(&is_interrupted)?;
-        Ok(Self { timeout, wrapper, seats: Seats::new(core_count()), is_interrupted })
+        Ok(Self { timeout, wrapper, running: Semaphore::new(core_count()), is_interrupted })
     }
 
     /// What the wrapper says if it cannot run even a command that does nothing.
@@ -111,7 +111,7 @@ impl Runner {
         folder: &Path,
         timeout: Duration,
     ) -> Result<Output, Error> {
-        let _seat = self.seats.take();
+        let _permit = self.running.take();
         self.ensure_not_interrupted()?;
         // The streams are nameless files, so that neither side can ever wait for the other.
         let mut stdin = nameless_file()?;

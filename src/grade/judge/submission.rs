@@ -43,7 +43,7 @@ pub struct Runnable {
 }
 
 /// The commands that build a copy of the source and then run it.
-struct Recipe {
+struct BuildRecipe {
     file_name: String,
     compile: Vec<OsString>,
     run: Vec<OsString>,
@@ -185,9 +185,9 @@ impl SourceLanguage {
         }
     }
 
-    fn recipe(self, source: &[u8], folder: &Path) -> Recipe {
+    fn recipe(self, source: &[u8], folder: &Path) -> BuildRecipe {
         let executable = folder.join(format!("program{}", env::consts::EXE_SUFFIX));
-        let native = |compiler: &str, file_name: &str| Recipe {
+        let native = |compiler: &str, file_name: &str| BuildRecipe {
             file_name: file_name.to_owned(),
             compile: words(&[&compiler, &"-w", &file_name, &"-o", &executable, &"-lm"]),
             run: words(&[&executable]),
@@ -196,7 +196,7 @@ impl SourceLanguage {
             Self::C => native("cc", "program.c"),
             Self::Cpp => native("c++", "program.cpp"),
             Self::Java => java_recipe(source, folder),
-            Self::Python => Recipe {
+            Self::Python => BuildRecipe {
                 file_name: "program.py".to_owned(),
                 compile: words(&[&PYTHON, &"-m", &"py_compile", &"program.py"]),
                 run: words(&[&PYTHON, &folder.join("program.py")]),
@@ -205,7 +205,7 @@ impl SourceLanguage {
     }
 }
 
-fn java_recipe(source: &[u8], folder: &Path) -> Recipe {
+fn java_recipe(source: &[u8], folder: &Path) -> BuildRecipe {
     let outline = JavaOutline::of(&String::from_utf8_lossy(source));
     // Java insists that a file is named after its public class, but homework is named after its author.
     let file_name = format!("{}.java", outline.public_class.as_deref().unwrap_or("Main"));
@@ -219,7 +219,7 @@ fn java_recipe(source: &[u8], folder: &Path) -> Recipe {
         &"-XX:-UsePerfData",
         &outline.main_class,
     ]);
-    Recipe {
+    BuildRecipe {
         compile: words(&[
             &"javac",
             &"-J-XX:-UsePerfData",

@@ -12,7 +12,7 @@ use crate::text::Format;
 
 /// How a run failed.
 #[derive(Debug)]
-pub enum Mishap {
+pub enum Problem {
     Wrong(Box<Verdict>),
     Crashed {
         status: ExitStatus,
@@ -25,7 +25,7 @@ pub enum Mishap {
     Unreadable(String),
 }
 
-impl Mishap {
+impl Problem {
     pub fn verdict(&self) -> Option<&Verdict> {
         if let Self::Wrong(verdict) = self { Some(verdict) } else { None }
     }
@@ -56,11 +56,11 @@ impl Examiner<'_> {
         &self,
         convention: &Convention,
         tiling: &Tiling,
-    ) -> Result<Option<Mishap>, Error> {
+    ) -> Result<Option<Problem>, Error> {
         let output = self.run(convention, tiling)?;
         Ok(match assess(&output, convention.expected(tiling)) {
-            Ok(verdict) => (!verdict.is_correct()).then(|| Mishap::Wrong(Box::new(verdict))),
-            Err(mishap) => Some(mishap),
+            Ok(verdict) => (!verdict.is_correct()).then(|| Problem::Wrong(Box::new(verdict))),
+            Err(problem) => Some(problem),
         })
     }
 }
@@ -69,14 +69,16 @@ impl Examiner<'_> {
 ///
 /// An exit status alone proves nothing: that of `void main()` is arbitrary, and a program that
 /// repeats may fail at the end of its input, after it has printed its board.
-pub fn assess(output: &Output, expected: Expected) -> Result<Verdict, Mishap> {
+pub fn assess(output: &Output, expected: Expected) -> Result<Verdict, Problem> {
     let status = match output.ending {
         Ending::Exited(status) => status,
-        Ending::OutOfTime => return Err(Mishap::Timeout),
-        Ending::TooMuchOutput => return Err(Mishap::Endless),
+        Ending::OutOfTime => return Err(Problem::Timeout),
+        Ending::TooMuchOutput => return Err(Problem::Endless),
     };
-    let crashed =
-        || Mishap::Crashed { status, stderr: String::from_utf8_lossy(&output.stderr).into_owned() };
+    let crashed = || Problem::Crashed {
+        status,
+        stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
+    };
     if process::was_killed(status) {
         return Err(crashed());
     }
@@ -94,7 +96,7 @@ pub fn assess(output: &Output, expected: Expected) -> Result<Verdict, Mishap> {
         Err(_) if has_complained || (!status.success() && output.stdout.is_empty()) => {
             return Err(crashed());
         }
-        Err(error) => return Err(Mishap::Unreadable(error.to_string())),
+        Err(error) => return Err(Problem::Unreadable(error.to_string())),
     };
     // Some programs print the board after every step, so the last one counts.
     let fitting = readings

@@ -1,8 +1,8 @@
 //! Makes the page for a board, a step, a strip or a worksheet.
 
-use super::page::{Caption, Heading, Page, Panel};
+use super::page::{Caption, Composition, Heading, Panel};
 use crate::replay::program::Slip;
-use crate::replay::{BoardFacts, Emphasis, Numbers, Progress, Recipe, Replay, Run};
+use crate::replay::{BoardFacts, Emphasis, Numbers, Progress, Replay, Run, SceneRequest};
 use crate::scene::{Scene, View};
 use crate::text::notation::Notation;
 use crate::text::{self, Phrase, Term};
@@ -11,7 +11,7 @@ use crate::tui::app::Settings;
 /// Numbers in a caption are shortened until each line fits this many columns.
 const CAPTION_COLUMNS: usize = 78;
 
-/// What is shown of a board, and how. It makes the [`Page`] for any step.
+/// What is shown of a board, and how. It makes the [`Composition`] for any step.
 #[derive(Clone, Copy, Debug)]
 pub struct Design {
     pub settings: Settings,
@@ -25,15 +25,15 @@ pub struct Design {
 
 impl Design {
     /// The finished board.
-    pub fn board(&self, run: &dyn Run) -> Page {
+    pub fn board(&self, run: &dyn Run) -> Composition {
         let board = run.board();
-        let scene = self.scene(run, Recipe::finished(self.view, self.settings.colouring));
+        let scene = self.scene(run, SceneRequest::finished(self.view, self.settings.colouring));
         let caption = self.caption(board, 0, |notation| self.outcome(board, notation));
-        Page { heading: None, panels: vec![Panel { scene, label: None }], caption }
+        Composition { heading: None, panels: vec![Panel { scene, label: None }], caption }
     }
 
     /// A step, with its sub-board highlighted and explained.
-    pub fn step(&self, replay: &Replay, emphasis: Emphasis) -> Page {
+    pub fn step(&self, replay: &Replay, emphasis: Emphasis) -> Composition {
         let board = replay.board();
         // The captions of steps are all of one size, so that those of an animation hold still.
         let caption = self.caption(board, CAPTION_COLUMNS, |notation| {
@@ -44,11 +44,11 @@ impl Design {
             [vec![step], replay.narrate(notation, self.settings.listing)].concat()
         });
         let scene = self.scene_at(replay, emphasis);
-        Page { heading: None, panels: vec![Panel { scene, label: None }], caption }
+        Composition { heading: None, panels: vec![Panel { scene, label: None }], caption }
     }
 
     /// Several steps of one replay, each with its number under it.
-    pub fn strip(&self, replay: &Replay, steps: &[u128]) -> Page {
+    pub fn strip(&self, replay: &Replay, steps: &[u128]) -> Composition {
         /// A step's number keeps this many digits, which fit under any picture.
         const MAX_DIGITS: usize = 11;
         let notation = Notation { base: self.settings.base, digits: MAX_DIGITS };
@@ -63,14 +63,15 @@ impl Design {
         };
         let board = replay.board();
         let caption = self.caption(board, 0, |notation| self.outcome(board, notation));
-        Page { heading: None, panels: steps.iter().map(panel).collect(), caption }
+        Composition { heading: None, panels: steps.iter().map(panel).collect(), caption }
     }
 
     /// The board as far as `replay` has got, for a pupil to finish.
-    pub fn worksheet(&self, replay: &Replay) -> Page {
+    pub fn worksheet(&self, replay: &Replay) -> Composition {
         let board = replay.board();
         let progress = Progress::Step { step: replay.step(), order: replay.order() };
-        let recipe = Recipe { progress, ..Recipe::finished(self.view, self.settings.colouring) };
+        let request =
+            SceneRequest { progress, ..SceneRequest::finished(self.view, self.settings.colouring) };
         let task = self.say(&Phrase::WorksheetTask {
             size: Notation::dimensions(board.size),
             cell: Notation::full(self.settings.base).cell(board.defect),
@@ -85,8 +86,12 @@ impl Design {
             name: language.term(Term::Name).to_owned(),
             task: [task, start].join(language.term(Term::Space)),
         };
-        let panel = Panel { scene: self.scene(replay.run(), recipe), label: None };
-        Page { heading: self.has_words.then_some(heading), panels: vec![panel], caption: None }
+        let panel = Panel { scene: self.scene(replay.run(), request), label: None };
+        Composition {
+            heading: self.has_words.then_some(heading),
+            panels: vec![panel],
+            caption: None,
+        }
     }
 
     /// What the whole run comes to. A program with a mistake has no trominoes worth counting.
@@ -95,11 +100,11 @@ impl Design {
     }
 
     fn scene_at(&self, replay: &Replay, emphasis: Emphasis) -> Scene {
-        self.scene(replay.run(), replay.recipe(self.view, self.settings.colouring, emphasis))
+        self.scene(replay.run(), replay.scene_request(self.view, self.settings.colouring, emphasis))
     }
 
-    fn scene(&self, run: &dyn Run, recipe: Recipe) -> Scene {
-        run.scene(&Recipe { numbers: self.numbers, ..recipe })
+    fn scene(&self, run: &dyn Run, request: SceneRequest) -> Scene {
+        run.scene(&SceneRequest { numbers: self.numbers, ..request })
     }
 
     fn say(&self, phrase: &Phrase) -> String {

@@ -21,3 +21,12 @@ impl Medium {
         }
     }
 }
+
+/// What a picture is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PictureStyle {
+    Colour,
+    BlackAndWhite,
+    /// A board to be filled in on paper.
+    Worksheet,
+}

@@ -1,6 +1,6 @@
 //! Still pictures, as SVG, PNG and TikZ.
 //!
-//! A [`Design`] makes a [`Page`] of scenes and words. [`tikz`] writes that as it is. For the other
+//! A [`Design`] makes a [`Composition`] of scenes and words. [`tikz`] writes that as it is. For the other
 //! formats a [`Sheet`] sets it in pixels, with a `Plate` for each scene. That gives a [`Drawing`],
 //! which [`svg`](svg::svg) and [`raster`] write.
 
@@ -18,8 +18,8 @@ pub mod tikz;
 pub use design::Design;
 pub use drawing::Drawing;
 pub use fonts::Fonts;
-pub use medium::Medium;
-pub use page::{Page, panels_in_a_row};
+pub use medium::{Medium, PictureStyle};
+pub use page::{Composition, panels_in_a_row};
 pub use raster::png;
 pub use sheet::Sheet;
 pub use svg::svg;

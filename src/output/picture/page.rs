@@ -6,7 +6,7 @@ use crate::scene::Scene;
 const MAX_PANELS_IN_A_ROW: usize = 6;
 
 /// One picture of the board, or a strip of them.
-pub struct Page {
+pub struct Composition {
     pub heading: Option<Heading>,
     pub panels: Vec<Panel>,
     pub caption: Option<Caption>,

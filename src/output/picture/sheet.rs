@@ -2,7 +2,7 @@
 
 use super::drawing::{ADVANCE, Anchor, Drawing, Lettering, Patch};
 use super::medium::Medium;
-use super::page::{self, Caption, Heading, Page};
+use super::page::{self, Caption, Composition, Heading};
 use super::plate::Plate;
 use crate::scene::{PixelRect, Xterm};
 use crate::text;
@@ -31,7 +31,7 @@ impl Sheet {
         Self { width, plate }
     }
 
-    pub fn draw(&self, page: &Page) -> Drawing {
+    pub fn draw(&self, page: &Composition) -> Drawing {
         let mut drawing = Drawing::blank(self.width, 0);
         if let Some(heading) = &page.heading {
             self.add_heading(&mut drawing, heading);

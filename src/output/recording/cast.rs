@@ -9,7 +9,7 @@ use ratatui::layout::Size;
 use serde_json::json;
 
 use super::Schedule;
-use super::script::{Command, Deed, Script};
+use super::script::{Instruction, KeyAction, KeyScript};
 use crate::tui::app::{App, Effect, Key};
 use crate::tui::ui::Screen;
 
@@ -39,14 +39,14 @@ pub fn cast(app: App, size: Size, schedule: &Schedule, report: &mut dyn FnMut(f6
 pub fn scripted_cast(
     app: App,
     size: Size,
-    script: &Script,
+    script: &KeyScript,
     report: &mut dyn FnMut(f64),
 ) -> Result<Vec<u8>> {
     let mut recorder = Recorder::new(app, size);
     recorder.add_frame();
-    for (index, command) in script.commands.iter().enumerate() {
+    for (index, command) in script.instructions.iter().enumerate() {
         recorder.obey(command)?;
-        report(index as f64 / script.commands.len() as f64);
+        report(index as f64 / script.instructions.len() as f64);
     }
     if !recorder.has_quit {
         recorder.wait(Duration::from_secs_f64(Schedule::HOLD));
@@ -93,12 +93,12 @@ impl Recorder {
         }
     }
 
-    fn obey(&mut self, command: &Command) -> Result<()> {
+    fn obey(&mut self, command: &Instruction) -> Result<()> {
         let word = &command.word;
         ensure!(!self.has_quit, word.refusal("comes after the program has quit"));
-        match &command.deed {
-            Deed::Pause(time) => self.wait(*time),
-            Deed::Press { keys, first_gap, gap } => {
+        match &command.action {
+            KeyAction::Pause(time) => self.wait(*time),
+            KeyAction::Press { keys, first_gap, gap } => {
                 for (index, &key) in keys.iter().enumerate() {
                     ensure!(!self.has_quit, word.refusal("goes on after the program has quit"));
                     self.wait(if index == 0 { *first_gap } else { *gap });

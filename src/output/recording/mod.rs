@@ -1,6 +1,6 @@
 //! Recordings, on a virtual clock.
 //!
-//! A GIF is a series of pictures. A cast is the screen itself, driven by a [`Schedule`] or a [`Script`].
+//! A GIF is a series of pictures. A cast is the screen itself, driven by a [`Schedule`] or a [`KeyScript`].
 
 mod animation;
 mod cast;
@@ -10,4 +10,4 @@ mod script;
 pub use animation::gif;
 pub use cast::{cast, scripted_cast};
 pub use schedule::Schedule;
-pub use script::Script;
+pub use script::KeyScript;

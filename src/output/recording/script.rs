@@ -15,19 +15,19 @@ const MAX_REPEATS: usize = 1000;
 const MAX_KEYS: usize = 10_000;
 
 #[derive(Debug)]
-pub struct Script {
-    pub commands: Vec<Command>,
+pub struct KeyScript {
+    pub instructions: Vec<Instruction>,
 }
 
 /// What one word of a script asks for.
 #[derive(Debug)]
-pub struct Command {
+pub struct Instruction {
     pub word: Word,
-    pub deed: Deed,
+    pub action: KeyAction,
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Deed {
+pub enum KeyAction {
     Pause(Duration),
     /// Each key comes after a gap.
     Press {
@@ -54,17 +54,17 @@ impl Word {
     }
 }
 
-impl Script {
+impl KeyScript {
     pub fn read(text: &str) -> Result<Self> {
-        let command = |word: Word| match deed_of(&word.text) {
-            Ok(deed) => Ok(Command { word, deed }),
+        let command = |word: Word| match action_of(&word.text) {
+            Ok(action) => Ok(Instruction { word, action }),
             Err(problem) => Err(anyhow!(word.refusal(&problem))),
         };
-        let commands: Vec<_> = words(text).into_iter().map(command).collect::<Result<_>>()?;
-        ensure!(!commands.is_empty(), "the script has no keys");
+        let instructions: Vec<_> = words(text).into_iter().map(command).collect::<Result<_>>()?;
+        ensure!(!instructions.is_empty(), "the script has no keys");
         let mut key_count = 0;
-        for Command { word, deed } in &commands {
-            if let Deed::Press { keys, .. } = deed {
+        for Instruction { word, action } in &instructions {
+            if let KeyAction::Press { keys, .. } = action {
                 key_count += keys.len();
                 ensure!(
                     key_count <= MAX_KEYS,
@@ -72,7 +72,7 @@ impl Script {
                 );
             }
         }
-        Ok(Self { commands })
+        Ok(Self { instructions })
     }
 }
 
@@ -103,7 +103,7 @@ fn words(text: &str) -> Vec<Word> {
 }
 
 /// What `word` asks for, or else what is wrong with it.
-fn deed_of(word: &str) -> Result<Deed, String> {
+fn action_of(word: &str) -> Result<KeyAction, String> {
     if let Some(inside) = word.strip_prefix('"') {
         let (text, suffix) = inside.split_once('"').ok_or("has no closing quote")?;
         let gap = match suffix.strip_prefix('@') {
@@ -111,7 +111,7 @@ fn deed_of(word: &str) -> Result<Deed, String> {
             None if suffix.is_empty() => TYPING_GAP,
             None => return Err("needs a space after its closing quote".to_owned()),
         };
-        return Ok(Deed::Press {
+        return Ok(KeyAction::Press {
             keys: text.chars().map(Key::typed).collect(),
             first_gap: KEY_GAP,
             gap,
@@ -122,7 +122,7 @@ fn deed_of(word: &str) -> Result<Deed, String> {
         && word.ends_with('s')
         && !word.contains(['@', '*'])
     {
-        return time_of(word).map(Deed::Pause);
+        return time_of(word).map(KeyAction::Pause);
     }
     let (rest, time) = split_off(word, '@');
     let (name, count) = split_off(rest, '*');
@@ -134,7 +134,7 @@ fn deed_of(word: &str) -> Result<Deed, String> {
     let count =
         count.ok_or_else(|| format!("must repeat its key from 1 to {MAX_REPEATS} times"))?;
     let gap = time.map_or(Ok(KEY_GAP), time_of)?;
-    Ok(Deed::Press { keys: vec![key; count], first_gap: gap, gap })
+    Ok(KeyAction::Press { keys: vec![key; count], first_gap: gap, gap })
 }
 
 /// Parts `word` at its last `sign`, unless that sign is the key itself.
@@ -196,22 +196,27 @@ fn direction_named(name: &str) -> Option<Direction> {
 mod tests {
     use super::*;
 
-    fn deeds(text: &str) -> Vec<Deed> {
-        Script::read(text).unwrap().commands.into_iter().map(|command| command.deed).collect()
+    fn actions(text: &str) -> Vec<KeyAction> {
+        KeyScript::read(text)
+            .unwrap()
+            .instructions
+            .into_iter()
+            .map(|command| command.action)
+            .collect()
     }
 
-    fn press(keys: &[Key], first_gap: u64, gap: u64) -> Deed {
+    fn press(keys: &[Key], first_gap: u64, gap: u64) -> KeyAction {
         let [first_gap, gap] = [first_gap, gap].map(Duration::from_millis);
-        Deed::Press { keys: keys.to_vec(), first_gap, gap }
+        KeyAction::Press { keys: keys.to_vec(), first_gap, gap }
     }
 
     #[test]
     fn every_kind_of_word_is_read() {
         assert_eq!(
-            deeds("shift+LEFT 1.5s # so far\r\n\n 5 n*2@50ms \"k 9\"@1s * Ctrl-L"),
+            actions("shift+LEFT 1.5s # so far\r\n\n 5 n*2@50ms \"k 9\"@1s * Ctrl-L"),
             [
                 press(&[Key::ShiftArrow(Direction::Left)], 600, 600),
-                Deed::Pause(Duration::from_millis(1500)),
+                KeyAction::Pause(Duration::from_millis(1500)),
                 press(&[Key::Char('5')], 600, 600),
                 press(&[Key::Char('n'); 2], 50, 50),
                 press(&['k', ' ', '9'].map(Key::Char), 600, 1000),
@@ -223,7 +228,7 @@ mod tests {
 
     #[test]
     fn a_bad_word_is_named_with_its_place() {
-        let refusal = |text| Script::read(text).unwrap_err().to_string();
+        let refusal = |text| KeyScript::read(text).unwrap_err().to_string();
         assert!(
             refusal("n\n\"汉 字\" Rihgt")
                 .starts_with("word 3 (line 2, column 7): 'Rihgt' is no key")

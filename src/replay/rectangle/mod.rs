@@ -4,7 +4,7 @@ mod narration;
 mod picture;
 mod shades;
 
-use super::{BoardFacts, Call, Cost, DepthCount, Moment, Progress, Recipe, Run};
+use super::{BoardFacts, Call, Cost, DepthCount, Moment, Progress, Run, SceneRequest};
 use crate::board::chessboard::Chessboard;
 use crate::board::rectangle::{Covering, Part};
 use crate::board::tiling::{Cell, Order};
@@ -112,7 +112,7 @@ impl Run for RectangleRun {
             stack: self.stack(index).into_iter().map(Call::from).collect(),
             line: None,
             counter: index as u128 + 1,
-            at_work: Some(self.covering.pieces()[index].tromino().corner()),
+            placed_cell: Some(self.covering.pieces()[index].tromino().corner()),
         }
     }
 
@@ -139,8 +139,8 @@ impl Run for RectangleRun {
         Some(self.covering.changed_since(old_defect)?.len() as u128)
     }
 
-    fn scene(&self, recipe: &Recipe) -> Scene {
-        picture::scene(self, recipe)
+    fn scene(&self, request: &SceneRequest) -> Scene {
+        picture::scene(self, request)
     }
 
     fn narrate(&self, progress: Progress, notation: Notation, _: Listing) -> Vec<Phrase> {

@@ -6,32 +6,32 @@ use crate::board::rectangle::Method;
 use crate::board::tiling::{Tromino, Window};
 use crate::replay::markings::{Numbered, mark_impossible_defects};
 use crate::replay::staging::Stage;
-use crate::replay::{Emphasis, Recipe};
+use crate::replay::{Emphasis, SceneRequest};
 use crate::scene::{Ink, Scene};
 
-pub fn scene(run: &RectangleRun, recipe: &Recipe) -> Scene {
+pub fn scene(run: &RectangleRun, request: &SceneRequest) -> Scene {
     let board = Chessboard::from(&run.covering);
     let covering = &run.covering;
-    let current = recipe.focus.and(run.index_at(recipe.progress));
+    let current = request.focus.and(run.index_at(request.progress));
     let stage = current.map(|index| stage(run, index)).unwrap_or_default();
-    let turned = recipe.old_defect.and_then(|old| covering.changed_since(old)).unwrap_or_default();
-    let mut scene = stage.bare_board(recipe);
-    let impossible = mark_impossible_defects(&mut scene, board, recipe);
-    let seen = recipe.view.window();
+    let turned = request.old_defect.and_then(|old| covering.changed_since(old)).unwrap_or_default();
+    let mut scene = stage.bare_board(request);
+    let impossible = mark_impossible_defects(&mut scene, board, request);
+    let seen = request.view.window();
     for (index, piece) in covering.pieces().iter().enumerate() {
         let tromino = piece.tromino();
         if !seen.meets(Window::square(tromino.block, 2))
-            || covering.step_of(index, recipe.progress.order()) as u128 > recipe.progress.step()
+            || covering.step_of(index, request.progress.order()) as u128 > request.progress.step()
         {
             continue;
         }
-        let hue = run.hue(index, recipe.colouring);
+        let hue = run.hue(index, request.colouring);
         let is_current = current == Some(index);
         let ink = if turned.contains(&index) {
             Ink::Turned(run.shades[index])
         } else if is_current {
             Ink::Current
-        } else if is_bright(tromino, recipe) {
+        } else if is_bright(tromino, request) {
             Ink::Piece(hue)
         } else {
             Ink::Faded(hue)
@@ -39,10 +39,10 @@ pub fn scene(run: &RectangleRun, recipe: &Recipe) -> Scene {
         scene.place(tromino, ink);
         let stands_out = piece.is_major || is_current;
         Numbered { tromino, number: index as u128 + 1, stands_out, taken: &impossible }
-            .inscribe(&mut scene, recipe);
+            .inscribe(&mut scene, request);
     }
     scene.mark_defect(board.defect());
-    stage.point_out(&mut scene, recipe, board.defect());
+    stage.point_out(&mut scene, request, board.defect());
     scene
 }
 
@@ -60,8 +60,8 @@ fn stage(run: &RectangleRun, index: usize) -> Stage {
 }
 
 /// A piece is bright inside the current sub-board, and so is the one that gives that its hole.
-fn is_bright(tromino: Tromino, recipe: &Recipe) -> bool {
-    recipe.focus.is_none_or(|focus| {
+fn is_bright(tromino: Tromino, request: &SceneRequest) -> bool {
+    request.focus.is_none_or(|focus| {
         focus.emphasis == Emphasis::Undimmed
             || tromino.cells().into_iter().any(|cell| focus.call.window.contains(cell))
     })

@@ -6,7 +6,7 @@ mod picture;
 pub use picture::hue_of;
 
 use super::line_narration::LineNarrator;
-use super::{BoardFacts, Call, CodeLine, Cost, DepthCount, Moment, Progress, Recipe, Run};
+use super::{BoardFacts, Call, CodeLine, Cost, DepthCount, Moment, Progress, Run, SceneRequest};
 use crate::board::tiling::{Cell, Order, Place, Quadrant, SubBoard, Tiling, trominoes_in};
 use crate::replay::program::{Arguments, Listing, Program};
 use crate::scene::{Colouring, Hue, Scene};
@@ -104,7 +104,7 @@ impl Run for Recursion {
                 // Level by level, the calls on single cells come after every tromino.
                 Order::Level => progress.step(),
             },
-            at_work: None,
+            placed_cell: None,
         }
     }
 
@@ -132,8 +132,8 @@ impl Run for Recursion {
         Some(self.0.turned_since(&Tiling::clamped(self.0.k(), old_defect)))
     }
 
-    fn scene(&self, recipe: &Recipe) -> Scene {
-        picture::scene(self, recipe)
+    fn scene(&self, request: &SceneRequest) -> Scene {
+        picture::scene(self, request)
     }
 
     fn narrate(&self, progress: Progress, notation: Notation, listing: Listing) -> Vec<Phrase> {
@@ -146,7 +146,7 @@ impl Run for Recursion {
                     LineNarrator::new(&program, &self.moment(progress), notation, listing);
                 narrator
                     .into_iter()
-                    .flat_map(|narrator| [narrator.deed(), narrator.meaning()])
+                    .flat_map(|narrator| [narrator.effect(), narrator.meaning()])
                     .collect()
             }
             (Some(place), Progress::Step { step, .. }) => {

@@ -4,7 +4,7 @@ use super::Recursion;
 use crate::board::tiling::{Order, Place, Quadrant, SubBoard, Tiling};
 use crate::replay::markings::Numbered;
 use crate::replay::staging::Stage;
-use crate::replay::{Emphasis, Progress, Recipe};
+use crate::replay::{Emphasis, Progress, SceneRequest};
 use crate::scene::{Colouring, Glyph, Hue, Ink, PieceTraits, Scene, Shade};
 
 /// The hue of the tromino of `sub`, in a picture whose squares are blocks of `block_level`.
@@ -24,18 +24,18 @@ fn shade_of(sub: &SubBoard, block_level: u32) -> Shade {
     Shade::alternating(sub.origin().block(sub.level()))
 }
 
-pub fn scene(run: &Recursion, recipe: &Recipe) -> Scene {
+pub fn scene(run: &Recursion, request: &SceneRequest) -> Scene {
     let tiling = run.0;
-    let coverage = match (recipe.progress, run.place(recipe.progress)) {
+    let coverage = match (request.progress, run.place(request.progress)) {
         (Progress::Line { .. }, Some(place)) => Coverage::UpToLine(place),
         (progress, _) if progress.step() >= tiling.tromino_count() => Coverage::All,
         (progress, _) => Coverage::UpToStep { step: progress.step(), order: progress.order() },
     };
-    let stage = Stage::of_square(recipe);
-    let mut builder = Builder { recipe, coverage, scene: stage.bare_board(recipe) };
+    let stage = Stage::of_square(request);
+    let mut builder = Builder { request, coverage, scene: stage.bare_board(request) };
     builder.add_trominoes(&tiling);
     builder.scene.mark_defect(tiling.defect());
-    stage.point_out(&mut builder.scene, recipe, tiling.defect());
+    stage.point_out(&mut builder.scene, request, tiling.defect());
     builder.scene
 }
 
@@ -70,17 +70,17 @@ impl Coverage {
 }
 
 struct Builder<'a> {
-    recipe: &'a Recipe,
+    request: &'a SceneRequest,
     coverage: Coverage,
     scene: Scene,
 }
 
 impl Builder<'_> {
     fn add_trominoes(&mut self, tiling: &Tiling) {
-        let window = self.recipe.view.window();
-        let smallest_level = self.recipe.view.block_level() + 1;
+        let window = self.request.view.window();
+        let smallest_level = self.request.view.block_level() + 1;
         // Both walks visit the same sub-boards in the same order, wherever the defect is.
-        let old_tiling = self.recipe.old_defect.map(|defect| Tiling::clamped(tiling.k(), defect));
+        let old_tiling = self.request.old_defect.map(|defect| Tiling::clamped(tiling.k(), defect));
         let mut old_walk = old_tiling.map(|old| old.sub_boards(window, smallest_level));
         for sub in tiling.sub_boards(window, smallest_level) {
             let old_sub = old_walk.as_mut().and_then(Iterator::next);
@@ -92,7 +92,7 @@ impl Builder<'_> {
     }
 
     fn add_tromino(&mut self, sub: &SubBoard, has_turned: bool) {
-        let block_level = self.recipe.view.block_level();
+        let block_level = self.request.view.block_level();
         let ink =
             if has_turned { Ink::Turned(shade_of(sub, block_level)) } else { self.ink_of(sub) };
         let piece = self.scene.new_piece();
@@ -110,14 +110,14 @@ impl Builder<'_> {
         }
         let stands_out = sub.level() > 1 || ink == Ink::Current;
         Numbered { tromino: sub.tromino(), number: sub.number(), stands_out, taken: &unwritten }
-            .inscribe(&mut self.scene, self.recipe);
+            .inscribe(&mut self.scene, self.request);
     }
 
     /// A piece has its own hue. That is bright inside the current sub-board and on the piece that
     /// gives the sub-board its hole, and faded elsewhere.
     fn ink_of(&self, sub: &SubBoard) -> Ink {
-        let hue = hue_of(sub, self.recipe.colouring, self.recipe.view.block_level());
-        let Some(focus) = self.recipe.focus else { return Ink::Piece(hue) };
+        let hue = hue_of(sub, self.request.colouring, self.request.view.block_level());
+        let Some(focus) = self.request.focus else { return Ink::Piece(hue) };
         let window = focus.call.window;
         let is_bright = if sub.side() > window.width {
             focus.shown_hole().is_some_and(|hole| sub.tromino().cells().contains(&hole))

@@ -3,7 +3,7 @@
 mod picture;
 
 use super::markings::mark_impossible_defects;
-use super::{BoardFacts, Call, Cost, DepthCount, Moment, Progress, Recipe, Run};
+use super::{BoardFacts, Call, Cost, DepthCount, Moment, Progress, Run, SceneRequest};
 use crate::board::chessboard::Chessboard;
 use crate::board::rectangle::Obstacle;
 use crate::board::tiling::{Cell, Order};
@@ -65,11 +65,11 @@ impl Run for Refutation {
         None
     }
 
-    /// The proof, or where the recipe asks for the impossible defects, the bare board with those.
-    fn scene(&self, recipe: &Recipe) -> Scene {
-        let mut scene = Scene::new(recipe.view, Ink::SUBJECT);
-        if recipe.marks_impossible_defects {
-            for cell in mark_impossible_defects(&mut scene, self.board, recipe) {
+    /// The proof, or where the request asks for the impossible defects, the bare board with those.
+    fn scene(&self, request: &SceneRequest) -> Scene {
+        let mut scene = Scene::new(request.view, Ink::SUBJECT);
+        if request.marks_impossible_defects {
+            for cell in mark_impossible_defects(&mut scene, self.board, request) {
                 scene.tint(cell, Ink::OUTSIDE);
             }
         } else {

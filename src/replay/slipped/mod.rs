@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::line_narration::LineNarrator;
 use super::{
-    BoardFacts, Call, CodeLine, Cost, DepthCount, Moment, Progress, Recipe, Recursion, Run,
+    BoardFacts, Call, CodeLine, Cost, DepthCount, Moment, Progress, Recursion, Run, SceneRequest,
 };
 use crate::board::tiling::{Cell, Order, Statement, Tiling, Window};
 use crate::replay::program::{Listing, MAX_DEPTH, Program, RecordedLine, Recording, Slip, cell_at};
@@ -155,7 +155,7 @@ impl Run for SlippedRun {
             line: Some(self.code_line(line)),
             counter: line.tile.into(),
             calls_begun: begun.count() as u128,
-            at_work: None,
+            placed_cell: None,
         }
     }
 
@@ -188,8 +188,8 @@ impl Run for SlippedRun {
         Some(Progress::Line { step, index: line - self.lines_of(step).start })
     }
 
-    fn scene(&self, recipe: &Recipe) -> Scene {
-        picture::scene(self, recipe)
+    fn scene(&self, request: &SceneRequest) -> Scene {
+        picture::scene(self, request)
     }
 
     fn narrate(&self, progress: Progress, notation: Notation, listing: Listing) -> Vec<Phrase> {
@@ -217,7 +217,7 @@ impl Run for SlippedRun {
             }
             _ => self.trouble_at(index).unwrap_or_else(|| narrator.meaning()),
         };
-        vec![narrator.deed(), meaning]
+        vec![narrator.effect(), meaning]
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::SlippedRun;
 use crate::board::tiling::{Cell, Tromino};
 use crate::replay::staging::Stage;
-use crate::replay::{Emphasis, Numbers, Progress, Recipe, Run};
+use crate::replay::{Emphasis, Numbers, Progress, Run, SceneRequest};
 use crate::scene::{Glyph, Hue, Ink, Scene, Shade};
 
 /// The cells that one call has written with one number. In a sound run that is a tromino.
@@ -63,39 +63,39 @@ impl Ledger {
     }
 }
 
-pub fn scene(run: &SlippedRun, recipe: &Recipe) -> Scene {
+pub fn scene(run: &SlippedRun, request: &SceneRequest) -> Scene {
     let defect = run.right.0.defect();
-    let ledger = Ledger::at(run, recipe.progress);
-    let stage = Stage::of_square(recipe);
-    let mut scene = stage.bare_board(recipe);
+    let ledger = Ledger::at(run, request.progress);
+    let stage = Stage::of_square(request);
+    let mut scene = stage.bare_board(request);
     scene.mark_defect(defect);
     for (owner, cells) in ledger.pieces() {
-        add_piece(&mut scene, run, recipe, &ledger, owner, &cells);
+        add_piece(&mut scene, run, request, &ledger, owner, &cells);
     }
     let has_ended =
-        recipe.focus.is_none() && recipe.progress.step() > 0 && !run.recording.has_overflowed;
-    if has_ended && !recipe.view.is_overview() {
+        request.focus.is_none() && request.progress.step() > 0 && !run.recording.has_overflowed;
+    if has_ended && !request.view.is_overview() {
         // These are printed as 0, like the defect.
         let all_cells = run.board().size.window().cells();
         for cell in all_cells.filter(|cell| *cell != defect && !ledger.owners.contains_key(cell)) {
             scene.inscribe(cell, "0");
         }
     }
-    stage.point_out(&mut scene, recipe, defect);
+    stage.point_out(&mut scene, request, defect);
     scene
 }
 
 fn add_piece(
     scene: &mut Scene,
     run: &SlippedRun,
-    recipe: &Recipe,
+    request: &SceneRequest,
     ledger: &Ledger,
     owner: Owner,
     cells: &[Cell],
 ) {
     let call = run.call(owner.call);
-    let hue = run.hue_of(&call, recipe.colouring).unwrap_or(Hue::Shade(Shade::FineEven));
-    let ink = match recipe.focus {
+    let hue = run.hue_of(&call, request.colouring).unwrap_or(Hue::Shade(Shade::FineEven));
+    let ink = match request.focus {
         Some(focus) if focus.call == call => Ink::Current,
         Some(focus) if focus.emphasis != Emphasis::Undimmed => {
             let window = focus.call.window;
@@ -114,16 +114,16 @@ fn add_piece(
     let piece = scene.new_piece();
     for cell in cells {
         scene.paint(*cell, Some(piece), if is_fault(cell) { Ink::Fault } else { ink });
-        if recipe.view.is_overview() {
+        if request.view.is_overview() {
             continue;
         }
         // A whole tromino needs its number once, but the cells of a broken one each need it.
-        let is_lone = tromino.is_none() || is_fault(cell) || recipe.named_cell == Some(*cell);
+        let is_lone = tromino.is_none() || is_fault(cell) || request.named_cell == Some(*cell);
         let is_corner = tromino.is_some_and(|tromino| tromino.corner() == *cell);
         if ledger.unwritten.contains(cell) {
             scene.mark(*cell, Glyph::Unwritten);
-        } else if recipe.numbers == Numbers::OnEveryCell
-            || (recipe.numbers == Numbers::OnOneCell && (is_lone || is_corner))
+        } else if request.numbers == Numbers::OnEveryCell
+            || (request.numbers == Numbers::OnOneCell && (is_lone || is_corner))
         {
             scene.replace_text(*cell, &owner.value.to_string());
         } else if is_fault(cell) {

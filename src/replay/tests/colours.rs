@@ -10,7 +10,7 @@ use crate::board::chessboard::Chessboard;
 use crate::board::rectangle::tests::any_covering;
 use crate::board::tiling::tests::{every_board, seeded};
 use crate::board::tiling::{BoardSize, Cell, Tiling};
-use crate::replay::{self, Recipe};
+use crate::replay::{self, SceneRequest};
 use crate::scene::{Colouring, Floor, Ink, Scene, Shade, Theme, View, Xterm};
 
 const THEMES: [Theme; 2] = [Theme::Dark, Theme::Light];
@@ -35,15 +35,15 @@ fn touching() -> BTreeSet<[Ink; 2]> {
     let small = every_board(4).map(|(tiling, _)| tiling);
     for tiling in small.chain([Tiling::clamped(6, Cell::new(21, 42))]) {
         for colouring in COLOURINGS {
-            pairs.extend(neighbours(&scene(tiling, 6, |recipe| recipe.colouring = colouring)));
+            pairs.extend(neighbours(&scene(tiling, 6, |request| request.colouring = colouring)));
         }
     }
     for board in rectangles() {
         let run = replay::on(board);
         for colouring in COLOURINGS {
-            let recipe = Recipe::finished(View::of_cells(board.window()), colouring);
+            let request = SceneRequest::finished(View::of_cells(board.window()), colouring);
             pairs.extend(neighbours(
-                &run.scene(&Recipe { numbers: replay::Numbers::None, ..recipe }),
+                &run.scene(&SceneRequest { numbers: replay::Numbers::None, ..request }),
             ));
         }
     }

@@ -23,7 +23,7 @@ fn a_block_is_covered_only_once_its_own_sub_board_is_finished() {
         .into_iter()
         .flat_map(|order| (0..=85).map(move |step| (order, step)))
     {
-        let scene = scene(tiling, 2, |recipe| recipe.progress = Progress::Step { step, order });
+        let scene = scene(tiling, 2, |request| request.progress = Progress::Step { step, order });
         for (spot, square) in scene.squares().filter(|(_, square)| square.ink != Ink::Defect) {
             let mut cells = Window::square(scene.view().cell(spot), 4).cells();
             let is_covered = cells.all(|cell| tiling.covering(cell).unwrap().step(order) <= step);
@@ -40,9 +40,9 @@ fn a_block_is_covered_only_once_its_own_sub_board_is_finished() {
 fn a_step_shows_its_tromino_hole_and_quadrants_and_dims_the_rest() {
     let tiling = Tiling::clamped(3, Cell::new(2, 5));
     let focus = tiling.at_step(12, Order::Depth);
-    let scene = scene(tiling, 3, |recipe| {
-        recipe.progress = Progress::at_step(12);
-        recipe.focus = focus.map(|sub| Focus::on(sub.into()));
+    let scene = scene(tiling, 3, |request| {
+        request.progress = Progress::at_step(12);
+        request.focus = focus.map(|sub| Focus::on(sub.into()));
     });
     let inks = [(5, 1), (4, 3), (4, 0), (4, 2), (7, 7), (2, 5), (1, 1)]
         .map(|(row, col)| scene.square(Spot { row, col }).ink);
@@ -63,7 +63,7 @@ fn a_step_shows_its_tromino_hole_and_quadrants_and_dims_the_rest() {
 #[test]
 fn just_the_trominoes_that_turned_are_marked() {
     let moved = Tiling::clamped(3, Cell::new(0, 4));
-    let scene = scene(moved, 3, |recipe| recipe.old_defect = Some(Cell::new(0, 3)));
+    let scene = scene(moved, 3, |request| request.old_defect = Some(Cell::new(0, 3)));
     assert_eq!(
         scene.squares().filter(|(_, square)| matches!(square.ink, Ink::Turned(_))).count(),
         3 * 7
@@ -76,7 +76,7 @@ fn a_piece_keeps_its_hue_and_stays_whole_at_every_line() {
     let finished = scene(tiling, 3, |_| {});
     let mut replay = Replay::new(Rc::new(Recursion(tiling)), 0, Order::Depth);
     let picture = |replay: &Replay| {
-        replay.run().scene(&replay.recipe(
+        replay.run().scene(&replay.scene_request(
             View::of_cells(tiling.window()),
             Colouring::Level,
             Emphasis::Full,

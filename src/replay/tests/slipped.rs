@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::board::tiling::tests::every_board;
 use crate::board::tiling::{Cell, Order, Tiling};
 use crate::replay::program::Slip;
-use crate::replay::{Numbers, Progress, Recipe, Replay, Run, SlippedRun};
+use crate::replay::{Numbers, Progress, Replay, Run, SceneRequest, SlippedRun};
 use crate::scene::{Colouring, Ink, View};
 
 #[test]
@@ -46,10 +46,10 @@ fn the_finished_picture_is_bare_where_the_program_prints_a_zero() {
         for slip in Slip::ALL.into_iter().filter(|&slip| slip != Slip::NoBaseCase) {
             let run = SlippedRun::new(slip, tiling);
             let view = View::of_cells(tiling.window());
-            let scene = run.scene(&Recipe {
+            let scene = run.scene(&SceneRequest {
                 progress: Progress::at_step(run.board().trominoes),
                 numbers: Numbers::OnOneCell,
-                ..Recipe::finished(view, Colouring::Level)
+                ..SceneRequest::finished(view, Colouring::Level)
             });
             for (cell, printed) in tiling.window().cells().zip(run.printed_board()) {
                 let ink = scene.square(view.spot(cell).unwrap()).ink;

@@ -42,7 +42,7 @@ use crate::text::{Phrase, Term};
 use crate::tui::layout::{Bands, SidePane};
 use action::{Action, CommonAction, HelpAction};
 use keymap::Keymap;
-use mode::Shelf;
+use mode::WaitingModes;
 use random::Random;
 
 /// A key that did something, and the words for what it did.
@@ -64,7 +64,7 @@ pub struct App {
     pub last_key: Option<PressedKey>,
     size: Size,
     random: Random,
-    shelf: Shelf,
+    waiting: WaitingModes,
     has_changed: bool,
 }
 
@@ -113,7 +113,7 @@ impl App {
             last_key: None,
             size: Size::ZERO,
             random: Random::new(settings.seed),
-            shelf: Shelf::default(),
+            waiting: WaitingModes::default(),
             has_changed: true,
         }
     }
@@ -171,7 +171,7 @@ impl App {
 
     /// Goes from the explorer to `activity`, or says why that cannot take its board.
     pub fn open(&mut self, activity: Activity) -> Result<(), Phrase> {
-        self.shelf.open(&mut self.mode, activity, &self.settings)
+        self.waiting.open(&mut self.mode, activity, &self.settings)
     }
 
     /// Changes the explorer directly, as a recording does, and lets its cameras follow.
@@ -244,7 +244,7 @@ impl App {
                     let body = Bands::new(self.size).map(|bands| bands.body);
                     let mut keymap = keymap::explorer(device);
                     // With no pane to close, its key goes back to the checked board.
-                    if explorer.side_pane.is_none() && self.shelf.has_review() {
+                    if explorer.side_pane.is_none() && self.waiting.has_review() {
                         keymap.rebind(
                             Action::Own(action::ExplorerAction::CloseSidePane),
                             Action::Common(CommonAction::Leave),
@@ -271,8 +271,10 @@ impl App {
     fn update(&mut self, action: CommonAction) -> Option<Effect> {
         match action {
             CommonAction::Open(activity) => self.notice = self.open(activity).err(),
-            CommonAction::ReplaySlip => self.notice = Some(self.shelf.replay_slip(&mut self.mode)),
-            CommonAction::Leave => self.shelf.leave(&mut self.mode),
+            CommonAction::ReplaySlip => {
+                self.notice = Some(self.waiting.replay_slip(&mut self.mode))
+            }
+            CommonAction::Leave => self.waiting.leave(&mut self.mode),
             CommonAction::CycleColouring => self.notice = Some(self.cycle_colouring()),
             CommonAction::SwitchTheme => self.settings.theme = self.settings.theme.other(),
             CommonAction::CycleListing => {

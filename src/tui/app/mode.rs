@@ -1,4 +1,4 @@
-//! The modes, and the shelf on which they wait while another is on screen.
+//! The modes, and where they wait while another is on screen.
 
 use std::time::Duration;
 
@@ -69,7 +69,7 @@ impl Mode {
 
 /// The modes that are not on screen. They are kept so that a stray Esc loses no work.
 #[derive(Clone, Debug, Default)]
-pub struct Shelf {
+pub struct WaitingModes {
     /// The explorer, while an activity that it opened is on screen.
     opener: Option<Opener>,
     left: Vec<LeftActivity>,
@@ -91,7 +91,7 @@ struct LeftActivity {
     board: Chessboard,
 }
 
-impl Shelf {
+impl WaitingModes {
     /// Replaces the explorer in `mode` with `activity`, which goes on from where it was left.
     /// A quiz or a puzzle starts afresh if the explorer has moved to another board since.
     pub fn open(

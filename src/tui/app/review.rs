@@ -6,9 +6,9 @@ use std::rc::Rc;
 use super::Explorer;
 use super::action::ReviewAction;
 use crate::board::tiling::{Cell, Quadrant, Window};
-use crate::grade::check::{Cause, Role, Verdict};
+use crate::grade::check::{Role, Urgency, Verdict};
 use crate::replay::program::Slip;
-use crate::replay::{Emphasis, Focus, Numbers, Recipe, Recursion, Run, hue_of};
+use crate::replay::{Emphasis, Focus, Numbers, Recursion, Run, SceneRequest, hue_of};
 use crate::scene::{Colouring, FrameKind, Hue, Ink, Scene, View};
 use crate::text::Phrase;
 use crate::text::notation::Notation;
@@ -26,7 +26,7 @@ pub struct Review {
 }
 
 /// What a stop is about.
-struct Subject {
+struct Highlight {
     cell: Cell,
     framed: Window,
 }
@@ -71,13 +71,13 @@ impl Review {
         }
     }
 
-    fn subject(&self) -> Option<Subject> {
+    fn subject(&self) -> Option<Highlight> {
         if let Some(index) = self.fault_index() {
             let cell = self.verdict.faults[index].cell()?;
-            return Some(Subject { cell, framed: Window::square(cell, 1) });
+            return Some(Highlight { cell, framed: Window::square(cell, 1) });
         }
         let culprit = self.verdict.culprit()?;
-        Some(Subject { cell: culprit.sub.tromino().corner(), framed: culprit.sub.window() })
+        Some(Highlight { cell: culprit.sub.tromino().corner(), framed: culprit.sub.window() })
     }
 
     pub fn describe(&self, notation: Notation) -> Vec<Phrase> {
@@ -90,7 +90,7 @@ impl Review {
 
     /// The slip that the diagnosis names.
     pub fn slip(&self) -> Option<Slip> {
-        self.verdict.cause().and_then(Cause::slip)
+        self.verdict.cause().and_then(Urgency::slip)
     }
 
     /// An explorer that runs the named slip on this board, or on a smaller one if it must.
@@ -164,8 +164,12 @@ impl Review {
         let culprit = self.verdict.culprit().filter(|_| self.fault_index().is_none());
         let focus =
             culprit.map(|culprit| Focus { call: culprit.sub.into(), emphasis: Emphasis::Undimmed });
-        let recipe = Recipe { focus, numbers: Numbers::None, ..Recipe::finished(view, colouring) };
-        let mut scene = Recursion(comparison.tiling).scene(&recipe);
+        let request = SceneRequest {
+            focus,
+            numbers: Numbers::None,
+            ..SceneRequest::finished(view, colouring)
+        };
+        let mut scene = Recursion(comparison.tiling).scene(&request);
         let shown_hole = focus.map(|focus| focus.call.hole);
         for sub in comparison.tiling.within(view.window()) {
             let number = comparison.number_of(&sub).to_string();

@@ -38,7 +38,7 @@ enum Visibility {
 }
 
 /// A cell that differs from the last frame.
-struct Change<'a> {
+struct ChangedCell<'a> {
     pen_rank: u64,
     position: Position,
     cell: &'a Cell,
@@ -52,7 +52,7 @@ fn width(symbol: &str) -> u16 {
 
 /// Lets a space be drawn with the pen of the change just before it, where that looks the same.
 /// It then needs no cursor move of its own.
-fn join_spaces_to_runs(changes: &mut [Change]) {
+fn join_spaces_to_runs(changes: &mut [ChangedCell]) {
     for index in 1..changes.len() {
         let [before, space] = &mut changes[index - 1..=index] else { continue };
         let follows = space.position == Position::new(before.position.x + 1, before.position.y);
@@ -76,7 +76,7 @@ impl Encoder {
 
     /// Terminals differ on what is left of a wide character when half of it is overwritten, so
     /// each one that `change` touches is erased whole.
-    fn erase_wide_characters_under(&mut self, change: &Change) {
+    fn erase_wide_characters_under(&mut self, change: &ChangedCell) {
         let Position { x, y } = change.position;
         for start in x.saturating_sub(1)..x + width(change.cell.symbol()) {
             let position = Position::new(start, y);
@@ -112,7 +112,7 @@ impl Backend for Encoder {
     where
         I: Iterator<Item = (u16, u16, &'a Cell)>,
     {
-        let change = |(x, y, cell): (u16, u16, &'a Cell)| Change {
+        let change = |(x, y, cell): (u16, u16, &'a Cell)| ChangedCell {
             pen_rank: Pen::of(cell).rank(),
             position: Position { x, y },
             cell,
@@ -132,7 +132,7 @@ impl Backend for Encoder {
         changes.sort_by_key(|change| change.pen_rank);
         for same_pen in changes.chunk_by(|a, b| a.pen_rank == b.pen_rank) {
             let pen = Pen::of(same_pen[0].cell);
-            for &Change { position, cell, .. } in same_pen {
+            for &ChangedCell { position, cell, .. } in same_pen {
                 if self.write(position, cell.symbol(), pen) > 1 {
                     self.wide_characters.insert(position);
                 }

@@ -7,7 +7,7 @@ use std::io;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::pacing::{Cause, Pacing};
+use super::pacing::{Pacing, Urgency};
 use super::send;
 
 /// Whether frames are paced by asking the terminal for its status.
@@ -63,8 +63,8 @@ impl Link {
     }
 
     /// See [`Pacing::hold`].
-    pub fn hold(&self, cause: Cause) -> Duration {
-        self.state().pacing.hold(cause, Instant::now())
+    pub fn hold(&self, urgency: Urgency) -> Duration {
+        self.state().pacing.hold(urgency, Instant::now())
     }
 
     /// See [`Pacing::opening_wait`].

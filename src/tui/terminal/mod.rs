@@ -22,7 +22,7 @@ pub use capabilities::{Capabilities, ensure_usable, usable_size};
 pub use link::{Link, Pace};
 #[cfg(not(unix))]
 pub(super) use other_input as platform;
-pub use pacing::Cause;
+pub use pacing::Urgency;
 pub use platform::END_OF_INPUT;
 #[cfg(unix)]
 pub(super) use unix as platform;

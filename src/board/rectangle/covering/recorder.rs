@@ -10,26 +10,26 @@ pub fn record(part: Part) -> Covering {
     let whole = Part { depth: 0, placed_before: 0, ..part };
     let pieces = Vec::with_capacity(whole.tromino_count());
     let covering = Covering { whole, pieces, layers: Vec::new() };
-    let mut recorder = Recorder { covering, calls_begun: 0, searches: Vec::new() };
+    let mut recorder = PiecePlacer { covering, calls_begun: 0, searches: Vec::new() };
     recorder.cover(whole);
     recorder.covering
 }
 
-struct Recorder {
+struct PiecePlacer {
     covering: Covering,
     calls_begun: u32,
     /// A large board has thousands of parts that need a search, but of only a few kinds.
-    searches: Vec<Search>,
+    searches: Vec<SearchResult>,
 }
 
 /// What the solver found for a part, counted from the part's own top-left cell.
-struct Search {
+struct SearchResult {
     size: BoardSize,
     hole: Cell,
     trominoes: Vec<Tromino>,
 }
 
-impl Recorder {
+impl PiecePlacer {
     fn cover(&mut self, part: Part) {
         let size = part.window.size();
         self.count_calls(part.depth, size, 1);
@@ -53,7 +53,7 @@ impl Recorder {
                 }
                 self.cover(part.rest_beside(strip));
             }
-            Method::Search => {
+            Method::SearchResult => {
                 for tromino in self.search(part) {
                     self.place(tromino, part, false);
                 }
@@ -99,7 +99,7 @@ impl Recorder {
         let index = known.unwrap_or_else(|| {
             let completion = PartialBoard::new(size, [hole]).complete();
             let trominoes = completion.expect("a part has no obstacle, and so has a tiling");
-            self.searches.push(Search { size, hole, trominoes });
+            self.searches.push(SearchResult { size, hole, trominoes });
             self.searches.len() - 1
         });
         let origin = part.window.origin;

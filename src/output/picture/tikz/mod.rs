@@ -9,7 +9,7 @@ mod words;
 use std::collections::BTreeMap;
 
 use super::medium::Medium;
-use super::page::{self, Heading, Page};
+use super::page::{self, Composition, Heading};
 use crate::board::tiling::BoardSize;
 use crate::scene::{Corner, FrameKind, GridSize, Ink, Scene, Spot, Stroke, View};
 use crate::text;
@@ -40,7 +40,7 @@ pub fn has_room_for_numbers(view: View) -> bool {
     !view.is_overview() && view.size().longer_side() <= MAX_SIDE_WITH_NUMBERS
 }
 
-pub fn tikz(page: &Page, medium: Medium, base: Base) -> Vec<u8> {
+pub fn tikz(page: &Composition, medium: Medium, base: Base) -> Vec<u8> {
     let size = page.panels[0].scene.size();
     let columns = page::panels_in_a_row(page.panels.len());
     let gap = GAP * size.longer_side() as f32;
@@ -50,7 +50,7 @@ pub fn tikz(page: &Page, medium: Medium, base: Base) -> Vec<u8> {
     } else {
         BOARD_WIDTH / size.longer_side() as f32
     };
-    let mut picture = Picture {
+    let mut picture = TikzPicture {
         medium,
         base,
         unit: unit.min(MAX_UNIT),
@@ -86,7 +86,7 @@ pub fn tikz(page: &Page, medium: Medium, base: Base) -> Vec<u8> {
 }
 
 /// The body of a picture, while it is being written.
-struct Picture {
+struct TikzPicture {
     medium: Medium,
     base: Base,
     /// The side of a square, in millimetres.
@@ -96,7 +96,7 @@ struct Picture {
     colours: BTreeMap<String, Ink>,
 }
 
-impl Picture {
+impl TikzPicture {
     fn colour(&mut self, ink: Ink) -> String {
         let name = words::colour_name(ink);
         self.colours.insert(name.clone(), ink);
@@ -180,7 +180,7 @@ impl Picture {
     }
 
     /// The whole file: what it needs, its styles, its colours, and the body.
-    fn finish(mut self, page: &Page) -> String {
+    fn finish(mut self, page: &Composition) -> String {
         let unit = self.unit;
         let [lines, frame, enclosing] =
             [Ink::Backdrop, Ink::Frame, Ink::Divider].map(|ink| self.colour(ink));

@@ -106,7 +106,11 @@ impl BoardCamera {
 pub fn scrolled_view(board: BoardSize, sight: BoardSize, moment: &Moment, defect: Cell) -> View {
     let fits = |window: &Window| window.size().within(sight) == window.size();
     let Some(call) = moment.stack.iter().map(|call| call.window).find(fits) else {
-        return View::of_cells(View::window_around(board, sight, moment.at_work.unwrap_or(defect)));
+        return View::of_cells(View::window_around(
+            board,
+            sight,
+            moment.placed_cell.unwrap_or(defect),
+        ));
     };
     let start = |first: u64, length: u64, seen: u64, whole: u64| {
         first.saturating_sub((seen - length) / 2).min(whole - seen)

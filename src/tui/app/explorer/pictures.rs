@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use super::Explorer;
 use super::camera::{self, PaneDetail, ReplayCamera};
 use crate::board::tiling::{BoardSize, Window};
-use crate::replay::{Emphasis, Moment, Numbers, Recipe};
+use crate::replay::{Emphasis, Moment, Numbers, SceneRequest};
 use crate::scene::{Colouring, FrameKind, Ink, Scene, View};
 use crate::tui::layout::{COMFORTABLE_PITCH, Painter, SharedPane};
 
@@ -68,8 +68,9 @@ impl Explorer {
     /// The board as far as the replay has got.
     pub fn replay_scene(&self, view: View, colouring: Colouring, numbers: Numbers) -> Scene {
         let emphasis = if self.playback.is_racing() { Emphasis::Undimmed } else { Emphasis::Full };
-        let recipe = Recipe { numbers, ..self.replay.recipe(view, colouring, emphasis) };
-        self.replay.run().scene(&recipe)
+        let request =
+            SceneRequest { numbers, ..self.replay.scene_request(view, colouring, emphasis) };
+        self.replay.run().scene(&request)
     }
 
     /// The finished sub-board of `level` around the defect, so that a move shows at any k.
@@ -93,13 +94,13 @@ impl Explorer {
     }
 
     fn finished_scene(&self, view: View, colouring: Colouring, numbers: Numbers) -> Scene {
-        let recipe = Recipe {
+        let request = SceneRequest {
             old_defect: self.old_defect,
             numbers,
             marks_impossible_defects: true,
-            ..Recipe::finished(view, colouring)
+            ..SceneRequest::finished(view, colouring)
         };
-        self.right_run().scene(&recipe)
+        self.right_run().scene(&request)
     }
 
     fn current_window(&self) -> Option<Window> {

@@ -13,7 +13,7 @@ use crate::board::tiling::Tiling;
 use crate::replay::BoardFacts;
 use crate::text::{Phrase, Term};
 use page::Page;
-use script::Script;
+use script::Storyboard;
 
 #[derive(Clone, Debug)]
 pub struct Lesson {
@@ -74,7 +74,7 @@ impl Lesson {
 
     fn beats(&self, settings: &Settings) -> Vec<Beat> {
         let Settings { device, listing, base, .. } = *settings;
-        Script {
+        Storyboard {
             board: self.full_board,
             moved_rectangle: self.moved_rectangle,
             device,

@@ -1,7 +1,7 @@
 //! The pictures of the lesson.
 
 use crate::board::tiling::{Cell, Quadrant, Tiling, Tromino, Window};
-use crate::replay::{Focus, Progress, Recipe, Recursion, Run, hue_of};
+use crate::replay::{Focus, Progress, Recursion, Run, SceneRequest, hue_of};
 use crate::scene::{Colouring, FrameKind, Glyph, Hue, Ink, Scene, View};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,13 +39,13 @@ impl Illustration {
 
     pub fn scene(self, tiling: &Tiling, colouring: Colouring) -> Scene {
         let run = Recursion(*tiling);
-        let finished = Recipe::finished(View::of_cells(tiling.window()), colouring);
+        let finished = SceneRequest::finished(View::of_cells(tiling.window()), colouring);
         let split = |step| {
             let focus = Some(Focus::on(tiling.whole().into()));
-            run.scene(&Recipe { progress: Progress::at_step(step), focus, ..finished })
+            run.scene(&SceneRequest { progress: Progress::at_step(step), focus, ..finished })
         };
         match self {
-            Self::Bare => run.scene(&Recipe { progress: Progress::BARE, ..finished }),
+            Self::Bare => run.scene(&SceneRequest { progress: Progress::BARE, ..finished }),
             Self::Covered => run.scene(&finished),
             Self::FourLs => orientations(tiling),
             Self::Rings { count } => rings_of_three(tiling, count),

@@ -65,7 +65,7 @@ pub enum Exhibit {
     },
 }
 
-pub struct Script {
+pub struct Storyboard {
     pub board: Tiling,
     pub moved_rectangle: Option<Chessboard>,
     pub base: Base,
@@ -73,7 +73,7 @@ pub struct Script {
     pub listing: Listing,
 }
 
-impl Script {
+impl Storyboard {
     pub fn beats(&self, page: Page) -> Vec<Beat> {
         use Illustration::{Apart, Bare, Centre, Covered, FourLs, Split};
         let keys = || keymap::lesson(self.device).keys_for_hint(Term::HintDefect);

@@ -2,7 +2,7 @@
 
 use super::{Outlook, Puzzle};
 use crate::board::tiling::{BoardSize, Tromino};
-use crate::replay::{self, Recipe};
+use crate::replay::{self, SceneRequest};
 use crate::scene::{Colouring, Glyph, Hue, Ink, Scene, View};
 
 impl Puzzle {
@@ -11,8 +11,8 @@ impl Puzzle {
         let board = self.board();
         let view_of = |centre| View::of_cells(View::window_around(board.size(), sight, centre));
         if self.shows_proof {
-            let recipe = Recipe::finished(view_of(board.defect()), Colouring::default());
-            return replay::on(board).scene(&recipe);
+            let request = SceneRequest::finished(view_of(board.defect()), Colouring::default());
+            return replay::on(board).scene(&request);
         }
         let mut scene = Scene::new(view_of(self.hand.block), Ink::SUBJECT);
         let pieces = &self.arrangement.pieces;

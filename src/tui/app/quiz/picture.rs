@@ -3,7 +3,7 @@
 use super::question::Subject;
 use super::{Answer, Phase, Quiz};
 use crate::board::tiling::{Order, SubBoard, Tromino};
-use crate::replay::{Emphasis, Focus, Numbers, Progress, Recipe, Recursion, Run, SlippedRun};
+use crate::replay::{Emphasis, Focus, Numbers, Progress, Recursion, Run, SceneRequest, SlippedRun};
 use crate::scene::{Colouring, FrameKind, Glyph, Ink, Scene, View};
 
 impl Quiz {
@@ -11,11 +11,11 @@ impl Quiz {
     pub fn scene(&self, view: View, colouring: Colouring, numbers: Numbers) -> Scene {
         let question = self.question();
         let run = Recursion(question.tiling);
-        let finished = Recipe { numbers, ..Recipe::finished(view, colouring) };
+        let finished = SceneRequest { numbers, ..SceneRequest::finished(view, colouring) };
         let at = |step, focus_step, emphasis| {
             let sub = question.tiling.at_step(focus_step, Order::Depth);
             let focus = sub.map(|sub| Focus { call: sub.into(), emphasis });
-            run.scene(&Recipe { progress: Progress::at_step(step), focus, ..finished })
+            run.scene(&SceneRequest { progress: Progress::at_step(step), focus, ..finished })
         };
         let is_revealed = self.revealed().is_some();
         match (self.phase, question.subject) {

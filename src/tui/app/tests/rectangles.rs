@@ -92,8 +92,9 @@ fn a_board_that_does_not_fit_scrolls_after_the_defect_and_the_replay() {
             let [board, replay] = views(&app).map(Option::unwrap);
             assert!(!board.is_overview() && board.window() != explorer.board().window());
             assert!(board.window().contains(explorer.board().defect()), "{options} at {key}");
-            let at_work = explorer.replay.moment().at_work.unwrap_or(explorer.board().defect());
-            assert!(replay.window().contains(at_work), "{options} at {key}");
+            let placed_cell =
+                explorer.replay.moment().placed_cell.unwrap_or(explorer.board().defect());
+            assert!(replay.window().contains(placed_cell), "{options} at {key}");
         }
     }
 }

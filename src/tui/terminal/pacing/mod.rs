@@ -26,9 +26,9 @@ const PATIENCE: Duration = Duration::from_millis(5500);
 /// How many frames may be in flight beyond those that a round trip holds at the top frame rate.
 const SPARE_FRAMES: usize = 2;
 
-/// What has made a frame necessary. The more urgent cause is the later one.
+/// What has made a frame necessary. The later one is the more urgent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Cause {
+pub enum Urgency {
     Clock,
     User,
 }
@@ -86,10 +86,10 @@ impl Pacing {
     }
 
     /// How long to hold back a frame, unless an answer comes first.
-    pub fn hold(&self, cause: Cause, now: Instant) -> Duration {
+    pub fn hold(&self, urgency: Urgency, now: Instant) -> Duration {
         // The user may have one frame more under way than the clock, so that the effect of a key
         // is always in the very next frame.
-        let counted = self.owed.len().saturating_sub(usize::from(cause == Cause::User));
+        let counted = self.owed.len().saturating_sub(usize::from(urgency == Urgency::User));
         let in_flight = self.owed.iter().take(counted);
         let bytes: usize = in_flight.clone().map(|request| request.bytes).sum();
         let frames = in_flight.filter(|request| request.bytes > 0).count();
@@ -105,7 +105,7 @@ impl Pacing {
 
     /// How much longer the replay should wait to start, because the first picture is on its way.
     pub fn opening_wait(&self, now: Instant) -> Duration {
-        if self.estimate.knows_rate() { Duration::ZERO } else { self.hold(Cause::Clock, now) }
+        if self.estimate.knows_rate() { Duration::ZERO } else { self.hold(Urgency::Clock, now) }
     }
 
     /// How much longer to wait for answers before the terminal is handed back, unless one comes.

@@ -82,7 +82,7 @@ impl Simulation {
         let end = self.now + time;
         while self.now < end {
             let is_due = self.frames.last().is_none_or(|&last| self.now >= last + Playback::FRAME);
-            if is_due && self.pacing.hold(Cause::Clock, self.clock()).is_zero() {
+            if is_due && self.pacing.hold(Urgency::Clock, self.clock()).is_zero() {
                 self.send(frame_bytes);
             }
             self.tick();
@@ -131,7 +131,7 @@ fn a_slow_link_is_kept_busy_and_a_key_waits_behind_little() {
         for _ in 0..500 {
             link.play(TICK, FRAME_BYTES);
             assert!(link.backlog() < 2.0, "{} frames at {round_trip} ms", link.backlog());
-            assert_eq!(link.pacing.hold(Cause::User, link.clock()), Duration::ZERO);
+            assert_eq!(link.pacing.hold(Urgency::User, link.clock()), Duration::ZERO);
         }
         assert!(link.frames_in_last_second() >= 4, "{round_trip} ms");
     }

@@ -88,8 +88,8 @@ impl LessonPage<'_> {
         buffer: &mut Buffer,
     ) {
         let view = View::of_cells(replay.board().size.window());
-        let recipe = replay.recipe(view, look.settings.colouring, Emphasis::Full);
-        self.render_board(&replay.run().scene(&recipe), true, pane, buffer);
+        let request = replay.scene_request(view, look.settings.colouring, Emphasis::Full);
+        self.render_board(&replay.run().scene(&request), true, pane, buffer);
         if beat.caption.is_none() {
             let sentences = |notation| replay.narrate(notation, look.settings.listing);
             Narration { look, sentences, current_number: None }

@@ -18,7 +18,7 @@ const MAX_DIGITS_WITH_NARROW_GAPS: usize = 11;
 
 /// A part of the header. On a narrow screen they make way for the others in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Part {
+enum HeaderPart {
     Name,
     Size,
     Count,
@@ -81,27 +81,37 @@ impl Header<'_> {
             let write = |notation| self.line(board, notation, first_kept);
             Notation::fitting(self.look.settings.base, write, fits)
         };
-        let parts = [Part::Name, Part::Size, Part::Count, Part::Order, Part::Essential];
+        let parts = [
+            HeaderPart::Name,
+            HeaderPart::Size,
+            HeaderPart::Count,
+            HeaderPart::Order,
+            HeaderPart::Essential,
+        ];
         parts.into_iter().map(from).find(fits).unwrap_or_default()
     }
 
-    fn line(&self, board: BoardFacts, notation: Notation, first_kept: Part) -> Line<'static> {
+    fn line(&self, board: BoardFacts, notation: Notation, first_kept: HeaderPart) -> Line<'static> {
         let look = self.look;
-        let mut parts = vec![(Part::Name, Span::styled("tromino", look.styles.strong()))];
-        parts.extend(board.size.k().map(|k| (Part::Essential, format!("k = {k}").into())));
+        let mut parts = vec![(HeaderPart::Name, Span::styled("tromino", look.styles.strong()))];
+        parts.extend(board.size.k().map(|k| (HeaderPart::Essential, format!("k = {k}").into())));
         // Where there is no k, nothing else says how large the board is.
-        let size_part = if board.size.k().is_some() { Part::Size } else { Part::Essential };
+        let size_part =
+            if board.size.k().is_some() { HeaderPart::Size } else { HeaderPart::Essential };
         parts.extend([
             (size_part, Notation::dimensions(board.size).into()),
             (
-                Part::Essential,
+                HeaderPart::Essential,
                 look.say(Phrase::DefectAt { cell: notation.cell(board.defect) }).into(),
             ),
-            (Part::Count, look.say(board.outcome(notation)).into()),
+            (HeaderPart::Count, look.say(board.outcome(notation)).into()),
         ]);
         if matches!(self.mode, Mode::Explorer(explorer) if explorer.replay.order() == Order::Level)
         {
-            parts.push((Part::Order, Span::styled(look.term(Term::LevelOrder), look.styles.key())));
+            parts.push((
+                HeaderPart::Order,
+                Span::styled(look.term(Term::LevelOrder), look.styles.key()),
+            ));
         }
         let gap = if notation.digits <= MAX_DIGITS_WITH_NARROW_GAPS { "  " } else { "   " };
         let kept = parts.into_iter().filter(|(part, _)| *part >= first_kept);

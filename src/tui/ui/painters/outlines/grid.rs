@@ -4,7 +4,7 @@ use crate::scene::{FrameKind, FrameRect, Ink, Scene, Square};
 
 /// What runs along the edge between two squares. A later one hides an earlier one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stroke {
+pub enum LineWeight {
     None,
     Divider,
     Outline,
@@ -12,7 +12,7 @@ pub enum Stroke {
     Frame,
 }
 
-impl Stroke {
+impl LineWeight {
     pub fn horizontal(self) -> char {
         self.glyph([true, true, false, false])
     }
@@ -68,24 +68,28 @@ impl Grid<'_> {
         before.joins(after).then(|| before.ink.min(after.ink))
     }
 
-    pub fn stroke(&self, edge: Edge) -> Stroke {
+    pub fn stroke(&self, edge: Edge) -> LineWeight {
         let is_joint = self.joint(edge).is_some();
         let own = match self.sides(edge) {
-            [None, None] => return Stroke::None,
-            [Some(_), Some(_)] if is_joint => Stroke::None,
+            [None, None] => return LineWeight::None,
+            [Some(_), Some(_)] if is_joint => LineWeight::None,
             [Some(a), Some(b)] if (a.ink == Ink::Backdrop) != (b.ink == Ink::Backdrop) => {
-                Stroke::Outline
+                LineWeight::Outline
             }
-            [Some(Square { piece: None, .. }), Some(Square { piece: None, .. })] => Stroke::None,
-            [Some(only), None] | [None, Some(only)] if only.ink == Ink::Backdrop => Stroke::None,
-            _ => Stroke::Outline,
+            [Some(Square { piece: None, .. }), Some(Square { piece: None, .. })] => {
+                LineWeight::None
+            }
+            [Some(only), None] | [None, Some(only)] if only.ink == Ink::Backdrop => {
+                LineWeight::None
+            }
+            _ => LineWeight::Outline,
         };
         self.scene
             .frames
             .iter()
             .filter(|frame| self.shows_enclosing || frame.kind != FrameKind::Enclosing)
             .map(|frame| frame_stroke(frame, edge, is_joint))
-            .fold(own, Stroke::max)
+            .fold(own, LineWeight::max)
     }
 
     /// The glyph at the top-left corner of a square, where four edges meet.
@@ -97,13 +101,13 @@ impl Grid<'_> {
             Edge::Left(row, col),
         ];
         let arms = edges.map(|edge| self.stroke(edge));
-        let strongest = arms.into_iter().fold(Stroke::None, Stroke::max);
+        let strongest = arms.into_iter().fold(LineWeight::None, LineWeight::max);
         strongest.glyph(arms.map(|arm| arm == strongest))
     }
 }
 
 /// What `frame` draws along `edge`. No frame cuts through the joint of a piece.
-fn frame_stroke(frame: &FrameRect, edge: Edge, is_joint: bool) -> Stroke {
+fn frame_stroke(frame: &FrameRect, edge: Edge, is_joint: bool) -> LineWeight {
     let is_side;
     let is_cut;
     match edge {
@@ -115,13 +119,13 @@ fn frame_stroke(frame: &FrameRect, edge: Edge, is_joint: bool) -> Stroke {
             is_side = col == frame.left || col == frame.right;
             is_cut = frame.cut_down == Some(col);
         }
-        _ => return Stroke::None,
+        _ => return LineWeight::None,
     }
     match frame.kind {
-        _ if is_joint => Stroke::None,
-        FrameKind::Enclosing if is_side => Stroke::Enclosing,
-        FrameKind::Plain if is_side => Stroke::Frame,
-        _ if is_cut => Stroke::Divider,
-        _ => Stroke::None,
+        _ if is_joint => LineWeight::None,
+        FrameKind::Enclosing if is_side => LineWeight::Enclosing,
+        FrameKind::Plain if is_side => LineWeight::Frame,
+        _ if is_cut => LineWeight::Divider,
+        _ => LineWeight::None,
     }
 }

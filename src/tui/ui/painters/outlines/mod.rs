@@ -9,7 +9,7 @@ use crate::scene::{Ink, Scene};
 use crate::tui::app::Colours;
 use crate::tui::layout::Placement;
 use crate::tui::ui::kit::Look;
-use grid::{Edge, Grid, Stroke};
+use grid::{Edge, Grid, LineWeight};
 
 /// At this pitch a square is two characters, and lines have no rows of their own.
 const COMPACT_PITCH: usize = 2;
@@ -33,7 +33,7 @@ pub fn paint(look: Look, scene: &Scene, placement: Placement, buffer: &mut Buffe
     }
 }
 
-struct Glyph {
+struct StyledChar {
     character: char,
     style: Style,
 }
@@ -44,8 +44,8 @@ struct Outliner<'a> {
 }
 
 impl Outliner<'_> {
-    fn on(&self, ink: Ink, character: char) -> Glyph {
-        Glyph { character, style: self.look.styles.on(ink) }
+    fn on(&self, ink: Ink, character: char) -> StyledChar {
+        StyledChar { character, style: self.look.styles.on(ink) }
     }
 
     /// The character that fills a square of `ink`.
@@ -69,7 +69,7 @@ impl Outliner<'_> {
     }
 
     /// The glyph at `x`, `y` where lines have rows and columns of their own.
-    fn roomy(&self, x: usize, y: usize, pitch: usize) -> Glyph {
+    fn roomy(&self, x: usize, y: usize, pitch: usize) -> StyledChar {
         let rows_per_square = pitch / 2;
         let row = (y / rows_per_square) as isize;
         let col = (x / pitch) as isize;
@@ -77,8 +77,8 @@ impl Outliner<'_> {
         let across = x % pitch;
         match (down, across, self.grid.scene.square_at(row, col)) {
             (0, 0, _) => self.on(Ink::Backdrop, self.grid.junction(row, col)),
-            (0, ..) => self.edge(Edge::Top(row, col), Stroke::horizontal),
-            (_, 0, _) | (.., None) => self.edge(Edge::Left(row, col), Stroke::vertical),
+            (0, ..) => self.edge(Edge::Top(row, col), LineWeight::horizontal),
+            (_, 0, _) | (.., None) => self.edge(Edge::Left(row, col), LineWeight::vertical),
             (.., Some(square)) if down == rows_per_square / 2 && across == pitch / 2 => {
                 self.on(square.ink, self.centre(square.ink))
             }
@@ -86,16 +86,16 @@ impl Outliner<'_> {
         }
     }
 
-    fn edge(&self, edge: Edge, line: fn(Stroke) -> char) -> Glyph {
+    fn edge(&self, edge: Edge, line: fn(LineWeight) -> char) -> StyledChar {
         match (self.grid.stroke(edge), self.grid.joint(edge)) {
-            (Stroke::None, Some(ink)) => self.on(ink, self.filling(ink)),
+            (LineWeight::None, Some(ink)) => self.on(ink, self.filling(ink)),
             (stroke, _) => self.on(Ink::Backdrop, line(stroke)),
         }
     }
 
     /// The glyph at `x`, `y` where a square is two characters, as in a typed maze: first its left
     /// edge, and then its own glyph or its bottom edge.
-    fn compact(&self, x: usize, y: usize) -> Glyph {
+    fn compact(&self, x: usize, y: usize) -> StyledChar {
         // The first row holds only the top edge of the board.
         let row = y as isize - 1;
         let col = (x / COMPACT_PITCH) as isize;
@@ -112,17 +112,17 @@ impl Outliner<'_> {
         glyph
     }
 
-    fn compact_wall(&self, row: isize, col: isize, ink: Ink) -> Glyph {
+    fn compact_wall(&self, row: isize, col: isize, ink: Ink) -> StyledChar {
         let joint = self.grid.joint(Edge::Left(row, col));
         let character =
             match (self.grid.stroke(Edge::Left(row, col)), joint.map(|ink| self.filling(ink))) {
-                (Stroke::None, None | Some(' ')) => {
+                (LineWeight::None, None | Some(' ')) => {
                     // With no wall, the floor runs on if the squares on both sides have one.
                     let [left, right] =
                         [col - 1, col].map(|col| self.grid.stroke(Edge::Top(row + 1, col)));
                     floor(left.min(right)).unwrap_or(' ')
                 }
-                (Stroke::None, Some(filling)) => filling,
+                (LineWeight::None, Some(filling)) => filling,
                 (wall, _) => wall.vertical(),
             };
         self.on(if ink == Ink::Defect { Ink::Backdrop } else { joint.unwrap_or(ink) }, character)
@@ -130,10 +130,10 @@ impl Outliner<'_> {
 }
 
 /// The character that stands for a square's bottom edge, where that has no row of its own.
-fn floor(stroke: Stroke) -> Option<char> {
+fn floor(stroke: LineWeight) -> Option<char> {
     match stroke {
-        Stroke::None | Stroke::Divider => None,
-        Stroke::Outline => Some('_'),
-        Stroke::Enclosing | Stroke::Frame => Some(stroke.horizontal()),
+        LineWeight::None | LineWeight::Divider => None,
+        LineWeight::Outline => Some('_'),
+        LineWeight::Enclosing | LineWeight::Frame => Some(stroke.horizontal()),
     }
 }

@@ -46,7 +46,7 @@ pub enum Numbers {
 
 /// Everything that a run needs to know in order to make a scene.
 #[derive(Clone, Copy, Debug)]
-pub struct Recipe {
+pub struct SceneRequest {
     pub view: View,
     pub colouring: Colouring,
     pub progress: Progress,
@@ -60,7 +60,7 @@ pub struct Recipe {
     pub marks_impossible_defects: bool,
 }
 
-impl Recipe {
+impl SceneRequest {
     /// The finished board, with nothing pointed out.
     pub fn finished(view: View, colouring: Colouring) -> Self {
         Self {
