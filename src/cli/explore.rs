@@ -8,7 +8,7 @@ use super::names::Named;
 use super::options::{BoardOptions, ScreenOptions, read_speed, read_step};
 use crate::board::tiling::Order;
 use crate::replay::program::Slip;
-use crate::text::Phrase;
+use crate::text::InputError;
 use crate::text::notation;
 use crate::tui::app::{App, Explorer, Mode, Speed};
 use crate::tui::layout::{Panes, SidePane};
@@ -86,7 +86,7 @@ impl Explore {
             );
             explorer.set_slip(self.slip).context("--slip")?;
         }
-        if let Some(step) = read_step(self.step.as_deref(), explorer.replay.board().trominoes)? {
+        if let Some(step) = read_step(self.step.as_deref(), explorer.replay.last_step())? {
             explorer.seek(step);
         } else if self.line.is_some() {
             explorer.seek(1);
@@ -110,7 +110,7 @@ impl Explore {
         ensure!(
             self.zoom <= max,
             "--zoom: {}",
-            Phrase::BadZoom { text: self.zoom.to_string(), max }
+            InputError::BadZoom { text: self.zoom.to_string(), max }
         );
         explorer.zoom_to(self.zoom);
         if let Some(text) = &self.pan {

@@ -8,12 +8,13 @@ use anyhow::{Context, Result, anyhow};
 use clap::{Arg, Args};
 
 use super::names::{ColourChoice, Named};
-use crate::board::chessboard::{self, Chessboard};
+use crate::board::chessboard::Chessboard;
 use crate::board::rectangle::Obstacle;
 use crate::board::tiling::{BoardSize, MAX_K};
 use crate::grade::check::Verdict;
 use crate::replay::program::Listing;
 use crate::scene::{Colouring, Theme};
+use crate::text::InputError;
 use crate::text::notation::{self, Base, Notation};
 use crate::text::{Language, Phrase};
 use crate::tui::app::{App, InputDevice, MAX_SPOKEN_SEED, Mode, Review, Settings, Speed};
@@ -30,11 +31,11 @@ pub struct BoardOptions {
     k: Option<u32>,
 
     /// The side in cells: up to 256, or any power of two
-    #[arg(long, value_name = "N", value_parser = chessboard::read_side, conflicts_with = "k", allow_hyphen_values = true)]
+    #[arg(long, value_name = "N", value_parser = notation::read_side, conflicts_with = "k", allow_hyphen_values = true)]
     side: Option<BoardSize>,
 
     /// Any rectangle, up to 256 cells each way
-    #[arg(long, value_name = "ROWSxCOLS", value_parser = chessboard::read_size, conflicts_with_all = ["k", "side"], allow_hyphen_values = true)]
+    #[arg(long, value_name = "ROWSxCOLS", value_parser = notation::read_size, conflicts_with_all = ["k", "side"], allow_hyphen_values = true)]
     size: Option<BoardSize>,
 
     /// The missing cell [default: a third down, two thirds across]
@@ -72,7 +73,8 @@ impl BoardOptions {
         } else {
             format!("with its defect at {}", notation.cell(board.defect()))
         };
-        anyhow!("the {size} board has no tiling, {defect}. {}", board.proof(obstacle, notation))
+        let proof = Phrase::proof(board, obstacle, notation);
+        anyhow!("the {size} board has no tiling, {defect}. {proof}")
     }
 }
 
@@ -98,9 +100,9 @@ pub fn read_any_side(text: &str) -> Result<BoardSize, String> {
 }
 
 /// Reads the rows and columns of such a board.
-pub fn read_any_size(text: &str) -> Result<BoardSize, Phrase> {
+pub fn read_any_size(text: &str) -> Result<BoardSize, InputError> {
     let size = notation::dimensions(text).filter(|size| size.shorter_side() > 0);
-    size.ok_or_else(|| Phrase::NotASize { text: notation::quoted(text) })
+    size.ok_or_else(|| InputError::NotASize { text: notation::quoted(text) })
 }
 
 pub fn read_speed(text: &str) -> Result<Speed, String> {

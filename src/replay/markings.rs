@@ -53,7 +53,7 @@ pub fn mark_impossible_defects(
     board: Chessboard,
     request: &SceneRequest,
 ) -> Vec<Cell> {
-    if !request.marks_impossible_defects || !Obstacle::is_met_somewhere(board.size()) {
+    if !request.marks_impossible_defects || !board.has_impossible_defects() {
         return Vec::new();
     }
     let is_impossible =

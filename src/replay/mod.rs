@@ -21,7 +21,7 @@ mod tests;
 mod tree;
 
 pub use cost::Cost;
-pub use moment::{BoardFacts, Call, CodeLine, DepthCount, Moment, Progress};
+pub use moment::{Call, CodeLine, DepthCount, Moment, Progress};
 pub use moving::Replay;
 pub use recursion::{Recursion, hue_of};
 pub use request::{Emphasis, Focus, Numbers, SceneRequest};
@@ -49,7 +49,12 @@ pub fn on(board: Chessboard) -> Rc<dyn Run> {
 /// One run of an algorithm, from the bare board to its last step.
 pub trait Run: std::fmt::Debug {
     /// The board that is being covered.
-    fn board(&self) -> BoardFacts;
+    fn board(&self) -> Chessboard;
+
+    /// How many trominoes it places. A program with a mistake may place more or fewer than it should.
+    fn last_step(&self) -> u128 {
+        self.board().tromino_count()
+    }
 
     /// The program that is run, if there is a listing of it.
     fn program(&self) -> Option<Program> {

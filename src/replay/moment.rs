@@ -1,12 +1,8 @@
 //! The plain data in which a run describes itself.
 
-use crate::board::chessboard::Chessboard;
-use crate::board::rectangle::Obstacle;
-use crate::board::tiling::{BoardSize, Cell, Order, Quadrant, Statement, Tiling, Window};
+use crate::board::tiling::{BoardSize, Cell, Order, Quadrant, Statement, Window};
 use crate::replay::program::{Arguments, Program, cell_at};
 use crate::scene::Hue;
-use crate::text::notation::Notation;
-use crate::text::{Phrase, Term};
 
 /// How far a run has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,46 +35,6 @@ impl Progress {
         match self {
             Self::Step { order, .. } => order,
             Self::Line { .. } => Order::Depth,
-        }
-    }
-}
-
-/// The board that a run covers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct BoardFacts {
-    pub size: BoardSize,
-    pub defect: Cell,
-    /// How many trominoes are placed, which is also the last step.
-    pub trominoes: u128,
-    pub has_tiling: bool,
-}
-
-impl From<Tiling> for BoardFacts {
-    fn from(tiling: Tiling) -> Self {
-        Chessboard::from(tiling).into()
-    }
-}
-
-impl From<Chessboard> for BoardFacts {
-    fn from(board: Chessboard) -> Self {
-        let has_tiling = board.obstacle().is_none();
-        let trominoes = if has_tiling { board.tromino_count() } else { 0 };
-        Self { size: board.size(), defect: board.defect(), trominoes, has_tiling }
-    }
-}
-
-impl BoardFacts {
-    /// Whether some cell of it, as the defect, leaves no tiling.
-    pub fn has_impossible_defects(self) -> bool {
-        Obstacle::is_met_somewhere(self.size)
-    }
-
-    /// How many trominoes cover it, or that none do.
-    pub fn outcome(self, notation: Notation) -> Phrase {
-        if self.has_tiling {
-            Phrase::TrominoCount { count: notation.number(self.trominoes) }
-        } else {
-            Phrase::Named { name: Term::NoTiling }
         }
     }
 }

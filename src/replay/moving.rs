@@ -2,7 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{BoardFacts, Call, Emphasis, Focus, Moment, Progress, Run, SceneRequest};
+use super::{Call, Emphasis, Focus, Moment, Progress, Run, SceneRequest};
+use crate::board::chessboard::Chessboard;
 use crate::board::tiling::{Order, Statement};
 use crate::replay::program::Listing;
 use crate::scene::{Colouring, View};
@@ -25,7 +26,7 @@ pub struct NoSuchLine {
 impl Replay {
     /// A replay at `step`, or at the last step if there are fewer.
     pub fn new(run: Rc<dyn Run>, step: u128, order: Order) -> Self {
-        let step = step.min(run.board().trominoes);
+        let step = step.min(run.last_step());
         Self { run, progress: Progress::Step { step, order } }
     }
 
@@ -33,8 +34,12 @@ impl Replay {
         &*self.run
     }
 
-    pub fn board(&self) -> BoardFacts {
+    pub fn board(&self) -> Chessboard {
         self.run.board()
+    }
+
+    pub fn last_step(&self) -> u128 {
+        self.run.last_step()
     }
 
     pub fn progress(&self) -> Progress {
@@ -59,7 +64,7 @@ impl Replay {
     }
 
     pub fn is_at_last_step(&self) -> bool {
-        self.step() == self.board().trominoes
+        self.step() == self.last_step()
     }
 
     /// Whether the last step is on show, with no line of the code left to look at.
@@ -104,7 +109,7 @@ impl Replay {
 
     /// Goes to a whole step, or to the last if there are fewer.
     pub fn seek(&mut self, step: u128) {
-        let step = step.min(self.board().trominoes);
+        let step = step.min(self.last_step());
         self.progress = Progress::Step { step, order: self.order() };
     }
 
@@ -120,7 +125,7 @@ impl Replay {
 
     /// The step that lies `part` of `whole` through the replay, to the nearest.
     pub fn step_at(&self, part: u16, whole: u16) -> u128 {
-        let count = self.board().trominoes;
+        let count = self.last_step();
         let part = u128::from(part);
         let whole = u128::from(whole.max(1));
         // The count is divided first, because `count * part` would overflow.
@@ -146,8 +151,8 @@ impl Replay {
     /// Shows another run on a board of the same size, at the same step, call and line.
     pub fn switch_run(&mut self, run: Rc<dyn Run>) {
         // A run with a mistake may have more steps or fewer, and then its end stays its end.
-        if self.is_finished() || self.step() > run.board().trominoes {
-            self.progress = Progress::Step { step: run.board().trominoes, order: self.order() };
+        if self.is_finished() || self.step() > run.last_step() {
+            self.progress = Progress::Step { step: run.last_step(), order: self.order() };
         }
         if let Progress::Line { step, index } = self.progress {
             let old = self.run.lines(step)[index];

@@ -2,7 +2,7 @@
 
 use super::{Call, Progress};
 use crate::board::tiling::Cell;
-use crate::scene::{Colouring, View};
+use crate::scene::{Colouring, Hue, Ink, View};
 
 /// How the current call is set off from the rest of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,5 +73,17 @@ impl SceneRequest {
             named_cell: None,
             marks_impossible_defects: false,
         }
+    }
+
+    /// The ink of a piece on `cells` that is not the current one. It is bright if it reaches into
+    /// the current sub-board, as the piece does that gives that its hole, and faded otherwise.
+    #[inline]
+    pub fn ink_of_piece(&self, hue: Hue, cells: &[Cell]) -> Ink {
+        let is_bright = |focus: Focus| {
+            let is_shown = |&cell: &Cell| cell != focus.call.hole || focus.shown_hole().is_some();
+            focus.emphasis == Emphasis::Undimmed
+                || cells.iter().any(|cell| focus.call.window.contains(*cell) && is_shown(cell))
+        };
+        if self.focus.is_none_or(is_bright) { Ink::Piece(hue) } else { Ink::Faded(hue) }
     }
 }

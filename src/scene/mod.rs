@@ -5,15 +5,19 @@
 
 mod ink;
 mod palette;
+mod shading;
 mod shapes;
 mod strokes;
 mod view;
+mod viewport;
 
 pub use ink::{Colouring, Floor, Hue, Ink, PieceTraits, Shade};
 pub use palette::{BasicColour, Rgb, Theme, Xterm};
+pub use shading::Shading;
 pub use shapes::{Metrics, PixelRect, PixelSize};
 pub use strokes::{Corner, Stroke};
 pub use view::{GridSize, Spot, View};
+pub use viewport::Viewport;
 
 use crate::board::tiling::{Cell, Tromino, Window};
 

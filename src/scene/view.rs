@@ -61,26 +61,6 @@ impl View {
         Self::in_blocks(window, 0)
     }
 
-    /// The window of as many cells of `board` as `sight` has, with `centre` near their middle.
-    ///
-    /// It starts at a multiple of its [grain](Self::grain), so it holds still while the centre moves a little.
-    pub fn window_around(board: BoardSize, sight: BoardSize, centre: Cell) -> Window {
-        let BoardSize { rows: height, cols: width } = board.within(sight);
-        let start = |place: u64, length: u64, whole: u64| {
-            let grain = Self::grain(length);
-            let centred = (place + grain / 2).saturating_sub(length / 2);
-            (centred / grain * grain).min(whole - length)
-        };
-        let origin =
-            Cell::new(start(centre.row, height, board.rows), start(centre.col, width, board.cols));
-        Window { origin, height, width }
-    }
-
-    /// A view that is `length` cells long moves by quarters of that, so it cuts few sub-boards.
-    pub fn grain(length: u64) -> u64 {
-        (length / 4).max(1)
-    }
-
     /// Whether a board of `size` can be shown in blocks. Only on a square of side 2^k is such an
     /// overview exact.
     pub fn has_overview(size: BoardSize) -> bool {

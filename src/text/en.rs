@@ -1,6 +1,6 @@
 //! English.
 
-use super::{Phrase, Term};
+use super::{InputError, Phrase, Term, UnsuitableBoard};
 
 #[rustfmt::skip]
 pub fn term(term: Term) -> &'static str {
@@ -234,7 +234,6 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::FoundBySearch { number, piece, pieces } => format!("Tromino {number} is piece {piece} of the {pieces} that the search found."),
         Phrase::NoListing => "The listings are for boards of side 2^k. Here a call cuts its part in four, or else lays bricks, or else searches.".into(),
         Phrase::BoardScrolls => "This board is too large for its pane, so it scrolls with the defect.".into(),
-        Phrase::QuizNeedsSquare => "the quiz is for boards of side 2^k, such as 8×8".into(),
         Phrase::HasNoTiling => "This board has no tiling.".into(),
         Phrase::NoTilingAtThisSize { key } => format!("So there is no tiling, wherever the defect is. Press {key} for a size that has one."),
         Phrase::NoTilingForThisDefect => "So there is no tiling. Move the defect to a cell that is not marked ø.".into(),
@@ -253,16 +252,8 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::Waits { t } => format!("This call waits on the stack, and keeps its t = {t}."),
         Phrase::Returns { size, origin } => format!("All four quadrants of the {size}×{size} at {origin} are done: return."),
         Phrase::MarksMake { t } => format!("The three holes that it marked have joined into tromino {t}."),
-        Phrase::BadK { text, max } => format!("k must be a whole number from 0 to {max}, not '{text}'"),
-        Phrase::NotACell { text } => format!("'{text}' is not a cell: give a row and a column, such as 3,5"),
-        Phrase::OffBoard { text, first, last } => format!("'{text}' is off the board: rows and columns go from {first} to {last}"),
-        Phrase::OffRectangle { text, first, last_row, last_col } => format!("'{text}' is off the board: rows go from {first} to {last_row}, and columns to {last_col}"),
-        Phrase::NotASize { text } => format!("'{text}' is not a size: give rows and columns, such as 5x8"),
-        Phrase::BadSize { text, max, max_k } => format!("sides go from 1 to {max}, or for a square to any power of two up to 2^{max_k}, not '{text}'"),
-        Phrase::BadStep { text, last } => format!("the step must be from 0 to {last}, not '{text}'"),
-        Phrase::BadZoom { text, max } => format!("the zoom must be from 0 to {max} on this board, not '{text}'"),
-        Phrase::IsTheDefect { cell } => format!("{cell} is the defect: no step covers it"),
-        Phrase::UnknownCommand { text } => format!("'{text}' is not a command: try k, size, defect, step, cell or zoom"),
+        Phrase::BadInput(error) => input_error(error),
+        Phrase::Unsuitable(board) => unsuitable_board(board),
         Phrase::Lacks { quadrant, keys } => format!("The framed L lacks its {quadrant} cell. Pick another with {keys}.", quadrant = term(*quadrant)),
         Phrase::BoardCount { k, count, keys } => format!("k = {k}: the defect can be in 4^{k} = {count} places. Move it with {keys}."),
         Phrase::Divides { k, sum, count } => format!("4^{k} − 1 = 3 × ({sum}) = 3 × {count}"),
@@ -284,7 +275,6 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::QuizOverUnscored => "That was the last question.".into(),
         Phrase::Completions { ways } => format!("Ways to complete it from here: {ways}"),
         Phrase::Stuck { undo, hint } => format!("A dead end: the cells marked ! are stranded. Press {undo} to undo, or {hint} for a hint."),
-        Phrase::PuzzleLimit { max_side, max_cells } => format!("the puzzle takes up to {max_cells} cells, with a shorter side from 2 to {max_side}"),
         Phrase::PuzzleImpossible { hint } => format!("This board has no tiling. Try it, or press {hint} for the proof."),
         Phrase::WorksheetTask { size, cell, count: 1 } => format!("Cover the {size} board, all but the black cell {cell}, with one L-tromino."),
         Phrase::WorksheetTask { size, cell, count } => format!("Cover the {size} board, all but the black cell {cell}, with {count} L-trominoes."),
@@ -313,7 +303,6 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::TakesNumberAndHalf { t, size, s } => format!("tile goes up to {t}, so t = {t}. Half of the size {size} is s = {s}."),
         Phrase::Formula { text } => text.clone(),
         Phrase::Named { name } => term(*name).into(),
-        Phrase::SlipNeedsSmallBoard { max } => format!("a mistake can be run only on a board of side 2^k, with k up to {max}"),
         Phrase::SlipNeedsDepthOrder => "A program with a mistake runs only in the order of its calls.".into(),
         Phrase::SlipDropped { max } => format!("Back to the correct program: a mistake needs a side of 2^k, with k up to {max}."),
         Phrase::WithSlip { name } => format!("with the mistake {name}"),
@@ -558,5 +547,31 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::ItNeverStopped => "It was stopped after it had printed 1 MiB.".into(),
         Phrase::ItIsUnreadable { reason } => format!("Its output cannot be read: {reason}."),
         Phrase::ClassTally { correct, count } => format!("Correct: {correct} of {count}."),
+    }
+}
+
+#[rustfmt::skip]
+fn input_error(error: &InputError) -> String {
+    match error {
+        InputError::BadK { text, max } => format!("k must be a whole number from 0 to {max}, not '{text}'"),
+        InputError::NotACell { text } => format!("'{text}' is not a cell: give a row and a column, such as 3,5"),
+        InputError::OffBoard { text, first, last } => format!("'{text}' is off the board: rows and columns go from {first} to {last}"),
+        InputError::OffRectangle { text, first, last_row, last_col } => format!("'{text}' is off the board: rows go from {first} to {last_row}, and columns to {last_col}"),
+        InputError::NotASize { text } => format!("'{text}' is not a size: give rows and columns, such as 5x8"),
+        InputError::BadSize { text, max, max_k } => format!("sides go from 1 to {max}, or for a square to any power of two up to 2^{max_k}, not '{text}'"),
+        InputError::BadStep { text, last } => format!("the step must be from 0 to {last}, not '{text}'"),
+        InputError::BadZoom { text, max } => format!("the zoom must be from 0 to {max} on this board, not '{text}'"),
+        InputError::IsTheDefect { cell } => format!("{cell} is the defect: no step covers it"),
+        InputError::UnknownCommand { text } => format!("'{text}' is not a command: try k, size, defect, step, cell or zoom"),
+        InputError::NeverCovered { cell } => format!("no step covers {cell}: it stays bare"),
+    }
+}
+
+#[rustfmt::skip]
+fn unsuitable_board(board: &UnsuitableBoard) -> String {
+    match board {
+        UnsuitableBoard::ForQuiz => "the quiz is for boards of side 2^k, such as 8×8".into(),
+        UnsuitableBoard::ForPuzzle { max_side, max_cells } => format!("the puzzle takes up to {max_cells} cells, with a shorter side from 2 to {max_side}"),
+        UnsuitableBoard::ForSlip { max } => format!("a mistake can be run only on a board of side 2^k, with k up to {max}"),
     }
 }

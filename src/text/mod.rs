@@ -1,7 +1,9 @@
 //! The explorer's phrases in each language, and how text is measured and wrapped.
 
+mod about_boards;
 mod decode;
 mod en;
+mod errors;
 mod format;
 pub mod notation;
 mod phrase;
@@ -12,6 +14,7 @@ mod zh_tw;
 use unicode_width::UnicodeWidthStr;
 
 pub use decode::decode_visible;
+pub use errors::{InputError, UnsuitableBoard};
 pub use format::{Format, corner_code};
 pub use phrase::Phrase;
 pub use term::Term;
@@ -62,14 +65,12 @@ impl Language {
     }
 }
 
-/// Command-line errors are in English.
+/// The phrase in English, for the command line.
 impl std::fmt::Display for Phrase {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         formatter.write_str(&en::say(self))
     }
 }
-
-impl std::error::Error for Phrase {}
 
 /// The terminal columns that `text` takes.
 pub fn width(text: &str) -> usize {

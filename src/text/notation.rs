@@ -3,8 +3,10 @@
 //! The command line and the prompt both read through here, so they accept the same spellings and
 //! explain the same mistakes.
 
+use crate::board::chessboard;
+use crate::board::rectangle::MAX_SIDE;
 use crate::board::tiling::{BoardSize, Cell, MAX_K};
-use crate::text::Phrase;
+use crate::text::InputError;
 
 /// Whether people count rows and columns from 0 or from 1. Inside, it is always from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -107,10 +109,10 @@ pub fn number_up_to(text: &str, max: u128) -> Option<u128> {
 }
 
 /// Reads a board's k, from 0 to [`MAX_K`].
-pub fn read_k(text: &str) -> Result<u32, Phrase> {
+pub fn read_k(text: &str) -> Result<u32, InputError> {
     number_up_to(text, MAX_K.into())
         .map(|k| k as u32)
-        .ok_or_else(|| Phrase::BadK { text: quoted(text), max: MAX_K })
+        .ok_or_else(|| InputError::BadK { text: quoted(text), max: MAX_K })
 }
 
 /// The rows and columns in `text`, such as `5x8`. One number stands for a square, and one that is
@@ -132,10 +134,30 @@ pub fn dimensions(text: &str) -> Option<BoardSize> {
     }
 }
 
+/// Reads `5x8` as rows and columns, or one number as the side of a square.
+pub fn read_size(text: &str) -> Result<BoardSize, InputError> {
+    let size = dimensions(text).ok_or_else(|| InputError::NotASize { text: quoted(text) })?;
+    ensure_allowed(size, text)
+}
+
+/// Reads the side of a square.
+pub fn read_side(text: &str) -> Result<BoardSize, InputError> {
+    let side = number_up_to(text, u64::MAX.into()).unwrap_or(0);
+    ensure_allowed(BoardSize::square(side as u64), text)
+}
+
+fn ensure_allowed(size: BoardSize, text: &str) -> Result<BoardSize, InputError> {
+    if chessboard::is_allowed(size) {
+        Ok(size)
+    } else {
+        Err(InputError::BadSize { text: quoted(text), max: MAX_SIDE, max_k: MAX_K })
+    }
+}
+
 /// Reads a cell of a board of `size`.
-pub fn read_cell(text: &str, size: BoardSize, base: Base) -> Result<Cell, Phrase> {
+pub fn read_cell(text: &str, size: BoardSize, base: Base) -> Result<Cell, InputError> {
     let Some(&[row, col]) = numbers(text).as_deref() else {
-        return Err(Phrase::NotACell { text: quoted(text) });
+        return Err(InputError::NotACell { text: quoted(text) });
     };
     match (base.place(row, size.rows), base.place(col, size.cols)) {
         (Some(row), Some(col)) => Ok(Cell::new(row, col)),
@@ -144,21 +166,21 @@ pub fn read_cell(text: &str, size: BoardSize, base: Base) -> Result<Cell, Phrase
 }
 
 /// Says that the cell in `text` is not on a board of `size`, and which cells are.
-fn off_board(text: &str, size: BoardSize, base: Base) -> Phrase {
+fn off_board(text: &str, size: BoardSize, base: Base) -> InputError {
     let text = quoted(text);
     let first = base.show(0);
     let last_row = base.show(size.rows - 1);
     let last_col = base.show(size.cols - 1);
     if last_row == last_col {
-        Phrase::OffBoard { text, first, last: last_row }
+        InputError::OffBoard { text, first, last: last_row }
     } else {
-        Phrase::OffRectangle { text, first, last_row, last_col }
+        InputError::OffRectangle { text, first, last_row, last_col }
     }
 }
 
 /// Reads a step of a run whose steps go up to `last`, from 0 for the bare board to its last.
-pub fn read_step(text: &str, last: u128) -> Result<u128, Phrase> {
-    number_up_to(text, last).ok_or_else(|| Phrase::BadStep { text: quoted(text), last })
+pub fn read_step(text: &str, last: u128) -> Result<u128, InputError> {
+    number_up_to(text, last).ok_or_else(|| InputError::BadStep { text: quoted(text), last })
 }
 
 /// Writes numbers for people, shortening the long ones in the middle.
@@ -255,6 +277,21 @@ mod tests {
     use super::*;
 
     #[test]
+    fn sizes_are_read_in_every_usual_spelling() {
+        for text in ["5x8", "5X8", "5×8", "5 x 8", "5*8", "5,8", "5 8", "５ｘ８"] {
+            assert_eq!(read_size(text), Ok(BoardSize { rows: 5, cols: 8 }), "{text}");
+        }
+        assert_eq!(read_size("7"), Ok(BoardSize::square(7)));
+        assert_eq!(read_size("1024x1024"), Ok(BoardSize::square(1024)));
+        for text in ["0x4", "257x2", "512x1024", "-5x8", "99999999999999999999999x2"] {
+            assert!(matches!(read_size(text), Err(InputError::BadSize { .. })), "{text}");
+        }
+        for text in ["", "x", "5x", "x5", "5x8x2", "five", "2.5x4"] {
+            assert!(matches!(read_size(text), Err(InputError::NotASize { .. })), "{text}");
+        }
+    }
+
+    #[test]
     fn cells_are_read_as_people_type_them() {
         for text in ["3,5", "3 5", "(3, 5)", " [3;5] ", "３，５", "（3、5）", "3\t5\r\n"] {
             assert_eq!(
@@ -271,13 +308,13 @@ mod tests {
         for text in ["", "3", "3,5,7", "a,b", "3.5,1", "-,1"] {
             assert_eq!(
                 read_cell(text, BoardSize::square(8), Base::Zero),
-                Err(Phrase::NotACell { text: text.into() })
+                Err(InputError::NotACell { text: text.into() })
             );
         }
         for text in ["0,1", "9,1", "-1,1", "1,999999999999999999999999999999999999999"] {
             assert_eq!(
                 read_cell(text, BoardSize::square(8), Base::One),
-                Err(Phrase::OffBoard { text: text.into(), first: 1, last: 8 })
+                Err(InputError::OffBoard { text: text.into(), first: 1, last: 8 })
             );
         }
     }

@@ -1,7 +1,7 @@
 //! Every sentence and paragraph that the program says, by name. Each language matches on all of
 //! them, so a missing translation is a compile error.
 
-use super::Term;
+use super::{InputError, Term, UnsuitableBoard};
 
 /// Something to say, with the values that go into it. Numbers that may be long come as strings,
 /// which the caller has already shortened to fit.
@@ -50,7 +50,6 @@ pub enum Phrase {
     FoundBySearch { number: String, piece: usize, pieces: usize },
     NoListing,
     BoardScrolls,
-    QuizNeedsSquare,
     HasNoTiling,
     NoTilingAtThisSize { key: String },
     NoTilingForThisDefect,
@@ -71,16 +70,8 @@ pub enum Phrase {
     Returns { size: String, origin: String },
     MarksMake { t: String },
     // Mistakes at the prompt and on the command line.
-    BadK { text: String, max: u32 },
-    NotACell { text: String },
-    OffBoard { text: String, first: u64, last: u64 },
-    OffRectangle { text: String, first: u64, last_row: u64, last_col: u64 },
-    NotASize { text: String },
-    BadSize { text: String, max: u64, max_k: u32 },
-    BadStep { text: String, last: u128 },
-    BadZoom { text: String, max: u32 },
-    IsTheDefect { cell: String },
-    UnknownCommand { text: String },
+    BadInput(InputError),
+    Unsuitable(UnsuitableBoard),
     // The lesson.
     PuzzleText,
     PuzzleBare { keys: String },
@@ -197,7 +188,6 @@ pub enum Phrase {
     CannotFinish,
     Completions { ways: u64 },
     Stuck { undo: String, hint: String },
-    PuzzleLimit { max_side: u64, max_cells: u64 },
     PuzzleImpossible { hint: String },
     // A worksheet.
     WorksheetTask { size: String, cell: String, count: u128 },
@@ -290,7 +280,6 @@ pub enum Phrase {
     TakesNumberAndHalf { t: String, size: String, s: String },
     Formula { text: String },
     Named { name: Term },
-    SlipNeedsSmallBoard { max: u32 },
     SlipNeedsDepthOrder,
     SlipDropped { max: u32 },
     WithSlip { name: String },

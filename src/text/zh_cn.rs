@@ -1,6 +1,6 @@
 //! Simplified Chinese, model-translated.
 
-use super::{Phrase, Term};
+use super::{InputError, Phrase, Term, UnsuitableBoard};
 
 #[rustfmt::skip]
 pub fn term(term: Term) -> &'static str {
@@ -232,7 +232,6 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::FoundBySearch { number, piece, pieces } => format!("骨牌 {number} 是搜索找到的 {pieces} 块中的第 {piece} 块。"),
         Phrase::NoListing => "代码只适用于边长为 2^k 的棋盘。这里每次调用先试着切成四块，不行就铺砖，再不行就搜索。".into(),
         Phrase::BoardScrolls => "棋盘太大，窗格放不下，所以会跟着特殊方格滚动。".into(),
-        Phrase::QuizNeedsSquare => "测验只适用于边长为 2^k 的棋盘，例如 8×8".into(),
         Phrase::HasNoTiling => "这个棋盘无解。".into(),
         Phrase::NoTilingAtThisSize { key } => format!("所以不论特殊方格在哪里都无解。按 {key} 换一个有解的尺寸。"),
         Phrase::NoTilingForThisDefect => "所以无解。把特殊方格移到没有 ø 标记的格子试试。".into(),
@@ -251,16 +250,8 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::Waits { t } => format!("这次调用留在栈上等待，保留着自己的 t = {t}。"),
         Phrase::Returns { size, origin } => format!("{origin} 处 {size}×{size} 的四个子棋盘都已处理完：返回。"),
         Phrase::MarksMake { t } => format!("它标记的三个特殊方格拼成了 {t} 号骨牌。"),
-        Phrase::BadK { text, max } => format!("k 必须是 0 到 {max} 的整数，不能是 '{text}'"),
-        Phrase::NotACell { text } => format!("'{text}' 不是方格的位置：请给出行号和列号，例如 3,5"),
-        Phrase::OffBoard { text, first, last } => format!("'{text}' 在棋盘之外：行号和列号的范围是 {first} 到 {last}"),
-        Phrase::OffRectangle { text, first, last_row, last_col } => format!("'{text}' 在棋盘之外：行号是 {first} 到 {last_row}，列号是 {first} 到 {last_col}"),
-        Phrase::NotASize { text } => format!("'{text}' 不是尺寸：请给出行数和列数，例如 5x8"),
-        Phrase::BadSize { text, max, max_k } => format!("边长必须是 1 到 {max}，正方形也可以是不超过 2^{max_k} 的 2 的幂，不能是 '{text}'"),
-        Phrase::BadStep { text, last } => format!("步数必须在 0 到 {last} 之间，不能是 '{text}'"),
-        Phrase::BadZoom { text, max } => format!("这个棋盘的放大次数必须在 0 到 {max} 之间，不能是 '{text}'"),
-        Phrase::IsTheDefect { cell } => format!("{cell} 是特殊方格，没有哪一步会盖住它"),
-        Phrase::UnknownCommand { text } => format!("没有 '{text}' 这个命令：请用 k、size、defect、step、cell 或 zoom"),
+        Phrase::BadInput(error) => input_error(error),
+        Phrase::Unsuitable(board) => unsuitable_board(board),
         Phrase::Lacks { quadrant, keys } => format!("框中的骨牌缺{quadrant}角。用 {keys} 可以换一种。", quadrant = term(*quadrant)),
         Phrase::BoardCount { k, count, keys } => format!("k = {k}：特殊方格有 4^{k} = {count} 种位置。用 {keys} 移动它。"),
         Phrase::Divides { k, sum, count } => format!("4^{k} − 1 = 3 × ({sum}) = 3 × {count}"),
@@ -282,7 +273,6 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::QuizOverUnscored => "题目到此结束。".into(),
         Phrase::Completions { ways } => format!("从这里拼完的方法数：{ways}"),
         Phrase::Stuck { undo, hint } => format!("走不通了：标着 ! 的方格已经无法覆盖。按 {undo} 撤销，或按 {hint} 看提示。"),
-        Phrase::PuzzleLimit { max_side, max_cells } => format!("动手拼最多 {max_cells} 格，较短的一边是 2 到 {max_side}"),
         Phrase::PuzzleImpossible { hint } => format!("这个棋盘无解。可以先试试，或按 {hint} 看证明。"),
         Phrase::WorksheetTask { size, cell, count } => format!("用 {count} 块L型骨牌盖住 {size} 棋盘，只留黑色方格 {cell}。"),
         Phrase::WorksheetFromBare => "请用分治法，并按放置的顺序给骨牌编号。".into(),
@@ -309,7 +299,6 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::TakesNumberAndHalf { t, size, s } => format!("tile 增加到 {t}，所以 t = {t}。边长 {size} 的一半是 s = {s}。"),
         Phrase::Formula { text } => text.clone(),
         Phrase::Named { name } => term(*name).into(),
-        Phrase::SlipNeedsSmallBoard { max } => format!("只有边长为 2^k 且 k 不超过 {max} 的棋盘才能运行带错误的程序"),
         Phrase::SlipNeedsDepthOrder => "带错误的程序只能按调用顺序运行。".into(),
         Phrase::SlipDropped { max } => format!("已换回正确的程序：带错误的程序要求边长为 2^k，且 k 不超过 {max}。"),
         Phrase::WithSlip { name } => format!("带有错误 {name}"),
@@ -554,5 +543,31 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::ItNeverStopped => "输出超过 1 MiB，已被终止。".into(),
         Phrase::ItIsUnreadable { reason } => format!("无法识别它的输出：{reason}。"),
         Phrase::ClassTally { correct, count } => format!("{count} 个程序中 {correct} 个正确。"),
+    }
+}
+
+#[rustfmt::skip]
+fn input_error(error: &InputError) -> String {
+    match error {
+        InputError::BadK { text, max } => format!("k 必须是 0 到 {max} 的整数，不能是 '{text}'"),
+        InputError::NotACell { text } => format!("'{text}' 不是方格的位置：请给出行号和列号，例如 3,5"),
+        InputError::OffBoard { text, first, last } => format!("'{text}' 在棋盘之外：行号和列号的范围是 {first} 到 {last}"),
+        InputError::OffRectangle { text, first, last_row, last_col } => format!("'{text}' 在棋盘之外：行号是 {first} 到 {last_row}，列号是 {first} 到 {last_col}"),
+        InputError::NotASize { text } => format!("'{text}' 不是尺寸：请给出行数和列数，例如 5x8"),
+        InputError::BadSize { text, max, max_k } => format!("边长必须是 1 到 {max}，正方形也可以是不超过 2^{max_k} 的 2 的幂，不能是 '{text}'"),
+        InputError::BadStep { text, last } => format!("步数必须在 0 到 {last} 之间，不能是 '{text}'"),
+        InputError::BadZoom { text, max } => format!("这个棋盘的放大次数必须在 0 到 {max} 之间，不能是 '{text}'"),
+        InputError::IsTheDefect { cell } => format!("{cell} 是特殊方格，没有哪一步会盖住它"),
+        InputError::UnknownCommand { text } => format!("没有 '{text}' 这个命令：请用 k、size、defect、step、cell 或 zoom"),
+        InputError::NeverCovered { cell } => format!("没有哪一步覆盖 {cell}：它一直空着"),
+    }
+}
+
+#[rustfmt::skip]
+fn unsuitable_board(board: &UnsuitableBoard) -> String {
+    match board {
+        UnsuitableBoard::ForQuiz => "测验只适用于边长为 2^k 的棋盘，例如 8×8".into(),
+        UnsuitableBoard::ForPuzzle { max_side, max_cells } => format!("动手拼最多 {max_cells} 格，较短的一边是 2 到 {max_side}"),
+        UnsuitableBoard::ForSlip { max } => format!("只有边长为 2^k 且 k 不超过 {max} 的棋盘才能运行带错误的程序"),
     }
 }

@@ -1,6 +1,6 @@
 //! Traditional Chinese, model-translated. As in Taiwan, a row is 列 and a column 行.
 
-use super::{Phrase, Term};
+use super::{InputError, Phrase, Term, UnsuitableBoard};
 
 #[rustfmt::skip]
 pub fn term(term: Term) -> &'static str {
@@ -232,7 +232,6 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::FoundBySearch { number, piece, pieces } => format!("骨牌 {number} 是搜尋找到的 {pieces} 塊中的第 {piece} 塊。"),
         Phrase::NoListing => "程式碼只適用於邊長為 2^k 的棋盤。這裡每次呼叫先試著切成四塊，不行就鋪磚，再不行就搜尋。".into(),
         Phrase::BoardScrolls => "棋盤太大，窗格放不下，所以會跟著特殊方格滾動。".into(),
-        Phrase::QuizNeedsSquare => "測驗只適用於邊長為 2^k 的棋盤，例如 8×8".into(),
         Phrase::HasNoTiling => "這個棋盤無解。".into(),
         Phrase::NoTilingAtThisSize { key } => format!("所以不論特殊方格在哪裡都無解。按 {key} 換一個有解的尺寸。"),
         Phrase::NoTilingForThisDefect => "所以無解。把特殊方格移到沒有 ø 標記的格子試試。".into(),
@@ -251,16 +250,8 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::Waits { t } => format!("這次呼叫留在堆疊上等待，保留著自己的 t = {t}。"),
         Phrase::Returns { size, origin } => format!("{origin} 處 {size}×{size} 的四個子棋盤都已處理完：返回。"),
         Phrase::MarksMake { t } => format!("它標記的三個特殊方格拼成了 {t} 號骨牌。"),
-        Phrase::BadK { text, max } => format!("k 必須是 0 到 {max} 的整數，不能是 '{text}'"),
-        Phrase::NotACell { text } => format!("'{text}' 不是方格的位置：請給出列號和行號，例如 3,5"),
-        Phrase::OffBoard { text, first, last } => format!("'{text}' 在棋盤之外：列號和行號的範圍是 {first} 到 {last}"),
-        Phrase::OffRectangle { text, first, last_row, last_col } => format!("'{text}' 在棋盤之外：列號是 {first} 到 {last_row}，行號是 {first} 到 {last_col}"),
-        Phrase::NotASize { text } => format!("'{text}' 不是尺寸：請給出列數和行數，例如 5x8"),
-        Phrase::BadSize { text, max, max_k } => format!("邊長必須是 1 到 {max}，正方形也可以是不超過 2^{max_k} 的 2 的冪，不能是 '{text}'"),
-        Phrase::BadStep { text, last } => format!("步數必須在 0 到 {last} 之間，不能是 '{text}'"),
-        Phrase::BadZoom { text, max } => format!("這個棋盤的放大次數必須在 0 到 {max} 之間，不能是 '{text}'"),
-        Phrase::IsTheDefect { cell } => format!("{cell} 是特殊方格，沒有哪一步會蓋住它"),
-        Phrase::UnknownCommand { text } => format!("沒有 '{text}' 這個命令：請用 k、size、defect、step、cell 或 zoom"),
+        Phrase::BadInput(error) => input_error(error),
+        Phrase::Unsuitable(board) => unsuitable_board(board),
         Phrase::Lacks { quadrant, keys } => format!("框中的骨牌缺{quadrant}角。用 {keys} 可以換一種。", quadrant = term(*quadrant)),
         Phrase::BoardCount { k, count, keys } => format!("k = {k}：特殊方格有 4^{k} = {count} 種位置。用 {keys} 移動它。"),
         Phrase::Divides { k, sum, count } => format!("4^{k} − 1 = 3 × ({sum}) = 3 × {count}"),
@@ -282,7 +273,6 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::QuizOverUnscored => "題目到此結束。".into(),
         Phrase::Completions { ways } => format!("從這裡拼完的方法數：{ways}"),
         Phrase::Stuck { undo, hint } => format!("走不通了：標著 ! 的方格已經無法覆蓋。按 {undo} 撤銷，或按 {hint} 看提示。"),
-        Phrase::PuzzleLimit { max_side, max_cells } => format!("動手拼最多 {max_cells} 格，較短的一邊是 2 到 {max_side}"),
         Phrase::PuzzleImpossible { hint } => format!("這個棋盤無解。可以先試試，或按 {hint} 看證明。"),
         Phrase::WorksheetTask { size, cell, count } => format!("用 {count} 塊L型骨牌蓋住 {size} 棋盤，只留黑色方格 {cell}。"),
         Phrase::WorksheetFromBare => "請用分治法，並按放置的順序給骨牌編號。".into(),
@@ -309,7 +299,6 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::TakesNumberAndHalf { t, size, s } => format!("tile 增加到 {t}，所以 t = {t}。邊長 {size} 的一半是 s = {s}。"),
         Phrase::Formula { text } => text.clone(),
         Phrase::Named { name } => term(*name).into(),
-        Phrase::SlipNeedsSmallBoard { max } => format!("只有邊長為 2^k 且 k 不超過 {max} 的棋盤才能執行帶錯誤的程式"),
         Phrase::SlipNeedsDepthOrder => "帶錯誤的程式只能按呼叫順序執行。".into(),
         Phrase::SlipDropped { max } => format!("已換回正確的程式：帶錯誤的程式要求邊長為 2^k，且 k 不超過 {max}。"),
         Phrase::WithSlip { name } => format!("帶有錯誤 {name}"),
@@ -554,5 +543,31 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::ItNeverStopped => "輸出超過 1 MiB，已被終止。".into(),
         Phrase::ItIsUnreadable { reason } => format!("無法識別它的輸出：{reason}。"),
         Phrase::ClassTally { correct, count } => format!("{count} 個程式中 {correct} 個正確。"),
+    }
+}
+
+#[rustfmt::skip]
+fn input_error(error: &InputError) -> String {
+    match error {
+        InputError::BadK { text, max } => format!("k 必須是 0 到 {max} 的整數，不能是 '{text}'"),
+        InputError::NotACell { text } => format!("'{text}' 不是方格的位置：請給出列號和行號，例如 3,5"),
+        InputError::OffBoard { text, first, last } => format!("'{text}' 在棋盤之外：列號和行號的範圍是 {first} 到 {last}"),
+        InputError::OffRectangle { text, first, last_row, last_col } => format!("'{text}' 在棋盤之外：列號是 {first} 到 {last_row}，行號是 {first} 到 {last_col}"),
+        InputError::NotASize { text } => format!("'{text}' 不是尺寸：請給出列數和行數，例如 5x8"),
+        InputError::BadSize { text, max, max_k } => format!("邊長必須是 1 到 {max}，正方形也可以是不超過 2^{max_k} 的 2 的冪，不能是 '{text}'"),
+        InputError::BadStep { text, last } => format!("步數必須在 0 到 {last} 之間，不能是 '{text}'"),
+        InputError::BadZoom { text, max } => format!("這個棋盤的放大次數必須在 0 到 {max} 之間，不能是 '{text}'"),
+        InputError::IsTheDefect { cell } => format!("{cell} 是特殊方格，沒有哪一步會蓋住它"),
+        InputError::UnknownCommand { text } => format!("沒有 '{text}' 這個命令：請用 k、size、defect、step、cell 或 zoom"),
+        InputError::NeverCovered { cell } => format!("沒有哪一步覆蓋 {cell}：它一直空著"),
+    }
+}
+
+#[rustfmt::skip]
+fn unsuitable_board(board: &UnsuitableBoard) -> String {
+    match board {
+        UnsuitableBoard::ForQuiz => "測驗只適用於邊長為 2^k 的棋盤，例如 8×8".into(),
+        UnsuitableBoard::ForPuzzle { max_side, max_cells } => format!("動手拼最多 {max_cells} 格，較短的一邊是 2 到 {max_side}"),
+        UnsuitableBoard::ForSlip { max } => format!("只有邊長為 2^k 且 k 不超過 {max} 的棋盤才能執行帶錯誤的程式"),
     }
 }

@@ -2,12 +2,10 @@
 
 mod sizes;
 
-pub use sizes::{Growth, Resize, read_side, read_size};
+pub use sizes::{Growth, Resize, is_allowed};
 
 use crate::board::rectangle::{Covering, Method, Obstacle, Part};
 use crate::board::tiling::{BoardSize, Cell, Order, Tiling, Tromino, Window};
-use crate::text::Phrase;
-use crate::text::notation::Notation;
 
 /// A square of side 2^k or a smaller rectangle, with its defect. It may have no tiling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,6 +97,15 @@ impl Chessboard {
         Obstacle::of(self.size, self.defect)
     }
 
+    pub fn has_tiling(self) -> bool {
+        self.obstacle().is_none()
+    }
+
+    /// Whether some cell of it, as the defect, leaves no tiling.
+    pub fn has_impossible_defects(self) -> bool {
+        Obstacle::is_met_somewhere(self.size)
+    }
+
     pub fn solve(self) -> Result<Solution, Obstacle> {
         match self.tiling() {
             Some(tiling) => Ok(Solution::Square(tiling)),
@@ -111,7 +118,7 @@ impl Chessboard {
         (self.cell_count() - 1) / 3
     }
 
-    fn cell_count(self) -> u128 {
+    pub fn cell_count(self) -> u128 {
         u128::from(self.size.rows) * u128::from(self.size.cols)
     }
 
@@ -144,29 +151,5 @@ impl Chessboard {
         let nearby = [[row, col], [row, left], [above, col], [above, left]];
         let boards = nearby.map(|[row, col]| self.with_defect(Cell::new(row, col)));
         boards.into_iter().filter(|board| board.obstacle().is_none())
-    }
-
-    /// The proof that `obstacle` leaves this board no tiling, in a sentence that needs no picture.
-    pub fn proof(self, obstacle: Obstacle, notation: Notation) -> Phrase {
-        match obstacle {
-            Obstacle::TooThin => Phrase::ProofTooThin,
-            Obstacle::Count => {
-                let cells = self.cell_count() - 1;
-                Phrase::ProofCount { cells, threes: cells / 3, rest: cells % 3 }
-            }
-            Obstacle::Gate { gate, before } => {
-                let cells = before.size().cell_count();
-                Phrase::ProofGate { gate: notation.cell(gate), cells, with_gate: cells + 1 }
-            }
-            Obstacle::NineCells => {
-                let places = [0, 2, 4].map(|place| notation.base.show(place).to_string());
-                Phrase::ProofNineCells { places: places.join(", ") }
-            }
-            Obstacle::StrandedCorner { edge, corners: [one, other] } => Phrase::ProofCorner {
-                edge: notation.cell(edge),
-                one: notation.cell(one),
-                other: notation.cell(other),
-            },
-        }
     }
 }

@@ -2,27 +2,10 @@
 
 use crate::board::rectangle::{MAX_SIDE, Obstacle};
 use crate::board::tiling::{BoardSize, Cell, MAX_K};
-use crate::text::Phrase;
-use crate::text::notation::{self, quoted};
 
-/// Reads `5x8` as rows and columns, or one number as the side of a square.
-pub fn read_size(text: &str) -> Result<BoardSize, Phrase> {
-    let size = notation::dimensions(text).ok_or_else(|| Phrase::NotASize { text: quoted(text) })?;
-    ensure_allowed(size, text)
-}
-
-/// Reads the side of a square.
-pub fn read_side(text: &str) -> Result<BoardSize, Phrase> {
-    let side = notation::number_up_to(text, u64::MAX.into()).unwrap_or(0);
-    ensure_allowed(BoardSize::square(side as u64), text)
-}
-
-fn ensure_allowed(size: BoardSize, text: &str) -> Result<BoardSize, Phrase> {
-    if size.k().is_some() || can_be_stored(size) {
-        Ok(size)
-    } else {
-        Err(Phrase::BadSize { text: quoted(text), max: MAX_SIDE, max_k: MAX_K })
-    }
+/// Whether a board of `size` can be covered here: any square of side 2^k, or a smaller rectangle.
+pub fn is_allowed(size: BoardSize) -> bool {
+    size.k().is_some() || can_be_stored(size)
 }
 
 /// Whether `size` is within the limits for a board that is not a square of side 2^k.
@@ -93,6 +76,7 @@ fn nearest_with_tilings(size: BoardSize, resize: Resize) -> Option<BoardSize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::text::notation::read_size;
 
     fn path(start: &str, resize: Resize, steps: usize) -> String {
         let start = read_size(start).unwrap();
@@ -100,21 +84,6 @@ mod tests {
             std::iter::successors(Some(start), |&size| Growth::of(start).next(size, resize));
         let names = sizes.skip(1).take(steps).map(|size| format!("{}x{}", size.rows, size.cols));
         names.collect::<Vec<_>>().join(" ")
-    }
-
-    #[test]
-    fn sizes_are_read_in_every_usual_spelling() {
-        for text in ["5x8", "5X8", "5×8", "5 x 8", "5*8", "5,8", "5 8", "５ｘ８"] {
-            assert_eq!(read_size(text), Ok(BoardSize { rows: 5, cols: 8 }), "{text}");
-        }
-        assert_eq!(read_size("7"), Ok(BoardSize::square(7)));
-        assert_eq!(read_size("1024x1024"), Ok(BoardSize::square(1024)));
-        for text in ["0x4", "257x2", "512x1024", "-5x8", "99999999999999999999999x2"] {
-            assert!(matches!(read_size(text), Err(Phrase::BadSize { .. })), "{text}");
-        }
-        for text in ["", "x", "5x", "x5", "5x8x2", "five", "2.5x4"] {
-            assert!(matches!(read_size(text), Err(Phrase::NotASize { .. })), "{text}");
-        }
     }
 
     #[test]

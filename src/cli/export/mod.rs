@@ -206,7 +206,7 @@ impl Export {
 
     /// The frames from where `explorer` is, up to the step at which the recording is to end.
     fn schedule(&self, explorer: &Explorer) -> Result<Schedule> {
-        let last = explorer.replay.board().trominoes;
+        let last = explorer.replay.last_step();
         let to = self.to.as_deref().map(|text| notation::read_step(text, last).context("--to"));
         Schedule::new(explorer.replay.step(), to.unwrap_or(Ok(last))?, explorer.playback.speed)
     }

@@ -53,7 +53,7 @@ impl Export {
     pub(super) fn tex(&self) -> Result<Vec<u8>> {
         let replay = self.explorer()?.replay;
         let steps = self.strip_steps(&replay)?;
-        let view = tikz::view(replay.board().size, steps.len().max(1));
+        let view = tikz::view(replay.board().size(), steps.len().max(1));
         let design = self.design(Room {
             view,
             has_numbers: view.is_some_and(tikz::has_room_for_numbers),
@@ -122,8 +122,7 @@ impl Export {
             (1..=MAX_STEPS_IN_STRIP).contains(&words.len()),
             "--steps takes from 1 to {MAX_STEPS_IN_STRIP} steps, such as 1,2,7,21"
         );
-        let read =
-            |word: &String| notation::read_step(word, replay.board().trominoes).context("--steps");
+        let read = |word: &String| notation::read_step(word, replay.last_step()).context("--steps");
         words.iter().map(read).collect()
     }
 
@@ -151,11 +150,11 @@ impl Export {
 
     fn room_on(sheet: &Sheet, replay: &Replay) -> Room {
         let board = replay.board();
-        let view = sheet.plate.view(board.size);
+        let view = sheet.plate.view(board.size());
         Room {
             view,
             has_numbers: view
-                .is_some_and(|view| sheet.plate.has_room_for_numbers(view, board.trominoes)),
+                .is_some_and(|view| sheet.plate.has_room_for_numbers(view, replay.last_step())),
             advice: "give a smaller board, or a larger --width if it is below the limit".to_owned(),
         }
     }

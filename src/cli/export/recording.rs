@@ -30,8 +30,13 @@ impl Export {
         }
         // A script opens the explorer just as `tromino` would, even on a board with no tiling.
         let app = app_on(self.explore.explorer()?);
-        let mut record = |text: &str| {
-            recording::scripted_cast(app.clone(), self.terminal, &KeyScript::read(text)?, report)
+        let mut record = |text: &str| -> Result<_> {
+            Ok(recording::scripted_cast(
+                app.clone(),
+                self.terminal,
+                &KeyScript::read(text)?,
+                report,
+            )?)
         };
         match &self.keys_file {
             Some(path) => read_script(path)

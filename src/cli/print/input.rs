@@ -4,7 +4,7 @@ use std::io::{self, BufRead, IsTerminal, Read};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::board::chessboard::{self, Chessboard};
+use crate::board::chessboard::Chessboard;
 use crate::board::tiling::{BoardSize, Cell};
 use crate::cli::options::BoardOptions;
 use crate::grade::template::{InputTemplate, Mismatch, Placeholder};
@@ -64,7 +64,7 @@ pub fn chessboard_by_template(
             Placeholder::K => agree(&mut size, size_of_k(&answer.number)?, "sizes")?,
             Placeholder::Side => {
                 let square =
-                    chessboard::read_side(&answer.number).context("standard input: {side}")?;
+                    notation::read_side(&answer.number).context("standard input: {side}")?;
                 agree(&mut size, square, "sizes")?
             }
             _ => {}

@@ -45,7 +45,7 @@ impl Semaphore {
         Self { free: Mutex::new(count), has_freed: Condvar::new() }
     }
 
-    /// Waits for a free seat.
+    /// Waits until another program may run.
     pub fn take(&self) -> Permit<'_> {
         let free = self.free.lock().unwrap_or_else(PoisonError::into_inner);
         *self

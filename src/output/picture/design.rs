@@ -1,8 +1,9 @@
 //! Makes the page for a board, a step, a strip or a worksheet.
 
 use super::page::{Caption, Composition, Heading, Panel};
+use crate::board::chessboard::Chessboard;
 use crate::replay::program::Slip;
-use crate::replay::{BoardFacts, Emphasis, Numbers, Progress, Replay, Run, SceneRequest};
+use crate::replay::{Emphasis, Numbers, Progress, Replay, Run, SceneRequest};
 use crate::scene::{Scene, View};
 use crate::text::notation::Notation;
 use crate::text::{self, Phrase, Term};
@@ -39,7 +40,7 @@ impl Design {
         let caption = self.caption(board, CAPTION_COLUMNS, |notation| {
             let step = Phrase::StepOf {
                 step: notation.number(replay.step()),
-                last: notation.number(board.trominoes),
+                last: notation.number(replay.last_step()),
             };
             [vec![step], replay.narrate(notation, self.settings.listing)].concat()
         });
@@ -73,13 +74,13 @@ impl Design {
         let request =
             SceneRequest { progress, ..SceneRequest::finished(self.view, self.settings.colouring) };
         let task = self.say(&Phrase::WorksheetTask {
-            size: Notation::dimensions(board.size),
-            cell: Notation::full(self.settings.base).cell(board.defect),
-            count: board.trominoes,
+            size: Notation::dimensions(board.size()),
+            cell: Notation::full(self.settings.base).cell(board.defect()),
+            count: board.tromino_count(),
         });
         let start = self.say(&match replay.step() {
             0 => Phrase::WorksheetFromBare,
-            step => Phrase::WorksheetFromStep { placed: step, left: board.trominoes - step },
+            step => Phrase::WorksheetFromStep { placed: step, left: board.tromino_count() - step },
         });
         let language = self.settings.language;
         let heading = Heading {
@@ -95,8 +96,8 @@ impl Design {
     }
 
     /// What the whole run comes to. A program with a mistake has no trominoes worth counting.
-    fn outcome(&self, board: BoardFacts, notation: Notation) -> Vec<Phrase> {
-        Vec::from_iter(self.slip.is_none().then(|| board.outcome(notation)))
+    fn outcome(&self, board: Chessboard, notation: Notation) -> Vec<Phrase> {
+        Vec::from_iter(self.slip.is_none().then(|| Phrase::outcome(board, notation)))
     }
 
     fn scene_at(&self, replay: &Replay, emphasis: Emphasis) -> Scene {
@@ -114,14 +115,15 @@ impl Design {
     /// The first of the `phrases` follows the facts of the board, and each other has its own line.
     fn caption(
         &self,
-        board: BoardFacts,
+        board: Chessboard,
         min_columns: usize,
         phrases: impl Fn(Notation) -> Vec<Phrase>,
     ) -> Option<Caption> {
-        let size = board.size.k().map_or(Notation::dimensions(board.size), |k| format!("k = {k}"));
+        let size =
+            board.size().k().map_or(Notation::dimensions(board.size()), |k| format!("k = {k}"));
         let write = |notation: Notation| {
             let mut sentences = phrases(notation).into_iter();
-            let defect = Phrase::DefectAt { cell: notation.cell(board.defect) };
+            let defect = Phrase::DefectAt { cell: notation.cell(board.defect()) };
             let slip = self.slip.map(|slip| Phrase::WithSlip { name: slip.name().to_owned() });
             let facts = [Some(defect), slip, sentences.next()].into_iter().flatten();
             let first_line = facts.fold(size.clone(), |line, fact| line + "   " + &self.say(&fact));

@@ -4,13 +4,12 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
 use ratatui::layout::Size;
 use serde_json::json;
 
 use super::Schedule;
-use super::script::{Instruction, KeyAction, KeyScript};
-use crate::tui::app::{App, Effect, Key};
+use super::script::{Instruction, KeyAction, KeyScript, ScriptError, WordProblem};
+use crate::tui::app::{App, Effect, Key, UnboundKey};
 use crate::tui::ui::Screen;
 
 /// A script may make this many frames, which is over ten minutes of the fastest replay.
@@ -41,11 +40,11 @@ pub fn scripted_cast(
     size: Size,
     script: &KeyScript,
     report: &mut dyn FnMut(f64),
-) -> Result<Vec<u8>> {
+) -> Result<Vec<u8>, ScriptError> {
     let mut recorder = Recorder::new(app, size);
     recorder.add_frame();
-    for (index, command) in script.instructions.iter().enumerate() {
-        recorder.obey(command)?;
+    for (index, Instruction { word, action }) in script.instructions.iter().enumerate() {
+        recorder.obey(action).map_err(|problem| word.refusal(problem))?;
         report(index as f64 / script.instructions.len() as f64);
     }
     if !recorder.has_quit {
@@ -93,39 +92,41 @@ impl Recorder {
         }
     }
 
-    fn obey(&mut self, command: &Instruction) -> Result<()> {
-        let word = &command.word;
-        ensure!(!self.has_quit, word.refusal("comes after the program has quit"));
-        match &command.action {
-            KeyAction::Pause(time) => self.wait(*time),
+    fn obey(&mut self, action: &KeyAction) -> Result<(), WordProblem> {
+        match action {
+            KeyAction::Pause(time) => self.wait_unless_quit(*time)?,
             KeyAction::Press { keys, first_gap, gap } => {
                 for (index, &key) in keys.iter().enumerate() {
-                    ensure!(!self.has_quit, word.refusal("goes on after the program has quit"));
-                    self.wait(if index == 0 { *first_gap } else { *gap });
-                    self.press(key).map_err(|problem| anyhow!(word.refusal(&problem)))?;
+                    self.wait_unless_quit(if index == 0 { *first_gap } else { *gap })?;
+                    self.press(key)?;
                 }
             }
         }
-        let excess = || format!("goes beyond the limit of {MAX_SCRIPTED_FRAMES} frames");
-        ensure!(self.lines.len() <= MAX_SCRIPTED_FRAMES, word.refusal(&excess()));
+        if self.lines.len() > MAX_SCRIPTED_FRAMES {
+            return Err(WordProblem::TooManyFrames { limit: MAX_SCRIPTED_FRAMES });
+        }
+        Ok(())
+    }
+
+    fn wait_unless_quit(&mut self, time: Duration) -> Result<(), WordProblem> {
+        if self.has_quit {
+            return Err(WordProblem::AfterQuitting);
+        }
+        self.wait(time);
         Ok(())
     }
 
     /// Presses `key`, or says why a script may not.
-    fn press(&mut self, key: Key) -> Result<(), String> {
-        // On a real keyboard this would be harmless, but in a script it is nearly always a typing error.
-        if !self.app.heeds(key) {
-            let name = key.name();
-            return Err(format!("presses {name}, which is not one of the keys of that screen"));
-        }
-        match self.app.press(key) {
-            Some(Effect::Suspend) => return Err("would suspend the program".to_owned()),
+    fn press(&mut self, key: Key) -> Result<(), WordProblem> {
+        // On a real keyboard an unbound key is harmless, but in a script it is nearly always a slip.
+        match self.app.try_press(key).map_err(|UnboundKey| WordProblem::UnboundKey(key))? {
+            Some(Effect::Suspend) => return Err(WordProblem::Suspends),
             Some(Effect::Repaint) => self.screen.forget(),
             Some(Effect::Quit) => self.has_quit = true,
             None => {}
         }
-        if let Some(mistake) = self.app.prompt().and_then(|prompt| prompt.mistake.as_ref()) {
-            return Err(format!("runs a command that the prompt refuses: {mistake}"));
+        if let Some(mistake) = self.app.prompt().and_then(|prompt| prompt.mistake.clone()) {
+            return Err(WordProblem::Refused(mistake));
         }
         self.add_frame();
         Ok(())

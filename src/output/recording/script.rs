@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
-
-use crate::text::notation::quoted;
+use crate::text::InputError;
+use crate::text::notation::{narrow, quoted};
 use crate::tui::app::{Direction, Key};
 
 /// The wait before a key, and that between the characters of a text.
@@ -38,7 +37,7 @@ pub enum KeyAction {
 }
 
 /// A word of a script, and where it stands. All three places count from 1.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Word {
     text: String,
     number: usize,
@@ -46,40 +45,74 @@ pub struct Word {
     column: usize,
 }
 
+/// Why a script cannot be recorded.
+#[derive(Debug, thiserror::Error)]
+pub enum ScriptError {
+    #[error("the script has no keys")]
+    Empty,
+    #[error("word {} (line {}, column {}): '{}' {problem}", word.number, word.line, word.column, quoted(&word.text))]
+    BadWord { word: Word, problem: WordProblem },
+}
+
+/// What is wrong with one word. Each message reads on from the word itself.
+#[derive(Debug, thiserror::Error)]
+pub enum WordProblem {
+    #[error("has no closing quote")]
+    OpenQuote,
+    #[error("needs a space after its closing quote")]
+    NoSpaceAfterQuote,
+    #[error(
+        "is no key, such as n, Right or Enter; text goes in double quotes, and a pause is 2s or 500ms"
+    )]
+    NoKey,
+    #[error("must repeat its key from 1 to {MAX_REPEATS} times")]
+    BadCount,
+    #[error("needs a time such as 2s or 500ms, of at most {}s", MAX_TIME.as_secs())]
+    BadTime,
+    #[error("goes beyond the limit of {MAX_KEYS} keys")]
+    TooManyKeys,
+    #[error("goes beyond the limit of {limit} frames")]
+    TooManyFrames { limit: usize },
+    #[error("comes after the program has quit")]
+    AfterQuitting,
+    #[error("presses {}, which is not one of the keys of that screen", .0.name())]
+    UnboundKey(Key),
+    #[error("would suspend the program")]
+    Suspends,
+    #[error("runs a command that the prompt refuses: {0}")]
+    Refused(InputError),
+}
+
 impl Word {
-    /// The message that this word has `problem`.
-    pub fn refusal(&self, problem: &str) -> String {
-        let Self { text, number, line, column } = self;
-        format!("word {number} (line {line}, column {column}): '{}' {problem}", quoted(text))
+    pub fn refusal(&self, problem: WordProblem) -> ScriptError {
+        ScriptError::BadWord { word: self.clone(), problem }
     }
 }
 
 impl KeyScript {
-    pub fn read(text: &str) -> Result<Self> {
-        let command = |word: Word| match action_of(&word.text) {
-            Ok(action) => Ok(Instruction { word, action }),
-            Err(problem) => Err(anyhow!(word.refusal(&problem))),
-        };
-        let instructions: Vec<_> = words(text).into_iter().map(command).collect::<Result<_>>()?;
-        ensure!(!instructions.is_empty(), "the script has no keys");
+    pub fn read(text: &str) -> Result<Self, ScriptError> {
+        // An input method may have typed any of it in full-width forms.
+        let text: String = text.chars().map(narrow).collect();
+        let mut instructions = Vec::new();
         let mut key_count = 0;
-        for Instruction { word, action } in &instructions {
-            if let KeyAction::Press { keys, .. } = action {
+        for word in words(&text) {
+            let action = action_of(&word.text).map_err(|problem| word.refusal(problem))?;
+            if let KeyAction::Press { keys, .. } = &action {
                 key_count += keys.len();
-                ensure!(
-                    key_count <= MAX_KEYS,
-                    word.refusal(&format!("goes beyond the limit of {MAX_KEYS} keys"))
-                );
             }
+            if key_count > MAX_KEYS {
+                return Err(word.refusal(WordProblem::TooManyKeys));
+            }
+            instructions.push(Instruction { word, action });
         }
-        Ok(Self { instructions })
+        if instructions.is_empty() { Err(ScriptError::Empty) } else { Ok(Self { instructions }) }
     }
 }
 
 /// Splits `text` at the spaces that are not between double quotes, and leaves out its comments.
 fn words(text: &str) -> Vec<Word> {
     let mut words = Vec::new();
-    for (line, content) in (1..).zip(text.trim_start_matches('\u{FEFF}').lines()) {
+    for (line, content) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
         let mut rest = content.trim_start();
         while !rest.is_empty() && !rest.starts_with('#') {
             let quoted_length = match rest.strip_prefix('"') {
@@ -103,13 +136,13 @@ fn words(text: &str) -> Vec<Word> {
 }
 
 /// What `word` asks for, or else what is wrong with it.
-fn action_of(word: &str) -> Result<KeyAction, String> {
+fn action_of(word: &str) -> Result<KeyAction, WordProblem> {
     if let Some(inside) = word.strip_prefix('"') {
-        let (text, suffix) = inside.split_once('"').ok_or("has no closing quote")?;
+        let (text, suffix) = inside.split_once('"').ok_or(WordProblem::OpenQuote)?;
         let gap = match suffix.strip_prefix('@') {
             Some(time) => time_of(time)?,
             None if suffix.is_empty() => TYPING_GAP,
-            None => return Err("needs a space after its closing quote".to_owned()),
+            None => return Err(WordProblem::NoSpaceAfterQuote),
         };
         return Ok(KeyAction::Press {
             keys: text.chars().map(Key::typed).collect(),
@@ -126,13 +159,10 @@ fn action_of(word: &str) -> Result<KeyAction, String> {
     }
     let (rest, time) = split_off(word, '@');
     let (name, count) = split_off(rest, '*');
-    let key = key_named(name).ok_or(
-        "is no key, such as n, Right or Enter; text goes in double quotes, and a pause is 2s or 500ms",
-    )?;
+    let key = key_named(name).ok_or(WordProblem::NoKey)?;
     let count = count.map_or(Some(1), |count| count.parse().ok());
     let count = count.filter(|count| (1..=MAX_REPEATS).contains(count));
-    let count =
-        count.ok_or_else(|| format!("must repeat its key from 1 to {MAX_REPEATS} times"))?;
+    let count = count.ok_or(WordProblem::BadCount)?;
     let gap = time.map_or(Ok(KEY_GAP), time_of)?;
     Ok(KeyAction::Press { keys: vec![key; count], first_gap: gap, gap })
 }
@@ -145,16 +175,14 @@ fn split_off(word: &str, sign: char) -> (&str, Option<&str>) {
     }
 }
 
-fn time_of(text: &str) -> Result<Duration, String> {
+fn time_of(text: &str) -> Result<Duration, WordProblem> {
     let number = |digits: &str| digits.parse::<f64>().ok();
     let seconds = match text.strip_suffix("ms") {
         Some(milliseconds) => number(milliseconds).map(|milliseconds| milliseconds / 1000.0),
         None => text.strip_suffix('s').and_then(number),
     };
     let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.filter(|&time| time <= MAX_TIME).ok_or_else(|| {
-        format!("needs a time such as 2s or 500ms, of at most {}s", MAX_TIME.as_secs())
-    })
+    time.filter(|&time| time <= MAX_TIME).ok_or(WordProblem::BadTime)
 }
 
 /// A single character stands for itself. Names are those of the help and of VHS, in any case.
@@ -224,6 +252,11 @@ mod tests {
                 press(&[Key::Ctrl('l')], 600, 600),
             ]
         );
+    }
+
+    #[test]
+    fn full_width_keys_are_their_ascii_forms() {
+        assert_eq!(actions("＋　ｎ＊２"), actions("+ n*2"));
     }
 
     #[test]

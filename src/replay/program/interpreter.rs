@@ -1,41 +1,13 @@
-//! Runs a program, and records every line of the run.
+//! The one interpreter of a program's table. What is kept of a run is up to its observer.
 
 use std::ops::ControlFlow;
 
-use super::{Arguments, Counter, Program, cell_at};
-use crate::board::tiling::{BoardSize, Cell, Quadrant, Statement, Tiling};
+use super::{Arguments, BaseCase, Counter, Program, Style, cell_at};
+use crate::board::tiling::{Cell, Quadrant, Statement, Tiling};
 
 /// The stack overflows when it holds this many calls and another is made. A real one is deeper, but
 /// the end is the same, and this many can be stepped through.
 pub const MAX_DEPTH: usize = 32;
-
-#[derive(Clone, Debug)]
-pub struct RecordedCall {
-    pub arguments: Arguments,
-    /// Indices into [`Recording::calls`].
-    pub caller: Option<usize>,
-    pub children: Vec<usize>,
-    /// How many calls are above it on the stack.
-    pub depth: usize,
-    /// How many numbers had been taken when it began, and when it ended.
-    pub steps_before: usize,
-    pub steps_after: usize,
-    /// The number that it took, if it got so far.
-    pub t: u32,
-}
-
-/// The state just after a line has run.
-#[derive(Clone, Copy, Debug)]
-pub struct RecordedLine {
-    /// An index into [`Recording::calls`].
-    pub call: usize,
-    pub statement: Statement,
-    /// The value of `tile` as this call sees it.
-    pub tile: u32,
-    /// How many numbers have been taken.
-    pub step: usize,
-    pub write: Option<CellWrite>,
-}
 
 /// A number that is written to a cell of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,115 +16,106 @@ pub struct CellWrite {
     pub value: u32,
 }
 
-/// Everything that a program did on one board.
-#[derive(Clone, Debug)]
-pub struct Recording {
-    pub size: BoardSize,
-    /// In the order in which they were made.
-    pub calls: Vec<RecordedCall>,
-    pub lines: Vec<RecordedLine>,
-    pub has_overflowed: bool,
+/// Something that watches a program run.
+pub trait Observer {
+    /// A call begins.
+    fn enter(&mut self, _arguments: &Arguments) {}
+
+    /// A line of the innermost call has run. `tile` is the counter as that call now sees it.
+    fn line(&mut self, statement: Statement, tile: u32, write: Option<CellWrite>);
+
+    /// A call on a 2×2 offers its number to a cell, which takes it only if it is still empty.
+    fn fill(&mut self, _write: CellWrite) {}
+
+    /// The innermost call ends.
+    fn leave(&mut self) {}
 }
 
-impl Recording {
-    /// Runs `program` on the board of `tiling`, which must be small enough to record.
-    pub fn new(program: &Program, tiling: &Tiling) -> Self {
-        let recording = Self {
-            size: tiling.size(),
-            calls: Vec::new(),
-            lines: Vec::new(),
-            has_overflowed: false,
-        };
-        let mut machine = Machine { program, recording, tile: 0, step: 0 };
-        let end = machine.cover(Arguments::new(tiling.window(), tiling.defect()), None);
-        Self { has_overflowed: end.is_break(), ..machine.recording }
-    }
-
-    /// The board that the program prints, in reading order, with 0 where nothing was written.
-    pub fn board(&self) -> Vec<u32> {
-        let mut board = vec![0; self.size.window().cells().count()];
-        for write in self.lines.iter().filter_map(|line| line.write) {
-            board[self.size.index_of(write.cell)] = write.value;
-        }
-        board
-    }
+/// Runs `program` in `style` on the board of `tiling`, and breaks if the stack overflows.
+pub fn interpret(
+    program: &Program,
+    style: Style,
+    tiling: &Tiling,
+    observer: &mut impl Observer,
+) -> ControlFlow<()> {
+    let mut machine = Machine { program, style, tiling, observer, tile: 0 };
+    machine.call(&Arguments::new(tiling.window(), tiling.defect()), 0)
 }
 
-struct Machine<'a> {
+struct Machine<'a, O> {
     program: &'a Program,
-    recording: Recording,
+    style: Style,
+    tiling: &'a Tiling,
+    observer: &'a mut O,
     tile: u32,
-    step: usize,
 }
 
-impl Machine<'_> {
-    /// Makes one call, and breaks if the stack overflows.
-    fn cover(&mut self, arguments: Arguments, caller: Option<usize>) -> ControlFlow<()> {
-        let calls = &mut self.recording.calls;
-        let call = calls.len();
-        let depth = caller.map_or(0, |caller| calls[caller].depth + 1);
+impl<O: Observer> Machine<'_, O> {
+    /// Makes a call that has `depth` others above it on the stack.
+    fn call(&mut self, arguments: &Arguments, depth: usize) -> ControlFlow<()> {
         if depth == MAX_DEPTH {
             return ControlFlow::Break(());
         }
-        if let Some(caller) = caller {
-            calls[caller].children.push(call);
+        self.observer.enter(arguments);
+        self.note(Statement::TestSize);
+        let mut end = ControlFlow::Continue(());
+        if self.program.has_base_case && arguments.size == 1 {
+            self.tile += u32::from(self.style.base_case == BaseCase::CountAndReturn);
+        } else {
+            let callers_tile = self.tile;
+            end = self.cover(arguments, depth);
+            if self.program.counter == Counter::PassedByValue {
+                self.tile = callers_tile;
+            }
         }
-        calls.push(RecordedCall {
-            arguments,
-            caller,
-            children: Vec::new(),
-            depth,
-            steps_before: self.step,
-            steps_after: self.step,
-            t: 0,
-        });
-        let callers_tile = self.tile;
-        let end = self.run_body(call, &arguments);
-        self.recording.calls[call].steps_after = self.step;
-        if self.program.counter == Counter::PassedByValue {
-            self.tile = callers_tile;
-        }
+        self.observer.leave();
         end
     }
 
-    fn run_body(&mut self, call: usize, arguments: &Arguments) -> ControlFlow<()> {
-        self.note(call, Statement::TestSize, None);
-        if self.program.has_base_case && arguments.size == 1 {
+    /// Runs the lines that follow the base case.
+    fn cover(&mut self, arguments: &Arguments, depth: usize) -> ControlFlow<()> {
+        self.tile += 1;
+        let t = self.tile;
+        self.note(Statement::TakeNumber);
+        if arguments.size == 2 && self.style.base_case == BaseCase::Fill {
+            self.fill(arguments, t);
             return ControlFlow::Continue(());
         }
-        self.tile += 1;
-        self.step += 1;
-        let t = self.tile;
-        self.recording.calls[call].t = t;
-        self.note(call, Statement::TakeNumber, None);
-        for quadrant in Quadrant::ALL {
+        for quadrant in self.style.order {
             let branch = self.program.branch(quadrant);
-            self.note(call, Statement::TestHole(quadrant), None);
+            self.note(Statement::TestHole(quadrant));
             if !branch.holds_hole(arguments) {
-                let value =
-                    if self.program.counter == Counter::WrittenDirectly { self.tile } else { t };
-                let on_board = cell_at(arguments.evaluate(branch.mark))
-                    .filter(|&cell| self.recording.size.contains(cell));
-                self.note(
-                    call,
-                    Statement::Mark(quadrant),
-                    on_board.map(|cell| CellWrite { cell, value }),
-                );
+                let writes_counter = self.program.counter == Counter::WrittenDirectly;
+                let value = if writes_counter { self.tile } else { t };
+                let write = self.write_to(arguments.evaluate(branch.mark), value);
+                self.observer.line(Statement::Mark(quadrant), self.tile, write);
             }
-            self.note(call, Statement::Recurse(quadrant), None);
-            self.cover(branch.call(arguments), Some(call))?;
+            self.note(Statement::Recurse(quadrant));
+            self.call(&branch.call(arguments), depth + 1)?;
         }
-        self.note(call, Statement::Return, None);
+        self.note(Statement::Return);
         ControlFlow::Continue(())
     }
 
-    fn note(&mut self, call: usize, statement: Statement, write: Option<CellWrite>) {
-        self.recording.lines.push(RecordedLine {
-            call,
-            statement,
-            tile: self.tile,
-            step: self.step,
-            write,
-        });
+    fn fill(&mut self, arguments: &Arguments, t: u32) {
+        for quadrant in Quadrant::ALL {
+            let row = arguments.tr + i128::from(quadrant.row());
+            let col = arguments.tc + i128::from(quadrant.col());
+            // Such a program marks the defect before it begins.
+            let write = self.write_to([row, col], t);
+            if let Some(write) = write.filter(|write| write.cell != self.tiling.defect()) {
+                self.observer.fill(write);
+            }
+        }
+    }
+
+    /// The write of `value` to a row and a column, unless they are off the board.
+    fn write_to(&self, place: [i128; 2], value: u32) -> Option<CellWrite> {
+        let cell = cell_at(place).filter(|&cell| self.tiling.size().contains(cell))?;
+        Some(CellWrite { cell, value })
+    }
+
+    fn note(&mut self, statement: Statement) {
+        self.observer.line(statement, self.tile, None);
     }
 }

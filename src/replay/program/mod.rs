@@ -7,6 +7,7 @@
 mod change;
 mod interpreter;
 mod listing;
+mod recording;
 mod slip;
 mod source;
 mod style;
@@ -16,8 +17,9 @@ mod tests;
 use std::fmt;
 
 pub use change::{Change, ChangedLine};
-pub use interpreter::{MAX_DEPTH, RecordedLine, Recording};
+pub use interpreter::MAX_DEPTH;
 pub use listing::{LineRole, Listing, ListingLine, Syntax};
+pub use recording::{RecordedLine, Recording};
 pub use slip::Slip;
 pub use source::{Edition, source};
 pub use style::{BaseCase, Style, Written};

@@ -2,8 +2,9 @@
 //!
 //! Finding a mistake tries thousands of programs on one board, which is too many to record.
 
-use super::{Arguments, Counter, Program, cell_at};
-use crate::board::tiling::{Quadrant, Tiling};
+use super::Program;
+use super::interpreter::{CellWrite, Observer, interpret};
+use crate::board::tiling::{BoardSize, Quadrant, Statement, Tiling};
 
 /// The ways in which correct programs differ from the textbook's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,73 +50,32 @@ impl Style {
 
     /// The cells, in reading order, after `program` has run in this style on the board of `tiling`.
     pub fn run(self, program: &Program, tiling: &Tiling) -> Vec<Written> {
-        let cells = vec![Written::default(); tiling.size().cell_count()];
-        let mut painter = Painter { program, style: self, tiling, cells, tile: 0 };
-        painter.cover(&Arguments::new(tiling.window(), tiling.defect()));
-        painter.cells
+        let size = tiling.size();
+        let mut board = WrittenBoard { size, cells: vec![Written::default(); size.cell_count()] };
+        // A program whose stack overflows is still described by what it wrote until then.
+        let _ = interpret(program, self, tiling, &mut board);
+        board.cells
     }
 }
 
-struct Painter<'a> {
-    program: &'a Program,
-    style: Style,
-    tiling: &'a Tiling,
+struct WrittenBoard {
+    size: BoardSize,
     cells: Vec<Written>,
-    tile: u32,
 }
 
-impl Painter<'_> {
-    fn cover(&mut self, arguments: &Arguments) {
-        if arguments.size == 1 {
-            self.tile += u32::from(self.style.base_case == BaseCase::CountAndReturn);
-            return;
-        }
-        self.tile += 1;
-        let t = self.tile;
-        if arguments.size == 2 && self.style.base_case == BaseCase::Fill {
-            self.fill(arguments, t);
-        } else {
-            for quadrant in self.style.order {
-                let branch = self.program.branch(quadrant);
-                if !branch.holds_hole(arguments) {
-                    let value = if self.program.counter == Counter::WrittenDirectly {
-                        self.tile
-                    } else {
-                        t
-                    };
-                    if let Some(cell) = self.cell_mut(arguments.evaluate(branch.mark)) {
-                        *cell = Written { value, is_contested: cell.value != 0 };
-                    }
-                }
-                self.cover(&branch.call(arguments));
-            }
-        }
-        if self.program.counter == Counter::PassedByValue {
-            self.tile = t - 1;
+impl Observer for WrittenBoard {
+    #[inline]
+    fn line(&mut self, _: Statement, _: u32, write: Option<CellWrite>) {
+        if let Some(CellWrite { cell, value }) = write {
+            let cell = &mut self.cells[self.size.index_of(cell)];
+            *cell = Written { value, is_contested: cell.value != 0 };
         }
     }
 
-    fn fill(&mut self, arguments: &Arguments, t: u32) {
-        for quadrant in Quadrant::ALL {
-            let place = [
-                arguments.tr + i128::from(quadrant.row()),
-                arguments.tc + i128::from(quadrant.col()),
-            ];
-            // Such a program marks the defect before it begins.
-            if cell_at(place) == Some(self.tiling.defect()) {
-                continue;
-            }
-            match self.cell_mut(place) {
-                Some(cell) if cell.value == 0 => cell.value = t,
-                Some(cell) => cell.is_contested = true,
-                None => {}
-            }
+    fn fill(&mut self, CellWrite { cell, value }: CellWrite) {
+        match &mut self.cells[self.size.index_of(cell)] {
+            cell if cell.value == 0 => cell.value = value,
+            cell => cell.is_contested = true,
         }
-    }
-
-    fn cell_mut(&mut self, place: [i128; 2]) -> Option<&mut Written> {
-        let size = self.tiling.size();
-        let cell = cell_at(place).filter(|&cell| size.contains(cell))?;
-        self.cells.get_mut(size.index_of(cell))
     }
 }

@@ -4,7 +4,7 @@ mod narration;
 mod picture;
 mod shades;
 
-use super::{BoardFacts, Call, Cost, DepthCount, Moment, Progress, Run, SceneRequest};
+use super::{Call, Cost, DepthCount, Moment, Progress, Run, SceneRequest};
 use crate::board::chessboard::Chessboard;
 use crate::board::rectangle::{Covering, Part};
 use crate::board::tiling::{Cell, Order};
@@ -79,8 +79,8 @@ impl RectangleRun {
 }
 
 impl Run for RectangleRun {
-    fn board(&self) -> BoardFacts {
-        Chessboard::from(&self.covering).into()
+    fn board(&self) -> Chessboard {
+        Chessboard::from(&self.covering)
     }
 
     fn outermost(&self) -> Call {

@@ -3,10 +3,10 @@
 use super::RectangleRun;
 use crate::board::chessboard::Chessboard;
 use crate::board::rectangle::Method;
-use crate::board::tiling::{Tromino, Window};
+use crate::board::tiling::Window;
+use crate::replay::SceneRequest;
 use crate::replay::markings::{Numbered, mark_impossible_defects};
 use crate::replay::staging::Stage;
-use crate::replay::{Emphasis, SceneRequest};
 use crate::scene::{Ink, Scene};
 
 pub fn scene(run: &RectangleRun, request: &SceneRequest) -> Scene {
@@ -31,10 +31,8 @@ pub fn scene(run: &RectangleRun, request: &SceneRequest) -> Scene {
             Ink::Turned(run.shades[index])
         } else if is_current {
             Ink::Current
-        } else if is_bright(tromino, request) {
-            Ink::Piece(hue)
         } else {
-            Ink::Faded(hue)
+            request.ink_of_piece(hue, &tromino.cells())
         };
         scene.place(tromino, ink);
         let stands_out = piece.is_major || is_current;
@@ -57,12 +55,4 @@ fn stage(run: &RectangleRun, index: usize) -> Stage {
     // The whole board needs no frame of its own.
     let enclosing = stack.iter().skip(1).rev().map(|part| part.window).collect();
     Stage { enclosing, crossing }
-}
-
-/// A piece is bright inside the current sub-board, and so is the one that gives that its hole.
-fn is_bright(tromino: Tromino, request: &SceneRequest) -> bool {
-    request.focus.is_none_or(|focus| {
-        focus.emphasis == Emphasis::Undimmed
-            || tromino.cells().into_iter().any(|cell| focus.call.window.contains(cell))
-    })
 }

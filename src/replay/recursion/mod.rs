@@ -6,7 +6,8 @@ mod picture;
 pub use picture::hue_of;
 
 use super::line_narration::LineNarrator;
-use super::{BoardFacts, Call, CodeLine, Cost, DepthCount, Moment, Progress, Run, SceneRequest};
+use super::{Call, CodeLine, Cost, DepthCount, Moment, Progress, Run, SceneRequest};
+use crate::board::chessboard::Chessboard;
 use crate::board::tiling::{Cell, Order, Place, Quadrant, SubBoard, Tiling, trominoes_in};
 use crate::replay::program::{Arguments, Listing, Program};
 use crate::scene::{Colouring, Hue, Scene};
@@ -59,7 +60,7 @@ impl Recursion {
 }
 
 impl Run for Recursion {
-    fn board(&self) -> BoardFacts {
+    fn board(&self) -> Chessboard {
         self.0.into()
     }
 

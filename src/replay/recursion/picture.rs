@@ -4,7 +4,7 @@ use super::Recursion;
 use crate::board::tiling::{Order, Place, Quadrant, SubBoard, Tiling};
 use crate::replay::markings::Numbered;
 use crate::replay::staging::Stage;
-use crate::replay::{Emphasis, Progress, SceneRequest};
+use crate::replay::{Progress, SceneRequest};
 use crate::scene::{Colouring, Glyph, Hue, Ink, PieceTraits, Scene, Shade};
 
 /// The hue of the tromino of `sub`, in a picture whose squares are blocks of `block_level`.
@@ -113,23 +113,11 @@ impl Builder<'_> {
             .inscribe(&mut self.scene, self.request);
     }
 
-    /// A piece has its own hue. That is bright inside the current sub-board and on the piece that
-    /// gives the sub-board its hole, and faded elsewhere.
     fn ink_of(&self, sub: &SubBoard) -> Ink {
-        let hue = hue_of(sub, self.request.colouring, self.request.view.block_level());
-        let Some(focus) = self.request.focus else { return Ink::Piece(hue) };
-        let window = focus.call.window;
-        let is_bright = if sub.side() > window.width {
-            focus.shown_hole().is_some_and(|hole| sub.tromino().cells().contains(&hole))
-        } else {
-            window.contains(sub.origin())
-        };
-        if window == sub.window() {
-            Ink::Current
-        } else if is_bright || focus.emphasis == Emphasis::Undimmed {
-            Ink::Piece(hue)
-        } else {
-            Ink::Faded(hue)
+        if self.request.focus.is_some_and(|focus| focus.call.window == sub.window()) {
+            return Ink::Current;
         }
+        let hue = hue_of(sub, self.request.colouring, self.request.view.block_level());
+        self.request.ink_of_piece(hue, &sub.tromino().cells())
     }
 }

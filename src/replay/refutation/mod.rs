@@ -3,7 +3,7 @@
 mod picture;
 
 use super::markings::mark_impossible_defects;
-use super::{BoardFacts, Call, Cost, DepthCount, Moment, Progress, Run, SceneRequest};
+use super::{Call, Cost, DepthCount, Moment, Progress, Run, SceneRequest};
 use crate::board::chessboard::Chessboard;
 use crate::board::rectangle::Obstacle;
 use crate::board::tiling::{Cell, Order};
@@ -19,8 +19,12 @@ pub struct Refutation {
 }
 
 impl Run for Refutation {
-    fn board(&self) -> BoardFacts {
-        self.board.into()
+    fn board(&self) -> Chessboard {
+        self.board
+    }
+
+    fn last_step(&self) -> u128 {
+        0
     }
 
     /// The call that would be made, so that the tree has a root.
@@ -80,6 +84,6 @@ impl Run for Refutation {
     }
 
     fn narrate(&self, _: Progress, notation: Notation, _: Listing) -> Vec<Phrase> {
-        vec![self.board.proof(self.obstacle, notation)]
+        vec![Phrase::proof(self.board, self.obstacle, notation)]
     }
 }

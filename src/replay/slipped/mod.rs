@@ -6,9 +6,8 @@ mod picture;
 use std::ops::Range;
 
 use super::line_narration::LineNarrator;
-use super::{
-    BoardFacts, Call, CodeLine, Cost, DepthCount, Moment, Progress, Recursion, Run, SceneRequest,
-};
+use super::{Call, CodeLine, Cost, DepthCount, Moment, Progress, Recursion, Run, SceneRequest};
+use crate::board::chessboard::Chessboard;
 use crate::board::tiling::{Cell, Order, Statement, Tiling, Window};
 use crate::replay::program::{Listing, MAX_DEPTH, Program, RecordedLine, Recording, Slip, cell_at};
 use crate::scene::{Colouring, Hue, Scene};
@@ -98,9 +97,12 @@ impl SlippedRun {
 }
 
 impl Run for SlippedRun {
-    fn board(&self) -> BoardFacts {
-        let steps = self.recording.lines.last().map_or(0, |line| line.step);
-        BoardFacts { trominoes: steps as u128, ..self.right.board() }
+    fn board(&self) -> Chessboard {
+        self.right.board()
+    }
+
+    fn last_step(&self) -> u128 {
+        self.recording.lines.last().map_or(0, |line| line.step as u128)
     }
 
     fn program(&self) -> Option<Program> {
@@ -195,7 +197,7 @@ impl Run for SlippedRun {
     fn narrate(&self, progress: Progress, notation: Notation, listing: Listing) -> Vec<Phrase> {
         let moment = self.moment(progress);
         let is_whole_step = matches!(progress, Progress::Step { .. });
-        if is_whole_step && progress.step() == self.board().trominoes {
+        if is_whole_step && progress.step() == self.last_step() {
             return vec![self.outcome()];
         }
         let (Some(index), Some(narrator)) = (

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::SlippedRun;
 use crate::board::tiling::{Cell, Tromino};
 use crate::replay::staging::Stage;
-use crate::replay::{Emphasis, Numbers, Progress, Run, SceneRequest};
+use crate::replay::{Numbers, Progress, Run, SceneRequest};
 use crate::scene::{Glyph, Hue, Ink, Scene, Shade};
 
 /// The cells that one call has written with one number. In a sound run that is a tromino.
@@ -76,7 +76,7 @@ pub fn scene(run: &SlippedRun, request: &SceneRequest) -> Scene {
         request.focus.is_none() && request.progress.step() > 0 && !run.recording.has_overflowed;
     if has_ended && !request.view.is_overview() {
         // These are printed as 0, like the defect.
-        let all_cells = run.board().size.window().cells();
+        let all_cells = run.board().size().window().cells();
         for cell in all_cells.filter(|cell| *cell != defect && !ledger.owners.contains_key(cell)) {
             scene.inscribe(cell, "0");
         }
@@ -97,16 +97,7 @@ fn add_piece(
     let hue = run.hue_of(&call, request.colouring).unwrap_or(Hue::Shade(Shade::FineEven));
     let ink = match request.focus {
         Some(focus) if focus.call == call => Ink::Current,
-        Some(focus) if focus.emphasis != Emphasis::Undimmed => {
-            let window = focus.call.window;
-            let is_inside = call.window.width < window.width && window.contains(call.window.origin);
-            if is_inside || cells.contains(&focus.call.hole) {
-                Ink::Piece(hue)
-            } else {
-                Ink::Faded(hue)
-            }
-        }
-        _ => Ink::Piece(hue),
+        _ => request.ink_of_piece(hue, cells),
     };
     let is_fault =
         |cell: &Cell| ledger.overwritten.contains(cell) || u128::from(owner.value) != call.t;

@@ -47,7 +47,7 @@ fn the_finished_picture_is_bare_where_the_program_prints_a_zero() {
             let run = SlippedRun::new(slip, tiling);
             let view = View::of_cells(tiling.window());
             let scene = run.scene(&SceneRequest {
-                progress: Progress::at_step(run.board().trominoes),
+                progress: Progress::at_step(run.last_step()),
                 numbers: Numbers::OnOneCell,
                 ..SceneRequest::finished(view, Colouring::Level)
             });

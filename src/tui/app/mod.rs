@@ -38,6 +38,7 @@ pub use review::Review;
 pub use settings::{Colours, InputDevice, Settings};
 
 use crate::scene::Colouring;
+use crate::text::UnsuitableBoard;
 use crate::text::{Phrase, Term};
 use crate::tui::layout::{Bands, SidePane};
 use action::{Action, CommonAction, HelpAction};
@@ -51,6 +52,10 @@ pub struct PressedKey {
     pub key: Key,
     pub help: Term,
 }
+
+/// A key is not one of those of the screen on which it was pressed.
+#[derive(Clone, Copy, Debug)]
+pub struct UnboundKey;
 
 /// The whole state of the full-screen program.
 #[derive(Clone, Debug)]
@@ -128,12 +133,6 @@ impl App {
         if self.help_page.is_some() { keymap::help(device).list() } else { self.mode.keys(device) }
     }
 
-    /// Whether `key` is one of those, or else text for the prompt.
-    pub fn heeds(&self, key: Key) -> bool {
-        (self.prompt().is_some() && matches!(key, Key::Char(_)))
-            || self.keys().rows.iter().any(|row| row.keys.contains(&key))
-    }
-
     /// The explorer's prompt, while it is open.
     pub fn prompt(&self) -> Option<&Prompt> {
         match &self.mode {
@@ -170,7 +169,7 @@ impl App {
     }
 
     /// Goes from the explorer to `activity`, or says why that cannot take its board.
-    pub fn open(&mut self, activity: Activity) -> Result<(), Phrase> {
+    pub fn open(&mut self, activity: Activity) -> Result<(), UnsuitableBoard> {
         self.waiting.open(&mut self.mode, activity, &self.settings)
     }
 
@@ -203,23 +202,28 @@ impl App {
 
     /// Acts on `key`, and returns anything that the terminal must do about it.
     pub fn press(&mut self, key: Key) -> Option<Effect> {
+        self.try_press(key).unwrap_or(None)
+    }
+
+    /// The same, for a caller that wants to know if the key means nothing on this screen.
+    pub fn try_press(&mut self, key: Key) -> Result<Option<Effect>, UnboundKey> {
         // The mark on the pieces that turned goes with the next key, whichever that is.
         if let Mode::Explorer(explorer) = &mut self.mode {
             self.has_changed |= explorer.old_defect.take().is_some();
         }
-        let Handled { help, outcome } = self.hand_to_mode(key)?;
+        let Handled { help, outcome } = self.hand_to_mode(key).ok_or(UnboundKey)?;
         self.last_key = help.map(|help| PressedKey { key, help });
         match outcome {
             Outcome::Done(notice) => self.notice = notice,
             Outcome::Common(action) => {
                 self.notice = None;
                 if let Some(effect) = self.update(action) {
-                    return Some(effect);
+                    return Ok(Some(effect));
                 }
             }
         }
         self.settle();
-        None
+        Ok(None)
     }
 
     fn hand_to_mode(&mut self, key: Key) -> Option<Handled> {
@@ -270,7 +274,9 @@ impl App {
 
     fn update(&mut self, action: CommonAction) -> Option<Effect> {
         match action {
-            CommonAction::Open(activity) => self.notice = self.open(activity).err(),
+            CommonAction::Open(activity) => {
+                self.notice = self.open(activity).err().map(Phrase::from)
+            }
             CommonAction::ReplaySlip => {
                 self.notice = Some(self.waiting.replay_slip(&mut self.mode))
             }

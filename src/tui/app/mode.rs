@@ -7,6 +7,7 @@ use super::keymap::{self, KeyList};
 use super::{Dialog, Explorer, InputDevice, Lesson, Puzzle, Quiz, Review, Round, Settings};
 use crate::board::chessboard::Chessboard;
 use crate::text::Phrase;
+use crate::text::UnsuitableBoard;
 
 /// What fills the screen.
 #[derive(Clone, Debug)]
@@ -22,11 +23,15 @@ pub enum Mode {
 impl Mode {
     /// Begins `activity` on the board that is nearest to `board` among those that it can take, or
     /// says why there is none.
-    fn begin(activity: Activity, board: Chessboard, settings: &Settings) -> Result<Self, Phrase> {
+    fn begin(
+        activity: Activity,
+        board: Chessboard,
+        settings: &Settings,
+    ) -> Result<Self, UnsuitableBoard> {
         Ok(match activity {
             Activity::Lesson => Self::Lesson(Lesson::new(board)),
             Activity::Quiz => {
-                let tiling = board.tiling().ok_or(Phrase::QuizNeedsSquare)?;
+                let tiling = board.tiling().ok_or(UnsuitableBoard::ForQuiz)?;
                 Self::Quiz(Quiz::new(&tiling, settings.seed, settings.base, Round::default()))
             }
             Activity::Puzzle => Self::Puzzle(Puzzle::new(board)?),
@@ -99,7 +104,7 @@ impl WaitingModes {
         mode: &mut Mode,
         activity: Activity,
         settings: &Settings,
-    ) -> Result<(), Phrase> {
+    ) -> Result<(), UnsuitableBoard> {
         let Mode::Explorer(explorer) = mode else { return Ok(()) };
         let board = explorer.board();
         let goes_on = |left: &&LeftActivity| {

@@ -5,10 +5,12 @@ use std::rc::Rc;
 
 use super::Explorer;
 use super::action::ReviewAction;
+use crate::board::tiling::BoardSize;
 use crate::board::tiling::{Cell, Quadrant, Window};
-use crate::grade::check::{Role, Urgency, Verdict};
+use crate::grade::check::{Cause, Role, Verdict};
 use crate::replay::program::Slip;
 use crate::replay::{Emphasis, Focus, Numbers, Recursion, Run, SceneRequest, hue_of};
+use crate::scene::Viewport;
 use crate::scene::{Colouring, FrameKind, Hue, Ink, Scene, View};
 use crate::text::Phrase;
 use crate::text::notation::Notation;
@@ -90,7 +92,7 @@ impl Review {
 
     /// The slip that the diagnosis names.
     pub fn slip(&self) -> Option<Slip> {
-        self.verdict.cause().and_then(Urgency::slip)
+        self.verdict.cause().and_then(Cause::slip)
     }
 
     /// An explorer that runs the named slip on this board, or on a smaller one if it must.
@@ -103,19 +105,8 @@ impl Review {
 
     /// At most `max_cells` each way, around the centre.
     pub fn view(&self, max_cells: u64) -> View {
-        let size = self.verdict.board.size();
-        let height = size.rows.min(max_cells);
-        let width = size.cols.min(max_cells);
-        let start = |centre: u64, shown: u64, whole: u64| {
-            // The start is rounded down to a step, so it aims one cell later where there is room.
-            let lead = shown / 2 - u64::from(shown > SCROLL_STEP);
-            (centre.saturating_sub(lead) / SCROLL_STEP * SCROLL_STEP).min(whole - shown)
-        };
-        let origin = Cell::new(
-            start(self.centre.row, height, size.rows),
-            start(self.centre.col, width, size.cols),
-        );
-        View::of_cells(Window { origin, height, width })
+        let viewport = Viewport::new(self.verdict.board.size(), BoardSize::square(max_cells));
+        View::of_cells(viewport.moving_by(SCROLL_STEP).around(self.centre))
     }
 
     /// The board as it was printed.

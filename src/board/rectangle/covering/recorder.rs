@@ -53,7 +53,7 @@ impl PiecePlacer {
                 }
                 self.cover(part.rest_beside(strip));
             }
-            Method::SearchResult => {
+            Method::Search => {
                 for tromino in self.search(part) {
                     self.place(tromino, part, false);
                 }

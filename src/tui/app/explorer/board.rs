@@ -29,14 +29,14 @@ impl Explorer {
         if defect == self.board.defect() {
             return;
         }
-        let had_tiling = self.replay.board().has_tiling;
+        let had_tiling = self.replay.board().has_tiling();
         let step = self.replay.step();
         self.old_defect = Some(self.board.defect());
         self.board = self.board.with_defect(defect);
         self.right_run = replay::on(self.board);
         self.replay.switch_run(self.new_run());
         self.board_camera.follow(defect);
-        match (had_tiling, self.replay.board().has_tiling) {
+        match (had_tiling, self.replay.board().has_tiling()) {
             (true, false) => {
                 self.step_on_hold = Some(step);
                 self.playback.pause();

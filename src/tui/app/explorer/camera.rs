@@ -3,6 +3,7 @@
 use crate::board::tiling::{BoardSize, Cell, Window};
 use crate::replay::Moment;
 use crate::scene::View;
+use crate::scene::Viewport;
 
 /// The closest view is 2 to this power cells each way.
 const CLOSEST_LEVEL: u32 = 2;
@@ -37,7 +38,7 @@ impl BoardCamera {
     pub fn zoomed(self, zoom: u32, defect: Cell) -> Self {
         let zoom = zoom.min(self.max_zoom());
         let seen = self.sight.within(BoardSize::square(self.sight.longer_side() >> zoom));
-        Self { zoom, window: View::window_around(self.board, seen, defect), ..self }
+        Self { zoom, window: Viewport::new(self.board, seen).around(defect), ..self }
     }
 
     /// Tells a camera that scrolls how much of the board its pane has room for.
@@ -63,15 +64,7 @@ impl BoardCamera {
 
     /// Moves to the place nearest to `origin` at which a view can start and has `defect` in it.
     pub fn pan(&mut self, defect: Cell, origin: Cell) {
-        let start = |wanted: u64, defect: u64, length: u64, whole: u64| {
-            let grain = View::grain(length);
-            let first = (defect + 1).saturating_sub(length).next_multiple_of(grain);
-            (wanted.clamp(first, defect) / grain * grain).min(whole - length)
-        };
-        self.window.origin = Cell::new(
-            start(origin.row, defect.row, self.window.height, self.board.rows),
-            start(origin.col, defect.col, self.window.width, self.board.cols),
-        );
+        self.window = Viewport::new(self.board, self.window.size()).keeping(defect, origin);
     }
 
     /// Moves along an axis only when the defect comes within an eighth of the view from its edge.
@@ -105,21 +98,11 @@ impl BoardCamera {
 /// and with no call in progress it rests on the defect.
 pub fn scrolled_view(board: BoardSize, sight: BoardSize, moment: &Moment, defect: Cell) -> View {
     let fits = |window: &Window| window.size().within(sight) == window.size();
-    let Some(call) = moment.stack.iter().map(|call| call.window).find(fits) else {
-        return View::of_cells(View::window_around(
-            board,
-            sight,
-            moment.placed_cell.unwrap_or(defect),
-        ));
-    };
-    let start = |first: u64, length: u64, seen: u64, whole: u64| {
-        first.saturating_sub((seen - length) / 2).min(whole - seen)
-    };
-    let origin = Cell::new(
-        start(call.origin.row, call.height, sight.rows, board.rows),
-        start(call.origin.col, call.width, sight.cols, board.cols),
-    );
-    View::of_cells(Window { origin, ..sight.window() })
+    let viewport = Viewport::new(board, sight);
+    View::of_cells(match moment.stack.iter().map(|call| call.window).find(fits) {
+        Some(call) => viewport.moving_by(1).around(call.middle()),
+        None => viewport.around(moment.placed_cell.unwrap_or(defect)),
+    })
 }
 
 /// How many squares the Replay pane has room for each way, as powers of two.

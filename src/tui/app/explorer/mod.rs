@@ -136,7 +136,7 @@ impl Explorer {
 
     /// Whether there is a replay to step through, and not a proof that there is none.
     pub fn has_steps(&self) -> bool {
-        self.replay.board().has_tiling
+        self.replay.board().has_tiling()
     }
 
     /// The title of the Replay pane, unless that is a slip's name.

@@ -1,8 +1,8 @@
 //! The `:` prompt. Its commands move within the explorer; none reaches a file or a shell.
 
 use super::{Dialog, Explorer};
-use crate::board::chessboard;
 use crate::board::tiling::BoardSize;
+use crate::text::InputError;
 use crate::text::Phrase;
 use crate::text::notation::{self, Base, Notation, quoted};
 use crate::tui::app::action::PromptAction;
@@ -14,7 +14,7 @@ const MAX_CHARACTERS: usize = 100;
 pub struct Prompt {
     pub text: String,
     /// Why the text was not accepted, until it is edited.
-    pub mistake: Option<Phrase>,
+    pub mistake: Option<InputError>,
 }
 
 impl Prompt {
@@ -56,7 +56,7 @@ impl Explorer {
         None
     }
 
-    fn run_command(&mut self, command: &str, base: Base) -> Result<Option<Phrase>, Phrase> {
+    fn run_command(&mut self, command: &str, base: Base) -> Result<Option<Phrase>, InputError> {
         // The name ends with its letters, so `k10` and `k = 10` mean the same as `k 10`.
         let name_length = command.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(command.len());
         let name = command[..name_length].to_ascii_lowercase();
@@ -65,17 +65,17 @@ impl Explorer {
         match name.as_str() {
             "" if argument.is_empty() => {}
             "k" => return Ok(self.resize(BoardSize::of_k(notation::read_k(argument)?))),
-            "size" | "side" => return Ok(self.resize(chessboard::read_size(argument)?)),
+            "size" | "side" => return Ok(self.resize(notation::read_size(argument)?)),
             "defect" => self.move_defect(read_cell()?),
-            "step" => self.seek(notation::read_step(argument, self.replay.board().trominoes)?),
+            "step" => self.seek(notation::read_step(argument, self.replay.last_step())?),
             "cell" => {
                 let cell = read_cell()?;
                 let Some(step) = self.replay.run().step_covering(cell, self.replay.order()) else {
                     let name = Notation::full(base).cell(cell);
                     return Err(if cell == self.board.defect() {
-                        Phrase::IsTheDefect { cell: name }
+                        InputError::IsTheDefect { cell: name }
                     } else {
-                        Phrase::BareCell { cell: name }
+                        InputError::NeverCovered { cell: name }
                     });
                 };
                 self.seek(step);
@@ -83,10 +83,10 @@ impl Explorer {
             "zoom" => {
                 let max = self.max_zoom();
                 let zoom = notation::number_up_to(argument, max.into())
-                    .ok_or_else(|| Phrase::BadZoom { text: quoted(argument), max })?;
+                    .ok_or_else(|| InputError::BadZoom { text: quoted(argument), max })?;
                 self.zoom_to(zoom as u32);
             }
-            _ => return Err(Phrase::UnknownCommand { text: quoted(command) }),
+            _ => return Err(InputError::UnknownCommand { text: quoted(command) }),
         }
         Ok(None)
     }

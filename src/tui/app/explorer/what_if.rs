@@ -7,6 +7,7 @@ use crate::board::tiling::Order;
 use crate::replay::program::Slip;
 use crate::replay::{Run, SlippedRun};
 use crate::text::Phrase;
+use crate::text::UnsuitableBoard;
 use crate::tui::app::action::MenuAction;
 use crate::tui::layout::{Panes, SidePane};
 
@@ -38,15 +39,15 @@ impl Explorer {
     }
 
     /// Says why not, if a slip cannot be run on this board.
-    fn ensure_board_suits_slips(&self) -> Result<(), Phrase> {
+    fn ensure_board_suits_slips(&self) -> Result<(), UnsuitableBoard> {
         match self.board.size().k() {
             Some(..=Slip::MAX_K) => Ok(()),
-            _ => Err(Phrase::SlipNeedsSmallBoard { max: Slip::MAX_K }),
+            _ => Err(UnsuitableBoard::ForSlip { max: Slip::MAX_K }),
         }
     }
 
     /// Runs the program with `slip`, and shows how that ends. With none, it is the correct program.
-    pub fn set_slip(&mut self, slip: Option<Slip>) -> Result<(), Phrase> {
+    pub fn set_slip(&mut self, slip: Option<Slip>) -> Result<(), UnsuitableBoard> {
         if slip.is_some() {
             self.ensure_board_suits_slips()?;
         }
@@ -61,7 +62,7 @@ impl Explorer {
 
     pub(super) fn open_slip_menu(&mut self) -> Option<Phrase> {
         if let Err(refusal) = self.ensure_board_suits_slips() {
-            return Some(refusal);
+            return Some(refusal.into());
         }
         let current =
             SlipMenu::entries().iter().position(|&entry| entry.is_some() && entry == self.slip);
@@ -92,13 +93,13 @@ impl Explorer {
             self.panes = Panes::Both;
             self.side_pane = None;
         }
-        self.set_slip(slip).err()
+        self.set_slip(slip).err().map(Phrase::from)
     }
 
     /// Goes to the first line that does harm, or says why there is none.
     pub(super) fn go_to_harm(&mut self) -> Option<Phrase> {
         if !self.replay.has_lines() {
-            return self.ensure_board_suits_slips().err();
+            return self.ensure_board_suits_slips().err().map(Phrase::from);
         }
         let Some(harm) = self.replay.run().first_harm() else {
             return Some(if self.slip.is_some() {

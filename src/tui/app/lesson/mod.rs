@@ -10,7 +10,6 @@ use super::Settings;
 use super::action::{Direction, LessonAction};
 use crate::board::chessboard::Chessboard;
 use crate::board::tiling::Tiling;
-use crate::replay::BoardFacts;
 use crate::text::{Phrase, Term};
 use page::Page;
 use script::Storyboard;
@@ -121,9 +120,8 @@ impl Lesson {
 
     /// Moves the defect by one cell of the board on show, which may be several of the full board.
     fn move_defect(&mut self, direction: Direction) {
-        let BoardFacts { size, defect, .. } = self.plain_beats()[self.beat_index].board();
-        let shown = Chessboard::new(size, defect);
-        let moved = shown.with_defect(direction.from(defect, 1, size));
+        let shown = self.plain_beats()[self.beat_index].board();
+        let moved = shown.with_defect(direction.from(shown.defect(), 1, shown.size()));
         if moved == shown {
             return;
         }

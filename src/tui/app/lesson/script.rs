@@ -10,7 +10,7 @@ use super::pictures::Illustration;
 use crate::board::chessboard::Chessboard;
 use crate::board::tiling::{BoardSize, Cell, Order, Statement, Tiling, trominoes_in};
 use crate::replay::program::Listing;
-use crate::replay::{self, BoardFacts, Recursion, Replay};
+use crate::replay::{self, Recursion, Replay};
 use crate::text::notation::{Base, Notation};
 use crate::text::{Phrase, Term};
 use crate::tui::app::action::{Action, Activity, CommonAction};
@@ -30,7 +30,7 @@ pub struct Beat {
 }
 
 impl Beat {
-    pub fn board(&self) -> BoardFacts {
+    pub fn board(&self) -> Chessboard {
         match &self.exhibit {
             Exhibit::Board { tiling, .. } => (*tiling).into(),
             Exhibit::Rectangle(replay)
@@ -169,7 +169,7 @@ impl Storyboard {
         let replay = Replay::new(replay::on(board), step, Order::Depth);
         let keys = keymap::lesson(self.device).keys_for_hint(Term::HintDefect);
         let caption = match board.obstacle() {
-            Some(obstacle) => Some(board.proof(obstacle, Notation::full(self.base))),
+            Some(obstacle) => Some(Phrase::proof(board, obstacle, Notation::full(self.base))),
             None => replay.is_finished().then_some(Phrase::HasTilingHere { keys }),
         };
         Beat { paragraphs, exhibit: Exhibit::Rectangle(replay), caption }

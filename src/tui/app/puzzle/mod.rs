@@ -14,6 +14,7 @@ use crate::board::chessboard::{Chessboard, Growth, Resize};
 use crate::board::solver::MAX_SHORTER_SIDE;
 use crate::board::tiling::{BoardSize, Cell, Quadrant, Tromino};
 use crate::text::Phrase;
+use crate::text::UnsuitableBoard;
 use crate::text::notation::{Base, Notation};
 use arrangement::{Arrangement, Outlook};
 
@@ -38,13 +39,16 @@ impl Puzzle {
     pub const SIZES: RangeInclusive<u32> = 1..=4;
 
     /// The puzzle on `board`. A square of side 2^k gives way to the nearest one that it takes.
-    pub fn new(board: Chessboard) -> Result<Self, Phrase> {
+    pub fn new(board: Chessboard) -> Result<Self, UnsuitableBoard> {
         let board = match board.size().k() {
             Some(k) => board.as_square(k.clamp(*Self::SIZES.start(), *Self::SIZES.end())).into(),
             None => board,
         };
         if !Self::takes(board.size()) {
-            return Err(Phrase::PuzzleLimit { max_side: MAX_SHORTER_SIDE, max_cells: MAX_CELLS });
+            return Err(UnsuitableBoard::ForPuzzle {
+                max_side: MAX_SHORTER_SIDE,
+                max_cells: MAX_CELLS,
+            });
         }
         let arrangement = Arrangement::bare(board);
         Ok(Self {
@@ -157,7 +161,7 @@ impl Puzzle {
             }
             &Outlook::Impossible(obstacle) => {
                 self.shows_proof = true;
-                Some(self.board().proof(obstacle, Notation::full(base)))
+                Some(Phrase::proof(self.board(), obstacle, Notation::full(base)))
             }
             Outlook::Won => None,
         }

@@ -1,22 +1,23 @@
 //! The picture of the puzzle.
 
 use super::{Outlook, Puzzle};
-use crate::board::tiling::{BoardSize, Tromino};
+use crate::board::tiling::{BoardSize, Quadrant, Tromino};
 use crate::replay::{self, SceneRequest};
 use crate::scene::{Colouring, Glyph, Hue, Ink, Scene, View};
+use crate::scene::{Shading, Viewport};
 
 impl Puzzle {
     /// The board, or as much of it around the hand as `sight` has room for.
     pub fn scene(&self, sight: BoardSize) -> Scene {
         let board = self.board();
-        let view_of = |centre| View::of_cells(View::window_around(board.size(), sight, centre));
+        let view_of = |centre| View::of_cells(Viewport::new(board.size(), sight).around(centre));
         if self.shows_proof {
             let request = SceneRequest::finished(view_of(board.defect()), Colouring::default());
             return replay::on(board).scene(&request);
         }
         let mut scene = Scene::new(view_of(self.hand.block), Ink::SUBJECT);
         let pieces = &self.arrangement.pieces;
-        for (&piece, hue) in pieces.iter().zip(hues(pieces)) {
+        for (&piece, hue) in pieces.iter().zip(hues(board.size(), pieces)) {
             scene.place(piece, Ink::Piece(hue));
         }
         scene.mark_defect(board.defect());
@@ -48,23 +49,14 @@ impl Puzzle {
 }
 
 /// Gives each piece the first hue for its orientation that no earlier neighbour has.
-fn hues(pieces: &[Tromino]) -> Vec<Hue> {
-    let mut hues = Vec::with_capacity(pieces.len());
-    for piece in pieces {
-        let neighbours = pieces.iter().zip(&hues).filter(|(earlier, _)| touch(piece, earlier));
-        let used: Vec<Hue> = neighbours.map(|(_, &hue)| hue).collect();
-        let free = Hue::for_orientation(piece.orientation()).find(|hue| !used.contains(hue));
-        hues.push(free.unwrap_or(Hue::facing(piece.orientation())));
+fn hues(size: BoardSize, pieces: &[Tromino]) -> Vec<Hue> {
+    let all: Vec<_> = Hue::for_orientation(Quadrant::TopLeft).collect();
+    let mut shading = Shading::new(size);
+    for &piece in pieces {
+        let index_of = |hue| all.iter().position(|&own| own == hue);
+        let wanted: Vec<_> =
+            Hue::for_orientation(piece.orientation()).filter_map(index_of).collect();
+        shading.add(piece, &wanted);
     }
-    hues
-}
-
-/// Whether the two share an edge.
-fn touch(one: &Tromino, other: &Tromino) -> bool {
-    one.cells().iter().any(|own| {
-        other
-            .cells()
-            .iter()
-            .any(|cell| own.row.abs_diff(cell.row) + own.col.abs_diff(cell.col) == 1)
-    })
+    pieces.iter().map(|&piece| all[shading.shade_of(piece).unwrap_or(0)]).collect()
 }

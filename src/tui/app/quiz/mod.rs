@@ -14,8 +14,8 @@ pub use rounds::Round;
 use super::action::{Direction, QuizAction};
 use super::random::{MAX_SPOKEN_SEED, Random};
 use super::{Playback, Speed};
+use crate::board::chessboard::Chessboard;
 use crate::board::tiling::Tiling;
-use crate::replay::BoardFacts;
 use crate::text::Phrase;
 use crate::text::notation::{Base, Notation};
 use question::{CHOICE_COUNT, Question};
@@ -79,7 +79,7 @@ impl Quiz {
     }
 
     /// The board on show.
-    pub fn board(&self) -> BoardFacts {
+    pub fn board(&self) -> Chessboard {
         self.question().tiling.into()
     }
 

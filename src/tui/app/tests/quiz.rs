@@ -80,7 +80,7 @@ fn the_right_arguments_are_those_of_a_call_that_is_really_made() {
     for seed in 0..20 {
         for app in &questions(&format!("--round 3 --seed {seed}"))[..4] {
             let board = quiz(app).board();
-            let tiling = crate::board::tiling::Tiling::clamped(3, board.defect);
+            let tiling = crate::board::tiling::Tiling::clamped(3, board.defect());
             let calls: Vec<_> = tiling
                 .within(tiling.window())
                 .map(|sub| {

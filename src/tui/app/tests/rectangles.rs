@@ -23,7 +23,7 @@ fn plus_and_minus_go_through_the_sizes_that_have_tilings_until_k_is_named() {
     assert_eq!(size("", ":size 5x8\r+"), [7, 10]);
     assert_eq!(size("--side 7", ":k 3\r+"), [16, 16]);
     for keys in ["-", "--", "+"] {
-        assert!(explored("--side 7 --defect 2,5", keys).replay.board().has_tiling, "{keys}");
+        assert!(explored("--side 7 --defect 2,5", keys).replay.board().has_tiling(), "{keys}");
     }
 }
 
@@ -31,7 +31,7 @@ fn plus_and_minus_go_through_the_sizes_that_have_tilings_until_k_is_named() {
 fn the_usual_defect_has_a_tiling_wherever_any_has() {
     for rows in 2..20 {
         for cols in (2..20).filter(|cols| rows * cols % 3 == 1) {
-            assert!(explored(&format!("--size {rows}x{cols}"), "").replay.board().has_tiling);
+            assert!(explored(&format!("--size {rows}x{cols}"), "").replay.board().has_tiling());
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::replay::program::Slip;
+use crate::text::UnsuitableBoard;
 use crate::text::notation::Notation;
 use crate::tui::ui::tests::screen;
 
@@ -33,7 +34,7 @@ fn the_menu_picks_a_slip_or_none() {
 
 #[test]
 fn a_large_board_is_refused_with_the_reason() {
-    let refusal = Some(Phrase::SlipNeedsSmallBoard { max: 5 });
+    let refusal = Some(UnsuitableBoard::ForSlip { max: 5 }.into());
     assert_eq!(after("-k 6", "i").notice, refusal);
     let grown = after("-k 5 --slip old-hole", "+");
     assert_eq!(grown.notice, Some(Phrase::SlipDropped { max: 5 }));

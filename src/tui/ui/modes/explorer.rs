@@ -54,7 +54,7 @@ impl ExplorerPage<'_> {
         let look = self.look;
         let prose = Prose::new(self.bands.narration.width);
         match &prompt.mistake {
-            Some(mistake) => prose.with(&look.say(mistake.clone()), look.styles.alarm()),
+            Some(mistake) => prose.with(&look.say(mistake.clone().into()), look.styles.alarm()),
             None => prose.with(&look.say(Phrase::PromptUsage), look.styles.plain()),
         }
     }

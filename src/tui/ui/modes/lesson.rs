@@ -87,7 +87,7 @@ impl LessonPage<'_> {
         pane: Rect,
         buffer: &mut Buffer,
     ) {
-        let view = View::of_cells(replay.board().size.window());
+        let view = View::of_cells(replay.board().size().window());
         let request = replay.scene_request(view, look.settings.colouring, Emphasis::Full);
         self.render_board(&replay.run().scene(&request), true, pane, buffer);
         if beat.caption.is_none() {

@@ -30,7 +30,7 @@ impl Widget for QuizPage<'_> {
         let [board_pane, text_pane] = board_and_text(page);
         PaneBorder::new(look, look.term(Term::Board)).render(board_pane, buffer);
         let view =
-            View::fitting(quiz.board().size.window(), look.settings.painter().detail(board_pane));
+            View::fitting(quiz.board().size().window(), look.settings.painter().detail(board_pane));
         let scene =
             quiz.scene(view, look.settings.colouring, Picture::numbers(look, view, board_pane));
         Picture::new(look, &scene).render(board_pane, buffer);

@@ -26,7 +26,7 @@ impl Widget for BoardPane<'_> {
         let view = explorer.board_view(pane, painter);
         let name = if explorer.slip().is_some() { Term::RightBoard } else { Term::Board };
         let caption =
-            ViewCaption::new(look, look.term(name), view, explorer.replay.board().size, pane);
+            ViewCaption::new(look, look.term(name), view, explorer.replay.board().size(), pane);
         let border = PaneBorder::new(look, &caption.title);
         let status = match explorer.turned_count() {
             Some(count) => self.turned(count, border.status_room(pane)),

@@ -5,9 +5,9 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
+use crate::board::chessboard::Chessboard;
 use crate::board::tiling::Order;
 use crate::grade::check::Verdict;
-use crate::replay::BoardFacts;
 use crate::text::notation::Notation;
 use crate::text::{Phrase, Term};
 use crate::tui::app::Mode;
@@ -35,8 +35,7 @@ impl Widget for Header<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let line = match self.mode {
             Mode::Explorer(explorer) => {
-                // A program with a slip may take another number of steps than the board needs.
-                let board = explorer.board().into();
+                let board = explorer.board();
                 let task = self
                     .task(board, area.width)
                     .filter(|_| explorer.replay.order() == Order::Depth);
@@ -46,7 +45,7 @@ impl Widget for Header<'_> {
                 self.fitted(lesson.beat(&self.look.settings).board(), area.width)
             }
             Mode::Quiz(quiz) => self.fitted(quiz.board(), area.width),
-            Mode::Puzzle(puzzle) => self.fitted(puzzle.board().into(), area.width),
+            Mode::Puzzle(puzzle) => self.fitted(puzzle.board(), area.width),
             Mode::Review(review) => self.checked(review.verdict()),
         };
         line.render(area, buffer);
@@ -55,19 +54,19 @@ impl Widget for Header<'_> {
 
 impl Header<'_> {
     /// Says what the puzzle is, if there is room for that in full.
-    fn task(&self, board: BoardFacts, width: u16) -> Option<Line<'static>> {
-        if board.trominoes < 2 {
+    fn task(&self, board: Chessboard, width: u16) -> Option<Line<'static>> {
+        if !board.has_tiling() || board.tromino_count() < 2 {
             return None;
         }
         let task = self.look.say(Phrase::Task {
-            size: Notation::dimensions(board.size),
-            cell: self.look.full_notation().cell(board.defect),
-            count: board.trominoes,
+            size: Notation::dimensions(board.size()),
+            cell: self.look.full_notation().cell(board.defect()),
+            count: board.tromino_count(),
         });
         let with_gap = |gap| {
             Line::from(vec![
                 Span::styled("tromino", self.look.styles.strong()),
-                board.size.k().map_or(String::new(), |k| format!("{gap}k = {k}")).into(),
+                board.size().k().map_or(String::new(), |k| format!("{gap}k = {k}")).into(),
                 format!("{gap}{task}").into(),
             ])
         };
@@ -75,7 +74,7 @@ impl Header<'_> {
     }
 
     /// The header with as many parts as fit, and then with the longest numbers that do.
-    fn fitted(&self, board: BoardFacts, width: u16) -> Line<'static> {
+    fn fitted(&self, board: Chessboard, width: u16) -> Line<'static> {
         let fits = |line: &Line| line.width() <= width.into();
         let from = |first_kept| {
             let write = |notation| self.line(board, notation, first_kept);
@@ -91,20 +90,20 @@ impl Header<'_> {
         parts.into_iter().map(from).find(fits).unwrap_or_default()
     }
 
-    fn line(&self, board: BoardFacts, notation: Notation, first_kept: HeaderPart) -> Line<'static> {
+    fn line(&self, board: Chessboard, notation: Notation, first_kept: HeaderPart) -> Line<'static> {
         let look = self.look;
         let mut parts = vec![(HeaderPart::Name, Span::styled("tromino", look.styles.strong()))];
-        parts.extend(board.size.k().map(|k| (HeaderPart::Essential, format!("k = {k}").into())));
+        parts.extend(board.size().k().map(|k| (HeaderPart::Essential, format!("k = {k}").into())));
         // Where there is no k, nothing else says how large the board is.
         let size_part =
-            if board.size.k().is_some() { HeaderPart::Size } else { HeaderPart::Essential };
+            if board.size().k().is_some() { HeaderPart::Size } else { HeaderPart::Essential };
         parts.extend([
-            (size_part, Notation::dimensions(board.size).into()),
+            (size_part, Notation::dimensions(board.size()).into()),
             (
                 HeaderPart::Essential,
-                look.say(Phrase::DefectAt { cell: notation.cell(board.defect) }).into(),
+                look.say(Phrase::DefectAt { cell: notation.cell(board.defect()) }).into(),
             ),
-            (HeaderPart::Count, look.say(board.outcome(notation)).into()),
+            (HeaderPart::Count, look.say(Phrase::outcome(board, notation)).into()),
         ]);
         if matches!(self.mode, Mode::Explorer(explorer) if explorer.replay.order() == Order::Level)
         {

@@ -28,7 +28,7 @@ pub struct CloseUp<'a> {
 impl CloseUp<'_> {
     /// With no room to spare, it covers the corner of `pane` that is furthest from the defect.
     pub fn render_over(self, main_view: View, pane: Rect, buffer: &mut Buffer) {
-        let defect = main_view.spot(self.explorer.replay.board().defect).unwrap_or_default();
+        let defect = main_view.spot(self.explorer.replay.board().defect()).unwrap_or_default();
         let away =
             |place: usize, length: usize| if place < length / 2 { Flex::End } else { Flex::Start };
         let rows = Layout::vertical([Length(OVERLAY_SIZE.height)])

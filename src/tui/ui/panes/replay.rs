@@ -24,7 +24,7 @@ impl Widget for ReplayPane<'_> {
         let Self { look, explorer, stands_alone } = self;
         let view = explorer.replay_view(pane, look.settings.painter());
         let name = explorer.slip().map_or(look.term(explorer.replay_title()), Slip::name);
-        let caption = ViewCaption::new(look, name, view, explorer.replay.board().size, pane);
+        let caption = ViewCaption::new(look, name, view, explorer.replay.board().size(), pane);
         let border = PaneBorder::new(look, &caption.title);
         let status = explorer.has_steps().then(|| self.step_count(border.status_room(pane)));
         border.status(status.unwrap_or_default()).footnote(caption.scale).render(pane, buffer);
@@ -34,7 +34,7 @@ impl Widget for ReplayPane<'_> {
         Picture::new(look, &scene).render(pane, buffer);
 
         let shows_defect =
-            !view.is_overview() && view.window().contains(explorer.replay.board().defect);
+            !view.is_overview() && view.window().contains(explorer.replay.board().defect());
         if stands_alone && !shows_defect && explorer.old_defect.is_some() {
             CloseUp { look, explorer }.render_over(view, pane, buffer);
         }
@@ -45,7 +45,7 @@ impl ReplayPane<'_> {
     /// The step, and how many there are if that fits into `room` too.
     fn step_count(&self, room: usize) -> String {
         let step = self.explorer.replay.step();
-        let last = self.explorer.replay.board().trominoes;
+        let last = self.explorer.replay.last_step();
         let with_last = self.look.say_within(room, |notation| Phrase::StepOf {
             step: notation.number(step),
             last: notation.number(last),

@@ -74,7 +74,7 @@ impl StackPane<'_> {
 
     /// The listing's own columns, if they fit `width` for every call on this board.
     fn columns(&self, width: u16) -> Columns {
-        let digits = self.replay.board().size.longer_side().to_string().len();
+        let digits = self.replay.board().size().longer_side().to_string().len();
         let (columns, needed) = match self.listing() {
             // Six coordinates or sizes, a `t` of twice their digits, and the gaps between.
             Listing::Real(_) => (Columns::Variables, 8 * digits + 6),
@@ -158,7 +158,7 @@ impl StackPane<'_> {
     fn path_row(&self, call: &Call, caller: Option<&Call>) -> Vec<String> {
         let look = self.look;
         let place = caller.map(|caller| quadrant_arrow(call.quadrant_in(caller)));
-        let hole = if call.hole == self.replay.board().defect {
+        let hole = if call.hole == self.replay.board().defect() {
             look.term(Term::HintDefect).to_owned()
         } else if call.window.size().longer_side() == 1 {
             "+0,+0".to_owned()

@@ -27,7 +27,7 @@ impl Widget for Timeline<'_> {
             Term::Paused
         };
         Line::raw(look.term(state)).render(area, buffer);
-        let bar = ProgressBar { look, done: replay.step(), total: replay.board().trominoes };
+        let bar = ProgressBar { look, done: replay.step(), total: replay.last_step() };
         bar.render(Bands::timeline_bar(area), buffer);
         let speed = look.say(Phrase::Speed { speed: short_speed(playback.speed) });
         Line::raw(speed).right_aligned().render(area, buffer);

@@ -173,7 +173,7 @@ impl Tree<'_> {
 
     /// The first column is as wide as the size of the whole board needs.
     fn size_width(&self) -> u16 {
-        let needed = text::width(&size_label(self.replay.board().size)) + 1;
+        let needed = text::width(&size_label(self.replay.board().size())) + 1;
         MIN_SIZE_WIDTH.max(needed as u16)
     }
 
