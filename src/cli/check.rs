@@ -11,6 +11,7 @@ use clap::Args;
 use super::names::Named;
 use super::options::{self, ReportOptions};
 use super::report;
+use super::report::json::{BoardReport, UnreadableReport};
 use super::streams::{EXIT_WRONG, tell, write_verdict};
 use crate::board::tiling::BoardSize;
 use crate::grade::check::{Expected, Verdict};
@@ -78,7 +79,7 @@ impl Check {
         }
         let readings = self.read().or_else(|error| {
             if self.json {
-                write_verdict(&format!("{}\n", report::json::of_error(&error)))?;
+                write_verdict(&(serde_json::to_string(&UnreadableReport::new(&error))? + "\n"))?;
             }
             Err(error)
         })?;
@@ -87,8 +88,11 @@ impl Check {
         let first_wrong = boards.iter().position(|board| !board.verdict.is_correct());
         let worst = first_wrong.unwrap_or(0);
         let language = self.report.language();
-        let text =
-            if self.json { as_json(&boards, worst, language) } else { in_words(&boards, language) };
+        let text = if self.json {
+            as_json(&boards, worst, language)?
+        } else {
+            in_words(&boards, language)
+        };
         let Checked { verdict, base } = boards.swap_remove(worst);
         self.report.view_if_wanted(verdict, base)?;
         write_verdict(&text)?;
@@ -129,14 +133,11 @@ fn in_words(boards: &[Checked], language: Language) -> String {
 }
 
 /// The object for the board at `worst`. If there are several, it holds them all under `boards`.
-fn as_json(boards: &[Checked], worst: usize, language: Language) -> String {
-    let objects: Vec<_> = boards
-        .iter()
-        .map(|board| report::json::of_verdict(&board.verdict, board.base, language))
-        .collect();
-    let mut object = objects[worst].clone();
-    if objects.len() > 1 {
-        object["boards"] = objects.into();
+fn as_json(boards: &[Checked], worst: usize, language: Language) -> Result<String> {
+    let of_board = |board: &Checked| BoardReport::new(&board.verdict, board.base, language);
+    let mut report = of_board(&boards[worst]);
+    if boards.len() > 1 {
+        report.boards = boards.iter().map(of_board).collect();
     }
-    format!("{object}\n")
+    Ok(serde_json::to_string(&report)? + "\n")
 }

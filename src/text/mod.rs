@@ -13,7 +13,7 @@ mod zh_tw;
 
 use unicode_width::UnicodeWidthStr;
 
-pub use decode::decode_visible;
+pub use decode::{decode, decode_visible, encoding_of};
 pub use errors::{InputError, UnsuitableBoard};
 pub use format::{Format, corner_code};
 pub use phrase::Phrase;

@@ -8,6 +8,7 @@ use crate::board::chessboard::Chessboard;
 use crate::board::tiling::{BoardSize, Cell};
 use crate::cli::options::BoardOptions;
 use crate::grade::template::{InputTemplate, Mismatch, Placeholder};
+use crate::text;
 use crate::text::notation::{self, Base, quoted};
 
 /// How much of standard input is searched for the board.
@@ -128,15 +129,21 @@ fn read_place(number: &str, placeholder: Placeholder, side: u64, base: Base) -> 
 }
 
 /// Reads lines of standard input while the text so far `needs_more`, and returns them as one line.
-/// It reads no further, because whoever writes may be waiting for the answer.
+/// It waits for no more, because whoever writes may be waiting for the answer.
 fn read_while(needs_more: impl Fn(&str) -> bool) -> Result<String> {
     let mut input = io::stdin().lock().take(MAX_INPUT_BYTES);
     let mut bytes = Vec::new();
     loop {
-        let length = input.read_until(b'\n', &mut bytes).context("cannot read standard input")?;
-        let text = String::from_utf8_lossy(&bytes);
-        if length == 0 || !needs_more(&text) {
-            return Ok(text.split_whitespace().collect::<Vec<_>>().join(" "));
+        // Lines are found after decoding, because in UTF-16 a line does not end with the byte \n.
+        let arrived = input.fill_buf().context("cannot read standard input")?;
+        let length = arrived.len();
+        bytes.extend_from_slice(arrived);
+        input.consume(length);
+        let text = text::decode_visible(&bytes);
+        let mut whole_lines = text.match_indices('\n').map(|(end, _)| &text[..=end]);
+        let enough = whole_lines.find(|lines| !needs_more(lines));
+        if let Some(lines) = enough.or((length == 0).then_some(&text)) {
+            return Ok(lines.split_whitespace().collect::<Vec<_>>().join(" "));
         }
     }
 }

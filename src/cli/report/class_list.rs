@@ -3,8 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
+use super::json::JsonCell;
 use super::judgement::{Narrator, cause_name, convention_of};
 use crate::grade::judge::{Judgement, Submission};
 use crate::output::Destination;
@@ -43,30 +45,49 @@ impl ClassList {
         let entries: Vec<_> = submissions
             .iter()
             .zip(judgements)
-            .map(|(submission, judgement)| entry(narrator, submission, judgement))
+            .map(|(submission, judgement)| ProgramReport::new(narrator, submission, judgement))
             .collect();
-        let text =
-            if self.is_csv { as_csv(&entries) } else { format!("{:#}\n", Value::from(entries)) };
+        let text = if self.is_csv {
+            as_csv(&entries)?
+        } else {
+            serde_json::to_string_pretty(&entries)? + "\n"
+        };
         self.destination
             .save(text.as_bytes())
             .with_context(|| format!("cannot write {}", self.name))
     }
 }
 
-fn entry(narrator: &Narrator, submission: &Submission, judgement: &Judgement) -> Value {
-    let failure = if let Judgement::Failed(failure) = judgement { Some(failure) } else { None };
-    json!({
-        "program": submission.name(),
-        "verdict": judgement.name(),
-        "k": failure.map(|failure| failure.tiling.k()),
-        "defect": failure.and_then(|failure| failure.defect()).map(|defect| super::json::cell(defect, narrator.base)),
-        "cause": cause_name(judgement),
-        "input": convention_of(judgement).map(|convention| narrator.short_convention(convention)),
-        "summary": narrator.summary(judgement),
-    })
+/// The object, or the row, for one program.
+#[derive(Serialize)]
+struct ProgramReport {
+    cause: Option<&'static str>,
+    defect: Option<JsonCell>,
+    input: Option<String>,
+    k: Option<u32>,
+    program: String,
+    summary: String,
+    verdict: &'static str,
 }
 
-fn as_csv(entries: &[Value]) -> String {
+impl ProgramReport {
+    fn new(narrator: &Narrator, submission: &Submission, judgement: &Judgement) -> Self {
+        let failure = if let Judgement::Failed(failure) = judgement { Some(failure) } else { None };
+        let defect = failure.and_then(|failure| failure.defect());
+        Self {
+            cause: cause_name(judgement),
+            defect: defect.map(|defect| JsonCell::new(defect, narrator.base)),
+            input: convention_of(judgement).map(|convention| narrator.short_convention(convention)),
+            k: failure.map(|failure| failure.tiling.k()),
+            program: submission.name(),
+            summary: narrator.summary(judgement),
+            verdict: judgement.name(),
+        }
+    }
+}
+
+fn as_csv(entries: &[ProgramReport]) -> Result<String> {
+    let entries = entries.iter().map(serde_json::to_value).collect::<Result<Vec<_>, _>>()?;
     let field = |value: &Value| match value {
         Value::Null => String::new(),
         Value::String(text) => csv_field(&printable(text)),
@@ -76,5 +97,5 @@ fn as_csv(entries: &[Value]) -> String {
         entries.iter().map(|entry| COLUMNS.map(|column| field(&entry[column])).join(",") + "\n");
     let text = COLUMNS.join(",") + "\n" + &rows.collect::<String>();
     // Without a byte-order mark, Excel takes anything beyond ASCII for the system's old encoding.
-    if text.is_ascii() { text } else { format!("\u{feff}{text}") }
+    Ok(if text.is_ascii() { text } else { format!("\u{feff}{text}") })
 }

@@ -90,7 +90,7 @@ impl Convention {
     pub fn shell_command(&self, submission: &Submission, tiling: &Tiling) -> String {
         let by_hand = submission.by_hand();
         let Invocation { words, input } = self.invoke(&by_hand.run, tiling);
-        let build = by_hand.build.map_or(String::new(), |words| shell_words(&words) + " && ");
+        let build = by_hand.build.map_or(String::new(), |line| line + " && ");
         let feed = match &input.lines().collect::<Vec<_>>()[..] {
             [] => String::new(),
             [line] => format!("echo {} | ", shell_words(&[line])),

@@ -5,6 +5,7 @@ mod discovery;
 mod java;
 mod parallel;
 mod process;
+mod recipe;
 mod runner;
 mod submission;
 mod trial;

@@ -15,6 +15,7 @@ use tempfile::TempDir;
 
 use super::parallel::{Semaphore, core_count};
 use super::{Error, process};
+use crate::text;
 use crate::text::notation::printable;
 
 /// A program that writes more than this to either stream is stopped.
@@ -100,7 +101,7 @@ impl Runner {
         }
         let output = self.run(&["true".into()], "", Scratch::new()?.path(), PATIENCE)?;
         let has_worked = matches!(output.ending, Ending::Exited(status) if status.success());
-        Ok((!has_worked).then(|| printable(String::from_utf8_lossy(&output.stderr).trim())))
+        Ok((!has_worked).then(|| printable(text::decode_visible(&output.stderr).trim())))
     }
 
     /// Runs the command in `words`, of which there must be at least one.

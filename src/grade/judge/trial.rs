@@ -8,6 +8,7 @@ use super::{Convention, Error, process};
 use crate::board::tiling::Tiling;
 use crate::grade::check::{Expected, Verdict};
 use crate::grade::read::{self, Hints};
+use crate::text;
 use crate::text::Format;
 
 /// How a run failed.
@@ -75,10 +76,7 @@ pub fn assess(output: &Output, expected: Expected) -> Result<Verdict, Problem> {
         Ending::OutOfTime => return Err(Problem::Timeout),
         Ending::TooMuchOutput => return Err(Problem::Endless),
     };
-    let crashed = || Problem::Crashed {
-        status,
-        stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
-    };
+    let crashed = || Problem::Crashed { status, stderr: text::decode_visible(&output.stderr) };
     if process::was_killed(status) {
         return Err(crashed());
     }
