@@ -72,6 +72,19 @@ fn it_ends_on_a_terminal_that_never_answers() {
 }
 
 #[test]
+fn quitting_again_ends_the_wait_for_answers() {
+    for again in ["q", "\x03"] {
+        // Waiting would let the answers in. Without them, the shell is sent them instead.
+        let terminal = in_shell("", (80, 24), Link::laggy(3000));
+        terminal.send("q");
+        terminal.send(again);
+        terminal.wait_for("prompt");
+        terminal.press("\n", "got <");
+        eventually(|| count(&terminal.sent(), b"got <\x1b[0n") == 1, || terminal.text());
+    }
+}
+
+#[test]
 fn frames_do_not_pile_up_on_a_slow_link() {
     let terminal = Terminal::new(tromino("-k 18 --speed 1e9"), (80, 24), Link::slow(20_000));
     terminal.wait_for("q quit");

@@ -70,3 +70,17 @@ fn a_mark_in_csv_is_never_a_formula() {
         }
     }
 }
+
+#[test]
+fn the_board_may_be_asked_for_in_utf_16() {
+    use std::io::Write;
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        for text in ["\u{FEFF}2 1 2\r\n", "2\n1 2\n9 9 9", "\u{FEFF}2 1 2"] {
+            let mut child = support::piped("print").spawn().unwrap();
+            let bytes: Vec<_> = text.encode_utf16().flat_map(order).collect();
+            child.stdin.take().unwrap().write_all(&bytes).unwrap();
+            let outcome = support::Outcome::of(child.wait_with_output().unwrap());
+            assert_eq!(outcome.stdout, "2 2 3 3\n2 1 0 3\n4 1 1 5\n4 4 5 5\n", "{outcome:?}");
+        }
+    }
+}

@@ -232,7 +232,8 @@ fn keys_lead_where_they_did() {
         Keys { options: "", keys: "nNNP", command: "tromino -k 3 --defect 2,5 --step 7" },
         Keys { options: "", keys: "nnu", command: "tromino -k 3 --defect 2,5 --step 7" },
         Keys { options: "", keys: "sssssS", command: "tromino -k 3 --defect 2,5 --step 1 --line 4" },
-        Keys { options: "", keys: "sssn", command: "tromino -k 3 --defect 2,5 --step 2" },
+        // The releases left out `--code c`, which was wrong: it reopened the view without its code.
+        Keys { options: "", keys: "sssn", command: "tromino -k 3 --defect 2,5 --step 2 --code c" },
         Keys { options: "", keys: "nNo", command: "tromino -k 3 --defect 2,5 --step 3 --order level" },
         Keys { options: "", keys: "oNNP", command: "tromino -k 3 --defect 2,5 --step 2 --order level" },
         Keys { options: "", keys: ">>><", command: "tromino -k 3 --defect 2,5 --step 1 --speed 10" },

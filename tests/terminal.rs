@@ -148,10 +148,51 @@ fn an_unknown_keypad_sequence_does_not_freeze_the_replay() {
 }
 
 #[test]
-fn a_burst_of_keys_is_neither_lost_nor_drawn_key_by_key() {
+fn a_burst_of_keys_is_not_lost() {
     let terminal = Terminal::open("-k 10 --defect 0,0");
     terminal.press(&"\x1b[C".repeat(1000), "defect (0, 1000)");
-    assert!(terminal.requests() < 20, "{} frames", terminal.requests());
+}
+
+#[test]
+fn keys_that_arrive_together_make_one_frame() {
+    // One small write reaches the program whole, however the threads are scheduled.
+    let terminal = Terminal::open("-k 10 --defect 0,0 --pace off");
+    terminal.press(&"l".repeat(100), "defect (0, 100)");
+    assert_eq!(count(&terminal.sent(), b"\x1b[?2026h"), 2);
+}
+
+#[test]
+fn each_frame_is_bracketed_for_synchronized_output() {
+    let mut terminal = Terminal::open("");
+    terminal.press("n", "step 2 of 21");
+    terminal.send("q");
+    terminal.finish();
+    let sent = String::from_utf8(terminal.sent()).unwrap();
+    let (frames, _restoring) = sent.split_once('\x18').unwrap();
+    let frames: Vec<_> = frames.split("\x1b[?2026h").skip(1).collect();
+    assert!(frames.len() >= 2);
+    for frame in frames {
+        assert!(frame.replace("\x1b[5n", "").ends_with("\x1b[?2026l"), "{frame:?}");
+    }
+}
+
+#[test]
+fn a_key_straight_after_esc_acts() {
+    let terminal = Terminal::open("--pace off");
+    terminal.press("?", "page 1 of");
+    terminal.press("\x1b", "step 1 of 21");
+    terminal.press("n", "step 2 of 21");
+}
+
+#[test]
+fn a_key_on_the_first_page_of_the_help_switches_to_ascii() {
+    let mut terminal = Terminal::open("");
+    terminal.press("?", "ASCII only");
+    terminal.press("A?", "+ Board");
+    eventually(|| terminal.text().is_ascii(), || terminal.text());
+    terminal.send("q");
+    terminal.finish();
+    assert!(terminal.text().trim().ends_with("--ascii"));
 }
 
 #[test]
@@ -163,7 +204,7 @@ fn keys_that_change_nothing_send_nothing() {
     // Restoring begins with CAN, and before it there must be only the first frame.
     let before_restoring = sent.split('\x18').next().unwrap();
     let first_frame = Headless::open("--defect 0,0", 80, 24).unwrap().frame(true);
-    assert!(before_restoring.ends_with(&first_frame));
+    assert!(before_restoring.ends_with(&(first_frame + "\x1b[?2026l")));
 }
 
 #[test]
@@ -171,11 +212,20 @@ fn it_starts_at_no_size_and_follows_resizes() {
     let terminal = Terminal::new(tromino(""), (0, 0), Link::default());
     eventually(|| terminal.screen().alternate_screen(), || terminal.text());
     for (cols, rows, expected) in
-        [(36, 10, "needs 40×16"), (176, 40, "Call stack"), (1, 1, ""), (80, 24, "q quit")]
+        [(36, 10, "needs 40×16"), (176, 40, "Call stack"), (80, 24, "q quit")]
     {
         terminal.resize(cols, rows);
         terminal.wait_for(expected);
     }
+}
+
+#[test]
+fn it_draws_on_a_terminal_of_one_character_and_comes_back_from_it() {
+    let terminal = Terminal::new(tromino(""), (1, 1), Link::default());
+    // This is all that fits of "tromino needs 40×16".
+    eventually(|| terminal.text() == "t", || terminal.text());
+    terminal.resize(80, 24);
+    terminal.wait_for("q quit");
 }
 
 #[test]

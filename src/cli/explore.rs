@@ -5,7 +5,8 @@ use clap::Args;
 
 use super::full_screen::FullScreen;
 use super::names::Named;
-use super::options::{BoardOptions, ScreenOptions, read_speed, read_step};
+use super::options::{BoardOptions, GRADUAL_HELP, ScreenOptions, read_speed, read_step};
+use crate::board::chessboard::Growth;
 use crate::board::tiling::Order;
 use crate::replay::program::Slip;
 use crate::text::InputError;
@@ -18,6 +19,9 @@ use crate::tui::terminal::Capabilities;
 pub struct Explore {
     #[command(flatten)]
     pub board: BoardOptions,
+
+    #[arg(long, help = GRADUAL_HELP, help_heading = "Board")]
+    gradual: bool,
 
     /// Start at this step; 0 is the bare board [default: 1]
     #[arg(long, value_name = "N", allow_hyphen_values = true, help_heading = "Replay")]
@@ -66,6 +70,10 @@ pub struct Explore {
     #[arg(long, visible_alias = "cost", overrides_with = "tree", help_heading = "Look")]
     pub tree: bool,
 
+    /// Let --code choose the language, but start with the Code pane closed
+    #[arg(long, conflicts_with = "line", help_heading = "Look")]
+    hide_code: bool,
+
     #[command(flatten)]
     pub screen: ScreenOptions,
 }
@@ -78,6 +86,9 @@ impl Explore {
 
     pub fn explorer(&self) -> Result<Explorer> {
         let mut explorer = Explorer::new(self.board.chessboard()?);
+        if self.gradual {
+            explorer.growth = Growth::Gradual;
+        }
         explorer.replay.set_order(self.order);
         if self.slip.is_some() {
             ensure!(
@@ -120,7 +131,7 @@ impl Explore {
             );
         }
         explorer.panes = self.panes;
-        if self.screen.code.is_some() {
+        if self.screen.code.is_some() && !self.hide_code {
             explorer.side_pane = Some(SidePane::Code);
         }
         if self.tree {

@@ -20,6 +20,9 @@ use crate::text::{Language, Phrase};
 use crate::tui::app::{App, InputDevice, MAX_SPOKEN_SEED, Mode, Review, Settings, Speed};
 use crate::tui::terminal::{Capabilities, Pace, TerminalOptions};
 
+pub const GRADUAL_HELP: &str =
+    "Let + and - go by single sizes even from a side of 2^K, as from any other";
+
 const DEFAULT_K: u32 = 3;
 const DEFAULT_SIZE: BoardSize = BoardSize::of_k(DEFAULT_K);
 

@@ -4,11 +4,11 @@ use std::fmt::Display;
 
 use super::names::Named;
 use super::options::ScreenOptions;
-use crate::board::chessboard::Chessboard;
+use crate::board::chessboard::{Chessboard, Growth};
 use crate::board::tiling::Cell;
-use crate::replay::program::Slip;
+use crate::replay::program::{Listing, Slip};
 use crate::text::notation::Base;
-use crate::tui::app::{App, Explorer, Mode, Speed};
+use crate::tui::app::{App, Explorer, Mode, Settings, Speed};
 use crate::tui::layout::SidePane;
 use crate::tui::terminal::Capabilities;
 
@@ -18,7 +18,7 @@ pub fn command(app: &App, given: &ScreenOptions, suggested: Capabilities) -> Opt
     let settings = app.settings;
     let mut seed = given.seed;
     let mut words = match &app.mode {
-        Mode::Explorer(explorer) => explorer_words(explorer, settings.base),
+        Mode::Explorer(explorer) => explorer_words(explorer, settings),
         Mode::Lesson(lesson) => {
             let mut words = Words::new("tromino lesson", lesson.full_board().into(), settings.base);
             words.value("--page", Some(lesson.page_index() + 1));
@@ -30,7 +30,11 @@ pub fn command(app: &App, given: &ScreenOptions, suggested: Capabilities) -> Opt
             words.choice("--round", quiz.round());
             words
         }
-        Mode::Puzzle(puzzle) => Words::new("tromino puzzle", puzzle.board(), settings.base),
+        Mode::Puzzle(puzzle) => {
+            let mut words = Words::new("tromino puzzle", puzzle.board(), settings.base);
+            words.flag("--gradual", puzzle.growth != Growth::of(puzzle.board().size()));
+            words
+        }
         Mode::Review(_) => return None,
     };
     words.choice("--base", settings.base);
@@ -38,7 +42,7 @@ pub fn command(app: &App, given: &ScreenOptions, suggested: Capabilities) -> Opt
     words.choice("--code", settings.listing);
     words.choice("--theme", settings.theme);
     words.choice("--color", given.look.color);
-    words.flag("--ascii", given.look.ascii);
+    words.flag("--ascii", settings.ascii && (given.look.ascii || !suggested.ascii));
     words.value(
         "--lang",
         (settings.language != suggested.language).then(|| settings.language.name()),
@@ -51,9 +55,11 @@ pub fn command(app: &App, given: &ScreenOptions, suggested: Capabilities) -> Opt
     Some(words.0.join(" "))
 }
 
-fn explorer_words(explorer: &Explorer, base: Base) -> Words {
+fn explorer_words(explorer: &Explorer, settings: Settings) -> Words {
+    let base = settings.base;
     let speed = explorer.playback.speed;
     let mut words = Words::new("tromino", explorer.board(), base);
+    words.flag("--gradual", explorer.growth != Growth::of(explorer.board().size()));
     words.value("--step", Some(explorer.replay.step()));
     words.value("--line", explorer.replay.line_number());
     words.value("--slip", explorer.slip().map(Slip::name));
@@ -61,11 +67,14 @@ fn explorer_words(explorer: &Explorer, base: Base) -> Words {
     words.flag("--play", explorer.playback.is_playing());
     words.value("--speed", (speed != Speed::DEFAULT).then(|| speed.per_second()));
     words.choice("--panes", explorer.panes);
+    // A listing that is not the usual one gets its `--code` in any mode, and that opens the pane.
+    let names_listing = settings.listing != Listing::default();
     match explorer.side_pane {
         // Scripts may read this line, and 0.1.0 knew the option by this name.
         Some(SidePane::Tree) => words.flag("--cost", true),
-        // `--line` and `--code` bring the code back.
-        Some(SidePane::Code) | None => {}
+        Some(SidePane::Code) if names_listing || explorer.replay.is_by_line() => {}
+        Some(SidePane::Code) => words.value("--code", Some(settings.listing.name())),
+        None => words.flag("--hide-code", names_listing),
     }
     words.value("--zoom", Some(explorer.zoom()).filter(|&zoom| zoom > 0));
     words.value("--pan", explorer.pan().map(|origin| cell_argument(origin, base)));

@@ -7,7 +7,8 @@ use clap::Args;
 
 use super::full_screen::FullScreen;
 use super::names::Named;
-use super::options::{BoardOptions, ScreenOptions, limit_k};
+use super::options::{BoardOptions, GRADUAL_HELP, ScreenOptions, limit_k};
+use crate::board::chessboard::Growth;
 use crate::text::notation::Notation;
 use crate::tui::app::{Activity, App, Explorer, Lesson, Mode, Puzzle, Quiz, Round};
 use crate::tui::terminal::Capabilities;
@@ -109,13 +110,20 @@ impl FullScreen for OpenQuiz {
 #[derive(Args, Debug)]
 #[command(mut_arg("k", |k| limit_k(k, Puzzle::SIZES)))]
 pub struct OpenPuzzle {
+    #[arg(long, help = GRADUAL_HELP, help_heading = "Board")]
+    gradual: bool,
+
     #[command(flatten)]
     options: ActivityOptions,
 }
 
 impl FullScreen for OpenPuzzle {
     fn app(&self, suggested: Capabilities) -> Result<App> {
-        self.options.app(Activity::Puzzle, suggested)
+        let mut app = self.options.app(Activity::Puzzle, suggested)?;
+        if let (Mode::Puzzle(puzzle), true) = (&mut app.mode, self.gradual) {
+            puzzle.growth = Growth::Gradual;
+        }
+        Ok(app)
     }
 
     fn screen_options(&self) -> &ScreenOptions {

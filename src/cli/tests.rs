@@ -1,8 +1,10 @@
 use clap::CommandFactory;
+use proptest::prelude::*;
 
 use super::options::ScreenOptions;
 use super::*;
-use crate::tui::app::tests::after;
+use crate::board::tiling::tests::seeded;
+use crate::tui::app::tests::{after, explorer, press};
 use crate::tui::terminal::Capabilities;
 use crate::tui::ui::tests::screen;
 
@@ -81,4 +83,38 @@ fn options_may_come_before_their_command() {
 #[test]
 fn the_reopening_command_keeps_the_round() {
     assert!(reopening("quiz --seed 7 --round 3", "").contains("--round 3"));
+}
+
+/// Keys, or short runs of them, that leave the explorer with nothing lying over it.
+#[rustfmt::skip]
+const MOVES: [&str; 32] = [
+    "s", "S", "n", "p", "N", "u", "G", "g", "5", "o", "v", "e", "T", "\t", "+", "-", "j", "l", "H", "z", "Z",
+    "c", "C", "A", "w", ">", "i1", "i3", "i0", "x", ":size 7\r", ":k 4\r",
+];
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn any_keys_lead_to_a_screen_that_the_command_reopens(
+        moves in prop::collection::vec(prop::sample::select(&MOVES[..]), 1..12),
+    ) {
+        // Changing the theme twice takes away the notice, and the marks of the last move.
+        let keys = moves.concat() + "CC";
+        let command = reopening("", &keys);
+        let mut left = after("", &keys);
+        let mut reopened = after(command.trim_start_matches("tromino"), "");
+        prop_assert_eq!(screen(&reopened), screen(&left), "{}", &command);
+        for app in [&mut left, &mut reopened] {
+            press(app, "+");
+        }
+        prop_assert_eq!(explorer(&reopened).board(), explorer(&left).board(), "{}", &command);
+    }
+}
+
+#[test]
+fn the_puzzle_is_reopened_going_by_single_sizes() {
+    let command = reopening("puzzle --side 7", "+");
+    let grown = reopening(command.trim_start_matches("tromino"), "+");
+    assert!(grown.starts_with("tromino puzzle --size 10x10"), "{command} led to {grown}");
 }

@@ -75,9 +75,10 @@ impl<'a> EventLoop<'a> {
             let events = self.receive()?;
             self.tick();
             self.note_change(Urgency::Clock);
-            for event in events {
+            let mut events = events.into_iter();
+            while let Some(event) = events.next() {
                 if self.handle(event)?.is_break() {
-                    self.link.close();
+                    self.wait_for_last_answers(events.collect());
                     return Ok(());
                 }
             }
@@ -163,6 +164,20 @@ impl<'a> EventLoop<'a> {
             }
         }
         Ok(ControlFlow::Continue(()))
+    }
+
+    /// Waits for the answers that the terminal owes, which would otherwise be typed into the shell.
+    /// Some terminals never answer, so whoever quits a second time is not kept waiting.
+    fn wait_for_last_answers(&self, mut events: Vec<Event>) {
+        let quits = |event: &Event| matches!(*event, Event::Key(key) if self.app.clone().press(key) == Some(Effect::Quit));
+        while !events.iter().any(quits) {
+            let wait = self.link.settling_wait();
+            if wait.is_zero() {
+                break;
+            }
+            events = self.events.recv_timeout(wait).unwrap_or_default();
+        }
+        self.link.abandon();
     }
 
     fn take_back_escape(&mut self) {

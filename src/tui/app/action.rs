@@ -48,6 +48,7 @@ pub enum CommonAction {
     ReplaySlip,
     CycleColouring,
     SwitchTheme,
+    SwitchAscii,
     CycleListing,
     CycleLanguage,
     ToggleHelp,

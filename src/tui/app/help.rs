@@ -2,6 +2,7 @@
 
 use ratatui::layout::Size;
 
+use super::keymap::KeyRow;
 use super::{Key, KeyList};
 use crate::scene::{Glyph, Hue, Ink};
 use crate::text::{self, Language, Term};
@@ -57,7 +58,7 @@ impl HelpBook {
             usize::from(screen.height.saturating_sub(SURROUND.height).max(MIN_ROOM.height));
         let column_width = width.min(COLUMN_WIDTH);
         let mut columns: Vec<Vec<HelpLine>> = Vec::new();
-        for entries in entries(keys).chunk_by(|a, b| a.section == b.section) {
+        for entries in entries(&keys.rows).chunk_by(|a, b| a.section == b.section) {
             let section = set_section(entries, language, column_width);
             match columns.last_mut() {
                 Some(column) if column.len() + 1 + section.len() <= height => {
@@ -87,10 +88,8 @@ impl HelpBook {
 
 /// The legend and the essential keys, for a mode that has so many keys that it names some.
 fn overview(keys: &KeyList, language: Language, width: usize) -> Vec<HelpLine> {
-    let essential = keys.rows.iter().filter(|row| row.is_essential);
-    let entries: Vec<_> = essential
-        .map(|row| Entry { section: Term::MainKeys, keys: Key::names(&row.keys), help: row.help })
-        .collect();
+    let entries =
+        entries(&keys.rows.iter().filter_map(KeyRow::among_main_keys).collect::<Vec<_>>());
     if entries.is_empty() {
         return Vec::new();
     }
@@ -123,8 +122,8 @@ struct Entry {
 }
 
 /// An entry for each row, except that neighbours with the same words share one.
-fn entries(keys: &KeyList) -> Vec<Entry> {
-    let alike = keys.rows.chunk_by(|a, b| a.help == b.help);
+fn entries(rows: &[KeyRow]) -> Vec<Entry> {
+    let alike = rows.chunk_by(|a, b| a.help == b.help);
     alike
         .map(|rows| Entry {
             section: rows[0].section,

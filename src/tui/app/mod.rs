@@ -283,6 +283,7 @@ impl App {
             CommonAction::Leave => self.waiting.leave(&mut self.mode),
             CommonAction::CycleColouring => self.notice = Some(self.cycle_colouring()),
             CommonAction::SwitchTheme => self.settings.theme = self.settings.theme.other(),
+            CommonAction::SwitchAscii => self.settings.ascii = !self.settings.ascii,
             CommonAction::CycleListing => {
                 self.settings.listing = self.settings.listing.next();
                 self.direct(|explorer| explorer.side_pane = Some(SidePane::Code));

@@ -10,6 +10,11 @@ use std::time::{Duration, Instant};
 use super::pacing::{Pacing, Urgency};
 use super::send;
 
+/// Synchronized output: a terminal shows nothing of a frame until it has all of it. Those that lack
+/// this mode ignore it.
+const BEGIN_FRAME: &str = "\x1b[?2026h";
+pub(super) const END_FRAME: &str = "\x1b[?2026l";
+
 /// Whether frames are paced by asking the terminal for its status.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Pace {
@@ -56,6 +61,7 @@ impl Link {
         if state.is_closed || frame.is_empty() {
             return Ok(());
         }
+        let frame = format!("{BEGIN_FRAME}{frame}{END_FRAME}");
         let bytes = if self.is_paced { state.pacing.wrap(&frame, Instant::now()) } else { frame };
         // The write may block, and answers must be noted meanwhile.
         drop(state);
@@ -72,12 +78,17 @@ impl Link {
         self.state().pacing.opening_wait(Instant::now())
     }
 
+    /// See [`Pacing::settling_wait`].
+    pub fn settling_wait(&self) -> Duration {
+        self.state().pacing.settling_wait(Instant::now())
+    }
+
     pub fn note_answer(&self) {
         self.state().pacing.answer(Instant::now());
         self.answered.notify_all();
     }
 
-    /// Stops waiting for answers, because the terminal has gone.
+    /// Stops the frames, and gives up on any answers that are owed.
     pub fn abandon(&self) {
         let mut state = self.state();
         state.is_closed = true;

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
 
+use super::link::END_FRAME;
 use super::{platform, send};
 
 /// The alternate screen, no cursor, no wrapping at the right edge, and a numeric keypad.
@@ -61,7 +62,7 @@ pub fn restore() {
         if HAS_MOUSE.load(Ordering::SeqCst) {
             let _ = platform::set_mouse(false);
         }
-        let _ = send(&format!("{CANCEL}{}{LEAVE}", platform::INPUT_MODES_OFF));
+        let _ = send(&format!("{CANCEL}{END_FRAME}{}{LEAVE}", platform::INPUT_MODES_OFF));
         // This comes last, because on Windows letting go of the mouse puts raw mode back.
         let _ = disable_raw_mode();
     }

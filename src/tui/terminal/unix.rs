@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, IsTerminal, Read};
 use std::os::fd::AsFd;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::Sender;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -18,7 +18,7 @@ use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGWINCH};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 
-use super::decoder::{Decoder, PAUSE};
+use super::decoder::Decoder;
 use super::link::Link;
 use super::{Event, send, session};
 
@@ -76,14 +76,21 @@ pub fn keyboard() -> io::Result<File> {
     }
 }
 
-/// One thread reads and another decodes, because decoding needs a timeout and macOS cannot poll
-/// `/dev/tty`.
+/// Reads the keyboard on a thread of its own, because macOS cannot poll `/dev/tty`.
 pub fn read_input(sender: Sender<Vec<Event>>, link: Arc<Link>) -> io::Result<()> {
-    let keyboard = keyboard()?;
-    let (chunk_sender, chunks) = mpsc::channel();
-    thread::spawn(move || read_chunks(keyboard, &chunk_sender));
+    let mut keyboard = keyboard()?;
     thread::spawn(move || {
-        decode_chunks(&chunks, &sender, &link);
+        let mut decoder = Decoder::default();
+        let mut buffer = [0; 4096];
+        let mut last_chunk = Instant::now();
+        while let Some(chunk) = read_chunk(&mut keyboard, &mut buffer) {
+            let silence = std::mem::replace(&mut last_chunk, Instant::now()).elapsed();
+            let events = decoder.feed(chunk, silence);
+            for _ in events.iter().filter(|event| **event == Event::Answer) {
+                link.note_answer();
+            }
+            let _ = sender.send(events);
+        }
         // The terminal is gone, even if no SIGHUP says so.
         link.abandon();
         die_of(SIGHUP);
@@ -91,39 +98,15 @@ pub fn read_input(sender: Sender<Vec<Event>>, link: Arc<Link>) -> io::Result<()>
     Ok(())
 }
 
-fn read_chunks(mut keyboard: File, chunks: &Sender<Vec<u8>>) {
-    let mut bytes = [0; 4096];
+/// The next bytes that arrive together, unless the terminal has gone.
+fn read_chunk<'a>(keyboard: &mut File, buffer: &'a mut [u8]) -> Option<&'a [u8]> {
     loop {
-        match keyboard.read(&mut bytes) {
-            Ok(count @ 1..) => _ = chunks.send(bytes[..count].to_vec()),
+        match keyboard.read(buffer) {
+            Ok(count @ 1..) => return Some(&buffer[..count]),
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
             Err(error) if error.kind() == ErrorKind::WouldBlock => thread::sleep(RETRY_INTERVAL),
-            _ => return,
+            _ => return None,
         }
-    }
-}
-
-fn decode_chunks(chunks: &Receiver<Vec<u8>>, sender: &Sender<Vec<Event>>, link: &Link) {
-    let mut decoder = Decoder::default();
-    let mut last_chunk = Instant::now();
-    loop {
-        let received = if decoder.holds_escape() {
-            chunks.recv_timeout(PAUSE)
-        } else {
-            chunks.recv().map_err(RecvTimeoutError::from)
-        };
-        let events = match received {
-            Ok(chunk) => {
-                let silence = std::mem::replace(&mut last_chunk, Instant::now()).elapsed();
-                decoder.feed(&chunk, silence)
-            }
-            Err(RecvTimeoutError::Timeout) => decoder.release_escape(),
-            Err(RecvTimeoutError::Disconnected) => return,
-        };
-        for _ in events.iter().filter(|event| **event == Event::Answer) {
-            link.note_answer();
-        }
-        let _ = sender.send(events);
     }
 }
 

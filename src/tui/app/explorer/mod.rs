@@ -41,7 +41,7 @@ pub enum Dialog {
 #[derive(Clone, Debug)]
 pub struct Explorer {
     board: Chessboard,
-    growth: Growth,
+    pub growth: Growth,
     /// The correct run on the board, which the Board pane shows whatever the replay is of.
     right_run: Rc<dyn Run>,
     pub replay: Replay,

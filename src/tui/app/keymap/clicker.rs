@@ -32,7 +32,7 @@ impl<A: Copy> Keymap<A> {
                 keys: keys.map(|key| (key, Action::Own(action))).into(),
                 help,
                 footer: Some(FooterEntry { key_count: 1, word }),
-                is_essential: false,
+                essential: None,
             };
             let bindings = vec![
                 button(FORWARD, forward, Term::KeyForward, Term::HintNext),

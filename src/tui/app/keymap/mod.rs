@@ -17,7 +17,7 @@ struct Binding<A> {
     keys: Vec<(Key, Action<A>)>,
     help: Term,
     footer: Option<FooterEntry>,
-    is_essential: bool,
+    essential: Option<Term>,
 }
 
 /// How a binding appears in the footer. Neighbours with the same word share an entry.
@@ -82,7 +82,7 @@ impl<A: Copy + PartialEq> Keymap<A> {
                 keys: binding.keys.iter().map(|&(key, _)| key).collect(),
                 help: binding.help,
                 footer: binding.footer,
-                is_essential: binding.is_essential,
+                essential: binding.essential,
             })
         });
         KeyList { rows: rows.collect() }
@@ -109,14 +109,21 @@ pub struct KeyList {
     pub rows: Vec<KeyRow>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct KeyRow {
     pub section: Term,
     pub keys: Vec<Key>,
     pub help: Term,
-    /// Whether it is one of the few keys on the first page of the help.
-    pub is_essential: bool,
+    /// The words for it on the first page of the help, if it is one of the few keys there.
+    essential: Option<Term>,
     footer: Option<FooterEntry>,
+}
+
+impl KeyRow {
+    /// The row as the first page of the help has it, if it does.
+    pub fn among_main_keys(&self) -> Option<Self> {
+        Some(Self { section: Term::MainKeys, help: self.essential?, ..self.clone() })
+    }
 }
 
 /// An entry of the footer.

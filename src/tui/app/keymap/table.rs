@@ -34,8 +34,8 @@ pub fn explorer(device: InputDevice) -> Keymap<ExplorerAction> {
         section(Term::Board, [
             directions(Arrow, "hjkl", Move, Term::KeyMove).essential().in_footer(4, Term::HintDefect),
             directions(ShiftArrow, "HJKL", Leap, Term::KeyLeap),
-            bind(GROW, Own(Grow), Term::KeyGrow).essential().in_footer(1, Term::HintSize),
-            bind(SHRINK, Own(Shrink), Term::KeyShrink).essential().in_footer(1, Term::HintSize),
+            bind(GROW, Own(Grow), Term::KeyGrow).essential_as(Term::KeySize).in_footer(1, Term::HintSize),
+            bind(SHRINK, Own(Shrink), Term::KeyShrink).essential_as(Term::KeySize).in_footer(1, Term::HintSize),
             bind(&[Char('r')], Own(RandomDefect), Term::KeyRandom),
             bind(&[Char('z')], Own(ZoomIn), Term::KeyZoomIn),
             bind(&[Char('Z')], Own(ZoomOut), Term::KeyZoomOut),
@@ -43,8 +43,8 @@ pub fn explorer(device: InputDevice) -> Keymap<ExplorerAction> {
         ]),
         section(Term::Replay, [
             bind(&[Char(' ')], Own(PlayPause), Term::KeyPlay).essential().in_footer(1, Term::HintPlay),
-            bind(&[Char('n'), PageDown], go(Motion::NextStep), Term::KeyNextStep).essential().in_footer(1, Term::HintStep),
-            bind(GO_BACK, go(Motion::PreviousStep), Term::KeyPreviousStep).essential().in_footer(1, Term::HintStep),
+            bind(&[Char('n'), PageDown], go(Motion::NextStep), Term::KeyNextStep).essential_as(Term::KeyStep).in_footer(1, Term::HintStep),
+            bind(GO_BACK, go(Motion::PreviousStep), Term::KeyPreviousStep).essential_as(Term::KeyStep).in_footer(1, Term::HintStep),
             bind(FIRST, go(Motion::FirstStep), Term::KeyFirstStep),
             bind(LAST, go(Motion::LastStep), Term::KeyLastStep),
             bind(&[Char('<')], Own(Slower), Term::KeySlower),
@@ -72,7 +72,7 @@ pub fn explorer(device: InputDevice) -> Keymap<ExplorerAction> {
             bind(&[Char(':')], Own(OpenPrompt), Term::KeyPrompt).in_footer(1, Term::HintPrompt),
             bind(LEAVE, Own(CloseSidePane), Term::KeyCloseSidePane),
         ]),
-        general([colouring(), theme(), show_help(), language(), quit()]),
+        general([colouring(), theme(), ascii().essential(), show_help(), language(), quit()]),
     ])
     .stepped_by(device, Go(Motion::Forward), Go(Motion::Back))
 }
@@ -91,7 +91,7 @@ pub fn lesson(device: InputDevice) -> Keymap<LessonAction> {
             listing(),
             directions(Arrow, "hjkl", Move, Term::KeyMove).in_footer(4, Term::HintDefect),
         ]),
-        general([colouring(), leave(), theme(), show_help(), language(), quit()]),
+        general([colouring(), leave(), theme(), ascii(), show_help(), language(), quit()]),
     ])
     .stepped_by(device, Next, Previous)
 }
@@ -106,7 +106,7 @@ pub fn quiz(device: InputDevice) -> Keymap<QuizAction> {
             bind(GO_ON, Own(Next), Term::KeyQuizOn).in_footer(1, Term::HintNext),
             bind(&[Char('r')], Own(NewQuiz), Term::KeyNewQuiz).in_footer(1, Term::HintAgain),
         ]),
-        general([colouring(), leave(), theme(), show_help(), language(), quit()]),
+        general([colouring(), leave(), theme(), ascii(), show_help(), language(), quit()]),
     ])
     .stepped_by(device, Forward, Back)
 }
@@ -128,7 +128,7 @@ pub fn puzzle(device: InputDevice) -> Keymap<PuzzleAction> {
             bind(SHRINK, Own(Shrink), Term::KeyShrink).in_footer(1, Term::HintSize),
             bind(&[Char('d')], Own(RandomDefect), Term::KeyRandom),
         ]),
-        general([leave(), theme(), show_help(), language(), quit()]),
+        general([leave(), theme(), ascii(), show_help(), language(), quit()]),
     ])
     .guarded_from(device)
 }
@@ -143,7 +143,7 @@ pub fn review() -> Keymap<ReviewAction> {
             bind(&[Char('i')], Common(CommonAction::ReplaySlip), Term::KeyReplaySlip).in_footer(1, Term::HintReplaySlip),
             directions(Arrow, "hjkl", Scroll, Term::KeyScroll).in_footer(4, Term::HintScroll),
         ]),
-        general([colouring(), theme(), show_help(), language(), quit()]),
+        general([colouring(), theme(), ascii(), show_help(), language(), quit()]),
     ])
 }
 
@@ -158,7 +158,7 @@ pub fn help(device: InputDevice) -> Keymap<HelpAction> {
             bind(&back, Own(PreviousPage), Term::KeyPreviousPage).in_footer(1, Term::HintPage),
             bind(&[Esc, Char('?')], Common(CommonAction::ToggleHelp), Term::KeyClose).in_footer(1, Term::HintClose),
         ]),
-        general([theme(), language(), quit()]),
+        general([theme(), ascii(), language(), quit()]),
     ])
     .guarded_from(device)
 }
@@ -214,6 +214,10 @@ fn theme<A: Copy>() -> Binding<A> {
     bind(&[Char('C')], Common(CommonAction::SwitchTheme), Term::KeyTheme)
 }
 
+fn ascii<A: Copy>() -> Binding<A> {
+    bind(&[Char('A')], Common(CommonAction::SwitchAscii), Term::KeyAscii)
+}
+
 fn listing<A: Copy>() -> Binding<A> {
     bind(&[Char('v')], Common(CommonAction::CycleListing), Term::KeyListing)
 }
@@ -250,7 +254,7 @@ fn bind<A: Copy>(keys: &[Key], action: Action<A>, help: Term) -> Binding<A> {
 
 /// Binds keys that share a line of the help, but each of which has its own action.
 fn bind_each<A>(keys: impl IntoIterator<Item = (Key, Action<A>)>, help: Term) -> Binding<A> {
-    Binding { keys: keys.into_iter().collect(), help, footer: None, is_essential: false }
+    Binding { keys: keys.into_iter().collect(), help, footer: None, essential: None }
 }
 
 /// Binds four arrows, and four `letters` in vi's order: left, down, up, right.
@@ -269,7 +273,13 @@ fn directions<A>(
 impl<A> Binding<A> {
     /// Shows it on the first page of the help.
     fn essential(self) -> Self {
-        Self { is_essential: true, ..self }
+        let help = self.help;
+        self.essential_as(help)
+    }
+
+    /// Shows it there in other words. Neighbours with the same words share a line.
+    fn essential_as(self, words: Term) -> Self {
+        Self { essential: Some(words), ..self }
     }
 
     /// Shows its first `key_count` keys in the footer, beside `word`.

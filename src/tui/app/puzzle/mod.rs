@@ -25,7 +25,7 @@ const MAX_CELLS: u64 = 512;
 pub struct Puzzle {
     arrangement: Arrangement,
     outlook: Outlook,
-    growth: Growth,
+    pub growth: Growth,
     /// Whether the proof that there is no tiling is on show, until the next key.
     shows_proof: bool,
     /// The piece in the player's hand.

@@ -1,13 +1,14 @@
 //! Turns a terminal's bytes into events, however a link splits them.
 //!
-//! Esc is both a key and the start of every other sequence, so timing has to tell them apart. An
-//! Esc that stands alone for a [`PAUSE`] acts as the key. If the rest of a sequence comes after
-//! all, that Esc is taken back.
+//! Esc is both a key and the start of every other sequence. An Esc that arrives with nothing after
+//! it acts as the key at once, and only bytes that arrive together are Alt with a key. If the rest
+//! of a sequence comes after all, that Esc is taken back.
 
 mod sequence;
 #[cfg(test)]
 mod tests;
 
+use std::iter::repeat_n;
 use std::time::Duration;
 
 use super::Event;
@@ -15,7 +16,7 @@ use crate::tui::app::Key;
 use sequence::{Meaning, Parsed};
 
 /// Bytes that are further apart than this were typed separately, or were split by the link.
-pub const PAUSE: Duration = Duration::from_millis(120);
+const PAUSE: Duration = Duration::from_millis(120);
 /// A terminal's reply that breaks off for this long is over.
 const MAX_PAUSE_IN_REPLY: Duration = Duration::from_secs(1);
 /// Only the prompt takes pasted text, and this is more than it holds.
@@ -70,23 +71,6 @@ struct Sequence {
 }
 
 impl Decoder {
-    /// Whether an Esc is waiting to be either a key or the start of one.
-    pub fn holds_escape(&self) -> bool {
-        self.paste.is_none() && matches!(self.state, State::Escape(Escape::Single | Escape::Double))
-    }
-
-    /// Lets the Esc that is waiting act as a key, because nothing has followed it for a [`PAUSE`].
-    pub fn release_escape(&mut self) -> Vec<Event> {
-        if self.holds_escape() {
-            if matches!(self.state, State::Escape(Escape::Double)) {
-                self.press(Key::Esc);
-            }
-            self.press(Key::Esc);
-            self.state = State::Escape(Escape::Released);
-        }
-        std::mem::take(&mut self.events)
-    }
-
     /// Decodes `bytes`, which came together after a `silence`.
     pub fn feed(&mut self, bytes: &[u8], silence: Duration) -> Vec<Event> {
         if silence >= PAUSE {
@@ -95,7 +79,20 @@ impl Decoder {
         for (index, &byte) in bytes.iter().enumerate() {
             self.take(byte, &bytes[index + 1..]);
         }
+        self.release_escape();
         std::mem::take(&mut self.events)
+    }
+
+    /// Lets an Esc that nothing has followed act as a key.
+    fn release_escape(&mut self) {
+        let presses = match self.state {
+            _ if self.paste.is_some() => return,
+            State::Escape(Escape::Single) => 1,
+            State::Escape(Escape::Double) => 2,
+            _ => return,
+        };
+        self.events.extend(repeat_n(Event::Key(Key::Esc), presses));
+        self.state = State::Escape(Escape::Released);
     }
 
     fn note_pause(&mut self, silence: Duration, next: &[u8]) {

@@ -14,7 +14,6 @@ fn with_pauses(chunks: &[&[u8]]) -> Vec<Event> {
     let mut events = Vec::new();
     for chunk in chunks {
         events.extend(decoder.feed(chunk, 2 * PAUSE));
-        events.extend(decoder.release_escape());
     }
     events
 }
@@ -100,6 +99,15 @@ fn keys_that_are_typed_after_esc_act() {
 }
 
 #[test]
+fn a_lone_esc_acts_at_once_and_a_key_straight_after_it_is_no_alt_key() {
+    for key in ["n", "P", "_", "\t", "\x1b"] {
+        let mut decoder = Decoder::default();
+        assert_eq!(decoder.feed(b"\x1b", Duration::ZERO), [ESCAPE]);
+        assert_eq!(decoder.feed(key.as_bytes(), Duration::from_millis(1)), typed(key));
+    }
+}
+
+#[test]
 fn esc_just_before_an_answer_is_still_esc() {
     assert_eq!(decode(b"\x1b\x1b[0n"), [ESCAPE, Event::Answer]);
 }
@@ -126,7 +134,7 @@ proptest! {
     #![proptest_config(seeded(1000))]
 
     #[test]
-    fn splitting_without_a_pause_changes_nothing_and_ctrl_c_always_gets_through(
+    fn only_a_split_after_esc_matters_and_ctrl_c_always_gets_through(
         parts in prop::collection::vec(
             prop_oneof![
                 any::<u8>().prop_map(|byte| vec![byte]),
@@ -137,8 +145,9 @@ proptest! {
     ) {
         let bytes = parts.concat();
         let mut decoder = Decoder::default();
-        let one_by_one: Vec<_> = bytes.chunks(1).flat_map(|byte| decoder.feed(byte, Duration::ZERO)).collect();
-        prop_assert_eq!(one_by_one, Decoder::default().feed(&bytes, Duration::ZERO));
+        let chunks = bytes.split_inclusive(|&byte| byte != ESC);
+        let events: Vec<_> = chunks.flat_map(|chunk| decoder.feed(chunk, Duration::ZERO)).collect();
+        prop_assert_eq!(events, Decoder::default().feed(&bytes, Duration::ZERO));
         prop_assert_eq!(decoder.feed(b"\x03", PAUSE).pop(), Some(Event::Key(Key::Ctrl('c'))));
     }
 }

@@ -103,15 +103,11 @@ fn the_opening_screen_and_the_help_say_what_a_newcomer_needs() {
         let term = |term| app.settings.language.term(term);
         assert_whole(&screen(&app), &format!("t {}", term(text::Term::HintLesson)));
         let expected =
-            [text::Term::LegendDefect, text::Term::LegendFault, text::Term::KeyQuit].map(term);
+            [text::Term::LegendDefect, text::Term::LegendFault, text::Term::KeyAscii].map(term);
         press(&mut app, "?");
         for words in expected {
             assert_whole(&screen(&app), words);
         }
-        assert_eq!(
-            app.mode.keys(app.settings.device).rows.iter().filter(|row| row.is_essential).count(),
-            10
-        );
     }
     assert_whole(
         &screen(&after("", "")),

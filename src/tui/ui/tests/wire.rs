@@ -113,7 +113,7 @@ proptest! {
             assert_shows(emulator.screen(), &buffer);
             for symbol in buffer.content.iter().map(|cell| cell.symbol()) {
                 let is_plain = symbol.is_ascii() || text::width(symbol) == 2;
-                prop_assert!(look != "--ascii" || is_plain, "{symbol}");
+                prop_assert!(!app.settings.ascii || is_plain, "{symbol}");
             }
         }
     }
