@@ -14,6 +14,8 @@ const MIN_K_FOR_LINES: u32 = 3;
 /// On larger boards than these, the search would take longer than a blink.
 const MAX_K_FOR_LINES: u32 = 6;
 const MAX_K_FOR_SLIPS: u32 = 8;
+/// Each further cell that could be the defect costs a whole search, so only so many are tried.
+const MAX_OTHER_DEFECTS: usize = 8;
 
 /// Pairs of changes fit by chance on smaller boards than this, and take too long on larger ones.
 const K_FOR_PAIRS: u32 = 4;
@@ -134,8 +136,28 @@ fn fitting_changes(verdict: &Verdict, tiling: &Tiling) -> Vec<Change> {
     if tiling.k() <= MAX_K_FOR_LINES {
         changes.extend(Change::all_single());
     }
-    changes.retain(|change| target.is_printed_by(&change.program, tiling.defect()));
+    let fits = |change: &Change, defect| target.is_printed_by(&change.program, defect);
+    if !changes.iter().any(|change| fits(change, tiling.defect())) {
+        return Vec::new();
+    }
+    // If the defect is only a guess, another change may print the same board for another defect.
+    // Then neither may be named as if it were the only one.
+    let mut defects = vec![tiling.defect()];
+    defects.extend(other_possible_defects(verdict).take(MAX_OTHER_DEFECTS));
+    changes.retain(|change| defects.iter().any(|&defect| fits(change, defect)));
     changes
+}
+
+/// The other cells that look just like the one that was taken for the defect.
+fn other_possible_defects(verdict: &Verdict) -> impl Iterator<Item = Cell> {
+    let board = &verdict.board;
+    let guess = verdict.defect.filter(|_| verdict.defect_candidates > 1);
+    guess.into_iter().flat_map(move |guess| {
+        board
+            .window()
+            .cells()
+            .filter(move |&cell| cell != guess && board.at(cell) == board.at(guess))
+    })
 }
 
 /// The pairs of changes with which the textbook's program prints the board.

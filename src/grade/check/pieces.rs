@@ -93,7 +93,7 @@ impl Pieces {
 fn sort_cells(
     board: &Board,
     defect: Option<Cell>,
-    mut visit: impl FnMut(Role, &Piece),
+    mut visit: impl FnMut(Role, &LabelRegion),
 ) -> Vec<Role> {
     let blanks = Blanks::of(board);
     // A cell has no role until the search has reached it.
@@ -129,13 +129,13 @@ fn sort_cells(
 }
 
 /// As many touching cells as have one label.
-struct Piece {
+struct LabelRegion {
     size: usize,
     /// Its first three cells. In a smaller piece the first stands in for those that are missing.
     first: [Cell; 3],
 }
 
-impl Piece {
+impl LabelRegion {
     fn tromino(&self) -> Option<Tromino> {
         (self.size == 3).then_some(self.first).and_then(Tromino::from_cells)
     }
@@ -152,7 +152,7 @@ struct BrokenPieces {
 }
 
 impl BrokenPieces {
-    fn add(&mut self, label: Label, piece: &Piece) {
+    fn add(&mut self, label: Label, piece: &LabelRegion) {
         if let Some(&index) = self.index_by_label.get(&label) {
             self.first[index].size += piece.size;
             return;
@@ -212,9 +212,9 @@ fn gather_piece(
     role: Role,
     roles: &mut [Option<Role>],
     queue: &mut VecDeque<Cell>,
-) -> Piece {
+) -> LabelRegion {
     let label = board.at(start);
-    let mut piece = Piece { size: 0, first: [start; 3] };
+    let mut piece = LabelRegion { size: 0, first: [start; 3] };
     roles[board.index(start)] = Some(role);
     queue.push_back(start);
     while let Some(cell) = queue.pop_front() {

@@ -1,6 +1,7 @@
 //! A rectangle of labels, as someone else's program printed it.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use crate::board::tiling::{BoardSize, Cell, Window};
 use crate::text::notation::quoted;
@@ -96,6 +97,16 @@ impl Board {
     fn new_word(&mut self, word: &str) -> Label {
         self.words.push(word.to_owned());
         Label::from_word_index(self.words.len() - 1)
+    }
+
+    /// The board that is left if only these `rows` are kept.
+    pub(super) fn only_rows(&self, rows: Range<u64>) -> Self {
+        let start_of = |row| (row * self.size.cols) as usize;
+        Self {
+            size: BoardSize { rows: rows.end - rows.start, cols: self.size.cols },
+            labels: self.labels[start_of(rows.start)..start_of(rows.end)].to_vec(),
+            words: self.words.clone(),
+        }
     }
 
     /// Its rows and columns.

@@ -1,5 +1,7 @@
 //! From text to lines of values, with titles and prompts set apart.
 
+use super::Note;
+
 /// A token with more ASCII letters than this is a word of prose, and not a label.
 const MAX_LABEL_LETTERS: usize = 3;
 
@@ -12,26 +14,42 @@ pub enum Splitting {
     Spaces,
     /// Not at all: each character but a space is a value.
     Characters,
+    /// By their places in a line of ASCII.
+    Columns { width: usize },
 }
 
 impl Splitting {
     fn split(self, text: &str) -> impl Iterator<Item = &str> + Clone {
-        let separates = move |c: char| match self {
-            Self::Separators => is_separator(c),
-            Self::Spaces | Self::Characters => c.is_whitespace(),
-        };
         let mut rest = text;
         std::iter::from_fn(move || {
-            rest = rest.trim_start_matches(separates);
             let length = match self {
-                Self::Characters => rest.chars().next()?.len_utf8(),
-                Self::Separators | Self::Spaces => rest.find(separates).unwrap_or(rest.len()),
+                Self::Separators => {
+                    rest = rest.trim_start_matches(is_separator);
+                    rest.find(is_separator).unwrap_or(rest.len())
+                }
+                Self::Spaces => {
+                    rest = rest.trim_start();
+                    rest.find(char::is_whitespace).unwrap_or(rest.len())
+                }
+                Self::Characters => {
+                    rest = rest.trim_start();
+                    rest.chars().next()?.len_utf8()
+                }
+                Self::Columns { width } => width.min(rest.len()),
             };
             let (value, after) = rest.split_at(length);
             rest = after;
-            (length > 0).then_some(value)
+            let is_padded = matches!(self, Self::Columns { .. });
+            (length > 0).then(|| if is_padded { value.trim() } else { value })
         })
     }
+}
+
+/// A cell that does not look like a value.
+#[derive(Clone, Copy, Debug)]
+pub enum OddCell {
+    Word,
+    Blank { col: usize },
 }
 
 /// A line of the input that is neither blank nor a ruled line.
@@ -46,51 +64,119 @@ pub struct InputLine<'a> {
     /// How many values that is.
     pub count: usize,
     splitting: Splitting,
+    odd_cell: Option<OddCell>,
 }
 
 impl<'a> InputLine<'a> {
-    fn new(number: usize, text: &'a str) -> Self {
-        let values = &text[end_of_prose(text)..];
-        Self {
-            number,
-            text,
-            values,
-            count: tokens(values).count(),
-            splitting: Splitting::Separators,
-        }
-    }
-
-    /// A line that is all values, however much they look like prose.
-    pub fn verbatim(number: usize, text: &'a str, splitting: Splitting) -> Self {
-        Self { number, text, values: text, count: splitting.split(text).count(), splitting }
+    fn new(number: usize, text: &'a str, values: &'a str, splitting: Splitting) -> Self {
+        let count = splitting.split(values).count();
+        Self { number, text, values, count, splitting, odd_cell: None }
     }
 
     /// The same line with all before the byte `start` set apart as prose.
     pub fn starting_at(&self, start: usize) -> Self {
-        let values = &self.text[start..];
-        Self { values, count: self.splitting.split(values).count(), ..*self }
+        Self::new(self.number, self.text, &self.text[start..], self.splitting)
     }
 
-    /// Each of its values.
-    pub fn tokens(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
-        self.splitting.split(self.values)
+    /// The same line as all values, however much they look like prose.
+    pub fn without_prose(&self, splitting: Splitting) -> Self {
+        Self::new(self.number, self.text, self.text, splitting)
     }
 
-    /// Whether it has a letter or a digit among its values, as a rule of symbols has not.
-    pub fn has_alphanumeric(&self) -> bool {
-        self.values.contains(char::is_alphanumeric)
+    /// The same line for a board whose labels may be words or punctuation. Only what is plainly a
+    /// prompt is set apart.
+    pub fn with_any_labels(&self, splitting: Splitting) -> Self {
+        let start = if splitting == Splitting::Characters {
+            // Characters that touch have no space among them, but for a blank defect.
+            let words = self.text.split_whitespace();
+            let is_one_row = match words.clone().count() {
+                2 => self.text.trim().len() > 3,
+                count => count < 2,
+            };
+            words.last().filter(|_| !is_one_row).map_or(0, |last| offset(self.text, last))
+        } else {
+            let ends_word = |&place: &usize| self.text[..place].ends_with(char::is_alphanumeric);
+            self.text.rfind([':', '?']).filter(ends_word).map_or(0, |place| place + 1)
+        };
+        Self::new(self.number, self.text, &self.text[start..], splitting)
     }
 
-    /// Whether any of the line was set apart as prose.
-    pub fn has_prose(&self) -> bool {
-        self.values.len() < self.text.len()
+    /// The same line as `values`, a slice of it, in columns of `width`.
+    pub fn in_columns(&self, values: &'a str, width: usize) -> Self {
+        Self::new(self.number, values, values, Splitting::Columns { width })
     }
 
     /// The same line with the values before its first prose, as when "press any key" follows the
     /// last row.
     pub fn before_prose(&self) -> Self {
         let values = &self.text[..start_of_prose(self.text)];
-        Self { values, count: self.splitting.split(values).count(), ..*self }
+        Self::new(self.number, values, values, self.splitting)
+    }
+
+    /// The same line with `cell` among its values.
+    pub fn with_odd_cell(&self, cell: OddCell) -> Self {
+        let added = usize::from(matches!(cell, OddCell::Blank { .. }));
+        Self { count: self.count + added, odd_cell: Some(cell), ..*self }
+    }
+
+    pub fn odd_cell_note(&self) -> Option<Note> {
+        self.odd_cell.map(|_| Note::OddCell { line: self.number })
+    }
+
+    /// The width of its columns, if its values are not separated.
+    pub fn column_width(&self) -> Option<usize> {
+        match self.splitting {
+            Splitting::Columns { width } => Some(width),
+            Splitting::Characters => Some(1),
+            Splitting::Separators | Splitting::Spaces => None,
+        }
+    }
+
+    /// Each of its values but a blank. They are slices of the line.
+    pub fn written_tokens(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
+        self.splitting.split(self.values)
+    }
+
+    /// Each of its values.
+    pub fn tokens(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let odd_cell = self.odd_cell;
+        let mut written = self.written_tokens();
+        (0..self.count).map_while(move |index| match odd_cell {
+            Some(OddCell::Blank { col }) if col == index => Some(""),
+            _ => written.next(),
+        })
+    }
+
+    /// Those of its values that have a letter in them, and are not numbers such as `3E+00`.
+    pub fn words(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.tokens()
+            .filter(|token| token.contains(char::is_alphabetic) && token.parse::<f64>().is_err())
+    }
+
+    /// What was set apart before its values.
+    pub fn prose(&self) -> &'a str {
+        &self.text[..self.text.len() - self.values.len()]
+    }
+
+    pub fn has_prose(&self) -> bool {
+        !self.prose().is_empty()
+    }
+
+    /// Whether its values would be prose, if labels could not be just any text.
+    pub fn has_words_of_prose(&self) -> bool {
+        self.odd_cell.is_none() && end_of_prose(self.values) > 0
+    }
+
+    /// Whether it is one symbol over and over, such as `* * * *`.
+    pub fn is_spaced_rule(&self) -> bool {
+        ["*", "-", "+", "#", "~", "_"]
+            .into_iter()
+            .any(|symbol| self.tokens().all(|token| token == symbol))
+    }
+
+    /// Whether no blank or ruled line stands between it and `other`.
+    pub fn adjoins(&self, other: &Self) -> bool {
+        self.number.abs_diff(other.number) == 1
     }
 }
 
@@ -103,8 +189,12 @@ pub fn split(text: &str) -> Vec<InputLine<'_>> {
             numbered.by_ref().take(row.matches('\n').count()).for_each(drop);
             line = row;
         }
-        if tokens(line).next().is_some() && !is_ruled_line(line) {
-            lines.push(InputLine::new(number, line));
+        let is_only_border = line.chars().all(|c| c.is_whitespace() || "|[]".contains(c));
+        // Spreadsheets write an empty row as its separators alone.
+        let is_empty_row = line.chars().all(|c| ",;".contains(c));
+        if !is_only_border && !is_empty_row && !is_ruled_line(line) {
+            let values = &line[end_of_prose(line)..];
+            lines.push(InputLine::new(number, line, values, Splitting::Separators));
         }
     }
     lines

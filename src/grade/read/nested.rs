@@ -1,8 +1,8 @@
 //! Reads a list of lists, as JSON, Python, numpy and Java print one, however it is broken into lines.
 
-use std::ops::RangeInclusive;
+use std::iter::repeat;
 
-use super::candidate::Candidate;
+use super::grid::ValueGrid;
 use super::lines::{offset, tokens};
 use super::{MAX_SIDE, ReadError};
 use crate::board::tiling::{BoardSize, Cell};
@@ -16,94 +16,50 @@ const CLOSING: [char; 3] = [']', ')', '}'];
 /// The fields that `print` writes ahead of a board in JSON lie within this many bytes.
 const MAX_HEADER_BYTES: usize = 200;
 
-/// The lists of lists in a text.
-#[derive(Default)]
-pub struct Tables {
-    /// Those that are square.
-    pub squares: Vec<Candidate>,
-    /// Those whose rows are all of one length, which is not their number.
-    pub rectangles: Vec<Candidate>,
-    /// What is wrong with the first of those that are not square.
-    pub misfit: Option<ReadError>,
-}
-
-/// Reads every list of lists in `text`. It is an error if one is a board but for a ragged row.
-pub fn read(text: &str) -> Result<Tables, ReadError> {
-    let mut found = Tables::default();
+/// A grid for each list of lists in `text`.
+pub fn grids(text: &str, expected: Option<BoardSize>) -> Vec<ValueGrid> {
     let mut counter = LineCounter { text, counted_bytes: 0, number: 1 };
-    for rows in tables(text) {
+    let read = |rows: Vec<&str>| {
         let lines: Vec<_> = rows.iter().map(|row| counter.line_of(row)).collect();
-        let has_height_of_board = rows.len() > 2 && rows.len().is_power_of_two();
-        match size_of(&rows, &lines) {
-            Ok(size) => {
-                let last_row = rows[rows.len() - 1];
-                let end = counter.line_of(&last_row[last_row.len()..]);
-                let table = read_table(text, &rows, size, lines[0]..=end);
-                if size.rows == size.cols {
-                    found.squares.push(table);
-                    continue;
-                }
-                found.rectangles.push(table);
-                found.misfit.get_or_insert(ReadError::NotSquare {
-                    first: lines[0],
-                    last: lines[rows.len() - 1],
-                    rows: rows.len(),
-                    width: size.cols as usize,
-                });
-            }
-            Err(error @ ReadError::RaggedList { expected, .. })
-                if has_height_of_board && expected == rows.len() =>
-            {
-                return Err(error);
-            }
-            Err(error) => _ = found.misfit.get_or_insert(error),
+        let last_row = rows[rows.len() - 1];
+        let end = counter.line_of(&last_row[last_row.len()..]);
+        let width = tokens(rows[0]).count();
+        if width == 0 {
+            return None;
         }
-    }
-    Ok(found)
+        // An oversized table is measured by its first part, to save time and memory.
+        let [height, cols] = [rows.len(), width].map(|length| length.min(MAX_SIDE));
+        let size = BoardSize { rows: height as u64, cols: cols as u64 };
+        let problem = if rows.len().max(width) > MAX_SIDE {
+            Some(ReadError::TooLarge)
+        } else {
+            ragged_row(&rows, &lines, width)
+        };
+        let values = rows.iter().flat_map(|row| tokens(row).chain(repeat("")).take(cols));
+        let mut grid = ValueGrid::new(Board::from_values(size, values), lines[0]..=end, expected);
+        grid.problem = problem.or(grid.problem);
+        // Round brackets are more often around the cells of a trace than around rows.
+        grid.has_usual_layout = !text[..offset(text, rows[0])].ends_with('(');
+        let base =
+            header_field(text, "base").map(|base| if base == "1" { Base::One } else { Base::Zero });
+        grid.reading.base = base;
+        grid.reading.defect = base.and_then(|base| stated_defect(text, size, base));
+        Some(grid)
+    };
+    tables(text).filter_map(read).collect()
 }
 
-/// How many values the first row has, as far as `head` goes.
-pub fn first_row_width(head: &str) -> Option<usize> {
-    if let Some(rows) = tables(head).next() {
-        return Some(tokens(rows[0]).count());
-    }
-    // A row that is longer than the head has no second one yet, so it is not in a table.
-    let row = Bracketed::at_start_of(from_first_row(head)?)?;
-    row.after.is_empty().then(|| tokens(row.inside).count())
-}
-
-/// Reads `rows`, which are slices of `text`, have `size` and stand on `lines`.
-fn read_table(
-    text: &str,
-    rows: &[&str],
-    size: BoardSize,
-    lines: RangeInclusive<usize>,
-) -> Candidate {
-    let board = Board::from_values(size, rows.iter().copied().flat_map(tokens));
-    let mut table = Candidate::new(board, lines, Vec::new());
-    // Round brackets are more often around the cells of a trace than around rows.
-    table.is_set_apart = !text[..offset(text, rows[0])].ends_with('(');
-    let base =
-        header_field(text, "base").map(|base| if base == "1" { Base::One } else { Base::Zero });
-    table.reading.base = base;
-    table.reading.defect = base.and_then(|base| stated_defect(text, size, base));
-    table
-}
-
-/// The size of the rectangle that `rows` make, or why they make none. Each starts on one of `lines`.
-fn size_of(rows: &[&str], lines: &[usize]) -> Result<BoardSize, ReadError> {
-    let width = tokens(rows[0]).count();
-    if width > MAX_SIDE {
-        return Err(ReadError::TooLarge);
-    }
-    for (number, row) in (1..).zip(rows) {
-        let found = tokens(row).count();
-        if found != width {
-            let line = lines[number - 1];
-            return Err(ReadError::RaggedList { line, row: number, found, expected: width });
-        }
-    }
-    Ok(BoardSize { rows: rows.len() as u64, cols: width as u64 })
+/// The error for the first of `rows` that has not `expected` values. Each starts on one of `lines`.
+fn ragged_row(rows: &[&str], lines: &[usize], expected: usize) -> Option<ReadError> {
+    (1..).zip(rows).find_map(|(row, values)| {
+        let found = tokens(values).count();
+        (found != expected).then(|| ReadError::RaggedList {
+            line: lines[row - 1],
+            row,
+            found,
+            expected,
+        })
+    })
 }
 
 /// Where the JSON header says that the defect is.

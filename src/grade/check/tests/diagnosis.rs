@@ -33,6 +33,19 @@ fn the_quick_run_prints_what_the_recorded_one_does() {
     }
 }
 
+/// Whether all that `cause` says is true of a program whose one mistake is `slip`.
+fn is_true_of(cause: &Cause, slip: Slip) -> bool {
+    let changed_line = Change::from(slip).line();
+    match cause {
+        Cause::NumbersRepeat => slip == Slip::CounterByValue,
+        Cause::Slip { slip: named, line } => {
+            *named == slip && (line.is_none() || *line == changed_line)
+        }
+        Cause::WrongExpression(line) => Some(line) == changed_line.as_ref(),
+        Cause::SwappedCoordinates | Cause::OneOfTwo { .. } => false,
+    }
+}
+
 #[test]
 fn with_any_slip_in_any_order_a_named_cause_is_never_false() {
     let styles = [BaseCase::Return, BaseCase::Fill].into_iter().flat_map(Style::all_with);
@@ -46,10 +59,9 @@ fn with_any_slip_in_any_order_a_named_cause_is_never_false() {
                 let tiling = Tiling::clamped(k, cell(index * 5 % side, index * 3 / 2 % side));
                 let verdict = checked(&slip.program(), style, tiling, index % 3 > 0);
                 if let Some(cause) = verdict.cause() {
-                    assert_eq!(
-                        cause.slip().unwrap_or(slip),
-                        slip,
-                        "{cause:?} for {style:?} on {tiling:?}"
+                    assert!(
+                        is_true_of(cause, slip),
+                        "{cause:?} for {slip:?}, {style:?}, {tiling:?}"
                     );
                 }
                 wrong += usize::from(k == 4 && !verdict.is_correct());

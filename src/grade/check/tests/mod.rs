@@ -9,8 +9,8 @@ use crate::board::solver::PartialBoard;
 use crate::board::tiling::tests::reference::Textbook;
 use crate::board::tiling::tests::{any_tiling, seeded};
 use crate::board::tiling::{Numbering, Quadrant};
-use crate::grade::read::read;
 use crate::grade::read::tests::rectangle;
+use crate::grade::read::{Hints, read, read_all};
 use crate::output::printout::Printout;
 use crate::output::printout::tests::{printed, whole};
 use crate::text::Format;
@@ -218,6 +218,12 @@ struct Damage {
     replaces: bool,
 }
 
+fn faults_in_words(reading: Reading) -> String {
+    let verdict = Verdict::new(reading, Expected::default());
+    let describe = |fault: &Fault| fault.describe(&verdict.board, Notation::full(Base::Zero));
+    verdict.faults.iter().map(|fault| describe(fault).to_string()).collect()
+}
+
 fn any_damage() -> impl Strategy<Value = Damage> {
     let meaningful_byte = prop::sample::select(b"019-.X \n\n,:[]\x1b".to_vec());
     (any::<usize>(), prop_oneof![any::<u8>(), meaningful_byte], any::<bool>())
@@ -241,8 +247,8 @@ proptest! {
                 bytes.insert(place, byte);
             }
         }
-        let said = match read(&bytes[..], named.then_some(format), None).map(|reading| Verdict::new(reading, Expected::default())) {
-            Ok(verdict) => verdict.faults.iter().map(|fault| fault.describe(&verdict.board, Notation::full(Base::Zero)).to_string()).collect(),
+        let said = match read_all(&bytes[..], Hints { format: named.then_some(format), ..Hints::default() }) {
+            Ok(readings) => readings.into_iter().map(faults_in_words).collect(),
             Err(error) => error.to_string(),
         };
         prop_assert!(!said.contains(char::is_control));

@@ -4,9 +4,7 @@ mod codes;
 mod entry;
 mod extent;
 
-use std::collections::HashSet;
-
-use super::lines::{InputLine, tokens};
+use super::lines::InputLine;
 use super::{Hints, MAX_SIDE, ReadError, Reading};
 use crate::board::tiling::BoardSize;
 use crate::grade::read::{Board, Label, Note};
@@ -28,6 +26,11 @@ const MAX_CELLS_PER_ENTRY: usize = 48;
 /// The kind of list that `lines` are, if they cannot be a grid.
 pub fn guess_format(lines: &[InputLine]) -> Option<Format> {
     [Format::Cells, Format::Corners].into_iter().find(|&format| is_list_in(format, lines))
+}
+
+/// Whether `line` has as many values as an entry in `format`.
+pub fn has_width_of_entry(line: &InputLine, format: Format) -> bool {
+    line.count == ListEntry::value_count(format)
 }
 
 fn is_list_in(format: Format, lines: &[InputLine]) -> bool {
@@ -130,36 +133,4 @@ fn lay_out(entries: &[ListEntry], lines: &[InputLine], extent: Extent) -> Readin
     }
     let base = Some(extent.base);
     Reading { board, is_list: true, base, defect: None, overlaps, outside, notes: Vec::new() }
-}
-
-/// Refuses a long list from its first lines, if they are off the largest board or repeat themselves.
-pub fn ensure_plausible(head: &[InputLine]) -> Result<(), ReadError> {
-    /// On average, a line may occur this often before the program is taken to be in a loop.
-    const MAX_REPEATS: usize = 4;
-    if starts_at_centre_of_larger_board(head) || head.iter().any(is_off_largest_board) {
-        return Err(ReadError::TooLarge);
-    }
-    let distinct: HashSet<_> = head.iter().map(|line| line.text).collect();
-    if head.len() > MAX_REPEATS * distinct.len() {
-        return Err(ReadError::Endless);
-    }
-    Ok(())
-}
-
-/// In call order, a list starts at the centre of its board, and its next line is half-way to the
-/// corner. That gives away the size long before any coordinate is too large.
-fn starts_at_centre_of_larger_board(head: &[InputLine]) -> bool {
-    let row = |index: usize| tokens(head.get(index)?.values).next()?.parse::<usize>().ok();
-    match (row(0), row(1)) {
-        (Some(first), Some(second)) => first >= MAX_SIDE - 1 && second.abs_diff(first / 2) <= 1,
-        _ => false,
-    }
-}
-
-fn is_off_largest_board(line: &InputLine) -> bool {
-    // A shorter line may be the count of the trominoes, which can be much larger than the side.
-    let could_be_entry = line.count >= ListEntry::value_count(Format::Corners);
-    let is_too_large =
-        |token: &str| token.parse::<u64>().is_ok_and(|place| place > MAX_SIDE as u64);
-    could_be_entry && tokens(line.values).any(is_too_large)
 }

@@ -136,41 +136,20 @@ fn what_is_ambiguous_names_its_line_and_cause() {
 }
 
 #[test]
-fn endless_and_oversized_input_is_refused_after_a_little_of_it() {
-    /// An input that repeats its pattern for ever.
-    struct Repeating {
-        pattern: Vec<u8>,
-        bytes_read: usize,
-    }
-    impl std::io::Read for Repeating {
-        fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-            for byte in buffer.iter_mut() {
-                *byte = self.pattern[self.bytes_read % self.pattern.len()];
-                self.bytes_read += 1;
-            }
-            Ok(buffer.len())
-        }
-    }
-    let wide_row = "1 ".repeat(8192) + "\n";
-    for (pattern, cause) in [
-        ("y\n", "endless"),
-        ("1 2 3\n", "endless"),
-        ("4096 4096 1\n2048 2048 1\n", "too large"),
-        (BOARD, "endless"),
-        ("\0", "not text"),
-        ("1 ", "too large"),
-        ("1", "too large"),
-        (&wide_row, "too large"),
-    ] {
-        let mut input = Repeating { pattern: pattern.into(), bytes_read: 0 };
-        let error = read(&mut input, None, None).unwrap_err().to_string();
-        assert!(error.contains(cause), "{error}");
-        assert!(input.bytes_read < 4 * 1024 * 1024, "{error} after {} bytes", input.bytes_read);
+fn endless_input_is_refused_at_the_stated_limit() {
+    let error = read(std::io::repeat(b'1'), None, None).unwrap_err().to_string();
+    assert!(error.contains("512 MiB") && error.contains("endless"), "{error}");
+}
+
+#[test]
+fn a_board_beyond_the_largest_is_refused() {
+    for text in [("1 ".repeat(8192) + "\n").repeat(3), "8192 8192 1\n2048 2048 1\n".repeat(9)] {
+        assert!(understood(&text).contains("too large"), "{}", understood(&text));
     }
 }
 
 #[test]
-fn a_large_board_of_touching_letters_is_not_taken_for_an_endless_one() {
+fn a_large_board_of_touching_letters_is_read() {
     let text = ("AB".repeat(600) + "\n").repeat(1200);
     assert_eq!(read(text.as_bytes(), None, None).unwrap().board.size(), BoardSize::square(1200));
 }

@@ -1,9 +1,10 @@
+mod damage;
 mod dress;
 mod reports;
 
 use super::*;
 
-/// A board of any shape, from rows that are parted by `/`. The readers give only square ones.
+/// A board of any shape, from rows that are parted by `/`.
 pub fn rectangle(text: &str) -> Reading {
     let rows = text.split('/').count() as u64;
     let values = text.split(['/', ' ']);

@@ -90,10 +90,16 @@ fn traces_are_skipped() {
         |sub| format!("tile: {:?}", sub.tromino().cells().map(|cell| (cell.row, cell.col))),
     ];
     for line in lines {
-        for between in ["", "\n"] {
+        for between in ["\n", "Board:\n"] {
             assert_found(|tiling| trace(tiling, line) + between + &plain(tiling));
         }
     }
+    // The first and the third are as wide as some board, of which they would be rows.
+    for line in [lines[1], lines[3], lines[4], lines[5]] {
+        assert_found(|tiling| trace(tiling, line) + &plain(tiling));
+    }
+    let tiling = Tiling::clamped(2, Cell::new(0, 1));
+    assert!(error(&(trace(tiling, lines[2]) + &plain(tiling))).contains("9 by 4"));
 }
 
 #[test]

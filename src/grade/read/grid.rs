@@ -1,0 +1,136 @@
+//! A rectangle of values, which may be one of the program's boards.
+
+use std::ops::RangeInclusive;
+
+use super::{Board, Note, ReadError, Reading, likeness, shapes};
+use crate::board::tiling::BoardSize;
+
+/// A square with a longer side than this is no accident, so the time to measure it is saved.
+const MAX_MEASURED_SIDE: u64 = 64;
+
+/// The smallest rectangle that trominoes cover has this many cells.
+pub const CELLS_IN_BRICK: usize = 6;
+
+/// A rectangle of values, and the evidence that it is a board.
+pub struct ValueGrid {
+    pub reading: Reading,
+    /// The numbers of the lines that it stands on.
+    pub lines: RangeInclusive<usize>,
+    /// Whether it is written as boards usually are, so that its values need not speak for it.
+    pub has_usual_layout: bool,
+    /// How many of its cells are in trominoes. A large square gets credit for all.
+    pub covered: usize,
+    /// Why it cannot be judged as it stands, if it cannot.
+    pub problem: Option<ReadError>,
+}
+
+impl ValueGrid {
+    /// Measures `board`. Any lines with equally many values make a rectangle, and so does a square
+    /// board that has lost a row. So one that is not square can be judged only if it has the
+    /// `expected` size, or if trominoes cover it.
+    pub fn new(board: Board, lines: RangeInclusive<usize>, expected: Option<BoardSize>) -> Self {
+        let size = board.size();
+        let is_square = size.rows == size.cols;
+        let has_known_shape = is_square || Some(size) == expected;
+        let reading = match has_known_shape.then(|| shapes::renumbered(&board)).flatten() {
+            Some(numbered) => Reading::of_grid(numbered, vec![Note::ShapeLabels]),
+            None => Reading::of_grid(board, Vec::new()),
+        };
+        let covered = if is_square && size.rows > MAX_MEASURED_SIDE {
+            size.cell_count()
+        } else {
+            likeness::covered_cells(&reading.board)
+        };
+        let mut grid = Self { reading, lines, has_usual_layout: true, covered, problem: None };
+        if !has_known_shape && !grid.is_tiled_rectangle(expected) {
+            grid.problem = Some(grid.wrong_shape(expected));
+        }
+        grid
+    }
+
+    fn is_tiled_rectangle(&self, expected: Option<BoardSize>) -> bool {
+        // A 2×2 board and an echo of its input can make a brick by chance. That is the likelier
+        // reading if it has a 0, or if another size is expected.
+        let may_be_chance = self.cell_count() == CELLS_IN_BRICK
+            && (expected.is_some() || self.board().labels().contains(&super::Label::ZERO));
+        self.is_whole() && !may_be_chance
+    }
+
+    fn wrong_shape(&self, expected: Option<BoardSize>) -> ReadError {
+        let BoardSize { rows, cols } = self.size();
+        let (first, last) = self.lines.clone().into_inner();
+        let wanted_rows = expected.filter(|size| size.cols == cols).map_or(cols, |size| size.rows);
+        let is_tiling = |rows| likeness::is_tiling(&self.board().only_rows(rows));
+        // Of a rectangle whose size is not given, only the other rows can show that one is spare.
+        let has_spare_row =
+            rows > 2 && self.is_mostly_covered() && (is_tiling(0..rows - 1) || is_tiling(1..rows));
+        if rows == wanted_rows + 1 || has_spare_row {
+            ReadError::ExtraRow { first, last, rows, cols }
+        } else {
+            ReadError::NotSquare { first, last, rows, cols }
+        }
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.reading.board
+    }
+
+    pub fn size(&self) -> BoardSize {
+        self.board().size()
+    }
+
+    pub fn cell_count(&self) -> usize {
+        self.size().cell_count()
+    }
+
+    pub fn is_square(&self) -> bool {
+        self.size().rows == self.size().cols
+    }
+
+    /// Whether trominoes cover all of it but at most one cell.
+    pub fn is_whole(&self) -> bool {
+        self.covered + 1 >= self.cell_count()
+    }
+
+    /// Whether trominoes cover at least half of it.
+    pub fn is_mostly_covered(&self) -> bool {
+        2 * self.covered >= self.cell_count()
+    }
+
+    /// Whether nothing has been placed on it.
+    pub fn is_bare(&self) -> bool {
+        likeness::is_bare(self.board())
+    }
+
+    /// How many of its cells hold something other than a number.
+    pub fn word_count(&self) -> usize {
+        self.board().labels().iter().filter(|label| label.number().is_none()).count()
+    }
+
+    /// Whether it is a 2×2 that is more likely a scrap of something else, such as `row 1` over
+    /// `col 1`, or the strokes of a drawing.
+    pub fn is_scrap(&self) -> bool {
+        if self.size() != BoardSize::square(2) {
+            return false;
+        }
+        let labels = self.board().labels();
+        let has_repeat = (1..labels.len()).any(|index| labels[..index].contains(&labels[index]));
+        let words = labels.iter().filter_map(|&label| self.board().word(label));
+        let strokes = words.filter(|word| word.chars().all(|c| "_-+=|".contains(c))).count();
+        !has_repeat || self.word_count() == 2 || strokes > 1
+    }
+
+    /// The label of the fourth cell, if it is a 2×2 with one tromino.
+    pub fn mark_of_2x2(&self) -> Option<String> {
+        let labels: [_; 4] = self.board().labels().try_into().ok()?;
+        let tromino = likeness::on_three(labels).filter(|_| self.is_square())?;
+        labels.into_iter().find(|&label| label != tromino).map(|mark| self.board().show(mark))
+    }
+
+    /// The same, if it could be a tromino's label. Any two rows that hold one L and one cell of the
+    /// next make such a 2×2, so it may be only a part of a taller board.
+    pub fn doubtful_mark(&self) -> Option<String> {
+        let is_usual = |mark: &str| matches!(mark, "0" | "-1" | "X" | "x");
+        self.mark_of_2x2().filter(|mark| !is_usual(mark) && mark.contains(char::is_alphanumeric))
+    }
+}
