@@ -43,8 +43,9 @@ fn in_columns<'a>(
     });
     let last_row = after
         .filter(|line| line.has_prose())
-        .map(InputLine::before_prose)
+        .and_then(InputLine::before_prose)
         .filter(|row| row.values.len() + MAX_LOST_PADDING >= length && row.count > 0);
+    let is_separated = |side| rows.iter().all(|row| row.count == side);
     let rows: Vec<_> = first_row.into_iter().chain(rows.iter().copied()).chain(last_row).collect();
 
     // The rows may be one board, one with a row too many or too few, or several boards.
@@ -53,7 +54,7 @@ fn in_columns<'a>(
     let near =
         [height - 1, height + 1].into_iter().filter(|side| *side > 2 && side.is_power_of_two());
     [height].into_iter().chain(near).chain(stacked).find_map(|side| {
-        if rows.iter().all(|row| row.count == side) {
+        if is_separated(side) {
             return None;
         }
         // What is left over may be an indent. Or else the last column has lost its padding.
@@ -75,7 +76,9 @@ fn cut<'a>(
         let row = is_plain.then(|| row.in_columns(values, width))?;
         let has_single_values =
             row.tokens().all(|field| !field.contains([' ', '\t', ',', ';', '|']));
-        (row.count == side && has_single_values).then_some(row)
+        // Two short rows can be cut in the middle of a -1, and still have one value in each field.
+        let has_cut_number = side == 2 && row.tokens().any(|field| field == "-");
+        (row.count == side && has_single_values && !has_cut_number).then_some(row)
     };
     let rows: Vec<_> = rows.iter().map(cut_row).collect::<Option<_>>()?;
     // One blank field on a board can be its defect; more are a sign of the wrong width.

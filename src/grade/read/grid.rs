@@ -62,8 +62,11 @@ impl ValueGrid {
         let wanted_rows = expected.filter(|size| size.cols == cols).map_or(cols, |size| size.rows);
         let is_tiling = |rows| likeness::is_tiling(&self.board().only_rows(rows));
         // Of a rectangle whose size is not given, only the other rows can show that one is spare.
-        let has_spare_row =
-            rows > 2 && self.is_mostly_covered() && (is_tiling(0..rows - 1) || is_tiling(1..rows));
+        let has_lost_row = rows + 1 == cols && cols.is_power_of_two();
+        let has_spare_row = rows > 2
+            && !has_lost_row
+            && self.is_mostly_covered()
+            && (is_tiling(0..rows - 1) || is_tiling(1..rows));
         if rows == wanted_rows + 1 || has_spare_row {
             ReadError::ExtraRow { first, last, rows, cols }
         } else {
@@ -117,20 +120,26 @@ impl ValueGrid {
         let has_repeat = (1..labels.len()).any(|index| labels[..index].contains(&labels[index]));
         let words = labels.iter().filter_map(|&label| self.board().word(label));
         let strokes = words.filter(|word| word.chars().all(|c| "_-+=|".contains(c))).count();
-        !has_repeat || self.word_count() == 2 || strokes > 1
+        let is_word = |index: usize| labels[index].number().is_none();
+        let has_column_of_words = self.word_count() == 2 && is_word(0) == is_word(2);
+        !has_repeat || has_column_of_words || strokes > 1
     }
 
-    /// The label of the fourth cell, if it is a 2×2 with one tromino.
-    pub fn mark_of_2x2(&self) -> Option<String> {
-        let labels: [_; 4] = self.board().labels().try_into().ok()?;
-        let tromino = likeness::on_three(labels).filter(|_| self.is_square())?;
-        labels.into_iter().find(|&label| label != tromino).map(|mark| self.board().show(mark))
+    /// The label that is on just one cell, if it is a whole tiling two cells wide.
+    pub fn narrow_mark(&self) -> Option<String> {
+        if self.size().cols != 2 || !self.is_whole() {
+            return None;
+        }
+        let mut labels = self.board().labels().to_vec();
+        labels.sort_unstable();
+        let lone = labels.chunk_by(|label, next| label == next).find(|alike| alike.len() == 1)?;
+        Some(self.board().show(lone[0]))
     }
 
-    /// The same, if it could be a tromino's label. Any two rows that hold one L and one cell of the
-    /// next make such a 2×2, so it may be only a part of a taller board.
+    /// The same, if it could be a tromino's label. Rows that end with one cell of the next tromino
+    /// make such a tiling, so it may be only a part of a taller board.
     pub fn doubtful_mark(&self) -> Option<String> {
         let is_usual = |mark: &str| matches!(mark, "0" | "-1" | "X" | "x");
-        self.mark_of_2x2().filter(|mark| !is_usual(mark) && mark.contains(char::is_alphanumeric))
+        self.narrow_mark().filter(|mark| !is_usual(mark) && mark.contains(char::is_alphanumeric))
     }
 }

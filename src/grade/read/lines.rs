@@ -1,6 +1,6 @@
 //! From text to lines of values, with titles and prompts set apart.
 
-use super::Note;
+use super::{MAX_SIDE, Note};
 
 /// A token with more ASCII letters than this is a word of prose, and not a label.
 const MAX_LABEL_LETTERS: usize = 3;
@@ -108,9 +108,9 @@ impl<'a> InputLine<'a> {
 
     /// The same line with the values before its first prose, as when "press any key" follows the
     /// last row.
-    pub fn before_prose(&self) -> Self {
-        let values = &self.text[..start_of_prose(self.text)];
-        Self::new(self.number, values, values, self.splitting)
+    pub fn before_prose(&self) -> Option<Self> {
+        let values = &self.text[..start_of_prose(self.text)?];
+        Some(Self::new(self.number, values, values, self.splitting))
     }
 
     /// The same line with `cell` among its values.
@@ -182,12 +182,19 @@ impl<'a> InputLine<'a> {
 
 /// The lines of `text` that say something. A row in brackets is one line, even if it is wrapped.
 pub fn split(text: &str) -> Vec<InputLine<'_>> {
-    let mut lines = Vec::new();
+    let mut lines: Vec<InputLine> = Vec::new();
+    let mut repeats = 0;
     let mut numbered = (1..).zip(text.lines());
     while let Some((number, mut line)) = numbered.next() {
         if let Some(row) = wrapped_row(text, line) {
             numbered.by_ref().take(row.matches('\n').count()).for_each(drop);
             line = row;
+        }
+        // A program in a loop prints one line over and over. More copies than a board has rows
+        // say nothing new, and would take many times their own size in memory.
+        repeats = if lines.last().is_some_and(|last| last.text == line) { repeats + 1 } else { 0 };
+        if repeats > 2 * MAX_SIDE {
+            continue;
         }
         let is_only_border = line.chars().all(|c| c.is_whitespace() || "|[]".contains(c));
         // Spreadsheets write an empty row as its separators alone.
@@ -236,14 +243,12 @@ fn is_ruled_line(line: &str) -> bool {
         && STROKES.iter().any(|stroke| line.contains(stroke))
 }
 
-/// Where the first prose in `line` starts, or the length of `line` if it has none.
-fn start_of_prose(line: &str) -> usize {
-    let Some(token) = tokens(line).find(|token| is_prose(token)) else {
-        return line.len();
-    };
+/// Where the first prose in `line` starts.
+fn start_of_prose(line: &str) -> Option<usize> {
+    let token = tokens(line).find(|token| is_prose(token))?;
     // A last value with no space after it runs into the prose.
     let value_length = token.find(|c: char| !is_part_of_number(c)).unwrap_or(0);
-    offset(line, token) + value_length
+    Some(offset(line, token) + value_length)
 }
 
 /// Where the last prose in `line` ends, or 0 if it has none.
@@ -279,7 +284,7 @@ fn is_part_of_number(character: char) -> bool {
 
 /// Whether `token` belongs to a title or a prompt. Labels are numbers, or a few letters or symbols.
 fn is_prose(token: &str) -> bool {
-    if token.contains([':', '=']) {
+    if token.contains([':', '=', char::REPLACEMENT_CHARACTER]) {
         return true;
     }
     // Alone, a question mark or a Chinese character could be a label.

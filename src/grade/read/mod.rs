@@ -45,8 +45,10 @@ const MAX_MEBIBYTES: usize = 512;
 pub enum ReadError {
     #[error(transparent)]
     Io(#[from] std::io::Error),
-    #[error("there is no board here: this is not text with rows of numbers or letters")]
+    #[error("there is no board here: no rows of numbers or letters were found")]
     NoBoard,
+    #[error("this is not text: it holds runs of zero bytes")]
+    Binary,
     #[error("this is too large: boards go up to {MAX_SIDE} cells a side")]
     TooLarge,
     #[error(

@@ -6,11 +6,12 @@
 
 use std::cmp::Reverse;
 
-use super::grid::ValueGrid;
+use super::grid::{CELLS_IN_BRICK, ValueGrid};
 use super::lines::{self, InputLine, Splitting};
 use super::selection::SortedGrids;
 use super::{
-    Hints, Note, ReadError, Reading, fixed_width, list, nested, rows, selection, unreadable,
+    Hints, MAX_SIDE, Note, ReadError, Reading, fixed_width, list, nested, rows, selection,
+    unreadable,
 };
 use crate::board::tiling::BoardSize;
 
@@ -28,15 +29,17 @@ pub fn boards(text: &str, hints: Hints) -> Result<Vec<Reading>, ReadError> {
     let lines = lines::split(if grids.iter().any(is_large) { "" } else { text });
     let list_format = list::guess_format(&lines).filter(|_| hints.format.is_none());
 
-    let mut open = outside(&lines, grids.iter());
-    grids.extend(rows::grids(open, hints.size));
+    let is_listed =
+        |line: &InputLine| list_format.is_some_and(|format| list::has_width_of_entry(line, format));
+    // A short list may yet be a narrow board, but a longer one than any board is not searched.
+    let is_searched = |line: &InputLine| lines.len() <= MAX_SIDE || !is_listed(line);
+    grids.extend(rows::grids(outside(&lines, grids.iter(), is_searched), hints.size));
     // Two rows of a larger board can look like a 2×2, if they are split in the wrong way.
     let is_settled = |grid: &&ValueGrid| {
         (grid.size().shorter_side() > 2 || grid.cell_count() == 1)
             && (grid.is_whole() || grid.is_bare())
     };
-    open = outside(&lines, grids.iter().filter(is_settled));
-    open.retain(|line| !list_format.is_some_and(|format| list::has_width_of_entry(line, format)));
+    let open = outside(&lines, grids.iter().filter(is_settled), |line| !is_listed(line));
     grids.extend(split_otherwise(&open, hints.size));
 
     let line_limit = text.matches('\n').count() + 2;
@@ -53,10 +56,11 @@ pub fn boards(text: &str, hints: Hints) -> Result<Vec<Reading>, ReadError> {
     unreadable::cause(text).map_or_else(|| selection::last_resort(unlikely, &lines), Err)
 }
 
-/// Those of `lines` on which none of `grids` stands.
+/// The wanted `lines` on which none of `grids` stands.
 fn outside<'a, 'text>(
     lines: &[InputLine<'text>],
     grids: impl Iterator<Item = &'a ValueGrid>,
+    is_wanted: impl Fn(&InputLine) -> bool,
 ) -> Vec<InputLine<'text>> {
     let mut is_taken = vec![false; lines.len()];
     for grid in grids {
@@ -64,7 +68,12 @@ fn outside<'a, 'text>(
         let end = lines.partition_point(|line| line.number <= *grid.lines.end());
         is_taken[start..end].fill(true);
     }
-    lines.iter().zip(is_taken).filter(|(_, is_taken)| !is_taken).map(|(line, _)| *line).collect()
+    lines
+        .iter()
+        .zip(is_taken)
+        .filter(|(line, is_taken)| !is_taken && is_wanted(line))
+        .map(|(line, _)| *line)
+        .collect()
 }
 
 /// The grids in `lines` whose numbers touch, or whose labels are long words or punctuation.
@@ -79,6 +88,7 @@ fn split_otherwise(lines: &[InputLine], expected: Option<BoardSize>) -> Vec<Valu
         let is_credible = |grid: &ValueGrid| match splitting {
             Splitting::Characters => grid.is_square() || grid.is_mostly_covered(),
             _ if grid.reading.notes.contains(&Note::ShapeLabels) => true,
+            _ if grid.word_count() == 1 => grid.is_whole() && grid.cell_count() > CELLS_IN_BRICK,
             _ => grid.is_mostly_covered() && grid.word_count() > 1,
         };
         let found = rows::grids(lines, expected).into_iter().filter(is_credible);
@@ -90,7 +100,8 @@ fn split_otherwise(lines: &[InputLine], expected: Option<BoardSize>) -> Vec<Valu
 /// Keeps one reading of each line, whose numbers are below `line_limit`. The grids come out in order.
 fn without_overlaps(mut grids: Vec<ValueGrid>, line_limit: usize) -> Vec<ValueGrid> {
     // The sort is stable, so of equal readings the more usual way of splitting wins.
-    grids.sort_by_key(|grid| Reverse((grid.covered, grid.size().rows > 1, grid.has_usual_layout)));
+    let is_lone_row = |grid: &ValueGrid| grid.size().rows == 1 && !grid.is_square();
+    grids.sort_by_key(|grid| Reverse((grid.covered, !is_lone_row(grid), grid.has_usual_layout)));
     let mut is_taken = vec![false; line_limit];
     // Several tables may stand on one line, and they do not compete.
     let mut is_shared = vec![false; line_limit];

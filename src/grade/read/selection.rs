@@ -48,6 +48,7 @@ fn is_likely(grid: &ValueGrid, expected: Option<BoardSize>) -> bool {
         Some(_) => is_usual || grid.is_mostly_covered(),
         None if is_usual && Some(grid.size()) == expected => true,
         None if grid.cell_count() <= CELLS_IN_BRICK => is_usual && grid.is_mostly_covered(),
+        None if grid.is_whole() => true,
         None => grid.is_mostly_covered() && (is_usual || grid.covered >= MIN_CERTAIN_CELLS_OF_4X4),
     }
 }
@@ -95,7 +96,12 @@ pub fn last_resort(
         let has_words = 2 * grid.word_count() > grid.cell_count();
         grid.size().rows == 1 && (has_words || !grid.has_usual_layout)
     };
-    grids.retain(|grid| !is_prose(grid));
+    // Among many lines, a few will have equally many values by chance.
+    let is_chance = |grid: &ValueGrid| {
+        let is_small = grid.size().rows < 4 && lines.len() > MAX_LINES_PER_ROW;
+        is_small && (grid.is_scrap() || !grid.is_mostly_covered())
+    };
+    grids.retain(|grid| !is_prose(grid) && !is_chance(grid));
     let rank = |grid: &ValueGrid| (grid.is_mostly_covered(), grid.cell_count());
     let best = grids.iter().map(rank).max();
     grids.retain(|grid| Some(rank(grid)) == best);

@@ -6,6 +6,11 @@ use super::{MAX_MEBIBYTES, ReadError, arrays};
 use crate::text::decode_visible;
 use crate::text::notation::narrow;
 
+/// No text has so many zero bytes together, whatever its encoding, but most binary files have them
+/// within their first [`HEADER_BYTES`].
+const ZERO_RUN: [u8; 4] = [0; 4];
+const HEADER_BYTES: usize = 1 << 16;
+
 const BYTE_ORDER_MARK: char = '\u{FEFF}';
 const ZERO_WIDTH_SPACE: char = '\u{200B}';
 
@@ -13,7 +18,12 @@ const ZERO_WIDTH_SPACE: char = '\u{200B}';
 pub fn read(input: impl Read) -> Result<String, ReadError> {
     let limit = MAX_MEBIBYTES << 20;
     let mut bytes = Vec::new();
-    if input.take(limit as u64 + 1).read_to_end(&mut bytes)? > limit {
+    input.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    // Programs, archives and pictures hold scraps of text, which could pass for a small board.
+    if bytes.windows(ZERO_RUN.len()).take(HEADER_BYTES).any(|run| run == ZERO_RUN) {
+        return Err(ReadError::Binary);
+    }
+    if bytes.len() > limit {
         return Err(ReadError::TooLong);
     }
     let text = decode_visible(&bytes);

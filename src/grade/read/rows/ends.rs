@@ -15,7 +15,8 @@ pub fn rows_of<'a>(run: LineRun<'a>, expected: Option<BoardSize>) -> Vec<InputLi
         rows.remove(0);
     }
     let width = rows[0].count;
-    let last_row = run.after.first().filter(|line| line.has_prose()).map(InputLine::before_prose);
+    let last_row =
+        run.after.first().filter(|line| line.has_prose()).and_then(InputLine::before_prose);
     rows.extend(last_row.filter(|line| {
         let last = &rows[rows.len() - 1];
         line.count == width

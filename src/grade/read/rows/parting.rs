@@ -108,7 +108,7 @@ fn stacked_squares(rows: &[InputLine], expected: Option<BoardSize>) -> Option<Ve
 
     // One program marks every defect alike, and prints a bare board before it is tiled, not after.
     // Otherwise the squares may as well be one tall board, which is wrong.
-    let has_other_mark = |square: &ValueGrid| square.mark_of_2x2() != squares[0].mark_of_2x2();
+    let has_other_mark = |square: &ValueGrid| square.narrow_mark() != squares[0].narrow_mark();
     let finished = || squares.iter().filter(|square| !square.is_bare());
     let may_be_one_board = squares[squares.len() - 1].is_bare()
         || finished().any(|square| !squares[0].is_bare() && has_other_mark(square));

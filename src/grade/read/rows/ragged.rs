@@ -34,7 +34,7 @@ fn inspect_side<'a>(
     // One word in place of a value does not make prose of a row.
     let row = if line.has_prose() { line.without_prose(Splitting::Separators) } else { *line };
     let is_like_row = !line.prose().contains([':', '='])
-        && (!line.has_prose() || (row.count == edge.count && row.words().count() == 1))
+        && (!row.has_words_of_prose() || (row.count == edge.count && row.words().count() == 1))
         && !ends::is_title(&row, edge)
         && !row.is_spaced_rule()
         && !(row.count > 3 && rulers::is_ruler(row.tokens()));
@@ -44,11 +44,17 @@ fn inspect_side<'a>(
     let width = edge.count;
     let is_ragged = if grid.problem.is_some() {
         line.adjoins(edge)
-            && matches!(grid.problem, Some(ReadError::NotSquare { rows, cols, .. }) if rows < cols)
+            && match grid.problem {
+                Some(ReadError::NotSquare { rows, cols, .. }) => rows < cols,
+                Some(ReadError::ExtraRow { rows, cols, .. }) => {
+                    rows < cols && 2 * row.count > width
+                }
+                _ => false,
+            }
     } else if !grid.is_whole() || !line.adjoins(edge) {
         false
-    } else if let Some(mark) = grid.doubtful_mark() {
-        row.tokens().any(|token| token == mark)
+    } else if grid.doubtful_mark().is_some_and(|mark| row.tokens().any(|token| token == mark)) {
+        true
     } else {
         let beyond = outwards.take(width).take_while(|far| far.count == width && !far.has_prose());
         let rows_beyond = beyond.count();

@@ -12,9 +12,9 @@ use crate::grade::read::lines::InputLine;
 pub fn grid_within(rows: &[InputLine], expected: Option<BoardSize>) -> Option<ValueGrid> {
     let grid =
         within_row_numbers(rows, expected).or_else(|| within_column_numbers(rows, expected))?;
-    // Two labels count up by chance, so around a 2×2 they need a usual mark to bear them out.
+    // Two labels count up by chance, so around a 2×2 they need a tiling with a usual mark to bear them out.
     let has_one_ruler = rows.len() * rows[0].count == 6;
-    (!has_one_ruler || grid.doubtful_mark().is_none()).then_some(grid)
+    (!has_one_ruler || (grid.is_whole() && grid.doubtful_mark().is_none())).then_some(grid)
 }
 
 fn within_row_numbers(rows: &[InputLine], expected: Option<BoardSize>) -> Option<ValueGrid> {

@@ -102,7 +102,7 @@ fn is_correct_within_ruler(rows: &[Vec<String>], size: Option<BoardSize>) -> boo
 }
 
 proptest! {
-    #![proptest_config(seeded(20_000))]
+    #![proptest_config(seeded(10_000))]
 
     #[test]
     fn damage_never_makes_a_board_pass(

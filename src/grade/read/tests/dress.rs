@@ -92,6 +92,19 @@ fn other_encodings_are_read() {
 }
 
 #[test]
+fn random_bytes_are_refused() {
+    let mut state = 1u64;
+    let mut next_byte = || {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        state.to_be_bytes()[0]
+    };
+    for _ in 0..50 {
+        let bytes: Vec<_> = std::iter::repeat_with(&mut next_byte).take(20_000).collect();
+        assert!(understood(&bytes).contains("no board"), "{}", understood(&bytes));
+    }
+}
+
+#[test]
 fn numbers_and_letters_that_touch_are_split_by_width() {
     let board = Textbook::new(5, 6, 19).tiles;
     let plain = aligned(&board, |value| value.to_string(), " ");
