@@ -19,6 +19,9 @@ pub fn grids(rows: &[InputLine], expected: Option<BoardSize>) -> Vec<ValueGrid> 
     let paragraphs = paragraphs(rows);
     let parted = if paragraphs.len() > 1 {
         by_paragraphs(rows, &paragraphs, expected)
+    } else if matches!(whole.problem, Some(ReadError::ExtraRow { .. })) {
+        // A 7×4 with a row too many is as tall as two squares, but it is not meant as two.
+        None
     } else {
         stacked_squares(rows, expected)
     };
