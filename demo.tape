@@ -17,7 +17,7 @@ Set Theme { "background": "#171717", "foreground": "#dddddd" }
 Hide
 Type `export PATH="$PWD/target/release:$PATH" LC_ALL=C.UTF-8; scratch=$(mktemp -d); cd "$scratch"`
 Enter
-Type `tromino code --slip global-t > cover.c; explore() { clear; tromino --show-keys --color 256 "$@"; }`
+Type `tromino code --slip global-t > cover.c; explore() { clear; tromino --show-keys --color truecolor "$@"; }`
 Enter
 Type "explore"
 Enter
@@ -57,7 +57,7 @@ Type@800ms "ssssss"
 # A classic mistake, and the first line at which it does harm.
 Type@1.2s "i"
 Type "1"
-Wait+Screen /comes out wrong/
+Wait+Screen /come out wrong/
 Sleep 2.4s
 Type "x"
 Wait+Screen /Inner calls have moved/

@@ -8,8 +8,8 @@ use std::process::{Command, Output};
 
 type Rgb = [u8; 3];
 
-const RED: Rgb = [215, 0, 0];
-const YELLOW: Rgb = [255, 215, 0];
+const RED: Rgb = [216, 30, 40];
+const YELLOW: Rgb = [255, 191, 0];
 const WHITE: Rgb = [255; 3];
 const BLACK: Rgb = [0; 3];
 
@@ -145,7 +145,7 @@ fn a_png_shows_the_defect_and_the_current_tromino() {
 
 #[test]
 fn a_picture_is_for_white_paper_unless_the_dark_theme_is_asked_for() {
-    assert_eq!(Picture::of_8x8("--step 2").cell_colour(7, 7), WHITE);
+    assert_eq!(Picture::of_8x8("--step 2").cell_colour(0, 0), WHITE);
     assert!(Picture::of_8x8("--step 2 --theme dark").cell_colour(7, 7)[0] < 64);
 }
 
@@ -270,7 +270,7 @@ fn an_svg_has_its_numbers_and_caption_and_states_the_scale_of_an_overview() {
 #[test]
 fn a_gif_has_a_frame_for_each_step_and_then_the_finished_board() {
     let board = "-k 2 --width 320";
-    let stills = play_gif(&export("a.gif", &format!("{board} --speed 4")));
+    let stills = play_gif(&export("a.gif", &format!("{board} --speed 4 --motion off")));
     let delays: Vec<_> = stills.iter().map(|still| still.hundredths_of_a_second).collect();
     assert_eq!(delays, [25, 25, 25, 25, 25, 50, 200]);
 
@@ -284,6 +284,19 @@ fn a_gif_has_a_frame_for_each_step_and_then_the_finished_board() {
     for (index, (still, next_png)) in stills.iter().zip(&pngs[1..]).enumerate() {
         assert_ne!(still.picture.count_differences(next_png), 0, "frame {index}");
     }
+}
+
+#[test]
+fn recordings_have_motion_and_take_no_longer_for_it() {
+    let [moving, still] = ["", "--motion off"].map(|motion| {
+        let stills = play_gif(&export("a.gif", &format!("-k 2 --width 320 {motion}")));
+        let length: u16 = stills.iter().map(|still| still.hundredths_of_a_second).sum();
+        let events =
+            export("a.cast", &format!("-k 2 {motion}")).split(|&byte| byte == b'\n').count();
+        (stills.len(), events, length)
+    });
+    assert!(moving.0 > still.0 + 4 && moving.1 > still.1 + 12, "{moving:?} and {still:?}");
+    assert!(moving.2.abs_diff(still.2) <= 20);
 }
 
 #[test]
@@ -303,7 +316,7 @@ fn a_cast_plays_the_explorers_screen_and_never_varies() {
         let output = event[2].as_str().unwrap();
         player.process(output.as_bytes());
         // The replay starts at step 2, and makes two steps a second until it reaches step 12.
-        let step = (2.0 + 2.0 * seconds).min(12.0);
+        let step = (2.0 + 2.0 * seconds).floor().min(12.0);
         // The first event only prepares the terminal.
         if index > 0 {
             assert!(player.screen().contents().contains(&format!("step {step} of 21")));
@@ -350,7 +363,7 @@ fn a_script_records_every_mode_on_the_virtual_clock() {
     let time = |text| first_time(&screens, text);
     assert_eq!(time("step 1 of 21"), Some(0.0));
     assert_eq!(time("defect (2, 6)"), Some(0.6));
-    assert_eq!(time("the lesson, click by click"), Some(3.2));
+    assert_eq!(time("page 1 of 12"), Some(3.2));
     assert_eq!(time("Can that be done"), Some(5.2));
     assert_eq!(time(":size 7"), Some(7.5));
     // It plays from 8.7 s, at four steps a second.

@@ -98,6 +98,15 @@ fn frames_do_not_pile_up_on_a_slow_link() {
 }
 
 #[test]
+fn motion_is_left_out_on_a_link_with_no_room_for_it() {
+    let mut terminal = Terminal::new(tromino("--step 19 --play"), (80, 24), Link::slow(10_000));
+    terminal.wait_for("step 21 of 21");
+    terminal.send("q");
+    terminal.finish();
+    assert!(count(&terminal.sent(), b"\x1b[?2026h") <= 3);
+}
+
+#[test]
 fn a_laggy_link_has_several_frames_under_way() {
     let terminal = Terminal::new(tromino("-k 9 --play --speed 100"), (80, 24), Link::laggy(600));
     eventually(|| terminal.requests_under_way() >= 4, || terminal.text());

@@ -55,6 +55,7 @@ fn print_covers_rectangles_as_released() {
         ("print --size 2x5 --defect 0,0 --format json", "{\"size\": [2, 5], \"base\": 0, \"defect\": [0, 0], \"origin\": [0, 0], \"board\": [\n  [0,3,1,1,2],\n  [3,3,1,2,2]\n]}\n"),
         ("print --size 2x5 --defect 1,1 --format cells --base 1", "1 3 1 4 2 3\n1 5 2 4 2 5\n1 2 2 1 2 2\n"),
         ("print --side 5 --defect 0,0 --format corners --order level", "0 1 4\n0 4 3\n2 0 2\n1 2 4\n2 4 3\n4 0 2\n3 2 3\n4 3 2\n"),
+        ("print --size 5x2 --first 0 --mark X", "2 2\n2 X\n0 0\n0 1\n1 1\n"),
         ("print -k 1 --first 5 --mark X", "5 X\n5 5\n"),
     ];
     for (arguments, expected) in cases {

@@ -252,7 +252,8 @@ fn the_environment_chooses_colours_characters_and_language() {
             count(&sent, b"8;2;") > 0,
         ]
     };
-    assert_eq!(traits("COLORTERM=truecolor", "q quit"), [true, true, false, false]);
+    assert_eq!(traits("", "q quit"), [true, true, false, false]);
+    assert_eq!(traits("COLORTERM=truecolor", "q quit"), [true, true, false, true]);
     assert_eq!(traits("LANG=zh_TW.UTF-8 NO_COLOR=1", "q 離開"), [true, false, false, false]);
     assert_eq!(traits("TERM=linux", "q quit"), [false, false, true, false]);
     assert_eq!(traits("TERM=vt100", "q quit"), [false; 4]);

@@ -10,7 +10,7 @@ use crate::scene::{Colouring, Theme};
 use crate::text::Format;
 use crate::text::Language;
 use crate::text::notation::Base;
-use crate::tui::app::{Colours, Round};
+use crate::tui::app::{Colours, MotionChoice, Round};
 use crate::tui::layout::Panes;
 use crate::tui::terminal::Pace;
 
@@ -63,6 +63,7 @@ pub struct ColourChoice(pub Option<Colours>);
 impl Named for ColourChoice {
     const NAMES: &[(&str, Self)] = &[
         ("auto", Self(None)),
+        ("truecolor", Self(Some(Colours::True))),
         ("256", Self(Some(Colours::Xterm256))),
         ("16", Self(Some(Colours::Basic16))),
         ("never", Self(Some(Colours::None))),
@@ -96,6 +97,10 @@ impl Named for Numbers {
 
 impl Named for Pace {
     const NAMES: &[(&str, Self)] = &[("auto", Self::Auto), ("on", Self::On), ("off", Self::Off)];
+}
+
+impl Named for MotionChoice {
+    const NAMES: &[(&str, Self)] = &[("auto", Self::Auto), ("off", Self::Off)];
 }
 
 impl Named for Theme {

@@ -17,6 +17,7 @@ use crate::scene::{Colouring, Theme};
 use crate::text::InputError;
 use crate::text::notation::{self, Base, Notation};
 use crate::text::{Language, Phrase};
+use crate::tui::app::MotionChoice;
 use crate::tui::app::{App, InputDevice, MAX_SPOKEN_SEED, Mode, Review, Settings, Speed};
 use crate::tui::terminal::{Capabilities, Pace, TerminalOptions};
 
@@ -142,7 +143,7 @@ pub struct LookOptions {
     #[arg(long, value_parser = Theme::parser())]
     pub theme: Option<Theme>,
 
-    /// How many colours to use; auto heeds NO_COLOR and TERM
+    /// How many colours to use; auto heeds NO_COLOR, COLORTERM and TERM
     #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = ColourChoice::parser())]
     pub color: ColourChoice,
 
@@ -218,7 +219,11 @@ pub struct ScreenOptions {
     #[arg(long, value_name = "LANGUAGE", value_parser = Listing::parser(), ignore_case = true)]
     pub code: Option<Listing>,
 
-    /// Show each key and its action, for an audience
+    /// Whether the frame travels between steps; auto leaves that out at high speeds and on slow links
+    #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = MotionChoice::parser())]
+    pub motion: MotionChoice,
+
+    /// Show each key as it is pressed, for an audience
     #[arg(long)]
     pub show_keys: bool,
 
@@ -251,6 +256,7 @@ impl ScreenOptions {
             device,
             listing: self.code.unwrap_or_default(),
             show_keys: self.show_keys,
+            motion: self.motion,
             seed,
             ..self.look.settings(base, suggested)
         }

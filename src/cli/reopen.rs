@@ -47,6 +47,7 @@ pub fn command(app: &App, given: &ScreenOptions, suggested: Capabilities) -> Opt
         "--lang",
         (settings.language != suggested.language).then(|| settings.language.name()),
     );
+    words.choice("--motion", settings.motion);
     words.flag("--show-keys", given.show_keys);
     words.flag("--mouse", given.mouse);
     words.flag("--clicker", given.clicker);

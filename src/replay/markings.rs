@@ -10,8 +10,7 @@ use crate::scene::{Glyph, Inscription, Scene};
 pub struct Numbered<'a> {
     pub tromino: Tromino,
     pub number: u128,
-    /// Whether it is the current one, or one that touches no other of its kind.
-    pub stands_out: bool,
+    pub is_current: bool,
     /// Its cells that carry a glyph.
     pub taken: &'a [Cell],
 }
@@ -21,7 +20,7 @@ impl Numbered<'_> {
     pub fn inscribe(&self, scene: &mut Scene, request: &SceneRequest) {
         let is_wanted = match request.numbers {
             Numbers::None => false,
-            Numbers::Major => self.stands_out,
+            Numbers::Current => self.is_current,
             Numbers::OnOneCell | Numbers::OnEveryCell => true,
         };
         if !is_wanted || request.view.is_overview() {
@@ -32,17 +31,15 @@ impl Numbered<'_> {
         let shown_hole = request.focus.and_then(Focus::shown_hole);
         let is_free = |cell: &Cell| Some(*cell) != shown_hole && !self.taken.contains(cell);
         if request.numbers == Numbers::OnEveryCell {
-            return cells.into_iter().filter(is_free).for_each(|cell| scene.inscribe(cell, &text));
+            let written = cells.into_iter().filter(|cell| !self.taken.contains(cell));
+            return written.for_each(|cell| scene.inscribe(cell, &text));
         }
-        // The cell that has just been written shows the number that it got.
-        let named = request.named_cell.filter(|cell| cells.contains(cell));
-        let free_cells =
-            named.into_iter().chain([self.tromino.corner()]).chain(cells).filter(is_free);
+        let free_cells = [self.tromino.corner()].into_iter().chain(cells).filter(is_free);
         let mut spots = free_cells.filter_map(|cell| request.view.spot(cell));
         let Some(spot) = spots.next() else { return };
         let beside = spots.find(|other| other.row == spot.row && other.col != spot.col);
-        let spread = beside.filter(|_| named.is_none()).map(|other| other.col);
-        scene.inscriptions.push(Inscription { spot, spread, text });
+        let spread = beside.map(|other| other.col);
+        scene.inscriptions.push(Inscription { spot, spread, text, is_glyph: false });
     }
 }
 
@@ -53,7 +50,10 @@ pub fn mark_impossible_defects(
     board: Chessboard,
     request: &SceneRequest,
 ) -> Vec<Cell> {
-    if !request.marks_impossible_defects || !board.has_impossible_defects() {
+    if !request.marks_impossible_defects
+        || request.view.is_overview()
+        || !board.has_impossible_defects()
+    {
         return Vec::new();
     }
     let is_impossible =

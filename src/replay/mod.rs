@@ -5,6 +5,7 @@
 //! place in it, and moves through any run in the same way.
 
 mod cost;
+mod journey;
 mod line_narration;
 mod markings;
 mod moment;
@@ -21,6 +22,7 @@ mod tests;
 mod tree;
 
 pub use cost::Cost;
+pub use journey::{Journey, eased};
 pub use moment::{Call, CodeLine, DepthCount, Moment, Progress};
 pub use moving::Replay;
 pub use recursion::{Recursion, hue_of};

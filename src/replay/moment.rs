@@ -111,12 +111,19 @@ pub struct Moment {
     pub calls_begun: u128,
     /// A cell of the tromino that has just been placed, in a run whose calls may place many.
     pub placed_cell: Option<Cell>,
+    /// The brick that this tromino is half of, in a call that lays bricks.
+    pub brick: Option<Window>,
 }
 
 impl Moment {
     /// The innermost call.
     pub fn call(&self) -> Option<Call> {
         self.stack.last().copied()
+    }
+
+    /// The sub-boards of the calls in progress, the outermost first.
+    pub fn windows(&self) -> Vec<Window> {
+        self.stack.iter().map(|call| call.window).collect()
     }
 
     /// The call that made the innermost one.

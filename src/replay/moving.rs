@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Call, Emphasis, Focus, Moment, Progress, Run, SceneRequest};
+use super::{Call, Emphasis, Focus, Moment, Numbers, Progress, Run, SceneRequest};
 use crate::board::chessboard::Chessboard;
 use crate::board::tiling::{Order, Statement};
 use crate::replay::program::Listing;
@@ -72,16 +72,16 @@ impl Replay {
         self.is_at_last_step() && !self.is_by_line()
     }
 
-    /// The call that a picture of this place is about. The finished board has none.
+    /// The call that a picture of this place is about. The bare board has none.
     pub fn focus(&self) -> Option<Call> {
-        self.moment().call().filter(|_| !self.is_finished())
+        self.moment().call()
     }
 
     /// The program's counter, which at a whole step is the number of the current tromino. The bare
-    /// board and the finished one have none.
+    /// board has none.
     pub fn current_number(&self) -> Option<u128> {
         let moment = self.moment();
-        (moment.call().is_some() && !self.is_finished()).then_some(moment.counter)
+        moment.call().is_some().then_some(moment.counter)
     }
 
     pub fn moment(&self) -> Moment {
@@ -99,10 +99,14 @@ impl Replay {
         colouring: Colouring,
         emphasis: Emphasis,
     ) -> SceneRequest {
+        let moment = self.moment();
+        // At the end the whole board is the result, so none of it is dimmed.
+        let emphasis = if self.is_finished() { Emphasis::Undimmed } else { emphasis };
         SceneRequest {
             progress: self.progress,
-            focus: self.focus().map(|call| Focus { call, emphasis }),
-            named_cell: self.moment().line.and_then(|line| line.named_cell),
+            focus: moment.call().map(|call| Focus::with(call, emphasis)),
+            named_cell: moment.line.and_then(|line| line.named_cell),
+            numbers: if self.is_by_line() { Numbers::OnEveryCell } else { Numbers::OnOneCell },
             ..SceneRequest::finished(view, colouring)
         }
     }

@@ -1,7 +1,7 @@
 //! What a picture of a run should show.
 
 use super::{Call, Progress};
-use crate::board::tiling::Cell;
+use crate::board::tiling::{Cell, Window};
 use crate::scene::{Colouring, Hue, Ink, View};
 
 /// How the current call is set off from the rest of the board.
@@ -20,11 +20,17 @@ pub enum Emphasis {
 pub struct Focus {
     pub call: Call,
     pub emphasis: Emphasis,
+    /// The call's own window, or the brick that it is laying where that is too large to show.
+    pub framed: Window,
 }
 
 impl Focus {
     pub fn on(call: Call) -> Self {
-        Self { call, emphasis: Emphasis::Full }
+        Self::with(call, Emphasis::Full)
+    }
+
+    pub fn with(call: Call, emphasis: Emphasis) -> Self {
+        Self { call, emphasis, framed: call.window }
     }
 
     pub fn shown_hole(self) -> Option<Cell> {
@@ -36,8 +42,8 @@ impl Focus {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Numbers {
     None,
-    /// The current one, and those of sub-boards larger than 2×2, which never touch each other.
-    Major,
+    /// Only the current one.
+    Current,
     /// Each tromino, on one of its cells.
     OnOneCell,
     /// Each tromino, on all three, as programs print a board.
@@ -58,6 +64,8 @@ pub struct SceneRequest {
     pub named_cell: Option<Cell>,
     /// Whether to mark the cells with which, as the defect, the board would have no tiling.
     pub marks_impossible_defects: bool,
+    /// Whether a cell has room for a number as well as a glyph, as it has in a file.
+    pub has_roomy_cells: bool,
 }
 
 impl SceneRequest {
@@ -72,18 +80,29 @@ impl SceneRequest {
             numbers: Numbers::OnOneCell,
             named_cell: None,
             marks_impossible_defects: false,
+            has_roomy_cells: false,
         }
     }
 
-    /// The ink of a piece on `cells` that is not the current one. It is bright if it reaches into
-    /// the current sub-board, as the piece does that gives that its hole, and faded otherwise.
+    /// The ink of a piece on `cells` that is not the current one, and was placed by the call on
+    /// `placer`. It is bright if it reaches into the current sub-board, or if its call is waiting
+    /// on the stack. Any other is faded.
     #[inline]
-    pub fn ink_of_piece(&self, hue: Hue, cells: &[Cell]) -> Ink {
+    pub fn ink_of_piece(&self, hue: Hue, cells: &[Cell], placer: Option<Window>) -> Ink {
         let is_bright = |focus: Focus| {
-            let is_shown = |&cell: &Cell| cell != focus.call.hole || focus.shown_hole().is_some();
+            let window = focus.framed;
             focus.emphasis == Emphasis::Undimmed
-                || cells.iter().any(|cell| focus.call.window.contains(*cell) && is_shown(cell))
+                || placer.is_some_and(|placer| placer.contains(window.origin))
+                || cells.iter().any(|&cell| window.contains(cell))
         };
         if self.focus.is_none_or(is_bright) { Ink::Piece(hue) } else { Ink::Faded(hue) }
+    }
+
+    /// Whether the cells of the current tromino are marked as the holes that they have become.
+    /// Where every cell has its number, there is no room for that.
+    pub fn marks_new_holes(&self) -> bool {
+        let is_explained = self.focus.is_some_and(|focus| focus.emphasis == Emphasis::Full);
+        let is_whole_step = matches!(self.progress, Progress::Step { step: 1.., .. });
+        is_explained && is_whole_step && self.numbers != Numbers::OnEveryCell
     }
 }

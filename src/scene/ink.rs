@@ -106,13 +106,12 @@ impl Colouring {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Floor {
     Outside,
-    /// In the sub-board that encloses the enclosing one.
-    Grandparent,
+    /// In the sub-board that encloses the current one.
     Parent,
-    /// In what the picture is about: the current sub-board, or the whole board if there is none.
+    /// On a board that has no current sub-board.
+    Whole,
+    /// In the current sub-board.
     Subject,
-    /// Two opposite quadrants of the current sub-board have this, to set them off from the others.
-    AlternateSubject,
 }
 
 /// What a part of the picture stands for. Where two squares of one piece differ, the joint between
@@ -122,14 +121,14 @@ pub enum Ink {
     /// Behind the board, and between its pieces.
     Backdrop,
     Bare(Floor),
-    /// Every other bare cell of the subject, where there is no gutter to tell cells apart.
+    /// Every other bare cell, where there is no gutter to tell cells apart.
     Chequer(Floor),
     /// In an overview, a large L whose centre tromino is placed but whose blocks are unfinished.
     Begun,
     Faded(Hue),
     Piece(Hue),
     /// A tromino that turned when the defect moved.
-    Turned(Shade),
+    Turned(Hue),
     /// Picked out, but not as the current tromino: a choice being tried, a piece under the hand.
     Held,
     Current,
@@ -141,10 +140,11 @@ pub enum Ink {
 }
 
 impl Ink {
+    pub const BARE: Self = Self::Bare(Floor::Whole);
     pub const SUBJECT: Self = Self::Bare(Floor::Subject);
     pub const OUTSIDE: Self = Self::Bare(Floor::Outside);
 
     pub fn is_bare(self) -> bool {
-        matches!(self, Self::Bare(_))
+        matches!(self, Self::Bare(_) | Self::Chequer(_))
     }
 }

@@ -3,6 +3,7 @@
 //! A run, the lesson, the puzzle and a student's board each make a [`Scene`]. The half-block,
 //! outline, SVG and raster painters each draw any scene.
 
+mod colour;
 mod ink;
 mod palette;
 mod shading;
@@ -11,8 +12,9 @@ mod strokes;
 mod view;
 mod viewport;
 
+pub use colour::{BasicColour, Colour, Rgb};
 pub use ink::{Colouring, Floor, Hue, Ink, PieceTraits, Shade};
-pub use palette::{BasicColour, Rgb, Theme, Xterm};
+pub use palette::{Palette, Swatch, Theme};
 pub use shading::Shading;
 pub use shapes::{Metrics, PixelRect, PixelSize};
 pub use strokes::{Corner, Stroke};
@@ -45,6 +47,8 @@ pub struct Inscription {
     /// The column of a square beside it, of the same piece, onto which long text may spread.
     pub spread: Option<usize>,
     pub text: String,
+    /// A glyph says what nothing else does, so a number makes way for it.
+    pub is_glyph: bool,
 }
 
 /// A sign on a square that says what its colour cannot.
@@ -77,6 +81,8 @@ impl Glyph {
 pub enum FrameKind {
     /// A sub-board, or any other part that is talked about.
     Plain,
+    /// The part of a finished board at which the replay is. It is drawn to show against pieces.
+    Locator,
     /// A sub-board around the current one. It is drawn lightly.
     Enclosing,
 }
@@ -154,14 +160,9 @@ impl Scene {
         self.defect
     }
 
-    /// The top-left and bottom-right squares of the frame that was added last.
-    pub fn framed_corners(&self) -> Option<[Spot; 2]> {
-        let frame = self.frames.last()?;
-        let GridSize { rows, cols } = self.size();
-        let clamped = |row: isize, col: isize| {
-            Spot::new((row.max(0) as usize).min(rows - 1), (col.max(0) as usize).min(cols - 1))
-        };
-        Some([clamped(frame.top, frame.left), clamped(frame.bottom - 1, frame.right - 1)])
+    /// The frame that the picture is about, which was added last.
+    pub fn main_frame(&self) -> Option<&FrameRect> {
+        self.frames.last()
     }
 
     pub fn new_piece(&mut self) -> PieceId {
@@ -230,6 +231,10 @@ impl Scene {
 
     pub fn mark(&mut self, cell: Cell, glyph: Glyph) {
         self.replace_text(cell, glyph.text());
+        if let Some(last) = self.inscriptions.last_mut().filter(|_| self.view.spot(cell).is_some())
+        {
+            last.is_glyph = true;
+        }
     }
 
     /// Writes `text` on the square that shows `cell`, in place of any that reaches it.
@@ -245,7 +250,28 @@ impl Scene {
     /// Writes `text` on the square that shows `cell`.
     pub fn inscribe(&mut self, cell: Cell, text: &str) {
         if let Some(spot) = self.view.spot(cell) {
-            self.inscriptions.push(Inscription { spot, spread: None, text: text.to_owned() });
+            self.inscriptions.push(Inscription {
+                spot,
+                spread: None,
+                text: text.to_owned(),
+                is_glyph: false,
+            });
+        }
+    }
+
+    /// How far below the middle of its square `inscription` stands, as a share of the square. A
+    /// number and a glyph that have the same square stand one above the other.
+    pub fn drop_of(&self, inscription: &Inscription) -> f32 {
+        const SHARED: f32 = 0.22;
+        // Glyphs are added last, and only a number that was added after them shares their square.
+        let last_few = &self.inscriptions[self.inscriptions.len().saturating_sub(5)..];
+        let is_partner = |other: &Inscription| {
+            other.spot == inscription.spot && other.is_glyph != inscription.is_glyph
+        };
+        match (last_few.iter().any(is_partner), inscription.is_glyph) {
+            (false, _) => 0.0,
+            (true, true) => -SHARED,
+            (true, false) => SHARED,
         }
     }
 
@@ -268,7 +294,9 @@ impl Scene {
             (i128::from(block) - i128::from(corner)).clamp(-1, squares as i128 + 1) as isize
         };
         let GridSize { rows, cols } = self.size();
-        let crossing = crossing.block(level);
+        // The cuts of a 2×2 would only hide how its tromino hangs together.
+        let has_cuts = (last_row - first.row).max(last_col - first.col) > 1;
+        let crossing = if has_cuts { crossing.block(level) } else { first };
         self.frames.push(FrameRect {
             top: line_before(first.row, corner.row, rows),
             left: line_before(first.col, corner.col, cols),

@@ -1,13 +1,12 @@
 //! The colour of each ink, in each theme.
 //!
-//! Neighbours differ in lightness or along the blue–yellow axis, so that colour-blind viewers can
-//! tell them apart. The tests simulate three kinds of colour blindness.
+//! Gold is kept for the current tromino, red for the defect, and greys for bare cells. Neighbours
+//! differ in lightness or along the blue–yellow axis, so that colour-blind viewers can tell them
+//! apart. `replay/tests/colours.rs` holds every palette to that.
 
+use super::colour::{BasicColour, Colour};
 use super::ink::{Floor, Hue, Ink, Shade};
 use crate::board::tiling::Quadrant;
-
-/// Red, green and blue.
-pub type Rgb = [u8; 3];
 
 /// Whether the picture is light on dark, or dark on white.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,143 +29,117 @@ impl Theme {
     }
 }
 
-/// A colour of the xterm palette, from 16 up. Those are the same whatever a terminal's settings.
+/// The colours of one theme, for a screen that has all colours or only 256.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Xterm(pub u8);
+pub struct Palette {
+    pub theme: Theme,
+    pub has_true_colour: bool,
+}
 
-impl Xterm {
-    pub const BLACK: Self = Self(16);
-    pub const WHITE: Self = Self(231);
+/// A colour as it was designed, and the one among 256 that does its job best.
+#[derive(Clone, Copy)]
+pub struct Swatch(pub u32, pub u8);
 
-    /// The palette is a cube of six strengths for each channel, and then a ramp of greys.
-    pub fn rgb(self) -> Rgb {
-        const STRENGTHS: [u8; 6] = [0, 95, 135, 175, 215, 255];
-        match self.0 {
-            grey @ 232.. => [8 + 10 * (grey - 232); 3],
-            cube => {
-                [36, 6, 1].map(|step| STRENGTHS[usize::from(cube.saturating_sub(16) / step % 6)])
+impl Palette {
+    /// For a file, which can have any colour.
+    pub const fn in_full(theme: Theme) -> Self {
+        Self { theme, has_true_colour: true }
+    }
+
+    #[inline]
+    pub fn pick(self, dark: Swatch, light: Swatch) -> Colour {
+        let Swatch(digits, index) = self.theme.pick(dark, light);
+        if self.has_true_colour { Colour::hex(digits) } else { Colour::Indexed(index) }
+    }
+
+    #[rustfmt::skip]
+    #[inline]
+    pub fn colour(self, ink: Ink) -> Colour {
+        match ink {
+            Ink::Piece(hue)              => self.of_hue(hue),
+            Ink::Faded(hue)              => self.faded(self.of_hue(hue)),
+            Ink::Turned(hue)             => self.of_hue(hue).mixed_with(Colour::WHITE, 62),
+            Ink::Backdrop                => self.pick(Swatch(0x14161a, 233), Swatch(0xffffff, 231)),
+            Ink::Bare(Floor::Outside)    => self.pick(Swatch(0x1e2026, 234), Swatch(0xdfe1e6, 253)),
+            Ink::Chequer(Floor::Outside) => self.pick(Swatch(0x2a2d35, 236), Swatch(0xe9ebef, 254)),
+            Ink::Bare(Floor::Parent)     => self.pick(Swatch(0x31343d, 237), Swatch(0xe6e8ec, 254)),
+            Ink::Chequer(Floor::Parent)  => self.pick(Swatch(0x3d414b, 238), Swatch(0xf0f1f4, 255)),
+            Ink::Bare(Floor::Whole)      => self.pick(Swatch(0x434753, 238), Swatch(0xdcdee3, 253)),
+            Ink::Chequer(Floor::Whole)   => self.pick(Swatch(0x535865, 240), Swatch(0xeeeff2, 255)),
+            Ink::Bare(Floor::Subject)    => self.pick(Swatch(0x545965, 239), Swatch(0xedeef1, 255)),
+            Ink::Chequer(Floor::Subject) => self.pick(Swatch(0x646a77, 241), Swatch(0xffffff, 231)),
+            Ink::Begun                   => self.pick(Swatch(0x9298a4, 246), Swatch(0xa6abb5, 248)),
+            Ink::Held                    => self.pick(Swatch(0xf5ebc0, 230), Swatch(0xd9c27c, 180)),
+            Ink::Current                 => self.pick(Swatch(0xffd23f, 220), Swatch(0xffbf00, 220)),
+            // A spoiled cell differs from every piece in lightness, which no eye can miss.
+            Ink::Fault                   => self.pick(Swatch(0xfff0f3, 231), Swatch(0x4a0820,  52)),
+            Ink::Defect                  => self.pick(Swatch(0xe5383b, 160), Swatch(0xd81e28, 160)),
+            Ink::Frame                   => self.pick(Swatch(0xffffff, 231), Swatch(0x14161a,  16)),
+            Ink::Divider                 => self.pick(Swatch(0xb4bac6, 250), Swatch(0x747a86, 243)),
+        }
+    }
+
+    /// The colour for text on `ink`.
+    pub fn lettering(self, ink: Ink) -> Colour {
+        match ink {
+            Ink::Fault => self.pick(Swatch(0xc4122f, 160), Swatch(0xffd9df, 224)),
+            _ => self.colour(ink).lettering(),
+        }
+    }
+
+    /// Among 256 colours a piece cannot fade and keep its hue, so there it does not fade at all.
+    #[inline]
+    fn faded(self, full: Colour) -> Colour {
+        match self.theme {
+            _ if !self.has_true_colour => full,
+            Theme::Dark => full.mixed_with(Colour::hex(0x242832), 36),
+            Theme::Light => full.mixed_with(Colour::hex(0xe8eaee), 18),
+        }
+    }
+
+    #[rustfmt::skip]
+    #[inline]
+    fn of_hue(self, hue: Hue) -> Colour {
+        match hue {
+            Hue::Shade(Shade::FineEven)    => self.pick(Swatch(0x93c0ec, 110), Swatch(0x88b0e7,  75)),
+            Hue::Shade(Shade::FineOdd)     => self.pick(Swatch(0x5c8dd9,  68), Swatch(0x4e81d3,  68)),
+            Hue::Shade(Shade::FirstSpare)  => self.pick(Swatch(0x72cbd3,  66), Swatch(0x58bacc, 109)),
+            Hue::Shade(Shade::SecondSpare) => self.pick(Swatch(0xb3e5ff,  80), Swatch(0x3362ac,  25)),
+            Hue::Shade(Shade::ThirdSpare)  => self.pick(Swatch(0x8799c3, 153), Swatch(0x838bbe, 103)),
+            Hue::Centre                    => self.pick(Swatch(0xf09369, 173), Swatch(0xef8455, 209)),
+            Hue::QuadrantCentre
+            | Hue::Shade(Shade::Coarse)    => self.pick(Swatch(0xe992b5, 175), Swatch(0xde7aa7, 168)),
+            Hue::SixteenthCentre           => self.pick(Swatch(0x6aba89, 115), Swatch(0x5daf7d,  29)),
+            Hue::EvenLevel                 => self.pick(Swatch(0xaad2be,  73), Swatch(0x62998e,  66)),
+            Hue::OddLevel                  => self.pick(Swatch(0xb8a7fd, 147), Swatch(0xb098fa, 105)),
+            Hue::Facing(orientation, shade) => {
+                // Each list has a colour for each of a square's three shades.
+                let [dark, light] = match orientation {
+                    Quadrant::TopLeft => [
+                        [Swatch(0x5a90dd,  68), Swatch(0x87a3d4, 110), Swatch(0x7ebbfe, 147)],
+                        [Swatch(0x2b55a7,  26), Swatch(0x73a8e4,  75), Swatch(0x4b80d2, 104)],
+                    ],
+                    Quadrant::TopRight => [
+                        [Swatch(0xca7e5c, 167), Swatch(0xcec399, 216), Swatch(0xeaa473, 209)],
+                        [Swatch(0x8e460f, 131), Swatch(0xee8962, 215), Swatch(0xc56846, 173)],
+                    ],
+                    Quadrant::BottomLeft => [
+                        [Swatch(0x38967a,  37), Swatch(0x9edbbf,  80), Swatch(0x6bb89a, 115)],
+                        [Swatch(0x1a7058,  23), Swatch(0x61c5a1,  72), Swatch(0x359874,  30)],
+                    ],
+                    Quadrant::BottomRight => [
+                        [Swatch(0xc577a7, 133), Swatch(0xf8c8fd, 138), Swatch(0xe8a3cb, 225)],
+                        [Swatch(0x8f3973,  53), Swatch(0xd582b9, 175), Swatch(0xba5996, 133)],
+                    ],
+                };
+                let index = shade as usize % dark.len();
+                self.pick(dark[index], light[index])
             }
         }
-    }
-
-    /// Each channel as a share of full light, by the sRGB curve.
-    pub fn linear(self) -> [f32; 3] {
-        self.rgb().map(|channel| match f32::from(channel) / 255.0 {
-            dark @ ..=0.04045 => dark / 12.92,
-            share => ((share + 0.055) / 1.055).powf(2.4),
-        })
-    }
-
-    /// The contrast ratio with `other`, as WCAG 2 defines it: from 1 to 21.
-    pub fn contrast(self, other: Self) -> f32 {
-        let [own, other] = [self, other].map(|colour| {
-            let [red, green, blue] = colour.linear();
-            0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
-        });
-        own.max(other) / own.min(other)
-    }
-
-    /// Black or white, whichever is easier to read on this colour.
-    pub fn lettering(self) -> Self {
-        if self.is_dark() { Self::WHITE } else { Self::BLACK }
-    }
-
-    /// Whether white stands out against it better than black does.
-    pub fn is_dark(self) -> bool {
-        // Black and white are 21:1 apart, so the better of the two gives the root of that or more.
-        self.contrast(Self::BLACK) <= 21f32.sqrt()
-    }
-}
-
-/// The eight colours that every colour terminal has as backgrounds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BasicColour {
-    Black,
-    Red,
-    Green,
-    Yellow,
-    Blue,
-    Magenta,
-    Cyan,
-    White,
-}
-
-impl BasicColour {
-    pub fn lettering(self) -> Self {
-        match self {
-            Self::Black | Self::Red | Self::Blue | Self::Magenta => Self::White,
-            Self::Green | Self::Yellow | Self::Cyan | Self::White => Self::Black,
-        }
-    }
-}
-
-/// A hue at full strength and faded, in one theme.
-struct Tones {
-    full: u8,
-    faded: u8,
-}
-
-#[rustfmt::skip]
-#[inline]
-fn tones(hue: Hue, theme: Theme) -> Tones {
-    let of = |full, faded| Tones { full, faded };
-    match hue {
-        Hue::Shade(Shade::FineEven)              => theme.pick(of( 33,  24), of(117, 195)),
-        Hue::Shade(Shade::FineOdd)               => theme.pick(of( 26,  18), of( 75, 153)),
-        Hue::Shade(Shade::FirstSpare)            => theme.pick(of(117,  67), of( 33, 111)),
-        Hue::Shade(Shade::SecondSpare)           => theme.pick(of( 20,  17), of(195,  79)),
-        Hue::Shade(Shade::ThirdSpare)            => theme.pick(of( 60,  54), of(104, 141)),
-        Hue::Centre | Hue::Shade(Shade::Coarse)  => theme.pick(of(208, 137), of(208, 223)),
-        Hue::QuadrantCentre                      => theme.pick(of(212, 132), of(168, 218)),
-        Hue::SixteenthCentre                     => theme.pick(of( 78,  29), of( 35, 157)),
-        Hue::EvenLevel                           => theme.pick(of( 38,  30), of(152, 158)),
-        Hue::OddLevel                            => theme.pick(of(104,  61), of(146, 182)),
-        Hue::Facing(orientation, shade) => {
-            // Each list has a colour for each of a square's shades. Only the faded ones depend on the theme.
-            let [full, on_dark, on_light] = match orientation {
-                Quadrant::TopLeft     => [[ 33, 19,  81], [ 25, 17,  31], [110,  73,  80]],
-                Quadrant::TopRight    => [[173, 95, 222], [137, 52, 180], [216, 181, 222]],
-                Quadrant::BottomLeft  => [[ 36, 30, 121], [ 29, 23,  72], [121, 158, 195]],
-                Quadrant::BottomRight => [[169, 90, 218], [132, 53, 139], [213, 218, 225]],
-            };
-            let index = shade as usize % full.len();
-            of(full[index], theme.pick(on_dark, on_light)[index])
-        }
-    }
-}
-
-fn floor_grey(floor: Floor, theme: Theme) -> u8 {
-    match floor {
-        Floor::Outside => theme.pick(236, 255),
-        Floor::Grandparent => theme.pick(238, 253),
-        Floor::Parent => theme.pick(240, 252),
-        Floor::Subject => theme.pick(243, 248),
-        Floor::AlternateSubject => theme.pick(246, 245),
     }
 }
 
 impl Ink {
-    /// Its colour among 256.
-    #[inline]
-    pub fn colour(self, theme: Theme) -> Xterm {
-        Xterm(match self {
-            Self::Backdrop => theme.pick(233, 231),
-            Self::Bare(floor) => floor_grey(floor, theme),
-            Self::Chequer(floor) => floor_grey(floor, theme) + 1,
-            Self::Begun => theme.pick(249, 242),
-            Self::Faded(hue) => tones(hue, theme).faded,
-            Self::Piece(hue) => tones(hue, theme).full,
-            Self::Turned(shade) => theme
-                .pick([255, 250, 223, 194, 246, 189], [237, 242, 54, 23, 94, 18])[shade as usize],
-            Self::Held => theme.pick(230, 229),
-            Self::Current => theme.pick(226, 220),
-            Self::Fault => theme.pick(201, 127),
-            Self::Defect => theme.pick(196, 160),
-            Self::Frame => theme.pick(253, 236),
-            Self::Divider => theme.pick(241, 249),
-        })
-    }
-
     /// Its colour among the basic eight. Outlines and glyphs do the rest.
     pub fn basic_colour(self, theme: Theme) -> BasicColour {
         match self {
@@ -184,43 +157,39 @@ impl Ink {
                 | Hue::Shade(Shade::FirstSpare | Shade::SecondSpare | Shade::ThirdSpare)
                 | Hue::Facing(Quadrant::BottomLeft, _),
             ) => BasicColour::Green,
-            Self::Piece(_) | Self::Fault => BasicColour::Magenta,
-            Self::Faded(_) => theme.pick(BasicColour::Blue, BasicColour::Cyan),
+            Self::Piece(_) => BasicColour::Magenta,
+            Self::Faded(hue) => Self::Piece(hue).basic_colour(theme),
             Self::Current => BasicColour::Yellow,
             Self::Defect => BasicColour::Red,
-            Self::Turned(_) | Self::Held => theme.pick(BasicColour::White, BasicColour::Black),
+            Self::Turned(hue) => Self::Piece(hue).basic_colour(theme),
+            Self::Fault | Self::Held => theme.pick(BasicColour::White, BasicColour::Black),
             _ => theme.pick(BasicColour::Black, BasicColour::White),
         }
     }
 
     /// Its colour on white paper, where lines part the cells and bare ones need little ink.
-    pub fn on_paper(self) -> Xterm {
+    pub fn on_paper(self) -> Colour {
         match self {
-            Self::Backdrop => Xterm(249),
-            Self::Bare(Floor::Subject) | Self::Chequer(Floor::Subject) => Xterm(255),
-            Self::Bare(Floor::AlternateSubject) | Self::Chequer(Floor::AlternateSubject) => {
-                Xterm(253)
-            }
-            Self::Bare(_) | Self::Chequer(_) => Xterm::WHITE,
-            Self::Begun => Xterm(250),
-            Self::Frame => Xterm::BLACK,
-            Self::Divider => Xterm(246),
-            _ => self.colour(Theme::Light),
+            Self::Backdrop => Colour::Indexed(249),
+            Self::Bare(Floor::Outside | Floor::Parent)
+            | Self::Chequer(Floor::Outside | Floor::Parent) => Colour::hex(0xe9ebee),
+            Self::Bare(_) => Colour::WHITE,
+            _ => Palette::in_full(Theme::Light).colour(self),
         }
     }
 
     /// Its grey on paper.
-    pub fn grey(self) -> Xterm {
+    pub fn grey(self) -> Colour {
         match self {
-            Self::Backdrop | Self::Divider => Xterm(246),
-            Self::Bare(_) | Self::Chequer(_) => Xterm::WHITE,
+            Self::Backdrop | Self::Divider => Colour::Indexed(246),
+            Self::Bare(_) | Self::Chequer(_) => Colour::WHITE,
             // The smallest trominoes are lightest, which saves toner and sets off the others.
             Self::Faded(_) | Self::Piece(Hue::Shade(Shade::FineEven | Shade::FineOdd)) => {
-                Xterm(255)
+                Colour::Indexed(255)
             }
-            Self::Begun | Self::Piece(_) | Self::Turned(_) | Self::Held => Xterm(251),
-            Self::Current | Self::Fault => Xterm(244),
-            Self::Defect | Self::Frame => Xterm::BLACK,
+            Self::Begun | Self::Piece(_) | Self::Turned(_) | Self::Held => Colour::Indexed(251),
+            Self::Current | Self::Fault => Colour::Indexed(244),
+            Self::Defect | Self::Frame => Colour::BLACK,
         }
     }
 }

@@ -1,11 +1,11 @@
 //! A scene as rectangles of ink: the geometry that the half-block, SVG and raster painters share.
 //!
-//! No mark hides the tiling. Frames run in the gutters, and pieces bridge them. Where there is no
-//! gutter no frame is drawn, and brightness and the rulers show the sub-board.
+//! Where there are gutters, frames run in them and pieces bridge them. Where there are none, a frame
+//! is left to the painter, which knows how thin a line it can draw.
 
 use std::ops::Range;
 
-use super::{Floor, FrameKind, FrameRect, GridSize, Ink, Inscription, Scene, Shade, Spot, Stroke};
+use super::{FrameKind, FrameRect, GridSize, Ink, Inscription, Scene, Spot, Stroke};
 
 /// A rectangle of pixels within the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,15 +81,12 @@ impl Metrics {
         }
     }
 
-    /// Shades do the work of a gutter where there is none: they tell apart turned trominoes, bare
-    /// cells and the enclosing sub-boards.
+    /// Where there is no gutter, bare cells alternate between two greys so that they can be counted.
     #[inline]
     pub fn shown(self, ink: Ink, spot: Spot) -> Ink {
-        match (ink, self.gutter) {
-            (Ink::Bare(Floor::Parent | Floor::Grandparent), 1..) => Ink::OUTSIDE,
-            (Ink::Turned(_), 1..) => Ink::Turned(Shade::FineEven),
-            (Ink::Bare(floor @ (Floor::Subject | Floor::AlternateSubject)), 0)
-                if self.pitch > 1 && spot.row % 2 != spot.col % 2 =>
+        match ink {
+            Ink::Bare(floor)
+                if self.gutter == 0 && self.pitch > 1 && spot.row % 2 != spot.col % 2 =>
             {
                 Ink::Chequer(floor)
             }
@@ -97,19 +94,15 @@ impl Metrics {
         }
     }
 
-    /// The first place whose width `fits`: the inscription's own square, or else two of its piece.
-    pub fn room_for(
-        self,
-        inscription: &Inscription,
-        fits: impl Fn(usize) -> bool,
-    ) -> Option<PixelRect> {
+    /// The places for `inscription`: its own square, and then two of its piece if it may spread.
+    pub fn rooms_for(self, inscription: &Inscription) -> impl Iterator<Item = PixelRect> + Clone {
         let spot = inscription.spot;
         let own = self.square(spot);
         let spread = inscription.spread.map(|col| PixelRect {
             width: own.width + self.pitch,
             ..self.square(Spot::new(spot.row, col.min(spot.col)))
         });
-        std::iter::once(own).chain(spread).find(|area| fits(area.width))
+        std::iter::once(own).chain(spread)
     }
 
     /// The pixels across the grid line that runs just before square `line`, as wide as a frame.
@@ -130,7 +123,10 @@ impl Scene {
             (brush.fill)(whole.shrunk(metrics.overhang), Ink::Backdrop);
         }
         for (spot, square) in self.squares() {
-            (brush.fill)(metrics.square(spot), metrics.shown(square.ink, spot));
+            (brush.fill)(
+                metrics.square(spot),
+                metrics.shown(square.ink, self.view().in_phase(spot)),
+            );
         }
         if metrics.gutter == 0 {
             return;
@@ -165,7 +161,7 @@ impl<F: FnMut(PixelRect, Ink)> Brush<'_, F> {
     fn all_joints(&mut self) {
         let scene = self.scene;
         for (spot, square) in scene.squares().filter(|(_, square)| square.piece.is_some()) {
-            self.joints(spot, self.metrics.shown(square.ink, spot));
+            self.joints(spot, square.ink);
         }
     }
 

@@ -61,8 +61,8 @@ impl View {
         Self::in_blocks(window, 0)
     }
 
-    /// Whether a board of `size` can be shown in blocks. Only on a square of side 2^k is such an
-    /// overview exact.
+    /// Whether a board of `size` looks in blocks as it does in cells, which only a square of side
+    /// 2^k does. On any other, blocks show no more than what is covered.
     pub fn has_overview(size: BoardSize) -> bool {
         size.k().is_some()
     }
@@ -73,7 +73,8 @@ impl View {
         Self::in_blocks(window, level.saturating_sub(detail))
     }
 
-    fn in_blocks(window: Window, block_level: u32) -> Self {
+    /// A view of `window`, which must start at the corner of a block.
+    pub fn in_blocks(window: Window, block_level: u32) -> Self {
         let blocks = |cells: u64| cells.div_ceil(1 << block_level).max(1) as usize;
         Self {
             corner: window.origin.block(block_level),
@@ -117,6 +118,16 @@ impl View {
         let row = usize::try_from(block.row.checked_sub(self.corner.row)?).ok()?;
         let col = usize::try_from(block.col.checked_sub(self.corner.col)?).ok()?;
         Some(Spot { row, col }).filter(|&spot| self.size.contains(spot))
+    }
+
+    /// A spot that is as odd or even as the square at `spot` is on the board, so that a pattern of
+    /// squares holds still when the view moves.
+    #[inline]
+    pub fn in_phase(self, spot: Spot) -> Spot {
+        Spot::new(
+            spot.row + (self.corner.row % 2) as usize,
+            spot.col + (self.corner.col % 2) as usize,
+        )
     }
 
     /// The top-left cell of the square at `spot`.

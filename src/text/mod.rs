@@ -122,7 +122,9 @@ mod tests {
     #[test]
     fn chinese_keeps_to_the_words_of_the_textbooks() {
         for source in [include_str!("zh_cn.rs"), include_str!("zh_tw.rs")] {
-            for word in ["空缺", "象限", "内角", "內角"] {
+            for word in
+                ["空缺", "象限", "内角", "內角", "切线", "切線", "基本情形", "号骨牌", "號骨牌"]
+            {
                 assert!(!source.contains(word), "{word}");
             }
         }

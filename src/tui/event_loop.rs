@@ -73,6 +73,7 @@ impl<'a> EventLoop<'a> {
                 self.draw()?;
             }
             let events = self.receive()?;
+            self.app.allow_motion(self.link.has_room_for_motion());
             self.tick();
             self.note_change(Urgency::Clock);
             let mut events = events.into_iter();

@@ -258,6 +258,14 @@ impl Window {
         self.meets(Self::square(cell, 1))
     }
 
+    /// The blocks of side 2^`level` that it reaches into, counted in blocks.
+    pub(crate) const fn in_blocks(self, level: u32) -> Self {
+        let origin = self.origin.block(level);
+        let height = ((self.origin.row + (self.height - 1)) >> level) - origin.row + 1;
+        let width = ((self.origin.col + (self.width - 1)) >> level) - origin.col + 1;
+        Self { origin, height, width }
+    }
+
     /// Whether the two windows have a cell in common.
     pub(crate) fn meets(self, other: Self) -> bool {
         spans_overlap(self.origin.row, self.height, other.origin.row, other.height)

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::label_kind::Blanks;
+use super::label_kind::LabelKind;
 use super::{Fault, MAX_KEPT_FAULTS};
 use crate::board::tiling::{BoardSize, Cell, Quadrant, Tromino};
 use crate::grade::read::{Board, Label};
@@ -171,7 +172,7 @@ impl BrokenPieces {
 enum ZeroPlace {
     Centre,
     /// Where the side is not 2^k, the first tromino may be anywhere. Then only a defect that is
-    /// marked -1 shows that the count is from 0.
+    /// marked by a sign, such as -1 or X, shows that the count is from 0.
     Anywhere,
     /// On a 2×2, three zeros beside a 1 are what is left when one cell of tromino 1 is written.
     Nowhere,
@@ -180,8 +181,10 @@ enum ZeroPlace {
 impl ZeroPlace {
     fn on(board: &Board) -> Self {
         let has = |number| board.labels().iter().any(|label| label.number() == Some(number));
+        let has_sign =
+            || board.labels().iter().any(|&label| LabelKind::of(board, label) == LabelKind::Sign);
         match board.size().k() {
-            None if has(-1) => Self::Anywhere,
+            None if has_sign() => Self::Anywhere,
             Some(1) if has(1) => Self::Nowhere,
             _ => Self::Centre,
         }

@@ -105,7 +105,7 @@ impl Design {
     }
 
     fn scene(&self, run: &dyn Run, request: SceneRequest) -> Scene {
-        run.scene(&SceneRequest { numbers: self.numbers, ..request })
+        run.scene(&SceneRequest { numbers: self.numbers, has_roomy_cells: true, ..request })
     }
 
     fn say(&self, phrase: &Phrase) -> String {

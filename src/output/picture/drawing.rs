@@ -1,6 +1,6 @@
 //! A picture as rectangles and text, which the SVG and raster painters both draw.
 
-use crate::scene::{PixelRect, Xterm};
+use crate::scene::{Colour, PixelRect};
 
 /// The width of a character as a share of its size, in any monospace font.
 pub const ADVANCE: f32 = 0.602;
@@ -36,7 +36,7 @@ impl Drawing {
 /// A rectangle of one colour.
 pub struct Patch {
     pub area: PixelRect,
-    pub colour: Xterm,
+    pub colour: Colour,
 }
 
 /// Which point of a line of text is at its `x`.
@@ -51,7 +51,7 @@ pub struct Lettering {
     pub x: f32,
     pub y: f32,
     pub size: f32,
-    pub colour: Xterm,
+    pub colour: Colour,
     pub anchor: Anchor,
     pub text: String,
 }

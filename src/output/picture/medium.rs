@@ -1,6 +1,7 @@
 //! What a picture is made for, which decides the colour of each ink.
 
-use crate::scene::{Ink, Theme, Xterm};
+use crate::scene::Palette;
+use crate::scene::{Colour, Ink, Theme};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Medium {
@@ -13,9 +14,9 @@ pub enum Medium {
 }
 
 impl Medium {
-    pub fn colour(self, ink: Ink) -> Xterm {
+    pub fn colour(self, ink: Ink) -> Colour {
         match self {
-            Self::Dark => ink.colour(Theme::Dark),
+            Self::Dark => Palette::in_full(Theme::Dark).colour(ink),
             Self::Paper => ink.on_paper(),
             Self::Grey => ink.grey(),
         }

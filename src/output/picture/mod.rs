@@ -16,7 +16,6 @@ mod svg;
 pub mod tikz;
 
 pub use design::Design;
-pub use drawing::Drawing;
 pub use fonts::Fonts;
 pub use medium::{Medium, PictureStyle};
 pub use page::{Composition, panels_in_a_row};

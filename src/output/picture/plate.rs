@@ -3,11 +3,11 @@
 use super::drawing::{ADVANCE, Anchor, Drawing, Lettering, Patch};
 use super::medium::Medium;
 use crate::board::tiling::BoardSize;
-use crate::scene::{GridSize, Ink, Metrics, PixelRect, Scene, Spot, View, Xterm};
+use crate::scene::{Colour, GridSize, Ink, Metrics, PixelRect, Scene, Spot, View};
 use crate::text;
 use crate::text::notation::Base;
 
-const RULER_COLOUR: Xterm = Xterm(238);
+const RULER_COLOUR: Colour = Colour::Indexed(238);
 /// No overview has more than 2^this squares each way.
 const MAX_DETAIL: u32 = 8;
 /// From this pitch there are lines between the squares, without which greys would run together.
@@ -150,7 +150,8 @@ impl Plate {
         }
         let letterings = scene.inscriptions.iter().map(|inscription| Lettering {
             x: middle(metrics, inscription.spot.col),
-            y: middle(metrics, inscription.spot.row),
+            y: middle(metrics, inscription.spot.row)
+                + scene.drop_of(inscription) * metrics.pitch as f32,
             size,
             colour: self.medium.colour(scene.square(inscription.spot).ink).lettering(),
             anchor: Anchor::Middle,

@@ -4,11 +4,11 @@ use super::drawing::{ADVANCE, Anchor, Drawing, Lettering, Patch};
 use super::medium::Medium;
 use super::page::{self, Caption, Composition, Heading};
 use super::plate::Plate;
-use crate::scene::{PixelRect, Xterm};
+use crate::scene::{Colour, PixelRect};
 use crate::text;
 use crate::text::notation::Base;
 
-const TEXT_COLOUR: Xterm = Xterm(235);
+const TEXT_COLOUR: Colour = Colour::Indexed(235);
 /// A short caption is lettered no larger than one of this many columns.
 const MIN_CAPTION_COLUMNS: usize = 52;
 /// A worksheet's task is wrapped to this many columns.

@@ -1,7 +1,7 @@
 //! Paints a drawing as SVG.
 
 use super::drawing::{Anchor, Drawing, Lettering, Patch};
-use crate::scene::Xterm;
+use crate::scene::Colour;
 
 pub fn svg(drawing: &Drawing) -> Vec<u8> {
     let Drawing { width, height, patches, texts } = drawing;
@@ -34,7 +34,7 @@ pub fn svg(drawing: &Drawing) -> Vec<u8> {
     (out + "</g>\n</svg>\n").into_bytes()
 }
 
-fn hex(colour: Xterm) -> String {
+fn hex(colour: Colour) -> String {
     let [red, green, blue] = colour.rgb();
     format!("#{red:02x}{green:02x}{blue:02x}")
 }

@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::Schedule;
 use super::script::{Instruction, KeyAction, KeyScript, ScriptError, WordProblem};
+use crate::replay::Journey;
 use crate::tui::app::{App, Effect, Key, UnboundKey};
 use crate::tui::ui::Screen;
 
@@ -18,6 +19,7 @@ const MAX_SCRIPTED_FRAMES: usize = 20_000;
 /// The replay from one step to another. Tells `report` now and then what share has been made.
 pub fn cast(app: App, size: Size, schedule: &Schedule, report: &mut dyn FnMut(f64)) -> Vec<u8> {
     let mut recorder = Recorder::new(app, size);
+    recorder.app.allow_motion(schedule.speed().has_time_for(Journey::TIME));
     let cues = schedule.cues();
     for (index, cue) in cues.iter().enumerate() {
         recorder.app.direct(|explorer| {
@@ -28,6 +30,9 @@ pub fn cast(app: App, size: Size, schedule: &Schedule, report: &mut dyn FnMut(f6
         });
         recorder.seconds = cue.seconds;
         recorder.add_frame();
+        if schedule.speed().has_time_for(Journey::TIME) {
+            recorder.wait(Journey::TIME);
+        }
         report(index as f64 / cues.len() as f64);
     }
     recorder.seconds += Schedule::HOLD;
@@ -69,6 +74,7 @@ impl Recorder {
             r#"{{"version": 2, "width": {width}, "height": {height}, "env": {{"TERM": "xterm-256color"}}}}"#
         );
         app.resize(size);
+        app.allow_motion(true);
         let mut recorder = Self {
             app,
             screen: Screen::default(),

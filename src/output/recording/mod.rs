@@ -4,6 +4,7 @@
 
 mod animation;
 mod cast;
+mod film;
 mod schedule;
 mod script;
 

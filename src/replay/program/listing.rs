@@ -120,6 +120,10 @@ impl ListingLine {
         self.fragments.iter().map(|fragment| fragment.text.as_str()).collect()
     }
 
+    pub fn is_changed(&self) -> bool {
+        self.fragments.iter().any(|fragment| fragment.is_changed)
+    }
+
     /// Whether this is the line for `statement`, in a call whose test for that quadrant `holds_hole`.
     pub fn runs(&self, statement: Statement, holds_hole: bool) -> bool {
         let role = match statement {

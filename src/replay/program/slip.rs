@@ -1,7 +1,7 @@
 //! The classic mistakes, each as a change to the textbook's program.
 
-use super::{Counter, Expression, Program, Relation, Variable};
-use crate::board::tiling::Quadrant;
+use super::{BaseCase, Counter, Expression, Program, Relation, Style, Variable};
+use crate::board::tiling::{Quadrant, Tiling};
 use crate::text::{Phrase, Term};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +83,22 @@ impl Slip {
             Self::OldHole => Phrase::SymptomOldHole,
             Self::NoBaseCase => Phrase::SymptomNoBaseCase,
         }
+    }
+
+    /// The board that is most like `near` among those that the program with this slip gets wrong:
+    /// of the same size if it can be, and with its defect as close as it can be.
+    pub fn failing_board(self, near: Tiling) -> Option<Tiling> {
+        let style = Style::in_textbook_order(BaseCase::Return);
+        let fails = |tiling: &Tiling| {
+            style.run(&self.program(), tiling) != style.run(&Program::textbook(), tiling)
+        };
+        (near.k()..=Self::MAX_K).find_map(|k| {
+            let wanted = near.resized(k).defect();
+            let mut defects: Vec<_> = near.resized(k).window().cells().collect();
+            defects
+                .sort_by_key(|cell| cell.row.abs_diff(wanted.row) + cell.col.abs_diff(wanted.col));
+            defects.into_iter().map(|defect| Tiling::clamped(k, defect)).find(fails)
+        })
     }
 
     pub fn program(self) -> Program {

@@ -6,8 +6,8 @@ mod shades;
 
 use super::{Call, Cost, DepthCount, Moment, Progress, Run, SceneRequest};
 use crate::board::chessboard::Chessboard;
-use crate::board::rectangle::{Covering, Part};
-use crate::board::tiling::{Cell, Order};
+use crate::board::rectangle::{Covering, Method, Part};
+use crate::board::tiling::{Cell, Order, Window};
 use crate::replay::program::{Arguments, Listing};
 use crate::scene::{Colouring, Hue, PieceTraits, Scene, Shade};
 use crate::text::Phrase;
@@ -55,6 +55,21 @@ impl RectangleRun {
     fn placer_of(&self, index: usize) -> Part {
         let whole = self.covering.whole();
         whole.path_to(index).last().unwrap_or(whole)
+    }
+
+    /// The brick that the tromino at `index` is half of, if its call lays bricks.
+    fn brick_of(&self, index: usize) -> Option<Window> {
+        let part = self.placer_of(index);
+        let Method::Bricks(_) = part.method() else { return None };
+        // The two halves of a brick are placed one after the other.
+        let first = index - (index - part.placed_before) % 2;
+        let [one, other] =
+            [first, first + 1].map(|half| self.covering.pieces()[half].tromino().block);
+        Some(Window {
+            origin: Cell::new(one.row.min(other.row), one.col.min(other.col)),
+            height: 2 + one.row.abs_diff(other.row),
+            width: 2 + one.col.abs_diff(other.col),
+        })
     }
 
     /// The index of the first tromino that `call` places, if it places any.
@@ -113,6 +128,7 @@ impl Run for RectangleRun {
             line: None,
             counter: index as u128 + 1,
             placed_cell: Some(self.covering.pieces()[index].tromino().corner()),
+            brick: self.brick_of(index),
         }
     }
 

@@ -106,6 +106,7 @@ impl Run for Recursion {
                 Order::Level => progress.step(),
             },
             placed_cell: None,
+            brick: None,
         }
     }
 

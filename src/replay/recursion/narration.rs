@@ -13,6 +13,8 @@ pub fn of_step(sub: &SubBoard, is_last: bool, notation: Notation) -> [Phrase; 2]
     let effect = match sub.level() {
         _ if is_last => Phrase::LastTromino { number },
         1 => Phrase::FillsSubBoard { number },
+        // This is where a newcomer first meets the word "hole".
+        _ if sub.depth() == 0 => Phrase::MakesFirstHoles { number },
         _ => Phrase::GoesAtCentre { number },
     };
     [where_the_hole_is(sub, notation), effect]

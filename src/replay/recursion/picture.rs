@@ -31,7 +31,11 @@ pub fn scene(run: &Recursion, request: &SceneRequest) -> Scene {
         (progress, _) if progress.step() >= tiling.tromino_count() => Coverage::All,
         (progress, _) => Coverage::UpToStep { step: progress.step(), order: progress.order() },
     };
-    let stage = Stage::of_square(request);
+    let current = request.focus.map(|focus| run.sub_board(&focus.call));
+    // The quadrants of a 2×2 are single cells, which are finished and need no hole.
+    let divides = |sub: &SubBoard| sub.level() > 1 && coverage.has_begun(sub);
+    let new_holes = current.filter(divides).map(|sub| sub.tromino().cells());
+    let stage = Stage { new_holes, ..Stage::of_square(request, tiling.k()) };
     let mut builder = Builder { request, coverage, scene: stage.bare_board(request) };
     builder.add_trominoes(&tiling);
     builder.scene.mark_defect(tiling.defect());
@@ -93,14 +97,15 @@ impl Builder<'_> {
 
     fn add_tromino(&mut self, sub: &SubBoard, has_turned: bool) {
         let block_level = self.request.view.block_level();
-        let ink =
-            if has_turned { Ink::Turned(shade_of(sub, block_level)) } else { self.ink_of(sub) };
+        let ink = self.ink_of(sub, has_turned);
         let piece = self.scene.new_piece();
+        let is_landmark = block_level > 0 && sub.level() > block_level + 1;
         let mut unwritten = Vec::new();
         for quadrant in sub.tromino().orientation().others() {
             let cell = sub.inner_corner(quadrant);
-            let is_covered = self.coverage.covers(sub, quadrant, block_level);
-            // In an overview the current tromino is far smaller than a block, so its large L marks it.
+            let is_covered = is_landmark || self.coverage.covers(sub, quadrant, block_level);
+            // In an overview a tromino is far smaller than a block, so its large L marks it. The
+            // smallest Ls stay grey until they are finished, or the board would look done too soon.
             let is_unfinished_block = !is_covered && block_level > 0 && ink != Ink::Current;
             self.scene.paint(cell, Some(piece), if is_unfinished_block { Ink::Begun } else { ink });
             if !is_covered && block_level == 0 {
@@ -108,16 +113,18 @@ impl Builder<'_> {
                 unwritten.push(cell);
             }
         }
-        let stands_out = sub.level() > 1 || ink == Ink::Current;
-        Numbered { tromino: sub.tromino(), number: sub.number(), stands_out, taken: &unwritten }
+        let is_current = ink == Ink::Current;
+        Numbered { tromino: sub.tromino(), number: sub.number(), is_current, taken: &unwritten }
             .inscribe(&mut self.scene, self.request);
     }
 
-    fn ink_of(&self, sub: &SubBoard) -> Ink {
-        if self.request.focus.is_some_and(|focus| focus.call.window == sub.window()) {
-            return Ink::Current;
-        }
+    fn ink_of(&self, sub: &SubBoard, has_turned: bool) -> Ink {
         let hue = hue_of(sub, self.request.colouring, self.request.view.block_level());
-        self.request.ink_of_piece(hue, &sub.tromino().cells())
+        match self.request.focus {
+            _ if has_turned => Ink::Turned(hue),
+            None => Ink::Piece(hue),
+            Some(focus) if focus.call.window == sub.window() => Ink::Current,
+            Some(_) => self.request.ink_of_piece(hue, &sub.tromino().cells(), Some(sub.window())),
+        }
     }
 }

@@ -71,7 +71,7 @@ impl Run for Refutation {
 
     /// The proof, or where the request asks for the impossible defects, the bare board with those.
     fn scene(&self, request: &SceneRequest) -> Scene {
-        let mut scene = Scene::new(request.view, Ink::SUBJECT);
+        let mut scene = Scene::new(request.view, Ink::BARE);
         if request.marks_impossible_defects {
             for cell in mark_impossible_defects(&mut scene, self.board, request) {
                 scene.tint(cell, Ink::OUTSIDE);

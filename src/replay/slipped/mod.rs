@@ -9,7 +9,9 @@ use super::line_narration::LineNarrator;
 use super::{Call, CodeLine, Cost, DepthCount, Moment, Progress, Recursion, Run, SceneRequest};
 use crate::board::chessboard::Chessboard;
 use crate::board::tiling::{Cell, Order, Statement, Tiling, Window};
-use crate::replay::program::{Listing, MAX_DEPTH, Program, RecordedLine, Recording, Slip, cell_at};
+use crate::replay::program::{
+    LineRole, Listing, ListingLine, MAX_DEPTH, Program, RecordedLine, Recording, Slip, cell_at,
+};
 use crate::scene::{Colouring, Hue, Scene};
 use crate::text::Phrase;
 use crate::text::notation::Notation;
@@ -21,7 +23,6 @@ const OFF_BOARD: Cell = Cell::new(u64::MAX, u64::MAX);
 /// What a program with a slip really does. It runs in depth order only.
 #[derive(Debug)]
 pub struct SlippedRun {
-    slip: Slip,
     program: Program,
     /// The correct run on the same board.
     right: Recursion,
@@ -42,7 +43,7 @@ impl SlippedRun {
             recording.board().iter().zip(right_board).filter(|(own, right)| *own != right).count();
         let harm = harm::first(&program, &recording)
             .filter(|_| wrong_cells > 0 || recording.has_overflowed);
-        Self { slip, program, right: Recursion(tiling), recording, wrong_cells, harm }
+        Self { program, right: Recursion(tiling), recording, wrong_cells, harm }
     }
 
     /// The board that the program prints, in reading order.
@@ -85,13 +86,20 @@ impl SlippedRun {
         CodeLine::new(&self.program, &self.call(line.call), line.statement)
     }
 
-    /// How the run turns out on this board.
-    fn outcome(&self) -> Phrase {
-        let name = self.slip.name().to_owned();
+    /// How the run turns out on this board. The slip is named by the line that it changes.
+    fn outcome(&self, listing: Listing) -> Phrase {
+        let lines = listing.able_to_show(&self.program).lines(&self.program);
+        let changed =
+            lines.iter().find(|line| line.is_changed() && line.role != LineRole::Structure);
+        let line = changed
+            .map(ListingLine::text)
+            .unwrap_or_default()
+            .trim_end_matches([';', ':'])
+            .to_owned();
         match self.wrong_cells {
             _ if self.recording.has_overflowed => Phrase::StackOverflows { depth: MAX_DEPTH },
-            0 => Phrase::SlipPasses { name },
-            count => Phrase::SlipFails { name, count },
+            0 => Phrase::SlipPasses { line },
+            count => Phrase::SlipFails { line, count },
         }
     }
 }
@@ -158,6 +166,7 @@ impl Run for SlippedRun {
             counter: line.tile.into(),
             calls_begun: begun.count() as u128,
             placed_cell: None,
+            brick: None,
         }
     }
 
@@ -198,7 +207,7 @@ impl Run for SlippedRun {
         let moment = self.moment(progress);
         let is_whole_step = matches!(progress, Progress::Step { .. });
         if is_whole_step && progress.step() == self.last_step() {
-            return vec![self.outcome()];
+            return vec![self.outcome(listing)];
         }
         let (Some(index), Some(narrator)) = (
             self.line_index(progress),
@@ -215,7 +224,7 @@ impl Run for SlippedRun {
         let meaning = match self.harm {
             Some(harm) if harm.line == index => harm.explain(&narrator),
             _ if self.recording.has_overflowed && index + 1 == self.recording.lines.len() => {
-                self.outcome()
+                self.outcome(listing)
             }
             _ => self.trouble_at(index).unwrap_or_else(|| narrator.meaning()),
         };

@@ -66,14 +66,15 @@ impl Ledger {
 pub fn scene(run: &SlippedRun, request: &SceneRequest) -> Scene {
     let defect = run.right.0.defect();
     let ledger = Ledger::at(run, request.progress);
-    let stage = Stage::of_square(request);
+    let stage = Stage::of_square(request, run.right.0.k());
     let mut scene = stage.bare_board(request);
     scene.mark_defect(defect);
     for (owner, cells) in ledger.pieces() {
         add_piece(&mut scene, run, request, &ledger, owner, &cells);
     }
-    let has_ended =
-        request.focus.is_none() && request.progress.step() > 0 && !run.recording.has_overflowed;
+    let is_at_end =
+        matches!(request.progress, Progress::Step { step, .. } if step >= run.last_step());
+    let has_ended = is_at_end && !run.recording.has_overflowed;
     if has_ended && !request.view.is_overview() {
         // These are printed as 0, like the defect.
         let all_cells = run.board().size().window().cells();
@@ -97,7 +98,7 @@ fn add_piece(
     let hue = run.hue_of(&call, request.colouring).unwrap_or(Hue::Shade(Shade::FineEven));
     let ink = match request.focus {
         Some(focus) if focus.call == call => Ink::Current,
-        _ => request.ink_of_piece(hue, cells),
+        _ => request.ink_of_piece(hue, cells, Some(call.window)),
     };
     let is_fault =
         |cell: &Cell| ledger.overwritten.contains(cell) || u128::from(owner.value) != call.t;

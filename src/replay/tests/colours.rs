@@ -1,4 +1,4 @@
-//! The colours that the recursion's scenes bring together, in both themes.
+//! The colours that the recursion's scenes bring together, in every palette.
 
 use std::collections::BTreeSet;
 
@@ -11,9 +11,14 @@ use crate::board::rectangle::tests::any_covering;
 use crate::board::tiling::tests::{every_board, seeded};
 use crate::board::tiling::{BoardSize, Cell, Tiling};
 use crate::replay::{self, SceneRequest};
-use crate::scene::{Colouring, Floor, Ink, Scene, Shade, Theme, View, Xterm};
+use crate::scene::{Colour, Colouring, Floor, Hue, Ink, Palette, Scene, Theme, View};
 
-const THEMES: [Theme; 2] = [Theme::Dark, Theme::Light];
+const PALETTES: [Palette; 4] = [
+    Palette::in_full(Theme::Dark),
+    Palette::in_full(Theme::Light),
+    Palette { theme: Theme::Dark, has_true_colour: false },
+    Palette { theme: Theme::Light, has_true_colour: false },
+];
 const COLOURINGS: [Colouring; 3] = [Colouring::Level, Colouring::Orientation, Colouring::Three];
 
 /// The inks of every two squares that share an edge and are of different pieces.
@@ -63,7 +68,7 @@ fn rectangles() -> Vec<Chessboard> {
 
 /// The CIE76 distance for the viewer who sees the least of it: one with normal sight, protanopia,
 /// deuteranopia or tritanopia. The matrices are those of Machado, Oliveira and Fernandes (2009).
-fn least_distance(a: Xterm, b: Xterm) -> f32 {
+fn least_distance(a: Colour, b: Colour) -> f32 {
     let sights = [
         [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]],
         [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
@@ -73,7 +78,7 @@ fn least_distance(a: Xterm, b: Xterm) -> f32 {
     let apply = |matrix: [[f32; 3]; 3], v: [f32; 3]| {
         matrix.map(|row| (row[0] * v[0] + row[1] * v[1] + row[2] * v[2]).clamp(0.0, 1.0))
     };
-    let lab = |colour: Xterm, sight| {
+    let lab = |colour: Colour, sight| {
         let relative_xyz = [[0.434, 0.376, 0.190], [0.213, 0.715, 0.072], [0.018, 0.109, 0.873]];
         let [x, y, z] =
             apply(relative_xyz, apply(sight, colour.linear())).map(|t| t.max(0.009).cbrt());
@@ -89,17 +94,28 @@ fn faded(ink: Ink) -> Ink {
     if let Ink::Piece(hue) = ink { Ink::Faded(hue) } else { ink }
 }
 
+/// Every hue that a piece has on those boards.
+fn hues() -> BTreeSet<Hue> {
+    let hue = |ink| if let Ink::Piece(hue) = ink { Some(hue) } else { None };
+    let mut hues: BTreeSet<_> = touching().into_iter().flatten().filter_map(hue).collect();
+    hues.extend([Hue::EvenLevel, Hue::OddLevel]);
+    hues
+}
+
+fn bare_inks(floors: &[Floor]) -> Vec<Ink> {
+    floors.iter().flat_map(|&floor| [Ink::Bare(floor), Ink::Chequer(floor)]).collect()
+}
+
 #[test]
 fn neighbours_differ_in_every_colouring_even_for_colour_blind_viewers() {
     let mut faults = BTreeSet::new();
     for pair in touching() {
-        for theme in THEMES {
+        for palette in PALETTES {
             for (inks, min_distance) in [(pair, 12.0), (pair.map(faded), 8.0)] {
-                let [a, b] = inks.map(|ink| ink.colour(theme));
+                let [a, b] = inks.map(|ink| palette.colour(ink));
                 let distance = least_distance(a, b);
                 if distance < min_distance {
-                    faults
-                        .insert(format!("{theme:?}: {} and {} are {distance:.1} apart", a.0, b.0));
+                    faults.insert(format!("{palette:?}: {inks:?} are {distance:.1} apart"));
                 }
             }
         }
@@ -108,31 +124,70 @@ fn neighbours_differ_in_every_colouring_even_for_colour_blind_viewers() {
 }
 
 #[test]
-fn lettering_is_readable_and_the_current_tromino_is_brightest_on_dark() {
-    let pieces = touching().into_iter().flatten().flat_map(|ink| [ink, faded(ink)]);
-    let turned = Shade::OF_SQUARES
-        .into_iter()
-        .chain([Shade::FirstSpare, Shade::SecondSpare, Shade::ThirdSpare])
-        .map(Ink::Turned);
-    let others = [Ink::Fault, Ink::Frame, Ink::Held, Ink::SUBJECT, Ink::OUTSIDE];
-    for ink in pieces.chain(turned).chain(others) {
-        for theme in THEMES {
-            let ground = ink.colour(theme);
-            assert!(ground.contrast(ground.lettering()) >= 4.5, "{ink:?}");
+fn a_piece_is_never_taken_for_a_bare_cell_a_spoiled_cell_or_the_current_tromino() {
+    let mut faults = BTreeSet::new();
+    for (palette, hue) in hues().into_iter().flat_map(|hue| PALETTES.map(|palette| (palette, hue)))
+    {
+        // A faded piece lies outside the current sub-board.
+        let floors = [Floor::Outside, Floor::Parent, Floor::Whole, Floor::Subject];
+        for (ink, floors) in [(Ink::Piece(hue), &floors[..]), (Ink::Faded(hue), &floors[..2])] {
+            let own = palette.colour(ink);
+            // Twelve hues of orientation cannot all keep as far from grey as the usual ones do.
+            let min_contrast = if matches!(hue, Hue::Facing(..)) { 1.25 } else { 1.5 };
+            for bare in bare_inks(floors) {
+                let other = palette.colour(bare);
+                if own.contrast(other) < min_contrast || least_distance(own, other) < 12.0 {
+                    faults.insert(format!("{palette:?}: {ink:?} and {bare:?}"));
+                }
+            }
+            for special in [Ink::Current, Ink::Fault] {
+                if least_distance(own, palette.colour(special)) < 15.0 {
+                    faults.insert(format!("{palette:?}: {ink:?} and {special:?}"));
+                }
+            }
         }
-        let brightness = |ink: Ink| ink.colour(Theme::Dark).contrast(Xterm::BLACK);
-        assert!(ink == Ink::Held || brightness(ink) < brightness(Ink::Current), "{ink:?}");
+    }
+    assert_eq!(faults, BTreeSet::new());
+}
+
+#[test]
+fn a_piece_keeps_its_hue_when_it_fades() {
+    let angle = |colour: Colour| {
+        let [red, green, blue] = colour.rgb().map(f32::from);
+        (3f32.sqrt() * (green - blue)).atan2(2.0 * red - green - blue).to_degrees()
+    };
+    for (palette, hue) in hues().into_iter().flat_map(|hue| PALETTES.map(|palette| (palette, hue)))
+    {
+        let [full, faded] =
+            [Ink::Piece(hue), Ink::Faded(hue)].map(|ink| angle(palette.colour(ink)));
+        assert!(((full - faded + 540.0) % 360.0 - 180.0).abs() < 12.0, "{hue:?} in {palette:?}");
     }
 }
 
 #[test]
-fn bare_cells_stand_two_to_one_against_their_lines_wherever_they_are_the_subject() {
-    for theme in THEMES {
-        for floor in [Floor::Subject, Floor::AlternateSubject] {
-            for ink in [Ink::Bare(floor), Ink::Chequer(floor)] {
-                let contrast = ink.colour(theme).contrast(Ink::Backdrop.colour(theme));
-                assert!(contrast >= 2.0, "{ink:?} in {theme:?}");
-            }
+fn lettering_is_readable_on_every_ink() {
+    let pieces =
+        hues().into_iter().flat_map(|hue| [Ink::Piece(hue), Ink::Faded(hue), Ink::Turned(hue)]);
+    let others =
+        [Ink::Fault, Ink::Frame, Ink::Held, Ink::Current, Ink::Defect, Ink::SUBJECT, Ink::OUTSIDE];
+    for ink in pieces.chain(others) {
+        for palette in PALETTES {
+            assert!(
+                palette.colour(ink).contrast(palette.lettering(ink)) >= 4.5,
+                "{ink:?} in {palette:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn bare_cells_can_be_counted_and_a_frame_shows_on_them() {
+    for palette in PALETTES {
+        for floor in [Floor::Outside, Floor::Parent, Floor::Whole, Floor::Subject] {
+            let [even, odd] =
+                [Ink::Bare(floor), Ink::Chequer(floor)].map(|ink| palette.colour(ink));
+            assert!(least_distance(even, odd) >= 3.0, "{floor:?} in {palette:?}");
+            assert!(palette.colour(Ink::Frame).contrast(odd) >= 4.5, "{floor:?} in {palette:?}");
         }
     }
 }

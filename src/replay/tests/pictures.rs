@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::scene;
 use crate::board::tiling::{Cell, Order, Tiling, Window};
 use crate::replay::{Emphasis, Focus, Progress, Recursion, Replay};
-use crate::scene::{Colouring, Floor, Hue, Ink, Spot, View};
+use crate::scene::{Colouring, Hue, Ink, Spot, View};
 
 #[test]
 fn an_overview_is_the_smaller_board() {
@@ -17,7 +17,7 @@ fn an_overview_is_the_smaller_board() {
 }
 
 #[test]
-fn a_block_is_covered_only_once_its_own_sub_board_is_finished() {
+fn a_block_of_a_smallest_l_is_covered_only_once_its_own_sub_board_is_finished() {
     let tiling = Tiling::clamped(4, Cell::new(5, 10));
     for (order, step) in [Order::Depth, Order::Level]
         .into_iter()
@@ -25,6 +25,10 @@ fn a_block_is_covered_only_once_its_own_sub_board_is_finished() {
     {
         let scene = scene(tiling, 2, |request| request.progress = Progress::Step { step, order });
         for (spot, square) in scene.squares().filter(|(_, square)| square.ink != Ink::Defect) {
+            // The whole board's own large L is a landmark, and has its colour from the start.
+            if square.ink == Ink::Piece(Hue::Centre) {
+                continue;
+            }
             let mut cells = Window::square(scene.view().cell(spot), 4).cells();
             let is_covered = cells.all(|cell| tiling.covering(cell).unwrap().step(order) <= step);
             assert_eq!(
@@ -51,7 +55,7 @@ fn a_step_shows_its_tromino_hole_and_quadrants_and_dims_the_rest() {
         [
             Ink::Current,
             Ink::Piece(Hue::Centre),
-            Ink::Bare(Floor::AlternateSubject),
+            Ink::SUBJECT,
             Ink::SUBJECT,
             Ink::OUTSIDE,
             Ink::Defect,
@@ -91,9 +95,7 @@ fn a_piece_keeps_its_hue_and_stays_whole_at_every_line() {
             let call = replay.focus().unwrap();
             let expected = if call.window == sub.window() {
                 Ink::Current
-            } else if sub.tromino().cells().contains(&call.hole)
-                || (sub.side() < call.window.width && call.window.contains(sub.origin()))
-            {
+            } else if sub.window().meets(call.window) {
                 Ink::Piece(hue)
             } else {
                 Ink::Faded(hue)
@@ -102,7 +104,7 @@ fn a_piece_keeps_its_hue_and_stays_whole_at_every_line() {
         }
     }
     replay.leave_lines();
-    assert!(
-        picture(&replay).squares().eq(finished.squares()) && picture(&replay).frames.is_empty()
-    );
+    let last = picture(&replay);
+    let changed = last.squares().zip(finished.squares()).filter(|(own, other)| own != other);
+    assert_eq!(changed.map(|((_, square), _)| square.ink).collect::<Vec<_>>(), [Ink::Current; 3]);
 }

@@ -50,20 +50,40 @@ fn the_depths_add_up_to_the_whole_run() {
 }
 
 #[test]
-fn the_tree_has_the_path_with_its_siblings_in_either_order() {
-    let states = |step, order| -> Vec<String> {
+fn the_tree_has_every_call_that_has_room_and_the_path_in_either_order() {
+    // Each row as 16 columns, of which each has the state of the node over it.
+    let states = |step, order, columns| -> Vec<String> {
         let replay =
             Replay::new(Rc::new(Recursion(Tiling::clamped(3, Cell::default()))), step, order);
-        let letter = |node: &TreeNode| match node.state {
-            CallState::Done => 'd',
-            CallState::Waiting => 'w',
-            CallState::Current => 'C',
-            CallState::ToCome => '.',
+        let letters = |node: &TreeNode| {
+            let letter = match node.state {
+                CallState::Done => "d",
+                CallState::Waiting => "w",
+                CallState::Current => "C",
+                CallState::ToCome => ".",
+            };
+            letter.repeat(((node.end - node.start) * 16.0).round() as usize)
         };
-        replay.tree().iter().map(|row| row.nodes.iter().map(letter).collect()).collect()
+        replay.tree(columns)[..3]
+            .iter()
+            .map(|row| row.nodes.iter().map(letters).collect())
+            .collect()
     };
-    assert_eq!(states(0, Order::Depth), [".", "", "", ""]);
-    assert_eq!(states(14, Order::Depth), ["w", "ddw.", "dC..", "...."]);
-    assert_eq!(states(11, Order::Level), ["w", "dwdd", "dC..", "...."]);
-    assert_eq!(states(21, Order::Depth), ["d", "dddd", "dddd", "dddd"]);
+    for columns in [4, 16, 64] {
+        assert_eq!(states(0, Order::Depth, columns), ["................"; 3]);
+        assert_eq!(
+            states(14, Order::Depth, columns),
+            ["wwwwwwwwwwwwwwww", "ddddddddwwww....", "dddddddddC......"]
+        );
+        assert_eq!(
+            states(11, Order::Level, columns),
+            ["wwwwwwwwwwwwwwww", "ddddwwwwdddddddd", "dddddC.........."]
+        );
+        assert_eq!(states(21, Order::Depth, columns), ["dddddddddddddddd"; 3]);
+    }
+    let calls_apart = |columns| -> Vec<usize> {
+        let rows = start(Tiling::clamped(3, Cell::default())).tree(columns);
+        rows.iter().map(|row| row.nodes.iter().filter(|node| node.call.is_some()).count()).collect()
+    };
+    assert_eq!([calls_apart(64), calls_apart(32)], [[1, 4, 16, 64], [1, 4, 16, 0]]);
 }

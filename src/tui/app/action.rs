@@ -98,6 +98,29 @@ pub enum ExplorerAction {
     OpenPrompt,
     OpenSlipMenu,
     GoToHarm,
+    TakeBack,
+}
+
+impl ExplorerAction {
+    /// Whether it changes the board or jumps, so that the way back is not simply the opposite key.
+    pub fn is_worth_taking_back(self) -> bool {
+        use Motion::{Back, Forward, NextLine, NextStep, PreviousLine, PreviousStep, SwitchOrder};
+        match self {
+            Self::Go(motion) => !matches!(
+                motion,
+                Forward | Back | NextStep | PreviousStep | NextLine | PreviousLine | SwitchOrder
+            ),
+            _ => matches!(
+                self,
+                Self::Move(_)
+                    | Self::Leap(_)
+                    | Self::Grow
+                    | Self::Shrink
+                    | Self::RandomDefect
+                    | Self::GoToHarm
+            ),
+        }
+    }
 }
 
 /// A way to move the replay by hand.

@@ -98,7 +98,7 @@ fn overview(keys: &KeyList, language: Language, width: usize) -> Vec<HelpLine> {
         (Ink::Defect, Glyph::Defect.text(), Term::LegendDefect),
         (Ink::Piece(Hue::QuadrantCentre), "7", Term::LegendTromino),
         (Ink::Current, "8", Term::LegendCurrent),
-        (Ink::SUBJECT, "·", Term::LegendSubBoard),
+        (Ink::SUBJECT, "", Term::LegendSubBoard),
         (centre, Glyph::Hole.text(), Term::LegendHole),
         (centre, Glyph::Unwritten.text(), Term::LegendUnwritten),
         (Ink::Fault, Glyph::Fault.text(), Term::LegendFault),

@@ -5,6 +5,7 @@
 
 mod action;
 mod explorer;
+mod framing;
 mod help;
 mod key;
 mod keymap;
@@ -18,6 +19,7 @@ mod review;
 mod settings;
 #[cfg(test)]
 pub mod tests;
+mod transition;
 
 use std::time::Duration;
 
@@ -25,9 +27,10 @@ use ratatui::layout::Size;
 
 pub use action::{Activity, Direction, Effect, Pointer};
 pub use explorer::{Dialog, Explorer, Prompt, SlipMenu};
+pub use framing::Framing;
 pub use help::{HelpBook, HelpLine, Sample};
 pub use key::Key;
-pub use keymap::{Hint, KeyList};
+pub use keymap::{Hint, KeyList, Situation};
 pub use lesson::{Beat, Exhibit, Lesson};
 pub use mode::Mode;
 pub use playback::{Playback, Speed};
@@ -35,23 +38,17 @@ pub use puzzle::Puzzle;
 pub use quiz::{Answer, Quiz, Round};
 pub use random::MAX_SPOKEN_SEED;
 pub use review::Review;
-pub use settings::{Colours, InputDevice, Settings};
+pub use settings::{Colours, InputDevice, MotionChoice, Settings};
+pub use transition::Transition;
 
 use crate::scene::Colouring;
 use crate::text::UnsuitableBoard;
 use crate::text::{Phrase, Term};
-use crate::tui::layout::{Bands, SidePane};
+use crate::tui::layout::{Bands, Painter, SidePane};
 use action::{Action, CommonAction, HelpAction};
 use keymap::Keymap;
 use mode::WaitingModes;
 use random::Random;
-
-/// A key that did something, and the words for what it did.
-#[derive(Clone, Copy, Debug)]
-pub struct PressedKey {
-    pub key: Key,
-    pub help: Term,
-}
 
 /// A key is not one of those of the screen on which it was pressed.
 #[derive(Clone, Copy, Debug)]
@@ -66,11 +63,14 @@ pub struct App {
     pub help_page: Option<usize>,
     /// A remark on the last action.
     pub notice: Option<Phrase>,
-    pub last_key: Option<PressedKey>,
+    /// The last key that did something, unless it was only text.
+    pub last_key: Option<Key>,
     size: Size,
     random: Random,
     waiting: WaitingModes,
     has_changed: bool,
+    /// Whether whoever draws the screen can show motion now.
+    can_move: bool,
 }
 
 /// What became of a key that is bound.
@@ -120,6 +120,7 @@ impl App {
             random: Random::new(settings.seed),
             waiting: WaitingModes::default(),
             has_changed: true,
+            can_move: false,
         }
     }
 
@@ -131,6 +132,15 @@ impl App {
     pub fn keys(&self) -> KeyList {
         let device = self.settings.device;
         if self.help_page.is_some() { keymap::help(device).list() } else { self.mode.keys(device) }
+    }
+
+    /// The entries of the footer, which offers the keys of what is on screen.
+    pub fn hints(&self) -> Vec<Hint> {
+        let situations = match &self.mode {
+            Mode::Explorer(explorer) => explorer.situations(),
+            _ => Vec::new(),
+        };
+        self.keys().hints(&situations)
     }
 
     /// The explorer's prompt, while it is open.
@@ -161,6 +171,11 @@ impl App {
         if self.help_page.is_none() && self.mode.tick(elapsed) {
             self.settle();
         }
+    }
+
+    /// Says whether there is a clock for motion, and room for its frames. At first there is not.
+    pub fn allow_motion(&mut self, can_move: bool) {
+        self.can_move = can_move;
     }
 
     pub fn resize(&mut self, size: Size) {
@@ -212,7 +227,7 @@ impl App {
             self.has_changed |= explorer.old_defect.take().is_some();
         }
         let Handled { help, outcome } = self.hand_to_mode(key).ok_or(UnboundKey)?;
-        self.last_key = help.map(|help| PressedKey { key, help });
+        self.last_key = help.map(|_| key);
         match outcome {
             Outcome::Done(notice) => self.notice = notice,
             Outcome::Common(action) => {
@@ -239,11 +254,11 @@ impl App {
         match &mut self.mode {
             Mode::Explorer(explorer) => match explorer.dialog {
                 Some(Dialog::Prompt(_)) => dispatch(keymap::prompt(), key, |action| {
-                    explorer.update_prompt(action, self.settings.base)
+                    explorer.undoably(|explorer| explorer.update_prompt(action, self.settings.base))
                 }),
-                Some(Dialog::SlipMenu(_)) => {
-                    dispatch(keymap::slip_menu(device), key, |action| explorer.update_menu(action))
-                }
+                Some(Dialog::SlipMenu(_)) => dispatch(keymap::slip_menu(device), key, |action| {
+                    explorer.undoably(|explorer| explorer.update_menu(action))
+                }),
                 None => {
                     let body = Bands::new(self.size).map(|bands| bands.body);
                     let mut keymap = keymap::explorer(device);
@@ -254,7 +269,9 @@ impl App {
                             Action::Common(CommonAction::Leave),
                         );
                     }
-                    dispatch(keymap, key, |action| explorer.update(action, body, random))
+                    dispatch(keymap, key, |action| {
+                        explorer.update(action, body, random, self.settings.base)
+                    })
                 }
             },
             Mode::Lesson(lesson) => {
@@ -310,7 +327,12 @@ impl App {
         self.has_changed = true;
         self.help_page = self.help_page.map(|page| page.min(self.help().page_count() - 1));
         if let (Mode::Explorer(explorer), Some(bands)) = (&mut self.mode, Bands::new(self.size)) {
-            explorer.aim_cameras(bands.body, self.settings.painter());
+            let painter = self.settings.painter();
+            // Outlines are drawn in whole cells, so they have no places in between.
+            let may_move = self.can_move
+                && self.settings.motion == MotionChoice::Auto
+                && painter == Painter::Flat;
+            explorer.aim_cameras(bands.body, painter, may_move);
         }
     }
 }

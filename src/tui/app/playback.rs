@@ -28,6 +28,11 @@ impl Speed {
         self > Self::MAX_FOLLOWABLE
     }
 
+    /// Whether a step lasts long enough for something that takes `time`, and for a rest after it.
+    pub fn has_time_for(self, time: Duration) -> bool {
+        self.0 * (time + Playback::FRAME).as_secs_f64() <= 1.0
+    }
+
     pub fn faster(self) -> Self {
         Self::ladder().find(|&rung| rung > self).unwrap_or(self)
     }
@@ -75,6 +80,11 @@ impl Playback {
     /// Whether it is playing too fast for a camera to follow.
     pub fn is_racing(&self) -> bool {
         self.is_playing() && self.speed.is_racing()
+    }
+
+    /// Whether something that takes `time` can be done between two steps.
+    pub fn has_time_for(&self, time: Duration) -> bool {
+        !self.is_playing() || self.speed.has_time_for(time)
     }
 
     /// How many steps fall due in `elapsed`. A late frame gets them all, so playback never lags.

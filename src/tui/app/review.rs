@@ -153,8 +153,7 @@ impl Review {
     pub fn right_scene(&self, view: View, colouring: Colouring) -> Option<Scene> {
         let comparison = self.verdict.comparison?;
         let culprit = self.verdict.culprit().filter(|_| self.fault_index().is_none());
-        let focus =
-            culprit.map(|culprit| Focus { call: culprit.sub.into(), emphasis: Emphasis::Undimmed });
+        let focus = culprit.map(|culprit| Focus::with(culprit.sub.into(), Emphasis::Undimmed));
         let request = SceneRequest {
             focus,
             numbers: Numbers::None,

@@ -1,7 +1,7 @@
 //! The choices that hold in every mode.
 
 use crate::replay::program::Listing;
-use crate::scene::{Colouring, Theme};
+use crate::scene::{Colouring, Palette, Theme};
 use crate::text::Language;
 use crate::text::notation::Base;
 use crate::tui::layout::Painter;
@@ -9,6 +9,8 @@ use crate::tui::layout::Painter;
 /// How many colours the screen may use.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Colours {
+    /// Any colour, in 24 bits.
+    True,
     #[default]
     Xterm256,
     Basic16,
@@ -24,6 +26,15 @@ pub enum InputDevice {
     Clicker,
 }
 
+/// Whether the frame travels and the view glides from one step to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum MotionChoice {
+    /// They do, where the speed and the link leave time for it.
+    #[default]
+    Auto,
+    Off,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Settings {
     pub device: InputDevice,
@@ -35,17 +46,23 @@ pub struct Settings {
     pub colours: Colours,
     pub ascii: bool,
     pub show_keys: bool,
+    pub motion: MotionChoice,
     /// Where everything random starts from.
     pub seed: u64,
 }
 
 impl Settings {
     pub fn painter(&self) -> Painter {
-        // Half blocks leave everything to colour, which takes more colours than sixteen.
-        if self.colours == Colours::Xterm256 && !self.ascii {
-            Painter::HalfBlocks
-        } else {
-            Painter::Outlines
+        // Flat squares leave everything to colour, which takes more colours than sixteen.
+        if self.palette().is_some() && !self.ascii { Painter::Flat } else { Painter::Outlines }
+    }
+
+    /// The palette, unless the screen has too few colours for one.
+    pub fn palette(&self) -> Option<Palette> {
+        match self.colours {
+            Colours::True => Some(Palette::in_full(self.theme)),
+            Colours::Xterm256 => Some(Palette { theme: self.theme, has_true_colour: false }),
+            Colours::Basic16 | Colours::None => None,
         }
     }
 }

@@ -8,7 +8,10 @@ pub const MIN_SCREEN: Size = Size::new(40, 16);
 /// The columns to the left of the timeline's bar, which say whether it is playing.
 const STATE_WIDTH: u16 = 9;
 /// The columns to the right of the timeline's bar, which give the speed.
-const SPEED_WIDTH: u16 = 17;
+const SPEED_WIDTH: u16 = 18;
+/// A timeline of this width has these columns there, for the time that is left too.
+const ROOMY_TIMELINE_WIDTH: u16 = 70;
+const ROOMY_SPEED_WIDTH: u16 = 30;
 
 /// The bands of the screen, from top to bottom.
 #[derive(Clone, Copy, Debug)]
@@ -46,7 +49,9 @@ impl Bands {
 
     /// The part of the timeline that is the bar, between the state and the speed.
     pub fn timeline_bar(timeline: Rect) -> Rect {
-        let columns = [Length(STATE_WIDTH), Fill(1), Length(SPEED_WIDTH)];
+        let speed =
+            if timeline.width >= ROOMY_TIMELINE_WIDTH { ROOMY_SPEED_WIDTH } else { SPEED_WIDTH };
+        let columns = [Length(STATE_WIDTH), Fill(1), Length(speed)];
         let [_, bar, _] = Layout::horizontal(columns).areas(timeline);
         bar
     }

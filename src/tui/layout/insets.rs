@@ -10,7 +10,7 @@ use crate::scene::GridSize;
 const MIN_INSET_WIDTH: u16 = 15;
 const MAX_INSET_WIDTH: u16 = 35;
 /// The columns beside a picture that its row ruler and the border take.
-const RULER_AND_BORDER: u16 = 7;
+const RULER_AND_BORDER: u16 = 8;
 
 /// A pane with a picture in it, and with room for two insets if the picture leaves any.
 #[derive(Clone, Copy, Debug)]
@@ -32,8 +32,8 @@ impl SharedPane {
             return Self::unshared(pane);
         };
         let spare_width = pane.width.saturating_sub(area.width + RULER_AND_BORDER);
-        // Two rows are border, and one is the column ruler.
-        let spare_height = pane.height.saturating_sub(area.height + 3);
+        // Two rows are border, two are for a frame, and one is the column ruler.
+        let spare_height = pane.height.saturating_sub(area.height + 5);
         if spare_width > MIN_INSET_WIDTH {
             let width = spare_width.min(MAX_INSET_WIDTH);
             let [picture, strip] = Layout::horizontal([Fill(1), Length(width)]).areas(pane);

@@ -3,7 +3,7 @@
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect, Size};
 
-use super::placement::picture_room;
+use super::placement::{Painter, picture_room};
 use crate::board::tiling::BoardSize;
 
 /// From this width the side panes are there without being asked for.
@@ -69,7 +69,7 @@ impl PaneAreas {
     }
 
     fn boards(area: Rect, panes: Panes, board: BoardSize) -> Self {
-        match (panes, halves_for(area, board)) {
+        match (panes, uneven_pair(area, board).or_else(|| halves_for(area, board))) {
             (Panes::Both, Some([board, replay])) => {
                 Self { board: Some(board), replay: Some(replay), side: None }
             }
@@ -121,12 +121,43 @@ fn halves_for(area: Rect, board: BoardSize) -> Option<[Rect; 2]> {
     let is_usable =
         |[first, _]: &[Rect; 2]| first.width >= MIN_PANE.width && first.height >= MIN_PANE.height;
     let scale = |[first, _]: &[Rect; 2]| {
-        let room = picture_room(*first);
+        let room = picture_room(*first, Painter::Flat);
         // These are the pixels for a cell each way, times the number of cells.
         (room.width as u128 * u128::from(board.rows))
             .min(room.height as u128 * u128::from(board.cols))
     };
     [stacked, beside].into_iter().filter(is_usable).max_by_key(scale)
+}
+
+/// A Board pane and a larger Replay pane, where that shows a rectangle's replay larger than equal
+/// halves could. Squares keep equal panes, so that the screen holds still as k changes.
+fn uneven_pair(area: Rect, board: BoardSize) -> Option<[Rect; 2]> {
+    /// The rulers, the margins and the border of a pane.
+    const SURROUND: Size = Size::new(7, 4);
+    /// Beyond this pitch, equal panes are large enough.
+    const MAX_PITCH: u64 = 4;
+    if board.k().is_some() {
+        return None;
+    }
+    let pitch_in = |pane| {
+        let room = picture_room(pane, Painter::Flat);
+        (room.width as u64 / board.cols).min(room.height as u64 / board.rows)
+    };
+    let [half, _] = halves_for(area, board)?;
+    let with_replay_at = |pitch: u64| {
+        let width = (board.cols * pitch) as u16 + SURROUND.width;
+        let height = (board.rows * pitch).div_ceil(2) as u16 + SURROUND.height;
+        [
+            Layout::horizontal([Fill(1), Length(width)]).areas(area),
+            Layout::vertical([Fill(1), Length(height)]).areas(area),
+        ]
+        .into_iter()
+        .filter(move |&[first, second]: &[Rect; 2]| {
+            let is_usable = first.width >= MIN_PANE.width && first.height >= MIN_PANE.height;
+            is_usable && pitch_in(second) >= pitch && 2 * pitch_in(first) >= pitch
+        })
+    };
+    (pitch_in(half) + 1..=MAX_PITCH).rev().flat_map(with_replay_at).next()
 }
 
 /// Splits `area` into a pane for a board, no wider than it needs to be, and a pane for its text.

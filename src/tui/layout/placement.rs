@@ -2,6 +2,8 @@
 //!
 //! Sizes here are in pixels of one column by half a row, which are about square.
 
+use std::ops::Range;
+
 use ratatui::layout::{Margin, Position, Rect};
 
 use crate::board::tiling::BoardSize;
@@ -9,26 +11,30 @@ use crate::scene::{GridSize, Metrics, PixelSize, Spot};
 
 /// No pane shows more than 2^this squares each way, which bounds the cost of a frame.
 const MAX_DETAIL: u32 = 8;
-/// The columns that are kept free for the row ruler.
+/// The columns that are kept free for the row ruler: two digits and a pointer.
 const RULER_WIDTH: u16 = 3;
 /// The columns that the row ruler gets if they can be spared: four characters and a pointer.
 const ROOMY_RULER_WIDTH: u16 = 5;
+/// The columns at each end of a pane's top border that its title and its status need.
+const TITLE_WIDTH: u16 = 18;
 /// From this pitch, a pixel can be spared to separate the pieces.
 const MIN_PITCH_FOR_GUTTER: usize = 4;
 
-/// At this pitch a cell is two columns wide, which is comfortable to read and has room for a glyph.
+/// At this pitch a cell is two columns wide, which has room for a glyph and for a frame beside it.
 pub const COMFORTABLE_PITCH: usize = 2;
 /// A board with a side this short would be a sliver at any smaller pitch, and has glyphs to show.
 const MAX_THIN_SIDE: u64 = 5;
 
 /// The pixels that `pane` has for a picture, inside its border and beside its ruler.
-pub(super) fn picture_room(pane: Rect) -> PixelSize {
-    pixels(picture_area(pane))
+pub(super) fn picture_room(pane: Rect, painter: Painter) -> PixelSize {
+    pixels(picture_area(pane, painter))
 }
 
-fn picture_area(pane: Rect) -> Rect {
+fn picture_area(pane: Rect, painter: Painter) -> Rect {
     let inner = pane.inner(Margin::new(1, 1));
-    Rect { width: inner.width.saturating_sub(RULER_WIDTH), ..inner }
+    // A thin frame takes a column on each side.
+    let margins = if painter == Painter::Flat { 2 } else { 0 };
+    Rect { width: inner.width.saturating_sub(RULER_WIDTH + margins), ..inner }
 }
 
 fn pixels(area: Rect) -> PixelSize {
@@ -38,13 +44,20 @@ fn pixels(area: Rect) -> PixelSize {
 /// How a board is turned into characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Painter {
-    /// Coloured pixels, two to a character.
-    HalfBlocks,
+    /// Squares of colour that touch, with thin lines for a frame.
+    Flat,
+    /// The same with gaps between the pieces where there is room, for a picture in which pieces of
+    /// one colour lie side by side.
+    Gapped,
     /// Lines around the pieces, and glyphs in them.
     Outlines,
 }
 
 impl Painter {
+    pub fn with_gaps(self) -> Self {
+        if self == Self::Flat { Self::Gapped } else { self }
+    }
+
     /// The largest squares with which a grid of `size` fits into `room`, if any do.
     pub fn metrics(self, size: GridSize, room: PixelSize) -> Option<Metrics> {
         let pitch_within = |margin: usize| {
@@ -55,49 +68,66 @@ impl Painter {
         // The last gutter serves as the margin on its side, so only one more pixel is needed.
         let with_gutter = pitch_within(1);
         let metrics = match self {
-            Self::HalfBlocks if with_gutter >= MIN_PITCH_FOR_GUTTER => {
+            Self::Gapped if with_gutter >= MIN_PITCH_FOR_GUTTER => {
                 Metrics { pitch: with_gutter, gutter: 1, overhang: 0 }
             }
-            Self::HalfBlocks => Metrics { pitch: pitch_within(0), gutter: 0, overhang: 0 },
+            Self::Flat | Self::Gapped => {
+                Metrics { pitch: in_whole_rows(pitch_within(0)), gutter: 0, overhang: 0 }
+            }
             // Lines take whole rows, which are two pixels high.
             Self::Outlines => Metrics { pitch: with_gutter / 2 * 2, gutter: 1, overhang: 0 },
         };
         (metrics.pitch > 0).then_some(metrics)
     }
 
+    /// How many squares `pane` has room for each way, at `pitch` or more.
+    pub fn sight_at(self, pane: Rect, pitch: usize) -> BoardSize {
+        let room = picture_room(pane, self);
+        let (margin, pitch) = match self {
+            Self::Outlines => (1, pitch.next_multiple_of(2)),
+            Self::Flat | Self::Gapped => (0, pitch),
+        };
+        let squares =
+            |pixels: usize| (pixels.saturating_sub(margin) / pitch).clamp(1, 1 << MAX_DETAIL);
+        BoardSize { rows: squares(room.height) as u64, cols: squares(room.width) as u64 }
+    }
+
     /// How much of `board` is seen in `pane` with a square for each cell: all of it if that can be
     /// made out, and otherwise as much as is comfortable.
     pub fn sight(self, pane: Rect, board: BoardSize) -> BoardSize {
-        let room = picture_room(pane);
-        let whole = GridSize { rows: board.rows as usize, cols: board.cols as usize };
         let least_pitch = if board.shorter_side() <= MAX_THIN_SIDE { COMFORTABLE_PITCH } else { 1 };
-        if self.metrics(whole, room).is_some_and(|metrics| metrics.pitch >= least_pitch) {
+        if board.within(self.sight_at(pane, least_pitch)) == board {
             return board;
         }
-        // The pixel that is kept back goes to the last outline, or to a ruler of three digits.
-        let cells = |pixels: usize| (pixels.saturating_sub(1) / COMFORTABLE_PITCH).max(1) as u64;
-        board.within(BoardSize { rows: cells(room.height), cols: cells(room.width) })
+        board.within(self.sight_at(beside_long_ruler(pane), COMFORTABLE_PITCH))
     }
 
     /// The largest k whose board fits into `pane` at all.
     pub fn detail(self, pane: Rect) -> u32 {
-        self.detail_at_pitch(pane, 1)
+        self.sight_at(pane, 1).shorter_side().ilog2()
     }
+}
 
-    /// The largest k whose board fits into `pane` with at least `pitch` pixels for each cell.
-    pub fn detail_at_pitch(self, pane: Rect, pitch: usize) -> u32 {
-        let fits = |&k: &u32| {
-            let metrics = self.metrics(GridSize::square(1 << k), picture_room(pane));
-            metrics.is_some_and(|metrics| metrics.pitch >= pitch)
-        };
-        (1..=MAX_DETAIL).take_while(fits).last().unwrap_or(0)
-    }
+/// An odd pitch needs half blocks, which leave stripes on terminals whose rows are taller than their
+/// font. So it is used only where the next smaller one would waste a fifth of the room.
+fn in_whole_rows(pitch: usize) -> usize {
+    const MAX_ODD_PITCH: usize = 5;
+    if pitch > MAX_ODD_PITCH { pitch / 2 * 2 } else { pitch }
+}
+
+/// `pane` less the columns that rulers need on a board too large to be seen whole.
+pub fn beside_long_ruler(pane: Rect) -> Rect {
+    Rect { width: pane.width.saturating_sub(1), ..pane }
 }
 
 /// Where a picture of a board lies on the screen.
 #[derive(Clone, Copy, Debug)]
 pub struct Placement {
     pub area: Rect,
+    /// The same with the characters around it in which a frame may lie.
+    pub with_margins: Rect,
+    /// The row of the columns' ruler.
+    pub ruler_y: u16,
     pub size: GridSize,
     pub metrics: Metrics,
 }
@@ -109,41 +139,74 @@ impl Placement {
         let extent = metrics.extent(size);
         let area =
             Rect { width: extent.width as u16, height: extent.height.div_ceil(2) as u16, ..area };
-        Some(Self { area, size, metrics })
+        Some(Self { area, with_margins: area, ruler_y: area.bottom(), size, metrics })
     }
 
     /// A picture in the very middle of `pane`, which has no rulers.
     pub fn without_rulers(pane: Rect, size: GridSize, painter: Painter) -> Option<Self> {
         let inner = pane.inner(Margin::new(1, 1));
-        let mut placement = Self::filling(inner, size, painter)?;
-        placement.area.x += (inner.width - placement.area.width) / 2;
-        placement.area.y += (inner.height - placement.area.height) / 2;
-        Some(placement)
+        let placement = Self::filling(inner, size, painter)?;
+        let right = (inner.width - placement.area.width) / 2;
+        Some(placement.moved(right, (inner.height - placement.area.height) / 2, inner))
     }
 
     /// A picture in the middle of `pane`, with room for rulers to its left and below it.
     pub fn in_pane(pane: Rect, size: GridSize, painter: Painter) -> Option<Self> {
         let inner = pane.inner(Margin::new(1, 1));
-        let mut placement = Self::filling(picture_area(pane), size, painter)?;
-        let spare = inner.width - placement.area.width;
-        // A picture with a gutter has a margin of its own, and few rows to name.
-        let ruler_width = ROOMY_RULER_WIDTH - placement.metrics.gutter as u16;
+        let placement = Self::filling(picture_area(pane, painter), size, painter)?;
+        if let Some(larger) = placement.over_the_border(pane, painter) {
+            return Some(larger);
+        }
+        // A picture with a gutter has a margin of its own, and any other needs one for its frame.
+        let margin = 1 - placement.metrics.gutter as u16;
+        let spare_width = inner.width - placement.area.width;
+        let spare_height = inner.height - placement.area.height;
         // The ruler is served first, and the picture is centred otherwise.
-        placement.area.x += (spare / 2 + 1).max(ruler_width).min(spare);
-        placement.area.y += (inner.height - placement.area.height).saturating_sub(1) / 2;
-        Some(placement)
+        let right = (spare_width / 2 + 1).max(ROOMY_RULER_WIDTH - 1 + margin);
+        let down = (spare_height.saturating_sub(1) / 2).max(margin).min(spare_height);
+        Some(placement.moved(right.min(spare_width - margin), down, inner))
+    }
+
+    /// Where one more row would make small squares half as large again, a wide pane gives up a part
+    /// of its bottom border, and has the columns' ruler in its top border.
+    fn over_the_border(self, pane: Rect, painter: Painter) -> Option<Self> {
+        let room = pane.inner(Margin::new(TITLE_WIDTH, 1));
+        let room = Rect { height: room.height + 1, ..room };
+        let larger = Self::filling(room, self.size, painter)?;
+        let is_gain = self.metrics.pitch == COMFORTABLE_PITCH && larger.metrics.pitch == 3;
+        let bounds = Rect { x: pane.x, width: pane.width, ..room };
+        let centred = || larger.moved((room.width - larger.area.width) / 2, 0, bounds);
+        is_gain.then(|| Self { ruler_y: pane.y, ..centred() })
+    }
+
+    /// The same picture further right and down, with such margins as lie within `bounds`.
+    fn moved(self, right: u16, down: u16, bounds: Rect) -> Self {
+        let area = Rect { x: self.area.x + right, y: self.area.y + down, ..self.area };
+        let with_margins = match self.metrics.gutter {
+            0 => area.outer(Margin::new(1, 1)).intersection(bounds),
+            _ => area,
+        };
+        Self { area, with_margins, ruler_y: with_margins.bottom(), ..self }
+    }
+
+    /// The rows that lie wholly in the square at `spot`, where text can stand.
+    pub fn rows_of(&self, spot: Spot) -> Range<u16> {
+        let square = self.metrics.square(spot);
+        let rows = match self.metrics {
+            // The smallest outlines have their top edge on a row of its own.
+            Metrics { pitch: 2, gutter: 1, .. } => spot.row + 1..spot.row + 2,
+            Metrics { pitch: 1, .. } => square.y / 2..square.y / 2 + 1,
+            _ => square.y.div_ceil(2)..(square.y + square.height) / 2,
+        };
+        self.area.y + rows.start as u16..self.area.y + rows.end as u16
     }
 
     /// The character at the middle of the square at `spot`.
     pub fn middle(&self, spot: Spot) -> Position {
         let square = self.metrics.square(spot);
-        let row = match self.metrics {
-            // The smallest outlines have their top edge on a row of its own.
-            Metrics { pitch: 2, gutter: 1, .. } => spot.row + 1,
-            _ => (square.y + square.height / 2) / 2,
-        };
+        let rows = self.rows_of(spot);
         let column = square.x + (square.width - 1) / 2;
-        Position::new(self.area.x + column as u16, self.area.y + row as u16)
+        Position::new(self.area.x + column as u16, (rows.start + rows.end - 1) / 2)
     }
 
     /// The square under `position`, or the nearest one.

@@ -47,6 +47,8 @@ impl Capabilities {
             Colours::None
         } else if is_console || term.ends_with("-16color") || term.ends_with("-color") {
             Colours::Basic16
+        } else if promises_true_colour(&term, &first(&["COLORTERM"]).unwrap_or_default()) {
+            Colours::True
         } else {
             Colours::Xterm256
         };
@@ -54,6 +56,13 @@ impl Capabilities {
         let language = preferred_language(first(&["LANGUAGE"]), messages).filter(|_| !ascii);
         Self { colours, ascii, language: language.unwrap_or_default() }
     }
+}
+
+/// SSH seldom passes `COLORTERM`, but some terminals have a `TERM` of their own that says as much.
+fn promises_true_colour(term: &str, colorterm: &str) -> bool {
+    const NAMES: [&str; 7] =
+        ["direct", "truecolor", "kitty", "alacritty", "foot", "wezterm", "ghostty"];
+    matches!(colorterm, "truecolor" | "24bit") || term.split('-').any(|part| NAMES.contains(&part))
 }
 
 /// As in gettext, the list in `LANGUAGE` comes before the locale, unless that is plain C.
@@ -129,6 +138,17 @@ mod tests {
         for variables in ["", "TERM=xterm", "TERM=screen LANG=C NO_COLOR=", "TERM=vte-256color"] {
             assert_eq!(detect(variables), expected);
         }
+    }
+
+    #[test]
+    fn true_colour_is_used_only_where_it_is_promised() {
+        for variables in
+            ["COLORTERM=truecolor", "COLORTERM=24bit", "TERM=xterm-direct", "TERM=foot"]
+        {
+            assert_eq!(detect(variables).colours, Colours::True, "{variables}");
+        }
+        assert_eq!(detect("COLORTERM=rxvt TERM=xterm-256color").colours, Colours::Xterm256);
+        assert_eq!(detect("COLORTERM=truecolor TERM=linux").colours, Colours::Basic16);
     }
 
     #[test]

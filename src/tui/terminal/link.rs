@@ -83,6 +83,11 @@ impl Link {
         self.state().pacing.settling_wait(Instant::now())
     }
 
+    /// A link that is not paced is taken to be fast.
+    pub fn has_room_for_motion(&self) -> bool {
+        !self.is_paced || self.state().pacing.has_room_for_motion()
+    }
+
     pub fn note_answer(&self) {
         self.state().pacing.answer(Instant::now());
         self.answered.notify_all();

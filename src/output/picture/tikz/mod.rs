@@ -147,7 +147,7 @@ impl TikzPicture {
             self.add_words(
                 style,
                 col as f32 + 0.5,
-                row as f32 + 0.5,
+                row as f32 + 0.5 + scene.drop_of(inscription),
                 &words::escaped(&inscription.text),
             );
         }

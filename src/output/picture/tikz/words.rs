@@ -35,7 +35,7 @@ pub fn colour_name(ink: Ink) -> String {
         Ink::Begun => "unfinished".to_owned(),
         Ink::Piece(hue) => hue_name(hue),
         Ink::Faded(hue) => format!("{}-faded", hue_name(hue)),
-        Ink::Turned(shade) => format!("turned-{}", shade_name(shade)),
+        Ink::Turned(hue) => format!("{}-turned", hue_name(hue)),
         Ink::Held => "held".to_owned(),
         Ink::Current => "current".to_owned(),
         Ink::Fault => "fault".to_owned(),
@@ -49,10 +49,8 @@ pub fn colour_name(ink: Ink) -> String {
 fn floor_name(floor: Floor) -> &'static str {
     match floor {
         Floor::Outside => "bare-outside",
-        Floor::Grandparent => "bare-grandparent",
         Floor::Parent => "bare-parent",
-        Floor::Subject => "bare",
-        Floor::AlternateSubject => "bare-alternate",
+        Floor::Whole | Floor::Subject => "bare",
     }
 }
 

@@ -1,7 +1,7 @@
 //! Changing the explorer's board: its defect and its size.
 
 use super::Explorer;
-use crate::board::chessboard::{Growth, Resize};
+use crate::board::chessboard::{Chessboard, Growth, Resize};
 use crate::board::tiling::{BoardSize, Cell};
 use crate::replay;
 use crate::replay::program::Slip;
@@ -48,27 +48,29 @@ impl Explorer {
 
     /// Goes on to the next larger or smaller size, if there is one.
     pub(super) fn step_size(&mut self, resize: Resize) -> Option<Phrase> {
-        self.start_on(self.growth.next(self.board.size(), resize)?)
+        self.change_size(self.growth.next(self.board.size(), resize)?)
     }
 
     /// Goes to a size that the user has named, which also settles what `+` and `-` do from there.
     pub(super) fn resize(&mut self, size: BoardSize) -> Option<Phrase> {
         self.growth = Growth::of(size);
-        self.start_on(size)
+        self.change_size(size)
     }
 
-    /// Starts over on a board of `size`, and keeps how the user has set things up. It says so if
-    /// the slip cannot be kept.
-    fn start_on(&mut self, size: BoardSize) -> Option<Phrase> {
-        if size == self.board.size() {
-            return None;
-        }
+    fn change_size(&mut self, size: BoardSize) -> Option<Phrase> {
+        if size == self.board.size() { None } else { self.start_on(self.board.resized(size)) }
+    }
+
+    /// Starts over on `board`, and keeps how the user has set things up. It says so if the slip
+    /// cannot be kept.
+    pub(super) fn start_on(&mut self, board: Chessboard) -> Option<Phrase> {
         let mut resized = Self {
             growth: self.growth,
             playback: Playback::paused(self.playback.speed),
             panes: self.panes,
             side_pane: self.side_pane,
-            ..Self::new(self.board.resized(size))
+            history: std::mem::take(&mut self.history),
+            ..Self::new(board)
         };
         resized.replay.set_order(self.replay.order());
         resized.zoom_to(self.zoom());

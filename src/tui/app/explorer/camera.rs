@@ -1,17 +1,11 @@
-//! What part of a large board each pane looks at.
+//! What part of a large board the Board pane looks at.
 
 use crate::board::tiling::{BoardSize, Cell, Window};
-use crate::replay::Moment;
 use crate::scene::View;
 use crate::scene::Viewport;
 
 /// The closest view is 2 to this power cells each way.
 const CLOSEST_LEVEL: u32 = 2;
-
-/// The level of the smallest sub-board that is as large as `size`.
-fn level_of(size: BoardSize) -> u32 {
-    size.longer_side().next_power_of_two().ilog2()
-}
 
 /// The Board pane's camera, which the user zooms and which follows the defect.
 #[derive(Clone, Copy, Debug)]
@@ -89,69 +83,5 @@ impl BoardCamera {
         } else {
             View::of_cells(self.window)
         }
-    }
-}
-
-/// The Replay pane's view of a board that scrolls, where `sight` is all that it has room for.
-///
-/// It holds still on the outermost call that fits. If none does, it follows the current tromino,
-/// and with no call in progress it rests on the defect.
-pub fn scrolled_view(board: BoardSize, sight: BoardSize, moment: &Moment, defect: Cell) -> View {
-    let fits = |window: &Window| window.size().within(sight) == window.size();
-    let viewport = Viewport::new(board, sight);
-    View::of_cells(match moment.stack.iter().map(|call| call.window).find(fits) {
-        Some(call) => viewport.moving_by(1).around(call.middle()),
-        None => viewport.around(moment.placed_cell.unwrap_or(defect)),
-    })
-}
-
-/// How many squares the Replay pane has room for each way, as powers of two.
-#[derive(Clone, Copy, Debug)]
-pub struct PaneDetail {
-    pub at_most: u32,
-    /// This many would still be of a comfortable size.
-    pub comfortable: u32,
-    /// A board of up to this many is always shown whole.
-    pub max_whole: u32,
-}
-
-/// The Replay pane's camera on a board that has overviews. It looks at one sub-board, and holds
-/// still for as long as it can.
-#[derive(Clone, Copy, Debug)]
-pub struct ReplayCamera {
-    window: Window,
-}
-
-impl ReplayCamera {
-    pub fn whole(board: BoardSize) -> Self {
-        Self { window: board.window() }
-    }
-
-    /// Keeps `focus` in sight, and large enough to be read.
-    pub fn follow(&mut self, board: BoardSize, focus: Option<Window>, detail: PaneDetail) {
-        let Some(focus) = focus.filter(|_| level_of(board) > detail.max_whole) else {
-            *self = Self::whole(board);
-            return;
-        };
-        let focus_level = level_of(focus.size());
-        let view = self.view(detail.at_most);
-        let is_inside = focus.width <= self.window.width && self.window.contains(focus.origin);
-        // Fewer than 4×4 blocks could not show a tromino and its quadrants.
-        let is_legible = !view.is_overview() || focus_level >= view.block_level() + 2;
-        let is_too_fine =
-            focus_level <= detail.comfortable && view.size().cols > 1 << detail.max_whole;
-        if is_inside && is_legible && !is_too_fine {
-            return;
-        }
-        let level = if focus_level <= detail.comfortable {
-            detail.comfortable
-        } else {
-            (focus_level + 1).min(level_of(board))
-        };
-        self.window = Window::square(focus.origin.aligned(level), 1 << level);
-    }
-
-    pub fn view(&self, detail: u32) -> View {
-        View::fitting(self.window, detail)
     }
 }

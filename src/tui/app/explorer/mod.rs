@@ -2,6 +2,7 @@
 
 mod board;
 mod camera;
+mod history;
 mod motion;
 mod mouse;
 mod panes;
@@ -20,16 +21,18 @@ pub use what_if::SlipMenu;
 use super::action::Action::Own;
 use super::action::{ExplorerAction, Motion};
 use super::random::Random;
+use super::transition::Director;
 use super::{InputDevice, Playback, Speed, keymap};
 use crate::board::chessboard::{Chessboard, Growth, Resize};
 use crate::board::tiling::{Cell, Order};
 use crate::replay::program::{Listing, Slip};
 use crate::replay::{self, Replay, Run};
 use crate::scene::View;
-use crate::text::notation::Notation;
+use crate::text::notation::{Base, Notation};
 use crate::text::{Phrase, Term};
 use crate::tui::layout::{Panes, SidePane};
-use camera::{BoardCamera, ReplayCamera};
+use camera::BoardCamera;
+use history::History;
 
 /// Something that lies over the explorer, and takes its keys.
 #[derive(Clone, Debug)]
@@ -57,7 +60,8 @@ pub struct Explorer {
     /// The step to go back to, while the defect is passing over cells that leave no tiling.
     step_on_hold: Option<u128>,
     board_camera: BoardCamera,
-    replay_camera: ReplayCamera,
+    director: Director,
+    history: History,
     grab: Option<mouse::Grab>,
 }
 
@@ -78,7 +82,8 @@ impl Explorer {
             old_defect: None,
             step_on_hold: None,
             board_camera: BoardCamera::new(board.size()),
-            replay_camera: ReplayCamera::whole(board.size()),
+            director: Director::default(),
+            history: History::default(),
             grab: None,
         }
     }
@@ -114,7 +119,7 @@ impl Explorer {
                     harm: key(ExplorerAction::GoToHarm),
                     menu: key(ExplorerAction::OpenSlipMenu),
                 },
-                None => Phrase::TryAnotherDefect,
+                None => Phrase::PressForFailure { key: key(ExplorerAction::GoToHarm) },
             })
         } else if replay.step() > 0 {
             None
@@ -160,6 +165,21 @@ impl Explorer {
         action: ExplorerAction,
         body: Option<Rect>,
         random: &mut Random,
+        base: Base,
+    ) -> Option<Phrase> {
+        if action.is_worth_taking_back() {
+            self.undoably(|explorer| explorer.act(action, body, random, base))
+        } else {
+            self.act(action, body, random, base)
+        }
+    }
+
+    fn act(
+        &mut self,
+        action: ExplorerAction,
+        body: Option<Rect>,
+        random: &mut Random,
+        base: Base,
     ) -> Option<Phrase> {
         match action {
             ExplorerAction::Move(direction) => self.shift_defect(direction, 1),
@@ -185,7 +205,8 @@ impl Explorer {
             ExplorerAction::CloseSidePane => self.close_side_pane(),
             ExplorerAction::OpenPrompt => self.dialog = Some(Dialog::Prompt(Prompt::default())),
             ExplorerAction::OpenSlipMenu => return self.open_slip_menu(),
-            ExplorerAction::GoToHarm => return self.go_to_harm(),
+            ExplorerAction::GoToHarm => return self.go_to_harm(base),
+            ExplorerAction::TakeBack => return self.take_back(),
         }
         None
     }
@@ -199,14 +220,16 @@ impl Explorer {
     }
 
     pub(super) fn until_next_tick(&self) -> Option<Duration> {
-        self.playback.until_next().filter(|_| self.dialog.is_none())
+        let next_step = self.playback.until_next().filter(|_| self.dialog.is_none());
+        next_step.into_iter().chain(self.director.until_next_tick()).min()
     }
 
-    /// Lets time pass, and returns whether any step fell due. The replay waits for a dialog.
+    /// Lets time pass, and returns whether that changed anything. The replay waits for a dialog.
     pub(super) fn tick(&mut self, elapsed: Duration) -> bool {
         let steps = if self.dialog.is_none() { self.playback.advance(elapsed) } else { 0 };
+        let has_moved = self.director.tick(elapsed);
         if steps == 0 {
-            return false;
+            return has_moved;
         }
         self.replay.seek(self.replay.step().saturating_add(steps));
         if self.replay.is_at_last_step() {

@@ -28,7 +28,7 @@ impl Explorer {
         match pointer {
             Pointer::Click(position) => {
                 self.grab = self.grab_at(position, bands, painter);
-                self.drag(position);
+                self.undoably(|explorer| explorer.drag(position));
             }
             Pointer::Drag(position) => self.drag(position),
         }
@@ -42,7 +42,7 @@ impl Explorer {
         let in_board = |pane| {
             in_picture(self.share_board_pane(pane, painter).picture, self.board_view(pane, painter))
         };
-        let in_replay = |pane| in_picture(pane, self.replay_view(pane, painter));
+        let in_replay = |pane| in_picture(pane, self.replay_framing(pane, painter).view);
         let areas = self.areas(bands.body);
         let bar = Bands::timeline_bar(bands.timeline);
         (areas.board.and_then(in_board))

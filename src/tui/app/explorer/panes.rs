@@ -3,11 +3,24 @@
 use ratatui::layout::Rect;
 
 use super::Explorer;
+use crate::tui::app::Situation;
 use crate::tui::layout::{PaneAreas, Panes, SidePane};
 
 impl Explorer {
     pub fn areas(&self, body: Rect) -> PaneAreas {
         PaneAreas::new(body, self.panes, self.side_pane, self.board.size())
+    }
+
+    /// What is on screen that has keys of its own, the most pressing first.
+    pub fn situations(&self) -> Vec<Situation> {
+        let shows_code = self.side_pane == Some(SidePane::Code) && self.replay.has_lines();
+        let situations = [
+            self.playback.is_playing().then_some(Situation::Playing),
+            shows_code.then_some(Situation::Code),
+            self.side_pane.map(|_| Situation::SidePane),
+            self.slip.map(|_| Situation::Slip),
+        ];
+        situations.into_iter().flatten().collect()
     }
 
     pub(super) fn toggle(&mut self, pane: SidePane) {

@@ -3,11 +3,13 @@
 use ratatui::layout::Rect;
 
 use super::Explorer;
-use super::camera::{self, PaneDetail, ReplayCamera};
 use crate::board::tiling::{BoardSize, Window};
-use crate::replay::{Emphasis, Moment, Numbers, SceneRequest};
+use crate::replay::Journey;
+use crate::replay::{Emphasis, Numbers, SceneRequest};
 use crate::scene::{Colouring, FrameKind, Ink, Scene, View};
-use crate::tui::layout::{COMFORTABLE_PITCH, Painter, SharedPane};
+use crate::tui::app::transition::Shot;
+use crate::tui::app::{Framing, Transition};
+use crate::tui::layout::{Painter, SharedPane};
 
 impl Explorer {
     /// What the Board pane sees.
@@ -26,51 +28,65 @@ impl Explorer {
     }
 
     /// What the Replay pane sees.
-    pub fn replay_view(&self, pane: Rect, painter: Painter) -> View {
-        let size = self.board.size();
-        if !View::has_overview(size) {
-            let moment =
-                if self.replay.is_finished() { Moment::default() } else { self.replay.moment() };
-            camera::scrolled_view(size, painter.sight(pane, size), &moment, self.board.defect())
-        } else if self.playback.is_racing() {
-            ReplayCamera::whole(size).view(painter.detail(pane))
+    pub fn replay_framing(&self, pane: Rect, painter: Painter) -> Framing {
+        // What a mistake has made of the board is best seen whole, beside the right one.
+        let is_result = self.slip.is_some() && self.replay.is_finished();
+        if self.playback.is_racing() || is_result {
+            Framing::whole(&self.replay, pane, painter)
         } else {
-            self.replay_camera.view(painter.detail(pane))
+            Framing::following(&self.replay, pane, painter)
         }
+    }
+
+    /// The Replay pane's motion, while it is under way.
+    pub fn transition(&self) -> Option<&Transition> {
+        self.director.transition()
     }
 
     /// Brings the cameras up to date with the replay and the room in `body`.
-    pub(in crate::tui::app) fn aim_cameras(&mut self, body: Rect, painter: Painter) {
-        let size = self.board.size();
+    pub(in crate::tui::app) fn aim_cameras(
+        &mut self,
+        body: Rect,
+        painter: Painter,
+        may_move: bool,
+    ) {
         let areas = self.areas(body);
         if let Some(pane) = areas.board {
-            self.board_camera.fit(painter.sight(pane, size), self.board.defect());
+            self.board_camera.fit(painter.sight(pane, self.board.size()), self.board.defect());
         }
-        let Some(pane) = areas.replay.filter(|_| View::has_overview(size)) else { return };
-        let comfortable = painter.detail_at_pitch(pane, COMFORTABLE_PITCH);
-        let at_most = painter.detail(pane);
-        // A line of code names single cells, which need room for a glyph.
-        let max_whole = if self.replay.is_by_line() { comfortable } else { at_most };
-        let detail = PaneDetail { at_most, comfortable, max_whole };
-        self.replay_camera.follow(size, self.current_window(), detail);
+        let shot = |pane| Shot::new(&self.replay, self.replay_framing(pane, painter), pane);
+        let shot = areas.replay.map(shot);
+        self.director.cut_to(shot, may_move && self.playback.has_time_for(Journey::TIME));
     }
 
-    /// The finished board, with a frame where the replay is unless that is the whole board.
+    /// The part of the board that the replay is at: what the Replay pane has moved in on, or else
+    /// the current sub-board. The whole board is no place in particular.
+    pub fn replay_place(&self) -> Option<Window> {
+        let whole = self.board.window();
+        let moved_in =
+            self.director.framing().filter(|framing| framing.stage != whole && self.has_steps());
+        moved_in
+            .map(|framing| framing.view.window())
+            .or(self.current_window())
+            .filter(|&place| place != whole)
+    }
+
+    /// The finished board, with a frame where the replay is.
     pub fn board_scene(&self, view: View, colouring: Colouring, numbers: Numbers) -> Scene {
         let mut scene = self.finished_scene(view, colouring, numbers);
-        if let Some(window) = self.current_window().filter(|&window| window != self.board.window())
-        {
-            scene.frame(window, FrameKind::Plain);
+        if let Some(window) = self.replay_place() {
+            scene.frame(window, FrameKind::Locator);
+            // A frame around one small square is easily missed.
+            let is_speck = window.in_blocks(view.block_level()).size().longer_side() <= 2;
+            if view.is_overview() && is_speck && view.spot(window.middle()) != scene.defect() {
+                scene.tint(window.middle(), Ink::Current);
+            }
         }
         scene
     }
 
-    /// The board as far as the replay has got.
-    pub fn replay_scene(&self, view: View, colouring: Colouring, numbers: Numbers) -> Scene {
-        let emphasis = if self.playback.is_racing() { Emphasis::Undimmed } else { Emphasis::Full };
-        let request =
-            SceneRequest { numbers, ..self.replay.scene_request(view, colouring, emphasis) };
-        self.replay.run().scene(&request)
+    pub fn emphasis(&self) -> Emphasis {
+        if self.playback.is_racing() { Emphasis::Undimmed } else { Emphasis::Full }
     }
 
     /// The finished sub-board of `level` around the defect, so that a move shows at any k.
@@ -84,8 +100,8 @@ impl Explorer {
 
     /// The whole board, with the part that is `seen`, the place of the replay, and the defect.
     pub fn map_scene(&self, detail: u32, seen: Window) -> Scene {
-        let mut scene = Scene::new(View::fitting(self.board.window(), detail), Ink::SUBJECT);
-        scene.tint_bare(seen, Ink::Frame);
+        let mut scene = Scene::new(View::fitting(self.board.window(), detail), Ink::BARE);
+        scene.tint_bare(seen, Ink::Divider);
         if let Some(window) = self.current_window() {
             scene.tint(window.middle(), Ink::Current);
         }

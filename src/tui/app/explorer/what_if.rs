@@ -8,6 +8,7 @@ use crate::replay::program::Slip;
 use crate::replay::{Run, SlippedRun};
 use crate::text::Phrase;
 use crate::text::UnsuitableBoard;
+use crate::text::notation::{Base, Notation};
 use crate::tui::app::action::MenuAction;
 use crate::tui::layout::{Panes, SidePane};
 
@@ -96,21 +97,26 @@ impl Explorer {
         self.set_slip(slip).err().map(Phrase::from)
     }
 
-    /// Goes to the first line that does harm, or says why there is none.
-    pub(super) fn go_to_harm(&mut self) -> Option<Phrase> {
+    /// Goes to the first line that does harm, on another board if there is none on this one.
+    pub(super) fn go_to_harm(&mut self, base: Base) -> Option<Phrase> {
         if !self.replay.has_lines() {
             return self.ensure_board_suits_slips().err().map(Phrase::from);
         }
-        let Some(harm) = self.replay.run().first_harm() else {
-            return Some(if self.slip.is_some() {
-                Phrase::NoHarmHere
-            } else {
-                Phrase::NoSlipYet { key: Self::key_for(super::ExplorerAction::OpenSlipMenu) }
+        let Some(slip) = self.slip else {
+            return Some(Phrase::NoSlipYet {
+                key: Self::key_for(super::ExplorerAction::OpenSlipMenu),
             });
         };
-        self.replay.go_to(harm);
+        let mut notice = None;
+        if self.replay.run().first_harm().is_none() {
+            let failing = slip.failing_board(self.board.tiling()?)?;
+            self.start_on(failing.into());
+            let cell = Notation::full(base).cell(failing.defect());
+            notice = Some(Phrase::WentToFailure { size: Notation::size(failing.k()), cell });
+        }
+        self.replay.go_to(self.replay.run().first_harm()?);
         self.side_pane = Some(SidePane::Code);
         self.stop_here();
-        None
+        notice
     }
 }

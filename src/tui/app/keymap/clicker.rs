@@ -31,7 +31,7 @@ impl<A: Copy> Keymap<A> {
             let button = |keys: [Key; 3], action, help, word| Binding {
                 keys: keys.map(|key| (key, Action::Own(action))).into(),
                 help,
-                footer: Some(FooterEntry { key_count: 1, word }),
+                footer: vec![FooterEntry { key_count: 1, word, only_in: None }],
                 essential: None,
             };
             let bindings = vec![
@@ -40,8 +40,8 @@ impl<A: Copy> Keymap<A> {
             ];
             // The footer says each thing once.
             for binding in self.sections.iter_mut().flat_map(|section| &mut section.bindings) {
-                binding.footer.take_if(|entry| {
-                    matches!(entry.word, Term::HintNext | Term::HintBack | Term::HintStep)
+                binding.footer.retain(|entry| {
+                    !matches!(entry.word, Term::HintNext | Term::HintBack | Term::HintStep)
                 });
             }
             self.sections.insert(0, Section { title: Term::Clicker, bindings });

@@ -16,7 +16,7 @@ use crate::text::notation::narrow;
 struct Binding<A> {
     keys: Vec<(Key, Action<A>)>,
     help: Term,
-    footer: Option<FooterEntry>,
+    footer: Vec<FooterEntry>,
     essential: Option<Term>,
 }
 
@@ -26,6 +26,17 @@ struct FooterEntry {
     /// How many of its first keys are named.
     key_count: usize,
     word: Term,
+    /// The situation that it is kept for, if it is not always offered.
+    only_in: Option<Situation>,
+}
+
+/// Something on screen that brings keys of its own into the footer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Situation {
+    Playing,
+    Code,
+    SidePane,
+    Slip,
 }
 
 /// Bindings that belong together.
@@ -70,7 +81,7 @@ impl<A: Copy + PartialEq> Keymap<A> {
 
     /// The names of the keys that the footer gives for `word`, for sentences that mention them.
     pub fn keys_for_hint(&self, word: Term) -> String {
-        let hint = self.list().hints().into_iter().find(|hint| hint.word == word);
+        let hint = self.list().hints(&[]).into_iter().find(|hint| hint.word == word);
         hint.map(|hint| Key::names(&hint.keys)).unwrap_or_default()
     }
 
@@ -81,7 +92,7 @@ impl<A: Copy + PartialEq> Keymap<A> {
                 section: section.title,
                 keys: binding.keys.iter().map(|&(key, _)| key).collect(),
                 help: binding.help,
-                footer: binding.footer,
+                footer: binding.footer.clone(),
                 essential: binding.essential,
             })
         });
@@ -116,7 +127,7 @@ pub struct KeyRow {
     pub help: Term,
     /// The words for it on the first page of the help, if it is one of the few keys there.
     essential: Option<Term>,
-    footer: Option<FooterEntry>,
+    footer: Vec<FooterEntry>,
 }
 
 impl KeyRow {
@@ -136,19 +147,27 @@ pub struct Hint {
 }
 
 impl KeyList {
-    /// The entries of the footer, from left to right.
-    pub fn hints(&self) -> Vec<Hint> {
+    /// The entries of the footer, from left to right. Those for the `situations` come first, and a
+    /// key is offered only once.
+    pub fn hints(&self, situations: &[Situation]) -> Vec<Hint> {
         let mut hints: Vec<Hint> = Vec::new();
-        for row in &self.rows {
-            let Some(FooterEntry { key_count, word }) = row.footer else { continue };
-            let keys = &row.keys[..key_count];
-            match hints.last_mut() {
-                Some(last) if last.word == word => last.keys.extend(keys),
-                _ => hints.push(Hint {
-                    keys: keys.to_vec(),
-                    word,
-                    is_general: row.section == Term::General,
-                }),
+        for situation in situations.iter().copied().map(Some).chain([None]) {
+            for row in &self.rows {
+                let Some(entry) = row.footer.iter().find(|entry| entry.only_in == situation) else {
+                    continue;
+                };
+                let keys = &row.keys[..entry.key_count.min(row.keys.len())];
+                if hints.iter().any(|hint| keys.iter().any(|key| hint.keys.contains(key))) {
+                    continue;
+                }
+                match hints.last_mut() {
+                    Some(last) if last.word == entry.word => last.keys.extend(keys),
+                    _ => hints.push(Hint {
+                        keys: keys.to_vec(),
+                        word: entry.word,
+                        is_general: row.section == Term::General,
+                    }),
+                }
             }
         }
         hints

@@ -2,7 +2,7 @@
 //!
 //! `[` and `O` must stay unbound, because after Esc they begin the sequence of another key.
 
-use super::{Binding, FooterEntry, Keymap, Section};
+use super::{Binding, FooterEntry, Keymap, Section, Situation};
 use crate::text::Term;
 use crate::tui::app::action::Action::{Common, Own};
 use crate::tui::app::action::Direction::{Down, Left, Right, Up};
@@ -37,32 +37,33 @@ pub fn explorer(device: InputDevice) -> Keymap<ExplorerAction> {
             bind(GROW, Own(Grow), Term::KeyGrow).essential_as(Term::KeySize).in_footer(1, Term::HintSize),
             bind(SHRINK, Own(Shrink), Term::KeyShrink).essential_as(Term::KeySize).in_footer(1, Term::HintSize),
             bind(&[Char('r')], Own(RandomDefect), Term::KeyRandom),
+            bind(&[Backspace], Own(TakeBack), Term::KeyTakeBack),
             bind(&[Char('z')], Own(ZoomIn), Term::KeyZoomIn),
             bind(&[Char('Z')], Own(ZoomOut), Term::KeyZoomOut),
             bind(&[Char('f')], Own(Fit), Term::KeyFit),
         ]),
         section(Term::Replay, [
-            bind(&[Char(' ')], Own(PlayPause), Term::KeyPlay).essential().in_footer(1, Term::HintPlay),
+            bind(&[Char(' ')], Own(PlayPause), Term::KeyPlay).essential().in_footer(1, Term::HintPlay).offered(Situation::Playing, Term::HintPause),
             bind(&[Char('n'), PageDown], go(Motion::NextStep), Term::KeyNextStep).essential_as(Term::KeyStep).in_footer(1, Term::HintStep),
             bind(GO_BACK, go(Motion::PreviousStep), Term::KeyPreviousStep).essential_as(Term::KeyStep).in_footer(1, Term::HintStep),
             bind(FIRST, go(Motion::FirstStep), Term::KeyFirstStep),
             bind(LAST, go(Motion::LastStep), Term::KeyLastStep),
-            bind(&[Char('<')], Own(Slower), Term::KeySlower),
-            bind(&[Char('>')], Own(Faster), Term::KeyFaster),
+            bind(&[Char('<')], Own(Slower), Term::KeySlower).offered(Situation::Playing, Term::HintSpeed),
+            bind(&[Char('>')], Own(Faster), Term::KeyFaster).offered(Situation::Playing, Term::HintSpeed),
             bind_each(('0'..='9').map(Char).zip((0..).map(Motion::ToTenth).map(go)), Term::KeyTenth),
             bind_each([(Char(','), go(Motion::JumpBack)), (Char('.'), go(Motion::JumpAhead))], Term::KeyJump),
         ]),
         section(Term::Recursion, [
-            bind(&[Char('s')], go(Motion::NextLine), Term::KeyNextLine).essential().in_footer(1, Term::HintLine),
-            bind(&[Char('S')], go(Motion::PreviousLine), Term::KeyPreviousLine),
+            bind(&[Char('s')], go(Motion::NextLine), Term::KeyNextLine).essential().in_footer(1, Term::HintLine).offered(Situation::Code, Term::HintByLine),
+            bind(&[Char('S')], go(Motion::PreviousLine), Term::KeyPreviousLine).offered(Situation::Code, Term::HintByLine),
             bind(&[Char('N')], go(Motion::Skip), Term::KeySkip),
             bind(&[Char('P')], go(Motion::SkipBack), Term::KeySkipBack),
             bind(&[Char('u')], go(Motion::StepOut), Term::KeyStepOut),
             bind(&[Char('o')], go(Motion::SwitchOrder), Term::KeyOrder),
             bind(&[Char('T')], Own(Toggle(SidePane::Tree)), Term::KeyTree).essential(),
-            listing(),
-            bind(&[Char('i')], Own(OpenSlipMenu), Term::KeyWhatIf).essential(),
-            bind(&[Char('x')], Own(GoToHarm), Term::KeyHarm),
+            listing().offered(Situation::Code, Term::HintListing),
+            bind(&[Char('i')], Own(OpenSlipMenu), Term::KeyWhatIf).essential().offered(Situation::Slip, Term::HintSlip),
+            bind(&[Char('x')], Own(GoToHarm), Term::KeyHarm).offered(Situation::Slip, Term::HintHarm),
         ]),
         section(Term::More, [
             bind(&[Char('t')], open(Activity::Lesson), Term::KeyLesson).essential().in_footer(1, Term::HintLesson),
@@ -70,7 +71,7 @@ pub fn explorer(device: InputDevice) -> Keymap<ExplorerAction> {
             bind(&[Char('m')], open(Activity::Puzzle), Term::KeyPuzzle).in_footer(1, Term::HintPuzzle),
             bind(&[Tab], Own(CyclePanes), Term::KeyPanes).in_footer(1, Term::HintPanes),
             bind(&[Char(':')], Own(OpenPrompt), Term::KeyPrompt).in_footer(1, Term::HintPrompt),
-            bind(LEAVE, Own(CloseSidePane), Term::KeyCloseSidePane),
+            bind(LEAVE, Own(CloseSidePane), Term::KeyCloseSidePane).offered(Situation::SidePane, Term::HintClose),
         ]),
         general([colouring(), theme(), ascii().essential(), show_help(), language(), quit()]),
     ])
@@ -254,7 +255,7 @@ fn bind<A: Copy>(keys: &[Key], action: Action<A>, help: Term) -> Binding<A> {
 
 /// Binds keys that share a line of the help, but each of which has its own action.
 fn bind_each<A>(keys: impl IntoIterator<Item = (Key, Action<A>)>, help: Term) -> Binding<A> {
-    Binding { keys: keys.into_iter().collect(), help, footer: None, essential: None }
+    Binding { keys: keys.into_iter().collect(), help, footer: Vec::new(), essential: None }
 }
 
 /// Binds four arrows, and four `letters` in vi's order: left, down, up, right.
@@ -283,7 +284,14 @@ impl<A> Binding<A> {
     }
 
     /// Shows its first `key_count` keys in the footer, beside `word`.
-    fn in_footer(self, key_count: usize, word: Term) -> Self {
-        Self { footer: Some(FooterEntry { key_count, word }), ..self }
+    fn in_footer(mut self, key_count: usize, word: Term) -> Self {
+        self.footer.push(FooterEntry { key_count, word, only_in: None });
+        self
+    }
+
+    /// Shows its first key at the front of the footer, beside `word`, while `situation` lasts.
+    fn offered(mut self, situation: Situation, word: Term) -> Self {
+        self.footer.push(FooterEntry { key_count: 1, word, only_in: Some(situation) });
+        self
     }
 }

@@ -32,6 +32,11 @@ impl Illustration {
         matches!(self, Self::Apart { .. })
     }
 
+    /// Whether pieces of one colour lie side by side in it.
+    pub fn needs_gaps(self) -> bool {
+        matches!(self, Self::Rings { count: 1.. } | Self::LargeLs { .. })
+    }
+
     /// Whether the picture is one board, whose rows and columns can be numbered.
     pub fn has_rulers(self) -> bool {
         self != Self::FourLs && !self.is_pulled_apart()
@@ -95,7 +100,7 @@ fn pulled_apart(tiling: &Tiling, covered: usize, colouring: Colouring) -> Scene 
         let sub = whole.child(quadrant);
         let shifted = |cell: Cell| cell.towards(quadrant, 1);
         for cell in sub.window().cells() {
-            scene.tint(shifted(cell), Ink::SUBJECT);
+            scene.tint(shifted(cell), Ink::BARE);
         }
         for inner in tiling.within(sub.window()).filter(|inner| index < covered && *inner != whole)
         {
@@ -115,7 +120,7 @@ fn pulled_apart(tiling: &Tiling, covered: usize, colouring: Colouring) -> Scene 
 
 /// Each doubling of the square around the defect adds three equal squares.
 fn rings_of_three(tiling: &Tiling, rings: u32) -> Scene {
-    let mut scene = Scene::new(View::of_cells(tiling.window()), Ink::SUBJECT);
+    let mut scene = Scene::new(View::of_cells(tiling.window()), Ink::BARE);
     for level in 1..=rings {
         let sub = tiling.whole().descendant(tiling.defect(), level);
         for quadrant in sub.tromino().orientation().others() {
@@ -133,7 +138,7 @@ fn rings_of_three(tiling: &Tiling, rings: u32) -> Scene {
 
 /// The real trominoes, each in the colour of the large L, made of blocks, that it is part of.
 fn large_ls(tiling: &Tiling, colouring: Colouring, block_level: u32) -> Scene {
-    let mut scene = Scene::new(View::of_cells(tiling.window()), Ink::SUBJECT);
+    let mut scene = Scene::new(View::of_cells(tiling.window()), Ink::BARE);
     let in_blocks = tiling.resized(tiling.k() - block_level);
     for sub in tiling.within(tiling.window()) {
         let tromino = sub.tromino();

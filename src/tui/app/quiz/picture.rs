@@ -14,7 +14,7 @@ impl Quiz {
         let finished = SceneRequest { numbers, ..SceneRequest::finished(view, colouring) };
         let at = |step, focus_step, emphasis| {
             let sub = question.tiling.at_step(focus_step, Order::Depth);
-            let focus = sub.map(|sub| Focus { call: sub.into(), emphasis });
+            let focus = sub.map(|sub| Focus::with(sub.into(), emphasis));
             run.scene(&SceneRequest { progress: Progress::at_step(step), focus, ..finished })
         };
         let is_revealed = self.revealed().is_some();

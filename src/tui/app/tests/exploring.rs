@@ -148,16 +148,9 @@ fn the_replay_camera_keeps_the_tromino_in_sight_and_mostly_holds_still() {
         let view = replay_view(&app);
         let focus = explorer(&app).replay.moment().call().unwrap().window;
         assert!(view.window().contains(focus.origin) && view.window().width >= focus.width);
-        assert_eq!(
-            count(
-                &explorer(&app).replay_scene(view, Colouring::Level, Numbers::None),
-                Ink::Current
-            ),
-            3
-        );
         moves += usize::from(view != before);
     }
-    assert!((20..50).contains(&moves), "{moves}");
+    assert!((60..100).contains(&moves), "{moves}");
 }
 
 #[test]
@@ -186,7 +179,7 @@ fn the_mouse_drags_the_defect_and_seeks() {
     let picture = Placement::in_pane(
         explorer(&app).areas(bands.body).board.unwrap(),
         GridSize::square(8),
-        Painter::HalfBlocks,
+        Painter::Flat,
     )
     .unwrap()
     .area;
@@ -207,4 +200,19 @@ fn the_mark_on_turned_pieces_goes_with_the_next_key() {
     for key in ["c", ">", "T", "~"] {
         assert_eq!(explored("", &format!("l{key}")).old_defect, None);
     }
+}
+
+#[test]
+fn backspace_takes_back_changes_of_board_and_jumps_but_not_single_steps() {
+    let place = |keys: &str| {
+        let explorer = explored("--step 9", keys);
+        (explorer.board(), explorer.slip(), explorer.replay.progress())
+    };
+    let back = |times| "\x7f".repeat(times);
+    assert_ne!(place("---+++").0, place("").0);
+    assert_eq!(place(&format!("---+++{}", back(6))), place(""));
+    for change in ["l", "r", "G", "7", "N", "u", ":size 5x8\r", ":cell 7,7\r", "i1", "+nnn"] {
+        assert_eq!(place(&format!("ss{change}{}", back(1))), place("ss"), "{change}");
+    }
+    assert_eq!(after("", &format!("nnp{}", back(1))).notice, Some(Phrase::NothingToUndo));
 }

@@ -83,7 +83,7 @@ fn views(app: &App) -> [Option<View>; 2] {
     let areas = explorer.areas(Bands::new(app.size()).unwrap().body);
     [
         areas.board.map(|pane| explorer.board_view(pane, painter)),
-        areas.replay.map(|pane| explorer.replay_view(pane, painter)),
+        areas.replay.map(|pane| explorer.replay_framing(pane, painter).view),
     ]
 }
 

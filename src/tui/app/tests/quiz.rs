@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::scene::View;
+use crate::text::notation::Notation;
 use crate::tui::app::quiz::Choice;
 use crate::tui::ui::tests::screen;
 
@@ -115,4 +116,16 @@ fn a_round_ends_with_its_score_then_what_was_missed_and_then_the_next_round() {
 fn a_choice_that_covers_the_defect_is_said_to() {
     let third = &questions("--seed 7")[2];
     assert_eq!(quiz(third).choices()[1].mistake, Some(Phrase::YoursCoversDefect));
+}
+
+#[test]
+fn no_question_is_asked_twice_and_each_is_about_the_board_beside_it() {
+    for seed in 0..60 {
+        let asked = questions(&format!("--seed {seed} --round 3"));
+        let prompts: Vec<_> = asked[..4].iter().map(|app| quiz(app).prompt()).collect();
+        assert!((1..4).all(|index| !prompts[..index].contains(&prompts[index])), "{prompts:?}");
+    }
+    let first = after("quiz --seed 7 --round 2", "");
+    let size = Notation::dimensions(quiz(&first).board().size());
+    assert_eq!(quiz(&first).prompt(), Phrase::AskTrominoCount { size });
 }

@@ -42,11 +42,31 @@ fn a_large_board_is_refused_with_the_reason() {
 }
 
 #[test]
-fn moving_the_defect_shows_that_a_slip_passes_on_some_boards() {
+fn a_slip_is_introduced_by_its_line_and_passes_on_some_boards() {
     let arguments = "-k 1 --defect 0,0 --slip off-by-one";
-    assert_eq!(after(arguments, "x").notice, Some(Phrase::NoHarmHere));
-    assert!(screen(&after(arguments, "")).contains("still gets this board right"));
-    assert!(screen(&after(arguments, "l")).contains("comes out wrong"));
+    assert!(
+        screen(&after(arguments, ""))
+            .contains("With board[tr+s][tc+s-1] = t, this board still comes out right")
+    );
+    assert!(screen(&after(arguments, "l")).contains("out wrong"));
+}
+
+#[test]
+fn where_a_slip_passes_the_way_to_its_harm_leads_to_another_board() {
+    for slip in crate::replay::program::Slip::ALL {
+        for k in 0..=3 {
+            let arguments = format!("-k {k} --slip {}", slip.name());
+            let passed = explored(&arguments, "").replay.run().first_harm().is_none();
+            let app = after(&arguments, "x");
+            let replay = &explorer(&app).replay;
+            assert_eq!(Some(replay.progress()), replay.run().first_harm(), "{arguments}");
+            assert_eq!(
+                matches!(app.notice, Some(Phrase::WentToFailure { .. })),
+                passed,
+                "{arguments}"
+            );
+        }
+    }
 }
 
 #[test]

@@ -70,6 +70,11 @@ impl Estimate {
         round_trip + Duration::from_secs_f64(cost.min(MAX_SECONDS_PER_BYTE) * bytes as f64)
     }
 
+    /// How long the link takes to carry `bytes`, if its rate is known.
+    pub fn time_for(&self, bytes: usize) -> Option<Duration> {
+        self.seconds_per_byte().map(|cost| Duration::from_secs_f64(cost * bytes as f64))
+    }
+
     fn seconds_per_byte(&self) -> Option<f64> {
         self.knows_rate().then(|| self.seconds / self.bytes)
     }

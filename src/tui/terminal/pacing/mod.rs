@@ -25,6 +25,8 @@ const FIRST_ANSWER_WAIT: Duration = Duration::from_secs(1);
 const PATIENCE: Duration = Duration::from_millis(5500);
 /// How many frames may be in flight beyond those that a round trip holds at the top frame rate.
 const SPARE_FRAMES: usize = 2;
+/// About what a frame takes at 80×24 while the view glides.
+const MOTION_FRAME_BYTES: usize = 4000;
 
 /// What has made a frame necessary. The later one is the more urgent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -111,6 +113,11 @@ impl Pacing {
     /// How much longer to wait for answers before the terminal is handed back, unless one comes.
     pub fn settling_wait(&self, now: Instant) -> Duration {
         self.give_up_time().map_or(Duration::ZERO, |time| time.saturating_duration_since(now))
+    }
+
+    /// Whether the link is known to carry motion, with half its rate to spare.
+    pub fn has_room_for_motion(&self) -> bool {
+        self.estimate.time_for(MOTION_FRAME_BYTES).is_some_and(|time| time <= Playback::FRAME / 2)
     }
 
     /// Stops expecting the answers that are owed.

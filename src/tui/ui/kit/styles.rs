@@ -1,4 +1,4 @@
-//! Styles for text and for inks, in either theme and in 256, 16 or no colours.
+//! Styles for text and for inks, in either theme and in any number of colours.
 //!
 //! In the dark theme plain text keeps the terminal's own colours. Without colour no style sets one,
 //! because on some terminals that cancels bold and reverse.
@@ -6,18 +6,19 @@
 use ratatui::buffer::{Buffer, CellWidth};
 use ratatui::style::{Color, Style};
 
-use crate::scene::{BasicColour, Ink, Theme, Xterm};
+use crate::scene::{BasicColour, Colour, Ink, Palette, Swatch, Theme};
 use crate::tui::app::{Colours, Settings};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Styles {
     colours: Colours,
     theme: Theme,
+    palette: Option<Palette>,
 }
 
 impl Styles {
     pub fn new(settings: &Settings) -> Self {
-        Self { colours: settings.colours, theme: settings.theme }
+        Self { colours: settings.colours, theme: settings.theme, palette: settings.palette() }
     }
 
     /// The colour of ordinary text, even over a border.
@@ -29,36 +30,42 @@ impl Styles {
         self.plain().bold()
     }
 
-    /// Borders, rulers and captions.
+    /// Borders, rulers, captions and comments.
     pub fn muted(self) -> Style {
-        self.tinted(self.theme.pick(245, 241), None)
+        self.tinted(Swatch(0x8b919d, 245), Swatch(0x636975, 241), None)
     }
 
     pub fn key(self) -> Style {
-        self.tinted(
-            self.theme.pick(33, 25),
-            Some(self.theme.pick(BasicColour::Cyan, BasicColour::Blue)),
-        )
-        .bold()
+        let basic = self.theme.pick(BasicColour::Cyan, BasicColour::Blue);
+        self.tinted(Swatch(0x74aef5, 75), Swatch(0x1f5cb8, 25), Some(basic)).bold()
     }
 
     pub fn progress(self) -> Style {
-        self.tinted(
-            self.theme.pick(172, 130),
-            Some(self.theme.pick(BasicColour::Yellow, BasicColour::Magenta)),
-        )
+        self.key().not_bold()
     }
 
     pub fn good(self) -> Style {
-        self.tinted(
-            self.theme.pick(35, 22),
-            Some(self.theme.pick(BasicColour::Green, BasicColour::Blue)),
-        )
-        .bold()
+        let basic = self.theme.pick(BasicColour::Green, BasicColour::Blue);
+        self.tinted(Swatch(0x6cc596, 72), Swatch(0x1c7048, 22), Some(basic)).bold()
     }
 
     pub fn alarm(self) -> Style {
-        self.tinted(self.theme.pick(203, 160), Some(BasicColour::Red)).bold()
+        self.tinted(Swatch(0xff6b6b, 203), Swatch(0xc81e28, 160), Some(BasicColour::Red)).bold()
+    }
+
+    /// A word of a programming language.
+    pub fn keyword(self) -> Style {
+        self.tinted(Swatch(0xe59ac0, 175), Swatch(0xa02c6c, 125), Some(BasicColour::Magenta))
+    }
+
+    /// A number in a program.
+    pub fn literal(self) -> Style {
+        self.good().not_bold()
+    }
+
+    /// The name of a function.
+    pub fn function(self) -> Style {
+        self.key().not_bold()
     }
 
     /// Words that stand for the current tromino, or the current line.
@@ -74,37 +81,33 @@ impl Styles {
         self.on(Ink::Fault).bold().underlined()
     }
 
-    /// The cell that the current line of code names.
-    pub fn named_cell(self) -> Style {
-        self.on(Ink::Backdrop).bold().reversed()
-    }
-
     /// Lettering on a patch of `ink`.
     pub fn on(self, ink: Ink) -> Style {
-        match self.colours {
-            Colours::Xterm256 => {
-                let ground = ink.colour(self.theme);
-                Style::new().fg(xterm(ground.lettering())).bg(xterm(ground))
+        match (self.palette, self.colours) {
+            (Some(palette), _) => {
+                Style::new().fg(color(palette.lettering(ink))).bg(color(palette.colour(ink)))
             }
-            Colours::Basic16 => {
+            (None, Colours::Basic16) => {
                 let ground = ink.basic_colour(self.theme);
                 Style::new().fg(basic(ground.lettering())).bg(basic(ground))
             }
-            Colours::None if matches!(ink, Ink::Defect | Ink::Fault) => self.highlight().bold(),
-            Colours::None => self.plain(),
+            (None, _) if matches!(ink, Ink::Defect | Ink::Fault) => self.highlight().bold(),
+            (None, _) => self.plain(),
         }
     }
 
     /// A glyph that is itself a sample of `ink`.
     pub fn sample(self, ink: Ink) -> Style {
-        self.tinted(ink.colour(self.theme).0, Some(ink.basic_colour(self.theme)))
+        Style::new().fg(self.on(ink).bg.unwrap_or(Color::Reset))
     }
 
     /// In the light theme, gives black on white to whatever still has the terminal's own colours.
     pub fn paint_page(self, buffer: &mut Buffer) {
         let [text, paper] = match (self.theme, self.colours) {
             (Theme::Dark, _) | (_, Colours::None) => return,
-            (Theme::Light, Colours::Xterm256) => [Xterm::BLACK, Xterm::WHITE].map(xterm),
+            (Theme::Light, Colours::True | Colours::Xterm256) => {
+                [Colour::BLACK, Colour::WHITE].map(color)
+            }
             (Theme::Light, Colours::Basic16) => [BasicColour::Black, BasicColour::White].map(basic),
         };
         let mut cells = buffer.content.iter_mut();
@@ -124,18 +127,22 @@ impl Styles {
         }
     }
 
-    fn tinted(self, index: u8, fallback: Option<BasicColour>) -> Style {
-        let colour = match self.colours {
-            Colours::Xterm256 => Some(Color::Indexed(index)),
-            Colours::Basic16 => fallback.map(basic),
-            Colours::None => None,
+    fn tinted(self, dark: Swatch, light: Swatch, fallback: Option<BasicColour>) -> Style {
+        let colour = match self.palette {
+            Some(palette) => Some(color(palette.pick(dark, light))),
+            None => fallback.filter(|_| self.colours == Colours::Basic16).map(basic),
         };
         colour.map_or(self.plain(), |colour| Style::new().fg(colour))
     }
 }
 
-fn xterm(colour: Xterm) -> Color {
-    Color::Indexed(colour.0)
+/// The same colour as ratatui has it.
+#[inline]
+pub fn color(colour: Colour) -> Color {
+    match colour {
+        Colour::Indexed(index) => Color::Indexed(index),
+        Colour::True([red, green, blue]) => Color::Rgb(red, green, blue),
+    }
 }
 
 fn basic(colour: BasicColour) -> Color {

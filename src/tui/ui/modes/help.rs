@@ -8,7 +8,6 @@ use ratatui::widgets::Widget;
 use crate::scene::Ink;
 use crate::text::{Phrase, Term};
 use crate::tui::app::{HelpBook, HelpLine, Sample};
-use crate::tui::layout::Painter;
 use crate::tui::ui::kit::{Look, PaneBorder};
 
 pub struct HelpPage<'a> {
@@ -46,10 +45,7 @@ fn styled(look: Look, line: &HelpLine) -> Line<'_> {
             let patch = sample.map_or(Span::default(), |Sample { ink, text }| {
                 let style =
                     if ink == Ink::Current { look.styles.highlight() } else { look.styles.on(ink) };
-                // Only outlines need a pattern to show what has turned.
-                let is_colour_enough =
-                    matches!(ink, Ink::Turned(_)) && look.settings.painter() == Painter::HalfBlocks;
-                Span::styled(format!(" {} ", if is_colour_enough { " " } else { text }), style)
+                Span::styled(format!("{text:^3}"), style)
             });
             let gap = " ".repeat(Sample::WIDTH - patch.width());
             vec![patch, Span::raw(gap), Span::raw(meaning)].into()

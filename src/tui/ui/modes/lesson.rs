@@ -7,12 +7,13 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
 use crate::replay::{Emphasis, Replay};
-use crate::scene::{Scene, View};
 use crate::text::{Phrase, Term};
+use crate::tui::app::Framing;
 use crate::tui::app::{Beat, Exhibit, Lesson, Settings};
 use crate::tui::layout::{Bands, board_and_text};
 use crate::tui::ui::kit::{Look, PaneBorder, Prose};
 use crate::tui::ui::painters::Picture;
+use crate::tui::ui::panes::replay_numbers;
 use crate::tui::ui::panes::{Narration, ProgressBar, SideColumn, Tree};
 
 /// Longer lines than this are hard to read.
@@ -38,7 +39,8 @@ impl Widget for LessonPage<'_> {
         match &beat.exhibit {
             Exhibit::Board { illustration, tiling } => {
                 let scene = illustration.scene(tiling, look.settings.colouring);
-                self.render_board(&scene, illustration.has_rulers(), left, buffer);
+                let picture = Picture::new(look, &scene).rulers(illustration.has_rulers());
+                self.render_board(picture.gaps(illustration.needs_gaps()), left, buffer);
                 self.render_text(&beat, right, buffer);
             }
             Exhibit::Rectangle(replay) => {
@@ -51,13 +53,11 @@ impl Widget for LessonPage<'_> {
                 SideColumn::of_code(look, replay).render(right, buffer);
             }
             Exhibit::Tree { replay, depths } => {
-                PaneBorder::new(look, look.term(Term::RecursionTree))
-                    .status(look.term(Term::Calls))
-                    .render(left, buffer);
-                let rows = replay.tree();
-                let tree = Tree { look, replay, rows: &rows[..*depths], total: None };
+                PaneBorder::new(look, look.term(Term::RecursionTree)).render(left, buffer);
+                let height = Tree::full_height(replay.run().depths().len() as u16);
+                let tree = Tree { look, replay, depths: Some(*depths), total: None };
                 tree.render(
-                    PaneBorder::text_area(left).centered_vertically(Length(2 * rows.len() as u16)),
+                    PaneBorder::text_area(left).centered_vertically(Length(height)),
                     buffer,
                 );
                 self.render_text(&beat, right, buffer);
@@ -73,9 +73,9 @@ impl Widget for LessonPage<'_> {
 }
 
 impl LessonPage<'_> {
-    fn render_board(&self, scene: &Scene, has_rulers: bool, pane: Rect, buffer: &mut Buffer) {
+    fn render_board(&self, picture: Picture, pane: Rect, buffer: &mut Buffer) {
         PaneBorder::new(self.look, self.look.term(Term::Board)).render(pane, buffer);
-        Picture::new(self.look, scene).rulers(has_rulers).render(pane, buffer);
+        picture.render(pane, buffer);
     }
 
     /// The board of `replay`, and its narration unless the beat has words of its own.
@@ -87,9 +87,10 @@ impl LessonPage<'_> {
         pane: Rect,
         buffer: &mut Buffer,
     ) {
-        let view = View::of_cells(replay.board().size().window());
-        let request = replay.scene_request(view, look.settings.colouring, Emphasis::Full);
-        self.render_board(&replay.run().scene(&request), true, pane, buffer);
+        let framing = Framing::following(replay, pane, look.settings.painter());
+        let numbers = replay_numbers(look, replay, framing.view, pane);
+        let scene = framing.scene(replay, look.settings.colouring, Emphasis::Full, numbers);
+        self.render_board(Picture::new(look, &scene), pane, buffer);
         if beat.caption.is_none() {
             let sentences = |notation| replay.narrate(notation, look.settings.listing);
             Narration { look, sentences, current_number: None }

@@ -82,7 +82,8 @@ impl PuzzlePage<'_> {
 
     /// The mode's own keys, in two columns.
     fn key_list(&self) -> Text<'static> {
-        let hints: Vec<_> = self.keys.hints().into_iter().filter(|hint| !hint.is_general).collect();
+        let hints: Vec<_> =
+            self.keys.hints(&[]).into_iter().filter(|hint| !hint.is_general).collect();
         let entry = |hint: &Hint| {
             let names = Span::styled(
                 text::pad(&Key::names(&hint.keys), KEYS_WIDTH),

@@ -6,6 +6,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
 use crate::board::tiling::Quadrant;
+use crate::replay::Numbers;
 use crate::scene::View;
 use crate::text::notation::Notation;
 use crate::text::{Phrase, Term};
@@ -31,8 +32,17 @@ impl Widget for QuizPage<'_> {
         PaneBorder::new(look, look.term(Term::Board)).render(board_pane, buffer);
         let view =
             View::fitting(quiz.board().size().window(), look.settings.painter().detail(board_pane));
-        let scene =
-            quiz.scene(view, look.settings.colouring, Picture::numbers(look, view, board_pane));
+        let scene = quiz.scene(
+            view,
+            look.settings.colouring,
+            Picture::numbers(
+                look,
+                view,
+                board_pane,
+                Numbers::OnOneCell,
+                quiz.board().tromino_count(),
+            ),
+        );
         Picture::new(look, &scene).render(board_pane, buffer);
 
         let title = look.say(Phrase::QuestionOf {

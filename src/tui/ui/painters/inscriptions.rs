@@ -1,70 +1,121 @@
 //! Writes the numbers and glyphs on a painted board.
 
+use std::collections::HashSet;
+
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 
 use crate::replay::Numbers;
 use crate::scene::{Ink, Inscription, Metrics, Scene, Spot};
 use crate::text;
-use crate::text::notation::Notation;
-use crate::tui::layout::{Painter, Placement};
+use crate::tui::layout::{COMFORTABLE_PITCH, Placement};
 use crate::tui::ui::kit::Look;
 
-/// Which trominoes have room for their numbers. At two columns a cell, those of the smallest would
-/// run together, and outlines need one of the two columns for themselves.
-pub fn numbers(painter: Painter, metrics: Metrics) -> Numbers {
-    match (metrics.pitch, painter) {
-        (3.., _) => Numbers::OnOneCell,
-        (2, Painter::HalfBlocks) => Numbers::Major,
-        _ => Numbers::None,
+/// Which of the `wanted` numbers are shown, where they go up to `largest`. They are all shown only
+/// if each has room in one cell with a gap after it, because more would cover the picture.
+pub fn numbers(wanted: Numbers, metrics: Metrics, largest: u128) -> Numbers {
+    let digits = largest.checked_ilog10().unwrap_or(0) as usize + 1;
+    match metrics.pitch {
+        ..COMFORTABLE_PITCH => Numbers::None,
+        pitch
+            if pitch > digits && (pitch > COMFORTABLE_PITCH || wanted == Numbers::OnEveryCell) =>
+        {
+            wanted
+        }
+        _ => Numbers::Current,
     }
 }
 
-/// Writes each inscription that has room, in the style for the ink under it.
-pub fn write(look: Look, scene: &Scene, placement: Placement, buffer: &mut Buffer) {
-    let metrics = placement.metrics;
+/// Writes each inscription that has room, if it can outside the characters that a frame `wants`.
+/// Returns the characters that it has taken.
+pub fn write(
+    look: Look,
+    scene: &Scene,
+    placement: Placement,
+    wants: &HashSet<Position>,
+    buffer: &mut Buffer,
+) -> HashSet<Position> {
+    let mut scribe = Scribe { look, scene, placement, wants, taken: HashSet::new(), buffer };
     // A character is two pixels high.
-    if metrics.pitch < 2 {
-        return;
+    if placement.metrics.pitch >= COMFORTABLE_PITCH {
+        if let Some(spot) = scene.named() {
+            scribe.write_named(spot);
+        }
+        let others = scene.inscriptions.iter().filter(|own| Some(own.spot) != scene.named());
+        for inscription in
+            others.clone().filter(|own| own.is_glyph).chain(others.filter(|own| !own.is_glyph))
+        {
+            scribe.write(inscription, Style::new());
+        }
     }
-    for inscription in &scene.inscriptions {
-        let ink = metrics.shown(scene.square(inscription.spot).ink, inscription.spot);
-        let text = if ink == Ink::Current {
-            shortened(look, inscription, metrics)
-        } else {
-            inscription.text.clone()
+    scribe.taken
+}
+
+struct Scribe<'a> {
+    look: Look,
+    scene: &'a Scene,
+    placement: Placement,
+    wants: &'a HashSet<Position>,
+    taken: HashSet<Position>,
+    buffer: &'a mut Buffer,
+}
+
+impl Scribe<'_> {
+    /// The cell that a line of the code names keeps its colour, and has its text in brackets. Where
+    /// those have no room, it is underlined.
+    fn write_named(&mut self, spot: Spot) {
+        let own = self.scene.inscriptions.iter().find(|inscription| inscription.spot == spot);
+        let text = own.map_or(" ", |inscription| &inscription.text);
+        let with = |text| Inscription { spot, spread: None, text, is_glyph: true };
+        let _ = self.write(&with(format!("[{text}]")), Style::new().bold())
+            || self.write(&with(text.replace(' ', "●")), Style::new().bold().underlined())
+            || self.write(&with("●".to_owned()), Style::new().bold());
+    }
+
+    /// Returns whether it found room.
+    fn write(&mut self, inscription: &Inscription, emphasis: Style) -> bool {
+        let Some(place) = self.place_for(inscription) else { return false };
+        let spot = inscription.spot;
+        let ink = self.scene.square(spot).ink;
+        let style = match self.placement.metrics.shown(ink, self.scene.view().in_phase(spot)) {
+            Ink::Current => self.look.styles.highlight().bold(),
+            ink @ (Ink::Defect | Ink::Fault) => self.look.styles.on(ink).bold(),
+            ink => self.look.styles.on(ink),
         };
-        let width = text::width(&text);
-        let Some(room) = metrics.room_for(inscription, |room| width <= room) else { continue };
-        let x = placement.area.x + (room.x + (room.width - width) / 2) as u16;
-        let style =
-            if ink == Ink::Current { look.styles.highlight().bold() } else { look.styles.on(ink) };
-        buffer.set_string(x, placement.middle(inscription.spot).y, text, style);
+        self.buffer.set_string(place.x, place.y, &inscription.text, style.patch(emphasis));
+        self.taken.extend(place.positions());
+        true
     }
-    if let Some(spot) = scene.named() {
-        pick_out(spot, placement, look.styles.named_cell(), buffer);
-    }
-}
 
-/// Gives `style` to the middle row of the square at `spot`, with whatever is written there.
-fn pick_out(spot: Spot, placement: Placement, style: Style, buffer: &mut Buffer) {
-    let middle = placement.middle(spot);
-    let square = placement.metrics.square(spot);
-    let row = Rect::new(placement.area.x + square.x as u16, middle.y, square.width as u16, 1);
-    if row.positions().all(|position| buffer[position].symbol() == " ") {
-        buffer[middle].set_symbol("●");
-    }
-    for position in row.positions() {
-        buffer[position].set_style(style);
-    }
-}
-
-/// The current tromino always shows a number, even if there is room for only its last digits.
-fn shortened(look: Look, inscription: &Inscription, metrics: Metrics) -> String {
-    let room = metrics.pitch - metrics.gutter + inscription.spread.map_or(0, |_| metrics.pitch);
-    match inscription.text.parse::<u128>() {
-        Ok(number) if room > 2 => Notation { digits: room, ..look.full_notation() }.number(number),
-        _ => inscription.text.clone(),
+    /// The place nearest to the middle that is inside its piece, and touches no other text.
+    fn place_for(&self, inscription: &Inscription) -> Option<Rect> {
+        let Placement { area, metrics, .. } = self.placement;
+        let width = text::width(&inscription.text) as u16;
+        let middle = self.placement.middle(inscription.spot).y;
+        let rows = self.placement.rows_of(inscription.spot);
+        // A frame takes no more than the outermost character, so one step aside is enough.
+        let rows =
+            [middle, middle + 1, middle.saturating_sub(1)].into_iter().filter(|y| rows.contains(y));
+        let places = metrics.rooms_for(inscription).flat_map(|room| {
+            let slack = (room.width as u16).checked_sub(width);
+            let indents = slack.into_iter().flat_map(|slack| {
+                let centred = slack / 2;
+                [centred, centred + 1, centred.saturating_sub(1)]
+                    .into_iter()
+                    .filter(move |&own| own <= slack)
+            });
+            let xs = indents.map(move |indent| area.x + room.x as u16 + indent);
+            rows.clone().flat_map(move |y| xs.clone().map(move |x| Rect::new(x, y, width, 1)))
+        });
+        let touches_text = |place: &Rect| {
+            let beside = [place.x.saturating_sub(1), place.right()];
+            let xs = (place.x..place.right()).chain(beside);
+            xs.into_iter().any(|x| self.taken.contains(&Position::new(x, place.y)))
+        };
+        let is_in_the_way = |place: &Rect| place.positions().any(|own| self.wants.contains(&own));
+        let mut clear = places.clone().filter(|place| !touches_text(place));
+        let best = clear.clone().find(|place| !is_in_the_way(place)).or_else(|| clear.next());
+        best.or_else(|| places.clone().next().filter(|_| inscription.is_glyph))
     }
 }

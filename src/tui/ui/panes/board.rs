@@ -5,8 +5,11 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use super::insets::{CloseUp, Map};
+use super::insets::{CloseUp, Map, clear_corner};
 use super::legend::{self, ViewCaption};
+use crate::replay::Numbers;
+use crate::scene::Hue;
+use crate::scene::View;
 use crate::scene::{Ink, Shade};
 use crate::text::{Phrase, Term};
 use crate::tui::app::Explorer;
@@ -25,8 +28,14 @@ impl Widget for BoardPane<'_> {
         let painter = look.settings.painter();
         let view = explorer.board_view(pane, painter);
         let name = if explorer.slip().is_some() { Term::RightBoard } else { Term::Board };
-        let caption =
-            ViewCaption::new(look, look.term(name), view, explorer.replay.board().size(), pane);
+        let caption = ViewCaption::new(
+            look,
+            look.term(name),
+            view,
+            view.window(),
+            explorer.board().size(),
+            pane,
+        );
         let border = PaneBorder::new(look, &caption.title);
         let status = match explorer.turned_count() {
             Some(count) => self.turned(count, border.status_room(pane)),
@@ -35,8 +44,14 @@ impl Widget for BoardPane<'_> {
         border.status(status).footnote(caption.scale).render(pane, buffer);
 
         let shared = explorer.share_board_pane(pane, painter);
-        let scene =
-            explorer.board_scene(view, look.settings.colouring, Picture::numbers(look, view, pane));
+        let numbers = Picture::numbers(
+            look,
+            view,
+            shared.picture,
+            Numbers::OnOneCell,
+            explorer.board().tromino_count(),
+        );
+        let scene = explorer.board_scene(view, look.settings.colouring, numbers);
         Picture::new(look, &scene).render(shared.picture, buffer);
 
         let close_up = CloseUp { look, explorer };
@@ -52,7 +67,14 @@ impl Widget for BoardPane<'_> {
             }
             // With no room to spare, it is there only from a move of the defect until the next key.
             None if view.is_overview() && explorer.old_defect.is_some() => {
-                close_up.render_over(view, pane, buffer)
+                close_up.render(clear_corner(explorer, view, pane, buffer), buffer)
+            }
+            // A board that scrolls may have left the replay out of sight.
+            None if !View::has_overview(explorer.board().size())
+                && explorer.replay_place().is_some_and(|place| !place.meets(view.window())) =>
+            {
+                let corner = clear_corner(explorer, view, pane, buffer);
+                Map { look, explorer, main_view: view }.render(corner, buffer);
             }
             None => {}
         }
@@ -64,8 +86,10 @@ impl BoardPane<'_> {
     fn turned(&self, count: u128, room: usize) -> Line<'static> {
         let look = self.look;
         let sample = if look.settings.painter() == Painter::Outlines { "▒▒" } else { "  " };
-        let mut line =
-            Line::from(Span::styled(sample, look.styles.on(Ink::Turned(Shade::FineEven))));
+        let mut line = Line::from(Span::styled(
+            sample,
+            look.styles.on(Ink::Turned(Hue::Shade(Shade::FineOdd))),
+        ));
         line.push_span(" ");
         let room = room.saturating_sub(line.width());
         line.push_span(

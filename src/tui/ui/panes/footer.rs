@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Widget};
 
 use crate::text::{self, Phrase};
-use crate::tui::app::{App, Hint, Key, Mode, PressedKey, Prompt};
+use crate::tui::app::{App, Hint, Key, Mode, Prompt};
 use crate::tui::ui::kit::{Look, Prose};
 
 /// A long notice grows upwards from the footer, to at most this many rows.
@@ -29,8 +29,8 @@ impl Widget for Footer<'_> {
         }
         let mut hints_area = area;
         let mut notice_bottom = area.bottom();
-        if let Some(pressed) = app.last_key.filter(|_| app.settings.show_keys) {
-            let badge = self.badge(pressed);
+        if let Some(key) = app.last_key.filter(|_| app.settings.show_keys) {
+            let badge = self.badge(key);
             let columns = Layout::horizontal([Fill(1), Length(badge.width() as u16)]);
             let [rest, badge_area] = columns.areas(area);
             badge.render(badge_area, buffer);
@@ -55,13 +55,18 @@ impl Footer<'_> {
         Line::from(vec![Span::styled(":", styles.key()), Span::raw(shown), cursor])
     }
 
-    /// The key and what it did, for an audience.
-    fn badge(&self, pressed: PressedKey) -> Line<'static> {
+    /// The key for an audience, with its word if the footer has one for it.
+    fn badge(&self, key: Key) -> Line<'static> {
         let styles = self.look.styles;
-        Line::from(vec![
-            Span::styled(format!(" {} ", pressed.key.name()), styles.highlight().bold()),
-            Span::styled(format!(" {} ", self.look.term(pressed.help)), styles.strong().reversed()),
-        ])
+        let mut badge =
+            Line::from(Span::styled(format!(" {} ", key.name()), styles.strong().reversed()));
+        let hint = self.app.hints().into_iter().find(|hint| hint.keys.contains(&key));
+        badge.extend(
+            hint.map(|hint| {
+                Span::styled(format!(" {}", self.look.term(hint.word)), styles.strong())
+            }),
+        );
+        badge
     }
 
     fn render_notice(&self, notice: &Phrase, footer: Rect, bottom: u16, buffer: &mut Buffer) {
@@ -75,7 +80,7 @@ impl Footer<'_> {
 
     /// As many hints as fit. The mode's own are dropped from the end before any general one.
     fn hints(&self, width: u16) -> Line<'static> {
-        let mut hints = self.app.keys().hints();
+        let mut hints = self.app.hints();
         hints.retain(|hint| hint.is_general || !self.own_keys_are_listed);
         loop {
             let line = self.hint_line(&hints);

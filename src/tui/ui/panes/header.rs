@@ -103,8 +103,11 @@ impl Header<'_> {
                 HeaderPart::Essential,
                 look.say(Phrase::DefectAt { cell: notation.cell(board.defect()) }).into(),
             ),
-            (HeaderPart::Count, look.say(Phrase::outcome(board, notation)).into()),
         ]);
+        // The count is the answer to one of the quiz's questions.
+        if !matches!(self.mode, Mode::Quiz(_)) {
+            parts.push((HeaderPart::Count, look.say(Phrase::outcome(board, notation)).into()));
+        }
         if matches!(self.mode, Mode::Explorer(explorer) if explorer.replay.order() == Order::Level)
         {
             parts.push((

@@ -11,9 +11,9 @@ use crate::text::Term;
 use crate::tui::app::Explorer;
 use crate::tui::layout::Placement;
 use crate::tui::ui::kit::{Look, PaneBorder};
-use crate::tui::ui::painters;
+use crate::tui::ui::painters::Picture;
 
-/// The room that the close-up takes where it has to lie over the main picture.
+/// The room that an inset takes where it has to lie over the main picture.
 const OVERLAY_SIZE: Size = Size::new(15, 8);
 /// The close-up is 8×8 if its cells can have this pitch, and 4×4 otherwise.
 const MIN_CLOSE_UP_PITCH: usize = 4;
@@ -25,21 +25,19 @@ pub struct CloseUp<'a> {
     pub explorer: &'a Explorer,
 }
 
-impl CloseUp<'_> {
-    /// With no room to spare, it covers the corner of `pane` that is furthest from the defect.
-    pub fn render_over(self, main_view: View, pane: Rect, buffer: &mut Buffer) {
-        let defect = main_view.spot(self.explorer.replay.board().defect()).unwrap_or_default();
-        let away =
-            |place: usize, length: usize| if place < length / 2 { Flex::End } else { Flex::Start };
-        let rows = Layout::vertical([Length(OVERLAY_SIZE.height)])
-            .flex(away(defect.row, main_view.size().rows));
-        let columns = Layout::horizontal([Length(OVERLAY_SIZE.width)])
-            .flex(away(defect.col, main_view.size().cols));
-        let [band] = rows.areas(PaneBorder::inside(pane));
-        let [corner] = columns.areas(band);
-        Clear.render(corner, buffer);
-        self.render(corner, buffer);
-    }
+/// With no room to spare, an inset covers the corner of `pane` that is furthest from the defect.
+pub fn clear_corner(explorer: &Explorer, main_view: View, pane: Rect, buffer: &mut Buffer) -> Rect {
+    let defect = main_view.spot(explorer.board().defect()).unwrap_or_default();
+    let away =
+        |place: usize, length: usize| if place < length / 2 { Flex::End } else { Flex::Start };
+    let rows = Layout::vertical([Length(OVERLAY_SIZE.height)])
+        .flex(away(defect.row, main_view.size().rows));
+    let columns = Layout::horizontal([Length(OVERLAY_SIZE.width)])
+        .flex(away(defect.col, main_view.size().cols));
+    let [band] = rows.areas(PaneBorder::inside(pane));
+    let [corner] = columns.areas(band);
+    Clear.render(corner, buffer);
+    corner
 }
 
 impl Widget for CloseUp<'_> {
@@ -90,5 +88,5 @@ fn render_inset(look: Look, scene: &Scene, caption: Term, area: Rect, buffer: &m
     Line::from(Span::styled(look.term(caption), look.styles.plain()))
         .centered()
         .render(caption_row, buffer);
-    painters::paint(look, scene, placement, buffer);
+    Picture::new(look, scene).paint(placement, buffer);
 }

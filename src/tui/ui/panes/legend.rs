@@ -16,6 +16,8 @@ use crate::tui::ui::kit::{Look, PaneBorder};
 const STATUS_WIDTH: usize = 17;
 /// A place is named by its row and column up to this side, and by its quadrants above it.
 const MAX_SIDE_IN_NUMBERS: u64 = 1 << 16;
+/// A key to the colours is worth its room only with this many entries, or all that there are.
+const MIN_KEY_ENTRIES: usize = 3;
 const MAX_PATH_LENGTH: usize = 5;
 
 /// The words in the border of a board's pane.
@@ -26,7 +28,15 @@ pub struct ViewCaption {
 }
 
 impl ViewCaption {
-    pub fn new(look: Look, name: &str, view: View, board: BoardSize, pane: Rect) -> Self {
+    /// The words for `view`, which is of `part` of the board and perhaps of what is around that.
+    pub fn new(
+        look: Look,
+        name: &str,
+        view: View,
+        part: Window,
+        board: BoardSize,
+        pane: Rect,
+    ) -> Self {
         let mut title = name.to_owned();
         let mut scale = String::new();
         let mut short_scale = String::new();
@@ -34,16 +44,25 @@ impl ViewCaption {
             scale = look.say(Phrase::Scale { size: Notation::size(view.block_level()) });
             let placement = Placement::in_pane(pane, view.size(), look.settings.painter());
             let ruler_is_in_border =
-                placement.is_some_and(|at| at.area.bottom() + 1 >= pane.bottom());
+                placement.is_some_and(|at| at.with_margins.bottom() + 1 >= pane.bottom());
             if ruler_is_in_border || text::width(&scale) > PaneBorder::footnote_room(pane) {
                 scale.clear();
-                short_scale = format!(" 1:{}", Notation::side(view.block_level()));
+                let in_words =
+                    look.say(Phrase::InBlocks { size: Notation::size(view.block_level()) });
+                let has_room = part == board.window()
+                    && text::width(name) + text::width(&in_words) + STATUS_WIDTH
+                        <= pane.width.into();
+                short_scale = if has_room {
+                    in_words
+                } else {
+                    format!(" 1:{}", Notation::side(view.block_level()))
+                };
             }
         }
-        if view.window() != board.window() {
+        if part != board.window() {
             let room = usize::from(pane.width)
                 .saturating_sub(STATUS_WIDTH + text::width(&title) + short_scale.len());
-            title = format!("{title} {}", name_part(look, view.window(), board, room));
+            title = format!("{title} {}", name_part(look, part, board, room));
         }
         Self { title: title + &short_scale, scale }
     }
@@ -92,7 +111,9 @@ pub fn key(look: Look, run: &dyn Run, view: View, room: usize) -> Line<'static> 
 fn colours(look: Look, run: &dyn Run, view: View, room: usize) -> Line<'static> {
     let swatch = |hue| Span::styled("■", look.styles.sample(Ink::Piece(hue)));
     let entries: Vec<_> = match look.settings.colouring {
-        _ if look.settings.colours == Colours::None => return look.term(Term::Finished).into(),
+        _ if look.settings.colours == Colours::None => {
+            return look.term(Term::FinishedTiling).into();
+        }
         Colouring::Three => return look.term(Term::FewColours).into(),
         Colouring::Orientation => {
             let corners = Quadrant::ALL.into_iter().zip(["┘", "└", "┐", "┌"]);
@@ -106,24 +127,21 @@ fn colours(look: Look, run: &dyn Run, view: View, room: usize) -> Line<'static> 
                 let size = depth.size.filter(|size| size.cols >> view.block_level() > 1)?;
                 Some([swatch(depth.hue?), Notation::dimensions(size).into()])
             };
-            run.depths().into_iter().map_while(entry).take(room).collect()
+            run.depths().into_iter().map_while(entry).take(room / 2).collect()
         }
     };
-    let mut line = Line::default();
+    // Swatches say nothing without their heading, so it is all or nothing.
+    let is_by_level = look.settings.colouring == Colouring::Level;
+    let mut line =
+        Line::from(look.term(if is_by_level { Term::SubBoardOfEach } else { Term::Orientation }));
+    let needed = entries.len().clamp(1, MIN_KEY_ENTRIES);
+    let mut shown = 0;
     for [swatch, name] in entries {
-        let gap = if line.spans.is_empty() { "" } else { " " };
-        if line.width() + gap.len() + 2 + name.width() > room {
-            return line;
+        if line.width() + " ■ ".chars().count() + name.width() > room {
+            break;
         }
-        line.extend([Span::raw(gap), swatch, Span::raw(" "), name]);
+        line.extend([Span::raw(" "), swatch, Span::raw(" "), name]);
+        shown += 1;
     }
-    let heading = look.term(if look.settings.colouring == Colouring::Level {
-        Term::CentreOf
-    } else {
-        Term::Orientation
-    });
-    if (1..room.saturating_sub(text::width(heading))).contains(&line.width()) {
-        line.spans.insert(0, format!("{heading} ").into());
-    }
-    line
+    if shown >= needed { line } else { look.term(Term::FinishedTiling).into() }
 }

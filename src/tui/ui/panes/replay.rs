@@ -4,13 +4,16 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
 
-use super::insets::CloseUp;
+use super::insets::{CloseUp, clear_corner};
 use super::legend::ViewCaption;
 use crate::replay::program::Slip;
+use crate::replay::{Numbers, Replay, eased};
+use crate::scene::View;
 use crate::text::{self, Phrase};
-use crate::tui::app::Explorer;
+use crate::tui::app::{Explorer, Framing, Transition};
+use crate::tui::layout::{Glide, Placement};
 use crate::tui::ui::kit::{Look, PaneBorder};
-use crate::tui::ui::painters::Picture;
+use crate::tui::ui::painters::{InMotion, PassingView, Picture};
 
 pub struct ReplayPane<'a> {
     pub look: Look,
@@ -22,26 +25,63 @@ pub struct ReplayPane<'a> {
 impl Widget for ReplayPane<'_> {
     fn render(self, pane: Rect, buffer: &mut Buffer) {
         let Self { look, explorer, stands_alone } = self;
-        let view = explorer.replay_view(pane, look.settings.painter());
+        let replay = &explorer.replay;
+        let framing = explorer.replay_framing(pane, look.settings.painter());
+        let view = framing.view;
         let name = explorer.slip().map_or(look.term(explorer.replay_title()), Slip::name);
-        let caption = ViewCaption::new(look, name, view, explorer.replay.board().size(), pane);
+        let caption =
+            ViewCaption::new(look, name, view, framing.stage, replay.board().size(), pane);
         let border = PaneBorder::new(look, &caption.title);
         let status = explorer.has_steps().then(|| self.step_count(border.status_room(pane)));
         border.status(status.unwrap_or_default()).footnote(caption.scale).render(pane, buffer);
 
-        let numbers = Picture::numbers(look, view, pane);
-        let scene = explorer.replay_scene(view, look.settings.colouring, numbers);
-        Picture::new(look, &scene).render(pane, buffer);
+        let numbers = replay_numbers(look, replay, view, pane);
+        let scene = framing.scene(replay, look.settings.colouring, explorer.emphasis(), numbers);
+        let motion =
+            explorer.transition().and_then(|transition| self.motion(transition, framing, pane));
+        Picture::new(look, &scene).in_motion(motion).render(pane, buffer);
 
-        let shows_defect =
-            !view.is_overview() && view.window().contains(explorer.replay.board().defect());
+        let shows_defect = !view.is_overview() && view.window().contains(replay.board().defect());
         if stands_alone && !shows_defect && explorer.old_defect.is_some() {
-            CloseUp { look, explorer }.render_over(view, pane, buffer);
+            CloseUp { look, explorer }.render(clear_corner(explorer, view, pane, buffer), buffer);
         }
     }
 }
 
+/// Which numbers a picture of `replay` has room for. By line, every cell shows what the array holds.
+pub fn replay_numbers(look: Look, replay: &Replay, view: View, pane: Rect) -> Numbers {
+    if replay.is_by_line() {
+        Picture::numbers(look, view, pane, Numbers::OnEveryCell, replay.moment().counter)
+    } else {
+        Picture::numbers(look, view, pane, Numbers::OnOneCell, replay.last_step())
+    }
+}
+
 impl ReplayPane<'_> {
+    /// Where the frame and the view are on their way to `framing`.
+    fn motion(&self, transition: &Transition, framing: Framing, pane: Rect) -> Option<InMotion> {
+        let Self { look, explorer, .. } = *self;
+        let place = |view: View| Placement::in_pane(pane, view.size(), look.settings.painter());
+        let arrival = place(framing.view)?;
+        let mut glide = Glide::at_rest(framing.view, arrival);
+        let mut passing = None;
+        if transition.old_view != framing.view {
+            let old = transition.old_view;
+            glide = glide.from(old, place(old)?, arrival, eased(transition.share()));
+            let seen = Framing { view: glide.view(explorer.board().size())?, ..framing };
+            let scene = seen.scene(
+                &explorer.replay,
+                look.settings.colouring,
+                explorer.emphasis(),
+                Numbers::None,
+            );
+            passing = Some(PassingView { scene, glide });
+        }
+        let leg = transition.journey.at(transition.share());
+        let frame = glide.frame_of(leg.from).towards(glide.frame_of(leg.to), leg.share);
+        Some(InMotion { frame, passing })
+    }
+
     /// The step, and how many there are if that fits into `room` too.
     fn step_count(&self, room: usize) -> String {
         let step = self.explorer.replay.step();

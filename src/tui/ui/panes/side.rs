@@ -10,7 +10,6 @@ use crate::tui::layout::{HeightNeed, SidePane, share_column};
 use crate::tui::ui::kit::Look;
 
 /// The least heights of the panes, with their borders.
-const MIN_CODE_HEIGHT: u16 = 12;
 const MIN_STACK_HEIGHT: u16 = 4;
 const MIN_TREE_HEIGHT: u16 = 11;
 /// This shows the three calls that place trominoes on the opening board.
@@ -19,6 +18,8 @@ const USEFUL_STACK_HEIGHT: u16 = 6;
 /// A pane that can stand in the column.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Member {
+    /// The code with nothing folded.
+    WholeCode,
     Code,
     Stack,
     Tree,
@@ -33,11 +34,12 @@ pub struct SideColumn<'a> {
 
 impl<'a> SideColumn<'a> {
     /// The explorer's column, which always has the pane that is `wanted`.
+    #[rustfmt::skip]
     pub fn new(look: Look, replay: &'a Replay, wanted: Option<SidePane>) -> Self {
-        use Member::{Code, Stack, Tree};
+        use Member::{Code, Stack, Tree, WholeCode};
         let choices: &[&[Member]] = match wanted {
-            Some(SidePane::Code) => &[&[Code, Stack, Tree], &[Code, Stack], &[Code]],
-            Some(SidePane::Tree) | None => &[&[Code, Stack, Tree], &[Tree]],
+            Some(SidePane::Code) => &[&[WholeCode, Stack, Tree], &[WholeCode, Stack], &[Code, Stack, Tree], &[Code, Stack], &[Code]],
+            Some(SidePane::Tree) | None => &[&[WholeCode, Stack, Tree], &[WholeCode, Tree], &[Code, Stack, Tree], &[Tree]],
         };
         Self { look, replay, choices }
     }
@@ -47,38 +49,41 @@ impl<'a> SideColumn<'a> {
         Self { look, replay, choices: &[&[Member::Code, Member::Stack], &[Member::Code]] }
     }
 
-    fn need(&self, member: Member, company: &[Member]) -> HeightNeed {
-        let run = self.replay.run();
-        let depths = run.depths().len() as u16;
-        match member {
-            Member::Code => {
-                let full = CodePane::new(self.look, self.replay).full_height();
-                HeightNeed { least: MIN_CODE_HEIGHT.min(full), full }
-            }
+    /// The areas of `members` in `column`, unless they do not fit. The code takes the greatest of
+    /// its heights that leaves the others enough, so that it never has empty rows.
+    fn share(&self, column: Rect, members: &[Member], code_heights: [u16; 4]) -> Option<Vec<Rect>> {
+        let depths = self.replay.run().depths().len() as u16;
+        let need = |member, code_height| match member {
+            Member::WholeCode => HeightNeed { least: code_heights[0], full: code_heights[0] },
+            Member::Code => HeightNeed { least: code_height, full: code_height },
             Member::Stack => {
                 let full = StackPane::full_height(depths);
-                // Whoever steps through the code needs the stack more than the tree.
-                let comes_first = self.replay.is_by_line() && company.contains(&Member::Tree);
-                let most = if comes_first { USEFUL_STACK_HEIGHT } else { MIN_STACK_HEIGHT };
+                let is_last_resort = members.len() == 2 && code_height == code_heights[3];
+                let most = if is_last_resort { MIN_STACK_HEIGHT } else { USEFUL_STACK_HEIGHT };
                 HeightNeed { least: full.clamp(MIN_STACK_HEIGHT, most), full }
             }
             Member::Tree => HeightNeed {
                 least: MIN_TREE_HEIGHT,
-                full: TreePane::full_height(depths, &run.cost()),
+                full: TreePane::full_height(depths, &self.replay.run().cost()),
             },
-        }
+        };
+        code_heights.into_iter().find_map(|code_height| {
+            let needs: Vec<_> = members.iter().map(|&member| need(member, code_height)).collect();
+            share_column(column, &needs)
+        })
     }
 }
 
 impl Widget for SideColumn<'_> {
     fn render(self, column: Rect, buffer: &mut Buffer) {
         let Self { look, replay, choices } = self;
+        let code = CodePane::new(look, replay);
+        let code_heights = code.heights();
         for &members in choices {
-            let needs: Vec<_> = members.iter().map(|&member| self.need(member, members)).collect();
-            let Some(areas) = share_column(column, &needs) else { continue };
+            let Some(areas) = self.share(column, members, code_heights) else { continue };
             for (member, &area) in members.iter().zip(areas.iter()) {
                 match member {
-                    Member::Code => CodePane::new(look, replay).render(area, buffer),
+                    Member::WholeCode | Member::Code => (&code).render(area, buffer),
                     Member::Stack => StackPane { look, replay }.render(area, buffer),
                     Member::Tree => TreePane { look, replay }.render(area, buffer),
                 }

@@ -1,11 +1,11 @@
-//! The timeline: playing or paused, how far, and how fast.
+//! The timeline: playing or paused, how far, how fast, and how long is left.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use crate::text::{Phrase, Term};
+use crate::text::{self, Phrase, Term};
 use crate::tui::app::{Explorer, Speed};
 use crate::tui::layout::Bands;
 use crate::tui::ui::kit::Look;
@@ -30,7 +30,16 @@ impl Widget for Timeline<'_> {
         let bar = ProgressBar { look, done: replay.step(), total: replay.last_step() };
         bar.render(Bands::timeline_bar(area), buffer);
         let speed = look.say(Phrase::Speed { speed: short_speed(playback.speed) });
-        Line::raw(speed).right_aligned().render(area, buffer);
+        let said = if playback.is_playing() {
+            let seconds = (replay.last_step() - replay.step()) as f64 / playback.speed.per_second();
+            let to_go = look.say(time_to_go(seconds));
+            let both = format!("{to_go}  {speed}");
+            let room = area.right() - Bands::timeline_bar(area).right();
+            if text::width(&both) < room.into() { both } else { to_go }
+        } else {
+            speed
+        };
+        Line::raw(said).right_aligned().render(area, buffer);
     }
 }
 
@@ -59,4 +68,23 @@ fn short_speed(speed: Speed) -> String {
     let (unit, suffix) =
         units.into_iter().find(|&(unit, _)| speed.per_second() >= unit).unwrap_or((1.0, ""));
     format!("{}{suffix}", (speed.per_second() / unit * 100.0).round() / 100.0)
+}
+
+/// How long is left, in the largest unit of which there are two or more.
+fn time_to_go(seconds: f64) -> Phrase {
+    const HOUR: f64 = 3600.0;
+    /// Days are used only from this many, because "48 hours" says more than "2 days".
+    const MIN_DAYS: f64 = 4.0;
+    let (length, unit) = match seconds {
+        _ if seconds >= 2.0 * 365.25 * 24.0 * HOUR => (365.25 * 24.0 * HOUR, Term::Years),
+        _ if seconds >= MIN_DAYS * 24.0 * HOUR => (24.0 * HOUR, Term::Days),
+        _ if seconds >= 2.0 * HOUR => (HOUR, Term::Hours),
+        _ if seconds >= 120.0 => (60.0, Term::Minutes),
+        _ => (1.0, Term::Seconds),
+    };
+    let amount = match (seconds / length).round().max(1.0) {
+        huge @ 1e5.. => format!("10^{:.0}", huge.log10()),
+        amount => amount.to_string(),
+    };
+    Phrase::ToGo { amount, unit }
 }

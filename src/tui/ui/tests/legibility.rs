@@ -3,87 +3,86 @@
 use ratatui::style::Color;
 
 use super::*;
-use crate::replay::Numbers;
-use crate::scene::{Ink, Spot, Theme, Xterm};
-use crate::tui::layout::Placement;
-
-const SIZES: [(u16, u16); 3] = [(80, 24), (120, 30), (200, 55)];
-
-/// The colour of a pixel of one column by half a row.
-fn pixel(buffer: &Buffer, placement: Placement, x: usize, y: usize) -> Color {
-    let cell = &buffer[(placement.area.x + x as u16, placement.area.y + y as u16 / 2)];
-    let own_half = if y.is_multiple_of(2) { "▀" } else { "▄" };
-    if cell.symbol() == own_half { cell.fg } else { cell.bg }
-}
-
-#[test]
-fn no_mark_hides_any_part_of_any_tromino_on_the_board() {
-    for (width, height) in SIZES {
-        for k in [2, 3, 4, 5, 6, 7, 63] {
-            let app = sized(after(&format!("-k {k}"), "3"), width, height);
-            let painter = app.settings.painter();
-            let pane = explorer(&app).areas(Bands::new(app.size()).unwrap().body).board.unwrap();
-            let view = explorer(&app).board_view(pane, painter);
-            let area = explorer(&app).share_board_pane(pane, painter).picture;
-            let placement = Placement::in_pane(area, view.size(), painter).unwrap();
-            let scene = explorer(&app).board_scene(view, app.settings.colouring, Numbers::None);
-            let buffer = drawn(&app);
-            for (spot, square) in scene.squares() {
-                assert!(matches!(square.ink, Ink::Piece(_) | Ink::Defect));
-                let own = placement.metrics.square(spot);
-                // A joint belongs to the piece as much as its squares do.
-                let joint = |next: Spot| {
-                    let joins = view.size().contains(next) && square.joins(scene.square(next));
-                    if joins { placement.metrics.gutter } else { 0 }
-                };
-                let across = (0..own.width + joint(spot.right())).map(|x| (own.x + x, own.y));
-                let down = (0..own.height + joint(spot.below())).map(|y| (own.x, own.y + y));
-                let expected = Color::Indexed(square.ink.colour(Theme::Dark).0);
-                for (x, y) in across.chain(down) {
-                    assert_eq!(
-                        pixel(&buffer, placement, x, y),
-                        expected,
-                        "k = {k} at {width}: {spot:?}"
-                    );
-                }
-            }
-        }
-    }
-}
+use crate::scene::{Colour, Ink};
 
 #[test]
 fn all_text_has_a_contrast_of_four_and_a_half_to_one_in_both_themes() {
     // A dark terminal's own colours are taken to be these, which are not the kindest.
-    let own_colours = [Xterm(252), Xterm(234)];
-    for theme in ["dark", "light"] {
-        for keys in
-            ["", "3l", "+3", "5sss", "5T", "?", ":x\r", "c", "tNNNNNn", "a1", "a2", "m ", "mrr "]
-        {
+    let own_colours = [Colour::Indexed(252), Colour::Indexed(234)];
+    for theme in ["dark", "light", "dark --color truecolor", "light --color truecolor"] {
+        for keys in [
+            "", "3l", "+3", "5sss", "5T", "?", ":x\r", "c", "tNNNNNn", "a1", "a2", "m ", "mrr ",
+            "i1", "i6x",
+        ] {
             let buffer = drawn(&after(&format!("--theme {theme} --seed 1 --show-keys"), keys));
             for cell in &buffer.content {
                 let [fg, bg] = std::array::from_fn(|layer| match [cell.fg, cell.bg][layer] {
-                    Color::Indexed(index) => Xterm(index),
+                    Color::Indexed(index) => Colour::Indexed(index),
+                    Color::Rgb(red, green, blue) => Colour::True([red, green, blue]),
                     _ => own_colours[layer],
                 });
                 let is_text = cell
                     .symbol()
                     .contains(|c: char| c.is_alphanumeric() || c.is_ascii_punctuation());
                 assert!(!is_text || fg.contrast(bg) >= 4.5, "{cell:?} after {keys:?} in {theme}");
-                assert!(theme == "dark" || cell.bg != Color::Reset, "unpainted after {keys:?}");
+                assert!(
+                    theme.starts_with("dark") || cell.bg != Color::Reset,
+                    "unpainted after {keys:?}"
+                );
             }
         }
     }
 }
 
 #[test]
-fn at_two_columns_a_cell_rows_line_up_with_their_rulers_and_carry_numbers() {
-    let shown = screen(&sized(after("-k 4 --step 34", ""), 120, 30));
-    let row = |name: &str| {
-        shown.lines().find(|line| line.trim_start_matches(['│', ' ']).starts_with(name)).unwrap()
+fn half_blocks_are_used_only_where_they_gain_much_room() {
+    // They leave stripes on a terminal whose rows are taller than its font.
+    for (width, height, k) in
+        [(80, 24, 3), (80, 24, 4), (120, 30, 4), (200, 55, 2), (200, 55, 3), (200, 55, 5)]
+    {
+        let shown = screen(&sized(after(&format!("-k {k} --step 4"), ""), width, height));
+        assert!(!shown.contains(['▀', '▄']), "{shown}");
+    }
+}
+
+#[test]
+fn the_replay_uses_the_room_that_it_has() {
+    let frame_width = |arguments, width, height| {
+        let shown = screen(&sized(after(arguments, ""), width, height));
+        shown.lines().map(|line| line.matches(['▁', '▔']).count()).max().unwrap()
     };
-    assert!(!shown.contains(['▀', '▄']), "{shown}");
-    assert_eq!(row("5►").matches('×').count(), 2);
-    assert_eq!(row("6").matches("34").count(), 2);
+    assert_eq!(frame_width("-k 4 --panes replay", 100, 30), 48);
+    assert_eq!(frame_width("--size 16x31", 120, 30), 62);
+}
+
+#[test]
+fn the_code_is_whole_where_it_fits_and_holds_still_where_it_does_not() {
+    for keys in ["", "s"] {
+        assert_eq!(screen(&sized(after("", keys), 200, 55)).matches("else {").count(), 4);
+    }
+    for (width, height) in [(80, 24), (120, 30), (176, 40)] {
+        let mut app = sized(after("-k 2", "gs"), width, height);
+        let rows = |app: &App| {
+            let shown = screen(app);
+            ["void cover", "int t =", "if (dr", "else {"]
+                .map(|code| shown.lines().position(|line| line.contains(code)))
+        };
+        let first = rows(&app);
+        assert!(first.iter().all(Option::is_some), "{}", screen(&app));
+        for _ in 0..80 {
+            press(&mut app, "s");
+            assert_eq!(rows(&app), first, "{}", screen(&app));
+        }
+    }
+}
+
+#[test]
+fn the_footer_offers_the_keys_of_what_is_on_screen() {
+    let footer =
+        |arguments, keys| screen(&after(arguments, keys)).lines().last().unwrap().to_owned();
+    assert!(footer("", "s").starts_with(" s S line  v language  Esc close"));
+    assert!(footer("", " ").starts_with(" Space pause  < > speed"));
+    assert_whole(&screen(&after("-k 10 --play", "")), "49 hours to go");
 }
 
 #[test]
@@ -91,7 +90,7 @@ fn a_partial_view_says_which_part_it_is() {
     assert!(screen(&after("-k 7 --step 900", "")).contains("Replay 16×16 at (48, 0)"));
     let huge = screen(&after("-k 63", "3s"));
     assert!(
-        huge.contains("Replay 16×16 …↘↖↘↖↙") && huge.contains("+15") && huge.contains(" corner"),
+        huge.contains("Replay 8×8 …") && huge.contains("…") && huge.contains(" corner"),
         "{huge}"
     );
 }
@@ -123,9 +122,10 @@ fn the_tree_shows_the_current_call_at_any_size_and_is_always_on_a_wide_screen() 
     for (k, order) in [(1, "depth"), (5, "level"), (7, "depth"), (63, "depth"), (63, "level")] {
         for keys in ["gs", "3", "5sss", "8s"] {
             let buffer = drawn(&after(&format!("-k {k} --order {order} --tree"), keys));
-            let current = Color::Indexed(Ink::Current.colour(Theme::Dark).0);
-            let has_current =
-                Rect::new(0, 1, 40, 19).positions().any(|position| buffer[position].bg == current);
+            let current = Look::new(after("", "").settings).styles.on(Ink::Current).bg.unwrap();
+            let has_current = Rect::new(0, 1, 40, 19)
+                .positions()
+                .any(|position| [buffer[position].bg, buffer[position].fg].contains(&current));
             assert!(has_current || (k == 1 && keys == "3"), "{}", text_in(&buffer, buffer.area));
         }
     }

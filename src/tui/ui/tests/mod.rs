@@ -1,4 +1,6 @@
+mod framed;
 mod legibility;
+mod motion;
 mod nothing_cut_off;
 mod snapshots;
 mod wire;
@@ -131,7 +133,8 @@ fn every_mode_fills_the_last_row_at_every_size_that_it_can() {
 
 #[test]
 fn the_last_key_is_shown_only_on_request() {
-    assert!(screen(&after("--show-keys", "n")).ends_with(" n  next step\n"));
+    let shown = screen(&after("--show-keys", "n"));
+    assert!(shown.ends_with(" n  step\n") && shown.contains("? help  q quit"), "{shown}");
     assert!(screen(&after("", "n")).ends_with("q quit\n"));
 }
 

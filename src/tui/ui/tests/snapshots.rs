@@ -33,27 +33,20 @@ fn other_modes() {
     assert_snapshot!("review", screen(&reviewing("--color never")));
 }
 
-/// Each pixel of the Replay pane, as a letter for its colour in order of appearance.
+/// The Replay pane, and then each of its characters as a letter for its ground, in order of appearance.
 #[test]
-fn half_blocks() {
+fn flat_colours() {
     let buffer = drawn(&after("--step 12", ""));
+    let pane = Rect::new(40, 1, 40, 19);
     let mut colours = Vec::new();
-    let mut picture = String::new();
-    for (y, is_upper) in (2..19).flat_map(|y| [(y, true), (y, false)]) {
-        for cell in (45..78).map(|x| &buffer[(x, y)]) {
-            let colour = if cell.symbol() == if is_upper { "▀" } else { "▄" } {
-                cell.fg
-            } else {
-                cell.bg
-            };
+    let mut picture = text_in(&buffer, pane);
+    for row in pane.rows() {
+        for colour in row.positions().map(|position| buffer[position].bg) {
             colours.extend((!colours.contains(&colour)).then_some(colour));
-            picture.extend(
-                " abcdefghijklmnop"
-                    .chars()
-                    .nth(colours.iter().position(|&known| known == colour).unwrap()),
-            );
+            let index = colours.iter().position(|&known| known == colour).unwrap();
+            picture.extend(" abcdefghijklmnop".chars().nth(index));
         }
         picture += "|\n";
     }
-    assert_snapshot!("half_blocks", format!("{picture}{colours:?}"));
+    assert_snapshot!("flat_colours", format!("{picture}{colours:?}"));
 }

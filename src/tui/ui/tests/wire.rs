@@ -79,7 +79,7 @@ fn any_happening() -> impl Strategy<Value = Happening> {
     prop_oneof![
         30 => prop::sample::select(keys).prop_map(Happening::Press),
         2 => (0..190u16, 0..56u16).prop_map(Size::from).prop_map(Happening::Resize),
-        2 => (0..3000u64).prop_map(Duration::from_millis).prop_map(Happening::Tick),
+        2 => prop_oneof![0..200u64, 0..3000u64].prop_map(Duration::from_millis).prop_map(Happening::Tick),
         1 => position().prop_map(Pointer::Click).prop_map(Happening::Point),
         1 => position().prop_map(Pointer::Drag).prop_map(Happening::Point),
     ]
@@ -92,10 +92,11 @@ proptest! {
     #[test]
     fn random_keys_and_resizes_always_draw_what_the_terminal_then_shows(
         k in prop::sample::select(vec![0, 1, 3, 6, 20, 62, 63]),
-        look in prop::sample::select(vec!["", "--color 16 --show-keys", "--color never", "--ascii", "--theme light"]),
+        look in prop::sample::select(vec!["", "--color 16 --show-keys", "--color never", "--ascii", "--theme light", "--color truecolor"]),
         happenings in prop::collection::vec(any_happening(), 80),
     ) {
         let mut app = after(&format!("-k {k} --seed 1 {look}"), "");
+        app.allow_motion(true);
         let mut screen = Screen::default();
         let mut emulator = emulator(Size::new(200, 60));
         for happening in happenings {

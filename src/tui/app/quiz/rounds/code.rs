@@ -27,6 +27,29 @@ pub fn questions(notation: Notation, random: &mut Random) -> Vec<Question> {
     questions
 }
 
+/// Replaces each question that has been asked already. This comes after all other use of `random`,
+/// so that a seed keeps the rest of its questions.
+pub fn without_repeats(
+    mut questions: Vec<Question>,
+    notation: Notation,
+    random: &mut Random,
+) -> Vec<Question> {
+    let is_alike = |one: &Question, other: &Question| one.prompt == other.prompt;
+    for index in 0..QUESTIONS_OF_EACH_KIND {
+        if !questions[..index].iter().any(|earlier| is_alike(earlier, &questions[index])) {
+            continue;
+        }
+        let mut fresh = about_arguments(notation, random);
+        while questions.iter().any(|other| is_alike(other, &fresh)) {
+            fresh = about_arguments(notation, random);
+        }
+        let right = fresh.right_index();
+        fresh.choices.swap(right, questions[index].right_index());
+        questions[index] = fresh;
+    }
+    questions
+}
+
 fn any_board(random: &mut Random) -> Tiling {
     random.other_defect(Tiling::clamped(K, Cell::default()).into()).as_square(K)
 }

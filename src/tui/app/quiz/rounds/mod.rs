@@ -38,7 +38,10 @@ impl Round {
         match self {
             Self::Replay => replay::questions(tiling, notation, random),
             Self::Cost => spread_answers(cost::questions(tiling, random), random),
-            Self::Code => spread_answers(code::questions(notation, random), random),
+            Self::Code => {
+                let questions = spread_answers(code::questions(notation, random), random);
+                code::without_repeats(questions, notation, random)
+            }
         }
     }
 }

@@ -106,7 +106,7 @@ impl Grid<'_> {
     }
 }
 
-/// What `frame` draws along `edge`. No frame cuts through the joint of a piece.
+/// What `frame` draws along `edge`. Only the main frame, which is closed, cuts through a piece.
 fn frame_stroke(frame: &FrameRect, edge: Edge, is_joint: bool) -> LineWeight {
     let is_side;
     let is_cut;
@@ -122,9 +122,9 @@ fn frame_stroke(frame: &FrameRect, edge: Edge, is_joint: bool) -> LineWeight {
         _ => return LineWeight::None,
     }
     match frame.kind {
+        FrameKind::Plain | FrameKind::Locator if is_side => LineWeight::Frame,
         _ if is_joint => LineWeight::None,
         FrameKind::Enclosing if is_side => LineWeight::Enclosing,
-        FrameKind::Plain if is_side => LineWeight::Frame,
         _ if is_cut => LineWeight::Divider,
         _ => LineWeight::None,
     }
