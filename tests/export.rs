@@ -198,23 +198,40 @@ fn tikz_has_a_path_for_each_piece_and_defines_each_colour_that_it_uses() {
 }
 
 #[test]
-#[ignore = "needs pdflatex with TikZ"]
-fn pdflatex_compiles_every_kind_of_picture_within_the_width_of_an_article() {
+#[ignore = "needs pdflatex with TikZ and Beamer"]
+fn every_kind_of_picture_fits_under_a_title_on_a_beamer_slide() {
     let folder = tempfile::tempdir().unwrap();
-    let kinds = [
+    let awkward = "> \\input{x} 100% of $5 & #1_{a}^ ~ <b> [c] {arrows} ".to_owned()
+        + &"and so on ".repeat(14);
+    std::fs::write(folder.path().join("awkward.md"), awkward).unwrap();
+    let mut kinds = [
+        "",
+        "-k 0",
         "--step 12",
+        "--step 6 --line 3 --point 1,1",
+        "--steps 1,2",
         "--steps 1,2,7,21",
+        "--steps 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21",
         "--style worksheet --step 6",
         "--size 5x8 --step 3 --numbers all --theme dark",
+        "--size 2x60 --no-caption",
+        "--size 60x2",
         "--slip old-hole --step 2",
         "-k 63 --step 70 --palette orientation",
-    ];
-    let mut document =
-        String::from("\\documentclass{article}\\usepackage{tikz}\\begin{document}\n");
+        "-k 63 --step 70 --tree",
+        "-k 4 --figure apart:2",
+        "--lesson awkward.md",
+    ]
+    .map(String::from)
+    .to_vec();
+    kinds.extend((1..=12).map(|page| format!("--lesson --page {page} --click 2")));
+    let mut document = String::from("\\documentclass{beamer}\\usepackage{tikz}\\begin{document}\n");
     for (index, arguments) in kinds.iter().enumerate() {
         assert!(run(folder.path(), &format!("-o figure{index}.tex {arguments}")).status.success());
-        document += &format!("\\noindent\\input{{figure{index}}}\\clearpage\n");
+        document += &format!("\\begin{{frame}}{{A title}}\\input{{figure{index}}}\\end{{frame}}\n");
     }
+    assert!(run(folder.path(), "-o narrow.tex --step 12 --width 5cm").status.success());
+    document += "\\begin{frame}\\parbox{50mm}{\\input{narrow}}\\end{frame}\n";
     std::fs::write(folder.path().join("main.tex"), document + "\\end{document}\n").unwrap();
     let mut pdflatex = Command::new("pdflatex");
     let output = pdflatex
@@ -224,7 +241,7 @@ fn pdflatex_compiles_every_kind_of_picture_within_the_width_of_an_article() {
         .unwrap();
     let log = String::from_utf8_lossy(&output.stdout);
     assert!(output.status.success() && !log.contains("Overfull"), "{log}");
-    assert!(log.contains(&format!("({} pages", kinds.len())), "{log}");
+    assert!(log.contains(&format!("({} pages", kinds.len() + 1)), "{log}");
 }
 
 #[cfg(unix)]
@@ -325,15 +342,98 @@ fn a_cast_plays_the_explorers_screen_and_never_varies() {
 }
 
 #[test]
-fn a_cast_leaves_the_cursor_at_the_start_of_a_new_line() {
-    let cast = String::from_utf8(export("a.cast", "-k 1")).unwrap();
-    let mut player = vt100::Parser::new(NonZero::new(24).unwrap(), NonZero::new(80).unwrap(), 0);
-    for line in cast.lines().skip(1) {
-        let event: serde_json::Value = line.parse().unwrap();
-        player.process(event[2].as_str().unwrap().as_bytes());
+fn a_cast_ends_on_a_whole_frame() {
+    let (_, last) = play_script("n", "").pop().unwrap();
+    let rows: Vec<_> = last.lines().collect();
+    assert!(rows[0].contains("tromino") && rows[23].contains("quit"), "{last}");
+}
+
+/// The time and the label of each marker in the cast that `arguments` make.
+fn markers(arguments: &str) -> Vec<(f64, String)> {
+    let cast = String::from_utf8(export("a.cast", arguments)).unwrap();
+    let events = cast.lines().skip(1).map(|line| line.parse::<serde_json::Value>().unwrap());
+    let markers = events.filter(|event| event[1] == "m");
+    markers
+        .map(|event| (event[0].as_f64().unwrap(), event[2].as_str().unwrap().to_owned()))
+        .collect()
+}
+
+#[test]
+fn a_caption_covers_the_key_bar_until_the_next_and_is_a_marker() {
+    let screens = play_script("say:\"Move it\" Right say:\"\"", "");
+    assert_eq!(first_time(&screens, "Move it"), Some(0.0));
+    assert_eq!(first_time(&screens, "quit"), Some(1.2));
+    assert_eq!(markers("--keys say:\"Look\""), [(0.0, "Look".to_owned())]);
+}
+
+#[test]
+fn a_lesson_is_recorded_with_a_marker_for_each_page_and_time_to_read() {
+    let pages = markers("--lesson");
+    assert_eq!(pages.len(), 12);
+    assert_eq!(pages[0], (0.0, "1 The puzzle".to_owned()));
+    assert!(pages.windows(2).all(|pair| pair[1].0 - pair[0].0 > 8.0), "{pages:?}");
+    assert_eq!(markers("--lesson --page 12").len(), 1);
+}
+
+#[test]
+fn a_click_of_a_lesson_is_the_picture_of_its_scene() {
+    let slide = export("a.svg", "--lesson --page 1 --click 4 --no-caption");
+    assert_eq!(slide, export("a.svg", "--figure finished --no-caption"));
+    assert!(
+        texts("--lesson --page 1 --click 4").iter().any(|text| text.contains("always be done"))
+    );
+    assert!(texts("--tree").iter().any(|text| text.contains("16 calls")));
+}
+
+#[test]
+fn a_cell_that_is_pointed_at_is_marked() {
+    const POINT: Rgb = [0xb5, 0x17, 0x9e];
+    assert!(Picture::of_8x8("--point 0,0").solid_colours().contains(&POINT));
+    assert!(!Picture::of_8x8("").solid_colours().contains(&POINT));
+    assert!(
+        export("a.png", "-k 63 --point 0,0 --width 320") != export("a.png", "-k 63 --width 320")
+    );
+}
+
+#[test]
+fn a_gif_of_a_script_is_the_screen_and_its_blocks_have_no_seams() {
+    let stills = play_gif(&export("a.gif", "--keys Right --motion off"));
+    assert_eq!(stills.len(), 2);
+    let picture = &stills[1].picture;
+    assert_eq!([picture.width, picture.pixels.len() / picture.width], [984, 600]);
+    // A piece is two squares tall, which is several rows of characters.
+    let longest_run = |x: usize| {
+        let column: Vec<_> = picture.pixels[x..].iter().step_by(picture.width).collect();
+        let runs = column.chunk_by(|a, b| a == b).filter(|run| run[0][0] != run[0][2]);
+        runs.map(<[_]>::len).max().unwrap_or(0)
+    };
+    assert!((0..picture.width).map(longest_run).max() > Some(72));
+}
+
+#[test]
+fn an_option_that_is_not_used_gets_a_warning_and_changes_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, option, value) in [
+        ("a.svg", "--speed", "9"),
+        ("a.svg", "--keys", "n"),
+        ("a.png", "--panes", "replay"),
+        ("a.tex", "--width", "800"),
+        ("a.svg", "--width", "8cm"),
+        ("a.gif", "--steps", "1,2"),
+        ("a.gif", "--style", "worksheet"),
+        ("a.cast", "--numbers", "all"),
+    ] {
+        let output = run(folder.path(), &format!("-k 1 -o {name} {option} {value}"));
+        assert!(output.status.success());
+        assert!(
+            String::from_utf8_lossy(&output.stderr).starts_with(&format!("warning: {option} "))
+        );
+        assert!(
+            std::fs::read(folder.path().join(name)).unwrap() == export(name, "-k 1"),
+            "{option}"
+        );
     }
-    assert_eq!(player.screen().cursor_position(), (23, 0));
-    assert_eq!(player.screen().rows(0, 80).last().unwrap(), "");
+    assert!(run(folder.path(), "-k 1 --step 1 -o a.svg --width 400").stderr.is_empty());
 }
 
 /// The time of each event of the cast for `script`, and the screen after it.
@@ -391,13 +491,13 @@ fn a_refused_export_leaves_the_folder_as_it_was() {
         ("-o old.gif --step 5 --to 4", "before"),
         ("-o new.jpg", ".svg, .png, .tex, .gif or .cast"),
         ("-o new.cast --terminal 5x5", "40x16"),
-        ("-o old.gif --steps 1,2", "still pictures"),
+        ("-o new.svg --lesson --page 13", "from 1 to 12"),
+        ("-o new.svg --lesson --click 5", "from 1 to 4"),
         ("-o new.svg --steps 1,22", "from 0 to 21"),
         ("-o new.svg -k 7 --numbers all", "too small for numbers"),
         ("-o new.svg --style worksheet --step 21", "nothing left"),
         ("-o new.svg --style worksheet --slip old-hole", "no --slip"),
         ("-o new.tex --side 100", "64 cells a side"),
-        ("-o old.gif --keys n", "is for a .cast"),
         ("-o new.cast --keys nn", "word 1 (line 1, column 1): 'nn' is no key"),
         ("-o new.cast --keys y", "not one of the keys"),
         ("-o new.cast --keys q*2", "has quit"),

@@ -291,3 +291,22 @@ fn long_printing_shows_progress() {
     let terminal = Terminal::script("$TROMINO print -k 11 | (sleep 1.5; cat >/dev/null)");
     eventually(|| count(&terminal.sent(), b"\rwriting ") > 0, || terminal.text());
 }
+
+#[test]
+fn a_lesson_file_is_read_again_when_it_is_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("mine.md");
+    std::fs::write(&file, "# One\n\n# Two\n\nbefore\n").unwrap();
+    let mut terminal = Terminal::open(&format!("lesson {} --page 2", file.display()));
+    terminal.wait_for("before");
+    std::fs::write(&file, "# One\n\n# Two\n\n```tromino\n-k 99\n```\n").unwrap();
+    terminal.wait_for("line 6");
+    assert!(terminal.text().contains("before"));
+    // Many editors save by renaming a new file.
+    std::fs::write(folder.path().join("new"), "# One\n\n# Two\n\nafter\n").unwrap();
+    std::fs::rename(folder.path().join("new"), &file).unwrap();
+    terminal.wait_for("after");
+    terminal.send("q");
+    assert!(terminal.finish().success());
+    assert!(terminal.text().contains("mine.md"), "{}", terminal.text());
+}

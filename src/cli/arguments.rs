@@ -13,7 +13,7 @@ pub fn join_split_cells(arguments: impl Iterator<Item = OsString>) -> Vec<OsStri
     for word in arguments {
         match &mut words[..] {
             [.., option, row]
-                if (option == "--defect" || option == "--pan")
+                if ["--defect", "--pan", "--point"].iter().any(|name| option == name)
                     && is_one_number(row)
                     && is_one_number(&word) =>
             {

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 
 use super::full_screen::FullScreen;
+use super::lesson_file::BUILT_IN;
 use super::names::Named;
 use super::options::{BoardOptions, GRADUAL_HELP, ScreenOptions, read_speed, read_step};
 use crate::board::chessboard::Growth;
@@ -22,6 +23,10 @@ pub struct Explore {
 
     #[arg(long, help = GRADUAL_HELP, help_heading = "Board")]
     gradual: bool,
+
+    /// Mark this cell; may be given again for more
+    #[arg(long, value_name = "ROW,COL", allow_hyphen_values = true, help_heading = "Board")]
+    point: Vec<String>,
 
     /// Start at this step; 0 is the bare board [default: 1]
     #[arg(long, value_name = "N", allow_hyphen_values = true, help_heading = "Replay")]
@@ -130,6 +135,10 @@ impl Explore {
                     .context("--pan")?,
             );
         }
+        for text in &self.point {
+            let cell = notation::read_cell(text, explorer.board().size(), self.board.base);
+            explorer.points.push(cell.context("--point")?);
+        }
         explorer.panes = self.panes;
         if self.screen.code.is_some() && !self.hide_code {
             explorer.side_pane = Some(SidePane::Code);
@@ -148,7 +157,7 @@ impl Explore {
 impl FullScreen for Explore {
     fn app(&self, suggested: Capabilities) -> Result<App> {
         let settings = self.screen.settings(self.board.base, suggested);
-        Ok(App::new(settings, Mode::Explorer(self.explorer()?)))
+        Ok(App::new(settings, Mode::Explorer(self.explorer()?), BUILT_IN))
     }
 
     fn screen_options(&self) -> &ScreenOptions {

@@ -8,6 +8,7 @@ mod export;
 mod full_screen;
 mod headless;
 mod judge;
+mod lesson_file;
 mod manuals;
 mod names;
 mod options;
@@ -24,7 +25,7 @@ use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 pub use headless::Headless;
 
@@ -59,7 +60,7 @@ struct Cli {
 
 #[derive(Subcommand, Debug)]
 enum Command {
-    /// Open the lesson: the proof and the code, click by click
+    /// Open our lesson on the proof and the code, or your own from a Markdown file
     Lesson(teach::OpenLesson),
     /// Open the quiz, for k from 2 to 4
     Quiz(teach::OpenQuiz),
@@ -87,13 +88,20 @@ impl Cli {
     fn read(arguments: impl Iterator<Item = OsString>) -> Result<Self, clap::Error> {
         let mut words = arguments::join_split_cells(arguments);
         arguments::move_command_first(&mut words, Command::has_subcommand);
-        Self::try_parse_from(words)
+        let matches = Self::command().try_get_matches_from(words)?;
+        let mut cli = Self::from_arg_matches(&matches)?;
+        if let (Some(Command::Export(export)), Some((_, own))) =
+            (&mut cli.command, matches.subcommand())
+        {
+            export.note_given_options(own);
+        }
+        Ok(cli)
     }
 
     fn run(self) -> Result<ExitCode> {
         match self.command {
             None => self.explore.run(),
-            Some(Command::Lesson(lesson)) => lesson.run(),
+            Some(Command::Lesson(lesson)) => lesson.run_or_print(),
             Some(Command::Quiz(quiz)) => quiz.run(),
             Some(Command::Puzzle(puzzle)) => puzzle.run(),
             Some(Command::Code(code)) => code.run(),

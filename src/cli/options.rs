@@ -11,14 +11,13 @@ use super::names::{ColourChoice, Named};
 use crate::board::chessboard::Chessboard;
 use crate::board::rectangle::Obstacle;
 use crate::board::tiling::{BoardSize, MAX_K};
-use crate::grade::check::Verdict;
 use crate::replay::program::Listing;
 use crate::scene::{Colouring, Theme};
 use crate::text::InputError;
 use crate::text::notation::{self, Base, Notation};
 use crate::text::{Language, Phrase};
 use crate::tui::app::MotionChoice;
-use crate::tui::app::{App, InputDevice, MAX_SPOKEN_SEED, Mode, Review, Settings, Speed};
+use crate::tui::app::{InputDevice, MAX_SPOKEN_SEED, Settings, Speed};
 use crate::tui::terminal::{Capabilities, Pace, TerminalOptions};
 
 pub const GRADUAL_HELP: &str =
@@ -186,10 +185,10 @@ pub struct ReportOptions {
     pub view: bool,
 
     #[command(flatten)]
-    look: LookOptions,
+    pub look: LookOptions,
 
     #[command(flatten)]
-    link: LinkOptions,
+    pub link: LinkOptions,
 }
 
 impl ReportOptions {
@@ -197,15 +196,6 @@ impl ReportOptions {
     pub fn language(&self) -> Language {
         let of_locale = || io::stdout().is_terminal().then(|| Capabilities::detect().language);
         self.look.lang.or_else(of_locale).unwrap_or_default()
-    }
-
-    pub fn view_if_wanted(&self, verdict: Verdict, base: Base) -> Result<()> {
-        if self.view {
-            let settings = self.look.settings(base, Capabilities::detect());
-            let mut app = App::new(settings, Mode::Review(Review::new(verdict)));
-            crate::tui::run(&mut app, TerminalOptions { mouse: false, pace: self.link.pace })?;
-        }
-        Ok(())
     }
 }
 

@@ -1,11 +1,13 @@
 //! The command that reopens a view.
 
 use std::fmt::Display;
+use std::path::Path;
 
 use super::names::Named;
 use super::options::ScreenOptions;
 use crate::board::chessboard::{Chessboard, Growth};
 use crate::board::tiling::Cell;
+use crate::grade::judge::shell_words;
 use crate::replay::program::{Listing, Slip};
 use crate::text::notation::Base;
 use crate::tui::app::{App, Explorer, Mode, Settings, Speed};
@@ -14,13 +16,26 @@ use crate::tui::terminal::Capabilities;
 
 /// The board and the place in it, followed by every other option that is not at its default.
 /// No command reopens a checked board, which came from another program.
-pub fn command(app: &App, given: &ScreenOptions, suggested: Capabilities) -> Option<String> {
+pub fn command(
+    app: &App,
+    given: &ScreenOptions,
+    lesson_file: Option<&Path>,
+    suggested: Capabilities,
+) -> Option<String> {
     let settings = app.settings;
     let mut seed = given.seed;
     let mut words = match &app.mode {
         Mode::Explorer(explorer) => explorer_words(explorer, settings),
         Mode::Lesson(lesson) => {
-            let mut words = Words::new("tromino lesson", lesson.full_board().into(), settings.base);
+            // With a folder before it, a name cannot be taken for an option.
+            let is_like_option = |path: &Path| path.to_string_lossy().starts_with('-');
+            let file = lesson_file.map(|path| {
+                if is_like_option(path) { Path::new(".").join(path) } else { path.to_owned() }
+            });
+            let command = file.map_or("tromino lesson".to_owned(), |path| {
+                format!("tromino lesson {}", shell_words(&[path]))
+            });
+            let mut words = Words::new(&command, lesson.full_board().into(), settings.base);
             words.value("--page", Some(lesson.page_index() + 1));
             words
         }
@@ -76,6 +91,9 @@ fn explorer_words(explorer: &Explorer, settings: Settings) -> Words {
         Some(SidePane::Code) if names_listing || explorer.replay.is_by_line() => {}
         Some(SidePane::Code) => words.value("--code", Some(settings.listing.name())),
         None => words.flag("--hide-code", names_listing),
+    }
+    for &cell in &explorer.points {
+        words.value("--point", Some(cell_argument(cell, base)));
     }
     words.value("--zoom", Some(explorer.zoom()).filter(|&zoom| zoom > 0));
     words.value("--pan", explorer.pan().map(|origin| cell_argument(origin, base)));

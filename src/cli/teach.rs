@@ -1,15 +1,19 @@
 //! `tromino lesson`, `tromino quiz` and `tromino puzzle`: the explorer, opened in an activity.
 
 use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Args;
 
 use super::full_screen::FullScreen;
+use super::lesson_file::{self, BUILT_IN};
 use super::names::Named;
 use super::options::{BoardOptions, GRADUAL_HELP, ScreenOptions, limit_k};
+use super::streams::write_out;
 use crate::board::chessboard::Growth;
 use crate::text::notation::Notation;
+use crate::tui::app::Library;
 use crate::tui::app::{Activity, App, Explorer, Lesson, Mode, Puzzle, Quiz, Round};
 use crate::tui::terminal::Capabilities;
 
@@ -24,7 +28,7 @@ struct ActivityOptions {
 }
 
 impl ActivityOptions {
-    fn app(&self, activity: Activity, suggested: Capabilities) -> Result<App> {
+    fn app(&self, activity: Activity, library: Library, suggested: Capabilities) -> Result<App> {
         let board = self.board.chessboard()?;
         // `-k` has been checked already, but `--side` and `--size` have not. From the explorer, an
         // activity would take the nearest square instead.
@@ -51,7 +55,7 @@ impl ActivityOptions {
             Activity::Puzzle => ensure_size("puzzle", Puzzle::SIZES)?,
         }
         let settings = self.screen.settings(self.board.base, suggested);
-        let mut app = App::new(settings, Mode::Explorer(Explorer::new(board)));
+        let mut app = App::new(settings, Mode::Explorer(Explorer::new(board)), library);
         app.open(activity)?;
         Ok(app)
     }
@@ -60,19 +64,44 @@ impl ActivityOptions {
 #[derive(Args, Debug)]
 #[command(mut_arg("k", |k| limit_k(k, Lesson::K..=Lesson::K)))]
 pub struct OpenLesson {
+    /// Your own lesson in Markdown, which is read again whenever it is saved [default: ours]
+    file: Option<PathBuf>,
+
     /// Start at this page
-    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u8).range(1..=Lesson::PAGE_COUNT as i64))]
-    page: u8,
+    #[arg(long, value_name = "N", default_value = "1")]
+    page: usize,
+
+    /// Write our own lesson in Markdown, as a start for yours
+    #[arg(long, conflicts_with = "file")]
+    source: bool,
 
     #[command(flatten)]
     options: ActivityOptions,
 }
 
+impl OpenLesson {
+    pub fn run_or_print(&self) -> Result<()> {
+        if self.source {
+            write_out(
+                self.options
+                    .screen
+                    .look
+                    .lang
+                    .unwrap_or_else(|| Capabilities::detect().language)
+                    .lesson(),
+            )
+        } else {
+            self.run()
+        }
+    }
+}
+
 impl FullScreen for OpenLesson {
     fn app(&self, suggested: Capabilities) -> Result<App> {
-        let mut app = self.options.app(Activity::Lesson, suggested)?;
+        let library = lesson_file::library(self.lesson_file())?;
+        let mut app = self.options.app(Activity::Lesson, library, suggested)?;
         if let Mode::Lesson(lesson) = &mut app.mode {
-            lesson.turn_to(usize::from(self.page) - 1);
+            turn_to(lesson, self.page)?;
         }
         Ok(app)
     }
@@ -80,6 +109,18 @@ impl FullScreen for OpenLesson {
     fn screen_options(&self) -> &ScreenOptions {
         &self.options.screen
     }
+
+    fn lesson_file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+}
+
+/// Goes to the start of the page that `--page` names.
+pub fn turn_to(lesson: &mut Lesson, page: usize) -> Result<()> {
+    let count = lesson.page_count();
+    ensure!((1..=count).contains(&page), "--page must be from 1 to {count}, not {page}");
+    lesson.go_to(page - 1, 0);
+    Ok(())
 }
 
 #[derive(Args, Debug)]
@@ -95,7 +136,7 @@ pub struct OpenQuiz {
 
 impl FullScreen for OpenQuiz {
     fn app(&self, suggested: Capabilities) -> Result<App> {
-        let mut app = self.options.app(Activity::Quiz, suggested)?;
+        let mut app = self.options.app(Activity::Quiz, BUILT_IN, suggested)?;
         if let Mode::Quiz(quiz) = &mut app.mode {
             quiz.start_round(self.round);
         }
@@ -119,7 +160,7 @@ pub struct OpenPuzzle {
 
 impl FullScreen for OpenPuzzle {
     fn app(&self, suggested: Capabilities) -> Result<App> {
-        let mut app = self.options.app(Activity::Puzzle, suggested)?;
+        let mut app = self.options.app(Activity::Puzzle, BUILT_IN, suggested)?;
         if let (Mode::Puzzle(puzzle), true) = (&mut app.mode, self.gradual) {
             puzzle.growth = Growth::Gradual;
         }

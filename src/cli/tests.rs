@@ -9,8 +9,13 @@ use crate::tui::terminal::Capabilities;
 use crate::tui::ui::tests::screen;
 
 fn reopening(arguments: &str, keys: &str) -> String {
-    reopen::command(&after(arguments, keys), &ScreenOptions::default(), Capabilities::default())
-        .unwrap()
+    reopen::command(
+        &after(arguments, keys),
+        &ScreenOptions::default(),
+        None,
+        Capabilities::default(),
+    )
+    .unwrap()
 }
 
 #[test]

@@ -20,6 +20,7 @@ mod staging;
 #[cfg(test)]
 mod tests;
 mod tree;
+mod tree_diagram;
 
 pub use cost::Cost;
 pub use journey::{Journey, eased};
@@ -28,9 +29,10 @@ pub use moving::Replay;
 pub use recursion::{Recursion, hue_of};
 pub use request::{Emphasis, Focus, Numbers, SceneRequest};
 pub use slipped::SlippedRun;
-pub use tree::{CallState, TreeNode, TreeRow};
+pub use tree::CallState;
+pub use tree_diagram::{CallBox, DiagramLine, DiagramRequest, LINES_PER_DEPTH};
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::board::chessboard::{Chessboard, Solution};
 use crate::board::tiling::{Cell, Order};
@@ -40,16 +42,16 @@ use crate::text::Phrase;
 use crate::text::notation::Notation;
 
 /// The correct run on `board`: its tiling, or else the proof that it has none.
-pub fn on(board: Chessboard) -> Rc<dyn Run> {
+pub fn on(board: Chessboard) -> Arc<dyn Run> {
     match board.solve() {
-        Ok(Solution::Square(tiling)) => Rc::new(Recursion(tiling)),
-        Ok(Solution::Rectangle(covering)) => Rc::new(rectangle::RectangleRun::new(covering)),
-        Err(obstacle) => Rc::new(refutation::Refutation { board, obstacle }),
+        Ok(Solution::Square(tiling)) => Arc::new(Recursion(tiling)),
+        Ok(Solution::Rectangle(covering)) => Arc::new(rectangle::RectangleRun::new(covering)),
+        Err(obstacle) => Arc::new(refutation::Refutation { board, obstacle }),
     }
 }
 
 /// One run of an algorithm, from the bare board to its last step.
-pub trait Run: std::fmt::Debug {
+pub trait Run: std::fmt::Debug + Send + Sync {
     /// The board that is being covered.
     fn board(&self) -> Chessboard;
 

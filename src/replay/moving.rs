@@ -1,6 +1,6 @@
 //! A place in a run, and every way to move it.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Call, Emphasis, Focus, Moment, Numbers, Progress, Run, SceneRequest};
 use crate::board::chessboard::Chessboard;
@@ -13,7 +13,7 @@ use crate::text::notation::Notation;
 /// A run, and how far it has been shown.
 #[derive(Clone, Debug)]
 pub struct Replay {
-    run: Rc<dyn Run>,
+    run: Arc<dyn Run>,
     progress: Progress,
 }
 
@@ -25,7 +25,7 @@ pub struct NoSuchLine {
 
 impl Replay {
     /// A replay at `step`, or at the last step if there are fewer.
-    pub fn new(run: Rc<dyn Run>, step: u128, order: Order) -> Self {
+    pub fn new(run: Arc<dyn Run>, step: u128, order: Order) -> Self {
         let step = step.min(run.last_step());
         Self { run, progress: Progress::Step { step, order } }
     }
@@ -153,7 +153,7 @@ impl Replay {
     }
 
     /// Shows another run on a board of the same size, at the same step, call and line.
-    pub fn switch_run(&mut self, run: Rc<dyn Run>) {
+    pub fn switch_run(&mut self, run: Arc<dyn Run>) {
         // A run with a mistake may have more steps or fewer, and then its end stays its end.
         if self.is_finished() || self.step() > run.last_step() {
             self.progress = Progress::Step { step: run.last_step(), order: self.order() };

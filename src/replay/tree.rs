@@ -15,6 +15,12 @@ pub enum CallState {
     ToCome,
 }
 
+impl CallState {
+    pub fn is_on_stack(self) -> bool {
+        matches!(self, Self::Waiting | Self::Current)
+    }
+}
+
 /// A stretch of a row: one call, or a crowd of calls that are too narrow to tell apart.
 #[derive(Clone, Copy, Debug)]
 pub struct TreeNode {
@@ -100,7 +106,7 @@ impl Grower<'_> {
     fn below(&self, caller: &TreeNode, depth: usize, are_done: bool) -> Vec<TreeNode> {
         let state_of =
             |index| if are_done { CallState::Done } else { self.state_below(caller, depth, index) };
-        let is_on_stack = matches!(caller.state, CallState::Waiting | CallState::Current);
+        let is_on_stack = caller.state.is_on_stack();
         let has_room =
             |calls: usize| (caller.end - caller.start) / calls as f64 >= self.narrowest * 0.999;
         let Some(call) = caller.call.filter(|_| is_on_stack || has_room(2)) else {

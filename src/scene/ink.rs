@@ -134,6 +134,8 @@ pub enum Ink {
     Current,
     Fault,
     Defect,
+    /// The mark on a cell that someone points at.
+    Point,
     Frame,
     /// The lines between quadrants, and around the sub-boards that enclose the current one.
     Divider,

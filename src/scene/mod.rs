@@ -112,6 +112,7 @@ pub struct Scene {
     pub frames: Vec<FrameRect>,
     defect: Option<Spot>,
     named: Option<Spot>,
+    points: Vec<Spot>,
 }
 
 impl Scene {
@@ -126,6 +127,7 @@ impl Scene {
             frames: Vec::new(),
             defect: None,
             named: None,
+            points: Vec::new(),
         }
     }
 
@@ -223,6 +225,16 @@ impl Scene {
     /// The square of the cell that the current line of code names.
     pub fn named(&self) -> Option<Spot> {
         self.named
+    }
+
+    /// The squares that someone points at.
+    pub fn points(&self) -> &[Spot] {
+        &self.points
+    }
+
+    pub fn point_at(&mut self, cells: impl IntoIterator<Item = Cell>) {
+        let view = self.view;
+        self.points.extend(cells.into_iter().filter_map(|cell| view.spot(cell)));
     }
 
     pub fn name_cell(&mut self, cell: Cell) {

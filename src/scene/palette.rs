@@ -74,6 +74,7 @@ impl Palette {
             // A spoiled cell differs from every piece in lightness, which no eye can miss.
             Ink::Fault                   => self.pick(Swatch(0xfff0f3, 231), Swatch(0x4a0820,  52)),
             Ink::Defect                  => self.pick(Swatch(0xe5383b, 160), Swatch(0xd81e28, 160)),
+            Ink::Point                   => self.pick(Swatch(0xb5179e, 127), Swatch(0xb5179e, 127)),
             Ink::Frame                   => self.pick(Swatch(0xffffff, 231), Swatch(0x14161a,  16)),
             Ink::Divider                 => self.pick(Swatch(0xb4bac6, 250), Swatch(0x747a86, 243)),
         }
@@ -157,7 +158,7 @@ impl Ink {
                 | Hue::Shade(Shade::FirstSpare | Shade::SecondSpare | Shade::ThirdSpare)
                 | Hue::Facing(Quadrant::BottomLeft, _),
             ) => BasicColour::Green,
-            Self::Piece(_) => BasicColour::Magenta,
+            Self::Piece(_) | Self::Point => BasicColour::Magenta,
             Self::Faded(hue) => Self::Piece(hue).basic_colour(theme),
             Self::Current => BasicColour::Yellow,
             Self::Defect => BasicColour::Red,
@@ -189,7 +190,7 @@ impl Ink {
             }
             Self::Begun | Self::Piece(_) | Self::Turned(_) | Self::Held => Colour::Indexed(251),
             Self::Current | Self::Fault => Colour::Indexed(244),
-            Self::Defect | Self::Frame => Colour::BLACK,
+            Self::Defect | Self::Point | Self::Frame => Colour::BLACK,
         }
     }
 }

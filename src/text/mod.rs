@@ -28,6 +28,8 @@ pub enum Language {
 }
 
 impl Language {
+    pub const ALL: [Self; 3] = [Self::English, Self::SimplifiedChinese, Self::TraditionalChinese];
+
     /// The language for a locale's name, such as `zh_TW.UTF-8` or `zh-Hans`, if it is one of ours.
     pub fn of_locale(locale: &str) -> Option<Self> {
         let locale = locale.to_ascii_lowercase();
@@ -45,6 +47,15 @@ impl Language {
             Self::English => Self::SimplifiedChinese,
             Self::SimplifiedChinese => Self::TraditionalChinese,
             Self::TraditionalChinese => Self::English,
+        }
+    }
+
+    /// Our own lesson, as a Markdown file.
+    pub fn lesson(self) -> &'static str {
+        match self {
+            Self::English => include_str!("lessons/en.md"),
+            Self::SimplifiedChinese => include_str!("lessons/zh-CN.md"),
+            Self::TraditionalChinese => include_str!("lessons/zh-TW.md"),
         }
     }
 
@@ -80,6 +91,15 @@ pub fn width(text: &str) -> usize {
 /// `text` with spaces after it, up to `columns`.
 pub fn pad(text: &str, columns: usize) -> String {
     text.to_owned() + &" ".repeat(columns.saturating_sub(width(text)))
+}
+
+/// `text`, or as much of it as fits into `columns` with an ellipsis.
+pub fn shortened(text: &str, columns: usize) -> String {
+    if width(text) <= columns {
+        return text.to_owned();
+    }
+    let mut heads = text.char_indices().rev().map(|(end, _)| &text[..end]);
+    heads.find(|head| width(head) < columns).map(|head| format!("{head}…")).unwrap_or_default()
 }
 
 /// Lines of at most `columns`, broken by Unicode's rules, but not inside a cell's name or an equation.
@@ -121,7 +141,10 @@ mod tests {
 
     #[test]
     fn chinese_keeps_to_the_words_of_the_textbooks() {
-        for source in [include_str!("zh_cn.rs"), include_str!("zh_tw.rs")] {
+        for source in [include_str!("zh_cn.rs"), include_str!("zh_tw.rs")]
+            .into_iter()
+            .chain(Language::ALL.map(Language::lesson))
+        {
             for word in
                 ["空缺", "象限", "内角", "內角", "切线", "切線", "基本情形", "号骨牌", "號骨牌"]
             {

@@ -3,7 +3,7 @@
 use std::io;
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use super::terminal::session::{self, Session};
@@ -17,12 +17,19 @@ const MIN_GAP_FOR_KEYS: Duration = Duration::from_millis(12);
 const OWN_SIGNAL_TIME: Duration = Duration::from_millis(250);
 
 /// Runs `app` until it quits. The terminal is restored on every way out.
-pub fn run(app: &mut App, options: TerminalOptions) -> io::Result<()> {
+///
+/// `watch` is given the way to the event loop, for news from elsewhere than the terminal.
+pub fn run(
+    app: &mut App,
+    options: TerminalOptions,
+    watch: impl FnOnce(Sender<Vec<Event>>),
+) -> io::Result<()> {
     let link = Arc::new(Link::new(platform::HEARS_ANSWERS && options.pace.is_wanted()));
     let (sender, events) = mpsc::channel();
     // Signals are caught from before there is anything to restore.
     platform::watch_signals(sender.clone(), Arc::clone(&link))?;
     let session = Session::enter(options.mouse)?;
+    watch(sender.clone());
     platform::read_input(sender, Arc::clone(&link))?;
     EventLoop::new(app, &session, &link, events).run()
 }
@@ -153,6 +160,7 @@ impl<'a> EventLoop<'a> {
             Event::TakeBackEscape => self.take_back_escape(),
             Event::Paste(text) => self.app.paste(&text),
             Event::Mouse(pointer) => self.app.point(pointer),
+            Event::LessonSaved(saved) => self.app.reload_lesson(saved),
             Event::Answer => {}
             Event::Resized => self.repaint(),
             Event::Continued => {

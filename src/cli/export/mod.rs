@@ -2,21 +2,24 @@
 
 mod picture;
 mod recording;
+mod subject;
+mod unused;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use ratatui::layout::Size;
 
 use super::explore::Explore;
+use super::lesson_file::read_figure;
 use super::names::Named;
 use crate::output::Destination;
 use crate::output::picture::PictureStyle;
 use crate::output::recording::Schedule;
 use crate::replay::Numbers;
 use crate::text::notation;
-use crate::tui::app::{Colours, Explorer, Settings};
+use crate::tui::app::{Colours, Explorer, Figure, Settings};
 use crate::tui::terminal::Capabilities;
 
 const EXAMPLES: &str = "\
@@ -26,13 +29,15 @@ Examples:
   tromino export --steps 1,2,7,21 --no-caption -o strip.tex
   tromino export --style worksheet --step 6 -o sheet.svg
   tromino export -k 4 --speed 10 -o replay.gif
-  tromino export --keys 'Right Right + t n n' --show-keys -o demo.cast";
+  tromino export --keys 'Right Right + t n n' --show-keys -o demo.gif
+  tromino export --lesson mine.md -o lesson.cast
+  tromino export --lesson --page 7 --click 3 -o slide.tex";
 
 const STEP_HELP: &str = "The step to show, or to start at [default: the finished board; 0 for a recording or a worksheet; 1 with --keys]";
 
 #[derive(Args, Debug)]
 #[command(after_help = EXAMPLES, mut_arg("step", |step| step.help(STEP_HELP)))]
-#[command(mut_arg("theme", |theme| theme.help("For white paper, or light on dark [default: light; dark for a cast]")))]
+#[command(mut_arg("theme", |theme| theme.help("For white paper, or light on dark [default: light; dark for a recording of the screen]")))]
 #[command(mut_arg("seed", |seed| seed.help("Fix the random defects and quiz questions of a script [default: 0]")))]
 #[command(mut_arg("mouse", |mouse| mouse.hide(true)), mut_arg("pace", |pace| pace.hide(true)))]
 pub struct Export {
@@ -56,15 +61,43 @@ pub struct Export {
     #[arg(long, help_heading = "Pictures")]
     no_caption: bool,
 
-    /// From 320 to 4096, or to 1600 for a GIF [default: 1200; GIF: 720; a strip: 600 for each step]
-    #[arg(long, value_name = "PIXELS", help_heading = "Pictures")]
-    width: Option<usize>,
+    /// In pixels, or for .tex as in 80mm [default: 1200; GIF: 720; a strip: 600 for each step; .tex: fits a slide]
+    #[arg(long, value_name = "WIDTH", value_parser = picture::read_width, help_heading = "Pictures")]
+    width: Option<picture::Width>,
+
+    /// One of the lesson's own pictures, such as apart, four-ls or tree
+    #[arg(long, value_name = "NAME", value_parser = read_figure, conflicts_with_all = ["steps", "lesson"], help_heading = "Pictures")]
+    figure: Option<Figure>,
+
+    /// Record this lesson, or show one of its clicks [default: ours]
+    #[arg(long, value_name = "FILE", num_args = 0..=1, help_heading = "Lessons")]
+    lesson: Option<Option<PathBuf>>,
+
+    /// The page to show, or to start at
+    #[arg(
+        long,
+        value_name = "N",
+        default_value = "1",
+        requires = "lesson",
+        help_heading = "Lessons"
+    )]
+    page: usize,
+
+    /// The click of that page, counted from 1 as the dots on the screen are
+    #[arg(
+        long,
+        value_name = "N",
+        default_value = "1",
+        requires = "lesson",
+        help_heading = "Lessons"
+    )]
+    click: usize,
 
     /// The step to end a recording at [default: the last]
     #[arg(long, value_name = "N", allow_hyphen_values = true, help_heading = "Recordings")]
     to: Option<String>,
 
-    /// Record these keys in a cast, as in 'Right + n*3 2s : "size 5x8" Enter'
+    /// Record the screen while these keys are typed, as in 'Right + n*3 2s : "size 5x8" Enter'
     #[arg(
         long,
         value_name = "SCRIPT",
@@ -78,12 +111,16 @@ pub struct Export {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["to", "keys"], help_heading = "Recordings")]
     keys_file: Option<PathBuf>,
 
-    /// A cast's terminal, from 40x16 to 300x100
+    /// The terminal that is recorded, from 40x16 to 300x100
     #[arg(long, value_name = "COLSxROWS", default_value = "80x24", value_parser = recording::read_terminal, help_heading = "Recordings")]
     terminal: Size,
 
     #[command(flatten)]
     explore: Explore,
+
+    /// The options that were on the command line, by their long names.
+    #[arg(skip)]
+    given: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,29 +128,30 @@ enum Kind {
     Svg,
     Png,
     Tex,
+    /// The replay as a series of pictures.
     Gif,
+    /// The screen itself, as a script or a lesson drives it.
+    ScreenGif,
     Cast,
 }
 
-/// Some options that only some kinds of file take.
-struct Restriction {
-    /// The first of them that was given, if any was.
-    given: Option<&'static str>,
-    kinds: &'static [Kind],
-    purpose: &'static str,
+impl Kind {
+    fn is_still(self) -> bool {
+        matches!(self, Self::Svg | Self::Png | Self::Tex)
+    }
 }
 
 impl Export {
     pub fn run(&self) -> Result<()> {
         let kind = self.kind()?;
-        self.ensure_options_suit(kind)?;
+        self.warn_of_unused_options(kind);
         let context = || format!("cannot write {}", self.file_name());
         let destination = Destination::new(&self.output).with_context(context)?;
         let bytes = match kind {
             Kind::Svg | Kind::Png => self.sheet_file(kind)?,
             Kind::Tex => self.tex()?,
             Kind::Gif => self.gif()?,
-            Kind::Cast => self.cast()?,
+            Kind::ScreenGif | Kind::Cast => self.screen_recording(kind)?,
         };
         destination.save(&bytes).with_context(context)
     }
@@ -127,65 +165,22 @@ impl Export {
             Some("svg") => Kind::Svg,
             Some("png") => Kind::Png,
             Some("tex") => Kind::Tex,
+            Some("gif") if self.has_script() || self.lesson.is_some() => Kind::ScreenGif,
             Some("gif") => Kind::Gif,
             Some("cast") => Kind::Cast,
             _ => bail!("{} must end in .svg, .png, .tex, .gif or .cast", self.file_name()),
         })
     }
 
-    fn ensure_options_suit(&self, kind: Kind) -> Result<()> {
-        use Kind::{Cast, Gif, Png, Svg, Tex};
-        let explore = &self.explore;
-        let is_worksheet = self.style == PictureStyle::Worksheet;
-        let given = |is_given: bool, name| is_given.then_some(name);
-        let restrictions = [
-            Restriction {
-                given: given(self.to.is_some(), "--to"),
-                kinds: &[Gif, Cast],
-                purpose: "recordings: .gif and .cast",
-            },
-            Restriction {
-                given: given(self.width.is_some(), "--width"),
-                kinds: &[Svg, Png, Gif],
-                purpose: "files that have pixels: .svg, .png and .gif",
-            },
-            Restriction {
-                given: given(self.steps.is_some(), "--steps")
-                    .or(given(is_worksheet, "a worksheet")),
-                kinds: &[Svg, Png, Tex],
-                purpose: "still pictures: .svg, .png and .tex",
-            },
-            Restriction {
-                given: given(self.numbers.is_some(), "--numbers")
-                    .or(given(self.no_caption, "--no-caption")),
-                kinds: &[Svg, Png, Tex, Gif],
-                purpose: "pictures, and a cast shows the screen as it is",
-            },
-            Restriction {
-                given: given(explore.line.is_some() && !self.has_script(), "--line"),
-                kinds: &[Svg, Png, Tex],
-                purpose: "still pictures, and for a cast with --keys",
-            },
-            Restriction {
-                given: given(self.has_script(), "a script of keys")
-                    .or(given(explore.zoom > 0, "--zoom"))
-                    .or(given(explore.tree, "--tree"))
-                    .or(given(explore.screen.show_keys, "--show-keys"))
-                    .or(given(explore.screen.clicker, "--clicker")),
-                kinds: &[Cast],
-                purpose: "a .cast, which records the screen",
-            },
-        ];
-        for Restriction { given, kinds, purpose } in restrictions {
-            if let Some(option) = given {
-                ensure!(kinds.contains(&kind), "{option} is for {purpose}");
-            }
+    /// The style that is used. Only a still picture of the explorer's board can be a worksheet.
+    fn style(&self) -> PictureStyle {
+        let is_of_board =
+            self.kind().is_ok_and(Kind::is_still) && self.lesson.is_none() && self.figure.is_none();
+        if self.style == PictureStyle::Worksheet && !is_of_board {
+            PictureStyle::Colour
+        } else {
+            self.style
         }
-        ensure!(
-            !is_worksheet || self.steps.is_none(),
-            "a worksheet has one board: give --step, not --steps"
-        );
-        Ok(())
     }
 
     fn has_script(&self) -> bool {
@@ -213,8 +208,12 @@ impl Export {
 
     /// A file is not shown on this terminal, so of the environment only the language counts.
     fn settings(&self) -> Settings {
-        let colours =
-            if self.style == PictureStyle::Colour { Colours::Xterm256 } else { Colours::None };
+        let colours = match self.kind() {
+            _ if self.style() != PictureStyle::Colour => Colours::None,
+            // A cast is played on terminals, and not all of them have more.
+            Ok(Kind::Cast) => Colours::Xterm256,
+            _ => Colours::True,
+        };
         let suggested =
             Capabilities { colours, ascii: false, language: Capabilities::detect().language };
         let screen = &self.explore.screen;

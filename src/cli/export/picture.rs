@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, ensure};
 
+use super::subject::{Aspect, Subject};
 use super::{Export, Kind, PictureStyle};
 use crate::board::tiling::Order;
 use crate::cli::progress::ProgressMeter;
@@ -10,7 +11,7 @@ use crate::output::picture::{self, Composition, Design, Fonts, Medium, Sheet, ti
 use crate::output::recording;
 use crate::replay::{Emphasis, Numbers, Replay};
 use crate::scene::{Theme, View};
-use crate::text::notation;
+use crate::text::notation::{self, Base};
 use crate::text::{Language, Phrase};
 use crate::tui::app::Colours;
 
@@ -27,6 +28,28 @@ struct Widths {
     max: usize,
 }
 
+/// The value of `--width`.
+#[derive(Clone, Copy, Debug)]
+pub enum Width {
+    Pixels(usize),
+    Millimetres(f32),
+}
+
+pub fn read_width(text: &str) -> Result<Width, String> {
+    let length = |unit: &str| text.strip_suffix(unit)?.trim().parse::<f32>().ok();
+    match length("mm").or(length("cm").map(|centimetres| 10.0 * centimetres)) {
+        Some(length) if tikz::WIDTHS.contains(&length) => Ok(Width::Millimetres(length)),
+        Some(_) => Err(format!(
+            "a length must be from {} to {} mm",
+            tikz::WIDTHS.start(),
+            tikz::WIDTHS.end()
+        )),
+        None => text.parse().map(Width::Pixels).map_err(|_| {
+            "give pixels, as in 800, or for .tex a length, as in 80mm or 8cm".to_owned()
+        }),
+    }
+}
+
 /// What a format has room for, on one board.
 struct Room {
     /// `None` if the board's cells would be too small.
@@ -39,55 +62,82 @@ struct Room {
 impl Export {
     /// An SVG or a PNG.
     pub(super) fn sheet_file(&self, kind: Kind) -> Result<Vec<u8>> {
-        let replay = self.explorer()?.replay;
-        let steps = self.strip_steps(&replay)?;
-        let sheet = self.sheet(PICTURE_WIDTHS, steps.len().max(1))?;
-        let mut design = self.design(Self::room_on(&sheet, &replay))?;
-        if kind == Kind::Svg {
-            return Ok(picture::svg(&sheet.draw(&self.page(&design, &replay, &steps)?)));
-        }
-        let fonts = self.fonts_for(&mut design)?;
-        picture::png(&sheet.draw(&self.page(&design, &replay, &steps)?), &fonts)
+        let mut subject = self.subject()?;
+        let replay = &subject.explorer.replay;
+        let steps = self.strip_steps(replay)?;
+        let sheet = self.sheet(PICTURE_WIDTHS, steps.len().max(1), subject.settings.base)?;
+        let room = Self::room_on(&sheet, replay);
+        let fonts = (kind == Kind::Png)
+            .then(|| self.fonts_for(&mut subject.settings.language))
+            .transpose()?;
+        let drawing = sheet.draw(&self.composition(&subject, room, &steps)?);
+        let Some(mut fonts) = fonts else { return Ok(picture::svg(&drawing)) };
+        drawing.texts.iter().try_for_each(|lettering| fonts.cover(&lettering.text))?;
+        picture::png(&drawing, &fonts)
     }
 
     pub(super) fn tex(&self) -> Result<Vec<u8>> {
-        let replay = self.explorer()?.replay;
-        let steps = self.strip_steps(&replay)?;
+        let subject = self.subject()?;
+        let replay = &subject.explorer.replay;
+        let steps = self.strip_steps(replay)?;
         let view = tikz::view(replay.board().size(), steps.len().max(1));
-        let design = self.design(Room {
+        let room = Room {
             view,
             has_numbers: view.is_some_and(tikz::has_room_for_numbers),
             advice: format!(
                 "TikZ takes {} cells a side at most, and fewer with numbers or in a strip; export .svg instead",
                 tikz::MAX_SIDE
             ),
-        })?;
-        Ok(tikz::tikz(&self.page(&design, &replay, &steps)?, self.medium(), design.settings.base))
+        };
+        let width = match self.width {
+            Some(Width::Millimetres(length)) => Some(length),
+            _ => None,
+        };
+        Ok(tikz::tikz(
+            &self.composition(&subject, room, &steps)?,
+            self.medium(),
+            subject.settings.base,
+            width,
+        ))
     }
 
     pub(super) fn gif(&self) -> Result<Vec<u8>> {
         let explorer = self.explorer()?;
         let schedule = self.schedule(&explorer)?;
-        let sheet = self.sheet(GIF_WIDTHS, 1)?;
-        let mut design = self.design(Self::room_on(&sheet, &explorer.replay))?;
-        let fonts = self.fonts_for(&mut design)?;
+        let mut subject =
+            Subject { explorer, aspect: Aspect::Step, settings: self.settings(), caption: None };
+        let sheet = self.sheet(GIF_WIDTHS, 1, subject.settings.base)?;
+        let fonts = self.fonts_for(&mut subject.settings.language)?;
+        let design = self.design(&subject, Self::room_on(&sheet, &subject.explorer.replay))?;
         let mut meter = ProgressMeter::new(true);
-        recording::gif(&design, &sheet, &fonts, explorer.replay, &schedule, &mut |share| {
+        recording::gif(&design, &sheet, &fonts, subject.explorer.replay, &schedule, &mut |share| {
             meter.report(share)
         })
     }
 
+    /// The value of `--width`, if that is in pixels.
+    pub(super) fn pixels(&self) -> Option<usize> {
+        match self.width? {
+            Width::Pixels(pixels) => Some(pixels),
+            Width::Millimetres(_) => None,
+        }
+    }
+
     /// The still picture that the options ask for. `steps` is empty unless that is a strip.
-    fn page(&self, design: &Design, replay: &Replay, steps: &[u128]) -> Result<Composition> {
-        Ok(if self.style == PictureStyle::Worksheet {
-            self.ensure_fair_task(design, replay)?;
-            design.worksheet(replay)
-        } else if !steps.is_empty() {
-            design.strip(replay, steps)
-        } else if self.explore.names_a_place() {
-            design.step(replay, Emphasis::Full)
-        } else {
-            design.board(replay.run())
+    fn composition(&self, subject: &Subject, room: Room, steps: &[u128]) -> Result<Composition> {
+        let replay = &subject.explorer.replay;
+        let design = self.design(subject, room)?;
+        if self.style() == PictureStyle::Worksheet {
+            ensure!(steps.is_empty(), "a worksheet has one board: give --step, not --steps");
+            self.ensure_fair_task(&design, replay)?;
+            return Ok(design.worksheet(replay));
+        }
+        Ok(match (subject.aspect, replay.board().tiling()) {
+            _ if !steps.is_empty() => design.strip(replay, steps),
+            (Aspect::Drawn(figure), Some(tiling)) => design.figure(figure, tiling),
+            (Aspect::Tree { depths }, _) => design.tree(replay, depths),
+            (Aspect::Step, _) => design.step(replay, Emphasis::Full),
+            (Aspect::Finished | Aspect::Drawn(_), _) => design.board(replay.run()),
         })
     }
 
@@ -116,7 +166,9 @@ impl Export {
     }
 
     fn strip_steps(&self, replay: &Replay) -> Result<Vec<u128>> {
-        let Some(text) = &self.steps else { return Ok(Vec::new()) };
+        let Some(text) = self.steps.as_ref().filter(|_| self.lesson.is_none()) else {
+            return Ok(Vec::new());
+        };
         let words = notation::words(text);
         ensure!(
             (1..=MAX_STEPS_IN_STRIP).contains(&words.len()),
@@ -129,23 +181,23 @@ impl Export {
     fn medium(&self) -> Medium {
         let has_colours = self.settings().colours != Colours::None;
         match self.explore.screen.look.theme {
-            _ if self.style != PictureStyle::Colour || !has_colours => Medium::Grey,
+            _ if self.style() != PictureStyle::Colour || !has_colours => Medium::Grey,
             Some(Theme::Dark) => Medium::Dark,
             Some(Theme::Light) | None => Medium::Paper,
         }
     }
 
-    fn sheet(&self, widths: Widths, panel_count: usize) -> Result<Sheet> {
+    fn sheet(&self, widths: Widths, panel_count: usize, base: Base) -> Result<Sheet> {
         let Widths { default, max } = widths;
         let in_a_row = picture::panels_in_a_row(panel_count);
-        let width = self.width.unwrap_or(default.max(PANEL_WIDTH * in_a_row));
+        let width = self.pixels().unwrap_or(default.max(PANEL_WIDTH * in_a_row));
         // The pictures of a strip may be half as wide as one that stands alone.
         let min = MIN_WIDTH.max(MIN_WIDTH / 2 * in_a_row);
         ensure!(
             (min..=max).contains(&width),
             "--width must be from {min} to {max} for this picture, not {width}"
         );
-        Ok(Sheet::new(width, panel_count, self.medium(), self.explore.board.base))
+        Ok(Sheet::new(width, panel_count, self.medium(), base))
     }
 
     fn room_on(sheet: &Sheet, replay: &Replay) -> Room {
@@ -159,12 +211,20 @@ impl Export {
         }
     }
 
-    fn design(&self, room: Room) -> Result<Design> {
+    fn design(&self, subject: &Subject, room: Room) -> Result<Design> {
         let too_small =
             |purpose| anyhow!("this board's cells are too small {purpose}: {}", room.advice);
-        let view = room.view.ok_or_else(|| too_small("to draw"))?;
+        // The tree draws no cells, so it suits a board of any size.
+        let view = match subject.aspect {
+            Aspect::Tree { .. }
+                if self.steps.is_none() && self.style() != PictureStyle::Worksheet =>
+            {
+                View::of_cells(subject.explorer.board().window())
+            }
+            _ => room.view.ok_or_else(|| too_small("to draw"))?,
+        };
         ensure!(
-            self.style != PictureStyle::Worksheet || !view.is_overview(),
+            self.style() != PictureStyle::Worksheet || !view.is_overview(),
             too_small("to fill in")
         );
         let numbers = match self.numbers {
@@ -174,28 +234,27 @@ impl Export {
             chosen => chosen.unwrap_or(Numbers::OnOneCell),
         };
         Ok(Design {
-            settings: self.settings(),
+            settings: subject.settings,
             view,
             numbers,
-            slip: self.explore.slip,
+            slip: subject.explorer.slip(),
+            points: subject.explorer.points.clone(),
+            own_caption: subject.caption.clone(),
             has_words: !self.no_caption,
         })
     }
 
-    /// Finds fonts for the words. A language that only the locale asked for gives way to English.
-    fn fonts_for(&self, design: &mut Design) -> Result<Fonts> {
-        if !design.has_words {
-            return Ok(Fonts::built_in());
+    /// Finds fonts for our own words. A language that only the locale asked for gives way to English.
+    pub(super) fn fonts_for(&self, language: &mut Language) -> Result<Fonts> {
+        let mut fonts = Fonts::built_in();
+        if !self.no_caption && fonts.cover(&language.say(&Phrase::BareBoard)).is_err() {
+            ensure!(
+                self.explore.screen.look.lang.is_none(),
+                "no installed font has Chinese characters; install one, or export .svg, or give --lang en"
+            );
+            tell("warning: no installed font has Chinese characters, so the words are in English");
+            *language = Language::English;
         }
-        if let Some(fonts) = Fonts::covering(&design.settings.language.say(&Phrase::BareBoard)) {
-            return Ok(fonts);
-        }
-        ensure!(
-            self.explore.screen.look.lang.is_none(),
-            "no installed font has Chinese characters; install one, or export .svg, or give --lang en"
-        );
-        tell("warning: no installed font has Chinese characters, so the caption is in English");
-        design.settings.language = Language::English;
-        Ok(Fonts::built_in())
+        Ok(fonts)
     }
 }

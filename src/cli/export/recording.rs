@@ -7,9 +7,10 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use ratatui::layout::Size;
 
-use super::Export;
+use super::{Export, Kind};
+use crate::cli::lesson_file::BUILT_IN;
 use crate::cli::progress::ProgressMeter;
-use crate::output::recording::{self, KeyScript};
+use crate::output::recording::{Cast, Footage, KeyScript, Recorder, ScreenGif};
 use crate::text::{self, notation};
 use crate::tui::app::{App, Mode};
 use crate::tui::layout::MIN_SCREEN;
@@ -18,32 +19,60 @@ const MAX_TERMINAL: Size = Size::new(300, 100);
 /// A whole lesson takes a few hundred bytes.
 const MAX_SCRIPT_BYTES: usize = 1 << 16;
 
+/// In a GIF, a character is this many pixels wide unless `--width` says otherwise, and at least that many.
+const USUAL_CHARACTER_WIDTH: usize = 12;
+const MIN_CHARACTER_WIDTH: usize = 3;
+const MAX_GIF_WIDTH: usize = 4096;
+
 impl Export {
-    pub(super) fn cast(&self) -> Result<Vec<u8>> {
+    /// A cast, or a GIF of the screen.
+    pub(super) fn screen_recording(&self, kind: Kind) -> Result<Vec<u8>> {
+        let mut app = match self.lesson_app()? {
+            Some(app) => app,
+            None => {
+                // A script opens the explorer just as `tromino` would, even on a board with no tiling.
+                let explorer =
+                    if self.has_script() { self.explore.explorer()? } else { self.explorer()? };
+                App::new(self.settings(), Mode::Explorer(explorer), BUILT_IN)
+            }
+        };
+        let footage: Box<dyn Footage> = match kind {
+            Kind::Cast => Box::new(Cast::new(self.terminal)),
+            _ => Box::new(ScreenGif::new(
+                self.terminal,
+                self.screen_width()?,
+                self.fonts_for(&mut app.settings.language)?,
+            )?),
+        };
+        let schedule = match &app.mode {
+            Mode::Explorer(explorer) if !self.has_script() => Some(self.schedule(explorer)?),
+            _ => None,
+        };
         let mut meter = ProgressMeter::new(true);
         let report = &mut |share| meter.report(share);
-        let app_on = |explorer| App::new(self.settings(), Mode::Explorer(explorer));
-        if !self.has_script() {
-            let explorer = self.explorer()?;
-            let schedule = self.schedule(&explorer)?;
-            return Ok(recording::cast(app_on(explorer), self.terminal, &schedule, report));
-        }
-        // A script opens the explorer just as `tromino` would, even on a board with no tiling.
-        let app = app_on(self.explore.explorer()?);
-        let mut record = |text: &str| -> Result<_> {
-            Ok(recording::scripted_cast(
-                app.clone(),
-                self.terminal,
-                &KeyScript::read(text)?,
-                report,
-            )?)
-        };
-        match &self.keys_file {
-            Some(path) => read_script(path)
-                .and_then(|text| record(&text))
+        let recorder = Recorder::new(app, self.terminal, footage, report);
+        match (&self.keys_file, &self.keys, schedule) {
+            (Some(path), ..) => read_script(path)
+                .and_then(|text| recorder.play_script(&KeyScript::read(&text)?))
                 .with_context(|| notation::printable(&path.display().to_string())),
-            None => record(self.keys.as_deref().unwrap_or_default()).context("--keys"),
+            (_, Some(text), _) => KeyScript::read(text)
+                .map_err(Into::into)
+                .and_then(|script| recorder.play_script(&script))
+                .context("--keys"),
+            (.., Some(schedule)) => recorder.play_replay(&schedule),
+            (None, None, None) => recorder.play_lesson(),
         }
+    }
+
+    fn screen_width(&self) -> Result<usize> {
+        let width_for = |pixels| ScreenGif::width_for(self.terminal, pixels);
+        let min = width_for(MIN_CHARACTER_WIDTH);
+        let width = self.pixels().unwrap_or(width_for(USUAL_CHARACTER_WIDTH));
+        ensure!(
+            (min..=MAX_GIF_WIDTH).contains(&width),
+            "--width must be from {min} to {MAX_GIF_WIDTH} for this terminal, not {width}"
+        );
+        Ok(width)
     }
 }
 

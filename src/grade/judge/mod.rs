@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use convention::{Channel, Convention};
 pub use runner::{Runner, Wrapper};
-pub use submission::Submission;
+pub use submission::{Submission, shell_words};
 pub use trial::Problem;
 
 use crate::board::tiling::{Cell, Tiling};

@@ -1,19 +1,24 @@
-//! Makes the page for a board, a step, a strip or a worksheet.
+//! Makes the page for a board, a step, a strip, a worksheet, a figure or the tree.
 
-use super::page::{Caption, Composition, Heading, Panel};
+use super::page::{Body, Caption, Composition, Heading, Panel, TreePicture};
 use crate::board::chessboard::Chessboard;
+use crate::board::tiling::{Cell, Tiling};
 use crate::replay::program::Slip;
-use crate::replay::{Emphasis, Numbers, Progress, Replay, Run, SceneRequest};
-use crate::scene::{Scene, View};
+use crate::replay::{
+    CallState, DiagramLine, DiagramRequest, Emphasis, Numbers, Progress, Replay, Run, SceneRequest,
+};
+use crate::scene::{Ink, Scene, View};
 use crate::text::notation::Notation;
 use crate::text::{self, Phrase, Term};
-use crate::tui::app::Settings;
+use crate::tui::app::{Illustration, Settings};
 
 /// Numbers in a caption are shortened until each line fits this many columns.
 const CAPTION_COLUMNS: usize = 78;
+/// A lesson's caption is wrapped to this many.
+const OWN_CAPTION_COLUMNS: usize = 64;
 
 /// What is shown of a board, and how. It makes the [`Composition`] for any step.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Design {
     pub settings: Settings,
     pub view: View,
@@ -22,6 +27,10 @@ pub struct Design {
     pub slip: Option<Slip>,
     /// Whether there are captions, labels and headings.
     pub has_words: bool,
+    /// The cells that are pointed at.
+    pub points: Vec<Cell>,
+    /// A lesson's own caption, which takes the place of ours.
+    pub own_caption: Option<String>,
 }
 
 impl Design {
@@ -30,7 +39,7 @@ impl Design {
         let board = run.board();
         let scene = self.scene(run, SceneRequest::finished(self.view, self.settings.colouring));
         let caption = self.caption(board, 0, |notation| self.outcome(board, notation));
-        Composition { heading: None, panels: vec![Panel { scene, label: None }], caption }
+        Composition { heading: None, body: Body::Boards(vec![Panel::of(scene)]), caption }
     }
 
     /// A step, with its sub-board highlighted and explained.
@@ -45,7 +54,7 @@ impl Design {
             [vec![step], replay.narrate(notation, self.settings.listing)].concat()
         });
         let scene = self.scene_at(replay, emphasis);
-        Composition { heading: None, panels: vec![Panel { scene, label: None }], caption }
+        Composition { heading: None, body: Body::Boards(vec![Panel::of(scene)]), caption }
     }
 
     /// Several steps of one replay, each with its number under it.
@@ -58,13 +67,17 @@ impl Design {
             replay.seek(step);
             let label = self.say(&Phrase::Step { step: notation.number(step) });
             Panel {
-                scene: self.scene_at(&replay, Emphasis::Full),
                 label: self.has_words.then_some(label),
+                ..Panel::of(self.scene_at(&replay, Emphasis::Full))
             }
         };
         let board = replay.board();
         let caption = self.caption(board, 0, |notation| self.outcome(board, notation));
-        Composition { heading: None, panels: steps.iter().map(panel).collect(), caption }
+        Composition {
+            heading: None,
+            body: Body::Boards(steps.iter().map(panel).collect()),
+            caption,
+        }
     }
 
     /// The board as far as `replay` has got, for a pupil to finish.
@@ -87,12 +100,43 @@ impl Design {
             name: language.term(Term::Name).to_owned(),
             task: [task, start].join(language.term(Term::Space)),
         };
-        let panel = Panel { scene: self.scene(replay.run(), request), label: None };
+        let panel = Panel::of(self.scene(replay.run(), request));
         Composition {
             heading: self.has_words.then_some(heading),
-            panels: vec![panel],
+            body: Body::Boards(vec![panel]),
             caption: None,
         }
+    }
+
+    /// One of the lesson's drawn figures.
+    pub fn figure(&self, figure: Illustration, tiling: Tiling) -> Composition {
+        let scene = figure.scene(&tiling, self.settings.colouring, &self.points);
+        let panel = Panel { has_rulers: figure.has_rulers(), ..Panel::of(scene) };
+        let caption = self.caption(tiling.into(), 0, |_| Vec::new());
+        Composition { heading: None, body: Body::Boards(vec![panel]), caption }
+    }
+
+    /// The recursion tree, unrolled to so many `depths` if not to all.
+    pub fn tree(&self, replay: &Replay, depths: Option<usize>) -> Composition {
+        let mut lines = replay.tree_diagram(DiagramRequest {
+            columns: TreePicture::COLUMNS,
+            height: TreePicture::MAX_LINES,
+            depths,
+            colouring: self.settings.colouring,
+        });
+        for line in &mut lines {
+            let DiagramLine::Boxes(boxes) = line else { continue };
+            // A box has no outline, so the white of a bare board would not show on paper.
+            for call in boxes.iter_mut().filter(|call| call.state == CallState::ToCome) {
+                call.ink = Ink::OUTSIDE;
+            }
+        }
+        let tree =
+            TreePicture { lines, language: self.has_words.then_some(self.settings.language) };
+        let cost = replay.run().cost();
+        let total = cost.total.filter(|_| depths.is_none());
+        let caption = self.caption(replay.board(), 0, |_| Vec::from_iter(total.clone()));
+        Composition { heading: None, body: Body::Tree(tree), caption }
     }
 
     /// What the whole run comes to. A program with a mistake has no trominoes worth counting.
@@ -105,7 +149,10 @@ impl Design {
     }
 
     fn scene(&self, run: &dyn Run, request: SceneRequest) -> Scene {
-        run.scene(&SceneRequest { numbers: self.numbers, has_roomy_cells: true, ..request })
+        let mut scene =
+            run.scene(&SceneRequest { numbers: self.numbers, has_roomy_cells: true, ..request });
+        scene.point_at(self.points.iter().copied());
+        scene
     }
 
     fn say(&self, phrase: &Phrase) -> String {
@@ -138,8 +185,12 @@ impl Design {
         };
         let widest =
             |lines: &[String]| lines.iter().map(|line| text::width(line)).max().unwrap_or(0);
-        let lines =
-            Notation::fitting(self.settings.base, write, |lines| widest(lines) <= CAPTION_COLUMNS);
+        let lines = match &self.own_caption {
+            Some(caption) => text::wrap(caption, OWN_CAPTION_COLUMNS),
+            None => Notation::fitting(self.settings.base, write, |lines| {
+                widest(lines) <= CAPTION_COLUMNS
+            }),
+        };
         self.has_words.then(|| Caption { columns: widest(&lines).max(min_columns), lines })
     }
 }

@@ -13,16 +13,19 @@ pub struct Drawing {
     pub height: usize,
     pub patches: Vec<Patch>,
     pub texts: Vec<Lettering>,
+    /// Whether squares touch with no line between them, so that smoothed edges would show as seams.
+    pub is_mosaic: bool,
 }
 
 impl Drawing {
     pub fn blank(width: usize, height: usize) -> Self {
-        Self { width, height, patches: Vec::new(), texts: Vec::new() }
+        Self { width, height, patches: Vec::new(), texts: Vec::new(), is_mosaic: false }
     }
 
     /// Lays `part` on top with its corner at `left` and `top`, and grows downwards to hold it.
     pub fn paste(&mut self, part: Self, left: usize, top: usize) {
         self.height = self.height.max(top + part.height);
+        self.is_mosaic |= part.is_mosaic;
         self.patches.extend(part.patches.into_iter().map(|Patch { area, colour }| Patch {
             area: PixelRect { x: area.x + left, y: area.y + top, ..area },
             colour,

@@ -16,9 +16,9 @@ mod svg;
 pub mod tikz;
 
 pub use design::Design;
-pub use fonts::Fonts;
+pub use fonts::{Face, Fonts};
 pub use medium::{Medium, PictureStyle};
-pub use page::{Composition, panels_in_a_row};
+pub use page::{Body, Composition, panels_in_a_row};
 pub use raster::png;
 pub use sheet::Sheet;
 pub use svg::svg;

@@ -1,15 +1,49 @@
 //! What a picture file holds, apart from its format: scenes, and the words around them.
 
+use crate::replay::{CallBox, DiagramLine};
 use crate::scene::Scene;
+use crate::text::Language;
 
 /// A strip of up to this many pictures is one row.
 const MAX_PANELS_IN_A_ROW: usize = 6;
 
-/// One picture of the board, or a strip of them.
 pub struct Composition {
     pub heading: Option<Heading>,
-    pub panels: Vec<Panel>,
+    pub body: Body,
     pub caption: Option<Caption>,
+}
+
+pub enum Body {
+    /// One picture of the board, or a strip of them.
+    Boards(Vec<Panel>),
+    Tree(TreePicture),
+}
+
+/// The recursion tree, and the language for its words unless it is to have none.
+pub struct TreePicture {
+    pub lines: Vec<DiagramLine>,
+    pub language: Option<Language>,
+}
+
+impl TreePicture {
+    /// The room that a tree has, in characters and in lines. That much can be read on a slide.
+    pub const COLUMNS: usize = 64;
+    pub const MAX_LINES: usize = 14;
+
+    /// Where the box of `call` ends. It leaves a gap before the next, but is never too thin to see.
+    pub fn end_of(call: &CallBox) -> f64 {
+        const GAP: f64 = 0.004;
+        (call.end - GAP).max(call.start + GAP)
+    }
+}
+
+impl Body {
+    pub fn panels(&self) -> &[Panel] {
+        match self {
+            Self::Boards(panels) => panels,
+            Self::Tree(_) => &[],
+        }
+    }
 }
 
 /// What stands above a worksheet.
@@ -21,8 +55,16 @@ pub struct Heading {
 
 pub struct Panel {
     pub scene: Scene,
+    /// Whether the scene is one board, whose rows and columns are numbered.
+    pub has_rulers: bool,
     /// In a strip, the words under this picture.
     pub label: Option<String>,
+}
+
+impl Panel {
+    pub fn of(scene: Scene) -> Self {
+        Self { scene, has_rulers: true, label: None }
+    }
 }
 
 /// The words under all the pictures.

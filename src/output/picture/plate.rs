@@ -2,6 +2,7 @@
 
 use super::drawing::{ADVANCE, Anchor, Drawing, Lettering, Patch};
 use super::medium::Medium;
+use super::page::Panel;
 use crate::board::tiling::BoardSize;
 use crate::scene::{Colour, GridSize, Ink, Metrics, PixelRect, Scene, Spot, View};
 use crate::text;
@@ -14,6 +15,8 @@ const MAX_DETAIL: u32 = 8;
 const MIN_PITCH_FOR_LINES: usize = 6;
 /// From this pitch a piece has a dark outline. Below it, outlines would drown the colours.
 const MIN_PITCH_FOR_OUTLINES: usize = 12;
+/// From this pitch a line is two pixels wide, so that it can still be seen when the picture is shrunk.
+const MIN_PITCH_FOR_DOUBLE_LINES: usize = 24;
 const MIN_PITCH_FOR_NUMBERS: usize = 20;
 /// On paper, a square is as wide as this many lines, and as this many overhangs of a frame.
 const LINES_PER_SQUARE: usize = 28;
@@ -55,13 +58,17 @@ impl Plate {
             && self.letter_size(metrics, last.to_string().len()) >= MIN_LETTER_SIZE
     }
 
-    pub fn draw(&self, scene: &Scene) -> Drawing {
+    pub fn draw(&self, panel: &Panel) -> Drawing {
+        let scene = &panel.scene;
         let metrics = self.metrics(scene.size());
         let extent = metrics.extent(scene.size());
         let mut picture = Drawing::blank(extent.width, extent.height);
         picture.patches = self.patches(scene, metrics);
         picture.texts = self.inscriptions(scene, metrics);
-        picture.texts.extend(self.rulers(scene.view(), metrics));
+        picture.is_mosaic = metrics.gutter == 0;
+        if panel.has_rulers {
+            picture.texts.extend(self.rulers(scene.view(), metrics));
+        }
         picture.texts.extend(self.defect_pointers(scene, metrics));
 
         // A board that is wider than it is tall leaves no blank space above or below it.
@@ -77,7 +84,37 @@ impl Plate {
             drawing.patches.push(Patch { area: whole.grown(metrics.margin() / 2), colour });
         }
         drawing.paste(picture, left, top);
+        for &spot in scene.points() {
+            let square = metrics.square(spot);
+            drawing.patches.extend(self.ring(PixelRect {
+                x: square.x + left,
+                y: square.y + top,
+                ..square
+            }));
+        }
         drawing
+    }
+
+    /// The mark on a square that is pointed at. It has white edges, so it shows on any colour.
+    fn ring(&self, square: PixelRect) -> Vec<Patch> {
+        // Around a small square it is larger than the square.
+        let outer = square.grown((self.width / 40).saturating_sub(square.width) / 2);
+        let edge = outer.width.div_ceil(40);
+        let thickness = outer.width.div_ceil(10);
+        let sides = |rect: PixelRect, thickness: usize, colour: Colour| {
+            let across = PixelRect { height: thickness, ..rect };
+            let down = PixelRect { width: thickness, ..rect };
+            let far = rect.width - thickness;
+            [
+                across,
+                down,
+                PixelRect { y: rect.y + far, ..across },
+                PixelRect { x: rect.x + far, ..down },
+            ]
+            .map(|area| Patch { area, colour })
+        };
+        let white = sides(outer.grown(edge), thickness + 2 * edge, Colour::WHITE);
+        white.into_iter().chain(sides(outer, thickness, self.medium.colour(Ink::Point))).collect()
     }
 
     /// The blank space around the board.
@@ -101,21 +138,60 @@ impl Plate {
             _ if pitch < MIN_PITCH_FOR_LINES => Metrics { pitch, gutter: 0, overhang: 0 },
             Medium::Paper | Medium::Grey => {
                 let widest = self.width / LINES_PER_PLATE;
-                let gutter = (pitch / LINES_PER_SQUARE).min(widest).max(1);
+                let thinnest = if pitch < MIN_PITCH_FOR_DOUBLE_LINES { 1 } else { 2 };
+                let gutter = (pitch / LINES_PER_SQUARE).min(widest).max(thinnest);
                 Metrics { pitch, gutter, overhang: (pitch / OVERHANGS_PER_SQUARE).min(widest) }
             }
         }
     }
 
     fn patches(&self, scene: &Scene, metrics: Metrics) -> Vec<Patch> {
-        let mut patches = Vec::new();
-        // The outlines go between the backdrop, which is the first shape, and all the others.
-        let mut outlines = self.outlines(scene, metrics);
+        let mut squares = Vec::new();
+        let mut frames = Vec::new();
         scene.shapes(metrics, |area, ink| {
-            patches.push(Patch { area, colour: self.medium.colour(ink) });
-            patches.append(&mut outlines);
+            let layer =
+                if matches!(ink, Ink::Frame | Ink::Divider) { &mut frames } else { &mut squares };
+            layer.push(Patch { area, colour: self.medium.colour(ink) });
         });
-        patches
+        // Where there are gutters, the first shape is the backdrop.
+        let backdrop = (metrics.gutter > 0).then(|| squares.remove(0));
+        // The rest do not overlap, so those of one colour can come together and be one shape in an SVG.
+        squares.sort_by_key(|patch| patch.colour);
+        backdrop
+            .into_iter()
+            .chain(self.outlines(scene, metrics))
+            .chain(squares)
+            .chain(frames)
+            .collect()
+    }
+
+    /// On paper, the squares that lie between the boards of a figure are left white.
+    fn gaps(&self, scene: &Scene, metrics: Metrics) -> Vec<Patch> {
+        let gaps = scene
+            .squares()
+            .filter(|(_, square)| square.ink == Ink::Backdrop && self.medium != Medium::Dark);
+        let patch = |(spot, _): (Spot, _)| {
+            // The line beside a board is that board's own.
+            let reach = |down: isize, across: isize| {
+                let neighbour =
+                    scene.square_at(spot.row as isize + down, spot.col as isize + across);
+                if neighbour.is_some_and(|square| square.ink != Ink::Backdrop) {
+                    0
+                } else {
+                    metrics.gutter
+                }
+            };
+            let PixelRect { x, y, width, height } = metrics.square(spot);
+            let (left, up) = (reach(0, -1), reach(-1, 0));
+            let area = PixelRect {
+                x: x - left,
+                y: y - up,
+                width: width + left + reach(0, 1),
+                height: height + up + reach(1, 0),
+            };
+            Patch { area, colour: Colour::WHITE }
+        };
+        gaps.map(patch).collect()
     }
 
     /// A dark ground under each square of a piece, which shows in the lines around the piece.

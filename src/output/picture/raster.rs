@@ -23,14 +23,18 @@ pub fn pixels(drawing: &Drawing, fonts: &Fonts) -> Vec<Rgb> {
             if (0..drawing.width as isize).contains(&x) && (0..drawing.height as isize).contains(&y)
             {
                 let pixel = &mut pixels[y as usize * drawing.width + x as usize];
-                *pixel = [0, 1, 2].map(|channel| {
-                    (f32::from(pixel[channel]) * (1.0 - cover) + f32::from(colour[channel]) * cover)
-                        .round() as u8
-                });
+                *pixel = blend(*pixel, colour, cover);
             }
         });
     }
     pixels
+}
+
+/// `ground` with a share of it covered by `ink`.
+pub fn blend(ground: Rgb, ink: Rgb, cover: f32) -> Rgb {
+    [0, 1, 2].map(|channel| {
+        (f32::from(ground[channel]) * (1.0 - cover) + f32::from(ink[channel]) * cover).round() as u8
+    })
 }
 
 pub fn png(drawing: &Drawing, fonts: &Fonts) -> Result<Vec<u8>> {

@@ -2,8 +2,9 @@
 
 use super::drawing::{ADVANCE, Anchor, Drawing, Lettering, Patch};
 use super::medium::Medium;
-use super::page::{self, Caption, Composition, Heading};
+use super::page::{self, Body, Caption, Composition, Heading, Panel, TreePicture};
 use super::plate::Plate;
+use crate::replay::DiagramLine;
 use crate::scene::{Colour, PixelRect};
 use crate::text;
 use crate::text::notation::Base;
@@ -36,21 +37,75 @@ impl Sheet {
         if let Some(heading) = &page.heading {
             self.add_heading(&mut drawing, heading);
         }
-        for row in page.panels.chunks(page::panels_in_a_row(page.panels.len())) {
+        match &page.body {
+            Body::Boards(panels) => self.add_panels(&mut drawing, panels),
+            Body::Tree(tree) => self.add_tree(&mut drawing, tree),
+        }
+        if let Some(caption) = &page.caption {
+            self.add_caption(&mut drawing, caption, page.body.panels().len() > 1);
+        }
+        drawing
+    }
+
+    fn add_panels(&self, drawing: &mut Drawing, panels: &[Panel]) {
+        for row in panels.chunks(page::panels_in_a_row(panels.len())) {
             let top = drawing.height;
             let indent = (self.width - row.len() * self.plate.width) / 2;
             for (column, panel) in row.iter().enumerate() {
-                let mut picture = self.plate.draw(&panel.scene);
+                let mut picture = self.plate.draw(panel);
                 if let Some(label) = &panel.label {
                     self.add_label(&mut picture, label);
                 }
                 drawing.paste(picture, indent + column * self.plate.width, top);
             }
         }
-        if let Some(caption) = &page.caption {
-            self.add_caption(&mut drawing, caption, page.panels.len() > 1);
+    }
+
+    fn add_tree(&self, drawing: &mut Drawing, tree: &TreePicture) {
+        let margin = self.plate.margin();
+        let room = self.width - 2 * margin;
+        let size = room as f32 / ADVANCE / TreePicture::COLUMNS as f32;
+        let line_height = (1.9 * size) as usize;
+        let across = |share: f64| margin + (share * room as f64).round() as usize;
+        for (index, line) in tree.lines.iter().enumerate() {
+            let top = margin / 2 + index * line_height;
+            let middle = (top + line_height / 2) as f32;
+            let words = |x: f32, text: String| Lettering {
+                x,
+                y: middle + size / 5.0,
+                size,
+                colour: TEXT_COLOUR,
+                anchor: Anchor::Start,
+                text,
+            };
+            match (line, tree.language) {
+                (DiagramLine::Boxes(boxes), _) => {
+                    for call in boxes {
+                        let (x, end) = (across(call.start), across(TreePicture::end_of(call)));
+                        let colour = self.plate.medium.colour(call.ink);
+                        let area = PixelRect { x, y: top, width: end - x, height: line_height };
+                        drawing.patches.push(Patch { area, colour });
+                        let label = centred(x + end, middle, size, &call.label);
+                        drawing.texts.extend(
+                            (!call.label.is_empty())
+                                .then(|| Lettering { colour: colour.lettering(), ..label }),
+                        );
+                    }
+                }
+                (DiagramLine::Words { calls, share }, Some(language)) => {
+                    let share_start = across(1.0) as f32 - share.len() as f32 * ADVANCE * size;
+                    drawing.texts.extend([
+                        words(margin as f32, language.say(calls)),
+                        words(share_start, share.clone()),
+                    ]);
+                }
+                (DiagramLine::Gap(gap), Some(language)) => {
+                    drawing.texts.push(centred(self.width, middle, size, &language.say(gap)))
+                }
+                (_, None) => {}
+            }
         }
-        drawing
+        drawing.height = margin / 2 + tree.lines.len() * line_height + margin;
     }
 
     /// A line for the pupil's name, and under it the task. Both begin where the board does.

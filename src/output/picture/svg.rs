@@ -4,10 +4,12 @@ use super::drawing::{Anchor, Drawing, Lettering, Patch};
 use crate::scene::Colour;
 
 pub fn svg(drawing: &Drawing) -> Vec<u8> {
-    let Drawing { width, height, patches, texts } = drawing;
+    let Drawing { width, height, patches, texts, is_mosaic } = drawing;
+    // Crisp edges would make a viewer drop any line that has shrunk to less than a pixel.
+    let rendering = if *is_mosaic { "crispEdges" } else { "geometricPrecision" };
     let mut out = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\">\n\
-         <rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n<g shape-rendering=\"crispEdges\">\n"
+         <rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n<g shape-rendering=\"{rendering}\">\n"
     );
     // One path for neighbours of one colour, so that no viewer shows a seam within a piece.
     for run in patches.chunk_by(|a, b| a.colour == b.colour) {

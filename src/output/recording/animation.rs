@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::Schedule;
 use super::film::Film;
-use crate::output::picture::{Composition, Design, Fonts, Sheet, raster};
+use crate::output::picture::{Body, Composition, Design, Fonts, Sheet, raster};
 use crate::replay::{Emphasis, Journey, Replay};
 use crate::scene::FrameKind;
 use crate::tui::app::{MotionChoice, Playback};
@@ -42,7 +42,8 @@ pub fn gif(
             let frames = Journey::TIME.div_duration_f64(Playback::FRAME) as u32;
             for frame in 1..=frames {
                 let mut picture = design.step(&replay, emphasis);
-                let scene = &mut picture.panels[0].scene;
+                let Body::Boards(panels) = &mut picture.body else { break };
+                let scene = &mut panels[0].scene;
                 scene.frames.pop();
                 scene.frame(
                     journey.at(f64::from(frame) / f64::from(frames + 1)).in_cells(),

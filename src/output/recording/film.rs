@@ -11,27 +11,31 @@ use crate::scene::{Colour, Rgb};
 /// Each frame has a palette of its own, whose first entry stands for "unchanged".
 const UNCHANGED: u8 = 0;
 const MAX_COLOURS: usize = 255;
+/// Browsers stretch a frame of fewer hundredths of a second than this to ten.
+const MIN_DELAY: f64 = 2.0;
 
 pub struct Film {
     encoder: Encoder<Vec<u8>>,
     width: usize,
     shown: Vec<Rgb>,
-    /// The last frame and the time at which it appears. It is written once its length is known.
-    waiting: Option<(Frame<'static>, f64)>,
+    /// The last frame, which is written once its length is known.
+    waiting: Option<Frame<'static>>,
+    /// How long the frames before it take, in hundredths of a second.
+    written: f64,
 }
 
 impl Film {
     pub fn new(width: usize, height: usize) -> Result<Self> {
         let mut encoder = Encoder::new(Vec::new(), width.try_into()?, height.try_into()?, &[])?;
         encoder.set_repeat(Repeat::Infinite)?;
-        Ok(Self { encoder, width, shown: Vec::new(), waiting: None })
+        Ok(Self { encoder, width, shown: Vec::new(), waiting: None, written: 0.0 })
     }
 
     /// Shows `pixels`, which are given row by row, from `seconds` on.
     pub fn show(&mut self, pixels: &[Rgb], seconds: f64) -> Result<()> {
         let Some(frame) = self.changes(pixels) else { return Ok(()) };
         self.write_waiting(seconds)?;
-        self.waiting = Some((frame, seconds));
+        self.waiting = Some(frame);
         pixels.clone_into(&mut self.shown);
         Ok(())
     }
@@ -43,9 +47,10 @@ impl Film {
     }
 
     fn write_waiting(&mut self, until: f64) -> Result<()> {
-        let Some((frame, since)) = self.waiting.take() else { return Ok(()) };
+        let Some(frame) = self.waiting.take() else { return Ok(()) };
         // Times are rounded before they are subtracted, so that the errors do not add up.
-        let hundredths = (until * 100.0).round() - (since * 100.0).round();
+        let hundredths = ((until * 100.0).round() - self.written).clamp(MIN_DELAY, u16::MAX.into());
+        self.written += hundredths;
         Ok(self.encoder.write_frame(&Frame { delay: hundredths as u16, ..frame })?)
     }
 

@@ -1,17 +1,19 @@
-//! Reads the script of a recording: keys, typed text and pauses. `docs/recording.md` has its grammar.
+//! Reads the script of a recording: keys, typed text, pauses and captions. `docs/recording.md` has its grammar.
 
 use std::time::Duration;
 
-use crate::text::InputError;
-use crate::text::notation::{narrow, quoted};
+use crate::text::notation::{narrow, printable, quoted};
+use crate::text::{self, InputError};
 use crate::tui::app::{Direction, Key};
 
 /// The wait before a key, and that between the characters of a text.
-const KEY_GAP: Duration = Duration::from_millis(600);
+pub const KEY_GAP: Duration = Duration::from_millis(600);
 const TYPING_GAP: Duration = Duration::from_millis(100);
 const MAX_TIME: Duration = Duration::from_secs(600);
 const MAX_REPEATS: usize = 1000;
 const MAX_KEYS: usize = 10_000;
+const SAY: &str = "say:\"";
+const MAX_CAPTION_COLUMNS: usize = 200;
 
 #[derive(Debug)]
 pub struct KeyScript {
@@ -28,6 +30,8 @@ pub struct Instruction {
 #[derive(Debug, PartialEq, Eq)]
 pub enum KeyAction {
     Pause(Duration),
+    /// A caption, which is safe to show.
+    Say(String),
     /// Each key comes after a gap.
     Press {
         keys: Vec<Key>,
@@ -39,7 +43,9 @@ pub enum KeyAction {
 /// A word of a script, and where it stands. All three places count from 1.
 #[derive(Clone, Debug)]
 pub struct Word {
+    /// An input method may have typed any of it in full-width forms, so this has the plain ones.
     text: String,
+    as_written: String,
     number: usize,
     line: usize,
     column: usize,
@@ -62,9 +68,11 @@ pub enum WordProblem {
     #[error("needs a space after its closing quote")]
     NoSpaceAfterQuote,
     #[error(
-        "is no key, such as n, Right or Enter; text goes in double quotes, and a pause is 2s or 500ms"
+        "is no key, such as n, Right or Enter; text goes in double quotes, a pause is 2s or 500ms, and a caption is say:\"words\""
     )]
     NoKey,
+    #[error("is a caption of more than {MAX_CAPTION_COLUMNS} columns")]
+    LongCaption,
     #[error("must repeat its key from 1 to {MAX_REPEATS} times")]
     BadCount,
     #[error("needs a time such as 2s or 500ms, of at most {}s", MAX_TIME.as_secs())]
@@ -91,12 +99,10 @@ impl Word {
 
 impl KeyScript {
     pub fn read(text: &str) -> Result<Self, ScriptError> {
-        // An input method may have typed any of it in full-width forms.
-        let text: String = text.chars().map(narrow).collect();
         let mut instructions = Vec::new();
         let mut key_count = 0;
-        for word in words(&text) {
-            let action = action_of(&word.text).map_err(|problem| word.refusal(problem))?;
+        for word in words(text) {
+            let action = action_of(&word).map_err(|problem| word.refusal(problem))?;
             if let KeyAction::Press { keys, .. } = &action {
                 key_count += keys.len();
             }
@@ -112,11 +118,14 @@ impl KeyScript {
 /// Splits `text` at the spaces that are not between double quotes, and leaves out its comments.
 fn words(text: &str) -> Vec<Word> {
     let mut words = Vec::new();
-    for (line, content) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
+    for (line, written) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
+        let content: String = written.chars().map(narrow).collect();
         let mut rest = content.trim_start();
         while !rest.is_empty() && !rest.starts_with('#') {
-            let quoted_length = match rest.strip_prefix('"') {
-                Some(inside) => inside.find('"').map_or(rest.len(), |end| end + 2),
+            let quoted_length = match rest.strip_prefix('"').or(rest.strip_prefix(SAY)) {
+                Some(inside) => {
+                    inside.find('"').map_or(rest.len(), |end| rest.len() - inside.len() + end + 1)
+                }
                 None => 0,
             };
             let length = rest[quoted_length..]
@@ -125,6 +134,11 @@ fn words(text: &str) -> Vec<Word> {
             let column = content[..content.len() - rest.len()].chars().count() + 1;
             words.push(Word {
                 text: rest[..length].to_owned(),
+                as_written: written
+                    .chars()
+                    .skip(column - 1)
+                    .take(rest[..length].chars().count())
+                    .collect(),
                 number: words.len() + 1,
                 line,
                 column,
@@ -136,7 +150,20 @@ fn words(text: &str) -> Vec<Word> {
 }
 
 /// What `word` asks for, or else what is wrong with it.
-fn action_of(word: &str) -> Result<KeyAction, WordProblem> {
+fn action_of(word: &Word) -> Result<KeyAction, WordProblem> {
+    let Some(inside) = word.text.strip_prefix(SAY) else { return keys_or_pause(&word.text) };
+    let (caption, suffix) = inside.split_once('"').ok_or(WordProblem::OpenQuote)?;
+    // A caption keeps its Chinese punctuation.
+    let caption: String =
+        word.as_written.chars().skip(SAY.len()).take(caption.chars().count()).collect();
+    match suffix {
+        _ if text::width(&caption) > MAX_CAPTION_COLUMNS => Err(WordProblem::LongCaption),
+        "" => Ok(KeyAction::Say(printable(&caption))),
+        _ => Err(WordProblem::NoSpaceAfterQuote),
+    }
+}
+
+fn keys_or_pause(word: &str) -> Result<KeyAction, WordProblem> {
     if let Some(inside) = word.strip_prefix('"') {
         let (text, suffix) = inside.split_once('"').ok_or(WordProblem::OpenQuote)?;
         let gap = match suffix.strip_prefix('@') {
@@ -257,6 +284,15 @@ mod tests {
     #[test]
     fn full_width_keys_are_their_ascii_forms() {
         assert_eq!(actions("＋　ｎ＊２"), actions("+ n*2"));
+    }
+
+    #[test]
+    fn a_caption_stays_as_it_was_written_but_for_controls() {
+        let say = |caption: &str| KeyAction::Say(caption.to_owned());
+        assert_eq!(
+            actions("say：\"好，# 看。\" say:\"\x1b[2J\" say:\"\""),
+            [say("好，# 看。"), say("?[2J"), say("")]
+        );
     }
 
     #[test]

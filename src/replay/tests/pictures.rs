@@ -1,6 +1,6 @@
 //! The scenes of the recursion.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::scene;
 use crate::board::tiling::{Cell, Order, Tiling, Window};
@@ -78,7 +78,7 @@ fn just_the_trominoes_that_turned_are_marked() {
 fn a_piece_keeps_its_hue_and_stays_whole_at_every_line() {
     let tiling = Tiling::clamped(3, Cell::new(6, 1));
     let finished = scene(tiling, 3, |_| {});
-    let mut replay = Replay::new(Rc::new(Recursion(tiling)), 0, Order::Depth);
+    let mut replay = Replay::new(Arc::new(Recursion(tiling)), 0, Order::Depth);
     let picture = |replay: &Replay| {
         replay.run().scene(&replay.scene_request(
             View::of_cells(tiling.window()),

@@ -1,13 +1,14 @@
 //! Moving through a run by line.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::board::tiling::tests::every_board;
 use crate::board::tiling::{Cell, Order, Place, Tiling};
-use crate::replay::{CallState, Moment, Progress, Recursion, Replay, TreeNode};
+use crate::replay::tree::TreeNode;
+use crate::replay::{CallState, Moment, Progress, Recursion, Replay};
 
 fn start(tiling: Tiling) -> Replay {
-    Replay::new(Rc::new(Recursion(tiling)), 0, Order::Depth)
+    Replay::new(Arc::new(Recursion(tiling)), 0, Order::Depth)
 }
 
 #[test]
@@ -54,7 +55,7 @@ fn the_tree_has_every_call_that_has_room_and_the_path_in_either_order() {
     // Each row as 16 columns, of which each has the state of the node over it.
     let states = |step, order, columns| -> Vec<String> {
         let replay =
-            Replay::new(Rc::new(Recursion(Tiling::clamped(3, Cell::default()))), step, order);
+            Replay::new(Arc::new(Recursion(Tiling::clamped(3, Cell::default()))), step, order);
         let letters = |node: &TreeNode| {
             let letter = match node.state {
                 CallState::Done => "d",

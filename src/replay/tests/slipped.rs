@@ -1,6 +1,6 @@
 //! Runs of a program with a slip.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::board::tiling::tests::every_board;
 use crate::board::tiling::{Cell, Order, Tiling};
@@ -26,7 +26,7 @@ fn there_is_a_harmful_line_just_when_the_board_is_wrong() {
 fn the_replay_goes_back_through_the_lines_that_it_went_forward() {
     for slip in Slip::ALL {
         let run = SlippedRun::new(slip, Tiling::clamped(2, Cell::new(2, 1)));
-        let mut replay = Replay::new(Rc::new(run), 0, Order::Depth);
+        let mut replay = Replay::new(Arc::new(run), 0, Order::Depth);
         let mut visited = Vec::new();
         while visited.last() != Some(&replay.progress()) {
             visited.push(replay.progress());

@@ -5,6 +5,7 @@
 
 use ratatui::layout::Position;
 
+use crate::board::chessboard::Resize;
 use crate::board::tiling::{BoardSize, Cell};
 use crate::tui::layout::SidePane;
 
@@ -44,6 +45,8 @@ pub enum CommonAction {
     Open(Activity),
     /// Go back to the explorer.
     Leave,
+    /// Goes from a lesson to the explorer, with the scene as it stands.
+    OpenScene,
     /// Goes from a checked board to the explorer, with the slip that was named.
     ReplaySlip,
     CycleColouring,
@@ -173,6 +176,9 @@ pub enum LessonAction {
     FirstPage,
     LastPage,
     Move(Direction),
+    Resize(Resize),
+    Scroll(Direction),
+    ListPages,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,6 +10,8 @@ mod help;
 mod key;
 mod keymap;
 mod lesson;
+mod library;
+mod menu;
 mod mode;
 mod playback;
 mod puzzle;
@@ -21,17 +23,20 @@ mod settings;
 pub mod tests;
 mod transition;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use ratatui::layout::Size;
 
 pub use action::{Activity, Direction, Effect, Pointer};
-pub use explorer::{Dialog, Explorer, Prompt, SlipMenu};
+pub use explorer::{Dialog, Explorer, Prompt, Setup, slip_entries};
 pub use framing::Framing;
 pub use help::{HelpBook, HelpLine, Sample};
 pub use key::Key;
 pub use keymap::{Hint, KeyList, Situation};
-pub use lesson::{Beat, Exhibit, Lesson};
+pub use lesson::{Arrangement, Figure, Illustration, Lesson, course};
+pub use library::Library;
+pub use menu::Menu;
 pub use mode::Mode;
 pub use playback::{Playback, Speed};
 pub use puzzle::Puzzle;
@@ -65,6 +70,9 @@ pub struct App {
     pub notice: Option<Phrase>,
     /// The last key that did something, unless it was only text.
     pub last_key: Option<Key>,
+    /// Words for an audience, which a recording shows in place of the keys.
+    pub caption: Option<String>,
+    pub library: Library,
     size: Size,
     random: Random,
     waiting: WaitingModes,
@@ -109,13 +117,15 @@ fn silently<A>(update: impl FnOnce(A)) -> impl FnOnce(A) -> Option<Phrase> {
 }
 
 impl App {
-    pub fn new(settings: Settings, mode: Mode) -> Self {
+    pub fn new(settings: Settings, mode: Mode, library: Library) -> Self {
         Self {
             settings,
             mode,
             help_page: None,
             notice: None,
             last_key: None,
+            caption: None,
+            library,
             size: Size::ZERO,
             random: Random::new(settings.seed),
             waiting: WaitingModes::default(),
@@ -126,6 +136,21 @@ impl App {
 
     pub fn size(&self) -> Size {
         self.size
+    }
+
+    /// The settings with which the screen is drawn. A lesson's scene may have some of its own.
+    pub fn shown_settings(&self) -> Settings {
+        match &self.mode {
+            Mode::Lesson(lesson) => lesson.settings(self.settings),
+            _ => self.settings,
+        }
+    }
+
+    /// Takes a lesson file as it has been saved again, or else what is wrong with it.
+    pub fn reload_lesson(&mut self, saved: Result<Arc<course::Course>, String>) {
+        let course = saved.clone().unwrap_or_else(|_| self.library.course());
+        self.library = Library::File { course, problem: saved.err() };
+        self.settle();
     }
 
     /// The keys that work now.
@@ -185,7 +210,7 @@ impl App {
 
     /// Goes from the explorer to `activity`, or says why that cannot take its board.
     pub fn open(&mut self, activity: Activity) -> Result<(), UnsuitableBoard> {
-        self.waiting.open(&mut self.mode, activity, &self.settings)
+        self.waiting.open(&mut self.mode, activity, &self.settings, &self.library)
     }
 
     /// Changes the explorer directly, as a recording does, and lets its cameras follow.
@@ -222,9 +247,10 @@ impl App {
 
     /// The same, for a caller that wants to know if the key means nothing on this screen.
     pub fn try_press(&mut self, key: Key) -> Result<Option<Effect>, UnboundKey> {
-        // The mark on the pieces that turned goes with the next key, whichever that is.
+        // The marks on the pieces that turned, and on a cell that was gone to, go with the next key, whichever that is.
         if let Mode::Explorer(explorer) = &mut self.mode {
-            self.has_changed |= explorer.old_defect.take().is_some();
+            self.has_changed |=
+                explorer.old_defect.take().is_some() | explorer.visited.take().is_some();
         }
         let Handled { help, outcome } = self.hand_to_mode(key).ok_or(UnboundKey)?;
         self.last_key = help.map(|_| key);
@@ -274,8 +300,13 @@ impl App {
                     })
                 }
             },
+            Mode::Lesson(lesson) if lesson.contents.is_some() => dispatch(
+                keymap::page_menu(device),
+                key,
+                silently(|action| lesson.update_contents(action)),
+            ),
             Mode::Lesson(lesson) => {
-                dispatch(keymap::lesson(device), key, silently(|action| lesson.update(action)))
+                dispatch(keymap::lesson(device), key, |action| lesson.update(action))
             }
             Mode::Quiz(quiz) => {
                 dispatch(keymap::quiz(device), key, silently(|action| quiz.update(action)))
@@ -290,7 +321,18 @@ impl App {
     }
 
     fn update(&mut self, action: CommonAction) -> Option<Effect> {
+        // These go on from how a lesson's scene looks, and not from how it would without its options.
+        if let CommonAction::CycleColouring | CommonAction::CycleListing | CommonAction::OpenScene =
+            action
+        {
+            let Settings { colouring, listing, .. } = self.shown_settings();
+            self.settings = Settings { colouring, listing, ..self.settings };
+            if let Mode::Lesson(lesson) = &mut self.mode {
+                lesson.choose_look();
+            }
+        }
         match action {
+            CommonAction::OpenScene => self.open_scene(),
             CommonAction::Open(activity) => {
                 self.notice = self.open(activity).err().map(Phrase::from)
             }
@@ -312,6 +354,16 @@ impl App {
         None
     }
 
+    fn open_scene(&mut self) {
+        let Mode::Lesson(lesson) = &self.mode else { return };
+        let explorer = lesson.explorer().clone();
+        self.waiting.leave(&mut self.mode);
+        self.mode = Mode::Explorer(explorer);
+        let back = Action::Common(CommonAction::Open(Activity::Lesson));
+        self.notice =
+            Some(Phrase::SceneIsOpen { key: keymap::explorer(self.settings.device).key_for(back) });
+    }
+
     fn cycle_colouring(&mut self) -> Phrase {
         self.settings.colouring = self.settings.colouring.next();
         match self.settings.colouring {
@@ -326,13 +378,19 @@ impl App {
     fn settle(&mut self) {
         self.has_changed = true;
         self.help_page = self.help_page.map(|page| page.min(self.help().page_count() - 1));
-        if let (Mode::Explorer(explorer), Some(bands)) = (&mut self.mode, Bands::new(self.size)) {
-            let painter = self.settings.painter();
-            // Outlines are drawn in whole cells, so they have no places in between.
-            let may_move = self.can_move
-                && self.settings.motion == MotionChoice::Auto
-                && painter == Painter::Flat;
-            explorer.aim_cameras(bands.body, painter, may_move);
+        if let Mode::Lesson(lesson) = &mut self.mode {
+            lesson.reload(self.library.course());
+        }
+        let Some(bands) = Bands::new(self.size) else { return };
+        let settings = self.shown_settings();
+        let painter = settings.painter();
+        // Outlines are drawn in whole cells, so they have no places in between.
+        let may_move =
+            self.can_move && settings.motion == MotionChoice::Auto && painter == Painter::Flat;
+        match &mut self.mode {
+            Mode::Explorer(explorer) => explorer.aim_cameras(bands.body, painter, may_move),
+            Mode::Lesson(lesson) => lesson.settle(bands, &settings, may_move),
+            Mode::Quiz(_) | Mode::Puzzle(_) | Mode::Review(_) => {}
         }
     }
 }

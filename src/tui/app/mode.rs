@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Library;
 use super::action::Activity;
 use super::keymap::{self, KeyList};
 use super::{Dialog, Explorer, InputDevice, Lesson, Puzzle, Quiz, Review, Round, Settings};
@@ -27,9 +28,10 @@ impl Mode {
         activity: Activity,
         board: Chessboard,
         settings: &Settings,
+        library: &Library,
     ) -> Result<Self, UnsuitableBoard> {
         Ok(match activity {
-            Activity::Lesson => Self::Lesson(Lesson::new(board)),
+            Activity::Lesson => Self::Lesson(Lesson::new(library.course(), board)),
             Activity::Quiz => {
                 let tiling = board.tiling().ok_or(UnsuitableBoard::ForQuiz)?;
                 Self::Quiz(Quiz::new(&tiling, settings.seed, settings.base, Round::default()))
@@ -46,6 +48,7 @@ impl Mode {
                 Some(Dialog::SlipMenu(_)) => keymap::slip_menu(device).list(),
                 None => keymap::explorer(device).list(),
             },
+            Self::Lesson(lesson) if lesson.contents.is_some() => keymap::page_menu(device).list(),
             Self::Lesson(_) => keymap::lesson(device).list(),
             Self::Quiz(_) => keymap::quiz(device).list(),
             Self::Puzzle(_) => keymap::puzzle(device).list(),
@@ -58,7 +61,8 @@ impl Mode {
         match self {
             Self::Explorer(explorer) => explorer.until_next_tick(),
             Self::Quiz(quiz) => quiz.until_next_tick(),
-            Self::Lesson(_) | Self::Puzzle(_) | Self::Review(_) => None,
+            Self::Lesson(lesson) => lesson.until_next_tick(),
+            Self::Puzzle(_) | Self::Review(_) => None,
         }
     }
 
@@ -67,7 +71,8 @@ impl Mode {
         match self {
             Self::Explorer(explorer) => explorer.tick(elapsed),
             Self::Quiz(quiz) => quiz.tick(elapsed),
-            Self::Lesson(_) | Self::Puzzle(_) | Self::Review(_) => false,
+            Self::Lesson(lesson) => lesson.tick(elapsed),
+            Self::Puzzle(_) | Self::Review(_) => false,
         }
     }
 }
@@ -104,6 +109,7 @@ impl WaitingModes {
         mode: &mut Mode,
         activity: Activity,
         settings: &Settings,
+        library: &Library,
     ) -> Result<(), UnsuitableBoard> {
         let Mode::Explorer(explorer) = mode else { return Ok(()) };
         let board = explorer.board();
@@ -112,7 +118,7 @@ impl WaitingModes {
         };
         let opened = match self.left.iter().find(goes_on) {
             Some(left) => left.mode.clone(),
-            None => Mode::begin(activity, board, settings)?,
+            None => Mode::begin(activity, board, settings, library)?,
         };
         self.left.retain(|left| left.activity != activity);
         self.opener = Some(Opener { explorer: explorer.clone(), opened: activity });

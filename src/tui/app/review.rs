@@ -1,7 +1,7 @@
 //! A checked board beside the right one, fault by fault.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Explorer;
 use super::action::ReviewAction;
@@ -20,7 +20,7 @@ const SCROLL_STEP: u64 = 2;
 
 #[derive(Clone, Debug)]
 pub struct Review {
-    verdict: Rc<Verdict>,
+    verdict: Arc<Verdict>,
     /// The stop on show. The diagnosis comes first, if there is one, and then the faults.
     stop: usize,
     /// What the view is centred on, where the board is too large to show whole.
@@ -36,7 +36,7 @@ struct Highlight {
 impl Review {
     pub fn new(verdict: Verdict) -> Self {
         let centre = verdict.defect.unwrap_or_default();
-        let mut review = Self { verdict: Rc::new(verdict), stop: 0, centre };
+        let mut review = Self { verdict: Arc::new(verdict), stop: 0, centre };
         review.go_to(0);
         review
     }

@@ -17,6 +17,7 @@ pub(super) mod session;
 pub(super) mod unix;
 
 use std::io::{self, Write};
+use std::sync::Arc;
 
 pub use capabilities::{Capabilities, ensure_usable, usable_size};
 pub use link::{Link, Pace};
@@ -27,6 +28,7 @@ pub use platform::END_OF_INPUT;
 #[cfg(unix)]
 pub(super) use unix as platform;
 
+use crate::tui::app::course::Course;
 use crate::tui::app::{Key, Pointer};
 
 /// How the terminal is to be used.
@@ -36,8 +38,8 @@ pub struct TerminalOptions {
     pub pace: Pace,
 }
 
-/// What the input and signal threads report to the event loop.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What the other threads report to the event loop.
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(not(unix), allow(dead_code))]
 pub enum Event {
     Key(Key),
@@ -50,6 +52,8 @@ pub enum Event {
     Resized,
     /// Something else has had the terminal.
     Continued,
+    /// The lesson's file has been saved. This is what it holds now, or what is wrong with it.
+    LessonSaved(Result<Arc<Course>, String>),
 }
 
 fn send(text: &str) -> io::Result<()> {

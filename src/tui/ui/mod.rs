@@ -26,7 +26,7 @@ use panes::{Footer, Header};
 
 impl Widget for &App {
     fn render(self, area: Rect, buffer: &mut Buffer) {
-        let look = Look::new(self.settings);
+        let look = Look::new(self.shown_settings());
         match Bands::new(area.as_size()) {
             Some(bands) => {
                 Header { look, mode: &self.mode }.render(bands.header, buffer);

@@ -32,8 +32,13 @@ impl Screen {
         self.terminal.backend_mut().take_output()
     }
 
-    /// Draws `app`, and returns what the screen then holds.
-    pub(super) fn draw(&mut self, app: &App) -> &Buffer {
+    /// What the screen holds for `app`, for someone who has no use for the bytes.
+    pub fn picture(&mut self, app: &App) -> &Buffer {
+        self.terminal.backend_mut().take_output();
+        self.draw(app)
+    }
+
+    fn draw(&mut self, app: &App) -> &Buffer {
         self.terminal.backend_mut().set_size(app.size());
         let Ok(frame) = self.terminal.draw(|frame| frame.render_widget(app, frame.area()));
         frame.buffer

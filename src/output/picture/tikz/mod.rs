@@ -3,17 +3,20 @@
 //! One unit is one square, x is the column and y is the row. Each piece is one path, each colour
 //! has a name, and each kind of line has a style.
 
+mod layout;
 mod outline;
 mod words;
 
 use std::collections::BTreeMap;
 
 use super::medium::Medium;
-use super::page::{self, Composition, Heading};
+use super::page::{self, Body, Composition, Heading, Panel, TreePicture};
 use crate::board::tiling::BoardSize;
+use crate::replay::DiagramLine;
 use crate::scene::{Corner, FrameKind, GridSize, Ink, Scene, Spot, Stroke, View};
-use crate::text;
 use crate::text::notation::Base;
+use layout::Measures;
+pub use layout::WIDTHS;
 use outline::Region;
 
 /// The most squares each way. Beyond a few thousand paths, TeX runs out of memory.
@@ -21,12 +24,6 @@ pub const MAX_SIDE: u64 = 1 << MAX_DETAIL;
 const MAX_DETAIL: u32 = 6;
 /// The most squares each way whose numbers can be read in print.
 const MAX_SIDE_WITH_NUMBERS: usize = 32;
-/// The widths in millimetres of one board, and of a strip. Both fit the text of an article.
-const BOARD_WIDTH: f32 = 96.0;
-const STRIP_WIDTH: f32 = 112.0;
-const MAX_UNIT: f32 = 12.0;
-/// The gap between the boards of a strip, as a share of their width.
-const GAP: f32 = 0.15;
 
 /// The view of a whole board, unless it has no overview and is too large.
 pub fn view(board: BoardSize, panel_count: usize) -> Option<View> {
@@ -40,46 +37,22 @@ pub fn has_room_for_numbers(view: View) -> bool {
     !view.is_overview() && view.size().longer_side() <= MAX_SIDE_WITH_NUMBERS
 }
 
-pub fn tikz(page: &Composition, medium: Medium, base: Base) -> Vec<u8> {
-    let size = page.panels[0].scene.size();
-    let columns = page::panels_in_a_row(page.panels.len());
-    let gap = GAP * size.longer_side() as f32;
-    let width = columns as f32 * (size.cols as f32 + gap) - gap;
-    let unit = if page.panels.len() > 1 {
-        STRIP_WIDTH / width.max(size.rows as f32)
-    } else {
-        BOARD_WIDTH / size.longer_side() as f32
-    };
-    let mut picture = TikzPicture {
-        medium,
-        base,
-        unit: unit.min(MAX_UNIT),
-        lines: Vec::new(),
-        colours: BTreeMap::new(),
-    };
-    if let Some(heading) = &page.heading {
-        picture.add_heading(heading, width);
+/// The file for `page`, `width` millimetres wide, or else as large as fits on a slide.
+pub fn tikz(page: &Composition, medium: Medium, base: Base, width: Option<f32>) -> Vec<u8> {
+    let measures = Measures::of(page, width);
+    let mut picture =
+        TikzPicture { medium, base, measures, lines: Vec::new(), colours: BTreeMap::new() };
+    match &page.body {
+        Body::Boards(panels) => picture.add_panels(panels),
+        Body::Tree(tree) => picture.add_tree(tree),
     }
-    // A label takes about six millimetres below its board.
-    let row_pitch = size.rows as f32 + gap + 6.0 / picture.unit;
-    for (index, panel) in page.panels.iter().enumerate() {
-        let x = (index % columns) as f32 * (size.cols as f32 + gap);
-        let y = (index / columns) as f32 * row_pitch;
-        picture.lines.push(format!("\\begin{{scope}}[shift={{({x:.2},{y:.2})}}]"));
-        picture.add_scene(&panel.scene);
-        if let Some(label) = &panel.label {
-            picture.add_words(
-                "caption",
-                size.cols as f32 / 2.0,
-                size.rows as f32,
-                &words::escaped(label),
-            );
-        }
-        picture.lines.push("\\end{scope}".to_owned());
+    if let Some(heading) = &page.heading {
+        picture.add_heading(heading);
     }
     if let Some(caption) = &page.caption {
         let lines: Vec<_> = caption.lines.iter().map(|line| words::escaped(line)).collect();
-        let text = lines.join("\\\\\n  ");
+        // The braces keep TeX from taking a line that starts with `[` or `*` as an option.
+        let text = lines.join("\\\\{}%\n  ");
         picture.lines.push(format!("\\node[caption] at (current bounding box.south) {{{text}}};"));
     }
     picture.finish(page).into_bytes()
@@ -89,8 +62,7 @@ pub fn tikz(page: &Composition, medium: Medium, base: Base) -> Vec<u8> {
 struct TikzPicture {
     medium: Medium,
     base: Base,
-    /// The side of a square, in millimetres.
-    unit: f32,
+    measures: Measures,
     lines: Vec<String>,
     /// The ink behind each colour's name that has been used.
     colours: BTreeMap<String, Ink>,
@@ -103,13 +75,76 @@ impl TikzPicture {
         name
     }
 
-    fn add_heading(&mut self, heading: &Heading, width: f32) {
+    fn add_heading(&mut self, heading: &Heading) {
         let name = words::escaped(&heading.name);
         let task = words::escaped(&heading.task);
         self.lines.push(format!(
-            "\\node[task] at ({:.2},0) {{{name} \\hrulefill\\\\[2ex]\n  {task}}};",
-            width / 2.0
+            "\\node[task] at (current bounding box.north) {{{name} \\hrulefill\\\\[1ex]\n  {task}}};"
         ));
+    }
+
+    fn add_panels(&mut self, panels: &[Panel]) {
+        let columns = page::panels_in_a_row(panels.len());
+        for (index, panel) in panels.iter().enumerate() {
+            let x = (index % columns) as f32 * self.measures.column_pitch;
+            let y = (index / columns) as f32 * self.measures.row_pitch;
+            self.lines.push(format!("\\begin{{scope}}[shift={{({x:.2},{y:.2})}}]"));
+            self.add_scene(&panel.scene);
+            if panel.has_rulers {
+                self.add_rulers(panel.scene.view());
+            }
+            if let Some(label) = &panel.label {
+                let GridSize { rows, cols } = panel.scene.size();
+                self.add_words("step", cols as f32 / 2.0, rows as f32, &words::escaped(label));
+            }
+            self.lines.push("\\end{scope}".to_owned());
+        }
+    }
+
+    /// One unit is the height of a line.
+    fn add_tree(&mut self, tree: &TreePicture) {
+        let width = self.measures.column_pitch;
+        for (index, line) in tree.lines.iter().enumerate() {
+            let top = index as f32;
+            match (line, tree.language) {
+                (DiagramLine::Boxes(boxes), _) => {
+                    for call in boxes {
+                        let [left, right] = [call.start, TreePicture::end_of(call)]
+                            .map(|share| share as f32 * width);
+                        let colour = self.colour(call.ink);
+                        self.lines.push(format!(
+                            "  \\fill[{colour}] ({left:.2},{top}) rectangle ({right:.2},{});",
+                            top + 1.0
+                        ));
+                        if !call.label.is_empty() {
+                            self.add_number(call.ink, (left + right) / 2.0, top + 0.5, &call.label);
+                        }
+                    }
+                }
+                (DiagramLine::Words { calls, share }, Some(language)) => {
+                    self.add_words(
+                        "number, right",
+                        0.0,
+                        top + 0.6,
+                        &words::escaped(&language.say(calls)),
+                    );
+                    self.add_words("number, left", width, top + 0.6, &words::escaped(share));
+                }
+                (DiagramLine::Gap(gap), Some(language)) => self.add_words(
+                    "number",
+                    width / 2.0,
+                    top + 0.5,
+                    &words::escaped(&language.say(gap)),
+                ),
+                (_, None) => {}
+            }
+        }
+    }
+
+    /// Writes `text` so that it can be read on `ground`.
+    fn add_number(&mut self, ground: Ink, x: f32, y: f32, text: &str) {
+        let style = if self.medium.colour(ground).is_dark() { "number, white" } else { "number" };
+        self.add_words(style, x, y, &words::escaped(text));
     }
 
     fn add_words(&mut self, style: &str, x: f32, y: f32, text: &str) {
@@ -130,6 +165,12 @@ impl TikzPicture {
         self.lines.push(format!(
             "  \\foreach \\col in {{0,...,{cols}}} \\draw[lines] (\\col,0) -- (\\col,{rows});"
         ));
+        // On paper, what lies between the boards of a figure is left white.
+        for gap in
+            floors.iter().filter(|floor| floor.ink == Ink::Backdrop && self.medium != Medium::Dark)
+        {
+            self.lines.push(format!("  \\filldraw[lines, white] {};", path(gap)));
+        }
         for piece in &pieces {
             let colour = self.colour(piece.ink);
             self.lines.push(format!("  \\path[piece, fill={colour}] {};", path(piece)));
@@ -142,16 +183,20 @@ impl TikzPicture {
         }
         for inscription in &scene.inscriptions {
             let Spot { row, col } = inscription.spot;
-            let is_dark = self.medium.colour(scene.square(inscription.spot).ink).is_dark();
-            let style = if is_dark { "number, white" } else { "number" };
-            self.add_words(
-                style,
+            let y = row as f32 + 0.5 + scene.drop_of(inscription);
+            self.add_number(
+                scene.square(inscription.spot).ink,
                 col as f32 + 0.5,
-                row as f32 + 0.5 + scene.drop_of(inscription),
-                &words::escaped(&inscription.text),
+                y,
+                &inscription.text,
             );
         }
-        self.add_rulers(scene.view());
+        for &Spot { row, col } in scene.points() {
+            let colour = self.colour(Ink::Point);
+            self.lines.push(format!(
+                "  \\draw[point, {colour}] ({col}.1,{row}.1) rectangle ({col}.9,{row}.9);"
+            ));
+        }
     }
 
     fn add_rulers(&mut self, view: View) {
@@ -160,7 +205,7 @@ impl TikzPicture {
         if view.is_overview() {
             return;
         }
-        let stride = ((MIN_SPACING / self.unit).ceil() as usize).next_power_of_two();
+        let stride = ((MIN_SPACING / self.measures.unit).ceil() as usize).next_power_of_two();
         for col in (0..view.size().cols).step_by(stride) {
             self.add_words(
                 "ruler, above",
@@ -181,17 +226,14 @@ impl TikzPicture {
 
     /// The whole file: what it needs, its styles, its colours, and the body.
     fn finish(mut self, page: &Composition) -> String {
-        let unit = self.unit;
+        let Measures { unit, text_width, text_scale, label_scale, number_scale, .. } =
+            self.measures;
         let [lines, frame, enclosing] =
             [Ink::Backdrop, Ink::Frame, Ink::Divider].map(|ink| self.colour(ink));
-        let inscriptions = page.panels.iter().flat_map(|panel| &panel.scene.inscriptions);
-        let digits =
-            inscriptions.map(|inscription| text::width(&inscription.text)).fold(2, usize::max);
-        // At ten points, a digit is 1.76 mm wide.
-        let scale = (0.7 * unit / (1.76 * digits as f32)).min(1.6);
         let thin = (unit / 16.0).clamp(0.1, 0.6);
         let heavy = (unit / 3.0).clamp(1.0, 3.0);
-        let ruler_size = if page.panels.len() > 1 { "\\tiny" } else { "\\footnotesize" };
+        let halo = heavy + 1.0;
+        let ruler_size = if page.body.panels().len() > 1 { "\\tiny" } else { "\\scriptsize" };
         let body = self.lines.join("\n");
 
         let mut file = String::from(
@@ -199,7 +241,7 @@ impl TikzPicture {
              % A colour that the document has already defined is kept.\n",
         );
         if !body.is_ascii() {
-            file += "% The Chinese text needs ctex or xeCJK, and xelatex or lualatex.\n";
+            file += "% Chinese text needs ctex or xeCJK, and xelatex or lualatex.\n";
         }
         // Inside the picture they end with it, and so do not bind the next picture.
         let definition = |(name, &ink): (&String, &Ink)| {
@@ -213,10 +255,13 @@ impl TikzPicture {
              piece/.style={{draw={frame}, line width={thin:.2}pt}},\n  \
              frame/.style={{{frame}, line width={heavy:.2}pt}},\n  \
              enclosing/.style={{{enclosing}, line width={heavy:.2}pt}},\n  \
-             number/.style={{font=\\normalsize\\sffamily, scale={scale:.2}, inner sep=0pt}},\n  \
+             number/.style={{font=\\normalsize\\sffamily, scale={number_scale:.2}, inner sep=0pt}},\n  \
              ruler/.style={{font={ruler_size}\\sffamily, darkgray, inner sep=2pt}},\n  \
-             caption/.style={{font=\\footnotesize, below=1mm, align=center}},\n  \
-             task/.style={{above=6mm, text width={BOARD_WIDTH}mm, inner sep=0pt}}]\n\
+             point/.style={{line width={heavy:.2}pt, preaction={{draw=white, line width={halo:.2}pt}}}},\n  \
+             step/.style={{font=\\footnotesize, below=1mm, scale={label_scale:.2}, inner sep=0pt}},\n  \
+             words/.style={{font=\\footnotesize, scale={text_scale:.2}, text width={text_width:.1}mm, inner sep=0pt}},\n  \
+             caption/.style={{words, below=2mm, align=flush center}},\n  \
+             task/.style={{words, above=2mm, align=flush left}}]\n\
              {colours}{body}\n\\end{{tikzpicture}}%\n"
         )
     }

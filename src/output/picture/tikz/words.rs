@@ -9,6 +9,9 @@ pub fn escaped(text: &str) -> String {
     let mut characters = text.chars().peekable();
     while let Some(character) = characters.next() {
         match character {
+            '^' if !characters.peek().is_some_and(char::is_ascii_alphanumeric) => {
+                escaped += "\\textasciicircum{}"
+            }
             '^' => {
                 let exponent =
                     std::iter::from_fn(|| characters.next_if(char::is_ascii_alphanumeric));
@@ -17,6 +20,16 @@ pub fn escaped(text: &str) -> String {
             '×' => escaped += "$\\times$",
             '−' => escaped += "$-$",
             '→' => escaped += "$\\to$",
+            '←' => escaped += "$\\gets$",
+            '↑' => escaped += "$\\uparrow$",
+            '↓' => escaped += "$\\downarrow$",
+            '≤' => escaped += "$\\le$",
+            '≥' => escaped += "$\\ge$",
+            '≠' => escaped += "$\\ne$",
+            'Θ' => escaped += "$\\Theta$",
+            '·' => escaped += "$\\cdot$",
+            '\\' => escaped += "\\textbackslash{}",
+            '~' => escaped += "\\textasciitilde{}",
             '…' => escaped += "\\dots{}",
             '<' | '>' | '|' => escaped += &format!("${character}$"),
             '#' | '$' | '%' | '&' | '_' | '{' | '}' => escaped += &format!("\\{character}"),
@@ -40,6 +53,7 @@ pub fn colour_name(ink: Ink) -> String {
         Ink::Current => "current".to_owned(),
         Ink::Fault => "fault".to_owned(),
         Ink::Defect => "defect".to_owned(),
+        Ink::Point => "point".to_owned(),
         Ink::Frame => "frame".to_owned(),
         Ink::Divider => "enclosing".to_owned(),
     };

@@ -69,6 +69,11 @@ impl Explorer {
             playback: Playback::paused(self.playback.speed),
             panes: self.panes,
             side_pane: self.side_pane,
+            points: if board.size() == self.board.size() {
+                self.points.clone()
+            } else {
+                Vec::new()
+            },
             history: std::mem::take(&mut self.history),
             ..Self::new(board)
         };

@@ -8,21 +8,23 @@ mod mouse;
 mod panes;
 mod pictures;
 mod prompt;
+mod setup;
 mod what_if;
 
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use ratatui::layout::Rect;
 
 pub use prompt::Prompt;
-pub use what_if::SlipMenu;
+pub use setup::Setup;
+pub use what_if::slip_entries;
 
 use super::action::Action::Own;
 use super::action::{ExplorerAction, Motion};
 use super::random::Random;
 use super::transition::Director;
-use super::{InputDevice, Playback, Speed, keymap};
+use super::{InputDevice, Menu, Playback, Speed, keymap};
 use crate::board::chessboard::{Chessboard, Growth, Resize};
 use crate::board::tiling::{Cell, Order};
 use crate::replay::program::{Listing, Slip};
@@ -38,7 +40,7 @@ use history::History;
 #[derive(Clone, Debug)]
 pub enum Dialog {
     Prompt(Prompt),
-    SlipMenu(SlipMenu),
+    SlipMenu(Menu),
 }
 
 #[derive(Clone, Debug)]
@@ -46,7 +48,7 @@ pub struct Explorer {
     board: Chessboard,
     pub growth: Growth,
     /// The correct run on the board, which the Board pane shows whatever the replay is of.
-    right_run: Rc<dyn Run>,
+    right_run: Arc<dyn Run>,
     pub replay: Replay,
     pub playback: Playback,
     pub panes: Panes,
@@ -57,6 +59,10 @@ pub struct Explorer {
     slip: Option<Slip>,
     /// Where the defect was before its last move, until the next key.
     pub old_defect: Option<Cell>,
+    /// The cells that the options point at, for as long as the board keeps its size.
+    pub points: Vec<Cell>,
+    /// The cell that the prompt has gone to, until the next key.
+    pub visited: Option<Cell>,
     /// The step to go back to, while the defect is passing over cells that leave no tiling.
     step_on_hold: Option<u128>,
     board_camera: BoardCamera,
@@ -80,6 +86,8 @@ impl Explorer {
             dialog: None,
             slip: None,
             old_defect: None,
+            points: Vec::new(),
+            visited: None,
             step_on_hold: None,
             board_camera: BoardCamera::new(board.size()),
             director: Director::default(),
@@ -219,7 +227,7 @@ impl Explorer {
         }
     }
 
-    pub(super) fn until_next_tick(&self) -> Option<Duration> {
+    pub(in crate::tui::app) fn until_next_tick(&self) -> Option<Duration> {
         let next_step = self.playback.until_next().filter(|_| self.dialog.is_none());
         next_step.into_iter().chain(self.director.until_next_tick()).min()
     }

@@ -3,6 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::Explorer;
+use crate::board::tiling::Cell;
 use crate::board::tiling::{BoardSize, Window};
 use crate::replay::Journey;
 use crate::replay::{Emphasis, Numbers, SceneRequest};
@@ -51,11 +52,22 @@ impl Explorer {
         may_move: bool,
     ) {
         let areas = self.areas(body);
-        if let Some(pane) = areas.board {
+        self.aim_at(areas.board, areas.replay, painter, may_move);
+    }
+
+    /// The same, for panes that someone else has laid out.
+    pub(in crate::tui::app) fn aim_at(
+        &mut self,
+        board: Option<Rect>,
+        replay: Option<Rect>,
+        painter: Painter,
+        may_move: bool,
+    ) {
+        if let Some(pane) = board {
             self.board_camera.fit(painter.sight(pane, self.board.size()), self.board.defect());
         }
         let shot = |pane| Shot::new(&self.replay, self.replay_framing(pane, painter), pane);
-        let shot = areas.replay.map(shot);
+        let shot = replay.map(shot);
         self.director.cut_to(shot, may_move && self.playback.has_time_for(Journey::TIME));
     }
 
@@ -116,7 +128,13 @@ impl Explorer {
             marks_impossible_defects: true,
             ..SceneRequest::finished(view, colouring)
         };
-        self.right_run().scene(&request)
+        let mut scene = self.right_run().scene(&request);
+        scene.point_at(self.pointed_cells());
+        scene
+    }
+
+    pub fn pointed_cells(&self) -> impl Iterator<Item = Cell> {
+        self.points.iter().copied().chain(self.visited)
     }
 
     fn current_window(&self) -> Option<Window> {

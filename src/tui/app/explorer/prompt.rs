@@ -79,6 +79,7 @@ impl Explorer {
                     });
                 };
                 self.seek(step);
+                self.visited = Some(cell);
             }
             "zoom" => {
                 let max = self.max_zoom();

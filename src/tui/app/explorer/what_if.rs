@@ -1,6 +1,6 @@
 //! What if: the menu of classic mistakes, and running the program with one of them.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Dialog, Explorer};
 use crate::board::tiling::Order;
@@ -9,21 +9,13 @@ use crate::replay::{Run, SlippedRun};
 use crate::text::Phrase;
 use crate::text::UnsuitableBoard;
 use crate::text::notation::{Base, Notation};
+use crate::tui::app::Menu;
 use crate::tui::app::action::MenuAction;
 use crate::tui::layout::{Panes, SidePane};
 
-/// The menu of slips, while it is open.
-#[derive(Clone, Copy, Debug)]
-pub struct SlipMenu {
-    /// An index into [`Self::entries`].
-    pub selected: usize,
-}
-
-impl SlipMenu {
-    /// The first entry is the correct program.
-    pub fn entries() -> Vec<Option<Slip>> {
-        [None].into_iter().chain(Slip::ALL.map(Some)).collect()
-    }
+/// The entries of the menu of slips. The first is the correct program.
+pub fn slip_entries() -> Vec<Option<Slip>> {
+    [None].into_iter().chain(Slip::ALL.map(Some)).collect()
 }
 
 impl Explorer {
@@ -32,9 +24,9 @@ impl Explorer {
     }
 
     /// The run for the current board and slip.
-    pub(super) fn new_run(&self) -> Rc<dyn Run> {
+    pub(super) fn new_run(&self) -> Arc<dyn Run> {
         match self.slip.zip(self.board.tiling()) {
-            Some((slip, tiling)) => Rc::new(SlippedRun::new(slip, tiling)),
+            Some((slip, tiling)) => Arc::new(SlippedRun::new(slip, tiling)),
             None => self.right_run.clone(),
         }
     }
@@ -66,29 +58,18 @@ impl Explorer {
             return Some(refusal.into());
         }
         let current =
-            SlipMenu::entries().iter().position(|&entry| entry.is_some() && entry == self.slip);
-        self.dialog = Some(Dialog::SlipMenu(SlipMenu { selected: current.unwrap_or(1) }));
+            slip_entries().iter().position(|&entry| entry.is_some() && entry == self.slip);
+        self.dialog = Some(Dialog::SlipMenu(Menu { selected: current.unwrap_or(1) }));
         None
     }
 
     pub(in crate::tui::app) fn update_menu(&mut self, action: MenuAction) -> Option<Phrase> {
-        let Some(Dialog::SlipMenu(menu)) = &mut self.dialog else { return None };
-        let entries = SlipMenu::entries();
-        let chosen = match action {
-            MenuAction::Next => {
-                menu.selected = (menu.selected + 1) % entries.len();
-                return None;
-            }
-            MenuAction::Previous => {
-                menu.selected = (menu.selected + entries.len() - 1) % entries.len();
-                return None;
-            }
-            MenuAction::Close => None,
-            MenuAction::Choose => Some(entries[menu.selected]),
-            MenuAction::Pick(index) => Some(entries[index]),
-        };
-        self.dialog = None;
-        let slip = chosen?;
+        let Some(Dialog::SlipMenu(menu)) = self.dialog else { return None };
+        let entries = slip_entries();
+        let mut menu = Some(menu);
+        let chosen = Menu::update(&mut menu, action, entries.len());
+        self.dialog = menu.map(Dialog::SlipMenu);
+        let slip = entries[chosen?];
         // The wrong board is best seen beside the right one.
         if slip.is_some() {
             self.panes = Panes::Both;

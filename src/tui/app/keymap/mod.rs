@@ -5,7 +5,7 @@
 mod clicker;
 mod table;
 
-pub use table::{explorer, help, lesson, prompt, puzzle, quiz, review, slip_menu};
+pub use table::{explorer, help, lesson, page_menu, prompt, puzzle, quiz, review, slip_menu};
 
 use super::action::Action;
 use super::key::Key;

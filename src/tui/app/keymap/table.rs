@@ -81,16 +81,22 @@ pub fn explorer(device: InputDevice) -> Keymap<ExplorerAction> {
 #[rustfmt::skip]
 pub fn lesson(device: InputDevice) -> Keymap<LessonAction> {
     use LessonAction::*;
+    use crate::board::chessboard::Resize::{Grow, Shrink};
     keymap([
         section(Term::Lesson, [
             bind(GO_ON, Own(Next), Term::KeyLessonOn).in_footer(1, Term::HintNext),
             bind(GO_BACK, Own(Previous), Term::KeyLessonBack).in_footer(1, Term::HintBack),
-            bind(&[Char('N')], Own(NextPage), Term::KeyNextPage).in_footer(1, Term::HintPage),
-            bind(&[Char('P')], Own(PreviousPage), Term::KeyPreviousPage).in_footer(1, Term::HintPage),
+            bind(&[Char('i')], Own(ListPages), Term::KeyPages).in_footer(1, Term::HintPages),
+            bind(&[Char('N')], Own(NextPage), Term::KeyNextPage),
+            bind(&[Char('P')], Own(PreviousPage), Term::KeyPreviousPage),
             bind(FIRST, Own(FirstPage), Term::KeyFirstPage),
             bind(LAST, Own(LastPage), Term::KeyLastPage),
             listing(),
             directions(Arrow, "hjkl", Move, Term::KeyMove).in_footer(4, Term::HintDefect),
+            bind(&[Char('o')], Common(CommonAction::OpenScene), Term::KeyOpenScene).in_footer(1, Term::HintOpen),
+            bind(GROW, Own(Resize(Grow)), Term::KeyGrow).in_footer(1, Term::HintSize),
+            bind(SHRINK, Own(Resize(Shrink)), Term::KeyShrink).in_footer(1, Term::HintSize),
+            bind_each([(Char('J'), Own(Scroll(Down))), (Char('K'), Own(Scroll(Up)))], Term::KeyScrollText),
         ]),
         general([colouring(), leave(), theme(), ascii(), show_help(), language(), quit()]),
     ])
@@ -166,18 +172,28 @@ pub fn help(device: InputDevice) -> Keymap<HelpAction> {
 
 #[rustfmt::skip]
 pub fn slip_menu(device: InputDevice) -> Keymap<MenuAction> {
-    use MenuAction::*;
-    keymap([
-        section(Term::WhatIf, [
-            bind(&[Arrow(Up), Char('k'), Arrow(Left), PageUp], Own(Previous), Term::KeyEntryAbove).in_footer(1, Term::HintMove),
-            bind(&[Arrow(Down), Char('j'), Arrow(Right), PageDown], Own(Next), Term::KeyEntryBelow).in_footer(1, Term::HintMove),
-            bind(&[Enter, Char(' ')], Own(Choose), Term::KeyChoose).in_footer(1, Term::HintRun),
-            bind_each(('0'..='7').map(Char).zip((0..).map(Pick).map(Own)), Term::KeyPick).in_footer(8, Term::HintRun),
-            bind(&[Esc, Char('e'), Char('i')], Own(Close), Term::KeyClose).in_footer(1, Term::HintClose),
-        ]),
-        general([language(), quit()]),
+    let picks = ('0'..='7').map(Char).zip((0..).map(MenuAction::Pick).map(Own));
+    menu(device, Term::WhatIf, [
+        bind(&[Enter, Char(' ')], Own(MenuAction::Choose), Term::KeyChoose).in_footer(1, Term::HintRun),
+        bind_each(picks, Term::KeyPick).in_footer(8, Term::HintRun),
     ])
-    .guarded_from(device)
+}
+
+pub fn page_menu(device: InputDevice) -> Keymap<MenuAction> {
+    let choose = bind(&[Enter, Char(' ')], Own(MenuAction::Choose), Term::KeyGoToPage);
+    menu(device, Term::Pages, [choose.in_footer(1, Term::HintPrompt)])
+}
+
+#[rustfmt::skip]
+fn menu(device: InputDevice, title: Term, choosing: impl IntoIterator<Item = Binding<MenuAction>>) -> Keymap<MenuAction> {
+    use MenuAction::*;
+    let moving = [
+        bind(&[Arrow(Up), Char('k'), Arrow(Left), PageUp], Own(Previous), Term::KeyEntryAbove).in_footer(1, Term::HintMove),
+        bind(&[Arrow(Down), Char('j'), Arrow(Right), PageDown], Own(Next), Term::KeyEntryBelow).in_footer(1, Term::HintMove),
+    ];
+    let close = bind(&[Esc, Char('e'), Char('i')], Own(Close), Term::KeyClose).in_footer(1, Term::HintClose);
+    keymap([section(title, moving.into_iter().chain(choosing).chain([close])), general([language(), quit()])])
+        .guarded_from(device)
 }
 
 /// At the prompt every character is text, so it has none of the general keys that are letters.

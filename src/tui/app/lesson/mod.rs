@@ -1,41 +1,92 @@
-//! The lesson: pages of a few beats each, which a clicker plays before it turns the page.
+//! A lesson that is being given: a place in its course, and the scene as the teacher has changed it.
 
-mod page;
-mod pictures;
-mod script;
+mod arrangement;
+pub mod course;
+mod figure;
+mod typesetting;
 
-pub use script::{Beat, Exhibit};
+use std::sync::Arc;
+use std::time::Duration;
 
-use super::Settings;
-use super::action::{Direction, LessonAction};
-use crate::board::chessboard::Chessboard;
-use crate::board::tiling::Tiling;
-use crate::text::{Phrase, Term};
-use page::Page;
-use script::Storyboard;
+pub use arrangement::Arrangement;
+pub use figure::{Figure, Illustration};
+
+use super::action::{Action, Direction, LessonAction, MenuAction};
+use super::{Explorer, Menu, Settings, keymap};
+use crate::board::chessboard::{Chessboard, Resize};
+use crate::board::tiling::{Quadrant, Tiling};
+use crate::replay::program::{Listing, Slip};
+use crate::text::notation::Notation;
+use crate::text::{Language, Phrase, Term};
+use crate::tui::layout::{Bands, Panes};
+use course::{Click, Course, LessonScene, Page};
+use typesetting::Placeholder;
 
 #[derive(Clone, Debug)]
 pub struct Lesson {
+    course: Arc<Course>,
     page_index: usize,
-    beat_index: usize,
-    /// Smaller boards are this one zoomed out, so the defect keeps its place from page to page.
+    click_index: usize,
+    /// Small boards are this one zoomed out, so the defect keeps its place from page to page.
     full_board: Tiling,
-    /// The board of another size on which the defect was last moved, until the page is turned.
-    moved_rectangle: Option<Chessboard>,
+    /// A scene's own board as the teacher has changed it, until the page is turned.
+    changed: Option<ChangedBoard>,
+    /// The scene as it stands.
+    explorer: Explorer,
+    /// How many rows the text has been scrolled from where it would be.
+    scroll: isize,
+    /// Whether the teacher's choice of colours and code goes before the scene's, on this page.
+    is_look_chosen: bool,
+    /// The list of pages, while it is open.
+    pub contents: Option<Menu>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct ChangedBoard {
+    written: Chessboard,
+    shown: Chessboard,
 }
 
 impl Lesson {
-    /// The size of the largest board in the lesson.
+    /// The size of the board whose defect all the pages share.
     pub const K: u32 = 3;
-    pub const PAGE_COUNT: usize = Page::ALL.len();
 
-    pub fn new(board: Chessboard) -> Self {
-        Self {
+    pub fn new(course: Arc<Course>, board: Chessboard) -> Self {
+        let mut lesson = Self {
+            course,
             page_index: 0,
-            beat_index: 0,
+            click_index: 0,
             full_board: board.as_square(Self::K),
-            moved_rectangle: None,
+            changed: None,
+            explorer: Explorer::new(board),
+            scroll: 0,
+            is_look_chosen: false,
+            contents: None,
+        };
+        lesson.set_scene();
+        lesson
+    }
+
+    /// Goes on with a new version of the course, at the page of the same title or else number.
+    pub fn reload(&mut self, course: Arc<Course>) {
+        if Arc::ptr_eq(&course, &self.course) {
+            return;
         }
+        let title = self.page(Language::default()).title.clone();
+        self.course = course;
+        let same_title = (0..self.page_count())
+            .filter(|&index| self.pages(Language::default())[index].title == title);
+        let nearest = same_title.min_by_key(|index| index.abs_diff(self.page_index));
+        self.contents = None;
+        self.go_to(nearest.unwrap_or(self.page_index), self.click_index);
+    }
+
+    pub fn pages(&self, language: Language) -> &[Page] {
+        self.course.pages(language)
+    }
+
+    pub fn page(&self, language: Language) -> &Page {
+        &self.pages(language)[self.page_index]
     }
 
     /// The page, counted from 0.
@@ -43,95 +94,270 @@ impl Lesson {
         self.page_index
     }
 
-    /// The beat within the page, counted from 0.
-    pub fn beat_index(&self) -> usize {
-        self.beat_index
+    pub fn page_count(&self) -> usize {
+        self.pages(Language::default()).len()
     }
 
-    pub fn title(&self) -> Term {
-        self.page().title()
+    /// The click within the page, counted from 0.
+    pub fn click_index(&self) -> usize {
+        self.click_index
     }
 
-    /// The page's whole text. A beat shows its first few paragraphs.
-    pub fn text(&self) -> Phrase {
-        self.page().text()
+    pub fn click_count(&self) -> usize {
+        self.page(Language::default()).clicks.len()
     }
 
-    /// The board from which every page's is made.
+    pub fn is_at_end(&self) -> bool {
+        self.page_index + 1 == self.page_count() && self.click_index + 1 == self.click_count()
+    }
+
+    /// The board from which the small ones are made.
     pub fn full_board(&self) -> Tiling {
         self.full_board
     }
 
-    pub fn beat_count(&self) -> usize {
-        self.plain_beats().len()
+    pub fn explorer(&self) -> &Explorer {
+        &self.explorer
     }
 
-    /// The beat on show, with the keys and the code that suit `settings`.
-    pub fn beat(&self, settings: &Settings) -> Beat {
-        self.beats(settings).swap_remove(self.beat_index)
+    pub fn figure(&self) -> Option<Figure> {
+        self.scene().figure
     }
 
-    fn beats(&self, settings: &Settings) -> Vec<Beat> {
-        let Settings { device, listing, base, .. } = *settings;
-        Storyboard {
-            board: self.full_board,
-            moved_rectangle: self.moved_rectangle,
-            device,
-            listing,
-            base,
+    pub fn has_side_pane(&self) -> bool {
+        self.explorer.side_pane.is_some() && self.shows_replay()
+    }
+
+    /// Whether the picture is the explorer's Replay pane.
+    pub fn shows_replay(&self) -> bool {
+        let is_of_replay =
+            matches!(self.figure(), None | Some(Figure::MainLines | Figure::LateMark));
+        is_of_replay && (self.explorer.panes != Panes::Board || self.explorer.side_pane.is_some())
+    }
+
+    /// The teacher's `settings`, with those that the scene gives in their place.
+    pub fn settings(&self, settings: Settings) -> Settings {
+        let scene = self.scene();
+        let is_heeded = !self.is_look_chosen;
+        Settings {
+            colouring: scene.colouring.filter(|_| is_heeded).unwrap_or(settings.colouring),
+            listing: scene.listing.filter(|_| is_heeded).unwrap_or(settings.listing),
+            base: scene.base.unwrap_or(settings.base),
+            ..settings
         }
-        .beats(self.page())
     }
 
-    /// The beats, for when only their number and their boards matter. Settings change neither.
-    fn plain_beats(&self) -> Vec<Beat> {
-        self.beats(&Settings::default())
+    /// Lets the teacher's settings hold until the page is turned.
+    pub(super) fn choose_look(&mut self) {
+        self.is_look_chosen = true;
     }
 
-    fn page(&self) -> Page {
-        Page::ALL[self.page_index]
+    /// What stands under a scene that has no caption. A bare board needs no words.
+    pub fn narrate(&self, notation: Notation, listing: Listing) -> Vec<Phrase> {
+        let replay = &self.explorer.replay;
+        if self.figure() == Some(Figure::MainLines) && figure::is_before_late_mark(replay) {
+            let name = listing.counter_name().to_owned();
+            vec![Phrase::WhichNumber { name, count: replay.moment().counter }]
+        } else if self.shows_replay() && (replay.focus().is_some() || !self.explorer.has_steps()) {
+            replay.narrate(notation, listing)
+        } else {
+            Vec::new()
+        }
     }
 
-    pub(super) fn update(&mut self, action: LessonAction) {
-        let is_last_page = self.page_index + 1 == Self::PAGE_COUNT;
-        match action {
-            LessonAction::Next if self.beat_index + 1 < self.beat_count() => self.beat_index += 1,
-            LessonAction::Next | LessonAction::NextPage if is_last_page => {}
-            LessonAction::Next | LessonAction::NextPage => self.turn_to(self.page_index + 1),
-            LessonAction::Previous if self.beat_index > 0 => self.beat_index -= 1,
-            LessonAction::Previous if self.page_index == 0 => {}
-            LessonAction::Previous => {
-                self.turn_to(self.page_index - 1);
-                self.beat_index = self.beat_count() - 1;
+    /// The words that the file puts under the picture at this click, if there are any.
+    pub fn caption(&self, settings: &Settings) -> Option<String> {
+        let words = self.page(settings.language).clicks[self.click_index].caption.as_ref()?;
+        let rows = typesetting::wrap(words, u16::MAX.into(), &self.placeholders(settings));
+        Some(course::plain(&rows.concat()))
+    }
+
+    /// What there is to read at this click: the title, each block that is out, and the caption.
+    pub fn passages(&self, settings: &Settings) -> Vec<String> {
+        let page = self.page(settings.language);
+        let blocks = &page.blocks[..page.clicks[self.click_index].blocks_out];
+        let mut passages = vec![page.title.clone()];
+        passages.extend(blocks.iter().map(|block| course::plain(&block.words)));
+        match self.caption(settings) {
+            Some(caption) => passages.push(caption),
+            None => {
+                let sentences = self.narrate(Notation::full(settings.base), settings.listing);
+                passages.extend(sentences.iter().map(|phrase| settings.language.say(phrase)));
             }
-            LessonAction::PreviousPage => self.turn_to(self.page_index.saturating_sub(1)),
-            LessonAction::FirstPage => self.turn_to(0),
-            LessonAction::LastPage => self.turn_to(Self::PAGE_COUNT - 1),
-            LessonAction::Move(direction) => self.move_defect(direction),
+        }
+        passages
+    }
+
+    /// The words that depend on the defect, or on the keys that work.
+    fn placeholders(&self, settings: &Settings) -> Vec<Placeholder> {
+        let board = self.explorer.board();
+        let keys = keymap::lesson(settings.device);
+        let quadrant = Quadrant::about(board.window().middle(), board.defect());
+        let placeholder = |name, text| Placeholder { name, text };
+        vec![
+            placeholder("{defect}", Notation::full(settings.base).cell(board.defect())),
+            placeholder("{quadrant}", settings.language.term(quadrant.into()).to_owned()),
+            placeholder("{arrows}", keys.keys_for_hint(Term::HintDefect)),
+            placeholder("{esc}", keys.keys_for_hint(Term::HintLeave)),
+        ]
+    }
+
+    /// The name of the key that scrolls the text in `direction`.
+    pub fn key_to_scroll(direction: Direction, settings: &Settings) -> String {
+        keymap::lesson(settings.device).key_for(Action::Own(LessonAction::Scroll(direction)))
+    }
+
+    fn click(&self) -> &Click {
+        &self.page(Language::default()).clicks[self.click_index]
+    }
+
+    fn scene(&self) -> &LessonScene {
+        &self.click().scene
+    }
+
+    /// Returns why not, if the scene cannot do what was asked.
+    pub(super) fn update(&mut self, action: LessonAction) -> Option<Phrase> {
+        let Self { page_index, click_index, .. } = *self;
+        let is_last_page = page_index + 1 == self.page_count();
+        match action {
+            LessonAction::Next if click_index + 1 < self.click_count() => {
+                self.go_to(page_index, click_index + 1)
+            }
+            LessonAction::Next | LessonAction::NextPage if is_last_page => {}
+            LessonAction::Next | LessonAction::NextPage => self.go_to(page_index + 1, 0),
+            LessonAction::Previous if click_index > 0 => self.go_to(page_index, click_index - 1),
+            LessonAction::Previous if page_index == 0 => {}
+            LessonAction::Previous => self.go_to(page_index - 1, usize::MAX),
+            LessonAction::PreviousPage => self.go_to(page_index.saturating_sub(1), 0),
+            LessonAction::FirstPage => self.go_to(0, 0),
+            LessonAction::LastPage => self.go_to(usize::MAX, 0),
+            LessonAction::Move(direction) => return self.move_defect(direction),
+            LessonAction::Resize(resize) => return self.resize(resize),
+            LessonAction::Scroll(direction) => {
+                self.scroll += if direction == Direction::Up { -1 } else { 1 }
+            }
+            LessonAction::ListPages => self.contents = Some(Menu { selected: page_index }),
+        }
+        None
+    }
+
+    pub(super) fn update_contents(&mut self, action: MenuAction) {
+        let count = self.page_count();
+        if let Some(page) = Menu::update(&mut self.contents, action, count) {
+            self.go_to(page, 0);
         }
     }
 
-    /// Goes to the first beat of the page at `index`.
-    pub fn turn_to(&mut self, index: usize) {
-        self.page_index = index.min(Self::PAGE_COUNT - 1);
-        self.beat_index = 0;
-        self.moved_rectangle = None;
+    /// Goes to a click of a page, or to the last of either.
+    pub fn go_to(&mut self, page_index: usize, click_index: usize) {
+        let page_index = page_index.min(self.page_count() - 1);
+        if std::mem::replace(&mut self.page_index, page_index) != page_index {
+            self.changed = None;
+            self.is_look_chosen = false;
+        }
+        self.click_index = click_index.min(self.click_count() - 1);
+        self.scroll = 0;
+        self.set_scene();
     }
 
-    /// Moves the defect by one cell of the board on show, which may be several of the full board.
-    fn move_defect(&mut self, direction: Direction) {
-        let shown = self.plain_beats()[self.beat_index].board();
+    /// The k of the scene's board, if that is one which has the whole lesson's defect.
+    fn shared_k(&self) -> Option<u32> {
+        let scene = self.scene();
+        scene.setup.board.size().k().filter(|&k| k <= Self::K && !scene.has_own_defect)
+    }
+
+    /// The scene's board, before the teacher has changed it on this page.
+    fn written_board(&self) -> Chessboard {
+        self.shared_k().map_or(self.scene().setup.board, |k| self.full_board.resized(k).into())
+    }
+
+    fn set_scene(&mut self) {
+        let written = self.written_board();
+        let suits = |board: Chessboard| self.refusal_of(board).is_none();
+        let changed =
+            self.changed.filter(|changed| changed.written == written && suits(changed.shown));
+        let Click { scene, advance, .. } = self.click();
+        let mut explorer = scene.setup.open_on(changed.map_or(written, |changed| changed.shown));
+        match scene.figure {
+            Some(figure) => figure.place(&mut explorer.replay, *advance),
+            None if explorer.replay.is_by_line() => {
+                (0..*advance).for_each(|_| explorer.replay.next_line())
+            }
+            None => explorer.replay.seek(explorer.replay.step() + *advance as u128),
+        }
+        if explorer.replay.is_by_line() {
+            explorer.stop_here();
+        }
+        explorer.follow_on_from(&mut self.explorer);
+        self.explorer = explorer;
+    }
+
+    fn move_defect(&mut self, direction: Direction) -> Option<Phrase> {
+        let shown = self.explorer.board();
+        if shown.size().longer_side() == 1 {
+            return Some(Phrase::DefectHasOnePlace);
+        }
         let moved = shown.with_defect(direction.from(shown.defect(), 1, shown.size()));
-        if moved == shown {
-            return;
+        let written = self.written_board();
+        match self.shared_k().filter(|_| shown == written) {
+            _ if moved == shown => return None,
+            // One cell of a smaller board is several of the full one.
+            Some(k) => {
+                let full = self.full_board;
+                let defect = direction.from(full.defect(), 1 << (Self::K - k), full.size());
+                self.full_board = Tiling::clamped(Self::K, defect);
+            }
+            None => self.changed = Some(ChangedBoard { written, shown: moved }),
         }
-        let Some(shown) = shown.tiling() else {
-            self.moved_rectangle = Some(moved);
-            return;
+        self.set_scene();
+        None
+    }
+
+    fn resize(&mut self, resize: Resize) -> Option<Phrase> {
+        let shown = self.explorer.board();
+        let Some(size) = self.explorer.growth.next(shown.size(), resize) else {
+            return Some(Phrase::NoFurtherSize);
         };
-        let distance = self.full_board.side() / shown.side();
-        let defect = direction.from(self.full_board.defect(), distance, self.full_board.size());
-        self.full_board = Tiling::clamped(Self::K, defect);
-        self.beat_index = self.beat_index.min(self.beat_count() - 1);
+        let written = self.written_board();
+        let shown = if size == written.size() { written } else { shown.resized(size) };
+        let refusal = self.refusal_of(shown);
+        if refusal.is_none() {
+            self.changed = Some(ChangedBoard { written, shown });
+            self.set_scene();
+        }
+        refusal
+    }
+
+    /// Why the scene cannot be shown on `board`, if it cannot.
+    fn refusal_of(&self, board: Chessboard) -> Option<Phrase> {
+        let LessonScene { setup, figure, .. } = self.scene();
+        if !setup.points.is_empty() && board.size() != setup.board.size() {
+            return Some(Phrase::SceneKeepsSize);
+        }
+        let limits = [figure.and_then(Figure::sizes), setup.slip.map(|_| 0..=Slip::MAX_K)];
+        let broken = limits
+            .into_iter()
+            .flatten()
+            .find(|sizes| board.size().k().is_none_or(|k| !sizes.contains(&k)))?;
+        Some(Phrase::SceneTakesK { min: *broken.start(), max: *broken.end() })
+    }
+
+    /// Brings the cameras and the scrolling into line with the screen.
+    pub(super) fn settle(&mut self, bands: Bands, settings: &Settings, may_move: bool) {
+        let Arrangement { picture, first_row, .. } = self.arrange(bands, settings);
+        if self.scroll != 0 {
+            self.scroll = 0;
+            self.scroll = first_row as isize - self.arrange(bands, settings).first_row as isize;
+        }
+        let replay = self.shows_replay().then_some(picture);
+        self.explorer.aim_at(Some(picture), replay, settings.painter(), may_move);
+    }
+
+    pub(super) fn until_next_tick(&self) -> Option<Duration> {
+        self.explorer.until_next_tick()
+    }
+
+    pub(super) fn tick(&mut self, elapsed: Duration) -> bool {
+        self.explorer.tick(elapsed)
     }
 }

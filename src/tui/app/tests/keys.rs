@@ -33,6 +33,7 @@ fn each_key_does_what_its_row_says_and_a_tape_can_do_the_same() {
         assert_sound(keymap::puzzle(device));
         assert_sound(keymap::help(device));
         assert_sound(keymap::slip_menu(device));
+        assert_sound(keymap::page_menu(device));
     }
     assert_sound(keymap::review());
     assert_sound(keymap::prompt());

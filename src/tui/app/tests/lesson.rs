@@ -2,14 +2,13 @@
 
 use super::*;
 use crate::board::tiling::Statement;
-use crate::text::Language;
 use crate::tui::ui::tests::screen;
 
-/// The page and the beat after each press of `key`, for as long as they change.
+/// The page and the click after each press of `key`, for as long as they change.
 fn walk(app: &mut App, key: &str) -> Vec<[usize; 2]> {
     let mut places = Vec::new();
     loop {
-        let place = [lesson(app).page_index(), lesson(app).beat_index()];
+        let place = [lesson(app).page_index(), lesson(app).click_index()];
         if places.last() == Some(&place) {
             return places;
         }
@@ -18,15 +17,15 @@ fn walk(app: &mut App, key: &str) -> Vec<[usize; 2]> {
     }
 }
 
-/// The app at each beat of the page with this number.
-fn beats_of(page: usize, options: &str) -> Vec<App> {
+/// The app at each click of the page with this number.
+fn clicks_of(page: usize, options: &str) -> Vec<App> {
     let arguments = format!("lesson --page {page} {options}");
-    let count = lesson(&after(&arguments, "")).beat_count();
+    let count = lesson(&after(&arguments, "")).click_count();
     (0..count).map(|clicks| after(&arguments, &"n".repeat(clicks))).collect()
 }
 
 #[test]
-fn a_clicker_visits_every_beat_and_comes_back_the_same_way() {
+fn a_clicker_visits_every_click_and_comes_back_the_same_way() {
     let mut app = after("lesson --defect 6,1", "");
     let forward = walk(&mut app, "n");
     let mut back = walk(&mut app, "p");
@@ -36,33 +35,41 @@ fn a_clicker_visits_every_beat_and_comes_back_the_same_way() {
 }
 
 #[test]
-fn every_click_changes_the_screen_and_a_page_ends_with_all_its_text() {
-    for page in 1..=Lesson::PAGE_COUNT {
-        let beats = beats_of(page, "--color never");
+fn every_click_changes_the_screen() {
+    for page in 1..=12 {
+        let clicks = clicks_of(page, "--color never");
         let body = |app: &App| screen(app).lines().take(22).collect::<String>();
-        assert!(beats.windows(2).all(|pair| body(&pair[0]) != body(&pair[1])), "page {page}");
-        let last = beats.last().unwrap();
-        let shown = lesson(last).beat(&last.settings).paragraphs;
-        let most = beats.iter().map(|app| lesson(app).beat(&app.settings).paragraphs).max();
-        for language in
-            [Language::English, Language::SimplifiedChinese, Language::TraditionalChinese]
-        {
-            let paragraphs = language.say(&lesson(last).text()).split("\n\n").count();
-            assert_eq!(most, Some(paragraphs), "page {page} ends with {shown} in {language:?}");
-        }
+        assert!(clicks.windows(2).all(|pair| body(&pair[0]) != body(&pair[1])), "page {page}");
     }
 }
 
 #[test]
 fn the_code_page_runs_to_its_end_through_a_base_case_and_then_shows_real_code() {
-    let mut lines = Vec::new();
-    for app in beats_of(8, "") {
-        if let Exhibit::Code { replay, .. } = lesson(&app).beat(&app.settings).exhibit {
-            let moment = replay.moment();
-            lines.push((moment.stack.len(), moment.line.unwrap().statement));
-        }
-    }
+    let clicks = clicks_of(8, "");
+    let moments = clicks.iter().map(|app| lesson(app).explorer().replay.moment());
+    let lines: Vec<_> =
+        moments.filter_map(|moment| Some((moment.stack.len(), moment.line?.statement))).collect();
     assert!(lines.contains(&(3, Statement::TestSize)));
     assert!(lines.contains(&(1, Statement::Return)));
-    assert!(screen(beats_of(8, "").last().unwrap()).contains("board[tr+s"));
+    assert!(screen(clicks.last().unwrap()).contains("board[tr+s"));
+}
+
+#[test]
+fn the_list_of_pages_jumps_to_one() {
+    let mut app = after("lesson", "i");
+    assert!(screen(&app).contains("Four Ls"));
+    press(&mut app, "jj ");
+    assert_eq!([lesson(&app).page_index(), lesson(&app).click_index()], [2, 0]);
+}
+
+#[test]
+fn a_scene_opens_in_the_explorer_as_it_stands_and_the_lesson_waits() {
+    let mut app = after("lesson --page 6", "nl");
+    let before = screen(&app);
+    let scene = lesson(&app).explorer().clone();
+    press(&mut app, "o");
+    assert_eq!(explorer(&app).board(), scene.board());
+    assert_eq!(explorer(&app).replay.step(), scene.replay.step());
+    press(&mut app, "nnt");
+    assert_eq!(screen(&app), before);
 }

@@ -32,6 +32,7 @@ pub fn every_key_list() -> Vec<KeyList> {
     vec![
         keymap::explorer(InputDevice::Keyboard).list(),
         keymap::lesson(InputDevice::Keyboard).list(),
+        keymap::page_menu(InputDevice::Keyboard).list(),
         keymap::quiz(InputDevice::Keyboard).list(),
         keymap::puzzle(InputDevice::Keyboard).list(),
         keymap::review().list(),

@@ -114,6 +114,6 @@ fn the_puzzle_takes_rectangles_within_its_limit_and_proves_the_impossible_ones()
 #[test]
 fn the_lesson_shows_the_5_by_5_and_follows_its_defect() {
     assert!(said("lesson --page 3", "nnnnn").contains("nine Ls"));
-    assert!(said("lesson --page 3", "nnnnnk").contains("it has a tiling"));
+    assert!(said("lesson --page 3", "nnnnnk").contains("the whole board is done"));
     assert!(said("lesson --page 11", "nn").contains("cut 2+5 by 2+5"));
 }

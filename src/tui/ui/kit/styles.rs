@@ -53,6 +53,11 @@ impl Styles {
         self.tinted(Swatch(0xff6b6b, 203), Swatch(0xc81e28, 160), Some(BasicColour::Red)).bold()
     }
 
+    /// Words that an author has stressed a little. Old terminals have no italics.
+    pub fn emphasis(self) -> Style {
+        if self.palette.is_some() { Style::new().italic() } else { Style::new().underlined() }
+    }
+
     /// A word of a programming language.
     pub fn keyword(self) -> Style {
         self.tinted(Swatch(0xe59ac0, 175), Swatch(0xa02c6c, 125), Some(BasicColour::Magenta))
@@ -91,7 +96,9 @@ impl Styles {
                 let ground = ink.basic_colour(self.theme);
                 Style::new().fg(basic(ground.lettering())).bg(basic(ground))
             }
-            (None, _) if matches!(ink, Ink::Defect | Ink::Fault) => self.highlight().bold(),
+            (None, _) if matches!(ink, Ink::Defect | Ink::Fault | Ink::Point) => {
+                self.highlight().bold()
+            }
             (None, _) => self.plain(),
         }
     }

@@ -1,5 +1,6 @@
 //! Colours the words of a line of C, Java or Python.
 
+use ratatui::style::Style;
 use ratatui::text::Span;
 
 use super::styles::Styles;
@@ -9,8 +10,8 @@ const KEYWORDS: [&str; 16] = [
     "static", "void", "while", "with",
 ];
 
-/// `code` as spans, which together have its whole text.
-pub fn coloured(code: &str, styles: Styles) -> Vec<Span<'static>> {
+/// `code` as spans, which together have its whole text. Ordinary words are in the `usual` style.
+pub fn coloured(code: &str, styles: Styles, usual: Style) -> Vec<Span<'static>> {
     let is_in_word = |character: char| character.is_alphanumeric() || character == '_';
     let mut spans = Vec::new();
     let mut rest = code;
@@ -21,7 +22,7 @@ pub fn coloured(code: &str, styles: Styles) -> Vec<Span<'static>> {
             _ if KEYWORDS.contains(&word) => styles.keyword(),
             _ if first.is_ascii_digit() => styles.literal(),
             _ if is_in_word(first) && after.starts_with('(') => styles.function(),
-            _ => styles.plain(),
+            _ => usual,
         };
         spans.push(Span::styled(word.to_owned(), style));
         rest = after;

@@ -4,11 +4,15 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
 
+use crate::replay::program::Slip;
 use crate::text::Phrase;
-use crate::tui::app::{Dialog, Explorer, Prompt};
+use crate::text::Term;
+use crate::tui::app::{Dialog, Explorer, Prompt, slip_entries};
 use crate::tui::layout::Bands;
 use crate::tui::ui::kit::{Look, Prose};
-use crate::tui::ui::panes::{BoardPane, Narration, ReplayPane, SideColumn, SlipMenuPane, Timeline};
+use crate::tui::ui::panes::{
+    BoardPane, MenuEntry, MenuPane, Narration, ReplayPane, SideColumn, Timeline,
+};
 
 pub struct ExplorerPage<'a> {
     pub look: Look,
@@ -30,7 +34,13 @@ impl Widget for ExplorerPage<'_> {
             SideColumn::new(look, &explorer.replay, explorer.side_pane).render(column, buffer);
         }
         if let Some(Dialog::SlipMenu(menu)) = explorer.dialog {
-            SlipMenuPane { look, menu }.render(bands.body, buffer);
+            let entry = |(number, slip): (usize, Option<Slip>)| MenuEntry {
+                number,
+                name: slip.map_or("", Slip::name),
+                words: look.term(slip.map_or(Term::NoSlip, Slip::summary)),
+            };
+            let entries = slip_entries().into_iter().enumerate().map(entry).collect();
+            MenuPane { look, title: Term::WhatIf, entries, menu }.render(bands.body, buffer);
         }
         if let Some(Dialog::Prompt(prompt)) = &explorer.dialog {
             return self.advice(prompt).render(bands.below_body(), buffer);

@@ -1,26 +1,26 @@
-//! The lesson: a few sentences beside a live board, the code or the tree.
+//! A lesson: its text beside a live board, a figure or the code.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
-use ratatui::text::{Line, Span};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::Widget;
 
-use crate::replay::{Emphasis, Replay};
-use crate::text::{Phrase, Term};
-use crate::tui::app::Framing;
-use crate::tui::app::{Beat, Exhibit, Lesson, Settings};
-use crate::tui::layout::{Bands, board_and_text};
-use crate::tui::ui::kit::{Look, PaneBorder, Prose};
+use crate::replay::{Numbers, SceneRequest};
+use crate::text::{self, Phrase, Term};
+use crate::tui::app::course::{Stress, Words};
+use crate::tui::app::{Arrangement, Direction, Figure, Framing, Lesson};
+use crate::tui::layout::{Bands, SidePane};
+use crate::tui::ui::kit::{Look, PaneBorder, syntax};
 use crate::tui::ui::painters::Picture;
-use crate::tui::ui::panes::replay_numbers;
-use crate::tui::ui::panes::{Narration, ProgressBar, SideColumn, Tree};
+use crate::tui::ui::panes::{
+    BoardPane, MenuEntry, MenuPane, Narration, ProgressBar, ReplayPane, SideColumn, Tree,
+    ViewCaption,
+};
 
-/// Longer lines than this are hard to read.
-const MAX_TEXT_WIDTH: u16 = 72;
-/// The columns beside the progress bar, for the page's number and for its beats.
-const PAGE_NUMBER_WIDTH: u16 = 15;
-const BEATS_WIDTH: u16 = 11;
+/// The columns beside the progress bar for the page's clicks.
+const CLICKS_WIDTH: u16 = 11;
 
 pub struct LessonPage<'a> {
     pub look: Look,
@@ -31,111 +31,159 @@ pub struct LessonPage<'a> {
 impl Widget for LessonPage<'_> {
     fn render(self, _page: Rect, buffer: &mut Buffer) {
         let Self { look, lesson, bands } = self;
-        let beat = lesson.beat(&look.settings);
-        // The quadrants need the caption's rows too when they are pulled apart.
-        let is_tall = matches!(&beat.exhibit, Exhibit::Board { illustration, .. } if illustration.is_pulled_apart());
-        let [left, right] =
-            board_and_text(if is_tall { bands.body.union(bands.narration) } else { bands.body });
-        match &beat.exhibit {
-            Exhibit::Board { illustration, tiling } => {
-                let scene = illustration.scene(tiling, look.settings.colouring);
-                let picture = Picture::new(look, &scene).rulers(illustration.has_rulers());
-                self.render_board(picture.gaps(illustration.needs_gaps()), left, buffer);
-                self.render_text(&beat, right, buffer);
+        let explorer = lesson.explorer();
+        let arrangement = lesson.arrange(bands, &look.settings);
+        self.render_picture(arrangement.picture, buffer);
+        match (arrangement.side, explorer.side_pane) {
+            (Some(column), Some(SidePane::Code)) => {
+                SideColumn::of_code(look, &explorer.replay).render(column, buffer)
             }
-            Exhibit::Rectangle(replay) => {
-                self.render_replay(replay, &beat, look, left, buffer);
-                self.render_text(&beat, right, buffer);
+            (Some(column), wanted) => {
+                SideColumn::new(look, &explorer.replay, wanted).render(column, buffer)
             }
-            Exhibit::Code { replay, listing } => {
-                let look = Look::new(Settings { listing: *listing, ..look.settings });
-                self.render_replay(replay, &beat, look, left, buffer);
-                SideColumn::of_code(look, replay).render(right, buffer);
+            (None, _) => {}
+        }
+        self.render_text(&arrangement, buffer);
+        match &arrangement.caption {
+            Some(rows) => {
+                let lines = rows.iter().map(|words| self.styled(words, look.styles.strong()));
+                Text::from_iter(lines).render(arrangement.caption_area, buffer);
             }
-            Exhibit::Tree { replay, depths } => {
-                PaneBorder::new(look, look.term(Term::RecursionTree)).render(left, buffer);
-                let height = Tree::full_height(replay.run().depths().len() as u16);
-                let tree = Tree { look, replay, depths: Some(*depths), total: None };
-                tree.render(
-                    PaneBorder::text_area(left).centered_vertically(Length(height)),
-                    buffer,
-                );
-                self.render_text(&beat, right, buffer);
+            None => {
+                let sentences = |notation| lesson.narrate(notation, look.settings.listing);
+                let current_number = explorer.replay.current_number();
+                Narration { look, sentences, current_number }
+                    .render(arrangement.caption_area, buffer);
             }
         }
-        if let Some(caption) = beat.caption {
-            Prose::new(bands.narration.width)
-                .with(&look.say(caption), look.styles.strong())
-                .render(bands.narration, buffer);
+        self.render_progress(&arrangement, bands.timeline, buffer);
+        if let Some(menu) = lesson.contents {
+            let pages = (1..).zip(lesson.pages(look.settings.language));
+            let entries = pages
+                .map(|(number, page)| MenuEntry { number, name: "", words: &page.title })
+                .collect();
+            MenuPane { look, title: Term::Pages, entries, menu }.render(bands.body, buffer);
         }
-        self.render_progress(bands.timeline, buffer);
     }
 }
 
 impl LessonPage<'_> {
-    fn render_board(&self, picture: Picture, pane: Rect, buffer: &mut Buffer) {
-        PaneBorder::new(self.look, self.look.term(Term::Board)).render(pane, buffer);
-        picture.render(pane, buffer);
-    }
-
-    /// The board of `replay`, and its narration unless the beat has words of its own.
-    fn render_replay(
-        &self,
-        replay: &Replay,
-        beat: &Beat,
-        look: Look,
-        pane: Rect,
-        buffer: &mut Buffer,
-    ) {
-        let framing = Framing::following(replay, pane, look.settings.painter());
-        let numbers = replay_numbers(look, replay, framing.view, pane);
-        let scene = framing.scene(replay, look.settings.colouring, Emphasis::Full, numbers);
-        self.render_board(Picture::new(look, &scene), pane, buffer);
-        if beat.caption.is_none() {
-            let sentences = |notation| replay.narrate(notation, look.settings.listing);
-            Narration { look, sentences, current_number: None }
-                .render(self.bands.narration, buffer);
+    fn render_picture(&self, pane: Rect, buffer: &mut Buffer) {
+        let Self { look, lesson, .. } = *self;
+        let explorer = lesson.explorer();
+        let replay = &explorer.replay;
+        let colouring = look.settings.colouring;
+        match (lesson.figure(), explorer.board().tiling()) {
+            _ if lesson.shows_replay() => {
+                ReplayPane { look, explorer, stands_alone: true }.render(pane, buffer)
+            }
+            (Some(Figure::Drawn(drawn)), Some(tiling)) => {
+                PaneBorder::new(look, look.term(Term::Board)).render(pane, buffer);
+                let scene = drawn.scene(&tiling, colouring, &explorer.points);
+                Picture::new(look, &scene)
+                    .rulers(drawn.has_rulers())
+                    .gaps(drawn.needs_gaps())
+                    .render(pane, buffer);
+            }
+            (Some(Figure::Tree { depths }), _) => {
+                PaneBorder::new(look, look.term(Term::RecursionTree)).render(pane, buffer);
+                let height = Tree::full_height(replay.run().depths().len() as u16);
+                let tree = Tree {
+                    look,
+                    replay,
+                    depths: depths.map(|depths| depths as usize),
+                    total: None,
+                };
+                tree.render(
+                    PaneBorder::text_area(pane).centered_vertically(Length(height)),
+                    buffer,
+                );
+            }
+            (Some(_), _) => {
+                let Framing { view, stage, .. } =
+                    Framing::whole(replay, pane, look.settings.painter());
+                let caption =
+                    ViewCaption::new(look, look.term(Term::Board), view, stage, stage.size(), pane);
+                PaneBorder::new(look, &caption.title).footnote(caption.scale).render(pane, buffer);
+                let numbers =
+                    Picture::numbers(look, view, pane, Numbers::OnOneCell, replay.last_step());
+                let mut scene = replay
+                    .run()
+                    .scene(&SceneRequest { numbers, ..SceneRequest::finished(view, colouring) });
+                scene.point_at(explorer.pointed_cells());
+                Picture::new(look, &scene).render(pane, buffer);
+            }
+            (None, _) => BoardPane { look, explorer }.render(pane, buffer),
         }
     }
 
-    /// The paragraphs that are out, with the newest in bold. On a short screen the oldest make way.
-    fn render_text(&self, beat: &Beat, pane: Rect, buffer: &mut Buffer) {
+    /// The text that is out, with the newest in bold, and a note on any that does not fit.
+    fn render_text(&self, arrangement: &Arrangement, buffer: &mut Buffer) {
         let look = self.look;
-        PaneBorder::new(look, look.term(self.lesson.title())).render(pane, buffer);
-        let mut area = PaneBorder::text_area(pane);
-        area.width = area.width.min(MAX_TEXT_WIDTH);
-        let text = look.say(self.lesson.text());
-        let paragraphs: Vec<_> = text.split("\n\n").take(beat.paragraphs).collect();
-        let from = |first: usize| {
-            let mut prose = Prose::new(area.width);
-            for (index, paragraph) in paragraphs.iter().enumerate().skip(first) {
-                prose.gap((index > first).into());
-                let is_newest = index + 1 == paragraphs.len();
-                prose.paragraph(
-                    paragraph,
-                    if is_newest { look.styles.strong() } else { look.styles.plain() },
-                );
-            }
-            prose
-        };
-        let newest = paragraphs.len() - 1;
-        let fitting = (0..newest).map(from).find(|prose| prose.height() <= area.height);
-        fitting.unwrap_or_else(|| from(newest)).render(area, buffer);
+        if let Some(pane) = arrangement.text_pane {
+            let title = &self.lesson.page(look.settings.language).title;
+            let title = text::shortened(title, PaneBorder::footnote_room(pane));
+            PaneBorder::new(look, &title)
+                .footnote(self.hidden_rows(arrangement))
+                .render(pane, buffer);
+        }
+        let rows = arrangement.rows.iter().enumerate().skip(arrangement.first_row);
+        let lines = rows.map(|(index, row)| {
+            let is_new = index >= arrangement.first_new_row;
+            self.styled(&row.words, if is_new { look.styles.strong() } else { look.styles.plain() })
+        });
+        Text::from_iter(lines).render(arrangement.text_area, buffer);
     }
 
-    fn render_progress(&self, area: Rect, buffer: &mut Buffer) {
+    /// Says how many rows of the text are out of sight, and which keys bring them.
+    fn hidden_rows(&self, arrangement: &Arrangement) -> Span<'static> {
+        let look = self.look;
+        let key = |direction| Lesson::key_to_scroll(direction, &look.settings);
+        let notes = [
+            (arrangement.first_row > 0).then(|| Phrase::MoreAbove {
+                count: arrangement.first_row,
+                key: key(Direction::Up),
+            }),
+            (arrangement.rows_below() > 0).then(|| Phrase::MoreBelow {
+                count: arrangement.rows_below(),
+                key: key(Direction::Down),
+            }),
+        ];
+        let said: Vec<_> = notes.into_iter().flatten().map(|note| look.say(note)).collect();
+        Span::styled(said.join(" "), look.styles.key())
+    }
+
+    fn styled(&self, words: &[Words], usual: Style) -> Line<'static> {
+        let styles = self.look.styles;
+        let spans = |Words { text, stress }: &Words| match stress {
+            Stress::Plain => vec![Span::styled(text.clone(), usual)],
+            Stress::Emphasis => vec![Span::styled(text.clone(), usual.patch(styles.emphasis()))],
+            Stress::Strong => vec![Span::styled(text.clone(), styles.key().underlined())],
+            Stress::Code => syntax::coloured(text, styles, styles.literal()),
+        };
+        Line::from_iter(words.iter().flat_map(spans))
+    }
+
+    fn render_progress(&self, arrangement: &Arrangement, area: Rect, buffer: &mut Buffer) {
         let Self { look, lesson, .. } = *self;
         let page = lesson.page_index();
-        let [number, bar, beats] =
-            Layout::horizontal([Length(PAGE_NUMBER_WIDTH), Fill(1), Length(BEATS_WIDTH)])
-                .areas(area);
-        Line::raw(look.say(Phrase::PageOf { page: page + 1, pages: Lesson::PAGE_COUNT }))
-            .render(number, buffer);
-        ProgressBar { look, done: page as u128, total: Lesson::PAGE_COUNT as u128 - 1 }
+        let mut place =
+            Line::from(look.say(Phrase::PageOf { page: page + 1, pages: lesson.page_count() }));
+        // With no pane for the text, its title and its notes stand here.
+        if arrangement.text_pane.is_none() {
+            let hidden = self.hidden_rows(arrangement);
+            let room = usize::from(area.width - CLICKS_WIDTH)
+                .saturating_sub(place.width() + hidden.width() + 4);
+            let title = text::shortened(&lesson.page(look.settings.language).title, room);
+            place.extend([Span::styled(format!("  {title} "), look.styles.strong()), hidden]);
+        }
+        let columns = [Length(place.width() as u16 + 2), Fill(1), Length(CLICKS_WIDTH)];
+        let [_, bar, clicks] = Layout::horizontal(columns).areas(area);
+        ProgressBar { look, done: page as u128, total: lesson.page_count() as u128 - 1 }
             .render(bar, buffer);
-        let played = lesson.beat_index() + 1;
-        let count = lesson.beat_count();
-        let line = if count < BEATS_WIDTH.into() {
+        let played = lesson.click_index() + 1;
+        let count = lesson.click_count();
+        let line = if count < CLICKS_WIDTH.into() {
             Line::from(vec![
                 Span::styled("●".repeat(played), look.styles.progress()),
                 Span::styled("○".repeat(count - played), look.styles.muted()),
@@ -143,6 +191,7 @@ impl LessonPage<'_> {
         } else {
             Line::raw(format!("{played}/{count}"))
         };
-        line.right_aligned().render(beats, buffer);
+        line.right_aligned().render(clicks, buffer);
+        place.render(area, buffer);
     }
 }

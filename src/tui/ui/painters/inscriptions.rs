@@ -12,6 +12,9 @@ use crate::text;
 use crate::tui::layout::{COMFORTABLE_PITCH, Placement};
 use crate::tui::ui::kit::Look;
 
+/// What stands on a cell that is pointed at, and has no text of its own.
+const POINT: &str = "◆";
+
 /// Which of the `wanted` numbers are shown, where they go up to `largest`. They are all shown only
 /// if each has room in one cell with a gap after it, because more would cover the picture.
 pub fn numbers(wanted: Numbers, metrics: Metrics, largest: u128) -> Numbers {
@@ -39,14 +42,24 @@ pub fn write(
     let mut scribe = Scribe { look, scene, placement, wants, taken: HashSet::new(), buffer };
     // A character is two pixels high.
     if placement.metrics.pitch >= COMFORTABLE_PITCH {
-        if let Some(spot) = scene.named() {
+        let named = scene.named().filter(|spot| !scene.points().contains(spot));
+        if let Some(spot) = named {
             scribe.write_named(spot);
         }
-        let others = scene.inscriptions.iter().filter(|own| Some(own.spot) != scene.named());
+        for &spot in scene.points() {
+            scribe.write_pointed(spot);
+        }
+        let is_written = |spot| Some(spot) == named || scene.points().contains(&spot);
+        let others = scene.inscriptions.iter().filter(|own| !is_written(own.spot));
         for inscription in
             others.clone().filter(|own| own.is_glyph).chain(others.filter(|own| !own.is_glyph))
         {
             scribe.write(inscription, Style::new());
+        }
+    } else {
+        for &spot in scene.points() {
+            let middle = placement.middle(spot);
+            scribe.buffer.set_string(middle.x, middle.y, POINT, look.styles.on(Ink::Point));
         }
     }
     scribe.taken
@@ -71,6 +84,17 @@ impl Scribe<'_> {
         let _ = self.write(&with(format!("[{text}]")), Style::new().bold())
             || self.write(&with(text.replace(' ', "●")), Style::new().bold().underlined())
             || self.write(&with("●".to_owned()), Style::new().bold());
+    }
+
+    /// A cell that is pointed at has a badge, with its own text on it if it has any.
+    fn write_pointed(&mut self, spot: Spot) {
+        let own = self.scene.inscriptions.iter().find(|inscription| inscription.spot == spot);
+        let text = own.map_or(POINT, |inscription| &inscription.text);
+        let style = self.look.styles.on(Ink::Point).bold();
+        let badges = [format!(" {text} "), format!("{text:2}"), text.to_owned(), POINT.to_owned()];
+        badges.into_iter().any(|text| {
+            self.write(&Inscription { spot, spread: None, text, is_glyph: true }, style)
+        });
     }
 
     /// Returns whether it found room.

@@ -121,7 +121,9 @@ impl CodePane {
                 if is_tight { fragment.text.replace(", ", ",") } else { fragment.text.clone() };
             match fragment.is_changed {
                 true => set.push_span(Span::styled(text, styles.mistake())),
-                false if style == styles.plain() => set.extend(syntax::coloured(&text, styles)),
+                false if style == styles.plain() => {
+                    set.extend(syntax::coloured(&text, styles, style))
+                }
                 false => set.push_span(Span::styled(text, style)),
             }
         }

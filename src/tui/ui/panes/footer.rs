@@ -11,7 +11,7 @@ use crate::tui::app::{App, Hint, Key, Mode, Prompt};
 use crate::tui::ui::kit::{Look, Prose};
 
 /// A long notice grows upwards from the footer, to at most this many rows.
-const MAX_NOTICE_ROWS: u16 = 3;
+const MAX_NOTICE_ROWS: u16 = 6;
 const HINT_GAP: &str = "  ";
 
 pub struct Footer<'a> {
@@ -38,10 +38,27 @@ impl Widget for Footer<'_> {
             notice_bottom = area.top();
         }
         // The puzzle has a place of its own for notices.
-        match app.notice.as_ref().filter(|_| !matches!(app.mode, Mode::Puzzle(_))) {
-            Some(notice) => self.render_notice(notice, area, notice_bottom, buffer),
-            None => self.hints(hints_area.width).render(hints_area, buffer),
+        let notice = app.notice.clone().filter(|_| !matches!(app.mode, Mode::Puzzle(_)));
+        let problem = app
+            .library
+            .problem()
+            .map(|problem| Phrase::LessonNotReloaded { problem: problem.to_owned() });
+        let styles = self.look.styles;
+        let words = (app.caption.clone().map(|caption| (caption, styles.strong())))
+            .or(notice.map(|notice| (self.look.say(notice), styles.key())))
+            .or(problem.map(|problem| (self.look.say(problem), styles.alarm())));
+        let Some((words, style)) = words else {
+            return self.hints(hints_area.width).render(hints_area, buffer);
+        };
+        // Words that fit beside the last key stand there, and any others above it.
+        if text::width(&words) <= hints_area.width.into() {
+            return Line::styled(words, style).render(hints_area, buffer);
         }
+        let prose = Prose::new(area.width).with(&words, style);
+        let height = prose.height().min(MAX_NOTICE_ROWS);
+        let rows = Rect { y: notice_bottom - height, height, ..area };
+        Clear.render(Rect { x: 0, width: buffer.area.width, ..rows }, buffer);
+        prose.render(rows, buffer);
     }
 }
 
@@ -67,15 +84,6 @@ impl Footer<'_> {
             }),
         );
         badge
-    }
-
-    fn render_notice(&self, notice: &Phrase, footer: Rect, bottom: u16, buffer: &mut Buffer) {
-        let prose =
-            Prose::new(footer.width).with(&self.look.say(notice.clone()), self.look.styles.key());
-        let height = prose.height().min(MAX_NOTICE_ROWS);
-        let area = Rect { y: bottom - height, height, ..footer };
-        Clear.render(Rect { x: 0, width: buffer.area.width, ..area }, buffer);
-        prose.render(area, buffer);
     }
 
     /// As many hints as fit. The mode's own are dropped from the end before any general one.

@@ -41,9 +41,7 @@ impl Widget for Header<'_> {
                     .filter(|_| explorer.replay.order() == Order::Depth);
                 task.unwrap_or_else(|| self.fitted(board, area.width))
             }
-            Mode::Lesson(lesson) => {
-                self.fitted(lesson.beat(&self.look.settings).board(), area.width)
-            }
+            Mode::Lesson(lesson) => self.fitted(lesson.explorer().board(), area.width),
             Mode::Quiz(quiz) => self.fitted(quiz.board(), area.width),
             Mode::Puzzle(puzzle) => self.fitted(puzzle.board(), area.width),
             Mode::Review(review) => self.checked(review.verdict()),

@@ -36,7 +36,9 @@ impl Widget for ReplayPane<'_> {
         border.status(status.unwrap_or_default()).footnote(caption.scale).render(pane, buffer);
 
         let numbers = replay_numbers(look, replay, view, pane);
-        let scene = framing.scene(replay, look.settings.colouring, explorer.emphasis(), numbers);
+        let mut scene =
+            framing.scene(replay, look.settings.colouring, explorer.emphasis(), numbers);
+        scene.point_at(explorer.pointed_cells());
         let motion =
             explorer.transition().and_then(|transition| self.motion(transition, framing, pane));
         Picture::new(look, &scene).in_motion(motion).render(pane, buffer);
@@ -49,7 +51,7 @@ impl Widget for ReplayPane<'_> {
 }
 
 /// Which numbers a picture of `replay` has room for. By line, every cell shows what the array holds.
-pub fn replay_numbers(look: Look, replay: &Replay, view: View, pane: Rect) -> Numbers {
+fn replay_numbers(look: Look, replay: &Replay, view: View, pane: Rect) -> Numbers {
     if replay.is_by_line() {
         Picture::numbers(look, view, pane, Numbers::OnEveryCell, replay.moment().counter)
     } else {

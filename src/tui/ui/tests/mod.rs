@@ -31,7 +31,7 @@ fn reviewing(arguments: &str) -> App {
 }
 
 fn drawn(app: &App) -> Buffer {
-    Screen::default().draw(app).clone()
+    Screen::default().picture(app).clone()
 }
 
 /// What a reader sees in `area`.

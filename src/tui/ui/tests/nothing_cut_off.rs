@@ -3,7 +3,7 @@
 use super::*;
 use crate::replay::program::Slip;
 use crate::tui::app::tests::{lesson, quiz};
-use crate::tui::app::{Answer, Exhibit, Key};
+use crate::tui::app::{Answer, Key};
 
 #[test]
 fn in_the_explorer() {
@@ -132,17 +132,20 @@ fn in_the_help_and_the_footer() {
 fn in_the_lesson() {
     for language in LANGUAGES {
         let mut app = after(&format!("lesson {language}"), "");
-        let words = app.settings.language;
-        for _ in 0..100 {
-            let beat = lesson(&app).beat(&app.settings);
-            let caption = beat.caption.map(|caption| words.say(&caption));
-            assert_whole(&screen(&app), &caption.unwrap_or_default());
-            if !matches!(beat.exhibit, Exhibit::Code { .. }) {
-                let text = words.say(&lesson(&app).text());
-                let pane = text_pane(&app, |bands| bands.body.union(bands.narration));
-                for paragraph in text.split("\n\n").take(beat.paragraphs) {
-                    assert_whole(&pane, paragraph);
-                }
+        for _ in 0..80 {
+            let (lesson, settings) = (lesson(&app), app.shown_settings());
+            let arrangement = lesson.arrange(Bands::new(app.size()).unwrap(), &settings);
+            assert_eq!(
+                [arrangement.first_row, arrangement.rows_below()],
+                [0, 0],
+                "{}",
+                screen(&app)
+            );
+            let caption = text_in(&drawn(&app), arrangement.caption_area);
+            assert_whole(&caption, &lesson.caption(&settings).unwrap_or_default());
+            let text = text_in(&drawn(&app), arrangement.text_area);
+            for row in &arrangement.rows {
+                assert_whole(&text, &crate::tui::app::course::plain(&row.words));
             }
             press(&mut app, "n");
         }

@@ -1,0 +1,332 @@
+//! Turns a lesson's Markdown into pages and clicks.
+
+use std::sync::Arc;
+
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+
+use super::{LessonError, scene};
+use crate::text;
+use crate::text::notation::printable;
+use crate::tui::app::course::{self, Block, BlockKind, Click, LessonScene, Page, Stress, Words};
+
+const MAX_CLICKS: usize = 2000;
+/// A caption of this many columns still leaves the picture room on the smallest screen.
+const MAX_CAPTION_COLUMNS: usize = 200;
+const TAB: &str = "    ";
+
+pub fn read(text: &str) -> Result<Vec<Page>, LessonError> {
+    let at = |offset: usize| {
+        move |problem: String| LessonError::BadLine {
+            line: text[..offset].matches('\n').count() + 1,
+            problem: printable(&problem),
+        }
+    };
+    let mut reader = Reader::new().map_err(at(0))?;
+    for (event, range) in
+        Parser::new_ext(text, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS).into_offset_iter()
+    {
+        // A mistake in a scene is on the line of its options, which follows the opening fence.
+        let is_scene =
+            matches!((&event, &reader.target), (Event::End(TagEnd::CodeBlock), Target::Scene));
+        let fence = text[range.clone()].find('\n').filter(|_| is_scene).map_or(0, |end| end + 1);
+        reader.take(event, &text[range.clone()]).map_err(at(range.start + fence))?;
+    }
+    reader.end_page().map_err(at(text.trim_end().len()))?;
+    if reader.pages.is_empty() { Err(LessonError::Empty) } else { Ok(reader.pages) }
+}
+
+/// What the text that is being read is for.
+#[derive(PartialEq, Eq)]
+enum Target {
+    Block(BlockKind),
+    Title,
+    Scene,
+    Html,
+    /// The front matter of other programs, which is not shown.
+    Nothing,
+}
+
+/// What a click has been given so far, apart from its text.
+#[derive(Default)]
+struct OpenClick {
+    /// How many clicks its own scene takes, if it has one.
+    scene_clicks: Option<usize>,
+    caption: Option<Vec<Words>>,
+}
+
+struct Reader {
+    pages: Vec<Page>,
+    /// The page that is being read. Whatever comes before the first heading has one with no title.
+    page: Option<Page>,
+    click: OpenClick,
+    /// The scene stays until the next one is set, even on another page.
+    scene: Arc<LessonScene>,
+    advance: usize,
+    blocks_before_scene: usize,
+    target: Target,
+    words: Vec<Words>,
+    stresses: Vec<Stress>,
+    /// For each list that is open, its next number if it has numbers.
+    lists: Vec<Option<u64>>,
+    quote_depth: usize,
+    /// Whether the source has gone on to a new line since the last text.
+    is_after_line_end: bool,
+}
+
+impl Reader {
+    fn new() -> Result<Self, String> {
+        Ok(Self {
+            pages: Vec::new(),
+            page: None,
+            click: OpenClick::default(),
+            scene: Arc::new(scene::read("").map_err(|error| error.to_string())?.scene),
+            advance: 0,
+            blocks_before_scene: 0,
+            target: Target::Block(BlockKind::Paragraph),
+            words: Vec::new(),
+            stresses: Vec::new(),
+            lists: Vec::new(),
+            quote_depth: 0,
+            is_after_line_end: false,
+        })
+    }
+
+    /// Takes one event, which was made from `source`.
+    fn take(&mut self, event: Event, source: &str) -> Result<(), String> {
+        match event {
+            Event::Start(tag) => self.start(tag, source)?,
+            Event::End(TagEnd::Emphasis | TagEnd::Strong) => _ = self.stresses.pop(),
+            Event::End(TagEnd::Link | TagEnd::Image) => {}
+            Event::End(end) => {
+                self.end_block()?;
+                match end {
+                    TagEnd::List(_) => _ = self.lists.pop(),
+                    TagEnd::BlockQuote(_) => self.quote_depth -= 1,
+                    _ => {}
+                }
+            }
+            Event::Text(text) | Event::Html(text) => self.add(&text, self.stress()),
+            Event::Code(text) => self.add(&text, Stress::Code),
+            Event::InlineHtml(html) => self.take_html(&html)?,
+            Event::SoftBreak => self.is_after_line_end = true,
+            Event::HardBreak => self.add("\n", Stress::Plain),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, tag: Tag, source: &str) -> Result<(), String> {
+        let target = match tag {
+            Tag::Emphasis | Tag::Strong => {
+                self.stresses.push(if tag == Tag::Strong {
+                    Stress::Strong
+                } else {
+                    Stress::Emphasis
+                });
+                return Ok(());
+            }
+            // A link or an image is shown as its words, since a lesson opens nothing.
+            Tag::Link { .. } | Tag::Image { .. } => return Ok(()),
+            // The first paragraph of an item is the item itself.
+            Tag::Paragraph if self.words.is_empty() => return Ok(()),
+            Tag::Heading { .. } => Target::Title,
+            Tag::HtmlBlock => Target::Html,
+            Tag::MetadataBlock(_) => Target::Nothing,
+            Tag::CodeBlock(CodeBlockKind::Fenced(ref language)) => {
+                let last_line = source.trim_end().rsplit_once('\n').map_or("", |(_, last)| last);
+                if !last_line.ends_with("```") && !last_line.ends_with("~~~") {
+                    return Err("this block of code is never closed".to_owned());
+                }
+                match language
+                    .trim()
+                    .split_once(char::is_whitespace)
+                    .unwrap_or((language.trim(), ""))
+                {
+                    (name, "") if name.eq_ignore_ascii_case("tromino") => Target::Scene,
+                    ("tromino", _) => {
+                        return Err("a scene's options go on the line after ```tromino".to_owned());
+                    }
+                    _ => Target::Block(BlockKind::Code),
+                }
+            }
+            Tag::CodeBlock(CodeBlockKind::Indented) => Target::Block(BlockKind::Code),
+            Tag::Item => Target::Block(BlockKind::Item { marker: self.next_marker() }),
+            _ => Target::Block(BlockKind::Paragraph),
+        };
+        self.end_block()?;
+        match tag {
+            Tag::List(first) => self.lists.push(first),
+            Tag::BlockQuote(_) => self.quote_depth += 1,
+            _ => {}
+        }
+        self.target = target;
+        Ok(())
+    }
+
+    fn next_marker(&mut self) -> String {
+        match self.lists.last_mut() {
+            Some(Some(number)) => format!("{}. ", std::mem::replace(number, *number + 1)),
+            _ => "• ".to_owned(),
+        }
+    }
+
+    fn stress(&self) -> Stress {
+        let is_code = self.target == Target::Block(BlockKind::Code);
+        self.stresses
+            .iter()
+            .copied()
+            .chain(is_code.then_some(Stress::Code))
+            .max()
+            .unwrap_or(Stress::Plain)
+    }
+
+    fn add(&mut self, text: &str, stress: Stress) {
+        // A line's end is a space, except between Chinese characters, which have none.
+        let is_wide = |character: Option<char>| {
+            character.is_some_and(|own| text::width(&own.to_string()) == 2)
+        };
+        let last = self.words.last().and_then(|words| words.text.chars().last());
+        if std::mem::take(&mut self.is_after_line_end)
+            && last.is_some()
+            && !(is_wide(last) && is_wide(text.chars().next()))
+        {
+            self.add(" ", Stress::Plain);
+        }
+        match self.words.last_mut() {
+            Some(last) if last.stress == stress => last.text += text,
+            _ => self.words.push(Words { text: text.to_owned(), stress }),
+        }
+    }
+
+    /// Pauses at each `<!-- pause -->`, passes over other comments, and shows the rest as it stands.
+    fn take_html(&mut self, mut html: &str) -> Result<(), String> {
+        while let Some((before, rest)) = html.split_once("<!--") {
+            self.add(before.trim(), Stress::Plain);
+            let (comment, after) =
+                rest.split_once("-->").ok_or("this comment is never closed with -->")?;
+            if comment.trim().eq_ignore_ascii_case("pause") {
+                self.end_block()?;
+                self.end_click()?;
+            }
+            html = after;
+        }
+        self.add(html.trim(), Stress::Plain);
+        Ok(())
+    }
+
+    /// Gives the text that has been read to what it was for.
+    fn end_block(&mut self) -> Result<(), String> {
+        let words = std::mem::take(&mut self.words);
+        let plain = course::plain(&words);
+        self.is_after_line_end = false;
+        match std::mem::replace(&mut self.target, Target::Block(BlockKind::Paragraph)) {
+            Target::Title => {
+                self.end_page()?;
+                self.page().title = safe(&plain).replace('\n', " ");
+            }
+            Target::Scene => self.set_scene(&plain)?,
+            Target::Html => {
+                self.take_html(&plain)?;
+                self.end_block()?;
+            }
+            Target::Block(kind) if !plain.trim().is_empty() => self.add_block(kind, words)?,
+            Target::Block(_) | Target::Nothing => {}
+        }
+        Ok(())
+    }
+
+    fn add_block(&mut self, kind: BlockKind, mut words: Vec<Words>) -> Result<(), String> {
+        for words in &mut words {
+            words.text = safe(&words.text);
+        }
+        if let Some(last) = words.last_mut() {
+            last.text.truncate(last.text.trim_end().len());
+        }
+        let depth = self.lists.len();
+        if self.quote_depth == 0 {
+            self.page().blocks.push(Block { kind, depth, words });
+            return Ok(());
+        }
+        self.page();
+        let caption = self.click.caption.get_or_insert_default();
+        caption.extend(
+            (!caption.is_empty()).then(|| Words { text: " ".to_owned(), stress: Stress::Plain }),
+        );
+        caption.extend(
+            words.into_iter().map(|words| Words { text: words.text.replace('\n', " "), ..words }),
+        );
+        if caption.iter().map(|words| text::width(&words.text)).sum::<usize>() > MAX_CAPTION_COLUMNS
+        {
+            return Err(format!(
+                "a quotation is a caption, and may have up to {MAX_CAPTION_COLUMNS} columns"
+            ));
+        }
+        Ok(())
+    }
+
+    fn set_scene(&mut self, options: &str) -> Result<(), String> {
+        let read = scene::read(options).map_err(|error| format!("{error:#}"))?;
+        if self.click.scene_clicks.replace(read.clicks).is_some() {
+            return Err(
+                "this click has a scene already; put <!-- pause --> between the two".to_owned()
+            );
+        }
+        self.scene = Arc::new(read.scene);
+        self.advance = 0;
+        self.blocks_before_scene = self.page().clicks.last().map_or(0, |click| click.blocks_out);
+        Ok(())
+    }
+
+    fn page(&mut self) -> &mut Page {
+        self.page.get_or_insert_with(|| Page {
+            title: String::new(),
+            blocks: Vec::new(),
+            clicks: Vec::new(),
+        })
+    }
+
+    fn end_click(&mut self) -> Result<(), String> {
+        let OpenClick { scene_clicks, caption } = std::mem::take(&mut self.click);
+        let blocks_out = self.page().blocks.len();
+        // With no new text, what came last stays the newest.
+        let blocks_before = match self.page().clicks.last() {
+            Some(last) if last.blocks_out == blocks_out => last.blocks_before,
+            last => last.map_or(0, |last| last.blocks_out),
+        };
+        for index in 0..scene_clicks.unwrap_or(1) {
+            self.advance += usize::from(index > 0);
+            let Self { advance, blocks_before_scene, .. } = *self;
+            let scene = Arc::clone(&self.scene);
+            let click = Click {
+                blocks_out,
+                blocks_before,
+                blocks_before_scene,
+                scene,
+                advance,
+                caption: caption.clone(),
+            };
+            self.page().clicks.push(click);
+        }
+        let count: usize = self.pages.iter().chain(&self.page).map(|page| page.clicks.len()).sum();
+        if count > MAX_CLICKS {
+            Err(format!("a lesson may have up to {MAX_CLICKS} clicks"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn end_page(&mut self) -> Result<(), String> {
+        if self.page.is_some() {
+            self.end_click()?;
+        }
+        self.pages.extend(self.page.take());
+        self.blocks_before_scene = 0;
+        Ok(())
+    }
+}
+
+/// `text` with plain spaces for all others, and with `?` for whatever a terminal would obey.
+fn safe(text: &str) -> String {
+    let line = |line: &str| printable(&line.replace('\t', TAB).replace(char::is_whitespace, " "));
+    text.split('\n').map(line).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,234 @@
+//! Runs the program on a virtual clock, and films its screen.
+
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use ratatui::layout::Size;
+
+use super::Schedule;
+use super::script::{Instruction, KEY_GAP, KeyAction, KeyScript, WordProblem};
+use crate::replay::Journey;
+use crate::text;
+use crate::tui::app::{App, Effect, Key, Lesson, Mode, UnboundKey};
+use crate::tui::layout::Bands;
+
+/// A recording may have this many frames, which is over ten minutes of the fastest replay.
+const MAX_FRAMES: usize = 20_000;
+/// A lesson's click stays for a glance at its picture, and then for as long as its new words take.
+/// That is about 180 words a minute, or 540 Chinese characters.
+const GLANCE: Duration = Duration::from_millis(1500);
+const COLUMNS_PER_SECOND: f64 = 18.0;
+
+/// What the screen is filmed on.
+pub trait Footage {
+    /// Shows `app` from `seconds` on. Returns whether that changed anything.
+    fn add_frame(&mut self, app: &App, seconds: f64) -> Result<bool>;
+
+    /// Names a moment that a player can jump to, if the format has such things.
+    fn add_marker(&mut self, _label: &str, _seconds: f64) {}
+
+    /// Makes the next frame a whole one, if the format can tell.
+    fn repaint(&mut self) {}
+
+    /// The file, in which the last frame stays until `seconds`.
+    fn finish(self: Box<Self>, seconds: f64) -> Result<Vec<u8>>;
+}
+
+pub struct Recorder<'a> {
+    app: App,
+    footage: Box<dyn Footage>,
+    /// It is told now and then what share has been made.
+    report: &'a mut dyn FnMut(f64),
+    seconds: f64,
+    frame_count: usize,
+    has_quit: bool,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(
+        mut app: App,
+        size: Size,
+        footage: Box<dyn Footage>,
+        report: &'a mut dyn FnMut(f64),
+    ) -> Self {
+        app.resize(size);
+        app.allow_motion(true);
+        Self { app, footage, report, seconds: 0.0, frame_count: 0, has_quit: false }
+    }
+
+    /// The replay from one step to another.
+    pub fn play_replay(mut self, schedule: &Schedule) -> Result<Vec<u8>> {
+        let has_motion = schedule.speed().has_time_for(Journey::TIME);
+        self.app.allow_motion(has_motion);
+        let cues = schedule.cues();
+        for (index, cue) in cues.iter().enumerate() {
+            self.app.direct(|explorer| {
+                explorer.seek(cue.step);
+                if index + 1 < cues.len() {
+                    explorer.playback.play();
+                }
+            });
+            self.seconds = cue.seconds;
+            self.add_frame()?;
+            if has_motion {
+                self.wait(Journey::TIME)?;
+            }
+            (self.report)(index as f64 / cues.len() as f64);
+        }
+        self.footage.finish(self.seconds + Schedule::HOLD)
+    }
+
+    /// Whatever the screen shows while `script` is typed.
+    pub fn play_script(mut self, script: &KeyScript) -> Result<Vec<u8>> {
+        for (index, Instruction { word, action }) in script.instructions.iter().enumerate() {
+            // A caption at the very start is on the first frame.
+            if let (0, KeyAction::Say(caption)) = (index, action) {
+                self.say(caption)?;
+                continue;
+            }
+            self.add_frame()?;
+            if let Err(problem) = self.obey(action)? {
+                return Err(word.refusal(problem).into());
+            }
+            (self.report)(index as f64 / script.instructions.len() as f64);
+        }
+        if !self.has_quit {
+            self.wait(Duration::from_secs_f64(Schedule::HOLD))?;
+        }
+        self.footage.finish(self.seconds)
+    }
+
+    /// The lesson from where it is to its end, at reading speed.
+    pub fn play_lesson(mut self) -> Result<Vec<u8>> {
+        let mut already_read = Vec::new();
+        let mut marked_page = None;
+        self.add_frame()?;
+        while let Some(lesson) = self.lesson() {
+            let settings = self.app.shown_settings();
+            let passages = lesson.passages(&settings);
+            let (page, is_at_end) = (lesson.page_index(), lesson.is_at_end());
+            let share = page as f64 / lesson.page_count() as f64;
+            let label = format!("{} {}", page + 1, lesson.page(settings.language).title);
+            if marked_page.replace(page) != Some(page) {
+                self.footage.add_marker(label.trim_end(), self.seconds);
+            }
+            let new = passages.iter().filter(|passage| !already_read.contains(*passage));
+            let columns: usize = new.map(|passage| text::width(passage)).sum();
+            self.read_for(GLANCE + Duration::from_secs_f64(columns as f64 / COLUMNS_PER_SECOND))?;
+            ensure!(
+                self.frame_count <= MAX_FRAMES,
+                "the lesson needs more than the limit of {MAX_FRAMES} frames"
+            );
+            if is_at_end {
+                break;
+            }
+            already_read = passages;
+            self.app.press(Key::Char('n'));
+            self.add_frame()?;
+            (self.report)(share);
+        }
+        self.footage.finish(self.seconds + Schedule::HOLD)
+    }
+
+    fn lesson(&self) -> Option<&Lesson> {
+        match &self.app.mode {
+            Mode::Lesson(lesson) => Some(lesson),
+            _ => None,
+        }
+    }
+
+    /// Lets `time` pass, and meanwhile scrolls through any of the lesson's text that does not fit.
+    fn read_for(&mut self, time: Duration) -> Result<()> {
+        let arrangement = self
+            .lesson()
+            .zip(Bands::new(self.app.size()))
+            .map(|(lesson, bands)| lesson.arrange(bands, &self.app.shown_settings()));
+        let Some(arrangement) = arrangement else { return self.wait(time) };
+        let hidden = arrangement.rows_below() as u32;
+        let for_a_row = time / (hidden + u32::from(arrangement.text_area.height)).max(1);
+        self.wait(time - for_a_row * hidden)?;
+        for _ in 0..hidden {
+            self.app.press(Key::Char('J'));
+            self.add_frame()?;
+            self.wait(for_a_row)?;
+        }
+        Ok(())
+    }
+
+    /// Records what has changed on the screen, if anything has.
+    fn add_frame(&mut self) -> Result<()> {
+        self.frame_count += usize::from(self.footage.add_frame(&self.app, self.seconds)?);
+        Ok(())
+    }
+
+    /// The outer error is the footage's, and the inner one is the word's own.
+    fn obey(&mut self, action: &KeyAction) -> Result<Result<(), WordProblem>> {
+        if self.has_quit {
+            return Ok(Err(WordProblem::AfterQuitting));
+        }
+        match action {
+            KeyAction::Pause(time) => self.wait(*time)?,
+            KeyAction::Say(caption) => {
+                self.wait(KEY_GAP)?;
+                self.say(caption)?;
+            }
+            KeyAction::Press { keys, first_gap, gap } => {
+                for (index, &key) in keys.iter().enumerate() {
+                    self.wait(if index == 0 { *first_gap } else { *gap })?;
+                    if let Err(problem) = self.press(key) {
+                        return Ok(Err(problem));
+                    }
+                    self.add_frame()?;
+                }
+            }
+        }
+        Ok(if self.frame_count > MAX_FRAMES {
+            Err(WordProblem::TooManyFrames { limit: MAX_FRAMES })
+        } else {
+            Ok(())
+        })
+    }
+
+    /// Shows `caption` in place of the key bar. An empty one brings the keys back.
+    fn say(&mut self, caption: &str) -> Result<()> {
+        self.app.caption = Some(caption.to_owned()).filter(|caption| !caption.is_empty());
+        self.add_frame()?;
+        if !caption.is_empty() {
+            self.footage.add_marker(caption, self.seconds);
+        }
+        Ok(())
+    }
+
+    /// Presses `key`, or says why a script may not.
+    fn press(&mut self, key: Key) -> Result<(), WordProblem> {
+        if self.has_quit {
+            return Err(WordProblem::AfterQuitting);
+        }
+        // On a real keyboard an unbound key is harmless, but in a script it is nearly always a slip.
+        match self.app.try_press(key).map_err(|UnboundKey| WordProblem::UnboundKey(key))? {
+            Some(Effect::Suspend) => return Err(WordProblem::Suspends),
+            Some(Effect::Repaint) => self.footage.repaint(),
+            Some(Effect::Quit) => self.has_quit = true,
+            None => {}
+        }
+        let mistake = self.app.prompt().and_then(|prompt| prompt.mistake.clone());
+        mistake.map_or(Ok(()), |mistake| Err(WordProblem::Refused(mistake)))
+    }
+
+    /// Lets `time` pass, with a frame for each step that falls due, as far as the limit allows.
+    fn wait(&mut self, mut time: Duration) -> Result<()> {
+        while !time.is_zero() && self.frame_count <= MAX_FRAMES {
+            // A step that is all but due must still move the clock.
+            let until_tick =
+                self.app.until_next_tick().map(|wait| wait.max(Duration::from_micros(1)));
+            let elapsed = until_tick.map_or(time, |wait| wait.min(time));
+            time -= elapsed;
+            self.seconds += elapsed.as_secs_f64();
+            self.app.tick(elapsed);
+            if self.app.take_changed() {
+                self.add_frame()?;
+            }
+        }
+        Ok(())
+    }
+}

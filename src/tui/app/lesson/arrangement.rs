@@ -1,0 +1,157 @@
+//! How a click of the lesson is laid out: its picture, its text and its caption.
+
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Margin, Rect};
+
+use super::course::Words;
+use super::typesetting::{self, Row};
+use super::{Figure, Lesson};
+use crate::scene::GridSize;
+use crate::text;
+use crate::text::notation::Notation;
+use crate::tui::app::Settings;
+use crate::tui::layout::{Bands, Placement, board_and_text};
+
+/// Longer lines than this are hard to read.
+const MAX_TEXT_WIDTH: u16 = 72;
+/// A text pane is made this narrow, with its border, for a picture that can use the room.
+const NARROW_TEXT_PANE: u16 = 36;
+
+pub struct Arrangement {
+    pub picture: Rect,
+    /// The code or the tree, if the scene has either open.
+    pub side: Option<Rect>,
+    /// The pane that has the text, with the page's title in its border. Beside the code there is
+    /// no room for one, and the text stands above the panes.
+    pub text_pane: Option<Rect>,
+    pub text_area: Rect,
+    pub rows: Vec<Row>,
+    /// The first of the rows that is shown.
+    pub first_row: usize,
+    /// The first row of those that this click has added.
+    pub first_new_row: usize,
+    pub caption_area: Rect,
+    pub caption: Option<Vec<Vec<Words>>>,
+}
+
+impl Arrangement {
+    pub fn rows_below(&self) -> usize {
+        self.rows.len().saturating_sub(self.first_row + usize::from(self.text_area.height))
+    }
+}
+
+impl Lesson {
+    pub fn arrange(&self, bands: Bands, settings: &Settings) -> Arrangement {
+        let placeholders = self.placeholders(settings);
+        let page = self.page(settings.language);
+        let click = &page.clicks[self.click_index];
+        let rows_of = |blocks, width: u16| typesetting::rows(blocks, width.into(), &placeholders);
+        let caption_in = |width: u16| {
+            click
+                .caption
+                .as_ref()
+                .map(|words| typesetting::wrap(words, width.into(), &placeholders))
+        };
+
+        // A long caption takes its rows from the panes.
+        let whole = bands.body.union(bands.narration);
+        let caption_height = (caption_in(bands.narration.width).map_or(0, |rows| rows.len())
+            as u16)
+            .max(bands.narration.height);
+        let [body, under] = Layout::vertical([Fill(1), Length(caption_height)]).areas(whole);
+        let mut caption_area = under.inner(Margin::new(1, 0));
+        let mut first_block = 0;
+        let mut side = None;
+        let mut text_pane = None;
+        let mut text_area = Rect::default();
+        let mut picture = body;
+        if self.has_side_pane() {
+            // Only what was said for this scene is kept, in as few rows as it needs.
+            first_block = click.blocks_before_scene;
+            let width = caption_area.width;
+            let needed = rows_of(&page.blocks[first_block..click.blocks_out], width).len() as u16;
+            let [above, panes] =
+                Layout::vertical([Length(needed.min(body.height / 4)), Fill(1)]).areas(body);
+            text_area = above.inner(Margin::new(1, 0));
+            let [left, right] = board_and_text(panes);
+            (picture, side) = (left, Some(right));
+        } else if !page.blocks.is_empty() {
+            let [mut left, mut right] = board_and_text(body);
+            text_area = text_area_of(right);
+            if let Some([large, narrow]) = self.larger_picture(left, whole, settings) {
+                // The caption moves into the text's pane, if that has room for it and for the whole page.
+                let area = text_area_of(narrow);
+                let height = caption_in(area.width)
+                    .map_or_else(|| self.narration_height(area.width, settings), |rows| rows.len());
+                if rows_of(&page.blocks, area.width).len() + height < area.height.into() {
+                    [text_area, caption_area] =
+                        Layout::vertical([Fill(1), Length(height as u16)]).areas(area);
+                    [left, right] = [large, narrow];
+                }
+            }
+            (picture, text_pane) = (left, Some(right));
+        }
+
+        let rows = rows_of(&page.blocks[first_block..click.blocks_out], text_area.width);
+        let first_new_row =
+            rows.partition_point(|row| first_block + row.block < click.blocks_before);
+        let last_start = rows.len().saturating_sub(text_area.height.into());
+        // Older text makes way, but what is new is shown from its beginning.
+        let first_row =
+            last_start.min(first_new_row).saturating_add_signed(self.scroll).min(last_start);
+        let caption = caption_in(caption_area.width);
+        Arrangement {
+            picture,
+            side,
+            text_pane,
+            text_area,
+            rows,
+            first_row,
+            first_new_row,
+            caption_area,
+            caption,
+        }
+    }
+
+    /// A pane for the picture and a narrow one for the text, both as tall as `whole`, if that makes
+    /// the picture's squares larger than they are in `usual`.
+    fn larger_picture(&self, usual: Rect, whole: Rect, settings: &Settings) -> Option<[Rect; 2]> {
+        let board = self.explorer.board();
+        let painter = settings.painter();
+        let mut size = GridSize {
+            rows: board.size().rows.try_into().ok()?,
+            cols: board.size().cols.try_into().ok()?,
+        };
+        let mut has_rulers = true;
+        match (self.figure(), board.tiling()) {
+            (Some(Figure::Tree { .. }), _) => return None,
+            (Some(Figure::Drawn(drawn)), Some(tiling)) => {
+                size = drawn.scene(&tiling, settings.colouring, &[]).size();
+                has_rulers = drawn.has_rulers();
+            }
+            _ => {}
+        }
+        let place = if has_rulers { Placement::in_pane } else { Placement::without_rulers };
+        let pitch_in = |pane| place(pane, size, painter).map_or(0, |at| at.metrics.pitch);
+        let with_width = |width| Layout::horizontal([Length(width), Fill(1)]).areas::<2>(whole);
+        let widest =
+            whole.width.checked_sub(NARROW_TEXT_PANE).filter(|&width| width >= usual.width)?;
+        let best = pitch_in(with_width(widest)[0]);
+        let narrowest =
+            (usual.width..=widest).map(with_width).find(|&[pane, _]| pitch_in(pane) == best);
+        narrowest.filter(|_| best > pitch_in(usual))
+    }
+
+    fn narration_height(&self, width: u16, settings: &Settings) -> usize {
+        let sentences = self.narrate(Notation::full(settings.base), settings.listing);
+        sentences
+            .iter()
+            .map(|phrase| text::wrap(&settings.language.say(phrase), width.into()).len())
+            .sum()
+    }
+}
+
+fn text_area_of(pane: Rect) -> Rect {
+    let area = pane.inner(Margin::new(2, 1));
+    Rect { width: area.width.min(MAX_TEXT_WIDTH), ..area }
+}
