@@ -161,7 +161,7 @@ impl Plate {
             .into_iter()
             .chain(self.outlines(scene, metrics))
             .chain(squares)
-            .chain(frames)
+            .chain(self.gaps(scene, metrics)).chain(frames)
             .collect()
     }
 

@@ -142,14 +142,15 @@ impl ThinFrame {
     ) {
         let pixel = |line: isize| line as i32 * pitch as i32;
         let mut strokes = Vec::new();
+        // Where the two meet, a character can carry only one. A gap of a column shows less than one of a row.
+        if let Some(x) = frame.cut_down.map(pixel) {
+            strokes
+                .extend(self.rows().map(|y| self.stroke(i32::from(self.area.x) + x - 1, y, "▕")));
+        }
         if let Some(y) = frame.cut_across.map(pixel) {
             let row = i32::from(self.area.y) + (y - 1).div_euclid(2);
             let symbol = if y % 2 == 0 { "▁" } else { "─" };
             strokes.extend(self.columns().map(|x| self.stroke(x, row, symbol)));
-        }
-        if let Some(x) = frame.cut_down.map(pixel) {
-            strokes
-                .extend(self.rows().map(|y| self.stroke(i32::from(self.area.x) + x - 1, y, "▕")));
         }
         for stroke in strokes {
             let is_free = |position| {
