@@ -11,6 +11,7 @@ mod writer;
 
 use std::collections::HashSet;
 use std::convert::Infallible;
+use std::ops::Range;
 
 use ratatui::backend::{Backend, ClearType, WindowSize};
 use ratatui::buffer::{Cell, CellWidth};
@@ -37,30 +38,27 @@ enum Visibility {
     Hidden,
 }
 
-/// A cell that differs from the last frame.
-struct ChangedCell<'a> {
+/// Changed cells that lie side by side, and that one pen can draw.
+struct Stretch {
     pen_rank: u64,
-    position: Position,
-    cell: &'a Cell,
+    start: Position,
+    /// Its places in the list of all changed cells.
+    cells: Range<usize>,
 }
 
 /// The columns that `symbol` takes.
 fn width(symbol: &str) -> u16 {
-    // Most of a frame is these three, and looking a character up takes far longer.
-    if matches!(symbol, " " | "▀" | "▄") { 1 } else { symbol.cell_width() }
+    // Most of a frame is these, and looking a character up takes far longer.
+    if matches!(symbol, " " | "▀" | "▄" | "─" | "│" | "▁" | "▔" | "▏" | "▕") { 1 } else { symbol.cell_width() }
 }
 
-/// Lets a space be drawn with the pen of the change just before it, where that looks the same.
-/// It then needs no cursor move of its own.
-fn join_spaces_to_runs(changes: &mut [ChangedCell]) {
-    for index in 1..changes.len() {
-        let [before, space] = &mut changes[index - 1..=index] else { continue };
-        let follows = space.position == Position::new(before.position.x + 1, before.position.y);
-        let is_plain = before.cell.modifier.is_empty() && space.cell.modifier.is_empty();
-        if follows && is_plain && space.cell.bg == before.cell.bg && space.cell.symbol() == " " {
-            space.pen_rank = before.pen_rank;
-        }
-    }
+/// Whether the pen of `first` can draw `next` too. A plain space shows only its ground, so it can
+/// join a stretch of any ink, and then needs no cursor move of its own.
+fn shares_pen(first: &Cell, next: &Cell) -> bool {
+    let has_same_ink = || first.fg == next.fg && first.symbol() != " ";
+    first.bg == next.bg
+        && first.modifier == next.modifier
+        && if next.symbol() == " " { next.modifier.is_empty() } else { has_same_ink() }
 }
 
 impl Encoder {
@@ -75,10 +73,10 @@ impl Encoder {
     }
 
     /// Terminals differ on what is left of a wide character when half of it is overwritten, so
-    /// each one that `change` touches is erased whole.
-    fn erase_wide_characters_under(&mut self, change: &ChangedCell) {
-        let Position { x, y } = change.position;
-        for start in x.saturating_sub(1)..x + width(change.cell.symbol()) {
+    /// each one that `cell` touches at `position` is erased whole.
+    fn erase_wide_characters_under(&mut self, position: Position, cell: &Cell) {
+        let Position { x, y } = position;
+        for start in x.saturating_sub(1)..x + width(cell.symbol()) {
             let position = Position::new(start, y);
             if self.wide_characters.remove(&position) {
                 self.write(position, "  ", Pen::PLAIN);
@@ -112,27 +110,31 @@ impl Backend for Encoder {
     where
         I: Iterator<Item = (u16, u16, &'a Cell)>,
     {
-        let change = |(x, y, cell): (u16, u16, &'a Cell)| ChangedCell {
-            pen_rank: Pen::of(cell).rank(),
-            position: Position { x, y },
-            cell,
-        };
-        let mut changes = Vec::with_capacity(self.size.area() as usize);
-        changes.extend(content.map(change));
         // Each frame places the cursor afresh, so one that was garbled does not spoil the next.
         self.writer.forget_cursor();
-        if !self.wide_characters.is_empty() {
-            for change in &changes {
-                self.erase_wide_characters_under(change);
+        let mut cells: Vec<&Cell> = Vec::with_capacity(self.size.area() as usize);
+        let mut stretches: Vec<Stretch> = Vec::new();
+        for (x, y, cell) in content {
+            let start = Position { x, y };
+            if !self.wide_characters.is_empty() {
+                self.erase_wide_characters_under(start, cell);
             }
+            let goes_on = |last: &&mut Stretch| {
+                start == Position::new(last.start.x + last.cells.len() as u16, last.start.y) && shares_pen(cells[last.cells.start], cell)
+            };
+            match stretches.last_mut().filter(goes_on) {
+                Some(last) => last.cells.end += 1,
+                None => stretches.push(Stretch { pen_rank: Pen::of(cell).rank(), start, cells: cells.len()..cells.len() + 1 }),
+            }
+            cells.push(cell);
         }
-        join_spaces_to_runs(&mut changes);
         // A cursor move is a third of the bytes of a colour change, so each pen does all its cells.
         // The sort is stable, which keeps those in reading order.
-        changes.sort_by_key(|change| change.pen_rank);
-        for same_pen in changes.chunk_by(|a, b| a.pen_rank == b.pen_rank) {
-            let pen = Pen::of(same_pen[0].cell);
-            for &ChangedCell { position, cell, .. } in same_pen {
+        stretches.sort_by_key(|stretch| stretch.pen_rank);
+        for Stretch { start, cells: places, .. } in stretches {
+            let pen = Pen::of(cells[places.start]);
+            for (x, cell) in (start.x..).zip(&cells[places]) {
+                let position = Position { x, ..start };
                 if self.write(position, cell.symbol(), pen) > 1 {
                     self.wide_characters.insert(position);
                 }

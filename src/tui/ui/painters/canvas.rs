@@ -1,5 +1,8 @@
 //! A picture in square pixels of one column by half a row.
 
+use std::cmp::Ordering;
+
+use ratatui::style::Color;
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::{Position, Rect};
 
@@ -11,6 +14,20 @@ pub struct Canvas {
     pub area: Rect,
     pub palette: Palette,
     pixels: Vec<Ink>,
+}
+
+/// How two pixels are shown.
+#[derive(Clone, Copy, Default)]
+struct Character {
+    inked_half: Option<Half>,
+    ink: Color,
+    ground: Color,
+}
+
+#[derive(Clone, Copy)]
+enum Half {
+    Upper,
+    Lower,
 }
 
 impl Canvas {
@@ -67,39 +84,39 @@ impl Canvas {
 
     pub fn show(&self, buffer: &mut Buffer) {
         let width = usize::from(self.area.width);
-        // Most characters are like the one before, and colours take time to work out.
-        let mut halves = [Ink::Backdrop; 2];
-        let mut character = Cell::EMPTY;
-        for (y, two_rows) in (self.area.y..).zip(self.pixels.chunks(2 * width)) {
+        let area = self.area.intersection(buffer.area);
+        for (y, two_rows) in (area.top()..area.bottom()).zip(self.pixels.chunks(2 * width.max(1))) {
             let (uppers, lowers) = two_rows.split_at(width);
-            for (x, (&upper, &lower)) in (self.area.x..).zip(uppers.iter().zip(lowers)) {
-                if halves != [upper, lower] {
-                    halves = [upper, lower];
+            let start = buffer.index_of(area.x, y);
+            let row = &mut buffer.content[start..start + usize::from(area.width)];
+            // Most characters are like the one before, and colours take time to work out.
+            let mut before = None;
+            let mut character = Character::default();
+            for (cell, (&upper, &lower)) in row.iter_mut().zip(uppers.iter().zip(lowers)) {
+                if before.replace([upper, lower]) != Some([upper, lower]) {
                     character = self.character(upper, lower);
                 }
-                if let Some(cell) = buffer.cell_mut((x, y)) {
-                    cell.clone_from(&character);
-                }
+                *cell = match character.inked_half {
+                    None => Cell::EMPTY,
+                    Some(Half::Lower) => const { Cell::new("▄") },
+                    Some(Half::Upper) => const { Cell::new("▀") },
+                };
+                (cell.fg, cell.bg) = (character.ink, character.ground);
             }
         }
     }
 
     /// The backdrop is left in the terminal's own colour.
     #[inline]
-    fn character(&self, upper: Ink, lower: Ink) -> Cell {
+    fn character(&self, upper: Ink, lower: Ink) -> Character {
+        let colour = |ink| if ink == Ink::Backdrop { Color::Reset } else { color(self.palette.colour(ink)) };
         // Two inks always make the same pen, whichever is on top, which saves changes of pen.
-        let (mut cell, glyph, ground) = match upper.cmp(&lower) {
+        let (inked_half, ink, ground) = match upper.cmp(&lower) {
             // A space costs fewer bytes than a block, and shows no seam in any font.
-            std::cmp::Ordering::Equal => (Cell::EMPTY, None, upper),
-            std::cmp::Ordering::Less => (const { Cell::new("▄") }, Some(lower), upper),
-            std::cmp::Ordering::Greater => (const { Cell::new("▀") }, Some(upper), lower),
+            Ordering::Equal => (None, Ink::Backdrop, upper),
+            Ordering::Less => (Some(Half::Lower), lower, upper),
+            Ordering::Greater => (Some(Half::Upper), upper, lower),
         };
-        if ground != Ink::Backdrop {
-            cell.bg = color(self.palette.colour(ground));
-        }
-        if let Some(ink) = glyph {
-            cell.fg = color(self.palette.colour(ink));
-        }
-        cell
+        Character { inked_half, ink: colour(ink), ground: colour(ground) }
     }
 }
