@@ -62,14 +62,16 @@ fn main() {
     let folder = folder.path();
     std::fs::write(folder.join("story.tape"), tape()).unwrap();
     let script = script();
-    let ours = || run(folder, TROMINO, &["export", "--lang", "en", "--keys", &script, "-o", "ours.gif"]);
+    let ours =
+        || run(folder, TROMINO, &["export", "--lang", "en", "--keys", &script, "-o", "ours.gif"]);
     let theirs = || run(folder, "vhs", &["--quiet", "story.tape"]);
     let times = medians(1, &mut [Box::new(ours), Box::new(theirs)]);
     let ratio = times[1] / times[0];
     let measured = format!("{ratio:.0}x ({:.2} against {:.0} s)", times[0], times[1]);
     report("a 40-second demo, times as fast as VHS", measured, "at least 10x", ratio >= 10.0);
 
-    let [ours, theirs] = ["ours.gif", "theirs.gif"].map(|name| folder.join(name).metadata().unwrap().len());
+    let [ours, theirs] =
+        ["ours.gif", "theirs.gif"].map(|name| folder.join(name).metadata().unwrap().len());
     let measured = format!("{:.2}x ({ours} against {theirs} bytes)", ours as f64 / theirs as f64);
     report("its size against that of VHS", measured, "at most 1x", ours <= theirs);
 }

@@ -8,6 +8,7 @@
 //! | folder | its job |
 //! |---|---|
 //! | `cli` | the options, and a file for each command |
+//! | `classroom` | the SSH server for a class |
 //! | `output` | printed boards, pictures and recordings |
 //! | `tui` | the full-screen program; start at `event_loop.rs` |
 //! | `grade` | other people's boards and programs |
@@ -35,7 +36,12 @@
 //! # Ok::<(), tromino::tiling::Error>(())
 //! ```
 
+// Without the server, what the screen has for a class is never called.
+#![cfg_attr(not(feature = "serve"), allow(dead_code, unused_imports))]
+
 mod board;
+#[cfg(feature = "serve")]
+mod classroom;
 mod cli;
 mod grade;
 mod output;

@@ -15,6 +15,7 @@ use crate::tui::app::App;
 use crate::tui::app::{Mode, Review};
 use crate::tui::terminal::TerminalOptions;
 use crate::tui::terminal::{self, Capabilities};
+use crate::tui::{Alone, Company};
 
 /// A command that opens the explorer, or an activity over it.
 pub trait FullScreen {
@@ -31,9 +32,18 @@ pub trait FullScreen {
     /// Runs on the terminal, and then leaves there the command that reopens the view.
     fn run(&self) -> Result<()> {
         let suggested = Capabilities::detect();
-        let mut app = self.app(suggested)?;
+        self.run_with(self.app(suggested)?, suggested, &mut Alone)
+    }
+
+    /// The same, for an `app` that has been made already and is shared with `company`.
+    fn run_with(
+        &self,
+        mut app: App,
+        suggested: Capabilities,
+        company: &mut dyn Company,
+    ) -> Result<()> {
         terminal::ensure_usable(false)?;
-        crate::tui::run(&mut app, self.screen_options().terminal(), |events| {
+        crate::tui::run(&mut app, self.screen_options().terminal(), company, |events| {
             if let Some(path) = self.lesson_file() {
                 lesson_file::watch(path.to_owned(), events);
             }
@@ -55,6 +65,7 @@ impl ReportOptions {
             crate::tui::run(
                 &mut app,
                 TerminalOptions { mouse: false, pace: self.link.pace },
+                &mut Alone,
                 |_| {},
             )?;
         }

@@ -16,6 +16,8 @@ mod print;
 mod progress;
 mod reopen;
 mod report;
+#[cfg(feature = "serve")]
+mod serve;
 mod streams;
 mod teach;
 #[cfg(test)]
@@ -38,6 +40,7 @@ Examples:
   tromino -k 5 --defect 3,20 --play     watch a 32x32 board fill
   tromino --size 7x7                    the same idea on any rectangle
   tromino lesson --lang zh-CN           teach it, in Chinese
+  tromino serve --listen 0.0.0.0        let a class follow over SSH
   echo 2 1 2 | tromino print --base 1   print as the textbook programs do
   tromino --slip global-t               see what a classic mistake does
   ./a.out | tromino check               find where a program goes wrong
@@ -66,6 +69,9 @@ enum Command {
     Quiz(teach::OpenQuiz),
     /// Cover a board by hand: up to 512 cells, with a shorter side from 2 to 16
     Puzzle(teach::OpenPuzzle),
+    /// Open the explorer or a lesson, and let a class follow it over SSH
+    #[cfg(feature = "serve")]
+    Serve(Box<serve::Serve>),
     /// Write the textbook's program in C, Java or Python
     Code(code::Code),
     /// Write the numbered board as text
@@ -104,6 +110,8 @@ impl Cli {
             Some(Command::Lesson(lesson)) => lesson.run_or_print(),
             Some(Command::Quiz(quiz)) => quiz.run(),
             Some(Command::Puzzle(puzzle)) => puzzle.run(),
+            #[cfg(feature = "serve")]
+            Some(Command::Serve(serve)) => serve.run(),
             Some(Command::Code(code)) => code.run(),
             Some(Command::Print(print)) => print.run(),
             Some(Command::Check(check)) => return check.run(),

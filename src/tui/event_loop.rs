@@ -6,8 +6,10 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use super::terminal::session::{self, Session};
-use super::terminal::{Event, Link, TerminalOptions, Urgency, platform, usable_size};
+use ratatui::buffer::Buffer;
+
+use super::terminal::session::Session;
+use super::terminal::{Console, Event, Link, TerminalOptions, Urgency, platform};
 use crate::tui::app::{App, Effect, Key, Playback};
 use crate::tui::ui::Screen;
 
@@ -16,12 +18,44 @@ const MIN_GAP_FOR_KEYS: Duration = Duration::from_millis(12);
 /// A SIGCONT this soon after resuming is taken to be the one that resumed us.
 const OWN_SIGNAL_TIME: Duration = Duration::from_millis(250);
 
-/// Runs `app` until it quits. The terminal is restored on every way out.
+/// Whoever is dismissed waits no longer than this for the terminal's last answers.
+const MAX_WAIT_WHEN_DISMISSED: Duration = Duration::from_secs(1);
+
+/// Those with whom a screen is shared.
+pub trait Company {
+    /// Is given the way to the event loop, for news from elsewhere than the terminal.
+    fn meet(&mut self, _events: Sender<Vec<Event>>) {}
+
+    /// Tells the others of `app`, and it of them. This comes after all input and time, and before a frame.
+    fn exchange(&mut self, _app: &mut App) {}
+
+    /// The picture of `app`, if it is one that others have too.
+    fn shared_picture(&self, _app: &App) -> Option<Arc<Buffer>> {
+        None
+    }
+
+    /// Whether nobody else depends on the process going on.
+    fn may_suspend(&self) -> bool {
+        false
+    }
+}
+
+/// No company at all.
+pub struct Alone;
+
+impl Company for Alone {
+    fn may_suspend(&self) -> bool {
+        true
+    }
+}
+
+/// Runs `app` on this process's terminal until it quits. The terminal is restored on every way out.
 ///
-/// `watch` is given the way to the event loop, for news from elsewhere than the terminal.
+/// `watch` is given the way to the event loop too.
 pub fn run(
     app: &mut App,
     options: TerminalOptions,
+    company: &mut dyn Company,
     watch: impl FnOnce(Sender<Vec<Event>>),
 ) -> io::Result<()> {
     let link = Arc::new(Link::new(platform::HEARS_ANSWERS && options.pace.is_wanted()));
@@ -29,16 +63,18 @@ pub fn run(
     // Signals are caught from before there is anything to restore.
     platform::watch_signals(sender.clone(), Arc::clone(&link))?;
     let session = Session::enter(options.mouse)?;
+    company.meet(sender.clone());
     watch(sender.clone());
     platform::read_input(sender, Arc::clone(&link))?;
-    EventLoop::new(app, &session, &link, events).run()
+    EventLoop::new(app, &session, &link, events, company).run()
 }
 
-struct EventLoop<'a> {
+pub struct EventLoop<'a> {
     app: &'a mut App,
-    session: &'a Session,
+    console: &'a dyn Console,
     link: &'a Link,
     events: Receiver<Vec<Event>>,
+    company: &'a mut dyn Company,
     screen: Screen,
     /// Why a frame waits to be drawn, if one does.
     redraw: Option<Urgency>,
@@ -52,15 +88,17 @@ struct EventLoop<'a> {
 }
 
 impl<'a> EventLoop<'a> {
-    fn new(
+    pub fn new(
         app: &'a mut App,
-        session: &'a Session,
+        console: &'a dyn Console,
         link: &'a Link,
         events: Receiver<Vec<Event>>,
+        company: &'a mut dyn Company,
     ) -> Self {
         Self {
             app,
-            session,
+            console,
+            company,
             link,
             events,
             screen: Screen::default(),
@@ -72,8 +110,9 @@ impl<'a> EventLoop<'a> {
         }
     }
 
-    fn run(mut self) -> io::Result<()> {
+    pub fn run(mut self) -> io::Result<()> {
         self.repaint();
+        self.company.exchange(self.app);
         self.app.take_changed();
         loop {
             if self.redraw.is_some_and(|urgency| self.until_frame(urgency).is_zero()) {
@@ -85,11 +124,14 @@ impl<'a> EventLoop<'a> {
             self.note_change(Urgency::Clock);
             let mut events = events.into_iter();
             while let Some(event) = events.next() {
+                let patience =
+                    if event == Event::Dismissed { MAX_WAIT_WHEN_DISMISSED } else { Duration::MAX };
                 if self.handle(event)?.is_break() {
-                    self.wait_for_last_answers(events.collect());
+                    self.wait_for_last_answers(events.collect(), patience);
                     return Ok(());
                 }
             }
+            self.company.exchange(self.app);
             self.note_change(Urgency::User);
         }
     }
@@ -107,7 +149,11 @@ impl<'a> EventLoop<'a> {
     fn draw(&mut self) -> io::Result<()> {
         self.redraw = None;
         self.last_frame = Some(Instant::now());
-        self.link.send_frame(self.screen.frame(self.app))
+        let frame = match self.company.shared_picture(self.app) {
+            Some(picture) => self.screen.frame_of(&picture),
+            None => self.screen.frame(self.app),
+        };
+        self.console.send_frame(self.link, frame)
     }
 
     /// Sleeps until there is input, a frame may go out or a step falls due. Returns all the input.
@@ -152,8 +198,8 @@ impl<'a> EventLoop<'a> {
                 self.before_escape = (key == Key::Esc).then(|| self.app.clone());
                 match self.app.press(key) {
                     Some(Effect::Quit) => return Ok(ControlFlow::Break(())),
-                    Some(Effect::Suspend) => self.suspend()?,
-                    Some(Effect::Repaint) => self.repaint(),
+                    Some(Effect::Suspend) if self.company.may_suspend() => self.suspend()?,
+                    Some(Effect::Suspend | Effect::Repaint) => self.repaint(),
                     None => {}
                 }
             }
@@ -161,13 +207,15 @@ impl<'a> EventLoop<'a> {
             Event::Paste(text) => self.app.paste(&text),
             Event::Mouse(pointer) => self.app.point(pointer),
             Event::LessonSaved(saved) => self.app.reload_lesson(saved),
-            Event::Answer => {}
+            Event::Remark(notice) => self.app.remark(notice),
+            Event::Dismissed => return Ok(ControlFlow::Break(())),
+            Event::Answer | Event::ClassNews => {}
             Event::Resized => self.repaint(),
             Event::Continued => {
                 let is_own =
                     self.resumed.take().is_some_and(|when| when.elapsed() < OWN_SIGNAL_TIME);
                 if !is_own {
-                    self.session.resume()?;
+                    self.console.resume()?;
                     self.repaint();
                 }
             }
@@ -177,10 +225,11 @@ impl<'a> EventLoop<'a> {
 
     /// Waits for the answers that the terminal owes, which would otherwise be typed into the shell.
     /// Some terminals never answer, so whoever quits a second time is not kept waiting.
-    fn wait_for_last_answers(&self, mut events: Vec<Event>) {
+    fn wait_for_last_answers(&self, mut events: Vec<Event>, patience: Duration) {
+        let start = Instant::now();
         let quits = |event: &Event| matches!(*event, Event::Key(key) if self.app.clone().press(key) == Some(Effect::Quit));
         while !events.iter().any(quits) {
-            let wait = self.link.settling_wait();
+            let wait = self.link.settling_wait().min(patience.saturating_sub(start.elapsed()));
             if wait.is_zero() {
                 break;
             }
@@ -199,15 +248,13 @@ impl<'a> EventLoop<'a> {
     }
 
     fn repaint(&mut self) {
-        self.app.resize(usable_size(platform::size()));
+        self.app.resize(self.console.size());
         self.screen.forget();
     }
 
     fn suspend(&mut self) -> io::Result<()> {
         self.link.close();
-        session::restore();
-        platform::stop_until_continued()?;
-        self.session.resume()?;
+        self.console.suspend()?;
         self.link.reopen();
         self.resumed = Some(Instant::now());
         // The replay does not run on while the program is stopped.

@@ -11,4 +11,4 @@ pub mod layout;
 pub mod terminal;
 pub mod ui;
 
-pub use event_loop::run;
+pub use event_loop::{Alone, Company, EventLoop, run};

@@ -1,27 +1,23 @@
-//! The recipes of docs/ssh.md, followed word for word against a real OpenSSH and tmux.
+//! The recipe of docs/ssh.md for one's own account, followed word for word against a real sshd.
 //!
-//! These need root on Debian, with `openssh-server`, `tmux` and `iproute2` installed. Run them with
+//! These need root on Debian, with `openssh-server` and `iproute2` installed. Run them with
 //! `cargo test --test ssh -- --ignored`.
 #![cfg(target_os = "linux")]
 
-mod classroom;
 mod init;
 mod page;
 mod personal;
 mod server;
 #[path = "../support/mod.rs"]
 mod support;
-mod watching;
 
 use rustix::process::{Pid, Signal, kill_process};
 use support::{Terminal, eventually};
 
-/// Without a locale, tmux sends `_` for every block unless it is told otherwise.
 #[track_caller]
 fn assert_board_is_in_blocks(terminal: &Terminal) {
     let is_block = |character| ('\u{2580}'..='\u{259f}').contains(&character);
     eventually(|| terminal.text().contains(is_block), || terminal.text());
-    assert!(!terminal.text().contains("__"), "{}", terminal.text());
 }
 
 /// Kills the client, which has no chance to say goodbye.

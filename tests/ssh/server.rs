@@ -18,7 +18,8 @@ const PASSWORD: &str = "three-squares-21";
 const ROOT_PATH: &str = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
 pub struct Server {
-    disk: TempDir,
+    /// It is removed when this is dropped.
+    _disk: TempDir,
     machine: Child,
 }
 
@@ -31,32 +32,11 @@ impl Server {
         );
         let disk = tempfile::tempdir().unwrap();
         let machine = boot(disk.path());
-        let server = Self { disk, machine };
+        let server = Self { _disk: disk, machine };
         server.wait_for_sshd();
         succeed(server.log_in(page::line("scp ")));
         server.administer(page::block("install -m 755 tromino"));
         server
-    }
-
-    /// A server with the classroom set up. It has no network to fetch tmux from, so that one step
-    /// is left out.
-    pub fn with_classroom() -> Self {
-        let server = Self::start();
-        server.administer(page::block("cat > /usr/local/bin/classroom"));
-        server.administer(page::block("useradd"));
-        for line in page::block("passwd teach").lines() {
-            server.set_password(line);
-        }
-        server.administer(page::block("service ssh reload"));
-        server.wait_for_sshd();
-        server
-    }
-
-    /// Kills every process without warning, empties `/run`, and starts again.
-    pub fn reboot(&mut self) {
-        self.power_off();
-        self.machine = boot(self.disk.path());
-        self.wait_for_sshd();
     }
 
     /// Where the test can find the server's file at the absolute `path`.
@@ -68,15 +48,6 @@ impl Server {
     #[track_caller]
     pub fn administer(&self, commands: &str) {
         succeed(self.as_root(commands));
-    }
-
-    /// Runs a `passwd` command as root, and answers its questions.
-    pub fn set_password(&self, line: &str) {
-        let terminal = self.as_root(line);
-        terminal.wait_for("New password:");
-        terminal.press(&format!("{PASSWORD}\n"), "Retype new password:");
-        type_password(&terminal);
-        succeed(terminal);
     }
 
     /// Runs `line` as an ordinary user, until it asks for a password.

@@ -161,7 +161,7 @@ proptest! {
         app.resize(ratatui::layout::Size::new(width, height));
         for key in keys.chars() {
             press(&mut app, &key.to_string());
-            prop_assert!(screen(&app).contains("page"), "{}", screen(&app));
+            prop_assert!(screen(&app).contains("defect ("), "{}", screen(&app));
         }
     }
 }

@@ -161,7 +161,8 @@ impl Plate {
             .into_iter()
             .chain(self.outlines(scene, metrics))
             .chain(squares)
-            .chain(self.gaps(scene, metrics)).chain(frames)
+            .chain(self.gaps(scene, metrics))
+            .chain(frames)
             .collect()
     }
 

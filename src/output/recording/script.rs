@@ -57,7 +57,7 @@ pub enum ScriptError {
     #[error("the script has no keys")]
     Empty,
     #[error("word {} (line {}, column {}): '{}' {problem}", word.number, word.line, word.column, quoted(&word.text))]
-    BadWord { word: Word, problem: WordProblem },
+    BadWord { word: Box<Word>, problem: WordProblem },
 }
 
 /// What is wrong with one word. Each message reads on from the word itself.
@@ -93,7 +93,7 @@ pub enum WordProblem {
 
 impl Word {
     pub fn refusal(&self, problem: WordProblem) -> ScriptError {
-        ScriptError::BadWord { word: self.clone(), problem }
+        ScriptError::BadWord { word: Box::new(self.clone()), problem }
     }
 }
 

@@ -58,6 +58,14 @@ pub enum CommonAction {
     Request(Effect),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ClassAction {
+    ShowInvitation,
+    /// A pupil goes back to following, or the teacher makes all of them.
+    Gather,
+    Vote(usize),
+}
+
 /// A mode that is opened from the explorer, on its board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {

@@ -4,6 +4,7 @@
 //! `update`, and so to what `ui` draws next.
 
 mod action;
+mod class;
 mod explorer;
 mod framing;
 mod help;
@@ -29,6 +30,7 @@ use std::time::Duration;
 use ratatui::layout::Size;
 
 pub use action::{Activity, Direction, Effect, Pointer};
+pub use class::{Attendance, Invitation, Pupil, Seat, Tally, Teacher, Viewpoint};
 pub use explorer::{Dialog, Explorer, Prompt, Setup, slip_entries};
 pub use framing::Framing;
 pub use help::{HelpBook, HelpLine, Sample};
@@ -40,7 +42,7 @@ pub use menu::Menu;
 pub use mode::Mode;
 pub use playback::{Playback, Speed};
 pub use puzzle::Puzzle;
-pub use quiz::{Answer, Quiz, Round};
+pub use quiz::{Answer, QuestionId, Quiz, Round};
 pub use random::MAX_SPOKEN_SEED;
 pub use review::Review;
 pub use settings::{Colours, InputDevice, MotionChoice, Settings};
@@ -73,10 +75,14 @@ pub struct App {
     /// Words for an audience, which a recording shows in place of the keys.
     pub caption: Option<String>,
     pub library: Library,
+    /// Its place in a class, if it has one.
+    pub seat: Option<Seat>,
     size: Size,
     random: Random,
     waiting: WaitingModes,
     has_changed: bool,
+    /// The same for a class, which is not concerned with every change.
+    has_news: bool,
     /// Whether whoever draws the screen can show motion now.
     can_move: bool,
 }
@@ -126,6 +132,8 @@ impl App {
             last_key: None,
             caption: None,
             library,
+            seat: None,
+            has_news: true,
             size: Size::ZERO,
             random: Random::new(settings.seed),
             waiting: WaitingModes::default(),
@@ -156,7 +164,13 @@ impl App {
     /// The keys that work now.
     pub fn keys(&self) -> KeyList {
         let device = self.settings.device;
-        if self.help_page.is_some() { keymap::help(device).list() } else { self.mode.keys(device) }
+        if self.help_page.is_some() {
+            keymap::help(device).list()
+        } else if self.is_following() {
+            keymap::follower(matches!(self.mode, Mode::Quiz(_))).list()
+        } else {
+            self.mode.keys(device)
+        }
     }
 
     /// The entries of the footer, which offers the keys of what is on screen.
@@ -178,12 +192,19 @@ impl App {
 
     /// The help for the current mode, set for this screen.
     pub fn help(&self) -> HelpBook {
-        HelpBook::new(&self.mode.keys(self.settings.device), self.settings.language, self.size)
+        let mut keys = self.mode.keys(self.settings.device);
+        keys.rows.extend(self.class_keys().into_iter().flat_map(|own| own.rows));
+        HelpBook::new(&keys, self.settings.language, self.size)
     }
 
     /// How long until the next [`Self::tick`] is wanted, unless nothing is moving.
     pub fn until_next_tick(&self) -> Option<Duration> {
-        self.mode.until_next_tick().filter(|_| self.help_page.is_none())
+        self.mode.until_next_tick().filter(|_| self.has_clock())
+    }
+
+    /// Everything waits while the help is open, and a follower goes by the teacher's clock.
+    fn has_clock(&self) -> bool {
+        self.help_page.is_none() && !self.is_following()
     }
 
     /// Whether anything has happened since this was last asked.
@@ -191,9 +212,9 @@ impl App {
         std::mem::take(&mut self.has_changed)
     }
 
-    /// Lets time pass. Everything waits while the help is open.
+    /// Lets time pass.
     pub fn tick(&mut self, elapsed: Duration) {
-        if self.help_page.is_none() && self.mode.tick(elapsed) {
+        if self.has_clock() && self.mode.tick(elapsed) {
             self.settle();
         }
     }
@@ -213,6 +234,12 @@ impl App {
         self.waiting.open(&mut self.mode, activity, &self.settings, &self.library)
     }
 
+    /// Shows a remark from outside the program's own keys.
+    pub fn remark(&mut self, notice: Phrase) {
+        self.notice = Some(notice);
+        self.has_changed = true;
+    }
+
     /// Changes the explorer directly, as a recording does, and lets its cameras follow.
     pub fn direct(&mut self, change: impl FnOnce(&mut Explorer)) {
         if let Mode::Explorer(explorer) = &mut self.mode {
@@ -224,7 +251,7 @@ impl App {
     /// Follows the mouse, which only the explorer heeds.
     pub fn point(&mut self, pointer: Pointer) {
         let painter = self.settings.painter();
-        if let Some(bands) = Bands::new(self.size).filter(|_| self.help_page.is_none()) {
+        if let Some(bands) = Bands::new(self.size).filter(|_| self.has_clock()) {
             self.notice = None;
             self.direct(|explorer| explorer.point(pointer, &bands, painter));
         }
@@ -232,6 +259,9 @@ impl App {
 
     /// Takes pasted text at the prompt, and ignores it anywhere else.
     pub fn paste(&mut self, text: &str) {
+        if self.is_following() {
+            return;
+        }
         if let Mode::Explorer(Explorer { dialog: Some(Dialog::Prompt(prompt)), .. }) =
             &mut self.mode
         {
@@ -248,11 +278,13 @@ impl App {
     /// The same, for a caller that wants to know if the key means nothing on this screen.
     pub fn try_press(&mut self, key: Key) -> Result<Option<Effect>, UnboundKey> {
         // The marks on the pieces that turned, and on a cell that was gone to, go with the next key, whichever that is.
-        if let Mode::Explorer(explorer) = &mut self.mode {
+        if !self.is_following()
+            && let Mode::Explorer(explorer) = &mut self.mode
+        {
             self.has_changed |=
                 explorer.old_defect.take().is_some() | explorer.visited.take().is_some();
         }
-        let Handled { help, outcome } = self.hand_to_mode(key).ok_or(UnboundKey)?;
+        let Handled { help, outcome } = self.hand_to_class(key).ok_or(UnboundKey)?;
         self.last_key = help.map(|_| key);
         match outcome {
             Outcome::Done(notice) => self.notice = notice,
@@ -377,6 +409,7 @@ impl App {
     /// Notes a change, and brings whatever depends on the screen's size into line with it.
     fn settle(&mut self) {
         self.has_changed = true;
+        self.has_news = true;
         self.help_page = self.help_page.map(|page| page.min(self.help().page_count() - 1));
         if let Mode::Lesson(lesson) = &mut self.mode {
             lesson.reload(self.library.course());
@@ -385,8 +418,10 @@ impl App {
         let settings = self.shown_settings();
         let painter = settings.painter();
         // Outlines are drawn in whole cells, so they have no places in between.
-        let may_move =
-            self.can_move && settings.motion == MotionChoice::Auto && painter == Painter::Flat;
+        let may_move = self.can_move
+            && !self.is_following()
+            && settings.motion == MotionChoice::Auto
+            && painter == Painter::Flat;
         match &mut self.mode {
             Mode::Explorer(explorer) => explorer.aim_cameras(bands.body, painter, may_move),
             Mode::Lesson(lesson) => lesson.settle(bands, &settings, may_move),

@@ -12,7 +12,6 @@ use crate::text::UnsuitableBoard;
 
 /// What fills the screen.
 #[derive(Clone, Debug)]
-#[expect(clippy::large_enum_variant, reason = "there are never more than four modes in memory")]
 pub enum Mode {
     Explorer(Explorer),
     Lesson(Lesson),

@@ -35,7 +35,7 @@ pub enum MotionChoice {
     Off,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Settings {
     pub device: InputDevice,
     pub base: Base,

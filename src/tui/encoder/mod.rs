@@ -49,7 +49,11 @@ struct Stretch {
 /// The columns that `symbol` takes.
 fn width(symbol: &str) -> u16 {
     // Most of a frame is these, and looking a character up takes far longer.
-    if matches!(symbol, " " | "▀" | "▄" | "─" | "│" | "▁" | "▔" | "▏" | "▕") { 1 } else { symbol.cell_width() }
+    if matches!(symbol, " " | "▀" | "▄" | "─" | "│" | "▁" | "▔" | "▏" | "▕") {
+        1
+    } else {
+        symbol.cell_width()
+    }
 }
 
 /// Whether the pen of `first` can draw `next` too. A plain space shows only its ground, so it can
@@ -120,11 +124,16 @@ impl Backend for Encoder {
                 self.erase_wide_characters_under(start, cell);
             }
             let goes_on = |last: &&mut Stretch| {
-                start == Position::new(last.start.x + last.cells.len() as u16, last.start.y) && shares_pen(cells[last.cells.start], cell)
+                start == Position::new(last.start.x + last.cells.len() as u16, last.start.y)
+                    && shares_pen(cells[last.cells.start], cell)
             };
             match stretches.last_mut().filter(goes_on) {
                 Some(last) => last.cells.end += 1,
-                None => stretches.push(Stretch { pen_rank: Pen::of(cell).rank(), start, cells: cells.len()..cells.len() + 1 }),
+                None => stretches.push(Stretch {
+                    pen_rank: Pen::of(cell).rank(),
+                    start,
+                    cells: cells.len()..cells.len() + 1,
+                }),
             }
             cells.push(cell);
         }

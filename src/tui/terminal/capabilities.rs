@@ -8,7 +8,7 @@ use ratatui::layout::Size;
 use crate::text::Language;
 use crate::tui::app::Colours;
 
-const DEFAULT_SIZE: Size = Size::new(80, 24);
+pub const DEFAULT_SIZE: Size = Size::new(80, 24);
 /// No real terminal is larger, and a size reported in error must not exhaust the memory.
 const MAX_SIZE: Size = Size::new(2000, 1000);
 
@@ -25,7 +25,7 @@ impl Capabilities {
         Self::from_variables(|name| std::env::var(name).ok(), system_locale)
     }
 
-    fn from_variables(
+    pub fn from_variables(
         variable: impl Fn(&str) -> Option<String>,
         system_locale: impl FnOnce() -> Option<String>,
     ) -> Self {

@@ -3,12 +3,10 @@
 //! The event loop sends frames, the input thread notes answers, and whichever thread ends the
 //! program waits for the last of them. That works even while the event loop is stuck in a write.
 
-use std::io;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::pacing::{Pacing, Urgency};
-use super::send;
 
 /// Synchronized output: a terminal shows nothing of a frame until it has all of it. Those that lack
 /// this mode ignore it.
@@ -54,18 +52,14 @@ impl Link {
         Self { is_paced, state: Mutex::default(), answered: Condvar::new() }
     }
 
-    pub fn send_frame(&self, frame: String) -> io::Result<()> {
-        // Taken first, so that the terminal cannot be restored between the check and the write.
-        let _output = io::stdout().lock();
+    /// The bytes to send for `frame`, which is then counted as sent, unless there are none.
+    pub fn wrap_frame(&self, frame: String) -> Option<String> {
         let mut state = self.state();
         if state.is_closed || frame.is_empty() {
-            return Ok(());
+            return None;
         }
         let frame = format!("{BEGIN_FRAME}{frame}{END_FRAME}");
-        let bytes = if self.is_paced { state.pacing.wrap(&frame, Instant::now()) } else { frame };
-        // The write may block, and answers must be noted meanwhile.
-        drop(state);
-        send(&bytes)
+        Some(if self.is_paced { state.pacing.wrap(&frame, Instant::now()) } else { frame })
     }
 
     /// See [`Pacing::hold`].

@@ -1,25 +1,25 @@
 //! The terminal: raw mode, signals, input and pacing. It knows nothing of what keys mean.
 
 mod capabilities;
-#[cfg(unix)]
+mod console;
 mod decoder;
-// Only Unix can hear a terminal's answers, so elsewhere a part of these two is never called.
+// Only Unix can hear the answers of its own terminal, so elsewhere a part of this is never called.
 #[cfg_attr(not(unix), allow(dead_code))]
 mod link;
-#[cfg_attr(not(unix), allow(dead_code))]
 mod pacing;
 // It is built in tests too, so that it is tested on Unix.
 #[cfg(any(not(unix), test))]
 #[cfg_attr(unix, allow(dead_code))]
 pub(super) mod other_input;
-pub(super) mod session;
+pub mod session;
 #[cfg(unix)]
 pub(super) mod unix;
 
 use std::io::{self, Write};
 use std::sync::Arc;
 
-pub use capabilities::{Capabilities, ensure_usable, usable_size};
+pub use capabilities::{Capabilities, DEFAULT_SIZE, ensure_usable, usable_size};
+pub use console::{Console, Listener};
 pub use link::{Link, Pace};
 #[cfg(not(unix))]
 pub(super) use other_input as platform;
@@ -28,6 +28,7 @@ pub use platform::END_OF_INPUT;
 #[cfg(unix)]
 pub(super) use unix as platform;
 
+use crate::text::Phrase;
 use crate::tui::app::course::Course;
 use crate::tui::app::{Key, Pointer};
 
@@ -54,6 +55,12 @@ pub enum Event {
     Continued,
     /// The lesson's file has been saved. This is what it holds now, or what is wrong with it.
     LessonSaved(Result<Arc<Course>, String>),
+    /// Something has changed in the class.
+    ClassNews,
+    /// The user is to be told this.
+    Remark(Phrase),
+    /// The class is over, or the connection has gone.
+    Dismissed,
 }
 
 fn send(text: &str) -> io::Result<()> {

@@ -1,12 +1,15 @@
 //! Takes over the terminal, and hands it back by one routine on every way out.
 
 use std::io;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
 
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
+use ratatui::layout::Size;
 
 use super::link::END_FRAME;
-use super::{platform, send};
+use super::{Console, Link, platform, send, usable_size};
 
 /// The alternate screen, no cursor, no wrapping at the right edge, and a numeric keypad.
 const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b>";
@@ -15,6 +18,13 @@ const CANCEL: &str = "\x18";
 /// Undoes [`ENTER`], and clears the screen for terminals that have no alternate one.
 const LEAVE: &str = "\x1b[m\x1b[2J\x1b[H\x1b[?7h\x1b[?1049l\x1b[?25h";
 
+/// Turns bracketed paste on, and stops the wheel from sending arrow keys. The wheel's setting is
+/// saved first.
+pub const DECODED_INPUT_ON: &str = "\x1b[?2004h\x1b[?1007s\x1b[?1007l";
+/// A terminal that cannot restore the wheel's setting is left with it on, which is the usual one.
+pub const DECODED_INPUT_OFF: &str = "\x1b[?2004l\x1b[?1007h\x1b[?1007r";
+
+static FAREWELL: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
 static IS_ACTIVE: AtomicBool = AtomicBool::new(false);
 static HAS_MOUSE: AtomicBool = AtomicBool::new(false);
 
@@ -26,17 +36,39 @@ impl Session {
         HAS_MOUSE.store(mouse, Ordering::SeqCst);
         // Before the message, which the alternate screen would swallow.
         let report = std::panic::take_hook();
+        let owner = thread::current().id();
         std::panic::set_hook(Box::new(move |info| {
-            restore();
+            // The screen goes on if it is only a pupil's thread that fails.
+            if thread::current().id() == owner {
+                restore();
+            }
             report(info);
         }));
         let session = Self(());
         session.resume()?;
         Ok(session)
     }
+}
+
+impl Console for Session {
+    fn size(&self) -> Size {
+        usable_size(platform::size())
+    }
+
+    fn send_frame(&self, link: &Link, frame: String) -> io::Result<()> {
+        // Taken first, so that the terminal cannot be restored between the link's check and the write.
+        let _output = io::stdout().lock();
+        link.wrap_frame(frame).map_or(Ok(()), |bytes| send(&bytes))
+    }
+
+    fn suspend(&self) -> io::Result<()> {
+        restore();
+        platform::stop_until_continued()?;
+        self.resume()
+    }
 
     /// Sets the terminal up, whatever state it was left in.
-    pub fn resume(&self) -> io::Result<()> {
+    fn resume(&self) -> io::Result<()> {
         let was_active = IS_ACTIVE.swap(true, Ordering::SeqCst);
         if was_active {
             // After SIGSTOP a shell may have undone raw mode behind crossterm's back.
@@ -56,13 +88,37 @@ impl Drop for Session {
     }
 }
 
+/// What sets up a terminal at the far end of a connection.
+pub fn remote_opening() -> String {
+    format!("{ENTER}{DECODED_INPUT_ON}")
+}
+
+/// What hands it back.
+pub fn remote_closing() -> String {
+    closing(DECODED_INPUT_OFF)
+}
+
+fn closing(input_modes_off: &str) -> String {
+    format!("{CANCEL}{END_FRAME}{input_modes_off}{LEAVE}")
+}
+
+/// Has `farewell` run before a signal ends the process. It must not take long.
+pub fn before_fatal_signal(farewell: impl Fn() + Send + Sync + 'static) {
+    let _ = FAREWELL.set(Box::new(farewell));
+}
+
+#[cfg(unix)]
+pub(super) fn say_farewell() {
+    FAREWELL.get().inspect(|farewell| farewell());
+}
+
 /// Hands the terminal back. Each step is tried even if another fails, and a second call does nothing.
 pub fn restore() {
     if IS_ACTIVE.swap(false, Ordering::SeqCst) {
         if HAS_MOUSE.load(Ordering::SeqCst) {
             let _ = platform::set_mouse(false);
         }
-        let _ = send(&format!("{CANCEL}{END_FRAME}{}{LEAVE}", platform::INPUT_MODES_OFF));
+        let _ = send(&closing(platform::INPUT_MODES_OFF));
         // This comes last, because on Windows letting go of the mouse puts raw mode back.
         let _ = disable_raw_mode();
     }

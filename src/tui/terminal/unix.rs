@@ -10,7 +10,7 @@ use std::os::fd::AsFd;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use ratatui::layout::Size;
 use rustix::process::{Signal, getpgrp, kill_current_process_group};
@@ -18,18 +18,13 @@ use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGWINCH};
 use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 
-use super::decoder::Decoder;
 use super::link::Link;
-use super::{Event, send, session};
+use super::{Event, Listener, send, session};
 
 pub const HEARS_ANSWERS: bool = true;
 /// The keys that end what is typed into a program.
 pub const END_OF_INPUT: &str = "Ctrl-D";
-/// Turns bracketed paste on, and stops the wheel from sending arrow keys. The wheel's setting is
-/// saved first.
-pub const INPUT_MODES_ON: &str = "\x1b[?2004h\x1b[?1007s\x1b[?1007l";
-/// A terminal that cannot restore the wheel's setting is left with it on, which is the usual one.
-pub const INPUT_MODES_OFF: &str = "\x1b[?2004l\x1b[?1007h\x1b[?1007r";
+pub use session::{DECODED_INPUT_OFF as INPUT_MODES_OFF, DECODED_INPUT_ON as INPUT_MODES_ON};
 
 /// How long a fatal signal waits for a terminal that is not taking output.
 const RESTORE_WAIT: Duration = Duration::from_millis(700);
@@ -56,6 +51,7 @@ pub fn watch_signals(sender: Sender<Vec<Event>>, link: Arc<Link>) -> io::Result<
 
 /// Restores the terminal and ends as `signal` would have, whatever the main thread is doing.
 fn die_of(signal: i32) {
+    session::say_farewell();
     thread::spawn(move || {
         thread::sleep(RESTORE_WAIT);
         let _ = crossterm::terminal::disable_raw_mode();
@@ -80,16 +76,10 @@ pub fn keyboard() -> io::Result<File> {
 pub fn read_input(sender: Sender<Vec<Event>>, link: Arc<Link>) -> io::Result<()> {
     let mut keyboard = keyboard()?;
     thread::spawn(move || {
-        let mut decoder = Decoder::default();
+        let mut listener = Listener::new(Arc::clone(&link));
         let mut buffer = [0; 4096];
-        let mut last_chunk = Instant::now();
         while let Some(chunk) = read_chunk(&mut keyboard, &mut buffer) {
-            let silence = std::mem::replace(&mut last_chunk, Instant::now()).elapsed();
-            let events = decoder.feed(chunk, silence);
-            for _ in events.iter().filter(|event| **event == Event::Answer) {
-                link.note_answer();
-            }
-            let _ = sender.send(events);
+            let _ = sender.send(listener.hear(chunk));
         }
         // The terminal is gone, even if no SIGHUP says so.
         link.abandon();

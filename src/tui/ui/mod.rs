@@ -18,21 +18,30 @@ use ratatui::widgets::Widget;
 pub use screen::Screen;
 
 use crate::text::Phrase;
-use crate::tui::app::{App, Mode};
+use crate::tui::app::{App, Mode, Seat, Teacher};
 use crate::tui::layout::{Bands, MIN_SCREEN};
 use kit::{Look, Prose};
 use modes::{ExplorerPage, HelpPage, LessonPage, PuzzlePage, QuizPage, ReviewPage};
-use panes::{Footer, Header};
+use panes::{Footer, Header, InvitationCard, class_badge};
 
 impl Widget for &App {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let look = Look::new(self.shown_settings());
         match Bands::new(area.as_size()) {
             Some(bands) => {
-                Header { look, mode: &self.mode }.render(bands.header, buffer);
+                let badge = class_badge(look, self, bands.header.width).unwrap_or_default();
+                let width = bands.header.width.saturating_sub(badge.width() as u16);
+                Header { look, mode: &self.mode }.render(Rect { width, ..bands.header }, buffer);
+                badge.right_aligned().render(bands.header, buffer);
                 render_page(self, look, bands, buffer);
+                if let Some(Seat::Teacher(teacher @ Teacher { shows_invitation: true, .. })) =
+                    &self.seat
+                {
+                    InvitationCard { look, teacher }.render(bands.page(), buffer);
+                }
                 // The puzzle has more keys than a footer holds, so it lists them itself where it can.
                 let own_keys_are_listed = self.help_page.is_none()
+                    && !self.is_following()
                     && matches!(self.mode, Mode::Puzzle(_))
                     && PuzzlePage::lists_keys(bands.page());
                 Footer { look, app: self, own_keys_are_listed }.render(bands.footer, buffer);
@@ -63,10 +72,15 @@ fn render_page(app: &App, look: Look, bands: Bands, buffer: &mut Buffer) {
     match &app.mode {
         Mode::Explorer(explorer) => ExplorerPage { look, explorer, bands }.render(area, buffer),
         Mode::Lesson(lesson) => LessonPage { look, lesson, bands }.render(area, buffer),
-        Mode::Quiz(quiz) => QuizPage { look, quiz }.render(area, buffer),
+        Mode::Quiz(quiz) => QuizPage { look, quiz, tally: app.tally() }.render(area, buffer),
         Mode::Puzzle(puzzle) => {
-            PuzzlePage { look, puzzle, keys: app.keys(), notice: app.notice.as_ref() }
-                .render(area, buffer);
+            PuzzlePage {
+                look,
+                puzzle,
+                keys: app.mode.keys(app.settings.device),
+                notice: app.notice.as_ref(),
+            }
+            .render(area, buffer);
         }
         Mode::Review(review) => ReviewPage { look, review, bands }.render(area, buffer),
     }

@@ -32,6 +32,15 @@ impl Screen {
         self.terminal.backend_mut().take_output()
     }
 
+    /// The same, for a `picture` that has been drawn already.
+    pub fn frame_of(&mut self, picture: &Buffer) -> String {
+        self.terminal.backend_mut().set_size(picture.area.as_size());
+        let Ok(_) = self
+            .terminal
+            .draw(|frame| frame.buffer_mut().content.clone_from_slice(&picture.content));
+        self.terminal.backend_mut().take_output()
+    }
+
     /// What the screen holds for `app`, for someone who has no use for the bytes.
     pub fn picture(&mut self, app: &App) -> &Buffer {
         self.terminal.backend_mut().take_output();

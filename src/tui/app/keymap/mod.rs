@@ -5,7 +5,10 @@
 mod clicker;
 mod table;
 
-pub use table::{explorer, help, lesson, page_menu, prompt, puzzle, quiz, review, slip_menu};
+pub use table::{
+    explorer, follower, help, lesson, page_menu, prompt, pupil, puzzle, quiz, review, slip_menu,
+    teacher,
+};
 
 use super::action::Action;
 use super::key::Key;

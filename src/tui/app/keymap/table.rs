@@ -7,8 +7,8 @@ use crate::text::Term;
 use crate::tui::app::action::Action::{Common, Own};
 use crate::tui::app::action::Direction::{Down, Left, Right, Up};
 use crate::tui::app::action::{
-    Action, Activity, CommonAction, Direction, Effect, ExplorerAction, HelpAction, LessonAction,
-    MenuAction, Motion, PromptAction, PuzzleAction, QuizAction, ReviewAction,
+    Action, Activity, ClassAction, CommonAction, Direction, Effect, ExplorerAction, HelpAction,
+    LessonAction, MenuAction, Motion, PromptAction, PuzzleAction, QuizAction, ReviewAction,
 };
 use crate::tui::app::key::Key::{
     self, Arrow, Backspace, Char, Ctrl, Delete, End, Enter, Esc, Home, PageDown, PageUp,
@@ -23,6 +23,7 @@ const GO_ON: &[Key] = &[Char('n'), PageDown, Char(' '), Enter];
 const GO_BACK: &[Key] = &[Char('p'), PageUp];
 const LEAVE: &[Key] = &[Esc, Char('e')];
 const FIRST: &[Key] = &[Char('g'), Home];
+const GATHER: &[Key] = &[Char('F')];
 const LAST: &[Key] = &[Char('G'), End];
 
 #[rustfmt::skip]
@@ -210,6 +211,34 @@ pub fn prompt() -> Keymap<PromptAction> {
         general([]),
     ]);
     Keymap { typing: Some(Type), ..keys }
+}
+
+/// The keys that a class adds to every mode. No mode may have them too.
+#[rustfmt::skip]
+pub fn teacher() -> Keymap<ClassAction> {
+    keymap([section(Term::Class, [
+        bind(&[Char('I')], Own(ClassAction::ShowInvitation), Term::KeyInvitation),
+        bind(GATHER, Own(ClassAction::Gather), Term::KeyCallBack),
+    ])])
+}
+
+pub fn pupil() -> Keymap<ClassAction> {
+    keymap([section(Term::Class, [rejoin()])])
+}
+
+/// The keys with which a pupil goes on following. Any other key of the mode leaves the class.
+#[rustfmt::skip]
+pub fn follower(is_in_quiz: bool) -> Keymap<ClassAction> {
+    let votes = ('1'..='4').map(Char).zip((0..).map(ClassAction::Vote).map(Own));
+    let vote = is_in_quiz.then(|| bind_each(votes, Term::KeyVote).in_footer(4, Term::HintVote));
+    keymap([
+        section(Term::Class, [rejoin()].into_iter().chain(vote)),
+        general([theme().in_footer(1, Term::HintTheme), ascii(), language().in_footer(1, Term::HintLanguage), show_help(), quit()]),
+    ])
+}
+
+fn rejoin() -> Binding<ClassAction> {
+    bind(GATHER, Own(ClassAction::Gather), Term::KeyRejoin)
 }
 
 /// The general keys that a mode has chosen, and after them those that work everywhere.

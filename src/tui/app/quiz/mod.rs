@@ -18,7 +18,8 @@ use crate::board::chessboard::Chessboard;
 use crate::board::tiling::Tiling;
 use crate::text::Phrase;
 use crate::text::notation::{Base, Notation};
-use question::{CHOICE_COUNT, Question};
+pub use question::CHOICE_COUNT;
+use question::Question;
 
 /// Between two questions the replay plays at least this many steps a second.
 const MIN_RUN_ON_SPEED: f64 = 4.0;
@@ -35,6 +36,15 @@ enum Phase {
     Over,
     /// After the round, a question that was missed is on show again.
     GoingOver,
+}
+
+/// Tells one question from every other.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct QuestionId {
+    tiling: Tiling,
+    seed: u64,
+    round: Round,
+    index: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -106,6 +116,12 @@ impl Quiz {
     /// The current question, counted from 0.
     pub fn index(&self) -> usize {
         self.index
+    }
+
+    /// The question whose choices are on show, if any are.
+    pub fn question_id(&self) -> Option<QuestionId> {
+        let Self { tiling, seed, round, index, .. } = *self;
+        (!self.choices().is_empty()).then_some(QuestionId { tiling, seed, round, index })
     }
 
     fn question(&self) -> &Question {

@@ -1,3 +1,4 @@
+mod class;
 mod clicking;
 mod exploring;
 mod keys;
@@ -39,6 +40,8 @@ pub fn every_key_list() -> Vec<KeyList> {
         keymap::help(InputDevice::Keyboard).list(),
         keymap::prompt().list(),
         keymap::slip_menu(InputDevice::Keyboard).list(),
+        keymap::teacher().list(),
+        keymap::follower(true).list(),
     ]
 }
 

@@ -10,12 +10,12 @@ use crate::replay::Numbers;
 use crate::scene::View;
 use crate::text::notation::Notation;
 use crate::text::{Phrase, Term};
-use crate::tui::app::{Answer, Quiz};
+use crate::tui::app::{Answer, Quiz, Tally};
 use crate::tui::layout::board_and_text;
 use crate::tui::ui::kit::{Look, PaneBorder, Prose};
 use crate::tui::ui::painters::Picture;
 
-/// From this height, the question and its explanation have room together.
+/// From this height, there is room for blank rows around the choices.
 const MIN_ROOMY_HEIGHT: u16 = 14;
 /// From this height, each L can be pictured, with a blank row to keep it from the next.
 const MIN_HEIGHT_FOR_SHAPES: u16 = 19;
@@ -23,11 +23,13 @@ const MIN_HEIGHT_FOR_SHAPES: u16 = 19;
 pub struct QuizPage<'a> {
     pub look: Look,
     pub quiz: &'a Quiz,
+    /// The votes of a class, which are shown with the answer.
+    pub tally: Option<Tally>,
 }
 
 impl Widget for QuizPage<'_> {
     fn render(self, page: Rect, buffer: &mut Buffer) {
-        let Self { look, quiz } = self;
+        let Self { look, quiz, .. } = self;
         let [board_pane, text_pane] = board_and_text(page);
         PaneBorder::new(look, look.term(Term::Board)).render(board_pane, buffer);
         let view =
@@ -59,13 +61,40 @@ impl Widget for QuizPage<'_> {
             .render(text_pane, buffer);
 
         let area = PaneBorder::text_area(text_pane);
-        let explanation = quiz.explanation();
+        // On a short screen the explanation needs the question's room, and then that of the choices.
+        let ways = [Asked::InFull, Asked::ChoicesOnly].map(|asked| self.prose(asked, area));
+        let is_asking = quiz.explanation().is_empty();
+        let fitting = ways.into_iter().find(|prose| is_asking || prose.height() <= area.height);
+        fitting.unwrap_or_else(|| self.prose(Asked::Not, area)).render(area, buffer);
+    }
+}
+
+/// How much of the question is shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Asked {
+    InFull,
+    ChoicesOnly,
+    Not,
+}
+
+impl QuizPage<'_> {
+    fn prose(&self, asked: Asked, area: Rect) -> Prose<'static> {
+        let look = self.look;
         let mut prose = Prose::new(area.width);
-        // On a short screen the explanation needs the question's room.
-        if explanation.is_empty() || area.height >= MIN_ROOMY_HEIGHT {
-            self.add_question(&mut prose, area.height);
+        let gap = u16::from(area.height >= MIN_ROOMY_HEIGHT);
+        if asked == Asked::InFull {
+            prose.paragraph(&look.say(self.quiz.prompt()), look.styles.strong());
+            prose.gap(if self.quiz.choices().is_empty() { 0 } else { gap });
         }
-        for phrase in explanation {
+        if asked == Asked::Not {
+            (0..self.quiz.choices().len())
+                .filter_map(|index| self.bar(index, area.width))
+                .for_each(|bar| prose.line(bar));
+        } else {
+            self.add_choices(&mut prose, area);
+            prose.gap(gap);
+        }
+        for phrase in self.quiz.explanation() {
             let style = match phrase {
                 Phrase::Right => look.styles.good(),
                 Phrase::Wrong | Phrase::YouMissed => look.styles.alarm(),
@@ -73,21 +102,33 @@ impl Widget for QuizPage<'_> {
             };
             prose.paragraph(&look.say(phrase), style);
         }
-        prose.render(area, buffer);
+        prose
     }
-}
 
-impl QuizPage<'_> {
-    fn add_question(&self, prose: &mut Prose, height: u16) {
+    /// The votes for a choice, once the answer is shown.
+    fn bar(&self, index: usize, width: u16) -> Option<Line<'static>> {
+        /// The columns for the choice's number before a bar, and for the count after it.
+        const BESIDE: usize = 8;
+        let (tally, right) = self.tally.zip(self.quiz.revealed())?;
+        let length =
+            (tally[index] * usize::from(width).saturating_sub(BESIDE)).div_ceil(tally.iter().sum());
+        let styles = self.look.styles;
+        let style = if index == right { styles.good() } else { styles.muted() };
+        Some(Line::from(vec![
+            Span::styled(format!(" {}  ", index + 1), styles.muted()),
+            Span::styled("█".repeat(length), style),
+            Span::raw(format!(" {}", tally[index])),
+        ]))
+    }
+
+    fn add_choices(&self, prose: &mut Prose, area: Rect) {
         let look = self.look;
-        let gap = u16::from(height >= MIN_ROOMY_HEIGHT);
-        prose.paragraph(&look.say(self.quiz.prompt()), look.styles.strong());
-        prose.gap(if self.quiz.choices().is_empty() { 0 } else { gap });
         for (index, choice) in self.quiz.choices().iter().enumerate() {
+            let bar = self.bar(index, area.width);
             let text = match &choice.answer {
                 &Answer::Facing(lacking) => {
-                    let has_shape = height >= MIN_HEIGHT_FOR_SHAPES;
-                    prose.gap((has_shape && index > 0).into());
+                    let has_shape = area.height >= MIN_HEIGHT_FOR_SHAPES;
+                    prose.gap((has_shape && index > 0 && bar.is_none()).into());
                     let shape = if has_shape { self.shape(lacking) } else { "" };
                     shape.to_owned() + &look.say(Phrase::ChoiceLacks { quadrant: lacking.into() })
                 }
@@ -98,8 +139,10 @@ impl QuizPage<'_> {
                 Answer::Words(words) => look.say(words.clone()),
             };
             prose.line(self.choice_line(index, &text));
+            if let Some(bar) = bar {
+                prose.line(bar);
+            }
         }
-        prose.gap(gap);
     }
 
     fn choice_line(&self, index: usize, text: &str) -> Line<'static> {

@@ -2,9 +2,9 @@
 
 use std::cmp::Ordering;
 
-use ratatui::style::Color;
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::{Position, Rect};
+use ratatui::style::Color;
 
 use crate::scene::{Ink, Palette, Scene};
 use crate::tui::layout::{Glide, Placement};
@@ -109,7 +109,8 @@ impl Canvas {
     /// The backdrop is left in the terminal's own colour.
     #[inline]
     fn character(&self, upper: Ink, lower: Ink) -> Character {
-        let colour = |ink| if ink == Ink::Backdrop { Color::Reset } else { color(self.palette.colour(ink)) };
+        let colour =
+            |ink| if ink == Ink::Backdrop { Color::Reset } else { color(self.palette.colour(ink)) };
         // Two inks always make the same pen, whichever is on top, which saves changes of pen.
         let (inked_half, ink, ground) = match upper.cmp(&lower) {
             // A space costs fewer bytes than a block, and shows no seam in any font.

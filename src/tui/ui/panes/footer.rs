@@ -42,6 +42,7 @@ impl Widget for Footer<'_> {
         let problem = app
             .library
             .problem()
+            .filter(|_| app.pupil().is_none())
             .map(|problem| Phrase::LessonNotReloaded { problem: problem.to_owned() });
         let styles = self.look.styles;
         let words = (app.caption.clone().map(|caption| (caption, styles.strong())))

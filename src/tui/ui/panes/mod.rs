@@ -1,6 +1,7 @@
 //! A widget for each pane and each band of the screen.
 
 mod board;
+mod class;
 mod code;
 mod footer;
 mod header;
@@ -16,6 +17,7 @@ mod tree;
 mod tree_rows;
 
 pub use board::BoardPane;
+pub use class::{InvitationCard, class_badge};
 use code::CodePane;
 pub use footer::Footer;
 pub use header::Header;

@@ -1,0 +1,86 @@
+//! `tromino serve` with 200 followers on loopback. It reads Linux's `/proc`.
+
+#[path = "../tests/support/crowd.rs"]
+mod crowd;
+mod measure;
+#[path = "../tests/support/mod.rs"]
+mod support;
+
+use std::time::{Duration, Instant};
+
+use crowd::{Crowd, Watcher, port_in};
+use measure::report;
+use support::{Terminal, eventually, status_field};
+
+const FOLLOWERS: usize = 200;
+const LAST_STEP: u64 = 85;
+const KEYS: u64 = 30;
+
+/// The seconds for which process `pid` has had a core. Linux counts them in hundredths.
+fn busy_seconds(pid: u32) -> f64 {
+    let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).unwrap();
+    let fields = stat.rsplit_once(") ").unwrap().1.split(' ');
+    fields.skip(11).take(2).map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
+}
+
+/// Waits until all have been shown `step`, and returns when the last of them was.
+fn arrival_of(step: u64, followers: &[Watcher]) -> Instant {
+    let arrival = |follower: &Watcher| {
+        eventually(
+            || follower.lock().unwrap().step() == Some(step),
+            || follower.lock().unwrap().text(),
+        );
+        follower.lock().unwrap().steps.last().unwrap().1
+    };
+    followers.iter().map(arrival).max().unwrap()
+}
+
+fn main() {
+    let folder = tempfile::tempdir().unwrap();
+    let key = folder.path().join("key");
+    let teacher = Terminal::open(&format!(
+        "serve --listen 0 --password x --host-key {} -k 4 --step 0 --speed 10",
+        key.display()
+    ));
+    let pid = teacher.pid();
+    let memory = |name| status_field(format!("/proc/{pid}/status"), name).unwrap() as f64 / 1024.0;
+    let alone = memory("VmRSS");
+    let crowd = Crowd::at(port_in(&teacher.text()));
+    let followers: Vec<_> =
+        (0..FOLLOWERS).map(|_| crowd.watch(crowd.log_in("x").unwrap())).collect();
+    arrival_of(0, &followers);
+
+    let (start, busy) = (Instant::now(), busy_seconds(pid));
+    teacher.send(" ");
+    let end = arrival_of(LAST_STEP, &followers);
+    let cores = (busy_seconds(pid) - busy) / (end - start).as_secs_f64();
+    let complete = followers
+        .iter()
+        .filter(|follower| follower.lock().unwrap().steps.len() as u64 > LAST_STEP)
+        .count();
+    report(
+        "followers who got every step",
+        format!("{complete} of {FOLLOWERS}"),
+        "all",
+        complete == FOLLOWERS,
+    );
+    report("the server's share of a core", format!("{cores:.2}"), "at most 0.5", cores <= 0.5);
+    let each = (memory("VmHWM") - alone) / FOLLOWERS as f64;
+    report("peak memory for each follower", format!("{each:.2} MiB"), "at most 1 MiB", each <= 1.0);
+
+    let delay = |back: u64| {
+        std::thread::sleep(Duration::from_millis(400));
+        let pressed = Instant::now();
+        teacher.send("p");
+        (arrival_of(LAST_STEP - back, &followers) - pressed).as_secs_f64() * 1e3
+    };
+    let mut delays: Vec<_> = (1..=KEYS).map(delay).collect();
+    delays.sort_by(f64::total_cmp);
+    let (median, worst) = (delays[delays.len() / 2], delays[delays.len() - 1]);
+    report(
+        "from a key to the last follower",
+        format!("{median:.0} ms, at worst {worst:.0} ms"),
+        "at most 100 ms",
+        worst <= 100.0,
+    );
+}

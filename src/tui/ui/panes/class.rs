@@ -1,0 +1,103 @@
+//! What a class adds to the screen: a badge in the header, and the teacher's card on how to join.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Constraint::Length;
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Clear, Widget};
+
+use crate::text::{Phrase, Term};
+use crate::tui::app::{App, Seat, Teacher};
+use crate::tui::ui::kit::{Look, PaneBorder, Prose};
+
+/// The header keeps this many columns for k and the defect.
+const MIN_HEADER_WIDTH: usize = 22;
+const CARD_WIDTH: u16 = 64;
+
+/// The end of a header of `width`, unless `app` is in no class.
+pub fn class_badge(look: Look, app: &App, width: u16) -> Option<Line<'static>> {
+    let styles = look.styles;
+    let key = Seat::key_to_gather;
+    let parts = match app.seat.as_ref()? {
+        Seat::Teacher(Teacher { invitation, attendance, .. }) => {
+            let (joined, wandering) = (attendance.joined, attendance.wandering);
+            let state = match app.open_question() {
+                Some(_) => Some(Phrase::Voted { count: attendance.tally.iter().sum(), of: joined }),
+                None => (wandering > 0).then(|| Phrase::Wandering { count: wandering, key: key() }),
+            };
+            let how = format!("{}  {}", invitation.commands[0], invitation.password);
+            let counts = [Phrase::Joined { count: joined }].into_iter().chain(state);
+            [Span::styled(how, styles.plain())]
+                .into_iter()
+                .chain(counts.map(|count| Span::styled(look.say(count), styles.key())))
+                .collect()
+        }
+        Seat::Pupil(pupil) if pupil.is_wandering => {
+            vec![Span::styled(
+                format!(" {} ", look.say(Phrase::OwnCopy { key: key() })),
+                styles.highlight(),
+            )]
+        }
+        Seat::Pupil(_) => {
+            let vote =
+                app.own_choice().map(|choice| look.say(Phrase::YourVote { choice: choice + 1 }));
+            let vote = vote.map(|vote| Span::styled(vote, styles.key()));
+            [Span::styled(look.term(Term::Following), styles.muted())]
+                .into_iter()
+                .chain(vote)
+                .collect()
+        }
+    };
+    // The first parts make way, but the last one always stays.
+    let from = |first: usize| {
+        Line::from_iter(parts[first..].iter().flat_map(|part| [Span::raw("  "), part.clone()]))
+    };
+    let fits = |line: &Line| line.width() + MIN_HEADER_WIDTH <= width.into();
+    (0..parts.len()).map(from).find(fits).or(Some(from(parts.len() - 1)))
+}
+
+pub struct InvitationCard<'a> {
+    pub look: Look,
+    pub teacher: &'a Teacher,
+}
+
+impl Widget for InvitationCard<'_> {
+    fn render(self, page: Rect, buffer: &mut Buffer) {
+        let Self { look, teacher: Teacher { invitation, attendance, .. } } = self;
+        let styles = look.styles;
+        let column = page.centered_horizontally(Length(CARD_WIDTH));
+        let mut prose = Prose::new(PaneBorder::text_area(column).width);
+        let gap = u16::from(page.height >= 16 && page.width >= CARD_WIDTH);
+        prose.paragraph(look.term(Term::JoinWith), styles.plain());
+        for command in &invitation.commands {
+            prose.paragraph(command, styles.key());
+        }
+        prose.paragraph(
+            &format!("{} {}", look.term(Term::Password), invitation.password),
+            styles.key(),
+        );
+        prose.gap(gap);
+        if invitation.is_only_local {
+            prose.paragraph(look.term(Term::OnlyThisMachine), styles.strong());
+            prose.gap(gap);
+        }
+        prose.paragraph(look.term(Term::Fingerprint), styles.plain());
+        prose.paragraph(&invitation.fingerprint, styles.plain());
+        prose.gap(gap);
+        prose.paragraph(
+            &look.say(Phrase::InvitationKeys {
+                again: Seat::key_to_invite(),
+                call: Seat::key_to_gather(),
+            }),
+            styles.muted(),
+        );
+
+        let pane = column.centered_vertically(Length(prose.height() + 2));
+        // Whole rows are cleared, so that the border cuts no wide character in half.
+        Clear.render(Rect { x: page.x, width: page.width, ..pane }, buffer);
+        PaneBorder::new(look, look.term(Term::Class))
+            .status(look.say(Phrase::Joined { count: attendance.joined }))
+            .render(pane, buffer);
+        prose.render(PaneBorder::text_area(pane), buffer);
+    }
+}

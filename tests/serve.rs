@@ -1,0 +1,244 @@
+//! `tromino serve`, on loopback. The tests that are ignored need the clients of OpenSSH, PuTTY and
+//! Dropbear, and run the server and the clients as an ordinary user.
+#![cfg(all(target_os = "linux", feature = "serve"))]
+
+#[path = "support/crowd.rs"]
+mod crowd;
+mod support;
+
+use std::fs::{self, Permissions};
+use std::net::TcpStream;
+use std::os::unix::fs::PermissionsExt;
+
+use crowd::{Crowd, Watcher, port_in};
+use rustix::process::{Pid, Signal, kill_process};
+use support::{TROMINO, Terminal, command, eventually};
+use tempfile::TempDir;
+
+/// A home folder with the program in it, which an ordinary user can use even if the tests are root's.
+struct Home(TempDir);
+
+impl Home {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        fs::set_permissions(folder.path(), Permissions::from_mode(0o777)).unwrap();
+        // Copying it here would race with other tests' forks, and make it "busy".
+        assert!(
+            std::process::Command::new("cp")
+                .arg(TROMINO)
+                .arg(folder.path())
+                .status()
+                .unwrap()
+                .success()
+        );
+        Self(folder)
+    }
+
+    fn run(&self, line: &str) -> Terminal {
+        let user = if rustix::process::geteuid().is_root() {
+            "setpriv --reuid=65534 --regid=65534 --clear-groups"
+        } else {
+            ""
+        };
+        let mut shell = command("sh", &["-c", &format!("exec {user} {line}")]);
+        shell.cwd(self.0.path());
+        shell.env("HOME", self.0.path());
+        Terminal::run(shell)
+    }
+}
+
+struct Room {
+    home: Home,
+    teacher: Terminal,
+    port: u16,
+    password: String,
+    fingerprint: String,
+}
+
+impl Room {
+    fn open(arguments: &str) -> Self {
+        let home = Home::new();
+        let teacher = home.run(&format!("./tromino serve --listen 0 {arguments}"));
+        let fingerprint = || {
+            teacher
+                .text()
+                .split_whitespace()
+                .find(|word| word.starts_with("SHA256:") && word.len() == 50)
+                .map(str::to_owned)
+        };
+        eventually(|| fingerprint().is_some(), || teacher.text());
+        teacher.wait_for("password ");
+        let text = teacher.text();
+        let password =
+            text.split_once("password ").unwrap().1.split_whitespace().next().unwrap().to_owned();
+        Self { fingerprint: fingerprint().unwrap(), port: port_in(&text), password, home, teacher }
+    }
+
+    /// Runs a client's `line`, in which `PORT` is the server's, and types the password.
+    fn connect(&self, line: &str) -> Terminal {
+        let client = self.home.run(&line.replace("PORT", &self.port.to_string()));
+        client.wait_for("assword:");
+        client.send(&format!("{}\n", self.password));
+        client
+    }
+
+    fn ssh(&self, rest: &str) -> Terminal {
+        self.connect(&format!("ssh {SSH_OPTIONS} -p PORT {rest}"))
+    }
+
+    fn pupil(&self) -> Terminal {
+        let pupil = self.ssh("me@127.0.0.1");
+        pupil.wait_for("q quit");
+        pupil
+    }
+
+    fn terminate(&self) {
+        kill_process(Pid::from_raw(self.teacher.pid() as i32).unwrap(), Signal::TERM).unwrap();
+    }
+}
+
+const SSH_OPTIONS: &str = "-F none -o UserKnownHostsFile=known -o StrictHostKeyChecking=accept-new";
+
+#[track_caller]
+fn wait_for(watcher: &Watcher, text: &str) {
+    eventually(|| watcher.lock().unwrap().text().contains(text), || watcher.lock().unwrap().text());
+}
+
+#[test]
+#[ignore = "needs OpenSSH, PuTTY and Dropbear"]
+fn every_client_follows_wanders_rejoins_and_leaves() {
+    let room = Room::open("");
+    for (step, client) in (2..).zip([
+        format!("ssh {SSH_OPTIONS} -p PORT me@127.0.0.1"),
+        format!("plink -ssh -t -no-antispoof -hostkey {} -P PORT me@127.0.0.1", room.fingerprint),
+        "dbclient -y -y -p PORT me@127.0.0.1".to_owned(),
+    ]) {
+        let mut pupil = room.connect(&client);
+        pupil.wait_for("following the teacher");
+        room.teacher.press("n", "1 joined");
+        pupil.wait_for(&format!("step {step} of 21"));
+        pupil.press("+", "your own copy");
+        room.teacher.wait_for("1 away");
+        assert!(room.teacher.text().contains("k = 3"));
+        pupil.press("F", "k = 3");
+        pupil.resize(176, 40);
+        pupil.wait_for("Call stack");
+        pupil.send("q");
+        assert!(pupil.finish().success() && pupil.is_restored(), "{client}");
+        room.teacher.wait_for("0 joined");
+    }
+}
+
+#[test]
+#[ignore = "needs OpenSSH"]
+fn a_class_votes_is_called_back_and_has_its_terminals_restored() {
+    for ends_by_signal in [false, true] {
+        let room = Room::open("");
+        let mut pupils = [room.pupil(), room.pupil()];
+        pupils[0].press("w\x1a", "回放");
+        pupils[1].press("m", "your own copy");
+        room.teacher.press("\x1aaF", "0 of 2 voted");
+        pupils[1].wait_for("called everyone back");
+        pupils[0].wait_for("投票");
+        pupils[0].press("12", "你投了 2");
+        pupils[1].press("2", "your vote: 2");
+        room.teacher.wait_for("2 of 2 voted");
+        room.teacher.press("1", "█ 2");
+        pupils.iter().for_each(|pupil| pupil.wait_for("█ 2"));
+        if ends_by_signal {
+            room.terminate()
+        } else {
+            room.teacher.send("q")
+        }
+        assert!(pupils.iter_mut().all(|pupil| pupil.finish().success() && pupil.is_restored()));
+    }
+}
+
+#[test]
+#[ignore = "needs OpenSSH"]
+fn a_connection_gets_the_screen_and_nothing_more() {
+    let room = Room::open("");
+    for (rest, refusal) in [
+        ("me@127.0.0.1 touch proof", "runs no commands"),
+        ("-T me@127.0.0.1", "needs a terminal"),
+        ("-s me@127.0.0.1 sftp", "subsystem request failed"),
+        ("-W 127.0.0.1:PORT me@127.0.0.1", "prohibited"),
+        ("-N -o ExitOnForwardFailure=yes -R 0:127.0.0.1:PORT me@127.0.0.1", "forwarding failed"),
+    ] {
+        let mut client = room.ssh(rest);
+        assert!(!client.finish().success() && client.text().contains(refusal), "{}", client.text());
+    }
+    assert!(!room.home.0.path().join("proof").exists());
+    let pupil = room.home.run(&format!("ssh {SSH_OPTIONS} -p {} me@127.0.0.1", room.port));
+    pupil.wait_for("assword:");
+    pupil.press("wrong\n", "try again");
+    eventually(|| pupil.text().matches("assword:").count() == 2, || pupil.text());
+    pupil.press(&format!("{}\n", room.password), "q quit");
+    pupil.resize(320, 30);
+    pupil.wait_for("at most 300×100");
+    pupil.press(&"C".repeat(1000), "100 a second");
+}
+
+#[test]
+#[ignore = "needs OpenSSH"]
+fn with_no_terminal_each_visitor_has_an_explorer_and_is_logged() {
+    let mut room = Room::open("</dev/null");
+    let [mut first, second] = [room.pupil(), room.pupil()];
+    first.press("+", "k = 4");
+    second.press("n", "step 2 of 21");
+    room.teacher.wait_for("joined: 'me' from 127.0.0.1");
+    second.send("q");
+    room.teacher.wait_for("left: 'me'");
+    room.terminate();
+    assert!(first.finish().success() && first.is_restored());
+    assert!(room.teacher.finish().success());
+}
+
+#[test]
+fn one_who_floods_is_sent_away_and_one_who_stalls_holds_nobody_up() {
+    let room = Room::open("-k 9 --speed 1000");
+    let crowd = Crowd::at(room.port);
+    let [_stalled, flooder, follower] = [(); 3].map(|()| crowd.log_in(&room.password).unwrap());
+    let follower = crowd.watch(follower);
+    room.teacher.wait_for("3 joined");
+    room.teacher.send(" ");
+    let _ = crowd.runtime.block_on(flooder.channel.data_bytes(vec![b'C'; 100_000]));
+    wait_for(&crowd.watch(flooder), "too much input");
+    room.teacher.wait_for("2 joined");
+    room.teacher.send("G");
+    wait_for(&follower, "Tromino 87381");
+}
+
+#[test]
+fn neither_idle_connections_nor_wrong_guesses_keep_a_class_out_until_it_is_full() {
+    let room = Room::open("");
+    let crowd = Crowd::at(room.port);
+    let _idle: Vec<_> =
+        (0..260).map(|_| TcpStream::connect(("127.0.0.1", room.port)).unwrap()).collect();
+    std::thread::scope(|scope| {
+        for _ in 0..25 {
+            scope.spawn(|| assert!(crowd.log_in("wrong").is_none()));
+        }
+    });
+    let _class: Vec<_> =
+        (0..250).map(|_| crowd.watch(crowd.log_in(&room.password).unwrap())).collect();
+    room.teacher.wait_for("250 joined");
+    wait_for(&crowd.watch(crowd.log_in(&room.password).unwrap()), "the class is full");
+}
+
+#[test]
+fn the_host_key_is_made_once_for_its_owner_and_is_never_replaced() {
+    let mut room = Room::open("");
+    room.teacher.send("q");
+    assert!(room.teacher.finish().success() && room.teacher.is_restored());
+    let key = room.home.0.path().join(".local/share/tromino/host_key");
+    assert_eq!(key.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    room.home.run("./tromino serve --listen 0").wait_for(&room.fingerprint);
+
+    let damaged = fs::read(&key).unwrap()[..200].to_vec();
+    fs::write(&key, &damaged).unwrap();
+    let mut refused = room.home.run("./tromino serve --listen 0");
+    assert_eq!(refused.finish().exit_code(), 2);
+    assert!(refused.text().contains("host key"), "{}", refused.text());
+    assert_eq!(fs::read(&key).unwrap(), damaged);
+}

@@ -1,0 +1,117 @@
+//! Many SSH clients in one thread, each with an emulator behind it. They reach loopback only.
+
+#![allow(dead_code)]
+
+use std::num::NonZero;
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+use russh::keys::PublicKeyOrCertificate;
+use russh::{Channel, ChannelMsg, client};
+use tokio::runtime::{Builder, Handle};
+
+use crate::support::{STATUS_REQUEST, count};
+
+/// What one client has been shown.
+pub struct Seen {
+    pub parser: vt100::Parser,
+    /// Each step of the replay that came on screen, and when.
+    pub steps: Vec<(u64, Instant)>,
+}
+
+pub type Watcher = Arc<Mutex<Seen>>;
+
+struct Trusting;
+
+impl client::Handler for Trusting {
+    type Error = russh::Error;
+
+    async fn check_server_key(&mut self, _: &PublicKeyOrCertificate) -> Result<bool, Self::Error> {
+        Ok(true)
+    }
+}
+
+pub struct Client {
+    connection: client::Handle<Trusting>,
+    pub channel: Channel<client::Msg>,
+}
+
+pub struct Crowd {
+    pub runtime: Handle,
+    port: u16,
+}
+
+impl Crowd {
+    pub fn at(port: u16) -> Self {
+        let runtime = Builder::new_current_thread().enable_all().build().unwrap();
+        let handle = runtime.handle().clone();
+        std::thread::spawn(move || runtime.block_on(std::future::pending::<()>()));
+        Self { runtime: handle, port }
+    }
+
+    /// A client that has asked for an 80×24 screen and reads nothing, unless it was not let in.
+    pub fn log_in(&self, password: &str) -> Option<Client> {
+        self.runtime.block_on(async {
+            let mut config = client::Config::default();
+            config.nodelay = true;
+            let config = Arc::new(config);
+            let mut connection =
+                client::connect(config, ("127.0.0.1", self.port), Trusting).await.ok()?;
+            connection
+                .authenticate_password("pupil", password)
+                .await
+                .ok()?
+                .success()
+                .then_some(())?;
+            let channel = connection.channel_open_session().await.ok()?;
+            channel.request_pty(false, "xterm-256color", 80, 24, 0, 0, &[]).await.ok()?;
+            channel.request_shell(false).await.ok()?;
+            Some(Client { connection, channel })
+        })
+    }
+
+    /// Reads what `client` is sent from now on, and answers as a terminal does.
+    pub fn watch(&self, mut client: Client) -> Watcher {
+        let parser = vt100::Parser::new(NonZero::new(24).unwrap(), NonZero::new(80).unwrap(), 0);
+        let watcher = Arc::new(Mutex::new(Seen { parser, steps: Vec::new() }));
+        let seen = Arc::clone(&watcher);
+        self.runtime.spawn(async move {
+            while let Some(message) = client.channel.wait().await {
+                if let ChannelMsg::Data { data } | ChannelMsg::ExtendedData { data, .. } = message {
+                    seen.lock().unwrap().show(&data);
+                    let answers = b"\x1b[0n".repeat(count(&data, STATUS_REQUEST));
+                    if !answers.is_empty() {
+                        let _ = client.channel.data_bytes(answers).await;
+                    }
+                }
+            }
+            drop(client);
+        });
+        watcher
+    }
+}
+
+impl Seen {
+    fn show(&mut self, bytes: &[u8]) {
+        self.parser.process(bytes);
+        let border = self.parser.screen().rows(40, 40).nth(1).unwrap_or_default();
+        let step =
+            border.split_once("step ").and_then(|(_, rest)| rest.split(' ').next()?.parse().ok());
+        if let Some(step) = step.filter(|&step| self.step() != Some(step)) {
+            self.steps.push((step, Instant::now()));
+        }
+    }
+
+    pub fn step(&self) -> Option<u64> {
+        self.steps.last().map(|&(step, _)| step)
+    }
+
+    pub fn text(&self) -> String {
+        self.parser.screen().contents()
+    }
+}
+
+/// The port in the command that a server has announced in `text`.
+pub fn port_in(text: &str) -> u16 {
+    text.split_once("ssh -p ").unwrap().1.split(' ').next().unwrap().parse().unwrap()
+}
