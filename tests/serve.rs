@@ -143,8 +143,8 @@ fn a_class_votes_is_called_back_and_has_its_terminals_restored() {
         pupils[0].press("12", "你投了 2");
         pupils[1].press("2", "your vote: 2");
         room.teacher.wait_for("2 of 2 voted");
-        room.teacher.press("1", "█ 2");
-        pupils.iter().for_each(|pupil| pupil.wait_for("█ 2"));
+        room.teacher.press("1", "━ 2");
+        pupils.iter().for_each(|pupil| pupil.wait_for("━ 2"));
         if ends_by_signal {
             room.terminate()
         } else {

@@ -372,7 +372,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::Voted { count, of } => format!("{count} of {of} voted"),
         Phrase::YourVote { choice } => format!("your vote: {choice}"),
         Phrase::VotingIsClosed => "No question is open for votes now.".into(),
-        Phrase::InvitationKeys { again, call } => format!("Any key closes this, and {again} shows it again. {call} calls everyone back."),
+        Phrase::InvitationKeys { again, call } => format!("Any key closes this.  {again}: show it again.  {call}: call all back."),
         Phrase::TooManyKeys { limit } => format!("Some keys were ignored: the limit is {limit} a second."),
         Phrase::WindowTooLarge { width, height } => format!("This server draws at most {width}×{height} of a window."),
         Phrase::SceneIsOpen { key } => format!("This is the scene in the explorer. Press {key} to go back to the lesson."),

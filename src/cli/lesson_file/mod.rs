@@ -101,6 +101,8 @@ fn load(path: &Path) -> Result<Vec<u8>, LessonError> {
 
 fn parse(bytes: &[u8]) -> Result<Arc<Course>, LessonError> {
     let text = text::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+    // Word processors and input methods put these after a `#`, where Markdown wants a plain space.
+    let text = text.replace('\u{A0}', " ").replace("#\u{3000}", "# ");
     if text.contains('\0') {
         return Err(LessonError::NotText);
     }

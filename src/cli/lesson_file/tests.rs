@@ -87,6 +87,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
         format!("\u{FEFF}{crlf}").into_bytes(),
         encoding_rs::GBK.encode(&crlf).0.into_owned(),
         utf16,
+        TWO_PAGES.replace(' ', "\u{A0}").into_bytes(),
     ] {
         assert_eq!(parse(&bytes).unwrap(), clean);
     }

@@ -202,6 +202,10 @@ impl App {
             can_move: self.can_move,
             ..teacher.clone()
         };
+        // Whoever has voted is told of their own choice, and not of the teacher's.
+        if let (Some(choice), Mode::Quiz(quiz)) = (self.own_choice(), &mut self.mode) {
+            quiz.explain_for(choice);
+        }
         self.settle();
     }
 

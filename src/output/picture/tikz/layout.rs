@@ -91,7 +91,7 @@ impl Measures {
         let unit = rounded_down(widest.min(tallest).min(room.max_unit));
         let column_pitch = across + ruler / unit;
         let longest = |texts: &mut dyn Iterator<Item = &String>| {
-            texts.map(|text| text::width(text)).fold(2, usize::max) as f32 * DIGIT_WIDTH
+            texts.map(|text| text::width(text)).fold(3, usize::max) as f32 * DIGIT_WIDTH
         };
         let inscriptions = panels.iter().flat_map(|panel| &panel.scene.inscriptions);
         let number = longest(&mut inscriptions.map(|inscription| &inscription.text));
@@ -101,7 +101,7 @@ impl Measures {
             column_pitch,
             row_pitch: size.rows as f32 + below / unit,
             label_scale: (across * unit / label).min(1.0),
-            number_scale: (0.7 * unit / number).min(1.6),
+            number_scale: (0.8 * unit / number).min(1.6),
             ..self
         }
     }

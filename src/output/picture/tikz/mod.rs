@@ -95,7 +95,7 @@ impl TikzPicture {
             }
             if let Some(label) = &panel.label {
                 let GridSize { rows, cols } = panel.scene.size();
-                self.add_words("step", cols as f32 / 2.0, rows as f32, &words::escaped(label));
+                self.add_words("footing", cols as f32 / 2.0, rows as f32, &words::escaped(label));
             }
             self.lines.push("\\end{scope}".to_owned());
         }
@@ -165,11 +165,16 @@ impl TikzPicture {
         self.lines.push(format!(
             "  \\foreach \\col in {{0,...,{cols}}} \\draw[lines] (\\col,0) -- (\\col,{rows});"
         ));
-        // On paper, what lies between the boards of a figure is left white.
-        for gap in
-            floors.iter().filter(|floor| floor.ink == Ink::Backdrop && self.medium != Medium::Dark)
-        {
-            self.lines.push(format!("  \\filldraw[lines, white] {};", path(gap)));
+        // On paper, what lies between the boards of a figure is left white, up to their edges.
+        let (gaps, boards): (Vec<_>, Vec<_>) =
+            floors.iter().partition(|floor| floor.ink == Ink::Backdrop);
+        if !gaps.is_empty() && self.medium != Medium::Dark {
+            self.lines.extend(
+                gaps.into_iter().map(|gap| format!("  \\filldraw[lines, white] {};", path(gap))),
+            );
+            self.lines.extend(
+                boards.into_iter().map(|board| format!("  \\draw[lines] {};", path(board))),
+            );
         }
         for piece in &pieces {
             let colour = self.colour(piece.ink);
@@ -258,7 +263,7 @@ impl TikzPicture {
              number/.style={{font=\\normalsize\\sffamily, scale={number_scale:.2}, inner sep=0pt}},\n  \
              ruler/.style={{font={ruler_size}\\sffamily, darkgray, inner sep=2pt}},\n  \
              point/.style={{line width={heavy:.2}pt, preaction={{draw=white, line width={halo:.2}pt}}}},\n  \
-             step/.style={{font=\\footnotesize, below=1mm, scale={label_scale:.2}, inner sep=0pt}},\n  \
+             footing/.style={{font=\\footnotesize, below=1mm, scale={label_scale:.2}, inner sep=0pt}},\n  \
              words/.style={{font=\\footnotesize, scale={text_scale:.2}, text width={text_width:.1}mm, inner sep=0pt}},\n  \
              caption/.style={{words, below=2mm, align=flush center}},\n  \
              task/.style={{words, above=2mm, align=flush left}}]\n\

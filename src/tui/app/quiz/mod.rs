@@ -124,6 +124,13 @@ impl Quiz {
         (!self.choices().is_empty()).then_some(QuestionId { tiling, seed, round, index })
     }
 
+    /// If the answer is on show, explains it as if `choice` had been made.
+    pub(super) fn explain_for(&mut self, choice: usize) {
+        if let Phase::Answered { chosen } = &mut self.phase {
+            *chosen = Some(choice);
+        }
+    }
+
     fn question(&self) -> &Question {
         &self.questions[self.index]
     }

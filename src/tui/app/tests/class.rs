@@ -59,10 +59,14 @@ fn a_follower_can_leave_while_the_teacher_types() {
 fn votes_are_hidden_until_the_answer_and_closed_after_it() {
     let mut teacher = teacher("", "a");
     teacher.take_attendance(Attendance { joined: 30, wandering: 0, tally: [17, 0, 4, 1] });
-    assert!(screen(&teacher).contains("22 of 30 voted") && !screen(&teacher).contains("█ 17"));
+    assert!(screen(&teacher).contains("22 of 30 voted") && !screen(&teacher).contains("━ 17"));
+    let mut voter = pupil_of(&teacher, "");
+    press(&mut voter, "3");
     press(&mut teacher, "1");
+    voter.follow(&teacher);
+    assert_eq!(quiz(&voter).selected(), Some(2));
     let mut pupil = pupil_of(&teacher, "");
-    assert!(screen(&pupil).contains("█ 17"), "{}", screen(&pupil));
+    assert!(screen(&pupil).contains("━ 17"), "{}", screen(&pupil));
     press(&mut pupil, "2");
     assert!(pupil.is_following() && pupil.own_choice().is_none());
 }

@@ -19,6 +19,8 @@ use crate::tui::ui::painters::Picture;
 const MIN_ROOMY_HEIGHT: u16 = 14;
 /// From this height, each L can be pictured, with a blank row to keep it from the next.
 const MIN_HEIGHT_FOR_SHAPES: u16 = 19;
+/// Under a choice, its bar of votes begins clear of its number and its shape.
+const BAR_INDENT: usize = 7;
 
 pub struct QuizPage<'a> {
     pub look: Look,
@@ -88,7 +90,7 @@ impl QuizPage<'_> {
         }
         if asked == Asked::Not {
             (0..self.quiz.choices().len())
-                .filter_map(|index| self.bar(index, area.width))
+                .filter_map(|index| self.bar(index, format!(" {}  ", index + 1), area.width))
                 .for_each(|bar| prose.line(bar));
         } else {
             self.add_choices(&mut prose, area);
@@ -105,18 +107,18 @@ impl QuizPage<'_> {
         prose
     }
 
-    /// The votes for a choice, once the answer is shown.
-    fn bar(&self, index: usize, width: u16) -> Option<Line<'static>> {
-        /// The columns for the choice's number before a bar, and for the count after it.
-        const BESIDE: usize = 8;
+    /// The votes for a choice after `lead`, once the answer is shown.
+    fn bar(&self, index: usize, lead: String, width: u16) -> Option<Line<'static>> {
+        /// The columns for the lead before a bar, and for the count after it.
+        const BESIDE: usize = 11;
         let (tally, right) = self.tally.zip(self.quiz.revealed())?;
         let length =
             (tally[index] * usize::from(width).saturating_sub(BESIDE)).div_ceil(tally.iter().sum());
         let styles = self.look.styles;
         let style = if index == right { styles.good() } else { styles.muted() };
         Some(Line::from(vec![
-            Span::styled(format!(" {}  ", index + 1), styles.muted()),
-            Span::styled("█".repeat(length), style),
+            Span::styled(lead, styles.key()),
+            Span::styled("━".repeat(length), style),
             Span::raw(format!(" {}", tally[index])),
         ]))
     }
@@ -124,7 +126,7 @@ impl QuizPage<'_> {
     fn add_choices(&self, prose: &mut Prose, area: Rect) {
         let look = self.look;
         for (index, choice) in self.quiz.choices().iter().enumerate() {
-            let bar = self.bar(index, area.width);
+            let bar = self.bar(index, " ".repeat(BAR_INDENT), area.width);
             let text = match &choice.answer {
                 &Answer::Facing(lacking) => {
                     let has_shape = area.height >= MIN_HEIGHT_FOR_SHAPES;
