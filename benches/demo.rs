@@ -35,7 +35,7 @@ fn script() -> String {
 /// The same story at the same size in pixels, and at the same greatest rate of frames.
 fn tape() -> String {
     let mut tape = format!(
-        "Output theirs.gif\nSet Shell bash\nSet FontFamily \"DejaVu Sans Mono\"\nSet FontSize 19\n\
+        "Output theirs.gif\nSet Shell bash\nSet FontFamily \"DejaVu Sans Mono\"\nSet FontSize 18\n\
          Set Width 984\nSet Height 600\nSet Padding 12\nSet Framerate 25\nSet TypingSpeed 0\nHide\n\
          Type \"stty cols 80 rows 24; LC_ALL=C.UTF-8 {TROMINO} --color truecolor\"\nEnter\n\
          Wait+Screen /step 1 of 21/\nShow\n"

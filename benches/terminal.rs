@@ -91,7 +91,7 @@ fn burst() {
 fn filling() {
     let terminal = Terminal::open("-k 10 --speed 50000");
     let start = Instant::now();
-    terminal.press(" ", "step 349525 of");
+    terminal.press(" ", "finished ━");
     let seconds = start.elapsed().as_secs_f64();
     report(
         "k = 10 at 50,000 steps a second (7.0 s by the clock)",
