@@ -63,9 +63,10 @@ struct Line {
 
 impl Line {
     fn new(side: usize, spelling: &Spelling) -> Self {
-        let mut bytes = spelling.row_start.as_bytes().to_vec();
-        let length = bytes.len();
-        bytes.resize(length + (side + 1) * SLOT_BYTES + STAMP_ROW_BYTES, 0);
+        let length = spelling.row_start.len();
+        // Zeros that are asked for at once take no memory until they are written, and a third never are.
+        let mut bytes = vec![0; length + (side + 1) * SLOT_BYTES + STAMP_ROW_BYTES];
+        bytes[..length].copy_from_slice(spelling.row_start.as_bytes());
         Self { bytes, length }
     }
 
