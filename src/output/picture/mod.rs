@@ -1,7 +1,7 @@
 //! Still pictures, as SVG, PNG and TikZ.
 //!
 //! A [`Design`] makes a [`Composition`] of scenes and words. [`tikz`] writes that as it is. For the other
-//! formats a [`Sheet`] sets it in pixels, with a `Plate` for each scene. That gives a [`Drawing`],
+//! formats a [`Sheet`] sets it in pixels, with a `Plate` for each scene. That gives a `Drawing`,
 //! which [`svg`](svg::svg) and [`raster`] write.
 
 mod design;

@@ -1,6 +1,6 @@
 //! Recordings, on a virtual clock.
 //!
-//! [`gif`] makes a series of pictures. A [`Recorder`] films the screen itself, as a [`Cast`] or a
+//! [`gif()`] makes a series of pictures. A [`Recorder`] films the screen itself, as a [`Cast`] or a
 //! [`ScreenGif`], while it is driven by a [`Schedule`], a [`KeyScript`] or a lesson.
 
 mod animation;
