@@ -256,7 +256,7 @@ fn the_view_replays_a_mistake_that_only_a_larger_board_names() {
     let script = format!("$TROMINO judge {} --timeout 30 --view", class.path("a.c").display());
     let terminal = Terminal::script(&script);
     terminal.wait_for("The mistake off-by-one");
-    terminal.press("i", "With off-by-one");
+    terminal.press("i", "cells come out wrong");
 }
 
 #[test]
