@@ -59,8 +59,11 @@ pub fn parse(bytes: &[u8]) -> Parsed {
 
 fn complete(parameters: &[u8], last: u8) -> Parsed {
     let text = String::from_utf8_lossy(parameters);
-    let numbers: Vec<u16> =
-        text.trim_start_matches('<').split(';').filter_map(|number| number.parse().ok()).collect();
+    let numbers: Vec<u16> = text
+        .trim_start_matches('<')
+        .split(';')
+        .filter_map(|number| number.parse::<u16>().ok())
+        .collect();
     // The modifiers are the second number, less one.
     let modifiers = numbers.get(1).map_or(0, |number| number.saturating_sub(1));
     let key = |key| if modifiers & ALT_OR_META == 0 { Meaning::Key(key) } else { Meaning::Nothing };

@@ -92,7 +92,7 @@ fn numbers_touch_no_other_text_and_by_line_every_written_cell_has_one() {
     let at_the_end = pane_of(&after("", &format!("G{}", "s".repeat(40))));
     let numbers: Vec<u8> = at_the_end
         .split(|c: char| !c.is_ascii_digit())
-        .filter_map(|word| word.parse().ok())
+        .filter_map(|word| word.parse::<u8>().ok())
         .collect();
     assert!(
         (1..=21).all(|own| numbers.iter().filter(|&&number| number == own).count() == 3),
