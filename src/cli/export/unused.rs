@@ -4,7 +4,7 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command};
 
 use super::picture::Width;
-use super::{Export, Kind, PictureStyle};
+use super::{Export, Kind};
 use crate::cli::streams::tell;
 
 impl Export {
@@ -46,10 +46,9 @@ impl Export {
                 ".svg, .png and .gif when it is in pixels; .tex takes a length such as 80mm",
             ),
             "steps" | "figure" => (kind.is_still(), "still pictures: .svg, .png and .tex"),
-            "style" => (
-                self.style == self.style() || self.style != PictureStyle::Worksheet,
-                "a worksheet only in a still picture of the board",
-            ),
+            "style" => {
+                (self.style == self.style(), "a worksheet only in a still picture of the board")
+            }
             "numbers" | "no-caption" => {
                 (!is_of_screen, "pictures, and this shows the screen as it is")
             }

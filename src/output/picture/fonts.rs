@@ -78,7 +78,8 @@ impl Fonts {
         };
         let variant = variant.filter(|font| font.glyph_id(character).0 != 0);
         let Some(font) = variant.as_ref().or(self.font_for(character)) else { return };
-        let (width, height) = (size.width as f32, size.height as f32);
+        let width = size.width as f32;
+        let height = size.height as f32;
         let baseline = self.0[0].as_scaled(height).ascent().round();
         let id = font.glyph_id(character);
         let across = width * font.height_unscaled() / font.h_advance_unscaled(id).max(1.0);

@@ -183,7 +183,8 @@ impl Plate {
                 }
             };
             let PixelRect { x, y, width, height } = metrics.square(spot);
-            let (left, up) = (reach(0, -1), reach(-1, 0));
+            let left = reach(0, -1);
+            let up = reach(-1, 0);
             let area = PixelRect {
                 x: x - left,
                 y: y - up,

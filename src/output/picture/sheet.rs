@@ -81,7 +81,8 @@ impl Sheet {
             match (line, tree.language) {
                 (DiagramLine::Boxes(boxes), _) => {
                     for call in boxes {
-                        let (x, end) = (across(call.start), across(TreePicture::end_of(call)));
+                        let x = across(call.start);
+                        let end = across(TreePicture::end_of(call));
                         let colour = self.plate.medium.colour(call.ink);
                         let area = PixelRect { x, y: top, width: end - x, height: line_height };
                         drawing.patches.push(Patch { area, colour });

@@ -106,7 +106,8 @@ impl<'a> Recorder<'a> {
         while let Some(lesson) = self.lesson() {
             let settings = self.app.shown_settings();
             let passages = lesson.passages(&settings);
-            let (page, is_at_end) = (lesson.page_index(), lesson.is_at_end());
+            let page = lesson.page_index();
+            let is_at_end = lesson.is_at_end();
             let share = page as f64 / lesson.page_count() as f64;
             let label = format!("{} {}", page + 1, lesson.page(settings.language).title);
             if marked_page.replace(page) != Some(page) {

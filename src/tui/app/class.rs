@@ -241,7 +241,7 @@ impl App {
         }
         let wanders_off = self.is_following() && self.help_page.is_none();
         let handled = self.hand_to_mode(key)?;
-        if let (Some(Seat::Pupil(pupil)), true) = (&mut self.seat, wanders_off) {
+        if wanders_off && let Some(Seat::Pupil(pupil)) = &mut self.seat {
             pupil.is_wandering = true;
         }
         Some(handled)

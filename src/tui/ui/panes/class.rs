@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Widget};
 
 use crate::text::{Phrase, Term};
-use crate::tui::app::{App, Seat, Teacher};
+use crate::tui::app::{App, Attendance, Seat, Teacher};
 use crate::tui::ui::kit::{Look, PaneBorder, Prose};
 
 /// The header keeps this many columns for k and the defect.
@@ -20,7 +20,7 @@ pub fn class_badge(look: Look, app: &App, width: u16) -> Option<Line<'static>> {
     let key = Seat::key_to_gather;
     let parts = match app.seat.as_ref()? {
         Seat::Teacher(Teacher { invitation, attendance, .. }) => {
-            let (joined, wandering) = (attendance.joined, attendance.wandering);
+            let Attendance { joined, wandering, .. } = *attendance;
             let state = match app.open_question() {
                 Some(_) => Some(Phrase::Voted { count: attendance.tally.iter().sum(), of: joined }),
                 None => (wandering > 0).then(|| Phrase::Wandering { count: wandering, key: key() }),

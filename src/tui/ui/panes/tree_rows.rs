@@ -94,7 +94,8 @@ impl Tree<'_> {
     /// A call is a box with a gap after it, and a crowd is a bar.
     fn call_box(&self, node: &CallBox, width: usize) -> Line<'static> {
         let styles = self.look.styles;
-        let (ink, label) = (node.ink, node.label.as_str());
+        let ink = node.ink;
+        let label = node.label.as_str();
         let is_flat = self.look.settings.painter() == Painter::Flat;
         let filling = match node.state {
             _ if is_flat => " ",
