@@ -1,44 +1,42 @@
 //! `tromino judge`: runs people's programs on every small board.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Mutex;
-use std::time::Duration;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use super::names::Named;
 use super::options::ReportOptions;
+use super::programs::{self, EXIT_INTERRUPTED, RunOptions};
 use super::progress::ProgressMeter;
 use super::report::class_list::ClassList;
+use super::report::feedback::Feedback;
 use super::report::judgement::Narrator;
-use super::streams::{EXIT_WRONG, write_verdict};
-use crate::grade::judge::{self, Convention, Judge, Judgement, Runner, Submission, Wrapper};
-use crate::grade::template::InputTemplate;
-use crate::text::notation::{Base, printable};
+use super::streams::{EXIT_ERROR, EXIT_WRONG, tell, write_verdict};
+use crate::grade::build::shell_words;
+use crate::grade::homework::{Collector, Submission, Work};
+use crate::grade::judge::{self, Judge, Judgement, Marking};
+use crate::grade::launch::{self, process};
+use crate::text::Phrase;
+use crate::text::notation::printable;
 use crate::tui::terminal;
 
-/// What a shell gives for a program that Ctrl-C has ended.
-const EXIT_INTERRUPTED: u8 = 130;
-const MAX_TIMEOUT_SECONDS: f64 = 3600.0;
-
 const EXAMPLES: &str = "\
-The programs run with your rights, and can read or change whatever you can. For code that you do
-not trust, give --wrap a sandbox.
-
 Examples:
   tromino judge cover.c
-  tromino judge homework/* --input '{k} {row} {col}' --base 1 --report marks.csv
+  tromino judge class.zip --report marks.csv --feedback feedback
+  tromino judge homework/* --input '{k} {row} {col}' --base 1
   tromino judge -- node cover.js {k} {row} {col}
 
-Exit status: 0 if every program is correct, 1 if not, 2 if they could not be judged.";
+Exit status: 0 if every program is correct, 1 if not, 2 if any could not be judged.";
 
 #[derive(Args, Debug)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = format!("{}\n\n{EXAMPLES}", programs::WARNING))]
 pub struct JudgePrograms {
-    /// Programs: .c, .cpp, .java, .py, or executables
+    /// Programs (.c, .cpp, .java, .py, or executables), or folders or zips of one or of a class
     #[arg(value_name = "FILE", required_unless_present = "command", conflicts_with = "command")]
     files: Vec<PathBuf>,
 
@@ -46,129 +44,144 @@ pub struct JudgePrograms {
     #[arg(last = true, value_name = "COMMAND")]
     command: Vec<OsString>,
 
-    /// What each program reads, with {k}, {side}, {row}, {col}, {x} and {y} [default: worked out]
-    #[arg(long, value_name = "TEMPLATE", allow_hyphen_values = true)]
-    input: Option<InputTemplate>,
-
-    /// Count rows and columns from 0 or from 1 [default: 0, or as each program does]
-    #[arg(long, value_parser = Base::parser())]
-    base: Option<Base>,
-
     /// Try every defect from k = 1 up to this
     #[arg(long, value_name = "K", default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..=i64::from(judge::MAX_K)))]
     max_k: u32,
 
-    /// How long one run may take
-    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = read_timeout)]
-    timeout: Duration,
-
-    /// Put this before every build and run; {dir} is the scratch folder
-    #[arg(long, value_name = "COMMAND")]
-    wrap: Option<Wrapper>,
+    #[command(flatten)]
+    running: RunOptions,
 
     /// Also write the verdicts to a .csv or a .json file
     #[arg(long = "report", value_name = "FILE")]
     class_list: Option<PathBuf>,
 
+    /// Also write each program's full report to a file in this folder, to hand back
+    #[arg(long, value_name = "DIR")]
+    feedback: Option<PathBuf>,
+
     #[command(flatten)]
     report: ReportOptions,
 }
 
-fn read_timeout(text: &str) -> Result<Duration, String> {
-    let seconds = text
-        .trim_end_matches('s')
-        .parse()
-        .ok()
-        .filter(|&seconds| seconds > 0.0 && seconds <= MAX_TIMEOUT_SECONDS);
-    seconds.map(Duration::from_secs_f64).ok_or_else(|| {
-        format!("the time must be above 0 and at most {MAX_TIMEOUT_SECONDS} seconds")
-    })
+/// All that is to be judged, and how the folders and zips among it were divided.
+#[derive(Default)]
+struct Homework {
+    submissions: Vec<Submission>,
+    accounts: Vec<Phrase>,
 }
 
 impl JudgePrograms {
     pub fn run(&self) -> Result<ExitCode> {
-        let submissions = self.submissions()?;
-        if self.report.view {
-            if submissions.len() > 1 {
-                bail!(
-                    "--view opens the board of one program, but {} were given",
-                    submissions.len()
-                );
+        match self.judge_and_report() {
+            Err(error) if matches!(error.downcast_ref(), Some(launch::Error::Interrupted)) => {
+                Ok(ExitCode::from(EXIT_INTERRUPTED))
             }
+            other => other,
+        }
+    }
+
+    fn judge_and_report(&self) -> Result<ExitCode> {
+        let Homework { submissions, accounts } = self.homework()?;
+        if self.report.view {
+            let count = submissions.len();
+            ensure!(count == 1, "--view opens the board of one program, but {count} were given");
             terminal::ensure_usable(true)?;
+        } else {
+            // The full screen has its own way of being suspended, which this would take from it.
+            process::suspend_programs_with_us()?;
         }
         let class_list = self.class_list.as_deref().map(ClassList::prepare).transpose()?;
-        let mut judgements = match self.judge(&submissions) {
-            Err(error) if matches!(error.downcast_ref(), Some(judge::Error::Interrupted)) => {
-                return Ok(ExitCode::from(EXIT_INTERRUPTED));
-            }
-            other => other?,
-        };
+        let feedback = self
+            .feedback
+            .as_deref()
+            .map(|folder| Feedback::prepare(folder, &submissions))
+            .transpose()?;
+        let judge = self.running.judge(&submissions, self.max_k)?;
+        let mut markings = mark_with_progress(&judge, &submissions)?;
 
-        let base = self.base.unwrap_or_default();
-        let narrator = Narrator { language: self.report.language(), base, timeout: self.timeout };
-        let is_all_correct =
-            judgements.iter().all(|judgement| matches!(judgement, Judgement::Correct { .. }));
-        write_verdict(&match &judgements[..] {
-            [judgement] => narrator.in_full(&submissions[0], judgement),
-            _ => narrator.line_each(&submissions, &judgements),
-        })?;
+        let narrator = Narrator {
+            language: self.report.language(),
+            base: self.running.base(),
+            timeout: self.running.timeout,
+        };
+        let accounts: String =
+            accounts.iter().map(|account| narrator.language.say(account) + "\n").collect();
+        let verdicts = match &markings[..] {
+            [marking] => narrator.in_full(&submissions[0], marking),
+            _ => narrator.line_each(&submissions, &markings),
+        };
+        write_verdict(&(accounts + &verdicts))?;
         if let Some(class_list) = class_list {
-            class_list.write(&narrator, &submissions, &judgements)?;
+            class_list.write(&narrator, &submissions, &markings)?;
         }
-        if let Some(verdict) = judgements.pop().and_then(Judgement::into_board) {
-            self.report.view_if_wanted(verdict, base)?;
+        if let Some(feedback) = feedback {
+            feedback.write(
+                submissions
+                    .iter()
+                    .zip(&markings)
+                    .map(|(own, marking)| narrator.in_full(own, marking)),
+            )?;
         }
-        Ok(if is_all_correct { ExitCode::SUCCESS } else { ExitCode::from(EXIT_WRONG) })
+        let code = exit_code(&submissions, &markings);
+        if let Some(verdict) = markings.pop().and_then(|marking| marking.judgement.into_board()) {
+            self.report.view_if_wanted(verdict, narrator.base)?;
+        }
+        Ok(code)
     }
 
-    /// The programs, once it is certain that they and their tools are there.
-    fn submissions(&self) -> Result<Vec<Submission>> {
+    fn homework(&self) -> Result<Homework> {
+        let mut homework = Homework::default();
         if !self.command.is_empty() {
-            return Ok(vec![Submission::Command(self.command.clone())]);
+            let work = Work::Command(self.command.clone());
+            homework.submissions.push(Submission { name: shell_words(&self.command), work });
         }
-        let submission = |path: &PathBuf| {
+        let mut collector = Collector::default();
+        for path in self.files.iter().flat_map(|pattern| expanded(pattern)) {
             let name = printable(&path.display().to_string());
-            let facts = path.metadata().with_context(|| name.clone())?;
-            if facts.is_dir() && self.files.len() == 1 {
-                bail!(
-                    "{name} is a folder; name the programs in it, as in {}/*",
-                    name.trim_end_matches('/')
-                );
-            }
-            let submission = Submission::File(path.clone());
-            match submission.missing_tool() {
-                Some(tool) => bail!("{name} needs {tool}, which is not on PATH"),
-                None => Ok(submission),
-            }
-        };
-        self.files.iter().map(submission).collect()
+            let division = collector.collect(&path).with_context(|| name.clone())?;
+            let is_empty =
+                matches!(division.submissions[..], [Submission { work: Work::Nothing(_), .. }]);
+            ensure!(
+                !(is_empty && path.is_dir() && self.files == [path.clone()]),
+                "{name} has no .c, .cpp, .java or .py file in it"
+            );
+            homework.submissions.extend(division.submissions);
+            homework.accounts.extend(division.account);
+        }
+        Ok(homework)
     }
+}
 
-    fn judge(&self, submissions: &[Submission]) -> Result<Vec<Judgement>> {
-        let has_placeholder = self.input.iter().any(InputTemplate::has_placeholder)
-            || submissions.iter().any(Submission::has_placeholder);
-        if self.input.is_some() && !has_placeholder {
-            bail!(
-                "--input has no placeholder, so it cannot ask for a board; try '{{k}} {{row}} {{col}}'"
+/// The files that `pattern` stands for. The shells of Windows leave wildcards to each program.
+fn expanded(pattern: &Path) -> Vec<PathBuf> {
+    let is_pattern = |text: &&str| text.contains(['*', '?']) && !pattern.exists();
+    let matches = pattern.to_str().filter(is_pattern).and_then(|text| glob::glob(text).ok());
+    let paths: Vec<_> = matches.into_iter().flatten().flatten().collect();
+    if paths.is_empty() { vec![pattern.to_owned()] } else { paths }
+}
+
+fn mark_with_progress(judge: &Judge, submissions: &[Submission]) -> Result<Vec<Marking>> {
+    let meter = Mutex::new(ProgressMeter::new(submissions.len() > 1).doing("judging"));
+    let done = AtomicUsize::new(0);
+    let count_one = || {
+        if let Ok(mut meter) = meter.lock() {
+            meter.report(
+                (done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / submissions.len() as f64,
             );
         }
-        let runner = Runner::new(self.timeout, self.wrap.clone().unwrap_or_default())?;
-        if let Some(complaint) = runner.wrapper_complaint().context("--wrap")? {
-            bail!("--wrap cannot run even `true`: {complaint}");
-        }
-        let convention =
-            Convention::fixed(self.input.clone(), submissions, self.base.unwrap_or_default());
-        let judge = Judge { runner, max_k: self.max_k, convention, base: self.base };
+    };
+    Ok(judge.judge_all(submissions, count_one)?)
+}
 
-        let progress = Mutex::new((0, ProgressMeter::new(submissions.len() > 1).doing("judging")));
-        let count_one = || {
-            if let Ok(mut progress) = progress.lock() {
-                let (done, meter) = &mut *progress;
-                *done += 1;
-                meter.report(f64::from(*done) / submissions.len() as f64);
-            }
-        };
-        Ok(judge.judge_all(submissions, count_one)?)
+/// What could not be judged is an error, and is named again where it cannot be missed.
+fn exit_code(submissions: &[Submission], markings: &[Marking]) -> ExitCode {
+    let is_all_correct = markings.iter().all(|marking| marking.judgement.is_correct());
+    let mut code = if is_all_correct { ExitCode::SUCCESS } else { ExitCode::from(EXIT_WRONG) };
+    for (submission, marking) in submissions.iter().zip(markings) {
+        if let Judgement::NotJudged(reason) = &marking.judgement {
+            tell(&format!("error: {} was not judged. {reason}", printable(&submission.name)));
+            code = ExitCode::from(EXIT_ERROR);
+        }
     }
+    code
 }

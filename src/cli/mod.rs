@@ -13,6 +13,7 @@ mod manuals;
 mod names;
 mod options;
 mod print;
+mod programs;
 mod progress;
 mod reopen;
 mod report;
@@ -44,7 +45,7 @@ Examples:
   echo 2 1 2 | tromino print --base 1   print as the textbook programs do
   tromino --slip global-t               see what a classic mistake does
   ./a.out | tromino check               find where a program goes wrong
-  tromino judge homework/*.c            test a whole class
+  tromino judge class.zip               test a whole class
   tromino export --step 12 -o step.svg  make a picture for a slide
 
 Exit status: 0 for success, 1 for a wrong board or program, 2 for any error.";

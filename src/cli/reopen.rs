@@ -7,7 +7,7 @@ use super::names::Named;
 use super::options::ScreenOptions;
 use crate::board::chessboard::{Chessboard, Growth};
 use crate::board::tiling::Cell;
-use crate::grade::judge::shell_words;
+use crate::grade::build::shell_words;
 use crate::replay::program::{Listing, Slip};
 use crate::text::notation::Base;
 use crate::tui::app::{App, Explorer, Mode, Settings, Speed};

@@ -130,7 +130,7 @@ impl Quadrant {
 }
 
 /// How many rows and columns a board has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BoardSize {
     pub rows: u64,
     pub cols: u64,

@@ -7,13 +7,16 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::json::JsonCell;
-use super::judgement::{Narrator, cause_name, convention_of};
-use crate::grade::judge::{Judgement, Submission};
+use super::judgement::Narrator;
+use crate::grade::check::Cause;
+use crate::grade::homework::Submission;
+use crate::grade::judge::Marking;
 use crate::output::Destination;
 use crate::output::printout::csv_field;
 use crate::text::notation::printable;
 
-const COLUMNS: [&str; 7] = ["program", "verdict", "k", "defect", "cause", "input", "summary"];
+const COLUMNS: [&str; 10] =
+    ["program", "verdict", "k", "defect", "cause", "input", "summary", "passed", "tried", "notes"];
 
 pub struct ClassList {
     /// The path, made safe to show.
@@ -40,12 +43,12 @@ impl ClassList {
         &self,
         narrator: &Narrator,
         submissions: &[Submission],
-        judgements: &[Judgement],
+        markings: &[Marking],
     ) -> Result<()> {
         let entries: Vec<_> = submissions
             .iter()
-            .zip(judgements)
-            .map(|(submission, judgement)| ProgramReport::new(narrator, submission, judgement))
+            .zip(markings)
+            .map(|(submission, marking)| ProgramReport::new(narrator, submission, marking))
             .collect();
         let text = if self.is_csv {
             as_csv(&entries)?
@@ -65,22 +68,29 @@ struct ProgramReport {
     defect: Option<JsonCell>,
     input: Option<String>,
     k: Option<u32>,
+    notes: Vec<String>,
+    passed: usize,
     program: String,
     summary: String,
+    tried: usize,
     verdict: &'static str,
 }
 
 impl ProgramReport {
-    fn new(narrator: &Narrator, submission: &Submission, judgement: &Judgement) -> Self {
-        let failure = if let Judgement::Failed(failure) = judgement { Some(failure) } else { None };
+    fn new(narrator: &Narrator, submission: &Submission, marking: &Marking) -> Self {
+        let judgement = &marking.judgement;
+        let failure = judgement.failure();
         let defect = failure.and_then(|failure| failure.defect());
         Self {
-            cause: cause_name(judgement),
+            cause: judgement.cause().map(Cause::name),
             defect: defect.map(|defect| JsonCell::new(defect, narrator.base)),
-            input: convention_of(judgement).map(|convention| narrator.short_convention(convention)),
+            input: judgement.convention().map(|convention| narrator.short_convention(convention)),
             k: failure.map(|failure| failure.tiling.k()),
-            program: submission.name(),
-            summary: narrator.summary(judgement),
+            notes: narrator.notes(marking),
+            passed: marking.score.passed,
+            tried: marking.score.tried,
+            program: submission.name.clone(),
+            summary: narrator.summary(marking),
             verdict: judgement.name(),
         }
     }
@@ -91,6 +101,9 @@ fn as_csv(entries: &[ProgramReport]) -> Result<String> {
     let field = |value: &Value| match value {
         Value::Null => String::new(),
         Value::String(text) => csv_field(&printable(text)),
+        Value::Array(items) if items.iter().all(Value::is_string) => csv_field(&printable(
+            &items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" "),
+        )),
         other => csv_field(&other.to_string()),
     };
     let rows =

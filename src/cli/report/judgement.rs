@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use crate::grade::check::{Cause, Verdict};
-use crate::grade::judge::{Channel, Convention, Failure, Judgement, Mark, Problem, Submission};
+use crate::grade::homework::Submission;
+use crate::grade::judge::{Channel, Convention, Failure, Judgement, Mark, Marking, Problem};
 use crate::text::notation::{Base, Notation, printable};
 use crate::text::{self, Language, Phrase};
 
@@ -22,78 +23,116 @@ pub struct Narrator {
 
 impl Narrator {
     /// The whole story of one program.
-    pub fn in_full(&self, submission: &Submission, judgement: &Judgement) -> String {
-        let mut lines = vec![format!("{}: {}", printable(&submission.name()), judgement.name())];
+    pub fn in_full(&self, submission: &Submission, marking: &Marking) -> String {
+        let judgement = &marking.judgement;
+        let mut lines = vec![format!("{}: {}", printable(&submission.name), judgement.name())];
         match judgement {
-            Judgement::NoBuild(message) => {
-                lines.extend(quoted_lines(message).take(MAX_QUOTED_LINES).map(indented))
-            }
+            Judgement::NotJudged(_) => lines.push(self.summary(marking)),
+            Judgement::NoBuild(message) => lines
+                .extend(from_first_error(&self.language.say(message)).into_iter().map(indented)),
             Judgement::IgnoresInput(verdict) => {
                 lines.push(self.say(Phrase::PrintsOneBoard));
                 lines.extend(self.board(verdict));
             }
-            Judgement::Correct { convention, .. } => {
-                lines.extend([self.convention(convention), self.summary(judgement)])
+            Judgement::Correct(convention) => {
+                lines.extend([self.convention(convention), self.summary(marking)])
             }
-            Judgement::Failed(failure) => lines.extend(self.failure(submission, failure)),
+            Judgement::Failed(failure) => {
+                lines.extend(self.failure(failure));
+                lines.push(self.say(Phrase::BoardsPassed {
+                    passed: marking.score.passed,
+                    tried: marking.score.tried,
+                }));
+            }
         }
+        lines.extend(self.notes(marking).into_iter().map(|text| self.say(Phrase::Note { text })));
         lines.join("\n") + "\n"
     }
 
     /// A line for each program, and then how many are correct.
-    pub fn line_each(&self, submissions: &[Submission], judgements: &[Judgement]) -> String {
+    pub fn line_each(&self, submissions: &[Submission], markings: &[Marking]) -> String {
         let names: Vec<_> =
-            submissions.iter().map(|submission| printable(&submission.name())).collect();
+            submissions.iter().map(|submission| printable(&submission.name)).collect();
         let width = names
             .iter()
             .map(|name| text::width(name))
             .filter(|&width| width <= MAX_NAME_WIDTH)
             .max()
             .unwrap_or(0);
-        let line = |(name, judgement): (&String, &Judgement)| {
-            let cause = cause_name(judgement).map_or(String::new(), |name| format!("  {name}"));
-            let input = convention_of(judgement).map_or(String::new(), |convention| {
-                format!("  [{}]", self.short_convention(convention))
-            });
+        let line = |(name, marking): (&String, &Marking)| {
+            let judgement = &marking.judgement;
+            let cause =
+                judgement.cause().map_or(String::new(), |cause| format!("  {}", cause.name()));
+            let input = judgement.convention().map(|convention| self.short_convention(convention));
+            let guess =
+                || self.guess(judgement).map(|input| self.say(Phrase::GuessedInput { input }));
+            let input = input.or_else(guess).map_or(String::new(), |input| format!("  [{input}]"));
             format!(
                 "{}  {:VERDICT_WIDTH$}  {}{cause}{input}\n",
                 text::pad(name, width),
                 judgement.name(),
-                self.summary(judgement)
+                self.summary(marking)
             )
         };
-        let correct = judgements
-            .iter()
-            .filter(|judgement| matches!(judgement, Judgement::Correct { .. }))
-            .count();
-        names.iter().zip(judgements).map(line).collect::<String>()
-            + &self.say(Phrase::ClassTally { correct, count: judgements.len() })
+        let correct = markings.iter().filter(|marking| marking.judgement.is_correct()).count();
+        names.iter().zip(markings).map(line).collect::<String>()
+            + &self.say(Phrase::ClassTally { correct, count: markings.len() })
             + "\n"
     }
 
     /// The gist of a judgement, for a line or a cell of a table.
-    pub fn summary(&self, judgement: &Judgement) -> String {
-        match judgement {
+    pub fn summary(&self, marking: &Marking) -> String {
+        match &marking.judgement {
+            Judgement::NotJudged(reason) => self.language.say(reason),
             Judgement::NoBuild(message) => {
-                let error =
-                    quoted_lines(message).find(|line| line.to_lowercase().contains("error"));
-                error.or_else(|| quoted_lines(message).next()).unwrap_or_default()
+                let message = self.language.say(message);
+                first_error(&message).or_else(|| quoted_lines(&message).next()).unwrap_or_default()
             }
             Judgement::IgnoresInput(verdict) => {
-                self.say(super::headline(verdict, Notation::full(self.base)))
+                let size = Notation::dimensions(verdict.board.size());
+                self.say(if verdict.is_correct() {
+                    Phrase::FixedBoardIsRight { size }
+                } else {
+                    Phrase::FixedBoardIsWrong { size }
+                })
             }
-            Judgement::Correct { boards, .. } => {
-                self.say(Phrase::AllBoardsRight { count: *boards })
+            Judgement::Correct(_) => {
+                self.say(Phrase::AllBoardsRight { count: marking.score.tried })
             }
             Judgement::Failed(failure) => {
-                let smallest = self.say(self.smallest(failure));
-                let Problem::Crashed { status, stderr } = &failure.problem else { return smallest };
-                format!(
-                    "{smallest} {}",
-                    error_named_in(stderr).unwrap_or_else(|| status.to_string())
-                )
+                let detail = match &failure.problem {
+                    Problem::Crashed { status, stderr } => {
+                        Some(error_named_in(stderr).unwrap_or_else(|| status.to_string()))
+                    }
+                    Problem::Unreadable(_) => self.problem(failure).pop(),
+                    _ => self.wrong_size(failure),
+                };
+                let sentences: Vec<_> =
+                    [self.say(self.smallest(failure))].into_iter().chain(detail).collect();
+                sentences.join(" ")
             }
         }
+    }
+
+    /// What was forgiven, guessed or noticed on the way.
+    pub fn notes(&self, marking: &Marking) -> Vec<String> {
+        let guess = self.guess(&marking.judgement).map(|input| Phrase::ConventionIsGuess { input });
+        guess.iter().chain(&marking.notes).map(|note| self.language.say(note)).collect()
+    }
+
+    /// The convention by which a program failed, if that is only a guess.
+    fn guess(&self, judgement: &Judgement) -> Option<String> {
+        let failure = judgement.failure().filter(|failure| !failure.is_convention_known)?;
+        Some(self.short_convention(&failure.convention))
+    }
+
+    fn wrong_size(&self, failure: &Failure) -> Option<String> {
+        let size = failure.problem.printed_size().filter(|&size| size != failure.tiling.size())?;
+        Some(self.say(Phrase::PrintsWrongSize {
+            rows: size.rows,
+            cols: size.cols,
+            side: failure.tiling.side(),
+        }))
     }
 
     pub fn short_convention(&self, convention: &Convention) -> String {
@@ -137,20 +176,16 @@ impl Narrator {
         }
     }
 
-    fn failure(&self, submission: &Submission, failure: &Failure) -> Vec<String> {
+    fn failure(&self, failure: &Failure) -> Vec<String> {
         let known = failure.is_convention_known.then(|| self.convention(&failure.convention));
         let mut lines = Vec::from_iter(known);
         lines.extend([
             self.say(self.smallest(failure)),
-            self.say(Phrase::ToRepeat),
-            indented(failure.convention.shell_command(submission, &failure.tiling)),
+            self.say(if failure.is_from_zip { Phrase::ToRepeatUnpacked } else { Phrase::ToRepeat }),
+            indented(failure.command.clone()),
             String::new(),
         ]);
-        lines.extend(self.problem(&failure.problem));
-        // This comes last, because the input is seldom what is wrong.
-        if !failure.is_convention_known {
-            lines.push(self.say(Phrase::NoConventionFound));
-        }
+        lines.extend(self.problem(failure));
         if let Some(verdict) = &failure.evidence {
             lines.push(self.say(Phrase::LargerBoardShows {
                 size: Notation::dimensions(verdict.board.size()),
@@ -172,8 +207,9 @@ impl Narrator {
         lines
     }
 
-    fn problem(&self, problem: &Problem) -> Vec<String> {
-        match problem {
+    fn problem(&self, failure: &Failure) -> Vec<String> {
+        match &failure.problem {
+            Problem::Misshapen(_) => Vec::from_iter(self.wrong_size(failure)),
             Problem::Wrong(verdict) => self.board(verdict),
             Problem::Crashed { status, stderr } => {
                 let crash = self.say(Phrase::ItCrashed { status: status.to_string() });
@@ -207,17 +243,25 @@ impl Narrator {
     }
 }
 
-pub fn cause_name(judgement: &Judgement) -> Option<&'static str> {
-    judgement.telling_board()?.cause().map(Cause::name)
+/// The line in which a compiler names its first error. A linker names the symbol before it says "error".
+fn first_error(message: &str) -> Option<String> {
+    const SIGNS: [&str; 5] =
+        ["error", "Error", "undefined reference", "referenced from", "multiple definition"];
+    // GCC quotes the source after a bar.
+    let is_error = |line: &String| {
+        SIGNS.iter().any(|sign| line.contains(sign))
+            && !line.contains("warning:")
+            && !line.contains(" | ")
+    };
+    quoted_lines(message).find(is_error)
 }
 
-/// The convention that the program was seen to follow, or was told to.
-pub fn convention_of(judgement: &Judgement) -> Option<&Convention> {
-    match judgement {
-        Judgement::Correct { convention, .. } => Some(convention),
-        Judgement::Failed(failure) => failure.is_convention_known.then_some(&failure.convention),
-        Judgement::NoBuild(_) | Judgement::IgnoresInput(_) => None,
-    }
+/// A few lines of what a compiler said. Python says where before it says what.
+fn from_first_error(message: &str) -> Vec<String> {
+    let lines: Vec<_> = quoted_lines(message).collect();
+    let error = first_error(message).and_then(|error| lines.iter().position(|line| *line == error));
+    let start = error.unwrap_or(0).min(lines.len().saturating_sub(MAX_QUOTED_LINES));
+    lines.into_iter().skip(start).take(MAX_QUOTED_LINES).collect()
 }
 
 fn map_row(marks: &[Mark]) -> String {

@@ -1,6 +1,7 @@
 //! A verdict in words.
 
 pub mod class_list;
+pub mod feedback;
 pub mod json;
 pub mod judgement;
 

@@ -126,6 +126,15 @@ impl Cause {
     }
 }
 
+pub(super) fn is_explained(verdict: &Verdict) -> bool {
+    // On a smaller board, one change or another can put the defect almost anywhere.
+    verdict.comparison.is_some_and(|comparison| {
+        comparison.has_its_shapes
+            || (comparison.tiling.k() >= MIN_K_FOR_LINES
+                && !fitting_changes(verdict, &comparison.tiling).is_empty())
+    })
+}
+
 /// The changes with which the textbook's program prints the board.
 fn fitting_changes(verdict: &Verdict, tiling: &Tiling) -> Vec<Change> {
     if !(2..=MAX_K_FOR_SLIPS).contains(&tiling.k()) {

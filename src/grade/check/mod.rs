@@ -33,7 +33,7 @@ pub use scheme::LabelScheme;
 const MAX_KEPT_FAULTS: usize = 1000;
 
 /// What a board should be, as far as that is known.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Expected {
     pub size: Option<BoardSize>,
     pub defect: Option<Cell>,
@@ -97,7 +97,9 @@ impl Verdict {
         let marked = defect::find(&board, expected);
         let defect = expected.or(marked.cell);
         let pieces = Pieces::new(&board, marked.cell);
-        let comparison = compare_with_recursion(&board, &pieces.roles, defect);
+        // A board of the wrong size may be a part of the right one, so its calls cannot be judged.
+        let comparison =
+            compare_with_recursion(&board, &pieces.roles, defect).filter(|_| missed_size.is_none());
 
         let mut all_faults = missed_size
             .map(|expected| Fault::WrongBoardSize { expected })
@@ -142,6 +144,25 @@ impl Verdict {
     /// The mistake in the program, where the board is evidence enough.
     pub fn cause(&self) -> Option<&Cause> {
         self.cause.get_or_init(|| Cause::find(self)).as_ref()
+    }
+
+    /// Whether the textbook's program prints just this board with one mistake, even if it cannot be
+    /// said which.
+    pub fn is_explained(&self) -> bool {
+        cause::is_explained(self)
+    }
+
+    /// From now on it names no cause, since other evidence speaks against the one that fits.
+    pub fn withhold_cause(&mut self) {
+        self.cause = OnceLock::from(None);
+    }
+
+    /// From now on it names neither a cause nor a call.
+    pub fn withhold_diagnosis(&mut self) {
+        self.withhold_cause();
+        if let Some(comparison) = &mut self.comparison {
+            comparison.culprit = None;
+        }
     }
 
     /// The outermost call at which a wrong board left the recursion.

@@ -1,108 +1,136 @@
-//! One run of a program on one board, and what came of it.
+//! Runs one program on boards, and finds out how each went.
 
-use std::process::ExitStatus;
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use super::runner::{Ending, Output, Runner, Scratch};
-use super::submission::Runnable;
-use super::{Convention, Error, process};
+use super::assessment::{Problem, assess, board_so_far, has_size};
+use super::{Convention, Error};
 use crate::board::tiling::Tiling;
-use crate::grade::check::{Expected, Verdict};
-use crate::grade::read::{self, Hints};
-use crate::text;
-use crate::text::Format;
+use crate::grade::build::Runnable;
+use crate::grade::check::Expected;
+use crate::grade::launch::{Ending, Job, Output, Runner};
 
-/// How a run failed.
-#[derive(Debug)]
-pub enum Problem {
-    Wrong(Box<Verdict>),
-    Crashed {
-        status: ExitStatus,
-        stderr: String,
-    },
-    Timeout,
-    /// It was stopped for printing too much.
-    Endless,
-    /// Why no board could be read.
-    Unreadable(String),
-}
-
-impl Problem {
-    pub fn verdict(&self) -> Option<&Verdict> {
-        if let Self::Wrong(verdict) = self { Some(verdict) } else { None }
-    }
-
-    pub fn never_ended(&self) -> bool {
-        matches!(self, Self::Timeout | Self::Endless)
-    }
-}
+/// A program that never ends is given this long to mend a wrong board, and none for a right one.
+const WAIT_AFTER_WRONG_BOARD: Duration = Duration::from_millis(250);
+/// So few runs are quicker one by one than with a host.
+const MAX_RUNS_WITHOUT_HOST: usize = 2;
 
 pub struct Examiner<'a> {
-    pub runner: &'a Runner,
-    pub program: &'a Runnable,
+    runner: &'a Runner,
+    program: &'a Runnable,
+    /// The runs that are known to give the right board.
+    passed: Mutex<HashSet<Question>>,
+    /// Whether it has been seen to print a board and then wait until its time was up.
+    lingers: AtomicBool,
+    /// Whether the last run that passed had failed to end by itself.
+    has_gone_on: AtomicBool,
 }
 
-impl Examiner<'_> {
-    pub fn run(&self, convention: &Convention, tiling: &Tiling) -> Result<Output, Error> {
-        let invocation = convention.invoke(&self.program.words, tiling);
-        self.runner.run(
-            &invocation.words,
-            &invocation.input,
-            Scratch::new()?.path(),
-            self.runner.timeout,
-        )
+/// A run, and the board that it should give. One input means different boards in different conventions.
+#[derive(PartialEq, Eq, Hash)]
+struct Question {
+    job: Job,
+    expected: Expected,
+}
+
+impl<'a> Examiner<'a> {
+    pub fn new(runner: &'a Runner, program: &'a Runnable) -> Self {
+        Self {
+            runner,
+            program,
+            passed: Mutex::default(),
+            lingers: AtomicBool::default(),
+            has_gone_on: AtomicBool::default(),
+        }
     }
 
-    /// Runs the program on `tiling`, and says how it failed, if it did.
+    pub fn job(&self, convention: &Convention, tiling: &Tiling) -> Job {
+        convention.ask(&self.program.command, tiling)
+    }
+
+    /// Runs the program in the ordinary way. A run that is out of time is tried again, because a
+    /// busy machine can stall any program once.
+    pub fn run(&self, convention: &Convention, tiling: &Tiling) -> Result<Output, Error> {
+        let job = self.job(convention, tiling);
+        let expected = convention.expected(tiling);
+        if self.lingers.load(Ordering::Relaxed) {
+            let is_enough = |stdout: &[u8], quiet| {
+                board_so_far(stdout, expected).is_some_and(|verdict| {
+                    (verdict.is_correct() && has_size(&verdict, expected))
+                        || quiet >= WAIT_AFTER_WRONG_BOARD
+                })
+            };
+            return self.runner.run_afresh(&job.unbuffered(), Some(&is_enough));
+        }
+        let output = self.runner.run_afresh(&job, None)?;
+        let was_cut_short = !output.has_finished() && output.ending != Ending::TooMuchOutput;
+        if !was_cut_short {
+            return Ok(output);
+        }
+        // After a crash too, the end of what it printed is still in its buffer.
+        let output = self.runner.run_afresh(&job.unbuffered(), None)?;
+        if output.ending == Ending::OutOfTime && assess(&output, expected).is_ok() {
+            self.lingers.store(true, Ordering::Relaxed);
+        }
+        Ok(output)
+    }
+
+    /// Says how the program fails on `tiling`, if it does.
     pub fn examine(
         &self,
         convention: &Convention,
         tiling: &Tiling,
     ) -> Result<Option<Problem>, Error> {
-        let output = self.run(convention, tiling)?;
-        Ok(match assess(&output, convention.expected(tiling)) {
-            Ok(verdict) => (!verdict.is_correct()).then(|| Problem::Wrong(Box::new(verdict))),
-            Err(problem) => Some(problem),
-        })
-    }
-}
-
-/// The verdict on the board in `output`, or the reason why there is none.
-///
-/// An exit status alone proves nothing: that of `void main()` is arbitrary, and a program that
-/// repeats may fail at the end of its input, after it has printed its board.
-pub fn assess(output: &Output, expected: Expected) -> Result<Verdict, Problem> {
-    let status = match output.ending {
-        Ending::Exited(status) => status,
-        Ending::OutOfTime => return Err(Problem::Timeout),
-        Ending::TooMuchOutput => return Err(Problem::Endless),
-    };
-    let crashed = || Problem::Crashed { status, stderr: text::decode_visible(&output.stderr) };
-    if process::was_killed(status) {
-        return Err(crashed());
-    }
-    let has_complained = !status.success() && !output.stderr.is_empty();
-    let read = |format| {
-        read::read_all(&output.stdout[..], Hints { format, base: None, size: expected.size })
-    };
-    // The one line of a list of corners is known for that only by the size that was asked for.
-    let as_one_corner = |error| match expected.size.and_then(|size| size.k()) {
-        Some(1) => read(Some(Format::Corners)).map_err(|_| error),
-        _ => Err(error),
-    };
-    let mut readings = match read(None).or_else(as_one_corner) {
-        Ok(readings) => readings,
-        Err(_) if has_complained || (!status.success() && output.stdout.is_empty()) => {
-            return Err(crashed());
+        let question = self.question(convention, tiling);
+        if self.passed().contains(&question) {
+            return Ok(None);
         }
-        Err(error) => return Err(Problem::Unreadable(error.to_string())),
-    };
-    // Some programs print the board after every step, so the last one counts.
-    let fitting = readings
-        .iter()
-        .rposition(|reading| expected.size.is_none_or(|size| size == reading.board.size()));
-    if fitting.is_none() && has_complained {
-        return Err(crashed());
+        let output = self.run(convention, tiling)?;
+        Ok(self.mark(question, &output))
     }
-    let reading = readings.swap_remove(fitting.unwrap_or(readings.len() - 1));
-    Ok(Verdict::new(reading, expected))
+
+    /// Finds out quickly which of `tilings` it gets right, if it has a host. Nothing is concluded
+    /// of the others, so every failure is that of an ordinary run.
+    pub fn pass_quickly(&self, convention: &Convention, tilings: &[Tiling]) -> Result<(), Error> {
+        let Some(host) = &self.program.host else { return Ok(()) };
+        let questions = tilings.iter().map(|tiling| self.question(convention, tiling));
+        let open: Vec<_> = questions.filter(|question| !self.passed().contains(question)).collect();
+        if open.len() <= MAX_RUNS_WITHOUT_HOST || self.lingers.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        let jobs: Vec<_> = open.iter().map(|question| question.job.clone()).collect();
+        for (question, output) in open.into_iter().zip(host.run_all(self.runner, &jobs)?) {
+            if let Some(output) = output {
+                self.mark(question, &output);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether it goes on waiting or printing after a right board.
+    pub fn has_gone_on(&self) -> bool {
+        self.has_gone_on.load(Ordering::Relaxed)
+    }
+
+    fn mark(&self, question: Question, output: &Output) -> Option<Problem> {
+        match assess(output, question.expected) {
+            Ok(verdict) if verdict.is_correct() => {
+                self.has_gone_on.store(!output.has_finished(), Ordering::Relaxed);
+                self.passed().insert(question);
+                None
+            }
+            Ok(verdict) => Some(Problem::Wrong(Box::new(verdict))),
+            Err(problem) => Some(problem),
+        }
+    }
+
+    fn question(&self, convention: &Convention, tiling: &Tiling) -> Question {
+        Question { job: self.job(convention, tiling), expected: convention.expected(tiling) }
+    }
+
+    fn passed(&self) -> MutexGuard<'_, HashSet<Question>> {
+        self.passed.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }

@@ -7,16 +7,44 @@ pub use unix::*;
 
 #[cfg(unix)]
 mod unix {
+    use std::fs::File;
     use std::io;
-    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::fs::{FileExt, PermissionsExt};
     use std::os::unix::process::{CommandExt, ExitStatusExt};
     use std::path::Path;
     use std::process::{Child, Command, ExitStatus};
-    use std::sync::Arc;
     use std::sync::atomic::AtomicBool;
+    use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+    use std::thread;
 
     use rustix::process::{self, Pid, Signal, WaitOptions};
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGTTIN};
+    use signal_hook::iterator::Signals;
+
+    /// The process groups of the programs that are running.
+    fn running_groups() -> MutexGuard<'static, Vec<Pid>> {
+        static GROUPS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
+        GROUPS.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// From now on, Ctrl-Z stops the programs together with this process. The terminal does not,
+    /// since each is in a group of its own, and nothing would hold them to their limits meanwhile.
+    pub fn suspend_programs_with_us() -> io::Result<()> {
+        let mut signals = Signals::new([SIGTSTP])?;
+        thread::spawn(move || {
+            for _ in signals.forever() {
+                let groups = running_groups();
+                let tell_all = |signal| {
+                    groups.iter().for_each(|&group| _ = process::kill_process_group(group, signal))
+                };
+                tell_all(Signal::STOP);
+                // Like SIGTSTP and unlike SIGSTOP, this is ignored where no shell could resume us.
+                let _ = signal_hook::low_level::raise(SIGTTIN);
+                tell_all(Signal::CONT);
+            }
+        });
+        Ok(())
+    }
 
     /// Makes the signals that would end this process set `is_interrupted`, so that it can tidy up.
     /// On Linux it also makes this process the parent of every orphan.
@@ -31,12 +59,15 @@ mod unix {
 
     /// Starts `command` as the leader of a group, which its children join.
     pub fn spawn(command: &mut Command) -> io::Result<Child> {
-        command.process_group(0).spawn()
+        let child = command.process_group(0).spawn()?;
+        running_groups().push(Pid::from_child(&child));
+        Ok(child)
     }
 
     /// Kills `child` and its group, and waits until they have gone.
     pub fn end(child: &mut Child) {
         let group = Pid::from_child(child);
+        running_groups().retain(|&other| other != group);
         // This fails when the group is empty already, as it nearly always is.
         let had_members = process::kill_process_group(group, Signal::KILL).is_ok();
         let _ = child.kill();
@@ -74,6 +105,11 @@ mod unix {
         std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(as_child).collect()
     }
 
+    /// Reads `file` without moving the place at which a program is writing to it.
+    pub fn read_from_start(file: &File, bytes: &mut [u8]) -> io::Result<usize> {
+        file.read_at(bytes, 0)
+    }
+
     pub fn was_killed(status: ExitStatus) -> bool {
         status.signal().is_some()
     }
@@ -97,7 +133,9 @@ mod unix {
 /// Without process groups, only the program itself is ended.
 #[cfg(not(unix))]
 mod other {
+    use std::fs::File;
     use std::io;
+    use std::os::windows::fs::FileExt;
     use std::path::Path;
     use std::process::{Child, Command, ExitStatus};
     use std::sync::Arc;
@@ -117,6 +155,15 @@ mod other {
     }
 
     pub fn end_strays() {}
+
+    pub fn suspend_programs_with_us() -> io::Result<()> {
+        Ok(())
+    }
+
+    /// This leaves the file at the end of what was read, which is where a quiet program is writing.
+    pub fn read_from_start(file: &File, bytes: &mut [u8]) -> io::Result<usize> {
+        file.seek_read(bytes, 0)
+    }
 
     /// Windows reports a crash as an exit code whose top two bits are set.
     pub fn was_killed(status: ExitStatus) -> bool {

@@ -4,86 +4,20 @@
 
 #![cfg(target_os = "linux")]
 
+mod building;
+mod class;
+mod conventions;
+#[path = "../support/mod.rs"]
 mod support;
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::os::unix::process::CommandExt;
+use std::process::Stdio;
 
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
-use serde_json::{Value, json};
+use class::Class;
+use serde_json::json;
 use support::{Outcome, TROMINO, Terminal, eventually, run};
-use tempfile::TempDir;
-
-/// A folder of programs, with one inside it for the judge's scratch folders.
-struct Class(TempDir);
-
-impl Class {
-    fn new() -> Self {
-        let class = Self(tempfile::tempdir().unwrap());
-        fs::create_dir(class.path("scratch")).unwrap();
-        class
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::write(self.path(name), text).unwrap();
-    }
-
-    /// Adds a script, in which `board K ROW COL` prints the right board.
-    fn script(&self, name: &str, body: &str) {
-        let preamble = "#!/bin/sh\nboard() { \"$TROMINO\" print -k \"$1\" --defect \"$2,$3\"; }\n";
-        self.write("script", &format!("{preamble}{body}\n"));
-        // A file cannot be run while any process has it open for writing, and the children of other
-        // tests inherit ours for a moment. So another process makes the copy that is run.
-        assert!(
-            Command::new("cp")
-                .arg(self.path("script"))
-                .arg(self.path(name))
-                .status()
-                .unwrap()
-                .success()
-        );
-        fs::set_permissions(self.path(name), PermissionsExt::from_mode(0o755)).unwrap();
-    }
-
-    fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(TROMINO);
-        command.arg("judge").args(arguments).current_dir(self.path(""));
-        command
-            .env("TROMINO", TROMINO)
-            .env("CLASS", self.path(""))
-            .env("TMPDIR", self.path("scratch"));
-        command
-    }
-
-    fn judge(&self, arguments: &[&str]) -> Outcome {
-        let outcome = Outcome::of(self.command(arguments).output().unwrap());
-        self.assert_no_scratch_is_left();
-        outcome
-    }
-
-    /// The entries of the JSON report.
-    fn entries(&self, arguments: &[&str]) -> Vec<Value> {
-        let outcome = self.judge(&[&["--report", "report.json"], arguments].concat());
-        assert!(outcome.code < 2, "{outcome:?}");
-        serde_json::from_slice(&fs::read(self.path("report.json")).unwrap()).unwrap()
-    }
-
-    fn assert_no_scratch_is_left(&self) {
-        assert_eq!(fs::read_dir(self.path("scratch")).unwrap().count(), 0);
-    }
-
-    /// The processes whose ids the scripts have written down.
-    fn noted_processes(&self) -> Vec<Pid> {
-        let ids = fs::read_to_string(self.path("ids")).unwrap_or_default();
-        ids.lines().filter_map(|id| Pid::from_raw(id.parse().ok()?)).collect()
-    }
-}
 
 const RIGHT: &str = "read k r c; board $k $r $c";
 
@@ -236,7 +170,7 @@ fn it_builds_each_language_and_names_each_slip() {
     }));
     let mut arguments = vec!["--timeout", "30"];
     for (language, name, options, _) in &cases {
-        class.write(name, &run(&format!("code --in {language} {options}"), "").stdout);
+        class.write(name, run(&format!("code --in {language} {options}"), "").stdout);
         arguments.push(name);
     }
     class.write("broken.c", "int main( {");
@@ -252,7 +186,7 @@ fn it_builds_each_language_and_names_each_slip() {
 #[ignore = "needs cc"]
 fn the_view_replays_a_mistake_that_only_a_larger_board_names() {
     let class = Class::new();
-    class.write("a.c", &run("code --slip off-by-one", "").stdout);
+    class.write("a.c", run("code --slip off-by-one", "").stdout);
     let script = format!("$TROMINO judge {} --timeout 30 --view", class.path("a.c").display());
     let terminal = Terminal::script(&script);
     terminal.wait_for("The mistake off-by-one");
@@ -273,10 +207,105 @@ fn the_documented_sandbox_runs_a_program_and_keeps_it_from_our_files() {
     let page = include_str!("../docs/checking.md").replace("\\\n", "");
     let wrapper = page.split('"').find(|quoted| quoted.starts_with("bwrap")).unwrap();
     let class = Class::new();
-    class.write("right.c", &run("code", "").stdout);
+    class.write("right.c", run("code", "").stdout);
     class.script("vandal", "echo hello >$CLASS/graffiti");
     let entries =
         class.entries(&["right.c", "vandal", "--max-k", "2", "--timeout", "30", "--wrap", wrapper]);
     assert_eq!([&entries[0]["verdict"], &entries[1]["verdict"]], ["correct", "crashed"]);
     assert!(!class.path("graffiti").exists());
+}
+
+#[test]
+fn a_board_counts_though_the_program_never_ends() {
+    let class = Class::new();
+    class.script("waits", &format!("{RIGHT}; exec sleep 600"));
+    class.script("repeats", "read k r c; b=$(board $k $r $c); exec yes \"$b\"");
+    class.script("hangs", "echo 0 0; echo 0 0; exec sleep 600");
+    let options = ["--max-k", "2", "--timeout", "1", "--input", "{k} {row} {col}"];
+    let entries = class.entries(&[&["waits", "repeats", "hangs"], &options[..]].concat());
+    let verdicts: Vec<_> = entries.iter().map(|entry| &entry["verdict"]).collect();
+    assert_eq!(verdicts, ["correct", "correct", "timeout"]);
+    assert!(entries[0]["notes"][0].as_str().unwrap().contains("does not end"), "{entries:?}");
+}
+
+#[test]
+fn one_stall_is_no_timeout() {
+    let class = Class::new();
+    class.script("a", "read k r c; [ $k$r$c = 233 ] && mkdir $CLASS/once && exec sleep 600; board $k $r $c");
+    let entry = &class.entries(&["a", "--max-k", "2", "--timeout", "2"])[0];
+    assert!(entry["verdict"] == "correct" && class.path("once").exists(), "{entry}");
+}
+
+#[test]
+fn a_row_says_what_there_is_to_mark() {
+    let class = Class::new();
+    class.script("wrong", "read k r c; [ $k$r$c = 231 ] && c=2; board $k $r $c");
+    class.script("fixed", "board 2 0 1");
+    class.script("silent", "echo I could not do it");
+    class.script("taller", &format!("{RIGHT} | sed '$p'"));
+    class.script("halved", "read k r c; [ $k = 2 ] && k=1 r=0 c=0; board $k $r $c");
+    let entries = class.entries(&["wrong", "fixed", "silent", "taller", "halved", "--max-k", "2", "--timeout", "30"]);
+    assert_eq!([&entries[0]["passed"], &entries[0]["tried"]], [19, 20]);
+    let says = ["(3, 1)", "that board is right", "there is no board here", "3 rows of 2 values", "2 rows of 2 values, not 4"];
+    for (entry, words) in entries.iter().zip(says) {
+        assert!(entry["summary"].as_str().unwrap().contains(words), "{entry}");
+    }
+    assert!(!class.judge(&["halved", "--timeout", "30"]).stdout.contains("call"));
+}
+
+#[test]
+fn feedback_is_what_each_pupil_would_be_shown_alone() {
+    let class = Class::new();
+    class.script("ann", RIGHT);
+    class.script("Ann", "board 2 0 1");
+    let options = ["--max-k", "1", "--timeout", "30", "--lang", "zh-CN"];
+    // The wildcard is ours to expand, as it is on Windows.
+    class.judge(&[&["?nn", "--feedback", "back/week 1"], &options[..]].concat());
+    for (name, file) in [("Ann", "Ann.txt"), ("ann", "ann (2).txt")] {
+        let alone = class.judge(&[&[name], &options[..]].concat()).stdout;
+        assert_eq!(fs::read_to_string(class.path("back/week 1").join(file)).unwrap(), alone);
+        assert!(alone.contains("棋盘"), "{alone}");
+    }
+}
+
+#[test]
+fn a_place_that_cannot_be_written_is_found_out_before_anything_runs() {
+    let class = Class::new();
+    class.script("a", "touch $CLASS/has-run");
+    for option in [["--report", "/proc/marks.csv"], ["--feedback", "a/back"]] {
+        let outcome = class.judge(&[&["a"], &option[..]].concat());
+        assert!(outcome.code == 2 && outcome.stderr.contains(option[0]), "{outcome:?}");
+    }
+    assert!(!class.path("has-run").exists());
+}
+
+#[test]
+fn a_stub_is_a_missing_tool() {
+    let class = Class::new();
+    class.write("a.py", "print(1)");
+    class.script("python3", "echo 'Install me from the Store' >&2; exit 49");
+    let outcome = Outcome::of(class.command(&["a.py"]).env("PATH", class.path("")).output().unwrap());
+    assert!(outcome.code == 2 && outcome.stderr.contains("needs python3"), "{outcome:?}");
+}
+
+#[test]
+fn ctrl_z_stops_the_program_too() {
+    let class = Class::new();
+    class.script("a", "echo $$ >>$CLASS/ids; exec sleep 600");
+    // The kernel lets a group be stopped only if it has a parent outside it, as under a shell.
+    let mut command = class.command(&["a", "--timeout", "600"]);
+    let mut judge = command.process_group(0).stdout(Stdio::null()).spawn().unwrap();
+    eventually(|| class.noted_processes().len() == 1, String::new);
+    let is_stopped = || {
+        let status = format!("/proc/{}/status", class.noted_processes()[0].as_raw_nonzero());
+        fs::read_to_string(status).unwrap().contains("(stopped)")
+    };
+    let is_judge_stopped = || fs::read_to_string(format!("/proc/{}/status", judge.id())).unwrap().contains("(stopped)");
+    let signal = |signal| kill_process(Pid::from_child(&judge), signal).unwrap();
+    signal(Signal::TSTP);
+    eventually(|| is_stopped() && is_judge_stopped(), String::new);
+    signal(Signal::CONT);
+    eventually(|| !is_stopped(), String::new);
+    signal(Signal::INT);
+    assert_eq!(judge.wait().unwrap().code(), Some(130));
 }

@@ -1,0 +1,183 @@
+//! Makes a submission ready to run, as the pupil's own tools would have.
+//!
+//! A [`Recipe`] is the plain build and whatever has been forgiven. It is tried, `leniency` reads what
+//! the compiler said, and so on until nothing more can be forgiven. `shell` writes the same recipe
+//! as a command for people.
+
+mod leniency;
+mod recipe;
+mod shell;
+mod tools;
+
+use std::ffi::{OsStr, OsString};
+use std::path::{self, Path, PathBuf};
+use std::time::Duration;
+
+pub use shell::{Shell, shell_words};
+pub use tools::Toolchain;
+
+use super::homework::{Project, SourceLanguage};
+use super::launch::warm::Host;
+use super::launch::{Ending, Error, Job, Runner, Scratch};
+use crate::text::{self, Phrase};
+use leniency::{Evidence, Leniency};
+use recipe::Recipe;
+
+const BUILD_TIMEOUT: Duration = Duration::from_secs(60);
+
+pub enum Build {
+    Ready(Box<Runnable>),
+    /// What the compiler said, or why it was not asked.
+    Failed(Phrase),
+}
+
+/// A program that is ready to run from any folder.
+#[derive(Debug)]
+pub struct Runnable {
+    pub command: Job,
+    /// The same as a person would type it, after following any recipe.
+    pub by_hand: Job,
+    /// What runs it many times more quickly, if anything does.
+    pub host: Option<Host>,
+    pub built: Option<Built>,
+}
+
+/// How a program was made from its source.
+#[derive(Debug)]
+pub struct Built {
+    pub recipe: Recipe,
+    pub warnings: Vec<String>,
+    /// What was built lasts as long as this does.
+    _folder: Scratch,
+}
+
+impl Runnable {
+    pub fn of_command(words: &[OsString]) -> Self {
+        let command = Job::new(words.iter().map(|word| anchored(word)));
+        Self { command, by_hand: Job::new(words), host: None, built: None }
+    }
+
+    pub fn of_executable(path: &Path) -> Self {
+        Self::of_command(&[shell::unmistakable(path).into()])
+    }
+
+    /// What had to be forgiven for it to build.
+    pub fn forgiven(&self) -> Vec<Phrase> {
+        let leniencies = self.built.iter().flat_map(|built| &built.recipe.leniencies);
+        leniencies.map(|leniency| leniency.describe()).collect()
+    }
+
+    /// The compiler's warnings that a function lacks a `return`, or else `all` of them.
+    pub fn warnings(&self, all: bool) -> impl Iterator<Item = &String> {
+        let warnings = self.built.iter().flat_map(|built| &built.warnings);
+        warnings.filter(move |warning| all || warning.contains(leniency::NO_RETURN_WARNING))
+    }
+}
+
+/// A command runs in a scratch folder, so a word that names a file from here needs its full path.
+fn anchored(word: &OsStr) -> OsString {
+    let path = Path::new(word);
+    let names_file =
+        path.exists() && (path.components().count() > 1 || which::which(word).is_err());
+    path::absolute(path)
+        .ok()
+        .filter(|_| names_file)
+        .map_or_else(|| word.to_owned(), PathBuf::into_os_string)
+}
+
+/// Builds programs with the tools of this machine.
+pub struct Builder {
+    pub runner: Runner,
+    pub tools: Toolchain,
+}
+
+/// One try at a recipe.
+struct Attempt {
+    folder: Scratch,
+    has_worked: bool,
+    messages: String,
+}
+
+impl Builder {
+    pub fn new(runner: Runner) -> Self {
+        Self { runner, tools: Toolchain::default() }
+    }
+
+    pub fn build(&self, project: &Project) -> Result<Build, Error> {
+        let plain = Recipe::plain(project.clone());
+        let build = self.build_leniently(plain.clone())?;
+        if project.language() != SourceLanguage::C || matches!(build, Build::Ready(_)) {
+            return Ok(build);
+        }
+        // Any of a hundred small things makes a file C++, so only a compiler can tell.
+        let as_cpp = self.build_leniently(plain.forgiving([&leniency::CPP_IN_C_FILE]))?;
+        let is_meant_as_cpp =
+            ["iostream", "namespace"].iter().any(|word| project.main().mentions(word));
+        Ok(if is_meant_as_cpp || matches!(as_cpp, Build::Ready(_)) { as_cpp } else { build })
+    }
+
+    /// Builds `project`, which is a changed copy of what `original` was built from, in the same way.
+    pub fn build_like(&self, original: &Built, project: Project) -> Result<Build, Error> {
+        self.build_leniently(Recipe { project, ..original.recipe.clone() })
+    }
+
+    fn build_leniently(&self, mut recipe: Recipe) -> Result<Build, Error> {
+        let mut last: Option<Attempt> = None;
+        loop {
+            let messages = last.as_ref().map_or("", |attempt| &attempt.messages);
+            let has_failed = last.as_ref().is_some_and(|attempt| !attempt.has_worked);
+            let more = Leniency::called_for(&Evidence { recipe: &recipe, messages, has_failed });
+            if let Some(attempt) = last.filter(|_| more.is_empty()) {
+                return Ok(self.conclude(recipe, attempt));
+            }
+            recipe = recipe.forgiving(more);
+            if let Err(missing) = recipe.equip(&self.tools, &self.runner) {
+                return Ok(Build::Failed(missing));
+            }
+            last = Some(self.attempt(&recipe)?);
+        }
+    }
+
+    fn attempt(&self, recipe: &Recipe) -> Result<Attempt, Error> {
+        let folder = Scratch::new()?;
+        // The files have the pupil's names, which this system may refuse.
+        if let Err(error) = recipe.files().iter().try_for_each(|file| file.write_in(folder.path()))
+        {
+            return Ok(Attempt { folder, has_worked: false, messages: error.to_string() });
+        }
+        // What is forgiven depends on the compiler's words, so they must be English.
+        let compile =
+            recipe.compile(Path::new(".")).setting("LC_ALL", "C.UTF-8").setting("LANGUAGE", "en");
+        let output =
+            self.runner.run(&self.tools.directly(compile), folder.path(), BUILD_TIMEOUT)?;
+        let messages = match output.ending {
+            Ending::OutOfTime => "error: the compiler did not finish".to_owned(),
+            _ => text::decode_visible(&output.stderr),
+        };
+        Ok(Attempt { folder, has_worked: output.has_succeeded(), messages })
+    }
+
+    fn conclude(&self, recipe: Recipe, attempt: Attempt) -> Build {
+        let Attempt { folder, has_worked, messages } = attempt;
+        // A compiler that needs no leniency in C says so of the flag that asks for it.
+        let lines = messages.lines().filter(|line| {
+            !line.contains("-fpermissive' is valid") && !line.contains("-fpermissive’ is valid")
+        });
+        let lines = lines.map(|line| line.strip_prefix("./").unwrap_or(line));
+        if !has_worked {
+            return Build::Failed(Phrase::Formula { text: lines.collect::<Vec<_>>().join("\n") });
+        }
+        let warnings = lines.filter(|line| line.contains("warning:")).map(String::from).collect();
+        let command = self.tools.directly(recipe.run(folder.path()));
+        let host = recipe.host(folder.path(), &self.tools, &self.runner);
+        Build::Ready(Box::new(Runnable {
+            host: host.map(|host| Host {
+                command: self.tools.directly(host),
+                replaced_words: command.words.len(),
+            }),
+            command,
+            by_hand: recipe.run(Path::new(shell::FOLDER_BY_HAND)),
+            built: Some(Built { recipe, warnings, _folder: folder }),
+        }))
+    }
+}

@@ -1,0 +1,274 @@
+//! How a project is built and run, by the judge and by whoever repeats a run by hand.
+
+use std::collections::BTreeSet;
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::leniency::{Leniency, Remedy};
+use super::tools::{ToolKind, Toolchain};
+use crate::grade::homework::{Project, SourceFile, SourceLanguage};
+use crate::grade::launch::{Job, Runner, warm};
+use crate::text::Phrase;
+
+/// With these, every GCC and Clang takes the C that GCC 12 does.
+const C_FLAGS: [&str; 9] = [
+    "-std=gnu17",
+    "-fpermissive",
+    "-fcommon",
+    "-Wno-error=implicit-int",
+    "-Wno-error=implicit-function-declaration",
+    "-Wno-error=int-conversion",
+    "-Wno-error=incompatible-pointer-types",
+    "-Wno-return-type",
+    "-Wno-return-mismatch",
+];
+const CPP_FLAGS: [&str; 2] = ["-std=gnu++17", "-Wno-narrowing"];
+/// These make Java start sooner, and keep it from writing outside its folder.
+const JAVA_FLAGS: [&str; 3] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"];
+
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub project: Project,
+    pub leniencies: Vec<&'static Leniency>,
+    /// The commands of its tools. They are empty until it is [equipped](Self::equip).
+    pub(super) compiler: Job,
+    pub(super) interpreter: Job,
+    /// The flags that only some compilers know, and that this one does.
+    pub(super) known_flags: Vec<&'static str>,
+}
+
+/// A file in the folder where a program is built.
+pub struct PlacedFile<'a> {
+    pub place: PathBuf,
+    pub content: Placing<'a>,
+}
+
+pub enum Placing<'a> {
+    Copy(&'a SourceFile),
+    /// A copy in UTF-8, with no byte-order mark.
+    Recoded(&'a SourceFile),
+    Empty,
+}
+
+impl PlacedFile<'_> {
+    pub fn write_in(&self, folder: &Path) -> io::Result<()> {
+        let path = folder.join(&self.place);
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        match self.content {
+            Placing::Copy(file) => fs::write(path, &file.bytes),
+            Placing::Recoded(file) => fs::write(path, file.text.as_bytes()),
+            Placing::Empty => fs::write(path, ""),
+        }
+    }
+}
+
+impl Recipe {
+    pub fn plain(project: Project) -> Self {
+        Self {
+            project,
+            leniencies: Vec::new(),
+            compiler: Job::default(),
+            interpreter: Job::default(),
+            known_flags: Vec::new(),
+        }
+    }
+
+    pub fn forgiving(mut self, more: impl IntoIterator<Item = &'static Leniency>) -> Self {
+        self.leniencies.extend(more);
+        if self.has(&Remedy::LinkSpareFiles) {
+            self.project.files.append(&mut self.project.spare);
+        }
+        self
+    }
+
+    pub fn has(&self, remedy: &Remedy) -> bool {
+        self.remedies().any(|own| own == remedy)
+    }
+
+    fn remedies(&self) -> impl Iterator<Item = &'static Remedy> {
+        self.leniencies.iter().map(|leniency| &leniency.remedy)
+    }
+
+    pub fn language(&self) -> SourceLanguage {
+        if self.has(&Remedy::AsCpp) { SourceLanguage::Cpp } else { self.project.language() }
+    }
+
+    pub fn is_python_2(&self) -> bool {
+        self.has(&Remedy::AsPython2)
+    }
+
+    /// Finds its tools, or says which is missing.
+    pub fn equip(&mut self, tools: &Toolchain, runner: &Runner) -> Result<(), Phrase> {
+        let [compiler, interpreter] = match self.language() {
+            _ if self.is_python_2() => [ToolKind::Python2; 2],
+            language => ToolKind::all_for(language),
+        };
+        let find = |kind: ToolKind| {
+            tools.find(kind, runner).ok_or_else(|| Phrase::NeedsTool {
+                language: kind.language().to_owned(),
+                tool: kind.usual_name().to_owned(),
+            })
+        };
+        self.compiler = find(compiler)?;
+        self.interpreter = find(interpreter)?;
+        let optional = self.remedies().flat_map(|remedy| match remedy {
+            Remedy::FlagsIfKnown(flags) => *flags,
+            _ => &[],
+        });
+        let is_known = |flag: &&str| {
+            let trial =
+                self.compiler.clone().with([flag, "-Werror", "-fsyntax-only", "-xc++", "-"]);
+            runner.ask(&trial).is_ok_and(|output| output.has_succeeded())
+        };
+        self.known_flags = optional.copied().filter(is_known).collect();
+        Ok(())
+    }
+
+    /// What must be in the folder before the compiler runs.
+    pub fn files(&self) -> Vec<PlacedFile<'_>> {
+        let is_recoded =
+            |file: &SourceFile| self.has(&Remedy::Recode) && *file.bytes != *file.text.as_bytes();
+        let copies = self.project.files.iter().map(|file| PlacedFile {
+            place: place_of(file),
+            content: if is_recoded(file) { Placing::Recoded(file) } else { Placing::Copy(file) },
+        });
+        let headers = self.remedies().flat_map(|remedy| match remedy {
+            Remedy::StandIn { headers, .. } => *headers,
+            _ => &[],
+        });
+        let is_wanted = |header: &&&str| {
+            let files = &self.project.files;
+            files.iter().any(|file| file.text.contains(**header))
+                && !files.iter().any(|file| file.file_name().eq_ignore_ascii_case(header))
+        };
+        let stand_ins = headers
+            .filter(is_wanted)
+            .map(|header| PlacedFile { place: header.into(), content: Placing::Empty });
+        copies.chain(stand_ins).collect()
+    }
+
+    /// The command that builds the files in `folder`.
+    pub fn compile(&self, folder: &Path) -> Job {
+        let files = &self.project.files;
+        let path_of = |file| folder.join(place_of(file));
+        let compiler = self.compiler.clone();
+        match self.language() {
+            SourceLanguage::C => self.compile_natively(compiler.with(C_FLAGS), folder),
+            SourceLanguage::Cpp => {
+                self.compile_natively(compiler.with(CPP_FLAGS).with(["-xc++"]), folder)
+            }
+            SourceLanguage::Java => {
+                // Another file with a `main` may be another pupil's, so it is left to javac to ask for.
+                let libraries = files[1..].iter().filter(|file| !file.outline.has_main);
+                let compiler = self
+                    .with_unicode_names(compiler)
+                    .with(JAVA_FLAGS.map(|flag| format!("-J{flag}")));
+                compiler
+                    .with(["-J-Duser.language=en", "-proc:none", "-encoding", "UTF-8"])
+                    .with([Path::new("-sourcepath"), folder, Path::new("-d"), folder])
+                    .with(files[..1].iter().chain(libraries).map(path_of))
+            }
+            SourceLanguage::Python => {
+                // This only looks for errors of syntax, and starts sooner than `-m py_compile`.
+                let check =
+                    "import sys; [compile(open(p, 'rb').read(), p, 'exec') for p in sys.argv[1:]]";
+                compiler.with(["-S", "-c", check]).with(files.iter().map(path_of))
+            }
+        }
+    }
+
+    fn compile_natively(&self, compiler: Job, folder: &Path) -> Job {
+        let files = &self.project.files;
+        let flags = self.remedies().flat_map(|remedy| match remedy {
+            Remedy::StandIn { flags, .. } => *flags,
+            _ => &[],
+        });
+        let placed = self.files();
+        let headers = placed.iter().filter(|file| SourceLanguage::of(&file.place).is_none());
+        let header_folders: BTreeSet<_> =
+            headers.filter_map(|header| header.place.parent()).collect();
+        let is_included = |file: &SourceFile| {
+            files.iter().any(|user| user.outline.needs.contains(&file.file_name()))
+        };
+        let units = files.iter().filter(|file| !file.is_header() && !is_included(file));
+        compiler
+            .with(flags.chain(&self.known_flags))
+            .with(header_folders.into_iter().flat_map(|own| ["-I".into(), folder.join(own)]))
+            .with(units.map(|file| folder.join(place_of(file))))
+            .with(["-o".into(), executable_in(folder), "-lm".into()])
+    }
+
+    /// The command that runs what was built in `folder`.
+    pub fn run(&self, folder: &Path) -> Job {
+        let main = self.project.main();
+        match self.language() {
+            SourceLanguage::C | SourceLanguage::Cpp => Job::new([executable_in(folder)]),
+            SourceLanguage::Java => self.java(folder).with([self.class_to_run()]),
+            SourceLanguage::Python => self.python().with([folder.join(place_of(main))]),
+        }
+    }
+
+    /// The command of a [`warm::Host`] for what was built in `folder`, if there is one.
+    pub fn host(&self, folder: &Path, tools: &Toolchain, runner: &Runner) -> Option<Job> {
+        match self.language() {
+            SourceLanguage::Java => {
+                let host = self.java(tools.java_host(runner)?).with(["Warm"]);
+                Some(host.with([folder]).with([self.class_to_run()]))
+            }
+            // Windows cannot fork.
+            SourceLanguage::Python if cfg!(unix) && !self.is_python_2() => {
+                let program = folder.join(place_of(self.project.main()));
+                Some(self.python().with(["-c", warm::PYTHON_HOST]).with([program]))
+            }
+            _ => None,
+        }
+    }
+
+    fn python(&self) -> Job {
+        let flags: &[_] = if self.is_python_2() { &[] } else { &["-X", "utf8"] };
+        self.interpreter.clone().with(flags)
+    }
+
+    fn java(&self, classes: &Path) -> Job {
+        let java = self.with_unicode_names(self.interpreter.clone());
+        java.with(JAVA_FLAGS).with(["-Dfile.encoding=UTF-8", "-cp"]).with([classes])
+    }
+
+    fn class_to_run(&self) -> String {
+        let main = self.project.main();
+        main.outline.java.class_to_run(&main.stem())
+    }
+
+    /// With no locale, Java cannot spell the file of a class that has a Chinese name.
+    fn with_unicode_names(&self, job: Job) -> Job {
+        let is_plain = self.project.files.iter().all(|file| {
+            let outline = &file.outline.java;
+            outline.classes.iter().chain(&outline.package).all(|name| name.is_ascii())
+        });
+        if is_plain || cfg!(windows) { job } else { job.setting("LC_ALL", "C.UTF-8") }
+    }
+}
+
+fn executable_in(folder: &Path) -> PathBuf {
+    folder.join(format!("a.out{EXE_SUFFIX}"))
+}
+
+/// Where the copy of `file` goes. Java insists that a file is named after its public class, but
+/// homework is named after its author.
+fn place_of(file: &SourceFile) -> PathBuf {
+    let outline = &file.outline.java;
+    match file.language {
+        SourceLanguage::Java => {
+            let own = outline.classes.iter().find(|class| **class == file.stem());
+            let class = outline.public_class.as_ref().or(own).or(outline.classes.first());
+            let name = format!("{}.java", class.map_or("Main", String::as_str));
+            outline.package.iter().chain([&name]).collect()
+        }
+        // To a compiler, `.C` is C++ and `.CPP` is an object file.
+        SourceLanguage::C if file.place.extension().is_some_and(|ending| ending == "C") => {
+            file.place.with_extension("c")
+        }
+        _ => file.place.clone(),
+    }
+}

@@ -1,0 +1,122 @@
+//! The files that make up one program.
+
+use std::path::{Path, PathBuf};
+
+use super::{SourceFile, SourceLanguage};
+
+#[derive(Clone, Debug)]
+pub struct Project {
+    /// The file with `main` comes first, and then those that it needs.
+    pub files: Vec<SourceFile>,
+    /// C or C++ beside it that nothing names, and that belongs to no other program. It may hold a
+    /// function that was declared without a header.
+    pub spare: Vec<SourceFile>,
+}
+
+impl Project {
+    /// The program that begins in `main`, with what it needs of `others`.
+    pub fn new(main: &SourceFile, others: &[&SourceFile]) -> Self {
+        let mut files = with_what_they_need(vec![main.clone()], others);
+        let needed = files.len();
+        let is_rival = |file: &&SourceFile| file.outline.has_main && file.place != main.place;
+        if main.language.is_native() && main.outline.has_main && !others.iter().any(is_rival) {
+            let unused =
+                others.iter().filter(|file| file.language.is_native() && !file.is_among(&files));
+            files.extend(unused.copied().cloned().collect::<Vec<_>>());
+        }
+        let root = common_folder(&files);
+        for file in &mut files {
+            file.place = file.place.strip_prefix(&root).unwrap_or(&file.place).to_owned();
+        }
+        let spare = files.split_off(needed);
+        Self { files, spare }
+    }
+
+    pub fn main(&self) -> &SourceFile {
+        &self.files[0]
+    }
+
+    /// C that is linked with C++ is compiled as that.
+    pub fn language(&self) -> SourceLanguage {
+        let has_cpp = self.files.iter().any(|file| file.language == SourceLanguage::Cpp);
+        if has_cpp { SourceLanguage::Cpp } else { self.main().language }
+    }
+}
+
+impl SourceFile {
+    fn is_among(&self, files: &[Self]) -> bool {
+        files.iter().any(|file| {
+            file.location == self.location
+                && file.bytes == self.bytes
+                && file.place.parent() == self.place.parent()
+        })
+    }
+}
+
+/// The files of `sources` in which programs begin.
+///
+/// Those with a `main` are programs, unless one of them uses all the rest. Beside several, or
+/// where there is none, so is any file that nothing uses: it is someone's unfinished work.
+pub fn beginnings<'a>(sources: &[&'a SourceFile]) -> Vec<&'a SourceFile> {
+    let mains: Vec<_> = sources.iter().copied().filter(|file| file.outline.has_main).collect();
+    let mut used = Vec::new();
+    for &main in &mains {
+        let files = with_what_they_need(vec![main.clone()], sources);
+        if mains.iter().all(|other| other.is_among(&files)) {
+            return vec![main];
+        }
+        used.extend(files);
+    }
+    let is_beginning =
+        |file: &&SourceFile| file.outline.has_main || !(file.is_header() || file.is_among(&used));
+    sources.iter().copied().filter(is_beginning).collect()
+}
+
+/// `files`, followed by all that they need of `others`, directly or not.
+fn with_what_they_need(mut files: Vec<SourceFile>, others: &[&SourceFile]) -> Vec<SourceFile> {
+    let mut next = 0;
+    while let Some(user) = files.get(next).cloned() {
+        next += 1;
+        for name in &user.outline.needs {
+            let provides = |file: &SourceFile| file.provides(name, user.language);
+            if files.iter().any(provides) {
+                continue;
+            }
+            let Some(mut found) = nearest(&user, others, provides) else { continue };
+            if found.language.is_native() {
+                // The copy is spelled as it is asked for.
+                found.place.set_file_name(name);
+            }
+            files.push(found);
+        }
+        let implementation = nearest(&user, others, |file| file.implements(&user));
+        files.extend(implementation.filter(|file| !file.is_among(&files)));
+    }
+    files
+}
+
+/// The one of `others` that `fits` and shares the most folders with `user`, unless several do.
+fn nearest(
+    user: &SourceFile,
+    others: &[&SourceFile],
+    fits: impl Fn(&SourceFile) -> bool,
+) -> Option<SourceFile> {
+    let nearness = |file: &SourceFile| {
+        let shared = shared_start(&file.place, &user.place).components().count();
+        // Java lets a class stand in a file of any name, but its own is the likelier.
+        (shared, user.outline.needs.contains(&file.stem()))
+    };
+    let fitting: Vec<_> = others.iter().copied().filter(|file| fits(file)).collect();
+    let best = fitting.iter().map(|file| nearness(file)).max()?;
+    let mut nearest = fitting.into_iter().filter(|file| nearness(file) == best);
+    nearest.next().filter(|_| nearest.next().is_none()).cloned()
+}
+
+fn common_folder(files: &[SourceFile]) -> PathBuf {
+    let folders = files.iter().filter_map(|file| file.place.parent()).map(Path::to_owned);
+    folders.reduce(|one, other| shared_start(&one, &other)).unwrap_or_default()
+}
+
+pub fn shared_start(one: &Path, other: &Path) -> PathBuf {
+    one.iter().zip(other).take_while(|(one, other)| one == other).map(|(part, _)| part).collect()
+}

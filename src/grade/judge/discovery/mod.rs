@@ -1,0 +1,321 @@
+//! Works out how a program takes its input, by trying the conventions that people use.
+//!
+//! A `layout` says where the numbers go, and a meaning what they are. `screening` finds the layouts
+//! that give boards of the right size. If no meaning then makes every probe right, the program has a
+//! mistake, and `evidence` must show which meaning it has. A mistake can make a wrong meaning fit a
+//! few boards, so anything less than a clear lead is only a guess.
+
+mod evidence;
+mod layout;
+mod screening;
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::assessment::assess;
+use super::trial::Examiner;
+use super::{Convention, Error};
+use crate::board::tiling::{Cell, Tiling};
+use crate::grade::check::{Expected, Verdict};
+use crate::grade::launch::{Ending, Job, Output, parallel};
+use crate::grade::read::Label;
+use crate::text::notation::Base;
+use evidence::{Choice, Support};
+use layout::{Layout, Meaning};
+use screening::{Screened, Screening};
+
+/// The search runs no more probes after this many have hung.
+const MAX_TIMEOUTS: usize = 2;
+
+pub struct Discovery {
+    pub convention: Convention,
+    pub finding: Finding,
+}
+
+pub enum Finding {
+    /// The program was seen to follow the convention, or was told to.
+    Known,
+    /// It takes only the size, and gives different boards for the same one.
+    RandomDefect,
+    Guess,
+    /// It prints a board of one size whatever it is given. This is the verdict on that board.
+    FixedBoard(Box<Verdict>),
+}
+
+/// How a program's board depends on the defect that it is given.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Response {
+    Follows,
+    Ignores,
+    /// One input gives different boards.
+    Random,
+}
+
+/// A convention that is not clearly right, with the support that it has.
+struct Candidate {
+    convention: Convention,
+    total: usize,
+    response: Response,
+}
+
+/// Sees whether a program that has been given its convention prints one board whatever it is told.
+pub fn confirm(examiner: &Examiner, convention: &Convention) -> Result<Discovery, Error> {
+    let prober = Prober::new(examiner, None);
+    let screening = prober.screen_as_it_is(convention.clone(), false)?;
+    Ok(fixed_board(&[screening])
+        .unwrap_or(Discovery { convention: convention.clone(), finding: Finding::Known }))
+}
+
+/// Finds the convention that explains a program best, among those with `base` if that is given.
+pub fn search(examiner: &Examiner, base: Option<Base>) -> Result<Discovery, Error> {
+    let prober = Prober::new(examiner, base);
+    let mut screenings = Vec::new();
+    let mut layouts = Vec::new();
+    let mut candidates: Vec<Candidate> = Vec::new();
+    for layout in Layout::all_with_defect() {
+        let (layout, screening) = prober.screen(layout)?;
+        let is_new = !screenings.iter().any(|earlier| is_alike(earlier, &screening));
+        if screening.fits() {
+            if let Some(convention) = prober.always_right(&layout)? {
+                return Ok(Discovery { convention, finding: Finding::Known });
+            }
+            let response = prober.response(&screening.convention)?;
+            let is_worth_weighing = match response {
+                Response::Follows => {
+                    is_new || candidates.iter().all(|own| own.response != response)
+                }
+                Response::Ignores => false,
+                // Cells that were never given a value can make a faulty program look random.
+                Response::Random => candidates.iter().all(|own| own.response != response),
+            };
+            if is_worth_weighing {
+                let (convention, choice) = prober.weigh(&layout)?;
+                if choice.is_clear {
+                    return Ok(Discovery { convention, finding: Finding::Known });
+                }
+                candidates.push(Candidate { convention, total: choice.total, response });
+            }
+        }
+        screenings.push(screening);
+        layouts.push(layout);
+    }
+    // Of equals the last is taken, so the most common must come last.
+    let followed = candidates.into_iter().rev().filter(|own| own.response == Response::Follows);
+    if let Some(Candidate { convention, .. }) = followed.max_by_key(|own| own.total) {
+        return Ok(Discovery { convention, finding: Finding::Guess });
+    }
+    if let Some(discovery) = prober.size_only()?.or_else(|| fixed_board(&screenings)) {
+        return Ok(discovery);
+    }
+    let likeliest = layouts.iter().zip(&screenings).rev().max_by_key(|(_, own)| own.likelihood());
+    let (layout, screening) = likeliest.expect("there are layouts");
+    let has_a_board = screening.runs.iter().any(Screened::has_right_size);
+    let convention =
+        if has_a_board { prober.weigh(layout)?.0 } else { screening.convention.clone() };
+    Ok(Discovery { convention, finding: Finding::Guess })
+}
+
+/// The first conventions that the search tries, for whoever only needs a program to get going.
+pub fn common_conventions() -> impl Iterator<Item = Convention> {
+    const COUNT: usize = 6;
+    Layout::all_with_defect()
+        .into_iter()
+        .take(COUNT)
+        .map(|layout| layout.convention(Meaning::all(None)[0]))
+}
+
+/// Whether two layouts are one to the program, as spaces and line ends are to `scanf`.
+fn is_alike(one: &Screening, other: &Screening) -> bool {
+    one.runs
+        .iter()
+        .map(|run| &run.output.stdout)
+        .eq(other.runs.iter().map(|run| &run.output.stdout))
+}
+
+/// The program's board, if it has printed all its boards in one size though it was asked for two.
+fn fixed_board(screenings: &[Screening]) -> Option<Discovery> {
+    let witness = screenings.iter().find(|screening| screening.ignores_size())?;
+    let size = witness.sizes()[0];
+    if screenings.iter().flat_map(Screening::sizes).any(|other| other != size) {
+        return None;
+    }
+    let runs = screenings.iter().flat_map(|screening| &screening.runs);
+    let mut verdicts: Vec<_> =
+        runs.filter_map(|run| assess(&run.output, Expected::default()).ok()).collect();
+    let varies = verdicts.windows(2).any(|pair| pair[0].board.labels() != pair[1].board.labels());
+    let shown = verdicts.iter().position(Verdict::is_correct).unwrap_or(0);
+    let mut verdict = (!verdicts.is_empty()).then(|| verdicts.swap_remove(shown))?;
+    // A board that changes with the input may be a part of a larger one, or of a smaller.
+    if varies {
+        verdict.withhold_diagnosis();
+    }
+    Some(Discovery {
+        convention: witness.convention.clone(),
+        finding: Finding::FixedBoard(Box::new(verdict)),
+    })
+}
+
+/// Runs a program on probes, and remembers what it printed for each input.
+struct Prober<'a> {
+    examiner: &'a Examiner<'a>,
+    meanings: Vec<Meaning>,
+    outputs: Mutex<HashMap<Job, Arc<Output>>>,
+    timeouts: AtomicUsize,
+}
+
+impl<'a> Prober<'a> {
+    fn new(examiner: &'a Examiner<'a>, base: Option<Base>) -> Self {
+        Self {
+            examiner,
+            meanings: Meaning::all(base),
+            outputs: Mutex::default(),
+            timeouts: AtomicUsize::new(0),
+        }
+    }
+
+    /// What the program prints for `tiling`, unless it has hung too often to be asked.
+    fn output(
+        &self,
+        convention: &Convention,
+        tiling: &Tiling,
+    ) -> Result<Option<Arc<Output>>, Error> {
+        let outputs = || self.outputs.lock().unwrap_or_else(PoisonError::into_inner);
+        let job = self.examiner.job(convention, tiling);
+        if let Some(known) = outputs().get(&job) {
+            return Ok(Some(Arc::clone(known)));
+        }
+        let output = self.fresh_output(convention, tiling)?.map(Arc::new);
+        outputs().extend(output.clone().map(|output| (job, output)));
+        Ok(output)
+    }
+
+    fn fresh_output(
+        &self,
+        convention: &Convention,
+        tiling: &Tiling,
+    ) -> Result<Option<Output>, Error> {
+        if self.timeouts.load(Ordering::Relaxed) >= MAX_TIMEOUTS {
+            return Ok(None);
+        }
+        let output = self.examiner.run(convention, tiling)?;
+        if output.ending == Ending::OutOfTime && assess(&output, (*tiling).into()).is_err() {
+            self.timeouts.fetch_add(1, Ordering::Relaxed);
+        }
+        Ok(Some(output))
+    }
+
+    fn verdict(&self, convention: &Convention, tiling: &Tiling) -> Result<Option<Verdict>, Error> {
+        let output = self.output(convention, tiling)?;
+        Ok(output.and_then(|output| assess(&output, convention.expected(tiling)).ok()))
+    }
+
+    /// Tries `layout`, and gives it back with a farewell if that is what makes the program end.
+    fn screen(&self, layout: Layout) -> Result<(Layout, Screening), Error> {
+        let [board, _] = screening::boards();
+        let finishes = |layout: &Layout| -> Result<bool, Error> {
+            let output = self.output(&layout.convention(self.meanings[0]), &board)?;
+            Ok(output.is_some_and(|output| output.has_finished()))
+        };
+        let layout = match layout.with_farewell() {
+            Some(longer) if !finishes(&layout)? && finishes(&longer)? => longer,
+            _ => layout,
+        };
+        let screening =
+            self.screen_as_it_is(layout.convention(self.meanings[0]), layout.gives_k)?;
+        Ok((layout, screening))
+    }
+
+    fn screen_as_it_is(&self, convention: Convention, gives_k: bool) -> Result<Screening, Error> {
+        let mut runs = Vec::new();
+        for board in screening::boards() {
+            runs.extend(
+                self.output(&convention, &board)?.map(|output| Screened::new(output, board)),
+            );
+        }
+        Ok(Screening { convention, gives_k, runs })
+    }
+
+    /// The most common meaning of `layout` under which every probe is right.
+    fn always_right(&self, layout: &Layout) -> Result<Option<Convention>, Error> {
+        let [first, _] = screening::boards();
+        let probes = evidence::probes();
+        'meanings: for &meaning in &self.meanings {
+            let convention = layout.convention(meaning);
+            if !self.verdict(&convention, &first)?.is_some_and(|verdict| verdict.is_correct()) {
+                continue;
+            }
+            self.examiner.pass_quickly(&convention, &probes)?;
+            for probe in &probes {
+                if self.examiner.examine(&convention, probe)?.is_some() {
+                    continue 'meanings;
+                }
+            }
+            return Ok(Some(convention));
+        }
+        Ok(None)
+    }
+
+    /// Compares the meanings of `layout` on all the probes.
+    fn weigh(&self, layout: &Layout) -> Result<(Convention, Choice), Error> {
+        let mut totals = Vec::new();
+        for &meaning in &self.meanings {
+            let convention = layout.convention(meaning);
+            let supports = parallel::map(&evidence::probes(), |probe| -> Result<usize, Error> {
+                let verdict = self.verdict(&convention, probe)?;
+                Ok(verdict.map_or(Support::Nothing, |verdict| Support::of(&verdict, probe))
+                    as usize)
+            });
+            totals.push(supports.into_iter().sum::<Result<usize, _>>()?);
+        }
+        let mut choice = Choice::among(&totals);
+        // The meanings that came after the program began to hang were given no chance.
+        choice.is_clear &= self.timeouts.load(Ordering::Relaxed) < MAX_TIMEOUTS;
+        Ok((layout.convention(self.meanings[choice.index]), choice))
+    }
+
+    /// Asks for a defect in each quadrant, and then for the first again.
+    fn response(&self, convention: &Convention) -> Result<Response, Error> {
+        let defects = [Cell::new(1, 3), Cell::new(1, 4), Cell::new(6, 3), Cell::new(4, 6)];
+        let tilings = defects.map(|defect| Tiling::clamped(3, defect));
+        let labels_in = |output: Option<&Output>| -> Option<Vec<Label>> {
+            Some(assess(output?, Expected::default()).ok()?.board.labels().to_vec())
+        };
+        let mut boards = Vec::new();
+        for tiling in &tilings {
+            boards.push(labels_in(self.output(convention, tiling)?.as_deref()));
+        }
+        // A random defect falls on the same cell once in 64 times, and on it twice hardly ever.
+        for _ in 0..2 {
+            if labels_in(self.fresh_output(convention, &tilings[0])?.as_ref()) != boards[0] {
+                return Ok(Response::Random);
+            }
+        }
+        let is_constant = boards.iter().all(|board| board.is_some() && *board == boards[0]);
+        Ok(if is_constant { Response::Ignores } else { Response::Follows })
+    }
+
+    /// The convention that gives only the size, if the program then prints boards of that size.
+    fn size_only(&self) -> Result<Option<Discovery>, Error> {
+        for layout in Layout::all_with_size_only() {
+            let (_, screening) = self.screen(layout)?;
+            if !screening.fits() {
+                continue;
+            }
+            let convention = screening.convention;
+            let mut has_tiled = false;
+            for board in screening::boards() {
+                has_tiled |=
+                    self.verdict(&convention, &board)?.is_some_and(|verdict| verdict.is_correct());
+            }
+            let finding = match self.response(&convention)? {
+                // A function that does nothing at all ignores its defect too.
+                _ if !has_tiled => Finding::Guess,
+                Response::Ignores => Finding::Known,
+                Response::Follows | Response::Random => Finding::RandomDefect,
+            };
+            return Ok(Some(Discovery { convention, finding }));
+        }
+        Ok(None)
+    }
+}

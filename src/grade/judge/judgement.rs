@@ -1,0 +1,131 @@
+//! What became of a program.
+
+use super::{Convention, Problem};
+use crate::board::tiling::{Cell, Tiling};
+use crate::grade::check::{Cause, Verdict};
+use crate::text::Phrase;
+
+/// All that is said of one submission.
+#[derive(Debug)]
+pub struct Marking {
+    pub judgement: Judgement,
+    pub score: Score,
+    /// What was forgiven, guessed or noticed on the way.
+    pub notes: Vec<Phrase>,
+}
+
+/// On how many boards a program was run, and how many of those it got right.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Score {
+    pub passed: usize,
+    pub tried: usize,
+}
+
+#[derive(Debug)]
+pub enum Judgement {
+    /// Someone must first say which program is meant, or unpack it.
+    NotJudged(Phrase),
+    /// It did not compile. This is what the compiler said.
+    NoBuild(Phrase),
+    /// It prints a board of one size whatever it is given. This is the verdict on that board.
+    IgnoresInput(Box<Verdict>),
+    Correct(Convention),
+    Failed(Box<Failure>),
+}
+
+/// The smallest board that a program gets wrong.
+#[derive(Debug)]
+pub struct Failure {
+    pub convention: Convention,
+    /// Whether the program was seen to follow the convention, or was told to.
+    pub is_convention_known: bool,
+    pub tiling: Tiling,
+    pub problem: Problem,
+    /// A line for the shell that builds the program and runs it on that board.
+    pub command: String,
+    /// Whether that line is for the folder in which a zip has been unpacked.
+    pub is_from_zip: bool,
+    /// How each defect of that size went, in reading order.
+    pub map: Vec<Mark>,
+    /// A board that shows the cause, where the smallest does not.
+    pub evidence: Option<Verdict>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Passed,
+    Failed,
+    /// After one run that does not end, no more are begun.
+    Untried,
+}
+
+impl From<Judgement> for Marking {
+    fn from(judgement: Judgement) -> Self {
+        Self { judgement, score: Score::default(), notes: Vec::new() }
+    }
+}
+
+impl Judgement {
+    /// What the reports call it. These names are released.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::NotJudged(_) => "not-judged",
+            Self::NoBuild(_) => "no-build",
+            Self::IgnoresInput(_) => "ignores-input",
+            Self::Correct(_) => "correct",
+            Self::Failed(failure) => match failure.problem {
+                Problem::Wrong(_) | Problem::Misshapen(_) => "wrong",
+                Problem::Crashed { .. } => "crashed",
+                Problem::Timeout | Problem::Endless => "timeout",
+                Problem::Unreadable(_) => "unreadable",
+            },
+        }
+    }
+
+    pub fn is_correct(&self) -> bool {
+        matches!(self, Self::Correct(_))
+    }
+
+    pub fn failure(&self) -> Option<&Failure> {
+        if let Self::Failed(failure) = self { Some(failure) } else { None }
+    }
+
+    /// The convention that the program was seen to follow, or was told to.
+    pub fn convention(&self) -> Option<&Convention> {
+        match self {
+            Self::Correct(convention) => Some(convention),
+            Self::Failed(failure) => failure.is_convention_known.then_some(&failure.convention),
+            _ => None,
+        }
+    }
+
+    pub fn cause(&self) -> Option<&Cause> {
+        match self {
+            Self::IgnoresInput(verdict) => verdict.cause(),
+            Self::Failed(failure) => {
+                failure.evidence.as_ref().or(failure.problem.verdict())?.cause()
+            }
+            _ => None,
+        }
+    }
+
+    /// The board to look at: the one that shows the cause, or else the smallest wrong one.
+    pub fn into_board(self) -> Option<Verdict> {
+        match self {
+            Self::IgnoresInput(verdict) => Some(*verdict),
+            Self::Failed(failure) => match *failure {
+                Failure { evidence: Some(verdict), .. } => Some(verdict),
+                Failure { problem: Problem::Wrong(verdict), .. } => Some(*verdict),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+}
+
+impl Failure {
+    /// The defect of the smallest failure, unless the program picks its own.
+    pub fn defect(&self) -> Option<Cell> {
+        self.convention.gives_defect.then(|| self.tiling.defect())
+    }
+}

@@ -1,0 +1,80 @@
+//! Runs a Python or Java program many times for one start of its interpreter.
+//!
+//! A host, which is `warm.py` or `Warm.java`, is given a folder with files for each run: `N.in`,
+//! `N.args` and `N.env`. It leaves `N.out` and `N.err` there, and then `N.done` if the run came to
+//! its own end in time. It may give up at any point, and whatever is not done is run in the
+//! ordinary way.
+
+use std::fs;
+use std::path::Path;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use super::runner::MAX_OUTPUT_BYTES;
+use super::{Ending, Error, Job, Output, Runner, Scratch, parallel};
+
+pub const PYTHON_HOST: &str = include_str!("warm.py");
+pub const JAVA_HOST: &str = include_str!("Warm.java");
+
+/// Fewer runs than this are not worth a host of their own.
+const MIN_BATCH: usize = 24;
+/// Beyond the time limit of one run, a host may take this long for each.
+const TIME_PER_RUN: Duration = Duration::from_millis(100);
+
+/// A command that runs one program again and again, each time from fresh state.
+#[derive(Clone, Debug)]
+pub struct Host {
+    /// The number of runs, their time limit in milliseconds and their cap on output are added to it.
+    pub command: Job,
+    /// How many words of the program's ordinary command come before its own arguments.
+    pub replaced_words: usize,
+}
+
+impl Host {
+    /// The output of each of `jobs`, where it was run to its end.
+    pub fn run_all(&self, runner: &Runner, jobs: &[Job]) -> Result<Vec<Option<Output>>, Error> {
+        let length = jobs.len().div_ceil(parallel::core_count()).max(MIN_BATCH);
+        let batches: Vec<_> = jobs.chunks(length).collect();
+        let mut outputs = Vec::new();
+        for batch in parallel::map(&batches, |batch| self.run_batch(runner, batch)) {
+            outputs.extend(batch?);
+        }
+        Ok(outputs)
+    }
+
+    fn run_batch(&self, runner: &Runner, jobs: &[Job]) -> Result<Vec<Option<Output>>, Error> {
+        let folder = Scratch::new()?;
+        for (index, job) in jobs.iter().enumerate() {
+            self.describe(job, &folder.path().join(index.to_string()))?;
+        }
+        let limits = [jobs.len() as u128, runner.timeout.as_millis(), MAX_OUTPUT_BYTES.into()];
+        let command = self.command.clone().with(limits.map(|number| number.to_string()));
+        runner.run(&command, folder.path(), runner.timeout + TIME_PER_RUN * jobs.len() as u32)?;
+        Ok((0..jobs.len()).map(|index| collect(&folder.path().join(index.to_string()))).collect())
+    }
+
+    /// Writes the files for `job`, whose names begin with `stem`. An empty one is left out.
+    fn describe(&self, job: &Job, stem: &Path) -> std::io::Result<()> {
+        let arguments = job.words[self.replaced_words..].iter();
+        let arguments: String = arguments.map(|word| format!("{}\n", word.display())).collect();
+        let variables: String =
+            job.variables.iter().map(|(name, value)| format!("{name}={value}\n")).collect();
+        for (ending, text) in [("args", arguments), ("env", variables)] {
+            if !text.is_empty() {
+                fs::write(stem.with_extension(ending), text)?;
+            }
+        }
+        fs::write(stem.with_extension("in"), &job.input)
+    }
+}
+
+fn collect(stem: &Path) -> Option<Output> {
+    let read = |ending| {
+        let path = stem.with_extension(ending);
+        let facts = path.symlink_metadata().ok()?;
+        (facts.is_file() && facts.len() < MAX_OUTPUT_BYTES).then(|| fs::read(path).ok())?
+    };
+    read("done")?;
+    let ending = Ending::Exited(ExitStatus::default());
+    Some(Output { ending, stdout: read("out")?, stderr: read("err")? })
+}

@@ -1,0 +1,83 @@
+//! A folder of programs to judge.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
+use std::process::Command;
+
+use rustix::process::Pid;
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::support::{Outcome, TROMINO};
+
+/// A folder of programs, with one inside it for the judge's scratch folders.
+pub struct Class(TempDir);
+
+impl Class {
+    pub fn new() -> Self {
+        let class = Self(tempfile::tempdir().unwrap());
+        fs::create_dir(class.path("scratch")).unwrap();
+        class
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, text: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), text).unwrap();
+    }
+
+    /// Adds a script, in which `board K ROW COL` prints the right board.
+    pub fn script(&self, name: &str, body: &str) {
+        let preamble = "#!/bin/sh\nboard() { \"$TROMINO\" print -k \"$1\" --defect \"$2,$3\"; }\n";
+        self.write("script", format!("{preamble}{body}\n"));
+        // A file cannot be run while any process has it open for writing, and the children of other
+        // tests inherit ours for a moment. So another process makes the copy that is run.
+        assert!(
+            Command::new("cp")
+                .arg(self.path("script"))
+                .arg(self.path(name))
+                .status()
+                .unwrap()
+                .success()
+        );
+        fs::set_permissions(self.path(name), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(TROMINO);
+        command.arg("judge").args(arguments).current_dir(self.path(""));
+        command
+            .env("TROMINO", TROMINO)
+            .env("CLASS", self.path(""))
+            .env("TMPDIR", self.path("scratch"));
+        command
+    }
+
+    pub fn judge(&self, arguments: &[&str]) -> Outcome {
+        let outcome = Outcome::of(self.command(arguments).output().unwrap());
+        self.assert_no_scratch_is_left();
+        outcome
+    }
+
+    /// The entries of the JSON report.
+    pub fn entries(&self, arguments: &[&str]) -> Vec<Value> {
+        let outcome = self.judge(&[&["--report", "report.json"], arguments].concat());
+        assert!(outcome.code < 2, "{outcome:?}");
+        serde_json::from_slice(&fs::read(self.path("report.json")).unwrap()).unwrap()
+    }
+
+    pub fn assert_no_scratch_is_left(&self) {
+        assert_eq!(fs::read_dir(self.path("scratch")).unwrap().count(), 0);
+    }
+
+    /// The processes whose ids the scripts have written down.
+    pub fn noted_processes(&self) -> Vec<Pid> {
+        let ids = fs::read_to_string(self.path("ids")).unwrap_or_default();
+        ids.lines().filter_map(|id| Pid::from_raw(id.parse().ok()?)).collect()
+    }
+}
+

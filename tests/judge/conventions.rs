@@ -1,0 +1,100 @@
+//! A mistake in a program never makes another convention fit, nor another cause.
+
+use serde_json::json;
+
+use crate::class::Class;
+use crate::support::run;
+
+/// A way to read the input in C, and what the report calls it.
+struct Reading {
+    code: String,
+    name: String,
+}
+
+/// Every size, meaning and base, in layouts that `seed` deals out in turn.
+fn readings(seed: usize) -> Vec<Reading> {
+    let layouts = [
+        ("S A B", r#"scanf("%d %d %d", &size, &a, &b)"#),
+        ("S,A,B", r#"scanf("%d,%d,%d", &size, &a, &b)"#),
+        (r"A\nB\nS", r#"scanf("%d %d %d", &a, &b, &size)"#),
+        ("S 0 0 A B", r#"scanf("%d %*d %*d %d %d", &size, &a, &b)"#),
+        ("-- S A B", "size = atoi(v[1]), a = atoi(v[2]), b = atoi(v[3])"),
+    ];
+    let sizes = [("{k}", "size = 1 << size"), ("{side}", "")];
+    let meanings = [("{row}", "{col}", "a, b"), ("{col}", "{row}", "b, a"), ("{x}", "{y}", "size - 1 - b, a")];
+    let mut readings = Vec::new();
+    for (size_name, sizing) in sizes {
+        for (a, b, defect) in meanings {
+            for base in 0..2 {
+                let (layout, read) = layouts[(seed + readings.len()) % layouts.len()];
+                let text = layout.replace('S', size_name).replace('A', a).replace('B', b);
+                readings.push(Reading {
+                    code: format!("{read}; {sizing}; a -= {base}; b -= {base}; cover(0, 0, {defect}, size"),
+                    name: format!("{text} from {base}"),
+                });
+            }
+        }
+    }
+    readings
+}
+
+/// The textbook's function with `slip`, behind a `main` that checks nothing.
+fn program(slip: &str, reading: &Reading) -> String {
+    let source = run(&format!("code --slip {slip}"), "").stdout;
+    let (function, _) = source.split_once("int main").unwrap();
+    let counter = if slip == "counter-by-value" { ", tile" } else { "" };
+    format!(
+        r#"{function}
+        int main(int count, char **v) {{
+            int size = 0, a = 0, b = 0;
+            {}{counter});
+            for (a = 0; a < size; a++, puts("")) for (b = 0; b < size; b++) printf("%4d", board[a][b]);
+        }}"#,
+        reading.code
+    )
+}
+
+#[test]
+#[ignore = "needs cc"]
+fn no_slip_in_any_convention_is_given_another_convention_or_another_cause() {
+    let slips = ["global-t", "counter-by-value", "row-for-column", "greater-than", "off-by-one", "old-hole", "no-base-case"];
+    for (seed, slip) in slips.into_iter().enumerate() {
+        let class = Class::new();
+        let readings = readings(seed);
+        for (index, reading) in readings.iter().enumerate() {
+            class.write(&format!("all/{index:02}.c"), program(slip, reading));
+        }
+        let entries = class.entries(&["all", "--timeout", "30"]);
+        assert_eq!(entries.len(), readings.len());
+        let cause = if slip == "counter-by-value" { "numbers-repeat" } else { slip };
+        for (entry, reading) in entries.iter().zip(&readings) {
+            let found = json!([entry["verdict"], entry["input"], entry["cause"]]);
+            // A program that never prints shows nothing of its convention.
+            let truth = match slip {
+                "no-base-case" => json!(["crashed", null, null]),
+                _ => json!(["wrong", reading.name, cause]),
+            };
+            assert_eq!(found, truth, "{slip}, {}: {entry}", reading.name);
+        }
+    }
+}
+
+#[test]
+fn where_no_convention_is_clearly_right_it_is_called_a_guess() {
+    let class = Class::new();
+    class.script("a", "read k r c; board $k $((r/2*2)) $((c/2*2)) | sed 's/^ *[0-9]*/0/; s/\\b0\\b/1/g'");
+    let entry = &class.entries(&["a", "--timeout", "30"])[0];
+    assert_eq!(json!([entry["verdict"], entry["input"], entry["cause"]]), json!(["wrong", null, null]));
+    let note = entry["notes"][0].as_str().unwrap();
+    assert!(note.contains("guess") && note.contains("--input"), "{note}");
+}
+
+#[test]
+fn a_random_defect_is_noticed() {
+    let class = Class::new();
+    // The lines in a file stand in for chance, so that the test is the same each time.
+    class.script("a", "read k rest; echo >>$CLASS/runs; board $k 0 $(($(wc -l <$CLASS/runs) % 2))");
+    let entry = &class.entries(&["a", "--timeout", "30"])[0];
+    assert_eq!([&entry["verdict"], &entry["input"]], ["correct", "{k}"]);
+    assert!(entry["notes"][0].as_str().unwrap().contains("random"), "{entry}");
+}
