@@ -36,8 +36,8 @@
 //! # Ok::<(), tromino::tiling::Error>(())
 //! ```
 
-// Without the server, what the screen has for a class is never called.
-#![cfg_attr(not(feature = "serve"), allow(dead_code, unused_imports))]
+// Without the server or the parsers, what the rest has for them is never called.
+#![cfg_attr(not(all(feature = "serve", feature = "trace")), allow(dead_code, unused_imports))]
 
 mod board;
 #[cfg(feature = "serve")]

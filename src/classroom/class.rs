@@ -67,7 +67,7 @@ struct Bell {
 impl Bell {
     fn ring(&mut self) {
         if !std::mem::replace(&mut self.has_rung, true) {
-            let _ = self.events.send(vec![Event::ClassNews]);
+            let _ = self.events.send(vec![Event::News]);
         }
     }
 }

@@ -9,17 +9,19 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use super::options::ReportOptions;
-use super::programs::{self, EXIT_INTERRUPTED, RunOptions};
+use super::options::{ReportOptions, ScreenOptions};
+use super::programs::{self, RunOptions};
 use super::progress::ProgressMeter;
 use super::report::class_list::ClassList;
 use super::report::feedback::Feedback;
 use super::report::judgement::Narrator;
 use super::streams::{EXIT_ERROR, EXIT_WRONG, tell, write_verdict};
+use super::trace;
 use crate::grade::build::shell_words;
+use crate::grade::convention::MAX_K;
 use crate::grade::homework::{Collector, Submission, Work};
-use crate::grade::judge::{self, Judge, Judgement, Marking};
-use crate::grade::launch::{self, process};
+use crate::grade::judge::{Judge, Judgement, Marking};
+use crate::grade::launch::process;
 use crate::text::Phrase;
 use crate::text::notation::printable;
 use crate::tui::terminal;
@@ -45,7 +47,7 @@ pub struct JudgePrograms {
     command: Vec<OsString>,
 
     /// Try every defect from k = 1 up to this
-    #[arg(long, value_name = "K", default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..=i64::from(judge::MAX_K)))]
+    #[arg(long, value_name = "K", default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_K)))]
     max_k: u32,
 
     #[command(flatten)]
@@ -72,15 +74,6 @@ struct Homework {
 
 impl JudgePrograms {
     pub fn run(&self) -> Result<ExitCode> {
-        match self.judge_and_report() {
-            Err(error) if matches!(error.downcast_ref(), Some(launch::Error::Interrupted)) => {
-                Ok(ExitCode::from(EXIT_INTERRUPTED))
-            }
-            other => other,
-        }
-    }
-
-    fn judge_and_report(&self) -> Result<ExitCode> {
         let Homework { submissions, accounts } = self.homework()?;
         if self.report.view {
             let count = submissions.len();
@@ -123,10 +116,28 @@ impl JudgePrograms {
             )?;
         }
         let code = exit_code(&submissions, &markings);
-        if let Some(verdict) = markings.pop().and_then(|marking| marking.judgement.into_board()) {
-            self.report.view_if_wanted(verdict, narrator.base)?;
+        if let Some(marking) = markings.pop().filter(|_| self.report.view) {
+            self.view(judge, marking)?;
         }
         Ok(code)
+    }
+
+    /// Opens the trace, unless there is none or the fault lies only in the board that was printed.
+    fn view(&self, judge: Judge, marking: Marking) -> Result<()> {
+        let board = marking.judgement.into_board();
+        let has_wrong_board = board.as_ref().is_some_and(|verdict| !verdict.is_correct());
+        let shows_more =
+            marking.function.is_some_and(|function| function.failure.is_some() || !has_wrong_board);
+        let screen = ScreenOptions {
+            look: self.report.look.clone(),
+            link: self.report.link.clone(),
+            ..ScreenOptions::default()
+        };
+        if shows_more && trace::open(&judge, &expanded(&self.files[0])[0], &screen)? {
+            return Ok(());
+        }
+        drop(judge);
+        board.map_or(Ok(()), |verdict| self.report.view_if_wanted(verdict, self.running.base()))
     }
 
     fn homework(&self) -> Result<Homework> {

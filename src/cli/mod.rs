@@ -23,6 +23,7 @@ mod streams;
 mod teach;
 #[cfg(test)]
 mod tests;
+mod trace;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -32,8 +33,9 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 pub use headless::Headless;
 
+use crate::grade::launch;
 use full_screen::FullScreen;
-use streams::{EXIT_ERROR, is_broken_pipe, tell};
+use streams::{EXIT_ERROR, EXIT_INTERRUPTED, is_broken_pipe, tell};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -81,6 +83,9 @@ enum Command {
     Check(check::Check),
     /// Run programs on every small board, and name their mistakes
     Judge(judge::JudgePrograms),
+    /// Replay your own program, and stop at its first wrong line
+    #[cfg(feature = "trace")]
+    Trace(trace::TraceProgram),
     /// Save a picture or a recording: .svg, .png, .tex, .gif or .cast
     Export(Box<export::Export>),
     /// Write the completion script for a shell
@@ -117,6 +122,8 @@ impl Cli {
             Some(Command::Print(print)) => print.run(),
             Some(Command::Check(check)) => return check.run(),
             Some(Command::Judge(judge)) => return judge.run(),
+            #[cfg(feature = "trace")]
+            Some(Command::Trace(trace)) => return trace.run(),
             Some(Command::Export(export)) => export.run(),
             Some(Command::Completions(completions)) => completions.run(),
             Some(Command::Man) => manuals::man(),
@@ -130,6 +137,9 @@ pub fn run() -> ExitCode {
     match Cli::read(std::env::args_os()).unwrap_or_else(|error| error.exit()).run() {
         Ok(code) => code,
         Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) if matches!(error.downcast_ref(), Some(launch::Error::Interrupted)) => {
+            ExitCode::from(EXIT_INTERRUPTED)
+        }
         Err(error) => {
             tell(&format!("error: {error:#}"));
             ExitCode::from(EXIT_ERROR)

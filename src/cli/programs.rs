@@ -7,14 +7,13 @@ use clap::Args;
 
 use super::names::Named;
 use crate::grade::build::Builder;
+use crate::grade::convention::{self, Convention};
 use crate::grade::homework::{Submission, Work};
-use crate::grade::judge::{self, Convention, Judge};
+use crate::grade::judge::Judge;
 use crate::grade::launch::{Runner, Wrapper};
 use crate::grade::template::InputTemplate;
 use crate::text::notation::{Base, printable};
 
-/// What a shell gives for a program that Ctrl-C has ended.
-pub const EXIT_INTERRUPTED: u8 = 130;
 const MAX_TIMEOUT_SECONDS: f64 = 3600.0;
 
 pub const WARNING: &str = "\
@@ -65,7 +64,7 @@ impl RunOptions {
         };
         ensure!(
             self.input.as_ref().is_none_or(InputTemplate::has_placeholder)
-                || judge::has_placeholder(command),
+                || convention::has_placeholder(command),
             "--input has no placeholder, so it cannot ask for a board; try '{{k}} {{row}} {{col}}'"
         );
         let builder =

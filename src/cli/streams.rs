@@ -6,6 +6,8 @@ use anyhow::{Context, Result};
 
 pub const EXIT_WRONG: u8 = 1;
 pub const EXIT_ERROR: u8 = 2;
+/// What a shell gives for a program that Ctrl-C has ended.
+pub const EXIT_INTERRUPTED: u8 = 130;
 
 /// Whether whoever was reading has had enough, as `head` does.
 pub fn is_broken_pipe(error: &anyhow::Error) -> bool {

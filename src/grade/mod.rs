@@ -4,13 +4,16 @@
 //! cause.
 //!
 //! The rest runs programs. [`homework`] finds them in files, folders and zips, [`build`] compiles
-//! them, [`launch`] runs them within limits, and [`judge`] tries them on every small board. Only the
-//! command line imports those, so no key on any screen can lead to running a program.
+//! them, [`launch`] runs them within limits, [`trace`] logs what their function does, and [`judge`]
+//! tries them on every small board. Only the command line imports those, so no key of the explorer
+//! can lead to running a program that the command did not name.
 
 pub mod build;
 pub mod check;
+pub mod convention;
 pub mod homework;
 pub mod judge;
 pub mod launch;
 pub mod read;
 pub mod template;
+pub mod trace;

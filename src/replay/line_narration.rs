@@ -3,7 +3,7 @@
 //! For a real listing, the first sentence gives the line with its values, and the second says what
 //! that means. An outline has no values, so its first sentence says in words what the line did.
 
-use super::{Call, CodeLine, Moment};
+use super::{Call, LinePlace, Moment};
 use crate::board::tiling::{Quadrant, Statement};
 use crate::replay::program::{Arguments, Branch, Counter, Expression, Listing, Program, Syntax};
 use crate::text::Phrase;
@@ -13,7 +13,8 @@ use crate::text::notation::Notation;
 pub struct LineNarrator<'a> {
     program: &'a Program,
     call: Call,
-    line: CodeLine,
+    statement: Statement,
+    holds_hole: bool,
     counter: u128,
     notation: Notation,
     listing: Listing,
@@ -28,10 +29,12 @@ impl<'a> LineNarrator<'a> {
         listing: Listing,
     ) -> Option<Self> {
         let listing = listing.able_to_show(program);
+        let LinePlace::Textbook { statement, holds_hole } = moment.line?.place else { return None };
         Some(Self {
             program,
             call: moment.call()?,
-            line: moment.line?,
+            statement,
+            holds_hole,
             counter: moment.counter,
             notation,
             listing,
@@ -40,7 +43,7 @@ impl<'a> LineNarrator<'a> {
 
     /// What the line did.
     pub fn effect(&self) -> Phrase {
-        match (self.listing, self.line.statement) {
+        match (self.listing, self.statement) {
             (_, Statement::TestSize) if !self.program.has_base_case => self.beginning(),
             (_, Statement::Return) => Phrase::Returns { size: self.size(), origin: self.origin() },
             (Listing::Real(syntax), statement) => self.with_values(statement, syntax),
@@ -51,13 +54,13 @@ impl<'a> LineNarrator<'a> {
     /// What follows from that.
     pub fn meaning(&self) -> Phrase {
         let t = self.notation.number(self.call.t);
-        match self.line.statement {
+        match self.statement {
             Statement::TestSize if !self.program.has_base_case => Phrase::NothingStopsIt,
             Statement::TestSize if self.call.arguments.size == 1 => Phrase::CallIsBaseCase,
             Statement::TestSize if self.listing == Listing::Outline => Phrase::CallGoesOn,
             Statement::TestSize => self.beginning(),
             Statement::TakeNumber => Phrase::CellsToWrite,
-            Statement::TestHole(quadrant) if self.line.holds_hole => {
+            Statement::TestHole(quadrant) if self.holds_hole => {
                 Phrase::NeedsNoMark { quadrant: quadrant.into() }
             }
             Statement::TestHole(quadrant) => Phrase::NeedsMark { quadrant: quadrant.into() },
@@ -80,16 +83,17 @@ impl<'a> LineNarrator<'a> {
     }
 
     /// A row and a column that may be off the board.
-    pub fn cell(&self, [row, col]: [i128; 2]) -> String {
-        format!("({}, {})", self.notation.place(row), self.notation.place(col))
+    pub fn cell(&self, place: [i128; 2]) -> String {
+        self.notation.any_cell(place)
     }
 
     fn hole_of(&self, arguments: &Arguments) -> String {
         self.cell([arguments.dr, arguments.dc])
     }
 
-    pub fn beginning(&self) -> Phrase {
+    fn beginning(&self) -> Phrase {
         Phrase::CallBegins {
+            name: "cover".to_owned(),
             size: self.size(),
             origin: self.origin(),
             hole: self.hole_of(&self.call.arguments),
@@ -103,7 +107,7 @@ impl<'a> LineNarrator<'a> {
         match statement {
             Statement::TestSize | Statement::Return => self.beginning(),
             Statement::TakeNumber => Phrase::TakesNumber { t },
-            Statement::TestHole(quadrant) if self.line.holds_hole => {
+            Statement::TestHole(quadrant) if self.holds_hole => {
                 Phrase::HoleIsIn { hole, quadrant: quadrant.into() }
             }
             Statement::TestHole(quadrant) => {
@@ -143,19 +147,16 @@ impl<'a> LineNarrator<'a> {
                 Phrase::TestIs {
                     code: test(&|expression| expression.to_string()),
                     values: test(&|expression| self.value(expression)),
-                    result: syntax.truth(self.line.holds_hole).to_owned(),
+                    result: syntax.truth(self.holds_hole).to_owned(),
                 }
             }
             Statement::Mark(quadrant) => self.mark_with_values(quadrant),
             Statement::Recurse(quadrant) => {
                 let Branch { own_origin, own_hole, new_origin, new_hole, .. } =
                     *self.program.branch(quadrant);
-                let places = if self.line.holds_hole {
-                    [own_origin, own_hole]
-                } else {
-                    [new_origin, new_hole]
-                }
-                .concat();
+                let places =
+                    if self.holds_hole { [own_origin, own_hole] } else { [new_origin, new_hole] }
+                        .concat();
                 let mut code: Vec<_> =
                     places.iter().map(Expression::to_string).chain(["s".to_owned()]).collect();
                 let mut values: Vec<_> =

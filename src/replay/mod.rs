@@ -4,6 +4,7 @@
 //! them. It may compute those answers or look them up in a recording. A [`Replay`] is a run with a
 //! place in it, and moves through any run in the same way.
 
+mod code;
 mod cost;
 mod journey;
 mod line_narration;
@@ -11,6 +12,7 @@ mod markings;
 mod moment;
 mod moving;
 pub mod program;
+pub mod recorded;
 mod rectangle;
 mod recursion;
 mod refutation;
@@ -22,13 +24,14 @@ mod tests;
 mod tree;
 mod tree_diagram;
 
+pub use code::{Code, CodeName, Source, SourceLine};
 pub use cost::Cost;
 pub use journey::{Journey, eased};
-pub use moment::{Call, CodeLine, DepthCount, Moment, Progress};
+pub use moment::{Call, CodeLine, DepthCount, LinePlace, Moment, Progress};
 pub use moving::Replay;
+pub use recorded::RecordedRun;
 pub use recursion::{Recursion, hue_of};
 pub use request::{Emphasis, Focus, Numbers, SceneRequest};
-pub use slipped::SlippedRun;
 pub use tree::CallState;
 pub use tree_diagram::{CallBox, DiagramLine, DiagramRequest, LINES_PER_DEPTH};
 
@@ -36,7 +39,7 @@ use std::sync::Arc;
 
 use crate::board::chessboard::{Chessboard, Solution};
 use crate::board::tiling::{Cell, Order};
-use crate::replay::program::{Listing, Program};
+use crate::replay::program::Listing;
 use crate::scene::{Colouring, Hue, Scene};
 use crate::text::Phrase;
 use crate::text::notation::Notation;
@@ -61,7 +64,7 @@ pub trait Run: std::fmt::Debug + Send + Sync {
     }
 
     /// The program that is run, if there is a listing of it.
-    fn program(&self) -> Option<Program> {
+    fn source(&self) -> Option<&dyn Source> {
         None
     }
 

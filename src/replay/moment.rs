@@ -1,7 +1,8 @@
 //! The plain data in which a run describes itself.
 
+use super::SourceLine;
 use crate::board::tiling::{BoardSize, Cell, Order, Quadrant, Statement, Window};
-use crate::replay::program::{Arguments, Program, cell_at};
+use crate::replay::program::{Arguments, Program};
 use crate::scene::Hue;
 
 /// How far a run has got.
@@ -52,6 +53,8 @@ pub struct Call {
     /// The program's own variables. In a correct run, `t` is the same as `number`.
     pub arguments: Arguments,
     pub t: u128,
+    /// Which call of a recording it is. Where calls are computed, their windows tell them apart.
+    pub index: usize,
 }
 
 impl Call {
@@ -72,29 +75,52 @@ impl Call {
 pub struct CodeLine {
     /// The window of that call.
     pub window: Window,
-    pub statement: Statement,
-    /// Whether the program finds the call's hole in the quadrant that the statement is about.
-    pub holds_hole: bool,
+    pub place: LinePlace,
     /// The cell that the line tests, writes, or gives to a call as its hole.
     pub named_cell: Option<Cell>,
+    /// How many calls of its own the call has made and finished by then.
+    pub calls_made: usize,
+}
+
+/// Which line of a program's text is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LinePlace {
+    /// A statement of the textbook's function, in whichever language that is shown.
+    Textbook {
+        statement: Statement,
+        /// Whether the program finds the call's hole in the quadrant that the statement is about.
+        holds_hole: bool,
+    },
+    File(SourceLine),
+}
+
+impl LinePlace {
+    pub fn of_statement(program: &Program, arguments: &Arguments, statement: Statement) -> Self {
+        let holds_hole = statement
+            .quadrant()
+            .is_some_and(|quadrant| program.branch(quadrant).holds_hole(arguments));
+        Self::Textbook { statement, holds_hole }
+    }
+
+    pub fn statement(self) -> Option<Statement> {
+        if let Self::Textbook { statement, .. } = self { Some(statement) } else { None }
+    }
+
+    /// Whether the two are the same line, wherever the hole is.
+    pub fn is_like(self, other: Self) -> bool {
+        self == other || self.statement().is_some_and(|own| other.statement() == Some(own))
+    }
 }
 
 impl CodeLine {
     pub fn new(program: &Program, call: &Call, statement: Statement) -> Self {
-        let arguments = &call.arguments;
-        let named_cell = match statement {
-            Statement::Mark(quadrant) => cell_at(arguments.evaluate(program.branch(quadrant).mark)),
-            Statement::Recurse(quadrant) => {
-                let inner = program.branch(quadrant).call(arguments);
-                cell_at([inner.dr, inner.dc])
-            }
-            Statement::TestHole(_) => cell_at([arguments.dr, arguments.dc]),
-            Statement::TestSize | Statement::TakeNumber | Statement::Return => None,
+        let place = LinePlace::of_statement(program, &call.arguments, statement);
+        let named_cell = program.cell_named_by(statement, &call.arguments);
+        let calls_made = match statement {
+            Statement::Return => Quadrant::ALL.len(),
+            _ => statement.quadrant().map_or(0, |quadrant| quadrant as usize),
         };
-        let holds_hole = statement
-            .quadrant()
-            .is_some_and(|quadrant| program.branch(quadrant).holds_hole(arguments));
-        Self { window: call.window, statement, holds_hole, named_cell }
+        Self { window: call.window, place, named_cell, calls_made }
     }
 }
 
@@ -133,7 +159,8 @@ impl Moment {
 
     /// The calls that have taken their number, which are all but one that has only just begun.
     pub fn numbered_calls(&self) -> &[Call] {
-        let has_just_begun = self.line.is_some_and(|line| line.statement == Statement::TestSize);
+        let has_just_begun =
+            self.line.is_some_and(|line| line.place.statement() == Some(Statement::TestSize));
         &self.stack[..self.stack.len() - usize::from(has_just_begun)]
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Call, Emphasis, Focus, Moment, Numbers, Progress, Run, SceneRequest};
+use super::{Call, Emphasis, Focus, LinePlace, Moment, Numbers, Progress, Run, SceneRequest};
 use crate::board::chessboard::Chessboard;
 use crate::board::tiling::{Order, Statement};
 use crate::replay::program::Listing;
@@ -60,7 +60,7 @@ impl Replay {
 
     /// Whether the run has a program, through whose lines it can be stepped.
     pub fn has_lines(&self) -> bool {
-        self.run.program().is_some()
+        self.run.source().is_some()
     }
 
     pub fn is_at_last_step(&self) -> bool {
@@ -117,9 +117,13 @@ impl Replay {
         self.progress = Progress::Step { step, order: self.order() };
     }
 
-    /// Goes to a place that the run itself has named.
+    /// Goes to `progress`, or to the nearest whole step if this run has no such place.
     pub fn go_to(&mut self, progress: Progress) {
         self.progress = progress;
+        let has_line = matches!(progress, Progress::Line { step, index } if index < self.run.lines(step).len());
+        if !has_line {
+            self.seek(progress.step());
+        }
     }
 
     /// Stops stepping by line, and shows the current step whole.
@@ -161,17 +165,21 @@ impl Replay {
         if let Progress::Line { step, index } = self.progress {
             let old = self.run.lines(step)[index];
             let lines = run.lines(step);
-            let find = |statement| {
-                lines
-                    .iter()
-                    .position(|line| line.window == old.window && line.statement == statement)
+            let find = |is_like: &dyn Fn(LinePlace) -> bool| {
+                lines.iter().position(|line| line.window == old.window && is_like(line.place))
             };
+            let same = find(&|place| place.is_like(old.place));
             // A quadrant that now holds the hole is not marked, so its test stands in.
-            let index = find(old.statement).or_else(|| match old.statement {
-                Statement::Mark(quadrant) => find(Statement::TestHole(quadrant)),
+            let test = || match old.place.statement()? {
+                Statement::Mark(quadrant) => {
+                    find(&|place| place.statement() == Some(Statement::TestHole(quadrant)))
+                }
                 _ => None,
-            });
-            self.progress = Progress::Line { step, index: index.unwrap_or(0) };
+            };
+            self.progress = match same.or_else(test) {
+                None if lines.is_empty() => Progress::at_step(step),
+                index => Progress::Line { step, index: index.unwrap_or(0) },
+            };
         }
         self.run = run;
     }
@@ -213,10 +221,12 @@ impl Replay {
             Progress::Line { step, index: index @ 1.. } => {
                 Progress::Line { step, index: index - 1 }
             }
-            _ => match self.step().checked_sub(1) {
-                Some(step) => Progress::Line { step, index: self.run.lines(step).len() - 1 },
-                None => Progress::BARE,
-            },
+            _ => {
+                let last_of = |step| {
+                    Some(Progress::Line { step, index: self.run.lines(step).len().checked_sub(1)? })
+                };
+                self.step().checked_sub(1).and_then(last_of).unwrap_or(Progress::BARE)
+            }
         };
     }
 

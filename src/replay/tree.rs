@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{Call, DepthCount, Moment, Replay};
-use crate::board::tiling::{Order, Quadrant, Statement};
+use crate::board::tiling::Order;
 
 /// How far a call of the tree has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -141,13 +141,9 @@ impl Grower<'_> {
             _ if self.is_whole_level_done(depth) => true,
             (Order::Level, _) => false,
             // These are the current call's own calls, and its line says how many it has made.
-            (Order::Depth, CallState::Current) => match self.moment.line.map(|line| line.statement)
-            {
-                Some(
-                    Statement::TestHole(next) | Statement::Mark(next) | Statement::Recurse(next),
-                ) => Quadrant::ALL.get(index).is_some_and(|&quadrant| quadrant < next),
-                statement => statement == Some(Statement::Return),
-            },
+            (Order::Depth, CallState::Current) => {
+                self.moment.line.is_some_and(|line| index < line.calls_made)
+            }
             (Order::Depth, state) => state == CallState::Done,
         };
         if is_done { CallState::Done } else { CallState::ToCome }

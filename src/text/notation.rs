@@ -234,6 +234,11 @@ impl Notation {
         u128::try_from(shown).map_or_else(|_| shown.to_string(), |number| self.number(number))
     }
 
+    /// A row and a column that may be off the board, as `(row, column)`.
+    pub fn any_cell(self, [row, col]: [i128; 2]) -> String {
+        format!("({}, {})", self.place(row), self.place(col))
+    }
+
     /// `cell` as `(row, column)`.
     pub fn cell(self, cell: Cell) -> String {
         let row = self.number(self.base.show(cell.row));

@@ -209,7 +209,7 @@ impl<'a> EventLoop<'a> {
             Event::LessonSaved(saved) => self.app.reload_lesson(saved),
             Event::Remark(notice) => self.app.remark(notice),
             Event::Dismissed => return Ok(ControlFlow::Break(())),
-            Event::Answer | Event::ClassNews => {}
+            Event::Answer | Event::News => {}
             Event::Resized => self.repaint(),
             Event::Continued => {
                 let is_own =

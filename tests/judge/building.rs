@@ -25,8 +25,13 @@ fn encoded(source: &str, encoding: &'static encoding_rs::Encoding) -> Vec<u8> {
 }
 
 fn native_cases(c: &str) -> Vec<Case> {
-    let with = |before: &str, at_end: &str| format!("{before}\n{}", c.replace("return 0;", &format!("{at_end}; return 0;")));
-    let void_main = c.replace("int main(void)", "void main()").replace("return 2;", "return;").replace("return 0;", "");
+    let with = |before: &str, at_end: &str| {
+        format!("{before}\n{}", c.replace("return 0;", &format!("{at_end}; return 0;")))
+    };
+    let void_main = c
+        .replace("int main(void)", "void main()")
+        .replace("return 2;", "return;")
+        .replace("return 0;", "");
     let big5_comment = c.replace("    if (size == 1)", "// 不必覆蓋\n    if (size == 1)");
     vec![
         case("old.c", with("typedef int bool;", "exit(0)").replace("int main", "main"), ""),
@@ -34,26 +39,61 @@ fn native_cases(c: &str) -> Vec<Case> {
         case("constant.c", with("const int N = 9; int spare[N];", ""), "C++ in a .c file"),
         case("void.cpp", void_main, "void main"),
         case("conio.c", with("#include <conio.h>", "getch()"), "conio.h"),
-        case("windows.cpp", with("#include <Windows.h>", "Sleep(100); system(\"true\")"), "windows.h"),
-        case("studio.cpp", with("#include \"stdafx.h\"", "").replace("#include <stdio.h>", "").replace("scanf(", "scanf_s("), "scanf_s"),
-        case("headers.cpp", with("#include <iostream>", "memset(board, 0, 4); pow(2, 3)"), "<string.h>"),
-        case("vectors.cpp", with("#include <vector>\nstd::vector<std::vector<int>> spare;", ""), ""),
-        case("size.cpp", with("#include <iostream>\nusing namespace std;\nint data;", "data = 1"), "C++14"),
-        case("no-return.cpp", c.replace("void cover", "int cover").replace("1) return;", "1) return 0;"), "return-type"),
+        case(
+            "windows.cpp",
+            with("#include <Windows.h>", "Sleep(100); system(\"true\")"),
+            "windows.h",
+        ),
+        case(
+            "studio.cpp",
+            with("#include \"stdafx.h\"", "")
+                .replace("#include <stdio.h>", "")
+                .replace("scanf(", "scanf_s("),
+            "scanf_s",
+        ),
+        case(
+            "headers.cpp",
+            with("#include <iostream>", "memset(board, 0, 4); pow(2, 3)"),
+            "<string.h>",
+        ),
+        case(
+            "vectors.cpp",
+            with("#include <vector>\nstd::vector<std::vector<int>> spare;", ""),
+            "",
+        ),
+        case(
+            "size.cpp",
+            with("#include <iostream>\nusing namespace std;\nint data;", "data = 1"),
+            "C++14",
+        ),
+        case(
+            "no-return.cpp",
+            c.replace("void cover", "int cover").replace("1) return;", "1) return 0;"),
+            "return-type",
+        ),
         case("bom.c", format!("\u{feff}{c}"), ""),
         case("big5.c", encoded(&big5_comment, encoding_rs::BIG5), "not UTF-8"),
-        case("utf16.c", format!("\u{feff}{c}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), "not UTF-8"),
+        case(
+            "utf16.c",
+            format!("\u{feff}{c}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+            "not UTF-8",
+        ),
     ]
 }
 
 fn other_cases(java: &str, python: &str) -> Vec<Case> {
     let nested = java.replace("class Main {", "class Outer { static class Main {") + "}";
-    let second = java.replace("class Main", "public class Main") + "class Z { public static void main(String[] a) {} }";
+    let second = java.replace("class Main", "public class Main")
+        + "class Z { public static void main(String[] a) {} }";
     let prompt = python.replace("words = []", "words = []; print('请输入')");
     vec![
         case("bom.java", format!("\u{feff}{java}"), "BOM"),
         case("chinese.java", java.replace("class Main", "public class 棋盘"), ""),
-        case("western.java", encoded(&format!("// José Müller, déjà vu\n{java}"), encoding_rs::WINDOWS_1252), "not UTF-8"),
+        case(
+            "western.java",
+            encoded(&format!("// José Müller, déjà vu\n{java}"), encoding_rs::WINDOWS_1252),
+            "not UTF-8",
+        ),
         case("nested.java", nested, ""),
         case("second.java", second, ""),
         case("prompt.py", prompt.clone(), ""),
@@ -62,9 +102,11 @@ fn other_cases(java: &str, python: &str) -> Vec<Case> {
 }
 
 fn judge_one(class: &Class, name: &str) -> Value {
-    let mut command = class.command(&[name, "--max-k", "2", "--timeout", "30", "--report", "report.json"]);
+    let mut command =
+        class.command(&[name, "--max-k", "2", "--timeout", "30", "--report", "report.json"]);
     command.env("LC_ALL", "C").env("PYTHONIOENCODING", "cp1252").output().unwrap();
-    serde_json::from_slice::<Value>(&std::fs::read(class.path("report.json")).unwrap()).unwrap()[0].take()
+    serde_json::from_slice::<Value>(&std::fs::read(class.path("report.json")).unwrap()).unwrap()[0]
+        .take()
 }
 
 fn assert_all_are_correct(cases: Vec<Case>) {
@@ -72,7 +114,10 @@ fn assert_all_are_correct(cases: Vec<Case>) {
         let class = Class::new();
         class.write(name, bytes);
         let entry = judge_one(&class, name);
-        assert!(entry["verdict"] == "correct" && entry["notes"].to_string().contains(note), "{entry}");
+        assert!(
+            entry["verdict"] == "correct" && entry["notes"].to_string().contains(note),
+            "{entry}"
+        );
     }
 }
 
@@ -85,7 +130,8 @@ fn assert_failures_repeat(cases: Vec<Case>) {
         let report = class.judge(&[&name, "--timeout", "30", "--input", "{k} {row} {col}"]).stdout;
         let mut lines = report.lines().skip_while(|line| !line.starts_with("To repeat")).skip(1);
         let command = lines.next().expect(&report);
-        let output = Command::new("sh").args(["-c", command]).current_dir(class.path("")).output().unwrap();
+        let output =
+            Command::new("sh").args(["-c", command]).current_dir(class.path("")).output().unwrap();
         let shown: Vec<_> = lines.skip(1).take(4).flat_map(str::split_whitespace).collect();
         let printed = String::from_utf8_lossy(&output.stdout).replace("请输入", "");
         assert_eq!(printed.split_whitespace().collect::<Vec<_>>(), shown, "{report}\n{output:?}");
@@ -107,7 +153,10 @@ fn c_builds_as_the_pupils_own_tools_built_it() {
 #[ignore = "needs a JDK and python3"]
 fn java_and_python_run_whatever_the_locale() {
     assert_all_are_correct(other_cases(&code("--in java"), &code("--in python")));
-    assert_failures_repeat(other_cases(&code("--in java --slip global-t"), &code("--in python --slip global-t")));
+    assert_failures_repeat(other_cases(
+        &code("--in java --slip global-t"),
+        &code("--in python --slip global-t"),
+    ));
 }
 
 #[test]
@@ -133,10 +182,19 @@ fn every_run_starts_afresh_though_the_interpreter_does_not() {
     // Each leaves traces wherever it can, and is right only if it finds those of another run.
     let python = "import builtins, os\nwas_run = os.path.exists('mark') or hasattr(builtins, 'mark') or 'MARK' in os.environ\n\
         open('mark', 'w'); builtins.mark = os.environ['MARK'] = '1'\n";
-    let python = code("--in python").replace("    size = 2 ** k", "    size = 2 ** k\n    if (k, row, col) == (2, 3, 3) and not was_run: row = 0").replace("import sys\n", &format!("import sys\n{python}"));
+    let python = code("--in python")
+        .replace(
+            "    size = 2 ** k",
+            "    size = 2 ** k\n    if (k, row, col) == (2, 3, 3) and not was_run: row = 0",
+        )
+        .replace("import sys\n", &format!("import sys\n{python}"));
     let java = |test: &str| {
-        let marks = format!("int size = 1 << k; boolean wasRun = {test}; if (k == 2 && row == 3 && col == 3 && !wasRun) row = 0;");
-        code("--in java").replace("int size = 1 << k;", &marks).replace("args) {", "args) throws Exception {")
+        let marks = format!(
+            "int size = 1 << k; boolean wasRun = {test}; if (k == 2 && row == 3 && col == 3 && !wasRun) row = 0;"
+        );
+        code("--in java")
+            .replace("int size = 1 << k;", &marks)
+            .replace("args) {", "args) throws Exception {")
     };
     class.write("a.py", python);
     class.write("b.java", java("tile > 0 || System.setProperty(\"mark\", \"1\") != null"));

@@ -80,4 +80,3 @@ impl Class {
         ids.lines().filter_map(|id| Pid::from_raw(id.parse().ok()?)).collect()
     }
 }
-

@@ -21,7 +21,8 @@ fn readings(seed: usize) -> Vec<Reading> {
         ("-- S A B", "size = atoi(v[1]), a = atoi(v[2]), b = atoi(v[3])"),
     ];
     let sizes = [("{k}", "size = 1 << size"), ("{side}", "")];
-    let meanings = [("{row}", "{col}", "a, b"), ("{col}", "{row}", "b, a"), ("{x}", "{y}", "size - 1 - b, a")];
+    let meanings =
+        [("{row}", "{col}", "a, b"), ("{col}", "{row}", "b, a"), ("{x}", "{y}", "size - 1 - b, a")];
     let mut readings = Vec::new();
     for (size_name, sizing) in sizes {
         for (a, b, defect) in meanings {
@@ -29,7 +30,9 @@ fn readings(seed: usize) -> Vec<Reading> {
                 let (layout, read) = layouts[(seed + readings.len()) % layouts.len()];
                 let text = layout.replace('S', size_name).replace('A', a).replace('B', b);
                 readings.push(Reading {
-                    code: format!("{read}; {sizing}; a -= {base}; b -= {base}; cover(0, 0, {defect}, size"),
+                    code: format!(
+                        "{read}; {sizing}; a -= {base}; b -= {base}; cover(0, 0, {defect}, size"
+                    ),
                     name: format!("{text} from {base}"),
                 });
             }
@@ -57,7 +60,15 @@ fn program(slip: &str, reading: &Reading) -> String {
 #[test]
 #[ignore = "needs cc"]
 fn no_slip_in_any_convention_is_given_another_convention_or_another_cause() {
-    let slips = ["global-t", "counter-by-value", "row-for-column", "greater-than", "off-by-one", "old-hole", "no-base-case"];
+    let slips = [
+        "global-t",
+        "counter-by-value",
+        "row-for-column",
+        "greater-than",
+        "off-by-one",
+        "old-hole",
+        "no-base-case",
+    ];
     for (seed, slip) in slips.into_iter().enumerate() {
         let class = Class::new();
         let readings = readings(seed);
@@ -82,9 +93,15 @@ fn no_slip_in_any_convention_is_given_another_convention_or_another_cause() {
 #[test]
 fn where_no_convention_is_clearly_right_it_is_called_a_guess() {
     let class = Class::new();
-    class.script("a", "read k r c; board $k $((r/2*2)) $((c/2*2)) | sed 's/^ *[0-9]*/0/; s/\\b0\\b/1/g'");
+    class.script(
+        "a",
+        "read k r c; board $k $((r/2*2)) $((c/2*2)) | sed 's/^ *[0-9]*/0/; s/\\b0\\b/1/g'",
+    );
     let entry = &class.entries(&["a", "--timeout", "30"])[0];
-    assert_eq!(json!([entry["verdict"], entry["input"], entry["cause"]]), json!(["wrong", null, null]));
+    assert_eq!(
+        json!([entry["verdict"], entry["input"], entry["cause"]]),
+        json!(["wrong", null, null])
+    );
     let note = entry["notes"][0].as_str().unwrap();
     assert!(note.contains("guess") && note.contains("--input"), "{note}");
 }

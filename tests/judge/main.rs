@@ -4,9 +4,13 @@
 
 #![cfg(target_os = "linux")]
 
+#[cfg(feature = "trace")]
+mod blaming;
 mod building;
 mod class;
 mod conventions;
+#[cfg(feature = "trace")]
+mod programs;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -14,8 +18,8 @@ use std::fs;
 use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 
-use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 use class::Class;
+use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 use serde_json::json;
 use support::{Outcome, TROMINO, Terminal, eventually, run};
 
@@ -204,7 +208,7 @@ fn a_crash_is_summed_up_by_its_error() {
 #[test]
 #[ignore = "needs cc and bubblewrap"]
 fn the_documented_sandbox_runs_a_program_and_keeps_it_from_our_files() {
-    let page = include_str!("../docs/checking.md").replace("\\\n", "");
+    let page = include_str!("../../docs/checking.md").replace("\\\n", "");
     let wrapper = page.split('"').find(|quoted| quoted.starts_with("bwrap")).unwrap();
     let class = Class::new();
     class.write("right.c", run("code", "").stdout);
@@ -220,7 +224,7 @@ fn a_board_counts_though_the_program_never_ends() {
     let class = Class::new();
     class.script("waits", &format!("{RIGHT}; exec sleep 600"));
     class.script("repeats", "read k r c; b=$(board $k $r $c); exec yes \"$b\"");
-    class.script("hangs", "echo 0 0; echo 0 0; exec sleep 600");
+    class.script("hangs", "yes 0 0 0 0 | head -4; exec sleep 600");
     let options = ["--max-k", "2", "--timeout", "1", "--input", "{k} {row} {col}"];
     let entries = class.entries(&[&["waits", "repeats", "hangs"], &options[..]].concat());
     let verdicts: Vec<_> = entries.iter().map(|entry| &entry["verdict"]).collect();
@@ -231,7 +235,10 @@ fn a_board_counts_though_the_program_never_ends() {
 #[test]
 fn one_stall_is_no_timeout() {
     let class = Class::new();
-    class.script("a", "read k r c; [ $k$r$c = 233 ] && mkdir $CLASS/once && exec sleep 600; board $k $r $c");
+    class.script(
+        "a",
+        "read k r c; [ $k$r$c = 233 ] && mkdir $CLASS/once && exec sleep 600; board $k $r $c",
+    );
     let entry = &class.entries(&["a", "--max-k", "2", "--timeout", "2"])[0];
     assert!(entry["verdict"] == "correct" && class.path("once").exists(), "{entry}");
 }
@@ -243,10 +250,17 @@ fn a_row_says_what_there_is_to_mark() {
     class.script("fixed", "board 2 0 1");
     class.script("silent", "echo I could not do it");
     class.script("taller", &format!("{RIGHT} | sed '$p'"));
-    class.script("halved", "read k r c; [ $k = 2 ] && k=1 r=0 c=0; board $k $r $c");
-    let entries = class.entries(&["wrong", "fixed", "silent", "taller", "halved", "--max-k", "2", "--timeout", "30"]);
+    class.script("halved", "read k r c; [ $k = 4 ] && k=3 r=0 c=0; board $k $r $c");
+    let entries =
+        class.entries(&["wrong", "fixed", "silent", "taller", "halved", "--timeout", "30"]);
     assert_eq!([&entries[0]["passed"], &entries[0]["tried"]], [19, 20]);
-    let says = ["(3, 1)", "that board is right", "there is no board here", "3 rows of 2 values", "2 rows of 2 values, not 4"];
+    let says = [
+        "(3, 1)",
+        "that board is right",
+        "there is no board here",
+        "3 rows of 2 values",
+        "8 rows of 8 values, not 16",
+    ];
     for (entry, words) in entries.iter().zip(says) {
         assert!(entry["summary"].as_str().unwrap().contains(words), "{entry}");
     }
@@ -284,7 +298,8 @@ fn a_stub_is_a_missing_tool() {
     let class = Class::new();
     class.write("a.py", "print(1)");
     class.script("python3", "echo 'Install me from the Store' >&2; exit 49");
-    let outcome = Outcome::of(class.command(&["a.py"]).env("PATH", class.path("")).output().unwrap());
+    let outcome =
+        Outcome::of(class.command(&["a.py"]).env("PATH", class.path("")).output().unwrap());
     assert!(outcome.code == 2 && outcome.stderr.contains("needs python3"), "{outcome:?}");
 }
 
@@ -300,7 +315,9 @@ fn ctrl_z_stops_the_program_too() {
         let status = format!("/proc/{}/status", class.noted_processes()[0].as_raw_nonzero());
         fs::read_to_string(status).unwrap().contains("(stopped)")
     };
-    let is_judge_stopped = || fs::read_to_string(format!("/proc/{}/status", judge.id())).unwrap().contains("(stopped)");
+    let is_judge_stopped = || {
+        fs::read_to_string(format!("/proc/{}/status", judge.id())).unwrap().contains("(stopped)")
+    };
     let signal = |signal| kill_process(Pid::from_child(&judge), signal).unwrap();
     signal(Signal::TSTP);
     eventually(|| is_stopped() && is_judge_stopped(), String::new);

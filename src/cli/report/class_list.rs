@@ -15,8 +15,10 @@ use crate::output::Destination;
 use crate::output::printout::csv_field;
 use crate::text::notation::printable;
 
-const COLUMNS: [&str; 10] =
-    ["program", "verdict", "k", "defect", "cause", "input", "summary", "passed", "tried", "notes"];
+const COLUMNS: [&str; 12] = [
+    "program", "verdict", "k", "defect", "cause", "input", "summary", "passed", "tried", "notes",
+    "function", "lines",
+];
 
 pub struct ClassList {
     /// The path, made safe to show.
@@ -66,8 +68,10 @@ impl ClassList {
 struct ProgramReport {
     cause: Option<&'static str>,
     defect: Option<JsonCell>,
+    function: Option<&'static str>,
     input: Option<String>,
     k: Option<u32>,
+    lines: Vec<JsonLine>,
     notes: Vec<String>,
     passed: usize,
     program: String,
@@ -76,16 +80,28 @@ struct ProgramReport {
     verdict: &'static str,
 }
 
+#[derive(Serialize)]
+struct JsonLine {
+    file: String,
+    line: usize,
+}
+
 impl ProgramReport {
     fn new(narrator: &Narrator, submission: &Submission, marking: &Marking) -> Self {
         let judgement = &marking.judgement;
-        let failure = judgement.failure();
-        let defect = failure.and_then(|failure| failure.defect());
+        let (k, defect) = judgement.smallest_failure().unzip();
+        let function = marking.function.as_ref();
+        let lines = function.iter().flat_map(|function| &function.lines);
         Self {
             cause: judgement.cause().map(Cause::name),
-            defect: defect.map(|defect| JsonCell::new(defect, narrator.base)),
+            function: function
+                .map(|function| if function.failure.is_some() { "wrong" } else { "correct" }),
+            lines: lines
+                .map(|line| JsonLine { file: line.file.clone(), line: line.number })
+                .collect(),
+            defect: defect.flatten().map(|defect| JsonCell::new(defect, narrator.base)),
             input: judgement.convention().map(|convention| narrator.short_convention(convention)),
-            k: failure.map(|failure| failure.tiling.k()),
+            k,
             notes: narrator.notes(marking),
             passed: marking.score.passed,
             tried: marking.score.tried,
@@ -97,18 +113,22 @@ impl ProgramReport {
 }
 
 fn as_csv(entries: &[ProgramReport]) -> Result<String> {
-    let entries = entries.iter().map(serde_json::to_value).collect::<Result<Vec<_>, _>>()?;
     let field = |value: &Value| match value {
         Value::Null => String::new(),
         Value::String(text) => csv_field(&printable(text)),
-        Value::Array(items) if items.iter().all(Value::is_string) => csv_field(&printable(
-            &items.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(" "),
-        )),
         other => csv_field(&other.to_string()),
     };
-    let rows =
-        entries.iter().map(|entry| COLUMNS.map(|column| field(&entry[column])).join(",") + "\n");
-    let text = COLUMNS.join(",") + "\n" + &rows.collect::<String>();
+    let row = |entry: &ProgramReport| {
+        let mut fields = serde_json::to_value(entry)?;
+        // A spreadsheet is for reading, so these lists are written out.
+        let lines: Vec<_> =
+            entry.lines.iter().map(|own| format!("{}:{}", own.file, own.line)).collect();
+        fields["lines"] = lines.join(" ").into();
+        fields["notes"] = entry.notes.join(" ").into();
+        Ok(COLUMNS.map(|column| field(&fields[column])).join(",") + "\n")
+    };
+    let rows = entries.iter().map(row).collect::<Result<String>>()?;
+    let text = COLUMNS.join(",") + "\n" + &rows;
     // Without a byte-order mark, Excel takes anything beyond ASCII for the system's old encoding.
     Ok(if text.is_ascii() { text } else { format!("\u{feff}{text}") })
 }

@@ -2,15 +2,15 @@
 
 use std::time::Duration;
 
+use crate::board::tiling::Tiling;
+use crate::grade::build::{both_ends, error_named_in, first_error, from_first_error};
 use crate::grade::check::{Cause, Verdict};
+use crate::grade::convention::{Channel, Convention};
 use crate::grade::homework::Submission;
-use crate::grade::judge::{Channel, Convention, Failure, Judgement, Mark, Marking, Problem};
+use crate::grade::judge::{Failure, FunctionReport, Judgement, Mark, Marking, Problem, Score};
 use crate::text::notation::{Base, Notation, printable};
 use crate::text::{self, Language, Phrase};
 
-/// How much is quoted of what a compiler or a program said.
-const MAX_QUOTED_LINES: usize = 6;
-const MAX_QUOTED_CHARACTERS: usize = 160;
 /// A name that is longer than this does not widen its column.
 const MAX_NAME_WIDTH: usize = 40;
 const VERDICT_WIDTH: usize = "ignores-input".len();
@@ -37,6 +37,9 @@ impl Narrator {
             Judgement::Correct(convention) => {
                 lines.extend([self.convention(convention), self.summary(marking)])
             }
+            Judgement::WrongFunction { convention, .. } => {
+                lines.extend([self.convention(convention), self.say(Phrase::OwnBoardsHideIt)])
+            }
             Judgement::Failed(failure) => {
                 lines.extend(self.failure(failure));
                 lines.push(self.say(Phrase::BoardsPassed {
@@ -44,6 +47,9 @@ impl Narrator {
                     tried: marking.score.tried,
                 }));
             }
+        }
+        if let Some(function) = marking.function.as_ref().filter(|_| !is_said_already(judgement)) {
+            lines.extend(self.function(function));
         }
         lines.extend(self.notes(marking).into_iter().map(|text| self.say(Phrase::Note { text })));
         lines.join("\n") + "\n"
@@ -82,12 +88,27 @@ impl Narrator {
 
     /// The gist of a judgement, for a line or a cell of a table.
     pub fn summary(&self, marking: &Marking) -> String {
+        let function = marking.function.as_ref().filter(|_| !is_said_already(&marking.judgement));
+        let of_function = function.map(|function| {
+            let name = function.name.clone();
+            let numbers: Vec<_> =
+                function.lines.iter().map(|line| line.number.to_string()).collect();
+            self.say(match function.failure {
+                None => Phrase::FunctionIsRight { name, count: function.score.tried },
+                Some(_) if numbers.is_empty() => Phrase::FunctionIsWrong { name },
+                Some(_) => Phrase::FunctionIsWrongAt { name, lines: numbers.join(", ") },
+            })
+        });
+        let of_output = self.summary_of_output(marking);
+        // An error that a program gave has no full stop.
+        let stop = if of_output.ends_with(['.', '。']) { "" } else { "." };
+        of_function.map_or(of_output.clone(), |sentence| format!("{of_output}{stop} {sentence}"))
+    }
+
+    fn summary_of_output(&self, marking: &Marking) -> String {
         match &marking.judgement {
             Judgement::NotJudged(reason) => self.language.say(reason),
-            Judgement::NoBuild(message) => {
-                let message = self.language.say(message);
-                first_error(&message).or_else(|| quoted_lines(&message).next()).unwrap_or_default()
-            }
+            Judgement::NoBuild(message) => first_error(&self.language.say(message)),
             Judgement::IgnoresInput(verdict) => {
                 let size = Notation::dimensions(verdict.board.size());
                 self.say(if verdict.is_correct() {
@@ -96,6 +117,7 @@ impl Narrator {
                     Phrase::FixedBoardIsWrong { size }
                 })
             }
+            Judgement::WrongFunction { .. } => self.say(Phrase::OwnBoardsHideIt),
             Judgement::Correct(_) => {
                 self.say(Phrase::AllBoardsRight { count: marking.score.tried })
             }
@@ -112,6 +134,38 @@ impl Narrator {
                 sentences.join(" ")
             }
         }
+    }
+
+    /// What the traces show, with each line that is to blame and what it does.
+    fn function(&self, function: &FunctionReport) -> Vec<String> {
+        let name = function.name.clone();
+        let Score { passed, tried } = function.score;
+        let Some(failure) = &function.failure else {
+            return vec![self.say(Phrase::FunctionIsRight { name, count: tried })];
+        };
+        let notation = Notation::full(self.base);
+        let on_board = |tiling: Tiling, what: Phrase| {
+            let board = Phrase::OnBoard { k: tiling.k(), cell: notation.cell(tiling.defect()) };
+            indented(format!("{} {}", self.say(board), self.say(what)))
+        };
+        let mut lines = vec![
+            String::new(),
+            self.say(Phrase::FunctionFails { name, count: tried - passed, tried }),
+        ];
+        for line in &function.lines {
+            lines.push(printable(&format!(
+                "  {}:{}: {}",
+                line.file,
+                line.number,
+                line.text.replace('\t', " ")
+            )));
+            lines.push(indented(on_board(line.tiling(), line.describe(notation))));
+        }
+        lines.push(match function.lines[..] {
+            [] => on_board(failure.tiling, failure.what_happens.clone()),
+            _ => self.say(Phrase::CauseMayBeEarlier),
+        });
+        lines
     }
 
     /// What was forgiven, guessed or noticed on the way.
@@ -243,25 +297,9 @@ impl Narrator {
     }
 }
 
-/// The line in which a compiler names its first error. A linker names the symbol before it says "error".
-fn first_error(message: &str) -> Option<String> {
-    const SIGNS: [&str; 5] =
-        ["error", "Error", "undefined reference", "referenced from", "multiple definition"];
-    // GCC quotes the source after a bar.
-    let is_error = |line: &String| {
-        SIGNS.iter().any(|sign| line.contains(sign))
-            && !line.contains("warning:")
-            && !line.contains(" | ")
-    };
-    quoted_lines(message).find(is_error)
-}
-
-/// A few lines of what a compiler said. Python says where before it says what.
-fn from_first_error(message: &str) -> Vec<String> {
-    let lines: Vec<_> = quoted_lines(message).collect();
-    let error = first_error(message).and_then(|error| lines.iter().position(|line| *line == error));
-    let start = error.unwrap_or(0).min(lines.len().saturating_sub(MAX_QUOTED_LINES));
-    lines.into_iter().skip(start).take(MAX_QUOTED_LINES).collect()
+/// Whether every board has passed, so that there is nothing to add of the function.
+fn is_said_already(judgement: &Judgement) -> bool {
+    matches!(judgement, Judgement::Correct(convention) if convention.gives_defect)
 }
 
 fn map_row(marks: &[Mark]) -> String {
@@ -275,30 +313,4 @@ fn map_row(marks: &[Mark]) -> String {
 
 fn indented(line: String) -> String {
     format!("  {line}")
-}
-
-/// The first and last lines of what a program said as it crashed. Java names its error first.
-/// Python names it last, after the two innermost calls, of which either may hold the mistake.
-fn both_ends(stderr: &str) -> Vec<String> {
-    const FIRST_LINES: usize = 2;
-    const LAST_LINES: usize = 6;
-    let mut lines: Vec<_> = quoted_lines(stderr).collect();
-    if lines.len() > FIRST_LINES + LAST_LINES + 1 {
-        lines.splice(FIRST_LINES..lines.len() - LAST_LINES, ["...".to_owned()]);
-    }
-    lines
-}
-
-/// The line in which a crashed program names its error, if it does.
-fn error_named_in(stderr: &str) -> Option<String> {
-    let names_error = |line: &String| line.contains("Error") || line.contains("Exception");
-    quoted_lines(stderr).filter(names_error).last()
-}
-
-/// The lines of `text` that say anything, made safe to show.
-fn quoted_lines(text: &str) -> impl Iterator<Item = String> {
-    let lines = text.lines().filter(|line| !line.trim().is_empty());
-    lines.map(|line| {
-        printable(&line.replace('\t', " ").chars().take(MAX_QUOTED_CHARACTERS).collect::<String>())
-    })
 }

@@ -85,6 +85,11 @@ pub static CPP_IN_C_FILE: Leniency = Leniency {
 
 #[rustfmt::skip]
 static TABLE: &[Leniency] = &[
+    // GCC 12 only warns of these, and GCC 14 and Clang refuse them.
+    Leniency { name: Name::Words(Term::OldC), languages: &[C], sign: Sign::ErrorSays(&["[-Wimplicit", "[-Wint-conversion", "[-Wincompatible", "[-Wreturn-", "[-Wdeclaration-missing"]),
+        remedy: flags(&["-fpermissive", "-Wno-implicit", "-Wno-int-conversion", "-Wno-incompatible-pointer-types", "-Wno-return-type", "-Wno-return-mismatch"]) },
+    Leniency { name: Name::Code("-fcommon"), languages: &[C], sign: Sign::ErrorSays(&["multiple definition", "duplicate symbol"]), remedy: flags(&["-fcommon"]) },
+    Leniency { name: Name::Code("-Wno-narrowing"), languages: &[Cpp], sign: Sign::ErrorSays(&["narrowing"]), remedy: flags(&["-Wno-narrowing"]) },
     Leniency { name: Name::Code("void main"), languages: &[Cpp], sign: Sign::ErrorSays(&["must return"]),
         // The `void` goes to a function that is only declared.
         remedy: flags(&["-Dmain(...)=never_called(); int main(__VA_ARGS__)", "-fpermissive", "-Wno-error=return-type", "-Wno-return-mismatch"]) },
@@ -156,8 +161,7 @@ impl Evidence<'_> {
     /// The lines that say why the build failed, and not those that quote the source or only warn.
     fn errors(&self) -> impl Iterator<Item = &str> {
         let is_error = |line: &&str| {
-            ["error:", "Error:", "undefined", "referenced from"]
-                .iter()
+            ["error:", "Error:", "undefined", "referenced from", "multiple definition", "duplicate symbol"].iter()
                 .any(|mark| line.contains(mark))
         };
         self.messages.lines().filter(move |line| self.has_failed && is_error(line))

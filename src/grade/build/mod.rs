@@ -5,6 +5,7 @@
 //! as a command for people.
 
 mod leniency;
+mod messages;
 mod recipe;
 mod shell;
 mod tools;
@@ -13,6 +14,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 
+pub use messages::{both_ends, error_named_in, first_error, from_first_error};
 pub use shell::{Shell, shell_words};
 pub use tools::Toolchain;
 
@@ -48,7 +50,7 @@ pub struct Built {
     pub recipe: Recipe,
     pub warnings: Vec<String>,
     /// What was built lasts as long as this does.
-    _folder: Scratch,
+    folder: Scratch,
 }
 
 impl Runnable {
@@ -59,6 +61,12 @@ impl Runnable {
 
     pub fn of_executable(path: &Path) -> Self {
         Self::of_command(&[shell::unmistakable(path).into()])
+    }
+
+    /// `text` with the names of its files as they were handed in, and not as they are in the scratch folder.
+    pub fn with_own_names(&self, text: &str) -> String {
+        let Some(built) = &self.built else { return text.to_owned() };
+        text.replace(&built.folder.path().join("").display().to_string(), "")
     }
 
     /// What had to be forgiven for it to build.
@@ -159,12 +167,8 @@ impl Builder {
 
     fn conclude(&self, recipe: Recipe, attempt: Attempt) -> Build {
         let Attempt { folder, has_worked, messages } = attempt;
-        // A compiler that needs no leniency in C says so of the flag that asks for it.
-        let lines = messages.lines().filter(|line| {
-            !line.contains("-fpermissive' is valid") && !line.contains("-fpermissive’ is valid")
-        });
-        let lines = lines.map(|line| line.strip_prefix("./").unwrap_or(line));
-        if !has_worked {
+        let lines = messages.lines().map(|line| line.strip_prefix("./").unwrap_or(line));
+if !has_worked {
             return Build::Failed(Phrase::Formula { text: lines.collect::<Vec<_>>().join("\n") });
         }
         let warnings = lines.filter(|line| line.contains("warning:")).map(String::from).collect();
@@ -177,7 +181,7 @@ impl Builder {
             }),
             command,
             by_hand: recipe.run(Path::new(shell::FOLDER_BY_HAND)),
-            built: Some(Built { recipe, warnings, _folder: folder }),
+            built: Some(Built { recipe, warnings, folder }),
         }))
     }
 }

@@ -11,19 +11,9 @@ use crate::grade::homework::{Project, SourceFile, SourceLanguage};
 use crate::grade::launch::{Job, Runner, warm};
 use crate::text::Phrase;
 
-/// With these, every GCC and Clang takes the C that GCC 12 does.
-const C_FLAGS: [&str; 9] = [
-    "-std=gnu17",
-    "-fpermissive",
-    "-fcommon",
-    "-Wno-error=implicit-int",
-    "-Wno-error=implicit-function-declaration",
-    "-Wno-error=int-conversion",
-    "-Wno-error=incompatible-pointer-types",
-    "-Wno-return-type",
-    "-Wno-return-mismatch",
-];
-const CPP_FLAGS: [&str; 2] = ["-std=gnu++17", "-Wno-narrowing"];
+/// Compilers differ in the standard that they take by default. These are those of GCC 12.
+const C_STANDARD: &str = "-std=gnu17";
+const CPP_STANDARD: &str = "-std=gnu++17";
 /// These make Java start sooner, and keep it from writing outside its folder.
 const JAVA_FLAGS: [&str; 3] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"];
 
@@ -154,9 +144,9 @@ impl Recipe {
         let path_of = |file| folder.join(place_of(file));
         let compiler = self.compiler.clone();
         match self.language() {
-            SourceLanguage::C => self.compile_natively(compiler.with(C_FLAGS), folder),
+            SourceLanguage::C => self.compile_natively(compiler.with([C_STANDARD]), folder),
             SourceLanguage::Cpp => {
-                self.compile_natively(compiler.with(CPP_FLAGS).with(["-xc++"]), folder)
+                self.compile_natively(compiler.with([CPP_STANDARD, "-xc++"]), folder)
             }
             SourceLanguage::Java => {
                 // Another file with a `main` may be another pupil's, so it is left to javac to ask for.
@@ -169,16 +159,11 @@ impl Recipe {
                     .with([Path::new("-sourcepath"), folder, Path::new("-d"), folder])
                     .with(files[..1].iter().chain(libraries).map(path_of))
             }
-            SourceLanguage::Python => {
-                // This only looks for errors of syntax, and starts sooner than `-m py_compile`.
-                let check =
-                    "import sys; [compile(open(p, 'rb').read(), p, 'exec') for p in sys.argv[1:]]";
-                compiler.with(["-S", "-c", check]).with(files.iter().map(path_of))
-            }
-        }
-    }
+            SourceLanguage::Python => compiler.with(["-m", "py_compile"]).with(files.iter().map(path_of)),
+}
+}
 
-    fn compile_natively(&self, compiler: Job, folder: &Path) -> Job {
+fn compile_natively(&self, compiler: Job, folder: &Path) -> Job {
         let files = &self.project.files;
         let flags = self.remedies().flat_map(|remedy| match remedy {
             Remedy::StandIn { flags, .. } => *flags,

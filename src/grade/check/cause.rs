@@ -6,6 +6,7 @@
 use super::reproduction::Target;
 use super::{Fault, Verdict};
 use crate::board::tiling::{Cell, Tiling};
+use crate::grade::read::Board;
 use crate::replay::program::{Change, ChangedLine, Slip};
 use crate::text::Phrase;
 
@@ -96,6 +97,16 @@ impl Cause {
         }
     }
 
+    /// The changes to the textbook's program that would be given this cause.
+    pub fn changes(&self) -> Vec<Change> {
+        let is_meant = |change: &Change| match self {
+            Self::Slip { slip, .. } => change.slip == Some(*slip),
+            Self::WrongExpression(line) => change.line().as_ref() == Some(line),
+            Self::OneOfTwo { .. } | Self::NumbersRepeat | Self::SwappedCoordinates => false,
+        };
+        all_changes().into_iter().filter(is_meant).collect()
+    }
+
     /// The slip whose replay shows this kind of mistake.
     pub fn slip(&self) -> Option<Slip> {
         match self {
@@ -126,13 +137,18 @@ impl Cause {
     }
 }
 
-pub(super) fn is_explained(verdict: &Verdict) -> bool {
-    // On a smaller board, one change or another can put the defect almost anywhere.
-    verdict.comparison.is_some_and(|comparison| {
-        comparison.has_its_shapes
-            || (comparison.tiling.k() >= MIN_K_FOR_LINES
-                && !fitting_changes(verdict, &comparison.tiling).is_empty())
-    })
+/// Whether the textbook's program with one and the same change prints each board for its tiling.
+pub fn one_mistake_prints(boards: Vec<(&Board, Tiling)>) -> bool {
+    let mut changes = all_changes();
+    for (board, tiling) in boards {
+        let target = Target::new(board, tiling.k());
+        changes.retain(|change| target.is_printed_by(&change.program, tiling.defect()));
+    }
+    !changes.is_empty()
+}
+
+fn all_changes() -> Vec<Change> {
+    TELLING_SLIPS.map(Change::from).into_iter().chain(Change::all_single()).collect()
 }
 
 /// The changes with which the textbook's program prints the board.

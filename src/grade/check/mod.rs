@@ -20,7 +20,7 @@ use crate::board::tiling::{BoardSize, Cell, Tiling};
 use crate::grade::read::{Board, Label, Note, Reading};
 use crate::text::Phrase;
 use crate::text::notation::Notation;
-pub use cause::Cause;
+pub use cause::{Cause, one_mistake_prints};
 pub use culprit::Culprit;
 pub use fault::Fault;
 use label_kind::LabelKind;
@@ -144,12 +144,6 @@ impl Verdict {
     /// The mistake in the program, where the board is evidence enough.
     pub fn cause(&self) -> Option<&Cause> {
         self.cause.get_or_init(|| Cause::find(self)).as_ref()
-    }
-
-    /// Whether the textbook's program prints just this board with one mistake, even if it cannot be
-    /// said which.
-    pub fn is_explained(&self) -> bool {
-        cause::is_explained(self)
     }
 
     /// From now on it names no cause, since other evidence speaks against the one that fits.

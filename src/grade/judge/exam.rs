@@ -87,6 +87,9 @@ impl Exam<'_> {
                 evidence = self.evidence(tiling.k())?;
             }
         }
+        if let Problem::Crashed { stderr, .. } = &mut problem {
+ *stderr = self.program.with_own_names(stderr);
+}
         let by_hand = self.convention.ask(&self.program.by_hand, &tiling);
         let built = self.program.built.as_ref();
         Ok(Failure {

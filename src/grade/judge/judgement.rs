@@ -1,6 +1,6 @@
 //! What became of a program.
 
-use super::{Convention, Problem};
+use super::{Convention, FunctionReport, Problem};
 use crate::board::tiling::{Cell, Tiling};
 use crate::grade::check::{Cause, Verdict};
 use crate::text::Phrase;
@@ -12,6 +12,8 @@ pub struct Marking {
     pub score: Score,
     /// What was forgiven, guessed or noticed on the way.
     pub notes: Vec<Phrase>,
+    /// There is none if the function could not be traced.
+    pub function: Option<FunctionReport>,
 }
 
 /// On how many boards a program was run, and how many of those it got right.
@@ -31,6 +33,11 @@ pub enum Judgement {
     IgnoresInput(Box<Verdict>),
     Correct(Convention),
     Failed(Box<Failure>),
+    /// Every board that its `main` can be asked for is right, but its function gets this one wrong.
+    WrongFunction {
+        convention: Convention,
+        tiling: Tiling,
+    },
 }
 
 /// The smallest board that a program gets wrong.
@@ -61,7 +68,7 @@ pub enum Mark {
 
 impl From<Judgement> for Marking {
     fn from(judgement: Judgement) -> Self {
-        Self { judgement, score: Score::default(), notes: Vec::new() }
+        Self { judgement, score: Score::default(), notes: Vec::new(), function: None }
     }
 }
 
@@ -73,6 +80,7 @@ impl Judgement {
             Self::NoBuild(_) => "no-build",
             Self::IgnoresInput(_) => "ignores-input",
             Self::Correct(_) => "correct",
+            Self::WrongFunction { .. } => "wrong",
             Self::Failed(failure) => match failure.problem {
                 Problem::Wrong(_) | Problem::Misshapen(_) => "wrong",
                 Problem::Crashed { .. } => "crashed",
@@ -90,10 +98,19 @@ impl Judgement {
         if let Self::Failed(failure) = self { Some(failure) } else { None }
     }
 
+    /// The k of the smallest board that fails, and its defect unless the program picked that itself.
+    pub fn smallest_failure(&self) -> Option<(u32, Option<Cell>)> {
+        match self {
+            Self::Failed(failure) => Some((failure.tiling.k(), failure.defect())),
+            Self::WrongFunction { tiling, .. } => Some((tiling.k(), Some(tiling.defect()))),
+            _ => None,
+        }
+    }
+
     /// The convention that the program was seen to follow, or was told to.
     pub fn convention(&self) -> Option<&Convention> {
         match self {
-            Self::Correct(convention) => Some(convention),
+            Self::Correct(convention) | Self::WrongFunction { convention, .. } => Some(convention),
             Self::Failed(failure) => failure.is_convention_known.then_some(&failure.convention),
             _ => None,
         }

@@ -1,27 +1,27 @@
 //! Runs people's programs on every small board, and checks what they print.
 
 mod assessment;
-mod convention;
 mod discovery;
 mod exam;
+mod function;
 mod judgement;
 mod trial;
 
 pub use assessment::Problem;
-pub use convention::{Channel, Convention, every_board, has_placeholder};
+pub use function::{FunctionReport, MAX_K_OF_FUNCTION, every_small_board};
 pub use judgement::{Failure, Judgement, Mark, Marking, Score};
 
 use super::build::{Build, Builder, Runnable};
+use super::convention::Convention;
 use super::homework::{Submission, Work};
 use super::launch::{Error, parallel};
+use super::trace::Untraceable;
 use crate::text::Phrase;
 use crate::text::notation::{Base, printable};
 use discovery::{Discovery, Finding};
 use exam::Exam;
 use trial::Examiner;
 
-/// The largest boards that can be asked for. Each size has four times the runs of the one before.
-pub const MAX_K: u32 = 6;
 const MAX_QUOTED_WARNINGS: usize = 3;
 
 pub struct Judge {
@@ -68,24 +68,13 @@ impl Judge {
 
     fn mark(&self, program: &Runnable) -> Result<Marking, Error> {
         let examiner = Examiner::new(&self.builder.runner, program);
-        let Discovery { convention, finding } = self.discover(&examiner)?;
-        let is_convention_known = !matches!(finding, Finding::Guess);
+        let discovery = self.discover(&examiner)?;
+        let tracer = self.tracer(program, &examiner, &discovery)?;
         let mut notes = program.forgiven();
-        notes.extend(matches!(finding, Finding::RandomDefect).then_some(Phrase::PicksRandomDefect));
-        let mut marking = match finding {
-            Finding::FixedBoard(verdict) => Marking {
-                score: Score { passed: verdict.is_correct().into(), tried: 1 },
-                ..Judgement::IgnoresInput(verdict).into()
-            },
-            _ => Exam {
-                examiner: &examiner,
-                program,
-                convention: &convention,
-                is_convention_known,
-                max_k: self.max_k,
-            }
-            .sit()?,
-        };
+        notes.extend(
+            matches!(discovery.finding, Finding::RandomDefect).then_some(Phrase::PicksRandomDefect),
+        );
+        let mut marking = self.mark_output(program, &examiner, discovery)?;
         notes.extend(examiner.has_gone_on().then_some(Phrase::GoesOnAfterBoard));
         let has_crashed = marking
             .judgement
@@ -94,7 +83,37 @@ impl Judge {
         let warnings = program.warnings(has_crashed).take(MAX_QUOTED_WARNINGS);
         notes.extend(warnings.map(|text| Phrase::CompilerWarns { text: printable(text) }));
         marking.notes = notes;
+        match tracer {
+            Ok(tracer) => self.test_function(&tracer, &mut marking)?,
+            Err(Untraceable::NoSource) => {}
+            Err(refusal) => marking.notes.push(refusal.describe()),
+        }
         Ok(marking)
+    }
+
+    /// Marks a program by what it prints.
+    fn mark_output(
+        &self,
+        program: &Runnable,
+        examiner: &Examiner,
+        discovery: Discovery,
+    ) -> Result<Marking, Error> {
+        let is_convention_known = match discovery.finding {
+            Finding::FixedBoard(verdict) => {
+                let score = Score { passed: verdict.is_correct().into(), tried: 1 };
+                return Ok(Marking { score, ..Judgement::IgnoresInput(verdict).into() });
+            }
+            Finding::Known | Finding::RandomDefect => true,
+            Finding::Guess => false,
+        };
+        Exam {
+            examiner,
+            program,
+            convention: &discovery.convention,
+            is_convention_known,
+            max_k: self.max_k,
+        }
+        .sit()
     }
 
     fn discover(&self, examiner: &Examiner) -> Result<Discovery, Error> {

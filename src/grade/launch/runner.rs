@@ -214,8 +214,17 @@ impl Runner {
         }
     }
 
+    /// Ends the runs that are under way, and refuses any more, as Ctrl-C does.
+    pub fn interrupt(&self) {
+        self.is_interrupted.store(true, Ordering::Relaxed);
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        self.is_interrupted.load(Ordering::Relaxed)
+    }
+
     fn ensure_not_interrupted(&self) -> Result<(), Error> {
-        if self.is_interrupted.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+        if self.is_interrupted() { Err(Error::Interrupted) } else { Ok(()) }
     }
 }
 

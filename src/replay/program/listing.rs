@@ -113,6 +113,8 @@ pub struct ListingLine {
     pub role: LineRole,
     /// The branch that it is part of, unless it is outside them or serves all four.
     pub quadrant: Option<Quadrant>,
+    /// Its number, if it is a line of someone's file.
+    pub number: Option<usize>,
 }
 
 impl ListingLine {
@@ -166,6 +168,7 @@ fn outline() -> Vec<ListingLine> {
             fragments: vec![plain(text)],
             role,
             quadrant: None,
+            number: None,
         })
         .into()
 }
@@ -205,6 +208,7 @@ impl Lister<'_> {
             fragments: fragments.into_iter().collect(),
             role,
             quadrant: self.quadrant,
+            number: None,
         });
     }
 

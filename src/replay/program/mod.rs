@@ -7,7 +7,6 @@
 mod change;
 mod interpreter;
 mod listing;
-mod recording;
 mod slip;
 mod source;
 mod style;
@@ -17,14 +16,13 @@ mod tests;
 use std::fmt;
 
 pub use change::{Change, ChangedLine};
-pub use interpreter::MAX_DEPTH;
-pub use listing::{LineRole, Listing, ListingLine, Syntax};
-pub use recording::{RecordedLine, Recording};
+pub use interpreter::{CellWrite, MAX_DEPTH, Observer, interpret};
+pub use listing::{Fragment, LineRole, Listing, ListingLine, Syntax};
 pub use slip::Slip;
 pub use source::{Edition, source};
 pub use style::{BaseCase, Style, Written};
 
-use crate::board::tiling::{Cell, Quadrant, Window};
+use crate::board::tiling::{Cell, Quadrant, Statement, Window};
 
 /// The parameters that give a row or a column: of the sub-board's top-left cell, and of its hole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,6 +112,19 @@ impl Program {
 
     pub fn branch(&self, quadrant: Quadrant) -> &Branch {
         &self.branches[quadrant as usize]
+    }
+
+    /// The cell that `statement` tests, writes, or gives to a call as its hole.
+    pub fn cell_named_by(&self, statement: Statement, arguments: &Arguments) -> Option<Cell> {
+        match statement {
+            Statement::Mark(quadrant) => cell_at(arguments.evaluate(self.branch(quadrant).mark)),
+            Statement::Recurse(quadrant) => {
+                let inner = self.branch(quadrant).call(arguments);
+                cell_at([inner.dr, inner.dc])
+            }
+            Statement::TestHole(_) => cell_at([arguments.dr, arguments.dc]),
+            Statement::TestSize | Statement::TakeNumber | Statement::Return => None,
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use super::*;
 use crate::board::tiling::Tiling;
 use crate::board::tiling::tests::every_board;
 use crate::output::printout::tests::{printed, whole};
+use crate::replay::recorded::Recording;
 use crate::text::Format;
 
 const SYNTAXES: [Syntax; 3] = [Syntax::C, Syntax::Java, Syntax::Python];
@@ -15,10 +16,10 @@ const SYNTAXES: [Syntax; 3] = [Syntax::C, Syntax::Java, Syntax::Python];
 #[test]
 fn the_table_is_the_plain_recursion() {
     for (tiling, textbook) in every_board(4) {
-        let board: Vec<_> = Recording::new(&Program::textbook(), &tiling)
+        let board: Vec<_> = Recording::of_program(&Program::textbook(), tiling)
             .board()
             .into_iter()
-            .map(u128::from)
+            .map(|value| value as u128)
             .collect();
         assert_eq!(board, textbook.tiles.concat());
     }
@@ -50,8 +51,8 @@ fn a_slip_marks_just_the_text_that_it_changes() {
 fn only_a_missing_base_case_overflows_the_stack() {
     for slip in Slip::ALL {
         for (tiling, _) in every_board(2) {
-            let recording = Recording::new(&slip.program(), &tiling);
-            assert_eq!(recording.has_overflowed, slip == Slip::NoBaseCase);
+            let recording = Recording::of_program(&slip.program(), tiling);
+            assert_eq!(recording.has_finished, slip != Slip::NoBaseCase);
             assert_eq!(recording.calls.len() == MAX_DEPTH, slip == Slip::NoBaseCase);
         }
     }
@@ -129,11 +130,11 @@ fn every_language_with_every_slip_that_ends_prints_the_board_that_is_replayed() 
             let command = build(syntax, Edition::WithSlip(slip), folder.path());
             for tiling in tilings {
                 let output = output_for(&command, &tiling);
-                let board: Vec<u32> =
+                let board: Vec<i64> =
                     output.split_whitespace().map(|value| value.parse().unwrap()).collect();
                 assert_eq!(
                     board,
-                    Recording::new(&slip.program(), &tiling).board(),
+                    Recording::of_program(&slip.program(), tiling).board(),
                     "{syntax:?} {slip:?} {tiling:?}"
                 );
             }

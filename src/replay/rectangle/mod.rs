@@ -32,6 +32,7 @@ impl From<Part> for Call {
             trominoes: part.tromino_count() as u128,
             arguments: Arguments::new(part.window, part.hole),
             t: number,
+            index: 0,
         }
     }
 }

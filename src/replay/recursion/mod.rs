@@ -5,8 +5,10 @@ mod picture;
 
 pub use picture::hue_of;
 
+use std::sync::LazyLock;
+
 use super::line_narration::LineNarrator;
-use super::{Call, CodeLine, Cost, DepthCount, Moment, Progress, Run, SceneRequest};
+use super::{Call, CodeLine, Cost, DepthCount, Moment, Progress, Run, SceneRequest, Source};
 use crate::board::chessboard::Chessboard;
 use crate::board::tiling::{Cell, Order, Place, Quadrant, SubBoard, Tiling, trominoes_in};
 use crate::replay::program::{Arguments, Listing, Program};
@@ -27,6 +29,7 @@ impl From<SubBoard> for Call {
             trominoes: trominoes_in(sub.level()),
             arguments: Arguments::new(sub.window(), sub.hole()),
             t: sub.number(),
+            index: 0,
         }
     }
 }
@@ -64,8 +67,9 @@ impl Run for Recursion {
         self.0.into()
     }
 
-    fn program(&self) -> Option<Program> {
-        Some(Program::textbook())
+    fn source(&self) -> Option<&dyn Source> {
+        static TEXTBOOK: LazyLock<Program> = LazyLock::new(Program::textbook);
+        Some(&*TEXTBOOK)
     }
 
     fn outermost(&self) -> Call {

@@ -37,6 +37,7 @@ impl Run for Refutation {
             number: 1,
             trominoes: 0,
             arguments: Arguments::new(window, hole),
+            index: 0,
             t: 1,
         }
     }

@@ -5,7 +5,8 @@
 
 use crate::board::tiling::{Quadrant, Statement};
 use crate::replay::line_narration::LineNarrator;
-use crate::replay::program::{Arguments, Program, RecordedLine, Recording};
+use crate::replay::program::{Arguments, Program};
+use crate::replay::recorded::{RecordedLine, Recording};
 use crate::text::Phrase;
 
 #[derive(Clone, Copy, Debug)]
@@ -19,10 +20,10 @@ pub struct Harm {
 #[derive(Clone, Copy, Debug)]
 enum HarmKind {
     SplitsOneCell,
-    RepeatsNumber { t: u32 },
+    RepeatsNumber { t: i64 },
     MissesHole { quadrant: Quadrant },
     MarksWrongCell { right: [i128; 2] },
-    WritesWrongNumber { tile: u32, t: u32 },
+    WritesWrongNumber { tile: i64, t: i64 },
     GivesWrongHole { right: [i128; 2] },
 }
 
@@ -41,7 +42,7 @@ fn harm_of(
 ) -> Option<HarmKind> {
     let call = &recording.calls[line.call];
     let arguments = &call.arguments;
-    match line.statement {
+    match line.place.statement()? {
         Statement::TakeNumber if arguments.size == 1 => Some(HarmKind::SplitsOneCell),
         Statement::TakeNumber => {
             (call.t as usize != line.step).then_some(HarmKind::RepeatsNumber { t: call.t })

@@ -31,7 +31,7 @@ use ratatui::layout::Size;
 
 pub use action::{Activity, Direction, Effect, Pointer};
 pub use class::{Attendance, Invitation, Pupil, Seat, Tally, Teacher, Viewpoint};
-pub use explorer::{Dialog, Explorer, Prompt, Setup, slip_entries};
+pub use explorer::{Dialog, Explorer, OwnProgram, Prompt, Setup, TraceNews, slip_entries};
 pub use framing::Framing;
 pub use help::{HelpBook, HelpLine, Sample};
 pub use key::Key;
@@ -48,6 +48,7 @@ pub use review::Review;
 pub use settings::{Colours, InputDevice, MotionChoice, Settings};
 pub use transition::Transition;
 
+use crate::board::chessboard::Chessboard;
 use crate::scene::Colouring;
 use crate::text::UnsuitableBoard;
 use crate::text::{Phrase, Term};
@@ -159,6 +160,34 @@ impl App {
         let course = saved.clone().unwrap_or_else(|_| self.library.course());
         self.library = Library::File { course, problem: saved.err() };
         self.settle();
+    }
+
+    /// Someone's own program, while the explorer is showing one.
+    pub fn own_program(&self) -> Option<&OwnProgram> {
+        if let Mode::Explorer(explorer) = &self.mode { explorer.own_program() } else { None }
+    }
+
+    /// The board on which that program is to be run next.
+    pub fn awaited_board(&self) -> Option<Chessboard> {
+        if let Mode::Explorer(explorer) = &self.mode { explorer.awaited_board() } else { None }
+    }
+
+    pub fn hear(&mut self, news: TraceNews) {
+        let Mode::Explorer(explorer) = &mut self.mode else { return };
+        // An old remark would hide the compiler's.
+        let old = self.notice.take().filter(|_| !matches!(news, TraceNews::Broken(_)));
+        self.notice = explorer.hear(news).or(old);
+        self.settle();
+    }
+
+    /// What is wrong with the file that is being shown, as it was last saved.
+    pub fn file_problem(&self) -> Option<Phrase> {
+        let of_program = self.own_program().and_then(|own| own.problem.as_ref());
+        let of_lesson = self.library.problem().filter(|_| self.pupil().is_none());
+        let problem = of_program
+            .map(|problem| self.settings.language.say(problem))
+            .or(of_lesson.map(String::from))?;
+        Some(Phrase::NotReloaded { problem })
     }
 
     /// The keys that work now.

@@ -11,5 +11,7 @@ mod placement;
 pub use bands::{Bands, MIN_SCREEN};
 pub use glide::{Glide, PixelFrame};
 pub use insets::SharedPane;
-pub use panes::{HeightNeed, PaneAreas, Panes, SidePane, board_and_text, halves, share_column};
+pub use panes::{
+    HeightNeed, PaneAreas, Panes, SidePane, WIDTH_FOR_THREE, board_and_text, halves, share_column,
+};
 pub use placement::{COMFORTABLE_PITCH, Painter, Placement, beside_long_ruler};

@@ -12,6 +12,8 @@ const MIN_SIDE_WIDTH: u16 = 40;
 const MAX_SIDE_WIDTH: u16 = 56;
 /// The width of a board's pane on an 80-column screen, below which it makes way for the side panes.
 const FULL_BOARD_WIDTH: u16 = 40;
+/// From this width the side panes need not take the place of a board.
+pub const WIDTH_FOR_THREE: u16 = 2 * FULL_BOARD_WIDTH + MIN_SIDE_WIDTH;
 /// A pane smaller than this is not worth splitting off.
 const MIN_PANE: Size = Size::new(30, 9);
 /// The width that the text beside a board needs, with its border.
@@ -46,8 +48,7 @@ pub struct PaneAreas {
 impl PaneAreas {
     /// A side pane that is `wanted` is shown even if the Board pane must make way for it.
     pub fn new(body: Rect, panes: Panes, wanted: Option<SidePane>, board: BoardSize) -> Self {
-        let has_room_for_three = body.width >= 2 * FULL_BOARD_WIDTH + MIN_SIDE_WIDTH;
-        if wanted.is_some() && !has_room_for_three {
+        if wanted.is_some() && body.width < WIDTH_FOR_THREE {
             return match halves(body) {
                 Some([side, replay]) => {
                     Self { board: None, replay: Some(replay), side: Some(side) }

@@ -55,8 +55,8 @@ pub enum Event {
     Continued,
     /// The lesson's file has been saved. This is what it holds now, or what is wrong with it.
     LessonSaved(Result<Arc<Course>, String>),
-    /// Something has changed in the class.
-    ClassNews,
+    /// The screen's company has something to tell it.
+    News,
     /// The user is to be told this.
     Remark(Phrase),
     /// The class is over, or the connection has gone.

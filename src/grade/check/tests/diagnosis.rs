@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::board::tiling::tests::every_board;
-use crate::replay::program::{BaseCase, Change, Program, Recording, Slip, Style};
+use crate::replay::program::{BaseCase, Change, Program, Slip, Style};
+use crate::replay::recorded::Recording;
 
 /// The verdict on what `program` prints in `style`.
 fn checked(program: &Program, style: Style, tiling: Tiling, is_defect_given: bool) -> Verdict {
@@ -26,9 +27,12 @@ fn slips_that_end() -> impl Iterator<Item = Slip> {
 fn the_quick_run_prints_what_the_recorded_one_does() {
     for (tiling, _) in every_board(3) {
         for program in slips_that_end().map(Slip::program).chain([Program::textbook()]) {
-            let quick: Vec<_> =
-                textbook_style().run(&program, &tiling).iter().map(|cell| cell.value).collect();
-            assert_eq!(quick, Recording::new(&program, &tiling).board());
+            let quick: Vec<_> = textbook_style()
+                .run(&program, &tiling)
+                .iter()
+                .map(|cell| i64::from(cell.value))
+                .collect();
+            assert_eq!(quick, Recording::of_program(&program, tiling).board());
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The ways in which programs take their input: where the numbers go, and what they mean.
 
-use crate::grade::judge::{Channel, Convention};
+use crate::grade::convention::{Channel, Convention};
 use crate::grade::template::InputTemplate;
 use crate::text::notation::Base;
 

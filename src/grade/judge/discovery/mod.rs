@@ -21,7 +21,7 @@ use crate::grade::check::{Expected, Verdict};
 use crate::grade::launch::{Ending, Job, Output, parallel};
 use crate::grade::read::Label;
 use crate::text::notation::Base;
-use evidence::{Choice, Support};
+use evidence::{Answer, Certainty, Choice};
 use layout::{Layout, Meaning};
 use screening::{Screened, Screening};
 
@@ -52,10 +52,10 @@ enum Response {
     Random,
 }
 
-/// A convention that is not clearly right, with the support that it has.
+/// The best convention of one layout. A layout that the program reads only in part can have a clear one too.
 struct Candidate {
     convention: Convention,
-    total: usize,
+    choice: Choice,
     response: Response,
 }
 
@@ -80,30 +80,34 @@ pub fn search(examiner: &Examiner, base: Option<Base>) -> Result<Discovery, Erro
             if let Some(convention) = prober.always_right(&layout)? {
                 return Ok(Discovery { convention, finding: Finding::Known });
             }
-            let response = prober.response(&screening.convention)?;
+            let response =
+                if is_new { prober.response(&screening.convention)? } else { Response::Ignores };
             let is_worth_weighing = match response {
-                Response::Follows => {
-                    is_new || candidates.iter().all(|own| own.response != response)
-                }
+                Response::Follows => true,
                 Response::Ignores => false,
                 // Cells that were never given a value can make a faulty program look random.
-                Response::Random => candidates.iter().all(|own| own.response != response),
+                Response::Random => candidates.is_empty(),
             };
             if is_worth_weighing {
                 let (convention, choice) = prober.weigh(&layout)?;
-                if choice.is_clear {
+                if choice.certainty == Certainty::Proved {
                     return Ok(Discovery { convention, finding: Finding::Known });
                 }
-                candidates.push(Candidate { convention, total: choice.total, response });
+                candidates.push(Candidate { convention, choice, response });
             }
         }
         screenings.push(screening);
         layouts.push(layout);
     }
     // Of equals the last is taken, so the most common must come last.
-    let followed = candidates.into_iter().rev().filter(|own| own.response == Response::Follows);
-    if let Some(Candidate { convention, .. }) = followed.max_by_key(|own| own.total) {
-        return Ok(Discovery { convention, finding: Finding::Guess });
+    let is_serious = |own: &Candidate| {
+        own.response == Response::Follows || own.choice.certainty == Certainty::Clear
+    };
+    let best = candidates.into_iter().rev().filter(is_serious).max_by_key(|own| own.choice.total);
+    if let Some(Candidate { convention, choice, .. }) = best {
+        let finding =
+            if choice.certainty == Certainty::Clear { Finding::Known } else { Finding::Guess };
+        return Ok(Discovery { convention, finding });
     }
     if let Some(discovery) = prober.size_only()?.or_else(|| fixed_board(&screenings)) {
         return Ok(discovery);
@@ -258,19 +262,19 @@ impl<'a> Prober<'a> {
 
     /// Compares the meanings of `layout` on all the probes.
     fn weigh(&self, layout: &Layout) -> Result<(Convention, Choice), Error> {
-        let mut totals = Vec::new();
+        let mut answers = Vec::new();
         for &meaning in &self.meanings {
             let convention = layout.convention(meaning);
-            let supports = parallel::map(&evidence::probes(), |probe| -> Result<usize, Error> {
-                let verdict = self.verdict(&convention, probe)?;
-                Ok(verdict.map_or(Support::Nothing, |verdict| Support::of(&verdict, probe))
-                    as usize)
+            let own = parallel::map(&evidence::probes(), |&asked| {
+                self.verdict(&convention, &asked).map(|verdict| Answer { asked, verdict })
             });
-            totals.push(supports.into_iter().sum::<Result<usize, _>>()?);
+            answers.push(own.into_iter().collect::<Result<Vec<_>, _>>()?);
         }
-        let mut choice = Choice::among(&totals);
+        let mut choice = Choice::among(&answers);
         // The meanings that came after the program began to hang were given no chance.
-        choice.is_clear &= self.timeouts.load(Ordering::Relaxed) < MAX_TIMEOUTS;
+        if self.timeouts.load(Ordering::Relaxed) >= MAX_TIMEOUTS {
+            choice.certainty = Certainty::Guess;
+        }
         Ok((layout.convention(self.meanings[choice.index]), choice))
     }
 

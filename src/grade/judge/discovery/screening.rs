@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::board::tiling::{BoardSize, Cell, Tiling};
 use crate::grade::check::Expected;
-use crate::grade::judge::Convention;
+use crate::grade::convention::Convention;
 use crate::grade::judge::assessment::{Problem, assess, is_nearly};
 use crate::grade::launch::Output;
 

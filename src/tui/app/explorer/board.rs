@@ -1,6 +1,7 @@
 //! Changing the explorer's board: its defect and its size.
 
-use super::Explorer;
+use super::own_program::Landing;
+use super::{Explorer, Subject};
 use crate::board::chessboard::{Chessboard, Growth, Resize};
 use crate::board::tiling::{BoardSize, Cell};
 use crate::replay;
@@ -14,7 +15,8 @@ const LEAPS_PER_SIDE: u64 = 8;
 
 impl Explorer {
     pub(super) fn shift_defect(&mut self, direction: Direction, distance: u64) {
-        self.move_defect(direction.from(self.board.defect(), distance, self.board.size()));
+        let board = self.intended_board();
+        self.move_defect(direction.from(board.defect(), distance, board.size()));
     }
 
     pub(super) fn leap(&mut self, direction: Direction) {
@@ -26,9 +28,18 @@ impl Explorer {
     }
 
     pub(super) fn move_defect(&mut self, defect: Cell) {
-        if defect == self.board.defect() {
-            return;
+        let board = self.intended_board();
+        if self.own_program().is_some() {
+            // The mouse and the prompt go by the board on show, which may be about to shrink.
+            if board.size().contains(defect) {
+                self.await_run(board.with_defect(defect), Landing::Usual);
+            }
+        } else if defect != board.defect() {
+            self.show_defect(defect);
         }
+    }
+
+    pub(super) fn show_defect(&mut self, defect: Cell) {
         let had_tiling = self.replay.board().has_tiling();
         let step = self.replay.step();
         self.old_defect = Some(self.board.defect());
@@ -48,17 +59,26 @@ impl Explorer {
 
     /// Goes on to the next larger or smaller size, if there is one.
     pub(super) fn step_size(&mut self, resize: Resize) -> Option<Phrase> {
-        self.change_size(self.growth.next(self.board.size(), resize)?)
+        self.change_size(self.growth.next(self.intended_board().size(), resize)?)
     }
 
     /// Goes to a size that the user has named, which also settles what `+` and `-` do from there.
     pub(super) fn resize(&mut self, size: BoardSize) -> Option<Phrase> {
-        self.growth = Growth::of(size);
+        if self.own_program().is_none() {
+            self.growth = Growth::of(size);
+        }
         self.change_size(size)
     }
 
     fn change_size(&mut self, size: BoardSize) -> Option<Phrase> {
-        if size == self.board.size() { None } else { self.start_on(self.board.resized(size)) }
+        if self.own_program().is_some() {
+            self.await_run(self.intended_board().resized(size), Landing::Usual);
+            None
+        } else if size == self.board.size() {
+            None
+        } else {
+            self.start_on(self.board.resized(size))
+        }
     }
 
     /// Starts over on `board`, and keeps how the user has set things up. It says so if the slip
@@ -79,7 +99,14 @@ impl Explorer {
         };
         resized.replay.set_order(self.replay.order());
         resized.zoom_to(self.zoom());
-        let keeps_slip = self.slip.is_none() || resized.set_slip(self.slip).is_ok();
+        let keeps_slip = match &self.subject {
+            Subject::Textbook => true,
+            Subject::Slip(slip) => resized.set_slip(Some(*slip)).is_ok(),
+            own @ Subject::Own(_) => {
+                resized.set_subject(own.clone());
+                true
+            }
+        };
         *self = resized;
         (!keeps_slip).then_some(Phrase::SlipDropped { max: Slip::MAX_K })
     }

@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use super::Explorer;
+use super::own_program::Landing;
+use super::{Explorer, Subject};
 use crate::board::chessboard::{Chessboard, Growth};
 use crate::replay::Progress;
 use crate::replay::program::Slip;
@@ -26,8 +27,13 @@ pub struct History(VecDeque<Bookmark>);
 
 impl Explorer {
     fn bookmark(&self) -> Bookmark {
-        let Self { board, growth, slip, .. } = *self;
-        Bookmark { board, growth, slip, progress: self.replay.progress(), zoom: self.zoom() }
+        Bookmark {
+            board: self.intended_board(),
+            growth: self.growth,
+            slip: self.slip(),
+            progress: self.replay.progress(),
+            zoom: self.zoom(),
+        }
     }
 
     /// Makes a `change` that can be taken back, if it changes anything.
@@ -50,7 +56,11 @@ impl Explorer {
         else {
             return Some(Phrase::NothingToUndo);
         };
-        self.slip = None;
+        if self.own_program().is_some() {
+            self.await_run(board, Landing::At(progress));
+            return None;
+        }
+        self.subject = Subject::Textbook;
         self.start_on(board);
         self.growth = growth;
         // This slip has been run on this board before, so it cannot be refused.

@@ -5,6 +5,7 @@ mod camera;
 mod history;
 mod motion;
 mod mouse;
+mod own_program;
 mod panes;
 mod pictures;
 mod prompt;
@@ -16,6 +17,7 @@ use std::time::Duration;
 
 use ratatui::layout::Rect;
 
+pub use own_program::{OwnProgram, TraceNews};
 pub use prompt::Prompt;
 pub use setup::Setup;
 pub use what_if::slip_entries;
@@ -31,7 +33,7 @@ use crate::replay::program::{Listing, Slip};
 use crate::replay::{self, Replay, Run};
 use crate::scene::View;
 use crate::text::notation::{Base, Notation};
-use crate::text::{Phrase, Term};
+use crate::text::{Language, Phrase, Term};
 use crate::tui::layout::{Panes, SidePane};
 use camera::BoardCamera;
 use history::History;
@@ -41,6 +43,15 @@ use history::History;
 pub enum Dialog {
     Prompt(Prompt),
     SlipMenu(Menu),
+}
+
+/// The program that is replayed.
+#[derive(Clone, Debug)]
+enum Subject {
+    Textbook,
+    /// The textbook's, with this mistake.
+    Slip(Slip),
+    Own(Box<OwnProgram>),
 }
 
 #[derive(Clone, Debug)]
@@ -55,8 +66,7 @@ pub struct Explorer {
     /// The side pane that the user has asked for. A wide screen has a column of them anyway.
     pub side_pane: Option<SidePane>,
     pub dialog: Option<Dialog>,
-    /// The mistake with which the program is replayed, if any.
-    slip: Option<Slip>,
+    subject: Subject,
     /// Where the defect was before its last move, until the next key.
     pub old_defect: Option<Cell>,
     /// The cells that the options point at, for as long as the board keeps its size.
@@ -84,7 +94,7 @@ impl Explorer {
             panes: Panes::default(),
             side_pane: None,
             dialog: None,
-            slip: None,
+            subject: Subject::Textbook,
             old_defect: None,
             points: Vec::new(),
             visited: None,
@@ -121,14 +131,16 @@ impl Explorer {
             })
         } else if replay.is_by_line() {
             None
-        } else if self.slip.is_some() && replay.is_finished() {
-            Some(match replay.run().first_harm() {
-                Some(_) => Phrase::PressForHarm {
-                    harm: key(ExplorerAction::GoToHarm),
-                    menu: key(ExplorerAction::OpenSlipMenu),
-                },
-                None => Phrase::PressForFailure { key: key(ExplorerAction::GoToHarm) },
-            })
+        } else if self.is_recorded() && replay.is_finished() {
+            let harm = key(ExplorerAction::GoToHarm);
+            match (&self.subject, replay.run().first_harm()) {
+                (Subject::Own(own), None) if own.failing.is_none() => None,
+                (_, None) => Some(Phrase::PressForFailure { key: harm }),
+                (Subject::Own(_), Some(_)) => Some(Phrase::PressForOwnHarm { key: harm }),
+                (_, Some(_)) => {
+                    Some(Phrase::PressForHarm { harm, menu: key(ExplorerAction::OpenSlipMenu) })
+                }
+            }
         } else if replay.step() > 0 {
             None
         } else if replay.is_finished() {
@@ -152,9 +164,19 @@ impl Explorer {
         self.replay.board().has_tiling()
     }
 
-    /// The title of the Replay pane, unless that is a slip's name.
-    pub fn replay_title(&self) -> Term {
-        if self.has_steps() { Term::Replay } else { Term::WhyNot }
+    /// The title of the Replay pane.
+    pub fn replay_title(&self, language: Language) -> &str {
+        match &self.subject {
+            Subject::Textbook if self.has_steps() => language.term(Term::Replay),
+            Subject::Textbook => language.term(Term::WhyNot),
+            Subject::Slip(slip) => slip.name(),
+            Subject::Own(own) => &own.name,
+        }
+    }
+
+    /// Whether the replay is of another program than the right one, which the Board pane shows.
+    pub fn is_recorded(&self) -> bool {
+        !matches!(self.subject, Subject::Textbook)
     }
 
     pub fn right_run(&self) -> &dyn Run {
@@ -193,7 +215,7 @@ impl Explorer {
             ExplorerAction::Move(direction) => self.shift_defect(direction, 1),
             ExplorerAction::Leap(direction) => self.leap(direction),
             ExplorerAction::RandomDefect => {
-                self.move_defect(random.other_defect(self.board).defect())
+                self.move_defect(random.other_defect(self.intended_board()).defect())
             }
             ExplorerAction::Grow => return self.step_size(Resize::Grow),
             ExplorerAction::Shrink => return self.step_size(Resize::Shrink),

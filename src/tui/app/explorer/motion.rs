@@ -12,7 +12,7 @@ const JUMPS_PER_REPLAY: u16 = 20;
 impl Explorer {
     /// Returns a notice if the order had to change for `motion`, or could not.
     pub(super) fn go(&mut self, motion: Motion) -> Option<Phrase> {
-        if motion == Motion::SwitchOrder && self.slip.is_some() {
+        if motion == Motion::SwitchOrder && self.is_recorded() {
             return Some(Phrase::SlipNeedsDepthOrder);
         }
         let replay = &mut self.replay;

@@ -17,8 +17,10 @@ impl Explorer {
         let situations = [
             self.playback.is_playing().then_some(Situation::Playing),
             shows_code.then_some(Situation::Code),
+            (shows_code && self.own_program().is_none()).then_some(Situation::Listing),
             self.side_pane.map(|_| Situation::SidePane),
-            self.slip.map(|_| Situation::Slip),
+            self.slip().map(|_| Situation::Slip),
+            self.is_recorded().then_some(Situation::Recording),
         ];
         situations.into_iter().flatten().collect()
     }

@@ -31,7 +31,7 @@ impl Explorer {
     /// What the Replay pane sees.
     pub fn replay_framing(&self, pane: Rect, painter: Painter) -> Framing {
         // What a mistake has made of the board is best seen whole, beside the right one.
-        let is_result = self.slip.is_some() && self.replay.is_finished();
+        let is_result = self.is_recorded() && self.replay.is_finished();
         if self.playback.is_racing() || is_result {
             Framing::whole(&self.replay, pane, painter)
         } else {

@@ -33,7 +33,7 @@ impl Setup {
         Self {
             board: explorer.board,
             growth: explorer.growth,
-            slip: explorer.slip,
+            slip: explorer.slip(),
             points: explorer.points.clone(),
             step: if is_last { u128::MAX } else { replay.step() },
             line: replay.line_number(),

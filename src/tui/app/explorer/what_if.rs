@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Dialog, Explorer};
+use super::own_program::Landing;
+use super::{Dialog, Explorer, Subject};
 use crate::board::tiling::Order;
 use crate::replay::program::Slip;
-use crate::replay::{Run, SlippedRun};
+use crate::replay::{RecordedRun, Run};
 use crate::text::Phrase;
 use crate::text::UnsuitableBoard;
 use crate::text::notation::{Base, Notation};
@@ -20,14 +21,15 @@ pub fn slip_entries() -> Vec<Option<Slip>> {
 
 impl Explorer {
     pub fn slip(&self) -> Option<Slip> {
-        self.slip
+        if let Subject::Slip(slip) = self.subject { Some(slip) } else { None }
     }
 
-    /// The run for the current board and slip.
+    /// The run of the subject on the current board.
     pub(super) fn new_run(&self) -> Arc<dyn Run> {
-        match self.slip.zip(self.board.tiling()) {
-            Some((slip, tiling)) => Arc::new(SlippedRun::new(slip, tiling)),
-            None => self.right_run.clone(),
+        match (&self.subject, self.board.tiling()) {
+            (Subject::Slip(slip), Some(tiling)) => Arc::new(RecordedRun::of_slip(*slip, tiling)),
+            (Subject::Own(own), _) => Arc::clone(&own.run),
+            _ => self.right_run.clone(),
         }
     }
 
@@ -44,21 +46,29 @@ impl Explorer {
         if slip.is_some() {
             self.ensure_board_suits_slips()?;
         }
-        self.slip = slip;
-        self.replay.set_order(Order::Depth);
-        self.replay.switch_run(self.new_run());
-        if slip.is_some() {
-            self.seek(u128::MAX);
-        }
+        self.set_subject(slip.map_or(Subject::Textbook, Subject::Slip));
         Ok(())
     }
 
+    /// Replays `subject`. A mistake is shown by how it ends.
+    pub(super) fn set_subject(&mut self, subject: Subject) {
+        self.subject = subject;
+        self.replay.set_order(Order::Depth);
+        self.replay.switch_run(self.new_run());
+        if self.slip().is_some() || self.replay.run().first_harm().is_some() {
+            self.seek(u128::MAX);
+        }
+    }
+
     pub(super) fn open_slip_menu(&mut self) -> Option<Phrase> {
+        if self.own_program().is_some() {
+            return Some(Phrase::SlipsAreOurs);
+        }
         if let Err(refusal) = self.ensure_board_suits_slips() {
             return Some(refusal.into());
         }
         let current =
-            slip_entries().iter().position(|&entry| entry.is_some() && entry == self.slip);
+            slip_entries().iter().position(|&entry| entry.is_some() && entry == self.slip());
         self.dialog = Some(Dialog::SlipMenu(Menu { selected: current.unwrap_or(1) }));
         None
     }
@@ -83,21 +93,36 @@ impl Explorer {
         if !self.replay.has_lines() {
             return self.ensure_board_suits_slips().err().map(Phrase::from);
         }
-        let Some(slip) = self.slip else {
-            return Some(Phrase::NoSlipYet {
-                key: Self::key_for(super::ExplorerAction::OpenSlipMenu),
-            });
+        let failing = match &self.subject {
+            _ if self.replay.run().first_harm().is_some() => {
+                self.show_harm();
+                return None;
+            }
+            Subject::Textbook => {
+                return Some(Phrase::NoSlipYet {
+                    key: Self::key_for(super::ExplorerAction::OpenSlipMenu),
+                });
+            }
+            Subject::Slip(slip) => {
+                let failing = slip.failing_board(self.board.tiling()?)?.into();
+                self.start_on(failing);
+                self.show_harm();
+                failing
+            }
+            Subject::Own(own) => {
+                let Some(failing) = own.failing else { return Some(Phrase::NoBoardFails) };
+                self.await_run(failing, Landing::AtHarm);
+                failing
+            }
         };
-        let mut notice = None;
-        if self.replay.run().first_harm().is_none() {
-            let failing = slip.failing_board(self.board.tiling()?)?;
-            self.start_on(failing.into());
-            let cell = Notation::full(base).cell(failing.defect());
-            notice = Some(Phrase::WentToFailure { size: Notation::size(failing.k()), cell });
-        }
-        self.replay.go_to(self.replay.run().first_harm()?);
+        let cell = Notation::full(base).cell(failing.defect());
+        Some(Phrase::WentToFailure { size: Notation::dimensions(failing.size()), cell })
+    }
+
+    pub(super) fn show_harm(&mut self) {
+        let Some(harm) = self.replay.run().first_harm() else { return };
+        self.replay.go_to(harm);
         self.side_pane = Some(SidePane::Code);
         self.stop_here();
-        notice
     }
 }

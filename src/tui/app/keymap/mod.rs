@@ -38,8 +38,12 @@ struct FooterEntry {
 pub enum Situation {
     Playing,
     Code,
+    /// The code is ours, and can be shown in another language.
+    Listing,
     SidePane,
     Slip,
+    /// The replay is of a program that may have a mistake.
+    Recording,
 }
 
 /// Bindings that belong together.

@@ -62,9 +62,9 @@ pub fn explorer(device: InputDevice) -> Keymap<ExplorerAction> {
             bind(&[Char('u')], go(Motion::StepOut), Term::KeyStepOut),
             bind(&[Char('o')], go(Motion::SwitchOrder), Term::KeyOrder),
             bind(&[Char('T')], Own(Toggle(SidePane::Tree)), Term::KeyTree).essential(),
-            listing().offered(Situation::Code, Term::HintListing),
+            listing().offered(Situation::Listing, Term::HintListing),
             bind(&[Char('i')], Own(OpenSlipMenu), Term::KeyWhatIf).essential().offered(Situation::Slip, Term::HintSlip),
-            bind(&[Char('x')], Own(GoToHarm), Term::KeyHarm).offered(Situation::Slip, Term::HintHarm),
+            bind(&[Char('x')], Own(GoToHarm), Term::KeyHarm).offered(Situation::Recording, Term::HintHarm),
         ]),
         section(Term::More, [
             bind(&[Char('t')], open(Activity::Lesson), Term::KeyLesson).essential().in_footer(1, Term::HintLesson),

@@ -93,7 +93,8 @@ pub fn is_before_late_mark(replay: &Replay) -> bool {
 
 fn is_late_mark(replay: &Replay) -> bool {
     let moment = replay.moment();
-    let is_mark = matches!(moment.line.map(|line| line.statement), Some(Statement::Mark(_)));
+    let is_mark =
+        matches!(moment.line.and_then(|line| line.place.statement()), Some(Statement::Mark(_)));
     is_mark && moment.stack.len() == 1 && moment.counter > 1
 }
 
@@ -111,7 +112,7 @@ fn main_lines(replay: &Replay) -> Vec<Replay> {
         let Some(line) = moment.line.filter(|_| replay.progress() != before) else { return lines };
         if moment.stack.len() == 1
             || !has_shown_base_case
-            || matches!(line.statement, Statement::TakeNumber | Statement::Return)
+            || matches!(line.place.statement(), Some(Statement::TakeNumber | Statement::Return))
         {
             lines.push(replay.clone());
         }

@@ -3,7 +3,9 @@
 use super::question::Subject;
 use super::{Answer, Phase, Quiz};
 use crate::board::tiling::{Order, SubBoard, Tromino};
-use crate::replay::{Emphasis, Focus, Numbers, Progress, Recursion, Run, SceneRequest, SlippedRun};
+use crate::replay::{
+    Emphasis, Focus, Numbers, Progress, RecordedRun, Recursion, Run, SceneRequest,
+};
 use crate::scene::{Colouring, FrameKind, Glyph, Ink, Scene, View};
 
 impl Quiz {
@@ -22,7 +24,7 @@ impl Quiz {
             (Phase::Over, _) | (_, Subject::FinishedBoard) => run.scene(&finished),
             (Phase::Running { step, .. }, _) => at(step, step, Emphasis::Full),
             (_, Subject::SlippedBoard(slip)) => {
-                SlippedRun::new(slip, question.tiling).scene(&finished)
+                RecordedRun::of_slip(slip, question.tiling).scene(&finished)
             }
             (_, Subject::Call { caller, quadrant }) => {
                 let mut scene = at(caller.number(), caller.number(), Emphasis::Full);

@@ -76,7 +76,7 @@ fn lines_step_both_ways_at_any_size_and_survive_a_move() {
     assert_eq!(there_and_back.replay.moment(), explored(arguments, "").replay.moment());
     let line = |keys| {
         let replay = explored("--defect 3,4", keys).replay;
-        replay.moment().line.filter(|_| replay.is_by_line()).map(|line| line.statement)
+        replay.moment().line.filter(|_| replay.is_by_line()).and_then(|line| line.place.statement())
     };
     assert!(matches!(
         (line("ss"), line("ssh"), line("ss\x1b")),

@@ -47,8 +47,9 @@ fn every_click_changes_the_screen() {
 fn the_code_page_runs_to_its_end_through_a_base_case_and_then_shows_real_code() {
     let clicks = clicks_of(8, "");
     let moments = clicks.iter().map(|app| lesson(app).explorer().replay.moment());
-    let lines: Vec<_> =
-        moments.filter_map(|moment| Some((moment.stack.len(), moment.line?.statement))).collect();
+    let lines: Vec<_> = moments
+        .filter_map(|moment| Some((moment.stack.len(), moment.line?.place.statement()?)))
+        .collect();
     assert!(lines.contains(&(3, Statement::TestSize)));
     assert!(lines.contains(&(1, Statement::Return)));
     assert!(screen(clicks.last().unwrap()).contains("board[tr+s"));

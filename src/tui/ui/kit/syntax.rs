@@ -5,10 +5,23 @@ use ratatui::text::Span;
 
 use super::styles::Styles;
 
-const KEYWORDS: [&str; 16] = [
-    "and", "def", "else", "for", "global", "if", "in", "int", "mark", "not", "or", "return",
-    "static", "void", "while", "with",
+const KEYWORDS: [&str; 22] = [
+    "and", "def", "elif", "else", "for", "global", "if", "in", "int", "long", "mark", "nonlocal",
+    "not", "or", "private", "public", "return", "static", "switch", "void", "while", "with",
 ];
+
+/// Where a comment begins in a line. Python divides with `//`, but then a small number follows.
+pub fn start_of_comment(line: &str) -> Option<usize> {
+    let divides = |rest: &str| {
+        rest[2..].trim_start_matches(['=', ' ']).starts_with(|next: char| next.is_ascii_digit())
+    };
+    let begins = |rest: &str| {
+        rest.starts_with('#')
+            || rest.starts_with("/*")
+            || (rest.starts_with("//") && !divides(rest))
+    };
+    line.char_indices().map(|(start, _)| start).find(|&start| begins(&line[start..]))
+}
 
 /// `code` as spans, which together have its whole text. Ordinary words are in the `usual` style.
 pub fn coloured(code: &str, styles: Styles, usual: Style) -> Vec<Span<'static>> {

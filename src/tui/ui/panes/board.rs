@@ -27,7 +27,7 @@ impl Widget for BoardPane<'_> {
         let Self { look, explorer } = self;
         let painter = look.settings.painter();
         let view = explorer.board_view(pane, painter);
-        let name = if explorer.slip().is_some() { Term::RightBoard } else { Term::Board };
+        let name = if explorer.is_recorded() { Term::RightBoard } else { Term::Board };
         let caption = ViewCaption::new(
             look,
             look.term(name),

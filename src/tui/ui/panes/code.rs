@@ -2,18 +2,22 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::text::{Line, Span, Text};
+use ratatui::text::{Line, Text};
 use ratatui::widgets::Widget;
 
-use crate::board::tiling::{Quadrant, Statement};
+use super::code_line::LineSetter;
+use crate::board::tiling::Quadrant;
 use crate::replay::program::{LineRole, Listing, ListingLine, Syntax};
-use crate::replay::{CodeLine, Replay};
-use crate::text::{Phrase, Term};
-use crate::tui::ui::kit::{Look, PaneBorder, Prose, syntax};
+use crate::replay::{Code, CodeName, Replay};
+use crate::text::{self, Phrase, Term};
+use crate::tui::ui::kit::{Look, PaneBorder, Prose};
 
-const INDENT: usize = 2;
 /// The rows that it takes to say that there is no listing.
 const NO_LISTING_ROWS: u16 = 4;
+/// Code that cannot fold goes by pages, of no fewer rows than this.
+const MIN_PAGE_ROWS: u16 = 8;
+/// No screen has more rows than this.
+const MAX_PAGE_ROWS: u16 = 200;
 
 /// How much of the function is shown.
 #[derive(Clone, Copy)]
@@ -33,118 +37,123 @@ const FOLDINGS: [Folding; 4] = [
 
 pub struct CodePane {
     look: Look,
-    listing: Listing,
-    /// There are none where the run has no program.
-    lines: Vec<ListingLine>,
-    current: Option<CodeLine>,
+    /// It has no lines where the run has no program.
+    code: Code,
     is_by_line: bool,
+    /// The columns inside the border.
+    width: usize,
 }
 
 impl CodePane {
-    pub fn new(look: Look, replay: &Replay) -> Self {
-        let program = replay.run().program();
-        let listing = program
-            .map_or(Listing::Outline, |program| look.settings.listing.able_to_show(&program));
-        let lines = program.map(|program| listing.lines(&program)).unwrap_or_default();
+    pub fn new(look: Look, replay: &Replay, pane_width: u16) -> Self {
+        let code = replay
+            .run()
+            .source()
+            .map(|source| source.code(&replay.moment(), look.settings.listing));
+        let none = Code {
+            name: CodeName::Listing(Listing::Outline),
+            lines: Vec::new(),
+            current: Vec::new(),
+            branch: None,
+        };
         Self {
             look,
-            listing,
-            lines,
-            current: replay.moment().line,
+            code: code.unwrap_or(none),
             is_by_line: replay.is_by_line(),
+            width: pane_width.saturating_sub(2).into(),
         }
     }
 
-    /// The heights that it fills, with the border: whole, and then folded more and more.
-    pub fn heights(&self) -> [u16; 4] {
-        FOLDINGS.map(|folding| (self.folded(folding).len() as u16).max(NO_LISTING_ROWS) + 2)
+    /// The heights that it fills, with the border: whole, and then with less and less of it.
+    pub fn heights(&self) -> Vec<u16> {
+        let rows = |folding| {
+            (self.folded(folding).iter().map(|&index| self.set(index).len()).sum::<usize>() as u16)
+                .max(NO_LISTING_ROWS)
+        };
+        let mut heights = Vec::from(FOLDINGS.map(rows));
+        if let CodeName::File(_) = self.code.name {
+            heights.extend((MIN_PAGE_ROWS..heights[0].min(MAX_PAGE_ROWS)).rev());
+        }
+        heights.into_iter().map(|rows| rows + 2).collect()
     }
 
-    fn is_current(&self, line: &ListingLine) -> bool {
-        self.current.is_some_and(|current| line.runs(current.statement, current.holds_hole))
+    /// The first line with a mistake in it, which is the one to show at a whole step.
+    fn mistake(&self) -> impl Iterator<Item = usize> {
+        (0..self.code.lines.len())
+            .filter(|&index| self.code.lines[index].is_changed() && !self.is_by_line)
     }
 
     /// The branch that is shown when the others fold: the one that is running or is about to, or
     /// at a whole step the first that has a mistake in it.
     fn open_branch(&self) -> Quadrant {
-        let changed = self.lines.iter().filter(|line| line.is_changed() && !self.is_by_line);
-        let running = self.current.and_then(|current| match current.statement {
-            Statement::Return => Some(Quadrant::BottomRight),
-            statement => statement.quadrant(),
-        });
-        running
-            .or_else(|| changed.filter_map(|line| line.quadrant).next())
-            .unwrap_or(Quadrant::TopLeft)
+        let changed = || self.mistake().find_map(|index| self.code.lines[index].quadrant);
+        self.code.branch.or_else(changed).unwrap_or(Quadrant::TopLeft)
     }
 
-    /// The lines that `folding` leaves. All four branches have the same shape, so each line keeps its
-    /// row whichever of them are open.
-    fn folded(&self, folding: Folding) -> Vec<&ListingLine> {
+    /// The indices of the lines that `folding` leaves. All four branches have the same shape, so each
+    /// line keeps its row whichever of them are open.
+    fn folded(&self, folding: Folding) -> Vec<usize> {
         let group = |quadrant: Quadrant| quadrant as usize / folding.branches;
         let open = group(self.open_branch());
-        let is_kept = |line: &&ListingLine| {
+        let is_kept = |line: &ListingLine| {
             line.quadrant.is_none_or(|quadrant| group(quadrant) == open)
                 && (folding.has_headings || line.role != LineRole::Heading)
         };
-        self.lines.iter().filter(is_kept).collect()
+        (0..self.code.lines.len()).filter(|&index| is_kept(&self.code.lines[index])).collect()
     }
 
-    /// The lines that are shown in `height` rows. Branches fold, and then the rest goes by pages.
-    fn visible(&self, height: usize) -> Vec<&ListingLine> {
-        let mut lines = Vec::new();
-        for folding in FOLDINGS {
-            lines = self.folded(folding);
-            if lines.len() <= height {
-                return lines;
+    /// The rows that are shown in `height`. Branches fold, and then the rest goes by pages.
+    fn visible(&self, height: usize) -> Vec<Line<'static>> {
+        let fits = |lines: &Vec<usize>| lines.len() <= height;
+        let [.., tightest] = FOLDINGS;
+        let lines = FOLDINGS
+            .into_iter()
+            .map(|folding| self.folded(folding))
+            .find(fits)
+            .unwrap_or_else(|| self.folded(tightest));
+        let has_pointer = |index: &usize| self.code.current.contains(index);
+        let is_file = matches!(self.code.name, CodeName::File(_));
+        let wanted =
+            self.mistake().next().filter(|_| is_file).or(lines.iter().copied().find(has_pointer));
+        let mut rows = Vec::new();
+        let mut page = 0;
+        // A page begins with a whole line, and the pages are the same whichever line is wanted.
+        let mut first = 0;
+        for index in lines {
+            let own = self.set(index);
+            if rows.len() + own.len() > page + height {
+                page = rows.len();
             }
+            if Some(index) == wanted {
+                first = page;
+            }
+            rows.extend(own);
         }
-        let current = lines.iter().position(|line| self.is_current(line)).unwrap_or(0);
-        let first = (current / height.max(1) * height).min(lines.len() - height);
-        lines.split_off(first)
+        rows.split_off(first.min(rows.len().saturating_sub(height)))
     }
 
-    fn set(&self, line: &ListingLine, width: usize) -> Line<'static> {
-        let styles = self.look.styles;
-        let is_current = self.is_current(line);
-        let style = match line.role {
-            _ if is_current => styles.highlight(),
-            LineRole::Heading => styles.muted(),
-            _ => styles.plain(),
+    fn set(&self, index: usize) -> Vec<Line<'static>> {
+        let last_number = self.code.lines.last().and_then(|last| last.number);
+        let setter = LineSetter {
+            look: self.look,
+            width: self.width,
+            digits: last_number.map_or(0, |last| last.to_string().len()),
+            is_current: self.code.current.contains(&index),
         };
-        // A line that is too long gives up its spaces after commas, and half of its indent.
-        let is_tight = 1 + INDENT * line.indent + line.text().len() > width;
-        let indent = " ".repeat(if is_tight { line.indent } else { INDENT * line.indent });
-        let pointer = if is_current { '►' } else { ' ' };
-        let mut set = Line::from(Span::styled(format!("{pointer}{indent}"), style));
-        for fragment in &line.fragments {
-            let text =
-                if is_tight { fragment.text.replace(", ", ",") } else { fragment.text.clone() };
-            match fragment.is_changed {
-                true => set.push_span(Span::styled(text, styles.mistake())),
-                false if style == styles.plain() => {
-                    set.extend(syntax::coloured(&text, styles, style))
-                }
-                false => set.push_span(Span::styled(text, style)),
-            }
-        }
-        if let (LineRole::Heading, Some(quadrant)) = (line.role, line.quadrant) {
-            set.push_span(Span::styled(self.look.term(quadrant.into()), style));
-        }
-        set.push_span(Span::styled(" ".repeat(width.saturating_sub(set.width())), style));
-        set
+        setter.set(&self.code.lines[index])
     }
 
-    /// The language, and which branch is shown if the others are folded. The outline gives the
-    /// quadrant that its loop has reached.
+    /// The file or the language, and which branch is shown if the others are folded. The outline
+    /// gives the quadrant that its loop has reached.
     fn status(&self, is_folded: bool) -> String {
-        let language = match self.listing {
-            Listing::Real(Syntax::C) => "C",
-            Listing::Real(Syntax::Java) => "Java",
-            Listing::Real(Syntax::Python) => "Python",
-            Listing::Outline => {
-                let quadrant = self.current.and_then(|line| line.statement.quadrant());
+        let language = match &self.code.name {
+            CodeName::File(name) => return text::shortened(name, self.width / 2),
+            CodeName::Listing(Listing::Real(Syntax::C)) => "C",
+            CodeName::Listing(Listing::Real(Syntax::Java)) => "Java",
+            CodeName::Listing(Listing::Real(Syntax::Python)) => "Python",
+            CodeName::Listing(Listing::Outline) => {
                 let name = |quadrant: Quadrant| format!("q = {}", self.look.term(quadrant.into()));
-                return quadrant.map(name).unwrap_or_default();
+                return self.code.branch.map(name).unwrap_or_default();
             }
         };
         let branch = self.look.say(Phrase::BranchOf { number: self.open_branch() as usize + 1 });
@@ -156,19 +165,15 @@ impl Widget for &CodePane {
     fn render(self, pane: Rect, buffer: &mut Buffer) {
         let area = PaneBorder::inside(pane);
         PaneBorder::new(self.look, self.look.term(Term::Code))
-            .status(self.status(self.lines.len() > area.height.into()))
+            .status(self.status(self.code.lines.len() > area.height.into()))
             .render(pane, buffer);
-        if self.lines.is_empty() {
+        if self.code.lines.is_empty() {
             let area = PaneBorder::text_area(pane);
             let reason = self.look.say(Phrase::NoListing);
             return Prose::new(area.width)
                 .with(&reason, self.look.styles.plain())
                 .render(area, buffer);
         }
-        let lines = self
-            .visible(area.height.into())
-            .into_iter()
-            .map(|line| self.set(line, area.width.into()));
-        Text::from_iter(lines).render(area, buffer);
+        Text::from(self.visible(area.height.into())).render(area, buffer);
     }
 }

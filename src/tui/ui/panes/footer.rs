@@ -6,7 +6,7 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Widget};
 
-use crate::text::{self, Phrase};
+use crate::text;
 use crate::tui::app::{App, Hint, Key, Mode, Prompt};
 use crate::tui::ui::kit::{Look, Prose};
 
@@ -39,11 +39,7 @@ impl Widget for Footer<'_> {
         }
         // The puzzle has a place of its own for notices.
         let notice = app.notice.clone().filter(|_| !matches!(app.mode, Mode::Puzzle(_)));
-        let problem = app
-            .library
-            .problem()
-            .filter(|_| app.pupil().is_none())
-            .map(|problem| Phrase::LessonNotReloaded { problem: problem.to_owned() });
+        let problem = app.file_problem();
         let styles = self.look.styles;
         let words = (app.caption.clone().map(|caption| (caption, styles.strong())))
             .or(notice.map(|notice| (self.look.say(notice), styles.key())))

@@ -3,6 +3,7 @@
 mod board;
 mod class;
 mod code;
+mod code_line;
 mod footer;
 mod header;
 mod insets;

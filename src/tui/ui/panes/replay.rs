@@ -6,10 +6,9 @@ use ratatui::widgets::Widget;
 
 use super::insets::{CloseUp, clear_corner};
 use super::legend::ViewCaption;
-use crate::replay::program::Slip;
 use crate::replay::{Numbers, Replay, eased};
 use crate::scene::View;
-use crate::text::{self, Phrase};
+use crate::text::{self, Phrase, Term};
 use crate::tui::app::{Explorer, Framing, Transition};
 use crate::tui::layout::{Glide, Placement};
 use crate::tui::ui::kit::{Look, PaneBorder};
@@ -28,7 +27,7 @@ impl Widget for ReplayPane<'_> {
         let replay = &explorer.replay;
         let framing = explorer.replay_framing(pane, look.settings.painter());
         let view = framing.view;
-        let name = explorer.slip().map_or(look.term(explorer.replay_title()), Slip::name);
+        let name = explorer.replay_title(look.settings.language);
         let caption =
             ViewCaption::new(look, name, view, framing.stage, replay.board().size(), pane);
         let border = PaneBorder::new(look, &caption.title);
@@ -86,6 +85,9 @@ impl ReplayPane<'_> {
 
     /// The step, and how many there are if that fits into `room` too.
     fn step_count(&self, room: usize) -> String {
+        if self.explorer.awaited_board().is_some() {
+            return self.look.term(Term::Running).to_owned();
+        }
         let step = self.explorer.replay.step();
         let last = self.explorer.replay.last_step();
         let with_last = self.look.say_within(room, |notation| Phrase::StepOf {

@@ -51,14 +51,15 @@ impl<'a> SideColumn<'a> {
 
     /// The areas of `members` in `column`, unless they do not fit. The code takes the greatest of
     /// its heights that leaves the others enough, so that it never has empty rows.
-    fn share(&self, column: Rect, members: &[Member], code_heights: [u16; 4]) -> Option<Vec<Rect>> {
+    fn share(&self, column: Rect, members: &[Member], code_heights: &[u16]) -> Option<Vec<Rect>> {
         let depths = self.replay.run().depths().len() as u16;
         let need = |member, code_height| match member {
             Member::WholeCode => HeightNeed { least: code_heights[0], full: code_heights[0] },
             Member::Code => HeightNeed { least: code_height, full: code_height },
             Member::Stack => {
                 let full = StackPane::full_height(depths);
-                let is_last_resort = members.len() == 2 && code_height == code_heights[3];
+                let is_last_resort =
+                    members.len() == 2 && Some(&code_height) == code_heights.last();
                 let most = if is_last_resort { MIN_STACK_HEIGHT } else { USEFUL_STACK_HEIGHT };
                 HeightNeed { least: full.clamp(MIN_STACK_HEIGHT, most), full }
             }
@@ -67,7 +68,7 @@ impl<'a> SideColumn<'a> {
                 full: TreePane::full_height(depths, &self.replay.run().cost()),
             },
         };
-        code_heights.into_iter().find_map(|code_height| {
+        code_heights.iter().find_map(|&code_height| {
             let needs: Vec<_> = members.iter().map(|&member| need(member, code_height)).collect();
             share_column(column, &needs)
         })
@@ -77,10 +78,10 @@ impl<'a> SideColumn<'a> {
 impl Widget for SideColumn<'_> {
     fn render(self, column: Rect, buffer: &mut Buffer) {
         let Self { look, replay, choices } = self;
-        let code = CodePane::new(look, replay);
+        let code = CodePane::new(look, replay, column.width);
         let code_heights = code.heights();
         for &members in choices {
-            let Some(areas) = self.share(column, members, code_heights) else { continue };
+            let Some(areas) = self.share(column, members, &code_heights) else { continue };
             for (member, &area) in members.iter().zip(areas.iter()) {
                 match member {
                     Member::WholeCode | Member::Code => (&code).render(area, buffer),

@@ -8,13 +8,13 @@ use ratatui::widgets::{Cell, Row, StatefulWidget, Table, TableState, Widget};
 
 use super::legend::quadrant_arrow;
 use crate::board::tiling::{Order, Quadrant};
-use crate::replay::program::{Arguments, Listing};
-use crate::replay::{Call, Moment, Replay};
+use crate::replay::{Call, Moment, Replay, Source};
 use crate::text::notation::Notation;
 use crate::text::{self, Phrase, Term};
 use crate::tui::ui::kit::{Look, PaneBorder, Prose};
 
 const MAX_COLUMN_SPACING: usize = 3;
+const MIN_NAME_WIDTH: usize = 2;
 /// A `t` with more digits than this is given by how far it is behind the counter, if that is near.
 const MAX_T_DIGITS: usize = 9;
 const MAX_DISTANCE_FROM_COUNTER: u128 = 9999;
@@ -26,9 +26,9 @@ pub struct StackPane<'a> {
 
 /// What the columns say of each call.
 #[derive(Clone, Copy)]
-enum Columns {
+enum Columns<'a> {
     /// The program's own variables.
-    Variables,
+    Variables(&'a dyn Source),
     /// The sub-board and its hole, as the outline has them.
     Places,
     /// Where a board is too large for coordinates: the call's quadrant, and where in it the hole is.
@@ -41,9 +41,9 @@ impl Widget for StackPane<'_> {
         let moment = self.replay.moment();
         let mut border = PaneBorder::new(look, look.term(Term::CallStack));
         // The counter belongs to the code, which runs in depth order.
-        if self.replay.has_lines() && self.replay.order() == Order::Depth {
+        if let Some(name) = self.counter().filter(|_| self.replay.order() == Order::Depth) {
             let counter = look.say_within(border.status_room(pane), |notation| Phrase::Counter {
-                name: self.listing().counter_name().to_owned(),
+                name: name.to_owned(),
                 count: notation.number(moment.counter),
             });
             border = border.status(counter);
@@ -66,33 +66,52 @@ impl StackPane<'_> {
         depths + 3
     }
 
-    fn listing(&self) -> Listing {
-        let program = self.replay.run().program();
-        program
-            .map_or(Listing::Outline, |program| self.look.settings.listing.able_to_show(&program))
+    /// The name of the program's counter, if it has one that is known.
+    fn counter(&self) -> Option<&'static str> {
+        self.replay.run().source()?.counter(self.look.settings.listing)
     }
 
-    /// The listing's own columns, if they fit `width` for every call on this board.
-    fn columns(&self, width: u16) -> Columns {
+    /// Whether each call has a number of its own to show. Someone else's program has its own names for that.
+    fn has_t(&self) -> bool {
+        self.counter().is_some() || !self.replay.has_lines()
+    }
+
+    /// The program's own columns, if they fit `width` for every call on this board.
+    fn columns(&self, width: u16) -> Columns<'_> {
         let digits = self.replay.board().size().longer_side().to_string().len();
-        let (columns, needed) = match self.listing() {
+        let source = self.replay.run().source();
+        let (columns, needed) = match source
+            .filter(|source| !source.variables(self.look.settings.listing).is_empty())
+        {
             // Six coordinates or sizes, a `t` of twice their digits, and the gaps between.
-            Listing::Real(_) => (Columns::Variables, 8 * digits + 6),
+            Some(source) => (Columns::Variables(source), 8 * digits + 6),
             // Six numbers and that `t` again, with the gaps, the brackets and the commas.
-            Listing::Outline => (Columns::Places, 8 * digits + 13),
+            None => (Columns::Places, 8 * digits + 13),
         };
         if needed <= width.into() { columns } else { Columns::Path }
+    }
+
+    /// The heading of each column. Long names are shortened alike, until all fit `width`.
+    fn header(&self, columns: Columns, width: u16) -> Vec<String> {
+        let mut names = match columns {
+            Columns::Variables(source) => source.variables(self.look.settings.listing),
+            Columns::Places | Columns::Path => [Term::Size, Term::At, Term::Hole]
+                .map(|term| self.look.term(term).to_owned())
+                .into(),
+        };
+        names.extend(self.has_t().then(|| "t".to_owned()));
+        let within =
+            |limit| names.iter().map(|name| text::shortened(name, limit)).collect::<Vec<_>>();
+        let mut choices = (MIN_NAME_WIDTH..=width.into()).rev().map(within);
+        choices
+            .find(|own| text::width(&own.join(" ")) <= width.into())
+            .unwrap_or_else(|| within(MIN_NAME_WIDTH))
     }
 
     fn render_table(&self, moment: &Moment, area: Rect, buffer: &mut Buffer) {
         let look = self.look;
         let columns = self.columns(area.width);
-        let header = match columns {
-            Columns::Variables => vec!["tr", "tc", "dr", "dc", "size", "s", "t"],
-            Columns::Places | Columns::Path => {
-                vec![look.term(Term::Size), look.term(Term::At), look.term(Term::Hole), "t"]
-            }
-        };
+        let header = self.header(columns, area.width);
         let hidden =
             hidden_calls(moment.stack.len(), usize::from(area.height).saturating_sub(1).max(1));
         let shown = (0..moment.stack.len()).filter(|depth| !hidden.contains(depth));
@@ -102,7 +121,7 @@ impl StackPane<'_> {
             texts
                 .iter()
                 .map(|row| text::width(&row[column]))
-                .fold(text::width(header[column]), usize::max)
+                .fold(text::width(&header[column]), usize::max)
         };
         let widths: Vec<_> = (0..header.len()).map(width_of).collect();
         // Spare columns go first between the table's columns, and then before them.
@@ -130,18 +149,9 @@ impl StackPane<'_> {
         let notation = self.look.full_notation();
         let call = &moment.stack[depth];
         // A call that has only just begun has set neither of its local variables.
-        let local = |value: String| {
-            if depth < moment.numbered_calls().len() { value } else { "-".to_owned() }
-        };
+        let has_begun = depth < moment.numbered_calls().len();
         let mut row = match columns {
-            Columns::Variables => {
-                let Arguments { tr, tc, dr, dc, size } = call.arguments;
-                let places = [tr, tc, dr, dc].map(|place| notation.place(place));
-                places
-                    .into_iter()
-                    .chain([size.to_string(), local(call.arguments.s().to_string())])
-                    .collect()
-            }
+            Columns::Variables(source) => source.values(call, has_begun, notation),
             Columns::Places => {
                 vec![
                     Notation::dimensions(call.window.size()),
@@ -151,7 +161,8 @@ impl StackPane<'_> {
             }
             Columns::Path => self.path_row(call, moment.stack[..depth].last()),
         };
-        row.push(local(self.t_text(call.t, moment.counter)));
+        let t = if has_begun { self.t_text(call.t, moment.counter) } else { "-".to_owned() };
+        row.extend(self.has_t().then_some(t));
         row
     }
 
@@ -172,7 +183,7 @@ impl StackPane<'_> {
 
     /// A call's own number. A long one is given by its distance from the counter, or else roughly.
     fn t_text(&self, t: u128, counter: u128) -> String {
-        let name = self.listing().counter_name();
+        let name = self.counter().unwrap_or_default();
         match counter.checked_sub(t) {
             _ if t.to_string().len() <= MAX_T_DIGITS => t.to_string(),
             Some(0) => name.to_owned(),

@@ -2,7 +2,7 @@
 
 use crate::board::tiling::{Cell, Tiling};
 use crate::replay::program::{Arguments, Program, Slip};
-use crate::replay::{Run, SlippedRun};
+use crate::replay::{RecordedRun, Run};
 use crate::text::Phrase;
 use crate::text::notation::Notation;
 use crate::tui::app::quiz::question::{CHOICE_COUNT, Choice, Question, Subject};
@@ -108,9 +108,11 @@ fn about_arguments(notation: Notation, random: &mut Random) -> Question {
 
 fn about_slip(slip: Slip, all: &[Slip], random: &mut Random) -> Question {
     let tiling = any_board(random);
-    let run = SlippedRun::new(slip, tiling);
+    let run = RecordedRun::of_slip(slip, tiling);
     let mut others: Vec<_> = all.to_vec();
-    others.retain(|&other| SlippedRun::new(other, tiling).printed_board() != run.printed_board());
+    others.retain(|&other| {
+        RecordedRun::of_slip(other, tiling).recording.board() != run.recording.board()
+    });
     random.shuffle(&mut others);
     // The slip must show on this board, and in a way that the other choices do not.
     let (Some(_), Some(&[first, second, third])) = (run.first_harm(), others.first_chunk()) else {

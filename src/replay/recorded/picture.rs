@@ -1,8 +1,8 @@
-//! The board as a program with a slip has left it so far.
+//! The board as a recorded program has left it so far.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::SlippedRun;
+use super::RecordedRun;
 use crate::board::tiling::{Cell, Tromino};
 use crate::replay::staging::Stage;
 use crate::replay::{Numbers, Progress, Run, SceneRequest};
@@ -12,7 +12,7 @@ use crate::scene::{Glyph, Hue, Ink, Scene, Shade};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Owner {
     call: usize,
-    value: u32,
+    value: i64,
 }
 
 /// What has become of the cells.
@@ -27,7 +27,7 @@ struct Ledger {
 }
 
 impl Ledger {
-    fn at(run: &SlippedRun, progress: Progress) -> Self {
+    fn at(run: &RecordedRun, progress: Progress) -> Self {
         let mut ledger = Self::default();
         // A whole step shows all that its call writes, as it does in the correct run.
         let last_line =
@@ -36,9 +36,15 @@ impl Ledger {
             let has_number =
                 (run.recording.calls[line.call].steps_before as u128) < progress.step();
             let Some(write) = line.write.filter(|_| has_number) else { continue };
+            // A program that comes out right may still mark its defect, or write a cell twice.
+            if run.recording.is_right && write.cell == run.recording.tiling.defect() {
+                continue;
+            }
             let owner = Owner { call: line.call, value: write.value };
             if last_line.is_some_and(|last| index > last) {
-                if write.cell != run.right.0.defect() && !ledger.owners.contains_key(&write.cell) {
+                if write.cell != run.recording.tiling.defect()
+                    && !ledger.owners.contains_key(&write.cell)
+                {
                     ledger.owners.insert(
                         write.cell,
                         Owner { value: run.recording.calls[line.call].t, ..owner },
@@ -46,7 +52,7 @@ impl Ledger {
                     ledger.unwritten.insert(write.cell);
                 }
             } else if ledger.owners.insert(write.cell, owner).is_some()
-                || write.cell == run.right.0.defect()
+                || write.cell == run.recording.tiling.defect()
             {
                 ledger.overwritten.insert(write.cell);
             }
@@ -63,18 +69,26 @@ impl Ledger {
     }
 }
 
-pub fn scene(run: &SlippedRun, request: &SceneRequest) -> Scene {
-    let defect = run.right.0.defect();
+pub fn scene(run: &RecordedRun, request: &SceneRequest) -> Scene {
+    let defect = run.recording.tiling.defect();
     let ledger = Ledger::at(run, request.progress);
-    let stage = Stage::of_square(request, run.right.0.k());
+    let pieces = ledger.pieces();
+    let stage = Stage {
+        new_holes: new_holes(request, &pieces),
+        ..Stage::of_square(request, run.recording.tiling.k())
+    };
     let mut scene = stage.bare_board(request);
     scene.mark_defect(defect);
-    for (owner, cells) in ledger.pieces() {
+    for (owner, cells) in pieces {
         add_piece(&mut scene, run, request, &ledger, owner, &cells);
+    }
+    if request.view.is_overview() && !run.recording.is_right {
+        // A block has many cells, and one that is spoiled must not be lost among the sound ones.
+        ledger.overwritten.iter().for_each(|&cell| scene.tint(cell, Ink::Fault));
     }
     let is_at_end =
         matches!(request.progress, Progress::Step { step, .. } if step >= run.last_step());
-    let has_ended = is_at_end && !run.recording.has_overflowed;
+    let has_ended = is_at_end && run.recording.has_finished;
     if has_ended && !request.view.is_overview() {
         // These are printed as 0, like the defect.
         let all_cells = run.board().size().window().cells();
@@ -86,9 +100,16 @@ pub fn scene(run: &SlippedRun, request: &SceneRequest) -> Scene {
     scene
 }
 
+/// The cells of the current call's tromino, if it has placed one and has quadrants to give them to.
+fn new_holes(request: &SceneRequest, pieces: &BTreeMap<Owner, Vec<Cell>>) -> Option<[Cell; 3]> {
+    let call = request.focus.map(|focus| focus.call).filter(|call| call.window.width > 2)?;
+    let (_, cells) = pieces.iter().find(|(owner, _)| owner.call == call.index)?;
+    Tromino::from_cells(cells[..].try_into().ok()?).map(|tromino| tromino.cells())
+}
+
 fn add_piece(
     scene: &mut Scene,
-    run: &SlippedRun,
+    run: &RecordedRun,
     request: &SceneRequest,
     ledger: &Ledger,
     owner: Owner,
@@ -100,8 +121,11 @@ fn add_piece(
         Some(focus) if focus.call == call => Ink::Current,
         _ => request.ink_of_piece(hue, cells, Some(call.window)),
     };
-    let is_fault =
-        |cell: &Cell| ledger.overwritten.contains(cell) || u128::from(owner.value) != call.t;
+    let is_fault = |cell: &Cell| {
+        !run.recording.is_right
+            && (ledger.overwritten.contains(cell)
+                || owner.value != run.recording.calls[owner.call].t)
+    };
     let tromino = <[Cell; 3]>::try_from(cells).ok().and_then(Tromino::from_cells);
     let piece = scene.new_piece();
     for cell in cells {

@@ -8,6 +8,9 @@ use crate::grade::launch::Job;
 use crate::grade::template::InputTemplate;
 use crate::text::notation::Base;
 
+/// The largest boards that can be asked for. Each size has four times the runs of the one before.
+pub const MAX_K: u32 = 6;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Convention {
     pub channel: Channel,

@@ -1,0 +1,178 @@
+//! Learns from one ordinary run what a function's parameters are, and how to give it other boards.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+
+use super::request::Request;
+use crate::grade::build::Runnable;
+use super::log::{End, Log};
+use super::plan::Plan;
+use super::roles::{Roles, cell_of};
+use super::{Trace, Untraceable};
+use crate::board::tiling::{Cell, Quadrant, Tiling};
+use crate::grade::convention::Convention;
+use crate::grade::launch::{Ending, Error, Job, Output, Runner};
+
+/// What is known of how a program's `main` can be asked for a board.
+pub struct Questioning<'a> {
+    /// The conventions to try, the likeliest first.
+    pub conventions: Vec<Convention>,
+    /// Whether the first is known to be the program's own, and to give it the defect.
+    pub is_first_known: bool,
+    /// Whether the unchanged program prints a correct tiling, with any defect, when it is asked for a board.
+    pub prints_a_tiling: &'a dyn Fn(&Convention, &Tiling) -> Result<bool, Error>,
+}
+
+/// The boards that are asked for, until the function gets one that shows enough. No defect is in
+/// the first quadrant, so even a recursion that never leaves that writes something. The last makes a
+/// power of two of a k that is taken for the side.
+fn boards() -> [Tiling; 3] {
+    [
+        Tiling::clamped(3, Cell::new(2, 5)),
+        Tiling::clamped(2, Cell::new(1, 3)),
+        Tiling::clamped(4, Cell::new(1, 3)),
+    ]
+}
+
+/// A run that reaches the function, and what it shows.
+pub struct FirstRun {
+    pub job: Job,
+    pub convention: Convention,
+    pub calibration: Calibration,
+}
+
+impl FirstRun {
+    /// Input that `main` misreads gives the function nonsense, which can look like a mistake. So a
+    /// wrong board is settled for only when no other input does better.
+    pub fn find(runner: &Runner, copy: &Runnable, plan: &Arc<Plan>, questioning: &Questioning) -> Result<Result<Self, Untraceable>, Error> {
+        let mut refusal = Untraceable::NeverCalled { name: plan.name.clone() };
+        let mut best: Option<Self> = None;
+        let count = if questioning.is_first_known { 1 } else { questioning.conventions.len() };
+        'search: for convention in &questioning.conventions[..count] {
+            for asked in boards() {
+                let job = convention.ask(&copy.command, &asked);
+                let output = Request::default().run(runner, &job)?;
+                match Calibration::new(&output, plan, asked, questioning.is_first_known) {
+                    // Then some of its writes are made in a way that is not logged.
+                    Ok(found) if !found.shows_a_tiling() && (questioning.prints_a_tiling)(convention, &asked)? => {
+                        return Ok(Err(Untraceable::NoWrites));
+                    }
+                    Ok(calibration) => {
+                        let trace = &calibration.trace;
+                        // A `main` that has its own board gives that one whatever it is told.
+                        let is_repeated = best.as_ref().is_some_and(|best| best.calibration.trace.tiling == trace.tiling && trace.tiling.k() > 1);
+                        let is_settled = calibration.is_as_asked || is_repeated || (trace.is_right && trace.tiling.k() > 1);
+                        if is_settled || best.as_ref().is_none_or(|best| calibration.worth() > best.calibration.worth()) {
+                            best = Some(Self { job, convention: convention.clone(), calibration });
+                        }
+                        if is_settled {
+                            break 'search;
+                        }
+                    }
+                    Err(Untraceable::NeverCalled { .. }) => {}
+                    Err(other) => refusal = other,
+                }
+                if output.ending == Ending::OutOfTime {
+                    break 'search;
+                }
+            }
+        }
+        Ok(best.ok_or(refusal))
+    }
+}
+
+/// What one ordinary run has shown.
+pub struct Calibration {
+    pub trace: Trace,
+    /// The array that is the board, if others are written too.
+    pub array: Option<String>,
+    /// Whether the function was given just the board that `main` was asked for.
+    pub is_as_asked: bool,
+}
+
+impl Calibration {
+    /// `is_known` says whether the program was asked for `asked` in its own convention.
+        fn new(output: &Output,
+        plan: &Arc<Plan>,
+        asked: Tiling,
+        is_known: bool,
+    ) -> Result<Self, Untraceable> {
+        let name = || plan.name.clone();
+        let other_shape = || Untraceable::OtherShape { name: name() };
+        let array = board_among_arrays(output, plan);
+        let log = Log::read(output, plan, array.as_deref())
+            .ok_or_else(|| Untraceable::NeverCalled { name: name() })?;
+        let Some(roles) = Roles::infer(&log, plan.reads_board, asked.defect()) else {
+            return Err(match log.end {
+                End::Crashed(error) if log.calls[0].is_idle() => {
+                    Untraceable::StopsAtOnce { name: name(), error }
+                }
+                _ => other_shape(),
+            });
+        };
+        let task = roles.task(&log.calls[0]);
+        let k = task.side.ilog2();
+        let told = task.hole.and_then(cell_of).map(|hole| Tiling::clamped(k, hole));
+        let mut trace =
+            Trace::new(log, plan, roles, told.unwrap_or(Tiling::clamped(k, asked.defect())));
+        let tiled = trace.tiled_board();
+        match (told, tiled) {
+            // Such a program counts its hole from 1 and its board from 0.
+            (Some(told), Some(tiled))
+                if [told.defect().row, told.defect().col]
+                    == [tiled.defect().row + 1, tiled.defect().col + 1] =>
+            {
+                return Err(other_shape());
+            }
+            (Some(_), _) => {}
+            // A function that searches is told no hole, so its work or its input must show which it had.
+            (None, Some(tiled)) => trace = Trace::new(trace.log, plan, roles, tiled),
+            (None, None) if is_known && k == asked.k() && spares_the_defect(&trace) => {}
+            (None, None) => return Err(other_shape()),
+        }
+        // A function that tiles a board in some other way must not be held to the textbook's.
+        if (trace.is_right && !roles.fits_perfectly(&trace.log)) || writes_in_base_case(&trace) {
+            return Err(other_shape());
+        }
+        Ok(Self { is_as_asked: is_known && trace.tiling == asked, trace, array })
+    }
+
+    /// How many checks its roles pass, less those that they fail.
+    fn worth(&self) -> i64 {
+        self.trace.roles.support(&self.trace.log)
+    }
+
+    /// Whether the trace shows a tiling, as it must if the program has printed one.
+    fn shows_a_tiling(&self) -> bool {
+        self.trace.is_right || self.trace.tiled_board().is_some()
+    }
+}
+
+/// Whether the outermost call leaves the defect's quadrant alone.
+fn spares_the_defect(trace: &Trace) -> bool {
+    let quadrant_of = |cell| Quadrant::of(cell, trace.tiling.k());
+    let writes = trace.log.own_writes(&trace.log.calls[0]);
+    let mut cells = writes.filter_map(|write| cell_of(trace.roles.counted_from_0(write.place)));
+    cells.all(|cell| quadrant_of(cell) != quadrant_of(trace.tiling.defect()))
+}
+
+/// Whether it hands each number down, to be written only by the call on a single cell.
+fn writes_in_base_case(trace: &Trace) -> bool {
+    let mut writers = trace.log.calls.iter().filter(|call| !call.writes.is_empty()).peekable();
+    writers.peek().is_some() && writers.all(|call| trace.roles.task(call).side == 1)
+}
+
+/// The one array that is the board, unless all that are written are that under several names.
+/// The board is what gets three writes in each call, and the most different numbers.
+fn board_among_arrays(output: &Output, plan: &Plan) -> Option<String> {
+    let names: BTreeSet<_> = (0..plan.sites.len()).filter_map(|site| plan.array_at(site)).collect();
+    if names.len() == 1 {
+        return None;
+    }
+    let likeness = |array: &Option<&str>| {
+        let log = Log::read(output, plan, *array)?;
+        let values: HashSet<_> = log.writes().map(|write| write.value).collect();
+        Some((log.calls.iter().filter(|call| call.writes.len() == 3).count(), values.len()))
+    };
+    names.into_iter().map(Some).chain([None]).max_by_key(likeness)?.map(String::from)
+}

@@ -1,0 +1,197 @@
+//! Rewrites a copy of a program, so that its function logs what it does.
+//!
+//! `syntax` finds the functions and what is in them. Here the one that tiles is chosen, with its
+//! helpers, and each call and write in them becomes a [`Site`]. `rewrite` then puts a call to the
+//! language's runtime around each.
+
+mod counter;
+mod dialect;
+mod rewrite;
+mod syntax;
+
+use std::collections::BTreeSet;
+
+use super::plan::{Plan, Site, SiteKind};
+use super::{Instrumented, Untraceable};
+use crate::grade::homework::{Project, SourceFile, SourceLanguage};
+use crate::replay::SourceLine;
+use dialect::Dialect;
+use rewrite::Rewriter;
+use syntax::{CallSyntax, Function};
+
+/// The copy of `project` that logs, and what its log will refer to.
+pub fn instrument(
+    project: &Project,
+    language: SourceLanguage,
+) -> Result<Instrumented, Untraceable> {
+    let dialect = Dialect::of(language);
+    let trees: Vec<_> = project.files.iter().map(|file| dialect.parse(&file.text)).collect();
+    let mut functions = Vec::new();
+    for (index, (file, tree)) in project.files.iter().zip(&trees).enumerate() {
+        functions.extend(
+            tree.iter().flat_map(|tree| Function::all_in(tree, &file.text, index, dialect)),
+        );
+    }
+    let team = Team::choose(&functions)?;
+    let boards = team.boards();
+    let has_hidden_writes = |function: &&Function| {
+        function.node.has_error() || function.other_writes.iter().any(|name| boards.contains(name))
+    };
+    if team.members.iter().any(has_hidden_writes) {
+        return Err(Untraceable::NoWrites);
+    }
+
+    let mut rewriter = Rewriter::new(dialect, project.files.len());
+    let mut sites = team.call_sites(&mut rewriter);
+    team.add_write_sites(&boards, &mut sites, &mut rewriter);
+    let leader = team.leader();
+    let is_of_board = |read: &&syntax::Read| boards.contains(read.name);
+    let board_at_hand = leader.reads.iter().filter(is_of_board).find_map(|read| read.array);
+    let written_here = leader.writes.iter().find(|write| boards.contains(write.cell.name));
+    let reads_board =
+        team.members.iter().any(|member| member.reads.iter().any(|read| is_of_board(&read)));
+    let board =
+        board_at_hand.or(written_here.map(|write| write.cell.array)).filter(|_| reads_board);
+    rewriter.function(leader, board);
+
+    let mut files: Vec<_> = (project.files.iter().zip(&trees).enumerate())
+        .map(|(index, (file, tree))| {
+            match tree.as_ref().and_then(|tree| rewriter.apply(index, &file.text, tree)) {
+                Some(text) => SourceFile::made(&file.place, &text),
+                None => file.clone(),
+            }
+        })
+        .collect();
+    files.push(dialect.runtime_for(project.main()));
+    let plan = Plan {
+        name: leader.name.to_owned(),
+        parameters: leader.logged_parameters().map(|parameter| parameter.name.to_owned()).collect(),
+        functions: team.members.iter().map(|member| member.lines()).collect(),
+        files: project.files.clone(),
+        sites,
+        reads_board,
+        can_move_mark: board.is_some(),
+    };
+    Ok(Instrumented { project: Project { files, spare: Vec::new() }, plan })
+}
+
+/// The function that tiles, followed by those that it calls, directly or not.
+struct Team<'a> {
+    all: &'a [Function<'a>],
+    members: Vec<&'a Function<'a>>,
+}
+
+impl<'a> Team<'a> {
+    /// The function is the one that calls itself most often, of those that write to a board.
+    fn choose(all: &'a [Function<'a>]) -> Result<Self, Untraceable> {
+        let teams = all.iter().map(|leader| Self::led_by(leader, all));
+        let recursive: Vec<_> = teams.filter(|team| team.recursive_calls() > 0).collect();
+        if recursive.is_empty() {
+            return Err(Untraceable::NoRecursion);
+        }
+        let writing = recursive.into_iter().filter(|team| !team.boards().is_empty());
+        writing.max_by_key(Self::recursive_calls).ok_or(Untraceable::NoWrites)
+    }
+
+    fn led_by(leader: &'a Function<'a>, all: &'a [Function<'a>]) -> Self {
+        let mut team = Self { all, members: vec![leader] };
+        let mut next = 0;
+        while let Some(member) = team.members.get(next) {
+            next += 1;
+            for callee in member.calls.iter().flat_map(|call| callees(call, all)) {
+                if !team.members.contains(&callee) {
+                    team.members.push(callee);
+                }
+            }
+        }
+        team
+    }
+
+    fn leader(&self) -> &'a Function<'a> {
+        self.members[0]
+    }
+
+    fn is_recursive(&self, call: &CallSyntax) -> bool {
+        callees(call, self.all).contains(&self.leader())
+    }
+
+    fn recursive_calls(&self) -> usize {
+        self.leader().calls.iter().filter(|call| self.is_recursive(call)).count()
+    }
+
+    /// The names of the arrays that may be the board. One that is always written at a fixed row or
+    /// column is a small table.
+    fn boards(&self) -> BTreeSet<&'a str> {
+        let writes = self.members.iter().flat_map(|member| &member.writes);
+        writes
+            .filter(|write| !write.cell.has_literal_index())
+            .map(|write| write.cell.name)
+            .collect()
+    }
+
+    /// The calls that the function makes of itself and of its helpers, and those that lead back to it.
+    fn call_sites(&self, rewriter: &mut Rewriter) -> Vec<Site> {
+        let mut sites = Vec::new();
+        for member in &self.members {
+            for call in &member.calls {
+                let kind = if self.is_recursive(call) {
+                    SiteKind::Recursion { argument_lines: self.argument_lines(call, member) }
+                } else if *member == self.leader() && !callees(call, self.all).is_empty() {
+                    SiteKind::Helper
+                } else {
+                    continue;
+                };
+                rewriter.call(member.file, call, sites.len());
+                sites.push(Site { line: member.line_of(call.node), kind });
+            }
+        }
+        sites
+    }
+
+    /// The line of the argument for each logged parameter. A call may be spread over several.
+    fn argument_lines(&self, call: &CallSyntax, caller: &Function) -> Vec<SourceLine> {
+        let parameters = &self.leader().parameters;
+        let by_name = |name| call.arguments.iter().find(|argument| argument.keyword == Some(name));
+        // Python's `self` has no argument, so the two lists are laid together at their starts only if it is absent.
+        let unmatched = usize::from(
+            parameters.first().is_some_and(|first| ["self", "cls"].contains(&first.name)),
+        );
+        let line = |(index, name): (usize, &'a str)| {
+            let argument =
+                by_name(name).or_else(|| call.arguments.get(index.checked_sub(unmatched)?));
+            caller.line_of(argument.map_or(call.node, |argument| argument.node))
+        };
+        let logged = parameters.iter().enumerate().filter(|(_, parameter)| parameter.is_logged);
+        logged.map(|(index, parameter)| line((index, parameter.name))).collect()
+    }
+
+    fn add_write_sites(
+        &self,
+        boards: &BTreeSet<&str>,
+        sites: &mut Vec<Site>,
+        rewriter: &mut Rewriter,
+    ) {
+        for member in &self.members {
+            let counted = counter::counted_names(member);
+            for write in member.writes.iter().filter(|write| boards.contains(write.cell.name)) {
+                rewriter.write(member.file, write, sites.len());
+                let is_in_helper = *member != self.leader();
+                let kind = SiteKind::Write {
+                    array: write.cell.name.to_owned(),
+                    is_in_helper,
+                    ignores_counter: !is_in_helper
+                        && counter::is_ignored_by(member.text_of(write.value), &counted),
+                };
+                sites.push(Site { line: member.line_of(write.cell.row), kind });
+            }
+        }
+    }
+}
+
+/// The functions that `call` may mean. Of several with its name, it is those that take as many arguments.
+fn callees<'a>(call: &CallSyntax, all: &'a [Function<'a>]) -> Vec<&'a Function<'a>> {
+    let named: Vec<_> = all.iter().filter(|function| function.name == call.name).collect();
+    let takes_as_many = |function: &&Function| function.parameters.len() == call.arguments.len();
+    let fitting: Vec<_> = named.iter().copied().filter(takes_as_many).collect();
+    if fitting.is_empty() { named } else { fitting }
+}

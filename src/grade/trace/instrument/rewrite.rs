@@ -1,0 +1,205 @@
+//! Puts calls to the runtime into the source. Nothing is ever taken out of it.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use tree_sitter::{Node, Tree};
+
+use super::dialect::Dialect;
+use super::syntax::{CallSyntax, Function, Write, parts};
+use crate::grade::homework::SourceLanguage::{C, Cpp, Java, Python};
+
+/// The runtime's functions, declared without any header that the program has not asked for.
+const C_DECLARATIONS: &str = "\
+    long long tromino_argument(int, long long), tromino_row(int, long long), \
+    tromino_col(int, long long), tromino_value(int, long long), tromino_mark(int); \
+    int tromino_enter(void), tromino_moves(long long); void tromino_leave(int *), tromino_call(int);\n";
+
+/// Text that goes before and after a stretch of the source.
+struct Wrap {
+    range: Range<usize>,
+    before: String,
+    after: String,
+}
+
+pub struct Rewriter {
+    dialect: &'static Dialect,
+    /// Those of each file.
+    wraps: Vec<Vec<Wrap>>,
+}
+
+impl Rewriter {
+    pub fn new(dialect: &'static Dialect, file_count: usize) -> Self {
+        Self { dialect, wraps: (0..file_count).map(|_| Vec::new()).collect() }
+    }
+
+    /// The runtime's function `name`, as the program must spell it.
+    fn runtime(&self, name: &str) -> String {
+        match self.dialect.language {
+            C | Cpp => format!("tromino_{name}"),
+            Java => format!("tromino_trace.Trace.{name}"),
+            Python => format!("tromino_trace.{name}"),
+        }
+    }
+
+    fn wrap(&mut self, file: usize, range: Range<usize>, before: String, after: &str) {
+        self.wraps[file].push(Wrap { range, before, after: after.to_owned() });
+    }
+
+    /// Passes the value of `node` through the runtime's function `name`.
+    fn pass_through(&mut self, file: usize, node: Node, name: &str, site: usize) {
+        self.wrap(file, node.byte_range(), format!("{}({site}, (", self.runtime(name)), "))");
+    }
+
+    pub fn call(&mut self, file: usize, call: &CallSyntax, site: usize) {
+        let note = format!("{}({site})", self.runtime("call"));
+        match self.dialect.language {
+            C | Cpp => self.wrap(file, call.node.byte_range(), format!("({note}, "), ")"),
+            Python => self.wrap(file, call.node.byte_range(), format!("({note} or "), ")"),
+            // Java has no way to put one expression before another.
+            Java => call
+                .arguments
+                .iter()
+                .take(1)
+                .for_each(|first| self.pass_through(file, first.node, "call", site)),
+        }
+    }
+
+    pub fn write(&mut self, file: usize, write: &Write, site: usize) {
+        self.pass_through(file, write.cell.row, "row", site);
+        self.pass_through(file, write.cell.col, "col", site);
+        // In Python an assignment is no expression, and has no value.
+        let valued = if self.dialect.language == Python { write.value } else { write.assignment };
+        self.pass_through(file, valued, "value", site);
+    }
+
+    /// Makes `function` log its calls and take another board. If it reads `board`, the defect's
+    /// mark can be moved there too.
+    pub fn function(&mut self, function: &Function, board: Option<&str>) {
+        let mark = |board, first| {
+            format!("{board}[{mark}({first})][{mark}({})]", first + 1, mark = self.runtime("mark"))
+        };
+        let marks = board.map(|board| [0, 2].map(|first| mark(board, first)));
+        let inside_braces = function.body.start_byte() + 1..function.body.end_byte() - 1;
+        let [enter, leave, moves] = ["enter", "leave", "moves"].map(|name| self.runtime(name));
+        match self.dialect.language {
+            C | Cpp => {
+                let moving = board.zip(marks).map_or(String::new(), |(board, [old, new])| {
+                    // Only in a true array does a row begin at its first cell, and have a size to go by.
+                    let width = format!("(void *)&{board}[0] == (void *)&{board}[0][0] ? sizeof {board}[0] / sizeof {board}[0][0] : 0");
+                    format!("if ({moves}({width})) {{ long long tromino_old = {old}; {old} = {new}; {new} = tromino_old; }}")
+                });
+                let frame =
+                    format!("int tromino_frame __attribute__((cleanup({leave}))) = {enter}();");
+                let arguments = self.arguments(function);
+                self.wrap(
+                    function.file,
+                    inside_braces,
+                    format!("{arguments} {frame} {moving}"),
+                    "",
+                );
+            }
+            Java => {
+                let moving = marks.map_or(String::new(), |[old, new]| {
+                    format!(
+                        "if ({moves}()) {old} = {}({new}, {new} = {old});",
+                        self.runtime("first")
+                    )
+                });
+                let crash = format!(
+                    "catch (java.lang.RuntimeException | java.lang.Error tromino_error) {{ throw {}(tromino_error); }}",
+                    self.runtime("crash")
+                );
+                let arguments = self.arguments(function);
+                let after = format!("}} {crash} finally {{ {leave}(); }}");
+                self.wrap(
+                    function.file,
+                    inside_braces,
+                    format!("{arguments} {enter}(); try {{ {moving}"),
+                    &after,
+                );
+            }
+            Python => {
+                self.line_before(
+                    function.file,
+                    function.node,
+                    function.indent_of(function.node),
+                    &format!("@{}", self.runtime("function")),
+                );
+                let is_declaration =
+                    |node: &Node| ["global_statement", "nonlocal_statement"].contains(&node.kind());
+                let statements = parts(function.body);
+                let start = statements.iter().rposition(is_declaration).map_or(0, |last| last + 1);
+                if let Some(([old, new], &first)) = marks.zip(statements.get(start)) {
+                    let moving = format!("if {moves}(): {old}, {new} = {new}, {old}");
+                    self.line_before(function.file, first, function.indent_of(first), &moving);
+                }
+            }
+        }
+    }
+
+    /// The statements that log each parameter, and give it the runtime's value.
+    fn arguments(&mut self, function: &Function) -> String {
+        let mut code = String::new();
+        for (index, parameter) in function.logged_parameters().enumerate() {
+            if let Some(lock) = parameter.lock {
+                self.wrap(function.file, lock.byte_range(), "/*".to_owned(), "*/");
+            }
+            let name = parameter.name;
+            code += &format!(
+                "{name} = ({}){}({index}, {name}); ",
+                parameter.type_name,
+                self.runtime("argument")
+            );
+        }
+        code
+    }
+
+    /// Puts a line of Python before the statement at `node`.
+    fn line_before(&mut self, file: usize, node: Node, indent: &str, line: &str) {
+        // It reaches to the end of the file, so that it comes before anything else that begins there.
+        self.wrap(file, node.start_byte()..usize::MAX, format!("{line}\n{indent}"), "");
+    }
+
+    /// The new text of a file, unless nothing in it has changed.
+    pub fn apply(&mut self, file: usize, text: &str, tree: &Tree) -> Option<String> {
+        if self.wraps[file].is_empty() {
+            return None;
+        }
+        let mut rewritten = String::new();
+        match self.dialect.language {
+            C | Cpp => rewritten += C_DECLARATIONS,
+            Java => {}
+            Python => {
+                // The copy is in UTF-8, and Python heeds a line that says otherwise only at the top.
+                rewritten += "\n\n";
+                let statements = parts(tree.root_node());
+                let future =
+                    statements.iter().rposition(|node| node.kind() == "future_import_statement");
+                let start = statements.get(future.map_or(0, |last| last + 1))?.start_byte();
+                self.wraps[file].insert(
+                    0,
+                    Wrap {
+                        range: start..usize::MAX,
+                        before: "import tromino_trace\n".to_owned(),
+                        after: String::new(),
+                    },
+                );
+            }
+        }
+        // In this order each wrap lies inside those before it, or after their ends.
+        let wraps = &mut self.wraps[file];
+        wraps.sort_by_key(|wrap| (wrap.range.start, Reverse(wrap.range.end)));
+        let openings = wraps.iter().map(|wrap| (wrap.range.start, &wrap.before));
+        let closings = wraps.iter().rev().map(|wrap| (wrap.range.end.min(text.len()), &wrap.after));
+        let mut insertions: Vec<_> = closings.chain(openings).collect();
+        insertions.sort_by_key(|&(offset, _)| offset);
+        let mut copied = 0;
+        for (offset, insertion) in insertions {
+            rewritten += &text[copied..offset];
+            rewritten += insertion;
+            copied = offset;
+        }
+        Some(rewritten + &text[copied..])
+    }
+}

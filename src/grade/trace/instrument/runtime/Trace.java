@@ -1,0 +1,117 @@
+// Logs what a traced function does. `log.rs` describes the log, and `request.rs` what is asked.
+
+package tromino_trace;
+
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+
+public final class Trace {
+    static final int EAGER = 0, MAX_DEPTH = 1, MAX_EVENTS = 2, FIRST = 3, DIVERTED_SIDE = 4, MOVES = 5, MARKS = 6, ARGUMENTS = 10;
+
+    // Where one Java runs the program many times, the request is a property.
+    static final String HOSTED = System.getProperty("TROMINO_TRACE");
+    static final long[] request = numbersIn(HOSTED != null ? HOSTED : System.getenv("TROMINO_TRACE"));
+    static final StringBuilder log = new StringBuilder();
+    static final Map<Object, Long> labels = new HashMap<>();
+    static int depth, events;
+    static boolean isOver;
+
+    static long[] numbersIn(String text) {
+        return text == null ? new long[ARGUMENTS] : Arrays.stream(text.split(" ")).mapToLong(Long::parseLong).toArray();
+    }
+
+    static void flush() {
+        System.err.print(log);
+        System.err.flush();
+        log.setLength(0);
+    }
+
+    static Error finish(String record) {
+        if (!isOver) {
+            log.append('\1').append(record).append('\n');
+            flush();
+        }
+        isOver = true;
+        if (HOSTED == null) Runtime.getRuntime().halt(0);
+        return new Error("the trace is complete");
+    }
+
+    static void note(char mark, int site, long number) {
+        if (isOver) return;
+        log.append('\1').append(mark).append(site).append(' ').append(number).append('\n');
+        if (request[EAGER] != 0) flush();
+    }
+
+    static void noteEvent(char mark, int site, long number) {
+        if (++events > request[MAX_EVENTS]) throw finish("L");
+        note(mark, site, number);
+    }
+
+    public static long argument(int index, long value) {
+        for (int at = ARGUMENTS; depth == 0 && at + 1 < request.length; at += 2)
+            if (request[at] == index) value = request[at + 1];
+        note('a', index, value);
+        return value;
+    }
+
+    public static void enter() {
+        // A program may print its board after every step, and none of that is wanted.
+        if (depth == 0) System.setOut(new PrintStream(new OutputStream() {
+            @Override
+            public void write(int value) {}
+        }));
+        if (++depth > request[MAX_DEPTH]) throw finish("D");
+        noteEvent('e', 0, 0);
+    }
+
+    public static void leave() {
+        note('l', 0, 0);
+        if (--depth == 0) throw finish("F");
+    }
+
+    public static Error crash(Throwable error) {
+        return finish("X" + error);
+    }
+
+    public static <T> T call(int site, T argument) {
+        if (depth > 0) note('k', site, 0);
+        return argument;
+    }
+
+    static int indexFor(char mark, int site, int index) {
+        if (depth == 0) return index;
+        note(mark, site, index);
+        return index >= request[FIRST] && index < request[FIRST] + request[DIVERTED_SIDE] ? (int) request[FIRST] : index;
+    }
+
+    public static int row(int site, int index) {
+        return indexFor('r', site, index);
+    }
+
+    public static int col(int site, int index) {
+        return indexFor('c', site, index);
+    }
+
+    /** A label that is no number is logged by the order in which it first came. */
+    public static <T> T value(int site, T value) {
+        if (depth == 0) return value;
+        if (!(value instanceof Number)) labels.putIfAbsent(value, labels.size() + 1L);
+        noteEvent('v', site, value instanceof Number ? ((Number) value).longValue() : labels.get(value));
+        return value;
+    }
+
+    public static boolean moves() {
+        return depth == 1 && request[MOVES] != 0;
+    }
+
+    public static int mark(int index) {
+        return (int) request[MARKS + index];
+    }
+
+    public static <T> T first(T one, T other) {
+        return one;
+    }
+}

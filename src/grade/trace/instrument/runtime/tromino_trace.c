@@ -1,0 +1,88 @@
+/* Logs what a traced function does. `log.rs` describes the log, and `request.rs` what is asked. */
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { EAGER, MAX_DEPTH, MAX_EVENTS, FIRST, DIVERTED_SIDE, MOVES, MARKS, ARGUMENTS = MARKS + 4 };
+enum { MAX_NUMBERS = 64, BUFFER_BYTES = 1 << 16, MAX_RECORD_BYTES = 64 };
+
+static long long request[MAX_NUMBERS];
+static int request_length, depth, events, buffered;
+static char *buffer;
+
+static void flush_log(void) {
+    fwrite(buffer, 1, buffered, stderr);
+    fflush(stderr);
+    buffered = 0;
+}
+
+static void finish(char mark) {
+    buffered += sprintf(buffer + buffered, "\1%c\n", mark);
+    flush_log();
+    _Exit(0);
+}
+
+static void begin(void) {
+    char *rest = getenv("TROMINO_TRACE");
+    while (rest && *rest && request_length < MAX_NUMBERS) request[request_length++] = strtoll(rest, &rest, 10);
+    buffer = (char *)malloc(BUFFER_BYTES);
+    /* A program may print its board after every step, and none of that is wanted. */
+    if (!freopen("/dev/null", "w", stdout)) freopen("NUL", "w", stdout);
+}
+
+static void note(char mark, int site, long long number) {
+    buffered += sprintf(buffer + buffered, "\1%c%d %lld\n", mark, site, number);
+    if (request[EAGER] || buffered > BUFFER_BYTES - 2 * MAX_RECORD_BYTES) flush_log();
+}
+
+static void note_event(char mark, int site, long long number) {
+    if (++events > request[MAX_EVENTS]) finish('L');
+    note(mark, site, number);
+}
+
+long long tromino_argument(int index, long long value) {
+    if (!buffer) begin();
+    for (int at = ARGUMENTS; depth == 0 && at + 1 < request_length; at += 2)
+        if (request[at] == index) value = request[at + 1];
+    note('a', index, value);
+    return value;
+}
+
+int tromino_enter(void) {
+    if (!buffer) begin();
+    if (++depth > request[MAX_DEPTH]) finish('D');
+    note_event('e', 0, 0);
+    return 0;
+}
+
+void tromino_leave(int *frame) {
+    (void)frame;
+    note('l', 0, 0);
+    if (--depth == 0) finish('F');
+}
+
+void tromino_call(int site) {
+    if (depth > 0) note('k', site, 0);
+}
+
+static long long index_for(char mark, int site, long long index) {
+    if (depth == 0) return index;
+    note(mark, site, index);
+    return index >= request[FIRST] && index < request[FIRST] + request[DIVERTED_SIDE] ? request[FIRST] : index;
+}
+
+long long tromino_row(int site, long long index) { return index_for('r', site, index); }
+
+long long tromino_col(int site, long long index) { return index_for('c', site, index); }
+
+long long tromino_value(int site, long long value) {
+    if (depth > 0) note_event('v', site, value);
+    return value;
+}
+
+int tromino_moves(long long width) {
+    if (depth == 1) note('w', 0, width);
+    return depth == 1 && request[MOVES];
+}
+
+long long tromino_mark(int index) { return request[MARKS + index]; }

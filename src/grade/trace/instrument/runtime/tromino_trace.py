@@ -1,0 +1,123 @@
+"""Logs what a traced function does. `log.rs` describes the log, and `request.rs` what is asked."""
+
+import os
+import sys
+
+request = [int(word) for word in os.environ.get("TROMINO_TRACE", "0 " * 10).split()]
+is_eager, max_depth, max_events, first, diverted_side, is_moving, *marks = request[:10]
+new_arguments = dict(zip(request[10::2], request[11::2]))
+
+log: "list[str]" = []
+labels: "dict[str, int]" = {}
+depth = 0
+events = 0
+
+
+def flush() -> None:
+    sys.__stderr__.write("".join(log))
+    sys.__stderr__.flush()
+    log.clear()
+
+
+def finish(record: str) -> None:
+    log.append(f"\1{record}\n")
+    flush()
+    os._exit(0)
+
+
+def note(mark: str, site: int = 0, number: int = 0) -> None:
+    log.append(f"\1{mark}{site} {number}\n")
+    if is_eager:
+        flush()
+
+
+def note_event(mark: str, site: int = 0, number: int = 0) -> None:
+    global events
+    events += 1
+    if events > max_events:
+        finish("L")
+    note(mark, site, number)
+
+
+def whole(value: object) -> "int | None":
+    """The whole number that a value is, even as a float or as one of numpy's."""
+    if type(value) is int:
+        return value
+    try:
+        return int(value) if not isinstance(value, str) and int(value) == value else None
+    except (TypeError, ValueError, OverflowError):
+        return None
+
+
+def function(traced: "Callable") -> "Callable":
+    code = traced.__code__
+    names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    defaults = dict(zip(reversed(names[: code.co_argcount]), reversed(traced.__defaults__ or ())))
+
+    def logging(*arguments: object, **keywords: object) -> object:
+        global depth
+        given = {**defaults, **dict(zip(names, arguments)), **keywords}
+        if depth == 0:
+            # A program may print its board after every step, and none of that is wanted.
+            sys.stdout = open(os.devnull, "w", encoding="utf-8")
+            given.update((names[index], new) for index, new in new_arguments.items())
+            positional = len(arguments)
+            arguments = (*(given[name] for name in names[:positional]), *arguments[len(names):])
+            keywords = {name: own for name, own in given.items() if name not in names[:positional]}
+        for index, name in enumerate(names):
+            number = whole(given.get(name))
+            if number is not None:
+                note("a", index, number)
+        depth += 1
+        if depth > max_depth:
+            finish("D")
+        note_event("e")
+        try:
+            result = traced(*arguments, **keywords)
+        except Exception as error:
+            finish(f"X{type(error).__name__}: {error}")
+        note("l")
+        depth -= 1
+        if depth == 0:
+            finish("F")
+        return result
+
+    return logging
+
+
+def call(site: int) -> None:
+    if depth > 0:
+        note("k", site)
+
+
+def index_for(mark: str, site: int, index: object) -> object:
+    number = whole(index)
+    if depth == 0 or number is None:
+        return index
+    note(mark, site, number)
+    # A float must still fail as an index, as it does when the program runs by itself.
+    return first if first <= number < first + diverted_side and not isinstance(index, float) else index
+
+
+def row(site: int, index: object) -> object:
+    return index_for("r", site, index)
+
+
+def col(site: int, index: object) -> object:
+    return index_for("c", site, index)
+
+
+def value(site: int, label: object) -> object:
+    """A label that is no number is logged by the order in which it first came."""
+    if depth > 0:
+        number = whole(label)
+        note_event("v", site, labels.setdefault(repr(label), len(labels) + 1) if number is None else number)
+    return label
+
+
+def moves() -> bool:
+    return depth == 1 and bool(is_moving)
+
+
+def mark(index: int) -> int:
+    return marks[index]

@@ -1,0 +1,319 @@
+//! Finds the functions in a file, with their parameters, their calls and their uses of arrays.
+
+use std::ops::RangeInclusive;
+
+use tree_sitter::{Node, Tree};
+
+use super::dialect::Dialect;
+use crate::grade::homework::{SourceLanguage, lexing};
+use crate::replay::SourceLine;
+
+const ASSIGNMENTS: [&str; 3] = ["assignment_expression", "assignment", "augmented_assignment"];
+/// Python's `a, b = c, d` has these on its two sides.
+const LISTS: [&str; 4] = ["pattern_list", "tuple_pattern", "expression_list", "tuple"];
+/// The words in the types of C, C++ and Java that hold a whole number, with the usual `typedef`s.
+const INTEGER_WORDS: [&str; 13] = [
+    "int", "long", "short", "unsigned", "signed", "char", "byte", "size_t", "int32_t", "int64_t",
+    "uint32_t", "ll", "LL",
+];
+
+pub struct Function<'a> {
+    pub node: Node<'a>,
+    pub body: Node<'a>,
+    pub file: usize,
+    text: &'a str,
+    dialect: &'static Dialect,
+    pub name: &'a str,
+    pub parameters: Vec<Parameter<'a>>,
+    pub calls: Vec<CallSyntax<'a>>,
+    pub writes: Vec<Write<'a>>,
+    pub reads: Vec<Read<'a>>,
+    /// The arrays that it changes in any other way than one cell at a time.
+    pub other_writes: Vec<&'a str>,
+}
+
+pub struct Parameter<'a> {
+    pub name: &'a str,
+    /// Whether it is a whole number. In Python that shows only when it runs, so all are logged.
+    pub is_logged: bool,
+    pub type_name: &'a str,
+    /// Its `const` or `final`, which would keep it from being given another board.
+    pub lock: Option<Node<'a>>,
+}
+
+pub struct CallSyntax<'a> {
+    pub node: Node<'a>,
+    pub name: &'a str,
+    pub arguments: Vec<Argument<'a>>,
+}
+
+pub struct Argument<'a> {
+    pub node: Node<'a>,
+    pub keyword: Option<&'a str>,
+}
+
+/// `array[row][col]`, or Python's `array[row, col]`.
+pub struct CellSyntax<'a> {
+    /// The whole of what is indexed, such as `self.board`, and its last word.
+    pub array: &'a str,
+    pub name: &'a str,
+    pub row: Node<'a>,
+    pub col: Node<'a>,
+}
+
+pub struct Write<'a> {
+    pub cell: CellSyntax<'a>,
+    pub assignment: Node<'a>,
+    pub value: Node<'a>,
+}
+
+pub struct Read<'a> {
+    pub name: &'a str,
+    /// The whole of what is indexed, if one cell is read.
+    pub array: Option<&'a str>,
+}
+
+/// One target of an assignment, and what it is given if that stands by itself.
+pub struct Assigned<'a> {
+    pub target: Node<'a>,
+    pub value: Option<Node<'a>>,
+}
+
+impl PartialEq for Function<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.file == other.file && self.node == other.node
+    }
+}
+
+impl CellSyntax<'_> {
+    pub fn has_literal_index(&self) -> bool {
+        [self.row, self.col]
+            .iter()
+            .any(|index| index.kind().contains("integer") || index.kind() == "number_literal")
+    }
+}
+
+/// The children of `node` that are code.
+pub fn parts(node: Node) -> Vec<Node> {
+    node.named_children(&mut node.walk()).filter(|part| !part.is_extra()).collect()
+}
+
+/// `root` and all below it in the order of the source, but nothing inside a node that `is_closed`.
+/// It does not recurse, since a program may nest its brackets deeper than our stack.
+pub fn descendants<'a>(root: Node<'a>, is_closed: impl Fn(Node) -> bool) -> Vec<Node<'a>> {
+    let mut found = Vec::new();
+    let mut waiting = vec![root];
+    while let Some(node) = waiting.pop() {
+        found.push(node);
+        if !is_closed(node) {
+            waiting.extend(parts(node).into_iter().rev());
+        }
+    }
+    found
+}
+
+/// The targets of `node`, if it is an assignment.
+pub fn assigned(node: Node) -> Vec<Assigned> {
+    let Some(left) =
+        node.child_by_field_name("left").filter(|_| ASSIGNMENTS.contains(&node.kind()))
+    else {
+        return Vec::new();
+    };
+    // In `a = b = c`, both are given `c`.
+    let rights = std::iter::successors(node.child_by_field_name("right"), |right| {
+        right.child_by_field_name("right").filter(|_| ASSIGNMENTS.contains(&right.kind()))
+    });
+    let value = rights.last();
+    if !LISTS.contains(&left.kind()) {
+        return vec![Assigned { target: left, value }];
+    }
+    let targets = parts(left);
+    let values = value.filter(|value| LISTS.contains(&value.kind())).map(parts);
+    let values = values.filter(|values| values.len() == targets.len()).unwrap_or_default();
+    targets
+        .into_iter()
+        .enumerate()
+        .map(|(index, target)| Assigned { target, value: values.get(index).copied() })
+        .collect()
+}
+
+impl<'a> Function<'a> {
+    pub fn all_in(
+        tree: &'a Tree,
+        text: &'a str,
+        file: usize,
+        dialect: &'static Dialect,
+    ) -> Vec<Self> {
+        let nodes = descendants(tree.root_node(), |_| false).into_iter();
+        let definitions = nodes.filter(|node| node.kind() == dialect.function);
+        definitions.filter_map(|node| Self::new(node, text, file, dialect)).collect()
+    }
+
+    fn new(node: Node<'a>, text: &'a str, file: usize, dialect: &'static Dialect) -> Option<Self> {
+        // In C the name and the parameters lie inside a declarator, or several.
+        let mut heads =
+            std::iter::successors(Some(node), |head| head.child_by_field_name("declarator"));
+        let head = heads.find(|head| head.child_by_field_name("parameters").is_some())?;
+        let name = head.child_by_field_name("name").or(head.child_by_field_name("declarator"))?;
+        let mut function = Self {
+            node,
+            body: node.child_by_field_name("body")?,
+            file,
+            text,
+            dialect,
+            name: last_word(&text[name.byte_range()]),
+            parameters: Vec::new(),
+            calls: Vec::new(),
+            writes: Vec::new(),
+            reads: Vec::new(),
+            other_writes: Vec::new(),
+        };
+        let parameters = parts(head.child_by_field_name("parameters")?);
+        function.parameters = parameters.into_iter().map(|own| function.parameter(own)).collect();
+        function.look_through_body();
+        Some(function)
+    }
+
+    pub fn text_of(&self, node: Node) -> &'a str {
+        &self.text[node.byte_range()]
+    }
+
+    pub fn line_of(&self, node: Node) -> SourceLine {
+        SourceLine { file: self.file, number: node.start_position().row + 1 }
+    }
+
+    /// Its first line and its last.
+    pub fn lines(&self) -> RangeInclusive<SourceLine> {
+        self.line_of(self.node)..=SourceLine {
+            file: self.file,
+            number: self.node.end_position().row + 1,
+        }
+    }
+
+    /// What stands before `node` on its line.
+    pub fn indent_of(&self, node: Node) -> &'a str {
+        &self.text[node.start_byte() - node.start_position().column..node.start_byte()]
+    }
+
+    pub fn logged_parameters(&self) -> impl Iterator<Item = &Parameter<'a>> {
+        self.parameters.iter().filter(|parameter| parameter.is_logged)
+    }
+
+    /// Everything in its body but the functions that are defined there.
+    pub fn contents(&self) -> Vec<Node<'a>> {
+        descendants(self.body, |node| node.kind() == self.dialect.function)
+    }
+
+    fn parameter(&self, node: Node<'a>) -> Parameter<'a> {
+        let field = |name| node.child_by_field_name(name);
+        let type_name = field("type").map_or("", |own| self.text_of(own));
+        if self.dialect.language == SourceLanguage::Python {
+            let text = self.text_of(node);
+            let name = lexing::words(text).next().unwrap_or_default();
+            return Parameter {
+                name,
+                is_logged: !text.starts_with(['*', '/']),
+                type_name,
+                lock: None,
+            };
+        }
+        let name = field("declarator").or(field("name"));
+        // A pointer, a reference or an array has more than a name, or more than words for its type.
+        let is_plain =
+            name.is_some_and(|name| name.kind() == "identifier") && field("dimensions").is_none();
+        let is_integer = type_name.split_whitespace().all(|word| INTEGER_WORDS.contains(&word));
+        Parameter {
+            name: name.map_or("", |name| self.text_of(name)),
+            is_logged: is_plain && is_integer && !type_name.is_empty(),
+            type_name,
+            lock: parts(node)
+                .into_iter()
+                .find(|part| ["const", "final"].contains(&self.text_of(*part))),
+        }
+    }
+
+    fn look_through_body(&mut self) {
+        // An assignment comes before its targets, and a subscript before the one inside it.
+        let mut seen = Vec::new();
+        for node in self.contents() {
+            for Assigned { target, value } in assigned(node) {
+                seen.push(target);
+                match self.cell(target).zip(value) {
+                    Some((cell, value)) => {
+                        self.writes.push(Write { cell, assignment: node, value })
+                    }
+                    None => self.other_writes.extend(self.array_under(target)),
+                }
+            }
+            if node.kind() == "update_expression" {
+                self.other_writes.extend(parts(node).pop().and_then(|own| self.array_under(own)));
+            } else if node.kind() == self.dialect.call {
+                self.calls.extend(self.call(node));
+            } else if let Some(name) = self.array_under(node) {
+                if !seen.contains(&node) {
+                    self.reads.push(Read { name, array: self.cell(node).map(|cell| cell.array) });
+                }
+                seen.extend(node.child_by_field_name(self.dialect.array));
+            }
+        }
+    }
+
+    fn call(&self, node: Node<'a>) -> Option<CallSyntax<'a>> {
+        let argument = |node: Node<'a>| {
+            let keyword =
+                node.child_by_field_name("name").filter(|_| node.kind() == "keyword_argument");
+            Argument { node, keyword: keyword.map(|name| self.text_of(name)) }
+        };
+        Some(CallSyntax {
+            node,
+            name: last_word(self.text_of(node.child_by_field_name(self.dialect.callee)?)),
+            arguments: parts(node.child_by_field_name("arguments")?)
+                .into_iter()
+                .map(argument)
+                .collect(),
+        })
+    }
+
+    /// What `node` indexes, if it is a subscript.
+    fn indexed(&self, node: Node<'a>) -> Option<Node<'a>> {
+        node.child_by_field_name(self.dialect.array)
+            .filter(|_| node.kind() == self.dialect.subscript)
+    }
+
+    /// The name of the array under all the subscripts of `node`, if it has any.
+    fn array_under(&self, node: Node<'a>) -> Option<&'a str> {
+        let array =
+            std::iter::successors(self.indexed(node), |&inner| self.indexed(inner)).last()?;
+        Some(last_word(self.text_of(array)))
+    }
+
+    fn indices(&self, subscript: Node<'a>) -> Vec<Node<'a>> {
+        let mut cursor = subscript.walk();
+        let unpacked = |index: Node<'a>| match index.kind() {
+            "subscript_argument_list" | "tuple" => parts(index),
+            _ => vec![index],
+        };
+        subscript
+            .children_by_field_name(self.dialect.index, &mut cursor)
+            .flat_map(unpacked)
+            .collect()
+    }
+
+    fn cell(&self, node: Node<'a>) -> Option<CellSyntax<'a>> {
+        let mut array = self.indexed(node)?;
+        let mut indices = self.indices(node);
+        if let Some(inner) = self.indexed(array) {
+            indices.splice(..0, self.indices(array));
+            array = inner;
+        }
+        let [row, col] = indices.try_into().ok()?;
+        let is_one_cell =
+            row.kind() != "slice" && col.kind() != "slice" && self.indexed(array).is_none();
+        let array = self.text_of(array);
+        is_one_cell.then(|| CellSyntax { array, name: last_word(array), row, col })
+    }
+}
+
+fn last_word(code: &str) -> &str {
+    lexing::words(code).last().unwrap_or_default()
+}

@@ -1,0 +1,164 @@
+//! Finds out what someone's function really does, by running a copy that keeps a log.
+//!
+//! 1. `instrument` rewrites the copy, and describes it in a `plan`.
+//! 2. One ordinary run gives a `log`, from which `roles` tells origin, hole and side. `calibration`
+//!    checks that against what else is known, and finds how other boards can be asked for.
+//! 3. On each board that comes out wrong, `inspection` finds the `harm`s, and `blame` their lines.
+//! 4. `replaying` makes a trace into a run like any other.
+//!
+//! Whatever does not fit is refused as [`Untraceable`], since no blame is better than a false one.
+
+mod blame;
+mod calibration;
+mod harm;
+mod inspection;
+#[cfg(feature = "trace")]
+mod instrument;
+mod log;
+mod plan;
+mod replaying;
+mod request;
+mod roles;
+mod survey;
+mod tracer;
+
+use std::sync::Arc;
+
+pub use calibration::Questioning;
+pub use survey::{BlamedLine, Survey};
+pub use tracer::Tracer;
+
+use crate::board::tiling::Tiling;
+use crate::grade::check::{Expected, Verdict};
+use crate::grade::homework::Project;
+use crate::grade::read::{self, Hints};
+use crate::text::Phrase;
+use inspection::{Findings, Inspection};
+use log::{End, Log};
+use plan::Plan;
+use roles::{Roles, cell_of};
+
+/// Why a function cannot be traced.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Untraceable {
+    NoSource,
+    #[cfg(not(feature = "trace"))]
+    NoParsers,
+    NoRecursion,
+    NoWrites,
+    CopyDoesNotBuild,
+    NeverCalled {
+        name: String,
+    },
+    StopsAtOnce {
+        name: String,
+        error: String,
+    },
+    OtherShape {
+        name: String,
+    },
+}
+
+impl Untraceable {
+    pub fn describe(self) -> Phrase {
+        let reason = match self {
+            Self::NoSource => Phrase::IsNoProgram,
+            #[cfg(not(feature = "trace"))]
+            Self::NoParsers => {
+                Phrase::Formula { text: "built without the feature `trace`".to_owned() }
+            }
+            Self::NoRecursion => Phrase::UntracedNoRecursion,
+            Self::NoWrites => Phrase::UntracedNoWrites,
+            Self::CopyDoesNotBuild => Phrase::UntracedCopy,
+            Self::NeverCalled { name } => Phrase::UntracedNeverCalled { name },
+            Self::StopsAtOnce { name, error } => Phrase::UntracedStops { name, error },
+            Self::OtherShape { name } => Phrase::UntracedShape { name },
+        };
+        Phrase::NotTraced { reason: Box::new(reason) }
+    }
+}
+
+/// The copy of a program that logs.
+struct Instrumented {
+    project: Project,
+    plan: Plan,
+}
+
+/// What a function did on one board.
+#[derive(Debug)]
+pub struct Trace {
+    pub tiling: Tiling,
+    pub is_right: bool,
+    plan: Arc<Plan>,
+    roles: Roles,
+    log: Log,
+    /// There are none if the board is right.
+    findings: Findings,
+}
+
+impl Trace {
+    fn new(log: Log, plan: &Arc<Plan>, roles: Roles, tiling: Tiling) -> Self {
+        let mut trace = Self {
+            tiling,
+            is_right: false,
+            plan: Arc::clone(plan),
+            roles,
+            log,
+            findings: Findings::default(),
+        };
+        trace.is_right = trace.leaves_a_tiling(tiling);
+        if !trace.is_right {
+            trace.findings = Inspection { log: &trace.log, plan, roles, tiling }.findings();
+        }
+        trace
+    }
+
+    /// The last value that was written to each cell, in reading order.
+    fn board(&self) -> Vec<Option<i64>> {
+        let size = self.tiling.size();
+        let mut board = vec![None; size.cell_count()];
+        for write in self.log.writes() {
+            if let Some(cell) =
+                cell_of(self.roles.counted_from_0(write.place)).filter(|&cell| size.contains(cell))
+            {
+                board[size.index_of(cell)] = write.value;
+            }
+        }
+        board
+    }
+
+    /// The board that it leaves, if it has finished and left just one cell unwritten.
+    fn tiled_board(&self) -> Option<Tiling> {
+        let board = self.board();
+        let mut unwritten =
+            self.tiling.window().cells().zip(board).filter(|(_, value)| value.is_none());
+        let (defect, _) = unwritten.next().filter(|_| unwritten.next().is_none())?;
+        Some(Tiling::clamped(self.tiling.k(), defect))
+            .filter(|&tiling| self.leaves_a_tiling(tiling))
+    }
+
+    /// Whether `check` would pass what it has written as a cover of `tiling`'s board.
+    fn leaves_a_tiling(&self, tiling: Tiling) -> bool {
+        let mut board: Vec<_> =
+            self.board().into_iter().map(|value| value.map(serde_json::Value::from)).collect();
+        board[tiling.size().index_of(tiling.defect())].get_or_insert("X".into());
+        let Some(labels) =
+            board.into_iter().collect::<Option<Vec<_>>>().filter(|_| self.log.end == End::Finished)
+        else {
+            return false;
+        };
+        // Going by way of text gives labels that name a tromino's shape the reader's own treatment.
+        let text = serde_json::json!(labels.chunks(tiling.side() as usize).collect::<Vec<_>>())
+            .to_string();
+        let readings = read::read_all(
+            text.as_bytes(),
+            Hints { size: Some(tiling.size()), ..Hints::default() },
+        );
+        let reading = readings.ok().and_then(|mut readings| readings.pop());
+        reading.is_some_and(|reading| Verdict::new(reading, Expected::from(tiling)).is_correct())
+    }
+
+    fn has_suspects(&self) -> bool {
+        self.findings.harms.iter().any(|harm| !harm.suspects.is_empty())
+    }
+}

@@ -1,0 +1,163 @@
+//! Tests a function on many boards, and sums up what their traces show.
+
+use std::collections::BTreeSet;
+
+use super::blame::{self, Blame};
+use super::harm::HarmKind;
+use super::log::End;
+use super::roles::{cell_of, place_of};
+use super::{Trace, Tracer};
+use crate::board::tiling::{Cell, Tiling};
+use crate::grade::check::Cause;
+use crate::grade::launch::{Error, Runner};
+use crate::replay::SourceLine;
+use crate::replay::program::{Program, Slip};
+use crate::replay::recorded::Recording;
+use crate::text::Phrase;
+use crate::text::notation::Notation;
+
+/// Traces are compared with a cause on boards up to this size.
+const MAX_K_COMPARED: u32 = 3;
+
+/// What a function did on all the boards that it could be given.
+#[derive(Debug)]
+pub struct Survey {
+    pub function: String,
+    pub passed: usize,
+    pub tried: usize,
+    /// Whether it could be given every board that was meant.
+    pub is_complete: bool,
+    pub lines: Vec<BlamedLine>,
+    /// The traces up to [`MAX_K_COMPARED`], and any larger one that was the first to fail.
+    traces: Vec<Trace>,
+}
+
+#[derive(Debug)]
+pub struct BlamedLine {
+    /// The file's path within the submission.
+    pub file: String,
+    pub number: usize,
+    pub text: String,
+    blame: Blame,
+}
+
+/// A call as a trace and a recording both have it: its origin and side, and a cell that it names.
+type Deed = ([i128; 3], [i128; 2]);
+
+impl BlamedLine {
+    pub(super) fn line(&self) -> SourceLine {
+        self.blame.line
+    }
+
+    /// The smallest board on which it does harm.
+    pub fn tiling(&self) -> Tiling {
+        self.blame.tiling
+    }
+
+    pub fn describe(&self, notation: Notation) -> Phrase {
+        self.blame.harm.describe(self.blame.line, notation)
+    }
+}
+
+impl Survey {
+    /// Traces the boards of each of `rounds`, which go from the smallest up, until one hangs.
+    pub fn new(tracer: &Tracer, runner: &Runner, rounds: &[Vec<Tiling>]) -> Result<Self, Error> {
+        let mut traces = Vec::new();
+        for round in rounds {
+            let possible: Vec<_> =
+                round.iter().copied().filter(|&tiling| tracer.can_take(tiling)).collect();
+            let found = tracer.trace_all(runner, &possible)?.into_iter().flatten();
+            traces.extend(found.filter(|trace| tracer.is_conclusive(trace)));
+            if traces.iter().any(|trace| matches!(trace.log.end, End::Hung | End::TooLong)) {
+                break;
+            }
+        }
+        let as_line = |blame: Blame| {
+            let plan = &traces[0].plan;
+            BlamedLine {
+                file: plan.files[blame.line.file].place.display().to_string(),
+                number: blame.line.number,
+                text: plan.text_of(blame.line).trim().to_owned(),
+                blame,
+            }
+        };
+        let lines = blame::lines_to_blame(&traces).into_iter().map(as_line).collect();
+        let tried = traces.len();
+        let passed = traces.iter().filter(|trace| trace.is_right).count();
+        let first_failure = traces.iter().find(|trace| !trace.is_right).map(|trace| trace.tiling);
+        traces.retain(|trace| {
+            trace.tiling.k() <= MAX_K_COMPARED || Some(trace.tiling) == first_failure
+        });
+        let is_complete = tried == rounds.iter().map(Vec::len).sum::<usize>();
+        Ok(Self {
+            function: tracer.function().to_owned(),
+            passed,
+            tried,
+            is_complete,
+            lines,
+            traces,
+        })
+    }
+
+    /// The trace of the smallest board that comes out wrong.
+    pub fn first_failure(&self) -> Option<&Trace> {
+        self.traces.iter().find(|trace| !trace.is_right)
+    }
+
+    /// Whether the function really makes the mistake that was guessed from a printed board.
+    pub fn agrees_with(&self, cause: &Cause) -> bool {
+        let shows = |test: fn(&HarmKind) -> bool| {
+            self.traces.iter().flat_map(|trace| &trace.findings.harms).any(|harm| test(&harm.kind))
+        };
+        match cause {
+            Cause::SwappedCoordinates => self.first_failure().is_none(),
+            Cause::NumbersRepeat => shows(|kind| matches!(kind, HarmKind::RepeatsNumber { .. })),
+            Cause::Slip { slip: Slip::GlobalT, .. } => {
+                shows(|kind| matches!(kind, HarmKind::WrongNumber { .. }))
+            }
+            _ if self.first_failure().is_none() => false,
+            _ => cause
+                .changes()
+                .iter()
+                .any(|change| self.traces.iter().all(|trace| trace.does_as(&change.program))),
+        }
+    }
+}
+
+impl Trace {
+    /// Whether it gives each call the hole that `program` does, and writes the same cells, in any
+    /// order. What a 2×2 does is left out, since correct programs differ in that.
+    fn does_as(&self, program: &Program) -> bool {
+        let recording = Recording::of_program(program, self.tiling);
+        let mut expected = BTreeSet::<Deed>::new();
+        for line in &recording.lines {
+            let own = recording.calls[line.call].arguments;
+            let call = [own.tr, own.tc, own.size];
+            expected.extend((own.size >= 2).then_some((call, [own.dr, own.dc])));
+            expected.extend(
+                line.write
+                    .filter(|_| own.size > 2)
+                    .map(|write| (call, place_of(write.cell).map(i128::from))),
+            );
+        }
+        let mut done = BTreeSet::<Deed>::new();
+        let is_on_board = |cell: &Cell| self.tiling.size().contains(*cell);
+        for logged in &self.log.calls {
+            let task = self.roles.task(logged);
+            let call = [task.origin[0], task.origin[1], task.side].map(i128::from);
+            done.extend(
+                task.hole.filter(|_| task.side >= 2).map(|hole| (call, hole.map(i128::from))),
+            );
+            let cells = self
+                .log
+                .own_writes(logged)
+                .filter_map(|write| cell_of(self.roles.counted_from_0(write.place)));
+            done.extend(
+                cells
+                    .filter(|cell| task.side > 2 && is_on_board(cell))
+                    .map(|cell| (call, place_of(cell).map(i128::from))),
+            );
+        }
+        done == expected
+    }
+}

@@ -1,0 +1,281 @@
+//! Runs the copy that logs on any board, whatever its `main` would have chosen.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::calibration::{FirstRun, Questioning};
+use super::log::{End, Log};
+use super::plan::Plan;
+use super::request::Request;
+use super::roles::{Roles, place_of};
+use super::{Instrumented, Trace, Untraceable};
+use crate::board::tiling::Tiling;
+use crate::grade::build::{Build, Builder, Built, Runnable};
+use crate::grade::convention::{Convention, MAX_K};
+use crate::grade::launch::{Ending, Error, Job, Output, Runner, parallel};
+use crate::text::notation::Base;
+
+/// Fewer runs than this are quicker one by one than with a host.
+const MIN_RUNS_FOR_HOST: usize = 3;
+
+#[derive(Debug)]
+pub struct Tracer {
+    copy: Runnable,
+    plan: Arc<Plan>,
+    roles: Roles,
+    array: Option<String>,
+    /// A run that is known to reach the function, and the board that it gives it.
+    first_job: Job,
+    first_board: Tiling,
+    /// The convention in which `main` passes on whatever board it is asked for, if it has one.
+    convention: Option<Convention>,
+    steering: Steering,
+}
+
+/// How the function is given a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Steering {
+    /// Its arguments are replaced, and its writes diverted. It does not read the board, so any will do.
+    Arguments,
+    /// `main` is asked.
+    Input,
+    /// Its arguments are replaced, and the defect's mark is moved. The board cannot grow.
+    Mark,
+    /// It can be seen only on the board that `main` chooses.
+    None,
+}
+
+#[cfg(feature = "trace")]
+fn instrument(built: &Built) -> Result<Instrumented, Untraceable> {
+    super::instrument::instrument(&built.recipe.project, built.recipe.language())
+}
+
+#[cfg(not(feature = "trace"))]
+fn instrument(_: &Built) -> Result<Instrumented, Untraceable> {
+    Err(Untraceable::NoParsers)
+}
+
+impl Tracer {
+    /// Builds a copy of `program` that logs, and learns how to run it.
+    pub fn new(
+        builder: &Builder,
+        program: &Runnable,
+        questioning: &Questioning,
+    ) -> Result<Result<Self, Untraceable>, Error> {
+        let Some(built) = program.built.as_ref().filter(|built| !built.recipe.is_python_2()) else {
+            return Ok(Err(Untraceable::NoSource));
+        };
+        let Instrumented { project, plan } = match instrument(built) {
+            Ok(instrumented) => instrumented,
+            Err(refusal) => return Ok(Err(refusal)),
+        };
+        match builder.build_like(built, project)? {
+            Build::Ready(copy) => {
+                Self::calibrate(&builder.runner, *copy, Arc::new(plan), questioning)
+            }
+            Build::Failed(_) => Ok(Err(Untraceable::CopyDoesNotBuild)),
+        }
+    }
+
+    fn calibrate(
+        runner: &Runner,
+        copy: Runnable,
+        plan: Arc<Plan>,
+        questioning: &Questioning,
+    ) -> Result<Result<Self, Untraceable>, Error> {
+        let FirstRun { job, convention, calibration } = match FirstRun::find(runner, &copy, &plan, questioning)? {
+            Ok(first) => first,
+            Err(refusal) => return Ok(Err(refusal)),
+        };
+        let mut tracer = Self {
+            copy,
+            plan,
+            roles: calibration.trace.roles,
+            array: calibration.array,
+            first_job: job,
+            first_board: calibration.trace.tiling,
+            convention: calibration.is_as_asked.then_some(convention),
+            steering: Steering::None,
+        };
+        tracer.choose_steering(runner, &calibration.trace)?;
+        Ok(Ok(tracer))
+    }
+
+    fn choose_steering(&mut self, runner: &Runner, first: &Trace) -> Result<(), Error> {
+        if !self.plan.reads_board {
+            // It may yet read the board in a way that the source does not show, and then this differs.
+            self.steering = Steering::Arguments;
+            let again = self.read(
+                &self.request_for(first.tiling).run(runner, &self.first_job)?,
+                first.tiling,
+            );
+            let is_same = |again: Trace| {
+                again
+                    .log
+                    .writes()
+                    .zip(first.log.writes())
+                    .all(|(one, other)| one.place == other.place)
+                    && (again.is_right || !first.is_right)
+            };
+            if again.is_some_and(is_same) {
+                return Ok(());
+            }
+        }
+        self.steering = match self.convention {
+            Some(_) => Steering::Input,
+            None if self.plan.can_move_mark => Steering::Mark,
+            None => Steering::None,
+        };
+        Ok(())
+    }
+
+    pub fn function(&self) -> &str {
+        &self.plan.name
+    }
+
+    /// The base from which the function counts rows and columns.
+    pub fn base(&self) -> Base {
+        if self.roles.first == 1 { Base::One } else { Base::Zero }
+    }
+
+    /// The board that `main` gave the function when it was first run.
+    pub fn first_board(&self) -> Tiling {
+        self.first_board
+    }
+
+    pub fn can_take(&self, tiling: Tiling) -> bool {
+        match self.steering {
+            Steering::Arguments | Steering::Input => (1..=MAX_K).contains(&tiling.k()),
+            Steering::Mark => (1..=self.first_board.k()).contains(&tiling.k()),
+            Steering::None => tiling == self.first_board,
+        }
+    }
+
+    /// What the function does on `tiling`, unless it cannot be given that board.
+    pub fn trace(&self, runner: &Runner, tiling: Tiling) -> Result<Option<Trace>, Error> {
+        Ok(self.trace_all(runner, &[tiling])?.pop().flatten())
+    }
+
+    /// The same for each of `tilings`.
+    pub fn trace_all(
+        &self,
+        runner: &Runner,
+        tilings: &[Tiling],
+    ) -> Result<Vec<Option<Trace>>, Error> {
+        let asking =
+            |convention: &Convention, tiling: &Tiling| convention.ask(&self.copy.command, tiling);
+        let mut traces = match &self.convention {
+            Some(convention) if self.steering == Steering::Input => {
+                return self.trace_by(runner, tilings, |tiling| asking(convention, tiling));
+            }
+            _ => self.trace_by(runner, tilings, |_| self.first_job.clone())?,
+        };
+        // The function may go by a global that `main` has set for the first board. So where `main`
+        // can be asked, a failure counts only if it is the same then.
+        if let Some(convention) = &self.convention {
+            let mut failed: Vec<_> = traces
+                .iter_mut()
+                .flatten()
+                .filter(|trace| !trace.is_right && trace.log.end != End::Hung)
+                .collect();
+            let boards: Vec<_> = failed.iter().map(|trace| trace.tiling).collect();
+            let again = self.trace_by(runner, &boards, |tiling| asking(convention, tiling))?;
+            for (trace, again) in failed.iter_mut().zip(again) {
+                again.into_iter().for_each(|again| **trace = again);
+            }
+        }
+        Ok(traces)
+    }
+
+    /// Whether the program's array is wide enough for the board, as far as that is known.
+    pub fn has_room_for(&self, trace: &Trace) -> bool {
+        trace.log.width.is_none_or(|width| width >= trace.tiling.side() as i64 + self.roles.first)
+    }
+
+    /// Whether a wrong board is the function's own fault, and not that of the array or of our meddling.
+    pub fn is_conclusive(&self, trace: &Trace) -> bool {
+        if !trace.is_right && !self.has_room_for(trace) {
+            return false;
+        } else if trace.is_right || trace.has_suspects() {
+            return true;
+        }
+        let is_beyond_main = self.convention.is_none() && trace.tiling.k() > self.first_board.k();
+        let has_failed_in_writing =
+            trace.log.writes().next_back().is_some_and(|last| last.value.is_none());
+        match &trace.log.end {
+ // That is a float for an index, and no matter of size.
+ End::Crashed(error) if error.starts_with("TypeError") => true,
+            End::Crashed(_) => {
+                self.steering == Steering::Arguments && !has_failed_in_writing && !is_beyond_main
+            }
+            End::TooLong => !trace.findings.harms.is_empty(),
+            End::Finished => {
+                !is_beyond_main || trace.board().iter().filter(|value| value.is_none()).count() == 1
+            }
+            End::TooDeep | End::Hung => true,
+        }
+    }
+
+    fn request_for(&self, tiling: Tiling) -> Request {
+        let steered = Request {
+            first: self.roles.first,
+            arguments: self.roles.arguments_for(&tiling),
+            ..Request::default()
+        };
+        match self.steering {
+            Steering::Arguments => Request { diverted_side: tiling.side() as i64, ..steered },
+            Steering::Mark => {
+                let defects = [self.first_board, tiling]
+                    .map(|board| self.roles.in_own_numbers(board.defect()));
+                Request { swapped: Some(defects), ..steered }
+            }
+            Steering::Input | Steering::None => Request::default(),
+        }
+    }
+
+    fn trace_by(
+        &self,
+        runner: &Runner,
+        tilings: &[Tiling],
+        job_for: impl Fn(&Tiling) -> Job + Sync,
+    ) -> Result<Vec<Option<Trace>>, Error> {
+        let hosted = match self.copy.host.as_ref().filter(|_| tilings.len() >= MIN_RUNS_FOR_HOST) {
+            Some(host) => {
+                let jobs: Vec<_> = tilings
+                    .iter()
+                    .map(|&own| self.request_for(own).added_to(job_for(&own)))
+                    .collect();
+                host.run_all(runner, &jobs)?
+            }
+            None => tilings.iter().map(|_| None).collect(),
+        };
+        let has_hung = AtomicBool::new(false);
+        let pending: Vec<_> = tilings.iter().zip(hosted).collect();
+        let traces = parallel::map(&pending, |(tiling, hosted)| {
+            if !self.can_take(**tiling) || has_hung.load(Ordering::Relaxed) {
+                return Ok(None);
+            }
+            let trace = match hosted.as_ref().filter(|output| Log::is_whole(output)) {
+                Some(output) => self.read(output, **tiling),
+                None => {
+                    let output = self.request_for(**tiling).run(runner, &job_for(tiling))?;
+                    has_hung.fetch_or(output.ending == Ending::OutOfTime, Ordering::Relaxed);
+                    self.read(&output, **tiling)
+                }
+            };
+            Ok(trace)
+        });
+        traces.into_iter().collect()
+    }
+
+    /// The trace in `output`, if the function was called on `tiling` there.
+    fn read(&self, output: &Output, tiling: Tiling) -> Option<Trace> {
+        let log = Log::read(output, &self.plan, self.array.as_deref())?;
+        let task = self.roles.task(&log.calls[0]);
+        let is_as_meant = task.side == tiling.side() as i64
+            && task.hole.is_none_or(|hole| hole == place_of(tiling.defect()));
+        is_as_meant.then(|| Trace::new(log, &self.plan, self.roles, tiling))
+    }
+}
+
+

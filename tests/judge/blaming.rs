@@ -1,0 +1,218 @@
+//! `judge` traces the function, and blames the line that was changed and no other.
+
+use serde_json::{Value, json};
+
+use crate::class::Class;
+use crate::programs::{LANGUAGES, Language, Main, SHAPES};
+use crate::support::run;
+
+fn blamed_lines(entry: &Value) -> Vec<u64> {
+    entry["lines"].as_array().unwrap().iter().map(|own| own["line"].as_u64().unwrap()).collect()
+}
+
+#[test]
+#[ignore = "needs cc, c++, a JDK and python3"]
+fn a_correct_function_is_never_blamed_whatever_its_main_does() {
+    let class = Class::new();
+    for (index, shape) in SHAPES.iter().enumerate() {
+        for language in LANGUAGES {
+            let main = if (index + language as usize).is_multiple_of(3) {
+                Main::Reads
+            } else {
+                Main::Fixed
+            };
+            let name = format!("all/{main:?}-{}-{language:?}/a.{}", shape.name, language.ending());
+            class.write(&name, shape.program(language, main, None).text);
+        }
+    }
+    let entries = class.entries(&["all", "--timeout", "30"]);
+    assert_eq!(entries.len(), SHAPES.len() * LANGUAGES.len());
+    for entry in entries {
+        let verdict = if entry["program"].as_str().unwrap().contains("Fixed") {
+            "ignores-input"
+        } else {
+            "correct"
+        };
+        assert_eq!(
+            json!([entry["verdict"], entry["function"], entry["lines"]]),
+            json!([verdict, "correct", []]),
+            "{entry}"
+        );
+    }
+}
+
+/// How many changes are tried for each shape. `TROMINO_MUTANTS` multiplies that, for a wider survey.
+fn sample_size(language: Language) -> usize {
+    let factor = std::env::var("TROMINO_MUTANTS").map_or(1, |text| text.parse().unwrap());
+    factor * if language == Language::C { 4 } else { 1 }
+}
+
+#[test]
+#[ignore = "needs cc, c++, a JDK and python3"]
+fn nine_in_ten_harmful_changes_get_exactly_their_line_and_none_gets_another() {
+    /// It is prime and larger than any count of changes, so its multiples visit them all.
+    const STRIDE: usize = 1009;
+    let class = Class::new();
+    let mut changed_lines = Vec::new();
+    for shape in SHAPES {
+        let mutations = shape.mutations();
+        for language in LANGUAGES {
+            for _ in 0..sample_size(language) {
+                let index = changed_lines.len();
+                let main = if index.is_multiple_of(3) { Main::Fixed } else { Main::Reads };
+                let mutation = &mutations[index * STRIDE % mutations.len()];
+                let program = shape.program(language, main, Some(mutation));
+                class.write(
+                    &format!("all/{index:04}-{}/a.{}", shape.name, language.ending()),
+                    &program.text,
+                );
+                changed_lines.push((program.changed_line as u64, mutation.clone()));
+            }
+        }
+    }
+    let entries =
+        class.entries(&["all", "--max-k", "3", "--timeout", "30", "--input", "{k} {row} {col}"]);
+    let mut harmful = 0;
+    let mut exact = 0;
+    let mut false_blames = Vec::new();
+    for (entry, (line, mutation)) in entries.iter().zip(&changed_lines) {
+        assert_ne!(entry["verdict"], "no-build", "{entry}");
+        if entry["function"] == "correct" && entry["passed"] == entry["tried"] {
+            continue;
+        }
+        harmful += 1;
+        match blamed_lines(entry)[..] {
+            [blamed] if blamed == *line => exact += 1,
+            [] => println!("no line for {mutation:?}: {entry}"),
+            _ => false_blames.push(format!("line {line}, {mutation:?}: {entry}")),
+        }
+    }
+    println!("{exact} of {harmful} harmful changes, among {}, got their line", entries.len());
+    assert!(false_blames.is_empty(), "{}", false_blames.join("\n"));
+    assert!(harmful > entries.len() / 2 && 10 * exact >= 9 * harmful);
+}
+
+#[test]
+#[ignore = "needs cc"]
+fn the_trace_says_whether_the_fault_is_in_the_function_or_around_it() {
+    let class = Class::new();
+    let right = run("code", "").stdout;
+    let hidden = right.replace("cover(tr+s, tc, dr, dc, s)", "cover(tr+s, tc, dr, dr, s)");
+    let size_only = |source: &str| {
+        source.replace(
+            r#"scanf("%d %d %d", &k, &row, &col) != 3"#,
+            r#"(row = col = 0, scanf("%d", &k)) != 1"#,
+        )
+    };
+    class.write("hidden.c", size_only(&hidden));
+    class.write("narrow.c", right.replace("int board[1 << MAX_K][1 << MAX_K]", "int board[64][4]"));
+    class.write("transposed.c", right.replace("width, board[r][c]", "width, board[c][r]"));
+    let entries = class.entries(&["hidden.c", "narrow.c", "--timeout", "30"]);
+    assert_eq!(
+        json!([entries[0]["verdict"], entries[0]["function"], entries[0]["k"]]),
+        json!(["wrong", "wrong", 2])
+    );
+    assert_eq!(
+        json!([entries[1]["verdict"], entries[1]["function"], entries[1]["cause"]]),
+        json!(["wrong", "correct", null])
+    );
+    assert!(entries[1]["notes"].to_string().contains("the array's size"), "{}", entries[1]);
+    let told =
+        &class.entries(&["transposed.c", "--timeout", "30", "--input", "{k} {row} {col}"])[0];
+    assert_eq!(json!([told["function"], told["cause"]]), json!(["correct", "swapped-coordinates"]));
+
+    let report = class.judge(&["hidden.c", "--timeout", "30"]).stdout;
+    let line = blamed_lines(&entries[0])[0];
+    assert!(report.contains(&format!("hidden.c:{line}: cover(tr+s, tc, dr, dr, s);")), "{report}");
+    assert!(
+        report.contains("the hole (2, 2), which is outside it; it should be (2, 0)."),
+        "{report}"
+    );
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_correct_function_of_another_shape_is_refused_and_not_blamed() {
+    let frame = |function: &str, call: &str| {
+        format!(
+            "g = [[0] * 8 for _ in range(8)]\ncount = 0\n{function}\n{call}\nfor row in g: print(*row)\n"
+        )
+    };
+    let quadrants = "    global count\n    count += 1\n    t = count\n    for i in (0, 1):\n        for j in (0, 1):\n";
+    let with = |head: &str, steps: &[&str], call| {
+        let steps: String = steps.iter().map(|step| format!("            {step}\n")).collect();
+        frame(&format!("{head}\n{quadrants}{steps}"), call)
+    };
+    let square = [
+        "h = n // 2",
+        "y, x, r, c = a + i * h, b + j * h, a + h - 1 + i, b + h - 1 + j",
+        "if y <= u < y + h and x <= v < x + h: r, c = u, v",
+    ];
+    let head = "def f(a, b, u, v, n):\n    if n == 1: return";
+    let programs = [
+        (
+            "ranges",
+            with(
+                "def f(a, b, n2, m2, u, v):\n    n = n2 - a\n    if n == 1: return",
+                &[&square[..], &["else: g[r][c] = t", "f(y, x, y + h, x + h, r, c)"]].concat(),
+                "f(0, 0, 8, 8, 2, 5)",
+            ),
+        ),
+        (
+            "tuple",
+            with(
+                "def f(a, b, p, n):\n    u, v = p\n    if n == 1: return",
+                &[&square[..], &["else: g[r][c] = t", "f(y, x, (r, c), h)"]].concat(),
+                "f(0, 0, (2, 5), 8)",
+            ),
+        ),
+        (
+            "half",
+            with(
+                "def f(a, b, u, v, m):\n    n = 2 * m\n    if m == 0: return",
+                &[&square[..], &["else: g[r][c] = t", "f(y, x, r, c, m // 2)"]].concat(),
+                "f(0, 0, 2, 5, 4)",
+            ),
+        ),
+        (
+            "relative",
+            with(
+                "def f(a, b, u, v, n):\n    u += a; v += b\n    if n == 1: return",
+                &[&square[..], &["else: g[r][c] = t", "f(y, x, r - y, c - x, h)"]].concat(),
+                "f(0, 0, 2, 5, 8)",
+            ),
+        ),
+        (
+            "alias",
+            with(
+                head,
+                &[
+                    &square[..],
+                    &["elif i: row = g[r]; row[c] = t", "else: g[r][c] = t", "f(y, x, r, c, h)"],
+                ]
+                .concat(),
+                "f(0, 0, 2, 5, 8)",
+            ),
+        ),
+        (
+            "from-one",
+            with(
+                "def f(a, b, u, v, n):\n    u -= 1; v -= 1\n    if n == 1: return",
+                &[&square[..], &["else: g[r][c] = t", "f(y, x, r + 1, c + 1, h)"]].concat(),
+                "f(0, 0, 3, 6, 8)",
+            ),
+        ),
+    ];
+    let class = Class::new();
+    for (name, text) in &programs {
+        class.write(&format!("all/{name}.py"), text);
+    }
+    for entry in class.entries(&["all", "--timeout", "30"]) {
+        assert_eq!(
+            json!([entry["passed"], entry["function"], entry["lines"]]),
+            json!([1, null, []]),
+            "{entry}"
+        );
+        assert!(entry["notes"].to_string().contains("could not be traced"), "{entry}");
+    }
+}
