@@ -161,8 +161,16 @@ impl Evidence<'_> {
     /// The lines that say why the build failed, and not those that quote the source or only warn.
     fn errors(&self) -> impl Iterator<Item = &str> {
         let is_error = |line: &&str| {
-            ["error:", "Error:", "undefined", "referenced from", "multiple definition", "duplicate symbol"].iter()
-                .any(|mark| line.contains(mark))
+            [
+                "error:",
+                "Error:",
+                "undefined",
+                "referenced from",
+                "multiple definition",
+                "duplicate symbol",
+            ]
+            .iter()
+            .any(|mark| line.contains(mark))
         };
         self.messages.lines().filter(move |line| self.has_failed && is_error(line))
     }

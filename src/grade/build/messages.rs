@@ -17,14 +17,18 @@ pub fn first_error(message: &str) -> String {
 /// A few lines of what a compiler said, from its first error on. Python gives the place before that.
 pub fn from_first_error(message: &str) -> Vec<String> {
     let lines: Vec<_> = quoted_lines(message).collect();
-    let start = lines.iter().position(|line| is_error(line) || line.starts_with("  File \"")).unwrap_or(0);
+    let start =
+        lines.iter().position(|line| is_error(line) || line.starts_with("  File \"")).unwrap_or(0);
     lines.into_iter().skip(start).take(MAX_QUOTED_LINES).collect()
 }
 
 /// A linker names the symbol before it says "error", and lines that quote the source are indented.
 fn is_error(line: &str) -> bool {
-    const SIGNS: [&str; 5] = ["error", "Error", "undefined reference", "referenced from", "multiple definition"];
-    SIGNS.iter().any(|sign| line.contains(sign)) && !line.contains("warning:") && !line.starts_with("   ")
+    const SIGNS: [&str; 5] =
+        ["error", "Error", "undefined reference", "referenced from", "multiple definition"];
+    SIGNS.iter().any(|sign| line.contains(sign))
+        && !line.contains("warning:")
+        && !line.starts_with("   ")
 }
 
 /// The first and last lines of what a program said as it crashed. Java names its error first.

@@ -168,7 +168,7 @@ impl Builder {
     fn conclude(&self, recipe: Recipe, attempt: Attempt) -> Build {
         let Attempt { folder, has_worked, messages } = attempt;
         let lines = messages.lines().map(|line| line.strip_prefix("./").unwrap_or(line));
-if !has_worked {
+        if !has_worked {
             return Build::Failed(Phrase::Formula { text: lines.collect::<Vec<_>>().join("\n") });
         }
         let warnings = lines.filter(|line| line.contains("warning:")).map(String::from).collect();

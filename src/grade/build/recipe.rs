@@ -159,11 +159,13 @@ impl Recipe {
                     .with([Path::new("-sourcepath"), folder, Path::new("-d"), folder])
                     .with(files[..1].iter().chain(libraries).map(path_of))
             }
-            SourceLanguage::Python => compiler.with(["-m", "py_compile"]).with(files.iter().map(path_of)),
-}
-}
+            SourceLanguage::Python => {
+                compiler.with(["-m", "py_compile"]).with(files.iter().map(path_of))
+            }
+        }
+    }
 
-fn compile_natively(&self, compiler: Job, folder: &Path) -> Job {
+    fn compile_natively(&self, compiler: Job, folder: &Path) -> Job {
         let files = &self.project.files;
         let flags = self.remedies().flat_map(|remedy| match remedy {
             Remedy::StandIn { flags, .. } => *flags,

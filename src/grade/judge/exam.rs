@@ -88,8 +88,8 @@ impl Exam<'_> {
             }
         }
         if let Problem::Crashed { stderr, .. } = &mut problem {
- *stderr = self.program.with_own_names(stderr);
-}
+            *stderr = self.program.with_own_names(stderr);
+        }
         let by_hand = self.convention.ask(&self.program.by_hand, &tiling);
         let built = self.program.built.as_ref();
         Ok(Failure {

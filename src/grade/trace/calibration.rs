@@ -3,13 +3,13 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use super::request::Request;
-use crate::grade::build::Runnable;
 use super::log::{End, Log};
 use super::plan::Plan;
+use super::request::Request;
 use super::roles::{Roles, cell_of};
 use super::{Trace, Untraceable};
 use crate::board::tiling::{Cell, Quadrant, Tiling};
+use crate::grade::build::Runnable;
 use crate::grade::convention::Convention;
 use crate::grade::launch::{Ending, Error, Job, Output, Runner};
 
@@ -44,7 +44,12 @@ pub struct FirstRun {
 impl FirstRun {
     /// Input that `main` misreads gives the function nonsense, which can look like a mistake. So a
     /// wrong board is settled for only when no other input does better.
-    pub fn find(runner: &Runner, copy: &Runnable, plan: &Arc<Plan>, questioning: &Questioning) -> Result<Result<Self, Untraceable>, Error> {
+    pub fn find(
+        runner: &Runner,
+        copy: &Runnable,
+        plan: &Arc<Plan>,
+        questioning: &Questioning,
+    ) -> Result<Result<Self, Untraceable>, Error> {
         let mut refusal = Untraceable::NeverCalled { name: plan.name.clone() };
         let mut best: Option<Self> = None;
         let count = if questioning.is_first_known { 1 } else { questioning.conventions.len() };
@@ -54,15 +59,26 @@ impl FirstRun {
                 let output = Request::default().run(runner, &job)?;
                 match Calibration::new(&output, plan, asked, questioning.is_first_known) {
                     // Then some of its writes are made in a way that is not logged.
-                    Ok(found) if !found.shows_a_tiling() && (questioning.prints_a_tiling)(convention, &asked)? => {
+                    Ok(found)
+                        if !found.shows_a_tiling()
+                            && (questioning.prints_a_tiling)(convention, &asked)? =>
+                    {
                         return Ok(Err(Untraceable::NoWrites));
                     }
                     Ok(calibration) => {
                         let trace = &calibration.trace;
                         // A `main` that has its own board gives that one whatever it is told.
-                        let is_repeated = best.as_ref().is_some_and(|best| best.calibration.trace.tiling == trace.tiling && trace.tiling.k() > 1);
-                        let is_settled = calibration.is_as_asked || is_repeated || (trace.is_right && trace.tiling.k() > 1);
-                        if is_settled || best.as_ref().is_none_or(|best| calibration.worth() > best.calibration.worth()) {
+                        let is_repeated = best.as_ref().is_some_and(|best| {
+                            best.calibration.trace.tiling == trace.tiling && trace.tiling.k() > 1
+                        });
+                        let is_settled = calibration.is_as_asked
+                            || is_repeated
+                            || (trace.is_right && trace.tiling.k() > 1);
+                        if is_settled
+                            || best
+                                .as_ref()
+                                .is_none_or(|best| calibration.worth() > best.calibration.worth())
+                        {
                             best = Some(Self { job, convention: convention.clone(), calibration });
                         }
                         if is_settled {
@@ -92,7 +108,8 @@ pub struct Calibration {
 
 impl Calibration {
     /// `is_known` says whether the program was asked for `asked` in its own convention.
-        fn new(output: &Output,
+    fn new(
+        output: &Output,
         plan: &Arc<Plan>,
         asked: Tiling,
         is_known: bool,

@@ -146,8 +146,11 @@ impl Inspection<'_> {
         let harm = |own: &OwnWrite, kind| self.harm_of_write(sub, own.event, own.write, kind);
 
         // A write that crashed before its column was known may have been meant for the right cell.
-        let may_be_right = |[row, col]: [i64; 2]| col <= UNKNOWN_COLUMN && cells.iter().any(|&cell| place_of(cell)[0] == row);
-        let strays = own.iter().filter(|own| own.cell.is_none() && !may_be_right(self.place(own.write)));
+        let may_be_right = |[row, col]: [i64; 2]| {
+            col <= UNKNOWN_COLUMN && cells.iter().any(|&cell| place_of(cell)[0] == row)
+        };
+        let strays =
+            own.iter().filter(|own| own.cell.is_none() && !may_be_right(self.place(own.write)));
         let strays =
             strays.filter(|own| !bare.is_empty() || !self.is_harmless(duty, own.event, own.write));
         let right = if let [only] = bare[..] { Some(only) } else { None };

@@ -38,7 +38,6 @@ impl Request {
         runner.run_afresh(&Self { is_eager: true, ..self.clone() }.added_to(job.clone()), None)
     }
 
-
     pub fn added_to(&self, job: Job) -> Job {
         let settings = [
             self.is_eager.into(),

@@ -96,8 +96,9 @@ impl Roles {
             None => reads_board,
         };
         let weighed = Self::all_for(root).into_iter().map(|roles| (roles, roles.fit(log)));
-        let usable =
-            weighed.filter(|(roles, fit)| fit.layout.reaches(MIN_FIT) && !roles.halves_its_exponent(log) && is_usable(roles, fit));
+        let usable = weighed.filter(|(roles, fit)| {
+            fit.layout.reaches(MIN_FIT) && !roles.halves_its_exponent(log) && is_usable(roles, fit)
+        });
         // Of equals the last is taken, and the first has the row before the column.
         let (roles, _) = usable.rev().max_by_key(|(roles, fit)| {
             (fit.layout.passed, fit.hole.passed, roles.task(root).hole == Some(place_of(asked)))
@@ -187,7 +188,9 @@ impl Roles {
     fn halves_its_exponent(self, log: &Log) -> bool {
         let value_of = |call: usize| log.calls[call].values[self.side];
         let half = value_of(0).filter(|&value| value > 2).map(|value| value / 2);
-        self.is_exponent && half.is_some() && log.calls[0].children.iter().all(|&child| value_of(child) == half)
+        self.is_exponent
+            && half.is_some()
+            && log.calls[0].children.iter().all(|&child| value_of(child) == half)
     }
 
     fn fit(self, log: &Log) -> Fit {

@@ -83,10 +83,11 @@ impl Tracer {
         plan: Arc<Plan>,
         questioning: &Questioning,
     ) -> Result<Result<Self, Untraceable>, Error> {
-        let FirstRun { job, convention, calibration } = match FirstRun::find(runner, &copy, &plan, questioning)? {
-            Ok(first) => first,
-            Err(refusal) => return Ok(Err(refusal)),
-        };
+        let FirstRun { job, convention, calibration } =
+            match FirstRun::find(runner, &copy, &plan, questioning)? {
+                Ok(first) => first,
+                Err(refusal) => return Ok(Err(refusal)),
+            };
         let mut tracer = Self {
             copy,
             plan,
@@ -105,10 +106,8 @@ impl Tracer {
         if !self.plan.reads_board {
             // It may yet read the board in a way that the source does not show, and then this differs.
             self.steering = Steering::Arguments;
-            let again = self.read(
-                &self.request_for(first.tiling).run(runner, &self.first_job)?,
-                first.tiling,
-            );
+            let again = self
+                .read(&self.request_for(first.tiling).run(runner, &self.first_job)?, first.tiling);
             let is_same = |again: Trace| {
                 again
                     .log
@@ -203,8 +202,8 @@ impl Tracer {
         let has_failed_in_writing =
             trace.log.writes().next_back().is_some_and(|last| last.value.is_none());
         match &trace.log.end {
- // That is a float for an index, and no matter of size.
- End::Crashed(error) if error.starts_with("TypeError") => true,
+            // That is a float for an index, and no matter of size.
+            End::Crashed(error) if error.starts_with("TypeError") => true,
             End::Crashed(_) => {
                 self.steering == Steering::Arguments && !has_failed_in_writing && !is_beyond_main
             }
@@ -277,5 +276,3 @@ impl Tracer {
         is_as_meant.then(|| Trace::new(log, &self.plan, self.roles, tiling))
     }
 }
-
-
