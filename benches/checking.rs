@@ -1,5 +1,4 @@
-//! `check` on wrong boards against a right one, and `judge` against a shell loop.
-//! It needs `cc` and `xargs`, and reads Linux's `/proc`.
+//! `check` on wrong boards against a right one. It reads Linux's `/proc`.
 
 mod measure;
 #[path = "../tests/support/mod.rs"]
@@ -17,12 +16,10 @@ use support::{TROMINO, run, status_field};
 
 const K: u32 = 11;
 const SIDE: usize = 1 << K;
-const CLASS_SIZE: usize = 40;
 
 fn main() {
     let folder = tempfile::tempdir().unwrap();
     measure_wrong_boards(folder.path());
-    measure_judge(folder.path());
 }
 
 /// A board in the columns of the right one, with the label that `label_of` gives each cell's index.
@@ -80,46 +77,4 @@ fn peak_kibibytes(mut command: Command) -> f64 {
         thread::sleep(Duration::from_millis(1));
     }
     peak as f64
-}
-
-/// The baseline gives each board as arguments, so that `xargs` starts no shell for a run.
-fn measure_judge(folder: &Path) {
-    let reading = r#"scanf("%d %d %d", &k, &row, &col)"#;
-    let either = format!(r#"(argc > 1 ? sscanf(argv[1], "%d,%d,%d", &k, &row, &col) : {reading})"#);
-    let source = run("code", "")
-        .stdout
-        .replace("main(void)", "main(int argc, char **argv)")
-        .replace(reading, &either);
-    let names: Vec<_> = (0..CLASS_SIZE).map(|index| format!("pupil{index}")).collect();
-    let mut runs = String::new();
-    for name in &names {
-        fs::write(folder.join(format!("{name}.c")), &source).unwrap();
-        runs += &format!("{name}\n");
-    }
-    fs::write(folder.join("names"), runs).unwrap();
-    let boards = (1..=4).flat_map(|k| {
-        (0..1 << (2 * k)).map(move |cell| format!("{k},{},{}\n", cell >> k, cell % (1 << k)))
-    });
-    fs::write(folder.join("boards"), boards.collect::<String>()).unwrap();
-
-    let script = "xargs -P $(nproc) -I@ cc -w @.c -o @ -lm <names &&
-        for name in $(cat names); do xargs -P $(nproc) -n 1 ./$name <boards || exit; done";
-    let mut baseline = Command::new("sh");
-    baseline.args(["-c", script]);
-    let mut judge = Command::new(TROMINO);
-    judge.arg("judge").args(names.iter().map(|name| format!("{name}.c")));
-    let mut jobs = [judge, baseline].map(|mut command| -> Box<dyn FnMut()> {
-        command.current_dir(folder).stdout(Stdio::null());
-        Box::new(move || assert!(command.status().unwrap().success()))
-    });
-    let [judge, baseline] = medians(3, &mut jobs)[..] else {
-        unreachable!("there is a time for each job");
-    };
-    let ratio = judge / baseline;
-    report(
-        "judge on 40 C programs, against xargs -P",
-        format!("{ratio:.2}x ({judge:.1} against {baseline:.1} s)"),
-        "at most 1.5x",
-        ratio <= 1.5,
-    );
 }

@@ -114,7 +114,21 @@ fn the_manual_and_the_completions_know_every_command() {
             assert!(text.contains(word), "{arguments} lacks {word}");
         }
     }
-    assert!(run("--help", "").stdout.contains("Examples:"));
+}
+
+#[test]
+fn the_help_fits_one_screen_and_names_its_longer_form() {
+    let brief = run("--help", "").stdout;
+    assert!(brief.lines().count() < 24 && brief.lines().all(|line| line.len() <= 80), "{brief}");
+    assert!(
+        ["--defect", "judge", "`tromino help`"].iter().all(|word| brief.contains(word)),
+        "{brief}"
+    );
+    let long = run("help", "").stdout;
+    assert!(
+        ["--pace", "completions", "Examples:"].iter().all(|word| long.contains(word)),
+        "{long}"
+    );
 }
 
 #[test]

@@ -36,3 +36,9 @@ pub fn move_command_first(words: &mut [OsString], is_command: fn(&str) -> bool) 
         rest[..=index].rotate_right(1);
     }
 }
+
+/// Whether the words ask for the help of the program itself, and not for that of a command.
+pub fn asks_for_own_help(words: &[OsString], is_command: fn(&str) -> bool) -> bool {
+    let names_command = words.get(1).and_then(|word| word.to_str()).is_some_and(is_command);
+    !names_command && words.iter().any(|word| word == "--help" || word == "-h")
+}

@@ -1,12 +1,53 @@
-//! `tromino completions` and `tromino man`, both made from the clap definitions.
+//! The brief help, `tromino completions` and `tromino man`, all made from the clap definitions.
 
 use anyhow::Result;
-use clap::{Args, CommandFactory};
+use clap::builder::StyledStr;
+use clap::{Arg, Args, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
 use super::Cli;
 use super::streams::write_out;
+
+/// The options that the brief help shows, each with words that fit one row.
+const COMMON_OPTIONS: [(&str, &str); 5] = [
+    ("k", "The side is 2^K, where K is from 0 to 63 [default: 3]"),
+    ("defect", "The missing cell"),
+    ("play", "Start playing the replay"),
+    ("theme", "dark, or light for a projector"),
+    ("lang", "en, zh-CN or zh-TW"),
+];
+
+const BRIEF_TEMPLATE: &str = "\
+Cover a 2^k x 2^k board that lacks one cell with L-trominoes, step by step.
+
+Usage: tromino [OPTIONS], for the explorer; or tromino COMMAND
+{options}
+
+Commands:
+{subcommands}
+
+`tromino help` has every option, with examples; `tromino help COMMAND` has more.";
+
+/// What `tromino --help` prints, which fits a screen of 80×24.
+pub fn brief_help() -> StyledStr {
+    let abridge = |option: Arg| match COMMON_OPTIONS.iter().find(|(id, _)| option.get_id() == id) {
+        Some((_, words)) => {
+            let takes_value = option.get_action().takes_values();
+            option.help(words).hide_possible_values(takes_value)
+        }
+        None => option.hide(true),
+    };
+    Cli::command()
+        .mut_args(abridge)
+        .mut_subcommand("completions", |command| command.hide(true))
+        .mut_subcommand("man", |command| command.hide(true))
+        .disable_help_flag(true)
+        .disable_help_subcommand(true)
+        .disable_version_flag(true)
+        .help_template(BRIEF_TEMPLATE)
+        .render_help()
+}
 
 // The arguments of `tromino completions`. A doc comment here would become help text.
 #[derive(Args, Debug)]

@@ -47,6 +47,7 @@ Examples:
   echo 2 1 2 | tromino print --base 1   print as the textbook programs do
   tromino --slip global-t               see what a classic mistake does
   ./a.out | tromino check               find where a program goes wrong
+  tromino trace cover.c                 replay your own program
   tromino judge class.zip               test a whole class
   tromino export --step 12 -o step.svg  make a picture for a slide
 
@@ -66,11 +67,11 @@ struct Cli {
 
 #[derive(Subcommand, Debug)]
 enum Command {
-    /// Open our lesson on the proof and the code, or your own from a Markdown file
+    /// Open our lesson on the proof and the code, or your own in Markdown
     Lesson(teach::OpenLesson),
     /// Open the quiz, for k from 2 to 4
     Quiz(teach::OpenQuiz),
-    /// Cover a board by hand: up to 512 cells, with a shorter side from 2 to 16
+    /// Cover a board of up to 512 cells by hand
     Puzzle(teach::OpenPuzzle),
     /// Open the explorer or a lesson, and let a class follow it over SSH
     #[cfg(feature = "serve")]
@@ -100,7 +101,11 @@ impl Cli {
     fn read(arguments: impl Iterator<Item = OsString>) -> Result<Self, clap::Error> {
         let mut words = arguments::join_split_cells(arguments);
         arguments::move_command_first(&mut words, Command::has_subcommand);
-        let matches = Self::command().try_get_matches_from(words)?;
+        let mut command = Self::command();
+        if arguments::asks_for_own_help(&words, Command::has_subcommand) {
+            command = command.override_help(manuals::brief_help());
+        }
+        let matches = command.try_get_matches_from(words)?;
         let mut cli = Self::from_arg_matches(&matches)?;
         if let (Some(Command::Export(export)), Some((_, own))) =
             (&mut cli.command, matches.subcommand())

@@ -359,6 +359,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::HarmWrongHole { right } => format!("The hole should be {right}, the cell just marked. It will be overwritten."),
         Phrase::TraceSizes { max } => format!("A program is traced on boards of side 2^k, with k from 1 to {max}."),
         Phrase::CannotTakeBoard { size } => format!("This program cannot be given that {size} board: its main or its array does not allow it."),
+        Phrase::TryingProgram { name } => format!("Building {name}, and trying it on every small board…"),
         Phrase::RebuiltAndWrong => "Built again: this board comes out wrong.".into(),
         Phrase::RebuiltAndRight => "Built again: this board comes out right.".into(),
         Phrase::SlipsAreOurs => "The classic mistakes are for our program. Edit yours and save it to try one.".into(),

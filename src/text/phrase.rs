@@ -336,6 +336,7 @@ pub enum Phrase {
     TraceSizes { max: u32 },
     CannotTakeBoard { size: String },
     RebuiltAndWrong,
+    TryingProgram { name: String },
     RebuiltAndRight,
     SlipsAreOurs,
     NoBoardFails,

@@ -353,6 +353,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::HarmWrongHole { right } => format!("特殊方格本该是刚标记的 {right}。现在这一格会被再盖一次。"),
         Phrase::TraceSizes { max } => format!("只能在边长为 2^k、k 从 1 到 {max} 的棋盘上跟踪程序。"),
         Phrase::CannotTakeBoard { size } => format!("无法让这个程序处理这个 {size} 的棋盘：它的 main 或数组不允许。"),
+        Phrase::TryingProgram { name } => format!("正在编译 {name}，并在每个小棋盘上试运行…"),
         Phrase::RebuiltAndWrong => "已重新编译：这个棋盘的结果有错。".into(),
         Phrase::RebuiltAndRight => "已重新编译：这个棋盘的结果正确。".into(),
         Phrase::SlipsAreOurs => "这些常见错误只用于内置程序。想试一试，请修改并保存你的程序。".into(),

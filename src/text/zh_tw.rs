@@ -353,6 +353,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::HarmWrongHole { right } => format!("特殊方格本該是剛標記的 {right}。現在這一格會被再蓋一次。"),
         Phrase::TraceSizes { max } => format!("只能在邊長為 2^k、k 從 1 到 {max} 的棋盤上追蹤程式。"),
         Phrase::CannotTakeBoard { size } => format!("無法让這個程式處理這個 {size} 的棋盤：它的 main 或陣列不允許。"),
+        Phrase::TryingProgram { name } => format!("正在編譯 {name}，並在每個小棋盤上試跑…"),
         Phrase::RebuiltAndWrong => "已重新編譯：這個棋盤的結果有錯。".into(),
         Phrase::RebuiltAndRight => "已重新編譯：這個棋盤的結果正確。".into(),
         Phrase::SlipsAreOurs => "這些常見錯誤只用於內建程式。想試一試，請修改並儲存你的程式。".into(),

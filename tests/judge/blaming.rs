@@ -208,11 +208,13 @@ fn a_correct_function_of_another_shape_is_refused_and_not_blamed() {
         class.write(&format!("all/{name}.py"), text);
     }
     for entry in class.entries(&["all", "--timeout", "30"]) {
+        // Counting the hole from 1 and the origin from 0 is still the usual shape.
+        let function = entry["program"].as_str().unwrap().contains("from-one").then_some("correct");
         assert_eq!(
             json!([entry["passed"], entry["function"], entry["lines"]]),
-            json!([1, null, []]),
+            json!([1, function, []]),
             "{entry}"
         );
-        assert!(entry["notes"].to_string().contains("could not be traced"), "{entry}");
+        assert_eq!(entry["notes"].to_string().contains("could not be traced"), function.is_none());
     }
 }

@@ -13,6 +13,8 @@ mod conventions;
 mod programs;
 #[path = "../support/mod.rs"]
 mod support;
+#[cfg(feature = "trace")]
+mod tracing;
 
 use std::fs;
 use std::os::unix::process::CommandExt;
@@ -191,7 +193,10 @@ fn it_builds_each_language_and_names_each_slip() {
 fn the_view_replays_a_mistake_that_only_a_larger_board_names() {
     let class = Class::new();
     class.write("a.c", run("code --slip off-by-one", "").stdout);
-    let script = format!("$TROMINO judge {} --timeout 30 --view", class.path("a.c").display());
+    // An executable has no source to trace.
+    let folder = class.path("");
+    let script =
+        format!("cd {} && cc a.c && $TROMINO judge a.out --timeout 30 --view", folder.display());
     let terminal = Terminal::script(&script);
     terminal.wait_for("The mistake off-by-one");
     terminal.press("i", "cells come out wrong");

@@ -182,6 +182,14 @@ impl Terminal {
         self.wait_for(expected);
     }
 
+    /// Sends `keys` and Ctrl-L, so that a frame follows even if they change nothing, and waits for one.
+    #[track_caller]
+    pub fn send_and_await_frame(&self, keys: &str) {
+        let before = self.requests();
+        self.send(&format!("{keys}\x0c"));
+        eventually(|| self.requests() > before, || self.text());
+    }
+
     pub fn pid(&self) -> u32 {
         self.child.process_id().unwrap()
     }

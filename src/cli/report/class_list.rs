@@ -89,7 +89,6 @@ struct JsonLine {
 impl ProgramReport {
     fn new(narrator: &Narrator, submission: &Submission, marking: &Marking) -> Self {
         let judgement = &marking.judgement;
-        let (k, defect) = judgement.smallest_failure().unzip();
         let function = marking.function.as_ref();
         let lines = function.iter().flat_map(|function| &function.lines);
         Self {
@@ -99,9 +98,9 @@ impl ProgramReport {
             lines: lines
                 .map(|line| JsonLine { file: line.file.clone(), line: line.number })
                 .collect(),
-            defect: defect.flatten().map(|defect| JsonCell::new(defect, narrator.base)),
+            defect: judgement.failing_defect().map(|defect| JsonCell::new(defect, narrator.base)),
             input: judgement.convention().map(|convention| narrator.short_convention(convention)),
-            k,
+            k: judgement.failing_k(),
             notes: narrator.notes(marking),
             passed: marking.score.passed,
             tried: marking.score.tried,

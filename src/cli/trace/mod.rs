@@ -14,10 +14,11 @@ use super::lesson_file::BUILT_IN;
 use super::options::ScreenOptions;
 use super::programs::{self, RunOptions};
 use super::report::judgement::Narrator;
-use super::streams::{EXIT_WRONG, write_verdict};
+use super::streams::{EXIT_WRONG, tell, write_verdict};
 use crate::board::chessboard::Chessboard;
 use crate::grade::homework::{Collector, Project, Submission, Work};
 use crate::grade::judge::{Judge, MAX_K_OF_FUNCTION};
+use crate::text::Phrase;
 use crate::text::notation::printable;
 use crate::tui::Company;
 use crate::tui::app::{App, Mode, TraceNews};
@@ -51,12 +52,14 @@ impl TraceProgram {
         terminal::ensure_usable(false)?;
         let submissions = [submission];
         let judge = self.running.judge(&submissions, MAX_K_OF_FUNCTION)?;
+        let language = self.screen.look.lang.unwrap_or(Capabilities::detect().language);
+        // Java and Python take some seconds, in which the screen would otherwise say nothing.
+        tell(&language.say(&Phrase::TryingProgram { name: printable(&submissions[0].name) }));
         if open(&judge, &self.file, &self.screen)? {
             return Ok(ExitCode::SUCCESS);
         }
         // The report says why there is no trace.
         let marking = judge.judge_all(&submissions, || {})?.remove(0);
-        let language = self.screen.look.lang.unwrap_or(Capabilities::detect().language);
         let narrator =
             Narrator { language, base: self.running.base(), timeout: self.running.timeout };
         write_verdict(&narrator.in_full(&submissions[0], &marking))?;

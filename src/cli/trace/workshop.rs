@@ -13,7 +13,7 @@ use crate::board::chessboard::Chessboard;
 use crate::grade::convention::MAX_K;
 use crate::grade::homework::Project;
 use crate::grade::judge::{Judge, every_small_board};
-use crate::grade::trace::{Survey, Tracer};
+use crate::grade::trace::{NoTracer, Survey, Tracer};
 use crate::replay::Run;
 use crate::text::notation::{Base, Notation, printable};
 use crate::text::{self, Phrase};
@@ -71,7 +71,11 @@ impl<'a> Workshop<'a> {
     pub fn open(judge: &'a Judge, path: &'a Path) -> Result<Option<Self>> {
         let submission = one_submission(path)?;
         let project = source_of(&submission)?;
-        let Ok(tracer) = judge.tracer_for(project)? else { return Ok(None) };
+        let tracer = match judge.tracer_for(project) {
+            Ok(tracer) => tracer,
+            Err(NoTracer::Refused(_)) => return Ok(None),
+            Err(NoTracer::Launch(error)) => return Err(error.into()),
+        };
         let survey = Survey::new(&tracer, &judge.builder.runner, &every_small_board(judge.max_k))?;
         Ok(Some(Self {
             judge,
@@ -129,10 +133,14 @@ impl<'a> Workshop<'a> {
         let submission = one_submission(self.path)?;
         let project = source_of(&submission)?;
         self.files = WatchedFiles::of(project);
-        match self.judge.tracer_for(project)? {
-            Ok(tracer) => self.tracer = tracer,
-            Err(problem) => return Ok(report(TraceNews::Broken(problem))),
-        }
+        self.tracer = match self.judge.tracer_for(project) {
+            Ok(tracer) => tracer,
+            Err(NoTracer::Refused(refusal)) => {
+                report(TraceNews::Broken(refusal.describe()));
+                return Ok(());
+            }
+            Err(NoTracer::Launch(error)) => return Err(error.into()),
+        };
         // The old lines have moved, and the new run is not kept waiting for the new ones.
         self.survey.lines.clear();
         let run = match self.run_on(board)? {

@@ -148,13 +148,16 @@ impl Outline {
     fn of_java(text: &str) -> Self {
         let code = lexing::without_comments_and_strings(text);
         let java = JavaOutline::of(&code);
-        // A name that is indexed or called is an array or a method, unless `new` comes before it.
+        // A name that is indexed, called or declared is no class, unless `new` comes before it or
+        // it ends an import.
         let mut needs = BTreeSet::new();
         let mut previous = "";
         for word in lexing::words(&code) {
             let end = word.as_ptr() as usize - code.as_ptr() as usize + word.len();
+            let rest = code[end..].trim_start();
+            let is_declared = rest.starts_with(';') && !code[..end - word.len()].ends_with('.');
             let is_variable =
-                code[end..].trim_start().starts_with(['(', '[', '=']) && previous != "new";
+                (rest.starts_with(['(', '[', '=']) && previous != "new") || is_declared;
             if !is_variable && !java.classes.iter().any(|class| class == word) {
                 needs.insert(word.to_owned());
             }

@@ -8,7 +8,7 @@ use crate::grade::build::{Build, Runnable, first_error};
 use crate::grade::check::{Expected, Verdict};
 use crate::grade::convention::every_board;
 use crate::grade::homework::Project;
-use crate::grade::trace::{BlamedLine, Questioning, Survey, Tracer, Untraceable};
+use crate::grade::trace::{BlamedLine, NoTracer, Questioning, Survey, Tracer, Untraceable};
 use crate::text::Phrase;
 use crate::text::notation::Notation;
 
@@ -39,17 +39,18 @@ pub fn every_small_board(max_k: u32) -> Vec<Vec<Tiling>> {
 }
 
 impl Judge {
-    /// Builds `project` and makes it ready to be traced, or says why that cannot be done.
-    pub fn tracer_for(&self, project: &Project) -> Result<Result<Tracer, Phrase>, Error> {
+    /// Builds `project` and makes it ready to be traced.
+    pub fn tracer_for(&self, project: &Project) -> Result<Tracer, NoTracer> {
         let program = match self.builder.build(project)? {
             Build::Ready(program) => program,
             Build::Failed(message) => {
-                return Ok(Err(Phrase::Formula { text: first_error(&message.to_string()) }));
+                let error = first_error(&message.to_string());
+                return Err(Untraceable::DoesNotBuild { error }.into());
             }
         };
         let examiner = Examiner::new(&self.builder.runner, &program);
         let discovery = self.discover(&examiner)?;
-        Ok(self.tracer(&program, &examiner, &discovery)?.map_err(Untraceable::describe))
+        self.tracer(&program, &examiner, &discovery)
     }
 
     pub(super) fn tracer(
@@ -57,7 +58,7 @@ impl Judge {
         program: &Runnable,
         examiner: &Examiner,
         discovery: &Discovery,
-    ) -> Result<Result<Tracer, Untraceable>, Error> {
+    ) -> Result<Tracer, NoTracer> {
         let own = &discovery.convention;
         let prints_a_tiling = |convention: &_, tiling: &_| {
             let output = examiner.run(convention, tiling)?;

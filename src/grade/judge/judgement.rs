@@ -98,11 +98,20 @@ impl Judgement {
         if let Self::Failed(failure) = self { Some(failure) } else { None }
     }
 
-    /// The k of the smallest board that fails, and its defect unless the program picked that itself.
-    pub fn smallest_failure(&self) -> Option<(u32, Option<Cell>)> {
+    /// The k of the smallest board that fails.
+    pub fn failing_k(&self) -> Option<u32> {
         match self {
-            Self::Failed(failure) => Some((failure.tiling.k(), failure.defect())),
-            Self::WrongFunction { tiling, .. } => Some((tiling.k(), Some(tiling.defect()))),
+            Self::Failed(failure) => Some(failure.tiling.k()),
+            Self::WrongFunction { tiling, .. } => Some(tiling.k()),
+            _ => None,
+        }
+    }
+
+    /// The defect of that board, unless the program picked it itself.
+    pub fn failing_defect(&self) -> Option<Cell> {
+        match self {
+            Self::Failed(failure) => failure.defect(),
+            Self::WrongFunction { tiling, .. } => Some(tiling.defect()),
             _ => None,
         }
     }

@@ -15,7 +15,7 @@ use super::build::{Build, Builder, Runnable};
 use super::convention::Convention;
 use super::homework::{Submission, Work};
 use super::launch::{Error, parallel};
-use super::trace::Untraceable;
+use super::trace::{NoTracer, Untraceable};
 use crate::text::Phrase;
 use crate::text::notation::{Base, printable};
 use discovery::{Discovery, Finding};
@@ -68,8 +68,11 @@ impl Judge {
 
     fn mark(&self, program: &Runnable) -> Result<Marking, Error> {
         let examiner = Examiner::new(&self.builder.runner, program);
-        let discovery = self.discover(&examiner)?;
-        let tracer = self.tracer(program, &examiner, &discovery)?;
+        let mut discovery = self.discover(&examiner)?;
+        let tracer = self.tracer(program, &examiner, &discovery);
+        if let Ok(tracer) = &tracer {
+            discovery.settle(|convention| tracer.was_asked_in(convention));
+        }
         let mut notes = program.forgiven();
         notes.extend(
             matches!(discovery.finding, Finding::RandomDefect).then_some(Phrase::PicksRandomDefect),
@@ -85,8 +88,9 @@ impl Judge {
         marking.notes = notes;
         match tracer {
             Ok(tracer) => self.test_function(&tracer, &mut marking)?,
-            Err(Untraceable::NoSource) => {}
-            Err(refusal) => marking.notes.push(refusal.describe()),
+            Err(NoTracer::Refused(Untraceable::NoSource)) => {}
+            Err(NoTracer::Refused(refusal)) => marking.notes.push(refusal.describe()),
+            Err(NoTracer::Launch(error)) => return Err(error),
         }
         Ok(marking)
     }
@@ -104,7 +108,7 @@ impl Judge {
                 return Ok(Marking { score, ..Judgement::IgnoresInput(verdict).into() });
             }
             Finding::Known | Finding::RandomDefect => true,
-            Finding::Guess => false,
+            Finding::Guess(_) => false,
         };
         Exam {
             examiner,

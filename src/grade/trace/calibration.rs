@@ -7,7 +7,7 @@ use super::log::{End, Log};
 use super::plan::Plan;
 use super::request::Request;
 use super::roles::{Roles, cell_of};
-use super::{Trace, Untraceable};
+use super::{NoTracer, Trace, Untraceable};
 use crate::board::tiling::{Cell, Quadrant, Tiling};
 use crate::grade::build::Runnable;
 use crate::grade::convention::Convention;
@@ -49,51 +49,69 @@ impl FirstRun {
         copy: &Runnable,
         plan: &Arc<Plan>,
         questioning: &Questioning,
-    ) -> Result<Result<Self, Untraceable>, Error> {
+    ) -> Result<Self, NoTracer> {
         let mut refusal = Untraceable::NeverCalled { name: plan.name.clone() };
         let mut best: Option<Self> = None;
         let count = if questioning.is_first_known { 1 } else { questioning.conventions.len() };
-        'search: for convention in &questioning.conventions[..count] {
-            for asked in boards() {
-                let job = convention.ask(&copy.command, &asked);
-                let output = Request::default().run(runner, &job)?;
-                match Calibration::new(&output, plan, asked, questioning.is_first_known) {
+        let conventions = questioning.conventions[..count].iter();
+        for (convention, asked) in conventions.flat_map(|own| boards().map(|board| (own, board))) {
+            let job = convention.ask(&copy.command, &asked);
+            let output = run_and_find_mark(runner, &job, plan)?;
+            match Calibration::new(&output, plan, asked, questioning.is_first_known) {
+                Ok(calibration) => {
                     // Then some of its writes are made in a way that is not logged.
-                    Ok(found)
-                        if !found.shows_a_tiling()
-                            && (questioning.prints_a_tiling)(convention, &asked)? =>
+                    if !calibration.shows_a_tiling()
+                        && (questioning.prints_a_tiling)(convention, &asked)?
                     {
-                        return Ok(Err(Untraceable::NoWrites));
+                        return Err(Untraceable::NoWrites.into());
                     }
-                    Ok(calibration) => {
-                        let trace = &calibration.trace;
-                        // A `main` that has its own board gives that one whatever it is told.
-                        let is_repeated = best.as_ref().is_some_and(|best| {
-                            best.calibration.trace.tiling == trace.tiling && trace.tiling.k() > 1
-                        });
-                        let is_settled = calibration.is_as_asked
-                            || is_repeated
-                            || (trace.is_right && trace.tiling.k() > 1);
-                        if is_settled
-                            || best
-                                .as_ref()
-                                .is_none_or(|best| calibration.worth() > best.calibration.worth())
-                        {
-                            best = Some(Self { job, convention: convention.clone(), calibration });
-                        }
-                        if is_settled {
-                            break 'search;
-                        }
+                    let run = Self { job, convention: convention.clone(), calibration };
+                    if run.settles_it(best.as_ref()) {
+                        return Ok(run);
+                    } else if best.as_ref().is_none_or(|best| run.worth() > best.worth()) {
+                        best = Some(run);
                     }
-                    Err(Untraceable::NeverCalled { .. }) => {}
-                    Err(other) => refusal = other,
                 }
-                if output.ending == Ending::OutOfTime {
-                    break 'search;
-                }
+                Err(Untraceable::NeverCalled { .. }) => {}
+                Err(other) => refusal = other,
+            }
+            if output.ending == Ending::OutOfTime {
+                break;
             }
         }
-        Ok(best.ok_or(refusal))
+        Ok(best.ok_or(refusal)?)
+    }
+
+    /// Whether no other input need be tried, given the `best` run so far.
+    fn settles_it(&self, best: Option<&Self>) -> bool {
+        let trace = &self.calibration.trace;
+        // A `main` that has its own board gives that one whatever it is told.
+        let is_repeated = best.is_some_and(|best| best.calibration.trace.tiling == trace.tiling);
+        self.calibration.is_as_asked || ((is_repeated || trace.is_right) && trace.tiling.k() > 1)
+    }
+
+    /// How many checks its roles pass, less those that they fail.
+    fn worth(&self) -> i64 {
+        let trace = &self.calibration.trace;
+        trace.roles.support(&trace.log)
+    }
+}
+
+/// Runs `job`. A function that is told no hole is run again, with a search of the array for the mark.
+fn run_and_find_mark(runner: &Runner, job: &Job, plan: &Plan) -> Result<Output, Error> {
+    let output = Request::default().run(runner, job)?;
+    let scanning = || {
+        let log = Log::read(&output, plan, board_among_arrays(&output, plan).as_deref())?;
+        let roles = Roles::infer(&log, plan.reads_board).filter(|roles| roles.hole.is_none())?;
+        Some(Request {
+            first: roles.first,
+            scanned_side: roles.task(&log.calls[0]).side,
+            ..Request::default()
+        })
+    };
+    match plan.can_move_mark.then(scanning).flatten() {
+        Some(request) => request.run(runner, job),
+        None => Ok(output),
     }
 }
 
@@ -119,7 +137,7 @@ impl Calibration {
         let array = board_among_arrays(output, plan);
         let log = Log::read(output, plan, array.as_deref())
             .ok_or_else(|| Untraceable::NeverCalled { name: name() })?;
-        let Some(roles) = Roles::infer(&log, plan.reads_board, asked.defect()) else {
+        let Some(roles) = Roles::infer(&log, plan.reads_board) else {
             return Err(match log.end {
                 End::Crashed(error) if log.calls[0].is_idle() => {
                     Untraceable::StopsAtOnce { name: name(), error }
@@ -129,34 +147,23 @@ impl Calibration {
         };
         let task = roles.task(&log.calls[0]);
         let k = task.side.ilog2();
-        let told = task.hole.and_then(cell_of).map(|hole| Tiling::clamped(k, hole));
+        let marked = log.mark.map(|place| roles.counted_from_0(place));
+        let defect = task.hole.or(marked).and_then(cell_of);
         let mut trace =
-            Trace::new(log, plan, roles, told.unwrap_or(Tiling::clamped(k, asked.defect())));
-        let tiled = trace.tiled_board();
-        match (told, tiled) {
-            // Such a program counts its hole from 1 and its board from 0.
-            (Some(told), Some(tiled))
-                if [told.defect().row, told.defect().col]
-                    == [tiled.defect().row + 1, tiled.defect().col + 1] =>
-            {
-                return Err(other_shape());
+            Trace::new(log, plan, roles, Tiling::clamped(k, defect.unwrap_or(asked.defect())));
+        if defect.is_none() {
+            // Its work or its input must then show which defect it had.
+            match trace.tiled_board() {
+                Some(tiled) => trace = Trace::new(trace.log, plan, roles, tiled),
+                None if is_known && k == asked.k() && spares_the_defect(&trace) => {}
+                None => return Err(other_shape()),
             }
-            (Some(_), _) => {}
-            // A function that searches is told no hole, so its work or its input must show which it had.
-            (None, Some(tiled)) => trace = Trace::new(trace.log, plan, roles, tiled),
-            (None, None) if is_known && k == asked.k() && spares_the_defect(&trace) => {}
-            (None, None) => return Err(other_shape()),
         }
         // A function that tiles a board in some other way must not be held to the textbook's.
-        if (trace.is_right && !roles.fits_perfectly(&trace.log)) || writes_in_base_case(&trace) {
+        if (trace.is_right && !roles.fits_closely(&trace.log)) || writes_in_base_case(&trace) {
             return Err(other_shape());
         }
         Ok(Self { is_as_asked: is_known && trace.tiling == asked, trace, array })
-    }
-
-    /// How many checks its roles pass, less those that they fail.
-    fn worth(&self) -> i64 {
-        self.trace.roles.support(&self.trace.log)
     }
 
     /// Whether the trace shows a tiling, as it must if the program has printed one.

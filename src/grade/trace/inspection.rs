@@ -57,10 +57,8 @@ impl Inspection<'_> {
             let mut sound = Vec::new();
             let mut harms = self.harms_of_writes(duty);
             harms.extend(self.harms_of_calls(duty, &mut sound));
-            // What a function has read of a spoiled board can mislead any line, so only the first counts.
-            if self.plan.reads_board && !harms.is_empty() {
-                findings.harms.extend(harms.into_iter().min_by_key(|harm| harm.since));
-                break;
+            if self.plan.reads_board {
+                harms = beyond_doubt(harms, !findings.harms.is_empty());
             }
             findings.harms.extend(harms);
             waiting.extend(sound.into_iter().rev());
@@ -244,7 +242,7 @@ impl Inspection<'_> {
                 quadrants.iter().find(|quadrant| place_of(quadrant.origin()) == task.origin);
             let wrong_origin = HarmKind::WrongOrigin { origin: task.origin, right };
             let wrong_axis = |given: [i64; 2], right: [i64; 2]| usize::from(given[0] == right[0]);
-            let origin_parameter = self.roles.origin
+            let origin_parameter = self.roles.origin.indices
                 [right.map_or(0, |right| wrong_axis(task.origin, place_of(right)))];
             if is_needless {
                 continue;
@@ -277,7 +275,11 @@ impl Inspection<'_> {
                             && !self.covers_just(child, quadrant) =>
                     {
                         let kind = HarmKind::WrongHole { task, hole, right: quadrant.hole() };
-                        harms.push(harm(child, parameters[wrong_axis(hole, right_hole)], kind));
+                        harms.push(harm(
+                            child,
+                            parameters.indices[wrong_axis(hole, right_hole)],
+                            kind,
+                        ));
                     }
                     _ => sound.push(Duty { call: child, sub: quadrant }),
                 }
@@ -291,11 +293,15 @@ impl Inspection<'_> {
         harms
     }
 
-    /// Whether `call` and those below it write all of `sub` but its hole, and nothing else.
+    /// Whether `call` and those below it write all of `sub` but its hole, three cells each, and nothing else.
     fn covers_just(&self, call: usize, sub: SubBoard) -> bool {
-        let writes = self.log.writes_in(self.log.calls[call].events.clone());
-        let written: BTreeSet<_> = writes.map(|write| self.place(write)).collect();
-        sub.window().cells().filter(|&cell| cell != sub.hole()).map(place_of).eq(written)
+        let events = self.log.calls[call].events.clone();
+        let mut below =
+            self.log.calls[call..].iter().take_while(|own| events.contains(&own.events.start));
+        let written: BTreeSet<_> =
+            self.log.writes_in(events.clone()).map(|write| self.place(write)).collect();
+        below.all(|own| [0, 3].contains(&own.writes.len()))
+            && sub.window().cells().filter(|&cell| cell != sub.hole()).map(place_of).eq(written)
     }
 
     /// The first write that gives a cell the number of a neighbour in another tromino.
@@ -325,6 +331,17 @@ impl Inspection<'_> {
             })
         })
     }
+}
+
+/// What a function reads of a spoiled board can mislead any write or hole. So only the first harm
+/// counts, and after it those in a call's origin or side.
+fn beyond_doubt(mut harms: Vec<Harm>, is_spoiled: bool) -> Vec<Harm> {
+    harms.sort_by_key(|harm| harm.since);
+    let first = (!is_spoiled && !harms.is_empty()).then(|| harms.remove(0));
+    harms.retain(|harm| {
+        matches!(harm.kind, HarmKind::WrongOrigin { .. } | HarmKind::WrongSide { .. })
+    });
+    first.into_iter().chain(harms).collect()
 }
 
 /// The first two of `own` that write the same cell of their tromino.

@@ -9,6 +9,7 @@
 //! | `e`, `l` | the function is entered, or left |
 //! | `k` | a call is made at this site |
 //! | `r`, `c`, `v` | the row, the column and the value of a write, in any order |
+//! | `m` | the row and the column of the one cell that differs from all others at the start |
 //! | `w` | the width of the array, or 0 if that is not known |
 //! | `F`, `D`, `L`, `X` | the end: it has finished, is too deep, is too long, or has this error |
 //!
@@ -35,6 +36,8 @@ pub struct Log {
     pub end: End,
     /// How many columns the array has, where that is known.
     pub width: Option<i64>,
+    /// Where `main` has marked the defect, if the array was searched for that.
+    pub mark: Option<[i64; 2]>,
 }
 
 #[derive(Debug)]
@@ -111,7 +114,7 @@ impl Log {
         let mut reader = Reader {
             plan,
             array,
-            log: Self { calls: Vec::new(), events: Vec::new(), end, width: None },
+            log: Self { calls: Vec::new(), events: Vec::new(), end, width: None, mark: None },
             stack: Vec::new(),
             arguments: vec![None; plan.parameters.len()],
             last_recursion: None,
@@ -193,6 +196,7 @@ impl Reader<'_> {
                 SiteKind::Recursion { .. } => self.last_recursion = Some(site),
                 _ => self.last_helper = Some(site),
             },
+            "m" => self.log.mark = Some([i64::from(u16::try_from(site).ok()?), number]),
             "w" => self.log.width = Some(number).filter(|&width| width > 0),
             _ => self.add_to_write(letter, site, number),
         }

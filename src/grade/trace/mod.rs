@@ -1,7 +1,7 @@
 //! Finds out what someone's function really does, by running a copy that keeps a log.
 //!
 //! 1. `instrument` rewrites the copy, and describes it in a `plan`.
-//! 2. One ordinary run gives a `log`, from which `roles` tells origin, hole and side. `calibration`
+//! 2. One ordinary run gives a `log`, from which `inference` tells origin, hole and side. `calibration`
 //!    checks that against what else is known, and finds how other boards can be asked for.
 //! 3. On each board that comes out wrong, `inspection` finds the `harm`s, and `blame` their lines.
 //! 4. `replaying` makes a trace into a run like any other.
@@ -11,6 +11,7 @@
 mod blame;
 mod calibration;
 mod harm;
+mod inference;
 mod inspection;
 #[cfg(feature = "trace")]
 mod instrument;
@@ -31,6 +32,7 @@ pub use tracer::Tracer;
 use crate::board::tiling::Tiling;
 use crate::grade::check::{Expected, Verdict};
 use crate::grade::homework::Project;
+use crate::grade::launch;
 use crate::grade::read::{self, Hints};
 use crate::text::Phrase;
 use inspection::{Findings, Inspection};
@@ -38,10 +40,33 @@ use log::{End, Log};
 use plan::Plan;
 use roles::{Roles, cell_of};
 
+/// Why no [`Tracer`] could be made.
+#[derive(Debug)]
+pub enum NoTracer {
+    Refused(Untraceable),
+    /// This is no fault of the program's, and ends the judging.
+    Launch(launch::Error),
+}
+
+impl From<Untraceable> for NoTracer {
+    fn from(refusal: Untraceable) -> Self {
+        Self::Refused(refusal)
+    }
+}
+
+impl From<launch::Error> for NoTracer {
+    fn from(error: launch::Error) -> Self {
+        Self::Launch(error)
+    }
+}
+
 /// Why a function cannot be traced.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Untraceable {
     NoSource,
+    DoesNotBuild {
+        error: String,
+    },
     #[cfg(not(feature = "trace"))]
     NoParsers,
     NoRecursion,
@@ -62,6 +87,7 @@ pub enum Untraceable {
 impl Untraceable {
     pub fn describe(self) -> Phrase {
         let reason = match self {
+            Self::DoesNotBuild { error } => return Phrase::Formula { text: error },
             Self::NoSource => Phrase::IsNoProgram,
             #[cfg(not(feature = "trace"))]
             Self::NoParsers => {

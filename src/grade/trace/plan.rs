@@ -17,7 +17,7 @@ pub struct Plan {
     pub sites: Vec<Site>,
     /// If it does, one wrong write can lead a sound line to make another.
     pub reads_board: bool,
-    /// Whether the copy can move the defect's mark, for which the function must name the board itself.
+    /// Whether the copy can find and move the defect's mark, for which the function must name the board itself.
     pub can_move_mark: bool,
 }
 

@@ -16,8 +16,10 @@ pub struct Request {
     pub first: i64,
     /// Writes to a board of this side all go to its first cell, so that no array is too small.
     pub diverted_side: i64,
-    /// Two cells that change places before the function begins, which moves the defect's mark.
-    pub swapped: Option<[[i64; 2]; 2]>,
+    /// A board of this side is searched for the defect's mark, before the function begins.
+    pub scanned_side: i64,
+    /// The mark is then moved to this cell.
+    pub new_mark: Option<[i64; 2]>,
     pub arguments: Vec<NewArgument>,
 }
 
@@ -45,11 +47,12 @@ impl Request {
             MAX_EVENTS as i64,
             self.first,
             self.diverted_side,
-            self.swapped.is_some().into(),
+            self.scanned_side,
+            self.new_mark.is_some().into(),
         ];
-        let swapped = self.swapped.unwrap_or_default().concat();
         let arguments = self.arguments.iter().flat_map(|new| [new.parameter as i64, new.value]);
-        let numbers = settings.into_iter().chain(swapped).chain(arguments);
+        let numbers =
+            settings.into_iter().chain(self.new_mark.unwrap_or_default()).chain(arguments);
         job.setting(
             "TROMINO_TRACE",
             numbers.map(|number| number.to_string()).collect::<Vec<_>>().join(" "),

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use super::blame::{self, Blame};
 use super::harm::HarmKind;
 use super::log::End;
-use super::roles::{cell_of, place_of};
+use super::roles::{Task, cell_of, place_of};
 use super::{Trace, Tracer};
-use crate::board::tiling::{Cell, Tiling};
+use crate::board::tiling::Tiling;
 use crate::grade::check::Cause;
 use crate::grade::launch::{Error, Runner};
 use crate::replay::SourceLine;
-use crate::replay::program::{Program, Slip};
+use crate::replay::program::{Arguments, Program, Slip};
 use crate::replay::recorded::Recording;
 use crate::text::Phrase;
 use crate::text::notation::Notation;
@@ -41,8 +41,13 @@ pub struct BlamedLine {
     blame: Blame,
 }
 
-/// A call as a trace and a recording both have it: its origin and side, and a cell that it names.
-type Deed = ([i128; 3], [i128; 2]);
+/// A cell that a call is given as its hole or writes, as a trace and a recording both have it.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct NamedCell {
+    origin: [i128; 2],
+    side: i128,
+    cell: [i128; 2],
+}
 
 impl BlamedLine {
     pub(super) fn line(&self) -> SourceLine {
@@ -128,36 +133,43 @@ impl Trace {
     /// Whether it gives each call the hole that `program` does, and writes the same cells, in any
     /// order. What a 2×2 does is left out, since correct programs differ in that.
     fn does_as(&self, program: &Program) -> bool {
-        let recording = Recording::of_program(program, self.tiling);
-        let mut expected = BTreeSet::<Deed>::new();
-        for line in &recording.lines {
-            let own = recording.calls[line.call].arguments;
-            let call = [own.tr, own.tc, own.size];
-            expected.extend((own.size >= 2).then_some((call, [own.dr, own.dc])));
-            expected.extend(
-                line.write
-                    .filter(|_| own.size > 2)
-                    .map(|write| (call, place_of(write.cell).map(i128::from))),
-            );
-        }
-        let mut done = BTreeSet::<Deed>::new();
-        let is_on_board = |cell: &Cell| self.tiling.size().contains(*cell);
-        for logged in &self.log.calls {
-            let task = self.roles.task(logged);
-            let call = [task.origin[0], task.origin[1], task.side].map(i128::from);
-            done.extend(
-                task.hole.filter(|_| task.side >= 2).map(|hole| (call, hole.map(i128::from))),
-            );
-            let cells = self
-                .log
-                .own_writes(logged)
-                .filter_map(|write| cell_of(self.roles.counted_from_0(write.place)));
-            done.extend(
-                cells
-                    .filter(|cell| task.side > 2 && is_on_board(cell))
-                    .map(|cell| (call, place_of(cell).map(i128::from))),
-            );
-        }
-        done == expected
+        self.named_cells() == named_cells_of(&Recording::of_program(program, self.tiling))
     }
+
+    fn named_cells(&self) -> BTreeSet<NamedCell> {
+        let mut named = BTreeSet::new();
+        for call in &self.log.calls {
+            let Task { origin, hole, side } = self.roles.task(call);
+            let places =
+                self.log.own_writes(call).map(|write| self.roles.counted_from_0(write.place));
+            let is_on_board = |place: &[i64; 2]| {
+                cell_of(*place).is_some_and(|cell| self.tiling.size().contains(cell))
+            };
+            let written = places.filter(|place| side > 2 && is_on_board(place));
+            named.extend(hole.filter(|_| side >= 2).into_iter().chain(written).map(|cell| {
+                NamedCell {
+                    origin: origin.map(i128::from),
+                    side: side.into(),
+                    cell: cell.map(i128::from),
+                }
+            }));
+        }
+        named
+    }
+}
+
+fn named_cells_of(recording: &Recording) -> BTreeSet<NamedCell> {
+    let mut named = BTreeSet::new();
+    for line in &recording.lines {
+        let Arguments { tr, tc, dr, dc, size } = recording.calls[line.call].arguments;
+        let hole = (size >= 2).then_some([dr, dc]);
+        let written =
+            line.write.filter(|_| size > 2).map(|write| place_of(write.cell).map(i128::from));
+        named.extend(hole.into_iter().chain(written).map(|cell| NamedCell {
+            origin: [tr, tc],
+            side: size,
+            cell,
+        }));
+    }
+    named
 }

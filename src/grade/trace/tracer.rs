@@ -8,8 +8,8 @@ use super::log::{End, Log};
 use super::plan::Plan;
 use super::request::Request;
 use super::roles::{Roles, place_of};
-use super::{Instrumented, Trace, Untraceable};
-use crate::board::tiling::Tiling;
+use super::{Instrumented, NoTracer, Trace, Untraceable};
+use crate::board::tiling::{Cell, Tiling};
 use crate::grade::build::{Build, Builder, Built, Runnable};
 use crate::grade::convention::{Convention, MAX_K};
 use crate::grade::launch::{Ending, Error, Job, Output, Runner, parallel};
@@ -61,35 +61,19 @@ impl Tracer {
         builder: &Builder,
         program: &Runnable,
         questioning: &Questioning,
-    ) -> Result<Result<Self, Untraceable>, Error> {
-        let Some(built) = program.built.as_ref().filter(|built| !built.recipe.is_python_2()) else {
-            return Ok(Err(Untraceable::NoSource));
+    ) -> Result<Self, NoTracer> {
+        let built = program.built.as_ref().filter(|built| !built.recipe.is_python_2());
+        let built = built.ok_or(Untraceable::NoSource)?;
+        let Instrumented { project, plan } = instrument(built)?;
+        let Build::Ready(copy) = builder.build_like(built, project)? else {
+            return Err(Untraceable::CopyDoesNotBuild.into());
         };
-        let Instrumented { project, plan } = match instrument(built) {
-            Ok(instrumented) => instrumented,
-            Err(refusal) => return Ok(Err(refusal)),
-        };
-        match builder.build_like(built, project)? {
-            Build::Ready(copy) => {
-                Self::calibrate(&builder.runner, *copy, Arc::new(plan), questioning)
-            }
-            Build::Failed(_) => Ok(Err(Untraceable::CopyDoesNotBuild)),
-        }
-    }
-
-    fn calibrate(
-        runner: &Runner,
-        copy: Runnable,
-        plan: Arc<Plan>,
-        questioning: &Questioning,
-    ) -> Result<Result<Self, Untraceable>, Error> {
+        let plan = Arc::new(plan);
+        let runner = &builder.runner;
         let FirstRun { job, convention, calibration } =
-            match FirstRun::find(runner, &copy, &plan, questioning)? {
-                Ok(first) => first,
-                Err(refusal) => return Ok(Err(refusal)),
-            };
+            FirstRun::find(runner, &copy, &plan, questioning)?;
         let mut tracer = Self {
-            copy,
+            copy: *copy,
             plan,
             roles: calibration.trace.roles,
             array: calibration.array,
@@ -99,10 +83,17 @@ impl Tracer {
             steering: Steering::None,
         };
         tracer.choose_steering(runner, &calibration.trace)?;
-        Ok(Ok(tracer))
+        Ok(tracer)
     }
 
     fn choose_steering(&mut self, runner: &Runner, first: &Trace) -> Result<(), Error> {
+        if self.convention.is_some() && !first.is_right {
+            // A `main` that crashes shows nothing of its input, and its own board may be the one that was asked for.
+            self.steering = Steering::Input;
+            if self.trace(runner, Tiling::clamped(1, Cell::new(1, 0)))?.is_none() {
+                self.convention = None;
+            }
+        }
         if !self.plan.reads_board {
             // It may yet read the board in a way that the source does not show, and then this differs.
             self.steering = Steering::Arguments;
@@ -134,12 +125,17 @@ impl Tracer {
 
     /// The base from which the function counts rows and columns.
     pub fn base(&self) -> Base {
-        if self.roles.first == 1 { Base::One } else { Base::Zero }
+        if self.roles.origin.first == 1 { Base::One } else { Base::Zero }
     }
 
     /// The board that `main` gave the function when it was first run.
     pub fn first_board(&self) -> Tiling {
         self.first_board
+    }
+
+    /// Whether `main` took its input to mean what `convention` does, when it was first run.
+    pub fn was_asked_in(&self, convention: &Convention) -> bool {
+        convention.ask(&self.copy.command, &self.first_board) == self.first_job
     }
 
     pub fn can_take(&self, tiling: Tiling) -> bool {
@@ -223,11 +219,11 @@ impl Tracer {
         };
         match self.steering {
             Steering::Arguments => Request { diverted_side: tiling.side() as i64, ..steered },
-            Steering::Mark => {
-                let defects = [self.first_board, tiling]
-                    .map(|board| self.roles.in_own_numbers(board.defect()));
-                Request { swapped: Some(defects), ..steered }
-            }
+            Steering::Mark => Request {
+                scanned_side: self.first_board.side() as i64,
+                new_mark: Some(self.roles.in_array(tiling.defect())),
+                ..steered
+            },
             Steering::Input | Steering::None => Request::default(),
         }
     }
@@ -273,6 +269,9 @@ impl Tracer {
         let task = self.roles.task(&log.calls[0]);
         let is_as_meant = task.side == tiling.side() as i64
             && task.hole.is_none_or(|hole| hole == place_of(tiling.defect()));
-        is_as_meant.then(|| Trace::new(log, &self.plan, self.roles, tiling))
+        // Where no mark was found to move, a function that searches has had the board of `main`.
+        let is_unmoved =
+            self.steering == Steering::Mark && task.hole.is_none() && log.mark.is_none();
+        (is_as_meant && !is_unmoved).then(|| Trace::new(log, &self.plan, self.roles, tiling))
     }
 }

@@ -87,9 +87,10 @@ impl<'a> Recorder<'a> {
                 continue;
             }
             self.add_frame()?;
-            if let Err(problem) = self.obey(action)? {
-                return Err(word.refusal(problem).into());
-            }
+            self.obey(action).map_err(|halt| match halt {
+                Halt::Word(problem) => word.refusal(problem).into(),
+                Halt::Footage(error) => error,
+            })?;
             (self.report)(index as f64 / script.instructions.len() as f64);
         }
         if !self.has_quit {
@@ -162,10 +163,9 @@ impl<'a> Recorder<'a> {
         Ok(())
     }
 
-    /// The outer error is the footage's, and the inner one is the word's own.
-    fn obey(&mut self, action: &KeyAction) -> Result<Result<(), WordProblem>> {
+    fn obey(&mut self, action: &KeyAction) -> Result<(), Halt> {
         if self.has_quit {
-            return Ok(Err(WordProblem::AfterQuitting));
+            return Err(Halt::Word(WordProblem::AfterQuitting));
         }
         match action {
             KeyAction::Pause(time) => self.wait(*time)?,
@@ -176,18 +176,15 @@ impl<'a> Recorder<'a> {
             KeyAction::Press { keys, first_gap, gap } => {
                 for (index, &key) in keys.iter().enumerate() {
                     self.wait(if index == 0 { *first_gap } else { *gap })?;
-                    if let Err(problem) = self.press(key) {
-                        return Ok(Err(problem));
-                    }
+                    self.press(key).map_err(Halt::Word)?;
                     self.add_frame()?;
                 }
             }
         }
-        Ok(if self.frame_count > MAX_FRAMES {
-            Err(WordProblem::TooManyFrames { limit: MAX_FRAMES })
-        } else {
-            Ok(())
-        })
+        if self.frame_count > MAX_FRAMES {
+            return Err(Halt::Word(WordProblem::TooManyFrames { limit: MAX_FRAMES }));
+        }
+        Ok(())
     }
 
     /// Shows `caption` in place of the key bar. An empty one brings the keys back.
@@ -231,5 +228,17 @@ impl<'a> Recorder<'a> {
             }
         }
         Ok(())
+    }
+}
+
+/// Why a word of a script was not carried out.
+enum Halt {
+    Word(WordProblem),
+    Footage(anyhow::Error),
+}
+
+impl From<anyhow::Error> for Halt {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Footage(error)
     }
 }

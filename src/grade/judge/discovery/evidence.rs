@@ -71,16 +71,18 @@ pub fn probes() -> Vec<Tiling> {
 }
 
 /// Which meaning the evidence favours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Choice {
     pub index: usize,
     pub total: usize,
     pub certainty: Certainty,
+    /// The meanings under which one mistake accounts for every cell of every board.
+    pub explained: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Certainty {
-    /// One mistake accounts for every cell of every board under this meaning, and under no other.
+    /// Only this meaning is explained.
     Proved,
     Clear,
     Guess,
@@ -96,7 +98,7 @@ impl Choice {
         let explained: Vec<_> =
             (0..answers.len()).filter(|&index| are_explained(&answers[index])).collect();
         if let [index] = explained[..] {
-            return Self { index, total: best, certainty: Certainty::Proved };
+            return Self { index, total: best, certainty: Certainty::Proved, explained };
         }
         let index = totals.iter().position(|total| total + MIN_CLEAR_LEAD > best).unwrap_or(0);
         let lead = MIN_CLEAR_LEAD + if index > 0 { EXTRA_LEAD_OF_UNCOMMON } else { 0 };
@@ -106,6 +108,7 @@ impl Choice {
             index,
             total: best,
             certainty: if is_clear { Certainty::Clear } else { Certainty::Guess },
+            explained,
         }
     }
 }

@@ -38,9 +38,20 @@ pub enum Finding {
     Known,
     /// It takes only the size, and gives different boards for the same one.
     RandomDefect,
-    Guess,
+    /// With any conventions under which one mistake would explain all of its output.
+    Guess(Vec<Convention>),
     /// It prints a board of one size whatever it is given. This is the verdict on that board.
     FixedBoard(Box<Verdict>),
+}
+
+impl Discovery {
+    /// Where the output left a choice of conventions, takes the one that `is_confirmed` otherwise.
+    pub fn settle(&mut self, is_confirmed: impl Fn(&Convention) -> bool) {
+        let Finding::Guess(explained) = &self.finding else { return };
+        if let Some(convention) = explained.iter().find(|own| is_confirmed(own)).cloned() {
+            *self = Self { convention, finding: Finding::Known };
+        }
+    }
 }
 
 /// How a program's board depends on the defect that it is given.
@@ -56,6 +67,7 @@ enum Response {
 struct Candidate {
     convention: Convention,
     choice: Choice,
+    explained: Vec<Convention>,
     response: Response,
 }
 
@@ -93,7 +105,12 @@ pub fn search(examiner: &Examiner, base: Option<Base>) -> Result<Discovery, Erro
                 if choice.certainty == Certainty::Proved {
                     return Ok(Discovery { convention, finding: Finding::Known });
                 }
-                candidates.push(Candidate { convention, choice, response });
+                let explained = choice
+                    .explained
+                    .iter()
+                    .map(|&index| layout.convention(prober.meanings[index]))
+                    .collect();
+                candidates.push(Candidate { convention, choice, explained, response });
             }
         }
         screenings.push(screening);
@@ -104,9 +121,12 @@ pub fn search(examiner: &Examiner, base: Option<Base>) -> Result<Discovery, Erro
         own.response == Response::Follows || own.choice.certainty == Certainty::Clear
     };
     let best = candidates.into_iter().rev().filter(is_serious).max_by_key(|own| own.choice.total);
-    if let Some(Candidate { convention, choice, .. }) = best {
-        let finding =
-            if choice.certainty == Certainty::Clear { Finding::Known } else { Finding::Guess };
+    if let Some(Candidate { convention, choice, explained, .. }) = best {
+        let finding = if choice.certainty == Certainty::Clear {
+            Finding::Known
+        } else {
+            Finding::Guess(explained)
+        };
         return Ok(Discovery { convention, finding });
     }
     if let Some(discovery) = prober.size_only()?.or_else(|| fixed_board(&screenings)) {
@@ -117,7 +137,7 @@ pub fn search(examiner: &Examiner, base: Option<Base>) -> Result<Discovery, Erro
     let has_a_board = screening.runs.iter().any(Screened::has_right_size);
     let convention =
         if has_a_board { prober.weigh(layout)?.0 } else { screening.convention.clone() };
-    Ok(Discovery { convention, finding: Finding::Guess })
+    Ok(Discovery { convention, finding: Finding::Guess(Vec::new()) })
 }
 
 /// The first conventions that the search tries, for whoever only needs a program to get going.
@@ -314,7 +334,7 @@ impl<'a> Prober<'a> {
             }
             let finding = match self.response(&convention)? {
                 // A function that does nothing at all ignores its defect too.
-                _ if !has_tiled => Finding::Guess,
+                _ if !has_tiled => Finding::Guess(Vec::new()),
                 Response::Ignores => Finding::Known,
                 Response::Follows | Response::Random => Finding::RandomDefect,
             };

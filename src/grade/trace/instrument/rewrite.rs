@@ -13,7 +13,8 @@ use crate::grade::homework::SourceLanguage::{C, Cpp, Java, Python};
 const C_DECLARATIONS: &str = "\
     long long tromino_argument(int, long long), tromino_row(int, long long), \
     tromino_col(int, long long), tromino_value(int, long long), tromino_mark(int); \
-    int tromino_enter(void), tromino_moves(long long); void tromino_leave(int *), tromino_call(int);\n";
+    int tromino_enter(void), tromino_scans(long long), tromino_moves(void); \
+    void tromino_leave(int *), tromino_call(int), tromino_see(long long);\n";
 
 /// Text that goes before and after a stretch of the source.
 struct Wrap {
@@ -74,67 +75,81 @@ impl Rewriter {
     }
 
     /// Makes `function` log its calls and take another board. If it reads `board`, the defect's
-    /// mark can be moved there too.
+    /// mark can be found and moved there too.
     pub fn function(&mut self, function: &Function, board: Option<&str>) {
-        let mark = |board, first| {
-            format!("{board}[{mark}({first})][{mark}({})]", first + 1, mark = self.runtime("mark"))
-        };
-        let marks = board.map(|board| [0, 2].map(|first| mark(board, first)));
+        let file = function.file;
         let inside_braces = function.body.start_byte() + 1..function.body.end_byte() - 1;
-        let [enter, leave, moves] = ["enter", "leave", "moves"].map(|name| self.runtime(name));
+        let marking = board.map(|board| self.marking(board)).unwrap_or_default();
+        let [enter, leave, crash] = ["enter", "leave", "crash"].map(|name| self.runtime(name));
         match self.dialect.language {
             C | Cpp => {
-                let moving = board.zip(marks).map_or(String::new(), |(board, [old, new])| {
-                    // Only in a true array does a row begin at its first cell, and have a size to go by.
-                    let width = format!("(void *)&{board}[0] == (void *)&{board}[0][0] ? sizeof {board}[0] / sizeof {board}[0][0] : 0");
-                    format!("if ({moves}({width})) {{ long long tromino_old = {old}; {old} = {new}; {new} = tromino_old; }}")
-                });
+                let arguments = self.arguments(function);
                 let frame =
                     format!("int tromino_frame __attribute__((cleanup({leave}))) = {enter}();");
-                let arguments = self.arguments(function);
                 self.wrap(
-                    function.file,
+                    file,
                     inside_braces,
-                    format!("{arguments} {frame} {moving}"),
+                    format!("{arguments} {frame} {}", marking.concat()),
                     "",
                 );
             }
             Java => {
-                let moving = marks.map_or(String::new(), |[old, new]| {
-                    format!(
-                        "if ({moves}()) {old} = {}({new}, {new} = {old});",
-                        self.runtime("first")
-                    )
-                });
-                let crash = format!(
-                    "catch (java.lang.RuntimeException | java.lang.Error tromino_error) {{ throw {}(tromino_error); }}",
-                    self.runtime("crash")
-                );
                 let arguments = self.arguments(function);
-                let after = format!("}} {crash} finally {{ {leave}(); }}");
+                let before = format!("{arguments} {enter}(); try {{ {}", marking.concat());
+                let catch = format!(
+                    "catch (java.lang.RuntimeException | java.lang.Error tromino_error) {{ throw {crash}(tromino_error); }}"
+                );
                 self.wrap(
-                    function.file,
+                    file,
                     inside_braces,
-                    format!("{arguments} {enter}(); try {{ {moving}"),
-                    &after,
+                    before,
+                    &format!("}} {catch} finally {{ {leave}(); }}"),
                 );
             }
             Python => {
                 self.line_before(
-                    function.file,
+                    function,
                     function.node,
-                    function.indent_of(function.node),
                     &format!("@{}", self.runtime("function")),
                 );
                 let is_declaration =
                     |node: &Node| ["global_statement", "nonlocal_statement"].contains(&node.kind());
                 let statements = parts(function.body);
                 let start = statements.iter().rposition(is_declaration).map_or(0, |last| last + 1);
-                if let Some(([old, new], &first)) = marks.zip(statements.get(start)) {
-                    let moving = format!("if {moves}(): {old}, {new} = {new}, {old}");
-                    self.line_before(function.file, first, function.indent_of(first), &moving);
+                if let Some(&first) = statements.get(start) {
+                    marking.iter().for_each(|line| self.line_before(function, first, line));
                 }
             }
+        }
+    }
+
+    /// The statements that show the runtime each cell of `board`, and then move the mark that it has found.
+    fn marking(&self, board: &str) -> Vec<String> {
+        let [scans, see, moves, mark, first] =
+            ["scans", "see", "moves", "mark", "first"].map(|name| self.runtime(name));
+        let old = format!("{board}[{mark}(0)][{mark}(1)]");
+        let new = format!("{board}[{mark}(2)][{mark}(3)]");
+        match self.dialect.language {
+            C | Cpp => {
+                // Only in a true array does a row begin at its first cell, and have a size to go by.
+                let width = format!(
+                    "(void *)&{board}[0] == (void *)&{board}[0][0] ? sizeof {board}[0] / sizeof {board}[0][0] : 0"
+                );
+                vec![
+                    format!("while ({scans}({width})) {see}({old});"),
+                    format!(
+                        "if ({moves}()) {{ long long tromino_old = {old}; {old} = {new}; {new} = tromino_old; }}"
+                    ),
+                ]
+            }
+            Java => vec![
+                format!("while ({scans}()) {see}({old});"),
+                format!("if ({moves}()) {old} = {first}({new}, {new} = {old});"),
+            ],
+            Python => vec![
+                format!("while {scans}(): {see}({old})"),
+                format!("if {moves}(): {old}, {new} = {new}, {old}"),
+            ],
         }
     }
 
@@ -156,9 +171,10 @@ impl Rewriter {
     }
 
     /// Puts a line of Python before the statement at `node`.
-    fn line_before(&mut self, file: usize, node: Node, indent: &str, line: &str) {
+    fn line_before(&mut self, function: &Function, node: Node, line: &str) {
+        let line = format!("{line}\n{}", function.indent_of(node));
         // It reaches to the end of the file, so that it comes before anything else that begins there.
-        self.wrap(file, node.start_byte()..usize::MAX, format!("{line}\n{indent}"), "");
+        self.wrap(function.file, node.start_byte()..usize::MAX, line, "");
     }
 
     /// The new text of a file, unless nothing in it has changed.

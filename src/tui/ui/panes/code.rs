@@ -14,10 +14,10 @@ use crate::tui::ui::kit::{Look, PaneBorder, Prose};
 
 /// The rows that it takes to say that there is no listing.
 const NO_LISTING_ROWS: u16 = 4;
-/// Code that cannot fold goes by pages, of no fewer rows than this.
-const MIN_PAGE_ROWS: u16 = 8;
+/// Code that cannot fold scrolls, in no fewer rows than this.
+const MIN_SCROLLING_ROWS: u16 = 8;
 /// No screen has more rows than this.
-const MAX_PAGE_ROWS: u16 = 200;
+const MAX_SCROLLING_ROWS: u16 = 200;
 
 /// How much of the function is shown.
 #[derive(Clone, Copy)]
@@ -72,7 +72,7 @@ impl CodePane {
         };
         let mut heights = Vec::from(FOLDINGS.map(rows));
         if let CodeName::File(_) = self.code.name {
-            heights.extend((MIN_PAGE_ROWS..heights[0].min(MAX_PAGE_ROWS)).rev());
+            heights.extend((MIN_SCROLLING_ROWS..heights[0].min(MAX_SCROLLING_ROWS)).rev());
         }
         heights.into_iter().map(|rows| rows + 2).collect()
     }
@@ -102,7 +102,7 @@ impl CodePane {
         (0..self.code.lines.len()).filter(|&index| is_kept(&self.code.lines[index])).collect()
     }
 
-    /// The rows that are shown in `height`. Branches fold, and then the rest goes by pages.
+    /// The rows that are shown in `height`. Branches fold, and then the rest scrolls.
     fn visible(&self, height: usize) -> Vec<Line<'static>> {
         let fits = |lines: &Vec<usize>| lines.len() <= height;
         let [.., tightest] = FOLDINGS;
@@ -111,24 +111,21 @@ impl CodePane {
             .map(|folding| self.folded(folding))
             .find(fits)
             .unwrap_or_else(|| self.folded(tightest));
-        let has_pointer = |index: &usize| self.code.current.contains(index);
-        let is_file = matches!(self.code.name, CodeName::File(_));
-        let wanted =
-            self.mistake().next().filter(|_| is_file).or(lines.iter().copied().find(has_pointer));
-        let mut rows = Vec::new();
-        let mut page = 0;
-        // A page begins with a whole line, and the pages are the same whichever line is wanted.
-        let mut first = 0;
-        for index in lines {
-            let own = self.set(index);
-            if rows.len() + own.len() > page + height {
-                page = rows.len();
+        let running = lines.iter().position(|index| self.code.current.contains(index));
+        let set: Vec<_> = lines.iter().map(|&index| self.set(index)).collect();
+        let rows_before = |line: usize| set[..line].iter().map(Vec::len).sum::<usize>();
+        let first = match self.code.name {
+            // Each of our lines has one row, and keeps it until the page turns.
+            CodeName::Listing(_) => running.unwrap_or(0) / height.max(1) * height,
+            // Someone's own line is best read with the test that led to it, so it stands below the middle.
+            CodeName::File(_) => {
+                let wanted = self.mistake().next().or(running).unwrap_or(0);
+                let room_above = height.saturating_sub(set[wanted].len()) * 2 / 3;
+                let top = rows_before(wanted).saturating_sub(room_above);
+                (0..=wanted).map(rows_before).find(|&start| start >= top).unwrap_or(top)
             }
-            if Some(index) == wanted {
-                first = page;
-            }
-            rows.extend(own);
-        }
+        };
+        let mut rows = set.concat();
         rows.split_off(first.min(rows.len().saturating_sub(height)))
     }
 

@@ -40,6 +40,10 @@ impl LineSetter {
 
     fn style_of(&self, line: &ListingLine) -> Style {
         match line.role {
+            // Nothing tells which part of someone's own line is wrong, so all of its row stands out.
+            _ if line.number.is_some() && line.is_changed() => {
+                self.look.styles.mistake().not_underlined()
+            }
             _ if self.is_current => self.look.styles.highlight(),
             LineRole::Heading => self.look.styles.muted(),
             _ => self.look.styles.plain(),
@@ -80,7 +84,8 @@ impl LineSetter {
     /// Someone's own line is shown as it was written, on as many rows as that takes.
     fn wrapped(&self, line: &ListingLine, number: usize) -> Vec<Line<'static>> {
         let style = self.style_of(line);
-        let quiet = if self.is_current { style } else { self.look.styles.muted() };
+        let quiet =
+            if self.is_current || line.is_changed() { style } else { self.look.styles.muted() };
         let step = if self.width < ROOMY_WIDTH { INDENT / 2 } else { INDENT };
         let indent = (step * line.indent).min(self.width / 3);
         let margin =
@@ -100,7 +105,7 @@ impl LineSetter {
             is_in_comment = start_of_comment.is_some();
             let (code, comment) = part.split_at(start_of_comment.unwrap_or(part.len()));
             let mut row = Line::from(Span::styled(margin, quiet));
-            row.extend(self.spans(code, line.is_changed(), style));
+            row.extend(self.spans(code, false, style));
             row.push_span(Span::styled(comment.to_owned(), quiet));
             rows.push(row);
         }

@@ -4,18 +4,22 @@ package tromino_trace;
 
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 public final class Trace {
-    static final int EAGER = 0, MAX_DEPTH = 1, MAX_EVENTS = 2, FIRST = 3, DIVERTED_SIDE = 4, MOVES = 5, MARKS = 6, ARGUMENTS = 10;
+    static final int EAGER = 0, MAX_DEPTH = 1, MAX_EVENTS = 2, FIRST = 3, DIVERTED_SIDE = 4, SCANNED_SIDE = 5, MOVES = 6, NEW_MARK = 7, ARGUMENTS = 9;
 
     // Where one Java runs the program many times, the request is a property.
     static final String HOSTED = System.getProperty("TROMINO_TRACE");
     static final long[] request = numbersIn(HOSTED != null ? HOSTED : System.getenv("TROMINO_TRACE"));
     static final StringBuilder log = new StringBuilder();
     static final Map<Object, Long> labels = new HashMap<>();
+    static final List<String> seen = new ArrayList<>();
+    static final int[] cursor = new int[2];
     static int depth, events;
     static boolean isOver;
 
@@ -103,12 +107,37 @@ public final class Trace {
         return value;
     }
 
-    public static boolean moves() {
-        return depth == 1 && request[MOVES] != 0;
+    static void pointAt(int cell) {
+        cursor[0] = (int) (request[FIRST] + cell / request[SCANNED_SIDE]);
+        cursor[1] = (int) (request[FIRST] + cell % request[SCANNED_SIDE]);
     }
 
+    public static boolean scans() {
+        if (depth != 1 || seen.size() == request[SCANNED_SIDE] * request[SCANNED_SIDE]) return false;
+        pointAt(seen.size());
+        return true;
+    }
+
+    public static void see(Object value) {
+        seen.add(String.valueOf(value));
+    }
+
+    public static boolean moves() {
+        if (depth != 1 || seen.isEmpty()) return false;
+        String blank = seen.get(seen.get(0).equals(seen.get(1)) ? 0 : 2);
+        int marks = 0;
+        for (int cell = 0; cell < seen.size(); cell++) {
+            if (seen.get(cell).equals(blank)) continue;
+            marks++;
+            pointAt(cell);
+        }
+        if (marks == 1) note('m', cursor[0], cursor[1]);
+        return marks == 1 && request[MOVES] != 0;
+    }
+
+    /** The row and the column of the cell at hand, and then those of the mark's new place. */
     public static int mark(int index) {
-        return (int) request[MARKS + index];
+        return index < 2 ? cursor[index] : (int) request[NEW_MARK + index - 2];
     }
 
     public static <T> T first(T one, T other) {

@@ -3,11 +3,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { EAGER, MAX_DEPTH, MAX_EVENTS, FIRST, DIVERTED_SIDE, MOVES, MARKS, ARGUMENTS = MARKS + 4 };
-enum { MAX_NUMBERS = 64, BUFFER_BYTES = 1 << 16, MAX_RECORD_BYTES = 64 };
+enum { EAGER, MAX_DEPTH, MAX_EVENTS, FIRST, DIVERTED_SIDE, SCANNED_SIDE, MOVES, NEW_MARK, ARGUMENTS = NEW_MARK + 2 };
+enum { MAX_NUMBERS = 64, BUFFER_BYTES = 1 << 16, MAX_RECORD_BYTES = 64, MAX_CELLS = 64 * 64 };
 
 static long long request[MAX_NUMBERS];
-static int request_length, depth, events, buffered;
+static long long seen[MAX_CELLS], cursor[2];
+static int request_length, depth, events, buffered, seen_count;
 static char *buffer;
 
 static void flush_log(void) {
@@ -80,9 +81,32 @@ long long tromino_value(int site, long long value) {
     return value;
 }
 
-int tromino_moves(long long width) {
-    if (depth == 1) note('w', 0, width);
-    return depth == 1 && request[MOVES];
+static void point_at(int cell) {
+    cursor[0] = request[FIRST] + cell / request[SCANNED_SIDE];
+    cursor[1] = request[FIRST] + cell % request[SCANNED_SIDE];
 }
 
-long long tromino_mark(int index) { return request[MARKS + index]; }
+int tromino_scans(long long width) {
+    if (depth != 1) return 0;
+    if (seen_count == 0) note('w', 0, width);
+    if (seen_count == request[SCANNED_SIDE] * request[SCANNED_SIDE]) return 0;
+    point_at(seen_count);
+    return 1;
+}
+
+void tromino_see(long long value) { seen[seen_count++] = value; }
+
+int tromino_moves(void) {
+    long long blank = seen[0] == seen[1] ? seen[0] : seen[2];
+    int marks = 0;
+    for (int cell = 0; depth == 1 && cell < seen_count; cell++) {
+        if (seen[cell] == blank) continue;
+        marks++;
+        point_at(cell);
+    }
+    if (marks == 1) note('m', (int)cursor[0], cursor[1]);
+    return marks == 1 && request[MOVES];
+}
+
+/* The row and the column of the cell at hand, and then those of the mark's new place. */
+long long tromino_mark(int index) { return index < 2 ? cursor[index] : request[NEW_MARK + index - 2]; }

@@ -3,10 +3,12 @@
 import os
 import sys
 
-request = [int(word) for word in os.environ.get("TROMINO_TRACE", "0 " * 10).split()]
-is_eager, max_depth, max_events, first, diverted_side, is_moving, *marks = request[:10]
-new_arguments = dict(zip(request[10::2], request[11::2]))
+request = [int(word) for word in os.environ.get("TROMINO_TRACE", "0 " * 9).split()]
+is_eager, max_depth, max_events, first, diverted_side, scanned_side, is_moving, *new_mark = request[:9]
+new_arguments = dict(zip(request[9::2], request[10::2]))
 
+seen: "list[str]" = []
+cursor = [0, 0]
 log: "list[str]" = []
 labels: "dict[str, int]" = {}
 depth = 0
@@ -115,9 +117,32 @@ def value(site: int, label: object) -> object:
     return label
 
 
+def point_at(cell: int) -> None:
+    cursor[:] = first + cell // scanned_side, first + cell % scanned_side
+
+
+def scans() -> bool:
+    if depth != 1 or len(seen) == scanned_side**2:
+        return False
+    point_at(len(seen))
+    return True
+
+
+def see(label: object) -> None:
+    seen.append(repr(label))
+
+
 def moves() -> bool:
-    return depth == 1 and bool(is_moving)
+    if depth != 1 or not seen:
+        return False
+    blank = seen[0 if seen[0] == seen[1] else 2]
+    marks = [cell for cell, label in enumerate(seen) if label != blank]
+    if len(marks) == 1:
+        point_at(marks[0])
+        note("m", *cursor)
+    return len(marks) == 1 and bool(is_moving)
 
 
 def mark(index: int) -> int:
-    return marks[index]
+    """The row and the column of the cell at hand, and then those of the mark's new place."""
+    return (cursor + new_mark)[index]

@@ -1,0 +1,112 @@
+//! `tromino trace` on a terminal.
+
+use crate::class::Class;
+use crate::support::{Terminal, run};
+
+const RIGHT_CALL: &str = "cover(tr+s, tc, tr+s, tc+s-1, s)";
+
+fn code(options: &str) -> String {
+    run(&format!("code {options}"), "").stdout
+}
+
+/// The program with `arguments`, in the class's folder.
+fn open(class: &Class, arguments: &str) -> Terminal {
+    let folder = class.path("");
+    Terminal::script(&format!(
+        "cd {} && TMPDIR=$PWD/scratch exec $TROMINO {arguments} --timeout 30",
+        folder.display()
+    ))
+}
+
+#[test]
+#[ignore = "needs cc"]
+fn a_pupil_finds_the_wrong_line_mends_it_and_sees_the_board_come_right() {
+    let class = Class::new();
+    let right = code("").replace("cover", "tile_it");
+    let wrong = code("--slip row-for-column").replace("cover", "tile_it");
+    let line = right.lines().zip(wrong.lines()).position(|(one, other)| one != other).unwrap() + 1;
+    class.write("mine.c", &wrong);
+    let mut terminal = open(&class, "trace mine.c");
+    terminal.wait_for("tile_it gets this board wrong");
+    terminal.press("x", &format!("Line {line} gives the 2×2 at"));
+    assert!(terminal.text().contains(&format!("►{line} ")), "{}", terminal.text());
+
+    class.write("mine.c", right.replace("tile_it(tr", "tile_it(oops"));
+    terminal.wait_for("oops");
+    class.write("mine.c", &right);
+    terminal.wait_for("this board comes out right");
+    terminal.press("+++", "64×64");
+    terminal.press("G", "step 1365 of 1365");
+    terminal.press("+", "from 1 to 6");
+    terminal.send("q");
+    assert!(terminal.finish().success() && terminal.is_restored());
+    class.assert_no_scratch_is_left();
+}
+
+#[test]
+#[ignore = "needs cc, a JDK and python3"]
+fn a_crash_or_an_endless_recursion_is_replayed_as_far_as_it_got() {
+    let class = Class::new();
+    class.write("deep.py", code("--in python --slip no-base-case"));
+    class.write("crash.c", code("").replace(RIGHT_CALL, "*(volatile int *)0 = 1"));
+    class.write("Main.java", code("--in java").replace(RIGHT_CALL, "s = 1 / (s - s)"));
+    for (name, words) in
+        [("deep.py", "calls deep"), ("crash.c", "SIGSEGV"), ("Main.java", "by zero")]
+    {
+        let terminal = open(&class, &format!("trace {name}"));
+        terminal.wait_for(words);
+        terminal.press("x", "Call stack");
+    }
+}
+
+#[test]
+#[ignore = "needs cc"]
+fn the_view_of_judge_is_the_trace_where_there_is_one() {
+    let class = Class::new();
+    class.write("a.c", code("--slip off-by-one"));
+    let terminal = open(&class, "judge a.c --view");
+    terminal.wait_for("cover gets this board wrong");
+    terminal.press("x", "Call stack");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_program_that_cannot_be_traced_is_judged_and_told_why() {
+    let class = Class::new();
+    class.write("flat.py", "print('1 1')\nprint('1 0')\n");
+    let mut terminal = open(&class, "trace flat.py");
+    assert_eq!(terminal.finish().exit_code(), 1);
+    let text = terminal.text();
+    assert!(text.contains("ignores-input") && text.contains("could not be traced"), "{text}");
+}
+
+#[test]
+#[ignore = "needs cc"]
+fn no_key_breaks_the_screen_whatever_the_function_does() {
+    let class = Class::new();
+    let calls = [
+        "cover(-5, 900, 1 << 30, -(1 << 30), s)",
+        "cover(tr+s, tc, tr+s, tc+s-1, size)",
+        "cover(tr+s, tc, tr+s, tc+s-1, -size)",
+        "if (size < 64) cover(tr, tc, dr, dc, size * 3)",
+        "while (size == 4) board[tr][tc] = t++",
+        "board[tr+s][tc] = -2147483647; /* \x1b[2J\t界 */",
+    ];
+    for call in calls {
+        class.write("odd.c", code("").replace(RIGHT_CALL, call));
+        let mut terminal = open(&class, "trace odd.c");
+        terminal.wait_for("q quit");
+        for (cols, rows) in [(80, 24), (40, 16), (200, 60)] {
+            terminal.resize(cols, rows);
+            for key in "xssSSSnpNPuT5G3zZgsssAxsAco\t\t\t+lx-".chars() {
+                terminal.send_and_await_frame(&key.to_string());
+            }
+        }
+        terminal.send("q");
+        assert!(
+            terminal.finish().success() && terminal.is_restored(),
+            "{call}: {}",
+            terminal.text()
+        );
+    }
+}
