@@ -213,7 +213,7 @@ fn a_crash_is_summed_up_by_its_error() {
 #[test]
 #[ignore = "needs cc and bubblewrap"]
 fn the_documented_sandbox_runs_a_program_and_keeps_it_from_our_files() {
-    let page = include_str!("../../docs/checking.md").replace("\\\n", "");
+    let page = include_str!("../../docs/judging.md").replace("\\\n", "");
     let wrapper = page.split('"').find(|quoted| quoted.starts_with("bwrap")).unwrap();
     let class = Class::new();
     class.write("right.c", run("code", "").stdout);
