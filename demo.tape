@@ -13,17 +13,17 @@ Set Framerate 12
 Set TypingSpeed 0
 Set Theme { "background": "#171717", "foreground": "#dddddd" }
 
-# A scratch folder holds a pupil's program, with the mistake that the story shows.
+# A scratch folder holds a pupil's program, which has its own names and one mistake.
 Hide
-Type `export PATH="$PWD/target/release:$PATH" LC_ALL=C.UTF-8; scratch=$(mktemp -d); cd "$scratch"`
+Type `export PATH="$PWD/target/release:$PATH" LC_ALL=C.UTF-8 COLORTERM=truecolor; scratch=$(mktemp -d); cd "$scratch"`
 Enter
-Type `tromino code --slip global-t > cover.c; explore() { clear; tromino --show-keys --color truecolor "$@"; }`
+Type `as_pupil() { tromino code "$@" | sed 's/cover/fill/g; s/\btr\b/top/g; s/\btc\b/left/g; s/\bdr\b/y/g; s/\bdc\b/x/g' > mine.c; }`
 Enter
-Type "explore"
+Type "as_pupil --slip row-for-column; clear; tromino --show-keys --speed 4"
 Enter
 Wait+Screen /step 1 of 21/
 Show
-Sleep 2s
+Sleep 1.8s
 
 # Move the defect: the trominoes that turn are marked.
 Left@600ms 2
@@ -32,75 +32,53 @@ Right@600ms
 Wait+Screen /7 turned/
 Sleep 600ms
 
-# Change k.
-Type@700ms "++"
-Wait+Screen /341 L-trominoes/
-Type@400ms "--"
-
-# The replay, with its tree.
-Type@700ms "Tnn"
-Wait+Screen /step 3 of 21/
-Type ">"
+# The replay at k = 3: first by hand, and then to its end.
+Type@700ms "nnn"
 Space
 Wait+Screen /step 21 of 21/
-Sleep 700ms
+Sleep 600ms
 
-# The real code, line by line.
-Hide
-Type "T:step 2"
-Enter
-Type "s"
-Wait+Screen /Call stack/
-Show
-Type@800ms "ssssss"
-
-# A classic mistake, and the first line at which it does harm.
-Type@1.2s "i"
-Type "1"
-Wait+Screen /come out wrong/
-Sleep 2.4s
-Type "x"
-Wait+Screen /Inner calls have moved/
-Sleep 3s
-
-# judge finds the same mistake in a real program.
-Hide
-Type "q"
-Wait+Screen /--slip global-t/
-Type "clear"
-Enter
-Show
-Type@40ms "tromino judge cover.c"
-Enter
-Wait+Screen /The mistake global-t/
-Sleep 4s
-
-# The same idea on 7×7.
-Hide
-Type "explore --side 7 --speed 8"
-Enter
-Wait+Screen /is cut 2\+5 by 2\+5/
-Show
-Sleep 2.4s
+# At k = 5 the view moves in on the sub-board, and then shows the whole board filling.
+Type@600ms "++g"
+Wait+Screen /341 L-trominoes/
 Space
-Wait+Screen /step 16 of 16/
-Sleep 900ms
+Sleep 4s
+Type ">>>>>"
+Wait+Screen /step 341 of 341/
+Sleep 700ms
 
 # A board of side 2^63, and the dive down to its single cells.
 Type@80ms ":k 63"
 Enter
 Wait+Screen /2\^63×2\^63/
-Sleep 1.3s
-Type ">>"
+Hide
+Type "g<<<n"
+Show
+Sleep 1.2s
 Space
 Wait+Screen /step ([7-9]\d|\d{3})/
 Space
 Wait+Screen /paused/
-Sleep 1.5s
+Sleep 1s
 
+# A program of one's own, and its wrong line.
 Hide
 Type "q"
 Wait+Screen /-k 63/
+Type "clear"
+Enter
+Show
+Type@40ms "tromino trace mine.c --show-keys"
+Enter
+Wait+Screen /fill gets this board wrong/
+Sleep 2.5s
+Type "x"
+Wait+Screen /which is outside it/
+Sleep 4.5s
+
+Hide
+Type "q"
+Sleep 200ms
 Type `rm -r "$scratch"`
 Enter
 Sleep 200ms

@@ -134,7 +134,7 @@ fn judge_gives_the_report_fields_and_exit_codes_that_it_gave() {
     let input = "{k} {row} {col} from 0";
     #[rustfmt::skip]
     let cases = [
-        (right.as_str(), 0, json!({"verdict": "correct", "k": null, "defect": null, "cause": null, "input": input})),
+        (right.as_str(), 0, json!({"verdict": "correct", "passed": 20, "tried": 20, "notes": [], "function": null, "lines": [], "k": null, "defect": null, "cause": null, "input": input})),
         (&wrong, 1, json!({"verdict": "wrong", "k": 2, "defect": [3, 1], "cause": null, "input": input})),
         ("$TROMINO print -k 2", 1, json!({"verdict": "ignores-input", "k": null, "defect": null, "input": null})),
         ("kill -SEGV $$", 1, json!({"verdict": "crashed", "k": 1})),
@@ -149,7 +149,12 @@ fn judge_gives_the_report_fields_and_exit_codes_that_it_gave() {
     }
 
     let (_, table) = judge("report.csv", &wrong);
-    assert!(table.starts_with("program,verdict,k,defect,cause,input,summary"), "{table}");
+    assert!(
+        table.starts_with(
+            "program,verdict,k,defect,cause,input,summary,passed,tried,notes,function,lines"
+        ),
+        "{table}"
+    );
     assert!(table.contains(r#",wrong,2,"[3,1]",,{k} {row} {col} from 0,"#), "{table}");
     assert_eq!(judge("report.txt", &right).0, 2);
 }

@@ -141,6 +141,7 @@ fn a_class_votes_is_called_back_and_has_its_terminals_restored() {
         pupils[1].wait_for("called everyone back");
         pupils[0].wait_for("投票");
         pupils[0].press("12", "你投了 2");
+        pupils[1].press("\x1b[B", "number of your choice");
         pupils[1].press("2", "your vote: 2");
         room.teacher.wait_for("2 of 2 voted");
         room.teacher.press("1", "━ 2");

@@ -18,6 +18,13 @@ pub fn random_password() -> Result<String, getrandom::Error> {
     Ok(format!("{first:03}-{second:03}-{third:03}"))
 }
 
+/// A password of digits alone may be typed with or without what parts its groups.
+fn ungrouped(password: &str) -> String {
+    let digits = password.replace(['-', ' '], "");
+    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    if is_number { digits } else { password.to_owned() }
+}
+
 pub struct Gate {
     password: String,
     /// The lock on an address's allowance is its queue, since it is granted in order.
@@ -26,7 +33,7 @@ pub struct Gate {
 
 impl Gate {
     pub fn new(password: String) -> Self {
-        Self { password, queues: Mutex::default() }
+        Self { password: ungrouped(&password), queues: Mutex::default() }
     }
 
     /// Whether `guess` is the password. After many wrong ones from `address`, a right one waits
@@ -38,7 +45,7 @@ impl Gate {
         if !wait.is_zero() {
             tokio::time::sleep(wait).await;
         }
-        let is_right = bool::from(guess.as_bytes().ct_eq(self.password.as_bytes()));
+        let is_right = bool::from(ungrouped(guess).as_bytes().ct_eq(self.password.as_bytes()));
         if !is_right {
             allowance.spend(1, Instant::now());
         }
@@ -57,5 +64,18 @@ impl Gate {
                 .entry(address)
                 .or_insert_with(|| Arc::new(Mutex::new(Allowance::new(WRONG_GUESSES)))),
         )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_number_may_lose_its_dashes() {
+        assert_eq!(
+            ["189-078-376", "189 078 376", "red-fox", "--"].map(ungrouped),
+            ["189078376", "189078376", "red-fox", "--"]
+        );
     }
 }

@@ -19,7 +19,7 @@ pub const MAX_WINDOW: Size = Size::new(300, 100);
 pub const KEYS: Rate = Rate { per_second: 100, burst: 200 };
 /// All input. A client that sends more is sent away.
 pub const BYTES: Rate = Rate { per_second: 16 << 10, burst: 64 << 10 };
-/// A client that takes no output for this long, or says nothing when it is asked, has gone.
+/// A client that takes no output for this long, or whose link is dead for this long, has gone.
 pub const STALL_TIME: Duration = Duration::from_secs(60);
 /// How long the server waits, when it ends, for the last bytes to reach the pupils.
 pub const FAREWELL_TIME: Duration = Duration::from_secs(3);

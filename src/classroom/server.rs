@@ -11,6 +11,7 @@ use anyhow::{Context, Result};
 use russh::keys::{HashAlg, PrivateKey};
 use russh::server::{Config, start_stream};
 use russh::{Disconnect, MethodKind};
+use socket2::{SockRef, TcpKeepalive};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::oneshot;
@@ -149,9 +150,8 @@ fn config(key: PrivateKey) -> Arc<Config> {
     config.max_auth_attempts = MAX_ATTEMPTS;
     config.window_size = WINDOW_BYTES;
     config.event_buffer_size = 2;
-    config.keepalive_interval = Some(STALL_TIME / (KEEPALIVES + 1));
-    config.keepalive_max = KEEPALIVES as usize;
-    config.inactivity_timeout = Some(LOGIN_TIME + STALL_TIME);
+    // A pupil may watch a paused screen for as long as the teacher talks.
+    config.inactivity_timeout = None;
     config.nodelay = true;
     Arc::new(config)
 }
@@ -174,6 +174,19 @@ async fn accept(listener: TcpListener, config: Arc<Config>, shared: Arc<Shared>)
     }
 }
 
+/// Has the system probe a silent link. russh's own probes would begin before the login has ended,
+/// and OpenSSH then hangs up on a pupil who is slow to type the password.
+fn notice_if_it_vanishes(stream: &TcpStream) -> io::Result<()> {
+    let interval = STALL_TIME / (KEEPALIVES + 1);
+    let probing =
+        TcpKeepalive::new().with_time(interval).with_interval(interval).with_retries(KEEPALIVES);
+    let socket = SockRef::from(stream);
+    // A link with bytes in flight is not probed, and would otherwise be retried for a quarter of an hour.
+    #[cfg(target_os = "linux")]
+    socket.set_tcp_user_timeout(Some(STALL_TIME))?;
+    socket.set_tcp_keepalive(&probing)
+}
+
 /// Runs one connection, which is closed when this returns.
 async fn attend(
     stream: TcpStream,
@@ -183,6 +196,7 @@ async fn attend(
     shared: Arc<Shared>,
 ) {
     let _ = stream.set_nodelay(true);
+    let _ = notice_if_it_vanishes(&stream);
     let (visit_begun, visit) = oneshot::channel();
     let mut deadline = Box::pin(sleep(LOGIN_TIME));
     let greeted = tokio::select! {

@@ -81,18 +81,28 @@ impl BoardOptions {
     }
 }
 
-/// Narrows `-k` to `sizes`, in its help and in its errors, for a command that takes only those.
-pub fn limit_k(argument: Arg, sizes: RangeInclusive<u32>) -> Arg {
-    let allowed = match (sizes.start(), sizes.end()) {
+/// "from 2 to 4", or "3" if that is all of `sizes`.
+pub fn spell_range(sizes: &RangeInclusive<u32>) -> String {
+    match (sizes.start(), sizes.end()) {
         (min, max) if min == max => min.to_string(),
         (min, max) => format!("from {min} to {max}"),
+    }
+}
+
+/// Narrows `-k` to `sizes`, in its help and in its errors, for a command that takes only those.
+pub fn limit_k(argument: Arg, sizes: RangeInclusive<u32>) -> Arg {
+    let allowed = spell_range(&sizes);
+    let default = if sizes.start() < sizes.end() {
+        format!(" [default: {DEFAULT_K}]")
+    } else {
+        String::new()
     };
-    argument
-        .help(format!("The side is 2^K, where K is {allowed} [default: {DEFAULT_K}]"))
-        .value_parser(move |text: &str| {
+    argument.help(format!("The side is 2^K, where K is {allowed}{default}")).value_parser(
+        move |text: &str| {
             let k = notation::read_k(text).ok().filter(|k| sizes.contains(k));
             k.ok_or_else(|| format!("k must be {allowed} for this command"))
-        })
+        },
+    )
 }
 
 /// Reads the side of someone else's board, which need not be one that can be explored.

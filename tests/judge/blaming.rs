@@ -208,13 +208,42 @@ fn a_correct_function_of_another_shape_is_refused_and_not_blamed() {
         class.write(&format!("all/{name}.py"), text);
     }
     for entry in class.entries(&["all", "--timeout", "30"]) {
-        // Counting the hole from 1 and the origin from 0 is still the usual shape.
-        let function = entry["program"].as_str().unwrap().contains("from-one").then_some("correct");
+        // A hole that is counted in a way of its own is still of the usual shape.
+        let is_named = |name| entry["program"].as_str().unwrap().contains(name);
+        let function = (is_named("from-one") || is_named("relative")).then_some("correct");
         assert_eq!(
             json!([entry["passed"], entry["function"], entry["lines"]]),
             json!([1, function, []]),
             "{entry}"
         );
         assert_eq!(entry["notes"].to_string().contains("could not be traced"), function.is_none());
+    }
+}
+
+#[test]
+#[ignore = "needs cc"]
+fn the_slips_of_a_beginner_get_no_false_statement() {
+    let right = run("code", "").stdout;
+    let (function, _) = right.split_once("int main").unwrap();
+    let program = |from: &str, to: &str| {
+        let main = r#"int main(void) { int k = 0, r = 0, c = 0; scanf("%d %d %d", &k, &r, &c); cover(0, 0, r, c, 1 << k);
+            for (r = 0; r < 1 << k; r++, puts("")) for (c = 0; c < 1 << k; c++) printf("%4d", board[r][c]); }"#;
+        format!("{function}{main}").replace(from, to)
+    };
+    let cases = [
+        (program("&k, &r, &c", "k, r, c"), "crashed", "SIGSEGV"),
+        (program("size == 1", "size = 1"), "wrong", "returns before it writes"),
+        (program("size == 1", "size < 0"), "crashed", "should return at once"),
+        (program("r, c, 1 << k)", "r, c, 7)"), "wrong", ", 7) does not fit"),
+    ];
+    let class = Class::new();
+    for (source, verdict, words) in cases {
+        class.write("a.c", source);
+        let report = class.judge(&["a.c", "--timeout", "30"]).stdout;
+        assert!(
+            report.starts_with(&format!("a.c: {verdict}")) && report.contains(words),
+            "{report}"
+        );
+        assert!(!report.contains("picks its own defect") && !report.contains("a.c:1"), "{report}");
     }
 }

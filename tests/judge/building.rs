@@ -71,6 +71,15 @@ fn native_cases(c: &str) -> Vec<Case> {
             c.replace("void cover", "int cover").replace("1) return;", "1) return 0;"),
             "return-type",
         ),
+        case(
+            "timed.cpp",
+            with(
+                "#include <windows.h>",
+                "LARGE_INTEGER now; QueryPerformanceCounter(&now); __int64 ticks = GetTickCount()",
+            ),
+            "__int64",
+        ),
+        case("vc6.cpp", with("#include <iostream.h>", "cout << endl"), "iostream.h"),
         case("bom.c", format!("\u{feff}{c}"), ""),
         case("big5.c", encoded(&big5_comment, encoding_rs::BIG5), "not UTF-8"),
         case(

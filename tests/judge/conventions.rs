@@ -115,3 +115,11 @@ fn a_random_defect_is_noticed() {
     assert_eq!([&entry["verdict"], &entry["input"]], ["correct", "{k}"]);
     assert!(entry["notes"][0].as_str().unwrap().contains("random"), "{entry}");
 }
+
+#[test]
+fn one_board_that_is_swapped_by_chance_names_no_cause() {
+    let class = Class::new();
+    class.script("a", "read k r c; [ $k$r$c = 201 ] && r=1 c=0; board $k $r $c");
+    let entry = &class.entries(&["a", "--timeout", "30", "--max-k", "2"])[0];
+    assert_eq!(json!([entry["verdict"], entry["cause"]]), json!(["wrong", null]));
+}

@@ -211,6 +211,14 @@ fn a_crash_is_summed_up_by_its_error() {
 }
 
 #[test]
+fn a_module_that_is_not_installed_does_not_count_against_the_pupil() {
+    let class = Class::new();
+    class.script("a", r#"echo "ModuleNotFoundError: No module named 'numpy'" >&2; exit 1"#);
+    let outcome = class.judge(&["a", "--timeout", "30"]);
+    assert!(outcome.code == 2 && outcome.stdout.contains("It imports numpy"), "{outcome:?}");
+}
+
+#[test]
 #[ignore = "needs cc and bubblewrap"]
 fn the_documented_sandbox_runs_a_program_and_keeps_it_from_our_files() {
     let page = include_str!("../../docs/judging.md").replace("\\\n", "");

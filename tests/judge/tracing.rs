@@ -36,7 +36,7 @@ fn a_pupil_finds_the_wrong_line_mends_it_and_sees_the_board_come_right() {
     class.write("mine.c", &right);
     terminal.wait_for("this board comes out right");
     terminal.press("+++", "64×64");
-    terminal.press("G", "step 1365 of 1365");
+    terminal.press("G", "covers this board correctly");
     terminal.press("+", "from 1 to 6");
     terminal.send("q");
     assert!(terminal.finish().success() && terminal.is_restored());
@@ -89,7 +89,7 @@ fn no_key_breaks_the_screen_whatever_the_function_does() {
         "cover(tr+s, tc, tr+s, tc+s-1, size)",
         "cover(tr+s, tc, tr+s, tc+s-1, -size)",
         "if (size < 64) cover(tr, tc, dr, dc, size * 3)",
-        "while (size == 4) board[tr][tc] = t++",
+        "for (int i = 0; i < 99999 && size == 4; i++) board[tr][tc] = i",
         "board[tr+s][tc] = -2147483647; /* \x1b[2J\t界 */",
     ];
     for call in calls {

@@ -23,7 +23,8 @@ pub fn read(text: &str) -> Result<Vec<Page>, LessonError> {
     };
     let mut reader = Reader::new().map_err(at(0))?;
     for (event, range) in
-        Parser::new_ext(text, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS).into_offset_iter()
+        Parser::new_ext(text, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS | Options::ENABLE_TABLES)
+            .into_offset_iter()
     {
         // A mistake in a scene is on the line of its options, which follows the opening fence.
         let is_scene =
@@ -42,6 +43,8 @@ enum Target {
     Title,
     Scene,
     Html,
+    /// A table is shown as it was typed, so its cells are passed over.
+    Table,
     /// The front matter of other programs, which is not shown.
     Nothing,
 }
@@ -65,7 +68,8 @@ struct Reader {
     blocks_before_scene: usize,
     target: Target,
     words: Vec<Words>,
-    stresses: Vec<Stress>,
+    /// The emphases that are open. Stars that stand for themselves have none.
+    stresses: Vec<Option<Stress>>,
     /// For each list that is open, its next number if it has numbers.
     lists: Vec<Option<u64>>,
     quote_depth: usize,
@@ -94,8 +98,17 @@ impl Reader {
     /// Takes one event, which was made from `source`.
     fn take(&mut self, event: Event, source: &str) -> Result<(), String> {
         match event {
+            Event::End(TagEnd::Table) => {
+                self.target = Target::Block(BlockKind::Code);
+                self.add(source, Stress::Code);
+                self.end_block()?;
+            }
+            _ if self.target == Target::Table => {}
+            Event::Start(Tag::Emphasis) => self.begin_stress(Stress::Emphasis, "*"),
+            Event::Start(Tag::Strong) => self.begin_stress(Stress::Strong, "**"),
+            Event::End(TagEnd::Emphasis) => self.end_stress("*"),
+            Event::End(TagEnd::Strong) => self.end_stress("**"),
             Event::Start(tag) => self.start(tag, source)?,
-            Event::End(TagEnd::Emphasis | TagEnd::Strong) => _ = self.stresses.pop(),
             Event::End(TagEnd::Link | TagEnd::Image) => {}
             Event::End(end) => {
                 self.end_block()?;
@@ -117,19 +130,12 @@ impl Reader {
 
     fn start(&mut self, tag: Tag, source: &str) -> Result<(), String> {
         let target = match tag {
-            Tag::Emphasis | Tag::Strong => {
-                self.stresses.push(if tag == Tag::Strong {
-                    Stress::Strong
-                } else {
-                    Stress::Emphasis
-                });
-                return Ok(());
-            }
             // A link or an image is shown as its words, since a lesson opens nothing.
             Tag::Link { .. } | Tag::Image { .. } => return Ok(()),
             // The first paragraph of an item is the item itself.
             Tag::Paragraph if self.words.is_empty() => return Ok(()),
             Tag::Heading { .. } => Target::Title,
+            Tag::Table(_) => Target::Table,
             Tag::HtmlBlock => Target::Html,
             Tag::MetadataBlock(_) => Target::Nothing,
             Tag::CodeBlock(CodeBlockKind::Fenced(ref language)) => {
@@ -163,6 +169,24 @@ impl Reader {
         Ok(())
     }
 
+    /// Stars straight after a digit are a product or a power, as in `2*2*2` and `2**k`.
+    fn begin_stress(&mut self, stress: Stress, stars: &str) {
+        let ends_in_operand =
+            |words: &Words| words.text.ends_with(|last: char| last.is_ascii_digit());
+        let is_arithmetic =
+            !self.is_after_line_end && self.words.last().is_some_and(ends_in_operand);
+        if is_arithmetic {
+            self.add(stars, self.stress());
+        }
+        self.stresses.push((!is_arithmetic).then_some(stress));
+    }
+
+    fn end_stress(&mut self, stars: &str) {
+        if self.stresses.pop() == Some(None) {
+            self.add(stars, self.stress());
+        }
+    }
+
     fn next_marker(&mut self) -> String {
         match self.lists.last_mut() {
             Some(Some(number)) => format!("{}. ", std::mem::replace(number, *number + 1)),
@@ -174,6 +198,7 @@ impl Reader {
         let is_code = self.target == Target::Block(BlockKind::Code);
         self.stresses
             .iter()
+            .flatten()
             .copied()
             .chain(is_code.then_some(Stress::Code))
             .max()
@@ -230,7 +255,7 @@ impl Reader {
                 self.end_block()?;
             }
             Target::Block(kind) if !plain.trim().is_empty() => self.add_block(kind, words)?,
-            Target::Block(_) | Target::Nothing => {}
+            Target::Block(_) | Target::Table | Target::Nothing => {}
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::cli::arguments::join_split_cells;
 use crate::cli::explore::Explore;
+use crate::cli::options::spell_range;
 use crate::text::notation::{narrow, quoted};
 use crate::tui::app::course::LessonScene;
 use crate::tui::app::{Explorer, Figure, Illustration, Setup};
@@ -77,6 +78,7 @@ fn in_one_line(error: clap::Error) -> anyhow::Error {
             .filter(|line| !line.is_empty())
             .collect::<Vec<_>>()
             .join(" ")
+            .replace(" tip:", ";")
             .trim_start_matches("error: ")
     )
 }
@@ -86,9 +88,8 @@ pub fn ensure_figure_suits(figure: Figure, explorer: &Explorer) -> Result<()> {
     if let Some(sizes) = figure.sizes() {
         ensure!(
             explorer.board().size().k().is_some_and(|k| sizes.contains(&k)),
-            "this --figure needs -k from {} to {}",
-            sizes.start(),
-            sizes.end()
+            "this --figure needs -k {}",
+            spell_range(&sizes)
         );
     }
     Ok(())

@@ -6,6 +6,7 @@ use super::*;
 use crate::board::tiling::Cell;
 use crate::board::tiling::tests::seeded;
 use crate::tui::app::App;
+use crate::tui::app::course;
 use crate::tui::app::course::{Click, Page};
 use crate::tui::app::tests::{after, lesson, press};
 use crate::tui::ui::tests::screen;
@@ -112,6 +113,14 @@ fn a_mistake_is_named_with_its_line() {
     let large = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&large, "a".repeat(256 * 1024 + 1)).unwrap();
     assert!(matches!(load(large.path()), Err(LessonError::TooLarge)));
+}
+
+#[test]
+fn tables_and_arithmetic_are_shown_as_they_were_typed() {
+    let table = "| k | Ls |\n|---|---|\n| 1 | *1* |";
+    let pages = markdown::read(&format!("2*2*2 is 2**k or 2**3, *so*\n\n{table}\n\nEnd")).unwrap();
+    let texts: Vec<_> = pages[0].blocks.iter().map(|block| course::plain(&block.words)).collect();
+    assert_eq!(texts, ["2*2*2 is 2**k or 2**3, so", table, "End"]);
 }
 
 #[test]

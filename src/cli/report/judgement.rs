@@ -13,6 +13,8 @@ use crate::text::{self, Language, Phrase};
 
 /// A name that is longer than this does not widen its column.
 const MAX_NAME_WIDTH: usize = 40;
+/// More wrong lines than this most likely have one cause.
+const MAX_SEPARATE_MISTAKES: usize = 2;
 const VERDICT_WIDTH: usize = "ignores-input".len();
 
 pub struct Narrator {
@@ -146,12 +148,14 @@ impl Narrator {
         let notation = Notation::full(self.base);
         let on_board = |tiling: Tiling, what: Phrase| {
             let board = Phrase::OnBoard { k: tiling.k(), cell: notation.cell(tiling.defect()) };
-            indented(format!("{} {}", self.say(board), self.say(what)))
+            indented(self.say(board) + &self.say(what))
         };
         let mut lines = vec![
             String::new(),
             self.say(Phrase::FunctionFails { name, count: tried - passed, tried }),
         ];
+        let has_many = function.lines.len() > MAX_SEPARATE_MISTAKES;
+        lines.extend(has_many.then(|| self.say(Phrase::ManyLinesOneCause)));
         for line in &function.lines {
             lines.push(printable(&format!(
                 "  {}:{}: {}",
@@ -161,10 +165,11 @@ impl Narrator {
             )));
             lines.push(indented(on_board(line.tiling(), line.describe(notation))));
         }
-        lines.push(match function.lines[..] {
-            [] => on_board(failure.tiling, failure.what_happens.clone()),
-            _ => self.say(Phrase::CauseMayBeEarlier),
-        });
+        if function.lines.is_empty() {
+            lines.push(on_board(failure.tiling, failure.what_happens.clone()));
+        } else if !has_many {
+            lines.push(self.say(Phrase::CauseMayBeEarlier));
+        }
         lines
     }
 

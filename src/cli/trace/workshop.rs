@@ -10,7 +10,6 @@ use anyhow::Result;
 
 use super::{one_submission, source_of};
 use crate::board::chessboard::Chessboard;
-use crate::grade::convention::MAX_K;
 use crate::grade::homework::Project;
 use crate::grade::judge::{Judge, every_small_board};
 use crate::grade::trace::{NoTracer, Survey, Tracer};
@@ -116,8 +115,8 @@ impl<'a> Workshop<'a> {
                             board = wanted;
                             TraceNews::Ran(run)
                         }
-                        Ok(None) => TraceNews::Refused(self.refusal(wanted)),
-                        Err(error) => TraceNews::Refused(trouble(error)),
+                        Ok(None) => TraceNews::Refused { board: wanted, reason: refusal(wanted) },
+                        Err(error) => TraceNews::Refused { board: wanted, reason: trouble(error) },
                     });
                 }
                 Err(RecvTimeoutError::Timeout) if self.files.have_been_saved() => self
@@ -147,12 +146,17 @@ impl<'a> Workshop<'a> {
             None => self.run_on(self.tracer.first_board().into())?,
             run => run,
         };
-        report(run.map_or_else(|| TraceNews::Broken(self.refusal(board)), TraceNews::Rebuilt));
+        let shown = run.as_ref().map(|run| run.board());
+        report(run.map_or_else(|| TraceNews::Broken(refusal(board)), TraceNews::Rebuilt));
         self.survey = Survey::new(
             &self.tracer,
             &self.judge.builder.runner,
             &every_small_board(self.judge.max_k),
         )?;
+        // Other boards may have told which of two suspect lines is the wrong one.
+        if let Some(board) = shown.filter(|_| !self.survey.lines.is_empty()) {
+            self.run_on(board)?.map(TraceNews::Ran).into_iter().for_each(report);
+        }
         report(TraceNews::Surveyed(self.failing()));
         Ok(())
     }
@@ -170,12 +174,8 @@ impl<'a> Workshop<'a> {
         let trace = trace.filter(|trace| self.tracer.has_room_for(trace));
         Ok(trace.map(|trace| Arc::new(trace.into_run(&self.survey.lines)) as Arc<dyn Run>))
     }
+}
 
-    fn refusal(&self, board: Chessboard) -> Phrase {
-        if board.tiling().is_some_and(|tiling| (1..=MAX_K).contains(&tiling.k())) {
-            Phrase::CannotTakeBoard { size: Notation::dimensions(board.size()) }
-        } else {
-            Phrase::TraceSizes { max: MAX_K }
-        }
-    }
+fn refusal(board: Chessboard) -> Phrase {
+    Phrase::CannotTakeBoard { size: Notation::dimensions(board.size()) }
 }

@@ -41,6 +41,8 @@ pub enum Remedy {
         headers: &'static [&'static str],
         flags: &'static [&'static str],
     },
+    /// These old headers are made to give what the standard ones do, in the global namespace.
+    OldHeaders(&'static [&'static str]),
     /// Those of these flags are added that the compiler knows.
     FlagsIfKnown(&'static [&'static str]),
     AsCpp,
@@ -102,6 +104,12 @@ static TABLE: &[Leniency] = &[
     Leniency { name: Name::Code("windows.h"), languages: NATIVE, sign: Sign::ErrorSays(&["windows.h", "Windows.h"]),
         remedy: Remedy::StandIn { headers: &["windows.h", "Windows.h"], flags: &["-include", "stdlib.h", "-include", "string.h", "-DHANDLE=int",
             "-DSleep(...)=0", "-DGetStdHandle(...)=0", "-DSetConsoleTextAttribute(...)=0", "-DSetConsoleOutputCP(...)=0"] } },
+    Leniency { name: Name::Code("GetTickCount"), languages: NATIVE, sign: Sign::ErrorNames(&["GetTickCount", "DWORD"]), remedy: flags(&["-DDWORD=unsigned", "-DGetTickCount()=0"]) },
+    Leniency { name: Name::Code("QueryPerformanceCounter"), languages: NATIVE, sign: Sign::ErrorNames(&["LARGE_INTEGER"]),
+        remedy: flags(&["-DLARGE_INTEGER=struct { long long QuadPart; }", "-DQueryPerformanceCounter(p)=((p)->QuadPart = 1)", "-DQueryPerformanceFrequency(p)=((p)->QuadPart = 1)"]) },
+    Leniency { name: Name::Code("__int64"), languages: NATIVE, sign: Sign::ErrorSays(&["__int64"]), remedy: flags(&["-D__int64=long long"]) },
+    Leniency { name: Name::Code("iostream.h"), languages: &[Cpp], sign: Sign::ErrorSays(&["iostream.h", "iomanip.h"]),
+        remedy: Remedy::OldHeaders(&["iostream.h", "iomanip.h"]) },
     Leniency { name: Name::Code("scanf_s"), languages: NATIVE, sign: Sign::ErrorNames(&["scanf_s", "printf_s"]),
         remedy: flags(&["-include", "stdio.h", "-Dscanf_s=scanf", "-Dprintf_s=printf"]) },
     lacking!("stdio.h" in NATIVE, "printf" "scanf" "puts" "putchar" "getchar" "stdin" "stdout" "EOF"),

@@ -14,6 +14,7 @@ use crate::text::Phrase;
 /// Compilers differ in the standard that they take by default. These are those of GCC 12.
 const C_STANDARD: &str = "-std=gnu17";
 const CPP_STANDARD: &str = "-std=gnu++17";
+const OLD_HEADER: [&str; 3] = ["#include <iomanip>", "#include <iostream>", "using namespace std;"];
 /// These make Java start sooner, and keep it from writing outside its folder.
 const JAVA_FLAGS: [&str; 3] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"];
 
@@ -38,7 +39,8 @@ pub enum Placing<'a> {
     Copy(&'a SourceFile),
     /// A copy in UTF-8, with no byte-order mark.
     Recoded(&'a SourceFile),
-    Empty,
+    /// A header of our own, with these lines.
+    StandIn(&'static [&'static str]),
 }
 
 impl PlacedFile<'_> {
@@ -48,7 +50,7 @@ impl PlacedFile<'_> {
         match self.content {
             Placing::Copy(file) => fs::write(path, &file.bytes),
             Placing::Recoded(file) => fs::write(path, file.text.as_bytes()),
-            Placing::Empty => fs::write(path, ""),
+            Placing::StandIn(lines) => fs::write(path, lines.join("\n")),
         }
     }
 }
@@ -123,18 +125,23 @@ impl Recipe {
             place: place_of(file),
             content: if is_recoded(file) { Placing::Recoded(file) } else { Placing::Copy(file) },
         });
-        let headers = self.remedies().flat_map(|remedy| match remedy {
-            Remedy::StandIn { headers, .. } => *headers,
-            _ => &[],
-        });
         let is_wanted = |header: &&&str| {
             let files = &self.project.files;
             files.iter().any(|file| file.text.contains(**header))
                 && !files.iter().any(|file| file.file_name().eq_ignore_ascii_case(header))
         };
-        let stand_ins = headers
-            .filter(is_wanted)
-            .map(|header| PlacedFile { place: header.into(), content: Placing::Empty });
+        let stand_ins = self.remedies().flat_map(|remedy| {
+            let (headers, lines): (&[_], &[_]) = match remedy {
+                Remedy::StandIn { headers, .. } => (headers, &[]),
+                Remedy::OldHeaders(headers) => (headers, &OLD_HEADER),
+                _ => (&[], &[]),
+            };
+            let placed = |header| PlacedFile {
+                place: PathBuf::from(header),
+                content: Placing::StandIn(lines),
+            };
+            headers.iter().filter(is_wanted).map(placed).collect::<Vec<_>>()
+        });
         copies.chain(stand_ins).collect()
     }
 

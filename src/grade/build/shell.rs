@@ -65,8 +65,14 @@ impl Shell {
     fn place(self, content: &Placing, path: &Path) -> String {
         let to = self.words(&[path]);
         match (self, content) {
-            (Self::Posix, Placing::Empty) => format!(": > {to}"),
-            (Self::Cmd, Placing::Empty) => format!("type nul > {to}"),
+            (Self::Posix, Placing::StandIn([])) => format!(": > {to}"),
+            (Self::Cmd, Placing::StandIn([])) => format!("type nul > {to}"),
+            (Self::Posix, Placing::StandIn(lines)) => {
+                format!("{}cat > {to}", self.feed(&lines.join("\n")))
+            }
+            (Self::Cmd, Placing::StandIn(lines)) => {
+                format!("{}more > {to}", self.feed(&lines.join("\n")))
+            }
             (Self::Posix, Placing::Copy(file)) => {
                 format!("cp {} {to}", self.words(&[origin_of(file)]))
             }

@@ -171,8 +171,8 @@ impl BrokenPieces {
 #[derive(Clone, Copy)]
 enum ZeroPlace {
     Centre,
-    /// Where the side is not 2^k, the first tromino may be anywhere. Then only a defect that is
-    /// marked by a sign, such as -1 or X, shows that the count is from 0.
+    /// Where the side is not 2^k, or the centre is placed last, the first tromino may be anywhere.
+    /// Then only a defect that is marked by a sign, such as -1 or X, shows that the count is from 0.
     Anywhere,
     /// On a 2×2, three zeros beside a 1 are what is left when one cell of tromino 1 is written.
     Nowhere,
@@ -183,9 +183,17 @@ impl ZeroPlace {
         let has = |number| board.labels().iter().any(|label| label.number() == Some(number));
         let has_sign =
             || board.labels().iter().any(|&label| LabelKind::of(board, label) == LabelKind::Sign);
+        let count = (board.labels().len() / 3) as i64;
+        let ends_at_centre = || {
+            let middle = board.size().rows / 2;
+            [middle - 1, middle]
+                .into_iter()
+                .any(|own| board.at(Cell::new(own, own)).number() == Some(count - 1))
+        };
         match board.size().k() {
             None if has_sign() => Self::Anywhere,
             Some(1) if has(1) => Self::Nowhere,
+            Some(2..) if has_sign() && ends_at_centre() && !has(count) => Self::Anywhere,
             _ => Self::Centre,
         }
     }

@@ -33,6 +33,13 @@ impl Problem {
         if let Self::Wrong(verdict) = self { Some(verdict) } else { None }
     }
 
+    /// The module that Python could not find, which the pupil's own machine may well have.
+    pub fn missing_module(&self) -> Option<&str> {
+        let Self::Crashed { stderr, .. } = self else { return None };
+        let name = stderr.lines().last()?.strip_prefix("ModuleNotFoundError: No module named ")?;
+        Some(name.trim_matches('\''))
+    }
+
     pub fn never_ended(&self) -> bool {
         matches!(self, Self::Timeout | Self::Endless)
     }

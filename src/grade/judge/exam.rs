@@ -6,7 +6,7 @@ use super::trial::Examiner;
 use super::{Convention, Error, Failure, Judgement, Mark, Marking, Problem, Score};
 use crate::board::tiling::Tiling;
 use crate::grade::build::{Runnable, Shell};
-use crate::grade::check::Verdict;
+use crate::grade::check::{Cause, Verdict};
 use crate::grade::launch::parallel;
 
 /// A small board seldom shows a cause, so a few defects are tried on these sizes too.
@@ -86,6 +86,11 @@ impl Exam<'_> {
             } else if verdict.board.size() == tiling.size() && verdict.cause().is_none() {
                 evidence = self.evidence(tiling.k())?;
             }
+            let shown = evidence.as_ref().unwrap_or(verdict);
+            if is_swapped(shown) && !self.always_swaps()? {
+                verdict.withhold_cause();
+                evidence = None;
+            }
         }
         if let Problem::Crashed { stderr, .. } = &mut problem {
             *stderr = self.program.with_own_names(stderr);
@@ -102,6 +107,21 @@ impl Exam<'_> {
             map,
             evidence,
         })
+    }
+
+    /// One board can be right for the swapped defect by chance, so every 4×4 must be.
+    fn always_swaps(&self) -> Result<bool, Error> {
+        for tiling in self.convention.boards(2) {
+            let is_on_diagonal = tiling.defect().row == tiling.defect().col;
+            let fits = match self.examiner.examine(self.convention, &tiling)? {
+                Some(problem) => problem.verdict().is_some_and(is_swapped),
+                None => is_on_diagonal,
+            };
+            if !fits {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// Looks for a board of size `min_k` or more that shows a cause. Larger boards show more.
@@ -122,4 +142,8 @@ impl Exam<'_> {
         }
         Ok(None)
     }
+}
+
+fn is_swapped(verdict: &Verdict) -> bool {
+    matches!(verdict.cause(), Some(Cause::SwappedCoordinates))
 }

@@ -98,7 +98,7 @@ impl Judge {
             what_happens: trace.describe_failure(Notation::full(self.base.unwrap_or_default())),
         });
         if has_passed_all && failure.is_some() {
-            marking.notes.push(Untraceable::OtherShape { name }.describe());
+            marking.notes.push(Untraceable::OtherShape { call: name }.describe());
             return Ok(());
         } else if failure.is_none() && !survey.is_complete && survey.tried < MIN_BOARDS_FOR_CORRECT
         {
@@ -119,7 +119,9 @@ impl Judge {
                 };
                 marking.score = score;
             }
-            (Judgement::IgnoresInput(verdict), None) if verdict.is_correct() => {}
+            (Judgement::IgnoresInput(verdict), None) if verdict.is_correct() => {
+                marking.notes.push(Phrase::MainShouldRead)
+            }
             (Judgement::IgnoresInput(_) | Judgement::Failed(_), None) => {
                 marking.notes.push(Phrase::FaultIsElsewhere)
             }

@@ -25,7 +25,7 @@ pub struct Score {
 
 #[derive(Debug)]
 pub enum Judgement {
-    /// Someone must first say which program is meant, or unpack it.
+    /// Someone must first say which program is meant, unpack it, or install what it imports.
     NotJudged(Phrase),
     /// It did not compile. This is what the compiler said.
     NoBuild(Phrase),

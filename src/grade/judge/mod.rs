@@ -78,6 +78,13 @@ impl Judge {
             matches!(discovery.finding, Finding::RandomDefect).then_some(Phrase::PicksRandomDefect),
         );
         let mut marking = self.mark_output(program, &examiner, discovery)?;
+        if let Some(module) =
+            marking.judgement.failure().and_then(|failure| failure.problem.missing_module())
+        {
+            return Ok(
+                Judgement::NotJudged(Phrase::NeedsModule { module: printable(module) }).into()
+            );
+        }
         notes.extend(examiner.has_gone_on().then_some(Phrase::GoesOnAfterBoard));
         let has_crashed = marking
             .judgement

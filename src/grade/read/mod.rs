@@ -45,7 +45,7 @@ const MAX_MEBIBYTES: usize = 512;
 pub enum ReadError {
     #[error(transparent)]
     Io(#[from] std::io::Error),
-    #[error("there is no board here: no rows of numbers or letters were found")]
+    #[error("there is no board here: no rows of several numbers or letters were found")]
     NoBoard,
     #[error("this is not text: it holds runs of zero bytes")]
     Binary,

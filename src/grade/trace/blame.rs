@@ -10,7 +10,6 @@ use crate::replay::SourceLine;
 /// A line that is to blame, with the first harm that it did.
 #[derive(Clone, Debug)]
 pub struct Blame {
-    pub line: SourceLine,
     pub tiling: Tiling,
     pub harm: Harm,
 }
@@ -53,7 +52,7 @@ pub fn lines_to_blame(traces: &[Trace]) -> Vec<Blame> {
         let culprit =
             suspects().find(|line| convicted.contains(line)).or_else(|| suspects().find(is_worst));
         if let Some(line) = culprit {
-            blames.entry(line).or_insert_with(|| Blame { line, tiling, harm: harm.clone() });
+            blames.entry(line).or_insert_with(|| Blame { tiling, harm: harm.done_by(line) });
         }
     }
     blames.into_values().collect()

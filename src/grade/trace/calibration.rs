@@ -50,7 +50,7 @@ impl FirstRun {
         plan: &Arc<Plan>,
         questioning: &Questioning,
     ) -> Result<Self, NoTracer> {
-        let mut refusal = Untraceable::NeverCalled { name: plan.name.clone() };
+        let mut refusal = None;
         let mut best: Option<Self> = None;
         let count = if questioning.is_first_known { 1 } else { questioning.conventions.len() };
         let conventions = questioning.conventions[..count].iter();
@@ -66,28 +66,36 @@ impl FirstRun {
                         return Err(Untraceable::NoWrites.into());
                     }
                     let run = Self { job, convention: convention.clone(), calibration };
-                    if run.settles_it(best.as_ref()) {
+                    if run.is_convincing() {
                         return Ok(run);
-                    } else if best.as_ref().is_none_or(|best| run.worth() > best.worth()) {
-                        best = Some(run);
+                    }
+                    match &best {
+                        Some(earlier) if run.repeats(earlier) => break,
+                        Some(earlier) if earlier.worth() >= run.worth() => {}
+                        _ => best = Some(run),
                     }
                 }
                 Err(Untraceable::NeverCalled { .. }) => {}
-                Err(other) => refusal = other,
+                // The first input is the likeliest to have been understood.
+                Err(other) => _ = refusal.get_or_insert(other),
             }
             if output.ending == Ending::OutOfTime {
                 break;
             }
         }
-        Ok(best.ok_or(refusal)?)
+        Ok(best.ok_or(refusal.unwrap_or(Untraceable::NeverCalled { name: plan.name.clone() }))?)
     }
 
-    /// Whether no other input need be tried, given the `best` run so far.
-    fn settles_it(&self, best: Option<&Self>) -> bool {
+    /// Whether no other input need be tried. A 2×2 can come out right by chance.
+    fn is_convincing(&self) -> bool {
         let trace = &self.calibration.trace;
-        // A `main` that has its own board gives that one whatever it is told.
-        let is_repeated = best.is_some_and(|best| best.calibration.trace.tiling == trace.tiling);
-        self.calibration.is_as_asked || ((is_repeated || trace.is_right) && trace.tiling.k() > 1)
+        self.calibration.is_as_asked || (trace.is_right && trace.tiling.k() > 1)
+    }
+
+    /// A `main` that has its own board gives that one whatever it is told.
+    fn repeats(&self, earlier: &Self) -> bool {
+        let tiling = self.calibration.trace.tiling;
+        tiling == earlier.calibration.trace.tiling && tiling.k() > 1
     }
 
     /// How many checks its roles pass, less those that they fail.
@@ -104,7 +112,7 @@ fn run_and_find_mark(runner: &Runner, job: &Job, plan: &Plan) -> Result<Output, 
         let log = Log::read(&output, plan, board_among_arrays(&output, plan).as_deref())?;
         let roles = Roles::infer(&log, plan.reads_board).filter(|roles| roles.hole.is_none())?;
         Some(Request {
-            first: roles.first,
+            base: roles.base,
             scanned_side: roles.task(&log.calls[0]).side,
             ..Request::default()
         })
@@ -120,7 +128,7 @@ pub struct Calibration {
     pub trace: Trace,
     /// The array that is the board, if others are written too.
     pub array: Option<String>,
-    /// Whether the function was given just the board that `main` was asked for.
+    /// Whether `main` was asked in its known convention, and gave the function just that board.
     pub is_as_asked: bool,
 }
 
@@ -133,14 +141,19 @@ impl Calibration {
         is_known: bool,
     ) -> Result<Self, Untraceable> {
         let name = || plan.name.clone();
-        let other_shape = || Untraceable::OtherShape { name: name() };
         let array = board_among_arrays(output, plan);
         let log = Log::read(output, plan, array.as_deref())
             .ok_or_else(|| Untraceable::NeverCalled { name: name() })?;
+        let values: Vec<_> = log.calls[0].values.iter().flatten().map(i64::to_string).collect();
+        let call = || format!("{}({})", plan.name, values.join(", "));
+        let other_shape = || Untraceable::OtherShape { call: call() };
         let Some(roles) = Roles::infer(&log, plan.reads_board) else {
             return Err(match log.end {
                 End::Crashed(error) if log.calls[0].is_idle() => {
                     Untraceable::StopsAtOnce { name: name(), error }
+                }
+                End::Finished if log.calls[0].is_idle() => {
+                    Untraceable::ReturnsAtOnce { call: call() }
                 }
                 _ => other_shape(),
             });
@@ -158,6 +171,12 @@ impl Calibration {
                 None if is_known && k == asked.k() && spares_the_defect(&trace) => {}
                 None => return Err(other_shape()),
             }
+        }
+        // One that tiles around another cell than we think that it was given has been misunderstood.
+        let has_other_defect =
+            task.hole.is_some() && !trace.is_right && trace.tiled_board().is_some();
+        if has_other_defect && !roles.explains_holes(&trace.log) {
+            return Err(other_shape());
         }
         // A function that tiles a board in some other way must not be held to the textbook's.
         if (trace.is_right && !roles.fits_closely(&trace.log)) || writes_in_base_case(&trace) {

@@ -64,9 +64,23 @@ pub enum HarmKind {
 }
 
 impl Harm {
-    /// A sentence with the values, which names `line` as the one that did it.
-    pub fn describe(&self, line: SourceLine, notation: Notation) -> Phrase {
-        let line = line.number;
+    /// The same harm, once it is known that `culprit` among its suspects has done it.
+    pub fn done_by(&self, culprit: SourceLine) -> Self {
+        let event = if culprit == self.line { self.event } else { self.since };
+        Self { line: culprit, event, suspects: vec![culprit], ..*self }
+    }
+
+    /// A sentence with the values. It names any other line that may be the wrong one.
+    pub fn describe(&self, notation: Notation) -> Phrase {
+        let harm = self.what_happens(notation);
+        match self.suspects.iter().find(|&&other| other != self.line) {
+            Some(other) => Phrase::OrOtherLine { harm: Box::new(harm), line: other.number },
+            None => harm,
+        }
+    }
+
+    fn what_happens(&self, notation: Notation) -> Phrase {
+        let line = self.line.number;
         let name = |cell| notation.cell(cell);
         let spell = |place| name_of(place, notation);
         let size = Notation::size(self.sub.level());

@@ -121,9 +121,7 @@ impl Roles {
         });
         // Of equals the last is taken, and the first has the row before the column.
         let (roles, _) = usable.rev().max_by_key(|&(roles, fit)| roles.score(fit))?;
-        let has_other_shape = roles.is_given_half(log)
-            || roles.has_other_extent(log)
-            || roles.has_relative_holes(log);
+        let has_other_shape = roles.is_given_half(log) || roles.has_other_extent(log);
         (!has_other_shape).then_some(roles)
     }
 
@@ -131,24 +129,36 @@ impl Roles {
     fn all_for(root: &LoggedCall) -> Vec<Self> {
         let count = root.values.len();
         let pairs = (0..count).flat_map(|row| (0..count).map(move |col| [row, col]));
-        let places =
-            pairs.flat_map(|indices| [0, 1].map(|first| PlaceParameters { indices, first }));
+        let places = pairs.flat_map(|indices| [0, 1].map(|base| PlaceParameters { indices, base }));
         let is_origin = |place: &PlaceParameters| {
-            place.indices.iter().all(|&index| root.values[index] == Some(place.first))
+            place.indices.iter().all(|&index| root.values[index] == Some(place.base))
         };
         let mut all = Vec::new();
         for origin in places.clone().filter(is_origin) {
             for hole in places.clone().map(Some).chain([None]) {
                 for side in 0..count {
-                    for is_exponent in [false, true] {
-                        let roles =
-                            [0, 1].map(|first| Self { origin, hole, side, is_exponent, first });
-                        all.extend(roles.into_iter().filter(|roles| roles.suits(root)));
-                    }
+                    let plain = Self {
+                        origin,
+                        hole,
+                        is_hole_relative: false,
+                        side,
+                        is_exponent: false,
+                        base: 0,
+                    };
+                    all.extend(plain.ways_to_count().filter(|roles| roles.suits(root)));
                 }
             }
         }
         all
+    }
+
+    /// The same parameters, with each way of counting the side, the hole and the array.
+    fn ways_to_count(self) -> impl Iterator<Item = Self> {
+        let sides = [false, true].map(|is_exponent| Self { is_exponent, ..self }).into_iter();
+        let holes = sides.flat_map(|roles| {
+            [false, true].map(|is_hole_relative| Self { is_hole_relative, ..roles })
+        });
+        holes.flat_map(|roles| [0, 1].map(|base| Self { base, ..roles }))
     }
 
     fn suits(self, root: &LoggedCall) -> bool {
@@ -165,17 +175,23 @@ impl Roles {
     fn score(self, fit: Fit) -> usize {
         let weight = |is_usual| if is_usual { USUAL_WEIGHT } else { UNUSUAL_WEIGHT };
         let is_like_origin = |hole: PlaceParameters| {
-            hole.first == self.origin.first
+            !self.is_hole_relative
+                && hole.base == self.origin.base
                 && hole.indices.is_sorted() == self.origin.indices.is_sorted()
         };
         USUAL_WEIGHT * fit.calls.passed
-            + weight(self.first == self.origin.first) * fit.writes.passed
+            + weight(self.base == self.origin.base) * fit.writes.passed
             + weight(self.hole.is_some_and(is_like_origin)) * fit.holes.passed
     }
 
     /// Whether a function that has tiled its board did so as the textbook's does.
     pub fn fits_closely(self, log: &Log) -> bool {
         Fit::of(self, log).layout().reaches(MIN_FIT_IF_RIGHT)
+    }
+
+    /// Whether its holes are passed on as they should be, for the most part.
+    pub fn explains_holes(self, log: &Log) -> bool {
+        Fit::of(self, log).holes.reaches(MIN_FIT)
     }
 
     /// How many checks on origin and side it passes, less those that it fails.
@@ -215,17 +231,5 @@ impl Roles {
             root.values[other].is_some_and(|value| value > 1 && extents.contains(&value))
                 && log.calls.iter().any(|call| call.values[other] < root.values[other])
         })
-    }
-
-    /// Whether each hole is counted from the corner of its own sub-board.
-    fn has_relative_holes(self, log: &Log) -> bool {
-        let tasks = log.calls.iter().map(|call| self.task(call));
-        let far: Vec<_> = tasks
-            .filter(|task| task.side > 1 && task.origin.iter().all(|&start| start >= task.side))
-            .collect();
-        let is_relative = |task: &&Task| {
-            task.hole.is_some_and(|hole| Task { origin: [0, 0], ..**task }.contains(hole))
-        };
-        2 * far.iter().filter(is_relative).count() > far.len()
     }
 }

@@ -35,6 +35,7 @@ use crate::grade::homework::Project;
 use crate::grade::launch;
 use crate::grade::read::{self, Hints};
 use crate::text::Phrase;
+use harm::{Harm, HarmKind};
 use inspection::{Findings, Inspection};
 use log::{End, Log};
 use plan::Plan;
@@ -79,8 +80,12 @@ pub enum Untraceable {
         name: String,
         error: String,
     },
+    /// These two have the first call, with its arguments where they are known.
+    ReturnsAtOnce {
+        call: String,
+    },
     OtherShape {
-        name: String,
+        call: String,
     },
 }
 
@@ -98,7 +103,8 @@ impl Untraceable {
             Self::CopyDoesNotBuild => Phrase::UntracedCopy,
             Self::NeverCalled { name } => Phrase::UntracedNeverCalled { name },
             Self::StopsAtOnce { name, error } => Phrase::UntracedStops { name, error },
-            Self::OtherShape { name } => Phrase::UntracedShape { name },
+            Self::ReturnsAtOnce { call } => Phrase::UntracedIdle { call },
+            Self::OtherShape { call } => Phrase::UntracedShape { call },
         };
         Phrase::NotTraced { reason: Box::new(reason) }
     }
@@ -165,8 +171,11 @@ impl Trace {
 
     /// Whether `check` would pass what it has written as a cover of `tiling`'s board.
     fn leaves_a_tiling(&self, tiling: Tiling) -> bool {
-        let mut board: Vec<_> =
-            self.board().into_iter().map(|value| value.map(serde_json::Value::from)).collect();
+        let written = self.board();
+        // In print a 0 may be a bare cell, but here it is known to have been written.
+        let unused = written.iter().flatten().max().map_or(1, |&max| max.max(0) + 1);
+        let label = |value: i64| serde_json::Value::from(if value == 0 { unused } else { value });
+        let mut board: Vec<_> = written.into_iter().map(|value| value.map(label)).collect();
         board[tiling.size().index_of(tiling.defect())].get_or_insert("X".into());
         let Some(labels) =
             board.into_iter().collect::<Option<Vec<_>>>().filter(|_| self.log.end == End::Finished)
@@ -184,7 +193,10 @@ impl Trace {
         reading.is_some_and(|reading| Verdict::new(reading, Expected::from(tiling)).is_correct())
     }
 
-    fn has_suspects(&self) -> bool {
-        self.findings.harms.iter().any(|harm| !harm.suspects.is_empty())
+    /// Whether a line is suspected, or a 1×1 was divided. No array is to blame for either.
+    fn has_own_mistake(&self) -> bool {
+        let is_own =
+            |harm: &Harm| !harm.suspects.is_empty() || matches!(harm.kind, HarmKind::SplitsOneCell);
+        self.findings.harms.iter().any(is_own)
     }
 }

@@ -72,8 +72,8 @@ impl Trace {
         }
         let has_finished = self.log.end == End::Finished;
         let harm = first_harm.as_ref().and_then(|harm| events.binary_search(&harm.event).ok());
-        // A crash with no harm before it is itself the place to look at.
-        let harm = harm.or((!has_finished).then(|| events.len() - 1));
+        // Where no harm was found, the place to look at is the crash, or else the end.
+        let harm = harm.or((!self.is_right).then(|| events.len() - 1));
         let recording = Recording { has_finished, is_right: self.is_right, harm, ..maker.finish() };
         RecordedRun {
             recording,
@@ -83,20 +83,16 @@ impl Trace {
 
     /// A sentence on the first thing that goes wrong.
     pub fn describe_failure(&self, notation: Notation) -> Phrase {
-        self.first_harm(&[])
-            .map_or_else(|| self.outcome(), |harm| harm.describe(harm.line, notation))
+        self.first_harm(&[]).map_or_else(|| self.outcome(), |harm| harm.describe(notation))
     }
 
     /// What was left undone comes last, because a wrong write or call elsewhere is often why.
     fn first_harm(&self, blamed: &[BlamedLine]) -> Option<Harm> {
         let harms = &self.findings.harms;
-        let harm = harms.iter().find(|harm| !harm.suspects.is_empty()).or(harms.first())?.clone();
+        let harm = harms.iter().find(|harm| !harm.suspects.is_empty()).or(harms.first())?;
         let culprit =
             harm.suspects.iter().copied().find(|&line| blamed.iter().any(|own| own.line() == line));
-        Some(match culprit.filter(|&line| line != harm.line) {
-            Some(line) => Harm { line, event: harm.since, ..harm },
-            None => harm,
-        })
+        Some(culprit.map_or_else(|| harm.clone(), |line| harm.done_by(line)))
     }
 
     fn outcome(&self) -> Phrase {
@@ -168,7 +164,7 @@ impl Commentary for TraceCommentary {
         let trace = &self.trace;
         let event = self.events[at_hand.index];
         if let Some(harm) = self.first_harm.as_ref().filter(|harm| harm.event == event) {
-            return vec![harm.describe(harm.line, at_hand.notation)];
+            return vec![harm.describe(at_hand.notation)];
         }
         let line = trace.line_of(event).number;
         let call = &trace.log.calls[trace.log.events[event].call];
@@ -185,16 +181,16 @@ impl Commentary for TraceCommentary {
             EventKind::Write(write) => {
                 let is_off_board = at_hand.recording.lines[at_hand.index].named_cell.is_none();
                 sequel = sequel.or(is_off_board.then_some(Phrase::WritesOffBoard));
-                let value = write.value.map_or("?".to_owned(), |value| value.to_string());
-                Phrase::LineWrites {
-                    line,
-                    value,
-                    cell: name_of(trace.roles.counted_from_0(write.place), at_hand.notation),
+                let cell = name_of(trace.roles.counted_from_0(write.place), at_hand.notation);
+                match write.value {
+                    Some(value) => Phrase::LineWrites { line, value: value.to_string(), cell },
+                    None => Phrase::LineTriesToWrite { line, cell },
                 }
             }
             EventKind::Return => Phrase::BackToCaller,
         };
-        let stop = at_hand.is_where_it_stopped().then(|| trace.outcome());
+        let is_last = at_hand.index + 1 == self.events.len();
+        let stop = (is_last && !trace.is_right).then(|| trace.outcome());
         [effect].into_iter().chain(stop.or(sequel)).collect()
     }
 }

@@ -13,7 +13,7 @@ pub struct Request {
     /// Whether each record is written at once, which is slow but survives a crash.
     pub is_eager: bool,
     /// The number of the board's first row and column.
-    pub first: i64,
+    pub base: i64,
     /// Writes to a board of this side all go to its first cell, so that no array is too small.
     pub diverted_side: i64,
     /// A board of this side is searched for the defect's mark, before the function begins.
@@ -45,7 +45,7 @@ impl Request {
             self.is_eager.into(),
             MAX_DEPTH as i64,
             MAX_EVENTS as i64,
-            self.first,
+            self.base,
             self.diverted_side,
             self.scanned_side,
             self.new_mark.is_some().into(),

@@ -10,12 +10,14 @@ pub struct Roles {
     pub origin: PlaceParameters,
     /// A function that searches the board for its hole has none.
     pub hole: Option<PlaceParameters>,
+    /// Whether the hole is counted from the corner of its own sub-board.
+    pub is_hole_relative: bool,
     /// The index of its parameter.
     pub side: usize,
     /// Whether the side is given as k.
     pub is_exponent: bool,
     /// The index of the board's first row and column in the array.
-    pub first: i64,
+    pub base: i64,
 }
 
 /// Two parameters that name a cell.
@@ -24,7 +26,7 @@ pub struct PlaceParameters {
     /// The indices of the row's and of the column's.
     pub indices: [usize; 2],
     /// Their value in the board's first row and column.
-    pub first: i64,
+    pub base: i64,
 }
 
 /// Where a call is told to work, counted from 0.
@@ -65,30 +67,33 @@ impl Roles {
     /// What `call` is told. An argument that is no whole number counts as one that is off the board.
     pub fn task(self, call: &LoggedCall) -> Task {
         let value = |parameter: usize| call.values[parameter].unwrap_or(-1);
-        let place = |own: PlaceParameters| own.indices.map(|index| value(index) - own.first);
+        let place = |own: PlaceParameters| own.indices.map(|index| value(index) - own.base);
         let side = match value(self.side) {
             exponent @ 0.. if self.is_exponent => 1 << exponent.min(i64::from(u32::BITS)),
             side => side.max(0),
         };
-        Task { origin: place(self.origin), hole: self.hole.map(place), side }
+        let origin = place(self.origin);
+        let start = if self.is_hole_relative { origin } else { [0, 0] };
+        let hole = self.hole.map(place).map(|[row, col]| [start[0] + row, start[1] + col]);
+        Task { origin, hole, side }
     }
 
     /// A place in the program's array, counted from 0.
     pub fn counted_from_0(self, place: [i64; 2]) -> [i64; 2] {
-        place.map(|own| own - self.first)
+        place.map(|own| own - self.base)
     }
 
     pub fn in_array(self, cell: Cell) -> [i64; 2] {
-        place_of(cell).map(|own| own + self.first)
+        place_of(cell).map(|own| own + self.base)
     }
 
     /// The arguments that make the outermost call tile `tiling`.
     pub fn arguments_for(self, tiling: &Tiling) -> Vec<NewArgument> {
         let side = if self.is_exponent { tiling.k().into() } else { tiling.side() as i64 };
         let mut arguments = vec![NewArgument { parameter: self.side, value: side }];
-        if let Some(PlaceParameters { indices, first }) = self.hole {
+        if let Some(PlaceParameters { indices, base }) = self.hole {
             for (parameter, place) in indices.into_iter().zip(place_of(tiling.defect())) {
-                arguments.push(NewArgument { parameter, value: place + first });
+                arguments.push(NewArgument { parameter, value: place + base });
             }
         }
         arguments

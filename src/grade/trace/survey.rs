@@ -51,7 +51,7 @@ struct NamedCell {
 
 impl BlamedLine {
     pub(super) fn line(&self) -> SourceLine {
-        self.blame.line
+        self.blame.harm.line
     }
 
     /// The smallest board on which it does harm.
@@ -60,7 +60,7 @@ impl BlamedLine {
     }
 
     pub fn describe(&self, notation: Notation) -> Phrase {
-        self.blame.harm.describe(self.blame.line, notation)
+        self.blame.harm.describe(notation)
     }
 }
 
@@ -80,9 +80,9 @@ impl Survey {
         let as_line = |blame: Blame| {
             let plan = &traces[0].plan;
             BlamedLine {
-                file: plan.files[blame.line.file].place.display().to_string(),
-                number: blame.line.number,
-                text: plan.text_of(blame.line).trim().to_owned(),
+                file: plan.files[blame.harm.line.file].place.display().to_string(),
+                number: blame.harm.line.number,
+                text: plan.text_of(blame.harm.line).trim().to_owned(),
                 blame,
             }
         };

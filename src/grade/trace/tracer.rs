@@ -86,6 +86,7 @@ impl Tracer {
         Ok(tracer)
     }
 
+    /// Tries each way of steering that may work, the most capable first, and keeps one that does.
     fn choose_steering(&mut self, runner: &Runner, first: &Trace) -> Result<(), Error> {
         if self.convention.is_some() && !first.is_right {
             // A `main` that crashes shows nothing of its input, and its own board may be the one that was asked for.
@@ -94,29 +95,26 @@ impl Tracer {
                 self.convention = None;
             }
         }
-        if !self.plan.reads_board {
-            // It may yet read the board in a way that the source does not show, and then this differs.
-            self.steering = Steering::Arguments;
-            let again = self
-                .read(&self.request_for(first.tiling).run(runner, &self.first_job)?, first.tiling);
-            let is_same = |again: Trace| {
-                again
-                    .log
-                    .writes()
-                    .zip(first.log.writes())
-                    .all(|(one, other)| one.place == other.place)
-                    && (again.is_right || !first.is_right)
+        self.steering = Steering::Arguments;
+        if self.plan.reads_board || !self.repeats(runner, first)? {
+            self.steering = match self.convention {
+                Some(_) => Steering::Input,
+                None if self.plan.can_move_mark => Steering::Mark,
+                None => Steering::None,
             };
-            if again.is_some_and(is_same) {
-                return Ok(());
-            }
         }
-        self.steering = match self.convention {
-            Some(_) => Steering::Input,
-            None if self.plan.can_move_mark => Steering::Mark,
-            None => Steering::None,
-        };
         Ok(())
+    }
+
+    /// Whether the function, when it is steered, does what it did by itself. It does not if it reads
+    /// the board in a way that the source does not show.
+    fn repeats(&self, runner: &Runner, first: &Trace) -> Result<bool, Error> {
+        let output = self.request_for(first.tiling).run(runner, &self.first_job)?;
+        let Some(again) = self.read(&output, first.tiling) else { return Ok(false) };
+        // A stray write can end one run sooner than the other, so only their common part is compared.
+        let mut pairs = again.log.writes().zip(first.log.writes());
+        Ok(pairs.all(|(one, other)| one.place == other.place)
+            && (again.is_right || !first.is_right))
     }
 
     pub fn function(&self) -> &str {
@@ -125,7 +123,7 @@ impl Tracer {
 
     /// The base from which the function counts rows and columns.
     pub fn base(&self) -> Base {
-        if self.roles.origin.first == 1 { Base::One } else { Base::Zero }
+        if self.roles.origin.base == 1 { Base::One } else { Base::Zero }
     }
 
     /// The board that `main` gave the function when it was first run.
@@ -166,7 +164,7 @@ impl Tracer {
             _ => self.trace_by(runner, tilings, |_| self.first_job.clone())?,
         };
         // The function may go by a global that `main` has set for the first board. So where `main`
-        // can be asked, a failure counts only if it is the same then.
+        // takes a board that has failed, its own run replaces ours.
         if let Some(convention) = &self.convention {
             let mut failed: Vec<_> = traces
                 .iter_mut()
@@ -184,14 +182,14 @@ impl Tracer {
 
     /// Whether the program's array is wide enough for the board, as far as that is known.
     pub fn has_room_for(&self, trace: &Trace) -> bool {
-        trace.log.width.is_none_or(|width| width >= trace.tiling.side() as i64 + self.roles.first)
+        trace.log.width.is_none_or(|width| width >= trace.tiling.side() as i64 + self.roles.base)
     }
 
     /// Whether a wrong board is the function's own fault, and not that of the array or of our meddling.
     pub fn is_conclusive(&self, trace: &Trace) -> bool {
         if !trace.is_right && !self.has_room_for(trace) {
             return false;
-        } else if trace.is_right || trace.has_suspects() {
+        } else if trace.is_right || trace.has_own_mistake() {
             return true;
         }
         let is_beyond_main = self.convention.is_none() && trace.tiling.k() > self.first_board.k();
@@ -200,10 +198,13 @@ impl Tracer {
         match &trace.log.end {
             // That is a float for an index, and no matter of size.
             End::Crashed(error) if error.starts_with("TypeError") => true,
+            // Any other crash may come of an array that is too small, unless that is ruled out.
             End::Crashed(_) => {
                 self.steering == Steering::Arguments && !has_failed_in_writing && !is_beyond_main
             }
+            // A sound function may just write more than a trace holds.
             End::TooLong => !trace.findings.harms.is_empty(),
+            // It may leave cells bare because it stops at the edge of the board that `main` has.
             End::Finished => {
                 !is_beyond_main || trace.board().iter().filter(|value| value.is_none()).count() == 1
             }
@@ -213,7 +214,7 @@ impl Tracer {
 
     fn request_for(&self, tiling: Tiling) -> Request {
         let steered = Request {
-            first: self.roles.first,
+            base: self.roles.base,
             arguments: self.roles.arguments_for(&tiling),
             ..Request::default()
         };

@@ -226,14 +226,18 @@ impl Plate {
         if size < MIN_LETTER_SIZE {
             return Vec::new();
         }
-        let letterings = scene.inscriptions.iter().map(|inscription| Lettering {
-            x: middle(metrics, inscription.spot.col),
-            y: middle(metrics, inscription.spot.row)
-                + scene.drop_of(inscription) * metrics.pitch as f32,
-            size,
-            colour: self.medium.colour(scene.square(inscription.spot).ink).lettering(),
-            anchor: Anchor::Middle,
-            text: inscription.text.clone(),
+        let letterings = scene.inscriptions.iter().map(|inscription| {
+            // Two that share a square are smaller, so that they stay clear of a ring around it.
+            let drop = scene.drop_of(inscription);
+            let scale = if drop == 0.0 { 1.0 } else { 0.75 };
+            Lettering {
+                x: middle(metrics, inscription.spot.col),
+                y: middle(metrics, inscription.spot.row) + scale * drop * metrics.pitch as f32,
+                size: scale * size,
+                colour: self.medium.colour(scene.square(inscription.spot).ink).lettering(),
+                anchor: Anchor::Middle,
+                text: inscription.text.clone(),
+            }
         });
         letterings.collect()
     }

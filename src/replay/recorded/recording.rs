@@ -53,7 +53,7 @@ pub struct Recording {
     /// Whether the outermost call returned.
     pub has_finished: bool,
     pub is_right: bool,
-    /// The index of the first line that does harm.
+    /// The index of the first line that does harm. There is one unless it is right.
     pub harm: Option<usize>,
 }
 

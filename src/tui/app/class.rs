@@ -63,6 +63,14 @@ pub struct Vote {
     pub choice: usize,
 }
 
+/// Whether a follower's screen has anything to vote on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Voting {
+    NoQuiz,
+    Open,
+    Closed,
+}
+
 /// All that makes one follower's picture differ from another's.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Viewpoint {
@@ -127,6 +135,14 @@ impl App {
     pub fn open_question(&self) -> Option<QuestionId> {
         self.question()
             .filter(|_| matches!(&self.mode, Mode::Quiz(quiz) if quiz.revealed().is_none()))
+    }
+
+    pub(super) fn voting(&self) -> Voting {
+        match self.mode {
+            _ if self.open_question().is_some() => Voting::Open,
+            Mode::Quiz(_) => Voting::Closed,
+            _ => Voting::NoQuiz,
+        }
     }
 
     /// A follower's vote on the question that is on show.
@@ -221,9 +237,7 @@ impl App {
     pub(super) fn hand_to_class(&mut self, key: Key) -> Option<Handled> {
         let is_typing = self.prompt().is_some();
         let keymap = match &self.seat {
-            _ if self.is_following() && self.help_page.is_none() => {
-                keymap::follower(matches!(self.mode, Mode::Quiz(_)))
-            }
+            _ if self.is_following() && self.help_page.is_none() => keymap::follower(self.voting()),
             Some(Seat::Teacher(_)) if !is_typing => keymap::teacher(),
             Some(Seat::Pupil(_)) if !is_typing => keymap::pupil(),
             _ => return self.hand_to_mode(key),
@@ -240,6 +254,13 @@ impl App {
                 .or(Some(Handled { help: None, outcome: Outcome::Done(None) }));
         }
         let wanders_off = self.is_following() && self.help_page.is_none();
+        // The teacher's key bar offers the arrows, and a pupil who wandered off by one would lose the vote.
+        if wanders_off && self.voting() == Voting::Open && matches!(key, Key::Arrow(_)) {
+            return Some(Handled {
+                help: None,
+                outcome: Outcome::Done(Some(Phrase::VoteByNumber)),
+            });
+        }
         let handled = self.hand_to_mode(key)?;
         if wanders_off && let Some(Seat::Pupil(pupil)) = &mut self.seat {
             pupil.is_wandering = true;

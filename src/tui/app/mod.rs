@@ -196,7 +196,7 @@ impl App {
         if self.help_page.is_some() {
             keymap::help(device).list()
         } else if self.is_following() {
-            keymap::follower(matches!(self.mode, Mode::Quiz(_))).list()
+            keymap::follower(self.voting()).list()
         } else {
             self.mode.keys(device)
         }

@@ -165,6 +165,10 @@ fn fixed_board(screenings: &[Screening]) -> Option<Discovery> {
         return None;
     }
     let runs = screenings.iter().flat_map(|screening| &screening.runs);
+    // A program that crashes on any real board may still print a tiny one for input that it misreads.
+    if size.shorter_side() <= 2 && !screenings.iter().all(Screening::ignores_size) {
+        return None;
+    }
     let mut verdicts: Vec<_> =
         runs.filter_map(|run| assess(&run.output, Expected::default()).ok()).collect();
     let varies = verdicts.windows(2).any(|pair| pair[0].board.labels() != pair[1].board.labels());
@@ -329,12 +333,17 @@ impl<'a> Prober<'a> {
             let convention = screening.convention;
             let mut has_tiled = false;
             for board in screening::boards() {
-                has_tiled |=
-                    self.verdict(&convention, &board)?.is_some_and(|verdict| verdict.is_correct());
+                // A 2×2 of zeros is also what a function prints that does nothing.
+                let is_work = |verdict: Verdict| {
+                    verdict.is_correct() && !(verdict.zero_is_tromino && board.k() == 1)
+                };
+                has_tiled |= self.verdict(&convention, &board)?.is_some_and(is_work);
+            }
+            // A function that does nothing at all ignores its defect too.
+            if !has_tiled {
+                continue;
             }
             let finding = match self.response(&convention)? {
-                // A function that does nothing at all ignores its defect too.
-                _ if !has_tiled => Finding::Guess(Vec::new()),
                 Response::Ignores => Finding::Known,
                 Response::Follows | Response::Random => Finding::RandomDefect,
             };

@@ -91,7 +91,8 @@ impl Screening {
             nearly_right_sizes: count(&|run| {
                 run.printed.is_some_and(|size| is_nearly(size, run.asked.size()))
             }),
-            is_understood: count(&|run| run.has_misread || took_k_for_side(run)) == 0,
+            is_understood: count(&|run| run.has_misread || took_k_for_side(run)) == 0
+                && !self.ignores_size(),
             finished_runs: count(&|run| run.output.has_finished()),
             runs_with_output: count(&|run| {
                 run.output.has_succeeded() && !run.output.stdout.is_empty()

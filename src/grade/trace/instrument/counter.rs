@@ -21,7 +21,7 @@ pub fn counted_names<'a>(function: &Function<'a>) -> BTreeSet<&'a str> {
     let counters = nodes.iter().filter(counts).filter_map(|&node| parts(node).first().copied());
     let mut names: BTreeSet<_> =
         counters.flat_map(|counter| lexing::words(function.text_of(counter))).collect();
-    for Assigned { target, value } in nodes.iter().flat_map(|&node| settings(node)) {
+    for Assigned { target, value } in nodes.iter().flat_map(|&node| assignments_in(node)) {
         let uses_counter =
             value.is_some_and(|value| !is_ignored_by(function.text_of(value), &names));
         if uses_counter && target.kind() == "identifier" && !names.is_empty() {
@@ -38,7 +38,7 @@ pub fn is_ignored_by(expression: &str, counted: &BTreeSet<&str>) -> bool {
 }
 
 /// The variables that `node` assigns or initialises.
-fn settings(node: Node) -> Vec<Assigned> {
+fn assignments_in(node: Node) -> Vec<Assigned> {
     let declared = node.child_by_field_name("declarator").or(node.child_by_field_name("name"));
     match declared.zip(node.child_by_field_name("value")) {
         Some((target, value)) => vec![Assigned { target, value: Some(value) }],

@@ -13,8 +13,19 @@ const ASSIGNMENTS: [&str; 3] = ["assignment_expression", "assignment", "augmente
 const LISTS: [&str; 4] = ["pattern_list", "tuple_pattern", "expression_list", "tuple"];
 /// The words in the types of C, C++ and Java that hold a whole number, with the usual `typedef`s.
 const INTEGER_WORDS: [&str; 13] = [
-    "int", "long", "short", "unsigned", "signed", "char", "byte", "size_t", "int32_t", "int64_t",
-    "uint32_t", "ll", "LL",
+    "int",
+    "long",
+    "short",
+    "unsigned",
+    "signed",
+    "char",
+    "byte",
+    "size_t",
+    "ptrdiff_t",
+    "uint",
+    "UINT",
+    "ll",
+    "LL",
 ];
 
 pub struct Function<'a> {
@@ -221,7 +232,7 @@ impl<'a> Function<'a> {
         // A pointer, a reference or an array has more than a name, or more than words for its type.
         let is_plain =
             name.is_some_and(|name| name.kind() == "identifier") && field("dimensions").is_none();
-        let is_integer = type_name.split_whitespace().all(|word| INTEGER_WORDS.contains(&word));
+        let is_integer = type_name.split_whitespace().all(names_integer);
         Parameter {
             name: name.map_or("", |name| self.text_of(name)),
             is_logged: is_plain && is_integer && !type_name.is_empty(),
@@ -312,6 +323,12 @@ impl<'a> Function<'a> {
         let array = self.text_of(array);
         is_one_cell.then(|| CellSyntax { array, name: last_word(array), row, col })
     }
+}
+
+fn names_integer(word: &str) -> bool {
+    let word = word.trim_start_matches("std::");
+    let has_fixed_width = word.trim_start_matches('u').starts_with("int") && word.ends_with("_t");
+    has_fixed_width || INTEGER_WORDS.contains(&word)
 }
 
 fn last_word(code: &str) -> &str {

@@ -4,6 +4,7 @@ use super::own_program::Landing;
 use super::{Explorer, Subject};
 use crate::board::chessboard::{Chessboard, Growth, Resize};
 use crate::board::tiling::{BoardSize, Cell};
+use crate::grade::convention;
 use crate::replay;
 use crate::replay::program::Slip;
 use crate::text::Phrase;
@@ -72,6 +73,9 @@ impl Explorer {
 
     fn change_size(&mut self, size: BoardSize) -> Option<Phrase> {
         if self.own_program().is_some() {
+            if !size.k().is_some_and(|k| (1..=convention::MAX_K).contains(&k)) {
+                return Some(Phrase::TraceSizes { max: convention::MAX_K });
+            }
             self.await_run(self.intended_board().resized(size), Landing::Usual);
             None
         } else if size == self.board.size() {

@@ -134,7 +134,7 @@ impl Explorer {
         } else if self.is_recorded() && replay.is_finished() {
             let harm = key(ExplorerAction::GoToHarm);
             match (&self.subject, replay.run().first_harm()) {
-                (Subject::Own(own), None) if own.failing.is_none() => None,
+                (Subject::Own(own), None) if own.failing.is_none() => Some(Phrase::NoBoardFails),
                 (_, None) => Some(Phrase::PressForFailure { key: harm }),
                 (Subject::Own(_), Some(_)) => Some(Phrase::PressForOwnHarm { key: harm }),
                 (_, Some(_)) => {

@@ -40,8 +40,11 @@ pub(super) enum Landing {
 #[derive(Clone, Debug)]
 pub enum TraceNews {
     Ran(Arc<dyn Run>),
-    /// The program cannot be given the board that is awaited.
-    Refused(Phrase),
+    /// The program cannot be given this board.
+    Refused {
+        board: Chessboard,
+        reason: Phrase,
+    },
     /// The file has been saved and built, and this is its run.
     Rebuilt(Arc<dyn Run>),
     /// It has been tried on every small board, and this is the smallest that fails.
@@ -78,14 +81,13 @@ impl Explorer {
         self.awaited_board().unwrap_or(self.board)
     }
 
-    /// Asks for a run on `board`, unless it is the one on show.
+    /// Asks for a run on `board`, unless it is the one on show and no other is on its way.
     pub(super) fn await_run(&mut self, board: Chessboard, landing: Landing) {
-        let is_on_show = board == self.board;
-        if let Subject::Own(own) = &mut self.subject {
-            own.awaited = (!is_on_show).then_some(Awaited { board, landing });
-        }
-        if is_on_show {
+        let Subject::Own(own) = &mut self.subject else { return };
+        if board == self.board && own.awaited.is_none() {
             self.land(landing);
+        } else {
+            own.awaited = Some(Awaited { board, landing });
         }
     }
 
@@ -94,8 +96,8 @@ impl Explorer {
         let Subject::Own(own) = &mut self.subject else { return None };
         match news {
             TraceNews::Ran(run) => self.show_run(run),
-            TraceNews::Refused(reason) => {
-                own.awaited = None;
+            TraceNews::Refused { board, reason } => {
+                own.awaited.take_if(|awaited| awaited.board == board);
                 return Some(reason);
             }
             TraceNews::Rebuilt(run) => {

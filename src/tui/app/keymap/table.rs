@@ -10,6 +10,7 @@ use crate::tui::app::action::{
     Action, Activity, ClassAction, CommonAction, Direction, Effect, ExplorerAction, HelpAction,
     LessonAction, MenuAction, Motion, PromptAction, PuzzleAction, QuizAction, ReviewAction,
 };
+use crate::tui::app::class::Voting;
 use crate::tui::app::key::Key::{
     self, Arrow, Backspace, Char, Ctrl, Delete, End, Enter, Esc, Home, PageDown, PageUp,
     ShiftArrow, Tab,
@@ -228,9 +229,13 @@ pub fn pupil() -> Keymap<ClassAction> {
 
 /// The keys with which a pupil goes on following. Any other key of the mode leaves the class.
 #[rustfmt::skip]
-pub fn follower(is_in_quiz: bool) -> Keymap<ClassAction> {
+pub fn follower(voting: Voting) -> Keymap<ClassAction> {
     let votes = ('1'..='4').map(Char).zip((0..).map(ClassAction::Vote).map(Own));
-    let vote = is_in_quiz.then(|| bind_each(votes, Term::KeyVote).in_footer(4, Term::HintVote));
+    let vote = match voting {
+        Voting::NoQuiz => None,
+        Voting::Open => Some(bind_each(votes, Term::KeyVote).in_footer(4, Term::HintVote)),
+        Voting::Closed => Some(bind_each(votes, Term::KeyVote)),
+    };
     keymap([
         section(Term::Class, [rejoin()].into_iter().chain(vote)),
         general([theme().in_footer(1, Term::HintTheme), ascii(), language().in_footer(1, Term::HintLanguage), show_help(), quit()]),

@@ -36,7 +36,7 @@ fn each_key_does_what_its_row_says_and_a_tape_can_do_the_same() {
         assert_sound(keymap::page_menu(device));
     }
     assert_sound(keymap::teacher());
-    assert_sound(keymap::follower(true));
+    assert_sound(keymap::follower(Voting::Open));
     assert_sound(keymap::review());
     assert_sound(keymap::prompt());
 }

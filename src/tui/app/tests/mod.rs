@@ -9,6 +9,7 @@ mod rectangles;
 mod released;
 mod what_if;
 
+use super::class::Voting;
 use super::*;
 use crate::board::tiling::{Cell, Order};
 use crate::cli::Headless;
@@ -41,7 +42,7 @@ pub fn every_key_list() -> Vec<KeyList> {
         keymap::prompt().list(),
         keymap::slip_menu(InputDevice::Keyboard).list(),
         keymap::teacher().list(),
-        keymap::follower(true).list(),
+        keymap::follower(Voting::Open).list(),
     ]
 }
 

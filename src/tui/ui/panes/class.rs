@@ -21,12 +21,12 @@ pub fn class_badge(look: Look, app: &App, width: u16) -> Option<Line<'static>> {
     let parts = match app.seat.as_ref()? {
         Seat::Teacher(Teacher { invitation, attendance, .. }) => {
             let Attendance { joined, wandering, .. } = *attendance;
-            let state = match app.open_question() {
-                Some(_) => Some(Phrase::Voted { count: attendance.tally.iter().sum(), of: joined }),
-                None => (wandering > 0).then(|| Phrase::Wandering { count: wandering, key: key() }),
-            };
+            let away = (wandering > 0).then(|| Phrase::Wandering { count: wandering, key: key() });
+            let voted = app
+                .open_question()
+                .map(|_| Phrase::Voted { count: attendance.tally.iter().sum(), of: joined });
             let how = format!("{}  {}", invitation.commands[0], invitation.password);
-            let counts = [Phrase::Joined { count: joined }].into_iter().chain(state);
+            let counts = [Phrase::Joined { count: joined }].into_iter().chain(away).chain(voted);
             [Span::styled(how, styles.plain())]
                 .into_iter()
                 .chain(counts.map(|count| Span::styled(look.say(count), styles.key())))

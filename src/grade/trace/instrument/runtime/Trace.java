@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 public final class Trace {
-    static final int EAGER = 0, MAX_DEPTH = 1, MAX_EVENTS = 2, FIRST = 3, DIVERTED_SIDE = 4, SCANNED_SIDE = 5, MOVES = 6, NEW_MARK = 7, ARGUMENTS = 9;
+    static final int EAGER = 0, MAX_DEPTH = 1, MAX_EVENTS = 2, BASE = 3, DIVERTED_SIDE = 4, SCANNED_SIDE = 5, MOVES = 6, NEW_MARK = 7, ARGUMENTS = 9;
 
     // Where one Java runs the program many times, the request is a property.
     static final String HOSTED = System.getProperty("TROMINO_TRACE");
@@ -43,15 +43,15 @@ public final class Trace {
         return new Error("the trace is complete");
     }
 
-    static void note(char mark, int site, long number) {
+    static void note(char letter, int site, long number) {
         if (isOver) return;
-        log.append('\1').append(mark).append(site).append(' ').append(number).append('\n');
+        log.append('\1').append(letter).append(site).append(' ').append(number).append('\n');
         if (request[EAGER] != 0) flush();
     }
 
-    static void noteEvent(char mark, int site, long number) {
+    static void noteEvent(char letter, int site, long number) {
         if (++events > request[MAX_EVENTS]) throw finish("L");
-        note(mark, site, number);
+        note(letter, site, number);
     }
 
     public static long argument(int index, long value) {
@@ -85,10 +85,10 @@ public final class Trace {
         return argument;
     }
 
-    static int indexFor(char mark, int site, int index) {
+    static int indexFor(char letter, int site, int index) {
         if (depth == 0) return index;
-        note(mark, site, index);
-        return index >= request[FIRST] && index < request[FIRST] + request[DIVERTED_SIDE] ? (int) request[FIRST] : index;
+        note(letter, site, index);
+        return index >= request[BASE] && index < request[BASE] + request[DIVERTED_SIDE] ? (int) request[BASE] : index;
     }
 
     public static int row(int site, int index) {
@@ -108,8 +108,8 @@ public final class Trace {
     }
 
     static void pointAt(int cell) {
-        cursor[0] = (int) (request[FIRST] + cell / request[SCANNED_SIDE]);
-        cursor[1] = (int) (request[FIRST] + cell % request[SCANNED_SIDE]);
+        cursor[0] = (int) (request[BASE] + cell / request[SCANNED_SIDE]);
+        cursor[1] = (int) (request[BASE] + cell % request[SCANNED_SIDE]);
     }
 
     public static boolean scans() {

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { EAGER, MAX_DEPTH, MAX_EVENTS, FIRST, DIVERTED_SIDE, SCANNED_SIDE, MOVES, NEW_MARK, ARGUMENTS = NEW_MARK + 2 };
+enum { EAGER, MAX_DEPTH, MAX_EVENTS, BASE, DIVERTED_SIDE, SCANNED_SIDE, MOVES, NEW_MARK, ARGUMENTS = NEW_MARK + 2 };
 enum { MAX_NUMBERS = 64, BUFFER_BYTES = 1 << 16, MAX_RECORD_BYTES = 64, MAX_CELLS = 64 * 64 };
 
 static long long request[MAX_NUMBERS];
@@ -17,8 +17,8 @@ static void flush_log(void) {
     buffered = 0;
 }
 
-static void finish(char mark) {
-    buffered += sprintf(buffer + buffered, "\1%c\n", mark);
+static void finish(char letter) {
+    buffered += sprintf(buffer + buffered, "\1%c\n", letter);
     flush_log();
     _Exit(0);
 }
@@ -31,14 +31,14 @@ static void begin(void) {
     if (!freopen("/dev/null", "w", stdout)) freopen("NUL", "w", stdout);
 }
 
-static void note(char mark, int site, long long number) {
-    buffered += sprintf(buffer + buffered, "\1%c%d %lld\n", mark, site, number);
+static void note(char letter, int site, long long number) {
+    buffered += sprintf(buffer + buffered, "\1%c%d %lld\n", letter, site, number);
     if (request[EAGER] || buffered > BUFFER_BYTES - 2 * MAX_RECORD_BYTES) flush_log();
 }
 
-static void note_event(char mark, int site, long long number) {
+static void note_event(char letter, int site, long long number) {
     if (++events > request[MAX_EVENTS]) finish('L');
-    note(mark, site, number);
+    note(letter, site, number);
 }
 
 long long tromino_argument(int index, long long value) {
@@ -66,10 +66,10 @@ void tromino_call(int site) {
     if (depth > 0) note('k', site, 0);
 }
 
-static long long index_for(char mark, int site, long long index) {
+static long long index_for(char letter, int site, long long index) {
     if (depth == 0) return index;
-    note(mark, site, index);
-    return index >= request[FIRST] && index < request[FIRST] + request[DIVERTED_SIDE] ? request[FIRST] : index;
+    note(letter, site, index);
+    return index >= request[BASE] && index < request[BASE] + request[DIVERTED_SIDE] ? request[BASE] : index;
 }
 
 long long tromino_row(int site, long long index) { return index_for('r', site, index); }
@@ -82,8 +82,8 @@ long long tromino_value(int site, long long value) {
 }
 
 static void point_at(int cell) {
-    cursor[0] = request[FIRST] + cell / request[SCANNED_SIDE];
-    cursor[1] = request[FIRST] + cell % request[SCANNED_SIDE];
+    cursor[0] = request[BASE] + cell / request[SCANNED_SIDE];
+    cursor[1] = request[BASE] + cell % request[SCANNED_SIDE];
 }
 
 int tromino_scans(long long width) {

@@ -4,7 +4,7 @@ import os
 import sys
 
 request = [int(word) for word in os.environ.get("TROMINO_TRACE", "0 " * 9).split()]
-is_eager, max_depth, max_events, first, diverted_side, scanned_side, is_moving, *new_mark = request[:9]
+is_eager, max_depth, max_events, base, diverted_side, scanned_side, is_moving, *new_mark = request[:9]
 new_arguments = dict(zip(request[9::2], request[10::2]))
 
 seen: "list[str]" = []
@@ -27,18 +27,18 @@ def finish(record: str) -> None:
     os._exit(0)
 
 
-def note(mark: str, site: int = 0, number: int = 0) -> None:
-    log.append(f"\1{mark}{site} {number}\n")
+def note(letter: str, site: int = 0, number: int = 0) -> None:
+    log.append(f"\1{letter}{site} {number}\n")
     if is_eager:
         flush()
 
 
-def note_event(mark: str, site: int = 0, number: int = 0) -> None:
+def note_event(letter: str, site: int = 0, number: int = 0) -> None:
     global events
     events += 1
     if events > max_events:
         finish("L")
-    note(mark, site, number)
+    note(letter, site, number)
 
 
 def whole(value: object) -> "int | None":
@@ -92,13 +92,13 @@ def call(site: int) -> None:
         note("k", site)
 
 
-def index_for(mark: str, site: int, index: object) -> object:
+def index_for(letter: str, site: int, index: object) -> object:
     number = whole(index)
     if depth == 0 or number is None:
         return index
-    note(mark, site, number)
+    note(letter, site, number)
     # A float must still fail as an index, as it does when the program runs by itself.
-    return first if first <= number < first + diverted_side and not isinstance(index, float) else index
+    return base if base <= number < base + diverted_side and not isinstance(index, float) else index
 
 
 def row(site: int, index: object) -> object:
@@ -118,7 +118,7 @@ def value(site: int, label: object) -> object:
 
 
 def point_at(cell: int) -> None:
-    cursor[:] = first + cell // scanned_side, first + cell % scanned_side
+    cursor[:] = base + cell // scanned_side, base + cell % scanned_side
 
 
 def scans() -> bool:
