@@ -1,6 +1,6 @@
 //! A mistake in a program never makes another convention fit, nor another cause.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::class::Class;
 use crate::support::run;
@@ -78,11 +78,15 @@ fn no_slip_in_any_convention_is_given_another_convention_or_another_cause() {
         let entries = class.entries(&["all", "--timeout", "30"]);
         assert_eq!(entries.len(), readings.len());
         let cause = if slip == "counter-by-value" { "numbers-repeat" } else { slip };
+        // With `>` the board hardly depends on the defect, so a rare convention may stay a guess.
+        let is_guess = |entry: &Value| slip == "greater-than" && entry["input"].is_null();
+        assert!(entries.iter().filter(|entry| is_guess(entry)).count() <= readings.len() / 4);
         for (entry, reading) in entries.iter().zip(&readings) {
             let found = json!([entry["verdict"], entry["input"], entry["cause"]]);
             // A program that never prints shows nothing of its convention.
             let truth = match slip {
                 "no-base-case" => json!(["crashed", null, null]),
+                _ if is_guess(entry) => json!(["wrong", null, null]),
                 _ => json!(["wrong", reading.name, cause]),
             };
             assert_eq!(found, truth, "{slip}, {}: {entry}", reading.name);

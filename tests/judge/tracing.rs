@@ -89,7 +89,7 @@ fn no_key_breaks_the_screen_whatever_the_function_does() {
         "cover(tr+s, tc, tr+s, tc+s-1, size)",
         "cover(tr+s, tc, tr+s, tc+s-1, -size)",
         "if (size < 64) cover(tr, tc, dr, dc, size * 3)",
-        "for (int i = 0; i < 99999 && size == 4; i++) board[tr][tc] = i",
+        "for (int i = 0; i < 99999 && size == 4; i++) board[tr+s][tc+s-1] = i",
         "board[tr+s][tc] = -2147483647; /* \x1b[2J\t界 */",
     ];
     for call in calls {
