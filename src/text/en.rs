@@ -370,7 +370,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::TraceTooLong { count } => format!("The trace ends here, at its limit of {count} calls and writes."),
         Phrase::TraceTooDeep { name, depth } => format!("{name} is {depth} calls deep and still going, so it was stopped."),
         Phrase::TraceIsWrong { name } => format!("{name} gets this board wrong."),
-        Phrase::TraceIsRight { name } => format!("{name} covers this board correctly."),
+        Phrase::TraceIsRight { name } => format!("{name} gets this board right."),
         Phrase::LineTriesToWrite { line, cell } => format!("Line {line} tries to write to {cell}."),
         Phrase::LineWrites { line, value, cell } => format!("Line {line} writes {value} to {cell}."),
         Phrase::LineCalls { line, call } => format!("Line {line} calls {call}."),

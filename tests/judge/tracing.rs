@@ -36,7 +36,7 @@ fn a_pupil_finds_the_wrong_line_mends_it_and_sees_the_board_come_right() {
     class.write("mine.c", &right);
     terminal.wait_for("this board comes out right");
     terminal.press("+++", "64×64");
-    terminal.press("G", "covers this board correctly");
+    terminal.press("G", "gets this board right");
     terminal.press("+", "from 1 to 6");
     terminal.send("q");
     assert!(terminal.finish().success() && terminal.is_restored());

@@ -124,6 +124,7 @@ impl Shell {
             (_, []) => String::new(),
             (Self::Posix, [line]) => format!("echo {} | ", self.words(&[line])),
             (Self::Posix, _) => format!("printf '%s\\n' {} | ", self.words(&lines)),
+            (Self::Cmd, [line]) => format!("{}| ", cmd_echo(line)),
             (Self::Cmd, _) => {
                 format!("({})| ", lines.into_iter().map(cmd_echo).collect::<Vec<_>>().join("& "))
             }

@@ -25,6 +25,8 @@ pub fn instrument(
     language: SourceLanguage,
 ) -> Result<Instrumented, Untraceable> {
     let dialect = Dialect::of(language);
+    let project =
+        Project { files: project.files.iter().map(with_line_feeds).collect(), spare: Vec::new() };
     let trees: Vec<_> = project.files.iter().map(|file| dialect.parse(&file.text)).collect();
     let mut functions = Vec::new();
     for (index, (file, tree)) in project.files.iter().zip(&trees).enumerate() {
@@ -73,6 +75,14 @@ pub fn instrument(
         can_move_mark: board.is_some(),
     };
     Ok(Instrumented { project: Project { files, spare: Vec::new() }, plan })
+}
+
+/// Compilers end a line at a lone carriage return, and the parsers do not.
+fn with_line_feeds(file: &SourceFile) -> SourceFile {
+    if file.text.contains('\n') {
+        return file.clone();
+    }
+    SourceFile::made(&file.place, &file.text.replace('\r', "\n"))
 }
 
 /// The function that tiles, followed by those that it calls, directly or not.

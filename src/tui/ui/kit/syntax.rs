@@ -10,17 +10,15 @@ const KEYWORDS: [&str; 22] = [
     "not", "or", "private", "public", "return", "static", "switch", "void", "while", "with",
 ];
 
-/// Where a comment begins in a line. Python divides with `//`, but then a small number follows.
-pub fn start_of_comment(line: &str) -> Option<usize> {
-    let divides = |rest: &str| {
-        rest[2..].trim_start_matches(['=', ' ']).starts_with(|next: char| next.is_ascii_digit())
+/// Where a comment begins that takes the rest of `line`.
+pub fn start_of_comment(line: &str, is_python: bool) -> Option<usize> {
+    if is_python {
+        return line.find('#');
+    }
+    let has_code_after = |start: &usize| {
+        line[*start..].split_once("*/").is_some_and(|(_, rest)| !rest.trim().is_empty())
     };
-    let begins = |rest: &str| {
-        rest.starts_with('#')
-            || rest.starts_with("/*")
-            || (rest.starts_with("//") && !divides(rest))
-    };
-    line.char_indices().map(|(start, _)| start).find(|&start| begins(&line[start..]))
+    line.find("/*").filter(|start| !has_code_after(start)).into_iter().chain(line.find("//")).min()
 }
 
 /// `code` as spans, which together have its whole text. Ordinary words are in the `usual` style.

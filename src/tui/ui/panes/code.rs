@@ -136,6 +136,7 @@ impl CodePane {
             width: self.width,
             digits: last_number.map_or(0, |last| last.to_string().len()),
             is_current: self.code.current.contains(&index),
+            is_python: matches!(&self.code.name, CodeName::File(name) if name.ends_with(".py")),
         };
         setter.set(&self.code.lines[index])
     }

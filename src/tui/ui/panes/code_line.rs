@@ -20,6 +20,7 @@ pub struct LineSetter {
     /// The columns that the lines' numbers take, where they have any.
     pub digits: usize,
     pub is_current: bool,
+    pub is_python: bool,
 }
 
 impl LineSetter {
@@ -96,14 +97,18 @@ impl LineSetter {
             .word_separator(WordSeparator::Custom(|text| Box::new(words_of_code(text))))
             .word_splitter(WordSplitter::NoHyphenation);
         let text = line.text();
-        let mut is_in_comment = false;
+        let start_of_comment =
+            syntax::start_of_comment(&text, self.is_python).unwrap_or(text.len());
+        // Wrapping adds and drops only spaces, so the code's other characters can be counted off.
+        let mut code_left = text[..start_of_comment].chars().filter(|&own| own != ' ').count();
         let mut rows = Vec::new();
         for part in textwrap::wrap(&text, options) {
             let margin = if rows.is_empty() { margin.clone() } else { " ".repeat(margin_width) };
-            let start_of_comment =
-                if is_in_comment { Some(0) } else { syntax::start_of_comment(&part) };
-            is_in_comment = start_of_comment.is_some();
-            let (code, comment) = part.split_at(start_of_comment.unwrap_or(part.len()));
+            let starts: Vec<_> =
+                part.match_indices(|own| own != ' ').map(|(start, _)| start).collect();
+            let (code, comment) =
+                part.split_at(starts.get(code_left).copied().unwrap_or(part.len()));
+            code_left = code_left.saturating_sub(starts.len());
             let mut row = Line::from(Span::styled(margin, quiet));
             row.extend(self.spans(code, false, style));
             row.push_span(Span::styled(comment.to_owned(), quiet));
