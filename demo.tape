@@ -44,7 +44,7 @@ Wait+Screen /341 L-trominoes/
 Space
 Sleep 4s
 Type ">>>>>"
-Wait+Screen /step 341 of 341/
+Wait+Screen /finished ━/
 Sleep 700ms
 
 # A board of side 2^63, and the dive down to its single cells.
@@ -52,7 +52,7 @@ Type@80ms ":k 63"
 Enter
 Wait+Screen /2\^63×2\^63/
 Hide
-Type "g<<<n"
+Type "g<<n"
 Show
 Sleep 1.2s
 Space
