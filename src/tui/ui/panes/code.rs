@@ -67,7 +67,7 @@ impl CodePane {
     /// The heights that it fills, with the border: whole, and then with less and less of it.
     pub fn heights(&self) -> Vec<u16> {
         let rows = |folding| {
-            (self.folded(folding).iter().map(|&index| self.set(index).len()).sum::<usize>() as u16)
+            (self.folded(folding).iter().map(|&index| self.row_count(index)).sum::<usize>() as u16)
                 .max(NO_LISTING_ROWS)
         };
         let mut heights = Vec::from(FOLDINGS.map(rows));
@@ -125,8 +125,13 @@ impl CodePane {
                 (0..=wanted).map(rows_before).find(|&start| start >= top).unwrap_or(top)
             }
         };
-        let mut rows = set.concat();
+        let mut rows: Vec<_> = set.into_iter().flatten().collect();
         rows.split_off(first.min(rows.len().saturating_sub(height)))
+    }
+
+    /// A line of ours always has one row, so it need not be set to be counted.
+    fn row_count(&self, index: usize) -> usize {
+        if self.code.lines[index].number.is_some() { self.set(index).len() } else { 1 }
     }
 
     fn set(&self, index: usize) -> Vec<Line<'static>> {
