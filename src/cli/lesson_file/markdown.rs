@@ -149,8 +149,13 @@ impl Reader {
                     .unwrap_or((language.trim(), ""))
                 {
                     (name, "") if name.eq_ignore_ascii_case("tromino") => Target::Scene,
-                    ("tromino", _) => {
+                    (name, _) if name.eq_ignore_ascii_case("tromino") => {
                         return Err("a scene's options go on the line after ```tromino".to_owned());
+                    }
+                    (name, _) if is_misspelt(name, "tromino") => {
+                        return Err(format!(
+                            "a scene begins with ```tromino, and not with ```{name}"
+                        ));
                     }
                     _ => Target::Block(BlockKind::Code),
                 }
@@ -229,9 +234,14 @@ impl Reader {
             self.add(before.trim(), Stress::Plain);
             let (comment, after) =
                 rest.split_once("-->").ok_or("this comment is never closed with -->")?;
-            if comment.trim().eq_ignore_ascii_case("pause") {
+            let comment = comment.trim();
+            if comment.eq_ignore_ascii_case("pause") {
                 self.end_block()?;
                 self.end_click()?;
+            } else if is_misspelt(comment, "pause") {
+                return Err(format!(
+                    "is '{comment}' meant to be 'pause'? If not, give this comment another word"
+                ));
             }
             html = after;
         }
@@ -348,6 +358,11 @@ impl Reader {
         self.blocks_before_scene = 0;
         Ok(())
     }
+}
+
+/// Whether `word` is so like `keyword` that passing over it would probably hide a slip of the finger.
+fn is_misspelt(word: &str, keyword: &str) -> bool {
+    strsim::osa_distance(&word.to_lowercase(), keyword) <= keyword.len() / 3
 }
 
 /// `text` with plain spaces for all others, and with `?` for whatever a terminal would obey.

@@ -103,6 +103,8 @@ fn a_mistake_is_named_with_its_line() {
         ("# A\n\n```tromino\n-k 2\n\n# B\n", "line 3: this block of code is never closed"),
         ("# A\n\n<!-- pause\n\ntext\n", "line 3: this comment is never closed"),
         ("```tromino\njudge x.c\n```\n", "line 2: unexpected argument 'judge'"),
+        ("# A\n\n<!-- puase -->\n", "line 3: is 'puase' meant to be 'pause'?"),
+        ("# A\n```Trominoes\n-k 2\n```\n", "line 2: a scene begins with ```tromino"),
         (" \n", "empty"),
         ("a\0b", "zero bytes"),
         (&"<!-- pause -->\n".repeat(2001), "up to 2000 clicks"),
