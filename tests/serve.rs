@@ -11,6 +11,7 @@ use std::net::TcpStream;
 use std::os::unix::fs::PermissionsExt;
 
 use crowd::{Crowd, Watcher, port_in};
+use russh::ChannelMsg;
 use rustix::process::{Pid, Signal, kill_process};
 use support::{TROMINO, Terminal, command, eventually};
 use tempfile::TempDir;
@@ -152,6 +153,8 @@ fn a_class_votes_is_called_back_and_has_its_terminals_restored() {
             room.teacher.send("q")
         }
         assert!(pupils.iter_mut().all(|pupil| pupil.finish().success() && pupil.is_restored()));
+        pupils[0].wait_for("下课了");
+        pupils[1].wait_for("The class is over");
     }
 }
 
@@ -193,6 +196,25 @@ fn with_no_terminal_each_visitor_has_an_explorer_and_is_logged() {
     room.terminate();
     assert!(first.finish().success() && first.is_restored());
     assert!(room.teacher.finish().success());
+}
+
+/// OpenSSH asks for these without waiting for the answer, so it cannot show the refusal.
+#[test]
+fn neither_an_agent_nor_a_display_is_forwarded() {
+    let room = Room::open("");
+    let crowd = Crowd::at(room.port);
+    let mut client = crowd.log_in(&room.password).unwrap();
+    let channel = &mut client.channel;
+    crowd.runtime.block_on(async {
+        channel.agent_forward(true).await.unwrap();
+        channel.request_x11(true, false, "MIT-MAGIC-COOKIE-1", "00", 0).await.unwrap();
+        let mut refusals = 0;
+        while refusals < 2 {
+            let message = channel.wait().await.unwrap();
+            assert!(!matches!(message, ChannelMsg::Success));
+            refusals += usize::from(matches!(message, ChannelMsg::Failure));
+        }
+    });
 }
 
 #[test]

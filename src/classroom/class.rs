@@ -205,6 +205,10 @@ impl Desk {
         self.class.roll().pupils.len()
     }
 
+    pub fn is_class_over(&self) -> bool {
+        self.class.roll().is_over
+    }
+
     /// Tells the class where `pupil` is and how they vote, and returns the latest state.
     fn report(&self, pupil: Pupil) -> Arc<Broadcast> {
         let mut roll = self.class.roll();

@@ -13,6 +13,7 @@ use tokio::runtime;
 use super::class::Desk;
 use super::limits::STALL_TIME;
 use crate::text::notation::quoted;
+use crate::text::{Language, Term};
 use crate::tui::EventLoop;
 use crate::tui::app::{App, InputDevice, Seat, Settings};
 use crate::tui::terminal::{Capabilities, Console, Event, Link, session};
@@ -23,6 +24,13 @@ pub struct RemoteConsole {
     pub runtime: runtime::Handle,
     pub size: Arc<Mutex<Size>>,
     pub address: SocketAddr,
+}
+
+/// Why a visit ends.
+enum Parting {
+    Left,
+    ClassIsOver(Language),
+    SentAway { complaint: String },
 }
 
 impl RemoteConsole {
@@ -37,10 +45,16 @@ impl RemoteConsole {
             .map_err(io::Error::other)
     }
 
-    fn close(&self, last_words: &str) -> io::Result<()> {
-        self.send(session::remote_closing() + last_words)?;
+    fn close(&self, parting: Parting) -> io::Result<()> {
+        let last_words = match &parting {
+            Parting::Left => String::new(),
+            Parting::ClassIsOver(language) => format!("{}\r\n", language.term(Term::ClassIsOver)),
+            Parting::SentAway { complaint } => complaint.clone(),
+        };
+        let status = u32::from(matches!(parting, Parting::SentAway { .. }));
+        self.send(session::remote_closing() + &last_words)?;
         self.wait_for(async {
-            self.channel.exit_status(u32::from(!last_words.is_empty())).await?;
+            self.channel.exit_status(status).await?;
             self.channel.eof().await?;
             self.channel.close().await
         })
@@ -80,10 +94,14 @@ impl Visit {
         let shown = console
             .send(session::remote_opening())
             .and_then(|()| EventLoop::new(&mut app, &console, &link, events, &mut desk).run());
+        let parting = match complaint.try_recv() {
+            Ok(complaint) => Parting::SentAway { complaint },
+            Err(_) if desk.is_class_over() => Parting::ClassIsOver(app.settings.language),
+            Err(_) => Parting::Left,
+        };
         drop(desk);
-        let last_words = complaint.try_recv().unwrap_or_default();
         // A connection that has failed has nobody at its end to tell.
-        let _ = shown.and_then(|()| console.close(&last_words));
+        let _ = shown.and_then(|()| console.close(parting));
         log(&format!("left: {who}"));
     }
 

@@ -179,6 +179,7 @@ pub fn term(term: Term) -> &'static str {
         Term::JoinWith => "Pupils join with",
         Term::Password => "password",
         Term::Fingerprint => "The first time, ssh shows this server's fingerprint:",
+        Term::ClassIsOver => "The class is over: the server has stopped.",
         Term::OnlyThisMachine => "Only this machine can reach it. To open it to the room, start it with --listen 0.0.0.0",
         Term::KeyPages => "the list of pages",
         Term::KeyOpenScene => "open this scene in the explorer",

@@ -186,6 +186,7 @@ pub enum Term {
     Password,
     Fingerprint,
     OnlyThisMachine,
+    ClassIsOver,
     KeyPages,
     KeyOpenScene,
     KeyAnswer,

@@ -179,6 +179,7 @@ pub fn term(term: Term) -> &'static str {
         Term::JoinWith => "学生用这条命令加入",
         Term::Password => "密码",
         Term::Fingerprint => "首次连接时，ssh 会显示本服务器的指纹：",
+        Term::ClassIsOver => "下课了，服务器已关闭。",
         Term::OnlyThisMachine => "目前只有本机能连接。要向全班开放，请用 --listen 0.0.0.0 启动",
         Term::KeyPages => "目录",
         Term::KeyOpenScene => "在主界面中打开这个画面",

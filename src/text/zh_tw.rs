@@ -179,6 +179,7 @@ pub fn term(term: Term) -> &'static str {
         Term::JoinWith => "學生用這條指令加入",
         Term::Password => "密碼",
         Term::Fingerprint => "首次連線時，ssh 會顯示本伺服器的指紋：",
+        Term::ClassIsOver => "下課了，伺服器已關閉。",
         Term::OnlyThisMachine => "目前只有本機能連線。要向全班開放，請用 --listen 0.0.0.0 啟動",
         Term::KeyPages => "目錄",
         Term::KeyOpenScene => "在主畫面中開啟這個畫面",

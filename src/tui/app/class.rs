@@ -6,9 +6,10 @@
 use std::sync::Arc;
 
 use super::action::{Action, ClassAction};
+use super::keymap::KeyRow;
 use super::quiz::{CHOICE_COUNT, QuestionId};
-use super::{App, Handled, InputDevice, Key, KeyList, Mode, Outcome, Settings, dispatch, keymap};
-use crate::text::Phrase;
+use super::{App, Handled, InputDevice, Key, Mode, Outcome, Settings, dispatch, keymap};
+use crate::text::{Phrase, Term};
 
 /// How many have voted for each choice of a question.
 pub type Tally = [usize; CHOICE_COUNT];
@@ -226,11 +227,14 @@ impl App {
     }
 
     /// The keys that a class adds to those of the mode.
-    pub(super) fn class_keys(&self) -> Option<KeyList> {
-        Some(match self.seat.as_ref()? {
-            Seat::Teacher(_) => keymap::teacher().list(),
-            Seat::Pupil(_) => keymap::pupil().list(),
-        })
+    pub(super) fn class_keys(&self) -> Vec<KeyRow> {
+        let keymap = match self.seat {
+            None => return Vec::new(),
+            Some(Seat::Teacher(_)) => keymap::teacher(),
+            Some(Seat::Pupil(_)) if self.is_following() => keymap::follower(Voting::Open),
+            Some(Seat::Pupil(_)) => keymap::pupil(),
+        };
+        keymap.list().rows.into_iter().filter(|row| row.section == Term::Class).collect()
     }
 
     /// Deals with `key` if it is one of a class's own, and else gives it to the mode.

@@ -222,7 +222,7 @@ impl App {
     /// The help for the current mode, set for this screen.
     pub fn help(&self) -> HelpBook {
         let mut keys = self.mode.keys(self.settings.device);
-        keys.rows.extend(self.class_keys().into_iter().flat_map(|own| own.rows));
+        keys.rows.splice(..0, self.class_keys());
         HelpBook::new(&keys, self.settings.language, self.size)
     }
 

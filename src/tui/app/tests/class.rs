@@ -104,3 +104,11 @@ fn no_mode_has_a_key_of_the_class() {
             .all(|key| !of_modes.contains(key))
     );
 }
+
+#[test]
+fn the_help_of_a_follower_in_a_lesson_begins_with_rejoining_and_voting() {
+    let mut pupil = pupil_of(&teacher("", "t"), "");
+    press(&mut pupil, "?");
+    let top: String = screen(&pupil).lines().take(6).collect();
+    assert!(top.contains("follow the teacher again") && top.contains("vote"), "{top}");
+}
