@@ -12,6 +12,7 @@ pub use bands::{Bands, MIN_SCREEN};
 pub use glide::{Glide, PixelFrame};
 pub use insets::SharedPane;
 pub use panes::{
-    HeightNeed, PaneAreas, Panes, SidePane, WIDTH_FOR_THREE, board_and_text, halves, share_column,
+    HeightNeed, PANE_MARGIN, PaneAreas, Panes, SidePane, WIDTH_FOR_THREE, board_and_text, halves,
+    share_column, tree_width,
 };
 pub use placement::{COMFORTABLE_PITCH, Painter, Placement, beside_long_ruler};

@@ -1,7 +1,7 @@
 //! How the body of the screen is shared among the panes.
 
 use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Layout, Rect, Size};
+use ratatui::layout::{Layout, Margin, Rect, Size};
 
 use super::placement::{Painter, picture_room};
 use crate::board::tiling::BoardSize;
@@ -18,6 +18,8 @@ pub const WIDTH_FOR_THREE: u16 = 2 * FULL_BOARD_WIDTH + MIN_SIDE_WIDTH;
 const MIN_PANE: Size = Size::new(30, 9);
 /// The width that the text beside a board needs, with its border.
 const TEXT_WIDTH: u16 = 41;
+/// From the outside of a pane to its text.
+pub const PANE_MARGIN: Margin = Margin::new(2, 1);
 
 /// Which boards the user wants to see.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -159,6 +161,12 @@ fn uneven_pair(area: Rect, board: BoardSize) -> Option<[Rect; 2]> {
         })
     };
     (pitch_in(half) + 1..=MAX_PITCH).rev().flat_map(with_replay_at).next()
+}
+
+/// How many of `columns` the recursion tree takes, so that the calls of a depth are all equally wide.
+pub fn tree_width(columns: u16) -> u16 {
+    let most_calls_apart = [64, 16].into_iter().find(|&calls| calls <= columns).unwrap_or(1);
+    columns / most_calls_apart * most_calls_apart
 }
 
 /// Splits `area` into a pane for a board, no wider than it needs to be, and a pane for its text.

@@ -10,7 +10,7 @@ use crate::scene::GridSize;
 use crate::text;
 use crate::text::notation::Notation;
 use crate::tui::app::Settings;
-use crate::tui::layout::{Bands, Placement, board_and_text};
+use crate::tui::layout::{Bands, PANE_MARGIN, Placement, board_and_text, tree_width};
 
 /// Longer lines than this are hard to read.
 const MAX_TEXT_WIDTH: u16 = 72;
@@ -114,7 +114,7 @@ impl Lesson {
     }
 
     /// A pane for the picture and a narrow one for the text, both as tall as `whole`, if that makes
-    /// the picture's squares larger than they are in `usual`.
+    /// the picture larger than it is in `usual`.
     fn larger_picture(&self, usual: Rect, whole: Rect, settings: &Settings) -> Option<[Rect; 2]> {
         let board = self.explorer.board();
         let painter = settings.painter();
@@ -124,7 +124,11 @@ impl Lesson {
         };
         let mut has_rulers = true;
         match (self.figure(), board.tiling()) {
-            (Some(Figure::Tree { .. }), _) => return None,
+            (Some(Figure::Tree { .. }), _) => {
+                return widened(usual, whole, |pane| {
+                    tree_width(pane.inner(PANE_MARGIN).width).into()
+                });
+            }
             (Some(Figure::Drawn(drawn)), Some(tiling)) => {
                 size = drawn.scene(&tiling, settings.colouring, &[]).size();
                 has_rulers = drawn.has_rulers();
@@ -132,14 +136,7 @@ impl Lesson {
             _ => {}
         }
         let place = if has_rulers { Placement::in_pane } else { Placement::without_rulers };
-        let pitch_in = |pane| place(pane, size, painter).map_or(0, |at| at.metrics.pitch);
-        let with_width = |width| Layout::horizontal([Length(width), Fill(1)]).areas::<2>(whole);
-        let widest =
-            whole.width.checked_sub(NARROW_TEXT_PANE).filter(|&width| width >= usual.width)?;
-        let best = pitch_in(with_width(widest)[0]);
-        let narrowest =
-            (usual.width..=widest).map(with_width).find(|&[pane, _]| pitch_in(pane) == best);
-        narrowest.filter(|_| best > pitch_in(usual))
+        widened(usual, whole, |pane| place(pane, size, painter).map_or(0, |at| at.metrics.pitch))
     }
 
     fn narration_height(&self, width: u16, settings: &Settings) -> usize {
@@ -151,7 +148,18 @@ impl Lesson {
     }
 }
 
+/// Splits `whole` so that the picture has the largest `scale_in` its pane, and the text all the rest.
+/// It gives nothing if that is no gain on the `usual` pane.
+fn widened(usual: Rect, whole: Rect, scale_in: impl Fn(Rect) -> usize) -> Option<[Rect; 2]> {
+    let with_width = |width| Layout::horizontal([Length(width), Fill(1)]).areas::<2>(whole);
+    let widest = whole.width.checked_sub(NARROW_TEXT_PANE).filter(|&width| width >= usual.width)?;
+    let best = scale_in(with_width(widest)[0]);
+    let narrowest =
+        (usual.width..=widest).map(with_width).find(|&[pane, _]| scale_in(pane) == best);
+    narrowest.filter(|_| best > scale_in(usual))
+}
+
 fn text_area_of(pane: Rect) -> Rect {
-    let area = pane.inner(Margin::new(2, 1));
+    let area = pane.inner(PANE_MARGIN);
     Rect { width: area.width.min(MAX_TEXT_WIDTH), ..area }
 }

@@ -7,6 +7,7 @@ use ratatui::widgets::{Block, BorderType, Borders, Widget};
 
 use super::Look;
 use crate::text;
+use crate::tui::layout::PANE_MARGIN;
 
 /// The columns that two corners and the spaces around one text take.
 const PADDING: usize = 4;
@@ -49,7 +50,7 @@ impl<'a> PaneBorder<'a> {
 
     /// The inside with a column to spare on each side, as running text needs.
     pub fn text_area(pane: Rect) -> Rect {
-        pane.inner(Margin::new(2, 1))
+        pane.inner(PANE_MARGIN)
     }
 }
 

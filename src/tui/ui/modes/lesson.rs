@@ -87,17 +87,18 @@ impl LessonPage<'_> {
             }
             (Some(Figure::Tree { depths }), _) => {
                 PaneBorder::new(look, look.term(Term::RecursionTree)).render(pane, buffer);
-                let height = Tree::full_height(replay.run().depths().len() as u16);
+                let area = PaneBorder::text_area(pane);
+                let all_depths = replay.run().depths().len() as u16;
+                let box_height = Tree::box_height_in(area.height, all_depths);
+                let height = Tree::height_with(all_depths, box_height);
                 let tree = Tree {
                     look,
                     replay,
                     depths: depths.map(|depths| depths as usize),
                     total: None,
+                    box_height,
                 };
-                tree.render(
-                    PaneBorder::text_area(pane).centered_vertically(Length(height)),
-                    buffer,
-                );
+                tree.render(area.centered_vertically(Length(height)), buffer);
             }
             (Some(_), _) => {
                 let Framing { view, stage, .. } =

@@ -35,7 +35,7 @@ impl Widget for TreePane<'_> {
         let full_height = Tree::full_height(replay.run().depths().len() as u16);
         let working =
             self.working(&cost, area.height.saturating_sub(MIN_TREE_ROWS.min(full_height)).into());
-        let tree = Tree { look, replay, depths: None, total: cost.total.as_ref() };
+        let tree = Tree { look, replay, depths: None, total: cost.total.as_ref(), box_height: 1 };
         let tree_height = full_height.min(area.height.saturating_sub(working.len() as u16));
         let gap = u16::from(tree_height + (working.len() as u16) < area.height);
         let [tree_area, _, working_area] =

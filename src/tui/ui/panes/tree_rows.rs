@@ -9,11 +9,11 @@ use ratatui::widgets::Widget;
 use crate::replay::{CallBox, CallState, DiagramLine, DiagramRequest, LINES_PER_DEPTH, Replay};
 use crate::scene::Ink;
 use crate::text::{self, Phrase};
-use crate::tui::layout::Painter;
+use crate::tui::layout::{Painter, tree_width};
 use crate::tui::ui::kit::Look;
 
-/// The rows are as wide as a multiple of this, so that sixteen calls are all equally wide.
-const WIDTH_GRAIN: u16 = 16;
+/// The height of a call's box where there is room to spare. It is odd, so that a label is in the middle.
+const TALL_BOX: u16 = 3;
 
 /// As many depths as there is room for, and below them the sum.
 pub struct Tree<'a> {
@@ -22,16 +22,14 @@ pub struct Tree<'a> {
     /// How many depths are unrolled, if not all.
     pub depths: Option<usize>,
     pub total: Option<&'a Phrase>,
+    /// The rows that a call's box takes.
+    pub box_height: u16,
 }
 
 impl Widget for Tree<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let look = self.look;
-        let width = if area.width < WIDTH_GRAIN {
-            area.width
-        } else {
-            area.width / WIDTH_GRAIN * WIDTH_GRAIN
-        };
+        let width = tree_width(area.width);
         let area = Rect { x: area.x + (area.width - width) / 2, width, ..area };
         let height = usize::from(area.height).saturating_sub(self.total.iter().len());
         let request = DiagramRequest {
@@ -40,8 +38,9 @@ impl Widget for Tree<'_> {
             depths: self.depths,
             colouring: look.settings.colouring,
         };
-        let diagram = self.replay.tree_diagram(request);
-        for (content, line) in diagram.iter().zip(area.rows()) {
+        let mut lines = area.rows();
+        for content in &self.replay.tree_diagram(request) {
+            let Some(line) = lines.next() else { return };
             match content {
                 DiagramLine::Gap(words) => {
                     Line::styled(look.say(words.clone()), look.styles.muted())
@@ -51,10 +50,15 @@ impl Widget for Tree<'_> {
                 DiagramLine::Words { calls, share } => {
                     self.render_words(calls, share, line, buffer)
                 }
-                DiagramLine::Boxes(boxes) => self.render_calls(boxes, line, buffer),
+                DiagramLine::Boxes(boxes) => {
+                    let rows = std::iter::once(line).chain(lines.by_ref());
+                    for (index, row) in (0..self.box_height).zip(rows) {
+                        self.render_calls(boxes, index == self.box_height / 2, row, buffer);
+                    }
+                }
             }
         }
-        if let Some((line, total)) = area.rows().nth(diagram.len()).zip(self.total) {
+        if let Some((line, total)) = lines.next().zip(self.total) {
             Line::styled(look.say(total.clone()), look.styles.strong())
                 .right_aligned()
                 .render(line, buffer);
@@ -65,7 +69,17 @@ impl Widget for Tree<'_> {
 impl Tree<'_> {
     /// The rows that so many depths take with their sum, when none is left out.
     pub fn full_height(depths: u16) -> u16 {
-        LINES_PER_DEPTH as u16 * depths + 1
+        Self::height_with(depths, 1)
+    }
+
+    /// The same with boxes of `box_height` rows.
+    pub fn height_with(depths: u16, box_height: u16) -> u16 {
+        (LINES_PER_DEPTH as u16 + box_height - 1) * depths + 1
+    }
+
+    /// The tallest boxes with which all of so many depths fit into `rows`, or else the lowest.
+    pub fn box_height_in(rows: u16, depths: u16) -> u16 {
+        if Self::height_with(depths, TALL_BOX) <= rows { TALL_BOX } else { 1 }
     }
 
     fn render_words(&self, calls: &Phrase, share: &str, line: Rect, buffer: &mut Buffer) {
@@ -77,7 +91,7 @@ impl Tree<'_> {
         Span::styled(said, look.styles.plain()).render(line, buffer);
     }
 
-    fn render_calls(&self, boxes: &[CallBox], line: Rect, buffer: &mut Buffer) {
+    fn render_calls(&self, boxes: &[CallBox], has_labels: bool, line: Rect, buffer: &mut Buffer) {
         let column = |share: f64| (share * f64::from(line.width)).round() as u16;
         for call in boxes {
             let mut x = column(call.start);
@@ -87,15 +101,16 @@ impl Tree<'_> {
                 x = ((call.start * f64::from(line.width)) as u16).min(line.width - 1);
                 width = 1;
             }
-            self.call_box(call, width.into()).render(Rect { x: line.x + x, width, ..line }, buffer);
+            let label = if has_labels { call.label.as_str() } else { "" };
+            self.call_box(call, label, width.into())
+                .render(Rect { x: line.x + x, width, ..line }, buffer);
         }
     }
 
     /// A call is a box with a gap after it, and a crowd is a bar.
-    fn call_box(&self, node: &CallBox, width: usize) -> Line<'static> {
+    fn call_box(&self, node: &CallBox, label: &str, width: usize) -> Line<'static> {
         let styles = self.look.styles;
         let ink = node.ink;
-        let label = node.label.as_str();
         let is_flat = self.look.settings.painter() == Painter::Flat;
         let filling = match node.state {
             _ if is_flat => " ",
