@@ -13,6 +13,7 @@ use measure::report;
 use support::{Terminal, eventually, status_field};
 
 const FOLLOWERS: usize = 200;
+const FLOODERS: usize = 10;
 const LAST_STEP: u64 = 85;
 const KEYS: u64 = 30;
 
@@ -68,19 +69,28 @@ fn main() {
     let each = (memory("VmHWM") - alone) / FOLLOWERS as f64;
     report("peak memory for each follower", format!("{each:.2} MiB"), "at most 1 MiB", each <= 1.0);
 
+    report_key_delays("from a key to the last follower", LAST_STEP, &teacher, &followers);
+
+    for _ in 0..FLOODERS {
+        // In this puzzle, each undo and redo needs the solver.
+        crowd.flood(crowd.log_in("x").unwrap(), ":size 16x31\rmjjjjjl lllr lllll ", "uU");
+    }
+    teacher.wait_for(&format!("{FLOODERS} away"));
+    let what = format!("the same while {FLOODERS} pupils flood with the costliest keys");
+    report_key_delays(&what, LAST_STEP - KEYS, &teacher, &followers);
+}
+
+/// Times the teacher's steps back from `step`.
+fn report_key_delays(what: &str, step: u64, teacher: &Terminal, followers: &[Watcher]) {
     let delay = |back: u64| {
         std::thread::sleep(Duration::from_millis(400));
         let pressed = Instant::now();
         teacher.send("p");
-        (arrival_of(LAST_STEP - back, &followers) - pressed).as_secs_f64() * 1e3
+        (arrival_of(step - back, followers) - pressed).as_secs_f64() * 1e3
     };
     let mut delays: Vec<_> = (1..=KEYS).map(delay).collect();
     delays.sort_by(f64::total_cmp);
     let (median, worst) = (delays[delays.len() / 2], delays[delays.len() - 1]);
-    report(
-        "from a key to the last follower",
-        format!("{median:.0} ms, at worst {worst:.0} ms"),
-        "at most 100 ms",
-        worst <= 100.0,
-    );
+    let measured = format!("{median:.0} ms, at worst {worst:.0} ms");
+    report(what, measured, "at most 100 ms", worst <= 100.0);
 }

@@ -4,7 +4,7 @@
 
 use std::num::NonZero;
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use russh::keys::PublicKeyOrCertificate;
 use russh::{Channel, ChannelMsg, client};
@@ -68,6 +68,21 @@ impl Crowd {
             channel.request_shell(false).await.ok()?;
             Some(Client { connection, channel })
         })
+    }
+
+    /// Types `opening`, and then `keys` again and again at the server's limit, until the server ends.
+    pub fn flood(&self, client: Client, opening: &'static str, keys: &'static str) {
+        const TIME_FOR_A_KEY: Duration = Duration::from_millis(10);
+        let (mut output, input) = client.channel.split();
+        self.runtime.spawn(async move { while output.wait().await.is_some() {} });
+        self.runtime.spawn(async move {
+            let mut typed = opening;
+            while input.data_bytes(typed).await.is_ok() {
+                tokio::time::sleep(TIME_FOR_A_KEY * keys.len() as u32).await;
+                typed = keys;
+            }
+            drop(client.connection);
+        });
     }
 
     /// Reads what `client` is sent from now on, and answers as a terminal does.
