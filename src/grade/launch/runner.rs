@@ -19,7 +19,7 @@ use crate::text::notation::printable;
 
 /// A program that writes more than this to either stream is stopped.
 pub const MAX_OUTPUT_BYTES: u64 = 1 << 20;
-/// Most runs take a millisecond, so the pause between two looks at one starts short and then grows.
+/// The bounds of the pause between two looks at a run.
 const MIN_PAUSE: Duration = Duration::from_micros(60);
 const MAX_PAUSE: Duration = Duration::from_millis(5);
 
@@ -209,7 +209,7 @@ impl Runner {
             {
                 return Ok(Ending::LeftWaiting);
             }
-            thread::sleep((elapsed / 8).clamp(MIN_PAUSE, MAX_PAUSE));
+            pause(child, elapsed);
             elapsed += look.elapsed().min(MAX_COUNTED_PAUSE);
         }
     }
@@ -253,6 +253,24 @@ impl Drop for Runner {
     fn drop(&mut self) {
         process::end_strays();
     }
+}
+
+/// Waits until the next look at `child`, which has run for `elapsed`. Linux can wake us as it exits.
+/// Elsewhere the pause starts short and then grows, since most runs take a millisecond.
+#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+fn pause(child: &Child, elapsed: Duration) {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::event::{PollFd, PollFlags, Timespec, poll};
+        use rustix::process::{Pid, PidfdFlags, pidfd_open};
+        if let Ok(exit) = pidfd_open(Pid::from_child(child), PidfdFlags::empty()) {
+            let longest = Timespec { tv_sec: 0, tv_nsec: MAX_PAUSE.subsec_nanos() as _ };
+            // A signal may end the wait early, which only brings the next look forward.
+            let _ = poll(&mut [PollFd::new(&exit, PollFlags::IN)], Some(&longest));
+            return;
+        }
+    }
+    thread::sleep((elapsed / 8).clamp(MIN_PAUSE, MAX_PAUSE));
 }
 
 /// Linux can keep such a file in memory, which is much quicker than making one on a disk.
