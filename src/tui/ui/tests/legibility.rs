@@ -132,6 +132,15 @@ fn the_tree_shows_the_current_call_at_any_size_and_is_always_on_a_wide_screen() 
 }
 
 #[test]
+fn the_tree_of_the_lesson_has_a_box_for_each_of_its_64_last_calls_where_there_is_room() {
+    for (width, height, box_height) in [(120, 20, 1), (120, 30, 3), (176, 40, 3)] {
+        let shown = screen(&sized(after("", "tNNNNNNNNnnnnn"), width, height));
+        let rows_of_64_boxes = shown.lines().filter(|row| row.matches('▊').count() == 64);
+        assert_eq!(rows_of_64_boxes.count(), box_height, "{shown}");
+    }
+}
+
+#[test]
 fn the_puzzle_lists_its_keys_once() {
     for (width, height) in [(80, 24), (80, 18), (200, 55)] {
         assert_eq!(screen(&sized(after("puzzle", ""), width, height)).matches("←↑↓→").count(), 1);
