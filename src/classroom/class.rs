@@ -10,6 +10,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use ratatui::buffer::Buffer;
 use ratatui::widgets::Widget;
 
+use super::backlog::Backlog;
 use super::limits::{FAREWELL_TIME, MAX_PUPILS};
 use crate::tui::Company;
 use crate::tui::app::{App, Attendance, Pupil, QuestionId, Tally, Viewpoint};
@@ -114,7 +115,8 @@ impl Class {
         roll.pupils
             .insert(id, Entry { bell: Bell { events, has_rung: false }, is_wandering: false });
         roll.ring_teacher();
-        let desk = Desk { class: Arc::clone(self), id, shown: Arc::clone(&roll.latest) };
+        let shown = Arc::clone(&roll.latest);
+        let desk = Desk { class: Arc::clone(self), id, shown, backlog: Arc::default() };
         Ok((desk, OpenConnection(Arc::clone(self))))
     }
 
@@ -193,6 +195,7 @@ pub(super) struct Desk {
     id: PupilId,
     /// The state that the pupil has last been given.
     shown: Arc<Broadcast>,
+    pub backlog: Arc<Backlog>,
 }
 
 impl Desk {
@@ -233,6 +236,7 @@ impl Desk {
 
 impl Company for Desk {
     fn exchange(&mut self, app: &mut App) {
+        self.backlog.catch_up();
         while let Some(pupil) = app.pupil() {
             let latest = self.report(pupil);
             if !pupil.lacks_lead && Arc::ptr_eq(&latest, &self.shown) {

@@ -14,6 +14,7 @@ use russh::{Channel, ChannelId, ChannelWriteHalf, Error, MethodKind, Pty};
 use tokio::sync::oneshot;
 
 use super::allowance::Allowance;
+use super::backlog::{Backlog, give_way};
 use super::class::OpenConnection;
 use super::limits::{BYTES, KEYS, MAX_WINDOW};
 use super::server::Shared;
@@ -60,6 +61,7 @@ struct Input {
     link: Arc<Link>,
     keys: Allowance,
     bytes: Allowance,
+    backlog: Arc<Backlog>,
     is_over_key_limit: bool,
     is_sent_away: bool,
     _place: OpenConnection,
@@ -89,7 +91,8 @@ impl Input {
         let is_key = |event: &Event| *event != Event::Answer;
         if events.iter().any(is_key) {
             let count = events.len();
-            events.retain(|event| !is_key(event) || self.keys.spend(1, Instant::now()));
+            let mut admit_key = || self.keys.spend(1, Instant::now()) && self.backlog.admit_key();
+            events.retain(|event| !is_key(event) || admit_key());
             let is_over = events.len() < count;
             let was_over = std::mem::replace(&mut self.is_over_key_limit, is_over);
             if is_over && (!was_over || events.iter().any(is_key)) {
@@ -173,6 +176,7 @@ impl Connection {
         let (sender, events) = mpsc::channel();
         let (desk, place) =
             self.shared.class.admit(sender.clone()).map_err(|refusal| refusal.to_string())?;
+        let backlog = Arc::clone(&desk.backlog);
         let link = Arc::new(Link::new(self.shared.is_paced));
         let (complaint_sender, complaint) = mpsc::channel();
         let visit = Visit {
@@ -196,6 +200,8 @@ impl Connection {
         };
         let (under_way, end) = oneshot::channel();
         let run = move || {
+            // The teacher's thread goes first, and so does the server's, which sends everybody's frames.
+            give_way();
             visit.run();
             drop(under_way);
         };
@@ -210,6 +216,7 @@ impl Connection {
             link,
             keys: Allowance::new(KEYS),
             bytes: Allowance::new(BYTES),
+            backlog,
             is_over_key_limit: false,
             is_sent_away: false,
             _place: place,

@@ -17,6 +17,8 @@ pub const WRONG_GUESSES: Rate = Rate { per_second: 5, burst: 20 };
 pub const MAX_WINDOW: Size = Size::new(300, 100);
 /// Keys, pastes and changes of size. Those beyond are ignored.
 pub const KEYS: Rate = Rate { per_second: 100, burst: 200 };
+/// Keys that have yet to be acted on. Those beyond are ignored too.
+pub const MAX_WAITING_KEYS: u32 = 2 * KEYS.burst;
 /// All input. A client that sends more is sent away.
 pub const BYTES: Rate = Rate { per_second: 16 << 10, burst: 64 << 10 };
 /// A client that takes no output for this long, or whose link is dead for this long, has gone.

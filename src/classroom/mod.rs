@@ -5,6 +5,7 @@
 //! `App` of its own. The screens know of each other only through the [`Class`].
 
 mod allowance;
+mod backlog;
 mod class;
 mod connection;
 mod gate;

@@ -413,7 +413,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::VoteByNumber => "Press the number of your choice to vote.".into(),
         Phrase::VotingIsClosed => "No question is open for votes now.".into(),
         Phrase::InvitationKeys { again, call } => format!("Any key closes this.  {again}: show it again.  {call}: call all back."),
-        Phrase::TooManyKeys { limit } => format!("Some keys were ignored: the limit is {limit} a second."),
+        Phrase::TooManyKeys { limit } => format!("Some keys were ignored: at most {limit} a second are taken."),
         Phrase::WindowTooLarge { width, height } => format!("This server draws at most {width}×{height} of a window."),
         Phrase::SceneIsOpen { key } => format!("This is the scene in the explorer. Press {key} to go back to the lesson."),
         Phrase::NoFurtherSize => "No board of that size can be shown.".into(),
