@@ -69,3 +69,30 @@ impl Export {
         (!is_used).then_some(purpose)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::FromArgMatches;
+
+    use super::*;
+
+    /// The compiler cannot check the names above, so this notices an option that is new or renamed.
+    #[test]
+    fn an_option_is_warned_of_somewhere_unless_every_export_uses_it() {
+        let command = Export::augment_args(Command::new("export"));
+        let exports =
+            ["-o a.svg", "-o a.gif", "-o a.cast --lesson --style worksheet"].map(|line| {
+                let words = std::iter::once("export").chain(line.split(' '));
+                Export::from_arg_matches(&command.clone().get_matches_from(words)).unwrap()
+            });
+        let is_always_used = |option: &&str| {
+            let uses = |export: &Export| export.other_purpose(option, export.kind().unwrap());
+            exports.iter().map(uses).all(|other_purpose| other_purpose.is_none())
+        };
+        let options = command.get_arguments().filter_map(|option| option.get_long());
+        assert_eq!(
+            options.filter(is_always_used).collect::<Vec<_>>().join(" "),
+            "output lesson page click defect base palette color lang code theme"
+        );
+    }
+}
