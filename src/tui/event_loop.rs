@@ -34,9 +34,10 @@ pub trait Company {
         None
     }
 
-    /// Whether nobody else depends on the process going on.
-    fn may_suspend(&self) -> bool {
-        false
+    /// Answers Ctrl-Z by calling `stop`, which returns once the shell has resumed the process.
+    /// A company that depends on the process going on does not call it.
+    fn suspend(&self, _stop: &mut dyn FnMut() -> io::Result<()>) -> io::Result<()> {
+        Ok(())
     }
 }
 
@@ -44,8 +45,8 @@ pub trait Company {
 pub struct Alone;
 
 impl Company for Alone {
-    fn may_suspend(&self) -> bool {
-        true
+    fn suspend(&self, stop: &mut dyn FnMut() -> io::Result<()>) -> io::Result<()> {
+        stop()
     }
 }
 
@@ -198,8 +199,8 @@ impl<'a> EventLoop<'a> {
                 self.before_escape = (key == Key::Esc).then(|| self.app.clone());
                 match self.app.press(key) {
                     Some(Effect::Quit) => return Ok(ControlFlow::Break(())),
-                    Some(Effect::Suspend) if self.company.may_suspend() => self.suspend()?,
-                    Some(Effect::Suspend | Effect::Repaint) => self.repaint(),
+                    Some(Effect::Suspend) => self.suspend()?,
+                    Some(Effect::Repaint) => self.repaint(),
                     None => {}
                 }
             }
@@ -253,12 +254,15 @@ impl<'a> EventLoop<'a> {
     }
 
     fn suspend(&mut self) -> io::Result<()> {
-        self.link.close();
-        self.console.suspend()?;
-        self.link.reopen();
-        self.resumed = Some(Instant::now());
-        // The replay does not run on while the program is stopped.
-        self.last_tick = self.resumed;
+        self.company.suspend(&mut || {
+            self.link.close();
+            self.console.suspend()?;
+            self.link.reopen();
+            self.resumed = Some(Instant::now());
+            // The replay does not run on while the program is stopped.
+            self.last_tick = self.resumed;
+            Ok(())
+        })?;
         self.repaint();
         Ok(())
     }

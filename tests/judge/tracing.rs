@@ -44,6 +44,23 @@ fn a_pupil_finds_the_wrong_line_mends_it_and_sees_the_board_come_right() {
 }
 
 #[test]
+#[ignore = "needs cc"]
+fn a_pupil_suspends_the_trace_mends_the_file_and_comes_back() {
+    let class = Class::new();
+    class.write("mine.c", code("--slip row-for-column"));
+    let terminal = Terminal::script(&format!(
+        "cd {}; set -m; $TROMINO trace mine.c --timeout 30; echo suspended; read line; fg; echo ended",
+        class.path("").display()
+    ));
+    terminal.wait_for("gets this board wrong");
+    terminal.press("\x1a", "suspended");
+    assert!(terminal.is_restored());
+    class.write("mine.c", code(""));
+    terminal.press("\n", "this board comes out right");
+    terminal.press("q", "ended");
+}
+
+#[test]
 #[ignore = "needs cc, a JDK and python3"]
 fn a_crash_or_an_endless_recursion_is_replayed_as_far_as_it_got() {
     let class = Class::new();

@@ -2,6 +2,7 @@
 
 mod workshop;
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -18,6 +19,7 @@ use super::streams::{EXIT_WRONG, tell, write_verdict};
 use crate::board::chessboard::Chessboard;
 use crate::grade::homework::{Collector, Project, Submission, Work};
 use crate::grade::judge::{Judge, MAX_K_OF_FUNCTION};
+use crate::grade::launch::process;
 use crate::text::Phrase;
 use crate::text::notation::printable;
 use crate::tui::Company;
@@ -144,5 +146,9 @@ impl Company for Courier {
             let _ = self.orders.send(board);
         }
         self.ordered = awaited;
+    }
+
+    fn suspend(&self, stop: &mut dyn FnMut() -> io::Result<()>) -> io::Result<()> {
+        process::with_programs_stopped(stop)
     }
 }

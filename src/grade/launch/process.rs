@@ -27,20 +27,26 @@ mod unix {
         GROUPS.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// From now on, Ctrl-Z stops the programs together with this process. The terminal does not,
-    /// since each is in a group of its own, and nothing would hold them to their limits meanwhile.
+    /// Keeps the programs stopped while `stop` suspends this process. The terminal does not, since
+    /// each is in a group of its own, and nothing would hold them to their limits meanwhile.
+    pub fn with_programs_stopped<T>(stop: impl FnOnce() -> T) -> T {
+        let groups = running_groups();
+        let tell_all = |signal| {
+            groups.iter().for_each(|&group| _ = process::kill_process_group(group, signal))
+        };
+        tell_all(Signal::STOP);
+        let outcome = stop();
+        tell_all(Signal::CONT);
+        outcome
+    }
+
+    /// From now on, the signal that Ctrl-Z sends stops the programs together with this process.
     pub fn suspend_programs_with_us() -> io::Result<()> {
         let mut signals = Signals::new([SIGTSTP])?;
         thread::spawn(move || {
             for _ in signals.forever() {
-                let groups = running_groups();
-                let tell_all = |signal| {
-                    groups.iter().for_each(|&group| _ = process::kill_process_group(group, signal))
-                };
-                tell_all(Signal::STOP);
                 // Like SIGTSTP and unlike SIGSTOP, this is ignored where no shell could resume us.
-                let _ = signal_hook::low_level::raise(SIGTTIN);
-                tell_all(Signal::CONT);
+                let _ = with_programs_stopped(|| signal_hook::low_level::raise(SIGTTIN));
             }
         });
         Ok(())
@@ -155,6 +161,11 @@ mod other {
     }
 
     pub fn end_strays() {}
+
+    #[cfg(feature = "trace")]
+    pub fn with_programs_stopped<T>(stop: impl FnOnce() -> T) -> T {
+        stop()
+    }
 
     pub fn suspend_programs_with_us() -> io::Result<()> {
         Ok(())
