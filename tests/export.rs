@@ -491,6 +491,7 @@ fn a_refused_export_leaves_the_folder_as_it_was() {
         ("-o old.gif --step 5 --to 4", "before"),
         ("-o new.jpg", ".svg, .png, .tex, .gif or .cast"),
         ("-o new.cast --terminal 5x5", "40x16"),
+        ("-o new.svg mine.md", "tromino export --lesson FILE"),
         ("-o new.svg --lesson --page 13", "from 1 to 12"),
         ("-o new.svg --lesson --click 5", "from 1 to 4"),
         ("-o new.svg --steps 1,22", "from 0 to 21"),

@@ -2,6 +2,8 @@
 
 use std::ffi::OsString;
 
+use clap::error::{ContextKind, ContextValue};
+
 use crate::text::notation;
 
 /// Makes one word of the two numbers in a cell, as in `--defect 3 5` or `--defect 3, 5`.
@@ -41,4 +43,18 @@ pub fn move_command_first(words: &mut [OsString], is_command: fn(&str) -> bool) 
 pub fn asks_for_own_help(words: &[OsString], is_command: fn(&str) -> bool) -> bool {
     let names_command = words.get(1).and_then(|word| word.to_str()).is_some_and(is_command);
     !names_command && words.iter().any(|word| word == "--help" || word == "-h")
+}
+
+/// Adds to `error` where a lesson goes, if the word that was not expected names a Markdown file.
+pub fn with_tip_for_lesson(mut error: clap::Error) -> clap::Error {
+    let names_lesson = error.context().any(|(kind, word)| {
+        matches!(kind, ContextKind::InvalidArg | ContextKind::InvalidSubcommand)
+            && word.to_string().to_ascii_lowercase().ends_with(".md")
+    });
+    if names_lesson {
+        let tip =
+            "'tromino lesson FILE' plays a lesson, and 'tromino export --lesson FILE' exports it";
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }

@@ -105,7 +105,8 @@ impl Cli {
         if arguments::asks_for_own_help(&words, Command::has_subcommand) {
             command = command.override_help(manuals::brief_help());
         }
-        let matches = command.try_get_matches_from(words)?;
+        let matches =
+            command.try_get_matches_from(words).map_err(arguments::with_tip_for_lesson)?;
         let mut cli = Self::from_arg_matches(&matches)?;
         if let (Some(Command::Export(export)), Some((_, own))) =
             (&mut cli.command, matches.subcommand())
