@@ -62,7 +62,17 @@ pub fn read(text: &str) -> Result<SceneWithClicks> {
         listing: explore.screen.code,
         base: is_given("base").then_some(explore.board.base),
     };
+    ensure_every_click_moves(&scene, clicks.into())?;
     Ok(SceneWithClicks { scene, clicks: clicks.into() })
+}
+
+/// In front of a class, a click that changes nothing looks like a broken clicker.
+fn ensure_every_click_moves(scene: &LessonScene, clicks: usize) -> Result<()> {
+    let place = |advance| scene.open(scene.setup.board, advance).replay.progress();
+    let advances: Vec<usize> = (1..clicks).collect();
+    let useful = 1 + advances.partition_point(|&advance| place(advance) != place(advance - 1));
+    ensure!(useful == clicks, "this scene shows nothing new after --clicks {useful}");
+    Ok(())
 }
 
 /// clap's message, without its advice on how to call a program.

@@ -105,6 +105,9 @@ fn a_mistake_is_named_with_its_line() {
         ("```tromino\njudge x.c\n```\n", "line 2: unexpected argument 'judge'"),
         ("# A\n\n<!-- puase -->\n", "line 3: is 'puase' meant to be 'pause'?"),
         ("# A\n```Trominoes\n-k 2\n```\n", "line 2: a scene begins with ```tromino"),
+        ("```tromino\n-k 2 --step 3 --clicks 9\n```\n", "nothing new after --clicks 3"),
+        ("```tromino\n--figure split --clicks 2\n```\n", "nothing new after --clicks 1"),
+        ("```tromino\n-k 2 --figure tree --clicks 9\n```\n", "nothing new after --clicks 5"),
         (" \n", "empty"),
         ("a\0b", "zero bytes"),
         (&"<!-- pause -->\n".repeat(2001), "up to 2000 clicks"),
@@ -123,6 +126,13 @@ fn tables_and_arithmetic_are_shown_as_they_were_typed() {
     let pages = markdown::read(&format!("2*2*2 is 2**k or 2**3, *so*\n\n{table}\n\nEnd")).unwrap();
     let texts: Vec<_> = pages[0].blocks.iter().map(|block| course::plain(&block.words)).collect();
     assert_eq!(texts, ["2*2*2 is 2**k or 2**3, so", table, "End"]);
+}
+
+#[test]
+fn a_placeholder_is_filled_in_any_case_but_not_in_code() {
+    let lesson = "```tromino\n--defect 1,2\n```\n{Defect} 即 {DEFECT} `{defect}`";
+    let shown = screen(&playing(lesson));
+    assert!(shown.contains("(1, 2) 即 (1, 2) {defect}"), "{shown}");
 }
 
 #[test]

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::Figure;
+use crate::board::chessboard::Chessboard;
 use crate::replay::program::Listing;
 use crate::scene::Colouring;
 use crate::text::Language;
 use crate::text::notation::Base;
-use crate::tui::app::Setup;
+use crate::tui::app::{Explorer, Setup};
 
 /// A whole lesson, in one language or in all.
 #[derive(Debug, PartialEq)]
@@ -56,6 +57,20 @@ pub struct LessonScene {
     pub colouring: Option<Colouring>,
     pub listing: Option<Listing>,
     pub base: Option<Base>,
+}
+
+impl LessonScene {
+    /// The scene on `board`, when it has moved on by `advance` lines or steps.
+    pub fn open(&self, board: Chessboard, advance: usize) -> Explorer {
+        let mut explorer = self.setup.open_on(board);
+        let replay = &mut explorer.replay;
+        match self.figure {
+            Some(figure) => figure.place(replay, advance),
+            None if replay.is_by_line() => (0..advance).for_each(|_| replay.next_line()),
+            None => replay.seek(replay.step() + advance as u128),
+        }
+        explorer
+    }
 }
 
 /// A paragraph, an item of a list, or some code.

@@ -64,7 +64,7 @@ impl Figure {
             Self::Drawn(Illustration::LargeLs { .. }) | Self::Finished => replay.seek(u128::MAX),
             Self::Drawn(Illustration::Apart { .. }) => replay.seek(1),
             Self::Drawn(_) => replay.seek(0),
-            Self::Tree { depths: None } => {}
+            Self::Tree { depths: None } => replay.seek(replay.step() + clicks as u128),
             // The first steps go straight down, and the last depth is shown with the whole run done.
             Self::Tree { depths: Some(depths) } if Some(depths) <= replay.board().size().k() => {
                 replay.seek(depths.into())

@@ -277,14 +277,7 @@ impl Lesson {
         let changed =
             self.changed.filter(|changed| changed.written == written && suits(changed.shown));
         let Click { scene, advance, .. } = self.click();
-        let mut explorer = scene.setup.open_on(changed.map_or(written, |changed| changed.shown));
-        match scene.figure {
-            Some(figure) => figure.place(&mut explorer.replay, *advance),
-            None if explorer.replay.is_by_line() => {
-                (0..*advance).for_each(|_| explorer.replay.next_line())
-            }
-            None => explorer.replay.seek(explorer.replay.step() + *advance as u128),
-        }
+        let mut explorer = scene.open(changed.map_or(written, |changed| changed.shown), *advance);
         if explorer.replay.is_by_line() {
             explorer.stop_here();
         }

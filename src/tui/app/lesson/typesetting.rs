@@ -12,6 +12,16 @@ pub struct Placeholder {
     pub text: String,
 }
 
+impl Placeholder {
+    /// `text` with the words in place of the name. Like `pause`, the name may be in any case.
+    fn fill(&self, mut text: String) -> String {
+        for (start, name) in text.to_ascii_lowercase().rmatch_indices(self.name) {
+            text.replace_range(start..start + name.len(), &self.text);
+        }
+        text
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Row {
     pub words: Vec<Words>,
@@ -53,13 +63,10 @@ pub fn rows(blocks: &[Block], width: usize, placeholders: &[Placeholder]) -> Vec
 /// `words` in lines of at most `width` columns, each part still in its own style.
 pub fn wrap(words: &[Words], width: usize, placeholders: &[Placeholder]) -> Vec<Vec<Words>> {
     let filled = |words: &Words| {
-        let fill = |text: String, Placeholder { name, text: value }: &Placeholder| {
-            text.replace(name, value)
-        };
         if words.stress == Stress::Code {
             words.text.clone()
         } else {
-            placeholders.iter().fold(words.text.clone(), fill)
+            placeholders.iter().fold(words.text.clone(), |text, placeholder| placeholder.fill(text))
         }
     };
     let characters: Vec<(char, Stress)> = words
