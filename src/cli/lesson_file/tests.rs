@@ -129,6 +129,14 @@ fn tables_and_arithmetic_are_shown_as_they_were_typed() {
 }
 
 #[test]
+fn the_tree_keeps_the_line_of_its_scene() {
+    let scene = super::scene::read("--figure tree --step 1 --line 2 --clicks 2").unwrap().scene;
+    let replay_after = |advance| scene.open(scene.setup.board, advance).replay;
+    assert!(replay_after(0).is_by_line() && replay_after(1).is_by_line());
+    assert_ne!(replay_after(0).progress(), replay_after(1).progress());
+}
+
+#[test]
 fn a_placeholder_is_filled_in_any_case_but_not_in_code() {
     let lesson = "```tromino\n--defect 1,2\n```\n{Defect} 即 {DEFECT} `{defect}`";
     let shown = screen(&playing(lesson));

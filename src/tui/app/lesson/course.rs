@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Figure;
 use crate::board::chessboard::Chessboard;
+use crate::replay::Replay;
 use crate::replay::program::Listing;
 use crate::scene::Colouring;
 use crate::text::Language;
@@ -63,13 +64,20 @@ impl LessonScene {
     /// The scene on `board`, when it has moved on by `advance` lines or steps.
     pub fn open(&self, board: Chessboard, advance: usize) -> Explorer {
         let mut explorer = self.setup.open_on(board);
-        let replay = &mut explorer.replay;
         match self.figure {
-            Some(figure) => figure.place(replay, advance),
-            None if replay.is_by_line() => (0..advance).for_each(|_| replay.next_line()),
-            None => replay.seek(replay.step() + advance as u128),
+            Some(figure) => figure.place(&mut explorer.replay, advance),
+            None => move_on(&mut explorer.replay, advance),
         }
         explorer
+    }
+}
+
+/// Moves `replay` on by a step for each click, or by a line if it is at one.
+pub fn move_on(replay: &mut Replay, clicks: usize) {
+    if replay.is_by_line() {
+        (0..clicks).for_each(|_| replay.next_line());
+    } else {
+        replay.seek(replay.step() + clicks as u128);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::course::move_on;
 use crate::board::tiling::{Cell, MAX_K, Quadrant, Statement, Tiling, Tromino, Window};
 use crate::replay::{Focus, Progress, Recursion, Replay, Run, SceneRequest, hue_of};
 use crate::scene::{Colouring, FrameKind, Glyph, Hue, Ink, Scene, View};
@@ -64,7 +65,7 @@ impl Figure {
             Self::Drawn(Illustration::LargeLs { .. }) | Self::Finished => replay.seek(u128::MAX),
             Self::Drawn(Illustration::Apart { .. }) => replay.seek(1),
             Self::Drawn(_) => replay.seek(0),
-            Self::Tree { depths: None } => replay.seek(replay.step() + clicks as u128),
+            Self::Tree { depths: None } => move_on(replay, clicks),
             // The first steps go straight down, and the last depth is shown with the whole run done.
             Self::Tree { depths: Some(depths) } if Some(depths) <= replay.board().size().k() => {
                 replay.seek(depths.into())
