@@ -141,6 +141,12 @@ fn the_tree_of_the_lesson_has_a_box_for_each_of_its_64_last_calls_where_there_is
 }
 
 #[test]
+fn the_tree_counts_one_hidden_size_in_the_singular() {
+    let shown = screen(&sized(after("", "+"), 176, 40));
+    assert!(shown.contains("… 1 more size "), "{shown}");
+}
+
+#[test]
 fn the_puzzle_lists_its_keys_once() {
     for (width, height) in [(80, 24), (80, 18), (200, 55)] {
         assert_eq!(screen(&sized(after("puzzle", ""), width, height)).matches("←↑↓→").count(), 1);
