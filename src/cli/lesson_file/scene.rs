@@ -69,6 +69,7 @@ pub fn read(text: &str) -> Result<SceneWithClicks> {
 /// In front of a class, a click that changes nothing looks like a broken clicker.
 fn ensure_every_click_moves(scene: &LessonScene, clicks: usize) -> Result<()> {
     let place = |advance| scene.open(scene.setup.board, advance).replay.progress();
+    // A scene that has stopped stays stopped, so a binary search finds its end without playing it all.
     let advances: Vec<usize> = (1..clicks).collect();
     let useful = 1 + advances.partition_point(|&advance| place(advance) != place(advance - 1));
     ensure!(useful == clicks, "this scene shows nothing new after --clicks {useful}");

@@ -165,8 +165,10 @@ fn uneven_pair(area: Rect, board: BoardSize) -> Option<[Rect; 2]> {
 
 /// How many of `columns` the recursion tree takes, so that the calls of a depth are all equally wide.
 pub fn tree_width(columns: u16) -> u16 {
-    let most_calls_apart = [64, 16].into_iter().find(|&calls| calls <= columns).unwrap_or(1);
-    columns / most_calls_apart * most_calls_apart
+    /// The numbers of calls at the deepest depths that can have a box for each, the larger first.
+    const BOXES_IN_A_ROW: [u16; 2] = [64, 16];
+    let boxes = BOXES_IN_A_ROW.into_iter().find(|&boxes| boxes <= columns).unwrap_or(1);
+    columns / boxes * boxes
 }
 
 /// Splits `area` into a pane for a board, no wider than it needs to be, and a pane for its text.

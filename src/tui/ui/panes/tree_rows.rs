@@ -77,7 +77,7 @@ impl Tree<'_> {
         (LINES_PER_DEPTH as u16 + box_height - 1) * depths + 1
     }
 
-    /// The tallest boxes with which all of so many depths fit into `rows`, or else the lowest.
+    /// Boxes are tall if all the depths then still fit into `rows`, and one row high otherwise.
     pub fn box_height_in(rows: u16, depths: u16) -> u16 {
         if Self::height_with(depths, TALL_BOX) <= rows { TALL_BOX } else { 1 }
     }
