@@ -36,7 +36,9 @@ fn native_cases(c: &str) -> Vec<Case> {
     vec![
         case("old.c", with("typedef int bool;", "exit(0)").replace("int main", "main"), ""),
         case("stream.c", with("#include <iostream>", "std::cout.flush()"), "C++ in a .c file"),
-        case("constant.c", with("const int N = 9; int spare[N];", ""), "C++ in a .c file"),
+        case("reference.c", with("void clear(int &cell) { cell = 0; }", ""), "C++ in a .c file"),
+        // GCC takes this only as C++, but Clang takes it as C and so has nothing to forgive.
+        case("constant.c", with("const int N = 9; int spare[N];", ""), ""),
         case("void.cpp", void_main, "void main"),
         case("conio.c", with("#include <conio.h>", "getch()"), "conio.h"),
         case(
