@@ -532,3 +532,34 @@ fn a_write_that_fails_half_way_leaves_the_old_file_and_nothing_else() {
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
     assert_eq!(std::fs::read(folder.path().join("old.png")).unwrap(), b"precious");
 }
+
+#[test]
+fn only_pictures_recordings_and_our_own_figures_are_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+    let read = |name| std::fs::read(folder.path().join(name)).unwrap();
+    for name in ["a.svg", "a.png", "a.cast", "a.tex"].repeat(2) {
+        assert!(run(folder.path(), &format!("-k 1 -o {name}")).status.success(), "{name}");
+    }
+    let figure = String::from_utf8(read("a.tex")).unwrap();
+    let documents = [
+        "\\documentclass{beamer}".to_owned(),
+        format!("\\begin{{frame}}\n{figure}"),
+        format!("{figure}As the figure shows, …"),
+    ];
+    for document in documents {
+        write("a.tex", &document);
+        let refusal = run(folder.path(), "-o a.tex");
+        assert!(String::from_utf8_lossy(&refusal.stderr).contains("--force"), "{refusal:?}");
+        assert_eq!(read("a.tex"), document.as_bytes());
+    }
+    assert!(run(folder.path(), "-k 1 -o a.tex --force").status.success());
+    assert_eq!(read("a.tex"), figure.as_bytes());
+
+    write("a.cast", "n");
+    for input in ["--keys-file ./a.cast", "--lesson a.cast"] {
+        let refusal = run(folder.path(), &format!("{input} -o a.cast --force"));
+        assert!(String::from_utf8_lossy(&refusal.stderr).contains("never replaced"), "{refusal:?}");
+        assert_eq!(read("a.cast"), b"n");
+    }
+}

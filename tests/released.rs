@@ -123,7 +123,8 @@ fn judge_gives_the_report_fields_and_exit_codes_that_it_gave() {
     let folder = tempfile::tempdir().unwrap();
     let judge = |report: &str, script: &str| {
         let path = folder.path().join(report);
-        let mut command = support::piped("judge --max-k 2 --timeout 30 --report");
+        let mut command =
+            support::piped("judge --unconfined --force --max-k 2 --timeout 30 --report");
         command.arg(&path).args(["--", "sh", "-c", script]).env("TROMINO", support::TROMINO);
         let code = command.output().unwrap().status.code().unwrap();
         (code, std::fs::read_to_string(path).unwrap_or_default())

@@ -140,6 +140,9 @@ impl Cli {
 
 /// Runs the program with the process's arguments.
 pub fn run() -> ExitCode {
+    if launch::run_if_started_as_watchdog() {
+        return ExitCode::SUCCESS;
+    }
     match Cli::read(std::env::args_os()).unwrap_or_else(|error| error.exit()).run() {
         Ok(code) => code,
         Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,

@@ -1,5 +1,7 @@
 //! What the commands that run people's programs have in common.
 
+use std::ffi::OsString;
+use std::io;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -8,17 +10,17 @@ use clap::Args;
 use super::names::Named;
 use crate::grade::build::Builder;
 use crate::grade::convention::{self, Convention};
-use crate::grade::homework::{Submission, Work};
 use crate::grade::judge::Judge;
-use crate::grade::launch::{Runner, Wrapper};
+use crate::grade::launch::{self, Confinement, Runner, Wrapper};
 use crate::grade::template::InputTemplate;
-use crate::text::notation::{Base, printable};
+use crate::text::notation::Base;
 
 const MAX_TIMEOUT_SECONDS: f64 = 3600.0;
 
-pub const WARNING: &str = "\
-The programs run with your rights, and can read or change whatever you can. For code that you do
-not trust, give --wrap a sandbox.";
+/// What the help of both commands says of safety.
+pub const SAFETY: &str = "\
+On Linux, a program reads only the system and its own submission, writes only in a scratch folder,
+has no network, and may use 2 GiB of memory.";
 
 #[derive(Args, Debug)]
 pub struct RunOptions {
@@ -34,9 +36,13 @@ pub struct RunOptions {
     #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = read_timeout)]
     pub timeout: Duration,
 
-    /// Put this before every build and run; {dir} is the scratch folder
+    /// Put your own sandbox before every build and run, in place of ours; {dir} is the scratch folder
     #[arg(long, value_name = "COMMAND")]
     wrap: Option<Wrapper>,
+
+    /// Run the programs with all your rights, and with no sandbox
+    #[arg(long, conflicts_with = "wrap")]
+    unconfined: bool,
 }
 
 fn read_timeout(text: &str) -> Result<Duration, String> {
@@ -56,29 +62,35 @@ impl RunOptions {
         self.base.unwrap_or_default()
     }
 
-    /// A judge for `submissions`, once it is certain that their tools are there.
-    pub fn judge(&self, submissions: &[Submission], max_k: u32) -> Result<Judge> {
-        let command = match submissions {
-            [Submission { work: Work::Command(words), .. }] => &words[..],
-            _ => &[],
-        };
+    /// A judge for files, or for the user's own `command` if that has any words. Where this system
+    /// has no sandbox, `without_sandbox` is given the reason, and either fails or lets programs run.
+    pub fn judge(
+        &self,
+        command: &[OsString],
+        max_k: u32,
+        without_sandbox: impl FnOnce(io::Error) -> Result<()>,
+    ) -> Result<Judge> {
         ensure!(
             self.input.as_ref().is_none_or(InputTemplate::has_placeholder)
                 || convention::has_placeholder(command),
             "--input has no placeholder, so it cannot ask for a board; try '{{k}} {{row}} {{col}}'"
         );
-        let builder =
-            Builder::new(Runner::new(self.timeout, self.wrap.clone().unwrap_or_default())?);
-        if let Some(complaint) = builder.runner.wrapper_complaint().context("--wrap")? {
+        let confinement = match &self.wrap {
+            Some(wrapper) => Confinement::Wrapped(wrapper.clone()),
+            None if self.unconfined => Confinement::Unconfined,
+            None => Confinement::Sandbox,
+        };
+        let runner = match Runner::new(self.timeout, confinement) {
+            Err(launch::Error::CannotConfine(reason)) => {
+                without_sandbox(reason)?;
+                Runner::new(self.timeout, Confinement::Unconfined)?
+            }
+            runner => runner?,
+        };
+        if let Some(complaint) = runner.wrapper_complaint().context("--wrap")? {
             bail!("--wrap cannot run even `true`: {complaint}");
         }
-        for Submission { name, work } in submissions {
-            if let Work::Source(project) = work
-                && let Some(tool) = builder.tools.missing_for(project.language(), &builder.runner)
-            {
-                bail!("{} needs {tool}, which is not on PATH or does not work", printable(name));
-            }
-        }
+        let builder = Builder::new(runner);
         let convention = Convention::fixed(self.input.clone(), command, self.base());
         Ok(Judge { builder, max_k, convention, base: self.base })
     }

@@ -1,18 +1,54 @@
-//! Puts a file in place in one step.
+//! Puts a file in place in one step, and tells which files must not be replaced.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 #[cfg(unix)]
 use rustix::io::Errno;
 
+/// The files and folders that a command reads, which it must not write over.
+pub struct Inputs(Vec<PathBuf>);
+
+impl Inputs {
+    /// Those of `paths` that exist.
+    pub fn new<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Self {
+        Self(paths.into_iter().filter_map(|path| path.canonicalize().ok()).collect())
+    }
+
+    /// Whether `path` is one of the files, under any name or through any link.
+    pub fn has_file(&self, path: &Path) -> bool {
+        let is_same = |input: &PathBuf| same_file::is_same_file(input, path).unwrap_or(false);
+        path.is_file() && self.0.iter().any(|input| input.is_file() && is_same(input))
+    }
+
+    /// Whether `path` leads to a file inside one of the folders.
+    pub fn has_in_folder(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|path| self.0.iter().any(|input| path.starts_with(input)))
+    }
+}
+
+/// The first lines of the file at `path`, which show what wrote it. They are empty if it cannot be read.
+pub fn beginning_of(path: &Path) -> String {
+    const LENGTH: u64 = 1024;
+    let mut bytes = Vec::new();
+    if path.is_file() {
+        let _ = File::open(path).and_then(|file| file.take(LENGTH).read_to_end(&mut bytes));
+    }
+    String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned()
+}
+
 /// Where a file will go, known to be writable before the work begins.
-pub struct Destination(PathBuf);
+pub struct Destination {
+    path: PathBuf,
+    may_replace: bool,
+}
 
 impl Destination {
+    /// A destination that replaces whatever file is at `path`.
     pub fn new(path: &Path) -> io::Result<Self> {
-        let destination = Self(target_of(path)?);
-        match destination.0.metadata() {
+        let destination = Self { path: target_of(path)?, may_replace: true };
+        match destination.path.metadata() {
             Ok(old) if !old.is_file() => Err(io::Error::other("it is not a regular file")),
             Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
             _ => destination
@@ -23,6 +59,11 @@ impl Destination {
         }
     }
 
+    /// The same, but saving fails if a file has appeared there meanwhile.
+    pub fn only_if_new(self) -> Self {
+        Self { may_replace: false, ..self }
+    }
+
     /// Leaves either the whole new file or the old one as it was.
     pub fn save(&self, bytes: &[u8]) -> io::Result<()> {
         let mut file = self.temporary()?;
@@ -31,21 +72,26 @@ impl Destination {
             Err(error) if !cannot_sync(&error) => return Err(error),
             _ => {}
         }
-        if let Ok(old) = self.0.metadata() {
+        if let Ok(old) = self.path.metadata() {
             file.as_file().set_permissions(old.permissions())?;
         }
-        file.persist(&self.0).map(drop).map_err(|failure| failure.error)
+        let saved = if self.may_replace {
+            file.persist(&self.path)
+        } else {
+            file.persist_noclobber(&self.path)
+        };
+        saved.map(drop).map_err(|failure| failure.error)
     }
 
     fn folder(&self) -> &Path {
-        self.0.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+        self.path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
     }
 
     fn temporary(&self) -> io::Result<tempfile::NamedTempFile> {
         // With an ordinary file's permissions, where a temporary one would be private.
         tempfile::Builder::new()
             .prefix(".tromino")
-            .make_in(self.folder(), |path| std::fs::File::create_new(path))
+            .make_in(self.folder(), |path| File::create_new(path))
     }
 }
 

@@ -5,4 +5,4 @@ pub mod picture;
 pub mod printout;
 pub mod recording;
 
-pub use destination::Destination;
+pub use destination::{Destination, Inputs, beginning_of};

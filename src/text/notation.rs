@@ -73,9 +73,14 @@ pub fn printable(text: &str) -> String {
 
 /// Whether a terminal shows `character`, and does not obey or hide it.
 fn is_printable(character: char) -> bool {
-    // Rust escapes what is not printable as `\u{…}`. A quote or a backslash only gains a backslash.
-    let needs_long_escape = character.escape_debug().len() > 2;
-    !needs_long_escape && !character.is_control()
+    /// Names in many scripts have these joiners and spaces, which Rust takes for unprintable.
+    const PARTS_OF_NAMES: [char; 5] = ['\u{200C}', '\u{200D}', '\u{A0}', '\u{202F}', '\u{3000}'];
+    if character.is_ascii() {
+        return !character.is_ascii_control();
+    }
+    // Rust escapes what is not printable. It escapes a combining mark too, unless that follows a letter.
+    let after_letter = String::from_iter(['a', character]);
+    after_letter.escape_debug().eq(after_letter.chars()) || PARTS_OF_NAMES.contains(&character)
 }
 
 /// The parts of `text` between spaces, commas and brackets.
@@ -333,5 +338,13 @@ mod tests {
     #[test]
     fn quoted_text_carries_no_escapes() {
         assert_eq!(quoted("\x1b[2J\u{9b}\u{202e}棋'"), "?[2J??棋'");
+    }
+
+    #[test]
+    fn names_keep_their_marks_joiners_and_spaces() {
+        for name in ["Jose\u{301}", "สมศักดิ์", "अर्जुन", "علی\u{200C}رضا", "张\u{3000}三"]
+        {
+            assert_eq!(printable(name), name);
+        }
     }
 }

@@ -113,11 +113,10 @@ fn other_cases(java: &str, python: &str) -> Vec<Case> {
 }
 
 fn judge_one(class: &Class, name: &str) -> Value {
-    let mut command =
-        class.command(&[name, "--max-k", "2", "--timeout", "30", "--report", "report.json"]);
+    let mut command = class.command(&[name, "--max-k", "2", "--timeout", "30"]);
+    command.args(["--force", "--report", "report.json"]);
     command.env("LC_ALL", "C").env("PYTHONIOENCODING", "cp1252").output().unwrap();
-    serde_json::from_slice::<Value>(&std::fs::read(class.path("report.json")).unwrap()).unwrap()[0]
-        .take()
+    class.report().remove(0)
 }
 
 fn assert_all_are_correct(cases: Vec<Case>) {

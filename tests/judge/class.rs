@@ -4,25 +4,31 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustix::process::Pid;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::support::{Outcome, TROMINO};
+use crate::support::{Outcome, TROMINO, Terminal};
 
 /// A folder of programs, with one inside it for the judge's scratch folders.
-pub struct Class(TempDir);
+pub struct Class {
+    folder: TempDir,
+    /// Scripts call `tromino print` and leave notes in the folder, so they are run unconfined.
+    has_scripts: AtomicBool,
+}
 
 impl Class {
     pub fn new() -> Self {
-        let class = Self(tempfile::tempdir().unwrap());
+        let class =
+            Self { folder: tempfile::tempdir().unwrap(), has_scripts: AtomicBool::new(false) };
         fs::create_dir(class.path("scratch")).unwrap();
         class
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, text: impl AsRef<[u8]>) {
@@ -32,6 +38,7 @@ impl Class {
 
     /// Adds a script, in which `board K ROW COL` prints the right board.
     pub fn script(&self, name: &str, body: &str) {
+        self.has_scripts.store(true, Ordering::Relaxed);
         let preamble = "#!/bin/sh\nboard() { \"$TROMINO\" print -k \"$1\" --defect \"$2,$3\"; }\n";
         self.write("script", format!("{preamble}{body}\n"));
         // A file cannot be run while any process has it open for writing, and the children of other
@@ -49,12 +56,24 @@ impl Class {
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(TROMINO);
-        command.arg("judge").args(arguments).current_dir(self.path(""));
+        let is_unconfined =
+            self.has_scripts.load(Ordering::Relaxed) && !arguments.contains(&"--wrap");
+        command.arg("judge").args(is_unconfined.then_some("--unconfined"));
+        command.args(arguments).current_dir(self.path(""));
         command
             .env("TROMINO", TROMINO)
             .env("CLASS", self.path(""))
             .env("TMPDIR", self.path("scratch"));
         command
+    }
+
+    /// The program with `arguments` on a terminal, in this folder.
+    pub fn open(&self, arguments: &str) -> Terminal {
+        let folder = self.path("");
+        Terminal::script(&format!(
+            "cd {} && TMPDIR=$PWD/scratch exec $TROMINO {arguments} --timeout 30",
+            folder.display()
+        ))
     }
 
     pub fn judge(&self, arguments: &[&str]) -> Outcome {
@@ -65,8 +84,13 @@ impl Class {
 
     /// The entries of the JSON report.
     pub fn entries(&self, arguments: &[&str]) -> Vec<Value> {
-        let outcome = self.judge(&[&["--report", "report.json"], arguments].concat());
+        let outcome = self.judge(&[&["--force", "--report", "report.json"], arguments].concat());
         assert!(outcome.code < 2, "{outcome:?}");
+        self.report()
+    }
+
+    /// The entries in `report.json`.
+    pub fn report(&self) -> Vec<Value> {
         serde_json::from_slice(&fs::read(self.path("report.json")).unwrap()).unwrap()
     }
 

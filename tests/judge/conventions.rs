@@ -127,3 +127,45 @@ fn one_board_that_is_swapped_by_chance_names_no_cause() {
     let entry = &class.entries(&["a", "--timeout", "30", "--max-k", "2"])[0];
     assert_eq!(json!([entry["verdict"], entry["cause"]]), json!(["wrong", null]));
 }
+
+#[test]
+fn a_program_that_reads_a_defect_and_ignores_it_is_wrong() {
+    let class = Class::new();
+    let source = run("code", "").stdout;
+    let (function, _) = source.split_once("int main").unwrap();
+    let cases = [
+        (r#"scanf("%d %d %d", &k, &a, &b)"#, "wrong"),
+        (r#"scanf("%d,%d,%d", &k, &a, &b)"#, "wrong"),
+        (r#"scanf("%d", &k); scanf("%d,%d", &a, &b)"#, "wrong"),
+        (r#"scanf("%d %d %d", &k, &a, &b); srand((long) &k >> 12); row = rand() % 2"#, "wrong"),
+        (r#"scanf("%d", &k)"#, "correct"),
+        (r#"scanf("%d", &k); getchar(); getchar(); getchar()"#, "correct"),
+        (r#"scanf("%d", &k); while (getchar() != EOF) {}"#, "correct"),
+    ];
+    for (reading, verdict) in cases {
+        let main = format!(
+            r#"int main(void) {{
+                int k = 0, a, b, row = 0;
+                {reading};
+                cover(0, 0, row, 0, 1 << k);
+                for (a = 0; a < 1 << k; a++, puts("")) for (b = 0; b < 1 << k; b++) printf("%4d", board[a][b]);
+            }}"#
+        );
+        class.write("a.c", format!("#include <stdlib.h>\n{function}{main}"));
+        let entry = &class.entries(&["a.c", "--max-k", "2", "--timeout", "30"])[0];
+        assert_eq!(entry["verdict"], verdict, "{reading}: {entry}");
+    }
+}
+
+#[test]
+fn four_zeros_pass_only_from_a_program_that_numbers_from_zero() {
+    assert_eq!(run("check", "0 0\n0 0\n").code, 1);
+    assert_eq!(run("check --defect 0,1", "0 0\n0 0\n").code, 1);
+    let class = Class::new();
+    let from_zero = "awk '{ for (i = 1; i <= NF; i++) if ($i > 0) $i--; print }'";
+    class.script("from-zero", &format!("read k r c; board $k $r $c | {from_zero}"));
+    class.script("idle", "read k r c; [ $k = 1 ] && exec printf '0 0\\n0 0\\n'; board $k $r $c");
+    let options = ["--max-k", "1", "--timeout", "30", "--input", "{k} {row} {col}"];
+    let entries = class.entries(&[&["from-zero", "idle"], &options[..]].concat());
+    assert_eq!([&entries[0]["verdict"], &entries[1]["verdict"]], ["correct", "wrong"]);
+}

@@ -9,8 +9,10 @@ mod blaming;
 mod building;
 mod class;
 mod conventions;
+mod files;
 #[cfg(feature = "trace")]
 mod programs;
+mod safety;
 #[path = "../support/mod.rs"]
 mod support;
 #[cfg(feature = "trace")]

@@ -9,15 +9,6 @@ fn code(options: &str) -> String {
     run(&format!("code {options}"), "").stdout
 }
 
-/// The program with `arguments`, in the class's folder.
-fn open(class: &Class, arguments: &str) -> Terminal {
-    let folder = class.path("");
-    Terminal::script(&format!(
-        "cd {} && TMPDIR=$PWD/scratch exec $TROMINO {arguments} --timeout 30",
-        folder.display()
-    ))
-}
-
 #[test]
 #[ignore = "needs cc"]
 fn a_pupil_finds_the_wrong_line_mends_it_and_sees_the_board_come_right() {
@@ -26,7 +17,7 @@ fn a_pupil_finds_the_wrong_line_mends_it_and_sees_the_board_come_right() {
     let wrong = code("--slip row-for-column").replace("cover", "tile_it");
     let line = right.lines().zip(wrong.lines()).position(|(one, other)| one != other).unwrap() + 1;
     class.write("mine.c", &wrong);
-    let mut terminal = open(&class, "trace mine.c");
+    let mut terminal = class.open("trace mine.c");
     terminal.wait_for("tile_it gets this board wrong");
     terminal.press("x", &format!("Line {line} gives the 2×2 at"));
     assert!(terminal.text().contains(&format!("►{line} ")), "{}", terminal.text());
@@ -70,7 +61,7 @@ fn a_crash_or_an_endless_recursion_is_replayed_as_far_as_it_got() {
     for (name, words) in
         [("deep.py", "calls deep"), ("crash.c", "SIGSEGV"), ("Main.java", "by zero")]
     {
-        let terminal = open(&class, &format!("trace {name}"));
+        let terminal = class.open(&format!("trace {name}"));
         terminal.wait_for(words);
         terminal.press("x", "Call stack");
     }
@@ -81,7 +72,7 @@ fn a_crash_or_an_endless_recursion_is_replayed_as_far_as_it_got() {
 fn the_view_of_judge_is_the_trace_where_there_is_one() {
     let class = Class::new();
     class.write("a.c", code("--slip off-by-one"));
-    let terminal = open(&class, "judge a.c --view");
+    let terminal = class.open("judge a.c --view");
     terminal.wait_for("cover gets this board wrong");
     terminal.press("x", "Call stack");
 }
@@ -91,7 +82,7 @@ fn the_view_of_judge_is_the_trace_where_there_is_one() {
 fn a_program_that_cannot_be_traced_is_judged_and_told_why() {
     let class = Class::new();
     class.write("flat.py", "print('1 1')\nprint('1 0')\n");
-    let mut terminal = open(&class, "trace flat.py");
+    let mut terminal = class.open("trace flat.py");
     assert_eq!(terminal.finish().exit_code(), 1);
     let text = terminal.text();
     assert!(text.contains("ignores-input") && text.contains("could not be traced"), "{text}");
@@ -111,7 +102,7 @@ fn no_key_breaks_the_screen_whatever_the_function_does() {
     ];
     for call in calls {
         class.write("odd.c", code("").replace(RIGHT_CALL, call));
-        let mut terminal = open(&class, "trace odd.c");
+        let mut terminal = class.open("trace odd.c");
         terminal.wait_for("q quit");
         for (cols, rows) in [(80, 24), (40, 16), (200, 60)] {
             terminal.resize(cols, rows);

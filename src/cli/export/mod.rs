@@ -5,18 +5,18 @@ mod recording;
 mod subject;
 mod unused;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use ratatui::layout::Size;
 
 use super::explore::Explore;
 use super::lesson_file::read_figure;
 use super::names::Named;
-use crate::output::Destination;
-use crate::output::picture::PictureStyle;
+use crate::output::picture::{PictureStyle, tikz};
 use crate::output::recording::Schedule;
+use crate::output::{Destination, Inputs};
 use crate::replay::Numbers;
 use crate::text::notation;
 use crate::tui::app::{Colours, Explorer, Figure, Settings};
@@ -44,6 +44,10 @@ pub struct Export {
     /// The file to write; .svg, .png, .tex, .gif or .cast picks the format
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+
+    /// Replace a .tex file that is not one of our figures
+    #[arg(long)]
+    force: bool,
 
     /// In colour, in black and white, or as a task for pupils to fill in
     #[arg(long, default_value = "color", value_parser = PictureStyle::parser(), help_heading = "Pictures")]
@@ -146,7 +150,7 @@ impl Export {
         let kind = self.kind()?;
         self.warn_of_unused_options(kind);
         let context = || format!("cannot write {}", self.file_name());
-        let destination = Destination::new(&self.output).with_context(context)?;
+        let destination = self.destination(kind).with_context(context)?;
         let bytes = match kind {
             Kind::Svg | Kind::Png => self.sheet_file(kind)?,
             Kind::Tex => self.tex()?,
@@ -154,6 +158,25 @@ impl Export {
             Kind::ScreenGif | Kind::Cast => self.screen_recording(kind)?,
         };
         destination.save(&bytes).with_context(context)
+    }
+
+    /// Pictures and recordings are replaced, so that making one again is easy. A person's text is not.
+    fn destination(&self, kind: Kind) -> Result<Destination> {
+        let script = self.keys_file.as_deref();
+        let script =
+            script.map(|path| if path == Path::new("-") { Path::new("/dev/stdin") } else { path });
+        let lesson = self.lesson.as_ref().and_then(Option::as_deref);
+        let inputs = Inputs::new(script.into_iter().chain(lesson));
+        ensure!(!inputs.has_file(&self.output), "this command reads it, so it is never replaced");
+        let destination = Destination::new(&self.output)?;
+        if kind == Kind::Tex && !self.force && self.output.metadata().is_ok_and(|old| old.len() > 0)
+        {
+            ensure!(
+                tikz::is_own_figure(&self.output),
+                "it is not a figure that tromino made; choose another name, or replace it with --force"
+            );
+        }
+        Ok(destination)
     }
 
     fn file_name(&self) -> String {

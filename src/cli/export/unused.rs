@@ -92,7 +92,7 @@ mod tests {
         let options = command.get_arguments().filter_map(|option| option.get_long());
         assert_eq!(
             options.filter(is_always_used).collect::<Vec<_>>().join(" "),
-            "output lesson page click defect base palette color lang code theme"
+            "output force lesson page click defect base palette color lang code theme"
         );
     }
 }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::OutputRules;
 use super::json::JsonCell;
 use super::judgement::Narrator;
 use crate::grade::check::Cause;
@@ -29,7 +30,7 @@ pub struct ClassList {
 
 impl ClassList {
     /// Finds what is wrong with `path` before any time is spent on judging.
-    pub fn prepare(path: &Path) -> Result<Self> {
+    pub fn prepare(path: &Path, rules: &OutputRules) -> Result<Self> {
         let name = printable(&path.display().to_string());
         let ending = path.extension().map(|ending| ending.to_string_lossy().to_lowercase());
         let is_csv = match ending.as_deref() {
@@ -37,7 +38,11 @@ impl ClassList {
             Some("json") => false,
             _ => bail!("--report {name}: the name must end in .csv or .json"),
         };
-        let destination = Destination::new(path).with_context(|| format!("--report {name}"))?;
+        let is_ours = |text: &str| {
+            text.starts_with(&COLUMNS.join(",")) || text.starts_with("[\n  {\n    \"cause\":")
+        };
+        let destination =
+            rules.destination(path, is_ours).with_context(|| format!("--report {name}"))?;
         Ok(Self { name, destination, is_csv })
     }
 

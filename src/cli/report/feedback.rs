@@ -6,12 +6,13 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use super::OutputRules;
 use crate::grade::homework::Submission;
 use crate::output::Destination;
 use crate::text::notation::printable;
 
-/// Even in Chinese, a name of this length fits the 255 bytes that file systems allow.
-const MAX_NAME_CHARACTERS: usize = 70;
+/// File systems allow 255 bytes, and this leaves room for a number and an ending.
+const MAX_NAME_BYTES: usize = 210;
 
 pub struct Feedback {
     /// The folder, made safe to show.
@@ -22,20 +23,25 @@ pub struct Feedback {
 
 impl Feedback {
     /// Makes `folder`, and finds what is wrong with it before any time is spent on judging.
-    pub fn prepare(folder: &Path, submissions: &[Submission]) -> Result<Self> {
+    pub fn prepare(folder: &Path, submissions: &[Submission], rules: &OutputRules) -> Result<Self> {
         let name = printable(&folder.display().to_string());
-        let context = || format!("--feedback {name}");
-        fs::create_dir_all(folder).with_context(context)?;
-        let destinations =
-            file_names(submissions).into_iter().map(|file| Destination::new(&folder.join(file)));
-        let destinations = destinations.collect::<Result<_, _>>().with_context(context)?;
-        Ok(Self { name, destinations })
+        fs::create_dir_all(folder).with_context(|| format!("--feedback {name}"))?;
+        let destination = |(file, submission): (String, &Submission)| {
+            let path = folder.join(file);
+            let heading = format!("{}: ", printable(&submission.name));
+            rules
+                .destination(&path, |text| text.starts_with(&heading))
+                .with_context(|| format!("--feedback {}", printable(&path.display().to_string())))
+        };
+        let files = file_names(submissions).into_iter().zip(submissions);
+        Ok(Self { name, destinations: files.map(destination).collect::<Result<_>>()? })
     }
 
-    pub fn write(&self, texts: impl Iterator<Item = String>) -> Result<()> {
+    /// Writes the text of each submission that has one.
+    pub fn write(&self, texts: impl Iterator<Item = Option<String>>) -> Result<()> {
         let mut files = self.destinations.iter().zip(texts);
         files
-            .try_for_each(|(destination, text)| destination.save(text.as_bytes()))
+            .try_for_each(|(file, text)| text.map_or(Ok(()), |text| file.save(text.as_bytes())))
             .with_context(|| format!("cannot write in {}", self.name))
     }
 }
@@ -52,15 +58,14 @@ fn file_names(submissions: &[Submission]) -> Vec<String> {
     let mut names = Vec::new();
     for path in &paths {
         let parts: Vec<_> = path[shared..].iter().map(|part| part.to_string_lossy()).collect();
-        let safe =
-            |own: char| if own.is_alphanumeric() || " .-+()".contains(own) { own } else { '_' };
-        let whole = parts.join("_");
-        let stem: String = whole
-            .trim_start_matches(['.', '/', '_', '-'])
-            .chars()
-            .map(safe)
-            .take(MAX_NAME_CHARACTERS)
-            .collect();
+        let is_safe =
+            |own: char| !own.is_ascii() || own.is_alphanumeric() || " .-+()".contains(own);
+        let safe = |own: char| if is_safe(own) { own } else { '_' };
+        let whole = printable(&parts.join("_"));
+        let stem: String =
+            whole.trim_start_matches(['.', '/', '_', '-']).chars().map(safe).collect();
+        let end = (0..=MAX_NAME_BYTES).rfind(|&end| stem.is_char_boundary(end)).unwrap_or(0);
+        let stem = stem[..end].to_owned();
         // Some systems do not tell capitals from small letters.
         let mut candidates =
             [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem} ({number})")));

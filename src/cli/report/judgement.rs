@@ -8,6 +8,7 @@ use crate::grade::check::{Cause, Verdict};
 use crate::grade::convention::{Channel, Convention};
 use crate::grade::homework::Submission;
 use crate::grade::judge::{Failure, FunctionReport, Judgement, Mark, Marking, Problem, Score};
+use crate::grade::launch::MAX_MEMORY_GIBIBYTES;
 use crate::text::notation::{Base, Notation, printable};
 use crate::text::{self, Language, Phrase};
 
@@ -128,7 +129,7 @@ impl Narrator {
                     Problem::Crashed { status, stderr } => {
                         Some(error_named_in(stderr).unwrap_or_else(|| status.to_string()))
                     }
-                    Problem::Unreadable(_) => self.problem(failure).pop(),
+                    Problem::Unreadable(_) | Problem::OutOfMemory => self.problem(failure).pop(),
                     _ => self.wrong_size(failure),
                 };
                 let sentences: Vec<_> =
@@ -277,6 +278,9 @@ impl Narrator {
             Problem::Timeout => vec![
                 self.say(Phrase::ItTimedOut { seconds: self.timeout.as_secs_f64().to_string() }),
             ],
+            Problem::OutOfMemory => {
+                vec![self.say(Phrase::ItRanOutOfMemory { gibibytes: MAX_MEMORY_GIBIBYTES })]
+            }
             Problem::Endless => vec![self.say(Phrase::ItNeverStopped)],
             Problem::Unreadable(reason) => {
                 vec![self.say(Phrase::ItIsUnreadable { reason: reason.clone() })]

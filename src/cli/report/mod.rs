@@ -5,15 +5,40 @@ pub mod feedback;
 pub mod json;
 pub mod judgement;
 
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
 use super::names::Named;
 use crate::board::tiling::Numbering;
 use crate::grade::check::{LabelScheme, ReusedLabel, Verdict};
 use crate::grade::read::Note;
+use crate::output::{Destination, Inputs, beginning_of};
 use crate::text::notation::{Base, Notation};
 use crate::text::{Language, Phrase};
 
 /// How many faults are spelled out.
 const MAX_LISTED_FAULTS: usize = 8;
+
+/// Which files `judge` may write.
+pub struct OutputRules {
+    pub inputs: Inputs,
+    /// Whether `--force` was given.
+    pub may_replace: bool,
+}
+
+impl OutputRules {
+    /// The destination at `path`, if the rules allow it. `is_ours` tells from the beginning of a
+    /// file that `judge` wrote it, which makes it no pupil's even if it lies among theirs.
+    fn destination(&self, path: &Path, is_ours: impl Fn(&str) -> bool) -> Result<Destination> {
+        let is_input = self.inputs.has_file(path)
+            || (self.inputs.has_in_folder(path) && !is_ours(&beginning_of(path)));
+        ensure!(!is_input, "it is among the files being judged, and is never replaced");
+        ensure!(self.may_replace || !path.exists(), "it exists already; --force replaces it");
+        let destination = Destination::new(path)?;
+        Ok(if self.may_replace { destination } else { destination.only_if_new() })
+    }
+}
 
 /// The whole report on a board.
 pub fn write(verdict: &Verdict, base: Base, language: Language) -> String {

@@ -8,16 +8,16 @@ use std::process::ExitCode;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use clap::Args;
 
 use super::lesson_file::BUILT_IN;
 use super::options::ScreenOptions;
 use super::programs::{self, RunOptions};
 use super::report::judgement::Narrator;
-use super::streams::{EXIT_WRONG, tell, write_verdict};
+use super::streams::{tell, write_verdict};
 use crate::board::chessboard::Chessboard;
-use crate::grade::homework::{Collector, Project, Submission, Work};
+use crate::grade::homework::{Homework, Project, Submission, Work};
 use crate::grade::judge::{Judge, MAX_K_OF_FUNCTION};
 use crate::grade::launch::process;
 use crate::text::Phrase;
@@ -35,7 +35,7 @@ Examples:
 A function that cannot be traced is judged by its output, as by `tromino judge`.";
 
 #[derive(Args, Debug)]
-#[command(after_help = format!("{}\n\n{EXAMPLES}", programs::WARNING))]
+#[command(after_help = format!("{}\n\n{EXAMPLES}", programs::SAFETY))]
 pub struct TraceProgram {
     /// A program in C, C++, Java or Python, or a folder or zip with one in it
     file: PathBuf,
@@ -53,30 +53,29 @@ impl TraceProgram {
         source_of(&submission)?;
         terminal::ensure_usable(false)?;
         let submissions = [submission];
-        let judge = self.running.judge(&submissions, MAX_K_OF_FUNCTION)?;
         let language = self.screen.look.lang.unwrap_or(Capabilities::detect().language);
+        // This command is for one's own program, so the lack of a sandbox does not stop it.
+        let judge = self.running.judge(&[], MAX_K_OF_FUNCTION, |reason| {
+            tell(&language.say(&Phrase::RunsUnconfined { reason: reason.to_string() }));
+            Ok(())
+        })?;
         // Java and Python take some seconds, in which the screen would otherwise say nothing.
         tell(&language.say(&Phrase::TryingProgram { name: printable(&submissions[0].name) }));
         if open(&judge, &self.file, &self.screen)? {
             return Ok(ExitCode::SUCCESS);
         }
         // The report says why there is no trace.
-        let marking = judge.judge_all(&submissions, || {})?.remove(0);
+        let marking = judge.judge_all(&submissions, || {}).remove(0)?;
         let narrator =
             Narrator { language, base: self.running.base(), timeout: self.running.timeout };
         write_verdict(&narrator.in_full(&submissions[0], &marking))?;
-        Ok(if marking.judgement.is_correct() {
-            ExitCode::SUCCESS
-        } else {
-            ExitCode::from(EXIT_WRONG)
-        })
+        Ok(super::judge::exit_code(&submissions, &[marking]))
     }
 }
 
 fn one_submission(path: &Path) -> Result<Submission> {
     let name = printable(&path.display().to_string());
-    let mut submissions =
-        Collector::default().collect(path).with_context(|| name.clone())?.submissions;
+    let mut submissions = Homework::collect(&[path.to_owned()])?.submissions;
     match submissions.len() {
         1 => Ok(submissions.remove(0)),
         count => bail!("{name} holds {count} programs; name the one to trace"),
@@ -107,6 +106,7 @@ pub fn open(judge: &Judge, path: &Path, screen: &ScreenOptions) -> Result<bool> 
     let board = explorer.board();
     let settings = screen.settings(judge.base.unwrap_or(workshop.base()), Capabilities::detect());
     let mut app = App::new(settings, Mode::Explorer(explorer), BUILT_IN);
+    terminal::session::before_fatal_signal(judge.builder.runner.clean_up());
     let (orders, ordered) = mpsc::channel();
     let (reporter, news) = mpsc::channel();
     thread::scope(|scope| {

@@ -46,7 +46,6 @@ pub enum Remedy {
     /// Those of these flags are added that the compiler knows.
     FlagsIfKnown(&'static [&'static str]),
     AsCpp,
-    AsPython2,
     /// The sources are copied as UTF-8 with no byte-order mark.
     Recode,
     LinkSpareFiles,
@@ -130,7 +129,6 @@ static TABLE: &[Leniency] = &[
     Leniency { name: Name::Words(Term::ByteOrderMark), languages: &[Java], sign: Sign::Other(|evidence| evidence.any_file(|file| file.bytes.starts_with("\u{feff}".as_bytes()))),
         remedy: Remedy::Recode },
     Leniency { name: Name::Words(Term::OtherEncoding), languages: &[C, Cpp, Java, Python], sign: Sign::Other(needs_recoding), remedy: Remedy::Recode },
-    Leniency { name: Name::Code("Python 2"), languages: &[Python], sign: Sign::Other(is_python_2), remedy: Remedy::AsPython2 },
 ];
 
 impl Leniency {
@@ -215,7 +213,7 @@ fn needs_recoding(evidence: &Evidence) -> bool {
     evidence.any_file(|file| match file.language {
         _ if text::encoding_of(&file.bytes) == UTF_8 => false,
         Java => true,
-        Python => evidence.has_failed && !evidence.recipe.has(&Remedy::AsPython2),
+        Python => evidence.has_failed,
         // In Big5 and GBK, half of a character can be the byte of a backslash. At the end of a
         // comment that swallows the next line, and the build succeeds. UTF-16 is full of zeros.
         C | Cpp => {
@@ -225,7 +223,8 @@ fn needs_recoding(evidence: &Evidence) -> bool {
     })
 }
 
-fn is_python_2(evidence: &Evidence) -> bool {
+/// Whether the program is Python 2, which is not run.
+pub fn is_python_2(evidence: &Evidence) -> bool {
     // A program that is meant for both versions defines these itself, or catches their absence.
     let calls_only = |file: &SourceFile, name: &str| {
         let calls = file.text.lines().filter(|line| !line.trim_start().starts_with('#'));
@@ -234,6 +233,9 @@ fn is_python_2(evidence: &Evidence) -> bool {
             || file.text.contains(&format!("def {name}"));
         calls > 0 && calls == file.text.matches(name).count() && !is_handled
     };
-    evidence.shows(&Sign::ErrorSays(&["Missing parentheses in call to 'print'"]))
-        || evidence.any_file(|file| calls_only(file, "raw_input") || calls_only(file, "xrange"))
+    let has_old_print =
+        evidence.shows(&Sign::ErrorSays(&["Missing parentheses in call to 'print'"]));
+    let has_old_call =
+        || evidence.any_file(|file| calls_only(file, "raw_input") || calls_only(file, "xrange"));
+    evidence.recipe.language() == Python && (has_old_print || has_old_call())
 }

@@ -11,8 +11,10 @@ mod shell;
 mod tools;
 
 use std::ffi::{OsStr, OsString};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{self, Path, PathBuf};
 use std::time::Duration;
+use std::{env, fs};
 
 pub use messages::{both_ends, error_named_in, first_error, from_first_error};
 pub use shell::{Shell, shell_words};
@@ -20,15 +22,18 @@ pub use tools::Toolchain;
 
 use super::homework::{Project, SourceLanguage};
 use super::launch::warm::Host;
-use super::launch::{Ending, Error, Job, Runner, Scratch};
+use super::launch::{Ending, Error, Job, Runner, Scratch, installation, process};
 use crate::text::{self, Phrase};
 use leniency::{Evidence, Leniency};
 use recipe::Recipe;
 
 const BUILD_TIMEOUT: Duration = Duration::from_secs(60);
 
+/// What came of building a program.
 pub enum Build {
     Ready(Box<Runnable>),
+    /// This machine lacks a tool, which is no fault of the program's.
+    MissingTool(Phrase),
     /// What the compiler said, or why it was not asked.
     Failed(Phrase),
 }
@@ -54,13 +59,29 @@ pub struct Built {
 }
 
 impl Runnable {
+    /// The user's own command. It may read the current folder and the files that it names.
     pub fn of_command(words: &[OsString]) -> Self {
         let command = Job::new(words.iter().map(|word| anchored(word)));
+        let named: Vec<_> =
+            command.words.iter().map(PathBuf::from).filter(|path| path.is_absolute()).collect();
+        // `env X=1 node …` has its interpreter after the first word.
+        let tools: Vec<_> = command.words.iter().flat_map(installation::files_of).collect();
+        let command = command
+            .reading(env::current_dir())
+            .reading(env::home_dir().map(|home| home.join(".local/lib")))
+            .reading(named)
+            .reading(tools);
         Self { command, by_hand: Job::new(words), host: None, built: None }
     }
 
+    /// A file that was handed in ready to run. It may read itself, and not the files beside it.
     pub fn of_executable(path: &Path) -> Self {
-        Self::of_command(&[shell::unmistakable(path).into()])
+        let by_hand = Job::new([shell::unmistakable(path)]);
+        let path = anchored(&by_hand.words[0]);
+        let interpreter = interpreter_of(Path::new(&path)).into_iter();
+        let command = Job::new([&path]).reading([&path]);
+        let command = command.reading(interpreter.flat_map(installation::files_of));
+        Self { command, by_hand, host: None, built: None }
     }
 
     /// `text` with the names of its files as they were handed in, and not as they are in the scratch folder.
@@ -93,6 +114,17 @@ fn anchored(word: &OsStr) -> OsString {
         .map_or_else(|| word.to_owned(), PathBuf::into_os_string)
 }
 
+/// The name of the interpreter in the `#!` line of `script`. Its path is left out, so that a
+/// stranger's file can choose only among the tools on our own `PATH`.
+fn interpreter_of(script: &Path) -> Option<String> {
+    const MAX_LINE_BYTES: u64 = 256;
+    let file = fs::File::open(script).ok()?;
+    let line = BufReader::new(file.take(MAX_LINE_BYTES)).lines().next()?.ok()?;
+    let names =
+        line.strip_prefix("#!")?.split_whitespace().filter_map(|word| word.rsplit('/').next());
+    names.map(String::from).find(|name| name != "env" && !name.starts_with('-'))
+}
+
 /// Builds programs with the tools of this machine.
 pub struct Builder {
     pub runner: Runner,
@@ -114,7 +146,7 @@ impl Builder {
     pub fn build(&self, project: &Project) -> Result<Build, Error> {
         let plain = Recipe::plain(project.clone());
         let build = self.build_leniently(plain.clone())?;
-        if project.language() != SourceLanguage::C || matches!(build, Build::Ready(_)) {
+        if project.language() != SourceLanguage::C || !matches!(build, Build::Failed(_)) {
             return Ok(build);
         }
         // Any of a hundred small things makes a file C++, so only a compiler can tell.
@@ -134,20 +166,24 @@ impl Builder {
         loop {
             let messages = last.as_ref().map_or("", |attempt| &attempt.messages);
             let has_failed = last.as_ref().is_some_and(|attempt| !attempt.has_worked);
-            let more = Leniency::called_for(&Evidence { recipe: &recipe, messages, has_failed });
+            let evidence = Evidence { recipe: &recipe, messages, has_failed };
+            if leniency::is_python_2(&evidence) {
+                return Ok(Build::Failed(Phrase::IsPython2));
+            }
+            let more = Leniency::called_for(&evidence);
             if let Some(attempt) = last.filter(|_| more.is_empty()) {
                 return Ok(self.conclude(recipe, attempt));
             }
             recipe = recipe.forgiving(more);
             if let Err(missing) = recipe.equip(&self.tools, &self.runner) {
-                return Ok(Build::Failed(missing));
+                return Ok(Build::MissingTool(missing));
             }
             last = Some(self.attempt(&recipe)?);
         }
     }
 
     fn attempt(&self, recipe: &Recipe) -> Result<Attempt, Error> {
-        let folder = Scratch::new()?;
+        let folder = self.runner.scratch()?;
         // The files have the pupil's names, which this system may refuse.
         if let Err(error) = recipe.files().iter().try_for_each(|file| file.write_in(folder.path()))
         {
@@ -160,6 +196,7 @@ impl Builder {
             self.runner.run(&self.tools.directly(compile), folder.path(), BUILD_TIMEOUT)?;
         let messages = match output.ending {
             Ending::OutOfTime => "error: the compiler did not finish".to_owned(),
+            Ending::OutOfMemory => "error: the compiler ran out of memory".to_owned(),
             _ => text::decode_visible(&output.stderr),
         };
         Ok(Attempt { folder, has_worked: output.has_succeeded(), messages })
@@ -172,11 +209,16 @@ impl Builder {
             return Build::Failed(Phrase::Formula { text: lines.collect::<Vec<_>>().join("\n") });
         }
         let warnings = lines.filter(|line| line.contains("warning:")).map(String::from).collect();
-        let command = self.tools.directly(recipe.run(folder.path()));
+        let mut command = self.tools.directly(recipe.run(folder.path())).reading([folder.path()]);
+        if recipe.language().is_native() {
+            // The sandbox does not let the linker do this.
+            process::make_executable(&recipe::executable_in(folder.path()));
+            command = command.reading(self.tools.native_libraries());
+        }
         let host = recipe.host(folder.path(), &self.tools, &self.runner);
         Build::Ready(Box::new(Runnable {
             host: host.map(|host| Host {
-                command: self.tools.directly(host),
+                command: self.tools.directly(host).reading([folder.path()]),
                 replaced_words: command.words.len(),
             }),
             command,

@@ -17,6 +17,10 @@ const CPP_STANDARD: &str = "-std=gnu++17";
 const OLD_HEADER: [&str; 3] = ["#include <iomanip>", "#include <iostream>", "using namespace std;"];
 /// These make Java start sooner, and keep it from writing outside its folder.
 const JAVA_FLAGS: [&str; 3] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"];
+/// Java sizes its heap by the machine, and on a large one garbage alone would pass our limit.
+/// Only Linux enforces that, and a 32-bit Java on Windows would refuse these.
+const JAVA_HEAP_FLAGS: &[&str] =
+    if cfg!(target_os = "linux") { &["-Xms96m", "-Xmn64m", "-Xmx2g"] } else { &[] };
 
 #[derive(Clone, Debug)]
 pub struct Recipe {
@@ -86,16 +90,9 @@ impl Recipe {
         if self.has(&Remedy::AsCpp) { SourceLanguage::Cpp } else { self.project.language() }
     }
 
-    pub fn is_python_2(&self) -> bool {
-        self.has(&Remedy::AsPython2)
-    }
-
     /// Finds its tools, or says which is missing.
     pub fn equip(&mut self, tools: &Toolchain, runner: &Runner) -> Result<(), Phrase> {
-        let [compiler, interpreter] = match self.language() {
-            _ if self.is_python_2() => [ToolKind::Python2; 2],
-            language => ToolKind::all_for(language),
-        };
+        let [compiler, interpreter] = ToolKind::all_for(self.language());
         let find = |kind: ToolKind| {
             tools.find(kind, runner).ok_or_else(|| Phrase::NeedsTool {
                 language: kind.language().to_owned(),
@@ -211,7 +208,7 @@ impl Recipe {
                 Some(host.with([folder]).with([self.class_to_run()]))
             }
             // Windows cannot fork.
-            SourceLanguage::Python if cfg!(unix) && !self.is_python_2() => {
+            SourceLanguage::Python if cfg!(unix) => {
                 let program = folder.join(place_of(self.project.main()));
                 Some(self.python().with(["-c", warm::PYTHON_HOST]).with([program]))
             }
@@ -220,13 +217,13 @@ impl Recipe {
     }
 
     fn python(&self) -> Job {
-        let flags: &[_] = if self.is_python_2() { &[] } else { &["-X", "utf8"] };
-        self.interpreter.clone().with(flags)
+        self.interpreter.clone().with(["-X", "utf8"])
     }
 
     fn java(&self, classes: &Path) -> Job {
         let java = self.with_unicode_names(self.interpreter.clone());
-        java.with(JAVA_FLAGS).with(["-Dfile.encoding=UTF-8", "-cp"]).with([classes])
+        let java = java.with(JAVA_FLAGS).with(JAVA_HEAP_FLAGS);
+        java.with(["-Dfile.encoding=UTF-8", "-cp"]).with([classes]).reading([classes])
     }
 
     fn class_to_run(&self) -> String {
@@ -244,7 +241,8 @@ impl Recipe {
     }
 }
 
-fn executable_in(folder: &Path) -> PathBuf {
+/// Where C or C++ that is built in `folder` is put.
+pub fn executable_in(folder: &Path) -> PathBuf {
     folder.join(format!("a.out{EXE_SUFFIX}"))
 }
 

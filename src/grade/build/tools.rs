@@ -1,12 +1,12 @@
 //! Finds the compilers and interpreters of this machine.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::time::Duration;
 use std::{env, fs};
 
 use crate::grade::homework::SourceLanguage;
-use crate::grade::launch::{Job, Runner, Scratch, warm};
+use crate::grade::launch::{Job, Runner, Scratch, installation, warm};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ToolKind {
@@ -15,10 +15,9 @@ pub enum ToolKind {
     JavaCompiler,
     Java,
     Python,
-    Python2,
 }
 
-const KIND_COUNT: usize = ToolKind::Python2 as usize + 1;
+const KIND_COUNT: usize = ToolKind::Python as usize + 1;
 
 impl ToolKind {
     /// What builds a program in `language`, and what else it takes to run it.
@@ -37,7 +36,6 @@ impl ToolKind {
             Self::CppCompiler => "C++",
             Self::JavaCompiler | Self::Java => "Java",
             Self::Python => "Python",
-            Self::Python2 => "Python 2",
         }
     }
 
@@ -52,7 +50,6 @@ impl ToolKind {
             Self::JavaCompiler => &["javac"],
             Self::Java => &["java"],
             Self::Python => &["python3", "python", "py -3"],
-            Self::Python2 => &["python2", "py -2"],
         }
     }
 
@@ -74,24 +71,68 @@ impl ToolKind {
         })
     }
 
-    /// What to ask of a command to see that it is the real thing. Windows and macOS have stubs that
-    /// only offer to install it. Python answers with its own path.
+    /// What to ask of a command to see that it is the real thing, since Windows and macOS have
+    /// stubs that only offer to install it. Java and Python also say where they are installed.
     fn question(self) -> &'static [&'static str] {
         match self {
             Self::CCompiler | Self::CppCompiler => &["--version"],
-            Self::JavaCompiler | Self::Java => &["-version"],
-            Self::Python => {
-                &["-c", "import sys; assert sys.version_info[0] == 3; print(sys.executable)"]
-            }
-            Self::Python2 => &["-c", "import sys; print sys.executable"],
+            Self::JavaCompiler => &["-J-XshowSettings:properties", "-version"],
+            Self::Java => &["-XshowSettings:properties", "-version"],
+            Self::Python => &[
+                "-c",
+                "import sys; assert sys.version_info[0] == 3; print(sys.executable, *sys.path, sep='\\n')",
+            ],
         }
     }
 }
 
+/// A compiler or an interpreter that works.
 struct Tool {
     command: Job,
-    /// Where it really is, if `command` may be a shim that takes longer than the tool itself.
-    path: Option<String>,
+    /// Where it really is, since `command` may be a slow shim that needs the user's environment.
+    path: Option<PathBuf>,
+    /// What it must be able to read in the sandbox.
+    files: Vec<PathBuf>,
+}
+
+impl Tool {
+    /// The tool that `command` starts, unless that does not work.
+    fn examine(kind: ToolKind, command: Job, runner: &Runner) -> Option<Self> {
+        let answer = runner.ask(&command.clone().with(kind.question())).ok();
+        let answer = answer.filter(|answer| answer.has_succeeded())?;
+        let mut files = Vec::new();
+        let path = match kind {
+            ToolKind::CCompiler | ToolKind::CppCompiler => {
+                // A compiler takes its assembler and its linker from `PATH`.
+                files.extend(["as", "ld"].into_iter().flat_map(installation::files_of));
+                None
+            }
+            ToolKind::JavaCompiler | ToolKind::Java => {
+                let settings = String::from_utf8_lossy(&answer.stderr);
+                let home =
+                    settings.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
+                home.map(|home| Path::new(home).join("bin").join(kind.usual_name()))
+            }
+            ToolKind::Python => {
+                let answer = String::from_utf8_lossy(&answer.stdout);
+                let mut paths = answer.lines().map(PathBuf::from);
+                let executable = paths.next();
+                let is_library =
+                    |path: &PathBuf| path.is_absolute() && !installation::holds_users_files(path);
+                files.extend(paths.filter(is_library));
+                executable
+            }
+        };
+        let path = path.filter(|path| path.is_file());
+        match &path {
+            Some(path) => files.extend(installation::files_of(path)),
+            // `CC` may name more than one program, as in `ccache gcc`.
+            None => files.extend(command.words.iter().flat_map(installation::files_of)),
+        }
+        files.sort();
+        files.dedup();
+        Some(Self { command, path, files })
+    }
 }
 
 /// The tools, each of which is looked for when it is first wanted.
@@ -104,44 +145,40 @@ pub struct Toolchain {
 impl Toolchain {
     /// The command for `kind`, as a person would type it.
     pub fn find(&self, kind: ToolKind, runner: &Runner) -> Option<Job> {
-        let working = |command: Job| {
-            let answer = runner.ask(&command.clone().with(kind.question())).ok()?;
-            let path = String::from_utf8_lossy(&answer.stdout).trim().to_owned();
-            let is_python = matches!(kind, ToolKind::Python | ToolKind::Python2);
-            let path = Some(path).filter(|path| is_python && Path::new(path).is_file());
-            answer.has_succeeded().then_some(Tool { command, path })
-        };
+        let working = |command| Tool::examine(kind, command, runner);
         let tool = self.tools[kind as usize].get_or_init(|| kind.candidates().find_map(working));
         tool.as_ref().map(|tool| tool.command.clone())
     }
 
-    /// The name of a tool that programs in `language` need, and that is not there or does not work.
-    pub fn missing_for(&self, language: SourceLanguage, runner: &Runner) -> Option<&'static str> {
-        let mut kinds = ToolKind::all_for(language).into_iter();
-        kinds.find(|&kind| self.find(kind, runner).is_none()).map(ToolKind::usual_name)
+    /// `job` with its tool called past any shim, and allowed to read the tool's files.
+    pub fn directly(&self, mut job: Job) -> Job {
+        let mut tools = self.tools.iter().filter_map(|tool| tool.get()?.as_ref());
+        let Some(tool) = tools.find(|tool| job.words.starts_with(&tool.command.words)) else {
+            return job;
+        };
+        if let Some(path) = &tool.path {
+            job.words.splice(..tool.command.words.len(), [path.into()]);
+        }
+        job.reading(&tool.files)
     }
 
-    /// `job` with its tool called past any shim.
-    pub fn directly(&self, mut job: Job) -> Job {
-        for tool in self.tools.iter().filter_map(|tool| tool.get()?.as_ref()) {
-            if let Some(path) = &tool.path
-                && job.words.starts_with(&tool.command.words)
-            {
-                job.words.splice(..tool.command.words.len(), [path.into()]);
-            }
-        }
-        job
+    /// The folders in which the compilers that were found keep the libraries that C and C++ load.
+    pub fn native_libraries(&self) -> impl Iterator<Item = &PathBuf> {
+        let compilers = [ToolKind::CCompiler, ToolKind::CppCompiler].into_iter();
+        let tools = compilers.filter_map(|kind| self.tools[kind as usize].get()?.as_ref());
+        // Every program may read `/usr` anyway, and each rule adds to the cost of a run.
+        tools.flat_map(|tool| &tool.files).filter(|path| !path.starts_with("/usr"))
     }
 
     /// The folder with the classes of Java's [`warm::Host`], unless that does not compile here.
     pub fn java_host(&self, runner: &Runner) -> Option<&Path> {
         const PATIENCE: Duration = Duration::from_secs(60);
         let compile = || {
-            let folder = Scratch::new().ok()?;
+            let folder = runner.scratch().ok()?;
             fs::write(folder.path().join("Warm.java"), warm::JAVA_HOST).ok()?;
             let flags =
                 ["-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", "-proc:none", "Warm.java"];
-            let javac = self.find(ToolKind::JavaCompiler, runner)?.with(flags);
+            let javac = self.directly(self.find(ToolKind::JavaCompiler, runner)?.with(flags));
             runner.run(&javac, folder.path(), PATIENCE).ok()?.has_succeeded().then_some(folder)
         };
         self.java_host.get_or_init(compile).as_ref().map(Scratch::path)

@@ -174,7 +174,8 @@ enum ZeroPlace {
     /// Where the side is not 2^k, or the centre is placed last, the first tromino may be anywhere.
     /// Then only a defect that is marked by a sign, such as -1 or X, shows that the count is from 0.
     Anywhere,
-    /// On a 2×2, three zeros beside a 1 are what is left when one cell of tromino 1 is written.
+    /// On a 2×2, three zeros beside a 1 are what is left when one cell of tromino 1 is written,
+    /// and four zeros are a board on which nothing was.
     Nowhere,
 }
 
@@ -192,7 +193,7 @@ impl ZeroPlace {
         };
         match board.size().k() {
             None if has_sign() => Self::Anywhere,
-            Some(1) if has(1) => Self::Nowhere,
+            Some(1) if has(1) || board.labels() == [Label::ZERO; 4] => Self::Nowhere,
             Some(2..) if has_sign() && ends_at_centre() && !has(count) => Self::Anywhere,
             _ => Self::Centre,
         }

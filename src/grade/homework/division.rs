@@ -3,118 +3,139 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::listing::{Content, Entry, NAME_FROM_SITE};
+use super::listing::{self, Content, Entry};
 use super::project::{self, Project};
-use super::{SourceFile, Submission, Work};
+use super::{Homework, SourceFile, Submission, Work, passed_over};
 use crate::text::Phrase;
 use crate::text::notation::printable;
 
-/// So many programs are named to whoever must choose among them.
-const MAX_NAMED_PROGRAMS: usize = 4;
+/// A folder of one of these names is a part of a project, and not a pupil.
+const FOLDERS_OF_PROJECTS: [&str; 14] = [
+    "src",
+    "source",
+    "sources",
+    "include",
+    "inc",
+    "headers",
+    "lib",
+    "test",
+    "tests",
+    "build",
+    "main",
+    "app",
+    "源文件",
+    "头文件",
+];
 
-/// The submissions in one file, folder or zip.
-#[derive(Debug)]
-pub struct Division {
-    pub submissions: Vec<Submission>,
-    /// How it was divided, unless it is a plain file.
-    pub account: Option<Phrase>,
+/// Divides the `entries` of the folder or the zip at `root`.
+pub fn divide(root: &Path, entries: &[Entry]) -> Homework {
+    let name = printable(&root.display().to_string());
+    let entries: Vec<_> = entries.iter().collect();
+    let top = TopFolder::of(&entries);
+    let is_class = project::beginnings(&sources(&entries)).len() > 1 || top.shows_several_pupils();
+    if is_class {
+        let mut submissions = top.submissions(root);
+        submissions.sort_by(|one, other| one.name.cmp(&other.name));
+        let heading = Phrase::IsClass { name, count: submissions.len() };
+        return accounted(root, &entries, submissions, Some(heading));
+    }
+    let work = one_pupils_work(&entries);
+    let heading = match &work {
+        Work::Source(project) => {
+            let used = entries
+                .iter()
+                .filter(|entry| entry.source().is_some_and(|file| project.uses(file)));
+            Some(Phrase::IsOneSubmission { name, files: list(used.map(|entry| &*entry.path)) })
+        }
+        _ => None,
+    };
+    accounted(root, &entries, vec![Submission::at(root, work)], heading)
 }
 
-/// What lies directly in the folder of a class.
+/// The one submission that `entries` are, which lie below `root` and belong in the folder `pupil`.
+pub fn one_pupil(root: &Path, pupil: &Path, entries: &[&Entry]) -> Homework {
+    accounted(root, entries, vec![submission_in(root, pupil, entries)], None)
+}
+
+fn accounted(
+    root: &Path,
+    entries: &[&Entry],
+    submissions: Vec<Submission>,
+    heading: Option<Phrase>,
+) -> Homework {
+    let account = heading.into_iter().chain(passed_over::account(root, entries, &submissions));
+    Homework { account: account.collect(), submissions }
+}
+
+/// What lies directly in the innermost folder that has all the work in it.
 #[derive(Default)]
-struct Class<'a> {
-    /// The files of each pupil who has a folder or a zip, by the path of that.
+struct TopFolder<'a> {
+    /// The files in each of its folders and zips, by the place of that.
     folders: BTreeMap<PathBuf, Vec<&'a Entry>>,
     loose: Vec<&'a Entry>,
 }
 
-impl Submission {
-    fn at(path: &Path, work: Work) -> Self {
-        Self { name: path.display().to_string(), work }
-    }
-}
-
-impl Division {
-    pub(super) fn single(path: &Path, work: Work) -> Self {
-        Self { submissions: vec![Submission::at(path, work)], account: None }
-    }
-
-    /// Divides the `entries` of the folder or the zip at `root`.
-    pub(super) fn of(root: &Path, entries: &[Entry]) -> Self {
-        let name = printable(&root.display().to_string());
-        let entries: Vec<_> = entries.iter().collect();
-        let class = Class::of(&entries);
-        if project::beginnings(&sources(&entries)).len() <= 1 && !class.is_evident() {
-            let work = one_pupils_work(&entries);
-            let account = match &work {
-                Work::Source(project) => {
-                    Some(Phrase::IsOneSubmission { name, files: list(project.files.iter()) })
-                }
-                _ => None,
-            };
-            return Self { account, ..Self::single(root, work) };
-        }
-        let in_folders = class.folders.iter().map(|(folder, files)| {
-            // Where a site has only put the pupil's name before a file's, there is no such folder.
-            // Then one file or zip goes by its own name.
-            let paths =
-                files.iter().map(|file| file.path.iter().take(folder.iter().count()).collect());
-            let paths: BTreeSet<PathBuf> = paths.collect();
-            let path = paths.first().filter(|_| paths.len() == 1).unwrap_or(folder);
-            Submission::at(&root.join(path), one_pupils_work(files))
-        });
-        let mut submissions: Vec<_> = in_folders.chain(class.loose_submissions(root)).collect();
-        submissions.sort_by(|one, other| one.name.cmp(&other.name));
-        let others = entries.iter().filter(|entry| matches!(entry.content, Content::Other));
-        let account = Phrase::IsClass {
-            name,
-            folders: class.folders.len(),
-            files: submissions.len() - class.folders.len(),
-            others: others.count(),
-        };
-        Self { submissions, account: Some(account) }
-    }
-}
-
-impl<'a> Class<'a> {
-    /// Sorts `entries` by pupil. The class is the innermost folder that has all the work in it.
+impl<'a> TopFolder<'a> {
     fn of(entries: &[&'a Entry]) -> Self {
-        let is_work =
-            |entry: &&&Entry| !matches!(entry.content, Content::Other) || entry.is_from_site();
-        let folders = entries.iter().filter(is_work).filter_map(|entry| entry.place.parent());
-        let top =
-            folders.map(Path::to_owned).reduce(|one, other| project::shared_start(&one, &other));
-        let top = top.unwrap_or_default();
-        let mut class = Self::default();
+        let counted = entries.iter().filter(|entry| entry.is_work() || entry.pupil.is_some());
+        let parents = counted.filter_map(|entry| entry.place.parent()).map(Path::to_owned);
+        let place =
+            parents.reduce(|one, other| project::shared_start(&one, &other)).unwrap_or_default();
+        let mut top = Self::default();
         for &entry in entries {
-            let Ok(below) = entry.place.strip_prefix(&top) else { continue };
-            let mut names = below.iter();
-            match names.next().filter(|_| names.next().is_some()) {
-                Some(folder) => class.folders.entry(top.join(folder)).or_default().push(entry),
-                None => class.loose.push(entry),
+            let Ok(below) = entry.place.strip_prefix(&place) else { continue };
+            let is_in_folder =
+                below.iter().count() > 1 || matches!(entry.content, Content::EmptyFolder);
+            match below.iter().next().filter(|_| is_in_folder) {
+                Some(folder) => top.folders.entry(place.join(folder)).or_default().push(entry),
+                None => top.loose.push(entry),
             }
         }
-        class
+        top
     }
 
-    /// Whether the names or the archives show several pupils, however few programs there are.
-    fn is_evident(&self) -> bool {
-        let is_zip = |folder: &Path| super::archive::is_zip(folder);
-        let pupils =
-            self.folders.iter().filter(|(folder, files)| is_zip(folder) || files[0].is_from_site());
-        let unopened = self.loose.iter().filter(|entry| entry.why_unopened().is_some());
-        pupils.count() + unopened.count() > 1
+    /// Whether its layout is that of a class, however few programs there are.
+    fn shows_several_pupils(&self) -> bool {
+        let is_pupil = |(folder, files): &(&PathBuf, &Vec<&Entry>)| {
+            listing::is_zip(folder) || files.iter().any(|file| file.pupil.is_some())
+        };
+        let unopened =
+            self.loose.iter().filter(|entry| matches!(entry.content, Content::Unopened(_)));
+        if self.folders.iter().filter(is_pupil).count() + unopened.count() > 1 {
+            return true;
+        }
+        let with_work: Vec<_> = self
+            .folders
+            .iter()
+            .filter(|(_, files)| files.iter().any(|file| file.is_work()))
+            .collect();
+        with_work.len() > 1
+            && sources(&self.loose).is_empty()
+            && !with_work.iter().any(|(folder, files)| is_part_of_project(folder, files))
     }
 
+    fn submissions(&self, root: &Path) -> Vec<Submission> {
+        let mut submissions = self.loose_submissions(root);
+        for (folder, files) in &self.folders {
+            let pupils: BTreeSet<_> = files.iter().filter_map(|file| file.pupil.as_ref()).collect();
+            if pupils.len() > 1 {
+                // This is one section of a course.
+                submissions.extend(Self::of(files).submissions(root));
+            } else {
+                submissions.push(submission_in(root, folder, files));
+            }
+        }
+        submissions
+    }
+
+    /// Each loose file is one pupil's, unless it is a header or the code of one that is included.
     fn loose_submissions(&self, root: &Path) -> Vec<Submission> {
         let sources = sources(&self.loose);
-        let programs = project::beginnings(&sources);
         let submission = |entry: &&Entry| {
             let work = match entry.source() {
-                Some(file) if programs.iter().any(|own| own.place == file.place) => {
-                    Work::Source(Project::new(file, &sources))
-                }
-                _ => Work::Unclear(entry.why_unopened()?),
+                Some(file) if project::is_library(file, &sources) => return None,
+                Some(file) => Work::Source(Project::among_classmates(file, &sources)),
+                None => Work::Unclear(why_unopened(entry)?),
             };
             Some(Submission::at(&root.join(&entry.path), work))
         };
@@ -122,16 +143,31 @@ impl<'a> Class<'a> {
     }
 }
 
-impl Entry {
-    fn is_from_site(&self) -> bool {
-        self.path.iter().any(|name| NAME_FROM_SITE.is_match(&name.to_string_lossy()))
-    }
+/// Whether the name of `folder`, or the code in it, shows that it belongs with those beside it.
+fn is_part_of_project(folder: &Path, files: &[&Entry]) -> bool {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    let refers_outwards = |file: &&SourceFile| {
+        file.outline.java.package.iter().any(|part| *part == name) || file.text.contains("\"../")
+    };
+    FOLDERS_OF_PROJECTS.contains(&name.to_lowercase().as_str())
+        || sources(files).iter().any(refers_outwards)
+}
 
-    fn why_unopened(&self) -> Option<Phrase> {
-        let Content::Unopened(error) = &self.content else { return None };
-        let name = printable(&self.path.file_name()?.to_string_lossy());
-        Some(Phrase::CannotBeOpened { name, reason: printable(&error.to_string()) })
-    }
+/// The submission that `files` are. It is named after the one file, folder or zip that holds the
+/// work, and else after the `folder` that was made for the pupil.
+fn submission_in(root: &Path, folder: &Path, files: &[&Entry]) -> Submission {
+    let has_work = files.iter().any(|file| file.is_work());
+    let naming = files.iter().filter(|file| file.is_work() || !has_work);
+    let paths: BTreeSet<PathBuf> =
+        naming.map(|file| file.path.iter().take(folder.iter().count()).collect()).collect();
+    let path = paths.first().filter(|_| paths.len() == 1).map_or(folder, PathBuf::as_path);
+    Submission::at(&root.join(path), one_pupils_work(files))
+}
+
+fn why_unopened(entry: &Entry) -> Option<Phrase> {
+    let Content::Unopened(error) = &entry.content else { return None };
+    let name = printable(&entry.path.file_name()?.to_string_lossy());
+    Some(Phrase::CannotBeOpened { name, reason: printable(&error.to_string()) })
 }
 
 fn one_pupils_work(entries: &[&Entry]) -> Work {
@@ -141,7 +177,7 @@ fn one_pupils_work(entries: &[&Entry]) -> Work {
         programs.retain(|file| file.outline.has_main);
     }
     match programs[..] {
-        [] => match entries.iter().find_map(|entry| entry.why_unopened()) {
+        [] => match entries.iter().find_map(|entry| why_unopened(entry)) {
             Some(reason) => Work::Unclear(reason),
             None => Work::Nothing(Phrase::HoldsNoProgram),
         },
@@ -149,10 +185,14 @@ fn one_pupils_work(entries: &[&Entry]) -> Work {
         [first, ..] if programs.iter().all(|other| other.bytes == first.bytes) => {
             Work::Source(Project::new(first, &sources))
         }
-        _ => Work::Unclear(Phrase::HoldsSeveralPrograms {
-            count: programs.len(),
-            files: list(programs.into_iter().take(MAX_NAMED_PROGRAMS)),
-        }),
+        _ => {
+            let folder = project::common_folder(programs.iter().copied());
+            let paths = programs.iter().filter_map(|file| file.place.strip_prefix(&folder).ok());
+            Work::Unclear(Phrase::HoldsSeveralPrograms {
+                count: programs.len(),
+                files: list(paths),
+            })
+        }
     }
 }
 
@@ -160,6 +200,6 @@ fn sources<'a>(entries: &[&'a Entry]) -> Vec<&'a SourceFile> {
     entries.iter().filter_map(|entry| entry.source()).collect()
 }
 
-fn list<'a>(files: impl Iterator<Item = &'a SourceFile>) -> String {
-    files.map(SourceFile::file_name).collect::<Vec<_>>().join(", ")
+fn list<'a>(paths: impl Iterator<Item = &'a Path>) -> String {
+    printable(&paths.map(|path| path.display().to_string()).collect::<Vec<_>>().join(", "))
 }

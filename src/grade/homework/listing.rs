@@ -1,130 +1,268 @@
-//! Lists the files in a folder or a zip, and reads those that are source code.
+//! Lists the files in a folder or a zip, with the zips inside it, and reads the source code.
 
+use std::collections::HashSet;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
 use walkdir::WalkDir;
+use zip::ZipArchive;
 
-use super::source::{Location, ending_of, is_header};
-use super::{ReadError, SourceFile, SourceLanguage, archive};
+use super::source::{Location, SourceFile, SourceLanguage, ending_of, is_header};
+use crate::text;
 use crate::text::notation::printable;
 
 const MAX_SOURCE_MEBIBYTES: u64 = 1;
-/// These two hold for everything in one folder or zip, with the zips inside it.
+/// This is room for a class, a pupil's zip in it, and a project's zip in that.
+const MAX_NESTING: usize = 3;
+/// A zip inside another is held in memory while it is listed.
+const MAX_INNER_MEBIBYTES: u64 = 256;
+// These three hold for everything in one folder or zip, with the zips inside it.
 const MAX_FILES: usize = 100_000;
 const MAX_MEBIBYTES_OF_SOURCES: usize = 64;
+const MAX_INNER_GIBIBYTES_IN_ALL: u64 = 4;
 
 /// Tools keep source code of their own in folders of these names.
 const FOLDERS_OF_TOOLS: [&str; 6] =
     ["__MACOSX", "__pycache__", "CMakeFiles", "node_modules", "site-packages", "venv"];
 const OTHER_ARCHIVES: [&str; 5] = ["rar", "7z", "tar", "gz", "tgz"];
 
+/// Why a file, a folder or a zip could not be read.
+#[derive(Debug, thiserror::Error)]
+pub enum ListingError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Zip(#[from] zip::result::ZipError),
+    #[error("it is larger than {mebibytes} MiB")]
+    TooLarge { mebibytes: u64 },
+    #[error("it is a zip inside {MAX_NESTING} others")]
+    TooDeep,
+    #[error("only zips are opened; unpack it first")]
+    OtherArchive,
+    #[error("it is a link, which could lead to anyone's files; name it to have it judged")]
+    Link,
+    #[error("it has more than {limit}; name the submissions in it")]
+    TooMuchInAll { limit: String },
+}
+
 /// A file that was handed in.
 #[derive(Debug)]
 pub struct Entry {
     /// Its path below what was named. A zip counts as a folder.
     pub path: PathBuf,
-    /// The same, but with a folder for the pupil whose name a course's site has put before the file's.
+    /// The same in characters that every system can store, and with a folder for its `pupil`.
     pub place: PathBuf,
+    /// The start of `place` up to the pupil's folder, if a course site has named the pupil.
+    pub pupil: Option<PathBuf>,
     pub content: Content,
 }
 
+/// What an [`Entry`] is.
 #[derive(Debug)]
 pub enum Content {
     Source(SourceFile),
     /// It may hold a program, but could not be read.
-    Unopened(ReadError),
-    /// It is passed over.
+    Unopened(ListingError),
+    /// Any other file, such as a report.
     Other,
+    /// A folder or a zip with nothing in it.
+    EmptyFolder,
+    /// A hidden file or folder, or a folder that a tool has made. It is not looked into.
+    OfTools,
+    /// Work that the pupil has handed in again since.
+    Superseded,
 }
 
 impl Entry {
+    /// Its source code, if it is that.
     pub fn source(&self) -> Option<&SourceFile> {
         if let Content::Source(file) = &self.content { Some(file) } else { None }
     }
+
+    /// Whether it is, or may hold, a part of a program.
+    pub fn is_work(&self) -> bool {
+        matches!(self.content, Content::Source(_) | Content::Unopened(_))
+    }
+}
+
+/// The files in the folder or the zip at `root`, at any depth.
+pub fn list_all(root: &Path) -> Result<Vec<Entry>, ListingError> {
+    let mut listing = Listing::default();
+    if root.is_dir() {
+        listing.add_tree(root, WalkDir::new(root).min_depth(1))?;
+    } else {
+        listing.add_zip(File::open(root)?, Path::new(""), 0)?;
+    }
+    Ok(listing.entries)
+}
+
+/// The same for `folder`, as if it held only `paths`.
+pub fn list_some(folder: &Path, paths: &[&Path]) -> Result<Vec<Entry>, ListingError> {
+    let mut listing = Listing::default();
+    paths.iter().try_for_each(|path| listing.add_tree(folder, WalkDir::new(path)))?;
+    Ok(listing.entries)
+}
+
+/// The sources directly in `folder`, as far as they can be read. Links are left out.
+pub fn sources_in(folder: &Path) -> Vec<Entry> {
+    let mut listing = Listing::default();
+    let found = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
+    let files = found.filter(|found| found.file_type().is_ok_and(|kind| kind.is_file()));
+    for name in files.map(|file| PathBuf::from(file.file_name())).filter(|name| is_source(name)) {
+        if listing.add_file_on_disk(&name, &folder.join(&name)).is_err() {
+            break;
+        }
+    }
+    listing.entries.sort_by(|one, other| one.path.cmp(&other.path));
+    listing.entries
+}
+
+/// Reads the source file at `path`.
+pub fn source_at(path: &Path) -> Result<SourceFile, ListingError> {
+    let place = storable(Path::new(path.file_name().unwrap_or_default()));
+    let bytes = read_at_most(File::open(path)?, MAX_SOURCE_MEBIBYTES)?;
+    Ok(SourceFile::new(place, Location { path: path.to_owned(), is_zipped: false }, &bytes))
+}
+
+/// Whether `path` is named like a zip.
+pub fn is_zip(path: &Path) -> bool {
+    ending_of(path) == "zip"
 }
 
 #[derive(Default)]
-pub struct Listing {
+struct Listing {
     entries: Vec<Entry>,
     source_bytes: usize,
     /// How much has been unpacked of the zips that are inside others.
-    pub(super) inner_zip_bytes: u64,
+    inner_zip_bytes: u64,
 }
 
 impl Listing {
-    /// The files in the folder or the zip at `root`, at any depth.
-    pub fn of_everything_in(root: &Path) -> Result<Vec<Entry>, ReadError> {
-        let mut listing = Self::default();
-        if !root.is_dir() {
-            archive::list(&mut listing, File::open(root)?, Path::new(""), 0)?;
-            return Ok(listing.entries);
-        }
-        let walk = WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter();
-        for found in walk.filter_entry(|found| !is_of_tools(Path::new(found.file_name()))) {
-            let found = found.map_err(std::io::Error::from)?;
-            if !found.path().is_file() {
-                continue;
+    /// Adds what `walk` finds, by its path below `root`.
+    fn add_tree(&mut self, root: &Path, walk: WalkDir) -> Result<(), ListingError> {
+        let below_root = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_owned();
+        let mut walk = walk.sort_by_file_name().into_iter();
+        while let Some(found) = walk.next() {
+            let found = match found {
+                Ok(found) => found,
+                Err(error) if error.depth() == 0 => return Err(io::Error::from(error).into()),
+                Err(error) => {
+                    let path = below_root(error.path().unwrap_or(root));
+                    let kind = io::Error::from(error).kind();
+                    self.push(&path, Content::Unopened(ListingError::Io(kind.into())))?;
+                    continue;
+                }
+            };
+            let path = below_root(found.path());
+            let kind = found.file_type();
+            if is_of_tools(&found.file_name().to_string_lossy()) {
+                if kind.is_dir() {
+                    walk.skip_current_dir();
+                }
+                self.push(&path, Content::OfTools)?;
+            } else if kind.is_symlink() {
+                self.push(&path, Content::Unopened(ListingError::Link))?;
+            } else if kind.is_file() {
+                self.add_file_on_disk(&path, found.path())?;
+            } else if !kind.is_dir() {
+                self.push(&path, Content::Other)?;
+            } else if found.path().read_dir().is_ok_and(|mut inside| inside.next().is_none()) {
+                self.push(&path, Content::EmptyFolder)?;
             }
-            let path = found.path().strip_prefix(root).unwrap_or(found.path());
-            let opened = File::open(found.path()).map_err(ReadError::from);
-            if archive::is_zip(path) {
-                let listed = opened.and_then(|zip| archive::list(&mut listing, zip, path, 0));
-                listing.note_failure(path, listed)?;
-            } else {
-                listing.add(
-                    path,
-                    Location { path: found.path().to_owned(), is_zipped: false },
-                    opened,
-                )?;
-            }
         }
-        Ok(listing.entries)
+        Ok(())
     }
 
-    /// The sources directly in `folder`, as far as they can be read.
-    pub fn of_files_in(folder: &Path) -> Vec<Entry> {
-        let mut listing = Self::default();
-        let names = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
-        for name in names.map(|found| PathBuf::from(found.file_name())) {
-            let path = folder.join(&name);
-            if is_source(&name) && path.is_file() {
-                let opened = File::open(&path).map_err(ReadError::from);
-                if listing.add(&name, Location { path, is_zipped: false }, opened).is_err() {
-                    break;
+    fn add_file_on_disk(&mut self, path: &Path, on_disk: &Path) -> Result<(), ListingError> {
+        let opened = File::open(on_disk).map_err(ListingError::from);
+        if is_zip(path) {
+            let listed = opened.and_then(|zip| self.add_zip(zip, path, 0));
+            return self.note_failure(path, listed);
+        }
+        self.add_file(path, Location { path: on_disk.to_owned(), is_zipped: false }, opened)
+    }
+
+    /// Adds the files of `zip` below `prefix`. It is inside `depth` other zips.
+    fn add_zip(
+        &mut self,
+        zip: impl Read + Seek,
+        prefix: &Path,
+        depth: usize,
+    ) -> Result<(), ListingError> {
+        let mut zip = ZipArchive::new(zip)?;
+        let mut members = members_of(&mut zip)?;
+        members.sort_by(|one, other| one.path.cmp(&other.path));
+        if members.is_empty() && prefix != Path::new("") {
+            return self.push(prefix, Content::EmptyFolder);
+        }
+        let full_folders: HashSet<_> =
+            members.iter().flat_map(|member| member.path.ancestors().skip(1)).collect();
+        let mut folders_of_tools = HashSet::new();
+        for Member { index, path: inner, is_folder } in &members {
+            let path = prefix.join(inner);
+            if let Some(last) = inner.iter().position(|name| is_of_tools(&name.to_string_lossy())) {
+                let folder: PathBuf = inner.iter().take(last + 1).collect();
+                if folders_of_tools.insert(folder.clone()) {
+                    self.push(&prefix.join(folder), Content::OfTools)?;
+                }
+            } else if *is_folder {
+                if !full_folders.contains(inner.as_path()) {
+                    self.push(&path, Content::EmptyFolder)?;
+                }
+            } else {
+                let opened = zip.by_index(*index).map_err(ListingError::from);
+                if is_zip(&path) {
+                    let listed = opened.and_then(|file| self.add_inner_zip(file, &path, depth + 1));
+                    self.note_failure(&path, listed)?;
+                } else {
+                    self.add_file(
+                        &path,
+                        Location { path: inner.clone(), is_zipped: true },
+                        opened,
+                    )?;
                 }
             }
         }
-        listing.entries.sort_by(|one, other| one.path.cmp(&other.path));
-        listing.entries
+        Ok(())
     }
 
-    pub fn source_at(path: &Path) -> Result<SourceFile, ReadError> {
-        let place = place_of(Path::new(path.file_name().unwrap_or_default()));
-        let bytes = read_at_most(File::open(path)?, MAX_SOURCE_MEBIBYTES)?;
-        Ok(SourceFile::new(place, Location { path: path.to_owned(), is_zipped: false }, &bytes))
+    fn add_inner_zip(
+        &mut self,
+        zip: impl Read,
+        path: &Path,
+        depth: usize,
+    ) -> Result<(), ListingError> {
+        if depth == MAX_NESTING {
+            return Err(ListingError::TooDeep);
+        }
+        let bytes = read_at_most(zip, MAX_INNER_MEBIBYTES);
+        self.inner_zip_bytes +=
+            bytes.as_ref().map_or(MAX_INNER_MEBIBYTES << 20, |bytes| bytes.len() as u64);
+        if self.inner_zip_bytes > MAX_INNER_GIBIBYTES_IN_ALL << 30 {
+            let limit = format!("{MAX_INNER_GIBIBYTES_IN_ALL} GiB of zips inside zips");
+            return Err(ListingError::TooMuchInAll { limit });
+        }
+        self.add_zip(Cursor::new(bytes?), path, depth)
     }
 
     /// Adds a file that is no zip, and reads it if it is source code.
-    pub(super) fn add(
+    fn add_file(
         &mut self,
         path: &Path,
         location: Location,
-        opened: Result<impl Read, ReadError>,
-    ) -> Result<(), ReadError> {
+        opened: Result<impl Read, ListingError>,
+    ) -> Result<(), ListingError> {
         let content = if is_source(path) {
             match opened.and_then(|file| read_at_most(file, MAX_SOURCE_MEBIBYTES)) {
                 Ok(bytes) => {
                     self.source_bytes += bytes.len();
-                    Content::Source(SourceFile::new(place_of(path), location, &bytes))
+                    Content::Source(SourceFile::new(storable(path), location, &bytes))
                 }
                 Err(error) => Content::Unopened(error),
             }
         } else if OTHER_ARCHIVES.contains(&ending_of(path).as_str()) {
-            Content::Unopened(ReadError::OtherArchive)
+            Content::Unopened(ListingError::OtherArchive)
         } else {
             Content::Other
         };
@@ -132,19 +270,24 @@ impl Listing {
     }
 
     /// A zip that cannot be opened concerns one pupil, so it is listed as that and the rest go on.
-    pub(super) fn note_failure(
+    fn note_failure(
         &mut self,
         zip: &Path,
-        listed: Result<(), ReadError>,
-    ) -> Result<(), ReadError> {
+        listed: Result<(), ListingError>,
+    ) -> Result<(), ListingError> {
         match listed {
-            Ok(()) | Err(ReadError::TooMuchInAll { .. }) => listed,
+            Ok(()) | Err(ListingError::TooMuchInAll { .. }) => listed,
             Err(error) => self.push(zip, Content::Unopened(error)),
         }
     }
 
-    fn push(&mut self, path: &Path, content: Content) -> Result<(), ReadError> {
-        self.entries.push(Entry { path: path.to_owned(), place: place_of(path), content });
+    fn push(&mut self, path: &Path, content: Content) -> Result<(), ListingError> {
+        self.entries.push(Entry {
+            path: path.to_owned(),
+            place: storable(path),
+            pupil: None,
+            content,
+        });
         let limit = if self.entries.len() > MAX_FILES {
             format!("{MAX_FILES} files")
         } else if self.source_bytes > MAX_MEBIBYTES_OF_SOURCES << 20 {
@@ -152,47 +295,60 @@ impl Listing {
         } else {
             return Ok(());
         };
-        Err(ReadError::TooMuchInAll { limit })
+        Err(ListingError::TooMuchInAll { limit })
     }
+}
+
+/// A file or a folder in a zip.
+struct Member {
+    index: usize,
+    /// Its name, without the parts that would lead up or to the root.
+    path: PathBuf,
+    is_folder: bool,
+}
+
+/// Names that are not marked as Unicode are in the encoding of whoever made the zip. They are
+/// decoded together, since one name is too short to tell which that is.
+fn members_of(zip: &mut ZipArchive<impl Read + Seek>) -> Result<Vec<Member>, ListingError> {
+    let mut names = Vec::new();
+    let mut unmarked = Vec::new();
+    for index in 0..zip.len() {
+        let file = zip.by_index_raw(index)?;
+        let raw = file.name_raw().to_vec();
+        let unicode = file.name().ok().map(String::from).filter(|name| name.as_bytes() == raw);
+        if unicode.is_none() {
+            unmarked.extend(raw.iter().chain(b"\n"));
+        }
+        names.push(unicode.ok_or(raw));
+    }
+    let encoding = text::encoding_of(&unmarked);
+    let member = |(index, name): (usize, Result<String, Vec<u8>>)| {
+        let name = name.unwrap_or_else(|raw| encoding.decode(&raw).0.into_owned());
+        let parts = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | "." | ".."));
+        let path = parts.map(|part| part.replace(':', "_")).collect();
+        Member { index, path, is_folder: name.ends_with(['/', '\\']) }
+    };
+    let members = names.into_iter().enumerate().map(member);
+    Ok(members.filter(|member| member.path != Path::new("")).collect())
 }
 
 fn is_source(path: &Path) -> bool {
     SourceLanguage::of(path).is_some() || is_header(path)
 }
 
-/// Whether `path` is hidden, or leads through a folder that a tool has made.
-pub fn is_of_tools(path: &Path) -> bool {
-    let mut names = path.iter().map(|name| name.to_string_lossy());
-    names.any(|name| name.starts_with('.') || FOLDERS_OF_TOOLS.contains(&&*name))
+fn is_of_tools(name: &str) -> bool {
+    name.starts_with('.') || FOLDERS_OF_TOOLS.contains(&name)
 }
 
-pub fn read_at_most(file: impl Read, mebibytes: u64) -> Result<Vec<u8>, ReadError> {
+fn read_at_most(file: impl Read, mebibytes: u64) -> Result<Vec<u8>, ListingError> {
     let limit = mebibytes << 20;
     let mut bytes = Vec::new();
     file.take(limit + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > limit { Err(ReadError::TooLarge { mebibytes }) } else { Ok(bytes) }
+    if bytes.len() as u64 > limit { Err(ListingError::TooLarge { mebibytes }) } else { Ok(bytes) }
 }
 
-/// Moodle names a file or a folder `Name_123_assignsubmission_file_…`, and Canvas names a file
-/// `name_123_4567_…`. The groups are the pupil in each of the two, and the pupil's own name for it.
-pub static NAME_FROM_SITE: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"^(?:(.+_\d+)_assignsubmission_file_?|([^_]+(?:_(?i:late))?_\d+)_\d+_)(.*)$";
-    Regex::new(pattern).expect("the pattern is valid")
-});
-
-/// Gives each pupil a folder, and each name only characters that every system can store.
-fn place_of(path: &Path) -> PathBuf {
-    let mut place = PathBuf::new();
-    for name in path {
-        let name = printable(&name.to_string_lossy())
-            .replace(['\\', ':', '*', '?', '"', '<', '>', '|'], "_");
-        match NAME_FROM_SITE
-            .captures(&name)
-            .filter(|parts| !parts[3].is_empty() && !parts[3].starts_with('.'))
-        {
-            Some(parts) => place.extend(parts.iter().skip(1).flatten().map(|part| part.as_str())),
-            None => place.push(name),
-        }
-    }
-    place
+/// `path` in characters that every system can store.
+fn storable(path: &Path) -> PathBuf {
+    const FORBIDDEN: [char; 8] = ['\\', ':', '*', '?', '"', '<', '>', '|'];
+    path.iter().map(|name| printable(&name.to_string_lossy()).replace(FORBIDDEN, "_")).collect()
 }

@@ -1,47 +1,39 @@
 //! What is handed in, and how it is divided into submissions.
 //!
-//! A folder or a zip is first listed as `Entry`s (`listing`, `archive`). `division` gives those to
-//! pupils, and `project` finds the files that make up each one's program. Sources are kept in
+//! `listing` turns a folder or a zip into a list of files, and `sites` reads the pupils' names that
+//! Moodle, Canvas and Blackboard put before those. `division` gives the files to pupils, `project`
+//! finds those that make up each program, and `passed_over` names the rest. Sources are kept in
 //! memory, so a name in a zip is never a place to which anything is unpacked.
 
-mod archive;
 mod division;
 mod java;
 pub mod lexing;
 mod listing;
+mod passed_over;
 mod project;
+mod sites;
 mod source;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsString;
-use std::io;
 use std::path::{Path, PathBuf};
 
-pub use division::Division;
 pub use project::Project;
 pub use source::{SourceFile, SourceLanguage};
 
 use super::launch::process;
 use crate::text::Phrase;
-use listing::{Entry, Listing};
+use crate::text::notation::printable;
+use listing::{Entry, ListingError};
 
-/// Why a file, a folder or a zip could not be read.
+/// A file, a folder or a zip that was named and could not be read.
 #[derive(Debug, thiserror::Error)]
-pub enum ReadError {
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error(transparent)]
-    Zip(#[from] zip::result::ZipError),
-    #[error("it is larger than {mebibytes} MiB")]
-    TooLarge { mebibytes: u64 },
-    #[error("it is a zip inside {} others", archive::MAX_NESTING)]
-    TooDeep,
-    #[error("only zips are opened; unpack it first")]
-    OtherArchive,
-    #[error("it has more than {limit}; name the submissions in it")]
-    TooMuchInAll { limit: String },
+#[error("{name}")]
+pub struct UnreadablePath {
+    name: String,
+    source: ListingError,
 }
 
 /// One pupil's work.
@@ -52,6 +44,13 @@ pub struct Submission {
     pub work: Work,
 }
 
+impl Submission {
+    fn at(path: &Path, work: Work) -> Self {
+        Self { name: path.display().to_string(), work }
+    }
+}
+
+/// What there is to judge in a submission.
 #[derive(Clone, Debug)]
 pub enum Work {
     Source(Project),
@@ -63,38 +62,126 @@ pub enum Work {
     Unclear(Phrase),
 }
 
-/// Finds the submissions in the paths that someone has named.
-#[derive(Default)]
-pub struct Collector {
-    /// The files of each folder from which a file was named, so that they are read only once.
+/// All that is to be judged.
+#[derive(Debug, Default)]
+pub struct Homework {
+    pub submissions: Vec<Submission>,
+    /// Lines that say how each folder and zip was divided, and what was passed over.
+    pub account: Vec<Phrase>,
+}
+
+impl Homework {
+    /// The submissions in `paths`, which are files, folders and zips. One that is named twice
+    /// counts once.
+    pub fn collect(paths: &[PathBuf]) -> Result<Self, UnreadablePath> {
+        let mut seen = HashSet::new();
+        let paths: Vec<_> = paths.iter().filter(|path| seen.insert(*path)).collect();
+        let mut collector = Collector { named: seen, folders: HashMap::new() };
+        let mut parts = parts_of_one_pupil(&paths);
+        let mut homework = Self::default();
+        let mut taken = HashSet::new();
+        for path in paths {
+            let found = match parts.remove(path) {
+                Some(pupil) => {
+                    taken.extend(pupil.paths);
+                    pupil.homework
+                }
+                None if taken.contains(path) => continue,
+                None => collector.collect(path).map_err(|source| UnreadablePath {
+                    name: printable(&path.display().to_string()),
+                    source,
+                })?,
+            };
+            homework.submissions.extend(found.submissions);
+            homework.account.extend(found.account);
+        }
+        Ok(homework)
+    }
+}
+
+/// A pupil who has several of the paths that were named.
+struct SpreadSubmission {
+    paths: Vec<PathBuf>,
+    homework: Homework,
+}
+
+/// The pupils whose name a site has put on several of `paths`, each under the first of those.
+/// That is what `judge download/*` gives.
+fn parts_of_one_pupil(paths: &[&PathBuf]) -> HashMap<PathBuf, SpreadSubmission> {
+    let mut by_folder: BTreeMap<&Path, Vec<&Path>> = BTreeMap::new();
+    for path in paths.iter().filter(|path| sites::looks_like_site_name(path)) {
+        by_folder.entry(folder_of(path)).or_default().push(path);
+    }
+    let mut found = HashMap::new();
+    for (folder, paths) in by_folder.into_iter().filter(|(_, paths)| paths.len() > 1) {
+        // Whatever cannot be listed here is tried again by itself, and reported then.
+        let entries = sites::by_pupil(listing::list_some(folder, &paths).unwrap_or_default());
+        let mut pupils: BTreeMap<&Path, Vec<&Entry>> = BTreeMap::new();
+        for entry in &entries {
+            if let Some(pupil) = &entry.pupil {
+                pupils.entry(pupil).or_default().push(entry);
+            }
+        }
+        for (pupil, entries) in pupils {
+            let is_own = |path: &&&Path| {
+                entries.iter().any(|entry| entry.path.iter().next() == path.file_name())
+            };
+            let paths: Vec<_> = paths.iter().filter(is_own).map(PathBuf::from).collect();
+            if paths.len() > 1 {
+                let homework = division::one_pupil(folder, pupil, &entries);
+                found.insert(paths[0].clone(), SpreadSubmission { paths, homework });
+            }
+        }
+    }
+    found
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+/// Finds the submissions in one named path at a time.
+struct Collector<'a> {
+    named: HashSet<&'a PathBuf>,
+    /// The sources of each folder from which a file was named, so that they are read only once.
     folders: HashMap<PathBuf, Vec<Entry>>,
 }
 
-impl Collector {
-    /// What `path` holds, which may be a file, a folder or a zip.
-    pub fn collect(&mut self, path: &Path) -> Result<Division, ReadError> {
-        if path.metadata()?.is_dir() || archive::is_zip(path) {
-            return Ok(Division::of(path, &Listing::of_everything_in(path)?));
+impl Collector<'_> {
+    fn collect(&mut self, path: &Path) -> Result<Homework, ListingError> {
+        if path.metadata()?.is_dir() || listing::is_zip(path) {
+            return Ok(division::divide(path, &sites::by_pupil(listing::list_all(path)?)));
         }
         let work = match SourceLanguage::of(path) {
             Some(_) => self.project_of(path),
             None if process::is_executable(path) => Work::Executable(path.to_owned()),
             None => Work::Nothing(Phrase::IsNoProgram),
         };
-        Ok(Division::single(path, work))
+        Ok(Homework { submissions: vec![Submission::at(path, work)], account: Vec::new() })
     }
 
     /// The program in the file at `path`, with what it uses of the files beside it.
     fn project_of(&mut self, path: &Path) -> Work {
-        let main = match Listing::source_at(path) {
+        let mut main = match listing::source_at(path) {
             Ok(main) => main,
             Err(error) => return Work::Nothing(Phrase::Formula { text: error.to_string() }),
         };
-        let folder = path.parent().unwrap_or(path);
-        let entries =
-            self.folders.entry(folder.to_owned()).or_insert_with(|| Listing::of_files_in(folder));
-        let is_beside = |file: &&SourceFile| file.place.parent() == main.place.parent();
-        let beside: Vec<_> = entries.iter().filter_map(Entry::source).filter(is_beside).collect();
-        Work::Source(Project::new(&main, &beside))
+        let folder = folder_of(path);
+        let entries = (self.folders.entry(folder.to_owned()))
+            .or_insert_with(|| sites::by_pupil(listing::sources_in(folder)));
+        let is_main = |entry: &&Entry| entry.path.file_name() == path.file_name();
+        if let Some(entry) = entries.iter().find(is_main) {
+            main.place = entry.place.clone();
+        }
+        let others = entries.iter().filter(|entry| !is_main(entry)).filter_map(Entry::source);
+        let beside: Vec<_> =
+            others.filter(|file| file.place.parent() == main.place.parent()).collect();
+        let is_classmate =
+            |file: &&SourceFile| file.outline.has_main && self.named.contains(&file.location.path);
+        Work::Source(if beside.iter().any(is_classmate) {
+            Project::among_classmates(&main, &beside)
+        } else {
+            Project::new(&main, &beside)
+        })
     }
 }

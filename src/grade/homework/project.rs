@@ -11,6 +11,8 @@ pub struct Project {
     /// C or C++ beside it that nothing names, and that belongs to no other program. It may hold a
     /// function that was declared without a header.
     pub spare: Vec<SourceFile>,
+    /// The names of files that it asks for and was not given, since they may be a classmate's.
+    pub withheld: Vec<String>,
 }
 
 impl Project {
@@ -18,7 +20,7 @@ impl Project {
     pub fn new(main: &SourceFile, others: &[&SourceFile]) -> Self {
         let mut files = with_what_they_need(vec![main.clone()], others);
         let needed = files.len();
-        let is_rival = |file: &&SourceFile| file.outline.has_main && file.place != main.place;
+        let is_rival = |file: &&SourceFile| file.outline.has_main && file.id() != main.id();
         if main.language.is_native() && main.outline.has_main && !others.iter().any(is_rival) {
             let unused =
                 others.iter().filter(|file| file.language.is_native() && !file.is_among(&files));
@@ -29,7 +31,30 @@ impl Project {
             file.place = file.place.strip_prefix(&root).unwrap_or(&file.place).to_owned();
         }
         let spare = files.split_off(needed);
-        Self { files, spare }
+        Self { files, spare, withheld: Vec::new() }
+    }
+
+    /// The program in `main`, where each of the `others` beside it may be another pupil's. It gets
+    /// only the libraries among them, and no header that is named after another's program.
+    pub fn among_classmates(main: &SourceFile, others: &[&SourceFile]) -> Self {
+        let everyone: Vec<_> = others.iter().copied().chain([main]).collect();
+        let is_classmates_header = |header: &SourceFile| {
+            let is_namesake =
+                |file: &&SourceFile| file.id() != main.id() && file.stem() == header.stem();
+            others.iter().any(|file| is_namesake(file) && !is_library(file, &everyone))
+        };
+        let shared: Vec<_> = (others.iter().copied())
+            .filter(|file| is_library(file, &everyone) && !is_classmates_header(file))
+            .collect();
+        let project = Self::new(main, &shared);
+        let wanted = with_what_they_need(vec![main.clone()], others);
+        let withheld = wanted.iter().filter(|file| !project.uses(file)).map(SourceFile::file_name);
+        Self { withheld: withheld.collect(), files: project.files.clone(), spare: Vec::new() }
+    }
+
+    /// Whether `file` is among those that it names.
+    pub fn uses(&self, file: &SourceFile) -> bool {
+        file.is_among(&self.files)
     }
 
     pub fn main(&self) -> &SourceFile {
@@ -45,12 +70,18 @@ impl Project {
 
 impl SourceFile {
     fn is_among(&self, files: &[Self]) -> bool {
-        files.iter().any(|file| {
-            file.location == self.location
-                && file.bytes == self.bytes
-                && file.place.parent() == self.place.parent()
-        })
+        files.iter().any(|file| file.id() == self.id())
     }
+}
+
+/// Whether `file` is a header, or the code of a header that a program among `sources` includes.
+pub fn is_library(file: &SourceFile, sources: &[&SourceFile]) -> bool {
+    let is_included = |header: &SourceFile| {
+        let mut programs = sources.iter().filter(|user| user.outline.has_main);
+        programs
+            .any(|user| user.outline.needs.iter().any(|name| header.provides(name, user.language)))
+    };
+    file.is_header() || sources.iter().any(|header| file.implements(header) && is_included(header))
 }
 
 /// The files of `sources` in which programs begin.
@@ -112,11 +143,13 @@ fn nearest(
     nearest.next().filter(|_| nearest.next().is_none()).cloned()
 }
 
-fn common_folder(files: &[SourceFile]) -> PathBuf {
-    let folders = files.iter().filter_map(|file| file.place.parent()).map(Path::to_owned);
+/// The innermost folder that holds all of `files`.
+pub fn common_folder<'a>(files: impl IntoIterator<Item = &'a SourceFile>) -> PathBuf {
+    let folders = files.into_iter().filter_map(|file| file.place.parent()).map(Path::to_owned);
     folders.reduce(|one, other| shared_start(&one, &other)).unwrap_or_default()
 }
 
+/// The folders with which both paths begin.
 pub fn shared_start(one: &Path, other: &Path) -> PathBuf {
     one.iter().zip(other).take_while(|(one, other)| one == other).map(|(part, _)| part).collect()
 }

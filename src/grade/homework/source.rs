@@ -90,6 +90,11 @@ impl SourceFile {
         Self::new(place.clone(), Location { path: place, is_zipped: false }, text.as_bytes())
     }
 
+    /// What it shares with its clones and with no other file, whatever their names and contents.
+    pub fn id(&self) -> *const Outline {
+        Arc::as_ptr(&self.outline)
+    }
+
     pub fn is_header(&self) -> bool {
         is_header(&self.place)
     }
@@ -129,7 +134,8 @@ impl SourceFile {
     }
 }
 
-fn pattern(text: &str) -> Regex {
+/// Compiles one of our own regular expressions.
+pub fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("our own patterns are valid")
 }
 

@@ -3,6 +3,9 @@
 use std::fs;
 use std::io::{Cursor, Write};
 
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tempfile::TempDir;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -23,15 +26,29 @@ fn zip_of(files: &[(&str, &[u8])]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-/// A line for each submission in `named`, among `files`: its name, and its sources or its trouble.
-fn divide(named: &str, files: &[(&str, &[u8])]) -> Vec<String> {
+fn folder_of_files(files: &[(&str, &[u8])]) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (name, bytes) in files {
         let path = folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
     }
-    let division = Collector::default().collect(&folder.path().join(named)).unwrap();
+    folder
+}
+
+/// The homework in the paths that `named` lists with commas.
+fn collect(folder: &TempDir, named: &str) -> Homework {
+    let paths: Vec<_> = named.split(',').map(|name| folder.path().join(name)).collect();
+    Homework::collect(&paths).unwrap()
+}
+
+fn account_of(homework: &Homework) -> String {
+    homework.account.iter().map(|line| format!("{line}\n")).collect()
+}
+
+/// A line for each submission in `named`, among `files`: its name, and its sources or its trouble.
+fn divide(named: &str, files: &[(&str, &[u8])]) -> Vec<String> {
+    let folder = folder_of_files(files);
     let line = |submission: Submission| {
         let name = Path::new(&submission.name).strip_prefix(folder.path()).unwrap().to_owned();
         let work = match submission.work {
@@ -47,7 +64,7 @@ fn divide(named: &str, files: &[(&str, &[u8])]) -> Vec<String> {
         };
         format!("{}: {work}", name.display()).replace('\\', "/")
     };
-    division.submissions.into_iter().map(line).collect()
+    collect(&folder, named).submissions.into_iter().map(line).collect()
 }
 
 #[test]
@@ -173,4 +190,251 @@ fn a_zip_beyond_a_limit_costs_only_its_own_pupil_a_verdict() {
         rows.len() == 4 && rows.iter().zip(expected).all(|(row, part)| row.contains(part)),
         "{rows:?}"
     );
+}
+
+#[test]
+fn a_name_in_unicode_is_kept_among_names_in_gbk() {
+    let mut class = zip_of(&[("AAAAAA/a.c", C), ("José/b.c", OTHER_C)]);
+    let (name, ..) = encoding_rs::GBK.encode("张三丰");
+    while let Some(start) = class.windows(name.len()).position(|own| own == b"AAAAAA") {
+        class[start..start + name.len()].copy_from_slice(&name);
+    }
+    assert_eq!(divide("a.zip", &[("a.zip", &class)]), ["a.zip/José: b.c", "a.zip/张三丰: a.c"]);
+}
+
+#[test]
+fn of_work_that_was_handed_in_again_the_last_counts() {
+    let attempt = |time, name| format!("hw/Lab 2_ann_attempt_2026-10-01-{time}-00-00{name}");
+    let names = [attempt(10, "_old.c"), attempt(11, "_new.c"), attempt(12, "_report.pdf")];
+    let files: Vec<_> = names.iter().map(|name| (name.as_str(), OTHER_C)).collect();
+    assert_eq!(divide("hw", &files), ["hw: new.c"]);
+
+    let files: &[(&str, &[u8])] = &[
+        ("hw/ann_11_901_a.c", C),
+        ("hw/ann_11_905_a-1.c", OTHER_C),
+        ("hw/bob_12_902_a.c", OTHER_C),
+    ];
+    assert_eq!(divide("hw", files), ["hw/ann_11_905_a-1.c: a.c", "hw/bob_12_902_a.c: a.c"]);
+    let account = account_of(&collect(&folder_of_files(files), "hw"));
+    assert!(account.contains("again later") && account.contains("ann_11_901_a.c"), "{account}");
+}
+
+#[test]
+fn one_pupils_files_from_canvas_are_one_project_because_they_need_each_other() {
+    let files: &[(&str, &[u8])] = &[("hw/ann_11_901_main.c", C), ("hw/ann_11_902_Fill-2.h", b"")];
+    assert_eq!(divide("hw", files), ["hw: main.c Fill.h"]);
+}
+
+#[test]
+fn the_sections_of_a_course_are_divided_too() {
+    let files: &[(&str, &[u8])] = &[
+        ("hw/1/Ann_1_assignsubmission_file/a.c", OTHER_C),
+        ("hw/1/Bo_2_assignsubmission_file/a.c", OTHER_C),
+        ("hw/2/Cy_3_assignsubmission_file/a.c", OTHER_C),
+    ];
+    assert_eq!(divide("hw", files).len(), 3);
+}
+
+#[test]
+fn loose_files_share_a_library_but_not_a_classmates_header() {
+    let files: &[(&str, &[u8])] =
+        &[("hw/a.c", C), ("hw/b.c", C), ("hw/Fill.h", b""), ("hw/fill.c", FILL)];
+    assert_eq!(divide("hw", files), ["hw/a.c: a.c Fill.h fill.c", "hw/b.c: b.c Fill.h fill.c"]);
+    let files: &[(&str, &[u8])] = &[("hw/Fill.c", C), ("hw/b.c", C), ("hw/Fill.h", b"")];
+    assert_eq!(divide("hw", files), ["hw/Fill.c: Fill.c Fill.h", "hw/b.c: b.c"]);
+}
+
+#[test]
+fn folders_with_names_of_their_own_are_pupils_even_if_only_one_has_a_main() {
+    let files: &[(&str, &[u8])] =
+        &[("hw/ann/a.c", C), ("hw/bob/Fill.h", b""), ("hw/bob/fill.c", FILL)];
+    assert_eq!(divide("hw", files), ["hw/ann: a.c", "hw/bob: fill.c"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_not_followed_unless_it_is_named() {
+    let folder =
+        folder_of_files(&[("private.h", b"secret"), ("hw/ann/a.c", C), ("hw/bob/b.c", OTHER_C)]);
+    let link = |name| {
+        std::os::unix::fs::symlink(folder.path().join("private.h"), folder.path().join(name))
+    };
+    link("hw/ann/Fill.h").and(link("hw/cat.c")).unwrap();
+    fs::create_dir(folder.path().join("hw/dan")).unwrap();
+    let reads_secret = |named| format!("{:?}", collect(&folder, named)).contains("secret");
+    assert_eq!(["hw", "hw/ann/a.c", "hw/cat.c"].map(reads_secret), [false, false, true]);
+    assert_eq!(collect(&folder, "hw").submissions.len(), 4);
+}
+
+/// The ways in which a class's files are named.
+#[derive(Clone, Copy, Debug)]
+enum Layout {
+    Folders,
+    Zips,
+    Loose,
+    /// Loose files whose names only look like Canvas's, with this many pupils to a number.
+    LikeCanvas(usize),
+    Moodle,
+    MoodleWithoutFolders,
+    Canvas {
+        is_again: bool,
+    },
+    AnonymousCanvas,
+    Blackboard,
+}
+
+/// What a pupil hands in.
+#[derive(Clone, Copy, Debug)]
+enum Handed {
+    Program,
+    Project,
+    WithReport,
+    NoMain,
+    OnlyReport,
+    OtherArchive,
+    /// A file that includes or imports the next pupil's, or uses their class.
+    Borrowing(SourceLanguage),
+}
+
+fn pupil_name(index: usize) -> String {
+    format!("pupil{}x", char::from(b'a' + index as u8))
+}
+
+impl Handed {
+    /// Each file by the pupil's own name for it. All of them mention their owner.
+    fn files(self, index: usize) -> Vec<(String, Vec<u8>)> {
+        let [own, next] = [index, index + 1].map(pupil_name);
+        let file = |name: &str, text: &[u8]| {
+            (name.replace('@', &own), [text, format!("\n// owner {own}").as_bytes()].concat())
+        };
+        match self {
+            Self::Program => vec![file("@.c", OTHER_C)],
+            Self::Project => vec![file("@.c", C), file("Fill.h", b""), file("fill.c", FILL)],
+            Self::WithReport => vec![file("@.c", OTHER_C), file("@.pdf", b"")],
+            Self::NoMain => vec![file("@.c", FILL)],
+            Self::OnlyReport => vec![file("@.pdf", b"")],
+            Self::OtherArchive => vec![file("@.rar", b"")],
+            Self::Borrowing(SourceLanguage::Python) => {
+                vec![file("@.py", format!("import {next}\nprint(1)").as_bytes())]
+            }
+            Self::Borrowing(SourceLanguage::Java) => {
+                let text = format!("class {own} {{ static void main() {{ {next}.fill(); }} }}");
+                vec![file("@.java", text.as_bytes())]
+            }
+            Self::Borrowing(_) => {
+                vec![file("@.c", format!("#include \"{next}.c\"\n#include \"Fill.h\"").as_bytes())]
+            }
+        }
+    }
+}
+
+impl Layout {
+    fn is_loose(self) -> bool {
+        matches!(self, Self::Loose | Self::LikeCanvas(_))
+    }
+
+    /// The files of the pupil with this `index`, as the teacher gets them.
+    fn download(self, index: usize, handed: Handed) -> Vec<(String, Vec<u8>)> {
+        let pupil = pupil_name(index);
+        let user = 10 + index;
+        let files = handed.files(index);
+        let named = |(number, (own, bytes)): (usize, &(String, Vec<u8>))| {
+            let id = 900 + 10 * index + number;
+            let name = match self {
+                Self::Folders | Self::Zips => format!("{pupil}/{own}"),
+                Self::Loose => own.clone(),
+                Self::LikeCanvas(group) => format!("cs_{}_{id}_{own}", 1 + index / group),
+                Self::Moodle => format!("{pupil}_{user}_assignsubmission_file/{own}"),
+                Self::MoodleWithoutFolders => format!("{pupil}_{user}_assignsubmission_file_{own}"),
+                Self::Canvas { is_again: false } => format!("{pupil}_{user}_{id}_{own}"),
+                Self::Canvas { .. } => {
+                    format!("{pupil}_LATE_{user}_{id}_{}", own.replace('.', "-1."))
+                }
+                Self::AnonymousCanvas => format!("anon_{}_{id}_{own}", &pupil[2..]),
+                Self::Blackboard => format!("Lab_{pupil}_attempt_2026-10-01-12-00-00_{own}"),
+            };
+            (name, bytes.clone())
+        };
+        let mut download: Vec<_> = files.iter().enumerate().map(named).collect();
+        let note = match self {
+            Self::Zips => return vec![(format!("{pupil}.zip"), zip_of(&borrowed(&download)))],
+            Self::Moodle => format!("{pupil}_{user}_assignsubmission_onlinetext/onlinetext.html"),
+            Self::Blackboard => format!("Lab_{pupil}_attempt_2026-10-01-12-00-00.txt"),
+            _ => return download,
+        };
+        download.push((note, Vec::new()));
+        download
+    }
+}
+
+fn borrowed(files: &[(String, Vec<u8>)]) -> Vec<(&str, &[u8])> {
+    files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice())).collect()
+}
+
+fn any_layout() -> impl Strategy<Value = Layout> {
+    use Layout::*;
+    let canvas = [false, true].map(|is_again| Canvas { is_again });
+    let loose = [Loose, LikeCanvas(1), LikeCanvas(2), LikeCanvas(99)];
+    let others = [Folders, Zips, Moodle, MoodleWithoutFolders, AnonymousCanvas, Blackboard];
+    prop::sample::select([&canvas[..], &loose, &others].concat())
+}
+
+fn any_work() -> impl Strategy<Value = Handed> {
+    use Handed::*;
+    let borrowing =
+        [SourceLanguage::C, SourceLanguage::Java, SourceLanguage::Python].map(Borrowing);
+    let own = [Program, Project, WithReport, NoMain, OnlyReport, OtherArchive];
+    prop::sample::select([&own[..], &borrowing].concat())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn each_pupil_has_one_row_and_only_their_own_files(
+        layout in any_layout(),
+        mut class in prop::collection::vec(any_work(), 0..6),
+        programs in 1..3usize,
+        way in prop::sample::select(&["hw", "hw.zip", "hw/*"]),
+    ) {
+        class.extend(vec![Handed::Program; programs]);
+        if layout.is_loose() {
+            // Loose files of one name would replace each other.
+            class.retain(|handed| !matches!(handed, Handed::Project));
+        }
+        let download: Vec<_> =
+            class.iter().enumerate().flat_map(|(index, &handed)| layout.download(index, handed)).collect();
+        let mut files: Vec<_> =
+            download.iter().map(|(name, bytes)| (format!("hw/{name}"), bytes.clone())).collect();
+        let mut in_folder: Vec<_> =
+            files.iter().map(|(name, _)| name.split('/').take(2).collect::<Vec<_>>().join("/")).collect();
+        in_folder.dedup();
+        files.push(("hw.zip".to_owned(), zip_of(&borrowed(&download))));
+        let folder = folder_of_files(&borrowed(&files));
+        let named = if way == "hw/*" { in_folder.join(",") } else { way.to_owned() };
+        let homework = collect(&folder, &named);
+        let account = account_of(&homework);
+
+        // With one program, nothing need show that the other files are other people's.
+        let is_surely_class = programs > 1;
+        for (index, handed) in class.iter().enumerate() {
+            let tag = &pupil_name(index)[2..];
+            let rows = homework.submissions.iter().filter(|own| own.name.contains(tag)).count();
+            // Nothing shows whose a loose report is, and a file that is named always has a row.
+            let wanted = match handed {
+                Handed::OnlyReport if layout.is_loose() => usize::from(way == "hw/*"),
+                Handed::WithReport if layout.is_loose() && way == "hw/*" => 2,
+                _ => 1,
+            };
+            prop_assert!(rows == wanted || !is_surely_class, "{tag}: {homework:#?}");
+            prop_assert!(rows > 0 || account.contains(tag), "{tag}: {homework:#?}");
+        }
+        for submission in homework.submissions.iter().filter(|_| is_surely_class) {
+            let Work::Source(project) = &submission.work else { continue };
+            for file in project.files.iter().chain(&project.spare) {
+                let (_, owner) = file.text.split_once("owner pu").unwrap();
+                prop_assert!(submission.name.contains(owner), "{submission:#?}");
+            }
+        }
+    }
 }

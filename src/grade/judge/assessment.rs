@@ -24,11 +24,23 @@ pub enum Problem {
     Timeout,
     /// It was stopped for printing too much.
     Endless,
+    OutOfMemory,
     /// Why no board could be read.
     Unreadable(String),
 }
 
 impl Problem {
+    fn of_crash(status: ExitStatus, stderr: String) -> Self {
+        /// What Python, Java, C++ and Node.js say when they are refused memory.
+        const SIGNS: [&str; 4] =
+            ["MemoryError", "OutOfMemoryError", "bad_alloc", "heap out of memory"];
+        if SIGNS.iter().any(|sign| stderr.contains(sign)) {
+            Self::OutOfMemory
+        } else {
+            Self::Crashed { status, stderr }
+        }
+    }
+
     pub fn verdict(&self) -> Option<&Verdict> {
         if let Self::Wrong(verdict) = self { Some(verdict) } else { None }
     }
@@ -41,7 +53,7 @@ impl Problem {
     }
 
     pub fn never_ended(&self) -> bool {
-        matches!(self, Self::Timeout | Self::Endless)
+        matches!(self, Self::Timeout | Self::Endless | Self::OutOfMemory)
     }
 
     /// The size of the board that was printed, if one was.
@@ -60,8 +72,7 @@ pub fn assess(output: &Output, expected: Expected) -> Result<Verdict, Problem> {
     let first_of_many = || first_of_many(&output.stdout, expected);
     match output.ending {
         Ending::Exited(status) => {
-            let crashed =
-                || Problem::Crashed { status, stderr: text::decode_visible(&output.stderr) };
+            let crashed = || Problem::of_crash(status, text::decode_visible(&output.stderr));
             if !output.has_finished() {
                 return first_of_many().ok_or_else(crashed);
             }
@@ -80,6 +91,7 @@ pub fn assess(output: &Output, expected: Expected) -> Result<Verdict, Problem> {
             board_so_far(&output.stdout, expected).or_else(first_of_many).ok_or(Problem::Timeout)
         }
         Ending::TooMuchOutput => first_of_many().ok_or(Problem::Endless),
+        Ending::OutOfMemory => Err(Problem::OutOfMemory),
     }
 }
 

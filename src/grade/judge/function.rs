@@ -43,7 +43,7 @@ impl Judge {
     pub fn tracer_for(&self, project: &Project) -> Result<Tracer, NoTracer> {
         let program = match self.builder.build(project)? {
             Build::Ready(program) => program,
-            Build::Failed(message) => {
+            Build::Failed(message) | Build::MissingTool(message) => {
                 let error = first_error(&message.to_string());
                 return Err(Untraceable::DoesNotBuild { error }.into());
             }

@@ -25,7 +25,7 @@ pub struct Score {
 
 #[derive(Debug)]
 pub enum Judgement {
-    /// Someone must first say which program is meant, unpack it, or install what it imports.
+    /// Someone must first say which program is meant, unpack it, or install what it needs.
     NotJudged(Phrase),
     /// It did not compile. This is what the compiler said.
     NoBuild(Phrase),
@@ -85,6 +85,7 @@ impl Judgement {
                 Problem::Wrong(_) | Problem::Misshapen(_) => "wrong",
                 Problem::Crashed { .. } => "crashed",
                 Problem::Timeout | Problem::Endless => "timeout",
+                Problem::OutOfMemory => "out-of-memory",
                 Problem::Unreadable(_) => "unreadable",
             },
         }

@@ -34,16 +34,22 @@ pub struct Judge {
 }
 
 impl Judge {
-    /// Judges `submissions` side by side, and calls `on_done` as each is finished.
+    /// Judges `submissions` side by side, and calls `on_done` as each is finished. An error, such
+    /// as Ctrl-C, costs only the submissions that it strikes.
     pub fn judge_all(
         &self,
         submissions: &[Submission],
         on_done: impl Fn() + Sync,
-    ) -> Result<Vec<Marking>, Error> {
-        let markings = parallel::map(submissions, |submission| {
-            self.judge(&submission.work).inspect(|_| on_done())
-        });
-        markings.into_iter().collect()
+    ) -> Vec<Result<Marking, Error>> {
+        parallel::map(submissions, |submission| {
+            let marking = self.judge(&submission.work).map(|own| excuse(own, &submission.work));
+            // An interrupted run can make a tool look missing, so nothing since then is trusted.
+            if self.builder.runner.is_interrupted() {
+                return Err(Error::Interrupted);
+            }
+            on_done();
+            marking
+        })
     }
 
     fn judge(&self, work: &Work) -> Result<Marking, Error> {
@@ -54,6 +60,7 @@ impl Judge {
             Work::Executable(path) => Runnable::of_executable(path),
             Work::Source(project) => match self.builder.build(project)? {
                 Build::Failed(message) => return Ok(Judgement::NoBuild(message).into()),
+                Build::MissingTool(need) => return Ok(Judgement::NotJudged(need).into()),
                 Build::Ready(program) => *program,
             },
         };
@@ -74,9 +81,11 @@ impl Judge {
             discovery.settle(|convention| tracer.was_asked_in(convention));
         }
         let mut notes = program.forgiven();
-        notes.extend(
-            matches!(discovery.finding, Finding::RandomDefect).then_some(Phrase::PicksRandomDefect),
-        );
+        notes.extend(match discovery.finding {
+            Finding::RandomDefect => Some(Phrase::PicksRandomDefect),
+            Finding::UnusedDefect => Some(Phrase::IgnoresDefectItReads),
+            _ => None,
+        });
         let mut marking = self.mark_output(program, &examiner, discovery)?;
         if let Some(module) =
             marking.judgement.failure().and_then(|failure| failure.problem.missing_module())
@@ -115,7 +124,7 @@ impl Judge {
                 return Ok(Marking { score, ..Judgement::IgnoresInput(verdict).into() });
             }
             Finding::Known | Finding::RandomDefect => true,
-            Finding::Guess(_) => false,
+            Finding::Guess(_) | Finding::UnusedDefect => false,
         };
         Exam {
             examiner,
@@ -132,5 +141,20 @@ impl Judge {
             Some(convention) => discovery::confirm(examiner, convention),
             None => discovery::search(examiner, self.base),
         }
+    }
+}
+
+/// A program that cannot start is not at fault if a file that it asks for was kept from it.
+fn excuse(marking: Marking, work: &Work) -> Marking {
+    let has_not_started = matches!(
+        marking.judgement,
+        Judgement::NoBuild(_) | Judgement::NotJudged(Phrase::NeedsModule { .. })
+    );
+    match work {
+        Work::Source(project) if has_not_started && !project.withheld.is_empty() => {
+            Judgement::NotJudged(Phrase::UsesLooseFile { files: project.withheld.join(", ") })
+                .into()
+        }
+        _ => marking,
     }
 }

@@ -2,15 +2,16 @@
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use super::assessment::{Problem, assess, board_so_far, has_size};
 use super::{Convention, Error};
-use crate::board::tiling::Tiling;
+use crate::board::tiling::{Cell, Tiling};
 use crate::grade::build::Runnable;
 use crate::grade::check::Expected;
 use crate::grade::launch::{Ending, Job, Output, Runner};
+use crate::grade::read::Label;
 
 /// A program that never ends is given this long to mend a wrong board, and none for a right one.
 const WAIT_AFTER_WRONG_BOARD: Duration = Duration::from_millis(250);
@@ -26,6 +27,8 @@ pub struct Examiner<'a> {
     lingers: AtomicBool,
     /// Whether the last run that passed had failed to end by itself.
     has_gone_on: AtomicBool,
+    /// There is one once the program has run out of memory.
+    turn_of_greedy_program: OnceLock<Mutex<()>>,
 }
 
 /// A run, and the board that it should give. One input means different boards in different conventions.
@@ -43,6 +46,7 @@ impl<'a> Examiner<'a> {
             passed: Mutex::default(),
             lingers: AtomicBool::default(),
             has_gone_on: AtomicBool::default(),
+            turn_of_greedy_program: OnceLock::new(),
         }
     }
 
@@ -64,8 +68,9 @@ impl<'a> Examiner<'a> {
             };
             return self.runner.run_afresh(&job.unbuffered(), Some(&is_enough));
         }
-        let output = self.runner.run_afresh(&job, None)?;
-        let was_cut_short = !output.has_finished() && output.ending != Ending::TooMuchOutput;
+        let output = self.run_once(&job)?;
+        let was_cut_short = !output.has_finished()
+            && !matches!(output.ending, Ending::TooMuchOutput | Ending::OutOfMemory);
         if !was_cut_short {
             return Ok(output);
         }
@@ -73,6 +78,17 @@ impl<'a> Examiner<'a> {
         let output = self.runner.run_afresh(&job.unbuffered(), None)?;
         if output.ending == Ending::OutOfTime && assess(&output, expected).is_ok() {
             self.lingers.store(true, Ordering::Relaxed);
+        }
+        Ok(output)
+    }
+
+    /// Runs `job` until it ends. A program that has run out of memory is not run on several cores
+    /// at once, which together might take all that the machine has.
+    pub fn run_once(&self, job: &Job) -> Result<Output, Error> {
+        let _turn = self.turn_of_greedy_program.get().map(Mutex::lock);
+        let output = self.runner.run_afresh(job, None)?;
+        if output.ending == Ending::OutOfMemory {
+            self.turn_of_greedy_program.get_or_init(Mutex::default);
         }
         Ok(output)
     }
@@ -88,7 +104,20 @@ impl<'a> Examiner<'a> {
             return Ok(None);
         }
         let output = self.run(convention, tiling)?;
-        Ok(self.mark(question, &output))
+        let problem = self.mark(question, &output);
+        let is_all_zeros = problem
+            .as_ref()
+            .and_then(Problem::verdict)
+            .is_some_and(|verdict| tiling.k() == 1 && verdict.board.labels() == [Label::ZERO; 4]);
+        Ok(if is_all_zeros && self.numbers_from_zero(convention)? { None } else { problem })
+    }
+
+    /// Whether the program gives its first tromino the number 0, as a 4×4 can show. Only then are
+    /// four zeros the right 2×2.
+    fn numbers_from_zero(&self, convention: &Convention) -> Result<bool, Error> {
+        let tiling = Tiling::clamped(2, Cell::new(0, 0));
+        let verdict = assess(&self.run(convention, &tiling)?, convention.expected(&tiling));
+        Ok(verdict.is_ok_and(|verdict| verdict.zero_is_tromino && verdict.trominoes > 1))
     }
 
     /// Finds out quickly which of `tilings` it gets right, if it has a host. Nothing is concluded

@@ -1,15 +1,29 @@
-//! Runs other people's programs, within limits, and leaves nothing of them behind.
+//! Runs other people's programs in a sandbox and within limits, and leaves nothing of them behind.
 
+pub mod installation;
 pub mod parallel;
 pub mod process;
 mod runner;
+#[cfg(target_os = "linux")]
+mod sandbox;
+mod scratch;
+#[cfg(not(target_os = "linux"))]
+mod unsupported;
 pub mod warm;
+#[cfg(target_os = "linux")]
+mod watchdog;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::io;
+use std::path::PathBuf;
+use std::sync::LazyLock;
 
-pub use runner::{Ending, Output, Runner, Scratch, Wrapper};
+pub use runner::{Confinement, Ending, MAX_MEMORY_GIBIBYTES, Output, Runner, Wrapper};
+pub use scratch::Scratch;
+#[cfg(not(target_os = "linux"))]
+use unsupported::{self as sandbox, self as watchdog};
+pub use watchdog::run_if_started_as_watchdog;
 
 /// What keeps us from going on. Nothing that a program does is among these.
 #[derive(Debug, thiserror::Error)]
@@ -20,6 +34,8 @@ pub enum Error {
     CannotStart { command: String, source: io::Error },
     #[error("cannot use a scratch folder")]
     Scratch(#[from] io::Error),
+    #[error("programs cannot be confined here")]
+    CannotConfine(#[source] io::Error),
 }
 
 /// A command, with all that it is given.
@@ -30,6 +46,8 @@ pub struct Job {
     pub input: String,
     /// These are added to the environment.
     pub variables: BTreeMap<&'static str, String>,
+    /// The files and folders that it may read in the sandbox, beside the system and its scratch folder.
+    pub readable: Vec<PathBuf>,
 }
 
 impl Job {
@@ -48,11 +66,18 @@ impl Job {
         self
     }
 
+    /// The same job, allowed to read `paths` too.
+    pub fn reading(mut self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        self.readable.extend(paths.into_iter().map(Into::into));
+        self
+    }
+
     /// The same job, made to write each line as it is printed, as it would on a terminal.
     /// Otherwise a program that never ends keeps its board in a buffer.
     pub fn unbuffered(&self) -> Self {
-        let mut job = self.clone().setting("PYTHONUNBUFFERED", "1");
-        if which::which("stdbuf").is_ok() {
+        static STDBUF: LazyLock<Vec<PathBuf>> = LazyLock::new(|| installation::files_of("stdbuf"));
+        let mut job = self.clone().setting("PYTHONUNBUFFERED", "1").reading(STDBUF.iter());
+        if !STDBUF.is_empty() {
             job.words.splice(..0, ["stdbuf", "-oL"].map(OsString::from));
         }
         job

@@ -31,34 +31,26 @@ pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<
     results.into_iter().map(|(_, result)| result).collect()
 }
 
-/// Limits how many programs run at once, so that the time limit is fair to each.
-pub struct Semaphore {
-    free: Mutex<usize>,
+/// Things of which each thread may have one at a time.
+pub struct Pool<T> {
+    free: Mutex<Vec<T>>,
     has_freed: Condvar,
 }
 
-/// The right to run a program. It is given back when it is dropped.
-pub struct Permit<'a>(&'a Semaphore);
-
-impl Semaphore {
-    pub fn new(count: usize) -> Self {
-        Self { free: Mutex::new(count), has_freed: Condvar::new() }
+impl<T> Pool<T> {
+    /// A pool of `items`, of which there must be at least one.
+    pub fn new(items: Vec<T>) -> Self {
+        Self { free: Mutex::new(items), has_freed: Condvar::new() }
     }
 
-    /// Waits until another program may run.
-    pub fn take(&self) -> Permit<'_> {
-        let free = self.free.lock().unwrap_or_else(PoisonError::into_inner);
-        *self
-            .has_freed
-            .wait_while(free, |free| *free == 0)
-            .unwrap_or_else(PoisonError::into_inner) -= 1;
-        Permit(self)
-    }
-}
-
-impl Drop for Permit<'_> {
-    fn drop(&mut self) {
-        *self.0.free.lock().unwrap_or_else(PoisonError::into_inner) += 1;
-        self.0.has_freed.notify_one();
+    /// Waits until an item is free, and lends it to `work`.
+    pub fn with_one<R>(&self, work: impl FnOnce(&T) -> R) -> R {
+        let lock = || self.free.lock().unwrap_or_else(PoisonError::into_inner);
+        let free = self.has_freed.wait_while(lock(), |free| free.is_empty());
+        let item = free.unwrap_or_else(PoisonError::into_inner).pop().expect("one is free");
+        let result = work(&item);
+        lock().push(item);
+        self.has_freed.notify_one();
+        result
     }
 }

@@ -1,25 +1,61 @@
-//! What it takes, on each system, to end a program together with everything that it started.
+//! What it takes, on each system, to measure and end a program with everything that it started.
 
-#[cfg(not(unix))]
-pub use other::*;
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 #[cfg(unix)]
 pub use unix::*;
+#[cfg(not(unix))]
+pub use windows::*;
+
+/// The process group that a program is started in.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(unix), allow(dead_code))]
+pub struct GroupId(pub i32);
+
+impl GroupId {
+    /// A new group, which the program leads.
+    #[cfg(any(test, not(target_os = "linux")))]
+    pub const NEW: Self = Self(0);
+}
+
+/// How much memory a program has, with the processes that it started.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Memory {
+    /// The bytes that it has really used.
+    pub resident: u64,
+    /// The bytes that it has asked for.
+    pub allocated: u64,
+}
+
+/// Makes the signals that would end this process set `is_interrupted`, so that it can tidy up.
+pub fn catch_interrupts(is_interrupted: &Arc<AtomicBool>) -> io::Result<()> {
+    for &signal in signal_hook::consts::TERM_SIGNALS {
+        signal_hook::flag::register(signal, Arc::clone(is_interrupted))?;
+    }
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::clone(is_interrupted))?;
+    Ok(())
+}
 
 #[cfg(unix)]
 mod unix {
-    use std::fs::File;
+    use std::collections::HashSet;
+    use std::fs::{self, File};
     use std::io;
     use std::os::unix::fs::{FileExt, PermissionsExt};
     use std::os::unix::process::{CommandExt, ExitStatusExt};
     use std::path::Path;
     use std::process::{Child, Command, ExitStatus};
-    use std::sync::atomic::AtomicBool;
-    use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+    use std::sync::{Mutex, MutexGuard, PoisonError};
     use std::thread;
 
     use rustix::process::{self, Pid, Signal, WaitOptions};
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGTTIN};
+    use signal_hook::consts::{SIGTSTP, SIGTTIN};
     use signal_hook::iterator::Signals;
+
+    use super::{GroupId, Memory};
 
     /// The process groups of the programs that are running.
     fn running_groups() -> MutexGuard<'static, Vec<Pid>> {
@@ -27,16 +63,17 @@ mod unix {
         GROUPS.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn signal_all(groups: &[Pid], signal: Signal) {
+        groups.iter().for_each(|&group| _ = process::kill_process_group(group, signal));
+    }
+
     /// Keeps the programs stopped while `stop` suspends this process. The terminal does not, since
-    /// each is in a group of its own, and nothing would hold them to their limits meanwhile.
+    /// they are in other process groups, and nothing would hold them to their limits meanwhile.
     pub fn with_programs_stopped<T>(stop: impl FnOnce() -> T) -> T {
         let groups = running_groups();
-        let tell_all = |signal| {
-            groups.iter().for_each(|&group| _ = process::kill_process_group(group, signal))
-        };
-        tell_all(Signal::STOP);
+        signal_all(&groups, Signal::STOP);
         let outcome = stop();
-        tell_all(Signal::CONT);
+        signal_all(&groups, Signal::CONT);
         outcome
     }
 
@@ -52,41 +89,82 @@ mod unix {
         Ok(())
     }
 
-    /// Makes the signals that would end this process set `is_interrupted`, so that it can tidy up.
-    /// On Linux it also makes this process the parent of every orphan.
-    pub fn prepare(is_interrupted: &Arc<AtomicBool>) -> io::Result<()> {
-        for signal in [SIGINT, SIGTERM, SIGHUP, SIGQUIT] {
-            signal_hook::flag::register(signal, Arc::clone(is_interrupted))?;
-        }
+    /// On Linux, makes this process the parent of every orphan, so that it can find and end them.
+    pub fn adopt_orphans() -> io::Result<()> {
         #[cfg(target_os = "linux")]
         process::set_child_subreaper(Some(process::getpid()))?;
         Ok(())
     }
 
-    /// Starts `command` as the leader of a group, which its children join.
-    pub fn spawn(command: &mut Command) -> io::Result<Child> {
-        let child = command.process_group(0).spawn()?;
-        running_groups().push(Pid::from_child(&child));
-        Ok(child)
+    /// A program that has been started. Dropping this kills it and all that it has started.
+    pub struct Running {
+        pub child: Child,
+        /// The group that it was started in, and the one that it leads if it makes its own.
+        groups: Vec<Pid>,
+        /// The processes that are known to be in other groups, so that each is looked up only once.
+        strangers: HashSet<Pid>,
     }
 
-    /// Kills `child` and its group, and waits until they have gone.
-    pub fn end(child: &mut Child) {
-        let group = Pid::from_child(child);
-        running_groups().retain(|&other| other != group);
-        // This fails when the group is empty already, as it nearly always is.
-        let had_members = process::kill_process_group(group, Signal::KILL).is_ok();
-        let _ = child.kill();
-        let _ = child.wait();
-        while had_members && process::waitpgid(group, WaitOptions::empty()).is_ok() {}
+    impl Running {
+        /// Has `spawn` start `command` in `group`.
+        pub fn start(
+            mut command: Command,
+            group: GroupId,
+            spawn: impl FnOnce(Command) -> io::Result<Child>,
+        ) -> io::Result<Self> {
+            command.process_group(group.0);
+            let child = spawn(command)?;
+            let groups: Vec<_> =
+                Pid::from_raw(group.0).into_iter().chain([Pid::from_child(&child)]).collect();
+            running_groups().extend(&groups);
+            Ok(Self { child, groups, strangers: HashSet::new() })
+        }
+
+        /// The memory of all its processes. It is zero where there is no `/proc` to tell.
+        pub fn memory(&mut self) -> Memory {
+            /// These are the places of two counts of pages in a `statm` file.
+            const RESIDENT: usize = 1;
+            const DATA: usize = 5;
+            let is_own = |&id: &Pid| {
+                let is_own = !self.strangers.contains(&id)
+                    && Lineage::of(id).is_some_and(|own| self.groups.contains(&own.group));
+                self.strangers.extend((!is_own).then_some(id));
+                is_own
+            };
+            let mut total = Memory::default();
+            for id in all_processes().filter(is_own) {
+                let counts = fs::read_to_string(format!("/proc/{id}/statm")).unwrap_or_default();
+                let bytes = |field| {
+                    let pages = counts.split(' ').nth(field).and_then(|count| count.parse().ok());
+                    pages.unwrap_or(0) * rustix::param::page_size() as u64
+                };
+                total.resident += bytes(RESIDENT);
+                total.allocated += bytes(DATA);
+            }
+            total
+        }
     }
 
-    /// Kills the processes that left their group. No run may be under way, or it is killed too.
-    pub fn end_strays() {
+    impl Drop for Running {
+        fn drop(&mut self) {
+            running_groups().retain(|group| !self.groups.contains(group));
+            signal_all(&self.groups, Signal::KILL);
+            let _ = self.child.kill();
+            let _ = self.child.wait();
+            for &group in &self.groups {
+                while process::waitpgid(group, WaitOptions::empty()).is_ok() {}
+            }
+        }
+    }
+
+    /// Kills every program, and on Linux every process that left its group, but not the child with
+    /// the id `spared`.
+    pub fn kill_all_programs(spared: u32) {
+        signal_all(&running_groups(), Signal::KILL);
         loop {
             // Each one that is killed leaves its own children to this process.
-            let strays = children();
-            let killed = strays.into_iter().filter(|&stray| {
+            let strays = children().filter(|id| id.as_raw_pid() as u32 != spared);
+            let killed = strays.filter(|&stray| {
                 process::kill_process(stray, Signal::KILL).is_ok()
                     && process::waitpid(Some(stray), WaitOptions::empty()).is_ok()
             });
@@ -96,19 +174,35 @@ mod unix {
         }
     }
 
-    /// The children of this process that it did not inherit from whatever it replaced.
-    fn children() -> Vec<Pid> {
-        let own_group = process::getpgrp();
-        let own_id = std::process::id().to_string();
-        let as_child = |entry: std::fs::DirEntry| {
-            let id = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
-            let stat = std::fs::read(entry.path().join("stat")).ok()?;
-            // The parent is the second field after the name, which is in brackets and may hold anything.
+    fn all_processes() -> impl Iterator<Item = Pid> {
+        let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+        entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
+    }
+
+    /// Where a process stands among the others.
+    struct Lineage {
+        parent: Pid,
+        group: Pid,
+    }
+
+    impl Lineage {
+        /// That of the process `id`, unless it has ended or belongs to the kernel.
+        fn of(id: Pid) -> Option<Self> {
+            let stat = fs::read(format!("/proc/{id}/stat")).ok()?;
+            // The name is in brackets and may hold anything. The state and these two follow it.
             let stat = String::from_utf8_lossy(&stat);
-            let parent = stat.rsplit_once(')')?.1.split_whitespace().nth(1)?;
-            (parent == own_id && process::getpgid(Some(id)).ok()? != own_group).then_some(id)
-        };
-        std::fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(as_child).collect()
+            let mut fields = stat.rsplit_once(')')?.1.split_whitespace().skip(1);
+            let mut next_id = || Pid::from_raw(fields.next()?.parse().ok().filter(|&id| id > 0)?);
+            Some(Self { parent: next_id()?, group: next_id()? })
+        }
+    }
+
+    /// The children of this process, without those that a shell left to it with `exec`.
+    fn children() -> impl Iterator<Item = Pid> {
+        let own_group = Lineage::of(process::getpid()).map(|own| own.group);
+        let is_child =
+            move |own: Lineage| own.parent == process::getpid() && Some(own.group) != own_group;
+        all_processes().filter(move |&id| Lineage::of(id).is_some_and(is_child))
     }
 
     /// Reads `file` without moving the place at which a program is writing to it.
@@ -116,51 +210,64 @@ mod unix {
         file.read_at(bytes, 0)
     }
 
+    /// Whether a signal ended the program.
     pub fn was_killed(status: ExitStatus) -> bool {
         status.signal().is_some()
     }
 
+    /// Whether `path` is a file that someone may run.
     pub fn is_executable(path: &Path) -> bool {
         path.metadata()
             .is_ok_and(|facts| facts.is_file() && facts.permissions().mode() & 0o111 != 0)
     }
 
-    /// Lets the owner into `folder` and the folders inside it, so that they can be removed.
-    pub fn unlock(folder: &Path) {
-        let _ = std::fs::set_permissions(folder, PermissionsExt::from_mode(0o700));
-        for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
-            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                unlock(&entry.path());
-            }
-        }
+    /// Lets the owner run the file at `path`, if there is one.
+    pub fn make_executable(path: &Path) {
+        let _ = fs::set_permissions(path, PermissionsExt::from_mode(0o700));
     }
 }
 
-/// Without process groups, only the program itself is ended.
+/// The same for Windows, which has no process groups. Only the program itself is ended there.
 #[cfg(not(unix))]
-mod other {
+mod windows {
     use std::fs::File;
     use std::io;
     use std::os::windows::fs::FileExt;
     use std::path::Path;
     use std::process::{Child, Command, ExitStatus};
-    use std::sync::Arc;
-    use std::sync::atomic::AtomicBool;
 
-    pub fn prepare(_is_interrupted: &Arc<AtomicBool>) -> io::Result<()> {
+    use super::{GroupId, Memory};
+
+    pub fn adopt_orphans() -> io::Result<()> {
         Ok(())
     }
 
-    pub fn spawn(command: &mut Command) -> io::Result<Child> {
-        command.spawn()
+    pub struct Running {
+        pub child: Child,
     }
 
-    pub fn end(child: &mut Child) {
-        let _ = child.kill();
-        let _ = child.wait();
+    impl Running {
+        pub fn start(
+            command: Command,
+            _group: GroupId,
+            spawn: impl FnOnce(Command) -> io::Result<Child>,
+        ) -> io::Result<Self> {
+            spawn(command).map(|child| Self { child })
+        }
+
+        pub fn memory(&mut self) -> Memory {
+            Memory::default()
+        }
     }
 
-    pub fn end_strays() {}
+    impl Drop for Running {
+        fn drop(&mut self) {
+            let _ = self.child.kill();
+            let _ = self.child.wait();
+        }
+    }
+
+    pub fn kill_all_programs(_spared: u32) {}
 
     #[cfg(feature = "trace")]
     pub fn with_programs_stopped<T>(stop: impl FnOnce() -> T) -> T {
@@ -185,5 +292,5 @@ mod other {
         path.is_file() && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("exe"))
     }
 
-    pub fn unlock(_folder: &Path) {}
+    pub fn make_executable(_path: &Path) {}
 }

@@ -11,7 +11,7 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 use super::runner::MAX_OUTPUT_BYTES;
-use super::{Ending, Error, Job, Output, Runner, Scratch, parallel};
+use super::{Ending, Error, Job, Output, Runner, parallel};
 
 pub const PYTHON_HOST: &str = include_str!("warm.py");
 pub const JAVA_HOST: &str = include_str!("Warm.java");
@@ -43,7 +43,7 @@ impl Host {
     }
 
     fn run_batch(&self, runner: &Runner, jobs: &[Job]) -> Result<Vec<Option<Output>>, Error> {
-        let folder = Scratch::new()?;
+        let folder = runner.scratch()?;
         for (index, job) in jobs.iter().enumerate() {
             self.describe(job, &folder.path().join(index.to_string()))?;
         }
@@ -76,5 +76,5 @@ fn collect(stem: &Path) -> Option<Output> {
     };
     read("done")?;
     let ending = Ending::Exited(ExitStatus::default());
-    Some(Output { ending, stdout: read("out")?, stderr: read("err")? })
+    Some(Output { ending, stdout: read("out")?, stderr: read("err")?, input_taken: 0 })
 }

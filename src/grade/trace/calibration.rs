@@ -11,7 +11,7 @@ use super::{NoTracer, Trace, Untraceable};
 use crate::board::tiling::{Cell, Quadrant, Tiling};
 use crate::grade::build::Runnable;
 use crate::grade::convention::Convention;
-use crate::grade::launch::{Ending, Error, Job, Output, Runner};
+use crate::grade::launch::{Error, Job, Output, Runner};
 
 /// What is known of how a program's `main` can be asked for a board.
 pub struct Questioning<'a> {
@@ -79,7 +79,7 @@ impl FirstRun {
                 // The first input is the likeliest to have been understood.
                 Err(other) => _ = refusal.get_or_insert(other),
             }
-            if output.ending == Ending::OutOfTime {
+            if output.has_hung() {
                 break;
             }
         }

@@ -109,6 +109,7 @@ impl Log {
         let end = match output.ending {
             Ending::Exited(status) => End::Crashed(status.to_string()),
             Ending::TooMuchOutput => End::TooLong,
+            Ending::OutOfMemory => End::Crashed("out of memory".to_owned()),
             Ending::OutOfTime | Ending::LeftWaiting => End::Hung,
         };
         let mut reader = Reader {

@@ -12,7 +12,7 @@ use super::{Instrumented, NoTracer, Trace, Untraceable};
 use crate::board::tiling::{Cell, Tiling};
 use crate::grade::build::{Build, Builder, Built, Runnable};
 use crate::grade::convention::{Convention, MAX_K};
-use crate::grade::launch::{Ending, Error, Job, Output, Runner, parallel};
+use crate::grade::launch::{Error, Job, Output, Runner, parallel};
 use crate::text::notation::Base;
 
 /// Fewer runs than this are quicker one by one than with a host.
@@ -62,8 +62,7 @@ impl Tracer {
         program: &Runnable,
         questioning: &Questioning,
     ) -> Result<Self, NoTracer> {
-        let built = program.built.as_ref().filter(|built| !built.recipe.is_python_2());
-        let built = built.ok_or(Untraceable::NoSource)?;
+        let built = program.built.as_ref().ok_or(Untraceable::NoSource)?;
         let Instrumented { project, plan } = instrument(built)?;
         let Build::Ready(copy) = builder.build_like(built, project)? else {
             return Err(Untraceable::CopyDoesNotBuild.into());
@@ -255,7 +254,7 @@ impl Tracer {
                 Some(output) => self.read(output, **tiling),
                 None => {
                     let output = self.request_for(**tiling).run(runner, &job_for(tiling))?;
-                    has_hung.fetch_or(output.ending == Ending::OutOfTime, Ordering::Relaxed);
+                    has_hung.fetch_or(output.has_hung(), Ordering::Relaxed);
                     self.read(&output, **tiling)
                 }
             };

@@ -64,11 +64,22 @@ impl Layout {
         on_stdin.chain(with_sizes(arguments, Channel::Arguments)).collect()
     }
 
+    fn is_on_stdin(&self) -> bool {
+        matches!(self.convention(Meaning::all(None)[0]).channel, Channel::Stdin(_))
+    }
+
+    /// The layouts on standard input that have a defect after this size, each with what stands
+    /// before the two numbers of the defect.
+    pub fn with_defect(&self) -> Vec<(Self, [&'static str; 2])> {
+        let layouts = [("S A B", ["", ""]), (r"S\nA,B", ["", ","]), ("S,A,B", [",", ","])];
+        let layouts =
+            layouts.map(|(text, commas)| (Self { text: text.to_owned(), ..*self }, commas));
+        if self.is_on_stdin() { layouts.into() } else { Vec::new() }
+    }
+
     /// The same with a farewell after it, unless it is in the arguments.
     pub fn with_farewell(&self) -> Option<Self> {
-        let is_on_stdin =
-            matches!(self.convention(Meaning::all(None)[0]).channel, Channel::Stdin(_));
-        is_on_stdin.then(|| Self { text: self.text.clone() + FAREWELL, ..*self })
+        self.is_on_stdin().then(|| Self { text: self.text.clone() + FAREWELL, ..*self })
     }
 
     pub fn convention(&self, meaning: Meaning) -> Convention {

@@ -10,6 +10,7 @@ mod layout;
 mod screening;
 
 use std::collections::HashMap;
+use std::iter;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -18,7 +19,7 @@ use super::trial::Examiner;
 use super::{Convention, Error};
 use crate::board::tiling::{Cell, Tiling};
 use crate::grade::check::{Expected, Verdict};
-use crate::grade::launch::{Ending, Job, Output, parallel};
+use crate::grade::launch::{Job, Output, parallel};
 use crate::grade::read::Label;
 use crate::text::notation::Base;
 use evidence::{Answer, Certainty, Choice};
@@ -38,6 +39,8 @@ pub enum Finding {
     Known,
     /// It takes only the size, and gives different boards for the same one.
     RandomDefect,
+    /// It reads a defect, but its board does not depend on that.
+    UnusedDefect,
     /// With any conventions under which one mistake would explain all of its output.
     Guess(Vec<Convention>),
     /// It prints a board of one size whatever it is given. This is the verdict on that board.
@@ -227,7 +230,7 @@ impl<'a> Prober<'a> {
             return Ok(None);
         }
         let output = self.examiner.run(convention, tiling)?;
-        if output.ending == Ending::OutOfTime && assess(&output, (*tiling).into()).is_err() {
+        if output.has_hung() && assess(&output, (*tiling).into()).is_err() {
             self.timeouts.fetch_add(1, Ordering::Relaxed);
         }
         Ok(Some(output))
@@ -326,14 +329,14 @@ impl<'a> Prober<'a> {
     /// The convention that gives only the size, if the program then prints boards of that size.
     fn size_only(&self) -> Result<Option<Discovery>, Error> {
         for layout in Layout::all_with_size_only() {
-            let (_, screening) = self.screen(layout)?;
+            let (layout, screening) = self.screen(layout)?;
             if !screening.fits() {
                 continue;
             }
             let convention = screening.convention;
             let mut has_tiled = false;
             for board in screening::boards() {
-                // A 2×2 of zeros is also what a function prints that does nothing.
+                // Three zeros on a 2×2 are also what a function prints that does nothing.
                 let is_work = |verdict: Verdict| {
                     verdict.is_correct() && !(verdict.zero_is_tromino && board.k() == 1)
                 };
@@ -343,11 +346,38 @@ impl<'a> Prober<'a> {
             if !has_tiled {
                 continue;
             }
+            if let Some(convention) = self.defect_that_it_reads(&layout)? {
+                return Ok(Some(Discovery { convention, finding: Finding::UnusedDefect }));
+            }
             let finding = match self.response(&convention)? {
                 Response::Ignores => Finding::Known,
                 Response::Follows | Response::Random => Finding::RandomDefect,
             };
             return Ok(Some(Discovery { convention, finding }));
+        }
+        Ok(None)
+    }
+
+    /// The convention in which a program reads a defect, though it runs with `size_only`. C does
+    /// that, since `scanf` fails quietly at the end of the input.
+    ///
+    /// The numbers after the size are set far apart, with blank lines. How much of the input was
+    /// taken then shows how many of them were read, whatever the size of the program's buffer.
+    fn defect_that_it_reads(&self, size_only: &Layout) -> Result<Option<Convention>, Error> {
+        const GAP: usize = 1 << 15;
+        /// A program that reads this many goes on to the end of any input, which proves nothing.
+        const NUMBERS: usize = 6;
+        let [board, _] = screening::boards();
+        let job = self.examiner.job(&size_only.convention(self.meanings[0]), &board);
+        for (layout, separators) in size_only.with_defect() {
+            let mut input = job.input.split_whitespace().next().unwrap_or_default().to_owned();
+            for separator in separators.into_iter().chain(iter::repeat("")).take(NUMBERS) {
+                input += &format!("{separator}{}1", "\n".repeat(GAP));
+            }
+            let output = self.examiner.run_once(&Job { input, ..job.clone() })?;
+            if (2..NUMBERS).contains(&(output.input_taken as usize / GAP)) {
+                return Ok(Some(layout.convention(self.meanings[0])));
+            }
         }
         Ok(None)
     }

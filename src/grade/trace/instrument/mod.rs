@@ -25,8 +25,11 @@ pub fn instrument(
     language: SourceLanguage,
 ) -> Result<Instrumented, Untraceable> {
     let dialect = Dialect::of(language);
-    let project =
-        Project { files: project.files.iter().map(with_line_feeds).collect(), spare: Vec::new() };
+    let project = Project {
+        files: project.files.iter().map(with_line_feeds).collect(),
+        spare: Vec::new(),
+        withheld: Vec::new(),
+    };
     let trees: Vec<_> = project.files.iter().map(|file| dialect.parse(&file.text)).collect();
     let mut functions = Vec::new();
     for (index, (file, tree)) in project.files.iter().zip(&trees).enumerate() {
@@ -74,7 +77,7 @@ pub fn instrument(
         reads_board,
         can_move_mark: board.is_some(),
     };
-    Ok(Instrumented { project: Project { files, spare: Vec::new() }, plan })
+    Ok(Instrumented { project: Project { files, ..project }, plan })
 }
 
 /// Compilers end a line at a lone carriage return, and the parsers do not.

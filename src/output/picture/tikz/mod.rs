@@ -8,6 +8,8 @@ mod outline;
 mod words;
 
 use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
 
 use super::medium::Medium;
 use super::page::{self, Body, Composition, Heading, Panel, TreePicture};
@@ -24,6 +26,19 @@ pub const MAX_SIDE: u64 = 1 << MAX_DETAIL;
 const MAX_DETAIL: u32 = 6;
 /// The most squares each way whose numbers can be read in print.
 const MAX_SIDE_WITH_NUMBERS: usize = 32;
+
+/// Every release has begun its figures with this line, by which they are known again.
+const FIRST_LINE: &str = "% Load tikz, and \\input this file. x is the column and y is the row.";
+
+/// Whether the file at `path` is one of our figures and nothing more. A person may have adjusted
+/// it, but has not built a document around it or added a second picture.
+pub fn is_own_figure(path: &Path) -> bool {
+    let bytes = fs::read(path).unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes);
+    let after_picture = text.split_once("\\end{tikzpicture}").map(|(_, rest)| rest.trim());
+    text.trim_start_matches('\u{feff}').starts_with(FIRST_LINE)
+        && matches!(after_picture, Some("" | "%"))
+}
 
 /// The view of a whole board, unless it has no overview and is too large.
 pub fn view(board: BoardSize, panel_count: usize) -> Option<View> {
@@ -241,10 +256,8 @@ impl TikzPicture {
         let ruler_size = if page.body.panels().len() > 1 { "\\tiny" } else { "\\scriptsize" };
         let body = self.lines.join("\n");
 
-        let mut file = String::from(
-            "% Load tikz, and \\input this file. x is the column and y is the row.\n\
-             % A colour that the document has already defined is kept.\n",
-        );
+        let mut file =
+            format!("{FIRST_LINE}\n% A colour that the document has already defined is kept.\n");
         if !body.is_ascii() {
             file += "% Chinese text needs ctex or xeCJK, and xelatex or lualatex.\n";
         }

@@ -1,0 +1,254 @@
+//! Reads the pupil's name that a course site puts before each file, and gives the pupil a folder.
+//!
+//! | site | a file `main.c` becomes |
+//! |---|---|
+//! | Moodle | `Ann Lee_123_assignsubmission_file_main.c`, or lies in a folder of that name |
+//! | Blackboard | `Lab 2_alee_attempt_2026-10-01-12-00-00_main.c` |
+//! | Canvas | `leeann_123_4567_main.c`, or `anon_a1B2c_4567_main.c`; `main-1.c` if handed in again |
+//!
+//! People choose names like Canvas's too, such as `cs_1_101_ann.c`, so those need more evidence.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::listing::{Content, Entry};
+use super::project::{self, Project};
+use super::source::{SourceFile, pattern};
+
+static MOODLE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?<pupil>.+_\d+)_assignsubmission_[a-z]+_?(?<own>.*)$"));
+static BLACKBOARD: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?<pupil>.+)_attempt_(?<time>\d{4}(?:-\d\d){5})_?(?<own>.*)$"));
+static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
+    let anonymous = r"(?:LATE_)?(?<anonymous>anon_[A-Za-z0-9]{5})";
+    let named = r"(?<name>[^_]+)(?:_(?i:late))?_(?<user>[1-9]\d*)";
+    let file = r"(?:question_\d+_)?(?<file>[1-9]\d{0,17})_(?<own>.+)";
+    pattern(&format!(r"^(?:{anonymous}|{named})_(?:{file}|(?:text|link)\.html)$"))
+});
+/// Canvas adds this to a file's name when the pupil has used the name before.
+static REPEAT_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"-\d+(\.\w+)$"));
+
+/// A name that a site has made.
+struct SiteName {
+    pupil: String,
+    /// The pupil's own name for the file. It is empty if there is none, as for a receipt.
+    own: String,
+    site: Site,
+}
+
+enum Site {
+    Moodle,
+    /// Blackboard's downloads may hold every attempt. The times sort as text.
+    Blackboard {
+        time: String,
+    },
+    /// `name` is the pupil without their number. An answer typed into the page has no `file` number.
+    Canvas {
+        name: String,
+        file: Option<u64>,
+    },
+}
+
+impl SiteName {
+    fn parse(name: &str) -> Option<Self> {
+        let parts =
+            [&MOODLE, &BLACKBOARD, &CANVAS].into_iter().find_map(|site| site.captures(name))?;
+        let part = |group| parts.name(group).map(|found| found.as_str().to_owned());
+        let own = part("own").filter(|own| !own.starts_with('.')).unwrap_or_default();
+        if let Some(pupil) = part("pupil") {
+            let site = part("time").map_or(Site::Moodle, |time| Site::Blackboard { time });
+            return Some(Self { pupil, own, site });
+        }
+        let name = part("anonymous").or(part("name"))?;
+        let pupil = part("user").map_or(name.clone(), |user| format!("{name}_{user}"));
+        let file = part("file").and_then(|number| number.parse().ok());
+        Some(Self { pupil, own, site: Site::Canvas { name, file } })
+    }
+}
+
+/// Whether the last part of `path` has the form that a site gives to names.
+pub fn looks_like_site_name(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| SiteName::parse(&name.to_string_lossy()).is_some())
+}
+
+/// An entry with a site's name in its path.
+struct Upload {
+    entry: Entry,
+    name: SiteName,
+    /// The folder in which that name stands, and the name as it stands there.
+    folder: PathBuf,
+    full_name: String,
+}
+
+/// The uploads in one folder that bear one pupil's name.
+struct Pupil {
+    uploads: Vec<Upload>,
+}
+
+/// `entries` with each pupil's files moved to a folder of their own, under their own names.
+pub fn by_pupil(entries: Vec<Entry>) -> Vec<Entry> {
+    let mut sorted = Vec::new();
+    let mut folders: BTreeMap<PathBuf, BTreeMap<String, Vec<Upload>>> = BTreeMap::new();
+    for entry in entries {
+        match Upload::of(entry) {
+            Ok(upload) => {
+                let pupils = folders.entry(upload.folder.clone()).or_default();
+                pupils.entry(upload.name.pupil.clone()).or_default().push(upload);
+            }
+            Err(entry) => sorted.push(*entry),
+        }
+    }
+    for pupils in folders.into_values() {
+        let pupils: Vec<_> = pupils.into_values().map(Pupil::new).collect();
+        let is_from_canvas = is_from_canvas(&pupils);
+        for pupil in pupils {
+            let is_sure =
+                pupil.canvas_name().is_none() || is_from_canvas || pupil.has_one_project();
+            if is_sure {
+                sorted.extend(pupil.into_folder());
+            } else {
+                sorted.extend(pupil.uploads.into_iter().map(|upload| upload.entry));
+            }
+        }
+    }
+    sorted.sort_by(|one, other| one.path.cmp(&other.path));
+    sorted
+}
+
+/// Whether the names in one folder bear Canvas out. There, no two files have one number, most
+/// pupils have a name of their own, and most hand in one program.
+fn is_from_canvas(pupils: &[Pupil]) -> bool {
+    let pupils: Vec<_> = pupils.iter().filter(|pupil| pupil.canvas_name().is_some()).collect();
+    let names: HashSet<_> = pupils.iter().map(|pupil| pupil.canvas_name()).collect();
+    let with_one_program = pupils.iter().filter(|pupil| pupil.program_count() <= 1).count();
+
+    let files: BTreeMap<_, _> = (pupils.iter().flat_map(|pupil| &pupil.uploads))
+        .filter_map(|upload| Some((&upload.full_name, upload.file_number()?)))
+        .collect();
+    let numbers: HashSet<_> = files.values().collect();
+    let has_repeated_name = pupils.iter().any(|pupil| pupil.has_two_files_of_one_name());
+
+    numbers.len() == files.len()
+        && !has_repeated_name
+        && names.len() > 1
+        && 4 * names.len() >= 3 * pupils.len()
+        && 2 * with_one_program >= pupils.len()
+}
+
+impl Upload {
+    /// Gives `entry` back if no part of its path is a site's name.
+    fn of(entry: Entry) -> Result<Self, Box<Entry>> {
+        let mut folder = PathBuf::new();
+        for part in entry.place.clone().iter() {
+            let full_name = part.to_string_lossy().into_owned();
+            if let Some(name) = SiteName::parse(&full_name) {
+                return Ok(Self { entry, name, folder, full_name });
+            }
+            folder.push(part);
+        }
+        Err(Box::new(entry))
+    }
+
+    fn file_number(&self) -> Option<u64> {
+        if let Site::Canvas { file, .. } = self.name.site { file } else { None }
+    }
+
+    /// The pupil's own name for a file on Canvas, with any number that Canvas added.
+    fn name_as_uploaded(&self) -> Option<&str> {
+        Some(CANVAS.captures(&self.full_name)?.name("own")?.as_str())
+    }
+
+    fn is_superseded_by(&self, other: &Self) -> bool {
+        let is_later = match (&self.name.site, &other.name.site) {
+            (Site::Blackboard { time }, Site::Blackboard { time: later }) => time < later,
+            _ => self.name.own == other.name.own && self.file_number() < other.file_number(),
+        };
+        is_later && self.entry.is_work() && other.entry.is_work()
+    }
+
+    /// Where it goes in the pupil's folder.
+    fn new_place(&self) -> PathBuf {
+        let own = if self.name.own.is_empty() { &self.full_name } else { &self.name.own };
+        let mut place = self.folder.join(&self.name.pupil).join(own);
+        place.extend(self.entry.place.iter().skip(self.folder.iter().count() + 1));
+        place
+    }
+}
+
+impl Pupil {
+    /// Takes Canvas's numbers off the names, except where the pupil's code asks for such a name.
+    fn new(mut uploads: Vec<Upload>) -> Self {
+        let sources = uploads.iter().filter_map(|upload| upload.entry.source());
+        let needed: BTreeSet<_> = sources.flat_map(|file| file.outline.needs.clone()).collect();
+        for upload in uploads.iter_mut().filter(|upload| upload.file_number().is_some()) {
+            if !needed.contains(&upload.name.own) {
+                upload.name.own = REPEAT_NUMBER.replace(&upload.name.own, "$1").into_owned();
+            }
+        }
+        Self { uploads }
+    }
+
+    fn canvas_name(&self) -> Option<&str> {
+        if let Site::Canvas { name, .. } = &self.uploads[0].name.site { Some(name) } else { None }
+    }
+
+    fn has_two_files_of_one_name(&self) -> bool {
+        let uploads = self.uploads.iter();
+        let files: BTreeMap<_, _> =
+            uploads.filter_map(|own| Some((&own.full_name, own.name_as_uploaded()?))).collect();
+        files.values().collect::<HashSet<_>>().len() < files.len()
+    }
+
+    /// The sources as they would lie in the pupil's folder.
+    fn sources(&self) -> Vec<SourceFile> {
+        let moved = |upload: &Upload| {
+            Some(SourceFile { place: upload.new_place(), ..upload.entry.source()?.clone() })
+        };
+        self.uploads.iter().filter_map(moved).collect()
+    }
+
+    /// How many programs there are, where versions of one file count once.
+    fn program_count(&self) -> usize {
+        let sources = self.sources();
+        let programs = project::beginnings(&Vec::from_iter(&sources));
+        let mains = programs.iter().filter(|file| file.outline.has_main);
+        mains.map(|file| &file.place).collect::<HashSet<_>>().len()
+    }
+
+    /// Whether several files are one program, which asks for each by the pupil's own name for it.
+    fn has_one_project(&self) -> bool {
+        let sources = self.sources();
+        let mains: Vec<_> = sources.iter().filter(|file| file.outline.has_main).collect();
+        let [main] = mains[..] else { return false };
+        let project = Project::new(main, &Vec::from_iter(&sources));
+        let is_asked_for = |file: &SourceFile| {
+            file.language.is_native()
+                || sources.iter().any(|user| user.outline.needs.contains(&file.stem()))
+        };
+        sources.len() > 1
+            && project.files.len() == sources.len()
+            && project.files[1..].iter().all(is_asked_for)
+    }
+
+    fn into_folder(self) -> Vec<Entry> {
+        let is_superseded =
+            |upload: &Upload| self.uploads.iter().any(|other| upload.is_superseded_by(other));
+        let superseded: Vec<_> = self.uploads.iter().map(is_superseded).collect();
+        let moved = |(upload, is_superseded): (Upload, bool)| {
+            let place = upload.new_place();
+            let content = match upload.entry.content {
+                _ if is_superseded => Content::Superseded,
+                Content::Source(file) => {
+                    Content::Source(SourceFile { place: place.clone(), ..file })
+                }
+                other => other,
+            };
+            let pupil = Some(upload.folder.join(&upload.name.pupil));
+            Entry { path: upload.entry.path, place, pupil, content }
+        };
+        self.uploads.into_iter().zip(superseded).map(moved).collect()
+    }
+}

@@ -1,0 +1,54 @@
+//! Finds the files of a toolchain, so that a confined program can use one from anywhere.
+
+use std::env;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+/// What a tool in `PREFIX/bin` may need of `PREFIX`, as glob patterns. The prefix itself may be the
+/// home folder, `~/.local` or `~/.cargo`, which hold private files too.
+const PARTS_OF_PREFIX: [&str; 10] = [
+    "lib",
+    "lib64",
+    "libexec",
+    "include",
+    // A JDK's settings.
+    "conf/security",
+    "conf/*.properties",
+    "jre",
+    "pyvenv.cfg",
+    "ssl/openssl.cnf",
+    // The system root of conda's compilers, such as `x86_64-conda-linux-gnu`.
+    "*-linux-gnu",
+];
+
+/// The files and folders that it takes to run the command `name`, which may be a path.
+pub fn files_of(name: impl AsRef<OsStr>) -> Vec<PathBuf> {
+    let Ok(found) = which::which(name) else { return Vec::new() };
+    // A virtual environment's Python is a link to another, and needs the files of both.
+    let mut programs: Vec<_> = found.canonicalize().into_iter().chain([found]).collect();
+    programs.dedup();
+    programs.iter().flat_map(|program| files_around(program)).collect()
+}
+
+fn files_around(program: &Path) -> Vec<PathBuf> {
+    let folder = program.parent().unwrap_or(program);
+    let prefix = folder.parent().unwrap_or(folder);
+    match folder.file_name().and_then(OsStr::to_str) {
+        // pyenv and other version managers keep every version beside their shims.
+        Some("shims") if !holds_users_files(prefix) => vec![prefix.to_owned()],
+        Some("bin") => {
+            let prefix = glob::Pattern::escape(&prefix.to_string_lossy());
+            let patterns = PARTS_OF_PREFIX.map(|part| format!("{prefix}/{part}"));
+            let parts = patterns.iter().filter_map(|pattern| glob::glob(pattern).ok());
+            parts.flatten().flatten().chain([folder.to_owned()]).collect()
+        }
+        _ => vec![program.to_owned()],
+    }
+}
+
+/// Whether the home folder or the current one is in `folder`, which then is no mere toolchain.
+pub fn holds_users_files(folder: &Path) -> bool {
+    let Ok(folder) = folder.canonicalize() else { return false };
+    let own_folders = env::home_dir().into_iter().chain(env::current_dir());
+    own_folders.filter_map(|own| own.canonicalize().ok()).any(|own| own.starts_with(&folder))
+}

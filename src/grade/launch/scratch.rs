@@ -1,0 +1,56 @@
+//! The temporary folders in which programs are built and run.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+/// A private folder that is removed when it is dropped, whatever a program has done to it.
+#[derive(Debug)]
+pub struct Scratch(PathBuf);
+
+impl Scratch {
+    /// Makes an empty folder inside `parent`.
+    pub fn inside(parent: &Path) -> io::Result<Self> {
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        Ok(Self(builder.prefix("tromino-").tempdir_in(parent)?.keep()))
+    }
+
+    /// Its path, after whatever was in it has been removed.
+    pub fn emptied(&self) -> io::Result<&Path> {
+        if !fs::read_dir(&self.0).is_ok_and(|mut entries| entries.next().is_none()) {
+            remove(&self.0);
+            fs::create_dir(&self.0)?;
+        }
+        Ok(&self.0)
+    }
+
+    /// Its absolute path.
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        remove(&self.0);
+    }
+}
+
+/// Removes `folder` with all that is in it, as far as that can be done.
+pub fn remove(folder: &Path) {
+    if fs::remove_dir_all(folder).is_err() {
+        #[cfg(unix)]
+        unlock(folder);
+        let _ = fs::remove_dir_all(folder);
+    }
+}
+
+/// Lets the owner into `folder` and the folders inside it, which a program may have locked.
+#[cfg(unix)]
+fn unlock(folder: &Path) {
+    if folder.symlink_metadata().is_ok_and(|facts| facts.is_dir()) {
+        let _ = fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        fs::read_dir(folder).into_iter().flatten().flatten().for_each(|own| unlock(&own.path()));
+    }
+}

@@ -1,0 +1,42 @@
+//! Stand-ins for the sandbox and the watchdog, which only Linux has.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command};
+
+use super::process::GroupId;
+
+/// There is no value of this type, since no sandbox can be made.
+pub enum Sandbox {}
+
+impl Sandbox {
+    /// Says why there is none.
+    pub fn new(_group: GroupId) -> io::Result<Self> {
+        Err(io::Error::other("only Linux has the sandbox"))
+    }
+
+    /// This cannot be called.
+    pub fn spawn(&self, _: Command, _: &Path, _: &[PathBuf]) -> io::Result<Child> {
+        match *self {}
+    }
+}
+
+/// It stands for no process.
+pub struct Watchdog;
+
+impl Watchdog {
+    /// With no watchdog, each program leads a group of its own.
+    pub fn start(_scratch: &Path, group_count: usize) -> io::Result<(Self, Vec<GroupId>)> {
+        Ok((Self, vec![GroupId::NEW; group_count]))
+    }
+
+    /// No child has this id.
+    pub fn id(&self) -> u32 {
+        0
+    }
+}
+
+/// No process is started as a watchdog here.
+pub fn run_if_started_as_watchdog() -> bool {
+    false
+}
