@@ -5,10 +5,10 @@ mod measure;
 use std::hint::black_box;
 
 use measure::{medians, report};
-use ratatui::backend::CrosstermBackend;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
 use ratatui::{Terminal, TerminalOptions, Viewport};
+use ratatui_crossterm::CrosstermBackend;
 use tromino::internal::Headless;
 
 /// The program draws at most 25 frames a second.

@@ -12,7 +12,7 @@ use ratatui::widgets::Widget;
 
 use super::backlog::Backlog;
 use super::limits::{FAREWELL_TIME, MAX_PUPILS};
-use crate::tui::Company;
+use crate::tui::LoopHooks;
 use crate::tui::app::{App, Attendance, Pupil, QuestionId, Tally, Viewpoint};
 use crate::tui::terminal::Event;
 
@@ -101,7 +101,7 @@ impl Class {
     pub(super) fn admit(
         self: &Arc<Self>,
         events: Sender<Vec<Event>>,
-    ) -> Result<(Desk, OpenConnection), NoPlace> {
+    ) -> Result<(PupilHandle, OpenConnection), NoPlace> {
         let mut roll = self.roll();
         if roll.is_over {
             return Err(NoPlace::Over);
@@ -116,7 +116,7 @@ impl Class {
             .insert(id, Entry { bell: Bell { events, has_rung: false }, is_wandering: false });
         roll.ring_teacher();
         let shown = Arc::clone(&roll.latest);
-        let desk = Desk { class: Arc::clone(self), id, shown, backlog: Arc::default() };
+        let desk = PupilHandle { class: Arc::clone(self), id, shown, backlog: Arc::default() };
         Ok((desk, OpenConnection(Arc::clone(self))))
     }
 
@@ -170,9 +170,9 @@ impl Broadcast {
 }
 
 /// The teacher's end of a class.
-pub struct Lectern(pub Arc<Class>);
+pub struct TeacherHandle(pub Arc<Class>);
 
-impl Company for Lectern {
+impl LoopHooks for TeacherHandle {
     fn meet(&mut self, events: Sender<Vec<Event>>) {
         self.0.roll().teacher = Some(Bell { events, has_rung: false });
     }
@@ -190,7 +190,7 @@ impl Company for Lectern {
 }
 
 /// A pupil's end of a class. The pupil is there for as long as this lives.
-pub(super) struct Desk {
+pub(super) struct PupilHandle {
     class: Arc<Class>,
     id: PupilId,
     /// The state that the pupil has last been given.
@@ -198,7 +198,7 @@ pub(super) struct Desk {
     pub backlog: Arc<Backlog>,
 }
 
-impl Desk {
+impl PupilHandle {
     /// The program as the teacher has it, or as the server was started.
     pub fn app(&self) -> App {
         self.shown.app.clone()
@@ -234,7 +234,7 @@ impl Desk {
     }
 }
 
-impl Company for Desk {
+impl LoopHooks for PupilHandle {
     fn exchange(&mut self, app: &mut App) {
         self.backlog.catch_up();
         while let Some(pupil) = app.pupil() {
@@ -271,7 +271,7 @@ impl Company for Desk {
     }
 }
 
-impl Drop for Desk {
+impl Drop for PupilHandle {
     fn drop(&mut self) {
         let mut roll = self.class.roll();
         roll.pupils.remove(&self.id);

@@ -14,6 +14,6 @@ mod limits;
 mod server;
 mod visit;
 
-pub use class::{Class, Lectern};
+pub use class::{Class, TeacherHandle};
 pub use gate::random_password;
 pub use server::{Server, ServerOptions};

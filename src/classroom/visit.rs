@@ -10,7 +10,7 @@ use russh::ChannelWriteHalf;
 use russh::server::Msg;
 use tokio::runtime;
 
-use super::class::Desk;
+use super::class::PupilHandle;
 use super::limits::STALL_TIME;
 use crate::text::notation::quoted;
 use crate::text::{Language, Term};
@@ -75,7 +75,7 @@ pub struct Visit {
     pub console: RemoteConsole,
     pub link: Arc<Link>,
     pub events: Receiver<Vec<Event>>,
-    pub desk: Desk,
+    pub desk: PupilHandle,
     pub name: String,
     pub capabilities: Capabilities,
     /// Whether the client has said which language it prefers.

@@ -15,7 +15,7 @@ use crate::tui::app::App;
 use crate::tui::app::{Mode, Review};
 use crate::tui::terminal::TerminalOptions;
 use crate::tui::terminal::{self, Capabilities};
-use crate::tui::{Alone, Company};
+use crate::tui::{LoopHooks, NoHooks};
 
 /// A command that opens the explorer, or an activity over it.
 pub trait FullScreen {
@@ -32,7 +32,7 @@ pub trait FullScreen {
     /// Runs on the terminal, and then leaves there the command that reopens the view.
     fn run(&self) -> Result<()> {
         let suggested = Capabilities::detect();
-        self.run_with(self.app(suggested)?, suggested, &mut Alone)
+        self.run_with(self.app(suggested)?, suggested, &mut NoHooks)
     }
 
     /// The same, for an `app` that has been made already and is shared with `company`.
@@ -40,7 +40,7 @@ pub trait FullScreen {
         &self,
         mut app: App,
         suggested: Capabilities,
-        company: &mut dyn Company,
+        company: &mut dyn LoopHooks,
     ) -> Result<()> {
         terminal::ensure_usable(false)?;
         crate::tui::run(&mut app, self.screen_options().terminal(), company, |events| {
@@ -65,7 +65,7 @@ impl ReportOptions {
             crate::tui::run(
                 &mut app,
                 TerminalOptions { mouse: false, pace: self.link.pace },
-                &mut Alone,
+                &mut NoHooks,
                 |_| {},
             )?;
         }

@@ -15,7 +15,7 @@ use super::progress::ProgressMeter;
 use super::report::OutputRules;
 use super::report::class_list::ClassList;
 use super::report::feedback::Feedback;
-use super::report::judgement::Narrator;
+use super::report::judgement::ReportWriter;
 use super::streams::{EXIT_ERROR, EXIT_WRONG, tell, write_verdict};
 use super::trace;
 use crate::grade::build::shell_words;
@@ -100,7 +100,7 @@ impl JudgePrograms {
 
         let Outcome { mut markings, is_finished, error } =
             mark_with_progress(&judge, &submissions)?;
-        let narrator = Narrator {
+        let narrator = ReportWriter {
             language: self.report.language(),
             base: self.running.base(),
             timeout: self.running.timeout,

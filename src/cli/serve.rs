@@ -13,7 +13,7 @@ use super::full_screen::FullScreen;
 use super::lesson_file;
 use super::options::ScreenOptions;
 use super::streams::{tell, write_out};
-use crate::classroom::{Class, Lectern, Server, ServerOptions, random_password};
+use crate::classroom::{Class, Server, ServerOptions, TeacherHandle, random_password};
 use crate::text::{Language, Term};
 use crate::tui::app::{Activity, App, Invitation, Seat};
 use crate::tui::terminal::{Capabilities, Pace, session};
@@ -118,7 +118,7 @@ impl FullScreen for Serve {
         server.start(Arc::clone(&class))?;
         let at_signal = Arc::clone(&class);
         session::before_fatal_signal(move || at_signal.dismiss());
-        let outcome = self.run_with(app, suggested, &mut Lectern(Arc::clone(&class)));
+        let outcome = self.run_with(app, suggested, &mut TeacherHandle(Arc::clone(&class)));
         class.dismiss();
         outcome
     }

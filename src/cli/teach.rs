@@ -13,7 +13,7 @@ use super::options::{BoardOptions, GRADUAL_HELP, ScreenOptions, limit_k};
 use super::streams::write_out;
 use crate::board::chessboard::Growth;
 use crate::text::notation::Notation;
-use crate::tui::app::Library;
+use crate::tui::app::LessonSource;
 use crate::tui::app::{Activity, App, Explorer, Lesson, Mode, Puzzle, Quiz, Round};
 use crate::tui::terminal::Capabilities;
 
@@ -28,7 +28,12 @@ struct ActivityOptions {
 }
 
 impl ActivityOptions {
-    fn app(&self, activity: Activity, library: Library, suggested: Capabilities) -> Result<App> {
+    fn app(
+        &self,
+        activity: Activity,
+        library: LessonSource,
+        suggested: Capabilities,
+    ) -> Result<App> {
         let board = self.board.chessboard()?;
         // `-k` has been checked already, but `--side` and `--size` have not. From the explorer, an
         // activity would take the nearest square instead.

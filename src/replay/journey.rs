@@ -6,7 +6,7 @@ use crate::board::tiling::{Cell, Window};
 
 /// The sub-boards through which the frame travels.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Journey {
+pub struct FramePath {
     stops: Vec<Window>,
 }
 
@@ -38,7 +38,7 @@ impl Leg {
     }
 }
 
-impl Journey {
+impl FramePath {
     /// How long it takes, which is short enough never to be waited for.
     pub const TIME: Duration = Duration::from_millis(200);
 

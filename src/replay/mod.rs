@@ -26,7 +26,7 @@ mod tree_diagram;
 
 pub use code::{Code, CodeName, Source, SourceLine};
 pub use cost::Cost;
-pub use journey::{Journey, eased};
+pub use journey::{FramePath, eased};
 pub use moment::{Call, CodeLine, DepthCount, LinePlace, Moment, Progress};
 pub use moving::Replay;
 pub use recorded::RecordedRun;

@@ -22,7 +22,7 @@ const OWN_SIGNAL_TIME: Duration = Duration::from_millis(250);
 const MAX_WAIT_WHEN_DISMISSED: Duration = Duration::from_secs(1);
 
 /// Those with whom a screen is shared.
-pub trait Company {
+pub trait LoopHooks {
     /// Is given the way to the event loop, for news from elsewhere than the terminal.
     fn meet(&mut self, _events: Sender<Vec<Event>>) {}
 
@@ -42,9 +42,9 @@ pub trait Company {
 }
 
 /// No company at all.
-pub struct Alone;
+pub struct NoHooks;
 
-impl Company for Alone {
+impl LoopHooks for NoHooks {
     fn suspend(&self, stop: &mut dyn FnMut() -> io::Result<()>) -> io::Result<()> {
         stop()
     }
@@ -56,7 +56,7 @@ impl Company for Alone {
 pub fn run(
     app: &mut App,
     options: TerminalOptions,
-    company: &mut dyn Company,
+    company: &mut dyn LoopHooks,
     watch: impl FnOnce(Sender<Vec<Event>>),
 ) -> io::Result<()> {
     let link = Arc::new(Link::new(platform::HEARS_ANSWERS && options.pace.is_wanted()));
@@ -75,7 +75,7 @@ pub struct EventLoop<'a> {
     console: &'a dyn Console,
     link: &'a Link,
     events: Receiver<Vec<Event>>,
-    company: &'a mut dyn Company,
+    company: &'a mut dyn LoopHooks,
     screen: Screen,
     /// Why a frame waits to be drawn, if one does.
     redraw: Option<Urgency>,
@@ -94,7 +94,7 @@ impl<'a> EventLoop<'a> {
         console: &'a dyn Console,
         link: &'a Link,
         events: Receiver<Vec<Event>>,
-        company: &'a mut dyn Company,
+        company: &'a mut dyn LoopHooks,
     ) -> Self {
         Self {
             app,

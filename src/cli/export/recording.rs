@@ -10,7 +10,7 @@ use ratatui::layout::Size;
 use super::{Export, Kind};
 use crate::cli::lesson_file::BUILT_IN;
 use crate::cli::progress::ProgressMeter;
-use crate::output::recording::{Cast, Footage, KeyScript, Recorder, ScreenGif};
+use crate::output::recording::{Cast, FrameSink, KeyScript, Recorder, ScreenGif};
 use crate::text::{self, notation};
 use crate::tui::app::{App, Mode};
 use crate::tui::layout::MIN_SCREEN;
@@ -36,7 +36,7 @@ impl Export {
                 App::new(self.settings(), Mode::Explorer(explorer), BUILT_IN)
             }
         };
-        let footage: Box<dyn Footage> = match kind {
+        let footage: Box<dyn FrameSink> = match kind {
             Kind::Cast => Box::new(Cast::new(self.terminal)),
             _ => Box::new(ScreenGif::new(
                 self.terminal,

@@ -20,7 +20,7 @@ use anyhow::{Context, Result};
 
 use crate::text::notation::printable;
 use crate::text::{self, Language};
-use crate::tui::app::Library;
+use crate::tui::app::LessonSource;
 use crate::tui::app::course::Course;
 use crate::tui::terminal::Event;
 
@@ -47,7 +47,7 @@ pub enum LessonError {
 }
 
 /// Our own lesson, in all its languages.
-pub const BUILT_IN: Library = Library::BuiltIn(|| {
+pub const BUILT_IN: LessonSource = LessonSource::BuiltIn(|| {
     static COURSE: LazyLock<Arc<Course>> = LazyLock::new(|| {
         let read = |language: Language| {
             markdown::read(language.lesson()).expect("a test reads each of our lessons")
@@ -58,10 +58,10 @@ pub const BUILT_IN: Library = Library::BuiltIn(|| {
 });
 
 /// The lesson in the file at `path`, or with none our own.
-pub fn library(path: Option<&Path>) -> Result<Library> {
+pub fn library(path: Option<&Path>) -> Result<LessonSource> {
     let Some(path) = path else { return Ok(BUILT_IN) };
     let course = load(path).and_then(|bytes| parse(&bytes)).with_context(|| name_of(path))?;
-    Ok(Library::File { course, problem: None })
+    Ok(LessonSource::File { course, problem: None })
 }
 
 /// Tells the event loop whenever the file at `path` has changed. A pipe is read only once.

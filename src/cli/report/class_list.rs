@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::OutputRules;
 use super::json::JsonCell;
-use super::judgement::Narrator;
+use super::judgement::ReportWriter;
 use crate::grade::check::Cause;
 use crate::grade::homework::Submission;
 use crate::grade::judge::Marking;
@@ -48,7 +48,7 @@ impl ClassList {
 
     pub fn write(
         &self,
-        narrator: &Narrator,
+        narrator: &ReportWriter,
         submissions: &[Submission],
         markings: &[Marking],
     ) -> Result<()> {
@@ -92,7 +92,7 @@ struct JsonLine {
 }
 
 impl ProgramReport {
-    fn new(narrator: &Narrator, submission: &Submission, marking: &Marking) -> Self {
+    fn new(narrator: &ReportWriter, submission: &Submission, marking: &Marking) -> Self {
         let judgement = &marking.judgement;
         let function = marking.function.as_ref();
         let lines = function.iter().flat_map(|function| &function.lines);

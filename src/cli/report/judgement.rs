@@ -18,13 +18,13 @@ const MAX_NAME_WIDTH: usize = 40;
 const MAX_SEPARATE_MISTAKES: usize = 2;
 const VERDICT_WIDTH: usize = "ignores-input".len();
 
-pub struct Narrator {
+pub struct ReportWriter {
     pub language: Language,
     pub base: Base,
     pub timeout: Duration,
 }
 
-impl Narrator {
+impl ReportWriter {
     /// The whole story of one program.
     pub fn in_full(&self, submission: &Submission, marking: &Marking) -> String {
         let judgement = &marking.judgement;

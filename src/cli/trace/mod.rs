@@ -14,7 +14,7 @@ use clap::Args;
 use super::lesson_file::BUILT_IN;
 use super::options::ScreenOptions;
 use super::programs::{self, RunOptions};
-use super::report::judgement::Narrator;
+use super::report::judgement::ReportWriter;
 use super::streams::{tell, write_verdict};
 use crate::board::chessboard::Chessboard;
 use crate::grade::homework::{Homework, Project, Submission, Work};
@@ -22,11 +22,11 @@ use crate::grade::judge::{Judge, MAX_K_OF_FUNCTION};
 use crate::grade::launch::process;
 use crate::text::Phrase;
 use crate::text::notation::printable;
-use crate::tui::Company;
+use crate::tui::LoopHooks;
 use crate::tui::app::{App, Mode, TraceNews};
 use crate::tui::layout::{SidePane, WIDTH_FOR_THREE};
 use crate::tui::terminal::{self, Capabilities, Event};
-use workshop::Workshop;
+use workshop::TraceWorker;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -67,7 +67,7 @@ impl TraceProgram {
         // The report says why there is no trace.
         let marking = judge.judge_all(&submissions, || {}).remove(0)?;
         let narrator =
-            Narrator { language, base: self.running.base(), timeout: self.running.timeout };
+            ReportWriter { language, base: self.running.base(), timeout: self.running.timeout };
         write_verdict(&narrator.in_full(&submissions[0], &marking))?;
         Ok(super::judge::exit_code(&submissions, &[marking]))
     }
@@ -96,7 +96,7 @@ fn source_of(submission: &Submission) -> Result<&Project> {
 /// Shows the program at `path` on the full screen until the user quits. It returns false at once if
 /// there is no trace to show.
 pub fn open(judge: &Judge, path: &Path, screen: &ScreenOptions) -> Result<bool> {
-    let Some(workshop) = Workshop::open(judge, path)? else { return Ok(false) };
+    let Some(workshop) = TraceWorker::open(judge, path)? else { return Ok(false) };
     let Some(mut explorer) = workshop.first_explorer()? else { return Ok(false) };
     let is_wide = crossterm::terminal::size().is_ok_and(|(width, _)| width >= WIDTH_FOR_THREE);
     // A wrong board is best seen beside the right one, and a narrow screen has no room for all three.
@@ -110,7 +110,7 @@ pub fn open(judge: &Judge, path: &Path, screen: &ScreenOptions) -> Result<bool> 
     let (orders, ordered) = mpsc::channel();
     let (reporter, news) = mpsc::channel();
     thread::scope(|scope| {
-        let mut courier = Courier { orders, news, ordered: None };
+        let mut courier = TraceHooks { orders, news, ordered: None };
         let outcome = crate::tui::run(&mut app, screen.terminal(), &mut courier, |events| {
             let report = move |news| {
                 let _ = reporter.send(news);
@@ -126,14 +126,14 @@ pub fn open(judge: &Judge, path: &Path, screen: &ScreenOptions) -> Result<bool> 
 }
 
 /// Goes between the screen and the workshop's thread, so that the screen never waits for a program.
-struct Courier {
+struct TraceHooks {
     orders: Sender<Chessboard>,
     news: Receiver<TraceNews>,
     /// The board that was last ordered, until it is no longer awaited.
     ordered: Option<Chessboard>,
 }
 
-impl Company for Courier {
+impl LoopHooks for TraceHooks {
     fn exchange(&mut self, app: &mut App) {
         // While a lesson or a quiz is on the screen, the news waits for the explorer's return.
         while app.own_program().is_some()

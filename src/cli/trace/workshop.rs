@@ -22,7 +22,7 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(100);
 /// A longer name would leave the Replay pane no room for its step.
 const MAX_TITLE_WIDTH: usize = 16;
 
-pub struct Workshop<'a> {
+pub struct TraceWorker<'a> {
     judge: &'a Judge,
     path: &'a Path,
     name: String,
@@ -65,7 +65,7 @@ impl WatchedFiles {
     }
 }
 
-impl<'a> Workshop<'a> {
+impl<'a> TraceWorker<'a> {
     /// Builds the program at `path` and tries it on every small board, unless it cannot be traced.
     pub fn open(judge: &'a Judge, path: &'a Path) -> Result<Option<Self>> {
         let submission = one_submission(path)?;

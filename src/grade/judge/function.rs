@@ -8,7 +8,7 @@ use crate::grade::build::{Build, Runnable, first_error};
 use crate::grade::check::{Expected, Verdict};
 use crate::grade::convention::every_board;
 use crate::grade::homework::Project;
-use crate::grade::trace::{BlamedLine, NoTracer, Questioning, Survey, Tracer, Untraceable};
+use crate::grade::trace::{BlamedLine, InputCandidates, NoTracer, Survey, Tracer, Untraceable};
 use crate::text::Phrase;
 use crate::text::notation::Notation;
 
@@ -65,7 +65,7 @@ impl Judge {
             Ok(assessment::assess(&output, Expected::default())
                 .is_ok_and(|verdict| verdict.is_correct() && verdict.trominoes > 1))
         };
-        let questioning = Questioning {
+        let questioning = InputCandidates {
             conventions: [own.clone()]
                 .into_iter()
                 .chain(discovery::common_conventions().filter(|other| other != own))

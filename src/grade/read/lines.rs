@@ -287,7 +287,7 @@ fn is_prose(token: &str) -> bool {
     if token.contains([':', '=', char::REPLACEMENT_CHARACTER]) {
         return true;
     }
-    // Alone, a question mark or a Chinese character could be a label.
+    // NoHooks, a question mark or a Chinese character could be a label.
     let has_several_characters = token.chars().nth(1).is_some();
     let suggests_sentence =
         |c: char| matches!(c, '?' | '!' | '>') || (!c.is_ascii() && c.is_alphabetic());

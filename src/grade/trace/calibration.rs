@@ -14,7 +14,7 @@ use crate::grade::convention::Convention;
 use crate::grade::launch::{Error, Job, Output, Runner};
 
 /// What is known of how a program's `main` can be asked for a board.
-pub struct Questioning<'a> {
+pub struct InputCandidates<'a> {
     /// The conventions to try, the likeliest first.
     pub conventions: Vec<Convention>,
     /// Whether the first is known to be the program's own, and to give it the defect.
@@ -48,7 +48,7 @@ impl FirstRun {
         runner: &Runner,
         copy: &Runnable,
         plan: &Arc<Plan>,
-        questioning: &Questioning,
+        questioning: &InputCandidates,
     ) -> Result<Self, NoTracer> {
         let mut refusal = None;
         let mut best: Option<Self> = None;

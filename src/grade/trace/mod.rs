@@ -25,7 +25,7 @@ mod tracer;
 
 use std::sync::Arc;
 
-pub use calibration::Questioning;
+pub use calibration::InputCandidates;
 pub use survey::{BlamedLine, Survey};
 pub use tracer::Tracer;
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::calibration::{FirstRun, Questioning};
+use super::calibration::{FirstRun, InputCandidates};
 use super::log::{End, Log};
 use super::plan::Plan;
 use super::request::Request;
@@ -60,7 +60,7 @@ impl Tracer {
     pub fn new(
         builder: &Builder,
         program: &Runnable,
-        questioning: &Questioning,
+        questioning: &InputCandidates,
     ) -> Result<Self, NoTracer> {
         let built = program.built.as_ref().ok_or(Untraceable::NoSource)?;
         let Instrumented { project, plan } = instrument(built)?;

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Schedule;
 use super::film::Film;
 use crate::output::picture::{Body, Composition, Design, Fonts, Sheet, raster};
-use crate::replay::{Emphasis, Journey, Replay};
+use crate::replay::{Emphasis, FramePath, Replay};
 use crate::scene::FrameKind;
 use crate::tui::app::{MotionChoice, Playback};
 
@@ -29,7 +29,7 @@ pub fn gif(
     let speed = schedule.speed();
     let emphasis = if speed.is_racing() { Emphasis::Undimmed } else { Emphasis::Full };
     let has_motion =
-        design.settings.motion == MotionChoice::Auto && speed.has_time_for(Journey::TIME);
+        design.settings.motion == MotionChoice::Auto && speed.has_time_for(FramePath::TIME);
     let cues = schedule.cues();
     let mut end = 0.0;
     for (index, cue) in cues.iter().enumerate() {
@@ -37,9 +37,9 @@ pub fn gif(
         replay.seek(cue.step);
         end = cue.seconds;
         if let Some(journey) =
-            Journey::between(&old_stack, &replay.moment().windows()).filter(|_| has_motion)
+            FramePath::between(&old_stack, &replay.moment().windows()).filter(|_| has_motion)
         {
-            let frames = Journey::TIME.div_duration_f64(Playback::FRAME) as u32;
+            let frames = FramePath::TIME.div_duration_f64(Playback::FRAME) as u32;
             for frame in 1..=frames {
                 let mut picture = design.step(&replay, emphasis);
                 let Body::Boards(panels) = &mut picture.body else { break };

@@ -6,7 +6,7 @@ use anyhow::Result;
 use ratatui::layout::Size;
 use serde_json::json;
 
-use super::Footage;
+use super::FrameSink;
 use crate::tui::app::App;
 use crate::tui::ui::Screen;
 
@@ -32,7 +32,7 @@ impl Cast {
     }
 }
 
-impl Footage for Cast {
+impl FrameSink for Cast {
     fn add_frame(&mut self, app: &App, seconds: f64) -> Result<bool> {
         let frame = self.screen.frame(app);
         if !frame.is_empty() {

@@ -14,7 +14,7 @@ mod script;
 
 pub use animation::gif;
 pub use cast::Cast;
-pub use recorder::{Footage, Recorder};
+pub use recorder::{FrameSink, Recorder};
 pub use schedule::Schedule;
 pub use screen_gif::ScreenGif;
 pub use script::KeyScript;

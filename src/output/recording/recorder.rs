@@ -7,7 +7,7 @@ use ratatui::layout::Size;
 
 use super::Schedule;
 use super::script::{Instruction, KEY_GAP, KeyAction, KeyScript, WordProblem};
-use crate::replay::Journey;
+use crate::replay::FramePath;
 use crate::text;
 use crate::tui::app::{App, Effect, Key, Lesson, Mode, UnboundKey};
 use crate::tui::layout::Bands;
@@ -20,7 +20,7 @@ const GLANCE: Duration = Duration::from_millis(1500);
 const COLUMNS_PER_SECOND: f64 = 18.0;
 
 /// What the screen is filmed on.
-pub trait Footage {
+pub trait FrameSink {
     /// Shows `app` from `seconds` on. Returns whether that changed anything.
     fn add_frame(&mut self, app: &App, seconds: f64) -> Result<bool>;
 
@@ -36,7 +36,7 @@ pub trait Footage {
 
 pub struct Recorder<'a> {
     app: App,
-    footage: Box<dyn Footage>,
+    footage: Box<dyn FrameSink>,
     /// It is told now and then what share has been made.
     report: &'a mut dyn FnMut(f64),
     seconds: f64,
@@ -48,7 +48,7 @@ impl<'a> Recorder<'a> {
     pub fn new(
         mut app: App,
         size: Size,
-        footage: Box<dyn Footage>,
+        footage: Box<dyn FrameSink>,
         report: &'a mut dyn FnMut(f64),
     ) -> Self {
         app.resize(size);
@@ -58,7 +58,7 @@ impl<'a> Recorder<'a> {
 
     /// The replay from one step to another.
     pub fn play_replay(mut self, schedule: &Schedule) -> Result<Vec<u8>> {
-        let has_motion = schedule.speed().has_time_for(Journey::TIME);
+        let has_motion = schedule.speed().has_time_for(FramePath::TIME);
         self.app.allow_motion(has_motion);
         let cues = schedule.cues();
         for (index, cue) in cues.iter().enumerate() {
@@ -71,7 +71,7 @@ impl<'a> Recorder<'a> {
             self.seconds = cue.seconds;
             self.add_frame()?;
             if has_motion {
-                self.wait(Journey::TIME)?;
+                self.wait(FramePath::TIME)?;
             }
             (self.report)(index as f64 / cues.len() as f64);
         }
@@ -89,7 +89,7 @@ impl<'a> Recorder<'a> {
             self.add_frame()?;
             self.obey(action).map_err(|halt| match halt {
                 Halt::Word(problem) => word.refusal(problem).into(),
-                Halt::Footage(error) => error,
+                Halt::FrameSink(error) => error,
             })?;
             (self.report)(index as f64 / script.instructions.len() as f64);
         }
@@ -234,11 +234,11 @@ impl<'a> Recorder<'a> {
 /// Why a word of a script was not carried out.
 enum Halt {
     Word(WordProblem),
-    Footage(anyhow::Error),
+    FrameSink(anyhow::Error),
 }
 
 impl From<anyhow::Error> for Halt {
     fn from(error: anyhow::Error) -> Self {
-        Self::Footage(error)
+        Self::FrameSink(error)
     }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::Footage;
+use super::FrameSink;
 use super::canvas::Canvas;
 use super::film::Film;
 use crate::output::picture::Fonts;
@@ -30,7 +30,7 @@ impl ScreenGif {
     }
 }
 
-impl Footage for ScreenGif {
+impl FrameSink for ScreenGif {
     fn add_frame(&mut self, app: &App, seconds: f64) -> Result<bool> {
         let has_changed = self.canvas.paint(self.screen.picture(app), app.settings.theme)?;
         if has_changed {

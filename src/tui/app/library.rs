@@ -6,14 +6,14 @@ use super::course::Course;
 
 /// Reading a lesson takes the command line's parser, so whoever starts the program supplies it.
 #[derive(Clone, Debug)]
-pub enum Library {
+pub enum LessonSource {
     /// Our own lesson, which is read only when it is first wanted.
     BuiltIn(fn() -> Arc<Course>),
     /// The last good version of a teacher's file, and what is wrong with the file now, if anything.
     File { course: Arc<Course>, problem: Option<String> },
 }
 
-impl Library {
+impl LessonSource {
     pub fn course(&self) -> Arc<Course> {
         match self {
             Self::BuiltIn(read) => read(),

@@ -37,7 +37,7 @@ pub use help::{HelpBook, HelpLine, Sample};
 pub use key::Key;
 pub use keymap::{Hint, KeyList, Situation};
 pub use lesson::{Arrangement, Figure, Illustration, Lesson, course};
-pub use library::Library;
+pub use library::LessonSource;
 pub use menu::Menu;
 pub use mode::Mode;
 pub use playback::{Playback, Speed};
@@ -75,7 +75,7 @@ pub struct App {
     pub last_key: Option<Key>,
     /// Words for an audience, which a recording shows in place of the keys.
     pub caption: Option<String>,
-    pub library: Library,
+    pub library: LessonSource,
     /// Its place in a class, if it has one.
     pub seat: Option<Seat>,
     size: Size,
@@ -124,7 +124,7 @@ fn silently<A>(update: impl FnOnce(A)) -> impl FnOnce(A) -> Option<Phrase> {
 }
 
 impl App {
-    pub fn new(settings: Settings, mode: Mode, library: Library) -> Self {
+    pub fn new(settings: Settings, mode: Mode, library: LessonSource) -> Self {
         Self {
             settings,
             mode,
@@ -158,7 +158,7 @@ impl App {
     /// Takes a lesson file as it has been saved again, or else what is wrong with it.
     pub fn reload_lesson(&mut self, saved: Result<Arc<course::Course>, String>) {
         let course = saved.clone().unwrap_or_else(|_| self.library.course());
-        self.library = Library::File { course, problem: saved.err() };
+        self.library = LessonSource::File { course, problem: saved.err() };
         self.settle();
     }
 

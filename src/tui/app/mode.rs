@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Library;
+use super::LessonSource;
 use super::action::Activity;
 use super::keymap::{self, KeyList};
 use super::{Dialog, Explorer, InputDevice, Lesson, Puzzle, Quiz, Review, Round, Settings};
@@ -27,7 +27,7 @@ impl Mode {
         activity: Activity,
         board: Chessboard,
         settings: &Settings,
-        library: &Library,
+        library: &LessonSource,
     ) -> Result<Self, UnsuitableBoard> {
         Ok(match activity {
             Activity::Lesson => Self::Lesson(Lesson::new(library.course(), board)),
@@ -108,7 +108,7 @@ impl WaitingModes {
         mode: &mut Mode,
         activity: Activity,
         settings: &Settings,
-        library: &Library,
+        library: &LessonSource,
     ) -> Result<(), UnsuitableBoard> {
         let Mode::Explorer(explorer) = mode else { return Ok(()) };
         let board = explorer.board();

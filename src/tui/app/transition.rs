@@ -9,12 +9,12 @@ use ratatui::layout::Rect;
 
 use super::{Framing, Playback};
 use crate::board::tiling::{BoardSize, Window};
-use crate::replay::{Journey, Replay};
+use crate::replay::{FramePath, Replay};
 use crate::scene::View;
 
 /// What the Replay pane shows when it is at rest.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Shot {
+pub struct Keyframe {
     pub framing: Framing,
     pane: Rect,
     board: BoardSize,
@@ -22,7 +22,7 @@ pub struct Shot {
     stack: Vec<Window>,
 }
 
-impl Shot {
+impl Keyframe {
     pub fn new(replay: &Replay, framing: Framing, pane: Rect) -> Self {
         let mut stack = replay.moment().windows();
         stack.extend(framing.framed);
@@ -35,7 +35,7 @@ impl Shot {
 #[derive(Clone, Debug)]
 pub struct Transition {
     pub old_view: View,
-    pub journey: Journey,
+    pub journey: FramePath,
     elapsed: Duration,
     /// It is not shown if it cut another short, so a key that is held down moves nothing.
     is_shown: bool,
@@ -44,18 +44,18 @@ pub struct Transition {
 impl Transition {
     /// How much of its time has passed, from 0 to 1. The frame that answers a key has moved already.
     pub fn share(&self) -> f64 {
-        (self.elapsed + Playback::FRAME).div_duration_f64(Journey::TIME + Playback::FRAME)
+        (self.elapsed + Playback::FRAME).div_duration_f64(FramePath::TIME + Playback::FRAME)
     }
 }
 
 /// Follows the shots of a pane, and keeps the motion between them.
 #[derive(Clone, Debug, Default)]
-pub struct Director {
-    shot: Option<Shot>,
+pub struct Animator {
+    shot: Option<Keyframe>,
     transition: Option<Transition>,
 }
 
-impl Director {
+impl Animator {
     pub fn framing(&self) -> Option<Framing> {
         self.shot.as_ref().map(|shot| shot.framing)
     }
@@ -65,7 +65,7 @@ impl Director {
     }
 
     /// Goes on to `shot`, with motion if that `may_move`.
-    pub fn cut_to(&mut self, shot: Option<Shot>, may_move: bool) {
+    pub fn cut_to(&mut self, shot: Option<Keyframe>, may_move: bool) {
         if shot == self.shot {
             self.transition.take_if(|_| !may_move);
             return;
@@ -75,7 +75,7 @@ impl Director {
         let pair =
             pair.filter(|(old, new)| may_move && old.pane == new.pane && old.board == new.board);
         self.transition = pair.and_then(|(old, new)| {
-            let journey = Journey::between(&old.stack, &new.stack)?;
+            let journey = FramePath::between(&old.stack, &new.stack)?;
             Some(Transition {
                 old_view: old.framing.view,
                 journey,
@@ -95,7 +95,7 @@ impl Director {
         let was_moving = self.transition().is_some();
         self.transition.take_if(|transition| {
             transition.elapsed += elapsed;
-            transition.elapsed >= Journey::TIME
+            transition.elapsed >= FramePath::TIME
         });
         was_moving
     }

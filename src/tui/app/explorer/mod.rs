@@ -25,7 +25,7 @@ pub use what_if::slip_entries;
 use super::action::Action::Own;
 use super::action::{ExplorerAction, Motion};
 use super::random::Random;
-use super::transition::Director;
+use super::transition::Animator;
 use super::{InputDevice, Menu, Playback, Speed, keymap};
 use crate::board::chessboard::{Chessboard, Growth, Resize};
 use crate::board::tiling::{Cell, Order};
@@ -76,7 +76,7 @@ pub struct Explorer {
     /// The step to go back to, while the defect is passing over cells that leave no tiling.
     step_on_hold: Option<u128>,
     board_camera: BoardCamera,
-    director: Director,
+    director: Animator,
     history: History,
     grab: Option<mouse::Grab>,
 }
@@ -100,7 +100,7 @@ impl Explorer {
             visited: None,
             step_on_hold: None,
             board_camera: BoardCamera::new(board.size()),
-            director: Director::default(),
+            director: Animator::default(),
             history: History::default(),
             grab: None,
         }

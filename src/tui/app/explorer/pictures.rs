@@ -5,10 +5,10 @@ use ratatui::layout::Rect;
 use super::Explorer;
 use crate::board::tiling::Cell;
 use crate::board::tiling::{BoardSize, Window};
-use crate::replay::Journey;
+use crate::replay::FramePath;
 use crate::replay::{Emphasis, Numbers, SceneRequest};
 use crate::scene::{Colouring, FrameKind, Ink, Scene, View};
-use crate::tui::app::transition::Shot;
+use crate::tui::app::transition::Keyframe;
 use crate::tui::app::{Framing, Transition};
 use crate::tui::layout::{Painter, SharedPane};
 
@@ -66,9 +66,9 @@ impl Explorer {
         if let Some(pane) = board {
             self.board_camera.fit(painter.sight(pane, self.board.size()), self.board.defect());
         }
-        let shot = |pane| Shot::new(&self.replay, self.replay_framing(pane, painter), pane);
+        let shot = |pane| Keyframe::new(&self.replay, self.replay_framing(pane, painter), pane);
         let shot = replay.map(shot);
-        self.director.cut_to(shot, may_move && self.playback.has_time_for(Journey::TIME));
+        self.director.cut_to(shot, may_move && self.playback.has_time_for(FramePath::TIME));
     }
 
     /// The part of the board that the replay is at: what the Replay pane has moved in on, or else

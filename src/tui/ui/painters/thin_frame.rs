@@ -244,7 +244,7 @@ impl Stroke {
             ink => color(canvas.palette.colour(ink)),
         };
         if upper != lower {
-            // Alone, that would be a notch. So the whole of this edge moves by half a row.
+            // NoHooks, that would be a notch. So the whole of this edge moves by half a row.
             let is_same_edge =
                 |&x: &u16| canvas.halves(Position { x, ..position }) == [upper, lower];
             let to_the_left = (0..position.x).rev().take_while(is_same_edge);

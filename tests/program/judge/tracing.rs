@@ -1,6 +1,6 @@
 //! `tromino trace` on a terminal.
 
-use crate::class::Class;
+use super::class::Class;
 use crate::support::{Terminal, run};
 
 const RIGHT_CALL: &str = "cover(tr+s, tc, tr+s, tc+s-1, s)";

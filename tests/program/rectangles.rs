@@ -1,8 +1,6 @@
 //! `print`, `check` and `export` on boards whose side is not 2^k.
 
-mod support;
-
-use support::{Outcome, run};
+use crate::support::{Outcome, run};
 
 #[test]
 fn check_accepts_what_print_writes_in_every_format() {

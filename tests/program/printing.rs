@@ -1,8 +1,6 @@
 //! `tromino print`: input templates, the first number, and marks in CSV.
 
-mod support;
-
-use support::{Outcome, run};
+use crate::support::{Outcome, run};
 
 #[test]
 fn a_template_says_what_standard_input_means() {
@@ -76,10 +74,10 @@ fn the_board_may_be_asked_for_in_utf_16() {
     use std::io::Write;
     for order in [u16::to_le_bytes, u16::to_be_bytes] {
         for text in ["\u{FEFF}2 1 2\r\n", "2\n1 2\n9 9 9", "\u{FEFF}2 1 2"] {
-            let mut child = support::piped("print").spawn().unwrap();
+            let mut child = crate::support::piped("print").spawn().unwrap();
             let bytes: Vec<_> = text.encode_utf16().flat_map(order).collect();
             child.stdin.take().unwrap().write_all(&bytes).unwrap();
-            let outcome = support::Outcome::of(child.wait_with_output().unwrap());
+            let outcome = crate::support::Outcome::of(child.wait_with_output().unwrap());
             assert_eq!(outcome.stdout, "2 2 3 3\n2 1 0 3\n4 1 1 5\n4 4 5 5\n", "{outcome:?}");
         }
     }

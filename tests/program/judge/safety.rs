@@ -11,7 +11,7 @@ use std::process::{Command, Stdio};
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 
-use crate::class::Class;
+use super::class::Class;
 use crate::support::{Outcome, eventually, run};
 
 const HEADERS: &str = "#include <arpa/inet.h>\n#include <fcntl.h>\n#include <signal.h>\n\

@@ -5,8 +5,8 @@ use std::process::Stdio;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::RIGHT;
-use crate::class::Class;
+use super::RIGHT;
+use super::class::Class;
 use crate::support::{Outcome, eventually, run};
 
 const OPTIONS: [&str; 4] = ["--max-k", "1", "--timeout", "30"];

@@ -1,10 +1,8 @@
 //! `check` never passes a board by leaving out a part of it.
 
-mod support;
-
 use std::iter::repeat_n;
 
-use support::run;
+use crate::support::run;
 
 fn printed(options: &str) -> String {
     let outcome = run(&format!("print {options}"), "");

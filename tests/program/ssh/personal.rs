@@ -1,8 +1,8 @@
 //! The explorer in one's own account.
 
-use crate::server::Server;
+use super::server::Server;
+use super::{assert_board_is_in_blocks, lose_connection, page};
 use crate::support::eventually;
-use crate::{assert_board_is_in_blocks, lose_connection, page};
 
 #[test]
 #[ignore = "needs root and OpenSSH"]

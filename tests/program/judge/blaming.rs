@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::class::Class;
-use crate::programs::{LANGUAGES, Language, Main, SHAPES};
+use super::class::Class;
+use super::programs::{LANGUAGES, Language, Main, SHAPES};
 use crate::support::run;
 
 fn blamed_lines(entry: &Value) -> Vec<u64> {

@@ -3,10 +3,8 @@
 //!
 //! The questions that a seed gives are pinned beside the quiz, in `src/tui/app/tests/released.rs`.
 
-mod support;
-
+use crate::support::{Outcome, run};
 use serde_json::{Value, json};
-use support::{Outcome, run};
 
 #[test]
 fn print_writes_each_format_and_numbering_as_released() {
@@ -124,8 +122,8 @@ fn judge_gives_the_report_fields_and_exit_codes_that_it_gave() {
     let judge = |report: &str, script: &str| {
         let path = folder.path().join(report);
         let mut command =
-            support::piped("judge --unconfined --force --max-k 2 --timeout 30 --report");
-        command.arg(&path).args(["--", "sh", "-c", script]).env("TROMINO", support::TROMINO);
+            crate::support::piped("judge --unconfined --force --max-k 2 --timeout 30 --report");
+        command.arg(&path).args(["--", "sh", "-c", script]).env("TROMINO", crate::support::TROMINO);
         let code = command.output().unwrap().status.code().unwrap();
         (code, std::fs::read_to_string(path).unwrap_or_default())
     };
@@ -212,7 +210,7 @@ struct Keys {
 #[cfg(unix)]
 impl Keys {
     fn assert_command(&self) {
-        let mut terminal = support::Terminal::open(self.options);
+        let mut terminal = crate::support::Terminal::open(self.options);
         terminal.send(&format!("{}q", self.keys));
         assert!(terminal.finish().success());
         assert_eq!(terminal.text().trim(), self.command, "after {:?}", self.keys);
@@ -308,7 +306,7 @@ fn each_page_of_the_lesson_begins_at_the_click_that_it_did() {
     let first_clicks = [4, 8, 14, 17, 20, 23, 31, 62, 69, 72, 77];
     for (page, first_click) in (2..).zip(first_clicks) {
         for (page, clicks) in [(page - 1, first_click - 1), (page, first_click)] {
-            let mut terminal = support::Terminal::open("lesson");
+            let mut terminal = crate::support::Terminal::open("lesson");
             terminal.send(&("n".repeat(clicks) + "q"));
             assert!(terminal.finish().success());
             let command = format!("tromino lesson -k 3 --defect 2,5 --page {page}");

@@ -1,10 +1,8 @@
 //! The real binary on a pty.
 #![cfg(unix)]
 
-mod support;
-
+use crate::support::{Link, Terminal, command, count, eventually, tromino};
 use rustix::process::{Pid, Signal, kill_process};
-use support::{Link, Terminal, command, count, eventually, tromino};
 use tromino::internal::Headless;
 
 fn signal(terminal: &Terminal, signal: Signal) {

@@ -1,6 +1,6 @@
 //! The commands of docs/ssh.md, exactly as they are written there.
 
-const PAGE: &str = include_str!("../../docs/ssh.md");
+const PAGE: &str = include_str!("../../../docs/ssh.md");
 
 fn blocks() -> impl Iterator<Item = &'static str> {
     let fenced = PAGE.split("```").skip(1).step_by(2);

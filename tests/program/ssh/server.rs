@@ -10,8 +10,8 @@ use std::process::{Child, Command, Stdio};
 use portable_pty::CommandBuilder;
 use tempfile::TempDir;
 
+use super::{init, page};
 use crate::support::{TROMINO, Terminal, command, eventually};
-use crate::{init, page};
 
 /// Every account has this one, since only the tests can reach the server.
 const PASSWORD: &str = "three-squares-21";

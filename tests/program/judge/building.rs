@@ -6,7 +6,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::class::Class;
+use super::class::Class;
 use crate::support::run;
 
 /// A program, and the words that its notes must have.

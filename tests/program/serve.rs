@@ -2,18 +2,14 @@
 //! Dropbear, and run the server and the clients as an ordinary user.
 #![cfg(all(target_os = "linux", feature = "serve"))]
 
-#[path = "support/crowd.rs"]
-mod crowd;
-mod support;
-
 use std::fs::{self, Permissions};
 use std::net::TcpStream;
 use std::os::unix::fs::PermissionsExt;
 
-use crowd::{Crowd, Watcher, port_in};
+use crate::crowd::{Crowd, Watcher, port_in};
+use crate::support::{TROMINO, Terminal, command, eventually};
 use russh::ChannelMsg;
 use rustix::process::{Pid, Signal, kill_process};
-use support::{TROMINO, Terminal, command, eventually};
 use tempfile::TempDir;
 
 /// A home folder with the program in it, which an ordinary user can use even if the tests are root's.

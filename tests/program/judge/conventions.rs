@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::class::Class;
+use super::class::Class;
 use crate::support::run;
 
 /// A way to read the input in C, and what the report calls it.

@@ -1,10 +1,8 @@
 //! The commands that need no terminal.
 
-mod support;
-
 use std::io::Read;
 
-use support::{Outcome, piped, run};
+use crate::support::{Outcome, piped, run};
 
 const BOARD: &str = "2 0 3 3\n2 2 1 3\n4 1 1 5\n4 4 5 5\n";
 

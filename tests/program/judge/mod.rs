@@ -13,8 +13,6 @@ mod files;
 #[cfg(feature = "trace")]
 mod programs;
 mod safety;
-#[path = "../support/mod.rs"]
-mod support;
 #[cfg(feature = "trace")]
 mod tracing;
 
@@ -22,10 +20,10 @@ use std::fs;
 use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 
+use crate::support::{Outcome, TROMINO, Terminal, eventually, run};
 use class::Class;
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 use serde_json::json;
-use support::{Outcome, TROMINO, Terminal, eventually, run};
 
 const RIGHT: &str = "read k r c; board $k $r $c";
 
@@ -223,7 +221,7 @@ fn a_module_that_is_not_installed_does_not_count_against_the_pupil() {
 #[test]
 #[ignore = "needs cc and bubblewrap"]
 fn the_documented_sandbox_runs_a_program_and_keeps_it_from_our_files() {
-    let page = include_str!("../../docs/judging.md").replace("\\\n", "");
+    let page = include_str!("../../../docs/judging.md").replace("\\\n", "");
     let wrapper = page.split('"').find(|quoted| quoted.starts_with("bwrap")).unwrap();
     let class = Class::new();
     class.write("right.c", run("code", "").stdout);

@@ -1,12 +1,10 @@
 //! The real binary over links that are slow, laggy or stalled, and with pacing on and off.
 #![cfg(unix)]
 
-mod support;
-
 use std::time::Duration;
 
+use crate::support::{Link, STATUS_REQUEST, Terminal, command, count, eventually, tromino};
 use rustix::process::{Pid, Signal, kill_process};
-use support::{Link, STATUS_REQUEST, Terminal, command, count, eventually, tromino};
 
 /// Runs the program from a shell, which first writes its process id and afterwards reads a line.
 fn in_shell(options: &str, size: (u16, u16), link: Link) -> Terminal {

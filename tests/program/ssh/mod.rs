@@ -1,18 +1,16 @@
 //! The recipe of docs/ssh.md for one's own account, followed word for word against a real sshd.
 //!
 //! These need root on Debian, with `openssh-server` and `iproute2` installed. Run them with
-//! `cargo test --test ssh -- --ignored`.
+//! `cargo test --test program -- --ignored ssh::`.
 #![cfg(target_os = "linux")]
 
 mod init;
 mod page;
 mod personal;
 mod server;
-#[path = "../support/mod.rs"]
-mod support;
 
+use crate::support::{Terminal, eventually};
 use rustix::process::{Pid, Signal, kill_process};
-use support::{Terminal, eventually};
 
 #[track_caller]
 fn assert_board_is_in_blocks(terminal: &Terminal) {
