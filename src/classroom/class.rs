@@ -4,17 +4,17 @@
 //! whatever is the latest when ready, so a slow one skips states and queues none.
 
 use std::collections::HashMap;
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{Receiver, Sender};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use ratatui::buffer::Buffer;
 use ratatui::widgets::Widget;
 
-use super::backlog::Backlog;
-use super::limits::{FAREWELL_TIME, MAX_PUPILS};
-use crate::tui::LoopHooks;
+use super::limits::{Backlog, FAREWELL_TIME, MAX_PUPILS};
+use crate::text::Phrase;
 use crate::tui::app::{App, Attendance, Pupil, QuestionId, Tally, Viewpoint};
 use crate::tui::terminal::Event;
+use crate::tui::{LoopHooks, Waker};
 
 /// No more drawings than this are kept of one state.
 const MAX_SHARED_PICTURES: usize = 16;
@@ -68,7 +68,7 @@ struct Bell {
 impl Bell {
     fn ring(&mut self) {
         if !std::mem::replace(&mut self.has_rung, true) {
-            let _ = self.events.send(vec![Event::News]);
+            let _ = self.events.send(vec![Event::Wake]);
         }
     }
 }
@@ -101,6 +101,7 @@ impl Class {
     pub(super) fn admit(
         self: &Arc<Self>,
         events: Sender<Vec<Event>>,
+        remarks: Receiver<Phrase>,
     ) -> Result<(PupilHandle, OpenConnection), NoPlace> {
         let mut roll = self.roll();
         if roll.is_over {
@@ -115,9 +116,10 @@ impl Class {
         roll.pupils
             .insert(id, Entry { bell: Bell { events, has_rung: false }, is_wandering: false });
         roll.ring_teacher();
-        let shown = Arc::clone(&roll.latest);
-        let desk = PupilHandle { class: Arc::clone(self), id, shown, backlog: Arc::default() };
-        Ok((desk, OpenConnection(Arc::clone(self))))
+        let shown = LastShown(Arc::new(Mutex::new(Arc::clone(&roll.latest))));
+        let pupil_handle =
+            PupilHandle { class: Arc::clone(self), id, shown, remarks, backlog: Arc::default() };
+        Ok((pupil_handle, OpenConnection(Arc::clone(self))))
     }
 
     /// Sends everyone away, and waits a little for their terminals to be restored.
@@ -173,7 +175,7 @@ impl Broadcast {
 pub struct TeacherHandle(pub Arc<Class>);
 
 impl LoopHooks for TeacherHandle {
-    fn meet(&mut self, events: Sender<Vec<Event>>) {
+    fn start(&mut self, Waker(events): Waker) {
         self.0.roll().teacher = Some(Bell { events, has_rung: false });
     }
 
@@ -193,15 +195,16 @@ impl LoopHooks for TeacherHandle {
 pub(super) struct PupilHandle {
     class: Arc<Class>,
     id: PupilId,
-    /// The state that the pupil has last been given.
-    shown: Arc<Broadcast>,
+    pub shown: LastShown,
+    /// What the connection has to tell the pupil, such as that a limit was passed.
+    remarks: Receiver<Phrase>,
     pub backlog: Arc<Backlog>,
 }
 
 impl PupilHandle {
     /// The program as the teacher has it, or as the server was started.
     pub fn app(&self) -> App {
-        self.shown.app.clone()
+        self.shown.lock().app.clone()
     }
 
     pub fn head_count(&self) -> usize {
@@ -237,23 +240,36 @@ impl PupilHandle {
 impl LoopHooks for PupilHandle {
     fn exchange(&mut self, app: &mut App) {
         self.backlog.catch_up();
+        self.remarks.try_iter().for_each(|remark| app.remark(remark));
         while let Some(pupil) = app.pupil() {
             let latest = self.report(pupil);
-            if !pupil.lacks_lead && Arc::ptr_eq(&latest, &self.shown) {
+            if !pupil.lacks_lead && Arc::ptr_eq(&latest, &self.shown.lock()) {
                 return;
             }
             app.follow(&latest.app);
-            self.shown = latest;
+            *self.shown.lock() = latest;
             // Only a pupil who has just been called back has anything more to report.
             if !(pupil.is_wandering && app.is_following()) {
                 return;
             }
         }
     }
+}
 
-    fn shared_picture(&self, app: &App) -> Option<Arc<Buffer>> {
-        let viewpoint = app.viewpoint(&self.shown.app)?;
-        let mut pictures = self.shown.pictures.lock().ok()?;
+/// The state that one pupil was last given. Their hooks set it, and their console draws from it.
+#[derive(Clone)]
+pub(super) struct LastShown(Arc<Mutex<Arc<Broadcast>>>);
+
+impl LastShown {
+    fn lock(&self) -> MutexGuard<'_, Arc<Broadcast>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The picture of `app`, if other followers may have the same. Only the first to ask draws it.
+    pub fn shared_picture(&self, app: &App) -> Option<Arc<Buffer>> {
+        let shown = self.lock();
+        let viewpoint = app.viewpoint(&shown.app)?;
+        let mut pictures = shown.pictures.lock().ok()?;
         if pictures.len() < MAX_SHARED_PICTURES
             && pictures.iter().all(|picture| picture.viewpoint != viewpoint)
         {

@@ -4,8 +4,8 @@
 
 use std::collections::HashMap;
 use std::net::SocketAddr;
-use std::sync::mpsc::{self, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::time::Instant;
 
 use ratatui::layout::Size;
@@ -13,11 +13,9 @@ use russh::server::{Auth, ChannelOpenHandle, Handler, Msg, Session};
 use russh::{Channel, ChannelId, ChannelWriteHalf, Error, MethodKind, Pty};
 use tokio::sync::oneshot;
 
-use super::allowance::Allowance;
-use super::backlog::{Backlog, give_way};
-use super::class::OpenConnection;
-use super::limits::{BYTES, KEYS, MAX_WINDOW};
-use super::server::Shared;
+use super::class::{Class, OpenConnection};
+use super::limits::{Allowance, BYTES, Backlog, KEYS, MAX_WINDOW, give_way};
+use super::login::Gate;
 use super::visit::{RemoteConsole, Visit};
 use crate::text::Phrase;
 use crate::tui::terminal::{Capabilities, DEFAULT_SIZE, Event, Link, Listener};
@@ -33,8 +31,17 @@ const ERRORS: u32 = 1;
 /// Is closed when a visit has ended.
 pub type VisitEnd = oneshot::Receiver<()>;
 
+/// What all connections have in common.
+pub struct ServerState {
+    pub class: Arc<Class>,
+    pub gate: Gate,
+    pub is_paced: bool,
+    pub log: fn(&str),
+}
+
+/// One client's SSH connection.
 pub struct Connection {
-    shared: Arc<Shared>,
+    shared: Arc<ServerState>,
     address: SocketAddr,
     name: String,
     variables: HashMap<String, String>,
@@ -57,6 +64,7 @@ enum Stage {
 struct Input {
     listener: Listener,
     events: Sender<Vec<Event>>,
+    remarks: Sender<Phrase>,
     complaint: Sender<String>,
     link: Arc<Link>,
     keys: Allowance,
@@ -96,7 +104,8 @@ impl Input {
             let is_over = events.len() < count;
             let was_over = std::mem::replace(&mut self.is_over_key_limit, is_over);
             if is_over && (!was_over || events.iter().any(is_key)) {
-                events.push(Event::Remark(Phrase::TooManyKeys { limit: KEYS.per_second }));
+                let _ = self.remarks.send(Phrase::TooManyKeys { limit: KEYS.per_second });
+                events.push(Event::Wake);
             }
         }
         if !events.is_empty() {
@@ -122,7 +131,7 @@ fn shortened(text: &str) -> String {
 
 impl Connection {
     pub fn new(
-        shared: Arc<Shared>,
+        shared: Arc<ServerState>,
         address: SocketAddr,
         visit_begun: oneshot::Sender<VisitEnd>,
     ) -> Self {
@@ -153,16 +162,12 @@ impl Connection {
     /// Tells the event loop, if there is one, of the window's size.
     fn report_size(&mut self) {
         if let Stage::Visiting(input) = &mut self.stage {
-            let remark = Event::Remark(Phrase::WindowTooLarge {
-                width: MAX_WINDOW.width,
-                height: MAX_WINDOW.height,
-            });
-            input.pass_on(
-                [Event::Resized]
-                    .into_iter()
-                    .chain(self.is_window_too_large.then_some(remark))
-                    .collect(),
-            );
+            let Size { width, height } = MAX_WINDOW;
+            // The limit on keys also keeps these remarks from piling up for a pupil who has stalled.
+            if self.is_window_too_large && input.backlog.admit_key() {
+                let _ = input.remarks.send(Phrase::WindowTooLarge { width, height });
+            }
+            input.pass_on(vec![Event::Resized]);
         }
     }
 
@@ -174,9 +179,13 @@ impl Connection {
             Some(_) => {}
         }
         let (sender, events) = mpsc::channel();
-        let (desk, place) =
-            self.shared.class.admit(sender.clone()).map_err(|refusal| refusal.to_string())?;
-        let backlog = Arc::clone(&desk.backlog);
+        let (remarks, remarks_received) = mpsc::channel();
+        let (pupil_handle, place) = self
+            .shared
+            .class
+            .admit(sender.clone(), remarks_received)
+            .map_err(|refusal| refusal.to_string())?;
+        let backlog = Arc::clone(&pupil_handle.backlog);
         let link = Arc::new(Link::new(self.shared.is_paced));
         let (complaint_sender, complaint) = mpsc::channel();
         let visit = Visit {
@@ -185,10 +194,11 @@ impl Connection {
                 runtime: tokio::runtime::Handle::current(),
                 size: Arc::clone(&self.size),
                 address: self.address,
+                shown: pupil_handle.shown.clone(),
             },
             link: Arc::clone(&link),
             events,
-            desk,
+            pupil_handle,
             name: self.name.clone(),
             capabilities: Capabilities::from_variables(
                 |name| self.variables.get(name).cloned(),
@@ -212,6 +222,7 @@ impl Connection {
         Ok(Input {
             listener: Listener::new(Arc::clone(&link)),
             events: sender,
+            remarks,
             complaint: complaint_sender,
             link,
             keys: Allowance::new(KEYS),

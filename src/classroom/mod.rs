@@ -4,16 +4,13 @@
 //! [`connection`]. Whoever is let in gets a [`visit`]: a thread with an ordinary event loop and an
 //! `App` of its own. The screens know of each other only through the [`Class`].
 
-mod allowance;
-mod backlog;
 mod class;
 mod connection;
-mod gate;
-mod host_key;
 mod limits;
+mod login;
 mod server;
 mod visit;
 
 pub use class::{Class, TeacherHandle};
-pub use gate::random_password;
+pub use login::random_password;
 pub use server::{Server, ServerOptions};

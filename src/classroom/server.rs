@@ -17,10 +17,10 @@ use tokio::runtime::{Builder, Runtime};
 use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
 
-use super::connection::Connection;
-use super::gate::Gate;
+use super::connection::{Connection, ServerState};
 use super::limits::{FAREWELL_TIME, LOGIN_TIME, MAX_ATTEMPTS, MAX_LOGGING_IN, STALL_TIME};
-use super::{Class, host_key};
+use super::login::Gate;
+use super::{Class, login};
 use crate::tui::app::Invitation;
 
 /// How long to leave it when no connection can be taken, as when there are too many open files.
@@ -41,14 +41,6 @@ pub struct ServerOptions<'a> {
     pub log: fn(&str),
 }
 
-/// What all connections have in common.
-pub(super) struct Shared {
-    pub class: Arc<Class>,
-    pub gate: Gate,
-    pub is_paced: bool,
-    pub log: fn(&str),
-}
-
 /// A server that has its key and its port, and has yet to let anyone in.
 pub struct Server {
     runtime: Runtime,
@@ -62,7 +54,7 @@ pub struct Server {
 impl Server {
     pub fn bind(options: ServerOptions) -> Result<Self> {
         let ServerOptions { address, password, host_key, is_paced, log } = options;
-        let key = host_key::load_or_make(host_key)?;
+        let key = login::load_or_make_host_key(host_key)?;
         let runtime = Builder::new_current_thread().enable_all().build()?;
         let listener = runtime.block_on(TcpListener::bind(address)).with_context(|| {
             format!("cannot listen on {address}; --listen chooses another address or port")
@@ -79,8 +71,12 @@ impl Server {
     /// Lets visitors into `class`, on a thread that lasts as long as the process.
     pub fn start(self, class: Arc<Class>) -> io::Result<()> {
         let Self { runtime, listener, key, is_paced, log, invitation } = self;
-        let shared =
-            Arc::new(Shared { class, gate: Gate::new(invitation.password.clone()), is_paced, log });
+        let shared = Arc::new(ServerState {
+            class,
+            gate: Gate::new(invitation.password.clone()),
+            is_paced,
+            log,
+        });
         std::thread::Builder::new()
             .spawn(move || runtime.block_on(accept(listener, config(key), shared)))?;
         Ok(())
@@ -156,7 +152,7 @@ fn config(key: PrivateKey) -> Arc<Config> {
     Arc::new(config)
 }
 
-async fn accept(listener: TcpListener, config: Arc<Config>, shared: Arc<Shared>) {
+async fn accept(listener: TcpListener, config: Arc<Config>, shared: Arc<ServerState>) {
     // Dropping one of these ends that connection's time to log in. The oldest comes first.
     let mut logging_in: VecDeque<oneshot::Sender<()>> = VecDeque::new();
     loop {
@@ -193,7 +189,7 @@ async fn attend(
     address: SocketAddr,
     mut pushed_out: oneshot::Receiver<()>,
     config: Arc<Config>,
-    shared: Arc<Shared>,
+    shared: Arc<ServerState>,
 ) {
     let _ = stream.set_nodelay(true);
     let _ = notice_if_it_vanishes(&stream);

@@ -5,12 +5,13 @@ use std::net::SocketAddr;
 use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
 use russh::ChannelWriteHalf;
 use russh::server::Msg;
 use tokio::runtime;
 
-use super::class::PupilHandle;
+use super::class::{LastShown, PupilHandle};
 use super::limits::STALL_TIME;
 use crate::text::notation::quoted;
 use crate::text::{Language, Term};
@@ -24,6 +25,7 @@ pub struct RemoteConsole {
     pub runtime: runtime::Handle,
     pub size: Arc<Mutex<Size>>,
     pub address: SocketAddr,
+    pub shown: LastShown,
 }
 
 /// Why a visit ends.
@@ -66,6 +68,10 @@ impl Console for RemoteConsole {
         *self.size.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn shared_picture(&self, app: &App) -> Option<Arc<Buffer>> {
+        self.shown.shared_picture(app)
+    }
+
     fn send_frame(&self, link: &Link, frame: String) -> io::Result<()> {
         link.wrap_frame(frame).map_or(Ok(()), |bytes| self.send(bytes))
     }
@@ -75,7 +81,7 @@ pub struct Visit {
     pub console: RemoteConsole,
     pub link: Arc<Link>,
     pub events: Receiver<Vec<Event>>,
-    pub desk: PupilHandle,
+    pub pupil_handle: PupilHandle,
     pub name: String,
     pub capabilities: Capabilities,
     /// Whether the client has said which language it prefers.
@@ -88,25 +94,25 @@ pub struct Visit {
 impl Visit {
     pub fn run(self) {
         let mut app = self.app();
-        let Self { console, link, events, mut desk, name, complaint, log, .. } = self;
+        let Self { console, link, events, mut pupil_handle, name, complaint, log, .. } = self;
         let who = format!("'{}' from {}", quoted(&name), console.address);
-        log(&format!("joined: {who}; {} here", desk.head_count()));
-        let shown = console
-            .send(session::remote_opening())
-            .and_then(|()| EventLoop::new(&mut app, &console, &link, events, &mut desk).run());
+        log(&format!("joined: {who}; {} here", pupil_handle.head_count()));
+        let shown = console.send(session::remote_opening()).and_then(|()| {
+            EventLoop::new(&mut app, &console, &link, events, &mut pupil_handle).run()
+        });
         let parting = match complaint.try_recv() {
             Ok(complaint) => Parting::SentAway { complaint },
-            Err(_) if desk.is_class_over() => Parting::ClassIsOver(app.settings.language),
+            Err(_) if pupil_handle.is_class_over() => Parting::ClassIsOver(app.settings.language),
             Err(_) => Parting::Left,
         };
-        drop(desk);
+        drop(pupil_handle);
         // A connection that has failed has nobody at its end to tell.
         let _ = shown.and_then(|()| console.close(parting));
         log(&format!("left: {who}"));
     }
 
     fn app(&self) -> App {
-        let mut app = self.desk.app();
+        let mut app = self.pupil_handle.app();
         let Capabilities { colours, ascii, language } = self.capabilities;
         // A terminal that shows only ASCII cannot show the teacher's Chinese.
         let language = if self.has_locale || ascii { language } else { app.settings.language };

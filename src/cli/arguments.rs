@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 
+use clap::Command;
 use clap::error::{ContextKind, ContextValue};
 
 use crate::text::notation;
@@ -28,13 +29,30 @@ pub fn join_split_cells(arguments: impl Iterator<Item = OsString>) -> Vec<OsStri
     words
 }
 
-/// Moves a command that follows some options to the front, just after the program's name.
-pub fn move_command_first(words: &mut [OsString], is_command: fn(&str) -> bool) {
+/// Moves a command of `program` that follows some options to the front, just after the program's
+/// name. An option's value is no command, as `man` is not in `--mark man print`.
+pub fn move_command_first(words: &mut [OsString], program: &Command) {
+    let is_option = |word: &OsString| word.as_encoded_bytes().starts_with(b"-");
+    let needs_value = |word: &OsString| {
+        let name = word.to_str().and_then(|word| word.strip_prefix('-')).unwrap_or_default();
+        let mut options =
+            program.get_subcommands().chain([program]).flat_map(Command::get_arguments);
+        options.any(|option| {
+            let is_named =
+                name.strip_prefix('-').is_some_and(|long| option.get_long() == Some(long))
+                    || option.get_short().is_some_and(|short| name == short.to_string());
+            let is_optional = option.get_num_args().is_some_and(|count| count.min_values() == 0);
+            is_named && option.get_action().takes_values() && !is_optional
+        })
+    };
     let Some((_program, rest)) = words.split_first_mut() else { return };
-    let starts_with_option =
-        rest.first().is_some_and(|word| word.as_encoded_bytes().starts_with(b"-"));
-    let command = rest.iter().position(|word| word.to_str().is_some_and(is_command));
-    if let Some(index) = command.filter(|_| starts_with_option) {
+    if !rest.first().is_some_and(is_option) {
+        return;
+    }
+    let is_command = |&index: &usize| {
+        program.find_subcommand(&rest[index]).is_some() && !needs_value(&rest[index - 1])
+    };
+    if let Some(index) = (1..rest.len()).take_while(|&index| rest[index] != "--").find(is_command) {
         rest[..=index].rotate_right(1);
     }
 }

@@ -1,20 +1,19 @@
-//! `tromino`: the explorer.
+//! The explorer's options, and their conversion to and from a [`Setup`].
 
-use anyhow::{Context, Result, anyhow, ensure};
+use std::fmt::Display;
+
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use super::full_screen::FullScreen;
-use super::lesson_file::BUILT_IN;
 use super::names::Named;
-use super::options::{BoardOptions, GRADUAL_HELP, ScreenOptions, read_speed, read_step};
-use crate::board::chessboard::Growth;
-use crate::board::tiling::Order;
-use crate::replay::program::Slip;
+use super::options::{BoardOptions, GRADUAL_HELP, ScreenOptions, read_speed};
+use crate::board::chessboard::{Chessboard, Growth};
+use crate::board::tiling::{Cell, Order};
+use crate::replay::program::{Listing, Slip};
 use crate::text::InputError;
-use crate::text::notation;
-use crate::tui::app::{App, Explorer, Mode, Speed};
+use crate::text::notation::{self, Base};
+use crate::tui::app::{Settings, Setup, Speed};
 use crate::tui::layout::{Panes, SidePane};
-use crate::tui::terminal::Capabilities;
 
 #[derive(Args, Debug)]
 pub struct Explore {
@@ -72,7 +71,8 @@ pub struct Explore {
     pan: Option<String>,
 
     /// Start with the recursion tree and its cost open
-    #[arg(long, visible_alias = "cost", overrides_with = "tree", help_heading = "Look")]
+    // Stored lessons may hold `--cost`, which `q` once printed for this.
+    #[arg(long, alias = "cost", overrides_with = "tree", help_heading = "Look")]
     pub tree: bool,
 
     /// Let --code choose the language, but start with the Code pane closed
@@ -89,78 +89,131 @@ impl Explore {
         self.step.is_some() || self.line.is_some()
     }
 
-    pub fn explorer(&self) -> Result<Explorer> {
-        let mut explorer = Explorer::new(self.board.chessboard()?);
-        if self.gradual {
-            explorer.growth = Growth::Gradual;
+    /// What the options ask for, or why the board does not allow it.
+    pub fn setup(&self) -> Result<Setup> {
+        let board = self.board.chessboard()?;
+        let read_cell = |text: &String| notation::read_cell(text, board.size(), self.board.base);
+        let shows_code = self.screen.code.is_some() && !self.hide_code;
+        let mut setup = Setup {
+            board,
+            growth: if self.gradual { Growth::Gradual } else { Growth::of(board.size()) },
+            slip: self.slip,
+            points: self
+                .point
+                .iter()
+                .map(read_cell)
+                .collect::<Result<_, _>>()
+                .context("--point")?,
+            step: if self.slip.is_some() && self.line.is_none() { Setup::LAST_STEP } else { 1 },
+            line: self.line,
+            order: self.order,
+            is_playing: self.play,
+            speed: self.speed,
+            panes: self.panes,
+            side_pane: if self.tree {
+                Some(SidePane::Tree)
+            } else {
+                shows_code.then_some(SidePane::Code)
+            },
+            zoom: self.zoom,
+            pan: self.pan.as_ref().map(read_cell).transpose().context("--pan")?,
+        };
+        for (option, is_given) in [("--slip", self.slip.is_some()), ("--line", self.line.is_some())]
+        {
+            ensure!(
+                !is_given || self.order == Order::Depth,
+                "{option} needs --order depth, the order in which the code runs"
+            );
         }
-        explorer.replay.set_order(self.order);
+
+        // The other limits depend on the run, so they are found by trying.
+        let mut trial = setup.open();
         if self.slip.is_some() {
-            ensure!(
-                self.order == Order::Depth,
-                "--slip needs --order depth, the order in which the code runs"
-            );
-            explorer.set_slip(self.slip).context("--slip")?;
+            trial.ensure_board_suits_slips().context("--slip")?;
         }
-        if let Some(step) = read_step(self.step.as_deref(), explorer.replay.last_step())? {
-            explorer.seek(step);
-        } else if self.line.is_some() {
-            explorer.seek(1);
-        }
-        if let Some(line) = self.line {
-            ensure!(
-                explorer.replay.has_lines(),
-                "--line needs a board of side 2^k, which has a listing"
-            );
-            ensure!(
-                self.order == Order::Depth,
-                "--line needs --order depth, the order in which the code runs"
-            );
-            let step = explorer.replay.step();
-            explorer.replay.seek_line(line).map_err(|refusal| {
-                anyhow!("--line must be from 0 to {} at step {step}", refusal.last_line)
-            })?;
-            explorer.stop_here();
-        }
-        let max = explorer.max_zoom();
+        let max = trial.max_zoom();
         ensure!(
             self.zoom <= max,
             "--zoom: {}",
             InputError::BadZoom { text: self.zoom.to_string(), max }
         );
-        explorer.zoom_to(self.zoom);
-        if let Some(text) = &self.pan {
-            explorer.pan_to(
-                notation::read_cell(text, explorer.board().size(), self.board.base)
-                    .context("--pan")?,
-            );
+        if let Some(text) = &self.step {
+            setup.step = notation::read_step(text, trial.replay.last_step()).context("--step")?;
         }
-        for text in &self.point {
-            let cell = notation::read_cell(text, explorer.board().size(), self.board.base);
-            explorer.points.push(cell.context("--point")?);
+        if let Some(line) = self.line {
+            let replay = &mut trial.replay;
+            ensure!(replay.has_lines(), "--line needs a board of side 2^k, which has a listing");
+            replay.seek(setup.step);
+            let last = replay.last_line_number();
+            ensure!(line <= last, "--line must be from 0 to {last} at step {}", replay.step());
         }
-        explorer.panes = self.panes;
-        if self.screen.code.is_some() && !self.hide_code {
-            explorer.side_pane = Some(SidePane::Code);
-        }
-        if self.tree {
-            explorer.side_pane = Some(SidePane::Tree);
-        }
-        explorer.playback.speed = self.speed;
-        if self.play {
-            explorer.play();
-        }
-        Ok(explorer)
+        Ok(setup)
     }
 }
 
-impl FullScreen for Explore {
-    fn app(&self, suggested: Capabilities) -> Result<App> {
-        let settings = self.screen.settings(self.board.base, suggested);
-        Ok(App::new(settings, Mode::Explorer(self.explorer()?), BUILT_IN))
+/// A command line that is being put together, with no option that is at its default.
+pub struct CommandLine(Vec<String>);
+
+impl CommandLine {
+    /// `command` with the options for `board`.
+    pub fn new(command: &str, board: Chessboard, base: Base) -> Self {
+        let size = match board.size().k() {
+            Some(k) => format!("-k {k}"),
+            None => format!("--size {}x{}", board.size().rows, board.size().cols),
+        };
+        Self(vec![format!("{command} {size} --defect {}", cell_argument(board.defect(), base))])
     }
 
-    fn screen_options(&self) -> &ScreenOptions {
-        &self.screen
+    /// The command whose options give `setup`. Those for the `settings` are still to be added.
+    pub fn of_setup(setup: &Setup, settings: Settings) -> Self {
+        let base = settings.base;
+        let mut line = Self::new("tromino", setup.board, base);
+        line.flag("--gradual", setup.growth != Growth::of(setup.board.size()));
+        line.value("--step", Some(setup.step));
+        line.value("--line", setup.line);
+        line.value("--slip", setup.slip.map(Slip::name));
+        line.choice("--order", setup.order);
+        line.flag("--play", setup.is_playing);
+        line.value("--speed", (setup.speed != Speed::DEFAULT).then(|| setup.speed.per_second()));
+        line.choice("--panes", setup.panes);
+        // A listing that is not the usual one gets its `--code` with the settings, and that opens the pane.
+        let names_listing = settings.listing != Listing::default();
+        match setup.side_pane {
+            Some(SidePane::Tree) => line.flag("--tree", true),
+            Some(SidePane::Code) if names_listing || setup.line.is_some() => {}
+            Some(SidePane::Code) => line.value("--code", Some(settings.listing.name())),
+            None => line.flag("--hide-code", names_listing),
+        }
+        for &cell in &setup.points {
+            line.value("--point", Some(cell_argument(cell, base)));
+        }
+        line.value("--zoom", Some(setup.zoom).filter(|&zoom| zoom > 0));
+        line.value("--pan", setup.pan.map(|origin| cell_argument(origin, base)));
+        line
     }
+
+    /// Adds `option` if it has a value.
+    pub fn value(&mut self, option: &str, value: Option<impl Display>) {
+        self.0.extend(value.map(|value| format!("{option} {value}")));
+    }
+
+    /// Adds `option` unless `value` is the default.
+    pub fn choice<T: Named + Default>(&mut self, option: &str, value: T) {
+        self.value(option, (value != T::default()).then(|| value.name()));
+    }
+
+    /// Adds `option` if it `is_set`.
+    pub fn flag(&mut self, option: &str, is_set: bool) {
+        self.0.extend(is_set.then(|| option.to_owned()));
+    }
+}
+
+impl Display for CommandLine {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(&self.0.join(" "))
+    }
+}
+
+fn cell_argument(cell: Cell, base: Base) -> String {
+    format!("{},{}", base.show(cell.row), base.show(cell.col))
 }

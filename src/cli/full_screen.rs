@@ -1,25 +1,26 @@
-//! What the commands that open the full screen have in common.
+//! What the commands that open the full screen have in common: running it, and printing the command
+//! that reopens it.
 
 use std::path::Path;
 
 use anyhow::Result;
 
-use super::lesson_file;
-use super::options::ReportOptions;
-use super::options::ScreenOptions;
-use super::reopen;
+use super::explore::{CommandLine, Explore};
+use super::lesson_file::{BUILT_IN, LessonWatcher};
+use super::names::Named;
+use super::options::{ReportOptions, ScreenOptions};
 use super::streams::write_out;
+use crate::board::chessboard::Growth;
+use crate::grade::build::shell_words;
 use crate::grade::check::Verdict;
 use crate::text::notation::Base;
-use crate::tui::app::App;
-use crate::tui::app::{Mode, Review};
-use crate::tui::terminal::TerminalOptions;
-use crate::tui::terminal::{self, Capabilities};
-use crate::tui::{LoopHooks, NoHooks};
+use crate::tui::LoopHooks;
+use crate::tui::app::{App, Mode, Review};
+use crate::tui::terminal::{self, Capabilities, TerminalOptions};
 
 /// A command that opens the explorer, or an activity over it.
 pub trait FullScreen {
-    /// The program as these options start it, on a terminal that suggests the rest.
+    /// The program as these options start it. The terminal's `suggested` settings fill in the rest.
     fn app(&self, suggested: Capabilities) -> Result<App>;
 
     fn screen_options(&self) -> &ScreenOptions;
@@ -29,29 +30,39 @@ pub trait FullScreen {
         None
     }
 
-    /// Runs on the terminal, and then leaves there the command that reopens the view.
+    /// Runs on the terminal, and then prints the command that reopens the view.
     fn run(&self) -> Result<()> {
         let suggested = Capabilities::detect();
-        self.run_with(self.app(suggested)?, suggested, &mut NoHooks)
+        self.run_with(self.app(suggested)?, suggested, self.screen_options().terminal(), None)
     }
 
-    /// The same, for an `app` that has been made already and is shared with `company`.
+    /// The same, for an `app` that has been made already and may be shown to a `class`.
     fn run_with(
         &self,
         mut app: App,
         suggested: Capabilities,
-        company: &mut dyn LoopHooks,
+        options: TerminalOptions,
+        class: Option<Box<dyn LoopHooks>>,
     ) -> Result<()> {
         terminal::ensure_usable(false)?;
-        crate::tui::run(&mut app, self.screen_options().terminal(), company, |events| {
-            if let Some(path) = self.lesson_file() {
-                lesson_file::watch(path.to_owned(), events);
-            }
-        })?;
-        match reopen::command(&app, self.screen_options(), self.lesson_file(), suggested) {
-            Some(command) => write_out(&(command + "\n")),
-            None => Ok(()),
-        }
+        let watcher = self.lesson_file().and_then(LessonWatcher::new);
+        // The lesson comes first, so that the class is shown it as it was last saved.
+        let hooks =
+            watcher.map(|watcher| Box::new(watcher) as Box<dyn LoopHooks>).into_iter().chain(class);
+        crate::tui::run(&mut app, options, hooks.collect())?;
+        let command = reopening_command(&app, self.screen_options(), self.lesson_file(), suggested);
+        command.map_or(Ok(()), |command| write_out(&(command + "\n")))
+    }
+}
+
+impl FullScreen for Explore {
+    fn app(&self, suggested: Capabilities) -> Result<App> {
+        let settings = self.screen.settings(self.board.base, suggested);
+        Ok(App::new(settings, Mode::Explorer(self.setup()?.open()), BUILT_IN))
+    }
+
+    fn screen_options(&self) -> &ScreenOptions {
+        &self.screen
     }
 }
 
@@ -60,15 +71,67 @@ impl ReportOptions {
     pub fn view_if_wanted(&self, verdict: Verdict, base: Base) -> Result<()> {
         if self.view {
             let settings = self.look.settings(base, Capabilities::detect());
-            let mut app =
-                App::new(settings, Mode::Review(Review::new(verdict)), lesson_file::BUILT_IN);
-            crate::tui::run(
-                &mut app,
-                TerminalOptions { mouse: false, pace: self.link.pace },
-                &mut NoHooks,
-                |_| {},
-            )?;
+            let mut app = App::new(settings, Mode::Review(Review::new(verdict)), BUILT_IN);
+            crate::tui::run(&mut app, TerminalOptions::new(false, self.link.pace), Vec::new())?;
         }
         Ok(())
     }
+}
+
+/// The board and the place in it, followed by every other option that is not at its default.
+/// No command reopens a checked board, which came from another program.
+pub fn reopening_command(
+    app: &App,
+    given: &ScreenOptions,
+    lesson_file: Option<&Path>,
+    suggested: Capabilities,
+) -> Option<String> {
+    let settings = app.settings;
+    let mut seed = given.seed;
+    let mut line = match &app.shared.mode {
+        Mode::Explorer(explorer) => CommandLine::of_setup(&explorer.setup(), settings),
+        Mode::Lesson(lesson) => {
+            let command = lesson_command(lesson_file);
+            let mut line = CommandLine::new(&command, lesson.full_board().into(), settings.base);
+            line.value("--page", Some(lesson.page_index() + 1));
+            line
+        }
+        Mode::Quiz(quiz) => {
+            seed = Some(quiz.seed());
+            let mut line = CommandLine::new("tromino quiz", quiz.tiling().into(), settings.base);
+            line.choice("--round", quiz.round());
+            line
+        }
+        Mode::Puzzle(puzzle) => {
+            let mut line = CommandLine::new("tromino puzzle", puzzle.board(), settings.base);
+            line.flag("--gradual", puzzle.growth != Growth::of(puzzle.board().size()));
+            line
+        }
+        Mode::Review(_) => return None,
+    };
+    line.choice("--base", settings.base);
+    line.choice("--palette", settings.colouring);
+    line.choice("--code", settings.listing);
+    line.choice("--theme", settings.theme);
+    line.choice("--color", given.look.color);
+    line.flag("--ascii", settings.ascii && (given.look.ascii || !suggested.ascii));
+    line.value(
+        "--lang",
+        (settings.language != suggested.language).then(|| settings.language.name()),
+    );
+    line.choice("--motion", settings.motion);
+    line.flag("--show-keys", given.show_keys);
+    line.flag("--mouse", given.mouse);
+    line.flag("--clicker", given.clicker);
+    line.choice("--pace", given.link.pace);
+    line.value("--seed", seed);
+    Some(line.to_string())
+}
+
+fn lesson_command(file: Option<&Path>) -> String {
+    let Some(path) = file else { return "tromino lesson".to_owned() };
+    // With a folder before it, a name cannot be taken for an option.
+    let is_like_option = path.to_string_lossy().starts_with('-');
+    let path = if is_like_option { Path::new(".").join(path) } else { path.to_owned() };
+    format!("tromino lesson {}", shell_words(&[path]))
 }

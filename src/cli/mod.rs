@@ -14,8 +14,6 @@ mod names;
 mod options;
 mod print;
 mod programs;
-mod progress;
-mod reopen;
 mod report;
 #[cfg(feature = "serve")]
 mod serve;
@@ -24,18 +22,18 @@ mod teach;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod watch;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-
+use full_screen::FullScreen;
 pub use headless::Headless;
+use streams::{EXIT_ERROR, EXIT_INTERRUPTED, is_broken_pipe, tell};
 
 use crate::grade::launch;
-use full_screen::FullScreen;
-use streams::{EXIT_ERROR, EXIT_INTERRUPTED, is_broken_pipe, tell};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -100,7 +98,7 @@ impl Cli {
     /// options may come before their command.
     fn read(arguments: impl Iterator<Item = OsString>) -> Result<Self, clap::Error> {
         let mut words = arguments::join_split_cells(arguments);
-        arguments::move_command_first(&mut words, Command::has_subcommand);
+        arguments::move_command_first(&mut words, &Self::command());
         let mut command = Self::command();
         if arguments::asks_for_own_help(&words, Command::has_subcommand) {
             command = command.override_help(manuals::brief_help());

@@ -245,7 +245,7 @@ pub struct ScreenOptions {
 
 impl ScreenOptions {
     pub fn terminal(&self) -> TerminalOptions {
-        TerminalOptions { mouse: self.mouse, pace: self.link.pace }
+        TerminalOptions::new(self.mouse, self.link.pace)
     }
 
     pub fn settings(&self, base: Base, suggested: Capabilities) -> Settings {

@@ -16,7 +16,7 @@ use super::streams::{tell, write_out};
 use crate::classroom::{Class, Server, ServerOptions, TeacherHandle, random_password};
 use crate::text::{Language, Term};
 use crate::tui::app::{Activity, App, Invitation, Seat};
-use crate::tui::terminal::{Capabilities, Pace, session};
+use crate::tui::terminal::{Capabilities, Pace, TerminalOptions, session};
 
 const USUAL_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 2222);
 
@@ -90,7 +90,7 @@ impl FullScreen for Serve {
     fn app(&self, suggested: Capabilities) -> Result<App> {
         let mut app = self.explore.app(suggested)?;
         if self.lesson.is_some() {
-            app.library = lesson_file::library(self.lesson_file())?;
+            app.shared.lesson_source = lesson_file::lesson_source(self.lesson_file())?;
             app.open(Activity::Lesson)?;
         }
         Ok(app)
@@ -118,7 +118,14 @@ impl FullScreen for Serve {
         server.start(Arc::clone(&class))?;
         let at_signal = Arc::clone(&class);
         session::before_fatal_signal(move || at_signal.dismiss());
-        let outcome = self.run_with(app, suggested, &mut TeacherHandle(Arc::clone(&class)));
+        // Suspending the teacher would freeze the class.
+        let options = TerminalOptions { suspend: None, ..self.screen_options().terminal() };
+        let outcome = self.run_with(
+            app,
+            suggested,
+            options,
+            Some(Box::new(TeacherHandle(Arc::clone(&class)))),
+        );
         class.dismiss();
         outcome
     }

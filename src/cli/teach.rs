@@ -14,7 +14,7 @@ use super::streams::write_out;
 use crate::board::chessboard::Growth;
 use crate::text::notation::Notation;
 use crate::tui::app::LessonSource;
-use crate::tui::app::{Activity, App, Explorer, Lesson, Mode, Puzzle, Quiz, Round};
+use crate::tui::app::{Activity, App, Lesson, Mode, Puzzle, Quiz, Round, Setup};
 use crate::tui::terminal::Capabilities;
 
 /// The options that all three commands take.
@@ -31,7 +31,7 @@ impl ActivityOptions {
     fn app(
         &self,
         activity: Activity,
-        library: LessonSource,
+        lesson_source: LessonSource,
         suggested: Capabilities,
     ) -> Result<App> {
         let board = self.board.chessboard()?;
@@ -60,7 +60,7 @@ impl ActivityOptions {
             Activity::Puzzle => ensure_size("puzzle", Puzzle::SIZES)?,
         }
         let settings = self.screen.settings(self.board.base, suggested);
-        let mut app = App::new(settings, Mode::Explorer(Explorer::new(board)), library);
+        let mut app = App::new(settings, Mode::Explorer(Setup::new(board).open()), lesson_source);
         app.open(activity)?;
         Ok(app)
     }
@@ -103,9 +103,9 @@ impl OpenLesson {
 
 impl FullScreen for OpenLesson {
     fn app(&self, suggested: Capabilities) -> Result<App> {
-        let library = lesson_file::library(self.lesson_file())?;
-        let mut app = self.options.app(Activity::Lesson, library, suggested)?;
-        if let Mode::Lesson(lesson) = &mut app.mode {
+        let lesson_source = lesson_file::lesson_source(self.lesson_file())?;
+        let mut app = self.options.app(Activity::Lesson, lesson_source, suggested)?;
+        if let Mode::Lesson(lesson) = &mut app.shared.mode {
             turn_to(lesson, self.page)?;
         }
         Ok(app)
@@ -142,7 +142,7 @@ pub struct OpenQuiz {
 impl FullScreen for OpenQuiz {
     fn app(&self, suggested: Capabilities) -> Result<App> {
         let mut app = self.options.app(Activity::Quiz, BUILT_IN, suggested)?;
-        if let Mode::Quiz(quiz) = &mut app.mode {
+        if let Mode::Quiz(quiz) = &mut app.shared.mode {
             quiz.start_round(self.round);
         }
         Ok(app)
@@ -166,7 +166,7 @@ pub struct OpenPuzzle {
 impl FullScreen for OpenPuzzle {
     fn app(&self, suggested: Capabilities) -> Result<App> {
         let mut app = self.options.app(Activity::Puzzle, BUILT_IN, suggested)?;
-        if let (Mode::Puzzle(puzzle), true) = (&mut app.mode, self.gradual) {
+        if let (Mode::Puzzle(puzzle), true) = (&mut app.shared.mode, self.gradual) {
             puzzle.growth = Growth::Gradual;
         }
         Ok(app)

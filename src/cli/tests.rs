@@ -9,7 +9,7 @@ use crate::tui::terminal::Capabilities;
 use crate::tui::ui::tests::screen;
 
 fn reopening(arguments: &str, keys: &str) -> String {
-    reopen::command(
+    full_screen::reopening_command(
         &after(arguments, keys),
         &ScreenOptions::default(),
         None,
@@ -83,6 +83,25 @@ fn options_may_come_before_their_command() {
         reopening("--lang zh-cn lesson", ""),
         "tromino lesson -k 3 --defect 2,5 --page 1 --lang zh-CN"
     );
+}
+
+#[test]
+fn the_value_of_an_option_is_never_taken_for_the_command() {
+    for line in ["--mark man print", "--mark=man print", "-k 2 --mark print print"] {
+        let cli = Cli::read(["tromino"].into_iter().chain(line.split(' ')).map(Into::into));
+        assert!(matches!(cli.unwrap().command, Some(Command::Print(_))), "{line}");
+    }
+}
+
+#[test]
+fn the_tree_is_reopened_by_its_name_and_its_old_one_is_still_read() {
+    assert_eq!(reopening("--cost", ""), "tromino -k 3 --defect 2,5 --step 1 --tree");
+}
+
+#[test]
+fn a_scene_that_is_opened_from_the_lesson_keeps_the_explorers_history() {
+    assert_eq!(reopening("-k 5 --step 7", "lto\x7f"), reopening("-k 5 --step 7", "l"));
+    assert_eq!(reopening("-k 5 --step 7", "lto\x7f\x7f"), reopening("-k 5 --step 7", ""));
 }
 
 #[test]

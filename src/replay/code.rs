@@ -1,8 +1,11 @@
 //! The text of a program, and the names in it, as the panes beside a replay show them.
 
-use super::program::{Arguments, Listing, ListingLine, Program};
+use super::program::{
+    Arguments, Branch, Counter, Expression, Listing, ListingLine, Program, Syntax,
+};
 use super::{Call, LinePlace, Moment};
 use crate::board::tiling::{Quadrant, Statement};
+use crate::text::Phrase;
 use crate::text::notation::Notation;
 
 /// A line of one of a program's files.
@@ -86,5 +89,186 @@ impl Source for Program {
 
     fn counter(&self, listing: Listing) -> Option<&'static str> {
         Some(listing.able_to_show(self).counter_name())
+    }
+}
+
+/// A line that has just run, with all that is needed to talk about it.
+pub struct LineNarrator<'a> {
+    program: &'a Program,
+    call: Call,
+    statement: Statement,
+    holds_hole: bool,
+    counter: u128,
+    notation: Notation,
+    listing: Listing,
+}
+
+impl<'a> LineNarrator<'a> {
+    /// The narrator for `moment`, unless no call is in progress then.
+    pub fn new(
+        program: &'a Program,
+        moment: &Moment,
+        notation: Notation,
+        listing: Listing,
+    ) -> Option<Self> {
+        let listing = listing.able_to_show(program);
+        let LinePlace::Textbook { statement, holds_hole } = moment.line?.place else { return None };
+        Some(Self {
+            program,
+            call: moment.call()?,
+            statement,
+            holds_hole,
+            counter: moment.counter,
+            notation,
+            listing,
+        })
+    }
+
+    /// What the line did.
+    pub fn effect(&self) -> Phrase {
+        match (self.listing, self.statement) {
+            (_, Statement::TestSize) if !self.program.has_base_case => self.beginning(),
+            (_, Statement::Return) => Phrase::Returns { size: self.size(), origin: self.origin() },
+            (Listing::Real(syntax), statement) => self.with_values(statement, syntax),
+            (Listing::Outline, statement) => self.in_words(statement),
+        }
+    }
+
+    /// What follows from that.
+    pub fn meaning(&self) -> Phrase {
+        let t = self.notation.number(self.call.t);
+        match self.statement {
+            Statement::TestSize if !self.program.has_base_case => Phrase::NothingStopsIt,
+            Statement::TestSize if self.call.arguments.size == 1 => Phrase::CallIsBaseCase,
+            Statement::TestSize if self.listing == Listing::Outline => Phrase::CallGoesOn,
+            Statement::TestSize => self.beginning(),
+            Statement::TakeNumber => Phrase::CellsToWrite,
+            Statement::TestHole(quadrant) if self.holds_hole => {
+                Phrase::NeedsNoMark { quadrant: quadrant.into() }
+            }
+            Statement::TestHole(quadrant) => Phrase::NeedsMark { quadrant: quadrant.into() },
+            Statement::Mark(_) if self.counter == self.call.t => Phrase::MarkIsHole,
+            Statement::Mark(_) => Phrase::WhyLocal {
+                name: self.listing.counter_name().to_owned(),
+                count: self.notation.number(self.counter),
+            },
+            Statement::Recurse(_) => Phrase::Waits { t },
+            Statement::Return => Phrase::MarksMake { t },
+        }
+    }
+
+    fn size(&self) -> String {
+        Notation::length(self.call.arguments.size as u64)
+    }
+
+    fn origin(&self) -> String {
+        self.notation.cell(self.call.window.origin)
+    }
+
+    /// A row and a column that may be off the board.
+    pub fn cell(&self, place: [i128; 2]) -> String {
+        self.notation.any_cell(place)
+    }
+
+    fn hole_of(&self, arguments: &Arguments) -> String {
+        self.cell([arguments.dr, arguments.dc])
+    }
+
+    fn beginning(&self) -> Phrase {
+        Phrase::CallBegins {
+            name: "cover".to_owned(),
+            size: self.size(),
+            origin: self.origin(),
+            hole: self.hole_of(&self.call.arguments),
+        }
+    }
+
+    fn in_words(&self, statement: Statement) -> Phrase {
+        let arguments = &self.call.arguments;
+        let t = self.notation.number(self.call.t);
+        let hole = self.hole_of(arguments);
+        match statement {
+            Statement::TestSize | Statement::Return => self.beginning(),
+            Statement::TakeNumber => Phrase::TakesNumber { t },
+            Statement::TestHole(quadrant) if self.holds_hole => {
+                Phrase::HoleIsIn { hole, quadrant: quadrant.into() }
+            }
+            Statement::TestHole(quadrant) => {
+                Phrase::HoleIsNotIn { hole, quadrant: quadrant.into() }
+            }
+            Statement::Mark(quadrant) => {
+                let cell = self.cell(arguments.evaluate(self.program.branch(quadrant).mark));
+                Phrase::Marks { cell, quadrant: quadrant.into(), t }
+            }
+            Statement::Recurse(quadrant) => {
+                let hole = self.hole_of(&self.program.branch(quadrant).call(arguments));
+                Phrase::Recurses { quadrant: quadrant.into(), hole }
+            }
+        }
+    }
+
+    fn with_values(&self, statement: Statement, syntax: Syntax) -> Phrase {
+        let arguments = &self.call.arguments;
+        let s = Notation::length(arguments.s() as u64);
+        let t = self.notation.number(self.call.t);
+        match statement {
+            Statement::TestSize | Statement::Return => Phrase::TestIs {
+                code: "size == 1".to_owned(),
+                values: format!("{} == 1", self.size()),
+                result: syntax.truth(arguments.size == 1).to_owned(),
+            },
+            Statement::TakeNumber => Phrase::TakesNumberAndHalf { t, size: self.size(), s },
+            Statement::TestHole(quadrant) => {
+                let test = |show: &dyn Fn(Expression) -> String| {
+                    let halves = self.program.branch(quadrant).test;
+                    halves
+                        .map(|half| {
+                            format!("{} {} {}", show(half.left), half.relation, show(half.right))
+                        })
+                        .join(syntax.and())
+                };
+                Phrase::TestIs {
+                    code: test(&|expression| expression.to_string()),
+                    values: test(&|expression| self.value(expression)),
+                    result: syntax.truth(self.holds_hole).to_owned(),
+                }
+            }
+            Statement::Mark(quadrant) => self.mark_with_values(quadrant),
+            Statement::Recurse(quadrant) => {
+                let Branch { own_origin, own_hole, new_origin, new_hole, .. } =
+                    *self.program.branch(quadrant);
+                let places =
+                    if self.holds_hole { [own_origin, own_hole] } else { [new_origin, new_hole] }
+                        .concat();
+                let mut code: Vec<_> =
+                    places.iter().map(Expression::to_string).chain(["s".to_owned()]).collect();
+                let mut values: Vec<_> =
+                    places.iter().map(|&place| self.value(place)).chain([s]).collect();
+                if self.program.counter == Counter::PassedByValue {
+                    code.push("tile".to_owned());
+                    values.push(t);
+                }
+                Phrase::LineIs {
+                    code: format!("cover({})", code.join(", ")),
+                    values: format!("cover({})", values.join(", ")),
+                }
+            }
+        }
+    }
+
+    fn mark_with_values(&self, quadrant: Quadrant) -> Phrase {
+        let [row, col] = self.program.branch(quadrant).mark;
+        let writes_counter = self.program.counter == Counter::WrittenDirectly;
+        let name = if writes_counter { "tile" } else { "t" };
+        let number = self.notation.number(if writes_counter { self.counter } else { self.call.t });
+        Phrase::LineIs {
+            code: format!("board[{row}][{col}] = {name}"),
+            values: format!("board[{}][{}] = {number}", self.value(row), self.value(col)),
+        }
+    }
+
+    fn value(&self, expression: Expression) -> String {
+        let [value] = self.call.arguments.evaluate([expression]);
+        self.notation.place(value)
     }
 }

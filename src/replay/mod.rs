@@ -5,10 +5,7 @@
 //! place in it, and moves through any run in the same way.
 
 mod code;
-mod cost;
 mod journey;
-mod line_narration;
-mod markings;
 mod moment;
 mod moving;
 pub mod program;
@@ -18,28 +15,24 @@ mod recursion;
 mod refutation;
 mod request;
 mod slipped;
-mod staging;
 #[cfg(test)]
 mod tests;
 mod tree;
-mod tree_diagram;
-
-pub use code::{Code, CodeName, Source, SourceLine};
-pub use cost::Cost;
-pub use journey::{FramePath, eased};
-pub use moment::{Call, CodeLine, DepthCount, LinePlace, Moment, Progress};
-pub use moving::Replay;
-pub use recorded::RecordedRun;
-pub use recursion::{Recursion, hue_of};
-pub use request::{Emphasis, Focus, Numbers, SceneRequest};
-pub use tree::CallState;
-pub use tree_diagram::{CallBox, DiagramLine, DiagramRequest, LINES_PER_DEPTH};
 
 use std::sync::Arc;
 
+pub use code::{Code, CodeName, Source, SourceLine};
+pub use journey::{FramePath, eased};
+pub use moment::{Call, CodeLine, DepthCount, LinePlace, Moment, Progress};
+pub use moving::Replay;
+use program::Listing;
+pub use recorded::RecordedRun;
+pub use recursion::{Recursion, hue_of};
+pub use request::{Emphasis, Focus, Numbers, SceneRequest};
+pub use tree::{CallBox, CallState, Cost, DiagramLine, DiagramRequest, LINES_PER_DEPTH};
+
 use crate::board::chessboard::{Chessboard, Solution};
 use crate::board::tiling::{Cell, Order};
-use crate::replay::program::Listing;
 use crate::scene::{Colouring, Hue, Scene};
 use crate::text::Phrase;
 use crate::text::notation::Notation;

@@ -17,12 +17,6 @@ pub struct Replay {
     progress: Progress,
 }
 
-/// A line was asked for that its step does not have.
-#[derive(Clone, Copy, Debug)]
-pub struct NoSuchLine {
-    pub last_line: usize,
-}
-
 impl Replay {
     /// A replay at `step`, or at the last step if there are fewer.
     pub fn new(run: Arc<dyn Run>, step: u128, order: Order) -> Self {
@@ -192,25 +186,28 @@ impl Replay {
         }
     }
 
-    /// Goes to the line of the current step that has this [number](Self::line_number). The run
-    /// must [have lines](Self::has_lines), here and in the two methods below.
-    pub fn seek_line(&mut self, number: usize) -> Result<(), NoSuchLine> {
+    /// The [number](Self::line_number) of the current step's last line. The run must
+    /// [have lines](Self::has_lines), here and in the three methods below.
+    pub fn last_line_number(&self) -> usize {
+        (first_line_number(self.step()) + self.run.lines(self.step()).len()).saturating_sub(1)
+    }
+
+    /// Goes to the line of the current step that has this number, or else to its last.
+    pub fn seek_nearest_line(&mut self, number: usize) {
         let step = self.step();
-        let last_line = first_line_number(step) + self.run.lines(step).len() - 1;
-        if number > last_line {
-            return Err(NoSuchLine { last_line });
-        }
-        self.progress = match number.checked_sub(first_line_number(step)) {
-            Some(index) => Progress::Line { step, index },
-            None => Progress::BARE,
-        };
-        Ok(())
+        self.progress =
+            match number.min(self.last_line_number()).checked_sub(first_line_number(step)) {
+                Some(index) => Progress::Line { step, index },
+                None => Progress::BARE,
+            };
     }
 
     /// Runs one more line. The replay must be in depth order.
     pub fn next_line(&mut self) {
         let number = self.line_number().unwrap_or(0);
-        if self.seek_line(number + 1).is_err() && !self.is_at_last_step() {
+        if number < self.last_line_number() {
+            self.seek_nearest_line(number + 1);
+        } else if !self.is_at_last_step() {
             self.progress = Progress::Line { step: self.step() + 1, index: 0 };
         }
     }

@@ -1,8 +1,10 @@
 //! What a picture of a run should show.
 
 use super::{Call, Progress};
-use crate::board::tiling::{Cell, Window};
-use crate::scene::{Colouring, Hue, Ink, View};
+use crate::board::chessboard::Chessboard;
+use crate::board::rectangle::Obstacle;
+use crate::board::tiling::{Cell, Tromino, Window};
+use crate::scene::{Colouring, Floor, FrameKind, Glyph, Hue, Ink, Inscription, Scene, View};
 
 /// How the current call is set off from the rest of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,4 +107,145 @@ impl SceneRequest {
         let is_whole_step = matches!(self.progress, Progress::Step { step: 1.., .. });
         is_explained && is_whole_step && self.numbers != Numbers::OnEveryCell
     }
+}
+
+/// The surroundings of the call that a picture is about, which only its run can know.
+#[derive(Default)]
+pub struct Stage {
+    /// The sub-boards that enclose it and are worth a frame, the innermost first.
+    pub enclosing: Vec<Window>,
+    /// Where the lines that part it cross, if they can be seen. One may run along its edge.
+    pub crossing: Option<Cell>,
+    /// The cells that its tromino has just made the holes of three of its parts.
+    pub new_holes: Option<[Cell; 3]>,
+}
+
+impl Stage {
+    /// The stage on a square of side 2^k, where every sub-board is cut through its middle.
+    pub fn of_square(request: &SceneRequest, k: u32) -> Self {
+        let Some(window) = request.focus.map(|focus| focus.framed) else {
+            return Self::default();
+        };
+        let block_level = request.view.block_level();
+        // The whole board needs no frame of its own, and nor does what fills the view.
+        let view_level = request.view.window().size().longer_side().ilog2().min(k);
+        let levels = (window.width.ilog2() + 1).max(block_level + 1)..view_level;
+        let around = |level| Window::square(window.origin.aligned(level), 1 << level);
+        Self {
+            enclosing: levels.map(around).collect(),
+            crossing: (window.width.ilog2() > block_level).then(|| window.middle()),
+            new_holes: None,
+        }
+    }
+
+    /// The bare board. The current sub-board stands out most, and the one around it a little.
+    pub fn bare_board(&self, request: &SceneRequest) -> Scene {
+        let Some(focus) = request.focus else { return Scene::new(request.view, Ink::BARE) };
+        let mut scene = Scene::new(request.view, Ink::OUTSIDE);
+        if let Some(&parent) = self.enclosing.first() {
+            scene.tint_bare(parent, Ink::Bare(Floor::Parent));
+        }
+        scene.tint_bare(focus.framed, Ink::SUBJECT);
+        scene
+    }
+
+    /// Frames the current sub-board and those around it, and marks its holes and the cell that is named.
+    pub fn point_out(&self, scene: &mut Scene, request: &SceneRequest, defect: Cell) {
+        let Some(focus) = request.focus else { return };
+        let view = request.view;
+        let window = focus.framed;
+        if let Some(cell) = request.named_cell {
+            scene.name_cell(cell);
+        }
+        if focus.emphasis != Emphasis::Undimmed {
+            for &around in self.enclosing.iter().rev() {
+                scene.frame(around, FrameKind::Enclosing);
+            }
+        }
+        scene.frame_with_cuts(window, FrameKind::Plain, self.crossing.unwrap_or(window.origin));
+        let is_clear_of_defect = |&cell: &Cell| view.spot(cell) != view.spot(defect);
+        if view.is_overview() && window.in_blocks(view.block_level()).size().longer_side() == 1 {
+            // The whole sub-board lies within one block, which then marks it.
+            if is_clear_of_defect(&window.origin) {
+                scene.tint(window.origin, Ink::Current);
+            }
+            return;
+        }
+        // Where every cell has its number, the hole shows the one that it was given.
+        let shows_numbers = request.numbers == Numbers::OnEveryCell && !view.is_overview();
+        let own_hole = focus.shown_hole().filter(|&hole| window.contains(hole) && !shows_numbers);
+        let new_holes = self.new_holes.filter(|_| request.marks_new_holes());
+        for hole in own_hole.into_iter().chain(new_holes.into_iter().flatten()) {
+            // A spoiled cell keeps its wrong number, which says more.
+            let is_spoiled =
+                view.spot(hole).is_some_and(|spot| scene.square(spot).ink == Ink::Fault);
+            if is_clear_of_defect(&hole) && !is_spoiled {
+                let keeps_number = request.has_roomy_cells && Some(hole) != own_hole;
+                let is_there = |own: &&Inscription| Some(own.spot) == view.spot(hole);
+                let number =
+                    scene.inscriptions.iter().find(is_there).filter(|_| keeps_number).cloned();
+                scene.mark(hole, Glyph::Hole);
+                scene.inscriptions.extend(number);
+            }
+        }
+    }
+}
+
+/// A tromino in a picture, and what decides where its number goes.
+pub struct Numbered<'a> {
+    pub tromino: Tromino,
+    pub number: u128,
+    pub is_current: bool,
+    /// Its cells that carry a glyph.
+    pub taken: &'a [Cell],
+}
+
+impl Numbered<'_> {
+    /// Writes the number on the tromino's corner if that is in view and free, or on another cell.
+    pub fn inscribe(&self, scene: &mut Scene, request: &SceneRequest) {
+        let is_wanted = match request.numbers {
+            Numbers::None => false,
+            Numbers::Current => self.is_current,
+            Numbers::OnOneCell | Numbers::OnEveryCell => true,
+        };
+        if !is_wanted || request.view.is_overview() {
+            return;
+        }
+        let cells = self.tromino.cells();
+        let text = self.number.to_string();
+        let shown_hole = request.focus.and_then(Focus::shown_hole);
+        let is_free = |cell: &Cell| Some(*cell) != shown_hole && !self.taken.contains(cell);
+        if request.numbers == Numbers::OnEveryCell {
+            let written = cells.into_iter().filter(|cell| !self.taken.contains(cell));
+            return written.for_each(|cell| scene.inscribe(cell, &text));
+        }
+        let free_cells = [self.tromino.corner()].into_iter().chain(cells).filter(is_free);
+        let mut spots = free_cells.filter_map(|cell| request.view.spot(cell));
+        let Some(spot) = spots.next() else { return };
+        let beside = spots.find(|other| other.row == spot.row && other.col != spot.col);
+        let spread = beside.map(|other| other.col);
+        scene.inscriptions.push(Inscription { spot, spread, text, is_glyph: false });
+    }
+}
+
+/// Marks the other cells in view that would leave no tiling as the defect, if the request asks for
+/// that, and returns them.
+pub fn mark_impossible_defects(
+    scene: &mut Scene,
+    board: Chessboard,
+    request: &SceneRequest,
+) -> Vec<Cell> {
+    if !request.marks_impossible_defects
+        || request.view.is_overview()
+        || !board.has_impossible_defects()
+    {
+        return Vec::new();
+    }
+    let is_impossible =
+        |&cell: &Cell| cell != board.defect() && Obstacle::of(board.size(), cell).is_some();
+    let cells: Vec<_> = request.view.window().cells().filter(is_impossible).collect();
+    for &cell in &cells {
+        scene.inscribe(cell, Glyph::Impossible.text());
+    }
+    cells
 }

@@ -3,23 +3,15 @@
 //! A run, the lesson, the puzzle and a student's board each make a [`Scene`]. The half-block,
 //! outline, SVG and raster painters each draw any scene.
 
-mod colour;
 mod ink;
 mod palette;
-mod shading;
 mod shapes;
-mod strokes;
 mod view;
-mod viewport;
 
-pub use colour::{BasicColour, Colour, Rgb};
-pub use ink::{Colouring, Floor, Hue, Ink, PieceTraits, Shade};
-pub use palette::{Palette, Swatch, Theme};
-pub use shading::Shading;
-pub use shapes::{Metrics, PixelRect, PixelSize};
-pub use strokes::{Corner, Stroke};
-pub use view::{GridSize, Spot, View};
-pub use viewport::Viewport;
+pub use ink::{Colouring, Floor, Hue, Ink, PieceTraits, Shade, Shading};
+pub use palette::{BasicColour, Colour, Palette, Rgb, Swatch, Theme};
+pub use shapes::{Corner, Metrics, PixelRect, PixelSize, Stroke};
+pub use view::{GridSize, Spot, View, Viewport};
 
 use crate::board::tiling::{Cell, Tromino, Window};
 

@@ -6,11 +6,9 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use ratatui::buffer::Buffer;
-
 use super::terminal::session::Session;
 use super::terminal::{Console, Event, Link, TerminalOptions, Urgency, platform};
-use crate::tui::app::{App, Effect, Key, Playback};
+use crate::tui::app::{App, Effect, Playback};
 use crate::tui::ui::Screen;
 
 /// The least time between frames for keys, so that a burst is drawn a few times and not for each.
@@ -18,64 +16,58 @@ const MIN_GAP_FOR_KEYS: Duration = Duration::from_millis(12);
 /// A SIGCONT this soon after resuming is taken to be the one that resumed us.
 const OWN_SIGNAL_TIME: Duration = Duration::from_millis(250);
 
-/// Whoever is dismissed waits no longer than this for the terminal's last answers.
+/// When the server ends a pupil's visit, wait at most this long for replies to status requests.
 const MAX_WAIT_WHEN_DISMISSED: Duration = Duration::from_secs(1);
 
-/// Those with whom a screen is shared.
+/// Connects the app with other threads: a class, a traced program, or a lesson file that is watched.
 pub trait LoopHooks {
-    /// Is given the way to the event loop, for news from elsewhere than the terminal.
-    fn meet(&mut self, _events: Sender<Vec<Event>>) {}
+    /// Receives the handle with which other threads can wake the event loop.
+    fn start(&mut self, _waker: Waker) {}
 
-    /// Tells the others of `app`, and it of them. This comes after all input and time, and before a frame.
-    fn exchange(&mut self, _app: &mut App) {}
-
-    /// The picture of `app`, if it is one that others have too.
-    fn shared_picture(&self, _app: &App) -> Option<Arc<Buffer>> {
-        None
-    }
-
-    /// Answers Ctrl-Z by calling `stop`, which returns once the shell has resumed the process.
-    /// A company that depends on the process going on does not call it.
-    fn suspend(&self, _stop: &mut dyn FnMut() -> io::Result<()>) -> io::Result<()> {
-        Ok(())
-    }
+    /// Passes news between `app` and the other threads. This comes after all input, and before a frame.
+    fn exchange(&mut self, app: &mut App);
 }
 
-/// No company at all.
-pub struct NoHooks;
+/// Wakes an event loop from another thread, so that it calls its hooks.
+#[derive(Clone)]
+pub struct Waker(pub Sender<Vec<Event>>);
 
-impl LoopHooks for NoHooks {
-    fn suspend(&self, stop: &mut dyn FnMut() -> io::Result<()>) -> io::Result<()> {
-        stop()
+impl Waker {
+    /// Does nothing if the loop has ended.
+    pub fn wake(&self) {
+        let _ = self.0.send(vec![Event::Wake]);
     }
 }
 
 /// Runs `app` on this process's terminal until it quits. The terminal is restored on every way out.
-///
-/// `watch` is given the way to the event loop too.
 pub fn run(
     app: &mut App,
     options: TerminalOptions,
-    company: &mut dyn LoopHooks,
-    watch: impl FnOnce(Sender<Vec<Event>>),
+    mut hooks: Vec<Box<dyn LoopHooks + '_>>,
 ) -> io::Result<()> {
     let link = Arc::new(Link::new(platform::HEARS_ANSWERS && options.pace.is_wanted()));
     let (sender, events) = mpsc::channel();
     // Signals are caught from before there is anything to restore.
     platform::watch_signals(sender.clone(), Arc::clone(&link))?;
-    let session = Session::enter(options.mouse)?;
-    company.meet(sender.clone());
-    watch(sender.clone());
+    let session = Session::enter(options)?;
+    hooks.iter_mut().for_each(|hook| hook.start(Waker(sender.clone())));
     platform::read_input(sender, Arc::clone(&link))?;
-    EventLoop::new(app, &session, &link, events, company).run()
+    EventLoop::new(app, &session, &link, events, &mut hooks).run()
 }
 
+impl LoopHooks for Vec<Box<dyn LoopHooks + '_>> {
+    fn exchange(&mut self, app: &mut App) {
+        self.iter_mut().for_each(|hook| hook.exchange(app));
+    }
+}
+
+/// Drives one [`App`] on one [`Console`].
 pub struct EventLoop<'a> {
     app: &'a mut App,
     console: &'a dyn Console,
     link: &'a Link,
     events: Receiver<Vec<Event>>,
-    company: &'a mut dyn LoopHooks,
+    hooks: &'a mut dyn LoopHooks,
     screen: Screen,
     /// Why a frame waits to be drawn, if one does.
     redraw: Option<Urgency>,
@@ -84,8 +76,6 @@ pub struct EventLoop<'a> {
     last_tick: Option<Instant>,
     /// When the program last came back from Ctrl-Z.
     resumed: Option<Instant>,
-    /// The app as it was before the last Esc, in case that has to be taken back.
-    before_escape: Option<App>,
 }
 
 impl<'a> EventLoop<'a> {
@@ -94,12 +84,12 @@ impl<'a> EventLoop<'a> {
         console: &'a dyn Console,
         link: &'a Link,
         events: Receiver<Vec<Event>>,
-        company: &'a mut dyn LoopHooks,
+        hooks: &'a mut dyn LoopHooks,
     ) -> Self {
         Self {
             app,
             console,
-            company,
+            hooks,
             link,
             events,
             screen: Screen::default(),
@@ -107,13 +97,12 @@ impl<'a> EventLoop<'a> {
             last_frame: None,
             last_tick: None,
             resumed: None,
-            before_escape: None,
         }
     }
 
     pub fn run(mut self) -> io::Result<()> {
         self.repaint();
-        self.company.exchange(self.app);
+        self.hooks.exchange(self.app);
         self.app.take_changed();
         loop {
             if self.redraw.is_some_and(|urgency| self.until_frame(urgency).is_zero()) {
@@ -132,7 +121,7 @@ impl<'a> EventLoop<'a> {
                     return Ok(());
                 }
             }
-            self.company.exchange(self.app);
+            self.hooks.exchange(self.app);
             self.note_change(Urgency::User);
         }
     }
@@ -150,7 +139,7 @@ impl<'a> EventLoop<'a> {
     fn draw(&mut self) -> io::Result<()> {
         self.redraw = None;
         self.last_frame = Some(Instant::now());
-        let frame = match self.company.shared_picture(self.app) {
+        let frame = match self.console.shared_picture(self.app) {
             Some(picture) => self.screen.frame_of(&picture),
             None => self.screen.frame(self.app),
         };
@@ -195,22 +184,17 @@ impl<'a> EventLoop<'a> {
     /// Acts on `event`, and breaks if the program is to quit.
     fn handle(&mut self, event: Event) -> io::Result<ControlFlow<()>> {
         match event {
-            Event::Key(key) => {
-                self.before_escape = (key == Key::Esc).then(|| self.app.clone());
-                match self.app.press(key) {
-                    Some(Effect::Quit) => return Ok(ControlFlow::Break(())),
-                    Some(Effect::Suspend) => self.suspend()?,
-                    Some(Effect::Repaint) => self.repaint(),
-                    None => {}
-                }
-            }
-            Event::TakeBackEscape => self.take_back_escape(),
+            Event::Key(key) => match self.app.press(key) {
+                Some(Effect::Quit) => return Ok(ControlFlow::Break(())),
+                Some(Effect::Suspend) => self.suspend()?,
+                Some(Effect::Repaint) => self.repaint(),
+                None => {}
+            },
+            Event::TakeBackEscape => self.app.take_back_escape(),
             Event::Paste(text) => self.app.paste(&text),
             Event::Mouse(pointer) => self.app.point(pointer),
-            Event::LessonSaved(saved) => self.app.reload_lesson(saved),
-            Event::Remark(notice) => self.app.remark(notice),
             Event::Dismissed => return Ok(ControlFlow::Break(())),
-            Event::Answer | Event::News => {}
+            Event::Answer | Event::Wake => {}
             Event::Resized => self.repaint(),
             Event::Continued => {
                 let is_own =
@@ -239,30 +223,16 @@ impl<'a> EventLoop<'a> {
         self.link.abandon();
     }
 
-    fn take_back_escape(&mut self) {
-        if let Some(earlier) = self.before_escape.take() {
-            // The window may have been resized meanwhile.
-            let size = self.app.size();
-            *self.app = earlier;
-            self.app.resize(size);
-        }
-    }
-
     fn repaint(&mut self) {
         self.app.resize(self.console.size());
         self.screen.forget();
     }
 
     fn suspend(&mut self) -> io::Result<()> {
-        self.company.suspend(&mut || {
-            self.link.close();
-            self.console.suspend()?;
-            self.link.reopen();
-            self.resumed = Some(Instant::now());
-            // The replay does not run on while the program is stopped.
-            self.last_tick = self.resumed;
-            Ok(())
-        })?;
+        self.console.suspend(self.link)?;
+        self.resumed = Some(Instant::now());
+        // The replay does not run on while the program is stopped.
+        self.last_tick = self.resumed;
         self.repaint();
         Ok(())
     }

@@ -563,3 +563,12 @@ fn only_pictures_recordings_and_our_own_figures_are_replaced() {
         assert_eq!(read("a.cast"), b"n");
     }
 }
+
+#[test]
+fn a_drawn_figure_shows_no_slip_and_warns_of_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = run(folder.path(), "-k 2 --figure apart --slip global-t -o a.svg");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("--slip is not used"), "{output:?}");
+    let drawn = std::fs::read(folder.path().join("a.svg")).unwrap();
+    assert!(drawn == export("a.svg", "-k 2 --figure apart"));
+}

@@ -217,7 +217,8 @@ fn neither_an_agent_nor_a_display_is_forwarded() {
 fn one_who_floods_is_sent_away_and_one_who_stalls_holds_nobody_up() {
     let room = Room::open("-k 9 --speed 1000");
     let crowd = Crowd::at(room.port);
-    let [_stalled, flooder, follower] = [(); 3].map(|()| crowd.log_in(&room.password).unwrap());
+    let _stalled = crowd.log_in_and_stall(&room.password).unwrap();
+    let [flooder, follower] = [(); 2].map(|()| crowd.log_in(&room.password).unwrap());
     let follower = crowd.watch(follower);
     room.teacher.wait_for("3 joined");
     room.teacher.send(" ");

@@ -51,8 +51,20 @@ impl Crowd {
 
     /// A client that has asked for an 80×24 screen and reads nothing, unless it was not let in.
     pub fn log_in(&self, password: &str) -> Option<Client> {
+        self.log_in_with(client::Config::default(), password)
+    }
+
+    /// The same with so little room for output that the server's first frame already has to wait.
+    pub fn log_in_and_stall(&self, password: &str) -> Option<Client> {
+        let mut config = client::Config::default();
+        config.window_size = 64;
+        config.maximum_packet_size = 64;
+        config.channel_buffer_size = 1;
+        self.log_in_with(config, password)
+    }
+
+    fn log_in_with(&self, mut config: client::Config, password: &str) -> Option<Client> {
         self.runtime.block_on(async {
-            let mut config = client::Config::default();
             config.nodelay = true;
             let config = Arc::new(config);
             let mut connection =

@@ -2,24 +2,30 @@
 
 mod picture;
 mod recording;
-mod subject;
-mod unused;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::Args;
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, Command};
+use picture::Width;
 use ratatui::layout::Size;
 
 use super::explore::Explore;
-use super::lesson_file::read_figure;
+use super::lesson_file;
+use super::lesson_file::{ensure_figure_suits, read_figure};
 use super::names::Named;
+use super::streams::tell;
+use super::teach::turn_to;
 use crate::output::picture::{PictureStyle, tikz};
 use crate::output::recording::Schedule;
 use crate::output::{Destination, Inputs};
 use crate::replay::Numbers;
 use crate::text::notation;
-use crate::tui::app::{Colours, Explorer, Figure, Settings};
+use crate::tui::app::{
+    App, Colours, Explorer, Figure, Illustration, Lesson, Mode, Settings, Setup,
+};
+use crate::tui::layout::SidePane;
 use crate::tui::terminal::Capabilities;
 
 const EXAMPLES: &str = "\
@@ -212,14 +218,20 @@ impl Export {
 
     /// The explorer on a board that has a tiling, at the step that was given or else on the bare board.
     fn explorer(&self) -> Result<Explorer> {
-        let mut explorer = self.explore.explorer()?;
-        if let Some(obstacle) = explorer.board().obstacle() {
-            return Err(self.explore.board.refusal(explorer.board(), obstacle));
+        let mut setup = self.explore.setup()?;
+        if let Some(obstacle) = setup.board.obstacle() {
+            return Err(self.explore.board.refusal(setup.board, obstacle));
         }
         if !self.explore.names_a_place() {
-            explorer.seek(0);
+            setup = Setup { step: 0, is_playing: false, ..setup };
         }
-        Ok(explorer)
+        setup.slip.take_if(|_| !self.can_show_slip());
+        Ok(setup.open())
+    }
+
+    fn can_show_slip(&self) -> bool {
+        let is_still = self.kind().is_ok_and(Kind::is_still);
+        !is_still || self.figure.is_none_or(Figure::can_show_slip)
     }
 
     /// The frames from where `explorer` is, up to the step at which the recording is to end.
@@ -244,5 +256,165 @@ impl Export {
             seed: screen.seed.unwrap_or(0),
             ..screen.settings(self.explore.board.base, suggested)
         }
+    }
+
+    /// The subject of a still picture.
+    fn subject(&self) -> Result<Subject> {
+        if let Some(Mode::Lesson(lesson)) = self.lesson_app()?.map(|app| app.shared.mode) {
+            let settings = lesson.settings(self.settings());
+            let explorer = lesson.explorer().clone();
+            let aspect = Aspect::of(lesson.figure(), &explorer, lesson.shows_replay());
+            return Ok(Subject { explorer, aspect, settings, caption: lesson.caption(&settings) });
+        }
+        let mut explorer = self.explorer()?;
+        if !self.explore.names_a_place() && (self.explore.tree || self.figure.is_some()) {
+            explorer.seek(explorer.replay.last_step());
+        }
+        if let Some(figure) = self.figure {
+            ensure_figure_suits(figure, explorer.board())?;
+            figure.place(&mut explorer.replay, 0);
+        }
+        let aspect = Aspect::of(self.figure, &explorer, self.explore.names_a_place());
+        Ok(Subject { explorer, aspect, settings: self.settings(), caption: None })
+    }
+
+    /// The program at the page and the click that were given, if a lesson was asked for.
+    fn lesson_app(&self) -> Result<Option<App>> {
+        let Some(file) = &self.lesson else { return Ok(None) };
+        let lesson_source = lesson_file::lesson_source(file.as_deref())?;
+        let mut lesson = Lesson::new(lesson_source.course(), self.explore.board.chessboard()?);
+        turn_to(&mut lesson, self.page)?;
+        let count = lesson.click_count();
+        ensure!(
+            (1..=count).contains(&self.click),
+            "--click must be from 1 to {count} on page {}, not {}",
+            self.page,
+            self.click
+        );
+        lesson.go_to(self.page - 1, self.click - 1);
+        Ok(Some(App::new(self.settings(), Mode::Lesson(lesson), lesson_source)))
+    }
+
+    /// Keeps the names of the options that were typed, since a default looks the same afterwards.
+    pub fn note_given_options(&mut self, matches: &ArgMatches) {
+        let command = Self::augment_args(Command::new("export"));
+        let is_given = |id: &str| matches.value_source(id) == Some(ValueSource::CommandLine);
+        let given = command.get_arguments().filter(|option| is_given(option.get_id().as_str()));
+        self.given = given.filter_map(|option| option.get_long()).map(str::to_owned).collect();
+    }
+
+    fn warn_of_unused_options(&self, kind: Kind) {
+        for option in &self.given {
+            if let Some(purpose) = self.other_purpose(option, kind) {
+                tell(&format!("warning: --{option} is not used here; it is for {purpose}"));
+            }
+        }
+    }
+
+    /// What `option` is for, if that is not this export.
+    fn other_purpose(&self, option: &str, kind: Kind) -> Option<&'static str> {
+        let is_of_screen = matches!(kind, Kind::Cast | Kind::ScreenGif);
+        let is_of_lesson = self.lesson.is_some();
+        let is_of_replay = !kind.is_still() && !is_of_lesson && !self.has_script();
+        let (is_used, purpose) = match option {
+            "side" | "size" | "step" | "steps" | "line" | "order" | "slip" | "point"
+            | "gradual" | "play" | "speed" | "panes" | "zoom" | "pan" | "tree" | "hide-code"
+                if is_of_lesson =>
+            {
+                (false, "the explorer, and a lesson sets its own scenes")
+            }
+            "slip" => {
+                (self.can_show_slip(), "pictures of a run, and this figure shows the right tiling")
+            }
+            "to" => (is_of_replay, "a recording of the replay"),
+            "speed" | "motion" => (!kind.is_still(), "recordings: .gif and .cast"),
+            "width" if matches!(self.width, Some(Width::Millimetres(_))) => {
+                (kind == Kind::Tex, ".tex when it is a length; the other formats take pixels")
+            }
+            "width" => (
+                !matches!(kind, Kind::Tex | Kind::Cast),
+                ".svg, .png and .gif when it is in pixels; .tex takes a length such as 80mm",
+            ),
+            "steps" | "figure" => (kind.is_still(), "still pictures: .svg, .png and .tex"),
+            "style" => {
+                (self.style == self.style(), "a worksheet only in a still picture of the board")
+            }
+            "numbers" | "no-caption" => {
+                (!is_of_screen, "pictures, and this shows the screen as it is")
+            }
+            "line" => (!is_of_replay, "still pictures, and recordings with --keys"),
+            "tree" => (kind != Kind::Gif, "still pictures, a .cast, and a .gif with --keys"),
+            "keys" | "keys-file" => (is_of_screen, "recordings: .gif and .cast"),
+            "play" | "seed" | "gradual" => {
+                (is_of_screen && self.has_script(), "recordings with --keys")
+            }
+            "terminal" | "panes" | "zoom" | "pan" | "ascii" | "show-keys" | "clicker"
+            | "hide-code" => (
+                is_of_screen,
+                "recordings of the screen: a .cast, or a .gif with --keys or --lesson",
+            ),
+            "mouse" | "pace" => (false, "a real terminal"),
+            _ => return None,
+        };
+        (!is_used).then_some(purpose)
+    }
+}
+
+pub struct Subject {
+    pub explorer: Explorer,
+    pub aspect: Aspect,
+    pub settings: Settings,
+    /// A lesson's own words for the picture.
+    pub caption: Option<String>,
+}
+
+/// Which picture is made of the explorer's run.
+#[derive(Clone, Copy)]
+pub enum Aspect {
+    Finished,
+    Step,
+    Tree { depths: Option<usize> },
+    Drawn(Illustration),
+}
+
+impl Aspect {
+    fn of(figure: Option<Figure>, explorer: &Explorer, shows_step: bool) -> Self {
+        match figure {
+            Some(Figure::Drawn(drawn)) => Self::Drawn(drawn),
+            Some(Figure::Tree { depths }) => {
+                Self::Tree { depths: depths.map(|depths| depths as usize) }
+            }
+            Some(Figure::MainLines | Figure::LateMark) => Self::Step,
+            None if explorer.side_pane == Some(SidePane::Tree) => Self::Tree { depths: None },
+            None if shows_step => Self::Step,
+            None | Some(Figure::Finished) => Self::Finished,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::FromArgMatches;
+
+    use super::*;
+
+    /// The compiler cannot check the names above, so this notices an option that is new or renamed.
+    #[test]
+    fn an_option_is_warned_of_somewhere_unless_every_export_uses_it() {
+        let command = Export::augment_args(Command::new("export"));
+        let exports =
+            ["-o a.svg", "-o a.gif", "-o a.cast --lesson --style worksheet"].map(|line| {
+                let words = std::iter::once("export").chain(line.split(' '));
+                Export::from_arg_matches(&command.clone().get_matches_from(words)).unwrap()
+            });
+        let is_always_used = |option: &&str| {
+            let uses = |export: &Export| export.other_purpose(option, export.kind().unwrap());
+            exports.iter().map(uses).all(|other_purpose| other_purpose.is_none())
+        };
+        let options = command.get_arguments().filter_map(|option| option.get_long());
+        assert_eq!(
+            options.filter(is_always_used).collect::<Vec<_>>().join(" "),
+            "output force lesson page click defect base palette color lang code theme"
+        );
     }
 }

@@ -2,17 +2,15 @@
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::subject::{Aspect, Subject};
-use super::{Export, Kind, PictureStyle};
+use super::{Aspect, Export, Kind, PictureStyle, Subject};
 use crate::board::tiling::Order;
-use crate::cli::progress::ProgressMeter;
-use crate::cli::streams::tell;
-use crate::output::picture::{self, Composition, Design, Fonts, Medium, Sheet, tikz};
-use crate::output::recording;
+use crate::cli::streams::{ProgressMeter, tell};
+use crate::output::picture::{Composition, Design, Fonts, Medium, Sheet, tikz};
+use crate::output::{picture, recording};
 use crate::replay::{Emphasis, Numbers, Replay};
 use crate::scene::{Theme, View};
-use crate::text::notation::{self, Base};
-use crate::text::{Language, Phrase};
+use crate::text::notation::Base;
+use crate::text::{Language, Phrase, notation};
 use crate::tui::app::Colours;
 
 const MIN_WIDTH: usize = 320;

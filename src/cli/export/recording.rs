@@ -1,7 +1,8 @@
 //! The options of `export` that record the screen.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
+use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
@@ -9,9 +10,10 @@ use ratatui::layout::Size;
 
 use super::{Export, Kind};
 use crate::cli::lesson_file::BUILT_IN;
-use crate::cli::progress::ProgressMeter;
+use crate::cli::streams::ProgressMeter;
 use crate::output::recording::{Cast, FrameSink, KeyScript, Recorder, ScreenGif};
-use crate::text::{self, notation};
+use crate::text;
+use crate::text::notation;
 use crate::tui::app::{App, Mode};
 use crate::tui::layout::MIN_SCREEN;
 
@@ -32,7 +34,7 @@ impl Export {
             None => {
                 // A script opens the explorer just as `tromino` would, even on a board with no tiling.
                 let explorer =
-                    if self.has_script() { self.explore.explorer()? } else { self.explorer()? };
+                    if self.has_script() { self.explore.setup()?.open() } else { self.explorer()? };
                 App::new(self.settings(), Mode::Explorer(explorer), BUILT_IN)
             }
         };
@@ -44,7 +46,7 @@ impl Export {
                 self.fonts_for(&mut app.settings.language)?,
             )?),
         };
-        let schedule = match &app.mode {
+        let schedule = match &app.shared.mode {
             Mode::Explorer(explorer) if !self.has_script() => Some(self.schedule(explorer)?),
             _ => None,
         };

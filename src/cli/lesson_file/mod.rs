@@ -1,35 +1,38 @@
-//! Lesson files: reading them, reading them again when they are saved, and our own three.
+//! Lesson files: loading them, loading them again when they are saved, and reading their scenes.
 //!
-//! They are read here because a scene is a line of the explorer's options. Reading one runs no
-//! program and opens no other file. `docs/lessons.md` has the format.
+//! A scene is a line of the explorer's options, with two more. Reading a lesson runs no program and
+//! opens no other file. `docs/lessons.md` has the format.
 
-mod markdown;
-mod scene;
 #[cfg(test)]
 pub mod tests;
 
+use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, LazyLock};
-use std::thread;
-use std::time::Duration;
+use std::{io, thread};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use clap::parser::ValueSource;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
-use crate::text::notation::printable;
-use crate::text::{self, Language};
-use crate::tui::app::LessonSource;
-use crate::tui::app::course::Course;
-use crate::tui::terminal::Event;
-
-pub use scene::{ensure_figure_suits, read_figure};
+use super::arguments::join_split_cells;
+use super::explore::Explore;
+use super::options::spell_range;
+use super::watch::{FileWatcher, WATCH_INTERVAL};
+use crate::board::chessboard::Chessboard;
+use crate::text;
+use crate::text::Language;
+use crate::text::notation::{narrow, printable, quoted};
+use crate::tui::app::App;
+use crate::tui::app::course::{Course, LessonScene};
+use crate::tui::app::markdown::{self, MarkdownError, SceneWithClicks};
+use crate::tui::app::{Figure, Illustration, LessonSource, Setup};
+use crate::tui::{LoopHooks, Waker};
 
 const MAX_KIB: u64 = 256;
-/// How often the file is looked at. Asking the system for news instead would miss editors that save
-/// by renaming, and files on a network.
-const WATCH_INTERVAL: Duration = Duration::from_millis(150);
 
 /// Why a file is no lesson.
 #[derive(Debug, thiserror::Error)]
@@ -40,17 +43,15 @@ pub enum LessonError {
     TooLarge,
     #[error("this is not text in UTF-8, GBK or UTF-16 with a byte-order mark: it holds zero bytes")]
     NotText,
-    #[error("the lesson is empty: it needs a heading, some text or a tromino block")]
-    Empty,
-    #[error("line {line}: {problem}")]
-    BadLine { line: usize, problem: String },
+    #[error(transparent)]
+    Markdown(#[from] MarkdownError),
 }
 
 /// Our own lesson, in all its languages.
 pub const BUILT_IN: LessonSource = LessonSource::BuiltIn(|| {
     static COURSE: LazyLock<Arc<Course>> = LazyLock::new(|| {
         let read = |language: Language| {
-            markdown::read(language.lesson()).expect("a test reads each of our lessons")
+            markdown::read(language.lesson(), read_scene).expect("a test reads each of our lessons")
         };
         Arc::new(Course { versions: Language::ALL.map(read).into() })
     });
@@ -58,35 +59,53 @@ pub const BUILT_IN: LessonSource = LessonSource::BuiltIn(|| {
 });
 
 /// The lesson in the file at `path`, or with none our own.
-pub fn library(path: Option<&Path>) -> Result<LessonSource> {
+pub fn lesson_source(path: Option<&Path>) -> Result<LessonSource> {
     let Some(path) = path else { return Ok(BUILT_IN) };
     let course = load(path).and_then(|bytes| parse(&bytes)).with_context(|| name_of(path))?;
     Ok(LessonSource::File { course, problem: None })
 }
 
-/// Tells the event loop whenever the file at `path` has changed. A pipe is read only once.
-pub fn watch(path: PathBuf, events: Sender<Vec<Event>>) {
-    if !path.is_file() {
-        return;
+/// Gives the app the lesson's file again whenever it has been saved.
+pub struct LessonWatcher {
+    path: PathBuf,
+    /// Each version that has been saved, or what is wrong with it.
+    saved: Option<Receiver<Result<Arc<Course>, String>>>,
+}
+
+impl LessonWatcher {
+    /// There is none for a pipe, which can be read only once.
+    pub fn new(path: &Path) -> Option<Self> {
+        path.is_file().then(|| Self { path: path.to_owned(), saved: None })
     }
-    let look = move || load(&path).map_err(|error| format!("{}: {error}", name_of(&path)));
-    thread::spawn(move || {
-        let mut reported = None;
-        let mut seen = look();
-        loop {
-            thread::sleep(WATCH_INTERVAL);
-            let before = std::mem::replace(&mut seen, look());
-            // An editor may be half-way through saving, so the file must have stayed as it is.
-            if seen != before || reported.as_ref() == Some(&seen) {
-                continue;
+}
+
+impl LoopHooks for LessonWatcher {
+    fn start(&mut self, waker: Waker) {
+        let (sender, saved) = mpsc::channel();
+        self.saved = Some(saved);
+        let path = self.path.clone();
+        thread::spawn(move || {
+            // The file may have changed since it was loaded, so its first version counts as saved.
+            let mut watcher = FileWatcher::new([(path.clone(), Vec::new())]);
+            loop {
+                thread::sleep(WATCH_INTERVAL);
+                if !watcher.have_been_saved() {
+                    continue;
+                }
+                let bytes = load(&path).map_err(|error| format!("{}: {error}", name_of(&path)));
+                let course =
+                    bytes.and_then(|bytes| parse(&bytes).map_err(|error| error.to_string()));
+                if sender.send(course).is_err() {
+                    return;
+                }
+                waker.wake();
             }
-            let saved = before.and_then(|bytes| parse(&bytes).map_err(|error| error.to_string()));
-            if events.send(vec![Event::LessonSaved(saved)]).is_err() {
-                return;
-            }
-            reported = Some(seen.clone());
-        }
-    });
+        });
+    }
+
+    fn exchange(&mut self, app: &mut App) {
+        self.saved.iter().flat_map(Receiver::try_iter).for_each(|saved| app.reload_lesson(saved));
+    }
 }
 
 fn name_of(path: &Path) -> String {
@@ -106,5 +125,128 @@ fn parse(bytes: &[u8]) -> Result<Arc<Course>, LessonError> {
     if text.contains('\0') {
         return Err(LessonError::NotText);
     }
-    Ok(Arc::new(Course { versions: vec![markdown::read(&text)?] }))
+    Ok(Arc::new(Course { versions: vec![markdown::read(&text, read_scene)?] }))
+}
+
+const FIGURES: &str = "finished, four-ls, rings:N, split, one-hole, apart, apart:N, large-ls:N, tree, tree:N, main-lines and late-mark";
+
+#[derive(Parser)]
+#[command(name = "tromino", no_binary_name = true, disable_help_flag = true)]
+struct SceneOptions {
+    #[command(flatten)]
+    explore: Explore,
+
+    #[arg(long, value_name = "NAME", value_parser = read_figure)]
+    figure: Option<Figure>,
+
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u16).range(1..=1000))]
+    clicks: u16,
+}
+
+fn read_scene(text: &str) -> Result<SceneWithClicks, String> {
+    parse_scene(text).map_err(|error| format!("{error:#}"))
+}
+
+fn parse_scene(text: &str) -> Result<SceneWithClicks> {
+    let text: String = text.chars().map(narrow).collect();
+    let mut words = shlex::split(&text).context("a quote is not closed")?;
+    // The line that `q` prints may have been pasted whole, even with a shell's prompt.
+    for start in ["$", "tromino"] {
+        if words.first().is_some_and(|word| word == start) {
+            words.remove(0);
+        }
+    }
+    if let Some(command @ ("lesson" | "quiz" | "puzzle")) = words.first().map(String::as_str) {
+        bail!("a scene shows the explorer, and not the {command}");
+    }
+    let words = join_split_cells(words.into_iter().map(OsString::from));
+    let matches = SceneOptions::command().try_get_matches_from(words).map_err(in_one_line)?;
+    let SceneOptions { explore, figure, clicks } = SceneOptions::from_arg_matches(&matches)?;
+    let is_given = |option| matches.value_source(option) == Some(ValueSource::CommandLine);
+    let mut setup = explore.setup()?;
+    if let Some(figure) = figure {
+        ensure_figure_suits(figure, setup.board)?;
+    }
+    // The last step stays the last when the teacher changes the board. On a board of one cell it is
+    // also the first, and that is what is meant.
+    if setup.open().replay.is_finished() && setup.board.size().longer_side() > 1 {
+        setup.step = Setup::LAST_STEP;
+    }
+    let scene = LessonScene {
+        setup,
+        figure,
+        has_own_defect: is_given("defect"),
+        colouring: is_given("palette").then_some(explore.screen.look.palette),
+        listing: explore.screen.code,
+        base: is_given("base").then_some(explore.board.base),
+    };
+    ensure_every_click_moves(&scene, clicks.into())?;
+    Ok(SceneWithClicks { scene, clicks: clicks.into() })
+}
+
+/// In front of a class, a click that changes nothing looks like a broken clicker.
+fn ensure_every_click_moves(scene: &LessonScene, clicks: usize) -> Result<()> {
+    let place = |advance| scene.open(scene.setup.board, advance).replay.progress();
+    // A scene that has stopped stays stopped, so a binary search finds its end without playing it all.
+    let advances: Vec<usize> = (1..clicks).collect();
+    let useful = 1 + advances.partition_point(|&advance| place(advance) != place(advance - 1));
+    ensure!(useful == clicks, "this scene shows nothing new after --clicks {useful}");
+    Ok(())
+}
+
+/// clap's message, without its advice on how to call a program.
+fn in_one_line(error: clap::Error) -> anyhow::Error {
+    let text = error.to_string();
+    let useful = text
+        .lines()
+        .map(str::trim)
+        .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+    anyhow!(
+        "{}",
+        useful
+            .filter(|line| !line.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ")
+            .replace(" tip:", ";")
+            .trim_start_matches("error: ")
+    )
+}
+
+/// Says why not, if `figure` cannot be drawn for `board`.
+pub fn ensure_figure_suits(figure: Figure, board: Chessboard) -> Result<()> {
+    if let Some(sizes) = figure.sizes() {
+        ensure!(
+            board.size().k().is_some_and(|k| sizes.contains(&k)),
+            "this --figure needs -k {}",
+            spell_range(&sizes)
+        );
+    }
+    Ok(())
+}
+
+/// Reads the value of `--figure`. These names are released.
+pub fn read_figure(text: &str) -> Result<Figure, String> {
+    let (name, number) =
+        text.split_once(':').map_or((text, None), |(name, number)| (name, Some(number)));
+    let number_in = |min: u32, max: u32| {
+        let number = number
+            .and_then(|number| number.parse().ok())
+            .filter(|number| (min..=max).contains(number));
+        number.ok_or_else(|| format!("this figure is written {name}:N, with N from {min} to {max}"))
+    };
+    Ok(match (name, number) {
+        ("finished", None) => Figure::Finished,
+        ("main-lines", None) => Figure::MainLines,
+        ("late-mark", None) => Figure::LateMark,
+        ("tree", None) => Figure::Tree { depths: None },
+        ("tree", _) => Figure::Tree { depths: Some(number_in(1, 64)?) },
+        ("four-ls", None) => Figure::Drawn(Illustration::FourLs),
+        ("split", None) => Figure::Drawn(Illustration::Split),
+        ("one-hole", None) => Figure::Drawn(Illustration::DefectQuadrant),
+        ("apart", None) => Figure::Drawn(Illustration::Apart { covered: 0 }),
+        ("apart", _) => Figure::Drawn(Illustration::Apart { covered: number_in(0, 4)? as usize }),
+        ("rings", _) => Figure::Drawn(Illustration::Rings { count: number_in(0, 4)? }),
+        ("large-ls", _) => Figure::Drawn(Illustration::LargeLs { block_level: number_in(1, 3)? }),
+        _ => return Err(format!("there is no figure '{}'; there are {FIGURES}", quoted(text))),
+    })
 }

@@ -74,7 +74,7 @@ fn a_scene_changes_where_it_can_and_says_why_where_it_cannot() {
     press(&mut app, "l+");
     assert_eq!(lesson(&app).explorer().board().defect(), Cell::new(3, 1));
     assert_eq!(lesson(&app).explorer().board().size().k(), Some(2));
-    assert!(app.notice.is_some());
+    assert!(app.shared.notice.is_some());
     press(&mut app, "nn+");
     assert_eq!(lesson(&app).explorer().board().size().k(), Some(5));
 }
@@ -123,14 +123,16 @@ fn a_mistake_is_named_with_its_line() {
 #[test]
 fn tables_and_arithmetic_are_shown_as_they_were_typed() {
     let table = "| k | Ls |\n|---|---|\n| 1 | *1* |";
-    let pages = markdown::read(&format!("2*2*2 is 2**k or 2**3, *so*\n\n{table}\n\nEnd")).unwrap();
+    let pages =
+        markdown::read(&format!("2*2*2 is 2**k or 2**3, *so*\n\n{table}\n\nEnd"), read_scene)
+            .unwrap();
     let texts: Vec<_> = pages[0].blocks.iter().map(|block| course::plain(&block.words)).collect();
     assert_eq!(texts, ["2*2*2 is 2**k or 2**3, so", table, "End"]);
 }
 
 #[test]
 fn the_tree_keeps_the_line_of_its_scene() {
-    let scene = super::scene::read("--figure tree --step 1 --line 2 --clicks 2").unwrap().scene;
+    let scene = read_scene("--figure tree --step 1 --line 2 --clicks 2").unwrap().scene;
     let replay_after = |advance| scene.open(scene.setup.board, advance).replay;
     assert!(replay_after(0).is_by_line() && replay_after(1).is_by_line());
     assert_ne!(replay_after(0).progress(), replay_after(1).progress());

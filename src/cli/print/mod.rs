@@ -2,20 +2,21 @@
 
 mod input;
 
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io;
+use std::io::{BufWriter, IsTerminal, Write};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::names::Named;
 use super::options::{BoardOptions, read_step};
-use super::progress::ProgressMeter;
+use super::streams::ProgressMeter;
 use crate::board::tiling::{BoardSize, Numbering, Order, Window};
 use crate::grade::template::InputTemplate;
 use crate::output::printout::Printout;
 use crate::text;
-use crate::text::Format;
-use crate::text::notation::{self, Base, quoted};
+use crate::text::notation::{Base, quoted};
+use crate::text::{Format, notation};
 
 /// The k of the largest board that is printed whole. As a grid, it is 10 GB.
 const MAX_WHOLE_K: u32 = 15;

@@ -35,3 +35,90 @@ pub fn words(code: &str) -> impl Iterator<Item = &str> {
     let is_gap = |character: char| !character.is_alphanumeric() && !"_$".contains(character);
     code.split(is_gap).filter(|word| !word.is_empty())
 }
+
+/// The names that building and running a Java file need.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct JavaOutline {
+    /// The parts of the package's name.
+    pub package: Vec<String>,
+    /// The classes, interfaces, enums and records that are inside no other.
+    pub classes: Vec<String>,
+    pub public_class: Option<String>,
+    /// The classes that have a `main`. One inside another is written `Outer$Inner`.
+    pub main_classes: Vec<String>,
+}
+
+impl JavaOutline {
+    /// The outline of `code`, which has no comments or strings.
+    pub fn of(code: &str) -> Self {
+        let code = code.replace('{', " { ").replace('}', " } ");
+        let is_gap = |character: char| !character.is_alphanumeric() && !"_$.{}".contains(character);
+        let tokens: Vec<_> = code.split(is_gap).filter(|token| !token.is_empty()).collect();
+        let mut outline = Self::default();
+        // Each brace that is open, with the name of its class if it began one.
+        let mut blocks: Vec<Option<&str>> = Vec::new();
+        let mut declared = None;
+        let mut is_public = false;
+        for pair in tokens.windows(2) {
+            match *pair {
+                ["{", _] => blocks.push(declared.take()),
+                ["}", _] => _ = blocks.pop(),
+                ["package", name] => outline.package = name.split('.').map(String::from).collect(),
+                ["public", _] if blocks.is_empty() => is_public = true,
+                ["class" | "interface" | "enum" | "record", name] if blocks.is_empty() => {
+                    declared = Some(name);
+                    outline.classes.push(name.to_owned());
+                    if std::mem::take(&mut is_public) {
+                        outline.public_class = Some(name.to_owned());
+                    }
+                }
+                ["class", name] => declared = Some(name),
+                ["void", "main"] => {
+                    let path: Vec<_> = blocks.iter().flatten().copied().collect();
+                    outline.main_classes.push(path.join("$"));
+                }
+                _ => {}
+            }
+        }
+        outline
+    }
+
+    /// The class to run, with its package. Of several it is the one that Java itself would run
+    /// for a file named `stem`: the public one, the one of that name, or the first.
+    pub fn class_to_run(&self, stem: &str) -> String {
+        let preferred = [self.public_class.as_deref(), Some(stem), Some("Main")];
+        let has_main = |class: &&str| self.main_classes.iter().any(|own| own == class);
+        let class = preferred.into_iter().flatten().find(has_main);
+        let class =
+            class.or(self.main_classes.first().or(self.classes.first()).map(String::as_str));
+        let parts = self.package.iter().map(String::as_str).chain([class.unwrap_or("Main")]);
+        parts.collect::<Vec<_>>().join(".")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grade::homework::lexing::without_comments_and_strings;
+
+    fn class_to_run(source: &str) -> String {
+        JavaOutline::of(&without_comments_and_strings(source)).class_to_run("Zhang San")
+    }
+
+    #[test]
+    fn the_main_class_is_found_past_comments_strings_and_other_classes() {
+        let source = r#"package hw.one; // public class Wrong
+            public final class Board { static class Cell {} String s = "} class \" No"; char c = '}'; }
+            /* class Old */ class Start{ public static void main(String[] args) {} }"#;
+        assert_eq!(class_to_run(source), "hw.one.Start");
+    }
+
+    #[test]
+    fn a_main_may_be_nested_or_have_a_rival() {
+        let main = "public static void main(String[] a) { if (true) {} }";
+        assert_eq!(class_to_run(&format!("class A {{ static class B {{ {main} }} }}")), "A$B");
+        let rivals =
+            format!("class A {{ {main} }} public class B {{ {main} }} class C {{ {main} }}");
+        assert_eq!(class_to_run(&rivals), "B");
+    }
+}

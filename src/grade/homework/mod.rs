@@ -6,7 +6,6 @@
 //! memory, so a name in a zip is never a place to which anything is unpacked.
 
 mod division;
-mod java;
 pub mod lexing;
 mod listing;
 mod passed_over;
@@ -20,13 +19,13 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use listing::{Entry, ListingError};
 pub use project::Project;
 pub use source::{SourceFile, SourceLanguage};
 
 use super::launch::process;
 use crate::text::Phrase;
 use crate::text::notation::printable;
-use listing::{Entry, ListingError};
 
 /// A file, a folder or a zip that was named and could not be read.
 #[derive(Debug, thiserror::Error)]

@@ -6,8 +6,8 @@ use std::sync::{Arc, LazyLock};
 
 use regex_lite::Regex;
 
-use super::java::JavaOutline;
 use super::lexing;
+use super::lexing::JavaOutline;
 use crate::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -133,7 +133,7 @@ impl<'a> Recorder<'a> {
     }
 
     fn lesson(&self) -> Option<&Lesson> {
-        match &self.app.mode {
+        match &self.app.shared.mode {
             Mode::Lesson(lesson) => Some(lesson),
             _ => None,
         }
@@ -189,7 +189,7 @@ impl<'a> Recorder<'a> {
 
     /// Shows `caption` in place of the key bar. An empty one brings the keys back.
     fn say(&mut self, caption: &str) -> Result<()> {
-        self.app.caption = Some(caption.to_owned()).filter(|caption| !caption.is_empty());
+        self.app.shared.caption = Some(caption.to_owned()).filter(|caption| !caption.is_empty());
         self.add_frame()?;
         if !caption.is_empty() {
             self.footage.add_marker(caption, self.seconds);

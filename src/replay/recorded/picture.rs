@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::RecordedRun;
 use crate::board::tiling::{Cell, Tromino};
-use crate::replay::staging::Stage;
+use crate::replay::request::Stage;
 use crate::replay::{Numbers, Progress, Run, SceneRequest};
 use crate::scene::{Glyph, Hue, Ink, Scene, Shade};
 

@@ -4,7 +4,7 @@
 //! beyond the right one, as the tests only ask on which side of the middle it is.
 
 use crate::board::tiling::{Quadrant, Statement};
-use crate::replay::line_narration::LineNarrator;
+use crate::replay::code::LineNarrator;
 use crate::replay::program::{Arguments, Program};
 use crate::replay::recorded::{RecordedLine, Recording};
 use crate::text::Phrase;

@@ -2,7 +2,9 @@
 
 mod harm;
 
-use super::line_narration::LineNarrator;
+use harm::Harm;
+
+use super::code::LineNarrator;
 use super::program::{
     Arguments, BaseCase, CellWrite, LineRole, Listing, ListingLine, MAX_DEPTH, Observer, Program,
     Slip, Style, interpret,
@@ -13,7 +15,6 @@ use super::recorded::{
 use super::{LinePlace, Source};
 use crate::board::tiling::{Statement, Tiling};
 use crate::text::Phrase;
-use harm::Harm;
 
 impl RecordedRun {
     /// The run of the program with `slip`. The board's k must be at most [`Slip::MAX_K`].

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::action::{Action, ClassAction};
 use super::keymap::KeyRow;
 use super::quiz::{CHOICE_COUNT, QuestionId};
-use super::{App, Handled, InputDevice, Key, Mode, Outcome, Settings, dispatch, keymap};
+use super::{App, Handled, Key, Mode, Outcome, Settings, dispatch, keymap};
 use crate::text::{Phrase, Term};
 
 /// How many have voted for each choice of a question.
@@ -126,7 +126,7 @@ impl App {
 
     /// The question of the quiz that is on show, if one is.
     pub fn question(&self) -> Option<QuestionId> {
-        match &self.mode {
+        match &self.shared.mode {
             Mode::Quiz(quiz) => quiz.question_id(),
             _ => None,
         }
@@ -135,11 +135,11 @@ impl App {
     /// The same, only until its answer is shown.
     pub fn open_question(&self) -> Option<QuestionId> {
         self.question()
-            .filter(|_| matches!(&self.mode, Mode::Quiz(quiz) if quiz.revealed().is_none()))
+            .filter(|_| matches!(&self.shared.mode, Mode::Quiz(quiz) if quiz.revealed().is_none()))
     }
 
     pub(super) fn voting(&self) -> Voting {
-        match self.mode {
+        match self.shared.mode {
             _ if self.open_question().is_some() => Voting::Open,
             Mode::Quiz(_) => Voting::Closed,
             _ => Voting::NoQuiz,
@@ -166,8 +166,8 @@ impl App {
     pub fn viewpoint(&self, teacher: &Self) -> Option<Viewpoint> {
         let is_plain = self.is_following()
             && self.help_page.is_none()
-            && self.notice == teacher.notice
-            && self.last_key == teacher.last_key;
+            && self.shared.notice == teacher.shared.notice
+            && self.shared.last_key == teacher.shared.last_key;
         is_plain.then(|| Viewpoint {
             size: self.size,
             settings: self.settings,
@@ -202,25 +202,14 @@ impl App {
         let was_wandering = std::mem::take(&mut pupil.is_wandering);
         pupil.lacks_lead = false;
         pupil.tally = seat.attendance.tally;
-        let Settings { language, theme, colours, ascii, .. } = self.settings;
-        *self = Self {
-            settings: Settings {
-                language,
-                theme,
-                colours,
-                ascii,
-                device: InputDevice::Keyboard,
-                ..teacher.settings
-            },
-            help_page: self.help_page.filter(|_| !is_called),
-            notice: was_wandering.then_some(Phrase::CalledBack).or(teacher.notice.clone()),
-            seat: self.seat.take(),
-            size: self.size,
-            can_move: self.can_move,
-            ..teacher.clone()
-        };
+        self.shared = teacher.shared.clone();
+        self.settings = self.settings.following(teacher.settings);
+        self.help_page.take_if(|_| is_called);
+        if was_wandering {
+            self.shared.notice = Some(Phrase::CalledBack);
+        }
         // Whoever has voted is told of their own choice, and not of the teacher's.
-        if let (Some(choice), Mode::Quiz(quiz)) = (self.own_choice(), &mut self.mode) {
+        if let (Some(choice), Mode::Quiz(quiz)) = (self.own_choice(), &mut self.shared.mode) {
             quiz.explain_for(choice);
         }
         self.settle();

@@ -11,8 +11,6 @@ mod help;
 mod key;
 mod keymap;
 mod lesson;
-mod library;
-mod menu;
 mod mode;
 mod playback;
 mod puzzle;
@@ -22,41 +20,35 @@ mod review;
 mod settings;
 #[cfg(test)]
 pub mod tests;
-mod transition;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use ratatui::layout::Size;
-
+use action::{Action, CommonAction, HelpAction};
 pub use action::{Activity, Direction, Effect, Pointer};
 pub use class::{Attendance, Invitation, Pupil, Seat, Tally, Teacher, Viewpoint};
-pub use explorer::{Dialog, Explorer, OwnProgram, Prompt, Setup, TraceNews, slip_entries};
+pub use explorer::{Dialog, Explorer, Prompt, Setup, TraceNews, slip_entries};
 pub use framing::Framing;
 pub use help::{HelpBook, HelpLine, Sample};
 pub use key::Key;
+use keymap::Keymap;
 pub use keymap::{Hint, KeyList, Situation};
-pub use lesson::{Arrangement, Figure, Illustration, Lesson, course};
-pub use library::LessonSource;
-pub use menu::Menu;
-pub use mode::Mode;
-pub use playback::{Playback, Speed};
+pub use lesson::course::LessonSource;
+pub use lesson::{Arrangement, Figure, Illustration, Lesson, course, markdown};
+use mode::WaitingModes;
+pub use mode::{Menu, Mode};
+pub use playback::{Playback, Speed, Transition};
 pub use puzzle::Puzzle;
 pub use quiz::{Answer, QuestionId, Quiz, Round};
 pub use random::MAX_SPOKEN_SEED;
+use random::Random;
+use ratatui::layout::Size;
 pub use review::Review;
 pub use settings::{Colours, InputDevice, MotionChoice, Settings};
-pub use transition::Transition;
 
-use crate::board::chessboard::Chessboard;
+use super::layout::{Bands, Painter, SidePane};
 use crate::scene::Colouring;
-use crate::text::UnsuitableBoard;
-use crate::text::{Phrase, Term};
-use crate::tui::layout::{Bands, Painter, SidePane};
-use action::{Action, CommonAction, HelpAction};
-use keymap::Keymap;
-use mode::WaitingModes;
-use random::Random;
+use crate::text::{Phrase, Term, UnsuitableBoard};
 
 /// A key is not one of those of the screen on which it was pressed.
 #[derive(Clone, Copy, Debug)]
@@ -65,27 +57,45 @@ pub struct UnboundKey;
 /// The whole state of the full-screen program.
 #[derive(Clone, Debug)]
 pub struct App {
+    /// What every follower in a class is shown. The other fields are one viewer's own.
+    pub shared: SharedState,
     pub settings: Settings,
-    pub mode: Mode,
     /// The page of the help, counted from 0, while the help lies over the mode.
     pub help_page: Option<usize>,
+    /// The viewer's role in a class, if there is one.
+    pub seat: Option<Seat>,
+    size: Size,
+    /// Whether the screen must be drawn again.
+    has_changed: bool,
+    /// Whether the class must be sent the state again. Not every change concerns it.
+    has_news: bool,
+    /// Whether whoever draws the screen can show motion now.
+    can_move: bool,
+    /// What the last key changed, if that was an Esc which may turn out to have begun another key.
+    before_escape: Option<Box<BeforeEscape>>,
+}
+
+/// The part of the state that a follower takes over from the teacher.
+#[derive(Clone, Debug)]
+pub struct SharedState {
+    pub mode: Mode,
     /// A remark on the last action.
     pub notice: Option<Phrase>,
     /// The last key that did something, unless it was only text.
     pub last_key: Option<Key>,
     /// Words for an audience, which a recording shows in place of the keys.
     pub caption: Option<String>,
-    pub library: LessonSource,
-    /// Its place in a class, if it has one.
-    pub seat: Option<Seat>,
-    size: Size,
+    pub lesson_source: LessonSource,
     random: Random,
     waiting: WaitingModes,
-    has_changed: bool,
-    /// The same for a class, which is not concerned with every change.
-    has_news: bool,
-    /// Whether whoever draws the screen can show motion now.
-    can_move: bool,
+}
+
+/// All that an Esc can change.
+#[derive(Clone, Debug)]
+struct BeforeEscape {
+    shared: SharedState,
+    help_page: Option<usize>,
+    seat: Option<Seat>,
 }
 
 /// What became of a key that is bound.
@@ -124,22 +134,27 @@ fn silently<A>(update: impl FnOnce(A)) -> impl FnOnce(A) -> Option<Phrase> {
 }
 
 impl App {
-    pub fn new(settings: Settings, mode: Mode, library: LessonSource) -> Self {
-        Self {
-            settings,
+    /// The program in `mode`, with no size until it is [resized](Self::resize).
+    pub fn new(settings: Settings, mode: Mode, lesson_source: LessonSource) -> Self {
+        let shared = SharedState {
             mode,
-            help_page: None,
             notice: None,
             last_key: None,
             caption: None,
-            library,
-            seat: None,
-            has_news: true,
-            size: Size::ZERO,
+            lesson_source,
             random: Random::new(settings.seed),
             waiting: WaitingModes::default(),
+        };
+        Self {
+            shared,
+            settings,
+            help_page: None,
+            seat: None,
+            size: Size::ZERO,
             has_changed: true,
+            has_news: true,
             can_move: false,
+            before_escape: None,
         }
     }
 
@@ -149,7 +164,7 @@ impl App {
 
     /// The settings with which the screen is drawn. A lesson's scene may have some of its own.
     pub fn shown_settings(&self) -> Settings {
-        match &self.mode {
+        match &self.shared.mode {
             Mode::Lesson(lesson) => lesson.settings(self.settings),
             _ => self.settings,
         }
@@ -157,33 +172,29 @@ impl App {
 
     /// Takes a lesson file as it has been saved again, or else what is wrong with it.
     pub fn reload_lesson(&mut self, saved: Result<Arc<course::Course>, String>) {
-        let course = saved.clone().unwrap_or_else(|_| self.library.course());
-        self.library = LessonSource::File { course, problem: saved.err() };
+        let course = saved.clone().unwrap_or_else(|_| self.shared.lesson_source.course());
+        self.shared.lesson_source = LessonSource::File { course, problem: saved.err() };
         self.settle();
     }
 
-    /// Someone's own program, while the explorer is showing one.
-    pub fn own_program(&self) -> Option<&OwnProgram> {
-        if let Mode::Explorer(explorer) = &self.mode { explorer.own_program() } else { None }
+    /// The explorer, while it is on screen.
+    pub fn explorer(&self) -> Option<&Explorer> {
+        if let Mode::Explorer(explorer) = &self.shared.mode { Some(explorer) } else { None }
     }
 
-    /// The board on which that program is to be run next.
-    pub fn awaited_board(&self) -> Option<Chessboard> {
-        if let Mode::Explorer(explorer) = &self.mode { explorer.awaited_board() } else { None }
-    }
-
-    pub fn hear(&mut self, news: TraceNews) {
-        let Mode::Explorer(explorer) = &mut self.mode else { return };
+    /// Gives the explorer `news` of the user's own program.
+    pub fn receive(&mut self, news: TraceNews) {
+        let Mode::Explorer(explorer) = &mut self.shared.mode else { return };
         // An old remark would hide the compiler's.
-        let old = self.notice.take().filter(|_| !matches!(news, TraceNews::Broken(_)));
-        self.notice = explorer.hear(news).or(old);
+        let old = self.shared.notice.take().filter(|_| !matches!(news, TraceNews::Broken(_)));
+        self.shared.notice = explorer.receive(news).or(old);
         self.settle();
     }
 
     /// What is wrong with the file that is being shown, as it was last saved.
     pub fn file_problem(&self) -> Option<Phrase> {
-        let of_program = self.own_program().and_then(|own| own.problem.as_ref());
-        let of_lesson = self.library.problem().filter(|_| self.pupil().is_none());
+        let of_program = self.explorer().and_then(Explorer::program_problem);
+        let of_lesson = self.shared.lesson_source.problem().filter(|_| self.pupil().is_none());
         let problem = of_program
             .map(|problem| self.settings.language.say(problem))
             .or(of_lesson.map(String::from))?;
@@ -198,13 +209,13 @@ impl App {
         } else if self.is_following() {
             keymap::follower(self.voting()).list()
         } else {
-            self.mode.keys(device)
+            self.shared.mode.keys(device)
         }
     }
 
     /// The entries of the footer, which offers the keys of what is on screen.
     pub fn hints(&self) -> Vec<Hint> {
-        let situations = match &self.mode {
+        let situations = match &self.shared.mode {
             Mode::Explorer(explorer) => explorer.situations(),
             _ => Vec::new(),
         };
@@ -213,7 +224,7 @@ impl App {
 
     /// The explorer's prompt, while it is open.
     pub fn prompt(&self) -> Option<&Prompt> {
-        match &self.mode {
+        match &self.shared.mode {
             Mode::Explorer(Explorer { dialog: Some(Dialog::Prompt(prompt)), .. }) => Some(prompt),
             _ => None,
         }
@@ -221,14 +232,14 @@ impl App {
 
     /// The help for the current mode, set for this screen.
     pub fn help(&self) -> HelpBook {
-        let mut keys = self.mode.keys(self.settings.device);
+        let mut keys = self.shared.mode.keys(self.settings.device);
         keys.rows.splice(..0, self.class_keys());
         HelpBook::new(&keys, self.settings.language, self.size)
     }
 
     /// How long until the next [`Self::tick`] is wanted, unless nothing is moving.
     pub fn until_next_tick(&self) -> Option<Duration> {
-        self.mode.until_next_tick().filter(|_| self.has_clock())
+        self.shared.mode.until_next_tick().filter(|_| self.has_clock())
     }
 
     /// Everything waits while the help is open, and a follower goes by the teacher's clock.
@@ -243,7 +254,7 @@ impl App {
 
     /// Lets time pass.
     pub fn tick(&mut self, elapsed: Duration) {
-        if self.has_clock() && self.mode.tick(elapsed) {
+        if self.has_clock() && self.shared.mode.tick(elapsed) {
             self.settle();
         }
     }
@@ -260,18 +271,23 @@ impl App {
 
     /// Goes from the explorer to `activity`, or says why that cannot take its board.
     pub fn open(&mut self, activity: Activity) -> Result<(), UnsuitableBoard> {
-        self.waiting.open(&mut self.mode, activity, &self.settings, &self.library)
+        self.shared.waiting.open(
+            &mut self.shared.mode,
+            activity,
+            &self.settings,
+            &self.shared.lesson_source,
+        )
     }
 
     /// Shows a remark from outside the program's own keys.
     pub fn remark(&mut self, notice: Phrase) {
-        self.notice = Some(notice);
+        self.shared.notice = Some(notice);
         self.has_changed = true;
     }
 
     /// Changes the explorer directly, as a recording does, and lets its cameras follow.
     pub fn direct(&mut self, change: impl FnOnce(&mut Explorer)) {
-        if let Mode::Explorer(explorer) = &mut self.mode {
+        if let Mode::Explorer(explorer) = &mut self.shared.mode {
             change(explorer);
             self.settle();
         }
@@ -281,7 +297,7 @@ impl App {
     pub fn point(&mut self, pointer: Pointer) {
         let painter = self.settings.painter();
         if let Some(bands) = Bands::new(self.size).filter(|_| self.has_clock()) {
-            self.notice = None;
+            self.shared.notice = None;
             self.direct(|explorer| explorer.point(pointer, &bands, painter));
         }
     }
@@ -292,7 +308,7 @@ impl App {
             return;
         }
         if let Mode::Explorer(Explorer { dialog: Some(Dialog::Prompt(prompt)), .. }) =
-            &mut self.mode
+            &mut self.shared.mode
         {
             prompt.paste(text);
             self.settle();
@@ -306,19 +322,27 @@ impl App {
 
     /// The same, for a caller that wants to know if the key means nothing on this screen.
     pub fn try_press(&mut self, key: Key) -> Result<Option<Effect>, UnboundKey> {
+        self.before_escape = (key == Key::Esc).then(|| {
+            let Self { shared, help_page, seat, .. } = self;
+            Box::new(BeforeEscape {
+                shared: shared.clone(),
+                help_page: *help_page,
+                seat: seat.clone(),
+            })
+        });
         // The marks on the pieces that turned, and on a cell that was gone to, go with the next key, whichever that is.
         if !self.is_following()
-            && let Mode::Explorer(explorer) = &mut self.mode
+            && let Mode::Explorer(explorer) = &mut self.shared.mode
         {
             self.has_changed |=
                 explorer.old_defect.take().is_some() | explorer.visited.take().is_some();
         }
         let Handled { help, outcome } = self.hand_to_class(key).ok_or(UnboundKey)?;
-        self.last_key = help.map(|_| key);
+        self.shared.last_key = help.map(|_| key);
         match outcome {
-            Outcome::Done(notice) => self.notice = notice,
+            Outcome::Done(notice) => self.shared.notice = notice,
             Outcome::Common(action) => {
-                self.notice = None;
+                self.shared.notice = None;
                 if let Some(effect) = self.update(action) {
                     return Ok(Some(effect));
                 }
@@ -326,6 +350,15 @@ impl App {
         }
         self.settle();
         Ok(None)
+    }
+
+    /// Undoes the last key if that was an Esc. A slow link can split an arrow key after its Esc.
+    pub fn take_back_escape(&mut self) {
+        if let Some(before) = self.before_escape.take() {
+            BeforeEscape { shared: self.shared, help_page: self.help_page, seat: self.seat } =
+                *before;
+            self.settle();
+        }
     }
 
     fn hand_to_mode(&mut self, key: Key) -> Option<Handled> {
@@ -337,20 +370,22 @@ impl App {
             };
             return dispatch(keymap::help(device), key, silently(turn));
         }
-        let random = &mut self.random;
-        match &mut self.mode {
+        let random = &mut self.shared.random;
+        match &mut self.shared.mode {
             Mode::Explorer(explorer) => match explorer.dialog {
                 Some(Dialog::Prompt(_)) => dispatch(keymap::prompt(), key, |action| {
                     explorer.undoably(|explorer| explorer.update_prompt(action, self.settings.base))
                 }),
-                Some(Dialog::SlipMenu(_)) => dispatch(keymap::slip_menu(device), key, |action| {
-                    explorer.undoably(|explorer| explorer.update_menu(action))
-                }),
+                Some(Dialog::SlipMenu(_)) => {
+                    let update =
+                        |action| explorer.undoably(|explorer| explorer.update_menu(action));
+                    dispatch(keymap::slip_menu(device), key, silently(update))
+                }
                 None => {
                     let body = Bands::new(self.size).map(|bands| bands.body);
                     let mut keymap = keymap::explorer(device);
                     // With no pane to close, its key goes back to the checked board.
-                    if explorer.side_pane.is_none() && self.waiting.has_review() {
+                    if explorer.side_pane.is_none() && self.shared.waiting.has_review() {
                         keymap.rebind(
                             Action::Own(action::ExplorerAction::CloseSidePane),
                             Action::Common(CommonAction::Leave),
@@ -388,20 +423,20 @@ impl App {
         {
             let Settings { colouring, listing, .. } = self.shown_settings();
             self.settings = Settings { colouring, listing, ..self.settings };
-            if let Mode::Lesson(lesson) = &mut self.mode {
+            if let Mode::Lesson(lesson) = &mut self.shared.mode {
                 lesson.choose_look();
             }
         }
         match action {
             CommonAction::OpenScene => self.open_scene(),
             CommonAction::Open(activity) => {
-                self.notice = self.open(activity).err().map(Phrase::from)
+                self.shared.notice = self.open(activity).err().map(Phrase::from)
             }
             CommonAction::ReplaySlip => {
-                self.notice = Some(self.waiting.replay_slip(&mut self.mode))
+                self.shared.notice = Some(self.shared.waiting.replay_slip(&mut self.shared.mode))
             }
-            CommonAction::Leave => self.waiting.leave(&mut self.mode),
-            CommonAction::CycleColouring => self.notice = Some(self.cycle_colouring()),
+            CommonAction::Leave => self.shared.waiting.leave(&mut self.shared.mode),
+            CommonAction::CycleColouring => self.shared.notice = Some(self.cycle_colouring()),
             CommonAction::SwitchTheme => self.settings.theme = self.settings.theme.other(),
             CommonAction::SwitchAscii => self.settings.ascii = !self.settings.ascii,
             CommonAction::CycleListing => {
@@ -415,14 +450,23 @@ impl App {
         None
     }
 
+    /// Leaves the lesson, and shows its scene in the explorer. Backspace goes back to the explorer's
+    /// own board, and a traced program stays the one that is replayed.
     fn open_scene(&mut self) {
-        let Mode::Lesson(lesson) = &self.mode else { return };
-        let explorer = lesson.explorer().clone();
-        self.waiting.leave(&mut self.mode);
-        self.mode = Mode::Explorer(explorer);
+        let Mode::Lesson(lesson) = &self.shared.mode else { return };
+        let setup = lesson.explorer().setup();
+        self.shared.waiting.leave(&mut self.shared.mode);
+        let refusal = match &mut self.shared.mode {
+            Mode::Explorer(explorer) => explorer.undoably(|explorer| explorer.show(setup)),
+            // A recording may begin in a lesson, with no explorer behind it.
+            mode => {
+                *mode = Mode::Explorer(setup.open());
+                None
+            }
+        };
         let back = Action::Common(CommonAction::Open(Activity::Lesson));
-        self.notice =
-            Some(Phrase::SceneIsOpen { key: keymap::explorer(self.settings.device).key_for(back) });
+        let key = keymap::explorer(self.settings.device).key_for(back);
+        self.shared.notice = refusal.or(Some(Phrase::SceneIsOpen { key }));
     }
 
     fn cycle_colouring(&mut self) -> Phrase {
@@ -440,8 +484,8 @@ impl App {
         self.has_changed = true;
         self.has_news = true;
         self.help_page = self.help_page.map(|page| page.min(self.help().page_count() - 1));
-        if let Mode::Lesson(lesson) = &mut self.mode {
-            lesson.reload(self.library.course());
+        if let Mode::Lesson(lesson) = &mut self.shared.mode {
+            lesson.reload(self.shared.lesson_source.course());
         }
         let Some(bands) = Bands::new(self.size) else { return };
         let settings = self.shown_settings();
@@ -451,7 +495,7 @@ impl App {
             && !self.is_following()
             && settings.motion == MotionChoice::Auto
             && painter == Painter::Flat;
-        match &mut self.mode {
+        match &mut self.shared.mode {
             Mode::Explorer(explorer) => explorer.aim_cameras(bands.body, painter, may_move),
             Mode::Lesson(lesson) => lesson.settle(bands, &settings, may_move),
             Mode::Quiz(_) | Mode::Puzzle(_) | Mode::Review(_) => {}

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use super::LessonSource;
-use super::action::Activity;
-use super::keymap::{self, KeyList};
-use super::{Dialog, Explorer, InputDevice, Lesson, Puzzle, Quiz, Review, Round, Settings};
+use super::action::{Activity, MenuAction};
+use super::keymap::KeyList;
+use super::{
+    Dialog, Explorer, InputDevice, Lesson, LessonSource, Puzzle, Quiz, Review, Round, Settings,
+    keymap,
+};
 use crate::board::chessboard::Chessboard;
-use crate::text::Phrase;
-use crate::text::UnsuitableBoard;
+use crate::text::{Phrase, UnsuitableBoard};
 
 /// What fills the screen.
 #[derive(Clone, Debug)]
@@ -27,10 +28,10 @@ impl Mode {
         activity: Activity,
         board: Chessboard,
         settings: &Settings,
-        library: &LessonSource,
+        lesson_source: &LessonSource,
     ) -> Result<Self, UnsuitableBoard> {
         Ok(match activity {
-            Activity::Lesson => Self::Lesson(Lesson::new(library.course(), board)),
+            Activity::Lesson => Self::Lesson(Lesson::new(lesson_source.course(), board)),
             Activity::Quiz => {
                 let tiling = board.tiling().ok_or(UnsuitableBoard::ForQuiz)?;
                 Self::Quiz(Quiz::new(&tiling, settings.seed, settings.base, Round::default()))
@@ -108,7 +109,7 @@ impl WaitingModes {
         mode: &mut Mode,
         activity: Activity,
         settings: &Settings,
-        library: &LessonSource,
+        lesson_source: &LessonSource,
     ) -> Result<(), UnsuitableBoard> {
         let Mode::Explorer(explorer) = mode else { return Ok(()) };
         let board = explorer.board();
@@ -117,7 +118,7 @@ impl WaitingModes {
         };
         let opened = match self.left.iter().find(goes_on) {
             Some(left) => left.mode.clone(),
-            None => Mode::begin(activity, board, settings, library)?,
+            None => Mode::begin(activity, board, settings, lesson_source)?,
         };
         self.left.retain(|left| left.activity != activity);
         self.opener = Some(Opener { explorer: explorer.clone(), opened: activity });
@@ -149,5 +150,26 @@ impl WaitingModes {
         let board = explorer.board();
         let mode = std::mem::replace(mode, Mode::Explorer(explorer));
         self.left.push(LeftActivity { activity: opened, mode, board });
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Menu {
+    /// The index of the entry that is selected.
+    pub selected: usize,
+}
+
+impl Menu {
+    /// Acts on a menu of `count` entries, if it is open. Returns the entry that was chosen, if one was.
+    pub fn update(menu: &mut Option<Self>, action: MenuAction, count: usize) -> Option<usize> {
+        let selected = menu.take()?.selected;
+        match action {
+            MenuAction::Next => *menu = Some(Self { selected: (selected + 1) % count }),
+            MenuAction::Previous => *menu = Some(Self { selected: (selected + count - 1) % count }),
+            MenuAction::Choose => return Some(selected),
+            MenuAction::Pick(index) => return Some(index),
+            MenuAction::Close => {}
+        }
+        None
     }
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Explorer;
+use super::Setup;
 use super::action::ReviewAction;
 use crate::board::tiling::BoardSize;
 use crate::board::tiling::{Cell, Quadrant, Window};
@@ -98,9 +99,8 @@ impl Review {
     /// An explorer that runs the named slip on this board, or on a smaller one if it must.
     pub(super) fn replay_slip(&self) -> Option<Explorer> {
         let tiling = self.verdict.comparison?.tiling;
-        let mut explorer = Explorer::new(tiling.resized(tiling.k().min(Slip::MAX_K)).into());
-        explorer.set_slip(Some(self.slip()?)).ok()?;
-        Some(explorer)
+        let board = tiling.resized(tiling.k().min(Slip::MAX_K)).into();
+        Some(Setup { slip: Some(self.slip()?), step: Setup::LAST_STEP, ..Setup::new(board) }.open())
     }
 
     /// At most `max_cells` each way, around the centre.

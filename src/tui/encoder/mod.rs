@@ -4,7 +4,6 @@
 //! sends bytes for an unchanged frame, and asks the terminal where its cursor is. This one gathers
 //! its output in memory, so the same bytes can go to a terminal, a recording or a test.
 
-mod pen;
 #[cfg(test)]
 pub mod tests;
 mod writer;
@@ -16,9 +15,7 @@ use std::ops::Range;
 use ratatui::backend::{Backend, ClearType, WindowSize};
 use ratatui::buffer::{Cell, CellWidth};
 use ratatui::layout::{Position, Size};
-
-use pen::Pen;
-use writer::Writer;
+use writer::{Pen, Writer};
 
 /// The backend for a terminal of a given size.
 #[derive(Debug, Default)]

@@ -2,9 +2,9 @@
 
 use std::iter::repeat_n;
 
+use ratatui::buffer::Cell;
 use ratatui::layout::Position;
-
-use super::pen::Pen;
+use ratatui::style::{Color, Modifier};
 
 /// Up to this many columns back, backspaces are shorter than a sequence.
 const MAX_BACKSPACES: u16 = 3;
@@ -90,5 +90,154 @@ impl Writer {
             self.out.push_str(itoa::Buffer::new().format(parameter));
         }
         self.out.push(command);
+    }
+}
+
+/// Each attribute with the parameter that turns it on.
+const ATTRIBUTES: [(Modifier, u8); 9] = [
+    (Modifier::BOLD, 1),
+    (Modifier::DIM, 2),
+    (Modifier::ITALIC, 3),
+    (Modifier::UNDERLINED, 4),
+    (Modifier::SLOW_BLINK, 5),
+    (Modifier::RAPID_BLINK, 6),
+    (Modifier::REVERSED, 7),
+    (Modifier::HIDDEN, 8),
+    (Modifier::CROSSED_OUT, 9),
+];
+
+/// The parameters that set a foreground start from 30, and those for a background from 40.
+const FOREGROUND: u8 = 30;
+const BACKGROUND: u8 = 40;
+
+/// A colour as a terminal is told it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Paint {
+    /// The terminal's own colour.
+    #[default]
+    Own,
+    /// One of the sixteen named colours, by how far its parameter is from that of black.
+    Named(u8),
+    Indexed(u8),
+    Rgb([u8; 3]),
+}
+
+impl From<Color> for Paint {
+    fn from(colour: Color) -> Self {
+        match colour {
+            Color::Reset => Self::Own,
+            // The first eight of the palette are sent by name, which every colour terminal knows.
+            Color::Indexed(basic @ 0..8) => Self::Named(basic),
+            Color::Indexed(index) => Self::Indexed(index),
+            Color::Rgb(red, green, blue) => Self::Rgb([red, green, blue]),
+            Color::Black => Self::Named(0),
+            Color::Red => Self::Named(1),
+            Color::Green => Self::Named(2),
+            Color::Yellow => Self::Named(3),
+            Color::Blue => Self::Named(4),
+            Color::Magenta => Self::Named(5),
+            Color::Cyan => Self::Named(6),
+            Color::Gray => Self::Named(7),
+            Color::DarkGray => Self::Named(60),
+            Color::LightRed => Self::Named(61),
+            Color::LightGreen => Self::Named(62),
+            Color::LightYellow => Self::Named(63),
+            Color::LightBlue => Self::Named(64),
+            Color::LightMagenta => Self::Named(65),
+            Color::LightCyan => Self::Named(66),
+            Color::White => Self::Named(67),
+        }
+    }
+}
+
+impl Paint {
+    /// A number below 2^26 that differs for any two paints, and is 0 for the terminal's own.
+    fn rank(self) -> u64 {
+        let bytes = match self {
+            Self::Own => [0; 4],
+            Self::Named(offset) => [1, 0, 0, offset],
+            Self::Indexed(index) => [2, 0, 0, index],
+            Self::Rgb([red, green, blue]) => [3, red, green, blue],
+        };
+        u32::from_be_bytes(bytes).into()
+    }
+
+    /// Writes the parameters that set this paint, where `layer` is the parameter for black.
+    fn write(self, layer: u8, out: &mut String) {
+        match self {
+            Self::Own => push_parameters(out, &[layer + 9]),
+            Self::Named(offset) => push_parameters(out, &[layer + offset]),
+            Self::Indexed(index) => push_parameters(out, &[layer + 8, 5, index]),
+            Self::Rgb([red, green, blue]) => {
+                push_parameters(out, &[layer + 8, 2, red, green, blue])
+            }
+        }
+    }
+}
+
+/// How characters are drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Pen {
+    background: Paint,
+    attributes: Modifier,
+    foreground: Paint,
+}
+
+impl Pen {
+    pub const PLAIN: Self =
+        Self { background: Paint::Own, attributes: Modifier::empty(), foreground: Paint::Own };
+
+    pub fn of(cell: &Cell) -> Self {
+        Self { background: cell.bg.into(), attributes: cell.modifier, foreground: cell.fg.into() }
+    }
+
+    /// A key to sort by: plain text comes first, and pens with one background come together.
+    /// It is a single number because that sorts several times faster than the three fields.
+    pub fn rank(self) -> u64 {
+        const PAINT_BITS: u32 = 26;
+        let background_and_attributes =
+            self.background.rank() << ATTRIBUTES.len() | u64::from(self.attributes.bits());
+        background_and_attributes << PAINT_BITS | self.foreground.rank()
+    }
+
+    /// The pen that draws a space as this one would, with the least change from `current`.
+    /// The foreground of a space cannot be seen unless an attribute shows it.
+    pub fn for_space(self, current: Self) -> Self {
+        if self.attributes.is_empty() && current.attributes.is_empty() {
+            Self { foreground: current.foreground, ..self }
+        } else {
+            self
+        }
+    }
+
+    /// Writes the one sequence that changes from `old` to this pen.
+    pub fn write_change(self, mut old: Self, out: &mut String) {
+        out.push_str("\x1b[");
+        // A VT100 can only turn all attributes off at once.
+        if self == Self::PLAIN || !self.attributes.contains(old.attributes) {
+            push_parameters(out, &[0]);
+            old = Self::PLAIN;
+        }
+        for (attribute, parameter) in ATTRIBUTES {
+            if self.attributes.contains(attribute) && !old.attributes.contains(attribute) {
+                push_parameters(out, &[parameter]);
+            }
+        }
+        if self.foreground != old.foreground {
+            self.foreground.write(FOREGROUND, out);
+        }
+        if self.background != old.background {
+            self.background.write(BACKGROUND, out);
+        }
+        // The final letter takes the place of the last parameter's semicolon.
+        out.pop();
+        out.push('m');
+    }
+}
+
+fn push_parameters(out: &mut String, parameters: &[u8]) {
+    for &parameter in parameters {
+        out.push_str(itoa::Buffer::new().format(parameter));
+        out.push(';');
     }
 }

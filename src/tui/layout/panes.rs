@@ -72,7 +72,7 @@ impl PaneAreas {
     }
 
     fn boards(area: Rect, panes: Panes, board: BoardSize) -> Self {
-        match (panes, uneven_pair(area, board).or_else(|| halves_for(area, board))) {
+        match (panes, halves_for(area, board)) {
             (Panes::Both, Some([board, replay])) => {
                 Self { board: Some(board), replay: Some(replay), side: None }
             }
@@ -132,37 +132,6 @@ fn halves_for(area: Rect, board: BoardSize) -> Option<[Rect; 2]> {
     [stacked, beside].into_iter().filter(is_usable).max_by_key(scale)
 }
 
-/// A Board pane and a larger Replay pane, where that shows a rectangle's replay larger than equal
-/// halves could. Squares keep equal panes, so that the screen holds still as k changes.
-fn uneven_pair(area: Rect, board: BoardSize) -> Option<[Rect; 2]> {
-    /// The rulers, the margins and the border of a pane.
-    const SURROUND: Size = Size::new(7, 4);
-    /// Beyond this pitch, equal panes are large enough.
-    const MAX_PITCH: u64 = 4;
-    if board.k().is_some() {
-        return None;
-    }
-    let pitch_in = |pane| {
-        let room = picture_room(pane, Painter::Flat);
-        (room.width as u64 / board.cols).min(room.height as u64 / board.rows)
-    };
-    let [half, _] = halves_for(area, board)?;
-    let with_replay_at = |pitch: u64| {
-        let width = (board.cols * pitch) as u16 + SURROUND.width;
-        let height = (board.rows * pitch).div_ceil(2) as u16 + SURROUND.height;
-        [
-            Layout::horizontal([Fill(1), Length(width)]).areas(area),
-            Layout::vertical([Fill(1), Length(height)]).areas(area),
-        ]
-        .into_iter()
-        .filter(move |&[first, second]: &[Rect; 2]| {
-            let is_usable = first.width >= MIN_PANE.width && first.height >= MIN_PANE.height;
-            is_usable && pitch_in(second) >= pitch && 2 * pitch_in(first) >= pitch
-        })
-    };
-    (pitch_in(half) + 1..=MAX_PITCH).rev().flat_map(with_replay_at).next()
-}
-
 /// How many of `columns` the recursion tree takes, so that the calls of a depth are all equally wide.
 pub fn tree_width(columns: u16) -> u16 {
     /// The numbers of calls at the deepest depths that can have a box for each, the larger first.
@@ -187,5 +156,69 @@ pub fn board_and_text(area: Rect) -> [Rect; 2] {
             let height = (area.height / 2).max(MIN_BOARD_HEIGHT);
             Layout::vertical([Length(height), Fill(1)]).areas(area)
         }
+    }
+}
+
+/// The smallest terminal that shows anything but a request for more room.
+pub const MIN_SCREEN: Size = Size::new(40, 16);
+/// The columns to the left of the timeline's bar, which say whether it is playing.
+const STATE_WIDTH: u16 = 9;
+/// The columns to the right of the timeline's bar, which give the speed.
+const SPEED_WIDTH: u16 = 18;
+/// A timeline of this width has these columns there, for the time that is left too.
+const ROOMY_TIMELINE_WIDTH: u16 = 70;
+const ROOMY_SPEED_WIDTH: u16 = 30;
+
+/// The bands of the screen, from top to bottom.
+#[derive(Clone, Copy, Debug)]
+pub struct Bands {
+    pub header: Rect,
+    pub body: Rect,
+    pub narration: Rect,
+    pub timeline: Rect,
+    pub footer: Rect,
+}
+
+impl Bands {
+    /// Divides a screen of `size`, unless it is smaller than [`MIN_SCREEN`].
+    pub fn new(size: Size) -> Option<Self> {
+        if size.width < MIN_SCREEN.width || size.height < MIN_SCREEN.height {
+            return None;
+        }
+        // Two sentences take more rows on a narrower screen.
+        let narration_rows = match size.width {
+            80.. => 2,
+            56.. => 3,
+            _ => 4,
+        };
+        let rows = [Length(1), Fill(1), Length(narration_rows), Length(1), Length(1)];
+        let [header, body, narration, timeline, footer] = Layout::vertical(rows).areas(size.into());
+        let indented = |band: Rect| band.inner(Margin::new(1, 0));
+        Some(Self {
+            header: indented(header),
+            body,
+            narration: indented(narration),
+            timeline: indented(timeline),
+            footer: indented(footer),
+        })
+    }
+
+    /// The part of the timeline that is the bar, between the state and the speed.
+    pub fn timeline_bar(timeline: Rect) -> Rect {
+        let speed =
+            if timeline.width >= ROOMY_TIMELINE_WIDTH { ROOMY_SPEED_WIDTH } else { SPEED_WIDTH };
+        let columns = [Length(STATE_WIDTH), Fill(1), Length(speed)];
+        let [_, bar, _] = Layout::horizontal(columns).areas(timeline);
+        bar
+    }
+
+    /// Everything between the header and the footer.
+    pub fn page(&self) -> Rect {
+        self.body.union(self.timeline)
+    }
+
+    /// Everything between the body and the footer.
+    pub fn below_body(&self) -> Rect {
+        self.narration.union(self.timeline)
     }
 }

@@ -15,8 +15,6 @@ const MAX_DETAIL: u32 = 8;
 const RULER_WIDTH: u16 = 3;
 /// The columns that the row ruler gets if they can be spared: four characters and a pointer.
 const ROOMY_RULER_WIDTH: u16 = 5;
-/// The columns at each end of a pane's top border that its title and its status need.
-const TITLE_WIDTH: u16 = 18;
 /// From this pitch, a pixel can be spared to separate the pieces.
 const MIN_PITCH_FOR_GUTTER: usize = 4;
 
@@ -154,9 +152,6 @@ impl Placement {
     pub fn in_pane(pane: Rect, size: GridSize, painter: Painter) -> Option<Self> {
         let inner = pane.inner(Margin::new(1, 1));
         let placement = Self::filling(picture_area(pane, painter), size, painter)?;
-        if let Some(larger) = placement.over_the_border(pane, painter) {
-            return Some(larger);
-        }
         // A picture with a gutter has a margin of its own, and any other needs one for its frame.
         let margin = 1 - placement.metrics.gutter as u16;
         let spare_width = inner.width - placement.area.width;
@@ -165,18 +160,6 @@ impl Placement {
         let right = (spare_width / 2 + 1).max(ROOMY_RULER_WIDTH - 1 + margin);
         let down = (spare_height.saturating_sub(1) / 2).max(margin).min(spare_height);
         Some(placement.moved(right.min(spare_width - margin), down, inner))
-    }
-
-    /// Where one more row would make small squares half as large again, a wide pane gives up a part
-    /// of its bottom border, and has the columns' ruler in its top border.
-    fn over_the_border(self, pane: Rect, painter: Painter) -> Option<Self> {
-        let room = pane.inner(Margin::new(TITLE_WIDTH, 1));
-        let room = Rect { height: room.height + 1, ..room };
-        let larger = Self::filling(room, self.size, painter)?;
-        let is_gain = self.metrics.pitch == COMFORTABLE_PITCH && larger.metrics.pitch == 3;
-        let bounds = Rect { x: pane.x, width: pane.width, ..room };
-        let centred = || larger.moved((room.width - larger.area.width) / 2, 0, bounds);
-        is_gain.then(|| Self { ruler_y: pane.y, ..centred() })
     }
 
     /// The same picture further right and down, with such margins as lie within `bounds`.

@@ -1,7 +1,6 @@
 //! The terminal: raw mode, signals, input and pacing. It knows nothing of what keys mean.
 
 mod capabilities;
-mod console;
 mod decoder;
 // Only Unix can hear the answers of its own terminal, so elsewhere a part of this is never called.
 #[cfg_attr(not(unix), allow(dead_code))]
@@ -15,28 +14,42 @@ pub mod session;
 #[cfg(unix)]
 pub(super) mod unix;
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::sync::Arc;
+use std::time::Instant;
 
 pub use capabilities::{Capabilities, DEFAULT_SIZE, ensure_usable, usable_size};
-pub use console::{Console, Listener};
+use decoder::Decoder;
 pub use link::{Link, Pace};
 #[cfg(not(unix))]
 pub(super) use other_input as platform;
 pub use pacing::Urgency;
 pub use platform::END_OF_INPUT;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Size;
 #[cfg(unix)]
 pub(super) use unix as platform;
 
-use crate::text::Phrase;
-use crate::tui::app::course::Course;
-use crate::tui::app::{Key, Pointer};
+use super::app::{App, Key, Pointer};
 
 /// How the terminal is to be used.
 #[derive(Clone, Copy, Debug)]
 pub struct TerminalOptions {
     pub mouse: bool,
     pub pace: Pace,
+    /// Without this, Ctrl-Z only repaints.
+    pub suspend: Option<Suspender>,
+}
+
+/// Answers Ctrl-Z by calling its argument, which returns when the shell has resumed the process.
+pub type Suspender = fn(&mut dyn FnMut() -> io::Result<()>) -> io::Result<()>;
+
+impl TerminalOptions {
+    /// The options of a program that Ctrl-Z simply stops.
+    pub fn new(mouse: bool, pace: Pace) -> Self {
+        Self { mouse, pace, suspend: Some(|stop| stop()) }
+    }
 }
 
 /// What the other threads report to the event loop.
@@ -53,12 +66,8 @@ pub enum Event {
     Resized,
     /// Something else has had the terminal.
     Continued,
-    /// The lesson's file has been saved. This is what it holds now, or what is wrong with it.
-    LessonSaved(Result<Arc<Course>, String>),
-    /// The screen's company has something to tell it.
-    News,
-    /// The user is to be told this.
-    Remark(Phrase),
+    /// Another thread has news for the event loop's hooks.
+    Wake,
     /// The class is over, or the connection has gone.
     Dismissed,
 }
@@ -67,4 +76,50 @@ fn send(text: &str) -> io::Result<()> {
     let mut out = io::stdout().lock();
     out.write_all(text.as_bytes())?;
     out.flush()
+}
+
+/// Where frames go.
+pub trait Console {
+    fn size(&self) -> Size;
+
+    /// Sends `frame` as `link` wraps it. This may wait for as long as the terminal takes no more.
+    fn send_frame(&self, link: &Link, frame: String) -> io::Result<()>;
+
+    /// The picture of `app`, if it has been drawn already for another screen.
+    fn shared_picture(&self, _app: &App) -> Option<Arc<Buffer>> {
+        None
+    }
+
+    /// Hands the terminal back and stops until the program is continued, where that is possible.
+    fn suspend(&self, _link: &Link) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Sets the terminal up again, after something else has had it.
+    fn resume(&self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Turns the bytes from a terminal into events, and tells its link of the answers among them.
+pub struct Listener {
+    decoder: Decoder,
+    last_chunk: Instant,
+    link: Arc<Link>,
+}
+
+impl Listener {
+    pub fn new(link: Arc<Link>) -> Self {
+        Self { decoder: Decoder::default(), last_chunk: Instant::now(), link }
+    }
+
+    /// Takes some bytes that have arrived together.
+    pub fn hear(&mut self, chunk: &[u8]) -> Vec<Event> {
+        let silence = std::mem::replace(&mut self.last_chunk, Instant::now()).elapsed();
+        let events = self.decoder.feed(chunk, silence);
+        for _ in events.iter().filter(|event| **event == Event::Answer) {
+            self.link.note_answer();
+        }
+        events
+    }
 }

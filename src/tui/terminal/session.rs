@@ -9,7 +9,7 @@ use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
 use ratatui::layout::Size;
 
 use super::link::END_FRAME;
-use super::{Console, Link, platform, send, usable_size};
+use super::{Console, Link, Suspender, TerminalOptions, platform, send, usable_size};
 
 /// The alternate screen, no cursor, no wrapping at the right edge, and a numeric keypad.
 const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b>";
@@ -29,11 +29,13 @@ static IS_ACTIVE: AtomicBool = AtomicBool::new(false);
 static HAS_MOUSE: AtomicBool = AtomicBool::new(false);
 
 /// The terminal is the program's for as long as this lives.
-pub struct Session(());
+pub struct Session {
+    suspend: Option<Suspender>,
+}
 
 impl Session {
-    pub fn enter(mouse: bool) -> io::Result<Self> {
-        HAS_MOUSE.store(mouse, Ordering::SeqCst);
+    pub fn enter(options: TerminalOptions) -> io::Result<Self> {
+        HAS_MOUSE.store(options.mouse, Ordering::SeqCst);
         // Before the message, which the alternate screen would swallow.
         let report = std::panic::take_hook();
         let owner = thread::current().id();
@@ -44,7 +46,7 @@ impl Session {
             }
             report(info);
         }));
-        let session = Self(());
+        let session = Self { suspend: options.suspend };
         session.resume()?;
         Ok(session)
     }
@@ -61,10 +63,16 @@ impl Console for Session {
         link.wrap_frame(frame).map_or(Ok(()), |bytes| send(&bytes))
     }
 
-    fn suspend(&self) -> io::Result<()> {
-        restore();
-        platform::stop_until_continued()?;
-        self.resume()
+    fn suspend(&self, link: &Link) -> io::Result<()> {
+        let Some(suspend) = self.suspend else { return Ok(()) };
+        suspend(&mut || {
+            link.close();
+            restore();
+            platform::stop_until_continued()?;
+            self.resume()?;
+            link.reopen();
+            Ok(())
+        })
     }
 
     /// Sets the terminal up, whatever state it was left in.
@@ -135,7 +143,7 @@ mod tests {
     fn a_panic_restores_the_terminal_before_its_message() {
         const INSIDE: &str = "TROMINO_TEST_PANIC";
         if std::env::var_os(INSIDE).is_some() {
-            let _session = Session::enter(true).unwrap();
+            let _session = Session::enter(TerminalOptions::new(true, Default::default())).unwrap();
             panic!("on purpose");
         }
         let pty = portable_pty::native_pty_system().openpty(Default::default()).unwrap();

@@ -7,22 +7,21 @@ mod kit;
 mod modes;
 mod painters;
 mod panes;
-mod screen;
 #[cfg(test)]
 pub mod tests;
 
+use kit::{Look, Prose};
+use modes::{ExplorerPage, HelpPage, LessonPage, PuzzlePage, QuizPage, ReviewPage};
+use panes::{Footer, Header, InvitationCard, class_badge};
+use ratatui::Terminal;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
 
-pub use screen::Screen;
-
+use super::app::{App, Mode, Seat, Teacher};
+use super::encoder::Encoder;
+use super::layout::{Bands, MIN_SCREEN};
 use crate::text::Phrase;
-use crate::tui::app::{App, Mode, Seat, Teacher};
-use crate::tui::layout::{Bands, MIN_SCREEN};
-use kit::{Look, Prose};
-use modes::{ExplorerPage, HelpPage, LessonPage, PuzzlePage, QuizPage, ReviewPage};
-use panes::{Footer, Header, InvitationCard, class_badge};
 
 impl Widget for &App {
     fn render(self, area: Rect, buffer: &mut Buffer) {
@@ -31,7 +30,8 @@ impl Widget for &App {
             Some(bands) => {
                 let badge = class_badge(look, self, bands.header.width).unwrap_or_default();
                 let width = bands.header.width.saturating_sub(badge.width() as u16);
-                Header { look, mode: &self.mode }.render(Rect { width, ..bands.header }, buffer);
+                Header { look, mode: &self.shared.mode }
+                    .render(Rect { width, ..bands.header }, buffer);
                 badge.right_aligned().render(bands.header, buffer);
                 render_page(self, look, bands, buffer);
                 if let Some(Seat::Teacher(teacher @ Teacher { shows_invitation: true, .. })) =
@@ -42,7 +42,7 @@ impl Widget for &App {
                 // The puzzle has more keys than a footer holds, so it lists them itself where it can.
                 let own_keys_are_listed = self.help_page.is_none()
                     && !self.is_following()
-                    && matches!(self.mode, Mode::Puzzle(_))
+                    && matches!(self.shared.mode, Mode::Puzzle(_))
                     && PuzzlePage::lists_keys(bands.page());
                 Footer { look, app: self, own_keys_are_listed }.render(bands.footer, buffer);
             }
@@ -69,7 +69,7 @@ fn render_page(app: &App, look: Look, bands: Bands, buffer: &mut Buffer) {
     if let Some(page) = app.help_page {
         return HelpPage { look, book: &app.help(), page }.render(area, buffer);
     }
-    match &app.mode {
+    match &app.shared.mode {
         Mode::Explorer(explorer) => ExplorerPage { look, explorer, bands }.render(area, buffer),
         Mode::Lesson(lesson) => LessonPage { look, lesson, bands }.render(area, buffer),
         Mode::Quiz(quiz) => QuizPage { look, quiz, tally: app.tally() }.render(area, buffer),
@@ -77,11 +77,59 @@ fn render_page(app: &App, look: Look, bands: Bands, buffer: &mut Buffer) {
             PuzzlePage {
                 look,
                 puzzle,
-                keys: app.mode.keys(app.settings.device),
-                notice: app.notice.as_ref(),
+                keys: app.shared.mode.keys(app.settings.device),
+                notice: app.shared.notice.as_ref(),
             }
             .render(area, buffer);
         }
         Mode::Review(review) => ReviewPage { look, review, bands }.render(area, buffer),
+    }
+}
+
+/// What a terminal is showing.
+pub struct Screen {
+    terminal: Terminal<Encoder>,
+}
+
+impl Default for Screen {
+    fn default() -> Self {
+        let Ok(terminal) = Terminal::new(Encoder::default());
+        Self { terminal }
+    }
+}
+
+impl Screen {
+    /// Makes the next frame start from a cleared screen.
+    pub fn forget(&mut self) {
+        // Resizing clears the screen. Unlike `Terminal::clear`, it leaves the cursor alone.
+        let area = self.terminal.get_frame().area();
+        let Ok(()) = self.terminal.resize(area);
+    }
+
+    /// The bytes that bring the terminal to show `app`. There are none if it looks as it did.
+    pub fn frame(&mut self, app: &App) -> String {
+        self.draw(app);
+        self.terminal.backend_mut().take_output()
+    }
+
+    /// The same, for a `picture` that has been drawn already.
+    pub fn frame_of(&mut self, picture: &Buffer) -> String {
+        self.terminal.backend_mut().set_size(picture.area.as_size());
+        let Ok(_) = self
+            .terminal
+            .draw(|frame| frame.buffer_mut().content.clone_from_slice(&picture.content));
+        self.terminal.backend_mut().take_output()
+    }
+
+    /// What the screen holds for `app`, for someone who has no use for the bytes.
+    pub fn picture(&mut self, app: &App) -> &Buffer {
+        self.terminal.backend_mut().take_output();
+        self.draw(app)
+    }
+
+    fn draw(&mut self, app: &App) -> &Buffer {
+        self.terminal.backend_mut().set_size(app.size());
+        let Ok(frame) = self.terminal.draw(|frame| frame.render_widget(app, frame.area()));
+        frame.buffer
     }
 }

@@ -294,3 +294,15 @@ fn java_python_and_node_are_confined_too() {
     }
     assert!(!mark.exists());
 }
+
+#[cfg(feature = "trace")]
+#[test]
+fn a_scene_of_the_lesson_does_not_replace_the_traced_program() {
+    let class = Class::new();
+    class.write("a.c", run("code --slip global-t", "").stdout);
+    let terminal = class.open("trace a.c");
+    terminal.wait_for("gets this board wrong");
+    terminal.press("t", "page 1");
+    terminal.press("o", "a.c");
+    terminal.press("x", "Line ");
+}

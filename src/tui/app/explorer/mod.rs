@@ -1,42 +1,35 @@
 //! The explorer: a board, its replay, and the cameras on them.
 
 mod board;
-mod camera;
-mod history;
-mod motion;
-mod mouse;
-mod own_program;
-mod panes;
 mod pictures;
 mod prompt;
 mod setup;
-mod what_if;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use ratatui::layout::Rect;
-
-pub use own_program::{OwnProgram, TraceNews};
+use board::Subject;
+pub use board::{TraceNews, slip_entries};
+use pictures::BoardCamera;
 pub use prompt::Prompt;
+use ratatui::layout::Rect;
 pub use setup::Setup;
-pub use what_if::slip_entries;
 
 use super::action::Action::Own;
 use super::action::{ExplorerAction, Motion};
+use super::playback::Animator;
 use super::random::Random;
-use super::transition::Animator;
-use super::{InputDevice, Menu, Playback, Speed, keymap};
+use super::{InputDevice, Menu, Playback, Situation, Speed, keymap};
 use crate::board::chessboard::{Chessboard, Growth, Resize};
 use crate::board::tiling::{Cell, Order};
-use crate::replay::program::{Listing, Slip};
-use crate::replay::{self, Replay, Run};
+use crate::replay;
+use crate::replay::program::Listing;
+use crate::replay::{Replay, Run};
 use crate::scene::View;
 use crate::text::notation::{Base, Notation};
 use crate::text::{Language, Phrase, Term};
-use crate::tui::layout::{Panes, SidePane};
-use camera::BoardCamera;
-use history::History;
+use crate::tui::layout::{PaneAreas, Panes, SidePane};
 
 /// Something that lies over the explorer, and takes its keys.
 #[derive(Clone, Debug)]
@@ -45,15 +38,8 @@ pub enum Dialog {
     SlipMenu(Menu),
 }
 
-/// The program that is replayed.
-#[derive(Clone, Debug)]
-enum Subject {
-    Textbook,
-    /// The textbook's, with this mistake.
-    Slip(Slip),
-    Own(Box<OwnProgram>),
-}
-
+/// The state of the explorer. `setup` describes it as plain data, `board` changes what it replays,
+/// and `pictures` makes what its panes show.
 #[derive(Clone, Debug)]
 pub struct Explorer {
     board: Chessboard,
@@ -76,9 +62,10 @@ pub struct Explorer {
     /// The step to go back to, while the defect is passing over cells that leave no tiling.
     step_on_hold: Option<u128>,
     board_camera: BoardCamera,
-    director: Animator,
-    history: History,
-    grab: Option<mouse::Grab>,
+    animator: Animator,
+    /// What Backspace goes back to, the latest last.
+    history: VecDeque<Setup>,
+    grab: Option<pictures::Grab>,
 }
 
 impl Explorer {
@@ -100,8 +87,8 @@ impl Explorer {
             visited: None,
             step_on_hold: None,
             board_camera: BoardCamera::new(board.size()),
-            director: Animator::default(),
-            history: History::default(),
+            animator: Animator::default(),
+            history: VecDeque::new(),
             grab: None,
         }
     }
@@ -251,13 +238,13 @@ impl Explorer {
 
     pub(in crate::tui::app) fn until_next_tick(&self) -> Option<Duration> {
         let next_step = self.playback.until_next().filter(|_| self.dialog.is_none());
-        next_step.into_iter().chain(self.director.until_next_tick()).min()
+        next_step.into_iter().chain(self.animator.until_next_tick()).min()
     }
 
     /// Lets time pass, and returns whether that changed anything. The replay waits for a dialog.
     pub(super) fn tick(&mut self, elapsed: Duration) -> bool {
         let steps = if self.dialog.is_none() { self.playback.advance(elapsed) } else { 0 };
-        let has_moved = self.director.tick(elapsed);
+        let has_moved = self.animator.tick(elapsed);
         if steps == 0 {
             return has_moved;
         }
@@ -291,4 +278,138 @@ impl Explorer {
         }
         self.zoom_to(zoom);
     }
+
+    pub fn areas(&self, body: Rect) -> PaneAreas {
+        PaneAreas::new(body, self.panes, self.side_pane, self.board.size())
+    }
+
+    /// What is on screen that has keys of its own, the most pressing first.
+    pub fn situations(&self) -> Vec<Situation> {
+        let shows_code = self.side_pane == Some(SidePane::Code) && self.replay.has_lines();
+        let situations = [
+            self.playback.is_playing().then_some(Situation::Playing),
+            shows_code.then_some(Situation::Code),
+            (shows_code && !matches!(self.subject, Subject::Own(_))).then_some(Situation::Listing),
+            self.side_pane.map(|_| Situation::SidePane),
+            self.slip().map(|_| Situation::Slip),
+            self.is_recorded().then_some(Situation::Recording),
+        ];
+        situations.into_iter().flatten().collect()
+    }
+
+    fn toggle(&mut self, pane: SidePane) {
+        if self.side_pane == Some(pane) {
+            self.close_side_pane();
+        } else {
+            self.side_pane = Some(pane);
+        }
+    }
+
+    /// Closes the pane that was asked for. While stepping by line, the code lies under any other.
+    fn close_side_pane(&mut self) {
+        let covers_code = self.side_pane.is_some_and(|pane| pane != SidePane::Code);
+        if covers_code && self.replay.is_by_line() {
+            self.side_pane = Some(SidePane::Code);
+        } else {
+            self.close_side_panes();
+        }
+    }
+
+    fn close_side_panes(&mut self) {
+        self.side_pane = None;
+        self.replay.leave_lines();
+    }
+
+    /// Goes on to the next choice of boards. The side panes give way where they would hide that.
+    fn cycle_panes(&mut self, body: Rect) {
+        let before = self.areas(body);
+        self.panes = match self.panes {
+            Panes::Both => Panes::Replay,
+            Panes::Replay => Panes::Board,
+            Panes::Board => Panes::Both,
+        };
+        if self.panes == Panes::Board || self.areas(body) == before {
+            self.close_side_panes();
+        }
+    }
+
+    /// Makes room for the Board pane if it is not shown: beside the replay, or else in its place.
+    fn reveal_board(&mut self, body: Rect) {
+        for panes in [Panes::Both, Panes::Board] {
+            if self.areas(body).board.is_none() {
+                self.panes = panes;
+                self.close_side_panes();
+            }
+        }
+    }
+
+    /// Returns a notice if the order had to change for `motion`, or could not.
+    fn go(&mut self, motion: Motion) -> Option<Phrase> {
+        if motion == Motion::SwitchOrder && self.is_recorded() {
+            return Some(Phrase::SlipNeedsDepthOrder);
+        }
+        let replay = &mut self.replay;
+        // With no lines to go by, their keys go by steps, beside a pane that says why.
+        let motion = match motion {
+            Motion::NextLine | Motion::PreviousLine if !replay.has_lines() => {
+                self.side_pane.get_or_insert(SidePane::Code);
+                if motion == Motion::NextLine { Motion::NextStep } else { Motion::PreviousStep }
+            }
+            _ => motion,
+        };
+        let follows_code =
+            matches!(motion, Motion::NextLine | Motion::PreviousLine | Motion::StepOut);
+        let must_change_order = follows_code && replay.order() == Order::Level;
+        if must_change_order {
+            replay.set_order(Order::Depth);
+        }
+        let step = replay.step();
+        let jump = replay.step_at(1, JUMPS_PER_REPLAY).max(1);
+        match motion {
+            Motion::Forward if replay.is_by_line() => replay.next_line(),
+            Motion::Back if replay.is_by_line() => {
+                let shown = replay.clone();
+                replay.previous_line();
+                // The first line is as far back as it goes, or the next click would be a step.
+                if !replay.is_by_line() {
+                    *replay = shown;
+                }
+            }
+            Motion::Forward | Motion::NextStep => replay.seek(step + 1),
+            Motion::Back | Motion::PreviousStep => replay.seek(step.saturating_sub(1)),
+            Motion::FirstStep => replay.seek(0),
+            Motion::LastStep => replay.seek(u128::MAX),
+            Motion::ToTenth(tenths) => replay.seek(replay.step_at(tenths, 10)),
+            Motion::JumpAhead => replay.seek(step + jump),
+            Motion::JumpBack => replay.seek(step.saturating_sub(jump)),
+            Motion::NextLine => replay.next_line(),
+            Motion::PreviousLine => replay.previous_line(),
+            Motion::Skip => replay.skip(),
+            Motion::SkipBack => replay.skip_back(),
+            Motion::StepOut => replay.step_out(),
+            Motion::SwitchOrder => replay.set_order(match replay.order() {
+                Order::Depth => Order::Level,
+                Order::Level => Order::Depth,
+            }),
+        }
+        self.stop_here();
+        must_change_order.then_some(Phrase::BackInDepthOrder)
+    }
+
+    pub fn seek(&mut self, step: u128) {
+        self.replay.seek(step);
+        self.stop_here();
+    }
+
+    /// Whoever moves the replay by hand wants to look at where it lands.
+    pub fn stop_here(&mut self) {
+        self.playback.pause();
+        self.old_defect = None;
+        if self.replay.is_by_line() {
+            self.side_pane.get_or_insert(SidePane::Code);
+        }
+    }
 }
+
+/// A jump moves the replay by one part in this many.
+const JUMPS_PER_REPLAY: u16 = 20;

@@ -1,31 +1,19 @@
 //! The scenes that the explorer's panes show.
 
-use ratatui::layout::Rect;
+use ratatui::layout::{Position, Rect};
 
 use super::Explorer;
-use crate::board::tiling::Cell;
-use crate::board::tiling::{BoardSize, Window};
-use crate::replay::FramePath;
-use crate::replay::{Emphasis, Numbers, SceneRequest};
-use crate::scene::{Colouring, FrameKind, Ink, Scene, View};
-use crate::tui::app::transition::Keyframe;
-use crate::tui::app::{Framing, Transition};
-use crate::tui::layout::{Painter, SharedPane};
+use crate::board::tiling::{BoardSize, Cell, Window};
+use crate::replay::{Emphasis, FramePath, Numbers, SceneRequest};
+use crate::scene::{Colouring, FrameKind, Ink, Scene, View, Viewport};
+use crate::tui::app::playback::Keyframe;
+use crate::tui::app::{Framing, Pointer, Transition};
+use crate::tui::layout::{Bands, Painter, Placement};
 
 impl Explorer {
     /// What the Board pane sees.
     pub fn board_view(&self, pane: Rect, painter: Painter) -> View {
         self.board_camera.view(painter.detail(pane))
-    }
-
-    /// How the Board pane is shared. Only an overview or a view of a part needs insets.
-    pub fn share_board_pane(&self, pane: Rect, painter: Painter) -> SharedPane {
-        let view = self.board_view(pane, painter);
-        if view.is_overview() || view.window() != self.board.window() {
-            SharedPane::new(pane, view.size(), painter)
-        } else {
-            SharedPane::unshared(pane)
-        }
     }
 
     /// What the Replay pane sees.
@@ -41,7 +29,7 @@ impl Explorer {
 
     /// The Replay pane's motion, while it is under way.
     pub fn transition(&self) -> Option<&Transition> {
-        self.director.transition()
+        self.animator.transition()
     }
 
     /// Brings the cameras up to date with the replay and the room in `body`.
@@ -68,7 +56,7 @@ impl Explorer {
         }
         let shot = |pane| Keyframe::new(&self.replay, self.replay_framing(pane, painter), pane);
         let shot = replay.map(shot);
-        self.director.cut_to(shot, may_move && self.playback.has_time_for(FramePath::TIME));
+        self.animator.cut_to(shot, may_move && self.playback.has_time_for(FramePath::TIME));
     }
 
     /// The part of the board that the replay is at: what the Replay pane has moved in on, or else
@@ -76,7 +64,7 @@ impl Explorer {
     pub fn replay_place(&self) -> Option<Window> {
         let whole = self.board.window();
         let moved_in =
-            self.director.framing().filter(|framing| framing.stage != whole && self.has_steps());
+            self.animator.framing().filter(|framing| framing.stage != whole && self.has_steps());
         moved_in
             .map(|framing| framing.view.window())
             .or(self.current_window())
@@ -101,26 +89,6 @@ impl Explorer {
         if self.playback.is_racing() { Emphasis::Undimmed } else { Emphasis::Full }
     }
 
-    /// The finished sub-board of `level` around the defect, so that a move shows at any k.
-    pub fn close_up_scene(&self, level: u32, colouring: Colouring) -> Scene {
-        let board = self.board.size();
-        let origin = self.board.defect().aligned(level);
-        let beyond = BoardSize { rows: board.rows - origin.row, cols: board.cols - origin.col };
-        let window = Window { origin, ..beyond.within(BoardSize::of_k(level)).window() };
-        self.finished_scene(View::of_cells(window), colouring, Numbers::None)
-    }
-
-    /// The whole board, with the part that is `seen`, the place of the replay, and the defect.
-    pub fn map_scene(&self, detail: u32, seen: Window) -> Scene {
-        let mut scene = Scene::new(View::fitting(self.board.window(), detail), Ink::BARE);
-        scene.tint_bare(seen, Ink::Divider);
-        if let Some(window) = self.current_window() {
-            scene.tint(window.middle(), Ink::Current);
-        }
-        scene.tint(self.board.defect(), Ink::Defect);
-        scene
-    }
-
     fn finished_scene(&self, view: View, colouring: Colouring, numbers: Numbers) -> Scene {
         let request = SceneRequest {
             old_defect: self.old_defect,
@@ -139,5 +107,143 @@ impl Explorer {
 
     fn current_window(&self) -> Option<Window> {
         self.replay.focus().map(|call| call.window)
+    }
+}
+
+/// The closest view is 2 to this power cells each way.
+const CLOSEST_LEVEL: u32 = 2;
+
+/// The Board pane's camera, which the user zooms and which follows the defect.
+#[derive(Clone, Copy, Debug)]
+pub struct BoardCamera {
+    board: BoardSize,
+    /// How much of the board is seen before any zooming.
+    sight: BoardSize,
+    /// How many times the user has zoomed in. Each time halves the longer side of the view.
+    zoom: u32,
+    window: Window,
+}
+
+impl BoardCamera {
+    /// A camera that sees the whole board.
+    pub fn new(board: BoardSize) -> Self {
+        Self { board, sight: board, zoom: 0, window: board.window() }
+    }
+
+    pub fn max_zoom(&self) -> u32 {
+        self.sight.longer_side().ilog2().saturating_sub(CLOSEST_LEVEL)
+    }
+
+    /// This camera, zoomed in `zoom` times or as far as it goes, with `defect` in the middle.
+    pub fn zoomed(self, zoom: u32, defect: Cell) -> Self {
+        let zoom = zoom.min(self.max_zoom());
+        let seen = self.sight.within(BoardSize::square(self.sight.longer_side() >> zoom));
+        Self { zoom, window: Viewport::new(self.board, seen).around(defect), ..self }
+    }
+
+    /// Tells a camera that scrolls how much of the board its pane has room for.
+    pub fn fit(&mut self, sight: BoardSize, defect: Cell) {
+        if sight != self.sight && !View::has_overview(self.board) {
+            *self = Self { sight, ..*self }.zoomed(self.zoom, defect);
+        }
+    }
+
+    /// Whether the board is too large to be seen whole.
+    pub fn scrolls(&self) -> bool {
+        self.sight != self.board
+    }
+
+    pub fn zoom(&self) -> u32 {
+        self.zoom
+    }
+
+    /// The top-left cell of the view.
+    pub fn origin(&self) -> Cell {
+        self.window.origin
+    }
+
+    /// Moves to the place nearest to `origin` at which a view can start and has `defect` in it.
+    pub fn pan(&mut self, defect: Cell, origin: Cell) {
+        self.window = Viewport::new(self.board, self.window.size()).keeping(defect, origin);
+    }
+
+    /// Moves along an axis only when the defect comes within an eighth of the view from its edge.
+    pub fn follow(&mut self, defect: Cell) {
+        let centred = self.zoomed(self.zoom, defect).window.origin;
+        let is_clear_of_edges = |place: u64, start: u64, length: u64| {
+            (start + length / 8..start + length - length / 8).contains(&place)
+        };
+        let Window { origin, height, width } = &mut self.window;
+        if !is_clear_of_edges(defect.row, origin.row, *height) {
+            origin.row = centred.row;
+        }
+        if !is_clear_of_edges(defect.col, origin.col, *width) {
+            origin.col = centred.col;
+        }
+    }
+
+    /// The view in a pane that has room for 2^`detail` squares each way.
+    pub fn view(&self, detail: u32) -> View {
+        if View::has_overview(self.board) {
+            View::fitting(self.window, detail.max(CLOSEST_LEVEL))
+        } else {
+            View::of_cells(self.window)
+        }
+    }
+}
+
+/// What a held mouse button is dragging.
+#[derive(Clone, Copy, Debug)]
+pub enum Grab {
+    /// The view is that of the click, so the board does not scroll away from under the pointer.
+    Defect {
+        placement: Placement,
+        view: View,
+    },
+    Timeline {
+        bar: Rect,
+    },
+}
+
+impl Explorer {
+    pub(in crate::tui::app) fn point(&mut self, pointer: Pointer, bands: &Bands, painter: Painter) {
+        if self.dialog.is_some() {
+            return;
+        }
+        match pointer {
+            Pointer::Click(position) => {
+                self.grab = self.grab_at(position, bands, painter);
+                self.undoably(|explorer| explorer.drag(position));
+            }
+            Pointer::Drag(position) => self.drag(position),
+        }
+    }
+
+    fn grab_at(&self, position: Position, bands: &Bands, painter: Painter) -> Option<Grab> {
+        let in_picture = |area: Rect, view: View| {
+            let placement = Placement::in_pane(area, view.size(), painter)?;
+            placement.area.contains(position).then_some(Grab::Defect { placement, view })
+        };
+        let in_board = |pane| in_picture(pane, self.board_view(pane, painter));
+        let in_replay = |pane| in_picture(pane, self.replay_framing(pane, painter).view);
+        let areas = self.areas(bands.body);
+        let bar = Bands::timeline_bar(bands.timeline);
+        (areas.board.and_then(in_board))
+            .or_else(|| areas.replay.and_then(in_replay))
+            .or_else(|| bar.contains(position).then_some(Grab::Timeline { bar }))
+    }
+
+    fn drag(&mut self, position: Position) {
+        match self.grab {
+            Some(Grab::Defect { placement, view }) => {
+                self.move_defect(view.cell(placement.spot_near(position)));
+            }
+            Some(Grab::Timeline { bar }) => {
+                let last_column = bar.width - 1;
+                let column = position.x.saturating_sub(bar.x).min(last_column);
+                self.seek(self.replay.step_at(column, last_column));
+            }
+            None => {}
+        }
     }
 }

@@ -2,7 +2,6 @@
 //!
 //! This file has its types, `table.rs` has its rows, and `clicker.rs` adapts them to a clicker.
 
-mod clicker;
 mod table;
 
 pub use table::{
@@ -10,8 +9,9 @@ pub use table::{
     teacher,
 };
 
-use super::action::Action;
+use super::action::{Action, Direction};
 use super::key::Key;
+use super::settings::InputDevice;
 use crate::text::Term;
 use crate::text::notation::narrow;
 
@@ -178,5 +178,54 @@ impl KeyList {
             }
         }
         hints
+    }
+}
+
+const FORWARD: [Key; 3] =
+    [Key::Arrow(Direction::Right), Key::Arrow(Direction::Down), Key::PageDown];
+const BACK: [Key; 3] = [Key::Arrow(Direction::Left), Key::Arrow(Direction::Up), Key::PageUp];
+/// F5 is not among these, because it is never read as a key.
+const STRAY: [Key; 3] = [Key::Esc, Key::Char('.'), Key::Char('b')];
+
+impl<A: Copy> Keymap<A> {
+    /// With a clicker, its start and blank buttons do nothing.
+    fn guarded_from(mut self, device: InputDevice) -> Self {
+        if device == InputDevice::Clicker {
+            self.unbind(&STRAY);
+        }
+        self
+    }
+
+    /// With a clicker, its two main buttons do `forward` and `back`, and its others do nothing.
+    fn stepped_by(mut self, device: InputDevice, forward: A, back: A) -> Self {
+        if device == InputDevice::Clicker {
+            self.unbind(&[FORWARD, BACK].concat());
+            let button = |keys: [Key; 3], action, help, word| Binding {
+                keys: keys.map(|key| (key, Action::Own(action))).into(),
+                help,
+                footer: vec![FooterEntry { key_count: 1, word, only_in: None }],
+                essential: None,
+            };
+            let bindings = vec![
+                button(FORWARD, forward, Term::KeyForward, Term::HintNext),
+                button(BACK, back, Term::KeyBack, Term::HintBack),
+            ];
+            // The footer says each thing once.
+            for binding in self.sections.iter_mut().flat_map(|section| &mut section.bindings) {
+                binding.footer.retain(|entry| {
+                    !matches!(entry.word, Term::HintNext | Term::HintBack | Term::HintStep)
+                });
+            }
+            self.sections.insert(0, Section { title: Term::Clicker, bindings });
+        }
+        self.guarded_from(device)
+    }
+
+    fn unbind(&mut self, keys: &[Key]) {
+        for section in &mut self.sections {
+            for binding in &mut section.bindings {
+                binding.keys.retain(|(key, _)| !keys.contains(key));
+            }
+        }
     }
 }

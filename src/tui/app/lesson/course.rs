@@ -63,10 +63,15 @@ pub struct LessonScene {
 impl LessonScene {
     /// The scene on `board`, when it has moved on by `advance` lines or steps.
     pub fn open(&self, board: Chessboard, advance: usize) -> Explorer {
-        let mut explorer = self.setup.open_on(board);
+        let mut setup = self.setup.on(board);
+        setup.slip.take_if(|_| self.figure.is_some_and(|figure| !figure.can_show_slip()));
+        let mut explorer = setup.open();
         match self.figure {
             Some(figure) => figure.place(&mut explorer.replay, advance),
             None => move_on(&mut explorer.replay, advance),
+        }
+        if explorer.replay.is_by_line() {
+            explorer.stop_here();
         }
         explorer
     }
@@ -118,4 +123,29 @@ pub enum Stress {
 /// The text of `words`, without their styles.
 pub fn plain(words: &[Words]) -> String {
     words.iter().map(|words| words.text.as_str()).collect()
+}
+
+/// Reading a lesson takes the command line's parser, so whoever starts the program supplies it.
+#[derive(Clone, Debug)]
+pub enum LessonSource {
+    /// Our own lesson, which is read only when it is first wanted.
+    BuiltIn(fn() -> Arc<Course>),
+    /// The last good version of a teacher's file, and what is wrong with the file now, if anything.
+    File { course: Arc<Course>, problem: Option<String> },
+}
+
+impl LessonSource {
+    pub fn course(&self) -> Arc<Course> {
+        match self {
+            Self::BuiltIn(read) => read(),
+            Self::File { course, .. } => Arc::clone(course),
+        }
+    }
+
+    pub fn problem(&self) -> Option<&str> {
+        match self {
+            Self::BuiltIn(_) => None,
+            Self::File { problem, .. } => problem.as_deref(),
+        }
+    }
 }

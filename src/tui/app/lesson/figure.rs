@@ -59,6 +59,11 @@ impl Figure {
         })
     }
 
+    /// Whether it is a picture of a run. A drawn figure always shows the right tiling.
+    pub fn can_show_slip(self) -> bool {
+        !matches!(self, Self::Drawn(_))
+    }
+
     /// Moves `replay` to the place that the figure shows, `clicks` after its first.
     pub fn place(self, replay: &mut Replay, clicks: usize) {
         match self {

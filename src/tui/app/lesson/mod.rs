@@ -3,12 +3,14 @@
 mod arrangement;
 pub mod course;
 mod figure;
-mod typesetting;
+pub mod markdown;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 pub use arrangement::Arrangement;
+use arrangement::Placeholder;
+use course::{Click, Course, LessonScene, Page};
 pub use figure::{Figure, Illustration};
 
 use super::action::{Action, Direction, LessonAction, MenuAction};
@@ -19,8 +21,6 @@ use crate::replay::program::{Listing, Slip};
 use crate::text::notation::Notation;
 use crate::text::{Language, Phrase, Term};
 use crate::tui::layout::{Bands, Panes};
-use course::{Click, Course, LessonScene, Page};
-use typesetting::Placeholder;
 
 #[derive(Clone, Debug)]
 pub struct Lesson {
@@ -168,7 +168,7 @@ impl Lesson {
     /// The words that the file puts under the picture at this click, if there are any.
     pub fn caption(&self, settings: &Settings) -> Option<String> {
         let words = self.page(settings.language).clicks[self.click_index].caption.as_ref()?;
-        let rows = typesetting::wrap(words, u16::MAX.into(), &self.placeholders(settings));
+        let rows = arrangement::wrap(words, u16::MAX.into(), &self.placeholders(settings));
         Some(course::plain(&rows.concat()))
     }
 
@@ -278,9 +278,6 @@ impl Lesson {
             self.changed.filter(|changed| changed.written == written && suits(changed.shown));
         let Click { scene, advance, .. } = self.click();
         let mut explorer = scene.open(changed.map_or(written, |changed| changed.shown), *advance);
-        if explorer.replay.is_by_line() {
-            explorer.stop_here();
-        }
         explorer.follow_on_from(&mut self.explorer);
         self.explorer = explorer;
     }

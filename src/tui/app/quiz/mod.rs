@@ -1,25 +1,25 @@
 //! The quiz: three rounds of questions, each of which ends by going over what was missed.
 
-mod picture;
-mod question;
 mod rounds;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-pub use question::{Answer, Choice};
-pub use rounds::Round;
+pub use rounds::{Answer, CHOICE_COUNT, Choice, Round};
+use rounds::{Question, Subject};
 
 use super::action::{Direction, QuizAction};
 use super::random::{MAX_SPOKEN_SEED, Random};
 use super::{Playback, Speed};
 use crate::board::chessboard::Chessboard;
-use crate::board::tiling::Tiling;
+use crate::board::tiling::{Order, SubBoard, Tiling, Tromino};
+use crate::replay::{
+    Emphasis, Focus, Numbers, Progress, RecordedRun, Recursion, Run, SceneRequest,
+};
+use crate::scene::{Colouring, FrameKind, Glyph, Ink, Scene, View};
 use crate::text::Phrase;
 use crate::text::notation::{Base, Notation};
-pub use question::CHOICE_COUNT;
-use question::Question;
 
 /// Between two questions the replay plays at least this many steps a second.
 const MIN_RUN_ON_SPEED: f64 = 4.0;
@@ -329,5 +329,76 @@ impl Quiz {
             }
             Some(Some(mistake)) => vec![Phrase::Wrong, reason, mistake],
         }
+    }
+
+    /// The board in `view`, with the selected choice on it.
+    pub fn scene(&self, view: View, colouring: Colouring, numbers: Numbers) -> Scene {
+        let question = self.question();
+        let run = Recursion(question.tiling);
+        let finished = SceneRequest { numbers, ..SceneRequest::finished(view, colouring) };
+        let at = |step, focus_step, emphasis| {
+            let sub = question.tiling.at_step(focus_step, Order::Depth);
+            let focus = sub.map(|sub| Focus::with(sub.into(), emphasis));
+            run.scene(&SceneRequest { progress: Progress::at_step(step), focus, ..finished })
+        };
+        let is_revealed = self.revealed().is_some();
+        match (self.phase, question.subject) {
+            (Phase::Over, _) | (_, Subject::FinishedBoard) => run.scene(&finished),
+            (Phase::Running { step, .. }, _) => at(step, step, Emphasis::Full),
+            (_, Subject::SlippedBoard(slip)) => {
+                RecordedRun::of_slip(slip, question.tiling).scene(&finished)
+            }
+            (_, Subject::Call { caller, quadrant }) => {
+                let mut scene = at(caller.number(), caller.number(), Emphasis::Full);
+                if is_revealed {
+                    scene.name_cell(caller.inner_corner(quadrant));
+                }
+                scene
+            }
+            (_, Subject::NextTromino(next) | Subject::NextSubBoard(next)) if is_revealed => {
+                self.with_mistake(at(next.number(), next.number(), Emphasis::Full), next)
+            }
+            // The hole would give the answer away.
+            (_, Subject::NextTromino(next)) => {
+                self.with_preview(at(next.number() - 1, next.number(), Emphasis::HoleHidden), next)
+            }
+            (_, Subject::NextSubBoard(next)) => self
+                .with_preview(at(next.number() - 1, next.number() - 1, Emphasis::HoleHidden), next),
+        }
+    }
+
+    fn with_preview(&self, mut scene: Scene, next: SubBoard) -> Scene {
+        match self.selected().map(|index| &self.question().choices[index].answer) {
+            Some(&Answer::Facing(orientation)) => {
+                scene.place(Tromino { orientation, ..next.tromino() }, Ink::Held)
+            }
+            Some(Answer::Call(call)) => {
+                scene.frame(call.window, FrameKind::Plain);
+                scene.tint_bare(call.window, Ink::Held);
+                scene.brighten(call.window);
+            }
+            Some(Answer::Words(_)) | None => {}
+        }
+        scene
+    }
+
+    fn with_mistake(&self, mut scene: Scene, next: SubBoard) -> Scene {
+        let chosen = self.selected().map(|index| &self.question().choices[index]);
+        match chosen.filter(|choice| choice.mistake.is_some()).map(|choice| &choice.answer) {
+            Some(Answer::Facing(_)) => {
+                let overlap = next.inner_corner(next.tromino().orientation());
+                scene.tint(overlap, Ink::Fault);
+                scene.mark(overlap, Glyph::Fault);
+            }
+            Some(Answer::Call(call)) => {
+                scene.tint_bare(call.window, Ink::Fault);
+                scene.frame(call.window, FrameKind::Plain);
+                if let Some(sub) = self.question().tiling.at_step(call.number, Order::Depth) {
+                    scene.mark(sub.tromino().corner(), Glyph::Fault);
+                }
+            }
+            Some(Answer::Words(_)) | None => {}
+        }
+        scene
     }
 }

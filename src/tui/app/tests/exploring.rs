@@ -63,7 +63,7 @@ fn level_order_keeps_the_tromino_and_jumps_by_levels() {
     for key in ["s", "S", "u"] {
         let app = after("--order level --step 3", key);
         assert_eq!(
-            (explorer(&app).replay.order(), app.notice),
+            (explorer(&app).replay.order(), app.shared.notice),
             (Order::Depth, Some(Phrase::BackInDepthOrder))
         );
     }
@@ -214,5 +214,5 @@ fn backspace_takes_back_changes_of_board_and_jumps_but_not_single_steps() {
     for change in ["l", "r", "G", "7", "N", "u", ":size 5x8\r", ":cell 7,7\r", "i1", "+nnn"] {
         assert_eq!(place(&format!("ss{change}{}", back(1))), place("ss"), "{change}");
     }
-    assert_eq!(after("", &format!("nnp{}", back(1))).notice, Some(Phrase::NothingToUndo));
+    assert_eq!(after("", &format!("nnp{}", back(1))).shared.notice, Some(Phrase::NothingToUndo));
 }

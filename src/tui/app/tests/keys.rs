@@ -119,10 +119,10 @@ fn esc_returns_to_the_explorer_as_it_was_and_loses_no_work() {
         let mut app = after("--step 9 --play", "l>");
         let left = format!("{:?}", explorer(&app));
         press(&mut app, keys);
-        let mode = format!("{:?}", app.mode);
+        let mode = format!("{:?}", app.shared.mode);
         press(&mut app, "\x1b");
         assert_eq!(format!("{:?}", explorer(&app)), left);
         press(&mut app, &keys[..1]);
-        assert_eq!(format!("{:?}", app.mode), mode);
+        assert_eq!(format!("{:?}", app.shared.mode), mode);
     }
 }

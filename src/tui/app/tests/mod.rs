@@ -48,7 +48,7 @@ pub fn every_key_list() -> Vec<KeyList> {
 
 #[track_caller]
 pub fn explorer(app: &App) -> &Explorer {
-    let Mode::Explorer(explorer) = &app.mode else { panic!("not in the explorer") };
+    let Mode::Explorer(explorer) = &app.shared.mode else { panic!("not in the explorer") };
     explorer
 }
 
@@ -59,13 +59,13 @@ fn prompt(app: &App) -> &Prompt {
 
 #[track_caller]
 pub fn quiz(app: &App) -> &Quiz {
-    let Mode::Quiz(quiz) = &app.mode else { panic!("not in the quiz") };
+    let Mode::Quiz(quiz) = &app.shared.mode else { panic!("not in the quiz") };
     quiz
 }
 
 #[track_caller]
 pub fn lesson(app: &App) -> &Lesson {
-    let Mode::Lesson(lesson) = &app.mode else { panic!("not in the lesson") };
+    let Mode::Lesson(lesson) = &app.shared.mode else { panic!("not in the lesson") };
     lesson
 }
 

@@ -4,7 +4,7 @@ use super::*;
 use crate::scene::Spot;
 
 fn puzzle(arguments: &str, keys: &str) -> Puzzle {
-    if let Mode::Puzzle(puzzle) = after(&format!("puzzle {arguments}"), keys).mode {
+    if let Mode::Puzzle(puzzle) = after(&format!("puzzle {arguments}"), keys).shared.mode {
         puzzle
     } else {
         panic!("not in the puzzle")
@@ -56,7 +56,7 @@ fn hints_and_the_finish_fit_a_tiling_that_is_not_the_recursions() {
 
 #[test]
 fn a_hint_on_a_bare_board_teaches_the_centre_tromino() {
-    assert_eq!(after("puzzle", "i").notice, Some(Phrase::HintCentre));
+    assert_eq!(after("puzzle", "i").shared.notice, Some(Phrase::HintCentre));
     assert_eq!(
         puzzle("", "i")
             .scene(crate::board::tiling::BoardSize::square(16))
@@ -64,4 +64,13 @@ fn a_hint_on_a_bare_board_teaches_the_centre_tromino() {
             .ink,
         Ink::Current
     );
+}
+
+#[test]
+fn only_the_last_two_hundred_changes_can_be_undone() {
+    let mut app = after("puzzle -k 1 --seed 1", &"d".repeat(300));
+    press(&mut app, &"u".repeat(200));
+    assert_eq!(app.shared.notice, None);
+    press(&mut app, "u");
+    assert_eq!(app.shared.notice, Some(Phrase::NothingToUndo));
 }

@@ -79,7 +79,7 @@ fn what_belongs_to_powers_of_two_says_so() {
         assert!(said("--side 7", keys).contains("2^k"), "{keys}");
     }
     let resized = after("--slip global-t", ":size 7\r");
-    assert!(explorer(&resized).slip().is_none() && resized.notice.is_some());
+    assert!(explorer(&resized).slip().is_none() && resized.shared.notice.is_some());
 }
 
 #[test]

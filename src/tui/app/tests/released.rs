@@ -1,4 +1,4 @@
-//! The questions that a seed gave in version 0.1.0. A class may have been told that seed.
+//! What stays as it was released: the questions that a seed gives, and the lesson's clicks.
 
 use super::*;
 use crate::tui::app::quiz::Choice;
@@ -70,4 +70,16 @@ fn a_seed_gives_the_questions_that_it_gave() {
             "84 2@8,2 2@14,14 4@0,8 2@8,6"
         ]
     );
+}
+
+/// A tape that plays the lesson counts on these.
+#[test]
+fn each_page_of_the_lesson_begins_at_the_click_that_it_did() {
+    let mut app = after("lesson", "");
+    let begins_page = |_: &usize| {
+        press(&mut app, "n");
+        lesson(&app).click_index() == 0
+    };
+    let first_clicks: Vec<_> = (1..=77).filter(begins_page).collect();
+    assert_eq!(first_clicks, [4, 8, 14, 17, 20, 23, 31, 62, 69, 72, 77]);
 }

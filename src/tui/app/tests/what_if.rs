@@ -35,9 +35,9 @@ fn the_menu_picks_a_slip_or_none() {
 #[test]
 fn a_large_board_is_refused_with_the_reason() {
     let refusal = Some(UnsuitableBoard::ForSlip { max: 5 }.into());
-    assert_eq!(after("-k 6", "i").notice, refusal);
+    assert_eq!(after("-k 6", "i").shared.notice, refusal);
     let grown = after("-k 5 --slip old-hole", "+");
-    assert_eq!(grown.notice, Some(Phrase::SlipDropped { max: 5 }));
+    assert_eq!(grown.shared.notice, Some(Phrase::SlipDropped { max: 5 }));
     assert_eq!(explorer(&grown).slip(), None);
 }
 
@@ -61,7 +61,7 @@ fn where_a_slip_passes_the_way_to_its_harm_leads_to_another_board() {
             let replay = &explorer(&app).replay;
             assert_eq!(Some(replay.progress()), replay.run().first_harm(), "{arguments}");
             assert_eq!(
-                matches!(app.notice, Some(Phrase::WentToFailure { .. })),
+                matches!(app.shared.notice, Some(Phrase::WentToFailure { .. })),
                 passed,
                 "{arguments}"
             );

@@ -2,23 +2,23 @@
 //!
 //! Esc is both a key and the start of every other sequence. An Esc that arrives with nothing after
 //! it acts as the key at once, and only bytes that arrive together are Alt with a key. If the rest
-//! of a sequence comes after all, that Esc is taken back.
+//! of a sequence comes within a second after all, that Esc is taken back.
 
-mod sequence;
 #[cfg(test)]
 mod tests;
 
 use std::iter::repeat_n;
 use std::time::Duration;
 
+use ratatui::layout::Position;
+
 use super::Event;
-use crate::tui::app::Key;
-use sequence::{Meaning, Parsed};
+use crate::tui::app::{Direction, Key, Pointer};
 
 /// Bytes that are further apart than this were typed separately, or were split by the link.
 const PAUSE: Duration = Duration::from_millis(120);
-/// A terminal's reply that breaks off for this long is over.
-const MAX_PAUSE_IN_REPLY: Duration = Duration::from_secs(1);
+/// After a pause this long, an Esc stays a key, and a terminal's reply is over.
+const LONG_PAUSE: Duration = Duration::from_secs(1);
 /// Only the prompt takes pasted text, and this is more than it holds.
 const MAX_PASTE_BYTES: usize = 1024;
 
@@ -59,6 +59,8 @@ enum Escape {
     Double,
     /// It has already acted as the Esc key.
     Released,
+    /// It acted as the Esc key too long ago to be taken back.
+    Expired,
 }
 
 #[derive(Debug)]
@@ -101,11 +103,21 @@ impl Decoder {
             self.paste = None;
         }
         match &mut self.state {
+            State::Escape(escape @ Escape::Released) if silence >= LONG_PAUSE => {
+                *escape = Escape::Expired
+            }
+            State::Sequence(Sequence {
+                escape: Escape::Released | Escape::Expired, bytes, ..
+            }) if silence >= LONG_PAUSE => {
+                let typed = std::mem::take(bytes);
+                self.state = State::Ground;
+                typed.into_iter().for_each(|byte| self.take(byte, &[]));
+            }
             State::Sequence(sequence) => {
                 _ = sequence.pause_after.get_or_insert(sequence.bytes.len())
             }
             State::Reply { is_empty }
-                if (*is_empty && !ends_string(next)) || silence >= MAX_PAUSE_IN_REPLY =>
+                if (*is_empty && !ends_string(next)) || silence >= LONG_PAUSE =>
             {
                 self.state = State::Ground;
             }
@@ -154,6 +166,10 @@ impl Decoder {
     fn follow_escape(&mut self, escape: Escape, byte: u8, rest: &[u8]) {
         let begins_reply = STRING_INTRODUCERS.contains(&byte) && self.paste.is_none();
         match (escape, byte) {
+            // Long after the Esc, only bytes that come together can be the rest of a sequence.
+            (Escape::Expired, _) if rest.is_empty() || !matches!(byte, b'[' | b'O') => {
+                self.begin(byte)
+            }
             (_, b'[' | b'O') => {
                 self.state =
                     State::Sequence(Sequence { escape, bytes: vec![byte], pause_after: None });
@@ -178,7 +194,7 @@ impl Decoder {
     fn continue_sequence(&mut self, mut sequence: Sequence, byte: u8) {
         sequence.bytes.push(byte);
         let may_be_typed = sequence.pause_after.is_some();
-        let first_key = match sequence::parse(&sequence.bytes) {
+        let first_key = match parse(&sequence.bytes) {
             Parsed::Incomplete => return self.state = State::Sequence(sequence),
             Parsed::Known(meaning) => return self.finish_sequence(sequence.escape, meaning),
             Parsed::Doubtful(meaning) if !may_be_typed => {
@@ -199,7 +215,7 @@ impl Decoder {
             (Escape::Released, _) => self.events.push(Event::TakeBackEscape),
             (Escape::Double, Meaning::Key(_) | Meaning::Nothing) => return,
             (Escape::Double, _) => self.press(Key::Esc),
-            (Escape::Single, _) => {}
+            (Escape::Single | Escape::Expired, _) => {}
         }
         match meaning {
             Meaning::Key(key) => self.press(key),
@@ -227,4 +243,108 @@ impl Decoder {
 
 fn ends_string(bytes: &[u8]) -> bool {
     bytes.contains(&BELL) || bytes.windows(2).any(|pair| pair == STRING_TERMINATOR)
+}
+
+/// This is longer than any key, mouse report or list of a terminal's features.
+const MAX_LENGTH: usize = 128;
+/// The button numbers for pressing the left button, and for moving with it held.
+const LEFT_PRESS: u16 = 0;
+const LEFT_DRAG: u16 = 32;
+/// The bits of a key's modifiers.
+const SHIFT: u16 = 1;
+const ALT_OR_META: u16 = 2 | 8;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Meaning {
+    Key(Key),
+    Mouse(Pointer),
+    /// The answer to a status request.
+    Answer,
+    PasteStart,
+    PasteEnd,
+    /// A key or a reply for which this program has no use.
+    Nothing,
+}
+
+pub enum Parsed {
+    Incomplete,
+    /// Terminals send this, and a person is unlikely to type it.
+    Known(Meaning),
+    /// This is well formed, but could as well be an ordinary key after a stray introducer.
+    Doubtful(Meaning),
+    /// The last byte cannot be part of a sequence.
+    Broken,
+}
+
+/// Parses everything that has come after an Esc, starting with `[` or `O`.
+pub fn parse(bytes: &[u8]) -> Parsed {
+    match *bytes {
+        [.., last] if last.is_ascii_control() || bytes.len() > MAX_LENGTH => Parsed::Broken,
+        // These are the Linux console's function keys, and the oldest form of mouse report.
+        [b'[', b'[', _] => Parsed::Doubtful(Meaning::Nothing),
+        [b'[', b'M', button, x, y] => {
+            Parsed::Known(mouse([button, x, y].map(|byte| u16::from(byte - b' '))))
+        }
+        [b'[', b'[' | b'M', ..] => Parsed::Incomplete,
+        // A keypad key is sent as its character, moved up among the letters.
+        [b'O', last @ (b'M' | b'X' | b'j'..=b'y')] => {
+            Parsed::Doubtful(Meaning::Key(Key::typed(char::from(last - b'@'))))
+        }
+        // Only a reply begins with one of these four, or has `$` before its end.
+        [b'[', b'<' | b'=' | b'>' | b'?'] | [b'[', b'?', .., b'$'] => Parsed::Incomplete,
+        [.., b'0'..=b'9' | b':' | b';'] => Parsed::Incomplete,
+        [_, ref parameters @ .., last @ (b'@'..=b'~' | b'$')] => complete(parameters, last),
+        _ => Parsed::Broken,
+    }
+}
+
+fn complete(parameters: &[u8], last: u8) -> Parsed {
+    let text = String::from_utf8_lossy(parameters);
+    let numbers: Vec<u16> = text
+        .trim_start_matches('<')
+        .split(';')
+        .filter_map(|number| number.parse::<u16>().ok())
+        .collect();
+    // The modifiers are the second number, less one.
+    let modifiers = numbers.get(1).map_or(0, |number| number.saturating_sub(1));
+    let key = |key| if modifiers & ALT_OR_META == 0 { Meaning::Key(key) } else { Meaning::Nothing };
+    Parsed::Known(match (last, &numbers[..]) {
+        (b'n', [0 | 3]) => Meaning::Answer,
+        (b'M', &[button, x, y]) if text.starts_with('<') => mouse([button, x, y]),
+        (b'A'..=b'D', _) if modifiers & SHIFT != 0 => key(Key::ShiftArrow(direction(last))),
+        (b'A'..=b'D', _) => key(Key::Arrow(direction(last))),
+        // rxvt sends a shifted arrow in lower case.
+        (b'a'..=b'd', []) if text.is_empty() => {
+            return Parsed::Doubtful(key(Key::ShiftArrow(direction(last))));
+        }
+        (b'H', _) | (b'~', [1 | 7, ..]) => key(Key::Home),
+        (b'F', _) | (b'~', [4 | 8, ..]) => key(Key::End),
+        (b'~', [3, ..]) => key(Key::Delete),
+        (b'~', [5, ..]) => key(Key::PageUp),
+        (b'~', [6, ..]) => key(Key::PageDown),
+        (b'~', [200]) => Meaning::PasteStart,
+        (b'~', [201]) => Meaning::PasteEnd,
+        // Other function keys end in a tilde, and only a terminal sends several numbers.
+        (b'~', _) | (_, [_, _, ..]) => Meaning::Nothing,
+        _ => return Parsed::Doubtful(Meaning::Nothing),
+    })
+}
+
+fn direction(letter: u8) -> Direction {
+    match letter.to_ascii_uppercase() {
+        b'A' => Direction::Up,
+        b'B' => Direction::Down,
+        b'C' => Direction::Right,
+        _ => Direction::Left,
+    }
+}
+
+/// A terminal counts columns and rows from 1.
+fn mouse([button, x, y]: [u16; 3]) -> Meaning {
+    let position = Position::new(x.saturating_sub(1), y.saturating_sub(1));
+    match button {
+        LEFT_PRESS => Meaning::Mouse(Pointer::Click(position)),
+        LEFT_DRAG => Meaning::Mouse(Pointer::Drag(position)),
+        _ => Meaning::Nothing,
+    }
 }

@@ -151,3 +151,17 @@ proptest! {
         prop_assert_eq!(decoder.feed(b"\x03", PAUSE).pop(), Some(Event::Key(Key::Ctrl('c'))));
     }
 }
+
+#[test]
+fn an_escape_is_not_taken_back_after_a_long_pause() {
+    let long = Duration::from_secs(3);
+    let after_escape = |chunks: &[(&[u8], Duration)]| {
+        let mut decoder = Decoder::default();
+        assert_eq!(decoder.feed(b"\x1b", long), [ESCAPE]);
+        chunks.iter().flat_map(|&(bytes, silence)| decoder.feed(bytes, silence)).collect::<Vec<_>>()
+    };
+    let typed = ['[', 'H'].map(|character| Event::Key(Key::Char(character)));
+    assert_eq!(after_escape(&[(b"[", long), (b"H", Duration::ZERO)]), typed);
+    assert_eq!(after_escape(&[(b"[", Duration::ZERO), (b"H", long)]), typed);
+    assert_eq!(after_escape(&[(b"[0n", long)]), [Event::Answer]);
+}

@@ -1,14 +1,174 @@
 //! The tools with which every pane writes: styles, words, borders and wrapped text.
 
-mod ascii;
-mod border;
-mod look;
-mod prose;
 mod styles;
-pub mod syntax;
 
-pub use ascii::convert as convert_to_ascii;
-pub use border::PaneBorder;
-pub use look::Look;
-pub use prose::Prose;
-pub use styles::color;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Margin, Rect};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span, Text};
+use ratatui::widgets::{Block, BorderType, Borders, Widget};
+pub use styles::{Look, color, coloured, start_of_comment};
+
+use crate::text;
+use crate::tui::layout::PANE_MARGIN;
+
+/// The columns that two corners and the spaces around one text take.
+const PADDING: usize = 4;
+
+/// A border with a title at the top left, a status at the top right and a footnote at the bottom
+/// right. The status and the footnote are left out where they do not fit.
+pub struct PaneBorder<'a> {
+    look: Look,
+    title: &'a str,
+    status: Line<'a>,
+    footnote: Line<'a>,
+}
+
+impl<'a> PaneBorder<'a> {
+    pub fn new(look: Look, title: &'a str) -> Self {
+        Self { look, title, status: Line::default(), footnote: Line::default() }
+    }
+
+    pub fn status(self, status: impl Into<Line<'a>>) -> Self {
+        Self { status: status.into(), ..self }
+    }
+
+    pub fn footnote(self, footnote: impl Into<Line<'a>>) -> Self {
+        Self { footnote: footnote.into(), ..self }
+    }
+
+    /// The columns that are left for a status beside the title.
+    pub fn status_room(&self, pane: Rect) -> usize {
+        Self::footnote_room(pane).saturating_sub(text::width(self.title) + 2)
+    }
+
+    pub fn footnote_room(pane: Rect) -> usize {
+        usize::from(pane.width).saturating_sub(PADDING)
+    }
+
+    /// Everything inside the border.
+    pub fn inside(pane: Rect) -> Rect {
+        pane.inner(Margin::new(1, 1))
+    }
+
+    /// The inside with a column to spare on each side, as running text needs.
+    pub fn text_area(pane: Rect) -> Rect {
+        pane.inner(PANE_MARGIN)
+    }
+}
+
+impl Widget for PaneBorder<'_> {
+    fn render(self, pane: Rect, buffer: &mut Buffer) {
+        let styles = self.look.styles;
+        let spaced = |line: Line<'_>| {
+            let spans = [Span::raw(" ")].into_iter().chain(line).chain([Span::raw(" ")]);
+            let in_text_colour = |span: Span| {
+                Span::styled(span.content.into_owned(), styles.plain().patch(span.style))
+            };
+            Line::from_iter(spans.map(in_text_colour)).right_aligned()
+        };
+        let edge = |borders| {
+            Block::new()
+                .borders(borders)
+                .border_type(BorderType::Rounded)
+                .border_style(styles.muted())
+        };
+        let sides = Borders::LEFT | Borders::RIGHT;
+        let mut top = edge(Borders::TOP | sides)
+            .title_top(Span::styled(format!(" {} ", self.title), styles.strong()));
+        if (1..=self.status_room(pane)).contains(&self.status.width()) {
+            top = top.title_top(spaced(self.status));
+        }
+        let mut bottom = edge(Borders::BOTTOM | sides);
+        if (1..=Self::footnote_room(pane)).contains(&self.footnote.width()) {
+            bottom = bottom.title_bottom(spaced(self.footnote));
+        }
+        // One block around the whole pane would visit every cell inside it, at a tenth of a frame's cost.
+        edge(Borders::LEFT).render(Rect { width: 1, ..pane }, buffer);
+        edge(Borders::RIGHT)
+            .render(Rect { x: pane.right().saturating_sub(1), width: 1, ..pane }, buffer);
+        top.render(Rect { height: 1, ..pane }, buffer);
+        bottom.render(Rect { y: pane.bottom().saturating_sub(1), height: 1, ..pane }, buffer);
+    }
+}
+
+/// Paragraphs and single lines, one below another. What does not fit its area is cut off.
+#[derive(Clone, Debug)]
+pub struct Prose<'a> {
+    width: u16,
+    lines: Vec<Line<'a>>,
+}
+
+impl<'a> Prose<'a> {
+    pub fn new(width: u16) -> Self {
+        Self { width, lines: Vec::new() }
+    }
+
+    /// The same, with a paragraph added.
+    pub fn with(mut self, paragraph: &str, style: Style) -> Self {
+        self.paragraph(paragraph, style);
+        self
+    }
+
+    pub fn paragraph(&mut self, paragraph: &str, style: Style) {
+        let rows = text::wrap(paragraph, self.width.into());
+        self.lines.extend(rows.into_iter().map(|row| Span::styled(row, style).into()));
+    }
+
+    /// Adds a line that is not to be wrapped.
+    pub fn line(&mut self, line: impl Into<Line<'a>>) {
+        self.lines.push(line.into());
+    }
+
+    pub fn gap(&mut self, rows: u16) {
+        self.lines.extend((0..rows).map(|_| Line::default()));
+    }
+
+    pub fn height(&self) -> u16 {
+        self.lines.len() as u16
+    }
+}
+
+impl Widget for Prose<'_> {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        Text::from(self.lines).render(area, buffer);
+    }
+}
+
+/// Replaces each character beyond ASCII with its nearest stand-in. Chinese is left as it is.
+pub fn convert_to_ascii(buffer: &mut Buffer) {
+    for cell in &mut buffer.content {
+        if !cell.symbol().is_ascii() && text::width(cell.symbol()) < 2 {
+            cell.set_char(cell.symbol().chars().next().map_or(' ', stand_in));
+        }
+    }
+}
+
+fn stand_in(symbol: char) -> char {
+    match symbol {
+        '─' | '−' => '-',
+        '│' => '|',
+        '━' | '═' => '=',
+        '┃' | '║' => 'H',
+        '▒' => '*',
+        '┄' | '·' | '○' => '.',
+        '┆' | '░' => ':',
+        '\u{2500}'..='\u{257F}' => '+',
+        '█' | '●' | '■' => '#',
+        '◆' => '@',
+        '•' => '*',
+        '×' => 'x',
+        'ø' => '/',
+        '…' => '~',
+        '←' => '<',
+        '↑' | '▲' => '^',
+        // These are the quadrants' numbers in the `corners` format.
+        '↖' => '1',
+        '↗' => '2',
+        '↙' => '3',
+        '↘' => '4',
+        '↓' | '▼' => 'v',
+        '→' | '►' => '>',
+        _ => '?',
+    }
+}

@@ -5,8 +5,12 @@
 
 use ratatui::buffer::{Buffer, CellWidth};
 use ratatui::style::{Color, Style};
+use ratatui::text::Span;
 
 use crate::scene::{BasicColour, Colour, Ink, Palette, Swatch, Theme};
+use crate::text;
+use crate::text::notation::Notation;
+use crate::text::{Phrase, Term};
 use crate::tui::app::{Colours, Settings};
 
 #[derive(Clone, Copy, Debug)]
@@ -154,4 +158,75 @@ pub fn color(colour: Colour) -> Color {
 
 fn basic(colour: BasicColour) -> Color {
     Color::Indexed(colour as u8)
+}
+
+/// How things are to be said and styled. Every widget has one.
+#[derive(Clone, Copy, Debug)]
+pub struct Look {
+    pub settings: Settings,
+    pub styles: Styles,
+}
+
+impl Look {
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, styles: Styles::new(&settings) }
+    }
+
+    pub fn term(&self, term: Term) -> &'static str {
+        self.settings.language.term(term)
+    }
+
+    pub fn say(&self, phrase: Phrase) -> String {
+        self.settings.language.say(&phrase)
+    }
+
+    /// The phrase with the longest numbers that let it fit into `width` columns.
+    pub fn say_within(&self, width: usize, phrase: impl Fn(Notation) -> Phrase) -> String {
+        Notation::fitting(
+            self.settings.base,
+            |notation| self.say(phrase(notation)),
+            |said| text::width(said) <= width,
+        )
+    }
+
+    /// The notation for small boards, whose numbers never need shortening.
+    pub fn full_notation(&self) -> Notation {
+        Notation::full(self.settings.base)
+    }
+}
+
+const KEYWORDS: [&str; 22] = [
+    "and", "def", "elif", "else", "for", "global", "if", "in", "int", "long", "mark", "nonlocal",
+    "not", "or", "private", "public", "return", "static", "switch", "void", "while", "with",
+];
+
+/// Where a comment begins that takes the rest of `line`.
+pub fn start_of_comment(line: &str, is_python: bool) -> Option<usize> {
+    if is_python {
+        return line.find('#');
+    }
+    let has_code_after = |start: &usize| {
+        line[*start..].split_once("*/").is_some_and(|(_, rest)| !rest.trim().is_empty())
+    };
+    line.find("/*").filter(|start| !has_code_after(start)).into_iter().chain(line.find("//")).min()
+}
+
+/// `code` as spans, which together have its whole text. Ordinary words are in the `usual` style.
+pub fn coloured(code: &str, styles: Styles, usual: Style) -> Vec<Span<'static>> {
+    let is_in_word = |character: char| character.is_alphanumeric() || character == '_';
+    let mut spans = Vec::new();
+    let mut rest = code;
+    while let Some(first) = rest.chars().next() {
+        let length = rest.find(|next| is_in_word(next) != is_in_word(first)).unwrap_or(rest.len());
+        let (word, after) = rest.split_at(length);
+        let style = match word {
+            _ if KEYWORDS.contains(&word) => styles.keyword(),
+            _ if first.is_ascii_digit() => styles.literal(),
+            _ if is_in_word(first) && after.starts_with('(') => styles.function(),
+            _ => usual,
+        };
+        spans.push(Span::styled(word.to_owned(), style));
+        rest = after;
+    }
+    spans
 }

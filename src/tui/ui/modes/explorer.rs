@@ -28,7 +28,7 @@ impl Widget for ExplorerPage<'_> {
             BoardPane { look, explorer }.render(pane, buffer);
         }
         if let Some(pane) = areas.replay {
-            ReplayPane { look, explorer, stands_alone: areas.board.is_none() }.render(pane, buffer);
+            ReplayPane { look, explorer }.render(pane, buffer);
         }
         if let Some(column) = areas.side {
             SideColumn::new(look, &explorer.replay, explorer.side_pane).render(column, buffer);

@@ -8,11 +8,12 @@ use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::Widget;
 
 use crate::replay::{Numbers, SceneRequest};
-use crate::text::{self, Phrase, Term};
+use crate::text;
+use crate::text::{Phrase, Term};
 use crate::tui::app::course::{Stress, Words};
 use crate::tui::app::{Arrangement, Direction, Figure, Framing, Lesson};
 use crate::tui::layout::{Bands, SidePane};
-use crate::tui::ui::kit::{Look, PaneBorder, syntax};
+use crate::tui::ui::kit::{Look, PaneBorder, coloured};
 use crate::tui::ui::painters::Picture;
 use crate::tui::ui::panes::{
     BoardPane, MenuEntry, MenuPane, Narration, ProgressBar, ReplayPane, SideColumn, Tree,
@@ -74,9 +75,7 @@ impl LessonPage<'_> {
         let replay = &explorer.replay;
         let colouring = look.settings.colouring;
         match (lesson.figure(), explorer.board().tiling()) {
-            _ if lesson.shows_replay() => {
-                ReplayPane { look, explorer, stands_alone: true }.render(pane, buffer)
-            }
+            _ if lesson.shows_replay() => ReplayPane { look, explorer }.render(pane, buffer),
             (Some(Figure::Drawn(drawn)), Some(tiling)) => {
                 PaneBorder::new(look, look.term(Term::Board)).render(pane, buffer);
                 let scene = drawn.scene(&tiling, colouring, &explorer.points);
@@ -160,7 +159,7 @@ impl LessonPage<'_> {
             Stress::Plain => vec![Span::styled(text.clone(), usual)],
             Stress::Emphasis => vec![Span::styled(text.clone(), usual.patch(styles.emphasis()))],
             Stress::Strong => vec![Span::styled(text.clone(), styles.key().underlined())],
-            Stress::Code => syntax::coloured(text, styles, styles.literal()),
+            Stress::Code => coloured(text, styles, styles.literal()),
         };
         Line::from_iter(words.iter().flat_map(spans))
     }

@@ -5,17 +5,16 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use super::insets::{CloseUp, Map, clear_corner};
-use super::legend::{self, ViewCaption};
-use crate::replay::Numbers;
-use crate::scene::Hue;
-use crate::scene::View;
-use crate::scene::{Ink, Shade};
+use super::legend;
+use super::legend::ViewCaption;
+use crate::replay::{Numbers, Replay, eased};
+use crate::scene::{Hue, Ink, Shade, View};
+use crate::text;
 use crate::text::{Phrase, Term};
-use crate::tui::app::Explorer;
-use crate::tui::layout::Painter;
+use crate::tui::app::{Explorer, Framing, Transition};
+use crate::tui::layout::{Glide, Painter, Placement};
 use crate::tui::ui::kit::{Look, PaneBorder};
-use crate::tui::ui::painters::Picture;
+use crate::tui::ui::painters::{InMotion, PassingView, Picture};
 
 pub struct BoardPane<'a> {
     pub look: Look,
@@ -43,41 +42,10 @@ impl Widget for BoardPane<'_> {
         };
         border.status(status).footnote(caption.scale).render(pane, buffer);
 
-        let shared = explorer.share_board_pane(pane, painter);
-        let numbers = Picture::numbers(
-            look,
-            view,
-            shared.picture,
-            Numbers::OnOneCell,
-            explorer.board().tromino_count(),
-        );
+        let largest = explorer.board().tromino_count();
+        let numbers = Picture::numbers(look, view, pane, Numbers::OnOneCell, largest);
         let scene = explorer.board_scene(view, look.settings.colouring, numbers);
-        Picture::new(look, &scene).render(shared.picture, buffer);
-
-        let close_up = CloseUp { look, explorer };
-        match shared.insets {
-            Some([first, second]) => {
-                if view.window() != explorer.board().window() {
-                    let area = if view.is_overview() { second } else { first };
-                    Map { look, explorer, main_view: view }.render(area, buffer);
-                }
-                if view.is_overview() {
-                    close_up.render(first, buffer);
-                }
-            }
-            // With no room to spare, it is there only from a move of the defect until the next key.
-            None if view.is_overview() && explorer.old_defect.is_some() => {
-                close_up.render(clear_corner(explorer, view, pane, buffer), buffer)
-            }
-            // A board that scrolls may have left the replay out of sight.
-            None if !View::has_overview(explorer.board().size())
-                && explorer.replay_place().is_some_and(|place| !place.meets(view.window())) =>
-            {
-                let corner = clear_corner(explorer, view, pane, buffer);
-                Map { look, explorer, main_view: view }.render(corner, buffer);
-            }
-            None => {}
-        }
+        Picture::new(look, &scene).render(pane, buffer);
     }
 }
 
@@ -96,5 +64,85 @@ impl BoardPane<'_> {
             look.say_within(room, |notation| Phrase::Turned { count: notation.number(count) }),
         );
         line
+    }
+}
+
+pub struct ReplayPane<'a> {
+    pub look: Look,
+    pub explorer: &'a Explorer,
+}
+
+impl Widget for ReplayPane<'_> {
+    fn render(self, pane: Rect, buffer: &mut Buffer) {
+        let Self { look, explorer } = self;
+        let replay = &explorer.replay;
+        let framing = explorer.replay_framing(pane, look.settings.painter());
+        let view = framing.view;
+        let name = explorer.replay_title(look.settings.language);
+        let caption =
+            ViewCaption::new(look, name, view, framing.stage, replay.board().size(), pane);
+        let border = PaneBorder::new(look, &caption.title);
+        let status = explorer.has_steps().then(|| self.step_count(border.status_room(pane)));
+        border.status(status.unwrap_or_default()).footnote(caption.scale).render(pane, buffer);
+
+        let numbers = replay_numbers(look, replay, view, pane);
+        let mut scene =
+            framing.scene(replay, look.settings.colouring, explorer.emphasis(), numbers);
+        scene.point_at(explorer.pointed_cells());
+        let motion =
+            explorer.transition().and_then(|transition| self.motion(transition, framing, pane));
+        Picture::new(look, &scene).in_motion(motion).render(pane, buffer);
+    }
+}
+
+/// Which numbers a picture of `replay` has room for. By line, every cell shows what the array holds.
+fn replay_numbers(look: Look, replay: &Replay, view: View, pane: Rect) -> Numbers {
+    if replay.is_by_line() {
+        Picture::numbers(look, view, pane, Numbers::OnEveryCell, replay.moment().counter)
+    } else {
+        Picture::numbers(look, view, pane, Numbers::OnOneCell, replay.last_step())
+    }
+}
+
+impl ReplayPane<'_> {
+    /// Where the frame and the view are on their way to `framing`.
+    fn motion(&self, transition: &Transition, framing: Framing, pane: Rect) -> Option<InMotion> {
+        let Self { look, explorer, .. } = *self;
+        let place = |view: View| Placement::in_pane(pane, view.size(), look.settings.painter());
+        let arrival = place(framing.view)?;
+        let mut glide = Glide::at_rest(framing.view, arrival);
+        let mut passing = None;
+        if transition.old_view != framing.view {
+            let old = transition.old_view;
+            glide = glide.from(old, place(old)?, arrival, eased(transition.share()));
+            let seen = Framing { view: glide.view(explorer.board().size())?, ..framing };
+            let scene = seen.scene(
+                &explorer.replay,
+                look.settings.colouring,
+                explorer.emphasis(),
+                Numbers::None,
+            );
+            passing = Some(PassingView { scene, glide });
+        }
+        let leg = transition.journey.at(transition.share());
+        let frame = glide.frame_of(leg.from).towards(glide.frame_of(leg.to), leg.share);
+        Some(InMotion { frame, passing })
+    }
+
+    /// The step, and how many there are if that fits into `room` too.
+    fn step_count(&self, room: usize) -> String {
+        if self.explorer.awaited_board().is_some() {
+            return self.look.term(Term::Running).to_owned();
+        }
+        let step = self.explorer.replay.step();
+        let last = self.explorer.replay.last_step();
+        let with_last = self.look.say_within(room, |notation| Phrase::StepOf {
+            step: notation.number(step),
+            last: notation.number(last),
+        });
+        if text::width(&with_last) <= room {
+            return with_last;
+        }
+        self.look.say_within(room, |notation| Phrase::Step { step: notation.number(step) })
     }
 }

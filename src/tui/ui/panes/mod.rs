@@ -3,31 +3,110 @@
 mod board;
 mod class;
 mod code;
-mod code_line;
-mod footer;
 mod header;
-mod insets;
 mod legend;
-mod menu;
-mod narration;
-mod replay;
-mod side;
 mod stack;
 mod timeline;
 mod tree;
-mod tree_rows;
 
-pub use board::BoardPane;
-pub use class::{InvitationCard, class_badge};
+pub use board::{BoardPane, ReplayPane};
+pub use class::{InvitationCard, MenuEntry, MenuPane, class_badge};
 use code::CodePane;
-pub use footer::Footer;
-pub use header::Header;
+pub use header::{Footer, Header};
 pub use legend::ViewCaption;
-pub use menu::{MenuEntry, MenuPane};
-pub use narration::Narration;
-pub use replay::ReplayPane;
-pub use side::SideColumn;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::widgets::Widget;
 use stack::StackPane;
-pub use timeline::{ProgressBar, Timeline};
+pub use timeline::{Narration, ProgressBar, Timeline};
+pub use tree::Tree;
 use tree::TreePane;
-pub use tree_rows::Tree;
+
+use super::kit::Look;
+use crate::replay::Replay;
+use crate::tui::layout::{HeightNeed, SidePane, share_column};
+
+/// The least heights of the panes, with their borders.
+const MIN_STACK_HEIGHT: u16 = 4;
+const MIN_TREE_HEIGHT: u16 = 11;
+/// This shows the three calls that place trominoes on the opening board.
+const USEFUL_STACK_HEIGHT: u16 = 6;
+
+/// A pane that can stand in the column.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Member {
+    /// The code with nothing folded.
+    WholeCode,
+    Code,
+    Stack,
+    Tree,
+}
+
+pub struct SideColumn<'a> {
+    look: Look,
+    replay: &'a Replay,
+    /// The lists of panes that it may hold, from top to bottom. The first that fits is shown.
+    choices: &'static [&'static [Member]],
+}
+
+impl<'a> SideColumn<'a> {
+    /// The explorer's column, which always has the pane that is `wanted`.
+    #[rustfmt::skip]
+    pub fn new(look: Look, replay: &'a Replay, wanted: Option<SidePane>) -> Self {
+        use Member::{Code, Stack, Tree, WholeCode};
+        let choices: &[&[Member]] = match wanted {
+            Some(SidePane::Code) => &[&[WholeCode, Stack, Tree], &[WholeCode, Stack], &[Code, Stack, Tree], &[Code, Stack], &[Code]],
+            Some(SidePane::Tree) | None => &[&[WholeCode, Stack, Tree], &[WholeCode, Tree], &[Code, Stack, Tree], &[Tree]],
+        };
+        Self { look, replay, choices }
+    }
+
+    /// The code and the stack alone, however much room there is.
+    pub fn of_code(look: Look, replay: &'a Replay) -> Self {
+        Self { look, replay, choices: &[&[Member::Code, Member::Stack], &[Member::Code]] }
+    }
+
+    /// The areas of `members` in `column`, unless they do not fit. The code takes the greatest of
+    /// its heights that leaves the others enough, so that it never has empty rows.
+    fn share(&self, column: Rect, members: &[Member], code_heights: &[u16]) -> Option<Vec<Rect>> {
+        let depths = self.replay.run().depths().len() as u16;
+        let need = |member, code_height| match member {
+            Member::WholeCode => HeightNeed { least: code_heights[0], full: code_heights[0] },
+            Member::Code => HeightNeed { least: code_height, full: code_height },
+            Member::Stack => {
+                let full = StackPane::full_height(depths);
+                let is_last_resort =
+                    members.len() == 2 && Some(&code_height) == code_heights.last();
+                let most = if is_last_resort { MIN_STACK_HEIGHT } else { USEFUL_STACK_HEIGHT };
+                HeightNeed { least: full.clamp(MIN_STACK_HEIGHT, most), full }
+            }
+            Member::Tree => HeightNeed {
+                least: MIN_TREE_HEIGHT,
+                full: TreePane::full_height(depths, &self.replay.run().cost()),
+            },
+        };
+        code_heights.iter().find_map(|&code_height| {
+            let needs: Vec<_> = members.iter().map(|&member| need(member, code_height)).collect();
+            share_column(column, &needs)
+        })
+    }
+}
+
+impl Widget for SideColumn<'_> {
+    fn render(self, column: Rect, buffer: &mut Buffer) {
+        let Self { look, replay, choices } = self;
+        let code = CodePane::new(look, replay, column.width);
+        let code_heights = code.heights();
+        for &members in choices {
+            let Some(areas) = self.share(column, members, &code_heights) else { continue };
+            for (member, &area) in members.iter().zip(areas.iter()) {
+                match member {
+                    Member::WholeCode | Member::Code => (&code).render(area, buffer),
+                    Member::Stack => StackPane { look, replay }.render(area, buffer),
+                    Member::Tree => TreePane { look, replay }.render(area, buffer),
+                }
+            }
+            return;
+        }
+    }
+}

@@ -3,12 +3,17 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
-use ratatui::text::{Line, Text};
+use ratatui::style::Color;
+use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::Widget;
 
-use super::Tree;
-use crate::replay::{Cost, Replay};
+use crate::replay::{
+    CallBox, CallState, Cost, DiagramLine, DiagramRequest, LINES_PER_DEPTH, Replay,
+};
+use crate::scene::Ink;
+use crate::text;
 use crate::text::{Phrase, Term};
+use crate::tui::layout::{Painter, tree_width};
 use crate::tui::ui::kit::{Look, PaneBorder};
 
 /// The tree keeps at least this many rows before the cost gets all of its lines.
@@ -61,5 +66,136 @@ impl TreePane<'_> {
         }
         let lines = cost.working.iter().map(plain).chain([strong(&cost.result)]);
         lines.chain(cost.remarks.iter().map(plain)).take(rows).collect()
+    }
+}
+
+/// The height of a call's box where there is room to spare. It is odd, so that a label is in the middle.
+const TALL_BOX: u16 = 3;
+
+/// As many depths as there is room for, and below them the sum.
+pub struct Tree<'a> {
+    pub look: Look,
+    pub replay: &'a Replay,
+    /// How many depths are unrolled, if not all.
+    pub depths: Option<usize>,
+    pub total: Option<&'a Phrase>,
+    /// The rows that a call's box takes.
+    pub box_height: u16,
+}
+
+impl Widget for Tree<'_> {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        let look = self.look;
+        let width = tree_width(area.width);
+        let area = Rect { x: area.x + (area.width - width) / 2, width, ..area };
+        let height = usize::from(area.height).saturating_sub(self.total.iter().len());
+        let request = DiagramRequest {
+            columns: width.into(),
+            height,
+            depths: self.depths,
+            colouring: look.settings.colouring,
+        };
+        let mut lines = area.rows();
+        for content in &self.replay.tree_diagram(request) {
+            let Some(line) = lines.next() else { return };
+            match content {
+                DiagramLine::Gap(words) => {
+                    Line::styled(look.say(words.clone()), look.styles.muted())
+                        .centered()
+                        .render(line, buffer)
+                }
+                DiagramLine::Words { calls, share } => {
+                    self.render_words(calls, share, line, buffer)
+                }
+                DiagramLine::Boxes(boxes) => {
+                    let rows = std::iter::once(line).chain(lines.by_ref());
+                    for (index, row) in (0..self.box_height).zip(rows) {
+                        self.render_calls(boxes, index == self.box_height / 2, row, buffer);
+                    }
+                }
+            }
+        }
+        if let Some((line, total)) = lines.next().zip(self.total) {
+            Line::styled(look.say(total.clone()), look.styles.strong())
+                .right_aligned()
+                .render(line, buffer);
+        }
+    }
+}
+
+impl Tree<'_> {
+    /// The rows that so many depths take with their sum, when none is left out.
+    pub fn full_height(depths: u16) -> u16 {
+        Self::height_with(depths, 1)
+    }
+
+    /// The same with boxes of `box_height` rows.
+    pub fn height_with(depths: u16, box_height: u16) -> u16 {
+        (LINES_PER_DEPTH as u16 + box_height - 1) * depths + 1
+    }
+
+    /// Boxes are tall if all the depths then still fit into `rows`, and one row high otherwise.
+    pub fn box_height_in(rows: u16, depths: u16) -> u16 {
+        if Self::height_with(depths, TALL_BOX) <= rows { TALL_BOX } else { 1 }
+    }
+
+    fn render_words(&self, calls: &Phrase, share: &str, line: Rect, buffer: &mut Buffer) {
+        let look = self.look;
+        let said = look.say(calls.clone());
+        if text::width(&said) + share.len() < line.width.into() {
+            Line::styled(share, look.styles.muted()).right_aligned().render(line, buffer);
+        }
+        Span::styled(said, look.styles.plain()).render(line, buffer);
+    }
+
+    fn render_calls(&self, boxes: &[CallBox], has_labels: bool, line: Rect, buffer: &mut Buffer) {
+        let column = |share: f64| (share * f64::from(line.width)).round() as u16;
+        for call in boxes {
+            let mut x = column(call.start);
+            let mut width = column(call.end) - x;
+            // A call on the stack gets a column, however narrow its true place is.
+            if width == 0 && call.state.is_on_stack() {
+                x = ((call.start * f64::from(line.width)) as u16).min(line.width - 1);
+                width = 1;
+            }
+            let label = if has_labels { call.label.as_str() } else { "" };
+            self.call_box(call, label, width.into())
+                .render(Rect { x: line.x + x, width, ..line }, buffer);
+        }
+    }
+
+    /// A call is a box with a gap after it, and a crowd is a bar.
+    fn call_box(&self, node: &CallBox, label: &str, width: usize) -> Line<'static> {
+        let styles = self.look.styles;
+        let ink = node.ink;
+        let is_flat = self.look.settings.painter() == Painter::Flat;
+        let filling = match node.state {
+            _ if is_flat => " ",
+            CallState::Done => "▒",
+            CallState::Waiting => "═",
+            CallState::Current => "█",
+            CallState::ToCome => "·",
+        };
+        let style = match ink {
+            _ if is_flat => styles.on(ink),
+            Ink::Piece(_) | Ink::Current => styles.sample(ink),
+            _ => styles.plain(),
+        };
+        let has_gap = !node.is_crowd && width > 0 && (is_flat || width > 1);
+        let inner = width - usize::from(has_gap);
+        let before = (width - label.len()) / 2;
+        let before = before.min(inner - label.len());
+        let label_style =
+            if node.state == CallState::Current { styles.highlight().bold() } else { style };
+        Line::from(vec![
+            Span::styled(filling.repeat(before), style),
+            Span::styled(label.to_owned(), label_style),
+            Span::styled(filling.repeat(inner - before - label.len()), style),
+            match (has_gap, is_flat) {
+                (false, _) => Span::default(),
+                (true, true) => Span::styled("▊", styles.sample(ink).bg(Color::Reset)),
+                (true, false) => Span::raw(" "),
+            },
+        ])
     }
 }

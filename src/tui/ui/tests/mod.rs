@@ -26,7 +26,7 @@ fn sized(mut app: App, width: u16, height: u16) -> App {
 
 fn reviewing(arguments: &str) -> App {
     let mut app = after(arguments, "");
-    app.mode = Mode::Review(Review::new(judge(FAULTY)));
+    app.shared.mode = Mode::Review(Review::new(judge(FAULTY)));
     app
 }
 
@@ -170,7 +170,7 @@ fn an_english_ascii_screen_is_all_ascii_with_a_stand_in_for_every_symbol() {
 #[test]
 fn a_named_slip_is_replayed_from_the_checked_board_and_esc_comes_back() {
     let mut app = after("", "");
-    app.mode = Mode::Review(Review::new(judge("2 0 3 3/2 2 2 3/4 3 4 5/4 4 5 5")));
+    app.shared.mode = Mode::Review(Review::new(judge("2 0 3 3/2 2 2 3/4 3 4 5/4 4 5 5")));
     let review = screen(&app);
     assert_whole(&review, "keep a local copy");
     press(&mut app, "i");

@@ -40,7 +40,7 @@ fn assert_explorer_is_whole(app: &App) {
     assert!([39, 19, 11, 7, 5].into_iter().any(is_whole), "{shown}");
     let header = shown.lines().next().unwrap();
     assert!(header.contains(&format!("k = {}", explorer(app).board().tiling().unwrap().k())));
-    assert_whole(&shown, &app.notice.as_ref().map_or(String::new(), say));
+    assert_whole(&shown, &app.shared.notice.as_ref().map_or(String::new(), say));
 }
 
 #[test]
@@ -189,8 +189,11 @@ fn in_the_puzzle() {
         let mut app = after(&format!("puzzle {language}"), "");
         for key in "xuU  u rrlj ifxxf".chars() {
             press(&mut app, &key.to_string());
-            let Mode::Puzzle(puzzle) = &app.mode else { panic!("not in the puzzle") };
-            assert_in_text_pane(&app, [puzzle.status()].into_iter().chain(app.notice.clone()));
+            let Mode::Puzzle(puzzle) = &app.shared.mode else { panic!("not in the puzzle") };
+            assert_in_text_pane(
+                &app,
+                [puzzle.status()].into_iter().chain(app.shared.notice.clone()),
+            );
         }
     }
 }

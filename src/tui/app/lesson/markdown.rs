@@ -4,24 +4,43 @@ use std::sync::Arc;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use super::{LessonError, scene};
+use super::course::{self, Block, BlockKind, Click, LessonScene, Page, Stress, Words};
 use crate::text;
 use crate::text::notation::printable;
-use crate::tui::app::course::{self, Block, BlockKind, Click, LessonScene, Page, Stress, Words};
 
 const MAX_CLICKS: usize = 2000;
 /// A caption of this many columns still leaves the picture room on the smallest screen.
 const MAX_CAPTION_COLUMNS: usize = 200;
 const TAB: &str = "    ";
 
-pub fn read(text: &str) -> Result<Vec<Page>, LessonError> {
+/// Why some Markdown is no lesson.
+#[derive(Debug, thiserror::Error)]
+pub enum MarkdownError {
+    #[error("the lesson is empty: it needs a heading, some text or a tromino block")]
+    Empty,
+    #[error("line {line}: {problem}")]
+    BadLine { line: usize, problem: String },
+}
+
+/// A scene, and how many clicks it takes.
+pub struct SceneWithClicks {
+    pub scene: LessonScene,
+    pub clicks: usize,
+}
+
+/// Reads the options in a `tromino` block, or says what is wrong with them. They are those of the
+/// command line, so that supplies this.
+pub type SceneReader = fn(&str) -> Result<SceneWithClicks, String>;
+
+/// The pages of the lesson in `text`.
+pub fn read(text: &str, read_scene: SceneReader) -> Result<Vec<Page>, MarkdownError> {
     let at = |offset: usize| {
-        move |problem: String| LessonError::BadLine {
+        move |problem: String| MarkdownError::BadLine {
             line: text[..offset].matches('\n').count() + 1,
             problem: printable(&problem),
         }
     };
-    let mut reader = Reader::new().map_err(at(0))?;
+    let mut reader = Reader::new(read_scene).map_err(at(0))?;
     for (event, range) in
         Parser::new_ext(text, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS | Options::ENABLE_TABLES)
             .into_offset_iter()
@@ -33,7 +52,7 @@ pub fn read(text: &str) -> Result<Vec<Page>, LessonError> {
         reader.take(event, &text[range.clone()]).map_err(at(range.start + fence))?;
     }
     reader.end_page().map_err(at(text.trim_end().len()))?;
-    if reader.pages.is_empty() { Err(LessonError::Empty) } else { Ok(reader.pages) }
+    if reader.pages.is_empty() { Err(MarkdownError::Empty) } else { Ok(reader.pages) }
 }
 
 /// What the text that is being read is for.
@@ -58,6 +77,7 @@ struct OpenClick {
 }
 
 struct Reader {
+    read_scene: SceneReader,
     pages: Vec<Page>,
     /// The page that is being read. Whatever comes before the first heading has one with no title.
     page: Option<Page>,
@@ -78,12 +98,13 @@ struct Reader {
 }
 
 impl Reader {
-    fn new() -> Result<Self, String> {
+    fn new(read_scene: SceneReader) -> Result<Self, String> {
         Ok(Self {
+            read_scene,
             pages: Vec::new(),
             page: None,
             click: OpenClick::default(),
-            scene: Arc::new(scene::read("").map_err(|error| error.to_string())?.scene),
+            scene: Arc::new(read_scene("")?.scene),
             advance: 0,
             blocks_before_scene: 0,
             target: Target::Block(BlockKind::Paragraph),
@@ -300,7 +321,7 @@ impl Reader {
     }
 
     fn set_scene(&mut self, options: &str) -> Result<(), String> {
-        let read = scene::read(options).map_err(|error| format!("{error:#}"))?;
+        let read = (self.read_scene)(options)?;
         if self.click.scene_clicks.replace(read.clicks).is_some() {
             return Err(
                 "this click has a scene already; put <!-- pause --> between the two".to_owned()

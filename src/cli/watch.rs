@@ -1,0 +1,55 @@
+//! Notices when files have been saved.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// How often files are looked at. Asking the system for notice instead would miss editors that save
+/// by renaming, and files on a network.
+pub const WATCH_INTERVAL: Duration = Duration::from_millis(100);
+/// This is more than a lesson or a source file may have.
+const MAX_BYTES: u64 = 2 << 20;
+
+/// A file's bytes, or `None` if it cannot be read.
+type Contents = Option<Vec<u8>>;
+
+/// Compares some files with how they were when they were last used.
+pub struct FileWatcher(Vec<WatchedFile>);
+
+struct WatchedFile {
+    path: PathBuf,
+    used: Contents,
+    last_seen: Contents,
+}
+
+impl FileWatcher {
+    /// Watches each path, whose file held the given bytes when it was used.
+    pub fn new(files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Self {
+        let watched = |(path, bytes): (PathBuf, Vec<u8>)| WatchedFile {
+            path,
+            used: Some(bytes.clone()),
+            last_seen: Some(bytes),
+        };
+        Self(files.into_iter().map(watched).collect())
+    }
+
+    /// Whether any has changed since this last said so. An editor may be half-way through saving,
+    /// so a change counts only once two looks in a row have seen it.
+    pub fn have_been_saved(&mut self) -> bool {
+        let mut is_steady = true;
+        for file in &mut self.0 {
+            let mut bytes = Vec::new();
+            let read =
+                File::open(&file.path).and_then(|own| own.take(MAX_BYTES).read_to_end(&mut bytes));
+            let seen = read.is_ok().then_some(bytes);
+            is_steady &= seen == file.last_seen;
+            file.last_seen = seen;
+        }
+        let are_saved = is_steady && self.0.iter().any(|file| file.last_seen != file.used);
+        if are_saved {
+            self.0.iter_mut().for_each(|file| file.used.clone_from(&file.last_seen));
+        }
+        are_saved
+    }
+}

@@ -1,0 +1,341 @@
+//! The recursion on any other rectangle, looked up in the record that `rectangle` makes.
+
+use super::program::{Arguments, Listing};
+use super::request::{Numbered, Stage, mark_impossible_defects};
+use super::{Call, Cost, DepthCount, Moment, Progress, Run, SceneRequest};
+use crate::board::chessboard::Chessboard;
+use crate::board::rectangle::{Covering, Method, Part, Piece};
+use crate::board::tiling::{Cell, Order, Quadrant, Tromino, Window};
+use crate::scene::{Colouring, Hue, Ink, PieceTraits, Scene, Shade, Shading};
+use crate::text::Phrase;
+use crate::text::notation::Notation;
+
+/// The run of cuts, bricks and searches on one rectangle. A step is still one tromino, so a call
+/// that lays bricks or searches takes several.
+#[derive(Debug)]
+pub struct RectangleRun {
+    covering: Covering,
+    /// The shade of each tromino, in the order of the calls.
+    shades: Vec<Shade>,
+}
+
+impl From<Part> for Call {
+    fn from(part: Part) -> Self {
+        let number = part.placed_before as u128 + 1;
+        Self {
+            window: part.window,
+            hole: part.hole,
+            number,
+            trominoes: part.tromino_count() as u128,
+            arguments: Arguments::new(part.window, part.hole),
+            t: number,
+            index: 0,
+        }
+    }
+}
+
+impl RectangleRun {
+    pub fn new(covering: Covering) -> Self {
+        Self { shades: of(&covering), covering }
+    }
+
+    /// The index of the tromino that `progress` has just placed, unless no call is in progress.
+    fn index_at(&self, progress: Progress) -> Option<usize> {
+        self.covering.index_at(progress.step(), progress.order())
+    }
+
+    /// The calls in progress while the tromino at `index` is placed, the outermost first.
+    fn stack(&self, index: usize) -> Vec<Part> {
+        self.covering.whole().path_to(index).collect()
+    }
+
+    /// The call that places the tromino at `index`.
+    fn placer_of(&self, index: usize) -> Part {
+        let whole = self.covering.whole();
+        whole.path_to(index).last().unwrap_or(whole)
+    }
+
+    /// The brick that the tromino at `index` is half of, if its call lays bricks.
+    fn brick_of(&self, index: usize) -> Option<Window> {
+        let part = self.placer_of(index);
+        let Method::Bricks(_) = part.method() else { return None };
+        // The two halves of a brick are placed one after the other.
+        let first = index - (index - part.placed_before) % 2;
+        let [one, other] =
+            [first, first + 1].map(|half| self.covering.pieces()[half].tromino().block);
+        Some(Window {
+            origin: Cell::new(one.row.min(other.row), one.col.min(other.col)),
+            height: 2 + one.row.abs_diff(other.row),
+            width: 2 + one.col.abs_diff(other.col),
+        })
+    }
+
+    /// The index of the first tromino that `call` places, if it places any.
+    fn first_index(call: &Call) -> Option<usize> {
+        (call.trominoes > 0).then(|| call.number as usize - 1)
+    }
+
+    fn hue(&self, index: usize, colouring: Colouring) -> Hue {
+        let piece = self.covering.pieces()[index];
+        let tromino = piece.tromino();
+        if colouring == Colouring::Orientation {
+            return Hue::Facing(tromino.orientation(), among_its_like(tromino));
+        }
+        colouring.hue(PieceTraits {
+            shade: self.shades[index],
+            depth: piece.depth() as u32,
+            // The parts at one depth differ in size, so the depth stands in for the level.
+            level: piece.depth() as u32,
+            orientation: tromino.orientation(),
+        })
+    }
+}
+
+impl Run for RectangleRun {
+    fn board(&self) -> Chessboard {
+        Chessboard::from(&self.covering)
+    }
+
+    fn outermost(&self) -> Call {
+        self.covering.whole().into()
+    }
+
+    fn depths(&self) -> Vec<DepthCount> {
+        let layers = self.covering.layers().iter();
+        layers
+            .map(|layer| DepthCount {
+                size: layer.size,
+                // The calls at one depth need not work alike.
+                hue: None,
+                calls: layer.calls as u128,
+                trominoes: layer.trominoes as u128,
+            })
+            .collect()
+    }
+
+    fn cost(&self) -> Cost {
+        let count = self.covering.layers().iter().map(|layer| layer.calls).sum();
+        Cost::stated(Some(Phrase::CallsInAll { count }), Phrase::CostOfRectangle)
+    }
+
+    fn moment(&self, progress: Progress) -> Moment {
+        let Some(index) = self.index_at(progress) else { return Moment::default() };
+        Moment {
+            calls_begun: self.covering.calls_begun(index, progress.order()) as u128,
+            stack: self.stack(index).into_iter().map(Call::from).collect(),
+            line: None,
+            counter: index as u128 + 1,
+            placed_cell: Some(self.covering.pieces()[index].tromino().corner()),
+            brick: self.brick_of(index),
+        }
+    }
+
+    fn children(&self, call: &Call) -> Vec<Call> {
+        let part = Self::first_index(call).map(|index| self.placer_of(index));
+        part.into_iter().flat_map(Part::children).map(Call::from).collect()
+    }
+
+    fn step_of(&self, call: &Call, order: Order) -> Option<u128> {
+        Self::first_index(call).map(|index| self.covering.step_of(index, order) as u128)
+    }
+
+    fn hue_of(&self, call: &Call, colouring: Colouring) -> Option<Hue> {
+        Self::first_index(call).map(|index| self.hue(index, colouring))
+    }
+
+    fn step_covering(&self, cell: Cell, order: Order) -> Option<u128> {
+        let mut pieces = self.covering.pieces().iter();
+        let index = pieces.position(|piece| piece.tromino().cells().contains(&cell))?;
+        Some(self.covering.step_of(index, order) as u128)
+    }
+
+    fn turned_since(&self, old_defect: Cell) -> Option<u128> {
+        Some(self.covering.changed_since(old_defect)?.len() as u128)
+    }
+
+    fn scene(&self, request: &SceneRequest) -> Scene {
+        scene(self, request)
+    }
+
+    fn narrate(&self, progress: Progress, notation: Notation, _: Listing) -> Vec<Phrase> {
+        match self.index_at(progress) {
+            Some(index) => {
+                of_step(&self.covering, self.placer_of(index), index, progress, notation).into()
+            }
+            None => vec![Phrase::BareBoard],
+        }
+    }
+}
+
+pub fn scene(run: &RectangleRun, request: &SceneRequest) -> Scene {
+    let board = Chessboard::from(&run.covering);
+    let covering = &run.covering;
+    let view = request.view;
+    let current = request.focus.and(run.index_at(request.progress));
+    let stack = current.map(|index| run.stack(index)).unwrap_or_default();
+    let stage = current.map(|index| stage(run, index, &stack, request)).unwrap_or_default();
+    let turned = request.old_defect.and_then(|old| covering.changed_since(old)).unwrap_or_default();
+    let mut scene = stage.bare_board(request);
+    let impossible = mark_impossible_defects(&mut scene, board, request);
+    let seen = view.window();
+    for (index, piece) in covering.pieces().iter().enumerate() {
+        let tromino = piece.tromino();
+        if !seen.meets(Window::square(tromino.block, 2))
+            || covering.step_of(index, request.progress.order()) as u128 > request.progress.step()
+        {
+            continue;
+        }
+        if view.is_overview() {
+            // Blocks cannot show a rectangle's trominoes, only that some are there.
+            let cell = tromino.corner();
+            let hue = Hue::Shade(Shade::alternating(cell.block(view.block_level())));
+            scene.tint(cell, request.ink_of_piece(hue, &[cell], None));
+            continue;
+        }
+        let hue = run.hue(index, request.colouring);
+        let is_current = current == Some(index);
+        let ink = if turned.contains(&index) {
+            Ink::Turned(hue)
+        } else if is_current {
+            Ink::Current
+        } else {
+            let placer = stack.iter().find(|part| piece.is_major && part.placed_before == index);
+            request.ink_of_piece(hue, &tromino.cells(), placer.map(|part| part.window))
+        };
+        scene.place(tromino, ink);
+        Numbered { tromino, number: index as u128 + 1, is_current, taken: &impossible }
+            .inscribe(&mut scene, request);
+    }
+    scene.mark_defect(board.defect());
+    if let Some(index) = current.filter(|_| view.is_overview()) {
+        scene.place(covering.pieces()[index].tromino(), Ink::Current);
+    }
+    stage.point_out(&mut scene, request, board.defect());
+    scene
+}
+
+/// The stage for the last call of `stack`, which places the tromino at `index`.
+fn stage(run: &RectangleRun, index: usize, stack: &[Part], request: &SceneRequest) -> Stage {
+    let Some((part, callers)) = stack.split_last() else { return Stage::default() };
+    let is_framed = request.focus.is_some_and(|focus| focus.framed == part.window);
+    let crossing = match part.method() {
+        Method::Cut(cut) => Some(cut.crossing),
+        Method::Bricks(strip) => Some(strip.border()),
+        Method::Return | Method::Search => None,
+    };
+    let piece = run.covering.pieces()[index];
+    // In blocks, the three holes may all lie in one square.
+    let divides = piece.is_major && !request.view.is_overview();
+    Stage {
+        // The whole board needs no frame of its own.
+        enclosing: callers.iter().skip(1).rev().map(|part| part.window).collect(),
+        crossing: crossing.filter(|_| is_framed),
+        new_holes: divides.then(|| piece.tromino().cells()),
+    }
+}
+
+/// The shades for trominoes that are not major.
+const FINE: [Shade; 5] =
+    [Shade::FineEven, Shade::FineOdd, Shade::FirstSpare, Shade::SecondSpare, Shade::ThirdSpare];
+
+/// A shade for each tromino, in the order of the calls.
+pub fn of(covering: &Covering) -> Vec<Shade> {
+    let mut shading = Shading::new(covering.whole().window.size());
+    // Major trominoes never touch each other, so they share a shade that the others do not use.
+    for piece in covering.pieces().iter().filter(|piece| !piece.is_major) {
+        let tromino = piece.tromino();
+        // The first choice goes by place alone, so that a move of the defect changes few shades.
+        let is_even = Shade::alternating(tromino.corner().block(1)) == FINE[0];
+        shading.add(tromino, if is_even { &[0, 1, 2, 3, 4] } else { &[1, 0, 2, 3, 4] });
+    }
+    let shade_of = |piece: &Piece| shading.shade_of(piece.tromino());
+    covering
+        .pieces()
+        .iter()
+        .map(|piece| shade_of(piece).map_or(Shade::Coarse, |index| FINE[index]))
+        .collect()
+}
+
+/// One of three shades, such that two neighbours of the same orientation never have the same.
+///
+/// Number the diagonals that run through both ends of such an L. Two that face the same way and
+/// touch are one or two diagonals apart, and never three.
+pub fn among_its_like(tromino: Tromino) -> Shade {
+    let Cell { row, col } = tromino.block;
+    let diagonal = match tromino.orientation() {
+        Quadrant::TopLeft | Quadrant::BottomRight => row + col,
+        // Modulo 3, twice the column is the same as its negative.
+        Quadrant::TopRight | Quadrant::BottomLeft => row + 2 * col,
+    };
+    Shade::OF_SQUARES[(diagonal % 3) as usize]
+}
+
+/// Says why `part` is covered as it is, and then what the tromino at `index` does there.
+pub fn of_step(
+    covering: &Covering,
+    part: Part,
+    index: usize,
+    progress: Progress,
+    notation: Notation,
+) -> [Phrase; 2] {
+    let size = Notation::dimensions(part.window.size());
+    let number = notation.number(index as u128 + 1);
+    let [reason, mut effect] = match part.method() {
+        Method::Cut(cut) if covering.pieces()[index].is_major => {
+            let first = part.window.inside(cut.crossing);
+            let rows = format!("{}+{}", first.row, part.window.height - first.row);
+            let cols = format!("{}+{}", first.col, part.window.width - first.col);
+            let reason = if cut.is_displaced {
+                Phrase::CutOffCentre { size, rows, cols }
+            } else {
+                Phrase::CutEvenly { size, rows, cols }
+            };
+            [reason, Phrase::GoesAtCrossing { number: number.clone() }]
+        }
+        // A single cell places nothing, so this is a 2×2.
+        Method::Cut(_) | Method::Return => [
+            Phrase::SubBoardHasHole {
+                size,
+                origin: notation.cell(part.window.origin),
+                hole: notation.cell(part.hole),
+                quadrant: covering.pieces()[index].tromino().orientation().into(),
+            },
+            Phrase::FillsSubBoard { number: number.clone() },
+        ],
+        Method::Bricks(strip) => [
+            Phrase::LaysStrip { size, strip: Notation::dimensions(strip.window.size()) },
+            Phrase::HalfOfBrick { number: number.clone() },
+        ],
+        Method::Search => [
+            Phrase::Searches { size },
+            Phrase::FoundBySearch {
+                number: number.clone(),
+                piece: index - part.placed_before + 1,
+                pieces: part.tromino_count(),
+            },
+        ],
+    };
+    if progress.step() == covering.pieces().len() as u128 {
+        effect = Phrase::LastTromino { number };
+    }
+    [reason, effect]
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::board::rectangle::tests::any_covering;
+    use crate::board::tiling::tests::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(300))]
+
+        #[test]
+        fn the_shades_never_run_out(covering in any_covering()) {
+            let mut shaded = covering.pieces().iter().zip(of(&covering));
+            prop_assert!(shaded.all(|(piece, shade)| piece.is_major == (shade == Shade::Coarse)));
+        }
+    }
+}

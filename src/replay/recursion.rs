@@ -1,0 +1,312 @@
+//! The correct recursion on a square of side 2^k, computed by `tiling` with no stored board.
+
+use std::sync::LazyLock;
+
+use super::code::LineNarrator;
+use super::program::{Arguments, Listing, Program};
+use super::request::{Numbered, Stage};
+use super::{Call, CodeLine, Cost, DepthCount, Moment, Progress, Run, SceneRequest, Source};
+use crate::board::chessboard::Chessboard;
+use crate::board::tiling::{Cell, Order, Place, Quadrant, SubBoard, Tiling, trominoes_in};
+use crate::scene::{Colouring, Glyph, Hue, Ink, PieceTraits, Scene, Shade};
+use crate::text::Phrase;
+use crate::text::notation::Notation;
+
+/// The run of the textbook's algorithm on one board.
+#[derive(Clone, Copy, Debug)]
+pub struct Recursion(pub Tiling);
+
+impl From<SubBoard> for Call {
+    fn from(sub: SubBoard) -> Self {
+        Self {
+            window: sub.window(),
+            hole: sub.hole(),
+            number: sub.number(),
+            trominoes: trominoes_in(sub.level()),
+            arguments: Arguments::new(sub.window(), sub.hole()),
+            t: sub.number(),
+            index: 0,
+        }
+    }
+}
+
+impl From<Place> for CodeLine {
+    fn from(place: Place) -> Self {
+        Self::new(&Program::textbook(), &place.sub().into(), place.statement())
+    }
+}
+
+impl Recursion {
+    fn sub_board(&self, call: &Call) -> SubBoard {
+        self.0.whole().descendant(call.window.origin, call.window.width.ilog2())
+    }
+
+    /// The places in the code that belong to `step`. There are a few hundred at most.
+    fn places(&self, step: u128) -> impl Iterator<Item = Place> {
+        let first =
+            self.0.at_step(step, Order::Depth).map_or(Place::start(&self.0), Place::numbering);
+        std::iter::successors(Some(first), |place| place.next(&self.0))
+            .take_while(move |place| place.counter() == step)
+    }
+
+    /// The place in the code that `progress` stands for, unless no call is in progress.
+    fn place(&self, progress: Progress) -> Option<Place> {
+        match progress {
+            Progress::Step { step, order } => self.0.at_step(step, order).map(Place::numbering),
+            Progress::Line { step, index } => self.places(step).nth(index),
+        }
+    }
+}
+
+impl Run for Recursion {
+    fn board(&self) -> Chessboard {
+        self.0.into()
+    }
+
+    fn source(&self) -> Option<&dyn Source> {
+        static TEXTBOOK: LazyLock<Program> = LazyLock::new(Program::textbook);
+        Some(&*TEXTBOOK)
+    }
+
+    fn outermost(&self) -> Call {
+        self.0.whole().into()
+    }
+
+    fn cost(&self) -> Cost {
+        Cost::of_square(self.0.k())
+    }
+
+    fn depths(&self) -> Vec<DepthCount> {
+        let count = |sub: SubBoard| {
+            let calls = 4u128.pow(sub.depth());
+            DepthCount {
+                size: Some(sub.window().size()),
+                hue: (sub.level() > 0).then(|| hue_of(&sub, Colouring::Level, 0)),
+                calls,
+                // The deepest calls are on single cells, which need no tromino.
+                trominoes: if sub.level() > 0 { calls } else { 0 },
+            }
+        };
+        self.0.whole().path_to(Cell::default()).map(count).collect()
+    }
+
+    fn lines(&self, step: u128) -> Vec<CodeLine> {
+        self.places(step).map(CodeLine::from).collect()
+    }
+
+    fn moment(&self, progress: Progress) -> Moment {
+        let Some(place) = self.place(progress) else { return Moment::default() };
+        Moment {
+            stack: self.0.stack_of(&place.sub()).into_iter().map(Call::from).collect(),
+            line: Some(place.into()),
+            counter: place.counter(),
+            calls_begun: match progress.order() {
+                Order::Depth => place.calls(),
+                // Level by level, the calls on single cells come after every tromino.
+                Order::Level => progress.step(),
+            },
+            placed_cell: None,
+            brick: None,
+        }
+    }
+
+    fn children(&self, call: &Call) -> Vec<Call> {
+        let sub = self.sub_board(call);
+        if sub.level() == 0 {
+            return Vec::new();
+        }
+        Quadrant::ALL.map(|quadrant| sub.child(quadrant).into()).into()
+    }
+
+    fn step_of(&self, call: &Call, order: Order) -> Option<u128> {
+        (call.trominoes > 0).then(|| self.sub_board(call).step(order))
+    }
+
+    fn hue_of(&self, call: &Call, colouring: Colouring) -> Option<Hue> {
+        (call.window.width > 1).then(|| hue_of(&self.sub_board(call), colouring, 0))
+    }
+
+    fn step_covering(&self, cell: Cell, order: Order) -> Option<u128> {
+        self.0.covering(cell).map(|sub| sub.step(order))
+    }
+
+    fn turned_since(&self, old_defect: Cell) -> Option<u128> {
+        Some(self.0.turned_since(&Tiling::clamped(self.0.k(), old_defect)))
+    }
+
+    fn scene(&self, request: &SceneRequest) -> Scene {
+        scene(self, request)
+    }
+
+    fn narrate(&self, progress: Progress, notation: Notation, listing: Listing) -> Vec<Phrase> {
+        match (self.place(progress), progress) {
+            (None, _) if self.0.k() == 0 => vec![Phrase::BaseCase],
+            (None, _) => vec![Phrase::BareBoard],
+            (Some(_), Progress::Line { .. }) => {
+                let program = Program::textbook();
+                let narrator =
+                    LineNarrator::new(&program, &self.moment(progress), notation, listing);
+                narrator
+                    .into_iter()
+                    .flat_map(|narrator| [narrator.effect(), narrator.meaning()])
+                    .collect()
+            }
+            (Some(place), Progress::Step { step, .. }) => {
+                let is_last = step == self.0.tromino_count();
+                of_step(&place.sub(), is_last, notation).into()
+            }
+        }
+    }
+}
+
+/// The hue of the tromino of `sub`, in a picture whose squares are blocks of `block_level`.
+pub fn hue_of(sub: &SubBoard, colouring: Colouring, block_level: u32) -> Hue {
+    colouring.hue(PieceTraits {
+        shade: shade_of(sub, block_level),
+        depth: sub.depth(),
+        level: sub.level(),
+        orientation: sub.tromino().orientation(),
+    })
+}
+
+fn shade_of(sub: &SubBoard, block_level: u32) -> Shade {
+    if sub.level() > block_level + 1 {
+        return Shade::Coarse;
+    }
+    Shade::alternating(sub.origin().block(sub.level()))
+}
+
+pub fn scene(run: &Recursion, request: &SceneRequest) -> Scene {
+    let tiling = run.0;
+    let coverage = match (request.progress, run.place(request.progress)) {
+        (Progress::Line { .. }, Some(place)) => Coverage::UpToLine(place),
+        (progress, _) if progress.step() >= tiling.tromino_count() => Coverage::All,
+        (progress, _) => Coverage::UpToStep { step: progress.step(), order: progress.order() },
+    };
+    let current = request.focus.map(|focus| run.sub_board(&focus.call));
+    // The quadrants of a 2×2 are single cells, which are finished and need no hole.
+    let divides = |sub: &SubBoard| sub.level() > 1 && coverage.has_begun(sub);
+    let new_holes = current.filter(divides).map(|sub| sub.tromino().cells());
+    let stage = Stage { new_holes, ..Stage::of_square(request, tiling.k()) };
+    let mut builder = Builder { request, coverage, scene: stage.bare_board(request) };
+    builder.add_trominoes(&tiling);
+    builder.scene.mark_defect(tiling.defect());
+    stage.point_out(&mut builder.scene, request, tiling.defect());
+    builder.scene
+}
+
+/// Which cells have been covered, in the form that is quickest to ask for each of them.
+#[derive(Clone, Copy)]
+enum Coverage {
+    All,
+    UpToStep { step: u128, order: Order },
+    UpToLine(Place),
+}
+
+impl Coverage {
+    fn has_begun(self, sub: &SubBoard) -> bool {
+        match self {
+            Self::All => true,
+            Self::UpToStep { step, order } => sub.step(order) <= step,
+            Self::UpToLine(place) => sub.number() <= place.counter(),
+        }
+    }
+
+    /// Whether the square at the inner corner of `quadrant` is covered. A block counts only once
+    /// its own sub-board is finished, so an overview never shows more than is there.
+    fn covers(self, sub: &SubBoard, quadrant: Quadrant, block_level: u32) -> bool {
+        let block = || sub.descendant(sub.inner_corner(quadrant), block_level);
+        match (self, block_level) {
+            (Self::All, _) | (Self::UpToStep { .. }, 0) => true,
+            (Self::UpToLine(place), 0) => place.has_marked(sub, quadrant),
+            (Self::UpToStep { step, order }, _) => block().last_step(order) <= step,
+            (Self::UpToLine(place), _) => block().last_step(Order::Depth) <= place.counter(),
+        }
+    }
+}
+
+struct Builder<'a> {
+    request: &'a SceneRequest,
+    coverage: Coverage,
+    scene: Scene,
+}
+
+impl Builder<'_> {
+    fn add_trominoes(&mut self, tiling: &Tiling) {
+        let window = self.request.view.window();
+        let smallest_level = self.request.view.block_level() + 1;
+        // Both walks visit the same sub-boards in the same order, wherever the defect is.
+        let old_tiling = self.request.old_defect.map(|defect| Tiling::clamped(tiling.k(), defect));
+        let mut old_walk = old_tiling.map(|old| old.sub_boards(window, smallest_level));
+        for sub in tiling.sub_boards(window, smallest_level) {
+            let old_sub = old_walk.as_mut().and_then(Iterator::next);
+            let has_turned = old_sub.is_some_and(|old| old.tromino() != sub.tromino());
+            if self.coverage.has_begun(&sub) {
+                self.add_tromino(&sub, has_turned);
+            }
+        }
+    }
+
+    fn add_tromino(&mut self, sub: &SubBoard, has_turned: bool) {
+        let block_level = self.request.view.block_level();
+        let ink = self.ink_of(sub, has_turned);
+        let piece = self.scene.new_piece();
+        let is_landmark = block_level > 0 && sub.level() > block_level + 1;
+        let mut unwritten = Vec::new();
+        for quadrant in sub.tromino().orientation().others() {
+            let cell = sub.inner_corner(quadrant);
+            let is_covered = is_landmark || self.coverage.covers(sub, quadrant, block_level);
+            // In an overview a tromino is far smaller than a block, so its large L marks it. The
+            // smallest Ls stay grey until they are finished, or the board would look done too soon.
+            let is_unfinished_block = !is_covered && block_level > 0 && ink != Ink::Current;
+            self.scene.paint(cell, Some(piece), if is_unfinished_block { Ink::Begun } else { ink });
+            if !is_covered && block_level == 0 {
+                self.scene.mark(cell, Glyph::Unwritten);
+                unwritten.push(cell);
+            }
+        }
+        let is_current = ink == Ink::Current;
+        Numbered { tromino: sub.tromino(), number: sub.number(), is_current, taken: &unwritten }
+            .inscribe(&mut self.scene, self.request);
+    }
+
+    fn ink_of(&self, sub: &SubBoard, has_turned: bool) -> Ink {
+        let hue = hue_of(sub, self.request.colouring, self.request.view.block_level());
+        match self.request.focus {
+            _ if has_turned => Ink::Turned(hue),
+            None => Ink::Piece(hue),
+            Some(focus) if focus.call.window == sub.window() => Ink::Current,
+            Some(_) => self.request.ink_of_piece(hue, &sub.tromino().cells(), Some(sub.window())),
+        }
+    }
+}
+
+/// Where numbers must be shorter than this, room is so tight that the sentence is shortened too.
+const MIN_DIGITS_FOR_FULL_SENTENCE: usize = 7;
+
+/// Says where the sub-board has its hole, and then what its tromino does.
+pub fn of_step(sub: &SubBoard, is_last: bool, notation: Notation) -> [Phrase; 2] {
+    let number = notation.number(sub.number());
+    let effect = match sub.level() {
+        _ if is_last => Phrase::LastTromino { number },
+        1 => Phrase::FillsSubBoard { number },
+        // This is where a newcomer first meets the word "hole".
+        _ if sub.depth() == 0 => Phrase::MakesFirstHoles { number },
+        _ => Phrase::GoesAtCentre { number },
+    };
+    [where_the_hole_is(sub, notation), effect]
+}
+
+fn where_the_hole_is(sub: &SubBoard, notation: Notation) -> Phrase {
+    let size = Notation::size(sub.level());
+    let origin = notation.cell(sub.origin());
+    let hole = notation.cell(sub.hole());
+    let quadrant = sub.tromino().orientation().into();
+    let is_tight = notation.digits < MIN_DIGITS_FOR_FULL_SENTENCE;
+    match sub.depth() {
+        0 if is_tight => Phrase::BoardInShort { size, cell: hole, quadrant },
+        0 => Phrase::BoardHasDefect { size, cell: hole, quadrant },
+        _ if is_tight => Phrase::SubBoardInShort { size, origin, hole, quadrant },
+        _ => Phrase::SubBoardHasHole { size, origin, hole, quadrant },
+    }
+}
