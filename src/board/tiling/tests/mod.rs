@@ -1,4 +1,5 @@
-//! The engine against a plain recursion on small boards, and by properties on all of them.
+//! Tests `tiling` against `examples/textbook.rs` on small boards, and by its properties on boards
+//! of every size.
 
 pub mod reference;
 

@@ -1,4 +1,11 @@
-//! The textbook program, written plainly and sharing nothing with the engine.
+//! The expected answers for the tests, which share no code with `tiling`.
+//!
+//! The board comes from `examples/textbook.rs`. That program keeps no record of its calls, so
+//! [`Textbook::trace_call`] walks the same recursion to list them.
+
+#[path = "../../../../examples/textbook.rs"]
+#[expect(dead_code, reason = "the tests do not call the example's `main`")]
+mod example;
 
 use std::collections::HashMap;
 
@@ -15,7 +22,7 @@ pub struct Arguments {
     pub hole_col: usize,
 }
 
-/// What the program looked like after one line.
+/// The program's state just after one line has run.
 pub struct TraceEntry {
     pub line: &'static str,
     pub call: Arguments,
@@ -30,9 +37,9 @@ pub struct TraceEntry {
 /// All that the textbook program did on one board.
 #[derive(Default)]
 pub struct Textbook {
-    /// Tromino numbers, and 0 for the defect.
+    /// The example's board: tromino numbers, and 0 for the defect.
     pub tiles: Vec<Vec<u128>>,
-    /// The same, from a counter that advances on every call.
+    /// The same board, numbered by a counter that advances on every call.
     pub calls: Vec<Vec<u128>>,
     /// The call stack at each step.
     pub stacks: Vec<Vec<Arguments>>,
@@ -45,16 +52,12 @@ pub struct Textbook {
 impl Textbook {
     /// Runs the program on the board of side 2^`k` whose defect is at `row` and `col`.
     pub fn new(k: u32, row: u64, col: u64) -> Self {
+        let (hole_row, hole_col) = (row as usize, col as usize);
+        let widen = |row: Vec<u32>| row.into_iter().map(u128::from).collect();
+        let tiles = example::tile(k, hole_row, hole_col).into_iter().map(widen).collect();
         let side = 1 << k;
-        let blank = vec![vec![0; side]; side];
-        let mut textbook = Self { tiles: blank.clone(), calls: blank, ..Self::default() };
-        textbook.cover(Arguments {
-            top: 0,
-            left: 0,
-            side,
-            hole_row: row as usize,
-            hole_col: col as usize,
-        });
+        let mut textbook = Self { tiles, calls: vec![vec![0; side]; side], ..Self::default() };
+        textbook.trace_call(Arguments { top: 0, left: 0, side, hole_row, hole_col });
         textbook
     }
 
@@ -70,17 +73,17 @@ impl Textbook {
         board
     }
 
-    fn cover(&mut self, call: Arguments) {
+    /// Records the stack, the lines and the call numbers of `call` and of the calls below it.
+    fn trace_call(&mut self, call: Arguments) {
         self.call_count += 1;
-        self.note("size", call);
+        self.record_line("size", call);
         if call.side == 1 {
             return;
         }
         self.stack.push(call);
         self.stacks.push(self.stack.clone());
-        let tile_number = self.stacks.len() as u128;
         let call_number = self.call_count;
-        self.note("number", call);
+        self.record_line("number", call);
 
         let half = call.side / 2;
         for (down, right) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
@@ -89,28 +92,27 @@ impl Textbook {
             let mut inner = Arguments { top, left, side: half, ..call };
             let has_hole = (top..top + half).contains(&call.hole_row)
                 && (left..left + half).contains(&call.hole_col);
-            self.note("hole", call);
+            self.record_line("hole", call);
             if !has_hole {
                 inner.hole_row = call.top + half - 1 + down;
                 inner.hole_col = call.left + half - 1 + right;
-                self.tiles[inner.hole_row][inner.hole_col] = tile_number;
                 self.calls[inner.hole_row][inner.hole_col] = call_number;
-                self.note("mark", call);
+                self.record_line("mark", call);
             }
-            self.note("recurse", call);
-            self.cover(inner);
+            self.record_line("recurse", call);
+            self.trace_call(inner);
         }
-        self.note("return", call);
+        self.record_line("return", call);
         self.stack.pop();
     }
 
     /// Records that `line` of `call` has just run.
-    fn note(&mut self, line: &'static str, call: Arguments) {
+    fn record_line(&mut self, line: &'static str, call: Arguments) {
         if self.tiles.len() > MAX_TRACED_SIDE {
             return;
         }
         let marked =
-            self.tiles.iter().map(|row| row.iter().map(|&tile| tile > 0).collect()).collect();
+            self.calls.iter().map(|row| row.iter().map(|&call| call > 0).collect()).collect();
         self.trace.push(TraceEntry {
             line,
             call,
