@@ -1,11 +1,11 @@
-//! Completes a partly covered board exactly, or shows that nothing can. One of its sides must be
-//! at most 16, and the sweep goes along the other.
+//! Completes a partly covered board, or shows that it cannot be completed. The board's shorter side
+//! must be at most 16.
 //!
-//! The sweep visits the cells in reading order. A tromino is placed when its first cell is reached,
-//! and reaches at most `cols + 1` cells further, so all that matters of the past is which of the
-//! next `cols + 1` cells are covered: a *profile*. Cell `i` is always bit `i % (cols + 1)` of a
-//! profile. So every transition adds a constant to the profiles that allow it, and can be made for
-//! 64 profiles at once in a bit set.
+//! The method is dynamic programming over a broken profile. A sweep visits the cells in reading
+//! order. A tromino is placed when its first cell is reached, and extends at most `cols + 1` cells
+//! further. So the only state is which of the next `cols + 1` cells are covered: the *profile*.
+//! Cell `i` is always bit `i % (cols + 1)` of a profile. Every transition therefore adds a constant
+//! to the profiles that allow it, and a bit set can make it for 64 profiles at once.
 
 use crate::board::tiling::{BoardSize, Cell, Quadrant, Tromino};
 
@@ -83,7 +83,7 @@ impl PartialBoard {
         for cell in self.size.window().cells() {
             let mut next_ways = vec![0; ways.len()];
             for transition in self.transitions(cell) {
-                for profile in (0..ways.len()).filter(|&profile| transition.suits(profile)) {
+                for profile in (0..ways.len()).filter(|&profile| transition.applies_to(profile)) {
                     next_ways[transition.apply(profile)] += ways[profile];
                 }
             }
@@ -127,20 +127,26 @@ impl PartialBoard {
         self.size.contains(cell) && self.free[self.size.index_of(cell)]
     }
 
-    /// Every way to get past `cell`.
-    fn transitions(&self, cell: Cell) -> Vec<Transition> {
+    /// Every transition that takes the sweep from `cell` to the next cell.
+    fn transitions(&self, cell: Cell) -> Vec<ProfileTransition> {
         let own = self.bit(cell);
         if !self.is_free(cell) {
-            return vec![Transition { tested: own, from: 0, to: 0, placed: None }];
+            return vec![ProfileTransition { tested: own, from: 0, to: 0, placed: None }];
         }
         // Either an earlier tromino has covered the cell, or a new one starts on it.
-        let mut transitions = vec![Transition { tested: own, from: own, to: 0, placed: None }];
+        let mut transitions =
+            vec![ProfileTransition { tested: own, from: own, to: 0, placed: None }];
         for tromino in trominoes_starting_at(cell) {
             let [_, second, third] = tromino.cells();
             if self.is_free(second) && self.is_free(third) {
                 let ahead = self.bit(second) | self.bit(third);
                 let placed = Some(tromino);
-                transitions.push(Transition { tested: own | ahead, from: 0, to: ahead, placed });
+                transitions.push(ProfileTransition {
+                    tested: own | ahead,
+                    from: 0,
+                    to: ahead,
+                    placed,
+                });
             }
         }
         transitions
@@ -159,9 +165,9 @@ fn trominoes_starting_at(cell: Cell) -> impl Iterator<Item = Tromino> {
     })
 }
 
-/// One way to get past a cell, as a change to some bits of the profile.
+/// One way for the sweep to move on from a cell, as a change to some bits of the profile.
 #[derive(Clone, Copy)]
-struct Transition {
+struct ProfileTransition {
     /// The bits that it looks at. It leaves the others as they are.
     tested: Profile,
     /// What those bits must be beforehand.
@@ -172,9 +178,9 @@ struct Transition {
     placed: Option<Tromino>,
 }
 
-impl Transition {
+impl ProfileTransition {
     /// Whether it can be made from `profile`.
-    fn suits(self, profile: Profile) -> bool {
+    fn applies_to(self, profile: Profile) -> bool {
         (profile & self.tested) == self.from
     }
 
@@ -193,7 +199,7 @@ impl Transition {
         (profile & !self.tested) | self.from
     }
 
-    /// What it does to one part of a profile, which `part` picks out.
+    /// The transition on only those bits of a profile that `part` extracts.
     fn restricted(self, part: impl Fn(Profile) -> usize) -> Self {
         Self { tested: part(self.tested), from: part(self.from), to: part(self.to), ..self }
     }
@@ -230,17 +236,17 @@ impl ProfileSet {
     }
 
     /// Adds each profile that `transition` leads to from one of `profiles`, a word at a time.
-    fn insert_successors(&mut self, profiles: &Self, transition: Transition) {
+    fn insert_successors(&mut self, profiles: &Self, transition: ProfileTransition) {
         let between_words = transition.restricted(Self::word_of);
         let within_word = transition.restricted(Self::bit_of);
-        let mut suited_bits = 0u64;
-        for bit in (0..Self::WORD_BITS).filter(|&bit| within_word.suits(bit)) {
-            suited_bits |= 1 << bit;
+        let mut applicable_bits = 0u64;
+        for bit in (0..Self::WORD_BITS).filter(|&bit| within_word.applies_to(bit)) {
+            applicable_bits |= 1 << bit;
         }
         for (index, &word) in profiles.words.iter().enumerate() {
-            if between_words.suits(index) {
+            if between_words.applies_to(index) {
                 // Shifting the word subtracts `from` from each of its profiles, and then adds `to`.
-                let moved = ((word & suited_bits) >> within_word.from) << within_word.to;
+                let moved = ((word & applicable_bits) >> within_word.from) << within_word.to;
                 self.words[between_words.apply(index)] |= moved;
             }
         }

@@ -1,24 +1,25 @@
-//! The explorer's phrases in each language, and how text is measured and wrapped.
+//! The program's words in each language, and helpers that measure, wrap and decode text.
 
-mod about_boards;
-mod decode;
 mod en;
-mod errors;
-mod format;
+mod messages;
 pub mod notation;
 mod phrase;
 mod term;
 mod zh_cn;
 mod zh_tw;
 
+use std::borrow::Cow;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 use unicode_width::UnicodeWidthStr;
 
-pub use decode::{decode, decode_visible, encoding_of};
-pub use errors::{InputError, UnsuitableBoard};
-pub use format::{Format, corner_code};
+pub use messages::{InputError, UnsuitableBoard};
+pub use notation::{Format, corner_code};
 pub use phrase::Phrase;
 pub use term::Term;
 
+/// A language in which the program can speak.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Language {
     #[default]
@@ -28,6 +29,7 @@ pub enum Language {
 }
 
 impl Language {
+    /// Every language.
     pub const ALL: [Self; 3] = [Self::English, Self::SimplifiedChinese, Self::TraditionalChinese];
 
     /// The language for a locale's name, such as `zh_TW.UTF-8` or `zh-Hans`, if it is one of ours.
@@ -42,6 +44,7 @@ impl Language {
         }
     }
 
+    /// The language after this one, for the key that cycles through them.
     pub fn next(self) -> Self {
         match self {
             Self::English => Self::SimplifiedChinese,
@@ -50,7 +53,7 @@ impl Language {
         }
     }
 
-    /// Our own lesson, as a Markdown file.
+    /// The built-in lesson in this language, as Markdown.
     pub fn lesson(self) -> &'static str {
         match self {
             Self::English => include_str!("lessons/en.md"),
@@ -59,6 +62,7 @@ impl Language {
         }
     }
 
+    /// The label for `term` in this language.
     pub fn term(self, term: Term) -> &'static str {
         match self {
             Self::English => en::term(term),
@@ -67,6 +71,7 @@ impl Language {
         }
     }
 
+    /// The sentence for `phrase` in this language.
     pub fn say(self, phrase: &Phrase) -> String {
         match self {
             Self::English => en::say(phrase),
@@ -102,21 +107,43 @@ pub fn shortened(text: &str, columns: usize) -> String {
     heads.find(|head| width(head) < columns).map(|head| format!("{head}…")).unwrap_or_default()
 }
 
-/// Lines of at most `columns`, broken by Unicode's rules, but not inside a cell's name or an equation.
+/// Wraps `text` to `columns` by Unicode's rules, but never inside `(3, 5)` or around `=` and `−`.
 pub fn wrap(text: &str, columns: usize) -> Vec<String> {
-    const GLUE: &str = "\u{A0}";
+    const NO_BREAK_SPACE: &str = "\u{A0}";
     if width(text) <= columns && !text.contains('\n') {
         return vec![text.to_owned()];
     }
-    let glued =
-        text.replace(" = ", &format!("{GLUE}={GLUE}")).replace(" − ", &format!("{GLUE}−{GLUE}"));
+    let glued = text
+        .replace(" = ", &format!("{NO_BREAK_SPACE}={NO_BREAK_SPACE}"))
+        .replace(" − ", &format!("{NO_BREAK_SPACE}−{NO_BREAK_SPACE}"));
     let in_brackets = |(index, part): (usize, &str)| {
-        if index % 2 == 1 { part.replace(' ', GLUE) } else { part.to_owned() }
+        if index % 2 == 1 { part.replace(' ', NO_BREAK_SPACE) } else { part.to_owned() }
     };
     let glued: String = glued.split_inclusive(['(', ')']).enumerate().map(in_brackets).collect();
     let options =
         textwrap::Options::new(columns.max(2)).word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::wrap(&glued, options).iter().map(|line| line.replace(GLUE, " ")).collect()
+    textwrap::wrap(&glued, options).iter().map(|line| line.replace(NO_BREAK_SPACE, " ")).collect()
+}
+
+/// The encoding in which `bytes` were saved, unless a byte-order mark says otherwise.
+pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    // The bytes may be only the head of a stream, so a character that is cut off is no evidence.
+    detector.feed(bytes, false);
+    // Among the old encodings, those of Chinese Windows are by far the likeliest here.
+    detector.guess(Some(b"cn"), Utf8Detection::Allow)
+}
+
+/// Decodes `bytes`, in whichever encoding they were saved. All files and streams that users supply
+/// are read through this.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let (text, ..) = encoding_of(bytes).decode(bytes);
+    text
+}
+
+/// Decodes `bytes`, and removes escape sequences such as colours.
+pub fn decode_visible(bytes: &[u8]) -> String {
+    anstream::adapter::strip_str(&decode(bytes)).collect()
 }
 
 #[cfg(test)]

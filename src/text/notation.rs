@@ -1,14 +1,14 @@
-//! Numbers and coordinates as people type and read them.
+//! Numbers, coordinates and board formats as people type and read them.
 //!
-//! The command line and the prompt both read through here, so they accept the same spellings and
-//! explain the same mistakes.
+//! The command line and the prompt both parse with this module, so they accept the same input and
+//! give the same errors.
 
+use super::InputError;
 use crate::board::chessboard;
 use crate::board::rectangle::MAX_SIDE;
-use crate::board::tiling::{BoardSize, Cell, MAX_K};
-use crate::text::InputError;
+use crate::board::tiling::{BoardSize, Cell, MAX_K, Quadrant};
 
-/// Whether people count rows and columns from 0 or from 1. Inside, it is always from 0.
+/// Whether the user counts rows and columns from 0 or from 1. The code always counts from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Base {
     #[default]
@@ -17,7 +17,7 @@ pub enum Base {
 }
 
 impl Base {
-    /// What people call the first row or column.
+    /// The number shown for the first row or column.
     fn first(self) -> u64 {
         match self {
             Self::Zero => 0,
@@ -25,19 +25,19 @@ impl Base {
         }
     }
 
-    /// What people call the row or column `place`.
+    /// The number shown for the row or column at index `place`.
     pub fn show(self, place: u64) -> u64 {
         place + self.first()
     }
 
-    /// The place that people call `number`, if it is one of the first `side`.
+    /// The index of the row or column shown as `number`, if it is below `side`.
     pub fn place(self, number: u128, side: u64) -> Option<u64> {
         let place = number.checked_sub(self.first().into())?;
         u64::try_from(place).ok().filter(|&place| place < side)
     }
 }
 
-/// The ASCII character that an input method's full-width one stands for.
+/// The ASCII form of a full-width character, as typed with a Chinese input method: `３` gives `3`.
 pub fn narrow(character: char) -> char {
     // The full-width forms are a copy of printable ASCII, in the same order.
     const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
@@ -66,12 +66,12 @@ pub fn quoted(text: &str) -> String {
     quote
 }
 
-/// `text` with `?` for whatever a terminal would obey or hide.
+/// `text` with `?` in place of control characters and invisible characters.
 pub fn printable(text: &str) -> String {
     text.chars().map(|character| if is_printable(character) { character } else { '?' }).collect()
 }
 
-/// Whether a terminal shows `character`, and does not obey or hide it.
+/// Whether `character` is safe to print: not a control character, and not invisible.
 fn is_printable(character: char) -> bool {
     /// Names in many scripts have these joiners and spaces, which Rust takes for unprintable.
     const PARTS_OF_NAMES: [char; 5] = ['\u{200C}', '\u{200D}', '\u{A0}', '\u{202F}', '\u{3000}'];
@@ -183,7 +183,7 @@ fn off_board(text: &str, size: BoardSize, base: Base) -> InputError {
     }
 }
 
-/// Reads a step of a run whose steps go up to `last`, from 0 for the bare board to its last.
+/// Reads a step, from 0 for the bare board up to `last`.
 pub fn read_step(text: &str, last: u128) -> Result<u128, InputError> {
     number_up_to(text, last).ok_or_else(|| InputError::BadStep { text: quoted(text), last })
 }
@@ -210,7 +210,8 @@ impl Notation {
         Self { base, digits: usize::MAX }
     }
 
-    /// What `write` makes with the longest numbers that let it pass `fits`, or with the shortest.
+    /// Calls `write` with ever shorter numbers until its result `fits`. If none does, returns the
+    /// result with the shortest numbers.
     pub fn fitting<T>(base: Base, write: impl Fn(Self) -> T, fits: impl Fn(&T) -> bool) -> T {
         Self::LENGTHS_TO_TRY
             .into_iter()
@@ -251,7 +252,7 @@ impl Notation {
         format!("({row}, {col})")
     }
 
-    /// The side of a sub-board. A large one is a power of two, since its digits would say little.
+    /// The side of a sub-board of `level`, such as `8`, or `2^40` if it is large.
     pub fn side(level: u32) -> String {
         if level <= Self::MAX_LEVEL_IN_DIGITS {
             (1 << level).to_string()
@@ -260,7 +261,7 @@ impl Notation {
         }
     }
 
-    /// The length of any side, which is written as that of a sub-board if it could be one.
+    /// The length of any side. A large power of two is written as in `2^40`.
     pub fn length(cells: u64) -> String {
         if cells.is_power_of_two() { Self::side(cells.ilog2()) } else { cells.to_string() }
     }
@@ -270,7 +271,7 @@ impl Notation {
         format!("{}×{}", Self::length(size.rows), Self::length(size.cols))
     }
 
-    /// The same, but for a square only its side.
+    /// Like [`Self::dimensions`], but only the side for a square.
     pub fn dimensions_in_short(size: BoardSize) -> String {
         if size.rows == size.cols { Self::length(size.cols) } else { Self::dimensions(size) }
     }
@@ -279,6 +280,38 @@ impl Notation {
     pub fn size(level: u32) -> String {
         let side = Self::side(level);
         format!("{side}×{side}")
+    }
+}
+
+/// A way to write a board as text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// Right-aligned columns.
+    Grid,
+    /// Values separated by commas.
+    Csv,
+    /// An object that holds the rows, with the board's k or size, base and defect.
+    Json,
+    /// A line for each tromino: its three cells in reading order.
+    Cells,
+    /// A line for each tromino: its corner cell, and which cell of its block it lacks.
+    Corners,
+}
+
+impl Format {
+    /// Whether the format is a list of trominoes rather than a grid of cells.
+    pub fn is_list(self) -> bool {
+        matches!(self, Self::Cells | Self::Corners)
+    }
+}
+
+/// The number by which [`Format::Corners`] names the cell that a tromino lacks.
+pub fn corner_code(lacking: Quadrant) -> u64 {
+    match lacking {
+        Quadrant::TopLeft => 1,
+        Quadrant::TopRight => 2,
+        Quadrant::BottomLeft => 3,
+        Quadrant::BottomRight => 4,
     }
 }
 

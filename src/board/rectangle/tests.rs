@@ -1,4 +1,4 @@
-//! The engine for rectangles, against an exhaustive search that shares nothing with it.
+//! Tests the tiling of rectangles against an exhaustive search that shares no code with it.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -9,12 +9,12 @@ use crate::board::tiling::tests::{every_board, seeded};
 use crate::board::tiling::{BoardSize, Cell, Order, Tromino};
 
 /// Tries every L over the first bare cell, and remembers the positions that led nowhere.
-struct Exhaustive {
+struct ExhaustiveSearch {
     size: BoardSize,
     dead_ends: HashSet<u128>,
 }
 
-impl Exhaustive {
+impl ExhaustiveSearch {
     fn has_tiling(size: BoardSize, defect: Cell) -> bool {
         // It is far quicker across the shorter side.
         if size.cols > size.rows {
@@ -69,7 +69,7 @@ fn all_calls(part: Part) -> Vec<Part> {
 fn every_defect_up_to_8_by_14_agrees_with_exhaustive_search() {
     for wide in sizes_up_to(8, 14) {
         for cell in wide.window().cells() {
-            let has_tiling = Exhaustive::has_tiling(wide, cell);
+            let has_tiling = ExhaustiveSearch::has_tiling(wide, cell);
             for (size, defect) in [(wide, cell), (wide.transposed(), cell.transposed())] {
                 let covering = Covering::new(size, defect);
                 assert_eq!(covering.is_ok(), has_tiling, "{size:?} without {defect:?}");

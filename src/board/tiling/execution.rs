@@ -22,7 +22,7 @@ pub enum Statement {
 }
 
 impl Statement {
-    /// The quadrant that it is about, if it is part of a branch.
+    /// The quadrant that the statement concerns, if it concerns one.
     pub fn quadrant(self) -> Option<Quadrant> {
         match self {
             Self::TestHole(quadrant) | Self::Mark(quadrant) | Self::Recurse(quadrant) => {
@@ -118,7 +118,8 @@ impl Place {
             Statement::TestHole(quadrant)
             | Statement::Mark(quadrant)
             | Statement::Recurse(quadrant) => begun_before(self.sub.child(quadrant)),
-            // With those on 1×1 sub-boards, its calls are as many as the trominoes a level up.
+            // Counting the calls on 1×1 sub-boards, a sub-board makes as many calls as one of the
+            // next level up has trominoes.
             Statement::Return => begun_before(self.sub) + trominoes_in(self.sub.level() + 1),
         }
     }

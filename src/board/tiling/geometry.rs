@@ -62,7 +62,8 @@ impl Quadrant {
         Self::at(block.row % 2, block.col % 2)
     }
 
-    /// Where `cell` lies about two lines, which cross at the top-left corner of `crossing`.
+    /// The quadrant that holds `cell`, when the dividing lines cross at the top-left corner of
+    /// `crossing`.
     pub(crate) const fn about(crossing: Cell, cell: Cell) -> Self {
         Self::at((cell.row >= crossing.row) as u64, (cell.col >= crossing.col) as u64)
     }
@@ -157,25 +158,27 @@ impl BoardSize {
         Self { rows: self.cols, cols: self.rows }
     }
 
+    /// The number of rows or of columns, whichever is larger.
     pub fn longer_side(self) -> u64 {
         self.rows.max(self.cols)
     }
 
+    /// The number of rows or of columns, whichever is smaller.
     pub fn shorter_side(self) -> u64 {
         self.rows.min(self.cols)
     }
 
-    /// As many of its rows and columns as `limit` has too.
+    /// This size, with each side cut down to that of `limit`.
     pub fn within(self, limit: Self) -> Self {
         Self { rows: self.rows.min(limit.rows), cols: self.cols.min(limit.cols) }
     }
 
-    /// How many cells the board has. Only a board small enough to be stored may ask.
+    /// How many cells the board has. This overflows on a board that is too large to be stored.
     pub const fn cell_count(self) -> usize {
         self.rows as usize * self.cols as usize
     }
 
-    /// How many cells come before `cell` in reading order, which is how stored boards keep them.
+    /// The index of `cell` in an array that holds the board row by row.
     pub const fn index_of(self, cell: Cell) -> usize {
         cell.row as usize * self.cols as usize + cell.col as usize
     }
@@ -228,7 +231,7 @@ impl Window {
         Cell::new(cell.row - self.origin.row, cell.col - self.origin.col)
     }
 
-    /// What is left in `quadrant` by two cuts, which cross at the top-left corner of `crossing`.
+    /// The part in `quadrant`, when the window is cut in four at the top-left corner of `crossing`.
     #[inline]
     pub(crate) const fn cut_at(self, crossing: Cell, quadrant: Quadrant) -> Self {
         let first = self.inside(crossing);
@@ -244,8 +247,8 @@ impl Window {
         part
     }
 
-    /// The quadrants that lead from this square down to the one of the size of `part` that holds
-    /// the middle of `part`.
+    /// The quadrant taken at each level on the way from this square down to a square as large as
+    /// `part`. The way leads towards the middle of `part`.
     pub(crate) fn quadrants_towards(self, part: Self) -> impl Iterator<Item = Quadrant> {
         let middle = part.middle();
         (part.width.ilog2() + 1..=self.width.ilog2())

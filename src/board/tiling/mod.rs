@@ -1,25 +1,26 @@
 //! The divide-and-conquer tiling, computed on demand.
 //!
-//! A board of side 2^k lacks one cell, the *defect*. One tromino goes at its centre, over the
-//! inner corners of the three quadrants that do not hold the defect. Each quadrant is then a
-//! [`SubBoard`] with one *hole*, and the same is done to it, down to 1×1.
+//! A board of side 2^k lacks one cell, the *defect*. One tromino goes at its centre, over the inner
+//! corners of the three quadrants that do not hold the defect. Each quadrant is then a [`SubBoard`]
+//! with one *hole*, and the same is done to it, down to 1×1. `examples/textbook.rs` is that
+//! recursion in its plain form, which fills an array.
 //!
-//! No board is stored. Every question is one descent of at most k levels, so k goes to 63.
+//! Here no board is stored. Each query follows one path down the recursion, of at most k levels, so
+//! k can be as large as 63.
 
 mod execution;
 mod geometry;
-mod numbering;
 mod sub_board;
 #[cfg(test)]
 pub(crate) mod tests;
-mod turned;
+
+use std::collections::HashMap;
 
 pub(crate) use execution::{Place, Statement};
 pub(crate) use geometry::BoardSize;
 pub use geometry::{Cell, Quadrant, Tromino, Window};
-pub(crate) use numbering::Numbering;
 pub use sub_board::SubBoard;
-pub(crate) use sub_board::trominoes_in;
+pub(crate) use sub_board::{Numbering, trominoes_in};
 
 /// The largest k: coordinates fit a `u64`, and tromino numbers a `u128`.
 pub const MAX_K: u32 = 63;
@@ -46,10 +47,10 @@ pub enum Error {
     DefectOffBoard,
 }
 
-/// A board with its defect, and so its tiling.
+/// The tiling of a board of side 2^k that lacks one cell.
 ///
-/// A tromino is given as the [`SubBoard`] at whose centre it lies, which also knows its number
-/// and its step.
+/// A tromino is given as the [`SubBoard`] at whose centre it lies, which also knows its number and
+/// its step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tiling {
     k: u32,
@@ -161,7 +162,7 @@ impl Tiling {
             .filter(move |sub| sub.tromino().cells().iter().any(|&cell| window.contains(cell)))
     }
 
-    /// Every sub-board that has a tromino, by step.
+    /// Every sub-board that has a tromino, in the order in which those are placed.
     pub(crate) fn in_order(&self, order: Order) -> impl Iterator<Item = SubBoard> + use<> {
         // Depth order is one walk, down to level 1. Level order takes a walk down to each level
         // and keeps only that level; together those walks cost a third more than one.
@@ -229,11 +230,50 @@ impl Tiling {
         (sub.depth() > 0).then(|| self.whole().descendant(sub.origin(), sub.level() + 1))
     }
 
-    /// The same picture at another size: the defect's row and column double or halve with the side.
+    /// The board scaled to side 2^`k`: the defect's row and column double or halve with the side.
     pub(crate) fn resized(&self, k: u32) -> Self {
         let k = k.min(MAX_K);
         let scale =
             |place: u64| if k >= self.k { place << (k - self.k) } else { place >> (self.k - k) };
         Self { k, defect: Cell::new(scale(self.defect.row), scale(self.defect.col)) }
     }
+
+    /// How many trominoes face another way than in `other`, a board of the same size.
+    pub(crate) fn turned_since(&self, other: &Self) -> u128 {
+        count_turned(&self.whole(), &other.whole(), &mut HashMap::new())
+    }
+}
+
+/// The cache key of [`count_turned`]: a sub-board's level, and its hole in each of the two tilings.
+#[derive(PartialEq, Eq, Hash)]
+struct HolePair {
+    level: u32,
+    now: Cell,
+    before: Cell,
+}
+
+/// How many trominoes differ between two tilings of one sub-board.
+///
+/// There can be 2^63 − 1 of them, but each level has only a few distinct pairs of holes, so the
+/// count for each pair is remembered in `known`.
+fn count_turned(now: &SubBoard, before: &SubBoard, known: &mut HashMap<HolePair, u128>) -> u128 {
+    if now.hole() == before.hole() {
+        return 0;
+    }
+    let holes =
+        HolePair { level: now.level(), now: relative_hole(now), before: relative_hole(before) };
+    if let Some(&count) = known.get(&holes) {
+        return count;
+    }
+    let mut count = u128::from(now.tromino() != before.tromino());
+    for quadrant in Quadrant::ALL {
+        count += count_turned(&now.child(quadrant), &before.child(quadrant), known);
+    }
+    known.insert(holes, count);
+    count
+}
+
+/// The hole of `sub`, counted from its own top-left cell.
+fn relative_hole(sub: &SubBoard) -> Cell {
+    sub.window().inside(sub.hole())
 }

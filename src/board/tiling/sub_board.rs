@@ -1,4 +1,5 @@
-//! One call of the recursion, and the arithmetic that leads from it to its four calls.
+//! One call of the recursion: the arithmetic that leads to its four calls, and the number of its
+//! tromino.
 
 use super::{Cell, Order, Quadrant, Tromino, Window};
 
@@ -52,7 +53,7 @@ impl SubBoard {
         self.level
     }
 
-    /// The cell that it must leave alone: the defect, or a cell of an earlier tromino.
+    /// The cell that it does not cover: the defect, or a cell of an earlier tromino.
     pub const fn hole(&self) -> Cell {
         self.hole
     }
@@ -101,8 +102,8 @@ impl SubBoard {
         match order {
             Order::Depth => self.placed_before + trominoes_in(self.level),
             Order::Level => {
-                // Its last tromino is in a 2×2. Those follow all the larger sub-boards, and its own
-                // follow those of the sub-boards of its level that are called before it.
+                // Its last tromino is in a 2×2 sub-board. Level order places all larger sub-boards
+                // first, and then the 2×2s in call order, so count those up to its own last one.
                 let levels_down = self.level - 1;
                 let larger = trominoes_in(self.depth + levels_down);
                 larger + times_power_of_four(self.rank + 1, levels_down)
@@ -151,4 +152,52 @@ impl SubBoard {
         }
         self
     }
+}
+
+/// The ways in which published programs number the same trominoes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Numbering {
+    /// 1, 2, 3… in call order.
+    #[default]
+    Tiles,
+    /// In call order, but the calls on 1×1 sub-boards use up a number too.
+    Calls,
+    /// By first appearance, row by row.
+    Rows,
+}
+
+impl Numbering {
+    /// Every numbering, the most common first.
+    pub const ALL: [Self; 3] = [Self::Tiles, Self::Calls, Self::Rows];
+
+    /// The label of the tromino at the centre of `sub`.
+    #[inline]
+    pub fn label(self, sub: &SubBoard) -> u128 {
+        match self {
+            Self::Tiles => sub.number(),
+            Self::Calls => sub.call_number(),
+            Self::Rows => number_by_rows(sub),
+        }
+    }
+}
+
+/// The number of the tromino of `sub`, when trominoes are counted as they appear row by row.
+///
+/// A tromino first appears in the upper row of its block, and all that start in one row have one
+/// level. So the earlier ones are those that start in the rows above, and those of its own level
+/// to its left.
+#[inline]
+fn number_by_rows(sub: &SubBoard) -> u128 {
+    let k = sub.depth() + sub.level();
+    let block = sub.tromino().block;
+    let starting_above = |level: u32| {
+        // The trominoes of a level start just above the middle of each row of its sub-boards.
+        let half_side = 1 << (level - 1);
+        let rows_of_sub_boards = (block.row + half_side) >> level;
+        // Each such row holds 2^(k − level) sub-boards.
+        u128::from(rows_of_sub_boards) << (k - level)
+    };
+    let above: u128 = (1..=k).map(starting_above).sum();
+    let to_the_left = u128::from(block.block(sub.level()).col);
+    above + to_the_left + 1
 }

@@ -1,8 +1,7 @@
-//! `tromino print`: the numbered board as text.
+//! `tromino print`: writes the numbered board as text. The board is chosen by the options, or on
+//! standard input.
 
-mod input;
-
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, BufRead, BufWriter, IsTerminal, Read, Write};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
@@ -10,12 +9,12 @@ use clap::Args;
 use super::names::Named;
 use super::options::{BoardOptions, read_step};
 use super::progress::ProgressMeter;
-use crate::board::tiling::{BoardSize, Numbering, Order, Window};
-use crate::grade::template::InputTemplate;
+use crate::board::chessboard::Chessboard;
+use crate::board::tiling::{BoardSize, Cell, Numbering, Order, Window};
+use crate::grade::template::{InputTemplate, Mismatch, Placeholder};
 use crate::output::printout::Printout;
-use crate::text;
-use crate::text::Format;
 use crate::text::notation::{self, Base, quoted};
+use crate::text::{self, Format};
 
 /// The k of the largest board that is printed whole. As a grid, it is 10 GB.
 const MAX_WHOLE_K: u32 = 15;
@@ -87,8 +86,8 @@ impl Print {
     /// Writes the board to standard output.
     pub fn run(&self) -> Result<()> {
         let board = match &self.input {
-            Some(template) => input::chessboard_by_template(template, &self.board)?,
-            None => input::chessboard(&self.board)?,
+            Some(template) => read_board_by_template(template, &self.board)?,
+            None => read_board(&self.board)?,
         };
         let solution = board.solve().map_err(|obstacle| self.board.refusal(board, obstacle))?;
         ensure!(
@@ -107,7 +106,7 @@ impl Print {
             first: self.first,
         };
         let mut out = BufWriter::with_capacity(OUTPUT_BUFFER_BYTES, io::stdout().lock());
-        // On the same terminal, the board going by is the progress, and a percentage would garble it.
+        // Show no progress when the board itself goes to the terminal, because the two would mix.
         let mut progress = ProgressMeter::new(!io::stdout().is_terminal());
         printout
             .write(self.format, &mut out, &mut |share| progress.report(share))
@@ -115,7 +114,7 @@ impl Print {
             .context("cannot write the board")
     }
 
-    /// What stands for the defect. Unless the user chose it, it is no tromino's number.
+    /// The text for the defect. The default differs from every tromino's number.
     fn mark(&self) -> &str {
         let usual = if self.first == 0 { "-1" } else { "0" };
         self.mark.as_deref().unwrap_or(usual)
@@ -178,4 +177,144 @@ fn read_mark(mark: &str) -> Result<String, String> {
         ));
     }
     Ok(mark.to_owned())
+}
+
+/// How much of standard input is searched for the board.
+const MAX_INPUT_BYTES: u64 = 1024;
+
+/// The board that a pipe gives as `k row col`, as the textbook programs read it. If the options
+/// give the size, or if nothing is piped in, it is the board of the options.
+fn read_board(board: &BoardOptions) -> Result<Chessboard> {
+    if board.size().is_some() || io::stdin().is_terminal() {
+        return board.chessboard();
+    }
+    let text =
+        read_stdin_while(|text| notation::numbers(text).is_some_and(|numbers| numbers.len() < 3))?;
+    let words = notation::words(&text);
+    if words.is_empty() {
+        return board.chessboard();
+    }
+    let malformed = || {
+        format!(
+            "standard input must hold three whole numbers, k row col, not '{}'; or give the size with -k, or another form with --input",
+            quoted(&text)
+        )
+    };
+    ensure!(notation::numbers(&text).is_some(), malformed());
+    let [k, row, col] = &words[..] else {
+        bail!(malformed());
+    };
+    let size = size_of_k(k)?;
+    ensure!(
+        board.defect.is_none(),
+        "the defect is given twice: by --defect, and on standard input"
+    );
+    let defect =
+        notation::read_cell(&format!("{row} {col}"), size, board.base).context("standard input")?;
+    Ok(Chessboard::new(size, defect))
+}
+
+/// The board that standard input gives by `template`. The options supply what that leaves out.
+fn read_board_by_template(template: &InputTemplate, board: &BoardOptions) -> Result<Chessboard> {
+    ensure!(
+        template.has_placeholder(),
+        "--input needs a placeholder, such as {{k}}, {{row}} or {{col}}"
+    );
+    let text =
+        read_stdin_while(|text| matches!(template.read(text), Err(Mismatch::EndsEarly { .. })))?;
+    let answers = template.read(&text).with_context(|| {
+        format!("standard input does not follow '{}'", quoted(&template.to_string()))
+    })?;
+
+    let mut size = None;
+    for answer in &answers {
+        match answer.placeholder {
+            Placeholder::K => set_consistently(&mut size, size_of_k(&answer.number)?, "sizes")?,
+            Placeholder::Side => {
+                let square =
+                    notation::read_side(&answer.number).context("standard input: {side}")?;
+                set_consistently(&mut size, square, "sizes")?
+            }
+            _ => {}
+        }
+    }
+    ensure!(
+        size.is_none() || board.size().is_none(),
+        "the size is given twice: by an option, and on standard input"
+    );
+    let size = size
+        .or(board.size())
+        .context("--input has no {k} or {side}; add one, or give the size with -k")?;
+
+    let mut row = None;
+    let mut col = None;
+    for answer in &answers {
+        let place = |side| read_place(&answer.number, answer.placeholder, side, board.base);
+        match answer.placeholder {
+            Placeholder::Row => set_consistently(&mut row, place(size.rows)?, "rows")?,
+            Placeholder::Y => {
+                set_consistently(&mut row, size.rows - 1 - place(size.rows)?, "rows")?
+            }
+            Placeholder::Col | Placeholder::X => {
+                set_consistently(&mut col, place(size.cols)?, "columns")?
+            }
+            Placeholder::K | Placeholder::Side => {}
+        }
+    }
+    let defect = match (row, col, &board.defect) {
+        (Some(row), Some(col), None) => Cell::new(row, col),
+        (None, None, Some(text)) => {
+            notation::read_cell(text, size, board.base).context("--defect")?
+        }
+        (_, _, Some(_)) => bail!("the defect is given twice: by --defect, and on standard input"),
+        (_, _, None) => bail!(
+            "--input must have {{row}} and {{col}}, or {{x}} and {{y}}; or give the defect with --defect"
+        ),
+    };
+    Ok(Chessboard::new(size, defect))
+}
+
+/// Stores `value` in `known`, or fails if `known` already holds a different one.
+fn set_consistently<Value: Copy + PartialEq>(
+    known: &mut Option<Value>,
+    value: Value,
+    what: &str,
+) -> Result<()> {
+    ensure!(*known.get_or_insert(value) == value, "standard input gives two different {what}");
+    Ok(())
+}
+
+fn size_of_k(number: &str) -> Result<BoardSize> {
+    Ok(BoardSize::of_k(notation::read_k(number).context("standard input")?))
+}
+
+/// Reads a row or a column, of which the board has `side`.
+fn read_place(number: &str, placeholder: Placeholder, side: u64, base: Base) -> Result<u64> {
+    let place = number.parse().ok().and_then(|number| base.place(number, side));
+    place.with_context(|| {
+        let name = placeholder.name();
+        let first = base.show(0);
+        let last = base.show(side - 1);
+        format!("standard input: {{{name}}} must be from {first} to {last}, not {}", quoted(number))
+    })
+}
+
+/// Reads lines of standard input while the text so far `needs_more`, and returns them as one line.
+/// It does not wait for the end of input, because the writer may be waiting for the answer.
+fn read_stdin_while(needs_more: impl Fn(&str) -> bool) -> Result<String> {
+    let mut input = io::stdin().lock().take(MAX_INPUT_BYTES);
+    let mut bytes = Vec::new();
+    loop {
+        // Lines are found after decoding, because in UTF-16 a line does not end with the byte \n.
+        let arrived = input.fill_buf().context("cannot read standard input")?;
+        let length = arrived.len();
+        bytes.extend_from_slice(arrived);
+        input.consume(length);
+        let text = text::decode_visible(&bytes);
+        let mut whole_lines = text.match_indices('\n').map(|(end, _)| &text[..=end]);
+        let enough = whole_lines.find(|lines| !needs_more(lines));
+        if let Some(lines) = enough.or((length == 0).then_some(&text)) {
+            return Ok(lines.split_whitespace().collect::<Vec<_>>().join(" "));
+        }
+    }
 }
