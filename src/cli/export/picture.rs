@@ -7,7 +7,9 @@ use super::{Export, Kind, PictureStyle};
 use crate::board::tiling::Order;
 use crate::cli::progress::ProgressMeter;
 use crate::cli::streams::tell;
-use crate::output::picture::{self, Composition, Design, Fonts, Medium, Sheet, tikz};
+use crate::output::picture::{
+    self, Composer, Composition, Fonts, PageRenderer, PictureTheme, tikz,
+};
 use crate::output::recording;
 use crate::replay::{Emphasis, Numbers, Replay};
 use crate::scene::{Theme, View};
@@ -16,14 +18,14 @@ use crate::text::{Language, Phrase};
 use crate::tui::app::Colours;
 
 const MIN_WIDTH: usize = 320;
-const PICTURE_WIDTHS: Widths = Widths { default: 1200, max: 4096 };
-const GIF_WIDTHS: Widths = Widths { default: 720, max: 1600 };
+const PICTURE_WIDTHS: WidthLimits = WidthLimits { default: 1200, max: 4096 };
+const GIF_WIDTHS: WidthLimits = WidthLimits { default: 720, max: 1600 };
 /// The default width of each picture in a strip.
 const PANEL_WIDTH: usize = 600;
 const MAX_STEPS_IN_STRIP: usize = 24;
 
-/// The widths of a format, in pixels.
-struct Widths {
+/// A format's default and largest width, in pixels.
+struct WidthLimits {
     default: usize,
     max: usize,
 }
@@ -35,6 +37,7 @@ pub enum Width {
     Millimetres(f32),
 }
 
+/// Reads the value of `--width`, such as `800`, `80mm` or `8cm`.
 pub fn read_width(text: &str) -> Result<Width, String> {
     let length = |unit: &str| text.strip_suffix(unit)?.trim().parse::<f32>().ok();
     match length("mm").or(length("cm").map(|centimetres| 10.0 * centimetres)) {
@@ -50,12 +53,12 @@ pub fn read_width(text: &str) -> Result<Width, String> {
     }
 }
 
-/// What a format has room for, on one board.
-struct Room {
+/// How much of one board fits in a picture.
+struct Capacity {
     /// `None` if the board's cells would be too small.
     view: Option<View>,
     has_numbers: bool,
-    /// What the user can do about too little room.
+    /// What to tell the user if the board or its numbers do not fit.
     advice: String,
 }
 
@@ -65,23 +68,24 @@ impl Export {
         let mut subject = self.subject()?;
         let replay = &subject.explorer.replay;
         let steps = self.strip_steps(replay)?;
-        let sheet = self.sheet(PICTURE_WIDTHS, steps.len().max(1), subject.settings.base)?;
-        let room = Self::room_on(&sheet, replay);
+        let renderer = self.renderer(PICTURE_WIDTHS, steps.len().max(1), subject.settings.base)?;
+        let capacity = Self::capacity_of(&renderer, replay);
         let fonts = (kind == Kind::Png)
             .then(|| self.fonts_for(&mut subject.settings.language))
             .transpose()?;
-        let drawing = sheet.draw(&self.composition(&subject, room, &steps)?);
+        let drawing = renderer.draw(&self.composition(&subject, capacity, &steps)?);
         let Some(mut fonts) = fonts else { return Ok(picture::svg(&drawing)) };
-        drawing.texts.iter().try_for_each(|lettering| fonts.cover(&lettering.text))?;
+        drawing.texts.iter().try_for_each(|span| fonts.cover(&span.text))?;
         picture::png(&drawing, &fonts)
     }
 
+    /// A TikZ picture.
     pub(super) fn tex(&self) -> Result<Vec<u8>> {
         let subject = self.subject()?;
         let replay = &subject.explorer.replay;
         let steps = self.strip_steps(replay)?;
         let view = tikz::view(replay.board().size(), steps.len().max(1));
-        let room = Room {
+        let capacity = Capacity {
             view,
             has_numbers: view.is_some_and(tikz::has_room_for_numbers),
             advice: format!(
@@ -94,25 +98,32 @@ impl Export {
             _ => None,
         };
         Ok(tikz::tikz(
-            &self.composition(&subject, room, &steps)?,
-            self.medium(),
+            &self.composition(&subject, capacity, &steps)?,
+            self.picture_theme(),
             subject.settings.base,
             width,
         ))
     }
 
+    /// The replay as an animated picture.
     pub(super) fn gif(&self) -> Result<Vec<u8>> {
         let explorer = self.explorer()?;
         let schedule = self.schedule(&explorer)?;
         let mut subject =
             Subject { explorer, aspect: Aspect::Step, settings: self.settings(), caption: None };
-        let sheet = self.sheet(GIF_WIDTHS, 1, subject.settings.base)?;
+        let renderer = self.renderer(GIF_WIDTHS, 1, subject.settings.base)?;
         let fonts = self.fonts_for(&mut subject.settings.language)?;
-        let design = self.design(&subject, Self::room_on(&sheet, &subject.explorer.replay))?;
+        let composer =
+            self.composer(&subject, Self::capacity_of(&renderer, &subject.explorer.replay))?;
         let mut meter = ProgressMeter::new(true);
-        recording::gif(&design, &sheet, &fonts, subject.explorer.replay, &schedule, &mut |share| {
-            meter.report(share)
-        })
+        recording::gif(
+            &composer,
+            &renderer,
+            &fonts,
+            subject.explorer.replay,
+            &schedule,
+            &mut |share| meter.report(share),
+        )
     }
 
     /// The value of `--width`, if that is in pixels.
@@ -124,27 +135,32 @@ impl Export {
     }
 
     /// The still picture that the options ask for. `steps` is empty unless that is a strip.
-    fn composition(&self, subject: &Subject, room: Room, steps: &[u128]) -> Result<Composition> {
+    fn composition(
+        &self,
+        subject: &Subject,
+        capacity: Capacity,
+        steps: &[u128],
+    ) -> Result<Composition> {
         let replay = &subject.explorer.replay;
-        let design = self.design(subject, room)?;
+        let composer = self.composer(subject, capacity)?;
         if self.style() == PictureStyle::Worksheet {
             ensure!(steps.is_empty(), "a worksheet has one board: give --step, not --steps");
-            self.ensure_fair_task(&design, replay)?;
-            return Ok(design.worksheet(replay));
+            self.ensure_fair_task(&composer, replay)?;
+            return Ok(composer.worksheet(replay));
         }
         Ok(match (subject.aspect, replay.board().tiling()) {
-            _ if !steps.is_empty() => design.strip(replay, steps),
-            (Aspect::Drawn(figure), Some(tiling)) => design.figure(figure, tiling),
-            (Aspect::Tree { depths }, _) => design.tree(replay, depths),
-            (Aspect::Step, _) => design.step(replay, Emphasis::Full),
-            (Aspect::Finished | Aspect::Drawn(_), _) => design.board(replay.run()),
+            _ if !steps.is_empty() => composer.strip(replay, steps),
+            (Aspect::Drawn(figure), Some(tiling)) => composer.figure(figure, tiling),
+            (Aspect::Tree { depths }, _) => composer.tree(replay, depths),
+            (Aspect::Step, _) => composer.step(replay, Emphasis::Full),
+            (Aspect::Finished | Aspect::Drawn(_), _) => composer.board(replay.run()),
         })
     }
 
     /// Refuses a worksheet that a pupil could not finish as its task says.
-    fn ensure_fair_task(&self, design: &Design, replay: &Replay) -> Result<()> {
+    fn ensure_fair_task(&self, composer: &Composer, replay: &Replay) -> Result<()> {
         ensure!(
-            design.slip.is_none(),
+            composer.slip.is_none(),
             "a worksheet shows the correct program, so it takes no --slip"
         );
         if replay.step() > 0 {
@@ -158,13 +174,14 @@ impl Export {
                 "a worksheet numbers the trominoes in depth order, so --step cannot go with --order level"
             );
             ensure!(
-                design.numbers != Numbers::None || self.numbers.is_some(),
-                "the trominoes that are placed have no room for their numbers: give a smaller board"
+                composer.numbers != Numbers::None || self.numbers.is_some(),
+                "the trominoes that are placed have no capacity for their numbers: give a smaller board"
             );
         }
         Ok(())
     }
 
+    /// The steps that `--steps` lists, if it applies.
     fn strip_steps(&self, replay: &Replay) -> Result<Vec<u128>> {
         let Some(text) = self.steps.as_ref().filter(|_| self.lesson.is_none()) else {
             return Ok(Vec::new());
@@ -178,17 +195,22 @@ impl Export {
         words.iter().map(read).collect()
     }
 
-    fn medium(&self) -> Medium {
+    fn picture_theme(&self) -> PictureTheme {
         let has_colours = self.settings().colours != Colours::None;
         match self.explore.screen.look.theme {
-            _ if self.style() != PictureStyle::Colour || !has_colours => Medium::Grey,
-            Some(Theme::Dark) => Medium::Dark,
-            Some(Theme::Light) | None => Medium::Paper,
+            _ if self.style() != PictureStyle::Colour || !has_colours => PictureTheme::Grey,
+            Some(Theme::Dark) => PictureTheme::Dark,
+            Some(Theme::Light) | None => PictureTheme::Paper,
         }
     }
 
-    fn sheet(&self, widths: Widths, panel_count: usize, base: Base) -> Result<Sheet> {
-        let Widths { default, max } = widths;
+    fn renderer(
+        &self,
+        widths: WidthLimits,
+        panel_count: usize,
+        base: Base,
+    ) -> Result<PageRenderer> {
+        let WidthLimits { default, max } = widths;
         let in_a_row = picture::panels_in_a_row(panel_count);
         let width = self.pixels().unwrap_or(default.max(PANEL_WIDTH * in_a_row));
         // The pictures of a strip may be half as wide as one that stands alone.
@@ -197,23 +219,24 @@ impl Export {
             (min..=max).contains(&width),
             "--width must be from {min} to {max} for this picture, not {width}"
         );
-        Ok(Sheet::new(width, panel_count, self.medium(), base))
+        Ok(PageRenderer::new(width, panel_count, self.picture_theme(), base))
     }
 
-    fn room_on(sheet: &Sheet, replay: &Replay) -> Room {
+    fn capacity_of(renderer: &PageRenderer, replay: &Replay) -> Capacity {
         let board = replay.board();
-        let view = sheet.plate.view(board.size());
-        Room {
+        let view = renderer.panel.view(board.size());
+        Capacity {
             view,
             has_numbers: view
-                .is_some_and(|view| sheet.plate.has_room_for_numbers(view, replay.last_step())),
+                .is_some_and(|view| renderer.panel.has_room_for_numbers(view, replay.last_step())),
             advice: "give a smaller board, or a larger --width if it is below the limit".to_owned(),
         }
     }
 
-    fn design(&self, subject: &Subject, room: Room) -> Result<Design> {
+    /// The composer for `subject`, or an error if what was asked for exceeds `capacity`.
+    fn composer(&self, subject: &Subject, capacity: Capacity) -> Result<Composer> {
         let too_small =
-            |purpose| anyhow!("this board's cells are too small {purpose}: {}", room.advice);
+            |purpose| anyhow!("this board's cells are too small {purpose}: {}", capacity.advice);
         // The tree draws no cells, so it suits a board of any size.
         let view = match subject.aspect {
             Aspect::Tree { .. }
@@ -221,7 +244,7 @@ impl Export {
             {
                 View::of_cells(subject.explorer.board().window())
             }
-            _ => room.view.ok_or_else(|| too_small("to draw"))?,
+            _ => capacity.view.ok_or_else(|| too_small("to draw"))?,
         };
         ensure!(
             self.style() != PictureStyle::Worksheet || !view.is_overview(),
@@ -229,22 +252,23 @@ impl Export {
         );
         let numbers = match self.numbers {
             Some(Numbers::None) => Numbers::None,
-            Some(_) if !room.has_numbers => return Err(too_small("for numbers")),
-            None if !room.has_numbers => Numbers::None,
+            Some(_) if !capacity.has_numbers => return Err(too_small("for numbers")),
+            None if !capacity.has_numbers => Numbers::None,
             chosen => chosen.unwrap_or(Numbers::OnOneCell),
         };
-        Ok(Design {
+        Ok(Composer {
             settings: subject.settings,
             view,
             numbers,
             slip: subject.explorer.slip(),
             points: subject.explorer.points.clone(),
-            own_caption: subject.caption.clone(),
-            has_words: !self.no_caption,
+            lesson_caption: subject.caption.clone(),
+            has_text: !self.no_caption,
         })
     }
 
-    /// Finds fonts for our own words. A language that only the locale asked for gives way to English.
+    /// Finds fonts for the captions in `language`. If there are none, it changes `language` to
+    /// English, unless `--lang` chose it.
     pub(super) fn fonts_for(&self, language: &mut Language) -> Result<Fonts> {
         let mut fonts = Fonts::built_in();
         if !self.no_caption && fonts.cover(&language.say(&Phrase::BareBoard)).is_err() {

@@ -19,7 +19,7 @@ const MAX_TERMINAL: Size = Size::new(300, 100);
 /// A whole lesson takes a few hundred bytes.
 const MAX_SCRIPT_BYTES: usize = 1 << 16;
 
-/// In a GIF, a character is this many pixels wide unless `--width` says otherwise, and at least that many.
+/// The width in pixels of a character in a GIF, unless `--width` says otherwise.
 const USUAL_CHARACTER_WIDTH: usize = 12;
 const MIN_CHARACTER_WIDTH: usize = 3;
 const MAX_GIF_WIDTH: usize = 4096;
@@ -36,7 +36,7 @@ impl Export {
                 App::new(self.settings(), Mode::Explorer(explorer), BUILT_IN)
             }
         };
-        let footage: Box<dyn FrameSink> = match kind {
+        let sink: Box<dyn FrameSink> = match kind {
             Kind::Cast => Box::new(Cast::new(self.terminal)),
             _ => Box::new(ScreenGif::new(
                 self.terminal,
@@ -50,7 +50,7 @@ impl Export {
         };
         let mut meter = ProgressMeter::new(true);
         let report = &mut |share| meter.report(share);
-        let recorder = Recorder::new(app, self.terminal, footage, report);
+        let recorder = Recorder::new(app, self.terminal, sink, report);
         match (&self.keys_file, &self.keys, schedule) {
             (Some(path), ..) => read_script(path)
                 .and_then(|text| recorder.play_script(&KeyScript::read(&text)?))
@@ -64,6 +64,7 @@ impl Export {
         }
     }
 
+    /// The width in pixels of a GIF of the screen.
     fn screen_width(&self) -> Result<usize> {
         let width_for = |pixels| ScreenGif::width_for(self.terminal, pixels);
         let min = width_for(MIN_CHARACTER_WIDTH);
@@ -76,6 +77,7 @@ impl Export {
     }
 }
 
+/// Reads a script from `path`, or from standard input for `-`.
 fn read_script(path: &Path) -> Result<String> {
     let input: Box<dyn Read> =
         if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
@@ -85,6 +87,7 @@ fn read_script(path: &Path) -> Result<String> {
     Ok(text::decode_visible(&bytes))
 }
 
+/// Reads the value of `--terminal`, such as `80x24`.
 pub fn read_terminal(text: &str) -> Result<Size, String> {
     // A terminal has its columns first, where a board has its rows.
     let size = notation::dimensions(text)

@@ -1,15 +1,16 @@
-//! Text as pixels. DejaVu Sans Mono is built in; Chinese needs a font from the system.
+//! Draws text in pixels. DejaVu Sans Mono is built in; Chinese needs a font from the system.
 
 use ab_glyph::{Font, FontArc, FontVec, Glyph, GlyphId, PxScale, ScaleFont, point};
 
-use super::drawing::{Anchor, Lettering};
+use super::drawing::{Anchor, TextSpan};
 use crate::scene::PixelSize;
 
+/// The built-in font, followed by any installed fonts that were needed for other characters.
 pub struct Fonts(Vec<FontArc>);
 
-/// The ways in which the built-in font can be drawn.
+/// The styles of the built-in font.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Face {
+pub enum FontStyle {
     Regular,
     Bold,
     Slanted,
@@ -23,6 +24,7 @@ pub enum Face {
 pub struct MissingGlyph(char);
 
 impl Fonts {
+    /// Only the built-in font.
     pub fn built_in() -> Self {
         Self(Vec::from_iter(FontArc::try_from_slice(dejavu::sans_mono::regular()).ok()))
     }
@@ -36,10 +38,12 @@ impl Fonts {
         Ok(())
     }
 
+    /// The best installed font that has `character`.
     fn installed_with(character: char) -> Option<FontArc> {
         let mut installed = fontdb::Database::new();
         installed.load_system_fonts();
-        // Plain faces with Chinese letter forms first, and then by name, so that the choice repeats.
+        // Prefer regular weight, then sans serif, then simplified Chinese forms. Ties go by name,
+        // so that every run picks the same font.
         let mut faces: Vec<_> = installed.faces().collect();
         faces.sort_by_key(|face| {
             let name = &face.post_script_name;
@@ -62,19 +66,20 @@ impl Fonts {
             .map(FontArc::new)
     }
 
-    /// Tells `plot` each pixel of `character` as a terminal draws it in a box of `size`, and how much
-    /// of the pixel is covered. Lines reach the edges of the box, and pixels may lie outside it.
+    /// Draws `character` as a terminal would, in a box of `size`, so that line-drawing characters
+    /// reach its edges. Calls `plot` with each pixel's x, y and coverage. Pixels may lie outside
+    /// the box.
     pub fn draw_in_box(
         &self,
         character: char,
-        face: Face,
+        style: FontStyle,
         size: PixelSize,
-        mut plot: impl FnMut(isize, isize, f32),
+        plot: impl FnMut(isize, isize, f32),
     ) {
-        let variant = match face {
-            Face::Regular => None,
-            Face::Bold => FontArc::try_from_slice(dejavu::sans_mono::bold()).ok(),
-            Face::Slanted => FontArc::try_from_slice(dejavu::sans_mono::oblique()).ok(),
+        let variant = match style {
+            FontStyle::Regular => None,
+            FontStyle::Bold => FontArc::try_from_slice(dejavu::sans_mono::bold()).ok(),
+            FontStyle::Slanted => FontArc::try_from_slice(dejavu::sans_mono::oblique()).ok(),
         };
         let variant = variant.filter(|font| font.glyph_id(character).0 != 0);
         let Some(font) = variant.as_ref().or(self.font_for(character)) else { return };
@@ -83,61 +88,55 @@ impl Fonts {
         let baseline = self.0[0].as_scaled(height).ascent().round();
         let id = font.glyph_id(character);
         let across = width * font.height_unscaled() / font.h_advance_unscaled(id).max(1.0);
-        // Our own font fills the box, so that its lines meet. Any other is set a little smaller.
+        // The built-in font fills the box, so that its lines join. Other fonts are drawn a little
+        // smaller.
         let (scale, left) = match self.0[0].glyph_id(character) {
             GlyphId(0) => (PxScale::from(0.875 * across.min(1.5 * height)), width / 16.0),
             _ => (PxScale { x: across.min(1.1 * height), y: height }, 0.0),
         };
-        let Some(outline) =
-            font.outline_glyph(id.with_scale_and_position(scale, point(left, baseline)))
-        else {
-            return;
-        };
-        let corner = outline.px_bounds().min;
-        outline.draw(|x, y, cover| {
-            plot(corner.x as isize + x as isize, corner.y as isize + y as isize, cover.min(1.0))
-        });
+        draw_glyph(font, id.with_scale_and_position(scale, point(left, baseline)), plot);
     }
 
     fn font_for(&self, character: char) -> Option<&FontArc> {
         self.0.iter().find(|font| font.glyph_id(character).0 != 0)
     }
 
-    /// Tells `plot` each pixel of `lettering`, and how much of it is covered.
-    pub fn draw(&self, lettering: &Lettering, mut plot: impl FnMut(isize, isize, f32)) {
-        let characters = lettering.text.chars();
-        let letters: Vec<_> =
-            characters.filter_map(|character| self.letter(character, lettering.size)).collect();
-        let mut x = lettering.x;
-        if lettering.anchor == Anchor::Middle {
-            x -= letters.iter().map(|letter| letter.advance).sum::<f32>() / 2.0;
+    /// Draws `span`, by calling `plot` with each pixel's x, y and coverage.
+    pub fn draw(&self, span: &TextSpan, mut plot: impl FnMut(isize, isize, f32)) {
+        let characters = span.text.chars();
+        let glyphs: Vec<_> =
+            characters.filter_map(|character| self.scaled_glyph(character, span.size)).collect();
+        let mut x = span.x;
+        if span.anchor == Anchor::Middle {
+            x -= glyphs.iter().map(|scaled_glyph| scaled_glyph.advance).sum::<f32>() / 2.0;
         }
-        for Letter { font, mut glyph, advance } in letters {
-            glyph.position = point(x, lettering.baseline().round());
+        for ScaledGlyph { font, mut glyph, advance } in glyphs {
+            glyph.position = point(x, span.baseline().round());
             x += advance;
-            let Some(outline) = font.outline_glyph(glyph) else { continue };
-            let corner = outline.px_bounds().min;
-            outline.draw(|x, y, cover| {
-                plot(
-                    corner.x as isize + x as isize,
-                    corner.y as isize + y as isize,
-                    cover.min(1.0),
-                );
-            });
+            draw_glyph(font, glyph, &mut plot);
         }
     }
 
-    fn letter(&self, character: char, size: f32) -> Option<Letter<'_>> {
+    fn scaled_glyph(&self, character: char, size: f32) -> Option<ScaledGlyph<'_>> {
         let font = self.font_for(character)?;
         // ab_glyph scales by a line's height, whereas a font's size is its em.
         let scaled = font.as_scaled(size * font.height_unscaled() / font.units_per_em()?);
         let glyph = scaled.scaled_glyph(character);
-        Some(Letter { font, advance: scaled.h_advance(glyph.id), glyph })
+        Some(ScaledGlyph { font, advance: scaled.h_advance(glyph.id), glyph })
     }
 }
 
+/// Calls `plot` with the x, y and coverage of each pixel of `glyph`.
+fn draw_glyph(font: &FontArc, glyph: Glyph, mut plot: impl FnMut(isize, isize, f32)) {
+    let Some(outline) = font.outline_glyph(glyph) else { return };
+    let corner = outline.px_bounds().min;
+    outline.draw(|x, y, cover| {
+        plot(corner.x as isize + x as isize, corner.y as isize + y as isize, cover.min(1.0));
+    });
+}
+
 /// One character at its size.
-struct Letter<'a> {
+struct ScaledGlyph<'a> {
     font: &'a FontArc,
     glyph: Glyph,
     advance: f32,

@@ -1,24 +1,52 @@
 //! Still pictures, as SVG, PNG and TikZ.
 //!
-//! A [`Design`] makes a [`Composition`] of scenes and words. [`tikz`] writes that as it is. For the other
-//! formats a [`Sheet`] sets it in pixels, with a `Plate` for each scene. That gives a `Drawing`,
-//! which [`svg`](svg::svg) and [`raster`] write.
+//! A [`Composer`] chooses the scenes and the text of a [`Composition`]. [`tikz`] writes that as
+//! LaTeX. For the other formats, a [`PageRenderer`] turns it into a `Drawing` of rectangles and
+//! text, which [`svg`] and [`png()`] encode.
 
-mod design;
+mod composer;
 mod drawing;
 mod fonts;
-mod medium;
-mod page;
-mod plate;
-pub mod raster;
-mod sheet;
-mod svg;
+mod layout;
+mod page_renderer;
+mod panel_renderer;
 pub mod tikz;
 
-pub use design::Design;
-pub use fonts::{Face, Fonts};
-pub use medium::{Medium, PictureStyle};
-pub use page::{Body, Composition, panels_in_a_row};
-pub use raster::png;
-pub use sheet::Sheet;
-pub use svg::svg;
+pub use composer::Composer;
+pub use drawing::{blend, png, rasterise, svg};
+pub use fonts::{FontStyle, Fonts};
+pub use layout::{Body, Composition, panels_in_a_row};
+pub use page_renderer::PageRenderer;
+
+use crate::scene::{Colour, Ink, Palette, Theme};
+
+/// The colours and line weights of a picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PictureTheme {
+    /// The screen's dark theme, with wide gutters.
+    Dark,
+    /// Colours on white, with thin lines and heavy frames.
+    Paper,
+    /// The same in greys.
+    Grey,
+}
+
+impl PictureTheme {
+    /// The colour that this theme gives to `ink`.
+    pub fn colour(self, ink: Ink) -> Colour {
+        match self {
+            Self::Dark => Palette::in_full(Theme::Dark).colour(ink),
+            Self::Paper => ink.on_paper(),
+            Self::Grey => ink.grey(),
+        }
+    }
+}
+
+/// The value of `--style`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PictureStyle {
+    Colour,
+    BlackAndWhite,
+    /// A board to be filled in on paper.
+    Worksheet,
+}

@@ -1,22 +1,19 @@
-//! Streams a board in any format, without ever holding all of it.
+//! Writes a board as text in any format, without ever holding all of it in memory.
+//!
+//! A grid is written in bands of rows, which works for any window at any step. A whole finished
+//! board takes the faster way in [`fast_grid`].
 
-mod labels;
-mod speller;
-mod spelling;
-mod stamps;
-mod table;
+mod fast_grid;
 #[cfg(test)]
 pub mod tests;
 
 use std::io::{self, Write};
 
-pub use spelling::csv_field;
-
 use crate::board::chessboard::Solution;
+use crate::board::rectangle::Covering;
 use crate::board::tiling::{Cell, Numbering, Order, Tromino, Window};
-use crate::text::notation::Base;
+use crate::text::notation::{Base, narrow};
 use crate::text::{self, Format, corner_code};
-use spelling::Spelling;
 
 /// How many lines of a list are written between two reports of progress.
 const LINES_PER_REPORT: u128 = 1 << 17;
@@ -41,7 +38,7 @@ pub struct Printout<'a> {
 }
 
 impl Printout<'_> {
-    /// Writes the board to `out`, and tells `progress` now and then what share has been written.
+    /// Writes the board to `out`. Calls `progress` now and then with the share that is done.
     pub fn write(
         &self,
         format: Format,
@@ -50,11 +47,9 @@ impl Printout<'_> {
     ) -> io::Result<()> {
         match format {
             Format::Grid => {
-                self.write_rows(&Spelling::grid(self.mark, self.column_width()), out, progress)
+                self.write_rows(&RowFormat::grid(self.mark, self.column_width()), out, progress)
             }
-            Format::Csv => {
-                self.write_rows(&Spelling::csv(&spelling::csv_field(self.mark)), out, progress)
-            }
+            Format::Csv => self.write_rows(&RowFormat::csv(&csv_field(self.mark)), out, progress),
             Format::Json => self.write_json(out, progress),
             Format::Cells => self.write_list(out, progress, |tromino| self.cells_entry(tromino)),
             Format::Corners => self.write_list(out, progress, |tromino| self.corner_entry(tromino)),
@@ -62,30 +57,29 @@ impl Printout<'_> {
     }
 
     /// The number that is written for `label`, which counts from 1.
-    pub(super) fn number(&self, label: u128) -> u128 {
+    fn number(&self, label: u128) -> u128 {
         label - 1 + u128::from(self.first)
     }
 
-    /// Writes the rows of a grid, of CSV or of JSON, which differ only in their `spelling`.
+    /// Writes the rows of a grid, of CSV or of JSON, which differ only in their `row_format`.
     fn write_rows(
         &self,
-        spelling: &Spelling,
+        row_format: &RowFormat,
         out: &mut impl Write,
         progress: &mut dyn FnMut(f64),
     ) -> io::Result<()> {
         match &self.solution {
-            Solution::Square(tiling) if stamps::suit(self, tiling, spelling) => {
-                stamps::write(self, tiling, spelling, out, progress)
+            Solution::Square(tiling) if fast_grid::can_write(self, tiling, row_format) => {
+                fast_grid::write(self, tiling, row_format, out, progress)
             }
-            _ => table::write(self, spelling, out, progress),
+            _ => write_in_bands(self, row_format, out, progress),
         }
     }
 
     /// A width that holds the mark and every label in the window.
     fn column_width(&self) -> usize {
-        let bound = labels::bound(self).map_or(0, |label| self.number(label));
-        let label_width = bound.to_string().len();
-        label_width.max(text::width(self.mark))
+        let largest = max_label(self).map_or(0, |label| self.number(label));
+        largest.to_string().len().max(text::width(self.mark))
     }
 
     /// The row and column of `cell`, in the base that was asked for.
@@ -110,7 +104,7 @@ impl Printout<'_> {
             Ok(number) => number.to_string(),
             Err(_) => serde_json::json!(self.mark).to_string(),
         };
-        self.write_rows(&Spelling::json(&mark), out, progress)
+        self.write_rows(&RowFormat::json(&mark), out, progress)
     }
 
     /// The numbers on a line of [`Format::Cells`].
@@ -148,5 +142,208 @@ impl Printout<'_> {
             }
         }
         Ok(())
+    }
+}
+
+/// How many cells are held at once.
+const BAND_CELLS: u64 = 1 << 17;
+
+/// The label of a cell that no tromino covers. Real labels start at 1.
+const UNCOVERED: u128 = 0;
+
+/// Writes the window of `printout`, and tells `progress` after each band what share is done.
+fn write_in_bands(
+    printout: &Printout,
+    row_format: &RowFormat,
+    out: &mut impl Write,
+    progress: &mut dyn FnMut(f64),
+) -> io::Result<()> {
+    let Window { origin, height, width } = printout.window;
+    let last_row = origin.row + (height - 1);
+    let band_height = (BAND_CELLS / width).max(1);
+    let mut labels = Vec::new();
+    let mut line = Vec::new();
+    for rows_done in (0..height).step_by(band_height as usize) {
+        let band = Window {
+            origin: Cell::new(origin.row + rows_done, origin.col),
+            height: band_height.min(height - rows_done),
+            width,
+        };
+        fill_band(printout, band, &mut labels);
+        for (row, row_labels) in (band.origin.row..).zip(labels.chunks(width as usize)) {
+            let first = Cell::new(row, origin.col);
+            let end = row_format.row_end(row == last_row);
+            line.clear();
+            line.extend_from_slice(row_format.row_start.as_bytes());
+            push_row(&mut line, printout, row_format, first, row_labels);
+            line.extend_from_slice(end.as_bytes());
+            out.write_all(&line)?;
+        }
+        progress(rows_done as f64 / height as f64);
+    }
+    Ok(())
+}
+
+/// Puts into `labels` the label of each cell of `band`, in reading order.
+fn fill_band(printout: &Printout, band: Window, labels: &mut Vec<u128>) {
+    labels.clear();
+    labels.resize(band.size().cell_count(), UNCOVERED);
+    for_each_tromino(printout, band, |tromino, label| {
+        for cell in tromino.cells().into_iter().filter(|&cell| band.contains(cell)) {
+            labels[band.size().index_of(band.inside(cell))] = label;
+        }
+    });
+}
+
+/// Appends the values of the row that starts at the cell `first` and has `labels`.
+fn push_row(
+    line: &mut Vec<u8>,
+    printout: &Printout,
+    row_format: &RowFormat,
+    first: Cell,
+    labels: &[u128],
+) {
+    let defect = printout.solution.board().defect();
+    let mut digits = itoa::Buffer::new();
+    for (col, &label) in (first.col..).zip(labels) {
+        if label != UNCOVERED {
+            let number = printout.number(label);
+            // Nearly every number fits a `u64`, which is much quicker to format.
+            let number = match u64::try_from(number) {
+                Ok(small) => digits.format(small),
+                Err(_) => digits.format(number),
+            };
+            row_format.push_value(line, number, number.len());
+        } else if Cell::new(first.row, col) == defect {
+            row_format.push_value(line, row_format.mark, text::width(row_format.mark));
+        } else {
+            row_format.push_value(line, row_format.bare, row_format.bare.len());
+        }
+    }
+    // The last value needs no separator.
+    line.pop();
+}
+
+/// Calls `visit` with each tromino that is shown and may reach into `band`, and with its label,
+/// which counts from 1.
+#[inline]
+fn for_each_tromino(printout: &Printout, band: Window, mut visit: impl FnMut(Tromino, u128)) {
+    let Printout { order, step, numbering, .. } = *printout;
+    match &printout.solution {
+        Solution::Square(tiling) => {
+            for sub in tiling.within(band).filter(|sub| sub.step(order) <= step) {
+                visit(sub.tromino(), numbering.label(&sub));
+            }
+        }
+        Solution::Rectangle(covering) => {
+            for (label, index) in (1..).zip(by_label(covering, numbering)) {
+                if covering.step_of(index, order) as u128 <= step {
+                    visit(covering.pieces()[index].tromino(), label);
+                }
+            }
+        }
+    }
+}
+
+/// The indices of a rectangle's trominoes, in the order of their labels.
+fn by_label(covering: &Covering, numbering: Numbering) -> Vec<usize> {
+    let mut indices: Vec<_> = (0..covering.pieces().len()).collect();
+    if numbering == Numbering::Rows {
+        indices.sort_by_key(|&index| covering.pieces()[index].tromino().cells()[0]);
+    }
+    indices
+}
+
+/// An upper bound on the labels in the printout's window, or `None` if the board has no trominoes.
+fn max_label(printout: &Printout) -> Option<u128> {
+    let tiling = match &printout.solution {
+        Solution::Square(tiling) if tiling.k() == 0 => return None,
+        Solution::Square(tiling) => tiling,
+        Solution::Rectangle(covering) => return Some(covering.pieces().len() as u128),
+    };
+    let Window { origin, height, width } = printout.window;
+    let last = tiling.side() - 1;
+    // Labels grow towards the bottom right: by sub-boards, or else by whole rows.
+    let bottom_right = match printout.numbering {
+        Numbering::Tiles | Numbering::Calls => {
+            Cell::new(origin.row + height - 1, origin.col + width - 1)
+        }
+        Numbering::Rows => Cell::new((origin.row + height).min(last), last),
+    };
+    Some(printout.numbering.label(&tiling.whole().descendant(bottom_right, 1)))
+}
+
+/// The punctuation and padding of a row, which is all that differs between a grid, CSV and JSON.
+struct RowFormat<'a> {
+    /// What stands for the defect.
+    mark: &'a str,
+    /// What stands for a cell that is not covered yet.
+    bare: &'a str,
+    /// Values are right-aligned to this width. At 0 they are not padded.
+    width: usize,
+    separator: u8,
+    row_start: &'a str,
+    row_end: &'a str,
+    last_row_end: &'a str,
+}
+
+impl<'a> RowFormat<'a> {
+    /// Values separated by commas.
+    fn csv(mark: &'a str) -> Self {
+        Self {
+            mark,
+            bare: ".",
+            width: 0,
+            separator: b',',
+            row_start: "",
+            row_end: "\n",
+            last_row_end: "\n",
+        }
+    }
+
+    /// Columns of `width`, separated by spaces.
+    fn grid(mark: &'a str, width: usize) -> Self {
+        Self { width, separator: b' ', ..Self::csv(mark) }
+    }
+
+    /// JSON arrays, of which the last also closes the board and the object around it. `mark` must
+    /// be JSON already.
+    fn json(mark: &'a str) -> Self {
+        Self {
+            bare: "null",
+            row_start: "  [",
+            row_end: "],\n",
+            last_row_end: "]\n]}\n",
+            ..Self::csv(mark)
+        }
+    }
+
+    /// What follows the last value of a row.
+    fn row_end(&self, is_last_row: bool) -> &str {
+        if is_last_row { self.last_row_end } else { self.row_end }
+    }
+
+    /// Appends `value`, which is `columns` wide on a screen, with its padding and a separator.
+    #[inline]
+    fn push_value(&self, line: &mut Vec<u8>, value: &str, columns: usize) {
+        let padding = self.width.saturating_sub(columns);
+        line.resize(line.len() + padding, b' ');
+        line.extend_from_slice(value.as_bytes());
+        line.push(self.separator);
+    }
+}
+
+/// `text` as a field of CSV that a spreadsheet shows, and does not run as a formula.
+pub fn csv_field(text: &str) -> String {
+    let starts_formula =
+        text.starts_with(|c| matches!(narrow(c), '=' | '+' | '-' | '@' | '\t' | '\r'));
+    let is_number = text.parse::<f64>().is_ok_and(f64::is_finite);
+    // An apostrophe is how spreadsheets mark text. A lone dash is text to them already.
+    let guard = if starts_formula && !is_number && text != "-" { "'" } else { "" };
+    // In many countries, spreadsheets separate fields at semicolons.
+    if text.contains([',', ';', '"', '\t', '\r', '\n']) {
+        format!("\"{guard}{}\"", text.replace('"', "\"\""))
+    } else {
+        format!("{guard}{text}")
     }
 }

@@ -1,20 +1,145 @@
-//! Recordings, on a virtual clock.
+//! Recordings. They run on a virtual clock, so the same options always give the same file.
 //!
-//! [`gif()`] makes a series of pictures. A [`Recorder`] films the screen itself, as a [`Cast`] or a
-//! [`ScreenGif`], while it is driven by a [`Schedule`], a [`KeyScript`] or a lesson.
+//! [`gif()`] makes a series of pictures of the board. A [`Recorder`] records the program's screen,
+//! as a [`Cast`] or a [`ScreenGif`], driven by a [`Schedule`], a [`KeyScript`] or a lesson.
 
-mod animation;
-mod canvas;
-mod cast;
-mod film;
+mod gif_writer;
 mod recorder;
-mod schedule;
 mod screen_gif;
 mod script;
 
-pub use animation::gif;
-pub use cast::Cast;
-pub use recorder::{FrameSink, Recorder};
-pub use schedule::Schedule;
+use anyhow::{Result, ensure};
+
+pub use recorder::{Cast, FrameSink, Recorder};
 pub use screen_gif::ScreenGif;
 pub use script::KeyScript;
+
+use gif_writer::GifWriter;
+
+use super::picture::{Body, Composer, Composition, Fonts, PageRenderer, rasterise};
+use crate::replay::{Emphasis, FramePath, Replay};
+use crate::scene::FrameKind;
+use crate::tui::app::{MotionChoice, Playback, Speed};
+
+/// The most frames that a schedule may have.
+const MAX_FRAMES: f64 = 2000.0;
+
+/// When a frame is shown, and which step it shows.
+pub struct ScheduledFrame {
+    pub seconds: f64,
+    pub step: u128,
+}
+
+/// The frames of a replay from one step to another.
+#[derive(Clone, Copy, Debug)]
+pub struct Schedule {
+    first: u128,
+    last: u128,
+    speed: Speed,
+    steps_per_frame: f64,
+}
+
+impl Schedule {
+    /// How long the last frame stays, in seconds.
+    pub const FINAL_PAUSE: f64 = 2.0;
+
+    /// The schedule from step `first` to step `last`, unless it would need too many frames.
+    pub fn new(first: u128, last: u128, speed: Speed) -> Result<Self> {
+        ensure!(first <= last, "--to must not be before --step, which is {first}");
+        let schedule = Self {
+            first,
+            last,
+            speed,
+            steps_per_frame: (speed.per_second() * Playback::FRAME.as_secs_f64()).max(1.0),
+        };
+        let enough =
+            ((last - first) as f64 / (MAX_FRAMES - 1.0) / Playback::FRAME.as_secs_f64()).ceil();
+        let faster = Speed::new(enough)
+            .map_or(String::new(), |_| format!(", or give --speed {enough} or more"));
+        ensure!(
+            schedule.intervals() < MAX_FRAMES,
+            "{} steps at this speed need more than the limit of {MAX_FRAMES} frames; choose a part with --step and --to{faster}",
+            last - first
+        );
+        Ok(schedule)
+    }
+
+    /// How many frames follow the first.
+    fn intervals(&self) -> f64 {
+        ((self.last - self.first) as f64 / self.steps_per_frame).ceil()
+    }
+
+    /// The speed at which it plays.
+    pub fn speed(&self) -> Speed {
+        self.speed
+    }
+
+    /// Every frame, in order.
+    pub fn frames(&self) -> Vec<ScheduledFrame> {
+        let frame = |index: u32| {
+            let steps = f64::from(index) * self.steps_per_frame;
+            ScheduledFrame {
+                seconds: steps / self.speed.per_second(),
+                step: (self.first + steps.round() as u128).min(self.last),
+            }
+        };
+        (0..=self.intervals() as u32).map(frame).collect()
+    }
+}
+
+/// The replay as an animated GIF. Calls `report` now and then with the share that is done.
+pub fn gif(
+    composer: &Composer,
+    renderer: &PageRenderer,
+    fonts: &Fonts,
+    mut replay: Replay,
+    schedule: &Schedule,
+    report: &mut dyn FnMut(f64),
+) -> Result<Vec<u8>> {
+    let finished = composer.board(replay.run());
+    let last_drawing = renderer.draw(&finished);
+    let mut writer = GifWriter::new(last_drawing.width, last_drawing.height)?;
+    let mut show = |picture: &Composition, seconds| {
+        let mut drawing = renderer.draw(picture);
+        drawing.height = drawing.height.max(last_drawing.height);
+        writer
+            .show(&rasterise(&drawing, fonts)[..last_drawing.width * last_drawing.height], seconds)
+    };
+    let speed = schedule.speed();
+    let emphasis = if speed.is_racing() { Emphasis::Undimmed } else { Emphasis::Full };
+    let has_motion =
+        composer.settings.motion == MotionChoice::Auto && speed.has_time_for(FramePath::TIME);
+    let frames = schedule.frames();
+    let mut end = 0.0;
+    for (index, frame) in frames.iter().enumerate() {
+        let old_stack = replay.moment().windows();
+        replay.seek(frame.step);
+        end = frame.seconds;
+        if let Some(path) =
+            FramePath::between(&old_stack, &replay.moment().windows()).filter(|_| has_motion)
+        {
+            let count = FramePath::TIME.div_duration_f64(Playback::FRAME) as u32;
+            for position in 1..=count {
+                let mut picture = composer.step(&replay, emphasis);
+                let Body::Boards(panels) = &mut picture.body else { break };
+                // Replace the current sub-board's frame with one that is part of the way there.
+                let scene = &mut panels[0].scene;
+                scene.frames.pop();
+                scene.frame(
+                    path.at(f64::from(position) / f64::from(count + 1)).in_cells(),
+                    FrameKind::Plain,
+                );
+                show(&picture, end)?;
+                end += Playback::FRAME.as_secs_f64();
+            }
+        }
+        show(&composer.step(&replay, emphasis), end)?;
+        report(index as f64 / frames.len() as f64);
+    }
+    if replay.is_at_last_step() {
+        // End on the finished board, with nothing highlighted.
+        end += Schedule::FINAL_PAUSE / 4.0;
+        show(&finished, end)?;
+    }
+    writer.finish(end + Schedule::FINAL_PAUSE)
+}

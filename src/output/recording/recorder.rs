@@ -1,9 +1,11 @@
-//! Runs the program on a virtual clock, and films its screen.
+//! Runs the program on a virtual clock and records its screen, and writes such a recording as an
+//! asciicast.
 
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use ratatui::layout::Size;
+use serde_json::json;
 
 use super::Schedule;
 use super::script::{Instruction, KEY_GAP, KeyAction, KeyScript, WordProblem};
@@ -11,15 +13,16 @@ use crate::replay::FramePath;
 use crate::text;
 use crate::tui::app::{App, Effect, Key, Lesson, Mode, UnboundKey};
 use crate::tui::layout::Bands;
+use crate::tui::ui::Screen;
 
 /// A recording may have this many frames, which is over ten minutes of the fastest replay.
 const MAX_FRAMES: usize = 20_000;
-/// A lesson's click stays for a glance at its picture, and then for as long as its new words take.
-/// That is about 180 words a minute, or 540 Chinese characters.
-const GLANCE: Duration = Duration::from_millis(1500);
+/// Each click of a lesson is shown for this long, plus the time to read its new text.
+const TIME_FOR_PICTURE: Duration = Duration::from_millis(1500);
+/// The reading speed: about 180 words a minute, or 540 Chinese characters.
 const COLUMNS_PER_SECOND: f64 = 18.0;
 
-/// What the screen is filmed on.
+/// A file format that receives the frames of a recording.
 pub trait FrameSink {
     /// Shows `app` from `seconds` on. Returns whether that changed anything.
     fn add_frame(&mut self, app: &App, seconds: f64) -> Result<bool>;
@@ -27,17 +30,18 @@ pub trait FrameSink {
     /// Names a moment that a player can jump to, if the format has such things.
     fn add_marker(&mut self, _label: &str, _seconds: f64) {}
 
-    /// Makes the next frame a whole one, if the format can tell.
+    /// Makes the next frame redraw the whole screen, in a format that stores only differences.
     fn repaint(&mut self) {}
 
     /// The file, in which the last frame stays until `seconds`.
     fn finish(self: Box<Self>, seconds: f64) -> Result<Vec<u8>>;
 }
 
+/// Drives an [`App`] on a virtual clock, and passes each frame to a [`FrameSink`].
 pub struct Recorder<'a> {
     app: App,
-    footage: Box<dyn FrameSink>,
-    /// It is told now and then what share has been made.
+    sink: Box<dyn FrameSink>,
+    /// Called now and then with the share that is done.
     report: &'a mut dyn FnMut(f64),
     seconds: f64,
     frame_count: usize,
@@ -45,61 +49,59 @@ pub struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
+    /// A recorder of `app` on a terminal of `size`.
     pub fn new(
         mut app: App,
         size: Size,
-        footage: Box<dyn FrameSink>,
+        sink: Box<dyn FrameSink>,
         report: &'a mut dyn FnMut(f64),
     ) -> Self {
         app.resize(size);
         app.allow_motion(true);
-        Self { app, footage, report, seconds: 0.0, frame_count: 0, has_quit: false }
+        Self { app, sink, report, seconds: 0.0, frame_count: 0, has_quit: false }
     }
 
-    /// The replay from one step to another.
+    /// Records the replay from one step to another, and returns the file.
     pub fn play_replay(mut self, schedule: &Schedule) -> Result<Vec<u8>> {
         let has_motion = schedule.speed().has_time_for(FramePath::TIME);
         self.app.allow_motion(has_motion);
-        let cues = schedule.cues();
-        for (index, cue) in cues.iter().enumerate() {
+        let frames = schedule.frames();
+        for (index, frame) in frames.iter().enumerate() {
             self.app.direct(|explorer| {
-                explorer.seek(cue.step);
-                if index + 1 < cues.len() {
+                explorer.seek(frame.step);
+                if index + 1 < frames.len() {
                     explorer.playback.play();
                 }
             });
-            self.seconds = cue.seconds;
+            self.seconds = frame.seconds;
             self.add_frame()?;
             if has_motion {
                 self.wait(FramePath::TIME)?;
             }
-            (self.report)(index as f64 / cues.len() as f64);
+            (self.report)(index as f64 / frames.len() as f64);
         }
-        self.footage.finish(self.seconds + Schedule::HOLD)
+        self.sink.finish(self.seconds + Schedule::FINAL_PAUSE)
     }
 
-    /// Whatever the screen shows while `script` is typed.
+    /// Records the screen while `script` is typed, and returns the file.
     pub fn play_script(mut self, script: &KeyScript) -> Result<Vec<u8>> {
-        for (index, Instruction { word, action }) in script.instructions.iter().enumerate() {
+        for (index, instruction) in script.instructions.iter().enumerate() {
             // A caption at the very start is on the first frame.
-            if let (0, KeyAction::Say(caption)) = (index, action) {
-                self.say(caption)?;
+            if let (0, KeyAction::Say(caption)) = (index, &instruction.action) {
+                self.show_caption(caption)?;
                 continue;
             }
             self.add_frame()?;
-            self.obey(action).map_err(|halt| match halt {
-                Halt::Word(problem) => word.refusal(problem).into(),
-                Halt::FrameSink(error) => error,
-            })?;
+            self.execute(instruction)?;
             (self.report)(index as f64 / script.instructions.len() as f64);
         }
         if !self.has_quit {
-            self.wait(Duration::from_secs_f64(Schedule::HOLD))?;
+            self.wait(Duration::from_secs_f64(Schedule::FINAL_PAUSE))?;
         }
-        self.footage.finish(self.seconds)
+        self.sink.finish(self.seconds)
     }
 
-    /// The lesson from where it is to its end, at reading speed.
+    /// Records the lesson from its current page to its end, at reading speed, and returns the file.
     pub fn play_lesson(mut self) -> Result<Vec<u8>> {
         let mut already_read = Vec::new();
         let mut marked_page = None;
@@ -112,11 +114,13 @@ impl<'a> Recorder<'a> {
             let share = page as f64 / lesson.page_count() as f64;
             let label = format!("{} {}", page + 1, lesson.page(settings.language).title);
             if marked_page.replace(page) != Some(page) {
-                self.footage.add_marker(label.trim_end(), self.seconds);
+                self.sink.add_marker(label.trim_end(), self.seconds);
             }
             let new = passages.iter().filter(|passage| !already_read.contains(*passage));
             let columns: usize = new.map(|passage| text::width(passage)).sum();
-            self.read_for(GLANCE + Duration::from_secs_f64(columns as f64 / COLUMNS_PER_SECOND))?;
+            self.read_for(
+                TIME_FOR_PICTURE + Duration::from_secs_f64(columns as f64 / COLUMNS_PER_SECOND),
+            )?;
             ensure!(
                 self.frame_count <= MAX_FRAMES,
                 "the lesson needs more than the limit of {MAX_FRAMES} frames"
@@ -129,7 +133,7 @@ impl<'a> Recorder<'a> {
             self.add_frame()?;
             (self.report)(share);
         }
-        self.footage.finish(self.seconds + Schedule::HOLD)
+        self.sink.finish(self.seconds + Schedule::FINAL_PAUSE)
     }
 
     fn lesson(&self) -> Option<&Lesson> {
@@ -147,52 +151,52 @@ impl<'a> Recorder<'a> {
             .map(|(lesson, bands)| lesson.arrange(bands, &self.app.shown_settings()));
         let Some(arrangement) = arrangement else { return self.wait(time) };
         let hidden = arrangement.rows_below() as u32;
-        let for_a_row = time / (hidden + u32::from(arrangement.text_area.height)).max(1);
-        self.wait(time - for_a_row * hidden)?;
+        let time_per_row = time / (hidden + u32::from(arrangement.text_area.height)).max(1);
+        self.wait(time - time_per_row * hidden)?;
         for _ in 0..hidden {
             self.app.press(Key::Char('J'));
             self.add_frame()?;
-            self.wait(for_a_row)?;
+            self.wait(time_per_row)?;
         }
         Ok(())
     }
 
     /// Records what has changed on the screen, if anything has.
     fn add_frame(&mut self) -> Result<()> {
-        self.frame_count += usize::from(self.footage.add_frame(&self.app, self.seconds)?);
+        self.frame_count += usize::from(self.sink.add_frame(&self.app, self.seconds)?);
         Ok(())
     }
 
-    fn obey(&mut self, action: &KeyAction) -> Result<(), Halt> {
-        if self.has_quit {
-            return Err(Halt::Word(WordProblem::AfterQuitting));
-        }
+    /// Carries out one word of a script.
+    fn execute(&mut self, Instruction { word, action }: &Instruction) -> Result<()> {
+        ensure!(!self.has_quit, word.error(WordProblem::AfterQuitting));
         match action {
             KeyAction::Pause(time) => self.wait(*time)?,
             KeyAction::Say(caption) => {
                 self.wait(KEY_GAP)?;
-                self.say(caption)?;
+                self.show_caption(caption)?;
             }
             KeyAction::Press { keys, first_gap, gap } => {
                 for (index, &key) in keys.iter().enumerate() {
                     self.wait(if index == 0 { *first_gap } else { *gap })?;
-                    self.press(key).map_err(Halt::Word)?;
+                    self.press(key).map_err(|problem| word.error(problem))?;
                     self.add_frame()?;
                 }
             }
         }
-        if self.frame_count > MAX_FRAMES {
-            return Err(Halt::Word(WordProblem::TooManyFrames { limit: MAX_FRAMES }));
-        }
+        ensure!(
+            self.frame_count <= MAX_FRAMES,
+            word.error(WordProblem::TooManyFrames { limit: MAX_FRAMES })
+        );
         Ok(())
     }
 
     /// Shows `caption` in place of the key bar. An empty one brings the keys back.
-    fn say(&mut self, caption: &str) -> Result<()> {
+    fn show_caption(&mut self, caption: &str) -> Result<()> {
         self.app.caption = Some(caption.to_owned()).filter(|caption| !caption.is_empty());
         self.add_frame()?;
         if !caption.is_empty() {
-            self.footage.add_marker(caption, self.seconds);
+            self.sink.add_marker(caption, self.seconds);
         }
         Ok(())
     }
@@ -202,10 +206,11 @@ impl<'a> Recorder<'a> {
         if self.has_quit {
             return Err(WordProblem::AfterQuitting);
         }
-        // On a real keyboard an unbound key is harmless, but in a script it is nearly always a slip.
+        // On a real keyboard an unbound key is harmless, but in a script it is nearly always a
+        // mistake.
         match self.app.try_press(key).map_err(|UnboundKey| WordProblem::UnboundKey(key))? {
             Some(Effect::Suspend) => return Err(WordProblem::Suspends),
-            Some(Effect::Repaint) => self.footage.repaint(),
+            Some(Effect::Repaint) => self.sink.repaint(),
             Some(Effect::Quit) => self.has_quit = true,
             None => {}
         }
@@ -216,7 +221,8 @@ impl<'a> Recorder<'a> {
     /// Lets `time` pass, with a frame for each step that falls due, as far as the limit allows.
     fn wait(&mut self, mut time: Duration) -> Result<()> {
         while !time.is_zero() && self.frame_count <= MAX_FRAMES {
-            // A step that is all but due must still move the clock.
+            // Always advance the clock a little, or a step that is due now would make this loop for
+            // ever.
             let until_tick =
                 self.app.until_next_tick().map(|wait| wait.max(Duration::from_micros(1)));
             let elapsed = until_tick.map_or(time, |wait| wait.min(time));
@@ -231,14 +237,52 @@ impl<'a> Recorder<'a> {
     }
 }
 
-/// Why a word of a script was not carried out.
-enum Halt {
-    Word(WordProblem),
-    FrameSink(anyhow::Error),
+/// A recording in the asciicast v2 format. It holds no date, so that it never varies.
+pub struct Cast {
+    size: Size,
+    screen: Screen,
+    lines: Vec<String>,
 }
 
-impl From<anyhow::Error> for Halt {
-    fn from(error: anyhow::Error) -> Self {
-        Self::FrameSink(error)
+impl Cast {
+    /// An empty cast of a terminal of `size`. It starts by hiding the cursor.
+    pub fn new(size: Size) -> Self {
+        let Size { width, height } = size;
+        let header = format!(
+            r#"{{"version": 2, "width": {width}, "height": {height}, "env": {{"TERM": "xterm-256color"}}}}"#
+        );
+        let mut cast = Self { size, screen: Screen::default(), lines: vec![header] };
+        cast.add_event(0.0, "o", "\x1b[?25l");
+        cast
+    }
+
+    fn add_event(&mut self, seconds: f64, kind: &str, text: &str) {
+        self.lines.push(format!("[{seconds:.3}, \"{kind}\", {}]", json!(text)));
+    }
+}
+
+impl FrameSink for Cast {
+    fn add_frame(&mut self, app: &App, seconds: f64) -> Result<bool> {
+        let frame = self.screen.frame(app);
+        if !frame.is_empty() {
+            self.add_event(seconds, "o", &frame);
+        }
+        Ok(!frame.is_empty())
+    }
+
+    fn add_marker(&mut self, label: &str, seconds: f64) {
+        self.add_event(seconds, "m", label);
+    }
+
+    fn repaint(&mut self) {
+        self.screen.forget();
+    }
+
+    fn finish(mut self: Box<Self>, seconds: f64) -> Result<Vec<u8>> {
+        // Players stop on the last frame, so it must not scroll. Show the cursor again in the
+        // corner, where it covers least.
+        let Size { width, height } = self.size;
+        self.add_event(seconds, "o", &format!("\x1b[{height};{width}H\x1b[?25h"));
+        Ok((self.lines.join("\n") + "\n").into_bytes())
     }
 }

@@ -6,33 +6,37 @@ use crate::text::notation::{narrow, printable, quoted};
 use crate::text::{self, InputError};
 use crate::tui::app::{Direction, Key};
 
-/// The wait before a key, and that between the characters of a text.
+/// The default wait before a key.
 pub const KEY_GAP: Duration = Duration::from_millis(600);
+/// The default wait between the characters of a quoted text.
 const TYPING_GAP: Duration = Duration::from_millis(100);
 const MAX_TIME: Duration = Duration::from_secs(600);
 const MAX_REPEATS: usize = 1000;
 const MAX_KEYS: usize = 10_000;
+/// What a caption starts with.
 const SAY: &str = "say:\"";
 const MAX_CAPTION_COLUMNS: usize = 200;
 
+/// A script that has been parsed.
 #[derive(Debug)]
 pub struct KeyScript {
     pub instructions: Vec<Instruction>,
 }
 
-/// What one word of a script asks for.
+/// One word of a script, and what it does.
 #[derive(Debug)]
 pub struct Instruction {
     pub word: Word,
     pub action: KeyAction,
 }
 
+/// What a word of a script does.
 #[derive(Debug, PartialEq, Eq)]
 pub enum KeyAction {
     Pause(Duration),
     /// A caption, which is safe to show.
     Say(String),
-    /// Each key comes after a gap.
+    /// Presses `keys`, waiting `first_gap` before the first and `gap` before each of the others.
     Press {
         keys: Vec<Key>,
         first_gap: Duration,
@@ -40,10 +44,10 @@ pub enum KeyAction {
     },
 }
 
-/// A word of a script, and where it stands. All three places count from 1.
+/// A word of a script. Its `number`, `line` and `column` count from 1.
 #[derive(Clone, Debug)]
 pub struct Word {
-    /// An input method may have typed any of it in full-width forms, so this has the plain ones.
+    /// The word with any full-width characters replaced by their ASCII forms.
     text: String,
     as_written: String,
     number: usize,
@@ -60,7 +64,7 @@ pub enum ScriptError {
     BadWord { word: Box<Word>, problem: WordProblem },
 }
 
-/// What is wrong with one word. Each message reads on from the word itself.
+/// What is wrong with one word. Each message continues a sentence that starts with the word.
 #[derive(Debug, thiserror::Error)]
 pub enum WordProblem {
     #[error("has no closing quote")]
@@ -92,22 +96,24 @@ pub enum WordProblem {
 }
 
 impl Word {
-    pub fn refusal(&self, problem: WordProblem) -> ScriptError {
+    /// The error that reports `problem` at this word.
+    pub fn error(&self, problem: WordProblem) -> ScriptError {
         ScriptError::BadWord { word: Box::new(self.clone()), problem }
     }
 }
 
 impl KeyScript {
+    /// Parses `text`.
     pub fn read(text: &str) -> Result<Self, ScriptError> {
         let mut instructions = Vec::new();
         let mut key_count = 0;
         for word in words(text) {
-            let action = action_of(&word).map_err(|problem| word.refusal(problem))?;
+            let action = action_of(&word).map_err(|problem| word.error(problem))?;
             if let KeyAction::Press { keys, .. } = &action {
                 key_count += keys.len();
             }
             if key_count > MAX_KEYS {
-                return Err(word.refusal(WordProblem::TooManyKeys));
+                return Err(word.error(WordProblem::TooManyKeys));
             }
             instructions.push(Instruction { word, action });
         }
@@ -163,6 +169,7 @@ fn action_of(word: &Word) -> Result<KeyAction, WordProblem> {
     }
 }
 
+/// Parses a word such as `"text"@1s`, `2s`, `Right` or `n*3@50ms`.
 fn keys_or_pause(word: &str) -> Result<KeyAction, WordProblem> {
     if let Some(inside) = word.strip_prefix('"') {
         let (text, suffix) = inside.split_once('"').ok_or(WordProblem::OpenQuote)?;
@@ -194,7 +201,7 @@ fn keys_or_pause(word: &str) -> Result<KeyAction, WordProblem> {
     Ok(KeyAction::Press { keys: vec![key; count], first_gap: gap, gap })
 }
 
-/// Parts `word` at its last `sign`, unless that sign is the key itself.
+/// Splits `word` at its last `sign`, unless that sign is the key itself.
 fn split_off(word: &str, sign: char) -> (&str, Option<&str>) {
     match word.rsplit_once(sign) {
         Some((before, after)) if !before.is_empty() => (before, Some(after)),
@@ -202,6 +209,7 @@ fn split_off(word: &str, sign: char) -> (&str, Option<&str>) {
     }
 }
 
+/// Parses a time such as `2s` or `500ms`.
 fn time_of(text: &str) -> Result<Duration, WordProblem> {
     let number = |digits: &str| digits.parse::<f64>().ok();
     let seconds = match text.strip_suffix("ms") {
@@ -297,10 +305,9 @@ mod tests {
 
     #[test]
     fn a_bad_word_is_named_with_its_place() {
-        let refusal = |text| KeyScript::read(text).unwrap_err().to_string();
+        let error = |text| KeyScript::read(text).unwrap_err().to_string();
         assert!(
-            refusal("n\n\"汉 字\" Rihgt")
-                .starts_with("word 3 (line 2, column 7): 'Rihgt' is no key")
+            error("n\n\"汉 字\" Rihgt").starts_with("word 3 (line 2, column 7): 'Rihgt' is no key")
         );
         for (text, problem) in [
             ("\"k 9", "no closing quote"),
@@ -310,7 +317,7 @@ mod tests {
             ("9999s", "at most 600s"),
             ("# only this", "no keys"),
         ] {
-            assert!(refusal(text).contains(problem), "{text}");
+            assert!(error(text).contains(problem), "{text}");
         }
     }
 }

@@ -1,39 +1,38 @@
-//! Makes the page for a board, a step, a strip, a worksheet, a figure or the tree.
+//! Chooses the scenes and the text for each kind of picture: a board, a step, a strip, a worksheet,
+//! a figure or the tree.
 
-use super::page::{Body, Caption, Composition, Heading, Panel, TreePicture};
+use super::layout::{Body, Caption, Composition, Heading, Panel, TreeLayout};
 use crate::board::chessboard::Chessboard;
 use crate::board::tiling::{Cell, Tiling};
 use crate::replay::program::Slip;
-use crate::replay::{
-    CallState, DiagramLine, DiagramRequest, Emphasis, Numbers, Progress, Replay, Run, SceneRequest,
-};
-use crate::scene::{Ink, Scene, View};
+use crate::replay::{DiagramRequest, Emphasis, Numbers, Progress, Replay, Run, SceneRequest};
+use crate::scene::{Scene, View};
 use crate::text::notation::Notation;
 use crate::text::{self, Phrase, Term};
 use crate::tui::app::{Illustration, Settings};
 
 /// Numbers in a caption are shortened until each line fits this many columns.
 const CAPTION_COLUMNS: usize = 78;
-/// A lesson's caption is wrapped to this many.
-const OWN_CAPTION_COLUMNS: usize = 64;
+/// A lesson's caption is wrapped to this many columns.
+const LESSON_CAPTION_COLUMNS: usize = 64;
 
-/// What is shown of a board, and how. It makes the [`Composition`] for any step.
+/// The options of a picture, from which it makes a [`Composition`] for any step.
 #[derive(Clone, Debug)]
-pub struct Design {
+pub struct Composer {
     pub settings: Settings,
     pub view: View,
     pub numbers: Numbers,
     /// The mistake with which the program was run, for the caption to name.
     pub slip: Option<Slip>,
     /// Whether there are captions, labels and headings.
-    pub has_words: bool,
+    pub has_text: bool,
     /// The cells that are pointed at.
     pub points: Vec<Cell>,
-    /// A lesson's own caption, which takes the place of ours.
-    pub own_caption: Option<String>,
+    /// A lesson's caption, which replaces the generated one.
+    pub lesson_caption: Option<String>,
 }
 
-impl Design {
+impl Composer {
     /// The finished board.
     pub fn board(&self, run: &dyn Run) -> Composition {
         let board = run.board();
@@ -45,7 +44,7 @@ impl Design {
     /// A step, with its sub-board highlighted and explained.
     pub fn step(&self, replay: &Replay, emphasis: Emphasis) -> Composition {
         let board = replay.board();
-        // The captions of steps are all of one size, so that those of an animation hold still.
+        // Every step's caption has the same font size, so that it does not jump in an animation.
         let caption = self.caption(board, CAPTION_COLUMNS, |notation| {
             let step = Phrase::StepOf {
                 step: notation.number(replay.step()),
@@ -67,7 +66,7 @@ impl Design {
             replay.seek(step);
             let label = self.say(&Phrase::Step { step: notation.number(step) });
             Panel {
-                label: self.has_words.then_some(label),
+                label: self.has_text.then_some(label),
                 ..Panel::of(self.scene_at(&replay, Emphasis::Full))
             }
         };
@@ -102,7 +101,7 @@ impl Design {
         };
         let panel = Panel::of(self.scene(replay.run(), request));
         Composition {
-            heading: self.has_words.then_some(heading),
+            heading: self.has_text.then_some(heading),
             body: Body::Boards(vec![panel]),
             caption: None,
         }
@@ -116,30 +115,21 @@ impl Design {
         Composition { heading: None, body: Body::Boards(vec![panel]), caption }
     }
 
-    /// The recursion tree, unrolled to so many `depths` if not to all.
+    /// The recursion tree, down to `depths` levels if that is given.
     pub fn tree(&self, replay: &Replay, depths: Option<usize>) -> Composition {
-        let mut lines = replay.tree_diagram(DiagramRequest {
-            columns: TreePicture::COLUMNS,
-            height: TreePicture::MAX_LINES,
+        let diagram = replay.tree_diagram(DiagramRequest {
+            columns: TreeLayout::COLUMNS,
+            height: TreeLayout::MAX_LINES,
             depths,
             colouring: self.settings.colouring,
         });
-        for line in &mut lines {
-            let DiagramLine::Boxes(boxes) = line else { continue };
-            // A box has no outline, so the white of a bare board would not show on paper.
-            for call in boxes.iter_mut().filter(|call| call.state == CallState::ToCome) {
-                call.ink = Ink::OUTSIDE;
-            }
-        }
-        let tree =
-            TreePicture { lines, language: self.has_words.then_some(self.settings.language) };
-        let cost = replay.run().cost();
-        let total = cost.total.filter(|_| depths.is_none());
+        let tree = TreeLayout::new(diagram, self.has_text.then_some(self.settings.language));
+        let total = replay.run().cost().total.filter(|_| depths.is_none());
         let caption = self.caption(replay.board(), 0, |_| Vec::from_iter(total.clone()));
         Composition { heading: None, body: Body::Tree(tree), caption }
     }
 
-    /// What the whole run comes to. A program with a mistake has no trominoes worth counting.
+    /// The phrase that counts the trominoes. It is left out for a program with a mistake.
     fn outcome(&self, board: Chessboard, notation: Notation) -> Vec<Phrase> {
         Vec::from_iter(self.slip.is_none().then(|| Phrase::outcome(board, notation)))
     }
@@ -159,7 +149,8 @@ impl Design {
         self.settings.language.say(phrase)
     }
 
-    /// The first of the `phrases` follows the facts of the board, and each other has its own line.
+    /// The caption, unless text is turned off. Its first line has the board's size, the defect and
+    /// the first of the `phrases`. Each further phrase has a line of its own.
     fn caption(
         &self,
         board: Chessboard,
@@ -185,12 +176,12 @@ impl Design {
         };
         let widest =
             |lines: &[String]| lines.iter().map(|line| text::width(line)).max().unwrap_or(0);
-        let lines = match &self.own_caption {
-            Some(caption) => text::wrap(caption, OWN_CAPTION_COLUMNS),
+        let lines = match &self.lesson_caption {
+            Some(caption) => text::wrap(caption, LESSON_CAPTION_COLUMNS),
             None => Notation::fitting(self.settings.base, write, |lines| {
                 widest(lines) <= CAPTION_COLUMNS
             }),
         };
-        self.has_words.then(|| Caption { columns: widest(&lines).max(min_columns), lines })
+        self.has_text.then(|| Caption { columns: widest(&lines).max(min_columns), lines })
     }
 }

@@ -1,9 +1,95 @@
-//! Text and names as LaTeX takes them.
+//! Pieces of TikZ source: the path around each piece of a scene, escaped text, and the names of
+//! colours.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::board::tiling::Quadrant;
-use crate::scene::{Floor, Hue, Ink, Shade};
+use crate::scene::{Corner, Floor, Hue, Ink, PieceId, Scene, Shade};
 
-/// `text` for pdflatex with no further packages, unless it is Chinese.
+/// The squares of one piece that have one ink, or all the bare squares that do.
+pub struct Region {
+    pub is_piece: bool,
+    pub ink: Ink,
+    /// The corners of each closed line around it.
+    pub loops: Vec<Vec<Corner>>,
+}
+
+/// What the squares of one region have in common. Bare squares sort before pieces.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct RegionKey {
+    piece: Option<PieceId>,
+    ink: Ink,
+}
+
+/// One side of a square, going clockwise around it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct DirectedEdge {
+    from: Corner,
+    to: Corner,
+}
+
+/// The bare regions, and then the pieces in the order in which they were placed.
+pub fn regions(scene: &Scene) -> Vec<Region> {
+    let mut edges: BTreeMap<RegionKey, BTreeSet<DirectedEdge>> = BTreeMap::new();
+    for (spot, square) in scene.squares() {
+        let own = edges.entry(RegionKey { piece: square.piece, ink: square.ink }).or_default();
+        let corners = [[0, 0], [1, 0], [1, 1], [0, 1]].map(|[right, down]| Corner {
+            x: spot.col as isize + right,
+            y: spot.row as isize + down,
+        });
+        for (index, &from) in corners.iter().enumerate() {
+            let to = corners[(index + 1) % corners.len()];
+            // Neighbouring squares run along their shared edge in opposite directions. The two
+            // cancel, which leaves only the outline.
+            if !own.remove(&DirectedEdge { from: to, to: from }) {
+                own.insert(DirectedEdge { from, to });
+            }
+        }
+    }
+    let regions = edges.into_iter();
+    regions
+        .map(|(RegionKey { piece, ink }, edges)| Region {
+            is_piece: piece.is_some(),
+            ink,
+            loops: loops(edges),
+        })
+        .collect()
+}
+
+/// Joins `edges` end to end, and keeps only the corners at which the line turns.
+fn loops(mut edges: BTreeSet<DirectedEdge>) -> Vec<Vec<Corner>> {
+    let mut loops = Vec::new();
+    // The least corner is at the top left, so the line turns there.
+    while let Some(DirectedEdge { from: start, to: mut at }) = edges.pop_first() {
+        let mut corners = vec![start];
+        while at != start {
+            let Some(&edge) = edges.iter().find(|edge| edge.from == at) else { break };
+            edges.remove(&edge);
+            let last = corners[corners.len() - 1];
+            if last.x != edge.to.x && last.y != edge.to.y {
+                corners.push(at);
+            }
+            at = edge.to;
+        }
+        loops.push(corners);
+    }
+    loops
+}
+
+/// `corner` as a TikZ coordinate.
+pub fn point(Corner { x, y }: Corner) -> String {
+    format!("({x},{y})")
+}
+
+/// The outline of `region` as a TikZ path.
+pub fn path(region: &Region) -> String {
+    let closed = |corners: &Vec<Corner>| {
+        corners.iter().map(|&corner| point(corner) + " -- ").collect::<String>() + "cycle"
+    };
+    region.loops.iter().map(closed).collect::<Vec<_>>().join(" ")
+}
+
+/// `text` as LaTeX source. It needs no packages, unless it is Chinese.
 pub fn escaped(text: &str) -> String {
     let mut escaped = String::new();
     let mut characters = text.chars().peekable();

@@ -1,4 +1,4 @@
-//! A GIF that is being written. Each frame holds only the pixels that differ from the one before.
+//! Writes an animated GIF. Each frame holds only the pixels that differ from the one before.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -8,46 +8,50 @@ use gif::{Encoder, Frame, Repeat};
 
 use crate::scene::{Colour, Rgb};
 
-/// Each frame has a palette of its own, whose first entry stands for "unchanged".
+/// Each frame has a palette of its colour, whose first entry stands for "unchanged".
 const UNCHANGED: u8 = 0;
 const MAX_COLOURS: usize = 255;
-/// Browsers stretch a frame of fewer hundredths of a second than this to ten.
+/// The least delay, in hundredths of a second. Browsers replace any shorter one with a tenth of a
+/// second.
 const MIN_DELAY: f64 = 2.0;
 
-pub struct Film {
+/// A GIF that is being written, from full pictures and the times at which they appear.
+pub struct GifWriter {
     encoder: Encoder<Vec<u8>>,
     width: usize,
+    /// What a viewer shows after the frames so far.
     shown: Vec<Rgb>,
     /// The last frame, which is written once its length is known.
-    waiting: Option<Frame<'static>>,
+    pending: Option<Frame<'static>>,
     /// How long the frames before it take, in hundredths of a second.
     written: f64,
 }
 
-impl Film {
+impl GifWriter {
+    /// An empty GIF of `width` × `height` pixels, which loops for ever.
     pub fn new(width: usize, height: usize) -> Result<Self> {
         let mut encoder = Encoder::new(Vec::new(), width.try_into()?, height.try_into()?, &[])?;
         encoder.set_repeat(Repeat::Infinite)?;
-        Ok(Self { encoder, width, shown: Vec::new(), waiting: None, written: 0.0 })
+        Ok(Self { encoder, width, shown: Vec::new(), pending: None, written: 0.0 })
     }
 
     /// Shows `pixels`, which are given row by row, from `seconds` on.
     pub fn show(&mut self, pixels: &[Rgb], seconds: f64) -> Result<()> {
         let Some(frame) = self.changes(pixels) else { return Ok(()) };
-        self.write_waiting(seconds)?;
-        self.waiting = Some(frame);
+        self.write_pending(seconds)?;
+        self.pending = Some(frame);
         pixels.clone_into(&mut self.shown);
         Ok(())
     }
 
     /// The file, in which the last frame stays until `seconds`.
     pub fn finish(mut self, seconds: f64) -> Result<Vec<u8>> {
-        self.write_waiting(seconds)?;
+        self.write_pending(seconds)?;
         Ok(self.encoder.into_inner()?)
     }
 
-    fn write_waiting(&mut self, until: f64) -> Result<()> {
-        let Some(frame) = self.waiting.take() else { return Ok(()) };
+    fn write_pending(&mut self, until: f64) -> Result<()> {
+        let Some(frame) = self.pending.take() else { return Ok(()) };
         // Times are rounded before they are subtracted, so that the errors do not add up.
         let hundredths = ((until * 100.0).round() - self.written).clamp(MIN_DELAY, u16::MAX.into());
         self.written += hundredths;
@@ -56,7 +60,7 @@ impl Film {
 
     /// The smallest frame that turns what is shown into `pixels`, unless they are the same.
     fn changes(&self, pixels: &[Rgb]) -> Option<Frame<'static>> {
-        let (rows, columns) = self.changed_area(pixels)?;
+        let ChangedArea { rows, columns } = self.changed_area(pixels)?;
         let places = rows.clone().flat_map(|y| columns.clone().map(move |x| y * self.width + x));
         let changed: Vec<Option<Rgb>> = places
             .map(|place| Some(pixels[place]).filter(|pixel| self.shown.get(place) != Some(pixel)))
@@ -71,11 +75,13 @@ impl Film {
         }
         let palette = commonest(&counts);
         let index_of: BTreeMap<_, _> =
-            counts.keys().map(|&own| (own, nearest(&palette, own))).collect();
+            counts.keys().map(|&colour| (colour, nearest(&palette, colour))).collect();
         let mut indices = Vec::with_capacity(changed.len());
         for run in runs() {
-            indices
-                .resize(indices.len() + run.len(), run[0].map_or(UNCHANGED, |own| index_of[&own]));
+            indices.resize(
+                indices.len() + run.len(),
+                run[0].map_or(UNCHANGED, |colour| index_of[&colour]),
+            );
         }
         Some(Frame {
             left: columns.start as u16,
@@ -89,28 +95,38 @@ impl Film {
         })
     }
 
-    /// The rows and the columns outside which `pixels` are as they are shown.
-    fn changed_area(&self, pixels: &[Rgb]) -> Option<(Range<usize>, Range<usize>)> {
+    /// The smallest rectangle that holds every pixel that differs from what is shown.
+    fn changed_area(&self, pixels: &[Rgb]) -> Option<ChangedArea> {
         if self.shown.is_empty() {
-            return Some((0..pixels.len() / self.width, 0..self.width));
+            return Some(ChangedArea {
+                rows: 0..pixels.len() / self.width,
+                columns: 0..self.width,
+            });
         }
         let pairs = pixels.chunks(self.width).zip(self.shown.chunks(self.width)).enumerate();
-        let spans = pairs
+        let changed_rows = pairs
             .filter(|(_, (new, old))| new.as_flattened() != old.as_flattened())
             .filter_map(|(y, (new, old))| {
                 let differs = |&x: &usize| new[x] != old[x];
-                Some((
-                    y..y + 1,
-                    (0..self.width).find(differs)?..(0..self.width).rfind(differs)? + 1,
-                ))
+                let columns = (0..self.width).find(differs)?..(0..self.width).rfind(differs)? + 1;
+                Some(ChangedArea { rows: y..y + 1, columns })
             });
-        spans.reduce(|(rows, columns), (row, own)| {
-            (rows.start..row.end, columns.start.min(own.start)..columns.end.max(own.end))
+        changed_rows.reduce(|above, row| ChangedArea {
+            rows: above.rows.start..row.rows.end,
+            columns: above.columns.start.min(row.columns.start)
+                ..above.columns.end.max(row.columns.end),
         })
     }
 }
 
-/// As many colours as a frame can have. Only the edges of letters are ever left out.
+/// The rectangle of pixels that one frame covers.
+struct ChangedArea {
+    rows: Range<usize>,
+    columns: Range<usize>,
+}
+
+/// The most frequent colours, as many as a frame can have. Only the shades at the edges of letters
+/// are ever left out.
 fn commonest(counts: &BTreeMap<Rgb, usize>) -> Vec<Rgb> {
     let mut colours: Vec<_> = counts.keys().copied().collect();
     colours.sort_by_key(|colour| std::cmp::Reverse(counts[colour]));
@@ -118,7 +134,8 @@ fn commonest(counts: &BTreeMap<Rgb, usize>) -> Vec<Rgb> {
     colours
 }
 
-/// The index in a frame's palette for `colour`. Those of `palette` follow [`UNCHANGED`].
+/// The index of the colour nearest to `colour` in a frame's palette, where `palette` starts after
+/// [`UNCHANGED`].
 fn nearest(palette: &[Rgb], colour: Rgb) -> u8 {
     let distance = |&index: &usize| Colour::True(palette[index]).distance(Colour::True(colour));
     (0..palette.len()).min_by_key(distance).map_or(UNCHANGED, |index| index as u8 + 1)
