@@ -71,11 +71,16 @@ impl Picture {
     fn solid_colours(&self) -> HashSet<Rgb> {
         let rows: Vec<_> = self.pixels.chunks(self.width).collect();
         let mut solid = HashSet::new();
+        // Colours come in long runs, so skipping the one just found saves most of the work.
+        let mut last_found = None;
         for three_rows in rows.windows(3) {
             for left in 0..self.width - 2 {
                 let colour = three_rows[0][left];
-                if three_rows.iter().all(|row| row[left..left + 3] == [colour; 3]) {
+                if last_found != Some(colour)
+                    && three_rows.iter().all(|row| row[left..left + 3] == [colour; 3])
+                {
                     solid.insert(colour);
+                    last_found = Some(colour);
                 }
             }
         }
@@ -93,25 +98,26 @@ impl Picture {
             let allowed = if solid.contains(wanted) { 0 } else { MAX_BLEND_ERROR };
             shown.iter().zip(wanted).any(|(shown, &wanted)| shown.abs_diff(wanted) > allowed)
         };
-        self.pixels.iter().zip(&original.pixels).filter(differs).count()
+        let pairs = self.pixels.iter().zip(&original.pixels);
+        pairs.filter(|(shown, wanted)| shown != wanted).filter(differs).count()
     }
 }
 
 /// What a viewer shows for one frame of a GIF, and for how long.
-struct Still {
+struct GifFrame {
     picture: Picture,
     hundredths_of_a_second: u16,
 }
 
 /// Plays a GIF as a viewer does, by painting each frame over those before it.
-fn play_gif(bytes: &[u8]) -> Vec<Still> {
+fn play_gif(bytes: &[u8]) -> Vec<GifFrame> {
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
     let decoder = options.read_info(bytes).unwrap();
     let width = usize::from(decoder.width());
     // A pixel is `None` until some frame has painted it.
     let mut screen = vec![None; width * usize::from(decoder.height())];
-    let mut stills = Vec::new();
+    let mut frames = Vec::new();
     for frame in decoder {
         let frame = frame.unwrap();
         assert_eq!(frame.dispose, gif::DisposalMethod::Keep);
@@ -124,12 +130,12 @@ fn play_gif(bytes: &[u8]) -> Vec<Still> {
             }
         }
         let pixels = screen.iter().map(|pixel| pixel.expect("a pixel was never painted")).collect();
-        stills.push(Still {
+        frames.push(GifFrame {
             picture: Picture { width, pixels },
             hundredths_of_a_second: frame.delay,
         });
     }
-    stills
+    frames
 }
 
 #[test]
@@ -287,33 +293,42 @@ fn an_svg_has_its_numbers_and_caption_and_states_the_scale_of_an_overview() {
 #[test]
 fn a_gif_has_a_frame_for_each_step_and_then_the_finished_board() {
     let board = "-k 2 --width 320";
-    let stills = play_gif(&export("a.gif", &format!("{board} --speed 4 --motion off")));
-    let delays: Vec<_> = stills.iter().map(|still| still.hundredths_of_a_second).collect();
+    let frames = play_gif(&export("a.gif", &format!("{board} --speed 4 --motion off")));
+    let delays: Vec<_> = frames.iter().map(|frame| frame.hundredths_of_a_second).collect();
     assert_eq!(delays, [25, 25, 25, 25, 25, 50, 200]);
 
     let mut pngs: Vec<_> =
         (0..=5).map(|step| Picture::of_png(&format!("{board} --step {step}"))).collect();
     pngs.push(Picture::of_png(board));
-    for (index, (still, png)) in stills.iter().zip(&pngs).enumerate() {
-        assert_eq!(still.picture.count_differences(png), 0, "frame {index}");
+    for (index, (frame, png)) in frames.iter().zip(&pngs).enumerate() {
+        assert_eq!(frame.picture.count_differences(png), 0, "frame {index}");
     }
     // The comparison must be strict enough to tell each step from the next.
-    for (index, (still, next_png)) in stills.iter().zip(&pngs[1..]).enumerate() {
-        assert_ne!(still.picture.count_differences(next_png), 0, "frame {index}");
+    for (index, (frame, next_png)) in frames.iter().zip(&pngs[1..]).enumerate() {
+        assert_ne!(frame.picture.count_differences(next_png), 0, "frame {index}");
     }
 }
 
 #[test]
 fn recordings_have_motion_and_take_no_longer_for_it() {
+    #[derive(Debug)]
+    struct Counts {
+        gif_frames: usize,
+        gif_hundredths: u16,
+        cast_events: usize,
+    }
     let [moving, still] = ["", "--motion off"].map(|motion| {
-        let stills = play_gif(&export("a.gif", &format!("-k 2 --width 320 {motion}")));
-        let length: u16 = stills.iter().map(|still| still.hundredths_of_a_second).sum();
-        let events =
-            export("a.cast", &format!("-k 2 {motion}")).split(|&byte| byte == b'\n').count();
-        (stills.len(), events, length)
+        let frames = play_gif(&export("a.gif", &format!("-k 2 --width 320 {motion}")));
+        let cast = export("a.cast", &format!("-k 2 {motion}"));
+        Counts {
+            gif_frames: frames.len(),
+            gif_hundredths: frames.iter().map(|frame| frame.hundredths_of_a_second).sum(),
+            cast_events: cast.split(|&byte| byte == b'\n').count(),
+        }
     });
-    assert!(moving.0 > still.0 + 4 && moving.1 > still.1 + 12, "{moving:?} and {still:?}");
-    assert!(moving.2.abs_diff(still.2) <= 20);
+    assert!(moving.gif_frames > still.gif_frames + 4, "{moving:?} and {still:?}");
+    assert!(moving.cast_events > still.cast_events + 12, "{moving:?} and {still:?}");
+    assert!(moving.gif_hundredths.abs_diff(still.gif_hundredths) <= 20);
 }
 
 #[test]
@@ -368,7 +383,7 @@ fn a_caption_covers_the_key_bar_until_the_next_and_is_a_marker() {
 
 #[test]
 fn a_lesson_is_recorded_with_a_marker_for_each_page_and_time_to_read() {
-    let pages = markers("--lesson");
+    let pages = markers("--lesson --motion off");
     assert_eq!(pages.len(), 12);
     assert_eq!(pages[0], (0.0, "1 The puzzle".to_owned()));
     assert!(pages.windows(2).all(|pair| pair[1].0 - pair[0].0 > 8.0), "{pages:?}");
@@ -397,9 +412,9 @@ fn a_cell_that_is_pointed_at_is_marked() {
 
 #[test]
 fn a_gif_of_a_script_is_the_screen_and_its_blocks_have_no_seams() {
-    let stills = play_gif(&export("a.gif", "--keys Right --motion off"));
-    assert_eq!(stills.len(), 2);
-    let picture = &stills[1].picture;
+    let frames = play_gif(&export("a.gif", "--keys Right --motion off"));
+    assert_eq!(frames.len(), 2);
+    let picture = &frames[1].picture;
     assert_eq!([picture.width, picture.pixels.len() / picture.width], [984, 600]);
     // A piece is two squares tall, which is several rows of characters.
     let longest_run = |x: usize| {
@@ -423,13 +438,15 @@ fn an_option_that_is_not_used_gets_a_warning_and_changes_nothing() {
         ("a.gif", "--style", "worksheet"),
         ("a.cast", "--numbers", "all"),
     ] {
-        let output = run(folder.path(), &format!("-k 1 -o {name} {option} {value}"));
+        // Pixels are slow to make, so the formats that have them are kept small.
+        let board = if matches!(name, "a.png" | "a.gif") { "-k 1 --width 320" } else { "-k 1" };
+        let output = run(folder.path(), &format!("{board} -o {name} {option} {value}"));
         assert!(output.status.success());
         assert!(
             String::from_utf8_lossy(&output.stderr).starts_with(&format!("warning: {option} "))
         );
         assert!(
-            std::fs::read(folder.path().join(name)).unwrap() == export(name, "-k 1"),
+            std::fs::read(folder.path().join(name)).unwrap() == export(name, board),
             "{option}"
         );
     }

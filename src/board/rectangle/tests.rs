@@ -15,12 +15,15 @@ struct ExhaustiveSearch {
 }
 
 impl ExhaustiveSearch {
-    fn has_tiling(size: BoardSize, defect: Cell) -> bool {
-        // It is far quicker across the shorter side.
-        if size.cols > size.rows {
-            return Self::has_tiling(size.transposed(), defect.transposed());
-        }
-        Self { size, dead_ends: HashSet::new() }.can_finish(1 << size.index_of(defect))
+    /// A search on boards of `wide`, which has no more rows than columns. One search serves every
+    /// defect, because a dead end stays one wherever the defect was.
+    fn new(wide: BoardSize) -> Self {
+        // The search is far quicker across the shorter side, so it works on the transposed board.
+        Self { size: wide.transposed(), dead_ends: HashSet::new() }
+    }
+
+    fn has_tiling(&mut self, defect: Cell) -> bool {
+        self.can_finish(1 << self.size.index_of(defect.transposed()))
     }
 
     /// `covered` has a bit for each cell, in reading order.
@@ -31,7 +34,7 @@ impl ExhaustiveSearch {
         if first == rows * cols {
             return true;
         }
-        if !self.dead_ends.insert(covered) {
+        if self.dead_ends.contains(&covered) {
             return false;
         }
         let bit = |[down, right]: [i64; 2]| {
@@ -42,7 +45,11 @@ impl ExhaustiveSearch {
         let arms = [[[0, 1], [1, 0]], [[0, 1], [1, 1]], [[1, 0], [1, 1]], [[1, 0], [1, -1]]];
         let pieces = arms.map(|[one, other]| Some(1 << first | bit(one)? | bit(other)?));
         let mut fitting = pieces.into_iter().flatten().filter(|piece| piece & covered == 0);
-        fitting.any(|piece| self.can_finish(covered | piece))
+        let can_finish = fitting.any(|piece| self.can_finish(covered | piece));
+        if !can_finish {
+            self.dead_ends.insert(covered);
+        }
+        can_finish
     }
 }
 
@@ -55,21 +62,31 @@ fn trominoes(covering: &Covering) -> Vec<Tromino> {
 }
 
 fn assert_is_tiling(covering: &Covering, size: BoardSize, defect: Cell) {
-    let mut cells: Vec<_> = trominoes(covering).into_iter().flat_map(Tromino::cells).collect();
-    cells.push(defect);
-    cells.sort_unstable();
-    assert!(cells.into_iter().eq(size.window().cells()), "{size:?} without {defect:?}");
+    let mut times_covered = vec![0; size.cell_count()];
+    for cell in trominoes(covering).into_iter().flat_map(Tromino::cells).chain([defect]) {
+        assert!(size.contains(cell), "{size:?} without {defect:?}");
+        times_covered[size.index_of(cell)] += 1;
+    }
+    assert!(times_covered.iter().all(|&times| times == 1), "{size:?} without {defect:?}");
 }
 
+/// `part` and every call below it, in the order in which they begin.
 fn all_calls(part: Part) -> Vec<Part> {
-    [part].into_iter().chain(part.children().into_iter().flat_map(all_calls)).collect()
+    let mut calls = Vec::new();
+    let mut pending = vec![part];
+    while let Some(call) = pending.pop() {
+        calls.push(call);
+        pending.extend(call.children().into_iter().rev());
+    }
+    calls
 }
 
 #[test]
 fn every_defect_up_to_8_by_14_agrees_with_exhaustive_search() {
-    for wide in sizes_up_to(8, 14) {
+    for wide in sizes_up_to(8, 14).filter(|size| size.rows <= size.cols) {
+        let mut search = ExhaustiveSearch::new(wide);
         for cell in wide.window().cells() {
-            let has_tiling = ExhaustiveSearch::has_tiling(wide, cell);
+            let has_tiling = search.has_tiling(cell);
             for (size, defect) in [(wide, cell), (wide.transposed(), cell.transposed())] {
                 let covering = Covering::new(size, defect);
                 assert_eq!(covering.is_ok(), has_tiling, "{size:?} without {defect:?}");
@@ -80,7 +97,9 @@ fn every_defect_up_to_8_by_14_agrees_with_exhaustive_search() {
         }
         let mut cells = wide.window().cells();
         let has_impossible_defect = cells.any(|cell| Obstacle::of(wide, cell).is_some());
-        assert_eq!(Obstacle::is_met_somewhere(wide), has_impossible_defect, "{wide:?}");
+        for size in [wide, wide.transposed()] {
+            assert_eq!(Obstacle::is_met_somewhere(size), has_impossible_defect, "{size:?}");
+        }
     }
 }
 
@@ -148,7 +167,8 @@ proptest! {
             let call = whole.path_to(index).last().unwrap();
             prop_assert_eq!(call.depth, piece.depth());
             prop_assert!(piece.tromino().cells().iter().all(|&cell| call.window.contains(cell)));
-            let begun = calls.iter().position(|&other| other == call).unwrap() + 1;
+            let earlier = calls.partition_point(|other| other.placed_before < call.placed_before);
+            let begun = earlier + calls[earlier..].iter().position(|&other| other == call).unwrap() + 1;
             prop_assert_eq!(covering.calls_begun(index, Order::Depth), begun);
             let step = covering.step_of(index, Order::Level) as u128;
             prop_assert_eq!(covering.index_at(step, Order::Level), Some(index));
