@@ -97,12 +97,8 @@ impl Export {
             Some(Width::Millimetres(length)) => Some(length),
             _ => None,
         };
-        Ok(tikz::tikz(
-            &self.composition(&subject, capacity, &steps)?,
-            self.picture_theme(),
-            subject.settings.base,
-            width,
-        ))
+        let composition = self.composition(&subject, capacity, &steps)?;
+        Ok(tikz::tikz(&composition, self.picture_theme(), subject.settings.base, width))
     }
 
     /// The replay as an animated picture.
@@ -113,17 +109,11 @@ impl Export {
             Subject { explorer, aspect: Aspect::Step, settings: self.settings(), caption: None };
         let renderer = self.renderer(GIF_WIDTHS, 1, subject.settings.base)?;
         let fonts = self.fonts_for(&mut subject.settings.language)?;
-        let composer =
-            self.composer(&subject, Self::capacity_of(&renderer, &subject.explorer.replay))?;
+        let capacity = Self::capacity_of(&renderer, &subject.explorer.replay);
+        let composer = self.composer(&subject, capacity)?;
         let mut meter = ProgressMeter::new(true);
-        recording::gif(
-            &composer,
-            &renderer,
-            &fonts,
-            subject.explorer.replay,
-            &schedule,
-            &mut |share| meter.report(share),
-        )
+        let report = &mut |share| meter.report(share);
+        recording::gif(&composer, &renderer, &fonts, subject.explorer.replay, &schedule, report)
     }
 
     /// The value of `--width`, if that is in pixels.
@@ -175,7 +165,7 @@ impl Export {
             );
             ensure!(
                 composer.numbers != Numbers::None || self.numbers.is_some(),
-                "the trominoes that are placed have no capacity for their numbers: give a smaller board"
+                "the trominoes that are placed have no room for their numbers: give a smaller board"
             );
         }
         Ok(())

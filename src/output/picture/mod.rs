@@ -1,22 +1,21 @@
 //! Still pictures, as SVG, PNG and TikZ.
 //!
 //! A [`Composer`] chooses the scenes and the text of a [`Composition`]. [`tikz`] writes that as
-//! LaTeX. For the other formats, a [`PageRenderer`] turns it into a `Drawing` of rectangles and
+//! LaTeX. For the other formats, a [`PageRenderer`] turns it into a [`Drawing`] of rectangles and
 //! text, which [`svg`] and [`png()`] encode.
 
 mod composer;
 mod drawing;
 mod fonts;
 mod layout;
-mod page_renderer;
-mod panel_renderer;
+mod renderer;
 pub mod tikz;
 
 pub use composer::Composer;
-pub use drawing::{blend, png, rasterise, svg};
+pub use drawing::{Drawing, blend, png, rasterise, svg};
 pub use fonts::{FontStyle, Fonts};
 pub use layout::{Body, Composition, panels_in_a_row};
-pub use page_renderer::PageRenderer;
+pub use renderer::PageRenderer;
 
 use crate::scene::{Colour, Ink, Palette, Theme};
 

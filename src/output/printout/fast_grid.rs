@@ -32,7 +32,7 @@ pub fn can_write(printout: &Printout, tiling: &Tiling, row_format: &RowFormat) -
     is_whole && has_fixed_offsets && tiling.k() >= BLOCK_LEVEL && has_fitting_mark
 }
 
-/// Writes the rows, and tells `progress` after each row of blocks what share is done.
+/// Writes the rows. Calls `progress` after each row of blocks with the share that is done.
 pub fn write(
     printout: &Printout,
     tiling: &Tiling,

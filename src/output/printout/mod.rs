@@ -151,7 +151,7 @@ const BAND_CELLS: u64 = 1 << 17;
 /// The label of a cell that no tromino covers. Real labels start at 1.
 const UNCOVERED: u128 = 0;
 
-/// Writes the window of `printout`, and tells `progress` after each band what share is done.
+/// Writes the window of `printout`. Calls `progress` after each band with the share that is done.
 fn write_in_bands(
     printout: &Printout,
     row_format: &RowFormat,

@@ -8,7 +8,7 @@ use gif::{Encoder, Frame, Repeat};
 
 use crate::scene::{Colour, Rgb};
 
-/// Each frame has a palette of its colour, whose first entry stands for "unchanged".
+/// Each frame has a palette of its own, whose first entry stands for "unchanged".
 const UNCHANGED: u8 = 0;
 const MAX_COLOURS: usize = 255;
 /// The least delay, in hundredths of a second. Browsers replace any shorter one with a tenth of a

@@ -16,7 +16,7 @@ pub use script::KeyScript;
 
 use gif_writer::GifWriter;
 
-use super::picture::{Body, Composer, Composition, Fonts, PageRenderer, rasterise};
+use super::picture::{Body, Composer, Composition, Drawing, Fonts, PageRenderer, rasterise};
 use crate::replay::{Emphasis, FramePath, Replay};
 use crate::scene::FrameKind;
 use crate::tui::app::{MotionChoice, Playback, Speed};
@@ -25,9 +25,9 @@ use crate::tui::app::{MotionChoice, Playback, Speed};
 const MAX_FRAMES: f64 = 2000.0;
 
 /// When a frame is shown, and which step it shows.
-pub struct ScheduledFrame {
-    pub seconds: f64,
-    pub step: u128,
+struct ScheduledFrame {
+    seconds: f64,
+    step: u128,
 }
 
 /// The frames of a replay from one step to another.
@@ -69,13 +69,8 @@ impl Schedule {
         ((self.last - self.first) as f64 / self.steps_per_frame).ceil()
     }
 
-    /// The speed at which it plays.
-    pub fn speed(&self) -> Speed {
-        self.speed
-    }
-
     /// Every frame, in order.
-    pub fn frames(&self) -> Vec<ScheduledFrame> {
+    fn frames(&self) -> Vec<ScheduledFrame> {
         let frame = |index: u32| {
             let steps = f64::from(index) * self.steps_per_frame;
             ScheduledFrame {
@@ -97,24 +92,24 @@ pub fn gif(
     report: &mut dyn FnMut(f64),
 ) -> Result<Vec<u8>> {
     let finished = composer.board(replay.run());
-    let last_drawing = renderer.draw(&finished);
-    let mut writer = GifWriter::new(last_drawing.width, last_drawing.height)?;
+    let Drawing { width, height, .. } = renderer.draw(&finished);
+    let mut writer = GifWriter::new(width, height)?;
+    // Every frame is padded or cropped to the height of the finished board.
     let mut show = |picture: &Composition, seconds| {
         let mut drawing = renderer.draw(picture);
-        drawing.height = drawing.height.max(last_drawing.height);
-        writer
-            .show(&rasterise(&drawing, fonts)[..last_drawing.width * last_drawing.height], seconds)
+        drawing.height = drawing.height.max(height);
+        writer.show(&rasterise(&drawing, fonts)[..width * height], seconds)
     };
-    let speed = schedule.speed();
+    let speed = schedule.speed;
     let emphasis = if speed.is_racing() { Emphasis::Undimmed } else { Emphasis::Full };
     let has_motion =
         composer.settings.motion == MotionChoice::Auto && speed.has_time_for(FramePath::TIME);
     let frames = schedule.frames();
-    let mut end = 0.0;
+    let mut seconds = 0.0;
     for (index, frame) in frames.iter().enumerate() {
         let old_stack = replay.moment().windows();
         replay.seek(frame.step);
-        end = frame.seconds;
+        seconds = frame.seconds;
         if let Some(path) =
             FramePath::between(&old_stack, &replay.moment().windows()).filter(|_| has_motion)
         {
@@ -125,21 +120,19 @@ pub fn gif(
                 // Replace the current sub-board's frame with one that is part of the way there.
                 let scene = &mut panels[0].scene;
                 scene.frames.pop();
-                scene.frame(
-                    path.at(f64::from(position) / f64::from(count + 1)).in_cells(),
-                    FrameKind::Plain,
-                );
-                show(&picture, end)?;
-                end += Playback::FRAME.as_secs_f64();
+                let share = f64::from(position) / f64::from(count + 1);
+                scene.frame(path.at(share).in_cells(), FrameKind::Plain);
+                show(&picture, seconds)?;
+                seconds += Playback::FRAME.as_secs_f64();
             }
         }
-        show(&composer.step(&replay, emphasis), end)?;
+        show(&composer.step(&replay, emphasis), seconds)?;
         report(index as f64 / frames.len() as f64);
     }
     if replay.is_at_last_step() {
         // End on the finished board, with nothing highlighted.
-        end += Schedule::FINAL_PAUSE / 4.0;
-        show(&finished, end)?;
+        seconds += Schedule::FINAL_PAUSE / 4.0;
+        show(&finished, seconds)?;
     }
-    writer.finish(end + Schedule::FINAL_PAUSE)
+    writer.finish(seconds + Schedule::FINAL_PAUSE)
 }

@@ -63,7 +63,7 @@ impl<'a> Recorder<'a> {
 
     /// Records the replay from one step to another, and returns the file.
     pub fn play_replay(mut self, schedule: &Schedule) -> Result<Vec<u8>> {
-        let has_motion = schedule.speed().has_time_for(FramePath::TIME);
+        let has_motion = schedule.speed.has_time_for(FramePath::TIME);
         self.app.allow_motion(has_motion);
         let frames = schedule.frames();
         for (index, frame) in frames.iter().enumerate() {
