@@ -3,9 +3,8 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use super::log::{End, Log};
+use super::log::{End, Log, Request};
 use super::plan::Plan;
-use super::request::Request;
 use super::roles::{Roles, cell_of};
 use super::{NoTracer, Trace, Untraceable};
 use crate::board::tiling::{Cell, Quadrant, Tiling};
@@ -144,7 +143,8 @@ impl Calibration {
         let array = board_among_arrays(output, plan);
         let log = Log::read(output, plan, array.as_deref())
             .ok_or_else(|| Untraceable::NeverCalled { name: name() })?;
-        let values: Vec<_> = log.calls[0].values.iter().flatten().map(i64::to_string).collect();
+        let values: Vec<_> =
+            log.calls[0].data.values.iter().flatten().map(i64::to_string).collect();
         let call = || format!("{}({})", plan.name, values.join(", "));
         let other_shape = || Untraceable::OtherShape { call: call() };
         let Some(roles) = Roles::infer(&log, plan.reads_board) else {
@@ -201,7 +201,7 @@ fn spares_the_defect(trace: &Trace) -> bool {
 
 /// Whether it hands each number down, to be written only by the call on a single cell.
 fn writes_in_base_case(trace: &Trace) -> bool {
-    let mut writers = trace.log.calls.iter().filter(|call| !call.writes.is_empty()).peekable();
+    let mut writers = trace.log.calls.iter().filter(|call| !call.data.writes.is_empty()).peekable();
     writers.peek().is_some() && writers.all(|call| trace.roles.task(call).side == 1)
 }
 
@@ -215,7 +215,7 @@ fn board_among_arrays(output: &Output, plan: &Plan) -> Option<String> {
     let likeness = |array: &Option<&str>| {
         let log = Log::read(output, plan, *array)?;
         let values: HashSet<_> = log.writes().map(|write| write.value).collect();
-        Some((log.calls.iter().filter(|call| call.writes.len() == 3).count(), values.len()))
+        Some((log.calls.iter().filter(|call| call.data.writes.len() == 3).count(), values.len()))
     };
     names.into_iter().map(Some).chain([None]).max_by_key(likeness)?.map(String::from)
 }

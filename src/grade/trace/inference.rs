@@ -127,11 +127,11 @@ impl Roles {
 
     /// Every assignment under which `root` is a call on a whole board.
     fn all_for(root: &LoggedCall) -> Vec<Self> {
-        let count = root.values.len();
+        let count = root.data.values.len();
         let pairs = (0..count).flat_map(|row| (0..count).map(move |col| [row, col]));
         let places = pairs.flat_map(|indices| [0, 1].map(|base| PlaceParameters { indices, base }));
         let is_origin = |place: &PlaceParameters| {
-            place.indices.iter().all(|&index| root.values[index] == Some(place.base))
+            place.indices.iter().all(|&index| root.data.values[index] == Some(place.base))
         };
         let mut all = Vec::new();
         for origin in places.clone().filter(is_origin) {
@@ -166,7 +166,7 @@ impl Roles {
         let mut parameters = self.parameters();
         parameters.sort_unstable();
         parameters.is_sorted_by(|one, other| one < other)
-            && parameters.iter().all(|&own| root.values[own].is_some())
+            && parameters.iter().all(|&own| root.data.values[own].is_some())
             && (1..=MAX_K).any(|k| task.side == 1 << k)
             && task.hole.is_none_or(|hole| task.contains(hole))
     }
@@ -202,7 +202,7 @@ impl Roles {
 
     /// Whether what was taken for k is halved, and so is a side that is no power of two.
     fn halves_its_exponent(self, log: &Log) -> bool {
-        let value_of = |call: usize| log.calls[call].values[self.side];
+        let value_of = |call: usize| log.calls[call].data.values[self.side];
         let half = value_of(0).filter(|&value| value > 2).map(|value| value / 2);
         self.is_exponent
             && half.is_some()
@@ -216,7 +216,7 @@ impl Roles {
         let is_at_end =
             |place: [i64; 2]| place.iter().all(|own| (side - 1..=side + 1).contains(own));
         side > 2
-            && root.writes.len() > 1
+            && root.data.writes.len() > 1
             && log.own_writes(root).all(|write| is_at_end(write.place))
     }
 
@@ -226,10 +226,11 @@ impl Roles {
         let root = &log.calls[0];
         let side = self.task(root).side;
         let extents = [side, side - 1, side / 2, side.ilog2().into()];
-        let mut others = (0..root.values.len()).filter(|other| !self.parameters().contains(other));
+        let mut others =
+            (0..root.data.values.len()).filter(|other| !self.parameters().contains(other));
         others.any(|other| {
-            root.values[other].is_some_and(|value| value > 1 && extents.contains(&value))
-                && log.calls.iter().any(|call| call.values[other] < root.values[other])
+            root.data.values[other].is_some_and(|value| value > 1 && extents.contains(&value))
+                && log.calls.iter().any(|call| call.data.values[other] < root.data.values[other])
         })
     }
 }

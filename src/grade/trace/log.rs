@@ -19,9 +19,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::plan::{Plan, SiteKind};
-use super::request::MAX_EVENTS;
-use crate::grade::launch::{Ending, Output};
+use crate::grade::launch::{Ending, Error, Job, Output, Runner};
 use crate::replay::program::MAX_DEPTH;
+use crate::replay::recorded::{CallNode, CallTree};
 use crate::text::notation::printable;
 
 /// Numbers are kept within this, so that sums of them cannot overflow.
@@ -30,8 +30,8 @@ const MAX_ERROR_CHARACTERS: usize = 100;
 
 #[derive(Debug)]
 pub struct Log {
-    /// In the order in which they began, so the first is the outermost.
-    pub calls: Vec<LoggedCall>,
+    /// The events of each call are indices into `events`.
+    pub calls: CallTree<CallDetails>,
     pub events: Vec<Event>,
     pub end: End,
     /// How many columns the array has, where that is known.
@@ -40,18 +40,18 @@ pub struct Log {
     pub mark: Option<[i64; 2]>,
 }
 
+/// One call of the traced function.
+pub type LoggedCall = CallNode<CallDetails>;
+
+/// What the log says about a call, beside its place in the tree.
 #[derive(Debug)]
-pub struct LoggedCall {
+pub struct CallDetails {
     /// The value of each logged parameter, if it is a whole number.
     pub values: Vec<Option<i64>>,
-    /// Where its caller made it.
+    /// The site at which its caller made it.
     pub site: Option<usize>,
-    pub children: Vec<usize>,
-    /// Its events, from its beginning on, with those of the calls below it.
-    pub events: Range<usize>,
-    /// Those that are its own writes.
+    /// The events that are its own writes, as opposed to those of the calls below it.
     pub writes: Vec<usize>,
-    pub has_returned: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -115,8 +115,14 @@ impl Log {
         let mut reader = Reader {
             plan,
             array,
-            log: Self { calls: Vec::new(), events: Vec::new(), end, width: None, mark: None },
-            stack: Vec::new(),
+            log: Self {
+                calls: CallTree::default(),
+                events: Vec::new(),
+                end,
+                width: None,
+                mark: None,
+            },
+
             arguments: vec![None; plan.parameters.len()],
             last_recursion: None,
             last_helper: None,
@@ -144,14 +150,14 @@ impl Log {
     }
 
     pub fn own_writes(&self, call: &LoggedCall) -> impl Iterator<Item = Write> {
-        call.writes.iter().filter_map(|&event| self.write_at(event))
+        call.data.writes.iter().filter_map(|&event| self.write_at(event))
     }
 }
 
 impl LoggedCall {
     /// Whether it neither wrote nor called, as a base case does not.
     pub fn is_idle(&self) -> bool {
-        self.writes.is_empty() && self.children.is_empty()
+        self.data.writes.is_empty() && self.children.is_empty()
     }
 }
 
@@ -159,7 +165,7 @@ struct Reader<'a> {
     plan: &'a Plan,
     array: Option<&'a str>,
     log: Log,
-    stack: Vec<usize>,
+
     arguments: Vec<Option<i64>>,
     last_recursion: Option<usize>,
     last_helper: Option<usize>,
@@ -187,11 +193,12 @@ impl Reader<'_> {
             number.parse::<i128>().ok()?.clamp((-MAX_NUMBER).into(), MAX_NUMBER.into()) as i64;
         match letter {
             "a" => *self.arguments.get_mut(site)? = Some(number),
-            "e" if self.stack.len() == MAX_DEPTH => return Some(End::TooDeep),
+            "e" if self.is_stack_full() => return Some(End::TooDeep),
             "e" => self.begin(),
             "l" => {
-                self.leave();
-                return self.stack.is_empty().then_some(End::Finished);
+                self.push(EventKind::Return);
+                self.log.calls.leave(self.log.events.len());
+                return self.log.calls.innermost().is_none().then_some(End::Finished);
             }
             "k" => match self.plan.sites.get(site)?.kind {
                 SiteKind::Recursion { .. } => self.last_recursion = Some(site),
@@ -205,36 +212,25 @@ impl Reader<'_> {
         (self.log.events.len() > 3 * MAX_EVENTS).then_some(End::TooLong)
     }
 
+    fn is_stack_full(&self) -> bool {
+        let calls = &self.log.calls;
+        calls.innermost().is_some_and(|call| calls[call].depth + 1 == MAX_DEPTH)
+    }
+
+    /// Adds an event of the innermost call, if one is running.
     fn push(&mut self, kind: EventKind) {
-        self.log.events.extend(self.stack.last().map(|&call| Event { call, kind }));
+        self.log.events.extend(self.log.calls.innermost().map(|call| Event { call, kind }));
     }
 
     fn begin(&mut self) {
-        let call = self.log.calls.len();
-        let caller = self.stack.last().copied();
-        self.push(EventKind::Call(call));
-        if let Some(caller) = caller {
-            self.log.calls[caller].children.push(call);
-        }
-        let start = self.log.events.len();
-        self.log.calls.push(LoggedCall {
+        self.push(EventKind::Call(self.log.calls.len()));
+        let details = CallDetails {
             values: std::mem::replace(&mut self.arguments, vec![None; self.plan.parameters.len()]),
             site: self.last_recursion.take(),
-            children: Vec::new(),
-            events: start..start,
             writes: Vec::new(),
-            has_returned: false,
-        });
-        self.stack.push(call);
+        };
+        self.log.calls.enter(details, self.log.events.len());
         self.push(EventKind::Begin);
-    }
-
-    fn leave(&mut self) {
-        self.push(EventKind::Return);
-        if let Some(call) = self.stack.pop() {
-            self.log.calls[call].has_returned = true;
-            self.log.calls[call].events.end = self.log.events.len();
-        }
     }
 
     fn add_to_write(&mut self, letter: &str, site: usize, number: i64) {
@@ -256,10 +252,10 @@ impl Reader<'_> {
     }
 
     fn write(&mut self, site: usize, place: [i64; 2], value: Option<i64>) {
-        let Some(&call) = self.stack.last() else { return };
+        let Some(call) = self.log.calls.innermost() else { return };
         let is_in_helper =
             matches!(self.plan.sites[site].kind, SiteKind::Write { is_in_helper: true, .. });
-        self.log.calls[call].writes.push(self.log.events.len());
+        self.log.calls[call].data.writes.push(self.log.events.len());
         self.push(EventKind::Write(Write {
             site,
             via: self.last_helper.filter(|_| is_in_helper),
@@ -277,12 +273,66 @@ impl Reader<'_> {
                 }
             }
         }
-        for &call in &self.stack {
-            self.log.calls[call].events.end = self.log.events.len();
-        }
+        self.log.calls.abandon(self.log.events.len());
         (!self.log.calls.is_empty()).then_some(self.log)
     }
 }
 
 /// The column of a write that crashed on its row.
 pub const UNKNOWN_COLUMN: i64 = -MAX_NUMBER - 1;
+
+/// A trace stops after this many calls and writes. The textbook's function makes 9,556 at k = 6.
+pub const MAX_EVENTS: usize = 15_000;
+
+/// It goes to the runtime as whole numbers in one variable, in the order of [`Self::added_to`].
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// Whether each record is written at once, which is slow but survives a crash.
+    pub is_eager: bool,
+    /// The number of the board's first row and column.
+    pub base: i64,
+    /// Writes to a board of this side all go to its first cell, so that no array is too small.
+    pub diverted_side: i64,
+    /// A board of this side is searched for the defect's mark, before the function begins.
+    pub scanned_side: i64,
+    /// The mark is then moved to this cell.
+    pub new_mark: Option<[i64; 2]>,
+    pub arguments: Vec<NewArgument>,
+}
+
+/// A value that a parameter is given in the outermost call.
+#[derive(Clone, Copy, Debug)]
+pub struct NewArgument {
+    pub parameter: usize,
+    pub value: i64,
+}
+
+impl Request {
+    /// Runs `job`, and again with each record written at once if the end of the log was lost.
+    pub fn run(&self, runner: &Runner, job: &Job) -> Result<Output, Error> {
+        let output = runner.run_afresh(&self.added_to(job.clone()), None)?;
+        if Log::is_whole(&output) {
+            return Ok(output);
+        }
+        runner.run_afresh(&Self { is_eager: true, ..self.clone() }.added_to(job.clone()), None)
+    }
+
+    pub fn added_to(&self, job: Job) -> Job {
+        let settings = [
+            self.is_eager.into(),
+            MAX_DEPTH as i64,
+            MAX_EVENTS as i64,
+            self.base,
+            self.diverted_side,
+            self.scanned_side,
+            self.new_mark.is_some().into(),
+        ];
+        let arguments = self.arguments.iter().flat_map(|new| [new.parameter as i64, new.value]);
+        let numbers =
+            settings.into_iter().chain(self.new_mark.unwrap_or_default()).chain(arguments);
+        job.setting(
+            "TROMINO_TRACE",
+            numbers.map(|number| number.to_string()).collect::<Vec<_>>().join(" "),
+        )
+    }
+}

@@ -18,7 +18,6 @@ mod instrument;
 mod log;
 mod plan;
 mod replaying;
-mod request;
 mod roles;
 mod survey;
 mod tracer;

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::harm::{Harm, name_of};
+use super::log::MAX_EVENTS;
 use super::log::{End, EventKind, LoggedCall};
-use super::request::MAX_EVENTS;
 use super::roles::{cell_of, place_of};
 use super::{BlamedLine, Trace};
-use crate::replay::program::{Arguments, Fragment, LineRole, Listing, ListingLine, MAX_DEPTH};
-use crate::replay::recorded::{
-    Commentary, LineAtHand, RecordedRun, RecordedWrite, Recording, RecordingMaker,
+use crate::replay::program::{
+    Arguments, CellWrite, Fragment, LineRole, Listing, ListingLine, MAX_DEPTH,
 };
+use crate::replay::recorded::{Commentary, LineAtHand, RecordedRun, Recording};
 use crate::replay::{Call, Code, CodeName, LinePlace, Moment, Source, SourceLine};
 use crate::text::Phrase;
 use crate::text::notation::{Notation, printable};
@@ -30,7 +30,7 @@ impl Trace {
     /// which decides between two writes that this board alone cannot tell apart.
     pub fn into_run(self, blamed: &[BlamedLine]) -> RecordedRun {
         let first_harm = self.first_harm(blamed);
-        let mut maker = RecordingMaker::new(self.tiling);
+        let mut recording = Recording::new(self.tiling);
         let mut events = Vec::new();
         let mut counter = 0;
         for (index, event) in self.log.events.iter().enumerate() {
@@ -39,11 +39,11 @@ impl Trace {
             let mut written = None;
             match event.kind {
                 EventKind::Begin => {
-                    maker.enter(self.arguments_of(call));
+                    recording.enter(self.arguments_of(call));
                     if !call.is_idle() || self.roles.task(call).side > 1 {
                         let number = self.number_of(call);
                         counter = counter.max(number.unsigned_abs().into());
-                        maker.begin_step(number);
+                        recording.begin_step(number);
                     }
                 }
                 EventKind::Call(child) => {
@@ -52,29 +52,29 @@ impl Trace {
                 EventKind::Write(write) => {
                     named = cell_of(self.roles.counted_from_0(write.place))
                         .filter(|&cell| self.tiling.size().contains(cell));
-                    written =
-                        named.zip(write.value).map(|(cell, value)| RecordedWrite { cell, value });
+                    written = named.zip(write.value).map(|(cell, value)| CellWrite { cell, value });
                 }
                 // Which of its lines a base case returned from is not known, so it has only its beginning.
                 EventKind::Return if call.is_idle() && self.roles.task(call).side <= 1 => {
-                    maker.leave();
+                    recording.leave();
                     continue;
                 }
                 EventKind::Return => {}
             }
             let own_harm = first_harm.as_ref().filter(|harm| harm.event == index);
             let line = own_harm.map_or_else(|| self.line_of(index), |harm| harm.line);
-            maker.line(LinePlace::File(line), named, counter, written);
+            recording.add_line(LinePlace::File(line), named, counter, written);
             events.push(index);
             if let EventKind::Return = event.kind {
-                maker.leave();
+                recording.leave();
             }
         }
-        let has_finished = self.log.end == End::Finished;
+        recording.calls.abandon(recording.lines.len());
+        recording.has_finished = self.log.end == End::Finished;
+        recording.is_right = self.is_right;
         let harm = first_harm.as_ref().and_then(|harm| events.binary_search(&harm.event).ok());
         // Where no harm was found, the place to look at is the crash, or else the end.
-        let harm = harm.or((!self.is_right).then(|| events.len() - 1));
-        let recording = Recording { has_finished, is_right: self.is_right, harm, ..maker.finish() };
+        recording.harm = harm.or((!self.is_right).then(|| events.len() - 1));
         RecordedRun {
             recording,
             commentary: Box::new(TraceCommentary { trace: self, events, first_harm }),
@@ -112,7 +112,7 @@ impl Trace {
             EventKind::Begin => return self.plan.first_line(),
             EventKind::Return => return self.plan.last_line(),
             EventKind::Write(write) => Some(write.site),
-            EventKind::Call(child) => self.log.calls[child].site,
+            EventKind::Call(child) => self.log.calls[child].data.site,
         };
         site.map_or(self.plan.first_line(), |site| self.plan.sites[site].line)
     }
@@ -135,7 +135,7 @@ impl Trace {
     }
 
     fn values_of(&self, call: usize) -> Vec<String> {
-        let values = &self.log.calls[call].values;
+        let values = &self.log.calls[call].data.values;
         let shown = self.shown_parameters().map(|parameter| values[parameter]);
         shown.map(|value| value.map_or("-".to_owned(), |value| value.to_string())).collect()
     }
@@ -143,7 +143,7 @@ impl Trace {
     /// Python's parameters are all logged, but only those with whole numbers have a value to show.
     fn shown_parameters(&self) -> impl Iterator<Item = usize> {
         (0..self.plan.parameters.len())
-            .filter(|&parameter| self.log.calls[0].values[parameter].is_some())
+            .filter(|&parameter| self.log.calls[0].data.values[parameter].is_some())
     }
 }
 

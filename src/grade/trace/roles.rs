@@ -1,7 +1,6 @@
 //! Which parameters of a function are the origin, the hole and the side, and how each is counted.
 
-use super::log::LoggedCall;
-use super::request::NewArgument;
+use super::log::{LoggedCall, NewArgument};
 use crate::board::tiling::{Cell, Tiling};
 use crate::replay::program::{Arguments, cell_at};
 
@@ -66,7 +65,7 @@ impl Roles {
 
     /// What `call` is told. An argument that is no whole number counts as one that is off the board.
     pub fn task(self, call: &LoggedCall) -> Task {
-        let value = |parameter: usize| call.values[parameter].unwrap_or(-1);
+        let value = |parameter: usize| call.data.values[parameter].unwrap_or(-1);
         let place = |own: PlaceParameters| own.indices.map(|index| value(index) - own.base);
         let side = match value(self.side) {
             exponent @ 0.. if self.is_exponent => 1 << exponent.min(i64::from(u32::BITS)),

@@ -138,7 +138,7 @@ impl Trace {
 
     fn named_cells(&self) -> BTreeSet<NamedCell> {
         let mut named = BTreeSet::new();
-        for call in &self.log.calls {
+        for call in self.log.calls.iter() {
             let Task { origin, hole, side } = self.roles.task(call);
             let places =
                 self.log.own_writes(call).map(|write| self.roles.counted_from_0(write.place));
@@ -161,7 +161,7 @@ impl Trace {
 fn named_cells_of(recording: &Recording) -> BTreeSet<NamedCell> {
     let mut named = BTreeSet::new();
     for line in &recording.lines {
-        let Arguments { tr, tc, dr, dc, size } = recording.calls[line.call].arguments;
+        let Arguments { tr, tc, dr, dc, size } = recording.calls[line.call].data.arguments;
         let hole = (size >= 2).then_some([dr, dc]);
         let written =
             line.write.filter(|_| size > 2).map(|write| place_of(write.cell).map(i128::from));

@@ -13,7 +13,7 @@ pub const MAX_DEPTH: usize = 32;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CellWrite {
     pub cell: Cell,
-    pub value: u32,
+    pub value: i64,
 }
 
 /// Something that watches a program run.
@@ -112,7 +112,7 @@ impl<O: Observer> Machine<'_, O> {
     /// The write of `value` to a row and a column, unless they are off the board.
     fn write_to(&self, place: [i128; 2], value: u32) -> Option<CellWrite> {
         let cell = cell_at(place).filter(|&cell| self.tiling.size().contains(cell))?;
-        Some(CellWrite { cell, value })
+        Some(CellWrite { cell, value: value.into() })
     }
 
     fn note(&mut self, statement: Statement) {

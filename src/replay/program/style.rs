@@ -68,13 +68,13 @@ impl Observer for WrittenBoard {
     fn line(&mut self, _: Statement, _: u32, write: Option<CellWrite>) {
         if let Some(CellWrite { cell, value }) = write {
             let cell = &mut self.cells[self.size.index_of(cell)];
-            *cell = Written { value, is_contested: cell.value != 0 };
+            *cell = Written { value: value as u32, is_contested: cell.value != 0 };
         }
     }
 
     fn fill(&mut self, CellWrite { cell, value }: CellWrite) {
         match &mut self.cells[self.size.index_of(cell)] {
-            cell if cell.value == 0 => cell.value = value,
+            cell if cell.value == 0 => cell.value = value as u32,
             cell => cell.is_contested = true,
         }
     }

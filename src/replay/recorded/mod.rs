@@ -2,13 +2,15 @@
 //!
 //! The two differ only in their [`Commentary`], which has the program's text and the words for it.
 
+mod call_tree;
 mod picture;
 mod recording;
 
 use std::fmt::Debug;
 use std::ops::Range;
 
-pub use recording::{RecordedLine, RecordedWrite, Recording, RecordingMaker};
+pub use call_tree::{CallNode, CallTree};
+pub use recording::{RecordedLine, Recording};
 
 use super::program::{Listing, cell_at};
 use super::{
@@ -73,7 +75,7 @@ impl LineAtHand<'_> {
 
     /// Says where the innermost call works.
     pub fn beginning(&self, function: &str) -> Phrase {
-        let arguments = self.recording.calls[self.recording.lines[self.index].call].arguments;
+        let arguments = self.recording.calls[self.recording.lines[self.index].call].data.arguments;
         Phrase::CallBegins {
             name: function.to_owned(),
             size: arguments.size.to_string(),
@@ -85,12 +87,7 @@ impl LineAtHand<'_> {
     /// Says which numbers the innermost call writes, and where.
     fn writes(&self) -> Phrase {
         let call = self.recording.lines[self.index].call;
-        let writes = self
-            .recording
-            .lines
-            .iter()
-            .filter(|line| line.call == call)
-            .filter_map(|line| line.write);
+        let writes = self.recording.own_writes(call);
         let mut said: Vec<_> = writes
             .map(|write| format!("{} → {}", write.value, self.notation.cell(write.cell)))
             .collect();
@@ -128,7 +125,7 @@ impl RecordedRun {
     }
 
     fn call(&self, index: usize) -> Call {
-        let recorded = &self.recording.calls[index];
+        let recorded = self.recording.calls[index].data;
         let arguments = recorded.arguments;
         // A mistake can give a call no size or a place off the board. It is then framed on the
         // nearest part of the board, and the stack and the words have the true values.
@@ -139,7 +136,7 @@ impl RecordedRun {
             window: Window::square(cell_at(origin).unwrap_or_default(), side as u64),
             hole: cell_at([arguments.dr, arguments.dc]).unwrap_or(OFF_BOARD),
             number: recorded.steps_before as u128 + 1,
-            trominoes: (recorded.steps_after - recorded.steps_before) as u128,
+            trominoes: self.recording.steps_within(index) as u128,
             t: recorded.t.unsigned_abs().into(),
             arguments,
             index,
@@ -150,7 +147,7 @@ impl RecordedRun {
         let RecordedLine { call, place, named_cell, .. } = self.recording.lines[index];
         let calls = &self.recording.calls;
         let calls_made =
-            calls[call].children.partition_point(|&child| calls[child].first_line < index);
+            calls[call].children.partition_point(|&child| calls[child].events.start < index);
         CodeLine { window: self.call(call).window, place, named_cell, calls_made }
     }
 }
@@ -208,15 +205,14 @@ impl Run for RecordedRun {
     fn moment(&self, progress: Progress) -> Moment {
         let Some(index) = self.line_index(progress) else { return Moment::default() };
         let line = &self.recording.lines[index];
-        let callers =
-            std::iter::successors(Some(line.call), |&call| self.recording.calls[call].caller);
+        let callers = self.recording.calls.stack_from(line.call);
         let mut stack: Vec<_> = callers.map(|call| self.call(call)).collect();
         stack.reverse();
         Moment {
             stack,
             line: Some(self.code_line(index)),
             counter: line.counter,
-            calls_begun: self.recording.calls.partition_point(|call| call.first_line <= index)
+            calls_begun: self.recording.calls.partition_point(|call| call.events.start <= index)
                 as u128,
             placed_cell: None,
             brick: None,

@@ -34,7 +34,7 @@ impl Ledger {
             run.line_index(progress).filter(|_| matches!(progress, Progress::Line { .. }));
         for (index, line) in run.recording.lines.iter().enumerate() {
             let has_number =
-                (run.recording.calls[line.call].steps_before as u128) < progress.step();
+                (run.recording.calls[line.call].data.steps_before as u128) < progress.step();
             let Some(write) = line.write.filter(|_| has_number) else { continue };
             // A program that comes out right may still mark its defect, or write a cell twice.
             if run.recording.is_right && write.cell == run.recording.tiling.defect() {
@@ -47,7 +47,7 @@ impl Ledger {
                 {
                     ledger.owners.insert(
                         write.cell,
-                        Owner { value: run.recording.calls[line.call].t, ..owner },
+                        Owner { value: run.recording.calls[line.call].data.t, ..owner },
                     );
                     ledger.unwritten.insert(write.cell);
                 }
@@ -124,7 +124,7 @@ fn add_piece(
     let is_fault = |cell: &Cell| {
         !run.recording.is_right
             && (ledger.overwritten.contains(cell)
-                || owner.value != run.recording.calls[owner.call].t)
+                || owner.value != run.recording.calls[owner.call].data.t)
     };
     let tromino = <[Cell; 3]>::try_from(cells).ok().and_then(Tromino::from_cells);
     let piece = scene.new_piece();

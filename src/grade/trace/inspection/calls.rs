@@ -50,7 +50,7 @@ impl Inspection<'_> {
     fn lack_of_base_case(&self, duty: Duty) -> Option<Harm> {
         self.log.calls[duty.call].events.clone().find_map(|event| {
             let site = match self.log.events[event].kind {
-                EventKind::Call(child) => self.log.calls[child].site?,
+                EventKind::Call(child) => self.log.calls[child].data.site?,
                 EventKind::Write(write) if self.place(write) != place_of(duty.sub.hole()) => {
                     write.site
                 }
@@ -163,7 +163,7 @@ impl Inspection<'_> {
             self.log.calls[call..].iter().take_while(|own| events.contains(&own.events.start));
         let written: BTreeSet<_> =
             self.log.writes_in(events.clone()).map(|write| self.place(write)).collect();
-        below.all(|own| [0, 3].contains(&own.writes.len()))
+        below.all(|own| [0, 3].contains(&own.data.writes.len()))
             && sub.window().cells().filter(|&cell| cell != sub.hole()).map(place_of).eq(written)
     }
 }

@@ -76,7 +76,7 @@ impl Inspection<'_> {
 
     /// The line that gave `call` its argument for `parameter`.
     fn line_of_argument(&self, call: usize, parameter: usize) -> Option<SourceLine> {
-        match &self.plan.sites[self.log.calls[call].site?].kind {
+        match &self.plan.sites[self.log.calls[call].data.site?].kind {
             SiteKind::Recursion { argument_lines } => Some(argument_lines[parameter]),
             _ => None,
         }

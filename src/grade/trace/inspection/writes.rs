@@ -38,12 +38,13 @@ impl Inspection<'_> {
             return Vec::new();
         }
         let cells = sub.tromino().cells();
-        let own =
-            call.writes.iter().zip(self.log.own_writes(call)).map(|(&event, write)| OwnWrite {
+        let own = call.data.writes.iter().zip(self.log.own_writes(call)).map(|(&event, write)| {
+            OwnWrite {
                 event,
                 write,
                 cell: cell_of(self.place(write)).filter(|cell| cells.contains(cell)),
-            });
+            }
+        });
         let own: Vec<_> = own.collect();
         let is_bare =
             |cell: &Cell| call.has_returned && !own.iter().any(|write| write.cell == Some(*cell));
