@@ -1,11 +1,11 @@
 //! `tromino check`: judges the boards that a program printed.
 
 use std::fs::File;
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::Args;
 
 use super::names::Named;
@@ -114,15 +114,19 @@ impl Check {
     }
 
     fn read(&self) -> Result<Vec<Reading>> {
-        let hints = Hints { format: self.format, base: self.base, size: self.expected_size() };
         let Some(path) = self.file.as_ref().filter(|path| *path != Path::new("-")) else {
             if io::stdin().is_terminal() {
                 tell(&format!("Paste the board, then press {END_OF_INPUT} on an empty line."));
             }
-            return read::read_all(io::stdin().lock(), hints).context("standard input");
+            return self.read_from(io::stdin().lock()).context("standard input");
         };
         let name = || notation::printable(&path.display().to_string());
-        read::read_all(File::open(path).with_context(name)?, hints).with_context(name)
+        self.read_from(File::open(path).with_context(name)?).with_context(name)
+    }
+
+    fn read_from(&self, input: impl Read) -> Result<Vec<Reading>> {
+        let hints = Hints { format: self.format, base: self.base, size: self.expected_size() };
+        read::read_all(input, hints).map_err(|error| anyhow!(error.with_advice()))
     }
 }
 

@@ -146,12 +146,7 @@ fn problem_of(error: ReadError, expected: Expected) -> Problem {
     {
         return Problem::Misshapen(BoardSize { rows, cols });
     }
-    // The reader goes on to suggest options that only `check` has.
-    let reason = error.to_string();
-    let is_advice = |part: &&str| part.contains(" --");
-    Problem::Unreadable(
-        reason.split("; ").filter(|part| !is_advice(part)).collect::<Vec<_>>().join("; "),
-    )
+    Problem::Unreadable(error.to_string())
 }
 
 /// Whether `size` is what a loop that is off by one would make of `wanted`.

@@ -59,6 +59,16 @@ impl Board {
         Self { size, labels: vec![Label::NOTHING; size.cell_count()], words: vec![".".to_owned()] }
     }
 
+    /// The board with `numbers` in reading order, and the defect's mark `X` where there is none.
+    pub fn from_numbers(size: BoardSize, numbers: impl Iterator<Item = Option<i64>>) -> Self {
+        let mut board = Self::blank(size);
+        let mark = board.new_word("X");
+        for (label, number) in board.labels.iter_mut().zip(numbers) {
+            *label = number.and_then(Label::from_number).unwrap_or(mark);
+        }
+        board
+    }
+
     /// The board with `values` in reading order.
     pub(super) fn from_values<'a>(size: BoardSize, values: impl Iterator<Item = &'a str>) -> Self {
         let mut board = Self::blank(size);

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Board, Note, ReadError, Reading, likeness, shapes};
+use super::{Board, ReadError, Reading, likeness};
 use crate::board::tiling::BoardSize;
 
 /// A square with a longer side than this is no accident, so the time to measure it is saved.
@@ -32,9 +32,10 @@ impl ValueGrid {
         let size = board.size();
         let is_square = size.rows == size.cols;
         let has_known_shape = is_square || Some(size) == expected;
-        let reading = match has_known_shape.then(|| shapes::renumbered(&board)).flatten() {
-            Some(numbered) => Reading::of_grid(numbered, vec![Note::ShapeLabels]),
-            None => Reading::of_grid(board, Vec::new()),
+        let reading = if has_known_shape {
+            Reading::with_shapes_numbered(board)
+        } else {
+            Reading::of_grid(board, Vec::new())
         };
         let covered = if is_square && size.rows > MAX_MEASURED_SIDE {
             size.cell_count()

@@ -60,16 +60,16 @@ pub enum ReadError {
     )]
     Ragged { line: usize, found: usize, other: usize, expected: usize },
     #[error(
-        "lines {first} to {last} hold {rows} by {cols} values, which is not a square, nor a correctly tiled rectangle; to see the faults of a rectangle give --size {rows}x{cols}, and for a list of trominoes give --format"
+        "lines {first} to {last} hold {rows} by {cols} values, which is not a square, nor a correctly tiled rectangle"
     )]
     NotSquare { first: usize, last: usize, rows: u64, cols: u64 },
     #[error(
-        "the board has a row too many: lines {first} to {last} hold {rows} rows of {cols} values, not {wanted}; if it is meant to be a rectangle of that size, give --size {rows}x{cols}",
+        "the board has a row too many: lines {first} to {last} hold {rows} rows of {cols} values, not {wanted}",
         wanted = rows - 1
     )]
     ExtraRow { first: usize, last: usize, rows: u64, cols: u64 },
     #[error(
-        "this can be read in two ways: lines {first} to {last} are a correct board by themselves, but not with the values from line {other}, which are just as wide; remove those, put a title between them, or give the --size of the whole"
+        "this can be read in two ways: lines {first} to {last} are a correct board by themselves, but not with the values from line {other}, which are just as wide"
     )]
     TwoReadings { first: usize, last: usize, other: usize },
     #[error("line {line}: row {row} has {found} values, but the first has {expected}")]
@@ -88,6 +88,31 @@ pub enum ReadError {
     Outline { line: usize },
     #[error("line {line}: {problem}")]
     BadLine { line: usize, problem: &'static str },
+}
+
+impl ReadError {
+    /// What to try next with the options of `check`. It is no part of the message, because `judge`
+    /// reports the same errors and has no such options.
+    pub fn advice(&self) -> Option<String> {
+        match self {
+            Self::NotSquare { rows, cols, .. } => Some(format!(
+                "to see the faults of a rectangle give --size {rows}x{cols}, and for a list of trominoes give --format"
+            )),
+            Self::ExtraRow { rows, cols, .. } => Some(format!(
+                "if it is meant to be a rectangle of that size, give --size {rows}x{cols}"
+            )),
+            Self::TwoReadings { .. } => Some(
+                "remove those, put a title between them, or give the --size of the whole"
+                    .to_owned(),
+            ),
+            _ => None,
+        }
+    }
+
+    /// The message, followed by any [advice](Self::advice).
+    pub fn with_advice(&self) -> String {
+        self.advice().map_or_else(|| self.to_string(), |advice| format!("{self}; {advice}"))
+    }
 }
 
 /// What the user has said of the input. Whatever is left open is worked out.
@@ -117,6 +142,15 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// The reading of a grid. If its labels tell which way each tromino faces, and not which
+    /// tromino it is, the trominoes are given numbers.
+    pub fn with_shapes_numbered(board: Board) -> Self {
+        match shapes::renumbered(&board) {
+            Some(numbered) => Self::of_grid(numbered, vec![Note::ShapeLabels]),
+            None => Self::of_grid(board, Vec::new()),
+        }
+    }
+
     /// The reading of a plain grid, which says nothing beyond its labels.
     pub(super) fn of_grid(board: Board, notes: Vec<Note>) -> Self {
         Self {

@@ -25,20 +25,20 @@ mod tracer;
 use std::sync::Arc;
 
 pub use calibration::InputCandidates;
-pub use survey::{BlamedLine, Survey};
-pub use tracer::Tracer;
-
-use crate::board::tiling::Tiling;
-use crate::grade::check::{Expected, Verdict};
-use crate::grade::homework::Project;
-use crate::grade::launch;
-use crate::grade::read::{self, Hints};
-use crate::text::Phrase;
 use harm::{Harm, HarmKind};
 use inspection::{Findings, Inspection};
 use log::{End, Log};
 use plan::Plan;
 use roles::{Roles, cell_of};
+pub use survey::{BlamedLine, Survey};
+pub use tracer::Tracer;
+
+use super::check::{Expected, Verdict};
+use super::homework::Project;
+use super::launch;
+use super::read::{Board, Reading};
+use crate::board::tiling::Tiling;
+use crate::text::Phrase;
 
 /// Why no [`Tracer`] could be made.
 #[derive(Debug)]
@@ -171,25 +171,17 @@ impl Trace {
     /// Whether `check` would pass what it has written as a cover of `tiling`'s board.
     fn leaves_a_tiling(&self, tiling: Tiling) -> bool {
         let written = self.board();
-        // In print a 0 may be a bare cell, but here it is known to have been written.
-        let unused = written.iter().flatten().max().map_or(1, |&max| max.max(0) + 1);
-        let label = |value: i64| serde_json::Value::from(if value == 0 { unused } else { value });
-        let mut board: Vec<_> = written.into_iter().map(|value| value.map(label)).collect();
-        board[tiling.size().index_of(tiling.defect())].get_or_insert("X".into());
-        let Some(labels) =
-            board.into_iter().collect::<Option<Vec<_>>>().filter(|_| self.log.end == End::Finished)
-        else {
+        let defect = tiling.size().index_of(tiling.defect());
+        let is_filled = |(index, value): (usize, &Option<i64>)| value.is_some() || index == defect;
+        if self.log.end != End::Finished || !written.iter().enumerate().all(is_filled) {
             return false;
-        };
-        // Going by way of text gives labels that name a tromino's shape the reader's own treatment.
-        let text = serde_json::json!(labels.chunks(tiling.side() as usize).collect::<Vec<_>>())
-            .to_string();
-        let readings = read::read_all(
-            text.as_bytes(),
-            Hints { size: Some(tiling.size()), ..Hints::default() },
-        );
-        let reading = readings.ok().and_then(|mut readings| readings.pop());
-        reading.is_some_and(|reading| Verdict::new(reading, Expected::from(tiling)).is_correct())
+        }
+        // `check` may take a 0 for a bare cell. Here it was written, so it gets an unused number.
+        let unused = written.iter().flatten().max().map_or(1, |&max| max.max(0) + 1);
+        let numbers =
+            written.iter().map(|value| value.map(|own| if own == 0 { unused } else { own }));
+        let reading = Reading::with_shapes_numbered(Board::from_numbers(tiling.size(), numbers));
+        Verdict::new(reading, Expected::from(tiling)).is_correct()
     }
 
     /// Whether a line is suspected, or a 1×1 was divided. No array is to blame for either.

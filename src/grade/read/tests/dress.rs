@@ -15,7 +15,7 @@ fn understood(bytes: impl AsRef<[u8]>) -> String {
             let cols = board.size().cols as usize;
             board.labels().chunks(cols).map(|labels| row(&board, labels)).collect()
         }
-        Err(error) => error.to_string(),
+        Err(error) => error.with_advice(),
     }
 }
 
