@@ -1,7 +1,8 @@
 //! `tromino check`: judges the boards that a program printed.
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Read};
+use std::io;
+use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -9,17 +10,18 @@ use anyhow::{Context, Result, anyhow};
 use clap::Args;
 
 use super::names::Named;
-use super::options::{self, ReportOptions};
-use super::report;
-use super::report::json::{BoardReport, UnreadableReport};
+use super::options::ReportOptions;
+use super::report::{BoardReport, UnreadableReport};
 use super::streams::{EXIT_WRONG, tell, write_verdict};
+use super::{options, report};
 use crate::board::tiling::BoardSize;
 use crate::grade::check::{Expected, Verdict};
-use crate::grade::read::{self, Hints, Reading};
-use crate::text::Format;
-use crate::text::Language;
-use crate::text::notation::{self, Base};
-use crate::tui::terminal::{self, END_OF_INPUT};
+use crate::grade::read;
+use crate::grade::read::{Hints, Reading};
+use crate::text::notation::Base;
+use crate::text::{Format, Language, notation};
+use crate::tui::terminal;
+use crate::tui::terminal::END_OF_INPUT;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -6,9 +6,8 @@ use anyhow::{Context, Result, bail};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::OutputRules;
-use super::json::JsonCell;
 use super::judgement::ReportWriter;
+use super::{JsonCell, OutputRules};
 use crate::grade::check::Cause;
 use crate::grade::homework::Submission;
 use crate::grade::judge::Marking;

@@ -45,10 +45,8 @@ impl ReportWriter {
             }
             Judgement::Failed(failure) => {
                 lines.extend(self.failure(failure));
-                lines.push(self.say(Phrase::BoardsPassed {
-                    passed: marking.score.passed,
-                    tried: marking.score.tried,
-                }));
+                let Score { passed, tried } = marking.score;
+                lines.push(self.say(Phrase::BoardsPassed { passed, tried }));
             }
         }
         if let Some(function) = marking.function.as_ref().filter(|_| !is_said_already(judgement)) {
@@ -62,12 +60,8 @@ impl ReportWriter {
     pub fn line_each(&self, submissions: &[Submission], markings: &[Marking]) -> String {
         let names: Vec<_> =
             submissions.iter().map(|submission| printable(&submission.name)).collect();
-        let width = names
-            .iter()
-            .map(|name| text::width(name))
-            .filter(|&width| width <= MAX_NAME_WIDTH)
-            .max()
-            .unwrap_or(0);
+        let widths = names.iter().map(|name| text::width(name));
+        let width = widths.filter(|&width| width <= MAX_NAME_WIDTH).max().unwrap_or(0);
         let line = |(name, marking): (&String, &Marking)| {
             let judgement = &marking.judgement;
             let cause =
@@ -158,13 +152,9 @@ impl ReportWriter {
         let has_many = function.lines.len() > MAX_SEPARATE_MISTAKES;
         lines.extend(has_many.then(|| self.say(Phrase::ManyLinesOneCause)));
         for line in &function.lines {
-            lines.push(printable(&format!(
-                "  {}:{}: {}",
-                line.file,
-                line.number,
-                line.text.replace('\t', " ")
-            )));
-            lines.push(indented(on_board(line.tiling(), line.describe(notation))));
+            let text = line.text.replace('\t', " ");
+            lines.push(printable(&format!("  {}:{}: {text}", line.file, line.number)));
+            lines.push(indented(on_board(line.tiling, line.describe(notation))));
         }
         if function.lines.is_empty() {
             lines.push(on_board(failure.tiling, failure.what_happens.clone()));
@@ -188,11 +178,8 @@ impl ReportWriter {
 
     fn wrong_size(&self, failure: &Failure) -> Option<String> {
         let size = failure.problem.printed_size().filter(|&size| size != failure.tiling.size())?;
-        Some(self.say(Phrase::PrintsWrongSize {
-            rows: size.rows,
-            cols: size.cols,
-            side: failure.tiling.side(),
-        }))
+        let side = failure.tiling.side();
+        Some(self.say(Phrase::PrintsWrongSize { rows: size.rows, cols: size.cols, side }))
     }
 
     pub fn short_convention(&self, convention: &Convention) -> String {
@@ -247,16 +234,10 @@ impl ReportWriter {
         ]);
         lines.extend(self.problem(failure));
         if let Some(verdict) = &failure.evidence {
-            lines.push(self.say(Phrase::LargerBoardShows {
-                size: Notation::dimensions(verdict.board.size()),
-            }));
-            lines.extend(
-                verdict
-                    .cause()
-                    .into_iter()
-                    .flat_map(Cause::describe)
-                    .map(|phrase| self.say(phrase)),
-            );
+            let size = Notation::dimensions(verdict.board.size());
+            lines.push(self.say(Phrase::LargerBoardShows { size }));
+            let cause = verdict.cause().into_iter().flat_map(Cause::describe);
+            lines.extend(cause.map(|phrase| self.say(phrase)));
         }
         if failure.convention.gives_defect {
             lines.extend([String::new(), self.say(Phrase::MapOfDefects)]);
@@ -293,7 +274,7 @@ impl ReportWriter {
         const MAX_SIDE_SHOWN: u64 = 16;
         let board = &verdict.board;
         let mut lines = Vec::new();
-        if board.size().rows.max(board.size().cols) <= MAX_SIDE_SHOWN && !verdict.is_list {
+        if board.size().longer_side() <= MAX_SIDE_SHOWN && !verdict.is_list {
             let labels: Vec<_> = board.labels().iter().map(|&label| board.show(label)).collect();
             let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);
             let row = |row: &[String]| {

@@ -2,16 +2,16 @@
 
 pub mod class_list;
 pub mod feedback;
-pub mod json;
 pub mod judgement;
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use serde::Serialize;
 
 use super::names::Named;
-use crate::board::tiling::Numbering;
-use crate::grade::check::{LabelScheme, ReusedLabel, Verdict};
+use crate::board::tiling::{Cell, Numbering};
+use crate::grade::check::{Cause, Fault, LabelScheme, ReusedLabel, Verdict};
 use crate::grade::read::Note;
 use crate::output::{Destination, Inputs, beginning_of};
 use crate::text::notation::{Base, Notation};
@@ -43,22 +43,17 @@ impl OutputRules {
 /// The whole report on a board.
 pub fn write(verdict: &Verdict, base: Base, language: Language) -> String {
     let notation = Notation::full(base);
-    let mut lines = vec![language.say(&headline(verdict, notation))];
+    let say = |phrase: Phrase| language.say(&phrase);
+    let mut lines = vec![say(headline(verdict, notation))];
     // Only a square of side 2^k has one tiling that is the textbook's.
     if verdict.is_correct() && verdict.comparison.is_some() {
-        lines.push(language.say(&method(verdict)));
+        lines.push(say(method(verdict)));
     }
-    lines.extend(verdict.diagnosis(notation).iter().map(|phrase| language.say(phrase)));
-    lines.extend(faults(verdict, notation).map(|fault| format!("  {}", language.say(&fault))));
-    lines.extend(
-        warnings(verdict, notation)
-            .map(|warning| language.say(&Phrase::Warning { text: language.say(&warning) })),
-    );
-    lines.extend(
-        notes(verdict, notation)
-            .map(|note| language.say(&Phrase::Note { text: language.say(&note) })),
-    );
-    lines.push(language.say(&Phrase::CountedFrom { base: base.show(0) }));
+    lines.extend(verdict.diagnosis(notation).into_iter().map(say));
+    lines.extend(faults(verdict, notation).map(|fault| format!("  {}", say(fault))));
+    lines.extend(warnings(verdict, notation).map(|own| say(Phrase::Warning { text: say(own) })));
+    lines.extend(notes(verdict, notation).map(|own| say(Phrase::Note { text: say(own) })));
+    lines.push(say(Phrase::CountedFrom { base: base.show(0) }));
     lines.join("\n") + "\n"
 }
 
@@ -130,4 +125,86 @@ fn notes(verdict: &Verdict, notation: Notation) -> impl Iterator<Item = Phrase> 
         .odd_mark()
         .map(|label| Phrase::LoneLabelIsMark { label: verdict.board.show(label) });
     choice.into_iter().chain(mark).chain(verdict.notes.iter().map(Note::describe))
+}
+
+/// A row and a column, as the user counts them.
+#[derive(Clone, Copy, Serialize)]
+pub struct JsonCell([u64; 2]);
+
+impl JsonCell {
+    pub fn new(cell: Cell, base: Base) -> Self {
+        Self([base.show(cell.row), base.show(cell.col)])
+    }
+}
+
+/// The object for a board that was read.
+#[derive(Clone, Serialize)]
+pub struct BoardReport {
+    base: u64,
+    /// Every board, where the input has several. The other fields then repeat the first wrong one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub boards: Vec<BoardReport>,
+    call: Option<JsonCall>,
+    cause: Option<&'static str>,
+    defect: Option<JsonCell>,
+    fault_count: usize,
+    faults: Vec<JsonFault>,
+    guessed_defect: Option<JsonCell>,
+    size: [u64; 2],
+    verdict: &'static str,
+}
+
+#[derive(Clone, Serialize)]
+struct JsonCall {
+    origin: JsonCell,
+    side: u64,
+}
+
+#[derive(Clone, Serialize)]
+struct JsonFault {
+    cell: Option<JsonCell>,
+    text: String,
+}
+
+impl BoardReport {
+    pub fn new(verdict: &Verdict, base: Base, language: Language) -> Self {
+        let size = verdict.board.size();
+        let cell = |cell| JsonCell::new(cell, base);
+        let fault = |fault: &Fault| JsonFault {
+            cell: fault.cell().map(cell),
+            text: language.say(&fault.describe(&verdict.board, Notation::full(base))),
+        };
+        let culprit = verdict.culprit().map(|culprit| culprit.sub);
+        Self {
+            base: base.show(0),
+            boards: Vec::new(),
+            call: culprit.map(|sub| JsonCall { origin: cell(sub.origin()), side: sub.side() }),
+            cause: verdict.cause().map(Cause::name),
+            defect: verdict.defect.map(cell),
+            fault_count: verdict.fault_count,
+            faults: verdict.faults.iter().map(fault).collect(),
+            guessed_defect: verdict.guessed_defect().map(cell),
+            size: [size.rows, size.cols],
+            verdict: if verdict.is_correct() { "correct" } else { "wrong" },
+        }
+    }
+}
+
+/// The object for input that holds no board. A `()` is written as null, so that a script can read
+/// the same fields as for a board.
+#[derive(Default, Serialize)]
+pub struct UnreadableReport {
+    call: (),
+    cause: (),
+    defect: (),
+    error: String,
+    faults: [JsonFault; 0],
+    size: (),
+    verdict: &'static str,
+}
+
+impl UnreadableReport {
+    pub fn new(error: &anyhow::Error) -> Self {
+        Self { error: format!("{error:#}"), verdict: "unreadable", ..Self::default() }
+    }
 }

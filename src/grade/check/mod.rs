@@ -1,33 +1,24 @@
 //! Judges someone else's board: is it a tiling, and if not, where did it go wrong?
 
 mod cause;
-mod culprit;
 mod defect;
-mod fault;
-mod guess;
-mod label_kind;
 mod pieces;
 mod recursion;
-mod reproduction;
-mod scheme;
 #[cfg(test)]
 pub mod tests;
 
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
+pub use cause::{Cause, one_mistake_prints};
+pub use pieces::Role;
+use pieces::{LabelKind, Pieces};
+pub use recursion::{Comparison, Culprit, LabelScheme};
+
+use super::read::{Board, Label, Note, Reading};
 use crate::board::tiling::{BoardSize, Cell, Tiling};
-use crate::grade::read::{Board, Label, Note, Reading};
 use crate::text::Phrase;
 use crate::text::notation::Notation;
-pub use cause::{Cause, one_mistake_prints};
-pub use culprit::Culprit;
-pub use fault::Fault;
-use label_kind::LabelKind;
-use pieces::Pieces;
-pub use pieces::Role;
-pub use recursion::Comparison;
-pub use scheme::LabelScheme;
 
 /// Faults beyond this many are only counted.
 const MAX_KEPT_FAULTS: usize = 1000;
@@ -200,7 +191,7 @@ fn compare_with_recursion(
 ) -> Option<Comparison> {
     let k = board.size().k()?;
     // With no cell marked, the trominoes may still show where the program thought the defect was.
-    let defect = defect.unwrap_or_else(|| guess::best_fit(board, k, |_| true));
+    let defect = defect.unwrap_or_else(|| defect::best_fit(board, k, |_| true));
     Some(Comparison::new(board, roles, Tiling::clamped(k, defect)))
 }
 
@@ -228,4 +219,67 @@ fn find_reused_label(board: &Board, trominoes: &[Cell]) -> Option<ReusedLabel> {
         }
     }
     reused
+}
+
+/// One thing that keeps a board from being a tiling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// The board should have another size.
+    WrongBoardSize { expected: BoardSize },
+    /// Nothing covers this cell.
+    Bare(Cell),
+    /// The piece at `cell` has `size` cells, and not three.
+    WrongSize { cell: Cell, size: usize },
+    /// The piece at this cell has three cells, but they make no L.
+    WrongShape(Cell),
+    /// Two trominoes of a list cover this cell.
+    CoveredTwice(Cell),
+    /// The tromino on this line of a list is not wholly on the board.
+    SticksOut(usize),
+    /// This cell should be the defect, but a piece covers it.
+    DefectCovered(Cell),
+    /// The defect is marked, but not where it should be.
+    DefectElsewhere { found: Cell, expected: Cell },
+    /// The board needs a defect, and nothing shows where it is.
+    NoDefect,
+}
+
+impl Fault {
+    /// The cell at which to show the fault, if it has one.
+    pub fn cell(self) -> Option<Cell> {
+        match self {
+            Self::Bare(cell)
+            | Self::WrongSize { cell, .. }
+            | Self::WrongShape(cell)
+            | Self::CoveredTwice(cell)
+            | Self::DefectCovered(cell)
+            | Self::DefectElsewhere { found: cell, .. } => Some(cell),
+            Self::WrongBoardSize { .. } | Self::SticksOut(_) | Self::NoDefect => None,
+        }
+    }
+
+    /// A sentence about this fault of `board`.
+    pub fn describe(self, board: &Board, notation: Notation) -> Phrase {
+        let label = |cell| board.show(board.at(cell));
+        let name = |cell| notation.cell(cell);
+        match self {
+            Self::Bare(cell) => Phrase::BareCell { cell: name(cell) },
+            Self::WrongSize { cell, size } => {
+                Phrase::WrongSize { label: label(cell), cell: name(cell), count: size }
+            }
+            Self::WrongShape(cell) => Phrase::WrongShape { label: label(cell), cell: name(cell) },
+            Self::CoveredTwice(cell) => Phrase::CoveredTwice { cell: name(cell) },
+            Self::SticksOut(line) => Phrase::SticksOut { line },
+            Self::DefectCovered(cell) => {
+                Phrase::DefectCovered { cell: name(cell), label: label(cell) }
+            }
+            Self::DefectElsewhere { found, expected } => {
+                Phrase::DefectElsewhere { found: name(found), expected: name(expected) }
+            }
+            Self::NoDefect => Phrase::NoDefect,
+            Self::WrongBoardSize { expected } => {
+                Phrase::WrongBoardSize { size: Notation::dimensions(expected) }
+            }
+        }
+    }
 }

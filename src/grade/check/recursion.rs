@@ -1,10 +1,12 @@
 //! Holds a board against the divide-and-conquer tiling.
 
-use super::culprit::{Culprit, Deviation, Inspector};
-use super::pieces::Role;
-use super::scheme::{LabelScheme, SchemeFit, SchemePoll};
-use crate::board::tiling::{Order, SubBoard, Tiling};
-use crate::grade::read::Board;
+use std::cmp::Reverse;
+
+use super::pieces::{Blanks, Role};
+use crate::board::tiling::{Cell, Numbering, Order, Quadrant, SubBoard, Tiling};
+use crate::grade::read::{Board, Label};
+use crate::text::Phrase;
+use crate::text::notation::Notation;
 
 /// A board is taken for an attempt at the recursion if this share of the calls that wrote anything
 /// are sound, or if the second share have an L or a full 2×2 at their centre.
@@ -63,6 +65,7 @@ impl Comparison {
 }
 
 /// What a board has at the centres of the recursion's calls, counted by kind.
+#[derive(Default)]
 struct Survey {
     sound: u128,
     /// The calls whose three cells have one label, whatever the fourth has.
@@ -77,14 +80,7 @@ struct Survey {
 impl Survey {
     fn of(board: &Board, roles: &[Role], tiling: &Tiling) -> Self {
         let inspector = Inspector::new(board, roles, *tiling);
-        let mut survey = Self {
-            sound: 0,
-            intact: 0,
-            absent: 0,
-            broken: 0,
-            culprit: None,
-            poll: SchemePoll::new(),
-        };
+        let mut survey = Self::default();
         for sub in tiling.in_order(Order::Depth) {
             let deviation = inspector.deviation(&sub);
             survey.sound += u128::from(deviation.is_none());
@@ -105,5 +101,205 @@ impl Survey {
             }
         }
         survey
+    }
+}
+
+/// The outermost call that went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Culprit {
+    /// The call as it should have been.
+    pub sub: SubBoard,
+    pub deviation: Deviation,
+}
+
+/// What a call's centre shows in place of its tromino.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Deviation {
+    /// An L that leaves out this quadrant, as if the hole were there.
+    WrongL(Quadrant),
+    /// One label on all four cells.
+    AllFour,
+    /// No tromino at all.
+    Absent,
+    /// Its own three cells do not have one label.
+    Broken,
+}
+
+impl Culprit {
+    /// A sentence that names the call and its hole, and one on what it did.
+    pub fn describe(self, board: &Board, notation: Notation) -> [Phrase; 2] {
+        let sub = self.sub;
+        let call = Phrase::CallWentWrong {
+            size: Notation::size(sub.level()),
+            origin: notation.cell(sub.origin()),
+            hole: notation.cell(sub.hole()),
+        };
+        let cells = sub.tromino().cells();
+        let places = cells.map(|cell| notation.cell(cell)).join(", ");
+        let deed = match self.deviation {
+            Deviation::WrongL(quadrant) if sub.level() == 1 => {
+                Phrase::ActedOnHole { hole: notation.cell(sub.inner_corner(quadrant)) }
+            }
+            Deviation::WrongL(quadrant) => Phrase::ActedOnQuadrant { quadrant: quadrant.into() },
+            Deviation::AllFour => Phrase::ActedOnNoHole,
+            Deviation::Absent => Phrase::PlacedNothing { places },
+            Deviation::Broken => Phrase::LeftBrokenTromino {
+                places,
+                labels: cells.map(|cell| board.show(board.at(cell))).join(", "),
+            },
+        };
+        [call, deed]
+    }
+}
+
+/// Judges the calls of one tiling by a board.
+pub struct Inspector<'a> {
+    board: &'a Board,
+    tiling: Tiling,
+    blanks: Blanks<'a>,
+    /// Whether a 0 at the board's centre is the first tromino's number, and not a bare cell.
+    counts_from_zero: bool,
+}
+
+impl<'a> Inspector<'a> {
+    pub fn new(board: &'a Board, roles: &[Role], tiling: Tiling) -> Self {
+        let mut inspector =
+            Self { board, tiling, blanks: Blanks::of(board), counts_from_zero: false };
+        if tiling.k() > 0 {
+            let whole = tiling.whole();
+            let is_numbered_one = |quadrant| {
+                let cells = whole.child(quadrant).tromino().cells();
+                cells.iter().filter(|&&cell| board.at(cell).number() == Some(1)).count() > 1
+            };
+            inspector.counts_from_zero = roles[board.index(whole.tromino().corner())].is_tromino()
+                || (tiling.k() > 1 && Quadrant::ALL.into_iter().any(is_numbered_one));
+        }
+        inspector
+    }
+
+    /// The label at `cell`, unless `sub` cannot have written it.
+    fn label(&self, sub: &SubBoard, cell: Cell) -> Option<Label> {
+        let label = self.board.at(cell);
+        let is_first_number =
+            self.counts_from_zero && label == Label::ZERO && sub.level() == self.tiling.k();
+        (is_first_number || !self.blanks.contains(label)).then_some(label)
+    }
+
+    /// What is wrong at the centre of `sub`, unless it is sound.
+    pub fn deviation(&self, sub: &SubBoard) -> Option<Deviation> {
+        let labels = Quadrant::ALL.map(|quadrant| self.label(sub, sub.inner_corner(quadrant)));
+        let share_a_label = |[a, b, c]: [Quadrant; 3]| {
+            let first = labels[a as usize];
+            first.is_some() && first == labels[b as usize] && first == labels[c as usize]
+        };
+        let hole_side = sub.tromino().orientation();
+        let other_l =
+            hole_side.others().into_iter().find(|lacking| share_a_label(lacking.others()));
+        match (share_a_label(hole_side.others()), other_l) {
+            (true, None) => None,
+            // A first tromino that is numbered 0 may touch a defect that is marked 0.
+            (true, Some(_)) if labels[0] == Some(Label::ZERO) => None,
+            (true, Some(_)) => Some(Deviation::AllFour),
+            (false, Some(lacking)) => Some(Deviation::WrongL(lacking)),
+            (false, None)
+                if hole_side.others().iter().all(|&own| labels[own as usize].is_none()) =>
+            {
+                Some(Deviation::Absent)
+            }
+            (false, None) => Some(Deviation::Broken),
+        }
+    }
+
+    /// Whether `sub` is short only of cells that the wrong Ls of smaller calls wrote over.
+    pub fn is_excused(&self, sub: &SubBoard, deviation: Deviation) -> bool {
+        // Only a 2×2 call has a larger call's cell at its own centre.
+        let is_overwritten = |cell: Cell| {
+            matches!(self.deviation(&sub.descendant(cell, 1)), Some(Deviation::WrongL(_)))
+        };
+        if deviation != Deviation::Broken || sub.level() == 1 {
+            return false;
+        }
+        let kept = sub.tromino().cells().into_iter().filter(|&cell| !is_overwritten(cell));
+        let mut labels = kept.map(|cell| self.label(sub, cell));
+        labels.next().is_none_or(|first| first.is_some() && labels.all(|label| label == first))
+    }
+}
+
+/// The numbers that programs give their first tromino, the most common first.
+const FIRST_NUMBERS: [i64; 3] = [1, 0, 2];
+
+/// A known numbering, and the number that it starts from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LabelScheme {
+    pub numbering: Numbering,
+    pub first: i64,
+}
+
+impl LabelScheme {
+    /// The number that this scheme gives the tromino of `sub`.
+    pub fn number(self, sub: &SubBoard) -> i64 {
+        self.first + distance_from_first(self.numbering, sub)
+    }
+}
+
+/// How far the number of the tromino of `sub` is from that of the first tromino.
+fn distance_from_first(numbering: Numbering, sub: &SubBoard) -> i64 {
+    numbering.label(sub) as i64 - 1
+}
+
+/// The scheme that most of a board's cells follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SchemeFit {
+    pub scheme: LabelScheme,
+    /// Whether every cell but the defect follows it.
+    pub is_exact: bool,
+}
+
+/// A scheme, and how many cells have the number that it gives them.
+#[derive(Clone, Copy)]
+struct SchemeVotes {
+    scheme: LabelScheme,
+    cells: u128,
+}
+
+/// A vote of the cells among all the known schemes.
+pub struct SchemePoll {
+    /// There is a row for each of [`FIRST_NUMBERS`], and in it an entry for each of [`Numbering::ALL`].
+    votes: [[SchemeVotes; Numbering::ALL.len()]; FIRST_NUMBERS.len()],
+    /// How many cells have voted.
+    voters: u128,
+}
+
+impl Default for SchemePoll {
+    fn default() -> Self {
+        let votes = FIRST_NUMBERS.map(|first| {
+            Numbering::ALL
+                .map(|numbering| SchemeVotes { scheme: LabelScheme { numbering, first }, cells: 0 })
+        });
+        Self { votes, voters: 0 }
+    }
+}
+
+impl SchemePoll {
+    /// Counts the votes of the `labels` that stand where the tromino of `sub` belongs.
+    pub fn add(&mut self, sub: &SubBoard, labels: [Label; 3]) {
+        // These are the costly part, so all the first numbers share them.
+        let distances = Numbering::ALL.map(|numbering| distance_from_first(numbering, sub));
+        for row in &mut self.votes {
+            for (votes, distance) in row.iter_mut().zip(distances) {
+                let expected = Some(votes.scheme.first + distance);
+                votes.cells +=
+                    labels.iter().filter(|label| label.number() == expected).count() as u128;
+            }
+        }
+        self.voters += 3;
+    }
+
+    /// The scheme with the most votes, if over two thirds of the voters follow it. Of equals, the
+    /// more common one wins. The whole board has `tromino_count` trominoes.
+    pub fn winner(&self, tromino_count: u128) -> Option<SchemeFit> {
+        let best = self.votes.iter().flatten().min_by_key(|votes| Reverse(votes.cells))?;
+        let is_exact = best.cells == 3 * tromino_count;
+        (3 * best.cells > 2 * self.voters).then_some(SchemeFit { scheme: best.scheme, is_exact })
     }
 }

@@ -2,25 +2,23 @@
 
 mod assessment;
 mod discovery;
-mod exam;
-mod function;
 mod judgement;
-mod trial;
+mod testing;
 
 pub use assessment::Problem;
-pub use function::{FunctionReport, MAX_K_OF_FUNCTION, every_small_board};
-pub use judgement::{Failure, Judgement, Mark, Marking, Score};
-
-use super::build::{Build, Builder, Runnable};
-use super::convention::Convention;
-use super::homework::{Submission, Work};
-use super::launch::{Error, parallel};
-use super::trace::{NoTracer, Untraceable};
-use crate::text::Phrase;
-use crate::text::notation::{Base, printable};
 use discovery::{Discovery, Finding};
-use exam::Exam;
-use trial::Examiner;
+pub use judgement::{Failure, Judgement, Mark, Marking, Score};
+use testing::{Exam, Examiner};
+
+use super::build::{Build, Builder, Runnable, first_error};
+use super::check::{Expected, Verdict};
+use super::convention::{Convention, every_board};
+use super::homework::{Project, Submission, Work};
+use super::launch::{Error, parallel};
+use super::trace::{BlamedLine, InputCandidates, NoTracer, Survey, Tracer, Untraceable};
+use crate::board::tiling::Tiling;
+use crate::text::Phrase;
+use crate::text::notation::{Base, Notation, printable};
 
 const MAX_QUOTED_WARNINGS: usize = 3;
 
@@ -76,7 +74,7 @@ impl Judge {
     fn mark(&self, program: &Runnable) -> Result<Marking, Error> {
         let examiner = Examiner::new(&self.builder.runner, program);
         let mut discovery = self.discover(&examiner)?;
-        let tracer = self.tracer(program, &examiner, &discovery);
+        let tracer = self.tracer(&examiner, &discovery);
         if let Ok(tracer) = &tracer {
             discovery.settle(|convention| tracer.was_asked_in(convention));
         }
@@ -86,19 +84,13 @@ impl Judge {
             Finding::UnusedDefect => Some(Phrase::IgnoresDefectItReads),
             _ => None,
         });
-        let mut marking = self.mark_output(program, &examiner, discovery)?;
-        if let Some(module) =
-            marking.judgement.failure().and_then(|failure| failure.problem.missing_module())
-        {
-            return Ok(
-                Judgement::NotJudged(Phrase::NeedsModule { module: printable(module) }).into()
-            );
+        let mut marking = self.mark_output(&examiner, discovery)?;
+        let problem = marking.judgement.failure().map(|failure| &failure.problem);
+        if let Some(module) = problem.and_then(Problem::missing_module).map(printable) {
+            return Ok(Judgement::NotJudged(Phrase::NeedsModule { module }).into());
         }
         notes.extend(examiner.has_gone_on().then_some(Phrase::GoesOnAfterBoard));
-        let has_crashed = marking
-            .judgement
-            .failure()
-            .is_some_and(|failure| matches!(failure.problem, Problem::Crashed { .. }));
+        let has_crashed = matches!(problem, Some(Problem::Crashed { .. }));
         let warnings = program.warnings(has_crashed).take(MAX_QUOTED_WARNINGS);
         notes.extend(warnings.map(|text| Phrase::CompilerWarns { text: printable(text) }));
         marking.notes = notes;
@@ -112,12 +104,7 @@ impl Judge {
     }
 
     /// Marks a program by what it prints.
-    fn mark_output(
-        &self,
-        program: &Runnable,
-        examiner: &Examiner,
-        discovery: Discovery,
-    ) -> Result<Marking, Error> {
+    fn mark_output(&self, examiner: &Examiner, discovery: Discovery) -> Result<Marking, Error> {
         let is_convention_known = match discovery.finding {
             Finding::FixedBoard(verdict) => {
                 let score = Score { passed: verdict.is_correct().into(), tried: 1 };
@@ -126,14 +113,8 @@ impl Judge {
             Finding::Known | Finding::RandomDefect => true,
             Finding::Guess(_) | Finding::UnusedDefect => false,
         };
-        Exam {
-            examiner,
-            program,
-            convention: &discovery.convention,
-            is_convention_known,
-            max_k: self.max_k,
-        }
-        .sit()
+        let convention = &discovery.convention;
+        Exam { examiner, convention, is_convention_known, max_k: self.max_k }.sit()
     }
 
     fn discover(&self, examiner: &Examiner) -> Result<Discovery, Error> {
@@ -141,6 +122,89 @@ impl Judge {
             Some(convention) => discovery::confirm(examiner, convention),
             None => discovery::search(examiner, self.base),
         }
+    }
+
+    /// Builds `project` and makes it ready to be traced.
+    pub fn tracer_for(&self, project: &Project) -> Result<Tracer, NoTracer> {
+        let program = match self.builder.build(project)? {
+            Build::Ready(program) => program,
+            Build::Failed(message) | Build::MissingTool(message) => {
+                let error = first_error(&message.to_string());
+                return Err(Untraceable::DoesNotBuild { error }.into());
+            }
+        };
+        let examiner = Examiner::new(&self.builder.runner, &program);
+        let discovery = self.discover(&examiner)?;
+        self.tracer(&examiner, &discovery)
+    }
+
+    fn tracer(&self, examiner: &Examiner, discovery: &Discovery) -> Result<Tracer, NoTracer> {
+        let own = &discovery.convention;
+        let prints_a_tiling = |convention: &_, tiling: &_| {
+            let output = examiner.run(convention, tiling)?;
+            Ok(assessment::assess(&output, Expected::default())
+                .is_ok_and(|verdict| verdict.is_correct() && verdict.trominoes > 1))
+        };
+        let questioning = InputCandidates {
+            conventions: [own.clone()]
+                .into_iter()
+                .chain(discovery::common_conventions().filter(|other| other != own))
+                .collect(),
+            is_first_known: matches!(discovery.finding, Finding::Known) && own.gives_defect,
+            prints_a_tiling: &prints_a_tiling,
+        };
+        Tracer::new(&self.builder, examiner.program, &questioning)
+    }
+
+    /// Adds what `tracer` shows of the function to `marking`.
+    fn test_function(&self, tracer: &Tracer, marking: &mut Marking) -> Result<(), Error> {
+        // Then `main` has already given the function every board, and a few traces only confirm
+        // that it is the function which does the work.
+        let has_passed_all =
+            matches!(&marking.judgement, Judgement::Correct(own) if own.gives_defect);
+        let rounds = if has_passed_all {
+            vec![vec![tracer.first_board()]]
+        } else {
+            every_small_board(self.max_k)
+        };
+        let survey = Survey::new(tracer, &self.builder.runner, &rounds)?;
+        let name = survey.function.clone();
+        let failure = survey.first_failure().map(|trace| FunctionFailure {
+            tiling: trace.tiling,
+            what_happens: trace.describe_failure(Notation::full(self.base.unwrap_or_default())),
+        });
+        if has_passed_all && failure.is_some() {
+            marking.notes.push(Untraceable::OtherShape { call: name }.describe());
+            return Ok(());
+        } else if failure.is_none() && !survey.is_complete && survey.tried < MIN_BOARDS_FOR_CORRECT
+        {
+            marking.notes.push(Phrase::TooFewBoardsTraced { name });
+            return Ok(());
+        }
+        marking.judgement.for_each_board(|verdict| keep_what_is_confirmed(verdict, &survey));
+        let score = if has_passed_all {
+            marking.score
+        } else {
+            Score { passed: survey.passed, tried: survey.tried }
+        };
+        match (&marking.judgement, &failure) {
+            (Judgement::Correct(convention), Some(failure)) => {
+                marking.judgement = Judgement::WrongFunction {
+                    convention: convention.clone(),
+                    tiling: failure.tiling,
+                };
+                marking.score = score;
+            }
+            (Judgement::IgnoresInput(verdict), None) if verdict.is_correct() => {
+                marking.notes.push(Phrase::MainShouldRead)
+            }
+            (Judgement::IgnoresInput(_) | Judgement::Failed(_), None) => {
+                marking.notes.push(Phrase::FaultIsElsewhere)
+            }
+            _ => {}
+        }
+        marking.function = Some(FunctionReport { name, score, failure, lines: survey.lines });
+        Ok(())
     }
 }
 
@@ -156,5 +220,58 @@ fn excuse(marking: Marking, work: &Work) -> Marking {
                 .into()
         }
         _ => marking,
+    }
+}
+
+/// Traces are kept in memory, so a function is tested no further than this.
+pub const MAX_K_OF_FUNCTION: u32 = 4;
+/// A function that cannot be given every board is called correct only after those of k = 1 and 2.
+const MIN_BOARDS_FOR_CORRECT: usize = 20;
+
+/// What the traces of a function show.
+#[derive(Debug)]
+pub struct FunctionReport {
+    pub name: String,
+    pub score: Score,
+    pub failure: Option<FunctionFailure>,
+    pub lines: Vec<BlamedLine>,
+}
+
+/// The smallest board that a function gets wrong.
+#[derive(Debug)]
+pub struct FunctionFailure {
+    pub tiling: Tiling,
+    pub what_happens: Phrase,
+}
+
+/// The boards of each size that a function is tested on.
+pub fn every_small_board(max_k: u32) -> Vec<Vec<Tiling>> {
+    (1..=max_k.min(MAX_K_OF_FUNCTION)).map(every_board).collect()
+}
+
+/// Takes back what was guessed from a printed board, as far as the traces say otherwise.
+fn keep_what_is_confirmed(verdict: &mut Verdict, survey: &Survey) {
+    let is_confirmed = verdict.cause().is_some_and(|cause| survey.agrees_with(cause));
+    match survey.first_failure() {
+        _ if is_confirmed => {}
+        Some(_) => verdict.withhold_cause(),
+        None => verdict.withhold_diagnosis(),
+    }
+}
+
+impl Judgement {
+    fn for_each_board(&mut self, mut change: impl FnMut(&mut Verdict)) {
+        match self {
+            Self::IgnoresInput(verdict) => change(verdict),
+            Self::Failed(failure) => {
+                if let Problem::Wrong(verdict) = &mut failure.problem {
+                    change(verdict);
+                }
+                failure.evidence.iter_mut().for_each(change);
+                // A larger board was kept only for its cause.
+                failure.evidence.take_if(|verdict| verdict.cause().is_none());
+            }
+            _ => {}
+        }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Board, ReadError, Reading, likeness};
-use crate::board::tiling::BoardSize;
+use super::{Board, Label, ReadError, Reading, board};
+use crate::board::tiling::{BoardSize, Cell, Quadrant, Tromino};
+use crate::replay::program::quadrant_orders;
 
 /// A square with a longer side than this is no accident, so the time to measure it is saved.
 const MAX_MEASURED_SIDE: u64 = 64;
@@ -40,7 +41,7 @@ impl ValueGrid {
         let covered = if is_square && size.rows > MAX_MEASURED_SIDE {
             size.cell_count()
         } else {
-            likeness::covered_cells(&reading.board)
+            board::covered_cells(&reading.board)
         };
         let mut grid = Self { reading, lines, has_usual_layout: true, covered, problem: None };
         if !has_known_shape && !grid.is_tiled_rectangle(expected) {
@@ -61,7 +62,7 @@ impl ValueGrid {
         let BoardSize { rows, cols } = self.size();
         let (first, last) = self.lines.clone().into_inner();
         let wanted_rows = expected.filter(|size| size.cols == cols).map_or(cols, |size| size.rows);
-        let is_tiling = |rows| likeness::is_tiling(&self.board().only_rows(rows));
+        let is_tiling = |rows| board::is_tiling(&self.board().only_rows(rows));
         // Of a rectangle whose size is not given, only the other rows can show that one is spare.
         let has_lost_row = rows + 1 == cols && cols.is_power_of_two();
         let has_spare_row = rows > 2
@@ -103,7 +104,7 @@ impl ValueGrid {
 
     /// Whether nothing has been placed on it.
     pub fn is_bare(&self) -> bool {
-        likeness::is_bare(self.board())
+        board::is_bare(self.board())
     }
 
     /// How many of its cells hold something other than a number.
@@ -142,5 +143,101 @@ impl ValueGrid {
     pub fn doubtful_mark(&self) -> Option<String> {
         let is_usual = |mark: &str| matches!(mark, "0" | "-1" | "X" | "x");
         self.narrow_mark().filter(|mark| !is_usual(mark) && mark.contains(char::is_alphanumeric))
+    }
+}
+
+/// `board` with a number for each tromino, if its labels are orientations that make a whole tiling.
+/// It is `None` for every other board, and for one whose labels already part its trominoes.
+pub fn renumbered(board: &Board) -> Option<Board> {
+    let codes = Codes::of(board)?;
+    let order = quadrant_orders().find(|order| codes.part(board, order, |_| {}).is_some())?;
+    if board::is_tiling(board) && !codes.labels.contains(&Label::ZERO) {
+        return None;
+    }
+    let mut numbered = board.clone();
+    let mut numbers = (1..).map_while(Label::from_number);
+    codes.part(board, &order, |tromino| {
+        let number = numbers.next().unwrap_or(Label::NOTHING);
+        tromino.cells().into_iter().for_each(|cell| numbered.set(cell, number));
+    })?;
+    // A positive mark would now be the number of some tromino too.
+    if let Some(defect) = codes.defect
+        && board.at(defect).number().is_some_and(i64::is_positive)
+    {
+        numbered.set(defect, Label::ZERO);
+    }
+    Some(numbered)
+}
+
+/// The labels of a board that has few enough for them to be orientations.
+struct Codes {
+    labels: Vec<Label>,
+    /// The one cell whose label is on no other.
+    defect: Option<Cell>,
+}
+
+/// Where a label is first used, and whether it is used again.
+struct LabelUse {
+    label: Label,
+    cell: Cell,
+    is_repeated: bool,
+}
+
+impl Codes {
+    fn of(board: &Board) -> Option<Self> {
+        let mut uses: Vec<LabelUse> = Vec::new();
+        for (cell, &label) in board.window().cells().zip(board.labels()) {
+            if let Some(known) = uses.iter_mut().find(|known| known.label == label) {
+                known.is_repeated = true;
+            } else if uses.len() > Quadrant::ALL.len() {
+                return None;
+            } else {
+                uses.push(LabelUse { label, cell, is_repeated: false });
+            }
+        }
+        let labels = uses.iter().filter(|used| used.is_repeated).map(|used| used.label).collect();
+        let defect = uses.iter().find(|used| !used.is_repeated).map(|used| used.cell);
+        let codes = Self { labels, defect };
+        let has_fitting_count = (2..=Quadrant::ALL.len()).contains(&codes.labels.len());
+        (has_fitting_count && !codes.could_be_bare(board)).then_some(codes)
+    }
+
+    /// Whether one of the labels may stand for bare cells, which must not become trominoes.
+    fn could_be_bare(&self, board: &Board) -> bool {
+        // A whole tiling of 4×4 or more has at least three of the orientations.
+        let is_small_code = |label: &Label| matches!(label.number(), Some(0..4));
+        let counts_from_zero = self.labels.len() >= 3 && self.labels.iter().all(is_small_code);
+        let is_symbol = |&label: &Label| board::is_symbol(board, label);
+        let is_filler = |&label: &Label| board::is_filler(board, label);
+        !counts_from_zero && !self.labels.iter().all(is_symbol) && self.labels.iter().any(is_filler)
+    }
+
+    /// Parts `board` into trominoes and hands each to `place`, with the labels meaning the
+    /// orientations in `order`. It is `None` if some cell does not fit.
+    fn part(
+        &self,
+        board: &Board,
+        order: &[Quadrant; 4],
+        mut place: impl FnMut(Tromino),
+    ) -> Option<()> {
+        let mut is_taken = vec![false; board.labels().len()];
+        for cell in board.window().cells() {
+            if is_taken[board.index(cell)] || Some(cell) == self.defect {
+                continue;
+            }
+            let label = board.at(cell);
+            let orientation = order[self.labels.iter().position(|&code| code == label)?];
+            // This is the tromino's first cell in reading order, so it is in the block's top row.
+            let left = cell.col.checked_sub(u64::from(orientation == Quadrant::TopLeft))?;
+            let tromino = Tromino { block: Cell::new(cell.row, left), orientation };
+            for member in tromino.cells() {
+                let fits = board.size().contains(member) && board.at(member) == label;
+                if !fits || std::mem::replace(&mut is_taken[board.index(member)], true) {
+                    return None;
+                }
+            }
+            place(tromino);
+        }
+        Some(())
     }
 }

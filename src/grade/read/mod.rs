@@ -8,32 +8,24 @@
 //! This is a grader's reader, so it never makes a board correct by leaving a part of it out.
 //! Whatever is decided on the way is noted, and what cannot be decided is an error.
 
-mod arrays;
 mod board;
-mod fixed_width;
 mod grid;
-mod likeness;
 mod lines;
 mod list;
 mod nested;
-mod note;
 mod rows;
 mod search;
-mod selection;
-mod shapes;
 mod source;
 #[cfg(test)]
 pub mod tests;
-mod unreadable;
 
 use std::io::Read;
 
 pub use board::{Board, Label};
-pub use note::Note;
 
-use crate::board::tiling::{BoardSize, Cell};
-use crate::text::Format;
+use crate::board::tiling::{BoardSize, Cell, Quadrant};
 use crate::text::notation::Base;
+use crate::text::{Format, Phrase};
 
 /// The side of the largest board that is read.
 const MAX_SIDE: usize = 4096;
@@ -145,7 +137,7 @@ impl Reading {
     /// The reading of a grid. If its labels tell which way each tromino faces, and not which
     /// tromino it is, the trominoes are given numbers.
     pub fn with_shapes_numbered(board: Board) -> Self {
-        match shapes::renumbered(&board) {
+        match grid::renumbered(&board) {
             Some(numbered) => Self::of_grid(numbered, vec![Note::ShapeLabels]),
             None => Self::of_grid(board, Vec::new()),
         }
@@ -184,5 +176,53 @@ pub fn read_all(input: impl Read, hints: Hints) -> Result<Vec<Reading>, ReadErro
     if let Some(format) = hints.format.filter(|format| format.is_list()) {
         return Ok(vec![list::read(&lines::split(&text), format, hints)?]);
     }
-    search::boards(&text, hints).map_err(|error| unreadable::cause(&text).unwrap_or(error))
+    search::boards(&text, hints).map_err(|error| source::why_unreadable(&text).unwrap_or(error))
+}
+
+/// A decision made in reading a board. Lines are counted from 1, as an editor counts them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Note {
+    /// A word or a blank on this line was taken as a cell.
+    OddCell { line: usize },
+    /// The values touch, and were cut into columns of this width.
+    FixedWidth { width: usize },
+    /// This line is next to the board and has values, but was left out.
+    StrayLine { line: usize },
+    /// The first value of each row was left out as its number.
+    RowNumbers,
+    /// This line was left out as column numbers.
+    ColumnNumbers { line: usize },
+    /// The input was read as a list of trominoes.
+    List { format: Format, base: Base },
+    /// The board was picked out from among lines that look like its rows.
+    BoardLines { first: usize, last: usize },
+    /// This many bare or partly covered boards were left out.
+    UnfinishedBoards { count: usize },
+    /// The labels named orientations, so the trominoes were numbered afresh, row by row.
+    ShapeLabels,
+    /// A list of corners would be a tiling if its codes 1 to 4 named these lacking cells.
+    OtherShapeCodes { lacking: [Quadrant; 4] },
+}
+
+impl Note {
+    pub fn describe(&self) -> Phrase {
+        match *self {
+            Self::OddCell { line } => Phrase::NoteOddCell { line },
+            Self::FixedWidth { width } => Phrase::NoteFixedWidth { width },
+            Self::StrayLine { line } => Phrase::NoteStrayLine { line },
+            Self::RowNumbers => Phrase::NoteRowNumbers,
+            Self::ColumnNumbers { line } => Phrase::NoteColumnNumbers { line },
+            Self::List { format, base } => {
+                let format = if format == Format::Cells { "cells" } else { "corners" };
+                Phrase::NoteList { format: format.to_owned(), base: base.show(0) }
+            }
+            Self::BoardLines { first, last } => Phrase::NoteBoardLines { first, last },
+            Self::UnfinishedBoards { count } => Phrase::NoteUnfinishedBoards { count },
+            Self::ShapeLabels => Phrase::NoteShapeLabels,
+            Self::OtherShapeCodes { lacking } => {
+                let [one, two, three, four] = lacking.map(Into::into);
+                Phrase::NoteOtherShapeCodes { one, two, three, four }
+            }
+        }
+    }
 }

@@ -3,8 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use super::log::{End, Log, Request};
-use super::plan::Plan;
+use super::log::{End, Log, Plan, Request};
 use super::roles::{Roles, cell_of};
 use super::{NoTracer, Trace, Untraceable};
 use crate::board::tiling::{Cell, Quadrant, Tiling};
@@ -195,7 +194,7 @@ impl Calibration {
 fn spares_the_defect(trace: &Trace) -> bool {
     let quadrant_of = |cell| Quadrant::of(cell, trace.tiling.k());
     let writes = trace.log.own_writes(&trace.log.calls[0]);
-    let mut cells = writes.filter_map(|write| cell_of(trace.roles.counted_from_0(write.place)));
+    let mut cells = writes.filter_map(|write| cell_of(trace.place(write)));
     cells.all(|cell| quadrant_of(cell) != quadrant_of(trace.tiling.defect()))
 }
 

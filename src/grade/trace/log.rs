@@ -16,10 +16,11 @@
 //! The program can write anything there too, so nothing in a log is trusted.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
-use super::plan::{Plan, SiteKind};
+use crate::grade::homework::SourceFile;
 use crate::grade::launch::{Ending, Error, Job, Output, Runner};
+use crate::replay::SourceLine;
 use crate::replay::program::MAX_DEPTH;
 use crate::replay::recorded::{CallNode, CallTree};
 use crate::text::notation::printable;
@@ -27,6 +28,9 @@ use crate::text::notation::printable;
 /// Numbers are kept within this, so that sums of them cannot overflow.
 const MAX_NUMBER: i64 = 1 << 48;
 const MAX_ERROR_CHARACTERS: usize = 100;
+
+/// A row and a column as a program computes them, which may be off the board.
+pub type Place = [i64; 2];
 
 #[derive(Debug)]
 pub struct Log {
@@ -334,5 +338,65 @@ impl Request {
             "TROMINO_TRACE",
             numbers.map(|number| number.to_string()).collect::<Vec<_>>().join(" "),
         )
+    }
+}
+
+#[derive(Debug)]
+pub struct Plan {
+    pub name: String,
+    /// The names of the parameters that are logged.
+    pub parameters: Vec<String>,
+    /// The lines of the function, and then those of each of its helpers.
+    pub functions: Vec<RangeInclusive<SourceLine>>,
+    /// The program as it was handed in.
+    pub files: Vec<SourceFile>,
+    pub sites: Vec<Site>,
+    /// If it does, one wrong write can lead a sound line to make another.
+    pub reads_board: bool,
+    /// Whether the copy can find and move the defect's mark, for which the function must name the board itself.
+    pub can_move_mark: bool,
+}
+
+/// A call or a write in the source.
+#[derive(Debug)]
+pub struct Site {
+    pub line: SourceLine,
+    pub kind: SiteKind,
+}
+
+#[derive(Debug)]
+pub enum SiteKind {
+    /// A call of the function, with the line of the argument for each logged parameter.
+    Recursion {
+        argument_lines: Vec<SourceLine>,
+    },
+    Helper,
+    Write {
+        array: String,
+        is_in_helper: bool,
+        /// Whether the function counts its trominoes, but writes something else here.
+        ignores_counter: bool,
+    },
+}
+
+impl Plan {
+    pub fn first_line(&self) -> SourceLine {
+        *self.functions[0].start()
+    }
+
+    pub fn last_line(&self) -> SourceLine {
+        *self.functions[0].end()
+    }
+
+    pub fn text_of(&self, line: SourceLine) -> &str {
+        self.files[line.file].text.lines().nth(line.number - 1).unwrap_or_default()
+    }
+
+    /// The name of the array that is written at `site`, if that is a write.
+    pub fn array_at(&self, site: usize) -> Option<&str> {
+        match &self.sites.get(site)?.kind {
+            SiteKind::Write { array, .. } => Some(array),
+            _ => None,
+        }
     }
 }

@@ -8,15 +8,12 @@
 //!
 //! Whatever does not fit is refused as [`Untraceable`], since no blame is better than a false one.
 
-mod blame;
 mod calibration;
 mod harm;
-mod inference;
 mod inspection;
 #[cfg(feature = "trace")]
 mod instrument;
 mod log;
-mod plan;
 mod replaying;
 mod roles;
 mod survey;
@@ -26,9 +23,8 @@ use std::sync::Arc;
 
 pub use calibration::InputCandidates;
 use harm::{Harm, HarmKind};
-use inspection::{Findings, Inspection};
-use log::{End, Log};
-use plan::Plan;
+use inspection::Findings;
+use log::{End, Log, Place, Plan, Write};
 use roles::{Roles, cell_of};
 pub use survey::{BlamedLine, Survey};
 pub use tracer::Tracer;
@@ -37,7 +33,7 @@ use super::check::{Expected, Verdict};
 use super::homework::Project;
 use super::launch;
 use super::read::{Board, Reading};
-use crate::board::tiling::Tiling;
+use crate::board::tiling::{Cell, Tiling};
 use crate::text::Phrase;
 
 /// Why no [`Tracer`] could be made.
@@ -139,9 +135,24 @@ impl Trace {
         };
         trace.is_right = trace.leaves_a_tiling(tiling);
         if !trace.is_right {
-            trace.findings = Inspection { log: &trace.log, plan, roles, tiling }.findings();
+            trace.findings = trace.inspect();
         }
         trace
+    }
+
+    /// Where `write` goes, counted from 0.
+    fn place(&self, write: Write) -> Place {
+        self.roles.counted_from_0(write.place)
+    }
+
+    /// The cell at `place`, unless that is off the board.
+    fn on_board(&self, place: Place) -> Option<Cell> {
+        cell_of(place).filter(|&cell| self.tiling.size().contains(cell))
+    }
+
+    /// The cell that `write` goes to, unless that is off the board.
+    fn cell_written(&self, write: Write) -> Option<Cell> {
+        self.on_board(self.place(write))
     }
 
     /// The last value that was written to each cell, in reading order.
@@ -149,9 +160,7 @@ impl Trace {
         let size = self.tiling.size();
         let mut board = vec![None; size.cell_count()];
         for write in self.log.writes() {
-            if let Some(cell) =
-                cell_of(self.roles.counted_from_0(write.place)).filter(|&cell| size.contains(cell))
-            {
+            if let Some(cell) = self.cell_written(write) {
                 board[size.index_of(cell)] = write.value;
             }
         }

@@ -50,8 +50,7 @@ impl Trace {
                     named = self.roles.task(&self.log.calls[child]).hole.and_then(cell_of)
                 }
                 EventKind::Write(write) => {
-                    named = cell_of(self.roles.counted_from_0(write.place))
-                        .filter(|&cell| self.tiling.size().contains(cell));
+                    named = self.cell_written(write);
                     written = named.zip(write.value).map(|(cell, value)| CellWrite { cell, value });
                 }
                 // Which of its lines a base case returned from is not known, so it has only its beginning.
@@ -90,8 +89,11 @@ impl Trace {
     fn first_harm(&self, blamed: &[BlamedLine]) -> Option<Harm> {
         let harms = &self.findings.harms;
         let harm = harms.iter().find(|harm| !harm.suspects.is_empty()).or(harms.first())?;
-        let culprit =
-            harm.suspects.iter().copied().find(|&line| blamed.iter().any(|own| own.line() == line));
+        let culprit = harm
+            .suspects
+            .iter()
+            .copied()
+            .find(|&line| blamed.iter().any(|own| own.harm.line == line));
         Some(culprit.map_or_else(|| harm.clone(), |line| harm.done_by(line)))
     }
 
@@ -118,11 +120,9 @@ impl Trace {
     }
 
     /// A function that searches for its hole is shown with the one that it should find.
-    fn arguments_of(&self, call: &LoggedCall) -> Arguments {
+    pub(super) fn arguments_of(&self, call: &LoggedCall) -> Arguments {
         let task = self.roles.task(call);
-        let origin = cell_of(task.origin)
-            .filter(|&cell| self.tiling.size().contains(cell))
-            .unwrap_or_default();
+        let origin = self.on_board(task.origin).unwrap_or_default();
         let level = task.side.max(1).ilog2().min(self.tiling.k());
         task.arguments(place_of(self.tiling.whole().descendant(origin, level).hole()))
     }
@@ -181,7 +181,7 @@ impl Commentary for TraceCommentary {
             EventKind::Write(write) => {
                 let is_off_board = at_hand.recording.lines[at_hand.index].named_cell.is_none();
                 sequel = sequel.or(is_off_board.then_some(Phrase::WritesOffBoard));
-                let cell = name_of(trace.roles.counted_from_0(write.place), at_hand.notation);
+                let cell = name_of(trace.place(write), at_hand.notation);
                 match write.value {
                     Some(value) => Phrase::LineWrites { line, value: value.to_string(), cell },
                     None => Phrase::LineTriesToWrite { line, cell },
@@ -199,9 +199,10 @@ impl Source for TraceCommentary {
     /// The function and its helpers, as far as they are in the file that is running.
     fn code(&self, moment: &Moment, _: Listing) -> Code {
         let plan = &self.trace.plan;
-        let running = moment
-            .line
-            .and_then(|line| if let LinePlace::File(own) = line.place { Some(own) } else { None });
+        let running = moment.line.and_then(|line| match line.place {
+            LinePlace::File(own) => Some(own),
+            _ => None,
+        });
         let file = running.unwrap_or(plan.first_line()).file;
         let functions = plan.functions.iter().filter(|lines| lines.start().file == file);
         let numbers: BTreeSet<_> =

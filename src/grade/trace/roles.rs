@@ -1,7 +1,8 @@
 //! Which parameters of a function are the origin, the hole and the side, and how each is counted.
 
-use super::log::{LoggedCall, NewArgument};
+use super::log::{Log, LoggedCall, NewArgument};
 use crate::board::tiling::{Cell, Tiling};
+use crate::grade::convention::MAX_K;
 use crate::replay::program::{Arguments, cell_at};
 
 #[derive(Clone, Copy, Debug)]
@@ -97,4 +98,229 @@ impl Roles {
         }
         arguments
     }
+
+    /// The roles in `log`, unless its function has another shape.
+    pub fn infer(log: &Log, reads_board: bool) -> Option<Self> {
+        let is_usable = |roles: Self, fit: Fit| match roles.hole {
+            Some(_) => !reads_board || fit.holes.reaches(MIN_FIT_OF_OPTIONAL_HOLE),
+            None => reads_board,
+        };
+        let weighed =
+            Self::all_for(&log.calls[0]).into_iter().map(|roles| (roles, Fit::of(roles, log)));
+        let usable = weighed.filter(|&(roles, fit)| {
+            fit.layout().reaches(MIN_FIT)
+                && !roles.halves_its_exponent(log)
+                && is_usable(roles, fit)
+        });
+        // Of equals the last is taken, and the first has the row before the column.
+        let (roles, _) = usable.rev().max_by_key(|&(roles, fit)| roles.score(fit))?;
+        let has_other_shape = roles.is_given_half(log) || roles.has_other_extent(log);
+        (!has_other_shape).then_some(roles)
+    }
+
+    /// Every assignment under which `root` is a call on a whole board.
+    fn all_for(root: &LoggedCall) -> Vec<Self> {
+        let count = root.data.values.len();
+        let pairs = (0..count).flat_map(|row| (0..count).map(move |col| [row, col]));
+        let places = pairs.flat_map(|indices| [0, 1].map(|base| PlaceParameters { indices, base }));
+        let is_origin = |place: &PlaceParameters| {
+            place.indices.iter().all(|&index| root.data.values[index] == Some(place.base))
+        };
+        let mut all = Vec::new();
+        for origin in places.clone().filter(is_origin) {
+            for hole in places.clone().map(Some).chain([None]) {
+                for side in 0..count {
+                    let plain = Self {
+                        origin,
+                        hole,
+                        is_hole_relative: false,
+                        side,
+                        is_exponent: false,
+                        base: 0,
+                    };
+                    all.extend(plain.ways_to_count().filter(|roles| roles.suits(root)));
+                }
+            }
+        }
+        all
+    }
+
+    /// The same parameters, with each way of counting the side, the hole and the array.
+    fn ways_to_count(self) -> impl Iterator<Item = Self> {
+        let sides = [false, true].map(|is_exponent| Self { is_exponent, ..self }).into_iter();
+        let holes = sides.flat_map(|roles| {
+            [false, true].map(|is_hole_relative| Self { is_hole_relative, ..roles })
+        });
+        holes.flat_map(|roles| [0, 1].map(|base| Self { base, ..roles }))
+    }
+
+    fn suits(self, root: &LoggedCall) -> bool {
+        let task = self.task(root);
+        let mut parameters = self.parameters();
+        parameters.sort_unstable();
+        parameters.is_sorted_by(|one, other| one < other)
+            && parameters.iter().all(|&own| root.data.values[own].is_some())
+            && (1..=MAX_K).any(|k| task.side == 1 << k)
+            && task.hole.is_none_or(|hole| task.contains(hole))
+    }
+
+    /// Nearly all functions count origin, hole and array alike, and put row and column in one order.
+    fn score(self, fit: Fit) -> usize {
+        let weight = |is_usual| if is_usual { USUAL_WEIGHT } else { UNUSUAL_WEIGHT };
+        let is_like_origin = |hole: PlaceParameters| {
+            !self.is_hole_relative
+                && hole.base == self.origin.base
+                && hole.indices.is_sorted() == self.origin.indices.is_sorted()
+        };
+        USUAL_WEIGHT * fit.calls.passed
+            + weight(self.base == self.origin.base) * fit.writes.passed
+            + weight(self.hole.is_some_and(is_like_origin)) * fit.holes.passed
+    }
+
+    /// Whether a function that has tiled its board did so as the textbook's does.
+    pub fn fits_closely(self, log: &Log) -> bool {
+        Fit::of(self, log).layout().reaches(MIN_FIT_IF_RIGHT)
+    }
+
+    /// Whether its holes are passed on as they should be, for the most part.
+    pub fn explains_holes(self, log: &Log) -> bool {
+        Fit::of(self, log).holes.reaches(MIN_FIT)
+    }
+
+    /// How many checks on origin and side it passes, less those that it fails.
+    pub fn support(self, log: &Log) -> i64 {
+        let Tally { passed, made } = Fit::of(self, log).layout();
+        2 * passed as i64 - made as i64
+    }
+
+    /// Whether what was taken for k is halved, and so is a side that is no power of two.
+    fn halves_its_exponent(self, log: &Log) -> bool {
+        let value_of = |call: usize| log.calls[call].data.values[self.side];
+        let half = value_of(0).filter(|&value| value > 2).map(|value| value / 2);
+        self.is_exponent
+            && half.is_some()
+            && log.calls[0].children.iter().all(|&child| value_of(child) == half)
+    }
+
+    /// Whether what was taken for the side is only half of it, so that the first tromino lies at its end.
+    fn is_given_half(self, log: &Log) -> bool {
+        let root = &log.calls[0];
+        let side = self.task(root).side;
+        let is_at_end =
+            |place: [i64; 2]| place.iter().all(|own| (side - 1..=side + 1).contains(own));
+        side > 2
+            && root.data.writes.len() > 1
+            && log.own_writes(root).all(|write| is_at_end(write.place))
+    }
+
+    /// Whether another parameter changes with the sub-board, as its last row or its level does.
+    /// The function could then not be given another board.
+    fn has_other_extent(self, log: &Log) -> bool {
+        let root = &log.calls[0];
+        let side = self.task(root).side;
+        let extents = [side, side - 1, side / 2, side.ilog2().into()];
+        let mut others =
+            (0..root.data.values.len()).filter(|other| !self.parameters().contains(other));
+        others.any(|other| {
+            root.data.values[other].is_some_and(|value| value > 1 && extents.contains(&value))
+                && log.calls.iter().any(|call| call.data.values[other] < root.data.values[other])
+        })
+    }
+}
+
+/// The first calls are evidence enough.
+const MAX_CALLS_WEIGHED: usize = 200;
+/// The share of the checks on origin and side that a function of the usual shape passes, even with a mistake.
+const MIN_FIT: f64 = 0.6;
+/// One that comes out right passes this share. It may still mark its hole, or misplace a 1×1.
+const MIN_FIT_IF_RIGHT: f64 = 0.9;
+/// A function that reads the board may search it for the hole, so two of its parameters are taken
+/// for that only if they pass this share of the checks.
+const MIN_FIT_OF_OPTIONAL_HOLE: f64 = 0.25;
+/// A mistake can look like an unusual way of counting, so a check that is passed in that way weighs less.
+const USUAL_WEIGHT: usize = 4;
+const UNUSUAL_WEIGHT: usize = 3;
+
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    passed: usize,
+    made: usize,
+}
+
+/// How well some roles explain a log.
+#[derive(Clone, Copy, Default)]
+struct Fit {
+    /// Whether each call is on a quadrant of its caller.
+    calls: Tally,
+    /// Whether each write is at the centre.
+    writes: Tally,
+    /// Whether the hole's quadrant is spared, and each call is given the hole that follows from it.
+    holes: Tally,
+}
+
+impl Tally {
+    fn add(&mut self, has_passed: bool) {
+        self.passed += usize::from(has_passed);
+        self.made += 1;
+    }
+
+    fn reaches(self, share: f64) -> bool {
+        self.made > 0 && self.passed as f64 >= share * self.made as f64
+    }
+}
+
+impl Fit {
+    fn of(roles: Roles, log: &Log) -> Self {
+        let mut fit = Self::default();
+        for call in log.calls.iter().take(MAX_CALLS_WEIGHED) {
+            let task = roles.task(call);
+            if task.side < 2 {
+                continue;
+            }
+            for write in log.own_writes(call) {
+                fit.add_write(task, roles.counted_from_0(write.place));
+            }
+            for &child in &call.children {
+                fit.add_call(task, roles.task(&log.calls[child]));
+            }
+        }
+        fit
+    }
+
+    fn add_write(&mut self, task: Task, place: [i64; 2]) {
+        let middle = middle_of(task);
+        for axis in 0..2 {
+            self.writes.add([middle[axis] - 1, middle[axis]].contains(&place[axis]));
+        }
+        let quadrant_of = |place: [i64; 2]| [0, 1].map(|axis| place[axis] >= middle[axis]);
+        if let Some(hole) = task.hole {
+            self.holes.add(task.contains(hole) && quadrant_of(place) != quadrant_of(hole));
+        }
+    }
+
+    fn add_call(&mut self, task: Task, child: Task) {
+        let middle = middle_of(task);
+        let quadrant = Task { side: task.side / 2, ..child };
+        self.calls.add(child.side == quadrant.side);
+        for axis in 0..2 {
+            self.calls.add([task.origin[axis], middle[axis]].contains(&child.origin[axis]));
+            if let Some((old, given)) = task.hole.zip(child.hole) {
+                let at_centre = middle[axis] - i64::from(child.origin[axis] < middle[axis]);
+                let right = if quadrant.contains(old) { old[axis] } else { at_centre };
+                self.holes.add(task.contains(old) && given[axis] == right);
+            }
+        }
+    }
+
+    /// The checks that do not depend on the hole.
+    fn layout(self) -> Tally {
+        Tally {
+            passed: self.calls.passed + self.writes.passed,
+            made: self.calls.made + self.writes.made,
+        }
+    }
+}
+
+fn middle_of(task: Task) -> [i64; 2] {
+    task.origin.map(|start| start + task.side / 2)
 }

@@ -1,13 +1,12 @@
 //! Tests a function on many boards, and sums up what their traces show.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::blame::{self, Blame};
-use super::harm::HarmKind;
+use super::harm::{Harm, HarmKind};
 use super::log::End;
-use super::roles::{Task, cell_of, place_of};
+use super::roles::place_of;
 use super::{Trace, Tracer};
-use crate::board::tiling::Tiling;
+use crate::board::tiling::{Cell, Tiling};
 use crate::grade::check::Cause;
 use crate::grade::launch::{Error, Runner};
 use crate::replay::SourceLine;
@@ -38,29 +37,27 @@ pub struct BlamedLine {
     pub file: String,
     pub number: usize,
     pub text: String,
-    blame: Blame,
-}
-
-/// A cell that a call is given as its hole or writes, as a trace and a recording both have it.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct NamedCell {
-    origin: [i128; 2],
-    side: i128,
-    cell: [i128; 2],
+    /// The smallest board on which the line does harm.
+    pub tiling: Tiling,
+    /// The first harm that it does there.
+    pub(super) harm: Harm,
 }
 
 impl BlamedLine {
-    pub(super) fn line(&self) -> SourceLine {
-        self.blame.harm.line
+    /// `harm` must have just one suspect, which is its line.
+    fn new(trace: &Trace, harm: Harm) -> Self {
+        Self {
+            file: trace.plan.files[harm.line.file].place.display().to_string(),
+            number: harm.line.number,
+            text: trace.plan.text_of(harm.line).trim().to_owned(),
+            tiling: trace.tiling,
+            harm,
+        }
     }
 
-    /// The smallest board on which it does harm.
-    pub fn tiling(&self) -> Tiling {
-        self.blame.tiling
-    }
-
+    /// Says what the line does wrong on that board, with the values.
     pub fn describe(&self, notation: Notation) -> Phrase {
-        self.blame.harm.describe(notation)
+        self.harm.describe(notation)
     }
 }
 
@@ -77,16 +74,7 @@ impl Survey {
                 break;
             }
         }
-        let as_line = |blame: Blame| {
-            let plan = &traces[0].plan;
-            BlamedLine {
-                file: plan.files[blame.harm.line.file].place.display().to_string(),
-                number: blame.harm.line.number,
-                text: plan.text_of(blame.harm.line).trim().to_owned(),
-                blame,
-            }
-        };
-        let lines = blame::lines_to_blame(&traces).into_iter().map(as_line).collect();
+        let lines = lines_to_blame(&traces);
         let tried = traces.len();
         let passed = traces.iter().filter(|trace| trace.is_right).count();
         let first_failure = traces.iter().find(|trace| !trace.is_right).map(|trace| trace.tiling);
@@ -94,14 +82,8 @@ impl Survey {
             trace.tiling.k() <= MAX_K_COMPARED || Some(trace.tiling) == first_failure
         });
         let is_complete = tried == rounds.iter().map(Vec::len).sum::<usize>();
-        Ok(Self {
-            function: tracer.function().to_owned(),
-            passed,
-            tried,
-            is_complete,
-            lines,
-            traces,
-        })
+        let function = tracer.function().to_owned();
+        Ok(Self { function, passed, tried, is_complete, lines, traces })
     }
 
     /// The trace of the smallest board that comes out wrong.
@@ -124,52 +106,111 @@ impl Survey {
             _ => cause
                 .changes()
                 .iter()
-                .any(|change| self.traces.iter().all(|trace| trace.does_as(&change.program))),
+                .any(|change| self.traces.iter().all(|trace| trace.behaves_like(&change.program))),
         }
     }
+}
+
+/// A cell that a call writes or is given as its hole. Traces and recordings are compared by these.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct NamedCell {
+    origin: [i128; 2],
+    side: i128,
+    cell: [i128; 2],
+}
+
+/// The hole of the call with `arguments`, and the cells that it has `written`. The hole of a 1×1
+/// and the writes of a 2×2 are left out, since correct programs differ in those.
+fn named_cells(
+    Arguments { tr, tc, dr, dc, size }: Arguments,
+    written: impl Iterator<Item = Cell>,
+) -> impl Iterator<Item = NamedCell> {
+    let hole = (size >= 2).then_some([dr, dc]);
+    let written = written.filter(move |_| size > 2).map(|cell| place_of(cell).map(i128::from));
+    hole.into_iter().chain(written).map(move |cell| NamedCell {
+        origin: [tr, tc],
+        side: size,
+        cell,
+    })
 }
 
 impl Trace {
-    /// Whether it gives each call the hole that `program` does, and writes the same cells, in any
-    /// order. What a 2×2 does is left out, since correct programs differ in that.
-    fn does_as(&self, program: &Program) -> bool {
-        self.named_cells() == named_cells_of(&Recording::of_program(program, self.tiling))
-    }
-
-    fn named_cells(&self) -> BTreeSet<NamedCell> {
-        let mut named = BTreeSet::new();
-        for call in self.log.calls.iter() {
-            let Task { origin, hole, side } = self.roles.task(call);
-            let places =
-                self.log.own_writes(call).map(|write| self.roles.counted_from_0(write.place));
-            let is_on_board = |place: &[i64; 2]| {
-                cell_of(*place).is_some_and(|cell| self.tiling.size().contains(cell))
-            };
-            let written = places.filter(|place| side > 2 && is_on_board(place));
-            named.extend(hole.filter(|_| side >= 2).into_iter().chain(written).map(|cell| {
-                NamedCell {
-                    origin: origin.map(i128::from),
-                    side: side.into(),
-                    cell: cell.map(i128::from),
-                }
-            }));
-        }
-        named
+    /// Whether the function gives each call the same hole as `program`, and writes the same cells,
+    /// in any order. That cannot be shown of a function that searches for its hole.
+    fn behaves_like(&self, program: &Program) -> bool {
+        let recording = Recording::of_program(program, self.tiling);
+        let recorded = recording.calls.iter().enumerate().flat_map(|(index, call)| {
+            named_cells(call.data.arguments, recording.own_writes(index).map(|write| write.cell))
+        });
+        let traced = self.log.calls.iter().flat_map(|call| {
+            let written = self.log.own_writes(call).filter_map(|write| self.cell_written(write));
+            named_cells(self.arguments_of(call), written)
+        });
+        self.roles.hole.is_some() && BTreeSet::from_iter(traced) == BTreeSet::from_iter(recorded)
     }
 }
 
-fn named_cells_of(recording: &Recording) -> BTreeSet<NamedCell> {
-    let mut named = BTreeSet::new();
-    for line in &recording.lines {
-        let Arguments { tr, tc, dr, dc, size } = recording.calls[line.call].data.arguments;
-        let hole = (size >= 2).then_some([dr, dc]);
-        let written =
-            line.write.filter(|_| size > 2).map(|write| place_of(write.cell).map(i128::from));
-        named.extend(hole.into_iter().chain(written).map(|cell| NamedCell {
-            origin: [tr, tc],
-            side: size,
-            cell,
-        }));
+/// In how many calls a line ran, and in how many of those it was a suspect.
+#[derive(Clone, Copy, Default)]
+struct Record {
+    runs: usize,
+    suspected: usize,
+}
+
+impl Record {
+    /// Whether it is suspected both as often and as regularly as `other`, and in one of those more.
+    fn is_worse_than(self, other: Self) -> bool {
+        let regularity = (self.suspected * other.runs).cmp(&(other.suspected * self.runs));
+        let frequency = self.suspected.cmp(&other.suspected);
+        regularity.is_ge() && frequency.is_ge() && regularity.then(frequency).is_gt()
     }
-    named
+}
+
+/// The lines to blame, in the order of the source. `traces` must have the smallest boards first.
+///
+/// A harm with one suspect convicts it. One with several is put down to a line that is convicted
+/// already, or else to one whose record is plainly the worst. Otherwise no line is named for it.
+fn lines_to_blame(traces: &[Trace]) -> Vec<BlamedLine> {
+    let harms = || {
+        traces.iter().flat_map(|trace| trace.findings.harms.iter().map(move |harm| (trace, harm)))
+    };
+    let records = records(traces);
+    let convicted: BTreeSet<_> =
+        harms().filter_map(|(_, harm)| only(harm.suspects.iter().copied())).collect();
+    let mut blames = BTreeMap::new();
+    for (trace, harm) in harms() {
+        let suspects = || harm.suspects.iter().copied();
+        let is_worst = |line: &SourceLine| {
+            suspects().all(|other| other == *line || records[line].is_worse_than(records[&other]))
+        };
+        let culprit =
+            suspects().find(|line| convicted.contains(line)).or_else(|| suspects().find(is_worst));
+        if let Some(line) = culprit {
+            blames.entry(line).or_insert_with(|| BlamedLine::new(trace, harm.done_by(line)));
+        }
+    }
+    blames.into_values().collect()
+}
+
+fn records(traces: &[Trace]) -> BTreeMap<SourceLine, Record> {
+    let mut records: BTreeMap<_, Record> = BTreeMap::new();
+    for findings in traces.iter().map(|trace| &trace.findings) {
+        for (&line, runs) in &findings.runs {
+            records.entry(line).or_default().runs += runs;
+        }
+        let in_each_call = findings
+            .harms
+            .iter()
+            .flat_map(|harm| harm.suspects.iter().map(|&line| (line, harm.sub.number())));
+        for (line, _) in in_each_call.collect::<BTreeSet<_>>() {
+            records.entry(line).or_default().suspected += 1;
+        }
+    }
+    records
+}
+
+/// The one line that all of `lines` are.
+fn only(mut lines: impl Iterator<Item = SourceLine>) -> Option<SourceLine> {
+    let first = lines.next()?;
+    lines.all(|line| line == first).then_some(first)
 }

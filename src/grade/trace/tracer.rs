@@ -4,8 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::calibration::{FirstRun, InputCandidates};
-use super::log::{End, Log, Request};
-use super::plan::Plan;
+use super::log::{End, Log, Plan, Request};
 use super::roles::{Roles, place_of};
 use super::{Instrumented, NoTracer, Trace, Untraceable};
 use crate::board::tiling::{Cell, Tiling};

@@ -1,7 +1,8 @@
 //! A program as lines of code, in each language.
 
-use super::{Branch, Counter, Expression, Program};
+use super::{Branch, Counter, Expression, Program, Slip};
 use crate::board::tiling::{Quadrant, Statement};
+use crate::text::Language;
 
 /// A language in which students write the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -226,26 +227,17 @@ impl Lister<'_> {
     /// The signature, the base case, and taking a number.
     fn opening(&mut self) {
         if self.syntax == Syntax::Python {
-            self.add(
-                0,
-                LineRole::Structure,
-                [plain("def cover(tr, tc, dr, dc, size"), self.if_by_value(", tile"), plain("):")],
-            );
+            let start = plain("def cover(tr, tc, dr, dc, size");
+            self.add(0, LineRole::Structure, [start, self.if_by_value(", tile"), plain("):")]);
             if self.program.counter != Counter::PassedByValue {
                 self.add(1, LineRole::Structure, [plain("global tile")]);
             }
         } else {
             let modifier = if self.syntax == Syntax::Java { "static " } else { "" };
-            self.add(
-                0,
-                LineRole::Structure,
-                [plain(modifier), plain("void cover("), plain("int tr, int tc,")],
-            );
-            self.add(
-                2,
-                LineRole::Structure,
-                [plain("int dr, int dc, int size"), self.if_by_value(", int tile"), plain(") {")],
-            );
+            let start = [modifier, "void cover(", "int tr, int tc,"].map(plain);
+            self.add(0, LineRole::Structure, start);
+            let rest = plain("int dr, int dc, int size");
+            self.add(2, LineRole::Structure, [rest, self.if_by_value(", int tile"), plain(") {")]);
         }
         let base_case = if self.program.has_base_case {
             self.pick("if size == 1: return", "if (size == 1) return;")
@@ -256,11 +248,8 @@ impl Lister<'_> {
         if self.syntax == Syntax::Python {
             self.add(1, LineRole::TakeNumber, [plain("tile += 1")]);
         }
-        self.add(
-            1,
-            LineRole::TakeNumber,
-            [self.pick("t, s = tile, size // 2", "int t = ++tile, s = size / 2;")],
-        );
+        let locals = self.pick("t, s = tile, size // 2", "int t = ++tile, s = size / 2;");
+        self.add(1, LineRole::TakeNumber, [locals]);
     }
 
     fn branch(&mut self, quadrant: Quadrant) {
@@ -277,26 +266,18 @@ impl Lister<'_> {
         }
         test.push(self.pick(":", ")"));
         self.add(1, LineRole::TestHole, test);
-        self.call(
-            LineRole::CallWithOwnHole,
-            branch.own_origin,
-            compared(branch.own_hole, right.own_hole),
-        );
+        let own_hole = compared(branch.own_hole, right.own_hole);
+        self.call(LineRole::CallWithOwnHole, branch.own_origin, own_hole);
 
         self.add(1, LineRole::Structure, [self.pick("else:", "else {")]);
         let [row, col] = compared(branch.mark, right.mark);
         let writes_counter = self.program.counter == Counter::WrittenDirectly;
         let value = changed_if(writes_counter, if writes_counter { "tile" } else { "t" });
-        self.add(
-            2,
-            LineRole::Mark,
-            [plain("board["), row, plain("]["), col, plain("] = "), value, self.pick("", ";")],
-        );
-        self.call(
-            LineRole::CallWithNewHole,
-            branch.new_origin,
-            compared(branch.new_hole, right.new_hole),
-        );
+        let mark =
+            [plain("board["), row, plain("]["), col, plain("] = "), value, self.pick("", ";")];
+        self.add(2, LineRole::Mark, mark);
+        let new_hole = compared(branch.new_hole, right.new_hole);
+        self.call(LineRole::CallWithNewHole, branch.new_origin, new_hole);
         if self.syntax != Syntax::Python {
             self.add(1, LineRole::Structure, [plain("}")]);
         }
@@ -304,18 +285,11 @@ impl Lister<'_> {
 
     fn call(&mut self, role: LineRole, [tr, tc]: [Expression; 2], [dr, dc]: [Fragment; 2]) {
         let start = plain(&format!("cover({tr}, {tc}, "));
+        let counter = self.if_by_value(", tile");
         self.add(
             2,
             role,
-            [
-                start,
-                dr,
-                plain(", "),
-                dc,
-                plain(", s"),
-                self.if_by_value(", tile"),
-                self.pick(")", ");"),
-            ],
+            [start, dr, plain(", "), dc, plain(", s"), counter, self.pick(")", ");")],
         );
     }
 }
@@ -323,4 +297,63 @@ impl Lister<'_> {
 /// A row and a column, each marked as changed where it is not the `right` one.
 fn compared(own: [Expression; 2], right: [Expression; 2]) -> [Fragment; 2] {
     [0, 1].map(|axis| changed_if(own[axis] != right[axis], own[axis]))
+}
+
+const INDENT: &str = "    ";
+
+/// Which version of the program is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Edition {
+    Complete,
+    /// Only the first branch is written, and the other three are left to the student.
+    Starter,
+    WithSlip(Slip),
+}
+
+/// The text of a program that reads `k row col`, and prints the board as `tromino print` does.
+pub fn source(syntax: Syntax, edition: Edition) -> String {
+    let program = match edition {
+        Edition::WithSlip(slip) => slip.program(),
+        Edition::Complete | Edition::Starter => Program::textbook(),
+    };
+    let template = match syntax {
+        Syntax::C => include_str!("templates/cover.c.txt"),
+        Syntax::Java => include_str!("templates/Main.java.txt"),
+        Syntax::Python => include_str!("templates/cover.py.txt"),
+    };
+    let is_by_value = program.counter == Counter::PassedByValue;
+    let mut text = String::new();
+    for line in template.lines() {
+        if line.trim() == "@FUNCTION" {
+            let margin = line.trim_end_matches("@FUNCTION");
+            text += &function(&program, syntax, edition == Edition::Starter, margin);
+        } else {
+            text += &line.replace("@TILE", if is_by_value { ", tile" } else { "" });
+            text += "\n";
+        }
+    }
+    text
+}
+
+fn function(program: &Program, syntax: Syntax, is_starter: bool, margin: &str) -> String {
+    let mut text = String::new();
+    for line in Listing::Real(syntax).lines(program) {
+        let is_left_out = is_starter && line.quadrant.is_some_and(|own| own != Quadrant::TopLeft);
+        let code = match (line.role, line.quadrant) {
+            (LineRole::Heading, Some(quadrant)) => {
+                text += "\n";
+                let name = Language::English.term(quadrant.into());
+                let words = if is_left_out {
+                    format!("TODO: the same for the {name} quadrant.")
+                } else {
+                    format!("The {name} quadrant.")
+                };
+                line.text() + &words
+            }
+            _ if is_left_out => continue,
+            _ => line.text(),
+        };
+        text += &format!("{margin}{}{code}\n", INDENT.repeat(line.indent));
+    }
+    text
 }

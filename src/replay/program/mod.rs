@@ -4,23 +4,19 @@
 //! expression over `tr tc dr dc s`. The listings in each language, their values on screen, the
 //! printed programs and the slips all come from this one table.
 
-mod change;
 mod interpreter;
 mod listing;
 mod slip;
-mod source;
-mod style;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
 
-pub use change::{Change, ChangedLine};
-pub use interpreter::{CellWrite, MAX_DEPTH, Observer, interpret};
-pub use listing::{Fragment, LineRole, Listing, ListingLine, Syntax};
-pub use slip::Slip;
-pub use source::{Edition, source};
-pub use style::{BaseCase, Style, Written};
+pub use interpreter::{
+    BaseCase, CellWrite, MAX_DEPTH, Observer, Style, Written, interpret, quadrant_orders,
+};
+pub use listing::{Edition, Fragment, LineRole, Listing, ListingLine, Syntax, source};
+pub use slip::{Change, ChangedLine, Slip};
 
 use crate::board::tiling::{Cell, Quadrant, Statement, Window};
 

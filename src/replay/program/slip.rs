@@ -1,6 +1,6 @@
 //! The classic mistakes, each as a change to the textbook's program.
 
-use super::{BaseCase, Counter, Expression, Program, Relation, Style, Variable};
+use super::{BaseCase, Branch, Counter, Expression, Listing, Program, Relation, Style, Variable};
 use crate::board::tiling::{Quadrant, Tiling};
 use crate::text::{Phrase, Term};
 
@@ -132,4 +132,164 @@ impl Slip {
         }
         program
     }
+}
+
+/// The textbook's program with something changed.
+#[derive(Clone, Copy, Debug)]
+pub struct Change {
+    pub program: Program,
+    /// The classic mistake of which this is a case, if it is one.
+    pub slip: Option<Slip>,
+}
+
+/// The one line in which a program differs from the textbook's, as C has it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ChangedLine {
+    pub quadrant: Quadrant,
+    /// The line as it should be.
+    pub right: String,
+}
+
+/// How many expressions [`expressions_of`] gives for a branch, and which of them are the new hole.
+const EXPRESSION_COUNT: usize = 14;
+const NEW_HOLE: [usize; 2] = [0, 1];
+/// The expressions from this one on are in the test.
+const FIRST_OF_TEST: usize = 10;
+
+impl From<Slip> for Change {
+    fn from(slip: Slip) -> Self {
+        Self { program: slip.program(), slip: Some(slip) }
+    }
+}
+
+impl Change {
+    /// All the changes to one expression or to one comparison.
+    pub fn all_single() -> Vec<Self> {
+        let mut changes = Vec::new();
+        for quadrant in Quadrant::ALL {
+            for index in 0..EXPRESSION_COUNT {
+                let change = |new| Self::of_expression(quadrant, index, new);
+                changes.extend(Expression::all().filter_map(change));
+            }
+            for half in 0..2 {
+                let change = |new| Self::of_relation(quadrant, half, new);
+                changes.extend(Relation::ALL.into_iter().filter_map(change));
+            }
+        }
+        changes
+    }
+
+    fn of_expression(quadrant: Quadrant, index: usize, new: Expression) -> Option<Self> {
+        let mut program = Program::textbook();
+        let branch = &mut program.branches[quadrant as usize];
+        let old = std::mem::replace(expressions_of(branch).into_iter().nth(index)?, new);
+        let is_nearby = old.variable() == new.variable() && old.has_half() == new.has_half();
+        // In a test, being off by one is the same as having another comparison.
+        if new == old || (index >= FIRST_OF_TEST && is_nearby) {
+            return None;
+        }
+        let is_old_hole = NEW_HOLE.contains(&index) && new == branch.own_hole[index];
+        let slip = if old.variable().is_row() != new.variable().is_row() {
+            Some(Slip::RowForColumn)
+        } else if is_old_hole {
+            Some(Slip::OldHole)
+        } else {
+            is_nearby.then_some(Slip::OffByOne)
+        };
+        Some(Self { program, slip })
+    }
+
+    fn of_relation(quadrant: Quadrant, half: usize, new: Relation) -> Option<Self> {
+        let mut program = Program::textbook();
+        let old =
+            std::mem::replace(&mut program.branches[quadrant as usize].test[half].relation, new);
+        let slip = match (old, new) {
+            (Relation::AtLeast, Relation::Greater) => Some(Slip::GreaterThan),
+            (Relation::Less, Relation::AtMost) => Some(Slip::OffByOne),
+            _ => None,
+        };
+        (old != new).then_some(Self { program, slip })
+    }
+
+    /// The program with both changes. Where they are in one place, `other` wins.
+    pub fn together_with(&self, other: &Self) -> Program {
+        let mut both = self.program;
+        let changed = other.program.branches.into_iter().zip(Program::textbook().branches);
+        for (branch, (mut changed, mut right)) in both.branches.iter_mut().zip(changed) {
+            if changed == right {
+                continue;
+            }
+            for half in 0..2 {
+                if changed.test[half].relation != right.test[half].relation {
+                    branch.test[half].relation = changed.test[half].relation;
+                }
+            }
+            let pairs = expressions_of(&mut changed).into_iter().zip(expressions_of(&mut right));
+            for (own, (changed, right)) in expressions_of(branch).into_iter().zip(pairs) {
+                if changed != right {
+                    *own = *changed;
+                }
+            }
+        }
+        both
+    }
+
+    /// The line that was changed, unless several were.
+    pub fn line(&self) -> Option<ChangedLine> {
+        let [own, right] =
+            [self.program, Program::textbook()].map(|program| Listing::default().lines(&program));
+        let mut differing =
+            own.iter().zip(&right).filter(|(own, right)| own.text() != right.text());
+        let (_, line) = differing.next().filter(|_| differing.next().is_none())?;
+        Some(ChangedLine { quadrant: line.quadrant?, right: line.text() })
+    }
+}
+
+/// Every expression in `branch`.
+fn expressions_of(branch: &mut Branch) -> impl IntoIterator<Item = &mut Expression> {
+    let Branch { test, own_origin, own_hole, mark, new_origin, new_hole } = branch;
+    let of_test = test.iter_mut().flat_map(|half| [&mut half.left, &mut half.right]);
+    [new_hole, new_origin, mark, own_hole, own_origin].into_iter().flatten().chain(of_test)
+}
+
+impl Expression {
+    fn all() -> impl Iterator<Item = Self> {
+        let forms = [
+            Self::Just,
+            Self::Next,
+            Self::Previous,
+            Self::AfterMiddle,
+            Self::BeforeMiddle,
+            Self::PastMiddle,
+        ];
+        [Variable::Tr, Variable::Tc, Variable::Dr, Variable::Dc]
+            .into_iter()
+            .flat_map(move |variable| forms.map(|form| form(variable)))
+    }
+
+    fn variable(self) -> Variable {
+        match self {
+            Self::Just(variable)
+            | Self::Next(variable)
+            | Self::Previous(variable)
+            | Self::AfterMiddle(variable)
+            | Self::BeforeMiddle(variable)
+            | Self::PastMiddle(variable) => variable,
+        }
+    }
+
+    /// Whether it adds `s`.
+    fn has_half(self) -> bool {
+        matches!(self, Self::AfterMiddle(_) | Self::BeforeMiddle(_) | Self::PastMiddle(_))
+    }
+}
+
+impl Variable {
+    fn is_row(self) -> bool {
+        matches!(self, Self::Tr | Self::Dr)
+    }
+}
+
+impl Relation {
+    const ALL: [Self; 4] = [Self::Less, Self::AtMost, Self::AtLeast, Self::Greater];
 }

@@ -2,8 +2,7 @@ mod diagnosis;
 
 use proptest::prelude::*;
 
-use super::culprit::Deviation;
-use super::scheme::SchemeFit;
+use super::recursion::{Deviation, SchemeFit};
 use super::*;
 use crate::board::solver::PartialBoard;
 use crate::board::tiling::tests::reference::Textbook;

@@ -6,25 +6,24 @@
 //! few boards, so anything less than a clear lead is only a guess.
 
 mod evidence;
-mod layout;
-mod screening;
 
 use std::collections::HashMap;
 use std::iter;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use evidence::{Answer, Certainty, Choice, Screened, Screening, screening_boards};
+
 use super::assessment::assess;
-use super::trial::Examiner;
+use super::testing::Examiner;
 use super::{Convention, Error};
 use crate::board::tiling::{Cell, Tiling};
 use crate::grade::check::{Expected, Verdict};
+use crate::grade::convention::Channel;
 use crate::grade::launch::{Job, Output, parallel};
 use crate::grade::read::Label;
+use crate::grade::template::InputTemplate;
 use crate::text::notation::Base;
-use evidence::{Answer, Certainty, Choice};
-use layout::{Layout, Meaning};
-use screening::{Screened, Screening};
 
 /// The search runs no more probes after this many have hung.
 const MAX_TIMEOUTS: usize = 2;
@@ -108,11 +107,8 @@ pub fn search(examiner: &Examiner, base: Option<Base>) -> Result<Discovery, Erro
                 if choice.certainty == Certainty::Proved {
                     return Ok(Discovery { convention, finding: Finding::Known });
                 }
-                let explained = choice
-                    .explained
-                    .iter()
-                    .map(|&index| layout.convention(prober.meanings[index]))
-                    .collect();
+                let convention_at = |&index: &usize| layout.convention(prober.meanings[index]);
+                let explained = choice.explained.iter().map(convention_at).collect();
                 candidates.push(Candidate { convention, choice, explained, response });
             }
         }
@@ -243,7 +239,7 @@ impl<'a> Prober<'a> {
 
     /// Tries `layout`, and gives it back with a farewell if that is what makes the program end.
     fn screen(&self, layout: Layout) -> Result<(Layout, Screening), Error> {
-        let [board, _] = screening::boards();
+        let [board, _] = screening_boards();
         let finishes = |layout: &Layout| -> Result<bool, Error> {
             let output = self.output(&layout.convention(self.meanings[0]), &board)?;
             Ok(output.is_some_and(|output| output.has_finished()))
@@ -259,7 +255,7 @@ impl<'a> Prober<'a> {
 
     fn screen_as_it_is(&self, convention: Convention, gives_k: bool) -> Result<Screening, Error> {
         let mut runs = Vec::new();
-        for board in screening::boards() {
+        for board in screening_boards() {
             runs.extend(
                 self.output(&convention, &board)?.map(|output| Screened::new(output, board)),
             );
@@ -269,7 +265,7 @@ impl<'a> Prober<'a> {
 
     /// The most common meaning of `layout` under which every probe is right.
     fn always_right(&self, layout: &Layout) -> Result<Option<Convention>, Error> {
-        let [first, _] = screening::boards();
+        let [first, _] = screening_boards();
         let probes = evidence::probes();
         'meanings: for &meaning in &self.meanings {
             let convention = layout.convention(meaning);
@@ -335,7 +331,7 @@ impl<'a> Prober<'a> {
             }
             let convention = screening.convention;
             let mut has_tiled = false;
-            for board in screening::boards() {
+            for board in screening_boards() {
                 // Three zeros on a 2×2 are also what a function prints that does nothing.
                 let is_work = |verdict: Verdict| {
                     verdict.is_correct() && !(verdict.zero_is_tromino && board.k() == 1)
@@ -367,7 +363,7 @@ impl<'a> Prober<'a> {
         const GAP: usize = 1 << 15;
         /// A program that reads this many goes on to the end of any input, which proves nothing.
         const NUMBERS: usize = 6;
-        let [board, _] = screening::boards();
+        let [board, _] = screening_boards();
         let job = self.examiner.job(&size_only.convention(self.meanings[0]), &board);
         for (layout, separators) in size_only.with_defect() {
             let mut input = job.input.split_whitespace().next().unwrap_or_default().to_owned();
@@ -380,5 +376,95 @@ impl<'a> Prober<'a> {
             }
         }
         Ok(None)
+    }
+}
+
+/// The most common come first. `S` is the size, and `A` and `B` are the two numbers of the defect.
+const STDIN_LAYOUTS: [&str; 9] = [
+    "S A B",
+    r"S\nA B",
+    r"S\nA\nB",
+    r"S\nA,B",
+    "S,A,B",
+    r"A\nB\nS",
+    r"1\nS\nA B",
+    "S 0 0 A B",
+    r"yes\nS\nA\nB\nno",
+];
+/// What stops a program that goes on to another board until it is given the size 0, or waits for Enter.
+const FAREWELL: &str = r"\n0 0 0";
+
+/// Where the size and the two numbers go.
+#[derive(Clone)]
+pub struct Layout {
+    text: String,
+    /// Whether the size is given as k, and not as the side.
+    pub gives_k: bool,
+    channel: fn(InputTemplate) -> Channel,
+}
+
+/// What the two numbers of the defect mean.
+#[derive(Clone, Copy)]
+pub struct Meaning {
+    placeholders: [&'static str; 2],
+    base: Base,
+}
+
+impl Meaning {
+    /// Those with `base` if that is given, the most common first.
+    pub fn all(base: Option<Base>) -> Vec<Self> {
+        let axes = [["{row}", "{col}"], ["{col}", "{row}"], ["{x}", "{y}"]];
+        let in_each_base =
+            |placeholders| [Base::Zero, Base::One].map(|base| Self { placeholders, base });
+        let all = axes.into_iter().flat_map(in_each_base);
+        all.filter(|meaning| base.is_none_or(|base| base == meaning.base)).collect()
+    }
+}
+
+impl Layout {
+    pub fn all_with_defect() -> Vec<Self> {
+        Self::all(&STDIN_LAYOUTS, "S A B")
+    }
+
+    pub fn all_with_size_only() -> Vec<Self> {
+        Self::all(&["S"], "S")
+    }
+
+    /// The layouts with these texts on standard input, and then those with `arguments`.
+    fn all(stdin: &[&str], arguments: &str) -> Vec<Self> {
+        let with_sizes = |text: &str, channel| {
+            [true, false].map(|gives_k| Self { text: text.to_owned(), gives_k, channel })
+        };
+        let on_stdin = stdin.iter().flat_map(|text| with_sizes(text, Channel::Stdin as fn(_) -> _));
+        on_stdin.chain(with_sizes(arguments, Channel::Arguments)).collect()
+    }
+
+    fn is_on_stdin(&self) -> bool {
+        matches!(self.convention(Meaning::all(None)[0]).channel, Channel::Stdin(_))
+    }
+
+    /// The layouts on standard input that have a defect after this size, each with what stands
+    /// before the two numbers of the defect.
+    pub fn with_defect(&self) -> Vec<(Self, [&'static str; 2])> {
+        let layouts = [("S A B", ["", ""]), (r"S\nA,B", ["", ","]), ("S,A,B", [",", ","])];
+        let layouts =
+            layouts.map(|(text, commas)| (Self { text: text.to_owned(), ..*self }, commas));
+        if self.is_on_stdin() { layouts.into() } else { Vec::new() }
+    }
+
+    /// The same with a farewell after it, unless it is in the arguments.
+    pub fn with_farewell(&self) -> Option<Self> {
+        self.is_on_stdin().then(|| Self { text: self.text.clone() + FAREWELL, ..*self })
+    }
+
+    pub fn convention(&self, meaning: Meaning) -> Convention {
+        let [a, b] = meaning.placeholders;
+        let size = if self.gives_k { "{k}" } else { "{side}" };
+        let text = self.text.replace('S', size).replace('A', a).replace('B', b);
+        Convention {
+            channel: (self.channel)(text.parse().expect("the layouts are templates")),
+            base: meaning.base,
+            gives_defect: self.text.contains('A'),
+        }
     }
 }

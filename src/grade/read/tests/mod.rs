@@ -1,5 +1,5 @@
 mod damage;
-mod dress;
+mod formats;
 mod reports;
 
 use super::*;

@@ -46,7 +46,7 @@ fn shows(board: &Board, tiling: Tiling) -> bool {
         first == second && second == third && first != Label::NOTHING
     };
     board.size().rows == tiling.side()
-        && likeness::is_tiling(board)
+        && board::is_tiling(board)
         && tiling.in_order(Order::Depth).all(has_one_label)
 }
 
@@ -130,9 +130,9 @@ fn a_blank_defect_is_found_anywhere() {
         assert_found(|tiling| program(tiling, |rows| padded(rows, |value| format!("{value:>4}"))));
         assert_found(|tiling| program(tiling, |rows| padded(rows, |value| format!("{value}\t"))));
     }
-    assert!(likeness::is_tiling(&boards("2 2 3\n2 1 3 3\n4 1 1 5\n4 4 5 5\n")[0].board));
+    assert!(board::is_tiling(&boards("2 2 3\n2 1 3 3\n4 1 1 5\n4 4 5 5\n")[0].board));
     // A cell that is simply not printed moves the rest of its row, and that is a fault.
-    assert!(!likeness::is_tiling(&boards("2 3 3\n2 2 1 3\n4 1 1 5\n4 4 5 5\n")[0].board));
+    assert!(!board::is_tiling(&boards("2 3 3\n2 2 1 3\n4 1 1 5\n4 4 5 5\n")[0].board));
 }
 
 #[test]
@@ -186,7 +186,7 @@ fn several_boards_come_in_order_right_or_wrong() {
         let found = boards(
             &[&plain(small), &wrong[0], &wrong[1], &plain(large)].map(String::as_str).join(between),
         );
-        let are_right: Vec<_> = found.iter().map(|one| likeness::is_tiling(&one.board)).collect();
+        let are_right: Vec<_> = found.iter().map(|one| board::is_tiling(&one.board)).collect();
         assert_eq!(are_right, [true, false, false, true], "{between}");
     }
     assert_eq!(boards("[[0, 1], [1, 1]] [[1, 1], [1, 0]]").len(), 2);
@@ -247,6 +247,6 @@ fn lists_of_cells_are_read_behind_prose() {
 #[test]
 fn a_wrong_2x2_board_is_not_mended_by_the_lines_around_it() {
     for text in ["9 0\n1 1\n1\n", "1\n1 0\n1 1\n# 9\n", "1 1\n1 1\n1\n"] {
-        assert!(!boards(text).iter().any(|one| likeness::is_tiling(&one.board)), "{text}");
+        assert!(!boards(text).iter().any(|one| board::is_tiling(&one.board)), "{text}");
     }
 }

@@ -4,20 +4,19 @@
 //! helpers, and each call and write in them becomes a [`Site`]. `rewrite` then puts a call to the
 //! language's runtime around each.
 
-mod counter;
-mod dialect;
 mod rewrite;
 mod syntax;
 
 use std::collections::BTreeSet;
 
-use super::plan::{Plan, Site, SiteKind};
-use super::{Instrumented, Untraceable};
-use crate::grade::homework::{Project, SourceFile, SourceLanguage};
-use crate::replay::SourceLine;
-use dialect::Dialect;
 use rewrite::Rewriter;
-use syntax::{CallSyntax, Function};
+use syntax::{Assigned, CallSyntax, Dialect, Function, assigned, parts};
+use tree_sitter::Node;
+
+use super::log::{Plan, Site, SiteKind};
+use super::{Instrumented, Untraceable};
+use crate::grade::homework::{Project, SourceFile, SourceLanguage, lexing};
+use crate::replay::SourceLine;
 
 /// The copy of `project` that logs, and what its log will refer to.
 pub fn instrument(
@@ -185,7 +184,7 @@ impl<'a> Team<'a> {
         rewriter: &mut Rewriter,
     ) {
         for member in &self.members {
-            let counted = counter::counted_names(member);
+            let counted = counted_names(member);
             for write in member.writes.iter().filter(|write| boards.contains(write.cell.name)) {
                 rewriter.write(member.file, write, sites.len());
                 let is_in_helper = *member != self.leader();
@@ -193,7 +192,7 @@ impl<'a> Team<'a> {
                     array: write.cell.name.to_owned(),
                     is_in_helper,
                     ignores_counter: !is_in_helper
-                        && counter::is_ignored_by(member.text_of(write.value), &counted),
+                        && is_ignored_by(member.text_of(write.value), &counted),
                 };
                 sites.push(Site { line: member.line_of(write.cell.row), kind });
             }
@@ -207,4 +206,40 @@ fn callees<'a>(call: &CallSyntax, all: &'a [Function<'a>]) -> Vec<&'a Function<'
     let takes_as_many = |function: &&Function| function.parameters.len() == call.arguments.len();
     let fitting: Vec<_> = named.iter().copied().filter(takes_as_many).collect();
     if fitting.is_empty() { named } else { fitting }
+}
+
+/// The variables that `function` counts up outside the heads of its loops, and those that it then
+/// sets from them.
+pub fn counted_names<'a>(function: &Function<'a>) -> BTreeSet<&'a str> {
+    let nodes = function.contents();
+    let counts = |node: &&Node| {
+        let is_step_of_loop = node.parent().is_some_and(|parent| parent.kind() == "for_statement");
+        !is_step_of_loop && ["update_expression", "augmented_assignment"].contains(&node.kind())
+    };
+    let counters = nodes.iter().filter(counts).filter_map(|&node| parts(node).first().copied());
+    let mut names: BTreeSet<_> =
+        counters.flat_map(|counter| lexing::words(function.text_of(counter))).collect();
+    for Assigned { target, value } in nodes.iter().flat_map(|&node| assignments_in(node)) {
+        let uses_counter =
+            value.is_some_and(|value| !is_ignored_by(function.text_of(value), &names));
+        if uses_counter && target.kind() == "identifier" && !names.is_empty() {
+            names.insert(function.text_of(target));
+        }
+    }
+    names
+}
+
+/// Whether there are `counted` names, and `expression` has none of them and calls nothing.
+pub fn is_ignored_by(expression: &str, counted: &BTreeSet<&str>) -> bool {
+    let uses_one = lexing::words(expression).any(|word| counted.contains(word));
+    !counted.is_empty() && !uses_one && !expression.contains('(')
+}
+
+/// The variables that `node` assigns or initialises.
+fn assignments_in(node: Node) -> Vec<Assigned> {
+    let declared = node.child_by_field_name("declarator").or(node.child_by_field_name("name"));
+    match declared.zip(node.child_by_field_name("value")) {
+        Some((target, value)) => vec![Assigned { target, value: Some(value) }],
+        None => assigned(node),
+    }
 }

@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use tree_sitter::{Node, Tree};
 
-use super::dialect::Dialect;
-use super::syntax::{CallSyntax, Function, Write, parts};
+use super::syntax::{CallSyntax, Dialect, Function, Parameter, Write, parts};
 use crate::grade::homework::SourceLanguage::{C, Cpp, Java, Python};
 
 /// The runtime's functions, declared without any header that the program has not asked for.
@@ -58,11 +57,11 @@ impl Rewriter {
             C | Cpp => self.wrap(file, call.node.byte_range(), format!("({note}, "), ")"),
             Python => self.wrap(file, call.node.byte_range(), format!("({note} or "), ")"),
             // Java has no way to put one expression before another.
-            Java => call
-                .arguments
-                .iter()
-                .take(1)
-                .for_each(|first| self.pass_through(file, first.node, "call", site)),
+            Java => {
+                if let Some(first) = call.arguments.first() {
+                    self.pass_through(file, first.node, "call", site);
+                }
+            }
         }
     }
 
@@ -86,12 +85,8 @@ impl Rewriter {
                 let arguments = self.arguments(function);
                 let frame =
                     format!("int tromino_frame __attribute__((cleanup({leave}))) = {enter}();");
-                self.wrap(
-                    file,
-                    inside_braces,
-                    format!("{arguments} {frame} {}", marking.concat()),
-                    "",
-                );
+                let before = format!("{arguments} {frame} {}", marking.concat());
+                self.wrap(file, inside_braces, before, "");
             }
             Java => {
                 let arguments = self.arguments(function);
@@ -99,19 +94,12 @@ impl Rewriter {
                 let catch = format!(
                     "catch (java.lang.RuntimeException | java.lang.Error tromino_error) {{ throw {crash}(tromino_error); }}"
                 );
-                self.wrap(
-                    file,
-                    inside_braces,
-                    before,
-                    &format!("}} {catch} finally {{ {leave}(); }}"),
-                );
+                let after = format!("}} {catch} finally {{ {leave}(); }}");
+                self.wrap(file, inside_braces, before, &after);
             }
             Python => {
-                self.line_before(
-                    function,
-                    function.node,
-                    &format!("@{}", self.runtime("function")),
-                );
+                let decorator = format!("@{}", self.runtime("function"));
+                self.line_before(function, function.node, &decorator);
                 let is_declaration =
                     |node: &Node| ["global_statement", "nonlocal_statement"].contains(&node.kind());
                 let statements = parts(function.body);
@@ -160,12 +148,9 @@ impl Rewriter {
             if let Some(lock) = parameter.lock {
                 self.wrap(function.file, lock.byte_range(), "/*".to_owned(), "*/");
             }
-            let name = parameter.name;
-            code += &format!(
-                "{name} = ({}){}({index}, {name}); ",
-                parameter.type_name,
-                self.runtime("argument")
-            );
+            let Parameter { name, type_name, .. } = parameter;
+            code +=
+                &format!("{name} = ({type_name}){}({index}, {name}); ", self.runtime("argument"));
         }
         code
     }
@@ -193,14 +178,9 @@ impl Rewriter {
                 let future =
                     statements.iter().rposition(|node| node.kind() == "future_import_statement");
                 let start = statements.get(future.map_or(0, |last| last + 1))?.start_byte();
-                self.wraps[file].insert(
-                    0,
-                    Wrap {
-                        range: start..usize::MAX,
-                        before: "import tromino_trace\n".to_owned(),
-                        after: String::new(),
-                    },
-                );
+                let before = "import tromino_trace\n".to_owned();
+                let import = Wrap { range: start..usize::MAX, before, after: String::new() };
+                self.wraps[file].insert(0, import);
             }
         }
         // In this order each wrap lies inside those before it, or after their ends.

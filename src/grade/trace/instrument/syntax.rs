@@ -2,10 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use tree_sitter::{Node, Tree};
+use tree_sitter::{Language, Node, Parser, Tree};
 
-use super::dialect::Dialect;
-use crate::grade::homework::{SourceLanguage, lexing};
+use crate::grade::homework::{SourceFile, SourceLanguage, lexing};
 use crate::replay::SourceLine;
 
 const ASSIGNMENTS: [&str; 3] = ["assignment_expression", "assignment", "augmented_assignment"];
@@ -221,12 +220,8 @@ impl<'a> Function<'a> {
         if self.dialect.language == SourceLanguage::Python {
             let text = self.text_of(node);
             let name = lexing::words(text).next().unwrap_or_default();
-            return Parameter {
-                name,
-                is_logged: !text.starts_with(['*', '/']),
-                type_name,
-                lock: None,
-            };
+            let is_logged = !text.starts_with(['*', '/']);
+            return Parameter { name, is_logged, type_name, lock: None };
         }
         let name = field("declarator").or(field("name"));
         // A pointer, a reference or an array has more than a name, or more than words for its type.
@@ -333,4 +328,85 @@ fn names_integer(word: &str) -> bool {
 
 fn last_word(code: &str) -> &str {
     lexing::words(code).last().unwrap_or_default()
+}
+
+pub struct Dialect {
+    pub language: SourceLanguage,
+    /// The kinds of node.
+    pub function: &'static str,
+    pub call: &'static str,
+    pub subscript: &'static str,
+    /// The fields that hold what is called, what is indexed, and the index.
+    pub callee: &'static str,
+    pub array: &'static str,
+    pub index: &'static str,
+}
+
+const C: Dialect = Dialect {
+    language: SourceLanguage::C,
+    function: "function_definition",
+    call: "call_expression",
+    subscript: "subscript_expression",
+    callee: "function",
+    array: "argument",
+    index: "index",
+};
+
+const CPP: Dialect = Dialect { language: SourceLanguage::Cpp, index: "indices", ..C };
+
+const JAVA: Dialect = Dialect {
+    language: SourceLanguage::Java,
+    function: "method_declaration",
+    call: "method_invocation",
+    subscript: "array_access",
+    callee: "name",
+    array: "array",
+    index: "index",
+};
+
+const PYTHON: Dialect = Dialect {
+    language: SourceLanguage::Python,
+    function: "function_definition",
+    call: "call",
+    subscript: "subscript",
+    callee: "function",
+    array: "value",
+    index: "subscript",
+};
+
+impl Dialect {
+    pub fn of(language: SourceLanguage) -> &'static Self {
+        match language {
+            SourceLanguage::C => &C,
+            SourceLanguage::Cpp => &CPP,
+            SourceLanguage::Java => &JAVA,
+            SourceLanguage::Python => &PYTHON,
+        }
+    }
+
+    pub fn parse(&self, text: &str) -> Option<Tree> {
+        let grammar: Language = match self.language {
+            SourceLanguage::C => tree_sitter_c::LANGUAGE.into(),
+            SourceLanguage::Cpp => tree_sitter_cpp::LANGUAGE.into(),
+            SourceLanguage::Java => tree_sitter_java::LANGUAGE.into(),
+            SourceLanguage::Python => tree_sitter_python::LANGUAGE.into(),
+        };
+        let mut parser = Parser::new();
+        parser.set_language(&grammar).ok()?;
+        parser.parse(text, None)
+    }
+
+    /// The file that does the logging, placed where the program that begins in `main` finds it.
+    pub fn runtime_for(&self, main: &SourceFile) -> SourceFile {
+        let (name, text) = match self.language {
+            SourceLanguage::C | SourceLanguage::Cpp => {
+                ("tromino_trace.c", include_str!("runtime/tromino_trace.c"))
+            }
+            SourceLanguage::Java => ("Trace.java", include_str!("runtime/Trace.java")),
+            SourceLanguage::Python => {
+                ("tromino_trace.py", include_str!("runtime/tromino_trace.py"))
+            }
+        };
+        SourceFile::made(main.place.with_file_name(name), text)
+    }
 }

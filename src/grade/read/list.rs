@@ -1,0 +1,331 @@
+//! Reads a list with a line for each tromino, and lays it out on a board.
+
+use std::ops::Range;
+
+use super::lines::{InputLine, tokens};
+use super::{Board, Hints, Label, MAX_SIDE, Note, ReadError, Reading};
+use crate::board::tiling::{BoardSize, Cell, Quadrant};
+use crate::replay::program::quadrant_orders;
+use crate::text::notation::Base;
+use crate::text::{Format, corner_code};
+
+/// How many lines are read to see whether they make sense as a list.
+const MAX_SAMPLED_LINES: usize = 64;
+/// How many other lines of values a list may come with, such as a count or the program's input.
+const MAX_OTHER_LINES: usize = 2;
+
+/// Up to this side, a board is laid out however few trominoes are listed.
+const MAX_SPARSE_SIDE: usize = 256;
+/// A larger board may have this many cells for each listed tromino. With more, one mistyped number
+/// in a short list would be enough to make a huge board.
+const MAX_CELLS_PER_ENTRY: usize = 48;
+
+/// The kind of list that `lines` are, if they cannot be a grid.
+pub fn guess_format(lines: &[InputLine]) -> Option<Format> {
+    [Format::Cells, Format::Corners].into_iter().find(|&format| is_list_in(format, lines))
+}
+
+/// Whether `line` has as many values as an entry in `format`.
+pub fn has_width_of_entry(line: &InputLine, format: Format) -> bool {
+    line.count == ListEntry::value_count(format)
+}
+
+fn is_list_in(format: Format, lines: &[InputLine]) -> bool {
+    const TROMINOES_IN_4X4: usize = 5;
+    let width = ListEntry::value_count(format);
+    let candidates = || lines.iter().filter(|line| line.count == width);
+    let count = candidates().count();
+    let lines_of_values = lines.iter().filter(|line| line.count > 0 && !line.has_prose()).count();
+
+    // A grid has about as many rows as a row has values, even with a header and a stray line.
+    let is_too_tall_for_grid = count > width + 2;
+    // One line of three numbers could as well be a program's input, `k row col`.
+    let is_lone_tromino = format == Format::Cells && count == 1;
+    let cannot_be_grid = is_too_tall_for_grid || count == TROMINOES_IN_4X4 || is_lone_tromino;
+    if !cannot_be_grid || lines_of_values > count + MAX_OTHER_LINES {
+        return false;
+    }
+
+    let sampled = count.min(MAX_SAMPLED_LINES);
+    let readable =
+        candidates().take(sampled).filter(|line| ListEntry::read(line, format).is_ok()).count();
+    2 * readable > sampled
+}
+
+/// Reads `lines` as a list in `format`. Without a base in `hints`, it takes the one that fits best.
+pub fn read(lines: &[InputLine], format: Format, hints: Hints) -> Result<Reading, ReadError> {
+    let lines = without_surroundings(lines, format)?;
+    let entries: Vec<_> =
+        lines.iter().map(|line| ListEntry::read(line, format)).collect::<Result<_, _>>()?;
+    let extent = Extent::of(&entries, hints);
+    ensure_reasonable_size(extent.size, &entries, lines)?;
+
+    let mut reading = lay_out(&entries, lines, extent);
+    reading.notes.push(Note::List { format, base: extent.base });
+    let has_clash = !reading.overlaps.is_empty() || !reading.outside.is_empty();
+    if format == Format::Corners && has_clash {
+        reading.notes.extend(other_code_order(&entries, extent));
+    }
+    Ok(reading)
+}
+
+/// The lines from the first entry to the last. Titles, and a count or the program's input, may
+/// stand around the list but not in it.
+fn without_surroundings<'a, 'text>(
+    lines: &'a [InputLine<'text>],
+    format: Format,
+) -> Result<&'a [InputLine<'text>], ReadError> {
+    let is_entry = |line: &InputLine| {
+        line.count == ListEntry::value_count(format)
+            && (!line.has_prose() || ListEntry::read(line, format).is_ok())
+    };
+    let first = lines
+        .iter()
+        .position(is_entry)
+        // With no entry at all, the first line that has values is kept, to get the blame.
+        .or_else(|| lines.iter().position(|line| line.count > 0))
+        .ok_or(ReadError::NoBoard)?;
+    let last = lines.iter().rposition(is_entry).unwrap_or(first);
+    Ok(&lines[first..=last])
+}
+
+/// Refuses a board that is too large, or out of all proportion to its list.
+fn ensure_reasonable_size(
+    size: BoardSize,
+    entries: &[ListEntry],
+    lines: &[InputLine],
+) -> Result<(), ReadError> {
+    let side = size.longer_side() as usize;
+    if side > MAX_SIDE {
+        return Err(ReadError::TooLarge);
+    }
+    if side > MAX_SPARSE_SIDE && size.cell_count() > MAX_CELLS_PER_ENTRY * entries.len() {
+        let furthest = entries.iter().zip(lines).max_by_key(|(entry, _)| entry.coordinates().max());
+        return Err(ReadError::BadLine {
+            line: furthest.map_or(0, |(_, line)| line.number),
+            problem: "this lies far beyond any board that so few trominoes could cover",
+        });
+    }
+    Ok(())
+}
+
+/// Puts `entries` on a blank board, numbered from 1. Where two overlap, the first keeps the cell.
+fn lay_out(entries: &[ListEntry], lines: &[InputLine], extent: Extent) -> Reading {
+    let mut board = Board::blank(extent.size);
+    let mut overlaps = Vec::new();
+    let mut outside = Vec::new();
+    let labels = (1..).map_while(Label::from_number);
+    for ((entry, line), label) in entries.iter().zip(lines).zip(labels) {
+        let cells = entry.cells.map(|cell| cell.on_board(extent.size, extent.base));
+        if cells.contains(&None) {
+            outside.push(line.number);
+        }
+        for cell in cells.into_iter().flatten() {
+            if board.at(cell) == Label::NOTHING {
+                board.set(cell, label);
+            } else {
+                overlaps.push(cell);
+            }
+        }
+    }
+    let base = Some(extent.base);
+    Reading { board, is_list: true, base, defect: None, overlaps, outside, notes: Vec::new() }
+}
+
+/// A cell as it was written: in either base, and perhaps off the board.
+#[derive(Clone, Copy)]
+pub struct ListedCell {
+    row: i32,
+    col: i32,
+}
+
+impl ListedCell {
+    /// The cell that is meant, if it is on a board of `size` that is counted from `base`.
+    pub fn on_board(self, size: BoardSize, base: Base) -> Option<Cell> {
+        let place = |number: i32, side| base.place(number.try_into().ok()?, side);
+        Some(Cell::new(place(self.row, size.rows)?, place(self.col, size.cols)?))
+    }
+}
+
+/// A tromino as it was written. Nothing says that its cells make an L.
+pub struct ListEntry {
+    pub cells: [ListedCell; 3],
+}
+
+impl ListEntry {
+    /// How many numbers an entry has in `format`, which must be a list.
+    pub fn value_count(format: Format) -> usize {
+        if format == Format::Cells { 6 } else { 3 }
+    }
+
+    /// Reads `line` in `format`, which must be a list.
+    pub fn read(line: &InputLine, format: Format) -> Result<Self, ReadError> {
+        // Every real coordinate fits an `i16`, and arithmetic on those cannot overflow an `i32`.
+        let numbers: Option<Vec<i32>> =
+            tokens(line.values).map(|token| token.parse::<i16>().ok().map(i32::from)).collect();
+        let numbers = numbers.unwrap_or_default();
+        let entry = if format == Format::Cells {
+            Self::from_cells(&numbers)
+                .ok_or("a line of cells must be six whole numbers: three rows and columns")
+        } else {
+            Self::from_corner(&numbers)
+                .ok_or("a line of corners must be a row, a column and a number from 1 to 4")
+        };
+        entry.map_err(|problem| ReadError::BadLine { line: line.number, problem })
+    }
+
+    fn from_cells(numbers: &[i32]) -> Option<Self> {
+        let (&[first, second, third], []) = numbers.as_chunks() else {
+            return None;
+        };
+        Some(Self { cells: [first, second, third].map(|[row, col]| ListedCell { row, col }) })
+    }
+
+    fn from_corner(numbers: &[i32]) -> Option<Self> {
+        let &[row, col, code] = numbers else {
+            return None;
+        };
+        let code = u64::try_from(code).ok()?;
+        let lacking = Quadrant::ALL.into_iter().find(|&quadrant| corner_code(quadrant) == code)?;
+        Some(Self::at_corner(ListedCell { row, col }, lacking))
+    }
+
+    /// This entry of a list of corners, if the codes 1 to 4 meant the lacking cells in `order`.
+    pub fn recoded(&self, order: &[Quadrant; 4]) -> Self {
+        let [corner, vertical_arm, horizontal_arm] = self.cells;
+        let lacks_bottom = vertical_arm.row > corner.row;
+        let lacks_right = horizontal_arm.col > corner.col;
+        let code = corner_code(Quadrant::at(lacks_bottom.into(), lacks_right.into()));
+        Self::at_corner(corner, order[code as usize - 1])
+    }
+
+    fn at_corner(ListedCell { row, col }: ListedCell, lacking: Quadrant) -> Self {
+        // The arms reach from the corner towards the cell that is lacking.
+        let arm_row = if lacking.row() == 0 { row - 1 } else { row + 1 };
+        let arm_col = if lacking.col() == 0 { col - 1 } else { col + 1 };
+        let cells = [
+            ListedCell { row, col },
+            ListedCell { row: arm_row, col },
+            ListedCell { row, col: arm_col },
+        ];
+        Self { cells }
+    }
+
+    /// The row and the column of its first cell, which in a list of corners is the corner.
+    pub fn start(&self) -> [i32; 2] {
+        [self.cells[0].row, self.cells[0].col]
+    }
+
+    /// The rows and the columns of its cells, all together.
+    pub fn coordinates(&self) -> impl Iterator<Item = i32> {
+        self.cells.iter().flat_map(|cell| [cell.row, cell.col])
+    }
+}
+
+/// The size of a list's board, and the base of its coordinates.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub size: BoardSize,
+    pub base: Base,
+}
+
+impl Extent {
+    /// The board that suits `entries` best.
+    pub fn of(entries: &[ListEntry], hints: Hints) -> Self {
+        let has_zero = entries.iter().flat_map(ListEntry::coordinates).any(|number| number == 0);
+        let likeliest_first: &[Base] = match hints.base {
+            Some(base) => &[base],
+            None if has_zero => &[Base::Zero, Base::One],
+            None => &[Base::One, Base::Zero],
+        };
+        let stated = hints.size.filter(|size| size.rows != size.cols);
+        (stated.map(|size| Self { size, base: likeliest_first[0] }))
+            .or_else(|| Self::of_tiled_rectangle(entries, likeliest_first[0]))
+            .or_else(|| Self::of_whole_list(entries, likeliest_first))
+            .unwrap_or_else(|| Self::of_partial_list(entries, likeliest_first[0]))
+    }
+
+    /// The rectangle that `entries` span, if it is no square and they are a tiling of it.
+    fn of_tiled_rectangle(entries: &[ListEntry], base: Base) -> Option<Self> {
+        let cells = || entries.iter().flat_map(|entry| entry.cells);
+        let mut size = BoardSize::square(0);
+        for cell in cells() {
+            let cell = cell.on_board(BoardSize::square(u64::MAX), base)?;
+            size =
+                BoardSize { rows: size.rows.max(cell.row + 1), cols: size.cols.max(cell.col + 1) };
+        }
+        let extent = Self { size, base };
+        (size.rows != size.cols && extent.is_tiled_by(entries.len(), cells())).then_some(extent)
+    }
+
+    /// Whether `count` trominoes are all that it needs, and their `cells` stay on it and apart.
+    pub fn is_tiled_by(self, count: usize, mut cells: impl Iterator<Item = ListedCell>) -> bool {
+        let size = self.size;
+        if !(3 * count..=3 * count + 1).contains(&size.cell_count()) {
+            return false;
+        }
+        let mut is_covered = vec![false; size.cell_count()];
+        cells.all(|listed| {
+            let cell = listed.on_board(size, self.base);
+            cell.is_some_and(|cell| !std::mem::replace(&mut is_covered[size.index_of(cell)], true))
+        })
+    }
+
+    /// The side that the number of trominoes implies, with the base that puts the most of them on
+    /// the board. It is `None` if no square has that many, or if most of them would start off it.
+    fn of_whole_list(entries: &[ListEntry], bases: &[Base]) -> Option<Self> {
+        // The trominoes cover all the cells, or all but one.
+        let side = (3 * entries.len() + 1).isqrt();
+        if side * side / 3 != entries.len() {
+            return None;
+        }
+        let candidates =
+            bases.iter().map(|&base| Self { size: BoardSize::square(side as u64), base });
+        // Wrong shape codes turn arms off the board, but leave the corners on it.
+        let best = candidates
+            .min_by_key(|extent| (extent.count_astray(entries), extent.count_outside(entries)))?;
+        (2 * best.count_astray(entries) <= entries.len()).then_some(best)
+    }
+
+    /// The smallest board of side 2^k that reaches as far as `entries` do.
+    fn of_partial_list(entries: &[ListEntry], base: Base) -> Self {
+        let first = base.show(0) as i32;
+        let furthest = entries.iter().flat_map(ListEntry::coordinates).max().unwrap_or(first);
+        let places_needed = (furthest - first).max(0) as usize + 1;
+        Self { size: BoardSize::square(places_needed.next_power_of_two() as u64), base }
+    }
+
+    /// The numbers of its rows and columns, if it is square.
+    fn coordinates(self) -> Range<i32> {
+        let first = self.base.show(0) as i32;
+        first..first + self.size.rows as i32
+    }
+
+    /// How many of `entries` have their first cell off this board, or another far off it.
+    fn count_astray(self, entries: &[ListEntry]) -> usize {
+        let on_board = self.coordinates();
+        let within_reach = on_board.start - 1..=on_board.end;
+        let is_astray = |entry: &&ListEntry| {
+            entry.start().iter().any(|number| !on_board.contains(number))
+                || entry.coordinates().any(|number| !within_reach.contains(&number))
+        };
+        entries.iter().filter(is_astray).count()
+    }
+
+    /// How many of `entries` are not wholly on this board.
+    fn count_outside(self, entries: &[ListEntry]) -> usize {
+        let on_board = self.coordinates();
+        let is_outside =
+            |entry: &&ListEntry| entry.coordinates().any(|number| !on_board.contains(&number));
+        entries.iter().filter(is_outside).count()
+    }
+}
+
+/// The note for `entries`, if another meaning of their codes makes them a tiling.
+fn other_code_order(entries: &[ListEntry], extent: Extent) -> Option<Note> {
+    let fits = |order: &[Quadrant; 4]| {
+        extent
+            .is_tiled_by(entries.len(), entries.iter().flat_map(|entry| entry.recoded(order).cells))
+    };
+    Some(Note::OtherShapeCodes { lacking: quadrant_orders().find(fits)? })
+}

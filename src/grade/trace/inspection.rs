@@ -1,0 +1,398 @@
+//! Holds each call of a log against the textbook's, from the outermost down.
+//!
+//! A call should write the three cells of its tromino with one number, and call each quadrant once
+//! with the right hole. One that was given wrong arguments is not examined, since it may do right by
+//! them. Nor is anything blamed that did no harm.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Trace;
+use super::harm::{Harm, HarmKind};
+use super::log::{End, EventKind, SiteKind, UNKNOWN_COLUMN, Write};
+use super::roles::{Task, cell_of, place_of};
+use crate::board::tiling::{Cell, Quadrant, SubBoard};
+use crate::replay::SourceLine;
+
+/// What was found in one log.
+#[derive(Debug, Default)]
+pub struct Findings {
+    /// In the order in which they happened.
+    pub harms: Vec<Harm>,
+    /// In how many of the calls that were examined each line ran.
+    pub runs: BTreeMap<SourceLine, usize>,
+}
+
+/// A call that is to be examined, and what it should do.
+#[derive(Clone, Copy)]
+struct Duty {
+    call: usize,
+    sub: SubBoard,
+}
+
+impl Trace {
+    /// The harms in a log whose board has come out wrong.
+    pub(super) fn inspect(&self) -> Findings {
+        let mut findings = Findings::default();
+        let mut waiting = vec![Duty { call: 0, sub: self.tiling.whole() }];
+        while let Some(duty) = waiting.pop() {
+            for line in self.lines_run_by(duty.call) {
+                *findings.runs.entry(line).or_default() += 1;
+            }
+            let mut harms = self.harms_of_writes(duty);
+            let CheckedCalls { harms: of_calls, sound } = self.check_calls(duty);
+            harms.extend(of_calls);
+            if self.plan.reads_board {
+                harms = beyond_doubt(harms, !findings.harms.is_empty());
+            }
+            findings.harms.extend(harms);
+            waiting.extend(sound.into_iter().rev());
+        }
+        if findings.harms.is_empty() && self.log.end == End::Finished {
+            findings.harms.extend(self.repeated_number());
+        }
+        findings.harms.sort_by_key(|harm| harm.event);
+        findings
+    }
+
+    fn line_of_site(&self, site: usize) -> SourceLine {
+        self.plan.sites[site].line
+    }
+
+    /// The line of a write, and that of the call by which it was reached in a helper.
+    fn lines_of(&self, write: Write) -> Vec<SourceLine> {
+        [write.site].into_iter().chain(write.via).map(|site| self.line_of_site(site)).collect()
+    }
+
+    /// The line that gave `call` its argument for `parameter`.
+    fn line_of_argument(&self, call: usize, parameter: usize) -> Option<SourceLine> {
+        match &self.plan.sites[self.log.calls[call].data.site?].kind {
+            SiteKind::Recursion { argument_lines } => Some(argument_lines[parameter]),
+            _ => None,
+        }
+    }
+
+    fn lines_run_by(&self, call: usize) -> BTreeSet<SourceLine> {
+        let call = &self.log.calls[call];
+        let of_calls = call.children.iter().flat_map(|&child| {
+            (0..self.plan.parameters.len())
+                .filter_map(move |parameter| self.line_of_argument(child, parameter))
+        });
+        self.log.own_writes(call).flat_map(|write| self.lines_of(write)).chain(of_calls).collect()
+    }
+
+    /// A harm that shows when the call returns, and for which no line that ran is to blame.
+    fn omission(&self, duty: Duty, kind: HarmKind) -> Harm {
+        let call = &self.log.calls[duty.call];
+        let event = call.events.end - 1;
+        // A call that did nothing has left by the base case, which is near the top.
+        let line = if call.is_idle() { self.plan.first_line() } else { self.plan.last_line() };
+        Harm { event, since: event, line, suspects: Vec::new(), sub: duty.sub, kind }
+    }
+
+    fn harm_of_write(&self, sub: SubBoard, event: usize, write: Write, kind: HarmKind) -> Harm {
+        let line = self.line_of_site(write.site);
+        Harm { event, since: event, line, suspects: self.lines_of(write), sub, kind }
+    }
+
+    fn harms_of_writes(&self, duty: Duty) -> Vec<Harm> {
+        let Duty { call, sub } = duty;
+        let call = &self.log.calls[call];
+        // A 1×1 has no tromino. Programs that write there only mark its hole again.
+        if sub.level() == 0 {
+            return Vec::new();
+        }
+        let cells = sub.tromino().cells();
+        let own = call.data.writes.iter().zip(self.log.own_writes(call)).map(|(&event, write)| {
+            OwnWrite {
+                event,
+                write,
+                cell: cell_of(self.place(write)).filter(|cell| cells.contains(cell)),
+            }
+        });
+        let own: Vec<_> = own.collect();
+        let is_bare =
+            |cell: &Cell| call.has_returned && !own.iter().any(|write| write.cell == Some(*cell));
+        let bare: Vec<_> = cells.into_iter().filter(is_bare).collect();
+        let harm = |own: &OwnWrite, kind| self.harm_of_write(sub, own.event, own.write, kind);
+
+        // A write that crashed before its column was known may have been meant for the right cell.
+        let may_be_right = |[row, col]: [i64; 2]| {
+            col <= UNKNOWN_COLUMN && cells.iter().any(|&cell| place_of(cell)[0] == row)
+        };
+        let strays =
+            own.iter().filter(|own| own.cell.is_none() && !may_be_right(self.place(own.write)));
+        let strays =
+            strays.filter(|own| !bare.is_empty() || !self.is_harmless(duty, own.event, own.write));
+        let right = if let [only] = bare[..] { Some(only) } else { None };
+        let mut harms: Vec<_> = strays
+            .map(|own| harm(own, HarmKind::WrongCell { place: self.place(own.write), right }))
+            .collect();
+        if let Some(&bare) = bare.first().filter(|_| harms.is_empty()) {
+            harms.push(match twins(&own) {
+                // Either of the two may be the one that was meant for the bare cell.
+                Some((cell, [first, second])) => Harm {
+                    since: first.event,
+                    suspects: [first, second]
+                        .iter()
+                        .flat_map(|own| self.lines_of(own.write))
+                        .collect(),
+                    ..harm(&second, HarmKind::WritesTwice { cell, bare })
+                },
+                None => self.omission(duty, HarmKind::LeavesBare { cell: bare }),
+            });
+        }
+        harms.extend(odd_numbers(&own, cells).map(|(own, kind)| harm(&own, kind)));
+        harms
+    }
+
+    /// Whether a write outside the call's tromino leaves nothing wrong behind. Some programs mark
+    /// the defect, or fill all four cells and then put the hole back.
+    fn is_harmless(&self, duty: Duty, event: usize, write: Write) -> bool {
+        let call = &self.log.calls[duty.call];
+        let is_there = |other: &Write| other.place == write.place;
+        let is_on_board = self.cell_written(write).is_some();
+        if self.place(write) != place_of(duty.sub.hole()) {
+            let is_overwritten =
+                self.log.writes_in(event + 1..self.log.events.len()).any(|other| is_there(&other));
+            return is_on_board && is_overwritten && !self.plan.reads_board;
+        }
+        let left = self.log.own_writes(call).filter(is_there).last().and_then(|last| last.value);
+        match self.log.writes_in(0..call.events.start).rfind(is_there) {
+            Some(before) => before.value == left,
+            None => {
+                !self.log.own_writes(call).any(|other| !is_there(&other) && other.value == left)
+            }
+        }
+    }
+
+    /// The first write that gives a cell the number of a neighbour in another tromino.
+    fn repeated_number(&self) -> Option<Harm> {
+        let mut values = BTreeMap::new();
+        (0..self.log.events.len()).find_map(|event| {
+            let write = self.log.write_at(event)?;
+            let [row, col] = self.place(write);
+            let cell = self.cell_written(write)?;
+            let sub = self.tiling.covering(cell)?;
+            let value = write.value?;
+            values.insert(cell, value);
+            let beside = [[row - 1, col], [row + 1, col], [row, col - 1], [row, col + 1]];
+            let mut strangers = beside
+                .into_iter()
+                .filter_map(cell_of)
+                .filter(|other| !sub.tromino().cells().contains(other));
+            strangers.any(|other| values.get(&other) == Some(&value)).then(|| {
+                let harm =
+                    self.harm_of_write(sub, event, write, HarmKind::RepeatsNumber { cell, value });
+                // Otherwise the fault is in the counting, wherever that is done.
+                let is_own_fault = matches!(
+                    self.plan.sites[write.site].kind,
+                    SiteKind::Write { ignores_counter: true, .. }
+                );
+                if is_own_fault { harm } else { Harm { suspects: Vec::new(), ..harm } }
+            })
+        })
+    }
+
+    fn check_calls(&self, duty: Duty) -> CheckedCalls {
+        let children = &self.log.calls[duty.call].children;
+        let mut checked = CheckedCalls::default();
+        if duty.sub.level() == 0 {
+            checked.harms.extend(self.lack_of_base_case(duty));
+            return checked;
+        }
+        for &child in children {
+            match self.check_call(duty, child) {
+                Outcome::Sound(own) => checked.sound.push(own),
+                Outcome::Harmful(harm) => checked.harms.push(harm),
+                Outcome::PassedOver => {}
+            }
+        }
+        if let Some(&origin) =
+            self.skipped_origins(duty).first().filter(|_| checked.harms.is_empty())
+        {
+            checked.harms.push(self.omission(duty, HarmKind::SkipsQuadrant { origin }));
+        }
+        checked
+    }
+
+    /// The first thing that a call on a 1×1 does, other than mark its hole. That line is not to blame.
+    fn lack_of_base_case(&self, duty: Duty) -> Option<Harm> {
+        self.log.calls[duty.call].events.clone().find_map(|event| {
+            let site = match self.log.events[event].kind {
+                EventKind::Call(child) => self.log.calls[child].data.site?,
+                EventKind::Write(write) if self.place(write) != place_of(duty.sub.hole()) => {
+                    write.site
+                }
+                _ => return None,
+            };
+            let harm = self.omission(duty, HarmKind::SplitsOneCell);
+            Some(Harm { event, since: event, line: self.line_of_site(site), ..harm })
+        })
+    }
+
+    fn check_call(&self, duty: Duty, child: usize) -> Outcome {
+        let task = self.task_of(child);
+        let has_spare_calls = self.log.calls[duty.call].children.len() > Quadrant::ALL.len();
+        if self.log.calls[child].is_idle() && (duty.sub.level() == 1 || has_spare_calls) {
+            return Outcome::PassedOver;
+        } else if task.side != duty.sub.side() as i64 / 2 {
+            let kind = HarmKind::WrongSide { side: task.side };
+            return Outcome::Harmful(self.harm_of_call(duty, child, self.roles.side, kind));
+        }
+        let Some(quadrant) =
+            quadrants_of(duty.sub).find(|own| place_of(own.origin()) == task.origin)
+        else {
+            return Outcome::Harmful(self.wrong_origin(duty, child));
+        };
+        let right_hole = place_of(quadrant.hole());
+        let has_right_hole =
+            |call: usize| self.task_of(call).hole.is_none_or(|hole| hole == right_hole);
+        match self.calls_on(duty, quadrant).find(|&other| other != child && has_right_hole(other)) {
+            None => self.check_hole(duty, child, quadrant),
+            Some(_) if !has_right_hole(child) => Outcome::Harmful(self.wrong_origin(duty, child)),
+            Some(twin) if twin > child => Outcome::PassedOver,
+            // Nothing tells which of the two was meant for the quadrant that has no call.
+            Some(twin) => {
+                let [earlier, own] = [twin, child].map(|call| self.wrong_origin(duty, call));
+                let suspects = [earlier.suspects, own.suspects.clone()].concat();
+                Outcome::Harmful(Harm { since: earlier.event, suspects, ..own })
+            }
+        }
+    }
+
+    /// Checks the only call on `quadrant`. A wrong hole is no harm if the quadrant is covered all the same.
+    fn check_hole(&self, duty: Duty, child: usize, quadrant: SubBoard) -> Outcome {
+        let task = self.task_of(child);
+        let right = quadrant.hole();
+        match task.hole.zip(self.roles.hole) {
+            Some((hole, parameters))
+                if hole != place_of(right)
+                    && quadrant.level() > 0
+                    && !self.covers_just(child, quadrant) =>
+            {
+                let parameter = parameters.indices[wrong_axis(hole, right)];
+                let kind = HarmKind::WrongHole { task, hole, right };
+                Outcome::Harmful(self.harm_of_call(duty, child, parameter, kind))
+            }
+            _ => Outcome::Sound(Duty { call: child, sub: quadrant }),
+        }
+    }
+
+    fn wrong_origin(&self, duty: Duty, child: usize) -> Harm {
+        let origin = self.task_of(child).origin;
+        let right = if let [only] = self.skipped_origins(duty)[..] { Some(only) } else { None };
+        let parameter =
+            self.roles.origin.indices[right.map_or(0, |right| wrong_axis(origin, right))];
+        self.harm_of_call(duty, child, parameter, HarmKind::WrongOrigin { origin, right })
+    }
+
+    /// A harm in what `child` is given for `parameter`.
+    fn harm_of_call(&self, duty: Duty, child: usize, parameter: usize, kind: HarmKind) -> Harm {
+        let event = self.log.calls[child].events.start - 1;
+        let line = self.line_of_argument(child, parameter);
+        let suspects = Vec::from_iter(line);
+        let line = line.unwrap_or(self.plan.first_line());
+        Harm { event, since: event, line, suspects, sub: duty.sub, kind }
+    }
+
+    fn task_of(&self, call: usize) -> Task {
+        self.roles.task(&self.log.calls[call])
+    }
+
+    fn calls_on(&self, duty: Duty, quadrant: SubBoard) -> impl Iterator<Item = usize> {
+        let children = self.log.calls[duty.call].children.iter().copied();
+        children.filter(move |&child| self.task_of(child).origin == place_of(quadrant.origin()))
+    }
+
+    /// The corners of the quadrants that got no call before it returned. A 1×1 needs none.
+    fn skipped_origins(&self, duty: Duty) -> Vec<Cell> {
+        let needs_calls = self.log.calls[duty.call].has_returned && duty.sub.level() > 1;
+        let is_skipped =
+            |quadrant: &SubBoard| needs_calls && self.calls_on(duty, *quadrant).next().is_none();
+        quadrants_of(duty.sub).filter(is_skipped).map(|quadrant| quadrant.origin()).collect()
+    }
+
+    /// Whether `call` and those below it write all of `sub` but its hole, three cells each, and nothing else.
+    fn covers_just(&self, call: usize, sub: SubBoard) -> bool {
+        let events = self.log.calls[call].events.clone();
+        let mut below =
+            self.log.calls[call..].iter().take_while(|own| events.contains(&own.events.start));
+        let written: BTreeSet<_> =
+            self.log.writes_in(events.clone()).map(|write| self.place(write)).collect();
+        below.all(|own| [0, 3].contains(&own.data.writes.len()))
+            && sub.window().cells().filter(|&cell| cell != sub.hole()).map(place_of).eq(written)
+    }
+}
+
+/// What a function reads of a spoiled board can mislead any write or hole. So only the first harm
+/// counts, and after it those in a call's origin or side.
+fn beyond_doubt(mut harms: Vec<Harm>, is_spoiled: bool) -> Vec<Harm> {
+    harms.sort_by_key(|harm| harm.since);
+    let first = (!is_spoiled && !harms.is_empty()).then(|| harms.remove(0));
+    harms.retain(|harm| {
+        matches!(harm.kind, HarmKind::WrongOrigin { .. } | HarmKind::WrongSide { .. })
+    });
+    first.into_iter().chain(harms).collect()
+}
+
+/// A write of the call that is being examined.
+#[derive(Clone, Copy)]
+struct OwnWrite {
+    event: usize,
+    write: Write,
+    /// The cell of the call's tromino that it writes, unless it writes another.
+    cell: Option<Cell>,
+}
+
+/// The first two of `own` that write the same cell of their tromino.
+fn twins(own: &[OwnWrite]) -> Option<(Cell, [OwnWrite; 2])> {
+    own.iter().enumerate().find_map(|(index, &second)| {
+        let &first = own[..index].iter().find(|first| first.cell == second.cell)?;
+        Some((second.cell?, [first, second]))
+    })
+}
+
+/// The writes that leave one of `cells` with another number than the tromino has. That is the
+/// number of two of them, or else of the first.
+fn odd_numbers(own: &[OwnWrite], cells: [Cell; 3]) -> impl Iterator<Item = (OwnWrite, HarmKind)> {
+    let mut last: Vec<_> = cells
+        .iter()
+        .filter_map(|&cell| own.iter().rfind(|own| own.cell == Some(cell)))
+        .copied()
+        .collect();
+    last.sort_by_key(|own| own.event);
+    let right = match last.iter().filter_map(|own| own.write.value).collect::<Vec<_>>()[..] {
+        [_, second, third] if second == third => Some(second),
+        [first, _, _] => Some(first),
+        _ => None,
+    };
+    last.into_iter().filter_map(move |own| {
+        let kind =
+            HarmKind::WrongNumber { cell: own.cell?, value: own.write.value?, right: right? };
+        (own.write.value != right).then_some((own, kind))
+    })
+}
+
+/// The calls that one call has made.
+#[derive(Default)]
+pub struct CheckedCalls {
+    pub harms: Vec<Harm>,
+    /// Those that were made as they should be, and are examined in their turn.
+    sound: Vec<Duty>,
+}
+
+enum Outcome {
+    Sound(Duty),
+    Harmful(Harm),
+    /// It does nothing, or its harm is put down to a later call.
+    PassedOver,
+}
+
+fn quadrants_of(sub: SubBoard) -> impl Iterator<Item = SubBoard> {
+    Quadrant::ALL.into_iter().map(move |quadrant| sub.child(quadrant))
+}
+
+/// 0 if the row of `given` is wrong, and otherwise 1, for its column.
+fn wrong_axis(given: [i64; 2], right: Cell) -> usize {
+    usize::from(given[0] == place_of(right)[0])
+}
