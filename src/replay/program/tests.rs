@@ -16,11 +16,8 @@ const SYNTAXES: [Syntax; 3] = [Syntax::C, Syntax::Java, Syntax::Python];
 #[test]
 fn the_table_is_the_plain_recursion() {
     for (tiling, textbook) in every_board(4) {
-        let board: Vec<_> = Recording::of_program(&Program::textbook(), tiling)
-            .board()
-            .into_iter()
-            .map(|value| value as u128)
-            .collect();
+        let board = Recording::of_program(&Program::textbook(), tiling).board();
+        let board: Vec<_> = board.into_iter().map(|value| value as u128).collect();
         assert_eq!(board, textbook.tiles.concat());
     }
 }
@@ -61,7 +58,8 @@ fn only_a_missing_base_case_overflows_the_stack() {
 /// Builds the program in `folder`, and returns the command that runs it.
 fn build(syntax: Syntax, edition: Edition, folder: &Path) -> Vec<String> {
     let path = |name: &str| folder.join(name).display().to_string();
-    let compile = |command: &[&str]| {
+    let compile = |command: &str| {
+        let command: Vec<_> = command.split(' ').collect();
         let status = Command::new(command[0]).args(&command[1..]).current_dir(folder).status();
         assert!(status.unwrap().success(), "{}", source(syntax, edition));
     };
@@ -69,22 +67,12 @@ fn build(syntax: Syntax, edition: Edition, folder: &Path) -> Vec<String> {
     match syntax {
         Syntax::C => {
             save("cover.c");
-            compile(&[
-                "cc",
-                "-std=c99",
-                "-Wall",
-                "-Wextra",
-                "-Wno-unused-variable",
-                "-Werror",
-                "-o",
-                "cover",
-                "cover.c",
-            ]);
+            compile("cc -std=c99 -Wall -Wextra -Wno-unused-variable -Werror -o cover cover.c");
             vec![path("cover")]
         }
         Syntax::Java => {
             save("Main.java");
-            compile(&["javac", "Main.java"]);
+            compile("javac Main.java");
             vec!["java".into(), "-cp".into(), path(""), "Main".into()]
         }
         Syntax::Python => {
@@ -114,41 +102,48 @@ fn output_for(command: &[String], tiling: &Tiling) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-#[test]
-#[ignore = "needs cc, javac and python3"]
-fn every_language_with_every_slip_that_ends_prints_the_board_that_is_replayed() {
+/// Asserts that the program in `syntax` prints the board that is replayed, also with each slip
+/// that ends.
+fn assert_prints_what_is_replayed(syntax: Syntax) {
     let boards = [(0, 0, 0), (1, 1, 0), (2, 0, 1), (3, 2, 5), (3, 4, 4), (4, 15, 0), (5, 3, 20)];
     let tilings = boards.map(|(k, row, col)| Tiling::clamped(k, Cell::new(row, col)));
     let folder = tempfile::tempdir().unwrap();
-    for syntax in SYNTAXES {
-        let command = build(syntax, Edition::Complete, folder.path());
+    let command = build(syntax, Edition::Complete, folder.path());
+    for tiling in tilings {
+        assert_eq!(output_for(&command, &tiling), printed(whole(tiling), Format::Grid));
+    }
+    assert_eq!(run(&command, "2 4 0\n").status.code(), Some(2));
+    for slip in Slip::ALL.into_iter().filter(|&slip| slip != Slip::NoBaseCase) {
+        let command = build(syntax, Edition::WithSlip(slip), folder.path());
         for tiling in tilings {
-            assert_eq!(output_for(&command, &tiling), printed(whole(tiling), Format::Grid));
-        }
-        assert_eq!(run(&command, "2 4 0\n").status.code(), Some(2));
-        for slip in Slip::ALL.into_iter().filter(|&slip| slip != Slip::NoBaseCase) {
-            let command = build(syntax, Edition::WithSlip(slip), folder.path());
-            for tiling in tilings {
-                let output = output_for(&command, &tiling);
-                let board: Vec<i64> =
-                    output.split_whitespace().map(|value| value.parse().unwrap()).collect();
-                assert_eq!(
-                    board,
-                    Recording::of_program(&slip.program(), tiling).board(),
-                    "{syntax:?} {slip:?} {tiling:?}"
-                );
-            }
+            let output = output_for(&command, &tiling);
+            let board: Vec<i64> =
+                output.split_whitespace().map(|value| value.parse().unwrap()).collect();
+            let replayed = Recording::of_program(&slip.program(), tiling).board();
+            assert_eq!(board, replayed, "{syntax:?} {slip:?} {tiling:?}");
         }
     }
 }
 
-#[test]
-#[ignore = "needs cc, javac and python3"]
-fn a_starter_builds_and_does_only_its_first_branch() {
+fn assert_starter_does_only_its_first_branch(syntax: Syntax) {
     let folder = tempfile::tempdir().unwrap();
-    for syntax in SYNTAXES {
-        let command = build(syntax, Edition::Starter, folder.path());
-        assert_eq!(output_for(&command, &Tiling::clamped(1, Cell::new(1, 1))), "1 0\n0 0\n");
-        assert_eq!(source(syntax, Edition::Starter).matches("TODO").count(), 3);
+    let command = build(syntax, Edition::Starter, folder.path());
+    assert_eq!(output_for(&command, &Tiling::clamped(1, Cell::new(1, 1))), "1 0\n0 0\n");
+    assert_eq!(source(syntax, Edition::Starter).matches("TODO").count(), 3);
+}
+
+#[test]
+#[cfg_attr(not(unix), ignore = "needs cc")]
+fn the_programs_in_c_do_what_is_replayed() {
+    assert_prints_what_is_replayed(Syntax::C);
+    assert_starter_does_only_its_first_branch(Syntax::C);
+}
+
+#[test]
+#[ignore = "needs javac and python3"]
+fn the_programs_in_java_and_python_do_what_is_replayed() {
+    for syntax in [Syntax::Java, Syntax::Python] {
+        assert_prints_what_is_replayed(syntax);
+        assert_starter_does_only_its_first_branch(syntax);
     }
 }

@@ -2,20 +2,28 @@
 
 use serde_json::{Value, json};
 
-use super::class::Class;
+use super::class::{Class, code};
 use super::programs::{LANGUAGES, Language, Main, SHAPES};
-use crate::support::run;
 
 fn blamed_lines(entry: &Value) -> Vec<u64> {
     entry["lines"].as_array().unwrap().iter().map(|own| own["line"].as_u64().unwrap()).collect()
 }
 
 #[test]
+fn a_correct_function_in_c_is_never_blamed_whatever_its_main_does() {
+    assert_correct_functions_are_not_blamed(&[Language::C], "3");
+}
+
+#[test]
 #[ignore = "needs cc, c++, a JDK and python3"]
-fn a_correct_function_is_never_blamed_whatever_its_main_does() {
+fn a_correct_function_in_any_language_is_never_blamed_whatever_its_main_does() {
+    assert_correct_functions_are_not_blamed(&LANGUAGES, "4");
+}
+
+fn assert_correct_functions_are_not_blamed(languages: &[Language], max_k: &str) {
     let class = Class::new();
     for (index, shape) in SHAPES.iter().enumerate() {
-        for language in LANGUAGES {
+        for &language in languages {
             let main = if (index + language as usize).is_multiple_of(3) {
                 Main::Reads
             } else {
@@ -25,8 +33,8 @@ fn a_correct_function_is_never_blamed_whatever_its_main_does() {
             class.write(&name, shape.program(language, main, None).text);
         }
     }
-    let entries = class.entries(&["all", "--timeout", "30"]);
-    assert_eq!(entries.len(), SHAPES.len() * LANGUAGES.len());
+    let entries = class.entries(&["all", "--max-k", max_k, "--timeout", "30"]);
+    assert_eq!(entries.len(), SHAPES.len() * languages.len());
     for entry in entries {
         let verdict = if entry["program"].as_str().unwrap().contains("Fixed") {
             "ignores-input"
@@ -41,31 +49,39 @@ fn a_correct_function_is_never_blamed_whatever_its_main_does() {
     }
 }
 
-/// How many changes are tried for each shape. `TROMINO_MUTANTS` multiplies that, for a wider survey.
-fn sample_size(language: Language) -> usize {
-    let factor = std::env::var("TROMINO_MUTANTS").map_or(1, |text| text.parse().unwrap());
-    factor * if language == Language::C { 4 } else { 1 }
+#[test]
+fn a_sample_of_harmful_changes_in_c_get_exactly_their_line() {
+    assert_changed_lines_are_blamed(&[Language::C], |_| 2);
 }
 
+/// Set `TROMINO_MUTANTS` to a factor, to try that many times more changes.
 #[test]
 #[ignore = "needs cc, c++, a JDK and python3"]
 fn nine_in_ten_harmful_changes_get_exactly_their_line_and_none_gets_another() {
+    let factor = std::env::var("TROMINO_MUTANTS").map_or(1, |text| text.parse().unwrap());
+    let sample_size = |language| factor * if language == Language::C { 4 } else { 1 };
+    assert_changed_lines_are_blamed(&LANGUAGES, sample_size);
+}
+
+/// `sample_size` says how many changes are tried for each shape in a language.
+fn assert_changed_lines_are_blamed(
+    languages: &[Language],
+    sample_size: impl Fn(Language) -> usize,
+) {
     /// It is prime and larger than any count of changes, so its multiples visit them all.
     const STRIDE: usize = 1009;
     let class = Class::new();
     let mut changed_lines = Vec::new();
     for shape in SHAPES {
         let mutations = shape.mutations();
-        for language in LANGUAGES {
+        for &language in languages {
             for _ in 0..sample_size(language) {
                 let index = changed_lines.len();
                 let main = if index.is_multiple_of(3) { Main::Fixed } else { Main::Reads };
                 let mutation = &mutations[index * STRIDE % mutations.len()];
                 let program = shape.program(language, main, Some(mutation));
-                class.write(
-                    &format!("all/{index:04}-{}/a.{}", shape.name, language.ending()),
-                    &program.text,
-                );
+                let name = format!("all/{index:04}-{}/a.{}", shape.name, language.ending());
+                class.write(&name, &program.text);
                 changed_lines.push((program.changed_line as u64, mutation.clone()));
             }
         }
@@ -93,10 +109,9 @@ fn nine_in_ten_harmful_changes_get_exactly_their_line_and_none_gets_another() {
 }
 
 #[test]
-#[ignore = "needs cc"]
 fn the_trace_says_whether_the_fault_is_in_the_function_or_around_it() {
     let class = Class::new();
-    let right = run("code", "").stdout;
+    let right = code("");
     let hidden = right.replace("cover(tr+s, tc, dr, dc, s)", "cover(tr+s, tc, dr, dr, s)");
     let size_only = |source: &str| {
         source.replace(
@@ -221,9 +236,8 @@ fn a_correct_function_of_another_shape_is_refused_and_not_blamed() {
 }
 
 #[test]
-#[ignore = "needs cc"]
 fn the_slips_of_a_beginner_get_no_false_statement() {
-    let right = run("code", "").stdout;
+    let right = code("");
     let (function, _) = right.split_once("int main").unwrap();
     let program = |from: &str, to: &str| {
         let main = r#"int main(void) { int k = 0, r = 0, c = 0; scanf("%d %d %d", &k, &r, &c); cover(0, 0, r, c, 1 << k);

@@ -6,8 +6,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use super::class::Class;
-use crate::support::run;
+use super::class::{Class, code};
 
 /// A program, and the words that its notes must have.
 struct Case {
@@ -148,10 +147,6 @@ fn assert_failures_repeat(cases: Vec<Case>) {
     }
 }
 
-fn code(options: &str) -> String {
-    run(&format!("code {options}"), "").stdout
-}
-
 #[test]
 #[ignore = "needs cc and c++"]
 fn c_builds_as_the_pupils_own_tools_built_it() {
@@ -170,7 +165,6 @@ fn java_and_python_run_whatever_the_locale() {
 }
 
 #[test]
-#[ignore = "needs cc"]
 fn c_in_several_files_is_linked_and_a_link_error_names_its_symbol() {
     let class = Class::new();
     let source = code("");

@@ -10,7 +10,12 @@ use rustix::process::Pid;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::support::{Outcome, TROMINO, Terminal};
+use crate::support::{Outcome, TROMINO, Terminal, run};
+
+/// The program that `tromino code` prints with `options`.
+pub fn code(options: &str) -> String {
+    run(&format!("code {options}"), "").stdout
+}
 
 /// A folder of programs, with one inside it for the judge's scratch folders.
 pub struct Class {
@@ -43,14 +48,8 @@ impl Class {
         self.write("script", format!("{preamble}{body}\n"));
         // A file cannot be run while any process has it open for writing, and the children of other
         // tests inherit ours for a moment. So another process makes the copy that is run.
-        assert!(
-            Command::new("cp")
-                .arg(self.path("script"))
-                .arg(self.path(name))
-                .status()
-                .unwrap()
-                .success()
-        );
+        let copied = Command::new("cp").arg(self.path("script")).arg(self.path(name)).status();
+        assert!(copied.unwrap().success());
         fs::set_permissions(self.path(name), PermissionsExt::from_mode(0o755)).unwrap();
     }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::class::Class;
+use super::class::{Class, code};
 use crate::support::run;
 
 /// A way to read the input in C, and what the report calls it.
@@ -43,7 +43,7 @@ fn readings(seed: usize) -> Vec<Reading> {
 
 /// The textbook's function with `slip`, behind a `main` that checks nothing.
 fn program(slip: &str, reading: &Reading) -> String {
-    let source = run(&format!("code --slip {slip}"), "").stdout;
+    let source = code(&format!("--slip {slip}"));
     let (function, _) = source.split_once("int main").unwrap();
     let counter = if slip == "counter-by-value" { ", tile" } else { "" };
     format!(
@@ -57,40 +57,51 @@ fn program(slip: &str, reading: &Reading) -> String {
     )
 }
 
+const SLIPS: [&str; 7] = [
+    "global-t",
+    "counter-by-value",
+    "row-for-column",
+    "greater-than",
+    "off-by-one",
+    "old-hole",
+    "no-base-case",
+];
+
 #[test]
-#[ignore = "needs cc"]
+fn no_slip_in_a_sample_of_conventions_is_given_another_convention_or_another_cause() {
+    for (seed, slip) in SLIPS.into_iter().enumerate().step_by(2) {
+        assert_convention_and_cause_are_found(slip, &readings(seed)[seed..=seed]);
+    }
+}
+
+#[test]
+#[ignore = "slow"]
 fn no_slip_in_any_convention_is_given_another_convention_or_another_cause() {
-    let slips = [
-        "global-t",
-        "counter-by-value",
-        "row-for-column",
-        "greater-than",
-        "off-by-one",
-        "old-hole",
-        "no-base-case",
-    ];
-    for (seed, slip) in slips.into_iter().enumerate() {
-        let class = Class::new();
-        let readings = readings(seed);
-        for (index, reading) in readings.iter().enumerate() {
-            class.write(&format!("all/{index:02}.c"), program(slip, reading));
-        }
-        let entries = class.entries(&["all", "--timeout", "30"]);
-        assert_eq!(entries.len(), readings.len());
-        let cause = if slip == "counter-by-value" { "numbers-repeat" } else { slip };
-        // With `>` the board hardly depends on the defect, so a rare convention may stay a guess.
-        let is_guess = |entry: &Value| slip == "greater-than" && entry["input"].is_null();
-        assert!(entries.iter().filter(|entry| is_guess(entry)).count() <= readings.len() / 4);
-        for (entry, reading) in entries.iter().zip(&readings) {
-            let found = json!([entry["verdict"], entry["input"], entry["cause"]]);
-            // A program that never prints shows nothing of its convention.
-            let truth = match slip {
-                "no-base-case" => json!(["crashed", null, null]),
-                _ if is_guess(entry) => json!(["wrong", null, null]),
-                _ => json!(["wrong", reading.name, cause]),
-            };
-            assert_eq!(found, truth, "{slip}, {}: {entry}", reading.name);
-        }
+    for (seed, slip) in SLIPS.into_iter().enumerate() {
+        assert_convention_and_cause_are_found(slip, &readings(seed));
+    }
+}
+
+fn assert_convention_and_cause_are_found(slip: &str, readings: &[Reading]) {
+    let class = Class::new();
+    for (index, reading) in readings.iter().enumerate() {
+        class.write(&format!("all/{index:02}.c"), program(slip, reading));
+    }
+    let entries = class.entries(&["all", "--timeout", "30"]);
+    assert_eq!(entries.len(), readings.len());
+    let cause = if slip == "counter-by-value" { "numbers-repeat" } else { slip };
+    // With `>` the board hardly depends on the defect, so a rare convention may stay a guess.
+    let is_guess = |entry: &Value| slip == "greater-than" && entry["input"].is_null();
+    assert!(entries.iter().filter(|entry| is_guess(entry)).count() <= readings.len() / 4);
+    for (entry, reading) in entries.iter().zip(readings) {
+        let found = json!([entry["verdict"], entry["input"], entry["cause"]]);
+        // A program that never prints shows nothing of its convention.
+        let truth = match slip {
+            "no-base-case" => json!(["crashed", null, null]),
+            _ if is_guess(entry) => json!(["wrong", null, null]),
+            _ => json!(["wrong", reading.name, cause]),
+        };
+        assert_eq!(found, truth, "{slip}, {}: {entry}", reading.name);
     }
 }
 
@@ -131,7 +142,7 @@ fn one_board_that_is_swapped_by_chance_names_no_cause() {
 #[test]
 fn a_program_that_reads_a_defect_and_ignores_it_is_wrong() {
     let class = Class::new();
-    let source = run("code", "").stdout;
+    let source = code("");
     let (function, _) = source.split_once("int main").unwrap();
     let cases = [
         (r#"scanf("%d %d %d", &k, &a, &b)"#, "wrong"),

@@ -20,8 +20,8 @@ use std::fs;
 use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 
-use crate::support::{Outcome, TROMINO, Terminal, eventually, run};
-use class::Class;
+use crate::support::{Outcome, TROMINO, Terminal, eventually};
+use class::{Class, code};
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 use serde_json::json;
 
@@ -158,41 +158,39 @@ fn nothing_outlives_a_timeout_or_an_interruption() {
     assert!(class.noted_processes().into_iter().all(|id| test_kill_process(id).is_err()));
 }
 
-#[test]
-#[ignore = "needs cc, a JDK and python3"]
-fn it_builds_each_language_and_names_each_slip() {
+/// Asserts the verdict and the cause for the program that `tromino code` prints with `options`.
+#[track_caller]
+fn assert_judged(name: &str, options: &str, verdict: &str, cause: Option<&str>) {
     let class = Class::new();
-    let slips = ["global-t", "row-for-column", "greater-than", "off-by-one", "old-hole"];
-    let mut cases = vec![
-        ("c", "right.cpp", String::new(), json!(["correct", null])),
-        ("python", "right.py", String::new(), json!(["correct", null])),
-        ("java", "Zhang San.java", "--slip global-t".to_owned(), json!(["wrong", "global-t"])),
-        ("c", "value.c", "--slip counter-by-value".to_owned(), json!(["wrong", "numbers-repeat"])),
-        ("python", "deep.py", "--slip no-base-case".to_owned(), json!(["crashed", null])),
-    ];
-    let slip_names = slips.map(|slip| format!("{slip}.c"));
-    cases.extend(slips.iter().zip(&slip_names).map(|(slip, name)| {
-        ("c", name.as_str(), format!("--slip {slip}"), json!(["wrong", slip]))
-    }));
-    let mut arguments = vec!["--timeout", "30"];
-    for (language, name, options, _) in &cases {
-        class.write(name, run(&format!("code --in {language} {options}"), "").stdout);
-        arguments.push(name);
-    }
-    class.write("broken.c", "int main( {");
-    arguments.push("broken.c");
-    let entries = class.entries(&arguments);
-    for (entry, (_, name, _, expected)) in entries.iter().zip(&cases) {
-        assert_eq!(&json!([entry["verdict"], entry["cause"]]), expected, "{name}");
-    }
-    assert_eq!(entries[cases.len()]["verdict"], "no-build");
+    class.write(name, code(options));
+    let entry = &class.entries(&[name, "--timeout", "30"])[0];
+    assert_eq!(json!([entry["verdict"], entry["cause"]]), json!([verdict, cause]), "{options}");
 }
 
 #[test]
-#[ignore = "needs cc"]
+fn it_builds_c_and_names_each_slip() {
+    for slip in ["global-t", "row-for-column", "greater-than", "off-by-one", "old-hole"] {
+        assert_judged("slip.c", &format!("--slip {slip}"), "wrong", Some(slip));
+    }
+    assert_judged("value.c", "--slip counter-by-value", "wrong", Some("numbers-repeat"));
+    let class = Class::new();
+    class.write("broken.c", "int main( {");
+    assert_eq!(class.entries(&["broken.c"])[0]["verdict"], "no-build");
+}
+
+#[test]
+#[ignore = "needs c++, a JDK and python3"]
+fn it_builds_the_other_languages() {
+    assert_judged("right.cpp", "", "correct", None);
+    assert_judged("right.py", "--in python", "correct", None);
+    assert_judged("Zhang San.java", "--in java --slip global-t", "wrong", Some("global-t"));
+    assert_judged("deep.py", "--in python --slip no-base-case", "crashed", None);
+}
+
+#[test]
 fn the_view_replays_a_mistake_that_only_a_larger_board_names() {
     let class = Class::new();
-    class.write("a.c", run("code --slip off-by-one", "").stdout);
+    class.write("a.c", code("--slip off-by-one"));
     // An executable has no source to trace.
     let folder = class.path("");
     let script =
@@ -224,7 +222,7 @@ fn the_documented_sandbox_runs_a_program_and_keeps_it_from_our_files() {
     let page = include_str!("../../../docs/judging.md").replace("\\\n", "");
     let wrapper = page.split('"').find(|quoted| quoted.starts_with("bwrap")).unwrap();
     let class = Class::new();
-    class.write("right.c", run("code", "").stdout);
+    class.write("right.c", code(""));
     class.script("vandal", "echo hello >$CLASS/graffiti");
     let entries =
         class.entries(&["right.c", "vandal", "--max-k", "2", "--timeout", "30", "--wrap", wrapper]);
@@ -232,17 +230,25 @@ fn the_documented_sandbox_runs_a_program_and_keeps_it_from_our_files() {
     assert!(!class.path("graffiti").exists());
 }
 
+/// The timeout for a right program that must also run out of time once or twice. The tests sleep
+/// for that long, so it cannot be the usual 30 s, but it is hundreds of times what a board takes.
+const REACHABLE_TIMEOUT: &str = "4";
+
 #[test]
 fn a_board_counts_though_the_program_never_ends() {
     let class = Class::new();
-    class.script("waits", &format!("{RIGHT}; exec sleep 600"));
-    class.script("repeats", "read k r c; b=$(board $k $r $c); exec yes \"$b\"");
-    class.script("hangs", "yes 0 0 0 0 | head -4; exec sleep 600");
-    let options = ["--max-k", "2", "--timeout", "1", "--input", "{k} {row} {col}"];
-    let entries = class.entries(&[&["waits", "repeats", "hangs"], &options[..]].concat());
-    let verdicts: Vec<_> = entries.iter().map(|entry| &entry["verdict"]).collect();
-    assert_eq!(verdicts, ["correct", "correct", "timeout"]);
-    assert!(entries[0]["notes"][0].as_str().unwrap().contains("does not end"), "{entries:?}");
+    let judge = |body: &str, timeout| {
+        class.script("a", body);
+        let options = ["a", "--max-k", "2", "--timeout", timeout, "--input", "{k} {row} {col}"];
+        class.entries(&options).remove(0)
+    };
+    let waits = judge(&format!("{RIGHT}; exec sleep 600"), REACHABLE_TIMEOUT);
+    assert_eq!(waits["verdict"], "correct");
+    assert!(waits["notes"][0].as_str().unwrap().contains("does not end"), "{waits}");
+    let repeats = judge("read k r c; b=$(board $k $r $c); exec yes \"$b\"", "30");
+    assert_eq!(repeats["verdict"], "correct");
+    let hangs = judge("yes 0 0 0 0 | head -4; exec sleep 600", "0.2");
+    assert_eq!(hangs["verdict"], "timeout");
 }
 
 #[test]
@@ -252,7 +258,7 @@ fn one_stall_is_no_timeout() {
         "a",
         "read k r c; [ $k$r$c = 233 ] && mkdir $CLASS/once && exec sleep 600; board $k $r $c",
     );
-    let entry = &class.entries(&["a", "--max-k", "2", "--timeout", "2"])[0];
+    let entry = &class.entries(&["a", "--max-k", "2", "--timeout", REACHABLE_TIMEOUT])[0];
     assert!(entry["verdict"] == "correct" && class.path("once").exists(), "{entry}");
 }
 

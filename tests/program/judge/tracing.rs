@@ -1,16 +1,11 @@
 //! `tromino trace` on a terminal.
 
-use super::class::Class;
-use crate::support::{Terminal, run};
+use super::class::{Class, code};
+use crate::support::Terminal;
 
 const RIGHT_CALL: &str = "cover(tr+s, tc, tr+s, tc+s-1, s)";
 
-fn code(options: &str) -> String {
-    run(&format!("code {options}"), "").stdout
-}
-
 #[test]
-#[ignore = "needs cc"]
 fn a_pupil_finds_the_wrong_line_mends_it_and_sees_the_board_come_right() {
     let class = Class::new();
     let right = code("").replace("cover", "tile_it");
@@ -35,7 +30,6 @@ fn a_pupil_finds_the_wrong_line_mends_it_and_sees_the_board_come_right() {
 }
 
 #[test]
-#[ignore = "needs cc"]
 fn a_pupil_suspends_the_trace_mends_the_file_and_comes_back() {
     let class = Class::new();
     class.write("mine.c", code("--slip row-for-column"));
@@ -51,24 +45,32 @@ fn a_pupil_suspends_the_trace_mends_the_file_and_comes_back() {
     terminal.press("q", "ended");
 }
 
-#[test]
-#[ignore = "needs cc, a JDK and python3"]
-fn a_crash_or_an_endless_recursion_is_replayed_as_far_as_it_got() {
+/// Asserts that the trace of `source` says how it stopped, in `words`, and can be stepped through.
+fn assert_replayed_until_it_stops(name: &str, source: String, words: &str) {
     let class = Class::new();
-    class.write("deep.py", code("--in python --slip no-base-case"));
-    class.write("crash.c", code("").replace(RIGHT_CALL, "*(volatile int *)0 = 1"));
-    class.write("Main.java", code("--in java").replace(RIGHT_CALL, "s = 1 / (s - s)"));
-    for (name, words) in
-        [("deep.py", "calls deep"), ("crash.c", "SIGSEGV"), ("Main.java", "by zero")]
-    {
-        let terminal = class.open(&format!("trace {name}"));
-        terminal.wait_for(words);
-        terminal.press("x", "Call stack");
-    }
+    class.write(name, source);
+    let terminal = class.open(&format!("trace {name}"));
+    terminal.wait_for(words);
+    terminal.press("x", "Call stack");
 }
 
 #[test]
-#[ignore = "needs cc"]
+fn a_crash_or_an_endless_recursion_in_c_is_replayed_as_far_as_it_got() {
+    let crash = code("").replace(RIGHT_CALL, "*(volatile int *)0 = 1");
+    assert_replayed_until_it_stops("crash.c", crash, "SIGSEGV");
+    assert_replayed_until_it_stops("deep.c", code("--slip no-base-case"), "calls deep");
+}
+
+#[test]
+#[ignore = "needs a JDK and python3"]
+fn a_crash_or_an_endless_recursion_in_java_or_python_is_replayed_as_far_as_it_got() {
+    let crash = code("--in java").replace(RIGHT_CALL, "s = 1 / (s - s)");
+    assert_replayed_until_it_stops("Main.java", crash, "by zero");
+    let deep = code("--in python --slip no-base-case");
+    assert_replayed_until_it_stops("deep.py", deep, "calls deep");
+}
+
+#[test]
 fn the_view_of_judge_is_the_trace_where_there_is_one() {
     let class = Class::new();
     class.write("a.c", code("--slip off-by-one"));
@@ -78,28 +80,38 @@ fn the_view_of_judge_is_the_trace_where_there_is_one() {
 }
 
 #[test]
-#[ignore = "needs python3"]
 fn a_program_that_cannot_be_traced_is_judged_and_told_why() {
     let class = Class::new();
-    class.write("flat.py", "print('1 1')\nprint('1 0')\n");
-    let mut terminal = class.open("trace flat.py");
+    class.write("flat.c", "#include <stdio.h>\nint main(void) { puts(\"1 1\\n1 0\"); }\n");
+    let mut terminal = class.open("trace flat.c");
     assert_eq!(terminal.finish().exit_code(), 1);
     let text = terminal.text();
     assert!(text.contains("ignores-input") && text.contains("could not be traced"), "{text}");
 }
 
+/// Statements to put in place of [`RIGHT_CALL`].
+const WILD_STATEMENTS: [&str; 6] = [
+    "cover(-5, 900, 1 << 30, -(1 << 30), s)",
+    "board[tr+s][tc] = -2147483647; /* \x1b[2J\t界 */",
+    "cover(tr+s, tc, tr+s, tc+s-1, size)",
+    "cover(tr+s, tc, tr+s, tc+s-1, -size)",
+    "if (size < 64) cover(tr, tc, dr, dc, size * 3)",
+    "for (int i = 0; i < 99999 && size == 4; i++) board[tr+s][tc+s-1] = i",
+];
+
 #[test]
-#[ignore = "needs cc"]
+fn no_key_breaks_the_screen_when_the_function_leaves_the_board() {
+    assert_no_key_breaks_the_screen(&WILD_STATEMENTS[..1]);
+}
+
+#[test]
+#[ignore = "slow"]
 fn no_key_breaks_the_screen_whatever_the_function_does() {
+    assert_no_key_breaks_the_screen(&WILD_STATEMENTS);
+}
+
+fn assert_no_key_breaks_the_screen(calls: &[&str]) {
     let class = Class::new();
-    let calls = [
-        "cover(-5, 900, 1 << 30, -(1 << 30), s)",
-        "cover(tr+s, tc, tr+s, tc+s-1, size)",
-        "cover(tr+s, tc, tr+s, tc+s-1, -size)",
-        "if (size < 64) cover(tr, tc, dr, dc, size * 3)",
-        "for (int i = 0; i < 99999 && size == 4; i++) board[tr+s][tc+s-1] = i",
-        "board[tr+s][tc] = -2147483647; /* \x1b[2J\t界 */",
-    ];
     for call in calls {
         class.write("odd.c", code("").replace(RIGHT_CALL, call));
         let mut terminal = class.open("trace odd.c");

@@ -27,11 +27,8 @@ fn slips_that_end() -> impl Iterator<Item = Slip> {
 fn the_quick_run_prints_what_the_recorded_one_does() {
     for (tiling, _) in every_board(3) {
         for program in slips_that_end().map(Slip::program).chain([Program::textbook()]) {
-            let quick: Vec<_> = textbook_style()
-                .run(&program, &tiling)
-                .iter()
-                .map(|cell| i64::from(cell.value))
-                .collect();
+            let cells = textbook_style().run(&program, &tiling);
+            let quick: Vec<_> = cells.iter().map(|cell| i64::from(cell.value)).collect();
             assert_eq!(quick, Recording::of_program(&program, tiling).board());
         }
     }
@@ -50,37 +47,45 @@ fn is_true_of(cause: &Cause, slip: Slip) -> bool {
     }
 }
 
-#[test]
-fn with_any_slip_in_any_order_a_named_cause_is_never_false() {
+/// The verdicts on the boards of side 2^`k` that `slip` gives, in every `stride`th style. Asserts
+/// that no cause in them is false.
+fn truthful_verdicts(slip: Slip, k: u32, stride: usize) -> Vec<Verdict> {
     let styles = [BaseCase::Return, BaseCase::Fill].into_iter().flat_map(Style::all_with);
-    let styles: Vec<_> = styles.collect();
-    for slip in slips_that_end() {
-        let mut wrong = 0;
-        let mut named = 0;
-        for (index, &style) in (0u64..).zip(&styles) {
-            for k in 2..=4 {
-                let side = 1 << k;
-                let tiling = Tiling::clamped(k, cell(index * 5 % side, index * 3 / 2 % side));
-                let verdict = checked(&slip.program(), style, tiling, index % 3 > 0);
-                if let Some(cause) = verdict.cause() {
-                    assert!(
-                        is_true_of(cause, slip),
-                        "{cause:?} for {slip:?}, {style:?}, {tiling:?}"
-                    );
-                }
-                wrong += usize::from(k == 4 && !verdict.is_correct());
-                named += usize::from(k == 4 && verdict.cause().and_then(Cause::slip).is_some());
-            }
+    let side = 1 << k;
+    let verdict = |(index, style): (u64, Style)| {
+        let tiling = Tiling::clamped(k, cell(index * 5 % side, index * 3 / 2 % side));
+        let verdict = checked(&slip.program(), style, tiling, index % 3 > 0);
+        if let Some(cause) = verdict.cause() {
+            assert!(is_true_of(cause, slip), "{cause:?} for {slip:?}, {style:?}, {tiling:?}");
         }
+        verdict
+    };
+    (0..).zip(styles).skip(stride - 1).step_by(stride).map(verdict).collect()
+}
+
+#[test]
+fn with_a_slip_in_a_sample_of_orders_a_named_cause_is_never_false() {
+    let verdicts = slips_that_end().flat_map(|slip| truthful_verdicts(slip, 3, 23));
+    assert!(verdicts.filter(|verdict| verdict.cause().is_some()).count() > 0);
+}
+
+#[test]
+#[ignore = "slow"]
+fn with_any_slip_in_any_order_a_named_cause_is_never_false() {
+    for slip in slips_that_end() {
+        let [_, _, largest] = [2, 3, 4].map(|k| truthful_verdicts(slip, k, 1));
+        let wrong = largest.iter().filter(|verdict| !verdict.is_correct()).count();
+        let named = largest.iter().filter_map(|verdict| verdict.cause()?.slip()).count();
         assert!(wrong > 0 && 4 * named >= 3 * wrong, "{slip:?}: {named} of {wrong}");
     }
 }
 
-#[test]
-fn with_any_one_change_a_named_line_is_the_one_that_was_changed() {
+/// Tries every `stride`th change, asserts that whatever is named is that change, and returns how
+/// often a line was named.
+fn count_truly_named_lines(stride: usize) -> usize {
     let styles: Vec<_> = Style::all_with(BaseCase::Return).collect();
     let mut named = 0;
-    for (index, change) in Change::all_single().into_iter().enumerate().step_by(7) {
+    for (index, change) in Change::all_single().into_iter().enumerate().step_by(stride) {
         let tiling = Tiling::clamped(3, cell(index as u64 % 8, index as u64 / 8 % 8));
         let verdict = checked(&change.program, styles[index % styles.len()], tiling, true);
         if let Some(Cause::Slip { line: Some(line), .. } | Cause::WrongExpression(line)) =
@@ -93,10 +98,23 @@ fn with_any_one_change_a_named_line_is_the_one_that_was_changed() {
             assert_eq!(Some(*slip), change.slip);
         }
     }
+    named
+}
+
+#[test]
+fn with_a_sample_of_changes_a_named_line_is_the_one_that_was_changed() {
+    assert!(count_truly_named_lines(149) > 0);
+}
+
+#[test]
+#[ignore = "slow"]
+fn with_any_one_change_a_named_line_is_the_one_that_was_changed() {
+    let named = count_truly_named_lines(7);
     assert!(named > 50, "{named}");
 }
 
 #[test]
+#[ignore = "slow"]
 fn with_two_changes_a_named_mistake_is_one_of_them() {
     let changes = Change::all_single();
     let of_kind = |slip| changes.iter().filter(move |change| change.slip == Some(slip));
@@ -104,12 +122,8 @@ fn with_two_changes_a_named_mistake_is_one_of_them() {
     for (first, second) in
         of_kind(Slip::RowForColumn).skip(2).step_by(41).zip(of_kind(Slip::OffByOne).step_by(7))
     {
-        let verdict = checked(
-            &first.together_with(second),
-            textbook_style(),
-            Tiling::clamped(4, cell(3, 3)),
-            true,
-        );
+        let tiling = Tiling::clamped(4, cell(3, 3));
+        let verdict = checked(&first.together_with(second), textbook_style(), tiling, true);
         if let Some(Cause::OneOfTwo { slip, line }) = verdict.cause() {
             let is_it = |change: &Change| {
                 change.slip == Some(*slip) && change.line().as_ref() == Some(line)
@@ -172,12 +186,7 @@ fn a_defect_that_no_cell_shows_is_only_a_guess() {
 
 #[test]
 fn a_right_board_for_other_input_is_wrong() {
-    let expecting = |expected| {
-        Verdict::new(
-            read("2 0 3 3\n2 2 1 3\n4 1 1 5\n4 4 5 5".as_bytes(), None, None).unwrap(),
-            expected,
-        )
-    };
+    let expecting = |expected| judge_against("2 0 3 3/2 2 1 3/4 1 1 5/4 4 5 5", expected);
     let swapped = expecting(Expected { size: None, defect: Some(cell(1, 0)) });
     assert_eq!(swapped.cause(), Some(&Cause::SwappedCoordinates));
     assert_eq!(swapped.culprit(), None);

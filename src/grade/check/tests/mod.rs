@@ -1,6 +1,7 @@
 mod diagnosis;
 
 use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
 
 use super::recursion::{Deviation, SchemeFit};
 use super::*;
@@ -17,7 +18,11 @@ use crate::text::notation::Base;
 
 /// The verdict on the board in `text`, whose rows may be parted by `/`.
 pub fn judge(text: &str) -> Verdict {
-    Verdict::new(read(text.replace('/', "\n").as_bytes(), None, None).unwrap(), Expected::default())
+    judge_against(text, Expected::default())
+}
+
+fn judge_against(text: &str, expected: Expected) -> Verdict {
+    Verdict::new(read(text.replace('/', "\n").as_bytes(), None, None).unwrap(), expected)
 }
 
 /// `board` as a program would print it.
@@ -145,13 +150,8 @@ fn each_kind_of_fault_is_placed() {
         judge("2 2 3 3/2 2 1 3/4 1 1 5/4 4 5 5").faults[1..],
         [Fault::WrongSize { cell: cell(0, 0), size: 4 }]
     );
-    let expecting = |text: &str, defect| {
-        Verdict::new(
-            read(text.as_bytes(), None, None).unwrap(),
-            Expected { size: None, defect: Some(defect) },
-        )
-        .faults
-    };
+    let expecting =
+        |text, cell| judge_against(text, Expected { size: None, defect: Some(cell) }).faults;
     assert_eq!(
         expecting("1 0\n1 1", cell(1, 1)),
         [Fault::DefectElsewhere { found: cell(0, 1), expected: cell(1, 1) }]
@@ -165,13 +165,8 @@ fn each_kind_of_fault_is_placed() {
 }
 
 fn any_format() -> impl Strategy<Value = Format> {
-    prop::sample::select(vec![
-        Format::Grid,
-        Format::Csv,
-        Format::Json,
-        Format::Cells,
-        Format::Corners,
-    ])
+    let formats = [Format::Grid, Format::Csv, Format::Json, Format::Cells, Format::Corners];
+    prop::sample::select(formats.to_vec())
 }
 
 proptest! {
@@ -209,7 +204,7 @@ proptest! {
 
 /// One byte of damage to a file.
 #[derive(Clone, Copy, Debug)]
-struct Damage {
+struct ByteDamage {
     /// Where it happens, once wrapped to the length of the file.
     place: usize,
     byte: u8,
@@ -223,22 +218,20 @@ fn faults_in_words(reading: Reading) -> String {
     verdict.faults.iter().map(|fault| describe(fault).to_string()).collect()
 }
 
-fn any_damage() -> impl Strategy<Value = Damage> {
+fn any_damage() -> impl Strategy<Value = ByteDamage> {
     let meaningful_byte = prop::sample::select(b"019-.X \n\n,:[]\x1b".to_vec());
     (any::<usize>(), prop_oneof![any::<u8>(), meaningful_byte], any::<bool>())
-        .prop_map(|(place, byte, replaces)| Damage { place, byte, replaces })
+        .prop_map(|(place, byte, replaces)| ByteDamage { place, byte, replaces })
 }
 
-proptest! {
-    #![proptest_config(seeded(5000))]
-
-    #[test]
-    fn no_bytes_cause_a_panic_or_reach_the_terminal_as_escapes(
-        format in any_format(), named: bool, tiling in any_tiling(0..=2),
-        damages in prop::collection::vec(any_damage(), 0..12),
-    ) {
+/// Damages printed boards in `cases` ways, and asserts that reading and judging them neither
+/// panics nor says anything with a control character.
+fn assert_damaged_files_are_safe(cases: u32) {
+    let damages = prop::collection::vec(any_damage(), 0..12);
+    let inputs = (any_format(), any::<bool>(), any_tiling(0..=2), damages);
+    let result = TestRunner::new(seeded(cases)).run(&inputs, |(format, named, tiling, damages)| {
         let mut bytes = printed(whole(tiling), format).into_bytes();
-        for Damage { place, byte, replaces } in damages {
+        for ByteDamage { place, byte, replaces } in damages {
             let place = place % (bytes.len() + 1);
             if replaces && place < bytes.len() {
                 bytes[place] = byte;
@@ -246,10 +239,24 @@ proptest! {
                 bytes.insert(place, byte);
             }
         }
-        let said = match read_all(&bytes[..], Hints { format: named.then_some(format), ..Hints::default() }) {
+        let hints = Hints { format: named.then_some(format), ..Hints::default() };
+        let said = match read_all(&bytes[..], hints) {
             Ok(readings) => readings.into_iter().map(faults_in_words).collect(),
-            Err(error) => error.to_string(),
+            Err(error) => error.with_advice(),
         };
         prop_assert!(!said.contains(char::is_control));
-    }
+        Ok(())
+    });
+    result.unwrap();
+}
+
+#[test]
+fn no_bytes_cause_a_panic_or_reach_the_terminal_as_escapes() {
+    assert_damaged_files_are_safe(150);
+}
+
+#[test]
+#[ignore = "slow"]
+fn no_bytes_cause_a_panic_or_an_escape_in_thousands_of_files() {
+    assert_damaged_files_are_safe(5000);
 }

@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
+use proptest::test_runner::TestRunner;
 
 use super::*;
 use crate::board::solver::PartialBoard;
@@ -101,23 +102,35 @@ fn is_correct_within_ruler(rows: &[Vec<String>], size: Option<BoardSize>) -> boo
             || (counts(&rows[last]) && is_correct_as_a_whole(&rows[..last], size)))
 }
 
-proptest! {
-    #![proptest_config(seeded(10_000))]
-
-    #[test]
-    fn damage_never_makes_a_board_pass(
-        shape in select(shapes()), mark in select(vec!["0", "-1", "X"]), damage in any_damage(),
-        separator in select(vec![" ", ","]), is_size_given: bool,
-    ) {
+fn assert_no_damaged_board_passes(cases: u32) {
+    let marks = select(vec!["0", "-1", "X"]);
+    let inputs = (select(shapes()), marks, any_damage(), select(vec![" ", ","]), any::<bool>());
+    let mut runner = TestRunner::new(seeded(cases));
+    let result = runner.run(&inputs, |(shape, mark, damage, separator, is_size_given)| {
         let rows = damaged(tiled(shape, mark).unwrap(), &damage);
         let text: String = rows.iter().map(|row| row.join(separator) + "\n").collect();
         let size = is_size_given.then_some(shape.size);
-        let is_correct = |reading| Verdict::new(reading, Expected { size, defect: None }).is_correct();
+        let is_correct =
+            |reading| Verdict::new(reading, Expected { size, defect: None }).is_correct();
         let passes = read_all(text.as_bytes(), Hints { size, ..Hints::default() })
             .is_ok_and(|readings| readings.into_iter().all(is_correct));
         // The damage may leave a correct board: the defect has another mark, or the rows that are
         // left tile a smaller rectangle. And an added row may happen to be a ruler.
-        let is_exception = is_correct_as_a_whole(&rows, size) || is_correct_within_ruler(&rows, size);
+        let is_exception =
+            is_correct_as_a_whole(&rows, size) || is_correct_within_ruler(&rows, size);
         prop_assert!(!passes || is_exception, "{}", text);
-    }
+        Ok(())
+    });
+    result.unwrap();
+}
+
+#[test]
+fn damage_never_makes_a_board_pass() {
+    assert_no_damaged_board_passes(500);
+}
+
+#[test]
+#[ignore = "slow"]
+fn damage_never_makes_one_of_thousands_of_boards_pass() {
+    assert_no_damaged_board_passes(10_000);
 }
