@@ -1,25 +1,27 @@
 //! `tromino check`: judges the boards that a program printed.
 
 use std::fs::File;
-use std::io::{self, IsTerminal};
+use std::io;
+use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::Args;
 
 use super::names::Named;
-use super::options::{self, ReportOptions};
-use super::report;
-use super::report::json::{BoardReport, UnreadableReport};
+use super::options::ReportOptions;
+use super::report::{BoardReport, UnreadableReport};
 use super::streams::{EXIT_WRONG, tell, write_verdict};
+use super::{options, report};
 use crate::board::tiling::BoardSize;
 use crate::grade::check::{Expected, Verdict};
-use crate::grade::read::{self, Hints, Reading};
-use crate::text::Format;
-use crate::text::Language;
-use crate::text::notation::{self, Base};
-use crate::tui::terminal::{self, END_OF_INPUT};
+use crate::grade::read;
+use crate::grade::read::{Hints, Reading};
+use crate::text::notation::Base;
+use crate::text::{Format, Language, notation};
+use crate::tui::terminal;
+use crate::tui::terminal::END_OF_INPUT;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -114,15 +116,19 @@ impl Check {
     }
 
     fn read(&self) -> Result<Vec<Reading>> {
-        let hints = Hints { format: self.format, base: self.base, size: self.expected_size() };
         let Some(path) = self.file.as_ref().filter(|path| *path != Path::new("-")) else {
             if io::stdin().is_terminal() {
                 tell(&format!("Paste the board, then press {END_OF_INPUT} on an empty line."));
             }
-            return read::read_all(io::stdin().lock(), hints).context("standard input");
+            return self.read_from(io::stdin().lock()).context("standard input");
         };
         let name = || notation::printable(&path.display().to_string());
-        read::read_all(File::open(path).with_context(name)?, hints).with_context(name)
+        self.read_from(File::open(path).with_context(name)?).with_context(name)
+    }
+
+    fn read_from(&self, input: impl Read) -> Result<Vec<Reading>> {
+        let hints = Hints { format: self.format, base: self.base, size: self.expected_size() };
+        read::read_all(input, hints).map_err(|error| anyhow!(error.with_advice()))
     }
 }
 

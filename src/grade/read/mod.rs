@@ -8,32 +8,24 @@
 //! This is a grader's reader, so it never makes a board correct by leaving a part of it out.
 //! Whatever is decided on the way is noted, and what cannot be decided is an error.
 
-mod arrays;
 mod board;
-mod fixed_width;
 mod grid;
-mod likeness;
 mod lines;
 mod list;
 mod nested;
-mod note;
 mod rows;
 mod search;
-mod selection;
-mod shapes;
 mod source;
 #[cfg(test)]
 pub mod tests;
-mod unreadable;
 
 use std::io::Read;
 
 pub use board::{Board, Label};
-pub use note::Note;
 
-use crate::board::tiling::{BoardSize, Cell};
-use crate::text::Format;
+use crate::board::tiling::{BoardSize, Cell, Quadrant};
 use crate::text::notation::Base;
+use crate::text::{Format, Phrase};
 
 /// The side of the largest board that is read.
 const MAX_SIDE: usize = 4096;
@@ -60,16 +52,16 @@ pub enum ReadError {
     )]
     Ragged { line: usize, found: usize, other: usize, expected: usize },
     #[error(
-        "lines {first} to {last} hold {rows} by {cols} values, which is not a square, nor a correctly tiled rectangle; to see the faults of a rectangle give --size {rows}x{cols}, and for a list of trominoes give --format"
+        "lines {first} to {last} hold {rows} by {cols} values, which is not a square, nor a correctly tiled rectangle"
     )]
     NotSquare { first: usize, last: usize, rows: u64, cols: u64 },
     #[error(
-        "the board has a row too many: lines {first} to {last} hold {rows} rows of {cols} values, not {wanted}; if it is meant to be a rectangle of that size, give --size {rows}x{cols}",
+        "the board has a row too many: lines {first} to {last} hold {rows} rows of {cols} values, not {wanted}",
         wanted = rows - 1
     )]
     ExtraRow { first: usize, last: usize, rows: u64, cols: u64 },
     #[error(
-        "this can be read in two ways: lines {first} to {last} are a correct board by themselves, but not with the values from line {other}, which are just as wide; remove those, put a title between them, or give the --size of the whole"
+        "this can be read in two ways: lines {first} to {last} are a correct board by themselves, but not with the values from line {other}, which are just as wide"
     )]
     TwoReadings { first: usize, last: usize, other: usize },
     #[error("line {line}: row {row} has {found} values, but the first has {expected}")]
@@ -88,6 +80,31 @@ pub enum ReadError {
     Outline { line: usize },
     #[error("line {line}: {problem}")]
     BadLine { line: usize, problem: &'static str },
+}
+
+impl ReadError {
+    /// What to try next with the options of `check`. It is no part of the message, because `judge`
+    /// reports the same errors and has no such options.
+    pub fn advice(&self) -> Option<String> {
+        match self {
+            Self::NotSquare { rows, cols, .. } => Some(format!(
+                "to see the faults of a rectangle give --size {rows}x{cols}, and for a list of trominoes give --format"
+            )),
+            Self::ExtraRow { rows, cols, .. } => Some(format!(
+                "if it is meant to be a rectangle of that size, give --size {rows}x{cols}"
+            )),
+            Self::TwoReadings { .. } => Some(
+                "remove those, put a title between them, or give the --size of the whole"
+                    .to_owned(),
+            ),
+            _ => None,
+        }
+    }
+
+    /// The message, followed by any [advice](Self::advice).
+    pub fn with_advice(&self) -> String {
+        self.advice().map_or_else(|| self.to_string(), |advice| format!("{self}; {advice}"))
+    }
 }
 
 /// What the user has said of the input. Whatever is left open is worked out.
@@ -117,6 +134,15 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// The reading of a grid. If its labels tell which way each tromino faces, and not which
+    /// tromino it is, the trominoes are given numbers.
+    pub fn with_shapes_numbered(board: Board) -> Self {
+        match grid::renumbered(&board) {
+            Some(numbered) => Self::of_grid(numbered, vec![Note::ShapeLabels]),
+            None => Self::of_grid(board, Vec::new()),
+        }
+    }
+
     /// The reading of a plain grid, which says nothing beyond its labels.
     pub(super) fn of_grid(board: Board, notes: Vec<Note>) -> Self {
         Self {
@@ -150,5 +176,53 @@ pub fn read_all(input: impl Read, hints: Hints) -> Result<Vec<Reading>, ReadErro
     if let Some(format) = hints.format.filter(|format| format.is_list()) {
         return Ok(vec![list::read(&lines::split(&text), format, hints)?]);
     }
-    search::boards(&text, hints).map_err(|error| unreadable::cause(&text).unwrap_or(error))
+    search::boards(&text, hints).map_err(|error| source::why_unreadable(&text).unwrap_or(error))
+}
+
+/// A decision made in reading a board. Lines are counted from 1, as an editor counts them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Note {
+    /// A word or a blank on this line was taken as a cell.
+    OddCell { line: usize },
+    /// The values touch, and were cut into columns of this width.
+    FixedWidth { width: usize },
+    /// This line is next to the board and has values, but was left out.
+    StrayLine { line: usize },
+    /// The first value of each row was left out as its number.
+    RowNumbers,
+    /// This line was left out as column numbers.
+    ColumnNumbers { line: usize },
+    /// The input was read as a list of trominoes.
+    List { format: Format, base: Base },
+    /// The board was picked out from among lines that look like its rows.
+    BoardLines { first: usize, last: usize },
+    /// This many bare or partly covered boards were left out.
+    UnfinishedBoards { count: usize },
+    /// The labels named orientations, so the trominoes were numbered afresh, row by row.
+    ShapeLabels,
+    /// A list of corners would be a tiling if its codes 1 to 4 named these lacking cells.
+    OtherShapeCodes { lacking: [Quadrant; 4] },
+}
+
+impl Note {
+    pub fn describe(&self) -> Phrase {
+        match *self {
+            Self::OddCell { line } => Phrase::NoteOddCell { line },
+            Self::FixedWidth { width } => Phrase::NoteFixedWidth { width },
+            Self::StrayLine { line } => Phrase::NoteStrayLine { line },
+            Self::RowNumbers => Phrase::NoteRowNumbers,
+            Self::ColumnNumbers { line } => Phrase::NoteColumnNumbers { line },
+            Self::List { format, base } => {
+                let format = if format == Format::Cells { "cells" } else { "corners" };
+                Phrase::NoteList { format: format.to_owned(), base: base.show(0) }
+            }
+            Self::BoardLines { first, last } => Phrase::NoteBoardLines { first, last },
+            Self::UnfinishedBoards { count } => Phrase::NoteUnfinishedBoards { count },
+            Self::ShapeLabels => Phrase::NoteShapeLabels,
+            Self::OtherShapeCodes { lacking } => {
+                let [one, two, three, four] = lacking.map(Into::into);
+                Phrase::NoteOtherShapeCodes { one, two, three, four }
+            }
+        }
+    }
 }

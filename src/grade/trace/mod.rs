@@ -8,17 +8,13 @@
 //!
 //! Whatever does not fit is refused as [`Untraceable`], since no blame is better than a false one.
 
-mod blame;
 mod calibration;
 mod harm;
-mod inference;
 mod inspection;
 #[cfg(feature = "trace")]
 mod instrument;
 mod log;
-mod plan;
 mod replaying;
-mod request;
 mod roles;
 mod survey;
 mod tracer;
@@ -26,20 +22,19 @@ mod tracer;
 use std::sync::Arc;
 
 pub use calibration::InputCandidates;
+use harm::{Harm, HarmKind};
+use inspection::Findings;
+use log::{End, Log, Place, Plan, Write};
+use roles::{Roles, cell_of};
 pub use survey::{BlamedLine, Survey};
 pub use tracer::Tracer;
 
-use crate::board::tiling::Tiling;
-use crate::grade::check::{Expected, Verdict};
-use crate::grade::homework::Project;
-use crate::grade::launch;
-use crate::grade::read::{self, Hints};
+use super::check::{Expected, Verdict};
+use super::homework::Project;
+use super::launch;
+use super::read::{Board, Reading};
+use crate::board::tiling::{Cell, Tiling};
 use crate::text::Phrase;
-use harm::{Harm, HarmKind};
-use inspection::{Findings, Inspection};
-use log::{End, Log};
-use plan::Plan;
-use roles::{Roles, cell_of};
 
 /// Why no [`Tracer`] could be made.
 #[derive(Debug)]
@@ -140,9 +135,24 @@ impl Trace {
         };
         trace.is_right = trace.leaves_a_tiling(tiling);
         if !trace.is_right {
-            trace.findings = Inspection { log: &trace.log, plan, roles, tiling }.findings();
+            trace.findings = trace.inspect();
         }
         trace
+    }
+
+    /// Where `write` goes, counted from 0.
+    fn place(&self, write: Write) -> Place {
+        self.roles.counted_from_0(write.place)
+    }
+
+    /// The cell at `place`, unless that is off the board.
+    fn on_board(&self, place: Place) -> Option<Cell> {
+        cell_of(place).filter(|&cell| self.tiling.size().contains(cell))
+    }
+
+    /// The cell that `write` goes to, unless that is off the board.
+    fn cell_written(&self, write: Write) -> Option<Cell> {
+        self.on_board(self.place(write))
     }
 
     /// The last value that was written to each cell, in reading order.
@@ -150,9 +160,7 @@ impl Trace {
         let size = self.tiling.size();
         let mut board = vec![None; size.cell_count()];
         for write in self.log.writes() {
-            if let Some(cell) =
-                cell_of(self.roles.counted_from_0(write.place)).filter(|&cell| size.contains(cell))
-            {
+            if let Some(cell) = self.cell_written(write) {
                 board[size.index_of(cell)] = write.value;
             }
         }
@@ -172,25 +180,17 @@ impl Trace {
     /// Whether `check` would pass what it has written as a cover of `tiling`'s board.
     fn leaves_a_tiling(&self, tiling: Tiling) -> bool {
         let written = self.board();
-        // In print a 0 may be a bare cell, but here it is known to have been written.
-        let unused = written.iter().flatten().max().map_or(1, |&max| max.max(0) + 1);
-        let label = |value: i64| serde_json::Value::from(if value == 0 { unused } else { value });
-        let mut board: Vec<_> = written.into_iter().map(|value| value.map(label)).collect();
-        board[tiling.size().index_of(tiling.defect())].get_or_insert("X".into());
-        let Some(labels) =
-            board.into_iter().collect::<Option<Vec<_>>>().filter(|_| self.log.end == End::Finished)
-        else {
+        let defect = tiling.size().index_of(tiling.defect());
+        let is_filled = |(index, value): (usize, &Option<i64>)| value.is_some() || index == defect;
+        if self.log.end != End::Finished || !written.iter().enumerate().all(is_filled) {
             return false;
-        };
-        // Going by way of text gives labels that name a tromino's shape the reader's own treatment.
-        let text = serde_json::json!(labels.chunks(tiling.side() as usize).collect::<Vec<_>>())
-            .to_string();
-        let readings = read::read_all(
-            text.as_bytes(),
-            Hints { size: Some(tiling.size()), ..Hints::default() },
-        );
-        let reading = readings.ok().and_then(|mut readings| readings.pop());
-        reading.is_some_and(|reading| Verdict::new(reading, Expected::from(tiling)).is_correct())
+        }
+        // `check` may take a 0 for a bare cell. Here it was written, so it gets an unused number.
+        let unused = written.iter().flatten().max().map_or(1, |&max| max.max(0) + 1);
+        let numbers =
+            written.iter().map(|value| value.map(|own| if own == 0 { unused } else { own }));
+        let reading = Reading::with_shapes_numbered(Board::from_numbers(tiling.size(), numbers));
+        Verdict::new(reading, Expected::from(tiling)).is_correct()
     }
 
     /// Whether a line is suspected, or a 1×1 was divided. No array is to blame for either.

@@ -91,6 +91,7 @@ pub fn filter(abi: ABI, group: GroupId) -> Result<BpfProgram, BackendError> {
     for calls in [NETWORK, FILE_METADATA, OLD_FILE_METADATA, SHARED_STATE] {
         refused.always(calls);
     }
+    #[allow(clippy::unnecessary_cast, reason = "the type of a request differs between C libraries")]
     for request in [libc::FS_IOC_SETFLAGS as u64, FS_IOC_FSSETXATTR] {
         refused.when(libc::SYS_ioctl, 1, Eq, request)?;
     }
