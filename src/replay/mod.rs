@@ -5,7 +5,7 @@
 //! place in it, and moves through any run in the same way.
 
 mod code;
-mod journey;
+mod frame_path;
 mod moment;
 mod moving;
 pub mod program;
@@ -22,7 +22,7 @@ mod tree;
 use std::sync::Arc;
 
 pub use code::{Code, CodeName, Source, SourceLine};
-pub use journey::{FramePath, eased};
+pub use frame_path::{FramePath, Leg};
 pub use moment::{Call, CodeLine, DepthCount, LinePlace, Moment, Progress};
 pub use moving::Replay;
 use program::Listing;

@@ -94,8 +94,8 @@ impl Replay {
         emphasis: Emphasis,
     ) -> SceneRequest {
         let moment = self.moment();
-        // At the end the whole board is the result, so none of it is dimmed.
-        let emphasis = if self.is_finished() { Emphasis::Undimmed } else { emphasis };
+        // At the end the whole board is the result, so no call stack is drawn on it.
+        let emphasis = if self.is_finished() { Emphasis::Slight } else { emphasis };
         SceneRequest {
             progress: self.progress,
             focus: moment.call().map(|call| Focus::with(call, emphasis)),

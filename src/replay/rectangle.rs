@@ -36,7 +36,7 @@ impl From<Part> for Call {
 
 impl RectangleRun {
     pub fn new(covering: Covering) -> Self {
-        Self { shades: of(&covering), covering }
+        Self { shades: shades_of(&covering), covering }
     }
 
     /// The index of the tromino that `progress` has just placed, unless no call is in progress.
@@ -79,15 +79,16 @@ impl RectangleRun {
         let piece = self.covering.pieces()[index];
         let tromino = piece.tromino();
         if colouring == Colouring::Orientation {
-            return Hue::Facing(tromino.orientation(), among_its_like(tromino));
+            return Hue::Facing(tromino.orientation(), shade_by_diagonal(tromino));
         }
-        colouring.hue(PieceTraits {
-            shade: self.shades[index],
-            depth: piece.depth() as u32,
-            // The parts at one depth differ in size, so the depth stands in for the level.
-            level: piece.depth() as u32,
-            orientation: tromino.orientation(),
-        })
+        // A part that is cut has the level of the largest square of side 2^k that is no longer than it.
+        let level = if piece.is_major {
+            self.placer_of(index).window.size().longer_side().ilog2().max(2)
+        } else {
+            1
+        };
+        let orientation = tromino.orientation();
+        colouring.hue(PieceTraits { shade: self.shades[index], level, orientation })
     }
 }
 
@@ -154,20 +155,21 @@ impl Run for RectangleRun {
     }
 
     fn scene(&self, request: &SceneRequest) -> Scene {
-        scene(self, request)
+        draw(self, request)
     }
 
     fn narrate(&self, progress: Progress, notation: Notation, _: Listing) -> Vec<Phrase> {
         match self.index_at(progress) {
             Some(index) => {
-                of_step(&self.covering, self.placer_of(index), index, progress, notation).into()
+                describe_step(&self.covering, self.placer_of(index), index, progress, notation)
+                    .into()
             }
             None => vec![Phrase::BareBoard],
         }
     }
 }
 
-pub fn scene(run: &RectangleRun, request: &SceneRequest) -> Scene {
+fn draw(run: &RectangleRun, request: &SceneRequest) -> Scene {
     let board = Chessboard::from(&run.covering);
     let covering = &run.covering;
     let view = request.view;
@@ -178,6 +180,7 @@ pub fn scene(run: &RectangleRun, request: &SceneRequest) -> Scene {
     let mut scene = stage.bare_board(request);
     let impossible = mark_impossible_defects(&mut scene, board, request);
     let seen = view.window();
+    let covered_area = scene.new_piece();
     for (index, piece) in covering.pieces().iter().enumerate() {
         let tromino = piece.tromino();
         if !seen.meets(Window::square(tromino.block, 2))
@@ -186,10 +189,8 @@ pub fn scene(run: &RectangleRun, request: &SceneRequest) -> Scene {
             continue;
         }
         if view.is_overview() {
-            // Blocks cannot show a rectangle's trominoes, only that some are there.
-            let cell = tromino.corner();
-            let hue = Hue::Shade(Shade::alternating(cell.block(view.block_level())));
-            scene.tint(cell, request.ink_of_piece(hue, &[cell], None));
+            // Blocks cannot show a rectangle's trominoes, only the area that they cover.
+            scene.paint(tromino.corner(), Some(covered_area), Ink::Piece(Hue::of_level(1)));
             continue;
         }
         let hue = run.hue(index, request.colouring);
@@ -199,8 +200,7 @@ pub fn scene(run: &RectangleRun, request: &SceneRequest) -> Scene {
         } else if is_current {
             Ink::Current
         } else {
-            let placer = stack.iter().find(|part| piece.is_major && part.placed_before == index);
-            request.ink_of_piece(hue, &tromino.cells(), placer.map(|part| part.window))
+            Ink::Piece(hue)
         };
         scene.place(tromino, ink);
         Numbered { tromino, number: index as u128 + 1, is_current, taken: &impossible }
@@ -239,7 +239,7 @@ const FINE: [Shade; 5] =
     [Shade::FineEven, Shade::FineOdd, Shade::FirstSpare, Shade::SecondSpare, Shade::ThirdSpare];
 
 /// A shade for each tromino, in the order of the calls.
-pub fn of(covering: &Covering) -> Vec<Shade> {
+fn shades_of(covering: &Covering) -> Vec<Shade> {
     let mut shading = Shading::new(covering.whole().window.size());
     // Major trominoes never touch each other, so they share a shade that the others do not use.
     for piece in covering.pieces().iter().filter(|piece| !piece.is_major) {
@@ -260,7 +260,7 @@ pub fn of(covering: &Covering) -> Vec<Shade> {
 ///
 /// Number the diagonals that run through both ends of such an L. Two that face the same way and
 /// touch are one or two diagonals apart, and never three.
-pub fn among_its_like(tromino: Tromino) -> Shade {
+fn shade_by_diagonal(tromino: Tromino) -> Shade {
     let Cell { row, col } = tromino.block;
     let diagonal = match tromino.orientation() {
         Quadrant::TopLeft | Quadrant::BottomRight => row + col,
@@ -271,7 +271,7 @@ pub fn among_its_like(tromino: Tromino) -> Shade {
 }
 
 /// Says why `part` is covered as it is, and then what the tromino at `index` does there.
-pub fn of_step(
+fn describe_step(
     covering: &Covering,
     part: Part,
     index: usize,
@@ -334,7 +334,7 @@ mod tests {
 
         #[test]
         fn the_shades_never_run_out(covering in any_covering()) {
-            let mut shaded = covering.pieces().iter().zip(of(&covering));
+            let mut shaded = covering.pieces().iter().zip(shades_of(&covering));
             prop_assert!(shaded.all(|(piece, shade)| piece.is_major == (shade == Shade::Coarse)));
         }
     }

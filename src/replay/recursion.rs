@@ -81,7 +81,7 @@ impl Run for Recursion {
             let calls = 4u128.pow(sub.depth());
             DepthCount {
                 size: Some(sub.window().size()),
-                hue: (sub.level() > 0).then(|| hue_of(&sub, Colouring::Level, 0)),
+                hue: (sub.level() > 0).then(|| Hue::of_level(sub.level())),
                 calls,
                 // The deepest calls are on single cells, which need no tromino.
                 trominoes: if sub.level() > 0 { calls } else { 0 },
@@ -135,7 +135,7 @@ impl Run for Recursion {
     }
 
     fn scene(&self, request: &SceneRequest) -> Scene {
-        scene(self, request)
+        draw(self, request)
     }
 
     fn narrate(&self, progress: Progress, notation: Notation, listing: Listing) -> Vec<Phrase> {
@@ -151,9 +151,11 @@ impl Run for Recursion {
                     .flat_map(|narrator| [narrator.effect(), narrator.meaning()])
                     .collect()
             }
-            (Some(place), Progress::Step { step, .. }) => {
-                let is_last = step == self.0.tromino_count();
-                of_step(&place.sub(), is_last, notation).into()
+            (Some(place), Progress::Step { step, order }) => {
+                let sub = place.sub();
+                let effect =
+                    describe_tromino(&sub, self.0.at_step(step + 1, order), order, notation);
+                vec![describe_sub_board(&sub, notation), effect]
             }
         }
     }
@@ -163,7 +165,6 @@ impl Run for Recursion {
 pub fn hue_of(sub: &SubBoard, colouring: Colouring, block_level: u32) -> Hue {
     colouring.hue(PieceTraits {
         shade: shade_of(sub, block_level),
-        depth: sub.depth(),
         level: sub.level(),
         orientation: sub.tromino().orientation(),
     })
@@ -176,7 +177,7 @@ fn shade_of(sub: &SubBoard, block_level: u32) -> Shade {
     Shade::alternating(sub.origin().block(sub.level()))
 }
 
-pub fn scene(run: &Recursion, request: &SceneRequest) -> Scene {
+fn draw(run: &Recursion, request: &SceneRequest) -> Scene {
     let tiling = run.0;
     let coverage = match (request.progress, run.place(request.progress)) {
         (Progress::Line { .. }, Some(place)) => Coverage::UpToLine(place),
@@ -188,7 +189,7 @@ pub fn scene(run: &Recursion, request: &SceneRequest) -> Scene {
     let divides = |sub: &SubBoard| sub.level() > 1 && coverage.has_begun(sub);
     let new_holes = current.filter(divides).map(|sub| sub.tromino().cells());
     let stage = Stage { new_holes, ..Stage::of_square(request, tiling.k()) };
-    let mut builder = Builder { request, coverage, scene: stage.bare_board(request) };
+    let mut builder = SceneBuilder { request, coverage, scene: stage.bare_board(request) };
     builder.add_trominoes(&tiling);
     builder.scene.mark_defect(tiling.defect());
     stage.point_out(&mut builder.scene, request, tiling.defect());
@@ -225,13 +226,14 @@ impl Coverage {
     }
 }
 
-struct Builder<'a> {
+/// Adds the trominoes that have been placed to a scene.
+struct SceneBuilder<'a> {
     request: &'a SceneRequest,
     coverage: Coverage,
     scene: Scene,
 }
 
-impl Builder<'_> {
+impl SceneBuilder<'_> {
     fn add_trominoes(&mut self, tiling: &Tiling) {
         let window = self.request.view.window();
         let smallest_level = self.request.view.block_level() + 1;
@@ -274,9 +276,8 @@ impl Builder<'_> {
         let hue = hue_of(sub, self.request.colouring, self.request.view.block_level());
         match self.request.focus {
             _ if has_turned => Ink::Turned(hue),
-            None => Ink::Piece(hue),
             Some(focus) if focus.call.window == sub.window() => Ink::Current,
-            Some(_) => self.request.ink_of_piece(hue, &sub.tromino().cells(), Some(sub.window())),
+            _ => Ink::Piece(hue),
         }
     }
 }
@@ -284,28 +285,38 @@ impl Builder<'_> {
 /// Where numbers must be shorter than this, room is so tight that the sentence is shortened too.
 const MIN_DIGITS_FOR_FULL_SENTENCE: usize = 7;
 
-/// Says where the sub-board has its hole, and then what its tromino does.
-pub fn of_step(sub: &SubBoard, is_last: bool, notation: Notation) -> [Phrase; 2] {
+/// Says what the tromino of `sub` does. If that finishes `sub`, it says where the recursion goes on.
+fn describe_tromino(
+    sub: &SubBoard,
+    next: Option<SubBoard>,
+    order: Order,
+    notation: Notation,
+) -> Phrase {
     let number = notation.number(sub.number());
-    let effect = match sub.level() {
-        _ if is_last => Phrase::LastTromino { number },
-        1 => Phrase::FillsSubBoard { number },
+    let Some(next) = next else { return Phrase::LastTromino { number } };
+    let place = next.origin().block(next.level());
+    let quadrant = Quadrant::at(place.row % 2, place.col % 2).into();
+    match (sub.level(), order) {
+        (1, Order::Level) => Phrase::FillsSubBoard { number },
+        (1, Order::Depth) if next.level() == 1 => Phrase::FinishesAndMovesOn { number, quadrant },
+        (1, Order::Depth) => {
+            Phrase::FinishesCallerToo { number, size: Notation::size(next.level()), quadrant }
+        }
         // This is where a newcomer first meets the word "hole".
         _ if sub.depth() == 0 => Phrase::MakesFirstHoles { number },
         _ => Phrase::GoesAtCentre { number },
-    };
-    [where_the_hole_is(sub, notation), effect]
+    }
 }
 
-fn where_the_hole_is(sub: &SubBoard, notation: Notation) -> Phrase {
+/// Says which sub-board `sub` is, and where it has its hole.
+fn describe_sub_board(sub: &SubBoard, notation: Notation) -> Phrase {
     let size = Notation::size(sub.level());
     let origin = notation.cell(sub.origin());
     let hole = notation.cell(sub.hole());
     let quadrant = sub.tromino().orientation().into();
     let is_tight = notation.digits < MIN_DIGITS_FOR_FULL_SENTENCE;
     match sub.depth() {
-        0 if is_tight => Phrase::BoardInShort { size, cell: hole, quadrant },
-        0 => Phrase::BoardHasDefect { size, cell: hole, quadrant },
+        0 => Phrase::CutsBoard { size, quadrant },
         _ if is_tight => Phrase::SubBoardInShort { size, origin, hole, quadrant },
         _ => Phrase::SubBoardHasHole { size, origin, hole, quadrant },
     }

@@ -6,7 +6,7 @@ use super::{Call, Cost, DepthCount, Moment, Progress, Run, SceneRequest};
 use crate::board::chessboard::Chessboard;
 use crate::board::rectangle::Obstacle;
 use crate::board::tiling::{Cell, Order, Quadrant, Tromino, Window};
-use crate::scene::{Colouring, FrameKind, Glyph, Hue, Ink, Scene, Shade};
+use crate::scene::{Colouring, FrameKind, Glyph, Hue, Ink, Scene};
 use crate::text::Phrase;
 use crate::text::notation::Notation;
 
@@ -70,10 +70,10 @@ impl Run for Refutation {
 
     /// The proof, or where the request asks for the impossible defects, the bare board with those.
     fn scene(&self, request: &SceneRequest) -> Scene {
-        let mut scene = Scene::new(request.view, Ink::BARE);
+        let mut scene = Scene::new(request.view, Ink::Bare);
         if request.marks_impossible_defects {
             for cell in mark_impossible_defects(&mut scene, self.board, request) {
-                scene.tint(cell, Ink::OUTSIDE);
+                scene.tint(cell, Ink::Outside);
             }
         } else {
             add_proof(&mut scene, self.board, self.obstacle);
@@ -114,8 +114,8 @@ pub fn add_proof(scene: &mut Scene, board: Chessboard, obstacle: Obstacle) {
             let is_even = |cell: &Cell| cell.row.is_multiple_of(2) && cell.col.is_multiple_of(2);
             for (number, cell) in (1..).zip(board.window().cells().filter(is_even)) {
                 let piece = scene.new_piece();
-                scene.paint(cell, Some(piece), Ink::Piece(Hue::Centre));
-                scene.inscribe(cell, &format!("{number}"));
+                scene.paint(cell, Some(piece), Ink::Piece(Hue::of_level(2)));
+                scene.label(cell, &number.to_string());
             }
         }
         Obstacle::StrandedCorner { edge, corners: [corner, _] } => {
@@ -149,12 +149,11 @@ fn count_in_threes(scene: &mut Scene, mut cells: Vec<Cell>, target: Cell) {
     let start = breaks.min_by_key(|&start| distance(cells[start])).unwrap_or(0);
     count_off(scene, &cells[start..start + rest], Ink::Fault);
     cells.drain(start..start + rest);
-    let hues =
-        [Hue::Shade(Shade::FineEven), Hue::OddLevel, Hue::Shade(Shade::FineOdd), Hue::EvenLevel];
+    let hues = [1, 3, 4, 2].map(Hue::of_level);
     for (index, three) in cells.chunks(3).enumerate() {
         // Threes take turns along a row, and rows take turns too.
         let hue = hues[index % 2 + 2 * (three[1].row % 2) as usize];
-        count_off(scene, three, Ink::Faded(hue));
+        count_off(scene, three, Ink::Piece(hue));
     }
 }
 
@@ -162,11 +161,11 @@ fn count_in_threes(scene: &mut Scene, mut cells: Vec<Cell>, target: Cell) {
 fn count_off(scene: &mut Scene, cells: &[Cell], ink: Ink) {
     for (&cell, count) in cells.iter().zip(["1", "2", "3"]) {
         scene.tint(cell, ink);
-        scene.inscribe(cell, count);
+        scene.label(cell, count);
     }
 }
 
 fn strand(scene: &mut Scene, cell: Cell) {
     scene.tint(cell, Ink::Fault);
-    scene.inscribe(cell, Glyph::Fault.text());
+    scene.label(cell, Glyph::Fault.text());
 }

@@ -4,17 +4,17 @@ use super::{Call, Progress};
 use crate::board::chessboard::Chessboard;
 use crate::board::rectangle::Obstacle;
 use crate::board::tiling::{Cell, Tromino, Window};
-use crate::scene::{Colouring, Floor, FrameKind, Glyph, Hue, Ink, Inscription, Scene, View};
+use crate::scene::{Colouring, FrameKind, Glyph, Ink, Inscription, Scene, View};
 
 /// How the current call is set off from the rest of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Emphasis {
-    /// Its hole is pointed out, and what lies outside it is dimmed.
+    /// Its holes are marked, and the calls that enclose it are framed too.
     Full,
-    /// The same, but the hole is left for the viewer to find.
+    /// The same, but its hole is left for the viewer to find.
     HoleHidden,
-    /// Nothing is dimmed, which suits a replay that is too fast to follow.
-    Undimmed,
+    /// Only its frame and its own hole are shown, which suits a replay that is too fast to follow.
+    Slight,
 }
 
 /// The call that a picture is about. It is framed, and its tromino is lit once it has begun.
@@ -86,20 +86,6 @@ impl SceneRequest {
         }
     }
 
-    /// The ink of a piece on `cells` that is not the current one, and was placed by the call on
-    /// `placer`. It is bright if it reaches into the current sub-board, or if its call is waiting
-    /// on the stack. Any other is faded.
-    #[inline]
-    pub fn ink_of_piece(&self, hue: Hue, cells: &[Cell], placer: Option<Window>) -> Ink {
-        let is_bright = |focus: Focus| {
-            let window = focus.framed;
-            focus.emphasis == Emphasis::Undimmed
-                || placer.is_some_and(|placer| placer.contains(window.origin))
-                || cells.iter().any(|&cell| window.contains(cell))
-        };
-        if self.focus.is_none_or(is_bright) { Ink::Piece(hue) } else { Ink::Faded(hue) }
-    }
-
     /// Whether the cells of the current tromino are marked as the holes that they have become.
     /// Where every cell has its number, there is no room for that.
     pub fn marks_new_holes(&self) -> bool {
@@ -127,9 +113,9 @@ impl Stage {
             return Self::default();
         };
         let block_level = request.view.block_level();
-        // The whole board needs no frame of its own, and nor does what fills the view.
-        let view_level = request.view.window().size().longer_side().ilog2().min(k);
-        let levels = (window.width.ilog2() + 1).max(block_level + 1)..view_level;
+        // The whole board needs no frame of its own, and nor does what is larger than the view.
+        let view_level = request.view.window().size().longer_side().ilog2();
+        let levels = (window.width.ilog2() + 1).max(block_level + 1)..k.min(view_level + 1);
         let around = |level| Window::square(window.origin.aligned(level), 1 << level);
         Self {
             enclosing: levels.map(around).collect(),
@@ -138,14 +124,11 @@ impl Stage {
         }
     }
 
-    /// The bare board. The current sub-board stands out most, and the one around it a little.
+    /// The bare board, on which the current sub-board stands out.
     pub fn bare_board(&self, request: &SceneRequest) -> Scene {
-        let Some(focus) = request.focus else { return Scene::new(request.view, Ink::BARE) };
-        let mut scene = Scene::new(request.view, Ink::OUTSIDE);
-        if let Some(&parent) = self.enclosing.first() {
-            scene.tint_bare(parent, Ink::Bare(Floor::Parent));
-        }
-        scene.tint_bare(focus.framed, Ink::SUBJECT);
+        let Some(focus) = request.focus else { return Scene::new(request.view, Ink::Bare) };
+        let mut scene = Scene::new(request.view, Ink::Outside);
+        scene.tint_bare(focus.framed, Ink::Bare);
         scene
     }
 
@@ -157,7 +140,7 @@ impl Stage {
         if let Some(cell) = request.named_cell {
             scene.name_cell(cell);
         }
-        if focus.emphasis != Emphasis::Undimmed {
+        if focus.emphasis != Emphasis::Slight {
             for &around in self.enclosing.iter().rev() {
                 scene.frame(around, FrameKind::Enclosing);
             }
@@ -245,7 +228,7 @@ pub fn mark_impossible_defects(
         |&cell: &Cell| cell != board.defect() && Obstacle::of(board.size(), cell).is_some();
     let cells: Vec<_> = request.view.window().cells().filter(is_impossible).collect();
     for &cell in &cells {
-        scene.inscribe(cell, Glyph::Impossible.text());
+        scene.label(cell, Glyph::Impossible.text());
     }
     cells
 }

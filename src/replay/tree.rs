@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::{Call, DepthCount, Moment, Replay};
 use crate::board::tiling::{Order, trominoes_in};
-use crate::scene::{Colouring, Floor, Hue, Ink, Shade};
+use crate::scene::{Colouring, Hue, Ink};
 use crate::text::Phrase;
 use crate::text::notation::Notation;
 
@@ -118,12 +118,12 @@ impl Replay {
         match node.state {
             CallState::Current => Ink::Current,
             CallState::Waiting => Ink::Frame,
-            CallState::ToCome => Ink::Bare(Floor::Whole),
+            CallState::ToCome => Ink::Bare,
             // A call on a single cell places no tromino, so it has no hue.
             CallState::Done if row.count.trominoes == 0 => Ink::Begun,
             CallState::Done => {
                 let hue = row.count.hue.or_else(|| self.run().hue_of(&node.call?, colouring));
-                Ink::Piece(hue.unwrap_or(Hue::Shade(Shade::FineEven)))
+                Ink::Piece(hue.unwrap_or(Hue::of_level(1)))
             }
         }
     }

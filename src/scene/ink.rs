@@ -30,21 +30,54 @@ impl Shade {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Hue {
     Shade(Shade),
-    /// The whole board's own tromino, the four of its quadrants, and the sixteen of theirs. These
-    /// few are vivid, so that they mark out a large board.
-    Centre,
-    QuadrantCentre,
-    SixteenthCentre,
-    /// The levels between those and the finest are quiet, and take turns.
-    EvenLevel,
-    OddLevel,
+    /// The colour of a level. The smallest trominoes in a picture touch each other, so where no gap
+    /// parts them, they are drawn in the colour of their fine shade.
+    Level(LevelColour, Shade),
     Facing(Quadrant, Shade),
 }
 
+/// The colours of the levels. A level keeps its colour on a board of any size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LevelColour {
+    Blue,
+    Pink,
+    Green,
+    Violet,
+    Orange,
+    Teal,
+}
+
+impl LevelColour {
+    /// Blue is for 2×2 sub-boards alone. The other colours repeat every five levels.
+    #[inline]
+    pub fn of(level: u32) -> Self {
+        const REPEATED: [LevelColour; 5] = {
+            use LevelColour::{Green, Orange, Pink, Teal, Violet};
+            [Pink, Green, Violet, Orange, Teal]
+        };
+        level.checked_sub(2).map_or(Self::Blue, |above| REPEATED[above as usize % REPEATED.len()])
+    }
+}
+
 impl Hue {
+    /// The hue of a piece that stands for its level alone.
+    pub fn of_level(level: u32) -> Self {
+        Self::Level(LevelColour::of(level), Shade::Coarse)
+    }
+
     /// The hue of a piece that stands for its orientation alone.
     pub fn facing(orientation: Quadrant) -> Self {
         Self::Facing(orientation, Shade::Coarse)
+    }
+
+    /// The hue where gaps part the pieces, so that neighbours need no different shades.
+    #[inline]
+    pub fn unshaded(self) -> Self {
+        match self {
+            Self::Level(colour, _) => Self::Level(colour, Shade::Coarse),
+            Self::Facing(orientation, _) => Self::facing(orientation),
+            Self::Shade(_) => self,
+        }
     }
 
     /// Twelve hues, more than a tromino can have neighbours, with those of `orientation` first.
@@ -61,13 +94,12 @@ impl Hue {
 #[derive(Clone, Copy, Debug)]
 pub struct PieceTraits {
     pub shade: Shade,
-    /// How many calls are above the one that placed it, and how many below.
-    pub depth: u32,
+    /// The level of the sub-board at whose centre it lies.
     pub level: u32,
     pub orientation: Quadrant,
 }
 
-/// A rule for colouring trominoes. Under each, neighbours differ.
+/// A rule for colouring trominoes. Under each, neighbours that no gap parts differ.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Colouring {
     #[default]
@@ -87,31 +119,12 @@ impl Colouring {
 
     #[inline]
     pub fn hue(self, piece: PieceTraits) -> Hue {
-        match (self, piece.shade) {
-            (Self::Level, Shade::Coarse) => match piece.depth {
-                0 => Hue::Centre,
-                1 => Hue::QuadrantCentre,
-                2 => Hue::SixteenthCentre,
-                _ if piece.level.is_multiple_of(2) => Hue::EvenLevel,
-                _ => Hue::OddLevel,
-            },
-            // Neighbours may have the same orientation, so each comes in three shades.
-            (Self::Orientation, shade) => Hue::Facing(piece.orientation, shade),
-            (_, shade) => Hue::Shade(shade),
+        match self {
+            Self::Level => Hue::Level(LevelColour::of(piece.level), piece.shade),
+            Self::Orientation => Hue::Facing(piece.orientation, piece.shade),
+            Self::Three => Hue::Shade(piece.shade),
         }
     }
-}
-
-/// Where a bare cell lies. The nearer it is to the current sub-board, the more it stands out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Floor {
-    Outside,
-    /// In the sub-board that encloses the current one.
-    Parent,
-    /// On a board that has no current sub-board.
-    Whole,
-    /// In the current sub-board.
-    Subject,
 }
 
 /// What a part of the picture stands for. Where two squares of one piece differ, the joint between
@@ -120,12 +133,12 @@ pub enum Floor {
 pub enum Ink {
     /// Behind the board, and between its pieces.
     Backdrop,
-    Bare(Floor),
-    /// Every other bare cell, where there is no gutter to tell cells apart.
-    Chequer(Floor),
+    /// A bare cell outside the current sub-board.
+    Outside,
+    /// Any other bare cell.
+    Bare,
     /// In an overview, a large L whose centre tromino is placed but whose blocks are unfinished.
     Begun,
-    Faded(Hue),
     Piece(Hue),
     /// A tromino that turned when the defect moved.
     Turned(Hue),
@@ -136,18 +149,27 @@ pub enum Ink {
     Defect,
     /// The mark on a cell that someone points at.
     Point,
+    /// The line around the current sub-board.
     Frame,
-    /// The lines between quadrants, and around the sub-boards that enclose the current one.
-    Divider,
+    /// The lines between its quadrants, and the mark on the Board pane.
+    Cut,
+    /// The lines around the sub-boards that enclose it.
+    Enclosing,
 }
 
 impl Ink {
-    pub const BARE: Self = Self::Bare(Floor::Whole);
-    pub const SUBJECT: Self = Self::Bare(Floor::Subject);
-    pub const OUTSIDE: Self = Self::Bare(Floor::Outside);
-
     pub fn is_bare(self) -> bool {
-        matches!(self, Self::Bare(_) | Self::Chequer(_))
+        matches!(self, Self::Bare | Self::Outside)
+    }
+
+    /// See [`Hue::unshaded`].
+    #[inline]
+    pub fn unshaded(self) -> Self {
+        match self {
+            Self::Piece(hue) => Self::Piece(hue.unshaded()),
+            Self::Turned(hue) => Self::Turned(hue.unshaded()),
+            _ => self,
+        }
     }
 }
 

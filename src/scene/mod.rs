@@ -1,6 +1,6 @@
 //! What a picture of a board shows, apart from how it is drawn.
 //!
-//! A run, the lesson, the puzzle and a student's board each make a [`Scene`]. The half-block,
+//! A run, the lesson, the puzzle and a student's board each make a [`Scene`]. The tile,
 //! outline, SVG and raster painters each draw any scene.
 
 mod ink;
@@ -8,7 +8,7 @@ mod palette;
 mod shapes;
 mod view;
 
-pub use ink::{Colouring, Floor, Hue, Ink, PieceTraits, Shade, Shading};
+pub use ink::{Colouring, Hue, Ink, PieceTraits, Shade, Shading};
 pub use palette::{BasicColour, Colour, Palette, Rgb, Swatch, Theme};
 pub use shapes::{Corner, Metrics, PixelRect, PixelSize, Stroke};
 pub use view::{GridSize, Spot, View, Viewport};
@@ -73,10 +73,27 @@ impl Glyph {
 pub enum FrameKind {
     /// A sub-board, or any other part that is talked about.
     Plain,
-    /// The part of a finished board at which the replay is. It is drawn to show against pieces.
+    /// The part of a finished board that the Replay pane shows.
     Locator,
     /// A sub-board around the current one. It is drawn lightly.
     Enclosing,
+}
+
+impl FrameKind {
+    /// Only the frame that a picture is about is bright.
+    pub fn ink(self) -> Ink {
+        match self {
+            Self::Plain => Ink::Frame,
+            Self::Locator => Ink::Cut,
+            Self::Enclosing => Ink::Enclosing,
+        }
+    }
+
+    /// Whether the frame is drawn over a piece that lies across it. Others pass behind the piece,
+    /// and so leave its shape alone.
+    pub fn crosses_pieces(self) -> bool {
+        self == Self::Plain
+    }
 }
 
 /// A rectangle along the grid lines, where line `n` runs just before square `n`.
@@ -101,6 +118,7 @@ pub struct Scene {
     squares: Vec<Square>,
     last_piece: PieceId,
     pub inscriptions: Vec<Inscription>,
+    /// From back to front, so the frame that the picture is about comes last.
     pub frames: Vec<FrameRect>,
     defect: Option<Spot>,
     named: Option<Spot>,
@@ -154,11 +172,6 @@ impl Scene {
         self.defect
     }
 
-    /// The frame that the picture is about, which was added last.
-    pub fn main_frame(&self) -> Option<&FrameRect> {
-        self.frames.last()
-    }
-
     pub fn new_piece(&mut self) -> PieceId {
         self.last_piece = self.last_piece.saturating_add(1);
         self.last_piece
@@ -197,16 +210,6 @@ impl Scene {
         }
     }
 
-    /// Brings the faded pieces within `window` back to full strength.
-    pub fn brighten(&mut self, window: Window) {
-        for spot in self.view.spots_in(window) {
-            let index = self.index(spot);
-            if let Ink::Faded(hue) = self.squares[index].ink {
-                self.squares[index].ink = Ink::Piece(hue);
-            }
-        }
-    }
-
     pub fn mark_defect(&mut self, cell: Cell) {
         let piece = self.new_piece();
         self.paint(cell, Some(piece), Ink::Defect);
@@ -233,11 +236,21 @@ impl Scene {
         self.named = self.view.spot(cell).filter(|_| !self.view.is_overview());
     }
 
+    /// Puts `glyph` on the square that shows `cell`, in place of any number.
     pub fn mark(&mut self, cell: Cell, glyph: Glyph) {
         self.replace_text(cell, glyph.text());
         if let Some(last) = self.inscriptions.last_mut().filter(|_| self.view.spot(cell).is_some())
         {
             last.is_glyph = true;
+        }
+    }
+
+    /// Writes one character on a square that has no text yet. Like a glyph, it is shown even on a
+    /// square that is too small for numbers.
+    pub fn label(&mut self, cell: Cell, text: &str) {
+        if let Some(spot) = self.view.spot(cell) {
+            let text = text.to_owned();
+            self.inscriptions.push(Inscription { spot, spread: None, text, is_glyph: true });
         }
     }
 

@@ -4,7 +4,7 @@
 //! differ in lightness or along the blue–yellow axis, so that colour-blind viewers can tell them
 //! apart. `replay/tests/colours.rs` holds every palette to that.
 
-use super::ink::{Floor, Hue, Ink, Shade};
+use super::ink::{Hue, Ink, LevelColour, Shade};
 use crate::board::tiling::Quadrant;
 
 /// Whether the picture is light on dark, or dark on white.
@@ -56,17 +56,10 @@ impl Palette {
     pub fn colour(self, ink: Ink) -> Colour {
         match ink {
             Ink::Piece(hue)              => self.of_hue(hue),
-            Ink::Faded(hue)              => self.faded(self.of_hue(hue)),
             Ink::Turned(hue)             => self.of_hue(hue).mixed_with(Colour::WHITE, 62),
             Ink::Backdrop                => self.pick(Swatch(0x14161a, 233), Swatch(0xffffff, 231)),
-            Ink::Bare(Floor::Outside)    => self.pick(Swatch(0x1e2026, 234), Swatch(0xdfe1e6, 253)),
-            Ink::Chequer(Floor::Outside) => self.pick(Swatch(0x2a2d35, 236), Swatch(0xe9ebef, 254)),
-            Ink::Bare(Floor::Parent)     => self.pick(Swatch(0x31343d, 237), Swatch(0xe6e8ec, 254)),
-            Ink::Chequer(Floor::Parent)  => self.pick(Swatch(0x3d414b, 238), Swatch(0xf0f1f4, 255)),
-            Ink::Bare(Floor::Whole)      => self.pick(Swatch(0x434753, 238), Swatch(0xdcdee3, 253)),
-            Ink::Chequer(Floor::Whole)   => self.pick(Swatch(0x535865, 240), Swatch(0xeeeff2, 255)),
-            Ink::Bare(Floor::Subject)    => self.pick(Swatch(0x545965, 239), Swatch(0xedeef1, 255)),
-            Ink::Chequer(Floor::Subject) => self.pick(Swatch(0x646a77, 241), Swatch(0xffffff, 231)),
+            Ink::Outside                 => self.pick(Swatch(0x2e323b, 236), Swatch(0xe9ebef, 255)),
+            Ink::Bare                    => self.pick(Swatch(0x4b505d, 239), Swatch(0xd5d8df, 253)),
             Ink::Begun                   => self.pick(Swatch(0x9298a4, 246), Swatch(0xa6abb5, 248)),
             Ink::Held                    => self.pick(Swatch(0xf5ebc0, 230), Swatch(0xd9c27c, 180)),
             Ink::Current                 => self.pick(Swatch(0xffd23f, 220), Swatch(0xffbf00, 220)),
@@ -74,8 +67,9 @@ impl Palette {
             Ink::Fault                   => self.pick(Swatch(0xfff0f3, 231), Swatch(0x4a0820,  52)),
             Ink::Defect                  => self.pick(Swatch(0xe5383b, 160), Swatch(0xd81e28, 160)),
             Ink::Point                   => self.pick(Swatch(0xb5179e, 127), Swatch(0xb5179e, 127)),
-            Ink::Frame                   => self.pick(Swatch(0xffffff, 231), Swatch(0x14161a,  16)),
-            Ink::Divider                 => self.pick(Swatch(0xb4bac6, 250), Swatch(0x747a86, 243)),
+            Ink::Frame                   => self.pick(Swatch(0xe8ebf0, 255), Swatch(0x30343d, 236)),
+            Ink::Cut                     => self.pick(Swatch(0x8a909d, 245), Swatch(0x8a909d, 245)),
+            Ink::Enclosing               => self.pick(Swatch(0x717785, 243), Swatch(0x9ba1ad, 247)),
         }
     }
 
@@ -87,31 +81,12 @@ impl Palette {
         }
     }
 
-    /// Among 256 colours a piece cannot fade and keep its hue, so there it does not fade at all.
-    #[inline]
-    fn faded(self, full: Colour) -> Colour {
-        match self.theme {
-            _ if !self.has_true_colour => full,
-            Theme::Dark => full.mixed_with(Colour::hex(0x242832), 36),
-            Theme::Light => full.mixed_with(Colour::hex(0xe8eaee), 18),
-        }
-    }
-
     #[rustfmt::skip]
     #[inline]
     fn of_hue(self, hue: Hue) -> Colour {
         match hue {
-            Hue::Shade(Shade::FineEven)    => self.pick(Swatch(0x93c0ec, 110), Swatch(0x88b0e7,  75)),
-            Hue::Shade(Shade::FineOdd)     => self.pick(Swatch(0x5c8dd9,  68), Swatch(0x4e81d3,  68)),
-            Hue::Shade(Shade::FirstSpare)  => self.pick(Swatch(0x72cbd3,  66), Swatch(0x58bacc, 109)),
-            Hue::Shade(Shade::SecondSpare) => self.pick(Swatch(0xb3e5ff,  80), Swatch(0x3362ac,  25)),
-            Hue::Shade(Shade::ThirdSpare)  => self.pick(Swatch(0x8799c3, 153), Swatch(0x838bbe, 103)),
-            Hue::Centre                    => self.pick(Swatch(0xf09369, 173), Swatch(0xef8455, 209)),
-            Hue::QuadrantCentre
-            | Hue::Shade(Shade::Coarse)    => self.pick(Swatch(0xe992b5, 175), Swatch(0xde7aa7, 168)),
-            Hue::SixteenthCentre           => self.pick(Swatch(0x6aba89, 115), Swatch(0x5daf7d,  29)),
-            Hue::EvenLevel                 => self.pick(Swatch(0xaad2be,  73), Swatch(0x62998e,  66)),
-            Hue::OddLevel                  => self.pick(Swatch(0xb8a7fd, 147), Swatch(0xb098fa, 105)),
+            Hue::Level(colour, Shade::Coarse) => self.of_level(colour),
+            Hue::Level(_, shade) | Hue::Shade(shade) => self.of_shade(shade),
             Hue::Facing(orientation, shade) => {
                 // Each list has a colour for each of a square's three shades.
                 let [dark, light] = match orientation {
@@ -137,31 +112,63 @@ impl Palette {
             }
         }
     }
+
+    #[rustfmt::skip]
+    #[inline]
+    fn of_level(self, colour: LevelColour) -> Colour {
+        match colour {
+            LevelColour::Blue   => self.pick(Swatch(0x6598de,  68), Swatch(0x5b8fda,  68)),
+            LevelColour::Pink   => self.pick(Swatch(0xe992b5, 175), Swatch(0xde7aa7, 168)),
+            LevelColour::Green  => self.pick(Swatch(0x6aba89, 115), Swatch(0x5daf7d,  29)),
+            LevelColour::Violet => self.pick(Swatch(0xb8a7fd, 147), Swatch(0xb098fa, 105)),
+            LevelColour::Orange => self.pick(Swatch(0xdd8f6b, 173), Swatch(0xef8455, 209)),
+            LevelColour::Teal   => self.pick(Swatch(0xaad2be,  73), Swatch(0x62998e,  66)),
+        }
+    }
+
+    #[rustfmt::skip]
+    #[inline]
+    fn of_shade(self, shade: Shade) -> Colour {
+        match shade {
+            Shade::FineEven    => self.pick(Swatch(0x93c0ec, 110), Swatch(0x88b0e7,  75)),
+            Shade::FineOdd     => self.pick(Swatch(0x5c8dd9,  68), Swatch(0x4e81d3,  68)),
+            Shade::FirstSpare  => self.pick(Swatch(0x72cbd3,  66), Swatch(0x58bacc, 109)),
+            Shade::SecondSpare => self.pick(Swatch(0xb3e5ff,  80), Swatch(0x3362ac,  25)),
+            Shade::ThirdSpare  => self.pick(Swatch(0x8799c3, 153), Swatch(0x838bbe, 103)),
+            Shade::Coarse      => self.of_level(LevelColour::Pink),
+        }
+    }
+}
+
+impl Hue {
+    /// Its colour among the basic eight, of which four are free for pieces.
+    fn basic_colour(self) -> BasicColour {
+        use BasicColour::{Blue, Cyan, Green, Magenta};
+        match self {
+            Self::Level(LevelColour::Blue, Shade::Coarse) => Blue,
+            Self::Level(LevelColour::Green | LevelColour::Orange, Shade::Coarse) => Green,
+            Self::Level(_, shade) | Self::Shade(shade) => match shade {
+                Shade::FineEven => Cyan,
+                Shade::FineOdd => Blue,
+                Shade::Coarse => Magenta,
+                Shade::FirstSpare | Shade::SecondSpare | Shade::ThirdSpare => Green,
+            },
+            Self::Facing(Quadrant::TopLeft, _) => Blue,
+            Self::Facing(Quadrant::TopRight, _) => Cyan,
+            Self::Facing(Quadrant::BottomLeft, _) => Green,
+            Self::Facing(Quadrant::BottomRight, _) => Magenta,
+        }
+    }
 }
 
 impl Ink {
     /// Its colour among the basic eight. Outlines and glyphs do the rest.
     pub fn basic_colour(self, theme: Theme) -> BasicColour {
         match self {
-            Self::Piece(Hue::Shade(Shade::FineEven) | Hue::Facing(Quadrant::TopRight, _)) => {
-                BasicColour::Cyan
-            }
-            Self::Piece(Hue::Shade(Shade::FineOdd) | Hue::Facing(Quadrant::TopLeft, _)) => {
-                BasicColour::Blue
-            }
-            Self::Piece(
-                Hue::QuadrantCentre
-                | Hue::SixteenthCentre
-                | Hue::EvenLevel
-                | Hue::OddLevel
-                | Hue::Shade(Shade::FirstSpare | Shade::SecondSpare | Shade::ThirdSpare)
-                | Hue::Facing(Quadrant::BottomLeft, _),
-            ) => BasicColour::Green,
-            Self::Piece(_) | Self::Point => BasicColour::Magenta,
-            Self::Faded(hue) => Self::Piece(hue).basic_colour(theme),
+            Self::Piece(hue) | Self::Turned(hue) => hue.basic_colour(),
+            Self::Point => BasicColour::Magenta,
             Self::Current => BasicColour::Yellow,
             Self::Defect => BasicColour::Red,
-            Self::Turned(hue) => Self::Piece(hue).basic_colour(theme),
             Self::Fault | Self::Held => theme.pick(BasicColour::White, BasicColour::Black),
             _ => theme.pick(BasicColour::Black, BasicColour::White),
         }
@@ -171,9 +178,10 @@ impl Ink {
     pub fn on_paper(self) -> Colour {
         match self {
             Self::Backdrop => Colour::Indexed(249),
-            Self::Bare(Floor::Outside | Floor::Parent)
-            | Self::Chequer(Floor::Outside | Floor::Parent) => Colour::hex(0xe9ebee),
-            Self::Bare(_) => Colour::WHITE,
+            Self::Outside => Colour::hex(0xe9ebee),
+            Self::Bare => Colour::WHITE,
+            Self::Frame | Self::Cut => Colour::hex(0x14161a),
+            Self::Enclosing => Colour::hex(0x747a86),
             _ => Palette::in_full(Theme::Light).colour(self),
         }
     }
@@ -181,15 +189,15 @@ impl Ink {
     /// Its grey on paper.
     pub fn grey(self) -> Colour {
         match self {
-            Self::Backdrop | Self::Divider => Colour::Indexed(246),
-            Self::Bare(_) | Self::Chequer(_) => Colour::WHITE,
+            Self::Backdrop | Self::Enclosing => Colour::Indexed(246),
+            Self::Bare | Self::Outside => Colour::WHITE,
             // The smallest trominoes are lightest, which saves toner and sets off the others.
-            Self::Faded(_) | Self::Piece(Hue::Shade(Shade::FineEven | Shade::FineOdd)) => {
+            Self::Piece(Hue::Level(_, shade) | Hue::Shade(shade)) if shade != Shade::Coarse => {
                 Colour::Indexed(255)
             }
             Self::Begun | Self::Piece(_) | Self::Turned(_) | Self::Held => Colour::Indexed(251),
             Self::Current | Self::Fault => Colour::Indexed(244),
-            Self::Defect | Self::Point | Self::Frame => Colour::BLACK,
+            Self::Defect | Self::Point | Self::Frame | Self::Cut => Colour::BLACK,
         }
     }
 }

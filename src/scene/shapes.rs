@@ -1,7 +1,7 @@
-//! A scene as rectangles of ink: the geometry that the half-block, SVG and raster painters share.
+//! A scene as rectangles of ink: the geometry that the tile, SVG and raster painters share.
 //!
-//! Where there are gutters, frames run in them and pieces bridge them. Where there are none, a frame
-//! is left to the painter, which knows how thin a line it can draw.
+//! A gutter runs between any two squares, except where a piece goes on. Frames run in the gutters,
+//! so they hide nothing. A picture that is too small for gutters marks its frame on the margin.
 
 use std::ops::Range;
 
@@ -81,17 +81,9 @@ impl Metrics {
         }
     }
 
-    /// Where there is no gutter, bare cells alternate between two greys so that they can be counted.
-    #[inline]
-    pub fn shown(self, ink: Ink, spot: Spot) -> Ink {
-        match ink {
-            Ink::Bare(floor)
-                if self.gutter == 0 && self.pitch > 1 && spot.row % 2 != spot.col % 2 =>
-            {
-                Ink::Chequer(floor)
-            }
-            _ => ink,
-        }
+    /// Whether the gutters are as wide as the squares, which are then mere dots.
+    pub fn is_cramped(self) -> bool {
+        self.pitch == 2 * self.gutter
     }
 
     /// The places for `inscription`: its own square, and then two of its piece if it may spread.
@@ -123,39 +115,56 @@ impl Scene {
             (brush.fill)(whole.shrunk(metrics.overhang), Ink::Backdrop);
         }
         for (spot, square) in self.squares() {
-            (brush.fill)(
-                metrics.square(spot),
-                metrics.shown(square.ink, self.view().in_phase(spot)),
-            );
+            (brush.fill)(metrics.square(spot), square.ink);
         }
         if metrics.gutter == 0 {
-            return;
+            return self.frames.last().into_iter().for_each(|frame| brush.mark_margins(frame));
         }
         brush.all_joints();
-        for frame in &self.frames {
-            brush.frame(frame);
+        let (enclosing, others): (Vec<&FrameRect>, Vec<_>) =
+            self.frames.iter().partition(|frame| frame.kind == FrameKind::Enclosing);
+        for frame in enclosing {
+            brush.lines(self.sides(frame), frame.kind.ink());
+        }
+        for frame in &others {
+            brush.lines(self.cuts(frame), Ink::Cut);
+        }
+        if metrics.is_cramped() {
+            brush.enlarge_main_squares();
+        }
+        for frame in others {
+            brush.lines(self.sides(frame), frame.kind.ink());
         }
     }
 
-    /// The strokes of `frame`, which is closed, and of its cuts, which stop where a piece lies
-    /// across them. The light frame of an enclosing sub-board stops there too.
-    pub fn strokes(&self, frame: &FrameRect) -> Vec<Stroke> {
+    /// The four sides of `frame`.
+    pub fn sides(&self, frame: &FrameRect) -> Vec<Stroke> {
+        let [rows, cols] = [[frame.top, frame.bottom], [frame.left, frame.right]];
+        self.strokes(frame, &rows, &cols, frame.kind.crosses_pieces())
+    }
+
+    /// The lines that part `frame`. They pass behind a piece that lies across them.
+    pub fn cuts(&self, frame: &FrameRect) -> Vec<Stroke> {
+        self.strokes(frame, frame.cut_across.as_slice(), frame.cut_down.as_slice(), false)
+    }
+
+    /// The grid lines `rows` and `cols`, from one side of `frame` to the other.
+    fn strokes(
+        &self,
+        frame: &FrameRect,
+        rows: &[isize],
+        cols: &[isize],
+        crosses_pieces: bool,
+    ) -> Vec<Stroke> {
         let edge = |x, y, right, down| Stroke {
             from: Corner { x, y },
             to: Corner { x: x + right, y: y + down },
         };
-        let rows = [frame.top, frame.bottom].into_iter().chain(frame.cut_across);
-        let cols = [frame.left, frame.right].into_iter().chain(frame.cut_down);
-        let across = rows.flat_map(|y| (frame.left..frame.right).map(move |x| edge(x, y, 1, 0)));
-        let down = cols.flat_map(|x| (frame.top..frame.bottom).map(move |y| edge(x, y, 0, 1)));
-        let is_drawn = |&edge: &Stroke| {
-            let is_cut = if edge.from.y == edge.to.y {
-                frame.cut_across == Some(edge.from.y)
-            } else {
-                frame.cut_down == Some(edge.from.x)
-            };
-            (frame.kind != FrameKind::Enclosing && !is_cut) || !self.is_inside_piece(edge)
-        };
+        let across =
+            rows.iter().flat_map(|&y| (frame.left..frame.right).map(move |x| edge(x, y, 1, 0)));
+        let down =
+            cols.iter().flat_map(|&x| (frame.top..frame.bottom).map(move |y| edge(x, y, 0, 1)));
+        let is_drawn = |&edge: &Stroke| crosses_pieces || !self.is_inside_piece(edge);
 
         let mut strokes: Vec<Stroke> = Vec::new();
         for edge in across.chain(down).filter(is_drawn) {
@@ -230,12 +239,38 @@ impl<F: FnMut(PixelRect, Ink)> Brush<'_, F> {
         }
     }
 
-    fn frame(&mut self, frame: &FrameRect) {
-        let ink = if frame.kind == FrameKind::Enclosing { Ink::Divider } else { Ink::Frame };
+    fn lines(&mut self, strokes: Vec<Stroke>, ink: Ink) {
         let metrics = self.metrics;
         let span = |first, last| metrics.frame_line(first).start..metrics.frame_line(last).end;
-        for Stroke { from, to } in self.scene.strokes(frame) {
+        for Stroke { from, to } in strokes {
             self.rect(span(from.x, to.x), span(from.y, to.y), ink);
+        }
+    }
+
+    /// Lets the defect, the current tromino and faults take the gutters above them and to their
+    /// right. As dots they would be overlooked, and would have no room for a glyph.
+    fn enlarge_main_squares(&mut self) {
+        let Metrics { pitch, gutter, .. } = self.metrics;
+        for (spot, square) in self.scene.squares() {
+            if matches!(square.ink, Ink::Defect | Ink::Current | Ink::Fault) {
+                let PixelRect { x, y, .. } = self.metrics.square(spot);
+                let enlarged = PixelRect { x, y: y - gutter, width: pitch, height: pitch };
+                (self.fill)(enlarged, square.ink);
+            }
+        }
+    }
+
+    /// Marks the rows and columns of `frame` on the picture's four margins.
+    fn mark_margins(&mut self, frame: &FrameRect) {
+        let margin = self.metrics.margin() as isize;
+        let pixel = |line: isize| margin + line * self.metrics.pitch as isize;
+        let across = pixel(frame.left)..pixel(frame.right);
+        let down = pixel(frame.top)..pixel(frame.bottom);
+        for y in [0, self.extent.height as isize - margin] {
+            self.rect(across.clone(), y..y + margin, frame.kind.ink());
+        }
+        for x in [0, self.extent.width as isize - margin] {
+            self.rect(x..x + margin, down.clone(), frame.kind.ink());
         }
     }
 }

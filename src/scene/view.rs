@@ -73,14 +73,20 @@ impl View {
         Self::in_blocks(window, level.saturating_sub(detail))
     }
 
-    /// A view of `window`, which must start at the corner of a block.
+    /// A view of `window` in the smallest blocks that give no more squares than `sight`.
+    pub fn within(window: Window, sight: BoardSize) -> Self {
+        let fits = |&level: &u32| {
+            let size = window.in_blocks(level).size();
+            size.within(sight) == size
+        };
+        Self::in_blocks(window, (0..u64::BITS - 1).find(fits).unwrap_or(u64::BITS - 1))
+    }
+
+    /// A view of the blocks that hold some part of `window`.
     pub fn in_blocks(window: Window, block_level: u32) -> Self {
-        let blocks = |cells: u64| cells.div_ceil(1 << block_level).max(1) as usize;
-        Self {
-            corner: window.origin.block(block_level),
-            size: GridSize { rows: blocks(window.height), cols: blocks(window.width) },
-            block_level,
-        }
+        let blocks = window.in_blocks(block_level);
+        let size = GridSize { rows: blocks.height as usize, cols: blocks.width as usize };
+        Self { corner: blocks.origin, size, block_level }
     }
 
     /// The top-left cell.
@@ -120,16 +126,6 @@ impl View {
         Some(Spot { row, col }).filter(|&spot| self.size.contains(spot))
     }
 
-    /// A spot that is as odd or even as the square at `spot` is on the board, so that a pattern of
-    /// squares holds still when the view moves.
-    #[inline]
-    pub fn in_phase(self, spot: Spot) -> Spot {
-        Spot::new(
-            spot.row + (self.corner.row % 2) as usize,
-            spot.col + (self.corner.col % 2) as usize,
-        )
-    }
-
     /// The top-left cell of the square at `spot`.
     pub fn cell(self, spot: Spot) -> Cell {
         Cell::new(
@@ -154,13 +150,13 @@ impl View {
 /// A view of a fixed size that moves over a board.
 #[derive(Clone, Copy, Debug)]
 pub struct Viewport {
-    rows: Axis,
-    cols: Axis,
+    rows: ViewportAxis,
+    cols: ViewportAxis,
 }
 
 /// The same along the rows or the columns. All three lengths are in cells.
 #[derive(Clone, Copy, Debug)]
-struct Axis {
+struct ViewportAxis {
     whole: u64,
     seen: u64,
     /// The view starts at a multiple of this, so it holds still while its subject moves a little.
@@ -172,25 +168,26 @@ impl Viewport {
     /// so it cuts few sub-boards.
     pub fn new(board: BoardSize, sight: BoardSize) -> Self {
         let seen = board.within(sight);
-        let axis = |whole, seen: u64| Axis { whole, seen, grain: (seen / 4).max(1) };
+        let axis = |whole, seen: u64| ViewportAxis { whole, seen, grain: (seen / 4).max(1) };
         Self { rows: axis(board.rows, seen.rows), cols: axis(board.cols, seen.cols) }
     }
 
     /// The same view, moving by `cells` at a time.
     pub fn moving_by(self, cells: u64) -> Self {
-        let axis = |axis: Axis| Axis { grain: cells.min(axis.seen), ..axis };
+        let axis = |axis: ViewportAxis| ViewportAxis { grain: cells.min(axis.seen), ..axis };
         Self { rows: axis(self.rows), cols: axis(self.cols) }
     }
 
     /// The place that has `centre` nearest to its middle.
     pub fn around(self, centre: Cell) -> Window {
-        let start = |axis: Axis, place: u64| (place + axis.grain / 2).saturating_sub(axis.seen / 2);
+        let start =
+            |axis: ViewportAxis, place: u64| (place + axis.grain / 2).saturating_sub(axis.seen / 2);
         self.starting_near(Cell::new(start(self.rows, centre.row), start(self.cols, centre.col)))
     }
 
     /// The place that starts nearest to `origin`, of those that have `kept` in them.
     pub fn keeping(self, kept: Cell, origin: Cell) -> Window {
-        let start = |axis: Axis, kept: u64, wanted: u64| {
+        let start = |axis: ViewportAxis, kept: u64, wanted: u64| {
             let first = (kept + 1).saturating_sub(axis.seen).next_multiple_of(axis.grain);
             wanted.clamp(first, kept)
         };
@@ -199,7 +196,7 @@ impl Viewport {
     }
 
     fn starting_near(self, wanted: Cell) -> Window {
-        let start = |axis: Axis, wanted: u64| {
+        let start = |axis: ViewportAxis, wanted: u64| {
             (wanted / axis.grain * axis.grain).min(axis.whole - axis.seen)
         };
         let origin = Cell::new(start(self.rows, wanted.row), start(self.cols, wanted.col));

@@ -50,6 +50,10 @@ pub fn run(
     // Signals are caught from before there is anything to restore.
     platform::watch_signals(sender.clone(), Arc::clone(&link))?;
     let session = Session::enter(options)?;
+    #[cfg(not(unix))]
+    {
+        app.settings.ascii = app.settings.ascii || platform::draws_lines_double();
+    }
     hooks.iter_mut().for_each(|hook| hook.start(Waker(sender.clone())));
     platform::read_input(sender, Arc::clone(&link))?;
     EventLoop::new(app, &session, &link, events, &mut hooks).run()
@@ -100,7 +104,12 @@ impl<'a> EventLoop<'a> {
         }
     }
 
+    /// Runs until the user quits or the visit is ended.
     pub fn run(mut self) -> io::Result<()> {
+        let may_ask = self.link.is_paced() || self.console.may_draw_lines_double();
+        if may_ask && !self.app.settings.ascii {
+            self.link.ask_line_width();
+        }
         self.repaint();
         self.hooks.exchange(self.app);
         self.app.take_changed();
@@ -194,7 +203,11 @@ impl<'a> EventLoop<'a> {
             Event::Paste(text) => self.app.paste(&text),
             Event::Mouse(pointer) => self.app.point(pointer),
             Event::Dismissed => return Ok(ControlFlow::Break(())),
-            Event::Answer | Event::Wake => {}
+            Event::LineWidth { is_double: true } => {
+                self.app.settings.ascii = true;
+                self.repaint();
+            }
+            Event::Answer | Event::LineWidth { .. } | Event::Wake => {}
             Event::Resized => self.repaint(),
             Event::Continued => {
                 let is_own =

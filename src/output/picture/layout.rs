@@ -134,7 +134,7 @@ impl TreeLayout {
                     left: call.start,
                     right: (call.end - Self::BOX_GAP).max(call.start + Self::BOX_GAP),
                     // A box has no outline, so the white of a bare board would not show on paper.
-                    ink: if call.state == CallState::ToCome { Ink::OUTSIDE } else { call.ink },
+                    ink: if call.state == CallState::ToCome { Ink::Outside } else { call.ink },
                     label: call.label,
                 });
                 items.collect()

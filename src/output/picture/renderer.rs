@@ -316,8 +316,11 @@ impl PanelRenderer {
         let mut squares = Vec::new();
         let mut frames = Vec::new();
         scene.shapes(metrics, |area, ink| {
-            let layer =
-                if matches!(ink, Ink::Frame | Ink::Divider) { &mut frames } else { &mut squares };
+            let layer = if matches!(ink, Ink::Frame | Ink::Cut | Ink::Enclosing) {
+                &mut frames
+            } else {
+                &mut squares
+            };
             layer.push(FilledRect { area, colour: self.theme.colour(ink) });
         });
         // Where there are gutters, the first shape is the backdrop.

@@ -101,7 +101,7 @@ pub fn gif(
         writer.show(&rasterise(&drawing, fonts)[..width * height], seconds)
     };
     let speed = schedule.speed;
-    let emphasis = if speed.is_racing() { Emphasis::Undimmed } else { Emphasis::Full };
+    let emphasis = if speed.is_racing() { Emphasis::Slight } else { Emphasis::Full };
     let has_motion =
         composer.settings.motion == MotionChoice::Auto && speed.has_time_for(FramePath::TIME);
     let frames = schedule.frames();

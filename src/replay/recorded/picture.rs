@@ -119,7 +119,7 @@ fn add_piece(
     let hue = run.hue_of(&call, request.colouring).unwrap_or(Hue::Shade(Shade::FineEven));
     let ink = match request.focus {
         Some(focus) if focus.call == call => Ink::Current,
-        _ => request.ink_of_piece(hue, cells, Some(call.window)),
+        _ => Ink::Piece(hue),
     };
     let is_fault = |cell: &Cell| {
         !run.recording.is_right

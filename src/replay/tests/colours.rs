@@ -169,7 +169,7 @@ fn lettering_is_readable_on_every_ink() {
     let pieces =
         hues().into_iter().flat_map(|hue| [Ink::Piece(hue), Ink::Faded(hue), Ink::Turned(hue)]);
     let others =
-        [Ink::Fault, Ink::Frame, Ink::Held, Ink::Current, Ink::Defect, Ink::SUBJECT, Ink::OUTSIDE];
+        [Ink::Fault, Ink::Frame, Ink::Held, Ink::Current, Ink::Defect, Ink::Bare, Ink::Outside];
     for ink in pieces.chain(others) {
         for palette in PALETTES {
             assert!(

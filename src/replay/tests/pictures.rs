@@ -55,9 +55,9 @@ fn a_step_shows_its_tromino_hole_and_quadrants_and_dims_the_rest() {
         [
             Ink::Current,
             Ink::Piece(Hue::Centre),
-            Ink::SUBJECT,
-            Ink::SUBJECT,
-            Ink::OUTSIDE,
+            Ink::Bare,
+            Ink::Bare,
+            Ink::Outside,
             Ink::Defect,
             Ink::Faded(Hue::QuadrantCentre)
         ]

@@ -93,12 +93,12 @@ fn overview(keys: &KeyList, language: Language, width: usize) -> Vec<HelpLine> {
     if entries.is_empty() {
         return Vec::new();
     }
-    let centre = Ink::Piece(Hue::Centre);
+    let centre = Ink::Piece(Hue::of_level(3));
     let legend = [
         (Ink::Defect, Glyph::Defect.text(), Term::LegendDefect),
-        (Ink::Piece(Hue::QuadrantCentre), "7", Term::LegendTromino),
+        (Ink::Piece(Hue::of_level(2)), "7", Term::LegendTromino),
         (Ink::Current, "8", Term::LegendCurrent),
-        (Ink::SUBJECT, "", Term::LegendSubBoard),
+        (Ink::Bare, "", Term::LegendSubBoard),
         (centre, Glyph::Hole.text(), Term::LegendHole),
         (centre, Glyph::Unwritten.text(), Term::LegendUnwritten),
         (Ink::Fault, Glyph::Fault.text(), Term::LegendFault),

@@ -37,7 +37,7 @@ pub use lesson::course::LessonSource;
 pub use lesson::{Arrangement, Figure, Illustration, Lesson, course, markdown};
 use mode::WaitingModes;
 pub use mode::{Menu, Mode};
-pub use playback::{Playback, Speed, Transition};
+pub use playback::{Playback, Speed};
 pub use puzzle::Puzzle;
 pub use quiz::{Answer, QuestionId, Quiz, Round};
 pub use random::MAX_SPOKEN_SEED;
@@ -160,6 +160,12 @@ impl App {
 
     pub fn size(&self) -> Size {
         self.size
+    }
+
+    /// How the screen is divided in this mode, unless it is too small.
+    pub fn bands(&self) -> Option<Bands> {
+        let bands = Bands::new(self.size)?;
+        Some(if self.explorer().is_some() { bands.with_tall_body() } else { bands })
     }
 
     /// The settings with which the screen is drawn. A lesson's scene may have some of its own.
@@ -296,7 +302,7 @@ impl App {
     /// Follows the mouse, which only the explorer heeds.
     pub fn point(&mut self, pointer: Pointer) {
         let painter = self.settings.painter();
-        if let Some(bands) = Bands::new(self.size).filter(|_| self.has_clock()) {
+        if let Some(bands) = self.bands().filter(|_| self.has_clock()) {
             self.shared.notice = None;
             self.direct(|explorer| explorer.point(pointer, &bands, painter));
         }
@@ -317,7 +323,12 @@ impl App {
 
     /// Acts on `key`, and returns anything that the terminal must do about it.
     pub fn press(&mut self, key: Key) -> Option<Effect> {
-        self.try_press(key).unwrap_or(None)
+        self.try_press(key).unwrap_or_else(|UnboundKey| {
+            if matches!(key, Key::Char(typed) if typed.is_uppercase() || !typed.is_ascii()) {
+                self.remark(Phrase::KeyDoesNothing);
+            }
+            None
+        })
     }
 
     /// The same, for a caller that wants to know if the key means nothing on this screen.
@@ -370,6 +381,7 @@ impl App {
             };
             return dispatch(keymap::help(device), key, silently(turn));
         }
+        let body = self.bands().map(|bands| bands.body);
         let random = &mut self.shared.random;
         match &mut self.shared.mode {
             Mode::Explorer(explorer) => match explorer.dialog {
@@ -382,7 +394,6 @@ impl App {
                     dispatch(keymap::slip_menu(device), key, silently(update))
                 }
                 None => {
-                    let body = Bands::new(self.size).map(|bands| bands.body);
                     let mut keymap = keymap::explorer(device);
                     // With no pane to close, its key goes back to the checked board.
                     if explorer.side_pane.is_none() && self.shared.waiting.has_review() {
@@ -487,14 +498,14 @@ impl App {
         if let Mode::Lesson(lesson) = &mut self.shared.mode {
             lesson.reload(self.shared.lesson_source.course());
         }
-        let Some(bands) = Bands::new(self.size) else { return };
+        let Some(bands) = self.bands() else { return };
         let settings = self.shown_settings();
         let painter = settings.painter();
         // Outlines are drawn in whole cells, so they have no places in between.
         let may_move = self.can_move
             && !self.is_following()
             && settings.motion == MotionChoice::Auto
-            && painter == Painter::Flat;
+            && painter == Painter::Tiles;
         match &mut self.shared.mode {
             Mode::Explorer(explorer) => explorer.aim_cameras(bands.body, painter, may_move),
             Mode::Lesson(lesson) => lesson.settle(bands, &settings, may_move),

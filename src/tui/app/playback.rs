@@ -1,4 +1,4 @@
-//! Turns elapsed time into steps.
+//! Turns elapsed time into steps, and into the motion of the frame between them.
 
 use std::time::Duration;
 
@@ -6,8 +6,7 @@ use ratatui::layout::Rect;
 
 use super::Framing;
 use crate::board::tiling::{BoardSize, Window};
-use crate::replay::{FramePath, Replay};
-use crate::scene::View;
+use crate::replay::{FramePath, Leg, Replay};
 
 /// The share of a step by which a wait may fall short, and still count as complete.
 const ROUNDING_SLACK: f64 = 1e-6;
@@ -130,68 +129,60 @@ impl Keyframe {
     }
 }
 
-/// A motion that is under way.
+/// A motion of the frame that is under way.
 #[derive(Clone, Debug)]
-pub struct Transition {
-    pub old_view: View,
-    pub journey: FramePath,
+struct Transition {
+    path: FramePath,
     elapsed: Duration,
     /// It is not shown if it cut another short, so a key that is held down moves nothing.
     is_shown: bool,
 }
 
-impl Transition {
-    /// How much of its time has passed, from 0 to 1. The frame that answers a key has moved already.
-    pub fn share(&self) -> f64 {
-        (self.elapsed + Playback::FRAME).div_duration_f64(FramePath::TIME + Playback::FRAME)
-    }
-}
-
-/// Follows the shots of a pane, and keeps the motion between them.
+/// Moves the Replay pane's frame from one keyframe to the next.
 #[derive(Clone, Debug, Default)]
 pub struct Animator {
-    shot: Option<Keyframe>,
+    keyframe: Option<Keyframe>,
     transition: Option<Transition>,
 }
 
 impl Animator {
+    /// What the Replay pane shows, if it is on screen.
     pub fn framing(&self) -> Option<Framing> {
-        self.shot.as_ref().map(|shot| shot.framing)
+        self.keyframe.as_ref().map(|keyframe| keyframe.framing)
     }
 
-    pub fn transition(&self) -> Option<&Transition> {
-        self.transition.as_ref().filter(|transition| transition.is_shown)
+    /// Where the frame is, while it is on its way.
+    pub fn moving_frame(&self) -> Option<Leg> {
+        let transition = self.transition.as_ref().filter(|transition| transition.is_shown)?;
+        // One frame's time is added, so that the frame that answers a key has moved already.
+        let share = (transition.elapsed + Playback::FRAME)
+            .div_duration_f64(FramePath::TIME + Playback::FRAME);
+        Some(transition.path.at(share))
     }
 
-    /// Goes on to `shot`, with motion if that `may_move`.
-    pub fn cut_to(&mut self, shot: Option<Keyframe>, may_move: bool) {
-        if shot == self.shot {
+    /// Goes on to `keyframe`, with motion if it `may_move`.
+    pub fn go_to(&mut self, keyframe: Option<Keyframe>, may_move: bool) {
+        if keyframe == self.keyframe {
             self.transition.take_if(|_| !may_move);
             return;
         }
         let is_shown = self.transition.is_none();
-        let pair = self.shot.as_ref().zip(shot.as_ref());
+        let pair = self.keyframe.as_ref().zip(keyframe.as_ref());
         let pair =
             pair.filter(|(old, new)| may_move && old.pane == new.pane && old.board == new.board);
-        self.transition = pair.and_then(|(old, new)| {
-            let journey = FramePath::between(&old.stack, &new.stack)?;
-            Some(Transition {
-                old_view: old.framing.view,
-                journey,
-                elapsed: Duration::ZERO,
-                is_shown,
-            })
-        });
-        self.shot = shot;
+        let path = pair.and_then(|(old, new)| FramePath::between(&old.stack, &new.stack));
+        self.transition = path.map(|path| Transition { path, elapsed: Duration::ZERO, is_shown });
+        self.keyframe = keyframe;
     }
 
+    /// How long until the frame must be drawn again, while it moves.
     pub fn until_next_tick(&self) -> Option<Duration> {
-        self.transition().map(|_| Playback::FRAME)
+        self.moving_frame().map(|_| Playback::FRAME)
     }
 
     /// Lets time pass, and returns whether that changes the picture.
     pub fn tick(&mut self, elapsed: Duration) -> bool {
-        let was_moving = self.transition().is_some();
+        let was_moving = self.moving_frame().is_some();
         self.transition.take_if(|transition| {
             transition.elapsed += elapsed;
             transition.elapsed >= FramePath::TIME

@@ -136,16 +136,14 @@ impl Review {
     /// A tromino that the recursion has too gets the same colour as on the right board.
     fn tromino_ink(&self, cell: Cell, orientation: Quadrant, colouring: Colouring) -> Ink {
         let board = &self.verdict.board;
-        // Sound pieces are dimmed where there are faults to stand out.
-        let sound = if self.verdict.is_correct() { Ink::Piece } else { Ink::Faded };
         let expected =
             self.verdict.comparison.and_then(|comparison| comparison.tiling.covering(cell));
         let matching = expected
             .filter(|sub| sub.tromino().cells().iter().all(|&own| board.at(own) == board.at(cell)));
         match matching {
-            Some(sub) => sound(hue_of(&sub, colouring, 0)),
+            Some(sub) => Ink::Piece(hue_of(&sub, colouring, 0)),
             None if self.verdict.culprit().is_some() => Ink::Held,
-            None => sound(Hue::facing(orientation)),
+            None => Ink::Piece(Hue::facing(orientation)),
         }
     }
 
@@ -153,7 +151,7 @@ impl Review {
     pub fn right_scene(&self, view: View, colouring: Colouring) -> Option<Scene> {
         let comparison = self.verdict.comparison?;
         let culprit = self.verdict.culprit().filter(|_| self.fault_index().is_none());
-        let focus = culprit.map(|culprit| Focus::with(culprit.sub.into(), Emphasis::Undimmed));
+        let focus = culprit.map(|culprit| Focus::with(culprit.sub.into(), Emphasis::Slight));
         let request = SceneRequest {
             focus,
             numbers: Numbers::None,

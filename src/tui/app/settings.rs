@@ -72,7 +72,7 @@ impl Settings {
 
     pub fn painter(&self) -> Painter {
         // Flat squares leave everything to colour, which takes more colours than sixteen.
-        if self.palette().is_some() && !self.ascii { Painter::Flat } else { Painter::Outlines }
+        if self.palette().is_some() && !self.ascii { Painter::Tiles } else { Painter::Outlines }
     }
 
     /// The palette, unless the screen has too few colours for one.

@@ -44,13 +44,9 @@ struct Stretch {
 }
 
 /// The columns that `symbol` takes.
-fn width(symbol: &str) -> u16 {
+pub fn width(symbol: &str) -> u16 {
     // Most of a frame is these, and looking a character up takes far longer.
-    if matches!(symbol, " " | "▀" | "▄" | "─" | "│" | "▁" | "▔" | "▏" | "▕") {
-        1
-    } else {
-        symbol.cell_width()
-    }
+    if matches!(symbol, " " | "▄" | "─" | "│") { 1 } else { symbol.cell_width() }
 }
 
 /// Whether the pen of `first` can draw `next` too. A plain space shows only its ground, so it can

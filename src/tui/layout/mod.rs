@@ -2,13 +2,11 @@
 //!
 //! Both `app` and `ui` need this: the one to aim its cameras and follow the mouse, the other to draw.
 
-mod glide;
 mod panes;
 mod placement;
 
-pub use glide::{Glide, PixelFrame};
 pub use panes::{
     Bands, HeightNeed, MIN_SCREEN, PANE_MARGIN, PaneAreas, Panes, SidePane, WIDTH_FOR_THREE,
     board_and_text, halves, share_column, tree_width,
 };
-pub use placement::{COMFORTABLE_PITCH, Painter, Placement, beside_long_ruler};
+pub use placement::{MIN_PITCH_FOR_GAPS, MIN_PITCH_FOR_NUMBERS, Painter, Placement};

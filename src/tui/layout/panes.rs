@@ -3,7 +3,7 @@
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect, Size};
 
-use super::placement::{Painter, picture_room};
+use super::placement::Painter;
 use crate::board::tiling::BoardSize;
 
 /// From this width the side panes are there without being asked for.
@@ -124,7 +124,7 @@ fn halves_for(area: Rect, board: BoardSize) -> Option<[Rect; 2]> {
     let is_usable =
         |[first, _]: &[Rect; 2]| first.width >= MIN_PANE.width && first.height >= MIN_PANE.height;
     let scale = |[first, _]: &[Rect; 2]| {
-        let room = picture_room(*first, Painter::Flat);
+        let room = Painter::Tiles.room_in(*first);
         // These are the pixels for a cell each way, times the number of cells.
         (room.width as u128 * u128::from(board.rows))
             .min(room.height as u128 * u128::from(board.cols))
@@ -169,6 +169,11 @@ const SPEED_WIDTH: u16 = 18;
 const ROOMY_TIMELINE_WIDTH: u16 = 70;
 const ROOMY_SPEED_WIDTH: u16 = 30;
 
+/// The columns of the narration where the timeline stands beside it, as many as on a screen of 80.
+const NARRATION_WIDTH: u16 = 78;
+/// From this width the timeline has room beside the narration.
+const WIDTH_FOR_TIMELINE_BESIDE: u16 = 120;
+
 /// The bands of the screen, from top to bottom.
 #[derive(Clone, Copy, Debug)]
 pub struct Bands {
@@ -203,8 +208,27 @@ impl Bands {
         })
     }
 
-    /// The part of the timeline that is the bar, between the state and the speed.
+    /// On a screen that is wide and low, moves the timeline beside the narration and gives its row
+    /// to the boards. At 120×30, that row lets a 16×16 board have cells half as large again.
+    pub fn with_tall_body(self) -> Self {
+        let screen = self.body.union(self.header).union(self.footer);
+        if screen.width < WIDTH_FOR_TIMELINE_BESIDE.max(4 * screen.height) {
+            return self;
+        }
+        let rows = Rect { y: self.narration.y + 1, ..self.narration };
+        let width = NARRATION_WIDTH.max(rows.width * 2 / 3);
+        let [narration, timeline] =
+            Layout::horizontal([Length(width), Fill(1)]).spacing(2).areas(rows);
+        let body = Rect { height: self.body.height + 1, ..self.body };
+        Self { body, narration, timeline, ..self }
+    }
+
+    /// The part of the timeline that is the bar: between the state and the speed, or above them
+    /// if there are two rows.
     pub fn timeline_bar(timeline: Rect) -> Rect {
+        if timeline.height > 1 {
+            return Rect { height: 1, ..timeline };
+        }
         let speed =
             if timeline.width >= ROOMY_TIMELINE_WIDTH { ROOMY_SPEED_WIDTH } else { SPEED_WIDTH };
         let columns = [Length(STATE_WIDTH), Fill(1), Length(speed)];

@@ -1,185 +1,165 @@
 //! Where a board's picture goes in its pane, and how large its squares are.
 //!
-//! Sizes here are in pixels of one column by half a row, which are about square.
+//! Sizes here are in pixels of one column by half a row, which are about square. The pitch is the
+//! distance from one square to the next, with the gap between them.
 
 use std::ops::Range;
 
 use ratatui::layout::{Margin, Position, Rect};
 
-use crate::board::tiling::BoardSize;
-use crate::scene::{GridSize, Metrics, PixelSize, Spot};
+use crate::board::tiling::{BoardSize, Window};
+use crate::scene::{GridSize, Metrics, PixelSize, Spot, View};
 
-/// No pane shows more than 2^this squares each way, which bounds the cost of a frame.
-const MAX_DETAIL: u32 = 8;
+/// No pane shows more than this many squares each way, which bounds the cost of a frame.
+const MAX_SQUARES: usize = 256;
 /// The columns that are kept free for the row ruler: two digits and a pointer.
 const RULER_WIDTH: u16 = 3;
-/// The columns that the row ruler gets if they can be spared: four characters and a pointer.
-const ROOMY_RULER_WIDTH: u16 = 5;
-/// From this pitch, a pixel can be spared to separate the pieces.
-const MIN_PITCH_FOR_GUTTER: usize = 4;
+/// The columns that the row ruler gets if they can be spared: three characters and a pointer.
+const ROOMY_RULER_WIDTH: u16 = 4;
 
-/// At this pitch a cell is two columns wide, which has room for a glyph and for a frame beside it.
-pub const COMFORTABLE_PITCH: usize = 2;
-/// A board with a side this short would be a sliver at any smaller pitch, and has glyphs to show.
+/// The least pitch that has room for gaps, and so for frames.
+pub const MIN_PITCH_FOR_GAPS: usize = 2;
+/// The least pitch at which every square has a whole row of characters, on which a number can stand.
+pub const MIN_PITCH_FOR_NUMBERS: usize = 4;
+/// From this pitch, one pixel more or less hardly shows.
+const LARGE_PITCH: usize = 6;
+/// A board with a side this short would be a sliver without gaps, and has glyphs to show.
 const MAX_THIN_SIDE: u64 = 5;
-
-/// The pixels that `pane` has for a picture, inside its border and beside its ruler.
-pub(super) fn picture_room(pane: Rect, painter: Painter) -> PixelSize {
-    pixels(picture_area(pane, painter))
-}
-
-fn picture_area(pane: Rect, painter: Painter) -> Rect {
-    let inner = pane.inner(Margin::new(1, 1));
-    // A thin frame takes a column on each side.
-    let margins = if painter == Painter::Flat { 2 } else { 0 };
-    Rect { width: inner.width.saturating_sub(RULER_WIDTH + margins), ..inner }
-}
-
-fn pixels(area: Rect) -> PixelSize {
-    PixelSize { width: area.width.into(), height: 2 * usize::from(area.height) }
-}
 
 /// How a board is turned into characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Painter {
-    /// Squares of colour that touch, with thin lines for a frame.
-    Flat,
-    /// The same with gaps between the pieces where there is room, for a picture in which pieces of
-    /// one colour lie side by side.
-    Gapped,
+    /// Pieces of solid colour with gaps between them, drawn in half blocks.
+    Tiles,
     /// Lines around the pieces, and glyphs in them.
     Outlines,
 }
 
 impl Painter {
-    pub fn with_gaps(self) -> Self {
-        if self == Self::Flat { Self::Gapped } else { self }
+    /// The pixels that `pane` has for a picture, inside its border and beside its ruler.
+    pub(super) fn room_in(self, pane: Rect) -> PixelSize {
+        let inner = pane.inner(Margin::new(1, 1));
+        // The gap below the last row of tiles may share the bottom border with the ruler.
+        let last_gap = usize::from(self == Self::Tiles);
+        PixelSize {
+            width: inner.width.saturating_sub(RULER_WIDTH).into(),
+            height: 2 * usize::from(inner.height) + last_gap,
+        }
     }
 
     /// The largest squares with which a grid of `size` fits into `room`, if any do.
-    pub fn metrics(self, size: GridSize, room: PixelSize) -> Option<Metrics> {
-        let pitch_within = |margin: usize| {
+    fn metrics(self, size: GridSize, room: PixelSize) -> Option<Metrics> {
+        let pitch_within = |margins: usize| {
             // A lone cell is drawn no larger than those of a 2×2 board.
-            let along = |room: usize, squares: usize| room.saturating_sub(margin) / squares.max(2);
+            let along = |room: usize, squares: usize| room.saturating_sub(margins) / squares.max(2);
             along(room.width, size.cols).min(along(room.height, size.rows))
         };
-        // The last gutter serves as the margin on its side, so only one more pixel is needed.
-        let with_gutter = pitch_within(1);
-        let metrics = match self {
-            Self::Gapped if with_gutter >= MIN_PITCH_FOR_GUTTER => {
-                Metrics { pitch: with_gutter, gutter: 1, overhang: 0 }
-            }
-            Self::Flat | Self::Gapped => {
-                Metrics { pitch: in_whole_rows(pitch_within(0)), gutter: 0, overhang: 0 }
-            }
+        // The last square's gap serves as the margin on its side, so one more pixel is enough.
+        let pitch = match self {
+            Self::Tiles => pitch_within(1),
             // Lines take whole rows, which are two pixels high.
-            Self::Outlines => Metrics { pitch: with_gutter / 2 * 2, gutter: 1, overhang: 0 },
+            Self::Outlines => pitch_within(1) / 2 * 2,
         };
-        (metrics.pitch > 0).then_some(metrics)
+        if pitch >= MIN_PITCH_FOR_GAPS {
+            return Some(Metrics { pitch, gutter: 1, overhang: 0 });
+        }
+        let fits_without_gaps = self == Self::Tiles && pitch_within(2) > 0;
+        fits_without_gaps.then_some(Metrics { pitch: 1, gutter: 0, overhang: 1 })
     }
 
     /// How many squares `pane` has room for each way, at `pitch` or more.
     pub fn sight_at(self, pane: Rect, pitch: usize) -> BoardSize {
-        let room = picture_room(pane, self);
-        let (margin, pitch) = match self {
-            Self::Outlines => (1, pitch.next_multiple_of(2)),
-            Self::Flat | Self::Gapped => (0, pitch),
-        };
+        let room = self.room_in(pane);
+        let pitch = if self == Self::Outlines { pitch.next_multiple_of(2) } else { pitch };
+        let margins = if pitch < MIN_PITCH_FOR_GAPS { 2 } else { 1 };
         let squares =
-            |pixels: usize| (pixels.saturating_sub(margin) / pitch).clamp(1, 1 << MAX_DETAIL);
-        BoardSize { rows: squares(room.height) as u64, cols: squares(room.width) as u64 }
+            |pixels: usize| (pixels.saturating_sub(margins) / pitch).clamp(1, MAX_SQUARES) as u64;
+        BoardSize { rows: squares(room.height), cols: squares(room.width) }
     }
 
     /// How much of `board` is seen in `pane` with a square for each cell: all of it if that can be
-    /// made out, and otherwise as much as is comfortable.
+    /// made out, and otherwise as much as has room for gaps.
     pub fn sight(self, pane: Rect, board: BoardSize) -> BoardSize {
-        let least_pitch = if board.shorter_side() <= MAX_THIN_SIDE { COMFORTABLE_PITCH } else { 1 };
+        let is_thin = board.shorter_side() <= MAX_THIN_SIDE;
+        let least_pitch = if is_thin { MIN_PITCH_FOR_GAPS } else { 1 };
         if board.within(self.sight_at(pane, least_pitch)) == board {
             return board;
         }
-        board.within(self.sight_at(beside_long_ruler(pane), COMFORTABLE_PITCH))
+        // The rows of a board that scrolls have longer numbers.
+        let beside_ruler = Rect { width: pane.width.saturating_sub(1), ..pane };
+        board.within(self.sight_at(beside_ruler, MIN_PITCH_FOR_GAPS))
     }
 
-    /// The largest k whose board fits into `pane` at all.
-    pub fn detail(self, pane: Rect) -> u32 {
-        self.sight_at(pane, 1).shorter_side().ilog2()
+    /// All of `window` in `pane`: cell by cell if that fits at all, and otherwise in the smallest
+    /// blocks that have room for gaps.
+    pub fn view_of(self, pane: Rect, window: Window) -> View {
+        if window.size().within(self.sight_at(pane, 1)) == window.size() {
+            View::of_cells(window)
+        } else {
+            View::within(window, self.sight_at(pane, MIN_PITCH_FOR_GAPS))
+        }
     }
-}
-
-/// An odd pitch needs half blocks, which leave stripes on terminals whose rows are taller than their
-/// font. So it is used only where the next smaller one would waste a fifth of the room.
-fn in_whole_rows(pitch: usize) -> usize {
-    const MAX_ODD_PITCH: usize = 5;
-    if pitch > MAX_ODD_PITCH { pitch / 2 * 2 } else { pitch }
-}
-
-/// `pane` less the columns that rulers need on a board too large to be seen whole.
-pub fn beside_long_ruler(pane: Rect) -> Rect {
-    Rect { width: pane.width.saturating_sub(1), ..pane }
 }
 
 /// Where a picture of a board lies on the screen.
 #[derive(Clone, Copy, Debug)]
 pub struct Placement {
     pub area: Rect,
-    /// The same with the characters around it in which a frame may lie.
-    pub with_margins: Rect,
-    /// The row of the columns' ruler.
+    /// The row of the columns' ruler. In a pane that the picture fills, it is the bottom border.
     pub ruler_y: u16,
     pub size: GridSize,
     pub metrics: Metrics,
+    painter: Painter,
 }
 
 impl Placement {
-    /// A picture at the top left of `area`, as large as fits.
-    pub fn filling(area: Rect, size: GridSize, painter: Painter) -> Option<Self> {
-        let metrics = painter.metrics(size, pixels(area))?;
-        let extent = metrics.extent(size);
-        let area =
-            Rect { width: extent.width as u16, height: extent.height.div_ceil(2) as u16, ..area };
-        Some(Self { area, with_margins: area, ruler_y: area.bottom(), size, metrics })
+    /// A picture in the middle of `pane`, with room for rulers to its left and below it.
+    pub fn in_pane(pane: Rect, size: GridSize, painter: Painter) -> Option<Self> {
+        let inner = pane.inner(Margin::new(1, 1));
+        let room = painter.room_in(pane);
+        let inside_border = PixelSize { height: 2 * usize::from(inner.height), ..room };
+        // A frame in the border hides the ruler, which is worth it only where squares are small.
+        let mut placement = Self::at_corner(inner, inside_border, size, painter)
+            .filter(|placement| placement.metrics.pitch >= LARGE_PITCH)
+            .or_else(|| Self::at_corner(inner, room, size, painter))?;
+        let spare_width = inner.width - placement.area.width;
+        let spare_height = inner.height.saturating_sub(placement.area.height);
+        // The ruler is served first, and the picture is centred otherwise.
+        placement.area.x += (spare_width / 2 + 1).max(ROOMY_RULER_WIDTH).min(spare_width);
+        placement.area.y += spare_height.saturating_sub(1) / 2;
+        placement.ruler_y = placement.area.bottom().min(inner.bottom());
+        Some(placement)
     }
 
     /// A picture in the very middle of `pane`, which has no rulers.
     pub fn without_rulers(pane: Rect, size: GridSize, painter: Painter) -> Option<Self> {
         let inner = pane.inner(Margin::new(1, 1));
-        let placement = Self::filling(inner, size, painter)?;
-        let right = (inner.width - placement.area.width) / 2;
-        Some(placement.moved(right, (inner.height - placement.area.height) / 2, inner))
+        let room = PixelSize { width: inner.width.into(), height: 2 * usize::from(inner.height) };
+        let mut placement = Self::at_corner(inner, room, size, painter)?;
+        placement.area.x += (inner.width - placement.area.width) / 2;
+        placement.area.y += (inner.height - placement.area.height) / 2;
+        Some(placement)
     }
 
-    /// A picture in the middle of `pane`, with room for rulers to its left and below it.
-    pub fn in_pane(pane: Rect, size: GridSize, painter: Painter) -> Option<Self> {
-        let inner = pane.inner(Margin::new(1, 1));
-        let placement = Self::filling(picture_area(pane, painter), size, painter)?;
-        // A picture with a gutter has a margin of its own, and any other needs one for its frame.
-        let margin = 1 - placement.metrics.gutter as u16;
-        let spare_width = inner.width - placement.area.width;
-        let spare_height = inner.height - placement.area.height;
-        // The ruler is served first, and the picture is centred otherwise.
-        let right = (spare_width / 2 + 1).max(ROOMY_RULER_WIDTH - 1 + margin);
-        let down = (spare_height.saturating_sub(1) / 2).max(margin).min(spare_height);
-        Some(placement.moved(right.min(spare_width - margin), down, inner))
+    /// A picture at the top left of `inner`, as large as fits into `room`.
+    fn at_corner(inner: Rect, room: PixelSize, size: GridSize, painter: Painter) -> Option<Self> {
+        let metrics = painter.metrics(size, room)?;
+        let extent = metrics.extent(size);
+        let area =
+            Rect { width: extent.width as u16, height: extent.height.div_ceil(2) as u16, ..inner };
+        Some(Self { area, ruler_y: area.bottom(), size, metrics, painter })
     }
 
-    /// The same picture further right and down, with such margins as lie within `bounds`.
-    fn moved(self, right: u16, down: u16, bounds: Rect) -> Self {
-        let area = Rect { x: self.area.x + right, y: self.area.y + down, ..self.area };
-        let with_margins = match self.metrics.gutter {
-            0 => area.outer(Margin::new(1, 1)).intersection(bounds),
-            _ => area,
-        };
-        Self { area, with_margins, ruler_y: with_margins.bottom(), ..self }
-    }
-
-    /// The rows that lie wholly in the square at `spot`, where text can stand.
+    /// The rows of characters on which the text of the square at `spot` can stand. They are those
+    /// that lie wholly in the square, or, if there are none, those that it reaches into.
     pub fn rows_of(&self, spot: Spot) -> Range<u16> {
         let square = self.metrics.square(spot);
-        let rows = match self.metrics {
+        let whole_rows = square.y.div_ceil(2)..(square.y + square.height) / 2;
+        let rows = match self.painter {
             // The smallest outlines have their top edge on a row of its own.
-            Metrics { pitch: 2, gutter: 1, .. } => spot.row + 1..spot.row + 2,
-            Metrics { pitch: 1, .. } => square.y / 2..square.y / 2 + 1,
-            _ => square.y.div_ceil(2)..(square.y + square.height) / 2,
+            Painter::Outlines if self.metrics.is_cramped() => spot.row + 1..spot.row + 2,
+            _ if whole_rows.is_empty() => square.y / 2..(square.y + square.height).div_ceil(2),
+            _ => whole_rows,
         };
         self.area.y + rows.start as u16..self.area.y + rows.end as u16
     }

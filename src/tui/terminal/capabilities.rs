@@ -1,4 +1,4 @@
-//! What the environment says of the terminal. The terminal itself is never asked.
+//! What the environment says of the terminal.
 
 use std::io::{self, IsTerminal};
 
@@ -70,6 +70,14 @@ fn preferred_language(list: Option<String>, locale: Option<String>) -> Option<La
     let list =
         list.filter(|_| !matches!(locale.as_deref(), Some("C" | "POSIX"))).unwrap_or_default();
     list.split(':').chain(locale.as_deref()).find_map(Language::of_locale)
+}
+
+/// Whether the user reads Chinese, Japanese or Korean. Terminals that are set up for those may draw
+/// `─` and `▄` two columns wide.
+pub(super) fn has_cjk_locale() -> bool {
+    let variables = ["LC_ALL", "LC_CTYPE", "LC_MESSAGES", "LANG", "LANGUAGE"];
+    let mut locales = variables.into_iter().flat_map(std::env::var).chain(system_locale());
+    locales.any(|locale| ["zh", "ja", "ko"].iter().any(|language| locale.starts_with(language)))
 }
 
 /// Windows and macOS keep the user's language outside the environment.

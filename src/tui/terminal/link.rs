@@ -13,10 +13,16 @@ use super::pacing::{Pacing, Urgency};
 const BEGIN_FRAME: &str = "\x1b[?2026h";
 pub(super) const END_FRAME: &str = "\x1b[?2026l";
 
+/// Draws `─` at the start of the second row, and asks where the cursor is then. On the first row,
+/// the answer would look like F3 with a modifier.
+const WIDTH_QUESTION: &str = "\x1b[2H─\x1b[6n";
+/// A terminal that is not behind a slow link answers that question within this time, or never.
+const WIDTH_ANSWER_WAIT: Duration = Duration::from_secs(1);
+
 /// Whether frames are paced by asking the terminal for its status.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Pace {
-    /// Only over SSH, so that a local run asks the terminal nothing.
+    /// Only over SSH.
     #[default]
     Auto,
     On,
@@ -43,8 +49,34 @@ pub struct Link {
 #[derive(Default)]
 struct LinkState {
     pacing: Pacing,
+    width_question: WidthQuestion,
     /// The terminal is being handed back, so it must be sent no more frames.
     is_closed: bool,
+}
+
+/// How far the asking has got, of how wide the terminal draws `─`.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum WidthQuestion {
+    #[default]
+    None,
+    ToSend,
+    Sent(Instant),
+}
+
+impl LinkState {
+    fn settling_wait(&self) -> Duration {
+        // On a paced link, the status request that follows the question is waited for as well.
+        let for_width = match self.width_question {
+            WidthQuestion::Sent(time) => WIDTH_ANSWER_WAIT.saturating_sub(time.elapsed()),
+            WidthQuestion::None | WidthQuestion::ToSend => Duration::ZERO,
+        };
+        self.pacing.settling_wait(Instant::now()).max(for_width)
+    }
+
+    fn forget_owed(&mut self) {
+        self.pacing.forget_owed();
+        self.width_question = WidthQuestion::None;
+    }
 }
 
 impl Link {
@@ -58,8 +90,29 @@ impl Link {
         if state.is_closed || frame.is_empty() {
             return None;
         }
-        let frame = format!("{BEGIN_FRAME}{frame}{END_FRAME}");
+        let mut question = "";
+        if state.width_question == WidthQuestion::ToSend {
+            state.width_question = WidthQuestion::Sent(Instant::now());
+            question = WIDTH_QUESTION;
+        }
+        let frame = format!("{BEGIN_FRAME}{question}{frame}{END_FRAME}");
         Some(if self.is_paced { state.pacing.wrap(&frame, Instant::now()) } else { frame })
+    }
+
+    /// Whether each frame ends with a status request.
+    pub fn is_paced(&self) -> bool {
+        self.is_paced
+    }
+
+    /// Has the next frame ask how wide the terminal draws `─`. That frame must clear the screen.
+    pub fn ask_line_width(&self) {
+        self.state().width_question = WidthQuestion::ToSend;
+    }
+
+    /// Notes that the terminal has said how wide it draws `─`.
+    pub fn note_line_width(&self) {
+        self.state().width_question = WidthQuestion::None;
+        self.answered.notify_all();
     }
 
     /// See [`Pacing::hold`].
@@ -72,9 +125,9 @@ impl Link {
         self.state().pacing.opening_wait(Instant::now())
     }
 
-    /// See [`Pacing::settling_wait`].
+    /// How much longer to wait for answers before the terminal is handed back, unless they come.
     pub fn settling_wait(&self) -> Duration {
-        self.state().pacing.settling_wait(Instant::now())
+        self.state().settling_wait()
     }
 
     /// A link that is not paced is taken to be fast.
@@ -91,7 +144,7 @@ impl Link {
     pub fn abandon(&self) {
         let mut state = self.state();
         state.is_closed = true;
-        state.pacing.forget_owed();
+        state.forget_owed();
         self.answered.notify_all();
     }
 
@@ -101,9 +154,9 @@ impl Link {
         let mut state = self.state();
         state.is_closed = true;
         loop {
-            let wait = state.pacing.settling_wait(Instant::now());
+            let wait = state.settling_wait();
             if wait.is_zero() {
-                return state.pacing.forget_owed();
+                return state.forget_owed();
             }
             (state, _) =
                 self.answered.wait_timeout(state, wait).unwrap_or_else(PoisonError::into_inner);

@@ -63,6 +63,10 @@ pub enum Event {
     Mouse(Pointer),
     /// The terminal has answered a status request, so a frame that was held may now be sent.
     Answer,
+    /// The terminal has said whether it draws `─` two columns wide.
+    LineWidth {
+        is_double: bool,
+    },
     Resized,
     /// Something else has had the terminal.
     Continued,
@@ -84,6 +88,11 @@ pub trait Console {
 
     /// Sends `frame` as `link` wraps it. This may wait for as long as the terminal takes no more.
     fn send_frame(&self, link: &Link, frame: String) -> io::Result<()>;
+
+    /// Whether to ask how wide the terminal draws `─`, even though it is sent no status requests.
+    fn may_draw_lines_double(&self) -> bool {
+        false
+    }
 
     /// The picture of `app`, if it has been drawn already for another screen.
     fn shared_picture(&self, _app: &App) -> Option<Arc<Buffer>> {
@@ -117,8 +126,12 @@ impl Listener {
     pub fn hear(&mut self, chunk: &[u8]) -> Vec<Event> {
         let silence = std::mem::replace(&mut self.last_chunk, Instant::now()).elapsed();
         let events = self.decoder.feed(chunk, silence);
-        for _ in events.iter().filter(|event| **event == Event::Answer) {
-            self.link.note_answer();
+        for event in &events {
+            match event {
+                Event::Answer => self.link.note_answer(),
+                Event::LineWidth { .. } => self.link.note_line_width(),
+                _ => {}
+            }
         }
         events
     }

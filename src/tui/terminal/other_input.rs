@@ -93,6 +93,13 @@ pub fn size() -> Size {
     crossterm::terminal::size().map_or(Size::ZERO, Size::from)
 }
 
+/// Whether the console draws `─` two columns wide, as the classic Chinese one does. Windows tells
+/// the cursor's position at once, so no answer can reach the shell.
+pub fn draws_lines_double() -> bool {
+    let position = super::send("\r─").and_then(|()| crossterm::cursor::position());
+    position.is_ok_and(|(column, _)| column == 2)
+}
+
 pub fn enable_escapes() {
     #[cfg(windows)]
     crossterm::ansi_support::supports_ansi();

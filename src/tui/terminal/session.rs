@@ -8,8 +8,9 @@ use std::thread;
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
 use ratatui::layout::Size;
 
+use super::capabilities::has_cjk_locale;
 use super::link::END_FRAME;
-use super::{Console, Link, Suspender, TerminalOptions, platform, send, usable_size};
+use super::{Console, Link, Pace, TerminalOptions, platform, send, usable_size};
 
 /// The alternate screen, no cursor, no wrapping at the right edge, and a numeric keypad.
 const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b>";
@@ -30,7 +31,7 @@ static HAS_MOUSE: AtomicBool = AtomicBool::new(false);
 
 /// The terminal is the program's for as long as this lives.
 pub struct Session {
-    suspend: Option<Suspender>,
+    options: TerminalOptions,
 }
 
 impl Session {
@@ -46,7 +47,7 @@ impl Session {
             }
             report(info);
         }));
-        let session = Self { suspend: options.suspend };
+        let session = Self { options };
         session.resume()?;
         Ok(session)
     }
@@ -57,6 +58,10 @@ impl Console for Session {
         usable_size(platform::size())
     }
 
+    fn may_draw_lines_double(&self) -> bool {
+        platform::HEARS_ANSWERS && self.options.pace != Pace::Off && has_cjk_locale()
+    }
+
     fn send_frame(&self, link: &Link, frame: String) -> io::Result<()> {
         // Taken first, so that the terminal cannot be restored between the link's check and the write.
         let _output = io::stdout().lock();
@@ -64,7 +69,7 @@ impl Console for Session {
     }
 
     fn suspend(&self, link: &Link) -> io::Result<()> {
-        let Some(suspend) = self.suspend else { return Ok(()) };
+        let Some(suspend) = self.options.suspend else { return Ok(()) };
         suspend(&mut || {
             link.close();
             restore();

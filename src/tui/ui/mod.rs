@@ -26,7 +26,7 @@ use crate::text::Phrase;
 impl Widget for &App {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let look = Look::new(self.shown_settings());
-        match Bands::new(area.as_size()) {
+        match self.bands() {
             Some(bands) => {
                 let badge = class_badge(look, self, bands.header.width).unwrap_or_default();
                 let width = bands.header.width.saturating_sub(badge.width() as u16);

@@ -185,7 +185,8 @@ impl TikzPicture {
         for frame in &scene.frames {
             let style = if frame.kind == FrameKind::Enclosing { "enclosing" } else { "frame" };
             let stroke = |Stroke { from, to }| format!("{} -- {}", point(from), point(to));
-            let strokes: Vec<_> = scene.strokes(frame).into_iter().map(stroke).collect();
+            let lines = scene.sides(frame).into_iter().chain(scene.cuts(frame));
+            let strokes: Vec<_> = lines.map(stroke).collect();
             self.lines.push(format!("  \\draw[{style}] {};", strokes.join(" ")));
         }
         for inscription in &scene.inscriptions {
@@ -229,7 +230,7 @@ impl TikzPicture {
     fn finish(mut self, page: &Composition) -> String {
         let TikzSizes { unit, text_scale, label_scale, number_scale, .. } = self.sizes;
         let [lines, frame, enclosing] =
-            [Ink::Backdrop, Ink::Frame, Ink::Divider].map(|ink| self.colour(ink));
+            [Ink::Backdrop, Ink::Frame, Ink::Enclosing].map(|ink| self.colour(ink));
         let thin = (unit / 16.0).clamp(0.1, 0.6);
         let heavy = (unit / 3.0).clamp(1.0, 3.0);
         let halo = heavy + 1.0;

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::board::tiling::Quadrant;
-use crate::scene::{Corner, Floor, Hue, Ink, PieceId, Scene, Shade};
+use crate::scene::{Corner, Hue, Ink, PieceId, Scene, Shade};
 
 /// The squares of one piece that have one ink, or all the bare squares that do.
 pub struct Region {
@@ -130,38 +130,26 @@ pub fn escaped(text: &str) -> String {
 pub fn colour_name(ink: Ink) -> String {
     let role = match ink {
         Ink::Backdrop => "lines".to_owned(),
-        Ink::Bare(floor) | Ink::Chequer(floor) => floor_name(floor).to_owned(),
+        Ink::Outside => "bare-outside".to_owned(),
+        Ink::Bare => "bare".to_owned(),
         Ink::Begun => "unfinished".to_owned(),
         Ink::Piece(hue) => hue_name(hue),
-        Ink::Faded(hue) => format!("{}-faded", hue_name(hue)),
         Ink::Turned(hue) => format!("{}-turned", hue_name(hue)),
         Ink::Held => "held".to_owned(),
         Ink::Current => "current".to_owned(),
         Ink::Fault => "fault".to_owned(),
         Ink::Defect => "defect".to_owned(),
         Ink::Point => "point".to_owned(),
-        Ink::Frame => "frame".to_owned(),
-        Ink::Divider => "enclosing".to_owned(),
+        Ink::Frame | Ink::Cut => "frame".to_owned(),
+        Ink::Enclosing => "enclosing".to_owned(),
     };
     format!("tromino-{role}")
 }
 
-fn floor_name(floor: Floor) -> &'static str {
-    match floor {
-        Floor::Outside => "bare-outside",
-        Floor::Parent => "bare-parent",
-        Floor::Whole | Floor::Subject => "bare",
-    }
-}
-
 fn hue_name(hue: Hue) -> String {
     match hue {
-        Hue::Shade(shade) => shade_name(shade).to_owned(),
-        Hue::Centre => "centre".to_owned(),
-        Hue::QuadrantCentre => "quadrant".to_owned(),
-        Hue::SixteenthCentre => "sixteenth".to_owned(),
-        Hue::EvenLevel => "middle-a".to_owned(),
-        Hue::OddLevel => "middle-b".to_owned(),
+        Hue::Level(colour, Shade::Coarse) => format!("level-{}", colour as usize + 1),
+        Hue::Level(_, shade) | Hue::Shade(shade) => shade_name(shade).to_owned(),
         Hue::Facing(orientation, shade) => {
             let lacking = match orientation {
                 Quadrant::TopLeft => "top-left",

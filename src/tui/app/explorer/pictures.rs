@@ -1,25 +1,24 @@
-//! The scenes that the explorer's panes show.
+//! What the explorer's two panes show, and what a click in them does.
 
 use ratatui::layout::{Position, Rect};
 
 use super::Explorer;
 use crate::board::tiling::{BoardSize, Cell, Window};
-use crate::replay::{Emphasis, FramePath, Numbers, SceneRequest};
-use crate::scene::{Colouring, FrameKind, Ink, Scene, View, Viewport};
+use crate::replay::{Emphasis, FramePath, Leg, Numbers, SceneRequest};
+use crate::scene::{Colouring, FrameKind, Scene, View, Viewport};
 use crate::tui::app::playback::Keyframe;
-use crate::tui::app::{Framing, Pointer, Transition};
+use crate::tui::app::{Framing, Pointer};
 use crate::tui::layout::{Bands, Painter, Placement};
 
 impl Explorer {
     /// What the Board pane sees.
     pub fn board_view(&self, pane: Rect, painter: Painter) -> View {
-        self.board_camera.view(painter.detail(pane))
+        self.board_camera.view(pane, painter)
     }
 
     /// What the Replay pane sees.
     pub fn replay_framing(&self, pane: Rect, painter: Painter) -> Framing {
-        // What a mistake has made of the board is best seen whole, beside the right one.
-        let is_result = self.is_recorded() && self.replay.is_finished();
+        let is_result = self.has_steps() && self.replay.is_finished();
         if self.playback.is_racing() || is_result {
             Framing::whole(&self.replay, pane, painter)
         } else {
@@ -27,9 +26,9 @@ impl Explorer {
         }
     }
 
-    /// The Replay pane's motion, while it is under way.
-    pub fn transition(&self) -> Option<&Transition> {
-        self.animator.transition()
+    /// Where the Replay pane's frame is, while it is on its way.
+    pub fn moving_frame(&self) -> Option<Leg> {
+        self.animator.moving_frame()
     }
 
     /// Brings the cameras up to date with the replay and the room in `body`.
@@ -54,39 +53,36 @@ impl Explorer {
         if let Some(pane) = board {
             self.board_camera.fit(painter.sight(pane, self.board.size()), self.board.defect());
         }
-        let shot = |pane| Keyframe::new(&self.replay, self.replay_framing(pane, painter), pane);
-        let shot = replay.map(shot);
-        self.animator.cut_to(shot, may_move && self.playback.has_time_for(FramePath::TIME));
+        let keyframe = replay
+            .map(|pane| Keyframe::new(&self.replay, self.replay_framing(pane, painter), pane));
+        self.animator.go_to(keyframe, may_move && self.playback.has_time_for(FramePath::TIME));
     }
 
-    /// The part of the board that the replay is at: what the Replay pane has moved in on, or else
-    /// the current sub-board. The whole board is no place in particular.
+    /// The part of the board that the Replay pane shows, if that is less than the whole. With no
+    /// Replay pane, it is the current sub-board.
     pub fn replay_place(&self) -> Option<Window> {
+        let place = match self.animator.framing() {
+            Some(framing) => framing.view.window(),
+            None => self.replay.focus()?.window,
+        };
         let whole = self.board.window();
-        let moved_in =
-            self.animator.framing().filter(|framing| framing.stage != whole && self.has_steps());
-        moved_in
-            .map(|framing| framing.view.window())
-            .or(self.current_window())
-            .filter(|&place| place != whole)
+        let is_whole =
+            place.origin == whole.origin && whole.size().within(place.size()) == whole.size();
+        (self.has_steps() && !is_whole).then_some(place)
     }
 
-    /// The finished board, with a frame where the replay is.
+    /// The finished board, with a mark on the [replay's place](Self::replay_place).
     pub fn board_scene(&self, view: View, colouring: Colouring, numbers: Numbers) -> Scene {
         let mut scene = self.finished_scene(view, colouring, numbers);
         if let Some(window) = self.replay_place() {
             scene.frame(window, FrameKind::Locator);
-            // A frame around one small square is easily missed.
-            let is_speck = window.in_blocks(view.block_level()).size().longer_side() <= 2;
-            if view.is_overview() && is_speck && view.spot(window.middle()) != scene.defect() {
-                scene.tint(window.middle(), Ink::Current);
-            }
         }
         scene
     }
 
+    /// How the Replay pane sets off the current call.
     pub fn emphasis(&self) -> Emphasis {
-        if self.playback.is_racing() { Emphasis::Undimmed } else { Emphasis::Full }
+        if self.playback.is_racing() { Emphasis::Slight } else { Emphasis::Full }
     }
 
     fn finished_scene(&self, view: View, colouring: Colouring, numbers: Numbers) -> Scene {
@@ -103,10 +99,6 @@ impl Explorer {
 
     pub fn pointed_cells(&self) -> impl Iterator<Item = Cell> {
         self.points.iter().copied().chain(self.visited)
-    }
-
-    fn current_window(&self) -> Option<Window> {
-        self.replay.focus().map(|call| call.window)
     }
 }
 
@@ -182,10 +174,10 @@ impl BoardCamera {
         }
     }
 
-    /// The view in a pane that has room for 2^`detail` squares each way.
-    pub fn view(&self, detail: u32) -> View {
+    /// What the camera sees in `pane`.
+    pub fn view(&self, pane: Rect, painter: Painter) -> View {
         if View::has_overview(self.board) {
-            View::fitting(self.window, detail.max(CLOSEST_LEVEL))
+            painter.view_of(pane, self.window)
         } else {
             View::of_cells(self.window)
         }

@@ -127,11 +127,6 @@ fn main_lines(replay: &Replay) -> Vec<Replay> {
 }
 
 impl Illustration {
-    /// Whether pieces of one colour lie side by side in it.
-    pub fn needs_gaps(self) -> bool {
-        matches!(self, Self::Rings { .. } | Self::LargeLs { .. })
-    }
-
     /// Whether the picture is one board, whose rows and columns can be numbered.
     pub fn has_rulers(self) -> bool {
         !matches!(self, Self::FourLs | Self::Apart { .. })
@@ -176,7 +171,7 @@ fn orientations(tiling: &Tiling) -> Scene {
             scene.mark_defect(missing);
             scene.frame(Window::square(block, 2), FrameKind::Plain);
         } else {
-            scene.tint(missing, Ink::OUTSIDE);
+            scene.tint(missing, Ink::Outside);
         }
     }
     scene
@@ -184,8 +179,8 @@ fn orientations(tiling: &Tiling) -> Scene {
 
 fn pick_defect_quadrant(mut scene: Scene, tiling: &Tiling) -> Scene {
     let window = tiling.whole().child(tiling.whole().tromino().orientation()).window();
-    scene.tint_bare(tiling.window(), Ink::OUTSIDE);
-    scene.tint_bare(window, Ink::SUBJECT);
+    scene.tint_bare(tiling.window(), Ink::Outside);
+    scene.tint_bare(window, Ink::Bare);
     scene.frame(window, FrameKind::Plain);
     scene
 }
@@ -199,7 +194,7 @@ fn pulled_apart(tiling: &Tiling, covered: usize, colouring: Colouring) -> Scene 
         let sub = whole.child(quadrant);
         let shifted = |cell: Cell| cell.towards(quadrant, 1);
         for cell in sub.window().cells() {
-            scene.tint(shifted(cell), Ink::BARE);
+            scene.tint(shifted(cell), Ink::Bare);
         }
         for inner in tiling.within(sub.window()).filter(|inner| index < covered && *inner != whole)
         {
@@ -219,7 +214,7 @@ fn pulled_apart(tiling: &Tiling, covered: usize, colouring: Colouring) -> Scene 
 
 /// Each doubling of the square around the defect adds three equal squares.
 fn rings_of_three(tiling: &Tiling, rings: u32) -> Scene {
-    let mut scene = Scene::new(View::of_cells(tiling.window()), Ink::BARE);
+    let mut scene = Scene::new(View::of_cells(tiling.window()), Ink::Bare);
     for level in 1..=rings {
         let sub = tiling.whole().descendant(tiling.defect(), level);
         for quadrant in sub.tromino().orientation().others() {
@@ -237,7 +232,7 @@ fn rings_of_three(tiling: &Tiling, rings: u32) -> Scene {
 
 /// The real trominoes, each in the colour of the large L, made of blocks, that it is part of.
 fn large_ls(tiling: &Tiling, colouring: Colouring, block_level: u32) -> Scene {
-    let mut scene = Scene::new(View::of_cells(tiling.window()), Ink::BARE);
+    let mut scene = Scene::new(View::of_cells(tiling.window()), Ink::Bare);
     let in_blocks = tiling.resized(tiling.k() - block_level);
     for sub in tiling.within(tiling.window()) {
         let tromino = sub.tromino();

@@ -236,7 +236,7 @@ impl Puzzle {
             let request = SceneRequest::finished(view_of(board.defect()), Colouring::default());
             return replay::on(board).scene(&request);
         }
-        let mut scene = Scene::new(view_of(self.hand.block), Ink::BARE);
+        let mut scene = Scene::new(view_of(self.hand.block), Ink::Bare);
         let pieces = &self.arrangement.pieces;
         for (&piece, hue) in pieces.iter().zip(hues(board.size(), pieces)) {
             scene.place(piece, Ink::Piece(hue));

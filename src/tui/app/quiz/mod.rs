@@ -375,7 +375,6 @@ impl Quiz {
             Some(Answer::Call(call)) => {
                 scene.frame(call.window, FrameKind::Plain);
                 scene.tint_bare(call.window, Ink::Held);
-                scene.brighten(call.window);
             }
             Some(Answer::Words(_)) | None => {}
         }

@@ -179,7 +179,7 @@ fn the_mouse_drags_the_defect_and_seeks() {
     let picture = Placement::in_pane(
         explorer(&app).areas(bands.body).board.unwrap(),
         GridSize::square(8),
-        Painter::Flat,
+        Painter::Tiles,
     )
     .unwrap()
     .area;

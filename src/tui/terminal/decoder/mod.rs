@@ -223,6 +223,7 @@ impl Decoder {
                 self.events.push(Event::Mouse(pointer))
             }
             Meaning::Answer => self.events.push(Event::Answer),
+            Meaning::LineWidth { is_double } => self.events.push(Event::LineWidth { is_double }),
             Meaning::PasteStart => _ = self.paste.get_or_insert_default(),
             Meaning::PasteEnd => {
                 let text =
@@ -260,6 +261,10 @@ pub enum Meaning {
     Mouse(Pointer),
     /// The answer to a status request.
     Answer,
+    /// The cursor's position after a `─` at the start of the second row.
+    LineWidth {
+        is_double: bool,
+    },
     PasteStart,
     PasteEnd,
     /// A key or a reply for which this program has no use.
@@ -310,6 +315,7 @@ fn complete(parameters: &[u8], last: u8) -> Parsed {
     let key = |key| if modifiers & ALT_OR_META == 0 { Meaning::Key(key) } else { Meaning::Nothing };
     Parsed::Known(match (last, &numbers[..]) {
         (b'n', [0 | 3]) => Meaning::Answer,
+        (b'R', &[2, column]) => Meaning::LineWidth { is_double: column > 2 },
         (b'M', &[button, x, y]) if text.starts_with('<') => mouse([button, x, y]),
         (b'A'..=b'D', _) if modifiers & SHIFT != 0 => key(Key::ShiftArrow(direction(last))),
         (b'A'..=b'D', _) => key(Key::Arrow(direction(last))),

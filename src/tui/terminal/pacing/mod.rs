@@ -23,7 +23,7 @@ const FIRST_ANSWER_WAIT: Duration = Duration::from_secs(1);
 const PATIENCE: Duration = Duration::from_millis(5500);
 /// How many frames may be in flight beyond those that a round trip holds at the top frame rate.
 const SPARE_FRAMES: usize = 2;
-/// About what a frame takes at 80×24 while the view glides.
+/// About what a frame takes at 80×24 while the frame travels.
 const MOTION_FRAME_BYTES: usize = 4000;
 
 /// What has made a frame necessary. The later one is the more urgent.

@@ -1,9 +1,9 @@
 //! Styles for text and for inks, in either theme and in any number of colours.
 //!
-//! In the dark theme plain text keeps the terminal's own colours. Without colour no style sets one,
-//! because on some terminals that cancels bold and reverse.
+//! Both themes paint the whole page, so that contrasts hold whatever the terminal's own colours are.
+//! Without colour no style sets one, because on some terminals that cancels bold and reverse.
 
-use ratatui::buffer::{Buffer, CellWidth};
+use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Style};
 use ratatui::text::Span;
 
@@ -12,6 +12,7 @@ use crate::text;
 use crate::text::notation::Notation;
 use crate::text::{Phrase, Term};
 use crate::tui::app::{Colours, Settings};
+use crate::tui::encoder;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Styles {
@@ -112,14 +113,18 @@ impl Styles {
         Style::new().fg(self.on(ink).bg.unwrap_or(Color::Reset))
     }
 
-    /// In the light theme, gives black on white to whatever still has the terminal's own colours.
+    /// Gives the theme's colours to whatever still has the terminal's own.
     pub fn paint_page(self, buffer: &mut Buffer) {
-        let [text, paper] = match (self.theme, self.colours) {
-            (Theme::Dark, _) | (_, Colours::None) => return,
-            (Theme::Light, Colours::True | Colours::Xterm256) => {
-                [Colour::BLACK, Colour::WHITE].map(color)
+        let [text, paper] = match (self.palette, self.colours) {
+            (Some(palette), _) => {
+                let text = self.theme.pick(Colour::Indexed(253), Colour::BLACK);
+                [text, palette.colour(Ink::Backdrop)].map(color)
             }
-            (Theme::Light, Colours::Basic16) => [BasicColour::Black, BasicColour::White].map(basic),
+            (None, Colours::Basic16) => {
+                let paper = Ink::Backdrop.basic_colour(self.theme);
+                [paper.lettering(), paper].map(basic)
+            }
+            (None, _) => return,
         };
         let mut cells = buffer.content.iter_mut();
         while let Some(cell) = cells.next() {
@@ -128,11 +133,9 @@ impl Styles {
             }
             if cell.bg == Color::Reset {
                 cell.bg = paper;
-                // The cell that a wide character hides is left blank, as ratatui's diff expects.
-                if cell.cell_width() > 1 {
-                    cells.next();
-                }
-            } else if !matches!(cell.symbol(), " " | "▀" | "▄") && cell.cell_width() > 1 {
+            }
+            // The cell that a wide character hides is left blank, as ratatui's diff expects.
+            if encoder::width(cell.symbol()) > 1 {
                 cells.next();
             }
         }

@@ -62,7 +62,7 @@ impl ExplorerPage<'_> {
     /// What can be typed at the prompt, or what was wrong with it.
     fn advice(&self, prompt: &Prompt) -> Prose<'static> {
         let look = self.look;
-        let prose = Prose::new(self.bands.narration.width);
+        let prose = Prose::new(self.bands.below_body().width);
         match &prompt.mistake {
             Some(mistake) => prose.with(&look.say(mistake.clone().into()), look.styles.alarm()),
             None => prose.with(&look.say(Phrase::PromptUsage), look.styles.plain()),

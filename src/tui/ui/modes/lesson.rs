@@ -11,7 +11,7 @@ use crate::replay::{Numbers, SceneRequest};
 use crate::text;
 use crate::text::{Phrase, Term};
 use crate::tui::app::course::{Stress, Words};
-use crate::tui::app::{Arrangement, Direction, Figure, Framing, Lesson};
+use crate::tui::app::{Arrangement, Direction, Figure, Lesson};
 use crate::tui::layout::{Bands, SidePane};
 use crate::tui::ui::kit::{Look, PaneBorder, coloured};
 use crate::tui::ui::painters::Picture;
@@ -79,10 +79,7 @@ impl LessonPage<'_> {
             (Some(Figure::Drawn(drawn)), Some(tiling)) => {
                 PaneBorder::new(look, look.term(Term::Board)).render(pane, buffer);
                 let scene = drawn.scene(&tiling, colouring, &explorer.points);
-                Picture::new(look, &scene)
-                    .rulers(drawn.has_rulers())
-                    .gaps(drawn.needs_gaps())
-                    .render(pane, buffer);
+                Picture::new(look, &scene).rulers(drawn.has_rulers()).render(pane, buffer);
             }
             (Some(Figure::Tree { depths }), _) => {
                 PaneBorder::new(look, look.term(Term::RecursionTree)).render(pane, buffer);
@@ -100,10 +97,10 @@ impl LessonPage<'_> {
                 tree.render(area.centered_vertically(Length(height)), buffer);
             }
             (Some(_), _) => {
-                let Framing { view, stage, .. } =
-                    Framing::whole(replay, pane, look.settings.painter());
+                let board = replay.board();
+                let view = look.settings.painter().view_of(pane, board.window());
                 let caption =
-                    ViewCaption::new(look, look.term(Term::Board), view, stage, stage.size(), pane);
+                    ViewCaption::new(look, look.term(Term::Board), view, board.size(), pane);
                 PaneBorder::new(look, &caption.title).footnote(caption.scale).render(pane, buffer);
                 let numbers =
                     Picture::numbers(look, view, pane, Numbers::OnOneCell, replay.last_step());

@@ -7,7 +7,6 @@ use ratatui::widgets::Widget;
 
 use crate::board::tiling::Quadrant;
 use crate::replay::Numbers;
-use crate::scene::View;
 use crate::text::notation::Notation;
 use crate::text::{Phrase, Term};
 use crate::tui::app::{Answer, Quiz, Tally};
@@ -34,8 +33,7 @@ impl Widget for QuizPage<'_> {
         let Self { look, quiz, .. } = self;
         let [board_pane, text_pane] = board_and_text(page);
         PaneBorder::new(look, look.term(Term::Board)).render(board_pane, buffer);
-        let view =
-            View::fitting(quiz.board().size().window(), look.settings.painter().detail(board_pane));
+        let view = look.settings.painter().view_of(board_pane, quiz.board().window());
         let scene = quiz.scene(
             view,
             look.settings.colouring,

@@ -50,15 +50,12 @@ impl Widget for ReviewPage<'_> {
             );
         }
         border.render(given_pane, buffer);
-        Picture::new(look, &review.given_scene(view, colouring))
-            .gaps(true)
-            .render(given_pane, buffer);
+        Picture::new(look, &review.given_scene(view, colouring)).render(given_pane, buffer);
         if let (Some([_, pane]), Some(scene)) = (both_panes, review.right_scene(view, colouring)) {
             let name = look.term(Term::DivideAndConquer);
-            let caption =
-                ViewCaption::new(look, name, view, view.window(), verdict.board.size(), pane);
+            let caption = ViewCaption::new(look, name, view, verdict.board.size(), pane);
             PaneBorder::new(look, &caption.title).render(pane, buffer);
-            Picture::new(look, &scene).gaps(true).render(pane, buffer);
+            Picture::new(look, &scene).render(pane, buffer);
         }
     }
 }
@@ -70,11 +67,8 @@ impl ReviewPage<'_> {
         // Programs count upwards, so the last label is about the longest.
         let label_width = board.labels().last().map_or(1, |&label| board.show(label).len());
         let has_room = |cells: usize, width: usize| {
-            let placement = Placement::in_pane(
-                pane,
-                GridSize::square(cells),
-                self.look.settings.painter().with_gaps(),
-            );
+            let placement =
+                Placement::in_pane(pane, GridSize::square(cells), self.look.settings.painter());
             placement.is_some_and(|at| at.metrics.pitch > width)
         };
         // Seeing the whole board is worth a tight fit.

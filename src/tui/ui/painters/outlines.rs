@@ -255,8 +255,8 @@ fn frame_stroke(frame: &FrameRect, edge: Edge, is_joint: bool) -> LineWeight {
         _ => return LineWeight::None,
     }
     match frame.kind {
+        kind if is_joint && !(is_side && kind.crosses_pieces()) => LineWeight::None,
         FrameKind::Plain | FrameKind::Locator if is_side => LineWeight::Frame,
-        _ if is_joint => LineWeight::None,
         FrameKind::Enclosing if is_side => LineWeight::Enclosing,
         _ if is_cut => LineWeight::Divider,
         _ => LineWeight::None,

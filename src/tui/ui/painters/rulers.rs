@@ -33,7 +33,7 @@ enum Naming {
 impl Widget for BoardRulers<'_> {
     fn render(self, pane: Rect, buffer: &mut Buffer) {
         // The pointers take the column next to the picture's margin, and the border takes one.
-        let room = usize::from(self.placement.with_margins.x - pane.x).saturating_sub(2);
+        let room = usize::from(self.placement.area.x - pane.x).saturating_sub(2);
         let naming = self.naming(room);
         self.render_rows(naming, room, buffer);
         self.render_columns(naming, pane, buffer);
@@ -78,7 +78,7 @@ impl BoardRulers<'_> {
     fn render_rows(&self, naming: Naming, room: usize, buffer: &mut Buffer) {
         let view = self.scene.view();
         let defect = self.scene.defect();
-        let pointer_x = self.placement.with_margins.x - 1;
+        let pointer_x = self.placement.area.x - 1;
         // A row of characters is two pixels. Marks are further apart where rows are not whole ones.
         let spacing = if matches!(self.placement.metrics.pitch, 1 | 3) { 4 } else { 2 };
         for spot in (0..view.size().rows).map(|row| Spot::new(row, 0)) {
@@ -135,7 +135,7 @@ impl BoardRulers<'_> {
             }
         }
         if let Some(x) = pointer {
-            buffer.set_string(x, ruler_y, if ruler_y < area.y { "▼" } else { "▲" }, styles.alarm());
+            buffer.set_string(x, ruler_y, "▲", styles.alarm());
         }
     }
 }

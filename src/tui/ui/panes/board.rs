@@ -1,4 +1,4 @@
-//! The Board pane: the finished tiling, live.
+//! The two panes with a board in them: the finished tiling, and the replay.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -7,15 +7,16 @@ use ratatui::widgets::Widget;
 
 use super::legend;
 use super::legend::ViewCaption;
-use crate::replay::{Numbers, Replay, eased};
-use crate::scene::{Hue, Ink, Shade, View};
+use crate::replay::{Numbers, Replay};
+use crate::scene::{Hue, Ink, View};
 use crate::text;
 use crate::text::{Phrase, Term};
-use crate::tui::app::{Explorer, Framing, Transition};
-use crate::tui::layout::{Glide, Painter, Placement};
+use crate::tui::app::Explorer;
+use crate::tui::layout::Painter;
 use crate::tui::ui::kit::{Look, PaneBorder};
-use crate::tui::ui::painters::{InMotion, PassingView, Picture};
+use crate::tui::ui::painters::Picture;
 
+/// The finished tiling, which follows the defect.
 pub struct BoardPane<'a> {
     pub look: Look,
     pub explorer: &'a Explorer,
@@ -27,14 +28,7 @@ impl Widget for BoardPane<'_> {
         let painter = look.settings.painter();
         let view = explorer.board_view(pane, painter);
         let name = if explorer.is_recorded() { Term::RightBoard } else { Term::Board };
-        let caption = ViewCaption::new(
-            look,
-            look.term(name),
-            view,
-            view.window(),
-            explorer.board().size(),
-            pane,
-        );
+        let caption = ViewCaption::new(look, look.term(name), view, explorer.board().size(), pane);
         let border = PaneBorder::new(look, &caption.title);
         let status = match explorer.turned_count() {
             Some(count) => self.turned(count, border.status_room(pane)),
@@ -54,10 +48,8 @@ impl BoardPane<'_> {
     fn turned(&self, count: u128, room: usize) -> Line<'static> {
         let look = self.look;
         let sample = if look.settings.painter() == Painter::Outlines { "▒▒" } else { "  " };
-        let mut line = Line::from(Span::styled(
-            sample,
-            look.styles.on(Ink::Turned(Hue::Shade(Shade::FineOdd))),
-        ));
+        let mut line =
+            Line::from(Span::styled(sample, look.styles.on(Ink::Turned(Hue::of_level(1)))));
         line.push_span(" ");
         let room = room.saturating_sub(line.width());
         line.push_span(
@@ -67,6 +59,7 @@ impl BoardPane<'_> {
     }
 }
 
+/// The board at the current step, with the current sub-board framed and its tromino lit.
 pub struct ReplayPane<'a> {
     pub look: Look,
     pub explorer: &'a Explorer,
@@ -79,8 +72,7 @@ impl Widget for ReplayPane<'_> {
         let framing = explorer.replay_framing(pane, look.settings.painter());
         let view = framing.view;
         let name = explorer.replay_title(look.settings.language);
-        let caption =
-            ViewCaption::new(look, name, view, framing.stage, replay.board().size(), pane);
+        let caption = ViewCaption::new(look, name, view, replay.board().size(), pane);
         let border = PaneBorder::new(look, &caption.title);
         let status = explorer.has_steps().then(|| self.step_count(border.status_room(pane)));
         border.status(status.unwrap_or_default()).footnote(caption.scale).render(pane, buffer);
@@ -89,9 +81,12 @@ impl Widget for ReplayPane<'_> {
         let mut scene =
             framing.scene(replay, look.settings.colouring, explorer.emphasis(), numbers);
         scene.point_at(explorer.pointed_cells());
-        let motion =
-            explorer.transition().and_then(|transition| self.motion(transition, framing, pane));
-        Picture::new(look, &scene).in_motion(motion).render(pane, buffer);
+        let moving_frame = explorer.moving_frame();
+        if moving_frame.is_some() {
+            // The current sub-board's frame has yet to arrive.
+            scene.frames.pop();
+        }
+        Picture::new(look, &scene).moving_frame(moving_frame).render(pane, buffer);
     }
 }
 
@@ -105,30 +100,6 @@ fn replay_numbers(look: Look, replay: &Replay, view: View, pane: Rect) -> Number
 }
 
 impl ReplayPane<'_> {
-    /// Where the frame and the view are on their way to `framing`.
-    fn motion(&self, transition: &Transition, framing: Framing, pane: Rect) -> Option<InMotion> {
-        let Self { look, explorer, .. } = *self;
-        let place = |view: View| Placement::in_pane(pane, view.size(), look.settings.painter());
-        let arrival = place(framing.view)?;
-        let mut glide = Glide::at_rest(framing.view, arrival);
-        let mut passing = None;
-        if transition.old_view != framing.view {
-            let old = transition.old_view;
-            glide = glide.from(old, place(old)?, arrival, eased(transition.share()));
-            let seen = Framing { view: glide.view(explorer.board().size())?, ..framing };
-            let scene = seen.scene(
-                &explorer.replay,
-                look.settings.colouring,
-                explorer.emphasis(),
-                Numbers::None,
-            );
-            passing = Some(PassingView { scene, glide });
-        }
-        let leg = transition.journey.at(transition.share());
-        let frame = glide.frame_of(leg.from).towards(glide.frame_of(leg.to), leg.share);
-        Some(InMotion { frame, passing })
-    }
-
     /// The step, and how many there are if that fits into `room` too.
     fn step_count(&self, room: usize) -> String {
         if self.explorer.awaited_board().is_some() {

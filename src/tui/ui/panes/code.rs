@@ -38,6 +38,20 @@ const FOLDINGS: [Folding; 4] = [
     Folding { branches: 1, has_headings: false },
 ];
 
+/// A part of the folded code.
+#[derive(Clone, Copy)]
+enum Shown {
+    /// The line that has this index.
+    Line(usize),
+    /// A note that so many branches are left out here.
+    Fold {
+        branches: usize,
+        /// Whether it shares its row with the brace that closes the last open branch.
+        after_brace: bool,
+    },
+}
+
+/// The pane with the program's text.
 pub struct CodePane {
     look: Look,
     /// It has no lines where the run has no program.
@@ -70,8 +84,8 @@ impl CodePane {
     /// The heights that it fills, with the border: whole, and then with less and less of it.
     pub fn heights(&self) -> Vec<u16> {
         let rows = |folding| {
-            (self.folded(folding).iter().map(|&index| self.row_count(index)).sum::<usize>() as u16)
-                .max(NO_LISTING_ROWS)
+            let rows: usize = self.folded(folding).iter().map(|&row| self.row_count(row)).sum();
+            (rows as u16).max(NO_LISTING_ROWS)
         };
         let mut heights = Vec::from(FOLDINGS.map(rows));
         if let CodeName::File(_) = self.code.name {
@@ -93,60 +107,97 @@ impl CodePane {
         self.code.branch.or_else(changed).unwrap_or(Quadrant::TopLeft)
     }
 
-    /// The indices of the lines that `folding` leaves. All four branches have the same shape, so each
-    /// line keeps its row whichever of them are open.
-    fn folded(&self, folding: Folding) -> Vec<usize> {
+    /// What `folding` leaves of the code. All four branches have the same shape, and a note on the
+    /// folded ones has a row both before and after the open ones. So each line keeps its row
+    /// whichever branches are open.
+    fn folded(&self, folding: Folding) -> Vec<Shown> {
         let group = |quadrant: Quadrant| quadrant as usize / folding.branches;
         let open = group(self.open_branch());
+        let lines = &self.code.lines;
         let is_kept = |line: &ListingLine| {
             line.quadrant.is_none_or(|quadrant| group(quadrant) == open)
                 && (folding.has_headings || line.role != LineRole::Heading)
         };
-        (0..self.code.lines.len()).filter(|&index| is_kept(&self.code.lines[index])).collect()
+        let kept: Vec<_> = (0..lines.len()).filter(|&index| is_kept(&lines[index])).collect();
+        let mut shown: Vec<_> = kept.iter().copied().map(Shown::Line).collect();
+        let is_in_branch = |&index: &usize| lines[index].quadrant.is_some();
+        let branches = kept.iter().position(is_in_branch).zip(kept.iter().rposition(is_in_branch));
+        if let Some((first, last)) = branches.filter(|_| folding.branches < Quadrant::ALL.len()) {
+            let before = open * folding.branches;
+            let after = Quadrant::ALL.len() - before - folding.branches;
+            // Rows are scarce, and a closing brace leaves room beside it.
+            let after_brace = lines[kept[last]].text() == "}";
+            let replaced = if after_brace { last..last + 1 } else { last + 1..last + 1 };
+            shown.splice(replaced, [Shown::Fold { branches: after, after_brace }]);
+            shown.insert(first, Shown::Fold { branches: before, after_brace: false });
+        }
+        shown
     }
 
     /// The rows that are shown in `height`. Branches fold, and then the rest scrolls.
     fn visible(&self, height: usize) -> Vec<Line<'static>> {
-        let fits = |lines: &Vec<usize>| lines.len() <= height;
+        let fits = |lines: &Vec<Shown>| lines.len() <= height;
         let [.., tightest] = FOLDINGS;
         let lines = FOLDINGS
             .into_iter()
             .map(|folding| self.folded(folding))
             .find(fits)
             .unwrap_or_else(|| self.folded(tightest));
-        let running = lines.iter().position(|index| self.code.current.contains(index));
-        let set: Vec<_> = lines.iter().map(|&index| self.set(index)).collect();
-        let rows_before = |line: usize| set[..line].iter().map(Vec::len).sum::<usize>();
+        let running = lines.iter().position(
+            |line| matches!(line, Shown::Line(index) if self.code.current.contains(index)),
+        );
+        let laid_out: Vec<_> = lines.iter().map(|&line| self.rows_of(line)).collect();
+        let rows_before = |line: usize| laid_out[..line].iter().map(Vec::len).sum::<usize>();
         let first = match self.code.name {
             // Each of our lines has one row, and keeps it until the page turns.
             CodeName::Listing(_) => running.unwrap_or(0) / height.max(1) * height,
             // Someone's own line is best read with the test that led to it, so it stands below the middle.
             CodeName::File(_) => {
                 let wanted = self.mistake().next().or(running).unwrap_or(0);
-                let room_above = height.saturating_sub(set[wanted].len()) * 2 / 3;
+                let room_above = height.saturating_sub(laid_out[wanted].len()) * 2 / 3;
                 let top = rows_before(wanted).saturating_sub(room_above);
                 (0..=wanted).map(rows_before).find(|&start| start >= top).unwrap_or(top)
             }
         };
-        let mut rows: Vec<_> = set.into_iter().flatten().collect();
+        let mut rows: Vec<_> = laid_out.into_iter().flatten().collect();
         rows.split_off(first.min(rows.len().saturating_sub(height)))
     }
 
-    /// A line of ours always has one row, so it need not be set to be counted.
-    fn row_count(&self, index: usize) -> usize {
-        if self.code.lines[index].number.is_some() { self.set(index).len() } else { 1 }
+    /// A line of ours always has one row, so it need not be laid out to be counted.
+    fn row_count(&self, shown: Shown) -> usize {
+        match shown {
+            Shown::Line(index) if self.code.lines[index].number.is_some() => {
+                self.rows_of_line(index).len()
+            }
+            Shown::Line(_) | Shown::Fold { .. } => 1,
+        }
     }
 
-    fn set(&self, index: usize) -> Vec<Line<'static>> {
+    fn rows_of(&self, shown: Shown) -> Vec<Line<'static>> {
+        match shown {
+            Shown::Line(index) => self.rows_of_line(index),
+            Shown::Fold { branches: count, after_brace } => {
+                let before = if after_brace { "} " } else { "" };
+                let mut row = Line::raw(format!(" {:INDENT$}{before}", ""));
+                if count > 0 {
+                    let note = self.look.say(Phrase::BranchesFolded { count });
+                    row.push_span(Span::styled(note, self.look.styles.muted()));
+                }
+                vec![row]
+            }
+        }
+    }
+
+    fn rows_of_line(&self, index: usize) -> Vec<Line<'static>> {
         let last_number = self.code.lines.last().and_then(|last| last.number);
-        let setter = LineSetter {
+        let layout = LineLayout {
             look: self.look,
             width: self.width,
             digits: last_number.map_or(0, |last| last.to_string().len()),
             is_current: self.code.current.contains(&index),
             is_python: matches!(&self.code.name, CodeName::File(name) if name.ends_with(".py")),
         };
-        setter.set(&self.code.lines[index])
+        layout.rows(&self.code.lines[index])
     }
 
     /// The file or the language, and which branch is shown if the others are folded. The outline
@@ -190,7 +241,8 @@ const ROOMY_WIDTH: usize = 50;
 /// The rest of a long line is set in by this much more than its start.
 const HANGING_INDENT: &str = "  ";
 
-pub struct LineSetter {
+/// Turns one line of code into rows.
+struct LineLayout {
     pub look: Look,
     pub width: usize,
     /// The columns that the lines' numbers take, where they have any.
@@ -199,9 +251,9 @@ pub struct LineSetter {
     pub is_python: bool,
 }
 
-impl LineSetter {
+impl LineLayout {
     /// The rows of `line`, each as wide as the pane.
-    pub fn set(&self, line: &ListingLine) -> Vec<Line<'static>> {
+    fn rows(&self, line: &ListingLine) -> Vec<Line<'static>> {
         let mut rows = match line.number {
             Some(number) => self.wrapped(line, number),
             None => vec![self.squeezed(line)],

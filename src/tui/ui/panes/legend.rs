@@ -16,8 +16,6 @@ use crate::tui::ui::kit::{Look, PaneBorder};
 const STATUS_WIDTH: usize = 17;
 /// A place is named by its row and column up to this side, and by its quadrants above it.
 const MAX_SIDE_IN_NUMBERS: u64 = 1 << 16;
-/// A key to the colours is worth its room only with this many entries, or all that there are.
-const MIN_KEY_ENTRIES: usize = 3;
 const MAX_PATH_LENGTH: usize = 5;
 
 /// The words in the border of a board's pane.
@@ -28,23 +26,22 @@ pub struct ViewCaption {
 }
 
 impl ViewCaption {
-    /// The words for `view`, which is of `part` of the board and perhaps of what is around that.
-    pub fn new(
-        look: Look,
-        name: &str,
-        view: View,
-        part: Window,
-        board: BoardSize,
-        pane: Rect,
-    ) -> Self {
+    /// The words for a pane called `name` that shows `view` of `board`.
+    pub fn new(look: Look, name: &str, view: View, board: BoardSize, pane: Rect) -> Self {
+        // The last blocks of a view may reach beyond the board.
+        let Window { origin, height, width } = view.window();
+        let part = Window {
+            origin,
+            height: height.min(board.rows - origin.row),
+            width: width.min(board.cols - origin.col),
+        };
         let mut title = name.to_owned();
         let mut scale = String::new();
         let mut short_scale = String::new();
         if view.is_overview() {
             scale = look.say(Phrase::Scale { size: Notation::size(view.block_level()) });
             let placement = Placement::in_pane(pane, view.size(), look.settings.painter());
-            let ruler_is_in_border =
-                placement.is_some_and(|at| at.with_margins.bottom() + 1 >= pane.bottom());
+            let ruler_is_in_border = placement.is_some_and(|at| at.ruler_y + 1 >= pane.bottom());
             if ruler_is_in_border || text::width(&scale) > PaneBorder::footnote_room(pane) {
                 scale.clear();
                 let in_words =
@@ -109,39 +106,60 @@ pub fn key(look: Look, run: &dyn Run, view: View, room: usize) -> Line<'static> 
 }
 
 fn colours(look: Look, run: &dyn Run, view: View, room: usize) -> Line<'static> {
-    let swatch = |hue| Span::styled("■", look.styles.sample(Ink::Piece(hue)));
-    let entries: Vec<_> = match look.settings.colouring {
-        _ if look.settings.colours == Colours::None => {
-            return look.term(Term::FinishedTiling).into();
-        }
-        Colouring::Three => return look.term(Term::FewColours).into(),
+    let forms = match look.settings.colouring {
+        _ if look.settings.colours == Colours::None => Vec::new(),
+        Colouring::Three => vec![look.term(Term::FewColours).into()],
         Colouring::Orientation => {
             let corners = Quadrant::ALL.into_iter().zip(["┘", "└", "┐", "┌"]);
-            corners
-                .map(|(lacking, corner)| [swatch(Hue::facing(lacking)), Span::raw(corner)])
-                .collect()
+            let entries: Vec<_> = corners
+                .map(|(lacking, corner)| KeyEntry {
+                    hue: Hue::facing(lacking),
+                    name: corner.into(),
+                })
+                .collect();
+            vec![key_line(look, Term::Orientation, &entries)]
         }
-        Colouring::Level => {
-            // A size cannot be taken for a tromino's number, as a level could.
-            let entry = |depth: DepthCount| {
-                let size = depth.size.filter(|size| size.cols >> view.block_level() > 1)?;
-                Some([swatch(depth.hue?), Notation::dimensions(size).into()])
-            };
-            run.depths().into_iter().map_while(entry).take(room / 2).collect()
-        }
+        Colouring::Level => level_keys(look, run, view),
     };
-    // Swatches say nothing without their heading, so it is all or nothing.
-    let is_by_level = look.settings.colouring == Colouring::Level;
-    let mut line =
-        Line::from(look.term(if is_by_level { Term::SubBoardOfEach } else { Term::Orientation }));
-    let needed = entries.len().clamp(1, MIN_KEY_ENTRIES);
-    let mut shown = 0;
-    for [swatch, name] in entries {
-        if line.width() + " ■ ".chars().count() + name.width() > room {
-            break;
-        }
-        line.extend([Span::raw(" "), swatch, Span::raw(" "), name]);
-        shown += 1;
+    let longest = forms.into_iter().find(|line| line.width() <= room);
+    longest.unwrap_or_else(|| look.term(Term::FinishedTiling).into())
+}
+
+/// A colour, and what it stands for.
+struct KeyEntry {
+    hue: Hue,
+    name: String,
+}
+
+/// Keys to the colours of the levels in `view`, from the longest to the shortest. They give the size
+/// of each level's sub-boards, because a level's own number could be taken for a tromino's.
+fn level_keys(look: Look, run: &dyn Run, view: View) -> Vec<Line<'static>> {
+    let depths = run.depths();
+    let named_by = |name: fn(u32) -> String| -> Vec<KeyEntry> {
+        let levels = depths
+            .iter()
+            .filter_map(|depth: &DepthCount| Some((depth.hue?, depth.size?.cols.ilog2())));
+        let is_seen = |level: u32| level > view.block_level();
+        let entry = |(hue, level)| is_seen(level).then(|| KeyEntry { hue, name: name(level) });
+        levels.filter_map(entry).collect()
+    };
+    let [sizes, sides] = [Notation::size, Notation::side].map(named_by);
+    if sizes.is_empty() {
+        return Vec::new();
     }
-    if shown >= needed { line } else { look.term(Term::FinishedTiling).into() }
+    let mut keys =
+        vec![key_line(look, Term::CentreOf, &sizes), key_line(look, Term::SubBoardOfSide, &sides)];
+    // The smallest levels have the most trominoes, so they are the last to be left out.
+    let shorter = (0..sides.len()).map(|first| key_line(look, Term::Side, &sides[first..]));
+    keys.extend(shorter);
+    keys
+}
+
+fn key_line(look: Look, heading: Term, entries: &[KeyEntry]) -> Line<'static> {
+    let mut line = Line::from(look.term(heading));
+    for KeyEntry { hue, name } in entries {
+        let swatch = Span::styled("■", look.styles.sample(Ink::Piece(*hue)));
+        line.extend([Span::raw(" "), swatch, Span::raw(name.clone())]);
+    }
+    line
 }

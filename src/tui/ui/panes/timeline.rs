@@ -28,20 +28,24 @@ impl Widget for Timeline<'_> {
         } else {
             Term::Paused
         };
-        Line::raw(look.term(state)).render(area, buffer);
-        let bar = ProgressBar { look, done: replay.step(), total: replay.last_step() };
-        bar.render(Bands::timeline_bar(area), buffer);
+        let bar = Bands::timeline_bar(area);
+        ProgressBar { look, done: replay.step(), total: replay.last_step() }.render(bar, buffer);
+        let last_row = Rect { y: area.bottom() - 1, height: 1, ..area };
+        let state = look.term(state);
+        Line::raw(state).render(last_row, buffer);
         let speed = look.say(Phrase::Speed { speed: short_speed(playback.speed) });
         let said = if playback.is_playing() {
             let seconds = (replay.last_step() - replay.step()) as f64 / playback.speed.per_second();
             let to_go = look.say(time_to_go(seconds));
             let both = format!("{to_go}  {speed}");
-            let room = area.right() - Bands::timeline_bar(area).right();
+            let free_from =
+                if bar.y == last_row.y { bar.right() } else { area.x + text::width(state) as u16 };
+            let room = area.right() - free_from;
             if text::width(&both) < room.into() { both } else { to_go }
         } else {
             speed
         };
-        Line::raw(said).right_aligned().render(area, buffer);
+        Line::raw(said).right_aligned().render(last_row, buffer);
     }
 }
 

@@ -168,7 +168,7 @@ impl Tree<'_> {
     fn call_box(&self, node: &CallBox, label: &str, width: usize) -> Line<'static> {
         let styles = self.look.styles;
         let ink = node.ink;
-        let is_flat = self.look.settings.painter() == Painter::Flat;
+        let is_flat = self.look.settings.painter() == Painter::Tiles;
         let filling = match node.state {
             _ if is_flat => " ",
             CallState::Done => "▒",

@@ -10,7 +10,7 @@ pub struct FramePath {
     stops: Vec<Window>,
 }
 
-/// A place on a journey: `share` of the way from one stop to the next.
+/// A place on a frame's path: `share` of the way from one stop to the next.
 #[derive(Clone, Copy, Debug)]
 pub struct Leg {
     pub from: Window,
@@ -61,6 +61,6 @@ impl FramePath {
 }
 
 /// How much of the way is covered when `share` of the time has passed, setting out and arriving gently.
-pub fn eased(share: f64) -> f64 {
+fn eased(share: f64) -> f64 {
     share * share * (3.0 - 2.0 * share)
 }

@@ -1,0 +1,108 @@
+//! Paints pieces as tiles of solid colour, in square pixels of one column by half a row.
+//!
+//! Two pixels make a character: `▄` in the colour of the lower one, on that of the upper one. Even
+//! the oldest console fonts have that character.
+
+use ratatui::buffer::{Buffer, Cell};
+use ratatui::layout::Position;
+use ratatui::style::Color;
+
+use crate::board::tiling::Window;
+use crate::replay::Leg;
+use crate::scene::{Ink, Palette, Scene, View};
+use crate::tui::layout::Placement;
+use crate::tui::ui::kit::color;
+
+/// The pixels of a picture.
+pub struct Canvas {
+    placement: Placement,
+    /// In reading order.
+    pixels: Vec<Ink>,
+}
+
+impl Canvas {
+    /// Draws all of `scene` but its text.
+    pub fn of(scene: &Scene, placement: Placement) -> Self {
+        let width = usize::from(placement.area.width);
+        let mut pixels = vec![Ink::Backdrop; 2 * placement.area.area() as usize];
+        scene.shapes(placement.metrics, |rect, ink| {
+            let ink = shown(ink, placement);
+            for y in rect.y..rect.y + rect.height {
+                pixels[y * width + rect.x..][..rect.width].fill(ink);
+            }
+        });
+        Self { placement, pixels }
+    }
+
+    /// Draws a frame that is part of the way along `leg`, over whatever lies there.
+    pub fn add_moving_frame(&mut self, view: View, leg: Leg) {
+        let extent = self.placement.metrics.extent(self.placement.size);
+        let [width, height] = [extent.width, extent.height].map(|length| length as isize);
+        let [from, to] = [leg.from, leg.to].map(|window| self.sides_of(window, view));
+        let [left, top, right, bottom] = std::array::from_fn(|side| {
+            (from[side] + (to[side] - from[side]) * leg.share).round() as isize
+        });
+        let across = (left..=right).flat_map(|x| [(x, top), (x, bottom)]);
+        let down = (top..=bottom).flat_map(|y| [(left, y), (right, y)]);
+        for (x, y) in across.chain(down) {
+            if (0..width).contains(&x) && (0..height).contains(&y) {
+                self.pixels[(y * width + x) as usize] = Ink::Frame;
+            }
+        }
+    }
+
+    /// The pixels of the left, top, right and bottom sides of a frame around `window`. A side that is
+    /// out of view is put just outside the picture.
+    fn sides_of(&self, window: Window, view: View) -> [f64; 4] {
+        let Placement { metrics, size, .. } = self.placement;
+        let pixel = |line: u64, first: u64, squares: usize| {
+            let cells = (i128::from(line) - i128::from(first)) as f64;
+            let place = cells / 2f64.powi(view.block_level() as i32);
+            place.clamp(-1.0, squares as f64 + 1.0) * metrics.pitch as f64
+        };
+        let x = |line| pixel(line, view.origin().col, size.cols);
+        let y = |line| pixel(line, view.origin().row, size.rows);
+        let Window { origin, height, width } = window;
+        [x(origin.col), y(origin.row), x(origin.col + width), y(origin.row + height)]
+    }
+
+    /// The upper and the lower pixel of the character at `position`, which is in the picture.
+    pub fn halves(&self, position: Position) -> [Ink; 2] {
+        let area = self.placement.area;
+        let width = usize::from(area.width);
+        let upper = 2 * usize::from(position.y - area.y) * width + usize::from(position.x - area.x);
+        [self.pixels[upper], self.pixels[upper + width]]
+    }
+
+    /// Turns the pixels into characters.
+    pub fn show(&self, palette: Palette, buffer: &mut Buffer) {
+        let width = usize::from(self.placement.area.width);
+        let area = self.placement.area.intersection(buffer.area);
+        for (y, two_rows) in (area.top()..area.bottom()).zip(self.pixels.chunks(2 * width)) {
+            let (uppers, lowers) = two_rows.split_at(width);
+            let start = buffer.index_of(area.x, y);
+            let row = &mut buffer.content[start..start + usize::from(area.width)];
+            let is_ruler_row = y == self.placement.ruler_y;
+            for (cell, (&upper, &lower)) in row.iter_mut().zip(uppers.iter().zip(lowers)) {
+                if upper != lower {
+                    *cell = const { Cell::new("▄") };
+                    cell.fg = color(palette.colour(lower));
+                } else if is_ruler_row {
+                    // Only a frame hides the ruler.
+                    continue;
+                } else {
+                    // A space costs fewer bytes than a block, and shows no seam in any font.
+                    *cell = Cell::EMPTY;
+                    cell.fg = Color::Reset;
+                }
+                cell.bg = color(palette.colour(upper));
+            }
+        }
+    }
+}
+
+/// The ink in which a square of `ink` is drawn. Pieces need shades only where they have no gaps.
+#[inline]
+pub fn shown(ink: Ink, placement: Placement) -> Ink {
+    if placement.metrics.gutter > 0 { ink.unshaded() } else { ink }
+}
