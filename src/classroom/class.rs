@@ -1,7 +1,7 @@
-//! What the screens of a class share: the teacher's state, who is there, and the votes.
+//! The state that the threads of a class share: the teacher's screen, the pupils, and their votes.
 //!
-//! Nobody waits for anybody here. The teacher leaves the latest state and rings; each pupil takes
-//! whatever is the latest when ready, so a slow one skips states and queues none.
+//! No thread waits for another. The teacher publishes a [`Snapshot`] and wakes the pupils. Each
+//! pupil reads the latest one when ready, so a slow pupil skips snapshots and builds up no queue.
 
 use std::collections::HashMap;
 use std::sync::mpsc::{Receiver, Sender};
@@ -10,83 +10,27 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use ratatui::buffer::Buffer;
 use ratatui::widgets::Widget;
 
-use super::limits::{Backlog, FAREWELL_TIME, MAX_PUPILS};
+use super::limits::{CLOSE_TIMEOUT, KeyBacklog, MAX_PUPILS};
 use crate::text::Phrase;
 use crate::tui::app::{App, Attendance, Pupil, QuestionId, Tally, Viewpoint};
 use crate::tui::terminal::Event;
 use crate::tui::{LoopHooks, Waker};
 
-/// No more drawings than this are kept of one state.
+/// How many rendered pictures of one snapshot are cached.
 const MAX_SHARED_PICTURES: usize = 16;
 
+/// One class. Event loops reach it through a [`TeacherHandle`] or a [`PupilHandle`].
 pub struct Class {
-    roll: Mutex<Roll>,
-    /// Is notified whenever a connection has ended.
-    parted: Condvar,
-}
-
-struct Roll {
-    latest: Arc<Broadcast>,
-    teacher: Option<Bell>,
-    pupils: HashMap<PupilId, Entry>,
-    ballots: Vec<Ballot>,
-    next_id: PupilId,
-    /// How many connections that were given a screen are still open.
-    open_connections: usize,
-    is_over: bool,
-}
-
-type PupilId = u64;
-
-/// One state of the teacher's screen, and the drawings that followers have made of it.
-struct Broadcast {
-    app: App,
-    pictures: Mutex<Vec<SharedPicture>>,
-}
-
-struct SharedPicture {
-    viewpoint: Viewpoint,
-    drawing: Arc<OnceLock<Arc<Buffer>>>,
-}
-
-struct Entry {
-    bell: Bell,
-    is_wandering: bool,
-}
-
-struct Ballot {
-    question: QuestionId,
-    choices: HashMap<PupilId, usize>,
-}
-
-/// Wakes an event loop. It rings only once until it is answered, so a stalled loop gathers no queue.
-struct Bell {
-    events: Sender<Vec<Event>>,
-    has_rung: bool,
-}
-
-impl Bell {
-    fn ring(&mut self) {
-        if !std::mem::replace(&mut self.has_rung, true) {
-            let _ = self.events.send(vec![Event::Wake]);
-        }
-    }
-}
-
-/// Why a visitor gets no screen.
-#[derive(Debug, thiserror::Error)]
-pub enum NoPlace {
-    #[error("the class is full: it takes {MAX_PUPILS} connections")]
-    Full,
-    #[error("the class is over")]
-    Over,
+    state: Mutex<ClassState>,
+    /// Notified whenever a connection closes, so that [`Self::end`] can wait for all of them.
+    connection_closed: Condvar,
 }
 
 impl Class {
     /// Visitors follow `app` if it is a teacher's, and else each starts from a copy of it.
     pub fn new(app: App) -> Arc<Self> {
-        let roll = Roll {
-            latest: Broadcast::of(app),
+        let state = ClassState {
+            latest: Snapshot::of(app),
             teacher: None,
             pupils: HashMap::new(),
             ballots: Vec::new(),
@@ -94,55 +38,84 @@ impl Class {
             open_connections: 0,
             is_over: false,
         };
-        Arc::new(Self { roll: Mutex::new(roll), parted: Condvar::new() })
+        Arc::new(Self { state: Mutex::new(state), connection_closed: Condvar::new() })
     }
 
-    /// Gives a place to the visitor whose event loop takes `events`.
+    /// Adds the visitor whose event loop receives `events`, unless the class is full or over.
     pub(super) fn admit(
         self: &Arc<Self>,
         events: Sender<Vec<Event>>,
-        remarks: Receiver<Phrase>,
-    ) -> Result<(PupilHandle, OpenConnection), NoPlace> {
-        let mut roll = self.roll();
-        if roll.is_over {
-            return Err(NoPlace::Over);
+        notices: Receiver<Phrase>,
+    ) -> Result<(PupilHandle, OpenConnection), JoinError> {
+        let mut state = self.state();
+        if state.is_over {
+            return Err(JoinError::Over);
         }
-        if roll.open_connections >= MAX_PUPILS {
-            return Err(NoPlace::Full);
+        if state.open_connections >= MAX_PUPILS {
+            return Err(JoinError::Full);
         }
-        let id = roll.next_id;
-        roll.next_id += 1;
-        roll.open_connections += 1;
-        roll.pupils
-            .insert(id, Entry { bell: Bell { events, has_rung: false }, is_wandering: false });
-        roll.ring_teacher();
-        let shown = LastShown(Arc::new(Mutex::new(Arc::clone(&roll.latest))));
+        let id = state.next_id;
+        state.next_id += 1;
+        state.open_connections += 1;
+        state.pupils.insert(
+            id,
+            PupilRecord {
+                waker: CoalescingWaker { events, is_pending: false },
+                is_wandering: false,
+            },
+        );
+        state.wake_teacher();
+        let shown = LastShown(Arc::new(Mutex::new(Arc::clone(&state.latest))));
         let pupil_handle =
-            PupilHandle { class: Arc::clone(self), id, shown, remarks, backlog: Arc::default() };
+            PupilHandle { class: Arc::clone(self), id, shown, notices, backlog: Arc::default() };
         Ok((pupil_handle, OpenConnection(Arc::clone(self))))
     }
 
-    /// Sends everyone away, and waits a little for their terminals to be restored.
-    pub fn dismiss(&self) {
-        let mut roll = self.roll();
-        if std::mem::replace(&mut roll.is_over, true) {
+    /// Ends every visit, and waits briefly for the pupils' terminals to be restored.
+    pub fn end(&self) {
+        let mut state = self.state();
+        if std::mem::replace(&mut state.is_over, true) {
             return;
         }
-        for entry in roll.pupils.values() {
-            let _ = entry.bell.events.send(vec![Event::Dismissed]);
+        for record in state.pupils.values() {
+            let _ = record.waker.events.send(vec![Event::Dismissed]);
         }
-        drop(self.parted.wait_timeout_while(roll, FAREWELL_TIME, |roll| roll.open_connections > 0));
+        drop(
+            self.connection_closed
+                .wait_timeout_while(state, CLOSE_TIMEOUT, |state| state.open_connections > 0),
+        );
     }
 
-    /// One thread's failure must not take the class with it.
-    fn roll(&self) -> MutexGuard<'_, Roll> {
-        self.roll.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Locks the state. Poisoning is ignored, so that one thread's panic does not end the class.
+    fn state(&self) -> MutexGuard<'_, ClassState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Roll {
-    fn ring_teacher(&mut self) {
-        self.teacher.iter_mut().for_each(Bell::ring);
+/// Why a visitor gets no screen.
+#[derive(Debug, thiserror::Error)]
+pub enum JoinError {
+    #[error("the class is full: it takes {MAX_PUPILS} connections")]
+    Full,
+    #[error("the class is over")]
+    Over,
+}
+
+/// Everything behind the class's lock.
+struct ClassState {
+    latest: Arc<Snapshot>,
+    teacher: Option<CoalescingWaker>,
+    pupils: HashMap<PupilId, PupilRecord>,
+    ballots: Vec<Ballot>,
+    next_id: PupilId,
+    /// How many connections that were given a screen are still open.
+    open_connections: usize,
+    is_over: bool,
+}
+
+impl ClassState {
+    fn wake_teacher(&mut self) {
+        self.teacher.iter_mut().for_each(CoalescingWaker::wake);
     }
 
     /// The votes on the question that the teacher is asking now, if there is one.
@@ -154,96 +127,139 @@ impl Roll {
         self.ballots.iter_mut().find(|ballot| ballot.question == question)
     }
 
+    /// Counts the pupils, and their votes on `question`.
     fn attendance(&self, question: Option<QuestionId>) -> Attendance {
         let mut tally = Tally::default();
         let ballot = self.ballots.iter().find(|ballot| Some(ballot.question) == question);
         for &choice in ballot.into_iter().flat_map(|ballot| ballot.choices.values()) {
             tally[choice] += 1;
         }
-        let wandering = self.pupils.values().filter(|entry| entry.is_wandering).count();
+        let wandering = self.pupils.values().filter(|record| record.is_wandering).count();
         Attendance { joined: self.pupils.len(), wandering, tally }
     }
 }
 
-impl Broadcast {
+type PupilId = u64;
+
+/// One state of the teacher's app, with a cache of the pictures that followers have rendered of it.
+struct Snapshot {
+    app: App,
+    pictures: Mutex<Vec<SharedPicture>>,
+}
+
+impl Snapshot {
     fn of(app: App) -> Arc<Self> {
         Arc::new(Self { app, pictures: Mutex::default() })
     }
 }
 
-/// The teacher's end of a class.
+/// The picture for all followers with one viewpoint. The first to need it renders it.
+struct SharedPicture {
+    viewpoint: Viewpoint,
+    drawing: Arc<OnceLock<Arc<Buffer>>>,
+}
+
+struct PupilRecord {
+    waker: CoalescingWaker,
+    is_wandering: bool,
+}
+
+/// Each pupil's vote on one question.
+struct Ballot {
+    question: QuestionId,
+    choices: HashMap<PupilId, usize>,
+}
+
+/// Wakes an event loop. At most one wake-up is pending, so a stalled loop builds up no queue.
+struct CoalescingWaker {
+    events: Sender<Vec<Event>>,
+    is_pending: bool,
+}
+
+impl CoalescingWaker {
+    fn wake(&mut self) {
+        if !std::mem::replace(&mut self.is_pending, true) {
+            let _ = self.events.send(vec![Event::Wake]);
+        }
+    }
+}
+
+/// Connects the teacher's event loop to the class: it publishes changes, and fetches the
+/// attendance.
 pub struct TeacherHandle(pub Arc<Class>);
 
 impl LoopHooks for TeacherHandle {
     fn start(&mut self, Waker(events): Waker) {
-        self.0.roll().teacher = Some(Bell { events, has_rung: false });
+        self.0.state().teacher = Some(CoalescingWaker { events, is_pending: false });
     }
 
     fn exchange(&mut self, app: &mut App) {
-        let mut roll = self.0.roll();
-        roll.teacher.iter_mut().for_each(|bell| bell.has_rung = false);
-        // The votes are counted under the same lock that closes the question, so none comes between.
-        app.take_attendance(roll.attendance(app.question()));
-        if app.take_news() {
-            roll.latest = Broadcast::of(app.clone());
-            roll.pupils.values_mut().for_each(|entry| entry.bell.ring());
+        let mut state = self.0.state();
+        state.teacher.iter_mut().for_each(|waker| waker.is_pending = false);
+        // Counting the votes and closing the question happen under one lock, so no vote is missed.
+        app.take_attendance(state.attendance(app.question()));
+        if app.take_unpublished_change() {
+            state.latest = Snapshot::of(app.clone());
+            state.pupils.values_mut().for_each(|record| record.waker.wake());
         }
     }
 }
 
-/// A pupil's end of a class. The pupil is there for as long as this lives.
+/// Connects a pupil's event loop to the class. Dropping it removes the pupil.
 pub(super) struct PupilHandle {
     class: Arc<Class>,
     id: PupilId,
     pub shown: LastShown,
-    /// What the connection has to tell the pupil, such as that a limit was passed.
-    remarks: Receiver<Phrase>,
-    pub backlog: Arc<Backlog>,
+    /// Messages from the connection to show to the pupil, such as that a limit was passed.
+    notices: Receiver<Phrase>,
+    pub backlog: Arc<KeyBacklog>,
 }
 
 impl PupilHandle {
-    /// The program as the teacher has it, or as the server was started.
+    /// A copy of the teacher's app, or with no teacher, of the one that the server started with.
     pub fn app(&self) -> App {
         self.shown.lock().app.clone()
     }
 
+    /// How many pupils are in the class.
     pub fn head_count(&self) -> usize {
-        self.class.roll().pupils.len()
+        self.class.state().pupils.len()
     }
 
+    /// Whether [`Class::end`] has been called.
     pub fn is_class_over(&self) -> bool {
-        self.class.roll().is_over
+        self.class.state().is_over
     }
 
-    /// Tells the class where `pupil` is and how they vote, and returns the latest state.
-    fn report(&self, pupil: Pupil) -> Arc<Broadcast> {
-        let mut roll = self.class.roll();
-        let mut has_news = false;
-        if let Some(entry) = roll.pupils.get_mut(&self.id) {
-            entry.bell.has_rung = false;
-            has_news = std::mem::replace(&mut entry.is_wandering, pupil.is_wandering)
+    /// Records whether `pupil` is wandering and how they vote, and returns the latest snapshot.
+    fn report(&self, pupil: Pupil) -> Arc<Snapshot> {
+        let mut state = self.class.state();
+        let mut has_changed = false;
+        if let Some(record) = state.pupils.get_mut(&self.id) {
+            record.waker.is_pending = false;
+            has_changed = std::mem::replace(&mut record.is_wandering, pupil.is_wandering)
                 != pupil.is_wandering;
         }
         if let Some(vote) = pupil.vote
             && let Some(ballot) =
-                roll.open_ballot().filter(|ballot| ballot.question == vote.question)
+                state.open_ballot().filter(|ballot| ballot.question == vote.question)
         {
-            has_news |= ballot.choices.insert(self.id, vote.choice) != Some(vote.choice);
+            has_changed |= ballot.choices.insert(self.id, vote.choice) != Some(vote.choice);
         }
-        if has_news {
-            roll.ring_teacher();
+        if has_changed {
+            state.wake_teacher();
         }
-        Arc::clone(&roll.latest)
+        Arc::clone(&state.latest)
     }
 }
 
 impl LoopHooks for PupilHandle {
     fn exchange(&mut self, app: &mut App) {
         self.backlog.catch_up();
-        self.remarks.try_iter().for_each(|remark| app.remark(remark));
+        self.notices.try_iter().for_each(|notice| app.remark(notice));
         while let Some(pupil) = app.pupil() {
             let latest = self.report(pupil);
-            if !pupil.lacks_lead && Arc::ptr_eq(&latest, &self.shown.lock()) {
+            if !pupil.needs_sync && Arc::ptr_eq(&latest, &self.shown.lock()) {
                 return;
             }
             app.follow(&latest.app);
@@ -256,16 +272,28 @@ impl LoopHooks for PupilHandle {
     }
 }
 
-/// The state that one pupil was last given. Their hooks set it, and their console draws from it.
+impl Drop for PupilHandle {
+    fn drop(&mut self) {
+        let mut state = self.class.state();
+        state.pupils.remove(&self.id);
+        // Withdraw the vote. Otherwise a pupil could vote many times by reconnecting.
+        if let Some(ballot) = state.open_ballot() {
+            ballot.choices.remove(&self.id);
+        }
+        state.wake_teacher();
+    }
+}
+
+/// The snapshot that a pupil last received. [`PupilHandle`] sets it, and the console draws from it.
 #[derive(Clone)]
-pub(super) struct LastShown(Arc<Mutex<Arc<Broadcast>>>);
+pub(super) struct LastShown(Arc<Mutex<Arc<Snapshot>>>);
 
 impl LastShown {
-    fn lock(&self) -> MutexGuard<'_, Arc<Broadcast>> {
+    fn lock(&self) -> MutexGuard<'_, Arc<Snapshot>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The picture of `app`, if other followers may have the same. Only the first to ask draws it.
+    /// The cached picture of `app`, or `None` if this pupil's screen cannot be shared with others.
     pub fn shared_picture(&self, app: &App) -> Option<Arc<Buffer>> {
         let shown = self.lock();
         let viewpoint = app.viewpoint(&shown.app)?;
@@ -287,24 +315,13 @@ impl LastShown {
     }
 }
 
-impl Drop for PupilHandle {
-    fn drop(&mut self) {
-        let mut roll = self.class.roll();
-        roll.pupils.remove(&self.id);
-        // Otherwise one could vote again and again by joining afresh.
-        if let Some(ballot) = roll.open_ballot() {
-            ballot.choices.remove(&self.id);
-        }
-        roll.ring_teacher();
-    }
-}
-
-/// Holds a place until the connection has ended, which is after the last bytes have been sent.
+/// Counts towards [`MAX_PUPILS`] until it is dropped. It outlives the [`PupilHandle`], because the
+/// connection still has the last bytes to send.
 pub(super) struct OpenConnection(Arc<Class>);
 
 impl Drop for OpenConnection {
     fn drop(&mut self) {
-        self.0.roll().open_connections -= 1;
-        self.0.parted.notify_all();
+        self.0.state().open_connections -= 1;
+        self.0.connection_closed.notify_all();
     }
 }

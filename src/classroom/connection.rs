@@ -1,6 +1,7 @@
-//! What one client may ask for over SSH: with the password, one terminal with this program on it.
+//! Handles one client's SSH requests: a password login, and then one terminal running this program.
 //!
-//! russh refuses whatever has no method here, which is every kind of forwarding and the agent.
+//! russh refuses every request that has no method here, which includes all port and agent
+//! forwarding.
 
 use std::collections::HashMap;
 use std::net::SocketAddr;
@@ -14,27 +15,28 @@ use russh::{Channel, ChannelId, ChannelWriteHalf, Error, MethodKind, Pty};
 use tokio::sync::oneshot;
 
 use super::class::{Class, OpenConnection};
-use super::limits::{Allowance, BYTES, Backlog, KEYS, MAX_WINDOW, give_way};
-use super::login::Gate;
+use super::limits::{BYTES, KEYS, KeyBacklog, MAX_WINDOW, RateLimiter, lower_thread_priority};
+use super::login::Authenticator;
 use super::visit::{RemoteConsole, Visit};
 use crate::text::Phrase;
 use crate::tui::terminal::{Capabilities, DEFAULT_SIZE, Event, Link, Listener};
 
-/// The variables that are kept. They only choose colours and a language, and reach no environment.
+/// The environment variables that a client may send. They only choose colours and a language, and
+/// are never put into a real environment.
 const LOCALE_VARIABLES: [&str; 4] = ["LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES"];
 const OTHER_VARIABLES: [&str; 3] = ["LC_CTYPE", "COLORTERM", "NO_COLOR"];
-/// No name or variable that is longer than this means anything here.
+/// User names and the values of variables are cut to this length.
 const MAX_TEXT_CHARACTERS: usize = 64;
 /// SSH's number for standard error.
-const ERRORS: u32 = 1;
+const STDERR: u32 = 1;
 
-/// Is closed when a visit has ended.
+/// A channel that closes when the visit's thread has finished.
 pub type VisitEnd = oneshot::Receiver<()>;
 
 /// What all connections have in common.
 pub struct ServerState {
     pub class: Arc<Class>,
-    pub gate: Gate,
+    pub authenticator: Authenticator,
     pub is_paced: bool,
     pub log: fn(&str),
 }
@@ -47,89 +49,22 @@ pub struct Connection {
     variables: HashMap<String, String>,
     size: Arc<Mutex<Size>>,
     is_window_too_large: bool,
-    stage: Stage,
+    state: ConnectionState,
     /// Tells the server that the login is over.
     visit_begun: Option<oneshot::Sender<VisitEnd>>,
 }
 
-enum Stage {
+/// How far a connection has got.
+enum ConnectionState {
     LoggingIn,
-    /// The one channel is open, and has yet to ask for its screen.
-    Asking(ChannelWriteHalf<Msg>),
-    Visiting(Box<Input>),
-    Over,
-}
-
-/// The way from the client's keyboard to its event loop.
-struct Input {
-    listener: Listener,
-    events: Sender<Vec<Event>>,
-    remarks: Sender<Phrase>,
-    complaint: Sender<String>,
-    link: Arc<Link>,
-    keys: Allowance,
-    bytes: Allowance,
-    backlog: Arc<Backlog>,
-    is_over_key_limit: bool,
-    is_sent_away: bool,
-    _place: OpenConnection,
-}
-
-impl Input {
-    fn take_bytes(&mut self, bytes: &[u8]) {
-        if self.is_sent_away {
-            return;
-        }
-        if self.bytes.spend(bytes.len() as u32, Instant::now()) {
-            let events = self.listener.hear(bytes);
-            return self.pass_on(events);
-        }
-        self.is_sent_away = true;
-        let limit = BYTES.per_second >> 10;
-        let _ = self
-            .complaint
-            .send(format!("tromino: too much input; the limit is {limit} KiB a second\r\n"));
-        self.dismiss();
-    }
-
-    /// Passes on as many `events` as are allowed, and says so once if that is not all.
-    fn pass_on(&mut self, mut events: Vec<Event>) {
-        // One answer wakes the loop as well as many.
-        events.dedup_by(|one, other| *one == Event::Answer && *other == Event::Answer);
-        let is_key = |event: &Event| *event != Event::Answer;
-        if events.iter().any(is_key) {
-            let count = events.len();
-            let mut admit_key = || self.keys.spend(1, Instant::now()) && self.backlog.admit_key();
-            events.retain(|event| !is_key(event) || admit_key());
-            let is_over = events.len() < count;
-            let was_over = std::mem::replace(&mut self.is_over_key_limit, is_over);
-            if is_over && (!was_over || events.iter().any(is_key)) {
-                let _ = self.remarks.send(Phrase::TooManyKeys { limit: KEYS.per_second });
-                events.push(Event::Wake);
-            }
-        }
-        if !events.is_empty() {
-            let _ = self.events.send(events);
-        }
-    }
-
-    fn dismiss(&self) {
-        self.link.abandon();
-        let _ = self.events.send(vec![Event::Dismissed]);
-    }
-}
-
-impl Drop for Input {
-    fn drop(&mut self) {
-        self.dismiss();
-    }
-}
-
-fn shortened(text: &str) -> String {
-    text.chars().take(MAX_TEXT_CHARACTERS).collect()
+    /// The connection's only channel is open, and has not yet asked for a shell.
+    AwaitingShell(ChannelWriteHalf<Msg>),
+    InSession(Box<InputForwarder>),
+    Closed,
 }
 
 impl Connection {
+    /// A connection from `address` that has yet to log in.
     pub fn new(
         shared: Arc<ServerState>,
         address: SocketAddr,
@@ -142,11 +77,13 @@ impl Connection {
             variables: HashMap::new(),
             size: Arc::new(Mutex::new(DEFAULT_SIZE)),
             is_window_too_large: false,
-            stage: Stage::LoggingIn,
+            state: ConnectionState::LoggingIn,
             visit_begun: Some(visit_begun),
         }
     }
 
+    /// Stores the window's size, up to [`MAX_WINDOW`]. A client sends 0 for a size it does not
+    /// know.
     fn set_size(&mut self, columns: u32, rows: u32) {
         let length = |given: u32, usual: u16, max: u16| {
             if given == 0 { usual } else { given.min(max.into()) as u16 }
@@ -161,33 +98,33 @@ impl Connection {
 
     /// Tells the event loop, if there is one, of the window's size.
     fn report_size(&mut self) {
-        if let Stage::Visiting(input) = &mut self.stage {
+        if let ConnectionState::InSession(input) = &mut self.state {
             let Size { width, height } = MAX_WINDOW;
-            // The limit on keys also keeps these remarks from piling up for a pupil who has stalled.
+            // The notice counts as a key, so that notices cannot pile up for a stalled pupil.
             if self.is_window_too_large && input.backlog.admit_key() {
-                let _ = input.remarks.send(Phrase::WindowTooLarge { width, height });
+                let _ = input.notices.send(Phrase::WindowTooLarge { width, height });
             }
-            input.pass_on(vec![Event::Resized]);
+            input.forward(vec![Event::Resized]);
         }
     }
 
     /// Begins a visit on `channel`, or says why not.
-    fn begin_visit(&mut self, channel: ChannelWriteHalf<Msg>) -> Result<Input, String> {
+    fn begin_visit(&mut self, channel: ChannelWriteHalf<Msg>) -> Result<InputForwarder, String> {
         match self.variables.get("TERM").map(String::as_str) {
             None => return Err("this needs a terminal; connect with ssh -t".to_owned()),
             Some("dumb") => return Err("TERM=dumb cannot show a full screen".to_owned()),
             Some(_) => {}
         }
         let (sender, events) = mpsc::channel();
-        let (remarks, remarks_received) = mpsc::channel();
-        let (pupil_handle, place) = self
+        let (notices, notice_receiver) = mpsc::channel();
+        let (pupil_handle, open_connection) = self
             .shared
             .class
-            .admit(sender.clone(), remarks_received)
+            .admit(sender.clone(), notice_receiver)
             .map_err(|refusal| refusal.to_string())?;
         let backlog = Arc::clone(&pupil_handle.backlog);
         let link = Arc::new(Link::new(self.shared.is_paced));
-        let (complaint_sender, complaint) = mpsc::channel();
+        let (fatal_error_sender, fatal_error) = mpsc::channel();
         let visit = Visit {
             console: RemoteConsole {
                 channel,
@@ -205,64 +142,56 @@ impl Connection {
                 || None,
             ),
             has_locale: LOCALE_VARIABLES.iter().any(|&name| self.variables.contains_key(name)),
-            complaint,
+            fatal_error,
             log: self.shared.log,
         };
-        let (under_way, end) = oneshot::channel();
+        let (running, ended) = oneshot::channel();
         let run = move || {
-            // The teacher's thread goes first, and so does the server's, which sends everybody's frames.
-            give_way();
+            // Leave priority to the teacher's thread, and to the server's, which sends all frames.
+            lower_thread_priority();
             visit.run();
-            drop(under_way);
+            drop(running);
         };
         std::thread::Builder::new()
             .spawn(run)
             .map_err(|error| format!("the server has no room: {error}"))?;
-        let _ = self.visit_begun.take().map(|begun| begun.send(end));
-        Ok(Input {
+        let _ = self.visit_begun.take().map(|begun| begun.send(ended));
+        Ok(InputForwarder {
             listener: Listener::new(Arc::clone(&link)),
             events: sender,
-            remarks,
-            complaint: complaint_sender,
+            notices,
+            fatal_error: fatal_error_sender,
             link,
-            keys: Allowance::new(KEYS),
-            bytes: Allowance::new(BYTES),
+            keys: RateLimiter::new(KEYS),
+            bytes: RateLimiter::new(BYTES),
             backlog,
             is_over_key_limit: false,
-            is_sent_away: false,
-            _place: place,
+            is_over_byte_limit: false,
+            _open_connection: open_connection,
         })
     }
 
     /// Takes the channel, if it has not yet been given a screen or been refused.
     fn take_channel(&mut self) -> Option<ChannelWriteHalf<Msg>> {
-        match std::mem::replace(&mut self.stage, Stage::Over) {
-            Stage::Asking(channel) => Some(channel),
+        match std::mem::replace(&mut self.state, ConnectionState::Closed) {
+            ConnectionState::AwaitingShell(channel) => Some(channel),
             other => {
-                self.stage = other;
+                self.state = other;
                 None
             }
         }
     }
 }
 
-/// Ends the channel with `reason`. A client would show nothing of it after a plain failure.
-fn refuse(session: &mut Session, channel: ChannelId, reason: &str) -> Result<(), Error> {
-    session.extended_data(channel, ERRORS, format!("tromino: {reason}\r\n"))?;
-    session.exit_status_request(channel, 1)?;
-    session.eof(channel)?;
-    session.close(channel)
-}
-
 impl Handler for Connection {
     type Error = Error;
 
     async fn auth_password(&mut self, user: &str, password: &str) -> Result<Auth, Error> {
-        if self.shared.gate.admits(self.address.ip(), password).await {
+        if self.shared.authenticator.verify(self.address.ip(), password).await {
             self.name = shortened(user);
             return Ok(Auth::Accept);
         }
-        // Unless the method is offered again, a client gives up after one slip of the finger.
+        // Unless the method is offered again, a client gives up after one typo.
         Ok(Auth::Reject {
             proceed_with_methods: Some([MethodKind::Password].as_slice().into()),
             partial_success: false,
@@ -276,8 +205,8 @@ impl Handler for Connection {
         _: &mut Session,
     ) -> Result<(), Error> {
         // A reply that is dropped is a refusal.
-        if matches!(self.stage, Stage::LoggingIn) {
-            self.stage = Stage::Asking(channel.split().1);
+        if matches!(self.state, ConnectionState::LoggingIn) {
+            self.state = ConnectionState::AwaitingShell(channel.split().1);
             reply.accept().await;
         }
         Ok(())
@@ -318,7 +247,7 @@ impl Handler for Connection {
         let Some(channel) = self.take_channel() else { return session.channel_failure(id) };
         session.channel_success(id)?;
         match self.begin_visit(channel) {
-            Ok(input) => self.stage = Stage::Visiting(Box::new(input)),
+            Ok(input) => self.state = ConnectionState::InSession(Box::new(input)),
             Err(reason) => return refuse(session, id, &reason),
         }
         if self.is_window_too_large {
@@ -376,14 +305,93 @@ impl Handler for Connection {
     }
 
     async fn data(&mut self, _: ChannelId, data: &[u8], _: &mut Session) -> Result<(), Error> {
-        if let Stage::Visiting(input) = &mut self.stage {
+        if let ConnectionState::InSession(input) = &mut self.state {
             input.take_bytes(data);
         }
         Ok(())
     }
 
     async fn channel_close(&mut self, _: ChannelId, _: &mut Session) -> Result<(), Error> {
-        self.stage = Stage::Over;
+        self.state = ConnectionState::Closed;
         Ok(())
+    }
+}
+
+/// Prints `reason` and closes the channel. A plain SSH failure could not carry a message.
+fn refuse(session: &mut Session, channel: ChannelId, reason: &str) -> Result<(), Error> {
+    session.extended_data(channel, STDERR, format!("tromino: {reason}\r\n"))?;
+    session.exit_status_request(channel, 1)?;
+    session.eof(channel)?;
+    session.close(channel)
+}
+
+fn shortened(text: &str) -> String {
+    text.chars().take(MAX_TEXT_CHARACTERS).collect()
+}
+
+/// Decodes the client's input and sends it to the visit's event loop, within the rate limits.
+/// Dropping it ends the visit.
+struct InputForwarder {
+    listener: Listener,
+    events: Sender<Vec<Event>>,
+    notices: Sender<Phrase>,
+    fatal_error: Sender<String>,
+    link: Arc<Link>,
+    keys: RateLimiter,
+    bytes: RateLimiter,
+    backlog: Arc<KeyBacklog>,
+    is_over_key_limit: bool,
+    is_over_byte_limit: bool,
+    _open_connection: OpenConnection,
+}
+
+impl InputForwarder {
+    /// Decodes and forwards `bytes`, or ends the visit if the client is sending too many.
+    fn take_bytes(&mut self, bytes: &[u8]) {
+        if self.is_over_byte_limit {
+            return;
+        }
+        if self.bytes.spend(bytes.len() as u32, Instant::now()) {
+            let events = self.listener.hear(bytes);
+            return self.forward(events);
+        }
+        self.is_over_byte_limit = true;
+        let limit = BYTES.per_second >> 10;
+        let _ = self
+            .fatal_error
+            .send(format!("tromino: too much input; the limit is {limit} KiB a second\r\n"));
+        self.end_visit();
+    }
+
+    /// Forwards as many `events` as the limits allow, and tells the pupil if keys were dropped.
+    fn forward(&mut self, mut events: Vec<Event>) {
+        // Replies to status requests only wake the loop, so one of them is enough.
+        events.dedup_by(|one, other| *one == Event::Answer && *other == Event::Answer);
+        let is_key = |event: &Event| *event != Event::Answer;
+        if events.iter().any(is_key) {
+            let count = events.len();
+            let mut admit_key = || self.keys.spend(1, Instant::now()) && self.backlog.admit_key();
+            events.retain(|event| !is_key(event) || admit_key());
+            let is_over = events.len() < count;
+            let was_over = std::mem::replace(&mut self.is_over_key_limit, is_over);
+            if is_over && (!was_over || events.iter().any(is_key)) {
+                let _ = self.notices.send(Phrase::TooManyKeys { limit: KEYS.per_second });
+                events.push(Event::Wake);
+            }
+        }
+        if !events.is_empty() {
+            let _ = self.events.send(events);
+        }
+    }
+
+    fn end_visit(&self) {
+        self.link.abandon();
+        let _ = self.events.send(vec![Event::Dismissed]);
+    }
+}
+
+impl Drop for InputForwarder {
+    fn drop(&mut self) {
+        self.end_visit();
     }
 }

@@ -1,4 +1,5 @@
-//! The password, and the slowing of those who guess at it.
+//! Authentication on both sides: the pupils' password, with a rate limit on guesses, and the
+//! server's host key.
 
 use std::collections::HashMap;
 use std::fs;
@@ -15,7 +16,7 @@ use russh::keys::ssh_key::private::Ed25519Keypair;
 use subtle::ConstantTimeEq;
 use tokio::sync::Mutex;
 
-use super::limits::{Allowance, WRONG_GUESSES};
+use super::limits::{RateLimiter, WRONG_GUESSES};
 use crate::text::notation::printable;
 
 /// Nine digits in threes, which can be read aloud in any language.
@@ -25,74 +26,78 @@ pub fn random_password() -> Result<String, getrandom::Error> {
     Ok(format!("{first:03}-{second:03}-{third:03}"))
 }
 
-/// A password of digits alone may be typed with or without what parts its groups.
-fn ungrouped(password: &str) -> String {
-    let digits = password.replace(['-', ' '], "");
-    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-    if is_number { digits } else { password.to_owned() }
-}
-
-pub struct Gate {
+/// Checks passwords, and slows down an address that keeps guessing wrongly.
+pub struct Authenticator {
     password: String,
-    /// The lock on an address's allowance is its queue, since it is granted in order.
-    queues: Mutex<HashMap<IpAddr, Arc<Mutex<Allowance>>>>,
+    /// A limiter for each address. Tokio's mutex is fair, so the lock also queues its attempts.
+    queues: Mutex<HashMap<IpAddr, Arc<Mutex<RateLimiter>>>>,
 }
 
-impl Gate {
+impl Authenticator {
+    /// An authenticator that accepts `password`.
     pub fn new(password: String) -> Self {
-        Self { password: ungrouped(&password), queues: Mutex::default() }
+        Self { password: without_separators(&password), queues: Mutex::default() }
     }
 
-    /// Whether `guess` is the password. After many wrong ones from `address`, a right one waits
-    /// too, or else a guesser would need only to see whether the answer is quick.
-    pub async fn admits(&self, address: IpAddr, guess: &str) -> bool {
+    /// Whether `guess` is the password. After many wrong guesses from `address`, a right one is
+    /// delayed too. Otherwise an attacker could take any slow reply for a refusal and not wait.
+    pub async fn verify(&self, address: IpAddr, guess: &str) -> bool {
         let queue = self.queue_of(address).await;
-        let mut allowance = queue.lock().await;
-        let wait = allowance.wait_for(1, Instant::now());
+        let mut limiter = queue.lock().await;
+        let wait = limiter.wait_for(1, Instant::now());
         if !wait.is_zero() {
             tokio::time::sleep(wait).await;
         }
-        let is_right = bool::from(ungrouped(guess).as_bytes().ct_eq(self.password.as_bytes()));
+        let is_right =
+            bool::from(without_separators(guess).as_bytes().ct_eq(self.password.as_bytes()));
         if !is_right {
-            allowance.spend(1, Instant::now());
+            limiter.spend(1, Instant::now());
         }
         is_right
     }
 
-    async fn queue_of(&self, address: IpAddr) -> Arc<Mutex<Allowance>> {
+    /// The limiter for `address`. Idle ones are dropped here, so that the map stays small.
+    async fn queue_of(&self, address: IpAddr) -> Arc<Mutex<RateLimiter>> {
         let mut queues = self.queues.lock().await;
-        let is_forgiven = |queue: &Arc<Mutex<Allowance>>| {
+        let is_idle = |queue: &Arc<Mutex<RateLimiter>>| {
             Arc::strong_count(queue) == 1
-                && queue.try_lock().is_ok_and(|allowance| allowance.is_whole(Instant::now()))
+                && queue.try_lock().is_ok_and(|limiter| limiter.is_full(Instant::now()))
         };
-        queues.retain(|_, queue| !is_forgiven(queue));
+        queues.retain(|_, queue| !is_idle(queue));
         Arc::clone(
             queues
                 .entry(address)
-                .or_insert_with(|| Arc::new(Mutex::new(Allowance::new(WRONG_GUESSES)))),
+                .or_insert_with(|| Arc::new(Mutex::new(RateLimiter::new(WRONG_GUESSES)))),
         )
     }
+}
+
+/// Removes dashes and spaces from a numeric password, so that `189078376` matches `189-078-376`.
+fn without_separators(password: &str) -> String {
+    let digits = password.replace(['-', ' '], "");
+    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    if is_number { digits } else { password.to_owned() }
 }
 
 /// The key at `path`, or else in the user's data folder. It is made if there is none.
 pub fn load_or_make_host_key(path: Option<&Path>) -> Result<PrivateKey> {
     let path = path
         .map(Path::to_owned)
-        .or_else(usual_path)
+        .or_else(default_key_path)
         .context("there is no data folder for the host key; name a file with --host-key")?;
     let key = match fs::metadata(&path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => make(&path),
-        metadata => metadata.map_err(Into::into).and_then(|metadata| load(&path, &metadata)),
+        Err(error) if error.kind() == ErrorKind::NotFound => generate_key(&path),
+        metadata => metadata.map_err(Into::into).and_then(|metadata| load_key(&path, &metadata)),
     };
     key.with_context(|| format!("the host key {}", printable(&path.display().to_string())))
 }
 
-/// This place is released, since clients refuse a server whose key has changed.
-fn usual_path() -> Option<PathBuf> {
+/// This path must never change, since clients refuse a server whose key is different.
+fn default_key_path() -> Option<PathBuf> {
     Some(dirs::data_local_dir()?.join("tromino").join("host_key"))
 }
 
-fn load(path: &Path, metadata: &fs::Metadata) -> Result<PrivateKey> {
+fn load_key(path: &Path, metadata: &fs::Metadata) -> Result<PrivateKey> {
     ensure!(metadata.is_file(), "it is not a regular file");
     let key = PrivateKey::read_openssh_file(path)
         .context("it cannot be read as a private key in OpenSSH's format. Restore it, or remove it to have a new one made, which clients will warn of")?;
@@ -105,13 +110,13 @@ fn load(path: &Path, metadata: &fs::Metadata) -> Result<PrivateKey> {
     Ok(key)
 }
 
-fn make(path: &Path) -> Result<PrivateKey> {
+fn generate_key(path: &Path) -> Result<PrivateKey> {
     let mut seed = [0; 32];
     getrandom::fill(&mut seed)?;
     let key = PrivateKey::from(Ed25519Keypair::from_seed(&seed));
     let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
-    // A temporary file is its owner's alone from the start, and appears under its name only when whole.
+    // A temporary file is private from the start, and gets its real name only when it is complete.
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(key.to_openssh(LineEnding::LF)?.as_bytes())?;
     file.as_file().sync_all()?;
@@ -126,7 +131,7 @@ mod tests {
     #[test]
     fn only_a_number_may_lose_its_dashes() {
         assert_eq!(
-            ["189-078-376", "189 078 376", "red-fox", "--"].map(ungrouped),
+            ["189-078-376", "189 078 376", "red-fox", "--"].map(without_separators),
             ["189078376", "189078376", "red-fox", "--"]
         );
     }

@@ -1,8 +1,8 @@
-//! The SSH server for a class. All async code is in here.
+//! The SSH server through which a class follows the teacher. All async code is in this module.
 //!
-//! One thread runs [`server`], which takes connections and speaks SSH to each through a
-//! [`connection`]. Whoever is let in gets a [`visit`]: a thread with an ordinary event loop and an
-//! `App` of its own. The screens know of each other only through the [`Class`].
+//! One thread runs the [`server`], which accepts connections and handles each as a [`connection`].
+//! A client that passes the [`login`] gets a [`visit`]: a thread with an ordinary event loop and
+//! its own `App`. The teacher's and the pupils' threads communicate only through the [`Class`].
 
 mod class;
 mod connection;

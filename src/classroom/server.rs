@@ -1,4 +1,4 @@
-//! Listens, and sees each connection through from its login to its end.
+//! The listening socket: accepts SSH connections, and closes those that do not log in in time.
 
 use std::collections::VecDeque;
 use std::io;
@@ -18,30 +18,33 @@ use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
 
 use super::connection::{Connection, ServerState};
-use super::limits::{FAREWELL_TIME, LOGIN_TIME, MAX_ATTEMPTS, MAX_LOGGING_IN, STALL_TIME};
-use super::login::Gate;
+use super::limits::{CLOSE_TIMEOUT, LOGIN_TIMEOUT, MAX_ATTEMPTS, MAX_LOGGING_IN, STALL_TIMEOUT};
+use super::login::Authenticator;
 use super::{Class, login};
 use crate::tui::app::Invitation;
 
-/// How long to leave it when no connection can be taken, as when there are too many open files.
+/// The pause after `accept` fails, as it does when too many files are open.
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
-/// A silent client is asked this many times whether it is there.
+/// How many TCP keepalive probes a silent client gets before it is disconnected.
 const KEEPALIVES: u32 = 3;
-/// The most input that a client may have under way.
+/// The SSH window: how much input a client may send before the server has read it.
 const WINDOW_BYTES: u32 = 64 << 10;
 /// The invitation names no more of the machine's addresses than this.
 const MAX_ADDRESSES: usize = 3;
 
+/// How to set up a [`Server`].
 pub struct ServerOptions<'a> {
     pub address: SocketAddr,
     pub password: String,
+    /// The file with the private key. `None` means the default one, in the user's data folder.
     pub host_key: Option<&'a Path>,
+    /// Whether frames are held back on slow links, as `--pace` asks.
     pub is_paced: bool,
-    /// Is told of each visitor who joins or leaves.
+    /// Receives a line whenever a visitor joins or leaves.
     pub log: fn(&str),
 }
 
-/// A server that has its key and its port, and has yet to let anyone in.
+/// A server that has loaded its key and bound its port, but does not accept connections yet.
 pub struct Server {
     runtime: Runtime,
     listener: TcpListener,
@@ -52,6 +55,7 @@ pub struct Server {
 }
 
 impl Server {
+    /// Loads the host key, creating it if need be, and binds the address.
     pub fn bind(options: ServerOptions) -> Result<Self> {
         let ServerOptions { address, password, host_key, is_paced, log } = options;
         let key = login::load_or_make_host_key(host_key)?;
@@ -68,12 +72,12 @@ impl Server {
         Ok(Self { runtime, listener, key, is_paced, log, invitation: Arc::new(invitation) })
     }
 
-    /// Lets visitors into `class`, on a thread that lasts as long as the process.
+    /// Accepts visitors into `class`, on a thread that lasts as long as the process.
     pub fn start(self, class: Arc<Class>) -> io::Result<()> {
         let Self { runtime, listener, key, is_paced, log, invitation } = self;
         let shared = Arc::new(ServerState {
             class,
-            gate: Gate::new(invitation.password.clone()),
+            authenticator: Authenticator::new(invitation.password.clone()),
             is_paced,
             log,
         });
@@ -82,7 +86,8 @@ impl Server {
         Ok(())
     }
 
-    /// The same until the process is told to end. `announce` is called once that can be heard.
+    /// Like [`Self::start`], but blocks until SIGINT or SIGTERM, and then ends the class.
+    /// `announce` is called once the signal handlers are installed and the server has started.
     pub fn run_until_stopped(
         self,
         class: Arc<Class>,
@@ -93,11 +98,12 @@ impl Server {
         self.start(Arc::clone(&class))?;
         announce()?;
         runtime.block_on(stopped);
-        class.dismiss();
+        class.end();
         Ok(())
     }
 }
 
+/// Installs handlers for the signals that stop a service. The future completes when one arrives.
 #[cfg(unix)]
 fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
@@ -117,7 +123,7 @@ fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     Ok(async move { _ = interrupt.recv().await })
 }
 
-/// What a pupil types. A server that listens everywhere has a command for each of its addresses.
+/// The `ssh` commands with which pupils join. A server on `0.0.0.0` has one for each interface.
 fn commands_to_join(address: SocketAddr) -> Vec<String> {
     let mut hosts: Vec<IpAddr> = vec![address.ip()];
     if address.ip().is_unspecified() {
@@ -141,7 +147,8 @@ fn config(key: PrivateKey) -> Arc<Config> {
     let mut config = Config::default();
     config.keys = vec![key];
     config.methods = [MethodKind::Password].as_slice().into();
-    // Every client first asks to be let in with no password, which is no guess.
+    // Every client first tries the method "none". That is not a guess, so it is rejected without
+    // delay.
     config.auth_rejection_time_initial = Some(Duration::ZERO);
     config.max_auth_attempts = MAX_ATTEMPTS;
     config.window_size = WINDOW_BYTES;
@@ -152,8 +159,10 @@ fn config(key: PrivateKey) -> Arc<Config> {
     Arc::new(config)
 }
 
+/// Accepts connections for ever, and spawns a task for each.
 async fn accept(listener: TcpListener, config: Arc<Config>, shared: Arc<ServerState>) {
-    // Dropping one of these ends that connection's time to log in. The oldest comes first.
+    // One sender for each connection that is logging in, oldest first. Dropping it closes that
+    // connection.
     let mut logging_in: VecDeque<oneshot::Sender<()>> = VecDeque::new();
     loop {
         let Ok((stream, address)) = listener.accept().await else {
@@ -164,49 +173,55 @@ async fn accept(listener: TcpListener, config: Arc<Config>, shared: Arc<ServerSt
         if logging_in.len() >= MAX_LOGGING_IN {
             logging_in.pop_front();
         }
-        let (login, pushed_out) = oneshot::channel();
+        let (login, evicted) = oneshot::channel();
         logging_in.push_back(login);
-        tokio::spawn(attend(stream, address, pushed_out, Arc::clone(&config), Arc::clone(&shared)));
+        tokio::spawn(serve_connection(
+            stream,
+            address,
+            evicted,
+            Arc::clone(&config),
+            Arc::clone(&shared),
+        ));
     }
 }
 
-/// Has the system probe a silent link. russh's own probes would begin before the login has ended,
-/// and OpenSSH then hangs up on a pupil who is slow to type the password.
-fn notice_if_it_vanishes(stream: &TcpStream) -> io::Result<()> {
-    let interval = STALL_TIME / (KEEPALIVES + 1);
+/// Turns on TCP keepalive, to detect a client that has vanished. russh's own keepalive would begin
+/// during the login, and OpenSSH then hangs up on a pupil who is slow to type the password.
+fn enable_keepalive(stream: &TcpStream) -> io::Result<()> {
+    let interval = STALL_TIMEOUT / (KEEPALIVES + 1);
     let probing =
         TcpKeepalive::new().with_time(interval).with_interval(interval).with_retries(KEEPALIVES);
     let socket = SockRef::from(stream);
     // A link with bytes in flight is not probed, and would otherwise be retried for a quarter of an hour.
     #[cfg(target_os = "linux")]
-    socket.set_tcp_user_timeout(Some(STALL_TIME))?;
+    socket.set_tcp_user_timeout(Some(STALL_TIMEOUT))?;
     socket.set_tcp_keepalive(&probing)
 }
 
 /// Runs one connection, which is closed when this returns.
-async fn attend(
+async fn serve_connection(
     stream: TcpStream,
     address: SocketAddr,
-    mut pushed_out: oneshot::Receiver<()>,
+    mut evicted: oneshot::Receiver<()>,
     config: Arc<Config>,
     shared: Arc<ServerState>,
 ) {
     let _ = stream.set_nodelay(true);
-    let _ = notice_if_it_vanishes(&stream);
+    let _ = enable_keepalive(&stream);
     let (visit_begun, visit) = oneshot::channel();
-    let mut deadline = Box::pin(sleep(LOGIN_TIME));
-    let greeted = tokio::select! {
-        greeted = start_stream(config, stream, Connection::new(shared, address, visit_begun)) => greeted,
+    let mut deadline = Box::pin(sleep(LOGIN_TIMEOUT));
+    let started = tokio::select! {
+        started = start_stream(config, stream, Connection::new(shared, address, visit_begun)) => started,
         () = &mut deadline => return,
-        _ = &mut pushed_out => return,
+        _ = &mut evicted => return,
     };
-    let Ok((handle, session)) = greeted else { return };
+    let Ok((handle, session)) = started else { return };
     let mut session = Box::pin(session);
     let outcome = tokio::select! {
         _ = &mut session => return,
         Ok(end) = visit => Ok(end),
-        () = deadline => Err(format!("the time to log in is {} s", LOGIN_TIME.as_secs())),
-        _ = pushed_out => Err(format!("more than {MAX_LOGGING_IN} are logging in")),
+        () = deadline => Err(format!("the time to log in is {} s", LOGIN_TIMEOUT.as_secs())),
+        _ = evicted => Err(format!("more than {MAX_LOGGING_IN} are logging in")),
     };
     match outcome {
         Ok(end) => tokio::select! {
@@ -215,12 +230,12 @@ async fn attend(
         },
         Err(reason) => {
             _ = timeout(
-                FAREWELL_TIME,
+                CLOSE_TIMEOUT,
                 handle.disconnect(Disconnect::ByApplication, reason, String::new()),
             )
             .await
         }
     }
-    // The last bytes are still on their way, and then a client hangs up by itself.
-    let _ = timeout(FAREWELL_TIME, session).await;
+    // Give the last bytes time to arrive. The client then normally hangs up by itself.
+    let _ = timeout(CLOSE_TIMEOUT, session).await;
 }

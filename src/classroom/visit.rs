@@ -1,4 +1,5 @@
-//! One visitor's screen, from when it is set up until it is handed back. It has a thread of its own.
+//! One visitor's session: a thread that sets up the remote terminal, runs an event loop on it, and
+//! restores it.
 
 use std::io;
 use std::net::SocketAddr;
@@ -12,12 +13,70 @@ use russh::server::Msg;
 use tokio::runtime;
 
 use super::class::{LastShown, PupilHandle};
-use super::limits::STALL_TIME;
+use super::limits::STALL_TIMEOUT;
 use crate::text::notation::quoted;
 use crate::text::{Language, Term};
 use crate::tui::EventLoop;
 use crate::tui::app::{App, InputDevice, Seat, Settings};
 use crate::tui::terminal::{Capabilities, Console, Event, Link, session};
+
+/// Everything that a visitor's thread needs.
+pub struct Visit {
+    pub console: RemoteConsole,
+    pub link: Arc<Link>,
+    pub events: Receiver<Vec<Event>>,
+    pub pupil_handle: PupilHandle,
+    /// The SSH user name, which is used only in the log.
+    pub name: String,
+    pub capabilities: Capabilities,
+    /// Whether the client has said which language it prefers.
+    pub has_locale: bool,
+    /// Receives the message to print if the connection ends the visit for passing a limit.
+    pub fatal_error: Receiver<String>,
+    pub log: fn(&str),
+}
+
+impl Visit {
+    /// Runs the event loop until the visitor leaves, passes a limit, or the class ends.
+    pub fn run(self) {
+        let mut app = self.app();
+        let Self { console, link, events, mut pupil_handle, name, fatal_error, log, .. } = self;
+        let who = format!("'{}' from {}", quoted(&name), console.address);
+        log(&format!("joined: {who}; {} here", pupil_handle.head_count()));
+        let shown = console.send(session::remote_opening()).and_then(|()| {
+            EventLoop::new(&mut app, &console, &link, events, &mut pupil_handle).run()
+        });
+        let reason = match fatal_error.try_recv() {
+            Ok(message) => EndReason::Error { message },
+            Err(_) if pupil_handle.is_class_over() => EndReason::ClassIsOver(app.settings.language),
+            Err(_) => EndReason::Left,
+        };
+        drop(pupil_handle);
+        // If the connection has failed, there is nobody to report that to.
+        let _ = shown.and_then(|()| console.close(reason));
+        log(&format!("left: {who}"));
+    }
+
+    /// The visitor's own copy of the app, adapted to their terminal.
+    fn app(&self) -> App {
+        let mut app = self.pupil_handle.app();
+        let Capabilities { colours, ascii, language } = self.capabilities;
+        // A terminal that shows only ASCII cannot show the teacher's Chinese.
+        let language = if self.has_locale || ascii { language } else { app.settings.language };
+        app.settings =
+            Settings { colours, ascii, language, device: InputDevice::Keyboard, ..app.settings };
+        app.seat = app.seat.as_ref().and_then(Seat::for_newcomer);
+        app.help_page = None;
+        app
+    }
+}
+
+/// Why a visit ends.
+enum EndReason {
+    Left,
+    ClassIsOver(Language),
+    Error { message: String },
+}
 
 /// The terminal at the far end of a connection.
 pub struct RemoteConsole {
@@ -28,33 +87,28 @@ pub struct RemoteConsole {
     pub shown: LastShown,
 }
 
-/// Why a visit ends.
-enum Parting {
-    Left,
-    ClassIsOver(Language),
-    SentAway { complaint: String },
-}
-
 impl RemoteConsole {
-    /// Waits until the client has room for `text`, which holds up this visitor's thread alone.
+    /// Sends `text`, and blocks this visitor's thread until the client has room for it.
     fn send(&self, text: String) -> io::Result<()> {
         self.wait_for(self.channel.data_bytes(text))
     }
 
+    /// Runs `sending` on the server's runtime, and fails if the client stalls.
     fn wait_for(&self, sending: impl Future<Output = Result<(), russh::Error>>) -> io::Result<()> {
         self.runtime
-            .block_on(async { tokio::time::timeout(STALL_TIME, sending).await })?
+            .block_on(async { tokio::time::timeout(STALL_TIMEOUT, sending).await })?
             .map_err(io::Error::other)
     }
 
-    fn close(&self, parting: Parting) -> io::Result<()> {
-        let last_words = match &parting {
-            Parting::Left => String::new(),
-            Parting::ClassIsOver(language) => format!("{}\r\n", language.term(Term::ClassIsOver)),
-            Parting::SentAway { complaint } => complaint.clone(),
+    /// Restores the terminal, prints any message for `reason`, and closes the channel.
+    fn close(&self, reason: EndReason) -> io::Result<()> {
+        let message = match &reason {
+            EndReason::Left => String::new(),
+            EndReason::ClassIsOver(language) => format!("{}\r\n", language.term(Term::ClassIsOver)),
+            EndReason::Error { message } => message.clone(),
         };
-        let status = u32::from(matches!(parting, Parting::SentAway { .. }));
-        self.send(session::remote_closing() + &last_words)?;
+        let status = u32::from(matches!(reason, EndReason::Error { .. }));
+        self.send(session::remote_closing() + &message)?;
         self.wait_for(async {
             self.channel.exit_status(status).await?;
             self.channel.eof().await?;
@@ -74,52 +128,5 @@ impl Console for RemoteConsole {
 
     fn send_frame(&self, link: &Link, frame: String) -> io::Result<()> {
         link.wrap_frame(frame).map_or(Ok(()), |bytes| self.send(bytes))
-    }
-}
-
-pub struct Visit {
-    pub console: RemoteConsole,
-    pub link: Arc<Link>,
-    pub events: Receiver<Vec<Event>>,
-    pub pupil_handle: PupilHandle,
-    pub name: String,
-    pub capabilities: Capabilities,
-    /// Whether the client has said which language it prefers.
-    pub has_locale: bool,
-    /// Why the visitor is sent away, if that is for a fault of theirs.
-    pub complaint: Receiver<String>,
-    pub log: fn(&str),
-}
-
-impl Visit {
-    pub fn run(self) {
-        let mut app = self.app();
-        let Self { console, link, events, mut pupil_handle, name, complaint, log, .. } = self;
-        let who = format!("'{}' from {}", quoted(&name), console.address);
-        log(&format!("joined: {who}; {} here", pupil_handle.head_count()));
-        let shown = console.send(session::remote_opening()).and_then(|()| {
-            EventLoop::new(&mut app, &console, &link, events, &mut pupil_handle).run()
-        });
-        let parting = match complaint.try_recv() {
-            Ok(complaint) => Parting::SentAway { complaint },
-            Err(_) if pupil_handle.is_class_over() => Parting::ClassIsOver(app.settings.language),
-            Err(_) => Parting::Left,
-        };
-        drop(pupil_handle);
-        // A connection that has failed has nobody at its end to tell.
-        let _ = shown.and_then(|()| console.close(parting));
-        log(&format!("left: {who}"));
-    }
-
-    fn app(&self) -> App {
-        let mut app = self.pupil_handle.app();
-        let Capabilities { colours, ascii, language } = self.capabilities;
-        // A terminal that shows only ASCII cannot show the teacher's Chinese.
-        let language = if self.has_locale || ascii { language } else { app.settings.language };
-        app.settings =
-            Settings { colours, ascii, language, device: InputDevice::Keyboard, ..app.settings };
-        app.seat = app.seat.as_ref().and_then(Seat::for_newcomer);
-        app.help_page = None;
-        app
     }
 }

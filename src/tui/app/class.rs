@@ -1,7 +1,8 @@
-//! The program's place in a class: at the teacher's screen, or at a pupil's.
+//! The part of the app that deals with a class: following the teacher, wandering off, and voting.
 //!
-//! Each has an [`App`] of its own. A pupil who follows takes a copy of the teacher's whenever that
-//! changes, so wandering off is no more than ceasing to.
+//! The teacher and each pupil have their own [`App`]. A pupil who follows copies the teacher's
+//! shared state whenever it changes. A pupil who presses a key "wanders": the copying stops until
+//! they come back, or the teacher recalls everyone.
 
 use std::sync::Arc;
 
@@ -14,6 +15,7 @@ use crate::text::{Phrase, Term};
 /// How many have voted for each choice of a question.
 pub type Tally = [usize; CHOICE_COUNT];
 
+/// The role of this screen's user in a class.
 #[derive(Clone, Debug)]
 pub enum Seat {
     Teacher(Teacher),
@@ -26,19 +28,24 @@ pub struct Invitation {
     /// A command for each address of the server. There is at least one.
     pub commands: Vec<String>,
     pub password: String,
+    /// The host key's fingerprint, which `ssh` asks a pupil to confirm.
     pub fingerprint: String,
+    /// Whether the server listens on loopback, so that no other machine can join.
     pub is_only_local: bool,
 }
 
+/// The teacher's state in a class.
 #[derive(Clone, Debug)]
 pub struct Teacher {
     pub invitation: Arc<Invitation>,
+    /// Whether the card that says how to join is on screen.
     pub shows_invitation: bool,
     pub attendance: Attendance,
-    /// How many times everyone has been called back.
-    calls: u64,
+    /// How many times the teacher has called everyone back.
+    recall_count: u64,
 }
 
+/// The counts that the teacher's header shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Attendance {
     pub joined: usize,
@@ -47,17 +54,21 @@ pub struct Attendance {
     pub tally: Tally,
 }
 
+/// A pupil's state in a class.
 #[derive(Clone, Copy, Debug)]
 pub struct Pupil {
+    /// Whether the pupil is exploring alone instead of following the teacher.
     pub is_wandering: bool,
-    /// Whether the pupil has joined or come back, and has yet to be shown what the teacher shows.
-    pub lacks_lead: bool,
+    /// Whether the pupil has just joined or come back, and has yet to copy the teacher's state.
+    pub needs_sync: bool,
     /// The last vote that was cast.
     pub vote: Option<Vote>,
     tally: Tally,
-    calls_heard: u64,
+    /// The teacher's `recall_count` when it was last read. A different one means a new recall.
+    recalls_seen: u64,
 }
 
+/// A pupil's answer to a question of the quiz. `choice` counts from 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vote {
     pub question: QuestionId,
@@ -81,38 +92,42 @@ pub struct Viewpoint {
 }
 
 impl Seat {
+    /// The seat of a teacher who has just started the server.
     pub fn teacher(invitation: Arc<Invitation>) -> Self {
         Self::Teacher(Teacher {
             invitation,
             shows_invitation: true,
             attendance: Attendance::default(),
-            calls: 0,
+            recall_count: 0,
         })
     }
 
-    /// The seat of one who joins this seat's class.
+    /// The seat for a pupil who joins this teacher's class, or `None` if this is no teacher.
     pub fn for_newcomer(&self) -> Option<Self> {
-        let Self::Teacher(Teacher { calls, .. }) = *self else { return None };
+        let Self::Teacher(Teacher { recall_count, .. }) = *self else { return None };
         Some(Self::Pupil(Pupil {
             is_wandering: false,
-            lacks_lead: true,
+            needs_sync: true,
             vote: None,
             tally: Tally::default(),
-            calls_heard: calls,
+            recalls_seen: recall_count,
         }))
     }
 
-    /// The name of the key that brings a pupil back, which the teacher has too.
+    /// The name of the key with which a pupil returns to following, or the teacher recalls
+    /// everyone.
     pub fn key_to_gather() -> String {
         keymap::pupil().key_for(Action::Own(ClassAction::Gather))
     }
 
+    /// The name of the key that shows the invitation.
     pub fn key_to_invite() -> String {
         keymap::teacher().key_for(Action::Own(ClassAction::ShowInvitation))
     }
 }
 
 impl App {
+    /// The pupil's state, if this is a pupil's app.
     pub fn pupil(&self) -> Option<Pupil> {
         match self.seat {
             Some(Seat::Pupil(pupil)) => Some(pupil),
@@ -120,6 +135,7 @@ impl App {
         }
     }
 
+    /// Whether this is the app of a pupil who is following the teacher.
     pub fn is_following(&self) -> bool {
         self.pupil().is_some_and(|pupil| !pupil.is_wandering)
     }
@@ -132,12 +148,13 @@ impl App {
         }
     }
 
-    /// The same, only until its answer is shown.
+    /// Like [`Self::question`], but `None` once the answer has been revealed.
     pub fn open_question(&self) -> Option<QuestionId> {
         self.question()
             .filter(|_| matches!(&self.shared.mode, Mode::Quiz(quiz) if quiz.revealed().is_none()))
     }
 
+    /// Whether a quiz is on screen, and whether its question can still be voted on.
     pub(super) fn voting(&self) -> Voting {
         match self.shared.mode {
             _ if self.open_question().is_some() => Voting::Open,
@@ -162,7 +179,8 @@ impl App {
         (tally != Tally::default()).then_some(tally)
     }
 
-    /// Followers of `teacher` who have the same viewpoint can share one drawing.
+    /// The key under which this follower's picture can be cached for others. It is `None` if the
+    /// screen has anything of the pupil's own on it, such as the help or a notice.
     pub fn viewpoint(&self, teacher: &Self) -> Option<Viewpoint> {
         let is_plain = self.is_following()
             && self.help_page.is_none()
@@ -176,11 +194,11 @@ impl App {
     }
 
     /// Whether anything that followers see may have changed since this was last asked.
-    pub fn take_news(&mut self) -> bool {
+    pub fn take_unpublished_change(&mut self) -> bool {
         std::mem::take(&mut self.has_news)
     }
 
-    /// Tells the teacher who is there.
+    /// Stores the latest counts in the teacher's app.
     pub fn take_attendance(&mut self, attendance: Attendance) {
         if let Some(Seat::Teacher(teacher)) = &mut self.seat {
             self.has_changed |=
@@ -194,17 +212,18 @@ impl App {
         else {
             return;
         };
-        let is_called = std::mem::replace(&mut pupil.calls_heard, seat.calls) != seat.calls;
-        if pupil.is_wandering && !is_called {
-            pupil.lacks_lead = false;
+        let is_recalled =
+            std::mem::replace(&mut pupil.recalls_seen, seat.recall_count) != seat.recall_count;
+        if pupil.is_wandering && !is_recalled {
+            pupil.needs_sync = false;
             return;
         }
         let was_wandering = std::mem::take(&mut pupil.is_wandering);
-        pupil.lacks_lead = false;
+        pupil.needs_sync = false;
         pupil.tally = seat.attendance.tally;
         self.shared = teacher.shared.clone();
         self.settings = self.settings.following(teacher.settings);
-        self.help_page.take_if(|_| is_called);
+        self.help_page.take_if(|_| is_recalled);
         if was_wandering {
             self.shared.notice = Some(Phrase::CalledBack);
         }
@@ -226,7 +245,8 @@ impl App {
         keymap.list().rows.into_iter().filter(|row| row.section == Term::Class).collect()
     }
 
-    /// Deals with `key` if it is one of a class's own, and else gives it to the mode.
+    /// Handles `key` if it is one of the class's keys, and otherwise passes it to the mode. A
+    /// follower whose key the mode accepts starts wandering.
     pub(super) fn hand_to_class(&mut self, key: Key) -> Option<Handled> {
         let is_typing = self.prompt().is_some();
         let keymap = match &self.seat {
@@ -241,13 +261,14 @@ impl App {
         if let Some(Seat::Teacher(teacher)) = &mut self.seat
             && std::mem::take(&mut teacher.shows_invitation)
         {
-            // The key has done that much, even if the mode has no use for it.
+            // The key closed the invitation, so it counts as handled even if the mode ignores it.
             return self
                 .hand_to_mode(key)
                 .or(Some(Handled { help: None, outcome: Outcome::Done(None) }));
         }
         let wanders_off = self.is_following() && self.help_page.is_none();
-        // The teacher's key bar offers the arrows, and a pupil who wandered off by one would lose the vote.
+        // The teacher's footer offers the arrows, but a pupil who pressed one would wander off and
+        // miss the vote.
         if wanders_off && self.voting() == Voting::Open && matches!(key, Key::Arrow(_)) {
             return Some(Handled {
                 help: None,
@@ -268,11 +289,11 @@ impl App {
                 teacher.shows_invitation ^= true
             }
             (Seat::Teacher(teacher), ClassAction::Gather) => {
-                teacher.calls += 1;
+                teacher.recall_count += 1;
                 teacher.shows_invitation = false;
             }
             (Seat::Pupil(pupil), ClassAction::Gather) => {
-                pupil.lacks_lead |= std::mem::take(&mut pupil.is_wandering)
+                pupil.needs_sync |= std::mem::take(&mut pupil.is_wandering)
             }
             (Seat::Pupil(pupil), ClassAction::Vote(choice)) => match open_question {
                 Some(question) => pupil.vote = Some(Vote { question, choice }),
