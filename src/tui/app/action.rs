@@ -9,6 +9,7 @@ use crate::board::chessboard::Resize;
 use crate::board::tiling::{BoardSize, Cell};
 use crate::tui::layout::SidePane;
 
+/// The direction of an arrow key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
     Left,
@@ -45,9 +46,9 @@ pub enum CommonAction {
     Open(Activity),
     /// Go back to the explorer.
     Leave,
-    /// Goes from a lesson to the explorer, with the scene as it stands.
+    /// Go from a lesson to the explorer, with the scene as it stands.
     OpenScene,
-    /// Goes from a checked board to the explorer, with the slip that was named.
+    /// Go from a checked board to the explorer, and replay the mistake that the check named.
     ReplaySlip,
     CycleColouring,
     SwitchTheme,
@@ -55,14 +56,17 @@ pub enum CommonAction {
     CycleListing,
     CycleLanguage,
     ToggleHelp,
+    /// Ask the event loop to do something to the terminal.
     Request(Effect),
 }
 
+/// What a key does in a class, on top of the mode's own actions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ClassAction {
     ShowInvitation,
-    /// A pupil goes back to following, or the teacher makes all of them.
+    /// For a pupil, go back to following. For the teacher, call every pupil back.
     Gather,
+    /// Vote for the choice at this index.
     Vote(usize),
 }
 
@@ -89,9 +93,11 @@ pub enum Pointer {
     Drag(Position),
 }
 
+/// What a key does in the explorer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExplorerAction {
     Move(Direction),
+    /// Move the defect by a fraction of the board's side.
     Leap(Direction),
     Grow,
     Shrink,
@@ -108,12 +114,15 @@ pub enum ExplorerAction {
     CloseSidePane,
     OpenPrompt,
     OpenSlipMenu,
+    /// Go to where a wrong program first does damage.
     GoToHarm,
+    /// Undo the last change of board or jump.
     TakeBack,
 }
 
 impl ExplorerAction {
-    /// Whether it changes the board or jumps, so that the way back is not simply the opposite key.
+    /// Whether it is recorded for undo. Changes of board and jumps are; single steps are not, since
+    /// the opposite key undoes them.
     pub fn is_worth_taking_back(self) -> bool {
         use Motion::{Back, Forward, NextLine, NextStep, PreviousLine, PreviousStep, SwitchOrder};
         match self {
@@ -144,6 +153,7 @@ pub enum Motion {
     PreviousStep,
     FirstStep,
     LastStep,
+    /// Go to this many tenths of the way through.
     ToTenth(u16),
     JumpAhead,
     JumpBack,
@@ -155,6 +165,7 @@ pub enum Motion {
     SwitchOrder,
 }
 
+/// What a key does at the `:` prompt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PromptAction {
     Type(char),
@@ -164,6 +175,7 @@ pub enum PromptAction {
     Close,
 }
 
+/// What a key does in a menu.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MenuAction {
     Next,
@@ -175,6 +187,7 @@ pub enum MenuAction {
     Close,
 }
 
+/// What a key does in a lesson.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LessonAction {
     Next,
@@ -189,6 +202,7 @@ pub enum LessonAction {
     ListPages,
 }
 
+/// What a key does in the quiz.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum QuizAction {
     /// Answer with the choice at this index.
@@ -201,6 +215,7 @@ pub enum QuizAction {
     NewQuiz,
 }
 
+/// What a key does in the puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PuzzleAction {
     Move(Direction),
@@ -217,6 +232,7 @@ pub enum PuzzleAction {
     RandomDefect,
 }
 
+/// What a key does on a checked board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ReviewAction {
     Next,
@@ -224,6 +240,7 @@ pub enum ReviewAction {
     Scroll(Direction),
 }
 
+/// What a key does in the help.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HelpAction {
     NextPage,

@@ -2,6 +2,7 @@
 
 use super::action::Direction;
 
+/// A key press, whichever terminal or script it came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
     Char(char),
@@ -34,6 +35,7 @@ impl Key {
         }
     }
 
+    /// Its name in the help and the footer, such as `Ctrl-C` or `←`.
     pub fn name(self) -> String {
         let arrow = |direction| match direction {
             Direction::Left => '←',
@@ -51,7 +53,7 @@ impl Key {
         }
     }
 
-    /// The names of `keys`, with the arrows and the digits run together.
+    /// The names of `keys`, with runs shortened, as in `←↑↓→` and `0-9`.
     pub fn names(keys: &[Self]) -> String {
         let names: Vec<_> = keys.iter().copied().map(Self::name).collect();
         let runs = [

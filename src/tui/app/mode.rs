@@ -1,4 +1,5 @@
-//! The modes, and where they wait while another is on screen.
+//! The modes that can fill the screen, the switching between them, and the menu that two of them
+//! use.
 
 use std::time::Duration;
 
@@ -81,20 +82,22 @@ impl Mode {
 #[derive(Clone, Debug, Default)]
 pub struct WaitingModes {
     /// The explorer, while an activity that it opened is on screen.
-    opener: Option<Opener>,
-    left: Vec<LeftActivity>,
+    explorer: Option<SuspendedExplorer>,
+    /// The activities that the user has left, at most one of each kind.
+    left: Vec<SuspendedActivity>,
     /// A checked board, while the explorer replays its slip.
     review: Option<Review>,
 }
 
+/// The explorer, with the activity that was opened from it.
 #[derive(Clone, Debug)]
-struct Opener {
+struct SuspendedExplorer {
     explorer: Explorer,
     opened: Activity,
 }
 
 #[derive(Clone, Debug)]
-struct LeftActivity {
+struct SuspendedActivity {
     activity: Activity,
     mode: Mode,
     /// The explorer's board when the activity was left.
@@ -113,15 +116,15 @@ impl WaitingModes {
     ) -> Result<(), UnsuitableBoard> {
         let Mode::Explorer(explorer) = mode else { return Ok(()) };
         let board = explorer.board();
-        let goes_on = |left: &&LeftActivity| {
+        let can_resume = |left: &&SuspendedActivity| {
             left.activity == activity && (left.board == board || activity == Activity::Lesson)
         };
-        let opened = match self.left.iter().find(goes_on) {
+        let opened = match self.left.iter().find(can_resume) {
             Some(left) => left.mode.clone(),
             None => Mode::begin(activity, board, settings, lesson_source)?,
         };
         self.left.retain(|left| left.activity != activity);
-        self.opener = Some(Opener { explorer: explorer.clone(), opened: activity });
+        self.explorer = Some(SuspendedExplorer { explorer: explorer.clone(), opened: activity });
         *mode = opened;
         Ok(())
     }
@@ -135,13 +138,14 @@ impl WaitingModes {
         Phrase::ReplayingSlip
     }
 
+    /// Whether there is a checked board to go back to.
     pub fn has_review(&self) -> bool {
         self.review.is_some()
     }
 
     /// Replaces `mode` with the one that opened it.
     pub fn leave(&mut self, mode: &mut Mode) {
-        let Some(Opener { explorer, opened }) = self.opener.take() else {
+        let Some(SuspendedExplorer { explorer, opened }) = self.explorer.take() else {
             if let Some(review) = self.review.take() {
                 *mode = Mode::Review(review);
             }
@@ -149,10 +153,11 @@ impl WaitingModes {
         };
         let board = explorer.board();
         let mode = std::mem::replace(mode, Mode::Explorer(explorer));
-        self.left.push(LeftActivity { activity: opened, mode, board });
+        self.left.push(SuspendedActivity { activity: opened, mode, board });
     }
 }
 
+/// The state of an open menu, such as the list of slips or of a lesson's pages.
 #[derive(Clone, Copy, Debug)]
 pub struct Menu {
     /// The index of the entry that is selected.

@@ -1,4 +1,4 @@
-//! Seeded choices.
+//! A small seeded random number generator, for quiz questions and random defects.
 
 use crate::board::chessboard::Chessboard;
 use crate::board::tiling::Cell;
@@ -12,6 +12,7 @@ pub const MAX_SPOKEN_SEED: u64 = 999_999;
 pub struct Random(u64);
 
 impl Random {
+    /// A generator whose whole sequence depends only on `seed`.
     pub fn new(seed: u64) -> Self {
         Self(seed)
     }
@@ -26,6 +27,7 @@ impl Random {
         ((u128::from(mixed) * u128::from(limit)) >> u64::BITS) as u64
     }
 
+    /// Shuffles `items` by the Fisher–Yates method.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last as u64 + 1) as usize);

@@ -1,6 +1,7 @@
-//! The one key table. Dispatch, the footer, the help and `docs/keys.md` all come from it.
+//! Key bindings. Dispatch, the footer, the help and `docs/keys.md` all come from one table.
 //!
-//! This file has its types, `table.rs` has its rows, and `clicker.rs` adapts them to a clicker.
+//! This file has the table's types and adapts a keymap to a presenter's clicker. `table.rs` has the
+//! bindings.
 
 mod table;
 
@@ -15,42 +16,15 @@ use super::settings::InputDevice;
 use crate::text::Term;
 use crate::text::notation::narrow;
 
-/// A line of the help: some keys, what each does, and the words for it.
-struct Binding<A> {
-    keys: Vec<(Key, Action<A>)>,
-    help: Term,
-    footer: Vec<FooterEntry>,
-    essential: Option<Term>,
-}
+/// The keys that clickers send for their two main buttons, which differ between models.
+const CLICKER_FORWARD: [Key; 3] =
+    [Key::Arrow(Direction::Right), Key::Arrow(Direction::Down), Key::PageDown];
 
-/// How a binding appears in the footer. Neighbours with the same word share an entry.
-#[derive(Clone, Copy, Debug)]
-struct FooterEntry {
-    /// How many of its first keys are named.
-    key_count: usize,
-    word: Term,
-    /// The situation that it is kept for, if it is not always offered.
-    only_in: Option<Situation>,
-}
+const CLICKER_BACK: [Key; 3] =
+    [Key::Arrow(Direction::Left), Key::Arrow(Direction::Up), Key::PageUp];
 
-/// Something on screen that brings keys of its own into the footer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Situation {
-    Playing,
-    Code,
-    /// The code is ours, and can be shown in another language.
-    Listing,
-    SidePane,
-    Slip,
-    /// The replay is of a program that may have a mistake.
-    Recording,
-}
-
-/// Bindings that belong together.
-struct Section<A> {
-    title: Term,
-    bindings: Vec<Binding<A>>,
-}
+/// The keys of a clicker's start and blank buttons. F5 is missing because it is never decoded.
+const CLICKER_OTHER: [Key; 3] = [Key::Esc, Key::Char('.'), Key::Char('b')];
 
 /// The keys of a mode whose own actions are `A`, in the order of the help and the footer.
 pub struct Keymap<A> {
@@ -59,15 +33,8 @@ pub struct Keymap<A> {
     typing: Option<fn(char) -> A>,
 }
 
-/// What a key was found to do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Lookup<A> {
-    pub action: Action<A>,
-    /// The words for it, unless the key is just text.
-    pub help: Option<Term>,
-}
-
 impl<A: Copy + PartialEq> Keymap<A> {
+    /// What `key` does, if it is bound.
     pub fn lookup(&self, key: Key) -> Option<Lookup<A>> {
         // An input method may send full-width forms.
         let key = if let Key::Char(character) = key { Key::Char(narrow(character)) } else { key };
@@ -116,29 +83,118 @@ impl<A: Copy + PartialEq> Keymap<A> {
         }
     }
 
+    /// If `device` is a clicker, unbinds its start and blank buttons, which are easily pressed by
+    /// mistake.
+    fn guarded_from(mut self, device: InputDevice) -> Self {
+        if device == InputDevice::Clicker {
+            self.unbind(&CLICKER_OTHER);
+        }
+        self
+    }
+
+    /// With a clicker, its two main buttons do `forward` and `back`, and its others do nothing.
+    fn stepped_by(mut self, device: InputDevice, forward: A, back: A) -> Self {
+        if device == InputDevice::Clicker {
+            self.unbind(&[CLICKER_FORWARD, CLICKER_BACK].concat());
+            let button = |keys: [Key; 3], action, help, word| Binding {
+                keys: keys.map(|key| (key, Action::Own(action))).into(),
+                help,
+                footer: vec![FooterEntry { key_count: 1, word, only_in: None }],
+                essential: None,
+            };
+            let bindings = vec![
+                button(CLICKER_FORWARD, forward, Term::KeyForward, Term::HintNext),
+                button(CLICKER_BACK, back, Term::KeyBack, Term::HintBack),
+            ];
+            // Remove the footer's entries that these two would repeat.
+            for binding in self.sections.iter_mut().flat_map(|section| &mut section.bindings) {
+                binding.footer.retain(|entry| {
+                    !matches!(entry.word, Term::HintNext | Term::HintBack | Term::HintStep)
+                });
+            }
+            self.sections.insert(0, Section { title: Term::Clicker, bindings });
+        }
+        self.guarded_from(device)
+    }
+
+    fn unbind(&mut self, keys: &[Key]) {
+        for section in &mut self.sections {
+            for binding in &mut section.bindings {
+                binding.keys.retain(|(key, _)| !keys.contains(key));
+            }
+        }
+    }
+
     fn bindings(&self) -> impl Iterator<Item = &Binding<A>> {
         self.sections.iter().flat_map(|section| &section.bindings)
     }
 }
 
-/// The keys of any mode, for reading.
+/// One line of the help: some keys, the action of each, and their description.
+struct Binding<A> {
+    keys: Vec<(Key, Action<A>)>,
+    help: Term,
+    footer: Vec<FooterEntry>,
+    /// Its description on the first page of the help, if it is one of the few keys listed there.
+    essential: Option<Term>,
+}
+
+/// How a binding appears in the footer. Neighbours with the same word share an entry.
+#[derive(Clone, Copy, Debug)]
+struct FooterEntry {
+    /// How many of its first keys are named.
+    key_count: usize,
+    word: Term,
+    /// The situation in which it is shown, or `None` if it always is.
+    only_in: Option<Situation>,
+}
+
+/// Something on screen that brings keys of its own into the footer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Situation {
+    Playing,
+    Code,
+    /// The code is ours, and can be shown in another language.
+    Listing,
+    SidePane,
+    Slip,
+    /// The replay is of a program that may have a mistake.
+    Recording,
+}
+
+/// Bindings that belong together.
+struct Section<A> {
+    title: Term,
+    bindings: Vec<Binding<A>>,
+}
+
+/// The result of [`Keymap::lookup`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lookup<A> {
+    pub action: Action<A>,
+    /// The binding's description, or `None` for a character that is typed as text.
+    pub help: Option<Term>,
+}
+
+/// A keymap without its actions, so that the help and the footer need not be generic over the mode.
 #[derive(Debug)]
 pub struct KeyList {
     pub rows: Vec<KeyRow>,
 }
 
+/// One binding of a [`KeyList`].
 #[derive(Clone, Debug)]
 pub struct KeyRow {
     pub section: Term,
     pub keys: Vec<Key>,
     pub help: Term,
-    /// The words for it on the first page of the help, if it is one of the few keys there.
+    /// Its description on the first page of the help, if it is listed there.
     essential: Option<Term>,
     footer: Vec<FooterEntry>,
 }
 
 impl KeyRow {
-    /// The row as the first page of the help has it, if it does.
+    /// The row for the first page of the help, if it is listed there.
     pub fn among_main_keys(&self) -> Option<Self> {
         Some(Self { section: Term::MainKeys, help: self.essential?, ..self.clone() })
     }
@@ -178,54 +234,5 @@ impl KeyList {
             }
         }
         hints
-    }
-}
-
-const FORWARD: [Key; 3] =
-    [Key::Arrow(Direction::Right), Key::Arrow(Direction::Down), Key::PageDown];
-const BACK: [Key; 3] = [Key::Arrow(Direction::Left), Key::Arrow(Direction::Up), Key::PageUp];
-/// F5 is not among these, because it is never read as a key.
-const STRAY: [Key; 3] = [Key::Esc, Key::Char('.'), Key::Char('b')];
-
-impl<A: Copy> Keymap<A> {
-    /// With a clicker, its start and blank buttons do nothing.
-    fn guarded_from(mut self, device: InputDevice) -> Self {
-        if device == InputDevice::Clicker {
-            self.unbind(&STRAY);
-        }
-        self
-    }
-
-    /// With a clicker, its two main buttons do `forward` and `back`, and its others do nothing.
-    fn stepped_by(mut self, device: InputDevice, forward: A, back: A) -> Self {
-        if device == InputDevice::Clicker {
-            self.unbind(&[FORWARD, BACK].concat());
-            let button = |keys: [Key; 3], action, help, word| Binding {
-                keys: keys.map(|key| (key, Action::Own(action))).into(),
-                help,
-                footer: vec![FooterEntry { key_count: 1, word, only_in: None }],
-                essential: None,
-            };
-            let bindings = vec![
-                button(FORWARD, forward, Term::KeyForward, Term::HintNext),
-                button(BACK, back, Term::KeyBack, Term::HintBack),
-            ];
-            // The footer says each thing once.
-            for binding in self.sections.iter_mut().flat_map(|section| &mut section.bindings) {
-                binding.footer.retain(|entry| {
-                    !matches!(entry.word, Term::HintNext | Term::HintBack | Term::HintStep)
-                });
-            }
-            self.sections.insert(0, Section { title: Term::Clicker, bindings });
-        }
-        self.guarded_from(device)
-    }
-
-    fn unbind(&mut self, keys: &[Key]) {
-        for section in &mut self.sections {
-            for binding in &mut section.bindings {
-                binding.keys.retain(|(key, _)| !keys.contains(key));
-            }
-        }
     }
 }

@@ -1,4 +1,5 @@
-//! How a click of the lesson is laid out: its picture, its text and its caption.
+//! Lays out one click of a lesson: divides the screen between picture, text and caption, and wraps
+//! the styled text into rows.
 
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
@@ -15,7 +16,10 @@ use crate::tui::layout::{Bands, PANE_MARGIN, Placement, board_and_text, tree_wid
 const MAX_TEXT_WIDTH: u16 = 72;
 /// A text pane is made this narrow, with its border, for a picture that can use the room.
 const NARROW_TEXT_PANE: u16 = 36;
+/// The columns by which a list inside another, or some code, is indented.
+const INDENT: usize = 2;
 
+/// The areas of the screen for one click, and the text wrapped to fit them.
 pub struct Arrangement {
     pub picture: Rect,
     /// The code or the tree, if the scene has either open.
@@ -24,29 +28,32 @@ pub struct Arrangement {
     /// no room for one, and the text stands above the panes.
     pub text_pane: Option<Rect>,
     pub text_area: Rect,
-    pub rows: Vec<Row>,
+    pub rows: Vec<TextRow>,
     /// The first of the rows that is shown.
     pub first_row: usize,
     /// The first row of those that this click has added.
     pub first_new_row: usize,
     pub caption_area: Rect,
+    /// The rows of the caption, if the click has one.
     pub caption: Option<Vec<Vec<Words>>>,
 }
 
 impl Arrangement {
+    /// How many rows of text are hidden below the text area.
     pub fn rows_below(&self) -> usize {
         self.rows.len().saturating_sub(self.first_row + usize::from(self.text_area.height))
     }
 }
 
 impl Lesson {
+    /// Lays out the current click within `bands`.
     pub fn arrange(&self, bands: Bands, settings: &Settings) -> Arrangement {
-        let placeholders = self.placeholders(settings);
+        let substitutions = self.substitutions(settings);
         let page = self.page(settings.language);
         let click = &page.clicks[self.click_index];
-        let rows_of = |blocks, width: u16| rows(blocks, width.into(), &placeholders);
+        let rows_of = |blocks, width: u16| rows(blocks, width.into(), &substitutions);
         let caption_in = |width: u16| {
-            click.caption.as_ref().map(|words| wrap(words, width.into(), &placeholders))
+            click.caption.as_ref().map(|words| wrap(words, width.into(), &substitutions))
         };
 
         // A long caption takes its rows from the panes.
@@ -62,10 +69,10 @@ impl Lesson {
         let mut text_area = Rect::default();
         let mut picture = body;
         if self.has_side_pane() {
-            // Only what was said for this scene is kept, in as few rows as it needs.
+            // Show only the text that came with this scene, in as few rows as it needs.
             first_block = click.blocks_before_scene;
             let width = caption_area.width;
-            let needed = rows_of(&page.blocks[first_block..click.blocks_out], width).len() as u16;
+            let needed = rows_of(&page.blocks[first_block..click.blocks_shown], width).len() as u16;
             let [above, panes] =
                 Layout::vertical([Length(needed.min(body.height / 4)), Fill(1)]).areas(body);
             text_area = above.inner(Margin::new(1, 0));
@@ -88,11 +95,11 @@ impl Lesson {
             (picture, text_pane) = (left, Some(right));
         }
 
-        let rows = rows_of(&page.blocks[first_block..click.blocks_out], text_area.width);
+        let rows = rows_of(&page.blocks[first_block..click.blocks_shown], text_area.width);
         let first_new_row =
             rows.partition_point(|row| first_block + row.block < click.blocks_before);
         let last_start = rows.len().saturating_sub(text_area.height.into());
-        // Older text makes way, but what is new is shown from its beginning.
+        // Older text scrolls off the top, but new text is shown from its first row.
         let first_row =
             last_start.min(first_new_row).saturating_add_signed(self.scroll).min(last_start);
         let caption = caption_in(caption_area.width);
@@ -160,17 +167,14 @@ fn text_area_of(pane: Rect) -> Rect {
     Rect { width: area.width.min(MAX_TEXT_WIDTH), ..area }
 }
 
-/// The columns by which a list inside another, or some code, is indented.
-const INDENT: usize = 2;
-
-/// A name that stands in a lesson between braces, and the words that take its place.
-pub struct Placeholder {
+/// A placeholder in a lesson's text, such as `{defect}`, and the text that replaces it.
+pub struct Substitution {
     pub name: &'static str,
     pub text: String,
 }
 
-impl Placeholder {
-    /// `text` with the words in place of the name. Like `pause`, the name may be in any case.
+impl Substitution {
+    /// Replaces the placeholder throughout `text`, ignoring its case.
     fn fill(&self, mut text: String) -> String {
         for (start, name) in text.to_ascii_lowercase().rmatch_indices(self.name) {
             text.replace_range(start..start + name.len(), &self.text);
@@ -179,15 +183,16 @@ impl Placeholder {
     }
 }
 
+/// One screen row of a page's text.
 #[derive(Clone, Debug, Default)]
-pub struct Row {
+pub struct TextRow {
     pub words: Vec<Words>,
     /// Which of the blocks it is part of.
     pub block: usize,
 }
 
 /// The rows of `blocks`, in `width` columns.
-pub fn rows(blocks: &[Block], width: usize, placeholders: &[Placeholder]) -> Vec<Row> {
+fn rows(blocks: &[Block], width: usize, substitutions: &[Substitution]) -> Vec<TextRow> {
     let mut rows = Vec::new();
     for (index, block) in blocks.iter().enumerate() {
         let is_item = |block: &Block| matches!(block.kind, BlockKind::Item { .. });
@@ -195,7 +200,7 @@ pub fn rows(blocks: &[Block], width: usize, placeholders: &[Placeholder]) -> Vec
         let follows_closely =
             |before: &Block| block.kind == BlockKind::Code || (is_item(before) && is_item(block));
         if blocks[..index].last().is_some_and(|before| !follows_closely(before)) {
-            rows.push(Row { words: Vec::new(), block: index - 1 });
+            rows.push(TextRow { words: Vec::new(), block: index - 1 });
         }
         let lead = match &block.kind {
             BlockKind::Item { marker } => " ".repeat(INDENT * (block.depth - 1)) + marker,
@@ -207,23 +212,25 @@ pub fn rows(blocks: &[Block], width: usize, placeholders: &[Placeholder]) -> Vec
             lead.chars().skip(text::width(&lead).saturating_sub(width / 2)).collect();
         let indent = text::width(&lead);
         for (row, mut words) in
-            wrap(&block.words, width - indent, placeholders).into_iter().enumerate()
+            wrap(&block.words, width - indent, substitutions).into_iter().enumerate()
         {
             let text = if row == 0 { lead.clone() } else { " ".repeat(indent) };
             words.insert(0, Words { text, stress: Stress::Plain });
-            rows.push(Row { words, block: index });
+            rows.push(TextRow { words, block: index });
         }
     }
     rows
 }
 
 /// `words` in lines of at most `width` columns, each part still in its own style.
-pub fn wrap(words: &[Words], width: usize, placeholders: &[Placeholder]) -> Vec<Vec<Words>> {
+pub fn wrap(words: &[Words], width: usize, substitutions: &[Substitution]) -> Vec<Vec<Words>> {
     let filled = |words: &Words| {
         if words.stress == Stress::Code {
             words.text.clone()
         } else {
-            placeholders.iter().fold(words.text.clone(), |text, placeholder| placeholder.fill(text))
+            substitutions
+                .iter()
+                .fold(words.text.clone(), |text, substitution| substitution.fill(text))
         }
     };
     let characters: Vec<(char, Stress)> = words

@@ -1,4 +1,4 @@
-//! What a lesson file holds: pages, each of some clicks, each with its text and its scene.
+//! A parsed lesson: its pages, the clicks that reveal each page, and their text and scenes.
 
 use std::sync::Arc;
 
@@ -20,11 +20,13 @@ pub struct Course {
 }
 
 impl Course {
+    /// The pages in `language`, or the only version if there is just one.
     pub fn pages(&self, language: Language) -> &[Page] {
         self.versions.get(language as usize).unwrap_or(&self.versions[0])
     }
 }
 
+/// One slide, which begins at a heading.
 #[derive(Debug, PartialEq)]
 pub struct Page {
     pub title: String,
@@ -36,10 +38,11 @@ pub struct Page {
 /// What the screen shows from one click until the next.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Click {
-    /// How many of the page's blocks are out, and how many were before this click's text came.
-    pub blocks_out: usize,
+    /// How many of the page's blocks are visible.
+    pub blocks_shown: usize,
+    /// The index of the first of the newest blocks, which scrolling keeps in view.
     pub blocks_before: usize,
-    /// How many were out when the scene was set.
+    /// How many blocks were visible before the scene was set.
     pub blocks_before_scene: usize,
     pub scene: Arc<LessonScene>,
     /// How many lines or steps the scene has moved on by.
@@ -48,13 +51,14 @@ pub struct Click {
     pub caption: Option<Vec<Words>>,
 }
 
+/// The picture that a `tromino` block describes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LessonScene {
     pub setup: Setup,
     pub figure: Option<Figure>,
     /// Whether it names its own defect. If not, a small board takes the one of the whole lesson.
     pub has_own_defect: bool,
-    /// How it is to look, where it says so.
+    /// This and the next two override the teacher's settings, where the block gives them.
     pub colouring: Option<Colouring>,
     pub listing: Option<Listing>,
     pub base: Option<Base>,
@@ -95,6 +99,7 @@ pub struct Block {
     pub words: Vec<Words>,
 }
 
+/// How a [`Block`] is laid out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum BlockKind {
     Paragraph,
@@ -105,13 +110,14 @@ pub enum BlockKind {
     Code,
 }
 
-/// Some text that is all in one style. It is safe to show.
+/// A run of text in one style. It has no control characters but line breaks.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Words {
     pub text: String,
     pub stress: Stress,
 }
 
+/// The style of a run of text. Where styles nest, the last of these wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Stress {
     Plain,
@@ -125,7 +131,8 @@ pub fn plain(words: &[Words]) -> String {
     words.iter().map(|words| words.text.as_str()).collect()
 }
 
-/// Reading a lesson takes the command line's parser, so whoever starts the program supplies it.
+/// Where the lesson comes from. Parsing a scene needs the command line's parser, so `cli` supplies
+/// this.
 #[derive(Clone, Debug)]
 pub enum LessonSource {
     /// Our own lesson, which is read only when it is first wanted.
@@ -135,6 +142,7 @@ pub enum LessonSource {
 }
 
 impl LessonSource {
+    /// The lesson, which is parsed now if it is the built-in one and has not been yet.
     pub fn course(&self) -> Arc<Course> {
         match self {
             Self::BuiltIn(read) => read(),
@@ -142,6 +150,7 @@ impl LessonSource {
         }
     }
 
+    /// Why the file could not be reloaded when it was last saved.
     pub fn problem(&self) -> Option<&str> {
         match self {
             Self::BuiltIn(_) => None,

@@ -1,4 +1,7 @@
-//! Turns a lesson's Markdown into pages and clicks.
+//! Parses a lesson's Markdown into pages and clicks.
+//!
+//! A heading starts a page, `<!-- pause -->` starts a click, a `tromino` code block sets the scene,
+//! and a quotation is the picture's caption.
 
 use std::sync::Arc;
 
@@ -13,7 +16,7 @@ const MAX_CLICKS: usize = 2000;
 const MAX_CAPTION_COLUMNS: usize = 200;
 const TAB: &str = "    ";
 
-/// Why some Markdown is no lesson.
+/// Why some Markdown is not a valid lesson.
 #[derive(Debug, thiserror::Error)]
 pub enum MarkdownError {
     #[error("the lesson is empty: it needs a heading, some text or a tromino block")]
@@ -28,8 +31,8 @@ pub struct SceneWithClicks {
     pub clicks: usize,
 }
 
-/// Reads the options in a `tromino` block, or says what is wrong with them. They are those of the
-/// command line, so that supplies this.
+/// Parses the options in a `tromino` block, or says what is wrong with them. They are command-line
+/// options, so `cli` supplies this function.
 pub type SceneReader = fn(&str) -> Result<SceneWithClicks, String>;
 
 /// The pages of the lesson in `text`.
@@ -40,24 +43,24 @@ pub fn read(text: &str, read_scene: SceneReader) -> Result<Vec<Page>, MarkdownEr
             problem: printable(&problem),
         }
     };
-    let mut reader = Reader::new(read_scene).map_err(at(0))?;
+    let mut parser = LessonParser::new(read_scene).map_err(at(0))?;
     for (event, range) in
         Parser::new_ext(text, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS | Options::ENABLE_TABLES)
             .into_offset_iter()
     {
         // A mistake in a scene is on the line of its options, which follows the opening fence.
         let is_scene =
-            matches!((&event, &reader.target), (Event::End(TagEnd::CodeBlock), Target::Scene));
+            matches!((&event, &parser.role), (Event::End(TagEnd::CodeBlock), TextRole::Scene));
         let fence = text[range.clone()].find('\n').filter(|_| is_scene).map_or(0, |end| end + 1);
-        reader.take(event, &text[range.clone()]).map_err(at(range.start + fence))?;
+        parser.take(event, &text[range.clone()]).map_err(at(range.start + fence))?;
     }
-    reader.end_page().map_err(at(text.trim_end().len()))?;
-    if reader.pages.is_empty() { Err(MarkdownError::Empty) } else { Ok(reader.pages) }
+    parser.end_page().map_err(at(text.trim_end().len()))?;
+    if parser.pages.is_empty() { Err(MarkdownError::Empty) } else { Ok(parser.pages) }
 }
 
-/// What the text that is being read is for.
+/// What the text that is being collected will become.
 #[derive(PartialEq, Eq)]
-enum Target {
+enum TextRole {
     Block(BlockKind),
     Title,
     Scene,
@@ -70,25 +73,26 @@ enum Target {
 
 /// What a click has been given so far, apart from its text.
 #[derive(Default)]
-struct OpenClick {
+struct PendingClick {
     /// How many clicks its own scene takes, if it has one.
     scene_clicks: Option<usize>,
     caption: Option<Vec<Words>>,
 }
 
-struct Reader {
+/// Builds pages from the events of the Markdown parser.
+struct LessonParser {
     read_scene: SceneReader,
     pages: Vec<Page>,
     /// The page that is being read. Whatever comes before the first heading has one with no title.
     page: Option<Page>,
-    click: OpenClick,
+    click: PendingClick,
     /// The scene stays until the next one is set, even on another page.
     scene: Arc<LessonScene>,
     advance: usize,
     blocks_before_scene: usize,
-    target: Target,
+    role: TextRole,
     words: Vec<Words>,
-    /// The emphases that are open. Stars that stand for themselves have none.
+    /// The emphases that are open. `None` is for stars that are literal, as in `2*2*2`.
     stresses: Vec<Option<Stress>>,
     /// For each list that is open, its next number if it has numbers.
     lists: Vec<Option<u64>>,
@@ -97,17 +101,17 @@ struct Reader {
     is_after_line_end: bool,
 }
 
-impl Reader {
+impl LessonParser {
     fn new(read_scene: SceneReader) -> Result<Self, String> {
         Ok(Self {
             read_scene,
             pages: Vec::new(),
             page: None,
-            click: OpenClick::default(),
+            click: PendingClick::default(),
             scene: Arc::new(read_scene("")?.scene),
             advance: 0,
             blocks_before_scene: 0,
-            target: Target::Block(BlockKind::Paragraph),
+            role: TextRole::Block(BlockKind::Paragraph),
             words: Vec::new(),
             stresses: Vec::new(),
             lists: Vec::new(),
@@ -120,11 +124,11 @@ impl Reader {
     fn take(&mut self, event: Event, source: &str) -> Result<(), String> {
         match event {
             Event::End(TagEnd::Table) => {
-                self.target = Target::Block(BlockKind::Code);
+                self.role = TextRole::Block(BlockKind::Code);
                 self.add(source, Stress::Code);
                 self.end_block()?;
             }
-            _ if self.target == Target::Table => {}
+            _ if self.role == TextRole::Table => {}
             Event::Start(Tag::Emphasis) => self.begin_stress(Stress::Emphasis, "*"),
             Event::Start(Tag::Strong) => self.begin_stress(Stress::Strong, "**"),
             Event::End(TagEnd::Emphasis) => self.end_stress("*"),
@@ -149,16 +153,17 @@ impl Reader {
         Ok(())
     }
 
+    /// Ends the current block, and begins the one that `tag` opens.
     fn start(&mut self, tag: Tag, source: &str) -> Result<(), String> {
-        let target = match tag {
+        let role = match tag {
             // A link or an image is shown as its words, since a lesson opens nothing.
             Tag::Link { .. } | Tag::Image { .. } => return Ok(()),
             // The first paragraph of an item is the item itself.
             Tag::Paragraph if self.words.is_empty() => return Ok(()),
-            Tag::Heading { .. } => Target::Title,
-            Tag::Table(_) => Target::Table,
-            Tag::HtmlBlock => Target::Html,
-            Tag::MetadataBlock(_) => Target::Nothing,
+            Tag::Heading { .. } => TextRole::Title,
+            Tag::Table(_) => TextRole::Table,
+            Tag::HtmlBlock => TextRole::Html,
+            Tag::MetadataBlock(_) => TextRole::Nothing,
             Tag::CodeBlock(CodeBlockKind::Fenced(ref language)) => {
                 let last_line = source.trim_end().rsplit_once('\n').map_or("", |(_, last)| last);
                 if !last_line.ends_with("```") && !last_line.ends_with("~~~") {
@@ -169,7 +174,7 @@ impl Reader {
                     .split_once(char::is_whitespace)
                     .unwrap_or((language.trim(), ""))
                 {
-                    (name, "") if name.eq_ignore_ascii_case("tromino") => Target::Scene,
+                    (name, "") if name.eq_ignore_ascii_case("tromino") => TextRole::Scene,
                     (name, _) if name.eq_ignore_ascii_case("tromino") => {
                         return Err("a scene's options go on the line after ```tromino".to_owned());
                     }
@@ -178,12 +183,12 @@ impl Reader {
                             "a scene begins with ```tromino, and not with ```{name}"
                         ));
                     }
-                    _ => Target::Block(BlockKind::Code),
+                    _ => TextRole::Block(BlockKind::Code),
                 }
             }
-            Tag::CodeBlock(CodeBlockKind::Indented) => Target::Block(BlockKind::Code),
-            Tag::Item => Target::Block(BlockKind::Item { marker: self.next_marker() }),
-            _ => Target::Block(BlockKind::Paragraph),
+            Tag::CodeBlock(CodeBlockKind::Indented) => TextRole::Block(BlockKind::Code),
+            Tag::Item => TextRole::Block(BlockKind::Item { marker: self.next_marker() }),
+            _ => TextRole::Block(BlockKind::Paragraph),
         };
         self.end_block()?;
         match tag {
@@ -191,7 +196,7 @@ impl Reader {
             Tag::BlockQuote(_) => self.quote_depth += 1,
             _ => {}
         }
-        self.target = target;
+        self.role = role;
         Ok(())
     }
 
@@ -221,7 +226,7 @@ impl Reader {
     }
 
     fn stress(&self) -> Stress {
-        let is_code = self.target == Target::Block(BlockKind::Code);
+        let is_code = self.role == TextRole::Block(BlockKind::Code);
         self.stresses
             .iter()
             .flatten()
@@ -231,10 +236,11 @@ impl Reader {
             .unwrap_or(Stress::Plain)
     }
 
+    /// Appends `text` to the current block.
     fn add(&mut self, text: &str, stress: Stress) {
         // A line's end is a space, except between Chinese characters, which have none.
         let is_wide = |character: Option<char>| {
-            character.is_some_and(|own| text::width(&own.to_string()) == 2)
+            character.is_some_and(|character| text::width(&character.to_string()) == 2)
         };
         let last = self.words.last().and_then(|words| words.text.chars().last());
         if std::mem::take(&mut self.is_after_line_end)
@@ -270,30 +276,31 @@ impl Reader {
         Ok(())
     }
 
-    /// Gives the text that has been read to what it was for.
+    /// Uses the collected text according to its role: as a title, a scene or a block.
     fn end_block(&mut self) -> Result<(), String> {
         let words = std::mem::take(&mut self.words);
         let plain = course::plain(&words);
         self.is_after_line_end = false;
-        match std::mem::replace(&mut self.target, Target::Block(BlockKind::Paragraph)) {
-            Target::Title => {
+        match std::mem::replace(&mut self.role, TextRole::Block(BlockKind::Paragraph)) {
+            TextRole::Title => {
                 self.end_page()?;
-                self.page().title = safe(&plain).replace('\n', " ");
+                self.page().title = sanitized(&plain).replace('\n', " ");
             }
-            Target::Scene => self.set_scene(&plain)?,
-            Target::Html => {
+            TextRole::Scene => self.set_scene(&plain)?,
+            TextRole::Html => {
                 self.take_html(&plain)?;
                 self.end_block()?;
             }
-            Target::Block(kind) if !plain.trim().is_empty() => self.add_block(kind, words)?,
-            Target::Block(_) | Target::Table | Target::Nothing => {}
+            TextRole::Block(kind) if !plain.trim().is_empty() => self.add_block(kind, words)?,
+            TextRole::Block(_) | TextRole::Table | TextRole::Nothing => {}
         }
         Ok(())
     }
 
+    /// Adds a block to the page, or to the caption if it is inside a quotation.
     fn add_block(&mut self, kind: BlockKind, mut words: Vec<Words>) -> Result<(), String> {
         for words in &mut words {
-            words.text = safe(&words.text);
+            words.text = sanitized(&words.text);
         }
         if let Some(last) = words.last_mut() {
             last.text.truncate(last.text.trim_end().len());
@@ -329,10 +336,11 @@ impl Reader {
         }
         self.scene = Arc::new(read.scene);
         self.advance = 0;
-        self.blocks_before_scene = self.page().clicks.last().map_or(0, |click| click.blocks_out);
+        self.blocks_before_scene = self.page().clicks.last().map_or(0, |click| click.blocks_shown);
         Ok(())
     }
 
+    /// The current page, which is created if there is none yet.
     fn page(&mut self) -> &mut Page {
         self.page.get_or_insert_with(|| Page {
             title: String::new(),
@@ -341,20 +349,21 @@ impl Reader {
         })
     }
 
+    /// Adds the pending click to the page, or several if its scene has `--clicks`.
     fn end_click(&mut self) -> Result<(), String> {
-        let OpenClick { scene_clicks, caption } = std::mem::take(&mut self.click);
-        let blocks_out = self.page().blocks.len();
+        let PendingClick { scene_clicks, caption } = std::mem::take(&mut self.click);
+        let blocks_shown = self.page().blocks.len();
         // With no new text, what came last stays the newest.
         let blocks_before = match self.page().clicks.last() {
-            Some(last) if last.blocks_out == blocks_out => last.blocks_before,
-            last => last.map_or(0, |last| last.blocks_out),
+            Some(last) if last.blocks_shown == blocks_shown => last.blocks_before,
+            last => last.map_or(0, |last| last.blocks_shown),
         };
         for index in 0..scene_clicks.unwrap_or(1) {
             self.advance += usize::from(index > 0);
             let Self { advance, blocks_before_scene, .. } = *self;
             let scene = Arc::clone(&self.scene);
             let click = Click {
-                blocks_out,
+                blocks_shown,
                 blocks_before,
                 blocks_before_scene,
                 scene,
@@ -381,13 +390,13 @@ impl Reader {
     }
 }
 
-/// Whether `word` is so like `keyword` that passing over it would probably hide a slip of the finger.
+/// Whether `word` is probably a typo for `keyword`, and so should be reported and not ignored.
 fn is_misspelt(word: &str, keyword: &str) -> bool {
     strsim::osa_distance(&word.to_lowercase(), keyword) <= keyword.len() / 3
 }
 
-/// `text` with plain spaces for all others, and with `?` for whatever a terminal would obey.
-fn safe(text: &str) -> String {
+/// `text` with plain spaces for all white space but line breaks, and `?` for control characters.
+fn sanitized(text: &str) -> String {
     let line = |line: &str| printable(&line.replace('\t', TAB).replace(char::is_whitespace, " "));
     text.split('\n').map(line).collect::<Vec<_>>().join("\n")
 }

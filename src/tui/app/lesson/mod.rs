@@ -1,4 +1,7 @@
-//! A lesson that is being given: a place in its course, and the scene as the teacher has changed it.
+//! The lesson mode: the current page and click, and the scene that goes with them.
+//!
+//! `markdown` parses a lesson into the types of `course`, `arrangement` lays out a click on the
+//! screen, and `figure` has the pictures that are not the plain replay.
 
 mod arrangement;
 pub mod course;
@@ -9,7 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use arrangement::Arrangement;
-use arrangement::Placeholder;
+use arrangement::Substitution;
 use course::{Click, Course, LessonScene, Page};
 pub use figure::{Figure, Illustration};
 
@@ -22,6 +25,7 @@ use crate::text::notation::Notation;
 use crate::text::{Language, Phrase, Term};
 use crate::tui::layout::{Bands, Panes};
 
+/// A lesson in progress. A page is revealed in clicks, as a slide is.
 #[derive(Clone, Debug)]
 pub struct Lesson {
     course: Arc<Course>,
@@ -35,12 +39,14 @@ pub struct Lesson {
     explorer: Explorer,
     /// How many rows the text has been scrolled from where it would be.
     scroll: isize,
-    /// Whether the teacher's choice of colours and code goes before the scene's, on this page.
+    /// Whether the teacher has chosen colours or a listing on this page, which overrides the
+    /// scene's.
     is_look_chosen: bool,
     /// The list of pages, while it is open.
     pub contents: Option<Menu>,
 }
 
+/// A board that the teacher has resized or moved the defect on: as `written`, and as now `shown`.
 #[derive(Clone, Copy, Debug)]
 struct ChangedBoard {
     written: Chessboard,
@@ -51,6 +57,7 @@ impl Lesson {
     /// The size of the board whose defect all the pages share.
     pub const K: u32 = 3;
 
+    /// The first click of `course`, with the defect placed as on `board`.
     pub fn new(course: Arc<Course>, board: Chessboard) -> Self {
         let mut lesson = Self {
             course,
@@ -67,7 +74,8 @@ impl Lesson {
         lesson
     }
 
-    /// Goes on with a new version of the course, at the page of the same title or else number.
+    /// Switches to a new version of the course. It stays on the page with the same title, or
+    /// failing that the same number.
     pub fn reload(&mut self, course: Arc<Course>) {
         if Arc::ptr_eq(&course, &self.course) {
             return;
@@ -81,10 +89,12 @@ impl Lesson {
         self.go_to(nearest.unwrap_or(self.page_index), self.click_index);
     }
 
+    /// All pages, in `language` if the lesson has it.
     pub fn pages(&self, language: Language) -> &[Page] {
         self.course.pages(language)
     }
 
+    /// The current page.
     pub fn page(&self, language: Language) -> &Page {
         &self.pages(language)[self.page_index]
     }
@@ -94,6 +104,7 @@ impl Lesson {
         self.page_index
     }
 
+    /// How many pages there are, which is the same in every language.
     pub fn page_count(&self) -> usize {
         self.pages(Language::default()).len()
     }
@@ -103,10 +114,12 @@ impl Lesson {
         self.click_index
     }
 
+    /// How many clicks the current page has.
     pub fn click_count(&self) -> usize {
         self.page(Language::default()).clicks.len()
     }
 
+    /// Whether this is the last click of the last page.
     pub fn is_at_end(&self) -> bool {
         self.page_index + 1 == self.page_count() && self.click_index + 1 == self.click_count()
     }
@@ -116,14 +129,17 @@ impl Lesson {
         self.full_board
     }
 
+    /// The explorer that shows the current scene.
     pub fn explorer(&self) -> &Explorer {
         &self.explorer
     }
 
+    /// The scene's `--figure`, if it has one.
     pub fn figure(&self) -> Option<Figure> {
         self.scene().figure
     }
 
+    /// Whether the code or the tree is shown beside the picture.
     pub fn has_side_pane(&self) -> bool {
         self.explorer.side_pane.is_some() && self.shows_replay()
     }
@@ -138,10 +154,10 @@ impl Lesson {
     /// The teacher's `settings`, with those that the scene gives in their place.
     pub fn settings(&self, settings: Settings) -> Settings {
         let scene = self.scene();
-        let is_heeded = !self.is_look_chosen;
+        let uses_scene_look = !self.is_look_chosen;
         Settings {
-            colouring: scene.colouring.filter(|_| is_heeded).unwrap_or(settings.colouring),
-            listing: scene.listing.filter(|_| is_heeded).unwrap_or(settings.listing),
+            colouring: scene.colouring.filter(|_| uses_scene_look).unwrap_or(settings.colouring),
+            listing: scene.listing.filter(|_| uses_scene_look).unwrap_or(settings.listing),
             base: scene.base.unwrap_or(settings.base),
             ..settings
         }
@@ -152,7 +168,7 @@ impl Lesson {
         self.is_look_chosen = true;
     }
 
-    /// What stands under a scene that has no caption. A bare board needs no words.
+    /// The narration under a scene that has no caption. A bare board has none.
     pub fn narrate(&self, notation: Notation, listing: Listing) -> Vec<Phrase> {
         let replay = &self.explorer.replay;
         if self.figure() == Some(Figure::MainLines) && figure::is_before_late_mark(replay) {
@@ -168,14 +184,15 @@ impl Lesson {
     /// The words that the file puts under the picture at this click, if there are any.
     pub fn caption(&self, settings: &Settings) -> Option<String> {
         let words = self.page(settings.language).clicks[self.click_index].caption.as_ref()?;
-        let rows = arrangement::wrap(words, u16::MAX.into(), &self.placeholders(settings));
+        let rows = arrangement::wrap(words, u16::MAX.into(), &self.substitutions(settings));
         Some(course::plain(&rows.concat()))
     }
 
-    /// What there is to read at this click: the title, each block that is out, and the caption.
+    /// All the text at this click: the title, each block that is shown, and the caption or
+    /// narration.
     pub fn passages(&self, settings: &Settings) -> Vec<String> {
         let page = self.page(settings.language);
-        let blocks = &page.blocks[..page.clicks[self.click_index].blocks_out];
+        let blocks = &page.blocks[..page.clicks[self.click_index].blocks_shown];
         let mut passages = vec![page.title.clone()];
         passages.extend(blocks.iter().map(|block| course::plain(&block.words)));
         match self.caption(settings) {
@@ -188,17 +205,17 @@ impl Lesson {
         passages
     }
 
-    /// The words that depend on the defect, or on the keys that work.
-    fn placeholders(&self, settings: &Settings) -> Vec<Placeholder> {
+    /// The values of the placeholders that a lesson's text may use, such as `{defect}`.
+    fn substitutions(&self, settings: &Settings) -> Vec<Substitution> {
         let board = self.explorer.board();
         let keys = keymap::lesson(settings.device);
         let quadrant = Quadrant::about(board.window().middle(), board.defect());
-        let placeholder = |name, text| Placeholder { name, text };
+        let substitution = |name, text| Substitution { name, text };
         vec![
-            placeholder("{defect}", Notation::full(settings.base).cell(board.defect())),
-            placeholder("{quadrant}", settings.language.term(quadrant.into()).to_owned()),
-            placeholder("{arrows}", keys.keys_for_hint(Term::HintDefect)),
-            placeholder("{esc}", keys.keys_for_hint(Term::HintLeave)),
+            substitution("{defect}", Notation::full(settings.base).cell(board.defect())),
+            substitution("{quadrant}", settings.language.term(quadrant.into()).to_owned()),
+            substitution("{arrows}", keys.keys_for_hint(Term::HintDefect)),
+            substitution("{esc}", keys.keys_for_hint(Term::HintLeave)),
         ]
     }
 
@@ -215,7 +232,7 @@ impl Lesson {
         &self.click().scene
     }
 
-    /// Returns why not, if the scene cannot do what was asked.
+    /// Performs `action`. Returns a notice if the scene does not allow it.
     pub(super) fn update(&mut self, action: LessonAction) -> Option<Phrase> {
         let Self { page_index, click_index, .. } = *self;
         let is_last_page = page_index + 1 == self.page_count();
@@ -241,6 +258,7 @@ impl Lesson {
         None
     }
 
+    /// Performs `action` in the list of pages.
     pub(super) fn update_contents(&mut self, action: MenuAction) {
         let count = self.page_count();
         if let Some(page) = Menu::update(&mut self.contents, action, count) {
@@ -248,7 +266,7 @@ impl Lesson {
         }
     }
 
-    /// Goes to a click of a page, or to the last of either.
+    /// Goes to a click of a page. An index that is too large means the last one.
     pub fn go_to(&mut self, page_index: usize, click_index: usize) {
         let page_index = page_index.min(self.page_count() - 1);
         if std::mem::replace(&mut self.page_index, page_index) != page_index {
@@ -260,7 +278,7 @@ impl Lesson {
         self.set_scene();
     }
 
-    /// The k of the scene's board, if that is one which has the whole lesson's defect.
+    /// The k of the scene's board, if it takes its defect from `full_board`.
     fn shared_k(&self) -> Option<u32> {
         let scene = self.scene();
         scene.setup.board.size().k().filter(|&k| k <= Self::K && !scene.has_own_defect)
@@ -271,9 +289,11 @@ impl Lesson {
         self.shared_k().map_or(self.scene().setup.board, |k| self.full_board.resized(k).into())
     }
 
+    /// Rebuilds the explorer for the current click, and keeps the teacher's board if it still
+    /// suits.
     fn set_scene(&mut self) {
         let written = self.written_board();
-        let suits = |board: Chessboard| self.refusal_of(board).is_none();
+        let suits = |board: Chessboard| self.why_unsuitable(board).is_none();
         let changed =
             self.changed.filter(|changed| changed.written == written && suits(changed.shown));
         let Click { scene, advance, .. } = self.click();
@@ -310,7 +330,7 @@ impl Lesson {
         };
         let written = self.written_board();
         let shown = if size == written.size() { written } else { shown.resized(size) };
-        let refusal = self.refusal_of(shown);
+        let refusal = self.why_unsuitable(shown);
         if refusal.is_none() {
             self.changed = Some(ChangedBoard { written, shown });
             self.set_scene();
@@ -319,7 +339,7 @@ impl Lesson {
     }
 
     /// Why the scene cannot be shown on `board`, if it cannot.
-    fn refusal_of(&self, board: Chessboard) -> Option<Phrase> {
+    fn why_unsuitable(&self, board: Chessboard) -> Option<Phrase> {
         let LessonScene { setup, figure, .. } = self.scene();
         if !setup.points.is_empty() && board.size() != setup.board.size() {
             return Some(Phrase::SceneKeepsSize);
@@ -332,7 +352,7 @@ impl Lesson {
         Some(Phrase::SceneTakesK { min: *broken.start(), max: *broken.end() })
     }
 
-    /// Brings the cameras and the scrolling into line with the screen.
+    /// Aims the views and clamps the scroll position, after the screen or the click has changed.
     pub(super) fn settle(&mut self, bands: Bands, settings: &Settings, may_move: bool) {
         let Arrangement { picture, first_row, .. } = self.arrange(bands, settings);
         if self.scroll != 0 {
@@ -343,10 +363,12 @@ impl Lesson {
         self.explorer.aim_at(Some(picture), replay, settings.painter(), may_move);
     }
 
+    /// How long until the scene has something new to show, unless nothing is moving.
     pub(super) fn until_next_tick(&self) -> Option<Duration> {
         self.explorer.until_next_tick()
     }
 
+    /// Lets time pass, and returns whether that changed the scene.
     pub(super) fn tick(&mut self, elapsed: Duration) -> bool {
         self.explorer.tick(elapsed)
     }

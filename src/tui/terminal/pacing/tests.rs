@@ -57,13 +57,13 @@ impl Simulation {
     fn send(&mut self, bytes: usize) {
         let wrapped = self.pacing.wrap(&"x".repeat(bytes), self.clock());
         self.frames.push(self.now);
-        for part in wrapped.split_inclusive(REQUEST) {
+        for part in wrapped.split_inclusive(STATUS_REQUEST) {
             let begins = self.idle_at.max(self.now);
             self.idle_at = begins + Duration::from_secs(part.len() as u64) / self.bytes_per_second;
             if begins < self.stall.end && self.idle_at > self.stall.start {
                 self.idle_at += self.stall.end - begins.max(self.stall.start);
             }
-            if part.ends_with(REQUEST) {
+            if part.ends_with(STATUS_REQUEST) {
                 self.answers.push_back(self.idle_at + self.round_trip);
             }
         }

@@ -10,6 +10,7 @@ use crate::text::{Phrase, Term};
 use crate::tui::app::{HelpBook, HelpLine, Sample};
 use crate::tui::ui::kit::{Look, PaneBorder};
 
+/// One page of the help.
 pub struct HelpPage<'a> {
     pub look: Look,
     pub book: &'a HelpBook,

@@ -1,4 +1,4 @@
-//! What a class adds to the screen: a badge in the header, and the teacher's card on how to join.
+//! The class's badge in the header, and the two pop-ups: the card on how to join, and the menu.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -14,8 +14,9 @@ use crate::tui::ui::kit::{Look, PaneBorder, Prose};
 /// The header keeps this many columns for k and the defect.
 const MIN_HEADER_WIDTH: usize = 22;
 const CARD_WIDTH: u16 = 64;
+const MENU_WIDTH: u16 = 66;
 
-/// The end of a header of `width`, unless `app` is in no class.
+/// The class's status for the right end of a header of `width`, or `None` outside a class.
 pub fn class_badge(look: Look, app: &App, width: u16) -> Option<Line<'static>> {
     let styles = look.styles;
     let key = Seat::key_to_gather;
@@ -49,7 +50,7 @@ pub fn class_badge(look: Look, app: &App, width: u16) -> Option<Line<'static>> {
                 .collect()
         }
     };
-    // The first parts make way, but the last one always stays.
+    // Drop parts from the front until the line fits, but always keep the last.
     let from = |first: usize| {
         Line::from_iter(parts[first..].iter().flat_map(|part| [Span::raw("  "), part.clone()]))
     };
@@ -57,6 +58,7 @@ pub fn class_badge(look: Look, app: &App, width: u16) -> Option<Line<'static>> {
     (0..parts.len()).map(from).find(fits).or(Some(from(parts.len() - 1)))
 }
 
+/// The pop-up on the teacher's screen that says how to join.
 pub struct InvitationCard<'a> {
     pub look: Look,
     pub teacher: &'a Teacher,
@@ -103,8 +105,7 @@ impl Widget for InvitationCard<'_> {
     }
 }
 
-const WIDTH: u16 = 66;
-
+/// One row of a [`MenuPane`].
 pub struct MenuEntry<'a> {
     pub number: usize,
     /// A short name, which is left out on a narrow screen.
@@ -112,6 +113,7 @@ pub struct MenuEntry<'a> {
     pub words: &'a str,
 }
 
+/// A pop-up menu, such as the list of slips or of a lesson's pages.
 pub struct MenuPane<'a> {
     pub look: Look,
     pub title: Term,
@@ -122,7 +124,7 @@ pub struct MenuPane<'a> {
 impl Widget for MenuPane<'_> {
     fn render(self, body: Rect, buffer: &mut Buffer) {
         let Self { look, title, entries, menu } = self;
-        let pane = body.centered(Length(WIDTH), Length(entries.len() as u16 + 2));
+        let pane = body.centered(Length(MENU_WIDTH), Length(entries.len() as u16 + 2));
         // Whole rows are cleared, so that the border cuts no wide character in half.
         Clear.render(Rect { x: body.x, width: body.width, ..pane }, buffer);
         let place = (entries.len() as u16 + 2 > pane.height)
@@ -133,7 +135,7 @@ impl Widget for MenuPane<'_> {
         let widest =
             |width: fn(&MenuEntry) -> usize| entries.iter().map(width).max().unwrap_or(0) as u16;
         let name_width =
-            if pane.width == WIDTH { widest(|entry| text::width(entry.name)) } else { 0 };
+            if pane.width == MENU_WIDTH { widest(|entry| text::width(entry.name)) } else { 0 };
         let widths =
             [Length(widest(|entry| entry.number.to_string().len())), Length(name_width), Fill(1)];
         let rows = entries.iter().enumerate().map(|(index, entry)| {

@@ -1,4 +1,5 @@
-//! The header: what the puzzle is, or where that is too long, its k, size, defect and count.
+//! The top and bottom rows of the screen. The header describes the board. The footer shows the key
+//! hints, or the prompt or a notice in their place.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -17,8 +18,11 @@ use crate::tui::ui::kit::{Look, Prose};
 
 /// Where numbers must be no longer than this, the gaps between the parts narrow too.
 const MAX_DIGITS_WITH_NARROW_GAPS: usize = 11;
+/// A long notice grows upwards from the footer, to at most this many rows.
+const MAX_NOTICE_ROWS: u16 = 6;
+const HINT_GAP: &str = "  ";
 
-/// A part of the header. On a narrow screen they make way for the others in this order.
+/// A part of the header. On a narrow screen, parts are dropped in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum HeaderPart {
     Name,
@@ -28,6 +32,8 @@ enum HeaderPart {
     Essential,
 }
 
+/// The top row: the task in a sentence, or if that is too long, k, the size, the defect and the
+/// count.
 pub struct Header<'a> {
     pub look: Look,
     pub mode: &'a Mode,
@@ -39,22 +45,22 @@ impl Widget for Header<'_> {
             Mode::Explorer(explorer) => {
                 let board = explorer.board();
                 let task = self
-                    .task(board, area.width)
+                    .task_line(board, area.width)
                     .filter(|_| explorer.replay.order() == Order::Depth);
-                task.unwrap_or_else(|| self.fitted(board, area.width))
+                task.unwrap_or_else(|| self.fitted_line(board, area.width))
             }
-            Mode::Lesson(lesson) => self.fitted(lesson.explorer().board(), area.width),
-            Mode::Quiz(quiz) => self.fitted(quiz.board(), area.width),
-            Mode::Puzzle(puzzle) => self.fitted(puzzle.board(), area.width),
-            Mode::Review(review) => self.checked(review.verdict()),
+            Mode::Lesson(lesson) => self.fitted_line(lesson.explorer().board(), area.width),
+            Mode::Quiz(quiz) => self.fitted_line(quiz.board(), area.width),
+            Mode::Puzzle(puzzle) => self.fitted_line(puzzle.board(), area.width),
+            Mode::Review(review) => self.review_line(review.verdict()),
         };
         line.render(area, buffer);
     }
 }
 
 impl Header<'_> {
-    /// Says what the puzzle is, if there is room for that in full.
-    fn task(&self, board: Chessboard, width: u16) -> Option<Line<'static>> {
+    /// The task as a full sentence, if there is room for it.
+    fn task_line(&self, board: Chessboard, width: u16) -> Option<Line<'static>> {
         if !board.has_tiling() || board.tromino_count() < 2 {
             return None;
         }
@@ -74,7 +80,7 @@ impl Header<'_> {
     }
 
     /// The header with as many parts as fit, and then with the longest numbers that do.
-    fn fitted(&self, board: Chessboard, width: u16) -> Line<'static> {
+    fn fitted_line(&self, board: Chessboard, width: u16) -> Line<'static> {
         let fits = |line: &Line| line.width() <= width.into();
         let from = |first_kept| {
             let write = |notation| self.line(board, notation, first_kept);
@@ -90,6 +96,7 @@ impl Header<'_> {
         parts.into_iter().map(from).find(fits).unwrap_or_default()
     }
 
+    /// The header without the parts that come before `first_kept`.
     fn line(&self, board: Chessboard, notation: Notation, first_kept: HeaderPart) -> Line<'static> {
         let look = self.look;
         let mut parts = vec![(HeaderPart::Name, Span::styled("tromino", look.styles.strong()))];
@@ -120,8 +127,8 @@ impl Header<'_> {
         Line::from_iter(kept.flat_map(|(_, span)| [Span::raw(gap), span]).skip(1))
     }
 
-    /// A checked board may have any size, and no defect.
-    fn checked(&self, verdict: &Verdict) -> Line<'static> {
+    /// The header for a checked board, which may have any size and may lack a defect.
+    fn review_line(&self, verdict: &Verdict) -> Line<'static> {
         let look = self.look;
         let size = Notation::dimensions(verdict.board.size());
         let defect = verdict
@@ -132,10 +139,8 @@ impl Header<'_> {
     }
 }
 
-/// A long notice grows upwards from the footer, to at most this many rows.
-const MAX_NOTICE_ROWS: u16 = 6;
-const HINT_GAP: &str = "  ";
-
+/// The bottom row. It shows the first there is of the prompt, a caption, a notice, a problem with a
+/// file, and the key hints.
 pub struct Footer<'a> {
     pub look: Look,
     pub app: &'a App,
@@ -147,12 +152,12 @@ impl Widget for Footer<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let app = self.app;
         if let Some(prompt) = app.prompt() {
-            return self.typed_text(prompt, area.width).render(area, buffer);
+            return self.prompt_line(prompt, area.width).render(area, buffer);
         }
         let mut hints_area = area;
         let mut notice_bottom = area.bottom();
         if let Some(key) = app.shared.last_key.filter(|_| app.settings.show_keys) {
-            let badge = self.badge(key);
+            let badge = self.key_badge(key);
             let columns = Layout::horizontal([Fill(1), Length(badge.width() as u16)]);
             let [rest, badge_area] = columns.areas(area);
             badge.render(badge_area, buffer);
@@ -183,7 +188,8 @@ impl Widget for Footer<'_> {
 }
 
 impl Footer<'_> {
-    fn typed_text<'a>(&self, prompt: &'a Prompt, width: u16) -> Line<'a> {
+    /// The `:` prompt with the text that has been typed.
+    fn prompt_line<'a>(&self, prompt: &'a Prompt, width: u16) -> Line<'a> {
         let styles = self.look.styles;
         // The end of a long text is where the typing is. The colon and the cursor need room too.
         let mut tails = prompt.text.char_indices().map(|(start, _)| &prompt.text[start..]);
@@ -192,8 +198,8 @@ impl Footer<'_> {
         Line::from(vec![Span::styled(":", styles.key()), Span::raw(shown), cursor])
     }
 
-    /// The key for an audience, with its word if the footer has one for it.
-    fn badge(&self, key: Key) -> Line<'static> {
+    /// The badge of `--show-keys`: the key's name, with its hint if the footer has one.
+    fn key_badge(&self, key: Key) -> Line<'static> {
         let styles = self.look.styles;
         let mut badge =
             Line::from(Span::styled(format!(" {} ", key.name()), styles.strong().reversed()));

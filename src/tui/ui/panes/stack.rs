@@ -19,6 +19,7 @@ const MIN_NAME_WIDTH: usize = 2;
 const MAX_T_DIGITS: usize = 9;
 const MAX_DISTANCE_FROM_COUNTER: u128 = 9999;
 
+/// The pane that shows the call stack at the replay's current position.
 pub struct StackPane<'a> {
     pub look: Look,
     pub replay: &'a Replay,
@@ -71,7 +72,8 @@ impl StackPane<'_> {
         self.replay.run().source()?.counter(self.look.settings.listing)
     }
 
-    /// Whether each call has a number of its own to show. Someone else's program has its own names for that.
+    /// Whether to add a column for `t`, the number of each call's tromino. A traced program has its
+    /// own variables instead.
     fn has_t(&self) -> bool {
         self.counter().is_some() || !self.replay.has_lines()
     }
@@ -145,6 +147,7 @@ impl StackPane<'_> {
         StatefulWidget::render(table, area, buffer, &mut innermost);
     }
 
+    /// The cells of the row for the call at `depth`.
     fn row(&self, columns: Columns, moment: &Moment, depth: usize) -> Vec<String> {
         let notation = self.look.full_notation();
         let call = &moment.stack[depth];
@@ -166,6 +169,7 @@ impl StackPane<'_> {
         row
     }
 
+    /// The cells for [`Columns::Path`]: the size, the quadrant within `caller`, and the hole.
     fn path_row(&self, call: &Call, caller: Option<&Call>) -> Vec<String> {
         let look = self.look;
         let place = caller.map(|caller| quadrant_arrow(call.quadrant_in(caller)));
@@ -181,7 +185,8 @@ impl StackPane<'_> {
         vec![Notation::dimensions_in_short(call.window.size()), String::from_iter(place), hole]
     }
 
-    /// A call's own number. A long one is given by its distance from the counter, or else roughly.
+    /// Formats `t`. A long one is written relative to the counter if it is near, and else as
+    /// `1.23e30`.
     fn t_text(&self, t: u128, counter: u128) -> String {
         let name = self.counter().unwrap_or_default();
         match counter.checked_sub(t) {

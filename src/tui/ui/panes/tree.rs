@@ -18,7 +18,10 @@ use crate::tui::ui::kit::{Look, PaneBorder};
 
 /// The tree keeps at least this many rows before the cost gets all of its lines.
 const MIN_TREE_ROWS: u16 = 13;
+/// The height of a call's box where there is room to spare. It is odd, so that a label is in the middle.
+const TALL_BOX: u16 = 3;
 
+/// The bordered pane, with the [`Tree`] above the derivation of the cost.
 pub struct TreePane<'a> {
     pub look: Look,
     pub replay: &'a Replay,
@@ -51,12 +54,12 @@ impl Widget for TreePane<'_> {
 }
 
 impl TreePane<'_> {
-    /// The tree, and then the border, a gap and the cost in full.
+    /// The height that shows everything: the tree, the border, a gap and the whole cost.
     pub fn full_height(depths: u16, cost: &Cost) -> u16 {
         Tree::full_height(depths) + 3 + cost.line_count() as u16
     }
 
-    /// As much of `cost` as fits into `rows`.
+    /// The derivation of `cost`, or only its one-line form if `rows` are too few.
     fn working(&self, cost: &Cost, rows: usize) -> Vec<Line<'static>> {
         let look = self.look;
         let plain = |phrase: &Phrase| Line::raw(look.say(phrase.clone()));
@@ -69,10 +72,7 @@ impl TreePane<'_> {
     }
 }
 
-/// The height of a call's box where there is room to spare. It is odd, so that a label is in the middle.
-const TALL_BOX: u16 = 3;
-
-/// As many depths as there is room for, and below them the sum.
+/// The diagram alone: a row of boxes for each depth that fits, and the total below them.
 pub struct Tree<'a> {
     pub look: Look,
     pub replay: &'a Replay,
@@ -129,7 +129,7 @@ impl Tree<'_> {
         Self::height_with(depths, 1)
     }
 
-    /// The same with boxes of `box_height` rows.
+    /// Like [`Self::full_height`], with boxes of `box_height` rows.
     pub fn height_with(depths: u16, box_height: u16) -> u16 {
         (LINES_PER_DEPTH as u16 + box_height - 1) * depths + 1
     }
@@ -139,6 +139,7 @@ impl Tree<'_> {
         if Self::height_with(depths, TALL_BOX) <= rows { TALL_BOX } else { 1 }
     }
 
+    /// Draws a depth's heading: its `calls` on the left, and its `share` on the right if that fits.
     fn render_words(&self, calls: &Phrase, share: &str, line: Rect, buffer: &mut Buffer) {
         let look = self.look;
         let said = look.say(calls.clone());
@@ -164,7 +165,7 @@ impl Tree<'_> {
         }
     }
 
-    /// A call is a box with a gap after it, and a crowd is a bar.
+    /// Draws one call as a box with a gap after it, or many calls that are too narrow as one bar.
     fn call_box(&self, node: &CallBox, label: &str, width: usize) -> Line<'static> {
         let styles = self.look.styles;
         let ink = node.ink;
