@@ -1,4 +1,5 @@
-//! Puts the words of a command line into the shape that clap expects.
+//! Makes the command line more forgiving than clap alone is, by rewriting the arguments before clap
+//! parses them and adding a tip to its errors.
 
 use std::ffi::OsString;
 
@@ -7,7 +8,7 @@ use clap::error::{ContextKind, ContextValue};
 
 use crate::text::notation;
 
-/// Makes one word of the two numbers in a cell, as in `--defect 3 5` or `--defect 3, 5`.
+/// Joins a cell's two numbers into one argument, as in `--defect 3 5` or `--defect 3, 5`.
 pub fn join_split_cells(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let is_one_number = |word: &OsString| {
         word.to_str().and_then(notation::numbers).is_some_and(|numbers| numbers.len() == 1)
@@ -29,8 +30,8 @@ pub fn join_split_cells(arguments: impl Iterator<Item = OsString>) -> Vec<OsStri
     words
 }
 
-/// Moves a command of `program` that follows some options to the front, just after the program's
-/// name. An option's value is no command, as `man` is not in `--mark man print`.
+/// Moves a subcommand that follows options to the front: `-k 2 print` becomes `print -k 2`. An
+/// option's value is never taken for the subcommand, so `--mark man print` runs `print`.
 pub fn move_command_first(words: &mut [OsString], program: &Command) {
     let is_option = |word: &OsString| word.as_encoded_bytes().starts_with(b"-");
     let needs_value = |word: &OsString| {
@@ -57,13 +58,13 @@ pub fn move_command_first(words: &mut [OsString], program: &Command) {
     }
 }
 
-/// Whether the words ask for the help of the program itself, and not for that of a command.
-pub fn asks_for_own_help(words: &[OsString], is_command: fn(&str) -> bool) -> bool {
+/// Whether the arguments ask for `tromino --help`, and not for a subcommand's help.
+pub fn asks_for_top_level_help(words: &[OsString], is_command: fn(&str) -> bool) -> bool {
     let names_command = words.get(1).and_then(|word| word.to_str()).is_some_and(is_command);
     !names_command && words.iter().any(|word| word == "--help" || word == "-h")
 }
 
-/// Adds to `error` where a lesson goes, if the word that was not expected names a Markdown file.
+/// Adds a tip about `tromino lesson` to `error`, if the unexpected argument is a Markdown file.
 pub fn with_tip_for_lesson(mut error: clap::Error) -> clap::Error {
     let names_lesson = error.context().any(|(kind, word)| {
         matches!(kind, ContextKind::InvalidArg | ContextKind::InvalidSubcommand)

@@ -1,4 +1,4 @@
-//! `tromino code`: the textbook's program, to take home.
+//! `tromino code`: prints the textbook's program, complete, as a starter, or with a mistake.
 
 use anyhow::Result;
 use clap::Args;
@@ -17,7 +17,7 @@ Examples:
 
 #[derive(Args, Debug)]
 #[command(after_help = EXAMPLES)]
-pub struct Code {
+pub struct PrintCode {
     /// The programming language
     #[arg(long = "in", value_name = "LANGUAGE", default_value = "c", value_parser = Syntax::parser(), ignore_case = true)]
     syntax: Syntax,
@@ -31,7 +31,8 @@ pub struct Code {
     starter: bool,
 }
 
-impl Code {
+impl PrintCode {
+    /// Writes the source to standard output.
     pub fn run(&self) -> Result<()> {
         let edition = match self.slip {
             Some(slip) => Edition::WithSlip(slip),

@@ -84,8 +84,8 @@ pub struct Explore {
 }
 
 impl Explore {
-    /// Whether the options say where in the replay to be.
-    pub fn names_a_place(&self) -> bool {
+    /// Whether `--step` or `--line` was given.
+    pub fn has_position(&self) -> bool {
         self.step.is_some() || self.line.is_some()
     }
 
@@ -126,7 +126,7 @@ impl Explore {
             );
         }
 
-        // The other limits depend on the run, so they are found by trying.
+        // The remaining limits depend on the replay, so they are checked on a trial explorer.
         let mut trial = setup.open();
         if self.slip.is_some() {
             trial.ensure_board_suits_slips().context("--slip")?;
@@ -151,7 +151,7 @@ impl Explore {
     }
 }
 
-/// A command line that is being put together, with no option that is at its default.
+/// Builds the command that reopens a view, leaving out options that are at their defaults.
 pub struct CommandLine(Vec<String>);
 
 impl CommandLine {
@@ -164,7 +164,7 @@ impl CommandLine {
         Self(vec![format!("{command} {size} --defect {}", cell_argument(board.defect(), base))])
     }
 
-    /// The command whose options give `setup`. Those for the `settings` are still to be added.
+    /// The command that reproduces `setup`. The caller adds the options for the `settings`.
     pub fn of_setup(setup: &Setup, settings: Settings) -> Self {
         let base = settings.base;
         let mut line = Self::new("tromino", setup.board, base);
@@ -176,7 +176,8 @@ impl CommandLine {
         line.flag("--play", setup.is_playing);
         line.value("--speed", (setup.speed != Speed::DEFAULT).then(|| setup.speed.per_second()));
         line.choice("--panes", setup.panes);
-        // A listing that is not the usual one gets its `--code` with the settings, and that opens the pane.
+        // The caller adds `--code` for any listing but the default, and that already opens the
+        // pane.
         let names_listing = settings.listing != Listing::default();
         match setup.side_pane {
             Some(SidePane::Tree) => line.flag("--tree", true),

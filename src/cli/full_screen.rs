@@ -20,9 +20,11 @@ use crate::tui::terminal::{self, Capabilities, TerminalOptions};
 
 /// A command that opens the explorer, or an activity over it.
 pub trait FullScreen {
-    /// The program as these options start it. The terminal's `suggested` settings fill in the rest.
+    /// The app that these options describe. `suggested` is what was detected of the terminal, and
+    /// supplies the settings that were not given.
     fn app(&self, suggested: Capabilities) -> Result<App>;
 
+    /// The options that all full-screen commands share.
     fn screen_options(&self) -> &ScreenOptions;
 
     /// The teacher's own lesson, if one was named.
@@ -36,7 +38,8 @@ pub trait FullScreen {
         self.run_with(self.app(suggested)?, suggested, self.screen_options().terminal(), None)
     }
 
-    /// The same, for an `app` that has been made already and may be shown to a `class`.
+    /// Like [`Self::run`], but with an existing `app`, and with the hooks of a `class` if it has
+    /// one.
     fn run_with(
         &self,
         mut app: App,
@@ -46,7 +49,7 @@ pub trait FullScreen {
     ) -> Result<()> {
         terminal::ensure_usable(false)?;
         let watcher = self.lesson_file().and_then(LessonWatcher::new);
-        // The lesson comes first, so that the class is shown it as it was last saved.
+        // The watcher's hooks run first, so that the class gets the lesson as it was last saved.
         let hooks =
             watcher.map(|watcher| Box::new(watcher) as Box<dyn LoopHooks>).into_iter().chain(class);
         crate::tui::run(&mut app, options, hooks.collect())?;
@@ -78,8 +81,8 @@ impl ReportOptions {
     }
 }
 
-/// The board and the place in it, followed by every other option that is not at its default.
-/// No command reopens a checked board, which came from another program.
+/// The command that reopens what `app` shows: the board, the position, and every option that is not
+/// at its default. It is `None` for a checked board, which came from another program.
 pub fn reopening_command(
     app: &App,
     given: &ScreenOptions,
@@ -130,7 +133,7 @@ pub fn reopening_command(
 
 fn lesson_command(file: Option<&Path>) -> String {
     let Some(path) = file else { return "tromino lesson".to_owned() };
-    // With a folder before it, a name cannot be taken for an option.
+    // Write `-a.md` as `./-a.md`, so that it is not taken for an option.
     let is_like_option = path.to_string_lossy().starts_with('-');
     let path = if is_like_option { Path::new(".").join(path) } else { path.to_owned() };
     format!("tromino lesson {}", shell_words(&[path]))

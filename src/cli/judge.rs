@@ -73,15 +73,18 @@ pub struct JudgePrograms {
 }
 
 impl JudgePrograms {
+    /// Judges every submission, writes the reports, and returns the exit status.
     pub fn run(&self) -> Result<ExitCode> {
-        let paths: Vec<_> = self.files.iter().flat_map(|pattern| expanded(pattern)).collect();
-        let Homework { submissions, account } = self.homework(&paths)?;
+        let paths: Vec<_> =
+            self.files.iter().flat_map(|pattern| expand_wildcards(pattern)).collect();
+        let Homework { submissions, summary } = self.homework(&paths)?;
         if self.report.view {
             let count = submissions.len();
             ensure!(count == 1, "--view opens the board of one program, but {count} were given");
             terminal::ensure_usable(true)?;
         } else {
-            // The full screen has its own way of being suspended, which this would take from it.
+            // Only without `--view`: the full screen handles Ctrl-Z itself, and this would override
+            // that.
             process::suspend_programs_with_us()?;
         }
         let judge = self.running.judge(&self.command, self.max_k, |reason| {
@@ -98,29 +101,28 @@ impl JudgePrograms {
             .map(|folder| Feedback::prepare(folder, &submissions, &rules))
             .transpose()?;
 
-        let Outcome { mut markings, is_finished, error } =
+        let JudgingResult { mut markings, is_finished, error } =
             mark_with_progress(&judge, &submissions)?;
-        let narrator = ReportWriter {
+        let writer = ReportWriter {
             language: self.report.language(),
             base: self.running.base(),
             timeout: self.running.timeout,
         };
-        // Each of the three is written even if another fails, as the screen does when it has closed.
-        let listed = class_list.map(|list| list.write(&narrator, &submissions, &markings));
-        let handed_back = feedback.map(|feedback| {
+        // Try all three outputs before returning an error, so that a closed stdout loses no file.
+        let list_written = class_list.map(|list| list.write(&writer, &submissions, &markings));
+        let feedback_written = feedback.map(|feedback| {
             feedback.write((0..submissions.len()).map(|index| {
-                is_finished[index].then(|| narrator.in_full(&submissions[index], &markings[index]))
+                is_finished[index].then(|| writer.in_full(&submissions[index], &markings[index]))
             }))
         });
-        let account: String =
-            account.iter().map(|line| narrator.language.say(line) + "\n").collect();
+        let summary: String = summary.iter().map(|line| writer.language.say(line) + "\n").collect();
         let verdicts = match &markings[..] {
-            [marking] => narrator.in_full(&submissions[0], marking),
-            _ => narrator.line_each(&submissions, &markings),
+            [marking] => writer.in_full(&submissions[0], marking),
+            _ => writer.line_each(&submissions, &markings),
         };
-        let shown = write_verdict(&(account + &verdicts));
-        listed.transpose()?;
-        handed_back.transpose()?;
+        let shown = write_verdict(&(summary + &verdicts));
+        list_written.transpose()?;
+        feedback_written.transpose()?;
         if let Some(error) = error {
             return Err(error.into());
         }
@@ -133,7 +135,8 @@ impl JudgePrograms {
         Ok(code)
     }
 
-    /// Opens the trace, unless there is none or the fault lies only in the board that was printed.
+    /// Opens the trace for `--view`. If there is none, or the function is right and only the
+    /// printed board is wrong, it opens that board instead.
     fn view(&self, judge: Judge, marking: Marking) -> Result<()> {
         let board = marking.judgement.into_board();
         let has_wrong_board = board.as_ref().is_some_and(|verdict| !verdict.is_correct());
@@ -144,18 +147,19 @@ impl JudgePrograms {
             link: self.report.link.clone(),
             ..ScreenOptions::default()
         };
-        if shows_more && trace::open(&judge, &expanded(&self.files[0])[0], &screen)? {
+        if shows_more && trace::open(&judge, &expand_wildcards(&self.files[0])[0], &screen)? {
             return Ok(());
         }
         drop(judge);
         board.map_or(Ok(()), |verdict| self.report.view_if_wanted(verdict, self.running.base()))
     }
 
+    /// The submissions to judge: the command after `--`, or else what is found in `paths`.
     fn homework(&self, paths: &[PathBuf]) -> Result<Homework> {
         if !self.command.is_empty() {
             let work = Work::Command(self.command.clone());
             let submissions = vec![Submission { name: shell_words(&self.command), work }];
-            return Ok(Homework { submissions, account: Vec::new() });
+            return Ok(Homework { submissions, summary: Vec::new() });
         }
         let homework = Homework::collect(paths)?;
         if let ([folder], [Submission { name, work: Work::Nothing(_) }]) =
@@ -170,7 +174,7 @@ impl JudgePrograms {
         Ok(homework)
     }
 
-    /// All that is read: the `paths` that were named, the command's files, and the sources beside them.
+    /// The files that a report must never replace: `paths`, the sources, and those in the command.
     fn inputs(&self, paths: &[PathBuf], submissions: &[Submission]) -> Inputs {
         let sources = submissions.iter().flat_map(|submission| match &submission.work {
             Work::Source(project) => &project.files[..],
@@ -183,16 +187,16 @@ impl JudgePrograms {
     }
 }
 
-/// The files that `pattern` stands for. The shells of Windows leave wildcards to each program.
-fn expanded(pattern: &Path) -> Vec<PathBuf> {
+/// The files that `pattern` matches, or else itself. Windows shells do not expand wildcards.
+fn expand_wildcards(pattern: &Path) -> Vec<PathBuf> {
     let is_pattern = |text: &&str| text.contains(['*', '?']) && !pattern.exists();
     let matches = pattern.to_str().filter(is_pattern).and_then(|text| glob::glob(text).ok());
     let paths: Vec<_> = matches.into_iter().flatten().flatten().collect();
     if paths.is_empty() { vec![pattern.to_owned()] } else { paths }
 }
 
-/// What came of judging, with a marking for each submission even if it was cut short.
-struct Outcome {
+/// A marking for each submission, even if judging was cut short.
+struct JudgingResult {
     markings: Vec<Marking>,
     /// Whether each submission was judged to the end.
     is_finished: Vec<bool>,
@@ -200,8 +204,8 @@ struct Outcome {
     error: Option<launch::Error>,
 }
 
-/// Fails only if no submission was finished, since there is then nothing to keep.
-fn mark_with_progress(judge: &Judge, submissions: &[Submission]) -> Result<Outcome> {
+/// Judges `submissions` with a progress meter. It fails only if none of them was finished.
+fn mark_with_progress(judge: &Judge, submissions: &[Submission]) -> Result<JudgingResult> {
     let meter = Mutex::new(ProgressMeter::new(submissions.len() > 1).doing("judging"));
     let done = AtomicUsize::new(0);
     let count_one = || {
@@ -222,11 +226,12 @@ fn mark_with_progress(judge: &Judge, submissions: &[Submission]) -> Result<Outco
         results.into_iter().map(|result| result.unwrap_or_else(&mut unfinished)).collect();
     match error {
         Some(error) if !is_finished.contains(&true) => Err(error.into()),
-        error => Ok(Outcome { markings, is_finished, error }),
+        error => Ok(JudgingResult { markings, is_finished, error }),
     }
 }
 
-/// What could not be judged is an error, and is named again where it cannot be missed.
+/// The exit status for `markings`. It also names on standard error each submission that could not
+/// be judged, where that is not lost in a long report.
 pub fn exit_code(submissions: &[Submission], markings: &[Marking]) -> ExitCode {
     let is_all_correct = markings.iter().all(|marking| marking.judgement.is_correct());
     let mut code = if is_all_correct { ExitCode::SUCCESS } else { ExitCode::from(EXIT_WRONG) };

@@ -9,7 +9,7 @@ use clap_mangen::Man;
 use super::Cli;
 use super::streams::write_out;
 
-/// The options that the brief help shows, each with words that fit one row.
+/// The ids of the options that the brief help shows, each with a description that fits one row.
 const COMMON_OPTIONS: [(&str, &str); 5] = [
     ("k", "The side is 2^K, where K is from 0 to 63 [default: 3]"),
     ("defect", "The missing cell"),

@@ -1,4 +1,7 @@
-//! The command line: clap definitions, and a file for each subcommand.
+//! The command line: parses the arguments, runs the chosen command, and sets the exit status.
+//!
+//! Each command has a module with its clap definition. Doc comments on those definitions are the
+//! text of `--help`.
 
 mod arguments;
 mod check;
@@ -34,6 +37,24 @@ pub use headless::Headless;
 use streams::{EXIT_ERROR, EXIT_INTERRUPTED, is_broken_pipe, tell};
 
 use crate::grade::launch;
+
+/// Runs the program with the process's arguments.
+pub fn run() -> ExitCode {
+    if launch::run_if_started_as_watchdog() {
+        return ExitCode::SUCCESS;
+    }
+    match Cli::read(std::env::args_os()).unwrap_or_else(|error| error.exit()).run() {
+        Ok(code) => code,
+        Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) if matches!(error.downcast_ref(), Some(launch::Error::Interrupted)) => {
+            ExitCode::from(EXIT_INTERRUPTED)
+        }
+        Err(error) => {
+            tell(&format!("error: {error:#}"));
+            ExitCode::from(EXIT_ERROR)
+        }
+    }
+}
 
 const EXAMPLES: &str = "\
 Examples:
@@ -75,7 +96,7 @@ enum Command {
     #[cfg(feature = "serve")]
     Serve(Box<serve::Serve>),
     /// Write the textbook's program in C, Java or Python
-    Code(code::Code),
+    Code(code::PrintCode),
     /// Write the numbered board as text
     Print(print::Print),
     /// Check a board that a program printed
@@ -100,20 +121,21 @@ impl Cli {
         let mut words = arguments::join_split_cells(arguments);
         arguments::move_command_first(&mut words, &Self::command());
         let mut command = Self::command();
-        if arguments::asks_for_own_help(&words, Command::has_subcommand) {
+        if arguments::asks_for_top_level_help(&words, Command::has_subcommand) {
             command = command.override_help(manuals::brief_help());
         }
         let matches =
             command.try_get_matches_from(words).map_err(arguments::with_tip_for_lesson)?;
         let mut cli = Self::from_arg_matches(&matches)?;
-        if let (Some(Command::Export(export)), Some((_, own))) =
+        if let (Some(Command::Export(export)), Some((_, export_matches))) =
             (&mut cli.command, matches.subcommand())
         {
-            export.note_given_options(own);
+            export.note_given_options(export_matches);
         }
         Ok(cli)
     }
 
+    /// Runs the command, or the explorer if there is none.
     fn run(self) -> Result<ExitCode> {
         match self.command {
             None => self.explore.run(),
@@ -133,23 +155,5 @@ impl Cli {
             Some(Command::Man) => manuals::man(),
         }
         .map(|()| ExitCode::SUCCESS)
-    }
-}
-
-/// Runs the program with the process's arguments.
-pub fn run() -> ExitCode {
-    if launch::run_if_started_as_watchdog() {
-        return ExitCode::SUCCESS;
-    }
-    match Cli::read(std::env::args_os()).unwrap_or_else(|error| error.exit()).run() {
-        Ok(code) => code,
-        Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
-        Err(error) if matches!(error.downcast_ref(), Some(launch::Error::Interrupted)) => {
-            ExitCode::from(EXIT_INTERRUPTED)
-        }
-        Err(error) => {
-            tell(&format!("error: {error:#}"));
-            ExitCode::from(EXIT_ERROR)
-        }
     }
 }

@@ -20,6 +20,7 @@ use crate::tui::app::MotionChoice;
 use crate::tui::app::{InputDevice, MAX_SPOKEN_SEED, Settings, Speed};
 use crate::tui::terminal::{Capabilities, Pace, TerminalOptions};
 
+/// The help of `--gradual`, which the explorer and the puzzle both have.
 pub const GRADUAL_HELP: &str =
     "Let + and - go by single sizes even from a side of 2^K, as from any other";
 
@@ -56,6 +57,7 @@ impl BoardOptions {
         self.k.map(BoardSize::of_k).or(self.side).or(self.size)
     }
 
+    /// The board that the options describe, with defaults for what they leave out.
     pub fn chessboard(&self) -> Result<Chessboard> {
         let size = self.size().unwrap_or(DEFAULT_SIZE);
         Ok(match &self.defect {
@@ -79,66 +81,6 @@ impl BoardOptions {
         let proof = Phrase::proof(board, obstacle, notation);
         anyhow!("the {size} board has no tiling, {defect}. {proof}")
     }
-}
-
-/// "from 2 to 4", or "3" if that is all of `sizes`.
-pub fn spell_range(sizes: &RangeInclusive<u32>) -> String {
-    match (sizes.start(), sizes.end()) {
-        (min, max) if min == max => min.to_string(),
-        (min, max) => format!("from {min} to {max}"),
-    }
-}
-
-/// Narrows `-k` to `sizes`, in its help and in its errors, for a command that takes only those.
-pub fn limit_k(argument: Arg, sizes: RangeInclusive<u32>) -> Arg {
-    let allowed = spell_range(&sizes);
-    let default = if sizes.start() < sizes.end() {
-        format!(" [default: {DEFAULT_K}]")
-    } else {
-        String::new()
-    };
-    argument.help(format!("The side is 2^K, where K is {allowed}{default}")).value_parser(
-        move |text: &str| {
-            let k = notation::read_k(text).ok().filter(|k| sizes.contains(k));
-            k.ok_or_else(|| format!("k must be {allowed} for this command"))
-        },
-    )
-}
-
-/// Reads the side of someone else's board, which need not be one that can be explored.
-pub fn read_any_side(text: &str) -> Result<BoardSize, String> {
-    let side = notation::number_up_to(text, 1 << MAX_K).filter(|&side| side > 0);
-    side.map(|side| BoardSize::square(side as u64))
-        .ok_or_else(|| format!("the side must be from 1 to 2^{MAX_K}"))
-}
-
-/// Reads the rows and columns of such a board.
-pub fn read_any_size(text: &str) -> Result<BoardSize, InputError> {
-    let size = notation::dimensions(text).filter(|size| size.shorter_side() > 0);
-    size.ok_or_else(|| InputError::NotASize { text: notation::quoted(text) })
-}
-
-pub fn read_speed(text: &str) -> Result<Speed, String> {
-    let speed = text
-        .chars()
-        .map(notation::narrow)
-        .collect::<String>()
-        .trim()
-        .parse()
-        .ok()
-        .and_then(Speed::new);
-    speed.ok_or_else(|| {
-        format!(
-            "the speed must be from {} to {} steps a second",
-            Speed::MIN.per_second(),
-            Speed::MAX.per_second()
-        )
-    })
-}
-
-/// Reads `--step`, which cannot be checked until the board is known.
-pub fn read_step(step: Option<&str>, last: u128) -> Result<Option<u128>> {
-    step.map(|text| notation::read_step(text, last).context("--step")).transpose()
 }
 
 #[derive(Args, Clone, Debug, Default)]
@@ -166,6 +108,7 @@ pub struct LookOptions {
 }
 
 impl LookOptions {
+    /// The settings that these options ask for. The terminal's `suggested` ones fill in the rest.
     pub fn settings(&self, base: Base, suggested: Capabilities) -> Settings {
         Settings {
             base,
@@ -202,7 +145,8 @@ pub struct ReportOptions {
 }
 
 impl ReportOptions {
-    /// A script may be reading a report that does not go to a terminal, so the locale is not heeded then.
+    /// The report's language. The locale counts only on a terminal, since a script may be reading a
+    /// pipe.
     pub fn language(&self) -> Language {
         let of_locale = || io::stdout().is_terminal().then(|| Capabilities::detect().language);
         self.look.lang.or_else(of_locale).unwrap_or_default()
@@ -244,10 +188,12 @@ pub struct ScreenOptions {
 }
 
 impl ScreenOptions {
+    /// How the terminal is to be set up.
     pub fn terminal(&self) -> TerminalOptions {
         TerminalOptions::new(self.mouse, self.link.pace)
     }
 
+    /// Like [`LookOptions::settings`], with the other options too. The seed is random by default.
     pub fn settings(&self, base: Base, suggested: Capabilities) -> Settings {
         let seed =
             self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % (MAX_SPOKEN_SEED + 1));
@@ -261,4 +207,65 @@ impl ScreenOptions {
             ..self.look.settings(base, suggested)
         }
     }
+}
+
+/// Narrows `-k` to `sizes`, in its help and in its errors, for a command that takes only those.
+pub fn limit_k(argument: Arg, sizes: RangeInclusive<u32>) -> Arg {
+    let allowed = describe_range(&sizes);
+    let default = if sizes.start() < sizes.end() {
+        format!(" [default: {DEFAULT_K}]")
+    } else {
+        String::new()
+    };
+    argument.help(format!("The side is 2^K, where K is {allowed}{default}")).value_parser(
+        move |text: &str| {
+            let k = notation::read_k(text).ok().filter(|k| sizes.contains(k));
+            k.ok_or_else(|| format!("k must be {allowed} for this command"))
+        },
+    )
+}
+
+/// Describes a range for a message: "from 2 to 4", or "3" if it has one value.
+pub fn describe_range(sizes: &RangeInclusive<u32>) -> String {
+    match (sizes.start(), sizes.end()) {
+        (min, max) if min == max => min.to_string(),
+        (min, max) => format!("from {min} to {max}"),
+    }
+}
+
+/// Reads the side of someone else's board, which need not be one that can be explored.
+pub fn read_any_side(text: &str) -> Result<BoardSize, String> {
+    let side = notation::number_up_to(text, 1 << MAX_K).filter(|&side| side > 0);
+    side.map(|side| BoardSize::square(side as u64))
+        .ok_or_else(|| format!("the side must be from 1 to 2^{MAX_K}"))
+}
+
+/// Like [`read_any_side`], for a size such as `5x8`.
+pub fn read_any_size(text: &str) -> Result<BoardSize, InputError> {
+    let size = notation::dimensions(text).filter(|size| size.shorter_side() > 0);
+    size.ok_or_else(|| InputError::NotASize { text: notation::quoted(text) })
+}
+
+/// Reads `--step`, which cannot be checked until the board is known.
+pub fn read_step(step: Option<&str>, last: u128) -> Result<Option<u128>> {
+    step.map(|text| notation::read_step(text, last).context("--step")).transpose()
+}
+
+/// Reads `--speed`, which may be typed in full-width digits.
+pub fn read_speed(text: &str) -> Result<Speed, String> {
+    let speed = text
+        .chars()
+        .map(notation::narrow)
+        .collect::<String>()
+        .trim()
+        .parse()
+        .ok()
+        .and_then(Speed::new);
+    speed.ok_or_else(|| {
+        format!(
+            "the speed must be from {} to {} steps a second",
+            Speed::MIN.per_second(),
+            Speed::MAX.per_second()
+        )
+    })
 }

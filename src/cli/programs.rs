@@ -1,4 +1,5 @@
-//! What the commands that run people's programs have in common.
+//! The options that `judge` and `trace` share: how a program is given its input, timed and
+//! confined.
 
 use std::ffi::OsString;
 use std::io;
@@ -17,7 +18,7 @@ use crate::text::notation::Base;
 
 const MAX_TIMEOUT_SECONDS: f64 = 3600.0;
 
-/// What the help of both commands says of safety.
+/// The paragraph about the sandbox in the help of `judge` and `trace`.
 pub const SAFETY: &str = "\
 On Linux, a program reads only the system and its own submission, writes only in a scratch folder,
 has no network, and may use 2 GiB of memory.";
@@ -45,25 +46,17 @@ pub struct RunOptions {
     unconfined: bool,
 }
 
-fn read_timeout(text: &str) -> Result<Duration, String> {
-    let seconds = text
-        .trim_end_matches('s')
-        .parse()
-        .ok()
-        .filter(|&seconds| seconds > 0.0 && seconds <= MAX_TIMEOUT_SECONDS);
-    seconds.map(Duration::from_secs_f64).ok_or_else(|| {
-        format!("the time must be above 0 and at most {MAX_TIMEOUT_SECONDS} seconds")
-    })
-}
-
 impl RunOptions {
     /// The base in which reports count.
     pub fn base(&self) -> Base {
         self.base.unwrap_or_default()
     }
 
-    /// A judge for files, or for the user's own `command` if that has any words. Where this system
-    /// has no sandbox, `without_sandbox` is given the reason, and either fails or lets programs run.
+    /// Makes the [`Judge`] that these options describe. `command` is the one after `--`, and is
+    /// empty when files are judged.
+    ///
+    /// If this system has no sandbox, `without_sandbox` is called with the reason. It returns an
+    /// error to give up, or `Ok` to run the programs unconfined.
     pub fn judge(
         &self,
         command: &[OsString],
@@ -87,11 +80,22 @@ impl RunOptions {
             }
             runner => runner?,
         };
-        if let Some(complaint) = runner.wrapper_complaint().context("--wrap")? {
-            bail!("--wrap cannot run even `true`: {complaint}");
+        if let Some(message) = runner.wrapper_error().context("--wrap")? {
+            bail!("--wrap cannot run even `true`: {message}");
         }
         let builder = Builder::new(runner);
         let convention = Convention::fixed(self.input.clone(), command, self.base());
         Ok(Judge { builder, max_k, convention, base: self.base })
     }
+}
+
+fn read_timeout(text: &str) -> Result<Duration, String> {
+    let seconds = text
+        .trim_end_matches('s')
+        .parse()
+        .ok()
+        .filter(|&seconds| seconds > 0.0 && seconds <= MAX_TIMEOUT_SECONDS);
+    seconds.map(Duration::from_secs_f64).ok_or_else(|| {
+        format!("the time must be above 0 and at most {MAX_TIMEOUT_SECONDS} seconds")
+    })
 }

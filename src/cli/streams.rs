@@ -1,4 +1,5 @@
-//! What every command writes to: standard output, standard error and the exit status.
+//! Output that all commands share: exit statuses, writing to standard output and standard error,
+//! and a progress meter.
 
 use std::io;
 use std::io::{IsTerminal, Write};
@@ -6,33 +7,35 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
+/// The exit status for a board or a program that is wrong.
 pub const EXIT_WRONG: u8 = 1;
+/// The exit status for any error.
 pub const EXIT_ERROR: u8 = 2;
 /// What a shell gives for a program that Ctrl-C has ended.
 pub const EXIT_INTERRUPTED: u8 = 130;
+/// Work that ends sooner than this shows no percentage.
+const PROGRESS_DELAY: Duration = Duration::from_secs(1);
 
-/// Whether whoever was reading has had enough, as `head` does.
+/// Whether `error` only means that the reader has closed the pipe, as `head` does.
 pub fn is_broken_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
+/// Writes `text` to standard output, and flushes it.
 pub fn write_out(text: &str) -> Result<()> {
     let mut out = io::stdout().lock();
     out.write_all(text.as_bytes()).and_then(|()| out.flush()).context("cannot write the output")
 }
 
-/// Writes a report. Its verdict stands, and sets the exit code, even if nobody reads it to the end.
+/// Like [`write_out`], but ignores a broken pipe, so that the verdict still sets the exit status.
 pub fn write_verdict(report: &str) -> Result<()> {
     write_out(report).or_else(|error| if is_broken_pipe(&error) { Ok(()) } else { Err(error) })
 }
 
-/// Not `eprintln!`, which panics when nobody is listening.
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
 pub fn tell(line: &str) {
     let _ = writeln!(io::stderr(), "{line}");
 }
-
-/// Work that ends sooner than this shows no percentage.
-const DELAY: Duration = Duration::from_secs(1);
 
 /// Shows how much of a long job is done. It clears its line when it is dropped.
 ///
@@ -53,7 +56,7 @@ impl ProgressMeter {
         Self { start: is_visible.then(Instant::now), shown: None, activity: "writing" }
     }
 
-    /// Names the work, if it is not writing.
+    /// Replaces the word before the percentage, which is "writing" by default.
     pub fn doing(mut self, activity: &'static str) -> Self {
         self.activity = activity;
         self
@@ -65,7 +68,7 @@ impl ProgressMeter {
             return;
         };
         let percent = (share * 100.0) as u8;
-        if self.shown != Some(percent) && start.elapsed() > DELAY {
+        if self.shown != Some(percent) && start.elapsed() > PROGRESS_DELAY {
             self.shown = Some(percent);
             let _ = write!(io::stderr(), "\r{} {percent:3}%", self.activity);
         }

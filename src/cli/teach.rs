@@ -28,6 +28,7 @@ struct ActivityOptions {
 }
 
 impl ActivityOptions {
+    /// The app with `activity` open, or an error if the activity cannot take the board.
     fn app(
         &self,
         activity: Activity,
@@ -85,6 +86,7 @@ pub struct OpenLesson {
 }
 
 impl OpenLesson {
+    /// Opens the lesson, or with `--source` prints the built-in one.
     pub fn run_or_print(&self) -> Result<()> {
         if self.source {
             write_out(

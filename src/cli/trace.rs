@@ -1,4 +1,7 @@
-//! `tromino trace`: opens the explorer on what someone's own program does.
+//! `tromino trace`: replays the user's own program in the explorer.
+//!
+//! A [`TraceWorker`] builds and runs the program on a second thread. [`TraceHooks`] sends it the
+//! boards that the explorer asks for, and brings back the results.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -29,6 +32,9 @@ use crate::tui::layout::{SidePane, WIDTH_FOR_THREE};
 use crate::tui::terminal::{Capabilities, TerminalOptions};
 use crate::tui::{LoopHooks, Waker, terminal};
 
+/// A longer name would leave the Replay pane no room for its step.
+const MAX_TITLE_WIDTH: usize = 16;
+
 const EXAMPLES: &str = "\
 Examples:
   tromino trace cover.c       press x for its first wrong line; save the file to run it again
@@ -49,6 +55,7 @@ pub struct TraceProgram {
 }
 
 impl TraceProgram {
+    /// Opens the trace, or prints `judge`'s report if the program cannot be traced.
     pub fn run(&self) -> Result<ExitCode> {
         let submission = one_submission(&self.file)?;
         source_of(&submission)?;
@@ -67,30 +74,10 @@ impl TraceProgram {
         }
         // The report says why there is no trace.
         let marking = judge.judge_all(&submissions, || {}).remove(0)?;
-        let narrator =
+        let writer =
             ReportWriter { language, base: self.running.base(), timeout: self.running.timeout };
-        write_verdict(&narrator.in_full(&submissions[0], &marking))?;
+        write_verdict(&writer.in_full(&submissions[0], &marking))?;
         Ok(super::judge::exit_code(&submissions, &[marking]))
-    }
-}
-
-fn one_submission(path: &Path) -> Result<Submission> {
-    let name = printable(&path.display().to_string());
-    let mut submissions = Homework::collect(&[path.to_owned()])?.submissions;
-    match submissions.len() {
-        1 => Ok(submissions.remove(0)),
-        count => bail!("{name} holds {count} programs; name the one to trace"),
-    }
-}
-
-fn source_of(submission: &Submission) -> Result<&Project> {
-    let name = printable(&submission.name);
-    match &submission.work {
-        Work::Source(project) => Ok(project),
-        Work::Nothing(reason) | Work::Unclear(reason) => bail!("{name}: {reason}"),
-        Work::Executable(_) | Work::Command(_) => {
-            bail!("{name} is no .c, .cpp, .java or .py file, and a trace needs the source")
-        }
     }
 }
 
@@ -107,21 +94,21 @@ pub fn open(judge: &Judge, path: &Path, screen: &ScreenOptions) -> Result<bool> 
     let board = explorer.board();
     let settings = screen.settings(judge.base.unwrap_or(worker.base()), Capabilities::detect());
     let mut app = App::new(settings, Mode::Explorer(explorer), BUILT_IN);
-    terminal::session::before_fatal_signal(judge.builder.runner.clean_up());
-    let (orders, ordered) = mpsc::channel();
-    let (reporter, news) = mpsc::channel();
+    terminal::session::before_fatal_signal(judge.builder.runner.cleanup_hook());
+    let (requests, request_receiver) = mpsc::channel();
+    let (news_sender, news) = mpsc::channel();
     let waker = OnceLock::<Waker>::new();
     let report = |news| {
-        let _ = reporter.send(news);
+        let _ = news_sender.send(news);
         waker.get().inspect(|waker| waker.wake());
     };
-    let hooks = TraceHooks { orders, news, waker: &waker, ordered: None };
+    let hooks = TraceHooks { requests, news, waker: &waker, requested: None };
     let options = TerminalOptions {
         suspend: Some(|stop| process::with_programs_stopped(stop)),
         ..screen.terminal()
     };
     thread::scope(|scope| {
-        scope.spawn(move || worker.serve(board, &ordered, report));
+        scope.spawn(move || worker.serve(board, &request_receiver, report));
         let outcome = crate::tui::run(&mut app, options, vec![Box::new(hooks)]);
         // A build or a run that is under way would keep the user waiting for their shell.
         judge.builder.runner.interrupt();
@@ -130,14 +117,37 @@ pub fn open(judge: &Judge, path: &Path, screen: &ScreenOptions) -> Result<bool> 
     Ok(true)
 }
 
-/// Passes boards to the worker's thread and its news back, so that the screen never waits for a program.
+/// The submission at `path`, or an error if there are several.
+fn one_submission(path: &Path) -> Result<Submission> {
+    let name = printable(&path.display().to_string());
+    let mut submissions = Homework::collect(&[path.to_owned()])?.submissions;
+    match submissions.len() {
+        1 => Ok(submissions.remove(0)),
+        count => bail!("{name} holds {count} programs; name the one to trace"),
+    }
+}
+
+/// The source files of `submission`, or an error if it has none.
+fn source_of(submission: &Submission) -> Result<&Project> {
+    let name = printable(&submission.name);
+    match &submission.work {
+        Work::Source(project) => Ok(project),
+        Work::Nothing(reason) | Work::Unclear(reason) => bail!("{name}: {reason}"),
+        Work::Executable(_) | Work::Command(_) => {
+            bail!("{name} is no .c, .cpp, .java or .py file, and a trace needs the source")
+        }
+    }
+}
+
+/// Sends boards to the worker's thread and receives its results, so that the screen never blocks on
+/// a program.
 struct TraceHooks<'a> {
-    orders: Sender<Chessboard>,
+    requests: Sender<Chessboard>,
     news: Receiver<TraceNews>,
     /// Where the worker finds the waker, once the event loop has started.
     waker: &'a OnceLock<Waker>,
-    /// The board that was last ordered, until it is no longer awaited.
-    ordered: Option<Chessboard>,
+    /// The board that was last requested, while the explorer is still waiting for it.
+    requested: Option<Chessboard>,
 }
 
 impl LoopHooks for TraceHooks<'_> {
@@ -146,20 +156,17 @@ impl LoopHooks for TraceHooks<'_> {
     }
 
     fn exchange(&mut self, app: &mut App) {
-        // While a lesson or a quiz is on the screen, the news waits for the explorer's return.
+        // While a lesson or a quiz is on screen, results stay queued until the explorer is back.
         if app.explorer().is_some() {
             self.news.try_iter().for_each(|news| app.receive(news));
         }
         let awaited = app.explorer().and_then(Explorer::awaited_board);
-        if let Some(board) = awaited.filter(|_| awaited != self.ordered) {
-            let _ = self.orders.send(board);
+        if let Some(board) = awaited.filter(|_| awaited != self.requested) {
+            let _ = self.requests.send(board);
         }
-        self.ordered = awaited;
+        self.requested = awaited;
     }
 }
-
-/// A longer name would leave the Replay pane no room for its step.
-const MAX_TITLE_WIDTH: usize = 16;
 
 /// Runs a program on the boards that the screen asks for, and builds it again when it is saved.
 struct TraceWorker<'a> {
@@ -167,21 +174,14 @@ struct TraceWorker<'a> {
     path: &'a Path,
     name: String,
     files: FileWatcher,
-    /// These two are of the last version that could be traced.
+    /// This and `survey` belong to the last version of the program that could be traced.
     tracer: Tracer,
     survey: Survey,
 }
 
-/// Watches the files of `project` that are on disk.
-fn watcher_of(project: &Project) -> FileWatcher {
-    let on_disk =
-        project.files.iter().chain(&project.spare).filter(|file| !file.location.is_zipped);
-    FileWatcher::new(on_disk.map(|file| (file.location.path.clone(), file.bytes.to_vec())))
-}
-
 impl<'a> TraceWorker<'a> {
     /// Builds the program at `path` and tries it on every small board, unless it cannot be traced.
-    pub fn open(judge: &'a Judge, path: &'a Path) -> Result<Option<Self>> {
+    fn open(judge: &'a Judge, path: &'a Path) -> Result<Option<Self>> {
         let submission = one_submission(path)?;
         let project = source_of(&submission)?;
         let tracer = match judge.tracer_for(project) {
@@ -200,48 +200,55 @@ impl<'a> TraceWorker<'a> {
         }))
     }
 
-    pub fn base(&self) -> Base {
+    fn base(&self) -> Base {
         self.tracer.base()
     }
 
     /// The explorer on the smallest board that fails, or else on the one that `main` first chose.
-    pub fn first_explorer(&self) -> Result<Option<Explorer>> {
+    fn first_explorer(&self) -> Result<Option<Explorer>> {
         let run = self.run_on(self.failing().unwrap_or(self.tracer.first_board().into()))?;
         Ok(run.map(|run| Explorer::of_own_program(self.name.clone(), run, self.failing())))
     }
 
-    /// Works until nobody is left to give `orders`. It begins with `board` on the screen.
-    pub fn serve(
+    /// Handles `requests` and saved files until the channel closes. `board` is the one on screen at
+    /// first.
+    fn serve(
         mut self,
         mut board: Chessboard,
-        orders: &Receiver<Chessboard>,
+        requests: &Receiver<Chessboard>,
         report: impl Fn(TraceNews),
     ) {
         while !self.judge.builder.runner.is_interrupted() {
-            let trouble =
+            let describe_error =
                 |error: anyhow::Error| Phrase::Formula { text: printable(&format!("{error:#}")) };
-            match orders.recv_timeout(WATCH_INTERVAL) {
+            match requests.recv_timeout(WATCH_INTERVAL) {
                 Ok(first) => {
                     // Of a burst of keys, only the last board is still wanted.
-                    let wanted = orders.try_iter().last().unwrap_or(first);
+                    let wanted = requests.try_iter().last().unwrap_or(first);
                     report(match self.run_on(wanted) {
                         Ok(Some(run)) => {
                             board = wanted;
                             TraceNews::Ran(run)
                         }
-                        Ok(None) => TraceNews::Refused { board: wanted, reason: refusal(wanted) },
-                        Err(error) => TraceNews::Refused { board: wanted, reason: trouble(error) },
+                        Ok(None) => {
+                            TraceNews::Refused { board: wanted, reason: cannot_take(wanted) }
+                        }
+                        Err(error) => {
+                            TraceNews::Refused { board: wanted, reason: describe_error(error) }
+                        }
                     });
                 }
                 Err(RecvTimeoutError::Timeout) if self.files.have_been_saved() => self
                     .rebuild(board, &report)
-                    .unwrap_or_else(|error| report(TraceNews::Broken(trouble(error)))),
+                    .unwrap_or_else(|error| report(TraceNews::Broken(describe_error(error)))),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return,
             }
         }
     }
 
+    /// Builds the saved program, reports its run on `board`, and then tries it on every small
+    /// board.
     fn rebuild(&mut self, board: Chessboard, report: &impl Fn(TraceNews)) -> Result<()> {
         let submission = one_submission(self.path)?;
         let project = source_of(&submission)?;
@@ -254,14 +261,15 @@ impl<'a> TraceWorker<'a> {
             }
             Err(NoTracer::Launch(error)) => return Err(error.into()),
         };
-        // The old lines have moved, and the new run is not kept waiting for the new ones.
+        // The old line numbers are stale. Show the new run at once, and find the faulty lines
+        // afterwards.
         self.survey.lines.clear();
         let run = match self.run_on(board)? {
             None => self.run_on(self.tracer.first_board().into())?,
             run => run,
         };
         let shown = run.as_ref().map(|run| run.board());
-        report(run.map_or_else(|| TraceNews::Broken(refusal(board)), TraceNews::Rebuilt));
+        report(run.map_or_else(|| TraceNews::Broken(cannot_take(board)), TraceNews::Rebuilt));
         self.survey = Survey::new(
             &self.tracer,
             &self.judge.builder.runner,
@@ -275,11 +283,12 @@ impl<'a> TraceWorker<'a> {
         Ok(())
     }
 
+    /// The first of the small boards on which the program fails.
     fn failing(&self) -> Option<Chessboard> {
         self.survey.first_failure().map(|trace| trace.tiling.into())
     }
 
-    /// The program's run on `board`, unless it cannot be given that or has no room for it.
+    /// The program's run on `board`, or `None` if the program cannot take that board.
     fn run_on(&self, board: Chessboard) -> Result<Option<Arc<dyn Run>>> {
         let Some(tiling) = board.tiling().filter(|&tiling| self.tracer.can_take(tiling)) else {
             return Ok(None);
@@ -290,6 +299,13 @@ impl<'a> TraceWorker<'a> {
     }
 }
 
-fn refusal(board: Chessboard) -> Phrase {
+/// Watches the files of `project` that are on disk.
+fn watcher_of(project: &Project) -> FileWatcher {
+    let on_disk =
+        project.files.iter().chain(&project.spare).filter(|file| !file.location.is_zipped);
+    FileWatcher::new(on_disk.map(|file| (file.location.path.clone(), file.bytes.to_vec())))
+}
+
+fn cannot_take(board: Chessboard) -> Phrase {
     Phrase::CannotTakeBoard { size: Notation::dimensions(board.size()) }
 }

@@ -5,21 +5,23 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::time::Duration;
 
-/// How often files are looked at. Asking the system for notice instead would miss editors that save
-/// by renaming, and files on a network.
+/// How often files are polled. The system's change notifications would miss editors that save by
+/// renaming, and files on a network.
 pub const WATCH_INTERVAL: Duration = Duration::from_millis(100);
-/// This is more than a lesson or a source file may have.
+/// How much of a file is compared. This is more than a lesson or a source file may have.
 const MAX_BYTES: u64 = 2 << 20;
 
 /// A file's bytes, or `None` if it cannot be read.
 type Contents = Option<Vec<u8>>;
 
-/// Compares some files with how they were when they were last used.
+/// Detects changes to some files by polling their contents.
 pub struct FileWatcher(Vec<WatchedFile>);
 
 struct WatchedFile {
     path: PathBuf,
+    /// The contents that the caller last acted on.
     used: Contents,
+    /// The contents at the previous poll.
     last_seen: Contents,
 }
 
@@ -34,14 +36,15 @@ impl FileWatcher {
         Self(files.into_iter().map(watched).collect())
     }
 
-    /// Whether any has changed since this last said so. An editor may be half-way through saving,
-    /// so a change counts only once two looks in a row have seen it.
+    /// Polls the files, and returns whether any has changed since this last returned true. An
+    /// editor may be half-way through saving, so a change counts only once two polls in a row
+    /// agree.
     pub fn have_been_saved(&mut self) -> bool {
         let mut is_steady = true;
         for file in &mut self.0 {
             let mut bytes = Vec::new();
-            let read =
-                File::open(&file.path).and_then(|own| own.take(MAX_BYTES).read_to_end(&mut bytes));
+            let read = File::open(&file.path)
+                .and_then(|opened| opened.take(MAX_BYTES).read_to_end(&mut bytes));
             let seen = read.is_ok().then_some(bytes);
             is_steady &= seen == file.last_seen;
             file.last_seen = seen;

@@ -1,4 +1,7 @@
-//! `tromino export`: pictures and recordings.
+//! `tromino export`: saves a picture or a recording.
+//!
+//! This file has the options, chooses the format and the content, and warns of options that do not
+//! apply. `picture` makes the still pictures, and `recording` the moving ones.
 
 mod picture;
 mod recording;
@@ -133,6 +136,7 @@ pub struct Export {
     given: Vec<String>,
 }
 
+/// The kind of file to make, which its extension and the options decide.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Svg,
@@ -152,6 +156,7 @@ impl Kind {
 }
 
 impl Export {
+    /// Makes the file and saves it.
     pub fn run(&self) -> Result<()> {
         let kind = self.kind()?;
         self.warn_of_unused_options(kind);
@@ -166,7 +171,8 @@ impl Export {
         destination.save(&bytes).with_context(context)
     }
 
-    /// Pictures and recordings are replaced, so that making one again is easy. A person's text is not.
+    /// Checks that the output may be written. Pictures and recordings are replaced freely, but an
+    /// input never is, and a `.tex` file that we did not make only with `--force`.
     fn destination(&self, kind: Kind) -> Result<Destination> {
         let script = self.keys_file.as_deref();
         let script =
@@ -222,7 +228,7 @@ impl Export {
         if let Some(obstacle) = setup.board.obstacle() {
             return Err(self.explore.board.refusal(setup.board, obstacle));
         }
-        if !self.explore.names_a_place() {
+        if !self.explore.has_position() {
             setup = Setup { step: 0, is_playing: false, ..setup };
         }
         setup.slip.take_if(|_| !self.can_show_slip());
@@ -241,11 +247,12 @@ impl Export {
         Schedule::new(explorer.replay.step(), to.unwrap_or(Ok(last))?, explorer.playback.speed)
     }
 
-    /// A file is not shown on this terminal, so of the environment only the language counts.
+    /// The settings for the export. It is not shown on this terminal, so only the language is
+    /// detected.
     fn settings(&self) -> Settings {
         let colours = match self.kind() {
             _ if self.style() != PictureStyle::Colour => Colours::None,
-            // A cast is played on terminals, and not all of them have more.
+            // A cast is played on terminals, and not all of them have true colour.
             Ok(Kind::Cast) => Colours::Xterm256,
             _ => Colours::True,
         };
@@ -267,14 +274,14 @@ impl Export {
             return Ok(Subject { explorer, aspect, settings, caption: lesson.caption(&settings) });
         }
         let mut explorer = self.explorer()?;
-        if !self.explore.names_a_place() && (self.explore.tree || self.figure.is_some()) {
+        if !self.explore.has_position() && (self.explore.tree || self.figure.is_some()) {
             explorer.seek(explorer.replay.last_step());
         }
         if let Some(figure) = self.figure {
             ensure_figure_suits(figure, explorer.board())?;
             figure.place(&mut explorer.replay, 0);
         }
-        let aspect = Aspect::of(self.figure, &explorer, self.explore.names_a_place());
+        let aspect = Aspect::of(self.figure, &explorer, self.explore.has_position());
         Ok(Subject { explorer, aspect, settings: self.settings(), caption: None })
     }
 
@@ -305,14 +312,14 @@ impl Export {
 
     fn warn_of_unused_options(&self, kind: Kind) {
         for option in &self.given {
-            if let Some(purpose) = self.other_purpose(option, kind) {
+            if let Some(purpose) = self.purpose_if_unused(option, kind) {
                 tell(&format!("warning: --{option} is not used here; it is for {purpose}"));
             }
         }
     }
 
-    /// What `option` is for, if that is not this export.
-    fn other_purpose(&self, option: &str, kind: Kind) -> Option<&'static str> {
+    /// If this export ignores `option`, what the option is for, to complete the warning.
+    fn purpose_if_unused(&self, option: &str, kind: Kind) -> Option<&'static str> {
         let is_of_screen = matches!(kind, Kind::Cast | Kind::ScreenGif);
         let is_of_lesson = self.lesson.is_some();
         let is_of_replay = !kind.is_still() && !is_of_lesson && !self.has_script();
@@ -360,20 +367,25 @@ impl Export {
     }
 }
 
+/// What a still picture shows.
 pub struct Subject {
     pub explorer: Explorer,
     pub aspect: Aspect,
     pub settings: Settings,
-    /// A lesson's own words for the picture.
+    /// The lesson's caption, if the picture is of a click that has one.
     pub caption: Option<String>,
 }
 
 /// Which picture is made of the explorer's run.
 #[derive(Clone, Copy)]
 pub enum Aspect {
+    /// The finished board.
     Finished,
+    /// The board at the replay's current step.
     Step,
+    /// The recursion tree, down to `depths` or in full.
     Tree { depths: Option<usize> },
+    /// One of the lesson's illustrations.
     Drawn(Illustration),
 }
 
@@ -398,7 +410,7 @@ mod tests {
 
     use super::*;
 
-    /// The compiler cannot check the names above, so this notices an option that is new or renamed.
+    /// `purpose_if_unused` matches options by name, so this catches one that is new or renamed.
     #[test]
     fn an_option_is_warned_of_somewhere_unless_every_export_uses_it() {
         let command = Export::augment_args(Command::new("export"));
@@ -408,8 +420,8 @@ mod tests {
                 Export::from_arg_matches(&command.clone().get_matches_from(words)).unwrap()
             });
         let is_always_used = |option: &&str| {
-            let uses = |export: &Export| export.other_purpose(option, export.kind().unwrap());
-            exports.iter().map(uses).all(|other_purpose| other_purpose.is_none())
+            let uses = |export: &Export| export.purpose_if_unused(option, export.kind().unwrap());
+            exports.iter().map(uses).all(|purpose| purpose.is_none())
         };
         let options = command.get_arguments().filter_map(|option| option.get_long());
         assert_eq!(

@@ -1,7 +1,7 @@
-//! Lesson files: loading them, loading them again when they are saved, and reading their scenes.
+//! Loads lesson files, reloads them when they are saved, and parses their scenes.
 //!
-//! A scene is a line of the explorer's options, with two more. Reading a lesson runs no program and
-//! opens no other file. `docs/lessons.md` has the format.
+//! A scene is written as the explorer's options, plus `--figure` and `--clicks`. Reading a lesson
+//! runs no program and opens no other file. `docs/lessons.md` has the format.
 
 #[cfg(test)]
 pub mod tests;
@@ -20,7 +20,7 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 
 use super::arguments::join_split_cells;
 use super::explore::Explore;
-use super::options::spell_range;
+use super::options::describe_range;
 use super::watch::{FileWatcher, WATCH_INTERVAL};
 use crate::board::chessboard::Chessboard;
 use crate::text;
@@ -34,9 +34,9 @@ use crate::tui::{LoopHooks, Waker};
 
 const MAX_KIB: u64 = 256;
 
-/// Why a file is no lesson.
+/// Why a file cannot be read as a lesson.
 #[derive(Debug, thiserror::Error)]
-pub enum LessonError {
+enum LessonError {
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error("a lesson may have up to {MAX_KIB} KiB")]
@@ -58,14 +58,14 @@ pub const BUILT_IN: LessonSource = LessonSource::BuiltIn(|| {
     Arc::clone(&COURSE)
 });
 
-/// The lesson in the file at `path`, or with none our own.
+/// The lesson in the file at `path`, or the built-in one if there is no path.
 pub fn lesson_source(path: Option<&Path>) -> Result<LessonSource> {
     let Some(path) = path else { return Ok(BUILT_IN) };
     let course = load(path).and_then(|bytes| parse(&bytes)).with_context(|| name_of(path))?;
     Ok(LessonSource::File { course, problem: None })
 }
 
-/// Gives the app the lesson's file again whenever it has been saved.
+/// Reloads the lesson on a background thread whenever its file is saved.
 pub struct LessonWatcher {
     path: PathBuf,
     /// Each version that has been saved, or what is wrong with it.
@@ -73,7 +73,7 @@ pub struct LessonWatcher {
 }
 
 impl LessonWatcher {
-    /// There is none for a pipe, which can be read only once.
+    /// Returns `None` unless `path` is a regular file. A pipe can be read only once.
     pub fn new(path: &Path) -> Option<Self> {
         path.is_file().then(|| Self { path: path.to_owned(), saved: None })
     }
@@ -128,8 +128,6 @@ fn parse(bytes: &[u8]) -> Result<Arc<Course>, LessonError> {
     Ok(Arc::new(Course { versions: vec![markdown::read(&text, read_scene)?] }))
 }
 
-const FIGURES: &str = "finished, four-ls, rings:N, split, one-hole, apart, apart:N, large-ls:N, tree, tree:N, main-lines and late-mark";
-
 #[derive(Parser)]
 #[command(name = "tromino", no_binary_name = true, disable_help_flag = true)]
 struct SceneOptions {
@@ -143,6 +141,7 @@ struct SceneOptions {
     clicks: u16,
 }
 
+/// The [`markdown::SceneReader`]: parses the options in a `tromino` block.
 fn read_scene(text: &str) -> Result<SceneWithClicks, String> {
     parse_scene(text).map_err(|error| format!("{error:#}"))
 }
@@ -160,7 +159,7 @@ fn parse_scene(text: &str) -> Result<SceneWithClicks> {
         bail!("a scene shows the explorer, and not the {command}");
     }
     let words = join_split_cells(words.into_iter().map(OsString::from));
-    let matches = SceneOptions::command().try_get_matches_from(words).map_err(in_one_line)?;
+    let matches = SceneOptions::command().try_get_matches_from(words).map_err(one_line_error)?;
     let SceneOptions { explore, figure, clicks } = SceneOptions::from_arg_matches(&matches)?;
     let is_given = |option| matches.value_source(option) == Some(ValueSource::CommandLine);
     let mut setup = explore.setup()?;
@@ -184,7 +183,8 @@ fn parse_scene(text: &str) -> Result<SceneWithClicks> {
     Ok(SceneWithClicks { scene, clicks: clicks.into() })
 }
 
-/// In front of a class, a click that changes nothing looks like a broken clicker.
+/// Refuses a scene with more clicks than it has steps. In front of a class, a click that changes
+/// nothing looks like a broken clicker.
 fn ensure_every_click_moves(scene: &LessonScene, clicks: usize) -> Result<()> {
     let place = |advance| scene.open(scene.setup.board, advance).replay.progress();
     // A scene that has stopped stays stopped, so a binary search finds its end without playing it all.
@@ -194,8 +194,8 @@ fn ensure_every_click_moves(scene: &LessonScene, clicks: usize) -> Result<()> {
     Ok(())
 }
 
-/// clap's message, without its advice on how to call a program.
-fn in_one_line(error: clap::Error) -> anyhow::Error {
+/// clap's message on one line, without the usage and the pointer to `--help`.
+fn one_line_error(error: clap::Error) -> anyhow::Error {
     let text = error.to_string();
     let useful = text
         .lines()
@@ -212,19 +212,21 @@ fn in_one_line(error: clap::Error) -> anyhow::Error {
     )
 }
 
-/// Says why not, if `figure` cannot be drawn for `board`.
+/// Fails if `figure` cannot be drawn for a board of this size.
 pub fn ensure_figure_suits(figure: Figure, board: Chessboard) -> Result<()> {
     if let Some(sizes) = figure.sizes() {
         ensure!(
             board.size().k().is_some_and(|k| sizes.contains(&k)),
             "this --figure needs -k {}",
-            spell_range(&sizes)
+            describe_range(&sizes)
         );
     }
     Ok(())
 }
 
-/// Reads the value of `--figure`. These names are released.
+const FIGURES: &str = "finished, four-ls, rings:N, split, one-hole, apart, apart:N, large-ls:N, tree, tree:N, main-lines and late-mark";
+
+/// Reads the value of `--figure`. Teachers' lessons use these names, so they must not change.
 pub fn read_figure(text: &str) -> Result<Figure, String> {
     let (name, number) =
         text.split_once(':').map_or((text, None), |(name, number)| (name, Some(number)));

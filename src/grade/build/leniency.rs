@@ -1,4 +1,5 @@
-//! The usual things that a pupil's own tools allowed, and how each is forgiven here.
+//! A table of non-standard code that pupils' own compilers accept, such as `void main`, with how to
+//! recognise each case and how to make it build here.
 
 use encoding_rs::UTF_8;
 
@@ -7,52 +8,55 @@ use crate::grade::homework::SourceLanguage::{self, C, Cpp, Java, Python};
 use crate::grade::homework::{SourceFile, lexing};
 use crate::text::{self, Phrase, Term};
 
+/// The end of the warning that GCC and Clang give for a missing `return`.
 pub const NO_RETURN_WARNING: &str = "-Wreturn-type]";
 
+/// One kind of non-standard code that is tolerated.
 #[derive(Debug)]
 pub struct Leniency {
-    name: Name,
+    label: Label,
     languages: &'static [SourceLanguage],
-    sign: Sign,
+    symptom: Symptom,
     pub remedy: Remedy,
 }
 
+/// What a report calls a leniency.
 #[derive(Debug)]
-enum Name {
-    /// It is called what it is in the code.
+enum Label {
+    /// A piece of code such as `conio.h`, which is the same in every language.
     Code(&'static str),
-    Words(Term),
+    Translated(Term),
 }
 
-/// How it is known that a program needs it.
+/// How to tell that a program needs a leniency.
 #[derive(Debug)]
-enum Sign {
+enum Symptom {
     /// The build has failed, and an error has one of these names in it.
     ErrorNames(&'static [&'static str]),
     /// The build has failed, and an error has one of these texts in it.
     ErrorSays(&'static [&'static str]),
-    Other(fn(&Evidence) -> bool),
+    Other(fn(&BuildState) -> bool),
 }
 
+/// The change to the build that makes such code work.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Remedy {
     /// These empty files stand in for headers, and these flags are added.
-    StandIn {
-        headers: &'static [&'static str],
-        flags: &'static [&'static str],
-    },
+    Stub { headers: &'static [&'static str], flags: &'static [&'static str] },
     /// These old headers are made to give what the standard ones do, in the global namespace.
     OldHeaders(&'static [&'static str]),
     /// Those of these flags are added that the compiler knows.
     FlagsIfKnown(&'static [&'static str]),
+    /// A `.c` file is compiled as C++.
     AsCpp,
     /// The sources are copied as UTF-8 with no byte-order mark.
     Recode,
+    /// The project's `spare` files are compiled too.
     LinkSpareFiles,
 }
 
 /// What is known of a build so far. Before the first try there are no messages.
-pub struct Evidence<'a> {
+pub struct BuildState<'a> {
     pub recipe: &'a Recipe,
     pub messages: &'a str,
     pub has_failed: bool,
@@ -60,56 +64,58 @@ pub struct Evidence<'a> {
 
 const NATIVE: &[SourceLanguage] = &[C, Cpp];
 
+/// A remedy that only adds compiler flags.
 const fn flags(flags: &'static [&'static str]) -> Remedy {
-    Remedy::StandIn { headers: &[], flags }
+    Remedy::Stub { headers: &[], flags }
 }
 
-/// A standard header that one of `names` needs, and that another system brings in unasked.
+/// The leniency for a missing `#include`, which other systems' headers supply indirectly. It
+/// applies when an error mentions one of the names.
 macro_rules! lacking {
     ($header:literal in $languages:expr, $($name:literal)+) => {
         Leniency {
-            name: Name::Code(concat!("no #include <", $header, ">")),
+            label: Label::Code(concat!("no #include <", $header, ">")),
             languages: $languages,
-            sign: Sign::ErrorNames(&[$($name),+]),
+            symptom: Symptom::ErrorNames(&[$($name),+]),
             remedy: flags(&["-include", $header]),
         }
     };
 }
 
-/// This has no sign. It is tried on all C that fails.
+/// C++ in a `.c` file. It has no symptom, and is tried on all C that fails.
 pub static CPP_IN_C_FILE: Leniency = Leniency {
-    name: Name::Words(Term::CppInCFile),
+    label: Label::Translated(Term::CppInCFile),
     languages: &[],
-    sign: Sign::ErrorSays(&[]),
+    symptom: Symptom::ErrorSays(&[]),
     remedy: Remedy::AsCpp,
 };
 
 #[rustfmt::skip]
 static TABLE: &[Leniency] = &[
     // GCC 12 only warns of these, and GCC 14 and Clang refuse them.
-    Leniency { name: Name::Words(Term::OldC), languages: &[C], sign: Sign::ErrorSays(&["[-Wimplicit", "[-Wint-conversion", "[-Wincompatible", "[-Wreturn-", "[-Wdeclaration-missing"]),
+    Leniency { label: Label::Translated(Term::OldC), languages: &[C], symptom: Symptom::ErrorSays(&["[-Wimplicit", "[-Wint-conversion", "[-Wincompatible", "[-Wreturn-", "[-Wdeclaration-missing"]),
         remedy: flags(&["-fpermissive", "-Wno-implicit", "-Wno-int-conversion", "-Wno-incompatible-pointer-types", "-Wno-return-type", "-Wno-return-mismatch"]) },
-    Leniency { name: Name::Code("-fcommon"), languages: &[C], sign: Sign::ErrorSays(&["multiple definition", "duplicate symbol"]), remedy: flags(&["-fcommon"]) },
-    Leniency { name: Name::Code("-Wno-narrowing"), languages: &[Cpp], sign: Sign::ErrorSays(&["narrowing"]), remedy: flags(&["-Wno-narrowing"]) },
-    Leniency { name: Name::Code("void main"), languages: &[Cpp], sign: Sign::ErrorSays(&["must return"]),
-        // The `void` goes to a function that is only declared.
+    Leniency { label: Label::Code("-fcommon"), languages: &[C], symptom: Symptom::ErrorSays(&["multiple definition", "duplicate symbol"]), remedy: flags(&["-fcommon"]) },
+    Leniency { label: Label::Code("-Wno-narrowing"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["narrowing"]), remedy: flags(&["-Wno-narrowing"]) },
+    Leniency { label: Label::Code("void main"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["must return"]),
+        // `void main()` becomes `void never_called(); int main()`.
         remedy: flags(&["-Dmain(...)=never_called(); int main(__VA_ARGS__)", "-fpermissive", "-Wno-error=return-type", "-Wno-return-mismatch"]) },
-    Leniency { name: Name::Code("stdafx.h"), languages: NATIVE, sign: Sign::ErrorSays(&["stdafx.h", "StdAfx.h", "pch.h", "tchar.h", "SDKDDKVer.h", "targetver.h"]),
-        remedy: Remedy::StandIn { headers: &["stdafx.h", "StdAfx.h", "pch.h", "tchar.h", "SDKDDKVer.h", "targetver.h"], flags: &["-include", "stdio.h"] } },
-    Leniency { name: Name::Code("_tmain"), languages: NATIVE, sign: Sign::Other(|evidence| evidence.has_failed && evidence.mentions("_tmain")),
+    Leniency { label: Label::Code("stdafx.h"), languages: NATIVE, symptom: Symptom::ErrorSays(&["stdafx.h", "StdAfx.h", "pch.h", "tchar.h", "SDKDDKVer.h", "targetver.h"]),
+        remedy: Remedy::Stub { headers: &["stdafx.h", "StdAfx.h", "pch.h", "tchar.h", "SDKDDKVer.h", "targetver.h"], flags: &["-include", "stdio.h"] } },
+    Leniency { label: Label::Code("_tmain"), languages: NATIVE, symptom: Symptom::Other(|state| state.has_failed && state.mentions("_tmain")),
         remedy: flags(&["-D_tmain=main", "-D_TCHAR=char"]) },
-    Leniency { name: Name::Code("conio.h"), languages: NATIVE, sign: Sign::Other(uses_conio),
-        remedy: Remedy::StandIn { headers: &["conio.h"], flags: &["-include", "stdio.h", "-Dgetch=getchar", "-D_getch=getchar", "-Dgetche=getchar", "-Dclrscr()=0"] } },
-    Leniency { name: Name::Code("windows.h"), languages: NATIVE, sign: Sign::ErrorSays(&["windows.h", "Windows.h"]),
-        remedy: Remedy::StandIn { headers: &["windows.h", "Windows.h"], flags: &["-include", "stdlib.h", "-include", "string.h", "-DHANDLE=int",
+    Leniency { label: Label::Code("conio.h"), languages: NATIVE, symptom: Symptom::Other(uses_conio),
+        remedy: Remedy::Stub { headers: &["conio.h"], flags: &["-include", "stdio.h", "-Dgetch=getchar", "-D_getch=getchar", "-Dgetche=getchar", "-Dclrscr()=0"] } },
+    Leniency { label: Label::Code("windows.h"), languages: NATIVE, symptom: Symptom::ErrorSays(&["windows.h", "Windows.h"]),
+        remedy: Remedy::Stub { headers: &["windows.h", "Windows.h"], flags: &["-include", "stdlib.h", "-include", "string.h", "-DHANDLE=int",
             "-DSleep(...)=0", "-DGetStdHandle(...)=0", "-DSetConsoleTextAttribute(...)=0", "-DSetConsoleOutputCP(...)=0"] } },
-    Leniency { name: Name::Code("GetTickCount"), languages: NATIVE, sign: Sign::ErrorNames(&["GetTickCount", "DWORD"]), remedy: flags(&["-DDWORD=unsigned", "-DGetTickCount()=0"]) },
-    Leniency { name: Name::Code("QueryPerformanceCounter"), languages: NATIVE, sign: Sign::ErrorNames(&["LARGE_INTEGER"]),
+    Leniency { label: Label::Code("GetTickCount"), languages: NATIVE, symptom: Symptom::ErrorNames(&["GetTickCount", "DWORD"]), remedy: flags(&["-DDWORD=unsigned", "-DGetTickCount()=0"]) },
+    Leniency { label: Label::Code("QueryPerformanceCounter"), languages: NATIVE, symptom: Symptom::ErrorNames(&["LARGE_INTEGER"]),
         remedy: flags(&["-DLARGE_INTEGER=struct { long long QuadPart; }", "-DQueryPerformanceCounter(p)=((p)->QuadPart = 1)", "-DQueryPerformanceFrequency(p)=((p)->QuadPart = 1)"]) },
-    Leniency { name: Name::Code("__int64"), languages: NATIVE, sign: Sign::ErrorSays(&["__int64"]), remedy: flags(&["-D__int64=long long"]) },
-    Leniency { name: Name::Code("iostream.h"), languages: &[Cpp], sign: Sign::ErrorSays(&["iostream.h", "iomanip.h"]),
+    Leniency { label: Label::Code("__int64"), languages: NATIVE, symptom: Symptom::ErrorSays(&["__int64"]), remedy: flags(&["-D__int64=long long"]) },
+    Leniency { label: Label::Code("iostream.h"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["iostream.h", "iomanip.h"]),
         remedy: Remedy::OldHeaders(&["iostream.h", "iomanip.h"]) },
-    Leniency { name: Name::Code("scanf_s"), languages: NATIVE, sign: Sign::ErrorNames(&["scanf_s", "printf_s"]),
+    Leniency { label: Label::Code("scanf_s"), languages: NATIVE, symptom: Symptom::ErrorNames(&["scanf_s", "printf_s"]),
         remedy: flags(&["-include", "stdio.h", "-Dscanf_s=scanf", "-Dprintf_s=printf"]) },
     lacking!("stdio.h" in NATIVE, "printf" "scanf" "puts" "putchar" "getchar" "stdin" "stdout" "EOF"),
     lacking!("stdlib.h" in NATIVE, "system" "exit" "malloc" "calloc" "free" "rand" "srand" "atoi" "NULL"),
@@ -121,46 +127,47 @@ static TABLE: &[Leniency] = &[
     lacking!("algorithm" in &[Cpp], "sort" "fill" "reverse"),
     lacking!("vector" in &[Cpp], "vector"),
     // A global named `size` or `data` clashes with the library of C++17.
-    Leniency { name: Name::Code("C++14"), languages: &[Cpp], sign: Sign::ErrorSays(&["is ambiguous", "register"]), remedy: flags(&["-std=gnu++14"]) },
-    // Newer compilers make a program crash on purpose there, where older ones go on.
-    Leniency { name: Name::Words(Term::MissingReturn), languages: &[Cpp], sign: Sign::Other(|evidence| evidence.messages.contains(NO_RETURN_WARNING)),
+    Leniency { label: Label::Code("C++14"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["is ambiguous", "register"]), remedy: flags(&["-std=gnu++14"]) },
+    // Newer compilers trap at the end of a function that lacks its `return`; older ones carry on.
+    Leniency { label: Label::Translated(Term::MissingReturn), languages: &[Cpp], symptom: Symptom::Other(|state| state.messages.contains(NO_RETURN_WARNING)),
         remedy: Remedy::FlagsIfKnown(&["-fno-unreachable-traps", "-fno-strict-return"]) },
-    Leniency { name: Name::Words(Term::UnnamedFiles), languages: NATIVE, sign: Sign::Other(lacks_a_function), remedy: Remedy::LinkSpareFiles },
-    Leniency { name: Name::Words(Term::ByteOrderMark), languages: &[Java], sign: Sign::Other(|evidence| evidence.any_file(|file| file.bytes.starts_with("\u{feff}".as_bytes()))),
+    Leniency { label: Label::Translated(Term::UnnamedFiles), languages: NATIVE, symptom: Symptom::Other(lacks_a_function), remedy: Remedy::LinkSpareFiles },
+    Leniency { label: Label::Translated(Term::ByteOrderMark), languages: &[Java], symptom: Symptom::Other(|state| state.any_file(|file| file.bytes.starts_with("\u{feff}".as_bytes()))),
         remedy: Remedy::Recode },
-    Leniency { name: Name::Words(Term::OtherEncoding), languages: &[C, Cpp, Java, Python], sign: Sign::Other(needs_recoding), remedy: Remedy::Recode },
+    Leniency { label: Label::Translated(Term::OtherEncoding), languages: &[C, Cpp, Java, Python], symptom: Symptom::Other(needs_recoding), remedy: Remedy::Recode },
 ];
 
 impl Leniency {
-    /// Those that `evidence` shows a need for, and that its recipe does not have yet.
-    pub fn called_for(evidence: &Evidence) -> Vec<&'static Self> {
-        let recipe = evidence.recipe;
-        let is_called_for = |row: &&'static Self| {
+    /// The leniencies whose symptoms `state` shows, and that its recipe does not have yet.
+    pub fn needed_for(state: &BuildState) -> Vec<&'static Self> {
+        let recipe = state.recipe;
+        let is_needed = |row: &&'static Self| {
             row.languages.contains(&recipe.language())
-                && !recipe.leniencies.iter().any(|own| std::ptr::eq(*own, *row))
-                && evidence.shows(&row.sign)
+                && !recipe.leniencies.iter().any(|used| std::ptr::eq(*used, *row))
+                && state.shows(&row.symptom)
         };
-        TABLE.iter().filter(is_called_for).collect()
+        TABLE.iter().filter(is_needed).collect()
     }
 
+    /// The line with which a report mentions it.
     pub fn describe(&self) -> Phrase {
-        match self.name {
-            Name::Code(code) => Phrase::Forgiven { what: code.to_owned() },
-            Name::Words(what) => Phrase::ForgivenKind { what },
+        match self.label {
+            Label::Code(code) => Phrase::Forgiven { what: code.to_owned() },
+            Label::Translated(what) => Phrase::ForgivenKind { what },
         }
     }
 }
 
-impl Evidence<'_> {
-    fn shows(&self, sign: &Sign) -> bool {
-        match sign {
-            Sign::ErrorNames(names) => {
+impl BuildState<'_> {
+    fn shows(&self, symptom: &Symptom) -> bool {
+        match symptom {
+            Symptom::ErrorNames(names) => {
                 self.errors().flat_map(quoted_names).any(|name| names.contains(&name))
             }
-            Sign::ErrorSays(texts) => {
+            Symptom::ErrorSays(texts) => {
                 self.errors().any(|error| texts.iter().any(|text| error.contains(text)))
             }
-            Sign::Other(test) => test(self),
+            Symptom::Other(test) => test(self),
         }
     }
 
@@ -197,23 +204,26 @@ fn quoted_names(error: &str) -> impl Iterator<Item = &str> {
     lexing::words(quoted).map(|name| name.trim_start_matches('_'))
 }
 
-/// On Windows it builds, but would wait for a key on the teacher's own console.
-fn uses_conio(evidence: &Evidence) -> bool {
-    (cfg!(windows) && evidence.mentions("conio"))
-        || evidence.shows(&Sign::ErrorSays(&["conio.h"]))
-        || evidence.shows(&Sign::ErrorNames(&["getch", "getche"]))
+/// Whether `conio.h` needs a stub. On Windows it builds, but would wait for a key on the teacher's
+/// console.
+fn uses_conio(state: &BuildState) -> bool {
+    (cfg!(windows) && state.mentions("conio"))
+        || state.shows(&Symptom::ErrorSays(&["conio.h"]))
+        || state.shows(&Symptom::ErrorNames(&["getch", "getche"]))
 }
 
-fn lacks_a_function(evidence: &Evidence) -> bool {
-    let is_unlinked = evidence.shows(&Sign::ErrorSays(&["undefined", "referenced from"]));
-    is_unlinked && evidence.recipe.project.spare.iter().any(|file| !file.is_header())
+/// Whether the linker misses a symbol that one of the spare files might define.
+fn lacks_a_function(state: &BuildState) -> bool {
+    let is_unlinked = state.shows(&Symptom::ErrorSays(&["undefined", "referenced from"]));
+    is_unlinked && state.recipe.project.spare.iter().any(|file| !file.is_header())
 }
 
-fn needs_recoding(evidence: &Evidence) -> bool {
-    evidence.any_file(|file| match file.language {
+/// Whether a source's encoding would break the build, or change its meaning.
+fn needs_recoding(state: &BuildState) -> bool {
+    state.any_file(|file| match file.language {
         _ if text::encoding_of(&file.bytes) == UTF_8 => false,
         Java => true,
-        Python => evidence.has_failed,
+        Python => state.has_failed,
         // In Big5 and GBK, half of a character can be the byte of a backslash. At the end of a
         // comment that swallows the next line, and the build succeeds. UTF-16 is full of zeros.
         C | Cpp => {
@@ -224,7 +234,7 @@ fn needs_recoding(evidence: &Evidence) -> bool {
 }
 
 /// Whether the program is Python 2, which is not run.
-pub fn is_python_2(evidence: &Evidence) -> bool {
+pub fn is_python_2(state: &BuildState) -> bool {
     // A program that is meant for both versions defines these itself, or catches their absence.
     let calls_only = |file: &SourceFile, name: &str| {
         let calls = file.text.lines().filter(|line| !line.trim_start().starts_with('#'));
@@ -234,8 +244,8 @@ pub fn is_python_2(evidence: &Evidence) -> bool {
         calls > 0 && calls == file.text.matches(name).count() && !is_handled
     };
     let has_old_print =
-        evidence.shows(&Sign::ErrorSays(&["Missing parentheses in call to 'print'"]));
+        state.shows(&Symptom::ErrorSays(&["Missing parentheses in call to 'print'"]));
     let has_old_call =
-        || evidence.any_file(|file| calls_only(file, "raw_input") || calls_only(file, "xrange"));
-    evidence.recipe.language() == Python && (has_old_print || has_old_call())
+        || state.any_file(|file| calls_only(file, "raw_input") || calls_only(file, "xrange"));
+    state.recipe.language() == Python && (has_old_print || has_old_call())
 }

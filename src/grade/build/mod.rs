@@ -1,8 +1,9 @@
-//! Makes a submission ready to run, as the pupil's own tools would have.
+//! Builds a submission, tolerating what the pupil's own compiler would have accepted.
 //!
-//! A [`Recipe`] is the plain build and whatever has been forgiven. It is tried, `leniency` reads what
-//! the compiler said, and so on until nothing more can be forgiven. `shell` writes the same recipe
-//! as a command for people.
+//! A [`Recipe`] is a plain build plus some leniencies, such as a stub for `conio.h`. After each
+//! attempt, `leniency` reads the compiler's messages and adds those that are needed, until there
+//! are no more. `tools` finds the compilers, and `shell` writes a recipe as a command for people.
+//! The functions at the end of this file quote from a compiler's or a program's errors.
 
 mod leniency;
 mod recipe;
@@ -15,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs, path};
 
-use leniency::{Evidence, Leniency};
+use leniency::{BuildState, Leniency};
 use recipe::Recipe;
 pub use shell::{Shell, shell_words};
 pub use tools::Toolchain;
@@ -29,120 +30,19 @@ use crate::text::notation::printable;
 
 const BUILD_TIMEOUT: Duration = Duration::from_secs(60);
 
-/// What came of building a program.
-pub enum Build {
-    Ready(Box<Runnable>),
-    /// This machine lacks a tool, which is no fault of the program's.
-    MissingTool(Phrase),
-    /// What the compiler said, or why it was not asked.
-    Failed(Phrase),
-}
-
-/// A program that is ready to run from any folder.
-#[derive(Debug)]
-pub struct Runnable {
-    pub command: Job,
-    /// The same as a person would type it, after following any recipe.
-    pub by_hand: Job,
-    /// What runs it many times more quickly, if anything does.
-    pub host: Option<Host>,
-    pub built: Option<Built>,
-}
-
-/// How a program was made from its source.
-#[derive(Debug)]
-pub struct Built {
-    pub recipe: Recipe,
-    pub warnings: Vec<String>,
-    /// What was built lasts as long as this does.
-    folder: Scratch,
-}
-
-impl Runnable {
-    /// The user's own command. It may read the current folder and the files that it names.
-    pub fn of_command(words: &[OsString]) -> Self {
-        let command = Job::new(words.iter().map(|word| anchored(word)));
-        let named: Vec<_> =
-            command.words.iter().map(PathBuf::from).filter(|path| path.is_absolute()).collect();
-        // `env X=1 node …` has its interpreter after the first word.
-        let tools: Vec<_> = command.words.iter().flat_map(installation::files_of).collect();
-        let command = command
-            .reading(env::current_dir())
-            .reading(env::home_dir().map(|home| home.join(".local/lib")))
-            .reading(named)
-            .reading(tools);
-        Self { command, by_hand: Job::new(words), host: None, built: None }
-    }
-
-    /// A file that was handed in ready to run. It may read itself, and not the files beside it.
-    pub fn of_executable(path: &Path) -> Self {
-        let by_hand = Job::new([shell::unmistakable(path)]);
-        let path = anchored(&by_hand.words[0]);
-        let interpreter = interpreter_of(Path::new(&path)).into_iter();
-        let command = Job::new([&path]).reading([&path]);
-        let command = command.reading(interpreter.flat_map(installation::files_of));
-        Self { command, by_hand, host: None, built: None }
-    }
-
-    /// `text` with the names of its files as they were handed in, and not as they are in the scratch folder.
-    pub fn with_own_names(&self, text: &str) -> String {
-        let Some(built) = &self.built else { return text.to_owned() };
-        text.replace(&built.folder.path().join("").display().to_string(), "")
-    }
-
-    /// What had to be forgiven for it to build.
-    pub fn forgiven(&self) -> Vec<Phrase> {
-        let leniencies = self.built.iter().flat_map(|built| &built.recipe.leniencies);
-        leniencies.map(|leniency| leniency.describe()).collect()
-    }
-
-    /// The compiler's warnings that a function lacks a `return`, or else `all` of them.
-    pub fn warnings(&self, all: bool) -> impl Iterator<Item = &String> {
-        let warnings = self.built.iter().flat_map(|built| &built.warnings);
-        warnings.filter(move |warning| all || warning.contains(leniency::NO_RETURN_WARNING))
-    }
-}
-
-/// A command runs in a scratch folder, so a word that names a file from here needs its full path.
-fn anchored(word: &OsStr) -> OsString {
-    let path = Path::new(word);
-    let names_file =
-        path.exists() && (path.components().count() > 1 || which::which(word).is_err());
-    path::absolute(path)
-        .ok()
-        .filter(|_| names_file)
-        .map_or_else(|| word.to_owned(), PathBuf::into_os_string)
-}
-
-/// The name of the interpreter in the `#!` line of `script`. Its path is left out, so that a
-/// stranger's file can choose only among the tools on our own `PATH`.
-fn interpreter_of(script: &Path) -> Option<String> {
-    const MAX_LINE_BYTES: u64 = 256;
-    let file = fs::File::open(script).ok()?;
-    let line = BufReader::new(file.take(MAX_LINE_BYTES)).lines().next()?.ok()?;
-    let names =
-        line.strip_prefix("#!")?.split_whitespace().filter_map(|word| word.rsplit('/').next());
-    names.map(String::from).find(|name| name != "env" && !name.starts_with('-'))
-}
-
 /// Builds programs with the tools of this machine.
 pub struct Builder {
     pub runner: Runner,
     pub tools: Toolchain,
 }
 
-/// One try at a recipe.
-struct Attempt {
-    folder: Scratch,
-    has_worked: bool,
-    messages: String,
-}
-
 impl Builder {
+    /// A builder that has not looked for any tool yet.
     pub fn new(runner: Runner) -> Self {
         Self { runner, tools: Toolchain::default() }
     }
 
+    /// Builds `project`. C that does not compile is tried again as C++.
     pub fn build(&self, project: &Project) -> Result<Build, Error> {
         let plain = Recipe::plain(project.clone());
         let build = self.build_leniently(plain.clone())?;
@@ -161,55 +61,57 @@ impl Builder {
         self.build_leniently(Recipe { project, ..original.recipe.clone() })
     }
 
+    /// Tries `recipe`, and again with more leniencies for as long as the messages suggest any.
     fn build_leniently(&self, mut recipe: Recipe) -> Result<Build, Error> {
         let mut last: Option<Attempt> = None;
         loop {
             let messages = last.as_ref().map_or("", |attempt| &attempt.messages);
-            let has_failed = last.as_ref().is_some_and(|attempt| !attempt.has_worked);
-            let evidence = Evidence { recipe: &recipe, messages, has_failed };
-            if leniency::is_python_2(&evidence) {
+            let has_failed = last.as_ref().is_some_and(|attempt| !attempt.has_succeeded);
+            let state = BuildState { recipe: &recipe, messages, has_failed };
+            if leniency::is_python_2(&state) {
                 return Ok(Build::Failed(Phrase::IsPython2));
             }
-            let more = Leniency::called_for(&evidence);
+            let more = Leniency::needed_for(&state);
             if let Some(attempt) = last.filter(|_| more.is_empty()) {
-                return Ok(self.conclude(recipe, attempt));
+                return Ok(self.finish(recipe, attempt));
             }
             recipe = recipe.forgiving(more);
-            if let Err(missing) = recipe.equip(&self.tools, &self.runner) {
+            if let Err(missing) = recipe.find_tools(&self.tools, &self.runner) {
                 return Ok(Build::MissingTool(missing));
             }
             last = Some(self.attempt(&recipe)?);
         }
     }
 
+    /// Writes the recipe's files into a new scratch folder, and compiles them once.
     fn attempt(&self, recipe: &Recipe) -> Result<Attempt, Error> {
         let folder = self.runner.scratch()?;
         // The files have the pupil's names, which this system may refuse.
         if let Err(error) = recipe.files().iter().try_for_each(|file| file.write_in(folder.path()))
         {
-            return Ok(Attempt { folder, has_worked: false, messages: error.to_string() });
+            return Ok(Attempt { folder, has_succeeded: false, messages: error.to_string() });
         }
-        // What is forgiven depends on the compiler's words, so they must be English.
+        // Leniencies are chosen by the compiler's messages, so those must be in English.
         let compile =
             recipe.compile(Path::new(".")).setting("LC_ALL", "C.UTF-8").setting("LANGUAGE", "en");
-        let output =
-            self.runner.run(&self.tools.directly(compile), folder.path(), BUILD_TIMEOUT)?;
+        let output = self.runner.run(&self.tools.resolve(compile), folder.path(), BUILD_TIMEOUT)?;
         let messages = match output.ending {
             Ending::OutOfTime => "error: the compiler did not finish".to_owned(),
             Ending::OutOfMemory => "error: the compiler ran out of memory".to_owned(),
             _ => text::decode_visible(&output.stderr),
         };
-        Ok(Attempt { folder, has_worked: output.has_succeeded(), messages })
+        Ok(Attempt { folder, has_succeeded: output.has_succeeded(), messages })
     }
 
-    fn conclude(&self, recipe: Recipe, attempt: Attempt) -> Build {
-        let Attempt { folder, has_worked, messages } = attempt;
+    /// Turns the last attempt into the result of the build.
+    fn finish(&self, recipe: Recipe, attempt: Attempt) -> Build {
+        let Attempt { folder, has_succeeded, messages } = attempt;
         let lines = messages.lines().map(|line| line.strip_prefix("./").unwrap_or(line));
-        if !has_worked {
+        if !has_succeeded {
             return Build::Failed(Phrase::Formula { text: lines.collect::<Vec<_>>().join("\n") });
         }
         let warnings = lines.filter(|line| line.contains("warning:")).map(String::from).collect();
-        let mut command = self.tools.directly(recipe.run(folder.path())).reading([folder.path()]);
+        let mut command = self.tools.resolve(recipe.run(folder.path())).reading([folder.path()]);
         if recipe.language().is_native() {
             // The sandbox does not let the linker do this.
             process::make_executable(&recipe::executable_in(folder.path()));
@@ -218,7 +120,7 @@ impl Builder {
         let host = recipe.host(folder.path(), &self.tools, &self.runner);
         Build::Ready(Box::new(Runnable {
             host: host.map(|host| Host {
-                command: self.tools.directly(host).reading([folder.path()]),
+                command: self.tools.resolve(host).reading([folder.path()]),
                 replaced_words: command.words.len(),
             }),
             command,
@@ -226,6 +128,112 @@ impl Builder {
             built: Some(Built { recipe, warnings, folder }),
         }))
     }
+}
+
+/// One try at a recipe.
+struct Attempt {
+    folder: Scratch,
+    has_succeeded: bool,
+    messages: String,
+}
+
+/// The result of building a program.
+pub enum Build {
+    Ready(Box<Runnable>),
+    /// This machine lacks a tool, which is no fault of the program's.
+    MissingTool(Phrase),
+    /// What the compiler said, or why it was not asked.
+    Failed(Phrase),
+}
+
+/// A program that is ready to run from any folder.
+#[derive(Debug)]
+pub struct Runnable {
+    /// The command that the judge runs.
+    pub command: Job,
+    /// The same as a person would type it, after following any recipe.
+    pub by_hand: Job,
+    /// For Python and Java, a host that runs it many times with one start of the interpreter.
+    pub host: Option<Host>,
+    /// How it was built. An executable or a command has none.
+    pub built: Option<Built>,
+}
+
+/// How a program was made from its source.
+#[derive(Debug)]
+pub struct Built {
+    pub recipe: Recipe,
+    pub warnings: Vec<String>,
+    /// Holds the build's output, which is deleted when this is dropped.
+    folder: Scratch,
+}
+
+impl Runnable {
+    /// The user's own command. It may read the current folder and the files that it names.
+    pub fn of_command(words: &[OsString]) -> Self {
+        let command = Job::new(words.iter().map(|word| absolute_if_file(word)));
+        let named: Vec<_> =
+            command.words.iter().map(PathBuf::from).filter(|path| path.is_absolute()).collect();
+        // `env X=1 node …` has its interpreter after the first word.
+        let tools: Vec<_> = command.words.iter().flat_map(installation::files_of).collect();
+        let command = command
+            .reading(env::current_dir())
+            .reading(env::home_dir().map(|home| home.join(".local/lib")))
+            .reading(named)
+            .reading(tools);
+        Self { command, by_hand: Job::new(words), host: None, built: None }
+    }
+
+    /// A file that was handed in ready to run. It may read itself, and not the files beside it.
+    pub fn of_executable(path: &Path) -> Self {
+        let by_hand = Job::new([shell::with_dot_prefix(path)]);
+        let path = absolute_if_file(&by_hand.words[0]);
+        let interpreter = interpreter_of(Path::new(&path)).into_iter();
+        let command = Job::new([&path]).reading([&path]);
+        let command = command.reading(interpreter.flat_map(installation::files_of));
+        Self { command, by_hand, host: None, built: None }
+    }
+
+    /// Removes the scratch folder's path from the file names in `text`, such as a stack trace.
+    pub fn with_own_names(&self, text: &str) -> String {
+        let Some(built) = &self.built else { return text.to_owned() };
+        text.replace(&built.folder.path().join("").display().to_string(), "")
+    }
+
+    /// Describes each leniency that the build needed.
+    pub fn forgiven(&self) -> Vec<Phrase> {
+        let leniencies = self.built.iter().flat_map(|built| &built.recipe.leniencies);
+        leniencies.map(|leniency| leniency.describe()).collect()
+    }
+
+    /// The compiler's warnings that a function lacks a `return`, or else `all` of them.
+    pub fn warnings(&self, all: bool) -> impl Iterator<Item = &String> {
+        let warnings = self.built.iter().flat_map(|built| &built.warnings);
+        warnings.filter(move |warning| all || warning.contains(leniency::NO_RETURN_WARNING))
+    }
+}
+
+/// Makes `word` an absolute path if it names a file, since the command will run in a scratch
+/// folder.
+fn absolute_if_file(word: &OsStr) -> OsString {
+    let path = Path::new(word);
+    let names_file =
+        path.exists() && (path.components().count() > 1 || which::which(word).is_err());
+    path::absolute(path)
+        .ok()
+        .filter(|_| names_file)
+        .map_or_else(|| word.to_owned(), PathBuf::into_os_string)
+}
+
+/// The name of the interpreter in the `#!` line of `script`. Its path is left out, so that a
+/// stranger's file can choose only among the tools on our own `PATH`.
+fn interpreter_of(script: &Path) -> Option<String> {
+    const MAX_LINE_BYTES: u64 = 256;
+    let file = fs::File::open(script).ok()?;
+    let line = BufReader::new(file.take(MAX_LINE_BYTES)).lines().next()?.ok()?;
+    let names =
+        line.strip_prefix("#!")?.split_whitespace().filter_map(|word| word.rsplit('/').next());
+    names.map(String::from).find(|name| name != "env" && !name.starts_with('-'))
 }
 
 const MAX_QUOTED_LINES: usize = 6;
@@ -248,7 +256,8 @@ pub fn from_first_error(message: &str) -> Vec<String> {
     lines.into_iter().skip(start).take(MAX_QUOTED_LINES).collect()
 }
 
-/// A linker names the symbol before it says "error", and lines that quote the source are indented.
+/// Whether `line` reports an error. A linker names the symbol before it says "error", and indented
+/// lines only quote the source.
 fn is_error(line: &str) -> bool {
     const SIGNS: [&str; 5] =
         ["error", "Error", "undefined reference", "referenced from", "multiple definition"];

@@ -22,44 +22,20 @@ const JAVA_FLAGS: [&str; 3] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-
 const JAVA_HEAP_FLAGS: &[&str] =
     if cfg!(target_os = "linux") { &["-Xms96m", "-Xmn64m", "-Xmx2g"] } else { &[] };
 
+/// Everything that decides how a project is built: its files, its leniencies and its tools.
 #[derive(Clone, Debug)]
 pub struct Recipe {
     pub project: Project,
     pub leniencies: Vec<&'static Leniency>,
-    /// The commands of its tools. They are empty until it is [equipped](Self::equip).
+    /// The commands of its tools, which are empty until [`Self::find_tools`] is called.
     pub(super) compiler: Job,
     pub(super) interpreter: Job,
     /// The flags that only some compilers know, and that this one does.
     pub(super) known_flags: Vec<&'static str>,
 }
 
-/// A file in the folder where a program is built.
-pub struct PlacedFile<'a> {
-    pub place: PathBuf,
-    pub content: Placing<'a>,
-}
-
-pub enum Placing<'a> {
-    Copy(&'a SourceFile),
-    /// A copy in UTF-8, with no byte-order mark.
-    Recoded(&'a SourceFile),
-    /// A header of our own, with these lines.
-    StandIn(&'static [&'static str]),
-}
-
-impl PlacedFile<'_> {
-    pub fn write_in(&self, folder: &Path) -> io::Result<()> {
-        let path = folder.join(&self.place);
-        fs::create_dir_all(path.parent().unwrap_or(folder))?;
-        match self.content {
-            Placing::Copy(file) => fs::write(path, &file.bytes),
-            Placing::Recoded(file) => fs::write(path, file.text.as_bytes()),
-            Placing::StandIn(lines) => fs::write(path, lines.join("\n")),
-        }
-    }
-}
-
 impl Recipe {
+    /// The recipe with no leniencies.
     pub fn plain(project: Project) -> Self {
         Self {
             project,
@@ -70,6 +46,7 @@ impl Recipe {
         }
     }
 
+    /// The same recipe with `more` leniencies.
     pub fn forgiving(mut self, more: impl IntoIterator<Item = &'static Leniency>) -> Self {
         self.leniencies.extend(more);
         if self.has(&Remedy::LinkSpareFiles) {
@@ -78,20 +55,21 @@ impl Recipe {
         self
     }
 
-    pub fn has(&self, remedy: &Remedy) -> bool {
-        self.remedies().any(|own| own == remedy)
+    fn has(&self, remedy: &Remedy) -> bool {
+        self.remedies().any(|used| used == remedy)
     }
 
     fn remedies(&self) -> impl Iterator<Item = &'static Remedy> {
         self.leniencies.iter().map(|leniency| &leniency.remedy)
     }
 
+    /// The language that it is compiled as, which may be C++ for a `.c` file.
     pub fn language(&self) -> SourceLanguage {
         if self.has(&Remedy::AsCpp) { SourceLanguage::Cpp } else { self.project.language() }
     }
 
     /// Finds its tools, or says which is missing.
-    pub fn equip(&mut self, tools: &Toolchain, runner: &Runner) -> Result<(), Phrase> {
+    pub fn find_tools(&mut self, tools: &Toolchain, runner: &Runner) -> Result<(), Phrase> {
         let [compiler, interpreter] = ToolKind::all_for(self.language());
         let find = |kind: ToolKind| {
             tools.find(kind, runner).ok_or_else(|| Phrase::NeedsTool {
@@ -115,31 +93,35 @@ impl Recipe {
     }
 
     /// What must be in the folder before the compiler runs.
-    pub fn files(&self) -> Vec<PlacedFile<'_>> {
+    pub fn files(&self) -> Vec<BuildFile<'_>> {
         let is_recoded =
             |file: &SourceFile| self.has(&Remedy::Recode) && *file.bytes != *file.text.as_bytes();
-        let copies = self.project.files.iter().map(|file| PlacedFile {
+        let copies = self.project.files.iter().map(|file| BuildFile {
             place: place_of(file),
-            content: if is_recoded(file) { Placing::Recoded(file) } else { Placing::Copy(file) },
+            content: if is_recoded(file) {
+                FileContent::Recoded(file)
+            } else {
+                FileContent::Copy(file)
+            },
         });
         let is_wanted = |header: &&&str| {
             let files = &self.project.files;
             files.iter().any(|file| file.text.contains(**header))
                 && !files.iter().any(|file| file.file_name().eq_ignore_ascii_case(header))
         };
-        let stand_ins = self.remedies().flat_map(|remedy| {
+        let stubs = self.remedies().flat_map(|remedy| {
             let (headers, lines): (&[_], &[_]) = match remedy {
-                Remedy::StandIn { headers, .. } => (headers, &[]),
+                Remedy::Stub { headers, .. } => (headers, &[]),
                 Remedy::OldHeaders(headers) => (headers, &OLD_HEADER),
                 _ => (&[], &[]),
             };
-            let placed = |header| PlacedFile {
+            let placed = |header| BuildFile {
                 place: PathBuf::from(header),
-                content: Placing::StandIn(lines),
+                content: FileContent::Stub(lines),
             };
             headers.iter().filter(is_wanted).map(placed).collect::<Vec<_>>()
         });
-        copies.chain(stand_ins).collect()
+        copies.chain(stubs).collect()
     }
 
     /// The command that builds the files in `folder`.
@@ -172,7 +154,7 @@ impl Recipe {
     fn compile_natively(&self, compiler: Job, folder: &Path) -> Job {
         let files = &self.project.files;
         let flags = self.remedies().flat_map(|remedy| match remedy {
-            Remedy::StandIn { flags, .. } => *flags,
+            Remedy::Stub { flags, .. } => *flags,
             _ => &[],
         });
         let placed = self.files();
@@ -185,7 +167,7 @@ impl Recipe {
         let units = files.iter().filter(|file| !file.is_header() && !is_included(file));
         compiler
             .with(flags.chain(&self.known_flags))
-            .with(header_folders.into_iter().flat_map(|own| ["-I".into(), folder.join(own)]))
+            .with(header_folders.into_iter().flat_map(|path| ["-I".into(), folder.join(path)]))
             .with(units.map(|file| folder.join(place_of(file))))
             .with(["-o".into(), executable_in(folder), "-lm".into()])
     }
@@ -238,6 +220,34 @@ impl Recipe {
             outline.classes.iter().chain(&outline.package).all(|name| name.is_ascii())
         });
         if is_plain || cfg!(windows) { job } else { job.setting("LC_ALL", "C.UTF-8") }
+    }
+}
+
+/// A file in the folder where a program is built.
+pub struct BuildFile<'a> {
+    pub place: PathBuf,
+    pub content: FileContent<'a>,
+}
+
+/// Where the bytes of a [`BuildFile`] come from.
+pub enum FileContent<'a> {
+    Copy(&'a SourceFile),
+    /// A copy in UTF-8, with no byte-order mark.
+    Recoded(&'a SourceFile),
+    /// A header of our own, with these lines.
+    Stub(&'static [&'static str]),
+}
+
+impl BuildFile<'_> {
+    /// Creates the file below `folder`.
+    pub fn write_in(&self, folder: &Path) -> io::Result<()> {
+        let path = folder.join(&self.place);
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        match self.content {
+            FileContent::Copy(file) => fs::write(path, &file.bytes),
+            FileContent::Recoded(file) => fs::write(path, file.text.as_bytes()),
+            FileContent::Stub(lines) => fs::write(path, lines.join("\n")),
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Writes a build and a run as one line for this system's shell.
+//! Writes a build and a run as one shell command, so that a pupil can reproduce a failure by hand.
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;
@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use encoding_rs::{Encoding, UTF_8};
 
 use super::Runnable;
-use super::recipe::{Placing, Recipe};
+use super::recipe::{FileContent, Recipe};
 use crate::grade::homework::SourceFile;
 use crate::grade::launch::Job;
 use crate::text;
@@ -16,6 +16,7 @@ use crate::text::notation::printable;
 /// Where the command to repeat a run puts its copy of the source, and what it builds.
 pub const FOLDER_BY_HAND: &str = "tromino-build";
 
+/// The syntax in which a command is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shell {
     Posix,
@@ -28,12 +29,13 @@ pub fn shell_words(words: &[impl AsRef<OsStr>]) -> String {
     Shell::HERE.words(words)
 }
 
-/// With a folder before it, a name cannot be taken for an option or looked for on `PATH`.
-pub fn unmistakable(path: &Path) -> PathBuf {
+/// Puts `./` before a relative path, so that it is not taken for an option or looked up on `PATH`.
+pub fn with_dot_prefix(path: &Path) -> PathBuf {
     Path::new(".").join(path.strip_prefix(".").unwrap_or(path))
 }
 
 impl Shell {
+    /// The shell of this system.
     pub const HERE: Self = if cfg!(windows) { Self::Cmd } else { Self::Posix };
 
     /// The line that builds `program` and then does `run`, which is its command by hand with its input.
@@ -48,7 +50,8 @@ impl Shell {
         let files = recipe.files();
         let paths: Vec<_> = files.iter().map(|file| folder.join(&file.place)).collect();
         let folders: BTreeSet<_> = paths.iter().filter_map(|path| path.parent()).collect();
-        let mut steps: Vec<_> = folders.into_iter().map(|own| self.make_folder(own)).collect();
+        let mut steps: Vec<_> =
+            folders.into_iter().map(|folder| self.make_folder(folder)).collect();
         steps.extend(files.iter().zip(&paths).map(|(file, path)| self.place(&file.content, path)));
         steps.push(self.command(&recipe.compile(folder)));
         steps
@@ -62,27 +65,29 @@ impl Shell {
         }
     }
 
-    fn place(self, content: &Placing, path: &Path) -> String {
+    /// The command that creates the file at `path` with `content`.
+    fn place(self, content: &FileContent, path: &Path) -> String {
         let to = self.words(&[path]);
         match (self, content) {
-            (Self::Posix, Placing::StandIn([])) => format!(": > {to}"),
-            (Self::Cmd, Placing::StandIn([])) => format!("type nul > {to}"),
-            (Self::Posix, Placing::StandIn(lines)) => {
+            (Self::Posix, FileContent::Stub([])) => format!(": > {to}"),
+            (Self::Cmd, FileContent::Stub([])) => format!("type nul > {to}"),
+            (Self::Posix, FileContent::Stub(lines)) => {
                 format!("{}cat > {to}", self.feed(&lines.join("\n")))
             }
-            (Self::Cmd, Placing::StandIn(lines)) => {
+            (Self::Cmd, FileContent::Stub(lines)) => {
                 format!("{}more > {to}", self.feed(&lines.join("\n")))
             }
-            (Self::Posix, Placing::Copy(file)) => {
+            (Self::Posix, FileContent::Copy(file)) => {
                 format!("cp {} {to}", self.words(&[origin_of(file)]))
             }
-            (Self::Cmd, Placing::Copy(file)) => {
+            (Self::Cmd, FileContent::Copy(file)) => {
                 format!("copy /y {} {to} > nul", self.words(&[origin_of(file)]))
             }
-            (_, Placing::Recoded(file)) => self.recode(file, path),
+            (_, FileContent::Recoded(file)) => self.recode(file, path),
         }
     }
 
+    /// The command that copies `file` to `path` as UTF-8 with no byte-order mark.
     fn recode(self, file: &SourceFile, path: &Path) -> String {
         let (encoding, mark_length) =
             Encoding::for_bom(&file.bytes).unwrap_or_else(|| (text::encoding_of(&file.bytes), 0));
@@ -131,7 +136,8 @@ impl Shell {
         }
     }
 
-    /// Only Unix needs any variables set.
+    /// The job's words after its variables. This is POSIX syntax, but only Unix jobs have
+    /// variables.
     fn command(self, job: &Job) -> String {
         let variables = job.variables.iter().map(|(name, value)| format!("{name}={value} "));
         variables.collect::<String>() + &self.words(&job.words)
@@ -146,7 +152,9 @@ impl Shell {
     fn quote(self, word: String) -> String {
         let is_made_of = |others: &str| {
             !word.is_empty()
-                && word.chars().all(|own| own.is_ascii_alphanumeric() || others.contains(own))
+                && word
+                    .chars()
+                    .all(|letter| letter.is_ascii_alphanumeric() || others.contains(letter))
         };
         match self {
             // An option is plain even with `=` in it, as it cannot be taken for an assignment.
@@ -164,13 +172,17 @@ impl Shell {
 }
 
 fn origin_of(file: &SourceFile) -> PathBuf {
-    unmistakable(&file.location.path)
+    with_dot_prefix(&file.location.path)
 }
 
-/// Each side of a pipe is read twice, so a sign needs its escape escaped.
+/// An `echo` of `line` for `cmd`, which parses each side of a pipe twice, so `&` becomes `^^^&`.
 fn cmd_echo(line: &str) -> String {
-    let escape = |sign: char| {
-        if "^&|<>()%\"".contains(sign) { format!("^^^{sign}") } else { sign.to_string() }
+    let escape = |character: char| {
+        if "^&|<>()%\"".contains(character) {
+            format!("^^^{character}")
+        } else {
+            character.to_string()
+        }
     };
     if line.trim().is_empty() {
         "echo.".to_owned()

@@ -8,6 +8,57 @@ use std::{env, fs};
 use crate::grade::homework::SourceLanguage;
 use crate::grade::launch::{Job, Runner, Scratch, installation, warm};
 
+/// The tools, each of which is looked for when it is first wanted.
+#[derive(Default)]
+pub struct Toolchain {
+    tools: [OnceLock<Option<Tool>>; KIND_COUNT],
+    java_host: OnceLock<Option<Scratch>>,
+}
+
+impl Toolchain {
+    /// The command for `kind`, as a person would type it.
+    pub fn find(&self, kind: ToolKind, runner: &Runner) -> Option<Job> {
+        let working = |command| Tool::probe(kind, command, runner);
+        let tool = self.tools[kind as usize].get_or_init(|| kind.candidates().find_map(working));
+        tool.as_ref().map(|tool| tool.command.clone())
+    }
+
+    /// `job` with its tool's real path in place of any shim, and allowed to read the tool's files.
+    pub fn resolve(&self, mut job: Job) -> Job {
+        let mut tools = self.tools.iter().filter_map(|tool| tool.get()?.as_ref());
+        let Some(tool) = tools.find(|tool| job.words.starts_with(&tool.command.words)) else {
+            return job;
+        };
+        if let Some(path) = &tool.path {
+            job.words.splice(..tool.command.words.len(), [path.into()]);
+        }
+        job.reading(&tool.files)
+    }
+
+    /// The folders in which the compilers that were found keep the libraries that C and C++ load.
+    pub fn native_libraries(&self) -> impl Iterator<Item = &PathBuf> {
+        let compilers = [ToolKind::CCompiler, ToolKind::CppCompiler].into_iter();
+        let tools = compilers.filter_map(|kind| self.tools[kind as usize].get()?.as_ref());
+        // Every program may read `/usr` anyway, and each rule adds to the cost of a run.
+        tools.flat_map(|tool| &tool.files).filter(|path| !path.starts_with("/usr"))
+    }
+
+    /// The folder with the classes of Java's [`warm::Host`], unless that does not compile here.
+    pub fn java_host(&self, runner: &Runner) -> Option<&Path> {
+        const TIMEOUT: Duration = Duration::from_secs(60);
+        let compile = || {
+            let folder = runner.scratch().ok()?;
+            fs::write(folder.path().join("Warm.java"), warm::JAVA_HOST).ok()?;
+            let flags =
+                ["-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", "-proc:none", "Warm.java"];
+            let javac = self.resolve(self.find(ToolKind::JavaCompiler, runner)?.with(flags));
+            runner.run(&javac, folder.path(), TIMEOUT).ok()?.has_succeeded().then_some(folder)
+        };
+        self.java_host.get_or_init(compile).as_ref().map(Scratch::path)
+    }
+}
+
+/// A kind of compiler or interpreter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ToolKind {
     CCompiler,
@@ -30,6 +81,7 @@ impl ToolKind {
         }
     }
 
+    /// The name of its language, for messages.
     pub fn language(self) -> &'static str {
         match self {
             Self::CCompiler => "C",
@@ -39,6 +91,7 @@ impl ToolKind {
         }
     }
 
+    /// The command that a message tells the user to install.
     pub fn usual_name(self) -> &'static str {
         self.names()[0]
     }
@@ -71,9 +124,9 @@ impl ToolKind {
         })
     }
 
-    /// What to ask of a command to see that it is the real thing, since Windows and macOS have
-    /// stubs that only offer to install it. Java and Python also say where they are installed.
-    fn question(self) -> &'static [&'static str] {
+    /// Arguments that show whether a command really works, since Windows and macOS have stubs that
+    /// only offer to install it. They also make Java and Python print where they are installed.
+    fn probe_arguments(self) -> &'static [&'static str] {
         match self {
             Self::CCompiler | Self::CppCompiler => &["--version"],
             Self::JavaCompiler => &["-J-XshowSettings:properties", "-version"],
@@ -97,8 +150,8 @@ struct Tool {
 
 impl Tool {
     /// The tool that `command` starts, unless that does not work.
-    fn examine(kind: ToolKind, command: Job, runner: &Runner) -> Option<Self> {
-        let answer = runner.ask(&command.clone().with(kind.question())).ok();
+    fn probe(kind: ToolKind, command: Job, runner: &Runner) -> Option<Self> {
+        let answer = runner.ask(&command.clone().with(kind.probe_arguments())).ok();
         let answer = answer.filter(|answer| answer.has_succeeded())?;
         let mut files = Vec::new();
         let path = match kind {
@@ -132,55 +185,5 @@ impl Tool {
         files.sort();
         files.dedup();
         Some(Self { command, path, files })
-    }
-}
-
-/// The tools, each of which is looked for when it is first wanted.
-#[derive(Default)]
-pub struct Toolchain {
-    tools: [OnceLock<Option<Tool>>; KIND_COUNT],
-    java_host: OnceLock<Option<Scratch>>,
-}
-
-impl Toolchain {
-    /// The command for `kind`, as a person would type it.
-    pub fn find(&self, kind: ToolKind, runner: &Runner) -> Option<Job> {
-        let working = |command| Tool::examine(kind, command, runner);
-        let tool = self.tools[kind as usize].get_or_init(|| kind.candidates().find_map(working));
-        tool.as_ref().map(|tool| tool.command.clone())
-    }
-
-    /// `job` with its tool called past any shim, and allowed to read the tool's files.
-    pub fn directly(&self, mut job: Job) -> Job {
-        let mut tools = self.tools.iter().filter_map(|tool| tool.get()?.as_ref());
-        let Some(tool) = tools.find(|tool| job.words.starts_with(&tool.command.words)) else {
-            return job;
-        };
-        if let Some(path) = &tool.path {
-            job.words.splice(..tool.command.words.len(), [path.into()]);
-        }
-        job.reading(&tool.files)
-    }
-
-    /// The folders in which the compilers that were found keep the libraries that C and C++ load.
-    pub fn native_libraries(&self) -> impl Iterator<Item = &PathBuf> {
-        let compilers = [ToolKind::CCompiler, ToolKind::CppCompiler].into_iter();
-        let tools = compilers.filter_map(|kind| self.tools[kind as usize].get()?.as_ref());
-        // Every program may read `/usr` anyway, and each rule adds to the cost of a run.
-        tools.flat_map(|tool| &tool.files).filter(|path| !path.starts_with("/usr"))
-    }
-
-    /// The folder with the classes of Java's [`warm::Host`], unless that does not compile here.
-    pub fn java_host(&self, runner: &Runner) -> Option<&Path> {
-        const PATIENCE: Duration = Duration::from_secs(60);
-        let compile = || {
-            let folder = runner.scratch().ok()?;
-            fs::write(folder.path().join("Warm.java"), warm::JAVA_HOST).ok()?;
-            let flags =
-                ["-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", "-proc:none", "Warm.java"];
-            let javac = self.directly(self.find(ToolKind::JavaCompiler, runner)?.with(flags));
-            runner.run(&javac, folder.path(), PATIENCE).ok()?.has_succeeded().then_some(folder)
-        };
-        self.java_host.get_or_init(compile).as_ref().map(Scratch::path)
     }
 }

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::listing::{self, Content, Entry};
+use super::listing::{self, Content, ListedFile};
 use super::project::{self, Project};
 use super::{Homework, SourceFile, Submission, Work, passed_over};
 use crate::text::Phrase;
 use crate::text::notation::printable;
 
 /// A folder of one of these names is a part of a project, and not a pupil.
-const FOLDERS_OF_PROJECTS: [&str; 14] = [
+const PROJECT_FOLDERS: [&str; 14] = [
     "src",
     "source",
     "sources",
@@ -28,16 +28,17 @@ const FOLDERS_OF_PROJECTS: [&str; 14] = [
 ];
 
 /// Divides the `entries` of the folder or the zip at `root`.
-pub fn divide(root: &Path, entries: &[Entry]) -> Homework {
+pub fn divide(root: &Path, entries: &[ListedFile]) -> Homework {
     let name = printable(&root.display().to_string());
     let entries: Vec<_> = entries.iter().collect();
     let top = TopFolder::of(&entries);
-    let is_class = project::beginnings(&sources(&entries)).len() > 1 || top.shows_several_pupils();
+    let is_class =
+        project::entry_points(&sources(&entries)).len() > 1 || top.shows_several_pupils();
     if is_class {
         let mut submissions = top.submissions(root);
         submissions.sort_by(|one, other| one.name.cmp(&other.name));
         let heading = Phrase::IsClass { name, count: submissions.len() };
-        return accounted(root, &entries, submissions, Some(heading));
+        return with_summary(root, &entries, submissions, Some(heading));
     }
     let work = one_pupils_work(&entries);
     let heading = match &work {
@@ -49,38 +50,41 @@ pub fn divide(root: &Path, entries: &[Entry]) -> Homework {
         }
         _ => None,
     };
-    accounted(root, &entries, vec![Submission::at(root, work)], heading)
+    with_summary(root, &entries, vec![Submission::at(root, work)], heading)
 }
 
-/// The one submission that `entries` are, which lie below `root` and belong in the folder `pupil`.
-pub fn one_pupil(root: &Path, pupil: &Path, entries: &[&Entry]) -> Homework {
-    accounted(root, entries, vec![submission_in(root, pupil, entries)], None)
+/// Makes one submission of `entries`, which lie below `root` and belong in the folder `pupil`.
+pub fn one_pupil(root: &Path, pupil: &Path, entries: &[&ListedFile]) -> Homework {
+    with_summary(root, entries, vec![submission_in(root, pupil, entries)], None)
 }
 
-fn accounted(
+/// Adds to `submissions` a summary: the `heading`, and then the files that were skipped.
+fn with_summary(
     root: &Path,
-    entries: &[&Entry],
+    entries: &[&ListedFile],
     submissions: Vec<Submission>,
     heading: Option<Phrase>,
 ) -> Homework {
-    let account = heading.into_iter().chain(passed_over::account(root, entries, &submissions));
-    Homework { account: account.collect(), submissions }
+    let summary = heading.into_iter().chain(passed_over::summary(root, entries, &submissions));
+    Homework { summary: summary.collect(), submissions }
 }
 
-/// What lies directly in the innermost folder that has all the work in it.
+/// The contents of the innermost folder that holds all the work. In a class, each of its
+/// subfolders, zips and loose programs is one pupil's.
 #[derive(Default)]
 struct TopFolder<'a> {
-    /// The files in each of its folders and zips, by the place of that.
-    folders: BTreeMap<PathBuf, Vec<&'a Entry>>,
-    loose: Vec<&'a Entry>,
+    /// The files in each subfolder or zip, by its path.
+    folders: BTreeMap<PathBuf, Vec<&'a ListedFile>>,
+    /// The files that are in no subfolder.
+    loose: Vec<&'a ListedFile>,
 }
 
 impl<'a> TopFolder<'a> {
-    fn of(entries: &[&'a Entry]) -> Self {
+    fn of(entries: &[&'a ListedFile]) -> Self {
         let counted = entries.iter().filter(|entry| entry.is_work() || entry.pupil.is_some());
         let parents = counted.filter_map(|entry| entry.place.parent()).map(Path::to_owned);
         let place =
-            parents.reduce(|one, other| project::shared_start(&one, &other)).unwrap_or_default();
+            parents.reduce(|one, other| project::common_prefix(&one, &other)).unwrap_or_default();
         let mut top = Self::default();
         for &entry in entries {
             let Ok(below) = entry.place.strip_prefix(&place) else { continue };
@@ -96,7 +100,7 @@ impl<'a> TopFolder<'a> {
 
     /// Whether its layout is that of a class, however few programs there are.
     fn shows_several_pupils(&self) -> bool {
-        let is_pupil = |(folder, files): &(&PathBuf, &Vec<&Entry>)| {
+        let is_pupil = |(folder, files): &(&PathBuf, &Vec<&ListedFile>)| {
             listing::is_zip(folder) || files.iter().any(|file| file.pupil.is_some())
         };
         let unopened =
@@ -114,6 +118,7 @@ impl<'a> TopFolder<'a> {
             && !with_work.iter().any(|(folder, files)| is_part_of_project(folder, files))
     }
 
+    /// The submissions, taking this folder to be a class.
     fn submissions(&self, root: &Path) -> Vec<Submission> {
         let mut submissions = self.loose_submissions(root);
         for (folder, files) in &self.folders {
@@ -131,7 +136,7 @@ impl<'a> TopFolder<'a> {
     /// Each loose file is one pupil's, unless it is a header or the code of one that is included.
     fn loose_submissions(&self, root: &Path) -> Vec<Submission> {
         let sources = sources(&self.loose);
-        let submission = |entry: &&Entry| {
+        let submission = |entry: &&ListedFile| {
             let work = match entry.source() {
                 Some(file) if project::is_library(file, &sources) => return None,
                 Some(file) => Work::Source(Project::among_classmates(file, &sources)),
@@ -144,18 +149,18 @@ impl<'a> TopFolder<'a> {
 }
 
 /// Whether the name of `folder`, or the code in it, shows that it belongs with those beside it.
-fn is_part_of_project(folder: &Path, files: &[&Entry]) -> bool {
+fn is_part_of_project(folder: &Path, files: &[&ListedFile]) -> bool {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     let refers_outwards = |file: &&SourceFile| {
         file.outline.java.package.iter().any(|part| *part == name) || file.text.contains("\"../")
     };
-    FOLDERS_OF_PROJECTS.contains(&name.to_lowercase().as_str())
+    PROJECT_FOLDERS.contains(&name.to_lowercase().as_str())
         || sources(files).iter().any(refers_outwards)
 }
 
 /// The submission that `files` are. It is named after the one file, folder or zip that holds the
 /// work, and else after the `folder` that was made for the pupil.
-fn submission_in(root: &Path, folder: &Path, files: &[&Entry]) -> Submission {
+fn submission_in(root: &Path, folder: &Path, files: &[&ListedFile]) -> Submission {
     let has_work = files.iter().any(|file| file.is_work());
     let naming = files.iter().filter(|file| file.is_work() || !has_work);
     let paths: BTreeSet<PathBuf> =
@@ -164,15 +169,16 @@ fn submission_in(root: &Path, folder: &Path, files: &[&Entry]) -> Submission {
     Submission::at(&root.join(path), one_pupils_work(files))
 }
 
-fn why_unopened(entry: &Entry) -> Option<Phrase> {
+fn why_unopened(entry: &ListedFile) -> Option<Phrase> {
     let Content::Unopened(error) = &entry.content else { return None };
     let name = printable(&entry.path.file_name()?.to_string_lossy());
     Some(Phrase::CannotBeOpened { name, reason: printable(&error.to_string()) })
 }
 
-fn one_pupils_work(entries: &[&Entry]) -> Work {
+/// The program among one pupil's files, or the reason why there is not exactly one.
+fn one_pupils_work(entries: &[&ListedFile]) -> Work {
     let sources = sources(entries);
-    let mut programs = project::beginnings(&sources);
+    let mut programs = project::entry_points(&sources);
     if programs.iter().any(|file| file.outline.has_main) {
         programs.retain(|file| file.outline.has_main);
     }
@@ -196,7 +202,7 @@ fn one_pupils_work(entries: &[&Entry]) -> Work {
     }
 }
 
-fn sources<'a>(entries: &[&'a Entry]) -> Vec<&'a SourceFile> {
+fn sources<'a>(entries: &[&'a ListedFile]) -> Vec<&'a SourceFile> {
     entries.iter().filter_map(|entry| entry.source()).collect()
 }
 

@@ -1,16 +1,16 @@
-//! Takes C, C++ and Java apart just far enough to find names in them.
+//! A minimal lexer for C, C++ and Java: enough to find names, and the class that has a Java `main`.
 
 /// `source` with a space in place of each comment, string and character.
 pub fn without_comments_and_strings(mut source: &str) -> String {
     const SKIPPED: [[&str; 2]; 4] = [["//", "\n"], ["/*", "*/"], ["\"", "\""], ["'", "'"]];
     let mut code = String::new();
-    let mut awaited = None;
+    let mut terminator = None;
     while let Some(character) = source.chars().next() {
         let mut length = character.len_utf8();
-        match awaited {
+        match terminator {
             Some(end) if source.starts_with(end) => {
                 length = end.len();
-                awaited = None;
+                terminator = None;
                 code.push(' ');
             }
             Some("\"" | "'") if character == '\\' => {
@@ -20,7 +20,7 @@ pub fn without_comments_and_strings(mut source: &str) -> String {
             None => match SKIPPED.into_iter().find(|[start, _]| source.starts_with(start)) {
                 Some([start, end]) => {
                     length = start.len();
-                    awaited = Some(end);
+                    terminator = Some(end);
                 }
                 None => code.push(character),
             },
@@ -99,7 +99,6 @@ impl JavaOutline {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grade::homework::lexing::without_comments_and_strings;
 
     fn class_to_run(source: &str) -> String {
         JavaOutline::of(&without_comments_and_strings(source)).class_to_run("Zhang San")

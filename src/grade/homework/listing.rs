@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
-use super::source::{Location, SourceFile, SourceLanguage, ending_of, is_header};
+use super::source::{Location, SourceFile, SourceLanguage, extension_of, is_header};
 use crate::text;
 use crate::text::notation::printable;
 
@@ -23,7 +23,7 @@ const MAX_MEBIBYTES_OF_SOURCES: usize = 64;
 const MAX_INNER_GIBIBYTES_IN_ALL: u64 = 4;
 
 /// Tools keep source code of their own in folders of these names.
-const FOLDERS_OF_TOOLS: [&str; 6] =
+const TOOL_FOLDERS: [&str; 6] =
     ["__MACOSX", "__pycache__", "CMakeFiles", "node_modules", "site-packages", "venv"];
 const OTHER_ARCHIVES: [&str; 5] = ["rar", "7z", "tar", "gz", "tgz"];
 
@@ -48,17 +48,17 @@ pub enum ListingError {
 
 /// A file that was handed in.
 #[derive(Debug)]
-pub struct Entry {
+pub struct ListedFile {
     /// Its path below what was named. A zip counts as a folder.
     pub path: PathBuf,
-    /// The same in characters that every system can store, and with a folder for its `pupil`.
+    /// `path` in characters that every system can store, and moved into the folder of its `pupil`.
     pub place: PathBuf,
     /// The start of `place` up to the pupil's folder, if a course site has named the pupil.
     pub pupil: Option<PathBuf>,
     pub content: Content,
 }
 
-/// What an [`Entry`] is.
+/// What kind of file a [`ListedFile`] is.
 #[derive(Debug)]
 pub enum Content {
     Source(SourceFile),
@@ -69,12 +69,12 @@ pub enum Content {
     /// A folder or a zip with nothing in it.
     EmptyFolder,
     /// A hidden file or folder, or a folder that a tool has made. It is not looked into.
-    OfTools,
+    ToolFiles,
     /// Work that the pupil has handed in again since.
     Superseded,
 }
 
-impl Entry {
+impl ListedFile {
     /// Its source code, if it is that.
     pub fn source(&self) -> Option<&SourceFile> {
         if let Content::Source(file) = &self.content { Some(file) } else { None }
@@ -87,58 +87,59 @@ impl Entry {
 }
 
 /// The files in the folder or the zip at `root`, at any depth.
-pub fn list_all(root: &Path) -> Result<Vec<Entry>, ListingError> {
-    let mut listing = Listing::default();
+pub fn list_all(root: &Path) -> Result<Vec<ListedFile>, ListingError> {
+    let mut lister = FileLister::default();
     if root.is_dir() {
-        listing.add_tree(root, WalkDir::new(root).min_depth(1))?;
+        lister.add_tree(root, WalkDir::new(root).min_depth(1))?;
     } else {
-        listing.add_zip(File::open(root)?, Path::new(""), 0)?;
+        lister.add_zip(File::open(root)?, Path::new(""), 0)?;
     }
-    Ok(listing.entries)
+    Ok(lister.entries)
 }
 
-/// The same for `folder`, as if it held only `paths`.
-pub fn list_some(folder: &Path, paths: &[&Path]) -> Result<Vec<Entry>, ListingError> {
-    let mut listing = Listing::default();
-    paths.iter().try_for_each(|path| listing.add_tree(folder, WalkDir::new(path)))?;
-    Ok(listing.entries)
+/// Like [`list_all`] for `folder`, as if it held only `paths`.
+pub fn list_some(folder: &Path, paths: &[&Path]) -> Result<Vec<ListedFile>, ListingError> {
+    let mut lister = FileLister::default();
+    paths.iter().try_for_each(|path| lister.add_tree(folder, WalkDir::new(path)))?;
+    Ok(lister.entries)
 }
 
 /// The sources directly in `folder`, as far as they can be read. Links are left out.
-pub fn sources_in(folder: &Path) -> Vec<Entry> {
-    let mut listing = Listing::default();
+pub fn sources_in(folder: &Path) -> Vec<ListedFile> {
+    let mut lister = FileLister::default();
     let found = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
     let files = found.filter(|found| found.file_type().is_ok_and(|kind| kind.is_file()));
     for name in files.map(|file| PathBuf::from(file.file_name())).filter(|name| is_source(name)) {
-        if listing.add_file_on_disk(&name, &folder.join(&name)).is_err() {
+        if lister.add_file_on_disk(&name, &folder.join(&name)).is_err() {
             break;
         }
     }
-    listing.entries.sort_by(|one, other| one.path.cmp(&other.path));
-    listing.entries
+    lister.entries.sort_by(|one, other| one.path.cmp(&other.path));
+    lister.entries
 }
 
 /// Reads the source file at `path`.
 pub fn source_at(path: &Path) -> Result<SourceFile, ListingError> {
-    let place = storable(Path::new(path.file_name().unwrap_or_default()));
+    let place = portable_path(Path::new(path.file_name().unwrap_or_default()));
     let bytes = read_at_most(File::open(path)?, MAX_SOURCE_MEBIBYTES)?;
     Ok(SourceFile::new(place, Location { path: path.to_owned(), is_zipped: false }, &bytes))
 }
 
 /// Whether `path` is named like a zip.
 pub fn is_zip(path: &Path) -> bool {
-    ending_of(path) == "zip"
+    extension_of(path) == "zip"
 }
 
+/// Collects files, and keeps their totals within the limits.
 #[derive(Default)]
-struct Listing {
-    entries: Vec<Entry>,
+struct FileLister {
+    entries: Vec<ListedFile>,
     source_bytes: usize,
     /// How much has been unpacked of the zips that are inside others.
     inner_zip_bytes: u64,
 }
 
-impl Listing {
+impl FileLister {
     /// Adds what `walk` finds, by its path below `root`.
     fn add_tree(&mut self, root: &Path, walk: WalkDir) -> Result<(), ListingError> {
         let below_root = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_owned();
@@ -156,11 +157,11 @@ impl Listing {
             };
             let path = below_root(found.path());
             let kind = found.file_type();
-            if is_of_tools(&found.file_name().to_string_lossy()) {
+            if belongs_to_tools(&found.file_name().to_string_lossy()) {
                 if kind.is_dir() {
                     walk.skip_current_dir();
                 }
-                self.push(&path, Content::OfTools)?;
+                self.push(&path, Content::ToolFiles)?;
             } else if kind.is_symlink() {
                 self.push(&path, Content::Unopened(ListingError::Link))?;
             } else if kind.is_file() {
@@ -191,20 +192,22 @@ impl Listing {
         depth: usize,
     ) -> Result<(), ListingError> {
         let mut zip = ZipArchive::new(zip)?;
-        let mut members = members_of(&mut zip)?;
-        members.sort_by(|one, other| one.path.cmp(&other.path));
-        if members.is_empty() && prefix != Path::new("") {
+        let mut entries = zip_entries(&mut zip)?;
+        entries.sort_by(|one, other| one.path.cmp(&other.path));
+        if entries.is_empty() && prefix != Path::new("") {
             return self.push(prefix, Content::EmptyFolder);
         }
         let full_folders: HashSet<_> =
-            members.iter().flat_map(|member| member.path.ancestors().skip(1)).collect();
+            entries.iter().flat_map(|entry| entry.path.ancestors().skip(1)).collect();
         let mut folders_of_tools = HashSet::new();
-        for Member { index, path: inner, is_folder } in &members {
+        for ZipEntry { index, path: inner, is_folder } in &entries {
             let path = prefix.join(inner);
-            if let Some(last) = inner.iter().position(|name| is_of_tools(&name.to_string_lossy())) {
+            if let Some(last) =
+                inner.iter().position(|name| belongs_to_tools(&name.to_string_lossy()))
+            {
                 let folder: PathBuf = inner.iter().take(last + 1).collect();
                 if folders_of_tools.insert(folder.clone()) {
-                    self.push(&prefix.join(folder), Content::OfTools)?;
+                    self.push(&prefix.join(folder), Content::ToolFiles)?;
                 }
             } else if *is_folder {
                 if !full_folders.contains(inner.as_path()) {
@@ -257,11 +260,11 @@ impl Listing {
             match opened.and_then(|file| read_at_most(file, MAX_SOURCE_MEBIBYTES)) {
                 Ok(bytes) => {
                     self.source_bytes += bytes.len();
-                    Content::Source(SourceFile::new(storable(path), location, &bytes))
+                    Content::Source(SourceFile::new(portable_path(path), location, &bytes))
                 }
                 Err(error) => Content::Unopened(error),
             }
-        } else if OTHER_ARCHIVES.contains(&ending_of(path).as_str()) {
+        } else if OTHER_ARCHIVES.contains(&extension_of(path).as_str()) {
             Content::Unopened(ListingError::OtherArchive)
         } else {
             Content::Other
@@ -269,7 +272,8 @@ impl Listing {
         self.push(path, content)
     }
 
-    /// A zip that cannot be opened concerns one pupil, so it is listed as that and the rest go on.
+    /// Lists `zip` as unopened if listing it failed, since that concerns only one pupil. Passing an
+    /// overall limit is still an error.
     fn note_failure(
         &mut self,
         zip: &Path,
@@ -281,10 +285,11 @@ impl Listing {
         }
     }
 
+    /// Adds a file, and fails if that passes an overall limit.
     fn push(&mut self, path: &Path, content: Content) -> Result<(), ListingError> {
-        self.entries.push(Entry {
+        self.entries.push(ListedFile {
             path: path.to_owned(),
-            place: storable(path),
+            place: portable_path(path),
             pupil: None,
             content,
         });
@@ -300,16 +305,16 @@ impl Listing {
 }
 
 /// A file or a folder in a zip.
-struct Member {
+struct ZipEntry {
     index: usize,
     /// Its name, without the parts that would lead up or to the root.
     path: PathBuf,
     is_folder: bool,
 }
 
-/// Names that are not marked as Unicode are in the encoding of whoever made the zip. They are
-/// decoded together, since one name is too short to tell which that is.
-fn members_of(zip: &mut ZipArchive<impl Read + Seek>) -> Result<Vec<Member>, ListingError> {
+/// The entries of `zip`. Names that are not marked as Unicode are in the encoding of whoever made
+/// the zip. They are decoded together, since one name is too short to tell which that is.
+fn zip_entries(zip: &mut ZipArchive<impl Read + Seek>) -> Result<Vec<ZipEntry>, ListingError> {
     let mut names = Vec::new();
     let mut unmarked = Vec::new();
     for index in 0..zip.len() {
@@ -322,22 +327,22 @@ fn members_of(zip: &mut ZipArchive<impl Read + Seek>) -> Result<Vec<Member>, Lis
         names.push(unicode.ok_or(raw));
     }
     let encoding = text::encoding_of(&unmarked);
-    let member = |(index, name): (usize, Result<String, Vec<u8>>)| {
+    let entry = |(index, name): (usize, Result<String, Vec<u8>>)| {
         let name = name.unwrap_or_else(|raw| encoding.decode(&raw).0.into_owned());
         let parts = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | "." | ".."));
         let path = parts.map(|part| part.replace(':', "_")).collect();
-        Member { index, path, is_folder: name.ends_with(['/', '\\']) }
+        ZipEntry { index, path, is_folder: name.ends_with(['/', '\\']) }
     };
-    let members = names.into_iter().enumerate().map(member);
-    Ok(members.filter(|member| member.path != Path::new("")).collect())
+    let entries = names.into_iter().enumerate().map(entry);
+    Ok(entries.filter(|entry| entry.path != Path::new("")).collect())
 }
 
 fn is_source(path: &Path) -> bool {
     SourceLanguage::of(path).is_some() || is_header(path)
 }
 
-fn is_of_tools(name: &str) -> bool {
-    name.starts_with('.') || FOLDERS_OF_TOOLS.contains(&name)
+fn belongs_to_tools(name: &str) -> bool {
+    name.starts_with('.') || TOOL_FOLDERS.contains(&name)
 }
 
 fn read_at_most(file: impl Read, mebibytes: u64) -> Result<Vec<u8>, ListingError> {
@@ -348,7 +353,7 @@ fn read_at_most(file: impl Read, mebibytes: u64) -> Result<Vec<u8>, ListingError
 }
 
 /// `path` in characters that every system can store.
-fn storable(path: &Path) -> PathBuf {
+fn portable_path(path: &Path) -> PathBuf {
     const FORBIDDEN: [char; 8] = ['\\', ':', '*', '?', '"', '<', '>', '|'];
     path.iter().map(|name| printable(&name.to_string_lossy()).replace(FORBIDDEN, "_")).collect()
 }

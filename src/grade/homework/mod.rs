@@ -19,13 +19,50 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use listing::{Entry, ListingError};
+use listing::{ListedFile, ListingError};
 pub use project::Project;
 pub use source::{SourceFile, SourceLanguage};
 
 use super::launch::process;
 use crate::text::Phrase;
 use crate::text::notation::printable;
+
+/// All that is to be judged.
+#[derive(Debug, Default)]
+pub struct Homework {
+    pub submissions: Vec<Submission>,
+    /// Lines for the report that say how each folder and zip was divided, and what was skipped.
+    pub summary: Vec<Phrase>,
+}
+
+impl Homework {
+    /// The submissions in `paths`, which are files, folders and zips. One that is named twice
+    /// counts once.
+    pub fn collect(paths: &[PathBuf]) -> Result<Self, UnreadablePath> {
+        let mut seen = HashSet::new();
+        let paths: Vec<_> = paths.iter().filter(|path| seen.insert(*path)).collect();
+        let mut collector = Collector { named: seen, folders: HashMap::new() };
+        let mut parts = multi_path_submissions(&paths);
+        let mut homework = Self::default();
+        let mut taken = HashSet::new();
+        for path in paths {
+            let found = match parts.remove(path) {
+                Some(pupil) => {
+                    taken.extend(pupil.paths);
+                    pupil.homework
+                }
+                None if taken.contains(path) => continue,
+                None => collector.collect(path).map_err(|source| UnreadablePath {
+                    name: printable(&path.display().to_string()),
+                    source,
+                })?,
+            };
+            homework.submissions.extend(found.submissions);
+            homework.summary.extend(found.summary);
+        }
+        Ok(homework)
+    }
+}
 
 /// A file, a folder or a zip that was named and could not be read.
 #[derive(Debug, thiserror::Error)]
@@ -61,52 +98,15 @@ pub enum Work {
     Unclear(Phrase),
 }
 
-/// All that is to be judged.
-#[derive(Debug, Default)]
-pub struct Homework {
-    pub submissions: Vec<Submission>,
-    /// Lines that say how each folder and zip was divided, and what was passed over.
-    pub account: Vec<Phrase>,
-}
-
-impl Homework {
-    /// The submissions in `paths`, which are files, folders and zips. One that is named twice
-    /// counts once.
-    pub fn collect(paths: &[PathBuf]) -> Result<Self, UnreadablePath> {
-        let mut seen = HashSet::new();
-        let paths: Vec<_> = paths.iter().filter(|path| seen.insert(*path)).collect();
-        let mut collector = Collector { named: seen, folders: HashMap::new() };
-        let mut parts = parts_of_one_pupil(&paths);
-        let mut homework = Self::default();
-        let mut taken = HashSet::new();
-        for path in paths {
-            let found = match parts.remove(path) {
-                Some(pupil) => {
-                    taken.extend(pupil.paths);
-                    pupil.homework
-                }
-                None if taken.contains(path) => continue,
-                None => collector.collect(path).map_err(|source| UnreadablePath {
-                    name: printable(&path.display().to_string()),
-                    source,
-                })?,
-            };
-            homework.submissions.extend(found.submissions);
-            homework.account.extend(found.account);
-        }
-        Ok(homework)
-    }
-}
-
-/// A pupil who has several of the paths that were named.
-struct SpreadSubmission {
+/// One pupil's submission that consists of several of the paths on the command line.
+struct MultiPathSubmission {
     paths: Vec<PathBuf>,
     homework: Homework,
 }
 
-/// The pupils whose name a site has put on several of `paths`, each under the first of those.
-/// That is what `judge download/*` gives.
-fn parts_of_one_pupil(paths: &[&PathBuf]) -> HashMap<PathBuf, SpreadSubmission> {
+/// Groups the `paths` that a course site has named after the same pupil, as `judge download/*`
+/// gives them. The key of each group is its first path.
+fn multi_path_submissions(paths: &[&PathBuf]) -> HashMap<PathBuf, MultiPathSubmission> {
     let mut by_folder: BTreeMap<&Path, Vec<&Path>> = BTreeMap::new();
     for path in paths.iter().filter(|path| sites::looks_like_site_name(path)) {
         by_folder.entry(folder_of(path)).or_default().push(path);
@@ -115,7 +115,7 @@ fn parts_of_one_pupil(paths: &[&PathBuf]) -> HashMap<PathBuf, SpreadSubmission> 
     for (folder, paths) in by_folder.into_iter().filter(|(_, paths)| paths.len() > 1) {
         // Whatever cannot be listed here is tried again by itself, and reported then.
         let entries = sites::by_pupil(listing::list_some(folder, &paths).unwrap_or_default());
-        let mut pupils: BTreeMap<&Path, Vec<&Entry>> = BTreeMap::new();
+        let mut pupils: BTreeMap<&Path, Vec<&ListedFile>> = BTreeMap::new();
         for entry in &entries {
             if let Some(pupil) = &entry.pupil {
                 pupils.entry(pupil).or_default().push(entry);
@@ -128,7 +128,7 @@ fn parts_of_one_pupil(paths: &[&PathBuf]) -> HashMap<PathBuf, SpreadSubmission> 
             let paths: Vec<_> = paths.iter().filter(is_own).map(PathBuf::from).collect();
             if paths.len() > 1 {
                 let homework = division::one_pupil(folder, pupil, &entries);
-                found.insert(paths[0].clone(), SpreadSubmission { paths, homework });
+                found.insert(paths[0].clone(), MultiPathSubmission { paths, homework });
             }
         }
     }
@@ -141,9 +141,10 @@ fn folder_of(path: &Path) -> &Path {
 
 /// Finds the submissions in one named path at a time.
 struct Collector<'a> {
+    /// All the paths on the command line.
     named: HashSet<&'a PathBuf>,
     /// The sources of each folder from which a file was named, so that they are read only once.
-    folders: HashMap<PathBuf, Vec<Entry>>,
+    folders: HashMap<PathBuf, Vec<ListedFile>>,
 }
 
 impl Collector<'_> {
@@ -156,7 +157,7 @@ impl Collector<'_> {
             None if process::is_executable(path) => Work::Executable(path.to_owned()),
             None => Work::Nothing(Phrase::IsNoProgram),
         };
-        Ok(Homework { submissions: vec![Submission::at(path, work)], account: Vec::new() })
+        Ok(Homework { submissions: vec![Submission::at(path, work)], summary: Vec::new() })
     }
 
     /// The program in the file at `path`, with what it uses of the files beside it.
@@ -168,11 +169,11 @@ impl Collector<'_> {
         let folder = folder_of(path);
         let entries = (self.folders.entry(folder.to_owned()))
             .or_insert_with(|| sites::by_pupil(listing::sources_in(folder)));
-        let is_main = |entry: &&Entry| entry.path.file_name() == path.file_name();
+        let is_main = |entry: &&ListedFile| entry.path.file_name() == path.file_name();
         if let Some(entry) = entries.iter().find(is_main) {
             main.place = entry.place.clone();
         }
-        let others = entries.iter().filter(|entry| !is_main(entry)).filter_map(Entry::source);
+        let others = entries.iter().filter(|entry| !is_main(entry)).filter_map(ListedFile::source);
         let beside: Vec<_> =
             others.filter(|file| file.place.parent() == main.place.parent()).collect();
         let is_classmate =

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{MAIN_SEPARATOR, Path};
 
-use super::listing::{Content, Entry};
+use super::listing::{Content, ListedFile};
 use super::{SourceFile, Submission, Work};
 use crate::text::Phrase;
 use crate::text::notation::printable;
@@ -11,53 +11,29 @@ use crate::text::notation::printable;
 /// A folder in which more files than this are passed over, all for one reason, is named as a whole.
 const MAX_FILES_NAMED_IN_FOLDER: usize = 3;
 
-/// Why a file is passed over. Those that may be a pupil's lost work come first.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Reason {
-    Unopened(String),
-    Unused,
-    Superseded,
-    NoSource,
-    Empty,
-    OfTools,
-}
-
-impl Reason {
-    fn heading(self) -> Phrase {
-        match self {
-            Self::Unopened(reason) => Phrase::PassedOverUnopened { reason },
-            Self::Unused => Phrase::PassedOverUnused,
-            Self::Superseded => Phrase::PassedOverSuperseded,
-            Self::NoSource => Phrase::PassedOverNoSource,
-            Self::Empty => Phrase::PassedOverEmpty,
-            Self::OfTools => Phrase::PassedOverOfTools,
-        }
-    }
-}
-
 /// A heading for each reason, and under it a line for each folder with its files.
-pub fn account(root: &Path, entries: &[&Entry], submissions: &[Submission]) -> Vec<Phrase> {
-    let rows: HashSet<_> = submissions.iter().map(|own| own.name.clone()).collect();
-    let projects = submissions.iter().filter_map(|own| match &own.work {
+pub fn summary(root: &Path, entries: &[&ListedFile], submissions: &[Submission]) -> Vec<Phrase> {
+    let rows: HashSet<_> = submissions.iter().map(|submission| submission.name.clone()).collect();
+    let projects = submissions.iter().filter_map(|submission| match &submission.work {
         Work::Source(project) => Some(project),
         _ => None,
     });
     let used: HashSet<_> =
         projects.flat_map(|project| &project.files).map(SourceFile::id).collect();
-    let reason_for = |entry: &Entry| match &entry.content {
+    let reason_for = |entry: &ListedFile| match &entry.content {
         _ if rows.contains(&root.join(&entry.path).display().to_string()) => None,
         Content::Source(file) => (!used.contains(&file.id())).then_some(Reason::Unused),
         Content::Unopened(error) => Some(Reason::Unopened(printable(&error.to_string()))),
         Content::Superseded => Some(Reason::Superseded),
         Content::Other => Some(Reason::NoSource),
         Content::EmptyFolder => Some(Reason::Empty),
-        Content::OfTools => Some(Reason::OfTools),
+        Content::ToolFiles => Some(Reason::ToolFiles),
     };
 
     let mut reasons_in_folder: HashMap<&Path, Vec<Option<Reason>>> = HashMap::new();
     for entry in entries {
         // The outermost folders may be pupils, whose files are always named.
-        for folder in entry.path.ancestors().skip(1).filter(|own| own.iter().count() > 1) {
+        for folder in entry.path.ancestors().skip(1).filter(|folder| folder.iter().count() > 1) {
             reasons_in_folder.entry(folder).or_default().push(reason_for(entry));
         }
     }
@@ -70,7 +46,7 @@ pub fn account(root: &Path, entries: &[&Entry], submissions: &[Submission]) -> V
     for entry in entries {
         let Some(reason) = reason_for(entry) else { continue };
         let whole_folder =
-            entry.path.ancestors().filter(|own| reasons_in_folder.contains_key(own)).last();
+            entry.path.ancestors().filter(|folder| reasons_in_folder.contains_key(folder)).last();
         let path = whole_folder.unwrap_or(&entry.path);
         let mut name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         name.extend(whole_folder.map(|_| MAIN_SEPARATOR));
@@ -92,4 +68,28 @@ pub fn account(root: &Path, entries: &[&Entry], submissions: &[Submission]) -> V
         }
     }
     lines
+}
+
+/// Why a file is passed over. Those that may be a pupil's lost work come first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Reason {
+    Unopened(String),
+    Unused,
+    Superseded,
+    NoSource,
+    Empty,
+    ToolFiles,
+}
+
+impl Reason {
+    fn heading(self) -> Phrase {
+        match self {
+            Self::Unopened(reason) => Phrase::PassedOverUnopened { reason },
+            Self::Unused => Phrase::PassedOverUnused,
+            Self::Superseded => Phrase::PassedOverSuperseded,
+            Self::NoSource => Phrase::PassedOverNoSource,
+            Self::Empty => Phrase::PassedOverEmpty,
+            Self::ToolFiles => Phrase::PassedOverOfTools,
+        }
+    }
 }

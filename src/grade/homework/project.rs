@@ -1,9 +1,10 @@
-//! The files that make up one program.
+//! Finds the files that make up one program, by following its includes and imports from `main`.
 
 use std::path::{Path, PathBuf};
 
 use super::{SourceFile, SourceLanguage};
 
+/// The source files of one program.
 #[derive(Clone, Debug)]
 pub struct Project {
     /// The file with `main` comes first, and then those that it needs.
@@ -18,10 +19,10 @@ pub struct Project {
 impl Project {
     /// The program that begins in `main`, with what it needs of `others`.
     pub fn new(main: &SourceFile, others: &[&SourceFile]) -> Self {
-        let mut files = with_what_they_need(vec![main.clone()], others);
+        let mut files = with_dependencies(vec![main.clone()], others);
         let needed = files.len();
-        let is_rival = |file: &&SourceFile| file.outline.has_main && file.id() != main.id();
-        if main.language.is_native() && main.outline.has_main && !others.iter().any(is_rival) {
+        let is_other_main = |file: &&SourceFile| file.outline.has_main && file.id() != main.id();
+        if main.language.is_native() && main.outline.has_main && !others.iter().any(is_other_main) {
             let unused =
                 others.iter().filter(|file| file.language.is_native() && !file.is_among(&files));
             files.extend(unused.copied().cloned().collect::<Vec<_>>());
@@ -47,30 +48,25 @@ impl Project {
             .filter(|file| is_library(file, &everyone) && !is_classmates_header(file))
             .collect();
         let project = Self::new(main, &shared);
-        let wanted = with_what_they_need(vec![main.clone()], others);
+        let wanted = with_dependencies(vec![main.clone()], others);
         let withheld = wanted.iter().filter(|file| !project.uses(file)).map(SourceFile::file_name);
         Self { withheld: withheld.collect(), files: project.files.clone(), spare: Vec::new() }
     }
 
-    /// Whether `file` is among those that it names.
+    /// Whether `file` is one of its `files`.
     pub fn uses(&self, file: &SourceFile) -> bool {
         file.is_among(&self.files)
     }
 
+    /// The file in which the program starts.
     pub fn main(&self) -> &SourceFile {
         &self.files[0]
     }
 
-    /// C that is linked with C++ is compiled as that.
+    /// The language of the main file, or C++ if any file is in that.
     pub fn language(&self) -> SourceLanguage {
         let has_cpp = self.files.iter().any(|file| file.language == SourceLanguage::Cpp);
         if has_cpp { SourceLanguage::Cpp } else { self.main().language }
-    }
-}
-
-impl SourceFile {
-    fn is_among(&self, files: &[Self]) -> bool {
-        files.iter().any(|file| file.id() == self.id())
     }
 }
 
@@ -88,23 +84,23 @@ pub fn is_library(file: &SourceFile, sources: &[&SourceFile]) -> bool {
 ///
 /// Those with a `main` are programs, unless one of them uses all the rest. Beside several, or
 /// where there is none, so is any file that nothing uses: it is someone's unfinished work.
-pub fn beginnings<'a>(sources: &[&'a SourceFile]) -> Vec<&'a SourceFile> {
+pub fn entry_points<'a>(sources: &[&'a SourceFile]) -> Vec<&'a SourceFile> {
     let mains: Vec<_> = sources.iter().copied().filter(|file| file.outline.has_main).collect();
     let mut used = Vec::new();
     for &main in &mains {
-        let files = with_what_they_need(vec![main.clone()], sources);
+        let files = with_dependencies(vec![main.clone()], sources);
         if mains.iter().all(|other| other.is_among(&files)) {
             return vec![main];
         }
         used.extend(files);
     }
-    let is_beginning =
+    let is_entry_point =
         |file: &&SourceFile| file.outline.has_main || !(file.is_header() || file.is_among(&used));
-    sources.iter().copied().filter(is_beginning).collect()
+    sources.iter().copied().filter(is_entry_point).collect()
 }
 
 /// `files`, followed by all that they need of `others`, directly or not.
-fn with_what_they_need(mut files: Vec<SourceFile>, others: &[&SourceFile]) -> Vec<SourceFile> {
+fn with_dependencies(mut files: Vec<SourceFile>, others: &[&SourceFile]) -> Vec<SourceFile> {
     let mut next = 0;
     while let Some(user) = files.get(next).cloned() {
         next += 1;
@@ -115,7 +111,7 @@ fn with_what_they_need(mut files: Vec<SourceFile>, others: &[&SourceFile]) -> Ve
             }
             let Some(mut found) = nearest(&user, others, provides) else { continue };
             if found.language.is_native() {
-                // The copy is spelled as it is asked for.
+                // Name the copy as the `#include` does, since its case may differ.
                 found.place.set_file_name(name);
             }
             files.push(found);
@@ -133,7 +129,7 @@ fn nearest(
     fits: impl Fn(&SourceFile) -> bool,
 ) -> Option<SourceFile> {
     let nearness = |file: &SourceFile| {
-        let shared = shared_start(&file.place, &user.place).components().count();
+        let shared = common_prefix(&file.place, &user.place).components().count();
         // Java lets a class stand in a file of any name, but its own is the likelier.
         (shared, user.outline.needs.contains(&file.stem()))
     };
@@ -146,10 +142,10 @@ fn nearest(
 /// The innermost folder that holds all of `files`.
 pub fn common_folder<'a>(files: impl IntoIterator<Item = &'a SourceFile>) -> PathBuf {
     let folders = files.into_iter().filter_map(|file| file.place.parent()).map(Path::to_owned);
-    folders.reduce(|one, other| shared_start(&one, &other)).unwrap_or_default()
+    folders.reduce(|one, other| common_prefix(&one, &other)).unwrap_or_default()
 }
 
 /// The folders with which both paths begin.
-pub fn shared_start(one: &Path, other: &Path) -> PathBuf {
+pub fn common_prefix(one: &Path, other: &Path) -> PathBuf {
     one.iter().zip(other).take_while(|(one, other)| one == other).map(|(part, _)| part).collect()
 }

@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::listing::{Content, Entry};
+use super::listing::{Content, ListedFile};
 use super::project::{self, Project};
 use super::source::{SourceFile, pattern};
 
@@ -31,65 +31,8 @@ static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
 /// Canvas adds this to a file's name when the pupil has used the name before.
 static REPEAT_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"-\d+(\.\w+)$"));
 
-/// A name that a site has made.
-struct SiteName {
-    pupil: String,
-    /// The pupil's own name for the file. It is empty if there is none, as for a receipt.
-    own: String,
-    site: Site,
-}
-
-enum Site {
-    Moodle,
-    /// Blackboard's downloads may hold every attempt. The times sort as text.
-    Blackboard {
-        time: String,
-    },
-    /// `name` is the pupil without their number. An answer typed into the page has no `file` number.
-    Canvas {
-        name: String,
-        file: Option<u64>,
-    },
-}
-
-impl SiteName {
-    fn parse(name: &str) -> Option<Self> {
-        let parts =
-            [&MOODLE, &BLACKBOARD, &CANVAS].into_iter().find_map(|site| site.captures(name))?;
-        let part = |group| parts.name(group).map(|found| found.as_str().to_owned());
-        let own = part("own").filter(|own| !own.starts_with('.')).unwrap_or_default();
-        if let Some(pupil) = part("pupil") {
-            let site = part("time").map_or(Site::Moodle, |time| Site::Blackboard { time });
-            return Some(Self { pupil, own, site });
-        }
-        let name = part("anonymous").or(part("name"))?;
-        let pupil = part("user").map_or(name.clone(), |user| format!("{name}_{user}"));
-        let file = part("file").and_then(|number| number.parse().ok());
-        Some(Self { pupil, own, site: Site::Canvas { name, file } })
-    }
-}
-
-/// Whether the last part of `path` has the form that a site gives to names.
-pub fn looks_like_site_name(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| SiteName::parse(&name.to_string_lossy()).is_some())
-}
-
-/// An entry with a site's name in its path.
-struct Upload {
-    entry: Entry,
-    name: SiteName,
-    /// The folder in which that name stands, and the name as it stands there.
-    folder: PathBuf,
-    full_name: String,
-}
-
-/// The uploads in one folder that bear one pupil's name.
-struct Pupil {
-    uploads: Vec<Upload>,
-}
-
 /// `entries` with each pupil's files moved to a folder of their own, under their own names.
-pub fn by_pupil(entries: Vec<Entry>) -> Vec<Entry> {
+pub fn by_pupil(entries: Vec<ListedFile>) -> Vec<ListedFile> {
     let mut sorted = Vec::new();
     let mut folders: BTreeMap<PathBuf, BTreeMap<String, Vec<Upload>>> = BTreeMap::new();
     for entry in entries {
@@ -102,7 +45,7 @@ pub fn by_pupil(entries: Vec<Entry>) -> Vec<Entry> {
         }
     }
     for pupils in folders.into_values() {
-        let pupils: Vec<_> = pupils.into_values().map(Pupil::new).collect();
+        let pupils: Vec<_> = pupils.into_values().map(PupilUploads::new).collect();
         let is_from_canvas = is_from_canvas(&pupils);
         for pupil in pupils {
             let is_sure =
@@ -118,33 +61,67 @@ pub fn by_pupil(entries: Vec<Entry>) -> Vec<Entry> {
     sorted
 }
 
-/// Whether the names in one folder bear Canvas out. There, no two files have one number, most
-/// pupils have a name of their own, and most hand in one program.
-fn is_from_canvas(pupils: &[Pupil]) -> bool {
-    let pupils: Vec<_> = pupils.iter().filter(|pupil| pupil.canvas_name().is_some()).collect();
-    let names: HashSet<_> = pupils.iter().map(|pupil| pupil.canvas_name()).collect();
-    let with_one_program = pupils.iter().filter(|pupil| pupil.program_count() <= 1).count();
+/// Whether the last part of `path` has the form that a site gives to names.
+pub fn looks_like_site_name(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| UploadName::parse(&name.to_string_lossy()).is_some())
+}
 
-    let files: BTreeMap<_, _> = (pupils.iter().flat_map(|pupil| &pupil.uploads))
-        .filter_map(|upload| Some((&upload.full_name, upload.file_number()?)))
-        .collect();
-    let numbers: HashSet<_> = files.values().collect();
-    let has_repeated_name = pupils.iter().any(|pupil| pupil.has_two_files_of_one_name());
+/// The parts of a file name that a course site has made.
+struct UploadName {
+    pupil: String,
+    /// The pupil's own name for the file. It is empty if there is none, as for a receipt.
+    original: String,
+    site: CourseSite,
+}
 
-    numbers.len() == files.len()
-        && !has_repeated_name
-        && names.len() > 1
-        && 4 * names.len() >= 3 * pupils.len()
-        && 2 * with_one_program >= pupils.len()
+/// The site that made a name, with what it adds to tell versions apart.
+enum CourseSite {
+    Moodle,
+    /// Blackboard's downloads may hold every attempt. The times sort as text.
+    Blackboard {
+        time: String,
+    },
+    /// `name` is the pupil without their number. An answer typed into the page has no `file` number.
+    Canvas {
+        name: String,
+        file: Option<u64>,
+    },
+}
+
+impl UploadName {
+    fn parse(name: &str) -> Option<Self> {
+        let parts =
+            [&MOODLE, &BLACKBOARD, &CANVAS].into_iter().find_map(|site| site.captures(name))?;
+        let part = |group| parts.name(group).map(|found| found.as_str().to_owned());
+        let original = part("own").filter(|name| !name.starts_with('.')).unwrap_or_default();
+        if let Some(pupil) = part("pupil") {
+            let site =
+                part("time").map_or(CourseSite::Moodle, |time| CourseSite::Blackboard { time });
+            return Some(Self { pupil, original, site });
+        }
+        let name = part("anonymous").or(part("name"))?;
+        let pupil = part("user").map_or(name.clone(), |user| format!("{name}_{user}"));
+        let file = part("file").and_then(|number| number.parse().ok());
+        Some(Self { pupil, original, site: CourseSite::Canvas { name, file } })
+    }
+}
+
+/// A file with an [`UploadName`] somewhere in its path.
+struct Upload {
+    entry: ListedFile,
+    name: UploadName,
+    /// The folder in which that name stands, and the name as it stands there.
+    folder: PathBuf,
+    full_name: String,
 }
 
 impl Upload {
     /// Gives `entry` back if no part of its path is a site's name.
-    fn of(entry: Entry) -> Result<Self, Box<Entry>> {
+    fn of(entry: ListedFile) -> Result<Self, Box<ListedFile>> {
         let mut folder = PathBuf::new();
         for part in entry.place.clone().iter() {
             let full_name = part.to_string_lossy().into_owned();
-            if let Some(name) = SiteName::parse(&full_name) {
+            if let Some(name) = UploadName::parse(&full_name) {
                 return Ok(Self { entry, name, folder, full_name });
             }
             folder.push(part);
@@ -153,7 +130,7 @@ impl Upload {
     }
 
     fn file_number(&self) -> Option<u64> {
-        if let Site::Canvas { file, .. } = self.name.site { file } else { None }
+        if let CourseSite::Canvas { file, .. } = self.name.site { file } else { None }
     }
 
     /// The pupil's own name for a file on Canvas, with any number that Canvas added.
@@ -161,44 +138,62 @@ impl Upload {
         Some(CANVAS.captures(&self.full_name)?.name("own")?.as_str())
     }
 
+    /// Whether `other` is a later attempt, or a later upload of the same file.
     fn is_superseded_by(&self, other: &Self) -> bool {
         let is_later = match (&self.name.site, &other.name.site) {
-            (Site::Blackboard { time }, Site::Blackboard { time: later }) => time < later,
-            _ => self.name.own == other.name.own && self.file_number() < other.file_number(),
+            (CourseSite::Blackboard { time }, CourseSite::Blackboard { time: later }) => {
+                time < later
+            }
+            _ => {
+                self.name.original == other.name.original
+                    && self.file_number() < other.file_number()
+            }
         };
         is_later && self.entry.is_work() && other.entry.is_work()
     }
 
     /// Where it goes in the pupil's folder.
     fn new_place(&self) -> PathBuf {
-        let own = if self.name.own.is_empty() { &self.full_name } else { &self.name.own };
-        let mut place = self.folder.join(&self.name.pupil).join(own);
+        let original =
+            if self.name.original.is_empty() { &self.full_name } else { &self.name.original };
+        let mut place = self.folder.join(&self.name.pupil).join(original);
         place.extend(self.entry.place.iter().skip(self.folder.iter().count() + 1));
         place
     }
 }
 
-impl Pupil {
+/// The uploads in one folder that bear one pupil's name.
+struct PupilUploads {
+    uploads: Vec<Upload>,
+}
+
+impl PupilUploads {
     /// Takes Canvas's numbers off the names, except where the pupil's code asks for such a name.
     fn new(mut uploads: Vec<Upload>) -> Self {
         let sources = uploads.iter().filter_map(|upload| upload.entry.source());
         let needed: BTreeSet<_> = sources.flat_map(|file| file.outline.needs.clone()).collect();
         for upload in uploads.iter_mut().filter(|upload| upload.file_number().is_some()) {
-            if !needed.contains(&upload.name.own) {
-                upload.name.own = REPEAT_NUMBER.replace(&upload.name.own, "$1").into_owned();
+            if !needed.contains(&upload.name.original) {
+                upload.name.original =
+                    REPEAT_NUMBER.replace(&upload.name.original, "$1").into_owned();
             }
         }
         Self { uploads }
     }
 
     fn canvas_name(&self) -> Option<&str> {
-        if let Site::Canvas { name, .. } = &self.uploads[0].name.site { Some(name) } else { None }
+        if let CourseSite::Canvas { name, .. } = &self.uploads[0].name.site {
+            Some(name)
+        } else {
+            None
+        }
     }
 
     fn has_two_files_of_one_name(&self) -> bool {
         let uploads = self.uploads.iter();
-        let files: BTreeMap<_, _> =
-            uploads.filter_map(|own| Some((&own.full_name, own.name_as_uploaded()?))).collect();
+        let files: BTreeMap<_, _> = uploads
+            .filter_map(|upload| Some((&upload.full_name, upload.name_as_uploaded()?)))
+            .collect();
         files.values().collect::<HashSet<_>>().len() < files.len()
     }
 
@@ -213,7 +208,7 @@ impl Pupil {
     /// How many programs there are, where versions of one file count once.
     fn program_count(&self) -> usize {
         let sources = self.sources();
-        let programs = project::beginnings(&Vec::from_iter(&sources));
+        let programs = project::entry_points(&Vec::from_iter(&sources));
         let mains = programs.iter().filter(|file| file.outline.has_main);
         mains.map(|file| &file.place).collect::<HashSet<_>>().len()
     }
@@ -233,7 +228,8 @@ impl Pupil {
             && project.files[1..].iter().all(is_asked_for)
     }
 
-    fn into_folder(self) -> Vec<Entry> {
+    /// Moves the files to the pupil's folder, and marks those that were handed in again.
+    fn into_folder(self) -> Vec<ListedFile> {
         let is_superseded =
             |upload: &Upload| self.uploads.iter().any(|other| upload.is_superseded_by(other));
         let superseded: Vec<_> = self.uploads.iter().map(is_superseded).collect();
@@ -247,8 +243,28 @@ impl Pupil {
                 other => other,
             };
             let pupil = Some(upload.folder.join(&upload.name.pupil));
-            Entry { path: upload.entry.path, place, pupil, content }
+            ListedFile { path: upload.entry.path, place, pupil, content }
         };
         self.uploads.into_iter().zip(superseded).map(moved).collect()
     }
+}
+
+/// Whether the names in one folder really come from Canvas. In its downloads no two files have the
+/// same number, most pupils have different names, and most hand in one program.
+fn is_from_canvas(pupils: &[PupilUploads]) -> bool {
+    let pupils: Vec<_> = pupils.iter().filter(|pupil| pupil.canvas_name().is_some()).collect();
+    let names: HashSet<_> = pupils.iter().map(|pupil| pupil.canvas_name()).collect();
+    let with_one_program = pupils.iter().filter(|pupil| pupil.program_count() <= 1).count();
+
+    let files: BTreeMap<_, _> = (pupils.iter().flat_map(|pupil| &pupil.uploads))
+        .filter_map(|upload| Some((&upload.full_name, upload.file_number()?)))
+        .collect();
+    let numbers: HashSet<_> = files.values().collect();
+    let has_repeated_name = pupils.iter().any(|pupil| pupil.has_two_files_of_one_name());
+
+    numbers.len() == files.len()
+        && !has_repeated_name
+        && names.len() > 1
+        && 4 * names.len() >= 3 * pupils.len()
+        && 2 * with_one_program >= pupils.len()
 }

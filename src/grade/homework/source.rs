@@ -1,4 +1,4 @@
-//! A source file, and what it says of the other files that it needs.
+//! A source file in memory, with an outline of whether it has a `main` and which files it needs.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -10,6 +10,7 @@ use super::lexing;
 use super::lexing::JavaOutline;
 use crate::text;
 
+/// A language that the judge can build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SourceLanguage {
     C,
@@ -21,7 +22,7 @@ pub enum SourceLanguage {
 impl SourceLanguage {
     /// The language of a file that can be a program, which a header cannot.
     pub fn of(path: &Path) -> Option<Self> {
-        match ending_of(path).as_str() {
+        match extension_of(path).as_str() {
             "c" => Some(Self::C),
             "cpp" | "cc" | "cxx" => Some(Self::Cpp),
             "java" => Some(Self::Java),
@@ -30,17 +31,20 @@ impl SourceLanguage {
         }
     }
 
+    /// Whether it is C or C++.
     pub fn is_native(self) -> bool {
         matches!(self, Self::C | Self::Cpp)
     }
 }
 
-pub fn ending_of(path: &Path) -> String {
+/// The extension of `path` in lower case, or an empty string.
+pub fn extension_of(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+/// Whether `path` is named like a C or C++ header.
 pub fn is_header(path: &Path) -> bool {
-    matches!(ending_of(path).as_str(), "h" | "hpp" | "hh")
+    matches!(extension_of(path).as_str(), "h" | "hpp" | "hh")
 }
 
 /// Where a person finds a file.
@@ -51,6 +55,7 @@ pub struct Location {
     pub is_zipped: bool,
 }
 
+/// A source file that has been read. Its clones share the contents.
 #[derive(Clone, Debug)]
 pub struct SourceFile {
     /// Its path among the other files. It is relative, and leads only downwards.
@@ -63,16 +68,8 @@ pub struct SourceFile {
     pub outline: Arc<Outline>,
 }
 
-/// How a file connects with others.
-#[derive(Debug, Default)]
-pub struct Outline {
-    pub has_main: bool,
-    /// The names that may stand for other files: of headers, of classes or of modules.
-    pub needs: BTreeSet<String>,
-    pub java: JavaOutline,
-}
-
 impl SourceFile {
+    /// Decodes and outlines `bytes`. The language comes from the extension of `place`.
     pub fn new(place: PathBuf, location: Location, bytes: &[u8]) -> Self {
         let language = SourceLanguage::of(&place).unwrap_or(SourceLanguage::C);
         let text: Arc<str> = text::decode(bytes).into();
@@ -84,44 +81,55 @@ impl SourceFile {
         Self { place, location, language, bytes: bytes.into(), text, outline: Arc::new(outline) }
     }
 
-    /// A file of our own, which is nowhere but in the folder where it is built.
+    /// A file that we generate, and that exists only in the build folder.
     pub fn made(place: impl Into<PathBuf>, text: &str) -> Self {
         let place = place.into();
         Self::new(place.clone(), Location { path: place, is_zipped: false }, text.as_bytes())
     }
 
-    /// What it shares with its clones and with no other file, whatever their names and contents.
+    /// An identity that its clones share. Two files with the same name and contents have different
+    /// ones.
     pub fn id(&self) -> *const Outline {
         Arc::as_ptr(&self.outline)
     }
 
+    /// Whether it is one of `files`, by its [id](Self::id).
+    pub(super) fn is_among(&self, files: &[Self]) -> bool {
+        files.iter().any(|file| file.id() == self.id())
+    }
+
+    /// Whether it is a C or C++ header.
     pub fn is_header(&self) -> bool {
         is_header(&self.place)
     }
 
+    /// The last part of its `place`, such as `cover.c`.
     pub fn file_name(&self) -> String {
         self.place.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
+    /// Its name without the extension, such as `cover`.
     pub fn stem(&self) -> String {
         self.place.file_stem().unwrap_or_default().to_string_lossy().into_owned()
     }
 
+    /// Whether `word` occurs as a whole word, even in a comment.
     pub fn mentions(&self, word: &str) -> bool {
-        lexing::words(&self.text).any(|own| own == word)
+        lexing::words(&self.text).any(|found| found == word)
     }
 
-    /// Whether it is what `name` stands for, in a file of `language`.
+    /// Whether this is the file that `name` refers to, when code in `language` includes or imports
+    /// it.
     pub fn provides(&self, name: &str, language: SourceLanguage) -> bool {
         match self.language {
-            // Windows does not tell capitals from small letters, so pupils need not either.
+            // File names on Windows ignore case, so an `#include` may not match exactly.
             own if own.is_native() => {
                 language.is_native() && self.file_name().eq_ignore_ascii_case(name)
             }
             own if own != language => false,
             SourceLanguage::Java => self.outline.java.classes.iter().any(|class| class == name),
             _ if self.stem() == "__init__" => {
-                self.place.parent().is_some_and(|own| own.ends_with(name))
+                self.place.parent().is_some_and(|folder| folder.ends_with(name))
             }
             _ => self.stem() == name,
         }
@@ -134,9 +142,13 @@ impl SourceFile {
     }
 }
 
-/// Compiles one of our own regular expressions.
-pub fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("our own patterns are valid")
+/// How a file connects with others.
+#[derive(Debug, Default)]
+pub struct Outline {
+    pub has_main: bool,
+    /// The names that may stand for other files: of headers, of classes or of modules.
+    pub needs: BTreeSet<String>,
+    pub java: JavaOutline,
 }
 
 impl Outline {
@@ -173,7 +185,7 @@ impl Outline {
     }
 
     fn of_python(text: &str) -> Self {
-        /// A line at the margin that begins a block or makes a call does something by itself.
+        /// A script has no `main`, so look for an unindented statement or call instead.
         static ACTION: LazyLock<Regex> =
             LazyLock::new(|| pattern(r"(?m)^(if|for|while|try|with|print)\b|^[\w.]+\("));
         let is_import = |line: &&str| matches!(lexing::words(line).next(), Some("import" | "from"));
@@ -188,4 +200,9 @@ impl Outline {
             java: JavaOutline::default(),
         }
     }
+}
+
+/// Compiles one of our own regular expressions.
+pub fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("our own patterns are valid")
 }

@@ -43,7 +43,7 @@ fn collect(folder: &TempDir, named: &str) -> Homework {
 }
 
 fn account_of(homework: &Homework) -> String {
-    homework.account.iter().map(|line| format!("{line}\n")).collect()
+    homework.summary.iter().map(|line| format!("{line}\n")).collect()
 }
 
 /// A line for each submission in `named`, among `files`: its name, and its sources or its trouble.
@@ -215,8 +215,8 @@ fn of_work_that_was_handed_in_again_the_last_counts() {
         ("hw/bob_12_902_a.c", OTHER_C),
     ];
     assert_eq!(divide("hw", files), ["hw/ann_11_905_a-1.c: a.c", "hw/bob_12_902_a.c: a.c"]);
-    let account = account_of(&collect(&folder_of_files(files), "hw"));
-    assert!(account.contains("again later") && account.contains("ann_11_901_a.c"), "{account}");
+    let summary = account_of(&collect(&folder_of_files(files), "hw"));
+    assert!(summary.contains("again later") && summary.contains("ann_11_901_a.c"), "{summary}");
 }
 
 #[test]
@@ -413,7 +413,7 @@ proptest! {
         let folder = folder_of_files(&borrowed(&files));
         let named = if way == "hw/*" { in_folder.join(",") } else { way.to_owned() };
         let homework = collect(&folder, &named);
-        let account = account_of(&homework);
+        let summary = account_of(&homework);
 
         // With one program, nothing need show that the other files are other people's.
         let is_surely_class = programs > 1;
@@ -427,7 +427,7 @@ proptest! {
                 _ => 1,
             };
             prop_assert!(rows == wanted || !is_surely_class, "{tag}: {homework:#?}");
-            prop_assert!(rows > 0 || account.contains(tag), "{tag}: {homework:#?}");
+            prop_assert!(rows > 0 || summary.contains(tag), "{tag}: {homework:#?}");
         }
         for submission in homework.submissions.iter().filter(|_| is_surely_class) {
             let Work::Source(project) = &submission.work else { continue };

@@ -1,4 +1,5 @@
-//! Finds the files of a toolchain, so that a confined program can use one from anywhere.
+//! Finds the files of a compiler or an interpreter, so that the sandbox can allow them wherever
+//! they are installed.
 
 use std::env;
 use std::ffi::OsStr;
@@ -30,6 +31,7 @@ pub fn files_of(name: impl AsRef<OsStr>) -> Vec<PathBuf> {
     programs.iter().flat_map(|program| files_around(program)).collect()
 }
 
+/// The parts of the installation to which `program` belongs, judging by the folder that it is in.
 fn files_around(program: &Path) -> Vec<PathBuf> {
     let folder = program.parent().unwrap_or(program);
     let prefix = folder.parent().unwrap_or(folder);
@@ -46,9 +48,9 @@ fn files_around(program: &Path) -> Vec<PathBuf> {
     }
 }
 
-/// Whether the home folder or the current one is in `folder`, which then is no mere toolchain.
+/// Whether `folder` contains the home folder or the current one, and so is unsafe to allow whole.
 pub fn holds_users_files(folder: &Path) -> bool {
     let Ok(folder) = folder.canonicalize() else { return false };
     let own_folders = env::home_dir().into_iter().chain(env::current_dir());
-    own_folders.filter_map(|own| own.canonicalize().ok()).any(|own| own.starts_with(&folder))
+    own_folders.filter_map(|path| path.canonicalize().ok()).any(|path| path.starts_with(&folder))
 }

@@ -1,4 +1,8 @@
-//! Runs other people's programs in a sandbox and within limits, and leaves nothing of them behind.
+//! Runs untrusted programs in a sandbox and within limits, and leaves no process or file behind.
+//!
+//! A [`Job`] describes a command, and a [`Runner`] runs it. `sandbox` confines the program,
+//! `process` measures and kills it, and `watchdog` cleans up if we are killed ourselves. `warm`
+//! saves starting Python or Java once for every run.
 
 pub mod installation;
 pub mod parallel;
@@ -25,7 +29,7 @@ pub use scratch::Scratch;
 use unsupported::{self as sandbox, self as watchdog};
 pub use watchdog::run_if_started_as_watchdog;
 
-/// What keeps us from going on. Nothing that a program does is among these.
+/// A failure of our own. A program's crash or timeout is not an error, but an [`Ending`].
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("interrupted")]
@@ -38,11 +42,12 @@ pub enum Error {
     CannotConfine(#[source] io::Error),
 }
 
-/// A command, with all that it is given.
+/// A command to run, with its input, its environment and the files that it may read.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Job {
-    /// There is at least one.
+    /// The program and its arguments.
     pub words: Vec<OsString>,
+    /// Its standard input.
     pub input: String,
     /// These are added to the environment.
     pub variables: BTreeMap<&'static str, String>,
@@ -51,6 +56,7 @@ pub struct Job {
 }
 
 impl Job {
+    /// A job with no input that runs `words`.
     pub fn new(words: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
         Self::default().with(words)
     }
@@ -61,6 +67,7 @@ impl Job {
         self
     }
 
+    /// The same job with an environment variable set.
     pub fn setting(mut self, variable: &'static str, value: impl Into<String>) -> Self {
         self.variables.insert(variable, value.into());
         self

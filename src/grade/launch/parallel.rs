@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread;
 
+/// How many threads can run at once.
 pub fn core_count() -> usize {
     thread::available_parallelism().map_or(1, NonZero::get)
 }
@@ -13,7 +14,7 @@ pub fn core_count() -> usize {
 pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let next = AtomicUsize::new(0);
     let results = Mutex::new(Vec::new());
-    let take_turns = || {
+    let worker = || {
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
             let Some(item) = items.get(index) else { break };
@@ -23,7 +24,7 @@ pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<
     };
     thread::scope(|scope| {
         for _ in 0..core_count().min(items.len()) {
-            scope.spawn(take_turns);
+            scope.spawn(worker);
         }
     });
     let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -31,7 +32,7 @@ pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<
     results.into_iter().map(|(_, result)| result).collect()
 }
 
-/// Things of which each thread may have one at a time.
+/// A fixed set of resources, each of which is lent to one thread at a time.
 pub struct Pool<T> {
     free: Mutex<Vec<T>>,
     has_freed: Condvar,

@@ -1,4 +1,5 @@
-//! What it takes, on each system, to measure and end a program with everything that it started.
+//! Starts, measures, suspends and kills a program together with its descendants. Unix and Windows
+//! each have an implementation.
 
 use std::io;
 use std::sync::Arc;
@@ -96,16 +97,16 @@ mod unix {
         Ok(())
     }
 
-    /// A program that has been started. Dropping this kills it and all that it has started.
-    pub struct Running {
+    /// A running program and its descendants. Dropping this kills them all.
+    pub struct ProcessTree {
         pub child: Child,
         /// The group that it was started in, and the one that it leads if it makes its own.
         groups: Vec<Pid>,
         /// The processes that are known to be in other groups, so that each is looked up only once.
-        strangers: HashSet<Pid>,
+        unrelated: HashSet<Pid>,
     }
 
-    impl Running {
+    impl ProcessTree {
         /// Has `spawn` start `command` in `group`.
         pub fn start(
             mut command: Command,
@@ -117,18 +118,18 @@ mod unix {
             let groups: Vec<_> =
                 Pid::from_raw(group.0).into_iter().chain([Pid::from_child(&child)]).collect();
             running_groups().extend(&groups);
-            Ok(Self { child, groups, strangers: HashSet::new() })
+            Ok(Self { child, groups, unrelated: HashSet::new() })
         }
 
         /// The memory of all its processes. It is zero where there is no `/proc` to tell.
         pub fn memory(&mut self) -> Memory {
-            /// These are the places of two counts of pages in a `statm` file.
+            /// The indices of two page counts among the fields of `/proc/PID/statm`.
             const RESIDENT: usize = 1;
             const DATA: usize = 5;
             let is_own = |&id: &Pid| {
-                let is_own = !self.strangers.contains(&id)
-                    && Lineage::of(id).is_some_and(|own| self.groups.contains(&own.group));
-                self.strangers.extend((!is_own).then_some(id));
+                let is_own = !self.unrelated.contains(&id)
+                    && ProcessStat::of(id).is_some_and(|stat| self.groups.contains(&stat.group));
+                self.unrelated.extend((!is_own).then_some(id));
                 is_own
             };
             let mut total = Memory::default();
@@ -145,7 +146,7 @@ mod unix {
         }
     }
 
-    impl Drop for Running {
+    impl Drop for ProcessTree {
         fn drop(&mut self) {
             running_groups().retain(|group| !self.groups.contains(group));
             signal_all(&self.groups, Signal::KILL);
@@ -162,7 +163,7 @@ mod unix {
     pub fn kill_all_programs(spared: u32) {
         signal_all(&running_groups(), Signal::KILL);
         loop {
-            // Each one that is killed leaves its own children to this process.
+            // Killing a process makes its children ours, so repeat until none is left.
             let strays = children().filter(|id| id.as_raw_pid() as u32 != spared);
             let killed = strays.filter(|&stray| {
                 process::kill_process(stray, Signal::KILL).is_ok()
@@ -179,17 +180,17 @@ mod unix {
         entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
     }
 
-    /// Where a process stands among the others.
-    struct Lineage {
+    /// The parent and the process group of a process, from `/proc/PID/stat`.
+    struct ProcessStat {
         parent: Pid,
         group: Pid,
     }
 
-    impl Lineage {
-        /// That of the process `id`, unless it has ended or belongs to the kernel.
+    impl ProcessStat {
+        /// Returns `None` if the process `id` has ended or belongs to the kernel.
         fn of(id: Pid) -> Option<Self> {
             let stat = fs::read(format!("/proc/{id}/stat")).ok()?;
-            // The name is in brackets and may hold anything. The state and these two follow it.
+            // The line is `pid (name) state parent group …`, and the name may contain anything.
             let stat = String::from_utf8_lossy(&stat);
             let mut fields = stat.rsplit_once(')')?.1.split_whitespace().skip(1);
             let mut next_id = || Pid::from_raw(fields.next()?.parse().ok().filter(|&id| id > 0)?);
@@ -199,13 +200,14 @@ mod unix {
 
     /// The children of this process, without those that a shell left to it with `exec`.
     fn children() -> impl Iterator<Item = Pid> {
-        let own_group = Lineage::of(process::getpid()).map(|own| own.group);
-        let is_child =
-            move |own: Lineage| own.parent == process::getpid() && Some(own.group) != own_group;
-        all_processes().filter(move |&id| Lineage::of(id).is_some_and(is_child))
+        let own_group = ProcessStat::of(process::getpid()).map(|stat| stat.group);
+        let is_child = move |stat: ProcessStat| {
+            stat.parent == process::getpid() && Some(stat.group) != own_group
+        };
+        all_processes().filter(move |&id| ProcessStat::of(id).is_some_and(is_child))
     }
 
-    /// Reads `file` without moving the place at which a program is writing to it.
+    /// Reads `file` without moving its offset, which is shared with the program that writes to it.
     pub fn read_from_start(file: &File, bytes: &mut [u8]) -> io::Result<usize> {
         file.read_at(bytes, 0)
     }
@@ -218,7 +220,7 @@ mod unix {
     /// Whether `path` is a file that someone may run.
     pub fn is_executable(path: &Path) -> bool {
         path.metadata()
-            .is_ok_and(|facts| facts.is_file() && facts.permissions().mode() & 0o111 != 0)
+            .is_ok_and(|metadata| metadata.is_file() && metadata.permissions().mode() & 0o111 != 0)
     }
 
     /// Lets the owner run the file at `path`, if there is one.
@@ -242,11 +244,11 @@ mod windows {
         Ok(())
     }
 
-    pub struct Running {
+    pub struct ProcessTree {
         pub child: Child,
     }
 
-    impl Running {
+    impl ProcessTree {
         pub fn start(
             command: Command,
             _group: GroupId,
@@ -260,7 +262,7 @@ mod windows {
         }
     }
 
-    impl Drop for Running {
+    impl Drop for ProcessTree {
         fn drop(&mut self) {
             let _ = self.child.kill();
             let _ = self.child.wait();

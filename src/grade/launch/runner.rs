@@ -12,7 +12,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::parallel::{Pool, core_count};
-use super::process::{self, GroupId, Running};
+use super::process::{self, GroupId, ProcessTree};
 use super::sandbox::Sandbox;
 use super::watchdog::Watchdog;
 use super::{Error, Job, Scratch, scratch};
@@ -25,9 +25,10 @@ pub const MAX_OUTPUT_BYTES: u64 = 1 << 20;
 /// `RLIMIT_DATA`, under which a C program would only crash and not show why.
 pub const MAX_MEMORY_GIBIBYTES: u64 = 2;
 const MAX_MEMORY_BYTES: u64 = MAX_MEMORY_GIBIBYTES << 30;
+/// How often a program's memory is measured.
 const MEMORY_INTERVAL: Duration = Duration::from_millis(10);
-/// All that a confined program sees of our environment. These say where tools and libraries are,
-/// and how text is encoded.
+/// The only environment variables that a confined program inherits. They say where tools and
+/// libraries are, and how text is encoded.
 const INHERITED_VARIABLES: [&str; 8] = [
     "PATH",
     "LANG",
@@ -38,80 +39,15 @@ const INHERITED_VARIABLES: [&str; 8] = [
     "PYTHONPATH",
     "PYTHONUSERBASE",
 ];
-/// The bounds of the pause between two looks at a run.
+/// The bounds of the pause between two polls of a running program.
 const MIN_PAUSE: Duration = Duration::from_micros(60);
 const MAX_PAUSE: Duration = Duration::from_millis(5);
 
-/// A longer time between two looks was spent suspended, and does not count against the program.
+/// A longer gap between polls means that we were suspended, so the excess is not charged to the
+/// program.
 const MAX_COUNTED_PAUSE: Duration = Duration::from_millis(100);
-/// A run that may be left early is asked about this often, once its output has stopped growing.
+/// How often the [`StopCondition`] is checked while a program prints nothing.
 const QUIET_INTERVAL: Duration = Duration::from_millis(20);
-
-/// Says whether a program has printed enough, given its output and how long it has been quiet.
-pub type IsEnough<'a> = &'a dyn Fn(&[u8], Duration) -> bool;
-
-/// A command that is put before every other, such as a sandbox.
-#[derive(Clone, Debug)]
-pub struct Wrapper {
-    words: Vec<String>,
-}
-
-impl FromStr for Wrapper {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let words = shlex::split(text).ok_or("a quote is not closed")?;
-        if words.is_empty() { Err("the command is empty") } else { Ok(Self { words }) }
-    }
-}
-
-/// What keeps programs from doing harm.
-#[derive(Clone, Debug)]
-pub enum Confinement {
-    /// Our own sandbox.
-    Sandbox,
-    /// The user's sandbox, which could not work inside ours.
-    Wrapped(Wrapper),
-    /// Nothing does.
-    Unconfined,
-}
-
-/// How a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    Exited(ExitStatus),
-    OutOfTime,
-    /// It was still running, but had printed all that was wanted.
-    LeftWaiting,
-    TooMuchOutput,
-    OutOfMemory,
-}
-
-/// What a run did.
-#[derive(Debug)]
-pub struct Output {
-    pub ending: Ending,
-    pub stdout: Vec<u8>,
-    pub stderr: Vec<u8>,
-    /// How many bytes of its input it took, with those that only went into its buffer.
-    pub input_taken: u64,
-}
-
-impl Output {
-    pub fn has_succeeded(&self) -> bool {
-        matches!(self.ending, Ending::Exited(status) if status.success())
-    }
-
-    /// Whether it had to be stopped for its time or its memory, so that more runs would be costly.
-    pub fn has_hung(&self) -> bool {
-        matches!(self.ending, Ending::OutOfTime | Ending::OutOfMemory)
-    }
-
-    /// Whether the program came to its own end, with whatever status.
-    pub fn has_finished(&self) -> bool {
-        matches!(self.ending, Ending::Exited(status) if !process::was_killed(status))
-    }
-}
 
 /// Runs commands. When it is dropped, it ends whatever they have left running.
 pub struct Runner {
@@ -124,32 +60,6 @@ pub struct Runner {
     watchdog: Watchdog,
     /// Every scratch folder is inside this one.
     folder: Scratch,
-}
-
-/// The place of one running program.
-struct Slot {
-    group: GroupId,
-    sandbox: Option<Sandbox>,
-    /// It is emptied for each run, which is quicker than making a new one.
-    folder: Scratch,
-}
-
-/// Whose code a job runs.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Author {
-    Ourselves,
-    Stranger,
-}
-
-/// A job, and how it is to be run.
-#[derive(Clone, Copy)]
-struct Launch<'a> {
-    job: &'a Job,
-    author: Author,
-    /// Without one, it runs in an empty folder.
-    folder: Option<&'a Path>,
-    timeout: Duration,
-    is_enough: Option<IsEnough<'a>>,
 }
 
 impl Runner {
@@ -175,8 +85,8 @@ impl Runner {
         Scratch::inside(self.folder.path())
     }
 
-    /// What the wrapper says if it cannot run even a command that does nothing.
-    pub fn wrapper_complaint(&self) -> Result<Option<String>, Error> {
+    /// Tests the `--wrap` command on `true`, and returns its error message if it fails.
+    pub fn wrapper_error(&self) -> Result<Option<String>, Error> {
         if !matches!(self.confinement, Confinement::Wrapped(_)) {
             return Ok(None);
         }
@@ -188,61 +98,64 @@ impl Runner {
     /// Runs a command of our own, such as `cc --version`, outside the sandbox. It must not touch a
     /// submission.
     pub fn ask(&self, job: &Job) -> Result<Output, Error> {
-        let launch = self.launch(job);
-        self.carry_out(Launch {
-            author: Author::Ourselves,
+        let request = self.request(job);
+        self.execute(RunRequest {
+            trust: Trust::Trusted,
             timeout: Duration::from_secs(30),
-            ..launch
+            ..request
         })
     }
 
     /// Runs someone's program in an empty folder, until it ends or `is_enough` says so.
-    pub fn run_afresh(&self, job: &Job, is_enough: Option<IsEnough>) -> Result<Output, Error> {
-        self.carry_out(Launch { is_enough, ..self.launch(job) })
+    pub fn run_afresh(&self, job: &Job, is_enough: Option<StopCondition>) -> Result<Output, Error> {
+        self.execute(RunRequest { is_enough, ..self.request(job) })
     }
 
     /// Runs a build or a host in the scratch `folder`, for at most `timeout`.
     pub fn run(&self, job: &Job, folder: &Path, timeout: Duration) -> Result<Output, Error> {
-        self.carry_out(Launch { folder: Some(folder), timeout, ..self.launch(job) })
+        self.execute(RunRequest { folder: Some(folder), timeout, ..self.request(job) })
     }
 
-    fn launch<'a>(&self, job: &'a Job) -> Launch<'a> {
-        Launch {
+    /// The default request for `job`: untrusted, in an empty folder, with the usual timeout.
+    fn request<'a>(&self, job: &'a Job) -> RunRequest<'a> {
+        RunRequest {
             job,
-            author: Author::Stranger,
+            trust: Trust::Untrusted,
             folder: None,
             timeout: self.timeout,
             is_enough: None,
         }
     }
 
-    fn carry_out(&self, launch: Launch) -> Result<Output, Error> {
+    /// Waits for a free slot, and runs the job in it.
+    fn execute(&self, request: RunRequest) -> Result<Output, Error> {
         self.slots.with_one(|slot| {
             self.ensure_not_interrupted()?;
-            let folder = launch.folder.map_or_else(|| slot.folder.emptied(), Ok)?;
-            // The streams are nameless files, so that neither side can ever wait for the other.
-            let mut stdin = nameless_file()?;
-            stdin.write_all(launch.job.input.as_bytes())?;
+            let folder = request.folder.map_or_else(|| slot.folder.emptied(), Ok)?;
+            // The streams are anonymous files and not pipes, so that neither side can block the
+            // other.
+            let mut stdin = anonymous_file()?;
+            stdin.write_all(request.job.input.as_bytes())?;
             stdin.rewind()?;
-            let stdout = nameless_file()?;
-            let stderr = nameless_file()?;
+            let stdout = anonymous_file()?;
+            let stderr = anonymous_file()?;
 
-            let sandbox = slot.sandbox.as_ref().filter(|_| launch.author == Author::Stranger);
-            let mut command = self.command(launch.job, folder, sandbox.is_some());
+            let sandbox = slot.sandbox.as_ref().filter(|_| request.trust == Trust::Untrusted);
+            let mut command = self.command(request.job, folder, sandbox.is_some());
             command
                 .stdin(stdin.try_clone()?)
                 .stdout(stdout.try_clone()?)
                 .stderr(stderr.try_clone()?);
             let name = command.get_program().to_owned();
             let spawn = |mut command: Command| match sandbox {
-                Some(sandbox) => sandbox.spawn(command, folder, &launch.job.readable),
+                Some(sandbox) => sandbox.spawn(command, folder, &request.job.readable),
                 None => command.spawn(),
             };
-            let running = Running::start(command, slot.group, spawn).map_err(|source| {
+            let running = ProcessTree::start(command, slot.group, spawn).map_err(|source| {
                 Error::CannotStart { command: printable(&name.to_string_lossy()), source }
             })?;
             Ok(Output {
-                ending: self.watch(running, [&stdout, &stderr], launch)?,
+                ending: self.watch(running, [&stdout, &stderr], request)?,
                 stdout: contents(&stdout)?,
                 stderr: contents(&stderr)?,
                 input_taken: stdin.stream_position()?,
@@ -250,6 +163,7 @@ impl Runner {
         })
     }
 
+    /// The command for `job`, with any wrapper before it and with its environment set.
     fn command(&self, job: &Job, folder: &Path, is_confined: bool) -> Command {
         let wrapper = match &self.confinement {
             Confinement::Wrapped(wrapper) => &wrapper.words[..],
@@ -279,15 +193,15 @@ impl Runner {
     /// Waits until the program exits, goes beyond a limit, or has printed enough, and then ends it.
     fn watch(
         &self,
-        mut running: Running,
+        mut running: ProcessTree,
         [stdout, stderr]: [&File; 2],
-        Launch { timeout, is_enough, .. }: Launch,
+        RunRequest { timeout, is_enough, .. }: RunRequest,
     ) -> Result<Ending, Error> {
         let mut elapsed = Duration::ZERO;
         let mut last_measured = Duration::ZERO;
-        let mut quiet = Quiet::default();
+        let mut quiet = QuietTimer::default();
         loop {
-            let look = Instant::now();
+            let poll_start = Instant::now();
             let status = running.child.try_wait()?;
             self.ensure_not_interrupted()?;
             let printed = stdout.metadata()?.len();
@@ -298,7 +212,8 @@ impl Runner {
                 return Ok(Ending::Exited(status));
             }
             if elapsed > timeout {
-                // Filling that much memory can take longer than the time limit.
+                // Touching that much memory can outlast the time limit, and memory is then the real
+                // cause.
                 let was_filling = running.memory().allocated > MAX_MEMORY_BYTES;
                 return Ok(if was_filling { Ending::OutOfMemory } else { Ending::OutOfTime });
             }
@@ -314,12 +229,12 @@ impl Runner {
                 return Ok(Ending::LeftWaiting);
             }
             pause(&running.child, elapsed);
-            elapsed += look.elapsed().min(MAX_COUNTED_PAUSE);
+            elapsed += poll_start.elapsed().min(MAX_COUNTED_PAUSE);
         }
     }
 
     /// A function that kills every program and removes the scratch folders, from any thread.
-    pub fn clean_up(&self) -> impl Fn() + Send + Sync + 'static {
+    pub fn cleanup_hook(&self) -> impl Fn() + Send + Sync + 'static {
         let is_interrupted = Arc::clone(&self.is_interrupted);
         let watchdog = self.watchdog.id();
         let folder = self.folder.path().to_owned();
@@ -335,6 +250,7 @@ impl Runner {
         self.is_interrupted.store(true, Ordering::Relaxed);
     }
 
+    /// Whether Ctrl-C or [`Self::interrupt`] has stopped the runs.
     pub fn is_interrupted(&self) -> bool {
         self.is_interrupted.load(Ordering::Relaxed)
     }
@@ -344,16 +260,117 @@ impl Runner {
     }
 }
 
+impl Drop for Runner {
+    fn drop(&mut self) {
+        self.cleanup_hook()();
+    }
+}
+
+/// Decides whether to stop a program early, given its output and how long it has printed nothing.
+/// This saves waiting for the timeout when a program prints its board and then waits for a key.
+pub type StopCondition<'a> = &'a dyn Fn(&[u8], Duration) -> bool;
+
+/// A command that is put before every other, such as a sandbox.
+#[derive(Clone, Debug)]
+pub struct Wrapper {
+    words: Vec<String>,
+}
+
+impl FromStr for Wrapper {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let words = shlex::split(text).ok_or("a quote is not closed")?;
+        if words.is_empty() { Err("the command is empty") } else { Ok(Self { words }) }
+    }
+}
+
+/// What keeps programs from doing harm.
+#[derive(Clone, Debug)]
+pub enum Confinement {
+    /// Our own sandbox.
+    Sandbox,
+    /// The user's sandbox, which could not work inside ours.
+    Wrapped(Wrapper),
+    /// None: programs have all the user's rights.
+    Unconfined,
+}
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Exited(ExitStatus),
+    OutOfTime,
+    /// It was stopped early, because its [`StopCondition`] was met.
+    LeftWaiting,
+    TooMuchOutput,
+    OutOfMemory,
+}
+
+/// What a run did.
+#[derive(Debug)]
+pub struct Output {
+    pub ending: Ending,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    /// How many bytes of standard input it read, including those that it only buffered.
+    pub input_taken: u64,
+}
+
+impl Output {
+    /// Whether it exited with status 0.
+    pub fn has_succeeded(&self) -> bool {
+        matches!(self.ending, Ending::Exited(status) if status.success())
+    }
+
+    /// Whether it had to be stopped for its time or its memory, so that more runs would be costly.
+    pub fn has_hung(&self) -> bool {
+        matches!(self.ending, Ending::OutOfTime | Ending::OutOfMemory)
+    }
+
+    /// Whether it exited by itself, with any status, and was not killed by a signal.
+    pub fn has_finished(&self) -> bool {
+        matches!(self.ending, Ending::Exited(status) if !process::was_killed(status))
+    }
+}
+
+/// What one running program needs. A run waits until a slot is free.
+struct Slot {
+    group: GroupId,
+    sandbox: Option<Sandbox>,
+    /// It is emptied for each run, which is quicker than making a new one.
+    folder: Scratch,
+}
+
+/// Whether a job is a command of our own, or must be confined because it touches a submission.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Trust {
+    Trusted,
+    Untrusted,
+}
+
+/// A job, and how it is to be run.
+#[derive(Clone, Copy)]
+struct RunRequest<'a> {
+    job: &'a Job,
+    trust: Trust,
+    /// Without one, it runs in an empty folder.
+    folder: Option<&'a Path>,
+    timeout: Duration,
+    is_enough: Option<StopCondition<'a>>,
+}
+
 /// Keeps track of how long a program has printed nothing. Times are counted from its start.
 #[derive(Default)]
-struct Quiet {
+struct QuietTimer {
     printed: u64,
     since: Duration,
     last_reported: Duration,
 }
 
-impl Quiet {
-    /// How long it has been quiet, once in each [`QUIET_INTERVAL`].
+impl QuietTimer {
+    /// Notes that `printed` bytes are out by `now`. Once in each [`QUIET_INTERVAL`] without new
+    /// output, it returns how long the program has been quiet.
     fn when_due(&mut self, printed: u64, now: Duration) -> Option<Duration> {
         if printed != self.printed {
             *self = Self { printed, since: now, last_reported: now };
@@ -365,13 +382,7 @@ impl Quiet {
     }
 }
 
-impl Drop for Runner {
-    fn drop(&mut self) {
-        self.clean_up()();
-    }
-}
-
-/// Waits until the next look at `child`, which has run for `elapsed`. Linux can wake us as it exits.
+/// Waits until the next poll of `child`, which has run for `elapsed`. Linux wakes us when it exits.
 /// Elsewhere the pause starts short and then grows, since most runs take a millisecond.
 #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
 fn pause(child: &Child, elapsed: Duration) {
@@ -381,7 +392,7 @@ fn pause(child: &Child, elapsed: Duration) {
         use rustix::process::{Pid, PidfdFlags, pidfd_open};
         if let Ok(exit) = pidfd_open(Pid::from_child(child), PidfdFlags::empty()) {
             let longest = Timespec { tv_sec: 0, tv_nsec: MAX_PAUSE.subsec_nanos() as _ };
-            // A signal may end the wait early, which only brings the next look forward.
+            // A signal may end the wait early, which only brings the next poll forward.
             let _ = poll(&mut [PollFd::new(&exit, PollFlags::IN)], Some(&longest));
             return;
         }
@@ -389,8 +400,8 @@ fn pause(child: &Child, elapsed: Duration) {
     thread::sleep((elapsed / 8).clamp(MIN_PAUSE, MAX_PAUSE));
 }
 
-/// Linux can keep such a file in memory, which is much quicker than making one on a disk.
-fn nameless_file() -> io::Result<File> {
+/// A temporary file with no name. Linux keeps it in memory, which is much quicker than a disk.
+fn anonymous_file() -> io::Result<File> {
     #[cfg(target_os = "linux")]
     if let Ok(file) = rustix::fs::memfd_create("stream", rustix::fs::MemfdFlags::CLOEXEC) {
         return Ok(file.into());

@@ -16,7 +16,7 @@ impl Scratch {
         Ok(Self(builder.prefix("tromino-").tempdir_in(parent)?.keep()))
     }
 
-    /// Its path, after whatever was in it has been removed.
+    /// Removes the folder's contents, and returns its path.
     pub fn emptied(&self) -> io::Result<&Path> {
         if !fs::read_dir(&self.0).is_ok_and(|mut entries| entries.next().is_none()) {
             remove(&self.0);
@@ -49,8 +49,12 @@ pub fn remove(folder: &Path) {
 /// Lets the owner into `folder` and the folders inside it, which a program may have locked.
 #[cfg(unix)]
 fn unlock(folder: &Path) {
-    if folder.symlink_metadata().is_ok_and(|facts| facts.is_dir()) {
+    if folder.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
         let _ = fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        fs::read_dir(folder).into_iter().flatten().flatten().for_each(|own| unlock(&own.path()));
+        fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .for_each(|entry| unlock(&entry.path()));
     }
 }

@@ -21,7 +21,7 @@ impl Sandbox {
     }
 }
 
-/// It stands for no process.
+/// A watchdog that starts no process and does nothing.
 pub struct Watchdog;
 
 impl Watchdog {

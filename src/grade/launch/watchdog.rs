@@ -16,7 +16,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use super::process::{self, GroupId};
 use super::scratch;
 
-/// The name under which this program is started to be the watchdog.
+/// The `argv[0]` that tells this program to act as the watchdog.
 const NAME: &str = "judge-watchdog";
 
 /// The judging process's handle on the watchdog, which does its work when this is dropped.
@@ -50,7 +50,7 @@ impl Drop for Watchdog {
     }
 }
 
-/// This program in a process group of its own, where the terminal's signals do not reach it.
+/// A command that starts this program again, in a new process group that Ctrl-C does not reach.
 fn this_program() -> Command {
     let mut command = Command::new("/proc/self/exe");
     command.arg0(NAME).process_group(0);
@@ -77,6 +77,7 @@ pub fn run_if_started_as_watchdog() -> bool {
     true
 }
 
+/// Starts the group leaders, prints their ids, and blocks until standard input closes.
 fn wait_for_end(group_count: usize, leaders: &mut Vec<Child>) -> io::Result<()> {
     // A signal to all of a user's processes must not end this one before its work is done.
     process::catch_interrupts(&Arc::default())?;

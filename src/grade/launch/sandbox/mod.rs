@@ -72,7 +72,7 @@ static SYSTEM: LazyLock<Vec<PathFd>> = LazyLock::new(|| {
 /// Starts confined programs in one process group.
 pub struct Sandbox {
     abi: ABI,
-    /// The way to the thread that holds the filter. That ends when this is dropped.
+    /// Sends work to the thread that holds the seccomp filter. Dropping it ends that thread.
     tasks: Sender<Box<dyn FnOnce() + Send>>,
 }
 
@@ -121,6 +121,7 @@ impl Sandbox {
         Ok(child)
     }
 
+    /// Runs `work` on the thread that holds the seccomp filter, and waits for its result.
     fn on_filtered_thread<T: Send + 'static>(
         &self,
         work: impl FnOnce() -> io::Result<T> + Send + 'static,
@@ -162,6 +163,7 @@ fn kernel_abi() -> io::Result<ABI> {
     }
 }
 
+/// Runs `work` on a temporary thread, so that any restriction it applies ends with that thread.
 fn on_new_thread<T: Send>(work: impl FnOnce() -> io::Result<T> + Send) -> io::Result<T> {
     thread::scope(|scope| {
         let outcome = thread::Builder::new().spawn_scoped(scope, work)?.join();
@@ -175,8 +177,8 @@ mod tests {
 
     use super::*;
 
-    /// It tries each thing that a later Landlock stops by itself, and prints those that worked.
-    const CARELESS: &str = r#"
+    /// A C program that tries what only newer Landlock versions block, and prints what worked.
+    const PROBE: &str = r#"
         #include <fcntl.h>
         #include <signal.h>
         #include <stdio.h>
@@ -192,7 +194,7 @@ mod tests {
     fn the_filter_makes_up_for_what_an_older_landlock_lacks() {
         let folder = tempfile::tempdir().unwrap();
         let path = |name| folder.path().join(name);
-        fs::write(path("a.c"), CARELESS).unwrap();
+        fs::write(path("a.c"), PROBE).unwrap();
         fs::write(path("notes"), "mine").unwrap();
         fs::create_dir(path("scratch")).unwrap();
         assert!(Command::new("cc").arg("a.c").current_dir(&folder).status().unwrap().success());

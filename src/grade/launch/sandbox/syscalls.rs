@@ -19,7 +19,7 @@ const SYS_FILE_SETATTR: c_long = 469;
 const F_SETOWN_EX: u64 = 15;
 const FS_IOC_FSSETXATTR: u64 = 0x401c_5820;
 
-/// io_uring can open sockets too.
+/// The calls that open sockets, which io_uring can do too.
 const NETWORK: &[c_long] = &[libc::SYS_socket, libc::SYS_io_uring_setup];
 
 /// Landlock lets a program change the mode, owner, times and attributes of any file.
@@ -87,54 +87,54 @@ const SIGNALS: &[c_long] = &[
 pub fn filter(abi: ABI, group: GroupId) -> Result<BpfProgram, BackendError> {
     use SeccompCmpOp::{Eq, MaskedEq, Ne};
 
-    let mut refused = Refused::default();
+    let mut denied = DenyList::default();
     for calls in [NETWORK, FILE_METADATA, OLD_FILE_METADATA, SHARED_STATE] {
-        refused.always(calls);
+        denied.always(calls);
     }
     for request in [libc::FS_IOC_SETFLAGS as u64, FS_IOC_FSSETXATTR] {
-        refused.when(libc::SYS_ioctl, 1, Eq, request)?;
+        denied.when(libc::SYS_ioctl, 1, Eq, request)?;
     }
     // A pair of datagram sockets could still send to any other. A raw pair is one of those.
     for kind in [libc::SOCK_DGRAM, libc::SOCK_RAW] {
-        refused.when(libc::SYS_socketpair, 1, MaskedEq(0xf), kind as u64)?;
+        denied.when(libc::SYS_socketpair, 1, MaskedEq(0xf), kind as u64)?;
     }
-    refused.when(libc::SYS_prlimit64, 0, Ne, 0)?;
+    denied.when(libc::SYS_prlimit64, 0, Ne, 0)?;
     // A program cannot leave its process group, so killing the group ends all that it started.
-    refused.always(&[libc::SYS_setsid]);
-    refused.when(libc::SYS_setpgid, 1, Ne, group.0 as u64)?;
+    denied.always(&[libc::SYS_setsid]);
+    denied.when(libc::SYS_setpgid, 1, Ne, group.0 as u64)?;
 
     if abi < ABI::V3 {
         // Landlock does not govern truncation yet, which opening a file to read it can do too.
-        refused.always(&[libc::SYS_truncate, libc::SYS_openat2]);
+        denied.always(&[libc::SYS_truncate, libc::SYS_openat2]);
         let mask = (libc::O_ACCMODE | libc::O_TRUNC) as u64;
         for flags in [libc::O_RDONLY | libc::O_TRUNC, libc::O_ACCMODE | libc::O_TRUNC] {
-            refused.when(libc::SYS_openat, 2, MaskedEq(mask), flags as u64)?;
+            denied.when(libc::SYS_openat, 2, MaskedEq(mask), flags as u64)?;
             #[cfg(target_arch = "x86_64")]
-            refused.when(libc::SYS_open, 1, MaskedEq(mask), flags as u64)?;
+            denied.when(libc::SYS_open, 1, MaskedEq(mask), flags as u64)?;
         }
     }
     if abi < ABI::V6 {
         // Landlock does not govern signals yet. Process 0 stands for the program's own group.
-        refused.always(SIGNALS);
-        refused.when(libc::SYS_kill, 0, Ne, 0)?;
+        denied.always(SIGNALS);
+        denied.when(libc::SYS_kill, 0, Ne, 0)?;
         for command in [libc::F_SETOWN as u64, F_SETOWN_EX] {
-            refused.when(libc::SYS_fcntl, 1, Eq, command)?;
+            denied.when(libc::SYS_fcntl, 1, Eq, command)?;
         }
     }
-    refused.compile()
+    denied.compile()
 }
 
 /// The refused calls. One with no rule is always refused, and any other when a rule matches.
 #[derive(Default)]
-struct Refused(BTreeMap<i64, Vec<SeccompRule>>);
+struct DenyList(BTreeMap<i64, Vec<SeccompRule>>);
 
 #[allow(clippy::unnecessary_cast, reason = "`c_long` has 32 bits on some targets")]
-impl Refused {
+impl DenyList {
     fn always(&mut self, calls: &[c_long]) {
         self.0.extend(calls.iter().map(|&call| (call as i64, Vec::new())));
     }
 
-    /// Refuses `call` when its argument with the index `argument` compares so with `value`.
+    /// Refuses `call` if `comparison` holds between its argument number `argument` and `value`.
     fn when(
         &mut self,
         call: c_long,
