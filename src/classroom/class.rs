@@ -12,7 +12,7 @@ use ratatui::widgets::Widget;
 
 use super::limits::{CLOSE_TIMEOUT, KeyBacklog, MAX_PUPILS};
 use crate::text::Phrase;
-use crate::tui::app::{App, Attendance, Pupil, QuestionId, Tally, Viewpoint};
+use crate::tui::app::{App, Attendance, Pupil, QuestionId, Viewpoint, VoteCounts};
 use crate::tui::terminal::Event;
 use crate::tui::{LoopHooks, Waker};
 
@@ -78,7 +78,7 @@ impl Class {
             return;
         }
         for record in state.pupils.values() {
-            let _ = record.waker.events.send(vec![Event::Dismissed]);
+            let _ = record.waker.events.send(vec![Event::Disconnected]);
         }
         drop(
             self.connection_closed
@@ -129,7 +129,7 @@ impl ClassState {
 
     /// Counts the pupils, and their votes on `question`.
     fn attendance(&self, question: Option<QuestionId>) -> Attendance {
-        let mut tally = Tally::default();
+        let mut tally = VoteCounts::default();
         let ballot = self.ballots.iter().find(|ballot| Some(ballot.question) == question);
         for &choice in ballot.into_iter().flat_map(|ballot| ballot.choices.values()) {
             tally[choice] += 1;
@@ -256,7 +256,7 @@ impl PupilHandle {
 impl LoopHooks for PupilHandle {
     fn exchange(&mut self, app: &mut App) {
         self.backlog.catch_up();
-        self.notices.try_iter().for_each(|notice| app.remark(notice));
+        self.notices.try_iter().for_each(|notice| app.show_notice(notice));
         while let Some(pupil) = app.pupil() {
             let latest = self.report(pupil);
             if !pupil.needs_sync && Arc::ptr_eq(&latest, &self.shown.lock()) {

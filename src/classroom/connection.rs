@@ -19,7 +19,7 @@ use super::limits::{BYTES, KEYS, KeyBacklog, MAX_WINDOW, RateLimiter, lower_thre
 use super::login::Authenticator;
 use super::visit::{RemoteConsole, Visit};
 use crate::text::Phrase;
-use crate::tui::terminal::{Capabilities, DEFAULT_SIZE, Event, Link, Listener};
+use crate::tui::terminal::{Capabilities, DEFAULT_SIZE, Event, InputDecoder, Link};
 
 /// The environment variables that a client may send. They only choose colours and a language, and
 /// are never put into a real environment.
@@ -157,7 +157,7 @@ impl Connection {
             .map_err(|error| format!("the server has no room: {error}"))?;
         let _ = self.visit_begun.take().map(|begun| begun.send(ended));
         Ok(InputForwarder {
-            listener: Listener::new(Arc::clone(&link)),
+            listener: InputDecoder::new(Arc::clone(&link)),
             events: sender,
             notices,
             fatal_error: fatal_error_sender,
@@ -332,7 +332,7 @@ fn shortened(text: &str) -> String {
 /// Decodes the client's input and sends it to the visit's event loop, within the rate limits.
 /// Dropping it ends the visit.
 struct InputForwarder {
-    listener: Listener,
+    listener: InputDecoder,
     events: Sender<Vec<Event>>,
     notices: Sender<Phrase>,
     fatal_error: Sender<String>,
@@ -352,7 +352,7 @@ impl InputForwarder {
             return;
         }
         if self.bytes.spend(bytes.len() as u32, Instant::now()) {
-            let events = self.listener.hear(bytes);
+            let events = self.listener.decode(bytes);
             return self.forward(events);
         }
         self.is_over_byte_limit = true;
@@ -386,7 +386,7 @@ impl InputForwarder {
 
     fn end_visit(&self) {
         self.link.abandon();
-        let _ = self.events.send(vec![Event::Dismissed]);
+        let _ = self.events.send(vec![Event::Disconnected]);
     }
 }
 

@@ -17,7 +17,7 @@ use super::limits::STALL_TIMEOUT;
 use crate::text::notation::quoted;
 use crate::text::{Language, Term};
 use crate::tui::EventLoop;
-use crate::tui::app::{App, InputDevice, Seat, Settings};
+use crate::tui::app::{App, ClassRole, InputDevice, Settings};
 use crate::tui::terminal::{Capabilities, Console, Event, Link, session};
 
 /// Everything that a visitor's thread needs.
@@ -65,7 +65,7 @@ impl Visit {
         let language = if self.has_locale || ascii { language } else { app.settings.language };
         app.settings =
             Settings { colours, ascii, language, device: InputDevice::Keyboard, ..app.settings };
-        app.seat = app.seat.as_ref().and_then(Seat::for_newcomer);
+        app.role = app.role.as_ref().and_then(ClassRole::for_newcomer);
         app.help_page = None;
         app
     }

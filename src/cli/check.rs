@@ -9,7 +9,6 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
 
-use super::names::Named;
 use super::options::ReportOptions;
 use super::report::{BoardReport, UnreadableReport};
 use super::streams::{EXIT_WRONG, tell, write_verdict};
@@ -53,11 +52,11 @@ pub struct Check {
     defect: Option<String>,
 
     /// Count rows and columns from 0 or from 1 [default: 0, or as the file does]
-    #[arg(long, value_parser = Base::parser())]
+    #[arg(long, value_enum)]
     base: Option<Base>,
 
     /// How the board is written [default: guessed]
-    #[arg(long, value_parser = Format::parser())]
+    #[arg(long, value_enum)]
     format: Option<Format>,
 
     /// Write the report as one JSON object

@@ -3,7 +3,6 @@
 use anyhow::Result;
 use clap::Args;
 
-use super::names::Named;
 use super::streams::write_out;
 use crate::replay::program::{self, Edition, Slip, Syntax};
 
@@ -19,11 +18,17 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct PrintCode {
     /// The programming language
-    #[arg(long = "in", value_name = "LANGUAGE", default_value = "c", value_parser = Syntax::parser(), ignore_case = true)]
+    #[arg(
+        long = "in",
+        value_name = "LANGUAGE",
+        default_value = "c",
+        value_enum,
+        ignore_case = true
+    )]
     syntax: Syntax,
 
     /// Put one classic mistake into it
-    #[arg(long, value_name = "NAME", value_parser = Slip::parser())]
+    #[arg(long, value_name = "NAME", value_enum)]
     slip: Option<Slip>,
 
     /// Leave three of the four branches for the student to write

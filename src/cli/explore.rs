@@ -5,7 +5,7 @@ use std::fmt::Display;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use super::names::Named;
+use super::names::name_of;
 use super::options::{BoardOptions, GRADUAL_HELP, ScreenOptions, read_speed};
 use crate::board::chessboard::{Chessboard, Growth};
 use crate::board::tiling::{Cell, Order};
@@ -36,11 +36,11 @@ pub struct Explore {
     pub line: Option<usize>,
 
     /// Replay in the order of the calls, or level by level
-    #[arg(long, default_value = "depth", value_parser = Order::parser(), help_heading = "Replay")]
+    #[arg(long, default_value = "depth", value_enum, help_heading = "Replay")]
     order: Order,
 
     /// Run the program with one classic mistake, for K up to 5; it opens at its last step
-    #[arg(long, value_name = "NAME", value_parser = Slip::parser(), help_heading = "Replay")]
+    #[arg(long, value_name = "NAME", value_enum, help_heading = "Replay")]
     pub slip: Option<Slip>,
 
     /// Start playing
@@ -53,7 +53,7 @@ pub struct Explore {
     speed: Speed,
 
     /// Which boards to show
-    #[arg(long, default_value = "both", value_parser = Panes::parser(), help_heading = "Look")]
+    #[arg(long, default_value = "both", value_enum, help_heading = "Look")]
     panes: Panes,
 
     /// Start with the Board pane zoomed in this many times
@@ -182,7 +182,7 @@ impl CommandLine {
         match setup.side_pane {
             Some(SidePane::Tree) => line.flag("--tree", true),
             Some(SidePane::Code) if names_listing || setup.line.is_some() => {}
-            Some(SidePane::Code) => line.value("--code", Some(settings.listing.name())),
+            Some(SidePane::Code) => line.value("--code", Some(name_of(settings.listing))),
             None => line.flag("--hide-code", names_listing),
         }
         for &cell in &setup.points {
@@ -199,8 +199,8 @@ impl CommandLine {
     }
 
     /// Adds `option` unless `value` is the default.
-    pub fn choice<T: Named + Default>(&mut self, option: &str, value: T) {
-        self.value(option, (value != T::default()).then(|| value.name()));
+    pub fn choice<T: clap::ValueEnum + Default + PartialEq>(&mut self, option: &str, value: T) {
+        self.value(option, (value != T::default()).then(|| name_of(value)));
     }
 
     /// Adds `option` if it `is_set`.

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::explore::{CommandLine, Explore};
 use super::lesson_file::{BUILT_IN, LessonWatcher};
-use super::names::Named;
+use super::names::name_of;
 use super::options::{ReportOptions, ScreenOptions};
 use super::streams::write_out;
 use crate::board::chessboard::Growth;
@@ -120,7 +120,7 @@ pub fn reopening_command(
     line.flag("--ascii", settings.ascii && (given.look.ascii || !suggested.ascii));
     line.value(
         "--lang",
-        (settings.language != suggested.language).then(|| settings.language.name()),
+        (settings.language != suggested.language).then(|| name_of(settings.language)),
     );
     line.choice("--motion", settings.motion);
     line.flag("--show-keys", given.show_keys);

@@ -1,6 +1,7 @@
 //! What the command line calls each choice. These names are released: they may be added to, never changed.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
 
 use crate::board::tiling::{Numbering, Order};
 use crate::output::picture::PictureStyle;
@@ -14,125 +15,83 @@ use crate::tui::app::{Colours, MotionChoice, Round};
 use crate::tui::layout::Panes;
 use crate::tui::terminal::Pace;
 
-/// A choice among named values.
-pub trait Named: Copy + PartialEq + Send + Sync + 'static {
-    const NAMES: &[(&str, Self)];
+/// Lets clap read a type by these names. The types belong to folders that know nothing of clap.
+macro_rules! value_enum {
+    ($type:ty: $($name:expr => $value:expr),+ $(,)?) => {
+        impl ValueEnum for $type {
+            fn value_variants<'a>() -> &'a [Self] {
+                &[$($value),+]
+            }
 
-    fn name(self) -> &'static str {
-        Self::NAMES.iter().find(|&&(_, value)| value == self).map_or("", |&(name, _)| name)
-    }
-
-    fn parser() -> impl TypedValueParser<Value = Self> {
-        PossibleValuesParser::new(Self::NAMES.iter().map(|&(name, _)| name)).try_map(|given| {
-            let known = Self::NAMES.iter().find(|(name, _)| name.eq_ignore_ascii_case(&given));
-            known.map(|&(_, value)| value).ok_or("unknown name")
-        })
-    }
+            fn to_possible_value(&self) -> Option<PossibleValue> {
+                let mut names = [$($name),+].into_iter().zip(Self::value_variants());
+                names.find(|(_, value)| *value == self).map(|(name, _)| name.into())
+            }
+        }
+    };
 }
 
-impl Named for Base {
-    const NAMES: &[(&str, Self)] = &[("0", Self::Zero), ("1", Self::One)];
+/// What the command line calls `value`.
+pub fn name_of(value: impl ValueEnum) -> String {
+    value.to_possible_value().map(|known| known.get_name().to_owned()).unwrap_or_default()
 }
 
-impl Named for Order {
-    const NAMES: &[(&str, Self)] = &[("depth", Self::Depth), ("level", Self::Level)];
-}
-
-impl Named for Panes {
-    const NAMES: &[(&str, Self)] =
-        &[("both", Self::Both), ("replay", Self::Replay), ("board", Self::Board)];
-}
-
-impl Named for Colouring {
-    const NAMES: &[(&str, Self)] =
-        &[("level", Self::Level), ("orientation", Self::Orientation), ("three", Self::Three)];
-}
-
-impl Named for Language {
-    const NAMES: &[(&str, Self)] = &[
-        ("en", Self::English),
-        ("zh-CN", Self::SimplifiedChinese),
-        ("zh-TW", Self::TraditionalChinese),
-    ];
-}
+value_enum!(Base: "0" => Self::Zero, "1" => Self::One);
+value_enum!(Order: "depth" => Self::Depth, "level" => Self::Level);
+value_enum!(Panes: "both" => Self::Both, "replay" => Self::Replay, "board" => Self::Board);
+value_enum!(Colouring:
+    "level" => Self::Level,
+    "orientation" => Self::Orientation,
+    "three" => Self::Three,
+);
+value_enum!(Language:
+    "en" => Self::English,
+    "zh-CN" => Self::SimplifiedChinese,
+    "zh-TW" => Self::TraditionalChinese,
+);
 
 /// `--color`: as the environment suggests, or as given.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ColourChoice(pub Option<Colours>);
 
-impl Named for ColourChoice {
-    const NAMES: &[(&str, Self)] = &[
-        ("auto", Self(None)),
-        ("truecolor", Self(Some(Colours::True))),
-        ("256", Self(Some(Colours::Xterm256))),
-        ("16", Self(Some(Colours::Basic16))),
-        ("never", Self(Some(Colours::None))),
-    ];
-}
-
-impl Named for Numbering {
-    const NAMES: &[(&str, Self)] =
-        &[("tiles", Self::Tiles), ("calls", Self::Calls), ("rows", Self::Rows)];
-}
-
-impl Named for Format {
-    const NAMES: &[(&str, Self)] = &[
-        ("grid", Self::Grid),
-        ("csv", Self::Csv),
-        ("json", Self::Json),
-        ("cells", Self::Cells),
-        ("corners", Self::Corners),
-    ];
-}
-
-impl Named for PictureStyle {
-    const NAMES: &[(&str, Self)] =
-        &[("color", Self::Colour), ("bw", Self::BlackAndWhite), ("worksheet", Self::Worksheet)];
-}
-
-impl Named for Numbers {
-    const NAMES: &[(&str, Self)] =
-        &[("all", Self::OnEveryCell), ("one", Self::OnOneCell), ("none", Self::None)];
-}
-
-impl Named for Pace {
-    const NAMES: &[(&str, Self)] = &[("auto", Self::Auto), ("on", Self::On), ("off", Self::Off)];
-}
-
-impl Named for MotionChoice {
-    const NAMES: &[(&str, Self)] = &[("auto", Self::Auto), ("off", Self::Off)];
-}
-
-impl Named for Theme {
-    const NAMES: &[(&str, Self)] = &[("dark", Self::Dark), ("light", Self::Light)];
-}
-
-impl Named for Syntax {
-    const NAMES: &[(&str, Self)] =
-        &[("c", Self::C), ("java", Self::Java), ("python", Self::Python)];
-}
-
-impl Named for Listing {
-    const NAMES: &[(&str, Self)] = &[
-        ("c", Self::Real(Syntax::C)),
-        ("java", Self::Real(Syntax::Java)),
-        ("python", Self::Real(Syntax::Python)),
-        ("outline", Self::Outline),
-    ];
-}
-
-impl Named for Slip {
-    const NAMES: &[(&str, Self)] = &[
-        (Self::GlobalT.name(), Self::GlobalT),
-        (Self::CounterByValue.name(), Self::CounterByValue),
-        (Self::RowForColumn.name(), Self::RowForColumn),
-        (Self::GreaterThan.name(), Self::GreaterThan),
-        (Self::OffByOne.name(), Self::OffByOne),
-        (Self::OldHole.name(), Self::OldHole),
-        (Self::NoBaseCase.name(), Self::NoBaseCase),
-    ];
-}
-
-impl Named for Round {
-    const NAMES: &[(&str, Self)] = &[("1", Self::Replay), ("2", Self::Cost), ("3", Self::Code)];
-}
+value_enum!(ColourChoice:
+    "auto" => Self(None),
+    "truecolor" => Self(Some(Colours::True)),
+    "256" => Self(Some(Colours::Xterm256)),
+    "16" => Self(Some(Colours::Basic16)),
+    "never" => Self(Some(Colours::None)),
+);
+value_enum!(Numbering: "tiles" => Self::Tiles, "calls" => Self::Calls, "rows" => Self::Rows);
+value_enum!(Format:
+    "grid" => Self::Grid,
+    "csv" => Self::Csv,
+    "json" => Self::Json,
+    "cells" => Self::Cells,
+    "corners" => Self::Corners,
+);
+value_enum!(PictureStyle:
+    "color" => Self::Colour,
+    "bw" => Self::BlackAndWhite,
+    "worksheet" => Self::Worksheet,
+);
+value_enum!(Numbers: "all" => Self::OnEveryCell, "one" => Self::OnOneCell, "none" => Self::None);
+value_enum!(Pace: "auto" => Self::Auto, "on" => Self::On, "off" => Self::Off);
+value_enum!(MotionChoice: "auto" => Self::Auto, "off" => Self::Off);
+value_enum!(Theme: "dark" => Self::Dark, "light" => Self::Light);
+value_enum!(Syntax: "c" => Self::C, "java" => Self::Java, "python" => Self::Python);
+value_enum!(Listing:
+    "c" => Self::Real(Syntax::C),
+    "java" => Self::Real(Syntax::Java),
+    "python" => Self::Real(Syntax::Python),
+    "outline" => Self::Outline,
+);
+value_enum!(Slip:
+    Self::GlobalT.name() => Self::GlobalT,
+    Self::CounterByValue.name() => Self::CounterByValue,
+    Self::RowForColumn.name() => Self::RowForColumn,
+    Self::GreaterThan.name() => Self::GreaterThan,
+    Self::OffByOne.name() => Self::OffByOne,
+    Self::OldHole.name() => Self::OldHole,
+    Self::NoBaseCase.name() => Self::NoBaseCase,
+);
+value_enum!(Round: "1" => Self::Replay, "2" => Self::Cost, "3" => Self::Code);

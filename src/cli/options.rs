@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use anyhow::{Context, Result, anyhow};
 use clap::{Arg, Args};
 
-use super::names::{ColourChoice, Named};
+use super::names::ColourChoice;
 use crate::board::chessboard::Chessboard;
 use crate::board::rectangle::Obstacle;
 use crate::board::tiling::{BoardSize, MAX_K};
@@ -47,7 +47,7 @@ pub struct BoardOptions {
     pub defect: Option<String>,
 
     /// Count rows and columns from 0 or from 1
-    #[arg(long, default_value = "0", value_parser = Base::parser())]
+    #[arg(long, default_value = "0", value_enum)]
     pub base: Base,
 }
 
@@ -73,7 +73,7 @@ impl BoardOptions {
     pub fn refusal(&self, board: Chessboard, obstacle: Obstacle) -> anyhow::Error {
         let notation = Notation::full(self.base);
         let size = Notation::dimensions(board.size());
-        let defect = if obstacle.is_in_the_size() {
+        let defect = if obstacle.is_due_to_size() {
             "wherever its defect is".to_owned()
         } else {
             format!("with its defect at {}", notation.cell(board.defect()))
@@ -87,15 +87,15 @@ impl BoardOptions {
 #[command(next_help_heading = "Look")]
 pub struct LookOptions {
     /// How the trominoes are coloured
-    #[arg(long, default_value = "level", value_parser = Colouring::parser())]
+    #[arg(long, default_value = "level", value_enum)]
     pub palette: Colouring,
 
     /// Light on dark, or dark on white; light paints the whole screen [default: dark]
-    #[arg(long, value_parser = Theme::parser())]
+    #[arg(long, value_enum)]
     pub theme: Option<Theme>,
 
     /// How many colours to use; auto heeds NO_COLOR, COLORTERM and TERM
-    #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = ColourChoice::parser())]
+    #[arg(long, value_name = "WHEN", default_value = "auto", value_enum)]
     pub color: ColourChoice,
 
     /// Draw with ASCII characters only
@@ -103,7 +103,7 @@ pub struct LookOptions {
     pub ascii: bool,
 
     /// The language [default: from the locale]
-    #[arg(long, value_parser = Language::parser(), ignore_case = true)]
+    #[arg(long, value_enum, ignore_case = true)]
     pub lang: Option<Language>,
 }
 
@@ -126,7 +126,7 @@ impl LookOptions {
 #[command(next_help_heading = "Terminal")]
 pub struct LinkOptions {
     /// Keep frames from piling up by asking the terminal how far it has got; auto does so over SSH
-    #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = Pace::parser())]
+    #[arg(long, value_name = "WHEN", default_value = "auto", value_enum)]
     pub pace: Pace,
 }
 
@@ -160,11 +160,11 @@ pub struct ScreenOptions {
     pub look: LookOptions,
 
     /// Show the code, in this language [default: c]
-    #[arg(long, value_name = "LANGUAGE", value_parser = Listing::parser(), ignore_case = true)]
+    #[arg(long, value_name = "LANGUAGE", value_enum, ignore_case = true)]
     pub code: Option<Listing>,
 
     /// Whether the frame travels between steps; auto leaves that out at high speeds and on slow links
-    #[arg(long, value_name = "WHEN", default_value = "auto", value_parser = MotionChoice::parser())]
+    #[arg(long, value_name = "WHEN", default_value = "auto", value_enum)]
     pub motion: MotionChoice,
 
     /// Show each key as it is pressed, for an audience

@@ -6,7 +6,6 @@ use std::io::{self, BufRead, BufWriter, IsTerminal, Read, Write};
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
-use super::names::Named;
 use super::options::{BoardOptions, read_step};
 use super::streams::ProgressMeter;
 use crate::board::chessboard::Chessboard;
@@ -47,11 +46,11 @@ Examples:
 #[command(after_help = EXAMPLES, mut_arg("k", |k| k.help(K_HELP)))]
 pub struct Print {
     /// How the board is written; cells and corners give a line for each tromino
-    #[arg(long, default_value = "grid", value_parser = Format::parser())]
+    #[arg(long, default_value = "grid", value_enum)]
     format: Format,
 
     /// In call order; the same, counting 1x1 calls too; or by first appearance
-    #[arg(long, default_value = "tiles", value_parser = Numbering::parser())]
+    #[arg(long, default_value = "tiles", value_enum)]
     numbering: Numbering,
 
     /// The number of the first tromino
@@ -71,7 +70,7 @@ pub struct Print {
     step: Option<String>,
 
     /// The order in which steps are counted and listed
-    #[arg(long, default_value = "depth", value_parser = Order::parser())]
+    #[arg(long, default_value = "depth", value_enum)]
     order: Order,
 
     /// Print only this part of the board, at any k

@@ -8,7 +8,6 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
-use super::names::Named;
 use crate::grade::build::Builder;
 use crate::grade::convention::{self, Convention};
 use crate::grade::judge::Judge;
@@ -30,7 +29,7 @@ pub struct RunOptions {
     input: Option<InputTemplate>,
 
     /// Count rows and columns from 0 or from 1 [default: 0, or as each program does]
-    #[arg(long, value_parser = Base::parser())]
+    #[arg(long, value_enum)]
     pub base: Option<Base>,
 
     /// How long one run may take

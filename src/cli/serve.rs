@@ -15,7 +15,7 @@ use super::options::ScreenOptions;
 use super::streams::{tell, write_out};
 use crate::classroom::{Class, Server, ServerOptions, TeacherHandle, random_password};
 use crate::text::{Language, Term};
-use crate::tui::app::{Activity, App, Invitation, Seat};
+use crate::tui::app::{Activity, App, ClassRole, Invitation};
 use crate::tui::terminal::{Capabilities, Pace, TerminalOptions, session};
 
 const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 2222);
@@ -69,7 +69,7 @@ impl FullScreen for Serve {
             return server.run_until_stopped(Class::new(app), || write_out(&announcement));
         }
         let server = self.bind(|_| {})?;
-        app.seat = Some(Seat::teacher(Arc::clone(&server.invitation)));
+        app.role = Some(ClassRole::teacher(Arc::clone(&server.invitation)));
         let class = Class::new(app.clone());
         server.start(Arc::clone(&class))?;
         let at_signal = Arc::clone(&class);

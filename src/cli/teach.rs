@@ -8,7 +8,6 @@ use clap::Args;
 
 use super::full_screen::FullScreen;
 use super::lesson_file::{self, BUILT_IN};
-use super::names::Named;
 use super::options::{BoardOptions, GRADUAL_HELP, ScreenOptions, limit_k};
 use super::streams::write_out;
 use crate::board::chessboard::Growth;
@@ -134,7 +133,7 @@ pub fn turn_to(lesson: &mut Lesson, page: usize) -> Result<()> {
 #[command(mut_arg("k", |k| limit_k(k, Quiz::SIZES)))]
 pub struct OpenQuiz {
     /// Start at this round: 1 asks what happens next, 2 about the cost, and 3 about the code
-    #[arg(long, value_name = "N", default_value = "1", value_parser = Round::parser())]
+    #[arg(long, value_name = "N", default_value = "1", value_enum)]
     round: Round,
 
     #[command(flatten)]

@@ -1,7 +1,7 @@
 //! The recursion on any other rectangle, looked up in the record that `rectangle` makes.
 
 use super::program::{Arguments, Listing};
-use super::request::{Numbered, Stage, mark_impossible_defects};
+use super::request::{CallContext, Numbered, mark_impossible_defects};
 use super::{Call, Cost, DepthCount, Moment, Progress, Run, SceneRequest};
 use crate::board::chessboard::Chessboard;
 use crate::board::rectangle::{Covering, Method, Part, Piece};
@@ -175,9 +175,9 @@ fn draw(run: &RectangleRun, request: &SceneRequest) -> Scene {
     let view = request.view;
     let current = request.focus.and(run.index_at(request.progress));
     let stack = current.map(|index| run.stack(index)).unwrap_or_default();
-    let stage = current.map(|index| stage(run, index, &stack, request)).unwrap_or_default();
+    let context = current.map(|index| context(run, index, &stack, request)).unwrap_or_default();
     let turned = request.old_defect.and_then(|old| covering.changed_since(old)).unwrap_or_default();
-    let mut scene = stage.bare_board(request);
+    let mut scene = context.bare_board(request);
     let impossible = mark_impossible_defects(&mut scene, board, request);
     let seen = view.window();
     let covered_area = scene.new_piece();
@@ -210,13 +210,18 @@ fn draw(run: &RectangleRun, request: &SceneRequest) -> Scene {
     if let Some(index) = current.filter(|_| view.is_overview()) {
         scene.place(covering.pieces()[index].tromino(), Ink::Current);
     }
-    stage.point_out(&mut scene, request, board.defect());
+    context.point_out(&mut scene, request, board.defect());
     scene
 }
 
-/// The stage for the last call of `stack`, which places the tromino at `index`.
-fn stage(run: &RectangleRun, index: usize, stack: &[Part], request: &SceneRequest) -> Stage {
-    let Some((part, callers)) = stack.split_last() else { return Stage::default() };
+/// The context for the last call of `stack`, which places the tromino at `index`.
+fn context(
+    run: &RectangleRun,
+    index: usize,
+    stack: &[Part],
+    request: &SceneRequest,
+) -> CallContext {
+    let Some((part, callers)) = stack.split_last() else { return CallContext::default() };
     let is_framed = request.focus.is_some_and(|focus| focus.framed == part.window);
     let crossing = match part.method() {
         Method::Cut(cut) => Some(cut.crossing),
@@ -226,7 +231,7 @@ fn stage(run: &RectangleRun, index: usize, stack: &[Part], request: &SceneReques
     let piece = run.covering.pieces()[index];
     // In blocks, the three holes may all lie in one square.
     let divides = piece.is_major && !request.view.is_overview();
-    Stage {
+    CallContext {
         // The whole board needs no frame of its own.
         enclosing: callers.iter().skip(1).rev().map(|part| part.window).collect(),
         crossing: crossing.filter(|_| is_framed),

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::code::LineNarrator;
 use super::program::{Arguments, Listing, Program};
-use super::request::{Numbered, Stage};
+use super::request::{CallContext, Numbered};
 use super::{Call, CodeLine, Cost, DepthCount, Moment, Progress, Run, SceneRequest, Source};
 use crate::board::chessboard::Chessboard;
 use crate::board::tiling::{Cell, Order, Place, Quadrant, SubBoard, Tiling, trominoes_in};
@@ -144,12 +144,8 @@ impl Run for Recursion {
             (None, _) => vec![Phrase::BareBoard],
             (Some(_), Progress::Line { .. }) => {
                 let program = Program::textbook();
-                let narrator =
-                    LineNarrator::new(&program, &self.moment(progress), notation, listing);
-                narrator
-                    .into_iter()
-                    .flat_map(|narrator| [narrator.effect(), narrator.meaning()])
-                    .collect()
+                let line = LineNarrator::new(&program, &self.moment(progress), notation, listing);
+                line.into_iter().flat_map(|line| [line.effect(), line.meaning()]).collect()
             }
             (Some(place), Progress::Step { step, order }) => {
                 let sub = place.sub();
@@ -188,11 +184,11 @@ fn draw(run: &Recursion, request: &SceneRequest) -> Scene {
     // The quadrants of a 2×2 are single cells, which are finished and need no hole.
     let divides = |sub: &SubBoard| sub.level() > 1 && coverage.has_begun(sub);
     let new_holes = current.filter(divides).map(|sub| sub.tromino().cells());
-    let stage = Stage { new_holes, ..Stage::of_square(request, tiling.k()) };
-    let mut builder = SceneBuilder { request, coverage, scene: stage.bare_board(request) };
+    let context = CallContext { new_holes, ..CallContext::of_square(request, tiling.k()) };
+    let mut builder = SceneBuilder { request, coverage, scene: context.bare_board(request) };
     builder.add_trominoes(&tiling);
     builder.scene.mark_defect(tiling.defect());
-    stage.point_out(&mut builder.scene, request, tiling.defect());
+    context.point_out(&mut builder.scene, request, tiling.defect());
     builder.scene
 }
 

@@ -97,7 +97,7 @@ impl SceneRequest {
 
 /// The surroundings of the call that a picture is about, which only its run can know.
 #[derive(Default)]
-pub struct Stage {
+pub struct CallContext {
     /// The sub-boards that enclose it and are worth a frame, the innermost first.
     pub enclosing: Vec<Window>,
     /// Where the lines that part it cross, if they can be seen. One may run along its edge.
@@ -106,8 +106,8 @@ pub struct Stage {
     pub new_holes: Option<[Cell; 3]>,
 }
 
-impl Stage {
-    /// The stage on a square of side 2^k, where every sub-board is cut through its middle.
+impl CallContext {
+    /// The context on a square of side 2^k, where every sub-board is cut through its middle.
     pub fn of_square(request: &SceneRequest, k: u32) -> Self {
         let Some(window) = request.focus.map(|focus| focus.framed) else {
             return Self::default();

@@ -24,14 +24,14 @@ impl CallState {
     }
 }
 
-/// A stretch of a row: one call, or a crowd of calls that are too narrow to tell apart.
+/// A stretch of a row: one call, or a group of calls that are too narrow to tell apart.
 #[derive(Clone, Copy, Debug)]
 pub struct TreeNode {
     /// Where it starts and ends, as shares of the whole row.
     pub start: f64,
     pub end: f64,
     pub state: CallState,
-    /// A crowd has none.
+    /// A group has none.
     pub call: Option<Call>,
 }
 
@@ -44,12 +44,12 @@ pub struct TreeRow {
 
 impl Replay {
     /// A row for each depth of the run, the outermost first. Calls that would have less than one of
-    /// `columns` each are gathered into crowds, but a call on the stack always has its own node.
+    /// `columns` each are gathered into groups, but a call on the stack always has its own node.
     pub fn tree(&self, columns: usize) -> Vec<TreeRow> {
         // At the end every call is done, so none is picked out.
         let moment = if self.is_finished() { Moment::default() } else { self.moment() };
-        let grower = Grower { replay: self, moment, narrowest: 1.0 / columns as f64 };
-        let root_state = match grower.moment.stack.len() {
+        let builder = TreeBuilder { replay: self, moment, narrowest: 1.0 / columns as f64 };
+        let root_state = match builder.moment.stack.len() {
             0 if self.is_finished() => CallState::Done,
             0 => CallState::ToCome,
             1 => CallState::Current,
@@ -64,7 +64,7 @@ impl Replay {
         let mut rows: Vec<TreeRow> = Vec::new();
         for (depth, count) in self.run().depths().into_iter().enumerate() {
             let nodes =
-                rows.last().map_or(vec![root], |above| grower.row_below(&above.nodes, depth));
+                rows.last().map_or(vec![root], |above| builder.row_below(&above.nodes, depth));
             rows.push(TreeRow { count, nodes });
         }
         rows
@@ -105,7 +105,7 @@ impl Replay {
             start: node.start,
             end: node.end,
             state: node.state,
-            is_crowd: node.call.is_none(),
+            is_group: node.call.is_none(),
             ink: self.ink_of(node, row, request.colouring),
             label: if has_labels { label_of(node) } else { String::new() },
         };
@@ -129,14 +129,14 @@ impl Replay {
     }
 }
 
-struct Grower<'a> {
+struct TreeBuilder<'a> {
     replay: &'a Replay,
     moment: Moment,
     /// The least share of a row that a call needs.
     narrowest: f64,
 }
 
-impl Grower<'_> {
+impl TreeBuilder<'_> {
     /// The nodes at `depth`, from those of the row `above`.
     fn row_below(&self, above: &[TreeNode], depth: usize) -> Vec<TreeNode> {
         let mut nodes: Vec<TreeNode> = Vec::new();
@@ -235,13 +235,13 @@ pub enum DiagramLine {
     Boxes(Vec<CallBox>),
 }
 
-/// A call, or a crowd of calls that are too narrow to tell apart.
+/// A call, or a group of calls that are too narrow to tell apart.
 pub struct CallBox {
     /// Where it starts and ends, as shares of the whole line.
     pub start: f64,
     pub end: f64,
     pub state: CallState,
-    pub is_crowd: bool,
+    pub is_group: bool,
     pub ink: Ink,
     /// The number of its tromino, if it has one and there is room.
     pub label: String,

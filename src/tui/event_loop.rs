@@ -17,7 +17,7 @@ const MIN_GAP_FOR_KEYS: Duration = Duration::from_millis(12);
 const OWN_SIGNAL_TIME: Duration = Duration::from_millis(250);
 
 /// When the server ends a pupil's visit, wait at most this long for replies to status requests.
-const MAX_WAIT_WHEN_DISMISSED: Duration = Duration::from_secs(1);
+const MAX_WAIT_WHEN_DISCONNECTED: Duration = Duration::from_secs(1);
 
 /// Connects the app with other threads: a class, a traced program, or a lesson file that is watched.
 pub trait LoopHooks {
@@ -45,7 +45,7 @@ pub fn run(
     options: TerminalOptions,
     mut hooks: Vec<Box<dyn LoopHooks + '_>>,
 ) -> io::Result<()> {
-    let link = Arc::new(Link::new(platform::HEARS_ANSWERS && options.pace.is_wanted()));
+    let link = Arc::new(Link::new(platform::READS_ANSWERS && options.pace.is_wanted()));
     let (sender, events) = mpsc::channel();
     // Signals are caught from before there is anything to restore.
     platform::watch_signals(sender.clone(), Arc::clone(&link))?;
@@ -123,8 +123,11 @@ impl<'a> EventLoop<'a> {
             self.note_change(Urgency::Clock);
             let mut events = events.into_iter();
             while let Some(event) = events.next() {
-                let patience =
-                    if event == Event::Dismissed { MAX_WAIT_WHEN_DISMISSED } else { Duration::MAX };
+                let patience = if event == Event::Disconnected {
+                    MAX_WAIT_WHEN_DISCONNECTED
+                } else {
+                    Duration::MAX
+                };
                 if self.handle(event)?.is_break() {
                     self.wait_for_last_answers(events.collect(), patience);
                     return Ok(());
@@ -202,7 +205,7 @@ impl<'a> EventLoop<'a> {
             Event::TakeBackEscape => self.app.take_back_escape(),
             Event::Paste(text) => self.app.paste(&text),
             Event::Mouse(pointer) => self.app.point(pointer),
-            Event::Dismissed => return Ok(ControlFlow::Break(())),
+            Event::Disconnected => return Ok(ControlFlow::Break(())),
             Event::LineWidth { is_double: true } => {
                 self.app.settings.ascii = true;
                 self.repaint();

@@ -3,7 +3,9 @@
 
 use std::time::Duration;
 
-use crate::support::{Link, STATUS_REQUEST, Terminal, command, count, eventually, tromino};
+use crate::support::{
+    Link, POSITION_REQUEST, STATUS_REQUEST, Terminal, command, count, eventually, tromino,
+};
 use rustix::process::{Pid, Signal, kill_process};
 
 /// Runs the program from a shell, which first writes its process id and afterwards reads a line.
@@ -78,7 +80,7 @@ fn quitting_again_ends_the_wait_for_answers() {
         terminal.send(again);
         terminal.wait_for("prompt");
         terminal.press("\n", "got <");
-        eventually(|| count(&terminal.sent(), b"got <\x1b[0n") == 1, || terminal.text());
+        eventually(|| count(&terminal.sent(), b"got <\x1b[") == 1, || terminal.text());
     }
 }
 
@@ -136,4 +138,32 @@ fn a_local_run_asks_the_terminal_nothing_at_all() {
         let command = sequence.chars().find(char::is_ascii_alphabetic).unwrap();
         assert!(sequence.starts_with('[') && "BCDHJmhlsr".contains(command), "{sequence:?}");
     }
+}
+
+#[test]
+fn the_width_of_a_line_is_asked_for_once_over_ssh_or_in_a_cjk_locale() {
+    let questions = |variables, options| count(&output(variables, options), POSITION_REQUEST);
+    assert_eq!(questions("SSH_CONNECTION=x", ""), 1);
+    assert_eq!(questions("LANG=ja_JP.UTF-8", ""), 1);
+    assert_eq!(questions("LANG=ja_JP.UTF-8", "--pace off"), 0);
+    assert_eq!(questions("SSH_CONNECTION=x", "--ascii"), 0);
+}
+
+#[test]
+fn a_terminal_that_draws_lines_two_columns_wide_gets_ascii() {
+    let link = Link { has_double_lines: true, ..Link::default() };
+    let terminal = Terminal::new(tromino(""), (80, 24), link);
+    terminal.wait_for("+ Board");
+    eventually(|| terminal.text().is_ascii(), || terminal.text());
+}
+
+#[test]
+fn the_answer_on_the_width_of_a_line_never_reaches_the_shell() {
+    let script =
+        "unset SSH_TTY; LANG=ko_KR.UTF-8 $TROMINO; echo prompt; read line; echo \"got <$line>\"";
+    let terminal = Terminal::new(command("sh", &["-c", script]), (80, 24), Link::laggy(200));
+    // The key is on its way before the question is, and so comes before the answer.
+    eventually(|| !terminal.sent().is_empty(), || terminal.text());
+    terminal.send("q");
+    assert_clean_prompt(&terminal);
 }

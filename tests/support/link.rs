@@ -11,6 +11,8 @@ pub struct Link {
     pub round_trip: Duration,
     /// The terminal does not answer status requests.
     pub is_mute: bool,
+    /// The terminal says that it draws `─` two columns wide.
+    pub has_double_lines: bool,
 }
 
 impl Link {

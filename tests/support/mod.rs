@@ -22,6 +22,8 @@ pub use process::{Outcome, piped, run};
 pub const TROMINO: &str = env!("CARGO_BIN_EXE_tromino");
 /// What ends each frame, and asks the terminal to say that it has got so far.
 pub const STATUS_REQUEST: &[u8] = b"\x1b[5n";
+/// What asks where the cursor is. The program sends it after a `─` at the start of the second row.
+pub const POSITION_REQUEST: &[u8] = b"\x1b[6n";
 /// Only a guard against hanging; nothing here measures time by it.
 const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -120,9 +122,9 @@ impl Terminal {
             Arrival::Bytes(length) => {
                 // The lock is held, so that the answer goes before any key that a test sends next.
                 let mut state = state.lock().unwrap();
-                let requests = state.show(length);
-                if !link.is_mute && requests > 0 {
-                    answers.send(b"\x1b[0n".repeat(requests));
+                let answer = state.show(length, link);
+                if !link.is_mute && !answer.is_empty() {
+                    answers.send(answer);
                 }
             }
             Arrival::End => state.lock().unwrap().is_closed = true,
@@ -259,13 +261,20 @@ fn carry(
 }
 
 impl Received {
-    /// Shows the next `length` bytes, and returns how many status requests end in them.
-    fn show(&mut self, length: usize) -> usize {
+    /// Shows the next `length` bytes, and returns the answers to the requests that end in them.
+    fn show(&mut self, length: usize, link: Link) -> Vec<u8> {
         let start = self.shown;
         let end = start + length;
         self.parser.process(&self.sent[start..end]);
         self.shown = end;
-        count(&self.sent[start.saturating_sub(STATUS_REQUEST.len() - 1)..end], STATUS_REQUEST)
+        let arrived = &self.sent[start.saturating_sub(STATUS_REQUEST.len() - 1)..end];
+        let answer = |request: &[u8]| match request {
+            STATUS_REQUEST => "\x1b[0n",
+            POSITION_REQUEST if link.has_double_lines => "\x1b[2;3R",
+            POSITION_REQUEST => "\x1b[2;2R",
+            _ => "",
+        };
+        arrived.windows(STATUS_REQUEST.len()).flat_map(|request| answer(request).bytes()).collect()
     }
 }
 

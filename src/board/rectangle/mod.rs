@@ -320,7 +320,7 @@ impl Obstacle {
     }
 
     /// Whether the size alone rules out a tiling, wherever the defect is.
-    pub fn is_in_the_size(self) -> bool {
+    pub fn is_due_to_size(self) -> bool {
         matches!(self, Self::TooThin | Self::Count)
     }
 

@@ -36,6 +36,17 @@ impl Cell {
     pub(crate) const fn towards(self, quadrant: Quadrant, distance: u64) -> Self {
         Self::new(self.row + quadrant.row() * distance, self.col + quadrant.col() * distance)
     }
+
+    /// The four cells beside this one. Those beyond the top or left edge wrap to far off the board.
+    pub(crate) fn neighbours(self) -> [Self; 4] {
+        let Self { row, col } = self;
+        [
+            Self::new(row.wrapping_sub(1), col),
+            Self::new(row + 1, col),
+            Self::new(row, col.wrapping_sub(1)),
+            Self::new(row, col + 1),
+        ]
+    }
 }
 
 /// A quarter of a square.

@@ -17,7 +17,6 @@ use ratatui::layout::Size;
 use super::explore::Explore;
 use super::lesson_file;
 use super::lesson_file::{ensure_figure_suits, read_figure};
-use super::names::Named;
 use super::streams::tell;
 use super::teach::turn_to;
 use crate::output::picture::{PictureStyle, tikz};
@@ -59,7 +58,7 @@ pub struct Export {
     force: bool,
 
     /// In colour, in black and white, or as a task for pupils to fill in
-    #[arg(long, default_value = "color", value_parser = PictureStyle::parser(), help_heading = "Pictures")]
+    #[arg(long, default_value = "color", value_enum, help_heading = "Pictures")]
     style: PictureStyle,
 
     /// Show these steps side by side, as in 1,2,7,21
@@ -67,7 +66,7 @@ pub struct Export {
     steps: Option<String>,
 
     /// Number all cells of a tromino as programs do, one of them, or none [default: one, if they fit]
-    #[arg(long, value_name = "CELLS", value_parser = Numbers::parser(), help_heading = "Pictures")]
+    #[arg(long, value_name = "CELLS", value_enum, help_heading = "Pictures")]
     numbers: Option<Numbers>,
 
     /// Leave out the words
@@ -163,7 +162,7 @@ impl Export {
         let context = || format!("cannot write {}", self.file_name());
         let destination = self.destination(kind).with_context(context)?;
         let bytes = match kind {
-            Kind::Svg | Kind::Png => self.sheet_file(kind)?,
+            Kind::Svg | Kind::Png => self.svg_or_png(kind)?,
             Kind::Tex => self.tex()?,
             Kind::Gif => self.gif()?,
             Kind::ScreenGif | Kind::Cast => self.screen_recording(kind)?,
@@ -266,12 +265,17 @@ impl Export {
     }
 
     /// The subject of a still picture.
-    fn subject(&self) -> Result<Subject> {
+    fn subject(&self) -> Result<PictureContent> {
         if let Some(Mode::Lesson(lesson)) = self.lesson_app()?.map(|app| app.shared.mode) {
             let settings = lesson.settings(self.settings());
             let explorer = lesson.explorer().clone();
-            let aspect = Aspect::of(lesson.figure(), &explorer, lesson.shows_replay());
-            return Ok(Subject { explorer, aspect, settings, caption: lesson.caption(&settings) });
+            let aspect = PictureKind::of(lesson.figure(), &explorer, lesson.shows_replay());
+            return Ok(PictureContent {
+                explorer,
+                aspect,
+                settings,
+                caption: lesson.caption(&settings),
+            });
         }
         let mut explorer = self.explorer()?;
         if !self.explore.has_position() && (self.explore.tree || self.figure.is_some()) {
@@ -281,8 +285,8 @@ impl Export {
             ensure_figure_suits(figure, explorer.board())?;
             figure.place(&mut explorer.replay, 0);
         }
-        let aspect = Aspect::of(self.figure, &explorer, self.explore.has_position());
-        Ok(Subject { explorer, aspect, settings: self.settings(), caption: None })
+        let aspect = PictureKind::of(self.figure, &explorer, self.explore.has_position());
+        Ok(PictureContent { explorer, aspect, settings: self.settings(), caption: None })
     }
 
     /// The program at the page and the click that were given, if a lesson was asked for.
@@ -368,9 +372,9 @@ impl Export {
 }
 
 /// What a still picture shows.
-pub struct Subject {
+pub struct PictureContent {
     pub explorer: Explorer,
-    pub aspect: Aspect,
+    pub aspect: PictureKind,
     pub settings: Settings,
     /// The lesson's caption, if the picture is of a click that has one.
     pub caption: Option<String>,
@@ -378,7 +382,7 @@ pub struct Subject {
 
 /// Which picture is made of the explorer's run.
 #[derive(Clone, Copy)]
-pub enum Aspect {
+pub enum PictureKind {
     /// The finished board.
     Finished,
     /// The board at the replay's current step.
@@ -389,7 +393,7 @@ pub enum Aspect {
     Drawn(Illustration),
 }
 
-impl Aspect {
+impl PictureKind {
     fn of(figure: Option<Figure>, explorer: &Explorer, shows_step: bool) -> Self {
         match figure {
             Some(Figure::Drawn(drawn)) => Self::Drawn(drawn),

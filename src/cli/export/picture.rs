@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::{Aspect, Export, Kind, PictureStyle, Subject};
+use super::{Export, Kind, PictureContent, PictureKind, PictureStyle};
 use crate::board::tiling::Order;
 use crate::cli::streams::{ProgressMeter, tell};
 use crate::output::picture::{
@@ -62,7 +62,7 @@ struct Capacity {
 
 impl Export {
     /// An SVG or a PNG.
-    pub(super) fn sheet_file(&self, kind: Kind) -> Result<Vec<u8>> {
+    pub(super) fn svg_or_png(&self, kind: Kind) -> Result<Vec<u8>> {
         let mut subject = self.subject()?;
         let replay = &subject.explorer.replay;
         let steps = self.strip_steps(replay)?;
@@ -103,8 +103,12 @@ impl Export {
     pub(super) fn gif(&self) -> Result<Vec<u8>> {
         let explorer = self.explorer()?;
         let schedule = self.schedule(&explorer)?;
-        let mut subject =
-            Subject { explorer, aspect: Aspect::Step, settings: self.settings(), caption: None };
+        let mut subject = PictureContent {
+            explorer,
+            aspect: PictureKind::Step,
+            settings: self.settings(),
+            caption: None,
+        };
         let renderer = self.renderer(GIF_WIDTHS, 1, subject.settings.base)?;
         let fonts = self.fonts_for(&mut subject.settings.language)?;
         let capacity = Self::capacity_of(&renderer, &subject.explorer.replay);
@@ -125,7 +129,7 @@ impl Export {
     /// The still picture that the options ask for. `steps` is empty unless that is a strip.
     fn composition(
         &self,
-        subject: &Subject,
+        subject: &PictureContent,
         capacity: Capacity,
         steps: &[u128],
     ) -> Result<Composition> {
@@ -138,10 +142,10 @@ impl Export {
         }
         Ok(match (subject.aspect, replay.board().tiling()) {
             _ if !steps.is_empty() => composer.strip(replay, steps),
-            (Aspect::Drawn(figure), Some(tiling)) => composer.figure(figure, tiling),
-            (Aspect::Tree { depths }, _) => composer.tree(replay, depths),
-            (Aspect::Step, _) => composer.step(replay, Emphasis::Full),
-            (Aspect::Finished | Aspect::Drawn(_), _) => composer.board(replay.run()),
+            (PictureKind::Drawn(figure), Some(tiling)) => composer.figure(figure, tiling),
+            (PictureKind::Tree { depths }, _) => composer.tree(replay, depths),
+            (PictureKind::Step, _) => composer.step(replay, Emphasis::Full),
+            (PictureKind::Finished | PictureKind::Drawn(_), _) => composer.board(replay.run()),
         })
     }
 
@@ -222,12 +226,12 @@ impl Export {
     }
 
     /// The composer for `subject`, or an error if what was asked for exceeds `capacity`.
-    fn composer(&self, subject: &Subject, capacity: Capacity) -> Result<Composer> {
+    fn composer(&self, subject: &PictureContent, capacity: Capacity) -> Result<Composer> {
         let too_small =
             |purpose| anyhow!("this board's cells are too small {purpose}: {}", capacity.advice);
         // The tree draws no cells, so it suits a board of any size.
         let view = match subject.aspect {
-            Aspect::Tree { .. }
+            PictureKind::Tree { .. }
                 if self.steps.is_none() && self.style() != PictureStyle::Worksheet =>
             {
                 View::of_cells(subject.explorer.board().window())

@@ -9,7 +9,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use super::names::Named;
+use super::names::name_of;
 use crate::board::tiling::{Cell, Numbering};
 use crate::grade::check::{Cause, Fault, LabelScheme, ReusedLabel, Verdict};
 use crate::grade::read::Note;
@@ -86,10 +86,10 @@ fn method(verdict: &Verdict) -> Phrase {
         }
         _ if verdict.is_list => Phrase::MethodInOtherOrder,
         Some(LabelScheme { numbering, first: 1 }) => {
-            Phrase::MethodNumbered { name: numbering.name().to_owned() }
+            Phrase::MethodNumbered { name: name_of(numbering) }
         }
         Some(LabelScheme { numbering, first }) => {
-            Phrase::MethodNumberedFrom { name: numbering.name().to_owned(), first }
+            Phrase::MethodNumberedFrom { name: name_of(numbering), first }
         }
         None => Phrase::MethodOwnLabels,
     }

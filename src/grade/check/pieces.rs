@@ -232,7 +232,7 @@ fn gather_piece(
             *place = cell;
         }
         piece.size += 1;
-        for next in neighbours(cell) {
+        for next in cell.neighbours() {
             if board.size().contains(next)
                 && board.at(next) == label
                 && roles[board.index(next)].is_none()
@@ -243,17 +243,6 @@ fn gather_piece(
         }
     }
     piece
-}
-
-/// The four cells that touch `cell`. A step back from row or column 0 wraps round to a number that
-/// is off every board, so one test of the far edges serves for all four.
-fn neighbours(Cell { row, col }: Cell) -> [Cell; 4] {
-    [
-        Cell::new(row.wrapping_sub(1), col),
-        Cell::new(row + 1, col),
-        Cell::new(row, col.wrapping_sub(1)),
-        Cell::new(row, col + 1),
-    ]
 }
 
 /// What a label looks like, from most to least like a mark for the defect.

@@ -17,6 +17,8 @@ pub fn without_comments_and_strings(mut source: &str) -> String {
                 length += source.chars().nth(1).map_or(0, char::len_utf8)
             }
             Some(_) => {}
+            // In C++ this parts the digits of a number, as in 1'000, and begins no literal.
+            None if character == '\'' && ends_with_number(&code) => {}
             None => match SKIPPED.into_iter().find(|[start, _]| source.starts_with(start)) {
                 Some([start, end]) => {
                     length = start.len();
@@ -28,6 +30,11 @@ pub fn without_comments_and_strings(mut source: &str) -> String {
         source = &source[length..];
     }
     code
+}
+
+fn ends_with_number(code: &str) -> bool {
+    let before = code.trim_end_matches(|last: char| last.is_alphanumeric() || last == '_');
+    code[before.len()..].starts_with(|first: char| first.is_ascii_digit())
 }
 
 /// The names and numbers in `code`.
@@ -102,6 +109,12 @@ mod tests {
 
     fn class_to_run(source: &str) -> String {
         JavaOutline::of(&without_comments_and_strings(source)).class_to_run("Zhang San")
+    }
+
+    #[test]
+    fn a_digit_separator_begins_no_literal() {
+        let code = without_comments_and_strings("int a[1'024]; int main() { f(L'x', 0xFF'FF); }");
+        assert_eq!(code, "int a[1024]; int main() { f(L , 0xFFFF); }");
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::RecordedRun;
 use crate::board::tiling::{Cell, Tromino};
-use crate::replay::request::Stage;
+use crate::replay::request::CallContext;
 use crate::replay::{Numbers, Progress, Run, SceneRequest};
 use crate::scene::{Glyph, Hue, Ink, Scene, Shade};
 
@@ -17,7 +17,7 @@ struct Owner {
 
 /// What has become of the cells.
 #[derive(Default)]
-struct Ledger {
+struct CellStates {
     /// The last write to each cell.
     owners: BTreeMap<Cell, Owner>,
     /// The cells that were written though they had a number already, or were the defect.
@@ -26,9 +26,9 @@ struct Ledger {
     unwritten: BTreeSet<Cell>,
 }
 
-impl Ledger {
+impl CellStates {
     fn at(run: &RecordedRun, progress: Progress) -> Self {
-        let mut ledger = Self::default();
+        let mut states = Self::default();
         // A whole step shows all that its call writes, as it does in the correct run.
         let last_line =
             run.line_index(progress).filter(|_| matches!(progress, Progress::Line { .. }));
@@ -43,21 +43,21 @@ impl Ledger {
             let owner = Owner { call: line.call, value: write.value };
             if last_line.is_some_and(|last| index > last) {
                 if write.cell != run.recording.tiling.defect()
-                    && !ledger.owners.contains_key(&write.cell)
+                    && !states.owners.contains_key(&write.cell)
                 {
-                    ledger.owners.insert(
+                    states.owners.insert(
                         write.cell,
                         Owner { value: run.recording.calls[line.call].data.t, ..owner },
                     );
-                    ledger.unwritten.insert(write.cell);
+                    states.unwritten.insert(write.cell);
                 }
-            } else if ledger.owners.insert(write.cell, owner).is_some()
+            } else if states.owners.insert(write.cell, owner).is_some()
                 || write.cell == run.recording.tiling.defect()
             {
-                ledger.overwritten.insert(write.cell);
+                states.overwritten.insert(write.cell);
             }
         }
-        ledger
+        states
     }
 
     fn pieces(&self) -> BTreeMap<Owner, Vec<Cell>> {
@@ -71,20 +71,20 @@ impl Ledger {
 
 pub fn scene(run: &RecordedRun, request: &SceneRequest) -> Scene {
     let defect = run.recording.tiling.defect();
-    let ledger = Ledger::at(run, request.progress);
-    let pieces = ledger.pieces();
-    let stage = Stage {
+    let states = CellStates::at(run, request.progress);
+    let pieces = states.pieces();
+    let context = CallContext {
         new_holes: new_holes(request, &pieces),
-        ..Stage::of_square(request, run.recording.tiling.k())
+        ..CallContext::of_square(request, run.recording.tiling.k())
     };
-    let mut scene = stage.bare_board(request);
+    let mut scene = context.bare_board(request);
     scene.mark_defect(defect);
     for (owner, cells) in pieces {
-        add_piece(&mut scene, run, request, &ledger, owner, &cells);
+        add_piece(&mut scene, run, request, &states, owner, &cells);
     }
     if request.view.is_overview() && !run.recording.is_right {
         // A block has many cells, and one that is spoiled must not be lost among the sound ones.
-        ledger.overwritten.iter().for_each(|&cell| scene.tint(cell, Ink::Fault));
+        states.overwritten.iter().for_each(|&cell| scene.tint(cell, Ink::Fault));
     }
     let is_at_end =
         matches!(request.progress, Progress::Step { step, .. } if step >= run.last_step());
@@ -92,11 +92,11 @@ pub fn scene(run: &RecordedRun, request: &SceneRequest) -> Scene {
     if has_ended && !request.view.is_overview() {
         // These are printed as 0, like the defect.
         let all_cells = run.board().size().window().cells();
-        for cell in all_cells.filter(|cell| *cell != defect && !ledger.owners.contains_key(cell)) {
+        for cell in all_cells.filter(|cell| *cell != defect && !states.owners.contains_key(cell)) {
             scene.inscribe(cell, "0");
         }
     }
-    stage.point_out(&mut scene, request, defect);
+    context.point_out(&mut scene, request, defect);
     scene
 }
 
@@ -111,7 +111,7 @@ fn add_piece(
     scene: &mut Scene,
     run: &RecordedRun,
     request: &SceneRequest,
-    ledger: &Ledger,
+    states: &CellStates,
     owner: Owner,
     cells: &[Cell],
 ) {
@@ -123,7 +123,7 @@ fn add_piece(
     };
     let is_fault = |cell: &Cell| {
         !run.recording.is_right
-            && (ledger.overwritten.contains(cell)
+            && (states.overwritten.contains(cell)
                 || owner.value != run.recording.calls[owner.call].data.t)
     };
     let tromino = <[Cell; 3]>::try_from(cells).ok().and_then(Tromino::from_cells);
@@ -136,7 +136,7 @@ fn add_piece(
         // A whole tromino needs its number once, but the cells of a broken one each need it.
         let is_lone = tromino.is_none() || is_fault(cell) || request.named_cell == Some(*cell);
         let is_corner = tromino.is_some_and(|tromino| tromino.corner() == *cell);
-        if ledger.unwritten.contains(cell) {
+        if states.unwritten.contains(cell) {
             scene.mark(*cell, Glyph::Unwritten);
         } else if request.numbers == Numbers::OnEveryCell
             || (request.numbers == Numbers::OnOneCell && (is_lone || is_corner))

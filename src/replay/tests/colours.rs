@@ -1,6 +1,7 @@
 //! The colours that the recursion's scenes bring together, in every palette.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
@@ -11,7 +12,7 @@ use crate::board::rectangle::tests::any_covering;
 use crate::board::tiling::tests::{every_board, seeded};
 use crate::board::tiling::{BoardSize, Cell, Tiling};
 use crate::replay::{self, SceneRequest};
-use crate::scene::{Colour, Colouring, Floor, Hue, Ink, Palette, Scene, Theme, View};
+use crate::scene::{Colour, Colouring, Hue, Ink, Palette, Scene, Theme, View};
 
 const PALETTES: [Palette; 4] = [
     Palette::in_full(Theme::Dark),
@@ -33,6 +34,9 @@ fn neighbours(scene: &Scene) -> Vec<[Ink; 2]> {
     }
     pairs
 }
+
+/// The pairs take long to find, so the tests share them.
+static TOUCHING: LazyLock<BTreeSet<[Ink; 2]>> = LazyLock::new(touching);
 
 /// Every pair of inks that touch somewhere on these boards, finished.
 fn touching() -> BTreeSet<[Ink; 2]> {
@@ -90,34 +94,21 @@ fn least_distance(a: Colour, b: Colour) -> f32 {
     sights.map(distance).into_iter().fold(f32::MAX, f32::min)
 }
 
-fn faded(ink: Ink) -> Ink {
-    if let Ink::Piece(hue) = ink { Ink::Faded(hue) } else { ink }
-}
-
-/// Every hue that a piece has on those boards.
+/// Every hue that a piece has on those boards, with gaps and without.
 fn hues() -> BTreeSet<Hue> {
-    let hue = |ink| if let Ink::Piece(hue) = ink { Some(hue) } else { None };
-    let mut hues: BTreeSet<_> = touching().into_iter().flatten().filter_map(hue).collect();
-    hues.extend([Hue::EvenLevel, Hue::OddLevel]);
-    hues
-}
-
-fn bare_inks(floors: &[Floor]) -> Vec<Ink> {
-    floors.iter().flat_map(|&floor| [Ink::Bare(floor), Ink::Chequer(floor)]).collect()
+    let hue = |&ink| if let Ink::Piece(hue) = ink { Some(hue) } else { None };
+    TOUCHING.iter().flatten().filter_map(hue).flat_map(|hue| [hue, hue.unshaded()]).collect()
 }
 
 #[test]
 fn neighbours_differ_in_every_colouring_even_for_colour_blind_viewers() {
     let mut faults = BTreeSet::new();
-    for pair in touching() {
-        for palette in PALETTES {
-            for (inks, min_distance) in [(pair, 12.0), (pair.map(faded), 8.0)] {
-                let [a, b] = inks.map(|ink| palette.colour(ink));
-                let distance = least_distance(a, b);
-                if distance < min_distance {
-                    faults.insert(format!("{palette:?}: {inks:?} are {distance:.1} apart"));
-                }
-            }
+    for (inks, palette) in TOUCHING.iter().flat_map(|inks| PALETTES.map(|palette| (inks, palette)))
+    {
+        let [a, b] = inks.map(|ink| palette.colour(ink));
+        let distance = least_distance(a, b);
+        if distance < 12.0 {
+            faults.insert(format!("{palette:?}: {inks:?} are {distance:.1} apart"));
         }
     }
     assert_eq!(faults, BTreeSet::new());
@@ -128,22 +119,18 @@ fn a_piece_is_never_taken_for_a_bare_cell_a_spoiled_cell_or_the_current_tromino(
     let mut faults = BTreeSet::new();
     for (palette, hue) in hues().into_iter().flat_map(|hue| PALETTES.map(|palette| (palette, hue)))
     {
-        // A faded piece lies outside the current sub-board.
-        let floors = [Floor::Outside, Floor::Parent, Floor::Whole, Floor::Subject];
-        for (ink, floors) in [(Ink::Piece(hue), &floors[..]), (Ink::Faded(hue), &floors[..2])] {
-            let own = palette.colour(ink);
-            // Twelve hues of orientation cannot all keep as far from grey as the usual ones do.
-            let min_contrast = if matches!(hue, Hue::Facing(..)) { 1.25 } else { 1.5 };
-            for bare in bare_inks(floors) {
-                let other = palette.colour(bare);
-                if own.contrast(other) < min_contrast || least_distance(own, other) < 12.0 {
-                    faults.insert(format!("{palette:?}: {ink:?} and {bare:?}"));
-                }
+        let own = palette.colour(Ink::Piece(hue));
+        // Twelve hues of orientation cannot all keep as far from grey as the usual ones do.
+        let min_contrast = if matches!(hue, Hue::Facing(..)) { 1.25 } else { 1.5 };
+        for bare in [Ink::Bare, Ink::Outside] {
+            let other = palette.colour(bare);
+            if own.contrast(other) < min_contrast || least_distance(own, other) < 12.0 {
+                faults.insert(format!("{palette:?}: {hue:?} and {bare:?}"));
             }
-            for special in [Ink::Current, Ink::Fault] {
-                if least_distance(own, palette.colour(special)) < 15.0 {
-                    faults.insert(format!("{palette:?}: {ink:?} and {special:?}"));
-                }
+        }
+        for special in [Ink::Current, Ink::Fault] {
+            if least_distance(own, palette.colour(special)) < 15.0 {
+                faults.insert(format!("{palette:?}: {hue:?} and {special:?}"));
             }
         }
     }
@@ -151,23 +138,22 @@ fn a_piece_is_never_taken_for_a_bare_cell_a_spoiled_cell_or_the_current_tromino(
 }
 
 #[test]
-fn a_piece_keeps_its_hue_when_it_fades() {
-    let angle = |colour: Colour| {
-        let [red, green, blue] = colour.rgb().map(f32::from);
-        (3f32.sqrt() * (green - blue)).atan2(2.0 * red - green - blue).to_degrees()
-    };
-    for (palette, hue) in hues().into_iter().flat_map(|hue| PALETTES.map(|palette| (palette, hue)))
-    {
-        let [full, faded] =
-            [Ink::Piece(hue), Ink::Faded(hue)].map(|ink| angle(palette.colour(ink)));
-        assert!(((full - faded + 540.0) % 360.0 - 180.0).abs() < 12.0, "{hue:?} in {palette:?}");
+fn a_level_keeps_its_colour_on_a_board_of_any_size() {
+    for k in [3, 4, 5, 6] {
+        let tiling = Tiling::clamped(k, Cell::new(1, 6));
+        let shown = scene(tiling, k, |_| {});
+        for sub in tiling.within(tiling.window()) {
+            let square = shown.square(shown.view().spot(sub.tromino().corner()).unwrap());
+            assert_eq!(square.ink.unshaded(), Ink::Piece(Hue::of_level(sub.level())));
+        }
     }
+    let six_levels: BTreeSet<_> = (1..=6).map(Hue::of_level).collect();
+    assert_eq!(six_levels.len(), 6);
 }
 
 #[test]
 fn lettering_is_readable_on_every_ink() {
-    let pieces =
-        hues().into_iter().flat_map(|hue| [Ink::Piece(hue), Ink::Faded(hue), Ink::Turned(hue)]);
+    let pieces = hues().into_iter().flat_map(|hue| [Ink::Piece(hue), Ink::Turned(hue)]);
     let others =
         [Ink::Fault, Ink::Frame, Ink::Held, Ink::Current, Ink::Defect, Ink::Bare, Ink::Outside];
     for ink in pieces.chain(others) {
@@ -181,13 +167,14 @@ fn lettering_is_readable_on_every_ink() {
 }
 
 #[test]
-fn bare_cells_can_be_counted_and_a_frame_shows_on_them() {
+fn bare_cells_can_be_counted_and_frames_show_among_them() {
     for palette in PALETTES {
-        for floor in [Floor::Outside, Floor::Parent, Floor::Whole, Floor::Subject] {
-            let [even, odd] =
-                [Ink::Bare(floor), Ink::Chequer(floor)].map(|ink| palette.colour(ink));
-            assert!(least_distance(even, odd) >= 3.0, "{floor:?} in {palette:?}");
-            assert!(palette.colour(Ink::Frame).contrast(odd) >= 4.5, "{floor:?} in {palette:?}");
+        let [backdrop, frame, enclosing] =
+            [Ink::Backdrop, Ink::Frame, Ink::Enclosing].map(|ink| palette.colour(ink));
+        for bare in [Ink::Bare, Ink::Outside].map(|ink| palette.colour(ink)) {
+            assert!(least_distance(bare, backdrop) >= 5.0, "{bare:?} in {palette:?}");
+            assert!(frame.contrast(bare) >= 4.5, "{bare:?} in {palette:?}");
+            assert!(enclosing.contrast(bare) >= 1.5, "{bare:?} in {palette:?}");
         }
     }
 }

@@ -13,7 +13,7 @@ fn an_overview_is_the_smaller_board() {
     let overview = scene(huge, 4, |_| {});
     let small = scene(Tiling::clamped(4, Cell::new(5, 11)), 4, |_| {});
     assert!(overview.squares().zip(small.squares()).all(|((_, a), (_, b))| a.piece == b.piece));
-    assert_eq!(overview.square(Spot::new(8, 8)).ink, Ink::Piece(Hue::Centre));
+    assert_eq!(overview.square(Spot::new(8, 8)).ink, Ink::Piece(Hue::of_level(63)));
 }
 
 #[test]
@@ -26,7 +26,7 @@ fn a_block_of_a_smallest_l_is_covered_only_once_its_own_sub_board_is_finished() 
         let scene = scene(tiling, 2, |request| request.progress = Progress::Step { step, order });
         for (spot, square) in scene.squares().filter(|(_, square)| square.ink != Ink::Defect) {
             // The whole board's own large L is a landmark, and has its colour from the start.
-            if square.ink == Ink::Piece(Hue::Centre) {
+            if square.ink == Ink::Piece(Hue::of_level(4)) {
                 continue;
             }
             let mut cells = Window::square(scene.view().cell(spot), 4).cells();
@@ -41,7 +41,7 @@ fn a_block_of_a_smallest_l_is_covered_only_once_its_own_sub_board_is_finished() 
 }
 
 #[test]
-fn a_step_shows_its_tromino_hole_and_quadrants_and_dims_the_rest() {
+fn a_step_shows_its_tromino_hole_and_quadrants() {
     let tiling = Tiling::clamped(3, Cell::new(2, 5));
     let focus = tiling.at_step(12, Order::Depth);
     let scene = scene(tiling, 3, |request| {
@@ -54,12 +54,12 @@ fn a_step_shows_its_tromino_hole_and_quadrants_and_dims_the_rest() {
         inks,
         [
             Ink::Current,
-            Ink::Piece(Hue::Centre),
+            Ink::Piece(Hue::of_level(3)),
             Ink::Bare,
             Ink::Bare,
             Ink::Outside,
             Ink::Defect,
-            Ink::Faded(Hue::QuadrantCentre)
+            Ink::Piece(Hue::of_level(2))
         ]
     );
 }
@@ -93,13 +93,7 @@ fn a_piece_keeps_its_hue_and_stays_whole_at_every_line() {
             let spots = sub.tromino().cells().map(|cell| shown.view().spot(cell).unwrap());
             let Ink::Piece(hue) = finished.square(spots[0]).ink else { panic!("no piece") };
             let call = replay.focus().unwrap();
-            let expected = if call.window == sub.window() {
-                Ink::Current
-            } else if sub.window().meets(call.window) {
-                Ink::Piece(hue)
-            } else {
-                Ink::Faded(hue)
-            };
+            let expected = if call.window == sub.window() { Ink::Current } else { Ink::Piece(hue) };
             assert_eq!(spots.map(|spot| shown.square(spot).ink), [expected; 3]);
         }
     }

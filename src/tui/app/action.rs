@@ -65,7 +65,7 @@ pub enum CommonAction {
 pub enum ClassAction {
     ShowInvitation,
     /// For a pupil, go back to following. For the teacher, call every pupil back.
-    Gather,
+    Recall,
     /// Vote for the choice at this index.
     Vote(usize),
 }
@@ -117,7 +117,7 @@ pub enum ExplorerAction {
     /// Go to where a wrong program first does damage.
     GoToHarm,
     /// Undo the last change of board or jump.
-    TakeBack,
+    Undo,
 }
 
 impl ExplorerAction {

@@ -9,15 +9,15 @@ use std::sync::Arc;
 use super::action::{Action, ClassAction};
 use super::keymap::KeyRow;
 use super::quiz::{CHOICE_COUNT, QuestionId};
-use super::{App, Handled, Key, Mode, Outcome, Settings, dispatch, keymap};
+use super::{App, Handled, Key, KeyOutcome, Mode, Settings, dispatch, keymap};
 use crate::text::{Phrase, Term};
 
 /// How many have voted for each choice of a question.
-pub type Tally = [usize; CHOICE_COUNT];
+pub type VoteCounts = [usize; CHOICE_COUNT];
 
 /// The role of this screen's user in a class.
 #[derive(Clone, Debug)]
-pub enum Seat {
+pub enum ClassRole {
     Teacher(Teacher),
     Pupil(Pupil),
 }
@@ -51,7 +51,7 @@ pub struct Attendance {
     pub joined: usize,
     pub wandering: usize,
     /// The votes on the question that is on show.
-    pub tally: Tally,
+    pub tally: VoteCounts,
 }
 
 /// A pupil's state in a class.
@@ -63,7 +63,7 @@ pub struct Pupil {
     pub needs_sync: bool,
     /// The last vote that was cast.
     pub vote: Option<Vote>,
-    tally: Tally,
+    tally: VoteCounts,
     /// The teacher's `recall_count` when it was last read. A different one means a new recall.
     recalls_seen: u64,
 }
@@ -91,8 +91,8 @@ pub struct Viewpoint {
     choice: Option<usize>,
 }
 
-impl Seat {
-    /// The seat of a teacher who has just started the server.
+impl ClassRole {
+    /// The role of a teacher who has just started the server.
     pub fn teacher(invitation: Arc<Invitation>) -> Self {
         Self::Teacher(Teacher {
             invitation,
@@ -102,14 +102,14 @@ impl Seat {
         })
     }
 
-    /// The seat for a pupil who joins this teacher's class, or `None` if this is no teacher.
+    /// The role for a pupil who joins this teacher's class, or `None` if this is no teacher.
     pub fn for_newcomer(&self) -> Option<Self> {
         let Self::Teacher(Teacher { recall_count, .. }) = *self else { return None };
         Some(Self::Pupil(Pupil {
             is_wandering: false,
             needs_sync: true,
             vote: None,
-            tally: Tally::default(),
+            tally: VoteCounts::default(),
             recalls_seen: recall_count,
         }))
     }
@@ -117,7 +117,7 @@ impl Seat {
     /// The name of the key with which a pupil returns to following, or the teacher recalls
     /// everyone.
     pub fn key_to_gather() -> String {
-        keymap::pupil().key_for(Action::Own(ClassAction::Gather))
+        keymap::pupil().key_for(Action::Own(ClassAction::Recall))
     }
 
     /// The name of the key that shows the invitation.
@@ -129,8 +129,8 @@ impl Seat {
 impl App {
     /// The pupil's state, if this is a pupil's app.
     pub fn pupil(&self) -> Option<Pupil> {
-        match self.seat {
-            Some(Seat::Pupil(pupil)) => Some(pupil),
+        match self.role {
+            Some(ClassRole::Pupil(pupil)) => Some(pupil),
             _ => None,
         }
     }
@@ -170,13 +170,13 @@ impl App {
     }
 
     /// The votes of the class on the question that is on show, if it has cast any.
-    pub fn tally(&self) -> Option<Tally> {
-        let tally = match self.seat.as_ref()? {
-            Seat::Teacher(teacher) => teacher.attendance.tally,
-            Seat::Pupil(pupil) if !pupil.is_wandering => pupil.tally,
-            Seat::Pupil(_) => return None,
+    pub fn tally(&self) -> Option<VoteCounts> {
+        let tally = match self.role.as_ref()? {
+            ClassRole::Teacher(teacher) => teacher.attendance.tally,
+            ClassRole::Pupil(pupil) if !pupil.is_wandering => pupil.tally,
+            ClassRole::Pupil(_) => return None,
         };
-        (tally != Tally::default()).then_some(tally)
+        (tally != VoteCounts::default()).then_some(tally)
     }
 
     /// The key under which this follower's picture can be cached for others. It is `None` if the
@@ -195,12 +195,12 @@ impl App {
 
     /// Whether anything that followers see may have changed since this was last asked.
     pub fn take_unpublished_change(&mut self) -> bool {
-        std::mem::take(&mut self.has_news)
+        std::mem::take(&mut self.has_unpublished_change)
     }
 
     /// Stores the latest counts in the teacher's app.
     pub fn take_attendance(&mut self, attendance: Attendance) {
-        if let Some(Seat::Teacher(teacher)) = &mut self.seat {
+        if let Some(ClassRole::Teacher(teacher)) = &mut self.role {
             self.has_changed |=
                 std::mem::replace(&mut teacher.attendance, attendance) != attendance;
         }
@@ -208,19 +208,20 @@ impl App {
 
     /// Shows a pupil what `teacher` shows, unless the pupil is wandering and has not been called back.
     pub fn follow(&mut self, teacher: &Self) {
-        let (Some(Seat::Pupil(pupil)), Some(Seat::Teacher(seat))) = (&mut self.seat, &teacher.seat)
+        let (Some(ClassRole::Pupil(pupil)), Some(ClassRole::Teacher(role))) =
+            (&mut self.role, &teacher.role)
         else {
             return;
         };
         let is_recalled =
-            std::mem::replace(&mut pupil.recalls_seen, seat.recall_count) != seat.recall_count;
+            std::mem::replace(&mut pupil.recalls_seen, role.recall_count) != role.recall_count;
         if pupil.is_wandering && !is_recalled {
             pupil.needs_sync = false;
             return;
         }
         let was_wandering = std::mem::take(&mut pupil.is_wandering);
         pupil.needs_sync = false;
-        pupil.tally = seat.attendance.tally;
+        pupil.tally = role.attendance.tally;
         self.shared = teacher.shared.clone();
         self.settings = self.settings.following(teacher.settings);
         self.help_page.take_if(|_| is_recalled);
@@ -236,11 +237,11 @@ impl App {
 
     /// The keys that a class adds to those of the mode.
     pub(super) fn class_keys(&self) -> Vec<KeyRow> {
-        let keymap = match self.seat {
+        let keymap = match self.role {
             None => return Vec::new(),
-            Some(Seat::Teacher(_)) => keymap::teacher(),
-            Some(Seat::Pupil(_)) if self.is_following() => keymap::follower(Voting::Open),
-            Some(Seat::Pupil(_)) => keymap::pupil(),
+            Some(ClassRole::Teacher(_)) => keymap::teacher(),
+            Some(ClassRole::Pupil(_)) if self.is_following() => keymap::follower(Voting::Open),
+            Some(ClassRole::Pupil(_)) => keymap::pupil(),
         };
         keymap.list().rows.into_iter().filter(|row| row.section == Term::Class).collect()
     }
@@ -249,22 +250,22 @@ impl App {
     /// follower whose key the mode accepts starts wandering.
     pub(super) fn hand_to_class(&mut self, key: Key) -> Option<Handled> {
         let is_typing = self.prompt().is_some();
-        let keymap = match &self.seat {
+        let keymap = match &self.role {
             _ if self.is_following() && self.help_page.is_none() => keymap::follower(self.voting()),
-            Some(Seat::Teacher(_)) if !is_typing => keymap::teacher(),
-            Some(Seat::Pupil(_)) if !is_typing => keymap::pupil(),
+            Some(ClassRole::Teacher(_)) if !is_typing => keymap::teacher(),
+            Some(ClassRole::Pupil(_)) if !is_typing => keymap::pupil(),
             _ => return self.hand_to_mode(key),
         };
         if let Some(handled) = dispatch(keymap, key, |action| self.update_class(action)) {
             return Some(handled);
         }
-        if let Some(Seat::Teacher(teacher)) = &mut self.seat
+        if let Some(ClassRole::Teacher(teacher)) = &mut self.role
             && std::mem::take(&mut teacher.shows_invitation)
         {
             // The key closed the invitation, so it counts as handled even if the mode ignores it.
             return self
                 .hand_to_mode(key)
-                .or(Some(Handled { help: None, outcome: Outcome::Done(None) }));
+                .or(Some(Handled { help: None, outcome: KeyOutcome::Done(None) }));
         }
         let wanders_off = self.is_following() && self.help_page.is_none();
         // The teacher's footer offers the arrows, but a pupil who pressed one would wander off and
@@ -272,11 +273,11 @@ impl App {
         if wanders_off && self.voting() == Voting::Open && matches!(key, Key::Arrow(_)) {
             return Some(Handled {
                 help: None,
-                outcome: Outcome::Done(Some(Phrase::VoteByNumber)),
+                outcome: KeyOutcome::Done(Some(Phrase::VoteByNumber)),
             });
         }
         let handled = self.hand_to_mode(key)?;
-        if wanders_off && let Some(Seat::Pupil(pupil)) = &mut self.seat {
+        if wanders_off && let Some(ClassRole::Pupil(pupil)) = &mut self.role {
             pupil.is_wandering = true;
         }
         Some(handled)
@@ -284,23 +285,23 @@ impl App {
 
     fn update_class(&mut self, action: ClassAction) -> Option<Phrase> {
         let open_question = self.open_question();
-        match (self.seat.as_mut()?, action) {
-            (Seat::Teacher(teacher), ClassAction::ShowInvitation) => {
+        match (self.role.as_mut()?, action) {
+            (ClassRole::Teacher(teacher), ClassAction::ShowInvitation) => {
                 teacher.shows_invitation ^= true
             }
-            (Seat::Teacher(teacher), ClassAction::Gather) => {
+            (ClassRole::Teacher(teacher), ClassAction::Recall) => {
                 teacher.recall_count += 1;
                 teacher.shows_invitation = false;
             }
-            (Seat::Pupil(pupil), ClassAction::Gather) => {
+            (ClassRole::Pupil(pupil), ClassAction::Recall) => {
                 pupil.needs_sync |= std::mem::take(&mut pupil.is_wandering)
             }
-            (Seat::Pupil(pupil), ClassAction::Vote(choice)) => match open_question {
+            (ClassRole::Pupil(pupil), ClassAction::Vote(choice)) => match open_question {
                 Some(question) => pupil.vote = Some(Vote { question, choice }),
                 None => return Some(Phrase::VotingIsClosed),
             },
-            (Seat::Teacher(_), ClassAction::Vote(_))
-            | (Seat::Pupil(_), ClassAction::ShowInvitation) => {}
+            (ClassRole::Teacher(_), ClassAction::Vote(_))
+            | (ClassRole::Pupil(_), ClassAction::ShowInvitation) => {}
         }
         None
     }

@@ -1,4 +1,4 @@
-//! The help, set in columns and pages: a legend and the main keys first, and then the key table.
+//! The help, laid out in columns and pages: a legend and the main keys first, and then the key table.
 
 use ratatui::layout::Size;
 
@@ -12,7 +12,7 @@ const KEYS_WIDTH: usize = 24;
 const COLUMN_WIDTH: usize = 74;
 /// The columns of the border and its padding, and the rows of the header, footer and border.
 const SURROUND: Size = Size::new(4, 4);
-/// The help is set for at least this much room, even on a screen that is too small to show it.
+/// The help is laid out for at least this much room, even on a screen that is too small to show it.
 const MIN_ROOM: Size = Size::new(20, 4);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -115,17 +115,17 @@ fn overview(keys: &KeyList, language: Language, width: usize) -> Vec<HelpLine> {
     lines
 }
 
-struct Entry {
+struct HelpEntry {
     section: Term,
     keys: String,
     help: Term,
 }
 
 /// An entry for each row, except that neighbours with the same words share one.
-fn entries(rows: &[KeyRow]) -> Vec<Entry> {
+fn entries(rows: &[KeyRow]) -> Vec<HelpEntry> {
     let alike = rows.chunk_by(|a, b| a.help == b.help);
     alike
-        .map(|rows| Entry {
+        .map(|rows| HelpEntry {
             section: rows[0].section,
             keys: Key::names(&rows.iter().flat_map(|row| row.keys.clone()).collect::<Vec<_>>()),
             help: rows[0].help,
@@ -134,7 +134,7 @@ fn entries(rows: &[KeyRow]) -> Vec<Entry> {
 }
 
 /// The lines of one section, wrapped to `width`.
-fn set_section(entries: &[Entry], language: Language, width: usize) -> Vec<HelpLine> {
+fn set_section(entries: &[HelpEntry], language: Language, width: usize) -> Vec<HelpLine> {
     let keys_width = KEYS_WIDTH.min(width * 2 / 5);
     let mut lines = vec![HelpLine::Heading(language.term(entries[0].section))];
     for entry in entries {

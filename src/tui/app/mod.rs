@@ -26,7 +26,7 @@ use std::time::Duration;
 
 use action::{Action, CommonAction, HelpAction};
 pub use action::{Activity, Direction, Effect, Pointer};
-pub use class::{Attendance, Invitation, Pupil, Seat, Tally, Teacher, Viewpoint};
+pub use class::{Attendance, ClassRole, Invitation, Pupil, Teacher, Viewpoint, VoteCounts};
 pub use explorer::{Dialog, Explorer, Prompt, Setup, TraceNews, slip_entries};
 pub use framing::Framing;
 pub use help::{HelpBook, HelpLine, Sample};
@@ -34,8 +34,8 @@ pub use key::Key;
 use keymap::Keymap;
 pub use keymap::{Hint, KeyList, Situation};
 pub use lesson::course::LessonSource;
-pub use lesson::{Arrangement, Figure, Illustration, Lesson, course, markdown};
-use mode::WaitingModes;
+pub use lesson::{Figure, Illustration, Lesson, LessonLayout, course, markdown};
+use mode::SuspendedModes;
 pub use mode::{Menu, Mode};
 pub use playback::{Playback, Speed};
 pub use puzzle::Puzzle;
@@ -63,12 +63,12 @@ pub struct App {
     /// The page of the help, counted from 0, while the help lies over the mode.
     pub help_page: Option<usize>,
     /// The viewer's role in a class, if there is one.
-    pub seat: Option<Seat>,
+    pub role: Option<ClassRole>,
     size: Size,
     /// Whether the screen must be drawn again.
     has_changed: bool,
     /// Whether the class must be sent the state again. Not every change concerns it.
-    has_news: bool,
+    has_unpublished_change: bool,
     /// Whether whoever draws the screen can show motion now.
     can_move: bool,
     /// What the last key changed, if that was an Esc which may turn out to have begun another key.
@@ -87,7 +87,7 @@ pub struct SharedState {
     pub caption: Option<String>,
     pub lesson_source: LessonSource,
     random: Random,
-    waiting: WaitingModes,
+    waiting: SuspendedModes,
 }
 
 /// All that an Esc can change.
@@ -95,16 +95,16 @@ pub struct SharedState {
 struct BeforeEscape {
     shared: SharedState,
     help_page: Option<usize>,
-    seat: Option<Seat>,
+    role: Option<ClassRole>,
 }
 
 /// What became of a key that is bound.
 struct Handled {
     help: Option<Term>,
-    outcome: Outcome,
+    outcome: KeyOutcome,
 }
 
-enum Outcome {
+enum KeyOutcome {
     /// The mode has dealt with the key, and may have a remark on it.
     Done(Option<Phrase>),
     /// The key is for the app itself.
@@ -119,8 +119,8 @@ fn dispatch<A: Copy + PartialEq>(
 ) -> Option<Handled> {
     let found = keymap.lookup(key)?;
     let outcome = match found.action {
-        Action::Own(action) => Outcome::Done(update(action)),
-        Action::Common(action) => Outcome::Common(action),
+        Action::Own(action) => KeyOutcome::Done(update(action)),
+        Action::Common(action) => KeyOutcome::Common(action),
     };
     Some(Handled { help: found.help, outcome })
 }
@@ -143,16 +143,16 @@ impl App {
             caption: None,
             lesson_source,
             random: Random::new(settings.seed),
-            waiting: WaitingModes::default(),
+            waiting: SuspendedModes::default(),
         };
         Self {
             shared,
             settings,
             help_page: None,
-            seat: None,
+            role: None,
             size: Size::ZERO,
             has_changed: true,
-            has_news: true,
+            has_unpublished_change: true,
             can_move: false,
             before_escape: None,
         }
@@ -285,8 +285,8 @@ impl App {
         )
     }
 
-    /// Shows a remark from outside the program's own keys.
-    pub fn remark(&mut self, notice: Phrase) {
+    /// Shows `notice` in the footer, until the next key.
+    pub fn show_notice(&mut self, notice: Phrase) {
         self.shared.notice = Some(notice);
         self.has_changed = true;
     }
@@ -325,7 +325,7 @@ impl App {
     pub fn press(&mut self, key: Key) -> Option<Effect> {
         self.try_press(key).unwrap_or_else(|UnboundKey| {
             if matches!(key, Key::Char(typed) if typed.is_uppercase() || !typed.is_ascii()) {
-                self.remark(Phrase::KeyDoesNothing);
+                self.show_notice(Phrase::KeyDoesNothing);
             }
             None
         })
@@ -334,11 +334,11 @@ impl App {
     /// The same, for a caller that wants to know if the key means nothing on this screen.
     pub fn try_press(&mut self, key: Key) -> Result<Option<Effect>, UnboundKey> {
         self.before_escape = (key == Key::Esc).then(|| {
-            let Self { shared, help_page, seat, .. } = self;
+            let Self { shared, help_page, role, .. } = self;
             Box::new(BeforeEscape {
                 shared: shared.clone(),
                 help_page: *help_page,
-                seat: seat.clone(),
+                role: role.clone(),
             })
         });
         // The marks on the pieces that turned, and on a cell that was gone to, go with the next key, whichever that is.
@@ -351,8 +351,8 @@ impl App {
         let Handled { help, outcome } = self.hand_to_class(key).ok_or(UnboundKey)?;
         self.shared.last_key = help.map(|_| key);
         match outcome {
-            Outcome::Done(notice) => self.shared.notice = notice,
-            Outcome::Common(action) => {
+            KeyOutcome::Done(notice) => self.shared.notice = notice,
+            KeyOutcome::Common(action) => {
                 self.shared.notice = None;
                 if let Some(effect) = self.update(action) {
                     return Ok(Some(effect));
@@ -366,7 +366,7 @@ impl App {
     /// Undoes the last key if that was an Esc. A slow link can split an arrow key after its Esc.
     pub fn take_back_escape(&mut self) {
         if let Some(before) = self.before_escape.take() {
-            BeforeEscape { shared: self.shared, help_page: self.help_page, seat: self.seat } =
+            BeforeEscape { shared: self.shared, help_page: self.help_page, role: self.role } =
                 *before;
             self.settle();
         }
@@ -493,7 +493,7 @@ impl App {
     /// Notes a change, and brings whatever depends on the screen's size into line with it.
     fn settle(&mut self) {
         self.has_changed = true;
-        self.has_news = true;
+        self.has_unpublished_change = true;
         self.help_page = self.help_page.map(|page| page.min(self.help().page_count() - 1));
         if let Mode::Lesson(lesson) = &mut self.shared.mode {
             lesson.reload(self.shared.lesson_source.course());

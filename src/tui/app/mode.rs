@@ -80,7 +80,7 @@ impl Mode {
 
 /// The modes that are not on screen. They are kept so that a stray Esc loses no work.
 #[derive(Clone, Debug, Default)]
-pub struct WaitingModes {
+pub struct SuspendedModes {
     /// The explorer, while an activity that it opened is on screen.
     explorer: Option<SuspendedExplorer>,
     /// The activities that the user has left, at most one of each kind.
@@ -104,7 +104,7 @@ struct SuspendedActivity {
     board: Chessboard,
 }
 
-impl WaitingModes {
+impl SuspendedModes {
     /// Replaces the explorer in `mode` with `activity`, which goes on from where it was left.
     /// A quiz or a puzzle starts afresh if the explorer has moved to another board since.
     pub fn open(

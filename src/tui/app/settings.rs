@@ -26,10 +26,10 @@ pub enum InputDevice {
     Clicker,
 }
 
-/// Whether the frame travels and the view glides from one step to the next.
+/// Whether the frame travels from one step to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum MotionChoice {
-    /// They do, where the speed and the link leave time for it.
+    /// It does, where the speed and the link leave time for it.
     #[default]
     Auto,
     Off,
@@ -71,7 +71,7 @@ impl Settings {
     }
 
     pub fn painter(&self) -> Painter {
-        // Flat squares leave everything to colour, which takes more colours than sixteen.
+        // Tiles leave everything to colour, which takes more colours than sixteen.
         if self.palette().is_some() && !self.ascii { Painter::Tiles } else { Painter::Outlines }
     }
 

@@ -73,8 +73,8 @@ impl LinkState {
         self.pacing.settling_wait(Instant::now()).max(for_width)
     }
 
-    fn forget_owed(&mut self) {
-        self.pacing.forget_owed();
+    fn forget_unanswered(&mut self) {
+        self.pacing.forget_unanswered();
         self.width_question = WidthQuestion::None;
     }
 }
@@ -144,7 +144,7 @@ impl Link {
     pub fn abandon(&self) {
         let mut state = self.state();
         state.is_closed = true;
-        state.forget_owed();
+        state.forget_unanswered();
         self.answered.notify_all();
     }
 
@@ -156,7 +156,7 @@ impl Link {
         loop {
             let wait = state.settling_wait();
             if wait.is_zero() {
-                return state.forget_owed();
+                return state.forget_unanswered();
             }
             (state, _) =
                 self.answered.wait_timeout(state, wait).unwrap_or_else(PoisonError::into_inner);

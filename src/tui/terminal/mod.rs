@@ -2,7 +2,7 @@
 
 mod capabilities;
 mod decoder;
-// Only Unix can hear the answers of its own terminal, so elsewhere a part of this is never called.
+// Only Unix can read the answers of its own terminal, so elsewhere a part of this is never called.
 #[cfg_attr(not(unix), allow(dead_code))]
 mod link;
 mod pacing;
@@ -73,7 +73,7 @@ pub enum Event {
     /// Another thread has news for the event loop's hooks.
     Wake,
     /// The class is over, or the connection has gone.
-    Dismissed,
+    Disconnected,
 }
 
 fn send(text: &str) -> io::Result<()> {
@@ -111,19 +111,19 @@ pub trait Console {
 }
 
 /// Turns the bytes from a terminal into events, and tells its link of the answers among them.
-pub struct Listener {
+pub struct InputDecoder {
     decoder: Decoder,
     last_chunk: Instant,
     link: Arc<Link>,
 }
 
-impl Listener {
+impl InputDecoder {
     pub fn new(link: Arc<Link>) -> Self {
         Self { decoder: Decoder::default(), last_chunk: Instant::now(), link }
     }
 
     /// Takes some bytes that have arrived together.
-    pub fn hear(&mut self, chunk: &[u8]) -> Vec<Event> {
+    pub fn decode(&mut self, chunk: &[u8]) -> Vec<Event> {
         let silence = std::mem::replace(&mut self.last_chunk, Instant::now()).elapsed();
         let events = self.decoder.feed(chunk, silence);
         for event in &events {

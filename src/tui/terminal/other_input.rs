@@ -13,7 +13,7 @@ use super::Event;
 use super::link::Link;
 use crate::tui::app::{Direction, Key, Pointer};
 
-pub const HEARS_ANSWERS: bool = false;
+pub const READS_ANSWERS: bool = false;
 /// The keys that end what is typed into a program.
 pub const END_OF_INPUT: &str = "Ctrl-Z and Enter";
 /// Stops the wheel from sending arrow keys. crossterm cannot read a bracketed paste here.

@@ -25,7 +25,7 @@ pub const DECODED_INPUT_ON: &str = "\x1b[?2004h\x1b[?1007s\x1b[?1007l";
 /// A terminal that cannot restore the wheel's setting is left with it on, which is the usual one.
 pub const DECODED_INPUT_OFF: &str = "\x1b[?2004l\x1b[?1007h\x1b[?1007r";
 
-static FAREWELL: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
+static SHUTDOWN_HOOK: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
 static IS_ACTIVE: AtomicBool = AtomicBool::new(false);
 static HAS_MOUSE: AtomicBool = AtomicBool::new(false);
 
@@ -59,7 +59,7 @@ impl Console for Session {
     }
 
     fn may_draw_lines_double(&self) -> bool {
-        platform::HEARS_ANSWERS && self.options.pace != Pace::Off && has_cjk_locale()
+        platform::READS_ANSWERS && self.options.pace != Pace::Off && has_cjk_locale()
     }
 
     fn send_frame(&self, link: &Link, frame: String) -> io::Result<()> {
@@ -115,14 +115,14 @@ fn closing(input_modes_off: &str) -> String {
     format!("{CANCEL}{END_FRAME}{input_modes_off}{LEAVE}")
 }
 
-/// Has `farewell` run before a signal ends the process. It must not take long.
-pub fn before_fatal_signal(farewell: impl Fn() + Send + Sync + 'static) {
-    let _ = FAREWELL.set(Box::new(farewell));
+/// Has `hook` run before a signal ends the process. It must not take long.
+pub fn before_fatal_signal(hook: impl Fn() + Send + Sync + 'static) {
+    let _ = SHUTDOWN_HOOK.set(Box::new(hook));
 }
 
 #[cfg(unix)]
-pub(super) fn say_farewell() {
-    FAREWELL.get().inspect(|farewell| farewell());
+pub(super) fn run_shutdown_hook() {
+    SHUTDOWN_HOOK.get().inspect(|hook| hook());
 }
 
 /// Hands the terminal back. Each step is tried even if another fails, and a second call does nothing.

@@ -19,9 +19,9 @@ use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 
 use super::link::Link;
-use super::{Event, Listener, send, session};
+use super::{Event, InputDecoder, send, session};
 
-pub const HEARS_ANSWERS: bool = true;
+pub const READS_ANSWERS: bool = true;
 /// The keys that end what is typed into a program.
 pub const END_OF_INPUT: &str = "Ctrl-D";
 pub use session::{DECODED_INPUT_OFF as INPUT_MODES_OFF, DECODED_INPUT_ON as INPUT_MODES_ON};
@@ -51,7 +51,7 @@ pub fn watch_signals(sender: Sender<Vec<Event>>, link: Arc<Link>) -> io::Result<
 
 /// Restores the terminal and ends as `signal` would have, whatever the main thread is doing.
 fn die_of(signal: i32) {
-    session::say_farewell();
+    session::run_shutdown_hook();
     thread::spawn(move || {
         thread::sleep(RESTORE_WAIT);
         let _ = crossterm::terminal::disable_raw_mode();
@@ -76,10 +76,10 @@ pub fn keyboard() -> io::Result<File> {
 pub fn read_input(sender: Sender<Vec<Event>>, link: Arc<Link>) -> io::Result<()> {
     let mut keyboard = keyboard()?;
     thread::spawn(move || {
-        let mut listener = Listener::new(Arc::clone(&link));
+        let mut listener = InputDecoder::new(Arc::clone(&link));
         let mut buffer = [0; 4096];
         while let Some(chunk) = read_chunk(&mut keyboard, &mut buffer) {
-            let _ = sender.send(listener.hear(chunk));
+            let _ = sender.send(listener.decode(chunk));
         }
         // The terminal is gone, even if no SIGHUP says so.
         link.abandon();

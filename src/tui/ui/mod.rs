@@ -18,7 +18,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
 
-use super::app::{App, Mode, Seat, Teacher};
+use super::app::{App, ClassRole, Mode, Teacher};
 use super::encoder::Encoder;
 use super::layout::{Bands, MIN_SCREEN};
 use crate::text::Phrase;
@@ -34,8 +34,8 @@ impl Widget for &App {
                     .render(Rect { width, ..bands.header }, buffer);
                 badge.right_aligned().render(bands.header, buffer);
                 render_page(self, look, bands, buffer);
-                if let Some(Seat::Teacher(teacher @ Teacher { shows_invitation: true, .. })) =
-                    &self.seat
+                if let Some(ClassRole::Teacher(teacher @ Teacher { shows_invitation: true, .. })) =
+                    &self.role
                 {
                     InvitationCard { look, teacher }.render(bands.page(), buffer);
                 }

@@ -392,7 +392,7 @@ const STDIN_LAYOUTS: [&str; 9] = [
     r"yes\nS\nA\nB\nno",
 ];
 /// What stops a program that goes on to another board until it is given the size 0, or waits for Enter.
-const FAREWELL: &str = r"\n0 0 0";
+const FINAL_ZEROS: &str = r"\n0 0 0";
 
 /// Where the size and the two numbers go.
 #[derive(Clone)]
@@ -454,7 +454,7 @@ impl Layout {
 
     /// The same with a farewell after it, unless it is in the arguments.
     pub fn with_farewell(&self) -> Option<Self> {
-        self.is_on_stdin().then(|| Self { text: self.text.clone() + FAREWELL, ..*self })
+        self.is_on_stdin().then(|| Self { text: self.text.clone() + FINAL_ZEROS, ..*self })
     }
 
     pub fn convention(&self, meaning: Meaning) -> Convention {

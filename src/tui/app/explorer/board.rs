@@ -24,7 +24,7 @@ const LEAPS_PER_SIDE: u64 = 8;
 
 /// The program that is replayed.
 #[derive(Clone, Debug)]
-pub(super) enum Subject {
+pub(super) enum ReplayedProgram {
     Textbook,
     /// The textbook's, with this mistake.
     Slip(Slip),
@@ -127,7 +127,7 @@ impl Explorer {
     }
 
     fn go_to_board(&mut self, board: Chessboard, arrival: Arrival) -> Option<Phrase> {
-        if let Subject::Own(own) = &mut self.subject
+        if let ReplayedProgram::Own(own) = &mut self.program
             && (board != self.board || own.awaited.is_some())
         {
             if !board.size().k().is_some_and(|k| (1..=convention::MAX_K).contains(&k)) {
@@ -177,8 +177,8 @@ impl Explorer {
         let setup = Setup { step: 1, line: None, is_playing: false, ..self.setup().on(board) };
         let old = std::mem::replace(self, Self::new(board));
         self.history = old.history;
-        if matches!(old.subject, Subject::Own(_)) {
-            self.set_subject(old.subject);
+        if matches!(old.program, ReplayedProgram::Own(_)) {
+            self.set_program(old.program);
         }
         self.apply(&setup);
         self.show_result_of_mistake();
@@ -188,17 +188,19 @@ impl Explorer {
 
 // The program that is run.
 impl Explorer {
-    /// The run of the subject on the current board.
+    /// The run of the program on the current board.
     fn new_run(&self) -> Arc<dyn Run> {
-        match (&self.subject, self.board.tiling()) {
-            (Subject::Slip(slip), Some(tiling)) => Arc::new(RecordedRun::of_slip(*slip, tiling)),
-            (Subject::Own(own), _) => Arc::clone(&own.run),
+        match (&self.program, self.board.tiling()) {
+            (ReplayedProgram::Slip(slip), Some(tiling)) => {
+                Arc::new(RecordedRun::of_slip(*slip, tiling))
+            }
+            (ReplayedProgram::Own(own), _) => Arc::clone(&own.run),
             _ => self.right_run.clone(),
         }
     }
 
-    pub(super) fn set_subject(&mut self, subject: Subject) {
-        self.subject = subject;
+    pub(super) fn set_program(&mut self, program: ReplayedProgram) {
+        self.program = program;
         self.replay.set_order(Order::Depth);
         self.replay.switch_run(self.new_run());
     }
@@ -212,7 +214,7 @@ impl Explorer {
 
     /// The mistake that has been put into the textbook's program, if any has.
     pub fn slip(&self) -> Option<Slip> {
-        if let Subject::Slip(slip) = self.subject { Some(slip) } else { None }
+        if let ReplayedProgram::Slip(slip) = self.program { Some(slip) } else { None }
     }
 
     /// Fails if the board is too large for a slip, or not of side 2^k.
@@ -224,7 +226,7 @@ impl Explorer {
     }
 
     pub(super) fn open_slip_menu(&mut self) -> Option<Phrase> {
-        if matches!(self.subject, Subject::Own(_)) {
+        if matches!(self.program, ReplayedProgram::Own(_)) {
             return Some(Phrase::SlipsAreOurs);
         }
         if let Err(refusal) = self.ensure_board_suits_slips() {
@@ -248,7 +250,7 @@ impl Explorer {
             self.panes = Panes::Both;
             self.side_pane = None;
         }
-        self.set_subject(slip.map_or(Subject::Textbook, Subject::Slip));
+        self.set_program(slip.map_or(ReplayedProgram::Textbook, ReplayedProgram::Slip));
         self.show_result_of_mistake();
     }
 
@@ -257,18 +259,18 @@ impl Explorer {
         if !self.replay.has_lines() {
             return self.ensure_board_suits_slips().err().map(Phrase::from);
         }
-        let failing = match &self.subject {
+        let failing = match &self.program {
             _ if self.replay.run().first_harm().is_some() => {
                 self.show_harm();
                 return None;
             }
-            Subject::Textbook => {
+            ReplayedProgram::Textbook => {
                 return Some(Phrase::NoSlipYet {
                     key: Self::key_for(ExplorerAction::OpenSlipMenu),
                 });
             }
-            Subject::Slip(slip) => slip.failing_board(self.board.tiling()?)?.into(),
-            Subject::Own(own) => match own.failing {
+            ReplayedProgram::Slip(slip) => slip.failing_board(self.board.tiling()?)?.into(),
+            ReplayedProgram::Own(own) => match own.failing {
                 Some(board) => board,
                 None => return Some(Phrase::NoBoardFails),
             },
@@ -292,19 +294,19 @@ impl Explorer {
     pub fn of_own_program(name: String, run: Arc<dyn Run>, failing: Option<Chessboard>) -> Self {
         let mut explorer = Self::new(run.board());
         let own = OwnProgram { name, problem: None, failing, run, awaited: None };
-        explorer.set_subject(Subject::Own(Box::new(own)));
+        explorer.set_program(ReplayedProgram::Own(Box::new(own)));
         explorer.show_result_of_mistake();
         explorer
     }
 
     /// Why the program could not be traced as it was last saved.
     pub fn program_problem(&self) -> Option<&Phrase> {
-        if let Subject::Own(own) = &self.subject { own.problem.as_ref() } else { None }
+        if let ReplayedProgram::Own(own) = &self.program { own.problem.as_ref() } else { None }
     }
 
     /// The board on which the program is to be run next.
     pub fn awaited_board(&self) -> Option<Chessboard> {
-        let Subject::Own(own) = &self.subject else { return None };
+        let ReplayedProgram::Own(own) = &self.program else { return None };
         own.awaited.as_ref().map(|awaited| awaited.board)
     }
 
@@ -315,7 +317,7 @@ impl Explorer {
 
     /// Takes in `news`, and returns anything that the user should be told.
     pub(in crate::tui::app) fn receive(&mut self, news: TraceNews) -> Option<Phrase> {
-        let Subject::Own(own) = &mut self.subject else { return None };
+        let ReplayedProgram::Own(own) = &mut self.program else { return None };
         let (run, notice) = match news {
             TraceNews::Ran(run) => (run, None),
             TraceNews::Rebuilt(run) => {

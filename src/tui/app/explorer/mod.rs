@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use board::Subject;
+use board::ReplayedProgram;
 pub use board::{TraceNews, slip_entries};
 use pictures::BoardCamera;
 pub use prompt::Prompt;
@@ -52,7 +52,7 @@ pub struct Explorer {
     /// The side pane that the user has asked for. A wide screen has a column of them anyway.
     pub side_pane: Option<SidePane>,
     pub dialog: Option<Dialog>,
-    subject: Subject,
+    program: ReplayedProgram,
     /// Where the defect was before its last move, until the next key.
     pub old_defect: Option<Cell>,
     /// The cells that the options point at, for as long as the board keeps its size.
@@ -81,7 +81,7 @@ impl Explorer {
             panes: Panes::default(),
             side_pane: None,
             dialog: None,
-            subject: Subject::Textbook,
+            program: ReplayedProgram::Textbook,
             old_defect: None,
             points: Vec::new(),
             visited: None,
@@ -111,7 +111,7 @@ impl Explorer {
         let key = Self::key_for;
         let replay = &self.replay;
         let advice = if let Some(obstacle) = self.board.obstacle() {
-            Some(if obstacle.is_in_the_size() {
+            Some(if obstacle.is_due_to_size() {
                 Phrase::NoTilingAtThisSize { key: key(ExplorerAction::Grow) }
             } else {
                 Phrase::NoTilingForThisDefect
@@ -120,10 +120,12 @@ impl Explorer {
             None
         } else if self.is_recorded() && replay.is_finished() {
             let harm = key(ExplorerAction::GoToHarm);
-            match (&self.subject, replay.run().first_harm()) {
-                (Subject::Own(own), None) if own.failing.is_none() => Some(Phrase::NoBoardFails),
+            match (&self.program, replay.run().first_harm()) {
+                (ReplayedProgram::Own(own), None) if own.failing.is_none() => {
+                    Some(Phrase::NoBoardFails)
+                }
                 (_, None) => Some(Phrase::PressForFailure { key: harm }),
-                (Subject::Own(_), Some(_)) => Some(Phrase::PressForOwnHarm { key: harm }),
+                (ReplayedProgram::Own(_), Some(_)) => Some(Phrase::PressForOwnHarm { key: harm }),
                 (_, Some(_)) => {
                     Some(Phrase::PressForHarm { harm, menu: key(ExplorerAction::OpenSlipMenu) })
                 }
@@ -153,17 +155,17 @@ impl Explorer {
 
     /// The title of the Replay pane.
     pub fn replay_title(&self, language: Language) -> &str {
-        match &self.subject {
-            Subject::Textbook if self.has_steps() => language.term(Term::Replay),
-            Subject::Textbook => language.term(Term::WhyNot),
-            Subject::Slip(slip) => slip.name(),
-            Subject::Own(own) => &own.name,
+        match &self.program {
+            ReplayedProgram::Textbook if self.has_steps() => language.term(Term::Replay),
+            ReplayedProgram::Textbook => language.term(Term::WhyNot),
+            ReplayedProgram::Slip(slip) => slip.name(),
+            ReplayedProgram::Own(own) => &own.name,
         }
     }
 
     /// Whether the replay is of another program than the right one, which the Board pane shows.
     pub fn is_recorded(&self) -> bool {
-        !matches!(self.subject, Subject::Textbook)
+        !matches!(self.program, ReplayedProgram::Textbook)
     }
 
     pub fn right_run(&self) -> &dyn Run {
@@ -223,7 +225,7 @@ impl Explorer {
             ExplorerAction::OpenPrompt => self.dialog = Some(Dialog::Prompt(Prompt::default())),
             ExplorerAction::OpenSlipMenu => return self.open_slip_menu(),
             ExplorerAction::GoToHarm => return self.go_to_harm(base),
-            ExplorerAction::TakeBack => return self.take_back(),
+            ExplorerAction::Undo => return self.take_back(),
         }
         None
     }
@@ -289,7 +291,8 @@ impl Explorer {
         let situations = [
             self.playback.is_playing().then_some(Situation::Playing),
             shows_code.then_some(Situation::Code),
-            (shows_code && !matches!(self.subject, Subject::Own(_))).then_some(Situation::Listing),
+            (shows_code && !matches!(self.program, ReplayedProgram::Own(_)))
+                .then_some(Situation::Listing),
             self.side_pane.map(|_| Situation::SidePane),
             self.slip().map(|_| Situation::Slip),
             self.is_recorded().then_some(Situation::Recording),

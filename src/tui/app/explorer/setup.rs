@@ -3,7 +3,7 @@
 //! The command line, a lesson's scenes, exports, Backspace and the line that `q` prints all convert
 //! to or from a [`Setup`].
 
-use super::{Explorer, Subject};
+use super::{Explorer, ReplayedProgram};
 use crate::board::chessboard::{Chessboard, Growth};
 use crate::board::tiling::{Cell, Order};
 use crate::replay::program::Slip;
@@ -101,10 +101,10 @@ impl Explorer {
 
     /// Sets all that `setup` says but the board, which must be the one on show.
     pub(super) fn apply(&mut self, setup: &Setup) {
-        if !matches!(self.subject, Subject::Own(_)) {
+        if !matches!(self.program, ReplayedProgram::Own(_)) {
             // On a board that is too large for the slip, the correct program stands in.
             let slip = setup.slip.filter(|_| self.ensure_board_suits_slips().is_ok());
-            self.set_subject(slip.map_or(Subject::Textbook, Subject::Slip));
+            self.set_program(slip.map_or(ReplayedProgram::Textbook, ReplayedProgram::Slip));
         }
         if !self.is_recorded() {
             self.replay.set_order(setup.order);

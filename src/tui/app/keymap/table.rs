@@ -39,7 +39,7 @@ pub fn explorer(device: InputDevice) -> Keymap<ExplorerAction> {
             bind(GROW, Own(Grow), Term::KeyGrow).essential_as(Term::KeySize).in_footer(1, Term::HintSize),
             bind(SHRINK, Own(Shrink), Term::KeyShrink).essential_as(Term::KeySize).in_footer(1, Term::HintSize),
             bind(&[Char('r')], Own(RandomDefect), Term::KeyRandom),
-            bind(&[Backspace], Own(TakeBack), Term::KeyTakeBack),
+            bind(&[Backspace], Own(Undo), Term::KeyTakeBack),
             bind(&[Char('z')], Own(ZoomIn), Term::KeyZoomIn),
             bind(&[Char('Z')], Own(ZoomOut), Term::KeyZoomOut),
             bind(&[Char('f')], Own(Fit), Term::KeyFit),
@@ -219,7 +219,7 @@ pub fn prompt() -> Keymap<PromptAction> {
 pub fn teacher() -> Keymap<ClassAction> {
     keymap([section(Term::Class, [
         bind(&[Char('I')], Own(ClassAction::ShowInvitation), Term::KeyInvitation),
-        bind(GATHER, Own(ClassAction::Gather), Term::KeyCallBack),
+        bind(GATHER, Own(ClassAction::Recall), Term::KeyCallBack),
     ])])
 }
 
@@ -243,7 +243,7 @@ pub fn follower(voting: Voting) -> Keymap<ClassAction> {
 }
 
 fn rejoin() -> Binding<ClassAction> {
-    bind(GATHER, Own(ClassAction::Gather), Term::KeyRejoin)
+    bind(GATHER, Own(ClassAction::Recall), Term::KeyRejoin)
 }
 
 /// The general keys that a mode has chosen, and after them those that work everywhere.

@@ -48,7 +48,7 @@ pub struct Click {
     /// How many lines or steps the scene has moved on by.
     pub advance: usize,
     /// The words under the picture, in place of the narration.
-    pub caption: Option<Vec<Words>>,
+    pub caption: Option<Vec<StyledText>>,
 }
 
 /// The picture that a `tromino` block describes.
@@ -96,7 +96,7 @@ pub struct Block {
     pub kind: BlockKind,
     /// How many lists it is inside.
     pub depth: usize,
-    pub words: Vec<Words>,
+    pub words: Vec<StyledText>,
 }
 
 /// How a [`Block`] is laid out.
@@ -112,14 +112,14 @@ pub enum BlockKind {
 
 /// A run of text in one style. It has no control characters but line breaks.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Words {
+pub struct StyledText {
     pub text: String,
-    pub stress: Stress,
+    pub style: TextStyle,
 }
 
 /// The style of a run of text. Where styles nest, the last of these wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stress {
+pub enum TextStyle {
     Plain,
     Emphasis,
     Strong,
@@ -127,7 +127,7 @@ pub enum Stress {
 }
 
 /// The text of `words`, without their styles.
-pub fn plain(words: &[Words]) -> String {
+pub fn plain(words: &[StyledText]) -> String {
     words.iter().map(|words| words.text.as_str()).collect()
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use super::course::{self, Block, BlockKind, Click, LessonScene, Page, Stress, Words};
+use super::course::{self, Block, BlockKind, Click, LessonScene, Page, StyledText, TextStyle};
 use crate::text;
 use crate::text::notation::printable;
 
@@ -76,7 +76,7 @@ enum TextRole {
 struct PendingClick {
     /// How many clicks its own scene takes, if it has one.
     scene_clicks: Option<usize>,
-    caption: Option<Vec<Words>>,
+    caption: Option<Vec<StyledText>>,
 }
 
 /// Builds pages from the events of the Markdown parser.
@@ -91,9 +91,9 @@ struct LessonParser {
     advance: usize,
     blocks_before_scene: usize,
     role: TextRole,
-    words: Vec<Words>,
+    words: Vec<StyledText>,
     /// The emphases that are open. `None` is for stars that are literal, as in `2*2*2`.
-    stresses: Vec<Option<Stress>>,
+    stresses: Vec<Option<TextStyle>>,
     /// For each list that is open, its next number if it has numbers.
     lists: Vec<Option<u64>>,
     quote_depth: usize,
@@ -125,12 +125,12 @@ impl LessonParser {
         match event {
             Event::End(TagEnd::Table) => {
                 self.role = TextRole::Block(BlockKind::Code);
-                self.add(source, Stress::Code);
+                self.add(source, TextStyle::Code);
                 self.end_block()?;
             }
             _ if self.role == TextRole::Table => {}
-            Event::Start(Tag::Emphasis) => self.begin_stress(Stress::Emphasis, "*"),
-            Event::Start(Tag::Strong) => self.begin_stress(Stress::Strong, "**"),
+            Event::Start(Tag::Emphasis) => self.begin_stress(TextStyle::Emphasis, "*"),
+            Event::Start(Tag::Strong) => self.begin_stress(TextStyle::Strong, "**"),
             Event::End(TagEnd::Emphasis) => self.end_stress("*"),
             Event::End(TagEnd::Strong) => self.end_stress("**"),
             Event::Start(tag) => self.start(tag, source)?,
@@ -143,11 +143,11 @@ impl LessonParser {
                     _ => {}
                 }
             }
-            Event::Text(text) | Event::Html(text) => self.add(&text, self.stress()),
-            Event::Code(text) => self.add(&text, Stress::Code),
+            Event::Text(text) | Event::Html(text) => self.add(&text, self.style()),
+            Event::Code(text) => self.add(&text, TextStyle::Code),
             Event::InlineHtml(html) => self.take_html(&html)?,
             Event::SoftBreak => self.is_after_line_end = true,
-            Event::HardBreak => self.add("\n", Stress::Plain),
+            Event::HardBreak => self.add("\n", TextStyle::Plain),
             _ => {}
         }
         Ok(())
@@ -201,20 +201,20 @@ impl LessonParser {
     }
 
     /// Stars straight after a digit are a product or a power, as in `2*2*2` and `2**k`.
-    fn begin_stress(&mut self, stress: Stress, stars: &str) {
+    fn begin_stress(&mut self, style: TextStyle, stars: &str) {
         let ends_in_operand =
-            |words: &Words| words.text.ends_with(|last: char| last.is_ascii_digit());
+            |words: &StyledText| words.text.ends_with(|last: char| last.is_ascii_digit());
         let is_arithmetic =
             !self.is_after_line_end && self.words.last().is_some_and(ends_in_operand);
         if is_arithmetic {
-            self.add(stars, self.stress());
+            self.add(stars, self.style());
         }
-        self.stresses.push((!is_arithmetic).then_some(stress));
+        self.stresses.push((!is_arithmetic).then_some(style));
     }
 
     fn end_stress(&mut self, stars: &str) {
         if self.stresses.pop() == Some(None) {
-            self.add(stars, self.stress());
+            self.add(stars, self.style());
         }
     }
 
@@ -225,19 +225,19 @@ impl LessonParser {
         }
     }
 
-    fn stress(&self) -> Stress {
+    fn style(&self) -> TextStyle {
         let is_code = self.role == TextRole::Block(BlockKind::Code);
         self.stresses
             .iter()
             .flatten()
             .copied()
-            .chain(is_code.then_some(Stress::Code))
+            .chain(is_code.then_some(TextStyle::Code))
             .max()
-            .unwrap_or(Stress::Plain)
+            .unwrap_or(TextStyle::Plain)
     }
 
     /// Appends `text` to the current block.
-    fn add(&mut self, text: &str, stress: Stress) {
+    fn add(&mut self, text: &str, style: TextStyle) {
         // A line's end is a space, except between Chinese characters, which have none.
         let is_wide = |character: Option<char>| {
             character.is_some_and(|character| text::width(&character.to_string()) == 2)
@@ -247,18 +247,18 @@ impl LessonParser {
             && last.is_some()
             && !(is_wide(last) && is_wide(text.chars().next()))
         {
-            self.add(" ", Stress::Plain);
+            self.add(" ", TextStyle::Plain);
         }
         match self.words.last_mut() {
-            Some(last) if last.stress == stress => last.text += text,
-            _ => self.words.push(Words { text: text.to_owned(), stress }),
+            Some(last) if last.style == style => last.text += text,
+            _ => self.words.push(StyledText { text: text.to_owned(), style }),
         }
     }
 
     /// Pauses at each `<!-- pause -->`, passes over other comments, and shows the rest as it stands.
     fn take_html(&mut self, mut html: &str) -> Result<(), String> {
         while let Some((before, rest)) = html.split_once("<!--") {
-            self.add(before.trim(), Stress::Plain);
+            self.add(before.trim(), TextStyle::Plain);
             let (comment, after) =
                 rest.split_once("-->").ok_or("this comment is never closed with -->")?;
             let comment = comment.trim();
@@ -272,7 +272,7 @@ impl LessonParser {
             }
             html = after;
         }
-        self.add(html.trim(), Stress::Plain);
+        self.add(html.trim(), TextStyle::Plain);
         Ok(())
     }
 
@@ -298,7 +298,7 @@ impl LessonParser {
     }
 
     /// Adds a block to the page, or to the caption if it is inside a quotation.
-    fn add_block(&mut self, kind: BlockKind, mut words: Vec<Words>) -> Result<(), String> {
+    fn add_block(&mut self, kind: BlockKind, mut words: Vec<StyledText>) -> Result<(), String> {
         for words in &mut words {
             words.text = sanitized(&words.text);
         }
@@ -313,10 +313,13 @@ impl LessonParser {
         self.page();
         let caption = self.click.caption.get_or_insert_default();
         caption.extend(
-            (!caption.is_empty()).then(|| Words { text: " ".to_owned(), stress: Stress::Plain }),
+            (!caption.is_empty())
+                .then(|| StyledText { text: " ".to_owned(), style: TextStyle::Plain }),
         );
         caption.extend(
-            words.into_iter().map(|words| Words { text: words.text.replace('\n', " "), ..words }),
+            words
+                .into_iter()
+                .map(|words| StyledText { text: words.text.replace('\n', " "), ..words }),
         );
         if caption.iter().map(|words| text::width(&words.text)).sum::<usize>() > MAX_CAPTION_COLUMNS
         {

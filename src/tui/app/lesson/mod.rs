@@ -3,18 +3,18 @@
 //! `markdown` parses a lesson into the types of `course`, `arrangement` lays out a click on the
 //! screen, and `figure` has the pictures that are not the plain replay.
 
-mod arrangement;
 pub mod course;
 mod figure;
+mod layout;
 pub mod markdown;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-pub use arrangement::Arrangement;
-use arrangement::Substitution;
 use course::{Click, Course, LessonScene, Page};
 pub use figure::{Figure, Illustration};
+pub use layout::LessonLayout;
+use layout::Substitution;
 
 use super::action::{Action, Direction, LessonAction, MenuAction};
 use super::{Explorer, Menu, Settings, keymap};
@@ -184,7 +184,7 @@ impl Lesson {
     /// The words that the file puts under the picture at this click, if there are any.
     pub fn caption(&self, settings: &Settings) -> Option<String> {
         let words = self.page(settings.language).clicks[self.click_index].caption.as_ref()?;
-        let rows = arrangement::wrap(words, u16::MAX.into(), &self.substitutions(settings));
+        let rows = layout::wrap(words, u16::MAX.into(), &self.substitutions(settings));
         Some(course::plain(&rows.concat()))
     }
 
@@ -354,7 +354,7 @@ impl Lesson {
 
     /// Aims the views and clamps the scroll position, after the screen or the click has changed.
     pub(super) fn settle(&mut self, bands: Bands, settings: &Settings, may_move: bool) {
-        let Arrangement { picture, first_row, .. } = self.arrange(bands, settings);
+        let LessonLayout { picture, first_row, .. } = self.arrange(bands, settings);
         if self.scroll != 0 {
             self.scroll = 0;
             self.scroll = first_row as isize - self.arrange(bands, settings).first_row as isize;

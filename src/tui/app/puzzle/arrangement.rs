@@ -108,7 +108,7 @@ fn is_doomed(cell: Cell, free: &BTreeSet<Cell>) -> bool {
         let mut rest = free.clone();
         rest.retain(|cell| !piece.cells().contains(cell));
         let mut beside =
-            piece.cells().into_iter().flat_map(neighbours).filter(|cell| rest.contains(cell));
+            piece.cells().into_iter().flat_map(Cell::neighbours).filter(|cell| rest.contains(cell));
         beside.any(|cell| ways_to_cover(cell, &rest).next().is_none())
     })
 }
@@ -131,19 +131,9 @@ fn parts(free: &BTreeSet<Cell>) -> Vec<BTreeSet<Cell>> {
         let mut reached = vec![first];
         while let Some(cell) = reached.pop() {
             part.insert(cell);
-            reached.extend(neighbours(cell).into_iter().filter(|next| rest.remove(next)));
+            reached.extend(cell.neighbours().into_iter().filter(|next| rest.remove(next)));
         }
         parts.push(part);
     }
     parts
-}
-
-/// The four cells beside `cell`. Those beyond the top or left edge wrap to far off the board.
-fn neighbours(Cell { row, col }: Cell) -> [Cell; 4] {
-    [
-        Cell::new(row.wrapping_sub(1), col),
-        Cell::new(row + 1, col),
-        Cell::new(row, col.wrapping_sub(1)),
-        Cell::new(row, col + 1),
-    ]
 }

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 pub use rounds::{Answer, CHOICE_COUNT, Choice, Round};
-use rounds::{Question, Subject};
+use rounds::{Question, QuestionPicture};
 
 use super::action::{Direction, QuizAction};
 use super::random::{MAX_SPOKEN_SEED, Random};
@@ -342,27 +342,29 @@ impl Quiz {
             run.scene(&SceneRequest { progress: Progress::at_step(step), focus, ..finished })
         };
         let is_revealed = self.revealed().is_some();
-        match (self.phase, question.subject) {
-            (Phase::Over, _) | (_, Subject::FinishedBoard) => run.scene(&finished),
+        match (self.phase, question.picture) {
+            (Phase::Over, _) | (_, QuestionPicture::FinishedBoard) => run.scene(&finished),
             (Phase::Running { step, .. }, _) => at(step, step, Emphasis::Full),
-            (_, Subject::SlippedBoard(slip)) => {
+            (_, QuestionPicture::SlippedBoard(slip)) => {
                 RecordedRun::of_slip(slip, question.tiling).scene(&finished)
             }
-            (_, Subject::Call { caller, quadrant }) => {
+            (_, QuestionPicture::Call { caller, quadrant }) => {
                 let mut scene = at(caller.number(), caller.number(), Emphasis::Full);
                 if is_revealed {
                     scene.name_cell(caller.inner_corner(quadrant));
                 }
                 scene
             }
-            (_, Subject::NextTromino(next) | Subject::NextSubBoard(next)) if is_revealed => {
+            (_, QuestionPicture::NextTromino(next) | QuestionPicture::NextSubBoard(next))
+                if is_revealed =>
+            {
                 self.with_mistake(at(next.number(), next.number(), Emphasis::Full), next)
             }
             // The hole would give the answer away.
-            (_, Subject::NextTromino(next)) => {
+            (_, QuestionPicture::NextTromino(next)) => {
                 self.with_preview(at(next.number() - 1, next.number(), Emphasis::HoleHidden), next)
             }
-            (_, Subject::NextSubBoard(next)) => self
+            (_, QuestionPicture::NextSubBoard(next)) => self
                 .with_preview(at(next.number() - 1, next.number() - 1, Emphasis::HoleHidden), next),
         }
     }

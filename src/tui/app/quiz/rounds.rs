@@ -90,7 +90,7 @@ fn about_facing(tiling: &Tiling, next: SubBoard, notation: Notation) -> Question
     };
     Question {
         tiling: *tiling,
-        subject: Subject::NextTromino(next),
+        picture: QuestionPicture::NextTromino(next),
         prompt: Phrase::AskFacing { number: next.number() },
         choices: Quadrant::ALL.map(choice),
         reason: Phrase::WhyFacing { hole: notation.cell(next.hole()), quadrant: hole_side.into() },
@@ -130,7 +130,7 @@ fn about_order(tiling: &Tiling, last: SubBoard, next: SubBoard, random: &mut Ran
     };
     Question {
         tiling: *tiling,
-        subject: Subject::NextSubBoard(next),
+        picture: QuestionPicture::NextSubBoard(next),
         prompt: Phrase::AskSubBoard { number: last.number() },
         choices: std::array::from_fn(|index| choice(subs[index])),
         reason,
@@ -154,7 +154,7 @@ fn wrong(text: impl ToString, mistake: Phrase) -> Choice {
 #[rustfmt::skip]
 fn cost_questions(tiling: &Tiling, random: &mut Random) -> Vec<Question> {
     let ask = |k, prompt, reason, choices: [Choice; CHOICE_COUNT]| {
-        Question { tiling: tiling.resized(k), subject: Subject::FinishedBoard, prompt, choices, reason }
+        Question { tiling: tiling.resized(k), picture: QuestionPicture::FinishedBoard, prompt, choices, reason }
     };
     let mut any_k = || MIN_K + random.below(SIZE_COUNT) as u32;
     let cells = |k: u32| 4u128.pow(k);
@@ -303,7 +303,7 @@ fn about_arguments(notation: Notation, random: &mut Random) -> Question {
     let sub = caller.child(quadrant);
     Question {
         tiling,
-        subject: Subject::Call { caller, quadrant },
+        picture: QuestionPicture::Call { caller, quadrant },
         prompt: Phrase::AskArguments { call: written(own), quadrant: quadrant.into() },
         choices,
         reason: Phrase::WhyArguments {
@@ -332,7 +332,7 @@ fn about_slip(slip: Slip, all: &[Slip], random: &mut Random) -> Question {
     };
     Question {
         tiling,
-        subject: Subject::SlippedBoard(slip),
+        picture: QuestionPicture::SlippedBoard(slip),
         prompt: Phrase::AskSlip,
         choices: [Choice::right(words(slip)), wrong(first), wrong(second), wrong(third)],
         reason: Phrase::WhySlip { symptom: Box::new(slip.symptom()) },
@@ -370,7 +370,7 @@ impl Choice {
 
 /// What the picture beside a question shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Subject {
+pub enum QuestionPicture {
     /// The replay, stopped just before this sub-board's tromino is placed.
     NextTromino(SubBoard),
     /// The same, where the question is which sub-board comes next.
@@ -388,7 +388,7 @@ pub enum Subject {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Question {
     pub tiling: Tiling,
-    pub subject: Subject,
+    pub picture: QuestionPicture,
     pub prompt: Phrase,
     pub choices: [Choice; CHOICE_COUNT],
     /// Why the right choice is right.
@@ -402,9 +402,13 @@ impl Question {
 
     /// The step that the question is about, if the replay stops for it.
     pub fn step(&self) -> Option<u128> {
-        match self.subject {
-            Subject::NextTromino(next) | Subject::NextSubBoard(next) => Some(next.number()),
-            Subject::FinishedBoard | Subject::Call { .. } | Subject::SlippedBoard(_) => None,
+        match self.picture {
+            QuestionPicture::NextTromino(next) | QuestionPicture::NextSubBoard(next) => {
+                Some(next.number())
+            }
+            QuestionPicture::FinishedBoard
+            | QuestionPicture::Call { .. }
+            | QuestionPicture::SlippedBoard(_) => None,
         }
     }
 }

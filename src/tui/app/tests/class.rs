@@ -11,14 +11,14 @@ fn teacher(arguments: &str, keys: &str) -> App {
         fingerprint: format!("SHA256:{}", "x".repeat(43)),
         is_only_local: true,
     };
-    app.seat = Some(Seat::teacher(invitation.into()));
+    app.role = Some(ClassRole::teacher(invitation.into()));
     press(&mut app, keys);
     app
 }
 
 fn pupil_of(teacher: &App, arguments: &str) -> App {
     let mut app = after(arguments, "");
-    app.seat = teacher.seat.as_ref().and_then(Seat::for_newcomer);
+    app.role = teacher.role.as_ref().and_then(ClassRole::for_newcomer);
     app.follow(teacher);
     app
 }

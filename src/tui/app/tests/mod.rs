@@ -85,7 +85,7 @@ fn defect(arguments: &str, keys: &str) -> Cell {
 fn views(app: &App) -> [Option<View>; 2] {
     let explorer = explorer(app);
     let painter = app.settings.painter();
-    let areas = explorer.areas(Bands::new(app.size()).unwrap().body);
+    let areas = explorer.areas(app.bands().unwrap().body);
     [
         areas.board.map(|pane| explorer.board_view(pane, painter)),
         areas.replay.map(|pane| explorer.replay_framing(pane, painter).view),

@@ -210,27 +210,29 @@ impl Decoder {
         }
     }
 
-    fn finish_sequence(&mut self, escape: Escape, meaning: Meaning) {
+    fn finish_sequence(&mut self, escape: Escape, meaning: SequenceMeaning) {
         match (escape, meaning) {
             (Escape::Released, _) => self.events.push(Event::TakeBackEscape),
-            (Escape::Double, Meaning::Key(_) | Meaning::Nothing) => return,
+            (Escape::Double, SequenceMeaning::Key(_) | SequenceMeaning::Nothing) => return,
             (Escape::Double, _) => self.press(Key::Esc),
             (Escape::Single | Escape::Expired, _) => {}
         }
         match meaning {
-            Meaning::Key(key) => self.press(key),
-            Meaning::Mouse(pointer) if self.paste.is_none() => {
+            SequenceMeaning::Key(key) => self.press(key),
+            SequenceMeaning::Mouse(pointer) if self.paste.is_none() => {
                 self.events.push(Event::Mouse(pointer))
             }
-            Meaning::Answer => self.events.push(Event::Answer),
-            Meaning::LineWidth { is_double } => self.events.push(Event::LineWidth { is_double }),
-            Meaning::PasteStart => _ = self.paste.get_or_insert_default(),
-            Meaning::PasteEnd => {
+            SequenceMeaning::Answer => self.events.push(Event::Answer),
+            SequenceMeaning::LineWidth { is_double } => {
+                self.events.push(Event::LineWidth { is_double })
+            }
+            SequenceMeaning::PasteStart => _ = self.paste.get_or_insert_default(),
+            SequenceMeaning::PasteEnd => {
                 let text =
                     self.paste.take().map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
                 self.events.extend(text.map(Event::Paste));
             }
-            Meaning::Mouse(_) | Meaning::Nothing => {}
+            SequenceMeaning::Mouse(_) | SequenceMeaning::Nothing => {}
         }
     }
 
@@ -256,7 +258,7 @@ const SHIFT: u16 = 1;
 const ALT_OR_META: u16 = 2 | 8;
 
 #[derive(Clone, Copy, Debug)]
-pub enum Meaning {
+pub enum SequenceMeaning {
     Key(Key),
     Mouse(Pointer),
     /// The answer to a status request.
@@ -274,9 +276,9 @@ pub enum Meaning {
 pub enum Parsed {
     Incomplete,
     /// Terminals send this, and a person is unlikely to type it.
-    Known(Meaning),
+    Known(SequenceMeaning),
     /// This is well formed, but could as well be an ordinary key after a stray introducer.
-    Doubtful(Meaning),
+    Doubtful(SequenceMeaning),
     /// The last byte cannot be part of a sequence.
     Broken,
 }
@@ -286,14 +288,14 @@ pub fn parse(bytes: &[u8]) -> Parsed {
     match *bytes {
         [.., last] if last.is_ascii_control() || bytes.len() > MAX_LENGTH => Parsed::Broken,
         // These are the Linux console's function keys, and the oldest form of mouse report.
-        [b'[', b'[', _] => Parsed::Doubtful(Meaning::Nothing),
+        [b'[', b'[', _] => Parsed::Doubtful(SequenceMeaning::Nothing),
         [b'[', b'M', button, x, y] => {
             Parsed::Known(mouse([button, x, y].map(|byte| u16::from(byte - b' '))))
         }
         [b'[', b'[' | b'M', ..] => Parsed::Incomplete,
         // A keypad key is sent as its character, moved up among the letters.
         [b'O', last @ (b'M' | b'X' | b'j'..=b'y')] => {
-            Parsed::Doubtful(Meaning::Key(Key::typed(char::from(last - b'@'))))
+            Parsed::Doubtful(SequenceMeaning::Key(Key::typed(char::from(last - b'@'))))
         }
         // Only a reply begins with one of these four, or has `$` before its end.
         [b'[', b'<' | b'=' | b'>' | b'?'] | [b'[', b'?', .., b'$'] => Parsed::Incomplete,
@@ -312,10 +314,16 @@ fn complete(parameters: &[u8], last: u8) -> Parsed {
         .collect();
     // The modifiers are the second number, less one.
     let modifiers = numbers.get(1).map_or(0, |number| number.saturating_sub(1));
-    let key = |key| if modifiers & ALT_OR_META == 0 { Meaning::Key(key) } else { Meaning::Nothing };
+    let key = |key| {
+        if modifiers & ALT_OR_META == 0 {
+            SequenceMeaning::Key(key)
+        } else {
+            SequenceMeaning::Nothing
+        }
+    };
     Parsed::Known(match (last, &numbers[..]) {
-        (b'n', [0 | 3]) => Meaning::Answer,
-        (b'R', &[2, column]) => Meaning::LineWidth { is_double: column > 2 },
+        (b'n', [0 | 3]) => SequenceMeaning::Answer,
+        (b'R', &[2, column]) => SequenceMeaning::LineWidth { is_double: column > 2 },
         (b'M', &[button, x, y]) if text.starts_with('<') => mouse([button, x, y]),
         (b'A'..=b'D', _) if modifiers & SHIFT != 0 => key(Key::ShiftArrow(direction(last))),
         (b'A'..=b'D', _) => key(Key::Arrow(direction(last))),
@@ -328,11 +336,11 @@ fn complete(parameters: &[u8], last: u8) -> Parsed {
         (b'~', [3, ..]) => key(Key::Delete),
         (b'~', [5, ..]) => key(Key::PageUp),
         (b'~', [6, ..]) => key(Key::PageDown),
-        (b'~', [200]) => Meaning::PasteStart,
-        (b'~', [201]) => Meaning::PasteEnd,
+        (b'~', [200]) => SequenceMeaning::PasteStart,
+        (b'~', [201]) => SequenceMeaning::PasteEnd,
         // Other function keys end in a tilde, and only a terminal sends several numbers.
-        (b'~', _) | (_, [_, _, ..]) => Meaning::Nothing,
-        _ => return Parsed::Doubtful(Meaning::Nothing),
+        (b'~', _) | (_, [_, _, ..]) => SequenceMeaning::Nothing,
+        _ => return Parsed::Doubtful(SequenceMeaning::Nothing),
     })
 }
 
@@ -346,11 +354,11 @@ fn direction(letter: u8) -> Direction {
 }
 
 /// A terminal counts columns and rows from 1.
-fn mouse([button, x, y]: [u16; 3]) -> Meaning {
+fn mouse([button, x, y]: [u16; 3]) -> SequenceMeaning {
     let position = Position::new(x.saturating_sub(1), y.saturating_sub(1));
     match button {
-        LEFT_PRESS => Meaning::Mouse(Pointer::Click(position)),
-        LEFT_DRAG => Meaning::Mouse(Pointer::Drag(position)),
-        _ => Meaning::Nothing,
+        LEFT_PRESS => SequenceMeaning::Mouse(Pointer::Click(position)),
+        LEFT_DRAG => SequenceMeaning::Mouse(Pointer::Drag(position)),
+        _ => SequenceMeaning::Nothing,
     }
 }

@@ -121,7 +121,7 @@ impl Pacing {
     }
 
     /// Stops expecting answers to the requests that have been sent.
-    pub fn forget_owed(&mut self) {
+    pub fn forget_unanswered(&mut self) {
         self.unanswered.clear();
     }
 

@@ -10,8 +10,8 @@ use ratatui::widgets::Widget;
 use crate::replay::{Numbers, SceneRequest};
 use crate::text;
 use crate::text::{Phrase, Term};
-use crate::tui::app::course::{Stress, Words};
-use crate::tui::app::{Arrangement, Direction, Figure, Lesson};
+use crate::tui::app::course::{StyledText, TextStyle};
+use crate::tui::app::{Direction, Figure, Lesson, LessonLayout};
 use crate::tui::layout::{Bands, SidePane};
 use crate::tui::ui::kit::{Look, PaneBorder, coloured};
 use crate::tui::ui::painters::Picture;
@@ -115,7 +115,7 @@ impl LessonPage<'_> {
     }
 
     /// The text that is out, with the newest in bold, and a note on any that does not fit.
-    fn render_text(&self, arrangement: &Arrangement, buffer: &mut Buffer) {
+    fn render_text(&self, arrangement: &LessonLayout, buffer: &mut Buffer) {
         let look = self.look;
         if let Some(pane) = arrangement.text_pane {
             let title = &self.lesson.page(look.settings.language).title;
@@ -133,7 +133,7 @@ impl LessonPage<'_> {
     }
 
     /// Says how many rows of the text are out of sight, and which keys bring them.
-    fn hidden_rows(&self, arrangement: &Arrangement) -> Span<'static> {
+    fn hidden_rows(&self, arrangement: &LessonLayout) -> Span<'static> {
         let look = self.look;
         let key = |direction| Lesson::key_to_scroll(direction, &look.settings);
         let notes = [
@@ -150,18 +150,18 @@ impl LessonPage<'_> {
         Span::styled(said.join(" "), look.styles.key())
     }
 
-    fn styled(&self, words: &[Words], usual: Style) -> Line<'static> {
+    fn styled(&self, words: &[StyledText], usual: Style) -> Line<'static> {
         let styles = self.look.styles;
-        let spans = |Words { text, stress }: &Words| match stress {
-            Stress::Plain => vec![Span::styled(text.clone(), usual)],
-            Stress::Emphasis => vec![Span::styled(text.clone(), usual.patch(styles.emphasis()))],
-            Stress::Strong => vec![Span::styled(text.clone(), styles.key().underlined())],
-            Stress::Code => coloured(text, styles, styles.literal()),
+        let spans = |StyledText { text, style }: &StyledText| match style {
+            TextStyle::Plain => vec![Span::styled(text.clone(), usual)],
+            TextStyle::Emphasis => vec![Span::styled(text.clone(), usual.patch(styles.emphasis()))],
+            TextStyle::Strong => vec![Span::styled(text.clone(), styles.key().underlined())],
+            TextStyle::Code => coloured(text, styles, styles.literal()),
         };
         Line::from_iter(words.iter().flat_map(spans))
     }
 
-    fn render_progress(&self, arrangement: &Arrangement, area: Rect, buffer: &mut Buffer) {
+    fn render_progress(&self, arrangement: &LessonLayout, area: Rect, buffer: &mut Buffer) {
         let Self { look, lesson, .. } = *self;
         let page = lesson.page_index();
         let mut place =

@@ -9,7 +9,7 @@ use crate::board::tiling::Quadrant;
 use crate::replay::Numbers;
 use crate::text::notation::Notation;
 use crate::text::{Phrase, Term};
-use crate::tui::app::{Answer, Quiz, Tally};
+use crate::tui::app::{Answer, Quiz, VoteCounts};
 use crate::tui::layout::board_and_text;
 use crate::tui::ui::kit::{Look, PaneBorder, Prose};
 use crate::tui::ui::painters::Picture;
@@ -25,7 +25,7 @@ pub struct QuizPage<'a> {
     pub look: Look,
     pub quiz: &'a Quiz,
     /// The votes of a class, which are shown with the answer.
-    pub tally: Option<Tally>,
+    pub tally: Option<VoteCounts>,
 }
 
 impl Widget for QuizPage<'_> {

@@ -12,7 +12,7 @@ use crate::tui::ui::kit::Look;
 const COMPACT_PITCH: usize = 2;
 
 pub fn paint(look: Look, scene: &Scene, placement: Placement, buffer: &mut Buffer) {
-    let outliner = Outliner {
+    let painter = OutlinePainter {
         look,
         grid: Grid { scene, shows_enclosing: placement.metrics.pitch > COMPACT_PITCH },
     };
@@ -20,8 +20,8 @@ pub fn paint(look: Look, scene: &Scene, placement: Placement, buffer: &mut Buffe
         let x = usize::from(position.x - placement.area.x);
         let y = usize::from(position.y - placement.area.y);
         let glyph = match placement.metrics.pitch {
-            COMPACT_PITCH => outliner.compact(x, y),
-            pitch => outliner.roomy(x, y, pitch),
+            COMPACT_PITCH => painter.compact(x, y),
+            pitch => painter.roomy(x, y, pitch),
         };
         if let Some(cell) = buffer.cell_mut(position) {
             cell.reset();
@@ -35,12 +35,12 @@ struct StyledChar {
     style: Style,
 }
 
-struct Outliner<'a> {
+struct OutlinePainter<'a> {
     look: Look,
     grid: Grid<'a>,
 }
 
-impl Outliner<'_> {
+impl OutlinePainter<'_> {
     fn on(&self, ink: Ink, character: char) -> StyledChar {
         StyledChar { character, style: self.look.styles.on(ink) }
     }

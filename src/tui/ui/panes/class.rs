@@ -8,7 +8,7 @@ use ratatui::widgets::{Cell, Clear, Row, StatefulWidget, Table, TableState, Widg
 
 use crate::text;
 use crate::text::{Phrase, Term};
-use crate::tui::app::{App, Attendance, Menu, Seat, Teacher};
+use crate::tui::app::{App, Attendance, ClassRole, Menu, Teacher};
 use crate::tui::ui::kit::{Look, PaneBorder, Prose};
 
 /// The header keeps this many columns for k and the defect.
@@ -19,9 +19,9 @@ const MENU_WIDTH: u16 = 66;
 /// The class's status for the right end of a header of `width`, or `None` outside a class.
 pub fn class_badge(look: Look, app: &App, width: u16) -> Option<Line<'static>> {
     let styles = look.styles;
-    let key = Seat::key_to_gather;
-    let parts = match app.seat.as_ref()? {
-        Seat::Teacher(Teacher { invitation, attendance, .. }) => {
+    let key = ClassRole::key_to_gather;
+    let parts = match app.role.as_ref()? {
+        ClassRole::Teacher(Teacher { invitation, attendance, .. }) => {
             let Attendance { joined, wandering, .. } = *attendance;
             let away = (wandering > 0).then(|| Phrase::Wandering { count: wandering, key: key() });
             let voted = app
@@ -34,13 +34,13 @@ pub fn class_badge(look: Look, app: &App, width: u16) -> Option<Line<'static>> {
                 .chain(counts.map(|count| Span::styled(look.say(count), styles.key())))
                 .collect()
         }
-        Seat::Pupil(pupil) if pupil.is_wandering => {
+        ClassRole::Pupil(pupil) if pupil.is_wandering => {
             vec![Span::styled(
                 format!(" {} ", look.say(Phrase::OwnCopy { key: key() })),
                 styles.highlight(),
             )]
         }
-        Seat::Pupil(_) => {
+        ClassRole::Pupil(_) => {
             let vote =
                 app.own_choice().map(|choice| look.say(Phrase::YourVote { choice: choice + 1 }));
             let vote = vote.map(|vote| Span::styled(vote, styles.key()));
@@ -89,8 +89,8 @@ impl Widget for InvitationCard<'_> {
         prose.gap(gap);
         prose.paragraph(
             &look.say(Phrase::InvitationKeys {
-                again: Seat::key_to_invite(),
-                call: Seat::key_to_gather(),
+                again: ClassRole::key_to_invite(),
+                call: ClassRole::key_to_gather(),
             }),
             styles.muted(),
         );

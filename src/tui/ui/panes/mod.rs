@@ -34,7 +34,7 @@ const USEFUL_STACK_HEIGHT: u16 = 6;
 
 /// A pane that can stand in the column.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Member {
+enum ColumnPane {
     /// The code with nothing folded.
     WholeCode,
     Code,
@@ -46,15 +46,15 @@ pub struct SideColumn<'a> {
     look: Look,
     replay: &'a Replay,
     /// The lists of panes that it may hold, from top to bottom. The first that fits is shown.
-    choices: &'static [&'static [Member]],
+    choices: &'static [&'static [ColumnPane]],
 }
 
 impl<'a> SideColumn<'a> {
     /// The explorer's column, which always has the pane that is `wanted`.
     #[rustfmt::skip]
     pub fn new(look: Look, replay: &'a Replay, wanted: Option<SidePane>) -> Self {
-        use Member::{Code, Stack, Tree, WholeCode};
-        let choices: &[&[Member]] = match wanted {
+        use ColumnPane::{Code, Stack, Tree, WholeCode};
+        let choices: &[&[ColumnPane]] = match wanted {
             Some(SidePane::Code) => &[&[WholeCode, Stack, Tree], &[WholeCode, Stack], &[Code, Stack, Tree], &[Code, Stack], &[Code]],
             Some(SidePane::Tree) | None => &[&[WholeCode, Stack, Tree], &[WholeCode, Tree], &[Code, Stack, Tree], &[Tree]],
         };
@@ -63,24 +63,33 @@ impl<'a> SideColumn<'a> {
 
     /// The code and the stack alone, however much room there is.
     pub fn of_code(look: Look, replay: &'a Replay) -> Self {
-        Self { look, replay, choices: &[&[Member::Code, Member::Stack], &[Member::Code]] }
+        Self {
+            look,
+            replay,
+            choices: &[&[ColumnPane::Code, ColumnPane::Stack], &[ColumnPane::Code]],
+        }
     }
 
     /// The areas of `members` in `column`, unless they do not fit. The code takes the greatest of
     /// its heights that leaves the others enough, so that it never has empty rows.
-    fn share(&self, column: Rect, members: &[Member], code_heights: &[u16]) -> Option<Vec<Rect>> {
+    fn share(
+        &self,
+        column: Rect,
+        members: &[ColumnPane],
+        code_heights: &[u16],
+    ) -> Option<Vec<Rect>> {
         let depths = self.replay.run().depths().len() as u16;
         let need = |member, code_height| match member {
-            Member::WholeCode => HeightNeed { least: code_heights[0], full: code_heights[0] },
-            Member::Code => HeightNeed { least: code_height, full: code_height },
-            Member::Stack => {
+            ColumnPane::WholeCode => HeightNeed { least: code_heights[0], full: code_heights[0] },
+            ColumnPane::Code => HeightNeed { least: code_height, full: code_height },
+            ColumnPane::Stack => {
                 let full = StackPane::full_height(depths);
                 let is_last_resort =
                     members.len() == 2 && Some(&code_height) == code_heights.last();
                 let most = if is_last_resort { MIN_STACK_HEIGHT } else { USEFUL_STACK_HEIGHT };
                 HeightNeed { least: full.clamp(MIN_STACK_HEIGHT, most), full }
             }
-            Member::Tree => HeightNeed {
+            ColumnPane::Tree => HeightNeed {
                 least: MIN_TREE_HEIGHT,
                 full: TreePane::full_height(depths, &self.replay.run().cost()),
             },
@@ -101,9 +110,9 @@ impl Widget for SideColumn<'_> {
             let Some(areas) = self.share(column, members, &code_heights) else { continue };
             for (member, &area) in members.iter().zip(areas.iter()) {
                 match member {
-                    Member::WholeCode | Member::Code => (&code).render(area, buffer),
-                    Member::Stack => StackPane { look, replay }.render(area, buffer),
-                    Member::Tree => TreePane { look, replay }.render(area, buffer),
+                    ColumnPane::WholeCode | ColumnPane::Code => (&code).render(area, buffer),
+                    ColumnPane::Stack => StackPane { look, replay }.render(area, buffer),
+                    ColumnPane::Tree => TreePane { look, replay }.render(area, buffer),
                 }
             }
             return;

@@ -182,7 +182,7 @@ impl Tree<'_> {
             Ink::Piece(_) | Ink::Current => styles.sample(ink),
             _ => styles.plain(),
         };
-        let has_gap = !node.is_crowd && width > 0 && (is_flat || width > 1);
+        let has_gap = !node.is_group && width > 0 && (is_flat || width > 1);
         let inner = width - usize::from(has_gap);
         let before = (width - label.len()) / 2;
         let before = before.min(inner - label.len());

@@ -6,9 +6,7 @@ use super::*;
 use crate::scene::{Colour, Ink};
 
 #[test]
-fn all_text_has_a_contrast_of_four_and_a_half_to_one_in_both_themes() {
-    // A dark terminal's own colours are taken to be these, which are not the kindest.
-    let own_colours = [Colour::Indexed(252), Colour::Indexed(234)];
+fn all_text_has_a_contrast_of_four_and_a_half_to_one_whatever_the_terminals_own_colours() {
     for theme in ["dark", "light", "dark --color truecolor", "light --color truecolor"] {
         for keys in [
             "", "3l", "+3", "5sss", "5T", "?", ":x\r", "c", "tNNNNNn", "a1", "a2", "m ", "mrr ",
@@ -19,40 +17,58 @@ fn all_text_has_a_contrast_of_four_and_a_half_to_one_in_both_themes() {
                 let [fg, bg] = std::array::from_fn(|layer| match [cell.fg, cell.bg][layer] {
                     Color::Indexed(index) => Colour::Indexed(index),
                     Color::Rgb(red, green, blue) => Colour::True([red, green, blue]),
-                    _ => own_colours[layer],
+                    _ => panic!("{cell:?} is unpainted after {keys:?} in {theme}"),
                 });
                 let is_text = cell
                     .symbol()
                     .contains(|c: char| c.is_alphanumeric() || c.is_ascii_punctuation());
                 assert!(!is_text || fg.contrast(bg) >= 4.5, "{cell:?} after {keys:?} in {theme}");
-                assert!(
-                    theme.starts_with("dark") || cell.bg != Color::Reset,
-                    "unpainted after {keys:?}"
-                );
             }
         }
     }
 }
 
 #[test]
-fn half_blocks_are_used_only_where_they_gain_much_room() {
-    // They leave stripes on a terminal whose rows are taller than its font.
-    for (width, height, k) in
-        [(80, 24, 3), (80, 24, 4), (120, 30, 4), (200, 55, 2), (200, 55, 3), (200, 55, 5)]
-    {
-        let shown = screen(&sized(after(&format!("-k {k} --step 4"), ""), width, height));
-        assert!(!shown.contains(['▀', '▄']), "{shown}");
+fn the_two_panes_say_what_the_colours_mean_on_a_small_screen() {
+    for language in LANGUAGES {
+        for k in 2..=5 {
+            let shown = screen(&after(&format!("-k {k} {language}"), ""));
+            assert_eq!(shown.lines().nth(1).unwrap().matches('■').count(), k, "{shown}");
+        }
     }
 }
 
 #[test]
-fn the_replay_uses_the_room_that_it_has() {
-    let frame_width = |arguments, width, height| {
-        let shown = screen(&sized(after(arguments, ""), width, height));
-        shown.lines().map(|line| line.matches(['▁', '▔']).count()).max().unwrap()
-    };
-    assert_eq!(frame_width("-k 4 --panes replay", 100, 30), 48);
-    assert_eq!(frame_width("--size 16x31", 120, 30), 62);
+fn the_code_says_where_its_branches_are_folded() {
+    for listing in ["c", "java", "python"] {
+        let shown = screen(&after(&format!("--step 3 --code {listing}"), "sssss"));
+        let row = |text| shown.lines().position(|line| line.contains(text)).expect(&shown);
+        let rows = [row("… 1 branch folded"), row("►  if"), row("… 2 branches folded")];
+        assert!(rows.is_sorted(), "{shown}");
+    }
+    assert!(!screen(&sized(after("", "s"), 200, 55)).contains("folded"));
+}
+
+#[test]
+fn the_narration_explains_holes_first_and_says_where_the_recursion_goes_on() {
+    for (step, words) in [
+        (1, "Call those cells holes (o)."),
+        (3, "Tromino 3 finishes it. The recursion moves on to the top-right 2×2."),
+        (11, "Tromino 11 finishes it, and its 4×4 too. Next is the bottom-left one."),
+        (21, "the whole board is done."),
+    ] {
+        assert_whole(&screen(&after(&format!("--step {step}"), "")), words);
+    }
+}
+
+#[test]
+fn a_key_that_caps_lock_or_an_input_method_has_changed_gets_a_hint() {
+    for keys in ["Q", "你", "й", "？", "tQ", "mQ", "?Q"] {
+        assert_whole(&screen(&after("", keys)), "Caps Lock or an input method");
+    }
+    for keys in ["Qn", ":Q", "~"] {
+        assert!(!screen(&after("", keys)).contains("Caps Lock"), "{keys}");
+    }
 }
 
 #[test]
@@ -87,7 +103,7 @@ fn the_footer_offers_the_keys_of_what_is_on_screen() {
 
 #[test]
 fn a_partial_view_says_which_part_it_is() {
-    assert!(screen(&after("-k 7 --step 900", "")).contains("Replay 16×16 at (48, 0)"));
+    assert!(screen(&after("-k 7 --step 900", "")).contains("Replay 8×8 at (48, 8)"));
     let huge = screen(&after("-k 63", "3s"));
     assert!(
         huge.contains("Replay 8×8 …") && huge.contains("…") && huge.contains(" corner"),

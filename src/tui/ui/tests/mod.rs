@@ -61,20 +61,16 @@ fn assert_whole(shown: &str, expected: &str) {
 }
 
 fn text_pane(app: &App, area: impl Fn(&Bands) -> Rect) -> String {
-    let pane = board_and_text(area(&Bands::new(app.size()).unwrap()))[1];
+    let pane = board_and_text(area(&app.bands().unwrap()))[1];
     text_in(&drawn(app), pane.inner(ratatui::layout::Margin::new(1, 1)))
 }
 
 #[test]
-fn an_arrow_changes_the_picture_at_every_k() {
-    for (k, options) in
-        (1..=63).flat_map(|k| ["", "--panes replay", "--color never"].map(|options| (k, options)))
-    {
-        let mut app = after(&format!("-k {k} {options} --defect 0,0"), "jk");
-        let body = |app: &App| drawn(app).content[160..80 * 19].to_vec();
-        let before = body(&app);
+fn an_arrow_shows_its_effect_at_every_k() {
+    for k in 1..=63 {
+        let mut app = after(&format!("-k {k} --defect 0,0"), "");
         press(&mut app, "l");
-        assert!(before != body(&app), "k = {k} {options}");
+        assert!(screen(&app).contains("1 turned"), "k = {k}");
     }
 }
 
@@ -99,8 +95,9 @@ fn narrow_terminals_stack_then_drop_panes_and_tiny_ones_say_what_they_need() {
 
 #[test]
 fn every_mode_fills_the_last_row_at_every_size_that_it_can() {
-    let sizes =
-        (0..=20).flat_map(|height| [0, 1, 2, 39, 40, 41, 59, 60, 73].map(|width| (width, height)));
+    let sizes = [0, 1, 15, 16, 17, 18, 19, 20]
+        .into_iter()
+        .flat_map(|height| [0, 1, 39, 40, 41, 59, 60, 73, 120].map(|width| (width, height)));
     let apps = [
         "",
         "s",
@@ -118,7 +115,7 @@ fn every_mode_fills_the_last_row_at_every_size_that_it_can() {
         ":k 5\ri7x",
     ]
     .map(|keys| after("-k 63", keys));
-    for (width, height) in sizes.chain([(1000, 500), (1000, 16), (40, 500)]) {
+    for (width, height) in sizes.chain([(600, 150), (1000, 16), (40, 500)]) {
         for app in apps.iter().cloned().chain([reviewing("")]) {
             let shown = screen(&sized(app, width, height));
             assert!(

@@ -1,8 +1,10 @@
-//! The frame's travel and the view's glide.
+//! The frame's travel from one step to the next.
 
 use std::time::Duration;
 
 use super::*;
+use crate::scene::Ink;
+use crate::tui::ui::kit::color;
 
 fn moving(arguments: &str) -> App {
     let mut app = after(arguments, "");
@@ -48,11 +50,14 @@ fn it_ends_within_a_quarter_of_a_second_on_the_picture_that_no_motion_gives() {
 
 #[test]
 fn the_frame_returns_through_the_parent() {
-    // Steps 3 and 4 are on two 2×2s side by side, of eight columns each.
+    // Steps 3 and 4 are on two 2×2s side by side, and a frame around one is nine columns wide.
     let (frames, _) = frames_after(&mut moving("--step 3"), "n");
-    let width = |buffer: &Buffer| text_in(buffer, Rect::new(40, 2, 40, 1)).matches('▁').count();
+    let frame = color(after("", "").settings.palette().unwrap().colour(Ink::Frame));
+    let top_row = Rect::new(40, 2, 40, 1);
+    let width =
+        |buffer: &Buffer| top_row.positions().filter(|&place| buffer[place].bg == frame).count();
     let widths: Vec<_> = frames.iter().map(width).collect();
-    assert_eq!((widths.iter().max(), widths.last()), (Some(&16), Some(&8)), "{widths:?}");
+    assert_eq!((widths.iter().max(), widths.last()), (Some(&17), Some(&9)), "{widths:?}");
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn other_modes() {
 
 /// The Replay pane, and then each of its characters as a letter for its ground, in order of appearance.
 #[test]
-fn flat_colours() {
+fn tiles() {
     let buffer = drawn(&after("--step 12", ""));
     let pane = Rect::new(40, 1, 40, 19);
     let mut colours = Vec::new();
@@ -48,5 +48,5 @@ fn flat_colours() {
         }
         picture += "|\n";
     }
-    assert_snapshot!("flat_colours", format!("{picture}{colours:?}"));
+    assert_snapshot!("tiles", format!("{picture}{colours:?}"));
 }

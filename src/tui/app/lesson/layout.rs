@@ -4,7 +4,7 @@
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
 
-use super::course::{Block, BlockKind, Stress, Words};
+use super::course::{Block, BlockKind, StyledText, TextStyle};
 use super::{Figure, Lesson};
 use crate::scene::GridSize;
 use crate::text;
@@ -20,7 +20,7 @@ const NARROW_TEXT_PANE: u16 = 36;
 const INDENT: usize = 2;
 
 /// The areas of the screen for one click, and the text wrapped to fit them.
-pub struct Arrangement {
+pub struct LessonLayout {
     pub picture: Rect,
     /// The code or the tree, if the scene has either open.
     pub side: Option<Rect>,
@@ -35,10 +35,10 @@ pub struct Arrangement {
     pub first_new_row: usize,
     pub caption_area: Rect,
     /// The rows of the caption, if the click has one.
-    pub caption: Option<Vec<Vec<Words>>>,
+    pub caption: Option<Vec<Vec<StyledText>>>,
 }
 
-impl Arrangement {
+impl LessonLayout {
     /// How many rows of text are hidden below the text area.
     pub fn rows_below(&self) -> usize {
         self.rows.len().saturating_sub(self.first_row + usize::from(self.text_area.height))
@@ -47,7 +47,7 @@ impl Arrangement {
 
 impl Lesson {
     /// Lays out the current click within `bands`.
-    pub fn arrange(&self, bands: Bands, settings: &Settings) -> Arrangement {
+    pub fn arrange(&self, bands: Bands, settings: &Settings) -> LessonLayout {
         let substitutions = self.substitutions(settings);
         let page = self.page(settings.language);
         let click = &page.clicks[self.click_index];
@@ -103,7 +103,7 @@ impl Lesson {
         let first_row =
             last_start.min(first_new_row).saturating_add_signed(self.scroll).min(last_start);
         let caption = caption_in(caption_area.width);
-        Arrangement {
+        LessonLayout {
             picture,
             side,
             text_pane,
@@ -186,7 +186,7 @@ impl Substitution {
 /// One screen row of a page's text.
 #[derive(Clone, Debug, Default)]
 pub struct TextRow {
-    pub words: Vec<Words>,
+    pub words: Vec<StyledText>,
     /// Which of the blocks it is part of.
     pub block: usize,
 }
@@ -215,7 +215,7 @@ fn rows(blocks: &[Block], width: usize, substitutions: &[Substitution]) -> Vec<T
             wrap(&block.words, width - indent, substitutions).into_iter().enumerate()
         {
             let text = if row == 0 { lead.clone() } else { " ".repeat(indent) };
-            words.insert(0, Words { text, stress: Stress::Plain });
+            words.insert(0, StyledText { text, style: TextStyle::Plain });
             rows.push(TextRow { words, block: index });
         }
     }
@@ -223,9 +223,13 @@ fn rows(blocks: &[Block], width: usize, substitutions: &[Substitution]) -> Vec<T
 }
 
 /// `words` in lines of at most `width` columns, each part still in its own style.
-pub fn wrap(words: &[Words], width: usize, substitutions: &[Substitution]) -> Vec<Vec<Words>> {
-    let filled = |words: &Words| {
-        if words.stress == Stress::Code {
+pub fn wrap(
+    words: &[StyledText],
+    width: usize,
+    substitutions: &[Substitution],
+) -> Vec<Vec<StyledText>> {
+    let filled = |words: &StyledText| {
+        if words.style == TextStyle::Code {
             words.text.clone()
         } else {
             substitutions
@@ -233,25 +237,25 @@ pub fn wrap(words: &[Words], width: usize, substitutions: &[Substitution]) -> Ve
                 .fold(words.text.clone(), |text, substitution| substitution.fill(text))
         }
     };
-    let characters: Vec<(char, Stress)> = words
+    let characters: Vec<(char, TextStyle)> = words
         .iter()
         .flat_map(|words| {
-            filled(words).chars().map(|character| (character, words.stress)).collect::<Vec<_>>()
+            filled(words).chars().map(|character| (character, words.style)).collect::<Vec<_>>()
         })
         .collect();
     let plain: String = characters.iter().map(|&(character, _)| character).collect();
     // Wrapping only drops white space, so each character that is left is found again in order.
     let mut rest = characters.into_iter().peekable();
     let restyle = |line: String| {
-        let mut styled: Vec<Words> = Vec::new();
+        let mut styled: Vec<StyledText> = Vec::new();
         for character in line.chars() {
             while rest.next_if(|&(next, _)| next != character && next.is_whitespace()).is_some() {}
-            let stress = rest
+            let style = rest
                 .next_if(|&(next, _)| next == character)
-                .map_or(Stress::Plain, |(_, stress)| stress);
+                .map_or(TextStyle::Plain, |(_, style)| style);
             match styled.last_mut() {
-                Some(last) if last.stress == stress => last.text.push(character),
-                _ => styled.push(Words { text: character.into(), stress }),
+                Some(last) if last.style == style => last.text.push(character),
+                _ => styled.push(StyledText { text: character.into(), style }),
             }
         }
         styled
