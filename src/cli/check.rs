@@ -68,7 +68,7 @@ pub struct Check {
     report: ReportOptions,
 }
 
-/// A verdict, and the base in which to speak of its board.
+/// A verdict, and the base from which its report counts rows and columns.
 struct Checked {
     verdict: Verdict,
     base: Base,

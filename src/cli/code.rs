@@ -5,7 +5,7 @@ use clap::Args;
 
 use super::names::Named;
 use super::streams::write_out;
-use crate::replay::program::{self, Edition, Slip, Syntax};
+use crate::replay::program::{self, Slip, Syntax, Variant};
 
 const EXAMPLES: &str = "\
 The program reads k row col, counted from 0, and prints the board.
@@ -33,11 +33,11 @@ pub struct Code {
 
 impl Code {
     pub fn run(&self) -> Result<()> {
-        let edition = match self.slip {
-            Some(slip) => Edition::WithSlip(slip),
-            None if self.starter => Edition::Starter,
-            None => Edition::Complete,
+        let variant = match self.slip {
+            Some(slip) => Variant::WithSlip(slip),
+            None if self.starter => Variant::Starter,
+            None => Variant::Complete,
         };
-        write_out(&program::source(self.syntax, edition))
+        write_out(&program::source(self.syntax, variant))
     }
 }

@@ -1,4 +1,4 @@
-//! How a program takes its size and its defect.
+//! How a program takes the size and the defect of its board as input.
 
 use std::ffi::{OsStr, OsString};
 
@@ -11,16 +11,19 @@ use crate::text::notation::Base;
 /// The largest boards that can be asked for. Each size has four times the runs of the one before.
 pub const MAX_K: u32 = 6;
 
+/// One way of giving a program a board, such as `k row col` from 0 on standard input.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Convention {
     pub channel: Channel,
     pub base: Base,
-    /// If not, the program is told only the size, and may pick any defect.
+    /// If false, the program is told only the size, and may pick any defect.
     pub gives_defect: bool,
 }
 
+/// Where the input goes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Channel {
+    /// The filled template is the program's standard input.
     Stdin(InputTemplate),
     /// The template's words are added to the command.
     Arguments(InputTemplate),
@@ -29,7 +32,7 @@ pub enum Channel {
 }
 
 impl Convention {
-    /// The convention that someone has laid down, by `template` or in the words of `command`.
+    /// The convention that the user has set, with `template` or with placeholders in `command`.
     pub fn fixed(
         template: Option<InputTemplate>,
         command: &[OsString],
@@ -53,11 +56,12 @@ impl Convention {
         boards
     }
 
+    /// What the program's board must be like, when it is asked for `tiling`.
     pub fn expected(&self, tiling: &Tiling) -> Expected {
         Expected { size: Some(tiling.size()), defect: self.gives_defect.then(|| tiling.defect()) }
     }
 
-    /// How `command` is asked for `tiling`.
+    /// `command` with the input or the arguments that ask for `tiling`.
     pub fn ask(&self, command: &Job, tiling: &Tiling) -> Job {
         let fill = |template: &InputTemplate| template.fill(tiling, self.base);
         let filled = |word: &OsString| {

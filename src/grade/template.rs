@@ -8,7 +8,7 @@ use crate::text::notation::{Base, narrow, quoted};
 
 /// A number that a template leaves room for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Placeholder {
+pub enum InputField {
     /// The exponent of the side.
     K,
     /// The side in cells.
@@ -23,7 +23,7 @@ pub enum Placeholder {
     Y,
 }
 
-impl Placeholder {
+impl InputField {
     const ALL: [Self; 6] = [Self::K, Self::Side, Self::Row, Self::Col, Self::X, Self::Y];
 
     /// What stands between its braces.
@@ -50,7 +50,7 @@ impl Placeholder {
     }
 }
 
-/// Why some text is no template.
+/// Why some text is not a valid template.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TemplateError {
     #[error("{{{0}}} is no placeholder; use {{k}}, {{side}}, {{row}}, {{col}}, {{x}} or {{y}}")]
@@ -62,7 +62,7 @@ pub enum TemplateError {
 /// Why some input does not follow a template.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Mismatch {
-    /// More input could still mend this one.
+    /// The input is incomplete, so more of it could still match.
     #[error("it ends before {expected}")]
     EndsEarly { expected: String },
     #[error("it has '{found}' in place of {expected}")]
@@ -73,17 +73,17 @@ pub enum Mismatch {
 
 /// The number that some input has in the place of a placeholder.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct FilledPlaceholder {
+pub struct FilledField {
     /// What the number stands for.
-    pub placeholder: Placeholder,
+    pub placeholder: InputField,
     /// Its digits and any sign, which may be out of every range.
     pub number: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Segment {
+enum TemplatePart {
     Literal(char),
-    Placeholder(Placeholder),
+    Placeholder(InputField),
 }
 
 /// Text with placeholders for a board's size and defect. In it, `\n` stands for a line break, and
@@ -92,46 +92,46 @@ enum Segment {
 pub struct InputTemplate {
     /// The template as it was written.
     source: String,
-    parts: Vec<Segment>,
+    parts: Vec<TemplatePart>,
 }
 
 impl InputTemplate {
     /// The input that asks for `tiling`. No line break is added at its end.
     pub fn fill(&self, tiling: &Tiling, base: Base) -> String {
-        let spell = |part: &Segment| match part {
-            Segment::Literal(character) => character.to_string(),
-            Segment::Placeholder(placeholder) => placeholder.value(tiling, base).to_string(),
+        let spell = |part: &TemplatePart| match part {
+            TemplatePart::Literal(character) => character.to_string(),
+            TemplatePart::Placeholder(placeholder) => placeholder.value(tiling, base).to_string(),
         };
         self.parts.iter().map(spell).collect()
     }
 
     /// Whether it has any placeholder, so that its text depends on the board.
     pub fn has_placeholder(&self) -> bool {
-        self.parts.iter().any(|part| matches!(part, Segment::Placeholder(_)))
+        self.parts.iter().any(|part| matches!(part, TemplatePart::Placeholder(_)))
     }
 
     /// The numbers that `input` has for the placeholders, in order. Spacing is free.
-    pub fn read(&self, input: &str) -> Result<Vec<FilledPlaceholder>, Mismatch> {
+    pub fn read(&self, input: &str) -> Result<Vec<FilledField>, Mismatch> {
         let input: String = input.chars().map(narrow).collect();
         let mut rest = input.trim_matches(is_spacing);
-        let mut answers = Vec::new();
+        let mut fields = Vec::new();
         for &part in &self.parts {
             match part {
-                Segment::Literal(character) if is_spacing(narrow(character)) => {}
-                Segment::Literal(character) => {
+                TemplatePart::Literal(character) if is_spacing(narrow(character)) => {}
+                TemplatePart::Literal(character) => {
                     let after = rest.strip_prefix(narrow(character));
                     rest = after.ok_or_else(|| mismatch(rest, format!("'{character}'")))?;
                 }
-                Segment::Placeholder(placeholder) => {
+                TemplatePart::Placeholder(placeholder) => {
                     let number = leading_number(rest)
                         .ok_or_else(|| mismatch(rest, format!("{{{}}}", placeholder.name())))?;
-                    answers.push(FilledPlaceholder { placeholder, number: number.to_owned() });
+                    fields.push(FilledField { placeholder, number: number.to_owned() });
                     rest = &rest[number.len()..];
                 }
             }
             rest = rest.trim_start_matches(is_spacing);
         }
-        if rest.is_empty() { Ok(answers) } else { Err(Mismatch::LeftOver(quoted(rest))) }
+        if rest.is_empty() { Ok(fields) } else { Err(Mismatch::LeftOver(quoted(rest))) }
     }
 }
 
@@ -143,11 +143,13 @@ impl FromStr for InputTemplate {
         let mut rest = source.chars().peekable();
         while let Some(character) = rest.next() {
             parts.push(match character {
-                '\\' if rest.next_if_eq(&'n').is_some() => Segment::Literal('\n'),
-                '{' | '}' if rest.next_if_eq(&character).is_some() => Segment::Literal(character),
-                '{' => Segment::Placeholder(read_placeholder(&mut rest)?),
+                '\\' if rest.next_if_eq(&'n').is_some() => TemplatePart::Literal('\n'),
+                '{' | '}' if rest.next_if_eq(&character).is_some() => {
+                    TemplatePart::Literal(character)
+                }
+                '{' => TemplatePart::Placeholder(read_placeholder(&mut rest)?),
                 '}' => return Err(TemplateError::LoneBrace),
-                _ => Segment::Literal(character),
+                _ => TemplatePart::Literal(character),
             });
         }
         Ok(Self { source: source.to_owned(), parts })
@@ -161,11 +163,11 @@ impl fmt::Display for InputTemplate {
 }
 
 /// Reads the rest of a placeholder whose opening brace has just been read.
-fn read_placeholder(rest: &mut impl Iterator<Item = char>) -> Result<Placeholder, TemplateError> {
+fn read_placeholder(rest: &mut impl Iterator<Item = char>) -> Result<InputField, TemplateError> {
     let mut name = String::new();
     for character in rest {
         if character == '}' {
-            let known = Placeholder::ALL.into_iter().find(|known| known.name() == name);
+            let known = InputField::ALL.into_iter().find(|known| known.name() == name);
             return known.ok_or_else(|| TemplateError::Unknown(quoted(&name)));
         }
         name.push(character);
@@ -173,7 +175,7 @@ fn read_placeholder(rest: &mut impl Iterator<Item = char>) -> Result<Placeholder
     Err(TemplateError::LoneBrace)
 }
 
-/// Whether `character` only parts values, here as wherever people type numbers.
+/// Whether `character` only separates values, as in `(3, 5)`.
 fn is_spacing(character: char) -> bool {
     character.is_whitespace() || ",;()[]\u{FEFF}".contains(character)
 }

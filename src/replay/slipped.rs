@@ -1,11 +1,11 @@
-//! Records the textbook's program with one mistake in it, and has the words for that.
+//! Records the textbook's program with one mistake in it, and narrates that run.
 
 use super::line_narration::LineNarrator;
 use super::program::{
     Arguments, BaseCase, CellWrite, LineRole, Listing, ListingLine, MAX_DEPTH, Observer, Program,
     Slip, Style, interpret,
 };
-use super::recorded::{Commentary, LineAtHand, RecordedRun, Recording};
+use super::recorded::{Commentary, CurrentLine, RecordedRun, Recording};
 use super::{LinePlace, Source};
 use crate::board::tiling::{Statement, Tiling};
 use crate::text::Phrase;
@@ -41,6 +41,7 @@ impl Recording {
     }
 }
 
+/// Writes what the interpreter does into a recording.
 struct LineRecorder<'a> {
     program: &'a Program,
     recording: Recording,
@@ -100,7 +101,7 @@ impl Commentary for SlipCommentary {
         }
     }
 
-    fn narrate(&self, line: &LineAtHand) -> Vec<Phrase> {
+    fn narrate(&self, line: &CurrentLine) -> Vec<Phrase> {
         let Some(narrator) =
             LineNarrator::new(&self.program, line.moment, line.notation, line.listing)
         else {
@@ -164,10 +165,10 @@ fn effective_hole(call: &Arguments) -> [i128; 2] {
     [nearest(call.dr, call.tr), nearest(call.dc, call.tc)]
 }
 
-/// What else is amiss at a line, where the words for a correct run would be untrue.
-fn trouble_at(at_hand: &LineAtHand) -> Option<Phrase> {
-    let line = &at_hand.recording.lines[at_hand.index];
-    let call = at_hand.recording.calls[line.call].data;
+/// Says what else is wrong at a line, where the narration for a correct run would be untrue.
+fn trouble_at(current: &CurrentLine) -> Option<Phrase> {
+    let line = &current.recording.lines[current.index];
+    let call = current.recording.calls[line.call].data;
     match (line.place.statement()?, line.write) {
         (Statement::Mark(_), None) => Some(Phrase::WritesOffBoard),
         (Statement::Mark(_), Some(write)) => (write.value != call.t)

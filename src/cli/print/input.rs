@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::board::chessboard::Chessboard;
 use crate::board::tiling::{BoardSize, Cell};
 use crate::cli::options::BoardOptions;
-use crate::grade::template::{InputTemplate, Mismatch, Placeholder};
+use crate::grade::template::{InputField, InputTemplate, Mismatch};
 use crate::text;
 use crate::text::notation::{self, Base, quoted};
 
@@ -62,8 +62,8 @@ pub fn chessboard_by_template(
     let mut size = None;
     for answer in &answers {
         match answer.placeholder {
-            Placeholder::K => agree(&mut size, size_of_k(&answer.number)?, "sizes")?,
-            Placeholder::Side => {
+            InputField::K => agree(&mut size, size_of_k(&answer.number)?, "sizes")?,
+            InputField::Side => {
                 let square =
                     notation::read_side(&answer.number).context("standard input: {side}")?;
                 agree(&mut size, square, "sizes")?
@@ -84,10 +84,10 @@ pub fn chessboard_by_template(
     for answer in &answers {
         let place = |side| read_place(&answer.number, answer.placeholder, side, board.base);
         match answer.placeholder {
-            Placeholder::Row => agree(&mut row, place(size.rows)?, "rows")?,
-            Placeholder::Y => agree(&mut row, size.rows - 1 - place(size.rows)?, "rows")?,
-            Placeholder::Col | Placeholder::X => agree(&mut col, place(size.cols)?, "columns")?,
-            Placeholder::K | Placeholder::Side => {}
+            InputField::Row => agree(&mut row, place(size.rows)?, "rows")?,
+            InputField::Y => agree(&mut row, size.rows - 1 - place(size.rows)?, "rows")?,
+            InputField::Col | InputField::X => agree(&mut col, place(size.cols)?, "columns")?,
+            InputField::K | InputField::Side => {}
         }
     }
     let defect = match (row, col, &board.defect) {
@@ -118,7 +118,7 @@ fn size_of_k(number: &str) -> Result<BoardSize> {
 }
 
 /// Reads a row or a column, of which the board has `side`.
-fn read_place(number: &str, placeholder: Placeholder, side: u64, base: Base) -> Result<u64> {
+fn read_place(number: &str, placeholder: InputField, side: u64, base: Base) -> Result<u64> {
     let place = number.parse().ok().and_then(|number| base.place(number, side));
     place.with_context(|| {
         let name = placeholder.name();

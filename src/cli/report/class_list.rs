@@ -1,4 +1,5 @@
-//! The file that `judge --report` writes. The names of its fields are released.
+//! The file that `judge --report` writes, with a row for each program. Scripts rely on the names of
+//! its fields, so they must not change.
 
 use std::path::Path;
 
@@ -20,6 +21,7 @@ const COLUMNS: [&str; 12] = [
     "function", "lines",
 ];
 
+/// A report file that may be written, as CSV or JSON.
 pub struct ClassList {
     /// The path, made safe to show.
     name: String,
@@ -28,7 +30,7 @@ pub struct ClassList {
 }
 
 impl ClassList {
-    /// Finds what is wrong with `path` before any time is spent on judging.
+    /// Checks that `path` can be written, before any time is spent on judging.
     pub fn prepare(path: &Path, rules: &OutputRules) -> Result<Self> {
         let name = printable(&path.display().to_string());
         let ending = path.extension().map(|ending| ending.to_string_lossy().to_lowercase());
@@ -45,16 +47,17 @@ impl ClassList {
         Ok(Self { name, destination, is_csv })
     }
 
+    /// Writes the file. `markings` has one entry for each of `submissions`.
     pub fn write(
         &self,
-        narrator: &ReportWriter,
+        writer: &ReportWriter,
         submissions: &[Submission],
         markings: &[Marking],
     ) -> Result<()> {
         let entries: Vec<_> = submissions
             .iter()
             .zip(markings)
-            .map(|(submission, marking)| ProgramReport::new(narrator, submission, marking))
+            .map(|(submission, marking)| ProgramReport::new(writer, submission, marking))
             .collect();
         let text = if self.is_csv {
             as_csv(&entries)?
@@ -91,7 +94,7 @@ struct JsonLine {
 }
 
 impl ProgramReport {
-    fn new(narrator: &ReportWriter, submission: &Submission, marking: &Marking) -> Self {
+    fn new(writer: &ReportWriter, submission: &Submission, marking: &Marking) -> Self {
         let judgement = &marking.judgement;
         let function = marking.function.as_ref();
         let lines = function.iter().flat_map(|function| &function.lines);
@@ -102,14 +105,14 @@ impl ProgramReport {
             lines: lines
                 .map(|line| JsonLine { file: line.file.clone(), line: line.number })
                 .collect(),
-            defect: judgement.failing_defect().map(|defect| JsonCell::new(defect, narrator.base)),
-            input: judgement.convention().map(|convention| narrator.short_convention(convention)),
+            defect: judgement.failing_defect().map(|defect| JsonCell::new(defect, writer.base)),
+            input: judgement.convention().map(|convention| writer.short_convention(convention)),
             k: judgement.failing_k(),
-            notes: narrator.notes(marking),
+            notes: writer.notes(marking),
             passed: marking.score.passed,
             tried: marking.score.tried,
             program: submission.name.clone(),
-            summary: narrator.summary(marking),
+            summary: writer.summary(marking),
             verdict: judgement.name(),
         }
     }

@@ -14,6 +14,7 @@ use crate::text::notation::printable;
 /// File systems allow 255 bytes, and this leaves room for a number and an ending.
 const MAX_NAME_BYTES: usize = 210;
 
+/// The feedback files that may be written.
 pub struct Feedback {
     /// The folder, made safe to show.
     name: String,
@@ -22,7 +23,8 @@ pub struct Feedback {
 }
 
 impl Feedback {
-    /// Makes `folder`, and finds what is wrong with it before any time is spent on judging.
+    /// Makes `folder` and checks that its files can be written, before any time is spent on
+    /// judging.
     pub fn prepare(folder: &Path, submissions: &[Submission], rules: &OutputRules) -> Result<Self> {
         let name = printable(&folder.display().to_string());
         fs::create_dir_all(folder).with_context(|| format!("--feedback {name}"))?;
@@ -46,7 +48,8 @@ impl Feedback {
     }
 }
 
-/// A name for each submission, made of as much of its path as the others do not share.
+/// A distinct, safe file name for each submission, made from its path without the folders that all
+/// of them share.
 fn file_names(submissions: &[Submission]) -> Vec<String> {
     let paths: Vec<Vec<_>> =
         submissions.iter().map(|own| Path::new(&own.name).iter().collect()).collect();
@@ -66,7 +69,7 @@ fn file_names(submissions: &[Submission]) -> Vec<String> {
             whole.trim_start_matches(['.', '/', '_', '-']).chars().map(safe).collect();
         let end = (0..=MAX_NAME_BYTES).rfind(|&end| stem.is_char_boundary(end)).unwrap_or(0);
         let stem = stem[..end].to_owned();
-        // Some systems do not tell capitals from small letters.
+        // Names must differ by more than case, which some file systems ignore.
         let mut candidates =
             [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem} ({number})")));
         names.extend(

@@ -1,4 +1,4 @@
-//! What became of programs, in words.
+//! The judgements of programs, in words.
 
 use std::time::Duration;
 
@@ -7,7 +7,9 @@ use crate::grade::build::{both_ends, error_named_in, first_error, from_first_err
 use crate::grade::check::{Cause, Verdict};
 use crate::grade::convention::{Channel, Convention};
 use crate::grade::homework::Submission;
-use crate::grade::judge::{Failure, FunctionReport, Judgement, Mark, Marking, Problem, Score};
+use crate::grade::judge::{
+    BoardResult, Failure, FunctionReport, Judgement, Marking, Problem, Score,
+};
 use crate::grade::launch::MAX_MEMORY_GIBIBYTES;
 use crate::text::notation::{Base, Notation, printable};
 use crate::text::{self, Language, Phrase};
@@ -18,14 +20,16 @@ const MAX_NAME_WIDTH: usize = 40;
 const MAX_SEPARATE_MISTAKES: usize = 2;
 const VERDICT_WIDTH: usize = "ignores-input".len();
 
+/// Puts judgements into words.
 pub struct ReportWriter {
     pub language: Language,
     pub base: Base,
+    /// The time limit, which the report on a timeout names.
     pub timeout: Duration,
 }
 
 impl ReportWriter {
-    /// The whole story of one program.
+    /// The full report on one program.
     pub fn in_full(&self, submission: &Submission, marking: &Marking) -> String {
         let judgement = &marking.judgement;
         let mut lines = vec![format!("{}: {}", printable(&submission.name), judgement.name())];
@@ -49,7 +53,9 @@ impl ReportWriter {
                 lines.push(self.say(Phrase::BoardsPassed { passed, tried }));
             }
         }
-        if let Some(function) = marking.function.as_ref().filter(|_| !is_said_already(judgement)) {
+        if let Some(function) =
+            marking.function.as_ref().filter(|_| !has_passed_every_board(judgement))
+        {
             lines.extend(self.function(function));
         }
         lines.extend(self.notes(marking).into_iter().map(|text| self.say(Phrase::Note { text })));
@@ -83,9 +89,10 @@ impl ReportWriter {
             + "\n"
     }
 
-    /// The gist of a judgement, for a line or a cell of a table.
+    /// A sentence or two on a judgement, for a line or a cell of a table.
     pub fn summary(&self, marking: &Marking) -> String {
-        let function = marking.function.as_ref().filter(|_| !is_said_already(&marking.judgement));
+        let function =
+            marking.function.as_ref().filter(|_| !has_passed_every_board(&marking.judgement));
         let of_function = function.map(|function| {
             let name = function.name.clone();
             let numbers: Vec<_> =
@@ -182,6 +189,7 @@ impl ReportWriter {
         Some(self.say(Phrase::PrintsWrongSize { rows: size.rows, cols: size.cols, side }))
     }
 
+    /// `convention` in a few characters, such as `{k} {row} {col} from 0`.
     pub fn short_convention(&self, convention: &Convention) -> String {
         let input = match &convention.channel {
             Channel::Stdin(template) => printable(&template.to_string()),
@@ -287,18 +295,19 @@ impl ReportWriter {
     }
 }
 
-/// Whether every board has passed, so that there is nothing to add of the function.
-fn is_said_already(judgement: &Judgement) -> bool {
+/// Whether the program passed with every defect, so that a report on its function would add
+/// nothing.
+fn has_passed_every_board(judgement: &Judgement) -> bool {
     matches!(judgement, Judgement::Correct(convention) if convention.gives_defect)
 }
 
-fn map_row(marks: &[Mark]) -> String {
-    let symbol = |mark: &Mark| match mark {
-        Mark::Passed => ".",
-        Mark::Failed => "X",
-        Mark::Untried => "?",
+fn map_row(results: &[BoardResult]) -> String {
+    let symbol = |result: &BoardResult| match result {
+        BoardResult::Passed => ".",
+        BoardResult::Failed => "X",
+        BoardResult::Untried => "?",
     };
-    marks.iter().map(symbol).collect::<Vec<_>>().join(" ")
+    results.iter().map(symbol).collect::<Vec<_>>().join(" ")
 }
 
 fn indented(line: String) -> String {

@@ -1,4 +1,5 @@
-//! A verdict in words.
+//! The reports of `check` and `judge`. This file has the verdict on one board, in words and as
+//! JSON. Scripts rely on the names of the JSON fields, so they must not change.
 
 pub mod class_list;
 pub mod feedback;
@@ -22,14 +23,16 @@ const MAX_LISTED_FAULTS: usize = 8;
 
 /// Which files `judge` may write.
 pub struct OutputRules {
+    /// The files that are being judged.
     pub inputs: Inputs,
     /// Whether `--force` was given.
     pub may_replace: bool,
 }
 
 impl OutputRules {
-    /// The destination at `path`, if the rules allow it. `is_ours` tells from the beginning of a
-    /// file that `judge` wrote it, which makes it no pupil's even if it lies among theirs.
+    /// The destination at `path`, if the rules allow writing there. `is_ours` recognises an earlier
+    /// report by its first bytes, so that it can be replaced even if it lies among the pupils'
+    /// files.
     fn destination(&self, path: &Path, is_ours: impl Fn(&str) -> bool) -> Result<Destination> {
         let is_input = self.inputs.has_file(path)
             || (self.inputs.has_in_folder(path) && !is_ours(&beginning_of(path)));
@@ -57,7 +60,7 @@ pub fn write(verdict: &Verdict, base: Base, language: Language) -> String {
     lines.join("\n") + "\n"
 }
 
-/// The first line, which says whether the board is correct. In English its form is released.
+/// The first line, which says whether the board is correct. Scripts rely on its English form.
 pub fn headline(verdict: &Verdict, notation: Notation) -> Phrase {
     let size = verdict.board.size();
     let size = format!("{}×{}", size.rows, size.cols);
@@ -80,7 +83,7 @@ fn method(verdict: &Verdict) -> Phrase {
     match comparison.exact_scheme() {
         _ if verdict.trominoes == 0 => Phrase::MethodBaseCase,
         _ if verdict.notes.contains(&Note::ShapeLabels) => Phrase::MethodOwnLabels,
-        // The labels of a list are the places of its trominoes in it, so they tell its order.
+        // The labels of a list are the positions of its lines, so they show the order of placing.
         Some(LabelScheme { numbering: Numbering::Tiles, .. }) if verdict.is_list => {
             Phrase::MethodInCallOrder
         }
@@ -132,6 +135,7 @@ fn notes(verdict: &Verdict, notation: Notation) -> impl Iterator<Item = Phrase> 
 pub struct JsonCell([u64; 2]);
 
 impl JsonCell {
+    /// `cell`, counted from `base`.
     pub fn new(cell: Cell, base: Base) -> Self {
         Self([base.show(cell.row), base.show(cell.col)])
     }
@@ -167,6 +171,7 @@ struct JsonFault {
 }
 
 impl BoardReport {
+    /// The object for `verdict`, with the faults described in `language`.
     pub fn new(verdict: &Verdict, base: Base, language: Language) -> Self {
         let size = verdict.board.size();
         let cell = |cell| JsonCell::new(cell, base);
@@ -204,6 +209,7 @@ pub struct UnreadableReport {
 }
 
 impl UnreadableReport {
+    /// The object for the `error` in reading.
     pub fn new(error: &anyhow::Error) -> Self {
         Self { error: format!("{error:#}"), verdict: "unreadable", ..Self::default() }
     }

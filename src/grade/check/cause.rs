@@ -1,7 +1,8 @@
 //! Names the mistake in a program from the board that it printed.
 //!
-//! A mistake is named only if a program with it prints exactly this board, and then only what all
-//! the programs that do have in common is said.
+//! Changes to the textbook's program are tried one by one. A mistake is named only if the changed
+//! program prints exactly this board. If several changes do, only what they have in common is
+//! reported.
 
 use std::collections::HashMap;
 
@@ -14,23 +15,26 @@ use crate::replay::program::{
 };
 use crate::text::Phrase;
 
-/// On a smaller board, some change fits by chance too often.
+/// A line is named only from this k up. On a smaller board, some change fits by chance too often.
 const MIN_K_FOR_LINES: u32 = 3;
-/// On larger boards than these, the search would take longer than a blink.
+/// Every single change is tried up to this k, and the few slips up to the next. On larger boards
+/// the search would be noticeably slow.
 const MAX_K_FOR_LINES: u32 = 6;
 const MAX_K_FOR_SLIPS: u32 = 8;
 /// Each further cell that could be the defect costs a whole search, so only so many are tried.
 const MAX_OTHER_DEFECTS: usize = 8;
 
-/// Pairs of changes fit by chance on smaller boards than this, and take too long on larger ones.
+/// Pairs of changes are tried only at this k. They fit smaller boards by chance, and take too long
+/// on larger ones.
 const K_FOR_PAIRS: u32 = 4;
-/// One change of a pair must be among so many that come closest alone, and be within so many cells.
+/// The first change of a pair is one of this many that come closest to the board by themselves.
 const MAX_CLOSE_CHANGES: usize = 24;
+/// By itself, that change must give a board that differs in at most this many cells.
 const MAX_CLOSE_DISTANCE: usize = 24;
 
-/// The slips that one board can tell apart. A counter that is passed by value only makes numbers
-/// repeat, which has other causes too.
-const TELLING_SLIPS: [Slip; 5] =
+/// The slips that can be recognised from one board. Passing the counter by value is not among them,
+/// since it only makes numbers repeat, which has other causes too.
+const RECOGNISABLE_SLIPS: [Slip; 5] =
     [Slip::GlobalT, Slip::RowForColumn, Slip::GreaterThan, Slip::OffByOne, Slip::OldHole];
 
 /// Why a board is wrong.
@@ -42,9 +46,9 @@ pub enum Cause {
     NumbersRepeat,
     /// A classic mistake, with its line if that is certain.
     Slip { slip: Slip, line: Option<ChangedLine> },
-    /// No one change gives the board. Every pair that was found to has this one in it.
+    /// No single change gives the board, but pairs of changes do, and this one is in all of them.
     OneOfTwo { slip: Slip, line: ChangedLine },
-    /// This line is wrong, in no one way that has a name.
+    /// This line is wrong, but not in the way of any classic mistake.
     WrongExpression(ChangedLine),
 }
 
@@ -91,7 +95,7 @@ impl Cause {
             .find(|cause| pairs.iter().all(|pair| is_in(cause, pair)))
     }
 
-    /// What JSON and CSV call it. These names are released.
+    /// The cause's name in JSON and CSV. Scripts rely on these names, so they must not change.
     pub fn name(&self) -> &'static str {
         match self {
             Self::SwappedCoordinates => "swapped-coordinates",
@@ -120,6 +124,7 @@ impl Cause {
         }
     }
 
+    /// The sentences that name the mistake and, where it is known, the right line.
     pub fn describe(&self) -> Vec<Phrase> {
         let mended = |line: &ChangedLine| Phrase::LineShouldBe {
             quadrant: line.quadrant.into(),
@@ -145,14 +150,14 @@ impl Cause {
 pub fn one_mistake_prints(boards: Vec<(&Board, Tiling)>) -> bool {
     let mut changes = all_changes();
     for (board, tiling) in boards {
-        let target = Target::new(board, tiling.k());
-        changes.retain(|change| target.is_printed_by(&change.program, tiling.defect()));
+        let pattern = BoardPattern::new(board, tiling.k());
+        changes.retain(|change| pattern.is_printed_by(&change.program, tiling.defect()));
     }
     !changes.is_empty()
 }
 
 fn all_changes() -> Vec<Change> {
-    TELLING_SLIPS.map(Change::from).into_iter().chain(Change::all_single()).collect()
+    RECOGNISABLE_SLIPS.map(Change::from).into_iter().chain(Change::all_single()).collect()
 }
 
 /// The changes with which the textbook's program prints the board.
@@ -160,12 +165,12 @@ fn fitting_changes(verdict: &Verdict, tiling: &Tiling) -> Vec<Change> {
     if !(2..=MAX_K_FOR_SLIPS).contains(&tiling.k()) {
         return Vec::new();
     }
-    let target = Target::new(&verdict.board, tiling.k());
-    let mut changes = Vec::from(TELLING_SLIPS.map(Change::from));
+    let pattern = BoardPattern::new(&verdict.board, tiling.k());
+    let mut changes = Vec::from(RECOGNISABLE_SLIPS.map(Change::from));
     if tiling.k() <= MAX_K_FOR_LINES {
         changes.extend(Change::all_single());
     }
-    let fits = |change: &Change, defect| target.is_printed_by(&change.program, defect);
+    let fits = |change: &Change, defect| pattern.is_printed_by(&change.program, defect);
     if !changes.iter().any(|change| fits(change, tiling.defect())) {
         return Vec::new();
     }
@@ -177,7 +182,7 @@ fn fitting_changes(verdict: &Verdict, tiling: &Tiling) -> Vec<Change> {
     changes
 }
 
-/// The other cells that look just like the one that was taken for the defect.
+/// The other cells with the defect's label, if the defect had to be chosen among several.
 fn other_possible_defects(verdict: &Verdict) -> impl Iterator<Item = Cell> {
     let board = &verdict.board;
     let guess = verdict.defect.filter(|_| verdict.defect_candidates > 1);
@@ -191,11 +196,11 @@ fn other_possible_defects(verdict: &Verdict) -> impl Iterator<Item = Cell> {
 
 /// The pairs of changes with which the textbook's program prints the board.
 fn fitting_pairs(verdict: &Verdict, tiling: &Tiling) -> Vec<[Change; 2]> {
-    let target = Target::new(&verdict.board, tiling.k());
+    let pattern = BoardPattern::new(&verdict.board, tiling.k());
     let changes = Change::all_single();
     let measured = changes
         .iter()
-        .filter_map(|change| Some((target.distance(&change.program, tiling.defect())?, *change)));
+        .filter_map(|change| Some((pattern.distance(&change.program, tiling.defect())?, *change)));
     let mut close: Vec<_> =
         measured.filter(|&(distance, _)| distance <= MAX_CLOSE_DISTANCE).collect();
     close.sort_by_key(|&(distance, _)| distance);
@@ -205,7 +210,7 @@ fn fitting_pairs(verdict: &Verdict, tiling: &Tiling) -> Vec<[Change; 2]> {
         .flat_map(|&(_, first)| changes.iter().map(move |&second| [first, second]));
     pairs
         .filter(|[first, second]| {
-            target.is_printed_by(&first.together_with(second), tiling.defect())
+            pattern.is_printed_by(&first.together_with(second), tiling.defect())
         })
         .collect()
 }
@@ -216,14 +221,16 @@ fn common<T: PartialEq>(mut values: impl Iterator<Item = Option<T>>) -> Option<T
     values.all(|value| value.as_ref() == Some(&first)).then_some(first)
 }
 
-/// A board that programs are tried against.
-pub struct Target {
+/// A board reduced to which cells share a label, so that it can be compared with the output of a
+/// program whatever numbers either uses.
+pub struct BoardPattern {
     k: u32,
-    /// For each cell, in reading order, an index that is the same just where the label is.
+    /// For each cell in reading order, an index into `facts`. Cells with one label have one index.
     groups: Vec<usize>,
     facts: Vec<GroupFacts>,
 }
 
+/// What matters about the cells that share one label.
 #[derive(Clone, Copy)]
 struct GroupFacts {
     is_blank: bool,
@@ -231,7 +238,7 @@ struct GroupFacts {
     size: usize,
 }
 
-impl Target {
+impl BoardPattern {
     /// `board` must have side 2^`k`.
     pub fn new(board: &Board, k: u32) -> Self {
         let blanks = Blanks::of(board);
@@ -266,7 +273,8 @@ impl Target {
                 .flat_map(Style::all_with)
                 .any(|style| matches(style, true));
         }
-        // With a local `t`, the order matters only to contested cells, so one run rules out most programs.
+        // With a local `t`, the order of the quadrants affects only cells that are written twice.
+        // So one run that ignores those rules out most programs.
         [BaseCase::Return, BaseCase::Fill].into_iter().any(|base_case| {
             matches(Style::in_textbook_order(base_case), false)
                 && Style::all_with(base_case).any(|style| matches(style, true))
@@ -283,8 +291,8 @@ impl Target {
             .then(|| self.mismatches(&cells, &tiling, true).count())
     }
 
-    /// The indices of the cells at which numbers and labels fail to pair off one to one.
-    /// Contested cells count only if it `is_strict`.
+    /// The indices of the cells at which the program's numbers and the board's labels do not
+    /// correspond one to one. Cells that are written twice count only if `is_strict`.
     fn mismatches(
         &self,
         cells: &[Written],

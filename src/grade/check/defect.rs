@@ -3,7 +3,7 @@
 //! Programs mark it in many ways, so the search goes by elimination. The defect is one of the
 //! *loose* cells, which are in no tromino, and of those it has the label most like a mark.
 
-use super::cause::Target;
+use super::cause::BoardPattern;
 use super::pieces::{LabelKind, Pieces, Role};
 use crate::board::tiling::{Cell, Quadrant, Window};
 use crate::grade::read::{Board, Label};
@@ -11,6 +11,10 @@ use crate::replay::program::Slip;
 
 /// Where more labels than this look equally like the mark, none of them is.
 const MAX_LIKELY_LABELS: usize = 64;
+/// For these k, a guess at the defect also tries each candidate with some slips.
+const SIZES_FOR_SLIPS: std::ops::RangeInclusive<u32> = 3..=5;
+/// A guess follows at most this many sub-boards that fit equally well.
+const MAX_TIES: usize = 256;
 
 /// The outcome of the search for the defect.
 #[derive(Clone, Copy)]
@@ -51,8 +55,8 @@ pub fn find(board: &Board, expected: Option<Cell>) -> MarkedDefect {
     MarkedDefect { cell, candidates: count }
 }
 
-/// Whether `cell` is more likely all that is left of a tromino than a mark. That is so if its number
-/// is among those of the trominoes, unless the board is a whole tiling without it.
+/// Whether `cell` is probably the last cell of an overwritten tromino, and not a mark. It is if its
+/// number is in the range of the trominoes' numbers, unless the rest of the board is a tiling.
 fn is_remnant(board: &Board, cell: Cell) -> bool {
     let Some(number) = board.at(cell).number().filter(|number| number.is_positive()) else {
         return false;
@@ -118,12 +122,8 @@ fn leaving_a_tiling(board: &Board, candidates: impl Iterator<Item = Cell>) -> Ve
     candidates.filter(leaves_tiling).collect()
 }
 
-/// On boards of these sizes, each slip is tried with each defect.
-const SIZES_FOR_SLIPS: std::ops::RangeInclusive<u32> = 3..=5;
-/// At most this many sub-boards that fit equally well are looked into.
-const MAX_TIES: usize = 256;
-
-/// The candidate that the board's trominoes point to, on a board of side 2^`k`.
+/// Guesses where the program took the defect to be, when no single cell shows it. Returns the
+/// candidate that the trominoes of the board, of side 2^`k`, point to.
 pub fn best_fit(board: &Board, k: u32, is_candidate: impl Fn(Cell) -> bool) -> Cell {
     let by_centres = by_centres(board, k, &is_candidate);
     if !SIZES_FOR_SLIPS.contains(&k) {
@@ -131,11 +131,11 @@ pub fn best_fit(board: &Board, k: u32, is_candidate: impl Fn(Cell) -> bool) -> C
     }
     // These slips spoil the centres that the guess relies on, so the whole board is compared too.
     let programs = [Slip::GreaterThan, Slip::OffByOne, Slip::OldHole].map(Slip::program);
-    let target = Target::new(board, k);
+    let pattern = BoardPattern::new(board, k);
     let mut candidates =
         [by_centres].into_iter().chain(board.window().cells().filter(|&cell| is_candidate(cell)));
     candidates
-        .find(|&cell| programs.iter().any(|program| target.is_printed_by(program, cell)))
+        .find(|&cell| programs.iter().any(|program| pattern.is_printed_by(program, cell)))
         .unwrap_or(by_centres)
 }
 

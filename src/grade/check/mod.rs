@@ -1,4 +1,9 @@
-//! Judges someone else's board: is it a tiling, and if not, where did it go wrong?
+//! Judges someone else's board: is it a tiling, and if not, where did the program go wrong?
+//!
+//! `defect` finds the cell that stands for the defect, and `pieces` sorts the others into trominoes
+//! and faults. That decides whether the board is correct. For a wrong one, `recursion` names the
+//! outermost call that differs from the textbook's, and `cause` looks for a mistake in the
+//! textbook's program that would print the same board.
 
 mod cause;
 mod defect;
@@ -36,7 +41,7 @@ impl From<Tiling> for Expected {
     }
 }
 
-/// Everything that can be said of a board.
+/// Whether a board is a tiling, with its faults and all else that was found out about it.
 #[derive(Debug)]
 pub struct Verdict {
     /// The board that was judged.
@@ -59,11 +64,12 @@ pub struct Verdict {
     pub zero_is_tromino: bool,
     /// How the board differs from the recursion's; `None` unless it is a square of side 2^k.
     pub comparison: Option<Comparison>,
-    /// Whether the board was written as a list, so that its labels are only places in that.
+    /// Whether the board was written as a list of trominoes. Its labels are then their positions in
+    /// that.
     pub is_list: bool,
     /// What was decided in reading it.
     pub notes: Vec<Note>,
-    /// The search for it takes a while, so it is made only when it is asked for.
+    /// The search for the cause is slow, so it is made only when [`Self::cause`] is called.
     cause: OnceLock<Option<Cause>>,
 }
 
@@ -119,7 +125,8 @@ impl Verdict {
         }
     }
 
-    /// The defect's label, if that is none of the usual marks.
+    /// The defect's label, if it is an ordinary one such as 99, and no usual mark such as 0, -1 or
+    /// X.
     pub fn odd_mark(&self) -> Option<Label> {
         let defect = self.defect?;
         let label = self.board.at(defect);
@@ -132,17 +139,17 @@ impl Verdict {
         self.fault_count == 0
     }
 
-    /// The mistake in the program, where the board is evidence enough.
+    /// The mistake in the program, if the board is enough to identify it.
     pub fn cause(&self) -> Option<&Cause> {
         self.cause.get_or_init(|| Cause::find(self)).as_ref()
     }
 
-    /// From now on it names no cause, since other evidence speaks against the one that fits.
+    /// Makes the verdict name no cause, for when other evidence contradicts the one that fits.
     pub fn withhold_cause(&mut self) {
         self.cause = OnceLock::from(None);
     }
 
-    /// From now on it names neither a cause nor a call.
+    /// Makes the verdict name neither a cause nor a call.
     pub fn withhold_diagnosis(&mut self) {
         self.withhold_cause();
         if let Some(comparison) = &mut self.comparison {
@@ -150,7 +157,7 @@ impl Verdict {
         }
     }
 
-    /// The outermost call at which a wrong board left the recursion.
+    /// The outermost call whose tromino a wrong board does not have as the recursion would.
     pub fn culprit(&self) -> Option<Culprit> {
         let comparison = self.comparison.filter(|_| !self.is_correct())?;
         match self.cause() {
@@ -183,7 +190,7 @@ impl Verdict {
     }
 }
 
-/// Holds `board` against the recursion's tiling, if it has a size that the recursion can cover.
+/// Compares `board` with the recursion's tiling, if it is a square of side 2^k.
 fn compare_with_recursion(
     board: &Board,
     roles: &[Role],

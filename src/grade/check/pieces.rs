@@ -6,6 +6,64 @@ use super::{Fault, MAX_KEPT_FAULTS};
 use crate::board::tiling::{BoardSize, Cell, Quadrant, Tromino};
 use crate::grade::read::{Board, Label};
 
+/// What a label looks like, from most to least like a mark for the defect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LabelKind {
+    /// -1, X or a symbol.
+    Sign,
+    /// The number 0.
+    Zero,
+    /// A dot, a null or an empty field.
+    Nothing,
+    /// Any other number or word, such as a tromino would have.
+    Ordinary,
+}
+
+impl LabelKind {
+    /// The kind of `label`, which is one of those on `board`.
+    pub fn of(board: &Board, label: Label) -> Self {
+        if label == Label::NOTHING {
+            return Self::Nothing;
+        }
+        match (label.number(), board.word(label)) {
+            (Some(0), _) => Self::Zero,
+            (Some(-1), _) | (_, Some("X" | "x")) => Self::Sign,
+            (_, Some(word)) if !word.contains(char::is_alphanumeric) => Self::Sign,
+            _ => Self::Ordinary,
+        }
+    }
+}
+
+/// The labels that mean "uncovered" on one board.
+pub struct Blanks<'a> {
+    board: &'a Board,
+    is_mostly_numbers: bool,
+    is_mostly_negative: bool,
+}
+
+impl<'a> Blanks<'a> {
+    /// Looks over the labels of `board`.
+    pub fn of(board: &'a Board) -> Self {
+        let numbers = || board.labels().iter().filter_map(|label| label.number());
+        let is_majority = |count: usize| 2 * count > board.labels().len();
+        Self {
+            board,
+            is_mostly_numbers: is_majority(numbers().count()),
+            is_mostly_negative: is_majority(numbers().filter(|&number| number < -1).count()),
+        }
+    }
+
+    /// Whether a cell with `label` is uncovered.
+    pub fn contains(&self, label: Label) -> bool {
+        match LabelKind::of(self.board, label) {
+            LabelKind::Sign if label.number().is_some() => !self.is_mostly_negative,
+            LabelKind::Sign => self.is_mostly_numbers,
+            LabelKind::Zero | LabelKind::Nothing => true,
+            LabelKind::Ordinary => false,
+        }
+    }
+}
+
 /// What a cell of a checked board turns out to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
@@ -44,7 +102,7 @@ impl BrokenPiece {
     }
 }
 
-/// The pieces of a board. A piece is as many touching cells as have one label.
+/// The pieces of a board. A piece is a connected region of cells with one label.
 #[derive(Debug)]
 pub struct Pieces {
     /// What each cell is, in reading order.
@@ -69,7 +127,7 @@ impl Pieces {
         Self { roles, trominoes, broken }
     }
 
-    /// What each cell is, for when nothing else is wanted.
+    /// The role of each cell, without the work of collecting the pieces.
     pub fn roles(board: &Board, defect: Option<Cell>) -> Vec<Role> {
         sort_cells(board, defect, |_, _| {})
     }
@@ -127,10 +185,10 @@ fn sort_cells(
     roles.into_iter().map(|role| role.unwrap_or(Role::Bare)).collect()
 }
 
-/// As many touching cells as have one label.
+/// A connected region of cells with one label.
 struct LabelRegion {
     size: usize,
-    /// Its first three cells. In a smaller piece the first stands in for those that are missing.
+    /// Its first three cells. A smaller region repeats its first cell to fill the array.
     first: [Cell; 3],
 }
 
@@ -143,10 +201,10 @@ impl LabelRegion {
 /// Collects the broken pieces, and merges those that have one label.
 #[derive(Debug, Default)]
 struct BrokenPieces {
-    /// Only as many are described as a verdict keeps.
+    /// The first [`MAX_KEPT_FAULTS`] pieces.
     first: Vec<BrokenPiece>,
     index_by_label: BTreeMap<Label, usize>,
-    /// The labels of them all, by which they are counted.
+    /// The labels of all the pieces, including those that are only counted.
     labels: Vec<Label>,
 }
 
@@ -168,6 +226,7 @@ impl BrokenPieces {
 /// number to its first tromino.
 #[derive(Clone, Copy)]
 enum ZeroPlace {
+    /// At the centre, where the textbook's program puts its first tromino.
     Centre,
     /// Where the side is not 2^k, or the centre is placed last, the first tromino may be anywhere.
     /// Then only a defect that is marked by a sign, such as -1 or X, shows that the count is from 0.
@@ -208,14 +267,14 @@ impl ZeroPlace {
         }
     }
 
-    /// Only one tromino is the first.
+    /// Where zeros may be a tromino once one such tromino has been found. There is only one first.
     fn after_first(self) -> Self {
         if let Self::Anywhere = self { Self::Centre } else { self }
     }
 }
 
-/// Gives `role` to `start`, and to the cells without one that are joined to it by its label.
-/// The `queue` is only lent, so that it is allocated once.
+/// Flood-fills the region of `start`: gives `role` to the connected cells with its label that have
+/// no role yet. The caller passes in the empty `queue`, so that it is allocated only once.
 fn gather_piece(
     board: &Board,
     start: Cell,
@@ -254,65 +313,4 @@ fn neighbours(Cell { row, col }: Cell) -> [Cell; 4] {
         Cell::new(row, col.wrapping_sub(1)),
         Cell::new(row, col + 1),
     ]
-}
-
-/// What a label looks like, from most to least like a mark for the defect.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum LabelKind {
-    /// -1, X or a symbol.
-    Sign,
-    /// The number 0.
-    Zero,
-    /// A dot, a null or an empty field.
-    Nothing,
-    /// Any other number or word, such as a tromino would have.
-    Ordinary,
-}
-
-impl LabelKind {
-    /// The kind of `label`, which is one of those on `board`.
-    pub fn of(board: &Board, label: Label) -> Self {
-        if label == Label::NOTHING {
-            return Self::Nothing;
-        }
-        match (label.number(), board.word(label)) {
-            (Some(0), _) => Self::Zero,
-            (Some(-1), _) | (_, Some("X" | "x")) => Self::Sign,
-            (_, Some(word)) if !word.contains(char::is_alphanumeric) => Self::Sign,
-            _ => Self::Ordinary,
-        }
-    }
-}
-
-/// Knows which labels leave a cell uncovered on one board.
-///
-/// A sign is a label like any other on a board that is mostly labelled with its kind: -1 among
-/// negative numbers, or X among letters.
-pub struct Blanks<'a> {
-    board: &'a Board,
-    is_mostly_numbers: bool,
-    is_mostly_negative: bool,
-}
-
-impl<'a> Blanks<'a> {
-    /// Looks over the labels of `board`.
-    pub fn of(board: &'a Board) -> Self {
-        let numbers = || board.labels().iter().filter_map(|label| label.number());
-        let is_majority = |count: usize| 2 * count > board.labels().len();
-        Self {
-            board,
-            is_mostly_numbers: is_majority(numbers().count()),
-            is_mostly_negative: is_majority(numbers().filter(|&number| number < -1).count()),
-        }
-    }
-
-    /// Whether a cell with `label` is uncovered.
-    pub fn contains(&self, label: Label) -> bool {
-        match LabelKind::of(self.board, label) {
-            LabelKind::Sign if label.number().is_some() => !self.is_mostly_negative,
-            LabelKind::Sign => self.is_mostly_numbers,
-            LabelKind::Zero | LabelKind::Nothing => true,
-            LabelKind::Ordinary => false,
-        }
-    }
 }

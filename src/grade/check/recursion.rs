@@ -1,4 +1,8 @@
-//! Holds a board against the divide-and-conquer tiling.
+//! Compares a board with the divide-and-conquer tiling: finds the outermost call that went wrong,
+//! and works out how the program numbers its trominoes.
+//!
+//! Each call is judged by the 2×2 at its centre, so the numbering and the order of the quadrants do
+//! not matter. A call is not blamed for cells that the wrong Ls of smaller calls have overwritten.
 
 use std::cmp::Reverse;
 
@@ -8,15 +12,18 @@ use crate::grade::read::{Board, Label};
 use crate::text::Phrase;
 use crate::text::notation::Notation;
 
-/// A board is taken for an attempt at the recursion if this share of the calls that wrote anything
-/// are sound, or if the second share have an L or a full 2×2 at their centre.
+/// A board counts as an attempt at the recursion if this share of the calls that wrote anything are
+/// right.
 const MIN_SOUND_PERCENT: u128 = 60;
+/// It also counts if this share of them have any L, or a full 2×2, at their centre.
 const MIN_PLACED_PERCENT: u128 = 75;
+/// The numbers that programs give their first tromino, the most common first.
+const FIRST_NUMBERS: [i64; 3] = [1, 0, 2];
 
-/// How a board stands to the recursion's tiling.
+/// How a board compares with the recursion's tiling.
 #[derive(Clone, Copy, Debug)]
 pub struct Comparison {
-    /// The tiling that the board was held against.
+    /// The tiling that the board was compared with.
     pub tiling: Tiling,
     /// Whether each of the recursion's trominoes has one label on its three cells.
     pub has_its_shapes: bool,
@@ -24,7 +31,7 @@ pub struct Comparison {
     pub sound_calls: u128,
     /// The scheme that most of the cells follow; `None` if the board has labels of its own.
     pub fit: Option<SchemeFit>,
-    /// Whether so much is as the recursion has it that the program must have meant to follow it.
+    /// Whether the board is so like the recursion's that the program must be an attempt at that.
     pub is_near: bool,
     /// The outermost call that differs, even on a board that is not near.
     pub culprit: Option<Culprit>,
@@ -33,20 +40,20 @@ pub struct Comparison {
 impl Comparison {
     /// Compares `board`, whose cells have `roles`, with a `tiling` of the same size.
     pub fn new(board: &Board, roles: &[Role], tiling: Tiling) -> Self {
-        let survey = Survey::of(board, roles, &tiling);
+        let counts = CentreCounts::of(board, roles, &tiling);
         let total = tiling.tromino_count();
-        let fit = survey.poll.winner(total);
-        let written = total - survey.absent;
+        let fit = counts.poll.winner(total);
+        let written = total - counts.absent;
         let is_near = fit.is_some()
-            || 100 * survey.sound >= MIN_SOUND_PERCENT * written
-            || 100 * (written - survey.broken) >= MIN_PLACED_PERCENT * written;
+            || 100 * counts.sound >= MIN_SOUND_PERCENT * written
+            || 100 * (written - counts.broken) >= MIN_PLACED_PERCENT * written;
         Self {
             tiling,
-            has_its_shapes: survey.intact == total,
-            sound_calls: survey.sound,
+            has_its_shapes: counts.intact == total,
+            sound_calls: counts.sound,
             fit,
             is_near: is_near && written > 0,
-            culprit: survey.culprit,
+            culprit: counts.culprit,
         }
     }
 
@@ -66,7 +73,7 @@ impl Comparison {
 
 /// What a board has at the centres of the recursion's calls, counted by kind.
 #[derive(Default)]
-struct Survey {
+struct CentreCounts {
     sound: u128,
     /// The calls whose three cells have one label, whatever the fourth has.
     intact: u128,
@@ -77,30 +84,30 @@ struct Survey {
     poll: SchemePoll,
 }
 
-impl Survey {
+impl CentreCounts {
     fn of(board: &Board, roles: &[Role], tiling: &Tiling) -> Self {
-        let inspector = Inspector::new(board, roles, *tiling);
-        let mut survey = Self::default();
+        let checker = CallChecker::new(board, roles, *tiling);
+        let mut counts = Self::default();
         for sub in tiling.in_order(Order::Depth) {
-            let deviation = inspector.deviation(&sub);
-            survey.sound += u128::from(deviation.is_none());
-            survey.intact += u128::from(matches!(deviation, None | Some(Deviation::AllFour)));
-            survey.broken += u128::from(deviation == Some(Deviation::Broken));
+            let deviation = checker.deviation(&sub);
+            counts.sound += u128::from(deviation.is_none());
+            counts.intact += u128::from(matches!(deviation, None | Some(Deviation::AllFour)));
+            counts.broken += u128::from(deviation == Some(Deviation::Broken));
             if deviation == Some(Deviation::Absent) {
-                survey.absent += 1;
+                counts.absent += 1;
             } else {
-                survey.poll.add(&sub, sub.tromino().cells().map(|cell| board.at(cell)));
+                counts.poll.add(&sub, sub.tromino().cells().map(|cell| board.at(cell)));
             }
             let is_outermost =
-                survey.culprit.is_none_or(|culprit| sub.level() > culprit.sub.level());
+                counts.culprit.is_none_or(|culprit| sub.level() > culprit.sub.level());
             if let Some(deviation) = deviation
                 && is_outermost
-                && !inspector.is_excused(&sub, deviation)
+                && !checker.is_excused(&sub, deviation)
             {
-                survey.culprit = Some(Culprit { sub, deviation });
+                counts.culprit = Some(Culprit { sub, deviation });
             }
         }
-        survey
+        counts
     }
 }
 
@@ -152,8 +159,8 @@ impl Culprit {
     }
 }
 
-/// Judges the calls of one tiling by a board.
-pub struct Inspector<'a> {
+/// Checks the calls of one tiling against a board.
+struct CallChecker<'a> {
     board: &'a Board,
     tiling: Tiling,
     blanks: Blanks<'a>,
@@ -161,9 +168,9 @@ pub struct Inspector<'a> {
     counts_from_zero: bool,
 }
 
-impl<'a> Inspector<'a> {
+impl<'a> CallChecker<'a> {
     pub fn new(board: &'a Board, roles: &[Role], tiling: Tiling) -> Self {
-        let mut inspector =
+        let mut checker =
             Self { board, tiling, blanks: Blanks::of(board), counts_from_zero: false };
         if tiling.k() > 0 {
             let whole = tiling.whole();
@@ -171,13 +178,13 @@ impl<'a> Inspector<'a> {
                 let cells = whole.child(quadrant).tromino().cells();
                 cells.iter().filter(|&&cell| board.at(cell).number() == Some(1)).count() > 1
             };
-            inspector.counts_from_zero = roles[board.index(whole.tromino().corner())].is_tromino()
+            checker.counts_from_zero = roles[board.index(whole.tromino().corner())].is_tromino()
                 || (tiling.k() > 1 && Quadrant::ALL.into_iter().any(is_numbered_one));
         }
-        inspector
+        checker
     }
 
-    /// The label at `cell`, unless `sub` cannot have written it.
+    /// The label at `cell`, unless it is one that means "uncovered" at the centre of `sub`.
     fn label(&self, sub: &SubBoard, cell: Cell) -> Option<Label> {
         let label = self.board.at(cell);
         let is_first_number =
@@ -210,7 +217,7 @@ impl<'a> Inspector<'a> {
         }
     }
 
-    /// Whether `sub` is short only of cells that the wrong Ls of smaller calls wrote over.
+    /// Whether the tromino of `sub` lacks only cells that the wrong Ls of smaller calls overwrote.
     pub fn is_excused(&self, sub: &SubBoard, deviation: Deviation) -> bool {
         // Only a 2×2 call has a larger call's cell at its own centre.
         let is_overwritten = |cell: Cell| {
@@ -224,9 +231,6 @@ impl<'a> Inspector<'a> {
         labels.next().is_none_or(|first| first.is_some() && labels.all(|label| label == first))
     }
 }
-
-/// The numbers that programs give their first tromino, the most common first.
-const FIRST_NUMBERS: [i64; 3] = [1, 0, 2];
 
 /// A known numbering, and the number that it starts from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -262,8 +266,8 @@ struct SchemeVotes {
     cells: u128,
 }
 
-/// A vote of the cells among all the known schemes.
-pub struct SchemePoll {
+/// Counts, for each known scheme, how many cells have the number that it predicts.
+struct SchemePoll {
     /// There is a row for each of [`FIRST_NUMBERS`], and in it an entry for each of [`Numbering::ALL`].
     votes: [[SchemeVotes; Numbering::ALL.len()]; FIRST_NUMBERS.len()],
     /// How many cells have voted.
@@ -283,7 +287,7 @@ impl Default for SchemePoll {
 impl SchemePoll {
     /// Counts the votes of the `labels` that stand where the tromino of `sub` belongs.
     pub fn add(&mut self, sub: &SubBoard, labels: [Label; 3]) {
-        // These are the costly part, so all the first numbers share them.
+        // The distances are costly to compute, so they are shared by all the first numbers.
         let distances = Numbering::ALL.map(|numbering| distance_from_first(numbering, sub));
         for row in &mut self.votes {
             for (votes, distance) in row.iter_mut().zip(distances) {

@@ -1,4 +1,4 @@
-//! What the output of one run shows.
+//! Finds the board in the output of one run and checks it, or says why there is none.
 
 use std::process::ExitStatus;
 
@@ -8,19 +8,23 @@ use crate::grade::launch::{Ending, Output};
 use crate::grade::read::{self, Hints, ReadError};
 use crate::text::{self, Format};
 
-/// The first board of a program that goes round and round has at most so many lines beside its rows.
+/// When a program prints boards in a loop, its first is looked for among at most this many lines
+/// more than a board has rows.
 const MAX_OTHER_LINES: usize = 40;
 
 /// How a run failed.
 #[derive(Debug)]
 pub enum Problem {
+    /// It printed a board that is no correct tiling.
     Wrong(Box<Verdict>),
     /// It printed this many rows and columns, which is one too many or too few.
     Misshapen(BoardSize),
+    /// It was killed by a signal, or failed without printing a board.
     Crashed {
         status: ExitStatus,
         stderr: String,
     },
+    /// It ran out of time before it printed a board.
     Timeout,
     /// It was stopped for printing too much.
     Endless,
@@ -41,6 +45,7 @@ impl Problem {
         }
     }
 
+    /// The verdict on the wrong board, if one was printed.
     pub fn verdict(&self) -> Option<&Verdict> {
         if let Self::Wrong(verdict) = self { Some(verdict) } else { None }
     }
@@ -52,6 +57,7 @@ impl Problem {
         Some(name.trim_matches('\''))
     }
 
+    /// Whether the run had to be stopped.
     pub fn never_ended(&self) -> bool {
         matches!(self, Self::Timeout | Self::Endless | Self::OutOfMemory)
     }
@@ -95,7 +101,8 @@ pub fn assess(output: &Output, expected: Expected) -> Result<Verdict, Problem> {
     }
 }
 
-/// The board of a program that is still running, unless it has clearly not finished with it.
+/// The board in the output of a program that is still running. One with more than a quarter of its
+/// cells bare is taken to be unfinished.
 pub fn board_so_far(stdout: &[u8], expected: Expected) -> Option<Verdict> {
     let is_mostly_filled = |verdict: &Verdict| {
         let bare = verdict.roles.iter().filter(|&&role| role == Role::Bare).count();
@@ -104,12 +111,13 @@ pub fn board_so_far(stdout: &[u8], expected: Expected) -> Option<Verdict> {
     last_board(stdout, expected).ok().filter(is_mostly_filled)
 }
 
+/// Whether the board has the expected size, if one is expected.
 pub fn has_size(verdict: &Verdict, expected: Expected) -> bool {
     expected.size.is_none_or(|size| size == verdict.board.size())
 }
 
-/// The board with which `stdout` begins, if at least as much again follows it. That is a program
-/// which takes the end of its input for another question, and later boards are not its answer to ours.
+/// The first board in `stdout`, if at least as much output follows it. A program that loops until
+/// the end of its input may print more boards after that, which do not answer our input.
 fn first_of_many(stdout: &[u8], expected: Expected) -> Option<Verdict> {
     let rows = expected.size?.rows as usize;
     let line_ends = (1..=stdout.len() / 2).filter(|&end| stdout[end - 1] == b'\n');
@@ -125,7 +133,7 @@ fn first_of_many(stdout: &[u8], expected: Expected) -> Option<Verdict> {
 
 fn last_board(stdout: &[u8], expected: Expected) -> Result<Verdict, Problem> {
     let read = |format| read::read_all(stdout, Hints { format, base: None, size: expected.size });
-    // The one line of a list of corners is known for that only by the size that was asked for.
+    // For a 2×2, a list of corners is one line, which the reader does not recognise unaided.
     let as_one_corner = |error| match expected.size.and_then(|size| size.k()) {
         Some(1) => read(Some(Format::Corners)).map_err(|_| error),
         _ => Err(error),

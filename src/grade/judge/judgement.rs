@@ -1,18 +1,18 @@
-//! What became of a program.
+//! The result of judging a program.
 
 use super::{Convention, FunctionReport, Problem};
 use crate::board::tiling::{Cell, Tiling};
 use crate::grade::check::{Cause, Verdict};
 use crate::text::Phrase;
 
-/// All that is said of one submission.
+/// Everything that is reported about one submission.
 #[derive(Debug)]
 pub struct Marking {
     pub judgement: Judgement,
     pub score: Score,
     /// What was forgiven, guessed or noticed on the way.
     pub notes: Vec<Phrase>,
-    /// There is none if the function could not be traced.
+    /// `None` if the function could not be traced.
     pub function: Option<FunctionReport>,
 }
 
@@ -23,21 +23,21 @@ pub struct Score {
     pub tried: usize,
 }
 
+/// The verdict on a program, with its evidence.
 #[derive(Debug)]
 pub enum Judgement {
-    /// Someone must first say which program is meant, unpack it, or install what it needs.
+    /// The teacher must first say which program is meant, unpack it, or install what it needs.
     NotJudged(Phrase),
     /// It did not compile. This is what the compiler said.
     NoBuild(Phrase),
     /// It prints a board of one size whatever it is given. This is the verdict on that board.
     IgnoresInput(Box<Verdict>),
+    /// It gets every board right, when its input is given in this convention.
     Correct(Convention),
+    /// It gets a board wrong, or prints none.
     Failed(Box<Failure>),
     /// Every board that its `main` can be asked for is right, but its function gets this one wrong.
-    WrongFunction {
-        convention: Convention,
-        tiling: Tiling,
-    },
+    WrongFunction { convention: Convention, tiling: Tiling },
 }
 
 /// The smallest board that a program gets wrong.
@@ -52,17 +52,18 @@ pub struct Failure {
     pub command: String,
     /// Whether that line is for the folder in which a zip has been unpacked.
     pub is_from_zip: bool,
-    /// How each defect of that size went, in reading order.
-    pub map: Vec<Mark>,
+    /// The result for each defect of that size, in reading order.
+    pub map: Vec<BoardResult>,
     /// A board that shows the cause, where the smallest does not.
     pub evidence: Option<Verdict>,
 }
 
+/// How a program did on one board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mark {
+pub enum BoardResult {
     Passed,
     Failed,
-    /// After one run that does not end, no more are begun.
+    /// The board was skipped, because a run before it did not end.
     Untried,
 }
 
@@ -73,7 +74,7 @@ impl From<Judgement> for Marking {
 }
 
 impl Judgement {
-    /// What the reports call it. These names are released.
+    /// The verdict's name in reports. Scripts rely on these names, so they must not change.
     pub fn name(&self) -> &'static str {
         match self {
             Self::NotJudged(_) => "not-judged",
@@ -91,10 +92,12 @@ impl Judgement {
         }
     }
 
+    /// Whether the program passed.
     pub fn is_correct(&self) -> bool {
         matches!(self, Self::Correct(_))
     }
 
+    /// The smallest failure that the program's output showed.
     pub fn failure(&self) -> Option<&Failure> {
         if let Self::Failed(failure) = self { Some(failure) } else { None }
     }
@@ -126,6 +129,7 @@ impl Judgement {
         }
     }
 
+    /// The mistake that explains the program's wrong boards, if one is known.
     pub fn cause(&self) -> Option<&Cause> {
         match self {
             Self::IgnoresInput(verdict) => verdict.cause(),

@@ -1,4 +1,9 @@
-//! Runs people's programs on every small board, and checks what they print.
+//! Judges pupils' programs: runs each on every small board, and checks what it prints.
+//!
+//! `discovery` works out how a program takes its input. `testing` runs it on the boards, and
+//! `assessment` says what each output shows. If its function can be traced, that is tested too, and
+//! the traces confirm or withdraw any cause that was guessed from the output. `judgement` has the
+//! types of the result.
 
 mod assessment;
 mod discovery;
@@ -7,8 +12,8 @@ mod testing;
 
 pub use assessment::Problem;
 use discovery::{Discovery, Finding};
-pub use judgement::{Failure, Judgement, Mark, Marking, Score};
-use testing::{Exam, Examiner};
+pub use judgement::{BoardResult, Failure, Judgement, Marking, Score};
+use testing::{OutputTest, ProgramTester};
 
 use super::build::{Build, Builder, Runnable, first_error};
 use super::check::{Expected, Verdict};
@@ -20,10 +25,18 @@ use crate::board::tiling::Tiling;
 use crate::text::Phrase;
 use crate::text::notation::{Base, Notation, printable};
 
+/// A report quotes at most this many of the compiler's warnings.
 const MAX_QUOTED_WARNINGS: usize = 3;
+/// Traces are kept in memory, so a function is tested only up to this k.
+pub const MAX_K_OF_FUNCTION: u32 = 4;
+/// A function that cannot be given every board must pass this many to be called correct. That is as
+/// many as k = 1 and k = 2 have.
+const MIN_BOARDS_FOR_CORRECT: usize = 20;
 
+/// The settings by which programs are judged.
 pub struct Judge {
     pub builder: Builder,
+    /// The largest boards that are tried.
     pub max_k: u32,
     /// How every program must take its input. Without it, that is worked out for each.
     pub convention: Option<Convention>,
@@ -31,17 +44,40 @@ pub struct Judge {
     pub base: Option<Base>,
 }
 
+/// What the traces of a function show.
+#[derive(Debug)]
+pub struct FunctionReport {
+    pub name: String,
+    pub score: Score,
+    pub failure: Option<FunctionFailure>,
+    pub lines: Vec<BlamedLine>,
+}
+
+/// The smallest board that a function gets wrong.
+#[derive(Debug)]
+pub struct FunctionFailure {
+    pub tiling: Tiling,
+    pub what_happens: Phrase,
+}
+
+/// The boards of each size that a function is tested on.
+pub fn every_small_board(max_k: u32) -> Vec<Vec<Tiling>> {
+    (1..=max_k.min(MAX_K_OF_FUNCTION)).map(every_board).collect()
+}
+
 impl Judge {
-    /// Judges `submissions` side by side, and calls `on_done` as each is finished. An error, such
-    /// as Ctrl-C, costs only the submissions that it strikes.
+    /// Judges `submissions` in parallel, and calls `on_done` after each. An error, such as Ctrl-C,
+    /// leaves the results of the other submissions intact.
     pub fn judge_all(
         &self,
         submissions: &[Submission],
         on_done: impl Fn() + Sync,
     ) -> Vec<Result<Marking, Error>> {
         parallel::map(submissions, |submission| {
-            let marking = self.judge(&submission.work).map(|own| excuse(own, &submission.work));
-            // An interrupted run can make a tool look missing, so nothing since then is trusted.
+            let marking = self
+                .judge(&submission.work)
+                .map(|own| excuse_withheld_files(own, &submission.work));
+            // Ctrl-C can make a tool look missing, so no result that ends after it is trusted.
             if self.builder.runner.is_interrupted() {
                 return Err(Error::Interrupted);
             }
@@ -63,7 +99,7 @@ impl Judge {
             },
         };
         match self.mark(&program) {
-            // A file that the system will not run is that program's fault alone.
+            // A file that cannot be executed fails by itself, and does not stop the others.
             Err(Error::CannotStart { source, .. }) => {
                 Ok(Judgement::NoBuild(Phrase::Formula { text: source.to_string() }).into())
             }
@@ -71,10 +107,11 @@ impl Judge {
         }
     }
 
+    /// Judges a program that is ready to run, by its output and then by its traces.
     fn mark(&self, program: &Runnable) -> Result<Marking, Error> {
-        let examiner = Examiner::new(&self.builder.runner, program);
-        let mut discovery = self.discover(&examiner)?;
-        let tracer = self.tracer(&examiner, &discovery);
+        let tester = ProgramTester::new(&self.builder.runner, program);
+        let mut discovery = self.discover(&tester)?;
+        let tracer = self.tracer(&tester, &discovery);
         if let Ok(tracer) = &tracer {
             discovery.settle(|convention| tracer.was_asked_in(convention));
         }
@@ -84,12 +121,12 @@ impl Judge {
             Finding::UnusedDefect => Some(Phrase::IgnoresDefectItReads),
             _ => None,
         });
-        let mut marking = self.mark_output(&examiner, discovery)?;
+        let mut marking = self.mark_output(&tester, discovery)?;
         let problem = marking.judgement.failure().map(|failure| &failure.problem);
         if let Some(module) = problem.and_then(Problem::missing_module).map(printable) {
             return Ok(Judgement::NotJudged(Phrase::NeedsModule { module }).into());
         }
-        notes.extend(examiner.has_gone_on().then_some(Phrase::GoesOnAfterBoard));
+        notes.extend(tester.has_gone_on().then_some(Phrase::GoesOnAfterBoard));
         let has_crashed = matches!(problem, Some(Problem::Crashed { .. }));
         let warnings = program.warnings(has_crashed).take(MAX_QUOTED_WARNINGS);
         notes.extend(warnings.map(|text| Phrase::CompilerWarns { text: printable(text) }));
@@ -104,7 +141,7 @@ impl Judge {
     }
 
     /// Marks a program by what it prints.
-    fn mark_output(&self, examiner: &Examiner, discovery: Discovery) -> Result<Marking, Error> {
+    fn mark_output(&self, tester: &ProgramTester, discovery: Discovery) -> Result<Marking, Error> {
         let is_convention_known = match discovery.finding {
             Finding::FixedBoard(verdict) => {
                 let score = Score { passed: verdict.is_correct().into(), tried: 1 };
@@ -114,13 +151,13 @@ impl Judge {
             Finding::Guess(_) | Finding::UnusedDefect => false,
         };
         let convention = &discovery.convention;
-        Exam { examiner, convention, is_convention_known, max_k: self.max_k }.sit()
+        OutputTest { tester, convention, is_convention_known, max_k: self.max_k }.run()
     }
 
-    fn discover(&self, examiner: &Examiner) -> Result<Discovery, Error> {
+    fn discover(&self, tester: &ProgramTester) -> Result<Discovery, Error> {
         match &self.convention {
-            Some(convention) => discovery::confirm(examiner, convention),
-            None => discovery::search(examiner, self.base),
+            Some(convention) => discovery::confirm(tester, convention),
+            None => discovery::search(tester, self.base),
         }
     }
 
@@ -133,15 +170,15 @@ impl Judge {
                 return Err(Untraceable::DoesNotBuild { error }.into());
             }
         };
-        let examiner = Examiner::new(&self.builder.runner, &program);
-        let discovery = self.discover(&examiner)?;
-        self.tracer(&examiner, &discovery)
+        let tester = ProgramTester::new(&self.builder.runner, &program);
+        let discovery = self.discover(&tester)?;
+        self.tracer(&tester, &discovery)
     }
 
-    fn tracer(&self, examiner: &Examiner, discovery: &Discovery) -> Result<Tracer, NoTracer> {
+    fn tracer(&self, tester: &ProgramTester, discovery: &Discovery) -> Result<Tracer, NoTracer> {
         let own = &discovery.convention;
         let prints_a_tiling = |convention: &_, tiling: &_| {
-            let output = examiner.run(convention, tiling)?;
+            let output = tester.run(convention, tiling)?;
             Ok(assessment::assess(&output, Expected::default())
                 .is_ok_and(|verdict| verdict.is_correct() && verdict.trominoes > 1))
         };
@@ -153,13 +190,13 @@ impl Judge {
             is_first_known: matches!(discovery.finding, Finding::Known) && own.gives_defect,
             prints_a_tiling: &prints_a_tiling,
         };
-        Tracer::new(&self.builder, examiner.program, &questioning)
+        Tracer::new(&self.builder, tester.program, &questioning)
     }
 
-    /// Adds what `tracer` shows of the function to `marking`.
+    /// Traces the function, and adds what that shows to `marking`.
     fn test_function(&self, tracer: &Tracer, marking: &mut Marking) -> Result<(), Error> {
-        // Then `main` has already given the function every board, and a few traces only confirm
-        // that it is the function which does the work.
+        // If every board passed through `main`, one trace is enough to confirm that this function
+        // is the one that does the work.
         let has_passed_all =
             matches!(&marking.judgement, Judgement::Correct(own) if own.gives_defect);
         let rounds = if has_passed_all {
@@ -208,8 +245,9 @@ impl Judge {
     }
 }
 
-/// A program that cannot start is not at fault if a file that it asks for was kept from it.
-fn excuse(marking: Marking, work: &Work) -> Marking {
+/// Turns a failed build or import into `not-judged`, if the program needs a loose file that we
+/// withheld because it may be another pupil's.
+fn excuse_withheld_files(marking: Marking, work: &Work) -> Marking {
     let has_not_started = matches!(
         marking.judgement,
         Judgement::NoBuild(_) | Judgement::NotJudged(Phrase::NeedsModule { .. })
@@ -223,33 +261,8 @@ fn excuse(marking: Marking, work: &Work) -> Marking {
     }
 }
 
-/// Traces are kept in memory, so a function is tested no further than this.
-pub const MAX_K_OF_FUNCTION: u32 = 4;
-/// A function that cannot be given every board is called correct only after those of k = 1 and 2.
-const MIN_BOARDS_FOR_CORRECT: usize = 20;
-
-/// What the traces of a function show.
-#[derive(Debug)]
-pub struct FunctionReport {
-    pub name: String,
-    pub score: Score,
-    pub failure: Option<FunctionFailure>,
-    pub lines: Vec<BlamedLine>,
-}
-
-/// The smallest board that a function gets wrong.
-#[derive(Debug)]
-pub struct FunctionFailure {
-    pub tiling: Tiling,
-    pub what_happens: Phrase,
-}
-
-/// The boards of each size that a function is tested on.
-pub fn every_small_board(max_k: u32) -> Vec<Vec<Tiling>> {
-    (1..=max_k.min(MAX_K_OF_FUNCTION)).map(every_board).collect()
-}
-
-/// Takes back what was guessed from a printed board, as far as the traces say otherwise.
+/// Withdraws the cause that was guessed from a printed board, unless the traces agree with it. If
+/// the function is right, withdraws the blamed call too.
 fn keep_what_is_confirmed(verdict: &mut Verdict, survey: &Survey) {
     let is_confirmed = verdict.cause().is_some_and(|cause| survey.agrees_with(cause));
     match survey.first_failure() {
@@ -260,6 +273,7 @@ fn keep_what_is_confirmed(verdict: &mut Verdict, survey: &Survey) {
 }
 
 impl Judgement {
+    /// Applies `change` to the verdict on each printed board that this judgement holds.
     fn for_each_board(&mut self, mut change: impl FnMut(&mut Verdict)) {
         match self {
             Self::IgnoresInput(verdict) => change(verdict),

@@ -1,4 +1,5 @@
-//! Runs one program on boards, and finds out how each went.
+//! Runs a program on boards. A [`ProgramTester`] runs it on one board at a time, and an [`OutputTest`] takes it
+//! through all the sizes.
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -6,39 +7,46 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use super::assessment::{Problem, assess, board_so_far, has_size};
-use super::{Convention, Error, Failure, Judgement, Mark, Marking, Score};
+use super::{BoardResult, Convention, Error, Failure, Judgement, Marking, Score};
 use crate::board::tiling::{Cell, Tiling};
 use crate::grade::build::{Runnable, Shell};
 use crate::grade::check::{Cause, Expected, Verdict};
 use crate::grade::launch::{Ending, Job, Output, Runner, parallel};
 use crate::grade::read::Label;
 
-/// A program that never ends is given this long to mend a wrong board, and none for a right one.
+/// A program that is known not to exit is stopped as soon as it has printed a right board. After a
+/// wrong one it gets this long to print a better one.
 const WAIT_AFTER_WRONG_BOARD: Duration = Duration::from_millis(250);
-/// So few runs are quicker one by one than with a host.
+/// Up to this many runs are quicker one by one than in a host, which is one interpreter for many.
 const MAX_RUNS_WITHOUT_HOST: usize = 2;
+/// The smallest wrong board seldom shows a cause, so a few defects are tried for each of these k
+/// too.
+const SIZES_FOR_EVIDENCE: [u32; 3] = [4, 3, 2];
+const DEFECTS_FOR_EVIDENCE: usize = 12;
 
-pub struct Examiner<'a> {
+/// Runs one program on boards, and remembers what it learns about it.
+pub struct ProgramTester<'a> {
     runner: &'a Runner,
     pub program: &'a Runnable,
     /// The runs that are known to give the right board.
-    passed: Mutex<HashSet<Question>>,
-    /// Whether it has been seen to print a board and then wait until its time was up.
+    passed: Mutex<HashSet<TestCase>>,
+    /// Whether the program has been seen to print a board and then wait until its time was up.
     lingers: AtomicBool,
     /// Whether the last run that passed had failed to end by itself.
     has_gone_on: AtomicBool,
-    /// There is one once the program has run out of memory.
-    turn_of_greedy_program: OnceLock<Mutex<()>>,
+    /// Set once the program has run out of memory. From then on, each run holds this lock.
+    one_run_at_a_time: OnceLock<Mutex<()>>,
 }
 
 /// A run, and the board that it should give. One input means different boards in different conventions.
 #[derive(PartialEq, Eq, Hash)]
-struct Question {
+struct TestCase {
     job: Job,
     expected: Expected,
 }
 
-impl<'a> Examiner<'a> {
+impl<'a> ProgramTester<'a> {
+    /// A tester that knows nothing of `program` yet.
     pub fn new(runner: &'a Runner, program: &'a Runnable) -> Self {
         Self {
             runner,
@@ -46,10 +54,11 @@ impl<'a> Examiner<'a> {
             passed: Mutex::default(),
             lingers: AtomicBool::default(),
             has_gone_on: AtomicBool::default(),
-            turn_of_greedy_program: OnceLock::new(),
+            one_run_at_a_time: OnceLock::new(),
         }
     }
 
+    /// The command and the input that ask the program for `tiling`.
     pub fn job(&self, convention: &Convention, tiling: &Tiling) -> Job {
         convention.ask(&self.program.command, tiling)
     }
@@ -74,7 +83,7 @@ impl<'a> Examiner<'a> {
         if !was_cut_short {
             return Ok(output);
         }
-        // After a crash too, the end of what it printed is still in its buffer.
+        // Run it unbuffered, since a crash or a timeout loses the output that is still in a buffer.
         let output = self.runner.run_afresh(&job.unbuffered(), None)?;
         if output.ending == Ending::OutOfTime && assess(&output, expected).is_ok() {
             self.lingers.store(true, Ordering::Relaxed);
@@ -85,26 +94,22 @@ impl<'a> Examiner<'a> {
     /// Runs `job` until it ends. A program that has run out of memory is not run on several cores
     /// at once, which together might take all that the machine has.
     pub fn run_once(&self, job: &Job) -> Result<Output, Error> {
-        let _turn = self.turn_of_greedy_program.get().map(Mutex::lock);
+        let _turn = self.one_run_at_a_time.get().map(Mutex::lock);
         let output = self.runner.run_afresh(job, None)?;
         if output.ending == Ending::OutOfMemory {
-            self.turn_of_greedy_program.get_or_init(Mutex::default);
+            self.one_run_at_a_time.get_or_init(Mutex::default);
         }
         Ok(output)
     }
 
     /// Says how the program fails on `tiling`, if it does.
-    pub fn examine(
-        &self,
-        convention: &Convention,
-        tiling: &Tiling,
-    ) -> Result<Option<Problem>, Error> {
-        let question = self.question(convention, tiling);
-        if self.passed().contains(&question) {
+    pub fn test(&self, convention: &Convention, tiling: &Tiling) -> Result<Option<Problem>, Error> {
+        let case = self.case(convention, tiling);
+        if self.passed().contains(&case) {
             return Ok(None);
         }
         let output = self.run(convention, tiling)?;
-        let problem = self.mark(question, &output);
+        let problem = self.mark(case, &output);
         let is_all_zeros = problem
             .as_ref()
             .and_then(Problem::verdict)
@@ -120,34 +125,34 @@ impl<'a> Examiner<'a> {
         Ok(verdict.is_ok_and(|verdict| verdict.zero_is_tromino && verdict.trominoes > 1))
     }
 
-    /// Finds out quickly which of `tilings` it gets right, if it has a host. Nothing is concluded
-    /// of the others, so every failure is that of an ordinary run.
+    /// If the program has a host, runs all of `tilings` in that and remembers those that pass.
+    /// Failures are ignored, so that each one that is reported comes from an ordinary run.
     pub fn pass_quickly(&self, convention: &Convention, tilings: &[Tiling]) -> Result<(), Error> {
         let Some(host) = &self.program.host else { return Ok(()) };
-        let questions = tilings.iter().map(|tiling| self.question(convention, tiling));
-        let open: Vec<_> = questions.filter(|question| !self.passed().contains(question)).collect();
+        let cases = tilings.iter().map(|tiling| self.case(convention, tiling));
+        let open: Vec<_> = cases.filter(|case| !self.passed().contains(case)).collect();
         if open.len() <= MAX_RUNS_WITHOUT_HOST || self.lingers.load(Ordering::Relaxed) {
             return Ok(());
         }
-        let jobs: Vec<_> = open.iter().map(|question| question.job.clone()).collect();
-        for (question, output) in open.into_iter().zip(host.run_all(self.runner, &jobs)?) {
+        let jobs: Vec<_> = open.iter().map(|case| case.job.clone()).collect();
+        for (case, output) in open.into_iter().zip(host.run_all(self.runner, &jobs)?) {
             if let Some(output) = output {
-                self.mark(question, &output);
+                self.mark(case, &output);
             }
         }
         Ok(())
     }
 
-    /// Whether it goes on waiting or printing after a right board.
+    /// Whether the program goes on waiting or printing after a right board.
     pub fn has_gone_on(&self) -> bool {
         self.has_gone_on.load(Ordering::Relaxed)
     }
 
-    fn mark(&self, question: Question, output: &Output) -> Option<Problem> {
-        match assess(output, question.expected) {
+    fn mark(&self, case: TestCase, output: &Output) -> Option<Problem> {
+        match assess(output, case.expected) {
             Ok(verdict) if verdict.is_correct() => {
                 self.has_gone_on.store(!output.has_finished(), Ordering::Relaxed);
-                self.passed().insert(question);
+                self.passed().insert(case);
                 None
             }
             Ok(verdict) => Some(Problem::Wrong(Box::new(verdict))),
@@ -155,31 +160,28 @@ impl<'a> Examiner<'a> {
         }
     }
 
-    fn question(&self, convention: &Convention, tiling: &Tiling) -> Question {
-        Question { job: self.job(convention, tiling), expected: convention.expected(tiling) }
+    fn case(&self, convention: &Convention, tiling: &Tiling) -> TestCase {
+        TestCase { job: self.job(convention, tiling), expected: convention.expected(tiling) }
     }
 
-    fn passed(&self) -> MutexGuard<'_, HashSet<Question>> {
+    fn passed(&self) -> MutexGuard<'_, HashSet<TestCase>> {
         self.passed.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// A small board seldom shows a cause, so a few defects are tried on these sizes too.
-const SIZES_FOR_EVIDENCE: [u32; 3] = [4, 3, 2];
-const DEFECTS_FOR_EVIDENCE: usize = 12;
-
-pub struct Exam<'a> {
-    pub examiner: &'a Examiner<'a>,
+/// Tests a program on every board of each size, and stops after the first size at which one fails.
+pub struct OutputTest<'a> {
+    pub tester: &'a ProgramTester<'a>,
 
     pub convention: &'a Convention,
     pub is_convention_known: bool,
     pub max_k: u32,
 }
 
-/// The runs on all the boards of one size.
+/// The results for all the boards of one size.
 #[derive(Default)]
-struct Round {
-    map: Vec<Mark>,
+struct SizeResults {
+    map: Vec<BoardResult>,
     first_failure: Option<FailedRun>,
 }
 
@@ -188,13 +190,14 @@ struct FailedRun {
     problem: Problem,
 }
 
-impl Exam<'_> {
-    pub fn sit(&self) -> Result<Marking, Error> {
+impl OutputTest<'_> {
+    /// Runs the test.
+    pub fn run(&self) -> Result<Marking, Error> {
         let mut score = Score::default();
         for k in 1..=self.max_k {
-            let Round { map, first_failure } = self.round(k)?;
-            score.passed += map.iter().filter(|&&mark| mark == Mark::Passed).count();
-            score.tried += map.iter().filter(|&&mark| mark != Mark::Untried).count();
+            let SizeResults { map, first_failure } = self.test_size(k)?;
+            score.passed += map.iter().filter(|&&mark| mark == BoardResult::Passed).count();
+            score.tried += map.iter().filter(|&&mark| mark != BoardResult::Untried).count();
             if let Some(run) = first_failure {
                 let failure = Box::new(self.failure(run, map)?);
                 return Ok(Marking { score, ..Judgement::Failed(failure).into() });
@@ -203,33 +206,34 @@ impl Exam<'_> {
         Ok(Marking { score, ..Judgement::Correct(self.convention.clone()).into() })
     }
 
-    fn round(&self, k: u32) -> Result<Round, Error> {
+    fn test_size(&self, k: u32) -> Result<SizeResults, Error> {
         let tilings = self.convention.boards(k);
-        self.examiner.pass_quickly(self.convention, &tilings)?;
+        self.tester.pass_quickly(self.convention, &tilings)?;
         let has_hung = AtomicBool::new(false);
-        let results = parallel::map(&tilings, |tiling| {
+        let outcomes = parallel::map(&tilings, |tiling| {
             let result = (!has_hung.load(Ordering::Relaxed))
-                .then(|| self.examiner.examine(self.convention, tiling))?;
+                .then(|| self.tester.test(self.convention, tiling))?;
             if matches!(&result, Ok(Some(problem)) if problem.never_ended()) {
                 has_hung.store(true, Ordering::Relaxed);
             }
             Some(result)
         });
-        let mut round = Round::default();
-        for (&tiling, result) in tilings.iter().zip(results) {
-            round.map.push(match result.transpose()? {
-                None => Mark::Untried,
-                Some(None) => Mark::Passed,
+        let mut results = SizeResults::default();
+        for (&tiling, result) in tilings.iter().zip(outcomes) {
+            results.map.push(match result.transpose()? {
+                None => BoardResult::Untried,
+                Some(None) => BoardResult::Passed,
                 Some(Some(problem)) => {
-                    round.first_failure.get_or_insert(FailedRun { tiling, problem });
-                    Mark::Failed
+                    results.first_failure.get_or_insert(FailedRun { tiling, problem });
+                    BoardResult::Failed
                 }
             });
         }
-        Ok(round)
+        Ok(results)
     }
 
-    fn failure(&self, run: FailedRun, map: Vec<Mark>) -> Result<Failure, Error> {
+    /// Describes the first failed `run`, and looks for its cause.
+    fn failure(&self, run: FailedRun, map: Vec<BoardResult>) -> Result<Failure, Error> {
         let FailedRun { tiling, mut problem } = run;
         let mut evidence = None;
         if let Problem::Wrong(verdict) = &mut problem {
@@ -245,7 +249,7 @@ impl Exam<'_> {
                 evidence = None;
             }
         }
-        let program = self.examiner.program;
+        let program = self.tester.program;
         if let Problem::Crashed { stderr, .. } = &mut problem {
             *stderr = program.with_own_names(stderr);
         }
@@ -263,11 +267,12 @@ impl Exam<'_> {
         })
     }
 
-    /// One board can be right for the swapped defect by chance, so every 4×4 must be.
+    /// Whether the program swaps row and column on every 4×4. One board alone can look so by
+    /// chance.
     fn always_swaps(&self) -> Result<bool, Error> {
         for tiling in self.convention.boards(2) {
             let is_on_diagonal = tiling.defect().row == tiling.defect().col;
-            let fits = match self.examiner.examine(self.convention, &tiling)? {
+            let fits = match self.tester.test(self.convention, &tiling)? {
                 Some(problem) => problem.verdict().is_some_and(is_swapped),
                 None => is_on_diagonal,
             };
@@ -285,7 +290,7 @@ impl Exam<'_> {
             // An odd stride spreads the defects over both rows and columns.
             let stride = (tilings.len() / DEFECTS_FOR_EVIDENCE) | 1;
             for tiling in tilings.iter().step_by(stride) {
-                match self.examiner.examine(self.convention, tiling)? {
+                match self.tester.test(self.convention, tiling)? {
                     Some(Problem::Wrong(verdict)) if verdict.cause().is_some() => {
                         return Ok(Some(*verdict));
                     }

@@ -1,4 +1,5 @@
-//! A rectangle of labels, as someone else's program printed it.
+//! A rectangle of labels as someone's program printed it, and quick measures of how much it looks
+//! like a tiling. Those only tell a board from other output; `check` says whether it is correct.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -6,7 +7,8 @@ use std::ops::Range;
 use crate::board::tiling::{BoardSize, Cell, Quadrant, Window};
 use crate::text::notation::quoted;
 
-/// With more dots than this, they are bare cells even among labels that are punctuation.
+/// A dot can be a tromino's label on a board that is labelled with punctuation. With more dots than
+/// this, they are bare cells even there.
 const MAX_LITERAL_DOTS: usize = 1 << 10;
 
 /// What a cell says: a number, or one of its board's words. Both are packed into eight bytes,
@@ -89,7 +91,8 @@ impl Board {
                 })
             };
         }
-        // A program that counts through the characters comes to `.` and `0` like any others.
+        // A program that labels with consecutive ASCII characters reaches `.` after `,` and `-`,
+        // and `0` after `/`. On such a board those two are ordinary labels.
         let has_run = |run: [&str; 2]| run.iter().all(|word| known_words.contains_key(word));
         if has_run([",", "-"]) && dots.len() <= MAX_LITERAL_DOTS {
             let dot = board.new_word(".");
@@ -179,7 +182,7 @@ fn whole_number(value: &str) -> Option<i64> {
 }
 
 /// The value on exactly three of the four `cells` of a 2×2 block.
-pub fn on_three<Value: Copy + PartialEq>(cells: [Value; 4]) -> Option<Value> {
+fn on_three<Value: Copy + PartialEq>(cells: [Value; 4]) -> Option<Value> {
     let count = |value: &Value| cells.iter().filter(|&cell| cell == value).count();
     cells[..2].iter().copied().find(|value| count(value) == 3)
 }

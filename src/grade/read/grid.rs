@@ -1,4 +1,4 @@
-//! A rectangle of values, which may be one of the program's boards.
+//! A rectangle of values in the input, which may be one of the program's boards.
 
 use std::ops::RangeInclusive;
 
@@ -6,10 +6,10 @@ use super::{Board, Label, ReadError, Reading, board};
 use crate::board::tiling::{BoardSize, Cell, Quadrant, Tromino};
 use crate::replay::program::quadrant_orders;
 
-/// A square with a longer side than this is no accident, so the time to measure it is saved.
+/// A square with a longer side than this must be a board, so its trominoes are not counted.
 const MAX_MEASURED_SIDE: u64 = 64;
 
-/// The smallest rectangle that trominoes cover has this many cells.
+/// The cells of a *brick*, the 2×3 that is the smallest rectangle which trominoes cover.
 pub const CELLS_IN_BRICK: usize = 6;
 
 /// A rectangle of values, and the evidence that it is a board.
@@ -17,18 +17,22 @@ pub struct ValueGrid {
     pub reading: Reading,
     /// The numbers of the lines that it stands on.
     pub lines: RangeInclusive<usize>,
-    /// Whether it is written as boards usually are, so that its values need not speak for it.
+    /// Whether it is laid out as boards usually are. If not, it counts as a board only if its
+    /// values form trominoes.
     pub has_usual_layout: bool,
-    /// How many of its cells are in trominoes. A large square gets credit for all.
+    /// How many of its cells are in trominoes. A square beyond [`MAX_MEASURED_SIDE`] counts as
+    /// covered.
     pub covered: usize,
     /// Why it cannot be judged as it stands, if it cannot.
     pub problem: Option<ReadError>,
 }
 
 impl ValueGrid {
-    /// Measures `board`. Any lines with equally many values make a rectangle, and so does a square
-    /// board that has lost a row. So one that is not square can be judged only if it has the
-    /// `expected` size, or if trominoes cover it.
+    /// Measures `board`, which stands on `lines`.
+    ///
+    /// Any lines with equally many values make a rectangle, and so does a square board that has
+    /// lost a row. So a grid that is not square is accepted only if it has the `expected` size, or
+    /// if trominoes cover it.
     pub fn new(board: Board, lines: RangeInclusive<usize>, expected: Option<BoardSize>) -> Self {
         let size = board.size();
         let is_square = size.rows == size.cols;
@@ -63,7 +67,7 @@ impl ValueGrid {
         let (first, last) = self.lines.clone().into_inner();
         let wanted_rows = expected.filter(|size| size.cols == cols).map_or(cols, |size| size.rows);
         let is_tiling = |rows| board::is_tiling(&self.board().only_rows(rows));
-        // Of a rectangle whose size is not given, only the other rows can show that one is spare.
+        // If no size is given, a row is known to be spare only when the others are a tiling.
         let has_lost_row = rows + 1 == cols && cols.is_power_of_two();
         let has_spare_row = rows > 2
             && !has_lost_row
@@ -76,18 +80,22 @@ impl ValueGrid {
         }
     }
 
+    /// Its labels.
     pub fn board(&self) -> &Board {
         &self.reading.board
     }
 
+    /// Its rows and columns.
     pub fn size(&self) -> BoardSize {
         self.board().size()
     }
 
+    /// How many cells it has.
     pub fn cell_count(&self) -> usize {
         self.size().cell_count()
     }
 
+    /// Whether it has as many rows as columns.
     pub fn is_square(&self) -> bool {
         self.size().rows == self.size().cols
     }
@@ -138,8 +146,8 @@ impl ValueGrid {
         Some(self.board().show(lone[0]))
     }
 
-    /// The same, if it could be a tromino's label. Rows that end with one cell of the next tromino
-    /// make such a tiling, so it may be only a part of a taller board.
+    /// The [`Self::narrow_mark`], if it could also be a tromino's label. The top of a taller board
+    /// can look like a whole tiling, when it ends with one cell of the next tromino.
     pub fn doubtful_mark(&self) -> Option<String> {
         let is_usual = |mark: &str| matches!(mark, "0" | "-1" | "X" | "x");
         self.narrow_mark().filter(|mark| !is_usual(mark) && mark.contains(char::is_alphanumeric))
@@ -147,16 +155,20 @@ impl ValueGrid {
 }
 
 /// `board` with a number for each tromino, if its labels are orientations that make a whole tiling.
-/// It is `None` for every other board, and for one whose labels already part its trominoes.
+/// It is `None` for every other board, and for one whose labels already tell its trominoes apart.
+///
+/// Some programs label a tromino with the way that it faces, so touching ones can share a label.
+/// Once it is known which label means which orientation, there is only one way to divide the board,
+/// so the 24 possible meanings are simply tried.
 pub fn renumbered(board: &Board) -> Option<Board> {
-    let codes = Codes::of(board)?;
-    let order = quadrant_orders().find(|order| codes.part(board, order, |_| {}).is_some())?;
+    let codes = ShapeCodes::of(board)?;
+    let order = quadrant_orders().find(|order| codes.divide(board, order, |_| {}).is_some())?;
     if board::is_tiling(board) && !codes.labels.contains(&Label::ZERO) {
         return None;
     }
     let mut numbered = board.clone();
     let mut numbers = (1..).map_while(Label::from_number);
-    codes.part(board, &order, |tromino| {
+    codes.divide(board, &order, |tromino| {
         let number = numbers.next().unwrap_or(Label::NOTHING);
         tromino.cells().into_iter().for_each(|cell| numbered.set(cell, number));
     })?;
@@ -170,7 +182,7 @@ pub fn renumbered(board: &Board) -> Option<Board> {
 }
 
 /// The labels of a board that has few enough for them to be orientations.
-struct Codes {
+struct ShapeCodes {
     labels: Vec<Label>,
     /// The one cell whose label is on no other.
     defect: Option<Cell>,
@@ -183,7 +195,7 @@ struct LabelUse {
     is_repeated: bool,
 }
 
-impl Codes {
+impl ShapeCodes {
     fn of(board: &Board) -> Option<Self> {
         let mut uses: Vec<LabelUse> = Vec::new();
         for (cell, &label) in board.window().cells().zip(board.labels()) {
@@ -212,9 +224,9 @@ impl Codes {
         !counts_from_zero && !self.labels.iter().all(is_symbol) && self.labels.iter().any(is_filler)
     }
 
-    /// Parts `board` into trominoes and hands each to `place`, with the labels meaning the
-    /// orientations in `order`. It is `None` if some cell does not fit.
-    fn part(
+    /// Divides `board` into trominoes and passes each to `place`, with the labels meaning the
+    /// orientations in `order`. Returns `None` if some cell does not fit.
+    fn divide(
         &self,
         board: &Board,
         order: &[Quadrant; 4],

@@ -1,9 +1,13 @@
-//! From text to lines of values, with titles and prompts set apart.
+//! Splits text into lines of values, and sets apart the *prose*: titles, prompts and other words.
 
 use super::{MAX_SIDE, Note};
 
 /// A token with more ASCII letters than this is a word of prose, and not a label.
 const MAX_LABEL_LETTERS: usize = 3;
+/// Left-aligned rows that have lost their padding differ in length by up to this much.
+const MAX_LOST_PADDING: usize = 4;
+/// Shorter rows must all have the same length, or any few short lines would count as rows.
+const MIN_TRIMMED_LENGTH: usize = 16;
 
 /// How the values of a line are told apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +18,7 @@ pub enum Splitting {
     Spaces,
     /// Not at all: each character but a space is a value.
     Characters,
-    /// By their places in a line of ASCII.
+    /// By columns of a fixed width, in a line of ASCII.
     Columns { width: usize },
 }
 
@@ -73,12 +77,12 @@ impl<'a> InputLine<'a> {
         Self { number, text, values, count, splitting, odd_cell: None }
     }
 
-    /// The same line with all before the byte `start` set apart as prose.
+    /// The same line, with everything before the byte `start` set apart as prose.
     pub fn starting_at(&self, start: usize) -> Self {
         Self::new(self.number, self.text, &self.text[start..], self.splitting)
     }
 
-    /// The same line as all values, however much they look like prose.
+    /// The same line with all of it taken as values, even what looks like prose.
     pub fn without_prose(&self, splitting: Splitting) -> Self {
         Self::new(self.number, self.text, self.text, splitting)
     }
@@ -87,7 +91,7 @@ impl<'a> InputLine<'a> {
     /// prompt is set apart.
     pub fn with_any_labels(&self, splitting: Splitting) -> Self {
         let start = if splitting == Splitting::Characters {
-            // Characters that touch have no space among them, but for a blank defect.
+            // A row of touching characters has no space in it, except for a blank defect.
             let words = self.text.split_whitespace();
             let is_one_row = match words.clone().count() {
                 2 => self.text.trim().len() > 3,
@@ -119,6 +123,7 @@ impl<'a> InputLine<'a> {
         Self { count: self.count + added, odd_cell: Some(cell), ..*self }
     }
 
+    /// The note for a word or a blank that was taken as a cell.
     pub fn odd_cell_note(&self) -> Option<Note> {
         self.odd_cell.map(|_| Note::OddCell { line: self.number })
     }
@@ -132,7 +137,7 @@ impl<'a> InputLine<'a> {
         }
     }
 
-    /// Each of its values but a blank. They are slices of the line.
+    /// Its values as slices of the line, which leaves out a blank cell.
     pub fn written_tokens(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
         self.splitting.split(self.values)
     }
@@ -158,11 +163,12 @@ impl<'a> InputLine<'a> {
         &self.text[..self.text.len() - self.values.len()]
     }
 
+    /// Whether anything was set apart before its values.
     pub fn has_prose(&self) -> bool {
         !self.prose().is_empty()
     }
 
-    /// Whether its values would be prose, if labels could not be just any text.
+    /// Whether its values include words that would usually count as prose.
     pub fn has_words_of_prose(&self) -> bool {
         self.odd_cell.is_none() && end_of_prose(self.values) > 0
     }
@@ -180,7 +186,8 @@ impl<'a> InputLine<'a> {
     }
 }
 
-/// The lines of `text` that say something. A row in brackets is one line, even if it is wrapped.
+/// The lines of `text` other than blank and ruled ones. A row in brackets is one line, even if it
+/// is wrapped.
 pub fn split(text: &str) -> Vec<InputLine<'_>> {
     let mut lines: Vec<InputLine> = Vec::new();
     let mut repeats = 0;
@@ -287,7 +294,7 @@ fn is_prose(token: &str) -> bool {
     if token.contains([':', '=', char::REPLACEMENT_CHARACTER]) {
         return true;
     }
-    // NoHooks, a question mark or a Chinese character could be a label.
+    // A single question mark or Chinese character could be a label.
     let has_several_characters = token.chars().nth(1).is_some();
     let suggests_sentence =
         |c: char| matches!(c, '?' | '!' | '>') || (!c.is_ascii() && c.is_alphabetic());
@@ -298,12 +305,10 @@ fn is_prose(token: &str) -> bool {
     letters > MAX_LABEL_LETTERS && !matches!(token, "null" | "None" | "undefined")
 }
 
-/// Left-aligned rows that have lost their padding differ in length by up to this much.
-const MAX_LOST_PADDING: usize = 4;
-/// Shorter rows must all have the same length, or any few short lines would count as rows.
-const MIN_TRIMMED_LENGTH: usize = 16;
-
 /// Those of `lines` that fall into columns of one width, each set to be split in that way.
+///
+/// Numbers touch when they fill their columns, as `%3d` prints 100 and 101 as `100101`. A board is
+/// square, so the number of rows and their length leave only one possible width.
 pub fn in_fixed_width<'a>(lines: &[InputLine<'a>]) -> Vec<InputLine<'a>> {
     let is_alike = |line: &InputLine, next: &InputLine| {
         let difference = line.text.len().abs_diff(next.text.len());

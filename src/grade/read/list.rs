@@ -1,4 +1,5 @@
-//! Reads a list with a line for each tromino, and lays it out on a board.
+//! Reads a list with a line for each tromino, and lays it out on a board. A list does not say how
+//! large its board is or where it counts from, so that is worked out too.
 
 use std::ops::Range;
 
@@ -82,7 +83,7 @@ fn without_surroundings<'a, 'text>(
     let first = lines
         .iter()
         .position(is_entry)
-        // With no entry at all, the first line that has values is kept, to get the blame.
+        // With no entry at all, keep the first line that has values, so that the error names it.
         .or_else(|| lines.iter().position(|line| line.count > 0))
         .ok_or(ReadError::NoBoard)?;
     let last = lines.iter().rposition(is_entry).unwrap_or(first);
@@ -147,7 +148,7 @@ impl ListedCell {
     }
 }
 
-/// A tromino as it was written. Nothing says that its cells make an L.
+/// One line of a list: a tromino as it was written. Its cells need not make an L.
 pub struct ListEntry {
     pub cells: [ListedCell; 3],
 }
@@ -258,7 +259,8 @@ impl Extent {
         (size.rows != size.cols && extent.is_tiled_by(entries.len(), cells())).then_some(extent)
     }
 
-    /// Whether `count` trominoes are all that it needs, and their `cells` stay on it and apart.
+    /// Whether `count` trominoes are the right number for this board, and their `cells` lie on it
+    /// without overlapping.
     pub fn is_tiled_by(self, count: usize, mut cells: impl Iterator<Item = ListedCell>) -> bool {
         let size = self.size;
         if !(3 * count..=3 * count + 1).contains(&size.cell_count()) {
@@ -321,7 +323,7 @@ impl Extent {
     }
 }
 
-/// The note for `entries`, if another meaning of their codes makes them a tiling.
+/// The note for a list of corners that would be a tiling if its codes 1 to 4 had another order.
 fn other_code_order(entries: &[ListEntry], extent: Extent) -> Option<Note> {
     let fits = |order: &[Quadrant; 4]| {
         extent

@@ -1,12 +1,13 @@
-//! Reads a board as programs really print it and people save it.
+//! Reads a board as programs really print it, and as people save it.
 //!
-//! Bytes become clean text (`source`, `arrays`), and text becomes lines of values with any prose
-//! cut off (`lines`, `fixed_width`). Their layout alone gathers them into grids (`nested`, `rows`).
-//! `search` finds all of those, and `selection` says which are the program's boards. Input with no
-//! board may be a list of trominoes (`list`).
+//! 1. `source` turns the bytes into clean text.
+//! 2. `lines` splits that into lines of values, and sets titles and prompts apart.
+//! 3. `nested` and `rows` gather the lines into each `grid`, by their layout alone.
+//! 4. `search` decides which grids are the program's finished boards.
+//! 5. Input with no board may be a `list` of trominoes.
 //!
-//! This is a grader's reader, so it never makes a board correct by leaving a part of it out.
-//! Whatever is decided on the way is noted, and what cannot be decided is an error.
+//! This reader serves a grader, so it never makes a board correct by leaving out a part of it. Each
+//! decision that it takes is reported as a [`Note`], and what it cannot decide is a [`ReadError`].
 
 mod board;
 mod grid;
@@ -107,7 +108,7 @@ impl ReadError {
     }
 }
 
-/// What the user has said of the input. Whatever is left open is worked out.
+/// What the user has said about the input. The reader works out whatever is `None`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Hints {
     pub format: Option<Format>,
@@ -119,7 +120,7 @@ pub struct Hints {
 #[derive(Debug)]
 pub struct Reading {
     pub board: Board,
-    /// Whether the input was a list of trominoes, so that the labels are only their places in it.
+    /// Whether the input was a list of trominoes. The labels are then their positions in the list.
     pub is_list: bool,
     /// The base of the file's own coordinates, if it has any.
     pub base: Option<Base>,
@@ -157,28 +158,6 @@ impl Reading {
     }
 }
 
-/// Reads `input`, which must hold just one finished board.
-#[cfg(test)]
-pub fn read(
-    input: impl Read,
-    format: Option<Format>,
-    base: Option<Base>,
-) -> Result<Reading, ReadError> {
-    let mut readings = read_all(input, Hints { format, base, size: None })?;
-    assert_eq!(readings.len(), 1);
-    Ok(readings.remove(0))
-}
-
-/// Reads every finished board in `input`, in order, in time and memory linear in its length. There
-/// is always at least one: a bare board is given if there is no other.
-pub fn read_all(input: impl Read, hints: Hints) -> Result<Vec<Reading>, ReadError> {
-    let text = source::read(input)?;
-    if let Some(format) = hints.format.filter(|format| format.is_list()) {
-        return Ok(vec![list::read(&lines::split(&text), format, hints)?]);
-    }
-    search::boards(&text, hints).map_err(|error| source::why_unreadable(&text).unwrap_or(error))
-}
-
 /// A decision made in reading a board. Lines are counted from 1, as an editor counts them.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Note {
@@ -205,6 +184,7 @@ pub enum Note {
 }
 
 impl Note {
+    /// The note as a sentence.
     pub fn describe(&self) -> Phrase {
         match *self {
             Self::OddCell { line } => Phrase::NoteOddCell { line },
@@ -225,4 +205,26 @@ impl Note {
             }
         }
     }
+}
+
+/// Reads `input`, which must hold just one finished board.
+#[cfg(test)]
+pub fn read(
+    input: impl Read,
+    format: Option<Format>,
+    base: Option<Base>,
+) -> Result<Reading, ReadError> {
+    let mut readings = read_all(input, Hints { format, base, size: None })?;
+    assert_eq!(readings.len(), 1);
+    Ok(readings.remove(0))
+}
+
+/// Reads every finished board in `input`, in order, in time and memory linear in its length. There
+/// is always at least one: a bare board is given if there is no other.
+pub fn read_all(input: impl Read, hints: Hints) -> Result<Vec<Reading>, ReadError> {
+    let text = source::read(input)?;
+    if let Some(format) = hints.format.filter(|format| format.is_list()) {
+        return Ok(vec![list::read(&lines::split(&text), format, hints)?]);
+    }
+    search::boards(&text, hints).map_err(|error| source::why_unreadable(&text).unwrap_or(error))
 }

@@ -49,7 +49,8 @@ pub fn grids(text: &str, expected: Option<BoardSize>) -> Vec<ValueGrid> {
     tables(text).filter_map(read).collect()
 }
 
-/// The error for the first of `rows` that has not `expected` values. Each starts on one of `lines`.
+/// The error for the first of `rows` that does not have `expected` values. `lines` has the number
+/// of the line on which each row starts.
 fn ragged_row(rows: &[&str], lines: &[usize], expected: usize) -> Option<ReadError> {
     (1..).zip(rows).find_map(|(row, values)| {
         let found = tokens(values).count();
@@ -100,8 +101,8 @@ fn tables(text: &str) -> impl Iterator<Item = Vec<&str>> {
     lists.filter(move |rows| rows.len() > 1 || is_single_cell)
 }
 
-/// The text from a first row's bracket on. A first row opens right after another bracket, and does
-/// not itself begin with a list.
+/// The rest of `text`, from the opening bracket of the next table's first row. Such a bracket comes
+/// right after another opening bracket, and has none right after it.
 fn from_first_row(text: &str) -> Option<&str> {
     let starts_with_row = |inside: &&str| {
         inside.strip_prefix(OPENING).is_some_and(|row| !row.trim_start().starts_with(OPENING))

@@ -1,8 +1,9 @@
-//! Finds every grid among whatever else a program printed.
+//! Finds every grid among whatever else a program printed, and decides which are its finished
+//! boards and which are debugging traces or scraps of prose.
 //!
 //! Values are usually short and separated. Lines that make no tiling in that way are also split in
-//! the other ways, and the way that finds the most trominoes in them is kept. That choice is only
-//! about what a value is: every way gathers its rows by the same rules.
+//! the other ways, and the way that finds the most trominoes is kept. That only decides what a
+//! value is: rows are gathered by the same rules in every case.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -14,11 +15,15 @@ use super::{
 };
 use crate::board::tiling::BoardSize;
 
-/// A table with more cells than this is all that matters in its text, which saves splitting the
-/// text into lines as well.
+/// If a list of lists is a tiling with more cells than this, the rest of the text is not searched.
+/// That saves splitting a large text into lines as well.
 const MAX_CELLS_OF_SMALL_TABLE: usize = 64 * 64;
-/// Lines of prose do not fall into a square of columns with this side by chance.
+/// A grid of fixed-width columns with this side is too large to arise from prose by chance.
 const MIN_CERTAIN_SIDE: u64 = 8;
+/// Four lines of a trace can hold three trominoes by chance, but hardly four.
+const MIN_CERTAIN_CELLS_OF_4X4: usize = 12;
+/// An unlikely grid is dismissed if the input has more than this many lines for each of its rows.
+const MAX_LINES_PER_ROW: usize = 16;
 
 /// The boards in `text` or, if it has none and may be one, its list of trominoes.
 pub fn boards(text: &str, hints: Hints) -> Result<Vec<Reading>, ReadError> {
@@ -30,7 +35,7 @@ pub fn boards(text: &str, hints: Hints) -> Result<Vec<Reading>, ReadError> {
 
     let is_listed =
         |line: &InputLine| list_format.is_some_and(|format| list::has_width_of_entry(line, format));
-    // A short list may yet be a narrow board, but a longer one than any board is not searched.
+    // A short list could also be a narrow board. One with more lines than any board cannot.
     let is_searched = |line: &InputLine| lines.len() <= MAX_SIDE || !is_listed(line);
     grids.extend(rows::grids(outside(&lines, grids.iter(), is_searched), hints.size));
     // Two rows of a larger board can look like a 2×2, if they are split in the wrong way.
@@ -44,7 +49,7 @@ pub fn boards(text: &str, hints: Hints) -> Result<Vec<Reading>, ReadError> {
     let line_limit = text.matches('\n').count() + 2;
     let SortedGrids { likely, unlikely } =
         sort_by_likelihood(without_overlaps(grids, line_limit), hints.size);
-    // Beside a board, a list is only a trace.
+    // If there is a board as well, the list is only the program's debugging output.
     let is_board = |grid: &ValueGrid| grid.problem.is_none() || grid.size().cols.is_power_of_two();
     if let Some(format) = list_format.filter(|_| !likely.iter().any(is_board)) {
         return Ok(vec![list::read(&lines, format, hints)?]);
@@ -55,7 +60,7 @@ pub fn boards(text: &str, hints: Hints) -> Result<Vec<Reading>, ReadError> {
     source::why_unreadable(text).map_or_else(|| last_resort(unlikely, &lines), Err)
 }
 
-/// The wanted `lines` on which none of `grids` stands.
+/// The wanted `lines` that are in none of `grids`.
 fn outside<'a, 'text>(
     lines: &[InputLine<'text>],
     grids: impl Iterator<Item = &'a ValueGrid>,
@@ -96,7 +101,8 @@ fn split_otherwise(lines: &[InputLine], expected: Option<BoardSize>) -> Vec<Valu
     grids
 }
 
-/// Keeps one reading of each line, whose numbers are below `line_limit`. The grids come out in order.
+/// Where `grids` claim the same lines, keeps the one with the most trominoes, and returns them in
+/// order. All line numbers must be below `line_limit`.
 fn without_overlaps(mut grids: Vec<ValueGrid>, line_limit: usize) -> Vec<ValueGrid> {
     // The sort is stable, so of equal readings the more usual way of splitting wins.
     let is_lone_row = |grid: &ValueGrid| grid.size().rows == 1 && !grid.is_square();
@@ -119,12 +125,7 @@ fn without_overlaps(mut grids: Vec<ValueGrid>, line_limit: usize) -> Vec<ValueGr
     grids
 }
 
-/// Four lines of a trace can hold three trominoes by chance, but hardly four.
-const MIN_CERTAIN_CELLS_OF_4X4: usize = 12;
-/// An unlikely grid is a scrap of something else if the input has this many lines for each row.
-const MAX_LINES_PER_ROW: usize = 16;
-
-/// The grids of an input, each kind in order.
+/// The grids of an input, divided by whether they are likely to be boards.
 pub struct SortedGrids {
     /// Those that are meant as boards, whether or not they can be judged.
     pub likely: Vec<ValueGrid>,
@@ -145,7 +146,8 @@ fn sort_by_likelihood(mut grids: Vec<ValueGrid>, expected: Option<BoardSize>) ->
             grid.problem = None;
         }
     }
-    // Lines of two or three small numbers often hold Ls by chance, and are the trace of such a square.
+    // Beside a real board, lines of two or three numbers are debugging output, even if they hold
+    // Ls.
     let is_trace = |grid: &ValueGrid| has_wide_square && grid.size().cols < 4 && !grid.is_square();
     let (likely, unlikely) =
         grids.into_iter().partition(|grid| is_likely(grid, expected) && !is_trace(grid));
@@ -165,9 +167,9 @@ fn is_likely(grid: &ValueGrid, expected: Option<BoardSize>) -> bool {
     }
 }
 
-/// Leaves out the bare `boards`, and those that a later one goes on to complete. If all are bare,
-/// the last is kept. One that cannot be judged is an error, so that it is not missed beside a
-/// correct one.
+/// The finished ones among `boards`. A bare board is left out, and so is one that a later board
+/// completes, but if all are bare the last is kept. A board that cannot be judged is an error, so
+/// that a correct one beside it does not hide it.
 pub fn finished(mut boards: Vec<ValueGrid>) -> Result<Vec<Reading>, ReadError> {
     if let Some(problem) = boards.iter_mut().find_map(|board| board.problem.take()) {
         return Err(problem);
@@ -191,7 +193,7 @@ pub fn finished(mut boards: Vec<ValueGrid>) -> Result<Vec<Reading>, ReadError> {
     Ok(finished)
 }
 
-/// Reads the largest of `grids`, which are all that `lines` have, though none is much like a board.
+/// Reads the largest of `grids`, for when `lines` have none that is likely to be a board.
 pub fn last_resort(
     mut grids: Vec<ValueGrid>,
     lines: &[InputLine],

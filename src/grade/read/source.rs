@@ -1,4 +1,5 @@
-//! Takes in the input, and makes plain text of it.
+//! Turns the input into plain text. It removes what numpy and Node.js add to the values of an
+//! array, and recognises output that shows a board without the label of every cell.
 
 use std::io::Read;
 
@@ -7,13 +8,17 @@ use super::{MAX_MEBIBYTES, ReadError};
 use crate::text::decode_visible;
 use crate::text::notation::narrow;
 
-/// No text has so many zero bytes together, whatever its encoding, but most binary files have them
-/// within their first [`HEADER_BYTES`].
+/// No text has this many zero bytes in a row, in any encoding. Most binary files have them within
+/// their first [`HEADER_BYTES`].
 const ZERO_RUN: [u8; 4] = [0; 4];
 const HEADER_BYTES: usize = 1 << 16;
 
 const BYTE_ORDER_MARK: char = '\u{FEFF}';
 const ZERO_WIDTH_SPACE: char = '\u{200B}';
+/// The words with which Node.js shows a gap in an array, as in `<2 empty items>`.
+const GAP_WORDS: &str = " empty item";
+/// Node.js shows no more than this many items of an array.
+const MAX_GAP: usize = 100;
 
 /// All of `input`, as text with `\n` line ends and ASCII punctuation.
 pub fn read(input: impl Read) -> Result<String, ReadError> {
@@ -41,7 +46,7 @@ fn cleaned(text: &str) -> String {
         match character {
             '\r' if matches!(rest.peek(), Some('\n' | '\r')) => {}
             '\r' | '\n' => clean.push('\n'),
-            // Box-drawing characters part values as a tab does.
+            // Box-drawing characters separate values, so they become tabs.
             '\t' | '\u{2500}'..='\u{257F}' => clean.push('\t'),
             BYTE_ORDER_MARK | ZERO_WIDTH_SPACE => {}
             _ if character.is_control() => {}
@@ -51,13 +56,8 @@ fn cleaned(text: &str) -> String {
     clean
 }
 
-/// The words with which Node.js shows a gap in an array, as in `<2 empty items>`.
-const GAP_WORDS: &str = " empty item";
-
-/// Node.js shows no more than this many items of an array.
-const MAX_GAP: usize = 100;
-
-/// `text` with `3` for `np.int64(3)`, a dot for each empty item, and no names of types.
+/// `text` with `3` for `np.int64(3)`, a dot for each empty item, and no names of types. No line
+/// break is added or removed, so line numbers stay right.
 fn without_array_notation(mut text: String) -> String {
     if text.contains("np.") {
         text = replaced(&text, "np.", numpy_scalar);
@@ -80,7 +80,7 @@ struct Replacement<'a> {
     rest: &'a str,
 }
 
-/// `text` with each `marker` replaced, wherever `replace` knows what follows it.
+/// `text` with each `marker` replaced, wherever `replace` recognises the text after it.
 fn replaced(text: &str, marker: &str, replace: fn(&str) -> Option<Replacement<'_>>) -> String {
     let mut plain = String::new();
     let mut rest = text;
@@ -132,7 +132,7 @@ fn is_part_of_name(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_'
 }
 
-/// The error for `text`, if it is such output.
+/// The error for `text`, if it shows a board with values left out, or drawn only in outlines.
 pub fn why_unreadable(text: &str) -> Option<ReadError> {
     elision(text).or_else(|| outline(text))
 }
@@ -158,7 +158,7 @@ fn has_dots_between_numbers(row: &str) -> bool {
     })
 }
 
-/// Finds several lines on end that are only strokes, but for the mark of the defect.
+/// Finds a drawing of outlines: several consecutive lines with only strokes and the defect's mark.
 fn outline(text: &str) -> Option<ReadError> {
     const MIN_LINES: usize = 3;
     let mut drawn_lines = 0;

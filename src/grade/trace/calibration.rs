@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use super::log::{End, Log, Plan, Request};
+use super::log::{End, Log, Plan, RunSettings};
 use super::roles::{Roles, cell_of};
 use super::{NoTracer, Trace, Untraceable};
 use crate::board::tiling::{Cell, Quadrant, Tiling};
@@ -15,15 +15,17 @@ use crate::grade::launch::{Error, Job, Output, Runner};
 pub struct InputCandidates<'a> {
     /// The conventions to try, the likeliest first.
     pub conventions: Vec<Convention>,
-    /// Whether the first is known to be the program's own, and to give it the defect.
+    /// Whether the first is known to be the program's own, and includes the defect.
     pub is_first_known: bool,
     /// Whether the unchanged program prints a correct tiling, with any defect, when it is asked for a board.
     pub prints_a_tiling: &'a dyn Fn(&Convention, &Tiling) -> Result<bool, Error>,
 }
 
-/// The boards that are asked for, until the function gets one that shows enough. No defect is in
-/// the first quadrant, so even a recursion that never leaves that writes something. The last makes a
-/// power of two of a k that is taken for the side.
+/// The boards that `main` is asked for, until one gives a usable log.
+///
+/// No defect is in the top-left quadrant, so even a recursion that never leaves that quadrant
+/// writes something. The last has k = 4, which is still a power of two if `main` takes it for the
+/// side.
 fn boards() -> [Tiling; 3] {
     [
         Tiling::clamped(3, Cell::new(2, 5)),
@@ -32,7 +34,7 @@ fn boards() -> [Tiling; 3] {
     ]
 }
 
-/// A run that reaches the function, and what it shows.
+/// A run in which `main` calls the function, and what its log shows.
 pub struct FirstRun {
     pub job: Job,
     pub convention: Convention,
@@ -40,26 +42,29 @@ pub struct FirstRun {
 }
 
 impl FirstRun {
-    /// Input that `main` misreads gives the function nonsense, which can look like a mistake. So a
-    /// wrong board is settled for only when no other input does better.
+    /// Tries inputs until one makes the function tile a board.
+    ///
+    /// If `main` misreads an input, the function gets nonsense, which can look like a mistake. So a
+    /// run with a wrong board is accepted only if no other input does better.
     pub fn find(
         runner: &Runner,
         copy: &Runnable,
         plan: &Arc<Plan>,
-        questioning: &InputCandidates,
+        candidates: &InputCandidates,
     ) -> Result<Self, NoTracer> {
         let mut refusal = None;
         let mut best: Option<Self> = None;
-        let count = if questioning.is_first_known { 1 } else { questioning.conventions.len() };
-        let conventions = questioning.conventions[..count].iter();
+        let count = if candidates.is_first_known { 1 } else { candidates.conventions.len() };
+        let conventions = candidates.conventions[..count].iter();
         for (convention, asked) in conventions.flat_map(|own| boards().map(|board| (own, board))) {
             let job = convention.ask(&copy.command, &asked);
             let output = run_and_find_mark(runner, &job, plan)?;
-            match Calibration::new(&output, plan, asked, questioning.is_first_known) {
+            match Calibration::new(&output, plan, asked, candidates.is_first_known) {
                 Ok(calibration) => {
-                    // Then some of its writes are made in a way that is not logged.
+                    // The program prints a tiling that its log lacks, so some writes are not
+                    // logged.
                     if !calibration.shows_a_tiling()
-                        && (questioning.prints_a_tiling)(convention, &asked)?
+                        && (candidates.prints_a_tiling)(convention, &asked)?
                     {
                         return Err(Untraceable::NoWrites.into());
                     }
@@ -90,7 +95,8 @@ impl FirstRun {
         self.calibration.is_as_asked || (trace.is_right && trace.tiling.k() > 1)
     }
 
-    /// A `main` that has its own board gives that one whatever it is told.
+    /// Whether the function got the same board as in an `earlier` run with other input, which shows
+    /// that `main` has a fixed board.
     fn repeats(&self, earlier: &Self) -> bool {
         let tiling = self.calibration.trace.tiling;
         tiling == earlier.calibration.trace.tiling && tiling.k() > 1
@@ -103,25 +109,26 @@ impl FirstRun {
     }
 }
 
-/// Runs `job`. A function that is told no hole is run again, with a search of the array for the mark.
+/// Runs `job`. If the function has no parameters for its hole, runs it again and has the copy
+/// search the array for the defect's mark.
 fn run_and_find_mark(runner: &Runner, job: &Job, plan: &Plan) -> Result<Output, Error> {
-    let output = Request::default().run(runner, job)?;
+    let output = RunSettings::default().run(runner, job)?;
     let scanning = || {
         let log = Log::read(&output, plan, board_among_arrays(&output, plan).as_deref())?;
         let roles = Roles::infer(&log, plan.reads_board).filter(|roles| roles.hole.is_none())?;
-        Some(Request {
+        Some(RunSettings {
             base: roles.base,
             scanned_side: roles.task(&log.calls[0]).side,
-            ..Request::default()
+            ..RunSettings::default()
         })
     };
     match plan.can_move_mark.then(scanning).flatten() {
-        Some(request) => request.run(runner, job),
+        Some(settings) => settings.run(runner, job),
         None => Ok(output),
     }
 }
 
-/// What one ordinary run has shown.
+/// The trace of one ordinary run, once it is known to be that of a function of the usual shape.
 pub struct Calibration {
     pub trace: Trace,
     /// The array that is the board, if others are written too.
@@ -164,14 +171,14 @@ impl Calibration {
         let mut trace =
             Trace::new(log, plan, roles, Tiling::clamped(k, defect.unwrap_or(asked.defect())));
         if defect.is_none() {
-            // Its work or its input must then show which defect it had.
+            // Neither an argument nor a mark gave the defect, so the writes or the input must.
             match trace.tiled_board() {
                 Some(tiled) => trace = Trace::new(trace.log, plan, roles, tiled),
                 None if is_known && k == asked.k() && spares_the_defect(&trace) => {}
                 None => return Err(other_shape()),
             }
         }
-        // One that tiles around another cell than we think that it was given has been misunderstood.
+        // If it tiled around another cell than its supposed hole, the roles are wrong.
         let has_other_defect =
             task.hole.is_some() && !trace.is_right && trace.tiled_board().is_some();
         if has_other_defect && !roles.explains_holes(&trace.log) {
@@ -198,14 +205,16 @@ fn spares_the_defect(trace: &Trace) -> bool {
     cells.all(|cell| quadrant_of(cell) != quadrant_of(trace.tiling.defect()))
 }
 
-/// Whether it hands each number down, to be written only by the call on a single cell.
+/// Whether only calls on a single cell write, as in a function that passes each number down as an
+/// argument.
 fn writes_in_base_case(trace: &Trace) -> bool {
     let mut writers = trace.log.calls.iter().filter(|call| !call.data.writes.is_empty()).peekable();
     writers.peek().is_some() && writers.all(|call| trace.roles.task(call).side == 1)
 }
 
-/// The one array that is the board, unless all that are written are that under several names.
-/// The board is what gets three writes in each call, and the most different numbers.
+/// The name of the array that is the board, or `None` if all the written arrays together are, as
+/// when a helper has its own name for it. The board gets three writes in each call, and the most
+/// different numbers.
 fn board_among_arrays(output: &Output, plan: &Plan) -> Option<String> {
     let names: BTreeSet<_> = (0..plan.sites.len()).filter_map(|site| plan.array_at(site)).collect();
     if names.len() == 1 {

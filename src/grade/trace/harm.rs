@@ -1,65 +1,50 @@
-//! What a call did that the textbook's would not have, and how to say it.
+//! The mistakes that a traced call can make, and the sentence for each.
 
-use super::log::UNKNOWN_COLUMN;
+use super::log::{Place, UNKNOWN_COLUMN};
 use super::roles::Task;
 use crate::board::tiling::{Cell, SubBoard};
 use crate::replay::SourceLine;
 use crate::text::Phrase;
 use crate::text::notation::Notation;
 
+/// Something that a call did, or left undone, and that the textbook's function would not have.
 #[derive(Clone, Debug)]
 pub struct Harm {
-    /// The event of the log at which it shows, and the line of that.
+    /// The event of the log at which the harm shows.
     pub event: usize,
+    /// The line of that event.
     pub line: SourceLine,
     /// The first event that may be the cause.
     pub since: usize,
-    /// One of these lines is wrong. There are none where something was left undone.
+    /// One of these lines is wrong. Empty if the harm is that something was left undone.
     pub suspects: Vec<SourceLine>,
-    /// The call that did it, as it should have been.
+    /// The sub-board that the guilty call should have covered.
     pub sub: SubBoard,
     pub kind: HarmKind,
 }
 
-/// Places are counted from 0, and may be off the board.
+/// What went wrong. Places are counted from 0, and `right` is what the textbook's function has.
 #[derive(Clone, Copy, Debug)]
 pub enum HarmKind {
-    WrongCell {
-        place: [i64; 2],
-        right: Option<Cell>,
-    },
-    WritesTwice {
-        cell: Cell,
-        bare: Cell,
-    },
-    WrongNumber {
-        cell: Cell,
-        value: i64,
-        right: i64,
-    },
-    /// A tromino has the number of another that it touches.
-    RepeatsNumber {
-        cell: Cell,
-        value: i64,
-    },
-    WrongSide {
-        side: i64,
-    },
-    WrongOrigin {
-        origin: [i64; 2],
-        right: Option<Cell>,
-    },
-    WrongHole {
-        task: Task,
-        hole: [i64; 2],
-        right: Cell,
-    },
-    LeavesBare {
-        cell: Cell,
-    },
-    SkipsQuadrant {
-        origin: Cell,
-    },
+    /// It writes a cell outside its tromino.
+    WrongCell { place: Place, right: Option<Cell> },
+    /// It writes one cell of its tromino twice, and leaves another bare.
+    WritesTwice { cell: Cell, bare: Cell },
+    /// It gives a cell another number than the rest of its tromino.
+    WrongNumber { cell: Cell, value: i64, right: i64 },
+    /// Its tromino has the number of another that it touches.
+    RepeatsNumber { cell: Cell, value: i64 },
+    /// It makes a call with a side that is not half of its own.
+    WrongSide { side: i64 },
+    /// It makes a call on no quadrant, or on one that has a call already.
+    WrongOrigin { origin: Place, right: Option<Cell> },
+    /// It gives a quadrant the wrong hole.
+    WrongHole { task: Task, hole: Place, right: Cell },
+    /// It never writes this cell of its tromino.
+    LeavesBare { cell: Cell },
+    /// It makes no call on the quadrant at `origin`.
+    SkipsQuadrant { origin: Cell },
+    /// It goes on with a 1×1, where it should return.
     SplitsOneCell,
 }
 
@@ -87,13 +72,10 @@ impl Harm {
         let half = Notation::size(self.sub.level().saturating_sub(1));
         let origin = name(self.sub.origin());
         match self.kind {
-            HarmKind::WrongCell { place, right: Some(right) } => Phrase::LineWritesWrongCell {
-                line,
-                cell: spell(place),
-                size,
-                origin,
-                right: name(right),
-            },
+            HarmKind::WrongCell { place, right: Some(right) } => {
+                let cell = spell(place);
+                Phrase::LineWritesWrongCell { line, cell, size, origin, right: name(right) }
+            }
             HarmKind::WrongCell { place, right: None } => {
                 Phrase::LineWritesExtraCell { line, cell: spell(place), size, origin }
             }
@@ -110,32 +92,22 @@ impl Harm {
                 Phrase::LineGivesWrongSide { line, size, origin, side, right: self.sub.side() / 2 }
             }
             HarmKind::WrongOrigin { origin: given, right: Some(right) } => {
-                Phrase::LineGivesWrongOrigin {
-                    line,
-                    size: half,
-                    origin: spell(given),
-                    right: name(right),
-                }
+                let origin = spell(given);
+                Phrase::LineGivesWrongOrigin { line, size: half, origin, right: name(right) }
             }
             HarmKind::WrongOrigin { origin: given, right: None } => {
                 Phrase::LineGivesNoQuadrant { line, given: spell(given), size, origin }
             }
-            HarmKind::WrongHole { task, hole, right } if task.contains(hole) => {
-                Phrase::LineGivesWrongHole {
-                    line,
-                    size: half,
-                    origin: spell(task.origin),
-                    hole: spell(hole),
-                    right: name(right),
+            HarmKind::WrongHole { task, hole, right } => {
+                let is_inside = task.contains(hole);
+                let [origin, hole] = [task.origin, hole].map(spell);
+                let right = name(right);
+                if is_inside {
+                    Phrase::LineGivesWrongHole { line, size: half, origin, hole, right }
+                } else {
+                    Phrase::LineGivesOutsideHole { line, size: half, origin, hole, right }
                 }
             }
-            HarmKind::WrongHole { task, hole, right } => Phrase::LineGivesOutsideHole {
-                line,
-                size: half,
-                origin: spell(task.origin),
-                hole: spell(hole),
-                right: name(right),
-            },
             HarmKind::LeavesBare { cell } => {
                 Phrase::CallLeavesBare { size, origin, cell: name(cell) }
             }
@@ -148,7 +120,7 @@ impl Harm {
 }
 
 /// A place as `(row, column)`.
-pub fn name_of([row, col]: [i64; 2], notation: Notation) -> String {
+pub fn name_of([row, col]: Place, notation: Notation) -> String {
     if col <= UNKNOWN_COLUMN {
         return format!("({}, …)", notation.place(row.into()));
     }

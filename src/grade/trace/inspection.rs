@@ -1,14 +1,14 @@
-//! Holds each call of a log against the textbook's, from the outermost down.
+//! Compares each call of a trace with the textbook's, from the outermost down.
 //!
 //! A call should write the three cells of its tromino with one number, and call each quadrant once
-//! with the right hole. One that was given wrong arguments is not examined, since it may do right by
-//! them. Nor is anything blamed that did no harm.
+//! with the right hole. A call that was given wrong arguments is not examined, since the mistake is
+//! its caller's. A difference that leaves the board right is not reported.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Trace;
 use super::harm::{Harm, HarmKind};
-use super::log::{End, EventKind, SiteKind, UNKNOWN_COLUMN, Write};
+use super::log::{End, LogEventKind, LoggedWrite, Place, SiteKind, UNKNOWN_COLUMN};
 use super::roles::{Task, cell_of, place_of};
 use crate::board::tiling::{Cell, Quadrant, SubBoard};
 use crate::replay::SourceLine;
@@ -18,28 +18,53 @@ use crate::replay::SourceLine;
 pub struct Findings {
     /// In the order in which they happened.
     pub harms: Vec<Harm>,
-    /// In how many of the calls that were examined each line ran.
+    /// For each line, in how many of the examined calls it ran.
     pub runs: BTreeMap<SourceLine, usize>,
 }
 
-/// A call that is to be examined, and what it should do.
+/// A call of the log, and the sub-board that it should cover.
 #[derive(Clone, Copy)]
-struct Duty {
+struct ExpectedCall {
     call: usize,
     sub: SubBoard,
 }
 
+/// A write of the call that is being examined.
+#[derive(Clone, Copy)]
+struct OwnWrite {
+    event: usize,
+    write: LoggedWrite,
+    /// The cell of the call's tromino that it writes, unless it writes another.
+    cell: Option<Cell>,
+}
+
+/// The result of checking the calls that one call has made.
+#[derive(Default)]
+struct CheckedCalls {
+    harms: Vec<Harm>,
+    /// The calls with the right arguments, which are examined next.
+    sound: Vec<ExpectedCall>,
+}
+
+/// The result of checking the arguments of one call.
+enum CallCheck {
+    Sound(ExpectedCall),
+    Harmful(Harm),
+    /// The call does nothing, or its harm is reported with a later call.
+    PassedOver,
+}
+
 impl Trace {
-    /// The harms in a log whose board has come out wrong.
+    /// Finds the harms in a trace whose board has come out wrong.
     pub(super) fn inspect(&self) -> Findings {
         let mut findings = Findings::default();
-        let mut waiting = vec![Duty { call: 0, sub: self.tiling.whole() }];
-        while let Some(duty) = waiting.pop() {
-            for line in self.lines_run_by(duty.call) {
+        let mut waiting = vec![ExpectedCall { call: 0, sub: self.tiling.whole() }];
+        while let Some(expected) = waiting.pop() {
+            for line in self.lines_run_by(expected.call) {
                 *findings.runs.entry(line).or_default() += 1;
             }
-            let mut harms = self.harms_of_writes(duty);
-            let CheckedCalls { harms: of_calls, sound } = self.check_calls(duty);
+            let mut harms = self.harms_of_writes(expected);
+            let CheckedCalls { harms: of_calls, sound } = self.check_calls(expected);
             harms.extend(of_calls);
             if self.plan.reads_board {
                 harms = beyond_doubt(harms, !findings.harms.is_empty());
@@ -58,8 +83,8 @@ impl Trace {
         self.plan.sites[site].line
     }
 
-    /// The line of a write, and that of the call by which it was reached in a helper.
-    fn lines_of(&self, write: Write) -> Vec<SourceLine> {
+    /// The line of `write` and, if that is in a helper, the line that called the helper.
+    fn lines_of(&self, write: LoggedWrite) -> Vec<SourceLine> {
         [write.site].into_iter().chain(write.via).map(|site| self.line_of_site(site)).collect()
     }
 
@@ -80,22 +105,29 @@ impl Trace {
         self.log.own_writes(call).flat_map(|write| self.lines_of(write)).chain(of_calls).collect()
     }
 
-    /// A harm that shows when the call returns, and for which no line that ran is to blame.
-    fn omission(&self, duty: Duty, kind: HarmKind) -> Harm {
-        let call = &self.log.calls[duty.call];
+    /// A harm of leaving something undone. It shows when the call returns, and has no suspect.
+    fn omission(&self, expected: ExpectedCall, kind: HarmKind) -> Harm {
+        let call = &self.log.calls[expected.call];
         let event = call.events.end - 1;
-        // A call that did nothing has left by the base case, which is near the top.
+        // A call that did nothing must have returned in its base case, which is near the top.
         let line = if call.is_idle() { self.plan.first_line() } else { self.plan.last_line() };
-        Harm { event, since: event, line, suspects: Vec::new(), sub: duty.sub, kind }
+        Harm { event, since: event, line, suspects: Vec::new(), sub: expected.sub, kind }
     }
 
-    fn harm_of_write(&self, sub: SubBoard, event: usize, write: Write, kind: HarmKind) -> Harm {
+    fn harm_of_write(
+        &self,
+        sub: SubBoard,
+        event: usize,
+        write: LoggedWrite,
+        kind: HarmKind,
+    ) -> Harm {
         let line = self.line_of_site(write.site);
         Harm { event, since: event, line, suspects: self.lines_of(write), sub, kind }
     }
 
-    fn harms_of_writes(&self, duty: Duty) -> Vec<Harm> {
-        let Duty { call, sub } = duty;
+    /// Checks that a call writes the three cells of its tromino, with one number.
+    fn harms_of_writes(&self, expected: ExpectedCall) -> Vec<Harm> {
+        let ExpectedCall { call, sub } = expected;
         let call = &self.log.calls[call];
         // A 1×1 has no tromino. Programs that write there only mark its hole again.
         if sub.level() == 0 {
@@ -116,13 +148,13 @@ impl Trace {
         let harm = |own: &OwnWrite, kind| self.harm_of_write(sub, own.event, own.write, kind);
 
         // A write that crashed before its column was known may have been meant for the right cell.
-        let may_be_right = |[row, col]: [i64; 2]| {
+        let may_be_right = |[row, col]: Place| {
             col <= UNKNOWN_COLUMN && cells.iter().any(|&cell| place_of(cell)[0] == row)
         };
         let strays =
             own.iter().filter(|own| own.cell.is_none() && !may_be_right(self.place(own.write)));
-        let strays =
-            strays.filter(|own| !bare.is_empty() || !self.is_harmless(duty, own.event, own.write));
+        let strays = strays
+            .filter(|own| !bare.is_empty() || !self.is_harmless(expected, own.event, own.write));
         let right = if let [only] = bare[..] { Some(only) } else { None };
         let mut harms: Vec<_> = strays
             .map(|own| harm(own, HarmKind::WrongCell { place: self.place(own.write), right }))
@@ -138,7 +170,7 @@ impl Trace {
                         .collect(),
                     ..harm(&second, HarmKind::WritesTwice { cell, bare })
                 },
-                None => self.omission(duty, HarmKind::LeavesBare { cell: bare }),
+                None => self.omission(expected, HarmKind::LeavesBare { cell: bare }),
             });
         }
         harms.extend(odd_numbers(&own, cells).map(|(own, kind)| harm(&own, kind)));
@@ -147,11 +179,11 @@ impl Trace {
 
     /// Whether a write outside the call's tromino leaves nothing wrong behind. Some programs mark
     /// the defect, or fill all four cells and then put the hole back.
-    fn is_harmless(&self, duty: Duty, event: usize, write: Write) -> bool {
-        let call = &self.log.calls[duty.call];
-        let is_there = |other: &Write| other.place == write.place;
+    fn is_harmless(&self, expected: ExpectedCall, event: usize, write: LoggedWrite) -> bool {
+        let call = &self.log.calls[expected.call];
+        let is_there = |other: &LoggedWrite| other.place == write.place;
         let is_on_board = self.cell_written(write).is_some();
-        if self.place(write) != place_of(duty.sub.hole()) {
+        if self.place(write) != place_of(expected.sub.hole()) {
             let is_overwritten =
                 self.log.writes_in(event + 1..self.log.events.len()).any(|other| is_there(&other));
             return is_on_board && is_overwritten && !self.plan.reads_board;
@@ -183,7 +215,8 @@ impl Trace {
             strangers.any(|other| values.get(&other) == Some(&value)).then(|| {
                 let harm =
                     self.harm_of_write(sub, event, write, HarmKind::RepeatsNumber { cell, value });
-                // Otherwise the fault is in the counting, wherever that is done.
+                // If the write uses the counter, the mistake is in the counting, and no line is
+                // known.
                 let is_own_fault = matches!(
                     self.plan.sites[write.site].kind,
                     SiteKind::Write { ignores_counter: true, .. }
@@ -193,75 +226,84 @@ impl Trace {
         })
     }
 
-    fn check_calls(&self, duty: Duty) -> CheckedCalls {
-        let children = &self.log.calls[duty.call].children;
+    /// Checks that a call makes one call on each quadrant, with the right side and hole.
+    fn check_calls(&self, expected: ExpectedCall) -> CheckedCalls {
+        let children = &self.log.calls[expected.call].children;
         let mut checked = CheckedCalls::default();
-        if duty.sub.level() == 0 {
-            checked.harms.extend(self.lack_of_base_case(duty));
+        if expected.sub.level() == 0 {
+            checked.harms.extend(self.lack_of_base_case(expected));
             return checked;
         }
         for &child in children {
-            match self.check_call(duty, child) {
-                Outcome::Sound(own) => checked.sound.push(own),
-                Outcome::Harmful(harm) => checked.harms.push(harm),
-                Outcome::PassedOver => {}
+            match self.check_call(expected, child) {
+                CallCheck::Sound(own) => checked.sound.push(own),
+                CallCheck::Harmful(harm) => checked.harms.push(harm),
+                CallCheck::PassedOver => {}
             }
         }
         if let Some(&origin) =
-            self.skipped_origins(duty).first().filter(|_| checked.harms.is_empty())
+            self.skipped_origins(expected).first().filter(|_| checked.harms.is_empty())
         {
-            checked.harms.push(self.omission(duty, HarmKind::SkipsQuadrant { origin }));
+            checked.harms.push(self.omission(expected, HarmKind::SkipsQuadrant { origin }));
         }
         checked
     }
 
-    /// The first thing that a call on a 1×1 does, other than mark its hole. That line is not to blame.
-    fn lack_of_base_case(&self, duty: Duty) -> Option<Harm> {
-        self.log.calls[duty.call].events.clone().find_map(|event| {
+    /// The harm at the first thing that a call on a 1×1 does, other than marking its hole. That
+    /// line is no suspect, because the mistake is the missing base case.
+    fn lack_of_base_case(&self, expected: ExpectedCall) -> Option<Harm> {
+        self.log.calls[expected.call].events.clone().find_map(|event| {
             let site = match self.log.events[event].kind {
-                EventKind::Call(child) => self.log.calls[child].data.site?,
-                EventKind::Write(write) if self.place(write) != place_of(duty.sub.hole()) => {
+                LogEventKind::Call(child) => self.log.calls[child].data.site?,
+                LogEventKind::Write(write)
+                    if self.place(write) != place_of(expected.sub.hole()) =>
+                {
                     write.site
                 }
                 _ => return None,
             };
-            let harm = self.omission(duty, HarmKind::SplitsOneCell);
+            let harm = self.omission(expected, HarmKind::SplitsOneCell);
             Some(Harm { event, since: event, line: self.line_of_site(site), ..harm })
         })
     }
 
-    fn check_call(&self, duty: Duty, child: usize) -> Outcome {
+    fn check_call(&self, expected: ExpectedCall, child: usize) -> CallCheck {
         let task = self.task_of(child);
-        let has_spare_calls = self.log.calls[duty.call].children.len() > Quadrant::ALL.len();
-        if self.log.calls[child].is_idle() && (duty.sub.level() == 1 || has_spare_calls) {
-            return Outcome::PassedOver;
-        } else if task.side != duty.sub.side() as i64 / 2 {
+        let has_spare_calls = self.log.calls[expected.call].children.len() > Quadrant::ALL.len();
+        if self.log.calls[child].is_idle() && (expected.sub.level() == 1 || has_spare_calls) {
+            return CallCheck::PassedOver;
+        } else if task.side != expected.sub.side() as i64 / 2 {
             let kind = HarmKind::WrongSide { side: task.side };
-            return Outcome::Harmful(self.harm_of_call(duty, child, self.roles.side, kind));
+            return CallCheck::Harmful(self.harm_of_call(expected, child, self.roles.side, kind));
         }
         let Some(quadrant) =
-            quadrants_of(duty.sub).find(|own| place_of(own.origin()) == task.origin)
+            quadrants_of(expected.sub).find(|own| place_of(own.origin()) == task.origin)
         else {
-            return Outcome::Harmful(self.wrong_origin(duty, child));
+            return CallCheck::Harmful(self.wrong_origin(expected, child));
         };
         let right_hole = place_of(quadrant.hole());
         let has_right_hole =
             |call: usize| self.task_of(call).hole.is_none_or(|hole| hole == right_hole);
-        match self.calls_on(duty, quadrant).find(|&other| other != child && has_right_hole(other)) {
-            None => self.check_hole(duty, child, quadrant),
-            Some(_) if !has_right_hole(child) => Outcome::Harmful(self.wrong_origin(duty, child)),
-            Some(twin) if twin > child => Outcome::PassedOver,
+        match self
+            .calls_on(expected, quadrant)
+            .find(|&other| other != child && has_right_hole(other))
+        {
+            None => self.check_hole(expected, child, quadrant),
+            Some(_) if !has_right_hole(child) => {
+                CallCheck::Harmful(self.wrong_origin(expected, child))
+            }
+            Some(twin) if twin > child => CallCheck::PassedOver,
             // Nothing tells which of the two was meant for the quadrant that has no call.
             Some(twin) => {
-                let [earlier, own] = [twin, child].map(|call| self.wrong_origin(duty, call));
+                let [earlier, own] = [twin, child].map(|call| self.wrong_origin(expected, call));
                 let suspects = [earlier.suspects, own.suspects.clone()].concat();
-                Outcome::Harmful(Harm { since: earlier.event, suspects, ..own })
+                CallCheck::Harmful(Harm { since: earlier.event, suspects, ..own })
             }
         }
     }
 
     /// Checks the only call on `quadrant`. A wrong hole is no harm if the quadrant is covered all the same.
-    fn check_hole(&self, duty: Duty, child: usize, quadrant: SubBoard) -> Outcome {
+    fn check_hole(&self, expected: ExpectedCall, child: usize, quadrant: SubBoard) -> CallCheck {
         let task = self.task_of(child);
         let right = quadrant.hole();
         match task.hole.zip(self.roles.hole) {
@@ -272,47 +314,55 @@ impl Trace {
             {
                 let parameter = parameters.indices[wrong_axis(hole, right)];
                 let kind = HarmKind::WrongHole { task, hole, right };
-                Outcome::Harmful(self.harm_of_call(duty, child, parameter, kind))
+                CallCheck::Harmful(self.harm_of_call(expected, child, parameter, kind))
             }
-            _ => Outcome::Sound(Duty { call: child, sub: quadrant }),
+            _ => CallCheck::Sound(ExpectedCall { call: child, sub: quadrant }),
         }
     }
 
-    fn wrong_origin(&self, duty: Duty, child: usize) -> Harm {
+    fn wrong_origin(&self, expected: ExpectedCall, child: usize) -> Harm {
         let origin = self.task_of(child).origin;
-        let right = if let [only] = self.skipped_origins(duty)[..] { Some(only) } else { None };
+        let right = if let [only] = self.skipped_origins(expected)[..] { Some(only) } else { None };
         let parameter =
             self.roles.origin.indices[right.map_or(0, |right| wrong_axis(origin, right))];
-        self.harm_of_call(duty, child, parameter, HarmKind::WrongOrigin { origin, right })
+        self.harm_of_call(expected, child, parameter, HarmKind::WrongOrigin { origin, right })
     }
 
     /// A harm in what `child` is given for `parameter`.
-    fn harm_of_call(&self, duty: Duty, child: usize, parameter: usize, kind: HarmKind) -> Harm {
+    fn harm_of_call(
+        &self,
+        expected: ExpectedCall,
+        child: usize,
+        parameter: usize,
+        kind: HarmKind,
+    ) -> Harm {
         let event = self.log.calls[child].events.start - 1;
         let line = self.line_of_argument(child, parameter);
         let suspects = Vec::from_iter(line);
         let line = line.unwrap_or(self.plan.first_line());
-        Harm { event, since: event, line, suspects, sub: duty.sub, kind }
+        Harm { event, since: event, line, suspects, sub: expected.sub, kind }
     }
 
     fn task_of(&self, call: usize) -> Task {
         self.roles.task(&self.log.calls[call])
     }
 
-    fn calls_on(&self, duty: Duty, quadrant: SubBoard) -> impl Iterator<Item = usize> {
-        let children = self.log.calls[duty.call].children.iter().copied();
+    fn calls_on(&self, expected: ExpectedCall, quadrant: SubBoard) -> impl Iterator<Item = usize> {
+        let children = self.log.calls[expected.call].children.iter().copied();
         children.filter(move |&child| self.task_of(child).origin == place_of(quadrant.origin()))
     }
 
     /// The corners of the quadrants that got no call before it returned. A 1×1 needs none.
-    fn skipped_origins(&self, duty: Duty) -> Vec<Cell> {
-        let needs_calls = self.log.calls[duty.call].has_returned && duty.sub.level() > 1;
-        let is_skipped =
-            |quadrant: &SubBoard| needs_calls && self.calls_on(duty, *quadrant).next().is_none();
-        quadrants_of(duty.sub).filter(is_skipped).map(|quadrant| quadrant.origin()).collect()
+    fn skipped_origins(&self, expected: ExpectedCall) -> Vec<Cell> {
+        let needs_calls = self.log.calls[expected.call].has_returned && expected.sub.level() > 1;
+        let is_skipped = |quadrant: &SubBoard| {
+            needs_calls && self.calls_on(expected, *quadrant).next().is_none()
+        };
+        quadrants_of(expected.sub).filter(is_skipped).map(|quadrant| quadrant.origin()).collect()
     }
 
-    /// Whether `call` and those below it write all of `sub` but its hole, three cells each, and nothing else.
+    /// Whether `call` and those below it write exactly the cells of `sub` other than its hole, and
+    /// each of them writes three cells or none.
     fn covers_just(&self, call: usize, sub: SubBoard) -> bool {
         let events = self.log.calls[call].events.clone();
         let mut below =
@@ -324,8 +374,9 @@ impl Trace {
     }
 }
 
-/// What a function reads of a spoiled board can mislead any write or hole. So only the first harm
-/// counts, and after it those in a call's origin or side.
+/// Those of `harms` that count in a function which reads the board. Once the board `is_spoiled`,
+/// even correct lines write wrong cells and pass wrong holes. So only the first harm counts, and
+/// after it only wrong origins and sides.
 fn beyond_doubt(mut harms: Vec<Harm>, is_spoiled: bool) -> Vec<Harm> {
     harms.sort_by_key(|harm| harm.since);
     let first = (!is_spoiled && !harms.is_empty()).then(|| harms.remove(0));
@@ -333,15 +384,6 @@ fn beyond_doubt(mut harms: Vec<Harm>, is_spoiled: bool) -> Vec<Harm> {
         matches!(harm.kind, HarmKind::WrongOrigin { .. } | HarmKind::WrongSide { .. })
     });
     first.into_iter().chain(harms).collect()
-}
-
-/// A write of the call that is being examined.
-#[derive(Clone, Copy)]
-struct OwnWrite {
-    event: usize,
-    write: Write,
-    /// The cell of the call's tromino that it writes, unless it writes another.
-    cell: Option<Cell>,
 }
 
 /// The first two of `own` that write the same cell of their tromino.
@@ -352,8 +394,8 @@ fn twins(own: &[OwnWrite]) -> Option<(Cell, [OwnWrite; 2])> {
     })
 }
 
-/// The writes that leave one of `cells` with another number than the tromino has. That is the
-/// number of two of them, or else of the first.
+/// The writes that leave one of `cells` with another number than its tromino's. The tromino's
+/// number is the one that two of the cells have, or else the first that was written.
 fn odd_numbers(own: &[OwnWrite], cells: [Cell; 3]) -> impl Iterator<Item = (OwnWrite, HarmKind)> {
     let mut last: Vec<_> = cells
         .iter()
@@ -373,26 +415,11 @@ fn odd_numbers(own: &[OwnWrite], cells: [Cell; 3]) -> impl Iterator<Item = (OwnW
     })
 }
 
-/// The calls that one call has made.
-#[derive(Default)]
-pub struct CheckedCalls {
-    pub harms: Vec<Harm>,
-    /// Those that were made as they should be, and are examined in their turn.
-    sound: Vec<Duty>,
-}
-
-enum Outcome {
-    Sound(Duty),
-    Harmful(Harm),
-    /// It does nothing, or its harm is put down to a later call.
-    PassedOver,
-}
-
 fn quadrants_of(sub: SubBoard) -> impl Iterator<Item = SubBoard> {
     Quadrant::ALL.into_iter().map(move |quadrant| sub.child(quadrant))
 }
 
 /// 0 if the row of `given` is wrong, and otherwise 1, for its column.
-fn wrong_axis(given: [i64; 2], right: Cell) -> usize {
+fn wrong_axis(given: Place, right: Cell) -> usize {
     usize::from(given[0] == place_of(right)[0])
 }

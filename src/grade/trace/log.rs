@@ -1,4 +1,5 @@
-//! Reads what a traced function has logged.
+//! The protocol between us and the instrumented copy of a program. [`RunSettings`] tells the copy what
+//! to do, it answers with a [`Log`], and the [`Plan`] says what the numbers in that refer to.
 //!
 //! The log goes to standard error, among whatever else the program writes there. A record is the
 //! byte 1, a letter, and two numbers, of which the first is mostly a site of the [`Plan`].
@@ -25,23 +26,158 @@ use crate::replay::program::MAX_DEPTH;
 use crate::replay::recorded::{CallNode, CallTree};
 use crate::text::notation::printable;
 
-/// Numbers are kept within this, so that sums of them cannot overflow.
+/// Logged numbers are clamped to this, so that sums of them cannot overflow.
 const MAX_NUMBER: i64 = 1 << 48;
+/// A logged error message is cut off after this many characters.
 const MAX_ERROR_CHARACTERS: usize = 100;
+/// Stands for the column of a write that crashed on its row, before the column was logged.
+pub const UNKNOWN_COLUMN: i64 = -MAX_NUMBER - 1;
+/// A trace stops after this many calls and writes. The textbook's function makes 9,556 at k = 6.
+pub const MAX_EVENTS: usize = 15_000;
 
 /// A row and a column as a program computes them, which may be off the board.
 pub type Place = [i64; 2];
 
+/// What the source says about the traced function.
+#[derive(Debug)]
+pub struct Plan {
+    /// The function's name.
+    pub name: String,
+    /// The names of the parameters that are logged.
+    pub parameters: Vec<String>,
+    /// The lines of the function, and then those of each of its helpers.
+    pub functions: Vec<RangeInclusive<SourceLine>>,
+    /// The program as it was handed in.
+    pub files: Vec<SourceFile>,
+    /// The calls and writes in the source. The log names them by their index here.
+    pub sites: Vec<CodeSite>,
+    /// Whether the function reads the board. If so, one wrong write can make a correct line write
+    /// wrongly too.
+    pub reads_board: bool,
+    /// Whether the copy can find the defect's mark in the array and move it. That takes a function
+    /// which indexes the board itself, and not only through helpers.
+    pub can_move_mark: bool,
+}
+
+/// A call or a write in the source.
+#[derive(Debug)]
+pub struct CodeSite {
+    pub line: SourceLine,
+    pub kind: SiteKind,
+}
+
+/// What happens at a [`CodeSite`].
+#[derive(Debug)]
+pub enum SiteKind {
+    /// A call of the function, with the line of the argument for each logged parameter.
+    Recursion { argument_lines: Vec<SourceLine> },
+    /// A call of another function of the program.
+    Helper,
+    /// An assignment to a cell of `array`.
+    Write {
+        array: String,
+        is_in_helper: bool,
+        /// Whether the function has a counter of trominoes, but the value written here does not use
+        /// it.
+        ignores_counter: bool,
+    },
+}
+
+impl Plan {
+    /// The first line of the function.
+    pub fn first_line(&self) -> SourceLine {
+        *self.functions[0].start()
+    }
+
+    /// The last line of the function.
+    pub fn last_line(&self) -> SourceLine {
+        *self.functions[0].end()
+    }
+
+    /// The text of `line` in the pupil's source.
+    pub fn text_of(&self, line: SourceLine) -> &str {
+        self.files[line.file].text.lines().nth(line.number - 1).unwrap_or_default()
+    }
+
+    /// The name of the array that is written at `site`, if that is a write.
+    pub fn array_at(&self, site: usize) -> Option<&str> {
+        match &self.sites.get(site)?.kind {
+            SiteKind::Write { array, .. } => Some(array),
+            _ => None,
+        }
+    }
+}
+
+/// What the copy is to do in one run, such as replacing the arguments that `main` passes.
+#[derive(Clone, Debug, Default)]
+pub struct RunSettings {
+    /// Whether each record is flushed at once, which is slow but survives a crash.
+    pub is_eager: bool,
+    /// The number of the board's first row and column.
+    pub base: i64,
+    /// Unless this is 0, writes to a board of this side are logged but go to its first cell, so
+    /// that the program's array cannot be too small.
+    pub diverted_side: i64,
+    /// Unless this is 0, a board of this side is searched for the defect's mark before the function
+    /// begins.
+    pub scanned_side: i64,
+    /// The mark is then moved to this cell.
+    pub new_mark: Option<Place>,
+    /// The arguments that replace those of the outermost call.
+    pub arguments: Vec<NewArgument>,
+}
+
+/// A value that a parameter is given in the outermost call.
+#[derive(Clone, Copy, Debug)]
+pub struct NewArgument {
+    pub parameter: usize,
+    pub value: i64,
+}
+
+impl RunSettings {
+    /// Runs `job` with these settings. If the end of the log was lost in a buffer, runs it again
+    /// and flushes each record.
+    pub fn run(&self, runner: &Runner, job: &Job) -> Result<Output, Error> {
+        let output = runner.run_afresh(&self.added_to(job.clone()), None)?;
+        if Log::is_whole(&output) {
+            return Ok(output);
+        }
+        runner.run_afresh(&Self { is_eager: true, ..self.clone() }.added_to(job.clone()), None)
+    }
+
+    /// `job` with these settings, as a list of whole numbers in an environment variable. The files
+    /// in `instrument/runtime` read them in the same order.
+    pub fn added_to(&self, job: Job) -> Job {
+        let settings = [
+            self.is_eager.into(),
+            MAX_DEPTH as i64,
+            MAX_EVENTS as i64,
+            self.base,
+            self.diverted_side,
+            self.scanned_side,
+            self.new_mark.is_some().into(),
+        ];
+        let arguments = self.arguments.iter().flat_map(|new| [new.parameter as i64, new.value]);
+        let numbers =
+            settings.into_iter().chain(self.new_mark.unwrap_or_default()).chain(arguments);
+        job.setting(
+            "TROMINO_TRACE",
+            numbers.map(|number| number.to_string()).collect::<Vec<_>>().join(" "),
+        )
+    }
+}
+
+/// All that the function did in one run.
 #[derive(Debug)]
 pub struct Log {
     /// The events of each call are indices into `events`.
     pub calls: CallTree<CallDetails>,
-    pub events: Vec<Event>,
+    pub events: Vec<LogEvent>,
     pub end: End,
     /// How many columns the array has, where that is known.
     pub width: Option<i64>,
     /// Where `main` has marked the defect, if the array was searched for that.
-    pub mark: Option<[i64; 2]>,
+    pub mark: Option<Place>,
 }
 
 /// One call of the traced function.
@@ -58,37 +194,42 @@ pub struct CallDetails {
     pub writes: Vec<usize>,
 }
 
+/// One thing that a call did.
 #[derive(Clone, Copy, Debug)]
-pub struct Event {
+pub struct LogEvent {
     pub call: usize,
-    pub kind: EventKind,
+    pub kind: LogEventKind,
 }
 
+/// What happens in a [`LogEvent`].
 #[derive(Clone, Copy, Debug)]
-pub enum EventKind {
+pub enum LogEventKind {
     Begin,
-    Write(Write),
-    /// It makes this call, whose beginning is the next event.
+    Write(LoggedWrite),
+    /// It makes the call with this index, whose `Begin` is the next event.
     Call(usize),
     Return,
 }
 
+/// An assignment to a cell of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Write {
+pub struct LoggedWrite {
     pub site: usize,
-    /// The call of a helper by which the function reached that site.
+    /// If the write is in a helper, the site at which the function called that helper.
     pub via: Option<usize>,
-    pub place: [i64; 2],
-    /// There is none if the program crashed in writing it.
+    /// The row and the column, as the program's array counts them.
+    pub place: Place,
+    /// `None` if the program crashed in this write.
     pub value: Option<i64>,
 }
 
+/// How a log ends.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum End {
     Finished,
     TooDeep,
     TooLong,
-    /// It ended with this error, or this status.
+    /// The program crashed, with this error message or exit status.
     Crashed(String),
     Hung,
 }
@@ -102,7 +243,7 @@ struct PartialWrite {
 }
 
 impl Log {
-    /// Whether `output` has a log with its end. Otherwise a part of it may have been lost in a buffer.
+    /// Whether the log in `output` has its end record. If not, more may have been lost in a buffer.
     pub fn is_whole(output: &Output) -> bool {
         output.stderr.windows(2).rev().any(|pair| pair[0] == 1 && b"FDLX".contains(&pair[1]))
     }
@@ -116,7 +257,7 @@ impl Log {
             Ending::OutOfMemory => End::Crashed("out of memory".to_owned()),
             Ending::OutOfTime | Ending::LeftWaiting => End::Hung,
         };
-        let mut reader = Reader {
+        let mut parser = LogParser {
             plan,
             array,
             log: Self {
@@ -134,38 +275,42 @@ impl Log {
         };
         let text = String::from_utf8_lossy(&output.stderr);
         let mut records = text.split('\u{1}').skip(1).filter_map(|rest| rest.lines().next());
-        if let Some(end) = records.find_map(|record| reader.take(record)) {
-            reader.log.end = end;
+        if let Some(end) = records.find_map(|record| parser.take(record)) {
+            parser.log.end = end;
         }
-        reader.finish()
+        parser.finish()
     }
 
-    pub fn write_at(&self, event: usize) -> Option<Write> {
-        if let EventKind::Write(write) = self.events[event].kind { Some(write) } else { None }
+    /// The write at `event`, if that is one.
+    pub fn write_at(&self, event: usize) -> Option<LoggedWrite> {
+        if let LogEventKind::Write(write) = self.events[event].kind { Some(write) } else { None }
     }
 
     /// The writes among `events`.
-    pub fn writes_in(&self, events: Range<usize>) -> impl DoubleEndedIterator<Item = Write> {
+    pub fn writes_in(&self, events: Range<usize>) -> impl DoubleEndedIterator<Item = LoggedWrite> {
         events.filter_map(|event| self.write_at(event))
     }
 
-    pub fn writes(&self) -> impl DoubleEndedIterator<Item = Write> {
+    /// All the writes, in order.
+    pub fn writes(&self) -> impl DoubleEndedIterator<Item = LoggedWrite> {
         self.writes_in(0..self.events.len())
     }
 
-    pub fn own_writes(&self, call: &LoggedCall) -> impl Iterator<Item = Write> {
+    /// The writes of `call` itself, without those of the calls below it.
+    pub fn own_writes(&self, call: &LoggedCall) -> impl Iterator<Item = LoggedWrite> {
         call.data.writes.iter().filter_map(|&event| self.write_at(event))
     }
 }
 
 impl LoggedCall {
-    /// Whether it neither wrote nor called, as a base case does not.
+    /// Whether the call wrote nothing and called nothing, like a base case.
     pub fn is_idle(&self) -> bool {
         self.data.writes.is_empty() && self.children.is_empty()
     }
 }
 
-struct Reader<'a> {
+/// Builds a [`Log`] from its records.
+struct LogParser<'a> {
     plan: &'a Plan,
     array: Option<&'a str>,
     log: Log,
@@ -176,8 +321,8 @@ struct Reader<'a> {
     partial: BTreeMap<usize, PartialWrite>,
 }
 
-impl Reader<'_> {
-    /// Takes one record, and says how the log ends if it does there.
+impl LogParser<'_> {
+    /// Parses one record. Returns how the log ends, if this record ends it.
     fn take(&mut self, record: &str) -> Option<End> {
         let (letter, rest) = record.split_at_checked(1)?;
         match letter {
@@ -200,7 +345,7 @@ impl Reader<'_> {
             "e" if self.is_stack_full() => return Some(End::TooDeep),
             "e" => self.begin(),
             "l" => {
-                self.push(EventKind::Return);
+                self.push(LogEventKind::Return);
                 self.log.calls.leave(self.log.events.len());
                 return self.log.calls.innermost().is_none().then_some(End::Finished);
             }
@@ -212,7 +357,7 @@ impl Reader<'_> {
             "w" => self.log.width = Some(number).filter(|&width| width > 0),
             _ => self.add_to_write(letter, site, number),
         }
-        // A call is up to three events here, and one to the runtime.
+        // The runtime counts a call once. Here it is up to three events: call, begin and return.
         (self.log.events.len() > 3 * MAX_EVENTS).then_some(End::TooLong)
     }
 
@@ -222,19 +367,19 @@ impl Reader<'_> {
     }
 
     /// Adds an event of the innermost call, if one is running.
-    fn push(&mut self, kind: EventKind) {
-        self.log.events.extend(self.log.calls.innermost().map(|call| Event { call, kind }));
+    fn push(&mut self, kind: LogEventKind) {
+        self.log.events.extend(self.log.calls.innermost().map(|call| LogEvent { call, kind }));
     }
 
     fn begin(&mut self) {
-        self.push(EventKind::Call(self.log.calls.len()));
+        self.push(LogEventKind::Call(self.log.calls.len()));
         let details = CallDetails {
             values: std::mem::replace(&mut self.arguments, vec![None; self.plan.parameters.len()]),
             site: self.last_recursion.take(),
             writes: Vec::new(),
         };
         self.log.calls.enter(details, self.log.events.len());
-        self.push(EventKind::Begin);
+        self.push(LogEventKind::Begin);
     }
 
     fn add_to_write(&mut self, letter: &str, site: usize, number: i64) {
@@ -255,12 +400,12 @@ impl Reader<'_> {
         }
     }
 
-    fn write(&mut self, site: usize, place: [i64; 2], value: Option<i64>) {
+    fn write(&mut self, site: usize, place: Place, value: Option<i64>) {
         let Some(call) = self.log.calls.innermost() else { return };
         let is_in_helper =
             matches!(self.plan.sites[site].kind, SiteKind::Write { is_in_helper: true, .. });
         self.log.calls[call].data.writes.push(self.log.events.len());
-        self.push(EventKind::Write(Write {
+        self.push(LogEventKind::Write(LoggedWrite {
             site,
             via: self.last_helper.filter(|_| is_in_helper),
             place,
@@ -270,7 +415,8 @@ impl Reader<'_> {
 
     fn finish(mut self) -> Option<Log> {
         if matches!(self.log.end, End::Crashed(_)) {
-            // Java and Python refuse a row that is not there before they look at the column.
+            // Java and Python crash on a row that is out of range before they evaluate the column,
+            // which leaves a write half logged.
             for (site, partial) in std::mem::take(&mut self.partial) {
                 if let Some(row) = partial.row {
                     self.write(site, [row, partial.col.unwrap_or(UNKNOWN_COLUMN)], None);
@@ -279,124 +425,5 @@ impl Reader<'_> {
         }
         self.log.calls.abandon(self.log.events.len());
         (!self.log.calls.is_empty()).then_some(self.log)
-    }
-}
-
-/// The column of a write that crashed on its row.
-pub const UNKNOWN_COLUMN: i64 = -MAX_NUMBER - 1;
-
-/// A trace stops after this many calls and writes. The textbook's function makes 9,556 at k = 6.
-pub const MAX_EVENTS: usize = 15_000;
-
-/// It goes to the runtime as whole numbers in one variable, in the order of [`Self::added_to`].
-#[derive(Clone, Debug, Default)]
-pub struct Request {
-    /// Whether each record is written at once, which is slow but survives a crash.
-    pub is_eager: bool,
-    /// The number of the board's first row and column.
-    pub base: i64,
-    /// Writes to a board of this side all go to its first cell, so that no array is too small.
-    pub diverted_side: i64,
-    /// A board of this side is searched for the defect's mark, before the function begins.
-    pub scanned_side: i64,
-    /// The mark is then moved to this cell.
-    pub new_mark: Option<[i64; 2]>,
-    pub arguments: Vec<NewArgument>,
-}
-
-/// A value that a parameter is given in the outermost call.
-#[derive(Clone, Copy, Debug)]
-pub struct NewArgument {
-    pub parameter: usize,
-    pub value: i64,
-}
-
-impl Request {
-    /// Runs `job`, and again with each record written at once if the end of the log was lost.
-    pub fn run(&self, runner: &Runner, job: &Job) -> Result<Output, Error> {
-        let output = runner.run_afresh(&self.added_to(job.clone()), None)?;
-        if Log::is_whole(&output) {
-            return Ok(output);
-        }
-        runner.run_afresh(&Self { is_eager: true, ..self.clone() }.added_to(job.clone()), None)
-    }
-
-    pub fn added_to(&self, job: Job) -> Job {
-        let settings = [
-            self.is_eager.into(),
-            MAX_DEPTH as i64,
-            MAX_EVENTS as i64,
-            self.base,
-            self.diverted_side,
-            self.scanned_side,
-            self.new_mark.is_some().into(),
-        ];
-        let arguments = self.arguments.iter().flat_map(|new| [new.parameter as i64, new.value]);
-        let numbers =
-            settings.into_iter().chain(self.new_mark.unwrap_or_default()).chain(arguments);
-        job.setting(
-            "TROMINO_TRACE",
-            numbers.map(|number| number.to_string()).collect::<Vec<_>>().join(" "),
-        )
-    }
-}
-
-#[derive(Debug)]
-pub struct Plan {
-    pub name: String,
-    /// The names of the parameters that are logged.
-    pub parameters: Vec<String>,
-    /// The lines of the function, and then those of each of its helpers.
-    pub functions: Vec<RangeInclusive<SourceLine>>,
-    /// The program as it was handed in.
-    pub files: Vec<SourceFile>,
-    pub sites: Vec<Site>,
-    /// If it does, one wrong write can lead a sound line to make another.
-    pub reads_board: bool,
-    /// Whether the copy can find and move the defect's mark, for which the function must name the board itself.
-    pub can_move_mark: bool,
-}
-
-/// A call or a write in the source.
-#[derive(Debug)]
-pub struct Site {
-    pub line: SourceLine,
-    pub kind: SiteKind,
-}
-
-#[derive(Debug)]
-pub enum SiteKind {
-    /// A call of the function, with the line of the argument for each logged parameter.
-    Recursion {
-        argument_lines: Vec<SourceLine>,
-    },
-    Helper,
-    Write {
-        array: String,
-        is_in_helper: bool,
-        /// Whether the function counts its trominoes, but writes something else here.
-        ignores_counter: bool,
-    },
-}
-
-impl Plan {
-    pub fn first_line(&self) -> SourceLine {
-        *self.functions[0].start()
-    }
-
-    pub fn last_line(&self) -> SourceLine {
-        *self.functions[0].end()
-    }
-
-    pub fn text_of(&self, line: SourceLine) -> &str {
-        self.files[line.file].text.lines().nth(line.number - 1).unwrap_or_default()
-    }
-
-    /// The name of the array that is written at `site`, if that is a write.
-    pub fn array_at(&self, site: usize) -> Option<&str> {
-        match &self.sites.get(site)?.kind {
-            SiteKind::Write { array, .. } => Some(array),
-            _ => None,
-        }
     }
 }

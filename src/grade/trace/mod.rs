@@ -1,12 +1,16 @@
-//! Finds out what someone's function really does, by running a copy that keeps a log.
+//! Finds out what a pupil's function really does, by running a copy of the program that keeps a
+//! log.
 //!
-//! 1. `instrument` rewrites the copy, and describes it in a `plan`.
-//! 2. One ordinary run gives a `log`, from which `inference` tells origin, hole and side. `calibration`
-//!    checks that against what else is known, and finds how other boards can be asked for.
-//! 3. On each board that comes out wrong, `inspection` finds the `harm`s, and `blame` their lines.
-//! 4. `replaying` makes a trace into a run like any other.
+//! 1. `instrument` rewrites the copy, so that it logs each call and each write to the board.
+//! 2. One ordinary run gives a `log`, from which `roles` works out which parameters are the origin,
+//!    the hole and the side. `calibration` checks that guess.
+//! 3. The `tracer` can then run the function on other boards. Where one comes out wrong,
+//!    `inspection` compares each call with the textbook's, and finds each `harm`.
+//! 4. A `survey` of many boards decides which lines are to blame.
+//! 5. `replaying` turns a trace into a run that the explorer can show.
 //!
-//! Whatever does not fit is refused as [`Untraceable`], since no blame is better than a false one.
+//! A function that does not fit is refused as [`Untraceable`], because blaming the wrong line is
+//! worse than blaming none.
 
 mod calibration;
 mod harm;
@@ -24,7 +28,7 @@ use std::sync::Arc;
 pub use calibration::InputCandidates;
 use harm::{Harm, HarmKind};
 use inspection::Findings;
-use log::{End, Log, Place, Plan, Write};
+use log::{End, Log, LoggedWrite, Place, Plan};
 use roles::{Roles, cell_of};
 pub use survey::{BlamedLine, Survey};
 pub use tracer::Tracer;
@@ -39,8 +43,9 @@ use crate::text::Phrase;
 /// Why no [`Tracer`] could be made.
 #[derive(Debug)]
 pub enum NoTracer {
+    /// The program is not of a kind that can be traced.
     Refused(Untraceable),
-    /// This is no fault of the program's, and ends the judging.
+    /// We could not run it, for a reason such as Ctrl-C that is not the program's fault.
     Launch(launch::Error),
 }
 
@@ -59,32 +64,31 @@ impl From<launch::Error> for NoTracer {
 /// Why a function cannot be traced.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Untraceable {
+    /// It is an executable or a command.
     NoSource,
-    DoesNotBuild {
-        error: String,
-    },
+    /// The unchanged program does not compile.
+    DoesNotBuild { error: String },
+    /// We were built without the parsers.
     #[cfg(not(feature = "trace"))]
     NoParsers,
+    /// No function calls itself.
     NoRecursion,
+    /// The board is not written, or not only, with statements like `a[i][j] = v`.
     NoWrites,
+    /// The program compiles, but our instrumented copy does not.
     CopyDoesNotBuild,
-    NeverCalled {
-        name: String,
-    },
-    StopsAtOnce {
-        name: String,
-        error: String,
-    },
-    /// These two have the first call, with its arguments where they are known.
-    ReturnsAtOnce {
-        call: String,
-    },
-    OtherShape {
-        call: String,
-    },
+    /// No input that we tried made `main` call the function.
+    NeverCalled { name: String },
+    /// The first call crashes before it writes or calls anything.
+    StopsAtOnce { name: String, error: String },
+    /// The first call, such as `cover(0, 0, 1, 3, 4)`, returns without doing anything.
+    ReturnsAtOnce { call: String },
+    /// The parameters of this first call are not an origin, a hole and a side.
+    OtherShape { call: String },
 }
 
 impl Untraceable {
+    /// The sentence that tells the user why.
     pub fn describe(self) -> Phrase {
         let reason = match self {
             Self::DoesNotBuild { error } => return Phrase::Formula { text: error },
@@ -105,7 +109,7 @@ impl Untraceable {
     }
 }
 
-/// The copy of a program that logs.
+/// The copy of a program that logs, and the plan that explains its log.
 struct Instrumented {
     project: Project,
     plan: Plan,
@@ -114,12 +118,14 @@ struct Instrumented {
 /// What a function did on one board.
 #[derive(Debug)]
 pub struct Trace {
+    /// The board that the function was given.
     pub tiling: Tiling,
+    /// Whether it left a correct tiling.
     pub is_right: bool,
     plan: Arc<Plan>,
     roles: Roles,
     log: Log,
-    /// There are none if the board is right.
+    /// Empty if the board is right.
     findings: Findings,
 }
 
@@ -141,7 +147,7 @@ impl Trace {
     }
 
     /// Where `write` goes, counted from 0.
-    fn place(&self, write: Write) -> Place {
+    fn place(&self, write: LoggedWrite) -> Place {
         self.roles.counted_from_0(write.place)
     }
 
@@ -151,7 +157,7 @@ impl Trace {
     }
 
     /// The cell that `write` goes to, unless that is off the board.
-    fn cell_written(&self, write: Write) -> Option<Cell> {
+    fn cell_written(&self, write: LoggedWrite) -> Option<Cell> {
         self.on_board(self.place(write))
     }
 
@@ -167,7 +173,7 @@ impl Trace {
         board
     }
 
-    /// The board that it leaves, if it has finished and left just one cell unwritten.
+    /// The board that the function has tiled, if it left a correct tiling around any defect at all.
     fn tiled_board(&self) -> Option<Tiling> {
         let board = self.board();
         let mut unwritten =
@@ -177,7 +183,8 @@ impl Trace {
             .filter(|&tiling| self.leaves_a_tiling(tiling))
     }
 
-    /// Whether `check` would pass what it has written as a cover of `tiling`'s board.
+    /// Whether the function finished, and `check` would pass its writes as a tiling of `tiling`'s
+    /// board.
     fn leaves_a_tiling(&self, tiling: Tiling) -> bool {
         let written = self.board();
         let defect = tiling.size().index_of(tiling.defect());
@@ -193,7 +200,8 @@ impl Trace {
         Verdict::new(reading, Expected::from(tiling)).is_correct()
     }
 
-    /// Whether a line is suspected, or a 1×1 was divided. No array is to blame for either.
+    /// Whether a line is suspected, or a 1×1 was divided. Neither can be caused by too small an
+    /// array.
     fn has_own_mistake(&self) -> bool {
         let is_own =
             |harm: &Harm| !harm.suspects.is_empty() || matches!(harm.kind, HarmKind::SplitsOneCell);

@@ -1,22 +1,23 @@
-//! Makes a trace into a run, with the program's own text and names.
+//! Turns a trace into a run that the explorer can show, with the program's own source and names.
 
 use std::collections::BTreeSet;
 
 use super::harm::{Harm, name_of};
 use super::log::MAX_EVENTS;
-use super::log::{End, EventKind, LoggedCall};
+use super::log::{End, LogEventKind, LoggedCall};
 use super::roles::{cell_of, place_of};
 use super::{BlamedLine, Trace};
 use crate::replay::program::{
     Arguments, CellWrite, Fragment, LineRole, Listing, ListingLine, MAX_DEPTH,
 };
-use crate::replay::recorded::{Commentary, LineAtHand, RecordedRun, Recording};
+use crate::replay::recorded::{Commentary, CurrentLine, RecordedRun, Recording};
 use crate::replay::{Call, Code, CodeName, LinePlace, Moment, Source, SourceLine};
 use crate::text::Phrase;
 use crate::text::notation::{Notation, printable};
 
 const TAB_WIDTH: usize = 4;
 
+/// The source and the narration of a traced run.
 #[derive(Debug)]
 struct TraceCommentary {
     trace: Trace,
@@ -26,8 +27,8 @@ struct TraceCommentary {
 }
 
 impl Trace {
-    /// The replay of this trace. `blamed` are the lines that other boards have shown to be wrong,
-    /// which decides between two writes that this board alone cannot tell apart.
+    /// The replay of this trace. `blamed` are the lines that other boards have shown to be wrong.
+    /// They decide between two suspects that this board alone cannot tell apart.
     pub fn into_run(self, blamed: &[BlamedLine]) -> RecordedRun {
         let first_harm = self.first_harm(blamed);
         let mut recording = Recording::new(self.tiling);
@@ -38,7 +39,7 @@ impl Trace {
             let mut named = None;
             let mut written = None;
             match event.kind {
-                EventKind::Begin => {
+                LogEventKind::Begin => {
                     recording.enter(self.arguments_of(call));
                     if !call.is_idle() || self.roles.task(call).side > 1 {
                         let number = self.number_of(call);
@@ -46,25 +47,25 @@ impl Trace {
                         recording.begin_step(number);
                     }
                 }
-                EventKind::Call(child) => {
+                LogEventKind::Call(child) => {
                     named = self.roles.task(&self.log.calls[child]).hole.and_then(cell_of)
                 }
-                EventKind::Write(write) => {
+                LogEventKind::Write(write) => {
                     named = self.cell_written(write);
                     written = named.zip(write.value).map(|(cell, value)| CellWrite { cell, value });
                 }
-                // Which of its lines a base case returned from is not known, so it has only its beginning.
-                EventKind::Return if call.is_idle() && self.roles.task(call).side <= 1 => {
+                // The log does not say on which line a base case returns, so its return is no step.
+                LogEventKind::Return if call.is_idle() && self.roles.task(call).side <= 1 => {
                     recording.leave();
                     continue;
                 }
-                EventKind::Return => {}
+                LogEventKind::Return => {}
             }
             let own_harm = first_harm.as_ref().filter(|harm| harm.event == index);
             let line = own_harm.map_or_else(|| self.line_of(index), |harm| harm.line);
             recording.add_line(LinePlace::File(line), named, counter, written);
             events.push(index);
-            if let EventKind::Return = event.kind {
+            if let LogEventKind::Return = event.kind {
                 recording.leave();
             }
         }
@@ -85,7 +86,8 @@ impl Trace {
         self.first_harm(&[]).map_or_else(|| self.outcome(), |harm| harm.describe(notation))
     }
 
-    /// What was left undone comes last, because a wrong write or call elsewhere is often why.
+    /// The harm to show first. One with a suspect comes before any omission, because a wrong write
+    /// or call elsewhere is often the reason for that.
     fn first_harm(&self, blamed: &[BlamedLine]) -> Option<Harm> {
         let harms = &self.findings.harms;
         let harm = harms.iter().find(|harm| !harm.suspects.is_empty()).or(harms.first())?;
@@ -111,15 +113,16 @@ impl Trace {
 
     fn line_of(&self, event: usize) -> SourceLine {
         let site = match self.log.events[event].kind {
-            EventKind::Begin => return self.plan.first_line(),
-            EventKind::Return => return self.plan.last_line(),
-            EventKind::Write(write) => Some(write.site),
-            EventKind::Call(child) => self.log.calls[child].data.site,
+            LogEventKind::Begin => return self.plan.first_line(),
+            LogEventKind::Return => return self.plan.last_line(),
+            LogEventKind::Write(write) => Some(write.site),
+            LogEventKind::Call(child) => self.log.calls[child].data.site,
         };
         site.map_or(self.plan.first_line(), |site| self.plan.sites[site].line)
     }
 
-    /// A function that searches for its hole is shown with the one that it should find.
+    /// The arguments of `call`. A function that searches for its hole gets the hole that it should
+    /// find.
     pub(super) fn arguments_of(&self, call: &LoggedCall) -> Arguments {
         let task = self.roles.task(call);
         let origin = self.on_board(task.origin).unwrap_or_default();
@@ -127,7 +130,8 @@ impl Trace {
         task.arguments(place_of(self.tiling.whole().descendant(origin, level).hole()))
     }
 
-    /// The number that most of the call's writes have, or else the first.
+    /// The number of the call's tromino: the value that it writes most often, and of equals the
+    /// first.
     fn number_of(&self, call: &LoggedCall) -> i64 {
         let values: Vec<_> = self.log.own_writes(call).filter_map(|write| write.value).collect();
         let count = |value: &i64| values.iter().filter(|&other| other == value).count();
@@ -140,7 +144,7 @@ impl Trace {
         shown.map(|value| value.map_or("-".to_owned(), |value| value.to_string())).collect()
     }
 
-    /// Python's parameters are all logged, but only those with whole numbers have a value to show.
+    /// The parameters whose values are shown. All of Python's are logged, but not all are numbers.
     fn shown_parameters(&self) -> impl Iterator<Item = usize> {
         (0..self.plan.parameters.len())
             .filter(|&parameter| self.log.calls[0].data.values[parameter].is_some())
@@ -160,36 +164,36 @@ impl Commentary for TraceCommentary {
         self.trace.outcome()
     }
 
-    fn narrate(&self, at_hand: &LineAtHand) -> Vec<Phrase> {
+    fn narrate(&self, current: &CurrentLine) -> Vec<Phrase> {
         let trace = &self.trace;
-        let event = self.events[at_hand.index];
+        let event = self.events[current.index];
         if let Some(harm) = self.first_harm.as_ref().filter(|harm| harm.event == event) {
-            return vec![harm.describe(at_hand.notation)];
+            return vec![harm.describe(current.notation)];
         }
         let line = trace.line_of(event).number;
         let call = &trace.log.calls[trace.log.events[event].call];
-        let mut sequel = at_hand.damage();
+        let mut sequel = current.damage();
         let effect = match trace.log.events[event].kind {
-            EventKind::Begin => {
+            LogEventKind::Begin => {
                 sequel = (call.is_idle() && call.has_returned).then_some(Phrase::WritesNothing);
-                at_hand.beginning(self.function())
+                current.beginning(self.function())
             }
-            EventKind::Call(child) => Phrase::LineCalls {
+            LogEventKind::Call(child) => Phrase::LineCalls {
                 line,
                 call: format!("{}({})", self.function(), trace.values_of(child).join(", ")),
             },
-            EventKind::Write(write) => {
-                let is_off_board = at_hand.recording.lines[at_hand.index].named_cell.is_none();
+            LogEventKind::Write(write) => {
+                let is_off_board = current.recording.lines[current.index].named_cell.is_none();
                 sequel = sequel.or(is_off_board.then_some(Phrase::WritesOffBoard));
-                let cell = name_of(trace.place(write), at_hand.notation);
+                let cell = name_of(trace.place(write), current.notation);
                 match write.value {
                     Some(value) => Phrase::LineWrites { line, value: value.to_string(), cell },
                     None => Phrase::LineTriesToWrite { line, cell },
                 }
             }
-            EventKind::Return => Phrase::BackToCaller,
+            LogEventKind::Return => Phrase::BackToCaller,
         };
-        let is_last = at_hand.index + 1 == self.events.len();
+        let is_last = current.index + 1 == self.events.len();
         let stop = (is_last && !trace.is_right).then(|| trace.outcome());
         [effect].into_iter().chain(stop.or(sequel)).collect()
     }
@@ -213,7 +217,8 @@ impl Source for TraceCommentary {
         let shown: Vec<_> = shown
             .map(|(number, text)| (number, text.replace('\t', &" ".repeat(TAB_WIDTH))))
             .collect();
-        // Each different margin is one more level, so that deep indents fit a narrow pane.
+        // Indents are shown by their rank, and not their width, so that deep ones fit a narrow
+        // pane.
         let margin_of = |text: &str| text.len() - text.trim_start().len();
         let margins: BTreeSet<_> = shown.iter().map(|(_, text)| margin_of(text)).collect();
         let harmful =

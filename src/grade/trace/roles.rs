@@ -1,18 +1,41 @@
-//! Which parameters of a function are the origin, the hole and the side, and how each is counted.
+//! Works out which parameters of a function are the origin, the hole and the side, and how each is
+//! counted.
+//!
+//! The names of parameters cannot be trusted, so every assignment of roles that suits the outermost
+//! call is tried. Each logged call is then checked against its own arguments: are its writes at its
+//! centre, and its calls on its quadrants? The assignment that passes the most checks wins. A
+//! mistake spoils only a few of them, while a function of another shape fails most.
 
-use super::log::{Log, LoggedCall, NewArgument};
+use super::log::{Log, LoggedCall, NewArgument, Place};
 use crate::board::tiling::{Cell, Tiling};
 use crate::grade::convention::MAX_K;
 use crate::replay::program::{Arguments, cell_at};
 
+/// Only the first calls of a log are checked, since they are evidence enough.
+const MAX_CALLS_WEIGHED: usize = 200;
+/// The share of the checks on origin and side that a function of the usual shape passes, even with a mistake.
+const MIN_FIT: f64 = 0.6;
+/// The share that a function passes if its board is right. It is below 1, because such a function
+/// may still mark its hole or misplace a call on a 1×1.
+const MIN_FIT_IF_RIGHT: f64 = 0.9;
+/// A function that reads the board may search it for the hole, so two of its parameters are taken
+/// for that only if they pass this share of the checks.
+const MIN_FIT_OF_OPTIONAL_HOLE: f64 = 0.25;
+/// What a passed check scores. A mistake can look like an unusual way of counting, so a check that
+/// is passed only in such a way scores less.
+const USUAL_WEIGHT: usize = 4;
+const UNUSUAL_WEIGHT: usize = 3;
+
+/// What the parameters of a function mean.
 #[derive(Clone, Copy, Debug)]
 pub struct Roles {
+    /// The top-left cell of the sub-board.
     pub origin: PlaceParameters,
-    /// A function that searches the board for its hole has none.
+    /// `None` for a function that searches the board for its hole.
     pub hole: Option<PlaceParameters>,
     /// Whether the hole is counted from the corner of its own sub-board.
     pub is_hole_relative: bool,
-    /// The index of its parameter.
+    /// The index of the parameter that gives the side.
     pub side: usize,
     /// Whether the side is given as k.
     pub is_exponent: bool,
@@ -23,37 +46,41 @@ pub struct Roles {
 /// Two parameters that name a cell.
 #[derive(Clone, Copy, Debug)]
 pub struct PlaceParameters {
-    /// The indices of the row's and of the column's.
+    /// The index of the parameter for the row, and of that for the column.
     pub indices: [usize; 2],
     /// Their value in the board's first row and column.
     pub base: i64,
 }
 
-/// Where a call is told to work, counted from 0.
+/// The sub-board and the hole that a call's arguments describe, counted from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Task {
-    pub origin: [i64; 2],
-    pub hole: Option<[i64; 2]>,
+    pub origin: Place,
+    pub hole: Option<Place>,
     pub side: i64,
 }
 
 impl Task {
-    pub fn arguments(self, hole_if_none: [i64; 2]) -> Arguments {
+    /// The same as arguments of the textbook's function.
+    pub fn arguments(self, hole_if_none: Place) -> Arguments {
         let [tr, tc] = self.origin.map(i128::from);
         let [dr, dc] = self.hole.unwrap_or(hole_if_none).map(i128::from);
         Arguments { tr, tc, dr, dc, size: self.side.into() }
     }
 
-    pub fn contains(self, place: [i64; 2]) -> bool {
+    /// Whether `place` is on the sub-board.
+    pub fn contains(self, place: Place) -> bool {
         (0..2).all(|axis| (self.origin[axis]..self.origin[axis] + self.side).contains(&place[axis]))
     }
 }
 
-pub fn place_of(cell: Cell) -> [i64; 2] {
+/// The row and the column of `cell`.
+pub fn place_of(cell: Cell) -> Place {
     [cell.row as i64, cell.col as i64]
 }
 
-pub fn cell_of(place: [i64; 2]) -> Option<Cell> {
+/// The cell at `place`, unless its row or column is negative.
+pub fn cell_of(place: Place) -> Option<Cell> {
     cell_at(place.map(i128::from))
 }
 
@@ -64,7 +91,7 @@ impl Roles {
         places.flat_map(|place| place.indices).chain([self.side]).collect()
     }
 
-    /// What `call` is told. An argument that is no whole number counts as one that is off the board.
+    /// What the arguments of `call` describe. One that is no whole number counts as off the board.
     pub fn task(self, call: &LoggedCall) -> Task {
         let value = |parameter: usize| call.data.values[parameter].unwrap_or(-1);
         let place = |own: PlaceParameters| own.indices.map(|index| value(index) - own.base);
@@ -79,11 +106,12 @@ impl Roles {
     }
 
     /// A place in the program's array, counted from 0.
-    pub fn counted_from_0(self, place: [i64; 2]) -> [i64; 2] {
+    pub fn counted_from_0(self, place: Place) -> Place {
         place.map(|own| own - self.base)
     }
 
-    pub fn in_array(self, cell: Cell) -> [i64; 2] {
+    /// The indices of `cell` in the program's array.
+    pub fn in_array(self, cell: Cell) -> Place {
         place_of(cell).map(|own| own + self.base)
     }
 
@@ -112,7 +140,8 @@ impl Roles {
                 && !roles.halves_its_exponent(log)
                 && is_usable(roles, fit)
         });
-        // Of equals the last is taken, and the first has the row before the column.
+        // `max_by_key` takes the last of equals, and we want the first, which has the row before
+        // the column.
         let (roles, _) = usable.rev().max_by_key(|&(roles, fit)| roles.score(fit))?;
         let has_other_shape = roles.is_given_half(log) || roles.has_other_extent(log);
         (!has_other_shape).then_some(roles)
@@ -154,6 +183,8 @@ impl Roles {
         holes.flat_map(|roles| [0, 1].map(|base| Self { base, ..roles }))
     }
 
+    /// Whether these roles use distinct parameters, and make `root` a call on a board of side 2^k
+    /// with its hole on it.
     fn suits(self, root: &LoggedCall) -> bool {
         let task = self.task(root);
         let mut parameters = self.parameters();
@@ -164,7 +195,8 @@ impl Roles {
             && task.hole.is_none_or(|hole| task.contains(hole))
     }
 
-    /// Nearly all functions count origin, hole and array alike, and put row and column in one order.
+    /// How well these roles fit. They score more if they count origin, hole and array from one base
+    /// and have row and column in one order, as nearly all functions do.
     fn score(self, fit: Fit) -> usize {
         let weight = |is_usual| if is_usual { USUAL_WEIGHT } else { UNUSUAL_WEIGHT };
         let is_like_origin = |hole: PlaceParameters| {
@@ -177,23 +209,24 @@ impl Roles {
             + weight(self.hole.is_some_and(is_like_origin)) * fit.holes.passed
     }
 
-    /// Whether a function that has tiled its board did so as the textbook's does.
+    /// Whether the function works so much like the textbook's that a right board is no accident.
     pub fn fits_closely(self, log: &Log) -> bool {
         Fit::of(self, log).layout().reaches(MIN_FIT_IF_RIGHT)
     }
 
-    /// Whether its holes are passed on as they should be, for the most part.
+    /// Whether most calls are given the hole that these roles predict.
     pub fn explains_holes(self, log: &Log) -> bool {
         Fit::of(self, log).holes.reaches(MIN_FIT)
     }
 
-    /// How many checks on origin and side it passes, less those that it fails.
+    /// How many checks on origin and side these roles pass, less those that they fail.
     pub fn support(self, log: &Log) -> i64 {
-        let Tally { passed, made } = Fit::of(self, log).layout();
+        let CheckCount { passed, made } = Fit::of(self, log).layout();
         2 * passed as i64 - made as i64
     }
 
-    /// Whether what was taken for k is halved, and so is a side that is no power of two.
+    /// Whether the parameter that was taken for k is halved in each call. It is then a side that is
+    /// no power of two, such as 6.
     fn halves_its_exponent(self, log: &Log) -> bool {
         let value_of = |call: usize| log.calls[call].data.values[self.side];
         let half = value_of(0).filter(|&value| value > 2).map(|value| value / 2);
@@ -202,19 +235,19 @@ impl Roles {
             && log.calls[0].children.iter().all(|&child| value_of(child) == half)
     }
 
-    /// Whether what was taken for the side is only half of it, so that the first tromino lies at its end.
+    /// Whether the parameter that was taken for the side is half of it. The first tromino then lies
+    /// at the far corner of the supposed board, and not at its centre.
     fn is_given_half(self, log: &Log) -> bool {
         let root = &log.calls[0];
         let side = self.task(root).side;
-        let is_at_end =
-            |place: [i64; 2]| place.iter().all(|own| (side - 1..=side + 1).contains(own));
+        let is_at_end = |place: Place| place.iter().all(|own| (side - 1..=side + 1).contains(own));
         side > 2
             && root.data.writes.len() > 1
             && log.own_writes(root).all(|write| is_at_end(write.place))
     }
 
-    /// Whether another parameter changes with the sub-board, as its last row or its level does.
-    /// The function could then not be given another board.
+    /// Whether another parameter also describes the sub-board's size, such as its last row or its
+    /// level. Replacing the side alone would then not give the function another board.
     fn has_other_extent(self, log: &Log) -> bool {
         let root = &log.calls[0];
         let side = self.task(root).side;
@@ -228,37 +261,14 @@ impl Roles {
     }
 }
 
-/// The first calls are evidence enough.
-const MAX_CALLS_WEIGHED: usize = 200;
-/// The share of the checks on origin and side that a function of the usual shape passes, even with a mistake.
-const MIN_FIT: f64 = 0.6;
-/// One that comes out right passes this share. It may still mark its hole, or misplace a 1×1.
-const MIN_FIT_IF_RIGHT: f64 = 0.9;
-/// A function that reads the board may search it for the hole, so two of its parameters are taken
-/// for that only if they pass this share of the checks.
-const MIN_FIT_OF_OPTIONAL_HOLE: f64 = 0.25;
-/// A mistake can look like an unusual way of counting, so a check that is passed in that way weighs less.
-const USUAL_WEIGHT: usize = 4;
-const UNUSUAL_WEIGHT: usize = 3;
-
+/// How many checks were made, and how many of those passed.
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct CheckCount {
     passed: usize,
     made: usize,
 }
 
-/// How well some roles explain a log.
-#[derive(Clone, Copy, Default)]
-struct Fit {
-    /// Whether each call is on a quadrant of its caller.
-    calls: Tally,
-    /// Whether each write is at the centre.
-    writes: Tally,
-    /// Whether the hole's quadrant is spared, and each call is given the hole that follows from it.
-    holes: Tally,
-}
-
-impl Tally {
+impl CheckCount {
     fn add(&mut self, has_passed: bool) {
         self.passed += usize::from(has_passed);
         self.made += 1;
@@ -267,6 +277,17 @@ impl Tally {
     fn reaches(self, share: f64) -> bool {
         self.made > 0 && self.passed as f64 >= share * self.made as f64
     }
+}
+
+/// How well some roles explain a log.
+#[derive(Clone, Copy, Default)]
+struct Fit {
+    /// Whether each call is on a quadrant of its caller.
+    calls: CheckCount,
+    /// Whether each write is at the centre.
+    writes: CheckCount,
+    /// Whether the hole's quadrant is spared, and each call is given the hole that follows from it.
+    holes: CheckCount,
 }
 
 impl Fit {
@@ -287,12 +308,12 @@ impl Fit {
         fit
     }
 
-    fn add_write(&mut self, task: Task, place: [i64; 2]) {
+    fn add_write(&mut self, task: Task, place: Place) {
         let middle = middle_of(task);
         for axis in 0..2 {
             self.writes.add([middle[axis] - 1, middle[axis]].contains(&place[axis]));
         }
-        let quadrant_of = |place: [i64; 2]| [0, 1].map(|axis| place[axis] >= middle[axis]);
+        let quadrant_of = |place: Place| [0, 1].map(|axis| place[axis] >= middle[axis]);
         if let Some(hole) = task.hole {
             self.holes.add(task.contains(hole) && quadrant_of(place) != quadrant_of(hole));
         }
@@ -313,14 +334,14 @@ impl Fit {
     }
 
     /// The checks that do not depend on the hole.
-    fn layout(self) -> Tally {
-        Tally {
+    fn layout(self) -> CheckCount {
+        CheckCount {
             passed: self.calls.passed + self.writes.passed,
             made: self.calls.made + self.writes.made,
         }
     }
 }
 
-fn middle_of(task: Task) -> [i64; 2] {
+fn middle_of(task: Task) -> Place {
     task.origin.map(|start| start + task.side / 2)
 }

@@ -1,4 +1,4 @@
-//! Tests a function on many boards, and sums up what their traces show.
+//! Traces a function on many boards, and decides from all their harms which lines are to blame.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,22 +15,25 @@ use crate::replay::recorded::Recording;
 use crate::text::Phrase;
 use crate::text::notation::Notation;
 
-/// Traces are compared with a cause on boards up to this size.
+/// A cause that was guessed from a printed board is checked against the traces up to this k.
 const MAX_K_COMPARED: u32 = 3;
 
 /// What a function did on all the boards that it could be given.
 #[derive(Debug)]
 pub struct Survey {
+    /// The function's name.
     pub function: String,
     pub passed: usize,
     pub tried: usize,
-    /// Whether it could be given every board that was meant.
+    /// Whether every board that was asked for could be traced.
     pub is_complete: bool,
+    /// The lines to blame, in the order of the source.
     pub lines: Vec<BlamedLine>,
     /// The traces up to [`MAX_K_COMPARED`], and any larger one that was the first to fail.
     traces: Vec<Trace>,
 }
 
+/// A line of the pupil's source that is wrong.
 #[derive(Debug)]
 pub struct BlamedLine {
     /// The file's path within the submission.
@@ -62,7 +65,8 @@ impl BlamedLine {
 }
 
 impl Survey {
-    /// Traces the boards of each of `rounds`, which go from the smallest up, until one hangs.
+    /// Traces each group of boards in `rounds`, which must have the smallest boards first. Stops
+    /// after a group in which the function does not end.
     pub fn new(tracer: &Tracer, runner: &Runner, rounds: &[Vec<Tiling>]) -> Result<Self, Error> {
         let mut traces = Vec::new();
         for round in rounds {
@@ -152,13 +156,14 @@ impl Trace {
 
 /// In how many calls a line ran, and in how many of those it was a suspect.
 #[derive(Clone, Copy, Default)]
-struct Record {
+struct LineStatistics {
     runs: usize,
     suspected: usize,
 }
 
-impl Record {
-    /// Whether it is suspected both as often and as regularly as `other`, and in one of those more.
+impl LineStatistics {
+    /// Whether this line is suspected at least as often as `other` and in at least as large a share
+    /// of its runs, and exceeds it in one of the two.
     fn is_worse_than(self, other: Self) -> bool {
         let regularity = (self.suspected * other.runs).cmp(&(other.suspected * self.runs));
         let frequency = self.suspected.cmp(&other.suspected);
@@ -168,23 +173,26 @@ impl Record {
 
 /// The lines to blame, in the order of the source. `traces` must have the smallest boards first.
 ///
-/// A harm with one suspect convicts it. One with several is put down to a line that is convicted
-/// already, or else to one whose record is plainly the worst. Otherwise no line is named for it.
+/// A harm with one suspect proves that line wrong. A harm with several is blamed on one that is
+/// proved wrong elsewhere, or else on one that is clearly suspected most. Failing that, no line is
+/// named for it.
 fn lines_to_blame(traces: &[Trace]) -> Vec<BlamedLine> {
     let harms = || {
         traces.iter().flat_map(|trace| trace.findings.harms.iter().map(move |harm| (trace, harm)))
     };
-    let records = records(traces);
-    let convicted: BTreeSet<_> =
+    let statistics = statistics(traces);
+    let proved_wrong: BTreeSet<_> =
         harms().filter_map(|(_, harm)| only(harm.suspects.iter().copied())).collect();
     let mut blames = BTreeMap::new();
     for (trace, harm) in harms() {
         let suspects = || harm.suspects.iter().copied();
         let is_worst = |line: &SourceLine| {
-            suspects().all(|other| other == *line || records[line].is_worse_than(records[&other]))
+            suspects()
+                .all(|other| other == *line || statistics[line].is_worse_than(statistics[&other]))
         };
-        let culprit =
-            suspects().find(|line| convicted.contains(line)).or_else(|| suspects().find(is_worst));
+        let culprit = suspects()
+            .find(|line| proved_wrong.contains(line))
+            .or_else(|| suspects().find(is_worst));
         if let Some(line) = culprit {
             blames.entry(line).or_insert_with(|| BlamedLine::new(trace, harm.done_by(line)));
         }
@@ -192,24 +200,24 @@ fn lines_to_blame(traces: &[Trace]) -> Vec<BlamedLine> {
     blames.into_values().collect()
 }
 
-fn records(traces: &[Trace]) -> BTreeMap<SourceLine, Record> {
-    let mut records: BTreeMap<_, Record> = BTreeMap::new();
+fn statistics(traces: &[Trace]) -> BTreeMap<SourceLine, LineStatistics> {
+    let mut statistics: BTreeMap<_, LineStatistics> = BTreeMap::new();
     for findings in traces.iter().map(|trace| &trace.findings) {
         for (&line, runs) in &findings.runs {
-            records.entry(line).or_default().runs += runs;
+            statistics.entry(line).or_default().runs += runs;
         }
         let in_each_call = findings
             .harms
             .iter()
             .flat_map(|harm| harm.suspects.iter().map(|&line| (line, harm.sub.number())));
         for (line, _) in in_each_call.collect::<BTreeSet<_>>() {
-            records.entry(line).or_default().suspected += 1;
+            statistics.entry(line).or_default().suspected += 1;
         }
     }
-    records
+    statistics
 }
 
-/// The one line that all of `lines` are.
+/// The line that all of `lines` are equal to, if there is one.
 fn only(mut lines: impl Iterator<Item = SourceLine>) -> Option<SourceLine> {
     let first = lines.next()?;
     lines.all(|line| line == first).then_some(first)

@@ -1,10 +1,10 @@
-//! Runs the copy that logs on any board, whatever its `main` would have chosen.
+//! Runs the instrumented copy of a program on any board, whatever its `main` would have chosen.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::calibration::{FirstRun, InputCandidates};
-use super::log::{End, Log, Plan, Request};
+use super::log::{End, Log, Plan, RunSettings};
 use super::roles::{Roles, place_of};
 use super::{Instrumented, NoTracer, Trace, Untraceable};
 use crate::board::tiling::{Cell, Tiling};
@@ -13,33 +13,37 @@ use crate::grade::convention::{Convention, MAX_K};
 use crate::grade::launch::{Error, Job, Output, Runner, parallel};
 use crate::text::notation::Base;
 
-/// Fewer runs than this are quicker one by one than with a host.
+/// Starting a host, which is one interpreter for many runs, pays off from this many runs.
 const MIN_RUNS_FOR_HOST: usize = 3;
 
+/// An instrumented program, and what is needed to trace its function on a given board.
 #[derive(Debug)]
 pub struct Tracer {
     copy: Runnable,
     plan: Arc<Plan>,
     roles: Roles,
+    /// The array that is the board, if others are written too.
     array: Option<String>,
-    /// A run that is known to reach the function, and the board that it gives it.
+    /// A run that is known to call the function, and the board that the function gets in it.
     first_job: Job,
     first_board: Tiling,
     /// The convention in which `main` passes on whatever board it is asked for, if it has one.
     convention: Option<Convention>,
-    steering: Steering,
+    injection: Injection,
 }
 
 /// How the function is given a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Steering {
-    /// Its arguments are replaced, and its writes diverted. It does not read the board, so any will do.
+enum Injection {
+    /// Its arguments are replaced, and its writes are diverted from the array. This works for any
+    /// board, if the function never reads the array.
     Arguments,
-    /// `main` is asked.
+    /// `main` is given the board as input.
     Input,
-    /// Its arguments are replaced, and the defect's mark is moved. The board cannot grow.
+    /// Its arguments are replaced, and the defect's mark is moved in the array. The board cannot be
+    /// larger than that of `main`.
     Mark,
-    /// It can be seen only on the board that `main` chooses.
+    /// There is no way, so it is traced only on the board that `main` chooses.
     None,
 }
 
@@ -58,7 +62,7 @@ impl Tracer {
     pub fn new(
         builder: &Builder,
         program: &Runnable,
-        questioning: &InputCandidates,
+        candidates: &InputCandidates,
     ) -> Result<Self, NoTracer> {
         let built = program.built.as_ref().ok_or(Untraceable::NoSource)?;
         let Instrumented { project, plan } = instrument(built)?;
@@ -68,7 +72,7 @@ impl Tracer {
         let plan = Arc::new(plan);
         let runner = &builder.runner;
         let FirstRun { job, convention, calibration } =
-            FirstRun::find(runner, &copy, &plan, questioning)?;
+            FirstRun::find(runner, &copy, &plan, candidates)?;
         let mut tracer = Self {
             copy: *copy,
             plan,
@@ -77,36 +81,37 @@ impl Tracer {
             first_job: job,
             first_board: calibration.trace.tiling,
             convention: calibration.is_as_asked.then_some(convention),
-            steering: Steering::None,
+            injection: Injection::None,
         };
-        tracer.choose_steering(runner, &calibration.trace)?;
+        tracer.choose_injection(runner, &calibration.trace)?;
         Ok(tracer)
     }
 
-    /// Tries each way of steering that may work, the most capable first, and keeps one that does.
-    fn choose_steering(&mut self, runner: &Runner, first: &Trace) -> Result<(), Error> {
+    /// Chooses the most capable way of giving the function a board that works for this program.
+    fn choose_injection(&mut self, runner: &Runner, first: &Trace) -> Result<(), Error> {
         if self.convention.is_some() && !first.is_right {
-            // A `main` that crashes shows nothing of its input, and its own board may be the one that was asked for.
-            self.steering = Steering::Input;
+            // `main` may have a fixed board that happens to be the one we asked for. So ask for
+            // another, to see that it follows its input.
+            self.injection = Injection::Input;
             if self.trace(runner, Tiling::clamped(1, Cell::new(1, 0)))?.is_none() {
                 self.convention = None;
             }
         }
-        self.steering = Steering::Arguments;
+        self.injection = Injection::Arguments;
         if self.plan.reads_board || !self.repeats(runner, first)? {
-            self.steering = match self.convention {
-                Some(_) => Steering::Input,
-                None if self.plan.can_move_mark => Steering::Mark,
-                None => Steering::None,
+            self.injection = match self.convention {
+                Some(_) => Injection::Input,
+                None if self.plan.can_move_mark => Injection::Mark,
+                None => Injection::None,
             };
         }
         Ok(())
     }
 
-    /// Whether the function, when it is steered, does what it did by itself. It does not if it reads
-    /// the board in a way that the source does not show.
+    /// Whether the function writes the same cells when we inject its first board as when `main`
+    /// gave it that. It does not if it reads the array in a way that the source does not show.
     fn repeats(&self, runner: &Runner, first: &Trace) -> Result<bool, Error> {
-        let output = self.request_for(first.tiling).run(runner, &self.first_job)?;
+        let output = self.settings_for(first.tiling).run(runner, &self.first_job)?;
         let Some(again) = self.read(&output, first.tiling) else { return Ok(false) };
         // A stray write can end one run sooner than the other, so only their common part is compared.
         let mut pairs = again.log.writes().zip(first.log.writes());
@@ -114,6 +119,7 @@ impl Tracer {
             && (again.is_right || !first.is_right))
     }
 
+    /// The name of the function.
     pub fn function(&self) -> &str {
         &self.plan.name
     }
@@ -128,16 +134,18 @@ impl Tracer {
         self.first_board
     }
 
-    /// Whether `main` took its input to mean what `convention` does, when it was first run.
+    /// Whether the input of the first run, read in `convention`, means the board that the function
+    /// got.
     pub fn was_asked_in(&self, convention: &Convention) -> bool {
         convention.ask(&self.copy.command, &self.first_board) == self.first_job
     }
 
+    /// Whether the function can be given `tiling`.
     pub fn can_take(&self, tiling: Tiling) -> bool {
-        match self.steering {
-            Steering::Arguments | Steering::Input => (1..=MAX_K).contains(&tiling.k()),
-            Steering::Mark => (1..=self.first_board.k()).contains(&tiling.k()),
-            Steering::None => tiling == self.first_board,
+        match self.injection {
+            Injection::Arguments | Injection::Input => (1..=MAX_K).contains(&tiling.k()),
+            Injection::Mark => (1..=self.first_board.k()).contains(&tiling.k()),
+            Injection::None => tiling == self.first_board,
         }
     }
 
@@ -146,7 +154,7 @@ impl Tracer {
         Ok(self.trace_all(runner, &[tiling])?.pop().flatten())
     }
 
-    /// The same for each of `tilings`.
+    /// What the function does on each of `tilings`, with `None` for those that it cannot be given.
     pub fn trace_all(
         &self,
         runner: &Runner,
@@ -155,13 +163,14 @@ impl Tracer {
         let asking =
             |convention: &Convention, tiling: &Tiling| convention.ask(&self.copy.command, tiling);
         let mut traces = match &self.convention {
-            Some(convention) if self.steering == Steering::Input => {
+            Some(convention) if self.injection == Injection::Input => {
                 return self.trace_by(runner, tilings, |tiling| asking(convention, tiling));
             }
             _ => self.trace_by(runner, tilings, |_| self.first_job.clone())?,
         };
-        // The function may go by a global that `main` has set for the first board. So where `main`
-        // takes a board that has failed, its own run replaces ours.
+        // The function may use a global that `main` has set for the first board, and so fail only
+        // because we replaced its arguments. If possible, run each failed board again through
+        // `main`.
         if let Some(convention) = &self.convention {
             let mut failed: Vec<_> = traces
                 .iter_mut()
@@ -182,7 +191,8 @@ impl Tracer {
         trace.log.width.is_none_or(|width| width >= trace.tiling.side() as i64 + self.roles.base)
     }
 
-    /// Whether a wrong board is the function's own fault, and not that of the array or of our meddling.
+    /// Whether `trace` may be counted. A wrong board does not count if it may be due to a small
+    /// array or to the way we injected the board.
     pub fn is_conclusive(&self, trace: &Trace) -> bool {
         if !trace.is_right && !self.has_room_for(trace) {
             return false;
@@ -193,15 +203,15 @@ impl Tracer {
         let has_failed_in_writing =
             trace.log.writes().next_back().is_some_and(|last| last.value.is_none());
         match &trace.log.end {
-            // That is a float for an index, and no matter of size.
+            // Python says this of a float used as an index, which no size of array would mend.
             End::Crashed(error) if error.starts_with("TypeError") => true,
-            // Any other crash may come of an array that is too small, unless that is ruled out.
+            // Any other crash counts only if too small an array is ruled out.
             End::Crashed(_) => {
-                self.steering == Steering::Arguments && !has_failed_in_writing && !is_beyond_main
+                self.injection == Injection::Arguments && !has_failed_in_writing && !is_beyond_main
             }
-            // A sound function may just write more than a trace holds.
+            // A correct function may simply write more than a trace holds.
             End::TooLong => !trace.findings.harms.is_empty(),
-            // It may leave cells bare because it stops at the edge of the board that `main` has.
+            // Bare cells may only mean that it stops at the edge of `main`'s smaller board.
             End::Finished => {
                 !is_beyond_main || trace.board().iter().filter(|value| value.is_none()).count() == 1
             }
@@ -209,20 +219,20 @@ impl Tracer {
         }
     }
 
-    fn request_for(&self, tiling: Tiling) -> Request {
-        let steered = Request {
+    fn settings_for(&self, tiling: Tiling) -> RunSettings {
+        let injected = RunSettings {
             base: self.roles.base,
             arguments: self.roles.arguments_for(&tiling),
-            ..Request::default()
+            ..RunSettings::default()
         };
-        match self.steering {
-            Steering::Arguments => Request { diverted_side: tiling.side() as i64, ..steered },
-            Steering::Mark => Request {
+        match self.injection {
+            Injection::Arguments => RunSettings { diverted_side: tiling.side() as i64, ..injected },
+            Injection::Mark => RunSettings {
                 scanned_side: self.first_board.side() as i64,
                 new_mark: Some(self.roles.in_array(tiling.defect())),
-                ..steered
+                ..injected
             },
-            Steering::Input | Steering::None => Request::default(),
+            Injection::Input | Injection::None => RunSettings::default(),
         }
     }
 
@@ -236,7 +246,7 @@ impl Tracer {
             Some(host) => {
                 let jobs: Vec<_> = tilings
                     .iter()
-                    .map(|&own| self.request_for(own).added_to(job_for(&own)))
+                    .map(|&own| self.settings_for(own).added_to(job_for(&own)))
                     .collect();
                 host.run_all(runner, &jobs)?
             }
@@ -251,7 +261,7 @@ impl Tracer {
             let trace = match hosted.as_ref().filter(|output| Log::is_whole(output)) {
                 Some(output) => self.read(output, **tiling),
                 None => {
-                    let output = self.request_for(**tiling).run(runner, &job_for(tiling))?;
+                    let output = self.settings_for(**tiling).run(runner, &job_for(tiling))?;
                     has_hung.fetch_or(output.has_hung(), Ordering::Relaxed);
                     self.read(&output, **tiling)
                 }
@@ -267,9 +277,10 @@ impl Tracer {
         let task = self.roles.task(&log.calls[0]);
         let is_as_meant = task.side == tiling.side() as i64
             && task.hole.is_none_or(|hole| hole == place_of(tiling.defect()));
-        // Where no mark was found to move, a function that searches has had the board of `main`.
+        // If no mark was found to move, a function that searches for its hole still had `main`'s
+        // defect.
         let is_unmoved =
-            self.steering == Steering::Mark && task.hole.is_none() && log.mark.is_none();
+            self.injection == Injection::Mark && task.hole.is_none() && log.mark.is_none();
         (is_as_meant && !is_unmoved).then(|| Trace::new(log, &self.plan, self.roles, tiling))
     }
 }

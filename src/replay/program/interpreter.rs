@@ -1,12 +1,15 @@
-//! The one interpreter of a program's table. What is kept of a run is up to its observer.
+//! Runs a [`Program`], and tells an [`Observer`] what it does.
+//!
+//! One observer records every line for a replay. [`Style::run`] keeps only the board, because
+//! finding a mistake tries thousands of programs, which is too many to record.
 
 use std::ops::ControlFlow;
 
 use super::{Arguments, Counter, Program, cell_at};
 use crate::board::tiling::{BoardSize, Cell, Quadrant, Statement, Tiling};
 
-/// The stack overflows when it holds this many calls and another is made. A real one is deeper, but
-/// the end is the same, and this many can be stepped through.
+/// The stack overflows when it holds this many calls and another is made. A real stack is deeper,
+/// but this many are few enough to step through.
 pub const MAX_DEPTH: usize = 32;
 
 /// A number that is written to a cell of the board.
@@ -24,7 +27,7 @@ pub trait Observer {
     /// A line of the innermost call has run. `tile` is the counter as that call now sees it.
     fn line(&mut self, statement: Statement, tile: u32, write: Option<CellWrite>);
 
-    /// A call on a 2×2 offers its number to a cell, which takes it only if it is still empty.
+    /// With [`BaseCase::Fill`], a call on a 2×2 writes to a cell, but only if that is still empty.
     fn fill(&mut self, _write: CellWrite) {}
 
     /// The innermost call ends.
@@ -38,11 +41,11 @@ pub fn interpret(
     tiling: &Tiling,
     observer: &mut impl Observer,
 ) -> ControlFlow<()> {
-    let mut machine = Machine { program, style, tiling, observer, tile: 0 };
-    machine.call(&Arguments::new(tiling.window(), tiling.defect()), 0)
+    let mut interpreter = Interpreter { program, style, tiling, observer, tile: 0 };
+    interpreter.call(&Arguments::new(tiling.window(), tiling.defect()), 0)
 }
 
-struct Machine<'a, O> {
+struct Interpreter<'a, O> {
     program: &'a Program,
     style: Style,
     tiling: &'a Tiling,
@@ -50,7 +53,7 @@ struct Machine<'a, O> {
     tile: u32,
 }
 
-impl<O: Observer> Machine<'_, O> {
+impl<O: Observer> Interpreter<'_, O> {
     /// Makes a call that has `depth` others above it on the stack.
     fn call(&mut self, arguments: &Arguments, depth: usize) -> ControlFlow<()> {
         if depth == MAX_DEPTH {
@@ -128,6 +131,7 @@ pub struct Style {
     pub base_case: BaseCase,
 }
 
+/// How the recursion ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BaseCase {
     /// A 1×1 returns at once.
@@ -143,7 +147,7 @@ pub enum BaseCase {
 pub struct Written {
     /// The number, or 0 if nothing was written.
     pub value: u32,
-    /// Whether two writes were aimed at it, so that the order of the quadrants may decide it.
+    /// Whether it was written twice, so that its number may depend on the order of the quadrants.
     pub is_contested: bool,
 }
 
@@ -175,6 +179,7 @@ pub fn quadrant_orders() -> impl Iterator<Item = [Quadrant; 4]> {
     (0..=u8::MAX).map(picks).filter(|order| Quadrant::ALL.iter().all(|own| order.contains(own)))
 }
 
+/// An observer that keeps only the board.
 struct WrittenBoard {
     size: BoardSize,
     cells: Vec<Written>,

@@ -1,8 +1,11 @@
-//! A program as lines of code, in each language.
+//! A program as source code in each language: the function's lines for the code pane, and the whole
+//! program that `tromino code` prints.
 
 use super::{Branch, Counter, Expression, Program, Slip};
 use crate::board::tiling::{Quadrant, Statement};
 use crate::text::Language;
+
+const INDENT: &str = "    ";
 
 /// A language in which students write the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +16,7 @@ pub enum Syntax {
 }
 
 impl Syntax {
-    /// What joins the two halves of a test.
+    /// The operator that joins the two halves of a test.
     pub fn and(self) -> &'static str {
         if self == Self::Python { " and " } else { " && " }
     }
@@ -37,6 +40,7 @@ impl Syntax {
 /// How the code is shown. Every listing has a line for each [`Statement`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Listing {
+    /// Real code, with a branch for each quadrant.
     Real(Syntax),
     /// Pseudocode, with one loop for the four quadrants.
     Outline,
@@ -49,6 +53,7 @@ impl Default for Listing {
 }
 
 impl Listing {
+    /// The listing that follows this one when the user cycles through them.
     pub fn next(self) -> Self {
         match self {
             Self::Real(Syntax::C) => Self::Real(Syntax::Java),
@@ -58,7 +63,8 @@ impl Listing {
         }
     }
 
-    /// The listing that can show `program`. An outline has no expressions in which to make a mistake.
+    /// This listing, or C if it is the outline and `program` has a mistake, which an outline cannot
+    /// show.
     pub fn able_to_show(self, program: &Program) -> Self {
         if self == Self::Outline && *program != Program::textbook() {
             Self::default()
@@ -72,22 +78,24 @@ impl Listing {
         if self == Self::Outline { "count" } else { "tile" }
     }
 
+    /// The lines of `program`'s function.
     pub fn lines(self, program: &Program) -> Vec<ListingLine> {
         match self {
             Self::Real(syntax) => {
-                Lister { program, syntax, lines: Vec::new(), quadrant: None }.function()
+                ListingWriter { program, syntax, lines: Vec::new(), quadrant: None }.function()
             }
             Self::Outline => outline(),
         }
     }
 }
 
-/// Which statement a line is. Those of a branch are about the line's quadrant.
+/// Which statement of the function a line is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LineRole {
     /// A line that does nothing by itself, such as the signature or `else`.
     Structure,
-    /// The comment that names a branch. Its words are left to whoever shows it.
+    /// The comment that names a branch. It has only the comment's marker, and whoever shows it adds
+    /// the words in the user's language.
     Heading,
     TestSize,
     TakeNumber,
@@ -106,6 +114,7 @@ pub struct Fragment {
     pub is_changed: bool,
 }
 
+/// One line of code.
 #[derive(Clone, Debug)]
 pub struct ListingLine {
     /// How many blocks it is inside.
@@ -119,10 +128,12 @@ pub struct ListingLine {
 }
 
 impl ListingLine {
+    /// The line without its indent.
     pub fn text(&self) -> String {
         self.fragments.iter().map(|fragment| fragment.text.as_str()).collect()
     }
 
+    /// Whether any of it differs from the textbook's program.
     pub fn is_changed(&self) -> bool {
         self.fragments.iter().any(|fragment| fragment.is_changed)
     }
@@ -175,7 +186,7 @@ fn outline() -> Vec<ListingLine> {
 }
 
 /// Writes the function in one language.
-struct Lister<'a> {
+struct ListingWriter<'a> {
     program: &'a Program,
     syntax: Syntax,
     lines: Vec<ListingLine>,
@@ -183,7 +194,7 @@ struct Lister<'a> {
     quadrant: Option<Quadrant>,
 }
 
-impl Lister<'_> {
+impl ListingWriter<'_> {
     fn function(mut self) -> Vec<ListingLine> {
         self.opening();
         for quadrant in Quadrant::ALL {
@@ -299,11 +310,9 @@ fn compared(own: [Expression; 2], right: [Expression; 2]) -> [Fragment; 2] {
     [0, 1].map(|axis| changed_if(own[axis] != right[axis], own[axis]))
 }
 
-const INDENT: &str = "    ";
-
 /// Which version of the program is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Edition {
+pub enum Variant {
     Complete,
     /// Only the first branch is written, and the other three are left to the student.
     Starter,
@@ -311,10 +320,10 @@ pub enum Edition {
 }
 
 /// The text of a program that reads `k row col`, and prints the board as `tromino print` does.
-pub fn source(syntax: Syntax, edition: Edition) -> String {
-    let program = match edition {
-        Edition::WithSlip(slip) => slip.program(),
-        Edition::Complete | Edition::Starter => Program::textbook(),
+pub fn source(syntax: Syntax, variant: Variant) -> String {
+    let program = match variant {
+        Variant::WithSlip(slip) => slip.program(),
+        Variant::Complete | Variant::Starter => Program::textbook(),
     };
     let template = match syntax {
         Syntax::C => include_str!("templates/cover.c.txt"),
@@ -326,7 +335,7 @@ pub fn source(syntax: Syntax, edition: Edition) -> String {
     for line in template.lines() {
         if line.trim() == "@FUNCTION" {
             let margin = line.trim_end_matches("@FUNCTION");
-            text += &function(&program, syntax, edition == Edition::Starter, margin);
+            text += &function(&program, syntax, variant == Variant::Starter, margin);
         } else {
             text += &line.replace("@TILE", if is_by_value { ", tile" } else { "" });
             text += "\n";

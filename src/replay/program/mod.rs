@@ -1,4 +1,4 @@
-//! The function that textbooks give, held once as data.
+//! The textbook's recursive function, described once as data.
 //!
 //! For each quadrant it has a test, a cell to mark, and the arguments of two calls, each a small
 //! expression over `tr tc dr dc s`. The listings in each language, their values on screen, the
@@ -15,7 +15,7 @@ use std::fmt;
 pub use interpreter::{
     BaseCase, CellWrite, MAX_DEPTH, Observer, Style, Written, interpret, quadrant_orders,
 };
-pub use listing::{Edition, Fragment, LineRole, Listing, ListingLine, Syntax, source};
+pub use listing::{Fragment, LineRole, Listing, ListingLine, Syntax, Variant, source};
 pub use slip::{Change, ChangedLine, Slip};
 
 use crate::board::tiling::{Cell, Quadrant, Statement, Window};
@@ -38,7 +38,7 @@ pub enum Expression {
     AfterMiddle(Variable),
     /// The last place before the middle: the variable plus `s`, less 1.
     BeforeMiddle(Variable),
-    /// The variable plus 1. Like the two below, only a mistake has it.
+    /// The variable plus 1. This and the two below occur only in mistakes.
     Next(Variable),
     /// The variable less 1.
     Previous(Variable),
@@ -46,6 +46,7 @@ pub enum Expression {
     PastMiddle(Variable),
 }
 
+/// The operator of a comparison: `<`, `<=`, `>=` or `>`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Relation {
     Less,
@@ -106,6 +107,7 @@ impl Program {
         }
     }
 
+    /// What the program does for `quadrant`.
     pub fn branch(&self, quadrant: Quadrant) -> &Branch {
         &self.branches[quadrant as usize]
     }
@@ -127,15 +129,16 @@ impl Program {
 impl Branch {
     fn textbook(quadrant: Quadrant) -> Self {
         use Expression::{AfterMiddle, BeforeMiddle, Just};
-        /// A quadrant lies before or after the middle of each axis, and all else follows from that.
-        struct Axis {
+        /// A branch's expressions for the rows, or for the columns. They depend only on whether the
+        /// quadrant lies before or after the middle.
+        struct AxisExpressions {
             test: Condition,
             origin: Expression,
             inner_corner: Expression,
         }
         let axis = |start, hole, is_after: bool| {
             let relation = if is_after { Relation::AtLeast } else { Relation::Less };
-            Axis {
+            AxisExpressions {
                 test: Condition { left: Just(hole), relation, right: AfterMiddle(start) },
                 origin: if is_after { AfterMiddle(start) } else { Just(start) },
                 inner_corner: if is_after { AfterMiddle(start) } else { BeforeMiddle(start) },
@@ -153,6 +156,7 @@ impl Branch {
         }
     }
 
+    /// Whether this branch's test is true in a call with `arguments`.
     pub fn holds_hole(&self, arguments: &Arguments) -> bool {
         self.test.iter().all(|&Condition { left, relation, right }| {
             let [left, right] = arguments.evaluate([left, right]);
@@ -200,10 +204,12 @@ impl Arguments {
         }
     }
 
+    /// The local variable `s`, which is half the size.
     pub fn s(&self) -> i128 {
         self.size / 2
     }
 
+    /// The values of `expressions` in this call.
     pub fn evaluate<const N: usize>(&self, expressions: [Expression; N]) -> [i128; N] {
         let value = |variable| match variable {
             Variable::Tr => self.tr,

@@ -1,13 +1,23 @@
-//! The classic mistakes, each as a change to the textbook's program.
+//! Mistakes as changes to the textbook's program. A [`Slip`] is one of the classic mistakes that
+//! can be replayed. A [`Change`] is any change of one expression or comparison, which `check` tries
+//! in order to explain a wrong board.
 
 use super::{BaseCase, Branch, Counter, Expression, Listing, Program, Relation, Style, Variable};
 use crate::board::tiling::{Quadrant, Tiling};
 use crate::text::{Phrase, Term};
 
+/// How many expressions [`expressions_of`] gives for a branch, and which of them are the new hole.
+const EXPRESSION_COUNT: usize = 14;
+const NEW_HOLE: [usize; 2] = [0, 1];
+/// From this index on, those expressions are in the branch's test.
+const FIRST_OF_TEST: usize = 10;
+
+/// A classic mistake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slip {
     /// Cells get the counter, and not the call's own copy of it.
     GlobalT,
+    /// The counter is passed by value, so sibling calls take the same numbers.
     CounterByValue,
     /// The column of the hole that the bottom-left quadrant is given is worked out from `tr`.
     RowForColumn,
@@ -17,10 +27,12 @@ pub enum Slip {
     OffByOne,
     /// A quadrant that has just been marked is given `dr, dc`, and not the marked cell.
     OldHole,
+    /// A call on a 1×1 does not return, so the stack overflows.
     NoBaseCase,
 }
 
 impl Slip {
+    /// Every slip.
     pub const ALL: [Self; 7] = [
         Self::GlobalT,
         Self::CounterByValue,
@@ -34,7 +46,8 @@ impl Slip {
     /// The largest board on which a slip is run. Its run is recorded line by line.
     pub const MAX_K: u32 = 5;
 
-    /// What the command line and the screen call it. These names are released.
+    /// Its name on the command line and the screen. Scripts rely on these names, so they must not
+    /// change.
     pub const fn name(self) -> &'static str {
         match self {
             Self::GlobalT => "global-t",
@@ -85,8 +98,8 @@ impl Slip {
         }
     }
 
-    /// The board that is most like `near` among those that the program with this slip gets wrong:
-    /// of the same size if it can be, and with its defect as close as it can be.
+    /// A board like `near` that the program with this slip gets wrong. It has the same size if
+    /// possible, and its defect is as close as possible.
     pub fn failing_board(self, near: Tiling) -> Option<Tiling> {
         let style = Style::in_textbook_order(BaseCase::Return);
         let fails = |tiling: &Tiling| {
@@ -101,6 +114,7 @@ impl Slip {
         })
     }
 
+    /// The textbook's program with this slip in it.
     pub fn program(self) -> Program {
         let mut program = Program::textbook();
         let branches = &mut program.branches;
@@ -149,12 +163,6 @@ pub struct ChangedLine {
     /// The line as it should be.
     pub right: String,
 }
-
-/// How many expressions [`expressions_of`] gives for a branch, and which of them are the new hole.
-const EXPRESSION_COUNT: usize = 14;
-const NEW_HOLE: [usize; 2] = [0, 1];
-/// The expressions from this one on are in the test.
-const FIRST_OF_TEST: usize = 10;
 
 impl From<Slip> for Change {
     fn from(slip: Slip) -> Self {

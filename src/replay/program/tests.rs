@@ -56,14 +56,14 @@ fn only_a_missing_base_case_overflows_the_stack() {
 }
 
 /// Builds the program in `folder`, and returns the command that runs it.
-fn build(syntax: Syntax, edition: Edition, folder: &Path) -> Vec<String> {
+fn build(syntax: Syntax, variant: Variant, folder: &Path) -> Vec<String> {
     let path = |name: &str| folder.join(name).display().to_string();
     let compile = |command: &str| {
         let command: Vec<_> = command.split(' ').collect();
         let status = Command::new(command[0]).args(&command[1..]).current_dir(folder).status();
-        assert!(status.unwrap().success(), "{}", source(syntax, edition));
+        assert!(status.unwrap().success(), "{}", source(syntax, variant));
     };
-    let save = |name| std::fs::write(path(name), source(syntax, edition)).unwrap();
+    let save = |name| std::fs::write(path(name), source(syntax, variant)).unwrap();
     match syntax {
         Syntax::C => {
             save("cover.c");
@@ -108,13 +108,13 @@ fn assert_prints_what_is_replayed(syntax: Syntax) {
     let boards = [(0, 0, 0), (1, 1, 0), (2, 0, 1), (3, 2, 5), (3, 4, 4), (4, 15, 0), (5, 3, 20)];
     let tilings = boards.map(|(k, row, col)| Tiling::clamped(k, Cell::new(row, col)));
     let folder = tempfile::tempdir().unwrap();
-    let command = build(syntax, Edition::Complete, folder.path());
+    let command = build(syntax, Variant::Complete, folder.path());
     for tiling in tilings {
         assert_eq!(output_for(&command, &tiling), printed(whole(tiling), Format::Grid));
     }
     assert_eq!(run(&command, "2 4 0\n").status.code(), Some(2));
     for slip in Slip::ALL.into_iter().filter(|&slip| slip != Slip::NoBaseCase) {
-        let command = build(syntax, Edition::WithSlip(slip), folder.path());
+        let command = build(syntax, Variant::WithSlip(slip), folder.path());
         for tiling in tilings {
             let output = output_for(&command, &tiling);
             let board: Vec<i64> =
@@ -127,9 +127,9 @@ fn assert_prints_what_is_replayed(syntax: Syntax) {
 
 fn assert_starter_does_only_its_first_branch(syntax: Syntax) {
     let folder = tempfile::tempdir().unwrap();
-    let command = build(syntax, Edition::Starter, folder.path());
+    let command = build(syntax, Variant::Starter, folder.path());
     assert_eq!(output_for(&command, &Tiling::clamped(1, Cell::new(1, 1))), "1 0\n0 0\n");
-    assert_eq!(source(syntax, Edition::Starter).matches("TODO").count(), 3);
+    assert_eq!(source(syntax, Variant::Starter).matches("TODO").count(), 3);
 }
 
 #[test]

@@ -1,6 +1,5 @@
-//! A run that is looked up in a recording: of the textbook's program with a slip, or of someone's own.
-//!
-//! The two differ only in their [`Commentary`], which has the program's text and the words for it.
+//! A run that is looked up in a [`Recording`], either of the textbook's program with a slip or of a
+//! pupil's traced program. The two differ only in their [`Commentary`].
 
 mod call_tree;
 mod picture;
@@ -22,13 +21,14 @@ use crate::scene::{Colouring, Hue, Scene};
 use crate::text::Phrase;
 use crate::text::notation::Notation;
 
-/// A hole that lies before the board's first row or column stands here, where no view reaches.
+/// Stands for a hole with a negative row or column. No view reaches this cell.
 const OFF_BOARD: Cell = Cell::new(u64::MAX, u64::MAX);
-/// The words for a step name no more of its writes than this.
+/// The narration of a step lists at most this many of its writes.
 const MAX_NAMED_WRITES: usize = 4;
 
-/// What only the maker of a recording knows: the program, and what its lines mean.
+/// The source code and the narration for a recording.
 pub trait Commentary: Debug + Send + Sync {
+    /// The program's code, and the names of its variables.
     fn source(&self) -> &dyn Source;
 
     /// The name of the function.
@@ -38,12 +38,13 @@ pub trait Commentary: Debug + Send + Sync {
     fn outcome(&self, recording: &Recording, listing: Listing) -> Phrase;
 
     /// A sentence or two on a line.
-    fn narrate(&self, line: &LineAtHand) -> Vec<Phrase>;
+    fn narrate(&self, line: &CurrentLine) -> Vec<Phrase>;
 }
 
-/// The line that is to be talked about.
-pub struct LineAtHand<'a> {
+/// The recorded line that is to be narrated, and the settings for doing so.
+pub struct CurrentLine<'a> {
     pub recording: &'a Recording,
+    /// An index into the recording's lines.
     pub index: usize,
     pub moment: &'a Moment,
     pub notation: Notation,
@@ -57,13 +58,13 @@ pub struct RecordedRun {
     pub commentary: Box<dyn Commentary>,
 }
 
-impl LineAtHand<'_> {
+impl CurrentLine<'_> {
     /// Whether the program got no further than this line.
     pub fn is_where_it_stopped(&self) -> bool {
         !self.recording.has_finished && self.index + 1 == self.recording.lines.len()
     }
 
-    /// What the line spoils, if it writes to the defect or over a number.
+    /// Says what the line overwrites, if that is the defect or an earlier number.
     pub fn damage(&self) -> Option<Phrase> {
         let write = self.recording.lines[self.index].write.filter(|_| !self.recording.is_right)?;
         if write.cell == self.recording.tiling.defect() {
@@ -73,7 +74,7 @@ impl LineAtHand<'_> {
         earlier.rfind(|old| old.cell == write.cell).map(|old| Phrase::Overwrites { old: old.value })
     }
 
-    /// Says where the innermost call works.
+    /// Says which sub-board and hole the innermost call of `function` was given.
     pub fn beginning(&self, function: &str) -> Phrase {
         let arguments = self.recording.calls[self.recording.lines[self.index].call].data.arguments;
         Phrase::CallBegins {
@@ -127,8 +128,8 @@ impl RecordedRun {
     fn call(&self, index: usize) -> Call {
         let recorded = self.recording.calls[index].data;
         let arguments = recorded.arguments;
-        // A mistake can give a call no size or a place off the board. It is then framed on the
-        // nearest part of the board, and the stack and the words have the true values.
+        // A mistake can give a call a size of 0, or a place off the board. Its window is then the
+        // nearest part of the board, while `arguments` keeps the true values.
         let board_side = i128::from(self.recording.tiling.side());
         let side = arguments.size.clamp(1, board_side);
         let origin = [arguments.tr, arguments.tc].map(|start| start.clamp(0, board_side - side));
@@ -170,7 +171,7 @@ impl Run for RecordedRun {
     }
 
     fn cost(&self) -> Cost {
-        // A mistake, or another base case, makes the calls add up to something else.
+        // The formula for the total does not hold after a mistake, or with another base case.
         let right = self.right().cost();
         let right_count: u128 = self.right().depths().iter().map(|depth| depth.calls).sum();
         let is_usual = self.recording.is_right && self.recording.calls.len() as u128 == right_count;
@@ -253,7 +254,7 @@ impl Run for RecordedRun {
             return vec![self.commentary.outcome(&self.recording, listing)];
         }
         let Some(index) = self.line_index(progress) else { return vec![Phrase::BareBoard] };
-        let line = LineAtHand {
+        let line = CurrentLine {
             recording: &self.recording,
             index,
             moment: &self.moment(progress),

@@ -122,7 +122,7 @@ fn the_trace_says_whether_the_fault_is_in_the_function_or_around_it() {
     class.write("hidden.c", size_only(&hidden));
     class.write("narrow.c", right.replace("int board[1 << MAX_K][1 << MAX_K]", "int board[64][4]"));
     class.write("transposed.c", right.replace("width, board[r][c]", "width, board[c][r]"));
-    let entries = class.entries(&["hidden.c", "narrow.c", "--timeout", "30"]);
+    let entries = class.entries(&["hidden.c", "narrow.c", "--max-k", "3", "--timeout", "30"]);
     assert_eq!(
         json!([entries[0]["verdict"], entries[0]["function"], entries[0]["k"]]),
         json!(["wrong", "wrong", 2])
@@ -132,11 +132,11 @@ fn the_trace_says_whether_the_fault_is_in_the_function_or_around_it() {
         json!(["wrong", "correct", null])
     );
     assert!(entries[1]["notes"].to_string().contains("the array's size"), "{}", entries[1]);
-    let told =
-        &class.entries(&["transposed.c", "--timeout", "30", "--input", "{k} {row} {col}"])[0];
+    let options = ["transposed.c", "--max-k", "2", "--timeout", "30", "--input", "{k} {row} {col}"];
+    let told = &class.entries(&options)[0];
     assert_eq!(json!([told["function"], told["cause"]]), json!(["correct", "swapped-coordinates"]));
 
-    let report = class.judge(&["hidden.c", "--timeout", "30"]).stdout;
+    let report = class.judge(&["hidden.c", "--max-k", "2", "--timeout", "30"]).stdout;
     let line = blamed_lines(&entries[0])[0];
     assert!(report.contains(&format!("hidden.c:{line}: cover(tr+s, tc, dr, dr, s);")), "{report}");
     assert!(
@@ -253,7 +253,7 @@ fn the_slips_of_a_beginner_get_no_false_statement() {
     let class = Class::new();
     for (source, verdict, words) in cases {
         class.write("a.c", source);
-        let report = class.judge(&["a.c", "--timeout", "30"]).stdout;
+        let report = class.judge(&["a.c", "--max-k", "3", "--timeout", "30"]).stdout;
         assert!(
             report.starts_with(&format!("a.c: {verdict}")) && report.contains(words),
             "{report}"

@@ -160,19 +160,19 @@ fn nothing_outlives_a_timeout_or_an_interruption() {
 
 /// Asserts the verdict and the cause for the program that `tromino code` prints with `options`.
 #[track_caller]
-fn assert_judged(name: &str, options: &str, verdict: &str, cause: Option<&str>) {
+fn assert_judged(name: &str, options: &str, max_k: &str, verdict: &str, cause: Option<&str>) {
     let class = Class::new();
     class.write(name, code(options));
-    let entry = &class.entries(&[name, "--timeout", "30"])[0];
+    let entry = &class.entries(&[name, "--max-k", max_k, "--timeout", "30"])[0];
     assert_eq!(json!([entry["verdict"], entry["cause"]]), json!([verdict, cause]), "{options}");
 }
 
 #[test]
 fn it_builds_c_and_names_each_slip() {
     for slip in ["global-t", "row-for-column", "greater-than", "off-by-one", "old-hole"] {
-        assert_judged("slip.c", &format!("--slip {slip}"), "wrong", Some(slip));
+        assert_judged("slip.c", &format!("--slip {slip}"), "3", "wrong", Some(slip));
     }
-    assert_judged("value.c", "--slip counter-by-value", "wrong", Some("numbers-repeat"));
+    assert_judged("value.c", "--slip counter-by-value", "3", "wrong", Some("numbers-repeat"));
     let class = Class::new();
     class.write("broken.c", "int main( {");
     assert_eq!(class.entries(&["broken.c"])[0]["verdict"], "no-build");
@@ -181,10 +181,10 @@ fn it_builds_c_and_names_each_slip() {
 #[test]
 #[ignore = "needs c++, a JDK and python3"]
 fn it_builds_the_other_languages() {
-    assert_judged("right.cpp", "", "correct", None);
-    assert_judged("right.py", "--in python", "correct", None);
-    assert_judged("Zhang San.java", "--in java --slip global-t", "wrong", Some("global-t"));
-    assert_judged("deep.py", "--in python --slip no-base-case", "crashed", None);
+    assert_judged("right.cpp", "", "4", "correct", None);
+    assert_judged("right.py", "--in python", "4", "correct", None);
+    assert_judged("Zhang San.java", "--in java --slip global-t", "4", "wrong", Some("global-t"));
+    assert_judged("deep.py", "--in python --slip no-base-case", "4", "crashed", None);
 }
 
 #[test]

@@ -12,7 +12,7 @@ pub const LANGUAGES: [Language; 4] = [Language::C, Language::Cpp, Language::Java
 
 /// Where the function finds its board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Keeping {
+pub enum BoardStorage {
     Global,
     Passed,
     /// C has no fields, so there it is global.
@@ -27,7 +27,7 @@ pub struct Shape {
     body: &'static str,
     /// The places of its parameters among those of `CALL`.
     order: &'static [usize],
-    keeping: Keeping,
+    storage: BoardStorage,
     first: u8,
 }
 
@@ -134,12 +134,12 @@ CALL(top + h, left + h, 0, 0, h)";
 
 #[rustfmt::skip]
 pub const SHAPES: [Shape; 6] = [
-    Shape { name: "textbook", body: TEXTBOOK, order: &[0, 1, 2, 3, 4], keeping: Keeping::Global, first: 0 },
-    Shape { name: "reordered", body: TEXTBOOK, order: &[4, 3, 2, 1, 0], keeping: Keeping::Field, first: 1 },
-    Shape { name: "loop", body: LOOP, order: &[2, 3, 0, 1, 4], keeping: Keeping::Passed, first: 1 },
-    Shape { name: "helper", body: WITH_HELPER, order: &[4, 0, 1, 2, 3], keeping: Keeping::Global, first: 0 },
-    Shape { name: "filling", body: FILLING, order: &[0, 1, 4, 2, 3], keeping: Keeping::Field, first: 0 },
-    Shape { name: "searching", body: SEARCHING, order: &[4, 0, 1], keeping: Keeping::Passed, first: 0 },
+    Shape { name: "textbook", body: TEXTBOOK, order: &[0, 1, 2, 3, 4], storage: BoardStorage::Global, first: 0 },
+    Shape { name: "reordered", body: TEXTBOOK, order: &[4, 3, 2, 1, 0], storage: BoardStorage::Field, first: 1 },
+    Shape { name: "loop", body: LOOP, order: &[2, 3, 0, 1, 4], storage: BoardStorage::Passed, first: 1 },
+    Shape { name: "helper", body: WITH_HELPER, order: &[4, 0, 1, 2, 3], storage: BoardStorage::Global, first: 0 },
+    Shape { name: "filling", body: FILLING, order: &[0, 1, 4, 2, 3], storage: BoardStorage::Field, first: 0 },
+    Shape { name: "searching", body: SEARCHING, order: &[4, 0, 1], storage: BoardStorage::Passed, first: 0 },
 ];
 
 /// What `main` does for a board.
@@ -235,11 +235,11 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn is_passed(&self) -> bool {
-        self.shape.keeping == Keeping::Passed
+        self.shape.storage == BoardStorage::Passed
     }
 
     fn is_in_object(&self) -> bool {
-        self.shape.keeping == Keeping::Field && self.language != Language::C
+        self.shape.storage == BoardStorage::Field && self.language != Language::C
     }
 
     fn board(&self) -> &'static str {

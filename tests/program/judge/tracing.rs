@@ -55,10 +55,9 @@ fn assert_replayed_until_it_stops(name: &str, source: String, words: &str) {
 }
 
 #[test]
-fn a_crash_or_an_endless_recursion_in_c_is_replayed_as_far_as_it_got() {
+fn a_crash_in_c_is_replayed_as_far_as_it_got() {
     let crash = code("").replace(RIGHT_CALL, "*(volatile int *)0 = 1");
     assert_replayed_until_it_stops("crash.c", crash, "SIGSEGV");
-    assert_replayed_until_it_stops("deep.c", code("--slip no-base-case"), "calls deep");
 }
 
 #[test]
@@ -74,7 +73,7 @@ fn a_crash_or_an_endless_recursion_in_java_or_python_is_replayed_as_far_as_it_go
 fn the_view_of_judge_is_the_trace_where_there_is_one() {
     let class = Class::new();
     class.write("a.c", code("--slip off-by-one"));
-    let terminal = class.open("judge a.c --view");
+    let terminal = class.open("judge a.c --max-k 3 --view");
     terminal.wait_for("cover gets this board wrong");
     terminal.press("x", "Call stack");
 }

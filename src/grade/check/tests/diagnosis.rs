@@ -12,7 +12,7 @@ fn checked(program: &Program, style: Style, tiling: Tiling, is_defect_given: boo
     let board: Vec<Vec<_>> =
         rows.map(|row| row.iter().map(|cell| cell.value.into()).collect()).collect();
     let expected = Expected { size: None, defect: is_defect_given.then(|| tiling.defect()) };
-    Verdict::new(read(spelled(&board).as_bytes(), Some(Format::Grid), None).unwrap(), expected)
+    Verdict::new(read(as_text(&board).as_bytes(), Some(Format::Grid), None).unwrap(), expected)
 }
 
 fn textbook_style() -> Style {
@@ -151,7 +151,7 @@ fn a_wrong_hole_is_traced_to_the_call_that_received_it() {
     // The 2×2 at (6, 4) is told that its hole is top-left, where the truth is top-right.
     let mut board = Textbook::new(3, 1, 1).calls;
     board[6][5] = std::mem::take(&mut board[6][4]);
-    let verdict = judge(&spelled(&board));
+    let verdict = judge(&as_text(&board));
     let culprit = verdict.culprit().unwrap();
     assert_eq!(verdict.defect, Some(cell(1, 1)));
     assert_eq!(verdict.defect_candidates, 2);

@@ -16,7 +16,7 @@ use crate::output::printout::tests::{printed, whole};
 use crate::text::Format;
 use crate::text::notation::Base;
 
-/// The verdict on the board in `text`, whose rows may be parted by `/`.
+/// The verdict on the board in `text`, whose rows may be separated by `/`.
 pub fn judge(text: &str) -> Verdict {
     judge_against(text, Expected::default())
 }
@@ -26,7 +26,7 @@ fn judge_against(text: &str, expected: Expected) -> Verdict {
 }
 
 /// `board` as a program would print it.
-fn spelled(board: &[Vec<u128>]) -> String {
+fn as_text(board: &[Vec<u128>]) -> String {
     board
         .iter()
         .map(|row| row.iter().map(|value| format!("{value} ")).collect::<String>() + "\n")
@@ -77,7 +77,7 @@ fn other_methods_and_other_sides_pass() {
             board[cell.row as usize][cell.col as usize] = number;
         }
     }
-    let solved = judge(&spelled(&board));
+    let solved = judge(&as_text(&board));
     assert!(solved.is_correct() && !solved.comparison.unwrap().has_its_shapes);
 }
 
@@ -197,7 +197,7 @@ proptest! {
         let label = if nearby { board[row][next_col] } else { label };
         if ![0, label].contains(&board[row][col]) {
             board[row][col] = label;
-            prop_assert!(!judge(&spelled(&board)).is_correct());
+            prop_assert!(!judge(&as_text(&board)).is_correct());
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Weighs what a faulty program prints for and against each meaning of its input.
+//! Weighs what a program prints for and against each convention. A [`Screening`] rates a layout by
+//! the sizes of two boards, and a [`Ranking`] rates the coordinate systems by all the [`probes`].
 
 use std::sync::Arc;
 
@@ -9,111 +10,13 @@ use crate::grade::convention::{Convention, every_board};
 use crate::grade::judge::assessment::{Problem, assess, is_nearly};
 use crate::grade::launch::Output;
 
-/// What one board says for the meaning under which it was asked for, from the least to the most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Support {
-    Nothing = 0,
-    RightSize = 1,
-    /// The cell that was named was left uncovered.
-    DefectInPlace = 2,
-    /// Every tromino is in its place, and only their numbers are wrong.
-    RightShapes = 3,
-    Correct = 4,
-}
-
-/// A meaning is clearly right only with this much support in all, which is nearly a defect in place
-/// on each of the [`probes`].
+/// A coordinate system is clearly right only with this much [`Support`] in all, which is nearly a
+/// defect in place on each of the [`probes`].
 const MIN_CLEAR_TOTAL: usize = 36;
 /// It must also lead every other by as much as two wrong boards that have become correct.
 const MIN_CLEAR_LEAD: usize = 6;
-/// Most programs have the most common meaning, so any other needs this further lead.
+/// Most programs use the most common system, so any other needs this further lead.
 const EXTRA_LEAD_OF_UNCOMMON: usize = 4;
-
-/// The board that a program printed, if any, when it was asked for one under some meaning.
-pub struct Answer {
-    pub asked: Tiling,
-    pub verdict: Option<Verdict>,
-}
-
-impl Answer {
-    fn of_right_size(&self) -> Option<&Verdict> {
-        self.verdict.as_ref().filter(|verdict| verdict.board.size() == self.asked.size())
-    }
-
-    fn support(&self) -> Support {
-        let Some(verdict) = self.of_right_size() else { return Support::Nothing };
-        if verdict.is_correct() {
-            Support::Correct
-        } else if verdict.roles[verdict.board.index(self.asked.defect())] != Role::Defect {
-            Support::RightSize
-        } else if verdict.comparison.is_some_and(|comparison| comparison.has_its_shapes) {
-            Support::RightShapes
-        } else {
-            Support::DefectInPlace
-        }
-    }
-}
-
-/// Whether the textbook's program with one and the same mistake prints all of `answers`.
-fn are_explained(answers: &[Answer]) -> bool {
-    // The largest boards rule out the most, and a 2×2 has too little in it to compare.
-    let telling = answers.iter().rev().filter(|answer| answer.asked.k() > 1);
-    let boards = telling.map(|answer| Some((&answer.of_right_size()?.board, answer.asked)));
-    boards.collect::<Option<Vec<_>>>().is_some_and(check::one_mistake_prints)
-}
-
-/// The boards on which meanings are compared: one defect on each size, in all of its turns and
-/// mirror images. So every meaning with one base is asked with the same numbers.
-pub fn probes() -> Vec<Tiling> {
-    let images = |k: u32, near: u64, far: u64| {
-        let from_edge = move |place: u64| place.min((1 << k) - 1 - place);
-        every_board(k).into_iter().filter(move |tiling| {
-            let Cell { row, col } = tiling.defect();
-            [[near, far], [far, near]].contains(&[from_edge(row), from_edge(col)])
-        })
-    };
-    images(1, 0, 0).chain(images(2, 0, 1)).chain(images(3, 1, 3)).collect()
-}
-
-/// Which meaning the evidence favours.
-#[derive(Clone, Debug)]
-pub struct Choice {
-    pub index: usize,
-    pub total: usize,
-    pub certainty: Certainty,
-    /// The meanings under which one mistake accounts for every cell of every board.
-    pub explained: Vec<usize>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Certainty {
-    /// Only this meaning is explained.
-    Proved,
-    Clear,
-    Guess,
-}
-
-impl Choice {
-    /// `answers` has those under each meaning, the most common first. Where none is clearly right,
-    /// it is the most common of those that come close to the best.
-    pub fn among(answers: &[Vec<Answer>]) -> Self {
-        let total_of = |own: &Vec<Answer>| own.iter().map(|answer| answer.support() as usize).sum();
-        let totals: Vec<usize> = answers.iter().map(total_of).collect();
-        let best = totals.iter().copied().max().unwrap_or(0);
-        let explained: Vec<_> =
-            (0..answers.len()).filter(|&index| are_explained(&answers[index])).collect();
-        if let [index] = explained[..] {
-            return Self { index, total: best, certainty: Certainty::Proved, explained };
-        }
-        let index = totals.iter().position(|total| total + MIN_CLEAR_LEAD > best).unwrap_or(0);
-        let lead = MIN_CLEAR_LEAD + if index > 0 { EXTRA_LEAD_OF_UNCOMMON } else { 0 };
-        let rivals = totals.iter().filter(|&total| total + lead > totals[index]).count() - 1;
-        let is_clear = rivals == 0 && best >= MIN_CLEAR_TOTAL;
-        let certainty = if is_clear { Certainty::Clear } else { Certainty::Guess };
-        Self { index, total: best, certainty, explained }
-    }
-}
-
 /// What Python and Java say when they are given input in another form than they expect.
 const ERRORS_IN_READING: [&str; 7] = [
     "ValueError",
@@ -125,18 +28,21 @@ const ERRORS_IN_READING: [&str; 7] = [
     "out of bounds for length 0",
 ];
 
-/// The numbers of these defects are on the board whichever base a program counts from.
+/// The two boards for screening. Their defects are on the board whether a program counts from 0 or
+/// 1.
 pub fn screening_boards() -> [Tiling; 2] {
     [Tiling::clamped(2, Cell::new(1, 3)), Tiling::clamped(1, Cell::new(1, 1))]
 }
 
+/// What a program printed for the [`screening_boards`] in one layout.
 pub struct Screening {
     pub convention: Convention,
     pub gives_k: bool,
-    /// One for each of the [`boards`], unless the program has hung too often.
+    /// One for each board, unless the program has hung too often.
     pub runs: Vec<Screened>,
 }
 
+/// One run of a screening.
 pub struct Screened {
     pub output: Arc<Output>,
     asked: Tiling,
@@ -156,6 +62,7 @@ pub struct Likelihood {
 }
 
 impl Screened {
+    /// Assesses the `output` for the board that was `asked` for.
     pub fn new(output: Arc<Output>, asked: Tiling) -> Self {
         let result = assess(&output, Expected { size: Some(asked.size()), defect: None });
         let has_misread = matches!(&result, Err(Problem::Crashed { stderr, .. })
@@ -165,6 +72,7 @@ impl Screened {
         Self { output, asked, printed, has_misread }
     }
 
+    /// Whether it printed a board of the size that was asked for.
     pub fn has_right_size(&self) -> bool {
         self.printed == Some(self.asked.size())
     }
@@ -176,16 +84,17 @@ impl Screening {
         self.runs.iter().filter_map(|run| run.printed).collect()
     }
 
-    /// Whether it printed a board of one size for both that it was asked for.
+    /// Whether both boards came out in the same size.
     pub fn ignores_size(&self) -> bool {
         matches!(self.sizes()[..], [one, other] if one == other)
     }
 
-    /// Whether the larger board came in its size, and not only because every board does.
+    /// Whether the larger board came out in the right size, and the smaller in another.
     pub fn fits(&self) -> bool {
         self.runs.first().is_some_and(Screened::has_right_size) && !self.ignores_size()
     }
 
+    /// How likely it is that the program expects this layout.
     pub fn likelihood(&self) -> Likelihood {
         let count =
             |test: &dyn Fn(&Screened) -> bool| self.runs.iter().filter(|run| test(run)).count();
@@ -204,5 +113,107 @@ impl Screening {
                 run.output.has_succeeded() && !run.output.stdout.is_empty()
             }),
         }
+    }
+}
+
+/// How much one board supports the coordinate system in which it was asked for. The values are
+/// summed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Support {
+    Nothing = 0,
+    RightSize = 1,
+    /// The cell that was named was left uncovered.
+    DefectInPlace = 2,
+    /// Every tromino is in its place, and only their numbers are wrong.
+    RightShapes = 3,
+    Correct = 4,
+}
+
+/// The verdict on the board that a program printed for one probe, if it printed one.
+pub struct ProbeResult {
+    pub asked: Tiling,
+    pub verdict: Option<Verdict>,
+}
+
+impl ProbeResult {
+    fn of_right_size(&self) -> Option<&Verdict> {
+        self.verdict.as_ref().filter(|verdict| verdict.board.size() == self.asked.size())
+    }
+
+    fn support(&self) -> Support {
+        let Some(verdict) = self.of_right_size() else { return Support::Nothing };
+        if verdict.is_correct() {
+            Support::Correct
+        } else if verdict.roles[verdict.board.index(self.asked.defect())] != Role::Defect {
+            Support::RightSize
+        } else if verdict.comparison.is_some_and(|comparison| comparison.has_its_shapes) {
+            Support::RightShapes
+        } else {
+            Support::DefectInPlace
+        }
+    }
+}
+
+/// Whether the textbook's program with one and the same mistake prints all of `results`.
+fn are_explained(results: &[ProbeResult]) -> bool {
+    // The largest boards rule out the most, and a 2×2 has too little in it to compare.
+    let telling = results.iter().rev().filter(|result| result.asked.k() > 1);
+    let boards = telling.map(|result| Some((&result.of_right_size()?.board, result.asked)));
+    boards.collect::<Option<Vec<_>>>().is_some_and(check::one_mistake_prints)
+}
+
+/// The boards on which coordinate systems are compared. Each size has one defect in all its
+/// rotations and reflections, so all the systems with one base send the same set of inputs.
+pub fn probes() -> Vec<Tiling> {
+    let images = |k: u32, near: u64, far: u64| {
+        let from_edge = move |place: u64| place.min((1 << k) - 1 - place);
+        every_board(k).into_iter().filter(move |tiling| {
+            let Cell { row, col } = tiling.defect();
+            [[near, far], [far, near]].contains(&[from_edge(row), from_edge(col)])
+        })
+    };
+    images(1, 0, 0).chain(images(2, 0, 1)).chain(images(3, 1, 3)).collect()
+}
+
+/// Which coordinate system the evidence favours.
+#[derive(Clone, Debug)]
+pub struct Ranking {
+    /// The index of that system.
+    pub index: usize,
+    /// The most support that any system has.
+    pub total: usize,
+    pub certainty: Certainty,
+    /// The systems in which one mistake accounts for every cell of every board.
+    pub explained: Vec<usize>,
+}
+
+/// How sure a [`Ranking`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Certainty {
+    /// Only in this system does one mistake account for all the boards.
+    Proved,
+    Clear,
+    Guess,
+}
+
+impl Ranking {
+    /// Ranks the systems by their `results`, which must have the most common system first. Where
+    /// none is clearly right, the most common of those that come close to the best is chosen.
+    pub fn among(results: &[Vec<ProbeResult>]) -> Self {
+        let total_of =
+            |own: &Vec<ProbeResult>| own.iter().map(|result| result.support() as usize).sum();
+        let totals: Vec<usize> = results.iter().map(total_of).collect();
+        let best = totals.iter().copied().max().unwrap_or(0);
+        let explained: Vec<_> =
+            (0..results.len()).filter(|&index| are_explained(&results[index])).collect();
+        if let [index] = explained[..] {
+            return Self { index, total: best, certainty: Certainty::Proved, explained };
+        }
+        let index = totals.iter().position(|total| total + MIN_CLEAR_LEAD > best).unwrap_or(0);
+        let lead = MIN_CLEAR_LEAD + if index > 0 { EXTRA_LEAD_OF_UNCOMMON } else { 0 };
+        let rivals = totals.iter().filter(|&total| total + lead > totals[index]).count() - 1;
+        let is_clear = rivals == 0 && best >= MIN_CLEAR_TOTAL;
+        let certainty = if is_clear { Certainty::Clear } else { Certainty::Guess };
+        Self { index, total: best, certainty, explained }
     }
 }

@@ -1,9 +1,10 @@
 //! Works out how a program takes its input, by trying the conventions that people use.
 //!
-//! A `layout` says where the numbers go, and a meaning what they are. `screening` finds the layouts
-//! that give boards of the right size. If no meaning then makes every probe right, the program has a
-//! mistake, and `evidence` must show which meaning it has. A mistake can make a wrong meaning fit a
-//! few boards, so anything less than a clear lead is only a guess.
+//! A convention is an [`InputLayout`], which says where the numbers go, and a [`CoordinateSystem`], which says how
+//! the defect is counted. Two small boards first screen out the layouts that give the wrong size.
+//! Then each coordinate system is tried on some probe boards. If none makes them all right, the
+//! program has a mistake, and `evidence` weighs its wrong boards. A mistake can make the wrong
+//! system fit a few boards, so anything less than a clear lead is reported as a guess.
 
 mod evidence;
 
@@ -12,10 +13,10 @@ use std::iter;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use evidence::{Answer, Certainty, Choice, Screened, Screening, screening_boards};
+use evidence::{Certainty, ProbeResult, Ranking, Screened, Screening, screening_boards};
 
 use super::assessment::assess;
-use super::testing::Examiner;
+use super::testing::ProgramTester;
 use super::{Convention, Error};
 use crate::board::tiling::{Cell, Tiling};
 use crate::grade::check::{Expected, Verdict};
@@ -27,12 +28,30 @@ use crate::text::notation::Base;
 
 /// The search runs no more probes after this many have hung.
 const MAX_TIMEOUTS: usize = 2;
+/// The most common come first. `S` is the size, and `A` and `B` are the two numbers of the defect.
+const STDIN_LAYOUTS: [&str; 9] = [
+    "S A B",
+    r"S\nA B",
+    r"S\nA\nB",
+    r"S\nA,B",
+    "S,A,B",
+    r"A\nB\nS",
+    r"1\nS\nA B",
+    "S 0 0 A B",
+    r"yes\nS\nA\nB\nno",
+];
 
+/// Extra input that ends a program which waits for Enter, or which repeats until it reads the size
+/// 0.
+const STOP_INPUT: &str = r"\n0 0 0";
+
+/// The convention in which a program is tested, and how sure that is.
 pub struct Discovery {
     pub convention: Convention,
     pub finding: Finding,
 }
 
+/// What the search found out about a program's input.
 pub enum Finding {
     /// The program was seen to follow the convention, or was told to.
     Known,
@@ -40,14 +59,16 @@ pub enum Finding {
     RandomDefect,
     /// It reads a defect, but its board does not depend on that.
     UnusedDefect,
-    /// With any conventions under which one mistake would explain all of its output.
+    /// The convention is a guess. These are all those in which one mistake would explain the
+    /// output.
     Guess(Vec<Convention>),
     /// It prints a board of one size whatever it is given. This is the verdict on that board.
     FixedBoard(Box<Verdict>),
 }
 
 impl Discovery {
-    /// Where the output left a choice of conventions, takes the one that `is_confirmed` otherwise.
+    /// If the output left a choice of conventions, takes the one that `is_confirmed` by other
+    /// evidence.
     pub fn settle(&mut self, is_confirmed: impl Fn(&Convention) -> bool) {
         let Finding::Guess(explained) = &self.finding else { return };
         if let Some(convention) = explained.iter().find(|own| is_confirmed(own)).cloned() {
@@ -65,29 +86,30 @@ enum Response {
     Random,
 }
 
-/// The best convention of one layout. A layout that the program reads only in part can have a clear one too.
+/// The best convention for one layout. Several layouts can have one, since a program may read only
+/// a part of its input.
 struct Candidate {
     convention: Convention,
-    choice: Choice,
+    ranking: Ranking,
     explained: Vec<Convention>,
     response: Response,
 }
 
-/// Sees whether a program that has been given its convention prints one board whatever it is told.
-pub fn confirm(examiner: &Examiner, convention: &Convention) -> Result<Discovery, Error> {
-    let prober = Prober::new(examiner, None);
+/// Accepts the `convention` that the user has given, unless the program prints a fixed board.
+pub fn confirm(tester: &ProgramTester, convention: &Convention) -> Result<Discovery, Error> {
+    let prober = Prober::new(tester, None);
     let screening = prober.screen_as_it_is(convention.clone(), false)?;
     Ok(fixed_board(&[screening])
         .unwrap_or(Discovery { convention: convention.clone(), finding: Finding::Known }))
 }
 
 /// Finds the convention that explains a program best, among those with `base` if that is given.
-pub fn search(examiner: &Examiner, base: Option<Base>) -> Result<Discovery, Error> {
-    let prober = Prober::new(examiner, base);
+pub fn search(tester: &ProgramTester, base: Option<Base>) -> Result<Discovery, Error> {
+    let prober = Prober::new(tester, base);
     let mut screenings = Vec::new();
     let mut layouts = Vec::new();
     let mut candidates: Vec<Candidate> = Vec::new();
-    for layout in Layout::all_with_defect() {
+    for layout in InputLayout::all_with_defect() {
         let (layout, screening) = prober.screen(layout)?;
         let is_new = !screenings.iter().any(|earlier| is_alike(earlier, &screening));
         if screening.fits() {
@@ -103,25 +125,25 @@ pub fn search(examiner: &Examiner, base: Option<Base>) -> Result<Discovery, Erro
                 Response::Random => candidates.is_empty(),
             };
             if is_worth_weighing {
-                let (convention, choice) = prober.weigh(&layout)?;
-                if choice.certainty == Certainty::Proved {
+                let (convention, ranking) = prober.weigh(&layout)?;
+                if ranking.certainty == Certainty::Proved {
                     return Ok(Discovery { convention, finding: Finding::Known });
                 }
-                let convention_at = |&index: &usize| layout.convention(prober.meanings[index]);
-                let explained = choice.explained.iter().map(convention_at).collect();
-                candidates.push(Candidate { convention, choice, explained, response });
+                let convention_at = |&index: &usize| layout.convention(prober.systems[index]);
+                let explained = ranking.explained.iter().map(convention_at).collect();
+                candidates.push(Candidate { convention, ranking, explained, response });
             }
         }
         screenings.push(screening);
         layouts.push(layout);
     }
-    // Of equals the last is taken, so the most common must come last.
+    // `max_by_key` takes the last of equals, so the list is reversed to favour common layouts.
     let is_serious = |own: &Candidate| {
-        own.response == Response::Follows || own.choice.certainty == Certainty::Clear
+        own.response == Response::Follows || own.ranking.certainty == Certainty::Clear
     };
-    let best = candidates.into_iter().rev().filter(is_serious).max_by_key(|own| own.choice.total);
-    if let Some(Candidate { convention, choice, explained, .. }) = best {
-        let finding = if choice.certainty == Certainty::Clear {
+    let best = candidates.into_iter().rev().filter(is_serious).max_by_key(|own| own.ranking.total);
+    if let Some(Candidate { convention, ranking, explained, .. }) = best {
+        let finding = if ranking.certainty == Certainty::Clear {
             Finding::Known
         } else {
             Finding::Guess(explained)
@@ -139,16 +161,16 @@ pub fn search(examiner: &Examiner, base: Option<Base>) -> Result<Discovery, Erro
     Ok(Discovery { convention, finding: Finding::Guess(Vec::new()) })
 }
 
-/// The first conventions that the search tries, for whoever only needs a program to get going.
+/// The most common conventions, for a caller that only needs some input that the program accepts.
 pub fn common_conventions() -> impl Iterator<Item = Convention> {
     const COUNT: usize = 6;
-    Layout::all_with_defect()
+    InputLayout::all_with_defect()
         .into_iter()
         .take(COUNT)
-        .map(|layout| layout.convention(Meaning::all(None)[0]))
+        .map(|layout| layout.convention(CoordinateSystem::all(None)[0]))
 }
 
-/// Whether two layouts are one to the program, as spaces and line ends are to `scanf`.
+/// Whether two layouts gave the same output, as spaces and line ends do with `scanf`.
 fn is_alike(one: &Screening, other: &Screening) -> bool {
     one.runs
         .iter()
@@ -156,7 +178,7 @@ fn is_alike(one: &Screening, other: &Screening) -> bool {
         .eq(other.runs.iter().map(|run| &run.output.stdout))
 }
 
-/// The program's board, if it has printed all its boards in one size though it was asked for two.
+/// The finding for a program that printed boards of one size, though it was asked for two sizes.
 fn fixed_board(screenings: &[Screening]) -> Option<Discovery> {
     let witness = screenings.iter().find(|screening| screening.ignores_size())?;
     let size = witness.sizes()[0];
@@ -173,7 +195,8 @@ fn fixed_board(screenings: &[Screening]) -> Option<Discovery> {
     let varies = verdicts.windows(2).any(|pair| pair[0].board.labels() != pair[1].board.labels());
     let shown = verdicts.iter().position(Verdict::is_correct).unwrap_or(0);
     let mut verdict = (!verdicts.is_empty()).then(|| verdicts.swap_remove(shown))?;
-    // A board that changes with the input may be a part of a larger one, or of a smaller.
+    // If the board changes with the input, it may be a part of one of another size, and its calls
+    // cannot be judged.
     if varies {
         verdict.withhold_diagnosis();
     }
@@ -183,19 +206,94 @@ fn fixed_board(screenings: &[Screening]) -> Option<Discovery> {
     })
 }
 
+/// Where the size and the defect's two numbers go in the input.
+#[derive(Clone)]
+pub struct InputLayout {
+    text: String,
+    /// Whether the size is given as k, and not as the side.
+    pub gives_k: bool,
+    channel: fn(InputTemplate) -> Channel,
+}
+
+/// How the defect's two numbers are counted, such as row and column from 0.
+#[derive(Clone, Copy)]
+pub struct CoordinateSystem {
+    placeholders: [&'static str; 2],
+    base: Base,
+}
+
+impl CoordinateSystem {
+    /// Every system, or only those with `base`, the most common first.
+    pub fn all(base: Option<Base>) -> Vec<Self> {
+        let axes = [["{row}", "{col}"], ["{col}", "{row}"], ["{x}", "{y}"]];
+        let in_each_base =
+            |placeholders| [Base::Zero, Base::One].map(|base| Self { placeholders, base });
+        let all = axes.into_iter().flat_map(in_each_base);
+        all.filter(|system| base.is_none_or(|base| base == system.base)).collect()
+    }
+}
+
+impl InputLayout {
+    pub fn all_with_defect() -> Vec<Self> {
+        Self::all(&STDIN_LAYOUTS, "S A B")
+    }
+
+    pub fn all_with_size_only() -> Vec<Self> {
+        Self::all(&["S"], "S")
+    }
+
+    /// The layouts with these texts on standard input, and then those with `arguments`.
+    fn all(stdin: &[&str], arguments: &str) -> Vec<Self> {
+        let with_sizes = |text: &str, channel| {
+            [true, false].map(|gives_k| Self { text: text.to_owned(), gives_k, channel })
+        };
+        let on_stdin = stdin.iter().flat_map(|text| with_sizes(text, Channel::Stdin as fn(_) -> _));
+        on_stdin.chain(with_sizes(arguments, Channel::Arguments)).collect()
+    }
+
+    fn is_on_stdin(&self) -> bool {
+        matches!(self.convention(CoordinateSystem::all(None)[0]).channel, Channel::Stdin(_))
+    }
+
+    /// The layouts that add a defect to this size on standard input, each with the separators that
+    /// come before the defect's two numbers.
+    pub fn with_defect(&self) -> Vec<(Self, [&'static str; 2])> {
+        let layouts = [("S A B", ["", ""]), (r"S\nA,B", ["", ","]), ("S,A,B", [",", ","])];
+        let layouts =
+            layouts.map(|(text, commas)| (Self { text: text.to_owned(), ..*self }, commas));
+        if self.is_on_stdin() { layouts.into() } else { Vec::new() }
+    }
+
+    /// This layout followed by [`STOP_INPUT`], if it is on standard input.
+    pub fn with_stop_input(&self) -> Option<Self> {
+        self.is_on_stdin().then(|| Self { text: self.text.clone() + STOP_INPUT, ..*self })
+    }
+
+    pub fn convention(&self, system: CoordinateSystem) -> Convention {
+        let [a, b] = system.placeholders;
+        let size = if self.gives_k { "{k}" } else { "{side}" };
+        let text = self.text.replace('S', size).replace('A', a).replace('B', b);
+        Convention {
+            channel: (self.channel)(text.parse().expect("the layouts are templates")),
+            base: system.base,
+            gives_defect: self.text.contains('A'),
+        }
+    }
+}
+
 /// Runs a program on probes, and remembers what it printed for each input.
 struct Prober<'a> {
-    examiner: &'a Examiner<'a>,
-    meanings: Vec<Meaning>,
+    tester: &'a ProgramTester<'a>,
+    systems: Vec<CoordinateSystem>,
     outputs: Mutex<HashMap<Job, Arc<Output>>>,
     timeouts: AtomicUsize,
 }
 
 impl<'a> Prober<'a> {
-    fn new(examiner: &'a Examiner<'a>, base: Option<Base>) -> Self {
+    fn new(tester: &'a ProgramTester<'a>, base: Option<Base>) -> Self {
         Self {
-            examiner,
-            meanings: Meaning::all(base),
+            tester,
+            systems: CoordinateSystem::all(base),
             outputs: Mutex::default(),
             timeouts: AtomicUsize::new(0),
         }
@@ -208,7 +306,7 @@ impl<'a> Prober<'a> {
         tiling: &Tiling,
     ) -> Result<Option<Arc<Output>>, Error> {
         let outputs = || self.outputs.lock().unwrap_or_else(PoisonError::into_inner);
-        let job = self.examiner.job(convention, tiling);
+        let job = self.tester.job(convention, tiling);
         if let Some(known) = outputs().get(&job) {
             return Ok(Some(Arc::clone(known)));
         }
@@ -225,7 +323,7 @@ impl<'a> Prober<'a> {
         if self.timeouts.load(Ordering::Relaxed) >= MAX_TIMEOUTS {
             return Ok(None);
         }
-        let output = self.examiner.run(convention, tiling)?;
+        let output = self.tester.run(convention, tiling)?;
         if output.has_hung() && assess(&output, (*tiling).into()).is_err() {
             self.timeouts.fetch_add(1, Ordering::Relaxed);
         }
@@ -237,19 +335,18 @@ impl<'a> Prober<'a> {
         Ok(output.and_then(|output| assess(&output, convention.expected(tiling)).ok()))
     }
 
-    /// Tries `layout`, and gives it back with a farewell if that is what makes the program end.
-    fn screen(&self, layout: Layout) -> Result<(Layout, Screening), Error> {
+    /// Screens `layout`. Returns it with the stop input added, if the program needs that to end.
+    fn screen(&self, layout: InputLayout) -> Result<(InputLayout, Screening), Error> {
         let [board, _] = screening_boards();
-        let finishes = |layout: &Layout| -> Result<bool, Error> {
-            let output = self.output(&layout.convention(self.meanings[0]), &board)?;
+        let finishes = |layout: &InputLayout| -> Result<bool, Error> {
+            let output = self.output(&layout.convention(self.systems[0]), &board)?;
             Ok(output.is_some_and(|output| output.has_finished()))
         };
-        let layout = match layout.with_farewell() {
+        let layout = match layout.with_stop_input() {
             Some(longer) if !finishes(&layout)? && finishes(&longer)? => longer,
             _ => layout,
         };
-        let screening =
-            self.screen_as_it_is(layout.convention(self.meanings[0]), layout.gives_k)?;
+        let screening = self.screen_as_it_is(layout.convention(self.systems[0]), layout.gives_k)?;
         Ok((layout, screening))
     }
 
@@ -263,19 +360,19 @@ impl<'a> Prober<'a> {
         Ok(Screening { convention, gives_k, runs })
     }
 
-    /// The most common meaning of `layout` under which every probe is right.
-    fn always_right(&self, layout: &Layout) -> Result<Option<Convention>, Error> {
+    /// The first convention with `layout` in which the program gets every probe right.
+    fn always_right(&self, layout: &InputLayout) -> Result<Option<Convention>, Error> {
         let [first, _] = screening_boards();
         let probes = evidence::probes();
-        'meanings: for &meaning in &self.meanings {
-            let convention = layout.convention(meaning);
+        'systems: for &system in &self.systems {
+            let convention = layout.convention(system);
             if !self.verdict(&convention, &first)?.is_some_and(|verdict| verdict.is_correct()) {
                 continue;
             }
-            self.examiner.pass_quickly(&convention, &probes)?;
+            self.tester.pass_quickly(&convention, &probes)?;
             for probe in &probes {
-                if self.examiner.examine(&convention, probe)?.is_some() {
-                    continue 'meanings;
+                if self.tester.test(&convention, probe)?.is_some() {
+                    continue 'systems;
                 }
             }
             return Ok(Some(convention));
@@ -283,25 +380,26 @@ impl<'a> Prober<'a> {
         Ok(None)
     }
 
-    /// Compares the meanings of `layout` on all the probes.
-    fn weigh(&self, layout: &Layout) -> Result<(Convention, Choice), Error> {
+    /// Compares the coordinate systems for `layout` on all the probes, and returns the best.
+    fn weigh(&self, layout: &InputLayout) -> Result<(Convention, Ranking), Error> {
         let mut answers = Vec::new();
-        for &meaning in &self.meanings {
-            let convention = layout.convention(meaning);
+        for &system in &self.systems {
+            let convention = layout.convention(system);
             let own = parallel::map(&evidence::probes(), |&asked| {
-                self.verdict(&convention, &asked).map(|verdict| Answer { asked, verdict })
+                self.verdict(&convention, &asked).map(|verdict| ProbeResult { asked, verdict })
             });
             answers.push(own.into_iter().collect::<Result<Vec<_>, _>>()?);
         }
-        let mut choice = Choice::among(&answers);
-        // The meanings that came after the program began to hang were given no chance.
+        let mut ranking = Ranking::among(&answers);
+        // The systems that were tried after the program began to hang had no chance to fit.
         if self.timeouts.load(Ordering::Relaxed) >= MAX_TIMEOUTS {
-            choice.certainty = Certainty::Guess;
+            ranking.certainty = Certainty::Guess;
         }
-        Ok((layout.convention(self.meanings[choice.index]), choice))
+        Ok((layout.convention(self.systems[ranking.index]), ranking))
     }
 
-    /// Asks for a defect in each quadrant, and then for the first again.
+    /// Finds how the board depends on the defect, by asking for one in each quadrant and then for
+    /// the first again.
     fn response(&self, convention: &Convention) -> Result<Response, Error> {
         let defects = [Cell::new(1, 3), Cell::new(1, 4), Cell::new(6, 3), Cell::new(4, 6)];
         let tilings = defects.map(|defect| Tiling::clamped(3, defect));
@@ -312,7 +410,7 @@ impl<'a> Prober<'a> {
         for tiling in &tilings {
             boards.push(labels_in(self.output(convention, tiling)?.as_deref()));
         }
-        // A random defect falls on the same cell once in 64 times, and on it twice hardly ever.
+        // A random defect repeats once in 64 runs, so two more runs are made to be sure.
         for _ in 0..2 {
             if labels_in(self.fresh_output(convention, &tilings[0])?.as_ref()) != boards[0] {
                 return Ok(Response::Random);
@@ -324,7 +422,7 @@ impl<'a> Prober<'a> {
 
     /// The convention that gives only the size, if the program then prints boards of that size.
     fn size_only(&self) -> Result<Option<Discovery>, Error> {
-        for layout in Layout::all_with_size_only() {
+        for layout in InputLayout::all_with_size_only() {
             let (layout, screening) = self.screen(layout)?;
             if !screening.fits() {
                 continue;
@@ -354,117 +452,24 @@ impl<'a> Prober<'a> {
         Ok(None)
     }
 
-    /// The convention in which a program reads a defect, though it runs with `size_only`. C does
-    /// that, since `scanf` fails quietly at the end of the input.
-    ///
-    /// The numbers after the size are set far apart, with blank lines. How much of the input was
-    /// taken then shows how many of them were read, whatever the size of the program's buffer.
-    fn defect_that_it_reads(&self, size_only: &Layout) -> Result<Option<Convention>, Error> {
+    /// The convention in which a program reads a defect, if it does so though it also runs with
+    /// `size_only`. That happens in C, since `scanf` fails quietly at the end of the input.
+    fn defect_that_it_reads(&self, size_only: &InputLayout) -> Result<Option<Convention>, Error> {
         const GAP: usize = 1 << 15;
         /// A program that reads this many goes on to the end of any input, which proves nothing.
         const NUMBERS: usize = 6;
         let [board, _] = screening_boards();
-        let job = self.examiner.job(&size_only.convention(self.meanings[0]), &board);
+        let job = self.tester.job(&size_only.convention(self.systems[0]), &board);
         for (layout, separators) in size_only.with_defect() {
             let mut input = job.input.split_whitespace().next().unwrap_or_default().to_owned();
             for separator in separators.into_iter().chain(iter::repeat("")).take(NUMBERS) {
                 input += &format!("{separator}{}1", "\n".repeat(GAP));
             }
-            let output = self.examiner.run_once(&Job { input, ..job.clone() })?;
+            let output = self.tester.run_once(&Job { input, ..job.clone() })?;
             if (2..NUMBERS).contains(&(output.input_taken as usize / GAP)) {
-                return Ok(Some(layout.convention(self.meanings[0])));
+                return Ok(Some(layout.convention(self.systems[0])));
             }
         }
         Ok(None)
-    }
-}
-
-/// The most common come first. `S` is the size, and `A` and `B` are the two numbers of the defect.
-const STDIN_LAYOUTS: [&str; 9] = [
-    "S A B",
-    r"S\nA B",
-    r"S\nA\nB",
-    r"S\nA,B",
-    "S,A,B",
-    r"A\nB\nS",
-    r"1\nS\nA B",
-    "S 0 0 A B",
-    r"yes\nS\nA\nB\nno",
-];
-/// What stops a program that goes on to another board until it is given the size 0, or waits for Enter.
-const FAREWELL: &str = r"\n0 0 0";
-
-/// Where the size and the two numbers go.
-#[derive(Clone)]
-pub struct Layout {
-    text: String,
-    /// Whether the size is given as k, and not as the side.
-    pub gives_k: bool,
-    channel: fn(InputTemplate) -> Channel,
-}
-
-/// What the two numbers of the defect mean.
-#[derive(Clone, Copy)]
-pub struct Meaning {
-    placeholders: [&'static str; 2],
-    base: Base,
-}
-
-impl Meaning {
-    /// Those with `base` if that is given, the most common first.
-    pub fn all(base: Option<Base>) -> Vec<Self> {
-        let axes = [["{row}", "{col}"], ["{col}", "{row}"], ["{x}", "{y}"]];
-        let in_each_base =
-            |placeholders| [Base::Zero, Base::One].map(|base| Self { placeholders, base });
-        let all = axes.into_iter().flat_map(in_each_base);
-        all.filter(|meaning| base.is_none_or(|base| base == meaning.base)).collect()
-    }
-}
-
-impl Layout {
-    pub fn all_with_defect() -> Vec<Self> {
-        Self::all(&STDIN_LAYOUTS, "S A B")
-    }
-
-    pub fn all_with_size_only() -> Vec<Self> {
-        Self::all(&["S"], "S")
-    }
-
-    /// The layouts with these texts on standard input, and then those with `arguments`.
-    fn all(stdin: &[&str], arguments: &str) -> Vec<Self> {
-        let with_sizes = |text: &str, channel| {
-            [true, false].map(|gives_k| Self { text: text.to_owned(), gives_k, channel })
-        };
-        let on_stdin = stdin.iter().flat_map(|text| with_sizes(text, Channel::Stdin as fn(_) -> _));
-        on_stdin.chain(with_sizes(arguments, Channel::Arguments)).collect()
-    }
-
-    fn is_on_stdin(&self) -> bool {
-        matches!(self.convention(Meaning::all(None)[0]).channel, Channel::Stdin(_))
-    }
-
-    /// The layouts on standard input that have a defect after this size, each with what stands
-    /// before the two numbers of the defect.
-    pub fn with_defect(&self) -> Vec<(Self, [&'static str; 2])> {
-        let layouts = [("S A B", ["", ""]), (r"S\nA,B", ["", ","]), ("S,A,B", [",", ","])];
-        let layouts =
-            layouts.map(|(text, commas)| (Self { text: text.to_owned(), ..*self }, commas));
-        if self.is_on_stdin() { layouts.into() } else { Vec::new() }
-    }
-
-    /// The same with a farewell after it, unless it is in the arguments.
-    pub fn with_farewell(&self) -> Option<Self> {
-        self.is_on_stdin().then(|| Self { text: self.text.clone() + FAREWELL, ..*self })
-    }
-
-    pub fn convention(&self, meaning: Meaning) -> Convention {
-        let [a, b] = meaning.placeholders;
-        let size = if self.gives_k { "{k}" } else { "{side}" };
-        let text = self.text.replace('S', size).replace('A', a).replace('B', b);
-        Convention {
-            channel: (self.channel)(text.parse().expect("the layouts are templates")),
-            base: meaning.base,
-            gives_defect: self.text.contains('A'),
-        }
     }
 }

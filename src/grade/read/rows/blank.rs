@@ -1,7 +1,7 @@
-//! Mends the row of a square board whose defect is a blank or a long word.
+//! Repairs the row of a square board whose defect is printed as a blank or a long word.
 //!
-//! A blank leaves its row a value short, and a word makes prose of it. Either is taken for a cell
-//! only if the full rows around it then make exactly a square.
+//! A blank leaves its row a value short, and a word makes the row look like prose. Either is taken
+//! for a cell only if the full rows around it then make exactly a square.
 
 use crate::grade::read::lines::{InputLine, OddCell, Splitting, offset, tokens};
 
@@ -52,7 +52,7 @@ fn other_rows<'a>(
     side: usize,
 ) -> Option<Vec<InputLine<'a>>> {
     let is_full = |line: &InputLine| line.count == side && (side == 2 || !line.is_spaced_rule());
-    // Blank lines usually part two boards, but they may also stand inside one.
+    // Blank lines usually separate two boards, but they may also stand inside one.
     [false, true].into_iter().find_map(|crosses_gaps| {
         let goes_on = |upper: &InputLine, lower: &InputLine| {
             !lower.has_prose() && (crosses_gaps || upper.adjoins(lower))
@@ -72,7 +72,8 @@ fn other_rows<'a>(
     })
 }
 
-/// The column in which `row` has more room than any of the `others` has in such a place.
+/// The column at which `row` has a wider gap than any of the `others` has at its start, at its end
+/// or between values.
 fn column_of_gap(row: &InputLine, others: &[InputLine]) -> Option<usize> {
     let own = Spacing::of(row);
     let most = |room: fn(Spacing) -> usize| others.iter().map(Spacing::of).map(room).max();

@@ -1,10 +1,16 @@
-//! Decides where the rows of a run begin and end, among titles, prompts and farewells.
+//! Decides where a board begins and ends, among titles, prompts and closing messages.
+//!
+//! It also notices when the line next to a run is a row that has lost or gained a value. Such a row
+//! cuts a board into two runs, and one of those can be a whole tiling by itself.
 
-use super::{LineRun, cells, paragraphs};
+use super::{LineRun, cells, is_ruler, paragraphs, size_of};
 use crate::board::tiling::BoardSize;
 use crate::grade::read::grid::{CELLS_IN_BRICK, ValueGrid};
 use crate::grade::read::lines::{InputLine, Splitting, offset, tokens};
-use crate::grade::read::{Note, ReadError, rows};
+use crate::grade::read::{Note, ReadError};
+
+/// The labels of the largest board have up to this many digits.
+const MAX_LABEL_DIGITS: usize = 7;
 
 /// The lines of `run` that are rows, with any row that shares its line with prose.
 pub fn rows_of<'a>(run: LineRun<'a>, expected: Option<BoardSize>) -> Vec<InputLine<'a>> {
@@ -65,18 +71,18 @@ pub fn could_be_input(line: &InputLine, side: usize) -> bool {
     line.count <= 3 && line.tokens().all(is_small)
 }
 
-/// The echo of a defect's row and column is as wide as a 2×2 board. It is told from a row by the
-/// echo of the size, on the line before it.
+/// Whether the first of `rows` is an echo of the defect's row and column. That is as wide as a 2×2
+/// board, so it is recognised by the echo of the size on the line before it.
 fn starts_with_echo(rows: &[InputLine], before: &[InputLine], expected: Option<BoardSize>) -> bool {
     let follows_size = before.last().is_some_and(|line| matches!(line.values.trim(), "1" | "2"));
-    // Between one row and three more, that line is the broken second row of a 5×2.
+    // If just one row stands above it, that line is instead the broken second row of a 5×2.
     let rows_above = before.iter().rev().skip(1).take(2);
     let is_inside_board =
         rows_above.take_while(|row| row.count == 2 && !row.has_prose()).count() == 1;
     follows_size
         && !is_inside_board
-        && super::size_of(rows) == BoardSize { rows: 3, cols: 2 }
-        && expected != Some(super::size_of(rows))
+        && size_of(rows) == BoardSize { rows: 3, cols: 2 }
+        && expected != Some(size_of(rows))
         && could_be_input(&rows[0], 2)
         && cells(&rows[1..], 0, expected).doubtful_mark().is_none()
 }
@@ -121,21 +127,23 @@ fn row_behind_prompt<'a>(
     is_row.then_some(row)
 }
 
-/// The labels of the largest board have up to this many digits.
-const MAX_LABEL_DIGITS: usize = 7;
-
-/// Gives a problem or a note to those of the `grids` of `run` that have a line of values beside them.
-pub fn inspect(grids: &mut [ValueGrid], run: LineRun, expected: Option<BoardSize>) {
+/// Looks at the lines just before and after `run`. One that is a ragged row makes its grid an
+/// error, and any other line of values gets a note.
+pub fn check_neighbouring_lines(
+    grids: &mut [ValueGrid],
+    run: LineRun,
+    expected: Option<BoardSize>,
+) {
     if let Some(grid) = grids.first_mut() {
-        inspect_side(grid, &run.rows[0], run.before.iter().rev(), expected);
+        check_side(grid, &run.rows[0], run.before.iter().rev(), expected);
     }
     if let Some(grid) = grids.last_mut() {
-        inspect_side(grid, &run.rows[run.rows.len() - 1], run.after.iter(), expected);
+        check_side(grid, &run.rows[run.rows.len() - 1], run.after.iter(), expected);
     }
 }
 
 /// Looks at the lines that lead `outwards` from `edge`, which is the first or last row of `grid`.
-fn inspect_side<'a>(
+fn check_side<'a>(
     grid: &mut ValueGrid,
     edge: &InputLine,
     mut outwards: impl Iterator<Item = &'a InputLine<'a>>,
@@ -150,7 +158,7 @@ fn inspect_side<'a>(
         && (!row.has_words_of_prose() || (row.count == edge.count && row.words().count() == 1))
         && !is_title(&row, edge)
         && !row.is_spaced_rule()
-        && !(row.count > 3 && rows::is_ruler(row.tokens()));
+        && !(row.count > 3 && is_ruler(row.tokens()));
     if !is_like_row {
         return;
     }

@@ -1,8 +1,9 @@
 //! Gathers lines into grids by their layout.
 //!
-//! A *run* is as many consecutive lines as have the same number of values. All of it belongs to a
-//! board, but for titles, rulers and an echo of the input. No row is left out because the rest
-//! would be a better tiling without it, since that would pass a wrong board.
+//! A *run* is a stretch of consecutive lines with the same number of values. All of it belongs to a
+//! board, except for titles, an echo of the input, and *rulers*, which are row or column numbers.
+//! No row is left out because the rest would be a better tiling without it, since that would pass a
+//! wrong board.
 
 mod blank;
 mod edges;
@@ -40,7 +41,7 @@ pub fn grids(mut lines: Vec<InputLine>, expected: Option<BoardSize>) -> Vec<Valu
         }
         let rows = edges::rows_of(run, expected);
         let mut found = split_into_grids(&rows, expected);
-        edges::inspect(&mut found, run, expected);
+        edges::check_neighbouring_lines(&mut found, run, expected);
         grids.extend(found);
     }
     grids
@@ -78,13 +79,15 @@ fn size_of(rows: &[InputLine]) -> BoardSize {
     BoardSize { rows: rows.len() as u64, cols: rows[0].count as u64 }
 }
 
-/// The parts of `rows` between blank or ruled lines. Where one follows every row, it parts nothing.
+/// The groups of `rows` between blank or ruled lines. If every row is followed by one, they are all
+/// one group.
 fn paragraphs<'a, 'text>(rows: &'a [InputLine<'text>]) -> Vec<&'a [InputLine<'text>]> {
     let usual_gap = rows.windows(2).map(|pair| pair[1].number - pair[0].number).min();
     rows.chunk_by(|row, next| Some(next.number - row.number) == usual_gap).collect()
 }
 
-/// The grids that `rows` make, in order.
+/// The grids that `rows` make, in order. A blank line may stand inside a board as well as between
+/// two, so the rows are first tried as one.
 fn split_into_grids(rows: &[InputLine], expected: Option<BoardSize>) -> Vec<ValueGrid> {
     let whole = grid(rows, expected);
     if whole.problem.is_none() {
@@ -153,8 +156,8 @@ fn is_preamble(rows: &[InputLine], grid: &ValueGrid) -> bool {
     }
 }
 
-/// Records that `board` has been parted from `rest`, which is as wide. If nothing else explains
-/// those rows, then the board is correct without them and wrong with them.
+/// Notes that `board` was separated from `rest`, whose rows are just as wide. Unless those rows are
+/// explained, a board that is correct only without them is an error.
 fn set_beside(board: &mut ValueGrid, rest: &ValueGrid, is_explained: bool) {
     if !rest.is_scrap() && (rest.problem.is_none() || rest.size() == board.size()) {
         return;
@@ -198,11 +201,13 @@ fn stacked_squares(rows: &[InputLine], expected: Option<BoardSize>) -> Option<Ve
     Some(squares)
 }
 
-/// The grid inside the rulers of `rows`, if they have any.
+/// The grid inside the rulers of `rows`, if they have any. Three or more labels that count up
+/// cannot be the edge of a tiling, so they are safe to leave out.
 fn grid_within_rulers(rows: &[InputLine], expected: Option<BoardSize>) -> Option<ValueGrid> {
     let grid =
         within_row_numbers(rows, expected).or_else(|| within_column_numbers(rows, expected))?;
-    // Two labels count up by chance, so around a 2×2 they need a tiling with a usual mark to bear them out.
+    // Two labels can count up by chance. So a ruler beside a 2×2 is accepted only if the 2×2 is a
+    // tiling with a usual mark.
     let has_one_ruler = rows.len() * rows[0].count == 6;
     (!has_one_ruler || (grid.is_whole() && grid.doubtful_mark().is_none())).then_some(grid)
 }
@@ -234,7 +239,7 @@ fn within_column_numbers(rows: &[InputLine], expected: Option<BoardSize>) -> Opt
     Some(grid)
 }
 
-/// `rows` without a ruler above or below them, as long as they are more than `side`.
+/// `rows` without a line of column numbers above or below them. At least `side` rows are kept.
 fn without_column_numbers<'a, 'text>(
     mut rows: &'a [InputLine<'text>],
     side: usize,

@@ -1,4 +1,4 @@
-//! One board in its many dresses: separators, encodings and the text around it.
+//! One board in many formats: separators, encodings and the text around it.
 
 use super::*;
 use crate::board::tiling::tests::reference::Textbook;
@@ -20,11 +20,11 @@ fn understood(bytes: impl AsRef<[u8]>) -> String {
 }
 
 #[test]
-fn a_board_is_found_however_it_is_dressed() {
-    let rows = |dress: fn(&str) -> String| BOARD.lines().map(dress).collect::<String>();
+fn a_board_is_found_however_it_is_formatted() {
+    let rows = |format_row: fn(&str) -> String| BOARD.lines().map(format_row).collect::<String>();
     let separated =
         ["\t", ",", "; ", " | ", "，", "\u{3000}"].map(|separator| BOARD.replace(' ', separator));
-    let dressed = [
+    let formatted = [
         format!("Here is the board\n\n{BOARD}\nPress any key to continue . . ."),
         format!("k is 2 now\n{BOARD}"),
         format!("2 1 2\n{BOARD}5 tiles\n"),
@@ -50,7 +50,7 @@ fn a_board_is_found_however_it_is_dressed() {
         format!("[{}]", rows(|row| format!("[np.int64({})],", row.replace(' ', "), np.int64(")))),
         format!("****\n{}Press any key", BOARD.replace(' ', "").trim_end()),
     ];
-    for text in separated.iter().chain(&dressed) {
+    for text in separated.iter().chain(&formatted) {
         assert_eq!(understood(text), BOARD, "{text}");
     }
 }
@@ -61,8 +61,8 @@ fn the_defect_may_be_an_empty_field_or_a_word() {
         assert_eq!(understood(text.replace('0', "")), BOARD.replace('0', "."));
     }
     assert_eq!(understood(BOARD.replace('0', "hole")), BOARD.replace('0', "hole"));
-    for farewell in ["Press any key", " 请按任意键继续. . . "] {
-        assert_eq!(understood(format!("0 1\n1 1{farewell}")), "0 1\n1 1\n");
+    for closing in ["Press any key", " 请按任意键继续. . . "] {
+        assert_eq!(understood(format!("0 1\n1 1{closing}")), "0 1\n1 1\n");
     }
 }
 

@@ -4,7 +4,7 @@ mod reports;
 
 use super::*;
 
-/// A board of any shape, from rows that are parted by `/`.
+/// A board of any shape, from rows that are separated by `/`.
 pub fn rectangle(text: &str) -> Reading {
     let rows = text.split('/').count() as u64;
     let values = text.split(['/', ' ']);

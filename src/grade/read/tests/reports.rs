@@ -195,8 +195,8 @@ fn several_boards_come_in_order_right_or_wrong() {
 
 #[test]
 fn arrays_are_read_as_numpy_and_node_print_them() {
-    let lists = |rows: Vec<Vec<String>>, dress: fn(String) -> String| -> String {
-        rows.iter().map(|row| dress(row.join(", "))).collect()
+    let lists = |rows: Vec<Vec<String>>, format_row: fn(String) -> String| -> String {
+        rows.iter().map(|row| format_row(row.join(", "))).collect()
     };
     let dresses: [fn(String) -> String; 4] = [
         |row| format!("[np.int64({})]\n", row.replace(", ", "), np.int64(")),
@@ -204,9 +204,9 @@ fn arrays_are_read_as_numpy_and_node_print_them() {
         |row| format!("Int32Array(8) [\n  {row}\n]\n"),
         |row| format!("array([{row}], dtype=int32),\n"),
     ];
-    for dress in dresses {
-        assert_found(|tiling| lists(numbered(tiling, "0"), dress));
-        assert_found(|tiling| format!("[{}]", lists(numbered(tiling, "0"), dress)));
+    for format_row in dresses {
+        assert_found(|tiling| lists(numbered(tiling, "0"), format_row));
+        assert_found(|tiling| format!("[{}]", lists(numbered(tiling, "0"), format_row)));
     }
     let node_row = |row| format!("  [ {row} ],\n");
     assert_found(|tiling| format!("[\n{}]", lists(numbered(tiling, "<1 empty item>"), node_row)));

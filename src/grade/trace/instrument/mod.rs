@@ -1,8 +1,8 @@
 //! Rewrites a copy of a program, so that its function logs what it does.
 //!
-//! `syntax` finds the functions and what is in them. Here the one that tiles is chosen, with its
-//! helpers, and each call and write in them becomes a [`Site`]. `rewrite` then puts a call to the
-//! language's runtime around each.
+//! `syntax` finds the functions and what is in them. This file chooses the one that tiles, and
+//! makes a [`CodeSite`] of each call and write in it and its helpers. `rewrite` then wraps each site in
+//! a call to the logging runtime, which has a file for each language in `runtime`.
 
 mod rewrite;
 mod syntax;
@@ -13,7 +13,7 @@ use rewrite::Rewriter;
 use syntax::{Assigned, CallSyntax, Dialect, Function, assigned, parts};
 use tree_sitter::Node;
 
-use super::log::{Plan, Site, SiteKind};
+use super::log::{CodeSite, Plan, SiteKind};
 use super::{Instrumented, Untraceable};
 use crate::grade::homework::{Project, SourceFile, SourceLanguage, lexing};
 use crate::replay::SourceLine;
@@ -36,27 +36,27 @@ pub fn instrument(
             tree.iter().flat_map(|tree| Function::all_in(tree, &file.text, index, dialect)),
         );
     }
-    let team = Team::choose(&functions)?;
-    let boards = team.boards();
+    let traced = TracedFunctions::choose(&functions)?;
+    let boards = traced.boards();
     let has_hidden_writes = |function: &&Function| {
         function.node.has_error() || function.other_writes.iter().any(|name| boards.contains(name))
     };
-    if team.members.iter().any(has_hidden_writes) {
+    if traced.members.iter().any(has_hidden_writes) {
         return Err(Untraceable::NoWrites);
     }
 
     let mut rewriter = Rewriter::new(dialect, project.files.len());
-    let mut sites = team.call_sites(&mut rewriter);
-    team.add_write_sites(&boards, &mut sites, &mut rewriter);
-    let leader = team.leader();
-    let is_of_board = |read: &&syntax::Read| boards.contains(read.name);
-    let board_at_hand = leader.reads.iter().filter(is_of_board).find_map(|read| read.array);
-    let written_here = leader.writes.iter().find(|write| boards.contains(write.cell.name));
+    let mut sites = traced.call_sites(&mut rewriter);
+    traced.add_write_sites(&boards, &mut sites, &mut rewriter);
+    let recursive_function = traced.recursive_function();
+    let is_of_board = |read: &&syntax::ReadSyntax| boards.contains(read.name);
+    let read_here = recursive_function.reads.iter().filter(is_of_board).find_map(|read| read.array);
+    let written_here =
+        recursive_function.writes.iter().find(|write| boards.contains(write.cell.name));
     let reads_board =
-        team.members.iter().any(|member| member.reads.iter().any(|read| is_of_board(&read)));
-    let board =
-        board_at_hand.or(written_here.map(|write| write.cell.array)).filter(|_| reads_board);
-    rewriter.function(leader, board);
+        traced.members.iter().any(|member| member.reads.iter().any(|read| is_of_board(&read)));
+    let board = read_here.or(written_here.map(|write| write.cell.array)).filter(|_| reads_board);
+    rewriter.function(recursive_function, board);
 
     let mut files: Vec<_> = (project.files.iter().zip(&trees).enumerate())
         .map(|(index, (file, tree))| {
@@ -68,9 +68,12 @@ pub fn instrument(
         .collect();
     files.push(dialect.runtime_for(project.main()));
     let plan = Plan {
-        name: leader.name.to_owned(),
-        parameters: leader.logged_parameters().map(|parameter| parameter.name.to_owned()).collect(),
-        functions: team.members.iter().map(|member| member.lines()).collect(),
+        name: recursive_function.name.to_owned(),
+        parameters: recursive_function
+            .logged_parameters()
+            .map(|parameter| parameter.name.to_owned())
+            .collect(),
+        functions: traced.members.iter().map(|member| member.lines()).collect(),
         files: project.files.clone(),
         sites,
         reads_board,
@@ -79,7 +82,8 @@ pub fn instrument(
     Ok(Instrumented { project: Project { files, ..project }, plan })
 }
 
-/// Compilers end a line at a lone carriage return, and the parsers do not.
+/// `file` with `\n` for its line ends, if it has only `\r`. Compilers take that, but the parsers do
+/// not.
 fn with_line_feeds(file: &SourceFile) -> SourceFile {
     if file.text.contains('\n') {
         return file.clone();
@@ -88,51 +92,52 @@ fn with_line_feeds(file: &SourceFile) -> SourceFile {
 }
 
 /// The function that tiles, followed by those that it calls, directly or not.
-struct Team<'a> {
+struct TracedFunctions<'a> {
     all: &'a [Function<'a>],
     members: Vec<&'a Function<'a>>,
 }
 
-impl<'a> Team<'a> {
-    /// The function is the one that calls itself most often, of those that write to a board.
+impl<'a> TracedFunctions<'a> {
+    /// Chooses the function with the most recursive calls, of those that write to a board.
     fn choose(all: &'a [Function<'a>]) -> Result<Self, Untraceable> {
-        let teams = all.iter().map(|leader| Self::led_by(leader, all));
-        let recursive: Vec<_> = teams.filter(|team| team.recursive_calls() > 0).collect();
+        let choices =
+            all.iter().map(|recursive_function| Self::starting_from(recursive_function, all));
+        let recursive: Vec<_> = choices.filter(|traced| traced.recursive_calls() > 0).collect();
         if recursive.is_empty() {
             return Err(Untraceable::NoRecursion);
         }
-        let writing = recursive.into_iter().filter(|team| !team.boards().is_empty());
+        let writing = recursive.into_iter().filter(|traced| !traced.boards().is_empty());
         writing.max_by_key(Self::recursive_calls).ok_or(Untraceable::NoWrites)
     }
 
-    fn led_by(leader: &'a Function<'a>, all: &'a [Function<'a>]) -> Self {
-        let mut team = Self { all, members: vec![leader] };
+    fn starting_from(recursive_function: &'a Function<'a>, all: &'a [Function<'a>]) -> Self {
+        let mut traced = Self { all, members: vec![recursive_function] };
         let mut next = 0;
-        while let Some(member) = team.members.get(next) {
+        while let Some(member) = traced.members.get(next) {
             next += 1;
             for callee in member.calls.iter().flat_map(|call| callees(call, all)) {
-                if !team.members.contains(&callee) {
-                    team.members.push(callee);
+                if !traced.members.contains(&callee) {
+                    traced.members.push(callee);
                 }
             }
         }
-        team
+        traced
     }
 
-    fn leader(&self) -> &'a Function<'a> {
+    fn recursive_function(&self) -> &'a Function<'a> {
         self.members[0]
     }
 
     fn is_recursive(&self, call: &CallSyntax) -> bool {
-        callees(call, self.all).contains(&self.leader())
+        callees(call, self.all).contains(&self.recursive_function())
     }
 
     fn recursive_calls(&self) -> usize {
-        self.leader().calls.iter().filter(|call| self.is_recursive(call)).count()
+        self.recursive_function().calls.iter().filter(|call| self.is_recursive(call)).count()
     }
 
-    /// The names of the arrays that may be the board. One that is always written at a fixed row or
-    /// column is a small table.
+    /// The names of the arrays that may be the board. One that is only written with a literal
+    /// index, such as `offsets[0][i]`, is a small table.
     fn boards(&self) -> BTreeSet<&'a str> {
         let writes = self.members.iter().flat_map(|member| &member.writes);
         writes
@@ -141,20 +146,23 @@ impl<'a> Team<'a> {
             .collect()
     }
 
-    /// The calls that the function makes of itself and of its helpers, and those that lead back to it.
-    fn call_sites(&self, rewriter: &mut Rewriter) -> Vec<Site> {
+    /// Instruments every call of the recursive function, and the calls that it makes of its
+    /// helpers.
+    fn call_sites(&self, rewriter: &mut Rewriter) -> Vec<CodeSite> {
         let mut sites = Vec::new();
         for member in &self.members {
             for call in &member.calls {
                 let kind = if self.is_recursive(call) {
                     SiteKind::Recursion { argument_lines: self.argument_lines(call, member) }
-                } else if *member == self.leader() && !callees(call, self.all).is_empty() {
+                } else if *member == self.recursive_function()
+                    && !callees(call, self.all).is_empty()
+                {
                     SiteKind::Helper
                 } else {
                     continue;
                 };
                 rewriter.call(member.file, call, sites.len());
-                sites.push(Site { line: member.line_of(call.node), kind });
+                sites.push(CodeSite { line: member.line_of(call.node), kind });
             }
         }
         sites
@@ -162,9 +170,9 @@ impl<'a> Team<'a> {
 
     /// The line of the argument for each logged parameter. A call may be spread over several.
     fn argument_lines(&self, call: &CallSyntax, caller: &Function) -> Vec<SourceLine> {
-        let parameters = &self.leader().parameters;
+        let parameters = &self.recursive_function().parameters;
         let by_name = |name| call.arguments.iter().find(|argument| argument.keyword == Some(name));
-        // Python's `self` has no argument, so the two lists are laid together at their starts only if it is absent.
+        // Python's `self` is a parameter without an argument, which shifts the others by one.
         let unmatched = usize::from(
             parameters.first().is_some_and(|first| ["self", "cls"].contains(&first.name)),
         );
@@ -180,27 +188,28 @@ impl<'a> Team<'a> {
     fn add_write_sites(
         &self,
         boards: &BTreeSet<&str>,
-        sites: &mut Vec<Site>,
+        sites: &mut Vec<CodeSite>,
         rewriter: &mut Rewriter,
     ) {
         for member in &self.members {
             let counted = counted_names(member);
             for write in member.writes.iter().filter(|write| boards.contains(write.cell.name)) {
                 rewriter.write(member.file, write, sites.len());
-                let is_in_helper = *member != self.leader();
+                let is_in_helper = *member != self.recursive_function();
                 let kind = SiteKind::Write {
                     array: write.cell.name.to_owned(),
                     is_in_helper,
                     ignores_counter: !is_in_helper
                         && is_ignored_by(member.text_of(write.value), &counted),
                 };
-                sites.push(Site { line: member.line_of(write.cell.row), kind });
+                sites.push(CodeSite { line: member.line_of(write.cell.row), kind });
             }
         }
     }
 }
 
-/// The functions that `call` may mean. Of several with its name, it is those that take as many arguments.
+/// The functions that `call` may mean. Among overloads, those with as many parameters are
+/// preferred.
 fn callees<'a>(call: &CallSyntax, all: &'a [Function<'a>]) -> Vec<&'a Function<'a>> {
     let named: Vec<_> = all.iter().filter(|function| function.name == call.name).collect();
     let takes_as_many = |function: &&Function| function.parameters.len() == call.arguments.len();
@@ -208,9 +217,12 @@ fn callees<'a>(call: &CallSyntax, all: &'a [Function<'a>]) -> Vec<&'a Function<'
     if fitting.is_empty() { named } else { fitting }
 }
 
-/// The variables that `function` counts up outside the heads of its loops, and those that it then
-/// sets from them.
-pub fn counted_names<'a>(function: &Function<'a>) -> BTreeSet<&'a str> {
+/// The variables that hold the count of trominoes: those that `function` increments outside the
+/// head of a loop, and those that it assigns from them, as in `t = ++tile`.
+///
+/// A log shows that numbers repeat, but not why. If the function counts and then writes something
+/// else, the write is to blame, and not the counting.
+fn counted_names<'a>(function: &Function<'a>) -> BTreeSet<&'a str> {
     let nodes = function.contents();
     let counts = |node: &&Node| {
         let is_step_of_loop = node.parent().is_some_and(|parent| parent.kind() == "for_statement");
@@ -229,7 +241,7 @@ pub fn counted_names<'a>(function: &Function<'a>) -> BTreeSet<&'a str> {
     names
 }
 
-/// Whether there are `counted` names, and `expression` has none of them and calls nothing.
+/// Whether the function has `counted` variables, but `expression` uses none and calls nothing.
 pub fn is_ignored_by(expression: &str, counted: &BTreeSet<&str>) -> bool {
     let uses_one = lexing::words(expression).any(|word| counted.contains(word));
     !counted.is_empty() && !uses_one && !expression.contains('(')

@@ -1,14 +1,15 @@
-//! Puts calls to the runtime into the source. Nothing is ever taken out of it.
+//! Inserts calls to the logging runtime into the source. It only ever adds text.
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
 use tree_sitter::{Node, Tree};
 
-use super::syntax::{CallSyntax, Dialect, Function, Parameter, Write, parts};
+use super::syntax::{CallSyntax, Dialect, Function, Parameter, WriteSyntax, parts};
 use crate::grade::homework::SourceLanguage::{C, Cpp, Java, Python};
 
-/// The runtime's functions, declared without any header that the program has not asked for.
+/// Declares the runtime's functions. An `#include` would bring in names that may clash with the
+/// pupil's.
 const C_DECLARATIONS: &str = "\
     long long tromino_argument(int, long long), tromino_row(int, long long), \
     tromino_col(int, long long), tromino_value(int, long long), tromino_mark(int); \
@@ -22,13 +23,15 @@ struct Wrap {
     after: String,
 }
 
+/// Collects the insertions for all the files of a program, and then applies them.
 pub struct Rewriter {
     dialect: &'static Dialect,
-    /// Those of each file.
+    /// The insertions for each file.
     wraps: Vec<Vec<Wrap>>,
 }
 
 impl Rewriter {
+    /// A rewriter with no insertions yet.
     pub fn new(dialect: &'static Dialect, file_count: usize) -> Self {
         Self { dialect, wraps: (0..file_count).map(|_| Vec::new()).collect() }
     }
@@ -51,12 +54,13 @@ impl Rewriter {
         self.wrap(file, node.byte_range(), format!("{}({site}, (", self.runtime(name)), "))");
     }
 
+    /// Makes `call` log its `site` before it runs.
     pub fn call(&mut self, file: usize, call: &CallSyntax, site: usize) {
         let note = format!("{}({site})", self.runtime("call"));
         match self.dialect.language {
             C | Cpp => self.wrap(file, call.node.byte_range(), format!("({note}, "), ")"),
             Python => self.wrap(file, call.node.byte_range(), format!("({note} or "), ")"),
-            // Java has no way to put one expression before another.
+            // Java has no comma operator, so the first argument passes through the runtime.
             Java => {
                 if let Some(first) = call.arguments.first() {
                     self.pass_through(file, first.node, "call", site);
@@ -65,7 +69,8 @@ impl Rewriter {
         }
     }
 
-    pub fn write(&mut self, file: usize, write: &Write, site: usize) {
+    /// Makes `write` log its row, its column and its value.
+    pub fn write(&mut self, file: usize, write: &WriteSyntax, site: usize) {
         self.pass_through(file, write.cell.row, "row", site);
         self.pass_through(file, write.cell.col, "col", site);
         // In Python an assignment is no expression, and has no value.
@@ -73,8 +78,8 @@ impl Rewriter {
         self.pass_through(file, valued, "value", site);
     }
 
-    /// Makes `function` log its calls and take another board. If it reads `board`, the defect's
-    /// mark can be found and moved there too.
+    /// Makes `function` log its entry and exit, and accept new arguments. If it reads `board`, also
+    /// lets the runtime find and move the defect's mark there.
     pub fn function(&mut self, function: &Function, board: Option<&str>) {
         let file = function.file;
         let inside_braces = function.body.start_byte() + 1..function.body.end_byte() - 1;
@@ -119,7 +124,8 @@ impl Rewriter {
         let new = format!("{board}[{mark}(2)][{mark}(3)]");
         match self.dialect.language {
             C | Cpp => {
-                // Only in a true array does a row begin at its first cell, and have a size to go by.
+                // `sizeof` gives the width only of a true 2D array, in which a row has the address
+                // of its first cell. In an array of pointers it does not.
                 let width = format!(
                     "(void *)&{board}[0] == (void *)&{board}[0][0] ? sizeof {board}[0] / sizeof {board}[0][0] : 0"
                 );
@@ -141,12 +147,12 @@ impl Rewriter {
         }
     }
 
-    /// The statements that log each parameter, and give it the runtime's value.
+    /// The statements that log each parameter, and let the runtime replace its value.
     fn arguments(&mut self, function: &Function) -> String {
         let mut code = String::new();
         for (index, parameter) in function.logged_parameters().enumerate() {
-            if let Some(lock) = parameter.lock {
-                self.wrap(function.file, lock.byte_range(), "/*".to_owned(), "*/");
+            if let Some(qualifier) = parameter.qualifier {
+                self.wrap(function.file, qualifier.byte_range(), "/*".to_owned(), "*/");
             }
             let Parameter { name, type_name, .. } = parameter;
             code +=
@@ -158,7 +164,7 @@ impl Rewriter {
     /// Puts a line of Python before the statement at `node`.
     fn line_before(&mut self, function: &Function, node: Node, line: &str) {
         let line = format!("{line}\n{}", function.indent_of(node));
-        // It reaches to the end of the file, so that it comes before anything else that begins there.
+        // The range runs to the end of the file, so that it sorts before others that begin there.
         self.wrap(function.file, node.start_byte()..usize::MAX, line, "");
     }
 
@@ -172,7 +178,8 @@ impl Rewriter {
             C | Cpp => rewritten += C_DECLARATIONS,
             Java => {}
             Python => {
-                // The copy is in UTF-8, and Python heeds a line that says otherwise only at the top.
+                // The copy is in UTF-8. Two blank lines disable any `# coding:` comment that says
+                // otherwise.
                 rewritten += "\n\n";
                 let statements = parts(tree.root_node());
                 let future =

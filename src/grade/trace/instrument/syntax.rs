@@ -1,4 +1,5 @@
-//! Finds the functions in a file, with their parameters, their calls and their uses of arrays.
+//! Parses a file with tree-sitter, and finds its functions with their parameters, their calls and
+//! their uses of arrays.
 
 use std::ops::RangeInclusive;
 
@@ -7,6 +8,7 @@ use tree_sitter::{Language, Node, Parser, Tree};
 use crate::grade::homework::{SourceFile, SourceLanguage, lexing};
 use crate::replay::SourceLine;
 
+/// The kinds of node that are an assignment.
 const ASSIGNMENTS: [&str; 3] = ["assignment_expression", "assignment", "augmented_assignment"];
 /// Python's `a, b = c, d` has these on its two sides.
 const LISTS: [&str; 4] = ["pattern_list", "tuple_pattern", "expression_list", "tuple"];
@@ -27,6 +29,90 @@ const INTEGER_WORDS: [&str; 13] = [
     "LL",
 ];
 
+/// The names that one language's grammar has for the nodes that we look for.
+pub struct Dialect {
+    pub language: SourceLanguage,
+    /// The kinds of node.
+    pub function: &'static str,
+    pub call: &'static str,
+    pub subscript: &'static str,
+    /// The fields that hold what is called, what is indexed, and the index.
+    pub callee: &'static str,
+    pub array: &'static str,
+    pub index: &'static str,
+}
+
+const C: Dialect = Dialect {
+    language: SourceLanguage::C,
+    function: "function_definition",
+    call: "call_expression",
+    subscript: "subscript_expression",
+    callee: "function",
+    array: "argument",
+    index: "index",
+};
+
+const CPP: Dialect = Dialect { language: SourceLanguage::Cpp, index: "indices", ..C };
+const JAVA: Dialect = Dialect {
+    language: SourceLanguage::Java,
+    function: "method_declaration",
+    call: "method_invocation",
+    subscript: "array_access",
+    callee: "name",
+    array: "array",
+    index: "index",
+};
+
+const PYTHON: Dialect = Dialect {
+    language: SourceLanguage::Python,
+    function: "function_definition",
+    call: "call",
+    subscript: "subscript",
+    callee: "function",
+    array: "value",
+    index: "subscript",
+};
+
+impl Dialect {
+    /// The dialect for `language`.
+    pub fn of(language: SourceLanguage) -> &'static Self {
+        match language {
+            SourceLanguage::C => &C,
+            SourceLanguage::Cpp => &CPP,
+            SourceLanguage::Java => &JAVA,
+            SourceLanguage::Python => &PYTHON,
+        }
+    }
+
+    /// The syntax tree of `text`. Errors in it become error nodes.
+    pub fn parse(&self, text: &str) -> Option<Tree> {
+        let grammar: Language = match self.language {
+            SourceLanguage::C => tree_sitter_c::LANGUAGE.into(),
+            SourceLanguage::Cpp => tree_sitter_cpp::LANGUAGE.into(),
+            SourceLanguage::Java => tree_sitter_java::LANGUAGE.into(),
+            SourceLanguage::Python => tree_sitter_python::LANGUAGE.into(),
+        };
+        let mut parser = Parser::new();
+        parser.set_language(&grammar).ok()?;
+        parser.parse(text, None)
+    }
+
+    /// The logging runtime, as a file beside `main` so that the program can find it.
+    pub fn runtime_for(&self, main: &SourceFile) -> SourceFile {
+        let (name, text) = match self.language {
+            SourceLanguage::C | SourceLanguage::Cpp => {
+                ("tromino_trace.c", include_str!("runtime/tromino_trace.c"))
+            }
+            SourceLanguage::Java => ("Trace.java", include_str!("runtime/Trace.java")),
+            SourceLanguage::Python => {
+                ("tromino_trace.py", include_str!("runtime/tromino_trace.py"))
+            }
+        };
+        SourceFile::made(main.place.with_file_name(name), text)
+    }
+}
+
+/// A function of the program, and what its body does.
 pub struct Function<'a> {
     pub node: Node<'a>,
     pub body: Node<'a>,
@@ -36,27 +122,30 @@ pub struct Function<'a> {
     pub name: &'a str,
     pub parameters: Vec<Parameter<'a>>,
     pub calls: Vec<CallSyntax<'a>>,
-    pub writes: Vec<Write<'a>>,
-    pub reads: Vec<Read<'a>>,
+    pub writes: Vec<WriteSyntax<'a>>,
+    pub reads: Vec<ReadSyntax<'a>>,
     /// The arrays that it changes in any other way than one cell at a time.
     pub other_writes: Vec<&'a str>,
 }
 
+/// A parameter of a function.
 pub struct Parameter<'a> {
     pub name: &'a str,
     /// Whether it is a whole number. In Python that shows only when it runs, so all are logged.
     pub is_logged: bool,
     pub type_name: &'a str,
-    /// Its `const` or `final`, which would keep it from being given another board.
-    pub lock: Option<Node<'a>>,
+    /// Its `const` or `final`, which must be commented out before the argument can be replaced.
+    pub qualifier: Option<Node<'a>>,
 }
 
+/// A call in a function's body.
 pub struct CallSyntax<'a> {
     pub node: Node<'a>,
     pub name: &'a str,
     pub arguments: Vec<Argument<'a>>,
 }
 
+/// An argument of a call, with its `keyword` if it is Python's `keyword=value`.
 pub struct Argument<'a> {
     pub node: Node<'a>,
     pub keyword: Option<&'a str>,
@@ -71,19 +160,21 @@ pub struct CellSyntax<'a> {
     pub col: Node<'a>,
 }
 
-pub struct Write<'a> {
+/// An assignment to one cell of an array.
+pub struct WriteSyntax<'a> {
     pub cell: CellSyntax<'a>,
     pub assignment: Node<'a>,
     pub value: Node<'a>,
 }
 
-pub struct Read<'a> {
+/// A use of an array other than as the target of an assignment.
+pub struct ReadSyntax<'a> {
     pub name: &'a str,
     /// The whole of what is indexed, if one cell is read.
     pub array: Option<&'a str>,
 }
 
-/// One target of an assignment, and what it is given if that stands by itself.
+/// One target of an assignment. It has no `value` of its own in a case like `a, b = f()`.
 pub struct Assigned<'a> {
     pub target: Node<'a>,
     pub value: Option<Node<'a>>,
@@ -96,6 +187,7 @@ impl PartialEq for Function<'_> {
 }
 
 impl CellSyntax<'_> {
+    /// Whether its row or column is a number, as in `a[0][j]`.
     pub fn has_literal_index(&self) -> bool {
         [self.row, self.col]
             .iter()
@@ -103,7 +195,7 @@ impl CellSyntax<'_> {
     }
 }
 
-/// The children of `node` that are code.
+/// The children of `node`, without punctuation and comments.
 pub fn parts(node: Node) -> Vec<Node> {
     node.named_children(&mut node.walk()).filter(|part| !part.is_extra()).collect()
 }
@@ -148,6 +240,7 @@ pub fn assigned(node: Node) -> Vec<Assigned> {
 }
 
 impl<'a> Function<'a> {
+    /// The functions in `tree`, which is parsed from `text`, the file with index `file`.
     pub fn all_in(
         tree: &'a Tree,
         text: &'a str,
@@ -184,10 +277,12 @@ impl<'a> Function<'a> {
         Some(function)
     }
 
+    /// The source text of `node`.
     pub fn text_of(&self, node: Node) -> &'a str {
         &self.text[node.byte_range()]
     }
 
+    /// The line on which `node` begins.
     pub fn line_of(&self, node: Node) -> SourceLine {
         SourceLine { file: self.file, number: node.start_position().row + 1 }
     }
@@ -205,6 +300,7 @@ impl<'a> Function<'a> {
         &self.text[node.start_byte() - node.start_position().column..node.start_byte()]
     }
 
+    /// The parameters that may be whole numbers.
     pub fn logged_parameters(&self) -> impl Iterator<Item = &Parameter<'a>> {
         self.parameters.iter().filter(|parameter| parameter.is_logged)
     }
@@ -221,10 +317,11 @@ impl<'a> Function<'a> {
             let text = self.text_of(node);
             let name = lexing::words(text).next().unwrap_or_default();
             let is_logged = !text.starts_with(['*', '/']);
-            return Parameter { name, is_logged, type_name, lock: None };
+            return Parameter { name, is_logged, type_name, qualifier: None };
         }
         let name = field("declarator").or(field("name"));
-        // A pointer, a reference or an array has more than a name, or more than words for its type.
+        // Only a plain value counts. For a pointer, a reference or an array, the declarator is more
+        // than an identifier.
         let is_plain =
             name.is_some_and(|name| name.kind() == "identifier") && field("dimensions").is_none();
         let is_integer = type_name.split_whitespace().all(names_integer);
@@ -232,21 +329,22 @@ impl<'a> Function<'a> {
             name: name.map_or("", |name| self.text_of(name)),
             is_logged: is_plain && is_integer && !type_name.is_empty(),
             type_name,
-            lock: parts(node)
+            qualifier: parts(node)
                 .into_iter()
                 .find(|part| ["const", "final"].contains(&self.text_of(*part))),
         }
     }
 
     fn look_through_body(&mut self) {
-        // An assignment comes before its targets, and a subscript before the one inside it.
+        // `seen` has the subscripts that are no reads: targets, and the `a[i]` inside `a[i][j]`. A
+        // parent node is always visited before its children.
         let mut seen = Vec::new();
         for node in self.contents() {
             for Assigned { target, value } in assigned(node) {
                 seen.push(target);
                 match self.cell(target).zip(value) {
                     Some((cell, value)) => {
-                        self.writes.push(Write { cell, assignment: node, value })
+                        self.writes.push(WriteSyntax { cell, assignment: node, value })
                     }
                     None => self.other_writes.extend(self.array_under(target)),
                 }
@@ -257,7 +355,8 @@ impl<'a> Function<'a> {
                 self.calls.extend(self.call(node));
             } else if let Some(name) = self.array_under(node) {
                 if !seen.contains(&node) {
-                    self.reads.push(Read { name, array: self.cell(node).map(|cell| cell.array) });
+                    self.reads
+                        .push(ReadSyntax { name, array: self.cell(node).map(|cell| cell.array) });
                 }
                 seen.extend(node.child_by_field_name(self.dialect.array));
             }
@@ -328,85 +427,4 @@ fn names_integer(word: &str) -> bool {
 
 fn last_word(code: &str) -> &str {
     lexing::words(code).last().unwrap_or_default()
-}
-
-pub struct Dialect {
-    pub language: SourceLanguage,
-    /// The kinds of node.
-    pub function: &'static str,
-    pub call: &'static str,
-    pub subscript: &'static str,
-    /// The fields that hold what is called, what is indexed, and the index.
-    pub callee: &'static str,
-    pub array: &'static str,
-    pub index: &'static str,
-}
-
-const C: Dialect = Dialect {
-    language: SourceLanguage::C,
-    function: "function_definition",
-    call: "call_expression",
-    subscript: "subscript_expression",
-    callee: "function",
-    array: "argument",
-    index: "index",
-};
-
-const CPP: Dialect = Dialect { language: SourceLanguage::Cpp, index: "indices", ..C };
-
-const JAVA: Dialect = Dialect {
-    language: SourceLanguage::Java,
-    function: "method_declaration",
-    call: "method_invocation",
-    subscript: "array_access",
-    callee: "name",
-    array: "array",
-    index: "index",
-};
-
-const PYTHON: Dialect = Dialect {
-    language: SourceLanguage::Python,
-    function: "function_definition",
-    call: "call",
-    subscript: "subscript",
-    callee: "function",
-    array: "value",
-    index: "subscript",
-};
-
-impl Dialect {
-    pub fn of(language: SourceLanguage) -> &'static Self {
-        match language {
-            SourceLanguage::C => &C,
-            SourceLanguage::Cpp => &CPP,
-            SourceLanguage::Java => &JAVA,
-            SourceLanguage::Python => &PYTHON,
-        }
-    }
-
-    pub fn parse(&self, text: &str) -> Option<Tree> {
-        let grammar: Language = match self.language {
-            SourceLanguage::C => tree_sitter_c::LANGUAGE.into(),
-            SourceLanguage::Cpp => tree_sitter_cpp::LANGUAGE.into(),
-            SourceLanguage::Java => tree_sitter_java::LANGUAGE.into(),
-            SourceLanguage::Python => tree_sitter_python::LANGUAGE.into(),
-        };
-        let mut parser = Parser::new();
-        parser.set_language(&grammar).ok()?;
-        parser.parse(text, None)
-    }
-
-    /// The file that does the logging, placed where the program that begins in `main` finds it.
-    pub fn runtime_for(&self, main: &SourceFile) -> SourceFile {
-        let (name, text) = match self.language {
-            SourceLanguage::C | SourceLanguage::Cpp => {
-                ("tromino_trace.c", include_str!("runtime/tromino_trace.c"))
-            }
-            SourceLanguage::Java => ("Trace.java", include_str!("runtime/Trace.java")),
-            SourceLanguage::Python => {
-                ("tromino_trace.py", include_str!("runtime/tromino_trace.py"))
-            }
-        };
-        SourceFile::made(main.place.with_file_name(name), text)
-    }
 }
