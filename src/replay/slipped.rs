@@ -122,7 +122,8 @@ impl Commentary for SlipCommentary {
 /// Says what the recorded line at `index` did that the textbook's program would not have done.
 ///
 /// A changed line often runs and does no harm. For example, a wrong hole that lies just outside
-/// the sub-board acts like the nearest cell inside, since the tests only compare it with the middle.
+/// the sub-board acts like the nearest cell inside, since the tests only compare it with the
+/// middle.
 fn harm_at(
     index: usize,
     recording: &Recording,
@@ -159,7 +160,8 @@ fn harm_at(
     }
 }
 
-/// The cell that a call treats as its hole: the cell of its sub-board that is nearest to `(dr, dc)`.
+/// The cell that a call treats as its hole: the cell of its sub-board that is nearest to `(dr,
+/// dc)`.
 fn effective_hole(call: &Arguments) -> [i128; 2] {
     let nearest = |hole: i128, start: i128| hole.min(start + call.size - 1).max(start);
     [nearest(call.dr, call.tr), nearest(call.dc, call.tc)]

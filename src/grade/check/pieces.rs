@@ -229,7 +229,8 @@ enum ZeroPlace {
     /// At the centre, where the textbook's program puts its first tromino.
     Centre,
     /// Where the side is not 2^k, or the centre is placed last, the first tromino may be anywhere.
-    /// Then only a defect that is marked by a sign, such as -1 or X, shows that the count is from 0.
+    /// Then only a defect that is marked by a sign, such as -1 or X, shows that the count is from
+    /// 0.
     Anywhere,
     /// On a 2×2, three zeros beside a 1 are what is left when one cell of tromino 1 is written,
     /// and four zeros are a board on which nothing was.

@@ -169,7 +169,7 @@ struct CallChecker<'a> {
 }
 
 impl<'a> CallChecker<'a> {
-    pub fn new(board: &'a Board, roles: &[Role], tiling: Tiling) -> Self {
+    fn new(board: &'a Board, roles: &[Role], tiling: Tiling) -> Self {
         let mut checker =
             Self { board, tiling, blanks: Blanks::of(board), counts_from_zero: false };
         if tiling.k() > 0 {
@@ -193,7 +193,7 @@ impl<'a> CallChecker<'a> {
     }
 
     /// What is wrong at the centre of `sub`, unless it is sound.
-    pub fn deviation(&self, sub: &SubBoard) -> Option<Deviation> {
+    fn deviation(&self, sub: &SubBoard) -> Option<Deviation> {
         let labels = Quadrant::ALL.map(|quadrant| self.label(sub, sub.inner_corner(quadrant)));
         let share_a_label = |[a, b, c]: [Quadrant; 3]| {
             let first = labels[a as usize];
@@ -218,7 +218,7 @@ impl<'a> CallChecker<'a> {
     }
 
     /// Whether the tromino of `sub` lacks only cells that the wrong Ls of smaller calls overwrote.
-    pub fn is_excused(&self, sub: &SubBoard, deviation: Deviation) -> bool {
+    fn is_excused(&self, sub: &SubBoard, deviation: Deviation) -> bool {
         // Only a 2×2 call has a larger call's cell at its own centre.
         let is_overwritten = |cell: Cell| {
             matches!(self.deviation(&sub.descendant(cell, 1)), Some(Deviation::WrongL(_)))
@@ -268,7 +268,8 @@ struct SchemeVotes {
 
 /// Counts, for each known scheme, how many cells have the number that it predicts.
 struct SchemePoll {
-    /// There is a row for each of [`FIRST_NUMBERS`], and in it an entry for each of [`Numbering::ALL`].
+    /// There is a row for each of [`FIRST_NUMBERS`], and in it an entry for each of
+    /// [`Numbering::ALL`].
     votes: [[SchemeVotes; Numbering::ALL.len()]; FIRST_NUMBERS.len()],
     /// How many cells have voted.
     voters: u128,
@@ -286,7 +287,7 @@ impl Default for SchemePoll {
 
 impl SchemePoll {
     /// Counts the votes of the `labels` that stand where the tromino of `sub` belongs.
-    pub fn add(&mut self, sub: &SubBoard, labels: [Label; 3]) {
+    fn add(&mut self, sub: &SubBoard, labels: [Label; 3]) {
         // The distances are costly to compute, so they are shared by all the first numbers.
         let distances = Numbering::ALL.map(|numbering| distance_from_first(numbering, sub));
         for row in &mut self.votes {
@@ -301,7 +302,7 @@ impl SchemePoll {
 
     /// The scheme with the most votes, if over two thirds of the voters follow it. Of equals, the
     /// more common one wins. The whole board has `tromino_count` trominoes.
-    pub fn winner(&self, tromino_count: u128) -> Option<SchemeFit> {
+    fn winner(&self, tromino_count: u128) -> Option<SchemeFit> {
         let best = self.votes.iter().flatten().min_by_key(|votes| Reverse(votes.cells))?;
         let is_exact = best.cells == 3 * tromino_count;
         (3 * best.cells > 2 * self.voters).then_some(SchemeFit { scheme: best.scheme, is_exact })

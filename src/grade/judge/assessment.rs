@@ -82,8 +82,9 @@ pub fn assess(output: &Output, expected: Expected) -> Result<Verdict, Problem> {
             if !output.has_finished() {
                 return first_of_many().ok_or_else(crashed);
             }
-            // An exit status alone proves nothing: that of `void main()` is arbitrary, and a program
-            // that repeats may fail at the end of its input, after it has printed its board.
+            // An exit status alone proves nothing: that of `void main()` is arbitrary, and a
+            // program that repeats may fail at the end of its input, after it has printed its
+            // board.
             let has_complained = !status.success() && !output.stderr.is_empty();
             match last_board(&output.stdout, expected) {
                 Ok(verdict) if has_complained && !has_size(&verdict, expected) => Err(crashed()),

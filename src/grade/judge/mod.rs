@@ -33,17 +33,6 @@ pub const MAX_K_OF_FUNCTION: u32 = 4;
 /// many as k = 1 and k = 2 have.
 const MIN_BOARDS_FOR_CORRECT: usize = 20;
 
-/// The settings by which programs are judged.
-pub struct Judge {
-    pub builder: Builder,
-    /// The largest boards that are tried.
-    pub max_k: u32,
-    /// How every program must take its input. Without it, that is worked out for each.
-    pub convention: Option<Convention>,
-    /// The base that every program must count from, if one was given.
-    pub base: Option<Base>,
-}
-
 /// What the traces of a function show.
 #[derive(Debug)]
 pub struct FunctionReport {
@@ -58,6 +47,17 @@ pub struct FunctionReport {
 pub struct FunctionFailure {
     pub tiling: Tiling,
     pub what_happens: Phrase,
+}
+
+/// The settings by which programs are judged.
+pub struct Judge {
+    pub builder: Builder,
+    /// The largest boards that are tried.
+    pub max_k: u32,
+    /// How every program must take its input. Without it, that is worked out for each.
+    pub convention: Option<Convention>,
+    /// The base that every program must count from, if one was given.
+    pub base: Option<Base>,
 }
 
 /// The boards of each size that a function is tested on.

@@ -1,5 +1,5 @@
-//! Runs a program on boards. A [`ProgramTester`] runs it on one board at a time, and an [`OutputTest`] takes it
-//! through all the sizes.
+//! Runs a program on boards. A [`ProgramTester`] runs it on one board at a time, and an
+//! [`OutputTest`] takes it through all the sizes.
 
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -38,7 +38,8 @@ pub struct ProgramTester<'a> {
     one_run_at_a_time: OnceLock<Mutex<()>>,
 }
 
-/// A run, and the board that it should give. One input means different boards in different conventions.
+/// A run, and the board that it should give. One input means different boards in different
+/// conventions.
 #[derive(PartialEq, Eq, Hash)]
 struct TestCase {
     job: Job,

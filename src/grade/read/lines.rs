@@ -214,7 +214,8 @@ pub fn split(text: &str) -> Vec<InputLine<'_>> {
     lines
 }
 
-/// `line`, which is a slice of `text`, with the lines up to the end of a bracket that it leaves open.
+/// `line`, which is a slice of `text`, with the lines up to the end of a bracket that it leaves
+/// open.
 fn wrapped_row<'a>(text: &'a str, line: &str) -> Option<&'a str> {
     let opening = line.rfind('[')?;
     let start = offset(text, line);
@@ -244,7 +245,8 @@ pub fn offset(text: &str, part: &str) -> usize {
 
 /// Whether `line` is only decoration, such as `+---+---+`.
 fn is_ruled_line(line: &str) -> bool {
-    // One of these symbols alone could be the mark for the defect, so a rule needs several in a row.
+    // One of these symbols alone could be the mark for the defect, so a rule needs several in a
+    // row.
     const STROKES: [&str; 7] = ["--", "==", "__", "***", "~~~", "####", "```"];
     line.chars().all(|c| "-=+_|:*~#` \t".contains(c))
         && STROKES.iter().any(|stroke| line.contains(stroke))

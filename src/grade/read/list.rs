@@ -135,32 +135,32 @@ fn lay_out(entries: &[ListEntry], lines: &[InputLine], extent: Extent) -> Readin
 
 /// A cell as it was written: in either base, and perhaps off the board.
 #[derive(Clone, Copy)]
-pub struct ListedCell {
+struct ListedCell {
     row: i32,
     col: i32,
 }
 
 impl ListedCell {
     /// The cell that is meant, if it is on a board of `size` that is counted from `base`.
-    pub fn on_board(self, size: BoardSize, base: Base) -> Option<Cell> {
+    fn on_board(self, size: BoardSize, base: Base) -> Option<Cell> {
         let place = |number: i32, side| base.place(number.try_into().ok()?, side);
         Some(Cell::new(place(self.row, size.rows)?, place(self.col, size.cols)?))
     }
 }
 
 /// One line of a list: a tromino as it was written. Its cells need not make an L.
-pub struct ListEntry {
-    pub cells: [ListedCell; 3],
+struct ListEntry {
+    cells: [ListedCell; 3],
 }
 
 impl ListEntry {
     /// How many numbers an entry has in `format`, which must be a list.
-    pub fn value_count(format: Format) -> usize {
+    fn value_count(format: Format) -> usize {
         if format == Format::Cells { 6 } else { 3 }
     }
 
     /// Reads `line` in `format`, which must be a list.
-    pub fn read(line: &InputLine, format: Format) -> Result<Self, ReadError> {
+    fn read(line: &InputLine, format: Format) -> Result<Self, ReadError> {
         // Every real coordinate fits an `i16`, and arithmetic on those cannot overflow an `i32`.
         let numbers: Option<Vec<i32>> =
             tokens(line.values).map(|token| token.parse::<i16>().ok().map(i32::from)).collect();
@@ -192,7 +192,7 @@ impl ListEntry {
     }
 
     /// This entry of a list of corners, if the codes 1 to 4 meant the lacking cells in `order`.
-    pub fn recoded(&self, order: &[Quadrant; 4]) -> Self {
+    fn recoded(&self, order: &[Quadrant; 4]) -> Self {
         let [corner, vertical_arm, horizontal_arm] = self.cells;
         let lacks_bottom = vertical_arm.row > corner.row;
         let lacks_right = horizontal_arm.col > corner.col;
@@ -213,26 +213,26 @@ impl ListEntry {
     }
 
     /// The row and the column of its first cell, which in a list of corners is the corner.
-    pub fn start(&self) -> [i32; 2] {
+    fn start(&self) -> [i32; 2] {
         [self.cells[0].row, self.cells[0].col]
     }
 
     /// The rows and the columns of its cells, all together.
-    pub fn coordinates(&self) -> impl Iterator<Item = i32> {
+    fn coordinates(&self) -> impl Iterator<Item = i32> {
         self.cells.iter().flat_map(|cell| [cell.row, cell.col])
     }
 }
 
 /// The size of a list's board, and the base of its coordinates.
 #[derive(Clone, Copy)]
-pub struct Extent {
-    pub size: BoardSize,
-    pub base: Base,
+struct Extent {
+    size: BoardSize,
+    base: Base,
 }
 
 impl Extent {
     /// The board that suits `entries` best.
-    pub fn of(entries: &[ListEntry], hints: Hints) -> Self {
+    fn of(entries: &[ListEntry], hints: Hints) -> Self {
         let has_zero = entries.iter().flat_map(ListEntry::coordinates).any(|number| number == 0);
         let likeliest_first: &[Base] = match hints.base {
             Some(base) => &[base],
@@ -261,7 +261,7 @@ impl Extent {
 
     /// Whether `count` trominoes are the right number for this board, and their `cells` lie on it
     /// without overlapping.
-    pub fn is_tiled_by(self, count: usize, mut cells: impl Iterator<Item = ListedCell>) -> bool {
+    fn is_tiled_by(self, count: usize, mut cells: impl Iterator<Item = ListedCell>) -> bool {
         let size = self.size;
         if !(3 * count..=3 * count + 1).contains(&size.cell_count()) {
             return false;

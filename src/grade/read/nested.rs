@@ -1,4 +1,5 @@
-//! Reads a list of lists, as JSON, Python, numpy and Java print one, however it is broken into lines.
+//! Reads a list of lists, as JSON, Python, numpy and Java print one, however it is broken into
+//! lines.
 
 use std::iter::repeat;
 
@@ -66,7 +67,8 @@ fn ragged_row(rows: &[&str], lines: &[usize], expected: usize) -> Option<ReadErr
 /// Where the JSON header says that the defect is.
 fn stated_defect(text: &str, size: BoardSize, base: Base) -> Option<Cell> {
     let cell = |name| notation::read_cell(header_field(text, name)?, size, base).ok();
-    // The header gives a place on the whole board, which is of no use in a window that starts elsewhere.
+    // The header gives a place on the whole board, which is of no use in a window that starts
+    // elsewhere.
     if cell("origin")? != Cell::default() {
         return None;
     }

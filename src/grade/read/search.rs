@@ -126,10 +126,10 @@ fn without_overlaps(mut grids: Vec<ValueGrid>, line_limit: usize) -> Vec<ValueGr
 }
 
 /// The grids of an input, divided by whether they are likely to be boards.
-pub struct SortedGrids {
+struct SortedGrids {
     /// Those that are meant as boards, whether or not they can be judged.
-    pub likely: Vec<ValueGrid>,
-    pub unlikely: Vec<ValueGrid>,
+    likely: Vec<ValueGrid>,
+    unlikely: Vec<ValueGrid>,
 }
 
 fn sort_by_likelihood(mut grids: Vec<ValueGrid>, expected: Option<BoardSize>) -> SortedGrids {
@@ -170,7 +170,7 @@ fn is_likely(grid: &ValueGrid, expected: Option<BoardSize>) -> bool {
 /// The finished ones among `boards`. A bare board is left out, and so is one that a later board
 /// completes, but if all are bare the last is kept. A board that cannot be judged is an error, so
 /// that a correct one beside it does not hide it.
-pub fn finished(mut boards: Vec<ValueGrid>) -> Result<Vec<Reading>, ReadError> {
+fn finished(mut boards: Vec<ValueGrid>) -> Result<Vec<Reading>, ReadError> {
     if let Some(problem) = boards.iter_mut().find_map(|board| board.problem.take()) {
         return Err(problem);
     }
@@ -194,10 +194,7 @@ pub fn finished(mut boards: Vec<ValueGrid>) -> Result<Vec<Reading>, ReadError> {
 }
 
 /// Reads the largest of `grids`, for when `lines` have none that is likely to be a board.
-pub fn last_resort(
-    mut grids: Vec<ValueGrid>,
-    lines: &[InputLine],
-) -> Result<Vec<Reading>, ReadError> {
+fn last_resort(mut grids: Vec<ValueGrid>, lines: &[InputLine]) -> Result<Vec<Reading>, ReadError> {
     // Any other single value is more likely a stray number than a 1×1 board.
     if let [only] = lines
         && matches!(only.text.trim(), "0" | "-1" | "X")

@@ -17,7 +17,8 @@ pub struct InputCandidates<'a> {
     pub conventions: Vec<Convention>,
     /// Whether the first is known to be the program's own, and includes the defect.
     pub is_first_known: bool,
-    /// Whether the unchanged program prints a correct tiling, with any defect, when it is asked for a board.
+    /// Whether the unchanged program prints a correct tiling, with any defect, when it is asked for
+    /// a board.
     pub prints_a_tiling: &'a dyn Fn(&Convention, &Tiling) -> Result<bool, Error>,
 }
 
@@ -34,14 +35,19 @@ fn boards() -> [Tiling; 3] {
     ]
 }
 
-/// A run in which `main` calls the function, and what its log shows.
-pub struct FirstRun {
+/// One ordinary run of the program, in which `main` calls a function of the usual shape.
+pub struct Calibration {
+    /// The run, and the convention in which its input was written.
     pub job: Job,
     pub convention: Convention,
-    pub calibration: Calibration,
+    pub trace: Trace,
+    /// The array that is the board, if others are written too.
+    pub array: Option<String>,
+    /// Whether `main` was asked in its known convention, and gave the function just that board.
+    pub is_as_asked: bool,
 }
 
-impl FirstRun {
+impl Calibration {
     /// Tries inputs until one makes the function tile a board.
     ///
     /// If `main` misreads an input, the function gets nonsense, which can look like a mistake. So a
@@ -59,28 +65,30 @@ impl FirstRun {
         for (convention, asked) in conventions.flat_map(|own| boards().map(|board| (own, board))) {
             let job = convention.ask(&copy.command, &asked);
             let output = run_and_find_mark(runner, &job, plan)?;
-            match Calibration::new(&output, plan, asked, candidates.is_first_known) {
-                Ok(calibration) => {
-                    // The program prints a tiling that its log lacks, so some writes are not
-                    // logged.
-                    if !calibration.shows_a_tiling()
-                        && (candidates.prints_a_tiling)(convention, &asked)?
-                    {
+            let array = board_among_arrays(&output, plan);
+            let log = Log::read(&output, plan, array.as_deref());
+            match log.map(|log| first_trace(log, plan, asked, candidates.is_first_known)) {
+                Some(Ok(trace)) => {
+                    // If the program prints a tiling that its log lacks, some writes are not logged.
+                    let shows_a_tiling = trace.is_right || trace.tiled_board().is_some();
+                    if !shows_a_tiling && (candidates.prints_a_tiling)(convention, &asked)? {
                         return Err(Untraceable::NoWrites.into());
                     }
-                    let run = Self { job, convention: convention.clone(), calibration };
+                    let is_as_asked = candidates.is_first_known && trace.tiling == asked;
+                    let run =
+                        Self { job, convention: convention.clone(), trace, array, is_as_asked };
                     if run.is_convincing() {
                         return Ok(run);
                     }
                     match &best {
                         Some(earlier) if run.repeats(earlier) => break,
-                        Some(earlier) if earlier.worth() >= run.worth() => {}
+                        Some(earlier) if earlier.support() >= run.support() => {}
                         _ => best = Some(run),
                     }
                 }
-                Err(Untraceable::NeverCalled { .. }) => {}
+                None => {}
                 // The first input is the likeliest to have been understood.
-                Err(other) => _ = refusal.get_or_insert(other),
+                Some(Err(other)) => _ = refusal.get_or_insert(other),
             }
             if output.has_hung() {
                 break;
@@ -91,21 +99,18 @@ impl FirstRun {
 
     /// Whether no other input need be tried. A 2×2 can come out right by chance.
     fn is_convincing(&self) -> bool {
-        let trace = &self.calibration.trace;
-        self.calibration.is_as_asked || (trace.is_right && trace.tiling.k() > 1)
+        self.is_as_asked || (self.trace.is_right && self.trace.tiling.k() > 1)
     }
 
     /// Whether the function got the same board as in an `earlier` run with other input, which shows
     /// that `main` has a fixed board.
     fn repeats(&self, earlier: &Self) -> bool {
-        let tiling = self.calibration.trace.tiling;
-        tiling == earlier.calibration.trace.tiling && tiling.k() > 1
+        self.trace.tiling == earlier.trace.tiling && self.trace.tiling.k() > 1
     }
 
     /// How many checks its roles pass, less those that they fail.
-    fn worth(&self) -> i64 {
-        let trace = &self.calibration.trace;
-        trace.roles.support(&trace.log)
+    fn support(&self) -> i64 {
+        self.trace.roles.support(&self.trace.log)
     }
 }
 
@@ -128,73 +133,50 @@ fn run_and_find_mark(runner: &Runner, job: &Job, plan: &Plan) -> Result<Output, 
     }
 }
 
-/// The trace of one ordinary run, once it is known to be that of a function of the usual shape.
-pub struct Calibration {
-    pub trace: Trace,
-    /// The array that is the board, if others are written too.
-    pub array: Option<String>,
-    /// Whether `main` was asked in its known convention, and gave the function just that board.
-    pub is_as_asked: bool,
-}
-
-impl Calibration {
-    /// `is_known` says whether the program was asked for `asked` in its own convention.
-    fn new(
-        output: &Output,
-        plan: &Arc<Plan>,
-        asked: Tiling,
-        is_known: bool,
-    ) -> Result<Self, Untraceable> {
-        let name = || plan.name.clone();
-        let array = board_among_arrays(output, plan);
-        let log = Log::read(output, plan, array.as_deref())
-            .ok_or_else(|| Untraceable::NeverCalled { name: name() })?;
-        let values: Vec<_> =
-            log.calls[0].data.values.iter().flatten().map(i64::to_string).collect();
-        let call = || format!("{}({})", plan.name, values.join(", "));
-        let other_shape = || Untraceable::OtherShape { call: call() };
-        let Some(roles) = Roles::infer(&log, plan.reads_board) else {
-            return Err(match log.end {
-                End::Crashed(error) if log.calls[0].is_idle() => {
-                    Untraceable::StopsAtOnce { name: name(), error }
-                }
-                End::Finished if log.calls[0].is_idle() => {
-                    Untraceable::ReturnsAtOnce { call: call() }
-                }
-                _ => other_shape(),
-            });
-        };
-        let task = roles.task(&log.calls[0]);
-        let k = task.side.ilog2();
-        let marked = log.mark.map(|place| roles.counted_from_0(place));
-        let defect = task.hole.or(marked).and_then(cell_of);
-        let mut trace =
-            Trace::new(log, plan, roles, Tiling::clamped(k, defect.unwrap_or(asked.defect())));
-        if defect.is_none() {
-            // Neither an argument nor a mark gave the defect, so the writes or the input must.
-            match trace.tiled_board() {
-                Some(tiled) => trace = Trace::new(trace.log, plan, roles, tiled),
-                None if is_known && k == asked.k() && spares_the_defect(&trace) => {}
-                None => return Err(other_shape()),
+/// The trace of a first `log`, unless its function has another shape than the textbook's.
+/// `is_known` says whether the program was asked for `asked` in its own convention.
+fn first_trace(
+    log: Log,
+    plan: &Arc<Plan>,
+    asked: Tiling,
+    is_known: bool,
+) -> Result<Trace, Untraceable> {
+    let values: Vec<_> = log.calls[0].data.values.iter().flatten().map(i64::to_string).collect();
+    let call = || format!("{}({})", plan.name, values.join(", "));
+    let other_shape = || Untraceable::OtherShape { call: call() };
+    let Some(roles) = Roles::infer(&log, plan.reads_board) else {
+        return Err(match log.end {
+            End::Crashed(error) if log.calls[0].is_idle() => {
+                Untraceable::StopsAtOnce { name: plan.name.clone(), error }
             }
+            End::Finished if log.calls[0].is_idle() => Untraceable::ReturnsAtOnce { call: call() },
+            _ => other_shape(),
+        });
+    };
+    let task = roles.task(&log.calls[0]);
+    let k = task.side.ilog2();
+    let marked = log.mark.map(|place| roles.counted_from_0(place));
+    let defect = task.hole.or(marked).and_then(cell_of);
+    let mut trace =
+        Trace::new(log, plan, roles, Tiling::clamped(k, defect.unwrap_or(asked.defect())));
+    if defect.is_none() {
+        // Neither an argument nor a mark gave the defect, so the writes or the input must.
+        match trace.tiled_board() {
+            Some(tiled) => trace = Trace::new(trace.log, plan, roles, tiled),
+            None if is_known && k == asked.k() && spares_the_defect(&trace) => {}
+            None => return Err(other_shape()),
         }
-        // If it tiled around another cell than its supposed hole, the roles are wrong.
-        let has_other_defect =
-            task.hole.is_some() && !trace.is_right && trace.tiled_board().is_some();
-        if has_other_defect && !roles.explains_holes(&trace.log) {
-            return Err(other_shape());
-        }
-        // A function that tiles a board in some other way must not be held to the textbook's.
-        if (trace.is_right && !roles.fits_closely(&trace.log)) || writes_in_base_case(&trace) {
-            return Err(other_shape());
-        }
-        Ok(Self { is_as_asked: is_known && trace.tiling == asked, trace, array })
     }
-
-    /// Whether the trace shows a tiling, as it must if the program has printed one.
-    fn shows_a_tiling(&self) -> bool {
-        self.trace.is_right || self.trace.tiled_board().is_some()
+    // If it tiled around another cell than its supposed hole, the roles are wrong.
+    let has_other_defect = task.hole.is_some() && !trace.is_right && trace.tiled_board().is_some();
+    if has_other_defect && !roles.explains_holes(&trace.log) {
+        return Err(other_shape());
     }
+    // A function that tiles a board in some other way must not be held to the textbook's.
+    if (trace.is_right && !roles.fits_closely(&trace.log)) || writes_in_base_case(&trace) {
+        return Err(other_shape());
+    }
+    Ok(trace)
 }
 
 /// Whether the outermost call leaves the defect's quadrant alone.

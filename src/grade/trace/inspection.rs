@@ -38,14 +38,6 @@ struct OwnWrite {
     cell: Option<Cell>,
 }
 
-/// The result of checking the calls that one call has made.
-#[derive(Default)]
-struct CheckedCalls {
-    harms: Vec<Harm>,
-    /// The calls with the right arguments, which are examined next.
-    sound: Vec<ExpectedCall>,
-}
-
 /// The result of checking the arguments of one call.
 enum CallCheck {
     Sound(ExpectedCall),
@@ -64,10 +56,10 @@ impl Trace {
                 *findings.runs.entry(line).or_default() += 1;
             }
             let mut harms = self.harms_of_writes(expected);
-            let CheckedCalls { harms: of_calls, sound } = self.check_calls(expected);
-            harms.extend(of_calls);
+            let mut sound = Vec::new();
+            harms.extend(self.harms_of_calls(expected, &mut sound));
             if self.plan.reads_board {
-                harms = beyond_doubt(harms, !findings.harms.is_empty());
+                harms = independent_harms(harms, !findings.harms.is_empty());
             }
             findings.harms.extend(harms);
             waiting.extend(sound.into_iter().rev());
@@ -227,26 +219,23 @@ impl Trace {
     }
 
     /// Checks that a call makes one call on each quadrant, with the right side and hole.
-    fn check_calls(&self, expected: ExpectedCall) -> CheckedCalls {
-        let children = &self.log.calls[expected.call].children;
-        let mut checked = CheckedCalls::default();
+    /// The calls that have the right arguments are added to `sound`.
+    fn harms_of_calls(&self, expected: ExpectedCall, sound: &mut Vec<ExpectedCall>) -> Vec<Harm> {
         if expected.sub.level() == 0 {
-            checked.harms.extend(self.lack_of_base_case(expected));
-            return checked;
+            return Vec::from_iter(self.lack_of_base_case(expected));
         }
-        for &child in children {
+        let mut harms = Vec::new();
+        for &child in &self.log.calls[expected.call].children {
             match self.check_call(expected, child) {
-                CallCheck::Sound(own) => checked.sound.push(own),
-                CallCheck::Harmful(harm) => checked.harms.push(harm),
+                CallCheck::Sound(own) => sound.push(own),
+                CallCheck::Harmful(harm) => harms.push(harm),
                 CallCheck::PassedOver => {}
             }
         }
-        if let Some(&origin) =
-            self.skipped_origins(expected).first().filter(|_| checked.harms.is_empty())
-        {
-            checked.harms.push(self.omission(expected, HarmKind::SkipsQuadrant { origin }));
+        if let Some(&origin) = self.skipped_origins(expected).first().filter(|_| harms.is_empty()) {
+            harms.push(self.omission(expected, HarmKind::SkipsQuadrant { origin }));
         }
-        checked
+        harms
     }
 
     /// The harm at the first thing that a call on a 1×1 does, other than marking its hole. That
@@ -302,7 +291,8 @@ impl Trace {
         }
     }
 
-    /// Checks the only call on `quadrant`. A wrong hole is no harm if the quadrant is covered all the same.
+    /// Checks the only call on `quadrant`. A wrong hole is no harm if the quadrant is covered all
+    /// the same.
     fn check_hole(&self, expected: ExpectedCall, child: usize, quadrant: SubBoard) -> CallCheck {
         let task = self.task_of(child);
         let right = quadrant.hole();
@@ -377,7 +367,7 @@ impl Trace {
 /// Those of `harms` that count in a function which reads the board. Once the board `is_spoiled`,
 /// even correct lines write wrong cells and pass wrong holes. So only the first harm counts, and
 /// after it only wrong origins and sides.
-fn beyond_doubt(mut harms: Vec<Harm>, is_spoiled: bool) -> Vec<Harm> {
+fn independent_harms(mut harms: Vec<Harm>, is_spoiled: bool) -> Vec<Harm> {
     harms.sort_by_key(|harm| harm.since);
     let first = (!is_spoiled && !harms.is_empty()).then(|| harms.remove(0));
     harms.retain(|harm| {

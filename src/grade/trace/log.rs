@@ -1,5 +1,5 @@
-//! The protocol between us and the instrumented copy of a program. [`RunSettings`] tells the copy what
-//! to do, it answers with a [`Log`], and the [`Plan`] says what the numbers in that refer to.
+//! The protocol between us and the instrumented copy of a program. [`RunSettings`] tells the copy
+//! what to do, it answers with a [`Log`], and the [`Plan`] says what the numbers in that refer to.
 //!
 //! The log goes to standard error, among whatever else the program writes there. A record is the
 //! byte 1, a letter, and two numbers, of which the first is mostly a site of the [`Plan`].

@@ -13,7 +13,8 @@ use crate::replay::program::{Arguments, cell_at};
 
 /// Only the first calls of a log are checked, since they are evidence enough.
 const MAX_CALLS_WEIGHED: usize = 200;
-/// The share of the checks on origin and side that a function of the usual shape passes, even with a mistake.
+/// The share of the checks on origin and side that a function of the usual shape passes, even with
+/// a mistake.
 const MIN_FIT: f64 = 0.6;
 /// The share that a function passes if its board is right. It is below 1, because such a function
 /// may still mark its hole or misplace a call on a 1×1.

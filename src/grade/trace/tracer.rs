@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::calibration::{FirstRun, InputCandidates};
+use super::calibration::{Calibration, InputCandidates};
 use super::log::{End, Log, Plan, RunSettings};
 use super::roles::{Roles, place_of};
 use super::{Instrumented, NoTracer, Trace, Untraceable};
@@ -71,19 +71,19 @@ impl Tracer {
         };
         let plan = Arc::new(plan);
         let runner = &builder.runner;
-        let FirstRun { job, convention, calibration } =
-            FirstRun::find(runner, &copy, &plan, candidates)?;
+        let Calibration { job, convention, trace, array, is_as_asked } =
+            Calibration::find(runner, &copy, &plan, candidates)?;
         let mut tracer = Self {
             copy: *copy,
             plan,
-            roles: calibration.trace.roles,
-            array: calibration.array,
+            roles: trace.roles,
+            array,
             first_job: job,
-            first_board: calibration.trace.tiling,
-            convention: calibration.is_as_asked.then_some(convention),
+            first_board: trace.tiling,
+            convention: is_as_asked.then_some(convention),
             injection: Injection::None,
         };
-        tracer.choose_injection(runner, &calibration.trace)?;
+        tracer.choose_injection(runner, &trace)?;
         Ok(tracer)
     }
 
@@ -113,7 +113,8 @@ impl Tracer {
     fn repeats(&self, runner: &Runner, first: &Trace) -> Result<bool, Error> {
         let output = self.settings_for(first.tiling).run(runner, &self.first_job)?;
         let Some(again) = self.read(&output, first.tiling) else { return Ok(false) };
-        // A stray write can end one run sooner than the other, so only their common part is compared.
+        // A stray write can end one run sooner than the other, so only their common part is
+        // compared.
         let mut pairs = again.log.writes().zip(first.log.writes());
         Ok(pairs.all(|(one, other)| one.place == other.place)
             && (again.is_right || !first.is_right))
@@ -180,7 +181,9 @@ impl Tracer {
             let boards: Vec<_> = failed.iter().map(|trace| trace.tiling).collect();
             let again = self.trace_by(runner, &boards, |tiling| asking(convention, tiling))?;
             for (trace, again) in failed.iter_mut().zip(again) {
-                again.into_iter().for_each(|again| **trace = again);
+                if let Some(again) = again {
+                    **trace = again;
+                }
             }
         }
         Ok(traces)

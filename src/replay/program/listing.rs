@@ -138,7 +138,8 @@ impl ListingLine {
         self.fragments.iter().any(|fragment| fragment.is_changed)
     }
 
-    /// Whether this is the line for `statement`, in a call whose test for that quadrant `holds_hole`.
+    /// Whether this is the line for `statement`, in a call whose test for that quadrant
+    /// `holds_hole`.
     pub fn runs(&self, statement: Statement, holds_hole: bool) -> bool {
         let role = match statement {
             Statement::TestSize => LineRole::TestSize,

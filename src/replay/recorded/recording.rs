@@ -68,7 +68,8 @@ impl Recording {
         self.calls.enter(call, self.lines.len());
     }
 
-    /// Makes the next line begin a step, in which the innermost call places the tromino numbered `t`.
+    /// Makes the next line begin a step, in which the innermost call places the tromino numbered
+    /// `t`.
     pub fn begin_step(&mut self, t: i64) {
         self.steps += 1;
         if let Some(call) = self.calls.innermost() {
@@ -93,7 +94,8 @@ impl Recording {
         self.calls.leave(self.lines.len());
     }
 
-    /// How many steps begin within `call` and the calls below it. Every call runs at least one line.
+    /// How many steps begin within `call` and the calls below it. Every call runs at least one
+    /// line.
     pub fn steps_within(&self, call: usize) -> usize {
         let call = &self.calls[call];
         self.lines[call.events.end - 1].step - call.data.steps_before

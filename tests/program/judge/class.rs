@@ -25,6 +25,7 @@ pub struct Class {
 }
 
 impl Class {
+    /// An empty folder.
     pub fn new() -> Self {
         let class =
             Self { folder: tempfile::tempdir().unwrap(), has_scripts: AtomicBool::new(false) };
@@ -32,10 +33,12 @@ impl Class {
         class
     }
 
+    /// Where the file `name` lies.
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
 
+    /// Adds a file, and any folders in its `name`.
     pub fn write(&self, name: &str, text: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), text).unwrap();
@@ -53,6 +56,7 @@ impl Class {
         fs::set_permissions(self.path(name), PermissionsExt::from_mode(0o755)).unwrap();
     }
 
+    /// `tromino judge` with `arguments`, to be run in this folder.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(TROMINO);
         let is_unconfined =
@@ -75,6 +79,7 @@ impl Class {
         ))
     }
 
+    /// Runs `tromino judge`, and asserts that it tidies up.
     pub fn judge(&self, arguments: &[&str]) -> Outcome {
         let outcome = Outcome::of(self.command(arguments).output().unwrap());
         self.assert_no_scratch_is_left();
@@ -93,6 +98,7 @@ impl Class {
         serde_json::from_slice(&fs::read(self.path("report.json")).unwrap()).unwrap()
     }
 
+    /// Asserts that every scratch folder has been removed.
     pub fn assert_no_scratch_is_left(&self) {
         assert_eq!(fs::read_dir(self.path("scratch")).unwrap().count(), 0);
     }

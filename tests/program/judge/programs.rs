@@ -158,6 +158,7 @@ pub struct Mutation {
     text: String,
 }
 
+/// The source of a whole program.
 pub struct Program {
     pub text: String,
     /// The number of the line that was changed, or 0.
@@ -165,6 +166,7 @@ pub struct Program {
 }
 
 impl Language {
+    /// The extension of its files.
     pub fn ending(self) -> &'static str {
         ["c", "cpp", "java", "py"][self as usize]
     }
@@ -207,6 +209,7 @@ impl Shape {
         mutations
     }
 
+    /// A program with a function of this shape, and with `mutation` if one is given.
     pub fn program(&self, language: Language, main: Main, mutation: Option<&Mutation>) -> Program {
         let writer = Writer { shape: self, language, main };
         let mut text = writer.head();

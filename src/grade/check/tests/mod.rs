@@ -1,3 +1,5 @@
+//! Which boards pass, and which faults the others get.
+
 mod diagnosis;
 
 use proptest::prelude::*;

@@ -1,10 +1,10 @@
 //! Works out how a program takes its input, by trying the conventions that people use.
 //!
-//! A convention is an [`InputLayout`], which says where the numbers go, and a [`CoordinateSystem`], which says how
-//! the defect is counted. Two small boards first screen out the layouts that give the wrong size.
-//! Then each coordinate system is tried on some probe boards. If none makes them all right, the
-//! program has a mistake, and `evidence` weighs its wrong boards. A mistake can make the wrong
-//! system fit a few boards, so anything less than a clear lead is reported as a guess.
+//! A convention is an [`InputLayout`], which says where the numbers go, and a [`CoordinateSystem`],
+//! which says how the defect is counted. Two small boards first screen out the layouts that give
+//! the wrong size. Then each coordinate system is tried on some probe boards. If none makes them
+//! all right, the program has a mistake, and `evidence` weighs its wrong boards. A mistake can make
+//! the wrong system fit a few boards, so anything less than a clear lead is reported as a guess.
 
 mod evidence;
 
@@ -186,7 +186,8 @@ fn fixed_board(screenings: &[Screening]) -> Option<Discovery> {
         return None;
     }
     let runs = screenings.iter().flat_map(|screening| &screening.runs);
-    // A program that crashes on any real board may still print a tiny one for input that it misreads.
+    // A program that crashes on any real board may still print a tiny one for input that it
+    // misreads.
     if size.shorter_side() <= 2 && !screenings.iter().all(Screening::ignores_size) {
         return None;
     }
@@ -208,23 +209,23 @@ fn fixed_board(screenings: &[Screening]) -> Option<Discovery> {
 
 /// Where the size and the defect's two numbers go in the input.
 #[derive(Clone)]
-pub struct InputLayout {
+struct InputLayout {
     text: String,
     /// Whether the size is given as k, and not as the side.
-    pub gives_k: bool,
+    gives_k: bool,
     channel: fn(InputTemplate) -> Channel,
 }
 
 /// How the defect's two numbers are counted, such as row and column from 0.
 #[derive(Clone, Copy)]
-pub struct CoordinateSystem {
+struct CoordinateSystem {
     placeholders: [&'static str; 2],
     base: Base,
 }
 
 impl CoordinateSystem {
     /// Every system, or only those with `base`, the most common first.
-    pub fn all(base: Option<Base>) -> Vec<Self> {
+    fn all(base: Option<Base>) -> Vec<Self> {
         let axes = [["{row}", "{col}"], ["{col}", "{row}"], ["{x}", "{y}"]];
         let in_each_base =
             |placeholders| [Base::Zero, Base::One].map(|base| Self { placeholders, base });
@@ -234,11 +235,11 @@ impl CoordinateSystem {
 }
 
 impl InputLayout {
-    pub fn all_with_defect() -> Vec<Self> {
+    fn all_with_defect() -> Vec<Self> {
         Self::all(&STDIN_LAYOUTS, "S A B")
     }
 
-    pub fn all_with_size_only() -> Vec<Self> {
+    fn all_with_size_only() -> Vec<Self> {
         Self::all(&["S"], "S")
     }
 
@@ -257,7 +258,7 @@ impl InputLayout {
 
     /// The layouts that add a defect to this size on standard input, each with the separators that
     /// come before the defect's two numbers.
-    pub fn with_defect(&self) -> Vec<(Self, [&'static str; 2])> {
+    fn with_defect(&self) -> Vec<(Self, [&'static str; 2])> {
         let layouts = [("S A B", ["", ""]), (r"S\nA,B", ["", ","]), ("S,A,B", [",", ","])];
         let layouts =
             layouts.map(|(text, commas)| (Self { text: text.to_owned(), ..*self }, commas));
@@ -265,11 +266,11 @@ impl InputLayout {
     }
 
     /// This layout followed by [`STOP_INPUT`], if it is on standard input.
-    pub fn with_stop_input(&self) -> Option<Self> {
+    fn with_stop_input(&self) -> Option<Self> {
         self.is_on_stdin().then(|| Self { text: self.text.clone() + STOP_INPUT, ..*self })
     }
 
-    pub fn convention(&self, system: CoordinateSystem) -> Convention {
+    fn convention(&self, system: CoordinateSystem) -> Convention {
         let [a, b] = system.placeholders;
         let size = if self.gives_k { "{k}" } else { "{side}" };
         let text = self.text.replace('S', size).replace('A', a).replace('B', b);

@@ -214,7 +214,8 @@ fn grid_within_rulers(rows: &[InputLine], expected: Option<BoardSize>) -> Option
 
 fn within_row_numbers(rows: &[InputLine], expected: Option<BoardSize>) -> Option<ValueGrid> {
     let side = rows[0].count - 1;
-    // The first value of a line of column numbers stands above the row numbers, and may be anything.
+    // The first value of a line of column numbers stands above the row numbers, and may be
+    // anything.
     let body = without_column_numbers(rows, side, 1);
     let has_row_numbers = side >= 2
         && (body.len() == side || (body.len() == side + 1 && side > 2 && side.is_power_of_two()))

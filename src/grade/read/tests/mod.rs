@@ -1,3 +1,5 @@
+//! The tests of the reader.
+
 mod damage;
 mod formats;
 mod reports;

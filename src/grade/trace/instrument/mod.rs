@@ -1,8 +1,8 @@
 //! Rewrites a copy of a program, so that its function logs what it does.
 //!
 //! `syntax` finds the functions and what is in them. This file chooses the one that tiles, and
-//! makes a [`CodeSite`] of each call and write in it and its helpers. `rewrite` then wraps each site in
-//! a call to the logging runtime, which has a file for each language in `runtime`.
+//! makes a [`CodeSite`] of each call and write in it and its helpers. `rewrite` then wraps each
+//! site in a call to the logging runtime, which has a file for each language in `runtime`.
 
 mod rewrite;
 mod syntax;
@@ -48,15 +48,14 @@ pub fn instrument(
     let mut rewriter = Rewriter::new(dialect, project.files.len());
     let mut sites = traced.call_sites(&mut rewriter);
     traced.add_write_sites(&boards, &mut sites, &mut rewriter);
-    let recursive_function = traced.recursive_function();
+    let root = traced.root();
     let is_of_board = |read: &&syntax::ReadSyntax| boards.contains(read.name);
-    let read_here = recursive_function.reads.iter().filter(is_of_board).find_map(|read| read.array);
-    let written_here =
-        recursive_function.writes.iter().find(|write| boards.contains(write.cell.name));
+    let read_here = root.reads.iter().filter(is_of_board).find_map(|read| read.array);
+    let written_here = root.writes.iter().find(|write| boards.contains(write.cell.name));
     let reads_board =
         traced.members.iter().any(|member| member.reads.iter().any(|read| is_of_board(&read)));
     let board = read_here.or(written_here.map(|write| write.cell.array)).filter(|_| reads_board);
-    rewriter.function(recursive_function, board);
+    rewriter.function(root, board);
 
     let mut files: Vec<_> = (project.files.iter().zip(&trees).enumerate())
         .map(|(index, (file, tree))| {
@@ -68,11 +67,8 @@ pub fn instrument(
         .collect();
     files.push(dialect.runtime_for(project.main()));
     let plan = Plan {
-        name: recursive_function.name.to_owned(),
-        parameters: recursive_function
-            .logged_parameters()
-            .map(|parameter| parameter.name.to_owned())
-            .collect(),
+        name: root.name.to_owned(),
+        parameters: root.logged_parameters().map(|parameter| parameter.name.to_owned()).collect(),
         functions: traced.members.iter().map(|member| member.lines()).collect(),
         files: project.files.clone(),
         sites,
@@ -100,8 +96,7 @@ struct TracedFunctions<'a> {
 impl<'a> TracedFunctions<'a> {
     /// Chooses the function with the most recursive calls, of those that write to a board.
     fn choose(all: &'a [Function<'a>]) -> Result<Self, Untraceable> {
-        let choices =
-            all.iter().map(|recursive_function| Self::starting_from(recursive_function, all));
+        let choices = all.iter().map(|root| Self::starting_from(root, all));
         let recursive: Vec<_> = choices.filter(|traced| traced.recursive_calls() > 0).collect();
         if recursive.is_empty() {
             return Err(Untraceable::NoRecursion);
@@ -110,8 +105,8 @@ impl<'a> TracedFunctions<'a> {
         writing.max_by_key(Self::recursive_calls).ok_or(Untraceable::NoWrites)
     }
 
-    fn starting_from(recursive_function: &'a Function<'a>, all: &'a [Function<'a>]) -> Self {
-        let mut traced = Self { all, members: vec![recursive_function] };
+    fn starting_from(root: &'a Function<'a>, all: &'a [Function<'a>]) -> Self {
+        let mut traced = Self { all, members: vec![root] };
         let mut next = 0;
         while let Some(member) = traced.members.get(next) {
             next += 1;
@@ -124,16 +119,17 @@ impl<'a> TracedFunctions<'a> {
         traced
     }
 
-    fn recursive_function(&self) -> &'a Function<'a> {
+    /// The function that tiles.
+    fn root(&self) -> &'a Function<'a> {
         self.members[0]
     }
 
     fn is_recursive(&self, call: &CallSyntax) -> bool {
-        callees(call, self.all).contains(&self.recursive_function())
+        callees(call, self.all).contains(&self.root())
     }
 
     fn recursive_calls(&self) -> usize {
-        self.recursive_function().calls.iter().filter(|call| self.is_recursive(call)).count()
+        self.root().calls.iter().filter(|call| self.is_recursive(call)).count()
     }
 
     /// The names of the arrays that may be the board. One that is only written with a literal
@@ -154,9 +150,7 @@ impl<'a> TracedFunctions<'a> {
             for call in &member.calls {
                 let kind = if self.is_recursive(call) {
                     SiteKind::Recursion { argument_lines: self.argument_lines(call, member) }
-                } else if *member == self.recursive_function()
-                    && !callees(call, self.all).is_empty()
-                {
+                } else if *member == self.root() && !callees(call, self.all).is_empty() {
                     SiteKind::Helper
                 } else {
                     continue;
@@ -170,7 +164,7 @@ impl<'a> TracedFunctions<'a> {
 
     /// The line of the argument for each logged parameter. A call may be spread over several.
     fn argument_lines(&self, call: &CallSyntax, caller: &Function) -> Vec<SourceLine> {
-        let parameters = &self.recursive_function().parameters;
+        let parameters = &self.root().parameters;
         let by_name = |name| call.arguments.iter().find(|argument| argument.keyword == Some(name));
         // Python's `self` is a parameter without an argument, which shifts the others by one.
         let unmatched = usize::from(
@@ -195,7 +189,7 @@ impl<'a> TracedFunctions<'a> {
             let counted = counted_names(member);
             for write in member.writes.iter().filter(|write| boards.contains(write.cell.name)) {
                 rewriter.write(member.file, write, sites.len());
-                let is_in_helper = *member != self.recursive_function();
+                let is_in_helper = *member != self.root();
                 let kind = SiteKind::Write {
                     array: write.cell.name.to_owned(),
                     is_in_helper,
@@ -242,7 +236,7 @@ fn counted_names<'a>(function: &Function<'a>) -> BTreeSet<&'a str> {
 }
 
 /// Whether the function has `counted` variables, but `expression` uses none and calls nothing.
-pub fn is_ignored_by(expression: &str, counted: &BTreeSet<&str>) -> bool {
+fn is_ignored_by(expression: &str, counted: &BTreeSet<&str>) -> bool {
     let uses_one = lexing::words(expression).any(|word| counted.contains(word));
     !counted.is_empty() && !uses_one && !expression.contains('(')
 }

@@ -116,7 +116,8 @@ impl Rewriter {
         }
     }
 
-    /// The statements that show the runtime each cell of `board`, and then move the mark that it has found.
+    /// The statements that show the runtime each cell of `board`, and then move the mark that it
+    /// has found.
     fn marking(&self, board: &str) -> Vec<String> {
         let [scans, see, moves, mark, first] =
             ["scans", "see", "moves", "mark", "first"].map(|name| self.runtime(name));
