@@ -136,7 +136,7 @@ fn main() {
     let ratio = slowest(large) / plain;
     let measured =
         format!("{ratio:.2}x ({:.0} against {:.0} us)", slowest(large) * 1e6, plain * 1e6);
-    report("slowest k = 63 frame against plain ratatui", measured, "at most 3x", ratio <= 3.0);
+    report("slowest k = 63 frame against plain ratatui", measured, "at most 2.5x", ratio <= 2.5);
 
     report_rectangles();
 
@@ -145,8 +145,8 @@ fn main() {
         report(
             &format!("mean bytes for a step at 80x24, k = 3, {order} order"),
             mean.to_string(),
-            "at most 1,250",
-            mean <= 1250,
+            "at most 1,000",
+            mean <= 1000,
         );
     }
 

@@ -10,7 +10,7 @@ use super::options::{BoardOptions, read_step};
 use super::streams::ProgressMeter;
 use crate::board::chessboard::Chessboard;
 use crate::board::tiling::{BoardSize, Cell, Numbering, Order, Window};
-use crate::grade::template::{InputTemplate, Mismatch, Placeholder};
+use crate::grade::template::{InputField, InputTemplate, Mismatch};
 use crate::output::printout::Printout;
 use crate::text::notation::{self, Base, quoted};
 use crate::text::{self, Format};
@@ -228,8 +228,8 @@ fn read_board_by_template(template: &InputTemplate, board: &BoardOptions) -> Res
     let mut size = None;
     for answer in &answers {
         match answer.placeholder {
-            Placeholder::K => set_consistently(&mut size, size_of_k(&answer.number)?, "sizes")?,
-            Placeholder::Side => {
+            InputField::K => set_consistently(&mut size, size_of_k(&answer.number)?, "sizes")?,
+            InputField::Side => {
                 let square =
                     notation::read_side(&answer.number).context("standard input: {side}")?;
                 set_consistently(&mut size, square, "sizes")?
@@ -250,14 +250,12 @@ fn read_board_by_template(template: &InputTemplate, board: &BoardOptions) -> Res
     for answer in &answers {
         let place = |side| read_place(&answer.number, answer.placeholder, side, board.base);
         match answer.placeholder {
-            Placeholder::Row => set_consistently(&mut row, place(size.rows)?, "rows")?,
-            Placeholder::Y => {
-                set_consistently(&mut row, size.rows - 1 - place(size.rows)?, "rows")?
-            }
-            Placeholder::Col | Placeholder::X => {
+            InputField::Row => set_consistently(&mut row, place(size.rows)?, "rows")?,
+            InputField::Y => set_consistently(&mut row, size.rows - 1 - place(size.rows)?, "rows")?,
+            InputField::Col | InputField::X => {
                 set_consistently(&mut col, place(size.cols)?, "columns")?
             }
-            Placeholder::K | Placeholder::Side => {}
+            InputField::K | InputField::Side => {}
         }
     }
     let defect = match (row, col, &board.defect) {
@@ -288,7 +286,7 @@ fn size_of_k(number: &str) -> Result<BoardSize> {
 }
 
 /// Reads a row or a column, of which the board has `side`.
-fn read_place(number: &str, placeholder: Placeholder, side: u64, base: Base) -> Result<u64> {
+fn read_place(number: &str, placeholder: InputField, side: u64, base: Base) -> Result<u64> {
     let place = number.parse().ok().and_then(|number| base.place(number, side));
     place.with_context(|| {
         let name = placeholder.name();

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
-use crate::grade::build::Builder;
+use crate::grade::build::ProgramBuilder;
 use crate::grade::convention::{self, Convention};
 use crate::grade::judge::Judge;
 use crate::grade::launch::{self, Confinement, Runner, Wrapper};
@@ -82,7 +82,7 @@ impl RunOptions {
         if let Some(message) = runner.wrapper_error().context("--wrap")? {
             bail!("--wrap cannot run even `true`: {message}");
         }
-        let builder = Builder::new(runner);
+        let builder = ProgramBuilder::new(runner);
         let convention = Convention::fixed(self.input.clone(), command, self.base());
         Ok(Judge { builder, max_k, convention, base: self.base })
     }

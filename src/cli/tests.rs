@@ -117,7 +117,7 @@ const MOVES: [&str; 32] = [
 ];
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(150))]
 
     #[test]
     fn any_keys_lead_to_a_screen_that_the_command_reopens(

@@ -80,15 +80,6 @@ pub enum FrameKind {
 }
 
 impl FrameKind {
-    /// Only the frame that a picture is about is bright.
-    pub fn ink(self) -> Ink {
-        match self {
-            Self::Plain => Ink::Frame,
-            Self::Locator => Ink::Cut,
-            Self::Enclosing => Ink::Enclosing,
-        }
-    }
-
     /// Whether the frame is drawn over a piece that lies across it. Others pass behind the piece,
     /// and so leave its shape alone.
     pub fn crosses_pieces(self) -> bool {
@@ -109,6 +100,19 @@ pub struct FrameRect {
     /// The lines that part it, where it is being split.
     pub cut_across: Option<isize>,
     pub cut_down: Option<isize>,
+}
+
+impl FrameRect {
+    /// The frame that a picture is about is bright. So is a locator that could be overlooked.
+    pub fn ink(&self) -> Ink {
+        let is_tiny = (self.right - self.left).max(self.bottom - self.top) <= 2;
+        match self.kind {
+            FrameKind::Plain => Ink::Frame,
+            FrameKind::Locator if is_tiny => Ink::Frame,
+            FrameKind::Locator => Ink::Cut,
+            FrameKind::Enclosing => Ink::Enclosing,
+        }
+    }
 }
 
 /// The squares of a [`View`], each with its role, and the text and frames that lie on them.

@@ -124,7 +124,7 @@ impl Scene {
         let (enclosing, others): (Vec<&FrameRect>, Vec<_>) =
             self.frames.iter().partition(|frame| frame.kind == FrameKind::Enclosing);
         for frame in enclosing {
-            brush.lines(self.sides(frame), frame.kind.ink());
+            brush.lines(self.sides(frame), frame.ink());
         }
         for frame in &others {
             brush.lines(self.cuts(frame), Ink::Cut);
@@ -133,7 +133,7 @@ impl Scene {
             brush.enlarge_main_squares();
         }
         for frame in others {
-            brush.lines(self.sides(frame), frame.kind.ink());
+            brush.lines(self.sides(frame), frame.ink());
         }
     }
 
@@ -267,10 +267,10 @@ impl<F: FnMut(PixelRect, Ink)> Brush<'_, F> {
         let across = pixel(frame.left)..pixel(frame.right);
         let down = pixel(frame.top)..pixel(frame.bottom);
         for y in [0, self.extent.height as isize - margin] {
-            self.rect(across.clone(), y..y + margin, frame.kind.ink());
+            self.rect(across.clone(), y..y + margin, frame.ink());
         }
         for x in [0, self.extent.width as isize - margin] {
-            self.rect(x..x + margin, down.clone(), frame.kind.ink());
+            self.rect(x..x + margin, down.clone(), frame.ink());
         }
     }
 }

@@ -195,7 +195,7 @@ fn tikz_has_a_path_for_each_piece_and_defines_each_colour_that_it_uses() {
     let paths: Vec<_> = tex.lines().filter(|line| line.contains("\\path[piece")).collect();
     assert_eq!(paths.len(), 5 + 1);
     let centre =
-        "fill=tromino-centre] (2,1) -- (3,1) -- (3,3) -- (1,3) -- (1,2) -- (2,2) -- cycle;";
+        "fill=tromino-level-2] (2,1) -- (3,1) -- (3,3) -- (1,3) -- (1,2) -- (2,2) -- cycle;";
     assert!(paths[0].ends_with(centre), "{}", paths[0]);
     for path in paths {
         let (_, colour) = path.split_once(']').unwrap().0.split_once("fill=").unwrap();

@@ -80,8 +80,9 @@ fn ctrl_z_does_not_freeze_it_where_no_shell_could_resume_it() {
 fn ctrl_l_repaints_without_asking_where_the_cursor_is() {
     let terminal = Terminal::open("");
     terminal.received.lock().unwrap().parser.process(b"\x1b[2J");
+    let before = terminal.sent().len();
     terminal.press("\x0c", "q quit");
-    assert_eq!(count(&terminal.sent(), b"\x1b[6n"), 0);
+    assert_eq!(count(&terminal.sent()[before..], b"\x1b[6n"), 0);
 }
 
 #[test]
@@ -128,13 +129,12 @@ fn the_wheel_is_kept_from_sending_arrows_until_the_end() {
 
 #[test]
 fn a_serial_line_gets_the_size_in_its_environment_or_80_by_24() {
-    for (variables, timeline) in [("", "\x1b[23;2H"), ("COLUMNS=100 LINES=30", "\x1b[29;2H")] {
+    for (variables, last_row) in [("", 24), ("COLUMNS=100 LINES=30", 30)] {
         let script = command("sh", &["-c", &format!("{variables} $TROMINO")]);
         let terminal = Terminal::new(script, (0, 0), Link::default());
-        eventually(
-            || count(&terminal.sent(), format!("{timeline}paused").as_bytes()) > 0,
-            || terminal.text(),
-        );
+        let visits = |row: u16| count(&terminal.sent(), format!("\x1b[{row};").as_bytes());
+        eventually(|| terminal.requests() > 1, || terminal.text());
+        assert!(visits(last_row) > 0 && visits(last_row + 1) == 0);
     }
 }
 

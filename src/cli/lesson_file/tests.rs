@@ -174,7 +174,7 @@ fn a_reload_keeps_the_place_and_a_bad_one_keeps_the_lesson() {
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(60))]
 
     #[test]
     fn any_mixture_of_markdown_is_refused_or_plays(

@@ -14,7 +14,7 @@ pub const NO_RETURN_WARNING: &str = "-Wreturn-type]";
 /// One kind of non-standard code that is tolerated.
 #[derive(Debug)]
 pub struct Leniency {
-    label: Label,
+    label: LeniencyName,
     languages: &'static [SourceLanguage],
     symptom: Symptom,
     pub remedy: Remedy,
@@ -22,7 +22,7 @@ pub struct Leniency {
 
 /// What a report calls a leniency.
 #[derive(Debug)]
-enum Label {
+enum LeniencyName {
     /// A piece of code such as `conio.h`, which is the same in every language.
     Code(&'static str),
     Translated(Term),
@@ -74,7 +74,7 @@ const fn flags(flags: &'static [&'static str]) -> Remedy {
 macro_rules! lacking {
     ($header:literal in $languages:expr, $($name:literal)+) => {
         Leniency {
-            label: Label::Code(concat!("no #include <", $header, ">")),
+            label: LeniencyName::Code(concat!("no #include <", $header, ">")),
             languages: $languages,
             symptom: Symptom::ErrorNames(&[$($name),+]),
             remedy: flags(&["-include", $header]),
@@ -84,7 +84,7 @@ macro_rules! lacking {
 
 /// C++ in a `.c` file. It has no symptom, and is tried on all C that fails.
 pub static CPP_IN_C_FILE: Leniency = Leniency {
-    label: Label::Translated(Term::CppInCFile),
+    label: LeniencyName::Translated(Term::CppInCFile),
     languages: &[],
     symptom: Symptom::ErrorSays(&[]),
     remedy: Remedy::AsCpp,
@@ -93,29 +93,29 @@ pub static CPP_IN_C_FILE: Leniency = Leniency {
 #[rustfmt::skip]
 static TABLE: &[Leniency] = &[
     // GCC 12 only warns of these, and GCC 14 and Clang refuse them.
-    Leniency { label: Label::Translated(Term::OldC), languages: &[C], symptom: Symptom::ErrorSays(&["[-Wimplicit", "[-Wint-conversion", "[-Wincompatible", "[-Wreturn-", "[-Wdeclaration-missing"]),
+    Leniency { label: LeniencyName::Translated(Term::OldC), languages: &[C], symptom: Symptom::ErrorSays(&["[-Wimplicit", "[-Wint-conversion", "[-Wincompatible", "[-Wreturn-", "[-Wdeclaration-missing"]),
         remedy: flags(&["-fpermissive", "-Wno-implicit", "-Wno-int-conversion", "-Wno-incompatible-pointer-types", "-Wno-return-type", "-Wno-return-mismatch"]) },
-    Leniency { label: Label::Code("-fcommon"), languages: &[C], symptom: Symptom::ErrorSays(&["multiple definition", "duplicate symbol"]), remedy: flags(&["-fcommon"]) },
-    Leniency { label: Label::Code("-Wno-narrowing"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["narrowing"]), remedy: flags(&["-Wno-narrowing"]) },
-    Leniency { label: Label::Code("void main"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["must return"]),
+    Leniency { label: LeniencyName::Code("-fcommon"), languages: &[C], symptom: Symptom::ErrorSays(&["multiple definition", "duplicate symbol"]), remedy: flags(&["-fcommon"]) },
+    Leniency { label: LeniencyName::Code("-Wno-narrowing"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["narrowing"]), remedy: flags(&["-Wno-narrowing"]) },
+    Leniency { label: LeniencyName::Code("void main"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["must return"]),
         // `void main()` becomes `void never_called(); int main()`.
         remedy: flags(&["-Dmain(...)=never_called(); int main(__VA_ARGS__)", "-fpermissive", "-Wno-error=return-type", "-Wno-return-mismatch"]) },
-    Leniency { label: Label::Code("stdafx.h"), languages: NATIVE, symptom: Symptom::ErrorSays(&["stdafx.h", "StdAfx.h", "pch.h", "tchar.h", "SDKDDKVer.h", "targetver.h"]),
+    Leniency { label: LeniencyName::Code("stdafx.h"), languages: NATIVE, symptom: Symptom::ErrorSays(&["stdafx.h", "StdAfx.h", "pch.h", "tchar.h", "SDKDDKVer.h", "targetver.h"]),
         remedy: Remedy::Stub { headers: &["stdafx.h", "StdAfx.h", "pch.h", "tchar.h", "SDKDDKVer.h", "targetver.h"], flags: &["-include", "stdio.h"] } },
-    Leniency { label: Label::Code("_tmain"), languages: NATIVE, symptom: Symptom::Other(|state| state.has_failed && state.mentions("_tmain")),
+    Leniency { label: LeniencyName::Code("_tmain"), languages: NATIVE, symptom: Symptom::Other(|state| state.has_failed && state.mentions("_tmain")),
         remedy: flags(&["-D_tmain=main", "-D_TCHAR=char"]) },
-    Leniency { label: Label::Code("conio.h"), languages: NATIVE, symptom: Symptom::Other(uses_conio),
+    Leniency { label: LeniencyName::Code("conio.h"), languages: NATIVE, symptom: Symptom::Other(uses_conio),
         remedy: Remedy::Stub { headers: &["conio.h"], flags: &["-include", "stdio.h", "-Dgetch=getchar", "-D_getch=getchar", "-Dgetche=getchar", "-Dclrscr()=0"] } },
-    Leniency { label: Label::Code("windows.h"), languages: NATIVE, symptom: Symptom::ErrorSays(&["windows.h", "Windows.h"]),
+    Leniency { label: LeniencyName::Code("windows.h"), languages: NATIVE, symptom: Symptom::ErrorSays(&["windows.h", "Windows.h"]),
         remedy: Remedy::Stub { headers: &["windows.h", "Windows.h"], flags: &["-include", "stdlib.h", "-include", "string.h", "-DHANDLE=int",
             "-DSleep(...)=0", "-DGetStdHandle(...)=0", "-DSetConsoleTextAttribute(...)=0", "-DSetConsoleOutputCP(...)=0"] } },
-    Leniency { label: Label::Code("GetTickCount"), languages: NATIVE, symptom: Symptom::ErrorNames(&["GetTickCount", "DWORD"]), remedy: flags(&["-DDWORD=unsigned", "-DGetTickCount()=0"]) },
-    Leniency { label: Label::Code("QueryPerformanceCounter"), languages: NATIVE, symptom: Symptom::ErrorNames(&["LARGE_INTEGER"]),
+    Leniency { label: LeniencyName::Code("GetTickCount"), languages: NATIVE, symptom: Symptom::ErrorNames(&["GetTickCount", "DWORD"]), remedy: flags(&["-DDWORD=unsigned", "-DGetTickCount()=0"]) },
+    Leniency { label: LeniencyName::Code("QueryPerformanceCounter"), languages: NATIVE, symptom: Symptom::ErrorNames(&["LARGE_INTEGER"]),
         remedy: flags(&["-DLARGE_INTEGER=struct { long long QuadPart; }", "-DQueryPerformanceCounter(p)=((p)->QuadPart = 1)", "-DQueryPerformanceFrequency(p)=((p)->QuadPart = 1)"]) },
-    Leniency { label: Label::Code("__int64"), languages: NATIVE, symptom: Symptom::ErrorSays(&["__int64"]), remedy: flags(&["-D__int64=long long"]) },
-    Leniency { label: Label::Code("iostream.h"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["iostream.h", "iomanip.h"]),
+    Leniency { label: LeniencyName::Code("__int64"), languages: NATIVE, symptom: Symptom::ErrorSays(&["__int64"]), remedy: flags(&["-D__int64=long long"]) },
+    Leniency { label: LeniencyName::Code("iostream.h"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["iostream.h", "iomanip.h"]),
         remedy: Remedy::OldHeaders(&["iostream.h", "iomanip.h"]) },
-    Leniency { label: Label::Code("scanf_s"), languages: NATIVE, symptom: Symptom::ErrorNames(&["scanf_s", "printf_s"]),
+    Leniency { label: LeniencyName::Code("scanf_s"), languages: NATIVE, symptom: Symptom::ErrorNames(&["scanf_s", "printf_s"]),
         remedy: flags(&["-include", "stdio.h", "-Dscanf_s=scanf", "-Dprintf_s=printf"]) },
     lacking!("stdio.h" in NATIVE, "printf" "scanf" "puts" "putchar" "getchar" "stdin" "stdout" "EOF"),
     lacking!("stdlib.h" in NATIVE, "system" "exit" "malloc" "calloc" "free" "rand" "srand" "atoi" "NULL"),
@@ -127,14 +127,14 @@ static TABLE: &[Leniency] = &[
     lacking!("algorithm" in &[Cpp], "sort" "fill" "reverse"),
     lacking!("vector" in &[Cpp], "vector"),
     // A global named `size` or `data` clashes with the library of C++17.
-    Leniency { label: Label::Code("C++14"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["is ambiguous", "register"]), remedy: flags(&["-std=gnu++14"]) },
+    Leniency { label: LeniencyName::Code("C++14"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["is ambiguous", "register"]), remedy: flags(&["-std=gnu++14"]) },
     // Newer compilers trap at the end of a function that lacks its `return`; older ones carry on.
-    Leniency { label: Label::Translated(Term::MissingReturn), languages: &[Cpp], symptom: Symptom::Other(|state| state.messages.contains(NO_RETURN_WARNING)),
+    Leniency { label: LeniencyName::Translated(Term::MissingReturn), languages: &[Cpp], symptom: Symptom::Other(|state| state.messages.contains(NO_RETURN_WARNING)),
         remedy: Remedy::FlagsIfKnown(&["-fno-unreachable-traps", "-fno-strict-return"]) },
-    Leniency { label: Label::Translated(Term::UnnamedFiles), languages: NATIVE, symptom: Symptom::Other(lacks_a_function), remedy: Remedy::LinkSpareFiles },
-    Leniency { label: Label::Translated(Term::ByteOrderMark), languages: &[Java], symptom: Symptom::Other(|state| state.any_file(|file| file.bytes.starts_with("\u{feff}".as_bytes()))),
+    Leniency { label: LeniencyName::Translated(Term::UnnamedFiles), languages: NATIVE, symptom: Symptom::Other(lacks_a_function), remedy: Remedy::LinkSpareFiles },
+    Leniency { label: LeniencyName::Translated(Term::ByteOrderMark), languages: &[Java], symptom: Symptom::Other(|state| state.any_file(|file| file.bytes.starts_with("\u{feff}".as_bytes()))),
         remedy: Remedy::Recode },
-    Leniency { label: Label::Translated(Term::OtherEncoding), languages: &[C, Cpp, Java, Python], symptom: Symptom::Other(needs_recoding), remedy: Remedy::Recode },
+    Leniency { label: LeniencyName::Translated(Term::OtherEncoding), languages: &[C, Cpp, Java, Python], symptom: Symptom::Other(needs_recoding), remedy: Remedy::Recode },
 ];
 
 impl Leniency {
@@ -152,8 +152,8 @@ impl Leniency {
     /// The line with which a report mentions it.
     pub fn describe(&self) -> Phrase {
         match self.label {
-            Label::Code(code) => Phrase::Forgiven { what: code.to_owned() },
-            Label::Translated(what) => Phrase::ForgivenKind { what },
+            LeniencyName::Code(code) => Phrase::Forgiven { what: code.to_owned() },
+            LeniencyName::Translated(what) => Phrase::ForgivenKind { what },
         }
     }
 }

@@ -31,12 +31,12 @@ use crate::text::notation::printable;
 const BUILD_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Builds programs with the tools of this machine.
-pub struct Builder {
+pub struct ProgramBuilder {
     pub runner: Runner,
     pub tools: Toolchain,
 }
 
-impl Builder {
+impl ProgramBuilder {
     /// A builder that has not looked for any tool yet.
     pub fn new(runner: Runner) -> Self {
         Self { runner, tools: Toolchain::default() }
@@ -268,7 +268,7 @@ fn is_error(line: &str) -> bool {
 
 /// The first and last lines of what a program said as it crashed. Java names its error first.
 /// Python names it last, after the two innermost calls, of which either may hold the mistake.
-pub fn both_ends(stderr: &str) -> Vec<String> {
+pub fn first_and_last_lines(stderr: &str) -> Vec<String> {
     const FIRST_LINES: usize = 2;
     const LAST_LINES: usize = 6;
     let mut lines: Vec<_> = quoted_lines(stderr).collect();

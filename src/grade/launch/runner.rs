@@ -107,7 +107,11 @@ impl Runner {
     }
 
     /// Runs someone's program in an empty folder, until it ends or `is_enough` says so.
-    pub fn run_afresh(&self, job: &Job, is_enough: Option<StopCondition>) -> Result<Output, Error> {
+    pub fn run_in_empty_folder(
+        &self,
+        job: &Job,
+        is_enough: Option<StopCondition>,
+    ) -> Result<Output, Error> {
         self.execute(RunRequest { is_enough, ..self.request(job) })
     }
 
@@ -226,7 +230,7 @@ impl Runner {
             if let Some((is_enough, time)) = is_enough.zip(quiet.when_due(printed, elapsed))
                 && is_enough(&contents(stdout)?, time)
             {
-                return Ok(Ending::LeftWaiting);
+                return Ok(Ending::StoppedEarly);
             }
             pause(&running.child, elapsed);
             elapsed += poll_start.elapsed().min(MAX_COUNTED_PAUSE);
@@ -302,7 +306,7 @@ pub enum Ending {
     Exited(ExitStatus),
     OutOfTime,
     /// It was stopped early, because its [`StopCondition`] was met.
-    LeftWaiting,
+    StoppedEarly,
     TooMuchOutput,
     OutOfMemory,
 }

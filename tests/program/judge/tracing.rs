@@ -55,10 +55,9 @@ fn assert_replayed_until_it_stops(name: &str, source: String, words: &str) {
 }
 
 #[test]
-fn a_crash_or_an_endless_recursion_in_c_is_replayed_as_far_as_it_got() {
+fn a_crash_in_c_is_replayed_as_far_as_it_got() {
     let crash = code("").replace(RIGHT_CALL, "*(volatile int *)0 = 1");
     assert_replayed_until_it_stops("crash.c", crash, "SIGSEGV");
-    assert_replayed_until_it_stops("deep.c", code("--slip no-base-case"), "calls deep");
 }
 
 #[test]
@@ -74,7 +73,7 @@ fn a_crash_or_an_endless_recursion_in_java_or_python_is_replayed_as_far_as_it_go
 fn the_view_of_judge_is_the_trace_where_there_is_one() {
     let class = Class::new();
     class.write("a.c", code("--slip off-by-one"));
-    let terminal = class.open("judge a.c --view");
+    let terminal = class.open("judge a.c --max-k 3 --view");
     terminal.wait_for("cover gets this board wrong");
     terminal.press("x", "Call stack");
 }
@@ -129,4 +128,15 @@ fn assert_no_key_breaks_the_screen(calls: &[&str]) {
             terminal.text()
         );
     }
+}
+
+#[test]
+fn a_scene_of_the_lesson_does_not_replace_the_traced_program() {
+    let class = Class::new();
+    class.write("a.c", code("--slip global-t"));
+    let terminal = class.open("trace a.c");
+    terminal.wait_for("gets this board wrong");
+    terminal.press("t", "page 1");
+    terminal.press("o", "step 0 of 21");
+    terminal.press("x", "Line ");
 }

@@ -150,7 +150,8 @@ fn the_replay_camera_keeps_the_tromino_in_sight_and_mostly_holds_still() {
         assert!(view.window().contains(focus.origin) && view.window().width >= focus.width);
         moves += usize::from(view != before);
     }
-    assert!((60..100).contains(&moves), "{moves}");
+    // The first 60 steps go straight down. After those, the view moves about once for each 8×8.
+    assert!((60..160).contains(&moves), "{moves}");
 }
 
 #[test]

@@ -89,7 +89,7 @@ fn the_board_pane_marks_a_part_only_and_leaves_every_piece_its_shape() {
             let area = pixels.placement.area;
             area.positions().map(|place| pixels.buffer[place].clone()).collect::<Vec<_>>()
         };
-        for keys in ["2n", "5n", "8n"] {
+        for keys in ["2nnn", "5nnn", "8nnn"] {
             let app = after(&format!("-k {k}"), keys);
             let marked = Pixels::of_board_pane(&app);
             assert_eq!(marked.pieces(), plain.pieces(), "k = {k} after {keys}");

@@ -63,7 +63,7 @@ fn the_narration_explains_holes_first_and_says_where_the_recursion_goes_on() {
 
 #[test]
 fn a_key_that_caps_lock_or_an_input_method_has_changed_gets_a_hint() {
-    for keys in ["Q", "你", "й", "？", "tQ", "mQ", "?Q"] {
+    for keys in ["Q", "你", "й", "。", "tQ", "mQ", "?Q"] {
         assert_whole(&screen(&after("", keys)), "Caps Lock or an input method");
     }
     for keys in ["Qn", ":Q", "~"] {
@@ -103,7 +103,7 @@ fn the_footer_offers_the_keys_of_what_is_on_screen() {
 
 #[test]
 fn a_partial_view_says_which_part_it_is() {
-    assert!(screen(&after("-k 7 --step 900", "")).contains("Replay 8×8 at (48, 8)"));
+    assert!(screen(&after("-k 7 --step 900", "")).contains("Replay 8×8 at (56, 0)"));
     let huge = screen(&after("-k 63", "3s"));
     assert!(
         huge.contains("Replay 8×8 …") && huge.contains("…") && huge.contains(" corner"),

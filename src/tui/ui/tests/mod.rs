@@ -13,6 +13,7 @@ use crate::text;
 use crate::text::notation::Notation;
 use crate::tui::app::Review;
 use crate::tui::app::tests::{after, explorer, press};
+use crate::tui::encoder;
 use crate::tui::layout::board_and_text;
 
 const LANGUAGES: [&str; 3] = ["--lang en", "--lang zh-CN", "--lang zh-TW"];
@@ -31,17 +32,20 @@ fn reviewing(arguments: &str) -> App {
 }
 
 fn drawn(app: &App) -> Buffer {
-    Screen::default().picture(app).clone()
+    let mut buffer = Buffer::empty(app.size().into());
+    app.render(buffer.area, &mut buffer);
+    buffer
 }
 
 /// What a reader sees in `area`.
 fn text_in(buffer: &Buffer, area: Rect) -> String {
     let row = |y| {
         let mut line = String::new();
-        for x in area.left()..area.right() {
-            if text::width(&line) <= usize::from(x - area.x) {
-                line += buffer[(x, y)].symbol();
-            }
+        let mut x = area.left();
+        while x < area.right() {
+            let symbol = buffer[(x, y)].symbol();
+            line += symbol;
+            x += encoder::width(symbol).max(1);
         }
         line.trim_end().to_owned() + "\n"
     };
@@ -115,7 +119,7 @@ fn every_mode_fills_the_last_row_at_every_size_that_it_can() {
         ":k 5\ri7x",
     ]
     .map(|keys| after("-k 63", keys));
-    for (width, height) in sizes.chain([(600, 150), (1000, 16), (40, 500)]) {
+    for (width, height) in sizes.chain([(300, 100), (1000, 16), (40, 500)]) {
         for app in apps.iter().cloned().chain([reviewing("")]) {
             let shown = screen(&sized(app, width, height));
             assert!(

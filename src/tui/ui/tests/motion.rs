@@ -30,7 +30,7 @@ fn it_ends_within_a_quarter_of_a_second_on_the_picture_that_no_motion_gives() {
     let cases = [
         ("", "n"),
         ("--step 6", "n"),
-        ("-k 5", "n"),
+        ("-k 5 --step 3", "n"),
         ("-k 7 --step 88", "n"),
         ("-k 63", "n"),
         ("-k 63 --step 70", "7"),

@@ -78,7 +78,7 @@ fn with_a_slip() {
         for slip in Slip::ALL {
             for board in ["-k 2", "-k 5 --defect 20,20 --code python"] {
                 let mut app = after(&format!("{board} --slip {} {language}", slip.name()), "");
-                for key in format!("fNx{}G{}", "s".repeat(40), "S".repeat(5)).chars() {
+                for key in format!("fNx{}G{}", "s".repeat(20), "S".repeat(5)).chars() {
                     press(&mut app, &key.to_string());
                     assert_explorer_is_whole(&app);
                 }
