@@ -137,6 +137,6 @@ fn a_scene_of_the_lesson_does_not_replace_the_traced_program() {
     let terminal = class.open("trace a.c");
     terminal.wait_for("gets this board wrong");
     terminal.press("t", "page 1");
-    terminal.press("o", "step 0 of 21");
+    terminal.press("o", "The board is bare");
     terminal.press("x", "Line ");
 }

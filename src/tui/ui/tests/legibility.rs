@@ -63,7 +63,7 @@ fn the_narration_explains_holes_first_and_says_where_the_recursion_goes_on() {
 
 #[test]
 fn a_key_that_caps_lock_or_an_input_method_has_changed_gets_a_hint() {
-    for keys in ["Q", "你", "й", "。", "tQ", "mQ", "?Q"] {
+    for keys in ["Q", "你", "й", "ё", "tQ", "mQ", "?Q"] {
         assert_whole(&screen(&after("", keys)), "Caps Lock or an input method");
     }
     for keys in ["Qn", ":Q", "~"] {
