@@ -48,7 +48,8 @@ pub trait FullScreen {
         class: Option<Box<dyn LoopHooks>>,
     ) -> Result<()> {
         terminal::ensure_usable(false)?;
-        let watcher = self.lesson_file().and_then(LessonWatcher::new);
+        let watcher =
+            self.lesson_file().and_then(|path| LessonWatcher::new(path, app.settings.language));
         // The watcher's hooks run first, so that the class gets the lesson as it was last saved.
         let hooks =
             watcher.map(|watcher| Box::new(watcher) as Box<dyn LoopHooks>).into_iter().chain(class);

@@ -45,7 +45,8 @@ impl FullScreen for Serve {
     fn app(&self, suggested: Capabilities) -> Result<App> {
         let mut app = self.explore.app(suggested)?;
         if self.lesson.is_some() {
-            app.shared.lesson_source = lesson_file::lesson_source(self.lesson_file())?;
+            app.shared.lesson_source =
+                lesson_file::lesson_source(self.lesson_file(), app.settings.language)?;
             app.open(Activity::Lesson)?;
         }
         Ok(app)

@@ -104,7 +104,8 @@ impl OpenLesson {
 
 impl FullScreen for OpenLesson {
     fn app(&self, suggested: Capabilities) -> Result<App> {
-        let lesson_source = lesson_file::lesson_source(self.lesson_file())?;
+        let language = self.options.screen.look.lang.unwrap_or(suggested.language);
+        let lesson_source = lesson_file::lesson_source(self.lesson_file(), language)?;
         let mut app = self.options.app(Activity::Lesson, lesson_source, suggested)?;
         if let Mode::Lesson(lesson) = &mut app.shared.mode {
             turn_to(lesson, self.page)?;

@@ -1,6 +1,7 @@
-//! What the program makes for use elsewhere: printed boards, pictures and recordings.
+//! What the program makes for use elsewhere: printed boards, pictures, recordings and handouts.
 
 mod destination;
+pub mod handout;
 pub mod picture;
 pub mod printout;
 pub mod recording;

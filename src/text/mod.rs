@@ -117,7 +117,10 @@ pub fn wrap(text: &str, columns: usize) -> Vec<String> {
         .replace(" = ", &format!("{NO_BREAK_SPACE}={NO_BREAK_SPACE}"))
         .replace(" − ", &format!("{NO_BREAK_SPACE}−{NO_BREAK_SPACE}"));
     let in_brackets = |(index, part): (usize, &str)| {
-        if index % 2 == 1 { part.replace(' ', NO_BREAK_SPACE) } else { part.to_owned() }
+        // A remark in brackets is prose, and breaks like any other.
+        let has_words = part.split(|own: char| !own.is_alphabetic()).any(|word| word.len() > 2);
+        let is_glued = index % 2 == 1 && !has_words && width(part) < columns;
+        if is_glued { part.replace(' ', NO_BREAK_SPACE) } else { part.to_owned() }
     };
     let glued: String = glued.split_inclusive(['(', ')']).enumerate().map(in_brackets).collect();
     let options =
@@ -127,17 +130,29 @@ pub fn wrap(text: &str, columns: usize) -> Vec<String> {
 
 /// The encoding in which `bytes` were saved, unless a byte-order mark says otherwise.
 pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    encoding_for(bytes, Language::SimplifiedChinese)
+}
+
+/// The same for a user of `language`, which decides between old encodings where the bytes do not.
+fn encoding_for(bytes: &[u8], language: Language) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // The bytes may be only the head of a stream, so a character that is cut off is no evidence.
     detector.feed(bytes, false);
     // Among the old encodings, those of Chinese Windows are by far the likeliest here.
-    detector.guess(Some(b"cn"), Utf8Detection::Allow)
+    let country = if language == Language::TraditionalChinese { b"tw" } else { b"cn" };
+    detector.guess(Some(country), Utf8Detection::Allow)
 }
 
 /// Decodes `bytes`, in whichever encoding they were saved. All files and streams that users supply
 /// are read through this.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     let (text, ..) = encoding_of(bytes).decode(bytes);
+    text
+}
+
+/// Decodes a file that was written by a user of `language`.
+pub fn decode_for(bytes: &[u8], language: Language) -> Cow<'_, str> {
+    let (text, ..) = encoding_for(bytes, language).decode(bytes);
     text
 }
 

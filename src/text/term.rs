@@ -73,6 +73,7 @@ pub enum Term {
     LevelOrder,
     Orientation,
     FinishedTiling,
+    Notes,
     CentreOf,
     SubBoardOfSide,
     Side,

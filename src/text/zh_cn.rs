@@ -69,6 +69,7 @@ pub fn term(term: Term) -> &'static str {
         Term::LevelOrder => "按层顺序",
         Term::Orientation => "朝向",
         Term::FinishedTiling => "覆盖完成后",
+        Term::Notes => "备注",
         Term::CentreOf => "所属子棋盘",
         Term::SubBoardOfSide => "子棋盘边长",
         Term::Side => "边长",

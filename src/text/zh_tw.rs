@@ -69,6 +69,7 @@ pub fn term(term: Term) -> &'static str {
         Term::LevelOrder => "按層順序",
         Term::Orientation => "朝向",
         Term::FinishedTiling => "覆蓋完成後",
+        Term::Notes => "備註",
         Term::CentreOf => "所屬子棋盤",
         Term::SubBoardOfSide => "子棋盤邊長",
         Term::Side => "邊長",

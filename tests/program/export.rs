@@ -589,3 +589,76 @@ fn a_drawn_figure_shows_no_slip_and_warns_of_one() {
     let drawn = std::fs::read(folder.path().join("a.svg")).unwrap();
     assert!(drawn == export("a.svg", "-k 2 --figure apart"));
 }
+
+const LESSON: &str = "\
+# A <script>alert(1)</script>title
+
+<!-- Say this aloud. -->
+
+[Click](javascript:alert(2)) `<img src=x onerror=alert(3)>` &lt;i&gt;
+
+| k | $\\frac{4^k-1}{3}$ |
+|---|--:|
+| 2 | 5 |
+
+# Question
+
+```tromino
+-k 2 --step 1 --clicks 4
+```
+
+- [ ] Wrong
+- [x] Correct
+";
+
+/// The body of the handout of [`LESSON`].
+fn handout(options: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    let lesson = folder.path().join("mine.md");
+    std::fs::write(&lesson, LESSON).unwrap();
+    let html = export("a.html", &format!("--lesson {} {options}", lesson.display()));
+    String::from_utf8(html).unwrap().split_once("<body>").unwrap().1.to_owned()
+}
+
+#[test]
+fn a_handout_has_words_tables_and_pictures_and_none_of_the_lessons_markup() {
+    let html = handout("");
+    for part in ["A title", "Click", "&lt;img src=x", "&lt;i&gt;", "(4^k − 1)/3", "<td", "Correct"]
+    {
+        assert!(html.contains(part), "{part} is not in\n{html}");
+    }
+    assert_eq!(html.matches("<svg").count(), 2);
+    assert!(
+        ["<script", "<img", "<a ", "<i>", "javascript"].iter().all(|part| !html.contains(part))
+    );
+}
+
+#[test]
+fn only_the_teachers_handout_has_answers_and_notes() {
+    let [pupils, teachers] = ["", "--teacher"].map(handout);
+    assert!(teachers.contains("Say this aloud.") && teachers.contains("Correct ✓"));
+    assert!(!pupils.contains("aloud") && !pupils.contains('✓') && !pupils.contains("choice right"));
+}
+
+#[test]
+fn a_handout_replaces_only_a_handout() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("index.html");
+    std::fs::write(&path, "<p>My own page</p>").unwrap();
+    let code = |options| {
+        run(&format!("export --lesson --page 12 -o {} {options}", path.display()), "").code
+    };
+    assert_eq!(code(""), 2);
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "<p>My own page</p>");
+    assert_eq!([code("--force"), code("")], [0, 0]);
+}
+
+#[test]
+fn a_gif_says_which_character_it_cannot_draw() {
+    let folder = tempfile::tempdir().unwrap();
+    let lesson = folder.path().join("mine.md");
+    std::fs::write(&lesson, "Ask 🧑\u{200D}🏫").unwrap();
+    let gif = folder.path().join("a.gif");
+    let outcome = run(&format!("export --lesson {} -o {}", lesson.display(), gif.display()), "");
+    assert!(outcome.stderr.contains('🧑') && !gif.exists(), "{}", outcome.stderr);
+}

@@ -1,8 +1,9 @@
-//! `tromino export`: saves a picture or a recording.
+//! `tromino export`: saves a picture, a recording or a handout.
 //!
 //! This file has the options, chooses the format and the content, and warns of options that do not
-//! apply. `picture` makes the still pictures, and `recording` the moving ones.
+//! apply. `picture` makes the still pictures, `recording` the moving ones, and `handout` the web page.
 
+mod handout;
 mod picture;
 mod recording;
 
@@ -39,6 +40,7 @@ Examples:
   tromino export -k 4 --speed 10 -o replay.gif
   tromino export --keys 'Right Right + t n n' --show-keys -o demo.gif
   tromino export --lesson mine.md -o lesson.cast
+  tromino export --lesson mine.md -o handout.html
   tromino export --lesson --page 7 --click 3 -o slide.tex";
 
 const STEP_HELP: &str = "The step to show, or to start at [default: the finished board; 0 for a recording or a worksheet; 1 with --keys]";
@@ -49,11 +51,11 @@ const STEP_HELP: &str = "The step to show, or to start at [default: the finished
 #[command(mut_arg("seed", |seed| seed.help("Fix the random defects and quiz questions of a script [default: 0]")))]
 #[command(mut_arg("mouse", |mouse| mouse.hide(true)), mut_arg("pace", |pace| pace.hide(true)))]
 pub struct Export {
-    /// The file to write; .svg, .png, .tex, .gif or .cast picks the format
+    /// The file to write; .svg, .png, .tex, .gif, .cast or .html picks the format
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 
-    /// Replace a .tex file that is not one of our figures
+    /// Replace a .tex or .html file that tromino did not make
     #[arg(long)]
     force: bool,
 
@@ -81,7 +83,7 @@ pub struct Export {
     #[arg(long, value_name = "NAME", value_parser = read_figure, conflicts_with_all = ["steps", "lesson"], help_heading = "Pictures")]
     figure: Option<Figure>,
 
-    /// Record this lesson, or show one of its clicks [default: ours]
+    /// Record this lesson, make a handout of it, or show one of its clicks [default: ours]
     #[arg(long, value_name = "FILE", num_args = 0..=1, help_heading = "Lessons")]
     lesson: Option<Option<PathBuf>>,
 
@@ -104,6 +106,10 @@ pub struct Export {
         help_heading = "Lessons"
     )]
     click: usize,
+
+    /// Put the right answers and the lesson's comments into its handout
+    #[arg(long, requires = "lesson", help_heading = "Lessons")]
+    teacher: bool,
 
     /// The step to end a recording at [default: the last]
     #[arg(long, value_name = "N", allow_hyphen_values = true, help_heading = "Recordings")]
@@ -146,6 +152,8 @@ enum Kind {
     /// The screen itself, as a script or a lesson drives it.
     ScreenGif,
     Cast,
+    /// A whole lesson as one web page.
+    Handout,
 }
 
 impl Kind {
@@ -165,13 +173,14 @@ impl Export {
             Kind::Svg | Kind::Png => self.svg_or_png(kind)?,
             Kind::Tex => self.tex()?,
             Kind::Gif => self.gif()?,
+            Kind::Handout => self.handout()?,
             Kind::ScreenGif | Kind::Cast => self.screen_recording(kind)?,
         };
         destination.save(&bytes).with_context(context)
     }
 
     /// Checks that the output may be written. Pictures and recordings are replaced freely, but an
-    /// input never is, and a `.tex` file that we did not make only with `--force`.
+    /// input never is, and a `.tex` or `.html` file that we did not make only with `--force`.
     fn destination(&self, kind: Kind) -> Result<Destination> {
         let script = self.keys_file.as_deref();
         let script =
@@ -180,13 +189,18 @@ impl Export {
         let inputs = Inputs::new(script.into_iter().chain(lesson));
         ensure!(!inputs.has_file(&self.output), "this command reads it, so it is never replaced");
         let destination = Destination::new(&self.output)?;
-        if kind == Kind::Tex && !self.force && self.output.metadata().is_ok_and(|old| old.len() > 0)
-        {
-            ensure!(
-                tikz::is_own_figure(&self.output),
-                "it is not a figure that tromino made; choose another name, or replace it with --force"
-            );
-        }
+        let is_replaceable = || match kind {
+            Kind::Tex => tikz::is_own_figure(&self.output),
+            Kind::Handout => crate::output::handout::is_own_handout(&self.output),
+            _ => true,
+        };
+        ensure!(
+            self.force
+                || !self.output.metadata().is_ok_and(|old| old.len() > 0)
+                || is_replaceable(),
+            "it is not a {} that tromino made; choose another name, or replace it with --force",
+            if kind == Kind::Tex { "figure" } else { "handout" }
+        );
         Ok(destination)
     }
 
@@ -202,7 +216,8 @@ impl Export {
             Some("gif") if self.has_script() || self.lesson.is_some() => Kind::ScreenGif,
             Some("gif") => Kind::Gif,
             Some("cast") => Kind::Cast,
-            _ => bail!("{} must end in .svg, .png, .tex, .gif or .cast", self.file_name()),
+            Some("html" | "htm") => Kind::Handout,
+            _ => bail!("{} must end in .svg, .png, .tex, .gif, .cast or .html", self.file_name()),
         })
     }
 
@@ -267,16 +282,9 @@ impl Export {
     /// The subject of a still picture.
     fn subject(&self) -> Result<PictureContent> {
         if let Some(Mode::Lesson(lesson)) = self.lesson_app()?.map(|app| app.shared.mode) {
-            let settings = lesson.settings(self.settings());
-            let explorer = lesson.explorer().clone();
-            let aspect = PictureKind::of(lesson.figure(), &explorer, lesson.shows_replay());
-            return Ok(PictureContent {
-                explorer,
-                aspect,
-                settings,
-                caption: lesson.caption(&settings),
-            });
+            return Ok(self.content_of(&lesson));
         }
+        ensure!(self.figure != Some(Figure::Nothing), "--figure none has no picture to save");
         let mut explorer = self.explorer()?;
         if !self.explore.has_position() && (self.explore.tree || self.figure.is_some()) {
             explorer.seek(explorer.replay.last_step());
@@ -289,10 +297,18 @@ impl Export {
         Ok(PictureContent { explorer, aspect, settings: self.settings(), caption: None })
     }
 
+    /// The picture of the click that `lesson` is at.
+    fn content_of(&self, lesson: &Lesson) -> PictureContent {
+        let settings = lesson.settings(self.settings());
+        let explorer = lesson.explorer().clone();
+        let aspect = PictureKind::of(lesson.figure(), &explorer, lesson.shows_replay());
+        PictureContent { explorer, aspect, settings, caption: lesson.caption(&settings) }
+    }
+
     /// The program at the page and the click that were given, if a lesson was asked for.
     fn lesson_app(&self) -> Result<Option<App>> {
         let Some(file) = &self.lesson else { return Ok(None) };
-        let lesson_source = lesson_file::lesson_source(file.as_deref())?;
+        let lesson_source = lesson_file::lesson_source(file.as_deref(), self.settings().language)?;
         let mut lesson = Lesson::new(lesson_source.course(), self.explore.board.chessboard()?);
         turn_to(&mut lesson, self.page)?;
         let count = lesson.click_count();
@@ -337,6 +353,10 @@ impl Export {
             "slip" => {
                 (self.can_show_slip(), "pictures of a run, and this figure shows the right tiling")
             }
+            "teacher" => (kind == Kind::Handout, "a handout: .html"),
+            "click" if kind == Kind::Handout => (false, "pictures and recordings"),
+            "speed" | "motion" if kind == Kind::Handout => (false, "recordings: .gif and .cast"),
+            "width" if kind == Kind::Handout => (false, "pictures and GIFs"),
             "to" => (is_of_replay, "a recording of the replay"),
             "speed" | "motion" => (!kind.is_still(), "recordings: .gif and .cast"),
             "width" if matches!(self.width, Some(Width::Millimetres(_))) => {
@@ -400,7 +420,7 @@ impl PictureKind {
             Some(Figure::Tree { depths }) => {
                 Self::Tree { depths: depths.map(|depths| depths as usize) }
             }
-            Some(Figure::MainLines | Figure::LateMark) => Self::Step,
+            Some(Figure::Nothing | Figure::MainLines | Figure::LateMark) => Self::Step,
             None if explorer.side_pane == Some(SidePane::Tree) => Self::Tree { depths: None },
             None if shows_step => Self::Step,
             None | Some(Figure::Finished) => Self::Finished,

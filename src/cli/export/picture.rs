@@ -77,6 +77,19 @@ impl Export {
         picture::png(&drawing, &fonts)
     }
 
+    /// An SVG for a handout, which puts the caption into its own text.
+    pub(super) fn svg_without_caption(
+        &self,
+        subject: &PictureContent,
+        width: usize,
+    ) -> Result<String> {
+        let renderer = PageRenderer::new(width, 1, self.picture_theme(), subject.settings.base);
+        let capacity = Self::capacity_of(&renderer, &subject.explorer.replay);
+        let composition =
+            Composition { caption: None, ..self.composition(subject, capacity, &[])? };
+        Ok(String::from_utf8(picture::svg(&renderer.draw(&composition)))?)
+    }
+
     /// A TikZ picture.
     pub(super) fn tex(&self) -> Result<Vec<u8>> {
         let subject = self.subject()?;

@@ -41,8 +41,12 @@ enum LessonError {
     Io(#[from] io::Error),
     #[error("a lesson may have up to {MAX_KIB} KiB")]
     TooLarge,
-    #[error("this is not text in UTF-8, GBK or UTF-16 with a byte-order mark: it holds zero bytes")]
+    #[error(
+        "this is not text in UTF-8, GBK, Big5 or UTF-16 with a byte-order mark: it holds zero bytes"
+    )]
     NotText,
+    #[error("this is a program, not a lesson in Markdown; to replay it, use `tromino trace`")]
+    SourceCode,
     #[error(transparent)]
     Markdown(#[from] MarkdownError),
 }
@@ -58,24 +62,27 @@ pub const BUILT_IN: LessonSource = LessonSource::BuiltIn(|| {
     Arc::clone(&COURSE)
 });
 
-/// The lesson in the file at `path`, or the built-in one if there is no path.
-pub fn lesson_source(path: Option<&Path>) -> Result<LessonSource> {
+/// The lesson in the file at `path`, or the built-in one if there is no path. `language` hints at the
+/// file's encoding.
+pub fn lesson_source(path: Option<&Path>, language: Language) -> Result<LessonSource> {
     let Some(path) = path else { return Ok(BUILT_IN) };
-    let course = load(path).and_then(|bytes| parse(&bytes)).with_context(|| name_of(path))?;
+    let course =
+        load(path).and_then(|bytes| parse(&bytes, language)).with_context(|| name_of(path))?;
     Ok(LessonSource::File { course, problem: None })
 }
 
 /// Reloads the lesson on a background thread whenever its file is saved.
 pub struct LessonWatcher {
     path: PathBuf,
+    language: Language,
     /// Each version that has been saved, or what is wrong with it.
     saved: Option<Receiver<Result<Arc<Course>, String>>>,
 }
 
 impl LessonWatcher {
     /// Returns `None` unless `path` is a regular file. A pipe can be read only once.
-    pub fn new(path: &Path) -> Option<Self> {
-        path.is_file().then(|| Self { path: path.to_owned(), saved: None })
+    pub fn new(path: &Path, language: Language) -> Option<Self> {
+        path.is_file().then(|| Self { path: path.to_owned(), language, saved: None })
     }
 }
 
@@ -84,6 +91,7 @@ impl LoopHooks for LessonWatcher {
         let (sender, saved) = mpsc::channel();
         self.saved = Some(saved);
         let path = self.path.clone();
+        let language = self.language;
         thread::spawn(move || {
             // The file may have changed since it was loaded, so its first version counts as saved.
             let mut watcher = FileWatcher::new([(path.clone(), Vec::new())]);
@@ -93,8 +101,8 @@ impl LoopHooks for LessonWatcher {
                     continue;
                 }
                 let bytes = load(&path).map_err(|error| format!("{}: {error}", name_of(&path)));
-                let course =
-                    bytes.and_then(|bytes| parse(&bytes).map_err(|error| error.to_string()));
+                let course = bytes
+                    .and_then(|bytes| parse(&bytes, language).map_err(|error| error.to_string()));
                 if sender.send(course).is_err() {
                     return;
                 }
@@ -115,11 +123,25 @@ fn name_of(path: &Path) -> String {
 fn load(path: &Path) -> Result<Vec<u8>, LessonError> {
     let mut bytes = Vec::new();
     let length = File::open(path)?.take(MAX_KIB * 1024 + 1).read_to_end(&mut bytes)?;
-    if length as u64 > MAX_KIB * 1024 { Err(LessonError::TooLarge) } else { Ok(bytes) }
+    match bytes {
+        _ if length as u64 > MAX_KIB * 1024 => Err(LessonError::TooLarge),
+        _ if is_source_code(path, &bytes) => Err(LessonError::SourceCode),
+        _ => Ok(bytes),
+    }
 }
 
-fn parse(bytes: &[u8]) -> Result<Arc<Course>, LessonError> {
-    let text = text::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+/// Whether a file is plainly a program, by its name or else by its first line.
+fn is_source_code(path: &Path, bytes: &[u8]) -> bool {
+    const FIRST_WORDS: [&str; 4] = ["#include", "#!/", "import java.", "using namespace "];
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("md" | "markdown") => false,
+        Some("c" | "cc" | "cpp" | "cxx" | "h" | "hpp" | "java" | "py") => true,
+        _ => FIRST_WORDS.iter().any(|words| text::decode(bytes).trim_start().starts_with(words)),
+    }
+}
+
+fn parse(bytes: &[u8], language: Language) -> Result<Arc<Course>, LessonError> {
+    let text = text::decode_for(bytes, language).replace("\r\n", "\n").replace('\r', "\n");
     // Word processors and input methods put these after a `#`, where Markdown wants a plain space.
     let text = text.replace('\u{A0}', " ").replace("#\u{3000}", "# ");
     if text.contains('\0') {
@@ -224,7 +246,7 @@ pub fn ensure_figure_suits(figure: Figure, board: Chessboard) -> Result<()> {
     Ok(())
 }
 
-const FIGURES: &str = "finished, four-ls, rings:N, split, one-hole, apart, apart:N, large-ls:N, tree, tree:N, main-lines and late-mark";
+const FIGURES: &str = "none, finished, four-ls, rings:N, split, one-hole, apart, apart:N, large-ls:N, tree, tree:N, main-lines and late-mark";
 
 /// Reads the value of `--figure`. Teachers' lessons use these names, so they must not change.
 pub fn read_figure(text: &str) -> Result<Figure, String> {
@@ -237,6 +259,7 @@ pub fn read_figure(text: &str) -> Result<Figure, String> {
         number.ok_or_else(|| format!("this figure is written {name}:N, with N from {min} to {max}"))
     };
     Ok(match (name, number) {
+        ("none", None) => Figure::Nothing,
         ("finished", None) => Figure::Finished,
         ("main-lines", None) => Figure::MainLines,
         ("late-mark", None) => Figure::LateMark,

@@ -34,6 +34,36 @@ $ tromino -k 4 --defect 9,9 --step 3 --clicks 2
 > Watch {defect}.
 ";
 
+fn parse(bytes: &[u8]) -> Result<Arc<Course>, LessonError> {
+    super::parse(bytes, Language::English)
+}
+
+/// The text of each block on each page of the lesson in `text`.
+fn texts(text: &str) -> Vec<Vec<String>> {
+    let course = parse(text.as_bytes()).unwrap();
+    let blocks =
+        |page: &Page| page.blocks.iter().map(|block| course::plain(&block.words)).collect();
+    course.versions[0].iter().map(blocks).collect()
+}
+
+/// Every screen of the lesson, at every click and however far its text is scrolled.
+fn all_screens(mut app: App) -> String {
+    let mut screens = String::new();
+    loop {
+        let rows_below =
+            |app: &App| lesson(app).arrange(app.bands().unwrap(), &app.settings).rows_below();
+        screens += &screen(&app);
+        while rows_below(&app) > 0 {
+            press(&mut app, "J");
+            screens += &screen(&app);
+        }
+        if lesson(&app).is_at_end() {
+            return screens;
+        }
+        press(&mut app, "n");
+    }
+}
+
 /// The app at 80×24, at the start of the lesson in `text`.
 fn playing(text: &str) -> App {
     let mut app = after("lesson", "");
@@ -121,13 +151,140 @@ fn a_mistake_is_named_with_its_line() {
 }
 
 #[test]
-fn tables_and_arithmetic_are_shown_as_they_were_typed() {
-    let table = "| k | Ls |\n|---|---|\n| 1 | *1* |";
-    let pages =
-        markdown::read(&format!("2*2*2 is 2**k or 2**3, *so*\n\n{table}\n\nEnd"), read_scene)
-            .unwrap();
-    let texts: Vec<_> = pages[0].blocks.iter().map(|block| course::plain(&block.words)).collect();
-    assert_eq!(texts, ["2*2*2 is 2**k or 2**3, so", table, "End"]);
+fn text_reads_as_its_author_meant_it() {
+    for (markdown, shown) in [
+        ("2*2*2 is 2**k or 2**3, a*b*c, *so*", "2*2*2 is 2**k or 2**3, a*b*c, so"),
+        (r"$2^k \times 2^k$ costs $5 or $6", "2^k × 2^k costs $5 or $6"),
+        ("**分解：**把它叫**“洞”**，第1**步**有3*个*", "分解：把它叫“洞”，第1步有3个"),
+        ("用**`cover`**函数，`甲*乙`", "用cover函数，甲*乙"),
+        ("2<sup>k-1</sup> x<sub>1</sub><br>a <b>red</b> one", "2^(k-1) x_1\na red one"),
+        ("vector<int>, <stdio.h>, a<b and c>d", "vector<int>, <stdio.h>, a<b and c>d"),
+        ("<div class='x'>\n  In &lt;it&gt;&nbsp;!\n</div>", "In <it> !"),
+        ("<style>\np { top: 0 }\n</style>\n\nA<script>x()</script>B", "AB"),
+        ("<img src='a/b.png'> ![](c.png) ![a board](d.png)", "[b.png] [c.png] a board"),
+        (
+            "🧑\u{200D}🏫 ⚠\u{FE0F} carre\u{301}&ZeroWidthSpace;",
+            "🧑\u{200D}🏫 ⚠\u{FE0F} carre\u{301}",
+        ),
+        ("$$\n4^k - 1\n=\n3 t\n$$", "4^k − 1 = 3 t"),
+        ("```\n$$\n=\n$$\n```", "$$\n=\n$$"),
+    ] {
+        assert_eq!(texts(markdown), [[shown]], "{markdown}");
+    }
+}
+
+#[test]
+fn rules_begin_pages_and_only_the_top_has_front_matter() {
+    assert_eq!(texts("---\ntitle: x\n---\n# A\n\na\n\n---\n# B\nb: c\n\n---\n"), [["a"], ["b: c"]]);
+    assert_eq!(
+        texts("---\n# A\n\nNote: a\n\n---\n\nb\n<!-- end_slide -->\nc"),
+        [["Note: a"], ["b"], ["c"]]
+    );
+    assert_eq!(texts("a\n\n---\n<!-- a note -->\n\n---\n\n# B\n\nb"), [["a"], ["b"]]);
+    let error = parse(b"---\na: b\n---\n$$\nx\n$$\n\n<!-- puase -->").unwrap_err();
+    assert!(error.to_string().starts_with("line 8:"), "{error}");
+}
+
+#[test]
+fn a_quotation_is_a_caption_only_if_it_is_short_and_has_a_picture() {
+    let scene = "```tromino\n-k 2\n```\n";
+    let long = "word ".repeat(50);
+    assert_eq!(texts(&format!("{scene}> short")), [[""; 0]]);
+    assert_eq!(texts(&format!("{scene}> {long}")), [[long.trim()]]);
+    assert_eq!(texts("> short"), [["short"]]);
+}
+
+#[test]
+fn a_table_has_aligned_columns_and_keeps_every_cell() {
+    let shown =
+        screen(&playing("|k|边长|**Ls**|\n|:-:|---|--:|\n|1|二|1|\n|100|1024|349525|more|"));
+    for row in
+        [" k    边长             Ls", " 1    二                1", "100   1024   349525 |more"]
+    {
+        assert!(shown.contains(row), "{row} is not in\n{shown}");
+    }
+}
+
+#[test]
+fn a_page_has_a_board_only_from_the_first_scene_until_figure_none() {
+    let mut app =
+        playing("# A\n# B\n```tromino\n-k 2\n```\n# C\n# D\n```tromino\n--figure none\n```\n# E");
+    for has_board in [false, true, true, false, false] {
+        assert_eq!(screen(&app).contains('▄'), has_board, "{}", screen(&app));
+        assert_eq!(screen(&app).contains("defect"), has_board, "{}", screen(&app));
+        press(&mut app, "n");
+    }
+}
+
+#[test]
+fn a_listing_takes_the_width_that_it_needs_and_breaks_no_name() {
+    let lesson = |line: &str| format!("# A\n```tromino\n-k 3\n```\n```c\nif (x)\n    {line}\n```");
+    let line = "cover(top + half, left + half, row, column);";
+    let shown = screen(&playing(&lesson(line)));
+    assert!(shown.contains(&format!("│     {line}")) && shown.contains('▄'), "{shown}");
+    let shown = screen(&playing(&lesson(&"a_long_name+".repeat(9))));
+    assert_eq!(shown.matches("a_long_name").count(), 9, "{shown}");
+}
+
+#[test]
+fn a_digit_answers_a_question_and_the_next_click_reveals() {
+    let mut app =
+        playing("# A\n\n- [ ] no\n- [x] yes\n- [X] also\n\n# B\n\n- [ ] tea\n- [ ] coffee");
+    let choices = |app: &App| -> Vec<String> {
+        let shown = screen(app);
+        let rows = shown.lines().map(str::trim).filter(|row| row.contains("  ") && row.len() < 14);
+        rows.map(String::from).collect()
+    };
+    assert_eq!(choices(&app), ["1  no", "2  yes", "3  also"]);
+    assert!(screen(&app).contains("1 2 3 answer"), "{}", screen(&app));
+    press(&mut app, "19");
+    assert_eq!(choices(&app), ["►1  no", "2  yes", "3  also"]);
+    press(&mut app, "n2");
+    assert_eq!(choices(&app), ["×1  no", "►2  yes", "►3  also"]);
+    press(&mut app, "p");
+    assert_eq!(choices(&app), ["►1  no", "2  yes", "3  also"]);
+    // A poll has nothing to reveal.
+    press(&mut app, "nn2");
+    assert_eq!(choices(&app), ["1  tea", "►2  coffee"]);
+    assert!(lesson(&app).is_at_end());
+}
+
+#[test]
+fn each_question_has_its_own_click_and_ten_choices_are_a_list() {
+    let two = parse(b"- [x] a\n\nNext\n\n- [x] b").unwrap();
+    let open: Vec<_> = two.versions[0][0].clicks.iter().map(Click::open_question).collect();
+    assert_eq!(open, [Some(0), Some(1), None]);
+    let shown = all_screens(playing(&"- [x] item\n".repeat(10)));
+    assert!(shown.matches("• item").count() == 10 && !shown.contains("[x]"), "{shown}");
+}
+
+#[test]
+fn our_lesson_asks_five_questions() {
+    for language in Language::ALL {
+        let course = BUILT_IN.course();
+        let questions = course.pages(language).iter().flat_map(|page| &page.questions);
+        assert_eq!(questions.filter(|question| !question.is_poll()).count(), 5);
+        let of_pages = |language| course.pages(language).iter().map(|page| &page.questions);
+        assert!(of_pages(language).eq(of_pages(Language::English)));
+    }
+}
+
+#[test]
+fn big5_reads_in_traditional_chinese() {
+    let text = "# 棋盤\n\n棋盤分成四塊。";
+    let course = super::parse(&encoding_rs::BIG5.encode(text).0, Language::TraditionalChinese);
+    assert_eq!(course.unwrap(), parse(text.as_bytes()).unwrap());
+}
+
+#[test]
+fn a_program_is_refused_with_a_pointer_to_trace() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, is_refused) in [("course.cpp", true), ("course", true), ("course.md", false)] {
+        let path = folder.path().join(name);
+        std::fs::write(&path, "#include <stdio.h>\nint main() {}\n").unwrap();
+        let error = load(&path).err().map(|error| error.to_string());
+        assert_eq!(error.is_some_and(|error| error.contains("tromino trace")), is_refused);
+    }
 }
 
 #[test]
@@ -193,7 +350,33 @@ proptest! {
         app.resize(ratatui::layout::Size::new(width, height));
         for key in keys.chars() {
             press(&mut app, &key.to_string());
-            prop_assert!(screen(&app).contains("defect ("), "{}", screen(&app));
+            prop_assert!(!screen(&app).lines().last().unwrap().is_empty(), "{}", screen(&app));
+        }
+    }
+
+    /// Each `@` becomes a word that stands nowhere else.
+    #[test]
+    fn every_word_outside_comments_and_markup_is_on_some_screen(
+        blocks in prop::collection::vec(prop::sample::select(vec![
+            "# @", "## @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @", "@ *@* **@** `@` [@](x) ![@](y)", "---", "---\n# @", "@\n---",
+            "<!-- pause -->", "<!-- end_slide -->", "<!-- note -->", "- @\n  - @\n\n    @\n- @", "1. @\n2. @", "- [ ] @\n- [x] @ @",
+            "> @ @", "> - @\n> - @", "> @ (@ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @ @)",
+            "|@|@|\n|-|-|\n|@ @ @ @ @ @ @ @ @ @|@|@|", "|@|@|@|@|@|@|@|@|@|@|@|@|\n|-|-|-|-|-|-|-|-|-|-|-|-|",
+            "```c\n  @(@,@,@,@,@,@,@,@,@,@,@,@,@,@,@,@,@,@,@,@);\n```", "    @", "$\\text{@}$", "$$\n\\text{@}\n=\n\\text{@}\n$$",
+            "<div>\n@<br><b>@</b>\n</div>", "@[^1]\n\n[^1]: @", "汉字**：@。**汉字", "@: @",
+            "```tromino\n--tree\n```\n<!-- pause -->", "```tromino\n--line 2\n```\n@\n<!-- pause -->",
+            "```tromino\n-k 2\n```\n<!-- pause -->", "```tromino\n--figure none\n```\n<!-- pause -->",
+        ]), 1..12),
+        (width, height) in prop::sample::select(vec![(80, 24), (80, 24), (120, 30), (50, 30), (40, 16)]),
+    ) {
+        let parts: Vec<_> = format!("# @\n\n{}", blocks.join("\n\n")).split('@').map(String::from).collect();
+        let word = |index: usize| format!("w{index}z");
+        let text: String = parts[1..].iter().enumerate().map(|(index, part)| word(index) + part).collect();
+        let mut app = playing(&format!("{}{text}", parts[0]));
+        app.resize(ratatui::layout::Size::new(width, height));
+        let screens = all_screens(app);
+        for index in 0..parts.len() - 1 {
+            prop_assert!(screens.contains(&word(index)), "{} of\n{text}\nis not in\n{screens}", word(index));
         }
     }
 }

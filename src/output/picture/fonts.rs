@@ -62,7 +62,11 @@ impl Fonts {
         faces
             .into_iter()
             .filter_map(load)
-            .find(|font| font.glyph_id(character).0 != 0)
+            // A font of colour emoji has pictures and no outlines, so it would draw a blank.
+            .find(|font| {
+                let id = font.glyph_id(character);
+                id.0 != 0 && (character.is_whitespace() || font.outline(id).is_some())
+            })
             .map(FontArc::new)
     }
 

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::{Position, Size};
 use ratatui::style::{Color, Modifier};
@@ -69,8 +69,8 @@ struct TerminalImage {
     /// What has been painted, and in which theme.
     shown: Option<(Buffer, Theme)>,
     fonts: Fonts,
-    /// A cache of [`glyph_mask`] for the characters that have been drawn.
-    masks: HashMap<(char, FontStyle), Vec<u8>>,
+    /// A cache of [`symbol_mask`] for the symbols that have been drawn.
+    masks: HashMap<(String, FontStyle), Vec<u8>>,
 }
 
 impl TerminalImage {
@@ -119,7 +119,7 @@ impl TerminalImage {
     /// Paints one character, and returns how many columns it takes.
     fn paint_character(&mut self, cell: &Cell, at: Position, theme: Theme) -> Result<u16> {
         let character = cell.symbol().chars().next().unwrap_or(' ');
-        let columns = text::width(&character.to_string()).clamp(1, 2);
+        let columns = text::width(cell.symbol()).clamp(1, 2);
         let size = PixelSize { width: columns * self.cell.width, ..self.cell };
         let style = match cell.modifier {
             // Line and block characters are never bold or slanted, or they would not join.
@@ -128,9 +128,10 @@ impl TerminalImage {
             modifier if modifier.contains(Modifier::BOLD) => FontStyle::Bold,
             _ => FontStyle::Regular,
         };
-        if !self.masks.contains_key(&(character, style)) {
-            self.fonts.cover(&character.to_string())?;
-            self.masks.insert((character, style), glyph_mask(character, style, size, &self.fonts));
+        let key = (cell.symbol().to_owned(), style);
+        if !self.masks.contains_key(&key) {
+            let mask = symbol_mask(cell.symbol(), style, size, &mut self.fonts)?;
+            self.masks.insert(key.clone(), mask);
         }
         let CellColours { foreground, background } = CellColours::of(cell, theme);
         let shades: [Rgb; SHADES as usize + 1] = std::array::from_fn(|shade| {
@@ -140,7 +141,7 @@ impl TerminalImage {
             cell.modifier.contains(Modifier::UNDERLINED).then_some(size.height * 9 / 10);
         let left = self.left + usize::from(at.x) * self.cell.width;
         let top = self.top + usize::from(at.y) * self.cell.height;
-        for (y, line) in self.masks[&(character, style)].chunks(size.width).enumerate() {
+        for (y, line) in self.masks[&key].chunks(size.width).enumerate() {
             let pixels = &mut self.pixels[(top + y) * self.width + left..][..size.width];
             for (pixel, &shade) in pixels.iter_mut().zip(line) {
                 *pixel = if underline == Some(y) { foreground } else { shades[usize::from(shade)] };
@@ -148,6 +149,26 @@ impl TerminalImage {
         }
         Ok(columns as u16)
     }
+}
+
+/// The shades of a letter with any accents that are written after it. An emoji that is joined from
+/// several cannot be drawn.
+fn symbol_mask(
+    symbol: &str,
+    style: FontStyle,
+    size: PixelSize,
+    fonts: &mut Fonts,
+) -> Result<Vec<u8>> {
+    const JOINER: char = '\u{200D}';
+    const VARIATION_SELECTORS: [char; 2] = ['\u{FE0E}', '\u{FE0F}'];
+    let drawn = symbol.trim_end_matches(JOINER).replace(VARIATION_SELECTORS, "");
+    ensure!(!drawn.contains(JOINER), "a GIF cannot draw '{symbol}'; leave it out, or export .cast");
+    fonts.cover(&drawn)?;
+    let mut shades = vec![0; size.width * size.height];
+    for mask in drawn.chars().map(|character| glyph_mask(character, style, size, fonts)) {
+        shades.iter_mut().zip(mask).for_each(|(shade, own)| *shade = own.max(*shade));
+    }
+    Ok(shades)
 }
 
 /// The shade of each pixel of `character`, row by row, from 0 for background to [`SHADES`].

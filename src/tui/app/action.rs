@@ -196,6 +196,8 @@ pub enum LessonAction {
     PreviousPage,
     FirstPage,
     LastPage,
+    /// Answer the open question with the choice at this index.
+    Answer(usize),
     Move(Direction),
     Resize(Resize),
     Scroll(Direction),

@@ -12,6 +12,7 @@ mod key;
 mod keymap;
 mod lesson;
 mod mode;
+mod multiple_choice;
 mod playback;
 mod puzzle;
 mod quiz;
@@ -34,9 +35,12 @@ pub use key::Key;
 use keymap::Keymap;
 pub use keymap::{Hint, KeyList, Situation};
 pub use lesson::course::LessonSource;
-pub use lesson::{Figure, Illustration, Lesson, LessonLayout, course, markdown};
+pub use lesson::{
+    Figure, Illustration, Lesson, LessonLayout, TextRow, TitlePlace, course, markdown,
+};
 use mode::SuspendedModes;
 pub use mode::{Menu, Mode};
+pub use multiple_choice::{ChoiceMark, MultipleChoice};
 pub use playback::{Playback, Speed};
 pub use puzzle::Puzzle;
 pub use quiz::{Answer, QuestionId, Quiz, Round};
@@ -225,7 +229,21 @@ impl App {
             Mode::Explorer(explorer) => explorer.situations(),
             _ => Vec::new(),
         };
-        self.keys().hints(&situations)
+        let mut hints = self.keys().hints(&situations);
+        if let Mode::Lesson(lesson) = &self.shared.mode
+            && lesson.contents.is_none()
+        {
+            let choices = lesson.open_question().map_or(0, |question| question.choice_count());
+            hints.retain_mut(|hint| match hint.word {
+                Term::HintAnswer => {
+                    hint.keys.truncate(choices);
+                    choices > 0
+                }
+                Term::HintDefect | Term::HintOpen | Term::HintSize => lesson.shows_picture(),
+                _ => true,
+            });
+        }
+        hints
     }
 
     /// The explorer's prompt, while it is open.

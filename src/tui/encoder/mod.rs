@@ -17,6 +17,9 @@ use ratatui::buffer::{Cell, CellWidth};
 use ratatui::layout::{Position, Size};
 use writer::{Pen, Writer};
 
+/// No single character takes more bytes than this in UTF-8.
+const MAX_CHARACTER_BYTES: usize = 4;
+
 /// The backend for a terminal of a given size.
 #[derive(Debug, Default)]
 pub struct Encoder {
@@ -86,8 +89,9 @@ impl Encoder {
         let width = width(symbol);
         self.writer.move_to(position);
         self.writer.print(symbol, width, pen);
-        // Terminals differ on where the cursor is after the last column.
-        if position.x + width >= self.size.width {
+        // Terminals differ on where the cursor is after the last column, and after an emoji that is
+        // made of several characters.
+        if position.x + width >= self.size.width || symbol.len() > MAX_CHARACTER_BYTES {
             self.writer.forget_cursor();
         }
         width

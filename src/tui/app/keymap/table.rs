@@ -86,6 +86,7 @@ pub fn lesson(device: InputDevice) -> Keymap<LessonAction> {
     use crate::board::chessboard::Resize::{Grow, Shrink};
     keymap([
         section(Term::Lesson, [
+            bind_each(('1'..='9').map(Char).zip((0..).map(Answer).map(Own)), Term::KeyAnswer).in_footer(9, Term::HintAnswer),
             bind(GO_ON, Own(Next), Term::KeyLessonOn).in_footer(1, Term::HintNext),
             bind(GO_BACK, Own(Previous), Term::KeyLessonBack).in_footer(1, Term::HintBack),
             bind(&[Char('i')], Own(ListPages), Term::KeyPages).in_footer(1, Term::HintPages),

@@ -9,7 +9,7 @@ use crate::replay::program::Listing;
 use crate::scene::Colouring;
 use crate::text::Language;
 use crate::text::notation::Base;
-use crate::tui::app::{Explorer, Setup};
+use crate::tui::app::{Explorer, MultipleChoice, Setup};
 
 /// A whole lesson, in one language or in all.
 #[derive(Debug, PartialEq)]
@@ -26,13 +26,19 @@ impl Course {
     }
 }
 
-/// One slide, which begins at a heading.
-#[derive(Debug, PartialEq)]
+/// One slide, which begins at a heading or a rule.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Page {
     pub title: String,
     pub blocks: Vec<Block>,
     /// There is at least one.
     pub clicks: Vec<Click>,
+    /// The questions that its task lists ask, as they stand before anyone has answered.
+    pub questions: Vec<MultipleChoice>,
+    /// Its comments, which only the teacher's handout shows.
+    pub notes: Vec<String>,
+    /// Whether it sets a scene, and does not only keep that of an earlier page.
+    pub has_own_scene: bool,
 }
 
 /// What the screen shows from one click until the next.
@@ -44,11 +50,21 @@ pub struct Click {
     pub blocks_before: usize,
     /// How many blocks were visible before the scene was set.
     pub blocks_before_scene: usize,
+    /// How many of the page's questions are visible, and how many of those have their answer shown.
+    pub questions_asked: usize,
+    pub questions_revealed: usize,
     pub scene: Arc<LessonScene>,
     /// How many lines or steps the scene has moved on by.
     pub advance: usize,
     /// The words under the picture, in place of the narration.
     pub caption: Option<Vec<StyledText>>,
+}
+
+impl Click {
+    /// The index of the question that can be answered now, if there is one.
+    pub fn open_question(&self) -> Option<usize> {
+        (self.questions_asked > self.questions_revealed).then(|| self.questions_asked - 1)
+    }
 }
 
 /// The picture that a `tromino` block describes.
@@ -65,6 +81,11 @@ pub struct LessonScene {
 }
 
 impl LessonScene {
+    /// Whether there is anything to see, which there is not after `--figure none`.
+    pub fn has_picture(&self) -> bool {
+        self.figure != Some(Figure::Nothing)
+    }
+
     /// The scene on `board`, when it has moved on by `advance` lines or steps.
     pub fn open(&self, board: Chessboard, advance: usize) -> Explorer {
         let mut setup = self.setup.on(board);
@@ -90,13 +111,36 @@ pub fn move_on(replay: &mut Replay, clicks: usize) {
     }
 }
 
-/// A paragraph, an item of a list, or some code.
+/// The marker of an item in a list that has no numbers.
+pub const BULLET: &str = "• ";
+
+/// A paragraph, an item of a list, some code, a formula or a table.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Block {
     pub kind: BlockKind,
     /// How many lists it is inside.
     pub depth: usize,
+    /// Whether it is in a quotation that has not become a caption.
+    pub is_quoted: bool,
+    /// A table has its words in its cells instead.
     pub words: Vec<StyledText>,
+}
+
+impl Block {
+    /// The index of the page's question, if this is one of its choices.
+    pub fn question(&self) -> Option<usize> {
+        if let BlockKind::Choice { question, .. } = self.kind { Some(question) } else { None }
+    }
+
+    /// All of its text, in a table's cells too.
+    pub fn all_words(&mut self) -> impl Iterator<Item = &mut StyledText> {
+        let rows = if let BlockKind::Table(table) = &mut self.kind {
+            &mut table.rows[..]
+        } else {
+            &mut []
+        };
+        self.words.iter_mut().chain(rows.iter_mut().flatten().flatten())
+    }
 }
 
 /// How a [`Block`] is laid out.
@@ -107,7 +151,31 @@ pub enum BlockKind {
     Item {
         marker: String,
     },
+    /// The choice at `index` of one of the page's questions.
+    Choice {
+        question: usize,
+        index: usize,
+    },
     Code,
+    /// Maths that stands apart from the text.
+    Formula,
+    Table(Table),
+}
+
+/// Rows of cells. The first row is the head.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Table {
+    /// One for each column.
+    pub alignments: Vec<Alignment>,
+    pub rows: Vec<Vec<Vec<StyledText>>>,
+}
+
+/// Where text stands in a column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Alignment {
+    Left,
+    Centre,
+    Right,
 }
 
 /// A run of text in one style. It has no control characters but line breaks.
@@ -117,13 +185,30 @@ pub struct StyledText {
     pub style: TextStyle,
 }
 
+impl StyledText {
+    /// Ordinary text.
+    pub fn plain(text: impl Into<String>) -> Self {
+        Self { text: text.into(), style: TextStyle::Plain }
+    }
+
+    /// A rule or a bar.
+    pub fn faint(text: impl Into<String>) -> Self {
+        Self { text: text.into(), style: TextStyle::Faint }
+    }
+}
+
 /// The style of a run of text. Where styles nest, the last of these wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum TextStyle {
     Plain,
     Emphasis,
     Strong,
+    Maths,
     Code,
+    /// The layout adds these three: for a table's head, a page's title, and rules.
+    Heading,
+    Title,
+    Faint,
 }
 
 /// The text of `words`, without their styles.

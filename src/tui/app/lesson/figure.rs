@@ -12,6 +12,8 @@ const MAX_DRAWN_K: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Figure {
+    /// No picture, so that the text has the whole screen.
+    Nothing,
     Drawn(Illustration),
     /// The finished board, with no call in progress.
     Finished,
@@ -49,7 +51,7 @@ impl Figure {
     /// The values of k for which it can be shown, unless it suits any board.
     pub fn sizes(self) -> Option<RangeInclusive<u32>> {
         Some(match self {
-            Self::Finished => return None,
+            Self::Nothing | Self::Finished => return None,
             Self::Tree { .. } => 0..=MAX_K,
             Self::MainLines | Self::LateMark => 2..=MAX_DRAWN_K,
             Self::Drawn(Illustration::FourLs) => 1..=1,
@@ -67,6 +69,7 @@ impl Figure {
     /// Moves `replay` to the place that the figure shows, `clicks` after its first.
     pub fn place(self, replay: &mut Replay, clicks: usize) {
         match self {
+            Self::Nothing => {}
             Self::Drawn(Illustration::LargeLs { .. }) | Self::Finished => replay.seek(u128::MAX),
             Self::Drawn(Illustration::Apart { .. }) => replay.seek(1),
             Self::Drawn(_) => replay.seek(0),

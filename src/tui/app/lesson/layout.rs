@@ -1,10 +1,10 @@
-//! Lays out one click of a lesson: divides the screen between picture, text and caption, and wraps
-//! the styled text into rows.
+//! Divides the screen between a lesson's picture, text and caption, and places the text.
 
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
 
-use super::course::{Block, BlockKind, StyledText, TextStyle};
+use super::course::{Block, StyledText, TextStyle};
+use super::rows::{self, TextRow};
 use super::{Figure, Lesson};
 use crate::scene::GridSize;
 use crate::text;
@@ -12,30 +12,45 @@ use crate::text::notation::Notation;
 use crate::tui::app::Settings;
 use crate::tui::layout::{Bands, PANE_MARGIN, Placement, board_and_text, tree_width};
 
-/// Longer lines than this are hard to read.
+/// Longer lines of prose than this are hard to read.
 const MAX_TEXT_WIDTH: u16 = 72;
+/// On a page with no picture, even a short text has a column this wide.
+const MIN_SLIDE_WIDTH: u16 = 48;
 /// A text pane is made this narrow, with its border, for a picture that can use the room.
 const NARROW_TEXT_PANE: u16 = 36;
-/// The columns by which a list inside another, or some code, is indented.
-const INDENT: usize = 2;
+/// A listing or a table leaves the picture a pane this wide, in which an 8×8 still has gaps.
+const MIN_PICTURE_PANE: u16 = 22;
+/// The columns of a pane's top border that its title cannot use.
+const TITLE_MARGINS: usize = 6;
+/// The columns of the bottom row that the page's number, the clicks and the note on hidden rows take.
+const BESIDE_TITLE: usize = 58;
 
 /// The areas of the screen for one click, and the text wrapped to fit them.
+#[derive(Default)]
 pub struct LessonLayout {
-    pub picture: Rect,
+    pub picture: Option<Rect>,
     /// The code or the tree, if the scene has either open.
     pub side: Option<Rect>,
-    /// The pane that has the text, with the page's title in its border. Beside the code there is
-    /// no room for one, and the text stands above the panes.
+    /// The pane that has the text, if the text stands beside a picture.
     pub text_pane: Option<Rect>,
+    pub title_place: TitlePlace,
     pub text_area: Rect,
     pub rows: Vec<TextRow>,
     /// The first of the rows that is shown.
     pub first_row: usize,
-    /// The first row of those that this click has added.
-    pub first_new_row: usize,
     pub caption_area: Rect,
     /// The rows of the caption, if the click has one.
     pub caption: Option<Vec<Vec<StyledText>>>,
+}
+
+/// Where the page's title stands.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum TitlePlace {
+    /// It is the first of the text's rows.
+    #[default]
+    AboveText,
+    InBorder,
+    BesidePageNumber,
 }
 
 impl LessonLayout {
@@ -45,75 +60,152 @@ impl LessonLayout {
     }
 }
 
+/// A page's text, with its placeholders filled in.
+struct PageText<'a> {
+    title: &'a str,
+    blocks: Vec<Block>,
+    caption: Option<Vec<StyledText>>,
+}
+
+impl PageText<'_> {
+    /// The rows of all the page's clicks, with the title if it stands there.
+    fn rows(&self, width: u16, title_place: TitlePlace) -> Vec<TextRow> {
+        let mut lines = Vec::new();
+        if title_place == TitlePlace::AboveText && !self.title.is_empty() {
+            let title = StyledText { text: self.title.to_owned(), style: TextStyle::Title };
+            lines = rows::wrap(&[title], width.into());
+            lines.extend([vec![StyledText::faint("─".repeat(width.into()))], Vec::new()]);
+        }
+        let heading = lines.into_iter().map(|words| TextRow { words, ..TextRow::default() });
+        heading.chain(rows::rows(&self.blocks, width.into())).collect()
+    }
+
+    fn caption_rows(&self, width: u16) -> Option<Vec<Vec<StyledText>>> {
+        self.caption.as_ref().map(|words| rows::wrap(words, width.into()))
+    }
+
+    /// The columns that its listings and tables need.
+    fn needed_width(&self) -> u16 {
+        rows::needed_width(&self.blocks).try_into().unwrap_or(u16::MAX)
+    }
+
+    /// The middle of `area`, as wide as prose may be or as the listings need.
+    fn column_in(&self, area: Rect) -> Rect {
+        area.centered_horizontally(Length(MAX_TEXT_WIDTH.max(self.needed_width())))
+    }
+}
+
 impl Lesson {
     /// Lays out the current click within `bands`.
     pub fn arrange(&self, bands: Bands, settings: &Settings) -> LessonLayout {
-        let substitutions = self.substitutions(settings);
         let page = self.page(settings.language);
         let click = &page.clicks[self.click_index];
-        let rows_of = |blocks, width: u16| rows(blocks, width.into(), &substitutions);
-        let caption_in = |width: u16| {
-            click.caption.as_ref().map(|words| wrap(words, width.into(), &substitutions))
+        let text = PageText {
+            title: &page.title,
+            blocks: self.blocks(settings),
+            caption: self.styled_caption(settings),
         };
-
-        // A long caption takes its rows from the panes.
-        let whole = bands.body.union(bands.narration);
-        let caption_height = (caption_in(bands.narration.width).map_or(0, |rows| rows.len())
-            as u16)
-            .max(bands.narration.height);
-        let [body, under] = Layout::vertical([Fill(1), Length(caption_height)]).areas(whole);
-        let mut caption_area = under.inner(Margin::new(1, 0));
-        let mut first_block = 0;
-        let mut side = None;
-        let mut text_pane = None;
-        let mut text_area = Rect::default();
-        let mut picture = body;
-        if self.has_side_pane() {
-            // Show only the text that came with this scene, in as few rows as it needs.
-            first_block = click.blocks_before_scene;
-            let width = caption_area.width;
-            let needed = rows_of(&page.blocks[first_block..click.blocks_shown], width).len() as u16;
-            let [above, panes] =
-                Layout::vertical([Length(needed.min(body.height / 4)), Fill(1)]).areas(body);
-            text_area = above.inner(Margin::new(1, 0));
-            let [left, right] = board_and_text(panes);
-            (picture, side) = (left, Some(right));
-        } else if !page.blocks.is_empty() {
-            let [mut left, mut right] = board_and_text(body);
-            text_area = text_area_of(right);
-            if let Some([large, narrow]) = self.larger_picture(left, whole, settings) {
-                // The caption moves into the text's pane, if that has room for it and for the whole page.
-                let area = text_area_of(narrow);
-                let height = caption_in(area.width)
-                    .map_or_else(|| self.narration_height(area.width, settings), |rows| rows.len());
-                if rows_of(&page.blocks, area.width).len() + height < area.height.into() {
-                    [text_area, caption_area] =
-                        Layout::vertical([Fill(1), Length(height as u16)]).areas(area);
-                    [left, right] = [large, narrow];
-                }
-            }
-            (picture, text_pane) = (left, Some(right));
+        let mut layout = self.divide(bands, &text, settings);
+        let mut rows = text.rows(layout.text_area.width, layout.title_place);
+        // Beside the code there is little room, so only the text that came with the scene is shown.
+        let first_block = if layout.side.is_some() { click.blocks_before_scene } else { 0 };
+        if layout.side.is_none() {
+            // The text stands a little above the middle, and holds still as the clicks add to it.
+            let above = layout.text_area.height.saturating_sub(rows.len() as u16) / 3;
+            layout.text_area.y += above;
+            layout.text_area.height -= above;
         }
+        keep_blocks(&mut rows, first_block..click.blocks_shown);
 
-        let rows = rows_of(&page.blocks[first_block..click.blocks_shown], text_area.width);
+        let is_new = |row: &TextRow| row.block.is_some_and(|block| block >= click.blocks_before);
         let first_new_row =
-            rows.partition_point(|row| first_block + row.block < click.blocks_before);
-        let last_start = rows.len().saturating_sub(text_area.height.into());
+            rows.iter().position(is_new).filter(|_| click.blocks_before > first_block).unwrap_or(0);
+        let last_start = rows.len().saturating_sub(layout.text_area.height.into());
         // Older text scrolls off the top, but new text is shown from its first row.
         let first_row =
             last_start.min(first_new_row).saturating_add_signed(self.scroll).min(last_start);
-        let caption = caption_in(caption_area.width);
-        LessonLayout {
-            picture,
-            side,
-            text_pane,
-            text_area,
-            rows,
-            first_row,
-            first_new_row,
+        let caption = text.caption_rows(layout.caption_area.width);
+        LessonLayout { rows, first_row, caption, ..layout }
+    }
+
+    /// The areas, with no text in them yet.
+    fn divide(&self, bands: Bands, text: &PageText, settings: &Settings) -> LessonLayout {
+        let whole = bands.body.union(bands.narration);
+        // A long caption takes its rows from the panes.
+        let caption_rows = text.caption_rows(bands.narration.width).map_or(0, |rows| rows.len());
+        let caption_height = (caption_rows as u16).max(bands.narration.height);
+        let [body, under] = Layout::vertical([Fill(1), Length(caption_height)]).areas(whole);
+        let caption_area = under.inner(Margin::new(1, 0));
+        let short_title = text.title.is_empty()
+            || text::width(text.title) + BESIDE_TITLE <= bands.timeline.width.into();
+        let no_text = LessonLayout {
+            picture: Some(body),
+            title_place: if short_title {
+                TitlePlace::BesidePageNumber
+            } else {
+                TitlePlace::AboveText
+            },
             caption_area,
-            caption,
+            ..LessonLayout::default()
+        };
+        let needed_pane = text.needed_width().saturating_add(2 * PANE_MARGIN.horizontal);
+        // A picture that is only left over from an earlier page gives way to a wide listing.
+        let gives_way = !self.page(settings.language).has_own_scene
+            && text.caption.is_none()
+            && needed_pane > body.width.saturating_sub(MIN_PICTURE_PANE);
+        if !self.has_picture() || gives_way {
+            slide(whole, text)
+        } else if self.has_side_pane() {
+            self.text_above_panes(body, text, no_text, settings)
+        } else if text.blocks.is_empty() && short_title {
+            no_text
+        } else {
+            let [mut left, mut right] = board_and_text(body);
+            let mut caption_area = caption_area;
+            let mut text_area = None;
+            if left.height == body.height && needed_pane > right.width {
+                let width = needed_pane.min(body.width - MIN_PICTURE_PANE);
+                [left, right] = Layout::horizontal([Fill(1), Length(width)]).areas(body);
+            } else if let Some([large, narrow]) = self.larger_picture(left, whole, settings) {
+                // The caption moves into the text's pane, if that has room for it and for the whole page.
+                let area = text.column_in(narrow.inner(PANE_MARGIN));
+                let height = text.caption_rows(area.width).map(|rows| rows.len());
+                let height = height.unwrap_or_else(|| self.narration_height(area.width, settings));
+                let rows = text.rows(area.width, title_place_in(narrow, text)).len();
+                if rows + height < area.height.into() && needed_pane <= narrow.width {
+                    let [above, below] =
+                        Layout::vertical([Fill(1), Length(height as u16)]).areas(area);
+                    (text_area, caption_area) = (Some(above), below);
+                    [left, right] = [large, narrow];
+                }
+            }
+            LessonLayout {
+                picture: Some(left),
+                text_pane: Some(right),
+                title_place: title_place_in(right, text),
+                text_area: text_area.unwrap_or(text.column_in(right.inner(PANE_MARGIN))),
+                caption_area,
+                ..LessonLayout::default()
+            }
         }
+    }
+
+    /// Puts the picture beside the code or the tree, and the text above them in as few rows as it needs.
+    fn text_above_panes(
+        &self,
+        body: Rect,
+        text: &PageText,
+        layout: LessonLayout,
+        settings: &Settings,
+    ) -> LessonLayout {
+        let click = &self.page(settings.language).clicks[self.click_index];
+        let mut rows = text.rows(layout.caption_area.width, layout.title_place);
+        keep_blocks(&mut rows, click.blocks_before_scene..click.blocks_shown);
+        let height = rows.len().min(usize::from(body.height / 4)) as u16;
+        let [above, panes] = Layout::vertical([Length(height), Fill(1)]).areas(body);
+        let [picture, side] = board_and_text(panes);
+        let text_area = above.inner(Margin::new(1, 0));
+        LessonLayout { picture: Some(picture), side: Some(side), text_area, ..layout }
     }
 
     /// A pane for the picture and a narrow one for the text, both as tall as `whole`, if that makes
@@ -162,103 +254,25 @@ fn widened(usual: Rect, whole: Rect, scale_in: impl Fn(Rect) -> usize) -> Option
     narrowest.filter(|_| best > scale_in(usual))
 }
 
-fn text_area_of(pane: Rect) -> Rect {
-    let area = pane.inner(PANE_MARGIN);
-    Rect { width: area.width.min(MAX_TEXT_WIDTH), ..area }
+/// A page with no picture: one column in the middle of `area`, as wide as its text.
+fn slide(area: Rect, text: &PageText) -> LessonLayout {
+    let prose = rows::widest(&text.blocks).max(text::width(text.title));
+    let prose = prose.clamp(MIN_SLIDE_WIDTH.into(), MAX_TEXT_WIDTH.into()) as u16;
+    let below_header =
+        Rect { y: area.y + 1, height: area.height - 1, ..area.inner(Margin::new(1, 0)) };
+    let text_area = below_header.centered_horizontally(Length(prose.max(text.needed_width())));
+    LessonLayout { text_area, ..LessonLayout::default() }
 }
 
-/// A placeholder in a lesson's text, such as `{defect}`, and the text that replaces it.
-pub struct Substitution {
-    pub name: &'static str,
-    pub text: String,
+fn title_place_in(pane: Rect, text: &PageText) -> TitlePlace {
+    let fits = text::width(text.title) + TITLE_MARGINS <= pane.width.into();
+    if fits { TitlePlace::InBorder } else { TitlePlace::AboveText }
 }
 
-impl Substitution {
-    /// Replaces the placeholder throughout `text`, ignoring its case.
-    fn fill(&self, mut text: String) -> String {
-        for (start, name) in text.to_ascii_lowercase().rmatch_indices(self.name) {
-            text.replace_range(start..start + name.len(), &self.text);
-        }
-        text
-    }
-}
-
-/// One screen row of a page's text.
-#[derive(Clone, Debug, Default)]
-pub struct TextRow {
-    pub words: Vec<StyledText>,
-    /// Which of the blocks it is part of.
-    pub block: usize,
-}
-
-/// The rows of `blocks`, in `width` columns.
-fn rows(blocks: &[Block], width: usize, substitutions: &[Substitution]) -> Vec<TextRow> {
-    let mut rows = Vec::new();
-    for (index, block) in blocks.iter().enumerate() {
-        let is_item = |block: &Block| matches!(block.kind, BlockKind::Item { .. });
-        // The items of a list belong together, and code belongs to the words that lead to it.
-        let follows_closely =
-            |before: &Block| block.kind == BlockKind::Code || (is_item(before) && is_item(block));
-        if blocks[..index].last().is_some_and(|before| !follows_closely(before)) {
-            rows.push(TextRow { words: Vec::new(), block: index - 1 });
-        }
-        let lead = match &block.kind {
-            BlockKind::Item { marker } => " ".repeat(INDENT * (block.depth - 1)) + marker,
-            BlockKind::Paragraph => " ".repeat(INDENT * block.depth),
-            BlockKind::Code => " ".repeat(INDENT * (block.depth + 1)),
-        };
-        // However deep a list is, its words keep half of the width.
-        let lead: String =
-            lead.chars().skip(text::width(&lead).saturating_sub(width / 2)).collect();
-        let indent = text::width(&lead);
-        for (row, mut words) in
-            wrap(&block.words, width - indent, substitutions).into_iter().enumerate()
-        {
-            let text = if row == 0 { lead.clone() } else { " ".repeat(indent) };
-            words.insert(0, StyledText { text, style: TextStyle::Plain });
-            rows.push(TextRow { words, block: index });
-        }
-    }
-    rows
-}
-
-/// `words` in lines of at most `width` columns, each part still in its own style.
-pub fn wrap(
-    words: &[StyledText],
-    width: usize,
-    substitutions: &[Substitution],
-) -> Vec<Vec<StyledText>> {
-    let filled = |words: &StyledText| {
-        if words.style == TextStyle::Code {
-            words.text.clone()
-        } else {
-            substitutions
-                .iter()
-                .fold(words.text.clone(), |text, substitution| substitution.fill(text))
-        }
-    };
-    let characters: Vec<(char, TextStyle)> = words
-        .iter()
-        .flat_map(|words| {
-            filled(words).chars().map(|character| (character, words.style)).collect::<Vec<_>>()
-        })
-        .collect();
-    let plain: String = characters.iter().map(|&(character, _)| character).collect();
-    // Wrapping only drops white space, so each character that is left is found again in order.
-    let mut rest = characters.into_iter().peekable();
-    let restyle = |line: String| {
-        let mut styled: Vec<StyledText> = Vec::new();
-        for character in line.chars() {
-            while rest.next_if(|&(next, _)| next != character && next.is_whitespace()).is_some() {}
-            let style = rest
-                .next_if(|&(next, _)| next == character)
-                .map_or(TextStyle::Plain, |(_, style)| style);
-            match styled.last_mut() {
-                Some(last) if last.style == style => last.text.push(character),
-                _ => styled.push(StyledText { text: character.into(), style }),
-            }
-        }
-        styled
-    };
-    text::wrap(&plain, width).into_iter().map(restyle).collect()
+/// Keeps the title's rows and those of `blocks`, with the gaps between them.
+fn keep_blocks(rows: &mut Vec<TextRow>, blocks: std::ops::Range<usize>) {
+    let heading = rows.iter().take_while(|row| row.block.is_none()).count();
+    let is_kept = |row: &TextRow| row.block.is_some_and(|block| blocks.contains(&block));
+    rows.truncate(rows.iter().rposition(is_kept).map_or(heading, |last| last + 1));
+    rows.drain(heading..rows.iter().position(is_kept).unwrap_or(heading));
 }

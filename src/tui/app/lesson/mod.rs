@@ -1,23 +1,25 @@
 //! The lesson mode: the current page and click, and the scene that goes with them.
 //!
-//! `markdown` parses a lesson into the types of `course`, `arrangement` lays out a click on the
+//! `markdown` parses a lesson into the types of `course`, `layout` and `rows` fit a click to the
 //! screen, and `figure` has the pictures that are not the plain replay.
 
 pub mod course;
 mod figure;
 mod layout;
 pub mod markdown;
+mod rows;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use course::{Click, Course, LessonScene, Page};
+use course::{Block, Click, Course, LessonScene, Page, StyledText, TextStyle};
 pub use figure::{Figure, Illustration};
-pub use layout::LessonLayout;
-use layout::Substitution;
+pub use layout::{LessonLayout, TitlePlace};
+pub use rows::TextRow;
 
 use super::action::{Action, Direction, LessonAction, MenuAction};
-use super::{Explorer, Menu, Settings, keymap};
+use super::{Explorer, Menu, MultipleChoice, Settings, keymap};
 use crate::board::chessboard::{Chessboard, Resize};
 use crate::board::tiling::{Quadrant, Tiling};
 use crate::replay::program::{Listing, Slip};
@@ -42,6 +44,10 @@ pub struct Lesson {
     /// Whether the teacher has chosen colours or a listing on this page, which overrides the
     /// scene's.
     is_look_chosen: bool,
+    /// The choice that has been made for each question of the current page.
+    answers: BTreeMap<usize, usize>,
+    /// Whether the picture has given way to a wide listing on this screen.
+    is_picture_hidden: bool,
     /// The list of pages, while it is open.
     pub contents: Option<Menu>,
 }
@@ -68,6 +74,8 @@ impl Lesson {
             explorer: Explorer::new(board),
             scroll: 0,
             is_look_chosen: false,
+            answers: BTreeMap::new(),
+            is_picture_hidden: false,
             contents: None,
         };
         lesson.set_scene();
@@ -82,6 +90,7 @@ impl Lesson {
         }
         let title = self.page(Language::default()).title.clone();
         self.course = course;
+        self.answers.clear();
         let same_title = (0..self.page_count())
             .filter(|&index| self.pages(Language::default())[index].title == title);
         let nearest = same_title.min_by_key(|index| index.abs_diff(self.page_index));
@@ -139,6 +148,29 @@ impl Lesson {
         self.scene().figure
     }
 
+    /// Whether the click has a picture.
+    pub fn has_picture(&self) -> bool {
+        self.scene().has_picture()
+    }
+
+    /// Whether that picture is on the screen.
+    pub fn shows_picture(&self) -> bool {
+        self.has_picture() && !self.is_picture_hidden
+    }
+
+    /// The current page's question at `index`, as it stands at this click.
+    pub fn question(&self, index: usize) -> MultipleChoice {
+        let mut question = self.page(Language::default()).questions[index].clone();
+        question.chosen = self.answers.get(&index).copied();
+        question.is_revealed = index < self.click().questions_revealed;
+        question
+    }
+
+    /// The question that a digit would answer, if there is one.
+    pub fn open_question(&self) -> Option<MultipleChoice> {
+        self.click().open_question().map(|index| self.question(index))
+    }
+
     /// Whether the code or the tree is shown beside the picture.
     pub fn has_side_pane(&self) -> bool {
         self.explorer.side_pane.is_some() && self.shows_replay()
@@ -181,20 +213,34 @@ impl Lesson {
         }
     }
 
+    /// All the blocks of the current page, with their placeholders filled in.
+    pub fn blocks(&self, settings: &Settings) -> Vec<Block> {
+        let mut blocks = self.page(settings.language).blocks.clone();
+        self.fill_placeholders(blocks.iter_mut().flat_map(Block::all_words), settings);
+        blocks
+    }
+
     /// The words that the file puts under the picture at this click, if there are any.
+    pub fn styled_caption(&self, settings: &Settings) -> Option<Vec<StyledText>> {
+        let mut words = self.page(settings.language).clicks[self.click_index].caption.clone()?;
+        self.fill_placeholders(&mut words, settings);
+        Some(words)
+    }
+
+    /// The same as plain text.
     pub fn caption(&self, settings: &Settings) -> Option<String> {
-        let words = self.page(settings.language).clicks[self.click_index].caption.as_ref()?;
-        let rows = layout::wrap(words, u16::MAX.into(), &self.substitutions(settings));
-        Some(course::plain(&rows.concat()))
+        self.styled_caption(settings).map(|words| course::plain(&words))
     }
 
     /// All the text at this click: the title, each block that is shown, and the caption or
     /// narration.
     pub fn passages(&self, settings: &Settings) -> Vec<String> {
         let page = self.page(settings.language);
-        let blocks = &page.blocks[..page.clicks[self.click_index].blocks_shown];
+        let blocks = page.blocks[..page.clicks[self.click_index].blocks_shown].iter().cloned();
+        let text_of =
+            |mut block: Block| block.all_words().map(|words| words.text.as_str()).collect();
         let mut passages = vec![page.title.clone()];
-        passages.extend(blocks.iter().map(|block| course::plain(&block.words)));
+        passages.extend(blocks.map(text_of));
         match self.caption(settings) {
             Some(caption) => passages.push(caption),
             None => {
@@ -205,18 +251,34 @@ impl Lesson {
         passages
     }
 
-    /// The values of the placeholders that a lesson's text may use, such as `{defect}`.
-    fn substitutions(&self, settings: &Settings) -> Vec<Substitution> {
+    /// Replaces placeholders such as `{defect}`, in any case, but not in code or maths. In ASCII it
+    /// also spells out the symbols that have no stand-in of one character.
+    fn fill_placeholders<'a>(
+        &self,
+        words: impl IntoIterator<Item = &'a mut StyledText>,
+        settings: &Settings,
+    ) {
+        const IN_ASCII: [[&str; 2]; 6] =
+            [["≥", ">="], ["≤", "<="], ["≠", "!="], ["≡", "=="], ["√", "sqrt "], ["Θ", "Theta"]];
         let board = self.explorer.board();
         let keys = keymap::lesson(settings.device);
         let quadrant = Quadrant::about(board.window().middle(), board.defect());
-        let substitution = |name, text| Substitution { name, text };
-        vec![
-            substitution("{defect}", Notation::full(settings.base).cell(board.defect())),
-            substitution("{quadrant}", settings.language.term(quadrant.into()).to_owned()),
-            substitution("{arrows}", keys.keys_for_hint(Term::HintDefect)),
-            substitution("{esc}", keys.keys_for_hint(Term::HintLeave)),
-        ]
+        let values = [
+            ("{defect}", Notation::full(settings.base).cell(board.defect())),
+            ("{quadrant}", settings.language.term(quadrant.into()).to_owned()),
+            ("{arrows}", keys.keys_for_hint(Term::HintDefect)),
+            ("{esc}", keys.keys_for_hint(Term::HintLeave)),
+        ];
+        for StyledText { text, style } in words {
+            for (name, value) in values.iter().filter(|_| *style < TextStyle::Maths) {
+                for (start, _) in text.to_ascii_lowercase().rmatch_indices(name) {
+                    text.replace_range(start..start + name.len(), value);
+                }
+            }
+            for [symbol, spelling] in IN_ASCII.into_iter().filter(|_| settings.ascii) {
+                *text = text.replace(symbol, spelling);
+            }
+        }
     }
 
     /// The name of the key that scrolls the text in `direction`.
@@ -248,6 +310,12 @@ impl Lesson {
             LessonAction::PreviousPage => self.go_to(page_index.saturating_sub(1), 0),
             LessonAction::FirstPage => self.go_to(0, 0),
             LessonAction::LastPage => self.go_to(usize::MAX, 0),
+            LessonAction::Answer(choice) => {
+                let has_choice = |&index: &usize| choice < self.question(index).choice_count();
+                if let Some(index) = self.click().open_question().filter(has_choice) {
+                    self.answers.insert(index, choice);
+                }
+            }
             LessonAction::Move(direction) => return self.move_defect(direction),
             LessonAction::Resize(resize) => return self.resize(resize),
             LessonAction::Scroll(direction) => {
@@ -271,6 +339,7 @@ impl Lesson {
         let page_index = page_index.min(self.page_count() - 1);
         if std::mem::replace(&mut self.page_index, page_index) != page_index {
             self.changed = None;
+            self.answers.clear();
             self.is_look_chosen = false;
         }
         self.click_index = click_index.min(self.click_count() - 1);
@@ -355,12 +424,13 @@ impl Lesson {
     /// Aims the views and clamps the scroll position, after the screen or the click has changed.
     pub(super) fn settle(&mut self, bands: Bands, settings: &Settings, may_move: bool) {
         let LessonLayout { picture, first_row, .. } = self.arrange(bands, settings);
+        self.is_picture_hidden = picture.is_none();
         if self.scroll != 0 {
             self.scroll = 0;
             self.scroll = first_row as isize - self.arrange(bands, settings).first_row as isize;
         }
-        let replay = self.shows_replay().then_some(picture);
-        self.explorer.aim_at(Some(picture), replay, settings.painter(), may_move);
+        let replay = picture.filter(|_| self.shows_replay());
+        self.explorer.aim_at(picture, replay, settings.painter(), may_move);
     }
 
     /// How long until the scene has something new to show, unless nothing is moving.

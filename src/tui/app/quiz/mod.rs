@@ -11,7 +11,7 @@ use rounds::{Question, QuestionPicture};
 
 use super::action::{Direction, QuizAction};
 use super::random::{MAX_SPOKEN_SEED, Random};
-use super::{Playback, Speed};
+use super::{MultipleChoice, Playback, Speed};
 use crate::board::chessboard::Chessboard;
 use crate::board::tiling::{Order, SubBoard, Tiling, Tromino};
 use crate::replay::{
@@ -160,6 +160,15 @@ impl Quiz {
             Phase::GoingOver => self.answers.get(&self.index).copied(),
             Phase::Running { .. } | Phase::Over => None,
         }
+    }
+
+    /// The current question as it stands.
+    pub fn multiple_choice(&self) -> MultipleChoice {
+        let is_right = self.question().choices.iter().map(|choice| choice.mistake.is_none());
+        let mut question = MultipleChoice::new(is_right.collect());
+        question.chosen = self.selected();
+        question.is_revealed = self.revealed().is_some();
+        question
     }
 
     /// Which choice is right, once that may be shown.

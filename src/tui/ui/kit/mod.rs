@@ -7,9 +7,10 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Block, BorderType, Borders, Widget};
-pub use styles::{Look, color, coloured, start_of_comment};
+pub use styles::{Look, Styles, color, coloured, start_of_comment};
 
 use crate::text;
+use crate::tui::app::{ChoiceMark, MultipleChoice};
 use crate::tui::layout::PANE_MARGIN;
 
 /// The columns that two corners and the spaces around one text take.
@@ -74,8 +75,10 @@ impl Widget for PaneBorder<'_> {
                 .border_style(styles.muted())
         };
         let sides = Borders::LEFT | Borders::RIGHT;
-        let mut top = edge(Borders::TOP | sides)
-            .title_top(Span::styled(format!(" {} ", self.title), styles.strong()));
+        let mut top = edge(Borders::TOP | sides);
+        if !self.title.is_empty() {
+            top = top.title_top(Span::styled(format!(" {} ", self.title), styles.strong()));
+        }
         if (1..=self.status_room(pane)).contains(&self.status.width()) {
             top = top.title_top(spaced(self.status));
         }
@@ -89,6 +92,26 @@ impl Widget for PaneBorder<'_> {
             .render(Rect { x: pane.right().saturating_sub(1), width: 1, ..pane }, buffer);
         top.render(Rect { height: 1, ..pane }, buffer);
         bottom.render(Rect { y: pane.bottom().saturating_sub(1), height: 1, ..pane }, buffer);
+    }
+}
+
+/// What stands before the words of a choice: its mark and its digit, in four columns.
+pub struct ChoiceLead {
+    pub spans: [Span<'static>; 2],
+    pub style_of_words: Style,
+}
+
+impl ChoiceLead {
+    /// The lead of the choice at `index`.
+    pub fn new(styles: Styles, question: &MultipleChoice, index: usize) -> Self {
+        let (sign, style) = match question.mark(index) {
+            ChoiceMark::None => (" ", styles.plain()),
+            ChoiceMark::Chosen => ("►", styles.strong()),
+            ChoiceMark::Right => ("►", styles.good()),
+            ChoiceMark::Wrong => ("×", styles.alarm()),
+        };
+        let digit = Span::styled(format!("{}  ", index + 1), styles.key());
+        Self { spans: [Span::styled(sign, style), digit], style_of_words: style }
     }
 }
 

@@ -10,10 +10,10 @@ use ratatui::widgets::Widget;
 use crate::replay::{Numbers, SceneRequest};
 use crate::text;
 use crate::text::{Phrase, Term};
-use crate::tui::app::course::{StyledText, TextStyle};
-use crate::tui::app::{Direction, Figure, Lesson, LessonLayout};
+use crate::tui::app::course::{self, BlockKind, StyledText, TextStyle};
+use crate::tui::app::{Direction, Figure, Lesson, LessonLayout, TextRow, TitlePlace};
 use crate::tui::layout::{Bands, SidePane};
-use crate::tui::ui::kit::{Look, PaneBorder, coloured};
+use crate::tui::ui::kit::{ChoiceLead, Look, PaneBorder, Styles, coloured, start_of_comment};
 use crate::tui::ui::painters::Picture;
 use crate::tui::ui::panes::{
     BoardPane, MenuEntry, MenuPane, Narration, ProgressBar, ReplayPane, SideColumn, Tree,
@@ -33,9 +33,11 @@ impl Widget for LessonPage<'_> {
     fn render(self, _page: Rect, buffer: &mut Buffer) {
         let Self { look, lesson, bands } = self;
         let explorer = lesson.explorer();
-        let arrangement = lesson.arrange(bands, &look.settings);
-        self.render_picture(arrangement.picture, buffer);
-        match (arrangement.side, explorer.side_pane) {
+        let layout = lesson.arrange(bands, &look.settings);
+        if let Some(pane) = layout.picture {
+            self.render_picture(pane, buffer);
+        }
+        match (layout.side, explorer.side_pane) {
             (Some(column), Some(SidePane::Code)) => {
                 SideColumn::of_code(look, &explorer.replay).render(column, buffer)
             }
@@ -44,20 +46,19 @@ impl Widget for LessonPage<'_> {
             }
             (None, _) => {}
         }
-        self.render_text(&arrangement, buffer);
-        match &arrangement.caption {
+        self.render_text(&layout, buffer);
+        match &layout.caption {
             Some(rows) => {
                 let lines = rows.iter().map(|words| self.styled(words, look.styles.strong()));
-                Text::from_iter(lines).render(arrangement.caption_area, buffer);
+                Text::from_iter(lines).render(layout.caption_area, buffer);
             }
             None => {
                 let sentences = |notation| lesson.narrate(notation, look.settings.listing);
                 let current_number = explorer.replay.current_number();
-                Narration { look, sentences, current_number }
-                    .render(arrangement.caption_area, buffer);
+                Narration { look, sentences, current_number }.render(layout.caption_area, buffer);
             }
         }
-        self.render_progress(&arrangement, bands.timeline, buffer);
+        self.render_progress(&layout, bands.timeline, buffer);
         if let Some(menu) = lesson.contents {
             let pages = (1..).zip(lesson.pages(look.settings.language));
             let entries = pages
@@ -115,34 +116,45 @@ impl LessonPage<'_> {
     }
 
     /// The text that is out, with the newest in bold, and a note on any that does not fit.
-    fn render_text(&self, arrangement: &LessonLayout, buffer: &mut Buffer) {
+    fn render_text(&self, layout: &LessonLayout, buffer: &mut Buffer) {
         let look = self.look;
-        if let Some(pane) = arrangement.text_pane {
-            let title = &self.lesson.page(look.settings.language).title;
-            let title = text::shortened(title, PaneBorder::footnote_room(pane));
-            PaneBorder::new(look, &title)
-                .footnote(self.hidden_rows(arrangement))
-                .render(pane, buffer);
+        if let Some(pane) = layout.text_pane {
+            let is_in_border = layout.title_place == TitlePlace::InBorder;
+            let title =
+                if is_in_border { &self.lesson.page(look.settings.language).title } else { "" };
+            PaneBorder::new(look, title).footnote(self.hidden_rows(layout)).render(pane, buffer);
         }
-        let rows = arrangement.rows.iter().enumerate().skip(arrangement.first_row);
-        let lines = rows.map(|(index, row)| {
-            let is_new = index >= arrangement.first_new_row;
-            self.styled(&row.words, if is_new { look.styles.strong() } else { look.styles.plain() })
-        });
-        Text::from_iter(lines).render(arrangement.text_area, buffer);
+        let rows = layout.rows.iter().skip(layout.first_row).take(layout.text_area.height.into());
+        Text::from_iter(rows.map(|row| self.line(row))).render(layout.text_area, buffer);
+    }
+
+    fn line(&self, row: &TextRow) -> Line<'static> {
+        let styles = self.look.styles;
+        let page = self.lesson.page(self.look.settings.language);
+        let Some(index) = row.block else { return self.styled(&row.words, styles.plain()) };
+        // The first text of a page needs no bold, since there is nothing older to tell it from.
+        let is_new = (1..=index).contains(&page.clicks[self.lesson.click_index()].blocks_before);
+        match page.blocks[index].kind {
+            BlockKind::Choice { question, index } => {
+                let lead = ChoiceLead::new(styles, &self.lesson.question(question), index);
+                let mut line = self.styled(&row.words, lead.style_of_words);
+                line.spans.splice(..0, lead.spans.into_iter().filter(|_| row.is_first));
+                line
+            }
+            BlockKind::Code => Line::from(listing_line(&course::plain(&row.words), styles)),
+            _ => self.styled(&row.words, if is_new { styles.strong() } else { styles.plain() }),
+        }
     }
 
     /// Says how many rows of the text are out of sight, and which keys bring them.
-    fn hidden_rows(&self, arrangement: &LessonLayout) -> Span<'static> {
+    fn hidden_rows(&self, layout: &LessonLayout) -> Span<'static> {
         let look = self.look;
         let key = |direction| Lesson::key_to_scroll(direction, &look.settings);
         let notes = [
-            (arrangement.first_row > 0).then(|| Phrase::MoreAbove {
-                count: arrangement.first_row,
-                key: key(Direction::Up),
-            }),
-            (arrangement.rows_below() > 0).then(|| Phrase::MoreBelow {
-                count: arrangement.rows_below(),
+            (layout.first_row > 0)
+                .then(|| Phrase::MoreAbove { count: layout.first_row, key: key(Direction::Up) }),
+            (layout.rows_below() > 0).then(|| Phrase::MoreBelow {
+                count: layout.rows_below(),
                 key: key(Direction::Down),
             }),
         ];
@@ -153,25 +165,30 @@ impl LessonPage<'_> {
     fn styled(&self, words: &[StyledText], usual: Style) -> Line<'static> {
         let styles = self.look.styles;
         let spans = |StyledText { text, style }: &StyledText| match style {
-            TextStyle::Plain => vec![Span::styled(text.clone(), usual)],
+            TextStyle::Plain | TextStyle::Maths => vec![Span::styled(text.clone(), usual)],
             TextStyle::Emphasis => vec![Span::styled(text.clone(), usual.patch(styles.emphasis()))],
             TextStyle::Strong => vec![Span::styled(text.clone(), styles.key().underlined())],
+            TextStyle::Heading => vec![Span::styled(text.clone(), styles.strong())],
+            TextStyle::Title => vec![Span::styled(text.clone(), styles.key())],
+            TextStyle::Faint => vec![Span::styled(text.clone(), styles.muted())],
             TextStyle::Code => coloured(text, styles, styles.literal()),
         };
         Line::from_iter(words.iter().flat_map(spans))
     }
 
-    fn render_progress(&self, arrangement: &LessonLayout, area: Rect, buffer: &mut Buffer) {
+    fn render_progress(&self, layout: &LessonLayout, area: Rect, buffer: &mut Buffer) {
         let Self { look, lesson, .. } = *self;
         let page = lesson.page_index();
         let mut place =
             Line::from(look.say(Phrase::PageOf { page: page + 1, pages: lesson.page_count() }));
-        // With no pane for the text, its title and its notes stand here.
-        if arrangement.text_pane.is_none() {
-            let hidden = self.hidden_rows(arrangement);
+        // With no pane for the text, the note on hidden rows stands here, and so may the title.
+        if layout.text_pane.is_none() {
+            let hidden = self.hidden_rows(layout);
             let room = usize::from(area.width - CLICKS_WIDTH)
                 .saturating_sub(place.width() + hidden.width() + 4);
-            let title = text::shortened(&lesson.page(look.settings.language).title, room);
+            let is_here = layout.title_place == TitlePlace::BesidePageNumber;
+            let title = if is_here { &lesson.page(look.settings.language).title } else { "" };
+            let title = text::shortened(title, room);
             place.extend([Span::styled(format!("  {title} "), look.styles.strong()), hidden]);
         }
         let columns = [Length(place.width() as u16 + 2), Fill(1), Length(CLICKS_WIDTH)];
@@ -191,4 +208,14 @@ impl LessonPage<'_> {
         line.right_aligned().render(clicks, buffer);
         place.render(area, buffer);
     }
+}
+
+/// A line of a listing, with its keywords, numbers and comment in their colours.
+fn listing_line(line: &str, styles: Styles) -> Vec<Span<'static>> {
+    let is_python_comment = line.trim_start().starts_with("# ");
+    let (code, comment) =
+        line.split_at(start_of_comment(line, is_python_comment).unwrap_or(line.len()));
+    let mut spans = coloured(code, styles, styles.plain());
+    spans.push(Span::styled(comment.to_owned(), styles.muted()));
+    spans
 }

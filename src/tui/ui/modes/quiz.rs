@@ -11,7 +11,7 @@ use crate::text::notation::Notation;
 use crate::text::{Phrase, Term};
 use crate::tui::app::{Answer, Quiz, VoteCounts};
 use crate::tui::layout::board_and_text;
-use crate::tui::ui::kit::{Look, PaneBorder, Prose};
+use crate::tui::ui::kit::{ChoiceLead, Look, PaneBorder, Prose};
 use crate::tui::ui::painters::Picture;
 
 /// From this height, there is room for blank rows around the choices.
@@ -138,24 +138,13 @@ impl QuizPage<'_> {
                 }),
                 Answer::Words(words) => look.say(words.clone()),
             };
-            prose.line(self.choice_line(index, &text));
+            let lead = ChoiceLead::new(look.styles, &self.quiz.multiple_choice(), index);
+            let words = Span::styled(text, lead.style_of_words);
+            prose.line(Line::from_iter(lead.spans.into_iter().chain([words])));
             if let Some(bar) = bar {
                 prose.line(bar);
             }
         }
-    }
-
-    fn choice_line(&self, index: usize, text: &str) -> Line<'static> {
-        let styles = self.look.styles;
-        let is_selected = self.quiz.selected() == Some(index);
-        let mark = match self.quiz.revealed() {
-            Some(right) if right == index => Span::styled("►", styles.good()),
-            Some(_) if is_selected => Span::styled("×", styles.alarm()),
-            None if is_selected => Span::styled("►", styles.strong()),
-            _ => Span::styled(" ", styles.plain()),
-        };
-        let text = Span::styled(format!(" {text}"), mark.style);
-        Line::from(vec![mark, Span::styled(format!("{} ", index + 1), styles.key()), text])
     }
 
     /// The L in two characters, and a space.

@@ -49,6 +49,9 @@ impl Widget for Header<'_> {
                     .filter(|_| explorer.replay.order() == Order::Depth);
                 task.unwrap_or_else(|| self.fitted_line(board, area.width))
             }
+            Mode::Lesson(lesson) if !lesson.shows_picture() => {
+                Line::styled("tromino", self.look.styles.strong())
+            }
             Mode::Lesson(lesson) => self.fitted_line(lesson.explorer().board(), area.width),
             Mode::Quiz(quiz) => self.fitted_line(quiz.board(), area.width),
             Mode::Puzzle(puzzle) => self.fitted_line(puzzle.board(), area.width),

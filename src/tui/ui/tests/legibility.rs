@@ -52,7 +52,7 @@ fn the_code_says_where_its_branches_are_folded() {
 #[test]
 fn the_narration_explains_holes_first_and_says_where_the_recursion_goes_on() {
     for (step, words) in [
-        (1, "Call those cells holes (o)."),
+        (1, "Such a cell is a hole (o)."),
         (3, "Tromino 3 finishes it. The recursion moves on to the top-right 2×2."),
         (11, "Tromino 11 finishes it, and its 4×4 too. Next is the bottom-left one."),
         (21, "the whole board is done."),
@@ -149,7 +149,7 @@ fn the_tree_shows_the_current_call_at_any_size_and_is_always_on_a_wide_screen() 
 
 #[test]
 fn the_tree_of_the_lesson_has_a_box_for_each_of_its_64_last_calls_where_there_is_room() {
-    for (width, height, box_height) in [(120, 20, 1), (120, 30, 3), (176, 40, 3)] {
+    for (width, height, box_height) in [(120, 23, 2), (120, 30, 3), (176, 40, 3)] {
         let shown = screen(&sized(after("", "tNNNNNNNNnnnnn"), width, height));
         let rows_of_64_boxes = shown.lines().filter(|row| row.matches('▊').count() == 64);
         assert_eq!(rows_of_64_boxes.count(), box_height, "{shown}");

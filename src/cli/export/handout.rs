@@ -1,0 +1,96 @@
+//! The options of `export` that make a handout of a lesson.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+
+use super::{Export, PictureKind};
+use crate::output::handout::{Handout, HandoutFigure, HandoutPage};
+use crate::text::notation::Notation;
+use crate::tui::app::course::StyledText;
+use crate::tui::app::{Lesson, Mode};
+
+/// The width in pixels at which pictures are drawn. It decides how much detail they have, and the
+/// page scales them. A board that is too large for it gets the greater width.
+const PICTURE_WIDTHS: [usize; 2] = [480, 1600];
+
+impl Export {
+    /// The lesson as one web page, from `--page` on.
+    pub(super) fn handout(&self) -> Result<Vec<u8>> {
+        let Some(Mode::Lesson(mut lesson)) = self.lesson_app()?.map(|app| app.shared.mode) else {
+            bail!(
+                "a handout is made from a lesson: give --lesson FILE, or --lesson alone for ours"
+            );
+        };
+        let mut pages = Vec::new();
+        for index in lesson.page_index()..lesson.page_count() {
+            let page = self.handout_page(&mut lesson, index);
+            pages.push(page.with_context(|| format!("page {}", index + 1))?);
+        }
+        let handout =
+            Handout { pages, language: self.settings().language, is_for_teacher: self.teacher };
+        Ok(handout.html().into_bytes())
+    }
+
+    fn handout_page(&self, lesson: &mut Lesson, index: usize) -> Result<HandoutPage> {
+        let language = self.settings().language;
+        let page = lesson.pages(language)[index].clone();
+        let mut figures: Vec<HandoutFigure> = Vec::new();
+        let mut blocks = Vec::new();
+        let earlier = lesson.pages(language)[..index].last().and_then(|page| page.clicks.last());
+        let mut scene = earlier.map(|click| Arc::clone(&click.scene));
+        for (number, click) in page.clicks.iter().enumerate() {
+            lesson.go_to(index, number);
+            let settings = lesson.settings(self.settings());
+            // A placeholder has the value that it has on the screen when its text first appears.
+            blocks.extend(lesson.blocks(&settings).drain(blocks.len()..click.blocks_shown));
+
+            let is_new_scene = !scene
+                .replace(Arc::clone(&click.scene))
+                .is_some_and(|old| Arc::ptr_eq(&old, &click.scene));
+            // Of a scene that moves on with each click, the first picture and the last are enough.
+            let next = page.clicks.get(number + 1);
+            let has_just_moved = number > 0 && click.advance > page.clicks[number - 1].advance;
+            let is_last_move =
+                has_just_moved && next.is_none_or(|next| next.advance <= click.advance);
+            let caption = lesson.styled_caption(&settings);
+            let needs_picture =
+                is_new_scene || is_last_move || (caption.is_some() && figures.is_empty());
+            if lesson.has_picture() && needs_picture {
+                let sentences = lesson.narrate(Notation::full(settings.base), settings.listing);
+                let narration =
+                    sentences.iter().map(|phrase| vec![StyledText::plain(language.say(phrase))]);
+                let captions = caption.map_or_else(|| narration.collect(), |caption| vec![caption]);
+                figures.push(self.handout_figure(lesson, captions)?);
+            } else if let Some((figure, caption)) = figures.last_mut().zip(caption)
+                && !figure.captions.contains(&caption)
+            {
+                figure.captions.push(caption);
+            }
+        }
+        Ok(HandoutPage {
+            number: index + 1,
+            title: page.title,
+            blocks,
+            questions: page.questions,
+            notes: page.notes,
+            figures,
+        })
+    }
+
+    fn handout_figure(
+        &self,
+        lesson: &Lesson,
+        captions: Vec<Vec<StyledText>>,
+    ) -> Result<HandoutFigure> {
+        let content = self.content_of(lesson);
+        let [usual, large] = PICTURE_WIDTHS;
+        let svg = (self.svg_without_caption(&content, usual))
+            .or_else(|_| self.svg_without_caption(&content, large))?;
+        Ok(HandoutFigure {
+            svg,
+            captions,
+            is_wide: matches!(content.aspect, PictureKind::Tree { .. }),
+        })
+    }
+}

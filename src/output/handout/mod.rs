@@ -1,0 +1,170 @@
+//! A lesson as one web page that needs no other file, to read on a phone or to print.
+//!
+//! All of the lesson's text is escaped, and none of it goes into an attribute. So a lesson cannot
+//! add a link, a script or a style to its handout.
+
+use std::path::Path;
+
+use super::beginning_of;
+use crate::text::{Language, Term};
+use crate::tui::app::course::{self, Alignment, Block, BlockKind, StyledText, Table, TextStyle};
+use crate::tui::app::{ChoiceMark, MultipleChoice};
+
+/// The line by which a later export knows that it may replace the file.
+const GENERATOR: &str = r#"<meta name="generator" content="tromino">"#;
+/// Even if some markup did get in, the browser would run and fetch nothing.
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
+
+/// Whether the file at `path` is a handout that an export has made.
+pub fn is_own_handout(path: &Path) -> bool {
+    beginning_of(path).contains(GENERATOR)
+}
+
+/// All that goes into a handout.
+pub struct Handout {
+    pub pages: Vec<HandoutPage>,
+    pub language: Language,
+    /// Whether it has the right answers and the notes.
+    pub is_for_teacher: bool,
+}
+
+/// One page of the lesson, with all of its clicks.
+pub struct HandoutPage {
+    /// Counted from 1, as on the screen.
+    pub number: usize,
+    pub title: String,
+    pub blocks: Vec<Block>,
+    pub questions: Vec<MultipleChoice>,
+    pub notes: Vec<String>,
+    pub figures: Vec<HandoutFigure>,
+}
+
+/// A picture, and the sentences under it.
+pub struct HandoutFigure {
+    pub svg: String,
+    pub captions: Vec<Vec<StyledText>>,
+    /// Whether it has small text, and so needs more width than a board.
+    pub is_wide: bool,
+}
+
+impl Handout {
+    /// The whole file.
+    pub fn html(&self) -> String {
+        let language = match self.language {
+            Language::English => "en",
+            Language::SimplifiedChinese => "zh-Hans",
+            Language::TraditionalChinese => "zh-Hant",
+        };
+        let mut titles = self.pages.iter().map(|page| page.title.as_str());
+        let title = escaped(titles.find(|title| !title.is_empty()).unwrap_or("tromino"));
+        let sections: String = self.pages.iter().map(|page| self.section(page)).collect();
+        format!(
+            "<!DOCTYPE html>\n<html lang=\"{language}\">\n<head>\n<meta charset=\"utf-8\">\n{GENERATOR}\n\
+             <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
+             <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+             <title>{title}</title>\n<style>\n{}</style>\n</head>\n<body>\n{sections}</body>\n</html>\n",
+            include_str!("style.css")
+        )
+    }
+
+    fn section(&self, page: &HandoutPage) -> String {
+        let text: String = page.blocks.iter().map(|block| self.block(block, page)).collect();
+        let figures: String = page.figures.iter().map(figure).collect();
+        let mut notes = String::new();
+        if self.is_for_teacher && !page.notes.is_empty() {
+            let paragraph =
+                |note: &String| format!("<p>{}</p>", escaped(note).replace('\n', "<br>"));
+            let paragraphs: String = page.notes.iter().map(paragraph).collect();
+            notes =
+                format!("<aside><b>{}</b>{paragraphs}</aside>\n", self.language.term(Term::Notes));
+        }
+        let layout = if page.figures.len() == 1 { "beside" } else { "below" };
+        format!(
+            "<section>\n<h2><span>{}</span>{}</h2>\n<div class=\"{layout}\">\n\
+             <div class=\"text\">\n{text}{notes}</div>\n<div class=\"figures\">\n{figures}</div>\n</div>\n</section>\n",
+            page.number,
+            escaped(&page.title)
+        )
+    }
+
+    fn block(&self, block: &Block, page: &HandoutPage) -> String {
+        let words = inline(&block.words);
+        let item = |class: &str, marker: &str, words: &str| {
+            format!(
+                "<p class=\"item{class}\"><span>{}</span><span>{words}</span></p>",
+                escaped(marker)
+            )
+        };
+        let mut html = match &block.kind {
+            BlockKind::Paragraph => format!("<p>{words}</p>"),
+            BlockKind::Item { marker } => item("", marker.trim_end(), &words),
+            &BlockKind::Choice { question, index } => {
+                let mut question = page.questions[question].clone();
+                question.is_revealed = self.is_for_teacher;
+                let number = (index + 1).to_string();
+                match question.mark(index) {
+                    ChoiceMark::Right => item(" choice right", &number, &format!("{words} ✓")),
+                    _ => item(" choice", &number, &words),
+                }
+            }
+            BlockKind::Code => format!("<pre>{}</pre>", escaped(&course::plain(&block.words))),
+            BlockKind::Formula => {
+                format!("<pre class=\"formula\">{}</pre>", escaped(&course::plain(&block.words)))
+            }
+            BlockKind::Table(cells) => table(cells),
+        };
+        let is_item = matches!(block.kind, BlockKind::Item { .. } | BlockKind::Choice { .. });
+        let indent = block.depth.saturating_sub(usize::from(is_item));
+        if indent > 0 {
+            html = format!("<div style=\"margin-left:{}em\">{html}</div>", 1.6 * indent as f32);
+        }
+        if block.is_quoted { format!("<blockquote>{html}</blockquote>\n") } else { html + "\n" }
+    }
+}
+
+fn figure(figure: &HandoutFigure) -> String {
+    let captions: Vec<_> = figure.captions.iter().map(|words| inline(words)).collect();
+    let class = if figure.is_wide { " class=\"wide\"" } else { "" };
+    format!(
+        "<figure{class}>{}<figcaption>{}</figcaption></figure>\n",
+        figure.svg,
+        captions.join("<br>")
+    )
+}
+
+fn table(table: &Table) -> String {
+    let row = |(index, cells): (usize, &Vec<Vec<StyledText>>)| {
+        let tag = if index == 0 { "th" } else { "td" };
+        let cell = |(words, alignment): (&Vec<StyledText>, &Alignment)| {
+            let side = match alignment {
+                Alignment::Left => "left",
+                Alignment::Centre => "center",
+                Alignment::Right => "right",
+            };
+            format!("<{tag} style=\"text-align:{side}\">{}</{tag}>", inline(words))
+        };
+        format!("<tr>{}</tr>\n", cells.iter().zip(&table.alignments).map(cell).collect::<String>())
+    };
+    let rows: String = table.rows.iter().enumerate().map(row).collect();
+    format!("<div class=\"table\"><table>\n{rows}</table></div>")
+}
+
+fn inline(words: &[StyledText]) -> String {
+    let element = |StyledText { text, style }: &StyledText| {
+        let text = escaped(text).replace('\n', "<br>");
+        match style {
+            TextStyle::Plain | TextStyle::Faint => text,
+            TextStyle::Emphasis => format!("<em>{text}</em>"),
+            TextStyle::Strong | TextStyle::Heading | TextStyle::Title => {
+                format!("<strong>{text}</strong>")
+            }
+            TextStyle::Maths => format!("<span class=\"maths\">{text}</span>"),
+            TextStyle::Code => format!("<code>{text}</code>"),
+        }
+    };
+    words.iter().map(element).collect()
+}
+
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}

@@ -1,0 +1,116 @@
+//! Reduces the HTML in a lesson to its text. None of it is ever passed on as markup.
+
+use std::sync::LazyLock;
+
+use pulldown_cmark::{Event, Parser};
+use regex_lite::{Captures, Regex};
+
+use crate::tui::app::course::StyledText;
+
+/// The elements that begin a new line.
+const BLOCK_TAGS: &str = "article aside blockquote caption center dd details div dl dt figcaption \
+    figure footer h1 h2 h3 h4 h5 h6 header hr li main nav ol p section summary table tbody tfoot \
+    thead tr ul";
+/// The other elements that people use. Any other word in angle brackets is text, as in `vector<int>`.
+const INLINE_TAGS: &str = "a abbr audio b big body cite code del em font html i iframe ins kbd link \
+    mark meta picture pre q s samp small source span strike strong tt u var video";
+
+/// A piece of HTML, by what it does to the text.
+pub enum HtmlPart<'a> {
+    Text(String),
+    Comment(&'a str),
+    LineBreak,
+    /// The start or the end of an element that has lines of its own.
+    BlockEdge,
+    /// A `<sup>` or a `<sub>`, with the sign that stands for it.
+    BeginScript(char),
+    EndScript,
+    /// The start or the end of a style or a script, which shows nothing.
+    Hide(bool),
+}
+
+/// The parts of `html`, in order.
+pub fn parts(html: &str) -> Result<Vec<HtmlPart<'_>>, String> {
+    static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
+        let tag =
+            r#"<(?<end>/)?(?<name>[A-Za-z][\w-]*)(?<attributes>\s(?:"[^"]*"|'[^']*'|[^<>])*)?/?>"#;
+        Regex::new(&format!("(?s)<!--(?<comment>.*?)(?<close>-->|$)|{tag}")).expect("it is valid")
+    });
+    let mut parts = Vec::new();
+    let mut taken = 0;
+    for found in MARKUP.captures_iter(html) {
+        let range = found.get(0).map_or(0..0, |whole| whole.range());
+        parts.push(HtmlPart::Text(with_entities_decoded(&html[taken..range.start])));
+        taken = range.end;
+        match found.name("comment") {
+            Some(_) if found["close"].is_empty() => {
+                return Err("this comment is never closed with -->".to_owned());
+            }
+            Some(comment) => parts.push(HtmlPart::Comment(comment.as_str().trim())),
+            None => parts.extend(effect_of(&found)),
+        }
+    }
+    parts.push(HtmlPart::Text(with_entities_decoded(&html[taken..])));
+    Ok(parts)
+}
+
+fn effect_of(tag: &Captures) -> Option<HtmlPart<'static>> {
+    let name = tag["name"].to_ascii_lowercase();
+    let attributes =
+        tag.name("attributes").map_or("", |found| found.as_str().trim_matches([' ', '/']));
+    let is_end = tag.name("end").is_some();
+    let is_among = |names: &str| names.split(' ').any(|known| known == name);
+    // In `a<b and c>d`, the "tag" is two comparisons.
+    let is_comparison = name.len() == 1 && !attributes.is_empty() && !attributes.contains('=');
+    Some(match name.as_str() {
+        _ if is_comparison => HtmlPart::Text(tag[0].to_owned()),
+        "br" => HtmlPart::LineBreak,
+        "sup" | "sub" if is_end => HtmlPart::EndScript,
+        "sup" => HtmlPart::BeginScript('^'),
+        "sub" => HtmlPart::BeginScript('_'),
+        "style" | "script" => HtmlPart::Hide(!is_end),
+        "td" | "th" => HtmlPart::Text(if is_end { "  " } else { "" }.to_owned()),
+        "img" => {
+            let alt = attribute(attributes, "alt").filter(|alt| !alt.is_empty());
+            HtmlPart::Text(alt.or_else(|| Some(image_name(&attribute(attributes, "src")?)))?)
+        }
+        _ if is_among(BLOCK_TAGS) => HtmlPart::BlockEdge,
+        // Slide programs add elements of their own, such as `v-click`.
+        _ if is_among(INLINE_TAGS) || name.contains('-') => return None,
+        _ => HtmlPart::Text(tag[0].to_owned()),
+    })
+}
+
+fn attribute(attributes: &str, name: &str) -> Option<String> {
+    let (_, rest) = attributes.split_once(&format!("{name}="))?;
+    let value = match rest.chars().next()? {
+        quote @ ('"' | '\'') => rest[1..].split(quote).next(),
+        _ => rest.split_whitespace().next(),
+    };
+    value.map(with_entities_decoded)
+}
+
+/// What stands for an image that has no words: the name of its file.
+pub fn image_name(address: &str) -> String {
+    let name = if address.starts_with("data:") { None } else { address.rsplit(['/', '\\']).next() };
+    format!("[{}]", name.unwrap_or("…"))
+}
+
+/// Replaces each entity, such as `&nbsp;`, with its character. The Markdown parser knows them all.
+fn with_entities_decoded(text: &str) -> String {
+    static ENTITY: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"&#?\w+;").expect("it is valid"));
+    let decode = |entity: &Captures| -> String {
+        let text_of =
+            |event| if let Event::Text(text) = event { Some(text.into_string()) } else { None };
+        Parser::new(&entity[0]).filter_map(text_of).collect()
+    };
+    ENTITY.replace_all(text, decode).into_owned()
+}
+
+/// Removes the lines that held nothing but tags.
+pub fn drop_blank_lines(words: &mut [StyledText]) {
+    for words in words {
+        let lines: Vec<_> = words.text.lines().filter(|line| !line.trim().is_empty()).collect();
+        words.text = lines.join("\n");
+    }
+}

@@ -1,0 +1,225 @@
+//! Gathers a lesson's blocks, scenes and pauses into clicks and pages.
+
+use std::sync::Arc;
+
+use super::SceneWithClicks;
+use crate::text;
+use crate::tui::app::MultipleChoice;
+use crate::tui::app::course::{self, Block, BlockKind, Click, LessonScene, Page, StyledText};
+
+const MAX_CLICKS: usize = 2000;
+/// A caption of this many columns still leaves the picture room on the smallest screen.
+const MAX_CAPTION_COLUMNS: usize = 200;
+
+/// The pages so far.
+pub struct PageBuilder {
+    pages: Vec<Page>,
+    /// The page that is being read. It exists only once it has a title, a scene or some text.
+    page: Option<Page>,
+    /// The comments that wait for a page.
+    notes: Vec<String>,
+    click_count: usize,
+    /// The scene stays until the next one is set, even on another page.
+    scene: Arc<LessonScene>,
+    /// How many clicks the scene takes, if it was set in the current click.
+    scene_clicks: Option<usize>,
+    advance: usize,
+    blocks_before_scene: usize,
+    /// Whether a further choice belongs to the page's last question.
+    is_in_question: bool,
+}
+
+impl PageBuilder {
+    /// No pages yet. They will have `first_scene` until one is set.
+    pub fn new(first_scene: LessonScene) -> Self {
+        Self {
+            pages: Vec::new(),
+            page: None,
+            notes: Vec::new(),
+            click_count: 0,
+            scene: Arc::new(first_scene),
+            scene_clicks: None,
+            advance: 0,
+            blocks_before_scene: 0,
+            is_in_question: false,
+        }
+    }
+
+    /// Ends the last page, and returns them all.
+    pub fn finish(mut self) -> Result<Vec<Page>, String> {
+        self.end_page()?;
+        self.pages.last_mut().into_iter().for_each(|last| last.notes.append(&mut self.notes));
+        Ok(self.pages)
+    }
+
+    /// Begins a page at a heading.
+    pub fn begin_page(&mut self, title: String) -> Result<(), String> {
+        self.end_page()?;
+        self.page().title = title;
+        Ok(())
+    }
+
+    /// Ends the current page, if there is one.
+    pub fn end_page(&mut self) -> Result<(), String> {
+        if self.page.is_none() {
+            return Ok(());
+        }
+        self.end_click()?;
+        // An answer needs a click to reveal it.
+        let page = self.page();
+        let unrevealed = page.clicks.last().filter(|last| {
+            last.open_question().is_some_and(|index| !page.questions[index].is_poll())
+        });
+        if let Some(last) = unrevealed.cloned() {
+            self.push(last)?;
+        }
+        self.pages.extend(self.page.take());
+        self.blocks_before_scene = 0;
+        Ok(())
+    }
+
+    /// Adds text to the current click.
+    pub fn add(&mut self, block: Block) {
+        self.page().blocks.push(block);
+    }
+
+    /// Adds a comment to the teacher's notes.
+    pub fn add_note(&mut self, note: String) {
+        let notes = self.page.as_mut().map_or(&mut self.notes, |page| &mut page.notes);
+        notes.extend(Some(note).filter(|note| !note.is_empty()));
+    }
+
+    /// Adds `block` as a choice of the question that is being read, or as the first of a new one.
+    pub fn add_choice(&mut self, block: Block, is_right: bool) {
+        if !std::mem::replace(&mut self.is_in_question, true) {
+            self.page().questions.push(MultipleChoice::new(Vec::new()));
+        }
+        let page = self.page();
+        let question = page.questions.len() - 1;
+        let index = page.questions[question].add_choice(is_right);
+        page.blocks.push(Block { kind: BlockKind::Choice { question, index }, ..block });
+    }
+
+    /// Ends the question that is being read. With more choices than digits, it becomes a plain list.
+    pub fn end_question(&mut self) {
+        let is_in_question = std::mem::take(&mut self.is_in_question);
+        let Some(page) = self.page.as_mut().filter(|_| is_in_question) else { return };
+        if page.questions.pop_if(|last| last.choice_count() > MultipleChoice::MAX_CHOICES).is_some()
+        {
+            for block in &mut page.blocks {
+                if block.question() == Some(page.questions.len()) {
+                    block.kind = BlockKind::Item { marker: course::BULLET.to_owned() };
+                }
+            }
+        }
+    }
+
+    /// Sets the picture from the current click on.
+    pub fn set_scene(&mut self, read: SceneWithClicks) -> Result<(), String> {
+        if self.scene_clicks.replace(read.clicks).is_some() {
+            return Err(
+                "this click has a scene already; put <!-- pause --> between the two".to_owned()
+            );
+        }
+        self.scene = Arc::new(read.scene);
+        self.advance = 0;
+        self.blocks_before_scene = self.blocks_shown();
+        self.page().has_own_scene = true;
+        Ok(())
+    }
+
+    /// Adds the current click to the page. It becomes several if it has more than one question, or
+    /// if its scene has `--clicks`.
+    pub fn end_click(&mut self) -> Result<(), String> {
+        self.end_question();
+        let caption = self.take_caption();
+        let first = self.blocks_shown();
+        let blocks = &self.page().blocks;
+        let ends_question = |&end: &usize| {
+            let question = blocks[end - 1].question();
+            let mut later = blocks[end..].iter().filter_map(Block::question);
+            question.is_some() && later.next().is_some_and(|next| Some(next) != question)
+        };
+        let mut ends: Vec<_> = (first + 1..blocks.len()).filter(ends_question).collect();
+        ends.push(blocks.len());
+        let last_end = blocks.len();
+        let steps = self.scene_clicks.take().unwrap_or(1) - 1;
+        let shown = ends.into_iter().map(|end| (end, 0)).chain((0..steps).map(|_| (last_end, 1)));
+        for (blocks_shown, advance) in shown {
+            self.advance += advance;
+            self.push(Click {
+                blocks_shown,
+                blocks_before: 0,
+                blocks_before_scene: self.blocks_before_scene,
+                questions_asked: 0,
+                questions_revealed: 0,
+                scene: Arc::clone(&self.scene),
+                advance: self.advance,
+                caption: caption.clone(),
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Adds `click`, and fills in what follows from the click before it.
+    fn push(&mut self, mut click: Click) -> Result<(), String> {
+        let page = self.page();
+        if let Some(last) = page.clicks.last() {
+            // With no new text, what came last stays the newest.
+            let has_new_text = click.blocks_shown > last.blocks_shown;
+            click.blocks_before = if has_new_text { last.blocks_shown } else { last.blocks_before };
+            click.questions_revealed = last.questions_asked;
+        }
+        let last_question =
+            page.blocks[..click.blocks_shown].iter().rev().find_map(Block::question);
+        click.questions_asked = last_question.map_or(0, |index| index + 1);
+        page.clicks.push(click);
+        self.click_count += 1;
+        if self.click_count > MAX_CLICKS {
+            return Err(format!("a lesson may have up to {MAX_CLICKS} clicks"));
+        }
+        Ok(())
+    }
+
+    /// Takes the current click's quotations out of its text, to stand under its picture. They stay
+    /// in the text if there is no picture, or if they are too much for a caption.
+    fn take_caption(&mut self) -> Option<Vec<StyledText>> {
+        let has_picture = self.scene.has_picture();
+        let first = self.blocks_shown();
+        let blocks = &mut self.page().blocks;
+        let mut caption = Vec::new();
+        for block in blocks[first..].iter().filter(|block| block.is_quoted) {
+            if !caption.is_empty() {
+                caption.push(StyledText::plain(" "));
+            }
+            match &block.kind {
+                BlockKind::Item { marker } => caption.push(StyledText::plain(marker)),
+                BlockKind::Paragraph | BlockKind::Formula => {}
+                BlockKind::Code | BlockKind::Table(_) | BlockKind::Choice { .. } => return None,
+            }
+            let on_one_line = |words: &StyledText| StyledText {
+                text: words.text.replace('\n', " "),
+                style: words.style,
+            };
+            caption.extend(block.words.iter().map(on_one_line));
+        }
+        let fits = (1..=MAX_CAPTION_COLUMNS).contains(&text::width(&course::plain(&caption)));
+        (has_picture && fits).then(|| {
+            blocks.extract_if(first.., |block| block.is_quoted).for_each(drop);
+            caption
+        })
+    }
+
+    /// How many of the page's blocks its finished clicks show.
+    fn blocks_shown(&mut self) -> usize {
+        self.page().clicks.last().map_or(0, |click| click.blocks_shown)
+    }
+
+    /// The current page, which is created if there is none yet.
+    fn page(&mut self) -> &mut Page {
+        self.page.get_or_insert_with(|| Page {
+            notes: std::mem::take(&mut self.notes),
+            ..Page::default()
+        })
+    }
+}

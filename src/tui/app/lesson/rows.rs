@@ -1,0 +1,221 @@
+//! Breaks a lesson's blocks into rows of the screen: paragraphs, lists, choices, listings and tables.
+
+use super::course::{self, Alignment, Block, BlockKind, StyledText, Table, TextStyle};
+use crate::text;
+
+/// The columns by which a list inside another, or a formula, is indented.
+const INDENT: usize = 2;
+/// The rest of a long line of code is indented by this much more than its start.
+const HANGING_INDENT: usize = 4;
+/// The columns before the words of a choice, for its mark and its digit.
+const CHOICE_LEAD: usize = 4;
+const COLUMN_GAP: &str = "   ";
+/// A table that needs narrower columns than this is written as lines of text.
+const MIN_COLUMN_WIDTH: usize = 6;
+
+/// One screen row of a page's text.
+#[derive(Clone, Debug, Default)]
+pub struct TextRow {
+    pub words: Vec<StyledText>,
+    /// Which of the blocks it is part of. A title and the gaps belong to none.
+    pub block: Option<usize>,
+    /// Whether it is the first row of its block. That of a choice leaves out the mark and the digit.
+    pub is_first: bool,
+}
+
+/// The rows of `blocks`, in `width` columns.
+pub fn rows(blocks: &[Block], width: usize) -> Vec<TextRow> {
+    let mut rows = Vec::new();
+    for (index, block) in blocks.iter().enumerate() {
+        if blocks[..index].last().is_some_and(|before| !follows_closely(before, block)) {
+            rows.push(TextRow::default());
+        }
+        // However deep a list is, its words keep half of the width.
+        let lead = lead_of(block);
+        let lead: String =
+            lead.chars().skip(text::width(&lead).saturating_sub(width / 2)).collect();
+        let bar = if block.is_quoted { "│ " } else { "" };
+        let room = width.saturating_sub(text::width(&lead) + text::width(bar)).max(2);
+        let lines = match &block.kind {
+            BlockKind::Table(table) => table_rows(table, room),
+            BlockKind::Code | BlockKind::Formula => preformatted_rows(&block.words, room),
+            _ => wrap(&block.words, room),
+        };
+        for (row, line) in lines.into_iter().enumerate() {
+            let lead = if row == 0 { lead.clone() } else { " ".repeat(text::width(&lead)) };
+            let mut words = vec![StyledText::faint(bar), StyledText::plain(lead)];
+            if row == 0 && block.question().is_some() {
+                words.clear();
+            }
+            words.extend(line);
+            rows.push(TextRow { words, block: Some(index), is_first: row == 0 });
+        }
+    }
+    rows
+}
+
+/// The columns that the widest listing, formula or table among `blocks` takes when it is not wrapped.
+pub fn needed_width(blocks: &[Block]) -> usize {
+    let is_rigid = |block: &&Block| {
+        matches!(block.kind, BlockKind::Code | BlockKind::Formula | BlockKind::Table(_))
+    };
+    let widths = blocks.iter().filter(is_rigid).map(|block| widest(std::slice::from_ref(block)));
+    widths.max().unwrap_or(0)
+}
+
+/// The columns that `blocks` take when nothing is wrapped.
+pub fn widest(blocks: &[Block]) -> usize {
+    let width = |row: &TextRow| {
+        let is_choice = row.block.is_some_and(|index| blocks[index].question().is_some());
+        width_of(&row.words) + if is_choice { CHOICE_LEAD } else { 0 }
+    };
+    rows(blocks, usize::from(u16::MAX)).iter().map(width).max().unwrap_or(0)
+}
+
+/// The items of a list belong together, and code or choices belong to the words that lead to them.
+fn follows_closely(before: &Block, block: &Block) -> bool {
+    matches!(
+        (&before.kind, &block.kind),
+        (BlockKind::Item { .. }, BlockKind::Item { .. })
+            | (BlockKind::Paragraph | BlockKind::Item { .. }, BlockKind::Code)
+            | (BlockKind::Paragraph | BlockKind::Choice { .. }, BlockKind::Choice { .. })
+    )
+}
+
+/// What stands before the first row of `block`.
+fn lead_of(block: &Block) -> String {
+    let indent = |depth: usize| " ".repeat(INDENT * depth);
+    match &block.kind {
+        BlockKind::Item { marker } => indent(block.depth.saturating_sub(1)) + marker,
+        BlockKind::Choice { .. } => " ".repeat(CHOICE_LEAD),
+        BlockKind::Formula => indent(block.depth + 1),
+        BlockKind::Paragraph | BlockKind::Code | BlockKind::Table(_) => indent(block.depth),
+    }
+}
+
+fn width_of(words: &[StyledText]) -> usize {
+    text::width(&course::plain(words))
+}
+
+/// Lines that keep their spaces. One that is too long goes on below, and breaks between two names.
+fn preformatted_rows(words: &[StyledText], width: usize) -> Vec<Vec<StyledText>> {
+    let style = words.first().map_or(TextStyle::Code, |first| first.style);
+    let mut rows = Vec::new();
+    for line in course::plain(words).lines() {
+        let indent = line.len() - line.trim_start().len();
+        let mut lead =
+            " ".repeat(if text::width(line) > width { indent.min(width / 2) } else { indent });
+        let mut rest = line.trim();
+        loop {
+            let (head, tail) = rest.split_at(break_point(rest, width.saturating_sub(lead.len())));
+            rows.push(vec![StyledText { text: lead + head.trim_end(), style }]);
+            rest = tail.trim_start();
+            if rest.is_empty() {
+                break;
+            }
+            lead = " ".repeat((indent + HANGING_INDENT).min(width / 2));
+        }
+    }
+    rows
+}
+
+/// Where to break `code` so that its first part fits `width`: best after a space or a comma, else
+/// beside any punctuation, and inside a name only if that is wider than the row.
+fn break_point(code: &str, width: usize) -> usize {
+    if text::width(code) <= width {
+        return code.len();
+    }
+    let places = code.char_indices().skip(1).map(|(place, _)| place);
+    let fitting: Vec<_> =
+        places.take_while(|&place| text::width(&code[..place]) <= width).collect();
+    let is_in_name = |own: char| own.is_ascii_alphanumeric() || own == '_';
+    let last_where = |is_good: &dyn Fn(&str, &str) -> bool| {
+        fitting.iter().copied().rfind(|&place| is_good(&code[..place], &code[place..]))
+    };
+    last_where(&|head, tail| head.ends_with([' ', ',']) || tail.starts_with(' '))
+        .or_else(|| {
+            last_where(&|head, tail| !head.ends_with(is_in_name) || !tail.starts_with(is_in_name))
+        })
+        .or(fitting.last().copied())
+        .unwrap_or_else(|| code.chars().next().map_or(0, char::len_utf8))
+}
+
+/// A table in aligned columns, with a rule under its head. The widest columns wrap if they must.
+fn table_rows(table: &Table, width: usize) -> Vec<Vec<StyledText>> {
+    let Some(widths) = column_widths(table, width) else {
+        let as_line = |row: &Vec<Vec<StyledText>>| row.join(&StyledText::faint(" │ "));
+        return table.rows.iter().flat_map(|row| wrap(&as_line(row), width)).collect();
+    };
+    let mut lines = Vec::new();
+    for (index, row) in table.rows.iter().enumerate() {
+        let cells: Vec<_> =
+            row.iter().zip(&widths).map(|(cell, &width)| wrap(cell, width)).collect();
+        for line in 0..cells.iter().map(Vec::len).max().unwrap_or(0) {
+            let parts =
+                cells.iter().zip(&widths).zip(&table.alignments).map(|((cell, &width), &side)| {
+                    aligned(cell.get(line).cloned().unwrap_or_default(), width, side)
+                });
+            let mut words = parts.collect::<Vec<_>>().join(&StyledText::plain(COLUMN_GAP));
+            if index == 0 {
+                words.iter_mut().for_each(|words| words.style = TextStyle::Heading);
+            }
+            lines.push(words);
+        }
+        if index == 0 {
+            let rules: Vec<_> = widths.iter().map(|&width| "─".repeat(width)).collect();
+            lines.push(vec![StyledText::faint(rules.join(COLUMN_GAP))]);
+        }
+    }
+    lines
+}
+
+/// The width of each column, unless the table has too many of them for `width`.
+fn column_widths(table: &Table, width: usize) -> Option<Vec<usize>> {
+    let natural = |column: usize| {
+        let cells = table.rows.iter().filter_map(|row| row.get(column));
+        let widths = cells.flat_map(|cell| wrap(cell, width)).map(|line| width_of(&line));
+        widths.max().unwrap_or(0)
+    };
+    let mut widths: Vec<_> = (0..table.alignments.len()).map(natural).collect();
+    let room = width.checked_sub(COLUMN_GAP.len() * widths.len().saturating_sub(1))?;
+    for _ in room..widths.iter().sum() {
+        *widths.iter_mut().max().filter(|widest| **widest > MIN_COLUMN_WIDTH)? -= 1;
+    }
+    Some(widths)
+}
+
+fn aligned(mut words: Vec<StyledText>, width: usize, alignment: Alignment) -> Vec<StyledText> {
+    let spare = width.saturating_sub(width_of(&words));
+    let before = match alignment {
+        Alignment::Left => 0,
+        Alignment::Centre => spare / 2,
+        Alignment::Right => spare,
+    };
+    words.insert(0, StyledText::plain(" ".repeat(before)));
+    words.push(StyledText::plain(" ".repeat(spare - before)));
+    words
+}
+
+/// `words` in lines of at most `width` columns, each part still in its own style.
+pub fn wrap(words: &[StyledText], width: usize) -> Vec<Vec<StyledText>> {
+    let styled = |words: &'_ StyledText| {
+        words.text.chars().map(|own| (own, words.style)).collect::<Vec<_>>()
+    };
+    // Wrapping only drops white space, so each character that is left is found again in order.
+    let mut rest = words.iter().flat_map(styled).peekable();
+    let restyle = |line: String| {
+        let mut styled: Vec<StyledText> = Vec::new();
+        for character in line.chars() {
+            while rest.next_if(|&(next, _)| next != character && next.is_whitespace()).is_some() {}
+            let style = rest
+                .next_if(|&(next, _)| next == character)
+                .map_or(TextStyle::Plain, |(_, style)| style);
+            match styled.last_mut() {
+                Some(last) if last.style == style => last.text.push(character),
+                _ => styled.push(StyledText { text: character.into(), style }),
+            }
+        }
+        styled
+    };
+    text::wrap(&course::plain(words), width).into_iter().map(restyle).collect()
+}
