@@ -229,7 +229,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::DefectAt { cell } => format!("defect {cell}"),
         Phrase::Task { size, cell, count } => format!("Cover {size}, all but the defect {cell}, with {count} L-trominoes"),
         Phrase::PartAt { size, origin } => format!("{size} at {origin}"),
-        Phrase::From { origin } => format!("from {origin}"),
+        Phrase::From { origin } => format!("· from {origin}"),
         Phrase::TrominoCount { count } if count == "1" => "1 tromino".to_owned(),
         Phrase::TrominoCount { count } => format!("{count} trominoes"),
         Phrase::Scale { size } => format!("one block is {size} cells"),

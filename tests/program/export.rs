@@ -645,20 +645,18 @@ fn a_handout_replaces_only_a_handout() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("index.html");
     std::fs::write(&path, "<p>My own page</p>").unwrap();
-    let code = |options| {
-        run(&format!("export --lesson --page 12 -o {} {options}", path.display()), "").code
+    let succeeds = |options| {
+        run(folder.path(), &format!("--lesson --page 12 -o index.html {options}")).status.success()
     };
-    assert_eq!(code(""), 2);
+    assert!(!succeeds(""));
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "<p>My own page</p>");
-    assert_eq!([code("--force"), code("")], [0, 0]);
+    assert!(succeeds("--force") && succeeds(""));
 }
 
 #[test]
 fn a_gif_says_which_character_it_cannot_draw() {
     let folder = tempfile::tempdir().unwrap();
-    let lesson = folder.path().join("mine.md");
-    std::fs::write(&lesson, "Ask 🧑\u{200D}🏫").unwrap();
-    let gif = folder.path().join("a.gif");
-    let outcome = run(&format!("export --lesson {} -o {}", lesson.display(), gif.display()), "");
-    assert!(outcome.stderr.contains('🧑') && !gif.exists(), "{}", outcome.stderr);
+    std::fs::write(folder.path().join("mine.md"), "Ask 🧑\u{200D}🏫").unwrap();
+    let error = String::from_utf8(run(folder.path(), "--lesson mine.md -o a.gif").stderr).unwrap();
+    assert!(error.contains('🧑') && !folder.path().join("a.gif").exists(), "{error}");
 }

@@ -14,6 +14,8 @@ use crate::tui::layout::{MIN_PITCH_FOR_GAPS, MIN_PITCH_FOR_NUMBERS, Painter};
 const WANTED_PITCH: usize = 3;
 /// In blocks, a sub-board makes room for its caller only if it keeps this many blocks a side.
 const MIN_BLOCKS_BESIDE_CALLER: u64 = 4;
+/// The proof that a board has no tiling takes at most this many rows and columns to see.
+const PROOF_SIDE: u64 = 5;
 /// While stepping by line, cells are widened for numbers of up to this many digits.
 const MAX_DIGITS_IN_CELL: usize = 5;
 
@@ -40,8 +42,12 @@ impl Framing {
         let around =
             |cell, pitch| View::of_cells(Viewport::new(board.size(), sight_at(pitch)).around(cell));
         if !board.has_tiling() {
-            // The proof is about the cells near the defect.
-            return Self { view: around(board.defect(), WANTED_PITCH), framed: None };
+            // The proof is about the cells near the defect, and counts them if there is room.
+            let needed = board.size().within(BoardSize::square(PROOF_SIDE));
+            let pitch = (MIN_PITCH_FOR_GAPS..=MIN_PITCH_FOR_NUMBERS)
+                .rfind(|&pitch| needed.within(sight_at(pitch)) == needed);
+            let view = around(board.defect(), pitch.unwrap_or(MIN_PITCH_FOR_GAPS));
+            return Self { view, framed: None };
         }
         let moment = replay.moment();
         let stack = moment.windows();
@@ -56,9 +62,12 @@ impl Framing {
                 return Self { view: around(brick.middle(), WANTED_PITCH), framed: Some(brick) };
             }
             (None, None) => {
-                let sight = sight_at(WANTED_PITCH);
+                // Blocks blur a rectangle's cuts, so there they are as small as can be.
+                let is_exact = View::has_overview(board.size());
+                let sight = sight_at(if is_exact { WANTED_PITCH } else { MIN_PITCH_FOR_GAPS });
                 let alone = View::within(current, sight);
-                let has_room_for_caller = stack.len() > 1
+                let has_room_for_caller = is_exact
+                    && stack.len() > 1
                     && alone.size().longer_side() as u64 >= 2 * MIN_BLOCKS_BESIDE_CALLER;
                 let level = alone.block_level() + u32::from(has_room_for_caller);
                 outermost_that_fits(&stack, level, sight)

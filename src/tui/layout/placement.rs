@@ -90,14 +90,18 @@ impl Painter {
         board.within(self.sight_at(beside_ruler, MIN_PITCH_FOR_GAPS))
     }
 
-    /// All of `window` in `pane`: cell by cell if that fits at all, and otherwise in the smallest
-    /// blocks that have room for gaps.
+    /// All of `window` in `pane`: cell by cell if that fits at all, even without gaps.
     pub fn view_of(self, pane: Rect, window: Window) -> View {
         if window.size().within(self.sight_at(pane, 1)) == window.size() {
             View::of_cells(window)
         } else {
-            View::within(window, self.sight_at(pane, MIN_PITCH_FOR_GAPS))
+            self.view_with_gaps(pane, window)
         }
+    }
+
+    /// All of `window` in `pane`, in cells or the smallest blocks that have room for gaps.
+    pub fn view_with_gaps(self, pane: Rect, window: Window) -> View {
+        View::within(window, self.sight_at(pane, MIN_PITCH_FOR_GAPS))
     }
 }
 

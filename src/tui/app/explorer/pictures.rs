@@ -13,7 +13,16 @@ use crate::tui::layout::{Bands, Painter, Placement};
 impl Explorer {
     /// What the Board pane sees.
     pub fn board_view(&self, pane: Rect, painter: Painter) -> View {
-        self.board_camera.view(pane, painter)
+        let window = self.board_camera.window;
+        if !View::has_overview(self.board.size()) {
+            View::of_cells(window)
+        } else if self.is_recorded() {
+            // A wrong board is compared with this one cell by cell.
+            painter.view_of(pane, window)
+        } else {
+            // Large Ls with gaps show the pattern better than small ones that touch.
+            painter.view_with_gaps(pane, window)
+        }
     }
 
     /// What the Replay pane sees.
@@ -171,15 +180,6 @@ impl BoardCamera {
         }
         if !is_clear_of_edges(defect.col, origin.col, *width) {
             origin.col = centred.col;
-        }
-    }
-
-    /// What the camera sees in `pane`.
-    pub fn view(&self, pane: Rect, painter: Painter) -> View {
-        if View::has_overview(self.board) {
-            painter.view_of(pane, self.window)
-        } else {
-            View::of_cells(self.window)
         }
     }
 }

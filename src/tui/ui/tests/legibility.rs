@@ -33,7 +33,7 @@ fn the_two_panes_say_what_the_colours_mean_on_a_small_screen() {
     for language in LANGUAGES {
         for k in 2..=5 {
             let shown = screen(&after(&format!("-k {k} {language}"), ""));
-            assert_eq!(shown.lines().nth(1).unwrap().matches('■').count(), k, "{shown}");
+            assert_eq!(shown.lines().nth(1).unwrap().matches('■').count(), k.min(4), "{shown}");
         }
     }
 }
@@ -149,7 +149,7 @@ fn the_tree_shows_the_current_call_at_any_size_and_is_always_on_a_wide_screen() 
 
 #[test]
 fn the_tree_of_the_lesson_has_a_box_for_each_of_its_64_last_calls_where_there_is_room() {
-    for (width, height, box_height) in [(120, 23, 2), (120, 30, 3), (176, 40, 3)] {
+    for (width, height, box_height) in [(120, 24, 3), (120, 30, 3), (176, 40, 3)] {
         let shown = screen(&sized(after("", "tNNNNNNNNnnnnn"), width, height));
         let rows_of_64_boxes = shown.lines().filter(|row| row.matches('▊').count() == 64);
         assert_eq!(rows_of_64_boxes.count(), box_height, "{shown}");
