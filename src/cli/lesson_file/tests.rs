@@ -166,6 +166,13 @@ fn text_reads_as_its_author_meant_it() {
             "🧑\u{200D}🏫 ⚠\u{FE0F} carre\u{301}&ZeroWidthSpace;",
             "🧑\u{200D}🏫 ⚠\u{FE0F} carre\u{301}",
         ),
+        (
+            "The <style> tag, 价格$5，或$10, $HOME:$PATH",
+            "The <style> tag, 价格$5，或$10, $HOME:$PATH",
+        ),
+        ("<pre>\n  a\n    b\n</pre>", "  a\n    b"),
+        ("`<!-- a -->` b <!-- c -->", "<!-- a --> b"),
+        ("![bg right](a.png)Title", "Title"),
         ("$$\n4^k - 1\n=\n3 t\n$$", "4^k − 1 = 3 t"),
         ("```\n$$\n=\n$$\n```", "$$\n=\n$$"),
     ] {
@@ -256,6 +263,55 @@ fn each_question_has_its_own_click_and_ten_choices_are_a_list() {
     assert_eq!(open, [Some(0), Some(1), None]);
     let shown = all_screens(playing(&"- [x] item\n".repeat(10)));
     assert!(shown.matches("• item").count() == 10 && !shown.contains("[x]"), "{shown}");
+}
+
+#[test]
+fn no_comment_is_shown_wherever_it_stands() {
+    for markdown in [
+        "Text <!-- one\n\nsecret -->",
+        "|a|b|\n|-|-|\n|1|1| <!-- secret -->",
+        "$$\nx = 1 <!-- secret -->\n$$",
+        "Text\n<aside class=\"notes\">\nsecret\n</aside>",
+    ] {
+        let app = playing(&format!("# A\n\n{markdown}\n\n# B"));
+        assert!(
+            lesson(&app).page(Language::English).notes.concat().contains("secret"),
+            "{markdown}"
+        );
+        assert!(!all_screens(app).contains("secret"), "{markdown}");
+    }
+}
+
+#[test]
+fn a_question_is_one_and_gives_nothing_away_however_it_is_typed() {
+    for markdown in [
+        "- [x] a\n<!-- why -->\n- [ ] b",
+        "- [x] a\n\n<!-- pause -->\n\n- [ ] b",
+        "<img src='a.png'>\nWhich?\n- [x] a\n- [ ] b",
+        "- [x]a\n- []\u{3000}b",
+        "-[ x] a\n-[  ] b",
+        "Which?\n\t- [x] a\n\t- [ ] b",
+        "1. Which?\n   - [x] a\n   - [ ] b\n2. And?\n   - [x] c",
+    ] {
+        let mut app = playing(markdown);
+        if markdown.contains("pause") {
+            press(&mut app, "n");
+        }
+        let shown = screen(&app);
+        assert!(shown.contains(" 1  a") && shown.contains(" 2  b"), "{shown}");
+        assert!(!shown.contains(['►', ']']) && !shown.contains("3  c"), "{shown}");
+        press(&mut app, "n");
+        assert!(screen(&app).contains("►1  a"), "{markdown}");
+    }
+}
+
+#[test]
+fn a_click_brings_a_question_into_sight_before_it_reveals() {
+    let mut app = playing(&("Text.\n\n".repeat(20) + "- [x] a\n- [ ] b"));
+    press(&mut app, "n");
+    assert!(screen(&app).contains(" 1  a"), "{}", screen(&app));
+    press(&mut app, "n");
+    assert!(screen(&app).contains("►1  a"), "{}", screen(&app));
 }
 
 #[test]

@@ -55,14 +55,17 @@ impl Key {
 
     /// The names of `keys`, with runs shortened, as in `←↑↓→` and `0-9`.
     pub fn names(keys: &[Self]) -> String {
+        const MIN_DIGITS_IN_RANGE: usize = 4;
         let names: Vec<_> = keys.iter().copied().map(Self::name).collect();
-        let runs = [
-            ("Shift+← Shift+↑ Shift+↓ Shift+→", "Shift+←↑↓→"),
-            ("← ↑ ↓ →", "←↑↓→"),
-            ("0 1 2 3 4 5 6 7 8 9", "0-9"),
-            ("0 1 2 3 4 5 6 7", "0-7"),
-            ("1 2 3 4", "1-4"),
-        ];
+        let digits: Option<Vec<u8>> = names.iter().map(|name| name.parse().ok()).collect();
+        let is_range = |digits: &Vec<u8>| {
+            digits.len() >= MIN_DIGITS_IN_RANGE
+                && digits.windows(2).all(|pair| pair[0] + 1 == pair[1])
+        };
+        if let Some([first, .., last]) = digits.filter(is_range).as_deref() {
+            return format!("{first}-{last}");
+        }
+        let runs = [("Shift+← Shift+↑ Shift+↓ Shift+→", "Shift+←↑↓→"), ("← ↑ ↓ →", "←↑↓→")];
         runs.iter().fold(names.join(" "), |names, (long, short)| names.replace(long, short))
     }
 }

@@ -121,9 +121,13 @@ impl Lesson {
         let first_new_row =
             rows.iter().position(is_new).filter(|_| click.blocks_before > first_block).unwrap_or(0);
         let last_start = rows.len().saturating_sub(layout.text_area.height.into());
-        // Older text scrolls off the top, but new text is shown from its first row.
-        let first_row =
-            last_start.min(first_new_row).saturating_add_signed(self.scroll).min(last_start);
+        // Older text scrolls off the top, but new text is shown from its first row. A click that
+        // only reveals an answer stays at the question.
+        let only_reveals = page.clicks[..self.click_index].last().is_some_and(|before| {
+            before.blocks_shown == click.blocks_shown && before.open_question().is_some()
+        });
+        let start = if only_reveals { last_start } else { last_start.min(first_new_row) };
+        let first_row = start.saturating_add_signed(self.scroll).min(last_start);
         let caption = text.caption_rows(layout.caption_area.width);
         LessonLayout { rows, first_row, caption, ..layout }
     }

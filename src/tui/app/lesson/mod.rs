@@ -48,6 +48,8 @@ pub struct Lesson {
     answers: BTreeMap<usize, usize>,
     /// Whether the picture has given way to a wide listing on this screen.
     is_picture_hidden: bool,
+    /// How many rows of the text are out of sight below, on this screen.
+    rows_below: usize,
     /// The list of pages, while it is open.
     pub contents: Option<Menu>,
 }
@@ -76,6 +78,7 @@ impl Lesson {
             is_look_chosen: false,
             answers: BTreeMap::new(),
             is_picture_hidden: false,
+            rows_below: 0,
             contents: None,
         };
         lesson.set_scene();
@@ -299,6 +302,10 @@ impl Lesson {
         let Self { page_index, click_index, .. } = *self;
         let is_last_page = page_index + 1 == self.page_count();
         match action {
+            // A question is not revealed before the class has seen it.
+            LessonAction::Next if self.rows_below > 0 && self.click().open_question().is_some() => {
+                self.scroll += self.rows_below as isize
+            }
             LessonAction::Next if click_index + 1 < self.click_count() => {
                 self.go_to(page_index, click_index + 1)
             }
@@ -423,7 +430,9 @@ impl Lesson {
 
     /// Aims the views and clamps the scroll position, after the screen or the click has changed.
     pub(super) fn settle(&mut self, bands: Bands, settings: &Settings, may_move: bool) {
-        let LessonLayout { picture, first_row, .. } = self.arrange(bands, settings);
+        let layout = self.arrange(bands, settings);
+        let LessonLayout { picture, first_row, .. } = layout;
+        self.rows_below = layout.rows_below();
         self.is_picture_hidden = picture.is_none();
         if self.scroll != 0 {
             self.scroll = 0;

@@ -5,8 +5,6 @@ use std::sync::LazyLock;
 use pulldown_cmark::{Event, Parser};
 use regex_lite::{Captures, Regex};
 
-use crate::tui::app::course::StyledText;
-
 /// The elements that begin a new line.
 const BLOCK_TAGS: &str = "article aside blockquote caption center dd details div dl dt figcaption \
     figure footer h1 h2 h3 h4 h5 h6 header hr li main nav ol p section summary table tbody tfoot \
@@ -25,8 +23,6 @@ pub enum HtmlPart<'a> {
     /// A `<sup>` or a `<sub>`, with the sign that stands for it.
     BeginScript(char),
     EndScript,
-    /// The start or the end of a style or a script, which shows nothing.
-    Hide(bool),
 }
 
 /// The parts of `html`, in order.
@@ -68,7 +64,6 @@ fn effect_of(tag: &Captures) -> Option<HtmlPart<'static>> {
         "sup" | "sub" if is_end => HtmlPart::EndScript,
         "sup" => HtmlPart::BeginScript('^'),
         "sub" => HtmlPart::BeginScript('_'),
-        "style" | "script" => HtmlPart::Hide(!is_end),
         "td" | "th" => HtmlPart::Text(if is_end { "  " } else { "" }.to_owned()),
         "img" => {
             let alt = attribute(attributes, "alt").filter(|alt| !alt.is_empty());
@@ -105,12 +100,4 @@ fn with_entities_decoded(text: &str) -> String {
         Parser::new(&entity[0]).filter_map(text_of).collect()
     };
     ENTITY.replace_all(text, decode).into_owned()
-}
-
-/// Removes the lines that held nothing but tags.
-pub fn drop_blank_lines(words: &mut [StyledText]) {
-    for words in words {
-        let lines: Vec<_> = words.text.lines().filter(|line| !line.trim().is_empty()).collect();
-        words.text = lines.join("\n");
-    }
 }

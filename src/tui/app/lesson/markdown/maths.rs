@@ -10,7 +10,7 @@ use crate::text;
 
 /// Commands whose argument is shown as it stands, and those whose argument is more maths.
 const TEXT_COMMANDS: &str = "text textrm textbf textit texttt mbox operatorname";
-const FONT_COMMANDS: &str = "mathrm mathbf mathit mathsf mathtt mathcal boldsymbol bm boxed";
+const FONT_COMMANDS: &str = "mathrm mathbf mathit mathsf mathtt mathcal mathbb boldsymbol bm boxed";
 /// Commands that only adjust sizes or numbering.
 const SILENT_COMMANDS: &str = "left right big Big bigl bigr Bigl Bigr bigg Bigg displaystyle \
     textstyle limits nolimits nonumber notag hline ! large Large";
@@ -108,8 +108,14 @@ impl<'a> Converter<'a> {
             }
             '^' | '_' => {
                 let was_tight = std::mem::replace(&mut self.is_tight, true);
-                text.push_str(&script(next, &self.argument()));
+                let argument = self.argument();
                 self.is_tight = was_tight;
+                text.push_str(&if argument == "∘" {
+                    "°".to_owned()
+                } else {
+                    script(next, &argument)
+                });
+                self.part_from_next(text);
             }
             '\\' => self.add_command(text),
             '-' => self.add_operator(text, "−"),
@@ -131,15 +137,22 @@ impl<'a> Converter<'a> {
         match name {
             "frac" | "dfrac" | "tfrac" => {
                 let [above, below] = [(); 2].map(|()| in_brackets(self.argument()));
-                // In `\frac{1}{3}n`, the n is not below the line.
-                let goes_on =
-                    self.rest.starts_with(|next: char| next.is_alphanumeric() || next == '(');
+                // Brackets keep the n of `\frac{1}{3}n` above the line, and `1/\frac{a}{b}` one division.
+                let needs_brackets = text.trim_end().ends_with(['/', '÷'])
+                    || self
+                        .rest
+                        .starts_with(|next: char| next.is_alphanumeric() || "(^".contains(next));
+                if text.ends_with(char::is_alphanumeric) {
+                    text.push(' ');
+                }
                 let fraction = format!("{above}/{below}");
-                text.push_str(&if goes_on { format!("({fraction})") } else { fraction });
+                text.push_str(&if needs_brackets { format!("({fraction})") } else { fraction });
             }
             "sqrt" if !self.rest.starts_with('[') => {
-                text.push_str(&format!("√{}", in_brackets(self.argument())))
+                text.push_str(&format!("√{}", in_brackets(self.argument())));
+                self.part_from_next(text);
             }
+            "binom" => text.push_str(&format!("C({}, {})", self.argument(), self.argument())),
             "begin" => self.add_environment(text),
             "pmod" => text.push_str(&format!("(mod {})", self.argument())),
             "bmod" | "mod" => self.add_relation(text, "mod"),
@@ -231,6 +244,16 @@ impl<'a> Converter<'a> {
         }
     }
 
+    /// Ends a power or a root with a space if a name follows, so that `2^{k}n` is not `2^kn`.
+    fn part_from_next(&self, text: &mut String) {
+        let is_symbol = self.rest.starts_with('\\')
+            && !self.rest.starts_with("\\right")
+            && !self.rest.starts_with("\\}");
+        if self.rest.starts_with(char::is_alphanumeric) || is_symbol {
+            text.push(' ');
+        }
+    }
+
     /// The next group, command or character.
     fn argument(&mut self) -> String {
         self.rest = self.rest.trim_start();
@@ -284,6 +307,9 @@ mod tests {
             (r"\sum_{i=0}^{k} 4^i", "∑_(i=0)^k 4^i"),
             (r"\left\lfloor \sqrt{n+1} \right\rfloor", "⌊ √(n + 1) ⌋"),
             (r"4^k \equiv 1 \pmod 3 \text{ for all } k", "4^k ≡ 1 (mod 3)  for all k"),
+            (r"2^{k}n \ne 2^{kn}, \log_2n", "2^k n ≠ 2^kn, log_2 n"),
+            (r"3\frac{1}{2} + 1/\frac{a}{b} + \sqrt{2}x", "3 1/2 + 1/(a/b) + √2 x"),
+            (r"90^\circ, \binom{n}{2}", "90°, C(n, 2)"),
             (r"k<=3", "k <= 3"),
             (r"\mine{a}{b} + \hat{x}", r"\mine{a}{b} + \hat{x}"),
         ] {

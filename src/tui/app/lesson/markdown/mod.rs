@@ -15,6 +15,7 @@ mod source;
 use html::HtmlPart;
 use pages::PageBuilder;
 use pulldown_cmark::{Alignment, CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use source::PreparedSource;
 
 use super::course::{self, Block, BlockKind, LessonScene, Page, StyledText, Table, TextStyle};
 use crate::text;
@@ -46,21 +47,37 @@ pub type SceneReader = fn(&str) -> Result<SceneWithClicks, String>;
 
 /// The pages of the lesson in `text`.
 pub fn read(text: &str, read_scene: SceneReader) -> Result<Vec<Page>, MarkdownError> {
-    let text = &source::prepared(text);
+    let PreparedSource { text, notes } = source::prepared(text, is_command);
+    let text = &text;
+    let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
+    let line_at = |offset: usize| line_ends.partition_point(|&end| end < offset);
+    let mut notes = notes.into_iter().peekable();
     let at = |offset: usize| {
         move |problem: String| MarkdownError::BadLine {
-            line: text[..offset].matches('\n').count() + 1,
+            line: line_at(offset) + 1,
             problem: printable(&problem),
         }
     };
     let mut parser = LessonParser::new(read_scene).map_err(at(0))?;
     for (event, range) in Parser::new_ext(text, EXTENSIONS).into_offset_iter() {
+        while let Some(note) = notes.next_if(|note| note.line < line_at(range.start)) {
+            parser.pages.add_note(visible(&note.text));
+        }
+        // A dollar sign before a digit or a capital begins a price or a variable, and ends no maths.
+        let is_name = |next: char| next.is_ascii_digit() || next.is_ascii_uppercase();
+        let event = match event {
+            Event::InlineMath(_) if text[range.end..].starts_with(is_name) => {
+                Event::Text(text[range.clone()].into())
+            }
+            event => event,
+        };
         // A mistake in a scene is on the line of its options, which follows the opening fence.
         let is_scene =
             matches!((&event, &parser.role), (Event::End(TagEnd::CodeBlock), TextRole::Scene));
         let fence = text[range.clone()].find('\n').filter(|_| is_scene).map_or(0, |end| end + 1);
         parser.take(event, &text[range.clone()]).map_err(at(range.start + fence))?;
     }
+    notes.for_each(|note| parser.pages.add_note(visible(&note.text)));
     let pages = parser.pages.finish().map_err(at(text.trim_end().len()))?;
     if pages.is_empty() { Err(MarkdownError::Empty) } else { Ok(pages) }
 }
@@ -93,8 +110,8 @@ struct LessonParser {
     table: Option<Table>,
     /// The text so far of a `<sup>` or a `<sub>`, after the sign that stands for it.
     script: Option<(char, String)>,
-    /// Whether a `<style>` or a `<script>` is open.
-    is_hidden: bool,
+    /// Whether the image that is open is only a slide's background.
+    is_in_background: bool,
     /// Whether the source has gone on to a new line since the last text.
     is_after_line_end: bool,
 }
@@ -111,7 +128,7 @@ impl LessonParser {
             quote_depth: 0,
             table: None,
             script: None,
-            is_hidden: false,
+            is_in_background: false,
             is_after_line_end: false,
         })
     }
@@ -123,12 +140,18 @@ impl LessonParser {
             Event::Start(Tag::Strong) => self.begin_emphasis(TextStyle::Strong, "**", source),
             Event::End(TagEnd::Emphasis) => self.end_emphasis("*"),
             Event::End(TagEnd::Strong) => self.end_emphasis("**"),
+            Event::Start(Tag::Image { .. })
+                if source.starts_with("![bg]") || source.starts_with("![bg ") =>
+            {
+                self.is_in_background = true
+            }
+            Event::End(TagEnd::Image) => self.is_in_background = false,
             // A link or an image is shown as its words, since a lesson opens nothing.
             Event::Start(Tag::Image { dest_url, .. }) if source.starts_with("![]") => {
                 self.add(&html::image_name(&dest_url), TextStyle::Plain)
             }
             Event::Start(Tag::Link { .. } | Tag::Image { .. } | Tag::TableCell)
-            | Event::End(TagEnd::Link | TagEnd::Image) => {}
+            | Event::End(TagEnd::Link) => {}
             Event::Start(Tag::TableHead | Tag::TableRow) => {
                 self.table.iter_mut().for_each(|table| table.rows.push(Vec::new()))
             }
@@ -187,13 +210,13 @@ impl LessonParser {
         match tag {
             TagEnd::List(_) => {
                 self.lists.pop();
-                if self.lists.is_empty() {
-                    self.pages.end_question();
-                }
+                self.pages.end_list(self.lists.len());
             }
             TagEnd::BlockQuote(_) => self.quote_depth -= 1,
             TagEnd::Table => {
-                if let Some(table) = self.table.take() {
+                if let Some(mut table) = self.table.take() {
+                    // A closing tag straight after a table is read as one more row.
+                    table.rows.pop_if(|row| row.iter().all(Vec::is_empty));
                     self.pages.add(self.block(BlockKind::Table(table), Vec::new()));
                 }
             }
@@ -259,7 +282,7 @@ impl LessonParser {
     /// Appends `text` to the current block.
     fn add(&mut self, text: &str, style: TextStyle) {
         let text = &source::without_invisible(text);
-        if self.is_hidden || text.is_empty() {
+        if self.is_in_background || text.is_empty() {
             return;
         }
         if let Some((_, script)) = &mut self.script {
@@ -313,7 +336,6 @@ impl LessonParser {
                     self.script = Some((sign, String::new()));
                 }
                 HtmlPart::EndScript => self.end_script(),
-                HtmlPart::Hide(is_hidden) => self.is_hidden = is_hidden,
             }
         }
         Ok(())
@@ -325,21 +347,16 @@ impl LessonParser {
         }
     }
 
-    /// Two comments are commands, and any other is a note for the teacher.
+    /// Carries out a comment for which [`is_command`] holds.
     fn take_comment(&mut self, comment: &str) -> Result<(), String> {
-        if comment.eq_ignore_ascii_case("pause") {
-            self.end_block()?;
-            self.pages.end_click()
-        } else if comment.eq_ignore_ascii_case("end_slide") {
-            self.end_block()?;
-            self.pages.end_page()
-        } else if is_misspelt(comment, "pause") {
-            Err(format!(
+        self.end_block()?;
+        match comment.to_ascii_lowercase().as_str() {
+            "pause" => self.pages.end_click(),
+            "end_slide" => self.pages.end_page(),
+            _ if !is_command(comment) => Ok(()),
+            _ => Err(format!(
                 "is '{comment}' meant to be 'pause'? If not, give this comment another word"
-            ))
-        } else {
-            self.pages.add_note(visible(comment));
-            Ok(())
+            )),
         }
     }
 
@@ -347,8 +364,6 @@ impl LessonParser {
     fn take_words(&mut self) -> Vec<StyledText> {
         self.end_script();
         self.is_after_line_end = false;
-        // A tag that is only mentioned, and so never closed, hides no more than the rest of its block.
-        self.is_hidden = false;
         let mut words = std::mem::take(&mut self.words);
         while words.pop_if(|last| last.text.trim().is_empty()).is_some() {}
         for words in &mut words {
@@ -365,8 +380,9 @@ impl LessonParser {
         let role = std::mem::replace(&mut self.role, TextRole::Block(BlockKind::Paragraph));
         let mut words = self.take_words();
         let is_preformatted = matches!(role, TextRole::Block(BlockKind::Code | BlockKind::Formula));
-        if let Some(first) = words.first_mut().filter(|_| !is_preformatted) {
-            first.text = first.text.trim_start().to_owned();
+        if let Some(first) = words.first_mut() {
+            let is_spare = |space: char| space == '\n' || (space == ' ' && !is_preformatted);
+            first.text = first.text.trim_start_matches(is_spare).to_owned();
         }
         match role {
             TextRole::Title => self.pages.begin_page(course::plain(&words).replace('\n', " "))?,
@@ -375,11 +391,8 @@ impl LessonParser {
                 let html = course::plain(&words);
                 if html.starts_with("<pre") {
                     self.role = TextRole::Block(BlockKind::Code);
-                    self.take_html(&html)?;
-                } else {
-                    self.take_html(&html.lines().map(str::trim).collect::<Vec<_>>().join("\n"))?;
-                    html::drop_blank_lines(&mut self.words);
                 }
+                self.take_html(&html)?;
                 self.end_block()?;
             }
             TextRole::Choice { is_right } => {
@@ -421,6 +434,11 @@ fn alignment_of(alignment: Alignment) -> course::Alignment {
         Alignment::Center => course::Alignment::Centre,
         Alignment::Right => course::Alignment::Right,
     }
+}
+
+/// Whether `comment` is a command or a misspelt one, and not a note for the teacher.
+fn is_command(comment: &str) -> bool {
+    comment.eq_ignore_ascii_case("end_slide") || is_misspelt(comment, "pause")
 }
 
 /// Whether `word` is probably a typo for `keyword`, and so should be reported and not ignored.

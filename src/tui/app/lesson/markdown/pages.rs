@@ -25,8 +25,8 @@ pub struct PageBuilder {
     scene_clicks: Option<usize>,
     advance: usize,
     blocks_before_scene: usize,
-    /// Whether a further choice belongs to the page's last question.
-    is_in_question: bool,
+    /// How many lists the question that is being read is inside, if there is one.
+    question_depth: Option<usize>,
 }
 
 impl PageBuilder {
@@ -41,7 +41,7 @@ impl PageBuilder {
             scene_clicks: None,
             advance: 0,
             blocks_before_scene: 0,
-            is_in_question: false,
+            question_depth: None,
         }
     }
 
@@ -65,13 +65,14 @@ impl PageBuilder {
             return Ok(());
         }
         self.end_click()?;
-        // An answer needs a click to reveal it.
         let page = self.page();
+        time_questions(page);
+        // An answer needs a click to reveal it.
         let unrevealed = page.clicks.last().filter(|last| {
             last.open_question().is_some_and(|index| !page.questions[index].is_poll())
         });
         if let Some(last) = unrevealed.cloned() {
-            self.push(last)?;
+            self.push(Click { questions_revealed: last.questions_asked, ..last })?;
         }
         self.pages.extend(self.page.take());
         self.blocks_before_scene = 0;
@@ -91,18 +92,28 @@ impl PageBuilder {
 
     /// Adds `block` as a choice of the question that is being read, or as the first of a new one.
     pub fn add_choice(&mut self, block: Block, is_right: bool) {
-        if !std::mem::replace(&mut self.is_in_question, true) {
+        // With nothing but a pause between them, two task lists are one question.
+        let goes_on = self.page().blocks.last().is_some_and(|last| last.question().is_some());
+        if self.question_depth.is_none() && !goes_on {
             self.page().questions.push(MultipleChoice::new(Vec::new()));
         }
+        self.question_depth.get_or_insert(block.depth);
         let page = self.page();
         let question = page.questions.len() - 1;
         let index = page.questions[question].add_choice(is_right);
         page.blocks.push(Block { kind: BlockKind::Choice { question, index }, ..block });
     }
 
+    /// Notes that a list has ended, and that `depth` lists are still open.
+    pub fn end_list(&mut self, depth: usize) {
+        if self.question_depth.is_some_and(|own| own > depth) {
+            self.end_question();
+        }
+    }
+
     /// Ends the question that is being read. With more choices than digits, it becomes a plain list.
-    pub fn end_question(&mut self) {
-        let is_in_question = std::mem::take(&mut self.is_in_question);
+    fn end_question(&mut self) {
+        let is_in_question = self.question_depth.take().is_some();
         let Some(page) = self.page.as_mut().filter(|_| is_in_question) else { return };
         if page.questions.pop_if(|last| last.choice_count() > MultipleChoice::MAX_CHOICES).is_some()
         {
@@ -168,11 +179,7 @@ impl PageBuilder {
             // With no new text, what came last stays the newest.
             let has_new_text = click.blocks_shown > last.blocks_shown;
             click.blocks_before = if has_new_text { last.blocks_shown } else { last.blocks_before };
-            click.questions_revealed = last.questions_asked;
         }
-        let last_question =
-            page.blocks[..click.blocks_shown].iter().rev().find_map(Block::question);
-        click.questions_asked = last_question.map_or(0, |index| index + 1);
         page.clicks.push(click);
         self.click_count += 1;
         if self.click_count > MAX_CLICKS {
@@ -221,5 +228,18 @@ impl PageBuilder {
             notes: std::mem::take(&mut self.notes),
             ..Page::default()
         })
+    }
+}
+
+/// Works out which questions each click of `page` shows. One is revealed by the click after that
+/// which shows its last choice.
+fn time_questions(page: &mut Page) {
+    let mut complete = 0;
+    for click in &mut page.clicks {
+        let (shown, later) = page.blocks.split_at(click.blocks_shown);
+        click.questions_asked =
+            shown.iter().rev().find_map(Block::question).map_or(0, |last| last + 1);
+        click.questions_revealed = complete;
+        complete = later.iter().find_map(Block::question).unwrap_or(click.questions_asked);
     }
 }

@@ -2,14 +2,132 @@
 //!
 //! Every line keeps its number, so that a mistake can still be named by its line.
 
+use std::ops::Range;
+use std::sync::LazyLock;
+
 use pulldown_cmark::{Event, Parser, Tag};
+use regex_lite::Regex;
 
 /// It is neither a space nor punctuation to the parser, and is removed again afterwards.
 const ZERO_WIDTH_SPACE: char = '\u{200B}';
 
-/// `text` as the parser should see it.
-pub fn prepared(text: &str) -> String {
-    with_stars_set_off(&with_formulas_on_one_line(&without_front_matter(text)))
+/// A lesson as the parser should see it, and the comments that have been taken out of it.
+pub struct PreparedSource {
+    pub text: String,
+    pub notes: Vec<Note>,
+}
+
+/// A comment that is no command.
+pub struct Note {
+    /// The line on which it began, counted from 0.
+    pub line: usize,
+    pub text: String,
+}
+
+/// Prepares `text`. The comments for which `is_command` holds stay in it.
+pub fn prepared(text: &str, is_command: fn(&str) -> bool) -> PreparedSource {
+    let PreparedSource { text, notes } =
+        without_hidden_text(&without_front_matter(text), is_command);
+    let text = with_formulas_on_one_line(&with_tags_inline(&text));
+    PreparedSource { text: with_stars_set_off(&with_task_marks_mended(&text)), notes }
+}
+
+/// Where `text` has blocks and spans of code, in which nothing is changed. They are in order.
+struct CodeRanges(Vec<Range<usize>>);
+
+impl CodeRanges {
+    fn of(text: &str) -> Self {
+        let is_code =
+            |event: &Event| matches!(event, Event::Start(Tag::CodeBlock(_)) | Event::Code(_));
+        let events = Parser::new(text).into_offset_iter();
+        Self(events.filter(|(event, _)| is_code(event)).map(|(_, range)| range).collect())
+    }
+
+    fn contains(&self, offset: usize) -> bool {
+        let next = self.0.partition_point(|range| range.end <= offset);
+        self.0.get(next).is_some_and(|range| range.start <= offset)
+    }
+}
+
+/// `text` with each line that is not code passed through `change`.
+fn with_lines_changed(text: &str, mut change: impl FnMut(&str) -> String) -> String {
+    let code = CodeRanges::of(text);
+    let mut offset = 0;
+    let line_of = |line: &str| {
+        let first_character = offset + line.len() - line.trim_start().len();
+        offset += line.len() + 1;
+        if code.contains(first_character) { line.to_owned() } else { change(line) }
+    };
+    text.split('\n').map(line_of).collect::<Vec<_>>().join("\n")
+}
+
+/// Takes out notes, styles and scripts wherever they stand. The parser would show a comment that is
+/// in a formula or has a blank line in it, and would end a list at one.
+fn without_hidden_text(text: &str, is_command: fn(&str) -> bool) -> PreparedSource {
+    static HIDDEN: LazyLock<Regex> = LazyLock::new(|| {
+        let notes = r#"<!--(?<comment>.*?)-->|<aside class="notes">(?<aside>.*?)</aside>"#;
+        let unseen = r"<style\b[^>]*>.*?</style>|<script\b[^>]*>.*?</script>";
+        Regex::new(&format!("(?si){notes}|{unseen}")).expect("it is valid")
+    });
+    let code = CodeRanges::of(text);
+    let mut prepared = PreparedSource { text: String::new(), notes: Vec::new() };
+    let mut taken = 0;
+    let mut line = 0;
+    while let Some(found) = HIDDEN.captures_at(text, taken) {
+        let range = found.get(0).map_or(taken..text.len(), |whole| whole.range());
+        let note = found.name("comment").or(found.name("aside")).map(|note| note.as_str().trim());
+        // What stays is passed by one character only, since a real comment may begin inside it.
+        let stays = code.contains(range.start) || note.is_some_and(is_command);
+        let kept = &text[taken..range.start + usize::from(stays)];
+        prepared.text += kept;
+        line += kept.matches('\n').count();
+        taken += kept.len();
+        if !stays {
+            prepared.notes.extend(note.map(|note| Note { line, text: note.to_owned() }));
+            let line_ends = text[range.clone()].matches('\n').count();
+            prepared.text += &"\n".repeat(line_ends);
+            line += line_ends;
+            taken = range.end;
+        }
+    }
+    prepared.text += &text[taken..];
+    prepared
+}
+
+/// Keeps a line that begins with a tag from making raw HTML of all the lines up to the next blank
+/// one. They may hold a task list, whose marks would be shown.
+fn with_tags_inline(text: &str) -> String {
+    with_lines_changed(text, |line| {
+        let words = line.trim_start();
+        if words.starts_with('<') && !words.starts_with("<!--") && !words.starts_with("<pre") {
+            format!("{}{ZERO_WIDTH_SPACE}{words}", &line[..line.len() - words.len()])
+        } else {
+            line.to_owned()
+        }
+    })
+}
+
+/// Writes each task as the parser wants it, so that a space too many or too few shows no answer.
+fn with_task_marks_mended(text: &str) -> String {
+    static TASK: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = r"^(?<indent>[\s>]*)(?<bullet>[-*+]|\d+[.)])\s*\[\s*(?<mark>[xX]?)\s*\](?<words>$|[^(\[].*)";
+        Regex::new(pattern).expect("it is valid")
+    });
+    let mut is_after_paragraph = false;
+    // Straight after a paragraph, an indented list would only be more of that paragraph.
+    let mut excess_indent = String::new();
+    with_lines_changed(text, |line| {
+        let Some(task) = TASK.captures(line) else {
+            is_after_paragraph = line.starts_with(char::is_alphabetic);
+            excess_indent.clear();
+            return line.to_owned();
+        };
+        if std::mem::take(&mut is_after_paragraph) && !task["indent"].contains('>') {
+            excess_indent = task["indent"].to_owned();
+        }
+        let indent = task["indent"].strip_prefix(&excess_indent).unwrap_or(&task["indent"]);
+        format!("{indent}{} [{:1}] {}", &task["bullet"], &task["mark"], task["words"].trim_start())
+    })
 }
 
 /// `text` without the characters that only say where a line may break.
@@ -45,12 +163,7 @@ fn is_yaml(lines: &[&str]) -> bool {
 /// Joins the lines of each `$$` formula. On a line of its own, `=` would make a heading of the line
 /// above it, and `+ 1` would begin a list.
 fn with_formulas_on_one_line(text: &str) -> String {
-    let events = Parser::new(text).into_offset_iter();
-    let code: Vec<_> = events
-        .filter_map(|(event, range)| {
-            matches!(event, Event::Start(Tag::CodeBlock(_))).then_some(range)
-        })
-        .collect();
+    let code = CodeRanges::of(text);
     let mut lines: Vec<String> = text.split('\n').map(String::from).collect();
     let mut offset = 0;
     let mut opening = None;
@@ -66,8 +179,7 @@ fn with_formulas_on_one_line(text: &str) -> String {
             Some(_) if line.starts_with(['#', '`']) || line.contains("<!--") => opening = None,
             None if has_one_mark && line.trim_start().starts_with("$$") => {
                 let end = offset + line.len();
-                opening =
-                    Some(index).filter(|_| !code.iter().any(|range| range.contains(&(end - 1))));
+                opening = Some(index).filter(|_| !code.contains(end - 1));
             }
             _ => {}
         }
