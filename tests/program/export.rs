@@ -506,7 +506,7 @@ fn a_refused_export_leaves_the_folder_as_it_was() {
         ("-o old.gif -k 7", "--speed 69"),
         ("-o old.gif --width 9999", "320 to 1600"),
         ("-o old.gif --step 5 --to 4", "before"),
-        ("-o new.jpg", ".svg, .png, .tex, .gif or .cast"),
+        ("-o new.jpg", ".svg, .png, .tex, .gif, .cast or .html"),
         ("-o new.cast --terminal 5x5", "40x16"),
         ("-o new.svg mine.md", "tromino export --lesson FILE"),
         ("-o new.svg --lesson --page 13", "from 1 to 12"),

@@ -14,7 +14,7 @@ use crate::output::picture::{FontStyle, Fonts, blend};
 use crate::scene::{Colour, PixelSize, Rgb, Theme};
 use crate::text;
 use crate::tui::app::App;
-use crate::tui::ui::Screen;
+use crate::tui::ui;
 
 /// The edges of letters have this many steps between their two colours. More would make a GIF larger,
 /// and no easier to read.
@@ -24,7 +24,6 @@ const MARGIN_COLUMNS: usize = 2;
 
 /// A recording of the screen as an animated GIF.
 pub struct ScreenGif {
-    screen: Screen,
     image: TerminalImage,
     writer: GifWriter,
 }
@@ -34,7 +33,7 @@ impl ScreenGif {
     pub fn new(size: Size, width: usize, fonts: Fonts) -> Result<Self> {
         let image = TerminalImage::new(size, width, fonts);
         let writer = GifWriter::new(width, image.pixels.len() / width)?;
-        Ok(Self { screen: Screen::default(), image, writer })
+        Ok(Self { image, writer })
     }
 
     /// The GIF's width for a terminal of `size` whose characters are `pixels` wide.
@@ -45,7 +44,7 @@ impl ScreenGif {
 
 impl FrameSink for ScreenGif {
     fn add_frame(&mut self, app: &App, seconds: f64) -> Result<bool> {
-        let has_changed = self.image.paint(self.screen.picture(app), app.settings.theme)?;
+        let has_changed = self.image.paint(&ui::picture(app), app.settings.theme)?;
         if has_changed {
             self.writer.show(&self.image.pixels, seconds)?;
         }

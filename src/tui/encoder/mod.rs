@@ -1,204 +1,183 @@
-//! A ratatui [`Backend`] that turns each frame into as few bytes as it can.
+//! Turns each frame into as few bytes as it can.
 //!
 //! ratatui's own backend sends the 16 basic colours as `38;5;n`, which old terminals lack. It also
-//! sends bytes for an unchanged frame, and asks the terminal where its cursor is. This one gathers
-//! its output in memory, so the same bytes can go to a terminal, a recording or a test.
+//! sends bytes for an unchanged frame, and asks the terminal where its cursor is. This encoder
+//! gathers its output in memory, so the same bytes can go to a terminal, a recording or a test.
 
 #[cfg(test)]
 pub mod tests;
 mod writer;
 
-use std::collections::HashSet;
-use std::convert::Infallible;
 use std::ops::Range;
 
-use ratatui::backend::{Backend, ClearType, WindowSize};
-use ratatui::buffer::{Cell, CellWidth};
+use ratatui::buffer::{Buffer, Cell, CellWidth};
 use ratatui::layout::{Position, Size};
 use writer::{Pen, Writer};
 
+/// Resets the pen, clears the screen and hides the cursor.
+const CLEAR: &str = "\x1b[m\x1b[2J\x1b[?25l";
 /// No single character takes more bytes than this in UTF-8.
 const MAX_CHARACTER_BYTES: usize = 4;
+/// A move of the cursor takes at least this many bytes, so a gap of no more is written over.
+const SHORTEST_MOVE: usize = 3;
+/// What stands in the column that a wide character hides.
+const HIDDEN: Cell = Cell::new("");
 
-/// The backend for a terminal of a given size.
+/// Knows what a terminal shows, and brings it to show the next frame.
 #[derive(Debug, Default)]
 pub struct Encoder {
-    size: Size,
     writer: Writer,
-    /// Where the characters that take two columns begin.
-    wide_characters: HashSet<Position>,
-    cursor_visibility: Visibility,
+    /// The last frame, unless the terminal may show anything.
+    shown: Option<Buffer>,
+    /// An older frame, whose memory serves for the next.
+    spare: Buffer,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Visibility {
-    #[default]
-    Unknown,
-    Shown,
-    Hidden,
-}
-
-/// Changed cells that lie side by side, and that one pen can draw.
+/// Cells that lie side by side in a row, and that one pen can draw.
 struct Stretch {
     pen_rank: u64,
-    start: Position,
-    /// Its places in the list of all changed cells.
+    /// Their indices in the frame.
     cells: Range<usize>,
 }
 
+impl Encoder {
+    /// An empty frame of `size`, to draw on and then to [encode](Self::encode).
+    pub fn blank(&mut self, size: Size) -> Buffer {
+        let mut frame = std::mem::take(&mut self.spare);
+        frame.content.clear();
+        frame.resize(size.into());
+        frame
+    }
+
+    /// Makes the next frame start from a cleared screen.
+    pub fn forget(&mut self) {
+        if let Some(shown) = self.shown.take() {
+            self.spare = shown;
+        }
+    }
+
+    /// The bytes that bring the terminal to show `frame`. There are none if it does already.
+    pub fn encode(&mut self, mut frame: Buffer) -> String {
+        let old = self.shown.take().filter(|old| old.area == frame.area);
+        if old.is_none() {
+            self.writer.send(CLEAR);
+        }
+        // Each frame places the cursor afresh, so one that was garbled does not spoil the next.
+        self.writer.forget_cursor();
+        let mut stretches = self.find_changes(&mut frame, old.as_ref());
+        // A cursor move is a third of the bytes of a colour change, so each pen does all its cells.
+        // The sort is stable, which keeps those in reading order.
+        stretches.sort_by_key(|stretch| stretch.pen_rank);
+        for stretch in stretches {
+            self.write(&frame, stretch.cells);
+        }
+        self.writer.set_pen(Pen::PLAIN);
+        self.shown = Some(frame);
+        if let Some(old) = old {
+            self.spare = old;
+        }
+        self.writer.take_output()
+    }
+
+    /// The stretches of `frame` that differ from `old`, or from a cleared screen. On the way it
+    /// marks the [`HIDDEN`] cells, and erases the wide characters that are going.
+    fn find_changes(&mut self, frame: &mut Buffer, old: Option<&Buffer>) -> Vec<Stretch> {
+        let columns = usize::from(frame.area.width);
+        let cells = &mut frame.content;
+        let mut stretches: Vec<Stretch> = Vec::new();
+        for row in (0..cells.len()).step_by(columns.max(1)).map(|start| start..start + columns) {
+            for index in row.clone() {
+                if index + 1 < row.end && width(cells[index].symbol()) > 1 {
+                    cells[index + 1] = HIDDEN;
+                }
+                let cell = &cells[index];
+                if old.map_or_else(|| *cell == Cell::EMPTY, |old| old.content[index] == *cell) {
+                    continue;
+                }
+                // Terminals differ on what is left of a wide character when half of it is overwritten.
+                if let Some(old) = old.filter(|_| index + 1 < row.end)
+                    && is_hidden(&old.content[index + 1])
+                {
+                    self.writer.move_to(position(index, columns));
+                    self.writer.print(["  "], 2, Pen::PLAIN);
+                    self.writer.forget_cursor();
+                }
+                if is_hidden(cell) {
+                    continue;
+                }
+                let end = (index + usize::from(width(cell.symbol()).max(1))).min(row.end);
+                let last = stretches.last_mut().filter(|last| last.cells.start >= row.start);
+                match last.filter(|last| {
+                    can_extend(&cells[last.cells.clone()], &cells[last.cells.end..=index])
+                }) {
+                    Some(last) => last.cells.end = end,
+                    None => stretches
+                        .push(Stretch { pen_rank: Pen::of(cell).rank(), cells: index..end }),
+                }
+            }
+        }
+        stretches
+    }
+
+    fn write(&mut self, frame: &Buffer, indices: Range<usize>) {
+        let columns = usize::from(frame.area.width);
+        let cells = &frame.content[indices.clone()];
+        let mut pen = Pen::of(&cells[0]);
+        if cells[0].symbol() == " " {
+            pen = pen.for_space(self.writer.pen());
+        }
+        self.writer.move_to(position(indices.start, columns));
+        self.writer.print(cells.iter().map(Cell::symbol), cells.len() as u16, pen);
+        // Terminals differ on where the cursor is after the last column.
+        if indices.end.is_multiple_of(columns) || ends_in_joined_emoji(cells) {
+            self.writer.forget_cursor();
+        }
+    }
+}
+
 /// The columns that `symbol` takes.
+#[inline]
 pub fn width(symbol: &str) -> u16 {
-    // Most of a frame is these, and looking a character up takes far longer.
-    if matches!(symbol, " " | "▄" | "─" | "│") { 1 } else { symbol.cell_width() }
+    // Most of a frame is ASCII or these, and looking a character up takes far longer.
+    if symbol.len() == 1 || matches!(symbol, "▄" | "─" | "│") {
+        1
+    } else {
+        symbol.cell_width()
+    }
+}
+
+fn position(index: usize, columns: usize) -> Position {
+    Position::new((index % columns) as u16, (index / columns) as u16)
+}
+
+fn is_hidden(cell: &Cell) -> bool {
+    cell.symbol().is_empty()
+}
+
+/// Terminals differ on the width of an emoji that is made of several characters.
+fn ends_in_joined_emoji(cells: &[Cell]) -> bool {
+    cells
+        .iter()
+        .rfind(|cell| !is_hidden(cell))
+        .is_some_and(|last| last.symbol().len() > MAX_CHARACTER_BYTES)
+}
+
+/// Whether `stretch` should go on over `next`: a changed cell, and any unchanged ones before it.
+#[inline]
+fn can_extend(stretch: &[Cell], next: &[Cell]) -> bool {
+    let gap = &next[..next.len() - 1];
+    gap.len() <= SHORTEST_MOVE
+        && gap.iter().map(|cell| cell.symbol().len()).sum::<usize>() <= SHORTEST_MOVE
+        && next.iter().all(|cell| shares_pen(&stretch[0], cell))
+        && !ends_in_joined_emoji(stretch)
 }
 
 /// Whether the pen of `first` can draw `next` too. A plain space shows only its ground, so it can
 /// join a stretch of any ink, and then needs no cursor move of its own.
+#[inline]
 fn shares_pen(first: &Cell, next: &Cell) -> bool {
-    let has_same_ink = || first.fg == next.fg && first.symbol() != " ";
+    let has_same_ink = || first.fg == next.fg && first.symbol() != " " && !is_hidden(next);
     first.bg == next.bg
         && first.modifier == next.modifier
         && if next.symbol() == " " { next.modifier.is_empty() } else { has_same_ink() }
-}
-
-impl Encoder {
-    /// Sets the size that is reported to ratatui, which clears the screen when it changes.
-    pub fn set_size(&mut self, size: Size) {
-        self.size = size;
-    }
-
-    /// Everything that has been encoded since this was last called.
-    pub fn take_output(&mut self) -> String {
-        self.writer.take_output()
-    }
-
-    /// Terminals differ on what is left of a wide character when half of it is overwritten, so
-    /// each one that `cell` touches at `position` is erased whole.
-    fn erase_wide_characters_under(&mut self, position: Position, cell: &Cell) {
-        let Position { x, y } = position;
-        for start in x.saturating_sub(1)..x + width(cell.symbol()) {
-            let position = Position::new(start, y);
-            if self.wide_characters.remove(&position) {
-                self.write(position, "  ", Pen::PLAIN);
-            }
-        }
-    }
-
-    /// Returns the columns that `symbol` took.
-    fn write(&mut self, position: Position, symbol: &str, pen: Pen) -> u16 {
-        let width = width(symbol);
-        self.writer.move_to(position);
-        self.writer.print(symbol, width, pen);
-        // Terminals differ on where the cursor is after the last column, and after an emoji that is
-        // made of several characters.
-        if position.x + width >= self.size.width || symbol.len() > MAX_CHARACTER_BYTES {
-            self.writer.forget_cursor();
-        }
-        width
-    }
-
-    fn set_cursor_visibility(&mut self, visibility: Visibility, sequence: &str) {
-        if std::mem::replace(&mut self.cursor_visibility, visibility) != visibility {
-            self.writer.send(sequence);
-        }
-    }
-}
-
-impl Backend for Encoder {
-    type Error = Infallible;
-
-    fn draw<'a, I>(&mut self, content: I) -> Result<(), Infallible>
-    where
-        I: Iterator<Item = (u16, u16, &'a Cell)>,
-    {
-        // Each frame places the cursor afresh, so one that was garbled does not spoil the next.
-        self.writer.forget_cursor();
-        let mut cells: Vec<&Cell> = Vec::with_capacity(self.size.area() as usize);
-        let mut stretches: Vec<Stretch> = Vec::new();
-        for (x, y, cell) in content {
-            let start = Position { x, y };
-            if !self.wide_characters.is_empty() {
-                self.erase_wide_characters_under(start, cell);
-            }
-            let goes_on = |last: &&mut Stretch| {
-                start == Position::new(last.start.x + last.cells.len() as u16, last.start.y)
-                    && shares_pen(cells[last.cells.start], cell)
-            };
-            match stretches.last_mut().filter(goes_on) {
-                Some(last) => last.cells.end += 1,
-                None => stretches.push(Stretch {
-                    pen_rank: Pen::of(cell).rank(),
-                    start,
-                    cells: cells.len()..cells.len() + 1,
-                }),
-            }
-            cells.push(cell);
-        }
-        // A cursor move is a third of the bytes of a colour change, so each pen does all its cells.
-        // The sort is stable, which keeps those in reading order.
-        stretches.sort_by_key(|stretch| stretch.pen_rank);
-        for Stretch { start, cells: places, .. } in stretches {
-            let pen = Pen::of(cells[places.start]);
-            for (x, cell) in (start.x..).zip(&cells[places]) {
-                let position = Position { x, ..start };
-                if self.write(position, cell.symbol(), pen) > 1 {
-                    self.wide_characters.insert(position);
-                }
-            }
-        }
-        self.writer.set_pen(Pen::PLAIN);
-        Ok(())
-    }
-
-    fn hide_cursor(&mut self) -> Result<(), Infallible> {
-        self.set_cursor_visibility(Visibility::Hidden, "\x1b[?25l");
-        Ok(())
-    }
-
-    fn show_cursor(&mut self) -> Result<(), Infallible> {
-        self.set_cursor_visibility(Visibility::Shown, "\x1b[?25h");
-        Ok(())
-    }
-
-    /// Answers from memory, because a terminal may never answer, or answer into the shell.
-    fn get_cursor_position(&mut self) -> Result<Position, Infallible> {
-        Ok(self.writer.cursor().unwrap_or_default())
-    }
-
-    fn set_cursor_position<P: Into<Position>>(&mut self, position: P) -> Result<(), Infallible> {
-        self.writer.move_to(position.into());
-        Ok(())
-    }
-
-    fn clear(&mut self) -> Result<(), Infallible> {
-        self.clear_region(ClearType::All)
-    }
-
-    fn clear_region(&mut self, region: ClearType) -> Result<(), Infallible> {
-        if region == ClearType::All {
-            // Something else may have had the terminal, so nothing about it is taken for granted.
-            self.wide_characters.clear();
-            self.cursor_visibility = Visibility::Unknown;
-        }
-        self.writer.send(match region {
-            ClearType::All => "\x1b[m\x1b[2J",
-            ClearType::AfterCursor => "\x1b[J",
-            ClearType::BeforeCursor => "\x1b[1J",
-            ClearType::CurrentLine => "\x1b[2K",
-            ClearType::UntilNewLine => "\x1b[K",
-        });
-        Ok(())
-    }
-
-    fn size(&self) -> Result<Size, Infallible> {
-        Ok(self.size)
-    }
-
-    fn window_size(&mut self) -> Result<WindowSize, Infallible> {
-        Ok(WindowSize { columns_rows: self.size, pixels: Size::ZERO })
-    }
-
-    fn flush(&mut self) -> Result<(), Infallible> {
-        Ok(())
-    }
 }

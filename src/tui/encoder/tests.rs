@@ -1,10 +1,8 @@
-//! The encoder under a ratatui `Terminal`, against an independent emulator.
+//! The encoder, against an independent emulator.
 
 use std::num::NonZero;
 
 use proptest::prelude::*;
-use ratatui::Terminal;
-use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Modifier, Style};
 
 use super::*;
@@ -51,21 +49,14 @@ pub fn assert_shows(screen: &vt100::Screen, buffer: &Buffer) {
     }
 }
 
-fn terminal() -> Terminal<Encoder> {
-    let mut encoder = Encoder::default();
-    encoder.set_size(SIZE);
-    Terminal::new(encoder).unwrap()
-}
-
 #[test]
 fn an_unchanged_frame_sends_nothing_and_clearing_asks_nothing() {
-    let mut terminal = terminal();
+    let mut encoder = Encoder::default();
     let mut frame = |clears_first: bool| {
         if clears_first {
-            terminal.clear().unwrap();
+            encoder.forget();
         }
-        terminal.draw(|frame| frame.render_widget("棋盘 board", frame.area())).unwrap();
-        terminal.backend_mut().take_output()
+        encoder.encode(Buffer::with_lines(["棋盘 board"]))
     };
     assert!(frame(false).contains("board"));
     assert_eq!(frame(false), "");
@@ -91,7 +82,7 @@ fn any_scrawl() -> impl Strategy<Value = Scrawl> {
     };
     let all = vec![Modifier::BOLD, Modifier::ITALIC, Modifier::UNDERLINED, Modifier::REVERSED];
     let attributes = prop::sample::subsequence(all, 0..3).prop_map(Modifier::from_iter);
-    let text = prop::sample::select(vec!["a", "  ", "x y", "▀▄", "棋盘", "L型"]);
+    let text = prop::sample::select(vec!["a", "  ", "x y", "▀▄", "棋盘", "L型", "a棋b"]);
     (0..SIZE.width, text, colour(), colour(), attributes).prop_map(
         |(x, text, fg, bg, attributes)| Scrawl {
             x,
@@ -108,17 +99,16 @@ proptest! {
     fn the_changes_alone_bring_a_terminal_from_each_frame_to_the_next(
         frames in prop::collection::vec(prop::collection::vec(any_scrawl(), 0..=5), 6),
     ) {
-        let mut terminal = terminal();
+        let mut encoder = Encoder::default();
         let mut emulator = emulator(SIZE);
         for scrawls in frames {
-            let frame = terminal.draw(|frame| {
-                // Each has a row of its own, so that none cuts a wide character of another.
-                for (y, scrawl) in (0..).zip(&scrawls) {
-                    frame.buffer_mut().set_string(scrawl.x, y, scrawl.text, scrawl.style);
-                }
-            });
-            let expected = frame.unwrap().buffer.clone();
-            emulator.process(terminal.backend_mut().take_output().as_bytes());
+            let mut frame = encoder.blank(SIZE);
+            // Each has a row of its own, so that none cuts a wide character of another.
+            for (y, scrawl) in (0..).zip(&scrawls) {
+                frame.set_string(scrawl.x, y, scrawl.text, scrawl.style);
+            }
+            let expected = frame.clone();
+            emulator.process(encoder.encode(frame).as_bytes());
             assert_shows(emulator.screen(), &expected);
         }
     }

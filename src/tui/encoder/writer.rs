@@ -22,8 +22,8 @@ impl Writer {
         std::mem::take(&mut self.out)
     }
 
-    pub fn cursor(&self) -> Option<Position> {
-        self.cursor
+    pub fn pen(&self) -> Pen {
+        self.pen
     }
 
     pub fn forget_cursor(&mut self) {
@@ -35,10 +35,10 @@ impl Writer {
         self.out.push_str(sequence);
     }
 
-    /// Writes `symbol`, which takes `width` columns, at the cursor.
-    pub fn print(&mut self, symbol: &str, width: u16, pen: Pen) {
-        self.set_pen(if symbol == " " { pen.for_space(self.pen) } else { pen });
-        self.out.push_str(symbol);
+    /// Writes `symbols`, which take `width` columns together, at the cursor.
+    pub fn print<'a>(&mut self, symbols: impl IntoIterator<Item = &'a str>, width: u16, pen: Pen) {
+        self.set_pen(pen);
+        self.out.extend(symbols);
         if let Some(cursor) = &mut self.cursor {
             cursor.x += width;
         }

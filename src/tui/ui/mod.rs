@@ -13,9 +13,8 @@ pub mod tests;
 use kit::{Look, Prose};
 use modes::{ExplorerPage, HelpPage, LessonPage, PuzzlePage, QuizPage, ReviewPage};
 use panes::{Footer, Header, InvitationCard, class_badge};
-use ratatui::Terminal;
 use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
+use ratatui::layout::{Rect, Size};
 use ratatui::widgets::Widget;
 
 use super::app::{App, ClassRole, Mode, Teacher};
@@ -86,50 +85,37 @@ fn render_page(app: &App, look: Look, bands: Bands, buffer: &mut Buffer) {
     }
 }
 
-/// What a terminal is showing.
-pub struct Screen {
-    terminal: Terminal<Encoder>,
+/// The picture of `app` at its own size.
+pub fn picture(app: &App) -> Buffer {
+    let mut buffer = Buffer::empty(app.size().into());
+    app.render(buffer.area, &mut buffer);
+    buffer
 }
 
-impl Default for Screen {
-    fn default() -> Self {
-        let Ok(terminal) = Terminal::new(Encoder::default());
-        Self { terminal }
-    }
+/// What a terminal is showing.
+#[derive(Default)]
+pub struct Screen {
+    encoder: Encoder,
 }
 
 impl Screen {
     /// Makes the next frame start from a cleared screen.
     pub fn forget(&mut self) {
-        // Resizing clears the screen. Unlike `Terminal::clear`, it leaves the cursor alone.
-        let area = self.terminal.get_frame().area();
-        let Ok(()) = self.terminal.resize(area);
+        self.encoder.forget();
     }
 
     /// The bytes that bring the terminal to show `app`. There are none if it looks as it did.
     pub fn frame(&mut self, app: &App) -> String {
-        self.draw(app);
-        self.terminal.backend_mut().take_output()
+        let mut frame = self.encoder.blank(app.size());
+        app.render(frame.area, &mut frame);
+        self.encoder.encode(frame)
     }
 
     /// The same, for a `picture` that has been drawn already.
     pub fn frame_of(&mut self, picture: &Buffer) -> String {
-        self.terminal.backend_mut().set_size(picture.area.as_size());
-        let Ok(_) = self
-            .terminal
-            .draw(|frame| frame.buffer_mut().content.clone_from_slice(&picture.content));
-        self.terminal.backend_mut().take_output()
-    }
-
-    /// What the screen holds for `app`, for someone who has no use for the bytes.
-    pub fn picture(&mut self, app: &App) -> &Buffer {
-        self.terminal.backend_mut().take_output();
-        self.draw(app)
-    }
-
-    fn draw(&mut self, app: &App) -> &Buffer {
-        self.terminal.backend_mut().set_size(app.size());
-        let Ok(frame) = self.terminal.draw(|frame| frame.render_widget(app, frame.area()));
-        frame.buffer
+        let mut frame = self.encoder.blank(Size::ZERO);
+        frame.area = picture.area;
+        frame.content.clone_from(&picture.content);
+        self.encoder.encode(frame)
     }
 }

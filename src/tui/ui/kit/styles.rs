@@ -12,7 +12,6 @@ use crate::text;
 use crate::text::notation::Notation;
 use crate::text::{Phrase, Term};
 use crate::tui::app::{Colours, Settings};
-use crate::tui::encoder;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Styles {
@@ -126,17 +125,12 @@ impl Styles {
             }
             (None, _) => return,
         };
-        let mut cells = buffer.content.iter_mut();
-        while let Some(cell) = cells.next() {
+        for cell in &mut buffer.content {
             if cell.fg == Color::Reset {
                 cell.fg = text;
             }
             if cell.bg == Color::Reset {
                 cell.bg = paper;
-            }
-            // The cell that a wide character hides is left blank, as ratatui's diff expects.
-            if encoder::width(cell.symbol()) > 1 {
-                cells.next();
             }
         }
     }

@@ -5,8 +5,6 @@ mod nothing_cut_off;
 mod snapshots;
 mod wire;
 
-use ratatui::layout::Size;
-
 use super::*;
 use crate::grade::check::tests::judge;
 use crate::text;
@@ -32,9 +30,7 @@ fn reviewing(arguments: &str) -> App {
 }
 
 fn drawn(app: &App) -> Buffer {
-    let mut buffer = Buffer::empty(app.size().into());
-    app.render(buffer.area, &mut buffer);
-    buffer
+    picture(app)
 }
 
 /// What a reader sees in `area`.
