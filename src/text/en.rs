@@ -77,8 +77,6 @@ pub fn term(term: Term) -> &'static str {
         Term::FewColours => "few colours",
         Term::NoTiling => "no tiling",
         Term::ImpossibleDefects => "ø: the defect cannot go here",
-        Term::AtTheDefect => "at the defect",
-        Term::WholeBoard => "whole board",
         Term::Name => "Name:",
         Term::Size => "size",
         Term::At => "at",

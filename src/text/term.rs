@@ -81,8 +81,6 @@ pub enum Term {
     FewColours,
     NoTiling,
     ImpossibleDefects,
-    AtTheDefect,
-    WholeBoard,
     Name,
     Size,
     At,

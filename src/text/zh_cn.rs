@@ -77,8 +77,6 @@ pub fn term(term: Term) -> &'static str {
         Term::FewColours => "少量颜色",
         Term::NoTiling => "无解",
         Term::ImpossibleDefects => "ø：特殊方格不能在这里",
-        Term::AtTheDefect => "特殊方格附近",
-        Term::WholeBoard => "整个棋盘",
         Term::Name => "姓名：",
         Term::Size => "大小",
         Term::At => "位置",

@@ -77,8 +77,6 @@ pub fn term(term: Term) -> &'static str {
         Term::FewColours => "少量顏色",
         Term::NoTiling => "無解",
         Term::ImpossibleDefects => "ø：特殊方格不能在這裡",
-        Term::AtTheDefect => "特殊方格附近",
-        Term::WholeBoard => "整個棋盤",
         Term::Name => "姓名：",
         Term::Size => "大小",
         Term::At => "位置",

@@ -75,7 +75,7 @@ fn it_ends_on_a_terminal_that_never_answers() {
 fn quitting_again_ends_the_wait_for_answers() {
     for again in ["q", "\x03"] {
         // Waiting would let the answers in. Without them, the shell is sent them instead.
-        let terminal = in_shell("", (80, 24), Link::laggy(3000));
+        let terminal = in_shell("", (80, 24), Link::laggy(2000));
         terminal.send("q");
         terminal.send(again);
         terminal.wait_for("prompt");

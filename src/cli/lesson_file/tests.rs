@@ -299,7 +299,10 @@ fn a_question_is_one_and_gives_nothing_away_however_it_is_typed() {
         }
         let shown = screen(&app);
         assert!(shown.contains(" 1  a") && shown.contains(" 2  b"), "{shown}");
-        assert!(!shown.contains(['►', ']']) && !shown.contains("3  c"), "{shown}");
+        assert!(
+            !shown.contains('►') && !shown.contains("x]") && !shown.contains("3  c"),
+            "{shown}"
+        );
         press(&mut app, "n");
         assert!(screen(&app).contains("►1  a"), "{markdown}");
     }

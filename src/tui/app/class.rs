@@ -116,7 +116,7 @@ impl ClassRole {
 
     /// The name of the key with which a pupil returns to following, or the teacher recalls
     /// everyone.
-    pub fn key_to_gather() -> String {
+    pub fn key_to_recall() -> String {
         keymap::pupil().key_for(Action::Own(ClassAction::Recall))
     }
 

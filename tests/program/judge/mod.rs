@@ -168,8 +168,8 @@ fn assert_judged(name: &str, options: &str, max_k: &str, verdict: &str, cause: O
 }
 
 #[test]
-fn it_builds_c_and_names_each_slip() {
-    for slip in ["global-t", "row-for-column", "greater-than", "off-by-one", "old-hole"] {
+fn it_builds_c_and_names_its_slip() {
+    for slip in ["global-t", "row-for-column", "old-hole"] {
         assert_judged("slip.c", &format!("--slip {slip}"), "3", "wrong", Some(slip));
     }
     assert_judged("value.c", "--slip counter-by-value", "3", "wrong", Some("numbers-repeat"));

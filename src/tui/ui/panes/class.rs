@@ -1,25 +1,24 @@
-//! The class's badge in the header, and the two pop-ups: the card on how to join, and the menu.
+//! The class's badge in the header, and the card on how to join.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::Constraint::Length;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
-use ratatui::widgets::{Cell, Clear, Row, StatefulWidget, Table, TableState, Widget};
+use ratatui::widgets::{Clear, Widget};
 
 use crate::text;
 use crate::text::{Phrase, Term};
-use crate::tui::app::{App, Attendance, ClassRole, Menu, Teacher};
+use crate::tui::app::{App, Attendance, ClassRole, Teacher};
 use crate::tui::ui::kit::{Look, PaneBorder, Prose};
 
 /// The header keeps this many columns for k and the defect.
 const MIN_HEADER_WIDTH: usize = 22;
 const CARD_WIDTH: u16 = 64;
-const MENU_WIDTH: u16 = 66;
 
 /// The class's status for the right end of a header of `width`, or `None` outside a class.
 pub fn class_badge(look: Look, app: &App, width: u16) -> Option<Line<'static>> {
     let styles = look.styles;
-    let key = ClassRole::key_to_gather;
+    let key = ClassRole::key_to_recall;
     let parts = match app.role.as_ref()? {
         ClassRole::Teacher(Teacher { invitation, attendance, .. }) => {
             let Attendance { joined, wandering, .. } = *attendance;
@@ -90,7 +89,7 @@ impl Widget for InvitationCard<'_> {
         prose.paragraph(
             &look.say(Phrase::InvitationKeys {
                 again: ClassRole::key_to_invite(),
-                call: ClassRole::key_to_gather(),
+                call: ClassRole::key_to_recall(),
             }),
             styles.muted(),
         );
@@ -102,53 +101,5 @@ impl Widget for InvitationCard<'_> {
             .status(look.say(Phrase::Joined { count: attendance.joined }))
             .render(pane, buffer);
         prose.render(PaneBorder::text_area(pane), buffer);
-    }
-}
-
-/// One row of a [`MenuPane`].
-pub struct MenuEntry<'a> {
-    pub number: usize,
-    /// A short name, which is left out on a narrow screen.
-    pub name: &'a str,
-    pub words: &'a str,
-}
-
-/// A pop-up menu, such as the list of slips or of a lesson's pages.
-pub struct MenuPane<'a> {
-    pub look: Look,
-    pub title: Term,
-    pub entries: Vec<MenuEntry<'a>>,
-    pub menu: Menu,
-}
-
-impl Widget for MenuPane<'_> {
-    fn render(self, body: Rect, buffer: &mut Buffer) {
-        let Self { look, title, entries, menu } = self;
-        let pane = body.centered(Length(MENU_WIDTH), Length(entries.len() as u16 + 2));
-        // Whole rows are cleared, so that the border cuts no wide character in half.
-        Clear.render(Rect { x: body.x, width: body.width, ..pane }, buffer);
-        let place = (entries.len() as u16 + 2 > pane.height)
-            .then(|| format!("{}/{}", menu.selected + 1, entries.len()));
-        PaneBorder::new(look, look.term(title))
-            .status(place.unwrap_or_default())
-            .render(pane, buffer);
-        let widest =
-            |width: fn(&MenuEntry) -> usize| entries.iter().map(width).max().unwrap_or(0) as u16;
-        let name_width =
-            if pane.width == MENU_WIDTH { widest(|entry| text::width(entry.name)) } else { 0 };
-        let widths =
-            [Length(widest(|entry| entry.number.to_string().len())), Length(name_width), Fill(1)];
-        let rows = entries.iter().enumerate().map(|(index, entry)| {
-            let style =
-                if index == menu.selected { look.styles.highlight() } else { look.styles.plain() };
-            let number_style = if index == menu.selected { style } else { look.styles.key() };
-            let number =
-                Span::styled(entry.number.to_string(), number_style).into_right_aligned_line();
-            Row::new([Cell::new(number), Cell::new(entry.name), Cell::new(entry.words)])
-                .style(style)
-        });
-        let mut state = TableState::new().with_selected(menu.selected);
-        let table = Table::new(rows, widths).highlight_symbol("►");
-        StatefulWidget::render(table, PaneBorder::inside(pane), buffer, &mut state);
     }
 }

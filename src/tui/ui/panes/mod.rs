@@ -5,15 +5,17 @@ mod class;
 mod code;
 mod header;
 mod legend;
+mod menu;
 mod stack;
 mod timeline;
 mod tree;
 
 pub use board::{BoardPane, ReplayPane};
-pub use class::{InvitationCard, MenuEntry, MenuPane, class_badge};
+pub use class::{InvitationCard, class_badge};
 use code::CodePane;
 pub use header::{Footer, Header};
 pub use legend::ViewCaption;
+pub use menu::{MenuEntry, MenuPane};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::widgets::Widget;

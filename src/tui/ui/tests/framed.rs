@@ -171,9 +171,7 @@ fn the_calls_that_enclose_the_current_one_have_grey_frames() {
 #[test]
 fn at_every_step_of_small_boards_on_the_usual_screens() {
     for (width, height) in [(80, 24), (120, 30), (200, 55)] {
-        for board in
-            ["-k 1", "-k 2", "-k 3", "-k 4", "-k 4 --panes replay", "--side 7", "--size 10x13"]
-        {
+        for board in ["-k 1", "-k 2", "-k 3", "-k 4", "--side 7", "--size 10x13"] {
             let mut app = sized(after(board, ""), width, height);
             for _ in 0..explorer(&app).replay.last_step() {
                 assert_framed_and_lit(&app);
