@@ -283,8 +283,21 @@ fn java_python_and_node_are_confined_too() {
         "cover.js",
         format!(
             "try {{ require('fs').writeFileSync({mark:?}, '') }} catch {{}}
-            const [, row, col] = require('fs').readFileSync('/dev/stdin', 'utf8').split(' ').map(Number)
-            for (const r of [0, 1]) console.log([0, 1].map(c => r == row && c == col ? 0 : 1).join(' '))"
+            const [k, row, col] = require('fs').readFileSync('/dev/stdin', 'utf8').split(' ').map(Number)
+            const board = Array.from({{ length: 1 << k }}, () => Array(1 << k).fill(0))
+            let tile = 0
+            function cover(top, left, row, col, size) {{
+                if (size == 1) return
+                const t = ++tile, s = size / 2
+                for (const down of [0, 1]) for (const right of [0, 1]) {{
+                    let r = top + s - 1 + down, c = left + s - 1 + right
+                    if ((row >= top + s) == down && (col >= left + s) == right) r = row, c = col
+                    else board[r][c] = t
+                    cover(top + down * s, left + right * s, r, c, s)
+                }}
+            }}
+            cover(0, 0, row, col, 1 << k)
+            for (const line of board) console.log(line.join(' '))"
         ),
     );
     let verdicts = ["a.py", "b.java", "c.java"].map(|name| judge(&class, name)["verdict"].take());
