@@ -57,7 +57,7 @@ impl Key {
     pub fn names(keys: &[Self]) -> String {
         const MIN_DIGITS_IN_RANGE: usize = 4;
         let names: Vec<_> = keys.iter().copied().map(Self::name).collect();
-        let digits: Option<Vec<u8>> = names.iter().map(|name| name.parse().ok()).collect();
+        let digits: Option<Vec<u8>> = names.iter().map(|name| name.parse::<u8>().ok()).collect();
         let is_range = |digits: &Vec<u8>| {
             digits.len() >= MIN_DIGITS_IN_RANGE
                 && digits.windows(2).all(|pair| pair[0] + 1 == pair[1])

@@ -6,7 +6,6 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Widget};
 
-use crate::text;
 use crate::text::{Phrase, Term};
 use crate::tui::app::{App, Attendance, ClassRole, Teacher};
 use crate::tui::ui::kit::{Look, PaneBorder, Prose};
