@@ -42,7 +42,7 @@ Sleep 600ms
 Type@600ms "++g"
 Wait+Screen /341 L-trominoes/
 Space
-Sleep 4s
+Sleep 3s
 Type ">>>>>"
 Wait+Screen /finished ━/
 Sleep 700ms

@@ -51,7 +51,9 @@ impl Framing {
         }
         let moment = replay.moment();
         let stack = moment.windows();
-        let Some(&current) = stack.last() else { return Self::whole(replay, pane, painter) };
+        let Some(&current) = stack.last() else {
+            return Self { view: painter.view_with_gaps(pane, board.window()), framed: None };
+        };
         let for_numbers = replay.is_by_line().then(|| pitch_for_numbers(moment.counter));
         let pitches = for_numbers.into_iter().chain([WANTED_PITCH, MIN_PITCH_FOR_GAPS]);
         let sight = pitches.map(sight_at).find(|&sight| fits(current, 0, sight));
