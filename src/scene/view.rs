@@ -75,10 +75,7 @@ impl View {
 
     /// A view of `window` in the smallest blocks that give no more squares than `sight`.
     pub fn within(window: Window, sight: BoardSize) -> Self {
-        let fits = |&level: &u32| {
-            let size = window.in_blocks(level).size();
-            size.within(sight) == size
-        };
+        let fits = |&level: &u32| window.in_blocks(level).size().fits_in(sight);
         Self::in_blocks(window, (0..u64::BITS - 1).find(fits).unwrap_or(u64::BITS - 1))
     }
 

@@ -184,6 +184,11 @@ impl BoardSize {
         Self { rows: self.rows.min(limit.rows), cols: self.cols.min(limit.cols) }
     }
 
+    /// Whether it has no more rows and no more columns than `limit`.
+    pub(crate) fn fits_in(self, limit: Self) -> bool {
+        self.within(limit) == self
+    }
+
     /// How many cells the board has. This overflows on a board that is too large to be stored.
     pub const fn cell_count(self) -> usize {
         self.rows as usize * self.cols as usize

@@ -45,7 +45,7 @@ impl Framing {
             // The proof is about the cells near the defect, and counts them if there is room.
             let needed = board.size().within(BoardSize::square(PROOF_SIDE));
             let pitch = (MIN_PITCH_FOR_GAPS..=MIN_PITCH_FOR_NUMBERS)
-                .rfind(|&pitch| needed.within(sight_at(pitch)) == needed);
+                .rfind(|&pitch| needed.fits_in(sight_at(pitch)));
             let view = around(board.defect(), pitch.unwrap_or(MIN_PITCH_FOR_GAPS));
             return Self { view, framed: None };
         }
@@ -101,8 +101,7 @@ fn pitch_for_numbers(counter: u128) -> usize {
 
 /// Whether `window`, in blocks of `level`, has no more squares than `sight`.
 fn fits(window: Window, level: u32, sight: BoardSize) -> bool {
-    let size = window.in_blocks(level).size();
-    size.within(sight) == size
+    window.in_blocks(level).size().fits_in(sight)
 }
 
 /// A view of the first sub-board of `stack` that fits into `sight`, or else of the last.

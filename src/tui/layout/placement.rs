@@ -82,7 +82,7 @@ impl Painter {
     pub fn sight(self, pane: Rect, board: BoardSize) -> BoardSize {
         let is_thin = board.shorter_side() <= MAX_THIN_SIDE;
         let least_pitch = if is_thin { MIN_PITCH_FOR_GAPS } else { 1 };
-        if board.within(self.sight_at(pane, least_pitch)) == board {
+        if board.fits_in(self.sight_at(pane, least_pitch)) {
             return board;
         }
         // The rows of a board that scrolls have longer numbers.
@@ -92,7 +92,7 @@ impl Painter {
 
     /// All of `window` in `pane`: cell by cell if that fits at all, even without gaps.
     pub fn view_of(self, pane: Rect, window: Window) -> View {
-        if window.size().within(self.sight_at(pane, 1)) == window.size() {
+        if window.size().fits_in(self.sight_at(pane, 1)) {
             View::of_cells(window)
         } else {
             self.view_with_gaps(pane, window)

@@ -75,8 +75,7 @@ impl Explorer {
             None => self.replay.focus()?.window,
         };
         let whole = self.board.window();
-        let is_whole =
-            place.origin == whole.origin && whole.size().within(place.size()) == whole.size();
+        let is_whole = place.origin == whole.origin && whole.size().fits_in(place.size());
         (self.has_steps() && !is_whole).then_some(place)
     }
 

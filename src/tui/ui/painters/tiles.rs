@@ -5,7 +5,6 @@
 
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Position;
-use ratatui::style::Color;
 
 use crate::board::tiling::Window;
 use crate::replay::Leg;
@@ -93,7 +92,6 @@ impl Canvas {
                 } else {
                     // A space costs fewer bytes than a block, and shows no seam in any font.
                     *cell = Cell::EMPTY;
-                    cell.fg = Color::Reset;
                 }
                 cell.bg = color(palette.colour(upper));
             }
