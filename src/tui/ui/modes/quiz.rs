@@ -33,7 +33,14 @@ impl Widget for QuizPage<'_> {
         let Self { look, quiz, .. } = self;
         let [board_pane, text_pane] = board_and_text(page);
         PaneBorder::new(look, look.term(Term::Board)).render(board_pane, buffer);
-        let view = look.settings.painter().view_of(board_pane, quiz.board().window());
+        let painter = look.settings.painter();
+        let board = quiz.board();
+        // A question on a small board is about its cells. A larger board only shows the pattern.
+        let view = if board.size().k().is_some_and(|k| Quiz::SIZES.contains(&k)) {
+            painter.view_of(board_pane, board.window())
+        } else {
+            painter.view_with_gaps(board_pane, board.window())
+        };
         let scene = quiz.scene(
             view,
             look.settings.colouring,
