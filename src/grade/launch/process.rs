@@ -49,7 +49,7 @@ mod unix {
     use std::os::unix::process::{CommandExt, ExitStatusExt};
     use std::path::Path;
     use std::process::{Child, Command, ExitStatus};
-    use std::sync::{Mutex, MutexGuard, PoisonError};
+    use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
     use std::thread;
 
     use rustix::process::{self, Pid, Signal, WaitOptions};
@@ -57,6 +57,10 @@ mod unix {
     use signal_hook::iterator::Signals;
 
     use super::{GroupId, Memory};
+
+    /// Shared while a program is started and its group noted, and exclusive while all are stopped.
+    /// Otherwise a program that had only just started would miss being stopped.
+    static STARTING: RwLock<()> = RwLock::new(());
 
     /// The process groups of the programs that are running.
     fn running_groups() -> MutexGuard<'static, Vec<Pid>> {
@@ -71,6 +75,7 @@ mod unix {
     /// Keeps the programs stopped while `stop` suspends this process. The terminal does not, since
     /// they are in other process groups, and nothing would hold them to their limits meanwhile.
     pub fn with_programs_stopped<T>(stop: impl FnOnce() -> T) -> T {
+        let _no_starts = STARTING.write().unwrap_or_else(PoisonError::into_inner);
         let groups = running_groups();
         signal_all(&groups, Signal::STOP);
         let outcome = stop();
@@ -114,6 +119,7 @@ mod unix {
             spawn: impl FnOnce(Command) -> io::Result<Child>,
         ) -> io::Result<Self> {
             command.process_group(group.0);
+            let _starting = STARTING.read().unwrap_or_else(PoisonError::into_inner);
             let child = spawn(command)?;
             let groups: Vec<_> =
                 Pid::from_raw(group.0).into_iter().chain([Pid::from_child(&child)]).collect();
