@@ -24,8 +24,9 @@ pub const TROMINO: &str = env!("CARGO_BIN_EXE_tromino");
 pub const STATUS_REQUEST: &[u8] = b"\x1b[5n";
 /// What asks where the cursor is. The program sends it after a `─` at the start of the second row.
 pub const POSITION_REQUEST: &[u8] = b"\x1b[6n";
-/// Only a guard against hanging; nothing here measures time by it.
-const PATIENCE: Duration = Duration::from_secs(30);
+/// Only a guard against hanging; nothing here measures time by it. It is long because tracing Java
+/// takes ten seconds on an idle machine, and several times that beside other tests.
+const PATIENCE: Duration = Duration::from_secs(180);
 
 /// Waits until `condition` holds; `describe` says what was there if it never does.
 #[track_caller]
