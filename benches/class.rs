@@ -6,6 +6,7 @@ mod measure;
 #[path = "../tests/support/mod.rs"]
 mod support;
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use crowd::{Crowd, Watcher, port_in};
@@ -39,14 +40,17 @@ fn arrival_of(step: u64, followers: &[Watcher]) -> Instant {
 fn main() {
     let folder = tempfile::tempdir().unwrap();
     let key = folder.path().join("key");
+    let results = folder.path().join("results.csv");
     let teacher = Terminal::open(&format!(
-        "serve --listen 0 --password x --host-key {} -k 4 --step 0 --speed 10",
-        key.display()
+        "serve --listen 0 --password x --host-key {} --results {} -k 4 --step 0 --speed 10",
+        key.display(),
+        results.display()
     ));
     let pid = teacher.pid();
     let memory = |name| status_field(format!("/proc/{pid}/status"), name).unwrap() as f64 / 1024.0;
     let alone = memory("VmRSS");
     let crowd = Crowd::at(port_in(&teacher.text()));
+    teacher.send(" ");
     let followers: Vec<_> =
         (0..FOLLOWERS).map(|_| crowd.watch(crowd.log_in("x").unwrap())).collect();
     arrival_of(0, &followers);
@@ -78,6 +82,30 @@ fn main() {
     teacher.wait_for(&format!("{FLOODERS} away"));
     let what = format!("the same while {FLOODERS} pupils flood with the costliest keys");
     report_key_delays(&what, LAST_STEP - KEYS, &teacher, &followers);
+    report_vote(&teacher, &followers, &results);
+}
+
+/// Has every follower vote at once, and counts the votes on the teacher's screen and in the file.
+fn report_vote(teacher: &Terminal, followers: &[Watcher], results: &Path) {
+    let wait_for_all = |text: &str| {
+        for follower in followers {
+            let shown = || follower.lock().unwrap().text();
+            eventually(|| shown().contains(text), shown);
+        }
+    };
+    teacher.send("a");
+    wait_for_all("vote now");
+    let start = Instant::now();
+    for (follower, choice) in followers.iter().zip(["1", "2", "3", "4"].iter().cycle()) {
+        follower.lock().unwrap().press(choice);
+    }
+    teacher.wait_for(&format!("{FOLLOWERS} of {} voted", FOLLOWERS + FLOODERS));
+    let milliseconds = start.elapsed().as_millis();
+    teacher.send("n");
+    wait_for_all(&format!("━ {}", FOLLOWERS / 4));
+    let rows = std::fs::read_to_string(results).unwrap().matches(",vote,").count();
+    let measured = format!("{rows} of {FOLLOWERS}, counted in {milliseconds} ms");
+    report("votes kept, when all vote at once in the flood", measured, "all", rows == FOLLOWERS);
 }
 
 /// Times the teacher's steps back from `step`.

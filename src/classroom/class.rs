@@ -4,20 +4,21 @@
 //! pupil reads the latest one when ready, so a slow pupil skips snapshots and builds up no queue.
 
 use std::collections::HashMap;
+use std::io;
 use std::sync::mpsc::{Receiver, Sender};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use ratatui::buffer::Buffer;
-use ratatui::widgets::Widget;
-
 use super::limits::{CLOSE_TIMEOUT, KeyBacklog, MAX_PUPILS};
+use super::register::{Identity, Register, SeatId};
+use super::results::{self, ResultsFile};
 use crate::text::Phrase;
-use crate::tui::app::{App, Attendance, Pupil, QuestionId, Viewpoint, VoteCounts};
+use crate::tui::app::{App, Attendance, OwnVotes, Viewpoint, Vote};
 use crate::tui::terminal::Event;
+use crate::tui::ui::SharedPicture;
 use crate::tui::{LoopHooks, Waker};
 
 /// How many rendered pictures of one snapshot are cached.
-const MAX_SHARED_PICTURES: usize = 16;
+const MAX_SHARED_PICTURES: usize = 48;
 
 /// One class. Event loops reach it through a [`TeacherHandle`] or a [`PupilHandle`].
 pub struct Class {
@@ -28,13 +29,15 @@ pub struct Class {
 
 impl Class {
     /// Visitors follow `app` if it is a teacher's, and else each starts from a copy of it.
-    pub fn new(app: App) -> Arc<Self> {
+    pub fn new(app: App, results: Option<ResultsFile>) -> Arc<Self> {
         let state = ClassState {
             latest: Snapshot::of(app),
             teacher: None,
             pupils: HashMap::new(),
-            ballots: Vec::new(),
-            next_id: 0,
+            register: Register::default(),
+            results,
+            results_problem: None,
+            turned_away: None,
             open_connections: 0,
             is_over: false,
         };
@@ -44,6 +47,7 @@ impl Class {
     /// Adds the visitor whose event loop receives `events`, unless the class is full or over.
     pub(super) fn admit(
         self: &Arc<Self>,
+        who: Identity,
         events: Sender<Vec<Event>>,
         notices: Receiver<Phrase>,
     ) -> Result<(PupilHandle, OpenConnection), JoinError> {
@@ -54,8 +58,10 @@ impl Class {
         if state.open_connections >= MAX_PUPILS {
             return Err(JoinError::Full);
         }
-        let id = state.next_id;
-        state.next_id += 1;
+        let name = who.name.clone();
+        let id = state.register.join(who);
+        let written = state.results.as_mut().map(|file| file.add_join(id, &name));
+        state.note_failure(written);
         state.open_connections += 1;
         state.pupils.insert(
             id,
@@ -66,17 +72,43 @@ impl Class {
         );
         state.wake_teacher();
         let shown = LastShown(Arc::new(Mutex::new(Arc::clone(&state.latest))));
-        let pupil_handle =
-            PupilHandle { class: Arc::clone(self), id, shown, notices, backlog: Arc::default() };
+        let pupil_handle = PupilHandle {
+            class: Arc::clone(self),
+            id,
+            name,
+            shown,
+            notices,
+            backlog: Arc::default(),
+        };
         Ok((pupil_handle, OpenConnection(Arc::clone(self))))
     }
 
-    /// Ends every visit, and waits briefly for the pupils' terminals to be restored.
+    /// Keeps the `reason` why a client could not get in, for the teacher's card.
+    pub(super) fn note_turned_away(&self, reason: Phrase) {
+        let mut state = self.state();
+        state.turned_away = Some(reason);
+        state.wake_teacher();
+    }
+
+    /// How many came and how they voted on the questions of `teacher`, unless nobody came.
+    pub fn summary(&self, teacher: &App) -> Option<String> {
+        let state = self.state();
+        let mut ballots = Arc::unwrap_or_clone(Arc::clone(&teacher.teacher()?.ballots));
+        ballots.set_counts(state.register.counts());
+        let count = state.register.pupil_count();
+        (count > 0).then(|| results::summary(count, &ballots, teacher.settings.language))
+    }
+
+    /// Why rows are missing from the file of results, if any are.
+    pub fn results_problem(&self) -> Option<Phrase> {
+        self.state().results_problem.clone()
+    }
+
+    /// Ends every visit, and waits briefly for the pupils' terminals to be restored. Every caller
+    /// waits, since a closed window has several threads end the class and then the process.
     pub fn end(&self) {
         let mut state = self.state();
-        if std::mem::replace(&mut state.is_over, true) {
-            return;
-        }
+        state.is_over = true;
         for record in state.pupils.values() {
             let _ = record.waker.events.send(vec![Event::Disconnected]);
         }
@@ -105,9 +137,12 @@ pub enum JoinError {
 struct ClassState {
     latest: Arc<Snapshot>,
     teacher: Option<CoalescingWaker>,
-    pupils: HashMap<PupilId, PupilRecord>,
-    ballots: Vec<Ballot>,
-    next_id: PupilId,
+    /// The pupils who are connected.
+    pupils: HashMap<SeatId, PupilRecord>,
+    register: Register,
+    results: Option<ResultsFile>,
+    results_problem: Option<Phrase>,
+    turned_away: Option<Phrase>,
     /// How many connections that were given a screen are still open.
     open_connections: usize,
     is_over: bool,
@@ -118,33 +153,39 @@ impl ClassState {
         self.teacher.iter_mut().for_each(CoalescingWaker::wake);
     }
 
-    /// The votes on the question that the teacher is asking now, if there is one.
-    fn open_ballot(&mut self) -> Option<&mut Ballot> {
-        let question = self.latest.app.open_question()?;
-        if self.ballots.iter().all(|ballot| ballot.question != question) {
-            self.ballots.push(Ballot { question, choices: HashMap::new() });
-        }
-        self.ballots.iter_mut().find(|ballot| ballot.question == question)
+    /// Counts `vote` and writes its row, if its ballot is still open. Returns whether it is news.
+    fn cast(&mut self, seat: SeatId, name: &str, vote: Vote) -> bool {
+        let Some(teacher) = self.latest.app.teacher() else { return false };
+        let is_news = teacher.ballots.open() == Some(vote.ballot) && self.register.vote(seat, vote);
+        let file = self.results.as_mut().filter(|_| is_news);
+        let written = file.map(|file| file.add_vote(seat, name, vote, &teacher.ballots));
+        self.note_failure(written);
+        is_news
     }
 
-    /// Counts the pupils, and their votes on `question`.
-    fn attendance(&self, question: Option<QuestionId>) -> Attendance {
-        let mut tally = VoteCounts::default();
-        let ballot = self.ballots.iter().find(|ballot| Some(ballot.question) == question);
-        for &choice in ballot.into_iter().flat_map(|ballot| ballot.choices.values()) {
-            tally[choice] += 1;
+    /// Keeps the reason if a row of the results could not be `written`. The class goes on.
+    fn note_failure(&mut self, written: Option<io::Result<()>>) {
+        if let Some(Err(error)) = written {
+            self.results_problem = Some(Phrase::ResultsAreNotSaved { problem: error.to_string() });
         }
-        let wandering = self.pupils.values().filter(|record| record.is_wandering).count();
-        Attendance { joined: self.pupils.len(), wandering, tally }
+    }
+
+    /// The counts for the header of `app`, which is the teacher's.
+    fn attendance(&self, app: &App) -> Attendance {
+        let open = app.teacher().and_then(|teacher| teacher.ballots.open());
+        Attendance {
+            joined: self.pupils.len(),
+            wandering: self.pupils.values().filter(|record| record.is_wandering).count(),
+            absent_voters: open.map_or(0, |ballot| self.register.absent_voters(ballot)),
+            turned_away: self.turned_away.clone(),
+        }
     }
 }
-
-type PupilId = u64;
 
 /// One state of the teacher's app, with a cache of the pictures that followers have rendered of it.
 struct Snapshot {
     app: App,
-    pictures: Mutex<Vec<SharedPicture>>,
+    pictures: Mutex<Vec<CachedPicture>>,
 }
 
 impl Snapshot {
@@ -154,20 +195,14 @@ impl Snapshot {
 }
 
 /// The picture for all followers with one viewpoint. The first to need it renders it.
-struct SharedPicture {
+struct CachedPicture {
     viewpoint: Viewpoint,
-    drawing: Arc<OnceLock<Arc<Buffer>>>,
+    drawing: Arc<OnceLock<Arc<SharedPicture>>>,
 }
 
 struct PupilRecord {
     waker: CoalescingWaker,
     is_wandering: bool,
-}
-
-/// Each pupil's vote on one question.
-struct Ballot {
-    question: QuestionId,
-    choices: HashMap<PupilId, usize>,
 }
 
 /// Wakes an event loop. At most one wake-up is pending, so a stalled loop builds up no queue.
@@ -186,18 +221,32 @@ impl CoalescingWaker {
 
 /// Connects the teacher's event loop to the class: it publishes changes, and fetches the
 /// attendance.
-pub struct TeacherHandle(pub Arc<Class>);
+pub struct TeacherHandle {
+    class: Arc<Class>,
+    problem_shown: Option<Phrase>,
+}
+
+impl TeacherHandle {
+    /// The hooks with which a teacher leads `class`.
+    pub fn new(class: Arc<Class>) -> Self {
+        Self { class, problem_shown: None }
+    }
+}
 
 impl LoopHooks for TeacherHandle {
     fn start(&mut self, Waker(events): Waker) {
-        self.0.state().teacher = Some(CoalescingWaker { events, is_pending: false });
+        self.class.state().teacher = Some(CoalescingWaker { events, is_pending: false });
     }
 
     fn exchange(&mut self, app: &mut App) {
-        let mut state = self.0.state();
+        let mut state = self.class.state();
         state.teacher.iter_mut().for_each(|waker| waker.is_pending = false);
         // Counting the votes and closing the question happen under one lock, so no vote is missed.
-        app.take_attendance(state.attendance(app.question()));
+        app.take_attendance(state.attendance(app), state.register.counts());
+        if state.results_problem != self.problem_shown {
+            self.problem_shown.clone_from(&state.results_problem);
+            self.problem_shown.iter().for_each(|problem| app.show_notice(problem.clone()));
+        }
         if app.take_unpublished_change() {
             state.latest = Snapshot::of(app.clone());
             state.pupils.values_mut().for_each(|record| record.waker.wake());
@@ -208,7 +257,9 @@ impl LoopHooks for TeacherHandle {
 /// Connects a pupil's event loop to the class. Dropping it removes the pupil.
 pub(super) struct PupilHandle {
     class: Arc<Class>,
-    id: PupilId,
+    id: SeatId,
+    /// The SSH user name.
+    pub name: String,
     pub shown: LastShown,
     /// Messages from the connection to show to the pupil, such as that a limit was passed.
     notices: Receiver<Phrase>,
@@ -231,25 +282,20 @@ impl PupilHandle {
         self.class.state().is_over
     }
 
-    /// Records whether `pupil` is wandering and how they vote, and returns the latest snapshot.
-    fn report(&self, pupil: Pupil) -> Arc<Snapshot> {
+    /// Records whether the pupil `is_wandering`, and any new `vote`. Returns the latest snapshot,
+    /// and the votes of theirs that count.
+    fn report(&self, is_wandering: bool, vote: Option<Vote>) -> (Arc<Snapshot>, OwnVotes) {
         let mut state = self.class.state();
-        let mut has_changed = false;
+        let mut has_changed = vote.is_some_and(|vote| state.cast(self.id, &self.name, vote));
         if let Some(record) = state.pupils.get_mut(&self.id) {
             record.waker.is_pending = false;
-            has_changed = std::mem::replace(&mut record.is_wandering, pupil.is_wandering)
-                != pupil.is_wandering;
-        }
-        if let Some(vote) = pupil.vote
-            && let Some(ballot) =
-                state.open_ballot().filter(|ballot| ballot.question == vote.question)
-        {
-            has_changed |= ballot.choices.insert(self.id, vote.choice) != Some(vote.choice);
+            has_changed |=
+                std::mem::replace(&mut record.is_wandering, is_wandering) != is_wandering;
         }
         if has_changed {
             state.wake_teacher();
         }
-        Arc::clone(&state.latest)
+        (Arc::clone(&state.latest), state.register.votes_of(self.id))
     }
 }
 
@@ -257,15 +303,18 @@ impl LoopHooks for PupilHandle {
     fn exchange(&mut self, app: &mut App) {
         self.backlog.catch_up();
         self.notices.try_iter().for_each(|notice| app.show_notice(notice));
-        while let Some(pupil) = app.pupil() {
-            let latest = self.report(pupil);
-            if !pupil.needs_sync && Arc::ptr_eq(&latest, &self.shown.lock()) {
+        while let Some(pupil) = app.pupil_mut() {
+            let was_wandering = pupil.is_wandering;
+            let needs_sync = pupil.needs_sync;
+            let (latest, votes) = self.report(was_wandering, pupil.unsent_vote.take());
+            app.take_own_votes(votes);
+            if !needs_sync && Arc::ptr_eq(&latest, &self.shown.lock()) {
                 return;
             }
             app.follow(&latest.app);
             *self.shown.lock() = latest;
             // Only a pupil who has just been called back has anything more to report.
-            if !(pupil.is_wandering && app.is_following()) {
+            if !(was_wandering && app.is_following()) {
                 return;
             }
         }
@@ -276,9 +325,9 @@ impl Drop for PupilHandle {
     fn drop(&mut self) {
         let mut state = self.class.state();
         state.pupils.remove(&self.id);
-        // Withdraw the vote. Otherwise a pupil could vote many times by reconnecting.
-        if let Some(ballot) = state.open_ballot() {
-            ballot.choices.remove(&self.id);
+        let successor = state.register.leave(self.id);
+        if let Some(record) = successor.and_then(|id| state.pupils.get_mut(&id)) {
+            record.waker.wake();
         }
         state.wake_teacher();
     }
@@ -294,24 +343,19 @@ impl LastShown {
     }
 
     /// The cached picture of `app`, or `None` if this pupil's screen cannot be shared with others.
-    pub fn shared_picture(&self, app: &App) -> Option<Arc<Buffer>> {
+    pub fn shared_picture(&self, app: &App) -> Option<Arc<SharedPicture>> {
         let shown = self.lock();
-        let viewpoint = app.viewpoint(&shown.app)?;
+        let viewpoint = app.viewpoint()?;
         let mut pictures = shown.pictures.lock().ok()?;
         if pictures.len() < MAX_SHARED_PICTURES
             && pictures.iter().all(|picture| picture.viewpoint != viewpoint)
         {
-            pictures.push(SharedPicture { viewpoint, drawing: Arc::default() });
+            pictures.push(CachedPicture { viewpoint: viewpoint.clone(), drawing: Arc::default() });
         }
         let drawing =
             Arc::clone(&pictures.iter().find(|picture| picture.viewpoint == viewpoint)?.drawing);
         drop(pictures);
-        let draw = || {
-            let mut buffer = Buffer::empty(app.size().into());
-            app.render(buffer.area, &mut buffer);
-            Arc::new(buffer)
-        };
-        Some(Arc::clone(drawing.get_or_init(draw)))
+        Some(Arc::clone(drawing.get_or_init(|| SharedPicture::of(app))))
     }
 }
 

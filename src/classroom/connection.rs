@@ -17,8 +17,9 @@ use tokio::sync::oneshot;
 use super::class::{Class, OpenConnection};
 use super::limits::{BYTES, KEYS, KeyBacklog, MAX_WINDOW, RateLimiter, lower_thread_priority};
 use super::login::Authenticator;
+use super::register::Identity;
 use super::visit::{RemoteConsole, Visit};
-use crate::text::Phrase;
+use crate::text::{Language, Phrase};
 use crate::tui::terminal::{Capabilities, DEFAULT_SIZE, Event, InputDecoder, Link};
 
 /// The environment variables that a client may send. They only choose colours and a language, and
@@ -27,6 +28,8 @@ const LOCALE_VARIABLES: [&str; 4] = ["LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES"
 const OTHER_VARIABLES: [&str; 3] = ["LC_CTYPE", "COLORTERM", "NO_COLOR"];
 /// User names and the values of variables are cut to this length.
 const MAX_TEXT_CHARACTERS: usize = 64;
+/// A client may have this many channels open that have not become its screen.
+const MAX_IDLE_CHANNELS: usize = 8;
 /// SSH's number for standard error.
 const STDERR: u32 = 1;
 
@@ -38,6 +41,10 @@ pub struct ServerState {
     pub class: Arc<Class>,
     pub authenticator: Authenticator,
     pub is_paced: bool,
+    /// Whether user names go into a file of results.
+    pub keeps_names: bool,
+    /// The teacher's language, for what is said before a client's own is known.
+    pub language: Language,
     pub log: fn(&str),
 }
 
@@ -49,18 +56,13 @@ pub struct Connection {
     variables: HashMap<String, String>,
     size: Arc<Mutex<Size>>,
     is_window_too_large: bool,
-    state: ConnectionState,
-    /// Tells the server that the login is over.
+    /// The channels that are open and have not asked for a shell. A graphical client may try SFTP
+    /// or a command on some, before or after it asks for its terminal.
+    idle_channels: HashMap<ChannelId, ChannelWriteHalf<Msg>>,
+    /// The input of the channel that has the screen.
+    input: Option<InputForwarder>,
+    /// Tells the server that the login is over. A connection has one visit, which takes this.
     visit_begun: Option<oneshot::Sender<VisitEnd>>,
-}
-
-/// How far a connection has got.
-enum ConnectionState {
-    LoggingIn,
-    /// The connection's only channel is open, and has not yet asked for a shell.
-    AwaitingShell(ChannelWriteHalf<Msg>),
-    InSession(Box<InputForwarder>),
-    Closed,
 }
 
 impl Connection {
@@ -77,7 +79,8 @@ impl Connection {
             variables: HashMap::new(),
             size: Arc::new(Mutex::new(DEFAULT_SIZE)),
             is_window_too_large: false,
-            state: ConnectionState::LoggingIn,
+            idle_channels: HashMap::new(),
+            input: None,
             visit_begun: Some(visit_begun),
         }
     }
@@ -98,7 +101,7 @@ impl Connection {
 
     /// Tells the event loop, if there is one, of the window's size.
     fn report_size(&mut self) {
-        if let ConnectionState::InSession(input) = &mut self.state {
+        if let Some(input) = &mut self.input {
             let Size { width, height } = MAX_WINDOW;
             // The notice counts as a key, so that notices cannot pile up for a stalled pupil.
             if self.is_window_too_large && input.backlog.admit_key() {
@@ -115,12 +118,14 @@ impl Connection {
             Some("dumb") => return Err("TERM=dumb cannot show a full screen".to_owned()),
             Some(_) => {}
         }
+        let channel_id = channel.id();
+        let who = Identity { name: self.name.clone(), address: self.address.ip() };
         let (sender, events) = mpsc::channel();
         let (notices, notice_receiver) = mpsc::channel();
         let (pupil_handle, open_connection) = self
             .shared
             .class
-            .admit(sender.clone(), notice_receiver)
+            .admit(who, sender.clone(), notice_receiver)
             .map_err(|refusal| refusal.to_string())?;
         let backlog = Arc::clone(&pupil_handle.backlog);
         let link = Arc::new(Link::new(self.shared.is_paced));
@@ -136,7 +141,7 @@ impl Connection {
             link: Arc::clone(&link),
             events,
             pupil_handle,
-            name: self.name.clone(),
+            is_name_kept: self.shared.keeps_names,
             capabilities: Capabilities::from_variables(
                 |name| self.variables.get(name).cloned(),
                 || None,
@@ -157,6 +162,7 @@ impl Connection {
             .map_err(|error| format!("the server has no room: {error}"))?;
         let _ = self.visit_begun.take().map(|begun| begun.send(ended));
         Ok(InputForwarder {
+            channel: channel_id,
             listener: InputDecoder::new(Arc::clone(&link)),
             events: sender,
             notices,
@@ -170,21 +176,15 @@ impl Connection {
             _open_connection: open_connection,
         })
     }
-
-    /// Takes the channel, if it has not yet been given a screen or been refused.
-    fn take_channel(&mut self) -> Option<ChannelWriteHalf<Msg>> {
-        match std::mem::replace(&mut self.state, ConnectionState::Closed) {
-            ConnectionState::AwaitingShell(channel) => Some(channel),
-            other => {
-                self.state = other;
-                None
-            }
-        }
-    }
 }
 
 impl Handler for Connection {
     type Error = Error;
+
+    async fn authentication_banner(&mut self) -> Result<Option<String>, Error> {
+        let ServerState { keeps_names, language, .. } = *self.shared;
+        Ok(keeps_names.then(|| language.say(&Phrase::NameIsKept) + "\r\n"))
+    }
 
     async fn auth_password(&mut self, user: &str, password: &str) -> Result<Auth, Error> {
         if self.shared.authenticator.verify(self.address.ip(), password).await {
@@ -205,8 +205,8 @@ impl Handler for Connection {
         _: &mut Session,
     ) -> Result<(), Error> {
         // A reply that is dropped is a refusal.
-        if matches!(self.state, ConnectionState::LoggingIn) {
-            self.state = ConnectionState::AwaitingShell(channel.split().1);
+        if self.idle_channels.len() < MAX_IDLE_CHANNELS {
+            self.idle_channels.insert(channel.id(), channel.split().1);
             reply.accept().await;
         }
         Ok(())
@@ -223,8 +223,10 @@ impl Handler for Connection {
         _: &[(Pty, u32)],
         session: &mut Session,
     ) -> Result<(), Error> {
-        self.variables.insert("TERM".to_owned(), shortened(term));
-        self.set_size(columns, rows);
+        if self.input.is_none() {
+            self.variables.insert("TERM".to_owned(), shortened(term));
+            self.set_size(columns, rows);
+        }
         // PuTTY sends no keys until this and the shell have been answered.
         session.channel_success(channel)
     }
@@ -244,10 +246,15 @@ impl Handler for Connection {
     }
 
     async fn shell_request(&mut self, id: ChannelId, session: &mut Session) -> Result<(), Error> {
-        let Some(channel) = self.take_channel() else { return session.channel_failure(id) };
+        let Some(channel) = self.idle_channels.remove(&id) else {
+            return session.channel_failure(id);
+        };
         session.channel_success(id)?;
+        if self.visit_begun.is_none() {
+            return refuse(session, id, "a connection has one screen; connect again for another");
+        }
         match self.begin_visit(channel) {
-            Ok(input) => self.state = ConnectionState::InSession(Box::new(input)),
+            Ok(input) => self.input = Some(input),
             Err(reason) => return refuse(session, id, &reason),
         }
         if self.is_window_too_large {
@@ -262,7 +269,7 @@ impl Handler for Connection {
         _: &[u8],
         session: &mut Session,
     ) -> Result<(), Error> {
-        if self.take_channel().is_none() {
+        if self.idle_channels.remove(&id).is_none() {
             return session.channel_failure(id);
         }
         session.channel_success(id)?;
@@ -292,27 +299,30 @@ impl Handler for Connection {
 
     async fn window_change_request(
         &mut self,
-        _: ChannelId,
+        channel: ChannelId,
         columns: u32,
         rows: u32,
         _: u32,
         _: u32,
         _: &mut Session,
     ) -> Result<(), Error> {
-        self.set_size(columns, rows);
-        self.report_size();
+        if self.input.as_ref().is_none_or(|input| input.channel == channel) {
+            self.set_size(columns, rows);
+            self.report_size();
+        }
         Ok(())
     }
 
-    async fn data(&mut self, _: ChannelId, data: &[u8], _: &mut Session) -> Result<(), Error> {
-        if let ConnectionState::InSession(input) = &mut self.state {
+    async fn data(&mut self, id: ChannelId, data: &[u8], _: &mut Session) -> Result<(), Error> {
+        if let Some(input) = self.input.as_mut().filter(|input| input.channel == id) {
             input.take_bytes(data);
         }
         Ok(())
     }
 
-    async fn channel_close(&mut self, _: ChannelId, _: &mut Session) -> Result<(), Error> {
-        self.state = ConnectionState::Closed;
+    async fn channel_close(&mut self, id: ChannelId, _: &mut Session) -> Result<(), Error> {
+        self.idle_channels.remove(&id);
+        self.input.take_if(|input| input.channel == id);
         Ok(())
     }
 }
@@ -332,6 +342,7 @@ fn shortened(text: &str) -> String {
 /// Decodes the client's input and sends it to the visit's event loop, within the rate limits.
 /// Dropping it ends the visit.
 struct InputForwarder {
+    channel: ChannelId,
     listener: InputDecoder,
     events: Sender<Vec<Event>>,
     notices: Sender<Phrase>,

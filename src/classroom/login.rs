@@ -12,12 +12,13 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use russh::keys::PrivateKey;
 use russh::keys::ssh_key::LineEnding;
-use russh::keys::ssh_key::private::Ed25519Keypair;
+use russh::keys::ssh_key::private::{EcdsaKeypair, Ed25519Keypair};
+use russh::keys::ssh_key::sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 use tokio::sync::Mutex;
 
 use super::limits::{RateLimiter, WRONG_GUESSES};
-use crate::text::notation::printable;
+use crate::text::notation::{narrow, printable};
 
 /// Nine digits in threes, which can be read aloud in any language.
 pub fn random_password() -> Result<String, getrandom::Error> {
@@ -36,7 +37,7 @@ pub struct Authenticator {
 impl Authenticator {
     /// An authenticator that accepts `password`.
     pub fn new(password: String) -> Self {
-        Self { password: without_separators(&password), queues: Mutex::default() }
+        Self { password: normalised(&password), queues: Mutex::default() }
     }
 
     /// Whether `guess` is the password. After many wrong guesses from `address`, a right one is
@@ -48,8 +49,7 @@ impl Authenticator {
         if !wait.is_zero() {
             tokio::time::sleep(wait).await;
         }
-        let is_right =
-            bool::from(without_separators(guess).as_bytes().ct_eq(self.password.as_bytes()));
+        let is_right = bool::from(normalised(guess).as_bytes().ct_eq(self.password.as_bytes()));
         if !is_right {
             limiter.spend(1, Instant::now());
         }
@@ -72,11 +72,13 @@ impl Authenticator {
     }
 }
 
-/// Removes dashes and spaces from a numeric password, so that `189078376` matches `189-078-376`.
-fn without_separators(password: &str) -> String {
+/// The form in which passwords are compared. Full-width characters become ASCII, and a number loses
+/// its dashes and spaces, so that `189078376` matches `189-078-376`.
+fn normalised(password: &str) -> String {
+    let password: String = password.chars().map(narrow).collect();
     let digits = password.replace(['-', ' '], "");
     let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
-    if is_number { digits } else { password.to_owned() }
+    if is_number { digits } else { password }
 }
 
 /// The key at `path`, or else in the user's data folder. It is made if there is none.
@@ -90,6 +92,17 @@ pub fn load_or_make_host_key(path: Option<&Path>) -> Result<PrivateKey> {
         metadata => metadata.map_err(Into::into).and_then(|metadata| load_key(&path, &metadata)),
     };
     key.with_context(|| format!("the host key {}", printable(&path.display().to_string())))
+}
+
+/// A second host key, on the curve NIST P-256, for clients that have no Ed25519. It is derived from
+/// the stored `key`, so it needs no file and is the same at every start. So the label must not change.
+pub fn ecdsa_host_key(key: &PrivateKey) -> Result<PrivateKey> {
+    const LABEL: &str = "tromino host key, ecdsa-sha2-nistp256";
+    let pair = key.key_data().ed25519().context("the host key must be an Ed25519 key")?;
+    let digest = Sha256::new().chain_update(LABEL).chain_update(pair.private.as_ref()).finalize();
+    let secret = p256::SecretKey::from_slice(&digest)?;
+    let public = secret.public_key().into();
+    Ok(EcdsaKeypair::NistP256 { public, private: secret.into() }.into())
 }
 
 /// This path must never change, since clients refuse a server whose key is different.
@@ -131,8 +144,9 @@ mod tests {
     #[test]
     fn only_a_number_may_lose_its_dashes() {
         assert_eq!(
-            ["189-078-376", "189 078 376", "red-fox", "--"].map(without_separators),
-            ["189078376", "189078376", "red-fox", "--"]
+            ["189-078-376", "189 078 376", "１８９－０７８—３７６", "ｒｅｄ-fox", "--"]
+                .map(normalised),
+            ["189078376", "189078376", "189078376", "red-fox", "--"]
         );
     }
 }

@@ -8,9 +8,14 @@ mod class;
 mod connection;
 mod limits;
 mod login;
+mod register;
+mod results;
 mod server;
+#[cfg(test)]
+mod tests;
 mod visit;
 
 pub use class::{Class, TeacherHandle};
 pub use login::random_password;
+pub use results::ResultsFile;
 pub use server::{Server, ServerOptions};

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use russh::keys::{HashAlg, PrivateKey};
+use russh::keys::{HashAlg, PrivateKey, ssh_encoding};
 use russh::server::{Config, start_stream};
-use russh::{Disconnect, MethodKind};
+use russh::{Disconnect, MethodKind, kex};
 use socket2::{SockRef, TcpKeepalive};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::{Builder, Runtime};
@@ -20,7 +20,9 @@ use tokio::time::{sleep, timeout};
 use super::connection::{Connection, ServerState};
 use super::limits::{CLOSE_TIMEOUT, LOGIN_TIMEOUT, MAX_ATTEMPTS, MAX_LOGGING_IN, STALL_TIMEOUT};
 use super::login::Authenticator;
+use super::register::{ANY_NAME, OWN_NAME};
 use super::{Class, login};
+use crate::text::{Language, Phrase};
 use crate::tui::app::Invitation;
 
 /// The pause after `accept` fails, as it does when too many files are open.
@@ -40,7 +42,10 @@ pub struct ServerOptions<'a> {
     pub host_key: Option<&'a Path>,
     /// Whether frames are held back on slow links, as `--pace` asks.
     pub is_paced: bool,
-    /// Receives a line whenever a visitor joins or leaves.
+    /// Whether user names go into a file of results.
+    pub keeps_names: bool,
+    pub language: Language,
+    /// Receives a line whenever a visitor joins, leaves or is turned away.
     pub log: fn(&str),
 }
 
@@ -48,8 +53,9 @@ pub struct ServerOptions<'a> {
 pub struct Server {
     runtime: Runtime,
     listener: TcpListener,
-    key: PrivateKey,
+    keys: [PrivateKey; 2],
     is_paced: bool,
+    language: Language,
     log: fn(&str),
     pub invitation: Arc<Invitation>,
 }
@@ -57,36 +63,56 @@ pub struct Server {
 impl Server {
     /// Loads the host key, creating it if need be, and binds the address.
     pub fn bind(options: ServerOptions) -> Result<Self> {
-        let ServerOptions { address, password, host_key, is_paced, log } = options;
+        let ServerOptions { address, password, host_key, is_paced, keeps_names, language, log } =
+            options;
         let key = login::load_or_make_host_key(host_key)?;
+        let older_key = login::ecdsa_host_key(&key)?;
         let runtime = Builder::new_current_thread().enable_all().build()?;
         let listener = runtime.block_on(TcpListener::bind(address)).with_context(|| {
             format!("cannot listen on {address}; --listen chooses another address or port")
         })?;
         let invitation = Invitation {
-            commands: commands_to_join(listener.local_addr()?),
+            commands: commands_to_join(
+                listener.local_addr()?,
+                if keeps_names { OWN_NAME } else { ANY_NAME },
+            ),
             password,
             fingerprint: key.fingerprint(HashAlg::Sha256).to_string(),
+            older_fingerprint: older_key.fingerprint(HashAlg::Sha256).to_string(),
+            keeps_names,
             is_only_local: address.ip().is_loopback(),
         };
-        Ok(Self { runtime, listener, key, is_paced, log, invitation: Arc::new(invitation) })
+        let keys = [key, older_key];
+        Ok(Self {
+            runtime,
+            listener,
+            keys,
+            is_paced,
+            language,
+            log,
+            invitation: Arc::new(invitation),
+        })
     }
 
     /// Accepts visitors into `class`, on a thread that lasts as long as the process.
     pub fn start(self, class: Arc<Class>) -> io::Result<()> {
-        let Self { runtime, listener, key, is_paced, log, invitation } = self;
+        let Self { runtime, listener, keys, is_paced, language, log, invitation } = self;
+        #[cfg(windows)]
+        runtime.spawn(end_when_window_closes(Arc::clone(&class)));
         let shared = Arc::new(ServerState {
             class,
             authenticator: Authenticator::new(invitation.password.clone()),
             is_paced,
+            keeps_names: invitation.keeps_names,
+            language,
             log,
         });
         std::thread::Builder::new()
-            .spawn(move || runtime.block_on(accept(listener, config(key), shared)))?;
+            .spawn(move || runtime.block_on(accept(listener, config(keys), shared)))?;
         Ok(())
     }
 
-    /// Like [`Self::start`], but blocks until SIGINT or SIGTERM, and then ends the class.
+    /// Like [`Self::start`], but blocks until a signal says to stop, and then ends the class.
     /// `announce` is called once the signal handlers are installed and the server has started.
     pub fn run_until_stopped(
         self,
@@ -109,12 +135,30 @@ fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let mut terminate = signal(SignalKind::terminate())?;
     let mut interrupt = signal(SignalKind::interrupt())?;
+    // With a handler for SIGHUP, a server that was started by `nohup` would end with its shell.
+    let mut hangup = (!is_hangup_ignored()).then(|| signal(SignalKind::hangup())).transpose()?;
     Ok(async move {
         tokio::select! {
+            Some(()) = async { hangup.as_mut()?.recv().await } => {}
             _ = terminate.recv() => {}
             _ = interrupt.recv() => {}
         }
     })
+}
+
+/// Whether SIGHUP has been set to be ignored. A child inherits that, so a shell can try it out: there
+/// is no safe way to ask the system.
+#[cfg(unix)]
+fn is_hangup_ignored() -> bool {
+    let mut shell = std::process::Command::new("/bin/sh");
+    shell.args(["-c", "kill -HUP $$"]).status().is_ok_and(|status| status.success())
+}
+
+/// Windows gives a program a few seconds when its window is closed.
+#[cfg(windows)]
+async fn end_when_window_closes(class: Arc<Class>) -> io::Result<()> {
+    tokio::signal::windows::ctrl_close()?.recv().await;
+    Ok(tokio::task::spawn_blocking(move || class.end()).await?)
 }
 
 #[cfg(windows)]
@@ -124,7 +168,7 @@ fn stop_signal() -> io::Result<impl Future<Output = ()>> {
 }
 
 /// The `ssh` commands with which pupils join. A server on `0.0.0.0` has one for each interface.
-fn commands_to_join(address: SocketAddr) -> Vec<String> {
+fn commands_to_join(address: SocketAddr, user: &str) -> Vec<String> {
     let mut hosts: Vec<IpAddr> = vec![address.ip()];
     if address.ip().is_unspecified() {
         let all = if_addrs::get_if_addrs().unwrap_or_default();
@@ -135,7 +179,7 @@ fn commands_to_join(address: SocketAddr) -> Vec<String> {
             .take(MAX_ADDRESSES)
             .collect();
     }
-    let command = |host: &dyn std::fmt::Display| format!("ssh -p {} me@{host}", address.port());
+    let command = |host: &dyn std::fmt::Display| format!("ssh -p {} {user}@{host}", address.port());
     if hosts.is_empty() {
         vec![command(&"localhost")]
     } else {
@@ -143,9 +187,11 @@ fn commands_to_join(address: SocketAddr) -> Vec<String> {
     }
 }
 
-fn config(key: PrivateKey) -> Arc<Config> {
+fn config(keys: [PrivateKey; 2]) -> Arc<Config> {
     let mut config = Config::default();
-    config.keys = vec![key];
+    config.keys = keys.into();
+    // Older Java clients have no Curve25519.
+    config.preferred.kex.to_mut().push(kex::ECDH_SHA2_NISTP256);
     config.methods = [MethodKind::Password].as_slice().into();
     // Every client first tries the method "none". That is not a guess, so it is rejected without
     // delay.
@@ -211,14 +257,14 @@ async fn serve_connection(
     let (visit_begun, visit) = oneshot::channel();
     let mut deadline = Box::pin(sleep(LOGIN_TIMEOUT));
     let started = tokio::select! {
-        started = start_stream(config, stream, Connection::new(shared, address, visit_begun)) => started,
+        started = start_stream(config, stream, Connection::new(Arc::clone(&shared), address, visit_begun)) => started,
         () = &mut deadline => return,
         _ = &mut evicted => return,
     };
     let Ok((handle, session)) = started else { return };
     let mut session = Box::pin(session);
     let outcome = tokio::select! {
-        _ = &mut session => return,
+        ended = &mut session => return report_turned_away(ended.err(), address, &shared),
         Ok(end) = visit => Ok(end),
         () = deadline => Err(format!("the time to log in is {} s", LOGIN_TIMEOUT.as_secs())),
         _ = evicted => Err(format!("more than {MAX_LOGGING_IN} are logging in")),
@@ -238,4 +284,19 @@ async fn serve_connection(
     }
     // Give the last bytes time to arrive. The client then normally hangs up by itself.
     let _ = timeout(CLOSE_TIMEOUT, session).await;
+}
+
+/// Tells the teacher and the log if a login ended in an `error` that the pupil could do something about.
+fn report_turned_away(error: Option<russh::Error>, address: SocketAddr, shared: &ServerState) {
+    let address = address.ip().to_string();
+    let reason = match error {
+        Some(russh::Error::NoCommonAlgo { .. }) => Phrase::SharesNoAlgorithm { address },
+        // russh ends the connection before we see the name, so it cannot be decoded as GBK instead.
+        Some(russh::Error::SshEncoding(ssh_encoding::Error::CharacterEncoding)) => {
+            Phrase::LoginIsNotUtf8 { address }
+        }
+        _ => return,
+    };
+    (shared.log)(&format!("turned away: {}", shared.language.say(&reason)));
+    shared.class.note_turned_away(reason);
 }

@@ -6,7 +6,6 @@ use std::net::SocketAddr;
 use std::sync::mpsc::Receiver;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
 use russh::ChannelWriteHalf;
 use russh::server::Msg;
@@ -15,10 +14,11 @@ use tokio::runtime;
 use super::class::{LastShown, PupilHandle};
 use super::limits::STALL_TIMEOUT;
 use crate::text::notation::quoted;
-use crate::text::{Language, Term};
+use crate::text::{Language, Phrase, Term};
 use crate::tui::EventLoop;
 use crate::tui::app::{App, ClassRole, InputDevice, Settings};
 use crate::tui::terminal::{Capabilities, Console, Event, Link, session};
+use crate::tui::ui::SharedPicture;
 
 /// Everything that a visitor's thread needs.
 pub struct Visit {
@@ -26,8 +26,8 @@ pub struct Visit {
     pub link: Arc<Link>,
     pub events: Receiver<Vec<Event>>,
     pub pupil_handle: PupilHandle,
-    /// The SSH user name, which is used only in the log.
-    pub name: String,
+    /// Whether the user name goes into a file of results.
+    pub is_name_kept: bool,
     pub capabilities: Capabilities,
     /// Whether the client has said which language it prefers.
     pub has_locale: bool,
@@ -40,8 +40,8 @@ impl Visit {
     /// Runs the event loop until the visitor leaves, passes a limit, or the class ends.
     pub fn run(self) {
         let mut app = self.app();
-        let Self { console, link, events, mut pupil_handle, name, fatal_error, log, .. } = self;
-        let who = format!("'{}' from {}", quoted(&name), console.address);
+        let Self { console, link, events, mut pupil_handle, fatal_error, log, .. } = self;
+        let who = format!("'{}' from {}", quoted(&pupil_handle.name), console.address);
         log(&format!("joined: {who}; {} here", pupil_handle.head_count()));
         let shown = console.send(session::remote_opening()).and_then(|()| {
             EventLoop::new(&mut app, &console, &link, events, &mut pupil_handle).run()
@@ -67,6 +67,7 @@ impl Visit {
             Settings { colours, ascii, language, device: InputDevice::Keyboard, ..app.settings };
         app.role = app.role.as_ref().and_then(ClassRole::for_newcomer);
         app.help_page = None;
+        app.set_own_notice(self.is_name_kept.then_some(Phrase::NameIsKept));
         app
     }
 }
@@ -122,7 +123,7 @@ impl Console for RemoteConsole {
         *self.size.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn shared_picture(&self, app: &App) -> Option<Arc<Buffer>> {
+    fn shared_picture(&self, app: &App) -> Option<Arc<SharedPicture>> {
         self.shown.shared_picture(app)
     }
 

@@ -152,7 +152,11 @@ impl Explore {
 }
 
 /// Builds the command that reopens a view, leaving out options that are at their defaults.
-pub struct CommandLine(Vec<String>);
+pub struct CommandLine {
+    /// The program's name, and any subcommand and file.
+    pub command: String,
+    options: Vec<String>,
+}
 
 impl CommandLine {
     /// `command` with the options for `board`.
@@ -161,7 +165,8 @@ impl CommandLine {
             Some(k) => format!("-k {k}"),
             None => format!("--size {}x{}", board.size().rows, board.size().cols),
         };
-        Self(vec![format!("{command} {size} --defect {}", cell_argument(board.defect(), base))])
+        let defect = format!("--defect {}", cell_argument(board.defect(), base));
+        Self { command: command.to_owned(), options: vec![size, defect] }
     }
 
     /// The command that reproduces `setup`. The caller adds the options for the `settings`.
@@ -195,7 +200,7 @@ impl CommandLine {
 
     /// Adds `option` if it has a value.
     pub fn value(&mut self, option: &str, value: Option<impl Display>) {
-        self.0.extend(value.map(|value| format!("{option} {value}")));
+        self.options.extend(value.map(|value| format!("{option} {value}")));
     }
 
     /// Adds `option` unless `value` is the default.
@@ -205,13 +210,13 @@ impl CommandLine {
 
     /// Adds `option` if it `is_set`.
     pub fn flag(&mut self, option: &str, is_set: bool) {
-        self.0.extend(is_set.then(|| option.to_owned()));
+        self.options.extend(is_set.then(|| option.to_owned()));
     }
 }
 
 impl Display for CommandLine {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(&self.0.join(" "))
+        write!(formatter, "{} {}", self.command, self.options.join(" "))
     }
 }
 

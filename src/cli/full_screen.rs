@@ -35,15 +35,16 @@ pub trait FullScreen {
     /// Runs on the terminal, and then prints the command that reopens the view.
     fn run(&self) -> Result<()> {
         let suggested = Capabilities::detect();
-        self.run_with(self.app(suggested)?, suggested, self.screen_options().terminal(), None)
+        let mut app = self.app(suggested)?;
+        self.show(&mut app, self.screen_options().terminal(), None)?;
+        let command = reopening_command(&app, self.screen_options(), self.lesson_file(), suggested);
+        command.map_or(Ok(()), |command| write_out(&format!("{command}\n")))
     }
 
-    /// Like [`Self::run`], but with an existing `app`, and with the hooks of a `class` if it has
-    /// one.
-    fn run_with(
+    /// Shows `app` until the user quits, with the hooks of a `class` if it has one.
+    fn show(
         &self,
-        mut app: App,
-        suggested: Capabilities,
+        app: &mut App,
         options: TerminalOptions,
         class: Option<Box<dyn LoopHooks>>,
     ) -> Result<()> {
@@ -53,9 +54,7 @@ pub trait FullScreen {
         // The watcher's hooks run first, so that the class gets the lesson as it was last saved.
         let hooks =
             watcher.map(|watcher| Box::new(watcher) as Box<dyn LoopHooks>).into_iter().chain(class);
-        crate::tui::run(&mut app, options, hooks.collect())?;
-        let command = reopening_command(&app, self.screen_options(), self.lesson_file(), suggested);
-        command.map_or(Ok(()), |command| write_out(&(command + "\n")))
+        Ok(crate::tui::run(app, options, hooks.collect())?)
     }
 }
 
@@ -89,7 +88,7 @@ pub fn reopening_command(
     given: &ScreenOptions,
     lesson_file: Option<&Path>,
     suggested: Capabilities,
-) -> Option<String> {
+) -> Option<CommandLine> {
     let settings = app.settings;
     let mut seed = given.seed;
     let mut line = match &app.shared.mode {
@@ -129,13 +128,17 @@ pub fn reopening_command(
     line.flag("--clicker", given.clicker);
     line.choice("--pace", given.link.pace);
     line.value("--seed", seed);
-    Some(line.to_string())
+    Some(line)
 }
 
 fn lesson_command(file: Option<&Path>) -> String {
-    let Some(path) = file else { return "tromino lesson".to_owned() };
-    // Write `-a.md` as `./-a.md`, so that it is not taken for an option.
+    file.map_or("tromino lesson".to_owned(), |path| {
+        format!("tromino lesson {}", path_argument(path))
+    })
+}
+
+/// `path` as a word for the shell. `-a.md` is written `./-a.md`, so that it is not taken for an option.
+pub fn path_argument(path: &Path) -> String {
     let is_like_option = path.to_string_lossy().starts_with('-');
-    let path = if is_like_option { Path::new(".").join(path) } else { path.to_owned() };
-    format!("tromino lesson {}", shell_words(&[path]))
+    shell_words(&[if is_like_option { Path::new(".").join(path) } else { path.to_owned() }])
 }

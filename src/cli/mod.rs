@@ -34,6 +34,8 @@ use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use full_screen::FullScreen;
 pub use headless::Headless;
+#[cfg(all(test, feature = "serve"))]
+pub use lesson_file::tests::course_of as parse_lesson;
 use streams::{EXIT_ERROR, EXIT_INTERRUPTED, is_broken_pipe, tell};
 
 use crate::grade::launch;
@@ -121,6 +123,10 @@ impl Cli {
         let mut words = arguments::join_split_cells(arguments);
         arguments::move_command_first(&mut words, &Self::command());
         let mut command = Self::command();
+        #[cfg(feature = "serve")]
+        {
+            command = command.mut_subcommand("serve", serve::with_own_options_only);
+        }
         if arguments::asks_for_top_level_help(&words, Command::has_subcommand) {
             command = command.override_help(manuals::brief_help());
         }

@@ -1,40 +1,67 @@
 //! `tromino serve`: the teacher's screen, with an SSH server for the class.
 
+use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::explore::Explore;
-use super::full_screen::FullScreen;
+use super::full_screen::{FullScreen, path_argument, reopening_command};
 use super::lesson_file;
 use super::options::ScreenOptions;
 use super::streams::{tell, write_out};
-use crate::classroom::{Class, Server, ServerOptions, TeacherHandle, random_password};
+use super::teach::turn_to;
+use crate::classroom::{Class, ResultsFile, Server, ServerOptions, TeacherHandle, random_password};
+use crate::grade::build::shell_words;
+use crate::output::Inputs;
+use crate::text::notation::printable;
 use crate::text::{Language, Term};
-use crate::tui::app::{Activity, App, ClassRole, Invitation};
-use crate::tui::terminal::{Capabilities, Pace, TerminalOptions, session};
+use crate::tui::app::{Activity, App, Invitation, Mode};
+use crate::tui::terminal::{self, Capabilities, Pace, TerminalOptions, session};
 
 const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 2222);
 
+const PASSWORD_VARIABLE: &str = "TROMINO_PASSWORD";
+
+const AFTER_HELP: &str = "\
+The explorer's options work here too, such as -k, --lang and --clicker; `tromino help` lists them.
+
+Examples:
+  tromino serve --listen 0.0.0.0                              the explorer, for the room
+  tromino serve mine.md --listen 0.0.0.0 --results today.csv  your lesson, and keep the votes";
+
 #[derive(Args, Debug)]
+#[command(after_help = AFTER_HELP)]
 pub struct Serve {
     /// Start in this lesson, which is a Markdown file [default: in the explorer]
     lesson: Option<PathBuf>,
 
+    /// Start at this page of that lesson, or of ours if none is named
+    #[arg(long, value_name = "N", help_heading = "Class")]
+    page: Option<usize>,
+
+    /// Write each join and vote to this file, with the pupil's user name
+    #[arg(long, value_name = "FILE.csv", help_heading = "Class")]
+    results: Option<PathBuf>,
+
+    /// Let --results replace a file
+    #[arg(long, requires = "results", help_heading = "Class")]
+    force: bool,
+
     /// An address, a port or both; 0.0.0.0 opens the class to the room
-    #[arg(long, value_name = "ADDRESS:PORT", default_value_t = DEFAULT_ADDRESS, value_parser = read_address, help_heading = "Server")]
+    #[arg(long, value_name = "ADDRESS:PORT", default_value_t = DEFAULT_ADDRESS, value_parser = read_address, help_heading = "Class")]
     listen: SocketAddr,
 
     /// What pupils must type [default: a random one]
-    #[arg(long, env = "TROMINO_PASSWORD", hide_env_values = true, value_parser = read_password, help_heading = "Server")]
+    #[arg(long, env = PASSWORD_VARIABLE, hide_env_values = true, value_parser = read_password, help_heading = "Class")]
     password: Option<String>,
 
     /// The server's private key, which is made if it is not there [default: in your data folder]
-    #[arg(long, value_name = "FILE", help_heading = "Server")]
+    #[arg(long, value_name = "FILE", help_heading = "Class")]
     host_key: Option<PathBuf>,
 
     #[command(flatten)]
@@ -44,10 +71,13 @@ pub struct Serve {
 impl FullScreen for Serve {
     fn app(&self, suggested: Capabilities) -> Result<App> {
         let mut app = self.explore.app(suggested)?;
-        if self.lesson.is_some() {
+        if self.lesson.is_some() || self.page.is_some() {
             app.shared.lesson_source =
                 lesson_file::lesson_source(self.lesson_file(), app.settings.language)?;
             app.open(Activity::Lesson)?;
+        }
+        if let (Mode::Lesson(lesson), Some(page)) = (&mut app.shared.mode, self.page) {
+            turn_to(lesson, page)?;
         }
         Ok(app)
     }
@@ -63,46 +93,103 @@ impl FullScreen for Serve {
     fn run(&self) -> Result<()> {
         let suggested = Capabilities::detect();
         let mut app = self.app(suggested)?;
+        let language = app.settings.language;
         // With no terminal there is no teacher, and each visitor explores alone.
         if !io::stdout().is_terminal() || !io::stdin().is_terminal() {
-            let server = self.bind(tell)?;
-            let announcement = self.announcement(&server.invitation, app.settings.language);
-            return server.run_until_stopped(Class::new(app), || write_out(&announcement));
+            let server = self.bind(language, tell)?;
+            let announcement = self.announcement(&server.invitation, language);
+            let class = Class::new(app, self.open_results()?);
+            server.run_until_stopped(Arc::clone(&class), || write_out(&announcement))?;
+            return ensure_results_are_whole(&class, language);
         }
-        let server = self.bind(|_| {})?;
-        app.role = Some(ClassRole::teacher(Arc::clone(&server.invitation)));
-        let class = Class::new(app.clone());
+        terminal::ensure_usable(false)?;
+        let server = self.bind(language, |_| {})?;
+        app.lead_class(Arc::clone(&server.invitation));
+        let class = Class::new(app.clone(), self.open_results()?);
         server.start(Arc::clone(&class))?;
         let at_signal = Arc::clone(&class);
         session::before_fatal_signal(move || at_signal.end());
         // Ctrl-Z is disabled, because suspending this process would freeze the whole class.
         let options = TerminalOptions { suspend: None, ..self.screen_options().terminal() };
-        let outcome = self.run_with(
-            app,
-            suggested,
-            options,
-            Some(Box::new(TeacherHandle(Arc::clone(&class)))),
-        );
+        let hooks = Box::new(TeacherHandle::new(Arc::clone(&class)));
+        let outcome = self.show(&mut app, options, Some(hooks));
         class.end();
-        outcome
+        outcome?;
+        let summary = class.summary(&app).unwrap_or_default();
+        write_out(&format!("{summary}{}\n", self.restarting_command(app, suggested)?))?;
+        ensure_results_are_whole(&class, language)
     }
 }
 
 impl Serve {
-    fn bind(&self, log: fn(&str)) -> Result<Server> {
+    fn bind(&self, language: Language, log: fn(&str)) -> Result<Server> {
         Server::bind(ServerOptions {
             address: self.listen,
             password: self.password.clone().map_or_else(random_password, Ok)?,
             host_key: self.host_key.as_deref(),
             is_paced: self.explore.screen.link.pace != Pace::Off,
+            keeps_names: self.results.is_some(),
+            language,
             log,
         })
+    }
+
+    /// Creates the file of `--results`. It comes after all else that can fail, so that a failed start
+    /// replaces nothing.
+    fn open_results(&self) -> Result<Option<ResultsFile>> {
+        let open = |path: &Path| {
+            let is_csv = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv"));
+            ensure!(is_csv, "the name must end in .csv");
+            let inputs =
+                Inputs::new(self.lesson.as_deref().into_iter().chain(self.host_key.as_deref()));
+            ensure!(!inputs.has_file(path), "this command reads that file");
+            match if self.force { File::create(path) } else { File::create_new(path) } {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                    bail!("the file exists; name another, or replace it with --force")
+                }
+                file => Ok(ResultsFile::begin(file?)?),
+            }
+        };
+        let context = |path: &Path| format!("--results {}", printable(&path.display().to_string()));
+        self.results.as_deref().map(|path| open(path).with_context(|| context(path))).transpose()
+    }
+
+    /// The command that starts the server again, where the teacher left the lesson or the explorer.
+    fn restarting_command(&self, mut app: App, suggested: Capabilities) -> Result<String> {
+        if !matches!(app.shared.mode, Mode::Lesson(_)) {
+            app.leave();
+            if self.lesson.is_some() {
+                app.open(Activity::Lesson)?;
+            }
+        }
+        let line = reopening_command(&app, self.screen_options(), None, suggested);
+        let mut line = line.context("a class has no checked board")?;
+        let lesson = self.lesson.as_deref().map(|path| format!(" {}", path_argument(path)));
+        line.command = format!("tromino serve{}", lesson.unwrap_or_default());
+        let listen = (self.listen != DEFAULT_ADDRESS).then(|| self.listen.to_string());
+        line.value("--listen", listen.map(|address| shell_words(&[address])));
+        // A password from the environment will be found there again, and is meant to stay unseen.
+        let typed = self
+            .password
+            .clone()
+            .filter(|own| std::env::var(PASSWORD_VARIABLE).as_ref() != Ok(own));
+        line.flag(
+            &shell_words(&[format!("--password={}", typed.as_deref().unwrap_or_default())]),
+            typed.is_some(),
+        );
+        line.value("--host-key", self.host_key.as_deref().map(path_argument));
+        line.value(
+            "--results",
+            self.results.as_deref().map(|path| path_argument(&unused_sibling(path))),
+        );
+        Ok(line.to_string())
     }
 
     /// How to join, for a server that has no terminal. A password that the user chose is left out,
     /// since this text may end up in a log.
     fn announcement(&self, invitation: &Invitation, language: Language) -> String {
-        let mut lines = vec![language.term(Term::JoinWith).to_owned()];
+        let heading = if invitation.keeps_names { Term::JoinByName } else { Term::JoinWith };
+        let mut lines = vec![language.term(heading).to_owned()];
         lines.extend(invitation.commands.iter().cloned());
         lines.extend(
             self.password
@@ -112,9 +199,36 @@ impl Serve {
         lines.extend(
             invitation.is_only_local.then(|| language.term(Term::OnlyThisMachine).to_owned()),
         );
-        lines.extend([language.term(Term::Fingerprint).to_owned(), invitation.fingerprint.clone()]);
+        lines.extend([
+            language.term(Term::Fingerprint).to_owned(),
+            invitation.fingerprint.clone(),
+            invitation.older_fingerprint.clone(),
+        ]);
         lines.join("\n") + "\n"
     }
+}
+
+fn ensure_results_are_whole(class: &Class, language: Language) -> Result<()> {
+    class.results_problem().map_or(Ok(()), |problem| bail!(language.say(&problem)))
+}
+
+/// A name beside `path` that no file has: `today-2.csv` for `today.csv`, and then `today-3.csv`.
+fn unused_sibling(path: &Path) -> PathBuf {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let numbered = stem.rsplit_once('-').filter(|(first, number)| {
+        number.parse::<u8>().is_ok() && path.with_file_name(format!("{first}.csv")).exists()
+    });
+    let stem = numbered.map_or(&*stem, |(first, _)| first);
+    let mut names = (2..).map(|number| path.with_file_name(format!("{stem}-{number}.csv")));
+    names.find(|name| !name.exists()).unwrap_or_default()
+}
+
+/// Hides the explorer's options in the help of `serve`, which points to them instead.
+pub fn with_own_options_only(serve: clap::Command) -> clap::Command {
+    serve.mut_args(|option| {
+        let is_explorers = option.get_help_heading().is_some_and(|heading| heading != "Class");
+        option.hide(is_explorers)
+    })
 }
 
 /// Reads `--listen`, where the IP address or the port may be left out.

@@ -16,6 +16,7 @@ fn reopening(arguments: &str, keys: &str) -> String {
         Capabilities::default(),
     )
     .unwrap()
+    .to_string()
 }
 
 #[test]

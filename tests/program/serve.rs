@@ -54,8 +54,16 @@ struct Room {
 
 impl Room {
     fn open(arguments: &str) -> Self {
-        let home = Home::new();
+        Self::open_in(Home::new(), arguments)
+    }
+
+    fn open_in(home: Home, arguments: &str) -> Self {
         let teacher = home.run(&format!("./tromino serve --listen 0 {arguments}"));
+        Self::around(home, teacher)
+    }
+
+    /// The room of a server that has been started.
+    fn around(home: Home, teacher: Terminal) -> Self {
         let fingerprint = || {
             teacher
                 .text()
@@ -68,7 +76,10 @@ impl Room {
         let text = teacher.text();
         let password =
             text.split_once("password ").unwrap().1.split_whitespace().next().unwrap().to_owned();
-        Self { fingerprint: fingerprint().unwrap(), port: port_in(&text), password, home, teacher }
+        let fingerprint = fingerprint().unwrap();
+        // This closes the card.
+        teacher.send(" ");
+        Self { fingerprint, port: port_in(&text), password, home, teacher }
     }
 
     /// Runs a client's `line`, in which `PORT` is the server's, and types the password.
@@ -89,8 +100,8 @@ impl Room {
         pupil
     }
 
-    fn terminate(&self) {
-        kill_process(Pid::from_raw(self.teacher.pid() as i32).unwrap(), Signal::TERM).unwrap();
+    fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_raw(self.teacher.pid() as i32).unwrap(), signal).unwrap();
     }
 }
 
@@ -129,7 +140,7 @@ fn every_client_follows_wanders_rejoins_and_leaves() {
 #[test]
 #[ignore = "needs OpenSSH"]
 fn a_class_votes_is_called_back_and_has_its_terminals_restored() {
-    for ends_by_signal in [false, true] {
+    for signal in [None, Some(Signal::TERM), Some(Signal::HUP)] {
         let room = Room::open("");
         let mut pupils = [room.pupil(), room.pupil()];
         pupils[0].press("w\x1a", "回放");
@@ -138,15 +149,14 @@ fn a_class_votes_is_called_back_and_has_its_terminals_restored() {
         pupils[1].wait_for("called everyone back");
         pupils[0].wait_for("投票");
         pupils[0].press("12", "你投了 2");
-        pupils[1].press("\x1b[B", "number of your choice");
+        pupils[1].press("\x1b[B", "Enter votes for 1");
         pupils[1].press("2", "your vote: 2");
         room.teacher.wait_for("2 of 2 voted");
-        room.teacher.press("1", "━ 2");
+        room.teacher.press("n", "━ 2");
         pupils.iter().for_each(|pupil| pupil.wait_for("━ 2"));
-        if ends_by_signal {
-            room.terminate()
-        } else {
-            room.teacher.send("q")
+        match signal {
+            Some(signal) => room.signal(signal),
+            None => room.teacher.press("qq", "Pupils who came: 2"),
         }
         assert!(pupils.iter_mut().all(|pupil| pupil.finish().success() && pupil.is_restored()));
         pupils[0].wait_for("下课了");
@@ -189,9 +199,137 @@ fn with_no_terminal_each_visitor_has_an_explorer_and_is_logged() {
     room.teacher.wait_for("joined: 'me' from 127.0.0.1");
     second.send("q");
     room.teacher.wait_for("left: 'me'");
-    room.terminate();
+    room.signal(Signal::HUP);
     assert!(first.finish().success() && first.is_restored());
     assert!(room.teacher.finish().success());
+}
+
+#[test]
+fn a_server_under_nohup_outlives_a_hangup() {
+    let home = Home::new();
+    let teacher = home.run("sh -c \"trap '' HUP; exec ./tromino serve --listen 0 </dev/null\"");
+    let mut room = Room::around(home, teacher);
+    room.signal(Signal::HUP);
+    let crowd = Crowd::at(room.port);
+    wait_for(&crowd.watch(crowd.log_in(&room.password).unwrap()), "q quit");
+    room.signal(Signal::TERM);
+    assert!(room.teacher.finish().success());
+}
+
+#[test]
+#[ignore = "needs OpenSSH"]
+fn pupils_terminals_are_restored_when_the_teachers_window_is_closed() {
+    let home = Home::new();
+    // When `script` dies its terminal goes, as a window's does.
+    let teacher = home.run("script -qc 'exec ./tromino serve --listen 0' /dev/null");
+    let room = Room::around(home, teacher);
+    let mut pupils = [room.pupil(), room.pupil()];
+    room.signal(Signal::KILL);
+    assert!(pupils.iter_mut().all(|pupil| pupil.finish().success() && pupil.is_restored()));
+}
+
+#[test]
+#[ignore = "needs OpenSSH"]
+fn a_lessons_votes_are_in_the_results_at_once_and_the_last_line_starts_the_class_again() {
+    let home = Home::new();
+    let lesson = "# One\n\nText.\n\n# Two\n\nWhich?\n\n- [ ] 甲\n- [x] 乙\n";
+    fs::write(home.0.path().join("my lesson.md"), lesson).unwrap();
+    let mut room = Room::open_in(home, "'my lesson.md' --results day.csv");
+    let results = |room: &Room| fs::read_to_string(room.home.0.path().join("day.csv")).unwrap();
+    let mut pupil = room.ssh("-l 李雷 127.0.0.1");
+    pupil.wait_for("keeps your user name");
+    room.teacher.press("n", "0 of 1 voted");
+    pupil.wait_for("vote now");
+    pupil.press("\x1b[B\x1b[B\r", "your vote: 2");
+    room.teacher.wait_for("1 of 1 voted");
+    assert!(results(&room).starts_with('\u{feff}'));
+    assert!(
+        results(&room).ends_with(",vote,1,李雷,Two: Which?,1,乙,yes\r\n"),
+        "{}",
+        results(&room)
+    );
+    pupil.send("q");
+    pupil.finish();
+    room.teacher.wait_for("0 joined");
+    let pupil = room.ssh("-l 李雷 127.0.0.1");
+    pupil.wait_for("your vote: 2");
+    room.teacher.press("n", "1 of 1 got it right");
+    pupil.wait_for("Your score is 1/1");
+    room.teacher.resize(200, 30);
+    room.teacher.press("q", "again");
+    room.teacher.send("q");
+    assert!(room.teacher.finish().success());
+
+    let (text, kept) = (room.teacher.text(), results(&room));
+    assert!(
+        text.contains("came: 1") && text.contains("1  [x] 乙") && !text.contains('李'),
+        "{text}"
+    );
+    let mut refused = room.home.run("./tromino serve --listen 0 --results day.csv");
+    assert!(refused.finish().exit_code() == 2 && refused.text().contains("--force"));
+    let restarted = room.home.run(&format!("./{}", text.trim_end().lines().last().unwrap()));
+    restarted.wait_for("NAME@");
+    restarted.press(" ", "page 2 of 2");
+    assert_eq!(results(&room), kept);
+    assert!(room.home.0.path().join("day-2.csv").exists());
+}
+
+#[test]
+#[ignore = "needs OpenSSH"]
+fn an_older_client_gets_in_and_the_card_says_why_others_do_not() {
+    let mut room = Room::open("");
+    room.password =
+        room.password.chars().map(|own| char::from_u32(own as u32 + 0xFEE0).unwrap()).collect();
+    let older = "-o KexAlgorithms=ecdh-sha2-nistp256 -o HostKeyAlgorithms=ecdsa-sha2-nistp256";
+    room.ssh(&format!("{older} me@127.0.0.1")).wait_for("following");
+    let mut listing = room.home.run("ssh-keygen -lf known");
+    listing.finish();
+    room.teacher.press("I", listing.text().split(' ').nth(1).unwrap());
+    for (options, reason) in [
+        ("-o KexAlgorithms=diffie-hellman-group14-sha1", "shares no algorithm"),
+        (r#"-l "$(printf '\300\356')""#, "sent a name or password"),
+    ] {
+        room.home.run(&format!("ssh {SSH_OPTIONS} {options} -p {} 127.0.0.1", room.port)).finish();
+        room.teacher.wait_for(reason);
+    }
+}
+
+#[test]
+#[ignore = "needs a JDK and JSch"]
+fn jsch_gets_its_terminal_after_sftp_and_a_command_were_refused() {
+    const CLIENT: &str = r#"
+        import com.jcraft.jsch.*;
+        class Client {
+            public static void main(String[] words) throws Exception {
+                Session session = new JSch().getSession("me", "127.0.0.1", Integer.parseInt(words[0]));
+                session.setPassword(words[1]);
+                session.setConfig("StrictHostKeyChecking", "no");
+                session.connect();
+                try { session.openChannel("sftp").connect(); } catch (JSchException refusal) {}
+                ChannelExec command = (ChannelExec) session.openChannel("exec");
+                command.setCommand("ls");
+                command.connect();
+                Channel shell = session.openChannel("shell");
+                shell.setOutputStream(System.out);
+                shell.connect();
+                session.openChannel("exec").connect();
+            }
+        }"#;
+    let room = Room::open("");
+    fs::write(room.home.0.path().join("Client.java"), CLIENT).unwrap();
+    let line =
+        format!("java -cp /usr/share/java/jsch.jar Client.java {} {}", room.port, room.password);
+    let client = room.home.run(&line);
+    client.wait_for("following the teacher");
+    room.teacher.send("G");
+    client.wait_for("step 21 of 21");
+}
+
+#[test]
+fn the_help_has_the_servers_own_options_and_points_to_the_explorers() {
+    let help = crate::support::run("serve --help", "").stdout;
+    assert!(help.contains("--results") && help.contains("explorer's options"), "{help}");
+    assert!(!help.contains("--defect"), "{help}");
 }
 
 /// OpenSSH asks for these without waiting for the answer, so it cannot show the refusal.

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use russh::keys::PublicKeyOrCertificate;
 use russh::{Channel, ChannelMsg, client};
 use tokio::runtime::{Builder, Handle};
+use tokio::sync::mpsc;
 
 use crate::support::{STATUS_REQUEST, count};
 
@@ -17,6 +18,7 @@ pub struct Seen {
     pub parser: vt100::Parser,
     /// Each step of the replay that came on screen, and when.
     pub steps: Vec<(u64, Instant)>,
+    keyboard: mpsc::UnboundedSender<Vec<u8>>,
 }
 
 pub type Watcher = Arc<Mutex<Seen>>;
@@ -98,21 +100,28 @@ impl Crowd {
     }
 
     /// Reads what `client` is sent from now on, and answers as a terminal does.
-    pub fn watch(&self, mut client: Client) -> Watcher {
+    pub fn watch(&self, client: Client) -> Watcher {
         let parser = vt100::Parser::new(NonZero::new(24).unwrap(), NonZero::new(80).unwrap(), 0);
-        let watcher = Arc::new(Mutex::new(Seen { parser, steps: Vec::new() }));
+        let (mut output, input) = client.channel.split();
+        let (keyboard, mut typed) = mpsc::unbounded_channel::<Vec<u8>>();
+        self.runtime.spawn(async move {
+            while let Some(bytes) = typed.recv().await {
+                let _ = input.data_bytes(bytes).await;
+            }
+        });
+        let watcher = Arc::new(Mutex::new(Seen { parser, steps: Vec::new(), keyboard }));
         let seen = Arc::clone(&watcher);
         self.runtime.spawn(async move {
-            while let Some(message) = client.channel.wait().await {
+            while let Some(message) = output.wait().await {
                 if let ChannelMsg::Data { data } | ChannelMsg::ExtendedData { data, .. } = message {
                     seen.lock().unwrap().show(&data);
                     let answers = b"\x1b[0n".repeat(count(&data, STATUS_REQUEST));
                     if !answers.is_empty() {
-                        let _ = client.channel.data_bytes(answers).await;
+                        let _ = seen.lock().unwrap().keyboard.send(answers);
                     }
                 }
             }
-            drop(client);
+            drop(client.connection);
         });
         watcher
     }
@@ -127,6 +136,11 @@ impl Seen {
         if let Some(step) = step.filter(|&step| self.step() != Some(step)) {
             self.steps.push((step, Instant::now()));
         }
+    }
+
+    /// Types `keys` at this client.
+    pub fn press(&self, keys: &str) {
+        let _ = self.keyboard.send(keys.into());
     }
 
     pub fn step(&self) -> Option<u64> {

@@ -161,6 +161,10 @@ struct SceneOptions {
 
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u16).range(1..=1000))]
     clicks: u16,
+
+    // The line that `serve` prints has these too. They say nothing about the picture.
+    #[arg(long, aliases = ["password", "host-key", "results"], hide = true)]
+    listen: Vec<String>,
 }
 
 /// The [`markdown::SceneReader`]: parses the options in a `tromino` block.
@@ -172,7 +176,7 @@ fn parse_scene(text: &str) -> Result<SceneWithClicks> {
     let text: String = text.chars().map(narrow).collect();
     let mut words = shlex::split(&text).context("a quote is not closed")?;
     // The line that `q` prints may have been pasted whole, even with a shell's prompt.
-    for start in ["$", "tromino"] {
+    for start in ["$", "tromino", "serve"] {
         if words.first().is_some_and(|word| word == start) {
             words.remove(0);
         }
@@ -182,7 +186,7 @@ fn parse_scene(text: &str) -> Result<SceneWithClicks> {
     }
     let words = join_split_cells(words.into_iter().map(OsString::from));
     let matches = SceneOptions::command().try_get_matches_from(words).map_err(one_line_error)?;
-    let SceneOptions { explore, figure, clicks } = SceneOptions::from_arg_matches(&matches)?;
+    let SceneOptions { explore, figure, clicks, .. } = SceneOptions::from_arg_matches(&matches)?;
     let is_given = |option| matches.value_source(option) == Some(ValueSource::CommandLine);
     let mut setup = explore.setup()?;
     if let Some(figure) = figure {

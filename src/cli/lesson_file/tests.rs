@@ -34,6 +34,18 @@ $ tromino -k 4 --defect 9,9 --step 3 --clicks 2
 > Watch {defect}.
 ";
 
+#[cfg(feature = "serve")]
+pub fn course_of(text: &str) -> Arc<Course> {
+    parse(text.as_bytes()).unwrap()
+}
+
+#[test]
+fn a_scene_may_be_the_line_that_a_server_printed() {
+    let scene = |line| read_scene(line).unwrap().scene;
+    let served = "tromino serve -k 4 --step 3 --listen 0.0.0.0:2222 --password=x --results a.csv";
+    assert_eq!(scene(served), scene("-k 4 --step 3"));
+}
+
 fn parse(bytes: &[u8]) -> Result<Arc<Course>, LessonError> {
     super::parse(bytes, Language::English)
 }

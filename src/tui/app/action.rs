@@ -68,6 +68,8 @@ pub enum ClassAction {
     Recall,
     /// Vote for the choice at this index.
     Vote(usize),
+    Select(Direction),
+    VoteForSelected,
 }
 
 /// A mode that is opened from the explorer, on its board.
@@ -215,6 +217,8 @@ pub enum QuizAction {
     Forward,
     Back,
     NewQuiz,
+    /// Go back to a quiz that `NewQuiz` replaced.
+    EarlierQuiz,
 }
 
 /// What a key does in the puzzle.

@@ -27,7 +27,10 @@ use std::time::Duration;
 
 use action::{Action, CommonAction, HelpAction};
 pub use action::{Activity, Direction, Effect, Pointer};
-pub use class::{Attendance, ClassRole, Invitation, Pupil, Teacher, Viewpoint, VoteCounts};
+pub use class::{
+    Attendance, BallotId, Ballots, ClassRole, Invitation, OwnVotes, Teacher, Viewpoint, Vote,
+    VoterState,
+};
 pub use explorer::{Dialog, Explorer, Prompt, Setup, TraceNews, slip_entries};
 pub use framing::Framing;
 pub use help::{HelpBook, HelpLine, Sample};
@@ -36,14 +39,14 @@ use keymap::Keymap;
 pub use keymap::{Hint, KeyList, Situation};
 pub use lesson::course::LessonSource;
 pub use lesson::{
-    Figure, Illustration, Lesson, LessonLayout, TextRow, TitlePlace, course, markdown,
+    Figure, Illustration, Lesson, LessonLayout, RowKind, TextRow, TitlePlace, course, markdown,
 };
 use mode::SuspendedModes;
 pub use mode::{Menu, Mode};
-pub use multiple_choice::{ChoiceMark, MultipleChoice};
+pub use multiple_choice::{ChoiceMark, MultipleChoice, Score, VoteBar, VoteCounts};
 pub use playback::{Playback, Speed};
 pub use puzzle::Puzzle;
-pub use quiz::{Answer, QuestionId, Quiz, Round};
+pub use quiz::{Answer, Quiz, Round};
 pub use random::MAX_SPOKEN_SEED;
 use random::Random;
 use ratatui::layout::Size;
@@ -68,6 +71,8 @@ pub struct App {
     pub help_page: Option<usize>,
     /// The viewer's role in a class, if there is one.
     pub role: Option<ClassRole>,
+    /// A message for this viewer alone, which stays until their next key.
+    own_notice: Option<Phrase>,
     size: Size,
     /// Whether the screen must be drawn again.
     has_changed: bool,
@@ -154,6 +159,7 @@ impl App {
             settings,
             help_page: None,
             role: None,
+            own_notice: None,
             size: Size::ZERO,
             has_changed: true,
             has_unpublished_change: true,
@@ -182,7 +188,11 @@ impl App {
 
     /// Takes a lesson file as it has been saved again, or else what is wrong with it.
     pub fn reload_lesson(&mut self, saved: Result<Arc<course::Course>, String>) {
-        let course = saved.clone().unwrap_or_else(|_| self.shared.lesson_source.course());
+        let course = match &saved {
+            Ok(course) if self.role.is_some() => Arc::new(course.for_class()),
+            Ok(course) => Arc::clone(course),
+            Err(_) => self.shared.lesson_source.course(),
+        };
         self.shared.lesson_source = LessonSource::File { course, problem: saved.err() };
         self.settle();
     }
@@ -213,14 +223,16 @@ impl App {
 
     /// The keys that work now.
     pub fn keys(&self) -> KeyList {
-        let device = self.settings.device;
-        if self.help_page.is_some() {
-            keymap::help(device).list()
-        } else if self.is_following() {
-            keymap::follower(self.voting()).list()
-        } else {
-            self.shared.mode.keys(device)
+        match self.class_keymap() {
+            Some(keymap) => keymap.list(),
+            None if self.help_page.is_some() => keymap::help(self.settings.device).list(),
+            None => self.mode_keys(),
         }
+    }
+
+    /// The keys of the mode, whatever lies over it.
+    pub fn mode_keys(&self) -> KeyList {
+        self.shared.mode.keys(self.settings.device, self.teacher().is_some())
     }
 
     /// The entries of the footer, which offers the keys of what is on screen.
@@ -230,19 +242,19 @@ impl App {
             _ => Vec::new(),
         };
         let mut hints = self.keys().hints(&situations);
-        if let Mode::Lesson(lesson) = &self.shared.mode
-            && lesson.contents.is_none()
-        {
-            let choices = lesson.open_question().map_or(0, |question| question.choice_count());
-            hints.retain_mut(|hint| match hint.word {
-                Term::HintAnswer => {
-                    hint.keys.truncate(choices);
-                    choices > 0
-                }
-                Term::HintDefect | Term::HintOpen | Term::HintSize => lesson.shows_picture(),
-                _ => true,
-            });
-        }
+        let mode = &self.shared.mode;
+        let choices = mode.open_question().map_or(0, |(_, question)| question.choice_count());
+        hints.retain_mut(|hint| match (hint.word, mode) {
+            (Term::HintAnswer, Mode::Lesson(_)) | (Term::HintVote, _) => {
+                hint.keys.truncate(choices);
+                // A teacher leaves the answering to the class.
+                choices > 0 && self.teacher().is_none()
+            }
+            (Term::HintDefect | Term::HintOpen | Term::HintSize, Mode::Lesson(lesson)) => {
+                lesson.shows_picture()
+            }
+            _ => true,
+        });
         hints
     }
 
@@ -256,7 +268,7 @@ impl App {
 
     /// The help for the current mode, set for this screen.
     pub fn help(&self) -> HelpBook {
-        let mut keys = self.shared.mode.keys(self.settings.device);
+        let mut keys = self.mode_keys();
         keys.rows.splice(..0, self.class_keys());
         HelpBook::new(&keys, self.settings.language, self.size)
     }
@@ -303,10 +315,25 @@ impl App {
         )
     }
 
-    /// Shows `notice` in the footer, until the next key.
+    /// Goes from an activity back to the explorer.
+    pub fn leave(&mut self) {
+        self.shared.waiting.leave(&mut self.shared.mode);
+    }
+
+    /// Shows `notice` in this viewer's footer, until their next key.
     pub fn show_notice(&mut self, notice: Phrase) {
-        self.shared.notice = Some(notice);
+        self.set_own_notice(Some(notice));
+    }
+
+    /// Replaces the notice that is for this viewer alone.
+    pub fn set_own_notice(&mut self, notice: Option<Phrase>) {
+        self.own_notice = notice;
         self.has_changed = true;
+    }
+
+    /// The notice that is for this viewer alone, if there is one.
+    pub fn own_notice(&self) -> Option<&Phrase> {
+        self.own_notice.as_ref()
     }
 
     /// Changes the explorer directly, as a recording does, and lets its cameras follow.
@@ -366,13 +393,19 @@ impl App {
             self.has_changed |=
                 explorer.old_defect.take().is_some() | explorer.visited.take().is_some();
         }
+        let old_notice = self.own_notice.take();
+        self.has_changed |= old_notice.is_some();
         let Handled { help, outcome } = self.hand_to_class(key).ok_or(UnboundKey)?;
         self.shared.last_key = help.map(|_| key);
         match outcome {
             KeyOutcome::Done(notice) => self.shared.notice = notice,
             KeyOutcome::Common(action) => {
                 self.shared.notice = None;
-                if let Some(effect) = self.update(action) {
+                let is_confirmed = matches!(old_notice, Some(Phrase::ConfirmEndOfClass { .. }));
+                if let Some(question) = self.confirmation_for(action, key).filter(|_| !is_confirmed)
+                {
+                    self.show_notice(question);
+                } else if let Some(effect) = self.update(action) {
                     return Ok(Some(effect));
                 }
             }
@@ -400,6 +433,7 @@ impl App {
             return dispatch(keymap::help(device), key, silently(turn));
         }
         let body = self.bands().map(|bands| bands.body);
+        let leads_class = self.teacher().is_some();
         let random = &mut self.shared.random;
         match &mut self.shared.mode {
             Mode::Explorer(explorer) => match explorer.dialog {
@@ -434,7 +468,7 @@ impl App {
                 dispatch(keymap::lesson(device), key, |action| lesson.update(action))
             }
             Mode::Quiz(quiz) => {
-                dispatch(keymap::quiz(device), key, silently(|action| quiz.update(action)))
+                dispatch(keymap::quiz(device, leads_class), key, |action| quiz.update(action))
             }
             Mode::Puzzle(puzzle) => dispatch(keymap::puzzle(device), key, |action| {
                 puzzle.update(action, random, self.settings.base)
@@ -464,7 +498,7 @@ impl App {
             CommonAction::ReplaySlip => {
                 self.shared.notice = Some(self.shared.waiting.replay_slip(&mut self.shared.mode))
             }
-            CommonAction::Leave => self.shared.waiting.leave(&mut self.shared.mode),
+            CommonAction::Leave => self.leave(),
             CommonAction::CycleColouring => self.shared.notice = Some(self.cycle_colouring()),
             CommonAction::SwitchTheme => self.settings.theme = self.settings.theme.other(),
             CommonAction::SwitchAscii => self.settings.ascii = !self.settings.ascii,
@@ -484,7 +518,7 @@ impl App {
     fn open_scene(&mut self) {
         let Mode::Lesson(lesson) = &self.shared.mode else { return };
         let setup = lesson.explorer().setup();
-        self.shared.waiting.leave(&mut self.shared.mode);
+        self.leave();
         let refusal = match &mut self.shared.mode {
             Mode::Explorer(explorer) => explorer.undoably(|explorer| explorer.show(setup)),
             // A recording may begin in a lesson, with no explorer behind it.
@@ -516,6 +550,7 @@ impl App {
         if let Mode::Lesson(lesson) = &mut self.shared.mode {
             lesson.reload(self.shared.lesson_source.course());
         }
+        self.settle_class();
         let Some(bands) = self.bands() else { return };
         let settings = self.shown_settings();
         let painter = settings.painter();

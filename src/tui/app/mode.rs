@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::action::{Activity, MenuAction};
 use super::keymap::KeyList;
+use super::multiple_choice::{MultipleChoice, QuestionId, QuestionText};
 use super::{
     Dialog, Explorer, InputDevice, Lesson, LessonSource, Puzzle, Quiz, Review, Round, Settings,
     keymap,
@@ -41,8 +42,8 @@ impl Mode {
         })
     }
 
-    /// The keys that work here.
-    pub fn keys(&self, device: InputDevice) -> KeyList {
+    /// The keys that work here, for someone who is alone or who `leads_class`.
+    pub fn keys(&self, device: InputDevice, leads_class: bool) -> KeyList {
         match self {
             Self::Explorer(explorer) => match explorer.dialog {
                 Some(Dialog::Prompt(_)) => keymap::prompt().list(),
@@ -51,9 +52,47 @@ impl Mode {
             },
             Self::Lesson(lesson) if lesson.contents.is_some() => keymap::page_menu(device).list(),
             Self::Lesson(_) => keymap::lesson(device).list(),
-            Self::Quiz(_) => keymap::quiz(device).list(),
+            Self::Quiz(_) => keymap::quiz(device, leads_class).list(),
             Self::Puzzle(_) => keymap::puzzle(device).list(),
             Self::Review(_) => keymap::review().list(),
+        }
+    }
+
+    /// The question that can be answered now, if there is one.
+    pub fn open_question(&self) -> Option<(QuestionId, MultipleChoice)> {
+        self.questions_with_ids().pop().filter(|(_, question)| !question.is_revealed)
+    }
+
+    /// The words of that question.
+    pub(super) fn open_question_text(&self, settings: &Settings) -> QuestionText {
+        match self {
+            Self::Lesson(lesson) => lesson.open_question_text(settings),
+            Self::Quiz(quiz) => quiz.question_text(settings.language),
+            Self::Explorer(_) | Self::Puzzle(_) | Self::Review(_) => QuestionText::default(),
+        }
+    }
+
+    /// The questions whose answers are on show.
+    pub(super) fn revealed_questions(&self) -> impl Iterator<Item = QuestionId> {
+        let questions = self.questions_with_ids().into_iter();
+        questions.filter(|(_, question)| question.is_revealed).map(|(id, _)| id)
+    }
+
+    /// The questions on show, in the order in which they were asked.
+    pub(super) fn questions_on_show(&self) -> Vec<MultipleChoice> {
+        self.questions_with_ids().into_iter().map(|(_, question)| question).collect()
+    }
+
+    fn questions_with_ids(&self) -> Vec<(QuestionId, MultipleChoice)> {
+        match self {
+            Self::Lesson(lesson) => {
+                let with_id = |index| (lesson.question_id(index), lesson.question(index));
+                lesson.questions_on_show().map(with_id).collect()
+            }
+            Self::Quiz(quiz) if !quiz.choices().is_empty() => {
+                vec![(quiz.question_id(quiz.index()), quiz.multiple_choice())]
+            }
+            _ => Vec::new(),
         }
     }
 

@@ -1,5 +1,59 @@
 //! A multiple-choice question as it stands on the screen, in a lesson or in the quiz.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::Direction;
+use crate::text::Phrase;
+
+/// Tells one question from every other, for as long as the program runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct QuestionId(u64);
+
+impl QuestionId {
+    /// The id of the question that `content` describes.
+    pub fn of(content: impl Hash) -> Self {
+        let mut hasher = DefaultHasher::new();
+        content.hash(&mut hasher);
+        Self(hasher.finish())
+    }
+}
+
+/// The words of a question, for the results of a class.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct QuestionText {
+    pub prompt: String,
+    pub choices: Vec<String>,
+}
+
+/// How many of someone's answers were right.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Score {
+    pub right: usize,
+    pub answered: usize,
+}
+
+/// How many have voted for each choice of a question.
+pub type VoteCounts = [usize; MultipleChoice::MAX_CHOICES];
+
+/// The result of one round of voting. Rounds are numbered from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VoteRound {
+    pub number: usize,
+    pub counts: VoteCounts,
+}
+
+/// The votes for one choice in one round.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VoteBar {
+    pub votes: usize,
+    /// All the votes of that round.
+    pub total: usize,
+    /// The round's number, if there has been more than one.
+    pub round: Option<usize>,
+    pub is_latest: bool,
+    pub is_right: bool,
+}
+
 /// Which choices are right, which one has been chosen, and whether the answer is out. The words of
 /// the choices belong to the lesson or the quiz.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -7,6 +61,10 @@ pub struct MultipleChoice {
     is_right: Vec<bool>,
     pub chosen: Option<usize>,
     pub is_revealed: bool,
+    /// How a class voted, which is shown with the answer.
+    pub rounds: Vec<VoteRound>,
+    /// The score of the pupil whose vote `chosen` is, if it is a pupil's.
+    pub voter_score: Option<Score>,
 }
 
 /// How a choice is marked.
@@ -26,7 +84,7 @@ impl MultipleChoice {
 
     /// An open question, with a choice for each of `is_right`.
     pub fn new(is_right: Vec<bool>) -> Self {
-        Self { is_right, chosen: None, is_revealed: false }
+        Self { is_right, chosen: None, is_revealed: false, rounds: Vec::new(), voter_score: None }
     }
 
     /// Adds a choice, and returns its index.
@@ -43,6 +101,53 @@ impl MultipleChoice {
     /// Whether it asks for an opinion, so that no choice is right or wrong.
     pub fn is_poll(&self) -> bool {
         !self.is_right.contains(&true)
+    }
+
+    /// Whether the choice at `index` is right.
+    pub fn is_right(&self, index: usize) -> bool {
+        self.is_right.get(index) == Some(&true)
+    }
+
+    /// The choice that an arrow reaches from `current`, or the first if there is none.
+    pub fn choice_beside(&self, current: Option<usize>, direction: Direction) -> usize {
+        let count = self.choice_count();
+        let step = if matches!(direction, Direction::Left | Direction::Up) { count - 1 } else { 1 };
+        current.map_or(0, |index| (index + step) % count)
+    }
+
+    /// The bars for the choice at `index`, once the answer is revealed. The latest comes last.
+    pub fn bars(&self, index: usize) -> Vec<VoteBar> {
+        let latest = self.rounds.last().map_or(0, |round| round.number);
+        let bar = |round: &VoteRound| VoteBar {
+            votes: round.counts[index],
+            total: round.counts.iter().sum(),
+            round: (latest > 1).then_some(round.number),
+            is_latest: round.number == latest,
+            is_right: self.is_right(index),
+        };
+        self.rounds.iter().filter(|_| self.is_revealed).map(bar).collect()
+    }
+
+    /// How a class did with `counts`, in a sentence.
+    pub fn describe_votes(&self, counts: &VoteCounts) -> Phrase {
+        let count = counts.iter().sum();
+        let right = (0..).zip(counts).filter(|&(index, _)| self.is_right(index));
+        match right.map(|(_, votes)| votes).sum() {
+            _ if self.is_poll() => Phrase::VotesWereCast { count },
+            right => Phrase::ClassResult { right, count },
+        }
+    }
+
+    /// How the viewer did in a vote that is over, or else how the class did.
+    pub fn describe_result(&self) -> Option<Phrase> {
+        let round = self.rounds.last().filter(|_| self.is_revealed)?;
+        Some(match self.chosen.zip(self.voter_score).filter(|_| !self.is_poll()) {
+            Some((chosen, Score { right, answered })) if self.is_right(chosen) => {
+                Phrase::YouWereRight { right, answered }
+            }
+            Some((_, Score { right, answered })) => Phrase::YouWereWrong { right, answered },
+            None => self.describe_votes(&round.counts),
+        })
     }
 
     /// The mark of the choice at `index`. It gives nothing away until the answer is revealed.

@@ -26,12 +26,12 @@ pub use link::{Link, Pace};
 pub(super) use other_input as platform;
 pub use pacing::Urgency;
 pub use platform::END_OF_INPUT;
-use ratatui::buffer::Buffer;
 use ratatui::layout::Size;
 #[cfg(unix)]
 pub(super) use unix as platform;
 
 use super::app::{App, Key, Pointer};
+use super::ui::SharedPicture;
 
 /// How the terminal is to be used.
 #[derive(Clone, Copy, Debug)]
@@ -95,7 +95,7 @@ pub trait Console {
     }
 
     /// The picture of `app`, if it has been drawn already for another screen.
-    fn shared_picture(&self, _app: &App) -> Option<Arc<Buffer>> {
+    fn shared_picture(&self, _app: &App) -> Option<Arc<SharedPicture>> {
         None
     }
 

@@ -7,6 +7,7 @@ mod kit;
 mod modes;
 mod painters;
 mod panes;
+mod screen;
 #[cfg(test)]
 pub mod tests;
 
@@ -14,11 +15,11 @@ use kit::{Look, Prose};
 use modes::{ExplorerPage, HelpPage, LessonPage, PuzzlePage, QuizPage, ReviewPage};
 use panes::{Footer, Header, InvitationCard, class_badge};
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Rect, Size};
+use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
+pub use screen::{Screen, SharedPicture};
 
 use super::app::{App, ClassRole, Mode, Teacher};
-use super::encoder::Encoder;
 use super::layout::{Bands, MIN_SCREEN};
 use crate::text::Phrase;
 
@@ -71,15 +72,10 @@ fn render_page(app: &App, look: Look, bands: Bands, buffer: &mut Buffer) {
     match &app.shared.mode {
         Mode::Explorer(explorer) => ExplorerPage { look, explorer, bands }.render(area, buffer),
         Mode::Lesson(lesson) => LessonPage { look, lesson, bands }.render(area, buffer),
-        Mode::Quiz(quiz) => QuizPage { look, quiz, tally: app.tally() }.render(area, buffer),
+        Mode::Quiz(quiz) => QuizPage { look, quiz }.render(area, buffer),
         Mode::Puzzle(puzzle) => {
-            PuzzlePage {
-                look,
-                puzzle,
-                keys: app.shared.mode.keys(app.settings.device),
-                notice: app.shared.notice.as_ref(),
-            }
-            .render(area, buffer);
+            PuzzlePage { look, puzzle, keys: app.mode_keys(), notice: app.shared.notice.as_ref() }
+                .render(area, buffer);
         }
         Mode::Review(review) => ReviewPage { look, review, bands }.render(area, buffer),
     }
@@ -90,32 +86,4 @@ pub fn picture(app: &App) -> Buffer {
     let mut buffer = Buffer::empty(app.size().into());
     app.render(buffer.area, &mut buffer);
     buffer
-}
-
-/// What a terminal is showing.
-#[derive(Default)]
-pub struct Screen {
-    encoder: Encoder,
-}
-
-impl Screen {
-    /// Makes the next frame start from a cleared screen.
-    pub fn forget(&mut self) {
-        self.encoder.forget();
-    }
-
-    /// The bytes that bring the terminal to show `app`. There are none if it looks as it did.
-    pub fn frame(&mut self, app: &App) -> String {
-        let mut frame = self.encoder.blank(app.size());
-        app.render(frame.area, &mut frame);
-        self.encoder.encode(frame)
-    }
-
-    /// The same, for a `picture` that has been drawn already.
-    pub fn frame_of(&mut self, picture: &Buffer) -> String {
-        let mut frame = self.encoder.blank(Size::ZERO);
-        frame.area = picture.area;
-        frame.content.clone_from(&picture.content);
-        self.encoder.encode(frame)
-    }
 }

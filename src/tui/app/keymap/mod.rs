@@ -6,8 +6,8 @@
 mod table;
 
 pub use table::{
-    explorer, follower, help, lesson, page_menu, prompt, pupil, puzzle, quiz, review, slip_menu,
-    teacher,
+    explorer, follower, help, invitation, lesson, page_menu, prompt, pupil, puzzle, quiz, review,
+    slip_menu, teacher,
 };
 
 use super::action::{Action, Direction};

@@ -106,16 +106,24 @@ pub fn lesson(device: InputDevice) -> Keymap<LessonAction> {
     .stepped_by(device, Next, Previous)
 }
 
+/// Whoever `leads_class` does not answer in going on, and can go back for another vote.
 #[rustfmt::skip]
-pub fn quiz(device: InputDevice) -> Keymap<QuizAction> {
+pub fn quiz(device: InputDevice, leads_class: bool) -> Keymap<QuizAction> {
     use QuizAction::*;
+    let answer = bind_each(('1'..='4').map(Char).zip((0..).map(Answer).map(Own)), Term::KeyAnswer);
+    let preview = directions(Arrow, "hjkl", Select, Term::KeyPreview).in_footer(4, Term::HintPreview);
+    let stepping = if leads_class {
+        let forward = bind(GO_ON, Own(Forward), Term::KeyReveal).in_footer(1, Term::HintNext);
+        vec![forward, bind(GO_BACK, Own(Back), Term::KeyBack).in_footer(1, Term::HintBack), answer, preview]
+    } else {
+        vec![answer.in_footer(4, Term::HintAnswer), preview, bind(GO_ON, Own(Next), Term::KeyQuizOn).in_footer(1, Term::HintNext)]
+    };
+    let changing = [
+        bind(&[Char('r')], Own(NewQuiz), Term::KeyNewQuiz).in_footer(1, Term::HintAgain),
+        bind(&[Backspace], Own(EarlierQuiz), Term::KeyEarlierQuiz),
+    ];
     keymap([
-        section(Term::Quiz, [
-            bind_each(('1'..='4').map(Char).zip((0..).map(Answer).map(Own)), Term::KeyAnswer).in_footer(4, Term::HintAnswer),
-            directions(Arrow, "hjkl", Select, Term::KeyPreview).in_footer(4, Term::HintPreview),
-            bind(GO_ON, Own(Next), Term::KeyQuizOn).in_footer(1, Term::HintNext),
-            bind(&[Char('r')], Own(NewQuiz), Term::KeyNewQuiz).in_footer(1, Term::HintAgain),
-        ]),
+        section(Term::Quiz, stepping.into_iter().chain(changing)),
         general([colouring(), leave(), theme(), ascii(), show_help(), language(), quit()]),
     ])
     .stepped_by(device, Forward, Back)
@@ -224,6 +232,16 @@ pub fn teacher() -> Keymap<ClassAction> {
     ])])
 }
 
+/// The keys of the join card. Any other closes it too, and does nothing else.
+#[rustfmt::skip]
+pub fn invitation() -> Keymap<ClassAction> {
+    let close = bind(&[Char(' ')], Own(ClassAction::ShowInvitation), Term::KeyClose).in_footer(1, Term::HintClose);
+    keymap([
+        section(Term::Class, [close]),
+        general([theme().in_footer(1, Term::HintTheme), ascii(), language().in_footer(1, Term::HintLanguage), quit()]),
+    ])
+}
+
 pub fn pupil() -> Keymap<ClassAction> {
     keymap([section(Term::Class, [rejoin()])])
 }
@@ -231,14 +249,19 @@ pub fn pupil() -> Keymap<ClassAction> {
 /// The keys with which a pupil goes on following. Any other key of the mode leaves the class.
 #[rustfmt::skip]
 pub fn follower(voting: Voting) -> Keymap<ClassAction> {
-    let votes = ('1'..='4').map(Char).zip((0..).map(ClassAction::Vote).map(Own));
-    let vote = match voting {
-        Voting::NoQuiz => None,
-        Voting::Open => Some(bind_each(votes, Term::KeyVote).in_footer(4, Term::HintVote)),
-        Voting::Closed => Some(bind_each(votes, Term::KeyVote)),
+    use ClassAction::*;
+    let digits = bind_each(('1'..='9').map(Char).zip((0..).map(Vote).map(Own)), Term::KeyVote);
+    let select = directions(Arrow, "hjkl", Select, Term::KeySelect);
+    let cast = bind(&[Enter, Char(' ')], Own(VoteForSelected), Term::KeyVoteForSelected);
+    // A key that comes just too late for a vote must not take the pupil out of the class.
+    let voting_keys = match voting {
+        Voting::Impossible => Vec::new(),
+        Voting::NotAsked => vec![digits],
+        Voting::Open => vec![digits.in_footer(9, Term::HintVote), select.in_footer(4, Term::HintSelect), cast],
+        Voting::Closed => vec![digits, select, cast],
     };
     keymap([
-        section(Term::Class, [rejoin()].into_iter().chain(vote)),
+        section(Term::Class, [rejoin()].into_iter().chain(voting_keys)),
         general([theme().in_footer(1, Term::HintTheme), ascii(), language().in_footer(1, Term::HintLanguage), show_help(), quit()]),
     ])
 }

@@ -24,6 +24,19 @@ impl Course {
     pub fn pages(&self, language: Language) -> &[Page] {
         self.versions.get(language as usize).unwrap_or(&self.versions[0])
     }
+
+    /// The same lesson for a class. A poll at the end of a page gets a click that shows its votes;
+    /// with no class, that click would change nothing.
+    pub fn for_class(&self) -> Self {
+        let mut versions = self.versions.clone();
+        for Page { clicks, .. } in versions.iter_mut().flatten() {
+            let polling = clicks.last().filter(|last| last.open_question().is_some()).cloned();
+            clicks.extend(
+                polling.map(|last| Click { questions_revealed: last.questions_asked, ..last }),
+            );
+        }
+        Self { versions }
+    }
 }
 
 /// One slide, which begins at a heading or a rule.

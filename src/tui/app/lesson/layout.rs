@@ -3,13 +3,13 @@
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
 
-use super::course::{Block, StyledText, TextStyle};
+use super::course::{Block, Click, StyledText, TextStyle};
 use super::rows::{self, TextRow};
 use super::{Figure, Lesson};
 use crate::scene::GridSize;
-use crate::text;
 use crate::text::notation::Notation;
-use crate::tui::app::Settings;
+use crate::text::{self, Language};
+use crate::tui::app::{MultipleChoice, Settings};
 use crate::tui::layout::{Bands, PANE_MARGIN, Placement, board_and_text, tree_width};
 
 /// Longer lines of prose than this are hard to read.
@@ -65,6 +65,9 @@ struct PageText<'a> {
     title: &'a str,
     blocks: Vec<Block>,
     caption: Option<Vec<StyledText>>,
+    /// The questions that have been asked so far.
+    questions: Vec<MultipleChoice>,
+    language: Language,
 }
 
 impl PageText<'_> {
@@ -77,7 +80,9 @@ impl PageText<'_> {
             lines.extend([vec![StyledText::faint("─".repeat(width.into()))], Vec::new()]);
         }
         let heading = lines.into_iter().map(|words| TextRow { words, ..TextRow::default() });
-        heading.chain(rows::rows(&self.blocks, width.into())).collect()
+        let mut rows = heading.chain(rows::rows(&self.blocks, width.into())).collect();
+        rows::add_votes(&mut rows, &self.blocks, &self.questions, width.into(), self.language);
+        rows
     }
 
     fn caption_rows(&self, width: u16) -> Option<Vec<Vec<StyledText>>> {
@@ -104,6 +109,8 @@ impl Lesson {
             title: &page.title,
             blocks: self.blocks(settings),
             caption: self.styled_caption(settings),
+            questions: self.questions_on_show().map(|index| self.question(index)).collect(),
+            language: settings.language,
         };
         let mut layout = self.divide(bands, &text, settings);
         let mut rows = text.rows(layout.text_area.width, layout.title_place);
@@ -127,6 +134,14 @@ impl Lesson {
             before.blocks_shown == click.blocks_shown && before.open_question().is_some()
         });
         let start = if only_reveals { last_start } else { last_start.min(first_new_row) };
+        // The bars of a vote stay in view, even if new text follows them.
+        let has_just_voted = page.clicks[..self.click_index].last().and_then(Click::open_question);
+        let is_voted_choice = |row: &TextRow| {
+            row.block.is_some_and(|block| text.blocks[block].question() == has_just_voted)
+        };
+        let has_bars = has_just_voted.is_some_and(|index| !self.question(index).bars(0).is_empty());
+        let first_choice = rows.iter().position(is_voted_choice).filter(|_| has_bars);
+        let start = first_choice.map_or(start, |row| start.min(row));
         let first_row = start.saturating_add_signed(self.scroll).min(last_start);
         let caption = text.caption_rows(layout.caption_area.width);
         LessonLayout { rows, first_row, caption, ..layout }

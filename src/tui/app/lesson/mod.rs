@@ -1,12 +1,13 @@
 //! The lesson mode: the current page and click, and the scene that goes with them.
 //!
 //! `markdown` parses a lesson into the types of `course`, `layout` and `rows` fit a click to the
-//! screen, and `figure` has the pictures that are not the plain replay.
+//! screen, `questions` has its task lists, and `figure` has the pictures that are not the plain replay.
 
 pub mod course;
 mod figure;
 mod layout;
 pub mod markdown;
+mod questions;
 mod rows;
 
 use std::collections::BTreeMap;
@@ -16,10 +17,11 @@ use std::time::Duration;
 use course::{Block, Click, Course, LessonScene, Page, StyledText, TextStyle};
 pub use figure::{Figure, Illustration};
 pub use layout::{LessonLayout, TitlePlace};
-pub use rows::TextRow;
+pub use rows::{RowKind, TextRow};
 
 use super::action::{Action, Direction, LessonAction, MenuAction};
-use super::{Explorer, Menu, MultipleChoice, Settings, keymap};
+use super::multiple_choice::{Score, VoteRound};
+use super::{Explorer, Menu, Settings, keymap};
 use crate::board::chessboard::{Chessboard, Resize};
 use crate::board::tiling::{Quadrant, Tiling};
 use crate::replay::program::{Listing, Slip};
@@ -46,6 +48,10 @@ pub struct Lesson {
     is_look_chosen: bool,
     /// The choice that has been made for each question of the current page.
     answers: BTreeMap<usize, usize>,
+    /// How a class voted on each question of the current page.
+    vote_rounds: Vec<Vec<VoteRound>>,
+    /// The score of the pupil whose votes `answers` are, if they are a pupil's.
+    voter_score: Option<Score>,
     /// Whether the picture has given way to a wide listing on this screen.
     is_picture_hidden: bool,
     /// How many rows of the text are out of sight below, on this screen.
@@ -77,6 +83,8 @@ impl Lesson {
             scroll: 0,
             is_look_chosen: false,
             answers: BTreeMap::new(),
+            vote_rounds: Vec::new(),
+            voter_score: None,
             is_picture_hidden: false,
             rows_below: 0,
             contents: None,
@@ -159,19 +167,6 @@ impl Lesson {
     /// Whether that picture is on the screen.
     pub fn shows_picture(&self) -> bool {
         self.has_picture() && !self.is_picture_hidden
-    }
-
-    /// The current page's question at `index`, as it stands at this click.
-    pub fn question(&self, index: usize) -> MultipleChoice {
-        let mut question = self.page(Language::default()).questions[index].clone();
-        question.chosen = self.answers.get(&index).copied();
-        question.is_revealed = index < self.click().questions_revealed;
-        question
-    }
-
-    /// The question that a digit would answer, if there is one.
-    pub fn open_question(&self) -> Option<MultipleChoice> {
-        self.click().open_question().map(|index| self.question(index))
     }
 
     /// Whether the code or the tree is shown beside the picture.

@@ -1,7 +1,8 @@
 //! Breaks a lesson's blocks into rows of the screen: paragraphs, lists, choices, listings and tables.
 
 use super::course::{self, Alignment, Block, BlockKind, StyledText, Table, TextStyle};
-use crate::text;
+use crate::text::{self, Language};
+use crate::tui::app::{ChoiceMark, MultipleChoice, VoteBar};
 
 /// The columns by which a list inside another, or a formula, is indented.
 const INDENT: usize = 2;
@@ -19,8 +20,19 @@ pub struct TextRow {
     pub words: Vec<StyledText>,
     /// Which of the blocks it is part of. A title and the gaps belong to none.
     pub block: Option<usize>,
-    /// Whether it is the first row of its block. That of a choice leaves out the mark and the digit.
-    pub is_first: bool,
+    pub kind: RowKind,
+}
+
+/// What a row has in it besides its words.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum RowKind {
+    #[default]
+    Text,
+    /// The first row of a choice, which begins with its mark and its digit.
+    Choice,
+    Votes(VoteBar),
+    /// Part of the sentence on how a vote went, which is marked as the viewer's choice is.
+    Result(ChoiceMark),
 }
 
 /// The rows of `blocks`, in `width` columns.
@@ -44,14 +56,46 @@ pub fn rows(blocks: &[Block], width: usize) -> Vec<TextRow> {
         for (row, line) in lines.into_iter().enumerate() {
             let lead = if row == 0 { lead.clone() } else { " ".repeat(text::width(&lead)) };
             let mut words = vec![StyledText::faint(bar), StyledText::plain(lead)];
+            let mut kind = RowKind::Text;
             if row == 0 && block.question().is_some() {
                 words.clear();
+                kind = RowKind::Choice;
             }
             words.extend(line);
-            rows.push(TextRow { words, block: Some(index), is_first: row == 0 });
+            rows.push(TextRow { words, block: Some(index), kind });
         }
     }
     rows
+}
+
+/// Adds the bars of a class's votes under each choice of `questions`, and after the last of those
+/// that is revealed, how it went.
+pub fn add_votes(
+    rows: &mut Vec<TextRow>,
+    blocks: &[Block],
+    questions: &[MultipleChoice],
+    width: usize,
+    language: Language,
+) {
+    let last_revealed = questions.iter().rposition(|question| question.is_revealed);
+    for (block_index, block) in blocks.iter().enumerate() {
+        let BlockKind::Choice { question: number, index } = block.kind else { continue };
+        let Some(question) = questions.get(number) else { continue };
+        let row = |words, kind| TextRow { words, block: Some(block_index), kind };
+        let bars = question.bars(index).into_iter();
+        let mut added: Vec<_> = bars.map(|bar| row(Vec::new(), RowKind::Votes(bar))).collect();
+        let is_last = Some(number) == last_revealed && index + 1 == question.choice_count();
+        if let Some(result) = question.describe_result().filter(|_| is_last) {
+            let own = question.chosen.filter(|_| question.voter_score.is_some());
+            let kind = RowKind::Result(own.map_or(ChoiceMark::None, |own| question.mark(own)));
+            let lines = wrap(&[StyledText::plain(language.say(&result))], width);
+            added.push(row(Vec::new(), RowKind::Text));
+            added.extend(lines.into_iter().map(|words| row(words, kind)));
+        }
+        let end =
+            rows.iter().rposition(|row| row.block == Some(block_index)).map_or(0, |own| own + 1);
+        rows.splice(end..end, added);
+    }
 }
 
 /// The columns that the widest listing, formula or table among `blocks` takes when it is not wrapped.

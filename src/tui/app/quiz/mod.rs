@@ -4,25 +4,30 @@ mod rounds;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 use std::time::Duration;
 
-pub use rounds::{Answer, CHOICE_COUNT, Choice, Round};
+pub use rounds::{Answer, Choice, Round};
 use rounds::{Question, QuestionPicture};
 
-use super::action::{Direction, QuizAction};
+use super::action::{Action, QuizAction};
+use super::class::VoteView;
+use super::multiple_choice::{QuestionId, QuestionText, Score, VoteRound};
 use super::random::{MAX_SPOKEN_SEED, Random};
-use super::{MultipleChoice, Playback, Speed};
+use super::{InputDevice, MultipleChoice, Playback, Speed, keymap};
 use crate::board::chessboard::Chessboard;
 use crate::board::tiling::{Order, SubBoard, Tiling, Tromino};
 use crate::replay::{
     Emphasis, Focus, Numbers, Progress, RecordedRun, Recursion, Run, SceneRequest,
 };
 use crate::scene::{Colouring, FrameKind, Glyph, Ink, Scene, View};
-use crate::text::Phrase;
 use crate::text::notation::{Base, Notation};
+use crate::text::{Language, Phrase};
 
 /// Between two questions the replay plays at least this many steps a second.
 const MIN_RUN_ON_SPEED: f64 = 4.0;
+/// This many quizzes that were replaced can be brought back.
+const MAX_EARLIER_QUIZZES: usize = 20;
 
 #[derive(Clone, Copy, Debug)]
 enum Phase {
@@ -38,15 +43,6 @@ enum Phase {
     GoingOver,
 }
 
-/// Tells one question from every other.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct QuestionId {
-    tiling: Tiling,
-    seed: u64,
-    round: Round,
-    index: usize,
-}
-
 #[derive(Clone, Debug)]
 pub struct Quiz {
     tiling: Tiling,
@@ -59,6 +55,12 @@ pub struct Quiz {
     /// The first choice that was made for each question that has been answered.
     answers: BTreeMap<usize, usize>,
     phase: Phase,
+    /// How a class voted on the current question.
+    vote_rounds: Vec<VoteRound>,
+    /// Whether `answers` are the votes of a pupil who follows, so that the teacher decides what comes next.
+    is_followed: bool,
+    /// The quizzes that were under way when new questions replaced them, the latest last.
+    earlier: Vec<Arc<Quiz>>,
 }
 
 impl Quiz {
@@ -76,11 +78,15 @@ impl Quiz {
             index: 0,
             answers: BTreeMap::new(),
             phase: Phase::Asking { selected: None },
+            vote_rounds: Vec::new(),
+            is_followed: false,
+            earlier: Vec::new(),
         }
     }
 
     pub fn start_round(&mut self, round: Round) {
-        *self = Self::new(&self.tiling, self.seed, self.base, round);
+        let earlier = std::mem::take(&mut self.earlier);
+        *self = Self { earlier, ..Self::new(&self.tiling, self.seed, self.base, round) };
     }
 
     /// The board from which the questions were made.
@@ -105,12 +111,10 @@ impl Quiz {
         self.questions.len()
     }
 
-    pub fn answered_count(&self) -> usize {
-        self.answers.len()
-    }
-
-    pub fn score(&self) -> usize {
-        self.answers.len() - self.missed().count()
+    /// The score in this round.
+    pub fn score(&self) -> Score {
+        let answered = self.answers.len();
+        Score { right: answered - self.missed().count(), answered }
     }
 
     /// The current question, counted from 0.
@@ -118,17 +122,52 @@ impl Quiz {
         self.index
     }
 
-    /// The question whose choices are on show, if any are.
-    pub fn question_id(&self) -> Option<QuestionId> {
-        let Self { tiling, seed, round, index, .. } = *self;
-        (!self.choices().is_empty()).then_some(QuestionId { tiling, seed, round, index })
+    /// The id of this round's question at `index`.
+    pub(super) fn question_id(&self, index: usize) -> QuestionId {
+        QuestionId::of((
+            self.tiling.k(),
+            self.tiling.defect(),
+            self.seed,
+            self.round.number(),
+            index,
+        ))
     }
 
-    /// If the answer is on show, explains it as if `choice` had been made.
-    pub(super) fn explain_for(&mut self, choice: usize) {
-        if let Phase::Answered { chosen } = &mut self.phase {
-            *chosen = Some(choice);
+    /// The words of the current question.
+    pub(super) fn question_text(&self, language: Language) -> QuestionText {
+        let Question { prompt, choices, .. } = self.question();
+        let words = |choice: &Choice| language.say(&choice.answer.words(Notation::full(self.base)));
+        QuestionText { prompt: language.say(prompt), choices: choices.iter().map(words).collect() }
+    }
+
+    /// Shows how the class voted. A pupil who follows gets their own choice and score in place of
+    /// the teacher's.
+    pub(super) fn show_votes(&mut self, votes: VoteView) {
+        let id = self.question_id(self.index);
+        self.vote_rounds = votes.rounds(id);
+        self.is_followed = votes.is_voter();
+        if !self.is_followed {
+            return;
         }
+        let first_vote = |index| Some((index, votes.first_vote(self.question_id(index))?));
+        self.answers = (0..self.questions.len()).filter_map(first_vote).collect();
+        match &mut self.phase {
+            // Until the pupil chooses, the teacher may try the choices on the board.
+            Phase::Asking { selected } => *selected = votes.choice(id).or(*selected),
+            Phase::Answered { chosen } => *chosen = votes.choice(id),
+            Phase::Running { .. } | Phase::Over | Phase::GoingOver => {}
+        }
+    }
+
+    /// Asks the current question again if its answer is on show and `is_withheld`. Returns whether
+    /// it did.
+    pub(super) fn hide_answer(&mut self, is_withheld: impl Fn(QuestionId) -> bool) -> bool {
+        let must_hide = self.revealed().is_some() && is_withheld(self.question_id(self.index));
+        if must_hide {
+            self.answers.remove(&self.index);
+            self.phase = Phase::Asking { selected: None };
+        }
+        must_hide
     }
 
     fn question(&self) -> &Question {
@@ -168,6 +207,7 @@ impl Quiz {
         let mut question = MultipleChoice::new(is_right.collect());
         question.chosen = self.selected();
         question.is_revealed = self.revealed().is_some();
+        question.rounds.clone_from(&self.vote_rounds);
         question
     }
 
@@ -177,15 +217,17 @@ impl Quiz {
             .then(|| self.question().right_index())
     }
 
-    pub(super) fn update(&mut self, action: QuizAction) {
+    /// Performs `action`, and returns any remark on it.
+    pub(super) fn update(&mut self, action: QuizAction) -> Option<Phrase> {
         match action {
-            QuizAction::NewQuiz => {
-                let mut random = Random::new(self.seed);
-                let tiling = random.other_defect(self.tiling.into()).as_square(self.tiling.k());
-                *self =
-                    Self::new(&tiling, random.below(MAX_SPOKEN_SEED + 1), self.base, self.round);
+            QuizAction::NewQuiz => return self.ask_new_questions(),
+            QuizAction::EarlierQuiz => self.bring_back_earlier(),
+            QuizAction::Select(direction) => {
+                let question = self.multiple_choice();
+                if let Phase::Asking { selected } = &mut self.phase {
+                    *selected = Some(question.choice_beside(*selected, direction));
+                }
             }
-            QuizAction::Select(direction) => self.select(direction),
             QuizAction::Answer(chosen) => self.answer(Some(chosen)),
             QuizAction::Next => match self.phase {
                 Phase::Asking { selected: None } => {
@@ -198,15 +240,33 @@ impl Quiz {
             QuizAction::Forward => self.go_on(),
             QuizAction::Back => self.go_back(),
         }
+        None
     }
 
-    fn select(&mut self, direction: Direction) {
-        let Phase::Asking { selected } = &mut self.phase else { return };
-        let step = match direction {
-            Direction::Left | Direction::Up => CHOICE_COUNT - 1,
-            Direction::Right | Direction::Down => 1,
-        };
-        *selected = Some(selected.map_or(0, |index| (index + step) % CHOICE_COUNT));
+    fn is_under_way(&self) -> bool {
+        self.index > 0 || !self.answers.is_empty()
+    }
+
+    /// Replaces the quiz with a new one. If it was under way it is kept, and the remark says so.
+    fn ask_new_questions(&mut self) -> Option<Phrase> {
+        let mut random = Random::new(self.seed);
+        let tiling = random.other_defect(self.tiling.into()).as_square(self.tiling.k());
+        let new = Self::new(&tiling, random.below(MAX_SPOKEN_SEED + 1), self.base, self.round);
+        let mut old = std::mem::replace(self, new);
+        self.earlier = std::mem::take(&mut old.earlier);
+        self.earlier.extend(old.is_under_way().then(|| Arc::new(old)));
+        self.earlier.drain(..self.earlier.len().saturating_sub(MAX_EARLIER_QUIZZES));
+        let keys = keymap::quiz(InputDevice::Keyboard, false);
+        let key = keys.key_for(Action::Own(QuizAction::EarlierQuiz));
+        (!self.earlier.is_empty()).then_some(Phrase::EarlierQuizIsKept { key })
+    }
+
+    /// Goes back to the quiz that was last replaced. This one joins the other end of the line.
+    fn bring_back_earlier(&mut self) {
+        let Some(earlier) = self.earlier.pop() else { return };
+        let mut old = std::mem::replace(self, Arc::unwrap_or_clone(earlier));
+        self.earlier = std::mem::take(&mut old.earlier);
+        self.earlier.splice(..0, old.is_under_way().then(|| Arc::new(old)));
     }
 
     /// Shows the answer, and scores the choice if one was made.
@@ -306,7 +366,10 @@ impl Quiz {
         match self.phase {
             Phase::Running { .. } => Phrase::QuizRunning,
             Phase::Over if self.answers.is_empty() => Phrase::QuizOverUnscored,
-            Phase::Over => Phrase::QuizOver { right: self.score(), count: self.answered_count() },
+            Phase::Over => {
+                let Score { right, answered } = self.score();
+                Phrase::QuizOver { right, count: answered }
+            }
             Phase::Asking { .. } | Phase::Answered { .. } | Phase::GoingOver => {
                 self.question().prompt.clone()
             }
@@ -317,8 +380,8 @@ impl Quiz {
     pub fn explanation(&self) -> Vec<Phrase> {
         if matches!(self.phase, Phase::Over) {
             let numbers: Vec<_> = self.missed().map(|index| (index + 1).to_string()).collect();
-            let review =
-                (!numbers.is_empty()).then(|| Phrase::MissedComeNext { list: numbers.join(", ") });
+            let review = (!numbers.is_empty() && !self.is_followed)
+                .then(|| Phrase::MissedComeNext { list: numbers.join(", ") });
             let onward = match self.round.next() {
                 Some(Round::Cost) => Phrase::CostRoundIsNext,
                 Some(_) => Phrase::CodeRoundIsNext,

@@ -385,6 +385,20 @@ pub enum QuestionPicture {
     SlippedBoard(Slip),
 }
 
+impl Answer {
+    /// The words with which it is offered.
+    pub fn words(&self, notation: Notation) -> Phrase {
+        match self {
+            &Self::Facing(lacking) => Phrase::ChoiceLacks { quadrant: lacking.into() },
+            Self::Call(call) => Phrase::ChoiceSubBoard {
+                size: Notation::dimensions(call.window.size()),
+                origin: notation.cell(call.window.origin),
+            },
+            Self::Words(words) => words.clone(),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Question {
     pub tiling: Tiling,

@@ -5,13 +5,8 @@ use crate::tui::ui::tests::screen;
 
 fn teacher(arguments: &str, keys: &str) -> App {
     let mut app = after(arguments, "");
-    let invitation = Invitation {
-        commands: vec!["ssh -p 2222 me@192.168.100.200".to_owned()],
-        password: "123-456-789".to_owned(),
-        fingerprint: format!("SHA256:{}", "x".repeat(43)),
-        is_only_local: true,
-    };
-    app.role = Some(ClassRole::teacher(invitation.into()));
+    app.lead_class(invitation());
+    press(&mut app, " ");
     press(&mut app, keys);
     app
 }
@@ -26,7 +21,7 @@ fn pupil_of(teacher: &App, arguments: &str) -> App {
 #[test]
 fn a_follower_sees_any_mode_as_it_would_be_drawn_for_their_own_screen() {
     let look = "--lang zh-TW --theme light --ascii";
-    for keys in ["l+nn", "sss", "tnnnn", "a1", "mjj ", "i1", ":k 9"] {
+    for keys in ["l+nn", "sss", "tnnnn", "a", "mjj ", "i1", ":k 9"] {
         let pupil = pupil_of(&teacher("--seed 3", keys), look);
         let body = |app: &App| screen(app).lines().skip(1).take(22).collect::<String>();
         assert_eq!(body(&pupil), body(&after(&format!("--seed 3 {look}"), keys)), "{keys}");
@@ -56,24 +51,16 @@ fn a_follower_can_leave_while_the_teacher_types() {
 }
 
 #[test]
-fn votes_are_hidden_until_the_answer_and_closed_after_it() {
-    let mut teacher = teacher("", "a");
-    teacher.take_attendance(Attendance { joined: 30, wandering: 0, tally: [17, 0, 4, 1] });
-    assert!(screen(&teacher).contains("22 of 30 voted") && !screen(&teacher).contains("━ 17"));
-    let mut voter = pupil_of(&teacher, "");
-    press(&mut voter, "3");
-    press(&mut teacher, "1");
-    voter.follow(&teacher);
-    assert_eq!(quiz(&voter).selected(), Some(2));
-    let mut pupil = pupil_of(&teacher, "");
-    assert!(screen(&pupil).contains("━ 17"), "{}", screen(&pupil));
-    press(&mut pupil, "2");
-    assert!(pupil.is_following() && pupil.own_choice().is_none());
+fn the_key_that_closes_the_card_does_nothing_else() {
+    let before = screen(&teacher("", "t"));
+    for key in [" ", "\x1b", "n", "F", "I", "?", "y"] {
+        assert_eq!(screen(&teacher("", &format!("tI{key}"))), before, "{key}");
+    }
 }
 
 #[test]
 fn the_teacher_is_shown_how_to_join_on_the_card_and_then_in_the_header() {
-    for (keys, has_card) in [("", true), ("n", false), ("nI", true)] {
+    for (keys, has_card) in [("", false), ("I", true)] {
         let shown = screen(&teacher("", keys));
         assert!(
             shown.contains("me@192.168.100.200")

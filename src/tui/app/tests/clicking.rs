@@ -51,7 +51,7 @@ fn in_the_quiz_forward_shows_the_answer_and_then_moves_on_with_no_score() {
     assert_eq!((quiz(&after_clicks(2)).index(), quiz(&after_clicks(2)).revealed()), (1, None));
     for count in 1..=20 {
         let mut app = after_clicks(count);
-        assert!(!screen(&app).contains("score") && quiz(&app).answered_count() == 0);
+        assert!(!screen(&app).contains("score") && quiz(&app).score().answered == 0);
         app.press(Key::PageUp);
         assert_eq!(screen(&app), screen(&after_clicks(count - 1)));
     }

@@ -29,7 +29,8 @@ fn each_key_does_what_its_row_says_and_a_tape_can_do_the_same() {
     for device in [InputDevice::Keyboard, InputDevice::Clicker] {
         assert_sound(keymap::explorer(device));
         assert_sound(keymap::lesson(device));
-        assert_sound(keymap::quiz(device));
+        assert_sound(keymap::quiz(device, false));
+        assert_sound(keymap::quiz(device, true));
         assert_sound(keymap::puzzle(device));
         assert_sound(keymap::help(device));
         assert_sound(keymap::slip_menu(device));

@@ -29,13 +29,24 @@ pub fn press(app: &mut App, keys: &str) {
     }
 }
 
+pub fn invitation() -> Arc<Invitation> {
+    Arc::new(Invitation {
+        commands: vec!["ssh -p 2222 me@192.168.100.200".to_owned()],
+        password: "123-456-789".to_owned(),
+        fingerprint: format!("SHA256:{}", "x".repeat(43)),
+        older_fingerprint: format!("SHA256:{}", "y".repeat(43)),
+        is_only_local: true,
+        keeps_names: false,
+    })
+}
+
 /// The keys of every mode, in the order of the manual.
 pub fn every_key_list() -> Vec<KeyList> {
     vec![
         keymap::explorer(InputDevice::Keyboard).list(),
         keymap::lesson(InputDevice::Keyboard).list(),
         keymap::page_menu(InputDevice::Keyboard).list(),
-        keymap::quiz(InputDevice::Keyboard).list(),
+        keymap::quiz(InputDevice::Keyboard, false).list(),
         keymap::puzzle(InputDevice::Keyboard).list(),
         keymap::review().list(),
         keymap::help(InputDevice::Keyboard).list(),

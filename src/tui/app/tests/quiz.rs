@@ -129,3 +129,15 @@ fn no_question_is_asked_twice_and_each_is_about_the_board_beside_it() {
     let size = Notation::dimensions(quiz(&first).board().size());
     assert_eq!(quiz(&first).prompt(), Phrase::AskTrominoCount { size });
 }
+
+#[test]
+fn new_questions_lose_no_score() {
+    let state = |keys: &str| {
+        let app = after("quiz --seed 5", keys);
+        (quiz(&app).seed(), quiz(&app).score(), quiz(&app).revealed())
+    };
+    assert_eq!(state("1rrr\x7f"), state("1"));
+    assert_eq!(state("1r2\x7f"), state("1"));
+    assert_eq!(state("1r2\x7f\x7f"), state("1r2"));
+    assert_ne!(state("1r2").0, state("1").0);
+}

@@ -9,8 +9,8 @@ use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Block, BorderType, Borders, Widget};
 pub use styles::{Look, Styles, color, coloured, start_of_comment};
 
-use crate::text;
-use crate::tui::app::{ChoiceMark, MultipleChoice};
+use crate::text::{self, Phrase};
+use crate::tui::app::{ChoiceMark, MultipleChoice, VoteBar};
 use crate::tui::layout::PANE_MARGIN;
 
 /// The columns that two corners and the spaces around one text take.
@@ -104,15 +104,46 @@ pub struct ChoiceLead {
 impl ChoiceLead {
     /// The lead of the choice at `index`.
     pub fn new(styles: Styles, question: &MultipleChoice, index: usize) -> Self {
-        let (sign, style) = match question.mark(index) {
-            ChoiceMark::None => (" ", styles.plain()),
-            ChoiceMark::Chosen => ("►", styles.strong()),
-            ChoiceMark::Right => ("►", styles.good()),
-            ChoiceMark::Wrong => ("×", styles.alarm()),
+        let mark = question.mark(index);
+        let style = style_of_mark(styles, mark);
+        let sign = match mark {
+            ChoiceMark::None => " ",
+            ChoiceMark::Chosen | ChoiceMark::Right => "►",
+            ChoiceMark::Wrong => "×",
         };
         let digit = Span::styled(format!("{}  ", index + 1), styles.key());
         Self { spans: [Span::styled(sign, style), digit], style_of_words: style }
     }
+}
+
+/// The style of the words of a choice with `mark`.
+pub fn style_of_mark(styles: Styles, mark: ChoiceMark) -> Style {
+    match mark {
+        ChoiceMark::None => styles.plain(),
+        ChoiceMark::Chosen => styles.strong(),
+        ChoiceMark::Right => styles.good(),
+        ChoiceMark::Wrong => styles.alarm(),
+    }
+}
+
+/// A row of `width` columns with `lead`, the number of the round if it has one, a bar and its count.
+pub fn vote_bar(look: Look, bar: VoteBar, lead: &str, width: u16) -> Line<'static> {
+    /// A space and up to three digits.
+    const COUNT_WIDTH: usize = 4;
+    let styles = look.styles;
+    let round = bar.round.map(|number| look.say(Phrase::VoteRound { number }) + " ");
+    let round = round.unwrap_or_default();
+    let room = usize::from(width).saturating_sub(lead.len() + text::width(&round) + COUNT_WIDTH);
+    let length = (bar.votes * room).div_ceil(bar.total);
+    let stroke = if bar.is_latest { "━" } else { "─" };
+    // A dot stands for an empty bar, so that its 0 is not read as part of the round's number.
+    let strokes = if length > 0 { stroke.repeat(length) } else { "·".to_owned() };
+    Line::from(vec![
+        Span::styled(lead.to_owned(), styles.key()),
+        Span::styled(round, styles.muted()),
+        Span::styled(strokes, if bar.is_right { styles.good() } else { styles.plain() }),
+        Span::raw(format!(" {}", bar.votes)),
+    ])
 }
 
 /// Paragraphs and single lines, one below another. What does not fit its area is cut off.

@@ -11,9 +11,11 @@ use crate::replay::{Numbers, SceneRequest};
 use crate::text;
 use crate::text::{Phrase, Term};
 use crate::tui::app::course::{self, BlockKind, StyledText, TextStyle};
-use crate::tui::app::{Direction, Figure, Lesson, LessonLayout, TextRow, TitlePlace};
+use crate::tui::app::{Direction, Figure, Lesson, LessonLayout, RowKind, TextRow, TitlePlace};
 use crate::tui::layout::{Bands, SidePane};
-use crate::tui::ui::kit::{ChoiceLead, Look, PaneBorder, Styles, coloured, start_of_comment};
+use crate::tui::ui::kit::{
+    ChoiceLead, Look, PaneBorder, Styles, coloured, start_of_comment, style_of_mark, vote_bar,
+};
 use crate::tui::ui::painters::Picture;
 use crate::tui::ui::panes::{
     BoardPane, MenuEntry, MenuPane, Narration, ProgressBar, ReplayPane, SideColumn, Tree,
@@ -125,23 +127,28 @@ impl LessonPage<'_> {
             PaneBorder::new(look, title).footnote(self.hidden_rows(layout)).render(pane, buffer);
         }
         let rows = layout.rows.iter().skip(layout.first_row).take(layout.text_area.height.into());
-        Text::from_iter(rows.map(|row| self.line(row))).render(layout.text_area, buffer);
+        Text::from_iter(rows.map(|row| self.line(row, layout.text_area.width)))
+            .render(layout.text_area, buffer);
     }
 
-    fn line(&self, row: &TextRow) -> Line<'static> {
+    fn line(&self, row: &TextRow, width: u16) -> Line<'static> {
         let styles = self.look.styles;
         let page = self.lesson.page(self.look.settings.language);
         let Some(index) = row.block else { return self.styled(&row.words, styles.plain()) };
         // The first text of a page needs no bold, since there is nothing older to tell it from.
         let is_new = (1..=index).contains(&page.clicks[self.lesson.click_index()].blocks_before);
-        match page.blocks[index].kind {
-            BlockKind::Choice { question, index } => {
+        match (&page.blocks[index].kind, row.kind) {
+            (_, RowKind::Votes(bar)) => vote_bar(self.look, bar, "    ", width),
+            (_, RowKind::Result(mark)) => {
+                self.styled(&row.words, style_of_mark(styles, mark).bold())
+            }
+            (&BlockKind::Choice { question, index }, kind) => {
                 let lead = ChoiceLead::new(styles, &self.lesson.question(question), index);
                 let mut line = self.styled(&row.words, lead.style_of_words);
-                line.spans.splice(..0, lead.spans.into_iter().filter(|_| row.is_first));
+                line.spans.splice(..0, lead.spans.into_iter().filter(|_| kind == RowKind::Choice));
                 line
             }
-            BlockKind::Code => Line::from(listing_line(&course::plain(&row.words), styles)),
+            (BlockKind::Code, _) => Line::from(listing_line(&course::plain(&row.words), styles)),
             _ => self.styled(&row.words, if is_new { styles.strong() } else { styles.plain() }),
         }
     }

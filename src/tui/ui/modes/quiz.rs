@@ -7,11 +7,10 @@ use ratatui::widgets::Widget;
 
 use crate::board::tiling::Quadrant;
 use crate::replay::Numbers;
-use crate::text::notation::Notation;
 use crate::text::{Phrase, Term};
-use crate::tui::app::{Answer, Quiz, VoteCounts};
+use crate::tui::app::{Answer, Quiz, Score};
 use crate::tui::layout::board_and_text;
-use crate::tui::ui::kit::{ChoiceLead, Look, PaneBorder, Prose};
+use crate::tui::ui::kit::{ChoiceLead, Look, PaneBorder, Prose, vote_bar};
 use crate::tui::ui::painters::Picture;
 
 /// From this height, there is room for blank rows around the choices.
@@ -24,13 +23,11 @@ const BAR_INDENT: usize = 7;
 pub struct QuizPage<'a> {
     pub look: Look,
     pub quiz: &'a Quiz,
-    /// The votes of a class, which are shown with the answer.
-    pub tally: Option<VoteCounts>,
 }
 
 impl Widget for QuizPage<'_> {
     fn render(self, page: Rect, buffer: &mut Buffer) {
-        let Self { look, quiz, .. } = self;
+        let Self { look, quiz } = self;
         let [board_pane, text_pane] = board_and_text(page);
         PaneBorder::new(look, look.term(Term::Board)).render(board_pane, buffer);
         let painter = look.settings.painter();
@@ -59,9 +56,8 @@ impl Widget for QuizPage<'_> {
             number: quiz.index() + 1,
             count: quiz.question_count(),
         });
-        let answered = quiz.answered_count();
-        let score =
-            (answered > 0).then(|| look.say(Phrase::Score { right: quiz.score(), answered }));
+        let Score { right, answered } = quiz.score();
+        let score = (answered > 0).then(|| look.say(Phrase::Score { right, answered }));
         PaneBorder::new(look, &title)
             .status(score.unwrap_or_default())
             .footnote(look.say(Phrase::Seed { seed: quiz.seed() }))
@@ -94,9 +90,12 @@ impl QuizPage<'_> {
             prose.gap(if self.quiz.choices().is_empty() { 0 } else { gap });
         }
         if asked == Asked::Not {
-            (0..self.quiz.choices().len())
-                .filter_map(|index| self.bar(index, format!(" {}  ", index + 1), area.width))
-                .for_each(|bar| prose.line(bar));
+            let question = self.quiz.multiple_choice();
+            for index in 0..self.quiz.choices().len() {
+                for bar in question.bars(index) {
+                    prose.line(vote_bar(look, bar, &format!(" {}  ", index + 1), area.width));
+                }
+            }
         } else {
             self.add_choices(&mut prose, area);
             prose.gap(gap);
@@ -112,44 +111,23 @@ impl QuizPage<'_> {
         prose
     }
 
-    /// The votes for a choice after `lead`, once the answer is shown.
-    fn bar(&self, index: usize, lead: String, width: u16) -> Option<Line<'static>> {
-        /// The columns for the lead before a bar, and for the count after it.
-        const BESIDE: usize = 11;
-        let (tally, right) = self.tally.zip(self.quiz.revealed())?;
-        let length =
-            (tally[index] * usize::from(width).saturating_sub(BESIDE)).div_ceil(tally.iter().sum());
-        let styles = self.look.styles;
-        let style = if index == right { styles.good() } else { styles.muted() };
-        Some(Line::from(vec![
-            Span::styled(lead, styles.key()),
-            Span::styled("━".repeat(length), style),
-            Span::raw(format!(" {}", tally[index])),
-        ]))
-    }
-
     fn add_choices(&self, prose: &mut Prose, area: Rect) {
         let look = self.look;
+        let question = self.quiz.multiple_choice();
         for (index, choice) in self.quiz.choices().iter().enumerate() {
-            let bar = self.bar(index, " ".repeat(BAR_INDENT), area.width);
-            let text = match &choice.answer {
-                &Answer::Facing(lacking) => {
-                    let has_shape = area.height >= MIN_HEIGHT_FOR_SHAPES;
-                    prose.gap((has_shape && index > 0 && bar.is_none()).into());
-                    let shape = if has_shape { self.shape(lacking) } else { "" };
-                    shape.to_owned() + &look.say(Phrase::ChoiceLacks { quadrant: lacking.into() })
-                }
-                Answer::Call(call) => look.say(Phrase::ChoiceSubBoard {
-                    size: Notation::dimensions(call.window.size()),
-                    origin: look.full_notation().cell(call.window.origin),
-                }),
-                Answer::Words(words) => look.say(words.clone()),
-            };
-            let lead = ChoiceLead::new(look.styles, &self.quiz.multiple_choice(), index);
+            let bars = question.bars(index);
+            let mut text = look.say(choice.answer.words(look.full_notation()));
+            if let Answer::Facing(lacking) = choice.answer
+                && area.height >= MIN_HEIGHT_FOR_SHAPES
+            {
+                prose.gap((index > 0 && bars.is_empty()).into());
+                text.insert_str(0, self.shape(lacking));
+            }
+            let lead = ChoiceLead::new(look.styles, &question, index);
             let words = Span::styled(text, lead.style_of_words);
             prose.line(Line::from_iter(lead.spans.into_iter().chain([words])));
-            if let Some(bar) = bar {
-                prose.line(bar);
+            for bar in bars {
+                prose.line(vote_bar(look, bar, &" ".repeat(BAR_INDENT), area.width));
             }
         }
     }

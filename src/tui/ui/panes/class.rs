@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Widget};
 
 use crate::text::{Phrase, Term};
-use crate::tui::app::{App, Attendance, ClassRole, Teacher};
+use crate::tui::app::{App, Attendance, ClassRole, Teacher, VoterState};
 use crate::tui::ui::kit::{Look, PaneBorder, Prose};
 
 /// The header keeps this many columns for k and the defect.
@@ -19,12 +19,13 @@ pub fn class_badge(look: Look, app: &App, width: u16) -> Option<Line<'static>> {
     let styles = look.styles;
     let key = ClassRole::key_to_recall;
     let parts = match app.role.as_ref()? {
-        ClassRole::Teacher(Teacher { invitation, attendance, .. }) => {
-            let Attendance { joined, wandering, .. } = *attendance;
+        ClassRole::Teacher(Teacher { invitation, attendance, ballots, .. }) => {
+            let Attendance { joined, wandering, absent_voters, .. } = *attendance;
             let away = (wandering > 0).then(|| Phrase::Wandering { count: wandering, key: key() });
-            let voted = app
-                .open_question()
-                .map(|_| Phrase::Voted { count: attendance.tally.iter().sum(), of: joined });
+            let voted = ballots.open().map(|open| Phrase::Voted {
+                count: ballots.get(open).vote_count(),
+                of: joined + absent_voters,
+            });
             let how = format!("{}  {}", invitation.commands[0], invitation.password);
             let counts = [Phrase::Joined { count: joined }].into_iter().chain(away).chain(voted);
             [Span::styled(how, styles.plain())]
@@ -33,14 +34,26 @@ pub fn class_badge(look: Look, app: &App, width: u16) -> Option<Line<'static>> {
                 .collect()
         }
         ClassRole::Pupil(pupil) if pupil.is_wandering => {
-            vec![Span::styled(
-                format!(" {} ", look.say(Phrase::OwnCopy { key: key() })),
-                styles.highlight(),
-            )]
+            let words = match pupil.voter_state() {
+                Some(VoterState::Undecided { .. } | VoterState::Selected(_)) => {
+                    Phrase::RejoinToVote { key: key() }
+                }
+                Some(VoterState::Voted(_)) | None => Phrase::OwnCopy { key: key() },
+            };
+            vec![Span::styled(format!(" {} ", look.say(words)), styles.highlight())]
         }
-        ClassRole::Pupil(_) => {
-            let vote =
-                app.own_choice().map(|choice| look.say(Phrase::YourVote { choice: choice + 1 }));
+        ClassRole::Pupil(pupil) => {
+            let vote = pupil.voter_state().map(|state| {
+                look.say(match state {
+                    VoterState::Undecided { choice_count } => {
+                        Phrase::VoteNow { count: choice_count }
+                    }
+                    VoterState::Selected(choice) => {
+                        Phrase::KeyVotesFor { key: ClassRole::key_to_vote(), choice: choice + 1 }
+                    }
+                    VoterState::Voted(choice) => Phrase::YourVote { choice: choice + 1 },
+                })
+            });
             let vote = vote.map(|vote| Span::styled(vote, styles.key()));
             [Span::styled(look.term(Term::Following), styles.muted())]
                 .into_iter()
@@ -69,7 +82,8 @@ impl Widget for InvitationCard<'_> {
         let column = page.centered_horizontally(Length(CARD_WIDTH));
         let mut prose = Prose::new(PaneBorder::text_area(column).width);
         let gap = u16::from(page.height >= 16 && page.width >= CARD_WIDTH);
-        prose.paragraph(look.term(Term::JoinWith), styles.plain());
+        let heading = if invitation.keeps_names { Term::JoinByName } else { Term::JoinWith };
+        prose.paragraph(look.term(heading), styles.plain());
         for command in &invitation.commands {
             prose.paragraph(command, styles.key());
         }
@@ -82,8 +96,13 @@ impl Widget for InvitationCard<'_> {
             prose.paragraph(look.term(Term::OnlyThisMachine), styles.strong());
             prose.gap(gap);
         }
+        if let Some(reason) = &attendance.turned_away {
+            prose.paragraph(&look.say(reason.clone()), styles.alarm());
+            prose.gap(gap);
+        }
         prose.paragraph(look.term(Term::Fingerprint), styles.plain());
         prose.paragraph(&invitation.fingerprint, styles.plain());
+        prose.paragraph(&invitation.older_fingerprint, styles.plain());
         prose.gap(gap);
         prose.paragraph(
             &look.say(Phrase::InvitationKeys {

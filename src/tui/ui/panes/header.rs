@@ -168,8 +168,9 @@ impl Widget for Footer<'_> {
             notice_bottom = area.top();
         }
         // The puzzle has a place of its own for notices.
-        let notice =
-            app.shared.notice.clone().filter(|_| !matches!(app.shared.mode, Mode::Puzzle(_)));
+        let remark =
+            app.shared.notice.as_ref().filter(|_| !matches!(app.shared.mode, Mode::Puzzle(_)));
+        let notice = app.own_notice().or(remark).cloned();
         let problem = app.file_problem();
         let styles = self.look.styles;
         let words = (app.shared.caption.clone().map(|caption| (caption, styles.strong())))

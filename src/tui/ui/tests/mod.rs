@@ -13,6 +13,7 @@ use crate::tui::app::Review;
 use crate::tui::app::tests::{after, explorer, press};
 use crate::tui::encoder;
 use crate::tui::layout::board_and_text;
+use ratatui::layout::Size;
 
 const LANGUAGES: [&str; 3] = ["--lang en", "--lang zh-CN", "--lang zh-TW"];
 /// A 4×4 board on which call 3 was given the wrong hole.
