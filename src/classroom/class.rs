@@ -7,8 +7,9 @@ use std::collections::HashMap;
 use std::io;
 use std::sync::mpsc::{Receiver, Sender};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
 
-use super::limits::{CLOSE_TIMEOUT, KeyBacklog, MAX_PUPILS};
+use super::limits::{CLOSE_TIMEOUT, KEY_WORK, KeyBacklog, MAX_PUPILS, RateLimiter};
 use super::register::{Identity, Register, SeatId};
 use super::results::{self, ResultsFile};
 use crate::text::Phrase;
@@ -19,6 +20,9 @@ use crate::tui::{LoopHooks, Waker};
 
 /// How many rendered pictures of one snapshot are cached.
 const MAX_SHARED_PICTURES: usize = 48;
+
+/// However slow a key was, as on a machine that is busy, the next one waits no longer than this.
+const MAX_WAIT_AFTER_KEY: Duration = Duration::from_millis(250);
 
 /// One class. Event loops reach it through a [`TeacherHandle`] or a [`PupilHandle`].
 pub struct Class {
@@ -79,6 +83,7 @@ impl Class {
             shown,
             notices,
             backlog: Arc::default(),
+            key_work: RateLimiter::new(KEY_WORK),
         };
         Ok((pupil_handle, OpenConnection(Arc::clone(self))))
     }
@@ -264,6 +269,7 @@ pub(super) struct PupilHandle {
     /// Messages from the connection to show to the pupil, such as that a limit was passed.
     notices: Receiver<Phrase>,
     pub backlog: Arc<KeyBacklog>,
+    key_work: RateLimiter,
 }
 
 impl PupilHandle {
@@ -300,6 +306,15 @@ impl PupilHandle {
 }
 
 impl LoopHooks for PupilHandle {
+    fn after_key(&mut self, took: Duration) {
+        let microseconds = took.as_micros().try_into().unwrap_or(u32::MAX);
+        let wait = self.key_work.borrow(microseconds, Instant::now());
+        // A pupil's terminal must still be restored in time when the class ends.
+        if !wait.is_zero() && !self.is_class_over() {
+            std::thread::sleep(wait.min(MAX_WAIT_AFTER_KEY));
+        }
+    }
+
     fn exchange(&mut self, app: &mut App) {
         self.backlog.catch_up();
         self.notices.try_iter().for_each(|notice| app.show_notice(notice));

@@ -24,6 +24,9 @@ pub const MAX_WINDOW: Size = Size::new(300, 100);
 pub const KEYS: Rate = Rate { per_second: 100, burst: 200 };
 /// How many keys may wait for a visitor's event loop. Any more are ignored.
 pub const MAX_WAITING_KEYS: u32 = 2 * KEYS.burst;
+/// The microseconds that acting on one visitor's keys may take. Beyond this the keys wait, since a few
+/// pupils who kept the solver busy would otherwise take every core from those who follow.
+pub const KEY_WORK: Rate = Rate { per_second: 30_000, burst: 100_000 };
 /// All input. A client that sends more is disconnected.
 pub const BYTES: Rate = Rate { per_second: 16 << 10, burst: 64 << 10 };
 /// A client is disconnected if it accepts no output, or its link is dead, for this long.
@@ -66,9 +69,15 @@ impl RateLimiter {
     pub fn spend(&mut self, amount: u32, now: Instant) -> bool {
         let has_enough = self.wait_for(amount, now).is_zero();
         if has_enough {
-            self.full_at = self.full_at.max(now) + self.time_for(amount);
+            self.borrow(amount, now);
         }
         has_enough
+    }
+
+    /// Spends `amount` even if there is not that much, and returns how long the debt takes to repay.
+    pub fn borrow(&mut self, amount: u32, now: Instant) -> Duration {
+        self.full_at = self.full_at.max(now) + self.time_for(amount);
+        self.wait_for(0, now)
     }
 
     /// Whether the bucket has refilled, so that the limiter is the same as a new one.
@@ -76,9 +85,6 @@ impl RateLimiter {
         self.full_at <= now
     }
 }
-
-/// A backlog of this many keys is a flood. A person who watches the screen never gets so far ahead.
-const FLOOD_THRESHOLD: u32 = 50;
 
 /// Counts the keys that a visitor has typed since their event loop last caught up.
 #[derive(Default)]
@@ -90,12 +96,9 @@ impl KeyBacklog {
         self.0.fetch_add(1, Relaxed) < MAX_WAITING_KEYS
     }
 
-    /// Resets the count, and lowers the calling thread's priority if there was a flood. The event
-    /// loop calls this when it has handled its keys.
+    /// Resets the count. The event loop calls this when it has handled its keys.
     pub fn catch_up(&self) {
-        if self.0.swap(0, Relaxed) >= FLOOD_THRESHOLD {
-            lower_thread_priority();
-        }
+        self.0.store(0, Relaxed);
     }
 }
 
@@ -104,10 +107,9 @@ impl KeyBacklog {
 pub fn lower_thread_priority() {
     #[cfg(target_os = "linux")]
     {
-        /// Two such steps reach the lowest priority.
-        const STEP: i32 = 10;
+        const NICENESS: i32 = 10;
         // The visit works all the same if this is refused.
-        let _ = rustix::process::nice(STEP);
+        let _ = rustix::process::nice(NICENESS);
     }
 }
 
@@ -137,27 +139,15 @@ mod tests {
     fn a_full_backlog_takes_keys_again_once_the_loop_has_caught_up() {
         let backlog = KeyBacklog::default();
         assert_eq!(keys_admitted(&backlog, 10_000), MAX_WAITING_KEYS);
-        std::thread::scope(|scope| {
-            scope.spawn(|| backlog.catch_up());
-        });
+        backlog.catch_up();
         assert_eq!(keys_admitted(&backlog, 3), 3);
     }
 
-    #[cfg(target_os = "linux")]
     #[test]
-    fn a_flood_lowers_the_priority_of_its_own_thread_alone() {
-        let niceness = || rustix::process::getpriority_process(None).unwrap();
-        let niceness_after = |keys| {
-            let visit = move || {
-                let backlog = KeyBacklog::default();
-                keys_admitted(&backlog, keys);
-                backlog.catch_up();
-                niceness()
-            };
-            std::thread::spawn(visit).join().unwrap()
-        };
-        let usual = niceness();
-        assert_eq!(niceness_after(FLOOD_THRESHOLD), (usual + 10).min(19));
-        assert_eq!([niceness_after(5), niceness()], [usual; 2]);
+    fn work_beyond_the_burst_is_repaid_at_the_rate() {
+        let mut limiter = RateLimiter::new(Rate { per_second: 50, burst: 100 });
+        let now = Instant::now();
+        let waits = [100, 25, 500].map(|amount| limiter.borrow(amount, now).as_millis());
+        assert_eq!(waits, [0, 500, 10_500]);
     }
 }

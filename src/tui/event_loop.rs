@@ -24,6 +24,9 @@ pub trait LoopHooks {
     /// Receives the handle with which other threads can wake the event loop.
     fn start(&mut self, _waker: Waker) {}
 
+    /// Is told how long a key took to act on, and may make the next one wait.
+    fn after_key(&mut self, _took: Duration) {}
+
     /// Passes news between `app` and the other threads. This comes after all input, and before a frame.
     fn exchange(&mut self, app: &mut App);
 }
@@ -196,12 +199,15 @@ impl<'a> EventLoop<'a> {
     /// Acts on `event`, and breaks if the program is to quit.
     fn handle(&mut self, event: Event) -> io::Result<ControlFlow<()>> {
         match event {
-            Event::Key(key) => match self.app.press(key) {
-                Some(Effect::Quit) => return Ok(ControlFlow::Break(())),
-                Some(Effect::Suspend) => self.suspend()?,
-                Some(Effect::Repaint) => self.repaint(),
-                None => {}
-            },
+            Event::Key(key) => {
+                let start = Instant::now();
+                match self.app.press(key) {
+                    Some(Effect::Quit) => return Ok(ControlFlow::Break(())),
+                    Some(Effect::Suspend) => self.suspend()?,
+                    Some(Effect::Repaint) => self.repaint(),
+                    None => self.hooks.after_key(start.elapsed()),
+                }
+            }
             Event::TakeBackEscape => self.app.take_back_escape(),
             Event::Paste(text) => self.app.paste(&text),
             Event::Mouse(pointer) => self.app.point(pointer),
