@@ -147,7 +147,9 @@ impl JudgePrograms {
             link: self.report.link.clone(),
             ..ScreenOptions::default()
         };
-        if shows_more && trace::open(&judge, &expand_wildcards(&self.files[0])[0], &screen)? {
+        if shows_more
+            && trace::open(&judge, &expand_wildcards(&self.files[0])[0], &screen)?.is_none()
+        {
             return Ok(());
         }
         drop(judge);
@@ -236,7 +238,7 @@ pub fn exit_code(submissions: &[Submission], markings: &[Marking]) -> ExitCode {
     let is_all_correct = markings.iter().all(|marking| marking.judgement.is_correct());
     let mut code = if is_all_correct { ExitCode::SUCCESS } else { ExitCode::from(EXIT_WRONG) };
     for (submission, marking) in submissions.iter().zip(markings) {
-        if let Judgement::NotJudged(reason) = &marking.judgement {
+        if let Some(reason) = marking.judgement.why_not_judged() {
             tell(&format!("error: {} was not judged. {reason}", printable(&submission.name)));
             code = ExitCode::from(EXIT_ERROR);
         }

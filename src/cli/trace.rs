@@ -5,11 +5,11 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, OnceLock, mpsc};
+use std::sync::mpsc::{Receiver, Sender};
+use std::sync::{Arc, Mutex, OnceLock, mpsc};
 use std::thread;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 
 use super::lesson_file::BUILT_IN;
@@ -20,14 +20,14 @@ use super::streams::{tell, write_verdict};
 use super::watch::{FileWatcher, WATCH_INTERVAL};
 use crate::board::chessboard::Chessboard;
 use crate::grade::homework::{Homework, Project, Submission, Work};
-use crate::grade::judge::{Judge, MAX_K_OF_FUNCTION, every_small_board};
-use crate::grade::launch::process;
-use crate::grade::trace::{NoTracer, Survey, Tracer};
+use crate::grade::judge::{Examination, Judge, Judgement, MAX_K_OF_FUNCTION, Marking};
+use crate::grade::launch::{self, Runner, process};
+use crate::grade::trace::{Tracer, Untraceable};
 use crate::replay::Run;
 use crate::text;
 use crate::text::Phrase;
-use crate::text::notation::{Base, Notation, printable};
-use crate::tui::app::{App, Explorer, Mode, TraceNews};
+use crate::text::notation::{Notation, printable};
+use crate::tui::app::{App, Explorer, Mode, TraceNews, TracedProgram};
 use crate::tui::layout::{SidePane, WIDTH_FOR_THREE};
 use crate::tui::terminal::{Capabilities, TerminalOptions};
 use crate::tui::{LoopHooks, Waker, terminal};
@@ -55,45 +55,68 @@ pub struct TraceProgram {
 }
 
 impl TraceProgram {
-    /// Opens the trace, or prints `judge`'s report if the program cannot be traced.
+    /// Opens the trace, or prints `judge`'s report if the program cannot be traced. One that does not
+    /// compile is tried again when it is saved.
     pub fn run(&self) -> Result<ExitCode> {
-        let submission = one_submission(&self.file)?;
+        let mut submission = one_submission(&self.file)?;
         source_of(&submission)?;
         terminal::ensure_usable(false)?;
-        let submissions = [submission];
         let language = self.screen.look.lang.unwrap_or(Capabilities::detect().language);
         // This command is for one's own program, so the lack of a sandbox does not stop it.
         let judge = self.running.judge(&[], MAX_K_OF_FUNCTION, |reason| {
             tell(&language.say(&Phrase::RunsUnconfined { reason: reason.to_string() }));
             Ok(())
         })?;
-        // Java and Python take some seconds, in which the screen would otherwise say nothing.
-        tell(&language.say(&Phrase::TryingProgram { name: printable(&submissions[0].name) }));
-        if open(&judge, &self.file, &self.screen)? {
-            return Ok(ExitCode::SUCCESS);
-        }
-        // The report says why there is no trace.
-        let marking = judge.judge_all(&submissions, || {}).remove(0)?;
         let writer =
             ReportWriter { language, base: self.running.base(), timeout: self.running.timeout };
-        write_verdict(&writer.in_full(&submissions[0], &marking))?;
-        Ok(super::judge::exit_code(&submissions, &[marking]))
+        loop {
+            // Java and Python take some seconds, in which the screen would otherwise say nothing.
+            tell(&language.say(&Phrase::TryingProgram { name: printable(&submission.name) }));
+            let Some(marking) = open(&judge, &self.file, &self.screen)? else {
+                return Ok(ExitCode::SUCCESS);
+            };
+            write_verdict(&writer.in_full(&submission, &marking))?;
+            if !matches!(marking.judgement, Judgement::NoBuild(_)) {
+                return Ok(super::judge::exit_code(&[submission], &[marking]));
+            }
+            tell(&language.say(&Phrase::WaitingForSave));
+            let mut files = watcher_of(source_of(&submission)?);
+            while !files.have_been_saved() {
+                ensure!(!judge.builder.runner.is_interrupted(), launch::Error::Interrupted);
+                thread::sleep(WATCH_INTERVAL);
+            }
+            submission = one_submission(&self.file)?;
+        }
     }
 }
 
-/// Shows the program at `path` on the full screen until the user quits. It returns false at once if
-/// there is no trace to show.
-pub fn open(judge: &Judge, path: &Path, screen: &ScreenOptions) -> Result<bool> {
-    let Some(worker) = TraceWorker::open(judge, path)? else { return Ok(false) };
-    let Some(mut explorer) = worker.first_explorer()? else { return Ok(false) };
+/// Shows the program at `path` on the full screen until the user quits. If there is no trace to
+/// show, it returns the marking at once, which says why.
+pub fn open(judge: &Judge, path: &Path, screen: &ScreenOptions) -> Result<Option<Marking>> {
+    let submission = one_submission(path)?;
+    let project = source_of(&submission)?;
+    let Examination { marking, tracer } = judge.examine(&submission.work)?;
+    let Ok(tracer) = tracer else { return Ok(Some(marking)) };
+    let settings = screen.settings(judge.base.unwrap_or(tracer.base()), Capabilities::detect());
+    let writer = ReportWriter {
+        language: settings.language,
+        base: settings.base,
+        timeout: judge.builder.runner.timeout,
+    };
+    let files = Mutex::new(watcher_of(project));
+    let worker = TraceWorker { judge, path, writer, files: &files, tracer, marking };
+    let Some(traced) = worker.first_run(None)? else { return Ok(Some(worker.marking)) };
+    let name = text::shortened(&project.main().file_name(), MAX_TITLE_WIDTH);
+    let notice = traced.verdict.clone();
+    let mut explorer = Explorer::of_own_program(name, traced);
     let is_wide = crossterm::terminal::size().is_ok_and(|(width, _)| width >= WIDTH_FOR_THREE);
     // A wrong board is best seen beside the right one, and a narrow screen has no room for all three.
     if explorer.replay.run().first_harm().is_none() || is_wide {
         explorer.side_pane = Some(SidePane::Code);
     }
     let board = explorer.board();
-    let settings = screen.settings(judge.base.unwrap_or(worker.base()), Capabilities::detect());
     let mut app = App::new(settings, Mode::Explorer(explorer), BUILT_IN);
+    app.shared.notice = notice;
     terminal::session::before_fatal_signal(judge.builder.runner.cleanup_hook());
     let (requests, request_receiver) = mpsc::channel();
     let (news_sender, news) = mpsc::channel();
@@ -102,19 +125,40 @@ pub fn open(judge: &Judge, path: &Path, screen: &ScreenOptions) -> Result<bool> 
         let _ = news_sender.send(news);
         waker.get().inspect(|waker| waker.wake());
     };
+    let saves = requests.clone();
     let hooks = TraceHooks { requests, news, waker: &waker, requested: None };
     let options = TerminalOptions {
         suspend: Some(|stop| process::with_programs_stopped(stop)),
         ..screen.terminal()
     };
+    let runner = &judge.builder.runner;
     thread::scope(|scope| {
         scope.spawn(move || worker.serve(board, &request_receiver, report));
+        scope.spawn(|| watch_for_saves(&files, runner, saves));
         let outcome = crate::tui::run(&mut app, options, vec![Box::new(hooks)]);
         // A build or a run that is under way would keep the user waiting for their shell.
-        judge.builder.runner.interrupt();
+        runner.interrupt();
         outcome
     })?;
-    Ok(true)
+    Ok(None)
+}
+
+/// What the worker is asked to do.
+enum Request {
+    Run(Chessboard),
+    Rebuild,
+}
+
+/// Asks for a rebuild whenever `files` are saved, and ends the work on the old version, which may
+/// be stuck in an endless loop.
+fn watch_for_saves(files: &Mutex<FileWatcher>, runner: &Runner, requests: Sender<Request>) {
+    while !runner.is_interrupted() {
+        if files.lock().is_ok_and(|mut files| files.have_been_saved()) {
+            runner.set_cancelled(true);
+            let _ = requests.send(Request::Rebuild);
+        }
+        thread::sleep(WATCH_INTERVAL);
+    }
 }
 
 /// The submission at `path`, or an error if there are several.
@@ -142,7 +186,7 @@ fn source_of(submission: &Submission) -> Result<&Project> {
 /// Sends boards to the worker's thread and receives its results, so that the screen never blocks on
 /// a program.
 struct TraceHooks<'a> {
-    requests: Sender<Chessboard>,
+    requests: Sender<Request>,
     news: Receiver<TraceNews>,
     /// Where the worker finds the waker, once the event loop has started.
     waker: &'a OnceLock<Waker>,
@@ -162,7 +206,7 @@ impl LoopHooks for TraceHooks<'_> {
         }
         let awaited = app.explorer().and_then(Explorer::awaited_board);
         if let Some(board) = awaited.filter(|_| awaited != self.requested) {
-            let _ = self.requests.send(board);
+            let _ = self.requests.send(Request::Run(board));
         }
         self.requested = awaited;
     }
@@ -172,120 +216,98 @@ impl LoopHooks for TraceHooks<'_> {
 struct TraceWorker<'a> {
     judge: &'a Judge,
     path: &'a Path,
-    name: String,
-    files: FileWatcher,
-    /// This and `survey` belong to the last version of the program that could be traced.
+    writer: ReportWriter,
+    files: &'a Mutex<FileWatcher>,
+    /// This and `marking` belong to the last version of the program that could be traced.
     tracer: Tracer,
-    survey: Survey,
+    marking: Marking,
 }
 
-impl<'a> TraceWorker<'a> {
-    /// Builds the program at `path` and tries it on every small board, unless it cannot be traced.
-    fn open(judge: &'a Judge, path: &'a Path) -> Result<Option<Self>> {
-        let submission = one_submission(path)?;
-        let project = source_of(&submission)?;
-        let tracer = match judge.tracer_for(project) {
-            Ok(tracer) => tracer,
-            Err(NoTracer::Refused(_)) => return Ok(None),
-            Err(NoTracer::Launch(error)) => return Err(error.into()),
-        };
-        let survey = Survey::new(&tracer, &judge.builder.runner, &every_small_board(judge.max_k))?;
-        Ok(Some(Self {
-            judge,
-            path,
-            name: text::shortened(&project.main().file_name(), MAX_TITLE_WIDTH),
-            files: watcher_of(project),
-            tracer,
-            survey,
-        }))
+impl TraceWorker<'_> {
+    /// The run on the smallest board that fails. If none does, it is on the `current` board, or on
+    /// the one that `main` first chose.
+    fn first_run(&self, current: Option<Chessboard>) -> Result<Option<TracedProgram>> {
+        let function = self.marking.function.as_ref();
+        let failing = function.and_then(|own| own.failure.as_ref()).map(|own| own.tiling.into());
+        let judgement = &self.marking.judgement;
+        let verdict = (failing.is_none() && !judgement.is_correct()).then(|| Phrase::JudgeSays {
+            verdict: judgement.term(),
+            summary: self.writer.summary(&self.marking),
+        });
+        for board in
+            [failing, current, Some(self.tracer.first_board().into())].into_iter().flatten()
+        {
+            if let Some(run) = self.run_on(board)? {
+                return Ok(Some(TracedProgram { run, failing, verdict }));
+            }
+        }
+        Ok(None)
     }
 
-    fn base(&self) -> Base {
-        self.tracer.base()
-    }
-
-    /// The explorer on the smallest board that fails, or else on the one that `main` first chose.
-    fn first_explorer(&self) -> Result<Option<Explorer>> {
-        let run = self.run_on(self.failing().unwrap_or(self.tracer.first_board().into()))?;
-        Ok(run.map(|run| Explorer::of_own_program(self.name.clone(), run, self.failing())))
-    }
-
-    /// Handles `requests` and saved files until the channel closes. `board` is the one on screen at
-    /// first.
+    /// Handles `requests` until the channel closes. `board` is the one on screen at first.
     fn serve(
         mut self,
         mut board: Chessboard,
-        requests: &Receiver<Chessboard>,
+        requests: &Receiver<Request>,
         report: impl Fn(TraceNews),
     ) {
-        while !self.judge.builder.runner.is_interrupted() {
-            let describe_error =
-                |error: anyhow::Error| Phrase::Formula { text: printable(&format!("{error:#}")) };
-            match requests.recv_timeout(WATCH_INTERVAL) {
-                Ok(first) => {
-                    // Of a burst of keys, only the last board is still wanted.
-                    let wanted = requests.try_iter().last().unwrap_or(first);
-                    report(match self.run_on(wanted) {
-                        Ok(Some(run)) => {
-                            board = wanted;
-                            TraceNews::Ran(run)
-                        }
-                        Ok(None) => {
-                            TraceNews::Refused { board: wanted, reason: cannot_take(wanted) }
-                        }
-                        Err(error) => {
-                            TraceNews::Refused { board: wanted, reason: describe_error(error) }
-                        }
-                    });
+        while let Ok(first) = requests.recv() {
+            // Of a burst of keys, only the last board is still wanted.
+            let mut wanted = board;
+            let mut is_saved = false;
+            for request in [first].into_iter().chain(requests.try_iter()) {
+                match request {
+                    Request::Run(own) => wanted = own,
+                    Request::Rebuild => is_saved = true,
                 }
-                Err(RecvTimeoutError::Timeout) if self.files.have_been_saved() => self
-                    .rebuild(board, &report)
-                    .unwrap_or_else(|error| report(TraceNews::Broken(describe_error(error)))),
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => return,
             }
+            let refused = |reason| TraceNews::Refused { board: wanted, reason };
+            let outcome = if is_saved {
+                report(TraceNews::Building);
+                self.rebuild(wanted)
+            } else {
+                self.run_on(wanted)
+                    .map(|run| run.map_or_else(|| refused(cannot_take(wanted)), TraceNews::Ran))
+            };
+            let news = match outcome {
+                Ok(news) => news,
+                // Another save or the end of the program has cut it short.
+                Err(error) if matches!(error.downcast_ref(), Some(launch::Error::Interrupted)) => {
+                    continue;
+                }
+                Err(error) => {
+                    let problem = Phrase::Formula { text: printable(&format!("{error:#}")) };
+                    if is_saved { TraceNews::Broken(problem) } else { refused(problem) }
+                }
+            };
+            if let TraceNews::Ran(run) | TraceNews::Rebuilt(TracedProgram { run, .. }) = &news {
+                board = run.board();
+            }
+            report(news);
         }
     }
 
-    /// Builds the saved program, reports its run on `board`, and then tries it on every small
-    /// board.
-    fn rebuild(&mut self, board: Chessboard, report: &impl Fn(TraceNews)) -> Result<()> {
+    /// Judges the program as it has been saved, while `board` is on screen.
+    fn rebuild(&mut self, board: Chessboard) -> Result<TraceNews> {
+        self.judge.builder.runner.set_cancelled(false);
         let submission = one_submission(self.path)?;
-        let project = source_of(&submission)?;
-        self.files = watcher_of(project);
-        self.tracer = match self.judge.tracer_for(project) {
-            Ok(tracer) => tracer,
-            Err(NoTracer::Refused(refusal)) => {
-                report(TraceNews::Broken(refusal.describe()));
-                return Ok(());
-            }
-            Err(NoTracer::Launch(error)) => return Err(error.into()),
-        };
-        // The old line numbers are stale. Show the new run at once, and find the faulty lines
-        // afterwards.
-        self.survey.lines.clear();
-        let run = match self.run_on(board)? {
-            None => self.run_on(self.tracer.first_board().into())?,
-            run => run,
-        };
-        let shown = run.as_ref().map(|run| run.board());
-        report(run.map_or_else(|| TraceNews::Broken(cannot_take(board)), TraceNews::Rebuilt));
-        self.survey = Survey::new(
-            &self.tracer,
-            &self.judge.builder.runner,
-            &every_small_board(self.judge.max_k),
-        )?;
-        // Other boards may have told which of two suspect lines is the wrong one.
-        if let Some(board) = shown.filter(|_| !self.survey.lines.is_empty()) {
-            self.run_on(board)?.map(TraceNews::Ran).into_iter().for_each(report);
+        if let Ok(mut files) = self.files.lock() {
+            *files = watcher_of(source_of(&submission)?);
         }
-        report(TraceNews::Surveyed(self.failing()));
-        Ok(())
-    }
-
-    /// The first of the small boards on which the program fails.
-    fn failing(&self) -> Option<Chessboard> {
-        self.survey.first_failure().map(|trace| trace.tiling.into())
+        let Examination { marking, tracer } = self.judge.examine(&submission.work)?;
+        self.tracer = match tracer {
+            Ok(tracer) => tracer,
+            Err(Untraceable::NoSource) => {
+                return Ok(TraceNews::Broken(Phrase::Formula {
+                    text: self.writer.summary(&marking),
+                }));
+            }
+            Err(refusal) => return Ok(TraceNews::Broken(refusal.describe())),
+        };
+        self.marking = marking;
+        Ok(self
+            .first_run(Some(board))?
+            .map_or_else(|| TraceNews::Broken(cannot_take(board)), TraceNews::Rebuilt))
     }
 
     /// The program's run on `board`, or `None` if the program cannot take that board.
@@ -295,7 +317,8 @@ impl<'a> TraceWorker<'a> {
         };
         let trace = self.tracer.trace(&self.judge.builder.runner, tiling)?;
         let trace = trace.filter(|trace| self.tracer.has_room_for(trace));
-        Ok(trace.map(|trace| Arc::new(trace.into_run(&self.survey.lines)) as Arc<dyn Run>))
+        let blamed = self.marking.function.as_ref().map_or(&[][..], |function| &function.lines);
+        Ok(trace.map(|trace| Arc::new(trace.into_run(blamed)) as Arc<dyn Run>))
     }
 }
 

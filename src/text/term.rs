@@ -229,6 +229,15 @@ pub enum Term {
     KeyBack,
     // The titles of the lesson's pages.
     // Checking a board.
+    VerdictCorrect,
+    VerdictWrong,
+    VerdictCrashed,
+    VerdictTimeout,
+    VerdictOutOfMemory,
+    VerdictUnreadable,
+    VerdictIgnoresInput,
+    VerdictNoBuild,
+    VerdictNotJudged,
     YourBoard,
     DivideAndConquer,
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::board::tiling::Tiling;
 use crate::grade::build::{error_named_in, first_and_last_lines, first_error, from_first_error};
-use crate::grade::check::{Cause, Verdict};
+use crate::grade::check::Verdict;
 use crate::grade::convention::{Channel, Convention};
 use crate::grade::homework::Submission;
 use crate::grade::judge::{
@@ -12,12 +12,10 @@ use crate::grade::judge::{
 };
 use crate::grade::launch::MAX_MEMORY_GIBIBYTES;
 use crate::text::notation::{Base, Notation, printable};
-use crate::text::{self, Language, Phrase};
+use crate::text::{self, Language, Phrase, Term};
 
 /// A name that is longer than this does not widen its column.
 const MAX_NAME_WIDTH: usize = 40;
-/// More wrong lines than this most likely have one cause.
-const MAX_SEPARATE_MISTAKES: usize = 2;
 const VERDICT_WIDTH: usize = "ignores-input".len();
 
 /// Puts judgements into words.
@@ -32,9 +30,21 @@ impl ReportWriter {
     /// The full report on one program.
     pub fn in_full(&self, submission: &Submission, marking: &Marking) -> String {
         let judgement = &marking.judgement;
-        let mut lines = vec![format!("{}: {}", printable(&submission.name), judgement.name())];
+        let mut lines =
+            vec![format!("{}: {}", printable(&submission.name), self.verdict(judgement))];
+        // The pupil's own line is what they need first.
+        let function = marking.function.as_ref().filter(|_| !has_passed_every_board(judgement));
+        let (first, last) = match function {
+            Some(function) if !function.lines.is_empty() => (self.function(function), Vec::new()),
+            other => {
+                (Vec::new(), other.map(|function| self.function(function)).unwrap_or_default())
+            }
+        };
+        lines.extend(first.iter().cloned().chain(first.first().map(|_| String::new())));
         match judgement {
-            Judgement::NotJudged(_) => lines.push(self.summary(marking)),
+            Judgement::NotJudged(_) | Judgement::InputUnclear => {
+                lines.push(self.summary_of_output(marking))
+            }
             Judgement::NoBuild(message) => lines
                 .extend(from_first_error(&self.language.say(message)).into_iter().map(indented)),
             Judgement::IgnoresInput(verdict) => {
@@ -45,7 +55,8 @@ impl ReportWriter {
                 lines.extend([self.convention(convention), self.summary(marking)])
             }
             Judgement::WrongFunction { convention, .. } => {
-                lines.extend([self.convention(convention), self.say(Phrase::OwnBoardsHideIt)])
+                lines.extend(convention.iter().map(|own| self.convention(own)));
+                lines.push(self.summary_of_output(marking));
             }
             Judgement::Failed(failure) => {
                 lines.extend(self.failure(failure));
@@ -53,13 +64,14 @@ impl ReportWriter {
                 lines.push(self.say(Phrase::BoardsPassed { passed, tried }));
             }
         }
-        if let Some(function) =
-            marking.function.as_ref().filter(|_| !has_passed_every_board(judgement))
-        {
-            lines.extend(self.function(function));
-        }
+        lines.extend(last);
         lines.extend(self.notes(marking).into_iter().map(|text| self.say(Phrase::Note { text })));
         lines.join("\n") + "\n"
+    }
+
+    /// The verdict in a word or two.
+    pub fn verdict(&self, judgement: &Judgement) -> &'static str {
+        self.language.term(judgement.term())
     }
 
     /// A line for each program, and then how many are correct.
@@ -77,9 +89,9 @@ impl ReportWriter {
                 || self.guess(judgement).map(|input| self.say(Phrase::GuessedInput { input }));
             let input = input.or_else(guess).map_or(String::new(), |input| format!("  [{input}]"));
             format!(
-                "{}  {:VERDICT_WIDTH$}  {}{cause}{input}\n",
+                "{}  {}  {}{cause}{input}\n",
                 text::pad(name, width),
-                judgement.name(),
+                text::pad(self.verdict(judgement), VERDICT_WIDTH),
                 self.summary(marking)
             )
         };
@@ -112,6 +124,7 @@ impl ReportWriter {
     fn summary_of_output(&self, marking: &Marking) -> String {
         match &marking.judgement {
             Judgement::NotJudged(reason) => self.language.say(reason),
+            Judgement::InputUnclear => self.say(Phrase::InputIsUnclear),
             Judgement::NoBuild(message) => first_error(&self.language.say(message)),
             Judgement::IgnoresInput(verdict) => {
                 let size = Notation::dimensions(verdict.board.size());
@@ -121,7 +134,13 @@ impl ReportWriter {
                     Phrase::FixedBoardIsWrong { size }
                 })
             }
-            Judgement::WrongFunction { .. } => self.say(Phrase::OwnBoardsHideIt),
+            Judgement::WrongFunction { convention: Some(_), .. } => {
+                self.say(Phrase::OwnBoardsHideIt)
+            }
+            Judgement::WrongFunction { convention: None, tiling } => self.say(Phrase::FailsAt {
+                k: tiling.k(),
+                cell: Notation::full(self.base).cell(tiling.defect()),
+            }),
             Judgement::Correct(_) => {
                 self.say(Phrase::AllBoardsRight { count: marking.score.tried })
             }
@@ -130,7 +149,9 @@ impl ReportWriter {
                     Problem::Crashed { status, stderr } => {
                         Some(error_named_in(stderr).unwrap_or_else(|| status.to_string()))
                     }
-                    Problem::Unreadable(_) | Problem::OutOfMemory => self.problem(failure).pop(),
+                    Problem::Unreadable(_) | Problem::OpensWindow | Problem::OutOfMemory => {
+                        self.problem(failure).pop()
+                    }
                     _ => self.wrong_size(failure),
                 };
                 let sentences: Vec<_> =
@@ -148,26 +169,27 @@ impl ReportWriter {
             return vec![self.say(Phrase::FunctionIsRight { name, count: tried })];
         };
         let notation = Notation::full(self.base);
-        let on_board = |tiling: Tiling, what: Phrase| {
+        let on_board = |tiling: Tiling, sentences: Vec<Phrase>| {
             let board = Phrase::OnBoard { k: tiling.k(), cell: notation.cell(tiling.defect()) };
-            indented(self.say(board) + &self.say(what))
+            let said: Vec<_> = sentences.into_iter().map(|sentence| self.say(sentence)).collect();
+            indented(self.say(board) + &said.join(self.language.term(Term::Space)))
         };
-        let mut lines = vec![
-            String::new(),
-            self.say(Phrase::FunctionFails { name, count: tried - passed, tried }),
-        ];
-        let has_many = function.lines.len() > MAX_SEPARATE_MISTAKES;
-        lines.extend(has_many.then(|| self.say(Phrase::ManyLinesOneCause)));
+        let mut lines =
+            vec![self.say(Phrase::FunctionFails { name, count: tried - passed, tried })];
+        let as_code = |text: &str| printable(&text.replace('\t', " "));
         for line in &function.lines {
-            let text = line.text.replace('\t', " ");
-            lines.push(printable(&format!("  {}:{}: {text}", line.file, line.number)));
-            lines.push(indented(on_board(line.tiling, line.describe(notation))));
+            lines.push(as_code(&format!("  {}:{}: {}", line.file, line.number, line.text)));
+            let what_happens = Some(line.describe(notation)).filter(|own| !own.is_empty());
+            let what_happens = what_happens.unwrap_or_else(|| vec![failure.what_happens.clone()]);
+            lines.push(indented(on_board(line.tiling, what_happens)));
         }
-        if function.lines.is_empty() {
-            lines.push(on_board(failure.tiling, failure.what_happens.clone()));
-        } else if !has_many {
-            lines.push(self.say(Phrase::CauseMayBeEarlier));
-        }
+        lines.push(match function.lines.first().map(|line| &line.repair) {
+            None => on_board(failure.tiling, vec![failure.what_happens.clone()]),
+            Some(None) => self.say(Phrase::NoRepairIsKnown),
+            Some(Some(edit)) => {
+                self.say(Phrase::LineAsMended { code: format!("\n  {}", as_code(&edit.new_line)) })
+            }
+        });
         lines
     }
 
@@ -244,8 +266,7 @@ impl ReportWriter {
         if let Some(verdict) = &failure.evidence {
             let size = Notation::dimensions(verdict.board.size());
             lines.push(self.say(Phrase::LargerBoardShows { size }));
-            let cause = verdict.cause().into_iter().flat_map(Cause::describe);
-            lines.extend(cause.map(|phrase| self.say(phrase)));
+            lines.extend(verdict.describe_cause().map(|phrase| self.say(phrase)));
         }
         if failure.convention.gives_defect {
             lines.extend([String::new(), self.say(Phrase::MapOfDefects)]);
@@ -275,8 +296,9 @@ impl ReportWriter {
             }
             Problem::Endless => vec![self.say(Phrase::ItNeverStopped)],
             Problem::Unreadable(reason) => {
-                vec![self.say(Phrase::ItIsUnreadable { reason: reason.clone() })]
+                vec![self.say(Phrase::ItIsUnreadable { reason: self.language.say(reason) })]
             }
+            Problem::OpensWindow => vec![self.say(Phrase::ItOpensWindow)],
         }
     }
 

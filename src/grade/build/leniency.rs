@@ -43,8 +43,10 @@ enum Symptom {
 pub enum Remedy {
     /// These empty files stand in for headers, and these flags are added.
     Stub { headers: &'static [&'static str], flags: &'static [&'static str] },
-    /// These old headers are made to give what the standard ones do, in the global namespace.
-    OldHeaders(&'static [&'static str]),
+    /// These headers, which this system lacks, are made of these lines.
+    Headers { names: &'static [&'static str], lines: &'static [&'static str] },
+    /// These lines are compiled before each source file.
+    Prelude(&'static [&'static str]),
     /// Those of these flags are added that the compiler knows.
     FlagsIfKnown(&'static [&'static str]),
     /// A `.c` file is compiled as C++.
@@ -90,6 +92,46 @@ pub static CPP_IN_C_FILE: Leniency = Leniency {
     remedy: Remedy::AsCpp,
 };
 
+/// C++20 has too many new things to know it by its errors, so it is tried on all C++ that fails.
+pub static CPP_20: Leniency = Leniency {
+    label: LeniencyName::Code("C++20"),
+    languages: &[],
+    symptom: Symptom::ErrorSays(&[]),
+    remedy: flags(&["-std=gnu++20"]),
+};
+
+/// The leniency for a program's own `names` that a Unix header declares too, though Windows's does
+/// not. The header is read first, with its own renamed.
+macro_rules! clashing {
+    ($($name:literal)+ in $($header:literal)+) => {
+        Leniency {
+            label: LeniencyName::Code(concat!("its own", $(" ", $name,)+)),
+            languages: NATIVE,
+            symptom: Symptom::Other(|state| state.clashes_with(&[$($name),+])),
+            remedy: Remedy::Prelude(&[
+                $(concat!("#define ", $name, " unix_", $name),)+
+                $(concat!("#include <", $header, ">"),)+
+                $(concat!("#undef ", $name),)+
+            ]),
+        }
+    };
+}
+
+const OLD_STREAMS: &[&str] = &["#include <iomanip>", "#include <iostream>", "using namespace std;"];
+#[rustfmt::skip]
+const WHOLE_LIBRARY: &[&str] = &[
+    "#include <algorithm>", "#include <array>", "#include <bitset>", "#include <cassert>", "#include <chrono>", "#include <climits>",
+    "#include <cmath>", "#include <cstdint>", "#include <cstdio>", "#include <cstdlib>", "#include <cstring>", "#include <ctime>",
+    "#include <deque>", "#include <fstream>", "#include <functional>", "#include <iomanip>", "#include <iostream>", "#include <list>",
+    "#include <map>", "#include <numeric>", "#include <queue>", "#include <random>", "#include <set>", "#include <sstream>",
+    "#include <stack>", "#include <string>", "#include <tuple>", "#include <unordered_map>", "#include <unordered_set>", "#include <vector>",
+];
+const ITOA: &[&str] = &[
+    "#include <stdio.h>",
+    "#define _itoa itoa",
+    r#"#define itoa(number, text, base) (sprintf(text, (base) == 16 ? "%x" : (base) == 8 ? "%o" : "%d", (int)(number)), text)"#,
+];
+
 #[rustfmt::skip]
 static TABLE: &[Leniency] = &[
     // GCC 12 only warns of these, and GCC 14 and Clang refuse them.
@@ -107,14 +149,25 @@ static TABLE: &[Leniency] = &[
     Leniency { label: LeniencyName::Code("conio.h"), languages: NATIVE, symptom: Symptom::Other(uses_conio),
         remedy: Remedy::Stub { headers: &["conio.h"], flags: &["-include", "stdio.h", "-Dgetch=getchar", "-D_getch=getchar", "-Dgetche=getchar", "-Dclrscr()=0"] } },
     Leniency { label: LeniencyName::Code("windows.h"), languages: NATIVE, symptom: Symptom::ErrorSays(&["windows.h", "Windows.h"]),
-        remedy: Remedy::Stub { headers: &["windows.h", "Windows.h"], flags: &["-include", "stdlib.h", "-include", "string.h", "-DHANDLE=int",
-            "-DSleep(...)=0", "-DGetStdHandle(...)=0", "-DSetConsoleTextAttribute(...)=0", "-DSetConsoleOutputCP(...)=0"] } },
+        remedy: Remedy::Stub { headers: &["windows.h", "Windows.h"], flags: &["-DHANDLE=int",
+            "-DSleep(...)=0", "-DGetStdHandle(...)=0", "-DSetConsoleTextAttribute(...)=0", "-DSetConsoleOutputCP(...)=0",
+            "-DSetConsoleCP(...)=0", "-DSetConsoleTitle(...)=0", "-DSetConsoleTitleA(...)=0"] } },
+    Leniency { label: LeniencyName::Code("process.h"), languages: NATIVE, symptom: Symptom::ErrorSays(&["process.h", "direct.h", " io.h", "'io.h"]),
+        remedy: Remedy::Stub { headers: &["process.h", "direct.h", "io.h"], flags: &[] } },
+    Leniency { label: LeniencyName::Code("itoa"), languages: NATIVE, symptom: Symptom::ErrorNames(&["itoa"]), remedy: Remedy::Prelude(ITOA) },
+    Leniency { label: LeniencyName::Code("sprintf_s"), languages: NATIVE, symptom: Symptom::ErrorNames(&["sprintf_s", "sscanf_s"]),
+        remedy: flags(&["-include", "stdio.h", "-Dsprintf_s=snprintf", "-Dsscanf_s=sscanf"]) },
+    Leniency { label: LeniencyName::Code("bits/stdc++.h"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["bits/stdc++.h"]),
+        remedy: Remedy::Headers { names: &["bits/stdc++.h"], lines: WHOLE_LIBRARY } },
+    clashing!("y0" "y1" "yn" "j0" "j1" "jn" in "math.h"),
+    clashing!("index" in "string.h" "strings.h"),
+    clashing!("random" in "stdlib.h"),
     Leniency { label: LeniencyName::Code("GetTickCount"), languages: NATIVE, symptom: Symptom::ErrorNames(&["GetTickCount", "DWORD"]), remedy: flags(&["-DDWORD=unsigned", "-DGetTickCount()=0"]) },
     Leniency { label: LeniencyName::Code("QueryPerformanceCounter"), languages: NATIVE, symptom: Symptom::ErrorNames(&["LARGE_INTEGER"]),
         remedy: flags(&["-DLARGE_INTEGER=struct { long long QuadPart; }", "-DQueryPerformanceCounter(p)=((p)->QuadPart = 1)", "-DQueryPerformanceFrequency(p)=((p)->QuadPart = 1)"]) },
     Leniency { label: LeniencyName::Code("__int64"), languages: NATIVE, symptom: Symptom::ErrorSays(&["__int64"]), remedy: flags(&["-D__int64=long long"]) },
     Leniency { label: LeniencyName::Code("iostream.h"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["iostream.h", "iomanip.h"]),
-        remedy: Remedy::OldHeaders(&["iostream.h", "iomanip.h"]) },
+        remedy: Remedy::Headers { names: &["iostream.h", "iomanip.h"], lines: OLD_STREAMS } },
     Leniency { label: LeniencyName::Code("scanf_s"), languages: NATIVE, symptom: Symptom::ErrorNames(&["scanf_s", "printf_s"]),
         remedy: flags(&["-include", "stdio.h", "-Dscanf_s=scanf", "-Dprintf_s=printf"]) },
     lacking!("stdio.h" in NATIVE, "printf" "scanf" "puts" "putchar" "getchar" "stdin" "stdout" "EOF"),
@@ -123,6 +176,7 @@ static TABLE: &[Leniency] = &[
     lacking!("math.h" in NATIVE, "pow" "sqrt" "log" "log2" "log10" "floor" "ceil"),
     lacking!("time.h" in NATIVE, "time" "clock" "clock_t" "CLOCKS_PER_SEC"),
     lacking!("limits.h" in NATIVE, "INT_MAX" "INT_MIN"),
+    lacking!("stdint.h" in NATIVE, "uint8_t" "uint16_t" "uint32_t" "uint64_t" "int8_t" "int16_t" "int32_t" "int64_t"),
     lacking!("iomanip" in &[Cpp], "setw" "setfill"),
     lacking!("algorithm" in &[Cpp], "sort" "fill" "reverse"),
     lacking!("vector" in &[Cpp], "vector"),
@@ -186,6 +240,14 @@ impl BuildState<'_> {
             .any(|mark| line.contains(mark))
         };
         self.messages.lines().filter(move |line| self.has_failed && is_error(line))
+    }
+
+    /// Whether an error says that one of `names` is declared twice, as different things.
+    fn clashes_with(&self, names: &[&str]) -> bool {
+        const SIGNS: [&str; 4] =
+            ["different kind", "conflicting types", "ambiguating", "only in their return type"];
+        let is_named = |error: &str| lexing::words(error).any(|word| names.contains(&word));
+        self.errors().any(|error| is_named(error) && SIGNS.iter().any(|sign| error.contains(sign)))
     }
 
     fn any_file(&self, test: impl Fn(&SourceFile) -> bool) -> bool {

@@ -42,18 +42,19 @@ impl ProgramBuilder {
         Self { runner, tools: Toolchain::default() }
     }
 
-    /// Builds `project`. C that does not compile is tried again as C++.
+    /// Builds `project`. C that does not compile is tried again as C++, and C++ as C++20.
     pub fn build(&self, project: &Project) -> Result<Build, Error> {
         let plain = Recipe::plain(project.clone());
         let build = self.build_leniently(plain.clone())?;
-        if project.language() != SourceLanguage::C || !matches!(build, Build::Failed(_)) {
-            return Ok(build);
-        }
-        // Any of a hundred small things makes a file C++, so only a compiler can tell.
-        let as_cpp = self.build_leniently(plain.forgiving([&leniency::CPP_IN_C_FILE]))?;
-        let is_meant_as_cpp =
-            ["iostream", "namespace"].iter().any(|word| project.main().mentions(word));
-        Ok(if is_meant_as_cpp || matches!(as_cpp, Build::Ready(_)) { as_cpp } else { build })
+        let last_resort = match (&build, project.language()) {
+            (Build::Failed(_), SourceLanguage::C) => &leniency::CPP_IN_C_FILE,
+            (Build::Failed(_), SourceLanguage::Cpp) => &leniency::CPP_20,
+            _ => return Ok(build),
+        };
+        let second = self.build_leniently(plain.forgiving([last_resort]))?;
+        let is_meant_as_cpp = project.language() == SourceLanguage::C
+            && ["iostream", "namespace"].iter().any(|word| project.main().mentions(word));
+        Ok(if is_meant_as_cpp || matches!(second, Build::Ready(_)) { second } else { build })
     }
 
     /// Builds `project`, which is a changed copy of what `original` was built from, in the same way.
@@ -124,7 +125,11 @@ impl ProgramBuilder {
                 replaced_words: command.words.len(),
             }),
             command,
-            by_hand: recipe.run(Path::new(shell::FOLDER_BY_HAND)),
+            by_hand: if recipe.runs_in_place() {
+                recipe.run_in_place()
+            } else {
+                recipe.run(Path::new(shell::FOLDER_BY_HAND))
+            },
             built: Some(Built { recipe, warnings, folder }),
         }))
     }
@@ -259,8 +264,15 @@ pub fn from_first_error(message: &str) -> Vec<String> {
 /// Whether `line` reports an error. A linker names the symbol before it says "error", and indented
 /// lines only quote the source.
 fn is_error(line: &str) -> bool {
-    const SIGNS: [&str; 5] =
-        ["error", "Error", "undefined reference", "referenced from", "multiple definition"];
+    const SIGNS: [&str; 7] = [
+        "error",
+        "Error",
+        "undefined reference",
+        "referenced from",
+        "multiple definition",
+        "relocation",
+        "failed to convert",
+    ];
     SIGNS.iter().any(|sign| line.contains(sign))
         && !line.contains("warning:")
         && !line.starts_with("   ")

@@ -14,7 +14,6 @@ use crate::text::Phrase;
 /// Compilers differ in the standard that they take by default. These are those of GCC 12.
 const C_STANDARD: &str = "-std=gnu17";
 const CPP_STANDARD: &str = "-std=gnu++17";
-const OLD_HEADER: [&str; 3] = ["#include <iomanip>", "#include <iostream>", "using namespace std;"];
 /// These make Java start sooner, and keep it from writing outside its folder.
 const JAVA_FLAGS: [&str; 3] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"];
 /// Java sizes its heap by the machine, and on a large one garbage alone would pass our limit.
@@ -112,7 +111,7 @@ impl Recipe {
         let stubs = self.remedies().flat_map(|remedy| {
             let (headers, lines): (&[_], &[_]) = match remedy {
                 Remedy::Stub { headers, .. } => (headers, &[]),
-                Remedy::OldHeaders(headers) => (headers, &OLD_HEADER),
+                Remedy::Headers { names, lines } => (names, lines),
                 _ => (&[], &[]),
             };
             let placed = |header| BuildFile {
@@ -121,7 +120,18 @@ impl Recipe {
             };
             headers.iter().filter(is_wanted).map(placed).collect::<Vec<_>>()
         });
-        copies.chain(stubs).collect()
+        copies.chain(stubs).chain(self.preludes()).collect()
+    }
+
+    fn preludes(&self) -> impl Iterator<Item = BuildFile<'_>> {
+        let texts = self.remedies().filter_map(|remedy| match remedy {
+            Remedy::Prelude(lines) => Some(*lines),
+            _ => None,
+        });
+        (1..).zip(texts).map(|(number, lines)| BuildFile {
+            place: format!("tromino_prelude_{number}.h").into(),
+            content: FileContent::Stub(lines),
+        })
     }
 
     /// The command that builds the files in `folder`.
@@ -159,13 +169,13 @@ impl Recipe {
         });
         let placed = self.files();
         let headers = placed.iter().filter(|file| SourceLanguage::of(&file.place).is_none());
-        let header_folders: BTreeSet<_> =
-            headers.filter_map(|header| header.place.parent()).collect();
+        let header_folders: BTreeSet<_> = headers.filter_map(folder_of).collect();
         let is_included = |file: &SourceFile| {
             files.iter().any(|user| user.outline.needs.contains(&file.file_name()))
         };
         let units = files.iter().filter(|file| !file.is_header() && !is_included(file));
         compiler
+            .with(self.preludes().flat_map(|file| ["-include".into(), folder.join(file.place)]))
             .with(flags.chain(&self.known_flags))
             .with(header_folders.into_iter().flat_map(|path| ["-I".into(), folder.join(path)]))
             .with(units.map(|file| folder.join(place_of(file))))
@@ -196,6 +206,18 @@ impl Recipe {
             }
             _ => None,
         }
+    }
+
+    /// Whether its files can be run where they lie, with no copy and no build.
+    pub fn runs_in_place(&self) -> bool {
+        self.language() == SourceLanguage::Python && self.leniencies.is_empty()
+    }
+
+    /// The command that runs it in place.
+    pub fn run_in_place(&self) -> Job {
+        self.interpreter
+            .clone()
+            .with([super::shell::with_dot_prefix(&self.project.main().location.path)])
     }
 
     fn python(&self) -> Job {
@@ -248,6 +270,15 @@ impl BuildFile<'_> {
             FileContent::Recoded(file) => fs::write(path, file.text.as_bytes()),
             FileContent::Stub(lines) => fs::write(path, lines.join("\n")),
         }
+    }
+}
+
+/// The folder to search for `header`. One of ours is asked for by its whole path.
+fn folder_of<'a>(header: &'a BuildFile) -> Option<&'a Path> {
+    if matches!(header.content, FileContent::Stub(_)) {
+        Some(Path::new(""))
+    } else {
+        header.place.parent()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Writes a build and a run as one shell command, so that a pupil can reproduce a failure by hand.
 
 use std::collections::BTreeSet;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
@@ -40,7 +40,8 @@ impl Shell {
 
     /// The line that builds `program` and then does `run`, which is its command by hand with its input.
     pub fn repeat(self, program: &Runnable, run: &Job) -> String {
-        let building = program.built.iter().flat_map(|built| self.build(&built.recipe));
+        let recipes = program.built.iter().map(|built| &built.recipe);
+        let building = recipes.filter(|own| !own.runs_in_place()).flat_map(|own| self.build(own));
         let steps: Vec<_> = building.chain([self.feed(&run.input) + &self.command(run)]).collect();
         steps.join(" && ")
     }
@@ -140,7 +141,12 @@ impl Shell {
     /// variables.
     fn command(self, job: &Job) -> String {
         let variables = job.variables.iter().map(|(name, value)| format!("{name}={value} "));
-        variables.collect::<String>() + &self.words(&job.words)
+        // These only make Java start sooner.
+        let is_tuning = |word: &&OsString| {
+            ["-J-XX:", "-XX:"].iter().any(|start| word.to_string_lossy().starts_with(start))
+        };
+        let words: Vec<_> = job.words.iter().filter(|word| !is_tuning(word)).collect();
+        variables.collect::<String>() + &self.words(&words)
     }
 
     fn words(self, words: &[impl AsRef<OsStr>]) -> String {

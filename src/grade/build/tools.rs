@@ -19,8 +19,21 @@ impl Toolchain {
     /// The command for `kind`, as a person would type it.
     pub fn find(&self, kind: ToolKind, runner: &Runner) -> Option<Job> {
         let working = |command| Tool::probe(kind, command, runner);
-        let tool = self.tools[kind as usize].get_or_init(|| kind.candidates().find_map(working));
+        let candidates = || self.beside_compiler(kind).into_iter().chain(kind.candidates());
+        let tool = self.tools[kind as usize].get_or_init(|| candidates().find_map(working));
         tool.as_ref().map(|tool| tool.command.clone())
+    }
+
+    /// The `java` that belongs to our `javac`, if the one on `PATH` is another. That may be too old
+    /// for its classes.
+    fn beside_compiler(&self, kind: ToolKind) -> Option<Job> {
+        let javac =
+            self.tools[ToolKind::JavaCompiler as usize].get().filter(|_| kind == ToolKind::Java)?;
+        let javac = javac.as_ref()?.path.clone().or_else(|| which::which("javac").ok())?;
+        let java = which::which(javac.with_file_name("java")).ok()?;
+        let is_usual = which::which("java")
+            .is_ok_and(|usual| same_file::is_same_file(usual, &java).unwrap_or(false));
+        (!is_usual).then(|| Job::new([java]))
     }
 
     /// `job` with its tool's real path in place of any shim, and allowed to read the tool's files.

@@ -69,6 +69,8 @@ pub struct Verdict {
     pub is_list: bool,
     /// What was decided in reading it.
     pub notes: Vec<Note>,
+    /// Whether the cause is described with the textbook's own line.
+    pub quotes_textbook: bool,
     /// The search for the cause is slow, so it is made only when [`Self::cause`] is called.
     cause: OnceLock<Option<Cause>>,
 }
@@ -119,6 +121,7 @@ impl Verdict {
             comparison,
             is_list,
             notes,
+            quotes_textbook: true,
             cause: OnceLock::new(),
             roles: pieces.roles,
             board,
@@ -182,11 +185,13 @@ impl Verdict {
             self.guessed_defect().map(|cell| Phrase::DefectIsGuessed { cell: notation.cell(cell) });
         let call =
             self.culprit().into_iter().flat_map(|culprit| culprit.describe(&self.board, notation));
-        guess
-            .into_iter()
-            .chain(call)
-            .chain(self.cause().into_iter().flat_map(Cause::describe))
-            .collect()
+        guess.into_iter().chain(call).chain(self.describe_cause()).collect()
+    }
+
+    /// The sentences on the cause alone.
+    pub fn describe_cause(&self) -> impl Iterator<Item = Phrase> {
+        let sentences = self.cause().into_iter().flat_map(Cause::describe);
+        sentences.filter(|own| self.quotes_textbook || !matches!(own, Phrase::LineShouldBe { .. }))
     }
 }
 

@@ -2,9 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 use super::listing::{self, Content, ListedFile};
 use super::project::{self, Project};
+use super::source::pattern;
 use super::{Homework, SourceFile, Submission, Work, passed_over};
 use crate::text::Phrase;
 use crate::text::notation::printable;
@@ -32,8 +36,10 @@ pub fn divide(root: &Path, entries: &[ListedFile]) -> Homework {
     let name = printable(&root.display().to_string());
     let entries: Vec<_> = entries.iter().collect();
     let top = TopFolder::of(&entries);
-    let is_class =
-        project::entry_points(&sources(&entries)).len() > 1 || top.shows_several_pupils();
+    let programs = project::entry_points(&sources(&entries));
+    let is_one_project =
+        without_templates(programs.clone()).len() == 1 && top.is_laid_out_as_project();
+    let is_class = (programs.len() > 1 && !is_one_project) || top.shows_several_pupils();
     if is_class {
         let mut submissions = top.submissions(root);
         submissions.sort_by(|one, other| one.name.cmp(&other.name));
@@ -73,6 +79,7 @@ fn with_summary(
 /// subfolders, zips and loose programs is one pupil's.
 #[derive(Default)]
 struct TopFolder<'a> {
+    place: PathBuf,
     /// The files in each subfolder or zip, by its path.
     folders: BTreeMap<PathBuf, Vec<&'a ListedFile>>,
     /// The files that are in no subfolder.
@@ -85,7 +92,7 @@ impl<'a> TopFolder<'a> {
         let parents = counted.filter_map(|entry| entry.place.parent()).map(Path::to_owned);
         let place =
             parents.reduce(|one, other| project::common_prefix(&one, &other)).unwrap_or_default();
-        let mut top = Self::default();
+        let mut top = Self { place: place.clone(), ..Self::default() };
         for &entry in entries {
             let Ok(below) = entry.place.strip_prefix(&place) else { continue };
             let is_in_folder =
@@ -116,6 +123,19 @@ impl<'a> TopFolder<'a> {
         with_work.len() > 1
             && sources(&self.loose).is_empty()
             && !with_work.iter().any(|(folder, files)| is_part_of_project(folder, files))
+    }
+
+    /// Whether it is a project's folder of sources, or has such folders and at most one loose source.
+    fn is_laid_out_as_project(&self) -> bool {
+        let mut with_work = self
+            .folders
+            .iter()
+            .filter(|(_, files)| files.iter().any(|file| file.is_work()))
+            .peekable();
+        let has_parts = with_work.peek().is_some()
+            && with_work.all(|(folder, files)| is_part_of_project(folder, files));
+        self.place.ancestors().any(|folder| is_part_of_project(folder, &[]))
+            || (has_parts && sources(&self.loose).len() <= 1)
     }
 
     /// The submissions, taking this folder to be a class.
@@ -182,16 +202,16 @@ fn one_pupils_work(entries: &[&ListedFile]) -> Work {
     if programs.iter().any(|file| file.outline.has_main) {
         programs.retain(|file| file.outline.has_main);
     }
-    match programs[..] {
+    match without_templates(programs)[..] {
         [] => match entries.iter().find_map(|entry| why_unopened(entry)) {
             Some(reason) => Work::Unclear(reason),
             None => Work::Nothing(Phrase::HoldsNoProgram),
         },
         // People hand in a project together with a zip or a copy of it.
-        [first, ..] if programs.iter().all(|other| other.bytes == first.bytes) => {
+        [first, ref others @ ..] if others.iter().all(|other| other.bytes == first.bytes) => {
             Work::Source(Project::new(first, &sources))
         }
-        _ => {
+        ref programs => {
             let folder = project::common_folder(programs.iter().copied());
             let paths = programs.iter().filter_map(|file| file.place.strip_prefix(&folder).ok());
             Work::Unclear(Phrase::HoldsSeveralPrograms {
@@ -200,6 +220,18 @@ fn one_pupils_work(entries: &[&ListedFile]) -> Work {
             })
         }
     }
+}
+
+/// `programs` without the "Hello, world" that an IDE begins a project with, if any others are left.
+/// Such a file has no array, and so no board, and uses no other file.
+fn without_templates(mut programs: Vec<&SourceFile>) -> Vec<&SourceFile> {
+    static REAL_WORK: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r#"\[[^\]]|\bnew\b|\bimport\b|#\s*include\s*"|\b[A-Z]\w*\.[a-z]\w*\("#)
+    });
+    if programs.iter().any(|file| REAL_WORK.is_match(&file.text)) {
+        programs.retain(|file| REAL_WORK.is_match(&file.text));
+    }
+    programs
 }
 
 fn sources<'a>(entries: &[&'a ListedFile]) -> Vec<&'a SourceFile> {

@@ -80,6 +80,10 @@ impl JavaOutline {
                     }
                 }
                 ["class", name] => declared = Some(name),
+                // Java 25 puts such a `main` into a class that is named after its file.
+                ["void", "main"] if blocks.is_empty() => {
+                    return Self { main_classes: vec!["Main".to_owned()], ..Self::default() };
+                }
                 ["void", "main"] => {
                     let path: Vec<_> = blocks.iter().flatten().copied().collect();
                     outline.main_classes.push(path.join("$"));

@@ -23,8 +23,10 @@ const MAX_MEBIBYTES_OF_SOURCES: usize = 64;
 const MAX_INNER_GIBIBYTES_IN_ALL: u64 = 4;
 
 /// Tools keep source code of their own in folders of these names.
-const TOOL_FOLDERS: [&str; 6] =
-    ["__MACOSX", "__pycache__", "CMakeFiles", "node_modules", "site-packages", "venv"];
+const TOOL_FOLDERS: [&str; 7] =
+    ["__MACOSX", "__pycache__", "CMakeFiles", "env", "node_modules", "site-packages", "venv"];
+/// The names, less their endings, of what virtualenv and VS Code leave beside a program.
+const TOOL_FILES: [&str; 2] = ["activate_this", "tempCodeRunnerFile"];
 const OTHER_ARCHIVES: [&str; 5] = ["rar", "7z", "tar", "gz", "tgz"];
 
 /// Why a file, a folder or a zip could not be read.
@@ -342,7 +344,8 @@ fn is_source(path: &Path) -> bool {
 }
 
 fn belongs_to_tools(name: &str) -> bool {
-    name.starts_with('.') || TOOL_FOLDERS.contains(&name)
+    let stem = name.split('.').next().unwrap_or_default();
+    name.starts_with('.') || TOOL_FOLDERS.contains(&name) || TOOL_FILES.contains(&stem)
 }
 
 fn read_at_most(file: impl Read, mebibytes: u64) -> Result<Vec<u8>, ListingError> {

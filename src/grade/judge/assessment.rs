@@ -5,8 +5,8 @@ use std::process::ExitStatus;
 use crate::board::tiling::BoardSize;
 use crate::grade::check::{Expected, Role, Verdict};
 use crate::grade::launch::{Ending, Output};
-use crate::grade::read::{self, Hints, ReadError};
-use crate::text::{self, Format};
+use crate::grade::read::{self, Board, Hints, Label, ReadError, Reading};
+use crate::text::{self, Format, Phrase};
 
 /// When a program prints boards in a loop, its first is looked for among at most this many lines
 /// more than a board has rows.
@@ -30,7 +30,9 @@ pub enum Problem {
     Endless,
     OutOfMemory,
     /// Why no board could be read.
-    Unreadable(String),
+    Unreadable(Phrase),
+    /// It failed for want of a display.
+    OpensWindow,
 }
 
 impl Problem {
@@ -38,8 +40,13 @@ impl Problem {
         /// What Python, Java, C++ and Node.js say when they are refused memory.
         const SIGNS: [&str; 4] =
             ["MemoryError", "OutOfMemoryError", "bad_alloc", "heap out of memory"];
+        /// What Swing and Tk say when there is no display, or no library for one.
+        const NO_DISPLAY: [&str; 4] =
+            ["HeadlessException", "AWTError", "libawt_xawt", "no display name"];
         if SIGNS.iter().any(|sign| stderr.contains(sign)) {
             Self::OutOfMemory
+        } else if NO_DISPLAY.iter().any(|sign| stderr.contains(sign)) {
+            Self::OpensWindow
         } else {
             Self::Crashed { status, stderr }
         }
@@ -57,9 +64,9 @@ impl Problem {
         Some(name.trim_matches('\''))
     }
 
-    /// Whether the run had to be stopped.
-    pub fn never_ended(&self) -> bool {
-        matches!(self, Self::Timeout | Self::Endless | Self::OutOfMemory)
+    /// Whether more runs would be slow, and would tell no more.
+    pub fn is_hopeless(&self) -> bool {
+        matches!(self, Self::Timeout | Self::Endless | Self::OutOfMemory | Self::OpensWindow)
     }
 
     /// The size of the board that was printed, if one was.
@@ -141,12 +148,50 @@ fn last_board(stdout: &[u8], expected: Expected) -> Result<Verdict, Problem> {
     };
     let mut readings =
         read(None).or_else(as_one_corner).map_err(|error| problem_of(error, expected))?;
-    // Some programs print the board after every step, so the last one counts.
-    let fitting = readings
-        .iter()
-        .rposition(|reading| expected.size.is_none_or(|size| size == reading.board.size()));
-    let reading = readings.swap_remove(fitting.unwrap_or(readings.len() - 1));
-    Ok(Verdict::new(reading, expected))
+    let fits = |reading: &Reading| expected.size.is_none_or(|size| size == reading.board.size());
+    if readings.iter().any(fits) {
+        readings.retain(fits);
+    }
+    // Some programs print the board after every step, so the last one counts. But a few numbers
+    // after a right board, such as its time, are no later stage of it.
+    let mut verdicts = readings.into_iter().rev().map(|reading| Verdict::new(reading, expected));
+    let last = verdicts.next().expect("the reader gives at least one board");
+    if last.trominoes > 0 {
+        return Ok(last);
+    }
+    let has_numbers = last.board.labels().iter().any(|label| label.number().is_some());
+    match verdicts
+        .next()
+        .filter(|earlier| earlier.is_correct() && !is_later_stage(&last.board, &earlier.board))
+    {
+        Some(earlier) => Ok(earlier),
+        // Letters in another size, with not one L among them, are headings or prose.
+        None if !has_numbers && !has_size(&last, expected) => {
+            Err(Problem::Unreadable(Phrase::NoBoardInText))
+        }
+        None => Ok(last),
+    }
+}
+
+/// Whether most cells of `board` are as in an `earlier` one.
+fn is_later_stage(board: &Board, earlier: &Board) -> bool {
+    let pairs = board.labels().iter().zip(earlier.labels());
+    2 * pairs.filter(|&(&one, &other)| board.show(one) == earlier.show(other)).count()
+        > board.labels().len()
+}
+
+/// Whether a wrong board is right if its zeros are no bare cells, but the first of trominoes that
+/// are numbered from 0.
+pub fn is_right_from_zero(verdict: &Verdict, expected: Expected) -> bool {
+    let board = &verdict.board;
+    let highest = board.labels().iter().filter_map(|label| label.number()).max().unwrap_or(0);
+    let number_at = |cell| match board.at(cell) {
+        Label::ZERO if Some(cell) != verdict.defect => Some(highest + 1),
+        label => label.number(),
+    };
+    let renumbered = Board::from_numbers(board.size(), board.window().cells().map(number_at));
+    let other = Verdict::new(Reading::with_shapes_numbered(renumbered), expected);
+    other.is_correct() && other.trominoes as i64 == highest + 1
 }
 
 fn problem_of(error: ReadError, expected: Expected) -> Problem {
@@ -155,7 +200,7 @@ fn problem_of(error: ReadError, expected: Expected) -> Problem {
     {
         return Problem::Misshapen(BoardSize { rows, cols });
     }
-    Problem::Unreadable(error.to_string())
+    Problem::Unreadable(error.describe())
 }
 
 /// Whether `size` is what a loop that is off by one would make of `wanted`.

@@ -3,7 +3,7 @@
 use super::{Convention, FunctionReport, Problem};
 use crate::board::tiling::{Cell, Tiling};
 use crate::grade::check::{Cause, Verdict};
-use crate::text::Phrase;
+use crate::text::{Language, Phrase, Term};
 
 /// Everything that is reported about one submission.
 #[derive(Debug)]
@@ -28,6 +28,9 @@ pub struct Score {
 pub enum Judgement {
     /// The teacher must first say which program is meant, unpack it, or install what it needs.
     NotJudged(Phrase),
+    /// Every board that it printed is a tiling, but no convention was found in which the defect is
+    /// the one that it was given.
+    InputUnclear,
     /// It did not compile. This is what the compiler said.
     NoBuild(Phrase),
     /// It prints a board of one size whatever it is given. This is the verdict on that board.
@@ -37,7 +40,7 @@ pub enum Judgement {
     /// It gets a board wrong, or prints none.
     Failed(Box<Failure>),
     /// Every board that its `main` can be asked for is right, but its function gets this one wrong.
-    WrongFunction { convention: Convention, tiling: Tiling },
+    WrongFunction { convention: Option<Convention>, tiling: Tiling },
 }
 
 /// The smallest board that a program gets wrong.
@@ -63,7 +66,8 @@ pub struct Failure {
 pub enum BoardResult {
     Passed,
     Failed,
-    /// The board was skipped, because a run before it did not end.
+    /// The board was skipped, because a run before it did not end, or because the program may count
+    /// from another base.
     Untried,
 }
 
@@ -74,21 +78,35 @@ impl From<Judgement> for Marking {
 }
 
 impl Judgement {
-    /// The verdict's name in reports. Scripts rely on these names, so they must not change.
-    pub fn name(&self) -> &'static str {
+    /// The verdict in a word or two.
+    pub fn term(&self) -> Term {
         match self {
-            Self::NotJudged(_) => "not-judged",
-            Self::NoBuild(_) => "no-build",
-            Self::IgnoresInput(_) => "ignores-input",
-            Self::Correct(_) => "correct",
-            Self::WrongFunction { .. } => "wrong",
+            Self::NotJudged(_) | Self::InputUnclear => Term::VerdictNotJudged,
+            Self::NoBuild(_) => Term::VerdictNoBuild,
+            Self::IgnoresInput(_) => Term::VerdictIgnoresInput,
+            Self::Correct(_) => Term::VerdictCorrect,
+            Self::WrongFunction { .. } => Term::VerdictWrong,
             Self::Failed(failure) => match failure.problem {
-                Problem::Wrong(_) | Problem::Misshapen(_) => "wrong",
-                Problem::Crashed { .. } => "crashed",
-                Problem::Timeout | Problem::Endless => "timeout",
-                Problem::OutOfMemory => "out-of-memory",
-                Problem::Unreadable(_) => "unreadable",
+                Problem::Wrong(_) | Problem::Misshapen(_) => Term::VerdictWrong,
+                Problem::Crashed { .. } => Term::VerdictCrashed,
+                Problem::Timeout | Problem::Endless => Term::VerdictTimeout,
+                Problem::OutOfMemory => Term::VerdictOutOfMemory,
+                Problem::Unreadable(_) | Problem::OpensWindow => Term::VerdictUnreadable,
             },
+        }
+    }
+
+    /// The verdict's code in files, which is its English. Scripts rely on these, so they must not change.
+    pub fn name(&self) -> &'static str {
+        Language::English.term(self.term())
+    }
+
+    /// Why it could not be judged, if it could not.
+    pub fn why_not_judged(&self) -> Option<Phrase> {
+        match self {
+            Self::NotJudged(reason) => Some(reason.clone()),
+            Self::InputUnclear => Some(Phrase::InputIsUnclear),
+            _ => None,
         }
     }
 
@@ -123,7 +141,8 @@ impl Judgement {
     /// The convention that the program was seen to follow, or was told to.
     pub fn convention(&self) -> Option<&Convention> {
         match self {
-            Self::Correct(convention) | Self::WrongFunction { convention, .. } => Some(convention),
+            Self::Correct(convention) => Some(convention),
+            Self::WrongFunction { convention, .. } => convention.as_ref(),
             Self::Failed(failure) => failure.is_convention_known.then_some(&failure.convention),
             _ => None,
         }

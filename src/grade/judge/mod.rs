@@ -13,15 +13,19 @@ mod testing;
 pub use assessment::Problem;
 use discovery::{Discovery, Finding};
 pub use judgement::{BoardResult, Failure, Judgement, Marking, Score};
-use testing::{OutputTest, ProgramTester};
+use testing::{InputCertainty, OutputTest, ProgramTester};
 
-use super::build::{Build, ProgramBuilder, Runnable, first_error};
-use super::check::{Expected, Verdict};
+use super::build::{Build, ProgramBuilder, Runnable};
+use super::check::{Cause, Expected, Verdict};
 use super::convention::{Convention, every_board};
-use super::homework::{Project, Submission, Work};
+use super::homework::{Submission, Work};
 use super::launch::{Error, parallel};
-use super::trace::{BlamedLine, InputCandidates, NoTracer, Survey, Tracer, Untraceable};
+use super::trace::{
+    BlamedLine, FirstConvention, InputCandidates, NoTracer, Survey, Tracer, Untraceable,
+    passes_no_hole,
+};
 use crate::board::tiling::Tiling;
+use crate::replay::program::Slip;
 use crate::text::Phrase;
 use crate::text::notation::{Base, Notation, printable};
 
@@ -60,9 +64,16 @@ pub struct Judge {
     pub base: Option<Base>,
 }
 
-/// The boards of each size that a function is tested on.
-pub fn every_small_board(max_k: u32) -> Vec<Vec<Tiling>> {
-    (1..=max_k.min(MAX_K_OF_FUNCTION)).map(every_board).collect()
+/// The marking of a program, with what it takes to trace it on more boards.
+pub struct Examination {
+    pub marking: Marking,
+    pub tracer: Result<Tracer, Untraceable>,
+}
+
+impl From<Judgement> for Examination {
+    fn from(judgement: Judgement) -> Self {
+        Self { marking: judgement.into(), tracer: Err(Untraceable::NoSource) }
+    }
 }
 
 impl Judge {
@@ -75,8 +86,8 @@ impl Judge {
     ) -> Vec<Result<Marking, Error>> {
         parallel::map(submissions, |submission| {
             let marking = self
-                .judge(&submission.work)
-                .map(|own| excuse_withheld_files(own, &submission.work));
+                .examine(&submission.work)
+                .map(|own| excuse_withheld_files(own.marking, &submission.work));
             // Ctrl-C can make a tool look missing, so no result that ends after it is trusted.
             if self.builder.runner.is_interrupted() {
                 return Err(Error::Interrupted);
@@ -86,7 +97,8 @@ impl Judge {
         })
     }
 
-    fn judge(&self, work: &Work) -> Result<Marking, Error> {
+    /// Judges one program. `trace` shows what this finds, so the two commands cannot disagree.
+    pub fn examine(&self, work: &Work) -> Result<Examination, Error> {
         let program = match work {
             Work::Unclear(reason) => return Ok(Judgement::NotJudged(reason.clone()).into()),
             Work::Nothing(reason) => return Ok(Judgement::NoBuild(reason.clone()).into()),
@@ -108,12 +120,16 @@ impl Judge {
     }
 
     /// Judges a program that is ready to run, by its output and then by its traces.
-    fn mark(&self, program: &Runnable) -> Result<Marking, Error> {
+    fn mark(&self, program: &Runnable) -> Result<Examination, Error> {
         let tester = ProgramTester::new(&self.builder.runner, program);
         let mut discovery = self.discover(&tester)?;
-        let tracer = self.tracer(&tester, &discovery);
+        let tracer = match self.tracer(&tester, &discovery) {
+            Ok(tracer) => Ok(tracer),
+            Err(NoTracer::Refused(refusal)) => Err(refusal),
+            Err(NoTracer::Launch(error)) => return Err(error),
+        };
         if let Ok(tracer) = &tracer {
-            discovery.settle(|convention| tracer.was_asked_in(convention));
+            discovery.settle(tracer);
         }
         let mut notes = program.forgiven();
         notes.extend(match discovery.finding {
@@ -131,27 +147,34 @@ impl Judge {
         let warnings = program.warnings(has_crashed).take(MAX_QUOTED_WARNINGS);
         notes.extend(warnings.map(|text| Phrase::CompilerWarns { text: printable(text) }));
         marking.notes = notes;
-        match tracer {
-            Ok(tracer) => self.test_function(&tracer, &mut marking)?,
-            Err(NoTracer::Refused(Untraceable::NoSource)) => {}
-            Err(NoTracer::Refused(refusal)) => marking.notes.push(refusal.describe()),
-            Err(NoTracer::Launch(error)) => return Err(error),
+        let tracer = match tracer {
+            Ok(tracer) => self.test_function(tracer, &mut marking)?,
+            refused => refused,
+        };
+        if let (Err(refusal), Some(built)) = (&tracer, &program.built) {
+            marking.notes.push(refusal.clone().describe());
+            marking.judgement.for_each_board(|verdict| {
+                let is_old_hole = verdict.cause().and_then(Cause::slip) == Some(Slip::OldHole);
+                if is_old_hole && passes_no_hole(&built.recipe.project, built.recipe.language()) {
+                    verdict.withhold_cause();
+                }
+            });
         }
-        Ok(marking)
+        Ok(Examination { marking, tracer })
     }
 
     /// Marks a program by what it prints.
     fn mark_output(&self, tester: &ProgramTester, discovery: Discovery) -> Result<Marking, Error> {
-        let is_convention_known = match discovery.finding {
+        let certainty = match discovery.finding {
             Finding::FixedBoard(verdict) => {
                 let score = Score { passed: verdict.is_correct().into(), tried: 1 };
                 return Ok(Marking { score, ..Judgement::IgnoresInput(verdict).into() });
             }
-            Finding::Known | Finding::RandomDefect => true,
-            Finding::Guess(_) | Finding::UnusedDefect => false,
+            Finding::Known | Finding::RandomDefect => InputCertainty::Known,
+            Finding::UnusedDefect => InputCertainty::WrongInAny,
+            Finding::Guess(_) => InputCertainty::Guess,
         };
-        let convention = &discovery.convention;
-        OutputTest { tester, convention, is_convention_known, max_k: self.max_k }.run()
+        OutputTest { tester, convention: &discovery.convention, certainty, max_k: self.max_k }.run()
     }
 
     fn discover(&self, tester: &ProgramTester) -> Result<Discovery, Error> {
@@ -161,20 +184,6 @@ impl Judge {
         }
     }
 
-    /// Builds `project` and makes it ready to be traced.
-    pub fn tracer_for(&self, project: &Project) -> Result<Tracer, NoTracer> {
-        let program = match self.builder.build(project)? {
-            Build::Ready(program) => program,
-            Build::Failed(message) | Build::MissingTool(message) => {
-                let error = first_error(&message.to_string());
-                return Err(Untraceable::DoesNotBuild { error }.into());
-            }
-        };
-        let tester = ProgramTester::new(&self.builder.runner, &program);
-        let discovery = self.discover(&tester)?;
-        self.tracer(&tester, &discovery)
-    }
-
     fn tracer(&self, tester: &ProgramTester, discovery: &Discovery) -> Result<Tracer, NoTracer> {
         let own = &discovery.convention;
         let prints_a_tiling = |convention: &_, tiling: &_| {
@@ -182,19 +191,28 @@ impl Judge {
             Ok(assessment::assess(&output, Expected::default())
                 .is_ok_and(|verdict| verdict.is_correct() && verdict.trominoes > 1))
         };
-        let questioning = InputCandidates {
+        let candidates = InputCandidates {
             conventions: [own.clone()]
                 .into_iter()
                 .chain(discovery::common_conventions().filter(|other| other != own))
                 .collect(),
-            is_first_known: matches!(discovery.finding, Finding::Known) && own.gives_defect,
+            first: match discovery.finding {
+                Finding::Known if own.gives_defect => FirstConvention::Known,
+                Finding::Guess(_) => FirstConvention::Guessed,
+                _ => FirstConvention::Incomplete,
+            },
             prints_a_tiling: &prints_a_tiling,
         };
-        Tracer::new(&self.builder, tester.program, &questioning)
+        Tracer::new(&self.builder, tester.program, &candidates)
     }
 
-    /// Traces the function, and adds what that shows to `marking`.
-    fn test_function(&self, tracer: &Tracer, marking: &mut Marking) -> Result<(), Error> {
+    /// Traces the function, and adds what that shows to `marking`. Gives the tracer back, unless the
+    /// function has turned out to be of another shape.
+    fn test_function(
+        &self,
+        tracer: Tracer,
+        marking: &mut Marking,
+    ) -> Result<Result<Tracer, Untraceable>, Error> {
         // If every board passed through `main`, one trace is enough to confirm that this function
         // is the one that does the work.
         let has_passed_all =
@@ -202,22 +220,25 @@ impl Judge {
         let rounds = if has_passed_all {
             vec![vec![tracer.first_board()]]
         } else {
-            every_small_board(self.max_k)
+            (1..=self.max_k.min(MAX_K_OF_FUNCTION)).map(every_board).collect()
         };
-        let survey = Survey::new(tracer, &self.builder.runner, &rounds)?;
+        let survey = Survey::new(&tracer, &self.builder, &rounds)?;
         let name = survey.function.clone();
         let failure = survey.first_failure().map(|trace| FunctionFailure {
             tiling: trace.tiling,
             what_happens: trace.describe_failure(Notation::full(self.base.unwrap_or_default())),
         });
-        if has_passed_all && failure.is_some() {
-            marking.notes.push(Untraceable::OtherShape { call: name }.describe());
-            return Ok(());
+        let is_unproved = failure.is_some() && survey.lines.is_empty();
+        if let Some(doubt) = tracer.doubt().filter(|_| is_unproved) {
+            return Ok(Err(doubt.clone()));
+        } else if has_passed_all && failure.is_some() {
+            return Ok(Err(Untraceable::OtherShape { call: name }));
         } else if failure.is_none() && !survey.is_complete && survey.tried < MIN_BOARDS_FOR_CORRECT
         {
             marking.notes.push(Phrase::TooFewBoardsTraced { name });
-            return Ok(());
+            return Ok(Ok(tracer));
         }
+        marking.notes.extend(is_unproved.then_some(Phrase::NoLineIsNamed));
         marking.judgement.for_each_board(|verdict| keep_what_is_confirmed(verdict, &survey));
         let score = if has_passed_all {
             marking.score
@@ -225,11 +246,9 @@ impl Judge {
             Score { passed: survey.passed, tried: survey.tried }
         };
         match (&marking.judgement, &failure) {
-            (Judgement::Correct(convention), Some(failure)) => {
-                marking.judgement = Judgement::WrongFunction {
-                    convention: convention.clone(),
-                    tiling: failure.tiling,
-                };
+            (Judgement::Correct(_) | Judgement::InputUnclear, Some(failure)) => {
+                let convention = marking.judgement.convention().cloned();
+                marking.judgement = Judgement::WrongFunction { convention, tiling: failure.tiling };
                 marking.score = score;
             }
             (Judgement::IgnoresInput(verdict), None) if verdict.is_correct() => {
@@ -241,7 +260,7 @@ impl Judge {
             _ => {}
         }
         marking.function = Some(FunctionReport { name, score, failure, lines: survey.lines });
-        Ok(())
+        Ok(Ok(tracer))
     }
 }
 
@@ -262,9 +281,10 @@ fn excuse_withheld_files(marking: Marking, work: &Work) -> Marking {
 }
 
 /// Withdraws the cause that was guessed from a printed board, unless the traces agree with it. If
-/// the function is right, withdraws the blamed call too.
+/// the function is right, withdraws the blamed call too. A pupil's own line replaces the textbook's.
 fn keep_what_is_confirmed(verdict: &mut Verdict, survey: &Survey) {
     let is_confirmed = verdict.cause().is_some_and(|cause| survey.agrees_with(cause));
+    verdict.quotes_textbook = survey.lines.is_empty();
     match survey.first_failure() {
         _ if is_confirmed => {}
         Some(_) => verdict.withhold_cause(),

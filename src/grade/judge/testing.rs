@@ -6,13 +6,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
-use super::assessment::{Problem, assess, board_so_far, has_size};
+use super::assessment::{Problem, assess, board_so_far, has_size, is_right_from_zero};
 use super::{BoardResult, Convention, Error, Failure, Judgement, Marking, Score};
 use crate::board::tiling::{Cell, Tiling};
 use crate::grade::build::{Runnable, Shell};
-use crate::grade::check::{Cause, Expected, Verdict};
+use crate::grade::check::{Cause, Expected, Fault, Verdict};
 use crate::grade::launch::{Ending, Job, Output, Runner, parallel};
-use crate::grade::read::Label;
+use crate::text::notation::Base;
 
 /// A program that is known not to exit is stopped as soon as it has printed a right board. After a
 /// wrong one it gets this long to print a better one.
@@ -111,19 +111,25 @@ impl<'a> ProgramTester<'a> {
         }
         let output = self.run(convention, tiling)?;
         let problem = self.mark(case, &output);
-        let is_all_zeros = problem
+        let has_other_reading = problem
             .as_ref()
             .and_then(Problem::verdict)
-            .is_some_and(|verdict| tiling.k() == 1 && verdict.board.labels() == [Label::ZERO; 4]);
-        Ok(if is_all_zeros && self.numbers_from_zero(convention)? { None } else { problem })
+            .is_some_and(|verdict| is_right_from_zero(verdict, convention.expected(tiling)));
+        Ok(if has_other_reading && self.numbers_from_zero(convention)? { None } else { problem })
     }
 
-    /// Whether the program gives its first tromino the number 0, as a 4×4 can show. Only then are
-    /// four zeros the right 2×2.
+    /// Whether the program gives its first tromino the number 0, as both a 2×2 and a 4×4 must show.
+    /// One board alone may have a tromino missing.
     fn numbers_from_zero(&self, convention: &Convention) -> Result<bool, Error> {
-        let tiling = Tiling::clamped(2, Cell::new(0, 0));
-        let verdict = assess(&self.run(convention, &tiling)?, convention.expected(&tiling));
-        Ok(verdict.is_ok_and(|verdict| verdict.zero_is_tromino && verdict.trominoes > 1))
+        for k in [1, 2] {
+            let tiling = Tiling::clamped(k, Cell::new(1, 1));
+            let expected = convention.expected(&tiling);
+            let verdict = assess(&self.run(convention, &tiling)?, expected);
+            if !verdict.is_ok_and(|verdict| is_right_from_zero(&verdict, expected)) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     /// If the program has a host, runs all of `tilings` in that and remembers those that pass.
@@ -173,10 +179,20 @@ impl<'a> ProgramTester<'a> {
 /// Tests a program on every board of each size, and stops after the first size at which one fails.
 pub struct OutputTest<'a> {
     pub tester: &'a ProgramTester<'a>,
-
     pub convention: &'a Convention,
-    pub is_convention_known: bool,
+    pub certainty: InputCertainty,
     pub max_k: u32,
+}
+
+/// How far a test can rely on its convention.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum InputCertainty {
+    Known,
+    /// It is a guess, but the program ignores the defect, and so fails in any other too.
+    WrongInAny,
+    /// Then only what would be wrong in every convention counts: the defect must be on the board
+    /// however it is counted, and the program may put it anywhere.
+    Guess,
 }
 
 /// The results for all the boards of one size.
@@ -204,7 +220,32 @@ impl OutputTest<'_> {
                 return Ok(Marking { score, ..Judgement::Failed(failure).into() });
             }
         }
-        Ok(Marking { score, ..Judgement::Correct(self.convention.clone()).into() })
+        Ok(match self.certainty {
+            InputCertainty::Guess => Judgement::InputUnclear.into(),
+            _ => Marking { score, ..Judgement::Correct(self.convention.clone()).into() },
+        })
+    }
+
+    /// Whether a failure on `tiling` would be the program's own fault.
+    fn is_fair(&self, tiling: &Tiling) -> bool {
+        let last = tiling.side() - 1;
+        let is_in_both_bases =
+            |place: u64| if self.convention.base == Base::Zero { place > 0 } else { place < last };
+        let Cell { row, col } = tiling.defect();
+        self.certainty != InputCertainty::Guess
+            || !self.convention.gives_defect
+            || (is_in_both_bases(row) && is_in_both_bases(col))
+    }
+
+    /// Says how the program fails on `tiling`, if it surely does.
+    fn test(&self, tiling: &Tiling) -> Result<Option<Problem>, Error> {
+        let is_only_elsewhere =
+            |verdict: &Verdict| matches!(verdict.faults[..], [Fault::DefectElsewhere { .. }]);
+        let is_excused = |problem: &Problem| {
+            self.certainty == InputCertainty::Guess
+                && problem.verdict().is_some_and(is_only_elsewhere)
+        };
+        Ok(self.tester.test(self.convention, tiling)?.filter(|problem| !is_excused(problem)))
     }
 
     fn test_size(&self, k: u32) -> Result<SizeResults, Error> {
@@ -212,9 +253,9 @@ impl OutputTest<'_> {
         self.tester.pass_quickly(self.convention, &tilings)?;
         let has_hung = AtomicBool::new(false);
         let outcomes = parallel::map(&tilings, |tiling| {
-            let result = (!has_hung.load(Ordering::Relaxed))
-                .then(|| self.tester.test(self.convention, tiling))?;
-            if matches!(&result, Ok(Some(problem)) if problem.never_ended()) {
+            let result = (self.is_fair(tiling) && !has_hung.load(Ordering::Relaxed))
+                .then(|| self.test(tiling))?;
+            if matches!(&result, Ok(Some(problem)) if problem.is_hopeless()) {
                 has_hung.store(true, Ordering::Relaxed);
             }
             Some(result)
@@ -239,7 +280,7 @@ impl OutputTest<'_> {
         let mut evidence = None;
         if let Problem::Wrong(verdict) = &mut problem {
             // A diagnosis compares the board with the one that was asked for, which must be known.
-            if !self.is_convention_known {
+            if self.certainty != InputCertainty::Known {
                 verdict.withhold_diagnosis();
             } else if verdict.board.size() == tiling.size() && verdict.cause().is_none() {
                 evidence = self.evidence(tiling.k())?;
@@ -258,7 +299,7 @@ impl OutputTest<'_> {
         let built = program.built.as_ref();
         Ok(Failure {
             convention: self.convention.clone(),
-            is_convention_known: self.is_convention_known,
+            is_convention_known: self.certainty == InputCertainty::Known,
             command: Shell::HERE.repeat(program, &by_hand),
             is_from_zip: built.is_some_and(|built| built.recipe.project.main().location.is_zipped),
             tiling,
@@ -295,7 +336,7 @@ impl OutputTest<'_> {
                     Some(Problem::Wrong(verdict)) if verdict.cause().is_some() => {
                         return Ok(Some(*verdict));
                     }
-                    Some(problem) if problem.never_ended() => return Ok(None),
+                    Some(problem) if problem.is_hopeless() => return Ok(None),
                     _ => {}
                 }
             }

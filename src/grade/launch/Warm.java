@@ -4,7 +4,9 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.PrintStream;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -66,13 +68,13 @@ public class Warm {
         System.setOut(new PrintStream(streams[0], true, "UTF-8"));
         System.setErr(new PrintStream(streams[1], true, "UTF-8"));
         Class<?> program = Class.forName(mainClass, false, new URLClassLoader(classes, null));
-        Method main = program.getDeclaredMethod("main", String[].class);
+        Method main = mainOf(program);
         main.setAccessible(true);
-        Object arguments = linesOf(run + ".args");
+        Object[] arguments = main.getParameterCount() == 0 ? new Object[0] : new Object[] {linesOf(run + ".args")};
         ThreadGroup threads = new ThreadGroup("run");
         Thread thread = new Thread(threads, () -> {
             try {
-                main.invoke(null, arguments);
+                main.invoke(Modifier.isStatic(main.getModifiers()) ? null : instanceOf(program), arguments);
             } catch (ReflectiveOperationException error) {
                 error.printStackTrace();
             }
@@ -80,6 +82,26 @@ public class Warm {
         thread.start();
         thread.join(Math.max(milliseconds, 1));
         return thread.isAlive() || threads.activeCount() > 0 ? null : streams;
+    }
+
+    /** From Java 25, `main` need not be static or take arguments. */
+    static Method mainOf(Class<?> program) throws NoSuchMethodException {
+        if (Double.parseDouble(System.getProperty("java.specification.version")) < 25) {
+            Method main = program.getDeclaredMethod("main", String[].class);
+            if (Modifier.isStatic(main.getModifiers())) return main;
+            throw new NoSuchMethodException("main is not static");
+        }
+        try {
+            return program.getDeclaredMethod("main", String[].class);
+        } catch (NoSuchMethodException absent) {
+            return program.getDeclaredMethod("main");
+        }
+    }
+
+    static Object instanceOf(Class<?> program) throws ReflectiveOperationException {
+        Constructor<?> constructor = program.getDeclaredConstructor();
+        constructor.setAccessible(true);
+        return constructor.newInstance();
     }
 
     static String[] linesOf(String name) throws Exception {

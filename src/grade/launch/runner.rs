@@ -57,6 +57,7 @@ pub struct Runner {
     /// There is one for each core, so that the time limit is fair to each program.
     slots: Pool<Slot>,
     is_interrupted: Arc<AtomicBool>,
+    is_cancelled: AtomicBool,
     watchdog: Watchdog,
     /// Every scratch folder is inside this one.
     folder: Scratch,
@@ -77,7 +78,15 @@ impl Runner {
             Ok(Slot { group, sandbox, folder: Scratch::inside(folder.path())? })
         };
         let slots = Pool::new(groups.into_iter().map(slot_for).collect::<Result<_, Error>>()?);
-        Ok(Self { timeout, confinement, slots, is_interrupted, watchdog, folder })
+        Ok(Self {
+            timeout,
+            confinement,
+            slots,
+            is_interrupted,
+            is_cancelled: AtomicBool::default(),
+            watchdog,
+            folder,
+        })
     }
 
     /// Makes an empty scratch folder.
@@ -134,7 +143,7 @@ impl Runner {
     /// Waits for a free slot, and runs the job in it.
     fn execute(&self, request: RunRequest) -> Result<Output, Error> {
         self.slots.with_one(|slot| {
-            self.ensure_not_interrupted()?;
+            self.ensure_may_run(request.trust)?;
             let folder = request.folder.map_or_else(|| slot.folder.emptied(), Ok)?;
             // The streams are anonymous files and not pipes, so that neither side can block the
             // other.
@@ -199,7 +208,7 @@ impl Runner {
         &self,
         mut running: ProcessTree,
         [stdout, stderr]: [&File; 2],
-        RunRequest { timeout, is_enough, .. }: RunRequest,
+        RunRequest { timeout, is_enough, trust, .. }: RunRequest,
     ) -> Result<Ending, Error> {
         let mut elapsed = Duration::ZERO;
         let mut last_measured = Duration::ZERO;
@@ -207,7 +216,7 @@ impl Runner {
         loop {
             let poll_start = Instant::now();
             let status = running.child.try_wait()?;
-            self.ensure_not_interrupted()?;
+            self.ensure_may_run(trust)?;
             let printed = stdout.metadata()?.len();
             if printed.max(stderr.metadata()?.len()) > MAX_OUTPUT_BYTES {
                 return Ok(Ending::TooMuchOutput);
@@ -259,8 +268,15 @@ impl Runner {
         self.is_interrupted.load(Ordering::Relaxed)
     }
 
-    fn ensure_not_interrupted(&self) -> Result<(), Error> {
-        if self.is_interrupted() { Err(Error::Interrupted) } else { Ok(()) }
+    /// While this is set, programs are ended and refused as after [`Self::interrupt`]. The search for
+    /// tools goes on, since its results are kept.
+    pub fn set_cancelled(&self, is_cancelled: bool) {
+        self.is_cancelled.store(is_cancelled, Ordering::Relaxed);
+    }
+
+    fn ensure_may_run(&self, trust: Trust) -> Result<(), Error> {
+        let is_cancelled = trust == Trust::Untrusted && self.is_cancelled.load(Ordering::Relaxed);
+        if self.is_interrupted() || is_cancelled { Err(Error::Interrupted) } else { Ok(()) }
     }
 }
 

@@ -42,7 +42,8 @@ def become_run(stem: str, program: str, code: CodeType) -> None:
         module.__file__ = program
         try:
             exec(code, module.__dict__)
-        except SystemExit:
+        except (SystemExit, EOFError):
+            # "Press Enter" at the end of the input comes after the board.
             pass
         # The interpreter's own way out takes longer than most runs, so only what shows is done.
         if "threading" in sys.modules:

@@ -38,7 +38,7 @@ const MAX_MEBIBYTES: usize = 512;
 pub enum ReadError {
     #[error(transparent)]
     Io(#[from] std::io::Error),
-    #[error("there is no board here: no rows of several numbers or letters were found")]
+    #[error("{}", self.describe())]
     NoBoard,
     #[error("this is not text: it holds runs of zero bytes")]
     Binary,
@@ -48,13 +48,9 @@ pub enum ReadError {
         "this is longer than {MAX_MEBIBYTES} MiB, which is the most that is read; is the program in an endless loop?"
     )]
     TooLong,
-    #[error(
-        "line {line} has {found} values, but line {other} has {expected}; values need a separator or one fixed width"
-    )]
+    #[error("{}", self.describe())]
     Ragged { line: usize, found: usize, other: usize, expected: usize },
-    #[error(
-        "lines {first} to {last} hold {rows} by {cols} values, which is not a square, nor a correctly tiled rectangle"
-    )]
+    #[error("{}", self.describe())]
     NotSquare { first: usize, last: usize, rows: u64, cols: u64 },
     #[error(
         "the board has a row too many: lines {first} to {last} hold {rows} rows of {cols} values, not {wanted}",
@@ -84,6 +80,20 @@ pub enum ReadError {
 }
 
 impl ReadError {
+    /// The error for a report. Those that pupils' programs often cause are translated.
+    pub fn describe(&self) -> Phrase {
+        match *self {
+            Self::NoBoard => Phrase::NoBoardInText,
+            Self::Ragged { line, found, other, expected } => {
+                Phrase::RowsAreRagged { line, found, other, expected }
+            }
+            Self::NotSquare { first, last, rows, cols } => {
+                Phrase::ValuesAreNoSquare { first, last, rows, cols }
+            }
+            _ => Phrase::Formula { text: self.to_string() },
+        }
+    }
+
     /// What to try next with the options of `check`. It is no part of the message, because `judge`
     /// reports the same errors and has no such options.
     pub fn advice(&self) -> Option<String> {

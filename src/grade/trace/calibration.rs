@@ -15,11 +15,21 @@ use crate::grade::launch::{Error, Job, Output, Runner};
 pub struct InputCandidates<'a> {
     /// The conventions to try, the likeliest first.
     pub conventions: Vec<Convention>,
-    /// Whether the first is known to be the program's own, and includes the defect.
-    pub is_first_known: bool,
+    pub first: FirstConvention,
     /// Whether the unchanged program prints a correct tiling, with any defect, when it is asked for
     /// a board.
     pub prints_a_tiling: &'a dyn Fn(&Convention, &Tiling) -> Result<bool, Error>,
+}
+
+/// What is known of the first of the [`InputCandidates`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FirstConvention {
+    /// It is the program's own, and includes the defect.
+    Known,
+    /// It is a guess, and the one in which the function gets the board that was asked for is better.
+    Guessed,
+    /// `main` chooses the size or the defect itself.
+    Incomplete,
 }
 
 /// The boards that `main` is asked for, until one gives a usable log.
@@ -37,14 +47,16 @@ fn boards() -> [Tiling; 3] {
 
 /// One ordinary run of the program, in which `main` calls a function of the usual shape.
 pub struct Calibration {
-    /// The run, and the convention in which its input was written.
-    pub job: Job,
+    /// The board that `main` was asked for, and the convention in which that was written.
+    pub asked: Tiling,
     pub convention: Convention,
     pub trace: Trace,
     /// The array that is the board, if others are written too.
     pub array: Option<String>,
     /// Whether `main` was asked in its known convention, and gave the function just that board.
     pub is_as_asked: bool,
+    /// Why the function may be of another shape, if the roles of its parameters are in doubt.
+    pub doubt: Option<Untraceable>,
 }
 
 impl Calibration {
@@ -60,24 +72,27 @@ impl Calibration {
     ) -> Result<Self, NoTracer> {
         let mut refusal = None;
         let mut best: Option<Self> = None;
-        let count = if candidates.is_first_known { 1 } else { candidates.conventions.len() };
+        let is_known = candidates.first == FirstConvention::Known;
+        let count = if is_known { 1 } else { candidates.conventions.len() };
         let conventions = candidates.conventions[..count].iter();
         for (convention, asked) in conventions.flat_map(|own| boards().map(|board| (own, board))) {
             let job = convention.ask(&copy.command, &asked);
-            let output = run_and_find_mark(runner, &job, plan)?;
+            let output = run_and_find_mark(runner, &job, plan, asked)?;
             let array = board_among_arrays(&output, plan);
             let log = Log::read(&output, plan, array.as_deref());
-            match log.map(|log| first_trace(log, plan, asked, candidates.is_first_known)) {
+            match log.map(|log| first_trace(log, plan, asked, is_known)) {
                 Some(Ok(trace)) => {
+                    let is_sure = trace.roles.are_sure(&trace.log, asked);
+                    let doubt = (!is_sure).then(|| why_it_does_not_fit(&trace.log, plan));
                     // If the program prints a tiling that its log lacks, some writes are not logged.
                     let shows_a_tiling = trace.is_right || trace.tiled_board().is_some();
                     if !shows_a_tiling && (candidates.prints_a_tiling)(convention, &asked)? {
-                        return Err(Untraceable::NoWrites.into());
+                        return Err(doubt.unwrap_or(Untraceable::NoWrites).into());
                     }
-                    let is_as_asked = candidates.is_first_known && trace.tiling == asked;
-                    let run =
-                        Self { job, convention: convention.clone(), trace, array, is_as_asked };
-                    if run.is_convincing() {
+                    let is_as_asked = is_known && trace.tiling == asked;
+                    let convention = convention.clone();
+                    let run = Self { asked, convention, trace, array, is_as_asked, doubt };
+                    if run.is_convincing(candidates.first) {
                         return Ok(run);
                     }
                     match &best {
@@ -98,29 +113,46 @@ impl Calibration {
     }
 
     /// Whether no other input need be tried. A 2×2 can come out right by chance.
-    fn is_convincing(&self) -> bool {
-        self.is_as_asked || (self.trace.is_right && self.trace.tiling.k() > 1)
+    fn is_convincing(&self, first: FirstConvention) -> bool {
+        let is_right = self.trace.is_right && self.trace.tiling.k() > 1;
+        self.is_as_asked
+            || (is_right && (self.is_understood() || first != FirstConvention::Guessed))
+    }
+
+    /// Whether the function got the side and the numbers of the defect that `main` was asked for.
+    pub fn is_understood(&self) -> bool {
+        self.doubt.is_none() && self.trace.roles.passes_on(&self.trace.log.calls[0], self.asked)
     }
 
     /// Whether the function got the same board as in an `earlier` run with other input, which shows
     /// that `main` has a fixed board.
     fn repeats(&self, earlier: &Self) -> bool {
-        self.trace.tiling == earlier.trace.tiling && self.trace.tiling.k() > 1
+        let [own, other] = [self, earlier].map(|run| &run.trace.log.calls[0].data.values);
+        own == other && self.trace.tiling == earlier.trace.tiling && self.trace.tiling.k() > 1
     }
 
-    /// How many checks its roles pass, less those that they fail.
-    fn support(&self) -> i64 {
-        self.trace.roles.support(&self.trace.log)
+    /// How good a run this is to learn from. Greater is better.
+    fn support(&self) -> (bool, bool, bool, i64) {
+        let roles = self.trace.roles;
+        let is_passed_on =
+            roles.passes_on(&self.trace.log.calls[0], self.asked) && !roles.is_exponent;
+        (self.is_understood(), self.doubt.is_none(), is_passed_on, roles.support(&self.trace.log))
     }
 }
 
 /// Runs `job`. If the function has no parameters for its hole, runs it again and has the copy
 /// search the array for the defect's mark.
-fn run_and_find_mark(runner: &Runner, job: &Job, plan: &Plan) -> Result<Output, Error> {
+fn run_and_find_mark(
+    runner: &Runner,
+    job: &Job,
+    plan: &Plan,
+    asked: Tiling,
+) -> Result<Output, Error> {
     let output = RunSettings::default().run(runner, job)?;
     let scanning = || {
         let log = Log::read(&output, plan, board_among_arrays(&output, plan).as_deref())?;
-        let roles = Roles::infer(&log, plan.reads_board).filter(|roles| roles.hole.is_none())?;
+        let roles =
+            Roles::infer(&log, plan.reads_board, asked).filter(|roles| roles.hole.is_none())?;
         Some(RunSettings {
             base: roles.base,
             scanned_side: roles.task(&log.calls[0]).side,
@@ -141,18 +173,9 @@ fn first_trace(
     asked: Tiling,
     is_known: bool,
 ) -> Result<Trace, Untraceable> {
-    let values: Vec<_> = log.calls[0].data.values.iter().flatten().map(i64::to_string).collect();
-    let call = || format!("{}({})", plan.name, values.join(", "));
-    let other_shape = || Untraceable::OtherShape { call: call() };
-    let Some(roles) = Roles::infer(&log, plan.reads_board) else {
-        return Err(match log.end {
-            End::Crashed(error) if log.calls[0].is_idle() => {
-                Untraceable::StopsAtOnce { name: plan.name.clone(), error }
-            }
-            End::Finished if log.calls[0].is_idle() => Untraceable::ReturnsAtOnce { call: call() },
-            _ => other_shape(),
-        });
-    };
+    let refusal = why_it_does_not_fit(&log, plan);
+    let other_shape = || refusal.clone();
+    let roles = Roles::infer(&log, plan.reads_board, asked).ok_or_else(other_shape)?;
     let task = roles.task(&log.calls[0]);
     let k = task.side.ilog2();
     let marked = log.mark.map(|place| roles.counted_from_0(place));
@@ -177,6 +200,20 @@ fn first_trace(
         return Err(other_shape());
     }
     Ok(trace)
+}
+
+/// What to say of a function whose `log` does not show the usual shape.
+fn why_it_does_not_fit(log: &Log, plan: &Plan) -> Untraceable {
+    let root = &log.calls[0];
+    let values: Vec<_> = root.data.values.iter().flatten().map(i64::to_string).collect();
+    let call = format!("{}({})", plan.name, values.join(", "));
+    match &log.end {
+        End::Crashed(error) if root.is_idle() => {
+            Untraceable::StopsAtOnce { name: plan.name.clone(), error: error.clone() }
+        }
+        End::Finished if root.is_idle() => Untraceable::ReturnsAtOnce { call },
+        _ => Untraceable::OtherShape { call },
+    }
 }
 
 /// Whether the outermost call leaves the defect's quadrant alone.

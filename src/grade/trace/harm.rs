@@ -14,10 +14,13 @@ pub struct Harm {
     pub event: usize,
     /// The line of that event.
     pub line: SourceLine,
-    /// The first event that may be the cause.
-    pub since: usize,
-    /// One of these lines is wrong. Empty if the harm is that something was left undone.
-    pub suspects: Vec<SourceLine>,
+    /// The line that did it. There is none if the harm is that something was left undone.
+    pub suspect: Option<SourceLine>,
+    /// The events of the tests that may be the real cause. They let the suspect run, where what it
+    /// did would be right for another hole. Or their branch should have done what was left undone.
+    pub tests: Vec<usize>,
+    /// The index of the guilty call.
+    pub call: usize,
     /// The sub-board that the guilty call should have covered.
     pub sub: SubBoard,
     pub kind: HarmKind,
@@ -49,22 +52,8 @@ pub enum HarmKind {
 }
 
 impl Harm {
-    /// The same harm, once it is known that `culprit` among its suspects has done it.
-    pub fn done_by(&self, culprit: SourceLine) -> Self {
-        let event = if culprit == self.line { self.event } else { self.since };
-        Self { line: culprit, event, suspects: vec![culprit], ..*self }
-    }
-
-    /// A sentence with the values. It names any other line that may be the wrong one.
+    /// A sentence with the values.
     pub fn describe(&self, notation: Notation) -> Phrase {
-        let harm = self.what_happens(notation);
-        match self.suspects.iter().find(|&&other| other != self.line) {
-            Some(other) => Phrase::OrOtherLine { harm: Box::new(harm), line: other.number },
-            None => harm,
-        }
-    }
-
-    fn what_happens(&self, notation: Notation) -> Phrase {
         let line = self.line.number;
         let name = |cell| notation.cell(cell);
         let spell = |place| name_of(place, notation);

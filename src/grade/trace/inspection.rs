@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Trace;
 use super::harm::{Harm, HarmKind};
-use super::log::{End, LogEventKind, LoggedWrite, Place, SiteKind, UNKNOWN_COLUMN};
+use super::log::{CodeSite, End, LogEventKind, LoggedWrite, Place, SiteKind, UNKNOWN_COLUMN};
 use super::roles::{Task, cell_of, place_of};
 use crate::board::tiling::{Cell, Quadrant, SubBoard};
 use crate::replay::SourceLine;
@@ -47,12 +47,12 @@ enum CallCheck {
 }
 
 impl Trace {
-    /// Finds the harms in a trace whose board has come out wrong.
+    /// Finds the harms, and counts the runs of each line.
     pub(super) fn inspect(&self) -> Findings {
         let mut findings = Findings::default();
         let mut waiting = vec![ExpectedCall { call: 0, sub: self.tiling.whole() }];
         while let Some(expected) = waiting.pop() {
-            for line in self.lines_run_by(expected.call) {
+            for line in self.lines_run_by(expected) {
                 *findings.runs.entry(line).or_default() += 1;
             }
             let mut harms = self.harms_of_writes(expected);
@@ -64,7 +64,7 @@ impl Trace {
             findings.harms.extend(harms);
             waiting.extend(sound.into_iter().rev());
         }
-        if findings.harms.is_empty() && self.log.end == End::Finished {
+        if findings.harms.is_empty() && self.log.end == End::Finished && !self.is_right {
             findings.harms.extend(self.repeated_number());
         }
         findings.harms.sort_by_key(|harm| harm.event);
@@ -75,9 +75,9 @@ impl Trace {
         self.plan.sites[site].line
     }
 
-    /// The line of `write` and, if that is in a helper, the line that called the helper.
-    fn lines_of(&self, write: LoggedWrite) -> Vec<SourceLine> {
-        [write.site].into_iter().chain(write.via).map(|site| self.line_of_site(site)).collect()
+    /// The line of `write` or, if that is in a helper, the line that called the helper.
+    fn line_of_write(&self, write: LoggedWrite) -> SourceLine {
+        self.line_of_site(write.via.unwrap_or(write.site))
     }
 
     /// The line that gave `call` its argument for `parameter`.
@@ -88,22 +88,84 @@ impl Trace {
         }
     }
 
-    fn lines_run_by(&self, call: usize) -> BTreeSet<SourceLine> {
-        let call = &self.log.calls[call];
-        let of_calls = call.children.iter().flat_map(|&child| {
+    /// The lines with which a call wrote and called. What it passes to a 1×1 cannot do harm, so
+    /// those calls say nothing for their lines.
+    fn lines_run_by(&self, expected: ExpectedCall) -> BTreeSet<SourceLine> {
+        let call = &self.log.calls[expected.call];
+        let children = call.children.iter().filter(|_| expected.sub.level() > 1);
+        let of_calls = children.flat_map(|&child| {
             (0..self.plan.parameters.len())
                 .filter_map(move |parameter| self.line_of_argument(child, parameter))
         });
-        self.log.own_writes(call).flat_map(|write| self.lines_of(write)).chain(of_calls).collect()
+        self.log.own_writes(call).map(|write| self.line_of_write(write)).chain(of_calls).collect()
     }
 
     /// A harm of leaving something undone. It shows when the call returns, and has no suspect.
     fn omission(&self, expected: ExpectedCall, kind: HarmKind) -> Harm {
-        let call = &self.log.calls[expected.call];
-        let event = call.events.end - 1;
+        let ExpectedCall { call, sub } = expected;
+        let event = self.log.calls[call].events.end - 1;
         // A call that did nothing must have returned in its base case, which is near the top.
-        let line = if call.is_idle() { self.plan.first_line() } else { self.plan.last_line() };
-        Harm { event, since: event, line, suspects: Vec::new(), sub: expected.sub, kind }
+        let is_idle = self.log.calls[call].is_idle();
+        let line = if is_idle { self.plan.first_line() } else { self.plan.last_line() };
+        Harm {
+            event,
+            line,
+            suspect: None,
+            tests: self.empty_branches(expected, kind),
+            call,
+            sub,
+            kind,
+        }
+    }
+
+    /// The tests that control a write or a call such as `kind` misses, but under which none was made.
+    /// For a bare cell, those are preferred that went on to the cell's quadrant.
+    fn empty_branches(&self, expected: ExpectedCall, kind: HarmKind) -> Vec<usize> {
+        let is_wanted = |site: &CodeSite| match site.kind {
+            SiteKind::Recursion { .. } => matches!(kind, HarmKind::SkipsQuadrant { .. }),
+            SiteKind::Write { .. } | SiteKind::Helper => {
+                matches!(kind, HarmKind::LeavesBare { .. })
+            }
+            SiteKind::Test { .. } => false,
+        };
+        let events: Vec<_> = self.log.own_events(expected.call).collect();
+        let controlled_by = |test: usize| {
+            events.iter().copied().filter(move |&event| self.tests_before(event).contains(&test))
+        };
+        let is_empty = |&test: &usize| {
+            let site =
+                self.log.test_at(test).map(|own| own.site).filter(|&own| self.is_about_hole(own));
+            let controls = |own: &CodeSite| site.is_some_and(|site| own.tests.contains(&site));
+            self.plan.sites.iter().any(|own| controls(own) && is_wanted(own))
+                && !controlled_by(test)
+                    .filter_map(|own| self.log.site_of(own))
+                    .any(|own| is_wanted(&self.plan.sites[own]))
+        };
+        let mut empty: Vec<_> = events.iter().copied().filter(is_empty).collect();
+        if let HarmKind::LeavesBare { cell } = kind {
+            let goes_there = |event: usize| matches!(self.log.events[event].kind, LogEventKind::Call(child) if self.task_of(child).contains(place_of(cell)));
+            empty.retain(|&test| controlled_by(test).any(goes_there));
+        }
+        empty
+    }
+
+    /// The events of the tests that let `event` happen, but not those that only ask for the size.
+    fn tests_before(&self, event: usize) -> Vec<usize> {
+        let sites =
+            self.log.site_of(event).into_iter().flat_map(|site| &self.plan.sites[site].tests);
+        let last_run = |&site: &usize| {
+            let mut earlier = (0..event)
+                .rev()
+                .filter(|&own| self.log.events[own].call == self.log.events[event].call);
+            earlier.find(|&own| self.log.test_at(own).is_some_and(|test| test.site == site))
+        };
+        sites.filter(|&&site| self.is_about_hole(site)).filter_map(last_run).collect()
+    }
+
+    /// Whether the test at `site` reads anything but the side.
+    fn is_about_hole(&self, site: usize) -> bool {
+        let side = &self.plan.parameters[self.roles.side];
+        !matches!(&self.plan.sites[site].kind, SiteKind::Test { variables, .. } if variables[..] == [side.clone()])
     }
 
     fn harm_of_write(
@@ -113,8 +175,21 @@ impl Trace {
         write: LoggedWrite,
         kind: HarmKind,
     ) -> Harm {
-        let line = self.line_of_site(write.site);
-        Harm { event, since: event, line, suspects: self.lines_of(write), sub, kind }
+        let line = self.line_of_write(write);
+        let is_at_centre =
+            |place| Quadrant::ALL.iter().any(|&own| place_of(sub.inner_corner(own)) == place);
+        let suits_another_hole =
+            matches!(kind, HarmKind::WrongCell { place, .. } if is_at_centre(place));
+        let tests = if suits_another_hole { self.tests_before(event) } else { Vec::new() };
+        Harm {
+            event,
+            line,
+            suspect: Some(line),
+            tests,
+            call: self.log.events[event].call,
+            sub,
+            kind,
+        }
     }
 
     /// Checks that a call writes the three cells of its tromino, with one number.
@@ -152,16 +227,8 @@ impl Trace {
             .map(|own| harm(own, HarmKind::WrongCell { place: self.place(own.write), right }))
             .collect();
         if let Some(&bare) = bare.first().filter(|_| harms.is_empty()) {
-            harms.push(match twins(&own) {
-                // Either of the two may be the one that was meant for the bare cell.
-                Some((cell, [first, second])) => Harm {
-                    since: first.event,
-                    suspects: [first, second]
-                        .iter()
-                        .flat_map(|own| self.lines_of(own.write))
-                        .collect(),
-                    ..harm(&second, HarmKind::WritesTwice { cell, bare })
-                },
+            harms.push(match second_write_of_a_cell(&own) {
+                Some((cell, second)) => harm(&second, HarmKind::WritesTwice { cell, bare }),
                 None => self.omission(expected, HarmKind::LeavesBare { cell: bare }),
             });
         }
@@ -213,7 +280,7 @@ impl Trace {
                     self.plan.sites[write.site].kind,
                     SiteKind::Write { ignores_counter: true, .. }
                 );
-                if is_own_fault { harm } else { Harm { suspects: Vec::new(), ..harm } }
+                if is_own_fault { harm } else { Harm { suspect: None, ..harm } }
             })
         })
     }
@@ -252,7 +319,7 @@ impl Trace {
                 _ => return None,
             };
             let harm = self.omission(expected, HarmKind::SplitsOneCell);
-            Some(Harm { event, since: event, line: self.line_of_site(site), ..harm })
+            Some(Harm { event, line: self.line_of_site(site), ..harm })
         })
     }
 
@@ -278,16 +345,8 @@ impl Trace {
             .find(|&other| other != child && has_right_hole(other))
         {
             None => self.check_hole(expected, child, quadrant),
-            Some(_) if !has_right_hole(child) => {
-                CallCheck::Harmful(self.wrong_origin(expected, child))
-            }
-            Some(twin) if twin > child => CallCheck::PassedOver,
-            // Nothing tells which of the two was meant for the quadrant that has no call.
-            Some(twin) => {
-                let [earlier, own] = [twin, child].map(|call| self.wrong_origin(expected, call));
-                let suspects = [earlier.suspects, own.suspects.clone()].concat();
-                CallCheck::Harmful(Harm { since: earlier.event, suspects, ..own })
-            }
+            Some(twin) if twin > child && has_right_hole(child) => CallCheck::PassedOver,
+            Some(_) => CallCheck::Harmful(self.wrong_origin(expected, child)),
         }
     }
 
@@ -328,9 +387,24 @@ impl Trace {
     ) -> Harm {
         let event = self.log.calls[child].events.start - 1;
         let line = self.line_of_argument(child, parameter);
-        let suspects = Vec::from_iter(line);
-        let line = line.unwrap_or(self.plan.first_line());
-        Harm { event, since: event, line, suspects, sub: expected.sub, kind }
+        let ExpectedCall { call, sub } = expected;
+        // A call is right for some hole if it passes on the old one, or its own quadrant's centre cell.
+        let is_own_centre = |task: Task, hole| {
+            task.contains(hole)
+                && Quadrant::ALL.iter().any(|&own| place_of(sub.inner_corner(own)) == hole)
+        };
+        let suits_another_hole = matches!(kind, HarmKind::WrongHole { task, hole, .. }
+            if hole == place_of(sub.hole()) || is_own_centre(task, hole));
+        let tests = if suits_another_hole { self.tests_before(event) } else { Vec::new() };
+        Harm {
+            event,
+            line: line.unwrap_or(self.plan.first_line()),
+            suspect: line,
+            tests,
+            call,
+            sub,
+            kind,
+        }
     }
 
     fn task_of(&self, call: usize) -> Task {
@@ -368,7 +442,7 @@ impl Trace {
 /// even correct lines write wrong cells and pass wrong holes. So only the first harm counts, and
 /// after it only wrong origins and sides.
 fn independent_harms(mut harms: Vec<Harm>, is_spoiled: bool) -> Vec<Harm> {
-    harms.sort_by_key(|harm| harm.since);
+    harms.sort_by_key(|harm| harm.event);
     let first = (!is_spoiled && !harms.is_empty()).then(|| harms.remove(0));
     harms.retain(|harm| {
         matches!(harm.kind, HarmKind::WrongOrigin { .. } | HarmKind::WrongSide { .. })
@@ -376,11 +450,13 @@ fn independent_harms(mut harms: Vec<Harm>, is_spoiled: bool) -> Vec<Harm> {
     first.into_iter().chain(harms).collect()
 }
 
-/// The first two of `own` that write the same cell of their tromino.
-fn twins(own: &[OwnWrite]) -> Option<(Cell, [OwnWrite; 2])> {
+/// The first of `own` that writes a cell of its tromino again.
+fn second_write_of_a_cell(own: &[OwnWrite]) -> Option<(Cell, OwnWrite)> {
     own.iter().enumerate().find_map(|(index, &second)| {
-        let &first = own[..index].iter().find(|first| first.cell == second.cell)?;
-        Some((second.cell?, [first, second]))
+        let cell = second
+            .cell
+            .filter(|&cell| own[..index].iter().any(|first| first.cell == Some(cell)))?;
+        Some((cell, second))
     })
 }
 

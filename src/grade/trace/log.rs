@@ -9,6 +9,7 @@
 //! | `a` | the index and the value of an argument of the call that is about to begin |
 //! | `e`, `l` | the function is entered, or left |
 //! | `k` | a call is made at this site |
+//! | `t` | a test comes out as 0 or 1; the values of its variables follow |
 //! | `r`, `c`, `v` | the row, the column and the value of a write, in any order |
 //! | `m` | the row and the column of the one cell that differs from all others at the start |
 //! | `w` | the width of the array, or 0 if that is not known |
@@ -16,7 +17,7 @@
 //!
 //! The program can write anything there too, so nothing in a log is trusted.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::{Range, RangeInclusive};
 
 use crate::grade::homework::SourceFile;
@@ -33,7 +34,10 @@ const MAX_ERROR_CHARACTERS: usize = 100;
 /// Stands for the column of a write that crashed on its row, before the column was logged.
 pub const UNKNOWN_COLUMN: i64 = -MAX_NUMBER - 1;
 /// A trace stops after this many calls and writes. The textbook's function makes 9,556 at k = 6.
+/// As many tests are logged besides, and any more are left out.
 pub const MAX_EVENTS: usize = 15_000;
+/// A run with an edit stops when it has come to places that can be edited this many times.
+const MAX_TRIES: i64 = 200_000;
 
 /// A row and a column as a program computes them, which may be off the board.
 pub type Place = [i64; 2];
@@ -49,8 +53,9 @@ pub struct Plan {
     pub functions: Vec<RangeInclusive<SourceLine>>,
     /// The program as it was handed in.
     pub files: Vec<SourceFile>,
-    /// The calls and writes in the source. The log names them by their index here.
+    /// The tests, calls and writes in the source. The log names them by their index here.
     pub sites: Vec<CodeSite>,
+    pub locals: Vec<LocalVariable>,
     /// Whether the function reads the board. If so, one wrong write can make a correct line write
     /// wrongly too.
     pub reads_board: bool,
@@ -59,16 +64,27 @@ pub struct Plan {
     pub can_move_mark: bool,
 }
 
-/// A call or a write in the source.
+/// A variable that the function works out in its body.
+#[derive(Debug)]
+pub struct LocalVariable {
+    pub set_on: BTreeSet<SourceLine>,
+    pub read_on: BTreeSet<SourceLine>,
+}
+
+/// A test, a call or a write in the source.
 #[derive(Debug)]
 pub struct CodeSite {
     pub line: SourceLine,
+    /// The sites of the tests that decide whether it runs.
+    pub tests: Vec<usize>,
     pub kind: SiteKind,
 }
 
 /// What happens at a [`CodeSite`].
 #[derive(Debug)]
 pub enum SiteKind {
+    /// The condition of an `if`, with the whole numbers that it reads.
+    Test { variables: Vec<String>, else_line: Option<SourceLine> },
     /// A call of the function, with the line of the argument for each logged parameter.
     Recursion { argument_lines: Vec<SourceLine> },
     /// A call of another function of the program.
@@ -125,6 +141,8 @@ pub struct RunSettings {
     pub new_mark: Option<Place>,
     /// The arguments that replace those of the outermost call.
     pub arguments: Vec<NewArgument>,
+    /// The edit to make, in a copy that has some.
+    pub edit: Option<usize>,
 }
 
 /// A value that a parameter is given in the outermost call.
@@ -139,7 +157,8 @@ impl RunSettings {
     /// and flushes each record.
     pub fn run(&self, runner: &Runner, job: &Job) -> Result<Output, Error> {
         let output = runner.run_in_empty_folder(&self.added_to(job.clone()), None)?;
-        if Log::is_whole(&output) {
+        // Of a run with an edit, all that matters is whether it ends well.
+        if Log::is_whole(&output) || self.edit.is_some() {
             return Ok(output);
         }
         runner.run_in_empty_folder(
@@ -155,6 +174,8 @@ impl RunSettings {
             self.is_eager.into(),
             MAX_DEPTH as i64,
             MAX_EVENTS as i64,
+            MAX_TRIES,
+            self.edit.map_or(-1, |edit| edit as i64),
             self.base,
             self.diverted_side,
             self.scanned_side,
@@ -176,6 +197,7 @@ pub struct Log {
     /// The events of each call are indices into `events`.
     pub calls: CallTree<CallDetails>,
     pub events: Vec<LogEvent>,
+    pub tests: Vec<LoggedTest>,
     pub end: End,
     /// How many columns the array has, where that is known.
     pub width: Option<i64>,
@@ -208,10 +230,21 @@ pub struct LogEvent {
 #[derive(Clone, Copy, Debug)]
 pub enum LogEventKind {
     Begin,
+    /// It makes the test with this index among the log's `tests`.
+    Test(usize),
     Write(LoggedWrite),
     /// It makes the call with this index, whose `Begin` is the next event.
     Call(usize),
     Return,
+}
+
+/// How the condition of an `if` came out.
+#[derive(Debug)]
+pub struct LoggedTest {
+    pub site: usize,
+    pub outcome: bool,
+    /// The value of each of the site's variables, if it is a whole number.
+    pub values: Vec<Option<i64>>,
 }
 
 /// An assignment to a cell of the board.
@@ -266,11 +299,11 @@ impl Log {
             log: Self {
                 calls: CallTree::default(),
                 events: Vec::new(),
+                tests: Vec::new(),
                 end,
                 width: None,
                 mark: None,
             },
-
             arguments: vec![None; plan.parameters.len()],
             last_recursion: None,
             last_helper: None,
@@ -287,6 +320,31 @@ impl Log {
     /// The write at `event`, if that is one.
     pub fn write_at(&self, event: usize) -> Option<LoggedWrite> {
         if let LogEventKind::Write(write) = self.events[event].kind { Some(write) } else { None }
+    }
+
+    /// The test at `event`, if that is one.
+    pub fn test_at(&self, event: usize) -> Option<&LoggedTest> {
+        if let LogEventKind::Test(test) = self.events[event].kind {
+            Some(&self.tests[test])
+        } else {
+            None
+        }
+    }
+
+    /// The site of the function at which `event` happens. For a write in a helper, that is where the
+    /// helper was called.
+    pub fn site_of(&self, event: usize) -> Option<usize> {
+        match self.events[event].kind {
+            LogEventKind::Begin | LogEventKind::Return => None,
+            LogEventKind::Test(test) => Some(self.tests[test].site),
+            LogEventKind::Write(write) => Some(write.via.unwrap_or(write.site)),
+            LogEventKind::Call(child) => self.calls[child].data.site,
+        }
+    }
+
+    /// The events of `call` itself, without those of the calls below it.
+    pub fn own_events(&self, call: usize) -> impl DoubleEndedIterator<Item = usize> {
+        self.calls[call].events.clone().filter(move |&event| self.events[event].call == call)
     }
 
     /// The writes among `events`.
@@ -317,7 +375,6 @@ struct LogParser<'a> {
     plan: &'a Plan,
     array: Option<&'a str>,
     log: Log,
-
     arguments: Vec<Option<i64>>,
     last_recursion: Option<usize>,
     last_helper: Option<usize>,
@@ -339,11 +396,21 @@ impl LogParser<'_> {
             }
             _ => {}
         }
-        let (site, number) = rest.split_once(' ')?;
-        let site: usize = site.parse().ok()?;
-        let number =
-            number.parse::<i128>().ok()?.clamp((-MAX_NUMBER).into(), MAX_NUMBER.into()) as i64;
+        let mut words = rest.split(' ');
+        let site: usize = words.next()?.parse().ok()?;
+        let mut numbers = words.map(|word| {
+            Some(word.parse::<i128>().ok()?.clamp((-MAX_NUMBER).into(), MAX_NUMBER.into()) as i64)
+        });
+        let number = numbers.next()??;
         match letter {
+            "t" if matches!(self.plan.sites.get(site)?.kind, SiteKind::Test { .. }) => {
+                self.push(LogEventKind::Test(self.log.tests.len()));
+                self.log.tests.push(LoggedTest {
+                    site,
+                    outcome: number != 0,
+                    values: numbers.collect(),
+                });
+            }
             "a" => *self.arguments.get_mut(site)? = Some(number),
             "e" if self.is_stack_full() => return Some(End::TooDeep),
             "e" => self.begin(),
@@ -361,7 +428,8 @@ impl LogParser<'_> {
             _ => self.add_to_write(letter, site, number),
         }
         // The runtime counts a call once. Here it is up to three events: call, begin and return.
-        (self.log.events.len() > 3 * MAX_EVENTS).then_some(End::TooLong)
+        (self.log.events.len() > 3 * MAX_EVENTS + self.log.tests.len().min(MAX_EVENTS))
+            .then_some(End::TooLong)
     }
 
     fn is_stack_full(&self) -> bool {

@@ -1,23 +1,26 @@
 //! Finds out what a pupil's function really does, by running a copy of the program that keeps a
 //! log.
 //!
-//! 1. `instrument` rewrites the copy, so that it logs each call and each write to the board.
+//! 1. `instrument` rewrites the copy, so that it logs each test, each call and each write to the board.
 //! 2. One ordinary run gives a `log`, from which `roles` works out which parameters are the origin,
 //!    the hole and the side. `calibration` checks that guess.
 //! 3. The `tracer` can then run the function on other boards. Where one comes out wrong,
 //!    `inspection` compares each call with the textbook's, and finds each `harm`.
-//! 4. A `survey` of many boards decides which lines are to blame.
+//! 4. A `survey` of many boards finds the wrong line by a `repair` of it, or else `blame` weighs the
+//!    harms.
 //! 5. `replaying` turns a trace into a run that the explorer can show.
 //!
 //! A function that does not fit is refused as [`Untraceable`], because blaming the wrong line is
 //! worse than blaming none.
 
+mod blame;
 mod calibration;
 mod harm;
 mod inspection;
 #[cfg(feature = "trace")]
 mod instrument;
 mod log;
+mod repair;
 mod replaying;
 mod roles;
 mod survey;
@@ -25,12 +28,17 @@ mod tracer;
 
 use std::sync::Arc;
 
-pub use calibration::InputCandidates;
+pub use blame::BlamedLine;
+pub use calibration::{FirstConvention, InputCandidates};
 use harm::{Harm, HarmKind};
 use inspection::Findings;
+#[cfg(feature = "trace")]
+use instrument::instrument;
+#[cfg(feature = "trace")]
+pub use instrument::passes_no_hole;
 use log::{End, Log, LoggedWrite, Place, Plan};
 use roles::{Roles, cell_of};
-pub use survey::{BlamedLine, Survey};
+pub use survey::Survey;
 pub use tracer::Tracer;
 
 use super::check::{Expected, Verdict};
@@ -66,8 +74,6 @@ impl From<launch::Error> for NoTracer {
 pub enum Untraceable {
     /// It is an executable or a command.
     NoSource,
-    /// The unchanged program does not compile.
-    DoesNotBuild { error: String },
     /// We were built without the parsers.
     #[cfg(not(feature = "trace"))]
     NoParsers,
@@ -91,7 +97,6 @@ impl Untraceable {
     /// The sentence that tells the user why.
     pub fn describe(self) -> Phrase {
         let reason = match self {
-            Self::DoesNotBuild { error } => return Phrase::Formula { text: error },
             Self::NoSource => Phrase::IsNoProgram,
             #[cfg(not(feature = "trace"))]
             Self::NoParsers => {
@@ -113,6 +118,23 @@ impl Untraceable {
 struct Instrumented {
     project: Project,
     plan: Plan,
+    /// The edits that the copy can be asked to make, by their index.
+    edits: Vec<repair::Edit>,
+}
+
+#[cfg(not(feature = "trace"))]
+fn instrument(
+    _: &Project,
+    _: super::homework::SourceLanguage,
+    _: &[crate::replay::SourceLine],
+) -> Result<Instrumented, Untraceable> {
+    Err(Untraceable::NoParsers)
+}
+
+/// Without the parsers, nothing is known of a function's parameters.
+#[cfg(not(feature = "trace"))]
+pub fn passes_no_hole(_: &Project, _: super::homework::SourceLanguage) -> bool {
+    false
 }
 
 /// What a function did on one board.
@@ -125,7 +147,7 @@ pub struct Trace {
     plan: Arc<Plan>,
     roles: Roles,
     log: Log,
-    /// Empty if the board is right.
+    /// Empty until it is [inspected](Self::inspected).
     findings: Findings,
 }
 
@@ -140,10 +162,17 @@ impl Trace {
             findings: Findings::default(),
         };
         trace.is_right = trace.leaves_a_tiling(tiling);
-        if !trace.is_right {
-            trace.findings = trace.inspect();
-        }
         trace
+    }
+
+    /// The same with its findings.
+    fn inspected(mut self) -> Self {
+        self.findings = self.inspect();
+        // A difference from the textbook that leaves the board right is no harm.
+        if self.is_right {
+            self.findings.harms.clear();
+        }
+        self
     }
 
     /// Where `write` goes, counted from 0.
@@ -204,7 +233,7 @@ impl Trace {
     /// array.
     fn has_own_mistake(&self) -> bool {
         let is_own =
-            |harm: &Harm| !harm.suspects.is_empty() || matches!(harm.kind, HarmKind::SplitsOneCell);
+            |harm: &Harm| harm.suspect.is_some() || matches!(harm.kind, HarmKind::SplitsOneCell);
         self.findings.harms.iter().any(is_own)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::harm::{Harm, name_of};
 use super::log::MAX_EVENTS;
-use super::log::{End, LogEventKind, LoggedCall};
+use super::log::{End, LogEventKind, LoggedCall, SiteKind};
 use super::roles::{cell_of, place_of};
 use super::{BlamedLine, Trace};
 use crate::replay::program::{
@@ -23,14 +23,25 @@ struct TraceCommentary {
     trace: Trace,
     /// The event of the log that each recorded line stands for.
     events: Vec<usize>,
-    first_harm: Option<Harm>,
+    stop: Option<Stop>,
+}
+
+/// The place to which the key for the first mistake goes.
+#[derive(Debug)]
+struct Stop {
+    event: usize,
+    /// The line that is shown for the event.
+    line: SourceLine,
+    /// Whether that line is known to be wrong, and is not only where the harm shows.
+    is_blamed: bool,
+    repair: Option<Phrase>,
+    harm: Harm,
 }
 
 impl Trace {
-    /// The replay of this trace. `blamed` are the lines that other boards have shown to be wrong.
-    /// They decide between two suspects that this board alone cannot tell apart.
+    /// The replay of this trace. `blamed` are the lines that all the boards have shown to be wrong.
     pub fn into_run(self, blamed: &[BlamedLine]) -> RecordedRun {
-        let first_harm = self.first_harm(blamed);
+        let stop = self.first_stop(blamed);
         let mut recording = Recording::new(self.tiling);
         let mut events = Vec::new();
         let mut counter = 0;
@@ -59,10 +70,10 @@ impl Trace {
                     recording.leave();
                     continue;
                 }
-                LogEventKind::Return => {}
+                LogEventKind::Return | LogEventKind::Test(_) => {}
             }
-            let own_harm = first_harm.as_ref().filter(|harm| harm.event == index);
-            let line = own_harm.map_or_else(|| self.line_of(index), |harm| harm.line);
+            let own_stop = stop.as_ref().filter(|stop| stop.event == index);
+            let line = own_stop.map_or_else(|| self.line_of(index), |stop| stop.line);
             recording.add_line(LinePlace::File(line), named, counter, written);
             events.push(index);
             if let LogEventKind::Return = event.kind {
@@ -72,31 +83,78 @@ impl Trace {
         recording.calls.abandon(recording.lines.len());
         recording.has_finished = self.log.end == End::Finished;
         recording.is_right = self.is_right;
-        let harm = first_harm.as_ref().and_then(|harm| events.binary_search(&harm.event).ok());
+        let harm = stop.as_ref().and_then(|stop| events.binary_search(&stop.event).ok());
         // Where no harm was found, the place to look at is the crash, or else the end.
         recording.harm = harm.or((!self.is_right).then(|| events.len() - 1));
         RecordedRun {
             recording,
-            commentary: Box::new(TraceCommentary { trace: self, events, first_harm }),
+            commentary: Box::new(TraceCommentary { trace: self, events, stop }),
         }
     }
 
     /// A sentence on the first thing that goes wrong.
     pub fn describe_failure(&self, notation: Notation) -> Phrase {
-        self.first_harm(&[]).map_or_else(|| self.outcome(), |harm| harm.describe(notation))
+        self.first_harm().map_or_else(|| self.outcome(), |harm| harm.describe(notation))
     }
 
     /// The harm to show first. One with a suspect comes before any omission, because a wrong write
     /// or call elsewhere is often the reason for that.
-    fn first_harm(&self, blamed: &[BlamedLine]) -> Option<Harm> {
+    pub(super) fn first_harm(&self) -> Option<&Harm> {
         let harms = &self.findings.harms;
-        let harm = harms.iter().find(|harm| !harm.suspects.is_empty()).or(harms.first())?;
-        let culprit = harm
-            .suspects
-            .iter()
-            .copied()
-            .find(|&line| blamed.iter().any(|own| own.harm.line == line));
-        Some(culprit.map_or_else(|| harm.clone(), |line| harm.done_by(line)))
+        harms.iter().find(|harm| harm.suspect.is_some()).or(harms.first())
+    }
+
+    /// Where the replay stops to show the first mistake, given the lines that are `blamed`.
+    fn first_stop(&self, blamed: &[BlamedLine]) -> Option<Stop> {
+        let harm = self.first_harm()?.clone();
+        // A line that the harm does not show at may be one that works out a value, and so is the only one.
+        let is_involved = |own: &&BlamedLine| self.event_on(own.line, &harm).is_some();
+        let Some(cause) =
+            blamed.iter().find(is_involved).or(blamed.first().filter(|_| blamed.len() == 1))
+        else {
+            return Some(Stop {
+                event: harm.event,
+                line: harm.line,
+                is_blamed: false,
+                repair: None,
+                harm,
+            });
+        };
+        let event = self.event_on(cause.line, &harm).unwrap_or(harm.event);
+        Some(Stop {
+            event,
+            line: cause.line,
+            is_blamed: true,
+            repair: cause.describe_repair(),
+            harm,
+        })
+    }
+
+    /// The event on `line` that leads to `harm`: one of its tests, or the harm's own event, or else
+    /// the last that its call had there.
+    pub(super) fn event_on(&self, line: SourceLine, harm: &Harm) -> Option<usize> {
+        let is_there =
+            |&event: &usize| self.line_of(event) == line || self.line_of_branch(event) == line;
+        let earlier = self.log.own_events(harm.call).rev().filter(|&event| event <= harm.event);
+        harm.tests.iter().copied().chain(earlier).find(is_there)
+    }
+
+    /// Says how the test at `event` came out, if that is one.
+    pub(super) fn describe_test(&self, event: usize) -> Option<Phrase> {
+        let test = self.log.test_at(event)?;
+        let site = &self.plan.sites[test.site];
+        let SiteKind::Test { variables, .. } = &site.kind else { return None };
+        let named = variables.iter().zip(&test.values);
+        let values = named.filter_map(|(name, value)| Some(format!("{name} = {}", (*value)?)));
+        let values = printable(&values.collect::<Vec<_>>().join(", "));
+        let line = site.line.number;
+        let outcome =
+            if test.outcome { Phrase::TestIsTrue { line } } else { Phrase::TestIsFalse { line } };
+        Some(if values.is_empty() {
+            outcome
+        } else {
+            Phrase::TestWithValues { outcome: Box::new(outcome), values }
+        })
     }
 
     fn outcome(&self) -> Phrase {
@@ -111,14 +169,22 @@ impl Trace {
         }
     }
 
-    fn line_of(&self, event: usize) -> SourceLine {
-        let site = match self.log.events[event].kind {
-            LogEventKind::Begin => return self.plan.first_line(),
-            LogEventKind::Return => return self.plan.last_line(),
-            LogEventKind::Write(write) => Some(write.site),
-            LogEventKind::Call(child) => self.log.calls[child].data.site,
-        };
-        site.map_or(self.plan.first_line(), |site| self.plan.sites[site].line)
+    /// The line of the function on which `event` happens.
+    pub(super) fn line_of(&self, event: usize) -> SourceLine {
+        match (self.log.events[event].kind, self.log.site_of(event)) {
+            (_, Some(site)) => self.plan.sites[site].line,
+            (LogEventKind::Return, _) => self.plan.last_line(),
+            _ => self.plan.first_line(),
+        }
+    }
+
+    /// The same, but for a test that came out false it is the line of its `else`.
+    pub(super) fn line_of_branch(&self, event: usize) -> SourceLine {
+        let failed = self.log.test_at(event).filter(|test| !test.outcome);
+        match failed.map(|test| &self.plan.sites[test.site].kind) {
+            Some(&SiteKind::Test { else_line: Some(line), .. }) => line,
+            _ => self.line_of(event),
+        }
     }
 
     /// The arguments of `call`. A function that searches for its hole gets the hole that it should
@@ -144,6 +210,18 @@ impl Trace {
         shown.map(|value| value.map_or("-".to_owned(), |value| value.to_string())).collect()
     }
 
+    /// The values of `call`, with brackets around each pair.
+    fn arguments_as_written(&self, call: usize) -> String {
+        let named =
+            self.shown_parameters().map(|own| &self.plan.parameters[own]).zip(self.values_of(call));
+        let written = named.map(|(name, value)| match name.rsplit_once('[') {
+            Some((_, "0]")) => format!("({value}"),
+            Some(_) => format!("{value})"),
+            None => value,
+        });
+        written.collect::<Vec<_>>().join(", ")
+    }
+
     /// The parameters whose values are shown. All of Python's are logged, but not all are numbers.
     fn shown_parameters(&self) -> impl Iterator<Item = usize> {
         (0..self.plan.parameters.len())
@@ -167,8 +245,17 @@ impl Commentary for TraceCommentary {
     fn narrate(&self, current: &CurrentLine) -> Vec<Phrase> {
         let trace = &self.trace;
         let event = self.events[current.index];
-        if let Some(harm) = self.first_harm.as_ref().filter(|harm| harm.event == event) {
-            return vec![harm.describe(current.notation)];
+        if let Some(Stop { repair, harm, .. }) =
+            self.stop.as_ref().filter(|stop| stop.event == event)
+        {
+            let harm = harm.describe(current.notation);
+            // There is room for two sentences, and the cause matters more than what it leads to.
+            let sentences =
+                repair.clone().into_iter().chain(trace.describe_test(event)).chain([harm]);
+            return sentences.take(2).collect();
+        }
+        if let Some(stop) = self.stop.as_ref().filter(|stop| stop.harm.event == event) {
+            return vec![stop.harm.describe(current.notation)];
         }
         let line = trace.line_of(event).number;
         let call = &trace.log.calls[trace.log.events[event].call];
@@ -180,7 +267,7 @@ impl Commentary for TraceCommentary {
             }
             LogEventKind::Call(child) => Phrase::LineCalls {
                 line,
-                call: format!("{}({})", self.function(), trace.values_of(child).join(", ")),
+                call: format!("{}({})", self.function(), trace.arguments_as_written(child)),
             },
             LogEventKind::Write(write) => {
                 let is_off_board = current.recording.lines[current.index].named_cell.is_none();
@@ -191,7 +278,9 @@ impl Commentary for TraceCommentary {
                     None => Phrase::LineTriesToWrite { line, cell },
                 }
             }
-            LogEventKind::Return => Phrase::BackToCaller,
+            LogEventKind::Test(_) | LogEventKind::Return => {
+                trace.describe_test(event).unwrap_or(Phrase::BackToCaller)
+            }
         };
         let is_last = current.index + 1 == self.events.len();
         let stop = (is_last && !trace.is_right).then(|| trace.outcome());
@@ -221,8 +310,7 @@ impl Source for TraceCommentary {
         // pane.
         let margin_of = |text: &str| text.len() - text.trim_start().len();
         let margins: BTreeSet<_> = shown.iter().map(|(_, text)| margin_of(text)).collect();
-        let harmful =
-            self.first_harm.as_ref().filter(|harm| !harm.suspects.is_empty()).map(|harm| harm.line);
+        let harmful = self.stop.as_ref().filter(|stop| stop.is_blamed).map(|stop| stop.line);
         let line = |(number, text): &(usize, String)| ListingLine {
             indent: margins.range(..margin_of(text)).count(),
             fragments: vec![Fragment {

@@ -2,9 +2,11 @@
 //! counted.
 //!
 //! The names of parameters cannot be trusted, so every assignment of roles that suits the outermost
-//! call is tried. Each logged call is then checked against its own arguments: are its writes at its
-//! centre, and its calls on its quadrants? The assignment that passes the most checks wins. A
-//! mistake spoils only a few of them, while a function of another shape fails most.
+//! call is tried. If some make that call the very board that `main` was asked for, only those
+//! count, since a mistake in the function cannot have spoiled it. Each logged call is then checked
+//! against its own arguments: are its writes at its centre, and its calls on its quadrants? The
+//! assignment that passes the most checks wins. A mistake usually spoils only a few of them. If it
+//! spoils most, the roles stay in doubt.
 
 use super::log::{Log, LoggedCall, NewArgument, Place};
 use crate::board::tiling::{Cell, Tiling};
@@ -128,30 +130,61 @@ impl Roles {
         arguments
     }
 
-    /// The roles in `log`, unless its function has another shape.
-    pub fn infer(log: &Log, reads_board: bool) -> Option<Self> {
-        let is_usable = |roles: Self, fit: Fit| match roles.hole {
-            Some(_) => !reads_board || fit.holes.reaches(MIN_FIT_OF_OPTIONAL_HOLE),
-            None => reads_board,
-        };
-        let weighed =
-            Self::all_for(&log.calls[0]).into_iter().map(|roles| (roles, Fit::of(roles, log)));
-        let usable = weighed.filter(|&(roles, fit)| {
-            fit.layout().reaches(MIN_FIT)
-                && !roles.halves_its_exponent(log)
-                && is_usable(roles, fit)
+    /// The likeliest roles in `log`, for which `main` was `asked`, unless its function has another
+    /// shape.
+    pub fn infer(log: &Log, reads_board: bool, asked: Tiling) -> Option<Self> {
+        let root = &log.calls[0];
+        let mut all = Self::all_for(root);
+        all.retain(|roles| {
+            (roles.hole.is_some() || reads_board) && !roles.halves_its_exponent(log)
         });
+        if all.iter().any(|roles| roles.passes_on(root, asked)) {
+            all.retain(|roles| roles.passes_on(root, asked) || roles.hole.is_none());
+        }
+        let rank = |&roles: &Self| {
+            let fit = Fit::of(roles, log, MAX_CALLS_WEIGHED);
+            let needs_hole = !reads_board || fit.holes.reaches(MIN_FIT_OF_OPTIONAL_HOLE);
+            let fits = fit.layout().reaches(MIN_FIT) && (roles.hole.is_none() || needs_hole);
+            (fits, !fits && roles.hole.is_some() && !roles.is_exponent, roles.score(fit))
+        };
         // `max_by_key` takes the last of equals, and we want the first, which has the row before
         // the column.
-        let (roles, _) = usable.rev().max_by_key(|&(roles, fit)| roles.score(fit))?;
+        let roles = all.into_iter().rev().max_by_key(rank)?;
         let has_other_shape = roles.is_given_half(log) || roles.has_other_extent(log);
         (!has_other_shape).then_some(roles)
     }
 
+    /// Whether `root` has the side and the defect that were `asked` for, in either order and from
+    /// any base.
+    pub fn passes_on(self, root: &LoggedCall, asked: Tiling) -> bool {
+        let task = self.task(root);
+        let [row, col] = place_of(asked.defect());
+        let is_defect = |hole: Place| {
+            (-1..=1).any(|base| [[row, col], [col, row]].contains(&hole.map(|own| own + base)))
+        };
+        task.side == asked.side() as i64 && task.hole.is_some_and(is_defect)
+    }
+
+    /// Whether the log bears these roles out. The outermost call counts for most, since `main` and
+    /// not the function has given it its arguments.
+    pub fn are_sure(self, log: &Log, asked: Tiling) -> bool {
+        let all = Fit::of(self, log, MAX_CALLS_WEIGHED);
+        let outermost = Fit::of(self, log, 1);
+        let writes_at_centre = outermost.writes.reaches(1.0);
+        let has_right_hole = self.hole.is_none()
+            || all.holes.reaches(MIN_FIT)
+            || (writes_at_centre && outermost.spares_hole.reaches(1.0));
+        match self.passes_on(&log.calls[0], asked) {
+            true => all.layout().reaches(MIN_FIT) || writes_at_centre,
+            false => all.layout().reaches(MIN_FIT) && has_right_hole,
+        }
+    }
+
     /// Every assignment under which `root` is a call on a whole board.
     fn all_for(root: &LoggedCall) -> Vec<Self> {
-        let count = root.data.values.len();
-        let pairs = (0..count).flat_map(|row| (0..count).map(move |col| [row, col]));
+        let numbers: Vec<_> =
+            (0..root.data.values.len()).filter(|&own| root.data.values[own].is_some()).collect();
+        let pairs = numbers.iter().flat_map(|&row| numbers.iter().map(move |&col| [row, col]));
         let places = pairs.flat_map(|indices| [0, 1].map(|base| PlaceParameters { indices, base }));
         let is_origin = |place: &PlaceParameters| {
             place.indices.iter().all(|&index| root.data.values[index] == Some(place.base))
@@ -159,7 +192,7 @@ impl Roles {
         let mut all = Vec::new();
         for origin in places.clone().filter(is_origin) {
             for hole in places.clone().map(Some).chain([None]) {
-                for side in 0..count {
+                for &side in &numbers {
                     let plain = Self {
                         origin,
                         hole,
@@ -191,7 +224,6 @@ impl Roles {
         let mut parameters = self.parameters();
         parameters.sort_unstable();
         parameters.is_sorted_by(|one, other| one < other)
-            && parameters.iter().all(|&own| root.data.values[own].is_some())
             && (1..=MAX_K).any(|k| task.side == 1 << k)
             && task.hole.is_none_or(|hole| task.contains(hole))
     }
@@ -212,17 +244,17 @@ impl Roles {
 
     /// Whether the function works so much like the textbook's that a right board is no accident.
     pub fn fits_closely(self, log: &Log) -> bool {
-        Fit::of(self, log).layout().reaches(MIN_FIT_IF_RIGHT)
+        Fit::of(self, log, MAX_CALLS_WEIGHED).layout().reaches(MIN_FIT_IF_RIGHT)
     }
 
     /// Whether most calls are given the hole that these roles predict.
     pub fn explains_holes(self, log: &Log) -> bool {
-        Fit::of(self, log).holes.reaches(MIN_FIT)
+        Fit::of(self, log, MAX_CALLS_WEIGHED).holes.reaches(MIN_FIT)
     }
 
     /// How many checks on origin and side these roles pass, less those that they fail.
     pub fn support(self, log: &Log) -> i64 {
-        let CheckCount { passed, made } = Fit::of(self, log).layout();
+        let CheckCount { passed, made } = Fit::of(self, log, MAX_CALLS_WEIGHED).layout();
         2 * passed as i64 - made as i64
     }
 
@@ -289,12 +321,15 @@ struct Fit {
     writes: CheckCount,
     /// Whether the hole's quadrant is spared, and each call is given the hole that follows from it.
     holes: CheckCount,
+    /// The first of those two by itself.
+    spares_hole: CheckCount,
 }
 
 impl Fit {
-    fn of(roles: Roles, log: &Log) -> Self {
+    /// The fit of the first `call_count` calls.
+    fn of(roles: Roles, log: &Log, call_count: usize) -> Self {
         let mut fit = Self::default();
-        for call in log.calls.iter().take(MAX_CALLS_WEIGHED) {
+        for call in log.calls.iter().take(call_count) {
             let task = roles.task(call);
             if task.side < 2 {
                 continue;
@@ -316,7 +351,9 @@ impl Fit {
         }
         let quadrant_of = |place: Place| [0, 1].map(|axis| place[axis] >= middle[axis]);
         if let Some(hole) = task.hole {
-            self.holes.add(task.contains(hole) && quadrant_of(place) != quadrant_of(hole));
+            let is_spared = task.contains(hole) && quadrant_of(place) != quadrant_of(hole);
+            self.holes.add(is_spared);
+            self.spares_hole.add(is_spared);
         }
     }
 

@@ -1,22 +1,27 @@
-//! Traces a function on many boards, and decides from all their harms which lines are to blame.
+//! Traces a function on many boards, and finds the lines that are to blame.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
-use super::harm::{Harm, HarmKind};
-use super::log::End;
+use super::blame::{BlamedLine, Evidence};
+use super::harm::HarmKind;
+use super::log::{End, SiteKind};
+use super::repair::{Edit, Search};
 use super::roles::place_of;
 use super::{Trace, Tracer};
 use crate::board::tiling::{Cell, Tiling};
+use crate::grade::build::ProgramBuilder;
 use crate::grade::check::Cause;
-use crate::grade::launch::{Error, Runner};
+use crate::grade::launch::Error;
 use crate::replay::SourceLine;
 use crate::replay::program::{Arguments, Program, Slip};
 use crate::replay::recorded::Recording;
-use crate::text::Phrase;
-use crate::text::notation::Notation;
 
 /// A cause that was guessed from a printed board is checked against the traces up to this k.
 const MAX_K_COMPARED: u32 = 3;
+/// A repair is tried on every board up to that k, and on one in this many of the larger ones. It is
+/// odd, so that their defects spread over both rows and columns.
+const STRIDE_OF_LARGE_BOARDS: usize = 13;
 
 /// What a function did on all the boards that it could be given.
 #[derive(Debug)]
@@ -27,58 +32,38 @@ pub struct Survey {
     pub tried: usize,
     /// Whether every board that was asked for could be traced.
     pub is_complete: bool,
-    /// The lines to blame, in the order of the source.
+    /// The lines to blame, the first cause first.
     pub lines: Vec<BlamedLine>,
     /// The traces up to [`MAX_K_COMPARED`], and any larger one that was the first to fail.
     traces: Vec<Trace>,
 }
 
-/// A line of the pupil's source that is wrong.
-#[derive(Debug)]
-pub struct BlamedLine {
-    /// The file's path within the submission.
-    pub file: String,
-    pub number: usize,
-    pub text: String,
-    /// The smallest board on which the line does harm.
-    pub tiling: Tiling,
-    /// The first harm that it does there.
-    pub(super) harm: Harm,
-}
-
-impl BlamedLine {
-    /// `harm` must have just one suspect, which is its line.
-    fn new(trace: &Trace, harm: Harm) -> Self {
-        Self {
-            file: trace.plan.files[harm.line.file].place.display().to_string(),
-            number: harm.line.number,
-            text: trace.plan.text_of(harm.line).trim().to_owned(),
-            tiling: trace.tiling,
-            harm,
-        }
-    }
-
-    /// Says what the line does wrong on that board, with the values.
-    pub fn describe(&self, notation: Notation) -> Phrase {
-        self.harm.describe(notation)
-    }
-}
-
 impl Survey {
     /// Traces each group of boards in `rounds`, which must have the smallest boards first. Stops
     /// after a group in which the function does not end.
-    pub fn new(tracer: &Tracer, runner: &Runner, rounds: &[Vec<Tiling>]) -> Result<Self, Error> {
+    pub fn new(
+        tracer: &Tracer,
+        builder: &ProgramBuilder,
+        rounds: &[Vec<Tiling>],
+    ) -> Result<Self, Error> {
         let mut traces = Vec::new();
         for round in rounds {
             let possible: Vec<_> =
                 round.iter().copied().filter(|&tiling| tracer.can_take(tiling)).collect();
-            let found = tracer.trace_all(runner, &possible)?.into_iter().flatten();
+            let found = tracer.trace_all(&builder.runner, &possible)?.into_iter().flatten();
             traces.extend(found.filter(|trace| tracer.is_conclusive(trace)));
             if traces.iter().any(|trace| matches!(trace.log.end, End::Hung | End::TooLong)) {
                 break;
             }
         }
-        let lines = lines_to_blame(&traces);
+        let smallest = traces.iter().find(|trace| !trace.is_right);
+        let lines = match smallest.zip(find_repair(tracer, builder, rounds, &traces)?) {
+            Some((trace, edit)) => {
+                vec![BlamedLine::new(trace, trace.first_harm(), edit.line, Some(edit))]
+            }
+            None if tracer.doubt().is_some() => Vec::new(),
+            None => Evidence::of(&traces).lines_to_blame(),
+        };
         let tried = traces.len();
         let passed = traces.iter().filter(|trace| trace.is_right).count();
         let first_failure = traces.iter().find(|trace| !trace.is_right).map(|trace| trace.tiling);
@@ -154,71 +139,41 @@ impl Trace {
     }
 }
 
-/// In how many calls a line ran, and in how many of those it was a suspect.
-#[derive(Clone, Copy, Default)]
-struct LineStatistics {
-    runs: usize,
-    suspected: usize,
-}
-
-impl LineStatistics {
-    /// Whether this line is suspected at least as often as `other` and in at least as large a share
-    /// of its runs, and exceeds it in one of the two.
-    fn is_worse_than(self, other: Self) -> bool {
-        let regularity = (self.suspected * other.runs).cmp(&(other.suspected * self.runs));
-        let frequency = self.suspected.cmp(&other.suspected);
-        regularity.is_ge() && frequency.is_ge() && regularity.then(frequency).is_gt()
-    }
-}
-
-/// The lines to blame, in the order of the source. `traces` must have the smallest boards first.
-///
-/// A harm with one suspect proves that line wrong. A harm with several is blamed on one that is
-/// proved wrong elsewhere, or else on one that is clearly suspected most. Failing that, no line is
-/// named for it.
-fn lines_to_blame(traces: &[Trace]) -> Vec<BlamedLine> {
-    let harms = || {
-        traces.iter().flat_map(|trace| trace.findings.harms.iter().map(move |harm| (trace, harm)))
+/// The change of one token that makes the function right, if there is one. `traces` are those of
+/// `rounds` that could be made.
+fn find_repair(
+    tracer: &Tracer,
+    builder: &ProgramBuilder,
+    rounds: &[Vec<Tiling>],
+    traces: &[Trace],
+) -> Result<Option<Edit>, Error> {
+    let failing = traces.iter().filter(|trace| !trace.is_right);
+    // A larger board rules out more of the edits at once.
+    let Some(telling) = failing.min_by_key(|trace| trace.tiling.k().abs_diff(MAX_K_COMPARED))
+    else {
+        return Ok(None);
     };
-    let statistics = statistics(traces);
-    let proved_wrong: BTreeSet<_> =
-        harms().filter_map(|(_, harm)| only(harm.suspects.iter().copied())).collect();
-    let mut blames = BTreeMap::new();
-    for (trace, harm) in harms() {
-        let suspects = || harm.suspects.iter().copied();
-        let is_worst = |line: &SourceLine| {
-            suspects()
-                .all(|other| other == *line || statistics[line].is_worse_than(statistics[&other]))
-        };
-        let culprit = suspects()
-            .find(|line| proved_wrong.contains(line))
-            .or_else(|| suspects().find(is_worst));
-        if let Some(line) = culprit {
-            blames.entry(line).or_insert_with(|| BlamedLine::new(trace, harm.done_by(line)));
-        }
-    }
-    blames.into_values().collect()
-}
+    let is_small = |tiling: &Tiling| tiling.k() <= MAX_K_COMPARED;
+    let small =
+        rounds.iter().flatten().copied().filter(|&own| is_small(&own) && tracer.can_take(own));
+    let large = traces.iter().map(|trace| trace.tiling).filter(|own| !is_small(own));
+    let boards: Vec<_> = small.chain(large.step_by(STRIDE_OF_LARGE_BOARDS)).collect();
 
-fn statistics(traces: &[Trace]) -> BTreeMap<SourceLine, LineStatistics> {
-    let mut statistics: BTreeMap<_, LineStatistics> = BTreeMap::new();
-    for findings in traces.iter().map(|trace| &trace.findings) {
-        for (&line, runs) in &findings.runs {
-            statistics.entry(line).or_default().runs += runs;
-        }
-        let in_each_call = findings
-            .harms
+    // The lines that do no harm themselves come last, in case there is no room for them.
+    let plan = &telling.plan;
+    let suspects = Evidence::of(traces).suspects();
+    let numbered = |lines: &RangeInclusive<SourceLine>| {
+        let file = lines.start().file;
+        (lines.start().number..=lines.end().number).map(move |number| SourceLine { file, number })
+    };
+    let mut others: Vec<_> =
+        plan.functions.iter().flat_map(numbered).filter(|line| !suspects.contains(line)).collect();
+    let has_effect = |line: &SourceLine| {
+        plan.sites
             .iter()
-            .flat_map(|harm| harm.suspects.iter().map(|&line| (line, harm.sub.number())));
-        for (line, _) in in_each_call.collect::<BTreeSet<_>>() {
-            statistics.entry(line).or_default().suspected += 1;
-        }
-    }
-    statistics
-}
-
-/// The line that all of `lines` are equal to, if there is one.
-fn only(mut lines: impl Iterator<Item = SourceLine>) -> Option<SourceLine> {
-    let first = lines.next()?;
-    lines.all(|line| line == first).then_some(first)
+            .any(|site| site.line == *line && !matches!(site.kind, SiteKind::Test { .. }))
+    };
+    others.sort_by_key(has_effect);
+    let lines = [Vec::from_iter(suspects), others];
+    Search { lines, failing: telling.tiling, boards: &boards }.run(tracer, builder)
 }

@@ -5,12 +5,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::calibration::{Calibration, InputCandidates};
 use super::log::{End, Log, Plan, RunSettings};
+use super::repair::Edit;
 use super::roles::{Roles, place_of};
-use super::{Instrumented, NoTracer, Trace, Untraceable};
+use super::{Instrumented, NoTracer, Trace, Untraceable, instrument};
 use crate::board::tiling::{Cell, Tiling};
-use crate::grade::build::{Build, Built, ProgramBuilder, Runnable};
+use crate::grade::build::{Build, ProgramBuilder, Runnable};
 use crate::grade::convention::{Convention, MAX_K};
+use crate::grade::homework::Project;
 use crate::grade::launch::{Error, Job, Output, Runner, parallel};
+use crate::replay::SourceLine;
 use crate::text::notation::Base;
 
 /// Starting a host, which is one interpreter for many runs, pays off from this many runs.
@@ -21,15 +24,41 @@ const MIN_RUNS_FOR_HOST: usize = 3;
 pub struct Tracer {
     copy: Runnable,
     plan: Arc<Plan>,
+    learnt: Learnt,
+}
+
+/// What the first runs have shown about a program.
+#[derive(Clone, Debug)]
+struct Learnt {
     roles: Roles,
+    doubt: Option<Untraceable>,
     /// The array that is the board, if others are written too.
     array: Option<String>,
-    /// A run that is known to call the function, and the board that the function gets in it.
-    first_job: Job,
+    /// An input that is known to call the function, and the board that the function then gets.
+    first_convention: Convention,
+    first_asked: Tiling,
     first_board: Tiling,
+    /// Whether that board has the side and the numbers that were asked for.
+    is_first_understood: bool,
     /// The convention in which `main` passes on whatever board it is asked for, if it has one.
     convention: Option<Convention>,
     injection: Injection,
+}
+
+/// One run of the function.
+#[derive(Clone, Copy)]
+pub struct Trial {
+    tiling: Tiling,
+    edit: Option<usize>,
+    /// Whether `main` is asked for the board, if it can be.
+    is_through_main: bool,
+}
+
+impl Trial {
+    /// The function on `tiling`, with the edit at this index made.
+    pub fn edited(tiling: Tiling, edit: usize) -> Self {
+        Self { tiling, edit: Some(edit), is_through_main: true }
+    }
 }
 
 /// How the function is given a board.
@@ -47,16 +76,6 @@ enum Injection {
     None,
 }
 
-#[cfg(feature = "trace")]
-fn instrument(built: &Built) -> Result<Instrumented, Untraceable> {
-    super::instrument::instrument(&built.recipe.project, built.recipe.language())
-}
-
-#[cfg(not(feature = "trace"))]
-fn instrument(_: &Built) -> Result<Instrumented, Untraceable> {
-    Err(Untraceable::NoParsers)
-}
-
 impl Tracer {
     /// Builds a copy of `program` that logs, and learns how to run it.
     pub fn new(
@@ -65,41 +84,64 @@ impl Tracer {
         candidates: &InputCandidates,
     ) -> Result<Self, NoTracer> {
         let built = program.built.as_ref().ok_or(Untraceable::NoSource)?;
-        let Instrumented { project, plan } = instrument(built)?;
+        let Instrumented { project, plan, .. } =
+            instrument(&built.recipe.project, built.recipe.language(), &[])?;
         let Build::Ready(copy) = builder.build_like(built, project)? else {
             return Err(Untraceable::CopyDoesNotBuild.into());
         };
         let plan = Arc::new(plan);
-        let runner = &builder.runner;
-        let Calibration { job, convention, trace, array, is_as_asked } =
-            Calibration::find(runner, &copy, &plan, candidates)?;
-        let mut tracer = Self {
-            copy: *copy,
-            plan,
-            roles: trace.roles,
-            array,
-            first_job: job,
-            first_board: trace.tiling,
-            convention: is_as_asked.then_some(convention),
+        let first = Calibration::find(&builder.runner, &copy, &plan, candidates)?;
+        let learnt = Learnt {
+            roles: first.trace.roles,
+            is_first_understood: first.is_understood(),
+            doubt: first.doubt,
+            array: first.array,
+            convention: first.is_as_asked.then(|| first.convention.clone()),
+            first_convention: first.convention,
+            first_asked: first.asked,
+            first_board: first.trace.tiling,
             injection: Injection::None,
         };
-        tracer.choose_injection(runner, &trace)?;
+        let mut tracer = Self { copy: *copy, plan, learnt };
+        tracer.choose_injection(&builder.runner, &first.trace)?;
         Ok(tracer)
+    }
+
+    /// A tracer for a copy in which any one token of `lines` can be changed, and those changes.
+    /// There is none if that copy does not build.
+    pub(super) fn with_edits(
+        &self,
+        builder: &ProgramBuilder,
+        lines: &[SourceLine],
+    ) -> Result<Option<(Self, Vec<Edit>)>, Error> {
+        let Some(built) = &self.copy.built else { return Ok(None) };
+        let source =
+            Project { files: self.plan.files.clone(), spare: Vec::new(), withheld: Vec::new() };
+        let Ok(Instrumented { project, edits, .. }) =
+            instrument(&source, built.recipe.language(), lines)
+        else {
+            return Ok(None);
+        };
+        let Build::Ready(copy) = builder.build_like(built, project)? else { return Ok(None) };
+        Ok(Some((
+            Self { copy: *copy, plan: Arc::clone(&self.plan), learnt: self.learnt.clone() },
+            edits,
+        )))
     }
 
     /// Chooses the most capable way of giving the function a board that works for this program.
     fn choose_injection(&mut self, runner: &Runner, first: &Trace) -> Result<(), Error> {
-        if self.convention.is_some() && !first.is_right {
+        if self.learnt.convention.is_some() && !first.is_right {
             // `main` may have a fixed board that happens to be the one we asked for. So ask for
             // another, to see that it follows its input.
-            self.injection = Injection::Input;
+            self.learnt.injection = Injection::Input;
             if self.trace(runner, Tiling::clamped(1, Cell::new(1, 0)))?.is_none() {
-                self.convention = None;
+                self.learnt.convention = None;
             }
         }
-        self.injection = Injection::Arguments;
+        self.learnt.injection = Injection::Arguments;
         if self.plan.reads_board || !self.repeats(runner, first)? {
-            self.injection = match self.convention {
+            self.learnt.injection = match self.learnt.convention {
                 Some(_) => Injection::Input,
                 None if self.plan.can_move_mark => Injection::Mark,
                 None => Injection::None,
@@ -111,7 +153,7 @@ impl Tracer {
     /// Whether the function writes the same cells when we inject its first board as when `main`
     /// gave it that. It does not if it reads the array in a way that the source does not show.
     fn repeats(&self, runner: &Runner, first: &Trace) -> Result<bool, Error> {
-        let output = self.settings_for(first.tiling).run(runner, &self.first_job)?;
+        let output = self.settings_for(first.tiling).run(runner, &self.first_job())?;
         let Some(again) = self.read(&output, first.tiling) else { return Ok(false) };
         // A stray write can end one run sooner than the other, so only their common part is
         // compared.
@@ -127,26 +169,38 @@ impl Tracer {
 
     /// The base from which the function counts rows and columns.
     pub fn base(&self) -> Base {
-        if self.roles.origin.base == 1 { Base::One } else { Base::Zero }
+        if self.learnt.roles.origin.base == 1 { Base::One } else { Base::Zero }
     }
 
     /// The board that `main` gave the function when it was first run.
     pub fn first_board(&self) -> Tiling {
-        self.first_board
+        self.learnt.first_board
     }
 
     /// Whether the input of the first run, read in `convention`, means the board that the function
     /// got.
     pub fn was_asked_in(&self, convention: &Convention) -> bool {
-        convention.ask(&self.copy.command, &self.first_board) == self.first_job
+        self.learnt.doubt.is_none()
+            && convention.ask(&self.copy.command, &self.learnt.first_board) == self.first_job()
+    }
+
+    /// A convention in which `main` was seen to pass the side and the defect's two numbers on to the
+    /// function. Their order and base may still be others.
+    pub fn understood_convention(&self) -> Option<&Convention> {
+        self.learnt.is_first_understood.then_some(&self.learnt.first_convention)
+    }
+
+    /// Why the function may be of another shape. Only a repair then shows that it is not.
+    pub fn doubt(&self) -> Option<&Untraceable> {
+        self.learnt.doubt.as_ref()
     }
 
     /// Whether the function can be given `tiling`.
     pub fn can_take(&self, tiling: Tiling) -> bool {
-        match self.injection {
+        match self.learnt.injection {
             Injection::Arguments | Injection::Input => (1..=MAX_K).contains(&tiling.k()),
-            Injection::Mark => (1..=self.first_board.k()).contains(&tiling.k()),
-            Injection::None => tiling == self.first_board,
+            Injection::Mark => (1..=self.learnt.first_board.k()).contains(&tiling.k()),
+            Injection::None => tiling == self.learnt.first_board,
         }
     }
 
@@ -161,25 +215,23 @@ impl Tracer {
         runner: &Runner,
         tilings: &[Tiling],
     ) -> Result<Vec<Option<Trace>>, Error> {
-        let asking =
-            |convention: &Convention, tiling: &Tiling| convention.ask(&self.copy.command, tiling);
-        let mut traces = match &self.convention {
-            Some(convention) if self.injection == Injection::Input => {
-                return self.trace_by(runner, tilings, |tiling| asking(convention, tiling));
-            }
-            _ => self.trace_by(runner, tilings, |_| self.first_job.clone())?,
+        let trials = |tilings: &[Tiling], is_through_main| -> Vec<_> {
+            tilings.iter().map(|&tiling| Trial { tiling, edit: None, is_through_main }).collect()
         };
+        let is_by_input = self.learnt.injection == Injection::Input;
+        let mut traces =
+            self.run_trials(runner, &trials(tilings, is_by_input), Trace::inspected)?;
         // The function may use a global that `main` has set for the first board, and so fail only
         // because we replaced its arguments. If possible, run each failed board again through
         // `main`.
-        if let Some(convention) = &self.convention {
+        if self.learnt.convention.is_some() && !is_by_input {
             let mut failed: Vec<_> = traces
                 .iter_mut()
                 .flatten()
                 .filter(|trace| !trace.is_right && trace.log.end != End::Hung)
                 .collect();
             let boards: Vec<_> = failed.iter().map(|trace| trace.tiling).collect();
-            let again = self.trace_by(runner, &boards, |tiling| asking(convention, tiling))?;
+            let again = self.run_trials(runner, &trials(&boards, true), Trace::inspected)?;
             for (trace, again) in failed.iter_mut().zip(again) {
                 if let Some(again) = again {
                     **trace = again;
@@ -189,9 +241,18 @@ impl Tracer {
         Ok(traces)
     }
 
+    /// Whether the function leaves a correct tiling in each of `trials`.
+    pub(super) fn passes(&self, runner: &Runner, trials: &[Trial]) -> Result<Vec<bool>, Error> {
+        let results = self.run_trials(runner, trials, |trace| trace.is_right)?;
+        Ok(results.into_iter().map(|result| result == Some(true)).collect())
+    }
+
     /// Whether the program's array is wide enough for the board, as far as that is known.
     pub fn has_room_for(&self, trace: &Trace) -> bool {
-        trace.log.width.is_none_or(|width| width >= trace.tiling.side() as i64 + self.roles.base)
+        trace
+            .log
+            .width
+            .is_none_or(|width| width >= trace.tiling.side() as i64 + self.learnt.roles.base)
     }
 
     /// Whether `trace` may be counted. A wrong board does not count if it may be due to a small
@@ -202,7 +263,8 @@ impl Tracer {
         } else if trace.is_right || trace.has_own_mistake() {
             return true;
         }
-        let is_beyond_main = self.convention.is_none() && trace.tiling.k() > self.first_board.k();
+        let is_beyond_main =
+            self.learnt.convention.is_none() && trace.tiling.k() > self.learnt.first_board.k();
         let has_failed_in_writing =
             trace.log.writes().next_back().is_some_and(|last| last.value.is_none());
         match &trace.log.end {
@@ -210,7 +272,9 @@ impl Tracer {
             End::Crashed(error) if error.starts_with("TypeError") => true,
             // Any other crash counts only if too small an array is ruled out.
             End::Crashed(_) => {
-                self.injection == Injection::Arguments && !has_failed_in_writing && !is_beyond_main
+                self.learnt.injection == Injection::Arguments
+                    && !has_failed_in_writing
+                    && !is_beyond_main
             }
             // A correct function may simply write more than a trace holds.
             End::TooLong => !trace.findings.harms.is_empty(),
@@ -224,66 +288,77 @@ impl Tracer {
 
     fn settings_for(&self, tiling: Tiling) -> RunSettings {
         let injected = RunSettings {
-            base: self.roles.base,
-            arguments: self.roles.arguments_for(&tiling),
+            base: self.learnt.roles.base,
+            arguments: self.learnt.roles.arguments_for(&tiling),
             ..RunSettings::default()
         };
-        match self.injection {
+        match self.learnt.injection {
             Injection::Arguments => RunSettings { diverted_side: tiling.side() as i64, ..injected },
             Injection::Mark => RunSettings {
-                scanned_side: self.first_board.side() as i64,
-                new_mark: Some(self.roles.in_array(tiling.defect())),
+                scanned_side: self.learnt.first_board.side() as i64,
+                new_mark: Some(self.learnt.roles.in_array(tiling.defect())),
                 ..injected
             },
             Injection::Input | Injection::None => RunSettings::default(),
         }
     }
 
-    fn trace_by(
+    fn first_job(&self) -> Job {
+        self.learnt.first_convention.ask(&self.copy.command, &self.learnt.first_asked)
+    }
+
+    /// Runs `trials`, and keeps what `keep` makes of each trace.
+    fn run_trials<Kept: Send>(
         &self,
         runner: &Runner,
-        tilings: &[Tiling],
-        job_for: impl Fn(&Tiling) -> Job + Sync,
-    ) -> Result<Vec<Option<Trace>>, Error> {
-        let hosted = match self.copy.host.as_ref().filter(|_| tilings.len() >= MIN_RUNS_FOR_HOST) {
+        trials: &[Trial],
+        keep: impl Fn(Trace) -> Kept + Sync,
+    ) -> Result<Vec<Option<Kept>>, Error> {
+        let settings_for =
+            |trial: &Trial| RunSettings { edit: trial.edit, ..self.settings_for(trial.tiling) };
+        let job_for =
+            |trial: &Trial| match self.learnt.convention.as_ref().filter(|_| trial.is_through_main)
+            {
+                Some(convention) => convention.ask(&self.copy.command, &trial.tiling),
+                None => self.first_job(),
+            };
+        let hosted = match self.copy.host.as_ref().filter(|_| trials.len() >= MIN_RUNS_FOR_HOST) {
             Some(host) => {
-                let jobs: Vec<_> = tilings
-                    .iter()
-                    .map(|&own| self.settings_for(own).added_to(job_for(&own)))
-                    .collect();
+                let jobs: Vec<_> =
+                    trials.iter().map(|own| settings_for(own).added_to(job_for(own))).collect();
                 host.run_all(runner, &jobs)?
             }
-            None => tilings.iter().map(|_| None).collect(),
+            None => trials.iter().map(|_| None).collect(),
         };
         let has_hung = AtomicBool::new(false);
-        let pending: Vec<_> = tilings.iter().zip(hosted).collect();
-        let traces = parallel::map(&pending, |(tiling, hosted)| {
-            if !self.can_take(**tiling) || has_hung.load(Ordering::Relaxed) {
+        let pending: Vec<_> = trials.iter().zip(hosted).collect();
+        let traces = parallel::map(&pending, |(trial, hosted)| {
+            if !self.can_take(trial.tiling) || has_hung.load(Ordering::Relaxed) {
                 return Ok(None);
             }
             let trace = match hosted.as_ref().filter(|output| Log::is_whole(output)) {
-                Some(output) => self.read(output, **tiling),
+                Some(output) => self.read(output, trial.tiling),
                 None => {
-                    let output = self.settings_for(**tiling).run(runner, &job_for(tiling))?;
+                    let output = settings_for(trial).run(runner, &job_for(trial))?;
                     has_hung.fetch_or(output.has_hung(), Ordering::Relaxed);
-                    self.read(&output, **tiling)
+                    self.read(&output, trial.tiling)
                 }
             };
-            Ok(trace)
+            Ok(trace.map(&keep))
         });
         traces.into_iter().collect()
     }
 
     /// The trace in `output`, if the function was called on `tiling` there.
     fn read(&self, output: &Output, tiling: Tiling) -> Option<Trace> {
-        let log = Log::read(output, &self.plan, self.array.as_deref())?;
-        let task = self.roles.task(&log.calls[0]);
+        let log = Log::read(output, &self.plan, self.learnt.array.as_deref())?;
+        let task = self.learnt.roles.task(&log.calls[0]);
         let is_as_meant = task.side == tiling.side() as i64
             && task.hole.is_none_or(|hole| hole == place_of(tiling.defect()));
         // If no mark was found to move, a function that searches for its hole still had `main`'s
         // defect.
         let is_unmoved =
-            self.injection == Injection::Mark && task.hole.is_none() && log.mark.is_none();
-        (is_as_meant && !is_unmoved).then(|| Trace::new(log, &self.plan, self.roles, tiling))
+            self.learnt.injection == Injection::Mark && task.hole.is_none() && log.mark.is_none();
+        (is_as_meant && !is_unmoved).then(|| Trace::new(log, &self.plan, self.learnt.roles, tiling))
     }
 }

@@ -31,7 +31,7 @@ pub use class::{
     Attendance, BallotId, Ballots, ClassRole, Invitation, OwnVotes, Teacher, Viewpoint, Vote,
     VoterState,
 };
-pub use explorer::{Dialog, Explorer, Prompt, Setup, TraceNews, slip_entries};
+pub use explorer::{Dialog, Explorer, Prompt, Setup, TraceNews, TracedProgram, slip_entries};
 pub use framing::Framing;
 pub use help::{HelpBook, HelpLine, Sample};
 pub use key::Key;

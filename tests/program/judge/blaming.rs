@@ -1,5 +1,7 @@
 //! `judge` traces the function, and blames the line that was changed and no other.
 
+use proptest::prelude::Rng;
+use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::{Value, json};
 
 use super::class::{Class, code};
@@ -57,7 +59,7 @@ fn a_sample_of_harmful_changes_in_c_get_exactly_their_line() {
 /// Set `TROMINO_MUTANTS` to a factor, to try that many times more changes.
 #[test]
 #[ignore = "needs cc, c++, a JDK and python3"]
-fn nine_in_ten_harmful_changes_get_exactly_their_line_and_none_gets_another() {
+fn nineteen_in_twenty_harmful_changes_get_exactly_their_line_and_none_gets_another() {
     let factor = std::env::var("TROMINO_MUTANTS").map_or(1, |text| text.parse().unwrap());
     let sample_size = |language| factor * if language == Language::C { 4 } else { 1 };
     assert_changed_lines_are_blamed(&LANGUAGES, sample_size);
@@ -68,8 +70,7 @@ fn assert_changed_lines_are_blamed(
     languages: &[Language],
     sample_size: impl Fn(Language) -> usize,
 ) {
-    /// It is prime and larger than any count of changes, so its multiples visit them all.
-    const STRIDE: usize = 1009;
+    let mut random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
     let class = Class::new();
     let mut changed_lines = Vec::new();
     for shape in SHAPES {
@@ -78,7 +79,7 @@ fn assert_changed_lines_are_blamed(
             for _ in 0..sample_size(language) {
                 let index = changed_lines.len();
                 let main = if index.is_multiple_of(3) { Main::Fixed } else { Main::Reads };
-                let mutation = &mutations[index * STRIDE % mutations.len()];
+                let mutation = &mutations[random.next_u32() as usize % mutations.len()];
                 let program = shape.program(language, main, Some(mutation));
                 let name = format!("all/{index:04}-{}/a.{}", shape.name, language.ending());
                 class.write(&name, &program.text);
@@ -99,13 +100,21 @@ fn assert_changed_lines_are_blamed(
         harmful += 1;
         match blamed_lines(entry)[..] {
             [blamed] if blamed == *line => exact += 1,
-            [] => println!("no line for {mutation:?}: {entry}"),
+            [] => {
+                println!("no line for {mutation:?}: {entry}");
+                let notes = entry["notes"].to_string();
+                assert!(["no line is named", "traced"].iter().any(|reason| notes.contains(reason)));
+            }
             _ => false_blames.push(format!("line {line}, {mutation:?}: {entry}")),
         }
     }
-    println!("{exact} of {harmful} harmful changes, among {}, got their line", entries.len());
+    let others = false_blames.len();
+    println!(
+        "Of {harmful} harmful changes among {}, {exact} got their line and {others} another.",
+        entries.len()
+    );
     assert!(false_blames.is_empty(), "{}", false_blames.join("\n"));
-    assert!(harmful > entries.len() / 2 && 10 * exact >= 9 * harmful);
+    assert!(harmful > entries.len() / 2 && 20 * exact >= 19 * harmful);
 }
 
 #[test]

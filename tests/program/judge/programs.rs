@@ -173,37 +173,43 @@ impl Language {
 }
 
 impl Shape {
-    /// Every change of one name, sign or number in a call or a write.
+    /// Every change of one comparison, sign, variable or number, and every ±1 that can be added.
     pub fn mutations(&self) -> Vec<Mutation> {
+        const GROUPS: [&[&str]; 4] =
+            [&["<", "<=", ">", ">=", "==", "!="], &["+", "-"], &["&&", "||"], &["0", "1", "2"]];
+        let parameters = ["top", "left", "hr", "hc", "n"];
+        // Each variable that can be seen, with the depth of the block that it belongs to.
+        let mut visible: Vec<_> = self.order.iter().map(|&index| (parameters[index], 0)).collect();
         let mut mutations = Vec::new();
         for (line, text) in self.body.lines().enumerate() {
-            if !["CALL", "PUT", "BOARD"].iter().any(|start| text.trim_start().starts_with(start)) {
-                continue;
-            }
-            let is_edge = |sign: char| " ,()[]".contains(sign);
+            let depth = text.len() - text.trim_start().len();
+            visible.retain(|&(_, own)| own <= depth);
+            let words: Vec<_> = text.split_whitespace().collect();
             let mut start = 0;
-            for token in text.split(is_edge) {
-                let others: &[&str] = match token {
-                    "top" => &["left", "n"],
-                    "left" => &["top", "h"],
-                    "hr" => &["hc", "top"],
-                    "hc" => &["hr", "left"],
-                    "y" => &["x", "top"],
-                    "x" => &["y", "left"],
-                    "r" => &["c", "hr"],
-                    "c" => &["r", "hc"],
-                    "h" => &["n", "1"],
-                    "t" => &["h", "COUNT"],
-                    "+" => &["-"],
-                    "-" => &["+"],
-                    "1" => &["0", "2"],
-                    _ => &[],
-                };
-                let changed =
-                    |other| format!("{}{other}{}", &text[..start], &text[start + token.len()..]);
-                mutations
-                    .extend(others.iter().map(|other| Mutation { line, text: changed(other) }));
+            for (index, token) in text.split([' ', ',', '(', ')', '[', ']', ':']).enumerate() {
+                let is_variable = visible.iter().any(|&(name, _)| name == token);
+                let is_assigned = index == depth && words.get(1) == Some(&"=");
+                let names = visible.iter().map(|&(name, _)| name).filter(|_| is_variable);
+                let group =
+                    GROUPS.into_iter().filter(|group| group.contains(&token)).flatten().copied();
+                // Parameters are constant in some of the languages.
+                let can_stand =
+                    |other: &&str| *other != token && !(is_assigned && parameters.contains(other));
+                let shifted = ["+", "-"].map(|sign| format!("({token} {sign} 1)"));
+                let others = names.chain(group).filter(can_stand).map(String::from);
+                for other in
+                    others.chain(shifted.into_iter().filter(|_| is_variable && !is_assigned))
+                {
+                    let text = format!("{}{other}{}", &text[..start], &text[start + token.len()..]);
+                    mutations.push(Mutation { line, text });
+                }
                 start += token.len() + 1;
+            }
+            match words[..] {
+                ["let", name, ..] => visible.push((name, depth)),
+                ["for", name] => visible.push((name, depth + 1)),
+                ["NUMBER"] => visible.push(("t", depth)),
+                _ => {}
             }
         }
         mutations
@@ -267,8 +273,7 @@ impl Writer<'_> {
 
     fn statement(&self, line: &str) -> String {
         let is_python = self.language == Language::Python;
-        let mut line =
-            line.replace("BOARD", self.board()).replace("PUT", "put").replace("COUNT", "count");
+        let mut line = line.replace("BOARD", self.board()).replace("PUT", "put");
         if let Some(arguments) = line.strip_prefix("CALL(").and_then(|rest| rest.strip_suffix(')'))
         {
             let owner = if is_python && self.is_in_object() { "self." } else { "" };

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use crate::board::tiling::{BoardSize, Cell, Tiling};
+use crate::grade::build::error_named_in;
 use crate::grade::check;
 use crate::grade::check::{Expected, Role, Verdict};
 use crate::grade::convention::{Convention, every_board};
@@ -65,8 +66,13 @@ impl Screened {
     /// Assesses the `output` for the board that was `asked` for.
     pub fn new(output: Arc<Output>, asked: Tiling) -> Self {
         let result = assess(&output, Expected { size: Some(asked.size()), defect: None });
-        let has_misread = matches!(&result, Err(Problem::Crashed { stderr, .. })
-            if ERRORS_IN_READING.iter().any(|name| stderr.contains(name)));
+        // A program that ends with a message of its own, and no exception, has refused the input.
+        let is_about_input = |stderr: &str| match error_named_in(stderr) {
+            Some(_) => ERRORS_IN_READING.iter().any(|name| stderr.contains(name)),
+            None => output.has_finished(),
+        };
+        let has_misread =
+            matches!(&result, Err(Problem::Crashed { stderr, .. }) if is_about_input(stderr));
         let printed = result
             .map_or_else(|problem| problem.printed_size(), |verdict| Some(verdict.board.size()));
         Self { output, asked, printed, has_misread }

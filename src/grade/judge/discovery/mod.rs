@@ -15,7 +15,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use evidence::{Certainty, ProbeResult, Ranking, Screened, Screening, screening_boards};
 
-use super::assessment::assess;
+use super::assessment::{Problem, assess};
 use super::testing::ProgramTester;
 use super::{Convention, Error};
 use crate::board::tiling::{Cell, Tiling};
@@ -24,6 +24,7 @@ use crate::grade::convention::Channel;
 use crate::grade::launch::{Job, Output, parallel};
 use crate::grade::read::Label;
 use crate::grade::template::InputTemplate;
+use crate::grade::trace::Tracer;
 use crate::text::notation::Base;
 
 /// The search runs no more probes after this many have hung.
@@ -67,12 +68,14 @@ pub enum Finding {
 }
 
 impl Discovery {
-    /// If the output left a choice of conventions, takes the one that `is_confirmed` by other
-    /// evidence.
-    pub fn settle(&mut self, is_confirmed: impl Fn(&Convention) -> bool) {
+    /// If the output left a choice of conventions, takes the one that `tracer` has seen the program
+    /// follow.
+    pub fn settle(&mut self, tracer: &Tracer) {
         let Finding::Guess(explained) = &self.finding else { return };
-        if let Some(convention) = explained.iter().find(|own| is_confirmed(own)).cloned() {
+        if let Some(convention) = explained.iter().find(|own| tracer.was_asked_in(own)).cloned() {
             *self = Self { convention, finding: Finding::Known };
+        } else if let Some(better_guess) = tracer.understood_convention() {
+            self.convention = better_guess.clone();
         }
     }
 }
@@ -325,7 +328,8 @@ impl<'a> Prober<'a> {
             return Ok(None);
         }
         let output = self.tester.run(convention, tiling)?;
-        if output.has_hung() && assess(&output, (*tiling).into()).is_err() {
+        let is_slow = |problem| output.has_hung() || matches!(problem, Problem::OpensWindow);
+        if !output.has_succeeded() && assess(&output, (*tiling).into()).is_err_and(is_slow) {
             self.timeouts.fetch_add(1, Ordering::Relaxed);
         }
         Ok(Some(output))

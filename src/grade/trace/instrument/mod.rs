@@ -1,27 +1,39 @@
 //! Rewrites a copy of a program, so that its function logs what it does.
 //!
 //! `syntax` finds the functions and what is in them. This file chooses the one that tiles, and
-//! makes a [`CodeSite`] of each call and write in it and its helpers. `rewrite` then wraps each
+//! makes a [`CodeSite`] of each test, call and write in it and its helpers. `rewrite` then wraps each
 //! site in a call to the logging runtime, which has a file for each language in `runtime`.
 
+mod conditions;
+mod edits;
 mod rewrite;
 mod syntax;
+mod variables;
 
 use std::collections::BTreeSet;
 
+use conditions::TestSyntax;
+use edits::EditFinder;
 use rewrite::Rewriter;
 use syntax::{Assigned, CallSyntax, Dialect, Function, assigned, parts};
-use tree_sitter::Node;
+use tree_sitter::{Node, Tree};
+use variables::Variables;
 
 use super::log::{CodeSite, Plan, SiteKind};
+use super::repair::Edit;
 use super::{Instrumented, Untraceable};
 use crate::grade::homework::{Project, SourceFile, SourceLanguage, lexing};
 use crate::replay::SourceLine;
 
-/// The copy of `project` that logs, and what its log will refer to.
+/// A copy has at most this many edits in it. Java allows a method only 64 KiB.
+const MAX_EDITS: usize = 1500;
+
+/// The copy of `project` that logs, and what its log will refer to. In the lines `to_edit`, the most
+/// wanted first, the runtime can change any one token.
 pub fn instrument(
     project: &Project,
     language: SourceLanguage,
+    to_edit: &[SourceLine],
 ) -> Result<Instrumented, Untraceable> {
     let dialect = Dialect::of(language);
     let project = Project {
@@ -30,12 +42,7 @@ pub fn instrument(
         withheld: Vec::new(),
     };
     let trees: Vec<_> = project.files.iter().map(|file| dialect.parse(&file.text)).collect();
-    let mut functions = Vec::new();
-    for (index, (file, tree)) in project.files.iter().zip(&trees).enumerate() {
-        functions.extend(
-            tree.iter().flat_map(|tree| Function::all_in(tree, &file.text, index, dialect)),
-        );
-    }
+    let functions = functions_in(&project, &trees, dialect);
     let traced = TracedFunctions::choose(&functions)?;
     let boards = traced.boards();
     let has_hidden_writes = |function: &&Function| {
@@ -46,9 +53,12 @@ pub fn instrument(
     }
 
     let mut rewriter = Rewriter::new(dialect, project.files.len());
-    let mut sites = traced.call_sites(&mut rewriter);
-    traced.add_write_sites(&boards, &mut sites, &mut rewriter);
     let root = traced.root();
+    let variables = Variables::of(root);
+    let mut sites = Sites { tests: conditions::tests_in(root, &variables), root, all: Vec::new() };
+    sites.add_tests(&mut rewriter);
+    traced.add_call_sites(&mut sites, &mut rewriter);
+    traced.add_write_sites(&boards, &mut sites, &mut rewriter);
     let is_of_board = |read: &&syntax::ReadSyntax| boards.contains(read.name);
     let read_here = root.reads.iter().filter(is_of_board).find_map(|read| read.array);
     let written_here = root.writes.iter().find(|write| boards.contains(write.cell.name));
@@ -56,6 +66,7 @@ pub fn instrument(
         traced.members.iter().any(|member| member.reads.iter().any(|read| is_of_board(&read)));
     let board = read_here.or(written_here.map(|write| write.cell.array)).filter(|_| reads_board);
     rewriter.function(root, board);
+    let edits = traced.add_edits(to_edit, &mut rewriter);
 
     let mut files: Vec<_> = (project.files.iter().zip(&trees).enumerate())
         .map(|(index, (file, tree))| {
@@ -68,14 +79,86 @@ pub fn instrument(
     files.push(dialect.runtime_for(project.main()));
     let plan = Plan {
         name: root.name.to_owned(),
-        parameters: root.logged_parameters().map(|parameter| parameter.name.to_owned()).collect(),
+        parameters: root
+            .logged_parameters()
+            .flat_map(|parameter| numbers_in(parameter.name, language))
+            .collect(),
         functions: traced.members.iter().map(|member| member.lines()).collect(),
         files: project.files.clone(),
-        sites,
+        sites: sites.all,
+        locals: variables.locals(),
         reads_board,
         can_move_mark: board.is_some(),
     };
-    Ok(Instrumented { project: Project { files, ..project }, plan })
+    Ok(Instrumented { project: Project { files, ..project }, plan, edits })
+}
+
+/// Whether every recursive function of `project` has too few parameters for a corner, a side and a hole.
+pub fn passes_no_hole(project: &Project, language: SourceLanguage) -> bool {
+    const FEWEST_WITH_HOLE: usize = 4;
+    let dialect = Dialect::of(language);
+    let trees: Vec<_> = project.files.iter().map(|file| dialect.parse(&file.text)).collect();
+    let functions = functions_in(project, &trees, dialect);
+    // Any parameter that is not plainly a number may hold a whole cell.
+    let may_take_hole = |function: &Function| {
+        let is_number =
+            |own: &syntax::Parameter| own.is_logged && language != SourceLanguage::Python;
+        function.parameters.iter().map(|own| if is_number(own) { 1 } else { 2 }).sum::<usize>()
+            >= FEWEST_WITH_HOLE
+    };
+    let is_recursive = |function: &&Function| {
+        let reached = TracedFunctions::starting_from(function, &functions).members;
+        reached.iter().flat_map(|own| &own.calls).any(|call| call.name == function.name)
+    };
+    !functions.iter().filter(is_recursive).any(may_take_hole)
+}
+
+fn functions_in<'a>(
+    project: &'a Project,
+    trees: &'a [Option<Tree>],
+    dialect: &'static Dialect,
+) -> Vec<Function<'a>> {
+    let parsed = project.files.iter().zip(trees).enumerate();
+    let in_file = |(index, (file, tree)): (usize, (&'a SourceFile, &'a Option<Tree>))| {
+        tree.iter().flat_map(move |tree| Function::all_in(tree, &file.text, index, dialect))
+    };
+    parsed.flat_map(in_file).collect()
+}
+
+/// The names of the numbers that are logged for the parameter `name`. In Python it may be a pair.
+fn numbers_in(name: &str, language: SourceLanguage) -> Vec<String> {
+    let endings: &[&str] =
+        if language == SourceLanguage::Python { &["", "[0]", "[1]"] } else { &[""] };
+    endings.iter().map(|ending| format!("{name}{ending}")).collect()
+}
+
+/// The sites of a plan so far. The tests come first, so their indices are those in `tests`.
+struct Sites<'a> {
+    root: &'a Function<'a>,
+    tests: Vec<TestSyntax<'a>>,
+    all: Vec<CodeSite>,
+}
+
+impl Sites<'_> {
+    fn add_tests(&mut self, rewriter: &mut Rewriter) {
+        for index in 0..self.tests.len() {
+            let test = &self.tests[index];
+            rewriter.test(self.root.file, test, index);
+            let variables = test.variables.iter().map(|&name| name.to_owned()).collect();
+            let kind = SiteKind::Test { variables, else_line: test.else_line };
+            self.add(self.root, test.condition, kind);
+        }
+    }
+
+    /// Adds the site at `node` of `function`, and returns its index.
+    fn add(&mut self, function: &Function, node: Node, kind: SiteKind) -> usize {
+        let controls = |&test: &usize| {
+            function == self.root && self.tests[test].controlled.contains(&node.start_byte())
+        };
+        let tests = (0..self.tests.len()).filter(controls).collect();
+        self.all.push(CodeSite { line: function.line_of(node), tests, kind });
+        self.all.len() - 1
+    }
 }
 
 /// `file` with `\n` for its line ends, if it has only `\r`. Compilers take that, but the parsers do
@@ -144,8 +227,7 @@ impl<'a> TracedFunctions<'a> {
 
     /// Instruments every call of the recursive function, and the calls that it makes of its
     /// helpers.
-    fn call_sites(&self, rewriter: &mut Rewriter) -> Vec<CodeSite> {
-        let mut sites = Vec::new();
+    fn add_call_sites(&self, sites: &mut Sites, rewriter: &mut Rewriter) {
         for member in &self.members {
             for call in &member.calls {
                 let kind = if self.is_recursive(call) {
@@ -155,11 +237,36 @@ impl<'a> TracedFunctions<'a> {
                 } else {
                     continue;
                 };
-                rewriter.call(member.file, call, sites.len());
-                sites.push(CodeSite { line: member.line_of(call.node), kind });
+                rewriter.call(member.file, call, sites.add(member, call.node, kind));
             }
         }
-        sites
+    }
+
+    /// Puts the edits of `lines` into the copy, for as long as there is room, and returns them.
+    fn add_edits(&self, lines: &[SourceLine], rewriter: &mut Rewriter) -> Vec<Edit> {
+        let mut expressions = Vec::new();
+        let members = self.members.iter().filter(|_| !lines.is_empty());
+        let variables: Vec<_> = members.map(|member| Variables::of(member)).collect();
+        for (&function, variables) in self.members.iter().zip(&variables) {
+            for mut expression in
+                (EditFinder { function, variables, traced: &self.members }).expressions()
+            {
+                let rank = |edit: &Edit| lines.iter().position(|&line| line == edit.line);
+                expression.variants.retain(|variant| rank(&variant.edit).is_some());
+                let best =
+                    expression.variants.iter().filter_map(|variant| rank(&variant.edit)).min();
+                expressions.extend(best.map(|rank| (rank, function.file, expression)));
+            }
+        }
+        expressions.sort_by_key(|&(rank, ..)| rank);
+        let mut edits = Vec::new();
+        for (_, file, expression) in expressions {
+            if edits.len() + expression.variants.len() <= MAX_EDITS {
+                rewriter.edits(file, &expression, edits.len());
+                edits.extend(expression.variants.into_iter().map(|variant| variant.edit));
+            }
+        }
+        edits
     }
 
     /// The line of the argument for each logged parameter. A call may be spread over several.
@@ -176,19 +283,16 @@ impl<'a> TracedFunctions<'a> {
             caller.line_of(argument.map_or(call.node, |argument| argument.node))
         };
         let logged = parameters.iter().enumerate().filter(|(_, parameter)| parameter.is_logged);
-        logged.map(|(index, parameter)| line((index, parameter.name))).collect()
+        let lines = logged.flat_map(|(index, parameter)| {
+            vec![line((index, parameter.name)); numbers_in(parameter.name, caller.language()).len()]
+        });
+        lines.collect()
     }
 
-    fn add_write_sites(
-        &self,
-        boards: &BTreeSet<&str>,
-        sites: &mut Vec<CodeSite>,
-        rewriter: &mut Rewriter,
-    ) {
+    fn add_write_sites(&self, boards: &BTreeSet<&str>, sites: &mut Sites, rewriter: &mut Rewriter) {
         for member in &self.members {
             let counted = counted_names(member);
             for write in member.writes.iter().filter(|write| boards.contains(write.cell.name)) {
-                rewriter.write(member.file, write, sites.len());
                 let is_in_helper = *member != self.root();
                 let kind = SiteKind::Write {
                     array: write.cell.name.to_owned(),
@@ -196,7 +300,7 @@ impl<'a> TracedFunctions<'a> {
                     ignores_counter: !is_in_helper
                         && is_ignored_by(member.text_of(write.value), &counted),
                 };
-                sites.push(CodeSite { line: member.line_of(write.cell.row), kind });
+                rewriter.write(member.file, write, sites.add(member, write.cell.row, kind));
             }
         }
     }

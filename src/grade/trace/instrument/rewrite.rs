@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use tree_sitter::{Node, Tree};
 
+use super::conditions::TestSyntax;
+use super::edits::EditableExpression;
 use super::syntax::{CallSyntax, Dialect, Function, Parameter, WriteSyntax, parts};
 use crate::grade::homework::SourceLanguage::{C, Cpp, Java, Python};
 
@@ -13,7 +15,8 @@ use crate::grade::homework::SourceLanguage::{C, Cpp, Java, Python};
 const C_DECLARATIONS: &str = "\
     long long tromino_argument(int, long long), tromino_row(int, long long), \
     tromino_col(int, long long), tromino_value(int, long long), tromino_mark(int); \
-    int tromino_enter(void), tromino_scans(long long), tromino_moves(void); \
+    int tromino_enter(void), tromino_test(int, int, int, ...), tromino_tries(int, int), \
+    tromino_scans(long long), tromino_moves(void); \
     void tromino_leave(int *), tromino_call(int), tromino_see(long long);\n";
 
 /// Text that goes before and after a stretch of the source.
@@ -76,6 +79,43 @@ impl Rewriter {
         // In Python an assignment is no expression, and has no value.
         let valued = if self.dialect.language == Python { write.value } else { write.assignment };
         self.pass_through(file, valued, "value", site);
+    }
+
+    /// Makes `test` log its outcome, and the values of its variables.
+    pub fn test(&mut self, file: usize, test: &TestSyntax, site: usize) {
+        let list =
+            |spell: fn(&&str) -> String| test.variables.iter().map(spell).collect::<String>();
+        let after = match self.dialect.language {
+            C | Cpp => {
+                format!(
+                    ") ? 1 : 0, {}{})",
+                    test.variables.len(),
+                    list(|name| format!(", (long long){name}"))
+                )
+            }
+            Java => format!("){})", list(|name| format!(", {name}"))),
+            // Python is given names, since a variable that the test did not reach may have no value.
+            Python => format!("){})", list(|name| format!(", '{name}'"))),
+        };
+        let before = format!(" {}({site}, (", self.runtime("test"));
+        self.wrap(file, test.condition.byte_range(), before, &after);
+    }
+
+    /// Lets the runtime choose one of the variants of `expression` in its place. They are numbered
+    /// from `first`.
+    pub fn edits(&mut self, file: usize, expression: &EditableExpression, first: usize) {
+        let tries = self.runtime("tries");
+        let is_python = self.dialect.language == Python;
+        // This is all of a conditional expression but its last operand.
+        let choice = |first: usize, count: usize, value: &str| match is_python {
+            true => format!("({value}) if {tries}({first}, {count}) else "),
+            false => format!("{tries}({first}, {count}) ? ({value}) : "),
+        };
+        let Some((last, others)) = expression.variants.split_last() else { return };
+        let chain: String =
+            (first..).zip(others).map(|(edit, own)| choice(edit, 1, &own.text)).collect();
+        let before = choice(first, expression.variants.len(), &format!("{chain}({})", last.text));
+        self.wrap(file, expression.node.byte_range(), format!("({before}("), "))");
     }
 
     /// Makes `function` log its entry and exit, and accept new arguments. If it reads `board`, also

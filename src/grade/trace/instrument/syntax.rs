@@ -282,6 +282,21 @@ impl<'a> Function<'a> {
         &self.text[node.byte_range()]
     }
 
+    /// The text of the whole file.
+    pub fn file_text(&self) -> &'a str {
+        self.text
+    }
+
+    /// The language that it is parsed as.
+    pub fn language(&self) -> SourceLanguage {
+        self.dialect.language
+    }
+
+    /// Whether `node` is like `a[i]`.
+    pub fn is_subscript(&self, node: Node) -> bool {
+        node.kind() == self.dialect.subscript
+    }
+
     /// The line on which `node` begins.
     pub fn line_of(&self, node: Node) -> SourceLine {
         SourceLine { file: self.file, number: node.start_position().row + 1 }
@@ -324,10 +339,9 @@ impl<'a> Function<'a> {
         // than an identifier.
         let is_plain =
             name.is_some_and(|name| name.kind() == "identifier") && field("dimensions").is_none();
-        let is_integer = type_name.split_whitespace().all(names_integer);
         Parameter {
             name: name.map_or("", |name| self.text_of(name)),
-            is_logged: is_plain && is_integer && !type_name.is_empty(),
+            is_logged: is_plain && is_integer_type(type_name),
             type_name,
             qualifier: parts(node)
                 .into_iter()
@@ -417,6 +431,11 @@ impl<'a> Function<'a> {
         let array = self.text_of(array);
         is_one_cell.then(|| CellSyntax { array, name: last_word(array), row, col })
     }
+}
+
+/// Whether a variable of the type `name` holds a whole number.
+pub fn is_integer_type(name: &str) -> bool {
+    !name.is_empty() && name.split_whitespace().all(names_integer)
 }
 
 fn names_integer(word: &str) -> bool {

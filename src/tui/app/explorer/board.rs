@@ -40,8 +40,20 @@ pub(super) struct OwnProgram {
     pub problem: Option<Phrase>,
     /// The smallest board that it gets wrong.
     pub failing: Option<Chessboard>,
+    verdict: Option<Phrase>,
     run: Arc<dyn Run>,
     awaited: Option<Awaited>,
+}
+
+/// One version of the user's program, when it has been tried on every small board.
+#[derive(Clone, Debug)]
+pub struct TracedProgram {
+    /// The run to show first.
+    pub run: Arc<dyn Run>,
+    /// The smallest board that its function gets wrong.
+    pub failing: Option<Chessboard>,
+    /// What is wrong with the program, if that is not its function.
+    pub verdict: Option<Phrase>,
 }
 
 /// A board whose run has been asked for and has not come yet.
@@ -67,11 +79,13 @@ pub enum TraceNews {
     /// This is its run on a board that was asked for.
     Ran(Arc<dyn Run>),
     /// The program cannot be given this board.
-    Refused { board: Chessboard, reason: Phrase },
-    /// The file has been saved and built, and this is its run.
-    Rebuilt(Arc<dyn Run>),
-    /// It has been tried on every small board, and this is the smallest that fails.
-    Surveyed(Option<Chessboard>),
+    Refused {
+        board: Chessboard,
+        reason: Phrase,
+    },
+    /// The file has been saved, and boards must wait until it has been tried.
+    Building,
+    Rebuilt(TracedProgram),
     /// The file has been saved, but cannot be built or traced.
     Broken(Phrase),
 }
@@ -272,7 +286,7 @@ impl Explorer {
             ReplayedProgram::Slip(slip) => slip.failing_board(self.board.tiling()?)?.into(),
             ReplayedProgram::Own(own) => match own.failing {
                 Some(board) => board,
-                None => return Some(Phrase::NoBoardFails),
+                None => return own.verdict.clone().or(Some(Phrase::NoBoardFails)),
             },
         };
         self.go_to_board(failing, Arrival::AtHarm);
@@ -290,10 +304,11 @@ impl Explorer {
 
 // The user's own program.
 impl Explorer {
-    /// The explorer on the first `run` of the user's program, whose smallest wrong board is `failing`.
-    pub fn of_own_program(name: String, run: Arc<dyn Run>, failing: Option<Chessboard>) -> Self {
+    /// The explorer on the first run of the user's program.
+    pub fn of_own_program(name: String, traced: TracedProgram) -> Self {
+        let TracedProgram { run, failing, verdict } = traced;
         let mut explorer = Self::new(run.board());
-        let own = OwnProgram { name, problem: None, failing, run, awaited: None };
+        let own = OwnProgram { name, problem: None, failing, verdict, run, awaited: None };
         explorer.set_program(ReplayedProgram::Own(Box::new(own)));
         explorer.show_result_of_mistake();
         explorer
@@ -318,36 +333,53 @@ impl Explorer {
     /// Takes in `news`, and returns anything that the user should be told.
     pub(in crate::tui::app) fn receive(&mut self, news: TraceNews) -> Option<Phrase> {
         let ReplayedProgram::Own(own) = &mut self.program else { return None };
-        let (run, notice) = match news {
-            TraceNews::Ran(run) => (run, None),
-            TraceNews::Rebuilt(run) => {
-                own.problem = None;
-                let is_right = run.first_harm().is_none();
-                (
+        match news {
+            TraceNews::Ran(run) => {
+                let awaited = own.awaited.take_if(|awaited| awaited.board == run.board());
+                self.show_own_run(run, awaited.map_or(Arrival::Usual, |awaited| awaited.arrival));
+                None
+            }
+            TraceNews::Building => Some(Phrase::TryingProgram { name: own.name.clone() }),
+            TraceNews::Rebuilt(TracedProgram { run, failing, verdict }) => {
+                let notice = match &verdict {
+                    Some(verdict) => verdict.clone(),
+                    None if failing.is_some() => Phrase::RebuiltAndWrong,
+                    None => Phrase::RebuiltAndRight,
+                };
+                let name = own.name.clone();
+                **own = OwnProgram {
+                    name,
+                    problem: None,
+                    failing,
+                    verdict,
+                    run: Arc::clone(&run),
+                    awaited: None,
+                };
+                self.show_own_run(
                     run,
-                    Some(if is_right { Phrase::RebuiltAndRight } else { Phrase::RebuiltAndWrong }),
-                )
+                    if failing.is_some() { Arrival::AtHarm } else { Arrival::Usual },
+                );
+                Some(notice)
             }
             TraceNews::Refused { board, reason } => {
                 own.awaited.take_if(|awaited| awaited.board == board);
-                return Some(reason);
-            }
-            TraceNews::Surveyed(failing) => {
-                own.failing = failing;
-                return None;
+                Some(reason)
             }
             TraceNews::Broken(problem) => {
                 own.problem = Some(problem);
-                return None;
+                own.awaited = None;
+                None
             }
-        };
+        }
+    }
+
+    fn show_own_run(&mut self, run: Arc<dyn Run>, arrival: Arrival) {
+        let ReplayedProgram::Own(own) = &mut self.program else { return };
         let board = run.board();
-        let awaited = own.awaited.take_if(|awaited| awaited.board == board);
         own.run = run;
         if board == self.board {
             self.replay.switch_run(self.new_run());
         }
-        self.arrive(board, awaited.map_or(Arrival::Usual, |awaited| awaited.arrival));
-        notice
+        self.arrive(board, arrival);
     }
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use board::ReplayedProgram;
-pub use board::{TraceNews, slip_entries};
+pub use board::{TraceNews, TracedProgram, slip_entries};
 use pictures::BoardCamera;
 pub use prompt::Prompt;
 use ratatui::layout::Rect;

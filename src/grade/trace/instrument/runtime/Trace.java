@@ -1,4 +1,4 @@
-// Logs what a traced function does. `log.rs` describes the log, and `request.rs` what is asked.
+// Logs what a traced function does. `log.rs` describes what is asked, and the log.
 
 package tromino_trace;
 
@@ -11,7 +11,8 @@ import java.util.List;
 import java.util.Map;
 
 public final class Trace {
-    static final int EAGER = 0, MAX_DEPTH = 1, MAX_EVENTS = 2, BASE = 3, DIVERTED_SIDE = 4, SCANNED_SIDE = 5, MOVES = 6, NEW_MARK = 7, ARGUMENTS = 9;
+    static final int EAGER = 0, MAX_DEPTH = 1, MAX_EVENTS = 2, MAX_TRIES = 3, EDIT = 4;
+    static final int BASE = 5, DIVERTED_SIDE = 6, SCANNED_SIDE = 7, MOVES = 8, NEW_MARK = 9, ARGUMENTS = 11;
 
     // Where one Java runs the program many times, the request is a property.
     static final String HOSTED = System.getProperty("TROMINO_TRACE");
@@ -20,7 +21,7 @@ public final class Trace {
     static final Map<Object, Long> labels = new HashMap<>();
     static final List<String> seen = new ArrayList<>();
     static final int[] cursor = new int[2];
-    static int depth, events;
+    static int depth, events, tests, tries;
     static boolean isOver;
 
     static long[] numbersIn(String text) {
@@ -43,9 +44,11 @@ public final class Trace {
         return new Error("the trace is complete");
     }
 
-    static void note(char letter, int site, long number) {
+    static void note(char letter, int site, long number, long... more) {
         if (isOver) return;
-        log.append('\1').append(letter).append(site).append(' ').append(number).append('\n');
+        log.append('\1').append(letter).append(site).append(' ').append(number);
+        for (long value : more) log.append(' ').append(value);
+        log.append('\n');
         if (request[EAGER] != 0) flush();
     }
 
@@ -83,6 +86,20 @@ public final class Trace {
     public static <T> T call(int site, T argument) {
         if (depth > 0) note('k', site, 0);
         return argument;
+    }
+
+    public static boolean test(int site, boolean outcome, long... values) {
+        if (tests == request[MAX_EVENTS]) return outcome;
+        tests++;
+        note('t', site, outcome ? 1 : 0, values);
+        return outcome;
+    }
+
+    /** Whether the edit of this run is one of `count` from `first`. An edit may make a loop endless. */
+    public static boolean tries(int first, int count) {
+        if (depth == 0) return false;
+        if (++tries > request[MAX_TRIES]) throw finish("L");
+        return request[EDIT] >= first && request[EDIT] < first + count;
     }
 
     static int indexFor(char letter, int site, int index) {

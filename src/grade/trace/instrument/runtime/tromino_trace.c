@@ -1,14 +1,15 @@
-/* Logs what a traced function does. `log.rs` describes the log, and `request.rs` what is asked. */
+/* Logs what a traced function does. `log.rs` describes what is asked, and the log. */
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { EAGER, MAX_DEPTH, MAX_EVENTS, BASE, DIVERTED_SIDE, SCANNED_SIDE, MOVES, NEW_MARK, ARGUMENTS = NEW_MARK + 2 };
-enum { MAX_NUMBERS = 64, BUFFER_BYTES = 1 << 16, MAX_RECORD_BYTES = 64, MAX_CELLS = 64 * 64 };
+enum { EAGER, MAX_DEPTH, MAX_EVENTS, MAX_TRIES, EDIT, BASE, DIVERTED_SIDE, SCANNED_SIDE, MOVES, NEW_MARK, ARGUMENTS = NEW_MARK + 2 };
+enum { MAX_NUMBERS = 64, BUFFER_BYTES = 1 << 16, MAX_RECORD_BYTES = 256, MAX_CELLS = 64 * 64 };
 
 static long long request[MAX_NUMBERS];
 static long long seen[MAX_CELLS], cursor[2];
-static int request_length, depth, events, buffered, seen_count;
+static int request_length, depth, events, tests, tries, buffered, seen_count;
 static char *buffer;
 
 static void flush_log(void) {
@@ -31,9 +32,14 @@ static void begin(void) {
     if (!freopen("/dev/null", "w", stdout)) freopen("NUL", "w", stdout);
 }
 
-static void note(char letter, int site, long long number) {
-    buffered += sprintf(buffer + buffered, "\1%c%d %lld\n", letter, site, number);
+static void end_record(void) {
+    buffer[buffered++] = '\n';
     if (request[EAGER] || buffered > BUFFER_BYTES - 2 * MAX_RECORD_BYTES) flush_log();
+}
+
+static void note(char letter, int site, long long number) {
+    buffered += sprintf(buffer + buffered, "\1%c%d %lld", letter, site, number);
+    end_record();
 }
 
 static void note_event(char letter, int site, long long number) {
@@ -64,6 +70,26 @@ void tromino_leave(int *frame) {
 
 void tromino_call(int site) {
     if (depth > 0) note('k', site, 0);
+}
+
+/* `count` values of variables follow. */
+int tromino_test(int site, int outcome, int count, ...) {
+    va_list values;
+    if (tests == request[MAX_EVENTS]) return outcome;
+    tests++;
+    buffered += sprintf(buffer + buffered, "\1t%d %d", site, outcome);
+    va_start(values, count);
+    while (count-- > 0) buffered += sprintf(buffer + buffered, " %lld", va_arg(values, long long));
+    va_end(values);
+    end_record();
+    return outcome;
+}
+
+/* Whether the edit of this run is one of `count` from `first`. An edit may make a loop endless. */
+int tromino_tries(int first, int count) {
+    if (depth == 0) return 0;
+    if (++tries > request[MAX_TRIES]) finish('L');
+    return request[EDIT] >= first && request[EDIT] < first + count;
 }
 
 static long long index_for(char letter, int site, long long index) {

@@ -1,11 +1,12 @@
-"""Logs what a traced function does. `log.rs` describes the log, and `request.rs` what is asked."""
+"""Logs what a traced function does. `log.rs` describes what is asked, and the log."""
 
 import os
 import sys
 
-request = [int(word) for word in os.environ.get("TROMINO_TRACE", "0 " * 9).split()]
-is_eager, max_depth, max_events, base, diverted_side, scanned_side, is_moving, *new_mark = request[:9]
-new_arguments = dict(zip(request[9::2], request[10::2]))
+request = [int(word) for word in os.environ.get("TROMINO_TRACE", "0 " * 11).split()]
+is_eager, max_depth, max_events, max_tries, edit = request[:5]
+base, diverted_side, scanned_side, is_moving, *new_mark = request[5:11]
+new_arguments = dict(zip(request[11::2], request[12::2]))
 
 seen: "list[str]" = []
 cursor = [0, 0]
@@ -13,6 +14,8 @@ log: "list[str]" = []
 labels: "dict[str, int]" = {}
 depth = 0
 events = 0
+test_count = 0
+try_count = 0
 
 
 def flush() -> None:
@@ -27,7 +30,7 @@ def finish(record: str) -> None:
     os._exit(0)
 
 
-def note(letter: str, site: int = 0, number: int = 0) -> None:
+def note(letter: str, site: int = 0, number: "int | str" = 0) -> None:
     log.append(f"\1{letter}{site} {number}\n")
     if is_eager:
         flush()
@@ -51,6 +54,18 @@ def whole(value: object) -> "int | None":
         return None
 
 
+def is_pair(value: object) -> bool:
+    return isinstance(value, (tuple, list)) and len(value) == 2 and None not in map(whole, value)
+
+
+def replaced(old: object, index: int) -> object:
+    """The new value of the parameter `index`. Each has three numbers: itself, and the two of a pair."""
+    if not is_pair(old):
+        return new_arguments.get(3 * index, old)
+    pair = [new_arguments.get(3 * index + 1 + place, old[place]) for place in (0, 1)]
+    return old._make(pair) if hasattr(old, "_make") else type(old)(pair)
+
+
 def function(traced: "Callable") -> "Callable":
     code = traced.__code__
     names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
@@ -62,14 +77,16 @@ def function(traced: "Callable") -> "Callable":
         if depth == 0:
             # A program may print its board after every step, and none of that is wanted.
             sys.stdout = open(os.devnull, "w", encoding="utf-8")
-            given.update((names[index], new) for index, new in new_arguments.items())
+            given.update([(name, replaced(given[name], index)) for index, name in enumerate(names) if name in given])
             positional = len(arguments)
             arguments = (*(given[name] for name in names[:positional]), *arguments[len(names):])
             keywords = {name: own for name, own in given.items() if name not in names[:positional]}
         for index, name in enumerate(names):
-            number = whole(given.get(name))
-            if number is not None:
-                note("a", index, number)
+            argument = given.get(name)
+            numbers = [None, *map(whole, argument)] if is_pair(argument) else [whole(argument)]
+            for place, number in enumerate(numbers):
+                if number is not None:
+                    note("a", 3 * index + place, number)
         depth += 1
         if depth > max_depth:
             finish("D")
@@ -90,6 +107,27 @@ def function(traced: "Callable") -> "Callable":
 def call(site: int) -> None:
     if depth > 0:
         note("k", site)
+
+
+def test(site: int, condition: object, *names: str) -> bool:
+    global test_count
+    outcome = bool(condition)
+    if test_count < max_events:
+        test_count += 1
+        frame = sys._getframe(1)
+        own, others = frame.f_locals, frame.f_globals
+        values = [whole(own[name] if name in own else others.get(name)) for name in names]
+        note("t", site, " ".join(map(str, [int(outcome), *values])))
+    return outcome
+
+
+def tries(first: int, count: int) -> bool:
+    """Whether the edit of this run is one of `count` from `first`. An edit may make a loop endless."""
+    global try_count
+    try_count += 1
+    if depth > 0 and try_count > max_tries:
+        finish("L")
+    return depth > 0 and first <= edit < first + count
 
 
 def index_for(letter: str, site: int, index: object) -> object:
