@@ -138,8 +138,9 @@ fn encoding_for(bytes: &[u8], language: Language) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // The bytes may be only the head of a stream, so a character that is cut off is no evidence.
     detector.feed(bytes, false);
-    // Among the old encodings, those of Chinese Windows are by far the likeliest here.
-    let country = if language == Language::TraditionalChinese { b"tw" } else { b"cn" };
+    // Among the old encodings, those of Chinese Windows are by far the likeliest here. Singapore
+    // stands for "GBK, but perhaps Big5", where China would rule Big5 out.
+    let country = if language == Language::TraditionalChinese { b"tw" } else { b"sg" };
     detector.guess(Some(country), Utf8Detection::Allow)
 }
 

@@ -16,6 +16,8 @@ const C_STANDARD: &str = "-std=gnu17";
 const CPP_STANDARD: &str = "-std=gnu++17";
 /// These make Java start sooner, and keep it from writing outside its folder.
 const JAVA_FLAGS: [&str; 3] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"];
+/// A host loads the same classes for every run, and checking a long method takes longer than the run.
+const HOST_FLAGS: [&str; 2] = ["-XX:+IgnoreUnrecognizedVMOptions", "-Xverify:none"];
 /// Java sizes its heap by the machine, and on a large one garbage alone would pass our limit.
 /// Only Linux enforces that, and a 32-bit Java on Windows would refuse these.
 const JAVA_HEAP_FLAGS: &[&str] =
@@ -196,7 +198,7 @@ impl Recipe {
     pub fn host(&self, folder: &Path, tools: &Toolchain, runner: &Runner) -> Option<Job> {
         match self.language() {
             SourceLanguage::Java => {
-                let host = self.java(tools.java_host(runner)?).with(["Warm"]);
+                let host = self.java(tools.java_host(runner)?).with(HOST_FLAGS).with(["Warm"]);
                 Some(host.with([folder]).with([self.class_to_run()]))
             }
             // Windows cannot fork.

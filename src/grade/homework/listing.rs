@@ -317,12 +317,16 @@ struct ZipEntry {
 /// The entries of `zip`. Names that are not marked as Unicode are in the encoding of whoever made
 /// the zip. They are decoded together, since one name is too short to tell which that is.
 fn zip_entries(zip: &mut ZipArchive<impl Read + Seek>) -> Result<Vec<ZipEntry>, ListingError> {
+    const UTF_8_FLAG: u16 = 1 << 11;
     let mut names = Vec::new();
     let mut unmarked = Vec::new();
     for index in 0..zip.len() {
         let file = zip.by_index_raw(index)?;
         let raw = file.name_raw().to_vec();
-        let unicode = file.name().ok().map(String::from).filter(|name| name.as_bytes() == raw);
+        // macOS writes UTF-8 without saying so. But two bytes of GBK often look like one character of it.
+        let is_marked = file.flags().as_u16() & UTF_8_FLAG != 0;
+        let is_unicode = |name: &String| is_marked || name.chars().all(|own| own.len_utf8() != 2);
+        let unicode = String::from_utf8(raw.clone()).ok().filter(is_unicode);
         if unicode.is_none() {
             unmarked.extend(raw.iter().chain(b"\n"));
         }

@@ -438,3 +438,34 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn names_in_a_zip_may_be_in_big5_or_in_gbk_that_looks_like_utf_8() {
+    for (encoding, names) in
+        [(encoding_rs::BIG5, ["林美", "陳文"]), (encoding_rs::GBK, ["张三", "郑伟"])]
+    {
+        let mut class = zip_of(&[("AAAA/a.c", C), ("BBBB/b.c", OTHER_C)]);
+        for (placeholder, name) in [b"AAAA", b"BBBB"].into_iter().zip(names) {
+            while let Some(start) = class.windows(4).position(|own| own == placeholder) {
+                class[start..start + 4].copy_from_slice(&encoding.encode(name).0);
+            }
+        }
+        let expected = [format!("a.zip/{}: a.c", names[0]), format!("a.zip/{}: b.c", names[1])];
+        assert_eq!(divide("a.zip", &[("a.zip", &class)]), expected);
+    }
+}
+
+#[test]
+fn what_an_ide_leaves_in_a_project_is_no_second_program() {
+    let hello: &[u8] =
+        b"class Main { public static void main(String[] a) { System.out.println(1); } }";
+    let own: &[u8] = b"package hw; class A { int[][] b = new int[8][8]; public static void main(String[] a) {} }";
+    assert_eq!(divide("p", &[("p/Main.java", hello), ("p/hw/A.java", own)]), ["p: A.java"]);
+    assert_eq!(divide("p", &[("p/src/Main.java", hello), ("p/src/A.java", own)]), ["p: A.java"]);
+    // Among loose files it may be all that a pupil has handed in.
+    assert_eq!(divide("p", &[("p/Main.java", hello), ("p/A.java", own)]).len(), 2);
+    let script: &[u8] = b"print([1])";
+    let files =
+        ["p/a.py", "p/tempCodeRunnerFile.py", "p/env/bin/x.py", "p/my/bin/activate_this.py"];
+    assert_eq!(divide("p", &files.map(|name| (name, script))), ["p: a.py"]);
+}

@@ -234,7 +234,8 @@ fn a_correct_function_of_another_shape_is_refused_and_not_blamed() {
     for entry in class.entries(&["all", "--timeout", "30"]) {
         // A hole that is counted in a way of its own is still of the usual shape.
         let is_named = |name| entry["program"].as_str().unwrap().contains(name);
-        let function = (is_named("from-one") || is_named("relative")).then_some("correct");
+        let function =
+            ["from-one", "relative", "tuple"].into_iter().any(is_named).then_some("correct");
         assert_eq!(
             json!([entry["passed"], entry["function"], entry["lines"]]),
             json!([1, function, []]),
@@ -256,7 +257,7 @@ fn the_slips_of_a_beginner_get_no_false_statement() {
     let cases = [
         (program("&k, &r, &c", "k, r, c"), "crashed", "SIGSEGV"),
         (program("size == 1", "size = 1"), "wrong", "returns before it writes"),
-        (program("size == 1", "size < 0"), "crashed", "should return at once"),
+        (program("size == 1", "size < -5"), "crashed", "should return at once"),
         (program("r, c, 1 << k)", "r, c, 7)"), "wrong", ", 7) does not fit"),
     ];
     let class = Class::new();

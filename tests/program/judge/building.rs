@@ -81,6 +81,21 @@ fn native_cases(c: &str) -> Vec<Case> {
             "__int64",
         ),
         case("vc6.cpp", with("#include <iostream.h>", "cout << endl"), "iostream.h"),
+        case("index.cpp", with("#include <windows.h>\ntypedef int index;", ""), "windows.h"),
+        case("y1.cpp", with("#include <cmath>\nint x1, y1;", "y1 = 1"), "y1"),
+        case(
+            "helpers.c",
+            with(
+                "#include <process.h>",
+                "char text[9]; itoa(7, text, 10); sprintf_s(text, 9, \"%d\", 1)",
+            ),
+            "itoa",
+        ),
+        case(
+            "twenty.cpp",
+            with("template <class T> concept Any = true;", "uint32_t one = 1"),
+            "C++20",
+        ),
         case("bom.c", format!("\u{feff}{c}"), ""),
         case("big5.c", encoded(&big5_comment, encoding_rs::BIG5), "not UTF-8"),
         case(

@@ -9,6 +9,7 @@ mod blaming;
 mod building;
 mod class;
 mod conventions;
+mod evidence;
 mod files;
 #[cfg(feature = "trace")]
 mod programs;

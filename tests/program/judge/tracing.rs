@@ -14,19 +14,54 @@ fn a_pupil_finds_the_wrong_line_mends_it_and_sees_the_board_come_right() {
     class.write("mine.c", &wrong);
     let mut terminal = class.open("trace mine.c");
     terminal.wait_for("tile_it gets this board wrong");
-    terminal.press("x", &format!("Line {line} gives the 2×2 at"));
+    terminal.press("x", &format!("Line {line} is the cause"));
+    terminal.wait_for(&format!("Line {line} gives the 2×2 at"));
     assert!(terminal.text().contains(&format!("►{line} ")), "{}", terminal.text());
 
     class.write("mine.c", right.replace("tile_it(tr", "tile_it(oops"));
     terminal.wait_for("oops");
     class.write("mine.c", &right);
-    terminal.wait_for("this board comes out right");
+    terminal.wait_for("Every board that was tried comes out right");
     terminal.press("+++", "64×64");
     terminal.press("G", "gets this board right");
     terminal.press("+", "from 1 to 6");
     terminal.send("q");
     assert!(terminal.finish().success() && terminal.is_restored());
     class.assert_no_scratch_is_left();
+}
+
+#[test]
+fn each_test_is_a_stop_and_a_save_goes_to_the_board_that_still_fails() {
+    let class = Class::new();
+    let one_mistake = code("--slip row-for-column");
+    class.write("mine.c", one_mistake.replace("dr < tr+s && dc < tc+s", "dr < tr+s && dc > tc+s"));
+    let terminal = class.open("trace mine.c");
+    terminal.wait_for("k = 1");
+    terminal.press("x", "is false. Here dr = 0, tr = 0, s = 1, dc = 0, tc = 0.");
+    terminal.press("S", "is false. Here size = 2.");
+    // The endless version must not hold up the one after it.
+    class.write(
+        "mine.c",
+        one_mistake.replace("    if (size == 1)", "    for (;;);\n    if (size == 1)"),
+    );
+    terminal.wait_for("Building mine.c");
+    class.write("mine.c", &one_mistake);
+    terminal.wait_for("smallest board that still fails");
+    assert!(terminal.text().contains("k = 3") && terminal.text().contains("is the cause"));
+}
+
+#[test]
+fn a_file_that_does_not_compile_is_waited_for_and_gets_the_verdict_of_judge() {
+    let class = Class::new();
+    class.write("mine.c", code("").replace("cover(tr", "cover(oops"));
+    let terminal = class.open("trace mine.c");
+    terminal.wait_for("Save the file");
+    assert!(terminal.text().contains("oops"));
+    class
+        .write("mine.c", code("").replace("int board[1 << MAX_K][1 << MAX_K]", "int board[64][4]"));
+    terminal.wait_for("The verdict is 'wrong'");
+    terminal.press("n", "q quit");
+    terminal.press("x", "The verdict is 'wrong'");
 }
 
 #[test]
@@ -41,7 +76,7 @@ fn a_pupil_suspends_the_trace_mends_the_file_and_comes_back() {
     terminal.press("\x1a", "suspended");
     assert!(terminal.is_restored());
     class.write("mine.c", code(""));
-    terminal.press("\n", "this board comes out right");
+    terminal.press("\n", "Every board that was tried comes out right");
     terminal.press("q", "ended");
 }
 
