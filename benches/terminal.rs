@@ -16,6 +16,7 @@ fn main() {
     memory();
     paused();
     burst();
+    recording();
     filling();
     hang_up();
     slow_link(" ", "Space");
@@ -86,6 +87,67 @@ fn burst() {
         "a handful of frames",
         frames <= 5,
     );
+}
+
+/// The time from a key to its frame, with each kind of recording against none.
+fn recording() {
+    const KEYS: usize = 200;
+    let folder = tempfile::tempdir().unwrap();
+    let measure = |size, file: Option<&str>| {
+        let path = file.map(|name| folder.path().join(name).display().to_string());
+        let option = path.map(|path| format!("--force --record {path}")).unwrap_or_default();
+        let mut terminal =
+            Terminal::new(tromino(&format!("-k 5 --motion off {option}")), size, Link::default());
+        terminal.wait_for("q quit");
+        let peak = || status_field(format!("/proc/{}/status", terminal.pid()), "VmHWM").unwrap();
+        let mut peaks = Vec::new();
+        let mut times = Vec::new();
+        for (index, key) in "nlnjnhnk".chars().cycle().take(KEYS).enumerate() {
+            sleep(Duration::from_millis(60));
+            let before = terminal.sent_length();
+            let start = Instant::now();
+            terminal.send(&key.to_string());
+            while terminal.sent_length() == before {
+                sleep(Duration::from_micros(50));
+            }
+            times.push(start.elapsed().as_secs_f64() * 1e3);
+            if [KEYS / 10, KEYS - 1].contains(&index) {
+                peaks.push(peak() as f64);
+            }
+        }
+        terminal.send("q");
+        terminal.finish();
+        times.sort_by(f64::total_cmp);
+        KeyTimes {
+            median: times[KEYS / 2],
+            slow: times[KEYS * 99 / 100],
+            growth: peaks[1] / peaks[0],
+        }
+    };
+    for size in [(80, 24), (200, 60)] {
+        let plain = measure(size, None);
+        for file in ["a.gif", "a.cast", "a.keys"] {
+            let KeyTimes { median, slow, growth } = measure(size, Some(file));
+            report(
+                &format!("from a key to its frame at {}x{}, recording {file}", size.0, size.1),
+                format!(
+                    "{:.2}x ({median:.2} against {:.2} ms; 99% within {slow:.1} against {:.1} ms); memory {growth:.2}x after ten times the keys",
+                    median / plain.median,
+                    plain.median,
+                    plain.slow
+                ),
+                "under 2 ms more",
+                median - plain.median < 2.0,
+            );
+        }
+    }
+}
+
+/// Times in milliseconds, and the peak memory at the end against that after a tenth of the keys.
+struct KeyTimes {
+    median: f64,
+    slow: f64,
+    growth: f64,
 }
 
 fn filling() {

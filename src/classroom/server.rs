@@ -97,8 +97,6 @@ impl Server {
     /// Accepts visitors into `class`, on a thread that lasts as long as the process.
     pub fn start(self, class: Arc<Class>) -> io::Result<()> {
         let Self { runtime, listener, keys, is_paced, language, log, invitation } = self;
-        #[cfg(windows)]
-        runtime.spawn(end_when_window_closes(Arc::clone(&class)));
         let shared = Arc::new(ServerState {
             class,
             authenticator: Authenticator::new(invitation.password.clone()),
@@ -154,17 +152,17 @@ fn is_hangup_ignored() -> bool {
     shell.args(["-c", "kill -HUP $$"]).status().is_ok_and(|status| status.success())
 }
 
-/// Windows gives a program a few seconds when its window is closed.
-#[cfg(windows)]
-async fn end_when_window_closes(class: Arc<Class>) -> io::Result<()> {
-    tokio::signal::windows::ctrl_close()?.recv().await;
-    Ok(tokio::task::spawn_blocking(move || class.end()).await?)
-}
-
+/// Ctrl-C, or the closing of the window, after which Windows gives a program a few seconds.
 #[cfg(windows)]
 fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move { _ = interrupt.recv().await })
+    let mut closing = tokio::signal::windows::ctrl_close()?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = closing.recv() => {}
+        }
+    })
 }
 
 /// The `ssh` commands with which pupils join. A server on `0.0.0.0` has one for each interface.

@@ -9,12 +9,13 @@ use super::explore::{CommandLine, Explore};
 use super::lesson_file::{BUILT_IN, LessonWatcher};
 use super::names::name_of;
 use super::options::{ReportOptions, ScreenOptions};
+use super::record::{self, RecordOptions, Start};
 use super::streams::write_out;
 use crate::board::chessboard::Growth;
 use crate::grade::build::shell_words;
 use crate::grade::check::Verdict;
 use crate::text::notation::Base;
-use crate::tui::LoopHooks;
+use crate::tui::Hooks;
 use crate::tui::app::{App, Mode, Review};
 use crate::tui::terminal::{self, Capabilities, TerminalOptions};
 
@@ -33,28 +34,30 @@ pub trait FullScreen {
     }
 
     /// Runs on the terminal, and then prints the command that reopens the view.
-    fn run(&self) -> Result<()> {
+    fn open(&self, record: &RecordOptions) -> Result<()> {
         let suggested = Capabilities::detect();
         let mut app = self.app(suggested)?;
-        self.show(&mut app, self.screen_options().terminal(), None)?;
-        let command = reopening_command(&app, self.screen_options(), self.lesson_file(), suggested);
+        let screen = self.screen_options();
+        let target = record.target(self.lesson_file())?;
+        terminal::ensure_usable(false)?;
+        let start = Start { screen, lesson_file: self.lesson_file() };
+        record::during(target.as_ref(), &mut app, start, |app, hooks| {
+            self.show(app, screen.terminal(), hooks)
+        })?;
+        let command = reopening_command(&app, screen, self.lesson_file(), suggested);
         command.map_or(Ok(()), |command| write_out(&format!("{command}\n")))
     }
 
-    /// Shows `app` until the user quits, with the hooks of a `class` if it has one.
-    fn show(
-        &self,
-        app: &mut App,
-        options: TerminalOptions,
-        class: Option<Box<dyn LoopHooks>>,
-    ) -> Result<()> {
-        terminal::ensure_usable(false)?;
-        let watcher =
-            self.lesson_file().and_then(|path| LessonWatcher::new(path, app.settings.language));
-        // The watcher's hooks run first, so that the class gets the lesson as it was last saved.
-        let hooks =
-            watcher.map(|watcher| Box::new(watcher) as Box<dyn LoopHooks>).into_iter().chain(class);
-        Ok(crate::tui::run(app, options, hooks.collect())?)
+    /// Shows `app` until the user quits, and reloads the lesson whenever it is saved.
+    fn show(&self, app: &mut App, options: TerminalOptions, mut hooks: Hooks) -> Result<()> {
+        let language = app.settings.language;
+        if let Some(watcher) =
+            self.lesson_file().and_then(|path| LessonWatcher::new(path, language))
+        {
+            // It comes first, so that a class gets the lesson as it was last saved.
+            hooks.insert(0, Box::new(watcher));
+        }
+        Ok(crate::tui::run(app, options, hooks)?)
     }
 }
 

@@ -148,7 +148,7 @@ impl JudgePrograms {
             ..ScreenOptions::default()
         };
         if shows_more
-            && trace::open(&judge, &expand_wildcards(&self.files[0])[0], &screen)?.is_none()
+            && trace::open(&judge, &expand_wildcards(&self.files[0])[0], &screen, None)?.is_none()
         {
             return Ok(());
         }

@@ -17,6 +17,7 @@ mod names;
 mod options;
 mod print;
 mod programs;
+mod record;
 mod report;
 #[cfg(feature = "serve")]
 mod serve;
@@ -70,6 +71,7 @@ Examples:
   ./a.out | tromino check               find where a program goes wrong
   tromino trace cover.c                 replay your own program
   tromino judge class.zip               test a whole class
+  tromino --record demo.gif             record what you do
   tromino export --step 12 -o step.svg  make a picture for a slide
 
 Exit status: 0 for success, 1 for a wrong board or program, 2 for any error.";
@@ -81,6 +83,9 @@ Exit status: 0 for success, 1 for a wrong board or program, 2 for any error.";
 struct Cli {
     #[command(flatten)]
     explore: explore::Explore,
+
+    #[command(flatten)]
+    record: record::RecordOptions,
 
     #[command(subcommand)]
     command: Option<Command>,
@@ -144,10 +149,10 @@ impl Cli {
     /// Runs the command, or the explorer if there is none.
     fn run(self) -> Result<ExitCode> {
         match self.command {
-            None => self.explore.run(),
+            None => self.explore.open(&self.record),
             Some(Command::Lesson(lesson)) => lesson.run_or_print(),
-            Some(Command::Quiz(quiz)) => quiz.run(),
-            Some(Command::Puzzle(puzzle)) => puzzle.run(),
+            Some(Command::Quiz(quiz)) => quiz.open(&quiz.options.record),
+            Some(Command::Puzzle(puzzle)) => puzzle.open(&puzzle.options.record),
             #[cfg(feature = "serve")]
             Some(Command::Serve(serve)) => serve.run(),
             Some(Command::Code(code)) => code.run(),

@@ -1,6 +1,5 @@
 //! `tromino serve`: the teacher's screen, with an SSH server for the class.
 
-use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
@@ -17,9 +16,10 @@ use super::streams::{tell, write_out};
 use super::teach::turn_to;
 use crate::classroom::{Class, ResultsFile, Server, ServerOptions, TeacherHandle, random_password};
 use crate::grade::build::shell_words;
-use crate::output::Inputs;
+use crate::output::{Inputs, StreamDestination};
 use crate::text::notation::printable;
 use crate::text::{Language, Term};
+use crate::tui::Hooks;
 use crate::tui::app::{Activity, App, Invitation, Mode};
 use crate::tui::terminal::{self, Capabilities, Pace, TerminalOptions, session};
 
@@ -89,8 +89,11 @@ impl FullScreen for Serve {
     fn lesson_file(&self) -> Option<&Path> {
         self.lesson.as_deref()
     }
+}
 
-    fn run(&self) -> Result<()> {
+impl Serve {
+    /// Serves until the teacher quits, or with no terminal until a signal comes.
+    pub fn run(&self) -> Result<()> {
         let suggested = Capabilities::detect();
         let mut app = self.app(suggested)?;
         let language = app.settings.language;
@@ -111,17 +114,15 @@ impl FullScreen for Serve {
         session::before_fatal_signal(move || at_signal.end());
         // Ctrl-Z is disabled, because suspending this process would freeze the whole class.
         let options = TerminalOptions { suspend: None, ..self.screen_options().terminal() };
-        let hooks = Box::new(TeacherHandle::new(Arc::clone(&class)));
-        let outcome = self.show(&mut app, options, Some(hooks));
+        let hooks: Hooks = vec![Box::new(TeacherHandle::new(Arc::clone(&class)))];
+        let outcome = self.show(&mut app, options, hooks);
         class.end();
         outcome?;
         let summary = class.summary(&app).unwrap_or_default();
         write_out(&format!("{summary}{}\n", self.restarting_command(app, suggested)?))?;
         ensure_results_are_whole(&class, language)
     }
-}
 
-impl Serve {
     fn bind(&self, language: Language, log: fn(&str)) -> Result<Server> {
         Server::bind(ServerOptions {
             address: self.listen,
@@ -142,13 +143,7 @@ impl Serve {
             ensure!(is_csv, "the name must end in .csv");
             let inputs =
                 Inputs::new(self.lesson.as_deref().into_iter().chain(self.host_key.as_deref()));
-            ensure!(!inputs.has_file(path), "this command reads that file");
-            match if self.force { File::create(path) } else { File::create_new(path) } {
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                    bail!("the file exists; name another, or replace it with --force")
-                }
-                file => Ok(ResultsFile::begin(file?)?),
-            }
+            Ok(ResultsFile::begin(StreamDestination::new(path, self.force, &inputs)?.create()?)?)
         };
         let context = |path: &Path| format!("--results {}", printable(&path.display().to_string()));
         self.results.as_deref().map(|path| open(path).with_context(|| context(path))).transpose()

@@ -9,6 +9,7 @@ use clap::Args;
 use super::full_screen::FullScreen;
 use super::lesson_file::{self, BUILT_IN};
 use super::options::{BoardOptions, GRADUAL_HELP, ScreenOptions, limit_k};
+use super::record::RecordOptions;
 use super::streams::write_out;
 use crate::board::chessboard::Growth;
 use crate::text::notation::Notation;
@@ -18,12 +19,15 @@ use crate::tui::terminal::Capabilities;
 
 /// The options that all three commands take.
 #[derive(Args, Debug)]
-struct ActivityOptions {
+pub struct ActivityOptions {
     #[command(flatten)]
     board: BoardOptions,
 
     #[command(flatten)]
     screen: ScreenOptions,
+
+    #[command(flatten)]
+    pub record: RecordOptions,
 }
 
 impl ActivityOptions {
@@ -77,11 +81,11 @@ pub struct OpenLesson {
     page: usize,
 
     /// Write our own lesson in Markdown, as a start for yours
-    #[arg(long, conflicts_with = "file")]
+    #[arg(long, conflicts_with_all = ["file", "record"])]
     source: bool,
 
     #[command(flatten)]
-    options: ActivityOptions,
+    pub options: ActivityOptions,
 }
 
 impl OpenLesson {
@@ -97,7 +101,7 @@ impl OpenLesson {
                     .lesson(),
             )
         } else {
-            self.run()
+            self.open(&self.options.record)
         }
     }
 }
@@ -138,7 +142,7 @@ pub struct OpenQuiz {
     round: Round,
 
     #[command(flatten)]
-    options: ActivityOptions,
+    pub options: ActivityOptions,
 }
 
 impl FullScreen for OpenQuiz {
@@ -162,7 +166,7 @@ pub struct OpenPuzzle {
     gradual: bool,
 
     #[command(flatten)]
-    options: ActivityOptions,
+    pub options: ActivityOptions,
 }
 
 impl FullScreen for OpenPuzzle {

@@ -15,6 +15,7 @@ use clap::Args;
 use super::lesson_file::BUILT_IN;
 use super::options::ScreenOptions;
 use super::programs::{self, RunOptions};
+use super::record::{self, RecordOptions, Start, Target};
 use super::report::judgement::ReportWriter;
 use super::streams::{tell, write_verdict};
 use super::watch::{FileWatcher, WATCH_INTERVAL};
@@ -30,7 +31,7 @@ use crate::text::notation::{Notation, printable};
 use crate::tui::app::{App, Explorer, Mode, TraceNews, TracedProgram};
 use crate::tui::layout::{SidePane, WIDTH_FOR_THREE};
 use crate::tui::terminal::{Capabilities, TerminalOptions};
-use crate::tui::{LoopHooks, Waker, terminal};
+use crate::tui::{Hooks, LoopHooks, Waker, terminal};
 
 /// A longer name would leave the Replay pane no room for its step.
 const MAX_TITLE_WIDTH: usize = 16;
@@ -52,6 +53,9 @@ pub struct TraceProgram {
 
     #[command(flatten)]
     screen: ScreenOptions,
+
+    #[command(flatten)]
+    record: RecordOptions,
 }
 
 impl TraceProgram {
@@ -60,6 +64,11 @@ impl TraceProgram {
     pub fn run(&self) -> Result<ExitCode> {
         let mut submission = one_submission(&self.file)?;
         source_of(&submission)?;
+        let target = self.record.target(Some(&self.file))?;
+        ensure!(
+            !target.as_ref().is_some_and(Target::is_script),
+            "--record: a script of keys cannot run your program; record a .gif or a .cast"
+        );
         terminal::ensure_usable(false)?;
         let language = self.screen.look.lang.unwrap_or(Capabilities::detect().language);
         // This command is for one's own program, so the lack of a sandbox does not stop it.
@@ -72,7 +81,7 @@ impl TraceProgram {
         loop {
             // Java and Python take some seconds, in which the screen would otherwise say nothing.
             tell(&language.say(&Phrase::TryingProgram { name: printable(&submission.name) }));
-            let Some(marking) = open(&judge, &self.file, &self.screen)? else {
+            let Some(marking) = open(&judge, &self.file, &self.screen, target.as_ref())? else {
                 return Ok(ExitCode::SUCCESS);
             };
             write_verdict(&writer.in_full(&submission, &marking))?;
@@ -92,7 +101,12 @@ impl TraceProgram {
 
 /// Shows the program at `path` on the full screen until the user quits. If there is no trace to
 /// show, it returns the marking at once, which says why.
-pub fn open(judge: &Judge, path: &Path, screen: &ScreenOptions) -> Result<Option<Marking>> {
+pub fn open(
+    judge: &Judge,
+    path: &Path,
+    screen: &ScreenOptions,
+    recording: Option<&Target>,
+) -> Result<Option<Marking>> {
     let submission = one_submission(path)?;
     let project = source_of(&submission)?;
     let Examination { marking, tracer } = judge.examine(&submission.work)?;
@@ -135,7 +149,12 @@ pub fn open(judge: &Judge, path: &Path, screen: &ScreenOptions) -> Result<Option
     thread::scope(|scope| {
         scope.spawn(move || worker.serve(board, &request_receiver, report));
         scope.spawn(|| watch_for_saves(&files, runner, saves));
-        let outcome = crate::tui::run(&mut app, options, vec![Box::new(hooks)]);
+        let start = Start { screen, lesson_file: None };
+        let outcome = record::during(recording, &mut app, start, |app, others| {
+            let mut all: Hooks = others;
+            all.push(Box::new(hooks));
+            Ok(crate::tui::run(app, options, all)?)
+        });
         // A build or a run that is under way would keep the user waiting for their shell.
         runner.interrupt();
         outcome

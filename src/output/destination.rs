@@ -28,6 +28,35 @@ impl Inputs {
     }
 }
 
+/// Where a file will be written bit by bit, known to be writable before the work begins.
+pub struct StreamDestination {
+    path: PathBuf,
+    may_replace: bool,
+}
+
+impl StreamDestination {
+    /// A file that is at `path` already is an error, unless it `may_replace` that. One of the
+    /// `inputs` always is.
+    pub fn new(path: &Path, may_replace: bool, inputs: &Inputs) -> io::Result<Self> {
+        if inputs.has_file(path) {
+            return Err(io::Error::other("this command reads that file"));
+        }
+        let Destination { path, .. } = Destination::new(path)?;
+        if path.exists() && !may_replace {
+            return Err(io::Error::other(
+                "the file exists; name another, or replace it with --force",
+            ));
+        }
+        Ok(Self { path, may_replace })
+    }
+
+    /// Creates the file, empty. This is to come after all else that can fail, so that a failed start
+    /// replaces nothing.
+    pub fn create(&self) -> io::Result<File> {
+        if self.may_replace { File::create(&self.path) } else { File::create_new(&self.path) }
+    }
+}
+
 /// The first lines of the file at `path`, which show what wrote it. They are empty if it cannot be read.
 pub fn beginning_of(path: &Path) -> String {
     const LENGTH: u64 = 1024;

@@ -6,4 +6,4 @@ pub mod picture;
 pub mod printout;
 pub mod recording;
 
-pub use destination::{Destination, Inputs, beginning_of};
+pub use destination::{Destination, Inputs, StreamDestination, beginning_of};

@@ -19,16 +19,26 @@ const OWN_SIGNAL_TIME: Duration = Duration::from_millis(250);
 /// When the server ends a pupil's visit, wait at most this long for replies to status requests.
 const MAX_WAIT_WHEN_DISCONNECTED: Duration = Duration::from_secs(1);
 
-/// Connects the app with other threads: a class, a traced program, or a lesson file that is watched.
+/// Connects the app with what lies outside it: a class, a traced program, a lesson file that is
+/// watched, or a recording.
 pub trait LoopHooks {
     /// Receives the handle with which other threads can wake the event loop.
     fn start(&mut self, _waker: Waker) {}
+
+    /// Is told of time that is about to pass for `app`.
+    fn before_tick(&mut self, _app: &App, _elapsed: Duration) {}
+
+    /// Is told of an event that is about to be handled.
+    fn before_event(&mut self, _app: &mut App, _event: &Event) {}
 
     /// Is told how long a key took to act on, and may make the next one wait.
     fn after_key(&mut self, _took: Duration) {}
 
     /// Passes news between `app` and the other threads. This comes after all input, and before a frame.
-    fn exchange(&mut self, app: &mut App);
+    fn exchange(&mut self, _app: &mut App) {}
+
+    /// Is told that `app` has just been drawn.
+    fn after_frame(&mut self, _app: &App) {}
 }
 
 /// Wakes an event loop from another thread, so that it calls its hooks.
@@ -43,11 +53,7 @@ impl Waker {
 }
 
 /// Runs `app` on this process's terminal until it quits. The terminal is restored on every way out.
-pub fn run(
-    app: &mut App,
-    options: TerminalOptions,
-    mut hooks: Vec<Box<dyn LoopHooks + '_>>,
-) -> io::Result<()> {
+pub fn run(app: &mut App, options: TerminalOptions, mut hooks: Hooks) -> io::Result<()> {
     let link = Arc::new(Link::new(platform::READS_ANSWERS && options.pace.is_wanted()));
     let (sender, events) = mpsc::channel();
     // Signals are caught from before there is anything to restore.
@@ -62,9 +68,28 @@ pub fn run(
     EventLoop::new(app, &session, &link, events, &mut hooks).run()
 }
 
-impl LoopHooks for Vec<Box<dyn LoopHooks + '_>> {
+/// Several hooks, which are called in their order.
+pub type Hooks<'a> = Vec<Box<dyn LoopHooks + 'a>>;
+
+impl LoopHooks for Hooks<'_> {
+    fn before_tick(&mut self, app: &App, elapsed: Duration) {
+        self.iter_mut().for_each(|hook| hook.before_tick(app, elapsed));
+    }
+
+    fn before_event(&mut self, app: &mut App, event: &Event) {
+        self.iter_mut().for_each(|hook| hook.before_event(app, event));
+    }
+
+    fn after_key(&mut self, took: Duration) {
+        self.iter_mut().for_each(|hook| hook.after_key(took));
+    }
+
     fn exchange(&mut self, app: &mut App) {
         self.iter_mut().for_each(|hook| hook.exchange(app));
+    }
+
+    fn after_frame(&mut self, app: &App) {
+        self.iter_mut().for_each(|hook| hook.after_frame(app));
     }
 }
 
@@ -158,7 +183,9 @@ impl<'a> EventLoop<'a> {
             Some(picture) => self.screen.frame_of(&picture),
             None => self.screen.frame(self.app),
         };
-        self.console.send_frame(self.link, frame)
+        self.console.send_frame(self.link, frame)?;
+        self.hooks.after_frame(self.app);
+        Ok(())
     }
 
     /// Sleeps until there is input, a frame may go out or a step falls due. Returns all the input.
@@ -183,7 +210,10 @@ impl<'a> EventLoop<'a> {
     fn tick(&mut self) {
         let now = Instant::now();
         match self.last_tick {
-            Some(last) => self.app.tick(now - last),
+            Some(last) => {
+                self.hooks.before_tick(self.app, now - last);
+                self.app.tick(now - last);
+            }
             None if self.link.opening_wait().is_zero() => {}
             None => return,
         }
@@ -198,6 +228,7 @@ impl<'a> EventLoop<'a> {
 
     /// Acts on `event`, and breaks if the program is to quit.
     fn handle(&mut self, event: Event) -> io::Result<ControlFlow<()>> {
+        self.hooks.before_event(self.app, &event);
         match event {
             Event::Key(key) => {
                 let start = Instant::now();

@@ -11,4 +11,4 @@ pub mod layout;
 pub mod terminal;
 pub mod ui;
 
-pub use event_loop::{EventLoop, LoopHooks, Waker, run};
+pub use event_loop::{EventLoop, Hooks, LoopHooks, Waker, run};

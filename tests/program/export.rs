@@ -374,10 +374,10 @@ fn markers(arguments: &str) -> Vec<(f64, String)> {
 }
 
 #[test]
-fn a_caption_covers_the_key_bar_until_the_next_and_is_a_marker() {
+fn a_caption_covers_the_narration_until_the_next_and_is_a_marker() {
     let screens = play_script("say:\"Move it\" Right say:\"\"", "");
     assert_eq!(first_time(&screens, "Move it"), Some(0.0));
-    assert_eq!(first_time(&screens, "quit"), Some(1.2));
+    assert_eq!(first_time(&screens, "paused"), Some(1.2));
     assert_eq!(markers("--keys say:\"Look\""), [(0.0, "Look".to_owned())]);
 }
 

@@ -10,6 +10,7 @@ mod judge;
 mod link;
 mod printing;
 mod reading;
+mod recording;
 mod rectangles;
 mod released;
 mod serve;

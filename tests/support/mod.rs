@@ -160,6 +160,10 @@ impl Terminal {
         self.received.lock().unwrap().sent.clone()
     }
 
+    pub fn sent_length(&self) -> usize {
+        self.received.lock().unwrap().sent.len()
+    }
+
     /// How many status requests the program has written. Each paced frame ends with one.
     pub fn requests(&self) -> usize {
         count(&self.received.lock().unwrap().sent, STATUS_REQUEST)
@@ -191,6 +195,16 @@ impl Terminal {
         let before = self.requests();
         self.send(&format!("{keys}\x0c"));
         eventually(|| self.requests() > before, || self.text());
+    }
+
+    /// Waits until the frame that is arriving is all on the screen.
+    #[track_caller]
+    pub fn wait_for_whole_frame(&self) {
+        let is_whole = || {
+            let received = self.received.lock().unwrap();
+            received.shown == received.sent.len() && received.sent.ends_with(STATUS_REQUEST)
+        };
+        eventually(is_whole, || self.text());
     }
 
     pub fn pid(&self) -> u32 {

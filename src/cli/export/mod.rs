@@ -26,7 +26,7 @@ use crate::output::{Destination, Inputs};
 use crate::replay::Numbers;
 use crate::text::notation;
 use crate::tui::app::{
-    App, Colours, Explorer, Figure, Illustration, Lesson, Mode, Settings, Setup,
+    Activity, App, Colours, Explorer, Figure, Illustration, Lesson, Mode, Settings, Setup,
 };
 use crate::tui::layout::SidePane;
 use crate::tui::terminal::Capabilities;
@@ -309,8 +309,11 @@ impl Export {
     fn lesson_app(&self) -> Result<Option<App>> {
         let Some(file) = &self.lesson else { return Ok(None) };
         let lesson_source = lesson_file::lesson_source(file.as_deref(), self.settings().language)?;
-        let mut lesson = Lesson::new(lesson_source.course(), self.explore.board.chessboard()?);
-        turn_to(&mut lesson, self.page)?;
+        let explorer = Setup::new(self.explore.board.chessboard()?).open();
+        let mut app = App::new(self.settings(), Mode::Explorer(explorer), lesson_source);
+        app.open(Activity::Lesson)?;
+        let Mode::Lesson(lesson) = &mut app.shared.mode else { return Ok(None) };
+        turn_to(lesson, self.page)?;
         let count = lesson.click_count();
         ensure!(
             (1..=count).contains(&self.click),
@@ -319,7 +322,7 @@ impl Export {
             self.click
         );
         lesson.go_to(self.page - 1, self.click - 1);
-        Ok(Some(App::new(self.settings(), Mode::Lesson(lesson), lesson_source)))
+        Ok(Some(app))
     }
 
     /// Keeps the names of the options that were typed, since a default looks the same afterwards.

@@ -10,20 +10,17 @@ use ratatui::layout::Size;
 
 use super::{Export, Kind};
 use crate::cli::lesson_file::BUILT_IN;
+use crate::cli::record::{MAX_TERMINAL, MIN_CHARACTER_WIDTH, USUAL_CHARACTER_WIDTH};
 use crate::cli::streams::ProgressMeter;
-use crate::output::recording::{Cast, FrameSink, KeyScript, Recorder, ScreenGif};
+use crate::output::recording::{Cast, FrameSink, KeyScript, Recorder, ScreenGif, gif_width};
 use crate::text;
 use crate::text::notation;
 use crate::tui::app::{App, Mode};
 use crate::tui::layout::MIN_SCREEN;
 
-const MAX_TERMINAL: Size = Size::new(300, 100);
 /// A whole lesson takes a few hundred bytes.
 const MAX_SCRIPT_BYTES: usize = 1 << 16;
 
-/// The width in pixels of a character in a GIF, unless `--width` says otherwise.
-const USUAL_CHARACTER_WIDTH: usize = 12;
-const MIN_CHARACTER_WIDTH: usize = 3;
 const MAX_GIF_WIDTH: usize = 4096;
 
 impl Export {
@@ -38,9 +35,11 @@ impl Export {
                 App::new(self.settings(), Mode::Explorer(explorer), BUILT_IN)
             }
         };
+        let mut file = Vec::new();
         let sink: Box<dyn FrameSink> = match kind {
-            Kind::Cast => Box::new(Cast::new(self.terminal)),
+            Kind::Cast => Box::new(Cast::new(&mut file, self.terminal)?),
             _ => Box::new(ScreenGif::new(
+                &mut file,
                 self.terminal,
                 self.screen_width()?,
                 self.fonts_for(&mut app.settings.language)?,
@@ -63,12 +62,13 @@ impl Export {
                 .context("--keys"),
             (.., Some(schedule)) => recorder.play_replay(&schedule),
             (None, None, None) => recorder.play_lesson(),
-        }
+        }?;
+        Ok(file)
     }
 
     /// The width in pixels of a GIF of the screen.
     fn screen_width(&self) -> Result<usize> {
-        let width_for = |pixels| ScreenGif::width_for(self.terminal, pixels);
+        let width_for = |pixels| gif_width(self.terminal, pixels);
         let min = width_for(MIN_CHARACTER_WIDTH);
         let width = self.pixels().unwrap_or(width_for(USUAL_CHARACTER_WIDTH));
         ensure!(

@@ -31,11 +31,16 @@ impl Fonts {
 
     /// Adds installed fonts until all of `text` can be shown.
     pub fn cover(&mut self, text: &str) -> Result<(), MissingGlyph> {
-        while let Some(missing) = text.chars().find(|&character| self.font_for(character).is_none())
-        {
+        while let Err(MissingGlyph(missing)) = self.ensure_covered(text) {
             self.0.push(Self::installed_with(missing).ok_or(MissingGlyph(missing))?);
         }
         Ok(())
+    }
+
+    /// Checks that all of `text` can be shown with the fonts that have been added so far.
+    pub fn ensure_covered(&self, text: &str) -> Result<(), MissingGlyph> {
+        let missing = text.chars().find(|&character| self.font_for(character).is_none());
+        missing.map_or(Ok(()), |missing| Err(MissingGlyph(missing)))
     }
 
     /// The best installed font that has `character`.

@@ -13,7 +13,7 @@ pub mod tikz;
 
 pub use composer::Composer;
 pub use drawing::{Drawing, blend, png, rasterise, svg};
-pub use fonts::{FontStyle, Fonts};
+pub use fonts::{FontStyle, Fonts, MissingGlyph};
 pub use layout::{Body, Composition, panels_in_a_row};
 pub use renderer::PageRenderer;
 

@@ -1,6 +1,7 @@
 //! Writes an animated GIF. Each frame holds only the pixels that differ from the one before.
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::ops::Range;
 
 use anyhow::Result;
@@ -16,8 +17,8 @@ const MAX_COLOURS: usize = 255;
 const MIN_DELAY: f64 = 2.0;
 
 /// A GIF that is being written, from full pictures and the times at which they appear.
-pub struct GifWriter {
-    encoder: Encoder<Vec<u8>>,
+pub struct GifWriter<W: Write> {
+    encoder: Encoder<W>,
     width: usize,
     /// What a viewer shows after the frames so far.
     shown: Vec<Rgb>,
@@ -27,10 +28,10 @@ pub struct GifWriter {
     written: f64,
 }
 
-impl GifWriter {
-    /// An empty GIF of `width` × `height` pixels, which loops for ever.
-    pub fn new(width: usize, height: usize) -> Result<Self> {
-        let mut encoder = Encoder::new(Vec::new(), width.try_into()?, height.try_into()?, &[])?;
+impl<W: Write> GifWriter<W> {
+    /// Begins a GIF of `width` × `height` pixels, which loops for ever.
+    pub fn new(file: W, width: usize, height: usize) -> Result<Self> {
+        let mut encoder = Encoder::new(file, width.try_into()?, height.try_into()?, &[])?;
         encoder.set_repeat(Repeat::Infinite)?;
         Ok(Self { encoder, width, shown: Vec::new(), pending: None, written: 0.0 })
     }
@@ -44,8 +45,8 @@ impl GifWriter {
         Ok(())
     }
 
-    /// The file, in which the last frame stays until `seconds`.
-    pub fn finish(mut self, seconds: f64) -> Result<Vec<u8>> {
+    /// Ends and returns the file, in which the last frame stays until `seconds`.
+    pub fn finish(mut self, seconds: f64) -> Result<W> {
         self.write_pending(seconds)?;
         Ok(self.encoder.into_inner()?)
     }

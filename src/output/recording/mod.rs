@@ -1,17 +1,23 @@
-//! Recordings. They run on a virtual clock, so the same options always give the same file.
+//! Recordings.
 //!
 //! [`gif()`] makes a series of pictures of the board. A [`Recorder`] records the program's screen,
-//! as a [`Cast`] or a [`ScreenGif`], driven by a [`Schedule`], a [`KeyScript`] or a lesson.
+//! as a [`Cast`] or a [`ScreenGif`], driven by a [`Schedule`], a [`KeyScript`] or a lesson. Both run
+//! on a virtual clock, so the same options always give the same file. A [`LiveRecording`] follows
+//! someone at the keyboard instead.
 
+mod cast;
 mod gif_writer;
+mod live;
 mod recorder;
 mod screen_gif;
 mod script;
 
 use anyhow::{Result, ensure};
 
-pub use recorder::{Cast, FrameSink, Recorder};
-pub use screen_gif::ScreenGif;
+pub use cast::Cast;
+pub use live::LiveRecording;
+pub use recorder::{FrameSink, Recorder};
+pub use screen_gif::{ScreenGif, Undrawable, gif_width};
 pub use script::KeyScript;
 
 use gif_writer::GifWriter;
@@ -93,7 +99,7 @@ pub fn gif(
 ) -> Result<Vec<u8>> {
     let finished = composer.board(replay.run());
     let Drawing { width, height, .. } = renderer.draw(&finished);
-    let mut writer = GifWriter::new(width, height)?;
+    let mut writer = GifWriter::new(Vec::new(), width, height)?;
     // Every frame is padded or cropped to the height of the finished board.
     let mut show = |picture: &Composition, seconds| {
         let mut drawing = renderer.draw(picture);

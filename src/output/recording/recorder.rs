@@ -1,11 +1,9 @@
-//! Runs the program on a virtual clock and records its screen, and writes such a recording as an
-//! asciicast.
+//! Runs the program on a virtual clock and records its screen.
 
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use ratatui::layout::Size;
-use serde_json::json;
 
 use super::Schedule;
 use super::script::{Instruction, KEY_GAP, KeyAction, KeyScript, WordProblem};
@@ -13,7 +11,6 @@ use crate::replay::FramePath;
 use crate::text;
 use crate::tui::app::{App, Effect, Key, Lesson, Mode, UnboundKey};
 use crate::tui::layout::Bands;
-use crate::tui::ui::Screen;
 
 /// A recording may have this many frames, which is over ten minutes of the fastest replay.
 const MAX_FRAMES: usize = 20_000;
@@ -28,19 +25,21 @@ pub trait FrameSink {
     fn add_frame(&mut self, app: &App, seconds: f64) -> Result<bool>;
 
     /// Names a moment that a player can jump to, if the format has such things.
-    fn add_marker(&mut self, _label: &str, _seconds: f64) {}
+    fn add_marker(&mut self, _label: &str, _seconds: f64) -> Result<()> {
+        Ok(())
+    }
 
     /// Makes the next frame redraw the whole screen, in a format that stores only differences.
     fn repaint(&mut self) {}
 
-    /// The file, in which the last frame stays until `seconds`.
-    fn finish(self: Box<Self>, seconds: f64) -> Result<Vec<u8>>;
+    /// Ends the file, in which the last frame stays until `seconds`.
+    fn finish(self: Box<Self>, seconds: f64) -> Result<()>;
 }
 
 /// Drives an [`App`] on a virtual clock, and passes each frame to a [`FrameSink`].
 pub struct Recorder<'a> {
     app: App,
-    sink: Box<dyn FrameSink>,
+    sink: Box<dyn FrameSink + 'a>,
     /// Called now and then with the share that is done.
     report: &'a mut dyn FnMut(f64),
     seconds: f64,
@@ -53,7 +52,7 @@ impl<'a> Recorder<'a> {
     pub fn new(
         mut app: App,
         size: Size,
-        sink: Box<dyn FrameSink>,
+        sink: Box<dyn FrameSink + 'a>,
         report: &'a mut dyn FnMut(f64),
     ) -> Self {
         app.resize(size);
@@ -61,8 +60,8 @@ impl<'a> Recorder<'a> {
         Self { app, sink, report, seconds: 0.0, frame_count: 0, has_quit: false }
     }
 
-    /// Records the replay from one step to another, and returns the file.
-    pub fn play_replay(mut self, schedule: &Schedule) -> Result<Vec<u8>> {
+    /// Records the replay from one step to another.
+    pub fn play_replay(mut self, schedule: &Schedule) -> Result<()> {
         let has_motion = schedule.speed.has_time_for(FramePath::TIME);
         self.app.allow_motion(has_motion);
         let frames = schedule.frames();
@@ -83,15 +82,18 @@ impl<'a> Recorder<'a> {
         self.sink.finish(self.seconds + Schedule::FINAL_PAUSE)
     }
 
-    /// Records the screen while `script` is typed, and returns the file.
-    pub fn play_script(mut self, script: &KeyScript) -> Result<Vec<u8>> {
+    /// Records the screen while `script` is typed.
+    pub fn play_script(mut self, script: &KeyScript) -> Result<()> {
         for (index, instruction) in script.instructions.iter().enumerate() {
             // A caption at the very start is on the first frame.
             if let (0, KeyAction::Say(caption)) = (index, &instruction.action) {
                 self.show_caption(caption)?;
                 continue;
             }
-            self.add_frame()?;
+            // So is a key with no wait, such as one that opens the quiz.
+            if !matches!(instruction.action, KeyAction::Press { first_gap: Duration::ZERO, .. }) {
+                self.add_frame()?;
+            }
             self.execute(instruction)?;
             (self.report)(index as f64 / script.instructions.len() as f64);
         }
@@ -101,8 +103,8 @@ impl<'a> Recorder<'a> {
         self.sink.finish(self.seconds)
     }
 
-    /// Records the lesson from its current page to its end, at reading speed, and returns the file.
-    pub fn play_lesson(mut self) -> Result<Vec<u8>> {
+    /// Records the lesson from its current page to its end, at reading speed.
+    pub fn play_lesson(mut self) -> Result<()> {
         let mut already_read = Vec::new();
         let mut marked_page = None;
         self.add_frame()?;
@@ -114,7 +116,7 @@ impl<'a> Recorder<'a> {
             let share = page as f64 / lesson.page_count() as f64;
             let label = format!("{} {}", page + 1, lesson.page(settings.language).title);
             if marked_page.replace(page) != Some(page) {
-                self.sink.add_marker(label.trim_end(), self.seconds);
+                self.sink.add_marker(label.trim_end(), self.seconds)?;
             }
             let new = passages.iter().filter(|passage| !already_read.contains(*passage));
             let columns: usize = new.map(|passage| text::width(passage)).sum();
@@ -180,7 +182,10 @@ impl<'a> Recorder<'a> {
                 for (index, &key) in keys.iter().enumerate() {
                     self.wait(if index == 0 { *first_gap } else { *gap })?;
                     self.press(key).map_err(|problem| word.error(problem))?;
-                    self.add_frame()?;
+                    // Nobody ever sees the screen after a key that quits.
+                    if !self.has_quit || self.frame_count == 0 {
+                        self.add_frame()?;
+                    }
                 }
             }
         }
@@ -191,12 +196,12 @@ impl<'a> Recorder<'a> {
         Ok(())
     }
 
-    /// Shows `caption` in place of the key bar. An empty one brings the keys back.
+    /// Shows `caption` until the next. An empty one only clears the last.
     fn show_caption(&mut self, caption: &str) -> Result<()> {
         self.app.shared.caption = Some(caption.to_owned()).filter(|caption| !caption.is_empty());
         self.add_frame()?;
         if !caption.is_empty() {
-            self.sink.add_marker(caption, self.seconds);
+            self.sink.add_marker(caption, self.seconds)?;
         }
         Ok(())
     }
@@ -234,55 +239,5 @@ impl<'a> Recorder<'a> {
             }
         }
         Ok(())
-    }
-}
-
-/// A recording in the asciicast v2 format. It holds no date, so that it never varies.
-pub struct Cast {
-    size: Size,
-    screen: Screen,
-    lines: Vec<String>,
-}
-
-impl Cast {
-    /// An empty cast of a terminal of `size`. It starts by hiding the cursor.
-    pub fn new(size: Size) -> Self {
-        let Size { width, height } = size;
-        let header = format!(
-            r#"{{"version": 2, "width": {width}, "height": {height}, "env": {{"TERM": "xterm-256color"}}}}"#
-        );
-        let mut cast = Self { size, screen: Screen::default(), lines: vec![header] };
-        cast.add_event(0.0, "o", "\x1b[?25l");
-        cast
-    }
-
-    fn add_event(&mut self, seconds: f64, kind: &str, text: &str) {
-        self.lines.push(format!("[{seconds:.3}, \"{kind}\", {}]", json!(text)));
-    }
-}
-
-impl FrameSink for Cast {
-    fn add_frame(&mut self, app: &App, seconds: f64) -> Result<bool> {
-        let frame = self.screen.frame(app);
-        if !frame.is_empty() {
-            self.add_event(seconds, "o", &frame);
-        }
-        Ok(!frame.is_empty())
-    }
-
-    fn add_marker(&mut self, label: &str, seconds: f64) {
-        self.add_event(seconds, "m", label);
-    }
-
-    fn repaint(&mut self) {
-        self.screen.forget();
-    }
-
-    fn finish(mut self: Box<Self>, seconds: f64) -> Result<Vec<u8>> {
-        // Players stop on the last frame, so it must not scroll. Show the cursor again in the
-        // corner, where it covers least.
-        let Size { width, height } = self.size;
-        self.add_event(seconds, "o", &format!("\x1b[{height};{width}H\x1b[?25h"));
-        Ok((self.lines.join("\n") + "\n").into_bytes())
     }
 }

@@ -2,15 +2,16 @@
 //! line characters join with no gaps.
 
 use std::collections::HashMap;
+use std::io::Write;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::{Position, Size};
 use ratatui::style::{Color, Modifier};
 
 use super::FrameSink;
 use super::gif_writer::GifWriter;
-use crate::output::picture::{FontStyle, Fonts, blend};
+use crate::output::picture::{FontStyle, Fonts, MissingGlyph, blend};
 use crate::scene::{Colour, PixelSize, Rgb, Theme};
 use crate::text;
 use crate::tui::app::App;
@@ -22,81 +23,117 @@ const SHADES: u8 = 4;
 /// The margins at the left and the right are together this many characters wide.
 const MARGIN_COLUMNS: usize = 2;
 
+/// What stands for a symbol that cannot be drawn.
+const STAND_IN: &str = "□";
+
+/// A GIF has a box in place of some symbol. The file is whole in spite of that.
+#[derive(Debug, thiserror::Error)]
+pub enum Undrawable {
+    #[error(transparent)]
+    NoGlyph(#[from] MissingGlyph),
+    #[error("a GIF cannot draw '{0}'; leave it out, or export .cast")]
+    JoinedEmoji(String),
+}
+
 /// A recording of the screen as an animated GIF.
-pub struct ScreenGif {
+pub struct ScreenGif<W: Write> {
     image: TerminalImage,
-    writer: GifWriter,
+    writer: GifWriter<W>,
 }
 
-impl ScreenGif {
-    /// A GIF that is `width` pixels wide, of a terminal of `size`.
-    pub fn new(size: Size, width: usize, fonts: Fonts) -> Result<Self> {
-        let image = TerminalImage::new(size, width, fonts);
-        let writer = GifWriter::new(width, image.pixels.len() / width)?;
-        Ok(Self { image, writer })
-    }
-
-    /// The GIF's width for a terminal of `size` whose characters are `pixels` wide.
-    pub fn width_for(size: Size, pixels: usize) -> usize {
-        (usize::from(size.width) + MARGIN_COLUMNS) * pixels
+impl<W: Write> ScreenGif<W> {
+    /// Begins a GIF that is `width` pixels wide, of a terminal of `size`. If the terminal is resized,
+    /// the GIF keeps its size, and the characters are scaled to fit.
+    pub fn new(file: W, size: Size, width: usize, fonts: Fonts) -> Result<Self> {
+        let character_width = width / (usize::from(size.width) + MARGIN_COLUMNS);
+        let height = (usize::from(size.height) + 1) * 2 * character_width;
+        let image = TerminalImage::new(PixelSize { width, height }, fonts);
+        Ok(Self { image, writer: GifWriter::new(file, width, height)? })
     }
 }
 
-impl FrameSink for ScreenGif {
+/// The width of a GIF of a terminal of `size`, whose characters are `pixels` wide.
+pub fn gif_width(size: Size, pixels: usize) -> usize {
+    (usize::from(size.width) + MARGIN_COLUMNS) * pixels
+}
+
+impl<W: Write> FrameSink for ScreenGif<W> {
     fn add_frame(&mut self, app: &App, seconds: f64) -> Result<bool> {
-        let has_changed = self.image.paint(&ui::picture(app), app.settings.theme)?;
+        let has_changed = self.image.paint(&ui::picture(app), app.settings.theme);
         if has_changed {
             self.writer.show(&self.image.pixels, seconds)?;
         }
         Ok(has_changed)
     }
 
-    fn finish(self: Box<Self>, seconds: f64) -> Result<Vec<u8>> {
-        self.writer.finish(seconds)
+    fn finish(self: Box<Self>, seconds: f64) -> Result<()> {
+        self.writer.finish(seconds)?.flush()?;
+        self.image.undrawable.map_or(Ok(()), |undrawable| Err(undrawable.into()))
+    }
+}
+
+/// Where the characters of a screen lie in an image.
+#[derive(Clone, Copy)]
+struct Grid {
+    /// The size of one character.
+    cell: PixelSize,
+    /// The columns and rows that fit. That is all of them, unless there are more than pixels.
+    visible: Size,
+    /// Where the first character is.
+    left: usize,
+    top: usize,
+}
+
+impl Grid {
+    /// A screen of `size`, as large as fits in the middle of `image`.
+    fn new(size: Size, image: PixelSize) -> Self {
+        let across = image.width / (usize::from(size.width) + MARGIN_COLUMNS);
+        let down = image.height / (usize::from(size.height) + 1);
+        let width = across.min(down / 2).max(1);
+        let cell = PixelSize { width, height: 2 * width };
+        // The margin is always kept, because a wide character in the last column reaches into it.
+        let columns = usize::from(size.width).min(image.width / cell.width - MARGIN_COLUMNS);
+        let rows = usize::from(size.height).min(image.height / cell.height);
+        Self {
+            cell,
+            visible: Size::new(columns as u16, rows as u16),
+            left: (image.width - columns * cell.width) / 2,
+            top: (image.height - rows * cell.height) / 2,
+        }
     }
 }
 
 /// The pixels of a terminal window.
 struct TerminalImage {
-    width: usize,
-    /// The size of one character.
-    cell: PixelSize,
-    /// Where the first character is.
-    left: usize,
-    top: usize,
+    size: PixelSize,
     pixels: Vec<Rgb>,
     /// What has been painted, and in which theme.
     shown: Option<(Buffer, Theme)>,
     fonts: Fonts,
-    /// A cache of [`symbol_mask`] for the symbols that have been drawn.
+    /// A cache of [`Self::symbol_mask`] for the symbols that have been drawn at the present size.
     masks: HashMap<(String, FontStyle), Vec<u8>>,
+    /// The first symbol that could not be drawn.
+    undrawable: Option<Undrawable>,
 }
 
 impl TerminalImage {
-    fn new(size: Size, width: usize, fonts: Fonts) -> Self {
-        let across = width / (usize::from(size.width) + MARGIN_COLUMNS);
-        let cell = PixelSize { width: across, height: 2 * across };
-        let height = (usize::from(size.height) + 1) * cell.height;
-        Self {
-            width,
-            cell,
-            left: (width - usize::from(size.width) * across) / 2,
-            top: across,
-            pixels: vec![Rgb::default(); width * height],
-            shown: None,
-            fonts,
-            masks: HashMap::new(),
-        }
+    fn new(size: PixelSize, fonts: Fonts) -> Self {
+        let pixels = vec![Rgb::default(); size.width * size.height];
+        Self { size, pixels, shown: None, fonts, masks: HashMap::new(), undrawable: None }
     }
 
     /// Repaints the rows of `screen` that have changed. Returns whether there were any.
-    fn paint(&mut self, screen: &Buffer, theme: Theme) -> Result<bool> {
-        let before = self.shown.take().and_then(|(buffer, old)| (old == theme).then_some(buffer));
+    fn paint(&mut self, screen: &Buffer, theme: Theme) -> bool {
+        let grid = Grid::new(screen.area.as_size(), self.size);
+        let before = self.shown.take().and_then(|(buffer, old_theme)| {
+            (old_theme == theme && buffer.area == screen.area).then_some(buffer)
+        });
         if before.is_none() {
+            self.masks.clear();
             self.pixels.fill(CellColours::defaults(theme).background);
         }
         let mut has_changed = false;
-        for y in 0..screen.area.height {
+        for y in 0..grid.visible.height {
             let row = screen.index_of(0, y)..screen.index_of(0, y) + usize::from(screen.area.width);
             if before
                 .as_ref()
@@ -107,19 +144,19 @@ impl TerminalImage {
             has_changed = true;
             // A wide character covers the place after it, so a row is always painted from its start.
             let mut x = 0;
-            while x < screen.area.width {
-                x += self.paint_character(&screen[(x, y)], Position { x, y }, theme)?;
+            while x < grid.visible.width {
+                x += self.paint_character(&screen[(x, y)], Position { x, y }, grid, theme);
             }
         }
         self.shown = Some((screen.clone(), theme));
-        Ok(has_changed)
+        has_changed
     }
 
     /// Paints one character, and returns how many columns it takes.
-    fn paint_character(&mut self, cell: &Cell, at: Position, theme: Theme) -> Result<u16> {
+    fn paint_character(&mut self, cell: &Cell, at: Position, grid: Grid, theme: Theme) -> u16 {
         let character = cell.symbol().chars().next().unwrap_or(' ');
         let columns = text::width(cell.symbol()).clamp(1, 2);
-        let size = PixelSize { width: columns * self.cell.width, ..self.cell };
+        let size = PixelSize { width: columns * grid.cell.width, ..grid.cell };
         let style = match cell.modifier {
             // Line and block characters are never bold or slanted, or they would not join.
             _ if ('─'..='▟').contains(&character) => FontStyle::Regular,
@@ -129,7 +166,7 @@ impl TerminalImage {
         };
         let key = (cell.symbol().to_owned(), style);
         if !self.masks.contains_key(&key) {
-            let mask = symbol_mask(cell.symbol(), style, size, &mut self.fonts)?;
+            let mask = self.symbol_mask(cell.symbol(), style, size);
             self.masks.insert(key.clone(), mask);
         }
         let CellColours { foreground, background } = CellColours::of(cell, theme);
@@ -138,36 +175,45 @@ impl TerminalImage {
         });
         let underline =
             cell.modifier.contains(Modifier::UNDERLINED).then_some(size.height * 9 / 10);
-        let left = self.left + usize::from(at.x) * self.cell.width;
-        let top = self.top + usize::from(at.y) * self.cell.height;
+        let left = grid.left + usize::from(at.x) * grid.cell.width;
+        let top = grid.top + usize::from(at.y) * grid.cell.height;
         for (y, line) in self.masks[&key].chunks(size.width).enumerate() {
-            let pixels = &mut self.pixels[(top + y) * self.width + left..][..size.width];
+            let pixels = &mut self.pixels[(top + y) * self.size.width + left..][..size.width];
             for (pixel, &shade) in pixels.iter_mut().zip(line) {
                 *pixel = if underline == Some(y) { foreground } else { shades[usize::from(shade)] };
             }
         }
-        Ok(columns as u16)
+        columns as u16
     }
-}
 
-/// The shades of a letter with any accents that are written after it. An emoji that is joined from
-/// several cannot be drawn.
-fn symbol_mask(
-    symbol: &str,
-    style: FontStyle,
-    size: PixelSize,
-    fonts: &mut Fonts,
-) -> Result<Vec<u8>> {
-    const JOINER: char = '\u{200D}';
-    const VARIATION_SELECTORS: [char; 2] = ['\u{FE0E}', '\u{FE0F}'];
-    let drawn = symbol.trim_end_matches(JOINER).replace(VARIATION_SELECTORS, "");
-    ensure!(!drawn.contains(JOINER), "a GIF cannot draw '{symbol}'; leave it out, or export .cast");
-    fonts.cover(&drawn)?;
-    let mut shades = vec![0; size.width * size.height];
-    for mask in drawn.chars().map(|character| glyph_mask(character, style, size, fonts)) {
-        shades.iter_mut().zip(mask).for_each(|(shade, own)| *shade = own.max(*shade));
+    /// The shades of a letter with any accents that are written after it.
+    fn symbol_mask(&mut self, symbol: &str, style: FontStyle, size: PixelSize) -> Vec<u8> {
+        let drawn = self.drawable(symbol).unwrap_or_else(|undrawable| {
+            self.undrawable.get_or_insert(undrawable);
+            STAND_IN.to_owned()
+        });
+        let mut shades = vec![0; size.width * size.height];
+        for mask in drawn.chars().map(|character| glyph_mask(character, style, size, &self.fonts)) {
+            shades.iter_mut().zip(mask).for_each(|(shade, own)| *shade = own.max(*shade));
+        }
+        shades
     }
-    Ok(shades)
+
+    /// The characters of `symbol` that are to be drawn, once there are fonts for them.
+    fn drawable(&mut self, symbol: &str) -> Result<String, Undrawable> {
+        const JOINER: char = '\u{200D}';
+        const VARIATION_SELECTORS: [char; 2] = ['\u{FE0E}', '\u{FE0F}'];
+        let drawn = symbol.trim_end_matches(JOINER).replace(VARIATION_SELECTORS, "");
+        if drawn.contains(JOINER) {
+            return Err(Undrawable::JoinedEmoji(symbol.to_owned()));
+        }
+        // A search that fails reads every installed font, so there is only one such.
+        match self.undrawable {
+            Some(Undrawable::NoGlyph(_)) => self.fonts.ensure_covered(&drawn)?,
+            _ => self.fonts.cover(&drawn)?,
+        }
+        Ok(drawn)
+    }
 }
 
 /// The shade of each pixel of `character`, row by row, from 0 for background to [`SHADES`].

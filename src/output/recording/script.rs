@@ -10,8 +10,8 @@ use crate::tui::app::{Direction, Key};
 pub const KEY_GAP: Duration = Duration::from_millis(600);
 /// The default wait between the characters of a quoted text.
 const TYPING_GAP: Duration = Duration::from_millis(100);
-const MAX_TIME: Duration = Duration::from_secs(600);
-const MAX_REPEATS: usize = 1000;
+pub const MAX_TIME: Duration = Duration::from_secs(600);
+pub const MAX_REPEATS: usize = 1000;
 const MAX_KEYS: usize = 10_000;
 /// What a caption starts with.
 const SAY: &str = "say:\"";
@@ -243,6 +243,15 @@ fn key_named(name: &str) -> Option<Key> {
         "pagedown" => Key::PageDown,
         other => direction_named(other).map(Key::Arrow).or(name.parse().ok().map(Key::typed))?,
     })
+}
+
+/// The name that [`key_named`] reads as `key`, and that any keyboard can type.
+pub fn name_in_script(key: Key) -> String {
+    match key {
+        Key::Arrow(direction) => format!("{direction:?}"),
+        Key::ShiftArrow(direction) => format!("Shift-{direction:?}"),
+        _ => key.name(),
+    }
 }
 
 fn direction_named(name: &str) -> Option<Direction> {

@@ -92,7 +92,7 @@ pub struct SharedState {
     pub notice: Option<Phrase>,
     /// The last key that did something, unless it was only text.
     pub last_key: Option<Key>,
-    /// Words for an audience, which a recording shows in place of the keys.
+    /// Words for an audience, which a script has put on the screen.
     pub caption: Option<String>,
     pub lesson_source: LessonSource,
     random: Random,
@@ -278,6 +278,11 @@ impl App {
         self.shared.mode.until_next_tick().filter(|_| self.has_clock())
     }
 
+    /// Whether a replay is playing, so that time by itself changes the step.
+    pub fn is_playing(&self) -> bool {
+        self.has_clock() && self.shared.mode.is_playing()
+    }
+
     /// Everything waits while the help is open, and a follower goes by the teacher's clock.
     fn has_clock(&self) -> bool {
         self.help_page.is_none() && !self.is_following()
@@ -313,6 +318,12 @@ impl App {
             &self.settings,
             &self.shared.lesson_source,
         )
+    }
+
+    /// The explorer's key that opens `activity`.
+    pub fn key_to_open(&self, activity: Activity) -> Option<Key> {
+        keymap::explorer(self.settings.device)
+            .first_key(Action::Common(CommonAction::Open(activity)))
     }
 
     /// Goes from an activity back to the explorer.
@@ -519,16 +530,9 @@ impl App {
         let Mode::Lesson(lesson) = &self.shared.mode else { return };
         let setup = lesson.explorer().setup();
         self.leave();
-        let refusal = match &mut self.shared.mode {
-            Mode::Explorer(explorer) => explorer.undoably(|explorer| explorer.show(setup)),
-            // A recording may begin in a lesson, with no explorer behind it.
-            mode => {
-                *mode = Mode::Explorer(setup.open());
-                None
-            }
-        };
-        let back = Action::Common(CommonAction::Open(Activity::Lesson));
-        let key = keymap::explorer(self.settings.device).key_for(back);
+        let Mode::Explorer(explorer) = &mut self.shared.mode else { return };
+        let refusal = explorer.undoably(|explorer| explorer.show(setup));
+        let key = self.key_to_open(Activity::Lesson).map(Key::name).unwrap_or_default();
         self.shared.notice = refusal.or(Some(Phrase::SceneIsOpen { key }));
     }
 

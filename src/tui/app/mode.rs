@@ -106,6 +106,16 @@ impl Mode {
         }
     }
 
+    /// Whether a replay is playing.
+    pub(super) fn is_playing(&self) -> bool {
+        match self {
+            Self::Explorer(explorer) => explorer.playback.is_playing() && explorer.dialog.is_none(),
+            Self::Quiz(quiz) => quiz.until_next_tick().is_some(),
+            Self::Lesson(lesson) => lesson.explorer().playback.is_playing(),
+            Self::Puzzle(_) | Self::Review(_) => false,
+        }
+    }
+
     /// Lets time pass, and returns whether that changed anything.
     pub(super) fn tick(&mut self, elapsed: Duration) -> bool {
         match self {

@@ -76,6 +76,11 @@ pub enum Event {
     Disconnected,
 }
 
+/// The size of this process's terminal.
+pub fn size() -> Size {
+    usable_size(platform::size())
+}
+
 fn send(text: &str) -> io::Result<()> {
     let mut out = io::stdout().lock();
     out.write_all(text.as_bytes())?;

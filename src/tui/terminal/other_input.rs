@@ -20,7 +20,18 @@ pub const END_OF_INPUT: &str = "Ctrl-Z and Enter";
 pub const INPUT_MODES_ON: &str = "\x1b[?1007l";
 pub const INPUT_MODES_OFF: &str = "\x1b[?1007h";
 
+/// Windows gives a program a few seconds when its window is closed, and the shutdown hooks use them.
 pub fn watch_signals(_: Sender<Vec<Event>>, _: Arc<Link>) -> io::Result<()> {
+    #[cfg(windows)]
+    {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let mut closing = runtime.block_on(async { tokio::signal::windows::ctrl_close() })?;
+        std::thread::spawn(move || {
+            runtime.block_on(closing.recv());
+            super::session::run_shutdown_hooks();
+            std::process::exit(1);
+        });
+    }
     Ok(())
 }
 

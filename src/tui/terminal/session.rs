@@ -1,7 +1,7 @@
 //! Takes over the terminal, and hands it back by one routine on every way out.
 
 use std::io;
-use std::sync::OnceLock;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
@@ -10,7 +10,7 @@ use ratatui::layout::Size;
 
 use super::capabilities::has_cjk_locale;
 use super::link::END_FRAME;
-use super::{Console, Link, Pace, TerminalOptions, platform, send, usable_size};
+use super::{Console, Link, Pace, TerminalOptions, platform, send};
 
 /// The alternate screen, no cursor, no wrapping at the right edge, and a numeric keypad.
 const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b>";
@@ -25,7 +25,7 @@ pub const DECODED_INPUT_ON: &str = "\x1b[?2004h\x1b[?1007s\x1b[?1007l";
 /// A terminal that cannot restore the wheel's setting is left with it on, which is the usual one.
 pub const DECODED_INPUT_OFF: &str = "\x1b[?2004l\x1b[?1007h\x1b[?1007r";
 
-static SHUTDOWN_HOOK: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
+static SHUTDOWN_HOOKS: Mutex<Vec<Box<dyn Fn() + Send>>> = Mutex::new(Vec::new());
 static IS_ACTIVE: AtomicBool = AtomicBool::new(false);
 static HAS_MOUSE: AtomicBool = AtomicBool::new(false);
 
@@ -55,7 +55,7 @@ impl Session {
 
 impl Console for Session {
     fn size(&self) -> Size {
-        usable_size(platform::size())
+        super::size()
     }
 
     fn may_draw_lines_double(&self) -> bool {
@@ -115,14 +115,18 @@ fn closing(input_modes_off: &str) -> String {
     format!("{CANCEL}{END_FRAME}{input_modes_off}{LEAVE}")
 }
 
-/// Has `hook` run before a signal ends the process. It must not take long.
-pub fn before_fatal_signal(hook: impl Fn() + Send + Sync + 'static) {
-    let _ = SHUTDOWN_HOOK.set(Box::new(hook));
+/// Has `hook` run before a signal or a closed window ends the process. It must not take long.
+pub fn before_fatal_signal(hook: impl Fn() + Send + 'static) {
+    if let Ok(mut hooks) = SHUTDOWN_HOOKS.lock() {
+        hooks.push(Box::new(hook));
+    }
 }
 
-#[cfg(unix)]
-pub(super) fn run_shutdown_hook() {
-    SHUTDOWN_HOOK.get().inspect(|hook| hook());
+#[cfg(any(unix, windows))]
+pub(super) fn run_shutdown_hooks() {
+    if let Ok(hooks) = SHUTDOWN_HOOKS.lock() {
+        hooks.iter().for_each(|hook| hook());
+    }
 }
 
 /// Hands the terminal back. Each step is tried even if another fails, and a second call does nothing.

@@ -51,7 +51,7 @@ pub fn watch_signals(sender: Sender<Vec<Event>>, link: Arc<Link>) -> io::Result<
 
 /// Restores the terminal and ends as `signal` would have, whatever the main thread is doing.
 fn die_of(signal: i32) {
-    session::run_shutdown_hook();
+    session::run_shutdown_hooks();
     thread::spawn(move || {
         thread::sleep(RESTORE_WAIT);
         let _ = crossterm::terminal::disable_raw_mode();

@@ -13,7 +13,7 @@ pub mod tests;
 
 use kit::{Look, Prose};
 use modes::{ExplorerPage, HelpPage, LessonPage, PuzzlePage, QuizPage, ReviewPage};
-use panes::{Footer, Header, InvitationCard, class_badge};
+use panes::{Caption, Footer, Header, InvitationCard, class_badge};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
@@ -45,6 +45,13 @@ impl Widget for &App {
                     && matches!(self.shared.mode, Mode::Puzzle(_))
                     && PuzzlePage::lists_keys(bands.page());
                 Footer { look, app: self, own_keys_are_listed }.render(bands.footer, buffer);
+                if let Some(words) = &self.shared.caption {
+                    // It takes the place of the explorer's narration, which would compete with it.
+                    // Other pages have no rows to spare, so there it covers the key bar.
+                    let is_narrated = self.explorer().is_some() && self.help_page.is_none();
+                    let place = if is_narrated { bands.below_body() } else { bands.footer };
+                    Caption { look, words }.render(place, buffer);
+                }
             }
             None => {
                 let request = look.say(Phrase::TooSmall {

@@ -47,10 +47,15 @@ impl<A: Copy + PartialEq> Keymap<A> {
         })
     }
 
-    /// The name of the first key for `action`, for sentences that mention one.
-    pub fn key_for(&self, action: Action<A>) -> String {
+    /// The first key for `action`.
+    pub fn first_key(&self, action: Action<A>) -> Option<Key> {
         let mut keys = self.bindings().flat_map(|binding| &binding.keys);
-        keys.find(|(_, bound)| *bound == action).map(|(key, _)| key.name()).unwrap_or_default()
+        keys.find(|(_, bound)| *bound == action).map(|(key, _)| *key)
+    }
+
+    /// The name of that key, for sentences that mention one.
+    pub fn key_for(&self, action: Action<A>) -> String {
+        self.first_key(action).map(Key::name).unwrap_or_default()
     }
 
     /// The names of the keys that the footer gives for `word`, for sentences that mention them.

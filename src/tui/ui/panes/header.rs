@@ -142,7 +142,7 @@ impl Header<'_> {
     }
 }
 
-/// The bottom row. It shows the first there is of the prompt, a caption, a notice, a problem with a
+/// The bottom row. It shows the first there is of the prompt, a notice, a problem with a
 /// file, and the key hints.
 pub struct Footer<'a> {
     pub look: Look,
@@ -173,8 +173,8 @@ impl Widget for Footer<'_> {
         let notice = app.own_notice().or(remark).cloned();
         let problem = app.file_problem();
         let styles = self.look.styles;
-        let words = (app.shared.caption.clone().map(|caption| (caption, styles.strong())))
-            .or(notice.map(|notice| (self.look.say(notice), styles.key())))
+        let words = notice
+            .map(|notice| (self.look.say(notice), styles.key()))
             .or(problem.map(|problem| (self.look.say(problem), styles.alarm())));
         let Some((words, style)) = words else {
             return self.hints(hints_area.width).render(hints_area, buffer);

@@ -1,6 +1,7 @@
 //! A widget for each pane and each band of the screen.
 
 mod board;
+mod caption;
 mod class;
 mod code;
 mod header;
@@ -11,6 +12,7 @@ mod timeline;
 mod tree;
 
 pub use board::{BoardPane, ReplayPane};
+pub use caption::Caption;
 pub use class::{InvitationCard, class_badge};
 use code::CodePane;
 pub use header::{Footer, Header};

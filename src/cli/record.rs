@@ -1,0 +1,195 @@
+//! `--record`: records what the user does on the full screen.
+
+use std::io::BufWriter;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
+use ratatui::layout::Size;
+
+use super::full_screen::{path_argument, reopening_command};
+use super::names::name_of;
+use super::options::{LinkOptions, ScreenOptions};
+use super::streams::tell;
+use crate::board::chessboard::Growth;
+use crate::output::picture::Fonts;
+use crate::output::recording::{Cast, LiveRecording, ScreenGif, Undrawable, gif_width};
+use crate::output::{Inputs, StreamDestination};
+use crate::text::Phrase;
+use crate::text::notation::printable;
+use crate::tui::Hooks;
+use crate::tui::app::{Activity, App, Key, Mode, Round};
+use crate::tui::layout::MIN_SCREEN;
+use crate::tui::terminal::{self, Capabilities, session};
+
+/// The largest terminal on which a script is played.
+pub const MAX_TERMINAL: Size = Size::new(300, 100);
+/// The width in pixels of a character in a GIF, where nothing calls for another.
+pub const USUAL_CHARACTER_WIDTH: usize = 12;
+pub const MIN_CHARACTER_WIDTH: usize = 3;
+/// A wide terminal gets smaller characters, so that its GIF still fits a usual display.
+const MAX_LIVE_GIF_WIDTH: usize = 1920;
+
+#[derive(Args, Debug)]
+pub struct RecordOptions {
+    /// Record what you do, as a .gif, a .cast, or a script of .keys for `tromino export`
+    #[arg(long, value_name = "FILE", help_heading = "Recording")]
+    record: Option<PathBuf>,
+
+    /// Let --record replace a file
+    #[arg(long, requires = "record", help_heading = "Recording")]
+    force: bool,
+}
+
+impl RecordOptions {
+    /// Where the recording is to go, if one is wanted. It never replaces the command's `input`.
+    pub fn target(&self, input: Option<&Path>) -> Result<Option<Target>> {
+        let target = |path: &Path| {
+            let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+                Some("gif") => Format::Gif,
+                Some("cast") => Format::Cast,
+                Some("keys") => Format::Script,
+                _ => bail!("the name must end in .gif, .cast or .keys"),
+            };
+            let destination = StreamDestination::new(path, self.force, &Inputs::new(input))?;
+            Ok(Target { path: path.to_owned(), format, destination })
+        };
+        self.record.as_deref().map(|path| target(path).with_context(|| option(path))).transpose()
+    }
+}
+
+/// The option as it was given, to begin a message with.
+fn option(path: &Path) -> String {
+    format!("--record {}", printable(&path.display().to_string()))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    Gif,
+    Cast,
+    Script,
+}
+
+/// A file that can take a recording. It has not been touched yet.
+pub struct Target {
+    path: PathBuf,
+    format: Format,
+    destination: StreamDestination,
+}
+
+/// What the program was started with, as far as the app itself does not show that.
+#[derive(Clone, Copy)]
+pub struct Start<'a> {
+    pub screen: &'a ScreenOptions,
+    pub lesson_file: Option<&'a Path>,
+}
+
+/// Calls `show` with the hooks that record `app` to `target`, and ends the file on every way out.
+pub fn during(
+    target: Option<&Target>,
+    app: &mut App,
+    start: Start,
+    show: impl FnOnce(&mut App, Hooks<'static>) -> Result<()>,
+) -> Result<()> {
+    let Some(target) = target else { return show(app, Vec::new()) };
+    let context = || option(&target.path);
+    let recording = target.begin(app, start).with_context(context)?;
+    let at_signal = recording.clone();
+    session::before_fatal_signal(move || _ = at_signal.finish());
+    let shown = show(app, vec![Box::new(recording.clone())]);
+    match recording.finish() {
+        Err(error) if error.is::<Undrawable>() => tell(&format!("warning: {}: {error}", context())),
+        finished => finished.with_context(context)?,
+    }
+    shown
+}
+
+impl Target {
+    /// Whether it takes the keys, and not the screen.
+    #[cfg(feature = "trace")]
+    pub fn is_script(&self) -> bool {
+        self.format == Format::Script
+    }
+
+    /// Creates the file, once nothing else stands in the way.
+    fn begin(&self, app: &App, start: Start) -> Result<LiveRecording> {
+        let size = terminal::size();
+        let create = || self.destination.create().map(BufWriter::new);
+        Ok(match self.format {
+            Format::Cast => LiveRecording::of_screen(Box::new(Cast::new(create()?, size)?)),
+            Format::Gif => {
+                let mut fonts = Fonts::built_in();
+                ensure!(
+                    fonts.cover(&app.settings.language.say(&Phrase::BareBoard)).is_ok(),
+                    "no installed font has Chinese characters; install one, or record a .cast, or give --lang en"
+                );
+                let size = within_limits(size);
+                let pixels = (MAX_LIVE_GIF_WIDTH / gif_width(size, 1)).min(USUAL_CHARACTER_WIDTH);
+                let gif = ScreenGif::new(create()?, size, gif_width(size, pixels), fonts)?;
+                LiveRecording::of_screen(Box::new(gif))
+            }
+            Format::Script => {
+                let Playing { command, opening } = Playing::new(&self.path, app, start, size)?;
+                LiveRecording::of_keys(create()?, &command, opening)
+            }
+        })
+    }
+}
+
+/// The nearest size that `export --terminal` takes.
+fn within_limits(size: Size) -> Size {
+    Size::new(
+        size.width.clamp(MIN_SCREEN.width, MAX_TERMINAL.width),
+        size.height.clamp(MIN_SCREEN.height, MAX_TERMINAL.height),
+    )
+}
+
+/// How a script comes to start where the recording did.
+pub struct Playing {
+    /// The `tromino export` that plays it.
+    pub command: String,
+    /// The key that leads from the explorer to the quiz or the puzzle, where `export` cannot start.
+    pub opening: Option<Key>,
+}
+
+impl Playing {
+    /// For a `script` that starts at `app` on a terminal of `size`, unless no script can.
+    pub fn new(script: &Path, app: &App, start: Start, size: Size) -> Result<Self> {
+        let refuse = |what| bail!("a script of keys cannot hold {what}; record a .gif or a .cast");
+        let activity = match &app.shared.mode {
+            _ if start.screen.mouse => return refuse("the mouse"),
+            Mode::Quiz(quiz) if quiz.round() != Round::default() => return refuse("--round"),
+            Mode::Puzzle(puzzle) if puzzle.growth != Growth::of(puzzle.board().size()) => {
+                return refuse("the puzzle's --gradual");
+            }
+            Mode::Quiz(_) => Some(Activity::Quiz),
+            Mode::Puzzle(_) => Some(Activity::Puzzle),
+            _ => None,
+        };
+        let mut first = app.clone();
+        if activity.is_some() {
+            first.leave();
+        }
+        // The seed and the language are always named, since they vary from run to run and by machine.
+        let settings = app.settings;
+        let seed = Some(settings.seed);
+        let options = ScreenOptions { seed, link: LinkOptions::default(), ..start.screen.clone() };
+        let suggested = Capabilities { language: settings.language, ..Capabilities::default() };
+        let mut line = reopening_command(&first, &options, None, suggested)
+            .context("a checked board cannot be recorded")?;
+        line.value("--lang", Some(name_of(settings.language)));
+        line.value("--terminal", Some(within_limits(size)));
+        line.value("--keys-file", Some(path_argument(script)));
+        line.value("-o", Some(path_argument(&script.with_extension("gif"))));
+        line.command = match (&first.shared.mode, start.lesson_file) {
+            (Mode::Lesson(_), Some(path)) => {
+                format!("tromino export --lesson {}", path_argument(path))
+            }
+            (Mode::Lesson(_), None) => "tromino export --lesson".to_owned(),
+            _ => "tromino export".to_owned(),
+        };
+        // A line break in a file's name would end the comment that holds the command.
+        let command = printable(&line.to_string());
+        Ok(Self { command, opening: activity.and_then(|activity| app.key_to_open(activity)) })
+    }
+}
