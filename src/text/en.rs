@@ -399,7 +399,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::TestIsTrue { line } => format!("The test on line {line} is true."),
         Phrase::TestIsFalse { line } => format!("The test on line {line} is false."),
         Phrase::TestWithValues { outcome, values } => format!("{outcome} Here {values}.", outcome = say(outcome)),
-        Phrase::LineIsMendedBy { line, old, new } => format!("Line {line} is the cause: with `{new}` for `{old}`, the boards come out right."),
+        Phrase::LineIsMendedBy { line, old, new } => format!("Line {line} is the cause: try `{new}` for `{old}`."),
         Phrase::LineTriesToWrite { line, cell } => format!("Line {line} tries to write to {cell}."),
         Phrase::LineWrites { line, value, cell } => format!("Line {line} writes {value} to {cell}."),
         Phrase::LineCalls { line, call } => format!("Line {line} calls {call}."),

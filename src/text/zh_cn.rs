@@ -390,7 +390,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::TestIsTrue { line } => format!("第 {line} 行的条件为真。"),
         Phrase::TestIsFalse { line } => format!("第 {line} 行的条件为假。"),
         Phrase::TestWithValues { outcome, values } => format!("{outcome}此时 {values}。", outcome = say(outcome)),
-        Phrase::LineIsMendedBy { line, old, new } => format!("错在第 {line} 行：把 `{old}` 改成 `{new}`，棋盘就对了。"),
+        Phrase::LineIsMendedBy { line, old, new } => format!("错在第 {line} 行：把 `{old}` 改成 `{new}`。"),
         Phrase::LineTriesToWrite { line, cell } => format!("第 {line} 行试图写入 {cell}。"),
         Phrase::LineWrites { line, value, cell } => format!("第 {line} 行把 {value} 写入 {cell}。"),
         Phrase::LineCalls { line, call } => format!("第 {line} 行调用 {call}。"),

@@ -390,7 +390,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::TestIsTrue { line } => format!("第 {line} 行的條件為真。"),
         Phrase::TestIsFalse { line } => format!("第 {line} 行的條件為假。"),
         Phrase::TestWithValues { outcome, values } => format!("{outcome}此時 {values}。", outcome = say(outcome)),
-        Phrase::LineIsMendedBy { line, old, new } => format!("錯在第 {line} 行：把 `{old}` 改成 `{new}`，棋盤就對了。"),
+        Phrase::LineIsMendedBy { line, old, new } => format!("錯在第 {line} 行：把 `{old}` 改成 `{new}`。"),
         Phrase::LineTriesToWrite { line, cell } => format!("第 {line} 行試圖寫入 {cell}。"),
         Phrase::LineWrites { line, value, cell } => format!("第 {line} 行把 {value} 寫入 {cell}。"),
         Phrase::LineCalls { line, call } => format!("第 {line} 行呼叫 {call}。"),

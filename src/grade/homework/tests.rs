@@ -109,7 +109,7 @@ fn a_class_from_moodle_has_a_row_for_every_pupil() {
         ("week 3/Bo_2_assignsubmission_file_/work.zip", &inner),
         ("week 3/Cy_3_assignsubmission_file_/report.pdf", b""),
         ("week 3/Di_4_assignsubmission_file_/new.c", C),
-        ("week 3/Di_4_assignsubmission_file_/old.c", OTHER_C),
+        ("week 3/Di_4_assignsubmission_file_/old.c", b"int board[4][4]; int main() {}"),
         ("week 3/Ed_5_assignsubmission_file_/work.rar", b""),
     ]);
     let rows = divide("class.zip", &[("class.zip", &class)]);

@@ -268,6 +268,8 @@ fn the_slips_of_a_beginner_get_no_false_statement() {
             report.starts_with(&format!("a.c: {verdict}")) && report.contains(words),
             "{report}"
         );
-        assert!(!report.contains("picks its own defect") && !report.contains("a.c:1"), "{report}");
+        let mut blamed = report.lines().filter(|line| line.starts_with("  a.c:1"));
+        assert!(blamed.all(|line| line.contains("if (size")), "{report}");
+        assert!(!report.contains("picks its own defect"), "{report}");
     }
 }

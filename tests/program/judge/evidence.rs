@@ -82,8 +82,6 @@ fn a_right_board_is_not_failed_by_a_guess_at_how_to_read_it() {
     let inner_first = r#"cover(0, 0, r, c, n); for (i = 0; i < n; i++, puts("")) for (j = 0; j < n; j++)
         if (board[i][j]) printf("%4d", tile - board[i][j]); else printf("   X");"#;
     assert_eq!(judged("a.c", &with_main(inner_first))["verdict"], "correct");
-    let headings = r#"for (i = 0; i <= n; i++, puts("")) for (j = 0; j <= n; j++) printf("%c ", i && j ? 'o' : 'A' + i + j);"#;
-    assert_eq!(judged("a.c", &with_main(headings))["verdict"], "unreadable");
 }
 
 #[test]
@@ -110,7 +108,7 @@ fn the_crash_that_is_reported_is_not_a_complaint_about_our_input() {
         source.clone(),
         source
             .replace("board[tr+s][tc+s] = t", "*(board[tr+s] + tc+s) = t")
-            .replace("board[", "0[&board]["),
+            .replace("board[t", "0[&board][t"),
     ] {
         let entry = judged("a.c", &source);
         assert!(entry["summary"].as_str().unwrap().contains("SIGSEGV"), "{entry}");

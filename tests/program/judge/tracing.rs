@@ -15,7 +15,7 @@ fn a_pupil_finds_the_wrong_line_mends_it_and_sees_the_board_come_right() {
     let mut terminal = class.open("trace mine.c");
     terminal.wait_for("tile_it gets this board wrong");
     terminal.press("x", &format!("Line {line} is the cause"));
-    terminal.wait_for(&format!("Line {line} gives the 2×2 at"));
+    terminal.wait_for("outside it; it should be (2, 5).");
     assert!(terminal.text().contains(&format!("►{line} ")), "{}", terminal.text());
 
     class.write("mine.c", right.replace("tile_it(tr", "tile_it(oops"));

@@ -11,7 +11,7 @@ program=$2
 make_disk() {
     mkdir -m 755 "$disk/etc" "$disk/home" "$disk/bin"
     tar -C /etc --exclude=./ssh -cf - . | tar -C "$disk/etc" -xpf -
-    install -D "$program" "$disk/home/owner/checkout/target/x86_64-unknown-linux-gnu/release/tromino"
+    install -D "$program" "$disk/home/owner/checkout/tromino"
 }
 
 mount_disk() {

@@ -154,15 +154,13 @@ impl<'a> EditFinder<'a> {
 
     fn variants(&self, expression: Node<'a>) -> Vec<Variant> {
         let tokens = tokens_of(expression);
-        let mut replacements = Vec::new();
-        for (index, &token) in tokens.iter().enumerate() {
+        let swaps = tokens.iter().flat_map(|&token| {
             let others = self.other_tokens(token).into_iter();
-            replacements.extend(
-                others.map(|text| (token, Replacement { bytes: token.byte_range(), text })),
-            );
-            replacements
-                .extend(self.offsets_by_one(&tokens[index..]).into_iter().map(|own| (token, own)));
-        }
+            others.map(move |text| (token, Replacement { bytes: token.byte_range(), text }))
+        });
+        let offsets = tokens.iter().enumerate().flat_map(|(index, &token)| {
+            self.offsets_by_one(&tokens[index..]).into_iter().map(move |own| (token, own))
+        });
         let file = self.function.file_text();
         let variant = |(token, Replacement { bytes, text }): (Node, Replacement)| {
             let within = |outer: Range<usize>| {
@@ -178,7 +176,8 @@ impl<'a> EditFinder<'a> {
             };
             Variant { edit, text: within(expression.byte_range()) }
         };
-        replacements.into_iter().map(variant).collect()
+        // Where both mend a line, `a <= b` is better advice than `a - 1 < b`.
+        swaps.chain(offsets).map(variant).collect()
     }
 
     /// What could stand in place of `token`.

@@ -91,7 +91,8 @@ impl FrameSink for LastScreen {
 fn any_input() -> impl Strategy<Value = Vec<(u64, Event)>> {
     let lists = every_key_list();
     let rows = lists.iter().flat_map(|list| &list.rows);
-    let keys: Vec<Key> = rows.flat_map(|row| row.keys.clone()).collect();
+    let goes_on = |key: &Key| ![Key::Char('q'), Key::Ctrl('c')].contains(key);
+    let keys: Vec<Key> = rows.flat_map(|row| row.keys.clone()).filter(goes_on).collect();
     let wait = prop_oneof![0..80u64, 80..1500u64, 1500..6000u64];
     let command = prop::sample::select(vec![":k 4\r", ":size 5x8\r", ":no\r\x1b", ":st", " ", ">"]);
     prop_oneof![
@@ -113,7 +114,8 @@ proptest! {
     ) {
         let open = || after(&format!("{start} --seed 5 --motion off"), "");
         let mut live = open();
-        // A key that does nothing is left out, so the last is one that clears its remark.
+        // A script has no key that does nothing and no refused command, so the last keys clear
+        // what those leave on the screen.
         let inputs = [inputs.concat(), typed(300, "\x15\x0c")].concat();
         let script = transcribed(&mut live, &inputs);
         live.set_own_notice(None);

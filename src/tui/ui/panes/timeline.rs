@@ -3,7 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span, Text};
-use ratatui::widgets::Widget;
+use ratatui::widgets::{Clear, Widget};
 
 use crate::text;
 use crate::text::notation::Notation;
@@ -128,6 +128,10 @@ impl<F: Fn(Notation) -> Vec<Phrase>> Widget for Narration<F> {
                 ]),
                 None => Line::raw(row),
             });
+        // What a pupil's program does may take more words than ours, so they grow over the panes.
+        let extra = (rows.len() as u16).saturating_sub(area.height).min(area.y / 2);
+        let area = Rect { y: area.y - extra, height: area.height + extra, ..area };
+        Clear.render(Rect { y: area.y, height: extra, ..buffer.area }, buffer);
         Text::from_iter(lines).render(area, buffer);
     }
 }

@@ -63,10 +63,9 @@ fn the_narration_explains_holes_first_and_says_where_the_recursion_goes_on() {
 
 #[test]
 fn a_key_that_caps_lock_or_an_input_method_has_changed_gets_a_hint() {
-    for keys in ["Q", "你", "й", "ё", "tQ", "aQ", "?Q"] {
+    for keys in ["Q", "你", "й", "ё", "tQ", "aQ", "mQ", "?Q"] {
         assert_whole(&screen(&after("", keys)), "Caps Lock or an input method");
     }
-    assert_whole(&text_pane(&after("", "mQ"), Bands::page), "Caps Lock or an input method");
     for keys in ["Qn", ":Q", "~"] {
         assert!(!screen(&after("", keys)).contains("Caps Lock"), "{keys}");
     }
