@@ -61,7 +61,7 @@ fn a_cast_ends_on_the_screen_as_it_was_even_after_a_resize() {
     let mut terminal = opened_in(folder.path(), "--motion off --record a.cast");
     terminal.press("n", "step 2 of");
     terminal.resize(160, 40);
-    terminal.wait_for("Stack");
+    terminal.wait_for("Call stack");
     terminal.press("+", "k = 4");
     terminal.wait_for_whole_frame();
     let screen = terminal.text();
@@ -93,9 +93,9 @@ fn a_closed_window_leaves_a_whole_file() {
 fn the_first_line_of_a_script_plays_it() {
     for (start, keys, expected) in [
         ("-k 4 --code java --base 1", "rnn", "step 3 of"),
-        ("lesson --page 3", "nn?", "Lesson"),
-        ("quiz", "1?", "Quiz"),
-        ("puzzle -k 2 --lang en", "jl\r?", "Puzzle"),
+        ("lesson --page 3", "nn?", "╭ Help"),
+        ("quiz", "1?", "╭ Help"),
+        ("puzzle -k 2 --lang en", "jl\r?", "╭ Help"),
     ] {
         let folder = tempdir().unwrap();
         let mut terminal =

@@ -148,7 +148,10 @@ fn a_program_that_reads_a_defect_and_ignores_it_is_wrong() {
         (r#"scanf("%d %d %d", &k, &a, &b)"#, "wrong"),
         (r#"scanf("%d,%d,%d", &k, &a, &b)"#, "wrong"),
         (r#"scanf("%d", &k); scanf("%d,%d", &a, &b)"#, "wrong"),
-        (r#"scanf("%d %d %d", &k, &a, &b); srand((long) &k >> 12); row = rand() % 2"#, "wrong"),
+        (
+            r#"scanf("%d %d %d", &k, &a, &b); srand((long) &k >> 4); row = rand() % (1 << k); col = rand() % (1 << k)"#,
+            "wrong",
+        ),
         (r#"scanf("%d", &k)"#, "correct"),
         (r#"scanf("%d", &k); getchar(); getchar(); getchar()"#, "correct"),
         (r#"scanf("%d", &k); while (getchar() != EOF) {}"#, "correct"),
@@ -156,9 +159,9 @@ fn a_program_that_reads_a_defect_and_ignores_it_is_wrong() {
     for (reading, verdict) in cases {
         let main = format!(
             r#"int main(void) {{
-                int k = 0, a, b, row = 0;
+                int k = 0, a, b, row = 0, col = 0;
                 {reading};
-                cover(0, 0, row, 0, 1 << k);
+                cover(0, 0, row, col, 1 << k);
                 for (a = 0; a < 1 << k; a++, puts("")) for (b = 0; b < 1 << k; b++) printf("%4d", board[a][b]);
             }}"#
         );
