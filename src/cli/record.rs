@@ -106,7 +106,6 @@ pub fn during(
 
 impl Target {
     /// Whether it takes the keys, and not the screen.
-    #[cfg(feature = "trace")]
     pub fn is_script(&self) -> bool {
         self.format == Format::Script
     }

@@ -15,6 +15,7 @@ use crate::text::{Phrase, UnsuitableBoard};
 
 /// What fills the screen.
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "an app has few modes, so a box would save nothing")]
 pub enum Mode {
     Explorer(Explorer),
     Lesson(Lesson),
