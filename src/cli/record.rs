@@ -26,7 +26,6 @@ use crate::tui::terminal::{self, Capabilities, session};
 pub const MAX_TERMINAL: Size = Size::new(300, 100);
 /// The width in pixels of a character in a GIF, where nothing calls for another.
 pub const USUAL_CHARACTER_WIDTH: usize = 12;
-pub const MIN_CHARACTER_WIDTH: usize = 3;
 /// A wide terminal gets smaller characters, so that its GIF still fits a usual display.
 const MAX_LIVE_GIF_WIDTH: usize = 1920;
 
@@ -128,7 +127,8 @@ impl Target {
                 LiveRecording::of_screen(Box::new(gif))
             }
             Format::Script => {
-                let Playing { command, opening } = Playing::new(&self.path, app, start, size)?;
+                let ScriptStart { command, opening } =
+                    ScriptStart::new(&self.path, app, start, size)?;
                 LiveRecording::of_keys(create()?, &command, opening)
             }
         })
@@ -144,16 +144,16 @@ fn within_limits(size: Size) -> Size {
 }
 
 /// How a script comes to start where the recording did.
-pub struct Playing {
+struct ScriptStart {
     /// The `tromino export` that plays it.
-    pub command: String,
+    command: String,
     /// The key that leads from the explorer to the quiz or the puzzle, where `export` cannot start.
-    pub opening: Option<Key>,
+    opening: Option<Key>,
 }
 
-impl Playing {
+impl ScriptStart {
     /// For a `script` that starts at `app` on a terminal of `size`, unless no script can.
-    pub fn new(script: &Path, app: &App, start: Start, size: Size) -> Result<Self> {
+    fn new(script: &Path, app: &App, start: Start, size: Size) -> Result<Self> {
         let refuse = |what| bail!("a script of keys cannot hold {what}; record a .gif or a .cast");
         let activity = match &app.shared.mode {
             _ if start.screen.mouse => return refuse("the mouse"),

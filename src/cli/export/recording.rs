@@ -10,7 +10,7 @@ use ratatui::layout::Size;
 
 use super::{Export, Kind};
 use crate::cli::lesson_file::BUILT_IN;
-use crate::cli::record::{MAX_TERMINAL, MIN_CHARACTER_WIDTH, USUAL_CHARACTER_WIDTH};
+use crate::cli::record::{MAX_TERMINAL, USUAL_CHARACTER_WIDTH};
 use crate::cli::streams::ProgressMeter;
 use crate::output::recording::{Cast, FrameSink, KeyScript, Recorder, ScreenGif, gif_width};
 use crate::text;
@@ -21,6 +21,7 @@ use crate::tui::layout::MIN_SCREEN;
 /// A whole lesson takes a few hundred bytes.
 const MAX_SCRIPT_BYTES: usize = 1 << 16;
 
+const MIN_CHARACTER_WIDTH: usize = 3;
 const MAX_GIF_WIDTH: usize = 4096;
 
 impl Export {
