@@ -395,7 +395,8 @@ impl Trace {
         };
         let suits_another_hole = matches!(kind, HarmKind::WrongHole { task, hole, .. }
             if hole == place_of(sub.hole()) || is_own_centre(task, hole));
-        let tests = if suits_another_hole { self.tests_before(event) } else { Vec::new() };
+        let mut tests = if suits_another_hole { self.tests_before(event) } else { Vec::new() };
+        tests.retain(|&test| !self.is_cleared_by_writes(expected, test));
         Harm {
             event,
             line: line.unwrap_or(self.plan.first_line()),
@@ -405,6 +406,19 @@ impl Trace {
             sub,
             kind,
         }
+    }
+
+    /// Whether the `test` let cells be written, and all of those belong to the call's tromino. That
+    /// shows that it came out right.
+    fn is_cleared_by_writes(&self, expected: ExpectedCall, test: usize) -> bool {
+        let ExpectedCall { call, sub } = expected;
+        let call = &self.log.calls[call];
+        let writes = call.data.writes.iter().zip(self.log.own_writes(call));
+        let mut controlled =
+            writes.filter(|&(&event, _)| self.tests_before(event).contains(&test)).peekable();
+        let is_right = |cell| sub.level() > 0 && sub.tromino().cells().contains(&cell);
+        controlled.peek().is_some()
+            && controlled.all(|(_, write)| cell_of(self.place(write)).is_some_and(is_right))
     }
 
     fn task_of(&self, call: usize) -> Task {

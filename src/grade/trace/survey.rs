@@ -56,20 +56,26 @@ impl Survey {
                 break;
             }
         }
-        let smallest = traces.iter().find(|trace| !trace.is_right);
-        let lines = match smallest.zip(find_repair(tracer, builder, rounds, &traces)?) {
-            Some((trace, edit)) => {
-                vec![BlamedLine::new(trace, trace.first_harm(), edit.line, Some(edit))]
-            }
-            None if tracer.doubt().is_some() => Vec::new(),
-            None => Evidence::of(&traces).lines_to_blame(),
-        };
+        let evidence = Evidence::of(&traces);
+        let suspects = evidence.suspects();
+        let unproved =
+            if tracer.doubt().is_none() { evidence.lines_to_blame() } else { Vec::new() };
+        let boards = boards_for_repair(tracer, rounds, &traces);
         let tried = traces.len();
         let passed = traces.iter().filter(|trace| trace.is_right).count();
         let first_failure = traces.iter().find(|trace| !trace.is_right).map(|trace| trace.tiling);
+        // The large traces go before the search for a repair. That starts thousands of processes,
+        // and a static build forks for each, at a cost that grows with our memory.
         traces.retain(|trace| {
             trace.tiling.k() <= MAX_K_COMPARED || Some(trace.tiling) == first_failure
         });
+        let repair = find_repair(tracer, builder, &traces, suspects, &boards)?;
+        let lines = match traces.iter().find(|trace| !trace.is_right).zip(repair) {
+            Some((trace, edit)) => {
+                vec![BlamedLine::new(trace, trace.first_harm(), edit.line, Some(edit))]
+            }
+            None => unproved,
+        };
         let is_complete = tried == rounds.iter().map(Vec::len).sum::<usize>();
         let function = tracer.function().to_owned();
         Ok(Self { function, passed, tried, is_complete, lines, traces })
@@ -139,13 +145,14 @@ impl Trace {
     }
 }
 
-/// The change of one token that makes the function right, if there is one. `traces` are those of
-/// `rounds` that could be made.
+/// The change of one token that makes the function right, if there is one. It must mend all the
+/// `boards`, and is first looked for among the `suspects`.
 fn find_repair(
     tracer: &Tracer,
     builder: &ProgramBuilder,
-    rounds: &[Vec<Tiling>],
     traces: &[Trace],
+    suspects: BTreeSet<SourceLine>,
+    boards: &[Tiling],
 ) -> Result<Option<Edit>, Error> {
     let failing = traces.iter().filter(|trace| !trace.is_right);
     // A larger board rules out more of the edits at once.
@@ -153,15 +160,8 @@ fn find_repair(
     else {
         return Ok(None);
     };
-    let is_small = |tiling: &Tiling| tiling.k() <= MAX_K_COMPARED;
-    let small =
-        rounds.iter().flatten().copied().filter(|&own| is_small(&own) && tracer.can_take(own));
-    let large = traces.iter().map(|trace| trace.tiling).filter(|own| !is_small(own));
-    let boards: Vec<_> = small.chain(large.step_by(STRIDE_OF_LARGE_BOARDS)).collect();
-
     // The lines that do no harm themselves come last, in case there is no room for them.
     let plan = &telling.plan;
-    let suspects = Evidence::of(traces).suspects();
     let numbered = |lines: &RangeInclusive<SourceLine>| {
         let file = lines.start().file;
         (lines.start().number..=lines.end().number).map(move |number| SourceLine { file, number })
@@ -175,5 +175,14 @@ fn find_repair(
     };
     others.sort_by_key(has_effect);
     let lines = [Vec::from_iter(suspects), others];
-    Search { lines, failing: telling.tiling, boards: &boards }.run(tracer, builder)
+    Search { lines, failing: telling.tiling, boards }.run(tracer, builder)
+}
+
+/// The boards that a repair must get right: all the small ones, and some of the large.
+fn boards_for_repair(tracer: &Tracer, rounds: &[Vec<Tiling>], traces: &[Trace]) -> Vec<Tiling> {
+    let is_small = |tiling: &Tiling| tiling.k() <= MAX_K_COMPARED;
+    let small =
+        rounds.iter().flatten().copied().filter(|&own| is_small(&own) && tracer.can_take(own));
+    let large = traces.iter().map(|trace| trace.tiling).filter(|own| !is_small(own));
+    small.chain(large.step_by(STRIDE_OF_LARGE_BOARDS)).collect()
 }

@@ -151,7 +151,8 @@ fn assert_failures_repeat(cases: Vec<Case>) {
         let class = Class::new();
         let name = format!("Li Lei's/-{name}");
         class.write(&name, bytes);
-        let report = class.judge(&[&name, "--timeout", "30", "--input", "{k} {row} {col}"]).stdout;
+        let options = [&name, "--max-k", "2", "--timeout", "30", "--input", "{k} {row} {col}"];
+        let report = class.judge(&options).stdout;
         let mut lines = report.lines().skip_while(|line| !line.starts_with("To repeat")).skip(1);
         let command = lines.next().expect(&report);
         let output =

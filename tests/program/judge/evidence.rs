@@ -43,6 +43,19 @@ fn a_wrong_test_is_named_and_not_the_lines_that_it_let_run() {
 }
 
 #[test]
+fn a_test_that_let_the_right_cell_be_written_is_not_blamed_for_the_call_beside_it() {
+    let right = code("");
+    let wrong = code("--slip old-hole");
+    let entry = judged("a.c", &wrong);
+    let lines = entry["lines"].as_array().unwrap();
+    let is_changed = |own: &Value| {
+        let index = own["line"].as_u64().unwrap() as usize - 1;
+        right.lines().nth(index) != wrong.lines().nth(index)
+    };
+    assert!(lines.len() == 3 && lines.iter().all(is_changed), "{entry}");
+}
+
+#[test]
 fn a_missing_call_names_its_branch() {
     assert_blames(&with_main(PLAIN).replace(CALL, ""), &["dr < tr+s && dc >= tc+s"]);
 }
