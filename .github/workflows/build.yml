@@ -12,7 +12,10 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-latest, target: x86_64-unknown-linux-gnu }
+          - os: ubuntu-latest
+            target: x86_64-unknown-linux-gnu
+            # See build_static in .ci/run.
+            flags: -C link-arg=-uposix_spawn_file_actions_addchdir_np
           - { os: macos-latest, target: aarch64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.os }}
@@ -23,7 +26,7 @@ jobs:
       - if: github.ref_type == 'tag'
         run: cargo build --release --locked --target ${{ matrix.target }}
         env:
-          RUSTFLAGS: -C target-feature=+crt-static
+          RUSTFLAGS: -C target-feature=+crt-static ${{ matrix.flags }}
       - if: github.ref_type == 'tag'
         uses: actions/upload-artifact@v4
         with:

@@ -64,8 +64,7 @@ impl Survey {
         let tried = traces.len();
         let passed = traces.iter().filter(|trace| trace.is_right).count();
         let first_failure = traces.iter().find(|trace| !trace.is_right).map(|trace| trace.tiling);
-        // The large traces go before the search for a repair. That starts thousands of processes,
-        // and a static build forks for each, at a cost that grows with our memory.
+        // The large traces take most of the memory, so they go before the long search for a repair.
         traces.retain(|trace| {
             trace.tiling.k() <= MAX_K_COMPARED || Some(trace.tiling) == first_failure
         });
