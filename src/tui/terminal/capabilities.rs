@@ -43,11 +43,16 @@ impl Capabilities {
         let ascii = is_monochrome
             || is_console
             || locale.split_once('.').is_some_and(|(_, encoding)| !encoding.starts_with("utf"));
+        // GNU screen passes COLORTERM on to its programs, but misreads 24-bit colours. tmux, which
+        // may also call itself `screen`, reads them rightly.
+        let is_gnu_screen =
+            first(&["STY"]).is_some() || term.starts_with("screen") && first(&["TMUX"]).is_none();
+        let colorterm = first(&["COLORTERM"]).unwrap_or_default();
         let colours = if is_monochrome || first(&["NO_COLOR"]).is_some() {
             Colours::None
         } else if is_console || term.ends_with("-16color") || term.ends_with("-color") {
             Colours::Basic16
-        } else if promises_true_colour(&term, &first(&["COLORTERM"]).unwrap_or_default()) {
+        } else if promises_true_colour(&term, &colorterm) && !is_gnu_screen {
             Colours::True
         } else {
             Colours::Xterm256
@@ -157,6 +162,20 @@ mod tests {
         }
         assert_eq!(detect("COLORTERM=rxvt TERM=xterm-256color").colours, Colours::Xterm256);
         assert_eq!(detect("COLORTERM=truecolor TERM=linux").colours, Colours::Basic16);
+    }
+
+    #[test]
+    fn gnu_screen_gets_256_colours_whatever_it_inherits() {
+        let colours = |variables| detect(&format!("COLORTERM=truecolor {variables}")).colours;
+        for variables in [
+            "TERM=screen",
+            "TERM=screen.xterm-kitty",
+            "TERM=xterm-256color STY=1.pts-0",
+            "TERM=screen-256color STY=1.pts-0 TMUX=socket",
+        ] {
+            assert_eq!(colours(variables), Colours::Xterm256, "{variables}");
+        }
+        assert_eq!(colours("TERM=screen-256color TMUX=socket"), Colours::True);
     }
 
     #[test]
