@@ -34,7 +34,7 @@ fn frames(k: u32) -> Vec<Box<dyn FnMut()>> {
         let mut keys = ["l", "h"].into_iter().cycle();
         Box::new(move || {
             program.press(keys.next().unwrap());
-            black_box(program.frame(true));
+            black_box(program.frame(true).unwrap());
         }) as Box<dyn FnMut()>
     };
     steps.flat_map(|step| [(step, "depth"), (step, "level")]).map(frame).collect()
@@ -52,7 +52,7 @@ fn moves_on(rows: u64, cols: u64) -> Vec<Box<dyn FnMut()>> {
         let mut keys = ["l", "h"].into_iter().cycle();
         Box::new(move || {
             program.press(keys.next().unwrap());
-            black_box(program.frame(true));
+            black_box(program.frame(true).unwrap());
         }) as Box<dyn FnMut()>
     };
     [1, 5, 9]
@@ -104,10 +104,10 @@ fn mean_bytes_for_a_step(order: &str) -> usize {
     for defect in 0..64 {
         let options = format!("--step 0 --order {order} --defect {},{}", defect / 8, defect % 8);
         let mut program = Headless::open(&options, 80, 24).unwrap();
-        program.frame(true);
+        program.frame(true).unwrap();
         for _ in 0..21 {
             program.press("n");
-            sizes.push(program.frame(false).len());
+            sizes.push(program.frame(false).unwrap().len());
         }
     }
     sizes.iter().sum::<usize>() / sizes.len()

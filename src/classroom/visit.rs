@@ -44,7 +44,7 @@ impl Visit {
         let who = format!("'{}' from {}", quoted(&pupil_handle.name), console.address);
         log(&format!("joined: {who}; {} here", pupil_handle.head_count()));
         let shown = console.send(session::remote_opening()).and_then(|()| {
-            EventLoop::new(&mut app, &console, &link, events, &mut pupil_handle).run()
+            EventLoop::new(&mut app, &console, &link, events, &mut pupil_handle)?.run()
         });
         let reason = match fatal_error.try_recv() {
             Ok(message) => EndReason::Error { message },

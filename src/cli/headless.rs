@@ -5,8 +5,9 @@ use ratatui::layout::Size;
 
 use super::{Cli, Command, FullScreen};
 use crate::tui::app::{App, Key};
+use crate::tui::encoder::{MemoryBackend, Screen};
 use crate::tui::terminal::Capabilities;
-use crate::tui::ui::Screen;
+use crate::tui::ui;
 
 /// The program on a screen that exists only in memory, whatever the environment says.
 pub struct Headless {
@@ -32,7 +33,7 @@ impl Headless {
             Some(_) => bail!("that command opens no screen"),
         };
         app.resize(Size::new(width, height));
-        Ok(Self { app, screen: Screen::default() })
+        Ok(Self { screen: MemoryBackend::screen(app.size())?, app })
     }
 
     /// Presses the key of each character.
@@ -43,10 +44,14 @@ impl Headless {
     }
 
     /// The bytes that a terminal would be sent now: what has changed, or with `in_full` everything.
-    pub fn frame(&mut self, in_full: bool) -> String {
+    ///
+    /// # Errors
+    ///
+    /// When ratatui fails to draw.
+    pub fn frame(&mut self, in_full: bool) -> Result<String> {
         if in_full {
-            self.screen.forget();
+            self.screen.clear()?;
         }
-        self.screen.frame(&self.app)
+        Ok(ui::frame(&mut self.screen, &self.app)?)
     }
 }

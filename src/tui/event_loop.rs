@@ -6,10 +6,13 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
+use ratatui::Terminal;
+
 use super::terminal::session::Session;
 use super::terminal::{Console, Event, Link, TerminalOptions, Urgency, platform};
 use crate::tui::app::{App, Effect, Playback};
-use crate::tui::ui::Screen;
+use crate::tui::encoder::MemoryBackend;
+use crate::tui::ui::Sharing;
 
 /// The least time between frames for keys, so that a burst is drawn a few times and not for each.
 const MIN_GAP_FOR_KEYS: Duration = Duration::from_millis(12);
@@ -65,7 +68,7 @@ pub fn run(app: &mut App, options: TerminalOptions, mut hooks: Hooks) -> io::Res
     }
     hooks.iter_mut().for_each(|hook| hook.start(Waker(sender.clone())));
     platform::read_input(sender, Arc::clone(&link))?;
-    EventLoop::new(app, &session, &link, events, &mut hooks).run()
+    EventLoop::new(app, &session, &link, events, &mut hooks)?.run()
 }
 
 /// Several hooks, which are called in their order.
@@ -100,7 +103,8 @@ pub struct EventLoop<'a> {
     link: &'a Link,
     events: Receiver<Vec<Event>>,
     hooks: &'a mut dyn LoopHooks,
-    screen: Screen,
+    terminal: Terminal<MemoryBackend>,
+    sharing: Sharing,
     /// Why a frame waits to be drawn, if one does.
     redraw: Option<Urgency>,
     last_frame: Option<Instant>,
@@ -117,19 +121,21 @@ impl<'a> EventLoop<'a> {
         link: &'a Link,
         events: Receiver<Vec<Event>>,
         hooks: &'a mut dyn LoopHooks,
-    ) -> Self {
-        Self {
+    ) -> io::Result<Self> {
+        app.resize(console.size());
+        Ok(Self {
+            terminal: MemoryBackend::screen(app.size())?,
+            sharing: Sharing::default(),
             app,
             console,
             hooks,
             link,
             events,
-            screen: Screen::default(),
             redraw: Some(Urgency::User),
             last_frame: None,
             last_tick: None,
             resumed: None,
-        }
+        })
     }
 
     /// Runs until the user quits or the visit is ended.
@@ -138,7 +144,6 @@ impl<'a> EventLoop<'a> {
         if may_ask && !self.app.settings.ascii {
             self.link.ask_line_width();
         }
-        self.repaint();
         self.hooks.exchange(self.app);
         self.app.take_changed();
         loop {
@@ -179,11 +184,14 @@ impl<'a> EventLoop<'a> {
     fn draw(&mut self) -> io::Result<()> {
         self.redraw = None;
         self.last_frame = Some(Instant::now());
-        let frame = match self.console.shared_picture(self.app) {
-            Some(picture) => self.screen.frame_of(&picture),
-            None => self.screen.frame(self.app),
+        let bytes = if let Some(picture) = self.console.shared_picture(self.app) {
+            self.sharing.show(&picture, &mut self.terminal)?
+        } else {
+            self.sharing.end(&mut self.terminal)?;
+            self.terminal.draw(|frame| frame.render_widget(&*self.app, frame.area()))?;
+            self.terminal.backend_mut().take_output()
         };
-        self.console.send_frame(self.link, frame)?;
+        self.console.send_frame(self.link, bytes)?;
         self.hooks.after_frame(self.app);
         Ok(())
     }
@@ -235,7 +243,7 @@ impl<'a> EventLoop<'a> {
                 match self.app.press(key) {
                     Some(Effect::Quit) => return Ok(ControlFlow::Break(())),
                     Some(Effect::Suspend) => self.suspend()?,
-                    Some(Effect::Repaint) => self.repaint(),
+                    Some(Effect::Repaint) => self.repaint()?,
                     None => self.hooks.after_key(start.elapsed()),
                 }
             }
@@ -245,16 +253,16 @@ impl<'a> EventLoop<'a> {
             Event::Disconnected => return Ok(ControlFlow::Break(())),
             Event::LineWidth { is_double: true } => {
                 self.app.settings.ascii = true;
-                self.repaint();
+                self.repaint()?;
             }
             Event::Answer | Event::LineWidth { .. } | Event::Wake => {}
-            Event::Resized => self.repaint(),
+            Event::Resized => self.repaint()?,
             Event::Continued => {
                 let is_own =
                     self.resumed.take().is_some_and(|when| when.elapsed() < OWN_SIGNAL_TIME);
                 if !is_own {
                     self.console.resume()?;
-                    self.repaint();
+                    self.repaint()?;
                 }
             }
         }
@@ -276,9 +284,12 @@ impl<'a> EventLoop<'a> {
         self.link.abandon();
     }
 
-    fn repaint(&mut self) {
+    /// Starts again from a cleared screen, at the size that the console has now.
+    fn repaint(&mut self) -> io::Result<()> {
         self.app.resize(self.console.size());
-        self.screen.forget();
+        self.terminal = MemoryBackend::screen(self.app.size())?;
+        self.sharing = Sharing::default();
+        Ok(())
     }
 
     fn suspend(&mut self) -> io::Result<()> {
@@ -286,7 +297,6 @@ impl<'a> EventLoop<'a> {
         self.resumed = Some(Instant::now());
         // The replay does not run on while the program is stopped.
         self.last_tick = self.resumed;
-        self.repaint();
-        Ok(())
+        self.repaint()
     }
 }

@@ -201,7 +201,7 @@ fn keys_that_change_nothing_send_nothing() {
     let sent = String::from_utf8(terminal.sent()).unwrap();
     // Restoring begins with CAN, and before it there must be only the first frame.
     let before_restoring = sent.split('\x18').next().unwrap();
-    let first_frame = Headless::open("--defect 0,0", 80, 24).unwrap().frame(true);
+    let first_frame = Headless::open("--defect 0,0", 80, 24).unwrap().frame(true).unwrap();
     assert!(before_restoring.ends_with(&(first_frame + "\x1b[?2026l")));
 }
 

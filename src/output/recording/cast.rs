@@ -8,13 +8,15 @@ use serde_json::json;
 
 use super::FrameSink;
 use crate::tui::app::App;
-use crate::tui::ui::Screen;
+use crate::tui::encoder::{MemoryBackend, Screen};
+use crate::tui::ui;
 
 /// A cast that is being written to `file`. It holds no date, so that it never varies.
 pub struct Cast<W> {
     file: W,
     size: Size,
     screen: Screen,
+    needs_repaint: bool,
 }
 
 impl<W: Write> Cast<W> {
@@ -25,7 +27,8 @@ impl<W: Write> Cast<W> {
             file,
             r#"{{"version": 2, "width": {width}, "height": {height}, "env": {{"TERM": "xterm-256color"}}}}"#
         )?;
-        let mut cast = Self { file, size, screen: Screen::default() };
+        let mut cast =
+            Self { file, size, screen: MemoryBackend::screen(size)?, needs_repaint: false };
         cast.add_event(0.0, "o", "\x1b[?25l")?;
         Ok(cast)
     }
@@ -40,9 +43,11 @@ impl<W: Write> FrameSink for Cast<W> {
         if app.size() != self.size {
             self.size = app.size();
             self.add_event(seconds, "r", &self.size.to_string())?;
-            self.repaint();
         }
-        let frame = self.screen.frame(app);
+        if std::mem::take(&mut self.needs_repaint) {
+            self.screen.clear()?;
+        }
+        let frame = ui::frame(&mut self.screen, app)?;
         if !frame.is_empty() {
             self.add_event(seconds, "o", &frame)?;
         }
@@ -54,7 +59,7 @@ impl<W: Write> FrameSink for Cast<W> {
     }
 
     fn repaint(&mut self) {
-        self.screen.forget();
+        self.needs_repaint = true;
     }
 
     fn finish(mut self: Box<Self>, seconds: f64) -> Result<()> {

@@ -1,21 +1,23 @@
-//! Turns each frame into as few bytes as it can.
+//! Turns the cells that have changed into as few bytes as it can.
 //!
 //! ratatui's own backend sends the 16 basic colours as `38;5;n`, which old terminals lack. It also
-//! sends bytes for an unchanged frame, and asks the terminal where its cursor is. This encoder
-//! gathers its output in memory, so the same bytes can go to a terminal, a recording or a test.
+//! sends bytes for an unchanged frame, and asks the terminal where its cursor is. So we have a
+//! [backend](MemoryBackend) of our own, around the [`Encoder`] in this file.
 
+mod backend;
 #[cfg(test)]
 pub mod tests;
 mod writer;
 
 use std::ops::Range;
 
+pub use backend::{MemoryBackend, Screen, clear_hidden_cells};
 use ratatui::buffer::{Buffer, Cell, CellWidth};
 use ratatui::layout::{Position, Size};
 use writer::{Pen, Writer};
 
-/// Resets the pen, clears the screen and hides the cursor.
-const CLEAR: &str = "\x1b[m\x1b[2J\x1b[?25l";
+/// Resets the pen and clears the screen.
+const CLEAR: &str = "\x1b[m\x1b[2J";
 /// No single character takes more bytes than this in UTF-8.
 const MAX_CHARACTER_BYTES: usize = 4;
 /// A move of the cursor takes at least this many bytes, so a gap of no more is written over.
@@ -23,14 +25,12 @@ const SHORTEST_MOVE: usize = 3;
 /// What stands in the column that a wide character hides.
 const HIDDEN: Cell = Cell::new("");
 
-/// Knows what a terminal shows, and brings it to show the next frame.
+/// Knows what a terminal shows, and writes the bytes that change it.
 #[derive(Debug, Default)]
-pub struct Encoder {
+struct Encoder {
     writer: Writer,
-    /// The last frame, unless the terminal may show anything.
-    shown: Option<Buffer>,
-    /// An older frame, whose memory serves for the next.
-    spare: Buffer,
+    /// What the terminal shows. Writing over a short gap, and erasing a wide character, need that.
+    shown: Buffer,
 }
 
 /// Cells that lie side by side in a row, and that one pen can draw.
@@ -41,87 +41,69 @@ struct Stretch {
 }
 
 impl Encoder {
-    /// An empty frame of `size`, to draw on and then to [encode](Self::encode).
-    pub fn blank(&mut self, size: Size) -> Buffer {
-        let mut frame = std::mem::take(&mut self.spare);
-        frame.content.clear();
-        frame.resize(size.into());
-        frame
+    /// Clears a terminal of `size`.
+    fn clear(&mut self, size: Size) {
+        self.shown.content.clear();
+        self.shown.resize(size.into());
+        self.writer.send(CLEAR);
     }
 
-    /// Makes the next frame start from a cleared screen.
-    pub fn forget(&mut self) {
-        if let Some(shown) = self.shown.take() {
-            self.spare = shown;
-        }
-    }
-
-    /// The bytes that bring the terminal to show `frame`. There are none if it does already.
-    pub fn encode(&mut self, mut frame: Buffer) -> String {
-        let old = self.shown.take().filter(|old| old.area == frame.area);
-        if old.is_none() {
-            self.writer.send(CLEAR);
-        }
+    /// Writes `changes`, which come in reading order. With none, it writes nothing.
+    fn encode<'a>(&mut self, changes: impl Iterator<Item = (u16, u16, &'a Cell)>) {
         // Each frame places the cursor afresh, so one that was garbled does not spoil the next.
         self.writer.forget_cursor();
-        let mut stretches = self.find_changes(&mut frame, old.as_ref());
+        let mut stretches = Vec::new();
+        for (x, y, cell) in changes {
+            self.take_change(Position { x, y }, cell, &mut stretches);
+        }
         // A cursor move is a third of the bytes of a colour change, so each pen does all its cells.
         // The sort is stable, which keeps those in reading order.
         stretches.sort_by_key(|stretch| stretch.pen_rank);
         for stretch in stretches {
-            self.write(&frame, stretch.cells);
+            self.write(stretch.cells);
         }
         self.writer.set_pen(Pen::PLAIN);
-        self.shown = Some(frame);
-        if let Some(old) = old {
-            self.spare = old;
-        }
-        self.writer.take_output()
     }
 
-    /// The stretches of `frame` that differ from `old`, or from a cleared screen. On the way it
-    /// marks the [`HIDDEN`] cells, and erases the wide characters that are going.
-    fn find_changes(&mut self, frame: &mut Buffer, old: Option<&Buffer>) -> Vec<Stretch> {
-        let columns = usize::from(frame.area.width);
-        let cells = &mut frame.content;
-        let mut stretches: Vec<Stretch> = Vec::new();
-        for row in (0..cells.len()).step_by(columns.max(1)).map(|start| start..start + columns) {
-            for index in row.clone() {
-                if index + 1 < row.end && width(cells[index].symbol()) > 1 {
-                    cells[index + 1] = HIDDEN;
-                }
-                let cell = &cells[index];
-                if old.map_or_else(|| *cell == Cell::EMPTY, |old| old.content[index] == *cell) {
-                    continue;
-                }
-                // Terminals differ on what is left of a wide character when half of it is overwritten.
-                if let Some(old) = old.filter(|_| index + 1 < row.end)
-                    && is_hidden(&old.content[index + 1])
-                {
-                    self.writer.move_to(position(index, columns));
-                    self.writer.print(["  "], 2, Pen::PLAIN);
-                    self.writer.forget_cursor();
-                }
-                if is_hidden(cell) {
-                    continue;
-                }
-                let end = (index + usize::from(width(cell.symbol()).max(1))).min(row.end);
-                let last = stretches.last_mut().filter(|last| last.cells.start >= row.start);
-                match last.filter(|last| {
-                    can_extend(&cells[last.cells.clone()], &cells[last.cells.end..=index])
-                }) {
-                    Some(last) => last.cells.end = end,
-                    None => stretches
-                        .push(Stretch { pen_rank: Pen::of(cell).rank(), cells: index..end }),
-                }
-            }
+    /// Records that `cell` is to be shown at `position`, and adds it to the `stretches` to write.
+    fn take_change(&mut self, position: Position, cell: &Cell, stretches: &mut Vec<Stretch>) {
+        let columns = usize::from(self.shown.area.width);
+        let row_start = usize::from(position.y) * columns;
+        let row_end = row_start + columns;
+        let index = row_start + usize::from(position.x);
+        if is_hidden(&self.shown.content[index]) {
+            return;
         }
-        stretches
+        let end = (index + usize::from(width(cell.symbol()).max(1))).min(row_end);
+        for covered in index..end.min(row_end - 1) {
+            self.erase_if_wide(covered);
+        }
+        let cells = &mut self.shown.content;
+        cells[index].clone_from(cell);
+        cells[index + 1..end].fill(HIDDEN);
+        let last = stretches.last_mut().filter(|last| last.cells.start >= row_start);
+        let extendable = last
+            .filter(|last| can_extend(&cells[last.cells.clone()], &cells[last.cells.end..=index]));
+        match extendable {
+            Some(last) => last.cells.end = end,
+            None => stretches.push(Stretch { pen_rank: Pen::of(cell).rank(), cells: index..end }),
+        }
     }
 
-    fn write(&mut self, frame: &Buffer, indices: Range<usize>) {
-        let columns = usize::from(frame.area.width);
-        let cells = &frame.content[indices.clone()];
+    /// Terminals differ on what is left of a wide character when half of it is overwritten, so one
+    /// that is going is erased first.
+    fn erase_if_wide(&mut self, index: usize) {
+        if is_hidden(&self.shown.content[index + 1]) {
+            self.writer.move_to(position(index, self.shown.area.width.into()));
+            self.writer.print(["  "], 2, Pen::PLAIN);
+            self.writer.forget_cursor();
+            self.shown.content[index..index + 2].fill(Cell::EMPTY);
+        }
+    }
+
+    fn write(&mut self, indices: Range<usize>) {
+        let columns = usize::from(self.shown.area.width);
+        let cells = &self.shown.content[indices.clone()];
         let mut pen = Pen::of(&cells[0]);
         if cells[0].symbol() == " " {
             pen = pen.for_space(self.writer.pen());

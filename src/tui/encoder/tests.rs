@@ -51,12 +51,13 @@ pub fn assert_shows(screen: &vt100::Screen, buffer: &Buffer) {
 
 #[test]
 fn an_unchanged_frame_sends_nothing_and_clearing_asks_nothing() {
-    let mut encoder = Encoder::default();
+    let mut screen = MemoryBackend::screen(SIZE).unwrap();
     let mut frame = |clears_first: bool| {
         if clears_first {
-            encoder.forget();
+            screen.clear().unwrap();
         }
-        encoder.encode(Buffer::with_lines(["棋盘 board"]))
+        screen.draw(|frame| frame.render_widget("棋盘 board", frame.area())).unwrap();
+        screen.backend_mut().take_output()
     };
     assert!(frame(false).contains("board"));
     assert_eq!(frame(false), "");
@@ -98,17 +99,24 @@ proptest! {
     #[test]
     fn the_changes_alone_bring_a_terminal_from_each_frame_to_the_next(
         frames in prop::collection::vec(prop::collection::vec(any_scrawl(), 0..=5), 6),
+        page in prop::sample::select(vec![Color::Reset, Color::Indexed(233)]),
     ) {
-        let mut encoder = Encoder::default();
+        let mut screen = MemoryBackend::screen(SIZE).unwrap();
         let mut emulator = emulator(SIZE);
         for scrawls in frames {
-            let mut frame = encoder.blank(SIZE);
-            // Each has a row of its own, so that none cuts a wide character of another.
-            for (y, scrawl) in (0..).zip(&scrawls) {
-                frame.set_string(scrawl.x, y, scrawl.text, scrawl.style);
-            }
-            let expected = frame.clone();
-            emulator.process(encoder.encode(frame).as_bytes());
+            let drawn = screen.draw(|frame| {
+                let buffer = frame.buffer_mut();
+                // Each has a row of its own, so that none cuts a wide character of another.
+                for (y, scrawl) in (0..).zip(&scrawls) {
+                    buffer.set_string(scrawl.x, y, scrawl.text, scrawl.style);
+                }
+                for cell in buffer.content.iter_mut().filter(|cell| cell.bg == Color::Reset) {
+                    cell.bg = page;
+                }
+                clear_hidden_cells(buffer);
+            });
+            let expected = drawn.unwrap().buffer.clone();
+            emulator.process(screen.backend_mut().take_output().as_bytes());
             assert_shows(emulator.screen(), &expected);
         }
     }

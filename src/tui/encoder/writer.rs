@@ -26,6 +26,10 @@ impl Writer {
         self.pen
     }
 
+    pub fn cursor(&self) -> Option<Position> {
+        self.cursor
+    }
+
     pub fn forget_cursor(&mut self) {
         self.cursor = None;
     }

@@ -7,9 +7,11 @@ mod kit;
 mod modes;
 mod painters;
 mod panes;
-mod screen;
+mod sharing;
 #[cfg(test)]
 pub mod tests;
+
+use std::io;
 
 use kit::{Look, Prose};
 use modes::{ExplorerPage, HelpPage, LessonPage, PuzzlePage, QuizPage, ReviewPage};
@@ -17,9 +19,10 @@ use panes::{Caption, Footer, Header, InvitationCard, class_badge};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
-pub use screen::{Screen, SharedPicture};
+pub use sharing::{SharedPicture, Sharing};
 
 use super::app::{App, ClassRole, Mode, Teacher};
+use super::encoder::{self, MemoryBackend, Screen};
 use super::layout::{Bands, MIN_SCREEN};
 use crate::text::Phrase;
 
@@ -67,6 +70,7 @@ impl Widget for &App {
         if self.settings.ascii {
             kit::convert_to_ascii(buffer);
         }
+        encoder::clear_hidden_cells(buffer);
     }
 }
 
@@ -86,6 +90,16 @@ fn render_page(app: &App, look: Look, bands: Bands, buffer: &mut Buffer) {
         }
         Mode::Review(review) => ReviewPage { look, review, bands }.render(area, buffer),
     }
+}
+
+/// Draws `app` on `screen`, where there is no event loop to do it, and returns the bytes. There are
+/// none if it looks as it did.
+pub fn frame(screen: &mut Screen, app: &App) -> io::Result<String> {
+    if screen.size()? != app.size() {
+        *screen = MemoryBackend::screen(app.size())?;
+    }
+    screen.draw(|frame| frame.render_widget(app, frame.area()))?;
+    Ok(screen.backend_mut().take_output())
 }
 
 /// The picture of `app` at its own size.

@@ -11,7 +11,6 @@ use crate::text;
 use crate::text::notation::Notation;
 use crate::tui::app::Review;
 use crate::tui::app::tests::{after, explorer, press};
-use crate::tui::encoder;
 use crate::tui::layout::board_and_text;
 use ratatui::layout::Size;
 

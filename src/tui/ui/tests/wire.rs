@@ -12,12 +12,16 @@ use crate::tui::app::tests::every_key_list;
 use crate::tui::app::{Key, Pointer};
 use crate::tui::encoder::tests::{assert_shows, emulator};
 
+fn screen_for(app: &App) -> Screen {
+    MemoryBackend::screen(app.size()).unwrap()
+}
+
 #[test]
 fn an_unchanged_frame_sends_nothing() {
     let app = after("", "");
-    let mut screen = Screen::default();
-    assert_ne!(screen.frame(&app), "");
-    assert_eq!(screen.frame(&app), "");
+    let mut screen = screen_for(&app);
+    assert_ne!(frame(&mut screen, &app).unwrap(), "");
+    assert_eq!(frame(&mut screen, &app).unwrap(), "");
 }
 
 /// The mean bytes for a step at 80×24, over every step of sixteen 8×8 boards.
@@ -26,11 +30,11 @@ fn mean_bytes_for_a_step(options: &str) -> usize {
     for defect in (0..64).step_by(5).chain([9, 27, 54]) {
         let mut app =
             after(&format!("--step 0 --defect {},{} {options}", defect / 8, defect % 8), "");
-        let mut screen = Screen::default();
-        screen.frame(&app);
+        let mut screen = screen_for(&app);
+        frame(&mut screen, &app).unwrap();
         for _ in 0..21 {
             press(&mut app, "n");
-            sizes.push(screen.frame(&app).len());
+            sizes.push(frame(&mut screen, &app).unwrap().len());
         }
     }
     sizes.iter().sum::<usize>() / sizes.len()
@@ -44,8 +48,11 @@ fn a_step_takes_at_most_1000_bytes_on_average_in_each_order() {
 
 /// Every parameter of the sequences that set colours and attributes, on a few screens.
 fn style_parameters(options: &str) -> BTreeSet<u8> {
-    let frame = |keys| Screen::default().frame(&after(&format!("--step 12 {options}"), keys));
-    let frames = ["l", "s", "a1", "m "].map(frame).concat();
+    let first_frame = |keys| {
+        let app = after(&format!("--step 12 {options}"), keys);
+        frame(&mut screen_for(&app), &app).unwrap()
+    };
+    let frames = ["l", "s", "a1", "m "].map(first_frame).concat();
     let styles = frames.split("\x1b[").filter_map(|sequence| {
         let end = sequence.find(char::is_alphabetic)?;
         sequence[end..].starts_with('m').then_some(&sequence[..end])
@@ -97,7 +104,7 @@ proptest! {
     ) {
         let mut app = after(&format!("-k {k} --seed 1 {look}"), "");
         app.allow_motion(true);
-        let mut screen = Screen::default();
+        let mut screen = screen_for(&app);
         let mut emulator = emulator(Size::new(200, 60));
         for happening in happenings {
             match happening {
@@ -106,7 +113,7 @@ proptest! {
                 Happening::Tick(elapsed) => app.tick(elapsed),
                 Happening::Point(pointer) => app.point(pointer),
             }
-            let frame = screen.frame(&app);
+            let frame = frame(&mut screen, &app).unwrap();
             // Consoles differ on whether these two also return the carriage.
             prop_assert!(!frame.contains(['\n', '\x0b']));
             emulator.process(frame.as_bytes());

@@ -1,0 +1,110 @@
+//! The ratatui [`Backend`] around the encoder.
+
+use std::io;
+
+use ratatui::Terminal;
+use ratatui::backend::{Backend, ClearType, WindowSize};
+use ratatui::buffer::{Buffer, Cell};
+use ratatui::layout::{Position, Size};
+
+use super::{Encoder, width};
+
+const HIDE_CURSOR: &str = "\x1b[?25l";
+const SHOW_CURSOR: &str = "\x1b[?25h";
+
+/// The ratatui terminal on which the program is drawn.
+pub type Screen = Terminal<MemoryBackend>;
+
+/// A backend that gathers its bytes in memory, so that the same ones can go to a terminal, a
+/// connection, a recording or a test. It asks the terminal nothing.
+#[derive(Debug)]
+pub struct MemoryBackend {
+    encoder: Encoder,
+    is_cursor_hidden: bool,
+}
+
+impl MemoryBackend {
+    /// A screen of `size`, whose first bytes clear the terminal.
+    pub fn screen(size: Size) -> io::Result<Screen> {
+        let mut encoder = Encoder::default();
+        encoder.clear(size);
+        Terminal::new(Self { encoder, is_cursor_hidden: false })
+    }
+
+    /// The bytes that have been written since this was last called.
+    pub fn take_output(&mut self) -> String {
+        self.encoder.writer.take_output()
+    }
+}
+
+impl Backend for MemoryBackend {
+    type Error = io::Error;
+
+    fn draw<'a, I>(&mut self, changes: I) -> io::Result<()>
+    where
+        I: Iterator<Item = (u16, u16, &'a Cell)>,
+    {
+        self.encoder.encode(changes);
+        Ok(())
+    }
+
+    fn hide_cursor(&mut self) -> io::Result<()> {
+        // ratatui calls this for every frame, and an unchanged frame must send nothing.
+        if !std::mem::replace(&mut self.is_cursor_hidden, true) {
+            self.encoder.writer.send(HIDE_CURSOR);
+        }
+        Ok(())
+    }
+
+    fn show_cursor(&mut self) -> io::Result<()> {
+        self.is_cursor_hidden = false;
+        self.encoder.writer.send(SHOW_CURSOR);
+        Ok(())
+    }
+
+    fn get_cursor_position(&mut self) -> io::Result<Position> {
+        Ok(self.encoder.writer.cursor().unwrap_or_default())
+    }
+
+    fn set_cursor_position<P: Into<Position>>(&mut self, position: P) -> io::Result<()> {
+        self.encoder.writer.move_to(position.into());
+        Ok(())
+    }
+
+    fn clear(&mut self) -> io::Result<()> {
+        self.encoder.clear(self.size()?);
+        Ok(())
+    }
+
+    fn clear_region(&mut self, region: ClearType) -> io::Result<()> {
+        match region {
+            ClearType::All => self.clear(),
+            // A full-screen viewport never clears a part.
+            _ => Err(io::ErrorKind::Unsupported.into()),
+        }
+    }
+
+    fn size(&self) -> io::Result<Size> {
+        Ok(self.encoder.shown.area.as_size())
+    }
+
+    fn window_size(&mut self) -> io::Result<WindowSize> {
+        Ok(WindowSize { columns_rows: self.size()?, pixels: Size::ZERO })
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Empties each cell that a wide character hides. When that character goes, the encoder erases both
+/// its columns, and ratatui reports the second one only if it differs from what the buffer held.
+pub fn clear_hidden_cells(buffer: &mut Buffer) {
+    for row in buffer.content.chunks_mut(buffer.area.width.max(1).into()) {
+        for column in 1..row.len() {
+            if width(row[column - 1].symbol()) > 1 {
+                row[column].reset();
+            }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Pictures that many terminals are shown, as a class's are.
+//!
+//! Drawing and encoding a frame for each of 200 pupils would take most of a core. So a picture is
+//! drawn once, and the bytes that lead to it from an earlier one are encoded once.
+
+use std::io;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+use ratatui::buffer::Buffer;
+
+use crate::tui::app::App;
+use crate::tui::encoder::{MemoryBackend, Screen};
+
+/// A shared picture keeps the bytes that lead to it from this many earlier ones.
+const MAX_KEPT_CHANGES: usize = 8;
+
+/// The picture of an app, with the bytes that lead to it from earlier pictures.
+pub struct SharedPicture {
+    pub cells: Buffer,
+    changes: Mutex<Vec<Change>>,
+}
+
+/// The bytes that turn an earlier picture into the one that holds this.
+struct Change {
+    from: Weak<SharedPicture>,
+    bytes: String,
+}
+
+impl SharedPicture {
+    /// The picture of `app`.
+    pub fn of(app: &App) -> Arc<Self> {
+        Arc::new(Self { cells: super::picture(app), changes: Mutex::default() })
+    }
+
+    fn change_from(&self, earlier: &Arc<Self>) -> io::Result<String> {
+        let from = Arc::downgrade(earlier);
+        let mut changes = self.changes.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = changes.iter().find(|change| change.from.ptr_eq(&from)) {
+            return Ok(known.bytes.clone());
+        }
+        let mut screen = MemoryBackend::screen(earlier.cells.area.as_size())?;
+        earlier.draw_on(&mut screen)?;
+        let bytes = self.draw_on(&mut screen)?;
+        if changes.len() < MAX_KEPT_CHANGES {
+            changes.push(Change { from, bytes: bytes.clone() });
+        }
+        Ok(bytes)
+    }
+
+    /// Draws the picture on `screen`, which has its size, and returns the bytes.
+    fn draw_on(&self, screen: &mut Screen) -> io::Result<String> {
+        screen.draw(|frame| frame.buffer_mut().content.clone_from_slice(&self.cells.content))?;
+        Ok(screen.backend_mut().take_output())
+    }
+}
+
+/// Remembers the shared picture that a terminal shows, of which its own [`Screen`] knows nothing.
+#[derive(Default)]
+pub struct Sharing {
+    shown: Option<Arc<SharedPicture>>,
+}
+
+impl Sharing {
+    /// The bytes that bring the terminal of `screen` to show `picture`.
+    pub fn show(
+        &mut self,
+        picture: &Arc<SharedPicture>,
+        screen: &mut Screen,
+    ) -> io::Result<String> {
+        match self.shown.replace(Arc::clone(picture)) {
+            Some(earlier) => picture.change_from(&earlier),
+            None => picture.draw_on(screen),
+        }
+    }
+
+    /// Brings `screen` up to date with what its terminal shows, so that it can be drawn on again.
+    pub fn end(&mut self, screen: &mut Screen) -> io::Result<()> {
+        if let Some(picture) = self.shown.take() {
+            picture.draw_on(screen)?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tui::app::tests::after;
+    use crate::tui::ui::frame;
+
+    #[test]
+    fn shared_pictures_give_the_bytes_that_a_screen_would_have_made_itself() {
+        let apps = ["", "n", "w", "nt", "+", "a"].map(|keys| after("", keys));
+        let pictures = apps.each_ref().map(SharedPicture::of);
+        for (stride, own_at) in [(1, 9), (1, 2), (2, 9), (2, 0)] {
+            let [mut plain, mut screen] =
+                [(); 2].map(|()| MemoryBackend::screen(apps[0].size()).unwrap());
+            let mut sharing = Sharing::default();
+            for (index, app) in apps.iter().enumerate().step_by(stride) {
+                let bytes = if index == own_at {
+                    sharing.end(&mut screen).unwrap();
+                    frame(&mut screen, app)
+                } else {
+                    sharing.show(&pictures[index], &mut screen)
+                };
+                assert_eq!(bytes.unwrap(), frame(&mut plain, app).unwrap());
+            }
+        }
+    }
+}
