@@ -29,7 +29,7 @@ Sleep 1.8s
 Left@600ms 2
 Up@600ms
 Right@600ms
-Wait+Screen /7 turned/
+Wait+Screen /turned 7 trominoes/
 Sleep 600ms
 
 # The replay at k = 3: first by hand, and then to its end.

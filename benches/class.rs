@@ -69,7 +69,7 @@ fn main() {
         "all",
         complete == FOLLOWERS,
     );
-    report("the server's share of a core", format!("{cores:.2}"), "at most 0.5", cores <= 0.5);
+    report("the server's share of a core", format!("{cores:.2}"), "at most 0.3", cores <= 0.3);
     let each = (memory("VmHWM") - alone) / FOLLOWERS as f64;
     report("peak memory for each follower", format!("{each:.2} MiB"), "at most 1 MiB", each <= 1.0);
 

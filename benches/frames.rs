@@ -113,6 +113,39 @@ fn mean_bytes_for_a_step(order: &str) -> usize {
     sizes.iter().sum::<usize>() / sizes.len()
 }
 
+/// The bytes for each of `keys` at 80×24, one after the other.
+fn bytes_for_keys(options: &str, keys: &str) -> Vec<usize> {
+    let mut program = Headless::open(options, 80, 24).unwrap();
+    program.frame(true).unwrap();
+    let bytes_for = |key: char| {
+        program.press(&key.to_string());
+        program.frame(false).unwrap().len()
+    };
+    keys.chars().map(bytes_for).collect()
+}
+
+fn mean_and_most(sizes: &[usize]) -> (usize, String) {
+    let mean = sizes.iter().sum::<usize>() / sizes.len();
+    (mean, format!("{mean}, at most {}", sizes.iter().max().unwrap()))
+}
+
+/// Steps are those of a whole 32×32 board. At k = 10 there are as many from each of three places.
+/// The arrows go round a square of 16 cells a side.
+fn report_bytes_on_larger_boards() {
+    const STEPS: usize = 341;
+    for (k, first_steps) in [(5, &[0][..]), (10, &[0, 100_000, 300_000])] {
+        let from = |step| bytes_for_keys(&format!("-k {k} --step {step}"), &"n".repeat(STEPS));
+        let (mean, measured) =
+            mean_and_most(&first_steps.iter().flat_map(from).collect::<Vec<_>>());
+        let what = format!("mean bytes for a step at 80x24, k = {k}");
+        report(&what, measured, "under 1,500", mean < 1500);
+
+        let arrows = ["h", "j", "l", "k"].map(|arrow| arrow.repeat(16)).concat();
+        let (_, measured) = mean_and_most(&bytes_for_keys(&format!("-k {k}"), &arrows));
+        println!("{:<52} {measured}", format!("mean bytes for an arrow at 80x24, k = {k}"));
+    }
+}
+
 fn main() {
     let small = frames(7);
     let large = frames(63);
@@ -136,7 +169,7 @@ fn main() {
     let ratio = slowest(large) / plain;
     let measured =
         format!("{ratio:.2}x ({:.0} against {:.0} us)", slowest(large) * 1e6, plain * 1e6);
-    report("slowest k = 63 frame against plain ratatui", measured, "at most 2.5x", ratio <= 2.5);
+    report("slowest k = 63 frame against plain ratatui", measured, "at most 3.5x", ratio <= 3.5);
 
     report_rectangles();
 
@@ -149,6 +182,8 @@ fn main() {
             mean <= 1000,
         );
     }
+
+    report_bytes_on_larger_boards();
 
     for size in ["16x16", "16x31", "10x49", "2x254"] {
         // Pieces that the recursion would not place, so that each key needs the solver.

@@ -50,7 +50,8 @@ impl Headless {
     /// When ratatui fails to draw.
     pub fn frame(&mut self, in_full: bool) -> Result<String> {
         if in_full {
-            self.screen.clear()?;
+            // ratatui clears on any resize. Its `clear` would also move the cursor.
+            self.screen.resize(self.app.size().into())?;
         }
         Ok(ui::frame(&mut self.screen, &self.app)?)
     }

@@ -4,9 +4,9 @@ use super::program::{Arguments, Listing};
 use super::request::{CallContext, Numbered, mark_impossible_defects};
 use super::{Call, Cost, DepthCount, Moment, Progress, Run, SceneRequest};
 use crate::board::chessboard::Chessboard;
-use crate::board::rectangle::{Covering, Method, Part, Piece};
+use crate::board::rectangle::{Covering, Method, Part};
 use crate::board::tiling::{Cell, Order, Quadrant, Tromino, Window};
-use crate::scene::{Colouring, Hue, Ink, PieceTraits, Scene, Shade, Shading};
+use crate::scene::{Colouring, Hue, Ink, LevelColour, PieceTraits, Scene, Shade, Shading, View};
 use crate::text::Phrase;
 use crate::text::notation::Notation;
 
@@ -175,7 +175,7 @@ fn draw(run: &RectangleRun, request: &SceneRequest) -> Scene {
     let view = request.view;
     let current = request.focus.and(run.index_at(request.progress));
     let stack = current.map(|index| run.stack(index)).unwrap_or_default();
-    let context = current.map(|index| context(run, index, &stack, request)).unwrap_or_default();
+    let context = context(&stack, request);
     let turned = request.old_defect.and_then(|old| covering.changed_since(old)).unwrap_or_default();
     let mut scene = context.bare_board(request);
     let impossible = mark_impossible_defects(&mut scene, board, request);
@@ -183,44 +183,62 @@ fn draw(run: &RectangleRun, request: &SceneRequest) -> Scene {
     let covered_area = scene.new_piece();
     for (index, piece) in covering.pieces().iter().enumerate() {
         let tromino = piece.tromino();
-        if !seen.meets(Window::square(tromino.block, 2))
-            || covering.step_of(index, request.progress.order()) as u128 > request.progress.step()
-        {
+        if !seen.meets(Window::square(tromino.block, 2)) {
+            continue;
+        }
+        let step = covering.step_of(index, request.progress.order()) as u128;
+        let is_placed = step <= request.progress.step();
+        if !is_placed && (!request.is_map() || view.is_overview()) {
             continue;
         }
         if view.is_overview() {
             // Blocks cannot show a rectangle's trominoes, only the area that they cover.
-            scene.paint(tromino.corner(), Some(covered_area), Ink::Piece(Hue::of_level(1)));
+            let blue = Hue::Level(LevelColour::Blue, Shade::FineOdd);
+            scene.paint(tromino.corner(), Some(covered_area), Ink::Piece(blue));
             continue;
         }
         let hue = run.hue(index, request.colouring);
         let is_current = current == Some(index);
-        let ink = if turned.contains(&index) {
-            Ink::Turned(hue)
-        } else if is_current {
+        let ink = if is_current {
             Ink::Current
-        } else {
+        } else if turned.contains(&index) {
+            Ink::Turned(run.shades[index])
+        } else if is_placed {
             Ink::Piece(hue)
+        } else {
+            Ink::ToCome(run.shades[index])
         };
         scene.place(tromino, ink);
-        Numbered { tromino, number: index as u128 + 1, is_current, taken: &impossible }
-            .inscribe(&mut scene, request);
+        if is_placed {
+            Numbered { tromino, number: index as u128 + 1, is_current, taken: &impossible }
+                .inscribe(&mut scene, request);
+        }
+    }
+    if let Some(index) = current.filter(|_| view.is_overview()) {
+        scene.place(enlarged(covering.pieces()[index].tromino(), view), Ink::Current);
     }
     scene.mark_defect(board.defect());
-    if let Some(index) = current.filter(|_| view.is_overview()) {
-        scene.place(covering.pieces()[index].tromino(), Ink::Current);
-    }
     context.point_out(&mut scene, request, board.defect());
     scene
 }
 
-/// The context for the last call of `stack`, which places the tromino at `index`.
-fn context(
-    run: &RectangleRun,
-    index: usize,
-    stack: &[Part],
-    request: &SceneRequest,
-) -> CallContext {
+/// The tromino that faces as `tromino` does, at the corner of the block of `view` that it lies in.
+/// Each of its cells lies in another block, so it is seen as an L.
+fn enlarged(tromino: Tromino, view: View) -> Tromino {
+    let block_side = 1 << view.block_level();
+    let Window { origin, height, width } = view.window();
+    let before_line = |place: u64, start: u64, length: u64| {
+        let line = (place + 1) / block_side * block_side;
+        line.min(start + length - block_side).max(start + block_side) - 1
+    };
+    let Cell { row, col } = tromino.block;
+    let block =
+        Cell::new(before_line(row, origin.row, height), before_line(col, origin.col, width));
+    Tromino { block, ..tromino }
+}
+
+/// The context for the last call of `stack`.
+fn context(stack: &[Part], request: &SceneRequest) -> CallContext {
     let Some((part, callers)) = stack.split_last() else { return CallContext::default() };
     let is_framed = request.focus.is_some_and(|focus| focus.framed == part.window);
     let crossing = match part.method() {
@@ -228,37 +246,21 @@ fn context(
         Method::Bricks(strip) => Some(strip.border()),
         Method::Return | Method::Search => None,
     };
-    let piece = run.covering.pieces()[index];
-    // In blocks, the three holes may all lie in one square.
-    let divides = piece.is_major && !request.view.is_overview();
     CallContext {
         // The whole board needs no frame of its own.
         enclosing: callers.iter().skip(1).rev().map(|part| part.window).collect(),
         crossing: crossing.filter(|_| is_framed),
-        new_holes: divides.then(|| piece.tromino().cells()),
     }
 }
-
-/// The shades for trominoes that are not major.
-const FINE: [Shade; 5] =
-    [Shade::FineEven, Shade::FineOdd, Shade::FirstSpare, Shade::SecondSpare, Shade::ThirdSpare];
 
 /// A shade for each tromino, in the order of the calls.
 fn shades_of(covering: &Covering) -> Vec<Shade> {
     let mut shading = Shading::new(covering.whole().window.size());
     // Major trominoes never touch each other, so they share a shade that the others do not use.
     for piece in covering.pieces().iter().filter(|piece| !piece.is_major) {
-        let tromino = piece.tromino();
-        // The first choice goes by place alone, so that a move of the defect changes few shades.
-        let is_even = Shade::alternating(tromino.corner().block(1)) == FINE[0];
-        shading.add(tromino, if is_even { &[0, 1, 2, 3, 4] } else { &[1, 0, 2, 3, 4] });
+        shading.add(piece.tromino());
     }
-    let shade_of = |piece: &Piece| shading.shade_of(piece.tromino());
-    covering
-        .pieces()
-        .iter()
-        .map(|piece| shade_of(piece).map_or(Shade::Coarse, |index| FINE[index]))
-        .collect()
+    covering.pieces().iter().map(|piece| shading.shade_of(piece.tromino())).collect()
 }
 
 /// One of three shades, such that two neighbours of the same orientation never have the same.

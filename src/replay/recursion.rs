@@ -7,8 +7,8 @@ use super::program::{Arguments, Listing, Program};
 use super::request::{CallContext, Numbered};
 use super::{Call, CodeLine, Cost, DepthCount, Moment, Progress, Run, SceneRequest, Source};
 use crate::board::chessboard::Chessboard;
-use crate::board::tiling::{Cell, Order, Place, Quadrant, SubBoard, Tiling, trominoes_in};
-use crate::scene::{Colouring, Glyph, Hue, Ink, PieceTraits, Scene, Shade};
+use crate::board::tiling::{Cell, Order, Place, Quadrant, SubBoard, Tiling, Window, trominoes_in};
+use crate::scene::{Colouring, Glyph, Hue, Ink, PieceTraits, Scene, Shade, View};
 use crate::text::Phrase;
 use crate::text::notation::Notation;
 
@@ -37,7 +37,7 @@ impl From<Place> for CodeLine {
 }
 
 impl Recursion {
-    fn sub_board(&self, call: &Call) -> SubBoard {
+    pub(super) fn sub_board(&self, call: &Call) -> SubBoard {
         self.0.whole().descendant(call.window.origin, call.window.width.ilog2())
     }
 
@@ -180,16 +180,23 @@ fn draw(run: &Recursion, request: &SceneRequest) -> Scene {
         (progress, _) if progress.step() >= tiling.tromino_count() => Coverage::All,
         (progress, _) => Coverage::UpToStep { step: progress.step(), order: progress.order() },
     };
-    let current = request.focus.map(|focus| run.sub_board(&focus.call));
-    // The quadrants of a 2×2 are single cells, which are finished and need no hole.
-    let divides = |sub: &SubBoard| sub.level() > 1 && coverage.has_begun(sub);
-    let new_holes = current.filter(divides).map(|sub| sub.tromino().cells());
-    let context = CallContext { new_holes, ..CallContext::of_square(request, tiling.k()) };
-    let mut builder = SceneBuilder { request, coverage, scene: context.bare_board(request) };
+    let lit = request.focus.and_then(|focus| lit_sub_board(run, &focus.call, request.view));
+    let context = CallContext::of_square(request, tiling.k());
+    let mut builder = SceneBuilder { request, coverage, lit, scene: context.bare_board(request) };
     builder.add_trominoes(&tiling);
     builder.scene.mark_defect(tiling.defect());
     context.point_out(&mut builder.scene, request, tiling.defect());
     builder.scene
+}
+
+/// The sub-board whose L is lit while `call` is in progress. If the call lies within one block of
+/// `view`, that is the large L of which the block is a part. The defect's block is part of none.
+fn lit_sub_board(run: &Recursion, call: &Call, view: View) -> Option<Window> {
+    if !view.is_overview() || call.window.width.ilog2() > view.block_level() {
+        return Some(call.window);
+    }
+    let block = run.0.whole().descendant(call.window.origin, view.block_level());
+    run.0.covering(block.hole()).map(|sub| sub.window())
 }
 
 /// Which cells have been covered, in the form that is quickest to ask for each of them.
@@ -222,10 +229,12 @@ impl Coverage {
     }
 }
 
-/// Adds the trominoes that have been placed to a scene.
+/// Adds the trominoes that have been placed to a scene, and to a map the others too.
 struct SceneBuilder<'a> {
     request: &'a SceneRequest,
     coverage: Coverage,
+    /// The sub-board whose tromino is drawn as the current one.
+    lit: Option<Window>,
     scene: Scene,
 }
 
@@ -239,47 +248,55 @@ impl SceneBuilder<'_> {
         for sub in tiling.sub_boards(window, smallest_level) {
             let old_sub = old_walk.as_mut().and_then(Iterator::next);
             let has_turned = old_sub.is_some_and(|old| old.tromino() != sub.tromino());
-            if self.coverage.has_begun(&sub) {
-                self.add_tromino(&sub, has_turned);
+            let is_placed = self.coverage.has_begun(&sub);
+            if is_placed || self.request.is_map() {
+                self.add_tromino(&sub, self.ink_of(&sub, is_placed, has_turned), is_placed);
             }
         }
     }
 
-    fn add_tromino(&mut self, sub: &SubBoard, has_turned: bool) {
-        let block_level = self.request.view.block_level();
-        let ink = self.ink_of(sub, has_turned);
-        let piece = self.scene.new_piece();
-        let is_landmark = block_level > 0 && sub.level() > block_level + 1;
-        let mut unwritten = Vec::new();
-        for quadrant in sub.tromino().orientation().others() {
-            let cell = sub.inner_corner(quadrant);
-            let is_covered = is_landmark || self.coverage.covers(sub, quadrant, block_level);
-            // In an overview a tromino is far smaller than a block, so its large L marks it. The
-            // smallest Ls stay grey until they are finished, or the board would look done too soon.
-            let is_unfinished_block = !is_covered && block_level > 0 && ink != Ink::Current;
-            self.scene.paint(cell, Some(piece), if is_unfinished_block { Ink::Begun } else { ink });
-            if !is_covered && block_level == 0 {
-                self.scene.mark(cell, Glyph::Unwritten);
-                unwritten.push(cell);
-            }
+    fn add_tromino(&mut self, sub: &SubBoard, ink: Ink, is_placed: bool) {
+        self.scene.place(sub.tromino(), ink);
+        if !is_placed || self.request.view.is_overview() {
+            return;
+        }
+        let quadrants = sub.tromino().orientation().others().into_iter();
+        let unwritten: Vec<_> = quadrants
+            .filter(|&quadrant| !self.coverage.covers(sub, quadrant, 0))
+            .map(|quadrant| sub.inner_corner(quadrant))
+            .collect();
+        for &cell in &unwritten {
+            self.scene.mark(cell, Glyph::Unwritten);
         }
         let is_current = ink == Ink::Current;
         Numbered { tromino: sub.tromino(), number: sub.number(), is_current, taken: &unwritten }
             .inscribe(&mut self.scene, self.request);
     }
 
-    fn ink_of(&self, sub: &SubBoard, has_turned: bool) -> Ink {
-        let hue = hue_of(sub, self.request.colouring, self.request.view.block_level());
-        match self.request.focus {
-            _ if has_turned => Ink::Turned(hue),
-            Some(focus) if focus.call.window == sub.window() => Ink::Current,
-            _ => Ink::Piece(hue),
+    fn ink_of(&self, sub: &SubBoard, is_placed: bool, has_turned: bool) -> Ink {
+        let block_level = self.request.view.block_level();
+        let hue = hue_of(sub, self.request.colouring, block_level);
+        // In an overview a tromino is far smaller than a block, so its large L marks it. The
+        // smallest Ls stay grey until they are finished, or the board would look done too soon.
+        let is_unfinished = || {
+            let quadrants = sub.tromino().orientation().others();
+            block_level > 0
+                && sub.level() == block_level + 1
+                && !quadrants.into_iter().all(|part| self.coverage.covers(sub, part, block_level))
+        };
+        if is_placed && self.lit == Some(sub.window()) {
+            Ink::Current
+        } else if has_turned {
+            Ink::Turned(hue.shade())
+        } else if is_placed && !is_unfinished() {
+            Ink::Piece(hue)
+        } else if self.request.is_map() {
+            Ink::ToCome(hue.shade())
+        } else {
+            Ink::Begun
         }
     }
 }
-
-/// Where numbers must be shorter than this, room is so tight that the sentence is shortened too.
-const MIN_DIGITS_FOR_FULL_SENTENCE: usize = 7;
 
 /// Says what the tromino of `sub` does. If that finishes `sub`, it says where the recursion goes on.
 fn describe_tromino(
@@ -298,11 +315,14 @@ fn describe_tromino(
         (1, Order::Depth) => {
             Phrase::FinishesCallerToo { number, size: Notation::size(next.level()), quadrant }
         }
-        // This is where a newcomer first meets the word "hole".
-        _ if sub.depth() == 0 => Phrase::MakesFirstHoles { number },
+        // A newcomer's first screen does without the word "hole", which the next step explains.
+        _ if sub.depth() == 0 => Phrase::FirstTromino { number },
         _ => Phrase::GoesAtCentre { number },
     }
 }
+
+/// Where numbers must be shorter than this, room is so tight that the sentence is shortened too.
+const MIN_DIGITS_FOR_FULL_SENTENCE: usize = 7;
 
 /// Says which sub-board `sub` is, and where it has its hole.
 fn describe_sub_board(sub: &SubBoard, notation: Notation) -> Phrase {
@@ -310,10 +330,11 @@ fn describe_sub_board(sub: &SubBoard, notation: Notation) -> Phrase {
     let origin = notation.cell(sub.origin());
     let hole = notation.cell(sub.hole());
     let quadrant = sub.tromino().orientation().into();
-    let is_tight = notation.digits < MIN_DIGITS_FOR_FULL_SENTENCE;
     match sub.depth() {
         0 => Phrase::CutsBoard { size, quadrant },
-        _ if is_tight => Phrase::SubBoardInShort { size, origin, hole, quadrant },
+        _ if notation.digits < MIN_DIGITS_FOR_FULL_SENTENCE => {
+            Phrase::SubBoardInShort { size, origin, hole, quadrant }
+        }
         _ => Phrase::SubBoardHasHole { size, origin, hole, quadrant },
     }
 }

@@ -9,12 +9,14 @@ use crate::scene::{Colouring, FrameKind, Glyph, Ink, Inscription, Scene, View};
 /// How the current call is set off from the rest of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Emphasis {
-    /// Its holes are marked, and the calls that enclose it are framed too.
+    /// Its hole is marked, and the calls that enclose it are framed too.
     Full,
     /// The same, but its hole is left for the viewer to find.
     HoleHidden,
     /// Only its frame and its own hole are shown, which suits a replay that is too fast to follow.
     Slight,
+    /// Only its tromino is lit, and those that are yet to come are grey. That suits a map.
+    Map,
 }
 
 /// The call that a picture is about. It is framed, and its tromino is lit once it has begun.
@@ -36,7 +38,7 @@ impl Focus {
     }
 
     pub fn shown_hole(self) -> Option<Cell> {
-        (self.emphasis != Emphasis::HoleHidden).then_some(self.call.hole)
+        matches!(self.emphasis, Emphasis::Full | Emphasis::Slight).then_some(self.call.hole)
     }
 }
 
@@ -66,8 +68,6 @@ pub struct SceneRequest {
     pub named_cell: Option<Cell>,
     /// Whether to mark the cells with which, as the defect, the board would have no tiling.
     pub marks_impossible_defects: bool,
-    /// Whether a cell has room for a number as well as a glyph, as it has in a file.
-    pub has_roomy_cells: bool,
 }
 
 impl SceneRequest {
@@ -82,16 +82,12 @@ impl SceneRequest {
             numbers: Numbers::OnOneCell,
             named_cell: None,
             marks_impossible_defects: false,
-            has_roomy_cells: false,
         }
     }
 
-    /// Whether the cells of the current tromino are marked as the holes that they have become.
-    /// Where every cell has its number, there is no room for that.
-    pub fn marks_new_holes(&self) -> bool {
-        let is_explained = self.focus.is_some_and(|focus| focus.emphasis == Emphasis::Full);
-        let is_whole_step = matches!(self.progress, Progress::Step { step: 1.., .. });
-        is_explained && is_whole_step && self.numbers != Numbers::OnEveryCell
+    /// Whether the trominoes that are yet to come are shown.
+    pub fn is_map(&self) -> bool {
+        self.focus.is_some_and(|focus| focus.emphasis == Emphasis::Map)
     }
 }
 
@@ -102,8 +98,6 @@ pub struct CallContext {
     pub enclosing: Vec<Window>,
     /// Where the lines that part it cross, if they can be seen. One may run along its edge.
     pub crossing: Option<Cell>,
-    /// The cells that its tromino has just made the holes of three of its parts.
-    pub new_holes: Option<[Cell; 3]>,
 }
 
 impl CallContext {
@@ -120,7 +114,6 @@ impl CallContext {
         Self {
             enclosing: levels.map(around).collect(),
             crossing: (window.width.ilog2() > block_level).then(|| window.middle()),
-            new_holes: None,
         }
     }
 
@@ -132,9 +125,9 @@ impl CallContext {
         scene
     }
 
-    /// Frames the current sub-board and those around it, and marks its holes and the cell that is named.
+    /// Frames the current sub-board and those around it, and marks its hole and the cell that is named.
     pub fn point_out(&self, scene: &mut Scene, request: &SceneRequest, defect: Cell) {
-        let Some(focus) = request.focus else { return };
+        let Some(focus) = request.focus.filter(|_| !request.is_map()) else { return };
         let view = request.view;
         let window = focus.framed;
         if let Some(cell) = request.named_cell {
@@ -146,30 +139,20 @@ impl CallContext {
             }
         }
         scene.frame_with_cuts(window, FrameKind::Plain, self.crossing.unwrap_or(window.origin));
-        let is_clear_of_defect = |&cell: &Cell| view.spot(cell) != view.spot(defect);
-        if view.is_overview() && window.in_blocks(view.block_level()).size().longer_side() == 1 {
-            // The whole sub-board lies within one block, which then marks it.
-            if is_clear_of_defect(&window.origin) {
-                scene.tint(window.origin, Ink::Current);
-            }
-            return;
-        }
         // Where every cell has its number, the hole shows the one that it was given.
         let shows_numbers = request.numbers == Numbers::OnEveryCell && !view.is_overview();
-        let own_hole = focus.shown_hole().filter(|&hole| window.contains(hole) && !shows_numbers);
-        let new_holes = self.new_holes.filter(|_| request.marks_new_holes());
-        for hole in own_hole.into_iter().chain(new_holes.into_iter().flatten()) {
+        let is_one_block = view.is_overview() && view.spots_in(window).count() == 1;
+        let is_markable = |&hole: &Cell| {
             // A spoiled cell keeps its wrong number, which says more.
             let is_spoiled =
                 view.spot(hole).is_some_and(|spot| scene.square(spot).ink == Ink::Fault);
-            if is_clear_of_defect(&hole) && !is_spoiled {
-                let keeps_number = request.has_roomy_cells && Some(hole) != own_hole;
-                let is_there = |own: &&Inscription| Some(own.spot) == view.spot(hole);
-                let number =
-                    scene.inscriptions.iter().find(is_there).filter(|_| keeps_number).cloned();
-                scene.mark(hole, Glyph::Hole);
-                scene.inscriptions.extend(number);
-            }
+            window.contains(hole) && view.spot(hole) != view.spot(defect) && !is_spoiled
+        };
+        if let Some(hole) = focus.shown_hole().filter(is_markable)
+            && !shows_numbers
+            && !is_one_block
+        {
+            scene.mark(hole, Glyph::Hole);
         }
     }
 }
@@ -228,7 +211,7 @@ pub fn mark_impossible_defects(
         |&cell: &Cell| cell != board.defect() && Obstacle::of(board.size(), cell).is_some();
     let cells: Vec<_> = request.view.window().cells().filter(is_impossible).collect();
     for &cell in &cells {
-        scene.label(cell, Glyph::Impossible.text());
+        scene.mark_impossible_defect(cell);
     }
     cells
 }

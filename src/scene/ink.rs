@@ -18,6 +18,8 @@ pub enum Shade {
 
 impl Shade {
     pub const OF_SQUARES: [Self; 3] = [Self::FineEven, Self::FineOdd, Self::Coarse];
+    pub const FINE: [Self; 5] =
+        [Self::FineEven, Self::FineOdd, Self::FirstSpare, Self::SecondSpare, Self::ThirdSpare];
 
     /// The fine shade of `block`, where blocks alternate like the squares of a chessboard.
     #[inline]
@@ -30,9 +32,11 @@ impl Shade {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Hue {
     Shade(Shade),
-    /// The colour of a level. The smallest trominoes in a picture touch each other, so where no gap
-    /// parts them, they are drawn in the colour of their fine shade.
+    /// The colour of a level. In a file, the smallest trominoes have the colour of their fine shade.
     Level(LevelColour, Shade),
+    /// The same on a screen that has no room for gaps. The smallest trominoes recede into quiet
+    /// blues, so that the others, which never touch, stand out as Ls.
+    Gapless(LevelColour, Shade),
     Facing(Quadrant, Shade),
 }
 
@@ -70,23 +74,27 @@ impl Hue {
         Self::Facing(orientation, Shade::Coarse)
     }
 
-    /// The hue where gaps part the pieces, so that neighbours need no different shades.
-    #[inline]
-    pub fn unshaded(self) -> Self {
+    pub fn shade(self) -> Shade {
         match self {
-            Self::Level(colour, _) => Self::Level(colour, Shade::Coarse),
-            Self::Facing(orientation, _) => Self::facing(orientation),
-            Self::Shade(_) => self,
+            Self::Shade(shade)
+            | Self::Level(_, shade)
+            | Self::Gapless(_, shade)
+            | Self::Facing(_, shade) => shade,
         }
     }
 
-    /// Twelve hues, more than a tromino can have neighbours, with those of `orientation` first.
-    pub fn for_orientation(orientation: Quadrant) -> impl Iterator<Item = Self> {
-        let shades = |facing| {
-            [Shade::Coarse, Shade::FineEven, Shade::FineOdd]
-                .map(|shade| Self::Facing(facing, shade))
-        };
-        [orientation].into_iter().chain(orientation.others()).flat_map(shades)
+    /// The hue as a screen shows it. Neighbours need different shades only where no gap parts them.
+    #[inline]
+    fn on_screen(self, has_gaps: bool) -> Self {
+        match (self, has_gaps) {
+            (Self::Level(_, Shade::Coarse), true) => self,
+            // The smallest Ls of an overview are blue too, as they are without gaps.
+            (Self::Level(..), true) => Self::of_level(1),
+            (Self::Facing(orientation, _), true) => Self::facing(orientation),
+            (Self::Level(colour, shade), false) => Self::Gapless(colour, shade),
+            (Self::Shade(shade), false) => Self::Gapless(LevelColour::Pink, shade),
+            _ => self,
+        }
     }
 }
 
@@ -139,19 +147,25 @@ pub enum Ink {
     Bare,
     /// In an overview, a large L whose centre tromino is placed but whose blocks are unfinished.
     Begun,
+    /// On a map, a tromino that is yet to be placed.
+    ToCome(Shade),
     Piece(Hue),
     /// A tromino that turned when the defect moved.
-    Turned(Hue),
-    /// Picked out, but not as the current tromino: a choice being tried, a piece under the hand.
+    Turned(Shade),
+    /// Picked out, but not as the current tromino: a choice being tried, a piece that differs.
     Held,
     Current,
+    /// In the puzzle, a cell of the piece in hand that is taken already.
+    Overlap,
     Fault,
     Defect,
     /// The mark on a cell that someone points at.
     Point,
     /// The line around the current sub-board.
     Frame,
-    /// The lines between its quadrants, and the mark on the Board pane.
+    /// That line where it has no gap to run in, and one of the smallest trominoes shows through it.
+    FrameOver(Shade),
+    /// The lines between the quadrants of the current sub-board.
     Cut,
     /// The lines around the sub-boards that enclose it.
     Enclosing,
@@ -162,22 +176,42 @@ impl Ink {
         matches!(self, Self::Bare | Self::Outside)
     }
 
-    /// See [`Hue::unshaded`].
+    /// Whether it is the ink of something other than a piece, a mark or the defect.
+    pub fn is_background(self) -> bool {
+        self.is_bare() || matches!(self, Self::Backdrop | Self::Cut | Self::Enclosing)
+    }
+
+    /// The ink as a screen shows it, in a picture that `has_gaps` between its pieces or has none.
     #[inline]
-    pub fn unshaded(self) -> Self {
+    pub fn on_screen(self, has_gaps: bool) -> Self {
         match self {
-            Self::Piece(hue) => Self::Piece(hue.unshaded()),
-            Self::Turned(hue) => Self::Turned(hue.unshaded()),
+            Self::Piece(hue) => Self::Piece(hue.on_screen(has_gaps)),
+            Self::Turned(_) if has_gaps => Self::Turned(Shade::Coarse),
+            Self::ToCome(shade) if has_gaps && shade != Shade::Coarse => {
+                Self::ToCome(Shade::FineOdd)
+            }
             _ => self,
         }
     }
+
+    /// The ink of a square over which a frame passes, in a picture with no gaps. The smallest
+    /// trominoes show through the frame, and any other piece stays in front of it.
+    pub fn under_frame(self) -> Self {
+        let shade = match self {
+            _ if self.is_background() => return Self::Frame,
+            Self::Piece(hue) => hue.shade(),
+            Self::ToCome(shade) => shade,
+            _ => return self,
+        };
+        if shade == Shade::Coarse { self } else { Self::FrameOver(shade) }
+    }
 }
 
-/// The shades that have been given out on a board. A shade is a number below 16.
+/// The fine shades that have been given out on a board, such that neighbours differ.
 pub struct Shading {
     /// The board has an empty cell all round it, so that every cell has four neighbours.
     stride: usize,
-    /// Each cell that is shaded holds the bit of its shade.
+    /// Each cell that is shaded holds a bit, for the index of its shade in [`Shade::FINE`].
     bits: Vec<u16>,
 }
 
@@ -187,10 +221,13 @@ impl Shading {
         Self { stride, bits: vec![0; (size.rows as usize + 2) * stride] }
     }
 
-    /// Gives `tromino` the first of the `wanted` shades that no neighbour has. Where all are taken,
-    /// a neighbour changes its shade, and if none can, the tromino is left without.
+    /// Gives `tromino` a fine shade that no neighbour has. Where all are taken, a neighbour changes
+    /// its shade, and if none can, the tromino is left without.
     #[inline]
-    pub fn add(&mut self, tromino: Tromino, wanted: &[usize]) {
+    pub fn add(&mut self, tromino: Tromino) {
+        // The first choice goes by place alone, so that a move of the defect changes few shades.
+        let is_even = Shade::alternating(tromino.corner().block(1)) == Shade::FineEven;
+        let wanted = if is_even { &[0, 1, 2, 3, 4] } else { &[1, 0, 2, 3, 4] };
         let places = tromino.cells().map(|cell| self.place_of(cell));
         let shade = self.first_free(&places, wanted).or_else(|| {
             wanted.iter().copied().find(|&shade| self.clear_beside(&places, shade, wanted))
@@ -200,8 +237,10 @@ impl Shading {
         }
     }
 
-    pub fn shade_of(&self, tromino: Tromino) -> Option<usize> {
-        self.bits[self.place_of(tromino.corner())].checked_ilog2().map(|shade| shade as usize)
+    /// The shade of `tromino`, which is the coarse one if it was given no other.
+    pub fn shade_of(&self, tromino: Tromino) -> Shade {
+        let bit = self.bits[self.place_of(tromino.corner())].checked_ilog2();
+        bit.map_or(Shade::Coarse, |index| Shade::FINE[index as usize])
     }
 
     fn place_of(&self, cell: Cell) -> usize {

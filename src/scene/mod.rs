@@ -8,7 +8,7 @@ mod palette;
 mod shapes;
 mod view;
 
-pub use ink::{Colouring, Hue, Ink, PieceTraits, Shade, Shading};
+pub use ink::{Colouring, Hue, Ink, LevelColour, PieceTraits, Shade, Shading};
 pub use palette::{BasicColour, Colour, Palette, Rgb, Swatch, Theme};
 pub use shapes::{Corner, Metrics, PixelRect, PixelSize, Stroke};
 pub use view::{GridSize, Spot, View, Viewport};
@@ -68,23 +68,13 @@ impl Glyph {
     }
 }
 
-/// What a frame points out.
+/// What a frame points out. Every frame passes behind a piece that lies across it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FrameKind {
     /// A sub-board, or any other part that is talked about.
     Plain,
-    /// The part of a finished board that the Replay pane shows.
-    Locator,
     /// A sub-board around the current one. It is drawn lightly.
     Enclosing,
-}
-
-impl FrameKind {
-    /// Whether the frame is drawn over a piece that lies across it. Others pass behind the piece,
-    /// and so leave its shape alone.
-    pub fn crosses_pieces(self) -> bool {
-        self == Self::Plain
-    }
 }
 
 /// A rectangle along the grid lines, where line `n` runs just before square `n`.
@@ -102,19 +92,6 @@ pub struct FrameRect {
     pub cut_down: Option<isize>,
 }
 
-impl FrameRect {
-    /// The frame that a picture is about is bright. So is a locator that could be overlooked.
-    pub fn ink(&self) -> Ink {
-        let is_tiny = (self.right - self.left).max(self.bottom - self.top) <= 2;
-        match self.kind {
-            FrameKind::Plain => Ink::Frame,
-            FrameKind::Locator if is_tiny => Ink::Frame,
-            FrameKind::Locator => Ink::Cut,
-            FrameKind::Enclosing => Ink::Enclosing,
-        }
-    }
-}
-
 /// The squares of a [`View`], each with its role, and the text and frames that lie on them.
 #[derive(Clone, Debug)]
 pub struct Scene {
@@ -127,6 +104,7 @@ pub struct Scene {
     defect: Option<Spot>,
     named: Option<Spot>,
     points: Vec<Spot>,
+    impossible_defects: Vec<Spot>,
 }
 
 impl Scene {
@@ -142,6 +120,7 @@ impl Scene {
             defect: None,
             named: None,
             points: Vec::new(),
+            impossible_defects: Vec::new(),
         }
     }
 
@@ -236,6 +215,16 @@ impl Scene {
         self.points.extend(cells.into_iter().filter_map(|cell| view.spot(cell)));
     }
 
+    /// The squares with which, as the defect, the board would have no tiling.
+    pub fn impossible_defects(&self) -> &[Spot] {
+        &self.impossible_defects
+    }
+
+    pub fn mark_impossible_defect(&mut self, cell: Cell) {
+        self.impossible_defects.extend(self.view.spot(cell));
+        self.label(cell, Glyph::Impossible.text());
+    }
+
     pub fn name_cell(&mut self, cell: Cell) {
         self.named = self.view.spot(cell).filter(|_| !self.view.is_overview());
     }
@@ -249,8 +238,7 @@ impl Scene {
         }
     }
 
-    /// Writes one character on a square that has no text yet. Like a glyph, it is shown even on a
-    /// square that is too small for numbers.
+    /// Writes one character on a square that has no text yet. Like a glyph, it comes before numbers.
     pub fn label(&mut self, cell: Cell, text: &str) {
         if let Some(spot) = self.view.spot(cell) {
             let text = text.to_owned();
@@ -277,22 +265,6 @@ impl Scene {
                 text: text.to_owned(),
                 is_glyph: false,
             });
-        }
-    }
-
-    /// How far below the middle of its square `inscription` stands, as a share of the square. A
-    /// number and a glyph that have the same square stand one above the other.
-    pub fn drop_of(&self, inscription: &Inscription) -> f32 {
-        const SHARED: f32 = 0.22;
-        // Glyphs are added last, and only a number that was added after them shares their square.
-        let last_few = &self.inscriptions[self.inscriptions.len().saturating_sub(5)..];
-        let is_partner = |other: &Inscription| {
-            other.spot == inscription.spot && other.is_glyph != inscription.is_glyph
-        };
-        match (last_few.iter().any(is_partner), inscription.is_glyph) {
-            (false, _) => 0.0,
-            (true, true) => -SHARED,
-            (true, false) => SHARED,
         }
     }
 

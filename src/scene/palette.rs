@@ -56,7 +56,8 @@ impl Palette {
     pub fn colour(self, ink: Ink) -> Colour {
         match ink {
             Ink::Piece(hue)              => self.of_hue(hue),
-            Ink::Turned(hue)             => self.of_hue(hue).mixed_with(Colour::WHITE, 62),
+            Ink::ToCome(shade)           => self.grey_of_shade(shade),
+            Ink::Turned(shade)           => self.turned(shade),
             Ink::Backdrop                => self.pick(Swatch(0x14161a, 233), Swatch(0xffffff, 231)),
             Ink::Outside                 => self.pick(Swatch(0x2e323b, 236), Swatch(0xe9ebef, 255)),
             Ink::Bare                    => self.pick(Swatch(0x4b505d, 239), Swatch(0xd5d8df, 253)),
@@ -65,9 +66,11 @@ impl Palette {
             Ink::Current                 => self.pick(Swatch(0xffd23f, 220), Swatch(0xffbf00, 220)),
             // A spoiled cell differs from every piece in lightness, which no eye can miss.
             Ink::Fault                   => self.pick(Swatch(0xfff0f3, 231), Swatch(0x4a0820,  52)),
-            Ink::Defect                  => self.pick(Swatch(0xe5383b, 160), Swatch(0xd81e28, 160)),
-            Ink::Point                   => self.pick(Swatch(0xb5179e, 127), Swatch(0xb5179e, 127)),
+            Ink::Defect                  => self.pick(Swatch(0xff3333, 196), Swatch(0xd81e28, 160)),
+            Ink::Point | Ink::Overlap    => self.pick(Swatch(0xb5179e, 127), Swatch(0xb5179e, 127)),
             Ink::Frame                   => self.pick(Swatch(0xe8ebf0, 255), Swatch(0x30343d, 236)),
+            Ink::FrameOver(Shade::FineOdd) => self.colour(Ink::Frame),
+            Ink::FrameOver(_)            => self.pick(Swatch(0xbcc6d8, 251), Swatch(0x525c70, 240)),
             Ink::Cut                     => self.pick(Swatch(0x8a909d, 245), Swatch(0x8a909d, 245)),
             Ink::Enclosing               => self.pick(Swatch(0x717785, 243), Swatch(0x9ba1ad, 247)),
         }
@@ -81,11 +84,26 @@ impl Palette {
         }
     }
 
+    /// A piece that turned is much brighter than the others on the dark theme, and darker on the light.
+    #[rustfmt::skip]
+    fn turned(self, shade: Shade) -> Colour {
+        match shade {
+            Shade::Coarse      => self.pick(Swatch(0xdff4ff, 195), Swatch(0x16285c,  17)),
+            Shade::FineEven    => self.pick(Swatch(0x3fa5f0,  39), Swatch(0x2456c4,  26)),
+            Shade::FineOdd     => self.pick(Swatch(0x7fd8f0, 117), Swatch(0x15697a,  23)),
+            Shade::FirstSpare  => self.pick(Swatch(0xb5c9ff, 153), Swatch(0x4b3aa8,  55)),
+            Shade::SecondSpare => self.pick(Swatch(0x62d9c9,  80), Swatch(0x0f4a47,  24)),
+            Shade::ThirdSpare  => self.pick(Swatch(0xc2f5e0, 158), Swatch(0x3d4f7a,  60)),
+        }
+    }
+
     #[rustfmt::skip]
     #[inline]
     fn of_hue(self, hue: Hue) -> Colour {
         match hue {
             Hue::Level(colour, Shade::Coarse) => self.of_level(colour),
+            Hue::Gapless(colour, Shade::Coarse) => self.of_level_without_gaps(colour),
+            Hue::Gapless(_, shade) => self.quiet_blue(shade),
             Hue::Level(_, shade) | Hue::Shade(shade) => self.of_shade(shade),
             Hue::Facing(orientation, shade) => {
                 // Each list has a colour for each of a square's three shades.
@@ -138,6 +156,47 @@ impl Palette {
             Shade::Coarse      => self.of_level(LevelColour::Pink),
         }
     }
+
+    /// Without gaps the defect is one pixel, so pink and orange keep further from red. The other
+    /// colours are stronger on the light theme, where they lie among pale blues.
+    #[rustfmt::skip]
+    #[inline]
+    fn of_level_without_gaps(self, colour: LevelColour) -> Colour {
+        match colour {
+            LevelColour::Blue   => self.of_level(colour),
+            LevelColour::Pink   => self.pick(Swatch(0xc98bb7, 139), Swatch(0xc77fb8, 133)),
+            LevelColour::Green  => self.pick(Swatch(0x6aba89, 115), Swatch(0x2f9c5f,  29)),
+            LevelColour::Violet => self.pick(Swatch(0xb8a7fd, 147), Swatch(0x7e5fe8,  63)),
+            LevelColour::Orange => self.pick(Swatch(0xc4a184, 137), Swatch(0xb9905f, 137)),
+            LevelColour::Teal   => self.pick(Swatch(0xaad2be,  73), Swatch(0x3f8078,  66)),
+        }
+    }
+
+    #[rustfmt::skip]
+    #[inline]
+    fn quiet_blue(self, shade: Shade) -> Colour {
+        match shade {
+            Shade::FineEven    => self.pick(Swatch(0x233a63,  18), Swatch(0xccdffe, 153)),
+            Shade::FineOdd     => self.pick(Swatch(0x3a5fa5,  25), Swatch(0x9bbbf2, 111)),
+            Shade::FirstSpare  => self.pick(Swatch(0x5c5c8c,  60), Swatch(0x74a4ec,  68)),
+            Shade::SecondSpare => self.pick(Swatch(0x4480d4,  33), Swatch(0x6874b0, 105)),
+            Shade::ThirdSpare | Shade::Coarse =>
+                self.pick(Swatch(0x7480bc, 104), Swatch(0x5c80d4,  25)),
+        }
+    }
+
+    #[rustfmt::skip]
+    #[inline]
+    fn grey_of_shade(self, shade: Shade) -> Colour {
+        match shade {
+            Shade::FineEven    => self.pick(Swatch(0x20232a, 235), Swatch(0xf3f4f6, 255)),
+            Shade::FineOdd     => self.pick(Swatch(0x353a45, 237), Swatch(0xdcdfe5, 253)),
+            Shade::FirstSpare  => self.pick(Swatch(0x484d59, 239), Swatch(0xcbcfd7, 251)),
+            Shade::SecondSpare => self.pick(Swatch(0x2a2e37, 236), Swatch(0xe8eaee, 254)),
+            Shade::ThirdSpare  => self.pick(Swatch(0x3f444f, 238), Swatch(0xd3d7de, 252)),
+            Shade::Coarse      => self.pick(Swatch(0x595f6d, 241), Swatch(0xb9bec9, 249)),
+        }
+    }
 }
 
 impl Hue {
@@ -145,9 +204,13 @@ impl Hue {
     fn basic_colour(self) -> BasicColour {
         use BasicColour::{Blue, Cyan, Green, Magenta};
         match self {
-            Self::Level(LevelColour::Blue, Shade::Coarse) => Blue,
-            Self::Level(LevelColour::Green | LevelColour::Orange, Shade::Coarse) => Green,
-            Self::Level(_, shade) | Self::Shade(shade) => match shade {
+            Self::Level(colour, _) | Self::Gapless(colour, _) => match colour {
+                LevelColour::Blue => Blue,
+                LevelColour::Pink | LevelColour::Orange => Magenta,
+                LevelColour::Green | LevelColour::Teal => Green,
+                LevelColour::Violet => Cyan,
+            },
+            Self::Shade(shade) => match shade {
                 Shade::FineEven => Cyan,
                 Shade::FineOdd => Blue,
                 Shade::Coarse => Magenta,
@@ -165,8 +228,9 @@ impl Ink {
     /// Its colour among the basic eight. Outlines and glyphs do the rest.
     pub fn basic_colour(self, theme: Theme) -> BasicColour {
         match self {
-            Self::Piece(hue) | Self::Turned(hue) => hue.basic_colour(),
-            Self::Point => BasicColour::Magenta,
+            Self::Piece(hue) => hue.basic_colour(),
+            Self::Turned(_) => BasicColour::Cyan,
+            Self::Point | Self::Overlap => BasicColour::Magenta,
             Self::Current => BasicColour::Yellow,
             Self::Defect => BasicColour::Red,
             Self::Fault | Self::Held => theme.pick(BasicColour::White, BasicColour::Black),
@@ -190,14 +254,16 @@ impl Ink {
     pub fn grey(self) -> Colour {
         match self {
             Self::Backdrop | Self::Enclosing => Colour::Indexed(246),
-            Self::Bare | Self::Outside => Colour::WHITE,
+            Self::Bare | Self::Outside | Self::ToCome(_) => Colour::WHITE,
             // The smallest trominoes are lightest, which saves toner and sets off the others.
             Self::Piece(Hue::Level(_, shade) | Hue::Shade(shade)) if shade != Shade::Coarse => {
                 Colour::Indexed(255)
             }
             Self::Begun | Self::Piece(_) | Self::Turned(_) | Self::Held => Colour::Indexed(251),
-            Self::Current | Self::Fault => Colour::Indexed(244),
-            Self::Defect | Self::Point | Self::Frame | Self::Cut => Colour::BLACK,
+            Self::Current | Self::Overlap | Self::Fault => Colour::Indexed(244),
+            Self::Defect | Self::Point | Self::Frame | Self::FrameOver(_) | Self::Cut => {
+                Colour::BLACK
+            }
         }
     }
 }
@@ -237,29 +303,6 @@ impl Colour {
             Self::Indexed(index) => CUBE_STRIDES.map(|stride| {
                 CUBE_STRENGTHS[usize::from(index.saturating_sub(FIRST_OF_CUBE) / stride % 6)]
             }),
-        }
-    }
-
-    /// This colour with `percent` of `other` in it. A colour of the palette stays in the palette.
-    #[inline]
-    pub fn mixed_with(self, other: Self, percent: u16) -> Self {
-        let [own, other] = [self, other].map(Self::rgb);
-        let mixed = [0, 1, 2].map(|channel| {
-            let sum =
-                u16::from(own[channel]) * (100 - percent) + u16::from(other[channel]) * percent;
-            ((sum + 50) / 100) as u8
-        });
-        let step = |strength: u8| {
-            (0..6).min_by_key(|&step| CUBE_STRENGTHS[usize::from(step)].abs_diff(strength))
-        };
-        match self {
-            Self::True(_) => Self::True(mixed),
-            Self::Indexed(_) => {
-                let offsets = mixed.iter().zip(CUBE_STRIDES);
-                let offset: u8 =
-                    offsets.filter_map(|(&own, stride)| Some(step(own)? * stride)).sum();
-                Self::Indexed(FIRST_OF_CUBE + offset)
-            }
         }
     }
 

@@ -1,7 +1,8 @@
 //! A scene as rectangles of ink: the geometry that the tile, SVG and raster painters share.
 //!
 //! A gutter runs between any two squares, except where a piece goes on. Frames run in the gutters,
-//! so they hide nothing. A picture that is too small for gutters marks its frame on the margin.
+//! and pass behind a piece that lies across them. A picture that is too small for gutters has its
+//! frame on the squares around it, which [show through](Ink::under_frame).
 
 use std::ops::Range;
 
@@ -81,11 +82,6 @@ impl Metrics {
         }
     }
 
-    /// Whether the gutters are as wide as the squares, which are then mere dots.
-    pub fn is_cramped(self) -> bool {
-        self.pitch == 2 * self.gutter
-    }
-
     /// The places for `inscription`: its own square, and then two of its piece if it may spread.
     pub fn rooms_for(self, inscription: &Inscription) -> impl Iterator<Item = PixelRect> + Clone {
         let spot = inscription.spot;
@@ -114,48 +110,39 @@ impl Scene {
             let whole = PixelRect { x: 0, y: 0, width: extent.width, height: extent.height };
             (brush.fill)(whole.shrunk(metrics.overhang), Ink::Backdrop);
         }
+        if metrics.gutter == 0 {
+            return brush.squares_without_gutters();
+        }
         for (spot, square) in self.squares() {
             (brush.fill)(metrics.square(spot), square.ink);
-        }
-        if metrics.gutter == 0 {
-            return self.frames.last().into_iter().for_each(|frame| brush.mark_margins(frame));
         }
         brush.all_joints();
         let (enclosing, others): (Vec<&FrameRect>, Vec<_>) =
             self.frames.iter().partition(|frame| frame.kind == FrameKind::Enclosing);
         for frame in enclosing {
-            brush.lines(self.sides(frame), frame.ink());
+            brush.lines(self.sides(frame), Ink::Enclosing);
         }
         for frame in &others {
             brush.lines(self.cuts(frame), Ink::Cut);
         }
-        if metrics.is_cramped() {
-            brush.enlarge_main_squares();
-        }
         for frame in others {
-            brush.lines(self.sides(frame), frame.ink());
+            brush.lines(self.sides(frame), Ink::Frame);
         }
     }
 
     /// The four sides of `frame`.
     pub fn sides(&self, frame: &FrameRect) -> Vec<Stroke> {
-        let [rows, cols] = [[frame.top, frame.bottom], [frame.left, frame.right]];
-        self.strokes(frame, &rows, &cols, frame.kind.crosses_pieces())
+        self.strokes(frame, &[frame.top, frame.bottom], &[frame.left, frame.right])
     }
 
-    /// The lines that part `frame`. They pass behind a piece that lies across them.
+    /// The lines that part `frame`.
     pub fn cuts(&self, frame: &FrameRect) -> Vec<Stroke> {
-        self.strokes(frame, frame.cut_across.as_slice(), frame.cut_down.as_slice(), false)
+        self.strokes(frame, frame.cut_across.as_slice(), frame.cut_down.as_slice())
     }
 
-    /// The grid lines `rows` and `cols`, from one side of `frame` to the other.
-    fn strokes(
-        &self,
-        frame: &FrameRect,
-        rows: &[isize],
-        cols: &[isize],
-        crosses_pieces: bool,
-    ) -> Vec<Stroke> {
+    /// The grid lines `rows` and `cols`, from one side of `frame` to the other, except where they
+    /// would cross a piece.
+    fn strokes(&self, frame: &FrameRect, rows: &[isize], cols: &[isize]) -> Vec<Stroke> {
         let edge = |x, y, right, down| Stroke {
             from: Corner { x, y },
             to: Corner { x: x + right, y: y + down },
@@ -164,7 +151,7 @@ impl Scene {
             rows.iter().flat_map(|&y| (frame.left..frame.right).map(move |x| edge(x, y, 1, 0)));
         let down =
             cols.iter().flat_map(|&x| (frame.top..frame.bottom).map(move |y| edge(x, y, 0, 1)));
-        let is_drawn = |&edge: &Stroke| crosses_pieces || !self.is_inside_piece(edge);
+        let is_drawn = |&edge: &Stroke| !self.is_inside_piece(edge);
 
         let mut strokes: Vec<Stroke> = Vec::new();
         for edge in across.chain(down).filter(is_drawn) {
@@ -247,31 +234,49 @@ impl<F: FnMut(PixelRect, Ink)> Brush<'_, F> {
         }
     }
 
-    /// Lets the defect, the current tromino and faults take the gutters above them and to their
-    /// right. As dots they would be overlooked, and would have no room for a glyph.
-    fn enlarge_main_squares(&mut self) {
-        let Metrics { pitch, gutter, .. } = self.metrics;
-        for (spot, square) in self.scene.squares() {
-            if matches!(square.ink, Ink::Defect | Ink::Current | Ink::Fault) {
-                let PixelRect { x, y, .. } = self.metrics.square(spot);
-                let enlarged = PixelRect { x, y: y - gutter, width: pitch, height: pitch };
-                (self.fill)(enlarged, square.ink);
+    /// Draws the squares side by side, with the frame that the picture is about on those around it.
+    fn squares_without_gutters(&mut self) {
+        let scene = self.scene;
+        let frame = scene.frames.last().filter(|frame| frame.kind == FrameKind::Plain);
+        let margin = self.metrics.margin() as isize;
+        let pitch = self.metrics.pitch as isize;
+        let pixels = |index: isize| margin + index * pitch..margin + (index + 1) * pitch;
+        let GridSize { rows, cols } = scene.size();
+        // The margin counts as one more square on each side, which only a frame fills.
+        for row in -1..=rows as isize {
+            for col in -1..=cols as isize {
+                let ink = scene.square_at(row, col).map(|square| square.ink);
+                let ink = match (frame, ink) {
+                    (Some(frame), _) if frame.borders(row, col) => {
+                        Some(ink.map_or(Ink::Frame, Ink::under_frame))
+                    }
+                    (Some(frame), Some(Ink::Bare)) if frame.is_in_odd_part(row, col) => {
+                        Some(Ink::Outside)
+                    }
+                    _ => ink,
+                };
+                if let Some(ink) = ink {
+                    self.rect(pixels(col), pixels(row), ink);
+                }
             }
         }
     }
+}
 
-    /// Marks the rows and columns of `frame` on the picture's four margins.
-    fn mark_margins(&mut self, frame: &FrameRect) {
-        let margin = self.metrics.margin() as isize;
-        let pixel = |line: isize| margin + line * self.metrics.pitch as isize;
-        let across = pixel(frame.left)..pixel(frame.right);
-        let down = pixel(frame.top)..pixel(frame.bottom);
-        for y in [0, self.extent.height as isize - margin] {
-            self.rect(across.clone(), y..y + margin, frame.ink());
-        }
-        for x in [0, self.extent.width as isize - margin] {
-            self.rect(x..x + margin, down.clone(), frame.ink());
-        }
+impl FrameRect {
+    /// Whether the square at `row` and `col` lies just outside the frame.
+    fn borders(&self, row: isize, col: isize) -> bool {
+        let is_within = |margin: isize| {
+            (self.top - margin..self.bottom + margin).contains(&row)
+                && (self.left - margin..self.right + margin).contains(&col)
+        };
+        is_within(1) && !is_within(0)
+    }
+
+    /// Whether that square lies beyond just one of the cuts. Where the cuts have no gutters to run
+    /// in, the bare parts between them alternate between two greys.
+    fn is_in_odd_part(&self, row: isize, col: isize) -> bool {
+        self.cut_across.is_some_and(|cut| row >= cut) != self.cut_down.is_some_and(|cut| col >= cut)
     }
 }
 

@@ -287,7 +287,7 @@ fn an_svg_has_its_numbers_and_caption_and_states_the_scale_of_an_overview() {
     assert!(!step.contains(">13</text>"));
     assert!(step.contains("子棋盘"));
     assert!(svg("--slip old-hole").contains("with the mistake old-hole"));
-    assert!(svg("-k 63").contains("one block is 2^56×2^56 cells"));
+    assert!(svg("-k 63").contains("scale 1:2^56: one square is 2^56×2^56 cells"));
 }
 
 #[test]

@@ -139,8 +139,7 @@ impl Composer {
     }
 
     fn scene(&self, run: &dyn Run, request: SceneRequest) -> Scene {
-        let mut scene =
-            run.scene(&SceneRequest { numbers: self.numbers, has_roomy_cells: true, ..request });
+        let mut scene = run.scene(&SceneRequest { numbers: self.numbers, ..request });
         scene.point_at(self.points.iter().copied());
         scene
     }
@@ -168,9 +167,8 @@ impl Composer {
             let mut lines = vec![first_line];
             lines.extend(sentences.map(|sentence| self.say(&sentence)));
             if self.view.is_overview() {
-                lines.push(
-                    self.say(&Phrase::Scale { size: Notation::size(self.view.block_level()) }),
-                );
+                let side = Notation::side(self.view.block_level());
+                lines.push(self.say(&Phrase::ScaleExplained { side }));
             }
             lines
         };

@@ -316,7 +316,8 @@ impl PanelRenderer {
         let mut squares = Vec::new();
         let mut frames = Vec::new();
         scene.shapes(metrics, |area, ink| {
-            let layer = if matches!(ink, Ink::Frame | Ink::Cut | Ink::Enclosing) {
+            let layer = if matches!(ink, Ink::Frame | Ink::FrameOver(_) | Ink::Cut | Ink::Enclosing)
+            {
                 &mut frames
             } else {
                 &mut squares
@@ -401,19 +402,13 @@ impl PanelRenderer {
         if size < MIN_LETTER_SIZE {
             return Vec::new();
         }
-        let spans = scene.inscriptions.iter().map(|inscription| {
-            // Two texts that share a square are smaller, so that a ring around the square does not
-            // hide them.
-            let drop = scene.drop_of(inscription);
-            let scale = if drop == 0.0 { 1.0 } else { 0.75 };
-            TextSpan {
-                x: middle(metrics, inscription.spot.col),
-                y: middle(metrics, inscription.spot.row) + scale * drop * metrics.pitch as f32,
-                size: scale * size,
-                colour: self.theme.colour(scene.square(inscription.spot).ink).lettering(),
-                anchor: Anchor::Middle,
-                text: inscription.text.clone(),
-            }
+        let spans = scene.inscriptions.iter().map(|inscription| TextSpan {
+            x: middle(metrics, inscription.spot.col),
+            y: middle(metrics, inscription.spot.row),
+            size,
+            colour: self.theme.colour(scene.square(inscription.spot).ink).lettering(),
+            anchor: Anchor::Middle,
+            text: inscription.text.clone(),
         });
         spans.collect()
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::RecordedRun;
 use crate::board::tiling::{Cell, Tromino};
 use crate::replay::request::CallContext;
-use crate::replay::{Numbers, Progress, Run, SceneRequest};
+use crate::replay::{Numbers, Progress, Run, SceneRequest, hue_of};
 use crate::scene::{Glyph, Hue, Ink, Scene, Shade};
 
 /// The cells that one call has written with one number. In a sound run that is a tromino.
@@ -73,10 +73,7 @@ pub fn scene(run: &RecordedRun, request: &SceneRequest) -> Scene {
     let defect = run.recording.tiling.defect();
     let states = CellStates::at(run, request.progress);
     let pieces = states.pieces();
-    let context = CallContext {
-        new_holes: new_holes(request, &pieces),
-        ..CallContext::of_square(request, run.recording.tiling.k())
-    };
+    let context = CallContext::of_square(request, run.recording.tiling.k());
     let mut scene = context.bare_board(request);
     scene.mark_defect(defect);
     for (owner, cells) in pieces {
@@ -100,13 +97,6 @@ pub fn scene(run: &RecordedRun, request: &SceneRequest) -> Scene {
     scene
 }
 
-/// The cells of the current call's tromino, if it has placed one and has quadrants to give them to.
-fn new_holes(request: &SceneRequest, pieces: &BTreeMap<Owner, Vec<Cell>>) -> Option<[Cell; 3]> {
-    let call = request.focus.map(|focus| focus.call).filter(|call| call.window.width > 2)?;
-    let (_, cells) = pieces.iter().find(|(owner, _)| owner.call == call.index)?;
-    Tromino::from_cells(cells[..].try_into().ok()?).map(|tromino| tromino.cells())
-}
-
 fn add_piece(
     scene: &mut Scene,
     run: &RecordedRun,
@@ -116,7 +106,13 @@ fn add_piece(
     cells: &[Cell],
 ) {
     let call = run.call(owner.call);
-    let hue = run.hue_of(&call, request.colouring).unwrap_or(Hue::Shade(Shade::FineEven));
+    let block_level = request.view.block_level();
+    let level = call.window.width.checked_ilog2().unwrap_or(0);
+    let hue = if level > block_level {
+        hue_of(&run.right().sub_board(&call), request.colouring, block_level)
+    } else {
+        Hue::Shade(Shade::FineEven)
+    };
     let ink = match request.focus {
         Some(focus) if focus.call == call => Ink::Current,
         _ => Ink::Piece(hue),
@@ -128,7 +124,9 @@ fn add_piece(
     };
     let tromino = <[Cell; 3]>::try_from(cells).ok().and_then(Tromino::from_cells);
     let piece = scene.new_piece();
-    for cell in cells {
+    // An overview shows the large Ls, as that of the right board does, and of the rest only faults.
+    let is_shown = |cell: &&Cell| block_level == 0 || level > block_level || is_fault(cell);
+    for cell in cells.iter().filter(is_shown) {
         scene.paint(*cell, Some(piece), if is_fault(cell) { Ink::Fault } else { ink });
         if request.view.is_overview() {
             continue;

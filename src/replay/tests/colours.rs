@@ -12,7 +12,7 @@ use crate::board::rectangle::tests::any_covering;
 use crate::board::tiling::tests::{every_board, seeded};
 use crate::board::tiling::{BoardSize, Cell, Tiling};
 use crate::replay::{self, SceneRequest};
-use crate::scene::{Colour, Colouring, Hue, Ink, Palette, Scene, Theme, View};
+use crate::scene::{Colour, Colouring, Hue, Ink, LevelColour, Palette, Scene, Shade, Theme, View};
 
 const PALETTES: [Palette; 4] = [
     Palette::in_full(Theme::Dark),
@@ -21,6 +21,8 @@ const PALETTES: [Palette; 4] = [
     Palette { theme: Theme::Light, has_true_colour: false },
 ];
 const COLOURINGS: [Colouring; 3] = [Colouring::Level, Colouring::Orientation, Colouring::Three];
+
+const SHADES: [Shade; 3] = Shade::OF_SQUARES;
 
 /// The inks of every two squares that share an edge and are of different pieces.
 fn neighbours(scene: &Scene) -> Vec<[Ink; 2]> {
@@ -94,17 +96,18 @@ fn least_distance(a: Colour, b: Colour) -> f32 {
     sights.map(distance).into_iter().fold(f32::MAX, f32::min)
 }
 
-/// Every hue that a piece has on those boards, with gaps and without.
+/// Every hue that a piece has on those boards, in a file and on a screen with gaps.
 fn hues() -> BTreeSet<Hue> {
-    let hue = |&ink| if let Ink::Piece(hue) = ink { Some(hue) } else { None };
-    TOUCHING.iter().flatten().filter_map(hue).flat_map(|hue| [hue, hue.unshaded()]).collect()
+    let hue = |ink| if let Ink::Piece(hue) = ink { Some(hue) } else { None };
+    TOUCHING.iter().flatten().flat_map(|&ink| [ink, ink.on_screen(true)]).filter_map(hue).collect()
 }
 
 #[test]
 fn neighbours_differ_in_every_colouring_even_for_colour_blind_viewers() {
     let mut faults = BTreeSet::new();
-    for (inks, palette) in TOUCHING.iter().flat_map(|inks| PALETTES.map(|palette| (inks, palette)))
-    {
+    let without_gaps = TOUCHING.iter().map(|inks| inks.map(|ink| ink.on_screen(false)));
+    let pairs = TOUCHING.iter().copied().chain(without_gaps);
+    for (inks, palette) in pairs.flat_map(|inks| PALETTES.map(|palette| (inks, palette))) {
         let [a, b] = inks.map(|ink| palette.colour(ink));
         let distance = least_distance(a, b);
         if distance < 12.0 {
@@ -137,6 +140,54 @@ fn a_piece_is_never_taken_for_a_bare_cell_a_spoiled_cell_or_the_current_tromino(
     assert_eq!(faults, BTreeSet::new());
 }
 
+/// The inks that the pieces of `levels` have on a square board with no gaps.
+fn gapless(levels: std::ops::RangeInclusive<u32>) -> Vec<Ink> {
+    let shades = |level| if level == 1 { &SHADES[..2] } else { &SHADES[2..] };
+    let inks = |level| {
+        let ink = move |&shade| Ink::Piece(Hue::Level(LevelColour::of(level), shade));
+        shades(level).iter().map(ink)
+    };
+    levels.flat_map(inks).map(|ink| ink.on_screen(false)).collect()
+}
+
+#[test]
+fn without_gaps_the_smallest_pieces_recede_and_everything_else_stands_out() {
+    let mut faults = BTreeSet::new();
+    for palette in PALETTES {
+        let mut expect_apart = |some: &[Ink], others: &[Ink], least: f32| {
+            for (&one, &other) in
+                some.iter().flat_map(|one| others.iter().map(move |other| (one, other)))
+            {
+                let distance = least_distance(palette.colour(one), palette.colour(other));
+                if one != other && distance < least {
+                    faults.insert(format!("{palette:?}: {one:?} and {other:?}, {distance:.1}"));
+                }
+            }
+        };
+        let [turned, to_come] = [Ink::Turned, Ink::ToCome].map(|ink| SHADES.map(ink));
+        expect_apart(&gapless(1..=1), &gapless(2..=6), 12.0);
+        expect_apart(&gapless(1..=6), &[Ink::Current, Ink::Defect], 15.0);
+        expect_apart(&gapless(1..=1), &[turned, to_come].concat(), 10.0);
+        expect_apart(&turned, &turned, 10.0);
+        expect_apart(&to_come, &to_come, 5.0);
+
+        let on_page = |ink: &Ink| palette.colour(*ink).contrast(palette.colour(Ink::Backdrop));
+        let brightest_small = gapless(1..=1).iter().map(on_page).fold(0.0, f32::max);
+        assert!(gapless(2..=6).iter().all(|ink| on_page(ink) > brightest_small), "{palette:?}");
+    }
+    assert_eq!(faults, BTreeSet::new());
+}
+
+#[test]
+fn the_frame_of_a_map_is_bright_against_what_it_passes_over() {
+    for palette in PALETTES {
+        for ink in [gapless(1..=1), SHADES.map(Ink::ToCome)[..2].to_vec()].concat() {
+            let contrast = palette.colour(ink.under_frame()).contrast(palette.colour(ink));
+            assert!(contrast >= 4.5, "{ink:?} in {palette:?}: {contrast}");
+        }
+    }
+}
+
 #[test]
 fn a_level_keeps_its_colour_on_a_board_of_any_size() {
     for k in [3, 4, 5, 6] {
@@ -144,7 +195,7 @@ fn a_level_keeps_its_colour_on_a_board_of_any_size() {
         let shown = scene(tiling, k, |_| {});
         for sub in tiling.within(tiling.window()) {
             let square = shown.square(shown.view().spot(sub.tromino().corner()).unwrap());
-            assert_eq!(square.ink.unshaded(), Ink::Piece(Hue::of_level(sub.level())));
+            assert_eq!(square.ink.on_screen(true), Ink::Piece(Hue::of_level(sub.level())));
         }
     }
     let six_levels: BTreeSet<_> = (1..=6).map(Hue::of_level).collect();
@@ -153,7 +204,7 @@ fn a_level_keeps_its_colour_on_a_board_of_any_size() {
 
 #[test]
 fn lettering_is_readable_on_every_ink() {
-    let pieces = hues().into_iter().flat_map(|hue| [Ink::Piece(hue), Ink::Turned(hue)]);
+    let pieces = hues().into_iter().map(Ink::Piece).chain(SHADES.map(Ink::Turned));
     let others =
         [Ink::Fault, Ink::Frame, Ink::Held, Ink::Current, Ink::Defect, Ink::Bare, Ink::Outside];
     for ink in pieces.chain(others) {

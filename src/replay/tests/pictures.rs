@@ -17,7 +17,7 @@ fn an_overview_is_the_smaller_board() {
 }
 
 #[test]
-fn a_block_of_a_smallest_l_is_covered_only_once_its_own_sub_board_is_finished() {
+fn a_smallest_l_of_blocks_is_coloured_only_once_all_its_cells_are_covered() {
     let tiling = Tiling::clamped(4, Cell::new(5, 10));
     for (order, step) in [Order::Depth, Order::Level]
         .into_iter()
@@ -29,7 +29,9 @@ fn a_block_of_a_smallest_l_is_covered_only_once_its_own_sub_board_is_finished() 
             if square.ink == Ink::Piece(Hue::of_level(4)) {
                 continue;
             }
-            let mut cells = Window::square(scene.view().cell(spot), 4).cells();
+            let blocks = scene.squares().filter(|&(at, other)| at == spot || other.joins(square));
+            let mut cells =
+                blocks.flat_map(|(at, _)| Window::square(scene.view().cell(at), 4).cells());
             let is_covered = cells.all(|cell| tiling.covering(cell).unwrap().step(order) <= step);
             assert_eq!(
                 matches!(square.ink, Ink::Piece(_)),

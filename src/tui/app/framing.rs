@@ -8,12 +8,10 @@ use ratatui::layout::Rect;
 use crate::board::tiling::{BoardSize, Window};
 use crate::replay::{Emphasis, Focus, Numbers, Replay, SceneRequest};
 use crate::scene::{Colouring, Scene, View, Viewport};
-use crate::tui::layout::{MIN_PITCH_FOR_GAPS, MIN_PITCH_FOR_NUMBERS, Painter};
+use crate::tui::layout::{MIN_PITCH_FOR_GAPS, MIN_PITCH_FOR_NUMBERS, MIN_PITCH_FOR_TEXT, Painter};
 
 /// The pane moves in until cells have this pitch. At any less, a 2×2 is too small to be the subject.
-const WANTED_PITCH: usize = 3;
-/// In blocks, a sub-board makes room for its caller only if it keeps this many blocks a side.
-const MIN_BLOCKS_BESIDE_CALLER: u64 = 4;
+pub const WANTED_PITCH: usize = MIN_PITCH_FOR_TEXT;
 /// The proof that a board has no tiling takes at most this many rows and columns to see.
 const PROOF_SIDE: u64 = 5;
 /// While stepping by line, cells are widened for numbers of up to this many digits.
@@ -51,29 +49,18 @@ impl Framing {
         }
         let moment = replay.moment();
         let stack = moment.windows();
-        let Some(&current) = stack.last() else {
-            return Self { view: painter.view_with_gaps(pane, board.window()), framed: None };
-        };
+        let Some(&current) = stack.last() else { return Self::whole(replay, pane, painter) };
         let for_numbers = replay.is_by_line().then(|| pitch_for_numbers(moment.counter));
         let pitches = for_numbers.into_iter().chain([WANTED_PITCH, MIN_PITCH_FOR_GAPS]);
-        let sight = pitches.map(sight_at).find(|&sight| fits(current, 0, sight));
-        let view = match (sight, moment.brick) {
-            (Some(sight), _) => outermost_that_fits(&stack, 0, sight),
+        let outermost_that_fits =
+            |sight| stack.iter().copied().find(|window| window.size().fits_in(sight));
+        let view = match (pitches.map(sight_at).find_map(outermost_that_fits), moment.brick) {
+            (Some(window), _) => View::of_cells(window),
             // A long row of bricks would be lost in blocks, so the frame goes around one brick.
             (None, Some(brick)) => {
                 return Self { view: around(brick.middle(), WANTED_PITCH), framed: Some(brick) };
             }
-            (None, None) => {
-                // Blocks blur a rectangle's cuts, so there they are as small as can be.
-                let is_exact = View::has_overview(board.size());
-                let sight = sight_at(if is_exact { WANTED_PITCH } else { MIN_PITCH_FOR_GAPS });
-                let alone = View::within(current, sight);
-                let has_room_for_caller = is_exact
-                    && stack.len() > 1
-                    && alone.size().longer_side() as u64 >= 2 * MIN_BLOCKS_BESIDE_CALLER;
-                let level = alone.block_level() + u32::from(has_room_for_caller);
-                outermost_that_fits(&stack, level, sight)
-            }
+            (None, None) => painter.view_of(pane, current),
         };
         Self { view, framed: Some(current) }
     }
@@ -97,15 +84,4 @@ fn pitch_for_numbers(counter: u128) -> usize {
     let digits = counter.to_string().len();
     let needed = if digits <= MAX_DIGITS_IN_CELL { digits + 1 } else { 0 };
     needed.max(MIN_PITCH_FOR_NUMBERS)
-}
-
-/// Whether `window`, in blocks of `level`, has no more squares than `sight`.
-fn fits(window: Window, level: u32, sight: BoardSize) -> bool {
-    window.in_blocks(level).size().fits_in(sight)
-}
-
-/// A view of the first sub-board of `stack` that fits into `sight`, or else of the last.
-fn outermost_that_fits(stack: &[Window], level: u32, sight: BoardSize) -> View {
-    let index = stack.iter().position(|&window| fits(window, level, sight));
-    View::in_blocks(stack[index.unwrap_or(stack.len() - 1)], level)
 }

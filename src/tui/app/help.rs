@@ -102,6 +102,7 @@ fn overview(keys: &KeyList, language: Language, width: usize) -> Vec<HelpLine> {
         (centre, Glyph::Hole.text(), Term::LegendHole),
         (centre, Glyph::Unwritten.text(), Term::LegendUnwritten),
         (Ink::Fault, Glyph::Fault.text(), Term::LegendFault),
+        (Ink::Backdrop, "1:4", Term::LegendScale),
     ];
     let mut lines = vec![HelpLine::Heading(language.term(Term::ThePicture))];
     for (ink, text, meaning) in legend {

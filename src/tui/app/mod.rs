@@ -397,12 +397,10 @@ impl App {
                 role: role.clone(),
             })
         });
-        // The marks on the pieces that turned, and on a cell that was gone to, go with the next key, whichever that is.
         if !self.is_following()
             && let Mode::Explorer(explorer) = &mut self.shared.mode
         {
-            self.has_changed |=
-                explorer.old_defect.take().is_some() | explorer.visited.take().is_some();
+            self.has_changed |= explorer.clear_passing_marks();
         }
         let old_notice = self.own_notice.take();
         self.has_changed |= old_notice.is_some();

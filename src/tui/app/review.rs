@@ -171,6 +171,10 @@ impl Review {
     fn frame_subject(&self, mut scene: Scene) -> Scene {
         if let Some(subject) = self.subject() {
             scene.frame(subject.framed, FrameKind::Plain);
+            if self.fault_index().is_some() {
+                // The frame passes behind a piece, so inside a large one it could not be seen.
+                scene.name_cell(subject.cell);
+            }
         }
         scene
     }

@@ -73,6 +73,8 @@ impl Backend for MemoryBackend {
 
     fn clear(&mut self) -> io::Result<()> {
         self.encoder.clear(self.size()?);
+        // Whatever garbled the screen may have shown the cursor too.
+        self.is_cursor_hidden = false;
         Ok(())
     }
 

@@ -41,8 +41,9 @@ struct Stretch {
 }
 
 impl Encoder {
-    /// Clears a terminal of `size`.
+    /// Clears a terminal of `size`. Bytes that have not been taken yet are then of no use.
     fn clear(&mut self, size: Size) {
+        self.writer = Writer::default();
         self.shown.content.clear();
         self.shown.resize(size.into());
         self.writer.send(CLEAR);

@@ -74,6 +74,8 @@ impl PaneAreas {
     fn boards(area: Rect, panes: Panes, board: BoardSize) -> Self {
         match (panes, halves_for(area, board)) {
             (Panes::Both, Some([board, replay])) => {
+                // A spare column or row could give one pane another scale than its neighbour.
+                let replay = replay.resize(board.as_size());
                 Self { board: Some(board), replay: Some(replay), side: None }
             }
             (Panes::Board, _) => Self { board: Some(area), ..Self::default() },

@@ -19,6 +19,9 @@ const ROOMY_RULER_WIDTH: u16 = 4;
 
 /// The least pitch that has room for gaps, and so for frames.
 pub const MIN_PITCH_FOR_GAPS: usize = 2;
+/// The least pitch at which some text has room: every second row of squares has a whole row of
+/// characters, and so has the upright arm of every L.
+pub const MIN_PITCH_FOR_TEXT: usize = 3;
 /// The least pitch at which every square has a whole row of characters, on which a number can stand.
 pub const MIN_PITCH_FOR_NUMBERS: usize = 4;
 /// From this pitch, one pixel more or less hardly shows.
@@ -90,18 +93,10 @@ impl Painter {
         board.within(self.sight_at(beside_ruler, MIN_PITCH_FOR_GAPS))
     }
 
-    /// All of `window` in `pane`: cell by cell if that fits at all, even without gaps.
+    /// All of `window` in `pane`: cell by cell if that fits at all, even without gaps, and otherwise
+    /// in the smallest blocks that do.
     pub fn view_of(self, pane: Rect, window: Window) -> View {
-        if window.size().fits_in(self.sight_at(pane, 1)) {
-            View::of_cells(window)
-        } else {
-            self.view_with_gaps(pane, window)
-        }
-    }
-
-    /// All of `window` in `pane`, in cells or the smallest blocks that have room for gaps.
-    pub fn view_with_gaps(self, pane: Rect, window: Window) -> View {
-        View::within(window, self.sight_at(pane, MIN_PITCH_FOR_GAPS))
+        View::within(window, self.sight_at(pane, 1))
     }
 }
 
@@ -154,6 +149,16 @@ impl Placement {
         Some(Self { area, ruler_y: area.bottom(), size, metrics, painter })
     }
 
+    /// Whether gaps or lines part the pieces.
+    pub fn has_gaps(&self) -> bool {
+        self.metrics.gutter > 0
+    }
+
+    /// Whether every square has room for a glyph.
+    pub fn has_room_for_glyphs(&self) -> bool {
+        self.painter == Painter::Outlines || self.metrics.pitch >= MIN_PITCH_FOR_NUMBERS
+    }
+
     /// The rows of characters on which the text of the square at `spot` can stand. They are those
     /// that lie wholly in the square, or, if there are none, those that it reaches into.
     pub fn rows_of(&self, spot: Spot) -> Range<u16> {
@@ -161,7 +166,9 @@ impl Placement {
         let whole_rows = square.y.div_ceil(2)..(square.y + square.height) / 2;
         let rows = match self.painter {
             // The smallest outlines have their top edge on a row of its own.
-            Painter::Outlines if self.metrics.is_cramped() => spot.row + 1..spot.row + 2,
+            Painter::Outlines if self.metrics.pitch == MIN_PITCH_FOR_GAPS => {
+                spot.row + 1..spot.row + 2
+            }
             _ if whole_rows.is_empty() => square.y / 2..(square.y + square.height).div_ceil(2),
             _ => whole_rows,
         };

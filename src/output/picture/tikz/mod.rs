@@ -191,13 +191,8 @@ impl TikzPicture {
         }
         for inscription in &scene.inscriptions {
             let Spot { row, col } = inscription.spot;
-            let y = row as f32 + 0.5 + scene.drop_of(inscription);
-            self.add_number(
-                scene.square(inscription.spot).ink,
-                col as f32 + 0.5,
-                y,
-                &inscription.text,
-            );
+            let ink = scene.square(inscription.spot).ink;
+            self.add_number(ink, col as f32 + 0.5, row as f32 + 0.5, &inscription.text);
         }
         for &Spot { row, col } in scene.points() {
             let colour = self.colour(Ink::Point);

@@ -132,15 +132,15 @@ pub fn colour_name(ink: Ink) -> String {
         Ink::Backdrop => "lines".to_owned(),
         Ink::Outside => "bare-outside".to_owned(),
         Ink::Bare => "bare".to_owned(),
-        Ink::Begun => "unfinished".to_owned(),
+        Ink::Begun | Ink::ToCome(_) => "unfinished".to_owned(),
         Ink::Piece(hue) => hue_name(hue),
-        Ink::Turned(hue) => format!("{}-turned", hue_name(hue)),
+        Ink::Turned(_) => "turned".to_owned(),
         Ink::Held => "held".to_owned(),
         Ink::Current => "current".to_owned(),
-        Ink::Fault => "fault".to_owned(),
+        Ink::Fault | Ink::Overlap => "fault".to_owned(),
         Ink::Defect => "defect".to_owned(),
         Ink::Point => "point".to_owned(),
-        Ink::Frame | Ink::Cut => "frame".to_owned(),
+        Ink::Frame | Ink::FrameOver(_) | Ink::Cut => "frame".to_owned(),
         Ink::Enclosing => "enclosing".to_owned(),
     };
     format!("tromino-{role}")
@@ -149,7 +149,9 @@ pub fn colour_name(ink: Ink) -> String {
 fn hue_name(hue: Hue) -> String {
     match hue {
         Hue::Level(colour, Shade::Coarse) => format!("level-{}", colour as usize + 1),
-        Hue::Level(_, shade) | Hue::Shade(shade) => shade_name(shade).to_owned(),
+        Hue::Level(_, shade) | Hue::Gapless(_, shade) | Hue::Shade(shade) => {
+            shade_name(shade).to_owned()
+        }
         Hue::Facing(orientation, shade) => {
             let lacking = match orientation {
                 Quadrant::TopLeft => "top-left",

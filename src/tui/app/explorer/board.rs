@@ -176,6 +176,7 @@ impl Explorer {
         self.right_run = replay::on(self.board);
         self.replay.switch_run(self.new_run());
         self.board_camera.follow(defect);
+        self.close_up_camera.follow(defect);
         match (had_tiling, self.replay.board().has_tiling()) {
             (true, false) => {
                 self.step_on_hold = Some(step);

@@ -1,6 +1,7 @@
 //! The explorer: a board, its replay, and the cameras on them.
 
 mod board;
+mod camera;
 mod pictures;
 mod prompt;
 mod setup;
@@ -11,7 +12,7 @@ use std::time::Duration;
 
 use board::ReplayedProgram;
 pub use board::{TraceNews, TracedProgram, slip_entries};
-use pictures::BoardCamera;
+use camera::BoardCamera;
 pub use prompt::Prompt;
 use ratatui::layout::Rect;
 pub use setup::Setup;
@@ -62,6 +63,10 @@ pub struct Explorer {
     /// The step to go back to, while the defect is passing over cells that leave no tiling.
     step_on_hold: Option<u128>,
     board_camera: BoardCamera,
+    /// The camera on the cells around the defect, for a Board pane that is in blocks.
+    close_up_camera: BoardCamera,
+    /// Whether the last key moved the defect by one cell, which blocks would not show.
+    wants_close_up: bool,
     animator: Animator,
     /// What Backspace goes back to, the latest last.
     history: VecDeque<Setup>,
@@ -87,6 +92,8 @@ impl Explorer {
             visited: None,
             step_on_hold: None,
             board_camera: BoardCamera::new(board.size()),
+            close_up_camera: BoardCamera::for_close_ups(board.size()),
+            wants_close_up: false,
             animator: Animator::default(),
             history: VecDeque::new(),
             grab: None,
@@ -177,6 +184,19 @@ impl Explorer {
         self.right_run.turned_since(self.old_defect?)
     }
 
+    /// Shows that the defect has come from `old_defect`, one cell away, as an arrow key would.
+    pub(super) fn show_move_from(&mut self, old_defect: Cell) {
+        self.old_defect = Some(old_defect).filter(|&old| old != self.board.defect());
+        self.wants_close_up = true;
+    }
+
+    /// Ends what is shown only until the next key: the highlights of turned pieces and of the cell
+    /// that `:cell` found, and the close-up. Returns whether there was any of that.
+    pub(super) fn clear_passing_marks(&mut self) -> bool {
+        let had_highlights = self.old_defect.take().is_some() | self.visited.take().is_some();
+        std::mem::take(&mut self.wants_close_up) || had_highlights
+    }
+
     /// Returns anything that the user should be told. `body` is the room for the panes, unless the
     /// screen is too small to have any.
     pub(super) fn update(
@@ -201,7 +221,10 @@ impl Explorer {
         base: Base,
     ) -> Option<Phrase> {
         match action {
-            ExplorerAction::Move(direction) => self.shift_defect(direction, 1),
+            ExplorerAction::Move(direction) => {
+                self.shift_defect(direction, 1);
+                self.wants_close_up = true;
+            }
             ExplorerAction::Leap(direction) => self.leap(direction),
             ExplorerAction::RandomDefect => {
                 self.move_defect(random.other_defect(self.intended_board()).defect())
@@ -408,6 +431,7 @@ impl Explorer {
     pub fn stop_here(&mut self) {
         self.playback.pause();
         self.old_defect = None;
+        self.wants_close_up = false;
         if self.replay.is_by_line() {
             self.side_pane.get_or_insert(SidePane::Code);
         }

@@ -3,26 +3,42 @@
 use ratatui::layout::{Position, Rect};
 
 use super::Explorer;
+use super::camera::CLOSEST_LEVEL;
 use crate::board::tiling::{BoardSize, Cell, Window};
-use crate::replay::{Emphasis, FramePath, Leg, Numbers, SceneRequest};
-use crate::scene::{Colouring, FrameKind, Scene, View, Viewport};
+use crate::replay::{Emphasis, Focus, FramePath, Leg, Numbers, SceneRequest};
+use crate::scene::{Colouring, FrameKind, Scene, View};
+use crate::tui::app::framing::WANTED_PITCH;
 use crate::tui::app::playback::Keyframe;
 use crate::tui::app::{Framing, Pointer};
 use crate::tui::layout::{Bands, Painter, Placement};
 
+/// A thin rectangle in fewer blocks across than this would be no use as a map.
+const MIN_SQUARES_OF_MAP: usize = 8;
+
 impl Explorer {
     /// What the Board pane sees.
     pub fn board_view(&self, pane: Rect, painter: Painter) -> View {
-        let window = self.board_camera.window;
-        if !View::has_overview(self.board.size()) {
-            View::of_cells(window)
-        } else if self.is_recorded() {
-            // A wrong board is compared with this one cell by cell.
-            painter.view_of(pane, window)
-        } else {
-            // Large Ls with gaps show the pattern better than small ones that touch.
-            painter.view_with_gaps(pane, window)
+        if self.shows_close_up(pane, painter) {
+            return View::of_cells(self.close_up_camera.window());
         }
+        if View::has_overview(self.board.size()) {
+            return painter.view_of(pane, self.board_camera.window());
+        }
+        // A large rectangle scrolls with the defect, but as a map it is shown whole.
+        let whole = painter.view_of(pane, self.board.window());
+        let is_sliver = whole.size().rows.min(whole.size().cols) < MIN_SQUARES_OF_MAP;
+        if self.needs_map() && !self.wants_close_up && self.zoom() == 0 && !is_sliver {
+            whole
+        } else {
+            View::of_cells(self.board_camera.window())
+        }
+    }
+
+    /// Whether the Board pane shows the cells around the defect, in place of its blocks.
+    pub fn shows_close_up(&self, pane: Rect, painter: Painter) -> bool {
+        self.wants_close_up
+            && View::has_overview(self.board.size())
+            && painter.view_of(pane, self.board_camera.window()).is_overview()
     }
 
     /// What the Replay pane sees.
@@ -59,8 +75,15 @@ impl Explorer {
         painter: Painter,
         may_move: bool,
     ) {
-        if let Some(pane) = board {
-            self.board_camera.fit(painter.sight(pane, self.board.size()), self.board.defect());
+        let size = self.board.size();
+        match board {
+            Some(pane) if View::has_overview(size) => {
+                let side = painter.sight_at(pane, WANTED_PITCH).shorter_side();
+                let sight = size.within(BoardSize::of_k(side.ilog2().max(CLOSEST_LEVEL)));
+                self.close_up_camera.fit(sight, self.board.defect());
+            }
+            Some(pane) => self.board_camera.fit(painter.sight(pane, size), self.board.defect()),
+            None => {}
         }
         let keyframe = replay
             .map(|pane| Keyframe::new(&self.replay, self.replay_framing(pane, painter), pane));
@@ -69,7 +92,7 @@ impl Explorer {
 
     /// The part of the board that the Replay pane shows, if that is less than the whole. With no
     /// Replay pane, it is the current sub-board.
-    pub fn replay_place(&self) -> Option<Window> {
+    fn replay_place(&self) -> Option<Window> {
         let place = match self.animator.framing() {
             Some(framing) => framing.view.window(),
             None => self.replay.focus()?.window,
@@ -79,12 +102,43 @@ impl Explorer {
         (self.has_steps() && !is_whole).then_some(place)
     }
 
-    /// The finished board, with a mark on the [replay's place](Self::replay_place).
-    pub fn board_scene(&self, view: View, colouring: Colouring, numbers: Numbers) -> Scene {
-        let mut scene = self.finished_scene(view, colouring, numbers);
-        if let Some(window) = self.replay_place() {
-            scene.frame(window, FrameKind::Locator);
+    /// Whether the Replay pane shows only a part of the run that the Board pane has the result of.
+    fn needs_map(&self) -> bool {
+        self.animator.framing().is_some() && self.replay_place().is_some() && !self.is_recorded()
+    }
+
+    /// Whether the Board pane is a map of the replay, and not the finished board.
+    pub fn board_is_map(&self, pane: Rect, painter: Painter) -> bool {
+        self.needs_map() && !self.shows_close_up(pane, painter)
+    }
+
+    /// The picture in the Board pane, with a frame around the [replay's place](Self::replay_place).
+    pub fn board_scene(
+        &self,
+        pane: Rect,
+        painter: Painter,
+        colouring: Colouring,
+        numbers: Numbers,
+    ) -> Scene {
+        let mut request = SceneRequest {
+            old_defect: self.old_defect,
+            numbers,
+            marks_impossible_defects: true,
+            ..SceneRequest::finished(self.board_view(pane, painter), colouring)
+        };
+        if self.board_is_map(pane, painter) {
+            request.focus = self.replay.focus().map(|call| Focus::with(call, Emphasis::Map));
+            request.progress = self.replay.progress();
         }
+        let mut scene = self.right_run().scene(&request);
+        if let Some(place) = self.replay_place() {
+            // Where the Replay pane's frame travels out of that pane's sight, it is seen here.
+            let is_inside =
+                |part: Window| place.contains(part.origin) && part.size().fits_in(place.size());
+            let leg = self.moving_frame().filter(|leg| !is_inside(leg.from) || !is_inside(leg.to));
+            scene.frame(leg.map_or(place, Leg::in_cells), FrameKind::Plain);
+        }
+        scene.point_at(self.pointed_cells());
         scene
     }
 
@@ -93,93 +147,8 @@ impl Explorer {
         if self.playback.is_racing() { Emphasis::Slight } else { Emphasis::Full }
     }
 
-    fn finished_scene(&self, view: View, colouring: Colouring, numbers: Numbers) -> Scene {
-        let request = SceneRequest {
-            old_defect: self.old_defect,
-            numbers,
-            marks_impossible_defects: true,
-            ..SceneRequest::finished(view, colouring)
-        };
-        let mut scene = self.right_run().scene(&request);
-        scene.point_at(self.pointed_cells());
-        scene
-    }
-
     pub fn pointed_cells(&self) -> impl Iterator<Item = Cell> {
         self.points.iter().copied().chain(self.visited)
-    }
-}
-
-/// The closest view is 2 to this power cells each way.
-const CLOSEST_LEVEL: u32 = 2;
-
-/// The Board pane's camera, which the user zooms and which follows the defect.
-#[derive(Clone, Copy, Debug)]
-pub struct BoardCamera {
-    board: BoardSize,
-    /// How much of the board is seen before any zooming.
-    sight: BoardSize,
-    /// How many times the user has zoomed in. Each time halves the longer side of the view.
-    zoom: u32,
-    window: Window,
-}
-
-impl BoardCamera {
-    /// A camera that sees the whole board.
-    pub fn new(board: BoardSize) -> Self {
-        Self { board, sight: board, zoom: 0, window: board.window() }
-    }
-
-    pub fn max_zoom(&self) -> u32 {
-        self.sight.longer_side().ilog2().saturating_sub(CLOSEST_LEVEL)
-    }
-
-    /// This camera, zoomed in `zoom` times or as far as it goes, with `defect` in the middle.
-    pub fn zoomed(self, zoom: u32, defect: Cell) -> Self {
-        let zoom = zoom.min(self.max_zoom());
-        let seen = self.sight.within(BoardSize::square(self.sight.longer_side() >> zoom));
-        Self { zoom, window: Viewport::new(self.board, seen).around(defect), ..self }
-    }
-
-    /// Tells a camera that scrolls how much of the board its pane has room for.
-    pub fn fit(&mut self, sight: BoardSize, defect: Cell) {
-        if sight != self.sight && !View::has_overview(self.board) {
-            *self = Self { sight, ..*self }.zoomed(self.zoom, defect);
-        }
-    }
-
-    /// Whether the board is too large to be seen whole.
-    pub fn scrolls(&self) -> bool {
-        self.sight != self.board
-    }
-
-    pub fn zoom(&self) -> u32 {
-        self.zoom
-    }
-
-    /// The top-left cell of the view.
-    pub fn origin(&self) -> Cell {
-        self.window.origin
-    }
-
-    /// Moves to the place nearest to `origin` at which a view can start and has `defect` in it.
-    pub fn pan(&mut self, defect: Cell, origin: Cell) {
-        self.window = Viewport::new(self.board, self.window.size()).keeping(defect, origin);
-    }
-
-    /// Moves along an axis only when the defect comes within an eighth of the view from its edge.
-    pub fn follow(&mut self, defect: Cell) {
-        let centred = self.zoomed(self.zoom, defect).window.origin;
-        let is_clear_of_edges = |place: u64, start: u64, length: u64| {
-            (start + length / 8..start + length - length / 8).contains(&place)
-        };
-        let Window { origin, height, width } = &mut self.window;
-        if !is_clear_of_edges(defect.row, origin.row, *height) {
-            origin.row = centred.row;
-        }
-        if !is_clear_of_edges(defect.col, origin.col, *width) {
-            origin.col = centred.col;
-        }
     }
 }
 

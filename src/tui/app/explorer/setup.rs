@@ -155,8 +155,13 @@ impl Explorer {
         self.show(Setup { speed, panes, side_pane, ..earlier })
     }
 
-    /// Takes the place of `old` on the screen, so that the frame travels from where `old` had it.
+    /// Takes the place of `old` on the screen, so that the frame travels from where `old` had it,
+    /// and a close-up holds still.
     pub(in crate::tui::app) fn follow_on_from(&mut self, old: &mut Self) {
         self.animator = std::mem::take(&mut old.animator);
+        if old.board.size() == self.board.size() {
+            self.close_up_camera = old.close_up_camera;
+            self.close_up_camera.follow(self.board.defect());
+        }
     }
 }

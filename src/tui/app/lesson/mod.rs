@@ -294,6 +294,7 @@ impl Lesson {
 
     /// Performs `action`. Returns a notice if the scene does not allow it.
     pub(super) fn update(&mut self, action: LessonAction) -> Option<Phrase> {
+        self.explorer.clear_passing_marks();
         let Self { page_index, click_index, .. } = *self;
         let is_last_page = page_index + 1 == self.page_count();
         match action {
@@ -381,7 +382,7 @@ impl Lesson {
         let moved = shown.with_defect(direction.from(shown.defect(), 1, shown.size()));
         let written = self.written_board();
         match self.shared_k().filter(|_| shown == written) {
-            _ if moved == shown => return None,
+            _ if moved == shown => {}
             // One cell of a smaller board is several of the full one.
             Some(k) => {
                 let full = self.full_board;
@@ -391,6 +392,7 @@ impl Lesson {
             None => self.changed = Some(ChangedBoard { written, shown: moved }),
         }
         self.set_scene();
+        self.explorer.show_move_from(shown.defect());
         None
     }
 

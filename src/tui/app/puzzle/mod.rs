@@ -12,10 +12,12 @@ use super::random::Random;
 use super::{InputDevice, keymap};
 use crate::board::chessboard::{Chessboard, Growth, Resize};
 use crate::board::solver::MAX_SHORTER_SIDE;
-use crate::board::tiling::{BoardSize, Cell, Quadrant, Tromino};
+use crate::board::tiling::{BoardSize, Cell, Quadrant, Tromino, Window};
 use crate::replay;
 use crate::replay::SceneRequest;
-use crate::scene::{Colouring, Glyph, Hue, Ink, Scene, Shading, View, Viewport};
+use crate::scene::{
+    Colouring, FrameKind, Glyph, Hue, Ink, LevelColour, Scene, Shading, View, Viewport,
+};
 use crate::text::notation::{Base, Notation};
 use crate::text::{Phrase, UnsuitableBoard};
 
@@ -238,8 +240,10 @@ impl Puzzle {
         }
         let mut scene = Scene::new(view_of(self.hand.block), Ink::Bare);
         let pieces = &self.arrangement.pieces;
-        for (&piece, hue) in pieces.iter().zip(hues(board.size(), pieces)) {
-            scene.place(piece, Ink::Piece(hue));
+        let mut shading = Shading::new(board.size());
+        pieces.iter().for_each(|&piece| shading.add(piece));
+        for &piece in pieces {
+            scene.place(piece, Ink::Piece(Hue::Level(LevelColour::Blue, shading.shade_of(piece))));
         }
         scene.mark_defect(board.defect());
         if let Outlook::Stuck { stranded } = &self.outlook {
@@ -257,27 +261,11 @@ impl Puzzle {
     fn add_hand(&self, scene: &mut Scene) {
         if self.arrangement.pieces.contains(&self.hand) {
             // It has just been placed, or picked out by a hint, so there is no clash to warn of.
-            for cell in self.hand.cells() {
-                scene.tint(cell, Ink::Held);
-            }
-            return;
+            return scene.frame(Window::square(self.hand.block, 2), FrameKind::Plain);
         }
         scene.place(self.hand, Ink::Current);
         for cell in self.hand.cells().into_iter().filter(|&cell| self.arrangement.is_taken(cell)) {
-            scene.tint(cell, Ink::Fault);
+            scene.tint(cell, Ink::Overlap);
         }
     }
-}
-
-/// Gives each piece the first hue for its orientation that no earlier neighbour has.
-fn hues(size: BoardSize, pieces: &[Tromino]) -> Vec<Hue> {
-    let all: Vec<_> = Hue::for_orientation(Quadrant::TopLeft).collect();
-    let mut shading = Shading::new(size);
-    for &piece in pieces {
-        let index_of = |hue| all.iter().position(|&own| own == hue);
-        let wanted: Vec<_> =
-            Hue::for_orientation(piece.orientation()).filter_map(index_of).collect();
-        shading.add(piece, &wanted);
-    }
-    pieces.iter().map(|&piece| all[shading.shade_of(piece).unwrap_or(0)]).collect()
 }

@@ -67,6 +67,14 @@ fn a_hint_on_a_bare_board_teaches_the_centre_tromino() {
 }
 
 #[test]
+fn placed_held_and_overlapping_cells_differ() {
+    let scene = puzzle("", " l").scene(crate::board::tiling::BoardSize::square(16));
+    let [placed, overlapping, held] = [0, 1, 2].map(|col| scene.square(Spot::new(0, col)).ink);
+    assert_eq!(placed.on_screen(true), Ink::Piece(crate::scene::Hue::of_level(1)));
+    assert_eq!([overlapping, held], [Ink::Overlap, Ink::Current]);
+}
+
+#[test]
 fn only_the_last_two_hundred_changes_can_be_undone() {
     let mut app = after("puzzle -k 1 --seed 1", &"d".repeat(300));
     press(&mut app, &"u".repeat(200));

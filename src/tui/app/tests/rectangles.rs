@@ -68,8 +68,8 @@ fn an_impossible_board_gives_its_proof() {
     assert!(said("--size 8x5 --defect 6,2", "").contains("corner (7, 0), or else (7, 4)"));
     assert!(said("--size 2x8 --defect 0,5", "").contains("the rest only at (1, 5)"));
     assert!(said("--size 1x4", "").contains("only one cell thick"));
-    // The key in the border and the advice have one each.
-    assert_eq!(said("--side 5 --defect 0,1", "").matches('ø').count(), 15 + 2);
+    // The legend in the border has one too.
+    assert_eq!(said("--side 5 --defect 0,1", "").matches('ø').count(), 15 + 1);
     assert_eq!(said("--side 5 --defect 0,0", "").matches('ø').count(), 16 + 1);
 }
 
@@ -90,7 +90,16 @@ fn a_board_that_does_not_fit_scrolls_after_the_defect_and_the_replay() {
             press(&mut app, &key.to_string());
             let explorer = explorer(&app);
             let [board, replay] = views(&app).map(Option::unwrap);
-            assert!(!board.is_overview() && board.window() != explorer.board().window());
+            // The large square is shown whole as a map, until an arrow or zooming asks for its cells.
+            let is_whole_map = options == "--size 253x253"
+                && replay.window().width < 253
+                && key != 'l'
+                && explorer.zoom() == 0;
+            assert_eq!(board.is_overview(), is_whole_map, "{options} at {key}");
+            assert_eq!(
+                board.window().size().cell_count() >= explorer.board().size().cell_count(),
+                is_whole_map
+            );
             assert!(board.window().contains(explorer.board().defect()), "{options} at {key}");
             let placed_cell =
                 explorer.replay.moment().placed_cell.unwrap_or(explorer.board().defect());

@@ -19,7 +19,7 @@ use crate::tui::ui::kit::{
 use crate::tui::ui::painters::Picture;
 use crate::tui::ui::panes::{
     BoardPane, MenuEntry, MenuPane, Narration, ProgressBar, ReplayPane, SideColumn, Tree,
-    ViewCaption,
+    view_title,
 };
 
 /// The columns beside the progress bar for the page's clicks.
@@ -102,9 +102,8 @@ impl LessonPage<'_> {
             (Some(_), _) => {
                 let board = replay.board();
                 let view = look.settings.painter().view_of(pane, board.window());
-                let caption =
-                    ViewCaption::new(look, look.term(Term::Board), view, board.size(), pane);
-                PaneBorder::new(look, &caption.title).footnote(caption.scale).render(pane, buffer);
+                let title = view_title(look, look.term(Term::Board), view, board.size(), pane);
+                PaneBorder::new(look, &title).render(pane, buffer);
                 let numbers =
                     Picture::numbers(look, view, pane, Numbers::OnOneCell, replay.last_step());
                 let mut scene = replay

@@ -11,6 +11,7 @@ use crate::tui::app::{Hint, Key, KeyList, Puzzle};
 use crate::tui::layout::board_and_text;
 use crate::tui::ui::kit::{Look, PaneBorder, Prose};
 use crate::tui::ui::painters::Picture;
+use crate::tui::ui::panes::Legend;
 
 /// From this height there is room for the rules, and for gaps between paragraphs.
 const MIN_ROOMY_HEIGHT: u16 = 12;
@@ -29,9 +30,11 @@ impl Widget for PuzzlePage<'_> {
     fn render(self, page: Rect, buffer: &mut Buffer) {
         let Self { look, puzzle, .. } = self;
         let [board_pane, text_pane] = board_and_text(page);
-        PaneBorder::new(look, look.term(Term::Board)).render(board_pane, buffer);
-        let sight = look.settings.painter().sight(board_pane, puzzle.board().size());
-        Picture::new(look, &puzzle.scene(sight)).render(board_pane, buffer);
+        let scene = puzzle.scene(look.settings.painter().sight(board_pane, puzzle.board().size()));
+        let border = PaneBorder::new(look, look.term(Term::Board));
+        let legend = Legend::new(look, scene.view(), board_pane, border.status_room(board_pane));
+        border.status(legend.of_puzzle()).render(board_pane, buffer);
+        Picture::new(look, &scene).render(board_pane, buffer);
 
         let placed = Phrase::OutOf {
             part: puzzle.placed().to_string(),

@@ -12,6 +12,7 @@ use crate::tui::app::{Answer, Quiz, Score};
 use crate::tui::layout::board_and_text;
 use crate::tui::ui::kit::{ChoiceLead, Look, PaneBorder, Prose, vote_bar};
 use crate::tui::ui::painters::Picture;
+use crate::tui::ui::panes::view_title;
 
 /// From this height, there is room for blank rows around the choices.
 const MIN_ROOMY_HEIGHT: u16 = 14;
@@ -29,15 +30,10 @@ impl Widget for QuizPage<'_> {
     fn render(self, page: Rect, buffer: &mut Buffer) {
         let Self { look, quiz } = self;
         let [board_pane, text_pane] = board_and_text(page);
-        PaneBorder::new(look, look.term(Term::Board)).render(board_pane, buffer);
-        let painter = look.settings.painter();
         let board = quiz.board();
-        // A question on a small board is about its cells. A larger board only shows the pattern.
-        let view = if board.size().k().is_some_and(|k| Quiz::SIZES.contains(&k)) {
-            painter.view_of(board_pane, board.window())
-        } else {
-            painter.view_with_gaps(board_pane, board.window())
-        };
+        let view = look.settings.painter().view_of(board_pane, board.window());
+        let title = view_title(look, look.term(Term::Board), view, board.size(), board_pane);
+        PaneBorder::new(look, &title).render(board_pane, buffer);
         let scene = quiz.scene(
             view,
             look.settings.colouring,

@@ -11,7 +11,7 @@ use crate::tui::app::Review;
 use crate::tui::layout::{Bands, Placement, halves};
 use crate::tui::ui::kit::{Look, PaneBorder, Prose};
 use crate::tui::ui::painters::Picture;
-use crate::tui::ui::panes::ViewCaption;
+use crate::tui::ui::panes::view_title;
 
 const MAX_CELLS_SHOWN: usize = 64;
 /// Cells get room for labels of this many characters at least, and at most.
@@ -53,8 +53,8 @@ impl Widget for ReviewPage<'_> {
         Picture::new(look, &review.given_scene(view, colouring)).render(given_pane, buffer);
         if let (Some([_, pane]), Some(scene)) = (both_panes, review.right_scene(view, colouring)) {
             let name = look.term(Term::DivideAndConquer);
-            let caption = ViewCaption::new(look, name, view, verdict.board.size(), pane);
-            PaneBorder::new(look, &caption.title).render(pane, buffer);
+            let title = view_title(look, name, view, verdict.board.size(), pane);
+            PaneBorder::new(look, &title).render(pane, buffer);
             Picture::new(look, &scene).render(pane, buffer);
         }
     }

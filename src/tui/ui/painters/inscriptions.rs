@@ -1,4 +1,7 @@
 //! Writes the numbers and glyphs on a painted board, where they have room.
+//!
+//! A character is two pixels high and has one background. So it is written only where both pixels
+//! belong to its piece, and never changes a piece's shape.
 
 use std::collections::HashSet;
 
@@ -6,11 +9,11 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 
-use super::tiles::{self, Canvas};
+use super::tiles::Canvas;
 use crate::replay::Numbers;
 use crate::scene::{Ink, Inscription, Metrics, Scene, Spot};
 use crate::text;
-use crate::tui::layout::{MIN_PITCH_FOR_GAPS, MIN_PITCH_FOR_NUMBERS, Placement};
+use crate::tui::layout::{MIN_PITCH_FOR_NUMBERS, MIN_PITCH_FOR_TEXT, Placement};
 use crate::tui::ui::kit::Look;
 
 /// What stands on a cell that is pointed at, and has no text of its own.
@@ -21,7 +24,7 @@ const POINT: &str = "◆";
 pub fn numbers(wanted: Numbers, metrics: Metrics, largest: u128) -> Numbers {
     let digits = largest.checked_ilog10().unwrap_or(0) as usize + 1;
     match metrics.pitch {
-        ..=MIN_PITCH_FOR_GAPS => Numbers::None,
+        ..MIN_PITCH_FOR_TEXT => Numbers::None,
         pitch if pitch >= MIN_PITCH_FOR_NUMBERS && pitch > digits => wanted,
         _ => Numbers::Current,
     }
@@ -35,12 +38,7 @@ pub fn write(
     canvas: Option<&Canvas>,
     buffer: &mut Buffer,
 ) {
-    if placement.metrics.pitch < MIN_PITCH_FOR_GAPS {
-        // A square is half a character, so only a point is worth hiding two of them.
-        for &spot in scene.points() {
-            let middle = placement.middle(spot);
-            buffer.set_string(middle.x, middle.y, POINT, look.styles.on(Ink::Point));
-        }
+    if canvas.is_some() && placement.metrics.pitch < MIN_PITCH_FOR_TEXT {
         return;
     }
     let mut writer = TextWriter { look, scene, placement, canvas, taken: HashSet::new(), buffer };
@@ -51,9 +49,12 @@ pub fn write(
     for &spot in scene.points() {
         writer.write_pointed(spot);
     }
-    let is_written = |spot| Some(spot) == named || scene.points().contains(&spot);
-    let others = scene.inscriptions.iter().filter(|own| !is_written(own.spot));
-    let (glyphs, numbers): (Vec<_>, Vec<_>) = others.partition(|own| own.is_glyph);
+    // A sign on the defect that had room in only every second row would flicker as it moves.
+    let plain_defect = scene.defect().filter(|_| !placement.has_room_for_glyphs());
+    let is_done =
+        |spot| [named, plain_defect].contains(&Some(spot)) || scene.points().contains(&spot);
+    let others = scene.inscriptions.iter().filter(|inscription| !is_done(inscription.spot));
+    let (glyphs, numbers): (Vec<_>, Vec<_>) = others.partition(|inscription| inscription.is_glyph);
     for inscription in glyphs.into_iter().chain(numbers) {
         writer.write(inscription, Style::new());
     }
@@ -85,13 +86,10 @@ impl TextWriter<'_> {
         let text = self.text_on(spot).unwrap_or(POINT.to_owned());
         let style = self.look.styles.on(Ink::Point).bold();
         let badges = [format!(" {text} "), format!("{text:2}"), text, POINT.to_owned()];
-        let is_written = badges.into_iter().any(|text| {
-            self.write(&Inscription { spot, spread: None, text, is_glyph: true }, style)
-        });
-        if !is_written {
-            // Someone is talking about this cell, so it is marked even at the cost of a frame.
-            let middle = self.placement.middle(spot);
-            self.buffer.set_string(middle.x, middle.y, POINT, style);
+        for text in badges {
+            if self.write(&Inscription { spot, spread: None, text, is_glyph: true }, style) {
+                break;
+            }
         }
     }
 
@@ -102,27 +100,19 @@ impl TextWriter<'_> {
 
     /// Returns whether it found room.
     fn write(&mut self, inscription: &Inscription, emphasis: Style) -> bool {
-        let ink = self.scene.square(inscription.spot).ink;
-        let ink = if self.canvas.is_some() { tiles::shown(ink, self.placement) } else { ink };
+        let ink = self.scene.square(inscription.spot).ink.on_screen(true);
         let Some(place) = self.place_for(inscription, ink) else { return false };
         let style = match ink {
             Ink::Current => self.look.styles.highlight().bold(),
             Ink::Defect | Ink::Fault => self.look.styles.on(ink).bold(),
             _ => self.look.styles.on(ink),
         };
-        if !self.lies_on(place, &[ink]) {
-            // The square grows by half a row over its whole width, so that it keeps a straight edge.
-            let square = self.placement.metrics.square(inscription.spot);
-            let x = self.placement.area.x + square.x as u16;
-            self.buffer.set_string(x, place.y, " ".repeat(square.width), self.look.styles.on(ink));
-        }
         self.buffer.set_string(place.x, place.y, &inscription.text, style.patch(emphasis));
         self.taken.extend(place.positions());
         true
     }
 
-    /// A place inside the piece that touches no other text. A glyph that finds none may take a
-    /// part of the gap, and may touch other text, but it never breaks a frame.
+    /// A place inside the piece that touches no other text. A glyph that finds none may touch some.
     fn place_for(&self, inscription: &Inscription, ink: Ink) -> Option<Rect> {
         let Placement { area, metrics, .. } = self.placement;
         let width = text::width(&inscription.text) as u16;
@@ -137,17 +127,15 @@ impl TextWriter<'_> {
             let mut xs = place.x.saturating_sub(1)..=place.right();
             xs.any(|x| self.taken.contains(&Position::new(x, place.y)))
         };
-        let clear =
-            places.clone().find(|&place| self.lies_on(place, &[ink]) && !touches_text(place));
-        let is_tolerable = |&place: &Rect| self.lies_on(place, &[ink, Ink::Backdrop]);
-        clear.or_else(|| places.filter(|_| inscription.is_glyph).find(is_tolerable))
+        let mut inside = places.filter(|&place| self.lies_on(place, ink));
+        let clear = inside.clone().find(|&place| !touches_text(place));
+        clear.or_else(|| inside.next().filter(|_| inscription.is_glyph))
     }
 
-    /// Whether text at `place` would hide only pixels of these `inks`.
-    fn lies_on(&self, place: Rect, inks: &[Ink]) -> bool {
+    /// Whether text at `place` would hide only pixels of `ink`.
+    fn lies_on(&self, place: Rect, ink: Ink) -> bool {
         self.canvas.is_none_or(|canvas| {
-            let mut pixels = place.positions().flat_map(|position| canvas.halves(position));
-            pixels.all(|pixel| inks.contains(&pixel))
+            place.positions().all(|position| canvas.halves(position) == [ink; 2])
         })
     }
 }

@@ -5,6 +5,7 @@ mod outlines;
 mod rulers;
 mod tiles;
 
+pub use outlines::outline_sample;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::widgets::Widget;

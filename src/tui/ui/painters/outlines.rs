@@ -2,6 +2,7 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::style::{Modifier, Style};
+use ratatui::text::Span;
 
 use crate::scene::{FrameKind, FrameRect, Ink, Scene, Square};
 use crate::tui::app::Colours;
@@ -30,6 +31,31 @@ pub fn paint(look: Look, scene: &Scene, placement: Placement, buffer: &mut Buffe
     }
 }
 
+/// The character by which a square of `ink` is known, for a legend.
+pub fn outline_sample(look: Look, ink: Ink) -> Span<'static> {
+    Span::styled(centre(look, ink).to_string(), look.styles.on(ink.on_screen(true)))
+}
+
+/// The character that fills a square of `ink`.
+fn filling(look: Look, ink: Ink) -> char {
+    match ink {
+        Ink::Current if look.settings.colours == Colours::None => '█',
+        Ink::Current => '#',
+        Ink::Begun => '░',
+        Ink::Turned(_) | Ink::Held | Ink::Overlap => '▒',
+        Ink::Fault => '!',
+        _ => ' ',
+    }
+}
+
+/// The character for the middle of a square of `ink`.
+fn centre(look: Look, ink: Ink) -> char {
+    match ink {
+        Ink::Bare | Ink::Outside | Ink::ToCome(_) => '·',
+        _ => filling(look, ink),
+    }
+}
+
 struct StyledChar {
     character: char,
     style: Style,
@@ -42,27 +68,7 @@ struct OutlinePainter<'a> {
 
 impl OutlinePainter<'_> {
     fn on(&self, ink: Ink, character: char) -> StyledChar {
-        StyledChar { character, style: self.look.styles.on(ink) }
-    }
-
-    /// The character that fills a square of `ink`.
-    fn filling(&self, ink: Ink) -> char {
-        match ink {
-            Ink::Current if self.look.settings.colours == Colours::None => '█',
-            Ink::Current => '#',
-            Ink::Begun => '░',
-            Ink::Turned(_) | Ink::Held => '▒',
-            Ink::Fault => '!',
-            _ => ' ',
-        }
-    }
-
-    /// The character for the middle of a square of `ink`.
-    fn centre(&self, ink: Ink) -> char {
-        match ink {
-            _ if ink.is_bare() => '·',
-            _ => self.filling(ink),
-        }
+        StyledChar { character, style: self.look.styles.on(ink.on_screen(true)) }
     }
 
     /// The glyph at `x`, `y` where lines have rows and columns of their own.
@@ -77,15 +83,15 @@ impl OutlinePainter<'_> {
             (0, ..) => self.edge(Edge::Top(row, col), LineWeight::horizontal),
             (_, 0, _) | (.., None) => self.edge(Edge::Left(row, col), LineWeight::vertical),
             (.., Some(square)) if down == rows_per_square / 2 && across == pitch / 2 => {
-                self.on(square.ink, self.centre(square.ink))
+                self.on(square.ink, centre(self.look, square.ink))
             }
-            (.., Some(square)) => self.on(square.ink, self.filling(square.ink)),
+            (.., Some(square)) => self.on(square.ink, filling(self.look, square.ink)),
         }
     }
 
     fn edge(&self, edge: Edge, line: fn(LineWeight) -> char) -> StyledChar {
         match (self.grid.stroke(edge), self.grid.joint(edge)) {
-            (LineWeight::None, Some(ink)) => self.on(ink, self.filling(ink)),
+            (LineWeight::None, Some(ink)) => self.on(ink, filling(self.look, ink)),
             (stroke, _) => self.on(Ink::Backdrop, line(stroke)),
         }
     }
@@ -100,7 +106,7 @@ impl OutlinePainter<'_> {
         if x.is_multiple_of(COMPACT_PITCH) {
             return self.compact_wall(row, col, ink);
         }
-        let mut glyph = self.on(ink, self.centre(ink));
+        let mut glyph = self.on(ink, centre(self.look, ink));
         match floor(self.grid.stroke(Edge::Top(row + 1, col))) {
             Some(floor) if matches!(glyph.character, ' ' | '·') => glyph.character = floor,
             Some(_) => glyph.style = glyph.style.add_modifier(Modifier::UNDERLINED),
@@ -111,17 +117,19 @@ impl OutlinePainter<'_> {
 
     fn compact_wall(&self, row: isize, col: isize, ink: Ink) -> StyledChar {
         let joint = self.grid.joint(Edge::Left(row, col));
-        let character =
-            match (self.grid.stroke(Edge::Left(row, col)), joint.map(|ink| self.filling(ink))) {
-                (LineWeight::None, None | Some(' ')) => {
-                    // With no wall, the floor runs on if the squares on both sides have one.
-                    let [left, right] =
-                        [col - 1, col].map(|col| self.grid.stroke(Edge::Top(row + 1, col)));
-                    floor(left.min(right)).unwrap_or(' ')
-                }
-                (LineWeight::None, Some(filling)) => filling,
-                (wall, _) => wall.vertical(),
-            };
+        let character = match (
+            self.grid.stroke(Edge::Left(row, col)),
+            joint.map(|ink| filling(self.look, ink)),
+        ) {
+            (LineWeight::None, None | Some(' ')) => {
+                // With no wall, the floor runs on if the squares on both sides have one.
+                let [left, right] =
+                    [col - 1, col].map(|col| self.grid.stroke(Edge::Top(row + 1, col)));
+                floor(left.min(right)).unwrap_or(' ')
+            }
+            (LineWeight::None, Some(filling)) => filling,
+            (wall, _) => wall.vertical(),
+        };
         self.on(if ink == Ink::Defect { Ink::Backdrop } else { joint.unwrap_or(ink) }, character)
     }
 }
@@ -235,11 +243,16 @@ impl Grid<'_> {
         ];
         let arms = edges.map(|edge| self.stroke(edge));
         let strongest = arms.into_iter().fold(LineWeight::None, LineWeight::max);
+        let is_end = arms.iter().filter(|&&arm| arm == strongest).count() == 1;
+        if is_end && strongest > LineWeight::Outline {
+            // A frame goes behind a piece here, so the outline of that piece is what is seen.
+            return LineWeight::Outline.glyph(arms.map(|arm| arm >= LineWeight::Outline));
+        }
         strongest.glyph(arms.map(|arm| arm == strongest))
     }
 }
 
-/// What `frame` draws along `edge`. Only the main frame, which is closed, cuts through a piece.
+/// What `frame` draws along `edge`. It passes behind a piece.
 fn frame_stroke(frame: &FrameRect, edge: Edge, is_joint: bool) -> LineWeight {
     let is_side;
     let is_cut;
@@ -255,8 +268,8 @@ fn frame_stroke(frame: &FrameRect, edge: Edge, is_joint: bool) -> LineWeight {
         _ => return LineWeight::None,
     }
     match frame.kind {
-        kind if is_joint && !(is_side && kind.crosses_pieces()) => LineWeight::None,
-        FrameKind::Plain | FrameKind::Locator if is_side => LineWeight::Frame,
+        _ if is_joint => LineWeight::None,
+        FrameKind::Plain if is_side => LineWeight::Frame,
         FrameKind::Enclosing if is_side => LineWeight::Enclosing,
         _ if is_cut => LineWeight::Divider,
         _ => LineWeight::None,

@@ -8,7 +8,7 @@ use ratatui::layout::Position;
 
 use crate::board::tiling::Window;
 use crate::replay::Leg;
-use crate::scene::{Ink, Palette, Scene, View};
+use crate::scene::{Ink, Palette, PixelRect, Scene, Spot, View};
 use crate::tui::layout::Placement;
 use crate::tui::ui::kit::color;
 
@@ -24,16 +24,26 @@ impl Canvas {
     pub fn of(scene: &Scene, placement: Placement) -> Self {
         let width = usize::from(placement.area.width);
         let mut pixels = vec![Ink::Backdrop; 2 * placement.area.area() as usize];
-        scene.shapes(placement.metrics, |rect, ink| {
-            let ink = shown(ink, placement);
+        let mut fill = |rect: PixelRect, ink: Ink| {
+            let ink = ink.on_screen(placement.has_gaps());
             for y in rect.y..rect.y + rect.height {
                 pixels[y * width + rect.x..][..rect.width].fill(ink);
             }
-        });
+        };
+        scene.shapes(placement.metrics, &mut fill);
+        if !placement.has_room_for_glyphs() {
+            // A mark that nothing else would show colours its own square.
+            let is_covered = |spot: &&Spot| scene.square(**spot).piece.is_some();
+            let impossible = scene.impossible_defects().iter().filter(is_covered);
+            let marked = scene.points().iter().chain(impossible);
+            for &spot in marked.filter(|&&spot| Some(spot) != scene.defect()) {
+                fill(placement.metrics.square(spot), Ink::Point);
+            }
+        }
         Self { placement, pixels }
     }
 
-    /// Draws a frame that is part of the way along `leg`, over whatever lies there.
+    /// Draws a frame that is part of the way along `leg`. It passes behind the pieces.
     pub fn add_moving_frame(&mut self, view: View, leg: Leg) {
         let extent = self.placement.metrics.extent(self.placement.size);
         let [width, height] = [extent.width, extent.height].map(|length| length as isize);
@@ -45,7 +55,10 @@ impl Canvas {
         let down = (top..=bottom).flat_map(|y| [(left, y), (right, y)]);
         for (x, y) in across.chain(down) {
             if (0..width).contains(&x) && (0..height).contains(&y) {
-                self.pixels[(y * width + x) as usize] = Ink::Frame;
+                let pixel = &mut self.pixels[(y * width + x) as usize];
+                if pixel.is_background() {
+                    *pixel = Ink::Frame;
+                }
             }
         }
     }
@@ -62,7 +75,14 @@ impl Canvas {
         let x = |line| pixel(line, view.origin().col, size.cols);
         let y = |line| pixel(line, view.origin().row, size.rows);
         let Window { origin, height, width } = window;
-        [x(origin.col), y(origin.row), x(origin.col + width), y(origin.row + height)]
+        // With no gutters, the far sides lie on the squares after the window.
+        let beyond = metrics.overhang as f64;
+        [
+            x(origin.col),
+            y(origin.row),
+            x(origin.col + width) + beyond,
+            y(origin.row + height) + beyond,
+        ]
     }
 
     /// The upper and the lower pixel of the character at `position`, which is in the picture.
@@ -97,10 +117,4 @@ impl Canvas {
             }
         }
     }
-}
-
-/// The ink in which a square of `ink` is drawn. Pieces need shades only where they have no gaps.
-#[inline]
-pub fn shown(ink: Ink, placement: Placement) -> Ink {
-    if placement.metrics.gutter > 0 { ink.unshaded() } else { ink }
 }

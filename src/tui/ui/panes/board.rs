@@ -1,22 +1,20 @@
-//! The two panes with a board in them: the finished tiling, and the replay.
+//! The two panes with a board in them: the whole tiling, and the replay.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
-use super::legend;
-use super::legend::ViewCaption;
+use super::legend::Legend;
+use super::title::view_title;
 use crate::replay::{Numbers, Replay};
-use crate::scene::{Hue, Ink, View};
+use crate::scene::View;
 use crate::text;
 use crate::text::{Phrase, Term};
 use crate::tui::app::Explorer;
-use crate::tui::layout::Painter;
 use crate::tui::ui::kit::{Look, PaneBorder};
 use crate::tui::ui::painters::Picture;
 
-/// The finished tiling, which follows the defect.
+/// The finished tiling, or the map of a replay that shows only a part.
 pub struct BoardPane<'a> {
     pub look: Look,
     pub explorer: &'a Explorer,
@@ -27,35 +25,24 @@ impl Widget for BoardPane<'_> {
         let Self { look, explorer } = self;
         let painter = look.settings.painter();
         let view = explorer.board_view(pane, painter);
-        let name = if explorer.is_recorded() { Term::RightBoard } else { Term::Board };
-        let caption = ViewCaption::new(look, look.term(name), view, explorer.board().size(), pane);
-        let border = PaneBorder::new(look, &caption.title);
-        let status = match explorer.turned_count() {
-            Some(count) => self.turned(count, border.status_room(pane)),
-            None => legend::key(look, explorer.right_run(), view, border.status_room(pane)),
+        let name = look.term(if explorer.is_recorded() { Term::RightBoard } else { Term::Board });
+        let title = if explorer.shows_close_up(pane, painter) {
+            look.term(Term::CloseUp).to_owned()
+        } else {
+            view_title(look, name, view, explorer.board().size(), pane)
         };
-        border.status(status).footnote(caption.scale).render(pane, buffer);
-
         let largest = explorer.board().tromino_count();
         let numbers = Picture::numbers(look, view, pane, Numbers::OnOneCell, largest);
-        let scene = explorer.board_scene(view, look.settings.colouring, numbers);
-        Picture::new(look, &scene).render(pane, buffer);
-    }
-}
+        let scene = explorer.board_scene(pane, painter, look.settings.colouring, numbers);
 
-impl BoardPane<'_> {
-    /// How many trominoes turned when the defect moved, beside a sample of how they are marked.
-    fn turned(&self, count: u128, room: usize) -> Line<'static> {
-        let look = self.look;
-        let sample = if look.settings.painter() == Painter::Outlines { "▒▒" } else { "  " };
-        let mut line =
-            Line::from(Span::styled(sample, look.styles.on(Ink::Turned(Hue::of_level(1)))));
-        line.push_span(" ");
-        let room = room.saturating_sub(line.width());
-        line.push_span(
-            look.say_within(room, |notation| Phrase::Turned { count: notation.number(count) }),
-        );
-        line
+        let border = PaneBorder::new(look, &title);
+        let legend = Legend::new(look, view, pane, border.status_room(pane));
+        let status = match explorer.turned_count() {
+            Some(count) => legend.of_turned(count),
+            None => legend.of_board(explorer.board(), explorer.board_is_map(pane, painter)),
+        };
+        border.status(status).render(pane, buffer);
+        Picture::new(look, &scene).render(pane, buffer);
     }
 }
 
@@ -72,10 +59,10 @@ impl Widget for ReplayPane<'_> {
         let framing = explorer.replay_framing(pane, look.settings.painter());
         let view = framing.view;
         let name = explorer.replay_title(look.settings.language);
-        let caption = ViewCaption::new(look, name, view, replay.board().size(), pane);
-        let border = PaneBorder::new(look, &caption.title);
+        let title = view_title(look, name, view, replay.board().size(), pane);
+        let border = PaneBorder::new(look, &title);
         let status = explorer.has_steps().then(|| self.step_count(border.status_room(pane)));
-        border.status(status.unwrap_or_default()).footnote(caption.scale).render(pane, buffer);
+        border.status(status.unwrap_or_default()).render(pane, buffer);
 
         let numbers = replay_numbers(look, replay, view, pane);
         let mut scene =

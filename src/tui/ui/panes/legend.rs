@@ -1,165 +1,205 @@
-//! What part of the board a pane shows, at what scale, and what its colours stand for.
+//! The legend in the border of a board's pane, which says what the colours stand for.
+
+use std::collections::BTreeSet;
 
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use crate::board::tiling::{BoardSize, Quadrant, Window};
-use crate::replay::{DepthCount, Run};
-use crate::scene::{Colouring, Hue, Ink, View};
-use crate::text::notation::Notation;
+use crate::board::chessboard::Chessboard;
+use crate::board::tiling::{Quadrant, Tiling};
+use crate::scene::{Colouring, Glyph, Hue, Ink, LevelColour, Shade, View};
 use crate::text::{self, Phrase, Term};
 use crate::tui::app::Colours;
-use crate::tui::layout::Placement;
-use crate::tui::ui::kit::{Look, PaneBorder};
+use crate::tui::layout::{Painter, Placement};
+use crate::tui::ui::kit::Look;
+use crate::tui::ui::painters::outline_sample;
 
-/// The columns of a pane's top border that its title leaves to the status and the corners.
-const STATUS_WIDTH: usize = 17;
-/// A place is named by its row and column up to this side, and by its quadrants above it.
-const MAX_SIDE_IN_NUMBERS: u64 = 1 << 16;
-const MAX_PATH_LENGTH: usize = 5;
-
-/// The words in the border of a board's pane.
-pub struct ViewCaption {
-    pub title: String,
-    /// The scale of an overview, for the bottom border.
-    pub scale: String,
-}
-
-impl ViewCaption {
-    /// The words for a pane called `name` that shows `view` of `board`.
-    pub fn new(look: Look, name: &str, view: View, board: BoardSize, pane: Rect) -> Self {
-        // The last blocks of a view may reach beyond the board.
-        let Window { origin, height, width } = view.window();
-        let part = Window {
-            origin,
-            height: height.min(board.rows - origin.row),
-            width: width.min(board.cols - origin.col),
-        };
-        let mut title = name.to_owned();
-        let mut scale = String::new();
-        let mut short_scale = String::new();
-        if view.is_overview() {
-            scale = look.say(Phrase::Scale { size: Notation::size(view.block_level()) });
-            let placement = Placement::in_pane(pane, view.size(), look.settings.painter());
-            let ruler_is_in_border = placement.is_some_and(|at| at.ruler_y + 1 >= pane.bottom());
-            if ruler_is_in_border || text::width(&scale) > PaneBorder::footnote_room(pane) {
-                scale.clear();
-                let in_words =
-                    look.say(Phrase::InBlocks { size: Notation::size(view.block_level()) });
-                let has_room = part == board.window()
-                    && text::width(name) + text::width(&in_words) + STATUS_WIDTH
-                        <= pane.width.into();
-                short_scale = if has_room {
-                    in_words
-                } else {
-                    format!(" 1:{}", Notation::side(view.block_level()))
-                };
-            }
-        }
-        if part != board.window() {
-            let room = usize::from(pane.width)
-                .saturating_sub(STATUS_WIDTH + text::width(&title) + short_scale.len());
-            title = format!("{title} {}", name_part(look, part, board, room));
-        }
-        Self { title: title + &short_scale, scale }
-    }
-}
-
-/// Names `part` by its corner, or by the last quadrants on the way down to it.
-fn name_part(look: Look, part: Window, board: BoardSize, room: usize) -> String {
-    let size = Notation::dimensions(part.size());
-    if board.cols <= MAX_SIDE_IN_NUMBERS {
-        let origin = look.full_notation().cell(part.origin);
-        let in_full = look.say(Phrase::PartAt { size: size.clone(), origin: origin.clone() });
-        return if text::width(&in_full) <= room {
-            in_full
-        } else {
-            look.say(Phrase::From { origin })
-        };
-    }
-    let arrows: Vec<_> = board.window().quadrants_towards(part).map(quadrant_arrow).collect();
-    let shown =
-        room.saturating_sub(text::width(&size) + " …".chars().count()).clamp(2, MAX_PATH_LENGTH);
-    let hidden = arrows.len().saturating_sub(shown);
-    let ellipsis = if hidden > 0 { "…" } else { "" };
-    format!("{size} {ellipsis}{}", String::from_iter(&arrows[hidden..]))
-}
-
-/// An arrow from the centre of a square into `quadrant`.
-pub fn quadrant_arrow(quadrant: Quadrant) -> char {
-    match quadrant {
-        Quadrant::TopLeft => '↖',
-        Quadrant::TopRight => '↗',
-        Quadrant::BottomLeft => '↙',
-        Quadrant::BottomRight => '↘',
-    }
-}
-
-/// A key to the finished board, with as much as fits into `room` columns: to the glyph for
-/// impossible defects if it has any, and otherwise to its colours.
-pub fn key(look: Look, run: &dyn Run, view: View, room: usize) -> Line<'static> {
-    if run.board().has_impossible_defects() {
-        look.term(Term::ImpossibleDefects).into()
-    } else {
-        colours(look, run, view, room)
-    }
-}
-
-fn colours(look: Look, run: &dyn Run, view: View, room: usize) -> Line<'static> {
-    let forms = match look.settings.colouring {
-        _ if look.settings.colours == Colours::None => Vec::new(),
-        Colouring::Three => vec![look.term(Term::FewColours).into()],
-        Colouring::Orientation => {
-            let corners = Quadrant::ALL.into_iter().zip(["┘", "└", "┐", "┌"]);
-            let entries: Vec<_> = corners
-                .map(|(lacking, corner)| KeyEntry {
-                    hue: Hue::facing(lacking),
-                    name: corner.into(),
-                })
-                .collect();
-            vec![key_line(look, Term::Orientation, &entries)]
-        }
-        Colouring::Level => level_keys(look, run, view),
-    };
-    let longest = forms.into_iter().find(|line| line.width() <= room);
-    longest.unwrap_or_else(|| look.term(Term::FinishedTiling).into())
+/// Writes legends for one picture. Their swatches have the colours that the picture is drawn in.
+pub struct Legend {
+    look: Look,
+    view: View,
+    has_gaps: bool,
+    has_glyphs: bool,
+    /// The columns that a legend may take.
+    room: usize,
 }
 
 /// A colour, and what it stands for.
-struct KeyEntry {
-    hue: Hue,
+struct Entry {
+    swatch: Vec<Span<'static>>,
     name: String,
 }
 
-/// Keys to the colours of the levels in `view`, from the longest to the shortest. They give the size
-/// of each level's sub-boards, because a level's own number could be taken for a tromino's.
-fn level_keys(look: Look, run: &dyn Run, view: View) -> Vec<Line<'static>> {
-    let depths = run.depths();
-    let named_by = |name: fn(u32) -> String| -> Vec<KeyEntry> {
-        let levels = depths
-            .iter()
-            .filter_map(|depth: &DepthCount| Some((depth.hue?, depth.size?.cols.ilog2())));
-        let is_seen = |level: u32| level > view.block_level();
-        let entry = |(hue, level)| is_seen(level).then(|| KeyEntry { hue, name: name(level) });
-        levels.filter_map(entry).collect()
-    };
-    let [sizes, sides] = [Notation::size, Notation::side].map(named_by);
-    if sizes.is_empty() {
-        return Vec::new();
-    }
-    let mut keys =
-        vec![key_line(look, Term::CentreOf, &sizes), key_line(look, Term::SubBoardOfSide, &sides)];
-    // The smallest levels have the most trominoes, so they are the last to be left out.
-    let shorter = (0..sides.len()).map(|first| key_line(look, Term::Side, &sides[first..]));
-    keys.extend(shorter);
-    keys
+/// A level, as a legend shows it.
+struct Level {
+    /// The round of cuts that places its trominoes. That of the whole board is the first.
+    cut: u32,
+    swatch: Vec<Span<'static>>,
 }
 
-fn key_line(look: Look, heading: Term, entries: &[KeyEntry]) -> Line<'static> {
-    let mut line = Line::from(look.term(heading));
-    for KeyEntry { hue, name } in entries {
-        let swatch = Span::styled("■", look.styles.sample(Ink::Piece(*hue)));
-        line.extend([Span::raw(" "), swatch, Span::raw(name.clone())]);
+impl Legend {
+    /// Legends of at most `room` columns, for a picture of `view` in `pane`.
+    pub fn new(look: Look, view: View, pane: Rect, room: usize) -> Self {
+        let placement = Placement::in_pane(pane, view.size(), look.settings.painter());
+        let has_gaps = placement.is_none_or(|at| at.has_gaps());
+        let has_glyphs = placement.is_none_or(|at| at.has_room_for_glyphs());
+        Self { look, view, has_gaps, has_glyphs, room }
+    }
+
+    /// The legend to the tiling of `board`: to its impossible defects if it has any, and otherwise
+    /// to its colours.
+    pub fn of_board(&self, board: Chessboard, is_map: bool) -> Line<'static> {
+        let look = self.look;
+        if board.has_impossible_defects() {
+            // Where there is no tiling, those cells are bare, and darker than the others.
+            let ink = if board.has_tiling() { Ink::Point } else { Ink::Outside };
+            let glyph = Glyph::Impossible.text();
+            let mark = if self.has_glyphs { vec![glyph.into()] } else { self.swatch(&[ink]) };
+            return line(None, &[self.entry(mark, Term::ImpossibleDefects)]);
+        }
+        let mut forms = match (look.settings.colouring, board.tiling()) {
+            _ if is_map => self.of_map(board),
+            _ if look.settings.colours == Colours::None => Vec::new(),
+            (Colouring::Three, _) => vec![look.term(Term::FewColours).into()],
+            (Colouring::Orientation, _) => vec![self.of_orientations()],
+            (Colouring::Level, Some(tiling)) => self.of_levels(&tiling),
+            (Colouring::Level, None) => Vec::new(),
+        };
+        forms.extend((!is_map).then(|| look.term(Term::FinishedTiling).into()));
+        forms.into_iter().find(|form| form.width() <= self.room).unwrap_or_default()
+    }
+
+    /// How many trominoes turned when the defect moved, beside a sample of how they are marked.
+    pub fn of_turned(&self, count: u128) -> Line<'static> {
+        let look = self.look;
+        let swatch = self.sample(Ink::Turned(Shade::FineOdd));
+        let room = self.room.saturating_sub("■ ".chars().count());
+        let in_full = look.say(Phrase::MoveTurned { count });
+        let words = if text::width(&in_full) <= room {
+            in_full
+        } else {
+            look.say_within(room, |notation| Phrase::Turned { count: notation.number(count) })
+        };
+        line(None, &[Entry { swatch, name: format!(" {words}") }])
+    }
+
+    /// The legend to the puzzle's three kinds of piece.
+    pub fn of_puzzle(&self) -> Line<'static> {
+        let entries = [
+            self.entry(self.smallest_swatch(1), Term::Placed),
+            self.entry(self.sample(Ink::Current), Term::InHand),
+            self.entry(self.sample(Ink::Overlap), Term::Overlap),
+        ];
+        // Without colour, a placed piece is only an outline.
+        let first = usize::from(self.look.settings.colours == Colours::None);
+        line(None, &entries[first..])
+    }
+
+    /// Legends to a map, from the longest to the shortest.
+    fn of_map(&self, board: Chessboard) -> Vec<Line<'static>> {
+        let settings = self.look.settings;
+        let mut entries = vec![
+            self.entry(self.sample(Ink::Current), Term::Now),
+            self.entry(self.sample(Ink::ToCome(Shade::Coarse)), Term::ToCome),
+        ];
+        let has_levels =
+            settings.colouring == Colouring::Level && settings.colours != Colours::None;
+        if let Some(tiling) = board.tiling().filter(|_| has_levels) {
+            let swatches = self.levels(&tiling).into_iter().flat_map(|level| level.swatch);
+            entries.insert(0, self.entry(swatches.collect(), Term::Placed));
+        }
+        (0..entries.len()).map(|first| line(None, &entries[first..])).collect()
+    }
+
+    fn of_orientations(&self) -> Line<'static> {
+        let corners = Quadrant::ALL.into_iter().zip(["┘", "└", "┐", "┌"]);
+        let entry = |(lacking, corner): (Quadrant, &str)| Entry {
+            swatch: self.swatch(&[Ink::Piece(Hue::facing(lacking))]),
+            name: corner.to_owned(),
+        };
+        line(Some(self.look.term(Term::Orientation)), &corners.map(entry).collect::<Vec<_>>())
+    }
+
+    /// Legends to the levels in view, from the longest to the shortest.
+    fn of_levels(&self, tiling: &Tiling) -> Vec<Line<'static>> {
+        let look = self.look;
+        let levels = self.levels(tiling);
+        let (Some(first), Some(last)) = (levels.first(), levels.last()) else { return Vec::new() };
+        let named = |name: &dyn Fn(u32) -> String| -> Vec<Entry> {
+            let entry =
+                |level: &Level| Entry { swatch: level.swatch.clone(), name: name(level.cut) };
+            levels.iter().map(entry).collect()
+        };
+        let in_full = named(&|number| format!(" {}", look.say(Phrase::NthCut { number })));
+        let in_short = named(&|number| look.say(Phrase::Nth { number }));
+        let as_range = Entry {
+            swatch: levels.iter().flat_map(|level| level.swatch.clone()).collect(),
+            name: format!(" {}", look.say(Phrase::Cuts { first: first.cut, last: last.cut })),
+        };
+        vec![
+            line(None, &in_full),
+            line(Some(look.term(Term::Cut)), &in_short),
+            line(None, &[as_range]),
+        ]
+    }
+
+    /// The levels that have a tromino in view, the largest first.
+    fn levels(&self, tiling: &Tiling) -> Vec<Level> {
+        let describe = |level: u32| Level {
+            cut: tiling.k() + 1 - level,
+            swatch: if level == self.view.block_level() + 1 {
+                self.smallest_swatch(level)
+            } else {
+                self.swatch(&[Ink::Piece(Hue::of_level(level))])
+            },
+        };
+        self.levels_in_view(tiling).into_iter().rev().map(describe).collect()
+    }
+
+    fn levels_in_view(&self, tiling: &Tiling) -> BTreeSet<u32> {
+        let window = self.view.window();
+        // Every level whose sub-boards are at most half as wide as the view has a whole one in it.
+        let half_level = window.width.ilog2().saturating_sub(1);
+        let larger = tiling
+            .sub_boards(window, half_level.max(self.view.block_level()) + 1)
+            .filter(|sub| sub.tromino().cells().into_iter().any(|cell| window.contains(cell)));
+        (self.view.block_level() + 1..=half_level).chain(larger.map(|sub| sub.level())).collect()
+    }
+
+    /// The swatch of the smallest trominoes in view, which have two shades where no gaps part them.
+    fn smallest_swatch(&self, level: u32) -> Vec<Span<'static>> {
+        let shades = [Shade::FineOdd, Shade::FineEven];
+        let inks = shades.map(|shade| Ink::Piece(Hue::Level(LevelColour::of(level), shade)));
+        self.swatch(if self.has_gaps { &inks[..1] } else { &inks })
+    }
+
+    fn swatch(&self, inks: &[Ink]) -> Vec<Span<'static>> {
+        let style = |ink: &Ink| self.look.styles.sample(ink.on_screen(self.has_gaps));
+        inks.iter().map(|ink| Span::styled("■", style(ink))).collect()
+    }
+
+    /// The swatch of `ink`, or in a picture of outlines the character that stands for it.
+    fn sample(&self, ink: Ink) -> Vec<Span<'static>> {
+        match self.look.settings.painter() {
+            Painter::Tiles => self.swatch(&[ink]),
+            Painter::Outlines => vec![outline_sample(self.look, ink)],
+        }
+    }
+
+    fn entry(&self, swatch: Vec<Span<'static>>, meaning: Term) -> Entry {
+        Entry { swatch, name: format!(" {}", self.look.term(meaning)) }
+    }
+}
+
+/// `entries` side by side, after the `heading` if there is one.
+fn line(heading: Option<&'static str>, entries: &[Entry]) -> Line<'static> {
+    let mut line = Line::from_iter(heading);
+    for Entry { swatch, name } in entries {
+        if !line.spans.is_empty() {
+            line.push_span(" ");
+        }
+        line.extend(swatch.iter().cloned());
+        line.push_span(name.clone());
     }
     line
 }

@@ -9,6 +9,7 @@ mod legend;
 mod menu;
 mod stack;
 mod timeline;
+mod title;
 mod tree;
 
 pub use board::{BoardPane, ReplayPane};
@@ -16,13 +17,14 @@ pub use caption::Caption;
 pub use class::{InvitationCard, class_badge};
 use code::CodePane;
 pub use header::{Footer, Header};
-pub use legend::ViewCaption;
+pub use legend::Legend;
 pub use menu::{MenuEntry, MenuPane};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
 use stack::StackPane;
 pub use timeline::{Narration, ProgressBar, Timeline};
+pub use title::view_title;
 pub use tree::Tree;
 use tree::TreePane;
 

@@ -6,7 +6,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::{Constraint, Rect};
 use ratatui::widgets::{Cell, Row, StatefulWidget, Table, TableState, Widget};
 
-use super::legend::quadrant_arrow;
+use super::title::quadrant_arrow;
 use crate::board::tiling::{Order, Quadrant};
 use crate::replay::{Call, Moment, Replay, Source};
 use crate::text::notation::Notation;

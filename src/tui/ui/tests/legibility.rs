@@ -39,6 +39,18 @@ fn the_two_panes_say_what_the_colours_mean_on_a_small_screen() {
 }
 
 #[test]
+fn the_first_tromino_bears_its_number() {
+    for (width, height) in [(80, 24), (80, 22), (120, 30), (200, 55)] {
+        let app = sized(after("", ""), width, height);
+        let pixels = pixels::Pixels::of_replay_pane(&app);
+        let cells = pixels.placement.area.positions().map(|position| &pixels.buffer[position]);
+        let on_gold = cells.filter(|cell| cell.bg == pixels.colour(Ink::Current));
+        let text: String = on_gold.map(|cell| cell.symbol().trim_matches([' ', '▄'])).collect();
+        assert_eq!(text, "1");
+    }
+}
+
+#[test]
 fn the_code_says_where_its_branches_are_folded() {
     for listing in ["c", "java", "python"] {
         let shown = screen(&after(&format!("--step 3 --code {listing}"), "sssss"));
@@ -52,7 +64,8 @@ fn the_code_says_where_its_branches_are_folded() {
 #[test]
 fn the_narration_explains_holes_first_and_says_where_the_recursion_goes_on() {
     for (step, words) in [
-        (1, "Such a cell is a hole (o)."),
+        (1, "Tromino 1 takes a cell from each of the others, so all four lack one cell."),
+        (2, "The 4×4 at (0, 0) lacks one cell, its hole: (3, 3), bottom-right."),
         (3, "Tromino 3 finishes it. The recursion moves on to the top-right 2×2."),
         (11, "Tromino 11 finishes it, and its 4×4 too. Next is the bottom-left one."),
         (21, "the whole board is done."),

@@ -1,7 +1,8 @@
-mod framed;
+mod large_boards;
 mod legibility;
 mod motion;
 mod nothing_cut_off;
+mod pixels;
 mod snapshots;
 mod wire;
 
@@ -63,15 +64,6 @@ fn assert_whole(shown: &str, expected: &str) {
 fn text_pane(app: &App, area: impl Fn(&Bands) -> Rect) -> String {
     let pane = board_and_text(area(&app.bands().unwrap()))[1];
     text_in(&drawn(app), pane.inner(ratatui::layout::Margin::new(1, 1)))
-}
-
-#[test]
-fn an_arrow_shows_its_effect_at_every_k() {
-    for k in 1..=63 {
-        let mut app = after(&format!("-k {k} --defect 0,0"), "");
-        press(&mut app, "l");
-        assert!(screen(&app).contains("1 turned"), "k = {k}");
-    }
 }
 
 #[test]
