@@ -139,7 +139,7 @@ impl Palette {
             LevelColour::Pink   => self.pick(Swatch(0xe992b5, 175), Swatch(0xde7aa7, 168)),
             LevelColour::Green  => self.pick(Swatch(0x6aba89, 115), Swatch(0x5daf7d,  29)),
             LevelColour::Violet => self.pick(Swatch(0xb8a7fd, 147), Swatch(0xb098fa, 105)),
-            LevelColour::Orange => self.pick(Swatch(0xdd8f6b, 173), Swatch(0xef8455, 209)),
+            LevelColour::Orange => self.pick(Swatch(0xbd9470, 137), Swatch(0xb9905f, 137)),
             LevelColour::Teal   => self.pick(Swatch(0xaad2be,  73), Swatch(0x62998e,  66)),
         }
     }
@@ -157,17 +157,16 @@ impl Palette {
         }
     }
 
-    /// Without gaps the defect is one pixel, so pink and orange keep further from red. The other
+    /// Without gaps the defect is one pixel, so pink keeps further from red. The other
     /// colours are stronger on the light theme, where they lie among pale blues.
     #[rustfmt::skip]
     #[inline]
     fn of_level_without_gaps(self, colour: LevelColour) -> Colour {
         match colour {
-            LevelColour::Blue   => self.of_level(colour),
+            LevelColour::Blue | LevelColour::Orange => self.of_level(colour),
             LevelColour::Pink   => self.pick(Swatch(0xc98bb7, 139), Swatch(0xc77fb8, 133)),
             LevelColour::Green  => self.pick(Swatch(0x6aba89, 115), Swatch(0x2f9c5f,  29)),
             LevelColour::Violet => self.pick(Swatch(0xb8a7fd, 147), Swatch(0x7e5fe8,  63)),
-            LevelColour::Orange => self.pick(Swatch(0xc4a184, 137), Swatch(0xb9905f, 137)),
             LevelColour::Teal   => self.pick(Swatch(0xaad2be,  73), Swatch(0x3f8078,  66)),
         }
     }

@@ -10,12 +10,33 @@ use crate::scene::{Colouring, FrameKind, Scene, View};
 use crate::tui::app::framing::WANTED_PITCH;
 use crate::tui::app::playback::Keyframe;
 use crate::tui::app::{Framing, Pointer};
-use crate::tui::layout::{Bands, Painter, Placement};
+use crate::tui::layout::{Bands, Painter, PaneAreas, Placement};
 
 /// A thin rectangle in fewer blocks across than this would be no use as a map.
 const MIN_SQUARES_OF_MAP: usize = 8;
 
+/// A frame in a picture of blocks goes around at least 2 to this power of them each way. Only the
+/// smallest Ls lie around such a sub-board, so no larger one hides the frame.
+const MIN_FRAME_LEVEL: u32 = 2;
+
 impl Explorer {
+    /// The panes as they are drawn. With no Board pane, a close-up takes the place of a Replay pane
+    /// in which the defect's move could not be seen.
+    pub fn shown_areas(&self, body: Rect, painter: Painter) -> PaneAreas {
+        let areas = self.areas(body);
+        let hides_move = |&pane: &Rect| {
+            let view = self.replay_framing(pane, painter).view;
+            view.is_overview() || view.spot(self.board.defect()).is_none()
+        };
+        let pane = areas.replay.filter(|&pane| self.shows_close_up(pane, painter));
+        match pane.filter(hides_move) {
+            Some(pane) if areas.board.is_none() => {
+                PaneAreas { board: Some(pane), replay: None, ..areas }
+            }
+            _ => areas,
+        }
+    }
+
     /// What the Board pane sees.
     pub fn board_view(&self, pane: Rect, painter: Painter) -> View {
         if self.shows_close_up(pane, painter) {
@@ -63,7 +84,7 @@ impl Explorer {
         painter: Painter,
         may_move: bool,
     ) {
-        let areas = self.areas(body);
+        let areas = self.shown_areas(body, painter);
         self.aim_at(areas.board, areas.replay, painter, may_move);
     }
 
@@ -131,15 +152,30 @@ impl Explorer {
             request.progress = self.replay.progress();
         }
         let mut scene = self.right_run().scene(&request);
-        if let Some(place) = self.replay_place() {
-            // Where the Replay pane's frame travels out of that pane's sight, it is seen here.
-            let is_inside =
-                |part: Window| place.contains(part.origin) && part.size().fits_in(place.size());
-            let leg = self.moving_frame().filter(|leg| !is_inside(leg.from) || !is_inside(leg.to));
-            scene.frame(leg.map_or(place, Leg::in_cells), FrameKind::Plain);
+        if let Some(window) = self.frame_on_board(request.view) {
+            scene.frame(window, FrameKind::Plain);
         }
         scene.point_at(self.pointed_cells());
         scene
+    }
+
+    /// What the frame goes around in a Board pane that has `view`.
+    fn frame_on_board(&self, view: View) -> Option<Window> {
+        let place = self.replay_place()?;
+        // Where the Replay pane's frame travels out of that pane's sight, it is seen here.
+        let is_inside =
+            |part: Window| place.contains(part.origin) && part.size().fits_in(place.size());
+        let leg = self.moving_frame().filter(|leg| !is_inside(leg.from) || !is_inside(leg.to));
+        let framed = leg.map_or(place, Leg::in_cells);
+        let min_level = view.block_level() + MIN_FRAME_LEVEL;
+        let is_too_small = View::has_overview(self.board.size())
+            && view.is_overview()
+            && framed.width.ilog2() < min_level;
+        Some(if is_too_small {
+            Window::square(framed.origin.aligned(min_level), 1 << min_level)
+        } else {
+            framed
+        })
     }
 
     /// How the Replay pane sets off the current call.
@@ -186,7 +222,7 @@ impl Explorer {
         };
         let in_board = |pane| in_picture(pane, self.board_view(pane, painter));
         let in_replay = |pane| in_picture(pane, self.replay_framing(pane, painter).view);
-        let areas = self.areas(bands.body);
+        let areas = self.shown_areas(bands.body, painter);
         let bar = Bands::timeline_bar(bands.timeline);
         (areas.board.and_then(in_board))
             .or_else(|| areas.replay.and_then(in_replay))

@@ -23,7 +23,7 @@ pub struct ExplorerPage<'a> {
 impl Widget for ExplorerPage<'_> {
     fn render(self, _page: Rect, buffer: &mut Buffer) {
         let Self { look, explorer, bands } = self;
-        let areas = explorer.areas(bands.body);
+        let areas = explorer.shown_areas(bands.body, look.settings.painter());
         if let Some(pane) = areas.board {
             BoardPane { look, explorer }.render(pane, buffer);
         }

@@ -2,7 +2,6 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
-use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
 use crate::scene::{Scene, Spot};
@@ -70,37 +69,32 @@ impl BoardRulers<'_> {
         (place >> self.scene.view().block_level()).is_multiple_of(stride as u64)
     }
 
-    fn style(&self, is_defects: bool) -> Style {
-        let is_exact = is_defects && !self.scene.view().is_overview();
-        if is_exact { self.look.styles.alarm() } else { self.look.styles.muted() }
-    }
-
     fn render_rows(&self, naming: Naming, room: usize, buffer: &mut Buffer) {
         let view = self.scene.view();
         let defect = self.scene.defect();
         let pointer_x = self.placement.area.x - 1;
         // A row of characters is two pixels. Marks are further apart where rows are not whole ones.
         let spacing = if matches!(self.placement.metrics.pitch, 1 | 3) { 4 } else { 2 };
-        for spot in (0..view.size().rows).map(|row| Spot::new(row, 0)) {
-            let place = view.cell(spot).row;
-            if !self.has_mark(place, spacing) {
-                continue;
-            }
-            let name = self.name(naming, place);
+        let line_of = |spot| self.placement.middle(spot).y;
+        let mut write = |spot: Spot, style| {
+            let name = self.name(naming, view.cell(spot).row);
             let width = text::width(&name);
             if width <= room {
-                let style = self.style(defect.is_some_and(|defect| defect.row == spot.row));
-                buffer.set_string(
-                    pointer_x - width as u16,
-                    self.placement.middle(spot).y,
-                    name,
-                    style,
-                );
+                buffer.set_string(pointer_x - width as u16, line_of(spot), name, style);
+            }
+        };
+        for spot in (0..view.size().rows).map(|row| Spot::new(row, 0)) {
+            // Two rows may share a line, and the pointer must not stand beside the other's number.
+            let is_beside_pointer = defect.map(line_of) == Some(line_of(spot));
+            if self.has_mark(view.cell(spot).row, spacing) && !is_beside_pointer {
+                write(spot, self.look.styles.muted());
             }
         }
         if let Some(defect) = defect {
-            let y = self.placement.middle(defect).y;
-            buffer.set_string(pointer_x, y, "►", self.look.styles.alarm());
+            if !view.is_overview() {
+                write(defect, self.look.styles.alarm());
+            }
+            buffer.set_string(pointer_x, line_of(defect), "►", self.look.styles.alarm());
         }
     }
 
@@ -130,7 +124,8 @@ impl BoardRulers<'_> {
                 pointer.is_some_and(|pointer| (x..=columns.end).contains(&pointer));
             if columns.end <= area.right().max(pane.right() - 2) && (is_defects || !crowds_pointer)
             {
-                buffer.set_string(x, ruler_y, name, self.style(is_defects));
+                let style = if is_defects { styles.alarm() } else { styles.muted() };
+                buffer.set_string(x, ruler_y, name, style);
                 pointer = pointer.filter(|_| !is_defects);
             }
         }

@@ -72,8 +72,12 @@ impl Legend {
     /// How many trominoes turned when the defect moved, beside a sample of how they are marked.
     pub fn of_turned(&self, count: u128) -> Line<'static> {
         let look = self.look;
-        let swatch = self.sample(Ink::Turned(Shade::FineOdd));
-        let room = self.room.saturating_sub("■ ".chars().count());
+        let swatch = if self.has_gaps {
+            self.sample(Ink::Turned(Shade::Coarse))
+        } else {
+            self.swatch(&Shade::OF_SQUARES.map(Ink::Turned))
+        };
+        let room = self.room.saturating_sub(swatch.len() + 1);
         let in_full = look.say(Phrase::MoveTurned { count });
         let words = if text::width(&in_full) <= room {
             in_full

@@ -87,11 +87,21 @@ fn the_close_up_lasts_as_long_as_the_arrows_and_is_no_setting() {
     // An arrow is still an arrow when the edge stops the defect.
     assert!(is_close("-k 10 --defect 0,1", "hhh") && is_close("-k 10 --zoom 2", "l"));
     assert!(!is_close("-k 5", "l") && !is_close("-k 10 --zoom 6", "l"));
+    assert!(is_close("-k 10 --panes replay", "l") && !is_close("-k 5 --panes replay", "l"));
     for keys in ["ln", "lL", "lr", "l+", "l ", "lc", "l~"] {
         assert!(!is_close("-k 10", keys), "{keys}");
     }
     let moved = after("-k 10 --defect 5,5", "l");
     assert_eq!(explorer(&moved).setup(), explorer(&after("-k 10 --defect 5,6", "")).setup());
+}
+
+#[test]
+fn the_pointer_stands_beside_no_other_rows_number() {
+    for row in 6..=9 {
+        let shown = screen(&after(&format!("-k 5 --defect {row},3"), ""));
+        assert_eq!(shown.matches(&format!(" {row}►")).count(), 2, "{shown}");
+    }
+    assert_eq!(screen(&after("-k 7 --defect 63,63", "")).matches("  ►").count(), 2);
 }
 
 #[test]
@@ -145,7 +155,9 @@ fn a_map_in_blocks_has_a_frame_and_a_gold_l() {
             assert_eq!(map.view.size().rows, 32, "{board} after {keys}");
             assert_eq!(map.of_inks(&[Ink::Current]).len(), 3, "{board} after {keys}");
             let frame = map.of_inks(&[Ink::Frame, Ink::FrameOver(Shade::FineEven)]);
-            assert!(!frame.is_empty(), "{board} after {keys}");
+            // A frame around 4×4 blocks has 20 pixels, and a larger L may lie across each corner.
+            let least = if board.starts_with("-k") { 12 } else { 1 };
+            assert!(frame.len() >= least, "{board} after {keys}: {}", frame.len());
         }
     }
 }
