@@ -23,21 +23,24 @@ fn frames(k: u32) -> Vec<Box<dyn FnMut()>> {
         .into_iter()
         .chain((1..=7).map(|part| count / 7 * part))
         .chain([count]);
-    let frame = |(step, order)| {
+    let frame = |(step, order, keys): (u128, &str, [&'static str; 2])| {
         let mut program = Headless::open(
             &format!("-k {k} --step {step} --order {order}"),
             SCREEN.width,
             SCREEN.height,
         )
         .unwrap();
-        // Moving the defect makes the Board pane compare two tilings, which is its hardest work.
-        let mut keys = ["l", "h"].into_iter().cycle();
+        let mut keys = keys.into_iter().cycle();
         Box::new(move || {
             program.press(keys.next().unwrap());
             black_box(program.frame(true).unwrap());
         }) as Box<dyn FnMut()>
     };
-    steps.flat_map(|step| [(step, "depth"), (step, "level")]).map(frame).collect()
+    // Moving the defect makes the Board pane compare two tilings, which is its hardest work. An
+    // arrow shows that in a close-up, and a leap on the whole board.
+    let cases = steps.flat_map(|step| ["depth", "level"].map(|order| (step, order)));
+    let moves = [["l", "h"], ["L", "H"]];
+    cases.flat_map(|(step, order)| moves.map(|keys| (step, order, keys))).map(frame).collect()
 }
 
 /// Moves of the defect at four places on a board, and at three steps of its replay. Those across

@@ -26,9 +26,7 @@ pub struct MemoryBackend {
 impl MemoryBackend {
     /// A screen of `size`, whose first bytes clear the terminal.
     pub fn screen(size: Size) -> io::Result<Screen> {
-        let mut encoder = Encoder::default();
-        encoder.clear(size);
-        Terminal::new(Self { encoder, is_cursor_hidden: false })
+        Terminal::new(Self { encoder: Encoder::cleared(size), is_cursor_hidden: false })
     }
 
     /// The bytes that have been written since this was last called.
@@ -72,7 +70,8 @@ impl Backend for MemoryBackend {
     }
 
     fn clear(&mut self) -> io::Result<()> {
-        self.encoder.clear(self.size()?);
+        // Bytes that have not been taken yet are of no more use.
+        self.encoder = Encoder::cleared(self.encoder.size);
         // Whatever garbled the screen may have shown the cursor too.
         self.is_cursor_hidden = false;
         Ok(())
@@ -87,7 +86,7 @@ impl Backend for MemoryBackend {
     }
 
     fn size(&self) -> io::Result<Size> {
-        Ok(self.encoder.shown.area.as_size())
+        Ok(self.encoder.size)
     }
 
     fn window_size(&mut self) -> io::Result<WindowSize> {

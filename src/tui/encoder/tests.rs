@@ -3,6 +3,7 @@
 use std::num::NonZero;
 
 use proptest::prelude::*;
+use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Modifier, Style};
 
 use super::*;
