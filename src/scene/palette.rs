@@ -68,8 +68,8 @@ impl Palette {
             Ink::Fault                   => self.pick(Swatch(0xfff0f3, 231), Swatch(0x4a0820,  52)),
             Ink::Defect                  => self.pick(Swatch(0xff3333, 196), Swatch(0xd81e28, 160)),
             Ink::Point | Ink::Overlap    => self.pick(Swatch(0xb5179e, 127), Swatch(0xb5179e, 127)),
-            Ink::Frame                   => self.pick(Swatch(0xe8ebf0, 255), Swatch(0x30343d, 236)),
-            Ink::FrameOver(Shade::FineOdd) => self.colour(Ink::Frame),
+            Ink::Frame | Ink::FrameOver(Shade::FineOdd)
+                                         => self.pick(Swatch(0xe8ebf0, 255), Swatch(0x30343d, 236)),
             Ink::FrameOver(_)            => self.pick(Swatch(0xbcc6d8, 251), Swatch(0x525c70, 240)),
             Ink::Cut                     => self.pick(Swatch(0x8a909d, 245), Swatch(0x8a909d, 245)),
             Ink::Enclosing               => self.pick(Swatch(0x717785, 243), Swatch(0x9ba1ad, 247)),

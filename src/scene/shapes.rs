@@ -238,45 +238,42 @@ impl<F: FnMut(PixelRect, Ink)> Brush<'_, F> {
     fn squares_without_gutters(&mut self) {
         let scene = self.scene;
         let frame = scene.frames.last().filter(|frame| frame.kind == FrameKind::Plain);
+        for (spot, square) in scene.squares() {
+            let is_odd = |frame: &FrameRect| frame.is_in_odd_part(spot);
+            let is_darker = square.ink == Ink::Bare && frame.is_some_and(is_odd);
+            (self.fill)(
+                self.metrics.square(spot),
+                if is_darker { Ink::Outside } else { square.ink },
+            );
+        }
+        let Some(&FrameRect { top, left, bottom, right, .. }) = frame else { return };
         let margin = self.metrics.margin() as isize;
         let pitch = self.metrics.pitch as isize;
         let pixels = |index: isize| margin + index * pitch..margin + (index + 1) * pitch;
-        let GridSize { rows, cols } = scene.size();
-        // The margin counts as one more square on each side, which only a frame fills.
-        for row in -1..=rows as isize {
-            for col in -1..=cols as isize {
-                let ink = scene.square_at(row, col).map(|square| square.ink);
-                let ink = match (frame, ink) {
-                    (Some(frame), _) if frame.borders(row, col) => {
-                        Some(ink.map_or(Ink::Frame, Ink::under_frame))
-                    }
-                    (Some(frame), Some(Ink::Bare)) if frame.is_in_odd_part(row, col) => {
-                        Some(Ink::Outside)
-                    }
-                    _ => ink,
-                };
-                if let Some(ink) = ink {
-                    self.rect(pixels(col), pixels(row), ink);
-                }
-            }
+        let mut cover = |row: isize, col: isize| {
+            // Beyond the squares, the frame lies on the picture's margin.
+            let ink =
+                scene.square_at(row, col).map_or(Ink::Frame, |square| square.ink.under_frame());
+            self.rect(pixels(col), pixels(row), ink);
+        };
+        for col in left - 1..=right {
+            cover(top - 1, col);
+            cover(bottom, col);
+        }
+        for row in top..bottom {
+            cover(row, left - 1);
+            cover(row, right);
         }
     }
 }
 
 impl FrameRect {
-    /// Whether the square at `row` and `col` lies just outside the frame.
-    fn borders(&self, row: isize, col: isize) -> bool {
-        let is_within = |margin: isize| {
-            (self.top - margin..self.bottom + margin).contains(&row)
-                && (self.left - margin..self.right + margin).contains(&col)
-        };
-        is_within(1) && !is_within(0)
-    }
-
-    /// Whether that square lies beyond just one of the cuts. Where the cuts have no gutters to run
-    /// in, the bare parts between them alternate between two greys.
-    fn is_in_odd_part(&self, row: isize, col: isize) -> bool {
-        self.cut_across.is_some_and(|cut| row >= cut) != self.cut_down.is_some_and(|cut| col >= cut)
+    /// Whether `spot` lies beyond just one of the cuts. Where the cuts have no gutters to run in, the
+    /// bare parts between them alternate between two greys.
+    fn is_in_odd_part(&self, spot: Spot) -> bool {
+        let is_beyond =
+            |cut: Option<isize>, index: usize| cut.is_some_and(|cut| index as isize >= cut);
+        is_beyond(self.cut_across, spot.row) != is_beyond(self.cut_down, spot.col)
     }
 }
 

@@ -14,7 +14,7 @@ mod sub_board;
 #[cfg(test)]
 pub(crate) mod tests;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 pub(crate) use execution::{Place, Statement};
 pub(crate) use geometry::BoardSize;
@@ -240,12 +240,12 @@ impl Tiling {
 
     /// How many trominoes face another way than in `other`, a board of the same size.
     pub(crate) fn turned_since(&self, other: &Self) -> u128 {
-        count_turned(&self.whole(), &other.whole(), &mut HashMap::new())
+        count_turned(&self.whole(), &other.whole(), &mut BTreeMap::new())
     }
 }
 
 /// The cache key of [`count_turned`]: a sub-board's level, and its hole in each of the two tilings.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct HolePair {
     level: u32,
     now: Cell,
@@ -256,7 +256,7 @@ struct HolePair {
 ///
 /// There can be 2^63 − 1 of them, but each level has only a few distinct pairs of holes, so the
 /// count for each pair is remembered in `known`.
-fn count_turned(now: &SubBoard, before: &SubBoard, known: &mut HashMap<HolePair, u128>) -> u128 {
+fn count_turned(now: &SubBoard, before: &SubBoard, known: &mut BTreeMap<HolePair, u128>) -> u128 {
     if now.hole() == before.hole() {
         return 0;
     }

@@ -1,10 +1,11 @@
 //! The ratatui [`Backend`] around the encoder.
 
 use std::io;
+use std::num::NonZero;
 
 use ratatui::Terminal;
 use ratatui::backend::{Backend, ClearType, WindowSize};
-use ratatui::buffer::{Buffer, Cell};
+use ratatui::buffer::{Buffer, Cell, CellDiffOption};
 use ratatui::layout::{Position, Size};
 
 use super::{Encoder, width};
@@ -98,14 +99,20 @@ impl Backend for MemoryBackend {
     }
 }
 
-/// Empties each cell that a wide character hides. When that character goes, the encoder erases both
-/// its columns, and ratatui reports the second one only if it differs from what the buffer held.
-pub fn clear_hidden_cells(buffer: &mut Buffer) {
+/// Readies a finished `buffer` for ratatui's comparison with the next one.
+pub fn prepare_for_diff(buffer: &mut Buffer) {
     for row in buffer.content.chunks_mut(buffer.area.width.max(1).into()) {
-        for column in 1..row.len() {
-            if width(row[column - 1].symbol()) > 1 {
-                row[column].reset();
+        let mut is_hidden = false;
+        for cell in row {
+            if is_hidden {
+                // When the wide character before it goes, the encoder erases both columns. ratatui
+                // reports this one only if it then differs from what the buffer held.
+                cell.reset();
+            } else if cell.symbol() == "▄" {
+                // This spares ratatui looking up the width of most of a picture.
+                cell.diff_option = CellDiffOption::ForcedWidth(NonZero::<u16>::MIN);
             }
+            is_hidden = width(cell.symbol()) > 1;
         }
     }
 }

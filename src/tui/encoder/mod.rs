@@ -9,9 +9,9 @@ mod backend;
 pub mod tests;
 mod writer;
 
-use std::ops::Range;
+use std::collections::BTreeMap;
 
-pub use backend::{MemoryBackend, Screen, clear_hidden_cells};
+pub use backend::{MemoryBackend, Screen, prepare_for_diff};
 use ratatui::buffer::{Cell, CellWidth};
 use ratatui::layout::{Position, Size};
 use writer::{Pen, Writer};
@@ -30,14 +30,18 @@ struct Encoder {
     is_wide: Vec<bool>,
 }
 
-/// Changed cells that lie side by side in a row, and that one pen can draw.
-struct Stretch {
-    pen_rank: u64,
-    start: Position,
-    /// The column after its last character.
-    end_x: u16,
-    /// Its cells' places in the list of all that have changed.
-    cells: Range<usize>,
+/// The text that one pen draws in a frame, with the cursor's moves to it.
+struct Batch {
+    pen: Pen,
+    /// Spaces alone can be drawn with any foreground.
+    is_all_spaces: bool,
+    writer: Writer,
+}
+
+/// Changed cells that lie side by side in a row, and go into one batch.
+struct Stretch<'a, 'b> {
+    first: &'a Cell,
+    batch: &'b mut Batch,
 }
 
 impl Encoder {
@@ -50,36 +54,40 @@ impl Encoder {
 
     /// Writes `changes`, which come in reading order. With none, it writes nothing.
     fn encode<'a>(&mut self, changes: impl Iterator<Item = (u16, u16, &'a Cell)>) {
-        // Each frame places the cursor afresh, so one that was garbled does not spoil the next.
-        self.writer.forget_cursor();
-        // Growing these bit by bit would take a tenth of a full repaint's time.
-        let mut cells: Vec<&Cell> = Vec::with_capacity(self.is_wide.len());
-        let mut stretches: Vec<Stretch> = Vec::with_capacity(self.is_wide.len() / 4);
+        // A cursor move is a third of the bytes of a colour change, so each pen does all its cells.
+        let mut batches: BTreeMap<u64, Batch> = BTreeMap::new();
+        let mut stretch: Option<Stretch> = None;
         for (x, y, cell) in changes {
             let start = Position { x, y };
-            let Some(end_x) = self.make_room(start, width(cell.symbol())) else { continue };
-            match stretches.last_mut() {
-                Some(last)
-                    if Position::new(last.end_x, last.start.y) == start
-                        && can_extend(&cells[last.cells.clone()], cell) =>
-                {
-                    last.end_x = end_x;
-                    last.cells.end += 1;
-                }
+            let symbol = cell.symbol();
+            let Some(end_x) = self.make_room(start, width(symbol)) else { continue };
+            let Stretch { first, batch } = match stretch {
+                Some(stretch) if stretch.goes_on_with(cell, start) => stretch,
                 _ => {
-                    let cells = cells.len()..cells.len() + 1;
-                    stretches.push(Stretch { pen_rank: Pen::of(cell).rank(), start, end_x, cells });
+                    let pen = Pen::of(cell);
+                    let new = || Batch { pen, is_all_spaces: true, writer: Writer::default() };
+                    let batch = batches.entry(pen.rank()).or_insert_with(new);
+                    batch.writer.move_to(start);
+                    Stretch { first: cell, batch }
                 }
+            };
+            batch.is_all_spaces &= symbol == " ";
+            batch.writer.print(symbol, end_x - x);
+            // Terminals differ on where the cursor is after the last column, and after an emoji that
+            // is made of several characters.
+            if end_x == self.size.width || symbol.len() > MAX_CHARACTER_BYTES {
+                batch.writer.forget_cursor();
             }
-            cells.push(cell);
+            stretch = Some(Stretch { first, batch });
         }
-        // A cursor move is a third of the bytes of a colour change, so each pen does all its cells.
-        // The sort is stable, which keeps those in reading order.
-        stretches.sort_by_key(|stretch| stretch.pen_rank);
-        for stretch in stretches {
-            self.write(&stretch, &cells[stretch.cells.clone()]);
+        for mut batch in batches.into_values() {
+            let for_spaces = batch.pen.for_space(self.writer.pen());
+            self.writer.set_pen(if batch.is_all_spaces { for_spaces } else { batch.pen });
+            self.writer.send(&batch.writer.take_output());
         }
         self.writer.set_pen(Pen::PLAIN);
+        // Each frame places the cursor afresh, so one that was garbled does not spoil the next.
+        self.writer.forget_cursor();
     }
 
     /// Prepares for a character of `width` at `start`, and returns the column after it. It returns
@@ -95,27 +103,32 @@ impl Encoder {
         for x in start.x..end_x {
             // Terminals differ on what is left of a wide character when half of it is overwritten.
             if std::mem::take(&mut self.is_wide[index_of(x)]) {
-                self.writer.move_to(Position { x, ..start });
-                self.writer.print(["  "], 2, Pen::PLAIN);
-                self.writer.forget_cursor();
+                self.erase_wide(Position { x, ..start });
             }
         }
         self.is_wide[index_of(start.x)] = end_x - start.x > 1;
         Some(end_x)
     }
 
-    fn write(&mut self, stretch: &Stretch, cells: &[&Cell]) {
-        let mut pen = Pen::of(cells[0]);
-        if cells[0].symbol() == " " {
-            pen = pen.for_space(self.writer.pen());
-        }
-        self.writer.move_to(stretch.start);
-        let symbols = cells.iter().map(|cell| cell.symbol());
-        self.writer.print(symbols, stretch.end_x - stretch.start.x, pen);
-        // Terminals differ on where the cursor is after the last column.
-        if stretch.end_x == self.size.width || ends_in_joined_emoji(cells) {
-            self.writer.forget_cursor();
-        }
+    #[cold]
+    fn erase_wide(&mut self, start: Position) {
+        self.writer.move_to(start);
+        self.writer.print("  ", 2);
+        self.writer.forget_cursor();
+    }
+}
+
+impl Stretch<'_, '_> {
+    /// Whether `next`, at `start`, continues it. A plain space shows only its ground, so it can join
+    /// a stretch of any ink, and then needs no cursor move of its own.
+    #[inline]
+    fn goes_on_with(&self, next: &Cell, start: Position) -> bool {
+        let first = self.first;
+        let is_plain_space = || next.symbol() == " " && next.modifier.is_empty();
+        self.batch.writer.cursor() == Some(start)
+            && first.bg == next.bg
+            && first.modifier == next.modifier
+            && (first.fg == next.fg || is_plain_space())
     }
 }
 
@@ -128,21 +141,4 @@ pub fn width(symbol: &str) -> u16 {
     } else {
         symbol.cell_width()
     }
-}
-
-/// Terminals differ on the width of an emoji that is made of several characters.
-fn ends_in_joined_emoji(cells: &[&Cell]) -> bool {
-    cells.last().is_some_and(|last| last.symbol().len() > MAX_CHARACTER_BYTES)
-}
-
-/// Whether the pen of `stretch` can go on to draw `next`. A plain space shows only its ground, so it
-/// can join a stretch of any ink, and then needs no cursor move of its own.
-#[inline]
-fn can_extend(stretch: &[&Cell], next: &Cell) -> bool {
-    let first = stretch[0];
-    let has_same_ink = || first.fg == next.fg && first.symbol() != " ";
-    first.bg == next.bg
-        && first.modifier == next.modifier
-        && if next.symbol() == " " { next.modifier.is_empty() } else { has_same_ink() }
-        && !ends_in_joined_emoji(stretch)
 }

@@ -114,7 +114,7 @@ proptest! {
                 for cell in buffer.content.iter_mut().filter(|cell| cell.bg == Color::Reset) {
                     cell.bg = page;
                 }
-                clear_hidden_cells(buffer);
+                prepare_for_diff(buffer);
             });
             let expected = drawn.unwrap().buffer.clone();
             emulator.process(screen.backend_mut().take_output().as_bytes());

@@ -39,10 +39,15 @@ impl Writer {
         self.out.push_str(sequence);
     }
 
-    /// Writes `symbols`, which take `width` columns together, at the cursor.
-    pub fn print<'a>(&mut self, symbols: impl IntoIterator<Item = &'a str>, width: u16, pen: Pen) {
-        self.set_pen(pen);
-        self.out.extend(symbols);
+    /// Writes `text`, which takes `width` columns, at the cursor.
+    #[inline]
+    pub fn print(&mut self, text: &str, width: u16) {
+        // Most cells are spaces, and pushing a character is quicker than copying a string.
+        if text == " " {
+            self.out.push(' ')
+        } else {
+            self.out.push_str(text)
+        }
         if let Some(cursor) = &mut self.cursor {
             cursor.x += width;
         }

@@ -70,7 +70,7 @@ impl Widget for &App {
         if self.settings.ascii {
             kit::convert_to_ascii(buffer);
         }
-        encoder::clear_hidden_cells(buffer);
+        encoder::prepare_for_diff(buffer);
     }
 }
 

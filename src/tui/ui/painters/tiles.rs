@@ -22,25 +22,27 @@ pub struct Canvas {
 impl Canvas {
     /// Draws all of `scene` but its text.
     pub fn of(scene: &Scene, placement: Placement) -> Self {
-        let width = usize::from(placement.area.width);
-        let mut pixels = vec![Ink::Backdrop; 2 * placement.area.area() as usize];
-        let mut fill = |rect: PixelRect, ink: Ink| {
-            let ink = ink.on_screen(placement.has_gaps());
-            for y in rect.y..rect.y + rect.height {
-                pixels[y * width + rect.x..][..rect.width].fill(ink);
-            }
-        };
-        scene.shapes(placement.metrics, &mut fill);
+        let pixels = vec![Ink::Backdrop; 2 * placement.area.area() as usize];
+        let mut canvas = Self { placement, pixels };
+        scene.shapes(placement.metrics, |rect, ink| canvas.fill(rect, ink));
         if !placement.has_room_for_glyphs() {
             // A mark that nothing else would show colours its own square.
             let is_covered = |spot: &&Spot| scene.square(**spot).piece.is_some();
             let impossible = scene.impossible_defects().iter().filter(is_covered);
             let marked = scene.points().iter().chain(impossible);
             for &spot in marked.filter(|&&spot| Some(spot) != scene.defect()) {
-                fill(placement.metrics.square(spot), Ink::Point);
+                canvas.fill(placement.metrics.square(spot), Ink::Point);
             }
         }
-        Self { placement, pixels }
+        canvas
+    }
+
+    #[inline]
+    fn fill(&mut self, rect: PixelRect, ink: Ink) {
+        let width = usize::from(self.placement.area.width);
+        for y in rect.y..rect.y + rect.height {
+            self.pixels[y * width + rect.x..][..rect.width].fill(ink);
+        }
     }
 
     /// Draws a frame that is part of the way along `leg`. It passes behind the pieces.
@@ -90,22 +92,25 @@ impl Canvas {
         let area = self.placement.area;
         let width = usize::from(area.width);
         let upper = 2 * usize::from(position.y - area.y) * width + usize::from(position.x - area.x);
-        [self.pixels[upper], self.pixels[upper + width]]
+        [upper, upper + width].map(|index| self.pixels[index].on_screen(self.placement.has_gaps()))
     }
 
     /// Turns the pixels into characters.
     pub fn show(&self, palette: Palette, buffer: &mut Buffer) {
         let width = usize::from(self.placement.area.width);
         let area = self.placement.area.intersection(buffer.area);
+        let has_gaps = self.placement.has_gaps();
+        let colour_of = |&ink: &Ink| color(palette.colour(ink.on_screen(has_gaps)));
         for (y, two_rows) in (area.top()..area.bottom()).zip(self.pixels.chunks(2 * width)) {
             let (uppers, lowers) = two_rows.split_at(width);
             let start = buffer.index_of(area.x, y);
             let row = &mut buffer.content[start..start + usize::from(area.width)];
             let is_ruler_row = y == self.placement.ruler_y;
-            for (cell, (&upper, &lower)) in row.iter_mut().zip(uppers.iter().zip(lowers)) {
+            let halves = uppers.iter().map(colour_of).zip(lowers.iter().map(colour_of));
+            for (cell, (upper, lower)) in row.iter_mut().zip(halves) {
                 if upper != lower {
                     *cell = const { Cell::new("▄") };
-                    cell.fg = color(palette.colour(lower));
+                    cell.fg = lower;
                 } else if is_ruler_row {
                     // Only a frame hides the ruler.
                     continue;
@@ -113,7 +118,7 @@ impl Canvas {
                     // A space costs fewer bytes than a block, and shows no seam in any font.
                     *cell = Cell::EMPTY;
                 }
-                cell.bg = color(palette.colour(upper));
+                cell.bg = upper;
             }
         }
     }

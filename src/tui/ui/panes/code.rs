@@ -3,7 +3,7 @@
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Style;
-use ratatui::text::{Line, Span, Text};
+use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 use textwrap::core::Word;
 use textwrap::{Options, WordSeparator, WordSplitter};
@@ -231,7 +231,13 @@ impl Widget for &CodePane {
                 .with(&reason, self.look.styles.plain())
                 .render(area, buffer);
         }
-        Text::from(self.visible(area.height.into())).render(area, buffer);
+        // Rendering a `Text` would measure each span twice, and style the whole pane twice.
+        for (line, row) in self.visible(area.height.into()).iter().zip(area.rows()) {
+            if line.style != Style::new() {
+                buffer.set_style(row, line.style);
+            }
+            buffer.set_line(row.x, row.y, line, row.width);
+        }
     }
 }
 
