@@ -9,9 +9,10 @@
 //! |---|---|
 //! | `cli` | the options, and a file for each command |
 //! | `classroom` | the SSH server for a class |
+//! | `judge` | building, running and tracing people's programs |
 //! | `output` | printed boards, pictures and recordings |
 //! | `tui` | the full-screen program; start at `event_loop.rs` |
-//! | `grade` | other people's boards and programs |
+//! | `check` | reading and checking a board that a program printed |
 //! | `replay` | a run as plain data, and moving through it |
 //! | `scene` | what a picture shows |
 //! | `text` | words and numbers |
@@ -40,10 +41,11 @@
 #![cfg_attr(not(all(feature = "serve", feature = "trace")), allow(dead_code, unused_imports))]
 
 mod board;
+mod check;
 #[cfg(feature = "serve")]
 mod classroom;
 mod cli;
-mod grade;
+mod judge;
 mod output;
 mod replay;
 mod scene;

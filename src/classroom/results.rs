@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Write};
 
 use super::register::SeatId;
-use crate::output::printout::csv_field;
+use crate::output::csv::text_field;
 use crate::text::notation::printable;
 use crate::text::{Language, Phrase};
 use crate::tui::app::{Ballots, Vote};
@@ -53,19 +53,6 @@ impl ResultsFile {
     }
 }
 
-/// A field that a spreadsheet shows as it was typed. It would drop the zeros of the student number
-/// `007`, round a long one, and take the choice `1/2` for a date.
-fn text_field(text: &str) -> String {
-    /// Excel shows a longer number in scientific notation.
-    const MAX_PLAIN_DIGITS: usize = 11;
-    let text = printable(text);
-    let is_numeric = text.contains(|own: char| own.is_ascii_digit())
-        && text.chars().all(|own| own.is_ascii_digit() || "+-./:%eE".contains(own));
-    let stays_as_typed = text.len() <= MAX_PLAIN_DIGITS
-        && text.parse::<f64>().is_ok_and(|number| number.to_string() == text);
-    csv_field(&if is_numeric && !stays_as_typed { format!("'{text}") } else { text })
-}
-
 /// How many came, and how each question went, for the teacher's terminal.
 pub fn summary(pupil_count: usize, ballots: &Ballots, language: Language) -> String {
     let mut lines = vec![language.say(&Phrase::PupilsCame { count: pupil_count })];
@@ -81,19 +68,4 @@ pub fn summary(pupil_count: usize, ballots: &Ballots, language: Language) -> Str
         lines.push(language.say(&ballot.key.describe_votes(&ballot.counts)));
     }
     lines.join("\n") + "\n\n"
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn names_and_choices_stay_as_they_were_typed() {
-        let unchanged = ["李雷", "21", "-1", "0.5", "2023010203", "e", "2x2"];
-        assert_eq!(unchanged.map(text_field), unchanged);
-        for guarded in ["=1+1", "@x", "007", "202301020304", "1/2", "1e5", "+86", "3-4"] {
-            assert_eq!(text_field(guarded), format!("'{guarded}"));
-        }
-        assert_eq!(text_field("a,\"b\"\x1b"), "\"a,\"\"b\"\"?\"");
-    }
 }

@@ -14,10 +14,14 @@ pub fn join_split_cells(arguments: impl Iterator<Item = OsString>) -> Vec<OsStri
         word.to_str().and_then(notation::numbers).is_some_and(|numbers| numbers.len() == 1)
     };
     let mut words: Vec<OsString> = Vec::new();
+    let mut is_ours = true;
     for word in arguments {
+        // The words after `--` are someone else's command.
+        is_ours &= word != "--";
         match &mut words[..] {
             [.., option, row]
-                if ["--defect", "--pan", "--point"].iter().any(|name| option == name)
+                if is_ours
+                    && ["--defect", "--pan", "--point"].iter().any(|name| option == name)
                     && is_one_number(row)
                     && is_one_number(&word) =>
             {

@@ -9,14 +9,14 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
 
+use super::options;
 use super::options::ReportOptions;
-use super::report::{BoardReport, UnreadableReport};
 use super::streams::{EXIT_WRONG, tell, write_verdict};
-use super::{options, report};
 use crate::board::tiling::BoardSize;
-use crate::grade::check::{Expected, Verdict};
-use crate::grade::read;
-use crate::grade::read::{Hints, Reading};
+use crate::check::read;
+use crate::check::read::{Hints, Reading};
+use crate::check::report::{self, BoardReport, UnreadableReport};
+use crate::check::{CheckedBoard, Expected};
 use crate::text::notation::Base;
 use crate::text::{Format, Language, notation};
 use crate::tui::terminal;
@@ -69,7 +69,7 @@ pub struct Check {
 
 /// A verdict, and the base from which its report counts rows and columns.
 struct Checked {
-    verdict: Verdict,
+    checked: CheckedBoard,
     base: Base,
 }
 
@@ -86,7 +86,7 @@ impl Check {
         })?;
         let mut boards =
             readings.into_iter().map(|reading| self.check(reading)).collect::<Result<Vec<_>>>()?;
-        let first_wrong = boards.iter().position(|board| !board.verdict.is_correct());
+        let first_wrong = boards.iter().position(|board| !board.checked.is_correct());
         let worst = first_wrong.unwrap_or(0);
         let language = self.report.language();
         let text = if self.json {
@@ -94,8 +94,8 @@ impl Check {
         } else {
             in_words(&boards, language)
         };
-        let Checked { verdict, base } = boards.swap_remove(worst);
-        self.report.view_if_wanted(verdict, base)?;
+        let Checked { checked, base } = boards.swap_remove(worst);
+        self.report.view_if_wanted(checked, base)?;
         write_verdict(&text)?;
         Ok(if first_wrong.is_none() { ExitCode::SUCCESS } else { ExitCode::from(EXIT_WRONG) })
     }
@@ -107,7 +107,7 @@ impl Check {
             |text| notation::read_cell(text, size.unwrap_or(reading.board.size()), base);
         let defect = self.defect.as_deref().map(read_defect).transpose().context("--defect")?;
         let expected = Expected { size, defect };
-        Ok(Checked { verdict: Verdict::new(reading, expected), base })
+        Ok(Checked { checked: CheckedBoard::new(reading, expected), base })
     }
 
     fn expected_size(&self) -> Option<BoardSize> {
@@ -133,13 +133,13 @@ impl Check {
 
 fn in_words(boards: &[Checked], language: Language) -> String {
     let reports: Vec<_> =
-        boards.iter().map(|board| report::write(&board.verdict, board.base, language)).collect();
+        boards.iter().map(|board| report::write(&board.checked, board.base, language)).collect();
     reports.join("\n")
 }
 
 /// The object for the board at `worst`. If there are several, it holds them all under `boards`.
 fn as_json(boards: &[Checked], worst: usize, language: Language) -> Result<String> {
-    let of_board = |board: &Checked| BoardReport::new(&board.verdict, board.base, language);
+    let of_board = |board: &Checked| BoardReport::new(&board.checked, board.base, language);
     let mut report = of_board(&boards[worst]);
     if boards.len() > 1 {
         report.boards = boards.iter().map(of_board).collect();

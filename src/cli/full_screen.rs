@@ -12,8 +12,8 @@ use super::options::{ReportOptions, ScreenOptions};
 use super::record::{self, RecordOptions, Start};
 use super::streams::write_out;
 use crate::board::chessboard::Growth;
-use crate::grade::build::shell_words;
-use crate::grade::check::Verdict;
+use crate::check::CheckedBoard;
+use crate::judge::build::shell_words;
 use crate::text::notation::Base;
 use crate::tui::Hooks;
 use crate::tui::app::{App, Mode, Review};
@@ -73,11 +73,11 @@ impl FullScreen for Explore {
 }
 
 impl ReportOptions {
-    /// Opens the board of `verdict` on the full screen, if `--view` asks for that.
-    pub fn view_if_wanted(&self, verdict: Verdict, base: Base) -> Result<()> {
+    /// Opens the board of `checked` on the full screen, if `--view` asks for that.
+    pub fn view_if_wanted(&self, checked: CheckedBoard, base: Base) -> Result<()> {
         if self.view {
             let settings = self.look.settings(base, Capabilities::detect());
-            let mut app = App::new(settings, Mode::Review(Review::new(verdict)), BUILT_IN);
+            let mut app = App::new(settings, Mode::Review(Review::new(checked)), BUILT_IN);
             crate::tui::run(&mut app, TerminalOptions::new(false, self.link.pace), Vec::new())?;
         }
         Ok(())

@@ -11,28 +11,24 @@ use clap::Args;
 
 use super::options::{ReportOptions, ScreenOptions};
 use super::programs::RunOptions;
-use super::report::OutputRules;
-use super::report::class_list::ClassList;
-use super::report::feedback::Feedback;
-use super::report::judgement::ReportWriter;
-use super::streams::{EXIT_ERROR, EXIT_WRONG, ProgressMeter, tell, write_verdict};
+use super::streams::{ProgressMeter, write_verdict};
 use super::{programs, trace};
-use crate::grade::build::shell_words;
-use crate::grade::convention::MAX_K;
-use crate::grade::homework::{Homework, Submission, Work};
-use crate::grade::judge::{Judge, Judgement, Marking};
-use crate::grade::launch;
-use crate::grade::launch::process;
+use crate::judge::build::shell_words;
+use crate::judge::homework::{Homework, Submission, Work};
+use crate::judge::launch::{self, process};
+use crate::judge::report::{ClassList, Feedback, OutputRules, ReportWriter};
+use crate::judge::text::Message;
+use crate::judge::{Judge, ProgramResult, Verdict};
 use crate::output::Inputs;
-use crate::text::Phrase;
+use crate::replay::recorded::MAX_TRACED_K;
 use crate::text::notation::printable;
 use crate::tui::terminal;
 
 const EXAMPLES: &str = "\
 Examples:
   tromino judge cover.c
-  tromino judge class.zip --report marks.csv --feedback feedback
-  tromino judge homework/* --input '{k} {row} {col}' --base 1
+  tromino judge class.zip --input '{k} {row} {col}' --report marks.csv --feedback feedback
+  tromino judge homework/* --input '{side}\\n{row} {col}' --base 1
   tromino judge -- node cover.js {k} {row} {col}
 
 Exit status: 0 if every program is correct, 1 if not, 2 if any could not be judged, and 130
@@ -50,7 +46,7 @@ pub struct JudgePrograms {
     command: Vec<OsString>,
 
     /// Try every defect from k = 1 up to this
-    #[arg(long, value_name = "K", default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_K)))]
+    #[arg(long, value_name = "K", default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_TRACED_K)))]
     max_k: u32,
 
     #[command(flatten)]
@@ -87,7 +83,7 @@ impl JudgePrograms {
             // that.
             process::suspend_programs_with_us()?;
         }
-        let judge = self.running.judge(&self.command, self.max_k, |reason| {
+        let judge = self.running.judge(&paths, &self.command, self.max_k, |reason| {
             bail!(
                 "programs cannot be confined here, since {reason}. Give a sandbox of your own with \
                  --wrap, or run them with all your rights with --unconfined"
@@ -101,7 +97,7 @@ impl JudgePrograms {
             .map(|folder| Feedback::prepare(folder, &submissions, &rules))
             .transpose()?;
 
-        let JudgingResult { mut markings, is_finished, error } =
+        let JudgingResult { mut results, is_finished, error } =
             mark_with_progress(&judge, &submissions)?;
         let writer = ReportWriter {
             language: self.report.language(),
@@ -109,16 +105,17 @@ impl JudgePrograms {
             timeout: self.running.timeout,
         };
         // Try all three outputs before returning an error, so that a closed stdout loses no file.
-        let list_written = class_list.map(|list| list.write(&writer, &submissions, &markings));
+        let list_written = class_list.map(|list| list.write(&writer, &submissions, &results));
         let feedback_written = feedback.map(|feedback| {
             feedback.write((0..submissions.len()).map(|index| {
-                is_finished[index].then(|| writer.in_full(&submissions[index], &markings[index]))
+                is_finished[index].then(|| writer.in_full(&submissions[index], &results[index]))
             }))
         });
-        let summary: String = summary.iter().map(|line| writer.language.say(line) + "\n").collect();
-        let verdicts = match &markings[..] {
-            [marking] => writer.in_full(&submissions[0], marking),
-            _ => writer.line_each(&submissions, &markings),
+        let summary: String =
+            summary.iter().map(|line| line.in_language(writer.language) + "\n").collect();
+        let verdicts = match &results[..] {
+            [result] => writer.in_full(&submissions[0], result),
+            _ => writer.line_each(&submissions, &results),
         };
         let shown = write_verdict(&(summary + &verdicts));
         list_written.transpose()?;
@@ -128,20 +125,20 @@ impl JudgePrograms {
         }
         shown?;
 
-        let code = exit_code(&submissions, &markings);
-        if let Some(marking) = markings.pop().filter(|_| self.report.view) {
-            self.view(judge, marking)?;
+        let code = programs::exit_code(&submissions, &results);
+        if let Some(result) = results.pop().filter(|_| self.report.view) {
+            self.view(judge, result)?;
         }
         Ok(code)
     }
 
     /// Opens the trace for `--view`. If there is none, or the function is right and only the
     /// printed board is wrong, it opens that board instead.
-    fn view(&self, judge: Judge, marking: Marking) -> Result<()> {
-        let board = marking.judgement.into_board();
+    fn view(&self, judge: Judge, result: ProgramResult) -> Result<()> {
+        let board = result.verdict.into_board();
         let has_wrong_board = board.as_ref().is_some_and(|verdict| !verdict.is_correct());
         let shows_more =
-            marking.function.is_some_and(|function| function.failure.is_some() || !has_wrong_board);
+            result.function.is_some_and(|function| function.failure.is_some() || !has_wrong_board);
         let screen = ScreenOptions {
             look: self.report.look.clone(),
             link: self.report.link.clone(),
@@ -160,11 +157,12 @@ impl JudgePrograms {
     fn homework(&self, paths: &[PathBuf]) -> Result<Homework> {
         if !self.command.is_empty() {
             let work = Work::Command(self.command.clone());
-            let submissions = vec![Submission { name: shell_words(&self.command), work }];
+            let name = shell_words(&self.command);
+            let submissions = vec![Submission { name, pupil: String::new(), work }];
             return Ok(Homework { submissions, summary: Vec::new() });
         }
         let homework = Homework::collect(paths)?;
-        if let ([folder], [Submission { name, work: Work::Nothing(_) }]) =
+        if let ([folder], [Submission { name, work: Work::Nothing(_), .. }]) =
             (paths, &homework.submissions[..])
         {
             ensure!(
@@ -197,9 +195,9 @@ fn expand_wildcards(pattern: &Path) -> Vec<PathBuf> {
     if paths.is_empty() { vec![pattern.to_owned()] } else { paths }
 }
 
-/// A marking for each submission, even if judging was cut short.
+/// A result for each submission, even if judging was cut short.
 struct JudgingResult {
-    markings: Vec<Marking>,
+    results: Vec<ProgramResult>,
     /// Whether each submission was judged to the end.
     is_finished: Vec<bool>,
     /// What cut it short, if anything did.
@@ -217,31 +215,17 @@ fn mark_with_progress(judge: &Judge, submissions: &[Submission]) -> Result<Judgi
             );
         }
     };
-    let results = judge.judge_all(submissions, count_one);
-    let is_finished: Vec<_> = results.iter().map(Result::is_ok).collect();
+    let outcomes = judge.judge_all(submissions, count_one);
+    let is_finished: Vec<_> = outcomes.iter().map(Result::is_ok).collect();
     let mut error = None;
     let mut unfinished = |cause| {
         error.get_or_insert(cause);
-        Marking::from(Judgement::NotJudged(Phrase::JudgingInterrupted))
+        ProgramResult::from(Verdict::NotJudged(Message::JudgingInterrupted))
     };
-    let markings =
-        results.into_iter().map(|result| result.unwrap_or_else(&mut unfinished)).collect();
+    let results =
+        outcomes.into_iter().map(|outcome| outcome.unwrap_or_else(&mut unfinished)).collect();
     match error {
         Some(error) if !is_finished.contains(&true) => Err(error.into()),
-        error => Ok(JudgingResult { markings, is_finished, error }),
+        error => Ok(JudgingResult { results, is_finished, error }),
     }
-}
-
-/// The exit status for `markings`. It also names on standard error each submission that could not
-/// be judged, where that is not lost in a long report.
-pub fn exit_code(submissions: &[Submission], markings: &[Marking]) -> ExitCode {
-    let is_all_correct = markings.iter().all(|marking| marking.judgement.is_correct());
-    let mut code = if is_all_correct { ExitCode::SUCCESS } else { ExitCode::from(EXIT_WRONG) };
-    for (submission, marking) in submissions.iter().zip(markings) {
-        if let Some(reason) = marking.judgement.why_not_judged() {
-            tell(&format!("error: {} was not judged. {reason}", printable(&submission.name)));
-            code = ExitCode::from(EXIT_ERROR);
-        }
-    }
-    code
 }

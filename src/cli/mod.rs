@@ -18,7 +18,6 @@ mod options;
 mod print;
 mod programs;
 mod record;
-mod report;
 #[cfg(feature = "serve")]
 mod serve;
 mod streams;
@@ -26,7 +25,6 @@ mod teach;
 #[cfg(test)]
 mod tests;
 mod trace;
-mod watch;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -39,7 +37,7 @@ pub use headless::Headless;
 pub use lesson_file::tests::course_of as parse_lesson;
 use streams::{EXIT_ERROR, EXIT_INTERRUPTED, is_broken_pipe, tell};
 
-use crate::grade::launch;
+use crate::judge::launch;
 
 /// Runs the program with the process's arguments.
 pub fn run() -> ExitCode {

@@ -10,7 +10,7 @@ use crate::replay::program::{Listing, Slip, Syntax};
 use crate::scene::{Colouring, Theme};
 use crate::text::Format;
 use crate::text::Language;
-use crate::text::notation::Base;
+use crate::text::notation::{Base, numbering_name};
 use crate::tui::app::{Colours, MotionChoice, Round};
 use crate::tui::layout::Panes;
 use crate::tui::terminal::Pace;
@@ -61,7 +61,11 @@ value_enum!(ColourChoice:
     "16" => Self(Some(Colours::Basic16)),
     "never" => Self(Some(Colours::None)),
 );
-value_enum!(Numbering: "tiles" => Self::Tiles, "calls" => Self::Calls, "rows" => Self::Rows);
+value_enum!(Numbering:
+    numbering_name(Self::Tiles) => Self::Tiles,
+    numbering_name(Self::Calls) => Self::Calls,
+    numbering_name(Self::Rows) => Self::Rows,
+);
 value_enum!(Format:
     "grid" => Self::Grid,
     "csv" => Self::Csv,

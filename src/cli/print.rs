@@ -10,9 +10,9 @@ use super::options::{BoardOptions, read_step};
 use super::streams::ProgressMeter;
 use crate::board::chessboard::Chessboard;
 use crate::board::tiling::{BoardSize, Cell, Numbering, Order, Window};
-use crate::grade::template::{InputField, InputTemplate, Mismatch};
 use crate::output::printout::Printout;
 use crate::text::notation::{self, Base, quoted};
+use crate::text::template::{InputField, InputTemplate, Mismatch};
 use crate::text::{self, Format};
 
 /// The k of the largest board that is printed whole. As a grid, it is 10 GB.

@@ -3,17 +3,21 @@
 
 use std::ffi::OsString;
 use std::io;
+use std::path::PathBuf;
+use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
-use crate::grade::build::ProgramBuilder;
-use crate::grade::convention::{self, Convention};
-use crate::grade::judge::Judge;
-use crate::grade::launch::{self, Confinement, Runner, Wrapper};
-use crate::grade::template::InputTemplate;
-use crate::text::notation::Base;
+use super::streams::{EXIT_ERROR, EXIT_WRONG, tell};
+use crate::judge::build::ProgramBuilder;
+use crate::judge::convention::{self, Convention};
+use crate::judge::homework::Submission;
+use crate::judge::launch::{self, Confinement, Runner, Wrapper};
+use crate::judge::{Judge, ProgramResult, Requirements};
+use crate::text::notation::{Base, printable};
+use crate::text::template::InputTemplate;
 
 const MAX_TIMEOUT_SECONDS: f64 = 3600.0;
 
@@ -51,13 +55,14 @@ impl RunOptions {
         self.base.unwrap_or_default()
     }
 
-    /// Makes the [`Judge`] that these options describe. `command` is the one after `--`, and is
-    /// empty when files are judged.
+    /// Makes the [`Judge`] that these options describe, for the files and folders of `homework` or
+    /// else for the `command` after `--`.
     ///
     /// If this system has no sandbox, `without_sandbox` is called with the reason. It returns an
     /// error to give up, or `Ok` to run the programs unconfined.
     pub fn judge(
         &self,
+        homework: &[PathBuf],
         command: &[OsString],
         max_k: u32,
         without_sandbox: impl FnOnce(io::Error) -> Result<()>,
@@ -82,9 +87,9 @@ impl RunOptions {
         if let Some(message) = runner.wrapper_error().context("--wrap")? {
             bail!("--wrap cannot run even `true`: {message}");
         }
-        let builder = ProgramBuilder::new(runner);
+        let builder = ProgramBuilder::new(runner, homework);
         let convention = Convention::fixed(self.input.clone(), command, self.base());
-        Ok(Judge { builder, max_k, convention, base: self.base })
+        Ok(Judge::new(builder, Requirements { max_k, convention, base: self.base }))
     }
 }
 
@@ -97,4 +102,22 @@ fn read_timeout(text: &str) -> Result<Duration, String> {
     seconds.map(Duration::from_secs_f64).ok_or_else(|| {
         format!("the time must be above 0 and at most {MAX_TIMEOUT_SECONDS} seconds")
     })
+}
+
+/// The exit status for `results`. It also names on standard error each submission that could not
+/// be judged, where that is not lost in a long report.
+pub fn exit_code(submissions: &[Submission], results: &[ProgramResult]) -> ExitCode {
+    let is_all_correct = results.iter().all(|result| result.verdict.is_correct());
+    let mut code = if is_all_correct { ExitCode::SUCCESS } else { ExitCode::from(EXIT_WRONG) };
+    for (submission, result) in submissions.iter().zip(results) {
+        if let Some(reason) = result.verdict.why_not_judged() {
+            let remedy = reason.remedy().map_or(String::new(), |remedy| format!(" {remedy}"));
+            tell(&format!(
+                "error: {} was not judged. {reason}{remedy}",
+                printable(&submission.name)
+            ));
+            code = ExitCode::from(EXIT_ERROR);
+        }
+    }
+    code
 }

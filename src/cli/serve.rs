@@ -15,7 +15,7 @@ use super::options::ScreenOptions;
 use super::streams::{tell, write_out};
 use super::teach::turn_to;
 use crate::classroom::{Class, ResultsFile, Server, ServerOptions, TeacherHandle, random_password};
-use crate::grade::build::shell_words;
+use crate::judge::build::shell_words;
 use crate::output::{Inputs, StreamDestination};
 use crate::text::notation::printable;
 use crate::text::{Language, Term};

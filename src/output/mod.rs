@@ -1,5 +1,6 @@
 //! What the program makes for use elsewhere: printed boards, pictures, recordings and handouts.
 
+pub mod csv;
 mod destination;
 pub mod handout;
 pub mod picture;

@@ -4,6 +4,7 @@ mod en;
 mod messages;
 pub mod notation;
 mod phrase;
+pub mod template;
 mod term;
 mod zh_cn;
 mod zh_tw;
@@ -128,38 +129,40 @@ pub fn wrap(text: &str, columns: usize) -> Vec<String> {
     textwrap::wrap(&glued, options).iter().map(|line| line.replace(NO_BREAK_SPACE, " ")).collect()
 }
 
-/// The encoding in which `bytes` were saved, unless a byte-order mark says otherwise.
+/// The encoding in which `bytes` were saved, unless a byte-order mark says otherwise. Singapore
+/// stands for "GBK, but perhaps Big5", where China would rule Big5 out.
 pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
-    encoding_for(bytes, Language::SimplifiedChinese)
+    encoding_in(bytes, b"sg")
 }
 
-/// The same for a user of `language`, which decides between old encodings where the bytes do not.
-fn encoding_for(bytes: &[u8], language: Language) -> &'static Encoding {
+/// The same for a user in `country`, which decides between old encodings where the bytes do not.
+fn encoding_in(bytes: &[u8], country: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     // The bytes may be only the head of a stream, so a character that is cut off is no evidence.
     detector.feed(bytes, false);
-    // Among the old encodings, those of Chinese Windows are by far the likeliest here. Singapore
-    // stands for "GBK, but perhaps Big5", where China would rule Big5 out.
-    let country = if language == Language::TraditionalChinese { b"tw" } else { b"sg" };
     detector.guess(Some(country), Utf8Detection::Allow)
 }
 
-/// Decodes `bytes`, in whichever encoding they were saved. All files and streams that users supply
-/// are read through this.
+/// Decodes `bytes`, in whichever encoding they were saved.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let (text, ..) = encoding_of(bytes).decode(bytes);
-    text
+    encoding_of(bytes).decode(bytes).0
 }
 
 /// Decodes a file that was written by a user of `language`.
 pub fn decode_for(bytes: &[u8], language: Language) -> Cow<'_, str> {
-    let (text, ..) = encoding_for(bytes, language).decode(bytes);
-    text
+    let country = if language == Language::TraditionalChinese { b"tw" } else { b"sg" };
+    encoding_in(bytes, country).decode(bytes).0
 }
 
 /// Decodes `bytes`, and removes escape sequences such as colours.
 pub fn decode_visible(bytes: &[u8]) -> String {
     anstream::adapter::strip_str(&decode(bytes)).collect()
+}
+
+/// The same for a printed board. Its borders alone look more like Big5 than like GBK, which is the
+/// likelier, so the hint is China's.
+pub fn decode_board(bytes: &[u8]) -> String {
+    anstream::adapter::strip_str(&encoding_in(bytes, b"cn").decode(bytes).0).collect()
 }
 
 #[cfg(test)]
@@ -186,6 +189,7 @@ mod tests {
     fn chinese_keeps_to_the_words_of_the_textbooks() {
         for source in [include_str!("zh_cn.rs"), include_str!("zh_tw.rs")]
             .into_iter()
+            .chain([include_str!("../judge/text/zh_cn.rs"), include_str!("../judge/text/zh_tw.rs")])
             .chain(Language::ALL.map(Language::lesson))
         {
             for word in

@@ -6,7 +6,7 @@
 use super::InputError;
 use crate::board::chessboard;
 use crate::board::rectangle::MAX_SIDE;
-use crate::board::tiling::{BoardSize, Cell, MAX_K, Quadrant};
+use crate::board::tiling::{BoardSize, Cell, MAX_K, Numbering, Quadrant};
 
 /// Whether the user counts rows and columns from 0 or from 1. The code always counts from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -312,6 +312,15 @@ pub fn corner_code(lacking: Quadrant) -> u64 {
         Quadrant::TopRight => 2,
         Quadrant::BottomLeft => 3,
         Quadrant::BottomRight => 4,
+    }
+}
+
+/// What `--numbering` and the report on a board call `numbering`.
+pub fn numbering_name(numbering: Numbering) -> &'static str {
+    match numbering {
+        Numbering::Tiles => "tiles",
+        Numbering::Calls => "calls",
+        Numbering::Rows => "rows",
     }
 }
 

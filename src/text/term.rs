@@ -46,12 +46,6 @@ pub enum Term {
     SlipOffByOne,
     SlipOldHole,
     SlipNoBaseCase,
-    OtherEncoding,
-    ByteOrderMark,
-    UnnamedFiles,
-    MissingReturn,
-    CppInCFile,
-    OldC,
     KindGlobalT,
     KindRowForColumn,
     KindGreaterThan,
@@ -234,15 +228,6 @@ pub enum Term {
     KeyBack,
     // The titles of the lesson's pages.
     // Checking a board.
-    VerdictCorrect,
-    VerdictWrong,
-    VerdictCrashed,
-    VerdictTimeout,
-    VerdictOutOfMemory,
-    VerdictUnreadable,
-    VerdictIgnoresInput,
-    VerdictNoBuild,
-    VerdictNotJudged,
     YourBoard,
     DivideAndConquer,
 }

@@ -2,7 +2,8 @@
 //!
 //! The [`event_loop`] takes events from the [`terminal`] and gives them to the [`app`], which holds
 //! all the state. [`ui`] draws that in the places that [`layout`] gives, and the [`encoder`] is the
-//! ratatui backend that turns each frame into bytes. Only the first two do I/O or read a clock.
+//! ratatui backend that turns each frame into bytes. Only the first two do I/O or read a clock,
+//! apart from [`watch`], with which other threads notice that a file on show has been saved.
 
 pub mod app;
 pub mod encoder;
@@ -10,5 +11,6 @@ mod event_loop;
 pub mod layout;
 pub mod terminal;
 pub mod ui;
+pub mod watch;
 
 pub use event_loop::{EventLoop, Hooks, LoopHooks, Waker, run};

@@ -21,7 +21,6 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 use super::arguments::join_split_cells;
 use super::explore::Explore;
 use super::options::describe_range;
-use super::watch::{FileWatcher, WATCH_INTERVAL};
 use crate::board::chessboard::Chessboard;
 use crate::text;
 use crate::text::Language;
@@ -30,6 +29,7 @@ use crate::tui::app::App;
 use crate::tui::app::course::{Course, LessonScene};
 use crate::tui::app::markdown::{self, MarkdownError, SceneWithClicks};
 use crate::tui::app::{Figure, Illustration, LessonSource, Setup};
+use crate::tui::watch::{FileWatcher, WATCH_INTERVAL};
 use crate::tui::{LoopHooks, Waker};
 
 const MAX_KIB: u64 = 256;

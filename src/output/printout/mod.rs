@@ -9,10 +9,11 @@ pub mod tests;
 
 use std::io::{self, Write};
 
+use super::csv::csv_field;
 use crate::board::chessboard::Solution;
 use crate::board::rectangle::Covering;
 use crate::board::tiling::{Cell, Numbering, Order, Tromino, Window};
-use crate::text::notation::{Base, narrow};
+use crate::text::notation::Base;
 use crate::text::{self, Format, corner_code};
 
 /// How many lines of a list are written between two reports of progress.
@@ -330,20 +331,5 @@ impl<'a> RowFormat<'a> {
         line.resize(line.len() + padding, b' ');
         line.extend_from_slice(value.as_bytes());
         line.push(self.separator);
-    }
-}
-
-/// `text` as a field of CSV that a spreadsheet shows, and does not run as a formula.
-pub fn csv_field(text: &str) -> String {
-    let starts_formula =
-        text.starts_with(|c| matches!(narrow(c), '=' | '+' | '-' | '@' | '\t' | '\r'));
-    let is_number = text.parse::<f64>().is_ok_and(f64::is_finite);
-    // An apostrophe is how spreadsheets mark text. A lone dash is text to them already.
-    let guard = if starts_formula && !is_number && text != "-" { "'" } else { "" };
-    // In many countries, spreadsheets separate fields at semicolons.
-    if text.contains([',', ';', '"', '\t', '\r', '\n']) {
-        format!("\"{guard}{}\"", text.replace('"', "\"\""))
-    } else {
-        format!("{guard}{text}")
     }
 }

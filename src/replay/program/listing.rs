@@ -5,6 +5,8 @@ use super::{Branch, Counter, Expression, Program, Slip};
 use crate::board::tiling::{Quadrant, Statement};
 use crate::text::Language;
 
+/// How the starter begins the comment that stands for a branch.
+const TO_DO: &str = "TODO: the same for the";
 const INDENT: &str = "    ";
 
 /// A language in which students write the program.
@@ -345,6 +347,19 @@ pub fn source(syntax: Syntax, variant: Variant) -> String {
     text
 }
 
+/// The numbers of the starter's TODO comments in `source` that still have no code under them.
+pub fn empty_branches(source: &str) -> Vec<usize> {
+    let lines: Vec<_> =
+        (1..).zip(source.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
+    let margin = |line: &str| line.len() - line.trim_start().len();
+    let empty = lines.windows(2).filter_map(|pair| {
+        let [(number, line), (_, next)] = *pair else { return None };
+        let is_last = margin(next) < margin(line) && (margin(next) == 0 || next.trim() == "}");
+        (line.contains(TO_DO) && (next.contains(TO_DO) || is_last)).then_some(number)
+    });
+    empty.collect()
+}
+
 fn function(program: &Program, syntax: Syntax, is_starter: bool, margin: &str) -> String {
     let mut text = String::new();
     for line in Listing::Real(syntax).lines(program) {
@@ -354,7 +369,7 @@ fn function(program: &Program, syntax: Syntax, is_starter: bool, margin: &str) -
                 text += "\n";
                 let name = Language::English.term(quadrant.into());
                 let words = if is_left_out {
-                    format!("TODO: the same for the {name} quadrant.")
+                    format!("{TO_DO} {name} quadrant.")
                 } else {
                     format!("The {name} quadrant.")
                 };

@@ -15,7 +15,9 @@ use std::fmt;
 pub use interpreter::{
     BaseCase, CellWrite, MAX_DEPTH, Observer, Style, Written, interpret, quadrant_orders,
 };
-pub use listing::{Fragment, LineRole, Listing, ListingLine, Syntax, Variant, source};
+pub use listing::{
+    Fragment, LineRole, Listing, ListingLine, Syntax, Variant, empty_branches, source,
+};
 pub use slip::{Change, ChangedLine, Slip};
 
 use crate::board::tiling::{Cell, Quadrant, Statement, Window};

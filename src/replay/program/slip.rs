@@ -219,29 +219,6 @@ impl Change {
         (old != new).then_some(Self { program, slip })
     }
 
-    /// The program with both changes. Where they are in one place, `other` wins.
-    pub fn together_with(&self, other: &Self) -> Program {
-        let mut both = self.program;
-        let changed = other.program.branches.into_iter().zip(Program::textbook().branches);
-        for (branch, (mut changed, mut right)) in both.branches.iter_mut().zip(changed) {
-            if changed == right {
-                continue;
-            }
-            for half in 0..2 {
-                if changed.test[half].relation != right.test[half].relation {
-                    branch.test[half].relation = changed.test[half].relation;
-                }
-            }
-            let pairs = expressions_of(&mut changed).into_iter().zip(expressions_of(&mut right));
-            for (own, (changed, right)) in expressions_of(branch).into_iter().zip(pairs) {
-                if changed != right {
-                    *own = *changed;
-                }
-            }
-        }
-        both
-    }
-
     /// The line that was changed, unless several were.
     pub fn line(&self) -> Option<ChangedLine> {
         let [own, right] =

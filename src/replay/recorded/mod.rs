@@ -21,6 +21,10 @@ use crate::scene::{Colouring, Hue, Scene};
 use crate::text::Phrase;
 use crate::text::notation::Notation;
 
+/// The largest k at which someone's program is run. Each size has four times the boards of the one
+/// before, and four times the events on each.
+pub const MAX_TRACED_K: u32 = 6;
+
 /// Stands for a hole with a negative row or column. No view reaches this cell.
 const OFF_BOARD: Cell = Cell::new(u64::MAX, u64::MAX);
 /// The narration of a step lists at most this many of its writes.

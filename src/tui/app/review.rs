@@ -8,7 +8,7 @@ use super::Setup;
 use super::action::ReviewAction;
 use crate::board::tiling::BoardSize;
 use crate::board::tiling::{Cell, Quadrant, Window};
-use crate::grade::check::{Cause, Role, Verdict};
+use crate::check::{Cause, CheckedBoard, Role};
 use crate::replay::program::Slip;
 use crate::replay::{Emphasis, Focus, Numbers, Recursion, Run, SceneRequest, hue_of};
 use crate::scene::Viewport;
@@ -21,7 +21,7 @@ const SCROLL_STEP: u64 = 2;
 
 #[derive(Clone, Debug)]
 pub struct Review {
-    verdict: Arc<Verdict>,
+    checked: Arc<CheckedBoard>,
     /// The stop on show. The diagnosis comes first, if there is one, and then the faults.
     stop: usize,
     /// What the view is centred on, where the board is too large to show whole.
@@ -35,34 +35,34 @@ struct Highlight {
 }
 
 impl Review {
-    pub fn new(verdict: Verdict) -> Self {
-        let centre = verdict.defect.unwrap_or_default();
-        let mut review = Self { verdict: Arc::new(verdict), stop: 0, centre };
+    pub fn new(checked: CheckedBoard) -> Self {
+        let centre = checked.defect.unwrap_or_default();
+        let mut review = Self { checked: Arc::new(checked), stop: 0, centre };
         review.go_to(0);
         review
     }
 
-    pub fn verdict(&self) -> &Verdict {
-        &self.verdict
+    pub fn checked(&self) -> &CheckedBoard {
+        &self.checked
     }
 
     /// The index of the fault on show, unless this stop is the diagnosis.
     pub fn fault_index(&self) -> Option<usize> {
         let index = self.stop.checked_sub(self.stops_before_faults())?;
-        (index < self.verdict.faults.len()).then_some(index)
+        (index < self.checked.faults.len()).then_some(index)
     }
 
     fn stops_before_faults(&self) -> usize {
-        usize::from(self.verdict.culprit().is_some() || self.verdict.cause().is_some())
+        usize::from(self.checked.culprit().is_some() || self.checked.cause().is_some())
     }
 
     pub(super) fn update(&mut self, action: ReviewAction) {
-        let stops = (self.stops_before_faults() + self.verdict.faults.len()).max(1);
+        let stops = (self.stops_before_faults() + self.checked.faults.len()).max(1);
         match action {
             ReviewAction::Next => self.go_to((self.stop + 1) % stops),
             ReviewAction::Previous => self.go_to((self.stop + stops - 1) % stops),
             ReviewAction::Scroll(direction) => {
-                self.centre = direction.from(self.centre, SCROLL_STEP, self.verdict.board.size());
+                self.centre = direction.from(self.centre, SCROLL_STEP, self.checked.board.size());
             }
         }
     }
@@ -76,46 +76,46 @@ impl Review {
 
     fn subject(&self) -> Option<Highlight> {
         if let Some(index) = self.fault_index() {
-            let cell = self.verdict.faults[index].cell()?;
+            let cell = self.checked.faults[index].cell()?;
             return Some(Highlight { cell, framed: Window::square(cell, 1) });
         }
-        let culprit = self.verdict.culprit()?;
+        let culprit = self.checked.culprit()?;
         Some(Highlight { cell: culprit.sub.tromino().corner(), framed: culprit.sub.window() })
     }
 
     pub fn describe(&self, notation: Notation) -> Vec<Phrase> {
         match self.fault_index() {
-            Some(index) => vec![self.verdict.faults[index].describe(&self.verdict.board, notation)],
-            None if self.verdict.is_correct() => vec![Phrase::NoFaults],
-            None => self.verdict.diagnosis(notation),
+            Some(index) => vec![self.checked.faults[index].describe(&self.checked.board, notation)],
+            None if self.checked.is_correct() => vec![Phrase::NoFaults],
+            None => self.checked.diagnosis(notation),
         }
     }
 
     /// The slip that the diagnosis names.
     pub fn slip(&self) -> Option<Slip> {
-        self.verdict.cause().and_then(Cause::slip)
+        self.checked.cause().and_then(Cause::slip)
     }
 
     /// An explorer that runs the named slip on this board, or on a smaller one if it must.
     pub(super) fn replay_slip(&self) -> Option<Explorer> {
-        let tiling = self.verdict.comparison?.tiling;
+        let tiling = self.checked.comparison?.tiling;
         let board = tiling.resized(tiling.k().min(Slip::MAX_K)).into();
         Some(Setup { slip: Some(self.slip()?), step: Setup::LAST_STEP, ..Setup::new(board) }.open())
     }
 
     /// At most `max_cells` each way, around the centre.
     pub fn view(&self, max_cells: u64) -> View {
-        let viewport = Viewport::new(self.verdict.board.size(), BoardSize::square(max_cells));
+        let viewport = Viewport::new(self.checked.board.size(), BoardSize::square(max_cells));
         View::of_cells(viewport.moving_by(SCROLL_STEP).around(self.centre))
     }
 
     /// The board as it was printed.
     pub fn given_scene(&self, view: View, colouring: Colouring) -> Scene {
-        let board = &self.verdict.board;
+        let board = &self.checked.board;
         let mut scene = Scene::new(view, Ink::Fault);
         let mut pieces = HashMap::new();
         for cell in view.window().cells() {
-            let role = self.verdict.roles[board.index(cell)];
+            let role = self.checked.roles[board.index(cell)];
             let ink = match role {
                 Role::Defect => {
                     scene.mark_defect(cell);
@@ -135,22 +135,22 @@ impl Review {
 
     /// A tromino that the recursion has too gets the same colour as on the right board.
     fn tromino_ink(&self, cell: Cell, orientation: Quadrant, colouring: Colouring) -> Ink {
-        let board = &self.verdict.board;
+        let board = &self.checked.board;
         let expected =
-            self.verdict.comparison.and_then(|comparison| comparison.tiling.covering(cell));
+            self.checked.comparison.and_then(|comparison| comparison.tiling.covering(cell));
         let matching = expected
             .filter(|sub| sub.tromino().cells().iter().all(|&own| board.at(own) == board.at(cell)));
         match matching {
             Some(sub) => Ink::Piece(hue_of(&sub, colouring, 0)),
-            None if self.verdict.culprit().is_some() => Ink::Held,
+            None if self.checked.culprit().is_some() => Ink::Held,
             None => Ink::Piece(Hue::facing(orientation)),
         }
     }
 
     /// The divide-and-conquer tiling in the board's own numbering, if its side is 2^k.
     pub fn right_scene(&self, view: View, colouring: Colouring) -> Option<Scene> {
-        let comparison = self.verdict.comparison?;
-        let culprit = self.verdict.culprit().filter(|_| self.fault_index().is_none());
+        let comparison = self.checked.comparison?;
+        let culprit = self.checked.culprit().filter(|_| self.fault_index().is_none());
         let focus = culprit.map(|culprit| Focus::with(culprit.sub.into(), Emphasis::Slight));
         let request = SceneRequest {
             focus,

@@ -10,8 +10,8 @@ use std::sync::Arc;
 use super::{Dialog, Explorer, ExplorerAction, Setup};
 use crate::board::chessboard::{Chessboard, Growth, Resize};
 use crate::board::tiling::{BoardSize, Cell, Order};
-use crate::grade::convention;
 use crate::replay::program::Slip;
+use crate::replay::recorded::MAX_TRACED_K;
 use crate::replay::{self, RecordedRun, Run};
 use crate::text::notation::{Base, Notation};
 use crate::text::{Phrase, UnsuitableBoard};
@@ -144,8 +144,8 @@ impl Explorer {
         if let ReplayedProgram::Own(own) = &mut self.program
             && (board != self.board || own.awaited.is_some())
         {
-            if !board.size().k().is_some_and(|k| (1..=convention::MAX_K).contains(&k)) {
-                return Some(Phrase::TraceSizes { max: convention::MAX_K });
+            if !board.size().k().is_some_and(|k| (1..=MAX_TRACED_K).contains(&k)) {
+                return Some(Phrase::TraceSizes { max: MAX_TRACED_K });
             }
             own.awaited = Some(Awaited { board, arrival });
             return None;

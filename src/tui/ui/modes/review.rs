@@ -27,9 +27,9 @@ pub struct ReviewPage<'a> {
 impl Widget for ReviewPage<'_> {
     fn render(self, page: Rect, buffer: &mut Buffer) {
         let Self { look, review, bands } = self;
-        let verdict = review.verdict();
+        let checked = review.checked();
         let colouring = look.settings.colouring;
-        let style = if verdict.is_correct() { look.styles.good() } else { look.styles.strong() };
+        let style = if checked.is_correct() { look.styles.good() } else { look.styles.strong() };
         let mut prose = Prose::new(bands.narration.width);
         for phrase in review.describe(look.full_notation()) {
             prose.paragraph(&look.say(phrase), style);
@@ -39,21 +39,21 @@ impl Widget for ReviewPage<'_> {
         let [body, text] = Layout::vertical([Fill(1), Length(text_height)]).areas(page);
         prose.render(Rect { y: text.y, height: text.height, ..bands.narration }, buffer);
 
-        let both_panes = halves(body).filter(|_| verdict.comparison.is_some());
+        let both_panes = halves(body).filter(|_| checked.comparison.is_some());
         let given_pane = both_panes.map_or(body, |[given, _]| given);
         let view = self.view(given_pane);
 
         let mut border = PaneBorder::new(look, look.term(Term::YourBoard));
         if let Some(index) = review.fault_index() {
             border = border.status(
-                look.say(Phrase::FaultOf { number: index + 1, count: verdict.fault_count }),
+                look.say(Phrase::FaultOf { number: index + 1, count: checked.fault_count }),
             );
         }
         border.render(given_pane, buffer);
         Picture::new(look, &review.given_scene(view, colouring)).render(given_pane, buffer);
         if let (Some([_, pane]), Some(scene)) = (both_panes, review.right_scene(view, colouring)) {
             let name = look.term(Term::DivideAndConquer);
-            let title = view_title(look, name, view, verdict.board.size(), pane);
+            let title = view_title(look, name, view, checked.board.size(), pane);
             PaneBorder::new(look, &title).render(pane, buffer);
             Picture::new(look, &scene).render(pane, buffer);
         }
@@ -63,7 +63,7 @@ impl Widget for ReviewPage<'_> {
 impl ReviewPage<'_> {
     /// As many cells as leave room for their labels, which are what the student compares.
     fn view(&self, pane: Rect) -> View {
-        let board = &self.review.verdict().board;
+        let board = &self.review.checked().board;
         // Programs count upwards, so the last label is about the longest.
         let label_width = board.labels().last().map_or(1, |&label| board.show(label).len());
         let has_room = |cells: usize, width: usize| {

@@ -9,7 +9,7 @@ use ratatui::widgets::{Clear, Widget};
 
 use crate::board::chessboard::Chessboard;
 use crate::board::tiling::Order;
-use crate::grade::check::Verdict;
+use crate::check::CheckedBoard;
 use crate::text;
 use crate::text::notation::Notation;
 use crate::text::{Phrase, Term};
@@ -55,7 +55,7 @@ impl Widget for Header<'_> {
             Mode::Lesson(lesson) => self.fitted_line(lesson.explorer().board(), area.width),
             Mode::Quiz(quiz) => self.fitted_line(quiz.board(), area.width),
             Mode::Puzzle(puzzle) => self.fitted_line(puzzle.board(), area.width),
-            Mode::Review(review) => self.review_line(review.verdict()),
+            Mode::Review(review) => self.review_line(review.checked()),
         };
         line.render(area, buffer);
     }
@@ -131,10 +131,10 @@ impl Header<'_> {
     }
 
     /// The header for a checked board, which may have any size and may lack a defect.
-    fn review_line(&self, verdict: &Verdict) -> Line<'static> {
+    fn review_line(&self, checked: &CheckedBoard) -> Line<'static> {
         let look = self.look;
-        let size = Notation::dimensions(verdict.board.size());
-        let defect = verdict
+        let size = Notation::dimensions(checked.board.size());
+        let defect = checked
             .defect
             .map(|cell| look.say(Phrase::DefectAt { cell: look.full_notation().cell(cell) }));
         let facts = format!("   {size}   {}", defect.unwrap_or_default());

@@ -7,7 +7,7 @@ mod snapshots;
 mod wire;
 
 use super::*;
-use crate::grade::check::tests::judge;
+use crate::check::tests::judge;
 use crate::text;
 use crate::text::notation::Notation;
 use crate::tui::app::Review;

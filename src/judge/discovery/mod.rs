@@ -1,0 +1,421 @@
+//! Settles how a program takes its input. A verdict needs input that is known to have arrived.
+//!
+//! That is known if the teacher has named the form, if the program prints right boards for several
+//! defects in it, or if a trace shows the size and the defect reaching the function. `layout` lists
+//! the forms that are tried, and `screening` rules out those that give the wrong size.
+
+mod layout;
+mod screening;
+
+use std::cell::{Cell as Counter, RefCell};
+use std::collections::HashMap;
+use std::iter;
+use std::sync::Arc;
+
+use layout::{CoordinateSystem, InputLayout};
+use screening::{Screened, Screening, fixed_board, screening_boards};
+
+use super::assessment::{Problem, assess, is_right_from_zero};
+use super::convention::{Convention, every_board};
+use super::launch::{Error, Job, Output};
+use super::testing::ProgramTester;
+use super::text::Message;
+use super::trace::{FirstCall, LoggingCopy};
+use crate::board::tiling::{Cell, Tiling};
+use crate::check::{CheckedBoard, Expected};
+use crate::text::notation::Base;
+
+/// The search runs no more boards after this many have hung.
+const MAX_TIMEOUTS: usize = 2;
+/// A convention is proved if at most this many of the eight [`probes`] come out wrong in it.
+const MAX_WRONG_PROBES: usize = 2;
+
+/// What was found out about a program's input.
+pub struct Discovery {
+    pub input: Input,
+    /// The convention in which the input arrives, or else the one that the program took best.
+    pub convention: Convention,
+    /// Something about its input that a reader of the report would not expect.
+    pub note: Option<Message>,
+}
+
+/// Whether a program can be asked for a board.
+pub enum Input {
+    /// It was seen to follow the convention, or was told to.
+    Arrives,
+    /// It prints a board of one size whatever it is given. This is that board.
+    FixedSize(Box<CheckedBoard>),
+    /// No convention could be proved.
+    Unknown(Box<Attempt>),
+}
+
+/// What a program did with input that it may have misread. It counts for nothing.
+#[derive(Debug)]
+pub struct Attempt {
+    /// What was typed, or else the arguments.
+    pub input: String,
+    pub outcome: Result<CheckedBoard, Problem>,
+}
+
+impl Discovery {
+    fn arriving(convention: Convention, note: Option<Message>) -> Self {
+        Self { input: Input::Arrives, convention, note }
+    }
+
+    fn of_fixed_board(screenings: &[Screening]) -> Option<Self> {
+        let (witness, board) = fixed_board(screenings)?;
+        let input = Input::FixedSize(Box::new(board));
+        Some(Self { input, convention: witness.convention.clone(), note: None })
+    }
+}
+
+/// Accepts the `convention` that the user has given, unless the program prints a fixed board.
+pub fn confirm(tester: &ProgramTester, convention: &Convention) -> Result<Discovery, Error> {
+    let screening = Prober::new(tester, None, None).screen(convention.clone())?;
+    Ok(Discovery::of_fixed_board(screening.as_slice())
+        .unwrap_or_else(|| Discovery::arriving(convention.clone(), None)))
+}
+
+/// Looks for a convention that can be proved, among those with `base` if that is given. The
+/// program's logging `copy` supplies the traces.
+pub fn search(
+    tester: &ProgramTester,
+    copy: Option<&LoggingCopy>,
+    base: Option<Base>,
+) -> Result<Discovery, Error> {
+    let prober = Prober::new(tester, copy, base);
+    let mut screenings: Vec<Screening> = Vec::new();
+    for layout in InputLayout::all_with_defect() {
+        let reads_nothing = screenings.first().is_some_and(|run| run.large.output.input_taken == 0);
+        if layout.is_on_stdin() && reads_nothing {
+            continue;
+        }
+        let layout = prober.with_stop_input_if(layout, |run| run.printed.is_some())?;
+        let Some(screening) = prober.screen(prober.usual_convention(&layout))? else { break };
+        let is_new = !screenings.iter().any(|earlier| earlier.is_like(&screening));
+        if let Some(convention) = prober.proved_convention(&layout, &screening, is_new)? {
+            let note = convention.has_column_first().then_some(Message::ReadsColumnFirst);
+            return Ok(Discovery::arriving(convention, note));
+        }
+        screenings.push(screening);
+    }
+    let mut note = None;
+    if let Some(layout) = prober.layout_of_size_only()? {
+        let convention = prober.usual_convention(&layout);
+        if !prober.reads_a_defect(&layout)? {
+            let note = (!prober.is_repeatable(&convention)?).then_some(Message::PicksRandomDefect);
+            return Ok(Discovery::arriving(convention, note));
+        }
+        note = Some(Message::IgnoresDefectItReads);
+    }
+    Ok(Discovery::of_fixed_board(&screenings).unwrap_or_else(|| prober.unknown(&screenings, note)))
+}
+
+/// The most common conventions, for a caller that only needs some input that the program accepts.
+pub fn common_conventions() -> impl Iterator<Item = Convention> {
+    const COUNT: usize = 6;
+    let layouts = InputLayout::all_with_defect().into_iter().take(COUNT);
+    layouts.map(|layout| layout.convention(CoordinateSystem::all(None)[0]))
+}
+
+/// The 4×4s whose defect is next to a corner. Each is another board in any other coordinate system.
+/// The first is on the board from either base, so that few programs are given one that is not.
+fn probes() -> [Tiling; 8] {
+    let defects = [(1, 3), (3, 1), (2, 3), (3, 2), (0, 1), (0, 2), (1, 0), (2, 0)];
+    defects.map(|(row, col)| Tiling::clamped(2, Cell::new(row, col)))
+}
+
+/// The boards that are followed into the function. The first tells the coordinate systems apart,
+/// and the second shows that `main` does not always pass the first.
+fn traced_boards() -> [Tiling; 2] {
+    [Tiling::clamped(3, Cell::new(2, 5)), Tiling::clamped(2, Cell::new(1, 3))]
+}
+
+/// Runs a program on a few boards, and remembers what it printed for each input.
+struct Prober<'a> {
+    tester: &'a ProgramTester<'a>,
+    copy: Option<&'a LoggingCopy>,
+    systems: Vec<CoordinateSystem>,
+    outputs: RefCell<HashMap<Job, Arc<Output>>>,
+    timeouts: Counter<usize>,
+}
+
+impl<'a> Prober<'a> {
+    fn new(
+        tester: &'a ProgramTester<'a>,
+        copy: Option<&'a LoggingCopy>,
+        base: Option<Base>,
+    ) -> Self {
+        let systems = CoordinateSystem::all(base);
+        Self { tester, copy, systems, outputs: RefCell::default(), timeouts: Counter::new(0) }
+    }
+
+    fn usual_convention(&self, layout: &InputLayout) -> Convention {
+        layout.convention(self.systems[0])
+    }
+
+    /// What the program prints for `tiling`, unless it has hung too often to be asked.
+    fn output(
+        &self,
+        convention: &Convention,
+        tiling: &Tiling,
+    ) -> Result<Option<Arc<Output>>, Error> {
+        let job = self.tester.job(convention, tiling);
+        let known = self.outputs.borrow().get(&job).cloned();
+        if known.is_some() || self.timeouts.get() >= MAX_TIMEOUTS {
+            return Ok(known);
+        }
+        let output = Arc::new(self.tester.run(convention, tiling)?);
+        let is_slow = |problem| output.has_hung() || matches!(problem, Problem::OpensWindow);
+        if !output.has_succeeded() && assess(&output, (*tiling).into()).is_err_and(is_slow) {
+            self.timeouts.set(self.timeouts.get() + 1);
+        }
+        self.outputs.borrow_mut().insert(job, Arc::clone(&output));
+        Ok(Some(output))
+    }
+
+    fn screen_one(
+        &self,
+        convention: &Convention,
+        board: Tiling,
+    ) -> Result<Option<Screened>, Error> {
+        Ok(self.output(convention, &board)?.map(|output| Screened::new(output, board)))
+    }
+
+    /// The screening in `convention`, unless the program has hung too often.
+    fn screen(&self, convention: Convention) -> Result<Option<Screening>, Error> {
+        let [large, small] = screening_boards();
+        let Some(large) = self.screen_one(&convention, large)? else { return Ok(None) };
+        let small =
+            if large.printed.is_some() { self.screen_one(&convention, small)? } else { None };
+        Ok(Some(Screening { convention, large, small }))
+    }
+
+    /// `layout` with more input after it, if only then does the program end with a run that
+    /// `is_complete`.
+    fn with_stop_input_if(
+        &self,
+        layout: InputLayout,
+        is_complete: fn(&Screened) -> bool,
+    ) -> Result<InputLayout, Error> {
+        let [board, _] = screening_boards();
+        let ends_well = |layout: &InputLayout| -> Result<bool, Error> {
+            let run = self.screen_one(&self.usual_convention(layout), board)?;
+            Ok(run.is_some_and(|run| run.output.has_finished() && is_complete(&run)))
+        };
+        Ok(match layout.with_stop_input() {
+            Some(longer) if !ends_well(&layout)? && ends_well(&longer)? => longer,
+            _ => layout,
+        })
+    }
+
+    /// The convention with `layout` that boards or traces prove. Wrong boards are looked at only if
+    /// the `screening` `is_new`, since another layout with the same output has had its turn.
+    fn proved_convention(
+        &self,
+        layout: &InputLayout,
+        screening: &Screening,
+        is_new: bool,
+    ) -> Result<Option<Convention>, Error> {
+        let conventions: Vec<_> =
+            self.systems.iter().map(|&system| layout.convention(system)).collect();
+        for convention in conventions.iter().filter(|_| screening.fits()) {
+            if self.gets_right(convention, &probes(), 0)? {
+                return Ok(Some(convention.clone()));
+            }
+        }
+        let traced = self.traced_convention(&conventions, layout, screening)?;
+        if !(screening.fits() && is_new && self.is_repeatable(&screening.convention)?) {
+            return Ok(traced);
+        }
+        let Some(printed) = self.printed_convention(&conventions, traced.as_ref())? else {
+            return Ok(traced);
+        };
+        // The two differ if the array is printed turned, or if the function's own mistake turns
+        // even a 2×2. In that case the trace is the one to believe.
+        let smallest = Tiling::clamped(1, Cell::new(0, 1));
+        let is_right = |call: FirstCall| call.board == smallest && call.is_right;
+        Ok(match traced.filter(|traced| *traced != printed) {
+            Some(traced) if !self.first_call(&traced, smallest)?.is_some_and(is_right) => {
+                Some(traced)
+            }
+            _ => Some(printed),
+        })
+    }
+
+    /// The one of `conventions` in which a faulty program still gets every 2×2 right, or most of
+    /// the probes.
+    fn printed_convention(
+        &self,
+        conventions: &[Convention],
+        traced: Option<&Convention>,
+    ) -> Result<Option<Convention>, Error> {
+        for convention in conventions {
+            if self.gets_right(convention, &every_board(1), 0)?
+                && (traced == Some(convention) || !self.tiles_another_board(convention)?)
+            {
+                return Ok(Some(convention.clone()));
+            }
+        }
+        for convention in conventions.iter().filter(|_| traced.is_none()) {
+            if self.gets_right(convention, &probes(), MAX_WRONG_PROBES)? {
+                return Ok(Some(convention.clone()));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the program gets all but `may_fail` of `tilings` right.
+    fn gets_right(
+        &self,
+        convention: &Convention,
+        tilings: &[Tiling],
+        may_fail: usize,
+    ) -> Result<bool, Error> {
+        let mut failed = 0;
+        for (index, tiling) in tilings.iter().enumerate() {
+            let expected = convention.expected(tiling);
+            let is_right = |board: CheckedBoard| {
+                board.is_correct() || (tiling.k() > 1 && is_right_from_zero(&board, expected))
+            };
+            let prints_it = |output: Arc<Output>| assess(&output, expected).is_ok_and(is_right);
+            let has_passed = self.tester.has_passed(convention, tiling)
+                || self.output(convention, tiling)?.is_some_and(prints_it);
+            failed += usize::from(!has_passed);
+            if failed > may_fail {
+                return Ok(false);
+            } else if has_passed && index == 0 {
+                self.tester.pass_quickly(convention, tilings)?;
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether a probe gives a good tiling of some other board. The program may then be right, in a
+    /// convention that differs from this one only beyond 2×2.
+    fn tiles_another_board(&self, convention: &Convention) -> Result<bool, Error> {
+        for probe in probes() {
+            let Some(output) = self.output(convention, &probe)? else { continue };
+            let is_right =
+                |expected| assess(&output, expected).is_ok_and(|board| board.is_correct());
+            if is_right(Expected::default()) && !is_right(probe.into()) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether one input gives the same board each time. A random defect may repeat by chance, so
+    /// the program is run twice more.
+    fn is_repeatable(&self, convention: &Convention) -> Result<bool, Error> {
+        let [board, _] = screening_boards();
+        let labels_in = |output: &Output| {
+            Some(assess(output, Expected::default()).ok()?.board.labels().to_vec())
+        };
+        let Some(first) = self.output(convention, &board)? else { return Ok(false) };
+        for _ in 0..2 {
+            if labels_in(&self.tester.run(convention, &board)?) != labels_in(&first) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn first_call(
+        &self,
+        convention: &Convention,
+        asked: Tiling,
+    ) -> Result<Option<FirstCall>, Error> {
+        self.copy.map_or(Ok(None), |copy| copy.first_call(self.tester.runner, convention, asked))
+    }
+
+    /// The one of `conventions` in which `main` passes the function the board that it is asked for.
+    fn traced_convention(
+        &self,
+        conventions: &[Convention],
+        layout: &InputLayout,
+        screening: &Screening,
+    ) -> Result<Option<Convention>, Error> {
+        let [first, second] = traced_boards();
+        let run = &screening.large;
+        if run.has_misread || screening.ignores_size() {
+            return Ok(None);
+        }
+        let Some(call) = self.first_call(&screening.convention, first)? else { return Ok(None) };
+        // A right function may be part of a right program that counts in a way of its own, or that
+        // waits for more input.
+        let may_be_right = call.is_right && (run.is_tiling || run.output.had_to_be_stopped());
+        // If the parameters' roles are in doubt, k may have been taken for the side.
+        let has_size = run.has_right_size() || (layout.gives_k && !call.takes_k);
+        if may_be_right || !(call.is_sure || (has_size && !run.is_tiling)) {
+            return Ok(None);
+        }
+        let given = self.tester.job(&screening.convention, &first);
+        let means_it = |convention: &&Convention| self.tester.job(convention, &call.board) == given;
+        let Some(convention) = conventions.iter().find(means_it) else { return Ok(None) };
+        let is_as_asked = |call: FirstCall| {
+            call.board == second || (!convention.gives_defect && call.board.k() == second.k())
+        };
+        let follows = self.first_call(convention, second)?.is_some_and(is_as_asked);
+        Ok(follows.then(|| convention.clone()))
+    }
+
+    /// The layout with only the size, if the program then tiles a board of that size, or passes that
+    /// size to its function.
+    fn layout_of_size_only(&self) -> Result<Option<InputLayout>, Error> {
+        for layout in InputLayout::all_with_size_only() {
+            // More input must not be what makes it print a board, since that would be a defect.
+            let layout = self.with_stop_input_if(layout, |_| true)?;
+            let convention = self.usual_convention(&layout);
+            let Some(screening) = self.screen(convention.clone())? else { break };
+            if (screening.fits() && screening.runs().any(|run| run.is_tiling))
+                || self.traced_convention(&[convention], &layout, &screening)?.is_some()
+            {
+                return Ok(Some(layout));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether a program reads a defect, though it also runs with `size_only`. That happens in C,
+    /// since `scanf` fails quietly at the end of the input.
+    fn reads_a_defect(&self, size_only: &InputLayout) -> Result<bool, Error> {
+        /// The numbers lie this far apart, which is more than a program reads ahead.
+        const GAP: usize = 1 << 15;
+        /// A program that reads this many goes on to the end of any input, which proves nothing.
+        const NUMBERS: usize = 6;
+        let [board, _] = screening_boards();
+        let job = self.tester.job(&self.usual_convention(size_only), &board);
+        let size = job.input.split_whitespace().next().unwrap_or_default();
+        let ways = [["", ""], ["", ","], [",", ","]];
+        for separators in ways.into_iter().filter(|_| size_only.is_on_stdin()) {
+            let mut input = size.to_owned();
+            for separator in separators.into_iter().chain(iter::repeat("")).take(NUMBERS) {
+                input += &format!("{separator}{}1", "\n".repeat(GAP));
+            }
+            let output = self.tester.run_once(&Job { input, ..job.clone() })?;
+            if (2..NUMBERS).contains(&(output.input_taken as usize / GAP)) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Reports what the program did in the first of the `screenings` that it took best.
+    fn unknown(&self, screenings: &[Screening], note: Option<Message>) -> Discovery {
+        let faults = |screening: &&Screening| (!screening.fits(), screening.large.has_misread);
+        let best = screenings.iter().min_by_key(faults).expect("the first layout is always tried");
+        let Screened { output, asked, .. } = &best.large;
+        let outcome = assess(output, Expected::default())
+            .map_err(|problem| problem.with_names_of(self.tester.program));
+        let attempt = Attempt {
+            input: best.convention.input_for(&self.tester.program.by_hand, asked),
+            outcome,
+        };
+        Discovery {
+            input: Input::Unknown(Box::new(attempt)),
+            convention: best.convention.clone(),
+            note,
+        }
+    }
+}

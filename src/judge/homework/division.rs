@@ -1,0 +1,243 @@
+//! Decides whether a folder or a zip is one submission or a class, and who handed in what.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::listing::{self, Content, ListedFile};
+use super::project::{self, Project};
+use super::source::pattern;
+use super::{Homework, SourceFile, Submission, Work, passed_over};
+use crate::judge::text::Message;
+use crate::text::notation::printable;
+
+/// A folder of one of these names is a part of a project, and not a pupil.
+const PROJECT_FOLDERS: [&str; 14] = [
+    "src",
+    "source",
+    "sources",
+    "include",
+    "inc",
+    "headers",
+    "lib",
+    "test",
+    "tests",
+    "build",
+    "main",
+    "app",
+    "源文件",
+    "头文件",
+];
+
+/// Divides the `entries` of the folder or the zip at `root`.
+pub fn divide(root: &Path, entries: &[ListedFile]) -> Homework {
+    let name = printable(&root.display().to_string());
+    let entries: Vec<_> = entries.iter().collect();
+    let top = TopFolder::of(&entries);
+    let programs = project::entry_points(&sources(&entries));
+    let is_one_project =
+        without_templates(programs.clone()).len() == 1 && top.is_laid_out_as_project();
+    let is_class = (programs.len() > 1 && !is_one_project) || top.shows_several_pupils();
+    if is_class {
+        let mut submissions = top.submissions(root);
+        submissions.sort_by(|one, other| one.name.cmp(&other.name));
+        let heading = Message::IsClass { name, count: submissions.len() };
+        return with_summary(root, &entries, submissions, Some(heading));
+    }
+    let work = one_pupils_work(&entries);
+    let heading = match &work {
+        Work::Source(project) => {
+            let used = entries
+                .iter()
+                .filter(|entry| entry.source().is_some_and(|file| project.uses(file)));
+            Some(Message::IsOneSubmission { name, files: list(used.map(|entry| &*entry.path)) })
+        }
+        _ => None,
+    };
+    with_summary(root, &entries, vec![Submission::at(root, work).named_by(&entries)], heading)
+}
+
+/// Makes one submission of `entries`, which lie below `root` and belong in the folder `pupil`.
+pub fn one_pupil(root: &Path, pupil: &Path, entries: &[&ListedFile]) -> Homework {
+    with_summary(root, entries, vec![submission_in(root, pupil, entries)], None)
+}
+
+/// Adds to `submissions` a summary: the `heading`, and then the files that were skipped.
+fn with_summary(
+    root: &Path,
+    entries: &[&ListedFile],
+    submissions: Vec<Submission>,
+    heading: Option<Message>,
+) -> Homework {
+    let summary = heading.into_iter().chain(passed_over::summary(root, entries, &submissions));
+    Homework { summary: summary.collect(), submissions }
+}
+
+/// The contents of the innermost folder that holds all the work. In a class, each of its
+/// subfolders, zips and loose programs is one pupil's.
+#[derive(Default)]
+struct TopFolder<'a> {
+    place: PathBuf,
+    /// The files in each subfolder or zip, by its path.
+    folders: BTreeMap<PathBuf, Vec<&'a ListedFile>>,
+    /// The files that are in no subfolder.
+    loose: Vec<&'a ListedFile>,
+}
+
+impl<'a> TopFolder<'a> {
+    fn of(entries: &[&'a ListedFile]) -> Self {
+        let counted = entries.iter().filter(|entry| entry.is_work() || entry.pupil.is_some());
+        let parents = counted.filter_map(|entry| entry.place.parent()).map(Path::to_owned);
+        let place =
+            parents.reduce(|one, other| project::common_prefix(&one, &other)).unwrap_or_default();
+        let mut top = Self { place: place.clone(), ..Self::default() };
+        for &entry in entries {
+            let Ok(below) = entry.place.strip_prefix(&place) else { continue };
+            let is_in_folder =
+                below.iter().count() > 1 || matches!(entry.content, Content::EmptyFolder);
+            match below.iter().next().filter(|_| is_in_folder) {
+                Some(folder) => top.folders.entry(place.join(folder)).or_default().push(entry),
+                None => top.loose.push(entry),
+            }
+        }
+        top
+    }
+
+    /// Whether its layout is that of a class, however few programs there are.
+    fn shows_several_pupils(&self) -> bool {
+        let is_pupil = |(folder, files): &(&PathBuf, &Vec<&ListedFile>)| {
+            listing::is_zip(folder) || files.iter().any(|file| file.pupil.is_some())
+        };
+        let unopened =
+            self.loose.iter().filter(|entry| matches!(entry.content, Content::Unopened(_)));
+        if self.folders.iter().filter(is_pupil).count() + unopened.count() > 1 {
+            return true;
+        }
+        let with_work: Vec<_> = self
+            .folders
+            .iter()
+            .filter(|(_, files)| files.iter().any(|file| file.is_work()))
+            .collect();
+        with_work.len() > 1
+            && sources(&self.loose).is_empty()
+            && !with_work.iter().any(|(folder, files)| is_part_of_project(folder, files))
+    }
+
+    /// Whether it is a project's folder of sources, or has such folders and at most one loose source.
+    fn is_laid_out_as_project(&self) -> bool {
+        let mut with_work = self
+            .folders
+            .iter()
+            .filter(|(_, files)| files.iter().any(|file| file.is_work()))
+            .peekable();
+        let has_parts = with_work.peek().is_some()
+            && with_work.all(|(folder, files)| is_part_of_project(folder, files));
+        self.place.ancestors().any(|folder| is_part_of_project(folder, &[]))
+            || (has_parts && sources(&self.loose).len() <= 1)
+    }
+
+    /// The submissions, taking this folder to be a class.
+    fn submissions(&self, root: &Path) -> Vec<Submission> {
+        let mut submissions = self.loose_submissions(root);
+        for (folder, files) in &self.folders {
+            let pupils: BTreeSet<_> = files.iter().filter_map(|file| file.pupil.as_ref()).collect();
+            if pupils.len() > 1 {
+                // This is one section of a course.
+                submissions.extend(Self::of(files).submissions(root));
+            } else {
+                submissions.push(submission_in(root, folder, files));
+            }
+        }
+        submissions
+    }
+
+    /// Each loose file is one pupil's, unless it is a header or the code of one that is included.
+    fn loose_submissions(&self, root: &Path) -> Vec<Submission> {
+        let sources = sources(&self.loose);
+        let submission = |entry: &&ListedFile| {
+            let work = match entry.source() {
+                Some(file) if project::is_library(file, &sources) => return None,
+                Some(file) => Work::Source(Project::among_classmates(file, &sources)),
+                None => Work::Unclear(why_unopened(entry)?),
+            };
+            Some(Submission::at(&root.join(&entry.path), work))
+        };
+        self.loose.iter().filter_map(submission).collect()
+    }
+}
+
+/// Whether the name of `folder`, or the code in it, shows that it belongs with those beside it.
+fn is_part_of_project(folder: &Path, files: &[&ListedFile]) -> bool {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    let refers_outwards = |file: &&SourceFile| {
+        file.outline.java.package.iter().any(|part| *part == name) || file.text.contains("\"../")
+    };
+    PROJECT_FOLDERS.contains(&name.to_lowercase().as_str())
+        || sources(files).iter().any(refers_outwards)
+}
+
+/// The submission that `files` are. It is named after the one file, folder or zip that holds the
+/// work, and else after the `folder` that was made for the pupil.
+fn submission_in(root: &Path, folder: &Path, files: &[&ListedFile]) -> Submission {
+    let has_work = files.iter().any(|file| file.is_work());
+    let naming = files.iter().filter(|file| file.is_work() || !has_work);
+    let paths: BTreeSet<PathBuf> =
+        naming.map(|file| file.path.iter().take(folder.iter().count()).collect()).collect();
+    let path = paths.first().filter(|_| paths.len() == 1).map_or(folder, PathBuf::as_path);
+    Submission::at(&root.join(path), one_pupils_work(files)).named_by(files)
+}
+
+fn why_unopened(entry: &ListedFile) -> Option<Message> {
+    let Content::Unopened(error) = &entry.content else { return None };
+    let name = printable(&entry.path.file_name()?.to_string_lossy());
+    Some(Message::CannotBeOpened { name, reason: printable(&error.to_string()) })
+}
+
+/// The program among one pupil's files, or the reason why there is not exactly one.
+fn one_pupils_work(entries: &[&ListedFile]) -> Work {
+    let sources = sources(entries);
+    let mut programs = project::entry_points(&sources);
+    if programs.iter().any(|file| file.outline.has_main) {
+        programs.retain(|file| file.outline.has_main);
+    }
+    match without_templates(programs)[..] {
+        [] => match entries.iter().find_map(|entry| why_unopened(entry)) {
+            Some(reason) => Work::Unclear(reason),
+            None => Work::Nothing(Message::HoldsNoProgram),
+        },
+        // People hand in a project together with a zip or a copy of it.
+        [first, ref others @ ..] if others.iter().all(|other| other.bytes == first.bytes) => {
+            Work::Source(Project::new(first, &sources))
+        }
+        ref programs => {
+            let folder = project::common_folder(programs.iter().copied());
+            let paths = programs.iter().filter_map(|file| file.place.strip_prefix(&folder).ok());
+            Work::Unclear(Message::HoldsSeveralPrograms {
+                count: programs.len(),
+                files: list(paths),
+            })
+        }
+    }
+}
+
+/// `programs` without the "Hello, world" that an IDE begins a project with, if any others are left.
+/// Such a file has no array, and so no board, and uses no other file.
+fn without_templates(mut programs: Vec<&SourceFile>) -> Vec<&SourceFile> {
+    static REAL_WORK: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r#"\[[^\]]|\bnew\b|\bimport\b|#\s*include\s*"|\b[A-Z]\w*\.[a-z]\w*\("#)
+    });
+    if programs.iter().any(|file| REAL_WORK.is_match(&file.text)) {
+        programs.retain(|file| REAL_WORK.is_match(&file.text));
+    }
+    programs
+}
+
+fn sources<'a>(entries: &[&'a ListedFile]) -> Vec<&'a SourceFile> {
+    entries.iter().filter_map(|entry| entry.source()).collect()
+}
+
+fn list<'a>(paths: impl Iterator<Item = &'a Path>) -> String {
+    printable(&paths.map(|path| path.display().to_string()).collect::<Vec<_>>().join(", "))
+}

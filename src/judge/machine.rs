@@ -1,0 +1,156 @@
+//! Keeps the faults of the computer that judges from counting against a pupil.
+//!
+//! A failure counts only if a program that is known to be right passes in the same sandbox, and if
+//! the error names nothing that this computer lacks or forbids.
+
+use std::collections::HashMap;
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use regex_lite::Regex;
+
+use super::assessment::Problem;
+use super::build::{Build, ProgramBuilder, error_named_in, first_error};
+use super::convention::Convention;
+use super::homework::{Project, SourceFile, SourceLanguage, Work, pattern};
+use super::launch::Error;
+use super::testing::ProgramTester;
+use super::text::Message;
+use super::{ProgramResult, Verdict};
+use crate::board::tiling::{Cell, Tiling};
+use crate::replay::program::{self, Syntax, Variant};
+use crate::text::notation::{Base, printable};
+
+/// What the system says when a file does not fit on its disk.
+const NO_ROOM: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
+/// What it says when the sandbox refuses something.
+const REFUSALS: [&str; 2] = ["Operation not permitted", "Permission denied"];
+
+/// What is known of this computer.
+#[derive(Default)]
+pub struct Machine {
+    /// For each language that has been tried, why a right program fails here, if it does.
+    faults: Mutex<HashMap<SourceLanguage, Option<Message>>>,
+}
+
+impl Machine {
+    /// The reason why `result` must not count against `work`, if there is one.
+    pub fn excuse_for(
+        &self,
+        result: &ProgramResult,
+        work: &Work,
+        builder: &ProgramBuilder,
+    ) -> Result<Option<Message>, Error> {
+        // A repair has passed in this sandbox, which shows that the pupil's mistake is the cause.
+        let needs_none = matches!(result.verdict, Verdict::Correct(_) | Verdict::NotJudged(_));
+        if needs_none || !result.mended_lines().is_empty() {
+            return Ok(None);
+        }
+        let crash = result.verdict.crash_output().unwrap_or_default();
+        let Work::Source(project) = work else { return Ok(excuse_in_crash(crash)) };
+        let build_errors = match &result.verdict {
+            Verdict::NoBuild(message) => Some(message.to_string()),
+            _ => None,
+        };
+        let errors = build_errors.as_deref().unwrap_or(crash);
+        if let Some(reason) = NO_ROOM.into_iter().find(|sign| errors.contains(sign)) {
+            return Ok(Some(Message::ScratchFails { reason: reason.to_owned() }));
+        }
+        let has_not_started = build_errors.is_some() || missing_module(crash).is_some();
+        if has_not_started && !project.withheld.is_empty() {
+            return Ok(Some(Message::UsesLooseFile { files: project.withheld.join(", ") }));
+        }
+        let library = build_errors.and_then(|errors| missing_library(&errors, project));
+        Ok((self.fault_in(project.language(), builder)?)
+            .or(library.map(|name| Message::NeedsLibrary { name: printable(&name) }))
+            .or_else(|| excuse_in_crash(crash)))
+    }
+
+    /// Why a right program in `language` fails here, if it does. Each language is tried once.
+    fn fault_in(
+        &self,
+        language: SourceLanguage,
+        builder: &ProgramBuilder,
+    ) -> Result<Option<Message>, Error> {
+        let mut faults = self.faults.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = faults.get(&language) {
+            return Ok(known.clone());
+        }
+        let reason = match try_right_program(language, builder) {
+            Err(Error::CannotStart { command, source }) => Some(format!("{command}: {source}")),
+            Err(Error::Scratch(error)) => Some(error.to_string()),
+            other => other?,
+        };
+        let fault = reason.map(|reason| match NO_ROOM.iter().any(|sign| reason.contains(sign)) {
+            true => Message::ScratchFails { reason },
+            false => Message::ControlFails { language: language.name().to_owned(), reason },
+        });
+        faults.insert(language, fault.clone());
+        Ok(fault)
+    }
+}
+
+/// Builds and runs the textbook's program in `language`, and returns its error if it fails.
+fn try_right_program(
+    language: SourceLanguage,
+    builder: &ProgramBuilder,
+) -> Result<Option<String>, Error> {
+    let (name, preamble, syntax) = match language {
+        SourceLanguage::C => ("right.c", "", Syntax::C),
+        SourceLanguage::Cpp => ("right.cpp", "#include <iostream>\n", Syntax::C),
+        SourceLanguage::Java => ("Main.java", "", Syntax::Java),
+        SourceLanguage::Python => ("right.py", "", Syntax::Python),
+    };
+    let source = preamble.to_owned() + &program::source(syntax, Variant::Complete);
+    let program = match builder.build(&Project::new(&SourceFile::made(name, &source), &[]))? {
+        Build::Ready(program) => program,
+        Build::Failed(errors) => return Ok(Some(first_error(&errors.to_string()))),
+        Build::MissingTool(need) => return Ok(Some(need.to_string())),
+    };
+    let template = "{k} {row} {col}".parse().ok();
+    let convention = Convention::fixed(template, &[], Base::Zero).expect("it has a template");
+    let tester = ProgramTester::new(&builder.runner, &program);
+    let problem = tester.test(&convention, &Tiling::clamped(2, Cell::new(1, 3)))?;
+    Ok(problem.map(|problem| match problem {
+        Problem::Crashed { status, stderr } if stderr.is_empty() => status.to_string(),
+        Problem::Crashed { stderr, .. } => first_error(&stderr),
+        Problem::Timeout => Message::VerdictTimeout.to_string(),
+        _ => Message::VerdictUnreadable.to_string(),
+    }))
+}
+
+/// The excuse for a program that crashed with `stderr`, if it lacked a module or a permission.
+fn excuse_in_crash(stderr: &str) -> Option<Message> {
+    let refusal = || {
+        let error = error_named_in(stderr)?;
+        REFUSALS.iter().any(|sign| error.contains(sign)).then_some(Message::WasRefused { error })
+    };
+    let module = missing_module(stderr).map(printable);
+    module.map(|module| Message::NeedsModule { module }).or_else(refusal)
+}
+
+/// The module that Python could not find, which the pupil's own computer may well have.
+fn missing_module(stderr: &str) -> Option<&str> {
+    let name = stderr.lines().last()?.strip_prefix("ModuleNotFoundError: No module named ")?;
+    Some(name.trim_matches('\''))
+}
+
+/// The library's header, package or Windows function that the compiler's `errors` say is missing.
+fn missing_library(errors: &str, project: &Project) -> Option<String> {
+    static HEADER: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"fatal error: '?([^\s':]+)'?(?:: No such file| file not found)"));
+    static PACKAGE: LazyLock<Regex> = LazyLock::new(|| pattern(r"package (\S+) does not exist"));
+    static WINDOWS_NAME: LazyLock<Regex> = LazyLock::new(|| {
+        let name = r"['‘`]([A-Z]\w{3,})['’]";
+        pattern(&format!(
+            "(?:unknown type name|undefined reference to|undeclared identifier) {name}|{name} (?:undeclared|was not declared|does not name)"
+        ))
+    });
+    let found = |regex: &Regex| {
+        let name = regex.captures(errors)?.iter().skip(1).flatten().next()?;
+        Some(name.as_str().to_owned())
+    };
+    let has = |text: &str| project.files.iter().any(|file| file.text.contains(text));
+    (found(&HEADER).filter(|header| has(&format!("<{header}>"))))
+        .or_else(|| found(&PACKAGE).filter(|package| has(&format!("import {package}."))))
+        .or_else(|| found(&WINDOWS_NAME).filter(|_| has("indows.h")))
+}

@@ -1,0 +1,281 @@
+//! Judges pupils' programs, and says only what it can prove.
+//!
+//! | statement | its proof |
+//! |---|---|
+//! | This program is wrong. | Its input is known to have arrived, and its board is wrong. |
+//! | This line is wrong. | The source was built with the change shown, and came out right. |
+//! | This happened. | It is in the trace or in the output. |
+//!
+//! [`homework`] finds the submissions, [`build`] compiles each, and [`launch`] runs it in a sandbox.
+//! `discovery` settles how it takes its input. `testing` then runs it on every small board, and
+//! `assessment` says what each output shows. [`trace`] tests its function alone, and looks for a
+//! repair. `result` puts those facts together, and `machine` checks that a failure is not this
+//! computer's. [`report`] writes it all out, in the words of [`text`].
+
+mod assessment;
+pub mod build;
+pub mod convention;
+mod discovery;
+pub mod homework;
+pub mod launch;
+mod machine;
+pub mod report;
+mod result;
+mod testing;
+pub mod text;
+pub mod trace;
+pub mod worker;
+
+use build::{Build, ProgramBuilder, Runnable};
+use convention::{Convention, every_board};
+use discovery::{Discovery, Input};
+use homework::{Project, Submission, Work};
+use launch::{Error, parallel};
+use machine::Machine;
+use result::{Facts, OutputResult};
+pub use result::{ProgramResult, Verdict};
+use testing::{OutputTest, ProgramTester};
+use text::Message;
+use trace::{InputCandidates, LoggingCopy, NoTracer, Repair, Survey, Tracer, Untraceable};
+
+use crate::check::Expected;
+use crate::replay::program::empty_branches;
+use crate::text::notation::{Base, printable};
+
+/// A report quotes at most this many of the compiler's warnings.
+const MAX_QUOTED_WARNINGS: usize = 3;
+/// Traces are kept in memory, so a function is tested only up to this k.
+pub const MAX_K_OF_FUNCTION: u32 = 4;
+
+/// What is asked of every program.
+pub struct Requirements {
+    /// The largest boards that are tried.
+    pub max_k: u32,
+    /// How it must take its input. Without this, that is worked out for each program.
+    pub convention: Option<Convention>,
+    /// The base that it must count from, if one was given.
+    pub base: Option<Base>,
+}
+
+/// Builds and judges programs.
+pub struct Judge {
+    pub builder: ProgramBuilder,
+    pub requirements: Requirements,
+    machine: Machine,
+}
+
+/// The result for a program, with what it takes to trace it on more boards.
+pub struct Examination {
+    pub result: ProgramResult,
+    pub tracer: Result<Tracer, Untraceable>,
+}
+
+impl From<Verdict> for Examination {
+    fn from(verdict: Verdict) -> Self {
+        Self { result: verdict.into(), tracer: Err(Untraceable::NoSource) }
+    }
+}
+
+/// A function that could be traced, with what its traces show.
+struct TracedFunction {
+    tracer: Tracer,
+    survey: Survey,
+    repair: Option<Repair>,
+}
+
+impl Judge {
+    /// A judge that has not run anything yet.
+    pub fn new(builder: ProgramBuilder, requirements: Requirements) -> Self {
+        Self { builder, requirements, machine: Machine::default() }
+    }
+
+    /// Judges `submissions` in parallel, and calls `on_done` after each. An error, such as Ctrl-C,
+    /// leaves the results of the other submissions intact.
+    pub fn judge_all(
+        &self,
+        submissions: &[Submission],
+        on_done: impl Fn() + Sync,
+    ) -> Vec<Result<ProgramResult, Error>> {
+        parallel::map(submissions, |submission| {
+            let result = self.examine(&submission.work).map(|examination| examination.result);
+            // Ctrl-C can make a tool look missing, so no result that ends after it is trusted.
+            if self.builder.runner.is_interrupted() {
+                return Err(Error::Interrupted);
+            }
+            on_done();
+            result
+        })
+    }
+
+    /// Judges one program. `trace` shows what this finds, so the two commands cannot disagree.
+    pub fn examine(&self, work: &Work) -> Result<Examination, Error> {
+        let examination = match self.build_and_examine(work) {
+            // A file that cannot be executed fails by itself, and does not stop the others.
+            Err(Error::CannotStart { source, .. }) if !matches!(work, Work::Command(_)) => {
+                Verdict::NoBuild(Message::Verbatim { text: source.to_string() }).into()
+            }
+            Err(Error::Scratch(error)) => {
+                Verdict::NotJudged(Message::ScratchFails { reason: error.to_string() }).into()
+            }
+            other => other?,
+        };
+        let excuse = self.machine.excuse_for(&examination.result, work, &self.builder)?;
+        Ok(excuse.map_or(examination, |reason| Verdict::NotJudged(reason).into()))
+    }
+
+    fn build_and_examine(&self, work: &Work) -> Result<Examination, Error> {
+        let program = match work {
+            Work::Unclear(reason) => return Ok(Verdict::NotJudged(reason.clone()).into()),
+            Work::Nothing(reason) => return Ok(Verdict::NoBuild(reason.clone()).into()),
+            Work::Command(words) => Runnable::of_command(words),
+            Work::Executable(path) => Runnable::of_executable(path),
+            Work::Source(project) => match self.builder.build(project)? {
+                Build::Failed(message) => return Ok(Verdict::NoBuild(message).into()),
+                Build::MissingTool(need) => return Ok(Verdict::NotJudged(need).into()),
+                Build::Ready(program) => *program,
+            },
+        };
+        self.examine_program(&program)
+    }
+
+    /// Settles the input, gathers the facts on the output and the function, and builds the result.
+    fn examine_program(&self, program: &Runnable) -> Result<Examination, Error> {
+        let tester = ProgramTester::new(&self.builder.runner, program);
+        let copy = NoTracer::split(LoggingCopy::build(&self.builder, program))?;
+        let Discovery { input, convention, note } = self.discover(&tester, copy.as_ref().ok())?;
+        let output = self.test_output(&tester, input, &convention)?;
+        let empty_branches = program.main_text().map(empty_branches).unwrap_or_default();
+        let traced = match copy {
+            Ok(copy) => NoTracer::split(
+                self.survey_function(copy, &tester, &convention, &output.verdict).and_then(
+                    |function| {
+                        self.try_repair(function, &output.verdict, empty_branches.is_empty())
+                    },
+                ),
+            )?,
+            Err(refusal) => Err(refusal),
+        };
+
+        let mut notes = program.forgiven();
+        notes.extend(note);
+        notes.extend(tester.has_gone_on().then_some(Message::GoesOnAfterBoard));
+        let warnings = program.warnings(output.verdict.crash_output().is_some());
+        let quote = |text: &String| Message::CompilerWarns { text: printable(text) };
+        notes.extend(warnings.take(MAX_QUOTED_WARNINGS).map(quote));
+        let refusal = traced.as_ref().err().filter(|_| program.built.is_some());
+        notes.extend(refusal.cloned().map(Untraceable::describe));
+
+        let function = traced.as_ref().ok();
+        let facts = Facts {
+            output,
+            survey: function.map(|function| &function.survey),
+            repair: function.and_then(|function| function.repair.as_ref()),
+            empty_branches,
+            notes,
+        };
+        let result = facts.into_result(self.requirements.base.unwrap_or_default());
+        Ok(Examination { result, tracer: traced.map(|function| function.tracer) })
+    }
+
+    fn discover(
+        &self,
+        tester: &ProgramTester,
+        copy: Option<&LoggingCopy>,
+    ) -> Result<Discovery, Error> {
+        match &self.requirements.convention {
+            Some(convention) => discovery::confirm(tester, convention),
+            None => discovery::search(tester, copy, self.requirements.base),
+        }
+    }
+
+    /// Judges a program by what it prints.
+    fn test_output(
+        &self,
+        tester: &ProgramTester,
+        input: Input,
+        convention: &Convention,
+    ) -> Result<OutputResult, Error> {
+        match input {
+            Input::Arrives => {
+                OutputTest { tester, convention, max_k: self.requirements.max_k }.run()
+            }
+            Input::FixedSize(board) => Ok(OutputResult::of_one_board(board)),
+            Input::Unknown(attempt) => Ok(Verdict::InputUnknown(attempt).into()),
+        }
+    }
+
+    /// Traces the function of a program that got `verdict` for its output, when it was given its
+    /// input in `convention`.
+    fn survey_function(
+        &self,
+        copy: LoggingCopy,
+        tester: &ProgramTester,
+        convention: &Convention,
+        verdict: &Verdict,
+    ) -> Result<TracedFunction, NoTracer> {
+        let prints_a_tiling = |convention: &_, tiling: &_| {
+            let output = tester.run(convention, tiling)?;
+            Ok(assessment::assess(&output, Expected::default())
+                .is_ok_and(|checked| checked.is_correct() && checked.trominoes > 1))
+        };
+        let is_known = verdict.convention().is_some_and(|convention| convention.gives_defect);
+        let others =
+            discovery::common_conventions().filter(|other| !is_known && other != convention);
+        let candidates = InputCandidates {
+            conventions: [convention.clone()].into_iter().chain(others).collect(),
+            is_known,
+            prints_a_tiling: &prints_a_tiling,
+        };
+        let tracer = Tracer::new(&self.builder.runner, copy, &candidates)?;
+        // If every board passed through `main`, one trace is enough to confirm that this function
+        // is the one that does the work.
+        let rounds = if verdict.has_passed_every_defect() {
+            vec![vec![tracer.first_board()]]
+        } else {
+            (1..=self.requirements.max_k.min(MAX_K_OF_FUNCTION)).map(every_board).collect()
+        };
+        let survey = Survey::new(&tracer, &self.builder.runner, &rounds)?;
+        if verdict.has_passed_every_defect() && survey.first_failure().is_some() {
+            return Err(Untraceable::OtherBoard.into());
+        }
+        Ok(TracedFunction { tracer, survey, repair: None })
+    }
+
+    /// Adds a repair to a wrong `function`, if one `is_wanted` and can be found. Without one, the
+    /// function is refused if it may have failed only because of the way that we ran it.
+    fn try_repair(
+        &self,
+        function: TracedFunction,
+        verdict: &Verdict,
+        is_wanted: bool,
+    ) -> Result<TracedFunction, NoTracer> {
+        let TracedFunction { tracer, survey, .. } = &function;
+        if survey.first_failure().is_none() || !is_wanted {
+            return Ok(function);
+        }
+        let repair =
+            Repair::find(tracer, survey, &self.builder, &|changed| self.is_right(changed))?;
+        let may_have_misread = matches!(verdict, Verdict::InputUnknown(_)) && tracer.reads_input();
+        match tracer.doubt() {
+            _ if repair.is_some() => Ok(TracedFunction { repair, ..function }),
+            Some(doubt) => Err(doubt.clone().into()),
+            None if may_have_misread => Err(Untraceable::UnknownInput.into()),
+            None => Ok(function),
+        }
+    }
+
+    /// Whether `project`, which is a pupil's source with some changes, builds and gets every board
+    /// right. If its `main` cannot be asked for every board, its function must be right too.
+    fn is_right(&self, project: &Project) -> Result<bool, Error> {
+        let Build::Ready(program) = self.builder.build(project)? else { return Ok(false) };
+        let tester = ProgramTester::new(&self.builder.runner, &program);
+        let Discovery { input, convention, .. } = self.discover(&tester, None)?;
+        let verdict = self.test_output(&tester, input, &convention)?.verdict;
+        if verdict.has_passed_every_defect() || !verdict.has_only_right_boards() {
+            return Ok(verdict.has_passed_every_defect());
+        }
+        let function = LoggingCopy::build(&self.builder, &program)
+            .and_then(|copy| self.survey_function(copy, &tester, &convention, &verdict));
+        Ok(NoTracer::split(function)?.is_ok_and(|function| function.survey.is_right()))
+    }
+}

@@ -1,0 +1,289 @@
+//! Learns from one ordinary run of a logging copy what its function's parameters are, and which
+//! board `main` has given it.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+
+use super::log::{End, Log, Plan, RunSettings};
+use super::roles::{Roles, cell_of};
+use super::{Instrumented, NoTracer, Trace, Untraceable, instrument};
+use crate::board::tiling::{Cell, Quadrant, Tiling};
+use crate::judge::build::{Build, ProgramBuilder, Runnable};
+use crate::judge::convention::Convention;
+use crate::judge::launch::{Error, Job, Output, Runner};
+
+/// A copy of a program whose function logs what it does.
+pub struct LoggingCopy {
+    pub(super) program: Runnable,
+    pub(super) plan: Arc<Plan>,
+}
+
+/// What `main` asked of the function in one run.
+#[derive(Clone, Copy)]
+pub struct FirstCall {
+    /// The board that the function was given.
+    pub board: Tiling,
+    /// Whether it tiled that board.
+    pub is_right: bool,
+    /// Whether the log bears out the roles of the parameters, from which `board` was read.
+    pub is_sure: bool,
+    /// Whether the function seems to take k, and not the side.
+    pub takes_k: bool,
+}
+
+impl LoggingCopy {
+    /// Instruments the source of `program`, and builds it in the same way.
+    pub fn build(builder: &ProgramBuilder, program: &Runnable) -> Result<Self, NoTracer> {
+        let built = program.built.as_ref().ok_or(Untraceable::NoSource)?;
+        let Instrumented { project, plan, .. } =
+            instrument(&built.recipe.project, built.recipe.language(), &[])?;
+        let Build::Ready(copy) = builder.build_like(built, project)? else {
+            return Err(Untraceable::CopyDoesNotBuild.into());
+        };
+        Ok(Self { program: *copy, plan: Arc::new(plan) })
+    }
+
+    /// What the function is given when `main` is `asked` for a board, if that is a board at all.
+    pub fn first_call(
+        &self,
+        runner: &Runner,
+        convention: &Convention,
+        asked: Tiling,
+    ) -> Result<Option<FirstCall>, Error> {
+        let job = convention.ask(&self.program.command, &asked);
+        let output = run_and_find_mark(runner, &job, &self.plan, asked)?;
+        let log =
+            Log::read(&output, &self.plan, board_among_arrays(&output, &self.plan).as_deref());
+        let trace = log.and_then(|log| first_trace(log, &self.plan, asked, false).ok());
+        Ok(trace.map(|trace| FirstCall {
+            board: trace.tiling,
+            is_right: trace.is_right,
+            is_sure: trace.roles.are_sure(&trace.log, asked),
+            takes_k: trace.roles.is_exponent,
+        }))
+    }
+}
+
+/// What is known of how a program's `main` can be asked for a board.
+pub struct InputCandidates<'a> {
+    /// The conventions to try, the likeliest first.
+    pub conventions: Vec<Convention>,
+    /// Whether there is just one, which gives the defect and is known to arrive.
+    pub is_known: bool,
+    /// Whether the unchanged program prints a correct tiling, with any defect, when it is asked for
+    /// a board.
+    pub prints_a_tiling: &'a dyn Fn(&Convention, &Tiling) -> Result<bool, Error>,
+}
+
+/// The boards that `main` is asked for, until one gives a usable log.
+///
+/// No defect is in the top-left quadrant, so even a recursion that never leaves that quadrant
+/// writes something. The last has k = 4, which is still a power of two if `main` takes it for the
+/// side.
+fn boards() -> [Tiling; 3] {
+    [
+        Tiling::clamped(3, Cell::new(2, 5)),
+        Tiling::clamped(2, Cell::new(1, 3)),
+        Tiling::clamped(4, Cell::new(1, 3)),
+    ]
+}
+
+/// One ordinary run of the program, in which `main` calls a function of the usual shape.
+pub struct Calibration {
+    /// The board that `main` was asked for, and the convention in which that was written.
+    pub asked: Tiling,
+    pub convention: Convention,
+    pub trace: Trace,
+    /// The array that is the board, if others are written too.
+    pub array: Option<String>,
+    /// Whether `main` was asked in its known convention, and gave the function just that board.
+    pub is_as_asked: bool,
+    /// Whether `main` read any of its input.
+    pub has_read_input: bool,
+    /// Why the function may be of another shape, if the roles of its parameters are in doubt.
+    pub doubt: Option<Untraceable>,
+}
+
+impl Calibration {
+    /// Tries inputs until one makes the function tile a board.
+    ///
+    /// If `main` misreads an input, the function gets nonsense, which can look like a mistake. So a
+    /// run with a wrong board is accepted only if no other input does better.
+    pub fn find(
+        runner: &Runner,
+        LoggingCopy { program: copy, plan }: &LoggingCopy,
+        candidates: &InputCandidates,
+    ) -> Result<Self, NoTracer> {
+        let mut refusal = None;
+        let mut best: Option<Self> = None;
+        let is_known = candidates.is_known;
+        let conventions = candidates.conventions.iter();
+        for (convention, asked) in conventions.flat_map(|own| boards().map(|board| (own, board))) {
+            let job = convention.ask(&copy.command, &asked);
+            let output = run_and_find_mark(runner, &job, plan, asked)?;
+            let array = board_among_arrays(&output, plan);
+            let log = Log::read(&output, plan, array.as_deref());
+            match log.map(|log| first_trace(log, plan, asked, is_known)) {
+                Some(Ok(trace)) => {
+                    let is_sure = trace.roles.are_sure(&trace.log, asked);
+                    let doubt = (!is_sure).then(|| why_it_does_not_fit(&trace.log, plan));
+                    // If the program prints a tiling that its log lacks, some writes are not logged.
+                    let shows_a_tiling = trace.is_right || trace.tiled_board().is_some();
+                    if !shows_a_tiling && (candidates.prints_a_tiling)(convention, &asked)? {
+                        return Err(doubt.unwrap_or(Untraceable::OtherBoard).into());
+                    }
+                    let is_as_asked = is_known && trace.tiling == asked;
+                    let convention = convention.clone();
+                    let has_read_input = output.input_taken > 0;
+                    let run = Self {
+                        asked,
+                        convention,
+                        trace,
+                        array,
+                        is_as_asked,
+                        has_read_input,
+                        doubt,
+                    };
+                    // A 2×2 can come out right by chance.
+                    if is_as_asked || (run.trace.is_right && run.trace.tiling.k() > 1) {
+                        return Ok(run);
+                    }
+                    match &best {
+                        Some(earlier) if run.repeats(earlier) => break,
+                        Some(earlier) if earlier.support() >= run.support() => {}
+                        _ => best = Some(run),
+                    }
+                }
+                None => {}
+                // The first input is the likeliest to have been understood.
+                Some(Err(other)) => _ = refusal.get_or_insert(other),
+            }
+            if output.has_hung() {
+                break;
+            }
+        }
+        Ok(best.ok_or(refusal.unwrap_or(Untraceable::NeverCalled { name: plan.name.clone() }))?)
+    }
+
+    /// Whether the function got the same board as in an `earlier` run with other input, which shows
+    /// that `main` has a fixed board.
+    fn repeats(&self, earlier: &Self) -> bool {
+        let [own, other] = [self, earlier].map(|run| &run.trace.log.calls[0].data.values);
+        own == other && self.trace.tiling == earlier.trace.tiling && self.trace.tiling.k() > 1
+    }
+
+    /// How good a run this is to learn from. Greater is better.
+    fn support(&self) -> (bool, bool, i64) {
+        let roles = self.trace.roles;
+        let is_passed_on =
+            roles.passes_on(&self.trace.log.calls[0], self.asked) && !roles.is_exponent;
+        (self.doubt.is_none(), is_passed_on, roles.support(&self.trace.log))
+    }
+}
+
+/// Runs `job`. If the function has no parameters for its hole, runs it again and has the copy
+/// search the array for the defect's mark.
+fn run_and_find_mark(
+    runner: &Runner,
+    job: &Job,
+    plan: &Plan,
+    asked: Tiling,
+) -> Result<Output, Error> {
+    let output = RunSettings::default().run(runner, job)?;
+    let scanning = || {
+        let log = Log::read(&output, plan, board_among_arrays(&output, plan).as_deref())?;
+        let roles =
+            Roles::infer(&log, plan.reads_board, asked).filter(|roles| roles.hole.is_none())?;
+        Some(RunSettings {
+            base: roles.base,
+            scanned_side: roles.task(&log.calls[0]).side,
+            ..RunSettings::default()
+        })
+    };
+    match plan.can_move_mark.then(scanning).flatten() {
+        Some(settings) => settings.run(runner, job),
+        None => Ok(output),
+    }
+}
+
+/// The trace of a first `log`, unless its function has another shape than the textbook's.
+/// `is_known` says whether the program was asked for `asked` in its own convention.
+fn first_trace(
+    log: Log,
+    plan: &Arc<Plan>,
+    asked: Tiling,
+    is_known: bool,
+) -> Result<Trace, Untraceable> {
+    let refusal = why_it_does_not_fit(&log, plan);
+    let other_shape = || refusal.clone();
+    let roles = Roles::infer(&log, plan.reads_board, asked).ok_or_else(other_shape)?;
+    let task = roles.task(&log.calls[0]);
+    let k = task.side.ilog2();
+    let marked = log.mark.map(|place| roles.counted_from_0(place));
+    let defect = task.hole.or(marked).and_then(cell_of);
+    let mut trace =
+        Trace::new(log, plan, roles, Tiling::clamped(k, defect.unwrap_or(asked.defect())));
+    if defect.is_none() {
+        // Neither an argument nor a mark gave the defect, so the writes or the input must.
+        match trace.tiled_board() {
+            Some(tiled) => trace = Trace::new(trace.log, plan, roles, tiled),
+            None if is_known && k == asked.k() && spares_the_defect(&trace) => {}
+            None => return Err(other_shape()),
+        }
+    }
+    // If it tiled around another cell than its supposed hole, the roles are wrong.
+    let has_other_defect = task.hole.is_some() && !trace.is_right && trace.tiled_board().is_some();
+    if has_other_defect && !roles.explains_holes(&trace.log) {
+        return Err(other_shape());
+    }
+    // A function that tiles a board in some other way must not be held to the textbook's.
+    if (trace.is_right && !roles.fits_closely(&trace.log)) || writes_in_base_case(&trace) {
+        return Err(other_shape());
+    }
+    Ok(trace)
+}
+
+/// What to say of a function whose `log` does not show the usual shape.
+fn why_it_does_not_fit(log: &Log, plan: &Plan) -> Untraceable {
+    let root = &log.calls[0];
+    let values: Vec<_> = root.data.values.iter().flatten().map(i64::to_string).collect();
+    let call = format!("{}({})", plan.name, values.join(", "));
+    match &log.end {
+        End::Crashed(error) if root.is_idle() => {
+            Untraceable::StopsAtOnce { name: plan.name.clone(), error: error.clone() }
+        }
+        End::Finished if root.is_idle() => Untraceable::ReturnsAtOnce { call },
+        _ => Untraceable::OtherShape { call },
+    }
+}
+
+/// Whether the outermost call leaves the defect's quadrant alone.
+fn spares_the_defect(trace: &Trace) -> bool {
+    let quadrant_of = |cell| Quadrant::of(cell, trace.tiling.k());
+    let writes = trace.log.own_writes(&trace.log.calls[0]);
+    let mut cells = writes.filter_map(|write| cell_of(trace.place(write)));
+    cells.all(|cell| quadrant_of(cell) != quadrant_of(trace.tiling.defect()))
+}
+
+/// Whether only calls on a single cell write, as in a function that passes each number down as an
+/// argument.
+fn writes_in_base_case(trace: &Trace) -> bool {
+    let mut writers = trace.log.calls.iter().filter(|call| !call.data.writes.is_empty()).peekable();
+    writers.peek().is_some() && writers.all(|call| trace.roles.task(call).side == 1)
+}
+
+/// The name of the array that is the board, or `None` if all the written arrays together are, as
+/// when a helper has its own name for it. The board gets three writes in each call, and the most
+/// different numbers.
+fn board_among_arrays(output: &Output, plan: &Plan) -> Option<String> {
+    let names: BTreeSet<_> = (0..plan.sites.len()).filter_map(|site| plan.array_at(site)).collect();
+    if names.len() == 1 {
+        return None;
+    }
+    let likeness = |array: &Option<&str>| {
+        let log = Log::read(output, plan, *array)?;
+        let values: HashSet<_> = log.writes().map(|write| write.value).collect();
+        Some((log.calls.iter().filter(|call| call.data.writes.len() == 3).count(), values.len()))
+    };
+    names.into_iter().map(Some).chain([None]).max_by_key(likeness)?.map(String::from)
+}

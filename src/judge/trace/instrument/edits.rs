@@ -1,0 +1,337 @@
+//! Lists the small edits that could mend a line: another comparison, sign, variable or number; a
+//! term more or less; an index or an argument that the function uses elsewhere; `==` or `+` for `=`.
+//!
+//! Only arithmetic on whole numbers is changed, so that every edited expression still compiles.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use tree_sitter::Node;
+
+use super::syntax::{Function, assigned, descendants, parts};
+use super::variables::Variables;
+use crate::judge::homework::{SourceLanguage, lexing};
+use crate::judge::trace::edit::{Edit, edited};
+use crate::replay::SourceLine;
+
+/// An operator may be replaced by any other of its group. The likelier come first.
+const OPERATORS: [&[&str]; 4] =
+    [&["<", ">=", "<=", ">", "==", "!="], SIGNS, &["/", "%", "*"], &["<<", ">>"]];
+const CONNECTIVES: [&[&str]; 2] = [&["&&", "||"], &["and", "or"]];
+const SIGNS: &[&str] = &["+", "-"];
+const PRODUCTS: &[&str] = &["*", "/", "//", "%"];
+const PYTHON_PRODUCTS: &[&str] = &["//", "%", "*"];
+/// The kinds of node that are arithmetic if all their parts are.
+const COMPOUNDS: [&str; 10] = [
+    "binary_expression",
+    "binary_operator",
+    "boolean_operator",
+    "comparison_operator",
+    "conditional_expression",
+    "ternary_expression",
+    "unary_expression",
+    "unary_operator",
+    "not_operator",
+    "parenthesized_expression",
+];
+/// The kinds of node inside which a value must be constant, or must stay a variable.
+const FIXED: [&str; 14] = [
+    "update_expression",
+    "pointer_expression",
+    "sizeof_expression",
+    "array_declarator",
+    "template_argument_list",
+    "lambda_expression",
+    "switch_label",
+    "field_expression",
+    "field_access",
+    "attribute",
+    "global_statement",
+    "nonlocal_statement",
+    "delete_statement",
+    "string",
+];
+
+/// An expression, and the edits that lie within it.
+pub struct EditableExpression<'a> {
+    pub node: Node<'a>,
+    pub variants: Vec<Variant>,
+}
+
+/// An expression with one edit made.
+pub struct Variant {
+    pub edit: Edit,
+    pub text: String,
+}
+
+/// Text that takes the place of some bytes of the file.
+struct Replacement {
+    /// The line, counted from 0.
+    row: usize,
+    bytes: Range<usize>,
+    text: String,
+}
+
+impl Replacement {
+    /// Puts `text` in place of `first`, `last` and all between them.
+    fn of(first: Node, last: Node, text: impl Into<String>) -> Self {
+        let bytes = first.start_byte()..last.end_byte();
+        Self { row: first.start_position().row, bytes, text: text.into() }
+    }
+}
+
+/// Finds the edits of one function.
+pub struct EditFinder<'a> {
+    pub function: &'a Function<'a>,
+    pub variables: &'a Variables<'a>,
+    /// The traced functions, whose calls matter to the board.
+    pub traced: &'a [&'a Function<'a>],
+}
+
+impl<'a> EditFinder<'a> {
+    /// The largest arithmetic expressions of the function. Each side of an `&&` or an `||` is one
+    /// by itself, so that both can be edited in one run.
+    pub fn expressions(&self) -> Vec<EditableExpression<'a>> {
+        let is_whole = |node: Node| self.is_whole_expression(node);
+        let is_closed = |node: Node| {
+            self.is_left_alone(node) || (is_whole(node) && self.connective(node).is_none())
+        };
+        let mut nodes = descendants(self.function.body, is_closed);
+        nodes.retain(|&node| {
+            !self.is_left_alone(node) && (is_whole(node) || self.is_stray_assignment(node))
+        });
+        let places: Vec<_> =
+            nodes.iter().copied().filter(|&node| self.is_index_or_argument(node)).collect();
+        let editable = |node| EditableExpression { node, variants: self.variants(node, &places) };
+        nodes.into_iter().map(editable).collect()
+    }
+
+    /// The `&&` or the `||` that joins the two sides of `node`.
+    fn connective(&self, node: Node<'a>) -> Option<Node<'a>> {
+        let operator = node.child_by_field_name("operator")?;
+        CONNECTIVES.concat().contains(&self.function.text_of(operator)).then_some(operator)
+    }
+
+    /// Whether `node` is like `size = 1` in C, where it stands as a condition or an argument.
+    fn is_stray_assignment(&self, node: Node) -> bool {
+        let places = ["argument_list", "parenthesized_expression", "condition_clause"];
+        self.function.language().is_native()
+            && node.kind() == "assignment_expression"
+            && node.parent().is_some_and(|parent| places.contains(&parent.kind()))
+            && node.child_by_field_name("left").is_some_and(|left| left.kind() == "identifier")
+            && node.child_by_field_name("right").is_some_and(|right| self.is_arithmetic(right))
+    }
+
+    fn is_index_or_argument(&self, node: Node) -> bool {
+        let is_list = |parent: Node| parent.kind().ends_with("argument_list");
+        node.parent().is_some_and(|parent| is_list(parent) || self.function.is_subscript(parent))
+    }
+
+    /// The brackets of an `if` are its own, and a cell by itself may be no number.
+    fn is_whole_expression(&self, node: Node) -> bool {
+        node.kind() != "parenthesized_expression"
+            && !self.function.is_subscript(node)
+            && self.is_arithmetic(node)
+    }
+
+    fn is_arithmetic(&self, node: Node) -> bool {
+        let is_cell = |own: Node| self.function.is_subscript(own);
+        descendants(node, is_cell).into_iter().all(|own| {
+            let is_pure_cell =
+                || descendants(own, |_| false).into_iter().all(|inner| !self.has_effect(inner));
+            COMPOUNDS.contains(&own.kind())
+                || self.number_at(own).is_some()
+                || self.variables.is_integer(own)
+                || (is_cell(own) && is_pure_cell())
+        })
+    }
+
+    /// Whether `node` is an assignment, or a call of a traced function.
+    fn has_effect(&self, node: Node) -> bool {
+        !assigned(node).is_empty() || self.callee_of(node).is_some()
+    }
+
+    fn callee_of(&self, node: Node) -> Option<&'a Function<'a>> {
+        let call = self.function.calls.iter().find(|call| call.node == node)?;
+        self.traced.iter().copied().find(|own| own.name == call.name)
+    }
+
+    fn is_left_alone(&self, node: Node) -> bool {
+        let text = self.function.text_of(node);
+        let parent = node.parent();
+        let only_prints = node.kind() == "expression_statement"
+            && !descendants(node, |_| false).into_iter().any(|own| self.has_effect(own));
+        let is_case = parent.is_some_and(|own| {
+            own.kind() == "case_statement" && own.child_by_field_name("value") == Some(node)
+        });
+        FIXED.contains(&node.kind())
+            || (node != self.function.body && node.kind() == self.function.node.kind())
+            || (node.kind() == "declaration"
+                && (text.starts_with("static") || text.starts_with("constexpr")))
+            || only_prints
+            || is_case
+            || self.may_be_reference(node)
+    }
+
+    /// Whether `node` is a variable that C++ may pass by reference.
+    fn may_be_reference(&self, node: Node) -> bool {
+        let arguments = node.parent().filter(|own| own.kind() == "argument_list");
+        let is_by_value = |arguments: Node| {
+            let index = parts(arguments).iter().position(|&own| own == node)?;
+            Some(self.callee_of(arguments.parent()?)?.parameters.get(index)?.is_logged)
+        };
+        self.function.language() == SourceLanguage::Cpp
+            && node.kind() == "identifier"
+            && arguments.is_some_and(|own| is_by_value(own) != Some(true))
+    }
+
+    fn number_at(&self, node: Node) -> Option<i64> {
+        let is_literal = node.kind().contains("integer") || node.kind() == "number_literal";
+        is_literal.then(|| self.function.text_of(node).parse().ok())?
+    }
+
+    /// The variants of `expression`, the likeliest first. Where several mend a line, the first is
+    /// shown, and `a <= b` is better advice than `a - 1 < b`.
+    fn variants(&self, expression: Node<'a>, places: &[Node<'a>]) -> Vec<Variant> {
+        let file = self.function.file_text();
+        let without_spaces = |text: &str| text.replace(' ', "");
+        let mut seen = HashSet::from([without_spaces(self.function.text_of(expression))]);
+        let variant = |Replacement { row, bytes, text }: Replacement| {
+            let edit = Edit {
+                line: SourceLine { file: self.function.file, number: row + 1 },
+                old: file[bytes.clone()].to_owned(),
+                new: text,
+                bytes,
+                expression: expression.byte_range(),
+            };
+            Variant { text: edited(file, expression.byte_range(), &[&edit]), edit }
+        };
+        let is_on_one_line = |edit: &Edit| !edit.old.contains('\n') && !edit.new.contains('\n');
+        (self.replacements(expression, places).into_iter().map(variant))
+            .filter(|variant| {
+                is_on_one_line(&variant.edit) && seen.insert(without_spaces(&variant.text))
+            })
+            .collect()
+    }
+
+    fn replacements(&self, expression: Node<'a>, places: &[Node<'a>]) -> Vec<Replacement> {
+        let others_for = |token: Node<'a>| {
+            self.other_tokens(token)
+                .into_iter()
+                .map(move |text| Replacement::of(token, token, text))
+        };
+        let is_assignment = expression.kind() == "assignment_expression";
+        let assigning = expression.child_by_field_name("operator").filter(|_| is_assignment);
+        if let Some(operator) = self.connective(expression).or(assigning) {
+            return others_for(operator).collect();
+        }
+        let tokens = tokens_of(expression);
+        let ends = || (0..tokens.len()).map(|index| &tokens[index..]);
+        let mut all: Vec<_> = ends().filter_map(|rest| self.without_next_term(rest)).collect();
+        // These come before the edits of single tokens, because only whole expressions are swapped.
+        let others = places.iter().filter(|&&other| {
+            self.is_index_or_argument(expression) && self.can_stand_at(other, expression)
+        });
+        let as_replacement =
+            |&other| Replacement::of(expression, expression, self.function.text_of(other));
+        all.extend(others.map(as_replacement));
+        all.extend(tokens.iter().flat_map(|&token| others_for(token)));
+        all.extend(ends().flat_map(|rest| self.with_another_term(rest)));
+        all
+    }
+
+    /// Whether the variables of `other` can all be read at `place`.
+    fn can_stand_at(&self, other: Node, place: Node) -> bool {
+        let usable = self.variables.alternatives_at(place, "int");
+        let is_usable = |word: &str| word.parse::<u64>().is_ok() || usable.contains(&word);
+        lexing::words(self.function.text_of(other)).all(is_usable)
+    }
+
+    /// What could stand in place of `token`.
+    fn other_tokens(&self, token: Node<'a>) -> Vec<String> {
+        let text = self.function.text_of(token);
+        let is_python = self.function.language() == SourceLanguage::Python;
+        let names = |integer_type| {
+            self.variables.alternatives_at(token, integer_type).into_iter().map(String::from)
+        };
+        let mut others: Vec<String> = if let Some(number) = self.number_at(token) {
+            let mut numbers = vec![number.saturating_sub(1), number.saturating_add(1), 0, 1, 2];
+            numbers.sort_unstable();
+            numbers.dedup();
+            let spell = |own: i64| if own < 0 { format!("({own})") } else { own.to_string() };
+            numbers
+                .into_iter()
+                .filter(|&own| own != number)
+                .map(spell)
+                .chain(names("int"))
+                .collect()
+        } else if let Some(variable) = self.variables.read_by(token) {
+            variable.integer_type.into_iter().flat_map(names).collect()
+        } else if text == "=" {
+            vec!["==".to_owned(), "+".to_owned(), "-".to_owned()]
+        } else if is_python && (text == "/" || PYTHON_PRODUCTS.contains(&text)) {
+            PYTHON_PRODUCTS.iter().map(|&own| own.to_owned()).collect()
+        } else {
+            let group = OPERATORS.iter().chain(&CONNECTIVES).find(|group| group.contains(&text));
+            group.into_iter().flat_map(|group| *group).map(|&own| own.to_owned()).collect()
+        };
+        others.retain(|other| other != text);
+        others
+    }
+
+    fn is_operand(&self, token: Node) -> bool {
+        self.variables.is_integer(token) || self.number_at(token).is_some()
+    }
+
+    /// Whether the token at `index` is one of `texts`.
+    fn is_at(&self, tokens: &[Node], index: usize, texts: &[&str]) -> bool {
+        tokens.get(index).is_some_and(|&token| texts.contains(&self.function.text_of(token)))
+    }
+
+    /// Drops the term, such as `- 1` or `+ s`, that follows the first of `tokens`.
+    fn without_next_term(&self, tokens: &[Node]) -> Option<Replacement> {
+        let [first, _, term, ..] = *tokens else { return None };
+        let is_term = (self.is_operand(first) || self.is_at(tokens, 0, &[")"]))
+            && self.is_at(tokens, 1, SIGNS)
+            && self.is_operand(term)
+            && !self.is_at(tokens, 3, PRODUCTS);
+        is_term.then(|| Replacement::of(first, term, self.function.text_of(first)))
+    }
+
+    /// The ways to halve the first of `tokens` or, if a sum ends there, to add a term.
+    fn with_another_term(&self, tokens: &[Node<'a>]) -> Vec<Replacement> {
+        let token = tokens[0];
+        if !self.is_operand(token) || self.is_at(tokens, 1, PRODUCTS) {
+            return Vec::new();
+        }
+        let division = if self.function.language() == SourceLanguage::Python { "//" } else { "/" };
+        let mut terms = Vec::new();
+        if !self.is_at(tokens, 1, SIGNS) {
+            terms.extend([["-", "1"], ["+", "1"]]);
+            terms.extend(
+                self.variables.alternatives_at(token, "int").into_iter().map(|name| ["+", name]),
+            );
+        }
+        terms.extend(self.variables.is_integer(token).then_some([division, "2"]));
+        // The new term is spaced as the pupil spaces the others.
+        let space =
+            if self.function.text_of(self.function.body).contains(" + ") { " " } else { "" };
+        let text = self.function.text_of(token);
+        let with_term =
+            |[sign, term]: [&str; 2]| Replacement::of(token, token, [text, sign, term].join(space));
+        terms.into_iter().map(with_term).collect()
+    }
+}
+
+/// The names, numbers and punctuation of `node`, in order.
+fn tokens_of(node: Node) -> Vec<Node> {
+    let mut tokens = Vec::new();
+    let mut waiting = vec![node];
+    while let Some(node) = waiting.pop() {
+        let children: Vec<_> =
+            node.children(&mut node.walk()).filter(|own| !own.is_extra()).collect();
+        tokens.extend(children.is_empty().then_some(node));
+        waiting.extend(children.into_iter().rev());
+    }
+    tokens
+}

@@ -1,0 +1,271 @@
+//! Rewrites a copy of a program, so that its function logs what it does.
+//!
+//! `syntax` finds the functions and what is in them. This file chooses the one that tiles, and
+//! makes a [`CodeSite`] of each test, call and write in it and its helpers. `rewrite` then wraps each
+//! site in a call to the logging runtime, which has a file for each language in `runtime`.
+
+mod conditions;
+mod edits;
+mod rewrite;
+mod syntax;
+mod variables;
+
+use std::collections::BTreeSet;
+
+use edits::EditFinder;
+use rewrite::Rewriter;
+use syntax::{CallSyntax, Dialect, Function};
+use tree_sitter::Tree;
+use variables::Variables;
+
+use super::edit::Edit;
+use super::log::{CodeSite, Plan, SiteKind};
+use super::{Instrumented, Untraceable};
+use crate::judge::homework::{Project, SourceFile, SourceLanguage};
+use crate::replay::SourceLine;
+
+/// A copy has at most this many edits in it. Java allows a method only 64 KiB.
+const MAX_EDITS: usize = 2400;
+
+/// The copy of `project` that logs, and what its log will refer to. In the lines `to_edit`, the most
+/// wanted first, the runtime can make small edits.
+pub fn instrument(
+    project: &Project,
+    language: SourceLanguage,
+    to_edit: &[SourceLine],
+) -> Result<Instrumented, Untraceable> {
+    let dialect = Dialect::of(language);
+    let project = Project::of_files(project.files.iter().map(with_line_feeds).collect());
+    let trees: Vec<_> = project.files.iter().map(|file| dialect.parse(&file.text)).collect();
+    let functions = functions_in(&project, &trees, dialect);
+    let has_errors = trees.iter().flatten().any(|tree| tree.root_node().has_error());
+    let traced = TracedFunctions::choose(&functions)
+        .map_err(|refusal| if has_errors { Untraceable::UnknownSyntax } else { refusal })?;
+    let boards = traced.boards();
+    let has_other_writes =
+        |function: &&Function| function.other_writes.iter().any(|name| boards.contains(name));
+    if traced.members.iter().any(|member| member.node.has_error()) {
+        return Err(Untraceable::UnknownSyntax);
+    } else if traced.members.iter().any(has_other_writes) {
+        return Err(Untraceable::NoWrites);
+    }
+
+    let mut rewriter = Rewriter::new(dialect, project.files.len());
+    let root = traced.root();
+    let mut sites = Vec::new();
+    for test in conditions::tests_in(root, &Variables::of(root)) {
+        rewriter.test(root.file, &test, sites.len());
+        let variables = test.variables.iter().map(|&name| name.to_owned()).collect();
+        sites.push(CodeSite {
+            line: root.line_of(test.condition),
+            kind: SiteKind::Test { variables },
+        });
+    }
+    traced.add_call_sites(&mut sites, &mut rewriter);
+    traced.add_write_sites(&boards, &mut sites, &mut rewriter);
+    let is_of_board = |read: &&syntax::ReadSyntax| boards.contains(read.name);
+    let read_here = root.reads.iter().filter(is_of_board).find_map(|read| read.array);
+    let written_here = root.writes.iter().find(|write| boards.contains(write.cell.name));
+    let reads_board =
+        traced.members.iter().any(|member| member.reads.iter().any(|read| is_of_board(&read)));
+    let board = read_here.or(written_here.map(|write| write.cell.array)).filter(|_| reads_board);
+    rewriter.function(root, board);
+    let edits = traced.add_edits(to_edit, &mut rewriter);
+
+    let mut files: Vec<_> = (project.files.iter().zip(&trees).enumerate())
+        .map(|(index, (file, tree))| {
+            match tree.as_ref().and_then(|tree| rewriter.apply(index, &file.text, tree)) {
+                Some(text) => SourceFile::made(&file.place, &text),
+                None => file.clone(),
+            }
+        })
+        .collect();
+    files.push(dialect.runtime_for(project.main()));
+    let plan = Plan {
+        name: root.name.to_owned(),
+        parameters: root
+            .logged_parameters()
+            .flat_map(|parameter| numbers_in(parameter.name, language))
+            .collect(),
+        functions: traced.members.iter().map(|member| member.lines()).collect(),
+        files: project.files.clone(),
+        sites,
+        reads_board,
+        can_move_mark: board.is_some(),
+    };
+    Ok(Instrumented { project: Project { files, ..project }, plan, edits })
+}
+
+fn functions_in<'a>(
+    project: &'a Project,
+    trees: &'a [Option<Tree>],
+    dialect: &'static Dialect,
+) -> Vec<Function<'a>> {
+    let parsed = project.files.iter().zip(trees).enumerate();
+    let in_file = |(index, (file, tree)): (usize, (&'a SourceFile, &'a Option<Tree>))| {
+        tree.iter().flat_map(move |tree| Function::all_in(tree, &file.text, index, dialect))
+    };
+    parsed.flat_map(in_file).collect()
+}
+
+/// The names of the numbers that are logged for the parameter `name`. In Python it may be a pair.
+fn numbers_in(name: &str, language: SourceLanguage) -> Vec<String> {
+    let endings: &[&str] =
+        if language == SourceLanguage::Python { &["", "[0]", "[1]"] } else { &[""] };
+    endings.iter().map(|ending| format!("{name}{ending}")).collect()
+}
+
+/// `file` with `\n` for its line ends, if it has only `\r`. Compilers take that, but the parsers do
+/// not.
+fn with_line_feeds(file: &SourceFile) -> SourceFile {
+    if file.text.contains('\n') {
+        return file.clone();
+    }
+    file.with_text(&file.text.replace('\r', "\n"))
+}
+
+/// The function that tiles, followed by those that it calls, directly or not.
+struct TracedFunctions<'a> {
+    all: &'a [Function<'a>],
+    members: Vec<&'a Function<'a>>,
+}
+
+impl<'a> TracedFunctions<'a> {
+    /// Chooses the function with the most recursive calls, of those that write to a board.
+    fn choose(all: &'a [Function<'a>]) -> Result<Self, Untraceable> {
+        let choices = all.iter().map(|root| Self::starting_from(root, all));
+        let recursive: Vec<_> = choices.filter(|traced| traced.recursive_calls() > 0).collect();
+        if recursive.is_empty() {
+            return Err(Untraceable::NoRecursion);
+        }
+        let writing = recursive.into_iter().filter(|traced| !traced.boards().is_empty());
+        writing.max_by_key(Self::recursive_calls).ok_or(Untraceable::NoWrites)
+    }
+
+    fn starting_from(root: &'a Function<'a>, all: &'a [Function<'a>]) -> Self {
+        let mut traced = Self { all, members: vec![root] };
+        let mut next = 0;
+        while let Some(member) = traced.members.get(next) {
+            next += 1;
+            for callee in member.calls.iter().flat_map(|call| callees(call, all)) {
+                if !traced.members.contains(&callee) {
+                    traced.members.push(callee);
+                }
+            }
+        }
+        traced
+    }
+
+    /// The function that tiles.
+    fn root(&self) -> &'a Function<'a> {
+        self.members[0]
+    }
+
+    fn is_recursive(&self, call: &CallSyntax) -> bool {
+        callees(call, self.all).contains(&self.root())
+    }
+
+    fn recursive_calls(&self) -> usize {
+        self.root().calls.iter().filter(|call| self.is_recursive(call)).count()
+    }
+
+    /// The names of the arrays that may be the board. One that is only written with a literal
+    /// index, such as `offsets[0][i]`, is a small table.
+    fn boards(&self) -> BTreeSet<&'a str> {
+        let writes = self.members.iter().flat_map(|member| &member.writes);
+        writes
+            .filter(|write| !write.cell.has_literal_index())
+            .map(|write| write.cell.name)
+            .collect()
+    }
+
+    /// Instruments every call of the recursive function, and the calls that it makes of its
+    /// helpers.
+    fn add_call_sites(&self, sites: &mut Vec<CodeSite>, rewriter: &mut Rewriter) {
+        for member in &self.members {
+            for call in &member.calls {
+                let kind = if self.is_recursive(call) {
+                    SiteKind::Recursion { argument_lines: self.argument_lines(call, member) }
+                } else if *member == self.root() && !callees(call, self.all).is_empty() {
+                    SiteKind::Helper
+                } else {
+                    continue;
+                };
+                rewriter.call(member.file, call, sites.len());
+                sites.push(CodeSite { line: member.line_of(call.node), kind });
+            }
+        }
+    }
+
+    /// Puts the edits of `lines` into the copy, for as long as there is room, and returns them.
+    fn add_edits(&self, lines: &[SourceLine], rewriter: &mut Rewriter) -> Vec<Edit> {
+        let mut expressions = Vec::new();
+        let members = self.members.iter().filter(|_| !lines.is_empty());
+        let variables: Vec<_> = members.map(|member| Variables::of(member)).collect();
+        for (&function, variables) in self.members.iter().zip(&variables) {
+            for mut expression in
+                (EditFinder { function, variables, traced: &self.members }).expressions()
+            {
+                let rank = |edit: &Edit| lines.iter().position(|&line| line == edit.line);
+                expression.variants.retain(|variant| rank(&variant.edit).is_some());
+                let best =
+                    expression.variants.iter().filter_map(|variant| rank(&variant.edit)).min();
+                expressions.extend(best.map(|rank| (rank, function.file, expression)));
+            }
+        }
+        expressions.sort_by_key(|&(rank, ..)| rank);
+        let mut edits = Vec::new();
+        for (_, file, expression) in expressions {
+            if edits.len() + expression.variants.len() <= MAX_EDITS {
+                rewriter.edits(file, &expression, edits.len());
+                edits.extend(expression.variants.into_iter().map(|variant| variant.edit));
+            }
+        }
+        edits
+    }
+
+    /// The line of the argument for each logged parameter. A call may be spread over several.
+    fn argument_lines(&self, call: &CallSyntax, caller: &Function) -> Vec<SourceLine> {
+        let parameters = &self.root().parameters;
+        let by_name = |name| call.arguments.iter().find(|argument| argument.keyword == Some(name));
+        // Python's `self` is a parameter without an argument, which shifts the others by one.
+        let unmatched = usize::from(
+            parameters.first().is_some_and(|first| ["self", "cls"].contains(&first.name)),
+        );
+        let line = |(index, name): (usize, &'a str)| {
+            let argument =
+                by_name(name).or_else(|| call.arguments.get(index.checked_sub(unmatched)?));
+            caller.line_of(argument.map_or(call.node, |argument| argument.node))
+        };
+        let logged = parameters.iter().enumerate().filter(|(_, parameter)| parameter.is_logged);
+        let lines = logged.flat_map(|(index, parameter)| {
+            vec![line((index, parameter.name)); numbers_in(parameter.name, caller.language()).len()]
+        });
+        lines.collect()
+    }
+
+    fn add_write_sites(
+        &self,
+        boards: &BTreeSet<&str>,
+        sites: &mut Vec<CodeSite>,
+        rewriter: &mut Rewriter,
+    ) {
+        for member in &self.members {
+            for write in member.writes.iter().filter(|write| boards.contains(write.cell.name)) {
+                let is_in_helper = *member != self.root();
+                let kind = SiteKind::Write { array: write.cell.name.to_owned(), is_in_helper };
+                rewriter.write(member.file, write, sites.len());
+                sites.push(CodeSite { line: member.line_of(write.cell.row), kind });
+            }
+        }
+    }
+}
+
+/// The functions that `call` may mean. Among overloads, those with as many parameters are
+/// preferred.
+fn callees<'a>(call: &CallSyntax, all: &'a [Function<'a>]) -> Vec<&'a Function<'a>> {
+    let named: Vec<_> = all.iter().filter(|function| function.name == call.name).collect();
+    let takes_as_many = |function: &&Function| function.parameters.len() == call.arguments.len();
+    let fitting: Vec<_> = named.iter().copied().filter(takes_as_many).collect();
+    if fitting.is_empty() { named } else { fitting }
+}

@@ -1,0 +1,239 @@
+//! Finds out what a pupil's function really does, by running a copy of the program that keeps a
+//! log.
+//!
+//! 1. `instrument` rewrites the copy, so that it logs each test, each call and each write to the board.
+//! 2. One ordinary run gives a `log`, from which `roles` works out which parameters are the origin,
+//!    the hole and the side. `calibration` checks that guess.
+//! 3. The `tracer` can then run the function on other boards. Where one comes out wrong,
+//!    `inspection` compares each call with the textbook's, and finds each `harm`.
+//! 4. A `survey` traces many boards. If one is wrong, `repair` looks for an `edit` or a few that mend
+//!    the function, and is guided by their `likeness` to the textbook's run.
+//! 5. `replaying` turns a trace into a run that the explorer can show.
+//!
+//! A function that does not fit is refused as [`Untraceable`], and is judged by its output alone.
+
+mod calibration;
+mod edit;
+mod harm;
+mod inspection;
+#[cfg(feature = "trace")]
+mod instrument;
+mod likeness;
+mod log;
+mod repair;
+mod replaying;
+mod roles;
+mod survey;
+mod tracer;
+
+use std::sync::Arc;
+
+pub use calibration::{FirstCall, InputCandidates, LoggingCopy};
+pub use edit::MendedLine;
+use harm::{Harm, HarmKind};
+#[cfg(feature = "trace")]
+use instrument::instrument;
+use log::{End, Log, LoggedWrite, Place, Plan};
+pub use repair::Repair;
+use roles::{Roles, cell_of};
+pub use survey::Survey;
+pub use tracer::Tracer;
+
+use super::homework::Project;
+use super::launch;
+use super::text::Message;
+use crate::board::tiling::{Cell, Tiling};
+use crate::check::read::{Board, Reading};
+use crate::check::{CheckedBoard, Expected};
+
+/// Why no [`Tracer`] could be made.
+#[derive(Debug)]
+pub enum NoTracer {
+    /// The program is not of a kind that can be traced.
+    Refused(Untraceable),
+    /// We could not run it, for a reason such as Ctrl-C that is not the program's fault.
+    Launch(launch::Error),
+}
+
+impl NoTracer {
+    /// Separates our own failure, which ends the judging, from a refusal, which does not.
+    pub fn split<T>(outcome: Result<T, Self>) -> Result<Result<T, Untraceable>, launch::Error> {
+        match outcome {
+            Ok(value) => Ok(Ok(value)),
+            Err(Self::Refused(refusal)) => Ok(Err(refusal)),
+            Err(Self::Launch(error)) => Err(error),
+        }
+    }
+}
+
+impl From<Untraceable> for NoTracer {
+    fn from(refusal: Untraceable) -> Self {
+        Self::Refused(refusal)
+    }
+}
+
+impl From<launch::Error> for NoTracer {
+    fn from(error: launch::Error) -> Self {
+        Self::Launch(error)
+    }
+}
+
+/// Why a function cannot be traced.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Untraceable {
+    /// It is an executable or a command.
+    NoSource,
+    /// We were built without the parsers.
+    #[cfg(not(feature = "trace"))]
+    NoParsers,
+    /// The parser does not understand the function, or a file in which it finds none.
+    UnknownSyntax,
+    /// No function calls itself.
+    NoRecursion,
+    /// The board is not written, or not only, with statements like `a[i][j] = v`.
+    NoWrites,
+    /// The copy's log does not have the board that the program prints.
+    OtherBoard,
+    /// The function fails, but `main` may have set it up from input that it misread.
+    UnknownInput,
+    /// The program compiles, but our instrumented copy does not.
+    CopyDoesNotBuild,
+    /// No input that we tried made the copy call the function.
+    NeverCalled { name: String },
+    /// The first call crashes before it writes or calls anything.
+    StopsAtOnce { name: String, error: String },
+    /// The first call, such as `cover(0, 0, 1, 3, 4)`, returns without doing anything.
+    ReturnsAtOnce { call: String },
+    /// The parameters of this first call are not an origin, a hole and a side.
+    OtherShape { call: String },
+}
+
+impl Untraceable {
+    /// The sentence that tells the user why.
+    pub fn describe(self) -> Message {
+        let reason = match self {
+            Self::NoSource => Message::UntracedNoSource,
+            #[cfg(not(feature = "trace"))]
+            Self::NoParsers => {
+                Message::Verbatim { text: "built without the feature `trace`".to_owned() }
+            }
+            Self::UnknownSyntax => Message::UntracedSyntax,
+            Self::OtherBoard => Message::UntracedOtherBoard,
+            Self::UnknownInput => Message::UntracedUnknownInput,
+            Self::NoRecursion => Message::UntracedNoRecursion,
+            Self::NoWrites => Message::UntracedNoWrites,
+            Self::CopyDoesNotBuild => Message::UntracedCopy,
+            Self::NeverCalled { name } => Message::UntracedNeverCalled { name },
+            Self::StopsAtOnce { name, error } => Message::UntracedStops { name, error },
+            Self::ReturnsAtOnce { call } => Message::UntracedIdle { call },
+            Self::OtherShape { call } => Message::UntracedShape { call },
+        };
+        Message::NotTraced { reason: Box::new(reason) }
+    }
+}
+
+/// The copy of a program that logs, and the plan that explains its log.
+struct Instrumented {
+    project: Project,
+    plan: Plan,
+    /// The edits that the copy can be asked to make, by their index.
+    edits: Vec<edit::Edit>,
+}
+
+#[cfg(not(feature = "trace"))]
+fn instrument(
+    _: &Project,
+    _: super::homework::SourceLanguage,
+    _: &[crate::replay::SourceLine],
+) -> Result<Instrumented, Untraceable> {
+    Err(Untraceable::NoParsers)
+}
+
+/// What a function did on one board.
+#[derive(Debug)]
+pub struct Trace {
+    /// The board that the function was given.
+    pub tiling: Tiling,
+    /// Whether it left a correct tiling.
+    pub is_right: bool,
+    plan: Arc<Plan>,
+    roles: Roles,
+    log: Log,
+    /// Empty until it is [inspected](Self::inspected).
+    harms: Vec<Harm>,
+}
+
+impl Trace {
+    fn new(log: Log, plan: &Arc<Plan>, roles: Roles, tiling: Tiling) -> Self {
+        let mut trace =
+            Self { tiling, is_right: false, plan: Arc::clone(plan), roles, log, harms: Vec::new() };
+        trace.is_right = trace.leaves_a_tiling(tiling);
+        trace
+    }
+
+    /// The same with its harms. A difference from the textbook that leaves the board right is none.
+    fn inspected(self) -> Self {
+        if self.is_right { self } else { Self { harms: self.inspect(), ..self } }
+    }
+
+    /// Where `write` goes, counted from 0.
+    fn place(&self, write: LoggedWrite) -> Place {
+        self.roles.counted_from_0(write.place)
+    }
+
+    /// The cell at `place`, unless that is off the board.
+    fn on_board(&self, place: Place) -> Option<Cell> {
+        cell_of(place).filter(|&cell| self.tiling.size().contains(cell))
+    }
+
+    /// The cell that `write` goes to, unless that is off the board.
+    fn cell_written(&self, write: LoggedWrite) -> Option<Cell> {
+        self.on_board(self.place(write))
+    }
+
+    /// The last value that was written to each cell, in reading order.
+    fn board(&self) -> Vec<Option<i64>> {
+        let size = self.tiling.size();
+        let mut board = vec![None; size.cell_count()];
+        for write in self.log.writes() {
+            if let Some(cell) = self.cell_written(write) {
+                board[size.index_of(cell)] = write.value;
+            }
+        }
+        board
+    }
+
+    /// The board that the function has tiled, if it left a correct tiling around any defect at all.
+    fn tiled_board(&self) -> Option<Tiling> {
+        let board = self.board();
+        let mut unwritten =
+            self.tiling.window().cells().zip(board).filter(|(_, value)| value.is_none());
+        let (defect, _) = unwritten.next().filter(|_| unwritten.next().is_none())?;
+        Some(Tiling::clamped(self.tiling.k(), defect))
+            .filter(|&tiling| self.leaves_a_tiling(tiling))
+    }
+
+    /// Whether the function finished, and `check` would pass its writes as a tiling of `tiling`'s
+    /// board.
+    fn leaves_a_tiling(&self, tiling: Tiling) -> bool {
+        let written = self.board();
+        let defect = tiling.size().index_of(tiling.defect());
+        let is_filled = |(index, value): (usize, &Option<i64>)| value.is_some() || index == defect;
+        if self.log.end != End::Finished || !written.iter().enumerate().all(is_filled) {
+            return false;
+        }
+        // `check` may take a 0 for a bare cell. Here it was written, so it gets an unused number.
+        let unused = written.iter().flatten().max().map_or(1, |&max| max.max(0) + 1);
+        let numbers =
+            written.iter().map(|value| value.map(|own| if own == 0 { unused } else { own }));
+        let reading = Reading::with_shapes_numbered(Board::from_numbers(tiling.size(), numbers));
+        CheckedBoard::new(reading, Expected::from(tiling)).is_correct()
+    }
+
+    /// Whether the function does something wrong, and does not only leave something undone. That
+    /// cannot be caused by too small an array.
+    fn has_own_mistake(&self) -> bool {
+        use HarmKind::{LeavesBare, SkipsQuadrant};
+        self.harms.iter().any(|harm| !matches!(harm.kind, LeavesBare { .. } | SkipsQuadrant { .. }))
+    }
+}

@@ -1,0 +1,264 @@
+//! Proves lines wrong by mending them.
+//!
+//! A wrong write may be due to its own line, to a test that let it run, or to a value that it was
+//! given, and a log cannot tell which. So one copy of the program is built in which small edits can
+//! be switched on at run time. If no single change makes the function right, the one that brings
+//! its run closest to the textbook's is kept, and the search goes on from there. Whatever is found
+//! is then made in the pupil's own source, which must build and pass like any other program.
+
+use std::cmp::Reverse;
+
+use super::edit::{Edit, MendedLine, edited_files};
+use super::harm::HarmKind;
+use super::log::{MAX_ACTIVE_EDITS, Plan, SiteKind};
+use super::tracer::Trial;
+use super::{Survey, Trace, Tracer};
+use crate::board::tiling::Tiling;
+use crate::judge::build::ProgramBuilder;
+use crate::judge::homework::Project;
+use crate::judge::launch::{Error, Runner};
+use crate::replay::SourceLine;
+
+/// A repair has at most this many changes. A swap of two expressions is one change of two edits.
+const MAX_CHANGES: usize = MAX_ACTIVE_EDITS / 2;
+/// A change that mends fewer boards than this may do so by chance. It is as many as a 4×4 has.
+const MIN_BOARDS: usize = 16;
+/// At most this many repairs are built and judged. More would fail for the same reason, such as a
+/// second mistake in the printing.
+const MAX_BUILDS: usize = 3;
+/// So many changes that help most on one board are compared on so many others.
+const SHORTLIST: usize = 12;
+const BOARDS_FOR_SHORTLIST: usize = 7;
+
+/// Says whether a changed source builds and gets every board right.
+pub type SourceTest<'a> = &'a dyn Fn(&Project) -> Result<bool, Error>;
+
+/// The indices of the edits that are made together: one, or the two of a swap.
+type Change = Vec<usize>;
+
+/// Changes with which a wrong program was built, and came out right.
+#[derive(Debug)]
+pub struct Repair {
+    pub lines: Vec<MendedLine>,
+}
+
+impl Repair {
+    /// Looks for a repair of the function that `survey` has found wrong.
+    pub fn find(
+        tracer: &Tracer,
+        survey: &Survey,
+        builder: &ProgramBuilder,
+        is_right: SourceTest,
+    ) -> Result<Option<Self>, Error> {
+        let Some(failing) = survey.telling_failure().filter(|_| survey.boards.len() >= MIN_BOARDS)
+        else {
+            return Ok(None);
+        };
+        // The copy has room for only so many edits, so the likeliest lines come first.
+        let mut lines = lines_to_change(failing, tracer).concat();
+        lines.extend(survey.harms().map(|harm| harm.line));
+        let Some((editable, edits)) = tracer.with_edits(builder, &lines)? else { return Ok(None) };
+        let mut search = Search {
+            tracer: &editable,
+            runner: &builder.runner,
+            plan: &failing.plan,
+            edits: &edits,
+            boards: &survey.boards,
+            is_right,
+            kept: Vec::new(),
+            builds: 0,
+        };
+        search.run(failing.tiling, lines_to_change(failing, tracer))
+    }
+}
+
+/// The lines whose change may mend what first goes wrong in `trace`, in groups from the likeliest.
+fn lines_to_change(trace: &Trace, tracer: &Tracer) -> [Vec<SourceLine>; 3] {
+    let plan = &trace.plan;
+    let has_effect = |line: &SourceLine| {
+        let mut sites = plan.sites.iter().filter(|site| site.line == *line);
+        sites.any(|site| !matches!(site.kind, SiteKind::Test { .. }))
+    };
+    let (effects, mut others): (Vec<_>, Vec<_>) = plan.lines().partition(has_effect);
+    // A test may stand on one line with the write or the call that it controls.
+    let tests = plan.sites.iter().filter(|site| matches!(site.kind, SiteKind::Test { .. }));
+    others.extend(tests.map(|site| site.line));
+    let Some(harm) = trace.harms.first().filter(|_| tracer.doubt().is_none()) else {
+        return [Vec::new(), others, effects];
+    };
+    let events = || trace.log.own_events(harm.call);
+    let is_earlier_test = |&event: &usize| event < harm.event && trace.log.test_at(event).is_some();
+    let last_test = events().rfind(is_earlier_test).map(|event| trace.line_of(event));
+    // Of two writes to one cell, or two calls on one quadrant, either may be the wrong one.
+    let is_twin = |&event: &usize| match harm.kind {
+        HarmKind::WrongOrigin { .. } => true,
+        HarmKind::WrongSide { .. } | HarmKind::WrongHole { .. } => false,
+        _ => trace.log.write_at(event).is_some(),
+    };
+    let twins = events().filter(is_twin).map(|event| trace.line_of(event));
+    let in_helpers = effects.iter().copied().filter(|line| !plan.functions[0].contains(line));
+    let rest = if plan.reads_board { effects.clone() } else { twins.chain(in_helpers).collect() };
+    [[harm.line].into_iter().chain(last_test).collect(), others, rest]
+}
+
+/// How the function did on one board, with some changes made.
+#[derive(Clone, Copy, Default)]
+struct Outcome {
+    is_right: bool,
+    likeness: usize,
+}
+
+/// The state of the search for one repair.
+struct Search<'a> {
+    /// It runs the copy that has the `edits`.
+    tracer: &'a Tracer,
+    runner: &'a Runner,
+    plan: &'a Plan,
+    edits: &'a [Edit],
+    /// The boards that the function must get right before a repair is built.
+    boards: &'a [Tiling],
+    is_right: SourceTest<'a>,
+    /// The changes that have helped so far. Every run is made with these.
+    kept: Vec<Change>,
+    builds: usize,
+}
+
+impl Search<'_> {
+    /// Adds one change in each round, starting with the `lines` that may mend the `failing` board.
+    fn run(
+        &mut self,
+        mut failing: Tiling,
+        mut lines: [Vec<SourceLine>; 3],
+    ) -> Result<Option<Repair>, Error> {
+        loop {
+            let before = self.outcomes(&[Vec::new()], &[failing])?[0].likeness;
+            let mut helpful = Vec::new();
+            for changes in self.changes_in(&lines) {
+                let outcomes = self.outcomes(&changes, &[failing])?;
+                let tried = || changes.iter().cloned().zip(&outcomes);
+                let mending = tried().filter(|(_, outcome)| outcome.is_right);
+                if let Some(repair) = self.complete(mending.map(|(change, _)| change).collect())? {
+                    return Ok(Some(repair));
+                }
+                let helps = |(_, outcome): &(Change, &Outcome)| outcome.likeness > before;
+                helpful.extend(
+                    tried().filter(helps).map(|(change, outcome)| (change, outcome.likeness)),
+                );
+                // Only one change alone is worth looking for everywhere.
+                if !self.kept.is_empty() && !helpful.is_empty() && !self.is_last_round() {
+                    break;
+                }
+            }
+            if self.is_last_round() || self.builds > 0 {
+                return Ok(None);
+            }
+            helpful.sort_by_key(|&(_, likeness)| Reverse(likeness));
+            let shortlist = helpful.into_iter().take(SHORTLIST).map(|(change, _)| change);
+            let Some(best) = self.most_helpful(shortlist.collect(), failing)? else {
+                return Ok(None);
+            };
+            self.kept.push(best);
+            let Some(next) = self.failing_board(&[])? else { return Ok(None) };
+            let trial = Trial::edited(next, self.kept.concat());
+            let Some(trace) =
+                self.tracer.run_trials(self.runner, &[trial], Trace::inspected)?.remove(0)
+            else {
+                return Ok(None);
+            };
+            failing = next;
+            lines = lines_to_change(&trace, self.tracer);
+        }
+    }
+
+    fn is_last_round(&self) -> bool {
+        self.kept.len() + 1 == MAX_CHANGES
+    }
+
+    /// For each group of `lines`, the changes in them that no earlier group has, and that can be
+    /// made together with those that are kept.
+    fn changes_in(&self, lines: &[Vec<SourceLine>; 3]) -> [Vec<Change>; 3] {
+        let kept = self.kept.concat();
+        [0, 1, 2].map(|group| {
+            let is_wanted = |&index: &usize| {
+                let edit = &self.edits[index];
+                lines.iter().position(|lines| lines.contains(&edit.line)) == Some(group)
+                    && kept.iter().all(|&other| edit.goes_with(&self.edits[other]))
+            };
+            let singles: Vec<_> = (0..self.edits.len()).filter(is_wanted).collect();
+            let pairs =
+                singles.iter().flat_map(|&one| singles.iter().map(move |&other| [one, other]));
+            let swaps =
+                pairs.filter(|&[one, other]| self.edits[one].swaps_with(&self.edits[other]));
+            singles.iter().map(|&edit| vec![edit]).chain(swaps.map(Vec::from)).collect()
+        })
+    }
+
+    /// The outcome of each of `changes` on each of `boards`.
+    fn outcomes(&self, changes: &[Change], boards: &[Tiling]) -> Result<Vec<Outcome>, Error> {
+        let trials_of = |change: &Change| {
+            let edits = [self.kept.concat(), change.clone()].concat();
+            boards.iter().map(move |&board| Trial::edited(board, edits.clone()))
+        };
+        let trials: Vec<_> = changes.iter().flat_map(trials_of).collect();
+        // A write off the board may pass here, and still be undefined behaviour in C.
+        let outcome_of = |trace: Trace| Outcome {
+            is_right: trace.is_right
+                && trace.log.writes().all(|write| trace.cell_written(write).is_some()),
+            likeness: trace.likeness(),
+        };
+        let outcomes = self.tracer.run_trials(self.runner, &trials, outcome_of)?;
+        Ok(outcomes.into_iter().map(Option::unwrap_or_default).collect())
+    }
+
+    /// The last of the boards that comes out wrong with `change`. A large one shows the most.
+    fn failing_board(&self, change: &[usize]) -> Result<Option<Tiling>, Error> {
+        let outcomes = self.outcomes(&[change.to_vec()], self.boards)?;
+        Ok(outcomes.iter().rposition(|outcome| !outcome.is_right).map(|index| self.boards[index]))
+    }
+
+    /// The repair that the first of `changes` completes. Each board that one of them fails is used
+    /// to rule out the others, which is quicker than trying each on all the boards.
+    fn complete(&mut self, mut changes: Vec<Change>) -> Result<Option<Repair>, Error> {
+        while !changes.is_empty() && self.builds < MAX_BUILDS {
+            let first = changes.remove(0);
+            if let Some(board) = self.failing_board(&first)? {
+                let mut outcomes = self.outcomes(&changes, &[board])?.into_iter();
+                changes.retain(|_| outcomes.next().is_some_and(|outcome| outcome.is_right));
+                continue;
+            }
+            self.drop_needless_changes(&first)?;
+            self.builds += 1;
+            let indices = self.kept.iter().flatten().chain(&first);
+            let edits: Vec<_> = indices.map(|&index| &self.edits[index]).collect();
+            if (self.is_right)(&Project::of_files(edited_files(&self.plan.files, &edits)))? {
+                return Ok(Some(Repair { lines: MendedLine::all(&self.plan.files, &edits) }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Drops each kept change without which the function is still right, once `last` is made.
+    fn drop_needless_changes(&mut self, last: &[usize]) -> Result<(), Error> {
+        for index in (0..self.kept.len()).rev() {
+            let change = self.kept.remove(index);
+            if self.failing_board(last)?.is_some() {
+                self.kept.insert(index, change);
+            }
+        }
+        Ok(())
+    }
+
+    /// The first of `changes` that helps most on the `failing` board and some others, if any does.
+    fn most_helpful(&self, changes: Vec<Change>, failing: Tiling) -> Result<Option<Change>, Error> {
+        let others = self.boards.iter().filter(|board| board.k() == failing.k());
+        // An odd stride spreads the defects over both rows and columns.
+        let stride = (others.clone().count() / BOARDS_FOR_SHORTLIST) | 1;
+        let boards: Vec<_> = others.copied().step_by(stride).chain([failing]).collect();
+        let mut changes = [vec![Change::new()], changes].concat();
+        let outcomes = self.outcomes(&changes, &boards)?;
+        let total = |outcomes: &[Outcome]| outcomes.iter().map(|outcome| outcome.likeness).sum();
+        let totals: Vec<usize> = outcomes.chunks(boards.len()).map(total).collect();
+        let best = (0..totals.len()).min_by_key(|&index| Reverse(totals[index]));
+        Ok(best.filter(|&index| index > 0).map(|index| changes.swap_remove(index)))
+    }
+}

@@ -1,0 +1,347 @@
+//! Runs the instrumented copy of a program on any board, whatever its `main` would have chosen.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::calibration::{Calibration, InputCandidates, LoggingCopy};
+use super::edit::Edit;
+use super::log::{End, Log, Plan, RunSettings};
+use super::roles::{Roles, place_of};
+use super::{Instrumented, NoTracer, Trace, Untraceable, instrument};
+use crate::board::tiling::{Cell, Tiling};
+use crate::judge::build::{Build, ProgramBuilder, Runnable};
+use crate::judge::convention::Convention;
+use crate::judge::homework::Project;
+use crate::judge::launch::{Error, Job, Output, Runner, parallel};
+use crate::replay::SourceLine;
+use crate::replay::recorded::MAX_TRACED_K;
+use crate::text::notation::Base;
+
+/// Starting a host, which is one interpreter for many runs, pays off from this many runs.
+const MIN_RUNS_FOR_HOST: usize = 3;
+
+/// An instrumented program, and what is needed to trace its function on a given board.
+#[derive(Debug)]
+pub struct Tracer {
+    copy: Runnable,
+    plan: Arc<Plan>,
+    learnt: Learnt,
+}
+
+/// What the first runs have shown about a program.
+#[derive(Clone, Debug)]
+struct Learnt {
+    roles: Roles,
+    doubt: Option<Untraceable>,
+    /// The array that is the board, if others are written too.
+    array: Option<String>,
+    /// An input that is known to call the function, and the board that the function then gets.
+    first_convention: Convention,
+    first_asked: Tiling,
+    first_board: Tiling,
+    /// Whether `main` read any of that input.
+    reads_input: bool,
+    /// The convention in which `main` passes on whatever board it is asked for, if it has one.
+    convention: Option<Convention>,
+    injection: Injection,
+}
+
+/// One run of the function.
+pub struct Trial {
+    tiling: Tiling,
+    edits: Vec<usize>,
+    /// Whether `main` is asked for the board, if it can be.
+    is_through_main: bool,
+}
+
+impl Trial {
+    /// The function on `tiling`, with the edits at these indices made.
+    pub fn edited(tiling: Tiling, edits: Vec<usize>) -> Self {
+        Self { tiling, edits, is_through_main: true }
+    }
+}
+
+/// How the function is given a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Injection {
+    /// Its arguments are replaced, and its writes are diverted from the array. This works for any
+    /// board, if the function never reads the array.
+    Arguments,
+    /// `main` is given the board as input.
+    Input,
+    /// Its arguments are replaced, and the defect's mark is moved in the array. The board cannot be
+    /// larger than that of `main`.
+    Mark,
+    /// There is no way, so it is traced only on the board that `main` chooses.
+    None,
+}
+
+impl Tracer {
+    /// Learns how to run the function of `copy` on any board.
+    pub fn new(
+        runner: &Runner,
+        copy: LoggingCopy,
+        candidates: &InputCandidates,
+    ) -> Result<Self, NoTracer> {
+        let first = Calibration::find(runner, &copy, candidates)?;
+        let learnt = Learnt {
+            roles: first.trace.roles,
+            reads_input: first.has_read_input,
+            doubt: first.doubt,
+            array: first.array,
+            convention: first.is_as_asked.then(|| first.convention.clone()),
+            first_convention: first.convention,
+            first_asked: first.asked,
+            first_board: first.trace.tiling,
+            injection: Injection::None,
+        };
+        let mut tracer = Self { copy: copy.program, plan: copy.plan, learnt };
+        tracer.choose_injection(runner, &first.trace)?;
+        Ok(tracer)
+    }
+
+    /// A tracer for a copy in which small edits of `lines` can be made, and those edits.
+    /// There is none if that copy does not build.
+    pub(super) fn with_edits(
+        &self,
+        builder: &ProgramBuilder,
+        lines: &[SourceLine],
+    ) -> Result<Option<(Self, Vec<Edit>)>, Error> {
+        let Some(built) = &self.copy.built else { return Ok(None) };
+        let source = Project::of_files(self.plan.files.clone());
+        let Ok(Instrumented { project, edits, .. }) =
+            instrument(&source, built.recipe.language(), lines)
+        else {
+            return Ok(None);
+        };
+        let Build::Ready(copy) = builder.build_like(built, project)? else { return Ok(None) };
+        Ok(Some((
+            Self { copy: *copy, plan: Arc::clone(&self.plan), learnt: self.learnt.clone() },
+            edits,
+        )))
+    }
+
+    /// Chooses the most capable way of giving the function a board that works for this program.
+    fn choose_injection(&mut self, runner: &Runner, first: &Trace) -> Result<(), Error> {
+        if self.learnt.convention.is_some() && !first.is_right {
+            // `main` may have a fixed board that happens to be the one we asked for. So ask for
+            // another, to see that it follows its input.
+            self.learnt.injection = Injection::Input;
+            if self.trace(runner, Tiling::clamped(1, Cell::new(1, 0)))?.is_none() {
+                self.learnt.convention = None;
+            }
+        }
+        self.learnt.injection = Injection::Arguments;
+        if self.plan.reads_board || !self.repeats(runner, first)? {
+            self.learnt.injection = match self.learnt.convention {
+                Some(_) => Injection::Input,
+                None if self.plan.can_move_mark => Injection::Mark,
+                None => Injection::None,
+            };
+        }
+        Ok(())
+    }
+
+    /// Whether the function writes the same cells when we inject its first board as when `main`
+    /// gave it that. It does not if it reads the array in a way that the source does not show.
+    fn repeats(&self, runner: &Runner, first: &Trace) -> Result<bool, Error> {
+        let output = self.settings_for(first.tiling).run(runner, &self.first_job())?;
+        let Some(again) = self.read(&output, first.tiling) else { return Ok(false) };
+        // A stray write can end one run sooner than the other, so only their common part is
+        // compared.
+        let mut pairs = again.log.writes().zip(first.log.writes());
+        Ok(pairs.all(|(one, other)| one.place == other.place)
+            && (again.is_right || !first.is_right))
+    }
+
+    /// The name of the function.
+    pub fn function(&self) -> &str {
+        &self.plan.name
+    }
+
+    /// The base from which the function counts rows and columns.
+    pub fn base(&self) -> Base {
+        if self.learnt.roles.origin.base == 1 { Base::One } else { Base::Zero }
+    }
+
+    /// The board that `main` gave the function when it was first run.
+    pub fn first_board(&self) -> Tiling {
+        self.learnt.first_board
+    }
+
+    /// Whether `main` reads any input before it calls the function.
+    pub fn reads_input(&self) -> bool {
+        self.learnt.reads_input
+    }
+
+    /// Why the function may be of another shape. Only a repair then shows that it is not.
+    pub fn doubt(&self) -> Option<&Untraceable> {
+        self.learnt.doubt.as_ref()
+    }
+
+    /// Whether the function can be given `tiling`.
+    pub fn can_take(&self, tiling: Tiling) -> bool {
+        match self.learnt.injection {
+            Injection::Arguments | Injection::Input => (1..=MAX_TRACED_K).contains(&tiling.k()),
+            Injection::Mark => (1..=self.learnt.first_board.k()).contains(&tiling.k()),
+            Injection::None => tiling == self.learnt.first_board,
+        }
+    }
+
+    /// What the function does on `tiling`, unless it cannot be given that board.
+    pub fn trace(&self, runner: &Runner, tiling: Tiling) -> Result<Option<Trace>, Error> {
+        Ok(self.trace_all(runner, &[tiling])?.pop().flatten())
+    }
+
+    /// What the function does on each of `tilings`, with `None` for those that it cannot be given.
+    pub fn trace_all(
+        &self,
+        runner: &Runner,
+        tilings: &[Tiling],
+    ) -> Result<Vec<Option<Trace>>, Error> {
+        let trials = |tilings: &[Tiling], is_through_main| -> Vec<_> {
+            tilings
+                .iter()
+                .map(|&tiling| Trial { tiling, edits: Vec::new(), is_through_main })
+                .collect()
+        };
+        let is_by_input = self.learnt.injection == Injection::Input;
+        let mut traces =
+            self.run_trials(runner, &trials(tilings, is_by_input), Trace::inspected)?;
+        // The function may use a global that `main` has set for the first board, and so fail only
+        // because we replaced its arguments. If possible, run each failed board again through
+        // `main`.
+        if self.learnt.convention.is_some() && !is_by_input {
+            let mut failed: Vec<_> = traces
+                .iter_mut()
+                .flatten()
+                .filter(|trace| !trace.is_right && trace.log.end != End::Hung)
+                .collect();
+            let boards: Vec<_> = failed.iter().map(|trace| trace.tiling).collect();
+            let again = self.run_trials(runner, &trials(&boards, true), Trace::inspected)?;
+            for (trace, again) in failed.iter_mut().zip(again) {
+                if let Some(again) = again {
+                    **trace = again;
+                }
+            }
+        }
+        Ok(traces)
+    }
+
+    /// Whether the program's array is wide enough for the board, as far as that is known.
+    pub fn has_room_for(&self, trace: &Trace) -> bool {
+        trace
+            .log
+            .width
+            .is_none_or(|width| width >= trace.tiling.side() as i64 + self.learnt.roles.base)
+    }
+
+    /// Whether `trace` may be counted. A wrong board does not count if it may be due to a small
+    /// array or to the way we injected the board.
+    pub fn is_conclusive(&self, trace: &Trace) -> bool {
+        if !trace.is_right && !self.has_room_for(trace) {
+            return false;
+        } else if trace.is_right || trace.has_own_mistake() {
+            return true;
+        }
+        let is_beyond_main =
+            self.learnt.convention.is_none() && trace.tiling.k() > self.learnt.first_board.k();
+        let has_failed_in_writing =
+            trace.log.writes().next_back().is_some_and(|last| last.value.is_none());
+        match &trace.log.end {
+            // Python says this of a float used as an index, which no size of array would mend.
+            End::Crashed(error) if error.starts_with("TypeError") => true,
+            // Any other crash counts only if too small an array is ruled out.
+            End::Crashed(_) => {
+                self.learnt.injection == Injection::Arguments
+                    && !has_failed_in_writing
+                    && !is_beyond_main
+            }
+            // A correct function may simply write more than a trace holds.
+            End::TooLong => !trace.harms.is_empty(),
+            // Bare cells may only mean that it stops at the edge of `main`'s smaller board.
+            End::Finished => {
+                !is_beyond_main || trace.board().iter().filter(|value| value.is_none()).count() == 1
+            }
+            End::TooDeep | End::Hung => true,
+        }
+    }
+
+    fn settings_for(&self, tiling: Tiling) -> RunSettings {
+        let injected = RunSettings {
+            base: self.learnt.roles.base,
+            arguments: self.learnt.roles.arguments_for(&tiling),
+            ..RunSettings::default()
+        };
+        match self.learnt.injection {
+            Injection::Arguments => RunSettings { diverted_side: tiling.side() as i64, ..injected },
+            Injection::Mark => RunSettings {
+                scanned_side: self.learnt.first_board.side() as i64,
+                new_mark: Some(self.learnt.roles.in_array(tiling.defect())),
+                ..injected
+            },
+            Injection::Input | Injection::None => RunSettings::default(),
+        }
+    }
+
+    fn first_job(&self) -> Job {
+        self.learnt.first_convention.ask(&self.copy.command, &self.learnt.first_asked)
+    }
+
+    /// Runs `trials`, and keeps what `keep` makes of each trace.
+    pub(super) fn run_trials<Kept: Send>(
+        &self,
+        runner: &Runner,
+        trials: &[Trial],
+        keep: impl Fn(Trace) -> Kept + Sync,
+    ) -> Result<Vec<Option<Kept>>, Error> {
+        let settings_for = |trial: &Trial| RunSettings {
+            edits: trial.edits.clone(),
+            ..self.settings_for(trial.tiling)
+        };
+        let job_for =
+            |trial: &Trial| match self.learnt.convention.as_ref().filter(|_| trial.is_through_main)
+            {
+                Some(convention) => convention.ask(&self.copy.command, &trial.tiling),
+                None => self.first_job(),
+            };
+        let hosted = match self.copy.host.as_ref().filter(|_| trials.len() >= MIN_RUNS_FOR_HOST) {
+            Some(host) => {
+                let jobs: Vec<_> =
+                    trials.iter().map(|own| settings_for(own).added_to(job_for(own))).collect();
+                host.run_all(runner, &jobs)?
+            }
+            None => trials.iter().map(|_| None).collect(),
+        };
+        let has_hung = AtomicBool::new(false);
+        let pending: Vec<_> = trials.iter().zip(hosted).collect();
+        let traces = parallel::map(&pending, |(trial, hosted)| {
+            if !self.can_take(trial.tiling) || has_hung.load(Ordering::Relaxed) {
+                return Ok(None);
+            }
+            let trace = match hosted.as_ref().filter(|output| Log::is_whole(output)) {
+                Some(output) => self.read(output, trial.tiling),
+                None => {
+                    let output = settings_for(trial).run(runner, &job_for(trial))?;
+                    has_hung.fetch_or(output.has_hung(), Ordering::Relaxed);
+                    self.read(&output, trial.tiling)
+                }
+            };
+            Ok(trace.map(&keep))
+        });
+        traces.into_iter().collect()
+    }
+
+    /// The trace in `output`, if the function was called on `tiling` there.
+    fn read(&self, output: &Output, tiling: Tiling) -> Option<Trace> {
+        let log = Log::read(output, &self.plan, self.learnt.array.as_deref())?;
+        let task = self.learnt.roles.task(&log.calls[0]);
+        let is_as_meant = task.side == tiling.side() as i64
+            && task.hole.is_none_or(|hole| hole == place_of(tiling.defect()));
+        // If no mark was found to move, a function that searches for its hole still had `main`'s
+        // defect.
+        let is_unmoved =
+            self.learnt.injection == Injection::Mark && task.hole.is_none() && log.mark.is_none();
+        (is_as_meant && !is_unmoved).then(|| Trace::new(log, &self.plan, self.learnt.roles, tiling))
+    }
+}
