@@ -18,6 +18,7 @@ const CLASS_SIZE: usize = 40;
 fn main() {
     let folder = tempfile::tempdir().unwrap();
     measure_class(folder.path());
+    measure_mistakes(folder.path());
     measure_python(folder.path());
     measure_java(folder.path());
     measure_trace(folder.path());

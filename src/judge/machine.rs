@@ -95,7 +95,8 @@ fn try_right_program(
     builder: &ProgramBuilder,
 ) -> Result<Option<String>, Error> {
     let (name, preamble, syntax) = match language {
-        SourceLanguage::C => ("right.c", "", Syntax::C),
+        // C that fails is tried again as C++, which must not hide a C compiler that does not work.
+        SourceLanguage::C => ("right.c", "int class;\n", Syntax::C),
         SourceLanguage::Cpp => ("right.cpp", "#include <iostream>\n", Syntax::C),
         SourceLanguage::Java => ("Main.java", "", Syntax::Java),
         SourceLanguage::Python => ("right.py", "", Syntax::Python),

@@ -48,6 +48,8 @@ fn cleaned(text: &str) -> String {
             '\r' | '\n' => clean.push('\n'),
             // Box-drawing characters separate values, so they become tabs.
             '\t' | '\u{2500}'..='\u{257F}' => clean.push('\t'),
+            // These are the box-drawing characters of Big5, when it is read as GBK.
+            '\u{E557}'..='\u{E564}' => clean.push('\t'),
             BYTE_ORDER_MARK | ZERO_WIDTH_SPACE => {}
             _ if character.is_control() => {}
             _ => clean.push(narrow(character)),

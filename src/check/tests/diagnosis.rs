@@ -43,7 +43,7 @@ fn is_true_of(cause: &Cause, slip: Slip) -> bool {
             *named == slip && (line.is_none() || *line == changed_line)
         }
         Cause::WrongExpression(line) => Some(line) == changed_line.as_ref(),
-        Cause::SwappedCoordinates | Cause::OneOfTwo { .. } => false,
+        Cause::SwappedCoordinates => false,
     }
 }
 
@@ -80,23 +80,25 @@ fn with_any_slip_in_any_order_a_named_cause_is_never_false() {
     }
 }
 
-/// Tries every `stride`th change, asserts that whatever is named is that change, and returns how
-/// often a line was named.
+/// Tries every `stride`th change, asserts that whatever cause is named is true of that change, and
+/// returns how often a line was named.
 fn count_truly_named_lines(stride: usize) -> usize {
     let styles: Vec<_> = Style::all_with(BaseCase::Return).collect();
     let mut named = 0;
     for (index, change) in Change::all_single().into_iter().enumerate().step_by(stride) {
         let tiling = Tiling::clamped(3, cell(index as u64 % 8, index as u64 / 8 % 8));
         let checked = checked(&change.program, styles[index % styles.len()], tiling, true);
-        if let Some(Cause::Slip { line: Some(line), .. } | Cause::WrongExpression(line)) =
-            checked.cause()
-        {
-            assert_eq!(Some(line), change.line().as_ref());
-            named += 1;
-        }
-        if let Some(Cause::Slip { slip, .. }) = checked.cause() {
-            assert_eq!(Some(*slip), change.slip);
-        }
+        let line = match checked.cause() {
+            None => continue,
+            Some(Cause::Slip { slip, line }) => {
+                assert_eq!(Some(*slip), change.slip);
+                line.as_ref()
+            }
+            Some(Cause::WrongExpression(line)) => Some(line),
+            Some(other) => panic!("{other:?} for {change:?}"),
+        };
+        assert!(line.is_none() || line == change.line().as_ref(), "{line:?} for {change:?}");
+        named += usize::from(line.is_some());
     }
     named
 }
@@ -114,25 +116,20 @@ fn with_any_one_change_a_named_line_is_the_one_that_was_changed() {
 }
 
 #[test]
-#[ignore = "slow"]
-fn with_two_changes_a_named_mistake_is_one_of_them() {
-    let changes = Change::all_single();
-    let of_kind = |slip| changes.iter().filter(move |change| change.slip == Some(slip));
-    let mut named = 0;
-    for (first, second) in
-        of_kind(Slip::RowForColumn).skip(2).step_by(41).zip(of_kind(Slip::OffByOne).step_by(7))
-    {
-        let tiling = Tiling::clamped(4, cell(3, 3));
-        let checked = checked(&first.together_with(second), textbook_style(), tiling, true);
-        if let Some(Cause::OneOfTwo { slip, line }) = checked.cause() {
-            let is_it = |change: &Change| {
-                change.slip == Some(*slip) && change.line().as_ref() == Some(line)
-            };
-            assert!(is_it(first) || is_it(second), "{first:?} {second:?}");
-        }
-        named += usize::from(checked.cause().is_some());
+fn each_slip_is_named_by_its_own_name() {
+    let tiling = Tiling::clamped(4, cell(3, 3));
+    for slip in slips_that_end() {
+        let checked = checked(&slip.program(), textbook_style(), tiling, true);
+        assert_eq!(checked.cause().and_then(Cause::slip), Some(slip));
     }
-    assert!(named > 0);
+}
+
+#[test]
+fn a_board_that_no_one_change_prints_gets_no_cause() {
+    let mut board = Textbook::new(3, 1, 1).calls;
+    (board[7][0], board[0][7]) = (board[0][7], board[7][0]);
+    let checked = judge(&as_text(&board));
+    assert!(!checked.is_correct() && checked.cause().is_none(), "{:?}", checked.cause());
 }
 
 #[test]

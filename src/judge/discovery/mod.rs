@@ -225,7 +225,9 @@ impl<'a> Prober<'a> {
             }
         }
         let traced = self.traced_convention(&conventions, layout, screening)?;
-        if !(screening.fits() && is_new && self.is_repeatable(&screening.convention)?) {
+        let has_no_board = screening.large.printed.is_none() && !screening.large.has_misread;
+        let may_be_faulty = traced.is_some() || (is_new && (screening.fits() || has_no_board));
+        if !(may_be_faulty && self.is_repeatable(&screening.convention)?) {
             return Ok(traced);
         }
         let Some(printed) = self.printed_convention(&conventions, traced.as_ref())? else {

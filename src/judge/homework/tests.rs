@@ -120,7 +120,7 @@ fn a_class_from_moodle_has_a_row_for_every_pupil() {
             "main.c Fill.h",
             "main.c",
             "nothing",
-            "It holds 2 programs (new.c, old.c); name the one to judge.",
+            "It holds 2 programs (new.c, old.c).",
             "work.rar cannot be opened: only zips are opened; unpack it first."
         ]
     );
@@ -208,15 +208,65 @@ fn of_work_that_was_handed_in_again_the_last_counts() {
     let names = [attempt(10, "_old.c"), attempt(11, "_new.c"), attempt(12, "_report.pdf")];
     let files: Vec<_> = names.iter().map(|name| (name.as_str(), OTHER_C)).collect();
     assert_eq!(divide("hw", &files), ["hw: new.c"]);
+    let summary = account_of(&collect(&folder_of_files(&files), "hw"));
+    assert!(summary.contains("again later") && summary.contains("old.c"), "{summary}");
+}
 
+#[test]
+fn canvas_has_only_the_last_attempt_so_every_file_counts() {
+    let second = b"int board[4][4]; int main() { return 2; }";
     let files: &[(&str, &[u8])] = &[
-        ("hw/ann_11_901_a.c", C),
-        ("hw/ann_11_905_a-1.c", OTHER_C),
-        ("hw/bob_12_902_a.c", OTHER_C),
+        ("hw/ann_11_901_lab2-1.c", C),
+        ("hw/ann_11_902_lab2-2.c", second),
+        ("hw/bob_12_903_a.c", OTHER_C),
     ];
-    assert_eq!(divide("hw", files), ["hw/ann_11_905_a-1.c: a.c", "hw/bob_12_902_a.c: a.c"]);
-    let summary = account_of(&collect(&folder_of_files(files), "hw"));
-    assert!(summary.contains("again later") && summary.contains("ann_11_901_a.c"), "{summary}");
+    assert_eq!(divide("hw", files)[0], "hw/ann_11: It holds 2 programs (lab2-1.c, lab2-2.c).");
+}
+
+#[test]
+fn each_site_gives_the_pupils_name_and_keeps_their_files_together() {
+    let cases = [
+        ("leeann_11_90#_", "wubo_12_903_", ["leeann", "wubo"]),
+        ("group_1_11_90#_", "group_2_12_903_", ["group_1", "group_2"]),
+        ("2023001_张三_13_90#_", "2023002_李四_14_903_", ["2023001_张三", "2023002_李四"]),
+        ("lee_ann11_question_77_90#_", "wu_bo12_question_77_903_", ["lee_ann", "wu_bo"]),
+        ("Ann Lee_1_assignsubmission_file_", "Bo_2_assignsubmission_file_", ["Ann Lee", "Bo"]),
+        (
+            "Default group_assignsubmission_file_",
+            "Red_assignsubmission_file_",
+            ["Default group", "Red"],
+        ),
+        (
+            "Lab_2_007_attempt_2026-10-01-12-00-00_",
+            "Lab_2_b_o_attempt_2026-10-01-12-00-00_",
+            ["007", "b_o"],
+        ),
+        ("007/", "202301020304.v2/", ["007", "202301020304.v2"]),
+    ];
+    for (first, second, pupils) in cases {
+        let names = [
+            first.replace('#', "1") + "main.c",
+            first.replace('#', "2") + "Fill.h",
+            format!("{second}main.c"),
+        ];
+        let names = names.map(|name| format!("hw/{name}"));
+        let files: &[(&str, &[u8])] = &[(&names[0], C), (&names[1], b""), (&names[2], OTHER_C)];
+        let homework = collect(&folder_of_files(files), "hw");
+        let found: Vec<_> =
+            homework.submissions.iter().map(|submission| &submission.pupil).collect();
+        assert_eq!(found, pupils);
+        assert!(divide("hw", files)[0].ends_with(": main.c Fill.h"), "{first}");
+    }
+}
+
+#[test]
+fn a_script_that_only_times_a_module_is_no_second_program() {
+    let files: &[(&str, &[u8])] = &[
+        ("hw/run.py", b"from tiler import lay\nlay(input())"),
+        ("hw/tiler.py", b"def lay(k): pass"),
+        ("hw/timing.py", b"import tiler\nprint(tiler.lay(6))"),
+    ];
+    assert_eq!(divide("hw", files), ["hw: run.py tiler.py"]);
 }
 
 #[test]

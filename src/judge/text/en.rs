@@ -101,7 +101,7 @@ pub fn say(message: &Message) -> String {
         Message::OwnBoardsHideIt => "The boards that it picks for itself come out right, but others would not.".into(),
         Message::FaultIsElsewhere => "the function was right on every board that it was given, so look at its first call, the reading, the printing and the array's size.".into(),
         Message::TooFewBoardsTraced { name } => format!("{name} could be traced on too few boards to call it correct."),
-        Message::NotTraced { reason } => format!("its function could not be traced, so only its output was judged: {reason}.", reason = say(reason)),
+        Message::NotTraced { reason } => format!("its function could not be traced: {reason}.", reason = say(reason)),
         Message::UntracedNoSource => "there is no source".into(),
         Message::UntracedNoRecursion => "no function was found that calls itself".into(),
         Message::UntracedSyntax => "it has syntax that the tracer cannot read".into(),

@@ -101,7 +101,7 @@ pub fn say(message: &Message) -> String {
         Message::OwnBoardsHideIt => "它自己选的棋盘都正确，但换成别的棋盘就会出错。".into(),
         Message::FaultIsElsewhere => "函数在试过的棋盘上都正确，所以请检查第一次调用、读入、输出和数组的大小。".into(),
         Message::TooFewBoardsTraced { name } => format!("能跟踪 {name} 的棋盘太少，无法断定它正确。"),
-        Message::NotTraced { reason } => format!("无法跟踪它的函数，所以只评判了输出：{reason}。", reason = say(reason)),
+        Message::NotTraced { reason } => format!("无法跟踪它的函数：{reason}。", reason = say(reason)),
         Message::UntracedNoSource => "没有源代码".into(),
         Message::UntracedNoRecursion => "没有找到调用自身的函数".into(),
         Message::UntracedSyntax => "其中有跟踪器读不懂的语法".into(),

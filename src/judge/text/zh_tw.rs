@@ -101,7 +101,7 @@ pub fn say(message: &Message) -> String {
         Message::OwnBoardsHideIt => "它自己選的棋盤都正確，但換成別的棋盤就會出錯。".into(),
         Message::FaultIsElsewhere => "函式在試過的棋盤上都正確，所以請檢查第一次呼叫、讀入、輸出和陣列的大小。".into(),
         Message::TooFewBoardsTraced { name } => format!("能追蹤 {name} 的棋盤太少，無法斷定它正確。"),
-        Message::NotTraced { reason } => format!("無法追蹤它的函式，所以只評判了輸出：{reason}。", reason = say(reason)),
+        Message::NotTraced { reason } => format!("無法追蹤它的函式：{reason}。", reason = say(reason)),
         Message::UntracedNoSource => "沒有原始碼".into(),
         Message::UntracedNoRecursion => "沒有找到呼叫自身的函式".into(),
         Message::UntracedSyntax => "其中有追蹤器讀不懂的語法".into(),

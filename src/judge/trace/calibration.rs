@@ -58,7 +58,7 @@ impl LoggingCopy {
         Ok(trace.map(|trace| FirstCall {
             board: trace.tiling,
             is_right: trace.is_right,
-            is_sure: trace.roles.are_sure(&trace.log, asked),
+            is_sure: trace.roles.are_sure(&trace.log, asked) && halves_its_side(&trace),
             takes_k: trace.roles.is_exponent,
         }))
     }
@@ -255,6 +255,13 @@ fn why_it_does_not_fit(log: &Log, plan: &Plan) -> Untraceable {
         End::Finished if root.is_idle() => Untraceable::ReturnsAtOnce { call },
         _ => Untraceable::OtherShape { call },
     }
+}
+
+/// Whether the outermost call makes any call on half of its side. Numbers that `main` has misread
+/// may pass for a board by chance, but the supposed side then does not shrink like one.
+fn halves_its_side(trace: &Trace) -> bool {
+    let side_of = |call: usize| trace.roles.task(&trace.log.calls[call]).side;
+    trace.log.calls[0].children.iter().any(|&child| 2 * side_of(child) == side_of(0))
 }
 
 /// Whether the outermost call leaves the defect's quadrant alone.

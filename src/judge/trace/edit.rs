@@ -41,6 +41,12 @@ impl Edit {
             || other.expression.end <= self.expression.start
     }
 
+    /// Whether it takes away an `=` that was not meant. That spoils a variable, so its harm may show
+    /// on any line.
+    pub fn removes_assignment(&self) -> bool {
+        self.old == "="
+    }
+
     /// Whether this edit and the later `other` exchange two whole expressions of one line.
     pub fn swaps_with(&self, other: &Self) -> bool {
         self.line == other.line

@@ -19,23 +19,39 @@ impl Trace {
         while let Some((call, sub)) = waiting.pop() {
             let call = &self.log.calls[call];
             let cells = sub.tromino().cells();
-            for cell in cells {
-                let writes = self.log.own_writes(call);
-                let scores = writes.map(|write| equal_axes(self.place(write), place_of(cell)));
-                score += scores.max().unwrap_or(0);
+            let written: Vec<_> =
+                self.log.own_writes(call).map(|write| self.place(write)).collect();
+            let is_stray = |place: &Place| !cells.map(place_of).contains(place);
+            for cell in cells.map(place_of) {
+                // A write of another of the three cells shares a row or a column by its nature.
+                let meant = written.iter().filter(|&place| *place == cell || is_stray(place));
+                score += meant.map(|&place| equal_axes(place, cell)).max().unwrap_or(0);
             }
             let values = cells.map(|cell| board[self.tiling.size().index_of(cell)]);
             score += usize::from(values.iter().all(|value| value.is_some() && *value == values[0]));
             // What is passed to a 1×1 does not matter.
-            for quadrant in Quadrant::ALL.into_iter().filter(|_| sub.level() > 1) {
-                let quadrant = sub.child(quadrant);
-                let scored = |&child: &usize| {
-                    (score_of_call(self.roles.task(&self.log.calls[child]), quadrant), child)
-                };
-                if let Some((points, child)) = call.children.iter().map(scored).max() {
-                    score += points;
-                    waiting.extend((points == FULL_SCORE_OF_CALL).then_some((child, quadrant)));
+            let quadrants = Quadrant::ALL.into_iter().filter(|_| sub.level() > 1);
+            let quadrants: Vec<_> = quadrants.map(|quadrant| sub.child(quadrant)).collect();
+            let points_of = |child: usize, quadrant| {
+                score_of_call(self.roles.task(&self.log.calls[child]), quadrant)
+            };
+            let mut unmatched = call.children.clone();
+            let mut open = Vec::new();
+            for quadrant in quadrants {
+                match unmatched
+                    .iter()
+                    .position(|&child| points_of(child, quadrant) == FULL_SCORE_OF_CALL)
+                {
+                    Some(index) => {
+                        score += FULL_SCORE_OF_CALL;
+                        waiting.push((unmatched.remove(index), quadrant));
+                    }
+                    None => open.push(quadrant),
                 }
+            }
+            for quadrant in open {
+                score +=
+                    unmatched.iter().map(|&child| points_of(child, quadrant)).max().unwrap_or(0);
             }
         }
         score

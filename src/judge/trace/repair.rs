@@ -6,6 +6,7 @@
 //! its run closest to the textbook's is kept, and the search goes on from there. Whatever is found
 //! is then made in the pupil's own source, which must build and pass like any other program.
 
+use std::cell::Cell;
 use std::cmp::Reverse;
 
 use super::edit::{Edit, MendedLine, edited_files};
@@ -28,7 +29,14 @@ const MIN_BOARDS: usize = 16;
 const MAX_BUILDS: usize = 3;
 /// So many changes that help most on one board are compared on so many others.
 const SHORTLIST: usize = 12;
-const BOARDS_FOR_SHORTLIST: usize = 7;
+const BOARDS_FOR_SHORTLIST: usize = 5;
+/// The search starts from about this many wrong boards.
+const STARTING_BOARDS: usize = 5;
+/// The search goes on from this many of the best.
+const BRANCHES: usize = 3;
+/// It adds no second or third change after this many runs, so that a program which nothing mends
+/// does not hold up a class.
+const MAX_TRIALS: usize = 2000;
 
 /// Says whether a changed source builds and gets every board right.
 pub type SourceTest<'a> = &'a dyn Fn(&Project) -> Result<bool, Error>;
@@ -50,8 +58,8 @@ impl Repair {
         builder: &ProgramBuilder,
         is_right: SourceTest,
     ) -> Result<Option<Self>, Error> {
-        let Some(failing) = survey.telling_failure().filter(|_| survey.boards.len() >= MIN_BOARDS)
-        else {
+        let failures = survey.telling_failures();
+        let Some(failing) = failures.first().filter(|_| survey.boards.len() >= MIN_BOARDS) else {
             return Ok(None);
         };
         // The copy has room for only so many edits, so the likeliest lines come first.
@@ -66,9 +74,18 @@ impl Repair {
             boards: &survey.boards,
             is_right,
             kept: Vec::new(),
+            trials: Cell::new(0),
             builds: 0,
         };
-        search.run(failing.tiling, lines_to_change(failing, tracer))
+        let mut repair = search.run(failing.tiling, &lines_to_change(failing, tracer))?;
+        // Two mistakes may hide each other on one board, so that mending either seems not to help.
+        for other in failures.iter().step_by((failures.len() / STARTING_BOARDS) | 1).skip(1) {
+            if repair.is_none() && search.may_go_on() {
+                let [likeliest, ..] = lines_to_change(other, tracer);
+                repair = search.run(other.tiling, &[likeliest, Vec::new(), Vec::new()])?;
+            }
+        }
+        Ok(repair)
     }
 }
 
@@ -120,54 +137,72 @@ struct Search<'a> {
     is_right: SourceTest<'a>,
     /// The changes that have helped so far. Every run is made with these.
     kept: Vec<Change>,
+    /// How many runs and builds have been made.
+    trials: Cell<usize>,
     builds: usize,
 }
 
 impl Search<'_> {
-    /// Adds one change in each round, starting with the `lines` that may mend the `failing` board.
+    /// Adds a change in `lines` that mends the `failing` board, or else goes on from each of those
+    /// that help most.
     fn run(
         &mut self,
-        mut failing: Tiling,
-        mut lines: [Vec<SourceLine>; 3],
+        failing: Tiling,
+        lines: &[Vec<SourceLine>; 3],
     ) -> Result<Option<Repair>, Error> {
-        loop {
-            let before = self.outcomes(&[Vec::new()], &[failing])?[0].likeness;
-            let mut helpful = Vec::new();
-            for changes in self.changes_in(&lines) {
-                let outcomes = self.outcomes(&changes, &[failing])?;
-                let tried = || changes.iter().cloned().zip(&outcomes);
-                let mending = tried().filter(|(_, outcome)| outcome.is_right);
-                if let Some(repair) = self.complete(mending.map(|(change, _)| change).collect())? {
-                    return Ok(Some(repair));
-                }
-                let helps = |(_, outcome): &(Change, &Outcome)| outcome.likeness > before;
-                helpful.extend(
-                    tried().filter(helps).map(|(change, outcome)| (change, outcome.likeness)),
-                );
-                // Only one change alone is worth looking for everywhere.
-                if !self.kept.is_empty() && !helpful.is_empty() && !self.is_last_round() {
-                    break;
-                }
+        let before = self.outcomes(&[Vec::new()], &[failing])?[0].likeness;
+        let mut helpful = Vec::new();
+        for changes in self.changes_in(lines) {
+            // Only one change alone is worth looking for everywhere.
+            let has_enough = !helpful.is_empty() && !self.is_last_round();
+            if !self.kept.is_empty()
+                && (has_enough || self.trials.get() + changes.len() > MAX_TRIALS)
+            {
+                break;
             }
-            if self.is_last_round() || self.builds > 0 {
-                return Ok(None);
+            let outcomes = self.outcomes(&changes, &[failing])?;
+            let tried: Vec<_> = changes.into_iter().zip(outcomes).collect();
+            let mending = tried.iter().filter(|(_, outcome)| outcome.is_right);
+            if let Some(repair) =
+                self.complete(mending.map(|(change, _)| change.clone()).collect())?
+            {
+                return Ok(Some(repair));
             }
-            helpful.sort_by_key(|&(_, likeness)| Reverse(likeness));
-            let shortlist = helpful.into_iter().take(SHORTLIST).map(|(change, _)| change);
-            let Some(best) = self.most_helpful(shortlist.collect(), failing)? else {
-                return Ok(None);
-            };
-            self.kept.push(best);
-            let Some(next) = self.failing_board(&[])? else { return Ok(None) };
-            let trial = Trial::edited(next, self.kept.concat());
-            let Some(trace) =
-                self.tracer.run_trials(self.runner, &[trial], Trace::inspected)?.remove(0)
-            else {
-                return Ok(None);
-            };
-            failing = next;
-            lines = lines_to_change(&trace, self.tracer);
+            helpful.extend(tried.into_iter().filter(|(_, outcome)| outcome.likeness > before));
         }
+        if self.is_last_round() || self.builds > 0 {
+            return Ok(None);
+        }
+        helpful.sort_by_key(|(_, outcome)| Reverse(outcome.likeness));
+        let shortlist = helpful.into_iter().take(SHORTLIST).map(|(change, _)| change);
+        for change in self.most_helpful(shortlist.collect(), failing)? {
+            let repair = self.run_after(change)?;
+            if repair.is_some() || !self.may_go_on() {
+                return Ok(repair);
+            }
+        }
+        Ok(None)
+    }
+
+    /// Keeps `change` while it looks for the next.
+    fn run_after(&mut self, change: Change) -> Result<Option<Repair>, Error> {
+        self.kept.push(change);
+        let trials = Vec::from_iter(
+            self.failing_board(&self.kept.concat())?
+                .map(|board| Trial::edited(board, self.kept.concat())),
+        );
+        let trace = self.tracer.run_trials(self.runner, &trials, Trace::inspected)?.pop().flatten();
+        let repair = match trace {
+            Some(trace) => self.run(trace.tiling, &lines_to_change(&trace, self.tracer))?,
+            None => None,
+        };
+        self.kept.pop();
+        Ok(repair)
+    }
+
+    /// Whether more runs can be afforded, and may help. Once the function has been mended, they cannot.
+    fn may_go_on(&self) -> bool {
+        self.builds == 0 && self.trials.get() < MAX_TRIALS
     }
 
     fn is_last_round(&self) -> bool {
@@ -181,7 +216,10 @@ impl Search<'_> {
         [0, 1, 2].map(|group| {
             let is_wanted = |&index: &usize| {
                 let edit = &self.edits[index];
-                lines.iter().position(|lines| lines.contains(&edit.line)) == Some(group)
+                lines
+                    .iter()
+                    .position(|lines| lines.contains(&edit.line) || edit.removes_assignment())
+                    == Some(group)
                     && kept.iter().all(|&other| edit.goes_with(&self.edits[other]))
             };
             let singles: Vec<_> = (0..self.edits.len()).filter(is_wanted).collect();
@@ -193,26 +231,31 @@ impl Search<'_> {
         })
     }
 
-    /// The outcome of each of `changes` on each of `boards`.
+    /// The outcome of each of `changes` on each of `boards`, together with those that are kept.
     fn outcomes(&self, changes: &[Change], boards: &[Tiling]) -> Result<Vec<Outcome>, Error> {
         let trials_of = |change: &Change| {
             let edits = [self.kept.concat(), change.clone()].concat();
             boards.iter().map(move |&board| Trial::edited(board, edits.clone()))
         };
-        let trials: Vec<_> = changes.iter().flat_map(trials_of).collect();
+        self.outcomes_of(&changes.iter().flat_map(trials_of).collect::<Vec<_>>())
+    }
+
+    fn outcomes_of(&self, trials: &[Trial]) -> Result<Vec<Outcome>, Error> {
+        self.trials.set(self.trials.get() + trials.len());
         // A write off the board may pass here, and still be undefined behaviour in C.
         let outcome_of = |trace: Trace| Outcome {
             is_right: trace.is_right
                 && trace.log.writes().all(|write| trace.cell_written(write).is_some()),
             likeness: trace.likeness(),
         };
-        let outcomes = self.tracer.run_trials(self.runner, &trials, outcome_of)?;
+        let outcomes = self.tracer.run_trials(self.runner, trials, outcome_of)?;
         Ok(outcomes.into_iter().map(Option::unwrap_or_default).collect())
     }
 
-    /// The last of the boards that comes out wrong with `change`. A large one shows the most.
-    fn failing_board(&self, change: &[usize]) -> Result<Option<Tiling>, Error> {
-        let outcomes = self.outcomes(&[change.to_vec()], self.boards)?;
+    /// The last of the boards that comes out wrong with just `edits`. A large one shows the most.
+    fn failing_board(&self, edits: &[usize]) -> Result<Option<Tiling>, Error> {
+        let trials = self.boards.iter().map(|&board| Trial::edited(board, edits.to_vec()));
+        let outcomes = self.outcomes_of(&trials.collect::<Vec<_>>())?;
         Ok(outcomes.iter().rposition(|outcome| !outcome.is_right).map(|index| self.boards[index]))
     }
 
@@ -220,16 +263,15 @@ impl Search<'_> {
     /// to rule out the others, which is quicker than trying each on all the boards.
     fn complete(&mut self, mut changes: Vec<Change>) -> Result<Option<Repair>, Error> {
         while !changes.is_empty() && self.builds < MAX_BUILDS {
-            let first = changes.remove(0);
-            if let Some(board) = self.failing_board(&first)? {
+            let all = [self.kept.clone(), vec![changes.remove(0)]].concat();
+            if let Some(board) = self.failing_board(&all.concat())? {
                 let mut outcomes = self.outcomes(&changes, &[board])?.into_iter();
                 changes.retain(|_| outcomes.next().is_some_and(|outcome| outcome.is_right));
                 continue;
             }
-            self.drop_needless_changes(&first)?;
             self.builds += 1;
-            let indices = self.kept.iter().flatten().chain(&first);
-            let edits: Vec<_> = indices.map(|&index| &self.edits[index]).collect();
+            let needed = self.without_needless(all)?.concat();
+            let edits: Vec<_> = needed.into_iter().map(|index| &self.edits[index]).collect();
             if (self.is_right)(&Project::of_files(edited_files(&self.plan.files, &edits)))? {
                 return Ok(Some(Repair { lines: MendedLine::all(&self.plan.files, &edits) }));
             }
@@ -237,28 +279,33 @@ impl Search<'_> {
         Ok(None)
     }
 
-    /// Drops each kept change without which the function is still right, once `last` is made.
-    fn drop_needless_changes(&mut self, last: &[usize]) -> Result<(), Error> {
-        for index in (0..self.kept.len()).rev() {
-            let change = self.kept.remove(index);
-            if self.failing_board(last)?.is_some() {
-                self.kept.insert(index, change);
+    /// `changes` without each earlier one that the last has made needless.
+    fn without_needless(&self, mut changes: Vec<Change>) -> Result<Vec<Change>, Error> {
+        for index in (0..changes.len() - 1).rev() {
+            let change = changes.remove(index);
+            if self.failing_board(&changes.concat())?.is_some() {
+                changes.insert(index, change);
             }
         }
-        Ok(())
+        Ok(changes)
     }
 
-    /// The first of `changes` that helps most on the `failing` board and some others, if any does.
-    fn most_helpful(&self, changes: Vec<Change>, failing: Tiling) -> Result<Option<Change>, Error> {
+    /// The few of `changes` that help most on the `failing` board and some others, the best first.
+    /// Of those that help equally, only the first is taken, since they likely do the same.
+    fn most_helpful(&self, changes: Vec<Change>, failing: Tiling) -> Result<Vec<Change>, Error> {
         let others = self.boards.iter().filter(|board| board.k() == failing.k());
         // An odd stride spreads the defects over both rows and columns.
         let stride = (others.clone().count() / BOARDS_FOR_SHORTLIST) | 1;
         let boards: Vec<_> = others.copied().step_by(stride).chain([failing]).collect();
-        let mut changes = [vec![Change::new()], changes].concat();
+        let changes = [vec![Change::new()], changes].concat();
         let outcomes = self.outcomes(&changes, &boards)?;
         let total = |outcomes: &[Outcome]| outcomes.iter().map(|outcome| outcome.likeness).sum();
-        let totals: Vec<usize> = outcomes.chunks(boards.len()).map(total).collect();
-        let best = (0..totals.len()).min_by_key(|&index| Reverse(totals[index]));
-        Ok(best.filter(|&index| index > 0).map(|index| changes.swap_remove(index)))
+        let mut ranked: Vec<(usize, _)> =
+            outcomes.chunks(boards.len()).map(total).zip(changes).collect();
+        ranked.sort_by_key(|&(total, _)| Reverse(total));
+        ranked.dedup_by_key(|&mut (total, _)| total);
+        let better =
+            ranked.into_iter().map(|(_, change)| change).take_while(|change| !change.is_empty());
+        Ok(better.take(BRANCHES).collect())
     }
 }

@@ -80,10 +80,12 @@ impl Survey {
         self.traces.iter().find(|trace| !trace.is_right)
     }
 
-    /// A wrong trace that is large enough to rule out most edits, and small enough to be quick.
-    pub(super) fn telling_failure(&self) -> Option<&Trace> {
-        let failing = self.traces.iter().filter(|trace| !trace.is_right);
-        failing.min_by_key(|trace| trace.tiling.k().abs_diff(TELLING_K))
+    /// The wrong traces of one size, which is large enough to rule out most edits and small enough
+    /// to be quick.
+    pub(super) fn telling_failures(&self) -> Vec<&Trace> {
+        let failing = || self.traces.iter().filter(|trace| !trace.is_right);
+        let k = failing().map(|trace| trace.tiling.k()).min_by_key(|k| k.abs_diff(TELLING_K));
+        failing().filter(|trace| Some(trace.tiling.k()) == k).collect()
     }
 
     /// The harms on all the boards.

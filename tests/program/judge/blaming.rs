@@ -5,7 +5,7 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::{Value, json};
 
 use super::class::{Class, code};
-use super::programs::{LANGUAGES, Language, Main, SHAPES};
+use super::programs::{LANGUAGES, Language, Main, Mutation, SHAPES, Shape};
 
 fn blamed_lines(entry: &Value) -> Vec<u64> {
     entry["lines"].as_array().unwrap().iter().map(|own| own["line"].as_u64().unwrap()).collect()
@@ -53,68 +53,112 @@ fn assert_correct_functions_are_not_blamed(languages: &[Language], max_k: &str) 
 
 #[test]
 fn a_sample_of_harmful_changes_in_c_get_exactly_their_line() {
-    assert_changed_lines_are_blamed(&[Language::C], |_| 2);
+    let tally = Tally::of(&[Language::C], Shape::mutations, |_| 2);
+    assert_eq!(tally.exact, tally.harmful);
 }
 
-/// Set `TROMINO_MUTANTS` to a factor, to try that many times more changes.
 #[test]
 #[ignore = "needs cc, c++, a JDK and python3"]
-fn nineteen_in_twenty_harmful_changes_get_exactly_their_line_and_none_gets_another() {
-    let factor = std::env::var("TROMINO_MUTANTS").map_or(1, |text| text.parse().unwrap());
-    let sample_size = |language| factor * if language == Language::C { 4 } else { 1 };
-    assert_changed_lines_are_blamed(&LANGUAGES, sample_size);
+fn nineteen_in_twenty_changes_of_one_token_get_exactly_their_line_and_none_gets_another() {
+    let tally = Tally::of(&LANGUAGES, Shape::mutations, sample_size);
+    assert!(tally.other == 0 && 20 * tally.exact >= 19 * tally.harmful, "{tally:?}");
 }
 
-/// `sample_size` says how many changes are tried for each shape in a language.
-fn assert_changed_lines_are_blamed(
-    languages: &[Language],
-    sample_size: impl Fn(Language) -> usize,
-) {
-    let mut random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
-    let class = Class::new();
-    let mut changed_lines = Vec::new();
-    for shape in SHAPES {
-        let mutations = shape.mutations();
-        for &language in languages {
-            for _ in 0..sample_size(language) {
-                let index = changed_lines.len();
-                let main = if index.is_multiple_of(3) { Main::Fixed } else { Main::Reads };
-                let mutation = &mutations[random.next_u32() as usize % mutations.len()];
-                let program = shape.program(language, main, Some(mutation));
-                let name = format!("all/{index:04}-{}/a.{}", shape.name, language.ending());
-                class.write(&name, &program.text);
-                changed_lines.push((program.changed_line as u64, mutation.clone()));
+/// The manual quotes this test's figures.
+#[test]
+#[ignore = "needs cc, c++, a JDK and python3"]
+fn of_editing_accidents_some_get_their_line_and_none_gets_another() {
+    let tally = Tally::of(&LANGUAGES, Shape::accidents, sample_size);
+    assert!(tally.other == 0 && 5 * tally.exact >= tally.harmful, "{tally:?}");
+}
+
+/// Set `TROMINO_MUTANTS` to a factor, to try that many times more mistakes.
+fn sample_size(language: Language) -> usize {
+    let factor = std::env::var("TROMINO_MUTANTS").map_or(1, |text| text.parse().unwrap());
+    factor * if language == Language::C { 4 } else { 1 }
+}
+
+/// How many mistakes broke a board, and how many of those got their own line, another or none.
+#[derive(Debug, Default)]
+struct Tally {
+    harmful: usize,
+    exact: usize,
+    other: usize,
+    none: usize,
+}
+
+impl Tally {
+    /// Judges `sample_size` of the `mistakes` of each shape in each language. It asserts that every
+    /// repair which a report shows makes its program right.
+    fn of(
+        languages: &[Language],
+        mistakes: fn(&Shape) -> Vec<Mutation>,
+        sample_size: fn(Language) -> usize,
+    ) -> Self {
+        let mut random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
+        let class = Class::new();
+        let mut programs = Vec::new();
+        for shape in SHAPES {
+            let mistakes = mistakes(&shape);
+            for &language in languages {
+                for _ in 0..sample_size(language) {
+                    let index = programs.len();
+                    let main = if index.is_multiple_of(3) { Main::Fixed } else { Main::Reads };
+                    let mistake = &mistakes[random.next_u32() as usize % mistakes.len()];
+                    let program = shape.program(language, main, Some(mistake));
+                    let name = format!("{index:04}-{}/a.{}", shape.name, language.ending());
+                    class.write(&format!("all/{name}"), &program.text);
+                    programs.push((name, program));
+                }
             }
         }
-    }
-    let entries =
-        class.entries(&["all", "--max-k", "3", "--timeout", "30", "--input", "{k} {row} {col}"]);
-    let mut harmful = 0;
-    let mut exact = 0;
-    let mut false_blames = Vec::new();
-    for (entry, (line, mutation)) in entries.iter().zip(&changed_lines) {
-        assert_ne!(entry["verdict"], "no-build", "{entry}");
-        if entry["function"] == "correct" && entry["passed"] == entry["tried"] {
-            continue;
-        }
-        harmful += 1;
-        match blamed_lines(entry)[..] {
-            [blamed] if blamed == *line => exact += 1,
-            [] => {
-                println!("no line for {mutation:?}: {entry}");
-                let notes = entry["notes"].to_string();
-                assert!(["no line is named", "traced"].iter().any(|reason| notes.contains(reason)));
+        let options = ["--max-k", "3", "--timeout", "30", "--input", "{k} {row} {col}"];
+        let entries = class.entries(&[&["all", "--feedback", "back"], &options[..]].concat());
+        let mut tally = Self::default();
+        for (entry, (name, program)) in entries.iter().zip(&programs) {
+            let is_harmless = entry["function"] == "correct" && entry["passed"] == entry["tried"];
+            if is_harmless || entry["verdict"] == "no-build" {
+                continue;
             }
-            _ => false_blames.push(format!("line {line}, {mutation:?}: {entry}")),
+            tally.harmful += 1;
+            let blamed = blamed_lines(entry);
+            if blamed == [program.changed_line as u64] {
+                tally.exact += 1;
+            } else {
+                *(if blamed.is_empty() { &mut tally.none } else { &mut tally.other }) += 1;
+                let line = program.text.lines().nth(program.changed_line - 1).unwrap();
+                println!(
+                    "{name}, line {}: {}\n  {}",
+                    program.changed_line,
+                    line.trim(),
+                    entry["summary"]
+                );
+            }
+            if !blamed.is_empty() {
+                let file = format!("back/{}.txt", name.split('/').next().unwrap());
+                let feedback = std::fs::read_to_string(class.path(&file)).unwrap();
+                class
+                    .write(&format!("mended/{name}"), as_mended(&program.text, &blamed, &feedback));
+            }
         }
+        println!("{tally:?} among {}", entries.len());
+        assert!(tally.harmful > entries.len() / 2);
+        for entry in class.entries(&[&["mended"], &options[..]].concat()) {
+            assert!(entry["function"] == "correct" && entry["passed"] == entry["tried"], "{entry}");
+        }
+        tally
     }
-    let others = false_blames.len();
-    println!(
-        "Of {harmful} harmful changes among {}, {exact} got their line and {others} another.",
-        entries.len()
-    );
-    assert!(false_blames.is_empty(), "{}", false_blames.join("\n"));
-    assert!(harmful > entries.len() / 2 && 20 * exact >= 19 * harmful);
+}
+
+/// `source` with the `blamed` lines as `feedback` shows them mended.
+fn as_mended(source: &str, blamed: &[u64], feedback: &str) -> String {
+    let mut mended =
+        feedback.lines().skip_while(|line| !line.ends_with("comes out right:")).skip(1);
+    let line_as_mended = |(number, line): (u64, &str)| match blamed.contains(&number) {
+        true => line.replace(line.trim(), mended.next().unwrap().trim()) + "\n",
+        false => format!("{line}\n"),
+    };
+    (1..).zip(source.lines()).map(line_as_mended).collect()
 }
 
 #[test]
@@ -149,7 +193,7 @@ fn the_trace_says_whether_the_fault_is_in_the_function_or_around_it() {
     let line = blamed_lines(&entries[0])[0];
     assert!(report.contains(&format!("hidden.c:{line}: cover(tr+s, tc, dr, dr, s);")), "{report}");
     assert!(
-        report.contains("the hole (2, 2), which is outside it; it should be (2, 0)."),
+        report.contains("the hole (2, 2), which is outside it; its hole is (2, 0)."),
         "{report}"
     );
 }
@@ -255,21 +299,27 @@ fn the_slips_of_a_beginner_get_no_false_statement() {
         format!("{function}{main}").replace(from, to)
     };
     let cases = [
-        (program("&k, &r, &c", "k, r, c"), "crashed", "SIGSEGV"),
-        (program("size == 1", "size = 1"), "wrong", "returns before it writes"),
-        (program("size == 1", "size < -5"), "crashed", "should return at once"),
-        (program("r, c, 1 << k)", "r, c, 7)"), "wrong", ", 7) does not fit"),
+        (program("&k, &r, &c", "k, r, c"), "not-judged", "SIGSEGV", None),
+        (program("size == 1", "size = 1"), "wrong", "has not written", Some("size = 1")),
+        (program("size == 1", "size < -5"), "crashed", "returns at once", Some("size < -5")),
+        (program("r, c, 1 << k)", "r, c, 7)"), "not-judged", ", 7) does not fit", None),
     ];
     let class = Class::new();
-    for (source, verdict, words) in cases {
-        class.write("a.c", source);
-        let report = class.judge(&["a.c", "--max-k", "3", "--timeout", "30"]).stdout;
+    for (source, verdict, words, wrong) in cases {
+        class.write("a.c", &source);
+        let arguments =
+            ["a.c", "--max-k", "3", "--timeout", "30", "--force", "--report", "report.json"];
+        let report = class.judge(&arguments).stdout;
         assert!(
             report.starts_with(&format!("a.c: {verdict}")) && report.contains(words),
             "{report}"
         );
-        let mut blamed = report.lines().filter(|line| line.starts_with("  a.c:1"));
-        assert!(blamed.all(|line| line.contains("if (size")), "{report}");
+        let is_wrong = |number: &u64| {
+            wrong.is_some_and(|code| {
+                source.lines().nth(*number as usize - 1).unwrap().contains(code)
+            })
+        };
+        assert!(blamed_lines(&class.report()[0]).iter().all(is_wrong), "{report}");
         assert!(!report.contains("picks its own defect"), "{report}");
     }
 }

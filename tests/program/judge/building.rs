@@ -82,6 +82,14 @@ fn native_cases(c: &str) -> Vec<Case> {
         ),
         case("vc6.cpp", with("#include <iostream.h>", "cout << endl"), "iostream.h"),
         case("index.cpp", with("#include <windows.h>\ntypedef int index;", ""), "windows.h"),
+        case(
+            "cursor.cpp",
+            with(
+                "#include <windows.h>",
+                "COORD home = {0, 0}; SetConsoleCursorPosition(GetStdHandle(STD_OUTPUT_HANDLE), home)",
+            ),
+            "SetConsoleCursorPosition",
+        ),
         case("y1.cpp", with("#include <cmath>\nint x1, y1;", "y1 = 1"), "y1"),
         case(
             "helpers.c",
@@ -121,6 +129,7 @@ fn other_cases(java: &str, python: &str) -> Vec<Case> {
         ),
         case("nested.java", nested, ""),
         case("second.java", second, ""),
+        case("comment.py", python.replace("words = []", "words = []  # was xrange(3)"), ""),
         case("prompt.py", prompt.clone(), ""),
         case("gbk.py", encoded(&prompt, encoding_rs::GBK), "not UTF-8"),
     ]

@@ -93,6 +93,13 @@ impl Class {
         self.report()
     }
 
+    /// The same, where some programs may not be judged.
+    pub fn all_entries(&self, arguments: &[&str]) -> Vec<Value> {
+        let _ = fs::remove_file(self.path("report.json"));
+        self.judge(&[&["--report", "report.json"], arguments].concat());
+        self.report()
+    }
+
     /// The entries in `report.json`.
     pub fn report(&self) -> Vec<Value> {
         serde_json::from_slice(&fs::read(self.path("report.json")).unwrap()).unwrap()

@@ -1,6 +1,6 @@
 //! A mistake in a program never makes another convention fit, nor another cause.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::class::{Class, code};
 use crate::support::run;
@@ -87,18 +87,13 @@ fn assert_convention_and_cause_are_found(slip: &str, readings: &[Reading]) {
     for (index, reading) in readings.iter().enumerate() {
         class.write(&format!("all/{index:02}.c"), program(slip, reading));
     }
-    let entries = class.entries(&["all", "--timeout", "30"]);
+    let entries = class.all_entries(&["all", "--timeout", "30"]);
     assert_eq!(entries.len(), readings.len());
     let cause = if slip == "counter-by-value" { "numbers-repeat" } else { slip };
-    // With `>` the board hardly depends on the defect, so a rare convention may stay a guess.
-    let is_guess = |entry: &Value| slip == "greater-than" && entry["input"].is_null();
-    assert!(entries.iter().filter(|entry| is_guess(entry)).count() <= readings.len() / 4);
     for (entry, reading) in entries.iter().zip(readings) {
         let found = json!([entry["verdict"], entry["input"], entry["cause"]]);
-        // A program that never prints shows nothing of its convention.
         let truth = match slip {
-            "no-base-case" => json!(["crashed", null, null]),
-            _ if is_guess(entry) => json!(["wrong", null, null]),
+            "no-base-case" => json!(["crashed", reading.name, null]),
             _ => json!(["wrong", reading.name, cause]),
         };
         assert_eq!(found, truth, "{slip}, {}: {entry}", reading.name);
@@ -106,19 +101,28 @@ fn assert_convention_and_cause_are_found(slip: &str, readings: &[Reading]) {
 }
 
 #[test]
-fn where_no_convention_is_clearly_right_it_is_called_a_guess() {
+fn where_no_convention_is_proved_there_is_no_verdict() {
     let class = Class::new();
     class.script(
         "a",
         "read k r c; board $k $((r/2*2)) $((c/2*2)) | sed 's/^ *[0-9]*/0/; s/\\b0\\b/1/g'",
     );
-    let entry = &class.entries(&["a", "--timeout", "30"])[0];
+    let entry = &class.all_entries(&["a", "--timeout", "30"])[0];
     assert_eq!(
         json!([entry["verdict"], entry["input"], entry["cause"]]),
-        json!(["wrong", null, null])
+        json!(["not-judged", null, null])
     );
-    let note = entry["notes"][0].as_str().unwrap();
-    assert!(note.contains("guess") && note.contains("--input"), "{note}");
+    assert!(entry["summary"].as_str().unwrap().contains("--input"), "{entry}");
+}
+
+#[test]
+fn a_program_that_reads_the_column_first_gets_a_note() {
+    let class = Class::new();
+    class.script("column", "read k c r; board $k $r $c");
+    class.script("row", "read k r c; board $k $r $c");
+    let entries = class.entries(&["column", "row", "--max-k", "2", "--timeout", "30"]);
+    assert_eq!(entries[0]["notes"], json!(["it reads the column first, and then the row."]));
+    assert_eq!(entries[1]["notes"], json!([]));
 }
 
 #[test]
@@ -140,17 +144,21 @@ fn one_board_that_is_swapped_by_chance_names_no_cause() {
 }
 
 #[test]
-fn a_program_that_reads_a_defect_and_ignores_it_is_wrong() {
+fn a_program_that_reads_a_defect_and_ignores_it_never_passes() {
     let class = Class::new();
     let source = code("");
     let (function, _) = source.split_once("int main").unwrap();
     let cases = [
-        (r#"scanf("%d %d %d", &k, &a, &b)"#, "wrong"),
-        (r#"scanf("%d,%d,%d", &k, &a, &b)"#, "wrong"),
-        (r#"scanf("%d", &k); scanf("%d,%d", &a, &b)"#, "wrong"),
+        (r#"scanf("%d %d %d", &k, &a, &b)"#, "not-judged"),
+        (r#"scanf("%d,%d,%d", &k, &a, &b)"#, "not-judged"),
+        (r#"scanf("%d", &k); scanf("%d,%d", &a, &b)"#, "not-judged"),
         (
             r#"scanf("%d %d %d", &k, &a, &b); srand((long) &k >> 4); row = rand() % (1 << k); col = rand() % (1 << k)"#,
-            "wrong",
+            "not-judged",
+        ),
+        (
+            r#"scanf("%d %d %d", &k, &a, &col); srand((long) &k >> 4); row = rand() % 2"#,
+            "not-judged",
         ),
         (r#"scanf("%d", &k)"#, "correct"),
         (r#"scanf("%d", &k); getchar(); getchar(); getchar()"#, "correct"),
@@ -166,7 +174,7 @@ fn a_program_that_reads_a_defect_and_ignores_it_is_wrong() {
             }}"#
         );
         class.write("a.c", format!("#include <stdlib.h>\n{function}{main}"));
-        let entry = &class.entries(&["a.c", "--max-k", "2", "--timeout", "30"])[0];
+        let entry = &class.all_entries(&["a.c", "--max-k", "2", "--timeout", "30"])[0];
         assert_eq!(entry["verdict"], verdict, "{reading}: {entry}");
     }
 }

@@ -42,22 +42,71 @@ fn a_wrong_test_is_named_and_not_the_lines_that_it_let_run() {
     }
 }
 
-#[test]
-fn a_test_that_let_the_right_cell_be_written_is_not_blamed_for_the_call_beside_it() {
-    let right = code("");
-    let wrong = code("--slip old-hole");
-    let entry = judged("a.c", &wrong);
-    let lines = entry["lines"].as_array().unwrap();
-    let is_changed = |own: &Value| {
-        let index = own["line"].as_u64().unwrap() as usize - 1;
-        right.lines().nth(index) != wrong.lines().nth(index)
-    };
-    assert!(lines.len() == 3 && lines.iter().all(is_changed), "{entry}");
+/// Asserts that no line of `source` is called wrong, and that its report tells of this `event`.
+#[track_caller]
+fn assert_tells_only(source: &str, event: &str) {
+    let entry = judged("a.c", source);
+    assert_eq!(json!([entry["function"], entry["lines"]]), json!(["wrong", []]), "{entry}");
+    assert!(entry["summary"].as_str().unwrap().contains(event), "{entry}");
 }
 
 #[test]
-fn a_missing_call_names_its_branch() {
-    assert_blames(&with_main(PLAIN).replace(CALL, ""), &["dr < tr+s && dc >= tc+s"]);
+fn where_no_few_changes_mend_it_the_first_event_is_told_and_no_line_is_named() {
+    assert_tells_only(&code("--slip old-hole"), "the hole (0, 0), which is outside it");
+    assert_tells_only(&with_main(PLAIN).replace(CALL, ""), "no call on its quadrant at (0, 2)");
+}
+
+#[test]
+fn a_change_that_mends_the_function_but_not_what_is_printed_is_not_shown() {
+    let source =
+        with_main(&PLAIN.replace("j < n;", "j <= n;")).replace(CALL, "cover(tr, tc+s, dr, dr, s)");
+    assert_tells_only(&source, "what first goes wrong");
+}
+
+#[test]
+fn the_ordinary_slips_are_shown_with_the_change_that_a_teacher_would_make() {
+    const WRITE: &str = "board[tr+s-1][tc+s] = t;";
+    let slips = [
+        (WRITE, "board[tc+s][tr+s-1] = t;"),
+        (WRITE, "board[tr+s-1][tc] = t;"),
+        ("board[tr+s][tc+s] = t;", "board[tr+s][tc+s-1] = t;"),
+        (CALL, "cover(tr, tc+s, dc, dr, s)"),
+        (CALL, "cover(tr, tc=s, dr, dc, s)"),
+        ("cover(tr, tc+s, tr+s-1, tc+s, s)", "cover(tr, tc+s, dr, dc, s)"),
+        ("if (size == 1)", "if (size = 1)"),
+    ];
+    let class = Class::new();
+    for (right, wrong) in slips {
+        class.write("a.c", with_main(PLAIN).replace(right, wrong));
+        let report = class.judge(&["a.c", "--max-k", "3", "--timeout", "30"]).stdout;
+        assert!(report.contains(&format!("comes out right:\n  {right}")), "{wrong}: {report}");
+    }
+}
+
+#[test]
+fn one_slip_made_two_or_three_times_gets_each_of_its_lines() {
+    let writes = ["board[tr+s-1][tc+s-1]", "board[tr+s-1][tc+s]", "board[tr+s][tc+s-1]"];
+    for count in [2, 3] {
+        let wrong: Vec<_> = writes[..count].iter().map(|write| write.replace("tc", "tr")).collect();
+        let source = writes
+            .iter()
+            .zip(&wrong)
+            .fold(with_main(PLAIN), |source, (right, wrong)| source.replace(right, wrong));
+        assert_blames(&source, &wrong.iter().map(String::as_str).collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn no_change_is_shown_that_reads_a_variable_which_its_statement_changes() {
+    let class = Class::new();
+    class.write("a.c", with_main(PLAIN).replace("++tile", "tile++ % 3 + 1"));
+    let report = class.judge(&["a.c", "--max-k", "3", "--timeout", "30"]).stdout;
+    assert!(report.starts_with("a.c: wrong") && !report.contains("% tile"), "{report}");
+}
+
+#[test]
+fn the_untouched_starter_is_told_that_its_branches_are_empty() {
+    assert_tells_only(&code("--starter"), "still empty (lines: 24, 26, 28)");
 }
 
 #[test]
@@ -77,14 +126,7 @@ fn a_helpers_write_is_blamed_on_its_caller() {
 fn the_outermost_call_tells_the_roles_when_the_others_have_another_order() {
     let source = with_main(&PLAIN.replace("0, 0, r, c, n", "0, 0, n, r, c"))
         .replace("int dr, int dc, int size", "int size, int dr, int dc");
-    let entry = judged("a.c", &source);
-    let lines = entry["lines"].as_array().unwrap();
-    let text_of =
-        |own: &Value| source.lines().nth(own["line"].as_u64().unwrap() as usize - 1).unwrap();
-    assert!(
-        (1..=3).contains(&lines.len()) && lines.iter().all(|own| text_of(own).contains("cover(")),
-        "{entry}"
-    );
+    assert_tells_only(&source, "gives a quadrant of the 2×2 at (0, 0) the side 0");
 }
 
 #[test]
@@ -144,6 +186,22 @@ fn a_function_with_no_hole_is_not_said_to_pass_an_old_one() {
 }
 
 #[test]
+fn a_right_program_that_reads_its_corner_too_is_not_failed() {
+    let source = with_main(&PLAIN.replace("cover(0, 0,", "cover(i, j,")).replace(
+        r#""%d %d %d", &k, &r, &c); n = 1 << k;"#,
+        r#""%d %d %d %d %d", &i, &j, &r, &c, &n);"#,
+    );
+    let entry = judged("a.c", &source);
+    assert_eq!([&entry["verdict"], &entry["input"]], ["correct", "0 0 {row} {col} {side} from 0"]);
+}
+
+#[test]
+fn the_exit_status_of_a_void_main_is_no_crash() {
+    let source = with_main(&format!("if (k == 1) return 2; {PLAIN}"));
+    assert_eq!(judged("a.c", &source)["verdict"], "unreadable");
+}
+
+#[test]
 fn people_read_chinese_verdicts_and_files_keep_their_codes() {
     let class = Class::new();
     class.write("a.c", code("--slip off-by-one"));
@@ -196,6 +254,6 @@ input('Press Enter')
 fn a_program_that_only_opens_a_window_is_told_so() {
     let source = "public class A { public static void main(String[] a) { new javax.swing.JFrame().setVisible(true); } }";
     let entry = judged("A.java", source);
-    assert_eq!(json!([entry["verdict"], entry["tried"]]), json!(["unreadable", 1]), "{entry}");
+    assert_eq!(entry["verdict"], "not-judged", "{entry}");
     assert!(entry["summary"].as_str().unwrap().contains("opens a window"));
 }

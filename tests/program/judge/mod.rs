@@ -11,6 +11,7 @@ mod class;
 mod conventions;
 mod evidence;
 mod files;
+mod machine;
 #[cfg(feature = "trace")]
 mod programs;
 mod safety;
@@ -27,6 +28,8 @@ use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 use serde_json::json;
 
 const RIGHT: &str = "read k r c; board $k $r $c";
+/// A program that prints no right board and has no source gets a verdict only with this input.
+const INPUT: &str = "--input={k} {row} {col}";
 
 #[test]
 fn it_works_out_how_a_program_takes_its_input() {
@@ -65,13 +68,24 @@ fn each_program_of_a_class_gets_its_own_verdict() {
     }
     class.write("no-build", "my notes");
     let names = [&programs.map(|(name, _)| name)[..], &["no-build"]].concat();
-    let arguments = [&names[..], &["--max-k", "2", "--timeout", "30"]].concat();
+    let arguments = [&names[..], &["--max-k", "2", "--timeout", "30", INPUT]].concat();
     let entries = class.entries(&arguments);
     for (entry, name) in entries.iter().zip(&names) {
         assert_eq!([&entry["program"], &entry["verdict"]], [name; 2]);
     }
     assert_eq!([&entries[1]["k"], &entries[1]["defect"]], [&json!(2), &json!([3, 1])]);
     assert_eq!(class.judge(&arguments).code, 1);
+
+    // Unless the input is named, a failure may be due to input that the program did not expect.
+    let entries = class.all_entries(&arguments[..arguments.len() - 1]);
+    let verdicts: Vec<_> = entries.iter().map(|entry| &entry["verdict"]).collect();
+    let unknown = "not-judged";
+    assert_eq!(
+        verdicts,
+        ["correct", "wrong", unknown, unknown, unknown, "ignores-input", "no-build"]
+    );
+    let summary = entries[2]["summary"].as_str().unwrap();
+    assert!(summary.contains("SIGSEGV") && summary.contains("--input"), "{summary}");
 }
 
 #[test]
@@ -128,7 +142,7 @@ fn names_and_output_stay_text() {
         class.script(name, r"printf '\033]0;title\007' >&2; exit 1");
     }
     for arguments in [&names[1..], &[names[0], names[1], "--report", "marks.csv"]] {
-        assert!(!class.judge(arguments).stdout.contains(['\x1b', '\x07']));
+        assert!(!class.judge(&[arguments, &[INPUT]].concat()).stdout.contains(['\x1b', '\x07']));
     }
     let csv = fs::read_to_string(class.path("marks.csv")).unwrap();
     assert!(
@@ -147,7 +161,7 @@ const LITTERER: &str = "mkdir -p a/b; chmod 0 a
 fn nothing_outlives_a_timeout_or_an_interruption() {
     let class = Class::new();
     class.script("litterer", LITTERER);
-    assert_eq!(class.entries(&["litterer", "--timeout", "0.2"])[0]["verdict"], "timeout");
+    assert_eq!(class.entries(&["litterer", "--timeout", "0.2", INPUT])[0]["verdict"], "timeout");
 
     let noted = class.noted_processes().len();
     let mut judge =
@@ -194,10 +208,12 @@ fn the_view_replays_a_mistake_that_only_a_larger_board_names() {
     class.write("a.c", code("--slip off-by-one"));
     // An executable has no source to trace.
     let folder = class.path("");
-    let script =
-        format!("cd {} && cc a.c && $TROMINO judge a.out --timeout 30 --view", folder.display());
+    let script = format!(
+        "cd {} && cc a.c && $TROMINO judge a.out --timeout 30 '{INPUT}' --view",
+        folder.display()
+    );
     let terminal = Terminal::script(&script);
-    terminal.wait_for("The mistake off-by-one");
+    terminal.wait_for("the mistake off-by-one");
     terminal.press("i", "cells come out wrong");
 }
 
@@ -205,7 +221,7 @@ fn the_view_replays_a_mistake_that_only_a_larger_board_names() {
 fn a_crash_is_summed_up_by_its_error() {
     let class = Class::new();
     class.script("a", "seq 20 >&2; echo 'RecursionError: too deep' >&2; exit 1");
-    let summary = &class.entries(&["a", "--timeout", "30"])[0]["summary"];
+    let summary = &class.entries(&["a", "--timeout", "30", INPUT])[0]["summary"];
     assert!(summary.as_str().unwrap().ends_with("RecursionError: too deep"), "{summary}");
 }
 
@@ -225,8 +241,17 @@ fn the_documented_sandbox_runs_a_program_and_keeps_it_from_our_files() {
     let class = Class::new();
     class.write("right.c", code(""));
     class.script("vandal", "echo hello >$CLASS/graffiti");
-    let entries =
-        class.entries(&["right.c", "vandal", "--max-k", "2", "--timeout", "30", "--wrap", wrapper]);
+    let entries = class.entries(&[
+        "right.c",
+        "vandal",
+        "--max-k",
+        "2",
+        "--timeout",
+        "30",
+        INPUT,
+        "--wrap",
+        wrapper,
+    ]);
     assert_eq!([&entries[0]["verdict"], &entries[1]["verdict"]], ["correct", "crashed"]);
     assert!(!class.path("graffiti").exists());
 }
@@ -272,7 +297,7 @@ fn a_row_says_what_there_is_to_mark() {
     class.script("taller", &format!("{RIGHT} | sed '$p'"));
     class.script("halved", "read k r c; [ $k = 4 ] && k=3 r=0 c=0; board $k $r $c");
     let entries =
-        class.entries(&["wrong", "fixed", "silent", "taller", "halved", "--timeout", "30"]);
+        class.entries(&["wrong", "fixed", "silent", "taller", "halved", "--timeout", "30", INPUT]);
     assert_eq!([&entries[0]["passed"], &entries[0]["tried"]], [19, 20]);
     let says = [
         "(3, 1)",
@@ -300,6 +325,46 @@ fn feedback_is_what_each_pupil_would_be_shown_alone() {
         assert_eq!(fs::read_to_string(class.path("back/week 1").join(file)).unwrap(), alone);
         assert!(alone.contains("棋盘"), "{alone}");
     }
+}
+
+#[test]
+fn a_pupils_feedback_has_no_option_that_only_the_teacher_can_give() {
+    let class = Class::new();
+    class.script("silent", "echo I could not do it");
+    class.write("two/a.c", code(""));
+    class.write("two/src/b.c", code("--slip off-by-one"));
+    class.write("two/src/c.c", code("--slip global-t"));
+    let outcome =
+        class.judge(&["silent", "two", "--max-k", "1", "--timeout", "30", "--feedback", "back"]);
+    assert!(
+        outcome.stderr.contains("Give --input") && outcome.stderr.contains("Name the one"),
+        "{outcome:?}"
+    );
+    for file in fs::read_dir(class.path("back")).unwrap() {
+        let feedback = fs::read_to_string(file.unwrap().path()).unwrap();
+        assert!(!feedback.contains("--") && !feedback.contains("Name the one"), "{feedback}");
+    }
+}
+
+#[test]
+fn a_pupils_number_is_the_last_column_and_survives_a_spreadsheet() {
+    let class = Class::new();
+    for number in ["007", "202301020304"] {
+        class.write(&format!("hw/{number}_5_assignsubmission_file_a.c"), code(""));
+    }
+    class.judge(&["hw", "--max-k", "1", "--timeout", "30", "--report", "marks.csv"]);
+    let csv = fs::read_to_string(class.path("marks.csv")).unwrap();
+    let last: Vec<_> = csv.lines().filter_map(|row| row.rsplit(',').next()).collect();
+    assert_eq!(last, ["pupil", "'007", "'202301020304"]);
+}
+
+#[test]
+fn the_arguments_of_a_command_are_passed_on_untouched() {
+    let class = Class::new();
+    class.script("a", &format!("[ $# = 3 ] || exit 1; {RIGHT}"));
+    let outcome =
+        class.judge(&["--max-k", "1", "--timeout", "30", "--", "./a", "--point", "1", "2"]);
+    assert_eq!(outcome.code, 0, "{outcome:?}");
 }
 
 #[test]

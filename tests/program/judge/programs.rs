@@ -1,4 +1,4 @@
-//! Writes correct programs of several shapes in each language, and changes one token in them.
+//! Writes correct programs of several shapes in each language, and makes mistakes in them.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {
@@ -151,7 +151,7 @@ pub enum Main {
     Fixed,
 }
 
-/// A change of one token in a line of the body.
+/// A change to one line of the body.
 #[derive(Clone, Debug)]
 pub struct Mutation {
     line: usize,
@@ -215,6 +215,55 @@ impl Shape {
         mutations
     }
 
+    /// Accidents of editing, which know nothing of how a repair is looked for: a statement is lost,
+    /// another line of its kind is pasted over it, two of its words change places, or a stretch of
+    /// it is cut out. Each kind is as likely as any other.
+    pub fn accidents(&self) -> Vec<Mutation> {
+        const OF_EACH_KIND: usize = 60;
+        let lines: Vec<_> = self.body.lines().collect();
+        let first_word = |text: &str| text.trim().split([' ', '(', '[']).next().map(String::from);
+        let mut kinds: [Vec<Mutation>; 4] = Default::default();
+        for (line, &text) in lines.iter().enumerate() {
+            let margin = &text[..text.len() - text.trim_start().len()];
+            let mut add = |kind: usize, new: String| {
+                kinds[kind].extend((new != text).then_some(Mutation { line, text: new }));
+            };
+            if !text.ends_with(':')
+                && !["let", "for", "NUMBER"].iter().any(|word| text.contains(word))
+            {
+                add(0, format!("{margin}NOTHING"));
+            }
+            for other in lines.iter().filter(|other| first_word(other) == first_word(text)) {
+                // A variable keeps its name, or the program would not build.
+                let kept =
+                    if text.contains("let") { text.find('=').unwrap() } else { margin.len() };
+                let pasted = if text.contains("let") {
+                    &other[other.find('=').unwrap()..]
+                } else {
+                    other.trim()
+                };
+                add(1, format!("{}{pasted}", &text[..kept]));
+            }
+            let words = operands_of(text);
+            for (index, one) in words.iter().enumerate() {
+                for other in &words[index + 1..] {
+                    let [head, gap, tail] =
+                        [&text[..one.start], &text[one.end..other.start], &text[other.end..]];
+                    let [first, second] = [&text[one.clone()], &text[other.clone()]];
+                    add(2, [head, second, gap, first, tail].concat());
+                    if !gap.contains([',', '(', ')', '[', ']']) && !gap.contains(" = ") {
+                        add(3, [head, first, tail].concat());
+                        add(3, [head, second, tail].concat());
+                    }
+                }
+            }
+        }
+        let evenly = |kind: Vec<Mutation>| {
+            (0..OF_EACH_KIND).map(move |index| kind[index * kind.len() / OF_EACH_KIND].clone())
+        };
+        kinds.into_iter().flat_map(evenly).collect()
+    }
+
     /// A program with a function of this shape, and with `mutation` if one is given.
     pub fn program(&self, language: Language, main: Main, mutation: Option<&Mutation>) -> Program {
         let writer = Writer { shape: self, language, main };
@@ -234,6 +283,19 @@ impl Shape {
         }
         Program { text: text + &writer.closings(depth, 0) + &writer.tail(), changed_line }
     }
+}
+
+/// Where the variables and numbers are that `line` reads.
+fn operands_of(line: &str) -> Vec<std::ops::Range<usize>> {
+    let start = if line.contains("let") { line.find('=').unwrap() } else { 0 };
+    let is_operand = |word: &&str| {
+        word.starts_with(|first: char| first.is_lowercase() || first.is_numeric())
+            && !["if", "else", "for", "return"].contains(word)
+    };
+    let words =
+        line[start..].split(|character: char| !character.is_alphanumeric()).filter(is_operand);
+    let offset_of = |word: &str| word.as_ptr() as usize - line.as_ptr() as usize;
+    words.map(|word| offset_of(word)..offset_of(word) + word.len()).collect()
 }
 
 struct Writer<'a> {
@@ -290,6 +352,7 @@ impl Writer<'_> {
             };
         }
         match line.as_str() {
+            "NOTHING" => if is_python { "pass" } else { ";" }.to_owned(),
             "NUMBER" if is_python => "count += 1; t = count".to_owned(),
             _ if is_python => {
                 line.replace("let ", "").replace("&&", "and").replace("||", "or").replace('/', "//")

@@ -15,7 +15,7 @@ fn a_pupil_finds_the_wrong_line_mends_it_and_sees_the_board_come_right() {
     let mut terminal = class.open("trace mine.c");
     terminal.wait_for("tile_it gets this board wrong");
     terminal.press("x", &format!("Line {line} is the cause"));
-    terminal.wait_for("outside it; it should be (2, 5).");
+    terminal.wait_for("outside it; its hole is (2, 5).");
     assert!(terminal.text().contains(&format!("►{line} ")), "{}", terminal.text());
 
     class.write("mine.c", right.replace("tile_it(tr", "tile_it(oops"));
@@ -62,6 +62,27 @@ fn a_file_that_does_not_compile_is_waited_for_and_gets_the_verdict_of_judge() {
     terminal.wait_for("The verdict is 'wrong'");
     terminal.press("n", "q quit");
     terminal.press("x", "The verdict is 'wrong'");
+}
+
+#[test]
+fn with_no_change_that_mends_it_x_goes_to_the_first_event() {
+    let class = Class::new();
+    class.write("mine.c", code("").replace("cover(tr, tc+s, dr, dc, s)", ""));
+    let terminal = class.open("trace mine.c");
+    terminal.wait_for("gets this board wrong");
+    terminal.press("x", "has made no call on its quadrant");
+    assert!(!terminal.text().contains("is the cause"));
+}
+
+#[test]
+fn a_zip_that_does_not_compile_is_not_waited_for() {
+    let class = Class::new();
+    let mut zip = zip::ZipWriter::new(std::fs::File::create(class.path("a.zip")).unwrap());
+    zip.start_file("a.c", zip::write::SimpleFileOptions::default()).unwrap();
+    std::io::Write::write_all(&mut zip, b"int main( {").unwrap();
+    zip.finish().unwrap();
+    let mut terminal = class.open("trace a.zip");
+    assert!(terminal.finish().exit_code() == 1 && terminal.text().contains("no-build"));
 }
 
 #[test]

@@ -79,6 +79,9 @@ fn json_brings_its_own_base_and_defect() {
 fn other_encodings_are_read() {
     let text = format!("棋盘覆盖：\r\n{BOARD}");
     assert_eq!(understood(encoding_rs::GBK.encode(&text).0), BOARD);
+    for encoding in [encoding_rs::GBK, encoding_rs::BIG5] {
+        assert_eq!(understood(encoding.encode(&BOARD.replace(' ', "│")).0), BOARD, "{encoding:?}");
+    }
     for (mark, order) in [
         ("\u{FEFF}", u16::to_le_bytes as fn(u16) -> [u8; 2]),
         ("", u16::to_le_bytes),

@@ -206,7 +206,9 @@ impl<'a> TracedFunctions<'a> {
             for mut expression in
                 (EditFinder { function, variables, traced: &self.members }).expressions()
             {
-                let rank = |edit: &Edit| lines.iter().position(|&line| line == edit.line);
+                let rank = |edit: &Edit| {
+                    lines.iter().position(|&line| line == edit.line || edit.removes_assignment())
+                };
                 expression.variants.retain(|variant| rank(&variant.edit).is_some());
                 let best =
                     expression.variants.iter().filter_map(|variant| rank(&variant.edit)).min();
