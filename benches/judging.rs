@@ -75,6 +75,60 @@ fn measure_class(folder: &Path) {
     );
 }
 
+/// The textbook's program with one wrong token, and with a call left out, which no change mends.
+fn faulty_programs() -> [String; 2] {
+    let call = "cover(tr, tc+s, dr, dc, s)";
+    ["cover(tr, tc+s, dr, dr, s)", ""].map(|wrong| run("code", "").stdout.replace(call, wrong))
+}
+
+/// What mistakes cost, alone and in a class in which a third have one. `TROMINO_BASELINE` may name
+/// another build of the program, which then judges the same files.
+fn measure_mistakes(folder: &Path) {
+    let [one_token, unmendable] = faulty_programs();
+    let others = ["row-for-column", "off-by-one", "global-t", "greater-than"];
+    let others = others.map(|slip| run(&format!("code --slip {slip}"), "").stdout);
+    let mut wrong = [&one_token, &unmendable].into_iter().chain(&others).cycle();
+    let right = run("code", "").stdout;
+    for (name, is_mixed) in [("right", false), ("mixed", true)] {
+        fs::create_dir(folder.join(name)).unwrap();
+        for index in 0..CLASS_SIZE {
+            let source = if is_mixed && index % 3 == 2 { wrong.next().unwrap() } else { &right };
+            fs::write(folder.join(format!("{name}/{index}.c")), source).unwrap();
+        }
+    }
+    fs::write(folder.join("token.c"), &one_token).unwrap();
+    fs::write(folder.join("unmendable.c"), &unmendable).unwrap();
+
+    let baseline = std::env::var("TROMINO_BASELINE").unwrap_or(TROMINO.to_owned());
+    let runs = [
+        (TROMINO, "mixed"),
+        (TROMINO, "right"),
+        (TROMINO, "token.c"),
+        (TROMINO, "unmendable.c"),
+        (&baseline, "token.c"),
+    ];
+    let mut jobs = runs.map(|(program, work)| -> Box<dyn FnMut()> {
+        let mut command = Command::new(program);
+        command.args(["judge", "--timeout", "30", work]).current_dir(folder).stdout(Stdio::null());
+        Box::new(move || {
+            assert_eq!(command.status().unwrap().code(), Some((work != "right").into()))
+        })
+    });
+    let [mixed, right, token, unmendable, baseline] = medians(3, &mut jobs).try_into().unwrap();
+    let compare = |what, seconds: f64, against: f64, limit: f64| {
+        let ratio = seconds / against;
+        report(
+            what,
+            format!("{ratio:.2}x ({seconds:.2} s)"),
+            &format!("at most {limit}x"),
+            ratio <= limit,
+        );
+    };
+    compare("a class with a third wrong, against all right", mixed, right, 2.5);
+    compare("a one-token mistake, against the baseline's", token, baseline, 1.0);
+    compare("a mistake that nothing mends, against that too", unmendable, baseline, 3.0);
+}
+
 /// A command is started anew for each board, so that is the baseline for a file. It is given the
 /// interpreter's own path, since a shim would flatter the figure.
 fn measure_python(folder: &Path) {

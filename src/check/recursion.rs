@@ -1,4 +1,4 @@
-//! Compares a board with the divide-and-conquer tiling: finds the outermost call that went wrong,
+//! Compares a board with the divide-and-conquer tiling: finds the outermost sub-board that differs,
 //! and works out how the program numbers its trominoes.
 //!
 //! Each call is judged by the 2×2 at its centre, so the numbering and the order of the quadrants do
@@ -111,7 +111,7 @@ impl CentreCounts {
     }
 }
 
-/// The outermost call that went wrong.
+/// The outermost sub-board whose centre differs from the textbook's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Culprit {
     /// The call as it should have been.

@@ -94,8 +94,8 @@ fn check_names_the_faults_and_the_call() {
     let Outcome { code, stdout: report, .. } =
         run("check --defect 0,1", "2 0 3 3\n2 2 3 0\n4 1 1 5\n4 4 5 5\n");
     let expected = "Wrong: 4×4 board, defect (0, 1), 2 faults.\n\
-                    The outermost call that went wrong is the 2×2 at (0, 2), with hole (1, 2).\n\
-                    It acted as if its hole were (1, 3).\n  \
+                    It differs from the textbook's at the centre of the 2×2 at (0, 2), whose hole is (1, 2).\n\
+                    The L there is the one for a hole at (1, 3).\n  \
                     Piece 1 at (2, 1) covers 2 cells, not 3.\n  \
                     (1, 3) is bare.\n";
     assert_eq!(code, 1, "{report}");

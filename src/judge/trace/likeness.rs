@@ -2,7 +2,7 @@
 //! this shows whether a change has mended one of them.
 
 use super::Trace;
-use super::log::Place;
+use super::log::{LoggedCall, Place};
 use super::roles::{Task, place_of};
 use crate::board::tiling::{Quadrant, SubBoard};
 
@@ -10,8 +10,8 @@ use crate::board::tiling::{Quadrant, SubBoard};
 const FULL_SCORE_OF_CALL: usize = 5;
 
 impl Trace {
-    /// A point for each right row, column and side in the calls that were given the right
-    /// sub-board, and one for each tromino that is whole at the end.
+    /// The points of each call that was given the right sub-board: for its writes, for its calls,
+    /// and one if its tromino is whole at the end.
     pub(super) fn likeness(&self) -> usize {
         let board = self.board();
         let mut score = 0;
@@ -19,39 +19,58 @@ impl Trace {
         while let Some((call, sub)) = waiting.pop() {
             let call = &self.log.calls[call];
             let cells = sub.tromino().cells();
-            let written: Vec<_> =
-                self.log.own_writes(call).map(|write| self.place(write)).collect();
-            let is_stray = |place: &Place| !cells.map(place_of).contains(place);
-            for cell in cells.map(place_of) {
-                // A write of another of the three cells shares a row or a column by its nature.
-                let meant = written.iter().filter(|&place| *place == cell || is_stray(place));
-                score += meant.map(|&place| equal_axes(place, cell)).max().unwrap_or(0);
-            }
             let values = cells.map(|cell| board[self.tiling.size().index_of(cell)]);
             score += usize::from(values.iter().all(|value| value.is_some() && *value == values[0]));
+            score += self.score_of_writes(call, cells.map(place_of));
             // What is passed to a 1×1 does not matter.
-            let quadrants = Quadrant::ALL.into_iter().filter(|_| sub.level() > 1);
-            let quadrants: Vec<_> = quadrants.map(|quadrant| sub.child(quadrant)).collect();
-            let points_of = |child: usize, quadrant| {
-                score_of_call(self.roles.task(&self.log.calls[child]), quadrant)
-            };
-            let mut unmatched = call.children.clone();
-            let mut open = Vec::new();
-            for quadrant in quadrants {
-                match unmatched
-                    .iter()
-                    .position(|&child| points_of(child, quadrant) == FULL_SCORE_OF_CALL)
-                {
-                    Some(index) => {
-                        score += FULL_SCORE_OF_CALL;
-                        waiting.push((unmatched.remove(index), quadrant));
-                    }
-                    None => open.push(quadrant),
-                }
+            if sub.level() > 1 {
+                score += self.score_of_calls(call, sub, &mut waiting);
             }
-            for quadrant in open {
-                score +=
-                    unmatched.iter().map(|&child| points_of(child, quadrant)).max().unwrap_or(0);
+        }
+        score
+    }
+
+    /// A point for each right row and column among the writes of `call`, and one if it writes
+    /// nothing but its `cells`.
+    fn score_of_writes(&self, call: &LoggedCall, cells: [Place; 3]) -> usize {
+        let written = self.log.own_writes(call).map(|write| self.place(write));
+        let (right, stray): (Vec<_>, Vec<_>) = written.partition(|place| cells.contains(place));
+        let score_at = |cell: &Place| {
+            let meant = right.iter().filter(|&place| place == cell).chain(&stray);
+            meant.map(|&place| equal_axes(place, *cell)).max().unwrap_or(0)
+        };
+        cells.iter().map(score_at).sum::<usize>() + usize::from(stray.is_empty())
+    }
+
+    /// A point for each right argument in the calls that `call` makes on the quadrants of `sub`.
+    /// Those that are wholly right are added to `sound`.
+    fn score_of_calls(
+        &self,
+        call: &LoggedCall,
+        sub: SubBoard,
+        sound: &mut Vec<(usize, SubBoard)>,
+    ) -> usize {
+        let quadrants = Quadrant::ALL.map(|quadrant| sub.child(quadrant));
+        let score_of = |child: usize, quadrant| {
+            score_of_call(self.roles.task(&self.log.calls[child]), quadrant)
+        };
+        let is_stray = |child: usize| {
+            quadrants.iter().all(|&quadrant| score_of(child, quadrant) < FULL_SCORE_OF_CALL)
+        };
+        let mut score = 0;
+        for quadrant in quadrants {
+            let children = || call.children.iter().copied();
+            if let Some(child) =
+                children().find(|&child| score_of(child, quadrant) == FULL_SCORE_OF_CALL)
+            {
+                score += FULL_SCORE_OF_CALL;
+                sound.push((child, quadrant));
+            } else {
+                score += children()
+                    .filter(|&child| is_stray(child))
+                    .map(|child| score_of(child, quadrant))
+                    .max()
+                    .unwrap_or(0);
             }
         }
         score

@@ -29,7 +29,7 @@ const MIN_BOARDS: usize = 16;
 const MAX_BUILDS: usize = 3;
 /// So many changes that help most on one board are compared on so many others.
 const SHORTLIST: usize = 12;
-const BOARDS_FOR_SHORTLIST: usize = 5;
+const BOARDS_FOR_SHORTLIST: usize = 12;
 /// The search starts from about this many wrong boards.
 const STARTING_BOARDS: usize = 5;
 /// The search goes on from this many of the best.
@@ -161,7 +161,9 @@ impl Search<'_> {
                 break;
             }
             let outcomes = self.outcomes(&changes, &[failing])?;
-            let tried: Vec<_> = changes.into_iter().zip(outcomes).collect();
+            let mut tried: Vec<_> = changes.into_iter().zip(outcomes).collect();
+            // A hole that is passed wrongly can still give a right board, but is poor advice.
+            tried.sort_by_key(|(_, outcome)| Reverse(outcome.likeness));
             let mending = tried.iter().filter(|(_, outcome)| outcome.is_right);
             if let Some(repair) =
                 self.complete(mending.map(|(change, _)| change.clone()).collect())?
@@ -291,7 +293,6 @@ impl Search<'_> {
     }
 
     /// The few of `changes` that help most on the `failing` board and some others, the best first.
-    /// Of those that help equally, only the first is taken, since they likely do the same.
     fn most_helpful(&self, changes: Vec<Change>, failing: Tiling) -> Result<Vec<Change>, Error> {
         let others = self.boards.iter().filter(|board| board.k() == failing.k());
         // An odd stride spreads the defects over both rows and columns.
@@ -303,7 +304,6 @@ impl Search<'_> {
         let mut ranked: Vec<(usize, _)> =
             outcomes.chunks(boards.len()).map(total).zip(changes).collect();
         ranked.sort_by_key(|&(total, _)| Reverse(total));
-        ranked.dedup_by_key(|&mut (total, _)| total);
         let better =
             ranked.into_iter().map(|(_, change)| change).take_while(|change| !change.is_empty());
         Ok(better.take(BRANCHES).collect())

@@ -73,6 +73,7 @@ fn the_ordinary_slips_are_shown_with_the_change_that_a_teacher_would_make() {
         (CALL, "cover(tr, tc+s, dc, dr, s)"),
         (CALL, "cover(tr, tc=s, dr, dc, s)"),
         ("cover(tr, tc+s, tr+s-1, tc+s, s)", "cover(tr, tc+s, dr, dc, s)"),
+        ("cover(tr+s, tc+s, tr+s, tc+s, s)", "cover(tr+s, tc+s, dr+s, dc+s, s)"),
         ("if (size == 1)", "if (size = 1)"),
     ];
     let class = Class::new();
