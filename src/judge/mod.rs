@@ -36,7 +36,7 @@ use result::{Facts, OutputResult};
 pub use result::{ProgramResult, Verdict};
 use testing::{OutputTest, ProgramTester};
 use text::Message;
-use trace::{InputCandidates, LoggingCopy, NoTracer, Repair, Survey, Tracer, Untraceable};
+use trace::{LoggingCopy, MainInput, NoTracer, Repair, Survey, Tracer, Untraceable};
 
 use crate::check::Expected;
 use crate::replay::program::empty_branches;
@@ -213,20 +213,14 @@ impl Judge {
         convention: &Convention,
         verdict: &Verdict,
     ) -> Result<TracedFunction, NoTracer> {
-        let prints_a_tiling = |convention: &_, tiling: &_| {
+        let prints_a_tiling = |tiling: &_| {
             let output = tester.run(convention, tiling)?;
             Ok(assessment::assess(&output, Expected::default())
                 .is_ok_and(|checked| checked.is_correct() && checked.trominoes > 1))
         };
         let is_known = verdict.convention().is_some_and(|convention| convention.gives_defect);
-        let others =
-            discovery::common_conventions().filter(|other| !is_known && other != convention);
-        let candidates = InputCandidates {
-            conventions: [convention.clone()].into_iter().chain(others).collect(),
-            is_known,
-            prints_a_tiling: &prints_a_tiling,
-        };
-        let tracer = Tracer::new(&self.builder.runner, copy, &candidates)?;
+        let input = MainInput { convention, is_known, prints_a_tiling: &prints_a_tiling };
+        let tracer = Tracer::new(&self.builder.runner, copy, &input)?;
         // If every board passed through `main`, one trace is enough to confirm that this function
         // is the one that does the work.
         let rounds = if verdict.has_passed_every_defect() {

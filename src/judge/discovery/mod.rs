@@ -111,13 +111,6 @@ pub fn search(
     Ok(Discovery::of_fixed_board(&screenings).unwrap_or_else(|| prober.unknown(&screenings, note)))
 }
 
-/// The most common conventions, for a caller that only needs some input that the program accepts.
-pub fn common_conventions() -> impl Iterator<Item = Convention> {
-    const COUNT: usize = 6;
-    let layouts = InputLayout::all_with_defect().into_iter().take(COUNT);
-    layouts.map(|layout| layout.convention(CoordinateSystem::all(None)[0]))
-}
-
 /// The 4×4s whose defect is next to a corner. Each is another board in any other coordinate system.
 /// The first is on the board from either base, so that few programs are given one that is not.
 fn probes() -> [Tiling; 8] {
@@ -389,14 +382,20 @@ impl<'a> Prober<'a> {
         let [board, _] = screening_boards();
         let job = self.tester.job(&self.usual_convention(size_only), &board);
         let size = job.input.split_whitespace().next().unwrap_or_default();
+        let has_board =
+            |output: &Output| assess(output, Expected { defect: None, ..board.into() }).is_ok();
+        let alone = self.output(&self.usual_convention(size_only), &board)?;
+        let prints_alone = alone.is_some_and(|output| has_board(&output));
         let ways = [["", ""], ["", ","], [",", ","]];
         for separators in ways.into_iter().filter(|_| size_only.is_on_stdin()) {
             let mut input = size.to_owned();
             for separator in separators.into_iter().chain(iter::repeat("")).take(NUMBERS) {
                 input += &format!("{separator}{}1", "\n".repeat(GAP));
             }
-            let output = self.tester.run_once(&Job { input, ..job.clone() })?;
-            if (2..NUMBERS).contains(&(output.input_taken as usize / GAP)) {
+            let output = self.tester.run_once(&Job { input, ..job.unbuffered() })?;
+            // With `scanf("%d", row)`, a program crashes at the first number that it should not need.
+            let has_crashed = prints_alone && !output.has_finished() && !has_board(&output);
+            if has_crashed || (2..NUMBERS).contains(&(output.input_taken as usize / GAP)) {
                 return Ok(true);
             }
         }

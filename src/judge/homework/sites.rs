@@ -58,11 +58,18 @@ pub fn by_pupil(entries: Vec<ListedFile>) -> Vec<ListedFile> {
         let pupils: Vec<_> = pupils.into_values().map(PupilUploads::new).collect();
         let is_from_canvas = is_from_canvas(&pupils);
         let assignment = assignment_of(&pupils);
+        let names: Vec<_> =
+            pupils.iter().map(|pupil| pupil.uploads[0].name.shown.clone()).collect();
         for pupil in pupils {
+            let UploadName { pupil: with_number, shown, .. } = &pupil.uploads[0].name;
+            // Namesakes keep the site's number, so that their marks are not confused.
+            let has_namesake = names.iter().filter(|&name| name == shown).count() > 1;
+            let name = if has_namesake { with_number } else { shown };
+            let name = name.strip_prefix(&assignment).unwrap_or(name).to_owned();
             let is_sure =
                 pupil.canvas_name().is_none() || is_from_canvas || pupil.has_one_project();
             if is_sure {
-                sorted.extend(pupil.into_folder(&assignment));
+                sorted.extend(pupil.into_folder(&name));
             } else {
                 sorted.extend(pupil.uploads.into_iter().map(|upload| upload.entry));
             }
@@ -268,9 +275,8 @@ impl PupilUploads {
             && project.files[1..].iter().all(is_asked_for)
     }
 
-    /// Moves the files to the pupil's folder, and marks those that were handed in again. The
-    /// `assignment` is no part of the pupil's name.
-    fn into_folder(self, assignment: &str) -> Vec<ListedFile> {
+    /// Moves the files to the pupil's folder, and marks those that were handed in again.
+    fn into_folder(self, name: &str) -> Vec<ListedFile> {
         let is_superseded =
             |upload: &Upload| self.uploads.iter().any(|other| upload.is_superseded_by(other));
         let superseded: Vec<_> = self.uploads.iter().map(is_superseded).collect();
@@ -283,9 +289,10 @@ impl PupilUploads {
                 }
                 other => other,
             };
-            let UploadName { pupil, shown, .. } = &upload.name;
-            let name = shown.strip_prefix(assignment).unwrap_or(shown).to_owned();
-            let pupil = Some(Pupil { folder: upload.folder.join(pupil), name });
+            let pupil = Some(Pupil {
+                folder: upload.folder.join(&upload.name.pupil),
+                name: name.to_owned(),
+            });
             ListedFile { path: upload.entry.path, place, pupil, content }
         };
         self.uploads.into_iter().zip(superseded).map(moved).collect()

@@ -241,6 +241,7 @@ fn each_site_gives_the_pupils_name_and_keeps_their_files_together() {
             "Lab_2_b_o_attempt_2026-10-01-12-00-00_",
             ["007", "b_o"],
         ),
+        ("Bo_1_assignsubmission_file_", "Bo_2_assignsubmission_file_", ["Bo_1", "Bo_2"]),
         ("007/", "202301020304.v2/", ["007", "202301020304.v2"]),
     ];
     for (first, second, pupils) in cases {

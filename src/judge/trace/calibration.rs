@@ -50,29 +50,44 @@ impl LoggingCopy {
         convention: &Convention,
         asked: Tiling,
     ) -> Result<Option<FirstCall>, Error> {
-        let job = convention.ask(&self.program.command, &asked);
-        let output = run_and_find_mark(runner, &job, &self.plan, asked)?;
-        let log =
-            Log::read(&output, &self.plan, board_among_arrays(&output, &self.plan).as_deref());
-        let trace = log.and_then(|log| first_trace(log, &self.plan, asked, false).ok());
-        Ok(trace.map(|trace| FirstCall {
+        let run = NoTracer::split(self.calibrate(runner, convention, asked, false))?;
+        Ok(run.ok().map(|Calibration { trace, doubt, .. }| FirstCall {
             board: trace.tiling,
             is_right: trace.is_right,
-            is_sure: trace.roles.are_sure(&trace.log, asked) && halves_its_side(&trace),
+            is_sure: doubt.is_none() && halves_its_side(&trace),
             takes_k: trace.roles.is_exponent,
         }))
     }
+
+    /// Runs the copy once. `is_known` says whether the program is known to follow `convention`.
+    fn calibrate(
+        &self,
+        runner: &Runner,
+        convention: &Convention,
+        asked: Tiling,
+        is_known: bool,
+    ) -> Result<Calibration, NoTracer> {
+        let plan = &self.plan;
+        let job = convention.ask(&self.program.command, &asked);
+        let output = run_and_find_mark(runner, &job, plan, asked)?;
+        let array = board_among_arrays(&output, plan);
+        let log = Log::read(&output, plan, array.as_deref())
+            .ok_or_else(|| Untraceable::NeverCalled { name: plan.name.clone() })?;
+        let trace = first_trace(log, plan, asked, is_known)?;
+        let is_sure = trace.roles.are_sure(&trace.log, asked);
+        let doubt = (!is_sure).then(|| why_it_does_not_fit(&trace.log, plan));
+        Ok(Calibration { asked, trace, array, has_read_input: output.input_taken > 0, doubt })
+    }
 }
 
-/// What is known of how a program's `main` can be asked for a board.
-pub struct InputCandidates<'a> {
-    /// The conventions to try, the likeliest first.
-    pub conventions: Vec<Convention>,
-    /// Whether there is just one, which gives the defect and is known to arrive.
+/// How a program's `main` is given its input.
+pub struct MainInput<'a> {
+    pub convention: &'a Convention,
+    /// Whether the convention gives the defect, and is known to arrive.
     pub is_known: bool,
     /// Whether the unchanged program prints a correct tiling, with any defect, when it is asked for
     /// a board.
-    pub prints_a_tiling: &'a dyn Fn(&Convention, &Tiling) -> Result<bool, Error>,
+    pub prints_a_tiling: &'a dyn Fn(&Tiling) -> Result<bool, Error>,
 }
 
 /// The boards that `main` is asked for, until one gives a usable log.
@@ -90,14 +105,11 @@ fn boards() -> [Tiling; 3] {
 
 /// One ordinary run of the program, in which `main` calls a function of the usual shape.
 pub struct Calibration {
-    /// The board that `main` was asked for, and the convention in which that was written.
+    /// The board that `main` was asked for.
     pub asked: Tiling,
-    pub convention: Convention,
     pub trace: Trace,
     /// The array that is the board, if others are written too.
     pub array: Option<String>,
-    /// Whether `main` was asked in its known convention, and gave the function just that board.
-    pub is_as_asked: bool,
     /// Whether `main` read any of its input.
     pub has_read_input: bool,
     /// Why the function may be of another shape, if the roles of its parameters are in doubt.
@@ -105,79 +117,25 @@ pub struct Calibration {
 }
 
 impl Calibration {
-    /// Tries inputs until one makes the function tile a board.
-    ///
-    /// If `main` misreads an input, the function gets nonsense, which can look like a mistake. So a
-    /// run with a wrong board is accepted only if no other input does better.
-    pub fn find(
-        runner: &Runner,
-        LoggingCopy { program: copy, plan }: &LoggingCopy,
-        candidates: &InputCandidates,
-    ) -> Result<Self, NoTracer> {
+    /// Asks `main` for each of the [`boards`], until it calls the function on one.
+    pub fn find(runner: &Runner, copy: &LoggingCopy, input: &MainInput) -> Result<Self, NoTracer> {
         let mut refusal = None;
-        let mut best: Option<Self> = None;
-        let is_known = candidates.is_known;
-        let conventions = candidates.conventions.iter();
-        for (convention, asked) in conventions.flat_map(|own| boards().map(|board| (own, board))) {
-            let job = convention.ask(&copy.command, &asked);
-            let output = run_and_find_mark(runner, &job, plan, asked)?;
-            let array = board_among_arrays(&output, plan);
-            let log = Log::read(&output, plan, array.as_deref());
-            match log.map(|log| first_trace(log, plan, asked, is_known)) {
-                Some(Ok(trace)) => {
-                    let is_sure = trace.roles.are_sure(&trace.log, asked);
-                    let doubt = (!is_sure).then(|| why_it_does_not_fit(&trace.log, plan));
+        for asked in boards() {
+            match copy.calibrate(runner, input.convention, asked, input.is_known) {
+                Ok(run) => {
                     // If the program prints a tiling that its log lacks, some writes are not logged.
-                    let shows_a_tiling = trace.is_right || trace.tiled_board().is_some();
-                    if !shows_a_tiling && (candidates.prints_a_tiling)(convention, &asked)? {
-                        return Err(doubt.unwrap_or(Untraceable::OtherBoard).into());
-                    }
-                    let is_as_asked = is_known && trace.tiling == asked;
-                    let convention = convention.clone();
-                    let has_read_input = output.input_taken > 0;
-                    let run = Self {
-                        asked,
-                        convention,
-                        trace,
-                        array,
-                        is_as_asked,
-                        has_read_input,
-                        doubt,
-                    };
-                    // A 2×2 can come out right by chance.
-                    if is_as_asked || (run.trace.is_right && run.trace.tiling.k() > 1) {
+                    let shows_a_tiling = run.trace.is_right || run.trace.tiled_board().is_some();
+                    if shows_a_tiling || !(input.prints_a_tiling)(&asked)? {
                         return Ok(run);
                     }
-                    match &best {
-                        Some(earlier) if run.repeats(earlier) => break,
-                        Some(earlier) if earlier.support() >= run.support() => {}
-                        _ => best = Some(run),
-                    }
+                    return Err(run.doubt.unwrap_or(Untraceable::OtherBoard).into());
                 }
-                None => {}
                 // The first input is the likeliest to have been understood.
-                Some(Err(other)) => _ = refusal.get_or_insert(other),
-            }
-            if output.has_hung() {
-                break;
+                Err(NoTracer::Refused(reason)) => _ = refusal.get_or_insert(reason),
+                Err(error) => return Err(error),
             }
         }
-        Ok(best.ok_or(refusal.unwrap_or(Untraceable::NeverCalled { name: plan.name.clone() }))?)
-    }
-
-    /// Whether the function got the same board as in an `earlier` run with other input, which shows
-    /// that `main` has a fixed board.
-    fn repeats(&self, earlier: &Self) -> bool {
-        let [own, other] = [self, earlier].map(|run| &run.trace.log.calls[0].data.values);
-        own == other && self.trace.tiling == earlier.trace.tiling && self.trace.tiling.k() > 1
-    }
-
-    /// How good a run this is to learn from. Greater is better.
-    fn support(&self) -> (bool, bool, i64) {
-        let roles = self.trace.roles;
-        let is_passed_on =
-            roles.passes_on(&self.trace.log.calls[0], self.asked) && !roles.is_exponent;
-        (self.doubt.is_none(), is_passed_on, roles.support(&self.trace.log))
+        Err(refusal.expect("there are boards").into())
     }
 }
 

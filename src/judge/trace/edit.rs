@@ -41,6 +41,11 @@ impl Edit {
             || other.expression.end <= self.expression.start
     }
 
+    /// Whether it keeps what is there, and puts a term after it.
+    pub fn adds_term(&self) -> bool {
+        self.new.strip_prefix(&self.old).is_some_and(|rest| rest.contains(['+', '-', '/']))
+    }
+
     /// Whether it takes away an `=` that was not meant. That spoils a variable, so its harm may show
     /// on any line.
     pub fn removes_assignment(&self) -> bool {

@@ -28,7 +28,7 @@ mod tracer;
 
 use std::sync::Arc;
 
-pub use calibration::{FirstCall, InputCandidates, LoggingCopy};
+pub use calibration::{FirstCall, LoggingCopy, MainInput};
 pub use edit::MendedLine;
 use harm::{Harm, HarmKind};
 #[cfg(feature = "trace")]

@@ -92,30 +92,35 @@ impl Repair {
 /// The lines whose change may mend what first goes wrong in `trace`, in groups from the likeliest.
 fn lines_to_change(trace: &Trace, tracer: &Tracer) -> [Vec<SourceLine>; 3] {
     let plan = &trace.plan;
-    let has_effect = |line: &SourceLine| {
-        let mut sites = plan.sites.iter().filter(|site| site.line == *line);
-        sites.any(|site| !matches!(site.kind, SiteKind::Test { .. }))
+    let lines_of = |are_tests: bool| -> Vec<_> {
+        let sites = plan.sites.iter();
+        let wanted = sites.filter(|site| matches!(site.kind, SiteKind::Test { .. }) == are_tests);
+        wanted.map(|site| site.line).collect()
     };
-    let (effects, mut others): (Vec<_>, Vec<_>) = plan.lines().partition(has_effect);
-    // A test may stand on one line with the write or the call that it controls.
-    let tests = plan.sites.iter().filter(|site| matches!(site.kind, SiteKind::Test { .. }));
-    others.extend(tests.map(|site| site.line));
+    let [tests, effects] = [true, false].map(lines_of);
+    // The other lines work out the values that the writes and the calls use.
+    let values = plan.lines().filter(|line| !tests.contains(line) && !effects.contains(line));
+    let mut likeliest: Vec<_> = values.collect();
     let Some(harm) = trace.harms.first().filter(|_| tracer.doubt().is_none()) else {
-        return [Vec::new(), others, effects];
+        return [likeliest, tests, effects];
     };
-    let events = || trace.log.own_events(harm.call);
-    let is_earlier_test = |&event: &usize| event < harm.event && trace.log.test_at(event).is_some();
-    let last_test = events().rfind(is_earlier_test).map(|event| trace.line_of(event));
+    likeliest.push(harm.line);
+    likeliest.extend(tests.iter().filter(|&&test| test <= harm.line).max());
     // Of two writes to one cell, or two calls on one quadrant, either may be the wrong one.
-    let is_twin = |&event: &usize| match harm.kind {
+    let events = || trace.log.own_events(harm.call);
+    let place_at = |event| trace.log.write_at(event).map(|write| write.place);
+    let is_twin =
+        |&event: &usize| place_at(event).is_some_and(|place| Some(place) == place_at(harm.event));
+    likeliest.extend(events().filter(is_twin).map(|event| trace.line_of(event)));
+    let is_related = |&event: &usize| match harm.kind {
         HarmKind::WrongOrigin { .. } => true,
         HarmKind::WrongSide { .. } | HarmKind::WrongHole { .. } => false,
-        _ => trace.log.write_at(event).is_some(),
+        _ => place_at(event).is_some(),
     };
-    let twins = events().filter(is_twin).map(|event| trace.line_of(event));
+    let related = events().filter(is_related).map(|event| trace.line_of(event));
     let in_helpers = effects.iter().copied().filter(|line| !plan.functions[0].contains(line));
-    let rest = if plan.reads_board { effects.clone() } else { twins.chain(in_helpers).collect() };
-    [[harm.line].into_iter().chain(last_test).collect(), others, rest]
+    let rest = if plan.reads_board { effects.clone() } else { related.chain(in_helpers).collect() };
+    [likeliest, tests, rest]
 }
 
 /// How the function did on one board, with some changes made.
@@ -162,8 +167,11 @@ impl Search<'_> {
             }
             let outcomes = self.outcomes(&changes, &[failing])?;
             let mut tried: Vec<_> = changes.into_iter().zip(outcomes).collect();
-            // A hole that is passed wrongly can still give a right board, but is poor advice.
-            tried.sort_by_key(|(_, outcome)| Reverse(outcome.likeness));
+            // A wrong hole can still give a right board, and a term can make up for a wrong value
+            // on another line. Both are poor advice, so such changes come last.
+            let adds_term =
+                |change: &Change| change.iter().any(|&edit| self.edits[edit].adds_term());
+            tried.sort_by_key(|(change, outcome)| (Reverse(outcome.likeness), adds_term(change)));
             let mending = tried.iter().filter(|(_, outcome)| outcome.is_right);
             if let Some(repair) =
                 self.complete(mending.map(|(change, _)| change.clone()).collect())?

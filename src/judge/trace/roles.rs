@@ -156,7 +156,7 @@ impl Roles {
 
     /// Whether `root` has the side and the defect that were `asked` for, in either order and from
     /// any base.
-    pub fn passes_on(self, root: &LoggedCall, asked: Tiling) -> bool {
+    fn passes_on(self, root: &LoggedCall, asked: Tiling) -> bool {
         let task = self.task(root);
         let [row, col] = place_of(asked.defect());
         let is_defect = |hole: Place| {
@@ -174,6 +174,12 @@ impl Roles {
         let has_right_hole = self.hole.is_none()
             || all.holes.reaches(MIN_FIT)
             || (writes_at_centre && outermost.spares_hole.reaches(1.0));
+        // If `main` passes the hole where the origin belongs, only the inner calls show that.
+        let exchanged =
+            self.hole.map(|hole| Self { origin: hole, hole: Some(self.origin), ..self });
+        if exchanged.is_some_and(|roles| roles.fits_closely(log)) && !self.fits_closely(log) {
+            return false;
+        }
         match self.passes_on(&log.calls[0], asked) {
             true => all.layout().reaches(MIN_FIT) || writes_at_centre,
             false => all.layout().reaches(MIN_FIT) && has_right_hole,
@@ -250,12 +256,6 @@ impl Roles {
     /// Whether most calls are given the hole that these roles predict.
     pub fn explains_holes(self, log: &Log) -> bool {
         Fit::of(self, log, MAX_CALLS_WEIGHED).holes.reaches(MIN_FIT)
-    }
-
-    /// How many checks on origin and side these roles pass, less those that they fail.
-    pub fn support(self, log: &Log) -> i64 {
-        let CheckCount { passed, made } = Fit::of(self, log, MAX_CALLS_WEIGHED).layout();
-        2 * passed as i64 - made as i64
     }
 
     /// Whether the parameter that was taken for k is halved in each call. It is then a side that is

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::calibration::{Calibration, InputCandidates, LoggingCopy};
+use super::calibration::{Calibration, LoggingCopy, MainInput};
 use super::edit::Edit;
 use super::log::{End, Log, Plan, RunSettings};
 use super::roles::{Roles, place_of};
@@ -78,19 +78,16 @@ enum Injection {
 
 impl Tracer {
     /// Learns how to run the function of `copy` on any board.
-    pub fn new(
-        runner: &Runner,
-        copy: LoggingCopy,
-        candidates: &InputCandidates,
-    ) -> Result<Self, NoTracer> {
-        let first = Calibration::find(runner, &copy, candidates)?;
+    pub fn new(runner: &Runner, copy: LoggingCopy, input: &MainInput) -> Result<Self, NoTracer> {
+        let first = Calibration::find(runner, &copy, input)?;
+        let is_as_asked = input.is_known && first.trace.tiling == first.asked;
         let learnt = Learnt {
             roles: first.trace.roles,
             reads_input: first.has_read_input,
             doubt: first.doubt,
             array: first.array,
-            convention: first.is_as_asked.then(|| first.convention.clone()),
-            first_convention: first.convention,
+            convention: is_as_asked.then(|| input.convention.clone()),
+            first_convention: input.convention.clone(),
             first_asked: first.asked,
             first_board: first.trace.tiling,
             injection: Injection::None,

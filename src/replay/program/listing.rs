@@ -351,10 +351,9 @@ pub fn source(syntax: Syntax, variant: Variant) -> String {
 pub fn empty_branches(source: &str) -> Vec<usize> {
     let lines: Vec<_> =
         (1..).zip(source.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
-    let margin = |line: &str| line.len() - line.trim_start().len();
     let empty = lines.windows(2).filter_map(|pair| {
         let [(number, line), (_, next)] = *pair else { return None };
-        let is_last = margin(next) < margin(line) && (margin(next) == 0 || next.trim() == "}");
+        let is_last = ["}", "return"].contains(&next.trim());
         (line.contains(TO_DO) && (next.contains(TO_DO) || is_last)).then_some(number)
     });
     empty.collect()

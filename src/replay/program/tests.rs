@@ -130,6 +130,7 @@ fn assert_starter_does_only_its_first_branch(syntax: Syntax) {
     let command = build(syntax, Variant::Starter, folder.path());
     assert_eq!(output_for(&command, &Tiling::clamped(1, Cell::new(1, 1))), "1 0\n0 0\n");
     assert_eq!(source(syntax, Variant::Starter).matches("TODO").count(), 3);
+    assert_eq!(empty_branches(&source(syntax, Variant::Starter)).len(), 3);
 }
 
 #[test]

@@ -160,6 +160,7 @@ fn a_program_that_reads_a_defect_and_ignores_it_never_passes() {
             r#"scanf("%d %d %d", &k, &a, &col); srand((long) &k >> 4); row = rand() % 2"#,
             "not-judged",
         ),
+        (r#"scanf("%d %d %d", &k, (int *) 0, (int *) 0)"#, "not-judged"),
         (r#"scanf("%d", &k)"#, "correct"),
         (r#"scanf("%d", &k); getchar(); getchar(); getchar()"#, "correct"),
         (r#"scanf("%d", &k); while (getchar() != EOF) {}"#, "correct"),

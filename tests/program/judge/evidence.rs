@@ -98,6 +98,22 @@ fn one_slip_made_two_or_three_times_gets_each_of_its_lines() {
 }
 
 #[test]
+fn two_different_slips_get_both_their_lines() {
+    let slips = ["dr < tr+s && dc > tc+s", "board[tr+s][tc+s] =  t"];
+    let source = with_main(PLAIN)
+        .replace("dr < tr+s && dc >= tc+s", slips[0])
+        .replace("board[tr+s][tc+s-1] = t", slips[1]);
+    assert_blames(&source, &slips);
+}
+
+#[test]
+fn a_right_function_is_not_called_wrong_when_main_mixes_up_its_arguments() {
+    let entry = judged("a.c", &with_main(&PLAIN.replace("0, 0, r, c", "r, c, 0, 0")));
+    assert_eq!(json!([entry["function"], entry["lines"]]), json!([null, []]), "{entry}");
+    assert!(entry["notes"].to_string().contains("cover(2, 5, 0, 0, 8)"), "{entry}");
+}
+
+#[test]
 fn no_change_is_shown_that_reads_a_variable_which_its_statement_changes() {
     let class = Class::new();
     class.write("a.c", with_main(PLAIN).replace("++tile", "tile++ % 3 + 1"));
