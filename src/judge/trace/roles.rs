@@ -220,7 +220,9 @@ impl Roles {
         let holes = sides.flat_map(|roles| {
             [false, true].map(|is_hole_relative| Self { is_hole_relative, ..roles })
         });
-        holes.flat_map(|roles| [0, 1].map(|base| Self { base, ..roles }))
+        // Where no write shows the array's base, the first is taken, so that is the origin's.
+        let bases = [self.origin.base, 1 - self.origin.base];
+        holes.flat_map(move |roles| bases.map(|base| Self { base, ..roles }))
     }
 
     /// Whether these roles use distinct parameters, and make `root` a call on a board of side 2^k

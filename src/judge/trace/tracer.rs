@@ -20,6 +20,10 @@ use crate::text::notation::Base;
 /// Starting a host, which is one interpreter for many runs, pays off from this many runs.
 const MIN_RUNS_FOR_HOST: usize = 3;
 
+/// The errors for a float as an index and for a division by zero. No size of array would mend them.
+const ERRORS_IN_ARITHMETIC: [&str; 4] =
+    ["TypeError", "SIGFPE", "ZeroDivisionError", "ArithmeticException"];
+
 /// An instrumented program, and what is needed to trace its function on a given board.
 #[derive(Debug)]
 pub struct Tracer {
@@ -246,8 +250,9 @@ impl Tracer {
         let has_failed_in_writing =
             trace.log.writes().next_back().is_some_and(|last| last.value.is_none());
         match &trace.log.end {
-            // Python says this of a float used as an index, which no size of array would mend.
-            End::Crashed(error) if error.starts_with("TypeError") => true,
+            End::Crashed(error) if ERRORS_IN_ARITHMETIC.iter().any(|name| error.contains(name)) => {
+                true
+            }
             // Any other crash counts only if too small an array is ruled out.
             End::Crashed(_) => {
                 self.learnt.injection == Injection::Arguments
