@@ -108,7 +108,11 @@ pub fn search(
         }
         note = Some(Message::IgnoresDefectItReads);
     }
-    Ok(Discovery::of_fixed_board(&screenings).unwrap_or_else(|| prober.unknown(&screenings, note)))
+    let Some(fixed) = Discovery::of_fixed_board(&screenings) else {
+        return Ok(prober.unknown(&screenings, note));
+    };
+    let convention = prober.convention_that_calls(&screenings)?.unwrap_or(fixed.convention);
+    Ok(Discovery { convention, ..fixed })
 }
 
 /// The 4×4s whose defect is next to a corner. Each is another board in any other coordinate system.
@@ -348,11 +352,28 @@ impl<'a> Prober<'a> {
         let given = self.tester.job(&screening.convention, &first);
         let means_it = |convention: &&Convention| self.tester.job(convention, &call.board) == given;
         let Some(convention) = conventions.iter().find(means_it) else { return Ok(None) };
-        let is_as_asked = |call: FirstCall| {
-            call.board == second || (!convention.gives_defect && call.board.k() == second.k())
+        let arrives = |asked: Tiling| -> Result<bool, Error> {
+            let is_as_asked = |call: FirstCall| {
+                call.board == asked || (!convention.gives_defect && call.board.k() == asked.k())
+            };
+            Ok(self.first_call(convention, asked)?.is_some_and(is_as_asked))
         };
-        let follows = self.first_call(convention, second)?.is_some_and(is_as_asked);
+        // The first board is asked for again, since a random defect may match two by chance.
+        let follows = arrives(second)? && arrives(call.board)?;
         Ok(follows.then(|| convention.clone()))
+    }
+
+    /// The first of the most common conventions in which `main` gives its function a proper board.
+    /// A program that always prints one size may still pass on the size that it reads.
+    fn convention_that_calls(&self, screenings: &[Screening]) -> Result<Option<Convention>, Error> {
+        const COUNT: usize = 6;
+        let [board, _] = traced_boards();
+        for Screening { convention, .. } in screenings.iter().take(COUNT) {
+            if self.first_call(convention, board)?.is_some_and(|call| call.is_sure) {
+                return Ok(Some(convention.clone()));
+            }
+        }
+        Ok(None)
     }
 
     /// The layout with only the size, if the program then tiles a board of that size, or passes that

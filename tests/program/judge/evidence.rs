@@ -114,6 +114,13 @@ fn a_right_function_is_not_called_wrong_when_main_mixes_up_its_arguments() {
 }
 
 #[test]
+fn a_function_is_traced_though_its_program_always_prints_one_size() {
+    let source = with_main(&PLAIN.replace("< n;", "< 4;")).replace("n = 1 << k;", "n = k;");
+    let entry = judged("a.c", &source);
+    assert_eq!([&entry["verdict"], &entry["function"]], ["ignores-input", "correct"], "{entry}");
+}
+
+#[test]
 fn no_change_is_shown_that_reads_a_variable_which_its_statement_changes() {
     let class = Class::new();
     class.write("a.c", with_main(PLAIN).replace("++tile", "tile++ % 3 + 1"));
