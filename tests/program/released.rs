@@ -120,14 +120,19 @@ fn check_gives_the_json_fields_and_exit_codes_that_it_gave() {
 #[test]
 fn judge_gives_the_report_fields_and_exit_codes_that_it_gave() {
     let folder = tempfile::tempdir().unwrap();
-    let judge = |report: &str, script: &str| {
+    let judge_with = |options: &[&str], report: &str, script: &str| {
         let path = folder.path().join(report);
         let mut command =
             crate::support::piped("judge --unconfined --force --max-k 2 --timeout 30 --report");
-        command.arg(&path).args(["--", "sh", "-c", script]).env("TROMINO", crate::support::TROMINO);
+        command
+            .arg(&path)
+            .args(options)
+            .args(["--", "sh", "-c", script])
+            .env("TROMINO", crate::support::TROMINO);
         let code = command.output().unwrap().status.code().unwrap();
         (code, std::fs::read_to_string(path).unwrap_or_default())
     };
+    let judge = |report: &str, script: &str| judge_with(&[], report, script);
     let print = "$TROMINO print -k $k --defect $r,$c";
     let right = format!("read k r c; {print}");
     let wrong = format!("read k r c; [ $k$r$c = 231 ] && c=2; {print}");
@@ -137,8 +142,6 @@ fn judge_gives_the_report_fields_and_exit_codes_that_it_gave() {
         (right.as_str(), 0, json!({"verdict": "correct", "passed": 20, "tried": 20, "notes": [], "function": null, "lines": [], "k": null, "defect": null, "cause": null, "input": input})),
         (&wrong, 1, json!({"verdict": "wrong", "k": 2, "defect": [3, 1], "cause": null, "input": input})),
         ("$TROMINO print -k 2", 1, json!({"verdict": "ignores-input", "k": null, "defect": null, "input": null})),
-        ("kill -SEGV $$", 1, json!({"verdict": "crashed", "k": 1})),
-        ("echo sorry", 1, json!({"verdict": "unreadable", "k": 1})),
     ];
     for (script, released_code, released) in cases {
         let (code, text) = judge("report.json", script);
@@ -146,6 +149,14 @@ fn judge_gives_the_report_fields_and_exit_codes_that_it_gave() {
         assert_eq!(code, released_code, "{script}");
         assert_holds(&entries, &json!([released]));
         assert!(entries[0]["program"].is_string() && entries[0]["summary"].is_string());
+    }
+
+    // These need the changelog's upgrade step, since nothing shows how they take their input.
+    for (script, verdict) in [("kill -SEGV $$", "crashed"), ("echo sorry", "unreadable")] {
+        assert_eq!(judge("report.json", script).0, 2, "{script}");
+        let (code, text) = judge_with(&["--input", "{k} {row} {col}"], "report.json", script);
+        assert_eq!(code, 1, "{script}");
+        assert_holds(&serde_json::from_str(&text).unwrap(), &json!([{"verdict": verdict, "k": 1}]));
     }
 
     let (_, table) = judge("report.csv", &wrong);

@@ -277,7 +277,7 @@ fn bad_input_is_refused_before_the_screen_is_touched() {
 #[test]
 fn a_piped_board_can_be_viewed_and_keeps_its_exit_code() {
     let mut terminal = Terminal::script("$TROMINO print -k 3 --step 20 | $TROMINO check --view");
-    terminal.wait_for("placed no tromino");
+    terminal.wait_for("No tromino covers (6, 7)");
     terminal.press("nn", "fault 2 of 3");
     terminal.send("q");
     assert_eq!(terminal.finish().exit_code(), 1);
