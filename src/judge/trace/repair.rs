@@ -101,10 +101,12 @@ fn lines_to_change(trace: &Trace, tracer: &Tracer) -> [Vec<SourceLine>; 3] {
     // The other lines work out the values that the writes and the calls use.
     let values = plan.lines().filter(|line| !tests.contains(line) && !effects.contains(line));
     let mut likeliest: Vec<_> = values.collect();
+    // Of two changes that are equally good, the one nearer to the harm is shown.
+    likeliest.reverse();
     let Some(harm) = trace.harms.first().filter(|_| tracer.doubt().is_none()) else {
         return [likeliest, tests, effects];
     };
-    likeliest.push(harm.line);
+    likeliest.insert(0, harm.line);
     likeliest.extend(tests.iter().filter(|&&test| test <= harm.line).max());
     // Of two writes to one cell, or two calls on one quadrant, either may be the wrong one.
     let events = || trace.log.own_events(harm.call);
