@@ -7,6 +7,7 @@ use crate::check::read::{self, Board, Hints, Label, ReadError, Reading};
 use crate::check::{CheckedBoard, Expected, Role};
 use crate::judge::build::Runnable;
 use crate::judge::launch::{Ending, Output};
+use crate::judge::text::Message;
 use crate::text::{self, Format, Phrase};
 
 /// When a program prints boards in a loop, its first is looked for among at most this many lines
@@ -50,6 +51,17 @@ impl Problem {
             Self::OpensWindow
         } else {
             Self::Crashed { status, stderr }
+        }
+    }
+
+    /// The verdict that it leads to, in a word or two.
+    pub fn verdict_label(&self) -> Message {
+        match self {
+            Self::Wrong(_) | Self::Misshapen(_) => Message::VerdictWrong,
+            Self::Crashed { .. } => Message::VerdictCrashed,
+            Self::Timeout | Self::Endless => Message::VerdictTimeout,
+            Self::OutOfMemory => Message::VerdictOutOfMemory,
+            Self::Unreadable(_) | Self::OpensWindow => Message::VerdictUnreadable,
         }
     }
 

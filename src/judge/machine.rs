@@ -3,13 +3,13 @@
 //! A failure counts only if a program that is known to be right passes in the same sandbox, and if
 //! the error names nothing that this computer lacks or forbids.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use regex_lite::Regex;
 
 use super::assessment::Problem;
-use super::build::{Build, ProgramBuilder, error_named_in, first_error};
+use super::build::{Build, ProgramBuilder, first_error, quoted_lines};
 use super::convention::Convention;
 use super::homework::{Project, SourceFile, SourceLanguage, Work, pattern};
 use super::launch::Error;
@@ -20,16 +20,20 @@ use crate::board::tiling::{Cell, Tiling};
 use crate::replay::program::{self, Syntax, Variant};
 use crate::text::notation::{Base, printable};
 
-/// What the system says when a file does not fit on its disk.
-const NO_ROOM: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
-/// What it says when the sandbox refuses something.
-const REFUSALS: [&str; 2] = ["Operation not permitted", "Permission denied"];
+/// What the system says when a disk is full, or when the sandbox refuses something.
+const SYSTEM_ERRORS: [&str; 4] = [
+    "No space left on device",
+    "Disk quota exceeded",
+    "Operation not permitted",
+    "Permission denied",
+];
 
 /// What is known of this computer.
 #[derive(Default)]
 pub struct Machine {
-    /// For each language that has been tried, why a right program fails here, if it does.
-    faults: Mutex<HashMap<SourceLanguage, Option<Message>>>,
+    /// The languages in which a right program has passed. A failure is not kept, since its cause,
+    /// such as a full disk, may pass.
+    working: Mutex<HashSet<SourceLanguage>>,
 }
 
 impl Machine {
@@ -46,46 +50,40 @@ impl Machine {
             return Ok(None);
         }
         let crash = result.verdict.crash_output().unwrap_or_default();
-        let Work::Source(project) = work else { return Ok(excuse_in_crash(crash)) };
+        let Work::Source(project) = work else { return Ok(excuse_in(crash)) };
         let build_errors = match &result.verdict {
             Verdict::NoBuild(message) => Some(message.to_string()),
             _ => None,
         };
-        let errors = build_errors.as_deref().unwrap_or(crash);
-        if let Some(reason) = NO_ROOM.into_iter().find(|sign| errors.contains(sign)) {
-            return Ok(Some(Message::ScratchFails { reason: reason.to_owned() }));
-        }
         let has_not_started = build_errors.is_some() || missing_module(crash).is_some();
         if has_not_started && !project.withheld.is_empty() {
             return Ok(Some(Message::UsesLooseFile { files: project.withheld.join(", ") }));
         }
-        let library = build_errors.and_then(|errors| missing_library(&errors, project));
+        let errors = build_errors.as_deref().unwrap_or(crash);
+        let library = build_errors.as_ref().and_then(|errors| missing_library(errors, project));
         Ok((self.fault_in(project.language(), builder)?)
             .or(library.map(|name| Message::NeedsLibrary { name: printable(&name) }))
-            .or_else(|| excuse_in_crash(crash)))
+            .or_else(|| excuse_in(errors)))
     }
 
-    /// Why a right program in `language` fails here, if it does. Each language is tried once.
+    /// Why a right program in `language` fails here, if it does.
     fn fault_in(
         &self,
         language: SourceLanguage,
         builder: &ProgramBuilder,
     ) -> Result<Option<Message>, Error> {
-        let mut faults = self.faults.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = faults.get(&language) {
-            return Ok(known.clone());
+        let mut working = self.working.lock().unwrap_or_else(PoisonError::into_inner);
+        if working.contains(&language) {
+            return Ok(None);
         }
         let reason = match try_right_program(language, builder) {
             Err(Error::CannotStart { command, source }) => Some(format!("{command}: {source}")),
             Err(Error::Scratch(error)) => Some(error.to_string()),
             other => other?,
         };
-        let fault = reason.map(|reason| match NO_ROOM.iter().any(|sign| reason.contains(sign)) {
-            true => Message::ScratchFails { reason },
-            false => Message::ControlFails { language: language.name().to_owned(), reason },
-        });
-        faults.insert(language, fault.clone());
-        Ok(fault)
+        working.extend(reason.is_none().then_some(language));
+        let language = language.name().to_owned();
+        Ok(reason.map(|reason| Message::ControlFails { language, reason }))
     }
 }
 
@@ -94,15 +92,18 @@ fn try_right_program(
     language: SourceLanguage,
     builder: &ProgramBuilder,
 ) -> Result<Option<String>, Error> {
-    let (name, preamble, syntax) = match language {
+    let textbook = |syntax| program::source(syntax, Variant::Complete);
+    let made = |name, source: String| SourceFile::made(name, &source);
+    let file = match language {
         // C that fails is tried again as C++, which must not hide a C compiler that does not work.
-        SourceLanguage::C => ("right.c", "int class;\n", Syntax::C),
-        SourceLanguage::Cpp => ("right.cpp", "#include <iostream>\n", Syntax::C),
-        SourceLanguage::Java => ("Main.java", "", Syntax::Java),
-        SourceLanguage::Python => ("right.py", "", Syntax::Python),
+        SourceLanguage::C => made("right.c", format!("int class;\n{}", textbook(Syntax::C))),
+        SourceLanguage::Cpp => {
+            made("right.cpp", format!("#include <iostream>\n{}", textbook(Syntax::C)))
+        }
+        SourceLanguage::Java => made("Main.java", textbook(Syntax::Java)),
+        SourceLanguage::Python => made("right.py", textbook(Syntax::Python)),
     };
-    let source = preamble.to_owned() + &program::source(syntax, Variant::Complete);
-    let program = match builder.build(&Project::new(&SourceFile::made(name, &source), &[]))? {
+    let program = match builder.build(&Project::new(&file, &[]))? {
         Build::Ready(program) => program,
         Build::Failed(errors) => return Ok(Some(first_error(&errors.to_string()))),
         Build::MissingTool(need) => return Ok(Some(need.to_string())),
@@ -114,19 +115,16 @@ fn try_right_program(
     Ok(problem.map(|problem| match problem {
         Problem::Crashed { status, stderr } if stderr.is_empty() => status.to_string(),
         Problem::Crashed { stderr, .. } => first_error(&stderr),
-        Problem::Timeout => Message::VerdictTimeout.to_string(),
-        _ => Message::VerdictUnreadable.to_string(),
+        other => other.verdict_label().to_string(),
     }))
 }
 
-/// The excuse for a program that crashed with `stderr`, if it lacked a module or a permission.
-fn excuse_in_crash(stderr: &str) -> Option<Message> {
-    let refusal = || {
-        let error = error_named_in(stderr)?;
-        REFUSALS.iter().any(|sign| error.contains(sign)).then_some(Message::WasRefused { error })
-    };
-    let module = missing_module(stderr).map(printable);
-    module.map(|module| Message::NeedsModule { module }).or_else(refusal)
+/// The excuse for a program that failed with `errors`, if they name a missing module or the system.
+fn excuse_in(errors: &str) -> Option<Message> {
+    let names_system = |line: &&str| SYSTEM_ERRORS.iter().any(|sign| line.contains(sign));
+    let system_error = errors.lines().find(names_system).and_then(|line| quoted_lines(line).next());
+    (missing_module(errors).map(|name| Message::NeedsLibrary { name: printable(name) }))
+        .or(system_error.map(|error| Message::MayBeComputer { error }))
 }
 
 /// The module that Python could not find, which the pupil's own computer may well have.

@@ -36,7 +36,9 @@ use result::{Facts, OutputResult};
 pub use result::{ProgramResult, Verdict};
 use testing::{OutputTest, ProgramTester};
 use text::Message;
-use trace::{LoggingCopy, MainInput, NoTracer, Repair, Survey, Tracer, Untraceable};
+use trace::{
+    LoggingCopy, MainInput, MendedLine, NoTracer, Survey, Tracer, Untraceable, find_repair,
+};
 
 use crate::check::Expected;
 use crate::replay::program::empty_branches;
@@ -80,7 +82,8 @@ impl From<Verdict> for Examination {
 struct TracedFunction {
     tracer: Tracer,
     survey: Survey,
-    repair: Option<Repair>,
+    /// The lines whose change makes the program right, if any were found.
+    repair: Vec<MendedLine>,
 }
 
 impl Judge {
@@ -169,7 +172,7 @@ impl Judge {
         let facts = Facts {
             output,
             survey: function.map(|function| &function.survey),
-            repair: function.and_then(|function| function.repair.as_ref()),
+            repair: function.map_or(&[], |function| &function.repair),
             empty_branches,
             notes,
         };
@@ -232,7 +235,7 @@ impl Judge {
         if verdict.has_passed_every_defect() && survey.first_failure().is_some() {
             return Err(Untraceable::OtherBoard.into());
         }
-        Ok(TracedFunction { tracer, survey, repair: None })
+        Ok(TracedFunction { tracer, survey, repair: Vec::new() })
     }
 
     /// Adds a repair to a wrong `function`, if one `is_wanted` and can be found. Without one, the
@@ -244,14 +247,17 @@ impl Judge {
         is_wanted: bool,
     ) -> Result<TracedFunction, NoTracer> {
         let TracedFunction { tracer, survey, .. } = &function;
-        if survey.first_failure().is_none() || !is_wanted {
+        if survey.first_failure().is_none() {
             return Ok(function);
         }
-        let repair =
-            Repair::find(tracer, survey, &self.builder, &|changed| self.is_right(changed))?;
+        let is_right = |changed: &Project| self.is_right(changed);
+        let repair = match is_wanted {
+            true => find_repair(tracer, survey, &self.builder, &is_right)?,
+            false => Vec::new(),
+        };
         let may_have_misread = matches!(verdict, Verdict::InputUnknown(_)) && tracer.reads_input();
         match tracer.doubt() {
-            _ if repair.is_some() => Ok(TracedFunction { repair, ..function }),
+            _ if !repair.is_empty() => Ok(TracedFunction { repair, ..function }),
             Some(doubt) => Err(doubt.clone().into()),
             None if may_have_misread => Err(Untraceable::UnknownInput.into()),
             None => Ok(function),

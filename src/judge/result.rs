@@ -4,7 +4,7 @@ use super::assessment::Problem;
 use super::convention::Convention;
 use super::discovery::Attempt;
 use super::text::Message;
-use super::trace::{MendedLine, Repair, Survey};
+use super::trace::{MendedLine, Survey};
 use crate::board::tiling::{Cell, Tiling};
 use crate::check::{Cause, CheckedBoard};
 use crate::text::notation::{Base, Notation};
@@ -104,7 +104,7 @@ pub struct OutputResult {
 pub struct Facts<'a> {
     pub output: OutputResult,
     pub survey: Option<&'a Survey>,
-    pub repair: Option<&'a Repair>,
+    pub repair: &'a [MendedLine],
     pub empty_branches: Vec<usize>,
     pub notes: Vec<Message>,
 }
@@ -142,7 +142,7 @@ impl Facts<'_> {
 
     fn function(&self, notation: Notation) -> Option<FunctionResult> {
         let survey = self.survey.filter(|survey| survey.is_telling())?;
-        let lines = self.repair.map_or(Vec::new(), |repair| repair.lines.clone());
+        let lines = self.repair.to_vec();
         let failure = survey.first_failure().map(|trace| FunctionFailure {
             tiling: trace.tiling,
             events: trace.describe_failure(&lines, notation),
@@ -168,7 +168,7 @@ impl Facts<'_> {
         if !survey.is_telling() {
             return Some(Message::TooFewBoardsTraced { name: survey.function.clone() });
         } else if !survey.is_right() {
-            let is_explained = self.repair.is_some() || !self.empty_branches.is_empty();
+            let is_explained = !self.repair.is_empty() || !self.empty_branches.is_empty();
             return (!is_explained).then_some(Message::NoLineIsNamed);
         }
         match &self.output.verdict {
@@ -215,13 +215,7 @@ impl Verdict {
             Self::IgnoresInput(_) => Message::VerdictIgnoresInput,
             Self::Correct(_) => Message::VerdictCorrect,
             Self::WrongFunction { .. } => Message::VerdictWrong,
-            Self::Failed(failure) => match failure.problem {
-                Problem::Wrong(_) | Problem::Misshapen(_) => Message::VerdictWrong,
-                Problem::Crashed { .. } => Message::VerdictCrashed,
-                Problem::Timeout | Problem::Endless => Message::VerdictTimeout,
-                Problem::OutOfMemory => Message::VerdictOutOfMemory,
-                Problem::Unreadable(_) | Problem::OpensWindow => Message::VerdictUnreadable,
-            },
+            Self::Failed(failure) => failure.problem.verdict_label(),
         }
     }
 

@@ -542,7 +542,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::NoteStrayLine { line } => format!("line {line} has values, but is not a row of the board."),
         Phrase::NoteRowNumbers => "the first value of each row is taken as its row number.".into(),
         Phrase::NoteColumnNumbers { line } => format!("line {line} is taken as column numbers."),
-        Phrase::NoteList { format, base } => format!("this is read as --format {format} with --base {base}; pieces are numbered as they are listed."),
+        Phrase::NoteList { format, base } => format!("this is read as a list of {format}, counted from {base}; pieces are numbered as they are listed."),
         Phrase::NoteBoardLines { first, last } => format!("lines {first} to {last} are taken as the board."),
         Phrase::NoteUnfinishedBoards { count } => format!("bare or unfinished boards are left out: {count}."),
         Phrase::NoteShapeLabels => "the labels tell which way each tromino faces, so the trominoes are numbered here row by row.".into(),

@@ -531,7 +531,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::NoteStrayLine { line } => format!("第 {line} 行有数值，但不是棋盘的一行。"),
         Phrase::NoteRowNumbers => "每行的第一个值被当作行号。".into(),
         Phrase::NoteColumnNumbers { line } => format!("第 {line} 行被当作列号。"),
-        Phrase::NoteList { format, base } => format!("按 --format {format} 和 --base {base} 读取；骨牌按列出的顺序编号。"),
+        Phrase::NoteList { format, base } => format!("按 {format} 格式的列表读取，从 {base} 数起；骨牌按列出的顺序编号。"),
         Phrase::NoteBoardLines { first, last } => format!("第 {first} 到 {last} 行被当作棋盘。"),
         Phrase::NoteUnfinishedBoards { count } => format!("略过了 {count} 个空白或未完成的棋盘。"),
         Phrase::NoteShapeLabels => "标号表示骨牌的朝向，所以这里按行重新给骨牌编号。".into(),

@@ -531,7 +531,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::NoteStrayLine { line } => format!("第 {line} 行有數值，但不是棋盤的一行。"),
         Phrase::NoteRowNumbers => "每行的第一個值被當作行號。".into(),
         Phrase::NoteColumnNumbers { line } => format!("第 {line} 行被當作列號。"),
-        Phrase::NoteList { format, base } => format!("按 --format {format} 和 --base {base} 讀取；骨牌按列出的順序編號。"),
+        Phrase::NoteList { format, base } => format!("按 {format} 格式的清單讀取，從 {base} 數起；骨牌按列出的順序編號。"),
         Phrase::NoteBoardLines { first, last } => format!("第 {first} 到 {last} 行被當作棋盤。"),
         Phrase::NoteUnfinishedBoards { count } => format!("略過了 {count} 個空白或未完成的棋盤。"),
         Phrase::NoteShapeLabels => "標號表示骨牌的朝向，所以這裡按行重新給骨牌編號。".into(),

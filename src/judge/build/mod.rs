@@ -302,7 +302,7 @@ pub fn error_named_in(stderr: &str) -> Option<String> {
 }
 
 /// The lines of `text` that say anything, made safe to show.
-fn quoted_lines(text: &str) -> impl Iterator<Item = String> {
+pub fn quoted_lines(text: &str) -> impl Iterator<Item = String> {
     let lines = text.lines().filter(|line| !line.trim().is_empty());
     lines.map(|line| {
         printable(&line.replace('\t', " ").chars().take(MAX_QUOTED_CHARACTERS).collect::<String>())

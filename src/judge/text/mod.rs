@@ -49,11 +49,10 @@ pub enum Message {
     HoldsSeveralPrograms { count: usize, files: String },
     UsesLooseFile { files: String },
     NeedsTool { language: String, tool: String },
-    NeedsModule { module: String },
     NeedsLibrary { name: String },
     ControlFails { language: String, reason: String },
     ScratchFails { reason: String },
-    WasRefused { error: String },
+    MayBeComputer { error: String },
     JudgingInterrupted,
 
     // What the teacher can do about that. A pupil's feedback never has these.
@@ -61,6 +60,7 @@ pub enum Message {
     NameOneProgram,
     UseFolders,
     InstallIt,
+    InstallIfMeant,
     CheckTools,
     MakeRoom,
     AllowIt,
@@ -190,12 +190,11 @@ impl Message {
             Self::InputIsUnknown => Self::GiveInput,
             Self::HoldsSeveralPrograms { .. } => Self::NameOneProgram,
             Self::UsesLooseFile { .. } => Self::UseFolders,
-            Self::NeedsTool { .. } | Self::NeedsModule { .. } | Self::NeedsLibrary { .. } => {
-                Self::InstallIt
-            }
+            Self::NeedsTool { .. } => Self::InstallIt,
+            Self::NeedsLibrary { .. } => Self::InstallIfMeant,
             Self::ControlFails { .. } => Self::CheckTools,
             Self::ScratchFails { .. } => Self::MakeRoom,
-            Self::WasRefused { .. } => Self::AllowIt,
+            Self::MayBeComputer { .. } => Self::AllowIt,
             _ => return None,
         })
     }

@@ -34,7 +34,7 @@ use harm::{Harm, HarmKind};
 #[cfg(feature = "trace")]
 use instrument::instrument;
 use log::{End, Log, LoggedWrite, Place, Plan};
-pub use repair::Repair;
+pub use repair::find_repair;
 use roles::{Roles, cell_of};
 pub use survey::Survey;
 pub use tracer::Tracer;

@@ -43,54 +43,68 @@ pub type SourceTest<'a> = &'a dyn Fn(&Project) -> Result<bool, Error>;
 
 /// The indices of the edits that are made together: one, or the two of a swap.
 type Change = Vec<usize>;
+/// The lines that were changed to make a program right.
+type Repair = Vec<MendedLine>;
 
-/// Changes with which a wrong program was built, and came out right.
-#[derive(Debug)]
-pub struct Repair {
-    pub lines: Vec<MendedLine>,
+/// Looks for changes with which the program that `survey` has found wrong builds and comes out
+/// right, and returns their lines. There are none if no such changes are found.
+pub fn find_repair(
+    tracer: &Tracer,
+    survey: &Survey,
+    builder: &ProgramBuilder,
+    is_right: SourceTest,
+) -> Result<Vec<MendedLine>, Error> {
+    let failures = survey.telling_failures();
+    let Some(failing) = failures.first().filter(|_| survey.boards.len() >= MIN_BOARDS) else {
+        return Ok(Vec::new());
+    };
+    let suspects = lines_to_change(failing, tracer);
+    // The copy has room for only so many edits, so the likeliest lines come first.
+    let mut lines = suspects.in_order().concat();
+    lines.extend(survey.harms().map(|harm| harm.line));
+    let Some((editable, edits)) = tracer.with_edits(builder, &lines)? else {
+        return Ok(Vec::new());
+    };
+    let mut search = Search {
+        tracer: &editable,
+        runner: &builder.runner,
+        plan: &failing.plan,
+        edits: &edits,
+        boards: &survey.boards,
+        is_right,
+        kept: Vec::new(),
+        trials: Cell::new(0),
+        builds: 0,
+    };
+    let mut repair = search.run(failing.tiling, &suspects)?;
+    // Two mistakes may hide each other on one board, so that mending either seems not to help.
+    for other in failures.iter().step_by((failures.len() / STARTING_BOARDS) | 1).skip(1) {
+        if repair.is_none() && search.may_go_on() {
+            let likeliest = lines_to_change(other, tracer).likeliest;
+            repair = search.run(other.tiling, &Suspects { likeliest, ..Suspects::default() })?;
+        }
+    }
+    Ok(repair.unwrap_or_default())
 }
 
-impl Repair {
-    /// Looks for a repair of the function that `survey` has found wrong.
-    pub fn find(
-        tracer: &Tracer,
-        survey: &Survey,
-        builder: &ProgramBuilder,
-        is_right: SourceTest,
-    ) -> Result<Option<Self>, Error> {
-        let failures = survey.telling_failures();
-        let Some(failing) = failures.first().filter(|_| survey.boards.len() >= MIN_BOARDS) else {
-            return Ok(None);
-        };
-        // The copy has room for only so many edits, so the likeliest lines come first.
-        let mut lines = lines_to_change(failing, tracer).concat();
-        lines.extend(survey.harms().map(|harm| harm.line));
-        let Some((editable, edits)) = tracer.with_edits(builder, &lines)? else { return Ok(None) };
-        let mut search = Search {
-            tracer: &editable,
-            runner: &builder.runner,
-            plan: &failing.plan,
-            edits: &edits,
-            boards: &survey.boards,
-            is_right,
-            kept: Vec::new(),
-            trials: Cell::new(0),
-            builds: 0,
-        };
-        let mut repair = search.run(failing.tiling, &lines_to_change(failing, tracer))?;
-        // Two mistakes may hide each other on one board, so that mending either seems not to help.
-        for other in failures.iter().step_by((failures.len() / STARTING_BOARDS) | 1).skip(1) {
-            if repair.is_none() && search.may_go_on() {
-                let [likeliest, ..] = lines_to_change(other, tracer);
-                repair = search.run(other.tiling, &[likeliest, Vec::new(), Vec::new()])?;
-            }
-        }
-        Ok(repair)
+/// The lines in which a change is looked for.
+#[derive(Default)]
+struct Suspects {
+    likeliest: Vec<SourceLine>,
+    tests: Vec<SourceLine>,
+    /// Those that write or call.
+    effects: Vec<SourceLine>,
+}
+
+impl Suspects {
+    /// The groups, in the order in which they are searched.
+    fn in_order(&self) -> [&[SourceLine]; 3] {
+        [&self.likeliest, &self.tests, &self.effects]
     }
 }
 
-/// The lines whose change may mend what first goes wrong in `trace`, in groups from the likeliest.
-fn lines_to_change(trace: &Trace, tracer: &Tracer) -> [Vec<SourceLine>; 3] {
+/// The lines whose change may mend what first goes wrong in `trace`.
+fn lines_to_change(trace: &Trace, tracer: &Tracer) -> Suspects {
     let plan = &trace.plan;
     let lines_of = |are_tests: bool| -> Vec<_> {
         let sites = plan.sites.iter();
@@ -104,7 +118,7 @@ fn lines_to_change(trace: &Trace, tracer: &Tracer) -> [Vec<SourceLine>; 3] {
     // Of two changes that are equally good, the one nearer to the harm is shown.
     likeliest.reverse();
     let Some(harm) = trace.harms.first().filter(|_| tracer.doubt().is_none()) else {
-        return [likeliest, tests, effects];
+        return Suspects { likeliest, tests, effects };
     };
     likeliest.insert(0, harm.line);
     likeliest.extend(tests.iter().filter(|&&test| test <= harm.line).max());
@@ -122,7 +136,7 @@ fn lines_to_change(trace: &Trace, tracer: &Tracer) -> [Vec<SourceLine>; 3] {
     let related = events().filter(is_related).map(|event| trace.line_of(event));
     let in_helpers = effects.iter().copied().filter(|line| !plan.functions[0].contains(line));
     let rest = if plan.reads_board { effects.clone() } else { related.chain(in_helpers).collect() };
-    [likeliest, tests, rest]
+    Suspects { likeliest, tests, effects: rest }
 }
 
 /// How the function did on one board, with some changes made.
@@ -152,11 +166,7 @@ struct Search<'a> {
 impl Search<'_> {
     /// Adds a change in `lines` that mends the `failing` board, or else goes on from each of those
     /// that help most.
-    fn run(
-        &mut self,
-        failing: Tiling,
-        lines: &[Vec<SourceLine>; 3],
-    ) -> Result<Option<Repair>, Error> {
+    fn run(&mut self, failing: Tiling, lines: &Suspects) -> Result<Option<Repair>, Error> {
         let before = self.outcomes(&[Vec::new()], &[failing])?[0].likeness;
         let mut helpful = Vec::new();
         for changes in self.changes_in(lines) {
@@ -223,13 +233,12 @@ impl Search<'_> {
 
     /// For each group of `lines`, the changes in them that no earlier group has, and that can be
     /// made together with those that are kept.
-    fn changes_in(&self, lines: &[Vec<SourceLine>; 3]) -> [Vec<Change>; 3] {
+    fn changes_in(&self, lines: &Suspects) -> [Vec<Change>; 3] {
         let kept = self.kept.concat();
         [0, 1, 2].map(|group| {
             let is_wanted = |&index: &usize| {
                 let edit = &self.edits[index];
-                lines
-                    .iter()
+                (lines.in_order().iter())
                     .position(|lines| lines.contains(&edit.line) || edit.removes_assignment())
                     == Some(group)
                     && kept.iter().all(|&other| edit.goes_with(&self.edits[other]))
@@ -285,7 +294,7 @@ impl Search<'_> {
             let needed = self.without_needless(all)?.concat();
             let edits: Vec<_> = needed.into_iter().map(|index| &self.edits[index]).collect();
             if (self.is_right)(&Project::of_files(edited_files(&self.plan.files, &edits)))? {
-                return Ok(Some(Repair { lines: MendedLine::all(&self.plan.files, &edits) }));
+                return Ok(Some(MendedLine::all(&self.plan.files, &edits)));
             }
         }
         Ok(None)

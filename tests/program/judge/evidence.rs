@@ -134,6 +134,16 @@ fn the_untouched_starter_is_told_that_its_branches_are_empty() {
 }
 
 #[test]
+fn a_todo_that_was_left_in_does_not_make_a_function_in_doubt_wrong() {
+    let todo = "\n    // TODO: the same for the bottom-right quadrant.\n}\n\nint main";
+    let source = code("").replace("\n}\n\nint main", todo);
+    let source = source.replace("(0, 0, row, col", "(row, col, 0, 0");
+    assert!(source.contains("TODO") && source.contains("(row, col, 0, 0"));
+    let entry = judged("a.c", &source);
+    assert_eq!(json!([entry["function"], entry["lines"]]), json!([null, []]), "{entry}");
+}
+
+#[test]
 fn a_wrong_value_is_named_and_not_all_the_lines_that_use_it() {
     assert_blames(&with_main(PLAIN).replace("size / 2", "size * 3 / 4"), &["size * 3 / 4"]);
 }
