@@ -4,129 +4,59 @@
 //! pupil reads the latest one when ready, so a slow pupil skips snapshots and builds up no queue.
 
 use std::collections::HashMap;
-use std::io;
-use std::sync::mpsc::{Receiver, Sender};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::limits::{CLOSE_TIMEOUT, KEY_WORK, KeyBacklog, MAX_PUPILS, RateLimiter};
-use super::register::{Identity, Register, SeatId};
-use super::results::{self, ResultsFile};
-use crate::text::Phrase;
-use crate::tui::app::{App, Attendance, OwnVotes, Viewpoint, Vote};
+use super::ballots::{Ballots, Vote};
+use super::limits::{CLOSE_TIMEOUT, MAX_PUPILS};
+use super::pictures::PictureCache;
+use super::register::{Identity, PupilId, Register};
+use super::results::{self, ResultsFile, RowEvent};
+use crate::text::{Language, Phrase};
+use crate::tui::app::App;
 use crate::tui::terminal::Event;
-use crate::tui::ui::SharedPicture;
-use crate::tui::{LoopHooks, Waker};
+use crate::tui::ui::Attendance;
 
-/// How many rendered pictures of one snapshot are cached.
-const MAX_SHARED_PICTURES: usize = 48;
+/// Tells one connection's time in the class from every other. A pupil may have several in turn.
+pub type VisitId = u64;
 
-/// However slow a key was, as on a machine that is busy, the next one waits no longer than this.
-const MAX_WAIT_AFTER_KEY: Duration = Duration::from_millis(250);
-
-/// One class. Event loops reach it through a [`TeacherHandle`] or a [`PupilHandle`].
+/// One class.
 pub struct Class {
     state: Mutex<ClassState>,
     /// Notified whenever a connection closes, so that [`Self::end`] can wait for all of them.
     connection_closed: Condvar,
 }
 
-impl Class {
-    /// Visitors follow `app` if it is a teacher's, and else each starts from a copy of it.
-    pub fn new(app: App, results: Option<ResultsFile>) -> Arc<Self> {
-        let state = ClassState {
-            latest: Snapshot::of(app),
-            teacher: None,
-            pupils: HashMap::new(),
-            register: Register::default(),
-            results,
-            results_problem: None,
-            turned_away: None,
-            open_connections: 0,
-            is_over: false,
-        };
-        Arc::new(Self { state: Mutex::new(state), connection_closed: Condvar::new() })
-    }
+/// Everything behind the class's lock.
+pub(super) struct ClassState {
+    pub latest: Arc<Snapshot>,
+    /// A pupil's thread takes a copy of the pointer, and reads it without the lock.
+    pub ballots: Arc<Ballots>,
+    pub results: Option<ResultsFile>,
+    pub teacher: Option<CoalescingWaker>,
+    /// The pupils who are connected.
+    pub visits: HashMap<VisitId, VisitRecord>,
+    last_visit: VisitId,
+    register: Register,
+    turned_away: Option<Phrase>,
+    /// How many connections that were given a screen are still open.
+    open_connections: usize,
+    pub is_over: bool,
+}
 
-    /// Adds the visitor whose event loop receives `events`, unless the class is full or over.
-    pub(super) fn admit(
-        self: &Arc<Self>,
-        who: Identity,
-        events: Sender<Vec<Event>>,
-        notices: Receiver<Phrase>,
-    ) -> Result<(PupilHandle, OpenConnection), JoinError> {
-        let mut state = self.state();
-        if state.is_over {
-            return Err(JoinError::Over);
-        }
-        if state.open_connections >= MAX_PUPILS {
-            return Err(JoinError::Full);
-        }
-        let name = who.name.clone();
-        let id = state.register.join(who);
-        let written = state.results.as_mut().map(|file| file.add_join(id, &name));
-        state.note_failure(written);
-        state.open_connections += 1;
-        state.pupils.insert(
-            id,
-            PupilRecord {
-                waker: CoalescingWaker { events, is_pending: false },
-                is_wandering: false,
-            },
-        );
-        state.wake_teacher();
-        let shown = LastShown(Arc::new(Mutex::new(Arc::clone(&state.latest))));
-        let pupil_handle = PupilHandle {
-            class: Arc::clone(self),
-            id,
-            name,
-            shown,
-            notices,
-            backlog: Arc::default(),
-            key_work: RateLimiter::new(KEY_WORK),
-        };
-        Ok((pupil_handle, OpenConnection(Arc::clone(self))))
-    }
+/// One state of the teacher's app, or with no teacher, the app that the server started with.
+pub(super) struct Snapshot {
+    pub app: App,
+    /// How many times the teacher has called everyone back, if there is a teacher.
+    pub recall_count: Option<u64>,
+    pub pictures: PictureCache,
+}
 
-    /// Keeps the `reason` why a client could not get in, for the teacher's card.
-    pub(super) fn note_turned_away(&self, reason: Phrase) {
-        let mut state = self.state();
-        state.turned_away = Some(reason);
-        state.wake_teacher();
-    }
-
-    /// How many came and how they voted on the questions of `teacher`, unless nobody came.
-    pub fn summary(&self, teacher: &App) -> Option<String> {
-        let state = self.state();
-        let mut ballots = Arc::unwrap_or_clone(Arc::clone(&teacher.teacher()?.ballots));
-        ballots.set_counts(state.register.counts());
-        let count = state.register.pupil_count();
-        (count > 0).then(|| results::summary(count, &ballots, teacher.settings.language))
-    }
-
-    /// Why rows are missing from the file of results, if any are.
-    pub fn results_problem(&self) -> Option<Phrase> {
-        self.state().results_problem.clone()
-    }
-
-    /// Ends every visit, and waits briefly for the pupils' terminals to be restored. Every caller
-    /// waits, since a closed window has several threads end the class and then the process.
-    pub fn end(&self) {
-        let mut state = self.state();
-        state.is_over = true;
-        for record in state.pupils.values() {
-            let _ = record.waker.events.send(vec![Event::Disconnected]);
-        }
-        drop(
-            self.connection_closed
-                .wait_timeout_while(state, CLOSE_TIMEOUT, |state| state.open_connections > 0),
-        );
-    }
-
-    /// Locks the state. Poisoning is ignored, so that one thread's panic does not end the class.
-    fn state(&self) -> MutexGuard<'_, ClassState> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+/// What the class knows of one connection.
+pub(super) struct VisitRecord {
+    pub pupil: PupilId,
+    pub waker: CoalescingWaker,
+    pub is_wandering: bool,
 }
 
 /// Why a visitor gets no screen.
@@ -138,249 +68,188 @@ pub enum JoinError {
     Over,
 }
 
-/// Everything behind the class's lock.
-struct ClassState {
-    latest: Arc<Snapshot>,
-    teacher: Option<CoalescingWaker>,
-    /// The pupils who are connected.
-    pupils: HashMap<SeatId, PupilRecord>,
-    register: Register,
-    results: Option<ResultsFile>,
-    results_problem: Option<Phrase>,
-    turned_away: Option<Phrase>,
-    /// How many connections that were given a screen are still open.
-    open_connections: usize,
-    is_over: bool,
+impl Class {
+    /// Until a teacher leads it, each visitor explores a copy of `app`.
+    pub fn new(app: App, results: Option<ResultsFile>) -> Arc<Self> {
+        let state = ClassState {
+            latest: Arc::new(Snapshot { app, recall_count: None, pictures: Default::default() }),
+            ballots: Arc::default(),
+            results,
+            teacher: None,
+            visits: HashMap::new(),
+            last_visit: 0,
+            register: Register::default(),
+            turned_away: None,
+            open_connections: 0,
+            is_over: false,
+        };
+        Arc::new(Self { state: Mutex::new(state), connection_closed: Condvar::new() })
+    }
+
+    /// The visits that may be an earlier connection of `who`.
+    pub(super) fn namesakes_of(&self, who: &Identity) -> Vec<VisitId> {
+        let ClassState { visits, register, .. } = &*self.state();
+        let namesakes =
+            visits.iter().filter(|(_, visit)| who.may_be(register.identity(visit.pupil)));
+        namesakes.map(|(&id, _)| id).collect()
+    }
+
+    /// Adds the visitor whose event loop receives `events`, unless the class is full or over.
+    pub(super) fn admit(
+        self: &Arc<Self>,
+        who: Identity,
+        events: Sender<Vec<Event>>,
+    ) -> Result<OpenConnection, JoinError> {
+        let state = &mut *self.state();
+        if state.is_over {
+            return Err(JoinError::Over);
+        }
+        if state.open_connections >= MAX_PUPILS {
+            return Err(JoinError::Full);
+        }
+        let pupil = state.register.join(who);
+        state.open_connections += 1;
+        state.last_visit += 1;
+        let record =
+            VisitRecord { pupil, waker: CoalescingWaker::new(events), is_wandering: false };
+        state.visits.insert(state.last_visit, record);
+        state.record(pupil, RowEvent::Join);
+        Ok(OpenConnection { class: Arc::clone(self), visit: state.last_visit })
+    }
+
+    /// Ends a visit, so that its pupil's number and votes are free for their next connection.
+    pub(super) fn dismiss(&self, visit: VisitId) {
+        let mut state = self.state();
+        if let Some(record) = state.visits.remove(&visit) {
+            record.waker.disconnect();
+            state.register.leave(record.pupil);
+            state.wake_teacher();
+        }
+    }
+
+    /// Counts `vote` and writes its row. Returns whether its question still took votes.
+    pub(super) fn cast(&self, visit: VisitId, vote: Vote) -> bool {
+        let mut state = self.state();
+        let Some(pupil) = state.visits.get(&visit).map(|record| record.pupil) else { return false };
+        let before = state.ballots.open_ballot(pupil);
+        let Some(round) = Arc::make_mut(&mut state.ballots).cast(pupil, vote) else { return false };
+        if state.ballots.open_ballot(pupil) != before {
+            state.record(pupil, RowEvent::Vote { vote, round });
+        }
+        true
+    }
+
+    /// Keeps the `reason` why a client could not get in, for the teacher's card.
+    pub(super) fn note_turned_away(&self, reason: Phrase) {
+        let mut state = self.state();
+        state.turned_away = Some(reason);
+        state.wake_teacher();
+    }
+
+    /// How many came and how they voted, unless nobody came.
+    pub fn summary(&self, language: Language) -> Option<String> {
+        let state = self.state();
+        let count = state.register.pupil_count();
+        (count > 0).then(|| results::summary(count, &state.ballots, language))
+    }
+
+    /// What the teacher must be told, if the file of results does not have every row.
+    pub fn results_warning(&self) -> Option<Phrase> {
+        self.state().results.as_ref()?.warning()
+    }
+
+    /// Ends every visit, and waits briefly for the pupils' terminals to be restored. Every caller
+    /// waits, since a closed window has several threads end the class and then the process.
+    pub fn end(&self) {
+        let mut state = self.state();
+        state.is_over = true;
+        state.visits.values().for_each(|record| record.waker.disconnect());
+        let is_closing = |state: &mut ClassState| state.open_connections > 0;
+        let waited = self.connection_closed.wait_timeout_while(state, CLOSE_TIMEOUT, is_closing);
+        // An editor may have saved an older copy of the results since the last vote.
+        waited.unwrap_or_else(PoisonError::into_inner).0.rewrite_results();
+    }
+
+    /// Locks the state. Poisoning is ignored, so that one thread's panic does not end the class.
+    pub(super) fn state(&self) -> MutexGuard<'_, ClassState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl ClassState {
-    fn wake_teacher(&mut self) {
+    /// Has the teacher's event loop fetch the attendance.
+    pub fn wake_teacher(&mut self) {
         self.teacher.iter_mut().for_each(CoalescingWaker::wake);
     }
 
-    /// Counts `vote` and writes its row, if its ballot is still open. Returns whether it is news.
-    fn cast(&mut self, seat: SeatId, name: &str, vote: Vote) -> bool {
-        let Some(teacher) = self.latest.app.teacher() else { return false };
-        let is_news = teacher.ballots.open() == Some(vote.ballot) && self.register.vote(seat, vote);
-        let file = self.results.as_mut().filter(|_| is_news);
-        let written = file.map(|file| file.add_vote(seat, name, vote, &teacher.ballots));
-        self.note_failure(written);
-        is_news
+    /// Gives the pupils the teacher's `app`.
+    pub fn publish(&mut self, app: App, recall_count: u64) {
+        let recall_count = Some(recall_count);
+        self.latest = Arc::new(Snapshot { app, recall_count, pictures: Default::default() });
+        self.visits.values_mut().for_each(|record| record.waker.wake());
     }
 
-    /// Keeps the reason if a row of the results could not be `written`. The class goes on.
-    fn note_failure(&mut self, written: Option<io::Result<()>>) {
-        if let Some(Err(error)) = written {
-            self.results_problem = Some(Phrase::ResultsAreNotSaved { problem: error.to_string() });
-        }
+    /// Brings the file of results into line with the ballots.
+    pub fn rewrite_results(&mut self) {
+        self.results.iter_mut().for_each(|file| file.rewrite(&self.ballots));
     }
 
-    /// The counts for the header of `app`, which is the teacher's.
-    fn attendance(&self, app: &App) -> Attendance {
-        let open = app.teacher().and_then(|teacher| teacher.ballots.open());
+    /// The counts for the teacher's header.
+    pub fn attendance(&self) -> Attendance {
+        let is_absent = |pupil: &&PupilId| self.register.absent().contains(pupil);
         Attendance {
-            joined: self.pupils.len(),
-            wandering: self.pupils.values().filter(|record| record.is_wandering).count(),
-            absent_voters: open.map_or(0, |ballot| self.register.absent_voters(ballot)),
+            joined: self.visits.len(),
+            wandering: self.visits.values().filter(|record| record.is_wandering).count(),
+            voted: self.ballots.voters().map(Iterator::count),
+            absent_voters: self.ballots.voters().into_iter().flatten().filter(is_absent).count(),
             turned_away: self.turned_away.clone(),
         }
     }
-}
 
-/// One state of the teacher's app, with a cache of the pictures that followers have rendered of it.
-struct Snapshot {
-    app: App,
-    pictures: Mutex<Vec<CachedPicture>>,
-}
-
-impl Snapshot {
-    fn of(app: App) -> Arc<Self> {
-        Arc::new(Self { app, pictures: Mutex::default() })
+    /// Tells the teacher, and the file of results, what `pupil` has done.
+    fn record(&mut self, pupil: PupilId, event: RowEvent) {
+        if let Some(file) = &mut self.results {
+            file.add(pupil, &self.register.identity(pupil).name, event, &self.ballots);
+        }
+        self.wake_teacher();
     }
 }
 
-/// The picture for all followers with one viewpoint. The first to need it renders it.
-struct CachedPicture {
-    viewpoint: Viewpoint,
-    drawing: Arc<OnceLock<Arc<SharedPicture>>>,
-}
-
-struct PupilRecord {
-    waker: CoalescingWaker,
-    is_wandering: bool,
-}
-
 /// Wakes an event loop. At most one wake-up is pending, so a stalled loop builds up no queue.
-struct CoalescingWaker {
+pub(super) struct CoalescingWaker {
     events: Sender<Vec<Event>>,
-    is_pending: bool,
+    /// The loop clears this when it reads the news.
+    pub is_pending: bool,
 }
 
 impl CoalescingWaker {
+    /// A waker for the loop that receives `events`.
+    pub fn new(events: Sender<Vec<Event>>) -> Self {
+        Self { events, is_pending: false }
+    }
+
     fn wake(&mut self) {
         if !std::mem::replace(&mut self.is_pending, true) {
             let _ = self.events.send(vec![Event::Wake]);
         }
     }
+
+    fn disconnect(&self) {
+        let _ = self.events.send(vec![Event::Disconnected]);
+    }
 }
 
-/// Connects the teacher's event loop to the class: it publishes changes, and fetches the
-/// attendance.
-pub struct TeacherHandle {
+/// Counts towards [`MAX_PUPILS`] until it is dropped. It outlives its visit, because the connection
+/// still has the last bytes to send.
+pub(super) struct OpenConnection {
     class: Arc<Class>,
-    problem_shown: Option<Phrase>,
+    pub visit: VisitId,
 }
-
-impl TeacherHandle {
-    /// The hooks with which a teacher leads `class`.
-    pub fn new(class: Arc<Class>) -> Self {
-        Self { class, problem_shown: None }
-    }
-}
-
-impl LoopHooks for TeacherHandle {
-    fn start(&mut self, Waker(events): Waker) {
-        self.class.state().teacher = Some(CoalescingWaker { events, is_pending: false });
-    }
-
-    fn exchange(&mut self, app: &mut App) {
-        let mut state = self.class.state();
-        state.teacher.iter_mut().for_each(|waker| waker.is_pending = false);
-        // Counting the votes and closing the question happen under one lock, so no vote is missed.
-        app.take_attendance(state.attendance(app), state.register.counts());
-        if state.results_problem != self.problem_shown {
-            self.problem_shown.clone_from(&state.results_problem);
-            self.problem_shown.iter().for_each(|problem| app.show_notice(problem.clone()));
-        }
-        if app.take_unpublished_change() {
-            state.latest = Snapshot::of(app.clone());
-            state.pupils.values_mut().for_each(|record| record.waker.wake());
-        }
-    }
-}
-
-/// Connects a pupil's event loop to the class. Dropping it removes the pupil.
-pub(super) struct PupilHandle {
-    class: Arc<Class>,
-    id: SeatId,
-    /// The SSH user name.
-    pub name: String,
-    pub shown: LastShown,
-    /// Messages from the connection to show to the pupil, such as that a limit was passed.
-    notices: Receiver<Phrase>,
-    pub backlog: Arc<KeyBacklog>,
-    key_work: RateLimiter,
-}
-
-impl PupilHandle {
-    /// A copy of the teacher's app, or with no teacher, of the one that the server started with.
-    pub fn app(&self) -> App {
-        self.shown.lock().app.clone()
-    }
-
-    /// How many pupils are in the class.
-    pub fn head_count(&self) -> usize {
-        self.class.state().pupils.len()
-    }
-
-    /// Whether [`Class::end`] has been called.
-    pub fn is_class_over(&self) -> bool {
-        self.class.state().is_over
-    }
-
-    /// Records whether the pupil `is_wandering`, and any new `vote`. Returns the latest snapshot,
-    /// and the votes of theirs that count.
-    fn report(&self, is_wandering: bool, vote: Option<Vote>) -> (Arc<Snapshot>, OwnVotes) {
-        let mut state = self.class.state();
-        let mut has_changed = vote.is_some_and(|vote| state.cast(self.id, &self.name, vote));
-        if let Some(record) = state.pupils.get_mut(&self.id) {
-            record.waker.is_pending = false;
-            has_changed |=
-                std::mem::replace(&mut record.is_wandering, is_wandering) != is_wandering;
-        }
-        if has_changed {
-            state.wake_teacher();
-        }
-        (Arc::clone(&state.latest), state.register.votes_of(self.id))
-    }
-}
-
-impl LoopHooks for PupilHandle {
-    fn after_key(&mut self, took: Duration) {
-        let microseconds = took.as_micros().try_into().unwrap_or(u32::MAX);
-        let wait = self.key_work.borrow(microseconds, Instant::now());
-        // A pupil's terminal must still be restored in time when the class ends.
-        if !wait.is_zero() && !self.is_class_over() {
-            std::thread::sleep(wait.min(MAX_WAIT_AFTER_KEY));
-        }
-    }
-
-    fn exchange(&mut self, app: &mut App) {
-        self.backlog.catch_up();
-        self.notices.try_iter().for_each(|notice| app.show_notice(notice));
-        while let Some(pupil) = app.pupil_mut() {
-            let was_wandering = pupil.is_wandering;
-            let needs_sync = pupil.needs_sync;
-            let (latest, votes) = self.report(was_wandering, pupil.unsent_vote.take());
-            app.take_own_votes(votes);
-            if !needs_sync && Arc::ptr_eq(&latest, &self.shown.lock()) {
-                return;
-            }
-            app.follow(&latest.app);
-            *self.shown.lock() = latest;
-            // Only a pupil who has just been called back has anything more to report.
-            if !(was_wandering && app.is_following()) {
-                return;
-            }
-        }
-    }
-}
-
-impl Drop for PupilHandle {
-    fn drop(&mut self) {
-        let mut state = self.class.state();
-        state.pupils.remove(&self.id);
-        let successor = state.register.leave(self.id);
-        if let Some(record) = successor.and_then(|id| state.pupils.get_mut(&id)) {
-            record.waker.wake();
-        }
-        state.wake_teacher();
-    }
-}
-
-/// The snapshot that a pupil last received. [`PupilHandle`] sets it, and the console draws from it.
-#[derive(Clone)]
-pub(super) struct LastShown(Arc<Mutex<Arc<Snapshot>>>);
-
-impl LastShown {
-    fn lock(&self) -> MutexGuard<'_, Arc<Snapshot>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// The cached picture of `app`, or `None` if this pupil's screen cannot be shared with others.
-    pub fn shared_picture(&self, app: &App) -> Option<Arc<SharedPicture>> {
-        let shown = self.lock();
-        let viewpoint = app.viewpoint()?;
-        let mut pictures = shown.pictures.lock().ok()?;
-        if pictures.len() < MAX_SHARED_PICTURES
-            && pictures.iter().all(|picture| picture.viewpoint != viewpoint)
-        {
-            pictures.push(CachedPicture { viewpoint: viewpoint.clone(), drawing: Arc::default() });
-        }
-        let drawing =
-            Arc::clone(&pictures.iter().find(|picture| picture.viewpoint == viewpoint)?.drawing);
-        drop(pictures);
-        Some(Arc::clone(drawing.get_or_init(|| SharedPicture::of(app))))
-    }
-}
-
-/// Counts towards [`MAX_PUPILS`] until it is dropped. It outlives the [`PupilHandle`], because the
-/// connection still has the last bytes to send.
-pub(super) struct OpenConnection(Arc<Class>);
 
 impl Drop for OpenConnection {
     fn drop(&mut self) {
-        self.0.state().open_connections -= 1;
-        self.0.connection_closed.notify_all();
+        self.class.dismiss(self.visit);
+        self.class.state().open_connections -= 1;
+        self.class.connection_closed.notify_all();
     }
 }

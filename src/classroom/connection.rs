@@ -6,17 +6,22 @@
 use std::collections::HashMap;
 use std::net::SocketAddr;
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::Instant;
 
 use ratatui::layout::Size;
-use russh::server::{Auth, ChannelOpenHandle, Handler, Msg, Session};
+use russh::server::{Auth, ChannelOpenHandle, Handle, Handler, Msg, Session};
 use russh::{Channel, ChannelId, ChannelWriteHalf, Error, MethodKind, Pty};
 use tokio::sync::oneshot;
+use tokio::task::JoinSet;
+use tokio::time::timeout;
 
-use super::class::{Class, OpenConnection};
-use super::limits::{BYTES, KEYS, KeyBacklog, MAX_WINDOW, RateLimiter, lower_thread_priority};
+use super::class::{Class, OpenConnection, VisitId};
+use super::limits::{
+    BYTES, KEYS, KeyBacklog, MAX_WINDOW, PROBE_TIMEOUT, RateLimiter, lower_thread_priority,
+};
 use super::login::Authenticator;
+use super::pupil::Pupil;
 use super::register::Identity;
 use super::visit::{RemoteConsole, Visit};
 use crate::text::{Language, Phrase};
@@ -39,6 +44,8 @@ pub type VisitEnd = oneshot::Receiver<()>;
 /// What all connections have in common.
 pub struct ServerState {
     pub class: Arc<Class>,
+    /// The connection of each visit, through which it can be asked whether it is alive.
+    pub handles: Mutex<HashMap<VisitId, Handle>>,
     pub authenticator: Authenticator,
     pub is_paced: bool,
     /// Whether user names go into a file of results.
@@ -46,6 +53,33 @@ pub struct ServerState {
     /// The teacher's language, for what is said before a client's own is known.
     pub language: Language,
     pub log: fn(&str),
+}
+
+impl ServerState {
+    /// Ends each visit under the name of `who` whose client does not answer. A dead link takes a
+    /// minute to be noticed, and its pupil would otherwise be back as a second voter before then.
+    async fn dismiss_dead_namesakes(&self, who: &Identity) {
+        let mut probes = JoinSet::new();
+        for visit in self.class.namesakes_of(who) {
+            if let Some(handle) = self.handles().get(&visit).cloned() {
+                probes.spawn(async move { (!is_alive(handle).await).then_some(visit) });
+            }
+        }
+        probes.join_all().await.into_iter().flatten().for_each(|visit| self.class.dismiss(visit));
+    }
+
+    fn handles(&self) -> MutexGuard<'_, HashMap<VisitId, Handle>> {
+        self.handles.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Whether the client behind `handle` answers in time. It is asked to open a channel, which every
+/// client must accept or refuse, and which shows nothing on its terminal.
+async fn is_alive(handle: Handle) -> bool {
+    match timeout(PROBE_TIMEOUT, handle.channel_open_session()).await {
+        Ok(Ok(channel)) => channel.close().await.is_ok(),
+        answer => matches!(answer, Ok(Err(Error::ChannelOpenFailure(_)))),
+    }
 }
 
 /// One client's SSH connection.
@@ -112,7 +146,11 @@ impl Connection {
     }
 
     /// Begins a visit on `channel`, or says why not.
-    fn begin_visit(&mut self, channel: ChannelWriteHalf<Msg>) -> Result<InputForwarder, String> {
+    async fn begin_visit(
+        &mut self,
+        channel: ChannelWriteHalf<Msg>,
+        handle: Handle,
+    ) -> Result<InputForwarder, String> {
         match self.variables.get("TERM").map(String::as_str) {
             None => return Err("this needs a terminal; connect with ssh -t".to_owned()),
             Some("dumb") => return Err("TERM=dumb cannot show a full screen".to_owned()),
@@ -122,12 +160,13 @@ impl Connection {
         let who = Identity { name: self.name.clone(), address: self.address.ip() };
         let (sender, events) = mpsc::channel();
         let (notices, notice_receiver) = mpsc::channel();
-        let (pupil_handle, open_connection) = self
-            .shared
-            .class
-            .admit(who, sender.clone(), notice_receiver)
-            .map_err(|refusal| refusal.to_string())?;
-        let backlog = Arc::clone(&pupil_handle.backlog);
+        self.shared.dismiss_dead_namesakes(&who).await;
+        let class = Arc::clone(&self.shared.class);
+        let open_connection =
+            class.admit(who, sender.clone()).map_err(|refusal| refusal.to_string())?;
+        let id = open_connection.visit;
+        let pupil = Pupil::new(Arc::clone(&class), id, notice_receiver);
+        let backlog = Arc::clone(&pupil.backlog);
         let link = Arc::new(Link::new(self.shared.is_paced));
         let (fatal_error_sender, fatal_error) = mpsc::channel();
         let visit = Visit {
@@ -136,11 +175,13 @@ impl Connection {
                 runtime: tokio::runtime::Handle::current(),
                 size: Arc::clone(&self.size),
                 address: self.address,
-                shown: pupil_handle.shown.clone(),
             },
             link: Arc::clone(&link),
             events,
-            pupil_handle,
+            class,
+            id,
+            pupil,
+            name: self.name.clone(),
             is_name_kept: self.shared.keeps_names,
             capabilities: Capabilities::from_variables(
                 |name| self.variables.get(name).cloned(),
@@ -160,6 +201,7 @@ impl Connection {
         std::thread::Builder::new()
             .spawn(run)
             .map_err(|error| format!("the server has no room: {error}"))?;
+        self.shared.handles().insert(id, handle);
         let _ = self.visit_begun.take().map(|begun| begun.send(ended));
         Ok(InputForwarder {
             channel: channel_id,
@@ -173,7 +215,8 @@ impl Connection {
             backlog,
             is_over_key_limit: false,
             is_over_byte_limit: false,
-            _open_connection: open_connection,
+            open_connection,
+            shared: Arc::clone(&self.shared),
         })
     }
 }
@@ -253,7 +296,7 @@ impl Handler for Connection {
         if self.visit_begun.is_none() {
             return refuse(session, id, "a connection has one screen; connect again for another");
         }
-        match self.begin_visit(channel) {
+        match self.begin_visit(channel, session.handle()).await {
             Ok(input) => self.input = Some(input),
             Err(reason) => return refuse(session, id, &reason),
         }
@@ -353,7 +396,8 @@ struct InputForwarder {
     backlog: Arc<KeyBacklog>,
     is_over_key_limit: bool,
     is_over_byte_limit: bool,
-    _open_connection: OpenConnection,
+    open_connection: OpenConnection,
+    shared: Arc<ServerState>,
 }
 
 impl InputForwarder {
@@ -403,6 +447,7 @@ impl InputForwarder {
 
 impl Drop for InputForwarder {
     fn drop(&mut self) {
+        self.shared.handles().remove(&self.open_connection.visit);
         self.end_visit();
     }
 }

@@ -31,6 +31,8 @@ pub const KEY_WORK: Rate = Rate { per_second: 30_000, burst: 100_000 };
 pub const BYTES: Rate = Rate { per_second: 16 << 10, burst: 64 << 10 };
 /// A client is disconnected if it accepts no output, or its link is dead, for this long.
 pub const STALL_TIMEOUT: Duration = Duration::from_secs(60);
+/// When a user name joins again, its earlier connection has this long to show that it is alive.
+pub const PROBE_TIMEOUT: Duration = Duration::from_secs(4);
 /// When closing a connection, how long to wait for the last bytes to reach the client.
 pub const CLOSE_TIMEOUT: Duration = Duration::from_secs(3);
 

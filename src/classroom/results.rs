@@ -1,71 +1,171 @@
 //! What a teacher keeps of a class: a file with a row for each join and vote, and a summary with no
 //! names.
 
-use std::fs::File;
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
 
-use super::register::SeatId;
+use chrono::{DateTime, Local};
+
+use super::ballots::{Ballots, Vote};
+use super::register::PupilId;
 use crate::output::csv::text_field;
 use crate::text::notation::printable;
 use crate::text::{Language, Phrase};
-use crate::tui::app::{Ballots, Vote};
 
 /// Excel reads a file as UTF-8 only if it begins with the byte-order mark.
 const HEADING: &str = "\u{feff}time,event,pupil,name,question,round,choice,right\r\n";
 
-/// The file that `--results` names. Each row goes straight to the system, so a crash loses none.
-pub struct ResultsFile(File);
+/// What a row is about.
+pub enum RowEvent {
+    Join,
+    Vote { vote: Vote, round: usize },
+}
 
-impl ResultsFile {
-    /// Writes the heading to `file`, which is empty.
-    pub fn begin(mut file: File) -> io::Result<Self> {
-        file.write_all(HEADING.as_bytes())?;
-        Ok(Self(file))
-    }
+struct Row {
+    time: DateTime<Local>,
+    pupil: PupilId,
+    name: String,
+    event: RowEvent,
+}
 
-    /// Adds the row for a pupil who has joined.
-    pub(super) fn add_join(&mut self, seat: SeatId, name: &str) -> io::Result<()> {
-        self.add_row(["join", &seat.to_string(), name, "", "", "", ""])
-    }
-
-    /// Adds the row for a vote in one of `ballots`.
-    pub(super) fn add_vote(
-        &mut self,
-        seat: SeatId,
-        name: &str,
-        vote: Vote,
-        ballots: &Ballots,
-    ) -> io::Result<()> {
-        let ballot = ballots.get(vote.ballot);
-        let round = ballots.round_of(vote.ballot).to_string();
-        let right = match ballot.key.is_right(vote.choice) {
-            _ if ballot.key.is_poll() => "",
-            true => "yes",
-            false => "no",
+impl Row {
+    /// The row as a line of CSV, with the words and the answer that its question has now.
+    fn line(&self, ballots: &Ballots) -> String {
+        let (event, about_vote) = match self.event {
+            RowEvent::Join => ("join", Default::default()),
+            RowEvent::Vote { vote, round } => {
+                let question = &ballots.questions()[vote.question];
+                let choice = &question.choices[vote.choice];
+                let right = match choice.is_right {
+                    _ if question.key().is_poll() => "",
+                    true => "yes",
+                    false => "no",
+                };
+                let label = ballots.label(vote.question);
+                ("vote", [label, round.to_string(), choice.words.clone(), right.to_owned()])
+            }
         };
-        let choice = &ballot.text.choices[vote.choice];
-        self.add_row(["vote", &seat.to_string(), name, &ballot.text.prompt, &round, choice, right])
-    }
-
-    fn add_row(&mut self, fields: [&str; 7]) -> io::Result<()> {
-        let time = chrono::Local::now().format("%Y-%m-%d %H:%M:%S");
-        self.0.write_all(format!("{time},{}\r\n", fields.map(text_field).join(",")).as_bytes())
+        let time = self.time.format("%Y-%m-%d %H:%M:%S");
+        let about_vote = about_vote.map(|field| text_field(&field).to_string()).join(",");
+        format!("{time},{event},{},{},{about_vote}\r\n", self.pupil, text_field(&self.name))
     }
 }
 
-/// How many came, and how each question went, for the teacher's terminal.
+/// The file that `--results` names. Each row goes straight to the system, so a crash loses none.
+///
+/// The rows are kept here too, and the file is opened anew for each. So it is made whole again
+/// after an editor has saved an older copy of it, or it has been moved away.
+pub struct ResultsFile {
+    path: PathBuf,
+    rows: Vec<Row>,
+    /// What the file should hold, and what it held after the last save that worked.
+    text: String,
+    saved: String,
+    /// Whether `path` is another than the one that the teacher named.
+    has_moved: bool,
+    failure: Option<io::Error>,
+}
+
+impl ResultsFile {
+    /// Writes the heading to the empty file at `path`.
+    pub fn begin(path: &Path) -> io::Result<Self> {
+        fs::write(path, HEADING)?;
+        Ok(Self {
+            path: path.to_owned(),
+            rows: Vec::new(),
+            text: HEADING.to_owned(),
+            saved: HEADING.to_owned(),
+            has_moved: false,
+            failure: None,
+        })
+    }
+
+    /// Adds a row for something that `pupil` has just done.
+    pub(super) fn add(&mut self, pupil: PupilId, name: &str, event: RowEvent, ballots: &Ballots) {
+        let row = Row { time: Local::now(), pupil, name: name.to_owned(), event };
+        self.text += &row.line(ballots);
+        self.rows.push(row);
+        self.failure = self.save().err();
+    }
+
+    /// Writes all rows again, as is needed after the words or the answer of a question have changed.
+    pub(super) fn rewrite(&mut self, ballots: &Ballots) {
+        self.text = HEADING.to_owned();
+        self.text.extend(self.rows.iter().map(|row| row.line(ballots)));
+        self.failure = self.save().err();
+    }
+
+    /// What the teacher must be told, if the file that they named does not have every row.
+    pub(super) fn warning(&self) -> Option<Phrase> {
+        let file = || printable(&self.path.display().to_string());
+        let failure = self.failure.as_ref();
+        (failure.map(|error| Phrase::ResultsAreNotSaved { problem: error.to_string() }))
+            .or_else(|| self.has_moved.then(|| Phrase::ResultsHaveMoved { file: file() }))
+    }
+
+    /// Brings the file up to date. If another program has locked it or has changed its contents,
+    /// it is left to that program, and all the rows go to a new file beside it.
+    fn save(&mut self) -> io::Result<()> {
+        let (mut file, found) = match self.open_if_ours() {
+            Some(opened) => opened,
+            None => {
+                let sibling = unused_sibling(&self.path);
+                let file = File::create_new(&sibling)?;
+                (self.path, self.has_moved) = (sibling, true);
+                (file, Vec::new())
+            }
+        };
+        let text = self.text.as_bytes();
+        let unchanged = if text.starts_with(&found) { found.len() } else { 0 };
+        file.seek(SeekFrom::Start(unchanged as u64))?;
+        file.write_all(&text[unchanged..])?;
+        file.set_len(text.len() as u64)?;
+        self.saved.clone_from(&self.text);
+        Ok(())
+    }
+
+    /// The file and its contents, if it can be written and has nothing but the start of our rows.
+    fn open_if_ours(&self) -> Option<(File, Vec<u8>)> {
+        let found = match fs::read(&self.path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+            read => read.ok()?,
+        };
+        [&self.saved, &self.text].into_iter().find(|ours| ours.as_bytes().starts_with(&found))?;
+        let file = File::options().write(true).create(true).truncate(false).open(&self.path);
+        Some((file.ok()?, found))
+    }
+}
+
+/// A name beside `path` that no file has: `today-2.csv` for `today.csv`, and then `today-3.csv`.
+pub fn unused_sibling(path: &Path) -> PathBuf {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let numbered = stem.rsplit_once('-').filter(|(first, number)| {
+        number.parse::<u8>().is_ok() && path.with_file_name(format!("{first}.csv")).exists()
+    });
+    let stem = numbered.map_or(&*stem, |(first, _)| first);
+    let mut names = (2..).map(|number| path.with_file_name(format!("{stem}-{number}.csv")));
+    names.find(|name| !name.exists()).unwrap_or_default()
+}
+
+/// How many came, and how each round of each question went, for the teacher's terminal.
 pub fn summary(pupil_count: usize, ballots: &Ballots, language: Language) -> String {
     let mut lines = vec![language.say(&Phrase::PupilsCame { count: pupil_count })];
-    for (id, ballot) in ballots.with_votes() {
-        let number = ballots.round_of(id);
-        let round =
-            (number > 1).then(|| format!(" ({})", language.say(&Phrase::VoteRound { number })));
-        lines.extend([String::new(), printable(&ballot.text.prompt) + &round.unwrap_or_default()]);
-        for (index, words) in ballot.text.choices.iter().enumerate() {
-            let mark = if ballot.key.is_right(index) { "x" } else { " " };
-            lines.push(format!("{:>5}  [{mark}] {}", ballot.counts[index], printable(words)));
+    for (id, question) in ballots.questions().iter().enumerate() {
+        for (number, round) in (1..).zip(&question.rounds) {
+            let mut heading = printable(&ballots.label(id));
+            if number > 1 {
+                heading += &format!(" ({})", language.say(&Phrase::VoteRound { number }));
+            }
+            lines.extend([String::new(), heading]);
+            let counts = question.counts(round);
+            for (count, &choice) in counts.iter().zip(&question.order) {
+                let choice = &question.choices[choice];
+                let mark = if choice.is_right { "x" } else { " " };
+                lines.push(format!("{count:>5}  [{mark}] {}", printable(&choice.words)));
+            }
+            lines.push(language.say(&question.key().describe_votes(&counts)));
         }
-        lines.push(language.say(&ballot.key.describe_votes(&ballot.counts)));
     }
     lines.join("\n") + "\n\n"
 }

@@ -20,10 +20,10 @@ use tokio::time::{sleep, timeout};
 use super::connection::{Connection, ServerState};
 use super::limits::{CLOSE_TIMEOUT, LOGIN_TIMEOUT, MAX_ATTEMPTS, MAX_LOGGING_IN, STALL_TIMEOUT};
 use super::login::Authenticator;
-use super::register::{ANY_NAME, OWN_NAME};
+use super::register::NAME_ON_CARD;
 use super::{Class, login};
 use crate::text::{Language, Phrase};
-use crate::tui::app::Invitation;
+use crate::tui::ui::Invitation;
 
 /// The pause after `accept` fails, as it does when too many files are open.
 const ACCEPT_RETRY: Duration = Duration::from_millis(100);
@@ -55,6 +55,7 @@ pub struct Server {
     listener: TcpListener,
     keys: [PrivateKey; 2],
     is_paced: bool,
+    keeps_names: bool,
     language: Language,
     log: fn(&str),
     pub invitation: Arc<Invitation>,
@@ -72,14 +73,10 @@ impl Server {
             format!("cannot listen on {address}; --listen chooses another address or port")
         })?;
         let invitation = Invitation {
-            commands: commands_to_join(
-                listener.local_addr()?,
-                if keeps_names { OWN_NAME } else { ANY_NAME },
-            ),
+            commands: commands_to_join(listener.local_addr()?),
             password,
             fingerprint: key.fingerprint(HashAlg::Sha256).to_string(),
             older_fingerprint: older_key.fingerprint(HashAlg::Sha256).to_string(),
-            keeps_names,
             is_only_local: address.ip().is_loopback(),
         };
         let keys = [key, older_key];
@@ -88,6 +85,7 @@ impl Server {
             listener,
             keys,
             is_paced,
+            keeps_names,
             language,
             log,
             invitation: Arc::new(invitation),
@@ -96,12 +94,14 @@ impl Server {
 
     /// Accepts visitors into `class`, on a thread that lasts as long as the process.
     pub fn start(self, class: Arc<Class>) -> io::Result<()> {
-        let Self { runtime, listener, keys, is_paced, language, log, invitation } = self;
+        let Self { runtime, listener, keys, is_paced, keeps_names, language, log, invitation } =
+            self;
         let shared = Arc::new(ServerState {
             class,
+            handles: Default::default(),
             authenticator: Authenticator::new(invitation.password.clone()),
             is_paced,
-            keeps_names: invitation.keeps_names,
+            keeps_names,
             language,
             log,
         });
@@ -166,7 +166,7 @@ fn stop_signal() -> io::Result<impl Future<Output = ()>> {
 }
 
 /// The `ssh` commands with which pupils join. A server on `0.0.0.0` has one for each interface.
-fn commands_to_join(address: SocketAddr, user: &str) -> Vec<String> {
+fn commands_to_join(address: SocketAddr) -> Vec<String> {
     let mut hosts: Vec<IpAddr> = vec![address.ip()];
     if address.ip().is_unspecified() {
         let all = if_addrs::get_if_addrs().unwrap_or_default();
@@ -177,7 +177,8 @@ fn commands_to_join(address: SocketAddr, user: &str) -> Vec<String> {
             .take(MAX_ADDRESSES)
             .collect();
     }
-    let command = |host: &dyn std::fmt::Display| format!("ssh -p {} {user}@{host}", address.port());
+    let command =
+        |host: &dyn std::fmt::Display| format!("ssh -p {} {NAME_ON_CARD}@{host}", address.port());
     if hosts.is_empty() {
         vec![command(&"localhost")]
     } else {

@@ -11,21 +11,29 @@ use russh::ChannelWriteHalf;
 use russh::server::Msg;
 use tokio::runtime;
 
-use super::class::{LastShown, PupilHandle};
+use super::class::{Class, VisitId};
 use super::limits::STALL_TIMEOUT;
+use super::pupil::Pupil;
 use crate::text::notation::quoted;
 use crate::text::{Language, Phrase, Term};
-use crate::tui::EventLoop;
-use crate::tui::app::{App, ClassRole, InputDevice, Settings};
+use crate::tui::app::Settings;
 use crate::tui::terminal::{Capabilities, Console, Event, Link, session};
-use crate::tui::ui::SharedPicture;
+use crate::tui::{EventLoop, Hooks};
+
+/// What a client reads if it wakes up after its visit was taken for dead.
+const REPLACED: &str =
+    "tromino: this connection did not answer when your user name joined again\r\n";
 
 /// Everything that a visitor's thread needs.
 pub struct Visit {
     pub console: RemoteConsole,
     pub link: Arc<Link>,
     pub events: Receiver<Vec<Event>>,
-    pub pupil_handle: PupilHandle,
+    pub class: Arc<Class>,
+    pub id: VisitId,
+    pub pupil: Pupil,
+    /// The SSH user name.
+    pub name: String,
     /// Whether the user name goes into a file of results.
     pub is_name_kept: bool,
     pub capabilities: Capabilities,
@@ -38,37 +46,36 @@ pub struct Visit {
 
 impl Visit {
     /// Runs the event loop until the visitor leaves, passes a limit, or the class ends.
-    pub fn run(self) {
-        let mut app = self.app();
-        let Self { console, link, events, mut pupil_handle, fatal_error, log, .. } = self;
-        let who = format!("'{}' from {}", quoted(&pupil_handle.name), console.address);
-        log(&format!("joined: {who}; {} here", pupil_handle.head_count()));
+    pub fn run(mut self) {
+        self.adapt_to_terminal();
+        let Self { console, link, events, class, id, mut pupil, name, fatal_error, log, .. } = self;
+        let who = format!("'{}' from {}", quoted(&name), console.address);
+        let head_count = class.state().visits.len();
+        log(&format!("joined: {who}; {head_count} here"));
         let shown = console.send(session::remote_opening()).and_then(|()| {
-            EventLoop::new(&mut app, &console, &link, events, &mut pupil_handle)?.run()
+            EventLoop::new(&mut pupil, &console, &link, events, &mut Hooks::new())?.run()
         });
+        let state = class.state();
         let reason = match fatal_error.try_recv() {
             Ok(message) => EndReason::Error { message },
-            Err(_) if pupil_handle.is_class_over() => EndReason::ClassIsOver(app.settings.language),
-            Err(_) => EndReason::Left,
+            Err(_) if state.is_over => EndReason::ClassIsOver(pupil.app.settings.language),
+            Err(_) if state.visits.contains_key(&id) => EndReason::Left,
+            Err(_) => EndReason::Error { message: REPLACED.to_owned() },
         };
-        drop(pupil_handle);
+        drop(state);
+        drop(pupil);
         // If the connection has failed, there is nobody to report that to.
         let _ = shown.and_then(|()| console.close(reason));
         log(&format!("left: {who}"));
     }
 
-    /// The visitor's own copy of the app, adapted to their terminal.
-    fn app(&self) -> App {
-        let mut app = self.pupil_handle.app();
+    fn adapt_to_terminal(&mut self) {
+        let app = &mut self.pupil.app;
         let Capabilities { colours, ascii, language } = self.capabilities;
         // A terminal that shows only ASCII cannot show the teacher's Chinese.
         let language = if self.has_locale || ascii { language } else { app.settings.language };
-        app.settings =
-            Settings { colours, ascii, language, device: InputDevice::Keyboard, ..app.settings };
-        app.role = app.role.as_ref().and_then(ClassRole::for_newcomer);
-        app.help_page = None;
+        app.settings = Settings { colours, ascii, language, ..app.settings };
         app.set_own_notice(self.is_name_kept.then_some(Phrase::NameIsKept));
-        app
     }
 }
 
@@ -85,7 +92,6 @@ pub struct RemoteConsole {
     pub runtime: runtime::Handle,
     pub size: Arc<Mutex<Size>>,
     pub address: SocketAddr,
-    pub shown: LastShown,
 }
 
 impl RemoteConsole {
@@ -121,10 +127,6 @@ impl RemoteConsole {
 impl Console for RemoteConsole {
     fn size(&self) -> Size {
         *self.size.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn shared_picture(&self, app: &App) -> Option<Arc<SharedPicture>> {
-        self.shown.shared_picture(app)
     }
 
     fn send_frame(&self, link: &Link, frame: String) -> io::Result<()> {

@@ -15,9 +15,9 @@ use crate::board::chessboard::Growth;
 use crate::check::CheckedBoard;
 use crate::judge::build::shell_words;
 use crate::text::notation::Base;
-use crate::tui::Hooks;
 use crate::tui::app::{App, Mode, Review};
 use crate::tui::terminal::{self, Capabilities, TerminalOptions};
+use crate::tui::{Hooks, Program};
 
 /// A command that opens the explorer, or an activity over it.
 pub trait FullScreen {
@@ -48,16 +48,21 @@ pub trait FullScreen {
         command.map_or(Ok(()), |command| write_out(&format!("{command}\n")))
     }
 
-    /// Shows `app` until the user quits, and reloads the lesson whenever it is saved.
-    fn show(&self, app: &mut App, options: TerminalOptions, mut hooks: Hooks) -> Result<()> {
-        let language = app.settings.language;
+    /// Shows `program` until the user quits, and reloads the lesson whenever it is saved.
+    fn show(
+        &self,
+        program: &mut dyn Program,
+        options: TerminalOptions,
+        mut hooks: Hooks,
+    ) -> Result<()> {
+        let language = program.app().settings.language;
         if let Some(watcher) =
             self.lesson_file().and_then(|path| LessonWatcher::new(path, language))
         {
-            // It comes first, so that a class gets the lesson as it was last saved.
+            // It comes first, so that a recording gets the lesson as it was last saved.
             hooks.insert(0, Box::new(watcher));
         }
-        Ok(crate::tui::run(app, options, hooks)?)
+        Ok(crate::tui::run(program, options, hooks)?)
     }
 }
 

@@ -14,14 +14,17 @@ use super::lesson_file;
 use super::options::ScreenOptions;
 use super::streams::{tell, write_out};
 use super::teach::turn_to;
-use crate::classroom::{Class, ResultsFile, Server, ServerOptions, TeacherHandle, random_password};
+use crate::classroom::{
+    Class, ResultsFile, Server, ServerOptions, Teacher, random_password, unused_sibling,
+};
 use crate::judge::build::shell_words;
 use crate::output::{Inputs, StreamDestination};
 use crate::text::notation::printable;
-use crate::text::{Language, Term};
+use crate::text::{Language, Phrase, Term};
 use crate::tui::Hooks;
-use crate::tui::app::{Activity, App, Invitation, Mode};
+use crate::tui::app::{Activity, App, Mode};
 use crate::tui::terminal::{self, Capabilities, Pace, TerminalOptions, session};
+use crate::tui::ui::Invitation;
 
 const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::LOCALHOST), 2222);
 
@@ -95,7 +98,7 @@ impl Serve {
     /// Serves until the teacher quits, or with no terminal until a signal comes.
     pub fn run(&self) -> Result<()> {
         let suggested = Capabilities::detect();
-        let mut app = self.app(suggested)?;
+        let app = self.app(suggested)?;
         let language = app.settings.language;
         // With no terminal there is no teacher, and each visitor explores alone.
         if !io::stdout().is_terminal() || !io::stdin().is_terminal() {
@@ -107,18 +110,18 @@ impl Serve {
         }
         terminal::ensure_usable(false)?;
         let server = self.bind(language, |_| {})?;
-        app.lead_class(Arc::clone(&server.invitation));
         let class = Class::new(app.clone(), self.open_results()?);
+        let mut teacher = Teacher::new(app, Arc::clone(&class), Arc::clone(&server.invitation));
         server.start(Arc::clone(&class))?;
         let at_signal = Arc::clone(&class);
         session::before_fatal_signal(move || at_signal.end());
         // Ctrl-Z is disabled, because suspending this process would freeze the whole class.
         let options = TerminalOptions { suspend: None, ..self.screen_options().terminal() };
-        let hooks: Hooks = vec![Box::new(TeacherHandle::new(Arc::clone(&class)))];
-        let outcome = self.show(&mut app, options, hooks);
+        let outcome = self.show(&mut teacher, options, Hooks::new());
         class.end();
         outcome?;
-        let summary = class.summary(&app).unwrap_or_default();
+        let app = teacher.app;
+        let summary = class.summary(app.settings.language).unwrap_or_default();
         write_out(&format!("{summary}{}\n", self.restarting_command(app, suggested)?))?;
         ensure_results_are_whole(&class, language)
     }
@@ -143,7 +146,8 @@ impl Serve {
             ensure!(is_csv, "the name must end in .csv");
             let inputs =
                 Inputs::new(self.lesson.as_deref().into_iter().chain(self.host_key.as_deref()));
-            Ok(ResultsFile::begin(StreamDestination::new(path, self.force, &inputs)?.create()?)?)
+            StreamDestination::new(path, self.force, &inputs)?.create()?;
+            Ok(ResultsFile::begin(path)?)
         };
         let context = |path: &Path| format!("--results {}", printable(&path.display().to_string()));
         self.results.as_deref().map(|path| open(path).with_context(|| context(path))).transpose()
@@ -183,8 +187,7 @@ impl Serve {
     /// How to join, for a server that has no terminal. A password that the user chose is left out,
     /// since this text may end up in a log.
     fn announcement(&self, invitation: &Invitation, language: Language) -> String {
-        let heading = if invitation.keeps_names { Term::JoinByName } else { Term::JoinWith };
-        let mut lines = vec![language.term(heading).to_owned()];
+        let mut lines = vec![language.term(Term::JoinByName).to_owned()];
         lines.extend(invitation.commands.iter().cloned());
         lines.extend(
             self.password
@@ -203,19 +206,13 @@ impl Serve {
     }
 }
 
+/// Fails if rows could not be written, and says where they are if that is not the file named.
 fn ensure_results_are_whole(class: &Class, language: Language) -> Result<()> {
-    class.results_problem().map_or(Ok(()), |problem| bail!(language.say(&problem)))
-}
-
-/// A name beside `path` that no file has: `today-2.csv` for `today.csv`, and then `today-3.csv`.
-fn unused_sibling(path: &Path) -> PathBuf {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let numbered = stem.rsplit_once('-').filter(|(first, number)| {
-        number.parse::<u8>().is_ok() && path.with_file_name(format!("{first}.csv")).exists()
-    });
-    let stem = numbered.map_or(&*stem, |(first, _)| first);
-    let mut names = (2..).map(|number| path.with_file_name(format!("{stem}-{number}.csv")));
-    names.find(|name| !name.exists()).unwrap_or_default()
+    match class.results_warning() {
+        Some(problem @ Phrase::ResultsAreNotSaved { .. }) => bail!(language.say(&problem)),
+        warning => warning.iter().for_each(|warning| tell(&language.say(warning))),
+    }
+    Ok(())
 }
 
 /// Hides the explorer's options in the help of `serve`, which points to them instead.

@@ -6,13 +6,14 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use ratatui::Terminal;
+use ratatui::{Frame, Terminal};
 
 use super::terminal::session::Session;
 use super::terminal::{Console, Event, Link, TerminalOptions, Urgency, platform};
-use crate::tui::app::{App, Effect, Playback};
+use crate::tui::app::action::{Action, CommonAction};
+use crate::tui::app::{App, Effect, Key, Playback};
 use crate::tui::encoder::MemoryBackend;
-use crate::tui::ui::Sharing;
+use crate::tui::ui::{SharedPicture, Sharing};
 
 /// The least time between frames for keys, so that a burst is drawn a few times and not for each.
 const MIN_GAP_FOR_KEYS: Duration = Duration::from_millis(12);
@@ -22,8 +23,61 @@ const OWN_SIGNAL_TIME: Duration = Duration::from_millis(250);
 /// When the server ends a pupil's visit, wait at most this long for replies to status requests.
 const MAX_WAIT_WHEN_DISCONNECTED: Duration = Duration::from_secs(1);
 
-/// Connects the app with what lies outside it: a class, a traced program, a lesson file that is
-/// watched, or a recording.
+/// What an event loop drives: an [`App`] by itself, or a wrapper that has keys and a status of its
+/// own, as a teacher and a pupil do.
+pub trait Program {
+    fn app(&self) -> &App;
+
+    fn app_mut(&mut self) -> &mut App;
+
+    /// Acts on `key`, and returns anything that the terminal must do about it.
+    fn press(&mut self, key: Key) -> Option<Effect>;
+
+    /// Undoes the last key if that was an Esc.
+    fn take_back_escape(&mut self);
+
+    fn render(&self, frame: &mut Frame);
+
+    /// Receives the handle with which other threads can wake the event loop.
+    fn start(&mut self, _waker: Waker) {}
+
+    /// Passes news to and from other threads. This comes after the hooks, and before a frame.
+    fn exchange(&mut self) {}
+
+    /// Whether it only mirrors another screen, so that time, the mouse and pasting do nothing.
+    fn is_mirror(&self) -> bool {
+        false
+    }
+
+    /// Its picture, if other screens show the same one.
+    fn shared_picture(&self) -> Option<Arc<SharedPicture>> {
+        None
+    }
+}
+
+impl Program for App {
+    fn app(&self) -> &App {
+        self
+    }
+
+    fn app_mut(&mut self) -> &mut App {
+        self
+    }
+
+    fn press(&mut self, key: Key) -> Option<Effect> {
+        App::press(self, key)
+    }
+
+    fn take_back_escape(&mut self) {
+        App::take_back_escape(self);
+    }
+
+    fn render(&self, frame: &mut Frame) {
+        frame.render_widget(self, frame.area());
+    }
+}
+
+/// Connects the app with a traced program, a lesson file that is watched, or a recording.
 pub trait LoopHooks {
     /// Receives the handle with which other threads can wake the event loop.
     fn start(&mut self, _waker: Waker) {}
@@ -33,9 +87,6 @@ pub trait LoopHooks {
 
     /// Is told of an event that is about to be handled.
     fn before_event(&mut self, _app: &mut App, _event: &Event) {}
-
-    /// Is told how long a key took to act on, and may make the next one wait.
-    fn after_key(&mut self, _took: Duration) {}
 
     /// Passes news between `app` and the other threads. This comes after all input, and before a frame.
     fn exchange(&mut self, _app: &mut App) {}
@@ -55,8 +106,12 @@ impl Waker {
     }
 }
 
-/// Runs `app` on this process's terminal until it quits. The terminal is restored on every way out.
-pub fn run(app: &mut App, options: TerminalOptions, mut hooks: Hooks) -> io::Result<()> {
+/// Runs `program` on this process's terminal until it quits. The terminal is restored on every way out.
+pub fn run(
+    program: &mut dyn Program,
+    options: TerminalOptions,
+    mut hooks: Hooks,
+) -> io::Result<()> {
     let link = Arc::new(Link::new(platform::READS_ANSWERS && options.pace.is_wanted()));
     let (sender, events) = mpsc::channel();
     // Signals are caught from before there is anything to restore.
@@ -64,11 +119,12 @@ pub fn run(app: &mut App, options: TerminalOptions, mut hooks: Hooks) -> io::Res
     let session = Session::enter(options)?;
     #[cfg(not(unix))]
     {
-        app.settings.ascii = app.settings.ascii || platform::draws_lines_double();
+        program.app_mut().settings.ascii |= platform::draws_lines_double();
     }
     hooks.iter_mut().for_each(|hook| hook.start(Waker(sender.clone())));
+    program.start(Waker(sender.clone()));
     platform::read_input(sender, Arc::clone(&link))?;
-    EventLoop::new(app, &session, &link, events, &mut hooks)?.run()
+    EventLoop::new(program, &session, &link, events, &mut hooks)?.run()
 }
 
 /// Several hooks, which are called in their order.
@@ -83,10 +139,6 @@ impl LoopHooks for Hooks<'_> {
         self.iter_mut().for_each(|hook| hook.before_event(app, event));
     }
 
-    fn after_key(&mut self, took: Duration) {
-        self.iter_mut().for_each(|hook| hook.after_key(took));
-    }
-
     fn exchange(&mut self, app: &mut App) {
         self.iter_mut().for_each(|hook| hook.exchange(app));
     }
@@ -96,9 +148,9 @@ impl LoopHooks for Hooks<'_> {
     }
 }
 
-/// Drives one [`App`] on one [`Console`].
+/// Drives one [`Program`] on one [`Console`].
 pub struct EventLoop<'a> {
-    app: &'a mut App,
+    program: &'a mut dyn Program,
     console: &'a dyn Console,
     link: &'a Link,
     events: Receiver<Vec<Event>>,
@@ -116,17 +168,17 @@ pub struct EventLoop<'a> {
 
 impl<'a> EventLoop<'a> {
     pub fn new(
-        app: &'a mut App,
+        program: &'a mut dyn Program,
         console: &'a dyn Console,
         link: &'a Link,
         events: Receiver<Vec<Event>>,
         hooks: &'a mut dyn LoopHooks,
     ) -> io::Result<Self> {
-        app.resize(console.size());
+        program.app_mut().resize(console.size());
         Ok(Self {
-            terminal: MemoryBackend::screen(app.size())?,
+            terminal: MemoryBackend::screen(program.app().size())?,
             sharing: Sharing::default(),
-            app,
+            program,
             console,
             hooks,
             link,
@@ -141,17 +193,18 @@ impl<'a> EventLoop<'a> {
     /// Runs until the user quits or the visit is ended.
     pub fn run(mut self) -> io::Result<()> {
         let may_ask = self.link.is_paced() || self.console.may_draw_lines_double();
-        if may_ask && !self.app.settings.ascii {
+        if may_ask && !self.program.app().settings.ascii {
             self.link.ask_line_width();
         }
-        self.hooks.exchange(self.app);
-        self.app.take_changed();
+        self.exchange();
+        self.program.app_mut().take_changed();
         loop {
             if self.redraw.is_some_and(|urgency| self.until_frame(urgency).is_zero()) {
                 self.draw()?;
             }
             let events = self.receive()?;
-            self.app.allow_motion(self.link.has_room_for_motion());
+            let can_move = self.link.has_room_for_motion() && !self.program.is_mirror();
+            self.program.app_mut().allow_motion(can_move);
             self.tick();
             self.note_change(Urgency::Clock);
             let mut events = events.into_iter();
@@ -166,9 +219,14 @@ impl<'a> EventLoop<'a> {
                     return Ok(());
                 }
             }
-            self.hooks.exchange(self.app);
+            self.exchange();
             self.note_change(Urgency::User);
         }
+    }
+
+    fn exchange(&mut self) {
+        self.hooks.exchange(self.program.app_mut());
+        self.program.exchange();
     }
 
     /// How long a frame must still wait, for the frame rate and for the link.
@@ -184,15 +242,15 @@ impl<'a> EventLoop<'a> {
     fn draw(&mut self) -> io::Result<()> {
         self.redraw = None;
         self.last_frame = Some(Instant::now());
-        let bytes = if let Some(picture) = self.console.shared_picture(self.app) {
+        let bytes = if let Some(picture) = self.program.shared_picture() {
             self.sharing.show(&picture, &mut self.terminal)?
         } else {
             self.sharing.end(&mut self.terminal)?;
-            self.terminal.draw(|frame| frame.render_widget(&*self.app, frame.area()))?;
+            self.terminal.draw(|frame| self.program.render(frame))?;
             self.terminal.backend_mut().take_output()
         };
         self.console.send_frame(self.link, bytes)?;
-        self.hooks.after_frame(self.app);
+        self.hooks.after_frame(self.program.app());
         Ok(())
     }
 
@@ -200,9 +258,10 @@ impl<'a> EventLoop<'a> {
     fn receive(&mut self) -> io::Result<Vec<Event>> {
         let wait = match (self.redraw, self.last_tick) {
             (Some(urgency), _) => Some(self.until_frame(urgency)),
+            (None, _) if self.program.is_mirror() => None,
             (None, None) => Some(self.link.opening_wait()),
             (None, Some(last)) => {
-                self.app.until_next_tick().map(|wait| wait.saturating_sub(last.elapsed()))
+                self.program.app().until_next_tick().map(|wait| wait.saturating_sub(last.elapsed()))
             }
         };
         let first = match wait {
@@ -218,9 +277,10 @@ impl<'a> EventLoop<'a> {
     fn tick(&mut self) {
         let now = Instant::now();
         match self.last_tick {
+            Some(_) if self.program.is_mirror() => {}
             Some(last) => {
-                self.hooks.before_tick(self.app, now - last);
-                self.app.tick(now - last);
+                self.hooks.before_tick(self.program.app(), now - last);
+                self.program.app_mut().tick(now - last);
             }
             None if self.link.opening_wait().is_zero() => {}
             None => return,
@@ -229,30 +289,28 @@ impl<'a> EventLoop<'a> {
     }
 
     fn note_change(&mut self, urgency: Urgency) {
-        if self.app.take_changed() {
+        if self.program.app_mut().take_changed() {
             self.redraw = self.redraw.max(Some(urgency));
         }
     }
 
     /// Acts on `event`, and breaks if the program is to quit.
     fn handle(&mut self, event: Event) -> io::Result<ControlFlow<()>> {
-        self.hooks.before_event(self.app, &event);
+        self.hooks.before_event(self.program.app_mut(), &event);
         match event {
-            Event::Key(key) => {
-                let start = Instant::now();
-                match self.app.press(key) {
-                    Some(Effect::Quit) => return Ok(ControlFlow::Break(())),
-                    Some(Effect::Suspend) => self.suspend()?,
-                    Some(Effect::Repaint) => self.repaint()?,
-                    None => self.hooks.after_key(start.elapsed()),
-                }
-            }
-            Event::TakeBackEscape => self.app.take_back_escape(),
-            Event::Paste(text) => self.app.paste(&text),
-            Event::Mouse(pointer) => self.app.point(pointer),
+            Event::Key(key) => match self.program.press(key) {
+                Some(Effect::Quit) => return Ok(ControlFlow::Break(())),
+                Some(Effect::Suspend) => self.suspend()?,
+                Some(Effect::Repaint) => self.repaint()?,
+                None => {}
+            },
+            Event::TakeBackEscape => self.program.take_back_escape(),
+            Event::Paste(_) | Event::Mouse(_) if self.program.is_mirror() => {}
+            Event::Paste(text) => self.program.app_mut().paste(&text),
+            Event::Mouse(pointer) => self.program.app_mut().point(pointer),
             Event::Disconnected => return Ok(ControlFlow::Break(())),
             Event::LineWidth { is_double: true } => {
-                self.app.settings.ascii = true;
+                self.program.app_mut().settings.ascii = true;
                 self.repaint()?;
             }
             Event::Answer | Event::LineWidth { .. } | Event::Wake => {}
@@ -273,7 +331,10 @@ impl<'a> EventLoop<'a> {
     /// Some terminals never answer, so whoever quits a second time is not kept waiting.
     fn wait_for_last_answers(&self, mut events: Vec<Event>, patience: Duration) {
         let start = Instant::now();
-        let quits = |event: &Event| matches!(*event, Event::Key(key) if self.app.clone().press(key) == Some(Effect::Quit));
+        let keymap = self.program.app().keymap();
+        let quit = Action::Common(CommonAction::Request(Effect::Quit));
+        let is_quit = |key| keymap.lookup(key).is_some_and(|found| found.action == quit);
+        let quits = |event: &Event| matches!(*event, Event::Key(key) if is_quit(key));
         while !events.iter().any(quits) {
             let wait = self.link.settling_wait().min(patience.saturating_sub(start.elapsed()));
             if wait.is_zero() {
@@ -286,8 +347,8 @@ impl<'a> EventLoop<'a> {
 
     /// Starts again from a cleared screen, at the size that the console has now.
     fn repaint(&mut self) -> io::Result<()> {
-        self.app.resize(self.console.size());
-        self.terminal = MemoryBackend::screen(self.app.size())?;
+        self.program.app_mut().resize(self.console.size());
+        self.terminal = MemoryBackend::screen(self.program.app().size())?;
         self.sharing = Sharing::default();
         Ok(())
     }

@@ -13,4 +13,4 @@ pub mod terminal;
 pub mod ui;
 pub mod watch;
 
-pub use event_loop::{EventLoop, Hooks, LoopHooks, Waker, run};
+pub use event_loop::{EventLoop, Hooks, LoopHooks, Program, Waker, run};

@@ -622,7 +622,7 @@ fn handout(options: &str) -> String {
 
 #[test]
 fn a_handout_has_words_tables_and_pictures_and_none_of_the_lessons_markup() {
-    let html = handout("");
+    let html = handout("--answers");
     for part in ["A title", "Click", "&lt;img src=x", "&lt;i&gt;", "(4^k − 1)/3", "<td", "Correct"]
     {
         assert!(html.contains(part), "{part} is not in\n{html}");
@@ -634,10 +634,29 @@ fn a_handout_has_words_tables_and_pictures_and_none_of_the_lessons_markup() {
 }
 
 #[test]
-fn only_the_teachers_handout_has_answers_and_notes() {
-    let [pupils, teachers] = ["", "--teacher"].map(handout);
+fn a_handout_has_answers_only_when_asked_and_notes_only_for_the_teacher() {
+    let [before, after, teachers] = ["", "--answers", "--teacher"].map(handout);
     assert!(teachers.contains("Say this aloud.") && teachers.contains("Correct ✓"));
-    assert!(!pupils.contains("aloud") && !pupils.contains('✓') && !pupils.contains("choice right"));
+    assert!(!after.contains("aloud") && after.contains("Correct ✓") && !after.contains("left out"));
+    assert!(!before.contains("aloud") && !before.contains('✓') && !before.contains("choice right"));
+    assert!(before.contains("Correct") && before.contains("left out"));
+    assert_eq!(before.matches("<svg").count(), 1);
+}
+
+#[test]
+fn the_pupils_handout_of_our_lesson_has_its_five_questions_and_none_of_their_answers() {
+    let folder = tempfile::tempdir().unwrap();
+    let answers =
+        ["It can always be done", "No. A 5×5", "Each stays inside", "No. The board", "Yes. Cut"];
+    for (options, has_answers) in [("", false), ("--answers", true)] {
+        let output = run(folder.path(), &format!("--lesson -o a.html {options}"));
+        let html = std::fs::read_to_string(folder.path().join("a.html")).unwrap();
+        assert_eq!(answers.map(|answer| html.contains(answer)), [has_answers; 5]);
+        assert_eq!(html.matches("item choice").count(), 11);
+        assert_eq!(html.matches("is left out").count(), if has_answers { 0 } else { 5 });
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(said.contains("1, 3, 7, 9, 11") && said.contains("--answers"), !has_answers);
+    }
 }
 
 #[test]

@@ -253,6 +253,7 @@ fn a_lessons_votes_are_in_the_results_at_once_and_the_last_line_starts_the_class
     room.teacher.wait_for("0 joined");
     let pupil = room.ssh("-l 李雷 127.0.0.1");
     pupil.wait_for("your vote: 2");
+    room.teacher.press("n", "still to come");
     room.teacher.press("n", "1 of 1 got it right");
     pupil.wait_for("Your score is 1/1");
     room.teacher.resize(200, 30);
@@ -272,6 +273,57 @@ fn a_lessons_votes_are_in_the_results_at_once_and_the_last_line_starts_the_class
     restarted.press(" ", "page 2 of 2");
     assert_eq!(results(&room), kept);
     assert!(room.home.0.path().join("day-2.csv").exists());
+}
+
+#[test]
+#[ignore = "needs OpenSSH, PuTTY and Dropbear"]
+fn namesakes_stay_apart_and_a_pupil_whose_link_is_dead_comes_back_as_one_voter() {
+    let mut room = Room::open("--results day.csv");
+    room.teacher.send("a");
+    let mut pupils = Vec::new();
+    for (count, client) in (1..).zip([
+        format!("plink -ssh -t -no-antispoof -hostkey {} -P PORT li@127.0.0.1", room.fingerprint),
+        "dbclient -y -y -p PORT li@127.0.0.1".to_owned(),
+        format!("ssh {SSH_OPTIONS} -p PORT li@127.0.0.1"),
+        format!("ssh {SSH_OPTIONS} -p PORT li@127.0.0.1"),
+    ]) {
+        let pupil = room.connect(&client);
+        pupil.wait_for("vote now");
+        pupil.press(&count.to_string(), "your vote");
+        room.teacher.wait_for(&format!("{count} of {count} voted"));
+        pupils.push(pupil);
+    }
+    // A stopped client is as silent as one whose link has dropped.
+    let silent = Pid::from_raw(pupils[2].pid() as i32).unwrap();
+    kill_process(silent, Signal::STOP).unwrap();
+    let again = room.ssh("li@127.0.0.1");
+    again.wait_for("your vote: 3");
+    again.press("4", "your vote: 4");
+    room.teacher.wait_for("4 joined  4 of 4 voted");
+    kill_process(silent, Signal::CONT).unwrap();
+    pupils[2].wait_for("did not answer");
+    assert!(!pupils[2].finish().success() && pupils[2].is_restored());
+    room.teacher.resize(120, 30);
+    room.teacher.press("qq", "Pupils who came: 4");
+    assert!(room.teacher.finish().success());
+    let results = fs::read_to_string(room.home.0.path().join("day.csv")).unwrap();
+    let voters = results.lines().filter_map(|row| row.split_once(",vote,")?.1.split(',').next());
+    assert_eq!(voters.collect::<Vec<_>>(), ["1", "2", "3", "4", "3"]);
+}
+
+#[test]
+#[ignore = "needs OpenSSH"]
+fn two_who_join_as_me_in_turn_have_two_votes() {
+    let room = Room::open("");
+    room.teacher.send("a");
+    for count in [1, 2] {
+        let mut pupil = room.pupil();
+        pupil.wait_for("vote now");
+        pupil.press("1", "your vote");
+        pupil.send("q");
+        pupil.finish();
+        room.teacher.wait_for(&format!("0 joined  {count} of {count} voted"));
+    }
 }
 
 #[test]

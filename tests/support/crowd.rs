@@ -3,6 +3,7 @@
 #![allow(dead_code)]
 
 use std::num::NonZero;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -41,6 +42,8 @@ pub struct Client {
 pub struct Crowd {
     pub runtime: Handle,
     port: u16,
+    /// Each client has a name of its own, which this numbers.
+    logins: AtomicUsize,
 }
 
 impl Crowd {
@@ -48,7 +51,7 @@ impl Crowd {
         let runtime = Builder::new_current_thread().enable_all().build().unwrap();
         let handle = runtime.handle().clone();
         std::thread::spawn(move || runtime.block_on(std::future::pending::<()>()));
-        Self { runtime: handle, port }
+        Self { runtime: handle, port, logins: AtomicUsize::new(0) }
     }
 
     /// A client that has asked for an 80×24 screen and reads nothing, unless it was not let in.
@@ -66,17 +69,13 @@ impl Crowd {
     }
 
     fn log_in_with(&self, mut config: client::Config, password: &str) -> Option<Client> {
+        let name = format!("pupil{}", self.logins.fetch_add(1, Ordering::Relaxed));
         self.runtime.block_on(async {
             config.nodelay = true;
             let config = Arc::new(config);
             let mut connection =
                 client::connect(config, ("127.0.0.1", self.port), Trusting).await.ok()?;
-            connection
-                .authenticate_password("pupil", password)
-                .await
-                .ok()?
-                .success()
-                .then_some(())?;
+            connection.authenticate_password(name, password).await.ok()?.success().then_some(())?;
             let channel = connection.channel_open_session().await.ok()?;
             channel.request_pty(false, "xterm-256color", 80, 24, 0, 0, &[]).await.ok()?;
             channel.request_shell(false).await.ok()?;

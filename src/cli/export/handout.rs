@@ -5,9 +5,10 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 
 use super::{Export, PictureKind};
-use crate::output::handout::{Handout, HandoutFigure, HandoutPage};
+use crate::cli::streams::tell;
+use crate::output::handout::{Edition, Handout, HandoutFigure, HandoutPage};
 use crate::text::notation::Notation;
-use crate::tui::app::course::StyledText;
+use crate::tui::app::course::{Click, Page, StyledText};
 use crate::tui::app::{Lesson, Mode};
 
 /// The width in pixels at which pictures are drawn. It decides how much detail they have, and the
@@ -27,14 +28,30 @@ impl Export {
             let page = self.handout_page(&mut lesson, index);
             pages.push(page.with_context(|| format!("page {}", index + 1))?);
         }
+        let cut = pages.iter().filter(|page| page.is_cut).map(|page| page.number.to_string());
+        let cut = cut.collect::<Vec<_>>().join(", ");
+        if !cut.is_empty() {
+            tell(&format!(
+                "note: what follows a question is left out (pages: {cut}); --answers keeps it"
+            ));
+        }
         let handout =
-            Handout { pages, language: self.settings().language, is_for_teacher: self.teacher };
+            Handout { pages, language: self.settings().language, edition: self.edition() };
         Ok(handout.html().into_bytes())
+    }
+
+    fn edition(&self) -> Edition {
+        match self {
+            Self { teacher: true, .. } => Edition::Teacher,
+            Self { answers: true, .. } => Edition::AfterClass,
+            _ => Edition::BeforeClass,
+        }
     }
 
     fn handout_page(&self, lesson: &mut Lesson, index: usize) -> Result<HandoutPage> {
         let language = self.settings().language;
-        let page = lesson.pages(language)[index].clone();
+        let mut page = lesson.pages(language)[index].clone();
+        let is_cut = self.edition() == Edition::BeforeClass && cut_after_question(&mut page);
         let mut figures: Vec<HandoutFigure> = Vec::new();
         let mut blocks = Vec::new();
         let earlier = lesson.pages(language)[..index].last().and_then(|page| page.clicks.last());
@@ -75,6 +92,7 @@ impl Export {
             questions: page.questions,
             notes: page.notes,
             figures,
+            is_cut,
         })
     }
 
@@ -93,4 +111,22 @@ impl Export {
             is_wide: matches!(content.aspect, PictureKind::Tree { .. }),
         })
     }
+}
+
+/// Ends the clicks of `page` at the last choice of its first question that has an answer. Returns
+/// whether that leaves out any text or picture.
+fn cut_after_question(page: &mut Page) -> bool {
+    let Some(index) = page.questions.iter().position(|question| !question.is_poll()) else {
+        return false;
+    };
+    let last_choice = page.blocks.iter().rposition(|block| block.question() == Some(index));
+    let end = last_choice.map_or(0, |last| last + 1);
+    let later = page.clicks.split_off(page.last_click_asking(index) + 1);
+    let Some(asking) = page.clicks.last_mut() else { return false };
+    asking.blocks_shown = end;
+    let shows_more = |click: &Click| {
+        let has_new_caption = click.caption.is_some() && click.caption != asking.caption;
+        has_new_caption || click.scene != asking.scene || click.advance != asking.advance
+    };
+    end < page.blocks.len() || later.iter().any(shows_more)
 }

@@ -107,6 +107,10 @@ pub struct Export {
     )]
     click: usize,
 
+    /// Put the right answers, and what follows each question, into the lesson's handout
+    #[arg(long, requires = "lesson", help_heading = "Lessons")]
+    answers: bool,
+
     /// Put the right answers and the lesson's comments into its handout
     #[arg(long, requires = "lesson", help_heading = "Lessons")]
     teacher: bool,
@@ -356,7 +360,7 @@ impl Export {
             "slip" => {
                 (self.can_show_slip(), "pictures of a run, and this figure shows the right tiling")
             }
-            "teacher" => (kind == Kind::Handout, "a handout: .html"),
+            "answers" | "teacher" => (kind == Kind::Handout, "a handout: .html"),
             "click" if kind == Kind::Handout => (false, "pictures and recordings"),
             "speed" | "motion" if kind == Kind::Handout => (false, "recordings: .gif and .cast"),
             "width" if kind == Kind::Handout => (false, "pictures and GIFs"),

@@ -24,8 +24,17 @@ pub fn is_own_handout(path: &Path) -> bool {
 pub struct Handout {
     pub pages: Vec<HandoutPage>,
     pub language: Language,
-    /// Whether it has the right answers and the notes.
-    pub is_for_teacher: bool,
+    pub edition: Edition,
+}
+
+/// Whom a handout is for, and when.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Edition {
+    /// It marks no answer, and each page ends at its first question.
+    BeforeClass,
+    /// It has everything but the teacher's notes.
+    AfterClass,
+    Teacher,
 }
 
 /// One page of the lesson, with all of its clicks.
@@ -37,6 +46,8 @@ pub struct HandoutPage {
     pub questions: Vec<MultipleChoice>,
     pub notes: Vec<String>,
     pub figures: Vec<HandoutFigure>,
+    /// Whether something that follows a question has been left out.
+    pub is_cut: bool,
 }
 
 /// A picture, and the sentences under it.
@@ -68,10 +79,13 @@ impl Handout {
     }
 
     fn section(&self, page: &HandoutPage) -> String {
-        let text: String = page.blocks.iter().map(|block| self.block(block, page)).collect();
+        let mut text: String = page.blocks.iter().map(|block| self.block(block, page)).collect();
+        if page.is_cut {
+            text += &format!("<p class=\"cut\">{}</p>\n", self.language.term(Term::RestIsLeftOut));
+        }
         let figures: String = page.figures.iter().map(figure).collect();
         let mut notes = String::new();
-        if self.is_for_teacher && !page.notes.is_empty() {
+        if self.edition == Edition::Teacher && !page.notes.is_empty() {
             let paragraph =
                 |note: &String| format!("<p>{}</p>", escaped(note).replace('\n', "<br>"));
             let paragraphs: String = page.notes.iter().map(paragraph).collect();
@@ -100,7 +114,7 @@ impl Handout {
             BlockKind::Item { marker } => item("", marker.trim_end(), &words),
             &BlockKind::Choice { question, index } => {
                 let mut question = page.questions[question].clone();
-                question.is_revealed = self.is_for_teacher;
+                question.is_revealed = self.edition != Edition::BeforeClass;
                 let number = (index + 1).to_string();
                 match question.mark(index) {
                     ChoiceMark::Right => item(" choice right", &number, &format!("{words} ✓")),

@@ -19,6 +19,12 @@ pub enum Direction {
 }
 
 impl Direction {
+    /// Which of `count` choices this arrow reaches from `current`, or the first if there is none.
+    pub fn choice_beside(self, current: Option<usize>, count: usize) -> usize {
+        let step = if matches!(self, Self::Left | Self::Up) { count - 1 } else { 1 };
+        current.map_or(0, |index| (index + step) % count)
+    }
+
     /// The cell `distance` this way from `cell`, or the last one before the edge of the board.
     pub fn from(self, cell: Cell, distance: u64, board: BoardSize) -> Cell {
         let back = |place: u64| place.saturating_sub(distance);
@@ -37,6 +43,19 @@ impl Direction {
 pub enum Action<A> {
     Own(A),
     Common(CommonAction),
+}
+
+/// An action of whichever mode, dialog or help is on screen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ModeAction {
+    Explorer(ExplorerAction),
+    Prompt(PromptAction),
+    Menu(MenuAction),
+    Lesson(LessonAction),
+    Quiz(QuizAction),
+    Puzzle(PuzzleAction),
+    Review(ReviewAction),
+    Help(HelpAction),
 }
 
 /// What the app does itself, whichever mode is on screen.

@@ -3,16 +3,15 @@
 //! A key travels one way: from the terminal through its mode's keymap to an action, to that mode's
 //! `update`, and so to what `ui` draws next.
 
-mod action;
-mod class;
+pub mod action;
 mod explorer;
 mod framing;
 mod help;
 mod key;
-mod keymap;
+pub mod keymap;
 mod lesson;
 mod mode;
-mod multiple_choice;
+pub mod multiple_choice;
 mod playback;
 mod puzzle;
 mod quiz;
@@ -25,25 +24,21 @@ pub mod tests;
 use std::sync::Arc;
 use std::time::Duration;
 
-use action::{Action, CommonAction, HelpAction};
+use action::{Action, CommonAction, HelpAction, ModeAction};
 pub use action::{Activity, Direction, Effect, Pointer};
-pub use class::{
-    Attendance, BallotId, Ballots, ClassRole, Invitation, OwnVotes, Teacher, Viewpoint, Vote,
-    VoterState,
-};
 pub use explorer::{Dialog, Explorer, Prompt, Setup, TraceNews, TracedProgram, slip_entries};
 pub use framing::Framing;
 pub use help::{HelpBook, HelpLine, Sample};
 pub use key::Key;
-use keymap::Keymap;
 pub use keymap::{Hint, KeyList, Situation};
+use keymap::{KeyRow, Keymap};
 pub use lesson::course::LessonSource;
 pub use lesson::{
     Figure, Illustration, Lesson, LessonLayout, RowKind, TextRow, TitlePlace, course, markdown,
 };
 use mode::SuspendedModes;
 pub use mode::{Menu, Mode};
-pub use multiple_choice::{ChoiceMark, MultipleChoice, Score, VoteBar, VoteCounts};
+pub use multiple_choice::{ChoiceMark, MultipleChoice, Score, VoteBar};
 pub use playback::{Playback, Speed};
 pub use puzzle::Puzzle;
 pub use quiz::{Answer, Quiz, Round};
@@ -64,27 +59,27 @@ pub struct UnboundKey;
 /// The whole state of the full-screen program.
 #[derive(Clone, Debug)]
 pub struct App {
-    /// What every follower in a class is shown. The other fields are one viewer's own.
+    /// What is on show, which another screen can mirror. The other fields are one viewer's own.
     pub shared: SharedState,
     pub settings: Settings,
     /// The page of the help, counted from 0, while the help lies over the mode.
     pub help_page: Option<usize>,
-    /// The viewer's role in a class, if there is one.
-    pub role: Option<ClassRole>,
+    /// Keys that are handled outside the app, which the help lists first.
+    pub outer_keys: Vec<KeyRow>,
     /// A message for this viewer alone, which stays until their next key.
     own_notice: Option<Phrase>,
     size: Size,
     /// Whether the screen must be drawn again.
     has_changed: bool,
-    /// Whether the class must be sent the state again. Not every change concerns it.
-    has_unpublished_change: bool,
+    /// It grows whenever the shared state or the settings may have changed.
+    revision: u64,
     /// Whether whoever draws the screen can show motion now.
     can_move: bool,
     /// What the last key changed, if that was an Esc which may turn out to have begun another key.
     before_escape: Option<Box<BeforeEscape>>,
 }
 
-/// The part of the state that a follower takes over from the teacher.
+/// The part of the state that does not depend on who is looking.
 #[derive(Clone, Debug)]
 pub struct SharedState {
     pub mode: Mode,
@@ -104,42 +99,6 @@ pub struct SharedState {
 struct BeforeEscape {
     shared: SharedState,
     help_page: Option<usize>,
-    role: Option<ClassRole>,
-}
-
-/// What became of a key that is bound.
-struct Handled {
-    help: Option<Term>,
-    outcome: KeyOutcome,
-}
-
-enum KeyOutcome {
-    /// The mode has dealt with the key, and may have a remark on it.
-    Done(Option<Phrase>),
-    /// The key is for the app itself.
-    Common(CommonAction),
-}
-
-/// Looks `key` up in `keymap`, and gives the action to `update` if it is the mode's own.
-fn dispatch<A: Copy + PartialEq>(
-    keymap: Keymap<A>,
-    key: Key,
-    update: impl FnOnce(A) -> Option<Phrase>,
-) -> Option<Handled> {
-    let found = keymap.lookup(key)?;
-    let outcome = match found.action {
-        Action::Own(action) => KeyOutcome::Done(update(action)),
-        Action::Common(action) => KeyOutcome::Common(action),
-    };
-    Some(Handled { help: found.help, outcome })
-}
-
-/// Adapts an `update` that never has a remark to make.
-fn silently<A>(update: impl FnOnce(A)) -> impl FnOnce(A) -> Option<Phrase> {
-    |action| {
-        update(action);
-        None
-    }
 }
 
 impl App {
@@ -158,11 +117,11 @@ impl App {
             shared,
             settings,
             help_page: None,
-            role: None,
+            outer_keys: Vec::new(),
             own_notice: None,
             size: Size::ZERO,
             has_changed: true,
-            has_unpublished_change: true,
+            revision: 0,
             can_move: false,
             before_escape: None,
         }
@@ -188,11 +147,7 @@ impl App {
 
     /// Takes a lesson file as it has been saved again, or else what is wrong with it.
     pub fn reload_lesson(&mut self, saved: Result<Arc<course::Course>, String>) {
-        let course = match &saved {
-            Ok(course) if self.role.is_some() => Arc::new(course.for_class()),
-            Ok(course) => Arc::clone(course),
-            Err(_) => self.shared.lesson_source.course(),
-        };
+        let course = saved.clone().unwrap_or_else(|_| self.shared.lesson_source.course());
         self.shared.lesson_source = LessonSource::File { course, problem: saved.err() };
         self.settle();
     }
@@ -214,25 +169,25 @@ impl App {
     /// What is wrong with the file that is being shown, as it was last saved.
     pub fn file_problem(&self) -> Option<Phrase> {
         let of_program = self.explorer().and_then(Explorer::program_problem);
-        let of_lesson = self.shared.lesson_source.problem().filter(|_| self.pupil().is_none());
-        let problem = of_program
-            .map(|problem| self.settings.language.say(problem))
-            .or(of_lesson.map(String::from))?;
+        let problem = of_program.map(|problem| self.settings.language.say(problem)).or(self
+            .shared
+            .lesson_source
+            .problem()
+            .map(String::from))?;
         Some(Phrase::NotReloaded { problem })
     }
 
     /// The keys that work now.
-    pub fn keys(&self) -> KeyList {
-        match self.class_keymap() {
-            Some(keymap) => keymap.list(),
-            None if self.help_page.is_some() => keymap::help(self.settings.device).list(),
-            None => self.mode_keys(),
+    pub fn keymap(&self) -> Keymap<ModeAction> {
+        match self.help_page {
+            Some(_) => keymap::help(self.settings.device).map(ModeAction::Help),
+            None => self.shared.mode.keymap(self.settings.device, &self.shared.waiting),
         }
     }
 
     /// The keys of the mode, whatever lies over it.
     pub fn mode_keys(&self) -> KeyList {
-        self.shared.mode.keys(self.settings.device, self.teacher().is_some())
+        self.shared.mode.keymap(self.settings.device, &self.shared.waiting).list()
     }
 
     /// The entries of the footer, which offers the keys of what is on screen.
@@ -241,14 +196,13 @@ impl App {
             Mode::Explorer(explorer) => explorer.situations(),
             _ => Vec::new(),
         };
-        let mut hints = self.keys().hints(&situations);
+        let mut hints = self.keymap().list().hints(&situations);
         let mode = &self.shared.mode;
-        let choices = mode.open_question().map_or(0, |(_, question)| question.choice_count());
+        let choices = mode.open_question().map_or(0, |question| question.state.choice_count());
         hints.retain_mut(|hint| match (hint.word, mode) {
-            (Term::HintAnswer, Mode::Lesson(_)) | (Term::HintVote, _) => {
+            (Term::HintAnswer, Mode::Lesson(_)) => {
                 hint.keys.truncate(choices);
-                // A teacher leaves the answering to the class.
-                choices > 0 && self.teacher().is_none()
+                choices > 0
             }
             (Term::HintDefect | Term::HintOpen | Term::HintSize, Mode::Lesson(lesson)) => {
                 lesson.shows_picture()
@@ -269,7 +223,7 @@ impl App {
     /// The help for the current mode, set for this screen.
     pub fn help(&self) -> HelpBook {
         let mut keys = self.mode_keys();
-        keys.rows.splice(..0, self.class_keys());
+        keys.rows.splice(..0, self.outer_keys.clone());
         HelpBook::new(&keys, self.settings.language, self.size)
     }
 
@@ -283,14 +237,24 @@ impl App {
         self.has_clock() && self.shared.mode.is_playing()
     }
 
-    /// Everything waits while the help is open, and a follower goes by the teacher's clock.
+    /// Everything waits while the help is open.
     fn has_clock(&self) -> bool {
-        self.help_page.is_none() && !self.is_following()
+        self.help_page.is_none()
     }
 
     /// Whether anything has happened since this was last asked.
     pub fn take_changed(&mut self) -> bool {
         std::mem::take(&mut self.has_changed)
+    }
+
+    /// Has the screen drawn again, for a change outside the app.
+    pub fn redraw(&mut self) {
+        self.has_changed = true;
+    }
+
+    /// A number that grows whenever the shared state or the settings may have changed.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// Lets time pass.
@@ -366,9 +330,6 @@ impl App {
 
     /// Takes pasted text at the prompt, and ignores it anywhere else.
     pub fn paste(&mut self, text: &str) {
-        if self.is_following() {
-            return;
-        }
         if let Mode::Explorer(Explorer { dialog: Some(Dialog::Prompt(prompt)), .. }) =
             &mut self.shared.mode
         {
@@ -390,33 +351,22 @@ impl App {
     /// The same, for a caller that wants to know if the key means nothing on this screen.
     pub fn try_press(&mut self, key: Key) -> Result<Option<Effect>, UnboundKey> {
         self.before_escape = (key == Key::Esc).then(|| {
-            let Self { shared, help_page, role, .. } = self;
-            Box::new(BeforeEscape {
-                shared: shared.clone(),
-                help_page: *help_page,
-                role: role.clone(),
-            })
+            Box::new(BeforeEscape { shared: self.shared.clone(), help_page: self.help_page })
         });
-        if !self.is_following()
-            && let Mode::Explorer(explorer) = &mut self.shared.mode
-        {
+        if let Mode::Explorer(explorer) = &mut self.shared.mode {
             self.has_changed |= explorer.clear_passing_marks();
         }
-        let old_notice = self.own_notice.take();
-        self.has_changed |= old_notice.is_some();
-        let Handled { help, outcome } = self.hand_to_class(key).ok_or(UnboundKey)?;
-        self.shared.last_key = help.map(|_| key);
-        match outcome {
-            KeyOutcome::Done(notice) => self.shared.notice = notice,
-            KeyOutcome::Common(action) => {
-                self.shared.notice = None;
-                let is_confirmed = matches!(old_notice, Some(Phrase::ConfirmEndOfClass { .. }));
-                if let Some(question) = self.confirmation_for(action, key).filter(|_| !is_confirmed)
-                {
-                    self.show_notice(question);
-                } else if let Some(effect) = self.update(action) {
-                    return Ok(Some(effect));
-                }
+        self.has_changed |= self.own_notice.take().is_some();
+        let found = self.keymap().lookup(key).ok_or(UnboundKey)?;
+        self.shared.last_key = found.help.map(|_| key);
+        self.shared.notice = None;
+        match found.action {
+            Action::Common(action) => return Ok(self.perform(action)),
+            Action::Own(ModeAction::Help(action)) => self.turn_help_page(action),
+            Action::Own(action) => {
+                let body = self.bands().map(|bands| bands.body);
+                let SharedState { mode, notice, random, .. } = &mut self.shared;
+                *notice = mode.update(action, body, random, self.settings.base);
             }
         }
         self.settle();
@@ -426,69 +376,20 @@ impl App {
     /// Undoes the last key if that was an Esc. A slow link can split an arrow key after its Esc.
     pub fn take_back_escape(&mut self) {
         if let Some(before) = self.before_escape.take() {
-            BeforeEscape { shared: self.shared, help_page: self.help_page, role: self.role } =
-                *before;
+            BeforeEscape { shared: self.shared, help_page: self.help_page } = *before;
             self.settle();
         }
     }
 
-    fn hand_to_mode(&mut self, key: Key) -> Option<Handled> {
-        let device = self.settings.device;
-        if let Some(page) = &mut self.help_page {
-            let turn = |action| match action {
-                HelpAction::NextPage => *page += 1,
-                HelpAction::PreviousPage => *page = page.saturating_sub(1),
-            };
-            return dispatch(keymap::help(device), key, silently(turn));
-        }
-        let body = self.bands().map(|bands| bands.body);
-        let leads_class = self.teacher().is_some();
-        let random = &mut self.shared.random;
-        match &mut self.shared.mode {
-            Mode::Explorer(explorer) => match explorer.dialog {
-                Some(Dialog::Prompt(_)) => dispatch(keymap::prompt(), key, |action| {
-                    explorer.undoably(|explorer| explorer.update_prompt(action, self.settings.base))
-                }),
-                Some(Dialog::SlipMenu(_)) => {
-                    let update =
-                        |action| explorer.undoably(|explorer| explorer.update_menu(action));
-                    dispatch(keymap::slip_menu(device), key, silently(update))
-                }
-                None => {
-                    let mut keymap = keymap::explorer(device);
-                    // With no pane to close, its key goes back to the checked board.
-                    if explorer.side_pane.is_none() && self.shared.waiting.has_review() {
-                        keymap.rebind(
-                            Action::Own(action::ExplorerAction::CloseSidePane),
-                            Action::Common(CommonAction::Leave),
-                        );
-                    }
-                    dispatch(keymap, key, |action| {
-                        explorer.update(action, body, random, self.settings.base)
-                    })
-                }
-            },
-            Mode::Lesson(lesson) if lesson.contents.is_some() => dispatch(
-                keymap::page_menu(device),
-                key,
-                silently(|action| lesson.update_contents(action)),
-            ),
-            Mode::Lesson(lesson) => {
-                dispatch(keymap::lesson(device), key, |action| lesson.update(action))
-            }
-            Mode::Quiz(quiz) => {
-                dispatch(keymap::quiz(device, leads_class), key, |action| quiz.update(action))
-            }
-            Mode::Puzzle(puzzle) => dispatch(keymap::puzzle(device), key, |action| {
-                puzzle.update(action, random, self.settings.base)
-            }),
-            Mode::Review(review) => {
-                dispatch(keymap::review(), key, silently(|action| review.update(action)))
-            }
-        }
+    fn turn_help_page(&mut self, action: HelpAction) {
+        self.help_page = self.help_page.map(|page| match action {
+            HelpAction::NextPage => page + 1,
+            HelpAction::PreviousPage => page.saturating_sub(1),
+        });
     }
 
-    fn update(&mut self, action: CommonAction) -> Option<Effect> {
+    /// Performs `action`, and returns anything that the terminal must do about it.
+    pub fn perform(&mut self, action: CommonAction) -> Option<Effect> {
         // These go on from how a lesson's scene looks, and not from how it would without its options.
         if let CommonAction::CycleColouring | CommonAction::CycleListing | CommonAction::OpenScene =
             action
@@ -519,6 +420,7 @@ impl App {
             CommonAction::ToggleHelp => self.help_page = self.help_page.is_none().then_some(0),
             CommonAction::Request(effect) => return Some(effect),
         }
+        self.settle();
         None
     }
 
@@ -544,23 +446,21 @@ impl App {
         }
     }
 
-    /// Notes a change, and brings whatever depends on the screen's size into line with it.
-    fn settle(&mut self) {
+    /// Notes a change, and brings whatever depends on the screen's size into line with it. Whoever
+    /// changes a public field calls this afterwards.
+    pub fn settle(&mut self) {
         self.has_changed = true;
-        self.has_unpublished_change = true;
+        self.revision += 1;
         self.help_page = self.help_page.map(|page| page.min(self.help().page_count() - 1));
         if let Mode::Lesson(lesson) = &mut self.shared.mode {
             lesson.reload(self.shared.lesson_source.course());
         }
-        self.settle_class();
         let Some(bands) = self.bands() else { return };
         let settings = self.shown_settings();
         let painter = settings.painter();
         // Outlines are drawn in whole cells, so they have no places in between.
-        let may_move = self.can_move
-            && !self.is_following()
-            && settings.motion == MotionChoice::Auto
-            && painter == Painter::Tiles;
+        let may_move =
+            self.can_move && settings.motion == MotionChoice::Auto && painter == Painter::Tiles;
         match &mut self.shared.mode {
             Mode::Explorer(explorer) => explorer.aim_cameras(bands.body, painter, may_move),
             Mode::Lesson(lesson) => lesson.settle(bands, &settings, may_move),

@@ -3,14 +3,17 @@
 
 use std::time::Duration;
 
-use super::action::{Activity, MenuAction};
-use super::keymap::KeyList;
-use super::multiple_choice::{MultipleChoice, QuestionId, QuestionText};
+use ratatui::layout::Rect;
+
+use super::action::{Action, Activity, CommonAction, ExplorerAction, MenuAction, ModeAction};
+use super::keymap::{self, Keymap};
+use super::multiple_choice::{AskedQuestion, QuestionPlace, QuestionText, Tally};
+use super::random::Random;
 use super::{
     Dialog, Explorer, InputDevice, Lesson, LessonSource, Puzzle, Quiz, Review, Round, Settings,
-    keymap,
 };
 use crate::board::chessboard::Chessboard;
+use crate::text::notation::Base;
 use crate::text::{Phrase, UnsuitableBoard};
 
 /// What fills the screen.
@@ -43,29 +46,87 @@ impl Mode {
         })
     }
 
-    /// The keys that work here, for someone who is alone or who `leads_class`.
-    pub fn keys(&self, device: InputDevice, leads_class: bool) -> KeyList {
+    /// The keys that work here, while the other modes are `waiting`.
+    pub fn keymap(&self, device: InputDevice, waiting: &SuspendedModes) -> Keymap<ModeAction> {
         match self {
             Self::Explorer(explorer) => match explorer.dialog {
-                Some(Dialog::Prompt(_)) => keymap::prompt().list(),
-                Some(Dialog::SlipMenu(_)) => keymap::slip_menu(device).list(),
-                None => keymap::explorer(device).list(),
+                Some(Dialog::Prompt(_)) => keymap::prompt().map(ModeAction::Prompt),
+                Some(Dialog::SlipMenu(_)) => keymap::slip_menu(device).map(ModeAction::Menu),
+                None => {
+                    let mut keymap = keymap::explorer(device);
+                    // With no pane to close, its key goes back to the checked board.
+                    if explorer.side_pane.is_none() && waiting.review.is_some() {
+                        let close = Action::Own(ExplorerAction::CloseSidePane);
+                        keymap.rebind(close, Action::Common(CommonAction::Leave));
+                    }
+                    keymap.map(ModeAction::Explorer)
+                }
             },
-            Self::Lesson(lesson) if lesson.contents.is_some() => keymap::page_menu(device).list(),
-            Self::Lesson(_) => keymap::lesson(device).list(),
-            Self::Quiz(_) => keymap::quiz(device, leads_class).list(),
-            Self::Puzzle(_) => keymap::puzzle(device).list(),
-            Self::Review(_) => keymap::review().list(),
+            Self::Lesson(lesson) if lesson.contents.is_some() => {
+                keymap::page_menu(device).map(ModeAction::Menu)
+            }
+            Self::Lesson(_) => keymap::lesson(device).map(ModeAction::Lesson),
+            Self::Quiz(quiz) => keymap::quiz(device, quiz.is_presented).map(ModeAction::Quiz),
+            Self::Puzzle(_) => keymap::puzzle(device).map(ModeAction::Puzzle),
+            Self::Review(_) => keymap::review().map(ModeAction::Review),
+        }
+    }
+
+    /// Performs an `action` of [`Self::keymap`], and returns any remark on it. The panes fill `body`.
+    pub(super) fn update(
+        &mut self,
+        action: ModeAction,
+        body: Option<Rect>,
+        random: &mut Random,
+        base: Base,
+    ) -> Option<Phrase> {
+        match (self, action) {
+            (Self::Explorer(explorer), ModeAction::Explorer(action)) => {
+                return explorer.update(action, body, random, base);
+            }
+            (Self::Explorer(explorer), ModeAction::Prompt(action)) => {
+                return explorer.undoably(|explorer| explorer.update_prompt(action, base));
+            }
+            (Self::Explorer(explorer), ModeAction::Menu(action)) => {
+                explorer.undoably(|explorer| explorer.update_menu(action))
+            }
+            (Self::Lesson(lesson), ModeAction::Lesson(action)) => return lesson.update(action),
+            (Self::Lesson(lesson), ModeAction::Menu(action)) => lesson.update_contents(action),
+            (Self::Quiz(quiz), ModeAction::Quiz(action)) => return quiz.update(action),
+            (Self::Puzzle(puzzle), ModeAction::Puzzle(action)) => {
+                return puzzle.update(action, random, base);
+            }
+            (Self::Review(review), ModeAction::Review(action)) => review.update(action),
+            _ => debug_assert!(false, "{action:?} is not in this mode's keymap"),
+        }
+        None
+    }
+
+    /// The questions on show, in the order in which they were asked.
+    pub fn questions_on_show(&self) -> Vec<AskedQuestion> {
+        match self {
+            Self::Lesson(lesson) => {
+                let asked = |index| AskedQuestion {
+                    place: lesson.question_place(index),
+                    state: lesson.question(index),
+                };
+                lesson.questions_on_show().map(asked).collect()
+            }
+            Self::Quiz(quiz) if !quiz.choices().is_empty() => {
+                let place = quiz.question_place(quiz.index());
+                vec![AskedQuestion { place, state: quiz.multiple_choice() }]
+            }
+            _ => Vec::new(),
         }
     }
 
     /// The question that can be answered now, if there is one.
-    pub fn open_question(&self) -> Option<(QuestionId, MultipleChoice)> {
-        self.questions_with_ids().pop().filter(|(_, question)| !question.is_revealed)
+    pub fn open_question(&self) -> Option<AskedQuestion> {
+        self.questions_on_show().pop().filter(|question| !question.state.is_revealed)
     }
 
     /// The words of that question.
-    pub(super) fn open_question_text(&self, settings: &Settings) -> QuestionText {
+    pub fn open_question_text(&self, settings: &Settings) -> QuestionText {
         match self {
             Self::Lesson(lesson) => lesson.open_question_text(settings),
             Self::Quiz(quiz) => quiz.question_text(settings.language),
@@ -73,27 +134,12 @@ impl Mode {
         }
     }
 
-    /// The questions whose answers are on show.
-    pub(super) fn revealed_questions(&self) -> impl Iterator<Item = QuestionId> {
-        let questions = self.questions_with_ids().into_iter();
-        questions.filter(|(_, question)| question.is_revealed).map(|(id, _)| id)
-    }
-
-    /// The questions on show, in the order in which they were asked.
-    pub(super) fn questions_on_show(&self) -> Vec<MultipleChoice> {
-        self.questions_with_ids().into_iter().map(|(_, question)| question).collect()
-    }
-
-    fn questions_with_ids(&self) -> Vec<(QuestionId, MultipleChoice)> {
+    /// Shows each question with the votes that `tally_of` gives for it.
+    pub fn show_votes(&mut self, tally_of: impl Fn(QuestionPlace) -> Tally) {
         match self {
-            Self::Lesson(lesson) => {
-                let with_id = |index| (lesson.question_id(index), lesson.question(index));
-                lesson.questions_on_show().map(with_id).collect()
-            }
-            Self::Quiz(quiz) if !quiz.choices().is_empty() => {
-                vec![(quiz.question_id(quiz.index()), quiz.multiple_choice())]
-            }
-            _ => Vec::new(),
+            Self::Lesson(lesson) => lesson.show_votes(tally_of),
+            Self::Quiz(quiz) => quiz.show_votes(tally_of),
+            Self::Explorer(_) | Self::Puzzle(_) | Self::Review(_) => {}
         }
     }
 
@@ -186,11 +232,6 @@ impl SuspendedModes {
         self.review = Some(review.clone());
         *mode = Mode::Explorer(explorer);
         Phrase::ReplayingSlip
-    }
-
-    /// Whether there is a checked board to go back to.
-    pub fn has_review(&self) -> bool {
-        self.review.is_some()
     }
 
     /// Replaces `mode` with the one that opened it.

@@ -1,24 +1,24 @@
 //! A multiple-choice question as it stands on the screen, in a lesson or in the quiz.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
-use super::Direction;
+use super::Round;
+use crate::board::tiling::Tiling;
 use crate::text::Phrase;
 
-/// Tells one question from every other, for as long as the program runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct QuestionId(u64);
-
-impl QuestionId {
-    /// The id of the question that `content` describes.
-    pub fn of(content: impl Hash) -> Self {
-        let mut hasher = DefaultHasher::new();
-        content.hash(&mut hasher);
-        Self(hasher.finish())
-    }
+/// Where a question is asked. Pages and questions count from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum QuestionPlace {
+    InLesson { page: usize, index: usize },
+    InQuiz { tiling: Tiling, seed: u64, round: Round, index: usize },
 }
 
-/// The words of a question, for the results of a class.
+/// A question that is on the screen.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AskedQuestion {
+    pub place: QuestionPlace,
+    pub state: MultipleChoice,
+}
+
+/// The words of a question, as plain text.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct QuestionText {
     pub prompt: String,
@@ -42,6 +42,26 @@ pub struct VoteRound {
     pub counts: VoteCounts,
 }
 
+/// The votes on one question, as one viewer is shown them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    /// The rounds whose bars are shown.
+    pub rounds: Vec<VoteRound>,
+    /// The viewer's own part, if their vote takes the place of an answer made on this screen.
+    pub own: Option<OwnVote>,
+}
+
+/// One voter's part in a question.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OwnVote {
+    /// The choice that is marked as theirs.
+    pub marked: Option<usize>,
+    /// The choice that counts for their score, once the answer is out.
+    pub scored: Option<usize>,
+    /// Their score over all questions.
+    pub score: Score,
+}
+
 /// The votes for one choice in one round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct VoteBar {
@@ -61,7 +81,7 @@ pub struct MultipleChoice {
     is_right: Vec<bool>,
     pub chosen: Option<usize>,
     pub is_revealed: bool,
-    /// How a class voted, which is shown with the answer.
+    /// The rounds of voting whose bars are shown.
     pub rounds: Vec<VoteRound>,
     /// The score of the pupil whose vote `chosen` is, if it is a pupil's.
     pub voter_score: Option<Score>,
@@ -108,14 +128,7 @@ impl MultipleChoice {
         self.is_right.get(index) == Some(&true)
     }
 
-    /// The choice that an arrow reaches from `current`, or the first if there is none.
-    pub fn choice_beside(&self, current: Option<usize>, direction: Direction) -> usize {
-        let count = self.choice_count();
-        let step = if matches!(direction, Direction::Left | Direction::Up) { count - 1 } else { 1 };
-        current.map_or(0, |index| (index + step) % count)
-    }
-
-    /// The bars for the choice at `index`, once the answer is revealed. The latest comes last.
+    /// The bars for the choice at `index`. The latest comes last.
     pub fn bars(&self, index: usize) -> Vec<VoteBar> {
         let latest = self.rounds.last().map_or(0, |round| round.number);
         let bar = |round: &VoteRound| VoteBar {
@@ -123,9 +136,9 @@ impl MultipleChoice {
             total: round.counts.iter().sum(),
             round: (latest > 1).then_some(round.number),
             is_latest: round.number == latest,
-            is_right: self.is_right(index),
+            is_right: self.is_revealed && self.is_right(index),
         };
-        self.rounds.iter().filter(|_| self.is_revealed).map(bar).collect()
+        self.rounds.iter().map(bar).collect()
     }
 
     /// How a class did with `counts`, in a sentence.
@@ -140,7 +153,10 @@ impl MultipleChoice {
 
     /// How the viewer did in a vote that is over, or else how the class did.
     pub fn describe_result(&self) -> Option<Phrase> {
-        let round = self.rounds.last().filter(|_| self.is_revealed)?;
+        let round = self.rounds.last()?;
+        if !self.is_revealed && !self.is_poll() {
+            return Some(Phrase::AnswerIsToCome { count: round.counts.iter().sum() });
+        }
         Some(match self.chosen.zip(self.voter_score).filter(|_| !self.is_poll()) {
             Some((chosen, Score { right, answered })) if self.is_right(chosen) => {
                 Phrase::YouWereRight { right, answered }

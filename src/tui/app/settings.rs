@@ -52,24 +52,6 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The settings of a pupil who follows `teacher`: how things look stays the pupil's choice,
-    /// and what is shown is the teacher's.
-    pub fn following(self, teacher: Self) -> Self {
-        Self {
-            device: self.device,
-            language: self.language,
-            theme: self.theme,
-            colours: self.colours,
-            ascii: self.ascii,
-            base: teacher.base,
-            colouring: teacher.colouring,
-            listing: teacher.listing,
-            show_keys: teacher.show_keys,
-            motion: teacher.motion,
-            seed: teacher.seed,
-        }
-    }
-
     pub fn painter(&self) -> Painter {
         // Tiles leave everything to colour, which takes more colours than sixteen.
         if self.palette().is_some() && !self.ascii { Painter::Tiles } else { Painter::Outlines }

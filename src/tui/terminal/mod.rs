@@ -30,8 +30,7 @@ use ratatui::layout::Size;
 #[cfg(unix)]
 pub(super) use unix as platform;
 
-use super::app::{App, Key, Pointer};
-use super::ui::SharedPicture;
+use super::app::{Key, Pointer};
 
 /// How the terminal is to be used.
 #[derive(Clone, Copy, Debug)]
@@ -97,11 +96,6 @@ pub trait Console {
     /// Whether to ask how wide the terminal draws `─`, even though it is sent no status requests.
     fn may_draw_lines_double(&self) -> bool {
         false
-    }
-
-    /// The picture of `app`, if it has been drawn already for another screen.
-    fn shared_picture(&self, _app: &App) -> Option<Arc<SharedPicture>> {
-        None
     }
 
     /// Hands the terminal back and stops until the program is continued, where that is possible.

@@ -15,43 +15,60 @@ use std::io;
 
 use kit::{Look, Prose};
 use modes::{ExplorerPage, HelpPage, LessonPage, PuzzlePage, QuizPage, ReviewPage};
+pub use panes::{Attendance, ClassStatus, Invitation, VoterState};
 use panes::{Caption, Footer, Header, InvitationCard, class_badge};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
 pub use sharing::{SharedPicture, Sharing};
 
-use super::app::{App, ClassRole, Mode, Teacher};
+use super::app::{App, Hint, Mode};
 use super::encoder::{self, MemoryBackend, Screen};
 use super::layout::{Bands, MIN_SCREEN};
 use crate::text::Phrase;
 
+/// The screen of someone who is alone.
 impl Widget for &App {
     fn render(self, area: Rect, buffer: &mut Buffer) {
-        let look = Look::new(self.shown_settings());
-        match self.bands() {
+        FullScreen { app: self, hints: self.hints(), class: None }.render(area, buffer);
+    }
+}
+
+/// An app, with what stands around it.
+pub struct FullScreen<'a> {
+    pub app: &'a App,
+    /// The keys that the footer offers.
+    pub hints: Vec<Hint>,
+    pub class: Option<ClassStatus<'a>>,
+}
+
+impl Widget for FullScreen<'_> {
+    fn render(self, area: Rect, buffer: &mut Buffer) {
+        let Self { app, hints, class } = self;
+        let look = Look::new(app.shown_settings());
+        match app.bands() {
             Some(bands) => {
-                let badge = class_badge(look, self, bands.header.width).unwrap_or_default();
+                let badge = class.map(|class| class_badge(look, class, bands.header.width));
+                let badge = badge.unwrap_or_default();
                 let width = bands.header.width.saturating_sub(badge.width() as u16);
-                Header { look, mode: &self.shared.mode }
+                Header { look, mode: &app.shared.mode }
                     .render(Rect { width, ..bands.header }, buffer);
                 badge.right_aligned().render(bands.header, buffer);
-                render_page(self, look, bands, buffer);
-                if let Some(ClassRole::Teacher(teacher @ Teacher { shows_invitation: true, .. })) =
-                    &self.role
+                render_page(app, look, bands, buffer);
+                if let Some(ClassStatus::Teacher { invitation, attendance, shows_card: true }) =
+                    class
                 {
-                    InvitationCard { look, teacher }.render(bands.page(), buffer);
+                    InvitationCard { look, invitation, attendance }.render(bands.page(), buffer);
                 }
                 // The puzzle has more keys than a footer holds, so it lists them itself where it can.
-                let own_keys_are_listed = self.help_page.is_none()
-                    && !self.is_following()
-                    && matches!(self.shared.mode, Mode::Puzzle(_))
+                let own_keys_are_listed = app.help_page.is_none()
+                    && matches!(app.shared.mode, Mode::Puzzle(_))
                     && PuzzlePage::lists_keys(bands.page());
-                Footer { look, app: self, own_keys_are_listed }.render(bands.footer, buffer);
-                if let Some(words) = &self.shared.caption {
+                Footer { look, app, hints, own_keys_are_listed }.render(bands.footer, buffer);
+                if let Some(words) = &app.shared.caption {
                     // It takes the place of the explorer's narration, which would compete with it.
                     // Other pages have no rows to spare, so there it covers the key bar.
-                    let is_narrated = self.explorer().is_some() && self.help_page.is_none();
+                    let is_narrated = app.explorer().is_some() && app.help_page.is_none();
                     let place = if is_narrated { bands.below_body() } else { bands.footer };
                     Caption { look, words }.render(place, buffer);
                 }
@@ -67,7 +84,7 @@ impl Widget for &App {
             }
         }
         look.styles.paint_page(buffer);
-        if self.settings.ascii {
+        if app.settings.ascii {
             kit::convert_to_ascii(buffer);
         }
         encoder::prepare_for_diff(buffer);

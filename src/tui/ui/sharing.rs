@@ -8,7 +8,6 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use ratatui::buffer::Buffer;
 
-use crate::tui::app::App;
 use crate::tui::encoder::{MemoryBackend, Screen};
 
 /// A shared picture keeps the bytes that lead to it from this many earlier ones.
@@ -27,9 +26,9 @@ struct Change {
 }
 
 impl SharedPicture {
-    /// The picture of `app`.
-    pub fn of(app: &App) -> Arc<Self> {
-        Arc::new(Self { cells: super::picture(app), changes: Mutex::default() })
+    /// The picture that has `cells`.
+    pub fn new(cells: Buffer) -> Arc<Self> {
+        Arc::new(Self { cells, changes: Mutex::default() })
     }
 
     fn change_from(&self, earlier: &Arc<Self>) -> io::Result<String> {
@@ -86,12 +85,12 @@ impl Sharing {
 mod tests {
     use super::*;
     use crate::tui::app::tests::after;
-    use crate::tui::ui::frame;
+    use crate::tui::ui::{frame, picture};
 
     #[test]
     fn shared_pictures_give_the_bytes_that_a_screen_would_have_made_itself() {
         let apps = ["", "n", "w", "nt", "+", "a"].map(|keys| after("", keys));
-        let pictures = apps.each_ref().map(SharedPicture::of);
+        let pictures = apps.each_ref().map(|app| SharedPicture::new(picture(app)));
         for (stride, own_at) in [(1, 9), (1, 2), (2, 9), (2, 0)] {
             let [mut plain, mut screen] =
                 [(); 2].map(|()| MemoryBackend::screen(apps[0].size()).unwrap());

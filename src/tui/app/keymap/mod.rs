@@ -6,7 +6,7 @@
 mod table;
 
 pub use table::{
-    explorer, follower, help, invitation, lesson, page_menu, prompt, pupil, puzzle, quiz, review,
+    Voting, explorer, follower, help, invitation, lesson, page_menu, prompt, puzzle, quiz, review,
     slip_menu, teacher,
 };
 
@@ -30,15 +30,38 @@ const CLICKER_OTHER: [Key; 3] = [Key::Esc, Key::Char('.'), Key::Char('b')];
 pub struct Keymap<A> {
     sections: Vec<Section<A>>,
     /// What a character does, in a mode where characters are text.
-    typing: Option<fn(char) -> A>,
+    typing: Option<Box<dyn Fn(char) -> A>>,
 }
 
 impl<A: Copy + PartialEq> Keymap<A> {
+    /// The same keys, with each of their own actions passed through `wrap`.
+    pub fn map<B: 'static>(self, wrap: fn(A) -> B) -> Keymap<B>
+    where
+        A: 'static,
+    {
+        let key = |(key, action)| match action {
+            Action::Own(own) => (key, Action::Own(wrap(own))),
+            Action::Common(common) => (key, Action::Common(common)),
+        };
+        let binding = |Binding { keys, help, footer, essential }: Binding<A>| Binding {
+            keys: keys.into_iter().map(key).collect(),
+            help,
+            footer,
+            essential,
+        };
+        let section = |Section { title, bindings }: Section<A>| Section {
+            title,
+            bindings: bindings.into_iter().map(binding).collect(),
+        };
+        let typing = self.typing.map(|typing| Box::new(move |typed| wrap(typing(typed))) as _);
+        Keymap { sections: self.sections.into_iter().map(section).collect(), typing }
+    }
+
     /// What `key` does, if it is bound.
     pub fn lookup(&self, key: Key) -> Option<Lookup<A>> {
         // An input method may send full-width forms.
         let key = if let Key::Char(character) = key { Key::Char(narrow(character)) } else { key };
-        if let (Key::Char(character), Some(typing)) = (key, self.typing) {
+        if let (Key::Char(character), Some(typing)) = (key, &self.typing) {
             return Some(Lookup { action: Action::Own(typing(character)), help: None });
         }
         self.bindings().find_map(|binding| {
@@ -206,7 +229,7 @@ impl KeyRow {
 }
 
 /// An entry of the footer.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Hint {
     pub keys: Vec<Key>,
     pub word: Term,

@@ -10,7 +10,6 @@ use crate::tui::app::action::{
     Action, Activity, ClassAction, CommonAction, Direction, Effect, ExplorerAction, HelpAction,
     LessonAction, MenuAction, Motion, PromptAction, PuzzleAction, QuizAction, ReviewAction,
 };
-use crate::tui::app::class::Voting;
 use crate::tui::app::key::Key::{
     self, Arrow, Backspace, Char, Ctrl, Delete, End, Enter, Esc, Home, PageDown, PageUp,
     ShiftArrow, Tab,
@@ -106,13 +105,13 @@ pub fn lesson(device: InputDevice) -> Keymap<LessonAction> {
     .stepped_by(device, Next, Previous)
 }
 
-/// Whoever `leads_class` does not answer in going on, and can go back for another vote.
+/// Whoever `presents` the quiz does not answer in going on, and can go back for another vote.
 #[rustfmt::skip]
-pub fn quiz(device: InputDevice, leads_class: bool) -> Keymap<QuizAction> {
+pub fn quiz(device: InputDevice, presents: bool) -> Keymap<QuizAction> {
     use QuizAction::*;
     let answer = bind_each(('1'..='4').map(Char).zip((0..).map(Answer).map(Own)), Term::KeyAnswer);
     let preview = directions(Arrow, "hjkl", Select, Term::KeyPreview).in_footer(4, Term::HintPreview);
-    let stepping = if leads_class {
+    let stepping = if presents {
         let forward = bind(GO_ON, Own(Forward), Term::KeyReveal).in_footer(1, Term::HintNext);
         vec![forward, bind(GO_BACK, Own(Back), Term::KeyBack).in_footer(1, Term::HintBack), answer, preview]
     } else {
@@ -220,7 +219,7 @@ pub fn prompt() -> Keymap<PromptAction> {
         ]),
         general([]),
     ]);
-    Keymap { typing: Some(Type), ..keys }
+    Keymap { typing: Some(Box::new(Type)), ..keys }
 }
 
 /// The keys that a class adds to every mode. No mode may have them too.
@@ -242,14 +241,22 @@ pub fn invitation() -> Keymap<ClassAction> {
     ])
 }
 
-pub fn pupil() -> Keymap<ClassAction> {
-    keymap([section(Term::Class, [rejoin()])])
+/// Whether a follower's screen has anything to vote on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Voting {
+    /// The mode asks no questions.
+    Impossible,
+    /// This part of a lesson has no question, but a vote for an earlier one may come late.
+    NotAsked,
+    Open,
+    Closed,
 }
 
 /// The keys with which a pupil goes on following. Any other key of the mode leaves the class.
 #[rustfmt::skip]
 pub fn follower(voting: Voting) -> Keymap<ClassAction> {
     use ClassAction::*;
+    let rejoin = bind(GATHER, Own(Recall), Term::KeyRejoin);
     let digits = bind_each(('1'..='9').map(Char).zip((0..).map(Vote).map(Own)), Term::KeyVote);
     let select = directions(Arrow, "hjkl", Select, Term::KeySelect);
     let cast = bind(&[Enter, Char(' ')], Own(VoteForSelected), Term::KeyVoteForSelected);
@@ -261,13 +268,9 @@ pub fn follower(voting: Voting) -> Keymap<ClassAction> {
         Voting::Closed => vec![digits, select, cast],
     };
     keymap([
-        section(Term::Class, [rejoin()].into_iter().chain(voting_keys)),
+        section(Term::Class, [rejoin].into_iter().chain(voting_keys)),
         general([theme().in_footer(1, Term::HintTheme), ascii(), language().in_footer(1, Term::HintLanguage), show_help(), quit()]),
     ])
-}
-
-fn rejoin() -> Binding<ClassAction> {
-    bind(GATHER, Own(ClassAction::Recall), Term::KeyRejoin)
 }
 
 /// The general keys that a mode has chosen, and after them those that work everywhere.

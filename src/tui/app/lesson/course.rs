@@ -24,19 +24,6 @@ impl Course {
     pub fn pages(&self, language: Language) -> &[Page] {
         self.versions.get(language as usize).unwrap_or(&self.versions[0])
     }
-
-    /// The same lesson for a class. A poll at the end of a page gets a click that shows its votes;
-    /// with no class, that click would change nothing.
-    pub fn for_class(&self) -> Self {
-        let mut versions = self.versions.clone();
-        for Page { clicks, .. } in versions.iter_mut().flatten() {
-            let polling = clicks.last().filter(|last| last.open_question().is_some()).cloned();
-            clicks.extend(
-                polling.map(|last| Click { questions_revealed: last.questions_asked, ..last }),
-            );
-        }
-        Self { versions }
-    }
 }
 
 /// One slide, which begins at a heading or a rule.
@@ -52,6 +39,20 @@ pub struct Page {
     pub notes: Vec<String>,
     /// Whether it sets a scene, and does not only keep that of an earlier page.
     pub has_own_scene: bool,
+}
+
+impl Page {
+    /// The last click before the answer to the question at `index` is shown.
+    pub fn last_click_asking(&self, index: usize) -> usize {
+        self.clicks.iter().rposition(|click| click.questions_revealed <= index).unwrap_or(0)
+    }
+}
+
+/// The `blocks` of a page that lead to its question at `index`, from the end of the one before.
+pub fn lead_of_question(blocks: &[Block], index: usize) -> &[Block] {
+    let end = blocks.iter().position(|block| block.question() == Some(index)).unwrap_or(0);
+    let last_choice = blocks[..end].iter().rposition(|block| block.question().is_some());
+    &blocks[last_choice.map_or(0, |last| last + 1)..end]
 }
 
 /// What the screen shows from one click until the next.

@@ -135,13 +135,17 @@ impl Lesson {
         });
         let start = if only_reveals { last_start } else { last_start.min(first_new_row) };
         // The bars of a vote stay in view, even if new text follows them.
-        let has_just_voted = page.clicks[..self.click_index].last().and_then(Click::open_question);
+        let just_revealed = page.clicks[..self.click_index].last().and_then(Click::open_question);
+        let mut in_question = click.open_question().into_iter().chain(just_revealed);
+        let voted = in_question.find(|&index| !text.questions[index].rounds.is_empty());
         let is_voted_choice = |row: &TextRow| {
-            row.block.is_some_and(|block| text.blocks[block].question() == has_just_voted)
+            voted.is_some() && row.block.is_some_and(|block| text.blocks[block].question() == voted)
         };
-        let has_bars = has_just_voted.is_some_and(|index| !self.question(index).bars(0).is_empty());
-        let first_choice = rows.iter().position(is_voted_choice).filter(|_| has_bars);
-        let start = first_choice.map_or(start, |row| start.min(row));
+        let start = match rows.iter().position(is_voted_choice) {
+            Some(first_choice) if voted == click.open_question() => last_start.min(first_choice),
+            Some(first_choice) => start.min(first_choice),
+            None => start,
+        };
         let first_row = start.saturating_add_signed(self.scroll).min(last_start);
         let caption = text.caption_rows(layout.caption_area.width);
         LessonLayout { rows, first_row, caption, ..layout }

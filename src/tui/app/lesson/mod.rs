@@ -20,7 +20,7 @@ pub use layout::{LessonLayout, TitlePlace};
 pub use rows::{RowKind, TextRow};
 
 use super::action::{Action, Direction, LessonAction, MenuAction};
-use super::multiple_choice::{Score, VoteRound};
+use super::multiple_choice::Tally;
 use super::{Explorer, Menu, Settings, keymap};
 use crate::board::chessboard::{Chessboard, Resize};
 use crate::board::tiling::{Quadrant, Tiling};
@@ -48,10 +48,10 @@ pub struct Lesson {
     is_look_chosen: bool,
     /// The choice that has been made for each question of the current page.
     answers: BTreeMap<usize, usize>,
-    /// How a class voted on each question of the current page.
-    vote_rounds: Vec<Vec<VoteRound>>,
-    /// The score of the pupil whose votes `answers` are, if they are a pupil's.
-    voter_score: Option<Score>,
+    /// The votes on each question of the current page.
+    tallies: Vec<Tally>,
+    /// The last page that the list of pages may name, since a title can give an answer away.
+    last_listed_page: Option<usize>,
     /// Whether the picture has given way to a wide listing on this screen.
     is_picture_hidden: bool,
     /// How many rows of the text are out of sight below, on this screen.
@@ -83,8 +83,8 @@ impl Lesson {
             scroll: 0,
             is_look_chosen: false,
             answers: BTreeMap::new(),
-            vote_rounds: Vec::new(),
-            voter_score: None,
+            tallies: Vec::new(),
+            last_listed_page: None,
             is_picture_hidden: false,
             rows_below: 0,
             contents: None,
@@ -127,6 +127,12 @@ impl Lesson {
     /// How many pages there are, which is the same in every language.
     pub fn page_count(&self) -> usize {
         self.pages(Language::default()).len()
+    }
+
+    /// The pages that the list of pages names.
+    pub fn listed_pages(&self, language: Language) -> &[Page] {
+        let pages = self.pages(language);
+        self.last_listed_page.and_then(|last| pages.get(..=last)).unwrap_or(pages)
     }
 
     /// The click within the page, counted from 0.
@@ -198,10 +204,13 @@ impl Lesson {
         self.is_look_chosen = true;
     }
 
-    /// The narration under a scene that has no caption. A bare board has none.
+    /// The narration under a scene that has no caption. A bare board has none, and neither has an open
+    /// question, which it might answer.
     pub fn narrate(&self, notation: Notation, listing: Listing) -> Vec<Phrase> {
         let replay = &self.explorer.replay;
-        if self.figure() == Some(Figure::MainLines) && figure::is_before_late_mark(replay) {
+        if self.is_asking() {
+            Vec::new()
+        } else if self.figure() == Some(Figure::MainLines) && figure::is_before_late_mark(replay) {
             let name = listing.counter_name().to_owned();
             vec![Phrase::WhichNumber { name, count: replay.moment().counter }]
         } else if self.shows_replay() && (replay.focus().is_some() || !self.explorer.has_steps()) {
@@ -299,7 +308,7 @@ impl Lesson {
         let is_last_page = page_index + 1 == self.page_count();
         match action {
             // A question is not revealed before the class has seen it.
-            LessonAction::Next if self.rows_below > 0 && self.click().open_question().is_some() => {
+            LessonAction::Next if self.rows_below > 0 && self.is_asking() => {
                 self.scroll += self.rows_below as isize
             }
             LessonAction::Next if click_index + 1 < self.click_count() => {
@@ -331,7 +340,7 @@ impl Lesson {
 
     /// Performs `action` in the list of pages.
     pub(super) fn update_contents(&mut self, action: MenuAction) {
-        let count = self.page_count();
+        let count = self.listed_pages(Language::default()).len();
         if let Some(page) = Menu::update(&mut self.contents, action, count) {
             self.go_to(page, 0);
         }

@@ -1,13 +1,12 @@
-//! The questions of a lesson's current page: how each stands, its words, and a class's votes on it.
+//! The questions of a lesson's current page: how each stands, its words, and the votes on it.
 
 use std::ops::Range;
 
 use super::Lesson;
-use super::course::{self, Block, BlockKind};
+use super::course::{self, Block, BlockKind, Page};
 use crate::text::Language;
 use crate::tui::app::Settings;
-use crate::tui::app::class::VoteView;
-use crate::tui::app::multiple_choice::{MultipleChoice, QuestionId, QuestionText};
+use crate::tui::app::multiple_choice::{MultipleChoice, QuestionPlace, QuestionText, Tally};
 
 impl Lesson {
     /// The indices of the page's questions that have been asked by this click.
@@ -15,32 +14,36 @@ impl Lesson {
         0..self.click().questions_asked
     }
 
+    /// Whether a question is open.
+    pub fn is_asking(&self) -> bool {
+        self.click().open_question().is_some()
+    }
+
+    /// Whether all of the open question has been shown, so that the next click would end it.
+    pub fn is_at_end_of_question(&self) -> bool {
+        let next = self.page(Language::default()).clicks.get(self.click_index + 1);
+        let goes_on = next.is_some_and(|next| next.open_question() == self.click().open_question());
+        self.is_asking() && self.rows_below == 0 && !goes_on
+    }
+
     /// The current page's question at `index`, as it stands at this click.
     pub fn question(&self, index: usize) -> MultipleChoice {
         let mut question = self.page(Language::default()).questions[index].clone();
-        question.chosen = self.answers.get(&index).copied();
+        let Tally { rounds, own } = self.tallies.get(index).cloned().unwrap_or_default();
+        question.chosen = own.map_or(self.answers.get(&index).copied(), |own| own.marked);
         question.is_revealed = index < self.click().questions_revealed;
-        question.rounds = self.vote_rounds.get(index).cloned().unwrap_or_default();
-        question.voter_score = self.voter_score.filter(|_| question.is_revealed);
+        question.rounds = rounds;
+        question.voter_score = own.map(|own| own.score).filter(|_| question.is_revealed);
         question
     }
 
-    /// The id of that question. It comes from the words, so it survives edits to other pages.
-    pub(in crate::tui::app) fn question_id(&self, index: usize) -> QuestionId {
-        let page = self.page(Language::default());
-        let QuestionText { prompt, choices } = question_text(&page.blocks, index);
-        let key = &page.questions[index];
-        let is_right: Vec<_> = (0..key.choice_count()).map(|choice| key.is_right(choice)).collect();
-        // Two pages may ask the same of different pictures.
-        let clicks = &page.clicks;
-        let asking = clicks.iter().find(|click| click.questions_asked > index);
-        let picture =
-            asking.map(|click| (click.scene.setup.board.defect(), click.scene.setup.step));
-        QuestionId::of((&page.title, index, prompt, choices, is_right, picture))
+    /// The place of that question.
+    pub(in crate::tui::app) fn question_place(&self, index: usize) -> QuestionPlace {
+        QuestionPlace::InLesson { page: self.page_index, index }
     }
 
     /// The words of the last question that has been asked, after the page's title.
-    pub(in crate::tui::app) fn open_question_text(&self, settings: &Settings) -> QuestionText {
+    pub fn open_question_text(&self, settings: &Settings) -> QuestionText {
         let index = self.questions_on_show().last().unwrap_or_default();
         let QuestionText { prompt, choices } = question_text(&self.blocks(settings), index);
         let prompt = Some(prompt).filter(|own| !own.is_empty()).or_else(|| self.caption(settings));
@@ -49,46 +52,69 @@ impl Lesson {
         QuestionText { prompt: parts.join(": "), choices }
     }
 
-    /// Shows how the class voted. A pupil who follows gets their own choices in place of the
-    /// teacher's.
-    pub(in crate::tui::app) fn show_votes(&mut self, votes: VoteView) {
-        let ids: Vec<_> = self.questions_on_show().map(|index| self.question_id(index)).collect();
-        self.vote_rounds = ids.iter().map(|&id| votes.rounds(id)).collect();
-        self.voter_score = votes.score();
-        if votes.is_voter() {
-            let own = |(index, &id)| Some((index, votes.choice(id)?));
-            self.answers = ids.iter().enumerate().filter_map(own).collect();
+    /// Shows the bars of a vote, and a voter's own choices in place of those made on this screen.
+    pub(in crate::tui::app) fn show_votes(&mut self, tally_of: impl Fn(QuestionPlace) -> Tally) {
+        let tally = |index| tally_of(self.question_place(index));
+        self.tallies = self.questions_on_show().map(tally).collect();
+        self.answers.retain(|&index, _| self.tallies.get(index).is_none_or(|it| it.own.is_none()));
+    }
+
+    /// Goes to the last click at which the question at `place` is open.
+    pub fn go_to_question(&mut self, place: QuestionPlace) {
+        if let QuestionPlace::InLesson { page, index } = place {
+            self.go_to(page, self.pages(Language::default())[page].last_click_asking(index));
         }
     }
 
-    /// Goes back to the first question of the page whose answer is on show and `is_withheld`, since
-    /// the text after a question may give its answer away too. Returns whether there was one.
-    pub(in crate::tui::app) fn go_back_before_answer(
-        &mut self,
-        is_withheld: impl Fn(QuestionId) -> bool,
-    ) -> bool {
-        let page = self.page(Language::default());
-        let withheld = (0..self.click().questions_revealed).find(|&index| {
-            !page.questions[index].is_poll() && is_withheld(self.question_id(index))
+    /// The first question from `first_page` on that has an answer, which `is_withheld`.
+    pub fn first_withheld(
+        &self,
+        first_page: usize,
+        is_withheld: impl Fn(QuestionPlace) -> bool,
+    ) -> Option<QuestionPlace> {
+        let pages = self.pages(Language::default()).iter().enumerate().skip(first_page);
+        let mut places = pages.flat_map(|(page, Page { questions, .. })| {
+            let with_answers = (0..questions.len()).filter(|&index| !questions[index].is_poll());
+            with_answers.map(move |index| QuestionPlace::InLesson { page, index })
         });
-        let Some(index) = withheld else { return false };
-        let asking = page.clicks.iter().rposition(|click| click.questions_revealed <= index);
-        self.go_to(self.page_index, asking.unwrap_or(0));
-        true
+        places.find(|&place| is_withheld(place))
+    }
+
+    /// Ends the list of pages at that of the question at `place`, if one is given.
+    pub fn list_pages_up_to(&mut self, place: Option<QuestionPlace>) {
+        self.last_listed_page = match place {
+            Some(QuestionPlace::InLesson { page, .. }) => Some(page),
+            _ => None,
+        };
+        let last = self.listed_pages(Language::default()).len() - 1;
+        self.contents.iter_mut().for_each(|menu| menu.selected = menu.selected.min(last));
+    }
+
+    /// Goes back to the question at `place` if its answer, or anything later, is on show. Returns
+    /// whether it did.
+    pub fn stop_at(&mut self, place: QuestionPlace) -> bool {
+        let QuestionPlace::InLesson { page, index } = place else { return false };
+        let is_past = (self.page_index, self.click().questions_revealed) > (page, index);
+        if is_past {
+            self.go_to_question(place);
+        }
+        is_past
     }
 }
 
-/// The choices of the question at `index`, and as its prompt the last sentence-like block before them.
+/// The choices of the question at `index`, and as its prompt the last sentence-like block before
+/// them, with any formulas after it.
 fn question_text(blocks: &[Block], index: usize) -> QuestionText {
     let words = |block: &Block| course::plain(&block.words).replace('\n', " ");
-    let is_own = |block: &&Block| block.question() == Some(index);
-    let before = &blocks[..blocks.iter().position(|block| is_own(&block)).unwrap_or(0)];
-    let mut since_last_question =
-        before.iter().rev().take_while(|block| block.question().is_none());
-    let prompt = since_last_question
-        .find(|block| matches!(block.kind, BlockKind::Paragraph | BlockKind::Item { .. }));
+    let is_sentence =
+        |block: &Block| matches!(block.kind, BlockKind::Paragraph | BlockKind::Item { .. });
+    let lead = course::lead_of_question(blocks, index);
+    let prompt = lead[lead.iter().rposition(is_sentence).unwrap_or(0)..]
+        .iter()
+        .filter(|block| is_sentence(block) || block.kind == BlockKind::Formula);
+    let choices = blocks.iter().filter(|block| block.question() == Some(index));
     QuestionText {
-        prompt: prompt.map(words).unwrap_or_default(),
-        choices: blocks.iter().filter(is_own).map(words).collect(),
+        prompt: prompt.map(words).collect::<Vec<_>>().join(" "),
+        choices: choices.map(words).collect(),
     }
 }

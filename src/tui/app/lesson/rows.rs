@@ -68,8 +68,8 @@ pub fn rows(blocks: &[Block], width: usize) -> Vec<TextRow> {
     rows
 }
 
-/// Adds the bars of a class's votes under each choice of `questions`, and after the last of those
-/// that is revealed, how it went.
+/// Adds the bars of a class's votes under each choice of `questions`, and after the last that has
+/// any, how it went.
 pub fn add_votes(
     rows: &mut Vec<TextRow>,
     blocks: &[Block],
@@ -77,14 +77,14 @@ pub fn add_votes(
     width: usize,
     language: Language,
 ) {
-    let last_revealed = questions.iter().rposition(|question| question.is_revealed);
+    let last_voted = questions.iter().rposition(|question| !question.rounds.is_empty());
     for (block_index, block) in blocks.iter().enumerate() {
         let BlockKind::Choice { question: number, index } = block.kind else { continue };
         let Some(question) = questions.get(number) else { continue };
         let row = |words, kind| TextRow { words, block: Some(block_index), kind };
         let bars = question.bars(index).into_iter();
         let mut added: Vec<_> = bars.map(|bar| row(Vec::new(), RowKind::Votes(bar))).collect();
-        let is_last = Some(number) == last_revealed && index + 1 == question.choice_count();
+        let is_last = Some(number) == last_voted && index + 1 == question.choice_count();
         if let Some(result) = question.describe_result().filter(|_| is_last) {
             let own = question.chosen.filter(|_| question.voter_score.is_some());
             let kind = RowKind::Result(own.map_or(ChoiceMark::None, |own| question.mark(own)));

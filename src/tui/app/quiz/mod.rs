@@ -11,8 +11,7 @@ pub use rounds::{Answer, Choice, Round};
 use rounds::{Question, QuestionPicture};
 
 use super::action::{Action, QuizAction};
-use super::class::VoteView;
-use super::multiple_choice::{QuestionId, QuestionText, Score, VoteRound};
+use super::multiple_choice::{QuestionPlace, QuestionText, Score, Tally, VoteRound};
 use super::random::{MAX_SPOKEN_SEED, Random};
 use super::{InputDevice, MultipleChoice, Playback, Speed, keymap};
 use crate::board::chessboard::Chessboard;
@@ -59,6 +58,8 @@ pub struct Quiz {
     vote_rounds: Vec<VoteRound>,
     /// Whether `answers` are the votes of a pupil who follows, so that the teacher decides what comes next.
     is_followed: bool,
+    /// Whether the user puts the questions to others, and so has keys that answer nothing.
+    pub is_presented: bool,
     /// The quizzes that were under way when new questions replaced them, the latest last.
     earlier: Vec<Arc<Quiz>>,
 }
@@ -80,6 +81,7 @@ impl Quiz {
             phase: Phase::Asking { selected: None },
             vote_rounds: Vec::new(),
             is_followed: false,
+            is_presented: false,
             earlier: Vec::new(),
         }
     }
@@ -122,15 +124,9 @@ impl Quiz {
         self.index
     }
 
-    /// The id of this round's question at `index`.
-    pub(super) fn question_id(&self, index: usize) -> QuestionId {
-        QuestionId::of((
-            self.tiling.k(),
-            self.tiling.defect(),
-            self.seed,
-            self.round.number(),
-            index,
-        ))
+    /// The place of this round's question at `index`.
+    pub(super) fn question_place(&self, index: usize) -> QuestionPlace {
+        QuestionPlace::InQuiz { tiling: self.tiling, seed: self.seed, round: self.round, index }
     }
 
     /// The words of the current question.
@@ -140,29 +136,26 @@ impl Quiz {
         QuestionText { prompt: language.say(prompt), choices: choices.iter().map(words).collect() }
     }
 
-    /// Shows how the class voted. A pupil who follows gets their own choice and score in place of
-    /// the teacher's.
-    pub(super) fn show_votes(&mut self, votes: VoteView) {
-        let id = self.question_id(self.index);
-        self.vote_rounds = votes.rounds(id);
-        self.is_followed = votes.is_voter();
-        if !self.is_followed {
-            return;
-        }
-        let first_vote = |index| Some((index, votes.first_vote(self.question_id(index))?));
-        self.answers = (0..self.questions.len()).filter_map(first_vote).collect();
+    /// Shows the bars of a vote, and a voter's own choice and score.
+    pub(super) fn show_votes(&mut self, tally_of: impl Fn(QuestionPlace) -> Tally) {
+        let Tally { rounds, own } = tally_of(self.question_place(self.index));
+        self.vote_rounds = rounds;
+        self.is_followed = own.is_some();
+        let Some(own) = own else { return };
+        let scored = |index| Some((index, tally_of(self.question_place(index)).own?.scored?));
+        self.answers = (0..self.questions.len()).filter_map(scored).collect();
         match &mut self.phase {
-            // Until the pupil chooses, the teacher may try the choices on the board.
-            Phase::Asking { selected } => *selected = votes.choice(id).or(*selected),
-            Phase::Answered { chosen } => *chosen = votes.choice(id),
+            // Until the voter chooses, the presenter may try the choices on the board.
+            Phase::Asking { selected } => *selected = own.marked.or(*selected),
+            Phase::Answered { chosen } => *chosen = own.marked,
             Phase::Running { .. } | Phase::Over | Phase::GoingOver => {}
         }
     }
 
     /// Asks the current question again if its answer is on show and `is_withheld`. Returns whether
     /// it did.
-    pub(super) fn hide_answer(&mut self, is_withheld: impl Fn(QuestionId) -> bool) -> bool {
-        let must_hide = self.revealed().is_some() && is_withheld(self.question_id(self.index));
+    pub fn hide_answer(&mut self, is_withheld: impl Fn(QuestionPlace) -> bool) -> bool {
+        let must_hide = self.revealed().is_some() && is_withheld(self.question_place(self.index));
         if must_hide {
             self.answers.remove(&self.index);
             self.phase = Phase::Asking { selected: None };
@@ -223,9 +216,9 @@ impl Quiz {
             QuizAction::NewQuiz => return self.ask_new_questions(),
             QuizAction::EarlierQuiz => self.bring_back_earlier(),
             QuizAction::Select(direction) => {
-                let question = self.multiple_choice();
+                let count = self.question().choices.len();
                 if let Phase::Asking { selected } = &mut self.phase {
-                    *selected = Some(question.choice_beside(*selected, direction));
+                    *selected = Some(direction.choice_beside(*selected, count));
                 }
             }
             QuizAction::Answer(chosen) => self.answer(Some(chosen)),

@@ -1,4 +1,3 @@
-mod class;
 mod clicking;
 mod exploring;
 mod keys;
@@ -9,7 +8,7 @@ mod rectangles;
 mod released;
 mod what_if;
 
-use super::class::Voting;
+use super::keymap::Voting;
 use super::*;
 use crate::board::tiling::{Cell, Order};
 use crate::cli::Headless;
@@ -27,17 +26,6 @@ pub fn press(app: &mut App, keys: &str) {
     for character in keys.chars() {
         app.press(Key::typed(character));
     }
-}
-
-pub fn invitation() -> Arc<Invitation> {
-    Arc::new(Invitation {
-        commands: vec!["ssh -p 2222 me@192.168.100.200".to_owned()],
-        password: "123-456-789".to_owned(),
-        fingerprint: format!("SHA256:{}", "x".repeat(43)),
-        older_fingerprint: format!("SHA256:{}", "y".repeat(43)),
-        is_only_local: true,
-        keeps_names: false,
-    })
 }
 
 /// The keys of every mode, in the order of the manual.

@@ -25,10 +25,10 @@ impl Widget for ExplorerPage<'_> {
         let Self { look, explorer, bands } = self;
         let areas = explorer.shown_areas(bands.body, look.settings.painter());
         if let Some(pane) = areas.board {
-            BoardPane { look, explorer }.render(pane, buffer);
+            BoardPane { look, explorer, has_status: true }.render(pane, buffer);
         }
         if let Some(pane) = areas.replay {
-            ReplayPane { look, explorer }.render(pane, buffer);
+            ReplayPane { look, explorer, has_status: true }.render(pane, buffer);
         }
         if let Some(column) = areas.side {
             SideColumn::new(look, &explorer.replay, explorer.side_pane).render(column, buffer);

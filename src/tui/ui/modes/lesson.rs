@@ -62,7 +62,7 @@ impl Widget for LessonPage<'_> {
         }
         self.render_progress(&layout, bands.timeline, buffer);
         if let Some(menu) = lesson.contents {
-            let pages = (1..).zip(lesson.pages(look.settings.language));
+            let pages = (1..).zip(lesson.listed_pages(look.settings.language));
             let entries = pages
                 .map(|(number, page)| MenuEntry { number, name: "", words: &page.title })
                 .collect();
@@ -77,8 +77,12 @@ impl LessonPage<'_> {
         let explorer = lesson.explorer();
         let replay = &explorer.replay;
         let colouring = look.settings.colouring;
+        // The count of steps, or the legend, might answer an open question.
+        let has_status = !lesson.is_asking();
         match (lesson.figure(), explorer.board().tiling()) {
-            _ if lesson.shows_replay() => ReplayPane { look, explorer }.render(pane, buffer),
+            _ if lesson.shows_replay() => {
+                ReplayPane { look, explorer, has_status }.render(pane, buffer)
+            }
             (Some(Figure::Drawn(drawn)), Some(tiling)) => {
                 PaneBorder::new(look, look.term(Term::Board)).render(pane, buffer);
                 let scene = drawn.scene(&tiling, colouring, &explorer.points);
@@ -112,7 +116,7 @@ impl LessonPage<'_> {
                 scene.point_at(explorer.pointed_cells());
                 Picture::new(look, &scene).render(pane, buffer);
             }
-            (None, _) => BoardPane { look, explorer }.render(pane, buffer),
+            (None, _) => BoardPane { look, explorer, has_status }.render(pane, buffer),
         }
     }
 

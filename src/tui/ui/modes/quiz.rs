@@ -62,7 +62,7 @@ impl Widget for QuizPage<'_> {
         let area = PaneBorder::text_area(text_pane);
         // On a short screen the explanation needs the question's room, and then that of the choices.
         let ways = [Asked::InFull, Asked::ChoicesOnly].map(|asked| self.prose(asked, area));
-        let is_asking = quiz.explanation().is_empty();
+        let is_asking = quiz.explanation().is_empty() && quiz.multiple_choice().rounds.is_empty();
         let fitting = ways.into_iter().find(|prose| is_asking || prose.height() <= area.height);
         fitting.unwrap_or_else(|| self.prose(Asked::Not, area)).render(area, buffer);
     }

@@ -2,6 +2,7 @@
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
+use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
 use super::legend::Legend;
@@ -18,11 +19,13 @@ use crate::tui::ui::painters::Picture;
 pub struct BoardPane<'a> {
     pub look: Look,
     pub explorer: &'a Explorer,
+    /// Whether its border has the legend.
+    pub has_status: bool,
 }
 
 impl Widget for BoardPane<'_> {
     fn render(self, pane: Rect, buffer: &mut Buffer) {
-        let Self { look, explorer } = self;
+        let Self { look, explorer, has_status } = self;
         let painter = look.settings.painter();
         let view = explorer.board_view(pane, painter);
         let name = look.term(if explorer.is_recorded() { Term::RightBoard } else { Term::Board });
@@ -38,6 +41,7 @@ impl Widget for BoardPane<'_> {
         let border = PaneBorder::new(look, &title);
         let legend = Legend::new(look, view, pane, border.status_room(pane));
         let status = match explorer.turned_count() {
+            _ if !has_status => Line::default(),
             Some(count) => legend.of_turned(count),
             None => legend.of_board(explorer.board(), explorer.board_is_map(pane, painter)),
         };
@@ -50,18 +54,21 @@ impl Widget for BoardPane<'_> {
 pub struct ReplayPane<'a> {
     pub look: Look,
     pub explorer: &'a Explorer,
+    /// Whether its border counts the steps.
+    pub has_status: bool,
 }
 
 impl Widget for ReplayPane<'_> {
     fn render(self, pane: Rect, buffer: &mut Buffer) {
-        let Self { look, explorer } = self;
+        let Self { look, explorer, has_status } = self;
         let replay = &explorer.replay;
         let framing = explorer.replay_framing(pane, look.settings.painter());
         let view = framing.view;
         let name = explorer.replay_title(look.settings.language);
         let title = view_title(look, name, view, replay.board().size(), pane);
         let border = PaneBorder::new(look, &title);
-        let status = explorer.has_steps().then(|| self.step_count(border.status_room(pane)));
+        let status =
+            (has_status && explorer.has_steps()).then(|| self.step_count(border.status_room(pane)));
         border.status(status.unwrap_or_default()).render(pane, buffer);
 
         let numbers = replay_numbers(look, replay, view, pane);

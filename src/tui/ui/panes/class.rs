@@ -7,25 +7,80 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Widget};
 
 use crate::text::{Phrase, Term};
-use crate::tui::app::{App, Attendance, ClassRole, Teacher, VoterState};
+use crate::tui::app::action::{Action, ClassAction};
+use crate::tui::app::keymap::{self, Voting};
 use crate::tui::ui::kit::{Look, PaneBorder, Prose};
 
 /// The header keeps this many columns for k and the defect.
 const MIN_HEADER_WIDTH: usize = 22;
 const CARD_WIDTH: u16 = 64;
 
-/// The class's status for the right end of a header of `width`, or `None` outside a class.
-pub fn class_badge(look: Look, app: &App, width: u16) -> Option<Line<'static>> {
+/// What a screen says of the class.
+#[derive(Clone, Copy)]
+pub enum ClassStatus<'a> {
+    Teacher {
+        invitation: &'a Invitation,
+        attendance: &'a Attendance,
+        shows_card: bool,
+    },
+    /// A pupil who follows, and their part in the vote if one is open.
+    Follower(Option<VoterState>),
+    /// A pupil who has their own copy.
+    Wanderer(Option<VoterState>),
+}
+
+/// What someone needs to know to join.
+#[derive(Debug)]
+pub struct Invitation {
+    /// A command for each address of the server. There is at least one.
+    pub commands: Vec<String>,
+    pub password: String,
+    /// The host key's fingerprint, which `ssh` asks a pupil to confirm.
+    pub fingerprint: String,
+    /// The fingerprint that is shown by clients which prefer ECDSA to Ed25519.
+    pub older_fingerprint: String,
+    /// Whether the server listens on loopback, so that no other machine can join.
+    pub is_only_local: bool,
+}
+
+/// What the server tells the teacher about the class.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Attendance {
+    pub joined: usize,
+    pub wandering: usize,
+    /// How many have voted, if a vote is open.
+    pub voted: Option<usize>,
+    /// How many of those have left since.
+    pub absent_voters: usize,
+    /// Why the last client that could not get in was turned away.
+    pub turned_away: Option<Phrase>,
+}
+
+/// How far a pupil has got in the vote that is open. Choices count from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VoterState {
+    Undecided {
+        choice_count: usize,
+    },
+    /// The arrows have reached this choice, and Enter would make it a vote.
+    Selected(usize),
+    Voted(usize),
+}
+
+/// The name of the teacher's key for `action`. A pupil rejoins with the key that calls all back.
+fn key_for(action: ClassAction) -> String {
+    keymap::teacher().key_for(Action::Own(action))
+}
+
+/// `status` for the right end of a header of `width`.
+pub fn class_badge(look: Look, status: ClassStatus, width: u16) -> Line<'static> {
     let styles = look.styles;
-    let key = ClassRole::key_to_recall;
-    let parts = match app.role.as_ref()? {
-        ClassRole::Teacher(Teacher { invitation, attendance, ballots, .. }) => {
-            let Attendance { joined, wandering, absent_voters, .. } = *attendance;
+    let key = || key_for(ClassAction::Recall);
+    let parts = match status {
+        ClassStatus::Teacher { invitation, attendance, .. } => {
+            let Attendance { joined, wandering, voted, absent_voters, .. } = *attendance;
             let away = (wandering > 0).then(|| Phrase::Wandering { count: wandering, key: key() });
-            let voted = ballots.open().map(|open| Phrase::Voted {
-                count: ballots.get(open).vote_count(),
-                of: joined + absent_voters,
-            });
+            let voted = voted.map(|count| Phrase::Voted { count, of: joined + absent_voters });
             let how = format!("{}  {}", invitation.commands[0], invitation.password);
             let counts = [Phrase::Joined { count: joined }].into_iter().chain(away).chain(voted);
             [Span::styled(how, styles.plain())]
@@ -33,8 +88,8 @@ pub fn class_badge(look: Look, app: &App, width: u16) -> Option<Line<'static>> {
                 .chain(counts.map(|count| Span::styled(look.say(count), styles.key())))
                 .collect()
         }
-        ClassRole::Pupil(pupil) if pupil.is_wandering => {
-            let words = match pupil.voter_state() {
+        ClassStatus::Wanderer(state) => {
+            let words = match state {
                 Some(VoterState::Undecided { .. } | VoterState::Selected(_)) => {
                     Phrase::RejoinToVote { key: key() }
                 }
@@ -42,14 +97,16 @@ pub fn class_badge(look: Look, app: &App, width: u16) -> Option<Line<'static>> {
             };
             vec![Span::styled(format!(" {} ", look.say(words)), styles.highlight())]
         }
-        ClassRole::Pupil(pupil) => {
-            let vote = pupil.voter_state().map(|state| {
+        ClassStatus::Follower(state) => {
+            let vote = state.map(|state| {
                 look.say(match state {
                     VoterState::Undecided { choice_count } => {
                         Phrase::VoteNow { count: choice_count }
                     }
                     VoterState::Selected(choice) => {
-                        Phrase::KeyVotesFor { key: ClassRole::key_to_vote(), choice: choice + 1 }
+                        let action = Action::Own(ClassAction::VoteForSelected);
+                        let key = keymap::follower(Voting::Open).key_for(action);
+                        Phrase::KeyVotesFor { key, choice: choice + 1 }
                     }
                     VoterState::Voted(choice) => Phrase::YourVote { choice: choice + 1 },
                 })
@@ -66,24 +123,24 @@ pub fn class_badge(look: Look, app: &App, width: u16) -> Option<Line<'static>> {
         Line::from_iter(parts[first..].iter().flat_map(|part| [Span::raw("  "), part.clone()]))
     };
     let fits = |line: &Line| line.width() + MIN_HEADER_WIDTH <= width.into();
-    (0..parts.len()).map(from).find(fits).or(Some(from(parts.len() - 1)))
+    (0..parts.len()).map(from).find(fits).unwrap_or_else(|| from(parts.len() - 1))
 }
 
 /// The pop-up on the teacher's screen that says how to join.
 pub struct InvitationCard<'a> {
     pub look: Look,
-    pub teacher: &'a Teacher,
+    pub invitation: &'a Invitation,
+    pub attendance: &'a Attendance,
 }
 
 impl Widget for InvitationCard<'_> {
     fn render(self, page: Rect, buffer: &mut Buffer) {
-        let Self { look, teacher: Teacher { invitation, attendance, .. } } = self;
+        let Self { look, invitation, attendance } = self;
         let styles = look.styles;
         let column = page.centered_horizontally(Length(CARD_WIDTH));
         let mut prose = Prose::new(PaneBorder::text_area(column).width);
         let gap = u16::from(page.height >= 16 && page.width >= CARD_WIDTH);
-        let heading = if invitation.keeps_names { Term::JoinByName } else { Term::JoinWith };
-        prose.paragraph(look.term(heading), styles.plain());
+        prose.paragraph(look.term(Term::JoinByName), styles.plain());
         for command in &invitation.commands {
             prose.paragraph(command, styles.key());
         }
@@ -106,8 +163,8 @@ impl Widget for InvitationCard<'_> {
         prose.gap(gap);
         prose.paragraph(
             &look.say(Phrase::InvitationKeys {
-                again: ClassRole::key_to_invite(),
-                call: ClassRole::key_to_recall(),
+                again: key_for(ClassAction::ShowInvitation),
+                call: key_for(ClassAction::Recall),
             }),
             styles.muted(),
         );

@@ -49,7 +49,8 @@ impl Widget for Header<'_> {
                     .filter(|_| explorer.replay.order() == Order::Depth);
                 task.unwrap_or_else(|| self.fitted_line(board, area.width))
             }
-            Mode::Lesson(lesson) if !lesson.shows_picture() => {
+            // Any fact about the board might answer an open question.
+            Mode::Lesson(lesson) if !lesson.shows_picture() || lesson.is_asking() => {
                 Line::styled("tromino", self.look.styles.strong())
             }
             Mode::Lesson(lesson) => self.fitted_line(lesson.explorer().board(), area.width),
@@ -147,6 +148,7 @@ impl Header<'_> {
 pub struct Footer<'a> {
     pub look: Look,
     pub app: &'a App,
+    pub hints: Vec<Hint>,
     /// Whether the page lists the mode's own keys, which leaves the footer only the general ones.
     pub own_keys_are_listed: bool,
 }
@@ -207,7 +209,7 @@ impl Footer<'_> {
         let styles = self.look.styles;
         let mut badge =
             Line::from(Span::styled(format!(" {} ", key.name()), styles.strong().reversed()));
-        let hint = self.app.hints().into_iter().find(|hint| hint.keys.contains(&key));
+        let hint = self.hints.iter().find(|hint| hint.keys.contains(&key));
         badge.extend(
             hint.map(|hint| {
                 Span::styled(format!(" {}", self.look.term(hint.word)), styles.strong())
@@ -218,7 +220,7 @@ impl Footer<'_> {
 
     /// As many hints as fit. The mode's own are dropped from the end before any general one.
     fn hints(&self, width: u16) -> Line<'static> {
-        let mut hints = self.app.hints();
+        let mut hints = self.hints.clone();
         hints.retain(|hint| hint.is_general || !self.own_keys_are_listed);
         loop {
             let line = self.hint_line(&hints);

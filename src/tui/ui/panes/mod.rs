@@ -14,7 +14,7 @@ mod tree;
 
 pub use board::{BoardPane, ReplayPane};
 pub use caption::Caption;
-pub use class::{InvitationCard, class_badge};
+pub use class::{Attendance, ClassStatus, Invitation, InvitationCard, VoterState, class_badge};
 use code::CodePane;
 pub use header::{Footer, Header};
 pub use legend::Legend;

@@ -35,7 +35,7 @@ fn drawn(app: &App) -> Buffer {
 }
 
 /// What a reader sees in `area`.
-fn text_in(buffer: &Buffer, area: Rect) -> String {
+pub fn text_in(buffer: &Buffer, area: Rect) -> String {
     let row = |y| {
         let mut line = String::new();
         let mut x = area.left();

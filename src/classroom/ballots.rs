@@ -1,0 +1,344 @@
+//! The questions that a teacher has put to the class, and who voted for what.
+//!
+//! This is the only record of the votes. The bars, the scores, the summary and the file of results
+//! are all made from it, so they cannot disagree.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use super::edits::{Choice, Wording};
+use super::register::PupilId;
+use crate::tui::app::course::Course;
+use crate::tui::app::multiple_choice::{
+    AskedQuestion, MultipleChoice, OwnVote, QuestionPlace, Score, Tally, VoteCounts, VoteRound,
+};
+use crate::tui::app::{Mode, Settings};
+
+/// Under a question, the bars of this many rounds are shown.
+const ROUNDS_SHOWN: usize = 2;
+
+/// Questions are numbered from 0, in the order in which they were first asked.
+pub type QuestionId = usize;
+/// A choice's index among all that its question has ever had. An edit does not change it.
+pub type ChoiceId = usize;
+
+/// A choice of one question.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Vote {
+    pub question: QuestionId,
+    pub choice: ChoiceId,
+}
+
+/// The question that takes votes now, as one pupil sees it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OpenBallot {
+    pub place: QuestionPlace,
+    /// What each digit votes for.
+    pub options: Vec<Vote>,
+    /// The index of the option that the pupil has voted for in this round.
+    pub voted: Option<usize>,
+}
+
+/// A question that has been on the teacher's screen.
+#[derive(Clone, Debug)]
+pub struct Question {
+    /// Where it is asked, unless an edit has taken it out of the lesson.
+    place: Option<QuestionPlace>,
+    /// How the lesson's file last had it. A quiz's question has none.
+    wording: Option<Wording>,
+    prompt: String,
+    /// Every choice that it has had.
+    pub choices: Vec<Choice>,
+    /// Those that it has now, in their order on the screen.
+    pub order: Vec<ChoiceId>,
+    /// Each has at least one vote.
+    pub rounds: Vec<Round>,
+    stage: Stage,
+    /// Whether the teacher has ever shown its answer.
+    is_revealed: bool,
+}
+
+/// One round of voting.
+#[derive(Clone, Debug)]
+pub struct Round {
+    votes: BTreeMap<PupilId, ChoiceId>,
+    is_after_answer: bool,
+}
+
+/// How far the voting on a question has got. It stays so while the teacher is elsewhere, so that a
+/// stray key loses no votes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Stage {
+    /// The next vote begins a round.
+    BeforeRound,
+    InRound,
+    /// The bars are on show without the answer, and no vote is taken.
+    Discussing,
+}
+
+impl Question {
+    /// Which of the choices on the screen are right.
+    pub fn key(&self) -> MultipleChoice {
+        MultipleChoice::new(self.order.iter().map(|&id| self.choices[id].is_right).collect())
+    }
+
+    /// The votes of `round` for each choice on the screen.
+    pub fn counts(&self, round: &Round) -> VoteCounts {
+        let mut counts = VoteCounts::default();
+        let positions = round.votes.values().filter_map(|&choice| self.position_of(choice));
+        positions.for_each(|position| counts[position] += 1);
+        counts
+    }
+
+    fn position_of(&self, choice: ChoiceId) -> Option<usize> {
+        self.order.iter().position(|&id| id == choice)
+    }
+
+    fn round_under_way(&self) -> Option<&Round> {
+        self.rounds.last().filter(|_| self.stage == Stage::InRound)
+    }
+
+    /// The position of the choice that `pupil` voted for in `round`.
+    fn choice_in(&self, round: &Round, pupil: PupilId) -> Option<usize> {
+        self.position_of(*round.votes.get(&pupil)?)
+    }
+
+    /// The choice that counts for the score of `pupil`, once the answer is out: their last one
+    /// before that, or else their first.
+    fn scored_choice(&self, pupil: PupilId) -> Option<usize> {
+        let before = self.rounds.iter().rev().filter(|round| !round.is_after_answer);
+        let choice = before.chain(&self.rounds).find_map(|round| self.choice_in(round, pupil));
+        choice.filter(|_| self.is_revealed)
+    }
+
+    /// Takes on the `next` wording, unless that lacks a choice which has a vote.
+    fn reword(&mut self, next: &Wording) {
+        let Some(wording) = &self.wording else { return };
+        let kept = wording.choices_kept_in(next);
+        let is_kept = |&choice: &ChoiceId| kept.contains(&self.position_of(choice));
+        if !self.rounds.iter().flat_map(|round| round.votes.values()).all(is_kept) {
+            return;
+        }
+        let old_order = std::mem::take(&mut self.order);
+        for (position, choice) in kept.into_iter().zip(next.choices()) {
+            let id = position.map_or(self.choices.len(), |position| old_order[position]);
+            self.choices.extend(position.is_none().then(|| choice.clone()));
+            self.choices[id].is_right = choice.is_right;
+            self.order.push(id);
+        }
+        self.place = Some(next.place());
+        self.wording = Some(next.clone());
+    }
+}
+
+/// All the questions of a class so far.
+#[derive(Clone, Debug, Default)]
+pub struct Ballots {
+    questions: Vec<Question>,
+    /// The question that is on the teacher's screen without its answer.
+    current: Option<QuestionId>,
+    /// The questions of the lesson as it stands, whether or not they have been asked.
+    wordings: Arc<Vec<Wording>>,
+    /// The pages of that lesson which the teacher has shown, up to the one that they are on.
+    pages_shown: BTreeSet<usize>,
+    /// The seeds of the quizzes that the teacher has opened.
+    quiz_seeds: BTreeSet<u64>,
+    is_quiz_on_show: bool,
+}
+
+impl Ballots {
+    /// Finds each of the lesson's questions again in `course`, which is its new version.
+    pub fn follow_edit(&mut self, course: &Course) {
+        let old = std::mem::replace(&mut self.wordings, Arc::new(Wording::all(course)));
+        let mut unclaimed: Vec<_> = self.wordings.iter().collect();
+        let of_lesson = self.questions.iter_mut().filter(|question| question.wording.is_some());
+        let (present, removed): (Vec<_>, Vec<_>) = of_lesson.partition(|it| it.place.is_some());
+        // A question that comes back unchanged has the first claim.
+        for question in removed.into_iter().chain(present) {
+            let was_present = question.place.take().is_some();
+            let next = question.wording.as_ref().and_then(|wording| match was_present {
+                true => wording.successor(&old, &unclaimed),
+                false => wording.restored_as(&old, &unclaimed),
+            });
+            next.into_iter().for_each(|next| question.reword(next));
+            unclaimed.retain(|wording| Some(wording.place()) != question.place);
+        }
+        self.pages_shown.clear();
+    }
+
+    /// Opens and closes questions to match the teacher's screen. Returns whether the words of one
+    /// that has votes have changed.
+    pub fn observe(&mut self, mode: &Mode, settings: &Settings) -> bool {
+        self.is_quiz_on_show = matches!(mode, Mode::Quiz(_));
+        match mode {
+            Mode::Quiz(quiz) => _ = self.quiz_seeds.insert(quiz.seed()),
+            Mode::Lesson(lesson) => {
+                self.pages_shown.retain(|&page| page < lesson.page_index());
+                self.pages_shown.insert(lesson.page_index());
+            }
+            Mode::Explorer(_) | Mode::Puzzle(_) | Mode::Review(_) => {}
+        }
+        self.current = None;
+        for asked in mode.questions_on_show() {
+            let id = self.id_at(asked.place).unwrap_or_else(|| self.add(&asked));
+            if asked.state.is_revealed {
+                self.questions[id].is_revealed = true;
+                self.questions[id].stage = Stage::BeforeRound;
+            } else {
+                self.current = Some(id);
+            }
+        }
+        let Some(question) = self.current.map(|id| &mut self.questions[id]) else { return false };
+        let text = mode.open_question_text(settings);
+        let before =
+            (std::mem::replace(&mut question.prompt, text.prompt), question.choices.clone());
+        for (&id, words) in question.order.iter().zip(text.choices) {
+            question.choices[id].words = words;
+        }
+        !question.rounds.is_empty() && before != (question.prompt.clone(), question.choices.clone())
+    }
+
+    /// Adds a question that is asked for the first time. It gets its words while it is open.
+    fn add(&mut self, AskedQuestion { place, state }: &AskedQuestion) -> QuestionId {
+        let order: Vec<_> = (0..state.choice_count()).collect();
+        let choice = |&index| Choice { words: String::new(), is_right: state.is_right(index) };
+        self.questions.push(Question {
+            place: Some(*place),
+            wording: self.wordings.iter().find(|wording| wording.place() == *place).cloned(),
+            prompt: String::new(),
+            choices: order.iter().map(choice).collect(),
+            order,
+            rounds: Vec::new(),
+            stage: Stage::BeforeRound,
+            is_revealed: false,
+        });
+        self.questions.len() - 1
+    }
+
+    /// Closes the vote and shows its bars alone. Returns whether there was one with bars to show.
+    pub fn begin_discussion(&mut self) -> bool {
+        let voted = self.open().filter(|&id| !self.questions[id].rounds.is_empty());
+        voted.inspect(|&id| self.questions[id].stage = Stage::Discussing).is_some()
+    }
+
+    /// Opens another round if the bars are on show alone. Returns whether they were.
+    pub fn end_discussion(&mut self) -> bool {
+        let discussed = self.current.filter(|_| self.open().is_none());
+        discussed.inspect(|&id| self.questions[id].stage = Stage::BeforeRound).is_some()
+    }
+
+    /// Counts `vote` in place of any earlier one in its round. Returns the round's number, unless
+    /// that question or that choice takes no votes now.
+    pub fn cast(&mut self, pupil: PupilId, vote: Vote) -> Option<usize> {
+        let id = self.open().filter(|&id| id == vote.question)?;
+        let question = &mut self.questions[id];
+        question.position_of(vote.choice)?;
+        if std::mem::replace(&mut question.stage, Stage::InRound) == Stage::BeforeRound {
+            let is_after_answer = question.is_revealed;
+            question.rounds.push(Round { votes: BTreeMap::new(), is_after_answer });
+        }
+        question.rounds.last_mut()?.votes.insert(pupil, vote.choice);
+        Some(question.rounds.len())
+    }
+
+    /// The question that takes votes now, as `pupil` sees it.
+    pub fn open_ballot(&self, pupil: PupilId) -> Option<OpenBallot> {
+        let id = self.open()?;
+        let question = &self.questions[id];
+        Some(OpenBallot {
+            place: question.place?,
+            options: question.order.iter().map(|&choice| Vote { question: id, choice }).collect(),
+            voted: question.round_under_way().and_then(|round| question.choice_in(round, pupil)),
+        })
+    }
+
+    /// Those who have voted in this round, if a vote is open.
+    pub fn voters(&self) -> Option<impl Iterator<Item = &PupilId> + Clone> {
+        let round = self.questions[self.open()?].round_under_way();
+        Some(round.into_iter().flat_map(|round| round.votes.keys()))
+    }
+
+    /// Where the question that the teacher is on is asked.
+    pub fn current_place(&self) -> Option<QuestionPlace> {
+        self.questions[self.current?].place
+    }
+
+    /// The votes on the question at `place`, with the part of `voter` if one is given.
+    pub fn tally(&self, place: QuestionPlace, voter: Option<PupilId>) -> Tally {
+        let question = self.id_at(place).map(|id| &self.questions[id]);
+        let shown = question.filter(|it| it.stage == Stage::Discussing || !self.withholds(place));
+        let mut rounds: Vec<_> = shown.map_or(Vec::new(), |question| {
+            let bars = |(number, round)| VoteRound { number, counts: question.counts(round) };
+            (1..).zip(&question.rounds).map(bars).collect()
+        });
+        rounds.drain(..rounds.len().saturating_sub(ROUNDS_SHOWN));
+        let own_part = |pupil| OwnVote {
+            marked: question.and_then(|question| match shown {
+                Some(_) => {
+                    question.rounds.iter().rev().find_map(|it| question.choice_in(it, pupil))
+                }
+                None => question.choice_in(question.round_under_way()?, pupil),
+            }),
+            scored: question.and_then(|question| question.scored_choice(pupil)),
+            score: self.score(pupil),
+        };
+        Tally { rounds, own: voter.map(own_part) }
+    }
+
+    /// The score of `pupil` over all the questions whose answers are out.
+    pub fn score(&self, pupil: PupilId) -> Score {
+        let mut score = Score::default();
+        for question in &self.questions {
+            let key = question.key();
+            if let Some(choice) = question.scored_choice(pupil).filter(|_| !key.is_poll()) {
+                score.answered += 1;
+                score.right += usize::from(key.is_right(choice));
+            }
+        }
+        score
+    }
+
+    /// Every question that has been asked, in the order of their ids.
+    pub fn questions(&self) -> &[Question] {
+        &self.questions
+    }
+
+    /// The words of a question, with a number if an earlier one has the same.
+    pub fn label(&self, id: QuestionId) -> String {
+        let prompt = &self.questions[id].prompt;
+        match self.questions[..=id].iter().filter(|other| other.prompt == *prompt).count() {
+            1 => prompt.clone(),
+            number => format!("{prompt} [{number}]"),
+        }
+    }
+
+    /// Whether the teacher has ever shown the answer to the question at `place`.
+    pub fn is_revealed(&self, place: QuestionPlace) -> bool {
+        self.id_at(place).is_some_and(|id| self.questions[id].is_revealed)
+    }
+
+    /// Whether a pupil's own copy must keep the answer to the question at `place` hidden.
+    pub fn withholds(&self, place: QuestionPlace) -> bool {
+        !self.is_revealed(place) || self.current_place() == Some(place)
+    }
+
+    /// The last page up to `page` that the teacher has shown. A question that the teacher skipped
+    /// on the way there keeps nobody from it.
+    pub fn last_page_shown(&self, page: usize) -> usize {
+        self.pages_shown.range(..=page).next_back().copied().unwrap_or(0)
+    }
+
+    /// Whether a pupil's quiz with `seed` could give away the teacher's answers. While the teacher
+    /// holds a quiz any could, since quizzes have questions in common.
+    pub fn could_be_spoiled_by_quiz(&self, seed: u64) -> bool {
+        self.is_quiz_on_show || self.quiz_seeds.contains(&seed)
+    }
+
+    fn open(&self) -> Option<QuestionId> {
+        self.current.filter(|&id| self.questions[id].stage != Stage::Discussing)
+    }
+
+    fn id_at(&self, place: QuestionPlace) -> Option<QuestionId> {
+        self.questions.iter().position(|question| question.place == Some(place))
+    }
+}

@@ -1,0 +1,200 @@
+//! Finds a lesson's questions again after its file has been saved.
+//!
+//! A question stays itself when it is moved or retitled, when words are mended, and when text or
+//! choices are added or taken away. It is another question once a number, a formula, its board or a
+//! whole paragraph has been replaced, because the pupils then voted on something else.
+
+use std::cmp::Reverse;
+
+use crate::text::Language;
+use crate::tui::app::course::{self, Page, StyledText, TextStyle};
+use crate::tui::app::multiple_choice::QuestionPlace;
+
+/// Two texts say the same if at most this share of the longer one has to be retyped.
+const MAX_SHARE_RETYPED: f64 = 0.4;
+/// Comparing takes quadratic time, so only so many characters of a text are compared.
+const MAX_COMPARED: usize = 400;
+
+/// One question, as one version of the file has it.
+#[derive(Clone, Debug)]
+pub struct Wording {
+    page: usize,
+    index: usize,
+    content: Content,
+    /// How many questions with the same content come before it, and how many after.
+    twins_around: [usize; 2],
+    /// The titles of the pages before and after its own.
+    neighbours: [String; 2],
+}
+
+/// All that a pupil is shown of a question.
+#[derive(Clone, Debug, PartialEq)]
+struct Content {
+    title: String,
+    /// The blocks that lead to the choices, and the caption.
+    passages: Vec<String>,
+    /// The numbers and formulas in those, and the board.
+    facts: Vec<String>,
+    choices: Vec<Choice>,
+}
+
+/// One choice of a question.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Choice {
+    pub words: String,
+    pub is_right: bool,
+}
+
+impl Wording {
+    /// Every question of `course`.
+    pub fn all(course: &course::Course) -> Vec<Self> {
+        let pages = course.pages(Language::default());
+        let title_of = |page: usize| pages.get(page).map(|it| it.title.clone()).unwrap_or_default();
+        let mut all: Vec<Self> = Vec::new();
+        for (page, shown) in pages.iter().enumerate() {
+            for index in 0..shown.questions.len() {
+                let content = Content::of(shown, index);
+                let mut before = 0;
+                for twin in all.iter_mut().filter(|other| other.content == content) {
+                    twin.twins_around[1] += 1;
+                    before += 1;
+                }
+                let neighbours = [page.wrapping_sub(1), page + 1].map(title_of);
+                all.push(Self { page, index, content, twins_around: [before, 0], neighbours });
+            }
+        }
+        all
+    }
+
+    /// Where the question is asked.
+    pub fn place(&self) -> QuestionPlace {
+        QuestionPlace::InLesson { page: self.page, index: self.index }
+    }
+
+    /// Its choices, in their order.
+    pub fn choices(&self) -> &[Choice] {
+        &self.content.choices
+    }
+
+    /// Which of the `new` questions this has become, when the file had the `old` ones before.
+    pub fn successor<'a>(&self, old: &[Self], new: &[&'a Self]) -> Option<&'a Self> {
+        let has_better_claim = |rival: &Self, next: &Self| {
+            rival.closeness_to(next) > self.closeness_to(next) && rival.may_become(next)
+        };
+        let candidates = new.iter().copied().filter(|next| self.may_become(next));
+        candidates
+            .filter(|next| !old.iter().any(|rival| has_better_claim(rival, next)))
+            .max_by_key(|next| self.closeness_to(next))
+    }
+
+    /// The question among the `new` ones that brings this one back unchanged, as after a cut and a
+    /// paste with a save between them. It must have no twin among the `old` ones.
+    pub fn restored_as<'a>(&self, old: &[Self], new: &[&'a Self]) -> Option<&'a Self> {
+        let is_same = |other: &Self| other.content == self.content;
+        new.iter().copied().find(|next| is_same(next)).filter(|_| !old.iter().any(is_same))
+    }
+
+    /// For each choice of `next`, the index of the one that it was here, if it is not new.
+    pub fn choices_kept_in(&self, next: &Self) -> Vec<Option<usize>> {
+        let mut kept = vec![None; next.choices().len()];
+        let is_mended = |old: &str, new: &str| numbers(old) == numbers(new) && is_alike(old, new);
+        let tests: [&dyn Fn(&str, &str) -> bool; 2] = [&|old, new| old == new, &is_mended];
+        for is_match in tests {
+            for (index, new) in next.choices().iter().enumerate() {
+                let mut free = (0..self.choices().len()).filter(|&old| !kept.contains(&Some(old)));
+                let found = free.find(|&old| is_match(&self.choices()[old].words, &new.words));
+                kept[index] = kept[index].or(found);
+            }
+        }
+        kept
+    }
+
+    /// Whether an ordinary edit could have turned this question into `next`.
+    fn may_become(&self, next: &Self) -> bool {
+        let (old, new) = (&self.content, &next.content);
+        if !one_extends_other(&old.facts, &new.facts, str::eq) {
+            return false;
+        }
+        let pairs = self.choices_kept_in(next).into_iter().zip(&new.choices);
+        let keeps_mark: Vec<_> = pairs
+            .filter_map(|(was, now)| Some(old.choices[was?].is_right == now.is_right))
+            .collect();
+        // With other words and another answer, it asks something else: "Is it slow?", "Is it fast?"
+        let is_reversed = keeps_mark.contains(&false) && old.passages != new.passages;
+        2 * keeps_mark.len() >= old.choices.len()
+            && !is_reversed
+            && one_extends_other(&old.passages, &new.passages, is_alike)
+    }
+
+    /// A key that is greater the likelier it is that this question has become `next`.
+    fn closeness_to(&self, next: &Self) -> impl Ord + use<> {
+        let (old, new) = (&self.content, &next.content);
+        let is_same_twin = old == new && self.twins_around == next.twins_around;
+        let passages = old.passages.iter().filter(|words| new.passages.contains(words)).count();
+        let neighbours = self.neighbours.iter().zip(&next.neighbours).filter(|(a, b)| a == b);
+        let distance = [self.page.abs_diff(next.page), self.index.abs_diff(next.index)];
+        (
+            is_same_twin,
+            old == new,
+            old.title == new.title,
+            passages,
+            neighbours.count(),
+            Reverse(distance),
+        )
+    }
+}
+
+impl Content {
+    fn of(page: &Page, index: usize) -> Self {
+        let click = &page.clicks[page.last_click_asking(index)];
+        let mut lead = course::lead_of_question(&page.blocks, index).to_vec();
+        let mut passages: Vec<Vec<StyledText>> =
+            lead.iter_mut().map(|block| block.all_words().map(|it| it.clone()).collect()).collect();
+        passages.extend(click.caption.clone());
+        // A title is only a name, unless it is what asks.
+        if passages.is_empty() || page.title.contains(['?', '？']) {
+            passages.insert(0, vec![StyledText::plain(&page.title)]);
+        }
+        let mut facts = Vec::new();
+        for StyledText { text, style } in passages.iter().flatten() {
+            facts.extend(numbers(text).into_iter().map(str::to_owned));
+            facts.extend((*style == TextStyle::Maths).then(|| text.clone()));
+        }
+        let course::LessonScene { setup, figure, .. } = &*click.scene;
+        let picture = (setup.board, setup.step, setup.line, setup.slip, &setup.points, figure);
+        facts.extend(click.scene.has_picture().then(|| format!("{picture:?} {}", click.advance)));
+        let blocks = page.blocks.iter().filter(|block| block.question() == Some(index));
+        let choice = |(number, block): (usize, &course::Block)| Choice {
+            words: course::plain(&block.words),
+            is_right: page.questions[index].is_right(number),
+        };
+        Self {
+            title: page.title.clone(),
+            passages: passages.iter().map(|words| course::plain(words)).collect(),
+            facts,
+            choices: blocks.enumerate().map(choice).collect(),
+        }
+    }
+}
+
+/// Whether the longer list has a match for each item of the shorter one, in the same order.
+fn one_extends_other(one: &[String], other: &[String], is_match: fn(&str, &str) -> bool) -> bool {
+    let (shorter, longer) = if one.len() <= other.len() { (one, other) } else { (other, one) };
+    let mut rest = longer.iter();
+    shorter.iter().all(|item| rest.any(|candidate| is_match(item, candidate)))
+}
+
+/// Whether one text is the other with something mended, added or taken away.
+fn is_alike(one: &str, other: &str) -> bool {
+    let [one, other]: [String; 2] =
+        [one, other].map(|text| text.to_lowercase().chars().take(MAX_COMPARED).collect());
+    let length = one.chars().count().max(other.chars().count());
+    one.contains(&other)
+        || other.contains(&one)
+        || strsim::osa_distance(&one, &other) as f64 <= MAX_SHARE_RETYPED * length as f64
+}
+
+/// The runs of digits in `text`.
+fn numbers(text: &str) -> Vec<&str> {
+    text.split(|character: char| !character.is_numeric()).filter(|run| !run.is_empty()).collect()
+}

@@ -1,0 +1,43 @@
+//! Lets followers who would draw the same picture share one.
+
+use std::sync::{Arc, Mutex, OnceLock};
+
+use ratatui::layout::Size;
+
+use crate::text::Phrase;
+use crate::tui::app::Settings;
+use crate::tui::app::multiple_choice::{AskedQuestion, Score};
+use crate::tui::ui::{SharedPicture, VoterState};
+
+/// How many pictures of one snapshot are cached.
+const MAX_SHARED_PICTURES: usize = 48;
+
+/// All that makes one follower's picture differ from another's.
+#[derive(PartialEq)]
+pub struct Viewpoint {
+    pub size: Size,
+    pub settings: Settings,
+    pub own_notice: Option<Phrase>,
+    pub voter_state: Option<VoterState>,
+    pub questions: Vec<AskedQuestion>,
+    pub quiz_score: Option<Score>,
+}
+
+/// Holds a picture once the first follower who needs it has drawn it.
+type PictureSlot = Arc<OnceLock<Arc<SharedPicture>>>;
+
+/// The pictures of one snapshot, with one for all followers who have the same viewpoint.
+#[derive(Default)]
+pub struct PictureCache(Mutex<Vec<(Viewpoint, PictureSlot)>>);
+
+impl PictureCache {
+    /// The slot for `viewpoint`, unless it has none and the cache is full.
+    pub fn slot_for(&self, viewpoint: Viewpoint) -> Option<PictureSlot> {
+        let mut slots = self.0.lock().ok()?;
+        let index = slots.iter().position(|(known, _)| *known == viewpoint).unwrap_or(slots.len());
+        if index == slots.len() && index < MAX_SHARED_PICTURES {
+            slots.push((viewpoint, PictureSlot::default()));
+        }
+        slots.get(index).map(|(_, slot)| Arc::clone(slot))
+    }
+}

@@ -1,0 +1,214 @@
+//! The teacher's side of a class: an app that the pupils follow, and whose questions they vote on.
+//!
+//! A click at a question that has votes does not reach the app at first. It closes the vote and
+//! shows the bars alone. From there, going back opens another round, and going on reveals.
+
+use std::sync::Arc;
+
+use ratatui::Frame;
+
+use super::class::{Class, CoalescingWaker};
+use crate::text::{Phrase, Term};
+use crate::tui::app::action::{Action, ClassAction, LessonAction, ModeAction, QuizAction};
+use crate::tui::app::course::Course;
+use crate::tui::app::multiple_choice::QuestionPlace;
+use crate::tui::app::{App, Effect, Key, Mode, keymap};
+use crate::tui::ui::{Attendance, ClassStatus, FullScreen, Invitation};
+use crate::tui::{Program, Waker};
+
+/// The teacher's app, with its part in the class.
+pub struct Teacher {
+    pub app: App,
+    class: Arc<Class>,
+    invitation: Arc<Invitation>,
+    /// Whether the card that says how to join is on screen.
+    shows_card: bool,
+    /// Whether the last key closed that card, and so never reached the app.
+    has_just_closed_card: bool,
+    attendance: Attendance,
+    /// How many times the teacher has called everyone back.
+    recall_count: u64,
+    /// The revision of the app, and the version of the lesson, that the class last got.
+    published: u64,
+    course: Option<Arc<Course>>,
+    /// The warning about the file of results that was last shown.
+    warning: Option<Phrase>,
+}
+
+impl Teacher {
+    /// Leads `class` with `app`, beginning with the card that has the `invitation`.
+    pub fn new(mut app: App, class: Arc<Class>, invitation: Arc<Invitation>) -> Self {
+        app.outer_keys = keymap::teacher().list().rows;
+        let mut teacher = Self {
+            app,
+            class,
+            invitation,
+            shows_card: true,
+            has_just_closed_card: false,
+            attendance: Attendance::default(),
+            recall_count: 0,
+            published: 0,
+            course: None,
+            warning: None,
+        };
+        teacher.publish(None);
+        teacher
+    }
+
+    /// Acts on `key` if it is for the card, the class or the vote, and otherwise gives it to the app.
+    fn dispatch(&mut self, key: Key) -> Option<Effect> {
+        let keymap = if self.shows_card { keymap::invitation() } else { keymap::teacher() };
+        let found = keymap.lookup(key).filter(|_| self.shows_card || self.app.prompt().is_none());
+        self.app.set_own_notice(None);
+        self.has_just_closed_card = false;
+        match found.map(|found| found.action) {
+            Some(Action::Common(action)) => return self.app.perform(action),
+            _ if self.shows_card => (self.shows_card, self.has_just_closed_card) = (false, true),
+            Some(Action::Own(ClassAction::ShowInvitation)) => self.shows_card = true,
+            Some(Action::Own(_)) => self.recall_count += 1,
+            None if self.steer_vote(key) => {}
+            None => return self.app.press(key),
+        }
+        self.app.shared.last_key = Some(key);
+        self.app.shared.notice = None;
+        None
+    }
+
+    /// Shows the bars alone, or opens another round, if `key` asks for that. Returns whether it did.
+    fn steer_vote(&mut self, key: Key) -> bool {
+        let (on, back, is_at_end) = match &self.app.shared.mode {
+            Mode::Lesson(lesson) => (
+                ModeAction::Lesson(LessonAction::Next),
+                ModeAction::Lesson(LessonAction::Previous),
+                lesson.is_at_end_of_question(),
+            ),
+            _ => (ModeAction::Quiz(QuizAction::Forward), ModeAction::Quiz(QuizAction::Back), true),
+        };
+        let keymap = self.app.keymap();
+        let Some(Action::Own(action)) = keymap.lookup(key).map(|found| found.action) else {
+            return false;
+        };
+        let mut state = self.class.state();
+        let ballots = Arc::make_mut(&mut state.ballots);
+        if action == on && is_at_end && ballots.begin_discussion() {
+            let [on, back] = [on, back].map(|action| keymap.key_for(Action::Own(action)));
+            let question = self.app.shared.mode.open_question();
+            let is_poll = question.is_some_and(|question| question.state.is_poll());
+            self.app.show_notice(Phrase::DiscussOrGoOn { on, back, is_poll });
+            return true;
+        }
+        action == back && ballots.end_discussion()
+    }
+
+    fn publish_if_changed(&mut self) {
+        if self.app.revision() != self.published {
+            self.publish(None);
+        }
+    }
+
+    /// Brings the screen and the ballots into line with each other, and sends both to the pupils.
+    /// The only answer that may come out now is that of the question which `was_open`.
+    fn publish(&mut self, was_open: Option<QuestionPlace>) {
+        let course = self.app.shared.lesson_source.course();
+        let old_course = self.course.replace(Arc::clone(&course));
+        let is_edited = old_course.is_none_or(|old| !Arc::ptr_eq(&old, &course));
+        let mut state = self.class.state();
+        let ballots = Arc::make_mut(&mut state.ballots);
+        if is_edited {
+            ballots.follow_edit(&course);
+        }
+        match &mut self.app.shared.mode {
+            Mode::Lesson(lesson) => {
+                // An edit may have moved the open question to another page or click.
+                if let Some(place) = ballots.current_place().filter(|_| is_edited) {
+                    lesson.go_to_question(place);
+                }
+                let is_withheld = |place| Some(place) != was_open && !ballots.is_revealed(place);
+                if let Some(place) = lesson.first_withheld(lesson.page_index(), is_withheld) {
+                    lesson.stop_at(place);
+                }
+            }
+            Mode::Quiz(quiz) => quiz.is_presented = true,
+            Mode::Explorer(_) | Mode::Puzzle(_) | Mode::Review(_) => {}
+        }
+        let is_reworded = ballots.observe(&self.app.shared.mode, &self.app.shown_settings());
+        self.app.shared.mode.show_votes(|place| ballots.tally(place, None));
+        if is_edited || is_reworded {
+            state.rewrite_results();
+        }
+        self.app.settle();
+        self.published = self.app.revision();
+        state.publish(self.app.clone(), self.recall_count);
+    }
+}
+
+impl Program for Teacher {
+    fn app(&self) -> &App {
+        &self.app
+    }
+
+    fn app_mut(&mut self) -> &mut App {
+        &mut self.app
+    }
+
+    fn press(&mut self, key: Key) -> Option<Effect> {
+        // Time may have brought a question since the last frame.
+        self.publish_if_changed();
+        let is_confirmed = matches!(self.app.own_notice(), Some(Phrase::ConfirmEndOfClass { .. }));
+        let was_open = self.app.shared.mode.open_question().map(|question| question.place);
+        let effect = self.dispatch(key);
+        self.publish(was_open);
+        let count = self.attendance.joined;
+        if effect == Some(Effect::Quit)
+            && count > 0
+            && !is_confirmed
+            && !matches!(key, Key::Ctrl(_))
+        {
+            self.app.show_notice(Phrase::ConfirmEndOfClass { count, key: key.name() });
+            return None;
+        }
+        effect
+    }
+
+    fn take_back_escape(&mut self) {
+        if std::mem::take(&mut self.has_just_closed_card) {
+            self.shows_card = true;
+        } else {
+            self.app.take_back_escape();
+        }
+        self.publish(None);
+    }
+
+    fn render(&self, frame: &mut Frame) {
+        let Self { app, invitation, attendance, shows_card, .. } = self;
+        let mut hints =
+            if *shows_card { keymap::invitation().list().hints(&[]) } else { app.hints() };
+        // A teacher leaves the answering to the class.
+        hints.retain(|hint| hint.word != Term::HintAnswer);
+        let status = ClassStatus::Teacher { invitation, attendance, shows_card: *shows_card };
+        frame.render_widget(FullScreen { app, hints, class: Some(status) }, frame.area());
+    }
+
+    fn start(&mut self, Waker(events): Waker) {
+        self.class.state().teacher = Some(CoalescingWaker::new(events));
+    }
+
+    fn exchange(&mut self) {
+        self.publish_if_changed();
+        let mut state = self.class.state();
+        state.teacher.iter_mut().for_each(|waker| waker.is_pending = false);
+        let attendance = state.attendance();
+        drop(state);
+        if attendance != self.attendance {
+            self.attendance = attendance;
+            self.app.redraw();
+        }
+        let warning = self.class.results_warning();
+        // While rows are being lost, no key makes the warning go.
+        let is_losing = matches!(warning, Some(Phrase::ResultsAreNotSaved { .. }));
+        if warning != self.warning || (is_losing && self.app.own_notice().is_none()) {
+            self.warning.clone_from(&warning);
+            self.app.set_own_notice(warning);
+        }
+    }
+}
