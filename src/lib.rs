@@ -46,6 +46,7 @@ mod check;
 mod classroom;
 mod cli;
 mod judge;
+mod lesson;
 mod output;
 mod replay;
 mod scene;

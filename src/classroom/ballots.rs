@@ -8,10 +8,9 @@ use std::sync::Arc;
 
 use super::edits::{Choice, Wording};
 use super::register::PupilId;
-use crate::tui::app::course::Course;
-use crate::tui::app::multiple_choice::{
-    AskedQuestion, MultipleChoice, OwnVote, QuestionPlace, Score, Tally, VoteCounts, VoteRound,
-};
+use crate::lesson::multiple_choice::{Score, VoteCounts, VoteRound};
+use crate::lesson::{Course, MultipleChoice};
+use crate::tui::app::asking::{AskedQuestion, OwnVote, QuestionPlace, Tally};
 use crate::tui::app::{Mode, Settings};
 
 /// Under a question, the bars of this many rounds are shown.

@@ -6,9 +6,9 @@
 
 use std::cmp::Reverse;
 
+use crate::lesson::{self, Page, StyledText, TextStyle};
 use crate::text::Language;
-use crate::tui::app::course::{self, Page, StyledText, TextStyle};
-use crate::tui::app::multiple_choice::QuestionPlace;
+use crate::tui::app::asking::QuestionPlace;
 
 /// Two texts say the same if at most this share of the longer one has to be retyped.
 const MAX_SHARE_RETYPED: f64 = 0.4;
@@ -47,7 +47,7 @@ pub struct Choice {
 
 impl Wording {
     /// Every question of `course`.
-    pub fn all(course: &course::Course) -> Vec<Self> {
+    pub fn all(course: &lesson::Course) -> Vec<Self> {
         let pages = course.pages(Language::default());
         let title_of = |page: usize| pages.get(page).map(|it| it.title.clone()).unwrap_or_default();
         let mut all: Vec<Self> = Vec::new();
@@ -98,8 +98,7 @@ impl Wording {
     pub fn choices_kept_in(&self, next: &Self) -> Vec<Option<usize>> {
         let mut kept = vec![None; next.choices().len()];
         let is_mended = |old: &str, new: &str| numbers(old) == numbers(new) && is_alike(old, new);
-        let tests: [&dyn Fn(&str, &str) -> bool; 2] = [&|old, new| old == new, &is_mended];
-        for is_match in tests {
+        for is_match in [<str as PartialEq>::eq, is_mended] {
             for (index, new) in next.choices().iter().enumerate() {
                 let mut free = (0..self.choices().len()).filter(|&old| !kept.contains(&Some(old)));
                 let found = free.find(|&old| is_match(&self.choices()[old].words, &new.words));
@@ -147,7 +146,7 @@ impl Wording {
 impl Content {
     fn of(page: &Page, index: usize) -> Self {
         let click = &page.clicks[page.last_click_asking(index)];
-        let mut lead = course::lead_of_question(&page.blocks, index).to_vec();
+        let mut lead = lesson::lead_of_question(&page.blocks, index).to_vec();
         let mut passages: Vec<Vec<StyledText>> =
             lead.iter_mut().map(|block| block.all_words().map(|it| it.clone()).collect()).collect();
         passages.extend(click.caption.clone());
@@ -160,17 +159,17 @@ impl Content {
             facts.extend(numbers(text).into_iter().map(str::to_owned));
             facts.extend((*style == TextStyle::Maths).then(|| text.clone()));
         }
-        let course::LessonScene { setup, figure, .. } = &*click.scene;
+        let lesson::LessonScene { setup, figure, .. } = &*click.scene;
         let picture = (setup.board, setup.step, setup.line, setup.slip, &setup.points, figure);
         facts.extend(click.scene.has_picture().then(|| format!("{picture:?} {}", click.advance)));
         let blocks = page.blocks.iter().filter(|block| block.question() == Some(index));
-        let choice = |(number, block): (usize, &course::Block)| Choice {
-            words: course::plain(&block.words),
+        let choice = |(number, block): (usize, &lesson::Block)| Choice {
+            words: lesson::plain(&block.words),
             is_right: page.questions[index].is_right(number),
         };
         Self {
             title: page.title.clone(),
-            passages: passages.iter().map(|words| course::plain(words)).collect(),
+            passages: passages.iter().map(|words| lesson::plain(words)).collect(),
             facts,
             choices: blocks.enumerate().map(choice).collect(),
         }

@@ -4,9 +4,10 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use ratatui::layout::Size;
 
+use crate::lesson::multiple_choice::Score;
 use crate::text::Phrase;
 use crate::tui::app::Settings;
-use crate::tui::app::multiple_choice::{AskedQuestion, Score};
+use crate::tui::app::asking::AskedQuestion;
 use crate::tui::ui::{SharedPicture, VoterState};
 
 /// How many pictures of one snapshot are cached.

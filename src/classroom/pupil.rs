@@ -16,12 +16,13 @@ use super::class::{Class, Snapshot, VisitId};
 use super::limits::{KEY_WORK, KeyBacklog, RateLimiter};
 use super::pictures::Viewpoint;
 use super::register::PupilId;
+use crate::lesson::LessonSource;
 use crate::text::{Phrase, Term};
 use crate::tui::Program;
 use crate::tui::app::action::{Action, ClassAction, LessonAction, ModeAction};
+use crate::tui::app::asking::AskedQuestion;
 use crate::tui::app::keymap::{self, Voting};
-use crate::tui::app::multiple_choice::AskedQuestion;
-use crate::tui::app::{App, Effect, InputDevice, Key, LessonSource, Mode, Settings};
+use crate::tui::app::{App, Effect, InputDevice, Key, Mode, Settings};
 use crate::tui::ui::{ClassStatus, FullScreen, SharedPicture, VoterState};
 
 /// However slow a key was, as on a machine that is busy, the next one waits no longer than this.

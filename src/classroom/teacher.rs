@@ -8,10 +8,10 @@ use std::sync::Arc;
 use ratatui::Frame;
 
 use super::class::{Class, CoalescingWaker};
+use crate::lesson::Course;
 use crate::text::{Phrase, Term};
 use crate::tui::app::action::{Action, ClassAction, LessonAction, ModeAction, QuizAction};
-use crate::tui::app::course::Course;
-use crate::tui::app::multiple_choice::QuestionPlace;
+use crate::tui::app::asking::QuestionPlace;
 use crate::tui::app::{App, Effect, Key, Mode, keymap};
 use crate::tui::ui::{Attendance, ClassStatus, FullScreen, Invitation};
 use crate::tui::{Program, Waker};

@@ -10,10 +10,10 @@ use super::options::{BoardOptions, GRADUAL_HELP, ScreenOptions, read_speed};
 use crate::board::chessboard::{Chessboard, Growth};
 use crate::board::tiling::{Cell, Order};
 use crate::replay::program::{Listing, Slip};
+use crate::replay::{Panes, Setup, SidePane, Speed};
 use crate::text::InputError;
 use crate::text::notation::{self, Base};
-use crate::tui::app::{Settings, Setup, Speed};
-use crate::tui::layout::{Panes, SidePane};
+use crate::tui::app::{Explorer, Settings};
 
 #[derive(Args, Debug)]
 pub struct Explore {
@@ -127,7 +127,7 @@ impl Explore {
         }
 
         // The remaining limits depend on the replay, so they are checked on a trial explorer.
-        let mut trial = setup.open();
+        let mut trial = Explorer::open(&setup);
         if self.slip.is_some() {
             trial.ensure_board_suits_slips().context("--slip")?;
         }

@@ -15,7 +15,7 @@ use crate::board::chessboard::Growth;
 use crate::check::CheckedBoard;
 use crate::judge::build::shell_words;
 use crate::text::notation::Base;
-use crate::tui::app::{App, Mode, Review};
+use crate::tui::app::{App, Explorer, Mode, Review};
 use crate::tui::terminal::{self, Capabilities, TerminalOptions};
 use crate::tui::{Hooks, Program};
 
@@ -69,7 +69,7 @@ pub trait FullScreen {
 impl FullScreen for Explore {
     fn app(&self, suggested: Capabilities) -> Result<App> {
         let settings = self.screen.settings(self.board.base, suggested);
-        Ok(App::new(settings, Mode::Explorer(self.setup()?.open()), BUILT_IN))
+        Ok(App::new(settings, Mode::Explorer(Explorer::open(&self.setup()?)), BUILT_IN))
     }
 
     fn screen_options(&self) -> &ScreenOptions {

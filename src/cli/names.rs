@@ -5,14 +5,12 @@ use clap::builder::PossibleValue;
 
 use crate::board::tiling::{Numbering, Order};
 use crate::output::picture::PictureStyle;
-use crate::replay::Numbers;
 use crate::replay::program::{Listing, Slip, Syntax};
+use crate::replay::{Numbers, Panes};
 use crate::scene::{Colouring, Theme};
-use crate::text::Format;
-use crate::text::Language;
 use crate::text::notation::{Base, numbering_name};
+use crate::text::{Format, Language};
 use crate::tui::app::{Colours, MotionChoice, Round};
-use crate::tui::layout::Panes;
 use crate::tui::terminal::Pace;
 
 /// Lets clap read a type by these names. The types belong to folders that know nothing of clap.

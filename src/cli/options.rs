@@ -11,13 +11,12 @@ use super::names::ColourChoice;
 use crate::board::chessboard::Chessboard;
 use crate::board::rectangle::Obstacle;
 use crate::board::tiling::{BoardSize, MAX_K};
+use crate::replay::Speed;
 use crate::replay::program::Listing;
 use crate::scene::{Colouring, Theme};
-use crate::text::InputError;
 use crate::text::notation::{self, Base, Notation};
-use crate::text::{Language, Phrase};
-use crate::tui::app::MotionChoice;
-use crate::tui::app::{InputDevice, MAX_SPOKEN_SEED, Settings, Speed};
+use crate::text::{InputError, Language, Phrase};
+use crate::tui::app::{InputDevice, MAX_SPOKEN_SEED, MotionChoice, Settings};
 use crate::tui::terminal::{Capabilities, Pace, TerminalOptions};
 
 /// The help of `--gradual`, which the explorer and the puzzle both have.

@@ -12,9 +12,10 @@ use super::options::{BoardOptions, GRADUAL_HELP, ScreenOptions, limit_k};
 use super::record::RecordOptions;
 use super::streams::write_out;
 use crate::board::chessboard::Growth;
+use crate::lesson::LessonSource;
+use crate::replay::Setup;
 use crate::text::notation::Notation;
-use crate::tui::app::LessonSource;
-use crate::tui::app::{Activity, App, Lesson, Mode, Puzzle, Quiz, Round, Setup};
+use crate::tui::app::{Activity, App, Explorer, Lesson, Mode, Puzzle, Quiz, Round};
 use crate::tui::terminal::Capabilities;
 
 /// The options that all three commands take.
@@ -64,7 +65,8 @@ impl ActivityOptions {
             Activity::Puzzle => ensure_size("puzzle", Puzzle::SIZES)?,
         }
         let settings = self.screen.settings(self.board.base, suggested);
-        let mut app = App::new(settings, Mode::Explorer(Setup::new(board).open()), lesson_source);
+        let mut app =
+            App::new(settings, Mode::Explorer(Explorer::open(&Setup::new(board))), lesson_source);
         app.open(activity)?;
         Ok(app)
     }

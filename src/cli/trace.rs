@@ -20,10 +20,11 @@ use crate::judge::worker::{
     TraceHooks, TraceWorker, one_submission, source_of, watch_for_saves, watcher_of,
 };
 use crate::judge::{Examination, Judge, MAX_K_OF_FUNCTION, ProgramResult, Verdict};
+use crate::replay::SidePane;
 use crate::text::notation::printable;
 use crate::text::{self, Phrase};
 use crate::tui::app::{App, Explorer, Mode};
-use crate::tui::layout::{SidePane, WIDTH_FOR_THREE};
+use crate::tui::layout::WIDTH_FOR_THREE;
 use crate::tui::terminal::{Capabilities, TerminalOptions};
 use crate::tui::watch::WATCH_INTERVAL;
 use crate::tui::{Hooks, Waker, terminal};

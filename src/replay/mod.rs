@@ -14,7 +14,9 @@ mod rectangle;
 mod recursion;
 mod refutation;
 mod request;
+mod setup;
 mod slipped;
+mod speed;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -29,6 +31,8 @@ use program::Listing;
 pub use recorded::RecordedRun;
 pub use recursion::{Recursion, hue_of};
 pub use request::{Emphasis, Focus, Numbers, SceneRequest};
+pub use setup::{Panes, Setup, SidePane};
+pub use speed::Speed;
 pub use tree::{CallBox, CallState, Cost, DiagramLine, DiagramRequest, LINES_PER_DEPTH};
 
 use crate::board::chessboard::{Chessboard, Solution};

@@ -6,9 +6,9 @@ use anyhow::{Context, Result, bail};
 
 use super::{Export, PictureKind};
 use crate::cli::streams::tell;
+use crate::lesson::{Click, Page, StyledText};
 use crate::output::handout::{Edition, Handout, HandoutFigure, HandoutPage};
 use crate::text::notation::Notation;
-use crate::tui::app::course::{Click, Page, StyledText};
 use crate::tui::app::{Lesson, Mode};
 
 /// The width in pixels at which pictures are drawn. It decides how much detail they have, and the

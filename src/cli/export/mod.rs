@@ -20,15 +20,13 @@ use super::lesson_file;
 use super::lesson_file::{ensure_figure_suits, read_figure};
 use super::streams::tell;
 use super::teach::turn_to;
+use crate::lesson::{Figure, Illustration};
 use crate::output::picture::{PictureStyle, tikz};
 use crate::output::recording::Schedule;
 use crate::output::{Destination, Inputs};
-use crate::replay::Numbers;
+use crate::replay::{Numbers, Setup, SidePane};
 use crate::text::notation;
-use crate::tui::app::{
-    Activity, App, Colours, Explorer, Figure, Illustration, Lesson, Mode, Settings, Setup,
-};
-use crate::tui::layout::SidePane;
+use crate::tui::app::{Activity, App, Colours, Explorer, Lesson, Mode, Settings};
 use crate::tui::terminal::Capabilities;
 
 const EXAMPLES: &str = "\
@@ -250,7 +248,7 @@ impl Export {
             setup = Setup { step: 0, is_playing: false, ..setup };
         }
         setup.slip.take_if(|_| !self.can_show_slip());
-        Ok(setup.open())
+        Ok(Explorer::open(&setup))
     }
 
     fn can_show_slip(&self) -> bool {
@@ -313,7 +311,7 @@ impl Export {
     fn lesson_app(&self) -> Result<Option<App>> {
         let Some(file) = &self.lesson else { return Ok(None) };
         let lesson_source = lesson_file::lesson_source(file.as_deref(), self.settings().language)?;
-        let explorer = Setup::new(self.explore.board.chessboard()?).open();
+        let explorer = Explorer::open(&Setup::new(self.explore.board.chessboard()?));
         let mut app = App::new(self.settings(), Mode::Explorer(explorer), lesson_source);
         app.open(Activity::Lesson)?;
         let Mode::Lesson(lesson) = &mut app.shared.mode else { return Ok(None) };

@@ -15,7 +15,7 @@ use crate::cli::streams::ProgressMeter;
 use crate::output::recording::{Cast, FrameSink, KeyScript, Recorder, ScreenGif, gif_width};
 use crate::text;
 use crate::text::notation;
-use crate::tui::app::{App, Mode};
+use crate::tui::app::{App, Explorer, Mode};
 use crate::tui::layout::MIN_SCREEN;
 
 /// A whole lesson takes a few hundred bytes.
@@ -31,8 +31,11 @@ impl Export {
             Some(app) => app,
             None => {
                 // A script opens the explorer just as `tromino` would, even on a board with no tiling.
-                let explorer =
-                    if self.has_script() { self.explore.setup()?.open() } else { self.explorer()? };
+                let explorer = if self.has_script() {
+                    Explorer::open(&self.explore.setup()?)
+                } else {
+                    self.explorer()?
+                };
                 App::new(self.settings(), Mode::Explorer(explorer), BUILT_IN)
             }
         };

@@ -22,13 +22,13 @@ use super::arguments::join_split_cells;
 use super::explore::Explore;
 use super::options::describe_range;
 use crate::board::chessboard::Chessboard;
+use crate::lesson::markdown::{self, MarkdownError, SceneWithClicks};
+use crate::lesson::{Course, Figure, Illustration, LessonScene, LessonSource};
+use crate::replay::Setup;
 use crate::text;
 use crate::text::Language;
 use crate::text::notation::{narrow, printable, quoted};
-use crate::tui::app::App;
-use crate::tui::app::course::{Course, LessonScene};
-use crate::tui::app::markdown::{self, MarkdownError, SceneWithClicks};
-use crate::tui::app::{Figure, Illustration, LessonSource, Setup};
+use crate::tui::app::{App, Explorer};
 use crate::tui::watch::{FileWatcher, WATCH_INTERVAL};
 use crate::tui::{LoopHooks, Waker};
 
@@ -194,7 +194,7 @@ fn parse_scene(text: &str) -> Result<SceneWithClicks> {
     }
     // The last step stays the last when the teacher changes the board. On a board of one cell it is
     // also the first, and that is what is meant.
-    if setup.open().replay.is_finished() && setup.board.size().longer_side() > 1 {
+    if Explorer::open(&setup).replay.is_finished() && setup.board.size().longer_side() > 1 {
         setup.step = Setup::LAST_STEP;
     }
     let scene = LessonScene {
@@ -212,7 +212,7 @@ fn parse_scene(text: &str) -> Result<SceneWithClicks> {
 /// Refuses a scene with more clicks than it has steps. In front of a class, a click that changes
 /// nothing looks like a broken clicker.
 fn ensure_every_click_moves(scene: &LessonScene, clicks: usize) -> Result<()> {
-    let place = |advance| scene.open(scene.setup.board, advance).replay.progress();
+    let place = |advance| Explorer::of_scene(scene, scene.setup.board, advance).replay.progress();
     // A scene that has stopped stays stopped, so a binary search finds its end without playing it all.
     let advances: Vec<usize> = (1..clicks).collect();
     let useful = 1 + advances.partition_point(|&advance| place(advance) != place(advance - 1));

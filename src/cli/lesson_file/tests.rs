@@ -5,9 +5,9 @@ use proptest::prelude::*;
 use super::*;
 use crate::board::tiling::Cell;
 use crate::board::tiling::tests::seeded;
+use crate::lesson;
+use crate::lesson::{Click, Page};
 use crate::tui::app::App;
-use crate::tui::app::course;
-use crate::tui::app::course::{Click, Page};
 use crate::tui::app::tests::{after, lesson, press};
 use crate::tui::ui::tests::screen;
 
@@ -54,7 +54,7 @@ fn parse(bytes: &[u8]) -> Result<Arc<Course>, LessonError> {
 fn texts(text: &str) -> Vec<Vec<String>> {
     let course = parse(text.as_bytes()).unwrap();
     let blocks =
-        |page: &Page| page.blocks.iter().map(|block| course::plain(&block.words)).collect();
+        |page: &Page| page.blocks.iter().map(|block| lesson::plain(&block.words)).collect();
     course.versions[0].iter().map(blocks).collect()
 }
 
@@ -361,7 +361,7 @@ fn a_program_is_refused_with_a_pointer_to_trace() {
 #[test]
 fn the_tree_keeps_the_line_of_its_scene() {
     let scene = read_scene("--figure tree --step 1 --line 2 --clicks 2").unwrap().scene;
-    let replay_after = |advance| scene.open(scene.setup.board, advance).replay;
+    let replay_after = |advance| Explorer::of_scene(&scene, scene.setup.board, advance).replay;
     assert!(replay_after(0).is_by_line() && replay_after(1).is_by_line());
     assert_ne!(replay_after(0).progress(), replay_after(1).progress());
 }

@@ -6,9 +6,11 @@
 use std::path::Path;
 
 use super::beginning_of;
+use crate::lesson::multiple_choice::ChoiceMark;
+use crate::lesson::{
+    self, Alignment, Block, BlockKind, MultipleChoice, StyledText, Table, TextStyle,
+};
 use crate::text::{Language, Term};
-use crate::tui::app::course::{self, Alignment, Block, BlockKind, StyledText, Table, TextStyle};
-use crate::tui::app::{ChoiceMark, MultipleChoice};
 
 /// The line by which a later export knows that it may replace the file.
 const GENERATOR: &str = r#"<meta name="generator" content="tromino">"#;
@@ -121,9 +123,9 @@ impl Handout {
                     _ => item(" choice", &number, &words),
                 }
             }
-            BlockKind::Code => format!("<pre>{}</pre>", escaped(&course::plain(&block.words))),
+            BlockKind::Code => format!("<pre>{}</pre>", escaped(&lesson::plain(&block.words))),
             BlockKind::Formula => {
-                format!("<pre class=\"formula\">{}</pre>", escaped(&course::plain(&block.words)))
+                format!("<pre class=\"formula\">{}</pre>", escaped(&lesson::plain(&block.words)))
             }
             BlockKind::Table(cells) => table(cells),
         };

@@ -4,12 +4,13 @@
 use super::layout::{Body, Caption, Composition, Heading, Panel, TreeLayout};
 use crate::board::chessboard::Chessboard;
 use crate::board::tiling::{Cell, Tiling};
+use crate::lesson::Illustration;
 use crate::replay::program::Slip;
 use crate::replay::{DiagramRequest, Emphasis, Numbers, Progress, Replay, Run, SceneRequest};
 use crate::scene::{Scene, View};
 use crate::text::notation::Notation;
 use crate::text::{self, Phrase, Term};
-use crate::tui::app::{Illustration, Settings};
+use crate::tui::app::Settings;
 
 /// Numbers in a caption are shortened until each line fits this many columns.
 const CAPTION_COLUMNS: usize = 78;

@@ -23,9 +23,9 @@ pub use script::KeyScript;
 use gif_writer::GifWriter;
 
 use super::picture::{Body, Composer, Composition, Drawing, Fonts, PageRenderer, rasterise};
-use crate::replay::{Emphasis, FramePath, Replay};
+use crate::replay::{Emphasis, FramePath, Replay, Speed};
 use crate::scene::FrameKind;
-use crate::tui::app::{MotionChoice, Playback, Speed};
+use crate::tui::app::{MotionChoice, Playback};
 
 /// The most frames that a schedule may have.
 const MAX_FRAMES: f64 = 2000.0;

@@ -7,7 +7,7 @@ use ratatui::layout::Position;
 
 use crate::board::chessboard::Resize;
 use crate::board::tiling::{BoardSize, Cell};
-use crate::tui::layout::SidePane;
+use crate::replay::SidePane;
 
 /// The direction of an arrow key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,6 +4,7 @@
 //! `update`, and so to what `ui` draws next.
 
 pub mod action;
+pub mod asking;
 mod explorer;
 mod framing;
 mod help;
@@ -11,7 +12,6 @@ mod key;
 pub mod keymap;
 mod lesson;
 mod mode;
-pub mod multiple_choice;
 mod playback;
 mod puzzle;
 mod quiz;
@@ -26,20 +26,16 @@ use std::time::Duration;
 
 use action::{Action, CommonAction, HelpAction, ModeAction};
 pub use action::{Activity, Direction, Effect, Pointer};
-pub use explorer::{Dialog, Explorer, Prompt, Setup, TraceNews, TracedProgram, slip_entries};
+pub use explorer::{Dialog, Explorer, Prompt, TraceNews, TracedProgram, slip_entries};
 pub use framing::Framing;
 pub use help::{HelpBook, HelpLine, Sample};
 pub use key::Key;
 pub use keymap::{Hint, KeyList, Situation};
 use keymap::{KeyRow, Keymap};
-pub use lesson::course::LessonSource;
-pub use lesson::{
-    Figure, Illustration, Lesson, LessonLayout, RowKind, TextRow, TitlePlace, course, markdown,
-};
+pub use lesson::{Lesson, LessonLayout, RowKind, TextRow, TitlePlace};
 use mode::SuspendedModes;
 pub use mode::{Menu, Mode};
-pub use multiple_choice::{ChoiceMark, MultipleChoice, Score, VoteBar};
-pub use playback::{Playback, Speed};
+pub use playback::Playback;
 pub use puzzle::Puzzle;
 pub use quiz::{Answer, Quiz, Round};
 pub use random::MAX_SPOKEN_SEED;
@@ -48,7 +44,9 @@ use ratatui::layout::Size;
 pub use review::Review;
 pub use settings::{Colours, InputDevice, MotionChoice, Settings};
 
-use super::layout::{Bands, Painter, SidePane};
+use super::layout::{Bands, Painter};
+use crate::lesson::{Course, LessonSource};
+use crate::replay::SidePane;
 use crate::scene::Colouring;
 use crate::text::{Phrase, Term, UnsuitableBoard};
 
@@ -146,7 +144,7 @@ impl App {
     }
 
     /// Takes a lesson file as it has been saved again, or else what is wrong with it.
-    pub fn reload_lesson(&mut self, saved: Result<Arc<course::Course>, String>) {
+    pub fn reload_lesson(&mut self, saved: Result<Arc<Course>, String>) {
         let course = saved.clone().unwrap_or_else(|_| self.shared.lesson_source.course());
         self.shared.lesson_source = LessonSource::File { course, problem: saved.err() };
         self.settle();

@@ -7,14 +7,13 @@ use ratatui::layout::Rect;
 
 use super::action::{Action, Activity, CommonAction, ExplorerAction, MenuAction, ModeAction};
 use super::keymap::{self, Keymap};
-use super::multiple_choice::{AskedQuestion, QuestionPlace, QuestionText, Tally};
 use super::random::Random;
-use super::{
-    Dialog, Explorer, InputDevice, Lesson, LessonSource, Puzzle, Quiz, Review, Round, Settings,
-};
+use super::{Dialog, Explorer, InputDevice, Lesson, Puzzle, Quiz, Review, Round, Settings};
 use crate::board::chessboard::Chessboard;
+use crate::lesson::LessonSource;
 use crate::text::notation::Base;
 use crate::text::{Phrase, UnsuitableBoard};
+use crate::tui::app::asking::{AskedQuestion, QuestionPlace, QuestionText, Tally};
 
 /// What fills the screen.
 #[derive(Clone, Debug)]

@@ -6,54 +6,10 @@ use ratatui::layout::Rect;
 
 use super::Framing;
 use crate::board::tiling::{BoardSize, Window};
-use crate::replay::{FramePath, Leg, Replay};
+use crate::replay::{FramePath, Leg, Replay, Speed};
 
 /// The share of a step by which a wait may fall short, and still count as complete.
 const ROUNDING_SLACK: f64 = 1e-6;
-
-/// Steps per second, within [`Speed::MIN`] and [`Speed::MAX`].
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub struct Speed(f64);
-
-impl Speed {
-    pub const MIN: Self = Self(0.01);
-    pub const MAX: Self = Self(1e9);
-    pub const DEFAULT: Self = Self(2.0);
-    /// Above this, single steps cannot be followed.
-    const MAX_FOLLOWABLE: Self = Self(30.0);
-
-    pub fn new(steps_per_second: f64) -> Option<Self> {
-        (Self::MIN..=Self::MAX).contains(&Self(steps_per_second)).then_some(Self(steps_per_second))
-    }
-
-    pub fn per_second(self) -> f64 {
-        self.0
-    }
-
-    pub fn is_racing(self) -> bool {
-        self > Self::MAX_FOLLOWABLE
-    }
-
-    /// Whether a step lasts long enough for something that takes `time`, and for a rest after it.
-    pub fn has_time_for(self, time: Duration) -> bool {
-        self.0 * (time + Playback::FRAME).as_secs_f64() <= 1.0
-    }
-
-    pub fn faster(self) -> Self {
-        Self::ladder().find(|&rung| rung > self).unwrap_or(self)
-    }
-
-    pub fn slower(self) -> Self {
-        Self::ladder().rfind(|&rung| rung < self).unwrap_or(self)
-    }
-
-    /// The speeds that the keys go through: 0.1, 0.2, 0.5, 1, 2, 5, 10 and so on.
-    fn ladder() -> impl DoubleEndedIterator<Item = Self> {
-        (0..=10)
-            .flat_map(|power| [1, 2, 5].map(|digit| (digit * 10u64.pow(power)) as f64 / 10.0))
-            .filter_map(Self::new)
-    }
-}
 
 /// A running or paused clock for a replay.
 #[derive(Clone, Copy, Debug)]
@@ -65,7 +21,7 @@ pub struct Playback {
 
 impl Playback {
     /// The least time between two frames.
-    pub const FRAME: Duration = Duration::from_millis(40);
+    pub const FRAME: Duration = Speed::FRAME;
 
     pub fn paused(speed: Speed) -> Self {
         Self { speed, elapsed_share: None }
@@ -96,7 +52,7 @@ impl Playback {
     /// How many steps fall due in `elapsed`. A late frame gets them all, so playback never lags.
     pub fn advance(&mut self, elapsed: Duration) -> u128 {
         let Some(elapsed_share) = &mut self.elapsed_share else { return 0 };
-        *elapsed_share += elapsed.as_secs_f64() * self.speed.0;
+        *elapsed_share += elapsed.as_secs_f64() * self.speed.per_second();
         // A wait that was rounded to the nanosecond must still reach its step.
         let steps = (*elapsed_share + ROUNDING_SLACK).floor();
         *elapsed_share -= steps;
@@ -105,8 +61,12 @@ impl Playback {
 
     /// How long until there is something new to show; `None` while paused.
     pub fn until_next(&self) -> Option<Duration> {
-        let wait = Duration::from_secs_f64((1.0 - self.elapsed_share?) / self.speed.0);
-        Some(if self.speed.0 * Self::FRAME.as_secs_f64() > 1.0 { Self::FRAME } else { wait })
+        let wait = Duration::from_secs_f64((1.0 - self.elapsed_share?) / self.speed.per_second());
+        Some(if self.speed.per_second() * Self::FRAME.as_secs_f64() > 1.0 {
+            Self::FRAME
+        } else {
+            wait
+        })
     }
 }
 

@@ -4,15 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Explorer;
-use super::Setup;
 use super::action::ReviewAction;
-use crate::board::tiling::BoardSize;
-use crate::board::tiling::{Cell, Quadrant, Window};
+use crate::board::tiling::{BoardSize, Cell, Quadrant, Window};
 use crate::check::{Cause, CheckedBoard, Role};
 use crate::replay::program::Slip;
-use crate::replay::{Emphasis, Focus, Numbers, Recursion, Run, SceneRequest, hue_of};
-use crate::scene::Viewport;
-use crate::scene::{Colouring, FrameKind, Hue, Ink, Scene, View};
+use crate::replay::{Emphasis, Focus, Numbers, Recursion, Run, SceneRequest, Setup, hue_of};
+use crate::scene::{Colouring, FrameKind, Hue, Ink, Scene, View, Viewport};
 use crate::text::Phrase;
 use crate::text::notation::Notation;
 
@@ -100,7 +97,11 @@ impl Review {
     pub(super) fn replay_slip(&self) -> Option<Explorer> {
         let tiling = self.checked.comparison?.tiling;
         let board = tiling.resized(tiling.k().min(Slip::MAX_K)).into();
-        Some(Setup { slip: Some(self.slip()?), step: Setup::LAST_STEP, ..Setup::new(board) }.open())
+        Some(Explorer::open(&Setup {
+            slip: Some(self.slip()?),
+            step: Setup::LAST_STEP,
+            ..Setup::new(board)
+        }))
     }
 
     /// At most `max_cells` each way, around the centre.

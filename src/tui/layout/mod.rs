@@ -6,8 +6,8 @@ mod panes;
 mod placement;
 
 pub use panes::{
-    Bands, HeightNeed, MIN_SCREEN, PANE_MARGIN, PaneAreas, Panes, SidePane, WIDTH_FOR_THREE,
-    board_and_text, halves, share_column, tree_width,
+    Bands, HeightNeed, MIN_SCREEN, PANE_MARGIN, PaneAreas, WIDTH_FOR_THREE, board_and_text, halves,
+    share_column, tree_width,
 };
 pub use placement::{
     MIN_PITCH_FOR_GAPS, MIN_PITCH_FOR_NUMBERS, MIN_PITCH_FOR_TEXT, Painter, Placement,

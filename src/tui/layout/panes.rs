@@ -5,6 +5,7 @@ use ratatui::layout::{Layout, Margin, Rect, Size};
 
 use super::placement::Painter;
 use crate::board::tiling::BoardSize;
+use crate::replay::{Panes, SidePane};
 
 /// From this width the side panes are there without being asked for.
 const WIDE: u16 = 150;
@@ -20,23 +21,6 @@ const MIN_PANE: Size = Size::new(30, 9);
 const TEXT_WIDTH: u16 = 41;
 /// From the outside of a pane to its text.
 pub const PANE_MARGIN: Margin = Margin::new(2, 1);
-
-/// Which boards the user wants to see.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Panes {
-    #[default]
-    Both,
-    Replay,
-    Board,
-}
-
-/// A pane that the user can ask to have beside the boards.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SidePane {
-    /// The code, with the call stack below it.
-    Code,
-    Tree,
-}
 
 /// The explorer's panes. Those that are not shown are `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

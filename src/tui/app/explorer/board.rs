@@ -7,17 +7,16 @@
 
 use std::sync::Arc;
 
-use super::{Dialog, Explorer, ExplorerAction, Setup};
+use super::{Dialog, Explorer, ExplorerAction};
 use crate::board::chessboard::{Chessboard, Growth, Resize};
 use crate::board::tiling::{BoardSize, Cell, Order};
 use crate::replay::program::Slip;
 use crate::replay::recorded::MAX_TRACED_K;
-use crate::replay::{self, RecordedRun, Run};
+use crate::replay::{self, Panes, RecordedRun, Run, Setup, SidePane};
 use crate::text::notation::{Base, Notation};
 use crate::text::{Phrase, UnsuitableBoard};
 use crate::tui::app::Menu;
 use crate::tui::app::action::{Direction, MenuAction};
-use crate::tui::layout::{Panes, SidePane};
 
 /// A leap moves the defect by one part in this many of the side.
 const LEAPS_PER_SIDE: u64 = 8;

@@ -10,27 +10,26 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::replay::{Panes, Replay, Run, Setup, SidePane, Speed};
 use board::ReplayedProgram;
 pub use board::{TraceNews, TracedProgram, slip_entries};
 use camera::BoardCamera;
 pub use prompt::Prompt;
 use ratatui::layout::Rect;
-pub use setup::Setup;
 
 use super::action::Action::Own;
 use super::action::{ExplorerAction, Motion};
 use super::playback::Animator;
 use super::random::Random;
-use super::{InputDevice, Menu, Playback, Situation, Speed, keymap};
+use super::{InputDevice, Menu, Playback, Situation, keymap};
 use crate::board::chessboard::{Chessboard, Growth, Resize};
 use crate::board::tiling::{Cell, Order};
 use crate::replay;
 use crate::replay::program::Listing;
-use crate::replay::{Replay, Run};
 use crate::scene::View;
 use crate::text::notation::{Base, Notation};
 use crate::text::{Language, Phrase, Term};
-use crate::tui::layout::{PaneAreas, Panes, SidePane};
+use crate::tui::layout::PaneAreas;
 
 /// Something that lies over the explorer, and takes its keys.
 #[derive(Clone, Debug)]

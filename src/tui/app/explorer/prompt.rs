@@ -2,9 +2,8 @@
 
 use super::{Dialog, Explorer};
 use crate::board::tiling::BoardSize;
-use crate::text::InputError;
-use crate::text::Phrase;
 use crate::text::notation::{self, Base, Notation, quoted};
+use crate::text::{InputError, Phrase};
 use crate::tui::app::action::PromptAction;
 
 /// This is room for a command and two 19-digit numbers, with plenty to spare.

@@ -1,85 +1,37 @@
-//! The one plain value that describes what the explorer shows, and the history of such values.
-//!
-//! The command line, a lesson's scenes, exports, Backspace and the line that `q` prints all convert
-//! to or from a [`Setup`].
+//! Converts between an explorer and its [`Setup`], and keeps the history that Backspace goes through.
 
 use super::{Explorer, ReplayedProgram};
-use crate::board::chessboard::{Chessboard, Growth};
-use crate::board::tiling::{Cell, Order};
-use crate::replay::program::Slip;
+use crate::board::chessboard::Chessboard;
+use crate::lesson::{self, LessonScene};
+use crate::replay::Setup;
 use crate::text::Phrase;
-use crate::tui::app::Speed;
-use crate::tui::layout::{Panes, SidePane};
 
 /// How many changes Backspace can take back.
 const MAX_HISTORY: usize = 200;
 
-/// A board, a place in its replay, and how the two are shown.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Setup {
-    pub board: Chessboard,
-    /// The sizes that `+` and `-` go through.
-    pub growth: Growth,
-    pub slip: Option<Slip>,
-    /// The cells that are marked.
-    pub points: Vec<Cell>,
-    /// A step beyond the last, such as [`Self::LAST_STEP`], stands for the last.
-    pub step: u128,
-    /// When stepping by line, how many lines of the code have run since the step.
-    pub line: Option<usize>,
-    pub order: Order,
-    pub is_playing: bool,
-    pub speed: Speed,
-    pub panes: Panes,
-    pub side_pane: Option<SidePane>,
-    /// How many times the Board pane is zoomed in.
-    pub zoom: u32,
-    /// Where the zoomed view starts, unless it is centred on the defect.
-    pub pan: Option<Cell>,
-}
-
-impl Setup {
-    /// The last step on any board.
-    pub const LAST_STEP: u128 = u128::MAX;
-
-    /// What is shown when only the board is given: its first step, paused.
-    pub fn new(board: Chessboard) -> Self {
-        Self {
-            board,
-            growth: Growth::of(board.size()),
-            slip: None,
-            points: Vec::new(),
-            step: 1,
-            line: None,
-            order: Order::Depth,
-            is_playing: false,
-            speed: Speed::DEFAULT,
-            panes: Panes::default(),
-            side_pane: None,
-            zoom: 0,
-            pan: None,
-        }
-    }
-
-    /// The same on another `board`. Cells that were named mean nothing at another size.
-    pub fn on(&self, board: Chessboard) -> Self {
-        let mut moved = Self { board, ..self.clone() };
-        if board.size() != self.board.size() {
-            moved.points.clear();
-            moved.pan = None;
-        }
-        moved
-    }
-
-    /// The explorer that shows this, or the nearest to it that the board allows.
-    pub fn open(&self) -> Explorer {
-        let mut explorer = Explorer::new(self.board);
-        explorer.apply(self);
+impl Explorer {
+    /// The explorer that shows `setup`, or the nearest to it that the board allows.
+    pub fn open(setup: &Setup) -> Self {
+        let mut explorer = Self::new(setup.board);
+        explorer.apply(setup);
         explorer
     }
-}
 
-impl Explorer {
+    /// The explorer that shows a lesson's `scene` on `board`, moved on by `advance` lines or steps.
+    pub fn of_scene(scene: &LessonScene, board: Chessboard, advance: usize) -> Self {
+        let mut setup = scene.setup.on(board);
+        setup.slip.take_if(|_| scene.figure.is_some_and(|figure| !figure.can_show_slip()));
+        let mut explorer = Self::open(&setup);
+        match scene.figure {
+            Some(figure) => figure.place(&mut explorer.replay, advance),
+            None => lesson::move_on(&mut explorer.replay, advance),
+        }
+        if explorer.replay.is_by_line() {
+            explorer.stop_here();
+        }
+        explorer
+    }
+
     /// What is on show.
     pub fn setup(&self) -> Setup {
         Setup {

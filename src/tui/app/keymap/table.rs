@@ -3,6 +3,7 @@
 //! `[` and `O` must stay unbound, because after Esc they begin the sequence of another key.
 
 use super::{Binding, FooterEntry, Keymap, Section, Situation};
+use crate::replay::SidePane;
 use crate::text::Term;
 use crate::tui::app::action::Action::{Common, Own};
 use crate::tui::app::action::Direction::{Down, Left, Right, Up};
@@ -15,7 +16,6 @@ use crate::tui::app::key::Key::{
     ShiftArrow, Tab,
 };
 use crate::tui::app::settings::InputDevice;
-use crate::tui::layout::SidePane;
 
 const GROW: &[Key] = &[Char('+'), Char('=')];
 const SHRINK: &[Key] = &[Char('-'), Char('_')];

@@ -3,13 +3,13 @@
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
 
-use super::course::{Block, Click, StyledText, TextStyle};
+use super::Lesson;
 use super::rows::{self, TextRow};
-use super::{Figure, Lesson};
+use crate::lesson::{Block, Click, Figure, MultipleChoice, StyledText, TextStyle};
 use crate::scene::GridSize;
 use crate::text::notation::Notation;
 use crate::text::{self, Language};
-use crate::tui::app::{MultipleChoice, Settings};
+use crate::tui::app::Settings;
 use crate::tui::layout::{Bands, PANE_MARGIN, Placement, board_and_text, tree_width};
 
 /// Longer lines of prose than this are hard to read.

@@ -1,12 +1,8 @@
 //! The lesson mode: the current page and click, and the scene that goes with them.
 //!
-//! `markdown` parses a lesson into the types of `course`, `layout` and `rows` fit a click to the
-//! screen, `questions` has its task lists, and `figure` has the pictures that are not the plain replay.
+//! `layout` and `rows` fit a click to the screen, and `questions` has its task lists.
 
-pub mod course;
-mod figure;
 mod layout;
-pub mod markdown;
 mod questions;
 mod rows;
 
@@ -14,20 +10,22 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use course::{Block, Click, Course, LessonScene, Page, StyledText, TextStyle};
-pub use figure::{Figure, Illustration};
+use crate::lesson::{
+    self, Block, Click, Course, Figure, LessonScene, Page, StyledText, TextStyle, figure,
+};
 pub use layout::{LessonLayout, TitlePlace};
 pub use rows::{RowKind, TextRow};
 
 use super::action::{Action, Direction, LessonAction, MenuAction};
-use super::multiple_choice::Tally;
 use super::{Explorer, Menu, Settings, keymap};
 use crate::board::chessboard::{Chessboard, Resize};
 use crate::board::tiling::{Quadrant, Tiling};
+use crate::replay::Panes;
 use crate::replay::program::{Listing, Slip};
 use crate::text::notation::Notation;
 use crate::text::{Language, Phrase, Term};
-use crate::tui::layout::{Bands, Panes};
+use crate::tui::app::asking::Tally;
+use crate::tui::layout::Bands;
 
 /// A lesson in progress. A page is revealed in clicks, as a slide is.
 #[derive(Clone, Debug)]
@@ -236,7 +234,7 @@ impl Lesson {
 
     /// The same as plain text.
     pub fn caption(&self, settings: &Settings) -> Option<String> {
-        self.styled_caption(settings).map(|words| course::plain(&words))
+        self.styled_caption(settings).map(|words| lesson::plain(&words))
     }
 
     /// All the text at this click: the title, each block that is shown, and the caption or
@@ -378,7 +376,8 @@ impl Lesson {
         let changed =
             self.changed.filter(|changed| changed.written == written && suits(changed.shown));
         let Click { scene, advance, .. } = self.click();
-        let mut explorer = scene.open(changed.map_or(written, |changed| changed.shown), *advance);
+        let mut explorer =
+            Explorer::of_scene(scene, changed.map_or(written, |changed| changed.shown), *advance);
         explorer.follow_on_from(&mut self.explorer);
         self.explorer = explorer;
     }

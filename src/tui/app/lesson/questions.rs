@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::Lesson;
-use super::course::{self, Block, BlockKind, Page};
+use crate::lesson::{self, Block, BlockKind, MultipleChoice, Page};
 use crate::text::Language;
 use crate::tui::app::Settings;
-use crate::tui::app::multiple_choice::{MultipleChoice, QuestionPlace, QuestionText, Tally};
+use crate::tui::app::asking::{QuestionPlace, QuestionText, Tally};
 
 impl Lesson {
     /// The indices of the page's questions that have been asked by this click.
@@ -105,10 +105,10 @@ impl Lesson {
 /// The choices of the question at `index`, and as its prompt the last sentence-like block before
 /// them, with any formulas after it.
 fn question_text(blocks: &[Block], index: usize) -> QuestionText {
-    let words = |block: &Block| course::plain(&block.words).replace('\n', " ");
+    let words = |block: &Block| lesson::plain(&block.words).replace('\n', " ");
     let is_sentence =
         |block: &Block| matches!(block.kind, BlockKind::Paragraph | BlockKind::Item { .. });
-    let lead = course::lead_of_question(blocks, index);
+    let lead = lesson::lead_of_question(blocks, index);
     let prompt = lead[lead.iter().rposition(is_sentence).unwrap_or(0)..]
         .iter()
         .filter(|block| is_sentence(block) || block.kind == BlockKind::Formula);

@@ -1,8 +1,10 @@
 //! Breaks a lesson's blocks into rows of the screen: paragraphs, lists, choices, listings and tables.
 
-use super::course::{self, Alignment, Block, BlockKind, StyledText, Table, TextStyle};
+use crate::lesson::multiple_choice::{ChoiceMark, VoteBar};
+use crate::lesson::{
+    self, Alignment, Block, BlockKind, MultipleChoice, StyledText, Table, TextStyle,
+};
 use crate::text::{self, Language};
-use crate::tui::app::{ChoiceMark, MultipleChoice, VoteBar};
 
 /// The columns by which a list inside another, or a formula, is indented.
 const INDENT: usize = 2;
@@ -138,14 +140,14 @@ fn lead_of(block: &Block) -> String {
 }
 
 fn width_of(words: &[StyledText]) -> usize {
-    text::width(&course::plain(words))
+    text::width(&lesson::plain(words))
 }
 
 /// Lines that keep their spaces. One that is too long goes on below, and breaks between two names.
 fn preformatted_rows(words: &[StyledText], width: usize) -> Vec<Vec<StyledText>> {
     let style = words.first().map_or(TextStyle::Code, |first| first.style);
     let mut rows = Vec::new();
-    for line in course::plain(words).lines() {
+    for line in lesson::plain(words).lines() {
         let indent = line.len() - line.trim_start().len();
         let mut lead =
             " ".repeat(if text::width(line) > width { indent.min(width / 2) } else { indent });
@@ -261,5 +263,5 @@ pub fn wrap(words: &[StyledText], width: usize) -> Vec<Vec<StyledText>> {
         }
         styled
     };
-    text::wrap(&course::plain(words), width).into_iter().map(restyle).collect()
+    text::wrap(&lesson::plain(words), width).into_iter().map(restyle).collect()
 }

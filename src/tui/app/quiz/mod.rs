@@ -11,17 +11,19 @@ pub use rounds::{Answer, Choice, Round};
 use rounds::{Question, QuestionPicture};
 
 use super::action::{Action, QuizAction};
-use super::multiple_choice::{QuestionPlace, QuestionText, Score, Tally, VoteRound};
 use super::random::{MAX_SPOKEN_SEED, Random};
-use super::{InputDevice, MultipleChoice, Playback, Speed, keymap};
+use super::{InputDevice, Playback, keymap};
 use crate::board::chessboard::Chessboard;
 use crate::board::tiling::{Order, SubBoard, Tiling, Tromino};
+use crate::lesson::MultipleChoice;
+use crate::lesson::multiple_choice::{Score, VoteRound};
 use crate::replay::{
-    Emphasis, Focus, Numbers, Progress, RecordedRun, Recursion, Run, SceneRequest,
+    Emphasis, Focus, Numbers, Progress, RecordedRun, Recursion, Run, SceneRequest, Speed,
 };
 use crate::scene::{Colouring, FrameKind, Glyph, Ink, Scene, View};
 use crate::text::notation::{Base, Notation};
 use crate::text::{Language, Phrase};
+use crate::tui::app::asking::{QuestionPlace, QuestionText, Tally};
 
 /// Between two questions the replay plays at least this many steps a second.
 const MIN_RUN_ON_SPEED: f64 = 4.0;

@@ -9,8 +9,9 @@ use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Block, BorderType, Borders, Widget};
 pub use styles::{Look, Styles, color, coloured, start_of_comment};
 
+use crate::lesson::MultipleChoice;
+use crate::lesson::multiple_choice::{ChoiceMark, VoteBar};
 use crate::text::{self, Phrase};
-use crate::tui::app::{ChoiceMark, MultipleChoice, VoteBar};
 use crate::tui::layout::PANE_MARGIN;
 
 /// The columns that two corners and the spaces around one text take.

@@ -5,8 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
 
 use crate::replay::program::Slip;
-use crate::text::Phrase;
-use crate::text::Term;
+use crate::text::{Phrase, Term};
 use crate::tui::app::{Dialog, Explorer, Prompt, slip_entries};
 use crate::tui::layout::Bands;
 use crate::tui::ui::kit::{Look, Prose};

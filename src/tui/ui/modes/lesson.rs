@@ -7,12 +7,12 @@ use ratatui::style::Style;
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::Widget;
 
-use crate::replay::{Numbers, SceneRequest};
+use crate::lesson::{self, BlockKind, Figure, StyledText, TextStyle};
+use crate::replay::{Numbers, SceneRequest, SidePane};
 use crate::text;
 use crate::text::{Phrase, Term};
-use crate::tui::app::course::{self, BlockKind, StyledText, TextStyle};
-use crate::tui::app::{Direction, Figure, Lesson, LessonLayout, RowKind, TextRow, TitlePlace};
-use crate::tui::layout::{Bands, SidePane};
+use crate::tui::app::{Direction, Lesson, LessonLayout, RowKind, TextRow, TitlePlace};
+use crate::tui::layout::Bands;
 use crate::tui::ui::kit::{
     ChoiceLead, Look, PaneBorder, Styles, coloured, start_of_comment, style_of_mark, vote_bar,
 };
@@ -151,7 +151,7 @@ impl LessonPage<'_> {
                 line.spans.splice(..0, lead.spans.into_iter().filter(|_| kind == RowKind::Choice));
                 line
             }
-            (BlockKind::Code, _) => Line::from(listing_line(&course::plain(&row.words), styles)),
+            (BlockKind::Code, _) => Line::from(listing_line(&lesson::plain(&row.words), styles)),
             _ => self.styled(&row.words, if is_new { styles.strong() } else { styles.plain() }),
         }
     }

@@ -6,9 +6,10 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
 
 use crate::board::tiling::Quadrant;
+use crate::lesson::multiple_choice::Score;
 use crate::replay::Numbers;
 use crate::text::{Phrase, Term};
-use crate::tui::app::{Answer, Quiz, Score};
+use crate::tui::app::{Answer, Quiz};
 use crate::tui::layout::board_and_text;
 use crate::tui::ui::kit::{ChoiceLead, Look, PaneBorder, Prose, vote_bar};
 use crate::tui::ui::painters::Picture;

@@ -29,8 +29,8 @@ pub use tree::Tree;
 use tree::TreePane;
 
 use super::kit::Look;
-use crate::replay::Replay;
-use crate::tui::layout::{HeightNeed, SidePane, share_column};
+use crate::replay::{Replay, SidePane};
+use crate::tui::layout::{HeightNeed, share_column};
 
 /// The least heights of the panes, with their borders.
 const MIN_STACK_HEIGHT: u16 = 4;

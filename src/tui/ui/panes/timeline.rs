@@ -5,10 +5,11 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Clear, Widget};
 
+use crate::replay::Speed;
 use crate::text;
 use crate::text::notation::Notation;
 use crate::text::{Phrase, Term};
-use crate::tui::app::{Explorer, Speed};
+use crate::tui::app::Explorer;
 use crate::tui::layout::Bands;
 use crate::tui::ui::kit::Look;
 

@@ -145,7 +145,7 @@ fn in_the_lesson() {
             assert_whole(&caption, &lesson.caption(&settings).unwrap_or_default());
             let text = text_in(&drawn(&app), arrangement.text_area);
             for row in &arrangement.rows {
-                assert_whole(&text, &crate::tui::app::course::plain(&row.words));
+                assert_whole(&text, &crate::lesson::plain(&row.words));
             }
             press(&mut app, "n");
         }

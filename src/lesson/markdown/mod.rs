@@ -17,7 +17,7 @@ use pages::PageBuilder;
 use pulldown_cmark::{Alignment, CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use source::PreparedSource;
 
-use super::course::{self, Block, BlockKind, LessonScene, Page, StyledText, Table, TextStyle};
+use crate::lesson::{self, Block, BlockKind, LessonScene, Page, StyledText, Table, TextStyle};
 use crate::text;
 use crate::text::notation::printable;
 
@@ -269,7 +269,7 @@ impl LessonParser {
     fn next_marker(&mut self) -> String {
         match self.lists.last_mut() {
             Some(Some(number)) => format!("{}. ", std::mem::replace(number, *number + 1)),
-            _ => course::BULLET.to_owned(),
+            _ => lesson::BULLET.to_owned(),
         }
     }
 
@@ -385,10 +385,10 @@ impl LessonParser {
             first.text = first.text.trim_start_matches(is_spare).to_owned();
         }
         match role {
-            TextRole::Title => self.pages.begin_page(course::plain(&words).replace('\n', " "))?,
-            TextRole::Scene => self.pages.set_scene((self.read_scene)(&course::plain(&words))?)?,
+            TextRole::Title => self.pages.begin_page(lesson::plain(&words).replace('\n', " "))?,
+            TextRole::Scene => self.pages.set_scene((self.read_scene)(&lesson::plain(&words))?)?,
             TextRole::Html => {
-                let html = course::plain(&words);
+                let html = lesson::plain(&words);
                 if html.starts_with("<pre") {
                     self.role = TextRole::Block(BlockKind::Code);
                 }
@@ -428,11 +428,11 @@ fn role_of_fence(language: &str, source: &str) -> Result<TextRole, String> {
     }
 }
 
-fn alignment_of(alignment: Alignment) -> course::Alignment {
+fn alignment_of(alignment: Alignment) -> lesson::Alignment {
     match alignment {
-        Alignment::None | Alignment::Left => course::Alignment::Left,
-        Alignment::Center => course::Alignment::Centre,
-        Alignment::Right => course::Alignment::Right,
+        Alignment::None | Alignment::Left => lesson::Alignment::Left,
+        Alignment::Center => lesson::Alignment::Centre,
+        Alignment::Right => lesson::Alignment::Right,
     }
 }
 

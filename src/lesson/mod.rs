@@ -1,15 +1,21 @@
-//! A parsed lesson: its pages, the clicks that reveal each page, and their text and scenes.
+//! A lesson as data: its pages, the clicks that reveal each page, and their text and scenes.
+//!
+//! [`markdown`] reads a file into these types. Nothing here knows of a screen.
+
+pub mod figure;
+pub mod markdown;
+pub mod multiple_choice;
 
 use std::sync::Arc;
 
-use super::Figure;
-use crate::board::chessboard::Chessboard;
-use crate::replay::Replay;
+pub use figure::{Figure, Illustration};
+pub use multiple_choice::MultipleChoice;
+
 use crate::replay::program::Listing;
+use crate::replay::{Replay, Setup};
 use crate::scene::Colouring;
 use crate::text::Language;
 use crate::text::notation::Base;
-use crate::tui::app::{Explorer, MultipleChoice, Setup};
 
 /// A whole lesson, in one language or in all.
 #[derive(Debug, PartialEq)]
@@ -98,21 +104,6 @@ impl LessonScene {
     /// Whether there is anything to see, which there is not after `--figure none`.
     pub fn has_picture(&self) -> bool {
         self.figure != Some(Figure::Nothing)
-    }
-
-    /// The scene on `board`, when it has moved on by `advance` lines or steps.
-    pub fn open(&self, board: Chessboard, advance: usize) -> Explorer {
-        let mut setup = self.setup.on(board);
-        setup.slip.take_if(|_| self.figure.is_some_and(|figure| !figure.can_show_slip()));
-        let mut explorer = setup.open();
-        match self.figure {
-            Some(figure) => figure.place(&mut explorer.replay, advance),
-            None => move_on(&mut explorer.replay, advance),
-        }
-        if explorer.replay.is_by_line() {
-            explorer.stop_here();
-        }
-        explorer
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::course::move_on;
+use super::move_on;
 use crate::board::tiling::{Cell, MAX_K, Quadrant, Statement, Tiling, Tromino, Window};
 use crate::replay::{Focus, Progress, Recursion, Replay, Run, SceneRequest, hue_of};
 use crate::scene::{Colouring, FrameKind, Glyph, Hue, Ink, Scene, View};

@@ -1,29 +1,6 @@
 //! A multiple-choice question as it stands on the screen, in a lesson or in the quiz.
 
-use super::Round;
-use crate::board::tiling::Tiling;
 use crate::text::Phrase;
-
-/// Where a question is asked. Pages and questions count from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum QuestionPlace {
-    InLesson { page: usize, index: usize },
-    InQuiz { tiling: Tiling, seed: u64, round: Round, index: usize },
-}
-
-/// A question that is on the screen.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct AskedQuestion {
-    pub place: QuestionPlace,
-    pub state: MultipleChoice,
-}
-
-/// The words of a question, as plain text.
-#[derive(Debug, Default, PartialEq, Eq)]
-pub struct QuestionText {
-    pub prompt: String,
-    pub choices: Vec<String>,
-}
 
 /// How many of someone's answers were right.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,26 +17,6 @@ pub type VoteCounts = [usize; MultipleChoice::MAX_CHOICES];
 pub struct VoteRound {
     pub number: usize,
     pub counts: VoteCounts,
-}
-
-/// The votes on one question, as one viewer is shown them.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Tally {
-    /// The rounds whose bars are shown.
-    pub rounds: Vec<VoteRound>,
-    /// The viewer's own part, if their vote takes the place of an answer made on this screen.
-    pub own: Option<OwnVote>,
-}
-
-/// One voter's part in a question.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct OwnVote {
-    /// The choice that is marked as theirs.
-    pub marked: Option<usize>,
-    /// The choice that counts for their score, once the answer is out.
-    pub scored: Option<usize>,
-    /// Their score over all questions.
-    pub score: Score,
 }
 
 /// The votes for one choice in one round.

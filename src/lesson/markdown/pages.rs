@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use super::SceneWithClicks;
+use crate::lesson::{self, Block, BlockKind, Click, LessonScene, MultipleChoice, Page, StyledText};
 use crate::text;
-use crate::tui::app::MultipleChoice;
-use crate::tui::app::course::{self, Block, BlockKind, Click, LessonScene, Page, StyledText};
 
 const MAX_CLICKS: usize = 2000;
 /// A caption of this many columns still leaves the picture room on the smallest screen.
@@ -119,7 +118,7 @@ impl PageBuilder {
         {
             for block in &mut page.blocks {
                 if block.question() == Some(page.questions.len()) {
-                    block.kind = BlockKind::Item { marker: course::BULLET.to_owned() };
+                    block.kind = BlockKind::Item { marker: lesson::BULLET.to_owned() };
                 }
             }
         }
@@ -210,7 +209,7 @@ impl PageBuilder {
             };
             caption.extend(block.words.iter().map(on_one_line));
         }
-        let fits = (1..=MAX_CAPTION_COLUMNS).contains(&text::width(&course::plain(&caption)));
+        let fits = (1..=MAX_CAPTION_COLUMNS).contains(&text::width(&lesson::plain(&caption)));
         (has_picture && fits).then(|| {
             blocks.extract_if(first.., |block| block.is_quoted).for_each(drop);
             caption
