@@ -45,6 +45,9 @@ pub struct Question {
     place: Option<QuestionPlace>,
     /// How the lesson's file last had it. A quiz's question has none.
     wording: Option<Wording>,
+    /// How the file had it when it was last voted on or revealed.
+    as_asked: Option<Wording>,
+    /// Its words stay as its first voter saw them, so that no edit rewrites the results.
     prompt: String,
     /// Every choice that it has had.
     pub choices: Vec<Choice>,
@@ -110,6 +113,13 @@ impl Question {
         choice.filter(|_| self.is_revealed)
     }
 
+    fn reveal(&mut self) {
+        self.stage = Stage::BeforeRound;
+        if !std::mem::replace(&mut self.is_revealed, true) {
+            self.as_asked.clone_from(&self.wording);
+        }
+    }
+
     /// Takes on the `next` wording, unless that lacks a choice which has a vote.
     fn reword(&mut self, next: &Wording) {
         let Some(wording) = &self.wording else { return };
@@ -150,24 +160,35 @@ impl Ballots {
     pub fn follow_edit(&mut self, course: &Course) {
         let old = std::mem::replace(&mut self.wordings, Arc::new(Wording::all(course)));
         let mut unclaimed: Vec<_> = self.wordings.iter().collect();
+        let asked: Vec<_> = self.questions.iter().filter_map(|it| it.as_asked.clone()).collect();
+        let old_places: Vec<_> = self.questions.iter().map(|question| question.place).collect();
         let of_lesson = self.questions.iter_mut().filter(|question| question.wording.is_some());
-        let (present, removed): (Vec<_>, Vec<_>) = of_lesson.partition(|it| it.place.is_some());
-        // A question that comes back unchanged has the first claim.
-        for question in removed.into_iter().chain(present) {
-            let was_present = question.place.take().is_some();
-            let next = question.wording.as_ref().and_then(|wording| match was_present {
-                true => wording.successor(&old, &unclaimed),
-                false => wording.restored_as(&old, &unclaimed),
-            });
-            next.into_iter().for_each(|next| question.reword(next));
-            unclaimed.retain(|wording| Some(wording.place()) != question.place);
+        of_lesson.for_each(|question| question.place = None);
+        // The very question that was asked has the first claim, even if it was away for a while or a
+        // copy of it has been edited since. Twins can only be told apart by their places.
+        let is_unmistakable = |wording: &&Wording| {
+            wording.is_unique() && asked.iter().filter(|it| it.is_twin_of(wording)).count() == 1
+        };
+        for is_first_claim in [true, false] {
+            for (question, &old_place) in self.questions.iter_mut().zip(&old_places) {
+                let next = match &question.wording {
+                    _ if question.place.is_some() => None,
+                    None => None,
+                    Some(_) if is_first_claim => {
+                        (question.as_asked.as_ref().filter(is_unmistakable))
+                            .and_then(|wording| wording.unchanged_in(&unclaimed))
+                    }
+                    Some(wording) => old_place.and_then(|_| wording.successor(&old, &unclaimed)),
+                };
+                next.into_iter().for_each(|next| question.reword(next));
+                unclaimed.retain(|wording| Some(wording.place()) != question.place);
+            }
         }
         self.pages_shown.clear();
     }
 
-    /// Opens and closes questions to match the teacher's screen. Returns whether the words of one
-    /// that has votes have changed.
-    pub fn observe(&mut self, mode: &Mode, settings: &Settings) -> bool {
+    /// Opens and closes questions to match the teacher's screen.
+    pub fn observe(&mut self, mode: &Mode, settings: &Settings) {
         self.is_quiz_on_show = matches!(mode, Mode::Quiz(_));
         match mode {
             Mode::Quiz(quiz) => _ = self.quiz_seeds.insert(quiz.seed()),
@@ -180,21 +201,21 @@ impl Ballots {
         self.current = None;
         for asked in mode.questions_on_show() {
             let id = self.id_at(asked.place).unwrap_or_else(|| self.add(&asked));
+            let question = &mut self.questions[id];
             if asked.state.is_revealed {
-                self.questions[id].is_revealed = true;
-                self.questions[id].stage = Stage::BeforeRound;
+                question.reveal();
             } else {
                 self.current = Some(id);
             }
         }
-        let Some(question) = self.current.map(|id| &mut self.questions[id]) else { return false };
-        let text = mode.open_question_text(settings);
-        let before =
-            (std::mem::replace(&mut question.prompt, text.prompt), question.choices.clone());
-        for (&id, words) in question.order.iter().zip(text.choices) {
-            question.choices[id].words = words;
+        let current = self.current.map(|id| &mut self.questions[id]);
+        if let Some(question) = current.filter(|question| question.rounds.is_empty()) {
+            let text = mode.open_question_text(settings);
+            question.prompt = text.prompt;
+            for (&id, words) in question.order.iter().zip(text.choices) {
+                question.choices[id].words = words;
+            }
         }
-        !question.rounds.is_empty() && before != (question.prompt.clone(), question.choices.clone())
     }
 
     /// Adds a question that is asked for the first time. It gets its words while it is open.
@@ -204,6 +225,7 @@ impl Ballots {
         self.questions.push(Question {
             place: Some(*place),
             wording: self.wordings.iter().find(|wording| wording.place() == *place).cloned(),
+            as_asked: None,
             prompt: String::new(),
             choices: order.iter().map(choice).collect(),
             order,
@@ -236,6 +258,7 @@ impl Ballots {
             let is_after_answer = question.is_revealed;
             question.rounds.push(Round { votes: BTreeMap::new(), is_after_answer });
         }
+        question.as_asked.clone_from(&question.wording);
         question.rounds.last_mut()?.votes.insert(pupil, vote.choice);
         Some(question.rounds.len())
     }

@@ -57,6 +57,16 @@ pub(super) struct VisitRecord {
     pub pupil: PupilId,
     pub waker: CoalescingWaker,
     pub is_wandering: bool,
+    /// How much the pupil must scroll in the lesson's click that they last showed.
+    pub text_length: Option<TextLength>,
+}
+
+/// The text of a lesson's click in one window.
+#[derive(Clone, Copy)]
+pub(super) struct TextLength {
+    pub page_and_click: [usize; 2],
+    /// How many clicks it takes to scroll through it.
+    pub turns: usize,
 }
 
 /// Why a visitor gets no screen.
@@ -110,8 +120,12 @@ impl Class {
         let pupil = state.register.join(who);
         state.open_connections += 1;
         state.last_visit += 1;
-        let record =
-            VisitRecord { pupil, waker: CoalescingWaker::new(events), is_wandering: false };
+        let record = VisitRecord {
+            pupil,
+            waker: CoalescingWaker::new(events),
+            is_wandering: false,
+            text_length: None,
+        };
         state.visits.insert(state.last_visit, record);
         state.record(pupil, RowEvent::Join);
         Ok(OpenConnection { class: Arc::clone(self), visit: state.last_visit })

@@ -5,13 +5,17 @@
 //! whole paragraph has been replaced, because the pupils then voted on something else.
 
 use std::cmp::Reverse;
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 use crate::lesson::{self, Page, StyledText, TextStyle};
-use crate::text::Language;
+use crate::text::{Language, pattern};
 use crate::tui::app::asking::QuestionPlace;
 
-/// Two texts say the same if at most this share of the longer one has to be retyped.
-const MAX_SHARE_RETYPED: f64 = 0.4;
+/// A passage or a choice is still itself if at most this share of it has been retyped.
+const MAX_RETYPED_OF_PASSAGE: f64 = 0.4;
+const MAX_RETYPED_OF_CHOICE: f64 = 0.25;
 /// Comparing takes quadratic time, so only so many characters of a text are compared.
 const MAX_COMPARED: usize = 400;
 
@@ -87,17 +91,29 @@ impl Wording {
             .max_by_key(|next| self.closeness_to(next))
     }
 
-    /// The question among the `new` ones that brings this one back unchanged, as after a cut and a
-    /// paste with a save between them. It must have no twin among the `old` ones.
-    pub fn restored_as<'a>(&self, old: &[Self], new: &[&'a Self]) -> Option<&'a Self> {
-        let is_same = |other: &Self| other.content == self.content;
-        new.iter().copied().find(|next| is_same(next)).filter(|_| !old.iter().any(is_same))
+    /// The question among the `new` ones that is this one unchanged, if there is one.
+    pub fn unchanged_in<'a>(&self, new: &[&'a Self]) -> Option<&'a Self> {
+        let same = new.iter().copied().filter(|next| self.is_twin_of(next));
+        same.max_by_key(|next| self.closeness_to(next))
+    }
+
+    /// Whether pupils could not tell this question from `other`.
+    pub fn is_twin_of(&self, other: &Self) -> bool {
+        self.content == other.content
+    }
+
+    /// Whether its file had no twin of it.
+    pub fn is_unique(&self) -> bool {
+        self.twins_around == [0, 0]
     }
 
     /// For each choice of `next`, the index of the one that it was here, if it is not new.
     pub fn choices_kept_in(&self, next: &Self) -> Vec<Option<usize>> {
         let mut kept = vec![None; next.choices().len()];
-        let is_mended = |old: &str, new: &str| numbers(old) == numbers(new) && is_alike(old, new);
+        let is_mended = |old: &str, new: &str| {
+            one_extends_other(&numbers(old), &numbers(new), str::eq)
+                && is_alike(old, new, MAX_RETYPED_OF_CHOICE)
+        };
         for is_match in [<str as PartialEq>::eq, is_mended] {
             for (index, new) in next.choices().iter().enumerate() {
                 let mut free = (0..self.choices().len()).filter(|&old| !kept.contains(&Some(old)));
@@ -122,7 +138,9 @@ impl Wording {
         let is_reversed = keeps_mark.contains(&false) && old.passages != new.passages;
         2 * keeps_mark.len() >= old.choices.len()
             && !is_reversed
-            && one_extends_other(&old.passages, &new.passages, is_alike)
+            && one_extends_other(&old.passages, &new.passages, |old, new| {
+                is_alike(old, new, MAX_RETYPED_OF_PASSAGE)
+            })
     }
 
     /// A key that is greater the likelier it is that this question has become `next`.
@@ -155,8 +173,8 @@ impl Content {
             passages.insert(0, vec![StyledText::plain(&page.title)]);
         }
         let mut facts = Vec::new();
-        for StyledText { text, style } in passages.iter().flatten() {
-            facts.extend(numbers(text).into_iter().map(str::to_owned));
+        for StyledText { text, style, .. } in passages.iter().flatten() {
+            facts.extend(numbers(text));
             facts.extend((*style == TextStyle::Maths).then(|| text.clone()));
         }
         let lesson::LessonScene { setup, figure, .. } = &*click.scene;
@@ -183,17 +201,24 @@ fn one_extends_other(one: &[String], other: &[String], is_match: fn(&str, &str) 
     shorter.iter().all(|item| rest.any(|candidate| is_match(item, candidate)))
 }
 
-/// Whether one text is the other with something mended, added or taken away.
-fn is_alike(one: &str, other: &str) -> bool {
+/// Whether one text is the other with something added, taken away, or up to `max_share` retyped.
+/// A "not" more or less is never that.
+fn is_alike(one: &str, other: &str, max_share: f64) -> bool {
+    static NEGATION: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"\b(?:not|no|never|cannot)\b|n['’]t\b|[不没沒非无無]"));
     let [one, other]: [String; 2] =
         [one, other].map(|text| text.to_lowercase().chars().take(MAX_COMPARED).collect());
     let length = one.chars().count().max(other.chars().count());
-    one.contains(&other)
-        || other.contains(&one)
-        || strsim::osa_distance(&one, &other) as f64 <= MAX_SHARE_RETYPED * length as f64
+    let is_extended = one.contains(&other) || other.contains(&one);
+    NEGATION.find_iter(&one).count() == NEGATION.find_iter(&other).count()
+        && (is_extended || strsim::osa_distance(&one, &other) as f64 <= max_share * length as f64)
 }
 
-/// The runs of digits in `text`.
-fn numbers(text: &str) -> Vec<&str> {
-    text.split(|character: char| !character.is_numeric()).filter(|run| !run.is_empty()).collect()
+/// The numbers in `text`, in digits or in words. "One" is left out, since it is mostly no number.
+fn numbers(text: &str) -> Vec<String> {
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+        let words = "zero|two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|sixteen";
+        pattern(&format!(r"[0-9０-９]+|\b(?:{words})\b|[零二两兩三四五六七八九十]+"))
+    });
+    NUMBER.find_iter(&text.to_lowercase()).map(|found| found.as_str().to_owned()).collect()
 }

@@ -12,7 +12,7 @@ use ratatui::buffer::Buffer;
 use ratatui::widgets::Widget;
 
 use super::ballots::{Ballots, OpenBallot, Vote};
-use super::class::{Class, Snapshot, VisitId};
+use super::class::{Class, Snapshot, TextLength, VisitId};
 use super::limits::{KEY_WORK, KeyBacklog, RateLimiter};
 use super::pictures::Viewpoint;
 use super::register::PupilId;
@@ -22,7 +22,7 @@ use crate::tui::Program;
 use crate::tui::app::action::{Action, ClassAction, LessonAction, ModeAction};
 use crate::tui::app::asking::AskedQuestion;
 use crate::tui::app::keymap::{self, Voting};
-use crate::tui::app::{App, Effect, InputDevice, Key, Mode, Settings};
+use crate::tui::app::{App, Direction, Effect, InputDevice, Key, Mode, Settings};
 use crate::tui::ui::{ClassStatus, FullScreen, SharedPicture, VoterState};
 
 /// However slow a key was, as on a machine that is busy, the next one waits no longer than this.
@@ -113,11 +113,8 @@ impl Pupil {
                 self.vote_from_own_copy(action)
             }
             _ => {
-                // A pupil with a small window must scroll to see a whole question.
-                let scrolls = matches!(
-                    in_mode,
-                    Some(Action::Own(ModeAction::Lesson(LessonAction::Scroll(_))))
-                );
+                let scrolls =
+                    matches!(in_mode, Some(Action::Own(action)) if self.only_scrolls(action));
                 if is_watching && in_mode.is_some() && !scrolls {
                     self.wander_off();
                 }
@@ -239,6 +236,30 @@ impl Pupil {
         if has_changed || self.viewpoint() != before {
             self.app.settle();
         }
+        self.report_text_length();
+    }
+
+    /// Tells the class how much this follower must scroll, so that the teacher's clicks wait for it.
+    fn report_text_length(&self) {
+        let Mode::Lesson(lesson) = &self.app.shared.mode else { return };
+        let page_and_click = [lesson.page_index(), lesson.click_index()];
+        if let Some(record) = self.class.state().visits.get_mut(&self.visit) {
+            record.text_length = Some(TextLength { page_and_click, turns: lesson.turns() });
+        }
+    }
+
+    /// Whether `action` would only scroll. A pupil with a small window needs that to see all the
+    /// text, and should not leave the class for it.
+    fn only_scrolls(&self, action: ModeAction) -> bool {
+        let (Mode::Lesson(lesson), ModeAction::Lesson(action)) = (&self.app.shared.mode, action)
+        else {
+            return false;
+        };
+        match action {
+            LessonAction::Next => lesson.hides_text(Direction::Down),
+            LessonAction::Previous => lesson.hides_text(Direction::Up),
+            _ => matches!(action, LessonAction::Scroll(_)),
+        }
     }
 
     /// Takes what the pupil should have of the `latest` snapshot. Returns whether that was anything.
@@ -267,8 +288,10 @@ impl Pupil {
             Settings { device, language, theme, colours, ascii, ..latest.app.settings };
         self.app.help_page.take_if(|_| is_recalled);
         self.has_own_change = false;
-        if let Mode::Quiz(quiz) = &mut self.app.shared.mode {
-            quiz.is_presented = false;
+        match &mut self.app.shared.mode {
+            Mode::Quiz(quiz) => quiz.is_presented = false,
+            Mode::Lesson(lesson) => lesson.scroll.screens_of_others = 0,
+            Mode::Explorer(_) | Mode::Puzzle(_) | Mode::Review(_) => {}
         }
         if std::mem::replace(&mut self.stance, Stance::Following) == Stance::Wandering {
             self.show_remark(Some(Phrase::CalledBack));

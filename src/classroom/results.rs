@@ -30,7 +30,7 @@ struct Row {
 }
 
 impl Row {
-    /// The row as a line of CSV, with the words and the answer that its question has now.
+    /// The row as a line of CSV, with the answer that its question has now.
     fn line(&self, ballots: &Ballots) -> String {
         let (event, about_vote) = match self.event {
             RowEvent::Join => ("join", Default::default()),
@@ -89,7 +89,7 @@ impl ResultsFile {
         self.failure = self.save().err();
     }
 
-    /// Writes all rows again, as is needed after the words or the answer of a question have changed.
+    /// Writes all rows again, as is needed after the answer to a question has changed.
     pub(super) fn rewrite(&mut self, ballots: &Ballots) {
         self.text = HEADING.to_owned();
         self.text.extend(self.rows.iter().map(|row| row.line(ballots)));

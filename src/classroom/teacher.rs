@@ -12,7 +12,9 @@ use crate::lesson::Course;
 use crate::text::{Phrase, Term};
 use crate::tui::app::action::{Action, ClassAction, LessonAction, ModeAction, QuizAction};
 use crate::tui::app::asking::QuestionPlace;
-use crate::tui::app::{App, Effect, Key, Mode, keymap};
+use crate::tui::app::{App, Direction, Effect, Key, Mode, keymap};
+use crate::tui::layout::Bands;
+use crate::tui::terminal::DEFAULT_SIZE;
 use crate::tui::ui::{Attendance, ClassStatus, FullScreen, Invitation};
 use crate::tui::{Program, Waker};
 
@@ -61,17 +63,49 @@ impl Teacher {
         let found = keymap.lookup(key).filter(|_| self.shows_card || self.app.prompt().is_none());
         self.app.set_own_notice(None);
         self.has_just_closed_card = false;
+        self.wait_for_smaller_windows();
         match found.map(|found| found.action) {
             Some(Action::Common(action)) => return self.app.perform(action),
             _ if self.shows_card => (self.shows_card, self.has_just_closed_card) = (false, true),
             Some(Action::Own(ClassAction::ShowInvitation)) => self.shows_card = true,
             Some(Action::Own(_)) => self.recall_count += 1,
             None if self.steer_vote(key) => {}
-            None => return self.app.press(key),
+            None => return self.press_in_app(key),
         }
         self.app.shared.last_key = Some(key);
         self.app.shared.notice = None;
         None
+    }
+
+    /// Makes the clicks scroll until every follower has been shown all the text. That is only for a
+    /// text which is too long for this screen or a usual one, so a tiny window adds no other clicks.
+    fn wait_for_smaller_windows(&mut self) {
+        let settings = self.app.shown_settings();
+        let Mode::Lesson(lesson) = &mut self.app.shared.mode else { return };
+        let here = [lesson.page_index(), lesson.click_index()];
+        let state = self.class.state();
+        let followers = state.visits.values().filter(|visit| !visit.is_wandering);
+        let lengths =
+            followers.filter_map(|visit| visit.text_length.filter(|it| it.page_and_click == here));
+        let most = lengths.map(|length| length.turns).max().unwrap_or(0);
+        drop(state);
+        let is_long_on = |bands| lesson.arrange(bands, &settings).turns() > 0;
+        let is_long =
+            most > 0 && (lesson.turns() > 0 || Bands::new(DEFAULT_SIZE).is_some_and(is_long_on));
+        lesson.scroll.screens_of_others = if is_long { most } else { 0 };
+    }
+
+    /// Gives `key` to the app, and says so if it scrolls other screens and not this one.
+    fn press_in_app(&mut self, key: Key) -> Option<Effect> {
+        let direction = match self.app.keymap().lookup(key).map(|found| found.action) {
+            Some(Action::Own(ModeAction::Lesson(LessonAction::Next))) => Direction::Down,
+            Some(Action::Own(ModeAction::Lesson(LessonAction::Previous))) => Direction::Up,
+            _ => return self.app.press(key),
+        };
+        let is_for_others = matches!(&self.app.shared.mode, Mode::Lesson(lesson) if lesson.can_turn(direction) && !lesson.hides_text(direction));
+        let effect = self.app.press(key);
+        self.app.set_own_notice(is_for_others.then_some(Phrase::ScrollingForOthers));
+        effect
     }
 
     /// Shows the bars alone, or opens another round, if `key` asks for that. Returns whether it did.
@@ -131,9 +165,9 @@ impl Teacher {
             Mode::Quiz(quiz) => quiz.is_presented = true,
             Mode::Explorer(_) | Mode::Puzzle(_) | Mode::Review(_) => {}
         }
-        let is_reworded = ballots.observe(&self.app.shared.mode, &self.app.shown_settings());
+        ballots.observe(&self.app.shared.mode, &self.app.shown_settings());
         self.app.shared.mode.show_votes(|place| ballots.tally(place, None));
-        if is_edited || is_reworded {
+        if is_edited {
             state.rewrite_results();
         }
         self.app.settle();

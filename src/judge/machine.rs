@@ -11,7 +11,7 @@ use regex_lite::Regex;
 use super::assessment::Problem;
 use super::build::{Build, ProgramBuilder, first_error, quoted_lines};
 use super::convention::Convention;
-use super::homework::{Project, SourceFile, SourceLanguage, Work, pattern};
+use super::homework::{Project, SourceFile, SourceLanguage, Work};
 use super::launch::Error;
 use super::testing::ProgramTester;
 use super::text::Message;
@@ -19,6 +19,7 @@ use super::{ProgramResult, Verdict};
 use crate::board::tiling::{Cell, Tiling};
 use crate::replay::program::{self, Syntax, Variant};
 use crate::text::notation::{Base, printable};
+use crate::text::pattern;
 
 /// What the system says when a disk is full, or when the sandbox refuses something.
 const SYSTEM_ERRORS: [&str; 4] = [

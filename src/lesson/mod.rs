@@ -14,8 +14,8 @@ pub use multiple_choice::MultipleChoice;
 use crate::replay::program::Listing;
 use crate::replay::{Replay, Setup};
 use crate::scene::Colouring;
-use crate::text::Language;
 use crate::text::notation::Base;
+use crate::text::{Language, Phrase};
 
 /// A whole lesson, in one language or in all.
 #[derive(Debug, PartialEq)]
@@ -23,6 +23,8 @@ pub struct Course {
     /// One version, or one for each of [`Language::ALL`] with the same pages, clicks and scenes.
     /// None is empty.
     pub versions: Vec<Vec<Page>>,
+    /// What its author should be told of it, though it can be shown.
+    pub warning: Option<Phrase>,
 }
 
 impl Course {
@@ -43,8 +45,6 @@ pub struct Page {
     pub questions: Vec<MultipleChoice>,
     /// Its comments, which only the teacher's handout shows.
     pub notes: Vec<String>,
-    /// Whether it sets a scene, and does not only keep that of an earlier page.
-    pub has_own_scene: bool,
 }
 
 impl Page {
@@ -74,6 +74,8 @@ pub struct Click {
     pub questions_asked: usize,
     pub questions_revealed: usize,
     pub scene: Arc<LessonScene>,
+    /// Whether the scene is only left over from an earlier page.
+    pub is_scene_inherited: bool,
     /// How many lines or steps the scene has moved on by.
     pub advance: usize,
     /// The words under the picture, in place of the narration.
@@ -152,6 +154,8 @@ impl Block {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum BlockKind {
     Paragraph,
+    /// A heading directly under a higher one.
+    Subtitle,
     /// The marker is a bullet or a number, with the space after it.
     Item {
         marker: String,
@@ -188,17 +192,32 @@ pub enum Alignment {
 pub struct StyledText {
     pub text: String,
     pub style: TextStyle,
+    pub for_handout: Option<ForHandout>,
+}
+
+/// What a handout shows of a run of text, and a screen does not.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ForHandout {
+    /// The formula as it was typed, which is set in place of the text.
+    Tex(String),
+    /// The address of the link or the image that ends with this run.
+    Address(String),
 }
 
 impl StyledText {
+    /// `text` in `style`.
+    pub fn new(text: impl Into<String>, style: TextStyle) -> Self {
+        Self { text: text.into(), style, for_handout: None }
+    }
+
     /// Ordinary text.
     pub fn plain(text: impl Into<String>) -> Self {
-        Self { text: text.into(), style: TextStyle::Plain }
+        Self::new(text, TextStyle::Plain)
     }
 
     /// A rule or a bar.
     pub fn faint(text: impl Into<String>) -> Self {
-        Self { text: text.into(), style: TextStyle::Faint }
+        Self::new(text, TextStyle::Faint)
     }
 }
 
@@ -210,6 +229,9 @@ pub enum TextStyle {
     Strong,
     Maths,
     Code,
+    Struck,
+    /// The words that stand for an image.
+    Image,
     /// The layout adds these three: for a table's head, a page's title, and rules.
     Heading,
     Title,

@@ -8,3 +8,8 @@ pub mod printout;
 pub mod recording;
 
 pub use destination::{Destination, Inputs, StreamDestination, beginning_of};
+
+/// `text` as the contents of an element of HTML or SVG.
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}

@@ -1,6 +1,7 @@
 //! The program's words in each language, and helpers that measure, wrap and decode text.
 
 mod en;
+mod measure;
 mod messages;
 pub mod notation;
 mod phrase;
@@ -13,8 +14,9 @@ use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
-use unicode_width::UnicodeWidthStr;
+use regex_lite::Regex;
 
+pub use measure::{pad, shortened, width, wrap, wrap_code};
 pub use messages::{InputError, UnsuitableBoard};
 pub use notation::{Format, corner_code};
 pub use phrase::Phrase;
@@ -89,44 +91,9 @@ impl std::fmt::Display for Phrase {
     }
 }
 
-/// The terminal columns that `text` takes.
-pub fn width(text: &str) -> usize {
-    text.width()
-}
-
-/// `text` with spaces after it, up to `columns`.
-pub fn pad(text: &str, columns: usize) -> String {
-    text.to_owned() + &" ".repeat(columns.saturating_sub(width(text)))
-}
-
-/// `text`, or as much of it as fits into `columns` with an ellipsis.
-pub fn shortened(text: &str, columns: usize) -> String {
-    if width(text) <= columns {
-        return text.to_owned();
-    }
-    let mut heads = text.char_indices().rev().map(|(end, _)| &text[..end]);
-    heads.find(|head| width(head) < columns).map(|head| format!("{head}…")).unwrap_or_default()
-}
-
-/// Wraps `text` to `columns` by Unicode's rules, but never inside `(3, 5)` or around `=` and `−`.
-pub fn wrap(text: &str, columns: usize) -> Vec<String> {
-    const NO_BREAK_SPACE: &str = "\u{A0}";
-    if width(text) <= columns && !text.contains('\n') {
-        return vec![text.to_owned()];
-    }
-    let glued = text
-        .replace(" = ", &format!("{NO_BREAK_SPACE}={NO_BREAK_SPACE}"))
-        .replace(" − ", &format!("{NO_BREAK_SPACE}−{NO_BREAK_SPACE}"));
-    let in_brackets = |(index, part): (usize, &str)| {
-        // A remark in brackets is prose, and breaks like any other.
-        let has_words = part.split(|own: char| !own.is_alphabetic()).any(|word| word.len() > 2);
-        let is_glued = index % 2 == 1 && !has_words && width(part) < columns;
-        if is_glued { part.replace(' ', NO_BREAK_SPACE) } else { part.to_owned() }
-    };
-    let glued: String = glued.split_inclusive(['(', ')']).enumerate().map(in_brackets).collect();
-    let options =
-        textwrap::Options::new(columns.max(2)).word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::wrap(&glued, options).iter().map(|line| line.replace(NO_BREAK_SPACE, " ")).collect()
+/// Compiles a regular expression that is written in this program.
+pub fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("our own patterns are valid")
 }
 
 /// The encoding in which `bytes` were saved, unless a byte-order mark says otherwise. Singapore

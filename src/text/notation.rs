@@ -72,7 +72,7 @@ pub fn printable(text: &str) -> String {
 }
 
 /// Whether `character` is safe to print: not a control character, and not invisible.
-fn is_printable(character: char) -> bool {
+pub fn is_printable(character: char) -> bool {
     /// Names in many scripts have these joiners and spaces, which Rust takes for unprintable.
     const PARTS_OF_NAMES: [char; 5] = ['\u{200C}', '\u{200D}', '\u{A0}', '\u{202F}', '\u{3000}'];
     if character.is_ascii() {

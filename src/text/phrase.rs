@@ -87,6 +87,9 @@ pub enum Phrase {
     // The lesson.
     WhichNumber { name: String, count: u128 },
     NotReloaded { problem: String },
+    NoteIsShown { lines: String },
+    Image { words: String },
+    ScrollingForOthers,
     Joined { count: usize },
     Wandering { count: usize, key: String },
     OwnCopy { key: String },

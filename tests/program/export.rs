@@ -623,8 +623,7 @@ fn handout(options: &str) -> String {
 #[test]
 fn a_handout_has_words_tables_and_pictures_and_none_of_the_lessons_markup() {
     let html = handout("--answers");
-    for part in ["A title", "Click", "&lt;img src=x", "&lt;i&gt;", "(4^k − 1)/3", "<td", "Correct"]
-    {
+    for part in ["A title", "Click", "&lt;img src=x", "&lt;i&gt;", "<mfrac>", "<td", "Correct"] {
         assert!(html.contains(part), "{part} is not in\n{html}");
     }
     assert_eq!(html.matches("<svg").count(), 2);
@@ -652,11 +651,35 @@ fn the_pupils_handout_of_our_lesson_has_its_five_questions_and_none_of_their_ans
         let output = run(folder.path(), &format!("--lesson -o a.html {options}"));
         let html = std::fs::read_to_string(folder.path().join("a.html")).unwrap();
         assert_eq!(answers.map(|answer| html.contains(answer)), [has_answers; 5]);
-        assert_eq!(html.matches("item choice").count(), 11);
+        assert_eq!(html.matches("item choice").count(), 14);
         assert_eq!(html.matches("is left out").count(), if has_answers { 0 } else { 5 });
         let said = String::from_utf8(output.stderr).unwrap();
         assert_eq!(said.contains("1, 3, 7, 9, 11") && said.contains("--answers"), !has_answers);
     }
+}
+
+#[test]
+fn our_handout_has_the_code_and_names_no_key() {
+    let html = String::from_utf8(export("a.html", "--lesson --answers")).unwrap();
+    assert!(html.contains("<pre>void cover("), "{html}");
+    assert!(["Press", "←", "Esc", "Move the"].iter().all(|part| !html.contains(part)));
+}
+
+#[test]
+fn a_handout_keeps_addresses_and_an_svg_escapes_its_caption() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = "```tromino\n-k 2\n```\n[Proof](https://example.com/?a=1&b=<2>) ![](pics/a.png) ~~no~~\n\n> `a[r[i]]>0`";
+    std::fs::write(folder.path().join("mine.md"), text).unwrap();
+    let [html, svg] = ["a.html", "a.svg"].map(|name| {
+        run(folder.path(), &format!("--lesson mine.md -o {name}"));
+        std::fs::read_to_string(folder.path().join(name)).unwrap()
+    });
+    for part in
+        ["(https://example.com/?a=1&amp;b=&lt;2&gt;)", "[image: a.png]", "(pics/a.png)", "<del>no"]
+    {
+        assert!(html.contains(part), "{part} is not in\n{html}");
+    }
+    assert!(!html.contains("href") && !html.contains("src=") && svg.contains("a[r[i]]&gt;0"));
 }
 
 #[test]

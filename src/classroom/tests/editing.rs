@@ -36,6 +36,7 @@ fn other_questions() -> Vec<String> {
         ("Look at the board. It has", "Forget what was said of bricks, and of their"),
         ("How many trominoes does it need", "What is the depth of the recursion"),
         ("[x] five", "[x] seven"),
+        ("does it need", "does it not need"),
     ];
     edits.iter().map(|(old, new)| PAGE.replace(old, new)).collect()
 }
@@ -103,6 +104,29 @@ fn twins_are_two_questions_and_one_that_is_deleted_leaves_the_other_nothing() {
 }
 
 #[test]
+fn a_number_in_words_or_a_turned_choice_makes_another_question() {
+    for [old, new] in [
+        ["How many on side four?", "How many on side eight?"],
+        ["边长为四的棋盘要几块骨牌？", "边长为八的棋盘要几块骨牌？"],
+    ] {
+        let lesson = |words| format!("# Q\n\n{words}\n\n- [ ] a\n- [x] b\n");
+        assert_shows(&voted(&lesson(old)).save(&lesson(new)), &["0 of 1 voted"]);
+    }
+    let lesson = "# Q\n\n- [x] Centre\n- [ ] Upper right\n";
+    assert_shows(&voted(lesson).save(&lesson.replace("Upper", "Lower")), &["0 of 1 voted"]);
+}
+
+#[test]
+fn votes_stay_with_the_original_when_a_copy_of_it_is_made_and_then_edited() {
+    let other = PAGE.replace("trominoes", "calls");
+    for (edited, page) in [(other.clone() + PAGE, "page 2"), (PAGE.to_owned() + &other, "page 1")] {
+        let mut room = voted(PAGE);
+        room.save(&PAGE.repeat(2));
+        assert_shows(&room.save(&edited), &["1 of 1 voted", "trominoes", page]);
+    }
+}
+
+#[test]
 fn a_word_mended_in_one_of_two_equal_questions_leaves_its_votes_there() {
     let mut room = voted(&PAGE.repeat(2));
     assert_shows(&room.save(&(PAGE.replace("need", "take") + PAGE)), &["1 of 1 voted", "page 1"]);
@@ -115,6 +139,6 @@ fn a_mended_answer_changes_the_score_the_summary_and_the_rows_together() {
     room.teach("nn");
     room.save(&PAGE.replace("need", "take").replace("[x]", "[ ]").replace("[ ] four", "[x] four"));
     assert_shows(&room.pupil(0, ""), &["Your score is 0/1."]);
-    assert_shows(&room.summary(), &["take", "0 of 1 got it right."]);
-    assert_shows(&room.rows()[1], &["take", ",five,no"]);
+    assert_shows(&room.summary(), &["need", "0 of 1 got it right."]);
+    assert_shows(&room.rows()[1], &["need", ",five,no"]);
 }

@@ -1,5 +1,7 @@
 //! Following, wandering, the card, and ending the class.
 
+use ratatui::layout::Size;
+
 use super::*;
 use crate::text::Term;
 use crate::tui::app::tests::{every_key_list, explorer};
@@ -28,6 +30,35 @@ fn only_a_key_of_the_mode_wanders_off_and_a_wanderer_is_left_alone_until_called(
     assert_eq!(explorer(&room.pupils[0].pupil.app).replay.step(), 3);
     room.teach("F");
     assert_shows(&room.pupil(0, ""), &["following", "step 21"]);
+}
+
+#[test]
+fn the_teachers_clicks_pass_over_no_text_on_a_smaller_window() {
+    let items: String = (1..=30).map(|number| format!("- item {number}.\n")).collect();
+    let mut room =
+        Room::with_lesson(&format!("# First\n\n# Long\n\n{items}\n# Last"), &["ann"], "t");
+    room.teacher.app.resize(Size::new(120, 50));
+    room.pupils[0].pupil.app.resize(Size::new(50, 16));
+    for (key, last_page) in [("n", 2), ("p", 0)] {
+        let (mut teachers, mut pupils) = (String::new(), String::new());
+        while lesson(&room.teacher.app).page_index() != last_page {
+            teachers += &room.teach(key);
+            pupils += &room.pupil(0, "");
+        }
+        assert_shows(&teachers, &["smaller windows"]);
+        assert!((1..=30).all(|number| pupils.contains(&format!("item {number}."))), "{pupils}");
+    }
+    room.teach("n");
+    assert_shows(&room.pupil(0, "nn"), &["following", "item 30."]);
+}
+
+#[test]
+fn a_tiny_window_adds_no_click_to_a_text_that_fits_a_usual_one() {
+    let mut room =
+        Room::with_lesson(&format!("# A\n\n{}# B", "Text.\n\n".repeat(8)), &["ann"], "t");
+    room.pupils[0].pupil.app.resize(Size::new(40, 16));
+    assert_shows(&room.pupil(0, ""), &["more"]);
+    assert_shows(&room.teach("n"), &["page 2"]);
 }
 
 #[test]

@@ -6,8 +6,10 @@ use anyhow::{Context, Result, bail};
 
 use super::{Export, PictureKind};
 use crate::cli::streams::tell;
-use crate::lesson::{Click, Page, StyledText};
+use crate::lesson::{Block, BlockKind, Click, Page, StyledText, TextStyle};
 use crate::output::handout::{Edition, Handout, HandoutFigure, HandoutPage};
+use crate::replay::SidePane;
+use crate::replay::program::{Listing, Program, Slip};
 use crate::text::notation::Notation;
 use crate::tui::app::{Lesson, Mode};
 
@@ -54,13 +56,18 @@ impl Export {
         let is_cut = self.edition() == Edition::BeforeClass && cut_after_question(&mut page);
         let mut figures: Vec<HandoutFigure> = Vec::new();
         let mut blocks = Vec::new();
+        let mut blocks_taken = 0;
         let earlier = lesson.pages(language)[..index].last().and_then(|page| page.clicks.last());
         let mut scene = earlier.map(|click| Arc::clone(&click.scene));
         for (number, click) in page.clicks.iter().enumerate() {
             lesson.go_to(index, number);
             let settings = lesson.settings(self.settings());
             // A placeholder has the value that it has on the screen when its text first appears.
-            blocks.extend(lesson.blocks(&settings).drain(blocks.len()..click.blocks_shown));
+            blocks.extend(lesson.blocks(&settings).drain(blocks_taken..click.blocks_shown));
+            blocks_taken = click.blocks_shown;
+            let listing =
+                listing_beside(lesson, settings.listing).filter(|_| !click.is_scene_inherited);
+            blocks.extend(listing.filter(|listing| !blocks.contains(listing)));
 
             let is_new_scene = !scene
                 .replace(Arc::clone(&click.scene))
@@ -111,6 +118,18 @@ impl Export {
             is_wide: matches!(content.aspect, PictureKind::Tree { .. }),
         })
     }
+}
+
+/// The code that the screen has beside the picture at this click, if it has any.
+fn listing_beside(lesson: &Lesson, listing: Listing) -> Option<Block> {
+    let explorer = lesson.explorer();
+    explorer.side_pane.filter(|&pane| pane == SidePane::Code && lesson.has_side_pane())?;
+    let program = explorer.slip().map_or_else(Program::textbook, Slip::program);
+    let lines = listing.able_to_show(&program).lines(&program);
+    let lines = lines.iter().map(|line| "    ".repeat(line.indent) + &line.text());
+    let words = vec![StyledText::new(lines.collect::<Vec<_>>().join("\n"), TextStyle::Code)];
+    let block = Block { kind: BlockKind::Code, depth: 0, is_quoted: false, words };
+    explorer.replay.has_lines().then_some(block)
 }
 
 /// Ends the clicks of `page` at the last choice of its first question that has an answer. Returns

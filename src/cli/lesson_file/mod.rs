@@ -21,6 +21,7 @@ use clap::{CommandFactory, FromArgMatches, Parser};
 use super::arguments::join_split_cells;
 use super::explore::Explore;
 use super::options::describe_range;
+use super::streams::tell;
 use crate::board::chessboard::Chessboard;
 use crate::lesson::markdown::{self, MarkdownError, SceneWithClicks};
 use crate::lesson::{Course, Figure, Illustration, LessonScene, LessonSource};
@@ -55,9 +56,13 @@ enum LessonError {
 pub const BUILT_IN: LessonSource = LessonSource::BuiltIn(|| {
     static COURSE: LazyLock<Arc<Course>> = LazyLock::new(|| {
         let read = |language: Language| {
-            markdown::read(language.lesson(), read_scene).expect("a test reads each of our lessons")
+            let course = markdown::read(language.lesson(), read_scene);
+            course.expect("a test reads each of our lessons").versions
         };
-        Arc::new(Course { versions: Language::ALL.map(read).into() })
+        Arc::new(Course {
+            versions: Language::ALL.into_iter().flat_map(read).collect(),
+            warning: None,
+        })
     });
     Arc::clone(&COURSE)
 });
@@ -68,6 +73,9 @@ pub fn lesson_source(path: Option<&Path>, language: Language) -> Result<LessonSo
     let Some(path) = path else { return Ok(BUILT_IN) };
     let course =
         load(path).and_then(|bytes| parse(&bytes, language)).with_context(|| name_of(path))?;
+    if let Some(warning) = &course.warning {
+        tell(&format!("{}: {}", name_of(path), language.say(warning)));
+    }
     Ok(LessonSource::File { course, problem: None })
 }
 
@@ -112,7 +120,11 @@ impl LoopHooks for LessonWatcher {
     }
 
     fn exchange(&mut self, app: &mut App) {
-        self.saved.iter().flat_map(Receiver::try_iter).for_each(|saved| app.reload_lesson(saved));
+        for saved in self.saved.iter().flat_map(Receiver::try_iter) {
+            let warning = saved.as_ref().ok().and_then(|course| course.warning.clone());
+            warning.into_iter().for_each(|warning| app.show_notice(warning));
+            app.reload_lesson(saved);
+        }
     }
 }
 
@@ -147,7 +159,7 @@ fn parse(bytes: &[u8], language: Language) -> Result<Arc<Course>, LessonError> {
     if text.contains('\0') {
         return Err(LessonError::NotText);
     }
-    Ok(Arc::new(Course { versions: vec![markdown::read(&text, read_scene)?] }))
+    Ok(Arc::new(markdown::read(&text, read_scene)?))
 }
 
 #[derive(Parser)]

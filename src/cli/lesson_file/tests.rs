@@ -1,14 +1,15 @@
 //! Lesson files, from their bytes to the screen.
 
 use proptest::prelude::*;
+use ratatui::style::Modifier;
 
 use super::*;
 use crate::board::tiling::Cell;
 use crate::board::tiling::tests::seeded;
 use crate::lesson;
 use crate::lesson::{Click, Page};
-use crate::tui::app::App;
 use crate::tui::app::tests::{after, lesson, press};
+use crate::tui::app::{App, Colours, Direction};
 use crate::tui::ui::tests::screen;
 
 const TWO_PAGES: &str = "\
@@ -58,22 +59,14 @@ fn texts(text: &str) -> Vec<Vec<String>> {
     course.versions[0].iter().map(blocks).collect()
 }
 
-/// Every screen of the lesson, at every click and however far its text is scrolled.
+/// Every screen that the next key brings, up to the end of the lesson.
 fn all_screens(mut app: App) -> String {
-    let mut screens = String::new();
-    loop {
-        let rows_below =
-            |app: &App| lesson(app).arrange(app.bands().unwrap(), &app.settings).rows_below();
-        screens += &screen(&app);
-        while rows_below(&app) > 0 {
-            press(&mut app, "J");
-            screens += &screen(&app);
-        }
-        if lesson(&app).is_at_end() {
-            return screens;
-        }
+    let mut screens = screen(&app);
+    while !lesson(&app).is_at_end() || lesson(&app).hides_text(Direction::Down) {
         press(&mut app, "n");
+        screens += &screen(&app);
     }
+    screens
 }
 
 /// The app at 80×24, at the start of the lesson in `text`.
@@ -168,12 +161,27 @@ fn text_reads_as_its_author_meant_it() {
         ("2*2*2 is 2**k or 2**3, a*b*c, *so*", "2*2*2 is 2**k or 2**3, a*b*c, so"),
         (r"$2^k \times 2^k$ costs $5 or $6", "2^k × 2^k costs $5 or $6"),
         ("**分解：**把它叫**“洞”**，第1**步**有3*个*", "分解：把它叫“洞”，第1步有3个"),
+        ("格数=行数*列数，盖住的格数=3*骨牌数。", "格数=行数*列数，盖住的格数=3*骨牌数。"),
+        ("长*宽*高，n**2 + m**2，（a+b）*c*（d）", "长*宽*高，n**2 + m**2，（a+b）*c*（d）"),
+        ("k 取 1~3，n 取 2~8 or ~5~ pieces", "k 取 1~3，n 取 2~8 or ~5~ pieces"),
+        (r"边长 $ 2^k $ 的 $ x $，\(\frac{n}{2}\)块和 \( k \)", "边长 2^k 的 x，n/2块和 k"),
+        ("\\[\n\\frac{4^k-1}{3}\n\\]", "(4^k − 1)/3"),
+        (r"It costs $ 5 or $ 6, 5$ or 6$", "It costs $ 5 or $ 6, 5$ or 6$"),
+        (r"Type $ cd my_folder; $ ls", "Type $ cd my_folder; $ ls"),
+        (r"a\[i\]\[j\] \[1\] O\(n\) \(see above\)", "a[i][j] [1] O(n) (see above)"),
+        (r"$\hat{x} + \mine$ and $x_1$ or $y$", r"$\hat{x} + \mine$ and x_1 or y"),
+        ("65536\u{202C} 个\u{200E}\u{2066}\u{AD}，\u{F0B7}", "65536 个，\u{F0B7}"),
+        ("T(0) = 0\nT(1) = 1", "T(0) = 0\nT(1) = 1"),
+        (
+            "Cut the board into four quadrants and\nput one down.",
+            "Cut the board into four quadrants and put one down.",
+        ),
+        ("It is 100%% sure.", "It is 100%% sure."),
         ("用**`cover`**函数，`甲*乙`", "用cover函数，甲*乙"),
         ("2<sup>k-1</sup> x<sub>1</sub><br>a <b>red</b> one", "2^(k-1) x_1\na red one"),
         ("vector<int>, <stdio.h>, a<b and c>d", "vector<int>, <stdio.h>, a<b and c>d"),
         ("<div class='x'>\n  In &lt;it&gt;&nbsp;!\n</div>", "In <it> !"),
         ("<style>\np { top: 0 }\n</style>\n\nA<script>x()</script>B", "AB"),
-        ("<img src='a/b.png'> ![](c.png) ![a board](d.png)", "[b.png] [c.png] a board"),
         (
             "🧑\u{200D}🏫 ⚠\u{FE0F} carre\u{301}&ZeroWidthSpace;",
             "🧑\u{200D}🏫 ⚠\u{FE0F} carre\u{301}",
@@ -185,7 +193,7 @@ fn text_reads_as_its_author_meant_it() {
         ("<pre>\n  a\n    b\n</pre>", "  a\n    b"),
         ("`<!-- a -->` b <!-- c -->", "<!-- a --> b"),
         ("![bg right](a.png)Title", "Title"),
-        ("$$\n4^k - 1\n=\n3 t\n$$", "4^k − 1 = 3 t"),
+        ("$$\n4^k - 1\n=\n3 t\n$$", "4^k − 1 = 3t"),
         ("```\n$$\n=\n$$\n```", "$$\n=\n$$"),
     ] {
         assert_eq!(texts(markdown), [[shown]], "{markdown}");
@@ -284,12 +292,21 @@ fn no_comment_is_shown_wherever_it_stands() {
         "|a|b|\n|-|-|\n|1|1| <!-- secret -->",
         "$$\nx = 1 <!-- secret -->\n$$",
         "Text\n<aside class=\"notes\">\nsecret\n</aside>",
+        "<ASIDE data-markdown class='notes small'>\n\n# secret\n</ASIDE>",
+        "<aside class=notes>never closed: secret",
+        "::: notes\n::: warning\nOne\n:::\nsecret\n:::",
+        "::: {.notes}\n```\n:::\n```\nsecret\n:::",
+        "Text %%secret%% and more",
+        "%%\nOne\n\nsecret\n%%",
+        "Text\n\n???\nOne\n\nsecret",
+        "Text\n???\n# One\nsecret\n\n---",
     ] {
         let app = playing(&format!("# A\n\n{markdown}\n\n# B"));
         assert!(
             lesson(&app).page(Language::English).notes.concat().contains("secret"),
             "{markdown}"
         );
+        assert_eq!(lesson(&app).page_count(), 2, "{markdown}");
         assert!(!all_screens(app).contains("secret"), "{markdown}");
     }
 }
@@ -323,10 +340,102 @@ fn a_question_is_one_and_gives_nothing_away_however_it_is_typed() {
 #[test]
 fn a_click_brings_a_question_into_sight_before_it_reveals() {
     let mut app = playing(&("Text.\n\n".repeat(20) + "- [x] a\n- [ ] b"));
-    press(&mut app, "n");
+    press(&mut app, "nn");
     assert!(screen(&app).contains(" 1  a"), "{}", screen(&app));
     press(&mut app, "n");
     assert!(screen(&app).contains("►1  a"), "{}", screen(&app));
+}
+
+#[test]
+fn no_character_is_lost_at_the_end_of_a_full_row() {
+    for sign in ["⚠\u{FE0F}", "1\u{FE0F}\u{20E3}", "🧑\u{200D}🏫", "ｶﾞ", "e\u{301}"] {
+        for length in 30..40 {
+            let line = format!("{sign}{}不能盖住", "格".repeat(length));
+            for text in [line.clone(), format!("```\n{line}\n```"), format!("|a|\n|-|\n|{line}|")] {
+                let shown = screen(&playing(&text));
+                assert_eq!(
+                    shown.matches(['格', '不', '能', '盖', '住']).count(),
+                    length + 4,
+                    "{shown}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn forward_and_back_show_every_row_of_a_long_page_before_they_leave_it() {
+    let items: String = (1..=50).map(|number| format!("- item {number}.\n")).collect();
+    let mut app = playing(&format!("# First\n\n# Long\n\n{items}\n# Last"));
+    for (key, last_page) in [("n", 2), ("p", 0)] {
+        let mut screens = Vec::new();
+        while lesson(&app).page_index() != last_page {
+            press(&mut app, key);
+            screens.push(screen(&app));
+        }
+        assert_eq!(screens.len(), 4);
+        assert!((1..=50).all(|number| screens.concat().contains(&format!("item {number}."))));
+    }
+}
+
+#[test]
+fn an_image_is_marked_and_struck_text_is_struck() {
+    let mut app =
+        playing("<img src='a/b.png?x=1'> ![](c.png)![a board](d.png) ~~no~~ <del>nor</del> **so**");
+    assert!(
+        screen(&app).contains("[image: b.png] [image: c.png][image: a board] no nor so"),
+        "{}",
+        screen(&app)
+    );
+    let cells = crate::tui::ui::picture(&app).content;
+    let with = |modifier| {
+        cells
+            .iter()
+            .filter(|cell| cell.modifier.contains(modifier))
+            .map(|cell| cell.symbol())
+            .collect::<String>()
+    };
+    assert_eq!([with(Modifier::CROSSED_OUT), with(Modifier::UNDERLINED)], ["nonor", ""]);
+    app.settings.colours = Colours::Basic16;
+    assert!(screen(&app).contains("~~no~~ ~~nor~~"), "{}", screen(&app));
+}
+
+#[test]
+fn details_wait_for_a_click_and_a_lone_note_is_shown_with_a_warning() {
+    let text = "# A\n\n<details>\n<summary>Answer</summary>\n\nFive.\n</details>\n\n<details open>Now</details>\n\nNote:\nSlowly.\n\nNote: this is prose.";
+    let mut app = playing(text);
+    assert!(screen(&app).contains("Answer") && !screen(&app).contains("Five"));
+    press(&mut app, "n");
+    assert!(["Five", "Now", "Slowly"].iter().all(|part| screen(&app).contains(part)));
+    let warning = parse(text.as_bytes()).unwrap().warning.clone();
+    assert_eq!(warning, Some(text::Phrase::NoteIsShown { lines: "11".to_owned() }));
+}
+
+#[test]
+fn only_a_heading_directly_under_a_higher_one_is_a_subtitle() {
+    let pages = texts("# A\n\n## B\n### C\n\n### D\n\ntext\n\n#### E\n\n# F\n---\n## G");
+    assert_eq!(pages, [vec!["B", "C"], vec!["text"], vec![], vec![], vec![]]);
+}
+
+#[test]
+fn a_pause_keeps_a_list_and_its_numbers() {
+    let text = "1. a\n<!-- pause -->\n1. b\n    - c\n<!-- pause -->\n    - **d**\n\n<!-- pause -->\n\n1. e\n7. f";
+    let mut app = playing(text);
+    assert!(!screen(&app).contains("2. b"));
+    press(&mut app, "nnn");
+    let shown = screen(&app);
+    assert!(
+        ["1. a", "2. b", "  • c", "  • d", "3. e", "7. f"].iter().all(|row| shown.contains(row)),
+        "{shown}"
+    );
+}
+
+#[test]
+fn a_scene_is_narrated_only_on_its_own_page() {
+    let mut app = playing("# A\n```tromino\n--step 2\n```\n# B\n\nText.");
+    assert!(screen(&app).contains("Tromino 2"), "{}", screen(&app));
+    press(&mut app, "n");
+    assert!(!screen(&app).contains("Tromino 2") && screen(&app).contains('▄'));
 }
 
 #[test]
@@ -435,6 +544,9 @@ proptest! {
             "|@|@|\n|-|-|\n|@ @ @ @ @ @ @ @ @ @|@|@|", "|@|@|@|@|@|@|@|@|@|@|@|@|\n|-|-|-|-|-|-|-|-|-|-|-|-|",
             "```c\n  @(@,@,@,@,@,@,@,@,@,@,@,@,@,@,@,@,@,@,@,@);\n```", "    @", "$\\text{@}$", "$$\n\\text{@}\n=\n\\text{@}\n$$",
             "<div>\n@<br><b>@</b>\n</div>", "@[^1]\n\n[^1]: @", "汉字**：@。**汉字", "@: @",
+            "⚠\u{FE0F} @ ❤\u{FE0F} @ 1\u{FE0F}\u{20E3} @ ☑\u{FE0F} @ 🧑\u{200D}🏫 @ ✔\u{FE0F} @ ｶﾞ @ e\u{301} @ ⚠\u{FE0F} @ ⚠\u{FE0F} @ @ @",
+            "```\n⚠\u{FE0F} @ ⚠\u{FE0F} @ ⚠\u{FE0F} @ ⚠\u{FE0F} @ ⚠\u{FE0F} @ ⚠\u{FE0F} @ ⚠\u{FE0F} @ @ @ @\n```",
+            "~~@~~\n@\n@", "<details><summary>@</summary>@</details>", "- @\n<!-- pause -->\n    - @",
             "```tromino\n--tree\n```\n<!-- pause -->", "```tromino\n--line 2\n```\n@\n<!-- pause -->",
             "```tromino\n-k 2\n```\n<!-- pause -->", "```tromino\n--figure none\n```\n<!-- pause -->",
         ]), 1..12),

@@ -9,9 +9,10 @@ use regex_lite::{Captures, Regex};
 
 use super::recipe::Recipe;
 use crate::judge::homework::SourceLanguage::{self, C, Cpp, Java, Python};
-use crate::judge::homework::{SourceFile, lexing, pattern};
+use crate::judge::homework::{SourceFile, lexing};
 use crate::judge::text::Message;
 use crate::text;
+use crate::text::pattern;
 
 /// The end of the warning that GCC and Clang give for a missing `return`.
 pub const NO_RETURN_WARNING: &str = "-Wreturn-type]";

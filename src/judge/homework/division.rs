@@ -8,10 +8,10 @@ use regex_lite::Regex;
 
 use super::listing::{self, Content, ListedFile};
 use super::project::{self, Project};
-use super::source::pattern;
 use super::{Homework, SourceFile, Submission, Work, passed_over};
 use crate::judge::text::Message;
 use crate::text::notation::printable;
+use crate::text::pattern;
 
 /// A folder of one of these names is a part of a project, and not a pupil.
 const PROJECT_FOLDERS: [&str; 14] = [

@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf};
 
 use listing::{ListedFile, ListingError};
 pub use project::Project;
-pub use source::{SourceFile, SourceLanguage, pattern};
+pub use source::{SourceFile, SourceLanguage};
 
 use super::launch::process;
 use crate::judge::text::Message;

@@ -17,7 +17,8 @@ use regex_lite::Regex;
 
 use super::listing::{Content, ListedFile, Pupil};
 use super::project::{self, Project};
-use super::source::{SourceFile, pattern};
+use super::source::SourceFile;
+use crate::text::pattern;
 
 static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"^(?<pupil>(?<name>.+?)(?:_\d+)?)_assignsubmission_[a-z]+_?(?<own>.*)$")

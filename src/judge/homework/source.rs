@@ -10,6 +10,7 @@ use regex_lite::Regex;
 use super::lexing;
 use super::lexing::JavaOutline;
 use crate::text;
+use crate::text::pattern;
 
 /// A language that the judge can build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -219,9 +220,4 @@ impl Outline {
             java: JavaOutline::default(),
         }
     }
-}
-
-/// Compiles one of our own regular expressions.
-pub fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("our own patterns are valid")
 }

@@ -5,13 +5,15 @@ use std::sync::LazyLock;
 use pulldown_cmark::{Event, Parser};
 use regex_lite::{Captures, Regex};
 
+use crate::text::pattern;
+
 /// The elements that begin a new line.
 const BLOCK_TAGS: &str = "article aside blockquote caption center dd details div dl dt figcaption \
     figure footer h1 h2 h3 h4 h5 h6 header hr li main nav ol p section summary table tbody tfoot \
     thead tr ul";
 /// The other elements that people use. Any other word in angle brackets is text, as in `vector<int>`.
-const INLINE_TAGS: &str = "a abbr audio b big body cite code del em font html i iframe ins kbd link \
-    mark meta picture pre q s samp small source span strike strong tt u var video";
+const INLINE_TAGS: &str = "abbr audio b big body cite code em font html i iframe ins kbd link mark \
+    meta picture pre q samp small source span strong tt u var video";
 
 /// A piece of HTML, by what it does to the text.
 pub enum HtmlPart<'a> {
@@ -23,6 +25,15 @@ pub enum HtmlPart<'a> {
     /// A `<sup>` or a `<sub>`, with the sign that stands for it.
     BeginScript(char),
     EndScript,
+    BeginStruck,
+    EndStruck,
+    /// The start of a link to this address, and the end of one.
+    BeginLink(String),
+    EndLink,
+    Image {
+        words: String,
+        address: String,
+    },
 }
 
 /// The parts of `html`, in order.
@@ -30,7 +41,7 @@ pub fn parts(html: &str) -> Result<Vec<HtmlPart<'_>>, String> {
     static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
         let tag =
             r#"<(?<end>/)?(?<name>[A-Za-z][\w-]*)(?<attributes>\s(?:"[^"]*"|'[^']*'|[^<>])*)?/?>"#;
-        Regex::new(&format!("(?s)<!--(?<comment>.*?)(?<close>-->|$)|{tag}")).expect("it is valid")
+        pattern(&format!("(?s)<!--(?<comment>.*?)(?<close>-->|$)|{tag}"))
     });
     let mut parts = Vec::new();
     let mut taken = 0;
@@ -65,9 +76,14 @@ fn effect_of(tag: &Captures) -> Option<HtmlPart<'static>> {
         "sup" => HtmlPart::BeginScript('^'),
         "sub" => HtmlPart::BeginScript('_'),
         "td" | "th" => HtmlPart::Text(if is_end { "  " } else { "" }.to_owned()),
+        "del" | "s" | "strike" if is_end => HtmlPart::EndStruck,
+        "del" | "s" | "strike" => HtmlPart::BeginStruck,
+        "a" if is_end => HtmlPart::EndLink,
+        "a" => HtmlPart::BeginLink(attribute(attributes, "href")?),
         "img" => {
-            let alt = attribute(attributes, "alt").filter(|alt| !alt.is_empty());
-            HtmlPart::Text(alt.or_else(|| Some(image_name(&attribute(attributes, "src")?)))?)
+            let [words, address] =
+                ["alt", "src"].map(|name| attribute(attributes, name).unwrap_or_default());
+            HtmlPart::Image { words, address }
         }
         _ if is_among(BLOCK_TAGS) => HtmlPart::BlockEdge,
         // Slide programs add elements of their own, such as `v-click`.
@@ -85,15 +101,9 @@ fn attribute(attributes: &str, name: &str) -> Option<String> {
     value.map(with_entities_decoded)
 }
 
-/// What stands for an image that has no words: the name of its file.
-pub fn image_name(address: &str) -> String {
-    let name = if address.starts_with("data:") { None } else { address.rsplit(['/', '\\']).next() };
-    format!("[{}]", name.unwrap_or("…"))
-}
-
 /// Replaces each entity, such as `&nbsp;`, with its character. The Markdown parser knows them all.
 fn with_entities_decoded(text: &str) -> String {
-    static ENTITY: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"&#?\w+;").expect("it is valid"));
+    static ENTITY: LazyLock<Regex> = LazyLock::new(|| pattern(r"&#?\w+;"));
     let decode = |entity: &Captures| -> String {
         let text_of =
             |event| if let Event::Text(text) = event { Some(text.into_string()) } else { None };

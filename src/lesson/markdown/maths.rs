@@ -1,332 +1,502 @@
-//! Turns the TeX between dollar signs into plain text: `\frac{4^k-1}{3}` becomes `(4^k − 1)/3`.
+//! Turns the TeX between dollar signs into plain text, such as `(4^k − 1)/3`, or into MathML.
 //!
-//! Symbols are looked up with `pulldown-latex`. A command that neither knows stays as it was typed.
+//! `pulldown-latex` parses it. A formula that it refuses, or that has something with no sure form
+//! in plain text, such as an accent, stays as it was typed.
 
-use pulldown_latex::event::{Content, Event};
+use std::iter::Peekable;
+use std::thread;
+
+use pulldown_latex::config::{DisplayMode, RenderConfig};
+use pulldown_latex::event::{
+    Content, DelimiterType, Dimension, DimensionUnit, EnvironmentFlow, Event, Grouping,
+    ScriptPosition, ScriptType, Visual,
+};
 use pulldown_latex::{Parser, Storage};
 
-use super::source::without_invisible;
 use crate::text;
 
-/// Commands whose argument is shown as it stands, and those whose argument is more maths.
-const TEXT_COMMANDS: &str = "text textrm textbf textit texttt mbox operatorname";
-const FONT_COMMANDS: &str = "mathrm mathbf mathit mathsf mathtt mathcal mathbb boldsymbol bm boxed";
-/// Commands that only adjust sizes or numbering.
-const SILENT_COMMANDS: &str = "left right big Big bigl bigr Bigl Bigr bigg Bigg displaystyle \
-    textstyle limits nolimits nonumber notag hline ! large Large";
-/// Environments that are rows of cells.
-const ROW_ENVIRONMENTS: &str = "aligned align alignat equation eqnarray gather gathered split cases \
-    array matrix pmatrix bmatrix";
+/// Formulas that nest deeper than this stay as they were typed, so the stack cannot overflow.
+const MAX_DEPTH: usize = 50;
+const STACK_PER_COMMAND: usize = 64 << 10;
 
-/// The text for `tex`. It has several lines if the formula has.
-pub fn to_text(tex: &str) -> String {
-    let tex = without_invisible(tex);
-    Converter { rest: &tex, is_tight: false, depth: 0 }.rows("")
+/// The text for `tex`, if it has one. It has several lines if the formula has.
+pub fn to_text(tex: &str) -> Option<String> {
+    with_events(tex, |events| {
+        let mut walk = Walk { events: events.into_iter().peekable(), is_tight: false, depth: 0 };
+        let pieces = walk.sequence()?;
+        Some(walk.joined(&pieces)).filter(|text| !text.is_empty())
+    })
 }
 
-/// A superscript or a subscript after its `sign`, in brackets unless it is one number or name.
+/// The `<math>` element for `tex`, if that parses. A formula that `stands_apart` is a block.
+pub fn to_mathml(tex: &str, stands_apart: bool) -> Option<String> {
+    with_events(tex, |events| {
+        // The crate escapes text, but not the name of a function, nor a sign such as `<`.
+        let made_safe = |event| match event {
+            Event::Content(Content::Function(name)) if name.contains(['<', '>', '&']) => {
+                Ok::<_, std::fmt::Error>(Event::Content(Content::Text(name)))
+            }
+            other => Ok(other),
+        };
+        let display_mode = if stands_apart { DisplayMode::Block } else { DisplayMode::Inline };
+        let config = RenderConfig { display_mode, ..RenderConfig::default() };
+        let mut mathml = String::new();
+        pulldown_latex::push_mathml(&mut mathml, events.into_iter().map(made_safe), config).ok()?;
+        Some(mathml.replace("<</", "&lt;</").replace("<\u{338}", "≮").replace("&</", "&amp;</"))
+    })
+}
+
+/// A superscript or a subscript after its `sign`, in brackets unless it is one number or letter.
 pub fn script(sign: char, text: &str) -> String {
-    let is_simple = text.chars().count() <= 1
-        || text.chars().all(char::is_numeric)
-        || text.chars().all(char::is_alphabetic);
+    let is_simple = text.chars().count() <= 1 || text.chars().all(char::is_numeric);
     if is_simple { format!("{sign}{text}") } else { format!("{sign}({text})") }
 }
 
-/// Reads TeX from the front of `rest`.
-struct Converter<'a> {
-    rest: &'a str,
-    /// Whether operators go without spaces, as they do in a superscript.
+/// Parses `tex`, and gives its events to `convert`.
+fn with_events(
+    tex: &str,
+    convert: impl FnOnce(Vec<Event>) -> Option<String> + Send,
+) -> Option<String> {
+    // Nobody means a bare `%` in Markdown as a comment, which would swallow the rest.
+    let tex = tex.replace("\\%", "%").replace('%', "\\%");
+    // Editors take `\\` and `&` with no environment around them.
+    let in_rows = format!("\\begin{{aligned}}{tex}\\end{{aligned}}");
+    let work = || {
+        let storage = Storage::new();
+        let parse = |tex| Parser::new(tex, &storage).collect::<Result<Vec<_>, _>>().ok();
+        let mut events = parse(&tex).or_else(|| parse(&in_rows))?;
+        // The crate gives `\ ` and `~` as an entity of HTML, which it then escapes.
+        for event in events.iter_mut().filter(|it| **it == Event::Content(Content::Text("&nbsp;")))
+        {
+            let width = Some(Dimension::new(0.25, DimensionUnit::Em));
+            *event = Event::Space { width, height: None, depth: None };
+        }
+        convert(events)
+    };
+    // The parser recurses for each command in `\sqrt\sqrt…`, with no limit. So it gets a thread with
+    // room for that, of which it touches only what it needs.
+    let stack_size = STACK_PER_COMMAND * (MAX_DEPTH + tex.matches('\\').count());
+    thread::scope(|scope| {
+        thread::Builder::new().stack_size(stack_size).spawn_scoped(scope, work).ok()?.join().ok()?
+    })
+}
+
+/// What a piece is to its neighbours, which decides the spaces and brackets between them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Number,
+    /// A letter or a symbol, or something in `\left` and `\right`.
+    Operand,
+    /// Words from `\text`.
+    Words,
+    /// A name such as `log`, or a large operator.
+    Function,
+    Operator,
+    Slash,
+    Relation,
+    Open,
+    Close,
+    Punctuation,
+    Space,
+    Fraction,
+    /// The two parts of `\binom`, which only its brackets give a meaning.
+    Stacked,
+}
+
+/// One part of a formula, as text.
+struct Piece {
+    kind: Kind,
+    text: String,
+    /// Whether it ends in a script or a root, into which a name after it would seem to run.
+    is_open_ended: bool,
+}
+
+impl Piece {
+    fn new(kind: Kind, text: impl Into<String>) -> Self {
+        Self { kind, text: text.into(), is_open_ended: false }
+    }
+
+    fn of_content(content: Content) -> Self {
+        match content {
+            Content::Text(words) => Self::new(Kind::Words, words),
+            Content::Number(digits) => Self::new(Kind::Number, digits),
+            Content::Function(name) => Self::new(Kind::Function, name),
+            Content::LargeOp { content, .. } => Self::new(Kind::Function, content),
+            Content::Ordinary { content: '⋯', .. } => Self::new(Kind::Operand, '…'),
+            Content::Ordinary { content, .. } => Self::new(Kind::Operand, content),
+            Content::BinaryOp { content: '/', .. } => Self::new(Kind::Slash, '/'),
+            // Fonts have these look-alikes more often.
+            Content::BinaryOp { content: '⋅', .. } => Self::new(Kind::Operator, '·'),
+            Content::BinaryOp { content: '∗', .. } => Self::new(Kind::Operator, '*'),
+            Content::BinaryOp { content, .. } => Self::new(Kind::Operator, content),
+            Content::Relation { content, .. } => {
+                let mut bytes = [0; 8];
+                Self::new(
+                    Kind::Relation,
+                    String::from_utf8_lossy(content.encode_utf8_to_buf(&mut bytes)),
+                )
+            }
+            Content::Delimiter { content, ty: DelimiterType::Open, .. } => {
+                Self::new(Kind::Open, content)
+            }
+            Content::Delimiter { content, .. } => Self::new(Kind::Close, content),
+            Content::Punctuation(mark) => Self::new(Kind::Punctuation, mark),
+        }
+    }
+
+    /// Whether a value ends here, so that a `−` after it subtracts.
+    fn ends_value(&self) -> bool {
+        use Kind::{Close, Fraction, Number, Operand, Words};
+        matches!(self.kind, Number | Operand | Words | Close | Fraction)
+    }
+
+    /// Whether a fraction beside this needs no brackets.
+    fn binds_loosely(&self) -> bool {
+        matches!(self.kind, Kind::Relation | Kind::Punctuation)
+            || ["+", "−", "×", "·"].contains(&self.text.as_str())
+    }
+}
+
+/// Reads a formula's events. A method returns `None` where the formula must stay as it was typed.
+struct Walk<'a> {
+    events: Peekable<std::vec::IntoIter<Event<'a>>>,
+    /// Whether operators go without spaces, as they do in a script.
     is_tight: bool,
-    /// How many commands and braces are open.
     depth: usize,
 }
 
-impl<'a> Converter<'a> {
-    /// Formulas that nest deeper than this stay as they were typed, so the stack cannot overflow.
-    const MAX_DEPTH: usize = 50;
-
-    fn take(&mut self, prefix: &str) -> bool {
-        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+impl Walk<'_> {
+    /// Everything up to the end of a group, a cell or the formula.
+    fn sequence(&mut self) -> Option<Vec<Piece>> {
+        let mut pieces = Vec::new();
+        while !matches!(self.events.peek(), None | Some(Event::End | Event::EnvironmentFlow(_))) {
+            pieces.extend(self.element()?);
+        }
+        pieces
+            .iter()
+            .all(|piece| piece.kind != Kind::Stacked || pieces.len() == 1)
+            .then_some(pieces)
     }
 
-    /// Rows of cells as aligned lines, up to the end or to an `\end`. Each begins with `lead`.
-    fn rows(&mut self, lead: &str) -> String {
-        let mut rows = vec![vec![self.cell()]];
-        loop {
-            if self.take("\\\\") {
-                // The extra space between rows, as in `\\[2pt]`, means nothing here.
-                if let Some((_, rest)) =
-                    self.rest.strip_prefix('[').and_then(|own| own.split_once(']'))
-                {
-                    self.rest = rest;
-                }
-                rows.push(vec![self.cell()]);
-            } else if self.take("&") || self.take("}") {
-                let cell = self.cell();
-                rows.last_mut().into_iter().for_each(|row| row.push(cell.clone()));
-            } else {
-                break;
+    /// The next symbol, group, fraction or script.
+    fn element(&mut self) -> Option<Vec<Piece>> {
+        self.depth = Some(self.depth + 1).filter(|&depth| depth <= MAX_DEPTH)?;
+        let pieces = match self.events.next()? {
+            Event::Content(content) => vec![Piece::of_content(content)],
+            Event::Begin(grouping) => self.group(grouping)?,
+            Event::Visual(visual) => vec![self.visual(visual)?],
+            Event::Script { ty, position } => vec![self.scripted(ty, position)?],
+            Event::Space { width: Some(width), .. } if width.value > 0.0 => {
+                vec![Piece::new(Kind::Space, " ")]
             }
-        }
-        if self.take("\\end") {
-            self.verbatim_argument();
+            Event::Space { .. } | Event::StateChange(_) => Vec::new(),
+            Event::End | Event::EnvironmentFlow(_) => return None,
+        };
+        self.depth -= 1;
+        Some(pieces)
+    }
+
+    fn group(&mut self, grouping: Grouping) -> Option<Vec<Piece>> {
+        let pieces = match grouping {
+            Grouping::Normal | Grouping::LeftRight(..) => self.sequence()?,
+            Grouping::Cases { left: true } => vec![self.table("{ ", "   ")?],
+            Grouping::Matrix { .. } | Grouping::Array(_) | Grouping::Cases { .. } => {
+                vec![self.table("", "  ")?]
+            }
+            _ => vec![self.table("", " ")?],
+        };
+        self.events.next_if_eq(&Event::End)?;
+        let Grouping::LeftRight(open, close) = grouping else { return Some(pieces) };
+        let inside = self.joined(&pieces);
+        let text = match &pieces[..] {
+            [Piece { kind: Kind::Stacked, .. }] => format!("C({inside})"),
+            _ => {
+                let [open, close] = [open, close].map(String::from_iter);
+                let width = inside.lines().map(text::width).max().unwrap_or(0);
+                let line = |line| format!("{open}{}{close}", text::pad(line, width));
+                inside.split('\n').map(line).collect::<Vec<_>>().join("\n")
+            }
+        };
+        Some(vec![Piece::new(Kind::Operand, text)])
+    }
+
+    /// An environment's rows as aligned lines. Each begins with `lead`, and has `gap` between cells.
+    fn table(&mut self, lead: &str, gap: &str) -> Option<Piece> {
+        let mut rows = vec![Vec::new()];
+        loop {
+            let pieces = self.sequence()?;
+            rows.last_mut()?.push(self.joined(&pieces));
+            match self.events.next_if(|event| matches!(event, Event::EnvironmentFlow(_))) {
+                Some(Event::EnvironmentFlow(EnvironmentFlow::Alignment)) => {}
+                Some(_) => rows.push(Vec::new()),
+                None => break,
+            }
         }
         rows.retain(|row| row.iter().any(|cell| !cell.is_empty()));
-        let width = |column: usize| {
-            rows.iter().filter_map(|row| row.get(column)).map(|cell| text::width(cell)).max()
-        };
+        if let [row] = &rows[..] {
+            return Some(Piece::new(Kind::Words, lead.to_owned() + &row.join(gap)));
+        }
+        let mut widths: Vec<usize> = Vec::new();
+        for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
+            widths.resize(widths.len().max(column + 1), 0);
+            widths[column] = widths[column].max(text::width(on_one_line(cell)?));
+        }
         let line = |row: &Vec<String>| {
-            let cells = row.iter().enumerate();
-            let cells = cells.map(|(column, cell)| text::pad(cell, width(column).unwrap_or(0)));
-            format!("{lead}{}", cells.collect::<Vec<_>>().join(" ").trim_end())
+            let cells = row.iter().zip(&widths).map(|(cell, &width)| text::pad(cell, width));
+            format!("{lead}{}", cells.collect::<Vec<_>>().join(gap).trim_end())
         };
-        rows.iter().map(line).collect::<Vec<_>>().join("\n")
+        Some(Piece::new(Kind::Words, rows.iter().map(line).collect::<Vec<_>>().join("\n")))
     }
 
-    /// Everything up to the end of a group, a cell, a row or an environment.
-    fn cell(&mut self) -> String {
-        let mut text = String::new();
-        let ends = ["}", "&", "\\\\", "\\end{"];
-        while !self.rest.is_empty() && !ends.iter().any(|end| self.rest.starts_with(end)) {
-            self.add_next(&mut text);
-        }
-        text.trim().to_owned()
-    }
-
-    /// Adds the next character, group or command to `text`.
-    fn add_next(&mut self, text: &mut String) {
-        let Some(next) = self.rest.chars().next() else { return };
-        if self.depth > Self::MAX_DEPTH {
-            return text.push_str(std::mem::take(&mut self.rest));
-        }
-        self.rest = &self.rest[next.len_utf8()..];
-        self.depth += 1;
-        match next {
-            '{' => {
-                text.push_str(&self.cell());
-                self.take("}");
+    fn visual(&mut self, visual: Visual) -> Option<Piece> {
+        Some(match visual {
+            Visual::Fraction(Some(rule)) if rule.value == 0.0 => {
+                Piece::new(Kind::Stacked, format!("{}, {}", self.argument()?, self.argument()?))
             }
-            '^' | '_' => {
-                let was_tight = std::mem::replace(&mut self.is_tight, true);
-                let argument = self.argument();
-                self.is_tight = was_tight;
-                text.push_str(&if argument == "∘" {
-                    "°".to_owned()
-                } else {
-                    script(next, &argument)
-                });
-                self.part_from_next(text);
+            Visual::Fraction(_) => {
+                Piece::new(Kind::Fraction, format!("{}/{}", self.factor()?, self.factor()?))
             }
-            '\\' => self.add_command(text),
-            '-' => self.add_operator(text, "−"),
-            '+' => self.add_operator(text, "+"),
-            '=' | '<' | '>' => self.add_relation(text, &next.to_string()),
-            _ if next == '~' || next.is_whitespace() => add_space(text),
-            _ => text.push(next),
-        }
-        self.depth -= 1;
-    }
-
-    fn add_command(&mut self, text: &mut String) {
-        let letters =
-            self.rest.find(|own: char| !own.is_ascii_alphabetic()).unwrap_or(self.rest.len());
-        let first = self.rest.chars().next().map_or(0, char::len_utf8);
-        let name;
-        (name, self.rest) = self.rest.split_at(letters.max(first));
-        let is_among = |names: &str| names.split(' ').any(|known| known == name);
-        match name {
-            "frac" | "dfrac" | "tfrac" => {
-                let [above, below] = [(); 2].map(|()| in_brackets(self.argument()));
-                // Brackets keep the n of `\frac{1}{3}n` above the line, and `1/\frac{a}{b}` one division.
-                let needs_brackets = text.trim_end().ends_with(['/', '÷'])
-                    || self
-                        .rest
-                        .starts_with(|next: char| next.is_alphanumeric() || "(^".contains(next));
-                if text.ends_with(char::is_alphanumeric) {
-                    text.push(' ');
-                }
-                let fraction = format!("{above}/{below}");
-                text.push_str(&if needs_brackets { format!("({fraction})") } else { fraction });
+            Visual::SquareRoot => {
+                let radicand = self.element()?;
+                let text = format!("√{}", self.bracketed(&radicand, false)?);
+                Piece { kind: Kind::Operand, text, is_open_ended: true }
             }
-            "sqrt" if !self.rest.starts_with('[') => {
-                text.push_str(&format!("√{}", in_brackets(self.argument())));
-                self.part_from_next(text);
+            Visual::Negation => {
+                Piece::new(Kind::Relation, (self.argument()? == "=").then_some("≠")?)
             }
-            "binom" => text.push_str(&format!("C({}, {})", self.argument(), self.argument())),
-            "begin" => self.add_environment(text),
-            "pmod" => text.push_str(&format!("(mod {})", self.argument())),
-            "bmod" | "mod" => self.add_relation(text, "mod"),
-            "cdots" | "ldots" | "dots" => text.push('…'),
-            "cdot" => self.add_operator(text, "·"),
-            "," | ";" | ":" | " " | "quad" | "qquad" => add_space(text),
-            "{" | "}" | "%" | "$" | "#" | "&" | "_" => text.push_str(name),
-            // A full stop after these stands for no bracket.
-            "left" | "right" if self.take(".") => {}
-            _ if is_among(SILENT_COMMANDS) => {}
-            _ if is_among(TEXT_COMMANDS) => text.push_str(self.verbatim_argument()),
-            _ if is_among(FONT_COMMANDS) => text.push_str(&self.argument()),
-            _ => self.add_symbol(text, name),
-        }
+            Visual::Root => return None,
+        })
     }
 
-    fn add_symbol(&mut self, text: &mut String, name: &str) {
-        let command = format!("\\{name}");
-        let storage = Storage::new();
-        let events: Result<Vec<_>, _> = Parser::new(&command, &storage).collect();
-        match events.as_deref() {
-            Ok([Event::Content(Content::Relation { content, .. })]) => {
-                let mut bytes = [0; 8];
-                let symbol = String::from_utf8_lossy(content.encode_utf8_to_buf(&mut bytes));
-                self.add_relation(text, &symbol);
+    /// A base with its subscript, its superscript or both.
+    fn scripted(&mut self, ty: ScriptType, position: ScriptPosition) -> Option<Piece> {
+        let base = self.element()?;
+        let kind = match &base[..] {
+            [Piece { kind: kind @ (Kind::Function | Kind::Close), .. }] => *kind,
+            _ => Kind::Operand,
+        };
+        // Above or below anything but an operator's name, it is an accent or a brace.
+        if position == ScriptPosition::AboveBelow && kind != Kind::Function {
+            return None;
+        }
+        let mut text = self.bracketed(&base, false)?;
+        let signs = match ty {
+            ScriptType::Subscript => "_",
+            ScriptType::Superscript => "^",
+            ScriptType::SubSuperscript => "_^",
+        };
+        let was_tight = std::mem::replace(&mut self.is_tight, true);
+        for sign in signs.chars() {
+            let argument = self.argument()?;
+            text += &if argument == "∘" { "°".to_owned() } else { script(sign, &argument) };
+        }
+        self.is_tight = was_tight;
+        Some(Piece { kind, text, is_open_ended: true })
+    }
+
+    /// The next element as one line.
+    fn argument(&mut self) -> Option<String> {
+        let pieces = self.element()?;
+        on_one_line(&self.joined(&pieces)).map(str::to_owned)
+    }
+
+    /// The next element as the top or the bottom of a fraction.
+    fn factor(&mut self) -> Option<String> {
+        let pieces = self.element()?;
+        self.bracketed(&pieces, true)
+    }
+
+    /// `pieces` as one line, in brackets unless they are one symbol, or a power that `may_be_power`.
+    fn bracketed(&self, pieces: &[Piece], may_be_power: bool) -> Option<String> {
+        let text = self.joined(pieces);
+        let is_whole = match pieces {
+            [] => true,
+            [piece] => piece.kind != Kind::Fraction && (may_be_power || !piece.is_open_ended),
+            _ => false,
+        };
+        on_one_line(&text)?;
+        Some(if is_whole { text } else { format!("({text})") })
+    }
+
+    /// `pieces` side by side, with the spaces and brackets that keep their meaning.
+    fn joined(&self, pieces: &[Piece]) -> String {
+        let is_shown = |piece: &&Piece| piece.kind != Kind::Space;
+        let mut lines = vec![String::new()];
+        let mut wants_space = false;
+        for (index, piece) in pieces.iter().enumerate() {
+            if !is_shown(&piece) {
+                wants_space = true;
+                continue;
             }
-            Ok([Event::Content(Content::BinaryOp { content, .. })]) => {
-                self.add_operator(text, &content.to_string())
+            let before = pieces[..index].iter().rfind(is_shown);
+            let after = pieces[index + 1..].iter().find(is_shown);
+            let text = match piece.kind {
+                Kind::Fraction if !is_clear_between(before, after) => format!("({})", piece.text),
+                _ => piece.text.clone(),
+            };
+            let is_sign = piece.kind == Kind::Operator && !before.is_some_and(Piece::ends_value);
+            let is_spaced = matches!(piece.kind, Kind::Operator | Kind::Relation) && !is_sign;
+            let is_spaced = is_spaced && !self.is_tight;
+            if let Some(before) = before {
+                // `<=` is one relation.
+                let goes_on = before.kind == Kind::Relation && piece.kind == Kind::Relation;
+                let has_space = before.text.ends_with(' ') || text.starts_with(' ');
+                let needs_space =
+                    wants_space || is_spaced || would_run_together(before, piece, &text);
+                lines[0].extend((needs_space && !goes_on && !has_space).then_some(' '));
             }
-            Ok([Event::Content(Content::Function(function))]) => {
-                if text.ends_with(char::is_alphanumeric) {
-                    text.push(' ');
-                }
-                text.push_str(function);
-            }
-            Ok(
-                [
-                    Event::Content(
-                        Content::Ordinary { content, .. }
-                        | Content::LargeOp { content, .. }
-                        | Content::Delimiter { content, .. }
-                        | Content::Punctuation(content),
-                    ),
-                ],
-            ) => text.push(*content),
-            _ => {
-                text.push_str(&command);
-                while self.rest.starts_with('{') {
-                    text.push_str(&format!("{{{}}}", self.verbatim_argument()));
-                }
-            }
+            append(&mut lines, &text);
+            wants_space = is_spaced
+                || (piece.kind == Kind::Punctuation && piece.text != "." && !self.is_tight);
         }
-    }
-
-    fn add_environment(&mut self, text: &mut String) {
-        let name = self.verbatim_argument();
-        if !ROW_ENVIRONMENTS.split(' ').any(|known| known == name.trim_end_matches('*')) {
-            return text.push_str(&format!("\\begin{{{name}}}{}", std::mem::take(&mut self.rest)));
-        }
-        if matches!(name, "array" | "alignat") {
-            self.verbatim_argument();
-        }
-        let rows = self.rows(if name == "cases" { "{ " } else { "" });
-        // Later rows stand under the first.
-        let indent = " ".repeat(text::width(text.rsplit('\n').next().unwrap_or("")));
-        text.push_str(&rows.replace('\n', &format!("\n{indent}")));
-    }
-
-    /// An operator has spaces around it, unless nothing comes before it and it is a sign.
-    fn add_operator(&self, text: &mut String, symbol: &str) {
-        let is_operand = |last: char| last.is_alphanumeric() || ")]}|…!'⌋⌉∞".contains(last);
-        if text.trim_end().ends_with(is_operand) {
-            self.add_relation(text, symbol);
-        } else {
-            text.push_str(symbol);
-        }
-    }
-
-    fn add_relation(&self, text: &mut String, symbol: &str) {
-        // `<=` is one relation.
-        if symbol == "=" && (text.ends_with("< ") || text.ends_with("> ") || text.ends_with("= ")) {
-            text.pop();
-        } else if !self.is_tight && !text.ends_with(['!', ':']) {
-            add_space(text);
-        }
-        text.push_str(symbol);
-        if !self.is_tight {
-            text.push(' ');
-        }
-    }
-
-    /// Ends a power or a root with a space if a name follows, so that `2^{k}n` is not `2^kn`.
-    fn part_from_next(&self, text: &mut String) {
-        let is_symbol = self.rest.starts_with('\\')
-            && !self.rest.starts_with("\\right")
-            && !self.rest.starts_with("\\}");
-        if self.rest.starts_with(char::is_alphanumeric) || is_symbol {
-            text.push(' ');
-        }
-    }
-
-    /// The next group, command or character.
-    fn argument(&mut self) -> String {
-        self.rest = self.rest.trim_start();
-        let mut text = String::new();
-        self.add_next(&mut text);
-        text.trim().to_owned()
-    }
-
-    /// What stands between the next pair of braces, as it was typed.
-    fn verbatim_argument(&mut self) -> &'a str {
-        let Some(inside) = self.rest.trim_start().strip_prefix('{') else { return "" };
-        let mut open = 1;
-        let end = inside.find(|character| {
-            open += i32::from(character == '{') - i32::from(character == '}');
-            open == 0
-        });
-        self.rest = end.map_or("", |end| &inside[end + 1..]);
-        &inside[..end.unwrap_or(inside.len())]
+        lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
     }
 }
 
-fn add_space(text: &mut String) {
-    if !text.is_empty() && !text.ends_with([' ', '(']) {
-        text.push(' ');
+/// Whether a fraction with no brackets would be read rightly between these neighbours.
+fn is_clear_between(before: Option<&Piece>, after: Option<&Piece>) -> bool {
+    let is_clear = |piece: &Piece, bracket| piece.binds_loosely() || piece.kind == bracket;
+    // To the parser a factorial is a closing bracket, but it would seem to belong to the denominator.
+    let is_factorial = after.is_some_and(|piece| piece.text == "!");
+    before.is_none_or(|piece| is_clear(piece, Kind::Open))
+        && after.is_none_or(|piece| is_clear(piece, Kind::Close))
+        && !is_factorial
+}
+
+/// Whether `next`, written as `text`, would be misread straight after `before`.
+fn would_run_together(before: &Piece, next: &Piece, text: &str) -> bool {
+    let begins_name = text.starts_with(char::is_alphanumeric) || next.kind == Kind::Function;
+    match (before.kind, next.kind) {
+        _ if before.is_open_ended => begins_name || text.starts_with(['(', '√', '…']),
+        (Kind::Function, _) => begins_name,
+        (Kind::Number, Kind::Number) => true,
+        (Kind::Number, _) if text.starts_with(char::is_numeric) => true,
+        (_, Kind::Function) => before.ends_value(),
+        _ => false,
     }
 }
 
-/// `text` in brackets, unless it is a single number, name or power.
-fn in_brackets(text: String) -> String {
-    let (base, exponent) = text.split_once('^').unwrap_or((&text, ""));
-    let is_one_term = |part: &str| {
-        part.chars().count() <= 1 || part.chars().all(|own| own.is_numeric() || own == '.')
-    };
-    if is_one_term(base) && is_one_term(exponent) { text } else { format!("({text})") }
+/// Adds `text` to the first of `lines`. Its later lines go under its first.
+fn append(lines: &mut Vec<String>, text: &str) {
+    if lines.len() == 1 && !text.contains('\n') {
+        return lines[0].push_str(text);
+    }
+    let column = lines.iter().map(|line| text::width(line)).max().unwrap_or(0);
+    for (row, part) in text.split('\n').enumerate() {
+        lines.resize(lines.len().max(row + 1), String::new());
+        lines[row] = text::pad(&lines[row], column) + part;
+    }
+    let end = lines.iter().map(|line| text::width(line)).max().unwrap_or(0);
+    lines[0] = text::pad(&lines[0], end);
+}
+
+fn on_one_line(text: &str) -> Option<&str> {
+    Some(text).filter(|text| !text.contains('\n'))
 }
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::*;
+
     use super::*;
+    use crate::board::tiling::tests::seeded;
+
+    #[track_caller]
+    fn assert_all(cases: &[(&str, &str)]) {
+        let shown = cases.iter().map(|&(tex, text)| (tex, to_text(tex).unwrap_or_default(), text));
+        let wrong: Vec<_> = shown.filter(|(_, shown, text)| shown != text).collect();
+        assert!(wrong.is_empty(), "{wrong:#?}");
+    }
 
     #[test]
     fn formulas_read_as_one_would_type_them() {
-        for (tex, text) in [
+        assert_all(&[
             (r"2^k \times 2^k", "2^k × 2^k"),
             (r"\frac{4^k-1}{3}", "(4^k − 1)/3"),
             (r"k\ge1", "k ≥ 1"),
             (r"2^{k-1}\times2^{10}", "2^(k−1) × 2^10"),
             (r"\Theta(n\log_2 n)", "Θ(n log_2 n)"),
-            (r"\frac{n}{2k} = \frac13n", "n/(2k) = (1/3)n"),
-            (r"\{0,1\}, a*b*c, -1", "{0,1}, a*b*c, −1"),
+            (r"\{0,1\}, a*b, -1", "{0,1}, a * b, −1"),
             (r"\sum_{i=0}^{k} 4^i", "∑_(i=0)^k 4^i"),
-            (r"\left\lfloor \sqrt{n+1} \right\rfloor", "⌊ √(n + 1) ⌋"),
-            (r"4^k \equiv 1 \pmod 3 \text{ for all } k", "4^k ≡ 1 (mod 3)  for all k"),
-            (r"2^{k}n \ne 2^{kn}, \log_2n", "2^k n ≠ 2^kn, log_2 n"),
-            (r"3\frac{1}{2} + 1/\frac{a}{b} + \sqrt{2}x", "3 1/2 + 1/(a/b) + √2 x"),
-            (r"90^\circ, \binom{n}{2}", "90°, C(n, 2)"),
-            (r"k<=3", "k <= 3"),
-            (r"\mine{a}{b} + \hat{x}", r"\mine{a}{b} + \hat{x}"),
-        ] {
-            assert_eq!(to_text(tex), text);
+            (r"\left\lfloor \sqrt{n+1} \right\rfloor", "⌊√(n + 1)⌋"),
+            (r"4^k \equiv 1 \pmod 3 \text{ for all } k", "4^k ≡ 1 (mod 3) for all k"),
+            (r"90^\circ, \binom{n}{2}, f'(x), n!", "90°, C(n, 2), f′(x), n!"),
+            (r"k<=3, a \not= b, n \bmod 2", "k <= 3, a ≠ b, n mod 2"),
+            (r"50% + 25\% = 3.5", "50% + 25% = 3.5"),
+            (r"1 + 4 + \cdots + 4^k, \mathrm{O}(n/2)", "1 + 4 + … + 4^k, O(n/2)"),
+        ]);
+    }
+
+    #[test]
+    fn nothing_changes_its_meaning_on_one_line() {
+        assert_all(&[
+            (r"\frac{1}{3}\left(4^k-1\right)", "(1/3)(4^k − 1)"),
+            (r"\frac{n}{2k} = \frac13n = \frac13\,n", "n/(2k) = (1/3)n = (1/3) n"),
+            (r"n\log\frac{n}{2}", "n log(n/2)"),
+            (r"3\frac{1}{2} + 1/\frac{a}{b} + \sqrt{2}x", "3(1/2) + 1/(a/b) + √2 x"),
+            (r"\frac{\frac{a}{b}}{c} \div \frac{c}{d}", "((a/b)/c) ÷ (c/d)"),
+            (r"\frac{n}{2}! + \frac{a}{b}^2", "(n/2)! + (a/b)^2"),
+            (r"\log_2{n}, \log_2n", "log_2 n, log_2 n"),
+            (r"{2^k}^2 \ne 2^{k^2}", "(2^k)^2 ≠ 2^(k^2)"),
+            (r"2^{k}n \ne 2^{kn}", "2^k n ≠ 2^(kn)"),
+            (r"(a+b)^2 + \sqrt{x}^3 + \sqrt{x^3}", "(a + b)^2 + (√x)^3 + √(x^3)"),
+            (r"3\ 2^k + 3{2}^k", "3 2^k + 3 2^k"),
+        ]);
+    }
+
+    #[test]
+    fn what_has_no_sure_form_is_refused() {
+        for tex in [r"\mine{a}", r"\hat{x}", r"\overline{ab}", r"\sqrt[3]{x}", r"a^b^c", r"\frac{1"]
+        {
+            assert_eq!(to_text(tex), None, "{tex}");
+        }
+        for opening in ["\\frac{", "\\sqrt", "\\hat", "\\not", "x^"] {
+            assert_eq!(to_text(&(opening.repeat(30_000) + " x")), None);
         }
     }
 
     #[test]
     fn rows_are_aligned() {
-        let aligned = r"\begin{aligned} T(k) &= 4T(k-1) + 1 \\ &= O(4^{k}) \end{aligned}";
-        assert_eq!(to_text(aligned), "T(k) = 4T(k − 1) + 1\n     = O(4^k)");
-        let cases = r"T = \begin{cases} 1 & k=0 \\[2pt] 4T+1 & k>0 \\ \end{cases}";
-        assert_eq!(to_text(cases), "T = { 1      k = 0\n    { 4T + 1 k > 0");
+        assert_all(&[
+            (
+                r"\begin{aligned} T(k) &= 4T(k-1) + 1 \\ &= O(4^{k}) \end{aligned}",
+                "T(k) = 4T(k − 1) + 1\n     = O(4^k)",
+            ),
+            (
+                r"T = \begin{cases} 1 & k=0 \\[2pt] 4T+1 & k>0 \\ \end{cases}",
+                "T = { 1        k = 0\n    { 4T + 1   k > 0",
+            ),
+            (r"a=1 \\ b=2", "a = 1\nb = 2"),
+            (r"\begin{bmatrix} 1&10 \\ 2&3 \end{bmatrix} x", "[1  10]x\n[2  3 ]"),
+        ]);
     }
 
     #[test]
-    fn endless_nesting_stays_as_it_was_typed() {
-        assert!(to_text(&"\\frac{".repeat(30_000)).contains("\\frac{"));
+    fn mathml_has_no_markup_of_the_authors() {
+        let tex = r"a<b \not< \operatorname{<script>} \text{<img src=x>} \& c";
+        let mathml = to_mathml(tex, false).unwrap();
+        assert!(mathml.contains("<mo>&lt;</mo>"), "{mathml}");
+        let mut tags = mathml.split('<').skip(1);
+        assert!(tags.all(|tag| tag.trim_start_matches('/').starts_with('m')), "{mathml}");
+    }
+
+    proptest! {
+        #![proptest_config(seeded(3000))]
+
+        #[test]
+        fn no_formula_causes_a_panic_or_an_element_that_is_not_mathml(
+            pieces in prop::collection::vec(prop::sample::select(vec![
+                "x", "12", "汉", "{", "}", "{}", "^", "_", "'", "&", "\\\\", "\\", " ", "<", "#", "(", ")", "[", "]",
+                "\\frac", "\\sqrt", "\\not", "\\left(", "\\right)", "\\middle|", "\\sum", "\\limits", "\\log", "\\text",
+                "\\hat", "\\bf", "\\mathbb", "\\binom", "\\over", "\\quad", "\\color{red}", "\\hline", "\\def\\a", "\\a",
+                "\\begin{cases}", "\\end{cases}", "\\begin{array}{c|c}", "\\end{array}", "\\operatorname", "\\displaystyle",
+            ]), 1..9),
+        ) {
+            let tex = pieces.concat();
+            let _ = to_text(&tex);
+            let mathml = to_mathml(&tex, true).unwrap_or_default();
+            let mut tags = mathml.split('<').skip(1);
+            prop_assert!(tags.all(|tag| tag.trim_start_matches('/').starts_with('m')), "{}", mathml);
+        }
     }
 }

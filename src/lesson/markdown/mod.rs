@@ -3,27 +3,32 @@
 //! A heading or a rule starts a page, `<!-- pause -->` starts a click, a `tromino` code block sets
 //! the scene, a quotation is the picture's caption, and a task list is a question.
 //!
-//! This file follows the parser's events and makes blocks of them. `source` prepares the text for
-//! the parser, `html` and `maths` turn their notations into plain text, and `pages` gathers the
-//! blocks into clicks and pages.
+//! This file follows the parser's events and makes blocks of them. Before that, `hidden` takes out
+//! what is private, and `source` prepares the rest. `inline` collects a block's text, with `html`,
+//! `maths` and `breaks`, and `pages` gathers the blocks into clicks and pages.
 
+mod breaks;
+mod hidden;
 mod html;
-mod maths;
+mod inline;
+pub mod maths;
 mod pages;
 mod source;
 
+use hidden::{AsideKind, VisibleText};
 use html::HtmlPart;
+use inline::{InlineText, LineEnd, visible};
 use pages::PageBuilder;
-use pulldown_cmark::{Alignment, CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
-use source::PreparedSource;
+use pulldown_cmark::{Alignment, CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
-use crate::lesson::{self, Block, BlockKind, LessonScene, Page, StyledText, Table, TextStyle};
-use crate::text;
+use crate::lesson::{self, Block, BlockKind, Course, LessonScene, StyledText, Table, TextStyle};
+use crate::text::Phrase;
 use crate::text::notation::printable;
 
 const EXTENSIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_TASKLISTS)
     .union(Options::ENABLE_MATH)
+    .union(Options::ENABLE_STRIKETHROUGH)
     .union(Options::ENABLE_FOOTNOTES);
 
 /// Why some Markdown is not a valid lesson.
@@ -45,41 +50,61 @@ pub struct SceneWithClicks {
 /// options, so `cli` supplies this function.
 pub type SceneReader = fn(&str) -> Result<SceneWithClicks, String>;
 
-/// The pages of the lesson in `text`.
-pub fn read(text: &str, read_scene: SceneReader) -> Result<Vec<Page>, MarkdownError> {
-    let PreparedSource { text, notes } = source::prepared(text, is_command);
+/// The lesson in `text`.
+pub fn read(text: &str, read_scene: SceneReader) -> Result<Course, MarkdownError> {
+    let VisibleText { text, asides } = source::prepared(text);
     let text = &text;
     let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
     let line_at = |offset: usize| line_ends.partition_point(|&end| end < offset);
-    let mut notes = notes.into_iter().peekable();
-    let at = |offset: usize| {
+    let is_wrapped = breaks::wrapped_lines(text);
+    let mut asides = asides.into_iter().peekable();
+    let on_line = |line: usize| {
         move |problem: String| MarkdownError::BadLine {
-            line: line_at(offset) + 1,
+            line: line + 1,
             problem: printable(&problem),
         }
     };
-    let mut parser = LessonParser::new(read_scene).map_err(at(0))?;
+    let mut parser = LessonParser::new(read_scene).map_err(on_line(0))?;
+    let mut note_lines = Vec::new();
     for (event, range) in Parser::new_ext(text, EXTENSIONS).into_offset_iter() {
-        while let Some(note) = notes.next_if(|note| note.line < line_at(range.start)) {
-            parser.pages.add_note(visible(&note.text));
+        let line = line_at(range.start);
+        while let Some(aside) = asides.next_if(|aside| aside.line < line) {
+            parser.take_aside(aside.kind).map_err(on_line(aside.line))?;
         }
-        // A dollar sign before a digit or a capital begins a price or a variable, and ends no maths.
-        let is_name = |next: char| next.is_ascii_digit() || next.is_ascii_uppercase();
-        let event = match event {
-            Event::InlineMath(_) if text[range.end..].starts_with(is_name) => {
-                Event::Text(text[range.clone()].into())
+        let (source, after) = (&text[range.clone()], &text[range.end..]);
+        match &event {
+            Event::SoftBreak if is_wrapped[line] => parser.text.line_end = Some(LineEnd::Wrapped),
+            Event::SoftBreak => parser.text.begin_line(),
+            Event::Text(_)
+                if !parser.text.is_code && is_lone_note(&text[..range.start], source, after) =>
+            {
+                note_lines.push((line + 1).to_string())
             }
-            event => event,
-        };
+            _ => {}
+        }
         // A mistake in a scene is on the line of its options, which follows the opening fence.
         let is_scene =
             matches!((&event, &parser.role), (Event::End(TagEnd::CodeBlock), TextRole::Scene));
-        let fence = text[range.clone()].find('\n').filter(|_| is_scene).map_or(0, |end| end + 1);
-        parser.take(event, &text[range.clone()]).map_err(at(range.start + fence))?;
+        parser.take(event, source, after).map_err(on_line(line + usize::from(is_scene)))?;
     }
-    notes.for_each(|note| parser.pages.add_note(visible(&note.text)));
-    let pages = parser.pages.finish().map_err(at(text.trim_end().len()))?;
-    if pages.is_empty() { Err(MarkdownError::Empty) } else { Ok(pages) }
+    for aside in asides {
+        parser.take_aside(aside.kind).map_err(on_line(aside.line))?;
+    }
+    let pages = parser.pages.finish().map_err(on_line(line_at(text.trim_end().len())))?;
+    let warning =
+        (!note_lines.is_empty()).then(|| Phrase::NoteIsShown { lines: note_lines.join(", ") });
+    if pages.is_empty() {
+        Err(MarkdownError::Empty)
+    } else {
+        Ok(Course { versions: vec![pages], warning })
+    }
+}
+
+/// Whether `words` are a line that says only `Note:`. In reveal.js that begins the speaker's notes.
+fn is_lone_note(before: &str, words: &str, after: &str) -> bool {
+    ["note:", "notes:"].iter().any(|mark| words.trim().eq_ignore_ascii_case(mark))
+        && (before.is_empty() || before.ends_with('\n'))
+        && after.split('\n').next().is_some_and(|rest| rest.trim().is_empty())
 }
 
 /// What the text that is being collected will become.
@@ -90,9 +115,16 @@ enum TextRole {
     Choice {
         is_right: bool,
     },
-    Title,
+    Title(HeadingLevel),
     Scene,
     Html,
+}
+
+/// The last number of a numbered list, as it was typed and as it is shown.
+#[derive(Clone, Copy)]
+struct ItemNumber {
+    typed: u64,
+    shown: u64,
 }
 
 /// Makes blocks from the events of the Markdown parser.
@@ -100,20 +132,12 @@ struct LessonParser {
     read_scene: SceneReader,
     pages: PageBuilder,
     role: TextRole,
-    words: Vec<StyledText>,
-    /// The emphases that are open. `None` is for stars that are literal, as in `2*2*2`.
-    emphases: Vec<Option<TextStyle>>,
-    /// For each list that is open, its next number if it has numbers.
-    lists: Vec<Option<u64>>,
+    text: InlineText,
+    /// For each list that is open, its last number if it has had one.
+    lists: Vec<Option<ItemNumber>>,
     quote_depth: usize,
     /// The table that is being read.
     table: Option<Table>,
-    /// The text so far of a `<sup>` or a `<sub>`, after the sign that stands for it.
-    script: Option<(char, String)>,
-    /// Whether the image that is open is only a slide's background.
-    is_in_background: bool,
-    /// Whether the source has gone on to a new line since the last text.
-    is_after_line_end: bool,
 }
 
 impl LessonParser {
@@ -122,36 +146,33 @@ impl LessonParser {
             read_scene,
             pages: PageBuilder::new(read_scene("--figure none")?.scene),
             role: TextRole::Block(BlockKind::Paragraph),
-            words: Vec::new(),
-            emphases: Vec::new(),
+            text: InlineText::default(),
             lists: Vec::new(),
             quote_depth: 0,
             table: None,
-            script: None,
-            is_in_background: false,
-            is_after_line_end: false,
         })
     }
 
-    /// Takes one event, which was made from `source`.
-    fn take(&mut self, event: Event, source: &str) -> Result<(), String> {
+    /// Takes one event, which was made from `source`. The rest of the lesson comes `after` that.
+    fn take(&mut self, event: Event, source: &str, after: &str) -> Result<(), String> {
+        let text = &mut self.text;
+        let tildes = if source.starts_with("~~") { "~~" } else { "~" };
         match event {
-            Event::Start(Tag::Emphasis) => self.begin_emphasis(TextStyle::Emphasis, "*", source),
-            Event::Start(Tag::Strong) => self.begin_emphasis(TextStyle::Strong, "**", source),
-            Event::End(TagEnd::Emphasis) => self.end_emphasis("*"),
-            Event::End(TagEnd::Strong) => self.end_emphasis("**"),
-            Event::Start(Tag::Image { .. })
-                if source.starts_with("![bg]") || source.starts_with("![bg ") =>
-            {
-                self.is_in_background = true
+            Event::Start(Tag::Emphasis) => {
+                text.begin_style(TextStyle::Emphasis, "*", source, after)
             }
-            Event::End(TagEnd::Image) => self.is_in_background = false,
-            // A link or an image is shown as its words, since a lesson opens nothing.
-            Event::Start(Tag::Image { dest_url, .. }) if source.starts_with("![]") => {
-                self.add(&html::image_name(&dest_url), TextStyle::Plain)
+            Event::Start(Tag::Strong) => text.begin_style(TextStyle::Strong, "**", source, after),
+            Event::Start(Tag::Strikethrough) => {
+                text.begin_style(TextStyle::Struck, tildes, source, after)
             }
-            Event::Start(Tag::Link { .. } | Tag::Image { .. } | Tag::TableCell)
-            | Event::End(TagEnd::Link) => {}
+            Event::End(TagEnd::Emphasis) => text.end_style("*"),
+            Event::End(TagEnd::Strong) => text.end_style("**"),
+            Event::End(TagEnd::Strikethrough) => text.end_style(tildes),
+            Event::Start(Tag::Image { dest_url, .. }) => text.begin_image(&dest_url),
+            Event::End(TagEnd::Image) => text.end_capture(),
+            Event::Start(Tag::Link { dest_url, .. }) => text.link = Some(dest_url.into_string()),
+            Event::End(TagEnd::Link) => text.end_link(),
+            Event::Start(Tag::TableCell) | Event::SoftBreak => {}
             Event::Start(Tag::TableHead | Tag::TableRow) => {
                 self.table.iter_mut().for_each(|table| table.rows.push(Vec::new()))
             }
@@ -159,14 +180,21 @@ impl LessonParser {
             Event::End(TagEnd::TableHead | TagEnd::TableRow) => self.keep_extra_cells(source),
             Event::Start(tag) => self.start(tag, source)?,
             Event::End(end) => self.end(end)?,
-            Event::Text(text) | Event::Html(text) => self.add(&text, self.style()),
-            Event::Code(text) => self.add(&text, TextStyle::Code),
-            Event::InlineMath(tex) => self.add(&maths::to_text(&tex), TextStyle::Maths),
-            Event::DisplayMath(tex) => self.take_formula(&maths::to_text(&tex))?,
+            Event::Text(words) | Event::Html(words) => text.add(&words),
+            Event::Code(words) => text.add_styled(&words, TextStyle::Code),
+            // A dollar sign before a digit or a capital begins a price or a variable, and ends no maths.
+            Event::InlineMath(_)
+                if after.starts_with(|next: char| {
+                    next.is_ascii_digit() || next.is_ascii_uppercase()
+                }) =>
+            {
+                text.add(source)
+            }
+            Event::InlineMath(tex) => text.add_formula(&tex, source),
+            Event::DisplayMath(tex) => self.take_formula(&tex, source)?,
             Event::InlineHtml(html) => self.take_html(&html)?,
-            Event::FootnoteReference(name) => self.add(&format!("[{name}]"), TextStyle::Plain),
-            Event::SoftBreak => self.is_after_line_end = true,
-            Event::HardBreak => self.add("\n", TextStyle::Plain),
+            Event::FootnoteReference(name) => text.add(&format!("[{name}]")),
+            Event::HardBreak => text.add("\n"),
             Event::TaskListMarker(is_right) => self.role = TextRole::Choice { is_right },
             Event::Rule => {
                 self.end_block()?;
@@ -176,16 +204,24 @@ impl LessonParser {
         Ok(())
     }
 
+    fn take_aside(&mut self, aside: AsideKind) -> Result<(), String> {
+        match aside {
+            AsideKind::Pause => return self.take_comment("pause"),
+            AsideKind::Note(words) => self.pages.add_note(visible(&words)),
+        }
+        Ok(())
+    }
+
     /// Ends the current block, and begins the one that `tag` opens.
     fn start(&mut self, tag: Tag, source: &str) -> Result<(), String> {
         let role = match &tag {
             // The first paragraph of an item is the item itself.
-            Tag::Paragraph if self.words.is_empty() => return Ok(()),
-            Tag::Heading { .. } => TextRole::Title,
+            Tag::Paragraph if self.text.is_empty() => return Ok(()),
+            Tag::Heading { level, .. } => TextRole::Title(*level),
             Tag::HtmlBlock => TextRole::Html,
             Tag::CodeBlock(CodeBlockKind::Fenced(language)) => role_of_fence(language, source)?,
             Tag::CodeBlock(CodeBlockKind::Indented) => TextRole::Block(BlockKind::Code),
-            Tag::Item => TextRole::Block(BlockKind::Item { marker: self.next_marker() }),
+            Tag::Item => TextRole::Block(BlockKind::Item { marker: self.next_marker(source) }),
             Tag::FootnoteDefinition(name) => {
                 TextRole::Block(BlockKind::Item { marker: format!("[{}] ", visible(name)) })
             }
@@ -193,7 +229,7 @@ impl LessonParser {
         };
         self.end_block()?;
         match tag {
-            Tag::List(first) => self.lists.push(first),
+            Tag::List(_) => self.lists.push(None),
             Tag::BlockQuote(_) => self.quote_depth += 1,
             Tag::Table(alignments) => {
                 let alignments = alignments.into_iter().map(alignment_of).collect();
@@ -201,6 +237,7 @@ impl LessonParser {
             }
             _ => {}
         }
+        self.text.is_code = role == TextRole::Block(BlockKind::Code);
         self.role = role;
         Ok(())
     }
@@ -226,7 +263,7 @@ impl LessonParser {
     }
 
     fn end_cell(&mut self) {
-        let words = self.take_words();
+        let words = self.text.take();
         if let Some(row) = self.table.as_mut().and_then(|table| table.rows.last_mut()) {
             row.push(words);
         }
@@ -243,108 +280,52 @@ impl LessonParser {
         }
     }
 
-    /// Stars inside an ASCII word are a product or a power, as in `a*b*c` and `2**k`.
-    fn begin_emphasis(&mut self, style: TextStyle, stars: &str, source: &str) {
-        let before = self.words.last().and_then(|words| words.text.chars().last());
-        let is_operand = |last: char| {
-            last.is_ascii_digit() || (stars == "*" && (last.is_ascii_alphabetic() || last == ')'))
+    /// The marker of the item whose text is `source`. A number stays as it was typed, unless it only
+    /// repeats the one before, as in `1.`, `1.`, `1.`.
+    fn next_marker(&mut self, source: &str) -> String {
+        let digits = source.trim_start().split(['.', ')']).next().and_then(|it| it.parse().ok());
+        let (Some(typed), Some(last)) = (digits, self.lists.last_mut()) else {
+            return lesson::BULLET.to_owned();
         };
-        let is_arithmetic = !self.is_after_line_end
-            && before.is_some_and(is_operand)
-            && source
-                .strip_prefix(stars)
-                .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii()));
-        if is_arithmetic {
-            self.add(stars, self.style());
-        }
-        self.emphases.push((!is_arithmetic).then_some(style));
-    }
-
-    fn end_emphasis(&mut self, stars: &str) {
-        if self.emphases.pop() == Some(None) {
-            self.add(stars, self.style());
-        }
-    }
-
-    fn next_marker(&mut self) -> String {
-        match self.lists.last_mut() {
-            Some(Some(number)) => format!("{}. ", std::mem::replace(number, *number + 1)),
-            _ => lesson::BULLET.to_owned(),
-        }
-    }
-
-    fn style(&self) -> TextStyle {
-        let is_code = self.role == TextRole::Block(BlockKind::Code);
-        let styles = self.emphases.iter().flatten().copied();
-        styles.chain(is_code.then_some(TextStyle::Code)).max().unwrap_or(TextStyle::Plain)
-    }
-
-    /// Appends `text` to the current block.
-    fn add(&mut self, text: &str, style: TextStyle) {
-        let text = &source::without_invisible(text);
-        if self.is_in_background || text.is_empty() {
-            return;
-        }
-        if let Some((_, script)) = &mut self.script {
-            return script.push_str(text);
-        }
-        // A line's end is a space, except between Chinese characters, which have none.
-        let is_wide = |character: Option<char>| {
-            character.is_some_and(|character| text::width(&character.to_string()) == 2)
-        };
-        let last = self.words.last().and_then(|words| words.text.chars().last());
-        if std::mem::take(&mut self.is_after_line_end)
-            && last.is_some_and(|last| last != '\n')
-            && !(is_wide(last) && is_wide(text.chars().next()))
-        {
-            self.add(" ", TextStyle::Plain);
-        }
-        match self.words.last_mut() {
-            Some(last) if last.style == style => last.text += text,
-            _ => self.words.push(StyledText { text: text.to_owned(), style }),
-        }
+        let shown = last.filter(|last| last.typed == typed).map_or(typed, |last| last.shown + 1);
+        *last = Some(ItemNumber { typed, shown });
+        format!("{shown}. ")
     }
 
     /// A `$$` formula in a paragraph stands apart. Anywhere else it stays in its line.
-    fn take_formula(&mut self, formula: &str) -> Result<(), String> {
-        if self.role != TextRole::Block(BlockKind::Paragraph) || self.table.is_some() {
-            self.add(formula, TextStyle::Maths);
-            return Ok(());
+    fn take_formula(&mut self, tex: &str, typed: &str) -> Result<(), String> {
+        let stands_apart =
+            self.role == TextRole::Block(BlockKind::Paragraph) && self.table.is_none();
+        if stands_apart {
+            self.end_block()?;
+            self.role = TextRole::Block(BlockKind::Formula);
         }
-        self.end_block()?;
-        self.role = TextRole::Block(BlockKind::Formula);
-        self.add(formula, TextStyle::Maths);
-        self.end_block()
+        self.text.add_formula(tex, typed);
+        if stands_apart { self.end_block() } else { Ok(()) }
     }
 
     fn take_html(&mut self, html: &str) -> Result<(), String> {
         for part in html::parts(html)? {
+            let text = &mut self.text;
             match part {
-                HtmlPart::Text(text) => self.add(&text, self.style()),
-                HtmlPart::Comment(comment) => {
-                    self.take_comment(&source::without_invisible(comment))?
+                HtmlPart::Text(words) => text.add(&words),
+                HtmlPart::Comment(comment) => self.take_comment(&visible(comment))?,
+                HtmlPart::LineBreak => text.add("\n"),
+                HtmlPart::BlockEdge => text.begin_line(),
+                HtmlPart::BeginScript(sign) => text.begin_script(sign),
+                HtmlPart::EndScript => text.end_capture(),
+                HtmlPart::BeginStruck => text.is_struck = true,
+                HtmlPart::EndStruck => text.is_struck = false,
+                HtmlPart::BeginLink(address) => text.link = Some(address),
+                HtmlPart::EndLink => text.end_link(),
+                HtmlPart::Image { words, address } => {
+                    text.begin_image(&address);
+                    text.add(&words);
+                    text.end_capture();
                 }
-                HtmlPart::LineBreak => self.add("\n", TextStyle::Plain),
-                HtmlPart::BlockEdge => {
-                    let last = self.words.last().and_then(|words| words.text.chars().last());
-                    if last.is_some_and(|last| last != '\n') {
-                        self.add("\n", TextStyle::Plain);
-                    }
-                }
-                HtmlPart::BeginScript(sign) => {
-                    self.end_script();
-                    self.script = Some((sign, String::new()));
-                }
-                HtmlPart::EndScript => self.end_script(),
             }
         }
         Ok(())
-    }
-
-    fn end_script(&mut self) {
-        if let Some((sign, script)) = self.script.take() {
-            self.add(&maths::script(sign, &script), self.style());
-        }
     }
 
     /// Carries out a comment for which [`is_command`] holds.
@@ -360,37 +341,23 @@ impl LessonParser {
         }
     }
 
-    /// The collected text, made safe to show and with no space at its end.
-    fn take_words(&mut self) -> Vec<StyledText> {
-        self.end_script();
-        self.is_after_line_end = false;
-        let mut words = std::mem::take(&mut self.words);
-        while words.pop_if(|last| last.text.trim().is_empty()).is_some() {}
-        for words in &mut words {
-            words.text = visible(&words.text);
-        }
-        if let Some(last) = words.last_mut() {
-            last.text.truncate(last.text.trim_end().len());
-        }
-        words
-    }
-
     /// Uses the collected text according to its role: as a title, a scene or a block.
     fn end_block(&mut self) -> Result<(), String> {
         let role = std::mem::replace(&mut self.role, TextRole::Block(BlockKind::Paragraph));
-        let mut words = self.take_words();
+        let mut words = self.text.take();
         let is_preformatted = matches!(role, TextRole::Block(BlockKind::Code | BlockKind::Formula));
         if let Some(first) = words.first_mut() {
             let is_spare = |space: char| space == '\n' || (space == ' ' && !is_preformatted);
             first.text = first.text.trim_start_matches(is_spare).to_owned();
         }
         match role {
-            TextRole::Title => self.pages.begin_page(lesson::plain(&words).replace('\n', " "))?,
+            TextRole::Title(level) => self.pages.add_heading(level as usize, words)?,
             TextRole::Scene => self.pages.set_scene((self.read_scene)(&lesson::plain(&words))?)?,
             TextRole::Html => {
                 let html = lesson::plain(&words);
                 if html.starts_with("<pre") {
                     self.role = TextRole::Block(BlockKind::Code);
+                    self.text.is_code = true;
                 }
                 self.take_html(&html)?;
                 self.end_block()?;
@@ -444,11 +411,4 @@ fn is_command(comment: &str) -> bool {
 /// Whether `word` is probably a typo for `keyword`, and so should be reported and not ignored.
 fn is_misspelt(word: &str, keyword: &str) -> bool {
     strsim::osa_distance(&word.to_lowercase(), keyword) <= keyword.len() / 3
-}
-
-/// `text` with plain spaces for all white space but line breaks, and `?` for control characters.
-fn visible(text: &str) -> String {
-    const TAB: &str = "    ";
-    let line = |line: &str| printable(&line.replace('\t', TAB).replace(char::is_whitespace, " "));
-    source::without_invisible(text).split('\n').map(line).collect::<Vec<_>>().join("\n")
 }

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use super::SceneWithClicks;
-use crate::lesson::{self, Block, BlockKind, Click, LessonScene, MultipleChoice, Page, StyledText};
+use crate::lesson::{
+    self, Block, BlockKind, Click, LessonScene, MultipleChoice, Page, StyledText, TextStyle,
+};
 use crate::text;
 
 const MAX_CLICKS: usize = 2000;
-/// A caption of this many columns still leaves the picture room on the smallest screen.
+/// A caption of so many columns and lines still leaves the picture room on the smallest screen.
 const MAX_CAPTION_COLUMNS: usize = 200;
+const MAX_CAPTION_LINES: usize = 3;
 
 /// The pages so far.
 pub struct PageBuilder {
@@ -22,6 +25,9 @@ pub struct PageBuilder {
     scene: Arc<LessonScene>,
     /// How many clicks the scene takes, if it was set in the current click.
     scene_clicks: Option<usize>,
+    is_scene_inherited: bool,
+    /// The level of the last heading, while nothing has come after it.
+    bare_heading: Option<usize>,
     advance: usize,
     blocks_before_scene: usize,
     /// How many lists the question that is being read is inside, if there is one.
@@ -38,6 +44,8 @@ impl PageBuilder {
             click_count: 0,
             scene: Arc::new(first_scene),
             scene_clicks: None,
+            is_scene_inherited: true,
+            bare_heading: None,
             advance: 0,
             blocks_before_scene: 0,
             question_depth: None,
@@ -51,10 +59,25 @@ impl PageBuilder {
         Ok(self.pages)
     }
 
-    /// Begins a page at a heading.
-    pub fn begin_page(&mut self, title: String) -> Result<(), String> {
-        self.end_page()?;
-        self.page().title = title;
+    /// Begins a page at a heading of `level`, unless that is directly under a higher one.
+    pub fn add_heading(&mut self, level: usize, words: Vec<StyledText>) -> Result<(), String> {
+        if self.bare_heading.is_some_and(|above| above < level) {
+            self.add(Block { kind: BlockKind::Subtitle, depth: 0, is_quoted: false, words });
+        } else {
+            self.end_page()?;
+            let is_image = |run: &StyledText| run.style == TextStyle::Image;
+            let (images, words): (Vec<_>, Vec<_>) = words.into_iter().partition(is_image);
+            self.page().title = lesson::plain(&words).replace('\n', " ").trim().to_owned();
+            if !images.is_empty() {
+                self.add(Block {
+                    kind: BlockKind::Paragraph,
+                    depth: 0,
+                    is_quoted: false,
+                    words: images,
+                });
+            }
+        }
+        self.bare_heading = Some(level);
         Ok(())
     }
 
@@ -75,11 +98,13 @@ impl PageBuilder {
         }
         self.pages.extend(self.page.take());
         self.blocks_before_scene = 0;
+        self.is_scene_inherited = true;
         Ok(())
     }
 
     /// Adds text to the current click.
     pub fn add(&mut self, block: Block) {
+        self.bare_heading = None;
         self.page().blocks.push(block);
     }
 
@@ -100,7 +125,7 @@ impl PageBuilder {
         let page = self.page();
         let question = page.questions.len() - 1;
         let index = page.questions[question].add_choice(is_right);
-        page.blocks.push(Block { kind: BlockKind::Choice { question, index }, ..block });
+        self.add(Block { kind: BlockKind::Choice { question, index }, ..block });
     }
 
     /// Notes that a list has ended, and that `depth` lists are still open.
@@ -134,7 +159,8 @@ impl PageBuilder {
         self.scene = Arc::new(read.scene);
         self.advance = 0;
         self.blocks_before_scene = self.blocks_shown();
-        self.page().has_own_scene = true;
+        self.is_scene_inherited = false;
+        self.bare_heading = None;
         Ok(())
     }
 
@@ -142,6 +168,7 @@ impl PageBuilder {
     /// if its scene has `--clicks`.
     pub fn end_click(&mut self) -> Result<(), String> {
         self.end_question();
+        self.bare_heading = None;
         let caption = self.take_caption();
         let first = self.blocks_shown();
         let blocks = &self.page().blocks;
@@ -164,6 +191,7 @@ impl PageBuilder {
                 questions_asked: 0,
                 questions_revealed: 0,
                 scene: Arc::clone(&self.scene),
+                is_scene_inherited: self.is_scene_inherited,
                 advance: self.advance,
                 caption: caption.clone(),
             })?;
@@ -196,20 +224,18 @@ impl PageBuilder {
         let mut caption = Vec::new();
         for block in blocks[first..].iter().filter(|block| block.is_quoted) {
             if !caption.is_empty() {
-                caption.push(StyledText::plain(" "));
+                caption.push(StyledText::plain("\n"));
             }
             match &block.kind {
                 BlockKind::Item { marker } => caption.push(StyledText::plain(marker)),
-                BlockKind::Paragraph | BlockKind::Formula => {}
+                BlockKind::Paragraph | BlockKind::Subtitle | BlockKind::Formula => {}
                 BlockKind::Code | BlockKind::Table(_) | BlockKind::Choice { .. } => return None,
             }
-            let on_one_line = |words: &StyledText| StyledText {
-                text: words.text.replace('\n', " "),
-                style: words.style,
-            };
-            caption.extend(block.words.iter().map(on_one_line));
+            caption.extend(block.words.iter().cloned());
         }
-        let fits = (1..=MAX_CAPTION_COLUMNS).contains(&text::width(&lesson::plain(&caption)));
+        let text = lesson::plain(&caption);
+        let fits = (1..=MAX_CAPTION_COLUMNS).contains(&text::width(&text))
+            && text.lines().count() <= MAX_CAPTION_LINES;
         (has_picture && fits).then(|| {
             blocks.extract_if(first.., |block| block.is_quoted).for_each(drop);
             caption

@@ -6,44 +6,37 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, Parser, Tag};
-use regex_lite::Regex;
+use regex_lite::{Captures, Regex};
+
+use super::hidden::{self, VisibleText};
+use crate::text::notation::is_printable;
+use crate::text::{self, pattern};
 
 /// It is neither a space nor punctuation to the parser, and is removed again afterwards.
 const ZERO_WIDTH_SPACE: char = '\u{200B}';
 
-/// A lesson as the parser should see it, and the comments that have been taken out of it.
-pub struct PreparedSource {
-    pub text: String,
-    pub notes: Vec<Note>,
-}
-
-/// A comment that is no command.
-pub struct Note {
-    /// The line on which it began, counted from 0.
-    pub line: usize,
-    pub text: String,
-}
-
-/// Prepares `text`. The comments for which `is_command` holds stay in it.
-pub fn prepared(text: &str, is_command: fn(&str) -> bool) -> PreparedSource {
-    let PreparedSource { text, notes } =
-        without_hidden_text(&without_front_matter(text), is_command);
+/// `text` as the parser should see it, and what has been taken out of it.
+pub fn prepared(text: &str) -> VisibleText {
+    let VisibleText { text, asides } = hidden::take_out(&without_front_matter(text));
+    let text = with_maths_in_dollars(&with_pauses_in_details(&text));
     let text = with_formulas_on_one_line(&with_tags_inline(&text));
-    PreparedSource { text: with_stars_set_off(&with_task_marks_mended(&text)), notes }
+    VisibleText { text: with_stars_set_off(&with_task_marks_mended(&text)), asides }
 }
 
 /// Where `text` has blocks and spans of code, in which nothing is changed. They are in order.
-struct CodeRanges(Vec<Range<usize>>);
+pub struct CodeRanges(Vec<Range<usize>>);
 
 impl CodeRanges {
-    fn of(text: &str) -> Self {
+    /// Finds them in `text`.
+    pub fn of(text: &str) -> Self {
         let is_code =
             |event: &Event| matches!(event, Event::Start(Tag::CodeBlock(_)) | Event::Code(_));
         let events = Parser::new(text).into_offset_iter();
         Self(events.filter(|(event, _)| is_code(event)).map(|(_, range)| range).collect())
     }
 
-    fn contains(&self, offset: usize) -> bool {
+    /// Whether the byte at `offset` is code.
+    pub fn contains(&self, offset: usize) -> bool {
         let next = self.0.partition_point(|range| range.end <= offset);
         self.0.get(next).is_some_and(|range| range.start <= offset)
     }
@@ -61,37 +54,67 @@ fn with_lines_changed(text: &str, mut change: impl FnMut(&str) -> String) -> Str
     text.split('\n').map(line_of).collect::<Vec<_>>().join("\n")
 }
 
-/// Takes out notes, styles and scripts wherever they stand. The parser would show a comment that is
-/// in a formula or has a blank line in it, and would end a list at one.
-fn without_hidden_text(text: &str, is_command: fn(&str) -> bool) -> PreparedSource {
-    static HIDDEN: LazyLock<Regex> = LazyLock::new(|| {
-        let notes = r#"<!--(?<comment>.*?)-->|<aside class="notes">(?<aside>.*?)</aside>"#;
-        let unseen = r"<style\b[^>]*>.*?</style>|<script\b[^>]*>.*?</script>";
-        Regex::new(&format!("(?si){notes}|{unseen}")).expect("it is valid")
-    });
+/// `text` with each match of `regex` that is not in code replaced by what `change` gives, if anything.
+/// That is also given the text before the match and after it.
+fn with_matches_changed(
+    text: &str,
+    regex: &Regex,
+    change: impl Fn(&str, &Captures, &str) -> Option<String>,
+) -> String {
     let code = CodeRanges::of(text);
-    let mut prepared = PreparedSource { text: String::new(), notes: Vec::new() };
-    let mut taken = 0;
-    let mut line = 0;
-    while let Some(found) = HIDDEN.captures_at(text, taken) {
-        let range = found.get(0).map_or(taken..text.len(), |whole| whole.range());
-        let note = found.name("comment").or(found.name("aside")).map(|note| note.as_str().trim());
-        // What stays is passed by one character only, since a real comment may begin inside it.
-        let stays = code.contains(range.start) || note.is_some_and(is_command);
-        let kept = &text[taken..range.start + usize::from(stays)];
-        prepared.text += kept;
-        line += kept.matches('\n').count();
-        taken += kept.len();
-        if !stays {
-            prepared.notes.extend(note.map(|note| Note { line, text: note.to_owned() }));
-            let line_ends = text[range.clone()].matches('\n').count();
-            prepared.text += &"\n".repeat(line_ends);
-            line += line_ends;
-            taken = range.end;
+    let replacement = |found: &Captures| {
+        let range = found.get(0)?.range();
+        let is_code = code.contains(range.start) || code.contains(range.end - 1);
+        change(&text[..range.start], found, &text[range.end..]).filter(|_| !is_code)
+    };
+    let or_as_typed = |found: &Captures| replacement(found).unwrap_or_else(|| found[0].to_owned());
+    regex.replace_all(text, or_as_typed).into_owned()
+}
+
+/// Makes the contents of each closed `<details>` wait for a click.
+fn with_pauses_in_details(text: &str) -> String {
+    static DETAILS: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?is)<details\b(?<attributes>[^>]*)>(?:\s*<summary\b.*?</summary>)?")
+    });
+    with_matches_changed(text, &DETAILS, |_, found, _| {
+        let is_open = found["attributes"].split([' ', '=']).any(|name| name == "open");
+        (!is_open).then(|| format!("{}<!-- pause -->", &found[0]))
+    })
+}
+
+/// Rewrites `$ x $`, `\(x\)` and `\[x\]` as the parser wants maths. The same marks also stand for
+/// prices, prompts and escaped brackets, so what they hold must look like a formula.
+fn with_maths_in_dollars(text: &str) -> String {
+    static MATHS: LazyLock<Regex> = LazyLock::new(|| {
+        let paragraph = r"(?:.|\n.)*?\n?";
+        let brackets = format!(r"\\\((?<round>.*?)\\\)|\\\[(?<square>{paragraph})\\\]");
+        pattern(&format!(r"\\[\\$]|\$\${paragraph}\$\$|{brackets}|\$(?<dollars>[^$\n]+)\$"))
+    });
+    static TEX: LazyLock<Regex> = LazyLock::new(|| pattern(r"\\[a-zA-Z]|\^|[^\\]_|="));
+    static WORDS: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"[a-zA-Z]{2} +[a-zA-Z]|[\x{2E80}-\x{FFFF}]|^\W*$"));
+    with_matches_changed(text, &MATHS, |before, found, after| {
+        let tex =
+            (found.name("round").or(found.name("square")).or(found.name("dollars")))?.as_str();
+        let is_plain_maths = !WORDS.is_match(tex.trim());
+        let is_tex = TEX.is_match(tex) && (tex.contains('\\') || !WORDS.is_match(tex.trim()));
+        // In `f\(x\)` and `a\[i\]`, the brackets are only escaped.
+        let follows_name =
+            before.ends_with(|last: char| last.is_ascii_alphanumeric() || last == ']');
+        if found.name("square").is_some() {
+            (!follows_name && (is_tex || tex.starts_with('\n'))).then(|| format!("$${tex}$$"))
+        } else if found.name("round").is_some() {
+            let is_maths = is_tex || (is_plain_maths && !follows_name);
+            is_maths.then(|| format!("${}${ZERO_WIDTH_SPACE}", tex.trim()))
+        } else {
+            let is_price =
+                after.trim_start_matches(' ').starts_with(|next: char| next.is_ascii_digit())
+                    || before.ends_with(|last: char| last.is_ascii_digit());
+            let is_spaced_alike = tex.starts_with(' ') == tex.ends_with(' ');
+            let is_maths = is_tex || (is_plain_maths && is_spaced_alike && !is_price);
+            (is_maths && tex.trim() != tex).then(|| format!("${}${ZERO_WIDTH_SPACE}", tex.trim()))
         }
-    }
-    prepared.text += &text[taken..];
-    prepared
+    })
 }
 
 /// Keeps a line that begins with a tag from making raw HTML of all the lines up to the next blank
@@ -110,8 +133,9 @@ fn with_tags_inline(text: &str) -> String {
 /// Writes each task as the parser wants it, so that a space too many or too few shows no answer.
 fn with_task_marks_mended(text: &str) -> String {
     static TASK: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"^(?<indent>[\s>]*)(?<bullet>[-*+]|\d+[.)])\s*\[\s*(?<mark>[xX]?)\s*\](?<words>$|[^(\[].*)";
-        Regex::new(pattern).expect("it is valid")
+        pattern(
+            r"^(?<indent>[\s>]*)(?<bullet>[-*+]|\d+[.)])\s*\[\s*(?<mark>[xX]?)\s*\](?<words>$|[^(\[].*)",
+        )
     });
     let mut is_after_paragraph = false;
     // Straight after a paragraph, an indented list would only be more of that paragraph.
@@ -130,9 +154,13 @@ fn with_task_marks_mended(text: &str) -> String {
     })
 }
 
-/// `text` without the characters that only say where a line may break.
+/// `text` without the characters that take no room and only steer a layout, as web pages have them.
 pub fn without_invisible(text: &str) -> String {
-    text.replace([ZERO_WIDTH_SPACE, '\u{AD}', '\u{2060}', '\u{FEFF}'], "")
+    let is_invisible = |character: char| {
+        let is_formatting = !is_printable(character) && !character.is_control();
+        character == '\u{AD}' || (is_formatting && text::width(&character.to_string()) == 0)
+    };
+    text.replace(is_invisible, "")
 }
 
 /// Blanks the settings that other programs keep between two rules at the very top. The parser's own

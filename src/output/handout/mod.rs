@@ -5,10 +5,11 @@
 
 use std::path::Path;
 
-use super::beginning_of;
+use super::{beginning_of, escaped};
+use crate::lesson::markdown::maths;
 use crate::lesson::multiple_choice::ChoiceMark;
 use crate::lesson::{
-    self, Alignment, Block, BlockKind, MultipleChoice, StyledText, Table, TextStyle,
+    self, Alignment, Block, BlockKind, ForHandout, MultipleChoice, StyledText, Table, TextStyle,
 };
 use crate::text::{Language, Term};
 
@@ -104,7 +105,7 @@ impl Handout {
     }
 
     fn block(&self, block: &Block, page: &HandoutPage) -> String {
-        let words = inline(&block.words);
+        let words = inline(&block.words, block.kind == BlockKind::Formula);
         let item = |class: &str, marker: &str, words: &str| {
             format!(
                 "<p class=\"item{class}\"><span>{}</span><span>{words}</span></p>",
@@ -113,6 +114,7 @@ impl Handout {
         };
         let mut html = match &block.kind {
             BlockKind::Paragraph => format!("<p>{words}</p>"),
+            BlockKind::Subtitle => format!("<h3>{words}</h3>"),
             BlockKind::Item { marker } => item("", marker.trim_end(), &words),
             &BlockKind::Choice { question, index } => {
                 let mut question = page.questions[question].clone();
@@ -124,9 +126,7 @@ impl Handout {
                 }
             }
             BlockKind::Code => format!("<pre>{}</pre>", escaped(&lesson::plain(&block.words))),
-            BlockKind::Formula => {
-                format!("<pre class=\"formula\">{}</pre>", escaped(&lesson::plain(&block.words)))
-            }
+            BlockKind::Formula => format!("<div class=\"formula\">{words}</div>"),
             BlockKind::Table(cells) => table(cells),
         };
         let is_item = matches!(block.kind, BlockKind::Item { .. } | BlockKind::Choice { .. });
@@ -139,7 +139,7 @@ impl Handout {
 }
 
 fn figure(figure: &HandoutFigure) -> String {
-    let captions: Vec<_> = figure.captions.iter().map(|words| inline(words)).collect();
+    let captions: Vec<_> = figure.captions.iter().map(|words| inline(words, false)).collect();
     let class = if figure.is_wide { " class=\"wide\"" } else { "" };
     format!(
         "<figure{class}>{}<figcaption>{}</figcaption></figure>\n",
@@ -157,7 +157,7 @@ fn table(table: &Table) -> String {
                 Alignment::Centre => "center",
                 Alignment::Right => "right",
             };
-            format!("<{tag} style=\"text-align:{side}\">{}</{tag}>", inline(words))
+            format!("<{tag} style=\"text-align:{side}\">{}</{tag}>", inline(words, false))
         };
         format!("<tr>{}</tr>\n", cells.iter().zip(&table.alignments).map(cell).collect::<String>())
     };
@@ -165,22 +165,26 @@ fn table(table: &Table) -> String {
     format!("<div class=\"table\"><table>\n{rows}</table></div>")
 }
 
-fn inline(words: &[StyledText]) -> String {
-    let element = |StyledText { text, style }: &StyledText| {
+/// `words` as HTML. The formulas among them may `stand_apart`.
+fn inline(words: &[StyledText], stand_apart: bool) -> String {
+    let element = |StyledText { text, style, for_handout }: &StyledText| {
         let text = escaped(text).replace('\n', "<br>");
-        match style {
-            TextStyle::Plain | TextStyle::Faint => text,
-            TextStyle::Emphasis => format!("<em>{text}</em>"),
-            TextStyle::Strong | TextStyle::Heading | TextStyle::Title => {
-                format!("<strong>{text}</strong>")
+        let html = match for_handout {
+            Some(ForHandout::Tex(tex)) => maths::to_mathml(tex, stand_apart).unwrap_or(text),
+            Some(ForHandout::Address(address)) => {
+                format!("{text} <span class=\"address\">({})</span>", escaped(address))
             }
-            TextStyle::Maths => format!("<span class=\"maths\">{text}</span>"),
-            TextStyle::Code => format!("<code>{text}</code>"),
-        }
+            None => text,
+        };
+        let tag = match style {
+            TextStyle::Plain | TextStyle::Faint | TextStyle::Maths => return html,
+            TextStyle::Emphasis => "em",
+            TextStyle::Strong | TextStyle::Heading | TextStyle::Title => "strong",
+            TextStyle::Code => "code",
+            TextStyle::Struck => "del",
+            TextStyle::Image => "small",
+        };
+        format!("<{tag}>{html}</{tag}>")
     };
     words.iter().map(element).collect()
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -96,7 +96,7 @@ pub fn svg(drawing: &Drawing) -> Vec<u8> {
         let y = text.baseline();
         let colour = hex(text.colour);
         let anchor = if text.anchor == Anchor::Start { " text-anchor=\"start\"" } else { "" };
-        let content = text.text.replace('&', "&amp;").replace('<', "&lt;");
+        let content = crate::output::escaped(&text.text);
         out += &format!(
             "<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size:.1}\" fill=\"{colour}\"{anchor} xml:space=\"preserve\">{content}</text>\n"
         );

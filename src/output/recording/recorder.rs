@@ -10,7 +10,6 @@ use super::script::{Instruction, KEY_GAP, KeyAction, KeyScript, WordProblem};
 use crate::replay::FramePath;
 use crate::text;
 use crate::tui::app::{App, Effect, Key, Lesson, Mode, UnboundKey};
-use crate::tui::layout::Bands;
 
 /// A recording may have this many frames, which is over ten minutes of the fastest replay.
 const MAX_FRAMES: usize = 20_000;
@@ -147,13 +146,12 @@ impl<'a> Recorder<'a> {
 
     /// Lets `time` pass, and meanwhile scrolls through any of the lesson's text that does not fit.
     fn read_for(&mut self, time: Duration) -> Result<()> {
-        let arrangement = self
-            .lesson()
-            .zip(Bands::new(self.app.size()))
-            .map(|(lesson, bands)| lesson.arrange(bands, &self.app.shown_settings()));
-        let Some(arrangement) = arrangement else { return self.wait(time) };
-        let hidden = arrangement.rows_below() as u32;
-        let time_per_row = time / (hidden + u32::from(arrangement.text_area.height)).max(1);
+        let Some((lesson, bands)) = self.lesson().zip(self.app.bands()) else {
+            return self.wait(time);
+        };
+        let layout = lesson.arrange(bands, &self.app.shown_settings());
+        let hidden = lesson.scroll.rows_below(&layout) as u32;
+        let time_per_row = time / (hidden + u32::from(layout.text_area.height)).max(1);
         self.wait(time - time_per_row * hidden)?;
         for _ in 0..hidden {
             self.app.press(Key::Char('J'));

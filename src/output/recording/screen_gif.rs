@@ -173,14 +173,16 @@ impl TerminalImage {
         let shades: [Rgb; SHADES as usize + 1] = std::array::from_fn(|shade| {
             blend(background, foreground, shade as f32 / f32::from(SHADES))
         });
-        let underline =
-            cell.modifier.contains(Modifier::UNDERLINED).then_some(size.height * 9 / 10);
+        let rule = match cell.modifier {
+            modifier if modifier.contains(Modifier::CROSSED_OUT) => Some(size.height * 11 / 20),
+            modifier => modifier.contains(Modifier::UNDERLINED).then_some(size.height * 9 / 10),
+        };
         let left = grid.left + usize::from(at.x) * grid.cell.width;
         let top = grid.top + usize::from(at.y) * grid.cell.height;
         for (y, line) in self.masks[&key].chunks(size.width).enumerate() {
             let pixels = &mut self.pixels[(top + y) * self.size.width + left..][..size.width];
             for (pixel, &shade) in pixels.iter_mut().zip(line) {
-                *pixel = if underline == Some(y) { foreground } else { shades[usize::from(shade)] };
+                *pixel = if rule == Some(y) { foreground } else { shades[usize::from(shade)] };
             }
         }
         columns as u16

@@ -161,7 +161,7 @@ const NARRATION_WIDTH: u16 = 78;
 const WIDTH_FOR_TIMELINE_BESIDE: u16 = 120;
 
 /// The bands of the screen, from top to bottom.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bands {
     pub header: Rect,
     pub body: Rect,

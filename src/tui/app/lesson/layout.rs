@@ -1,10 +1,13 @@
 //! Divides the screen between a lesson's picture, text and caption, and places the text.
 
+use std::sync::Arc;
+
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect};
 
 use super::Lesson;
 use super::rows::{self, TextRow};
+use crate::board::chessboard::Chessboard;
 use crate::lesson::{Block, Click, Figure, MultipleChoice, StyledText, TextStyle};
 use crate::scene::GridSize;
 use crate::text::notation::Notation;
@@ -20,13 +23,15 @@ const MIN_SLIDE_WIDTH: u16 = 48;
 const NARROW_TEXT_PANE: u16 = 36;
 /// A listing or a table leaves the picture a pane this wide, in which an 8×8 still has gaps.
 const MIN_PICTURE_PANE: u16 = 22;
+/// A pane for a question has at least this many rows, with its border.
+const MIN_PANE_FOR_QUESTION: u16 = 6;
 /// The columns of a pane's top border that its title cannot use.
 const TITLE_MARGINS: usize = 6;
 /// The columns of the bottom row that the page's number, the clicks and the note on hidden rows take.
 const BESIDE_TITLE: usize = 58;
 
 /// The areas of the screen for one click, and the text wrapped to fit them.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct LessonLayout {
     pub picture: Option<Rect>,
     /// The code or the tree, if the scene has either open.
@@ -36,15 +41,15 @@ pub struct LessonLayout {
     pub title_place: TitlePlace,
     pub text_area: Rect,
     pub rows: Vec<TextRow>,
-    /// The first of the rows that is shown.
-    pub first_row: usize,
+    /// The first of the rows that is shown before any scrolling.
+    pub start: usize,
     pub caption_area: Rect,
     /// The rows of the caption, if the click has one.
     pub caption: Option<Vec<Vec<StyledText>>>,
 }
 
 /// Where the page's title stands.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum TitlePlace {
     /// It is the first of the text's rows.
     #[default]
@@ -54,10 +59,30 @@ pub enum TitlePlace {
 }
 
 impl LessonLayout {
-    /// How many rows of text are hidden below the text area.
-    pub fn rows_below(&self) -> usize {
-        self.rows.len().saturating_sub(self.first_row + usize::from(self.text_area.height))
+    /// The first row that is shown when the last is in sight.
+    pub fn last_start(&self) -> usize {
+        self.rows.len().saturating_sub(self.text_area.height.into())
     }
+
+    /// How far a click scrolls. One row stays in sight, so that the reader keeps their place.
+    pub fn rows_per_turn(&self) -> usize {
+        usize::from(self.text_area.height).saturating_sub(1).max(1)
+    }
+
+    /// How many clicks it takes to scroll through the text.
+    pub fn turns(&self) -> usize {
+        (self.last_start() - self.start).div_ceil(self.rows_per_turn())
+    }
+}
+
+/// All that a click's layout depends on, within one version of a lesson.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct LayoutKey {
+    bands: Bands,
+    settings: Settings,
+    page_and_click: [usize; 2],
+    board: Chessboard,
+    questions: Vec<MultipleChoice>,
 }
 
 /// A page's text, with its placeholders filled in.
@@ -75,7 +100,7 @@ impl PageText<'_> {
     fn rows(&self, width: u16, title_place: TitlePlace) -> Vec<TextRow> {
         let mut lines = Vec::new();
         if title_place == TitlePlace::AboveText && !self.title.is_empty() {
-            let title = StyledText { text: self.title.to_owned(), style: TextStyle::Title };
+            let title = StyledText::new(self.title, TextStyle::Title);
             lines = rows::wrap(&[title], width.into());
             lines.extend([vec![StyledText::faint("─".repeat(width.into()))], Vec::new()]);
         }
@@ -101,8 +126,24 @@ impl PageText<'_> {
 }
 
 impl Lesson {
-    /// Lays out the current click within `bands`.
-    pub fn arrange(&self, bands: Bands, settings: &Settings) -> LessonLayout {
+    /// The layout of the current click within `bands`. Wrapping a long page takes time, so the last
+    /// layout is used again while only the scrolling changes.
+    pub fn arrange(&self, bands: Bands, settings: &Settings) -> Arc<LessonLayout> {
+        let is_current = self.layout_key == Some(self.key_of_layout(bands, settings));
+        if is_current { Arc::clone(&self.layout) } else { Arc::new(self.lay_out(bands, settings)) }
+    }
+
+    pub(super) fn key_of_layout(&self, bands: Bands, settings: &Settings) -> LayoutKey {
+        LayoutKey {
+            bands,
+            settings: *settings,
+            page_and_click: [self.page_index, self.click_index],
+            board: self.explorer.board(),
+            questions: self.questions_on_show().map(|index| self.question(index)).collect(),
+        }
+    }
+
+    fn lay_out(&self, bands: Bands, settings: &Settings) -> LessonLayout {
         let page = self.page(settings.language);
         let click = &page.clicks[self.click_index];
         let text = PageText {
@@ -118,7 +159,8 @@ impl Lesson {
         let first_block = if layout.side.is_some() { click.blocks_before_scene } else { 0 };
         if layout.side.is_none() {
             // The text stands a little above the middle, and holds still as the clicks add to it.
-            let above = layout.text_area.height.saturating_sub(rows.len() as u16) / 3;
+            let above =
+                (usize::from(layout.text_area.height).saturating_sub(rows.len()) / 3) as u16;
             layout.text_area.y += above;
             layout.text_area.height -= above;
         }
@@ -128,14 +170,13 @@ impl Lesson {
         let first_new_row =
             rows.iter().position(is_new).filter(|_| click.blocks_before > first_block).unwrap_or(0);
         let last_start = rows.len().saturating_sub(layout.text_area.height.into());
-        // Older text scrolls off the top, but new text is shown from its first row. A click that
-        // only reveals an answer stays at the question.
-        let only_reveals = page.clicks[..self.click_index].last().is_some_and(|before| {
-            before.blocks_shown == click.blocks_shown && before.open_question().is_some()
-        });
-        let start = if only_reveals { last_start } else { last_start.min(first_new_row) };
+        // Older text scrolls off the top, but new text is shown from its first row. A click with no
+        // new text stays at the end.
+        let before = page.clicks[..self.click_index].last();
+        let has_new_text = before.is_none_or(|before| before.blocks_shown < click.blocks_shown);
+        let start = if has_new_text { last_start.min(first_new_row) } else { last_start };
         // The bars of a vote stay in view, even if new text follows them.
-        let just_revealed = page.clicks[..self.click_index].last().and_then(Click::open_question);
+        let just_revealed = before.and_then(Click::open_question);
         let mut in_question = click.open_question().into_iter().chain(just_revealed);
         let voted = in_question.find(|&index| !text.questions[index].rounds.is_empty());
         let is_voted_choice = |row: &TextRow| {
@@ -146,9 +187,8 @@ impl Lesson {
             Some(first_choice) => start.min(first_choice),
             None => start,
         };
-        let first_row = start.saturating_add_signed(self.scroll).min(last_start);
         let caption = text.caption_rows(layout.caption_area.width);
-        LessonLayout { rows, first_row, caption, ..layout }
+        LessonLayout { rows, start, caption, ..layout }
     }
 
     /// The areas, with no text in them yet.
@@ -173,9 +213,10 @@ impl Lesson {
         };
         let needed_pane = text.needed_width().saturating_add(2 * PANE_MARGIN.horizontal);
         // A picture that is only left over from an earlier page gives way to a wide listing.
-        let gives_way = !self.page(settings.language).has_own_scene
-            && text.caption.is_none()
-            && needed_pane > body.width.saturating_sub(MIN_PICTURE_PANE);
+        let gives_way =
+            self.page(settings.language).clicks.iter().all(|click| click.is_scene_inherited)
+                && text.caption.is_none()
+                && needed_pane > body.width.saturating_sub(MIN_PICTURE_PANE);
         if !self.has_picture() || gives_way {
             slide(whole, text)
         } else if self.has_side_pane() {
@@ -202,8 +243,11 @@ impl Lesson {
                     [left, right] = [large, narrow];
                 }
             }
+            // On a tiny screen, a question's choices matter more than its picture.
+            let is_crowded = right.height < MIN_PANE_FOR_QUESTION && !text.questions.is_empty();
+            let right = if is_crowded { body } else { right };
             LessonLayout {
-                picture: Some(left),
+                picture: Some(left).filter(|_| !is_crowded),
                 text_pane: Some(right),
                 title_place: title_place_in(right, text),
                 text_area: text_area.unwrap_or(text.column_in(right.inner(PANE_MARGIN))),

@@ -1,10 +1,12 @@
 //! The lesson mode: the current page and click, and the scene that goes with them.
 //!
-//! `layout` and `rows` fit a click to the screen, and `questions` has its task lists.
+//! `layout` and `rows` fit a click to the screen, `scroll` moves through text that does not fit, and
+//! `questions` has its task lists.
 
 mod layout;
 mod questions;
 mod rows;
+mod scroll;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -13,8 +15,10 @@ use std::time::Duration;
 use crate::lesson::{
     self, Block, Click, Course, Figure, LessonScene, Page, StyledText, TextStyle, figure,
 };
+use layout::LayoutKey;
 pub use layout::{LessonLayout, TitlePlace};
 pub use rows::{RowKind, TextRow};
+use scroll::Scroll;
 
 use super::action::{Action, Direction, LessonAction, MenuAction};
 use super::{Explorer, Menu, Settings, keymap};
@@ -39,8 +43,7 @@ pub struct Lesson {
     changed: Option<ChangedBoard>,
     /// The scene as it stands.
     explorer: Explorer,
-    /// How many rows the text has been scrolled from where it would be.
-    scroll: isize,
+    pub scroll: Scroll,
     /// Whether the teacher has chosen colours or a listing on this page, which overrides the
     /// scene's.
     is_look_chosen: bool,
@@ -50,10 +53,9 @@ pub struct Lesson {
     tallies: Vec<Tally>,
     /// The last page that the list of pages may name, since a title can give an answer away.
     last_listed_page: Option<usize>,
-    /// Whether the picture has given way to a wide listing on this screen.
-    is_picture_hidden: bool,
-    /// How many rows of the text are out of sight below, on this screen.
-    rows_below: usize,
+    /// The layout on this screen as it was last settled, and what it was made for.
+    layout: Arc<LessonLayout>,
+    layout_key: Option<LayoutKey>,
     /// The list of pages, while it is open.
     pub contents: Option<Menu>,
 }
@@ -78,13 +80,13 @@ impl Lesson {
             full_board: board.as_square(Self::K),
             changed: None,
             explorer: Explorer::new(board),
-            scroll: 0,
+            scroll: Scroll::default(),
             is_look_chosen: false,
             answers: BTreeMap::new(),
             tallies: Vec::new(),
             last_listed_page: None,
-            is_picture_hidden: false,
-            rows_below: 0,
+            layout: Arc::default(),
+            layout_key: None,
             contents: None,
         };
         lesson.set_scene();
@@ -99,6 +101,7 @@ impl Lesson {
         }
         let title = self.page(Language::default()).title.clone();
         self.course = course;
+        self.layout_key = None;
         self.answers.clear();
         let same_title = (0..self.page_count())
             .filter(|&index| self.pages(Language::default())[index].title == title);
@@ -170,7 +173,22 @@ impl Lesson {
 
     /// Whether that picture is on the screen.
     pub fn shows_picture(&self) -> bool {
-        self.has_picture() && !self.is_picture_hidden
+        self.has_picture() && (self.layout_key.is_none() || self.layout.picture.is_some())
+    }
+
+    /// Whether a click in `direction` would scroll the text on this screen.
+    pub fn hides_text(&self, direction: Direction) -> bool {
+        self.scroll.hides_text(direction, &self.layout)
+    }
+
+    /// Whether it would scroll on this screen or on another, and so not leave the click.
+    pub fn can_turn(&self, direction: Direction) -> bool {
+        self.scroll.can_turn(direction, &self.layout)
+    }
+
+    /// How many clicks it takes to scroll through the text on this screen.
+    pub fn turns(&self) -> usize {
+        self.layout.turns()
     }
 
     /// Whether the code or the tree is shown beside the picture.
@@ -202,11 +220,11 @@ impl Lesson {
         self.is_look_chosen = true;
     }
 
-    /// The narration under a scene that has no caption. A bare board has none, and neither has an open
-    /// question, which it might answer.
+    /// The narration under a scene that has no caption. A bare board has none. Neither has an open
+    /// question, which it might answer, nor a page that only keeps an earlier scene.
     pub fn narrate(&self, notation: Notation, listing: Listing) -> Vec<Phrase> {
         let replay = &self.explorer.replay;
-        if self.is_asking() {
+        if self.is_asking() || self.click().is_scene_inherited {
             Vec::new()
         } else if self.figure() == Some(Figure::MainLines) && figure::is_before_late_mark(replay) {
             let name = listing.counter_name().to_owned();
@@ -256,8 +274,8 @@ impl Lesson {
         passages
     }
 
-    /// Replaces placeholders such as `{defect}`, in any case, but not in code or maths. In ASCII it
-    /// also spells out the symbols that have no stand-in of one character.
+    /// Replaces placeholders such as `{defect}`, in any case, but not in code or maths. It also
+    /// marks images, and in ASCII spells out the symbols that have no stand-in of one character.
     fn fill_placeholders<'a>(
         &self,
         words: impl IntoIterator<Item = &'a mut StyledText>,
@@ -274,7 +292,15 @@ impl Lesson {
             ("{arrows}", keys.keys_for_hint(Term::HintDefect)),
             ("{esc}", keys.keys_for_hint(Term::HintLeave)),
         ];
-        for StyledText { text, style } in words {
+        for StyledText { text, style, .. } in words {
+            match style {
+                TextStyle::Image => {
+                    *text = settings.language.say(&Phrase::Image { words: text.clone() })
+                }
+                // A terminal with so few colours may not strike text out.
+                TextStyle::Struck if settings.palette().is_none() => *text = format!("~~{text}~~"),
+                _ => {}
+            }
             for (name, value) in values.iter().filter(|_| *style < TextStyle::Maths) {
                 for (start, _) in text.to_ascii_lowercase().rmatch_indices(name) {
                     text.replace_range(start..start + name.len(), value);
@@ -305,18 +331,25 @@ impl Lesson {
         let Self { page_index, click_index, .. } = *self;
         let is_last_page = page_index + 1 == self.page_count();
         match action {
-            // A question is not revealed before the class has seen it.
-            LessonAction::Next if self.rows_below > 0 && self.is_asking() => {
-                self.scroll += self.rows_below as isize
+            LessonAction::Next if self.can_turn(Direction::Down) => {
+                self.scroll.turn(Direction::Down)
+            }
+            LessonAction::Previous if self.can_turn(Direction::Up) => {
+                self.scroll.turn(Direction::Up)
             }
             LessonAction::Next if click_index + 1 < self.click_count() => {
                 self.go_to(page_index, click_index + 1)
             }
             LessonAction::Next | LessonAction::NextPage if is_last_page => {}
             LessonAction::Next | LessonAction::NextPage => self.go_to(page_index + 1, 0),
-            LessonAction::Previous if click_index > 0 => self.go_to(page_index, click_index - 1),
-            LessonAction::Previous if page_index == 0 => {}
-            LessonAction::Previous => self.go_to(page_index - 1, usize::MAX),
+            LessonAction::Previous if page_index == 0 && click_index == 0 => {}
+            LessonAction::Previous => {
+                match click_index.checked_sub(1) {
+                    Some(earlier) => self.go_to(page_index, earlier),
+                    None => self.go_to(page_index - 1, usize::MAX),
+                }
+                self.scroll = Scroll::at_end();
+            }
             LessonAction::PreviousPage => self.go_to(page_index.saturating_sub(1), 0),
             LessonAction::FirstPage => self.go_to(0, 0),
             LessonAction::LastPage => self.go_to(usize::MAX, 0),
@@ -328,9 +361,7 @@ impl Lesson {
             }
             LessonAction::Move(direction) => return self.move_defect(direction),
             LessonAction::Resize(resize) => return self.resize(resize),
-            LessonAction::Scroll(direction) => {
-                self.scroll += if direction == Direction::Up { -1 } else { 1 }
-            }
+            LessonAction::Scroll(direction) => self.scroll.nudge(direction, &self.layout),
             LessonAction::ListPages => self.contents = Some(Menu { selected: page_index }),
         }
         None
@@ -353,7 +384,7 @@ impl Lesson {
             self.is_look_chosen = false;
         }
         self.click_index = click_index.min(self.click_count() - 1);
-        self.scroll = 0;
+        self.scroll = Scroll::default();
         self.set_scene();
     }
 
@@ -433,16 +464,11 @@ impl Lesson {
         Some(Phrase::SceneTakesK { min: *broken.start(), max: *broken.end() })
     }
 
-    /// Aims the views and clamps the scroll position, after the screen or the click has changed.
+    /// Lays out the click and aims its views, after the screen or the click has changed.
     pub(super) fn settle(&mut self, bands: Bands, settings: &Settings, may_move: bool) {
-        let layout = self.arrange(bands, settings);
-        let LessonLayout { picture, first_row, .. } = layout;
-        self.rows_below = layout.rows_below();
-        self.is_picture_hidden = picture.is_none();
-        if self.scroll != 0 {
-            self.scroll = 0;
-            self.scroll = first_row as isize - self.arrange(bands, settings).first_row as isize;
-        }
+        self.layout = self.arrange(bands, settings);
+        self.layout_key = Some(self.key_of_layout(bands, settings));
+        let picture = self.layout.picture;
         let replay = picture.filter(|_| self.shows_replay());
         self.explorer.aim_at(picture, replay, settings.painter(), may_move);
     }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::Lesson;
 use crate::lesson::{self, Block, BlockKind, MultipleChoice, Page};
 use crate::text::Language;
-use crate::tui::app::Settings;
 use crate::tui::app::asking::{QuestionPlace, QuestionText, Tally};
+use crate::tui::app::{Direction, Settings};
 
 impl Lesson {
     /// The indices of the page's questions that have been asked by this click.
@@ -23,7 +23,7 @@ impl Lesson {
     pub fn is_at_end_of_question(&self) -> bool {
         let next = self.page(Language::default()).clicks.get(self.click_index + 1);
         let goes_on = next.is_some_and(|next| next.open_question() == self.click().open_question());
-        self.is_asking() && self.rows_below == 0 && !goes_on
+        self.is_asking() && !self.can_turn(Direction::Down) && !goes_on
     }
 
     /// The current page's question at `index`, as it stands at this click.

@@ -70,8 +70,8 @@ pub fn rows(blocks: &[Block], width: usize) -> Vec<TextRow> {
     rows
 }
 
-/// Adds the bars of a class's votes under each choice of `questions`, and after the last that has
-/// any, how it went.
+/// Adds the bars of a class's votes under each choice of `questions`, and after the last that is
+/// closed, how it went.
 pub fn add_votes(
     rows: &mut Vec<TextRow>,
     blocks: &[Block],
@@ -79,7 +79,9 @@ pub fn add_votes(
     width: usize,
     language: Language,
 ) {
-    let last_voted = questions.iter().rposition(|question| !question.rounds.is_empty());
+    let has_result =
+        |question: &MultipleChoice| question.is_revealed || !question.rounds.is_empty();
+    let last_voted = questions.iter().rposition(has_result);
     for (block_index, block) in blocks.iter().enumerate() {
         let BlockKind::Choice { question: number, index } = block.kind else { continue };
         let Some(question) = questions.get(number) else { continue };
@@ -135,7 +137,7 @@ fn lead_of(block: &Block) -> String {
         BlockKind::Item { marker } => indent(block.depth.saturating_sub(1)) + marker,
         BlockKind::Choice { .. } => " ".repeat(CHOICE_LEAD),
         BlockKind::Formula => indent(block.depth + 1),
-        BlockKind::Paragraph | BlockKind::Code | BlockKind::Table(_) => indent(block.depth),
+        _ => indent(block.depth),
     }
 }
 
@@ -146,44 +148,18 @@ fn width_of(words: &[StyledText]) -> usize {
 /// Lines that keep their spaces. One that is too long goes on below, and breaks between two names.
 fn preformatted_rows(words: &[StyledText], width: usize) -> Vec<Vec<StyledText>> {
     let style = words.first().map_or(TextStyle::Code, |first| first.style);
-    let mut rows = Vec::new();
-    for line in lesson::plain(words).lines() {
-        let indent = line.len() - line.trim_start().len();
-        let mut lead =
-            " ".repeat(if text::width(line) > width { indent.min(width / 2) } else { indent });
-        let mut rest = line.trim();
-        loop {
-            let (head, tail) = rest.split_at(break_point(rest, width.saturating_sub(lead.len())));
-            rows.push(vec![StyledText { text: lead + head.trim_end(), style }]);
-            rest = tail.trim_start();
-            if rest.is_empty() {
-                break;
-            }
-            lead = " ".repeat((indent + HANGING_INDENT).min(width / 2));
-        }
-    }
-    rows
-}
-
-/// Where to break `code` so that its first part fits `width`: best after a space or a comma, else
-/// beside any punctuation, and inside a name only if that is wider than the row.
-fn break_point(code: &str, width: usize) -> usize {
-    if text::width(code) <= width {
-        return code.len();
-    }
-    let places = code.char_indices().skip(1).map(|(place, _)| place);
-    let fitting: Vec<_> =
-        places.take_while(|&place| text::width(&code[..place]) <= width).collect();
-    let is_in_name = |own: char| own.is_ascii_alphanumeric() || own == '_';
-    let last_where = |is_good: &dyn Fn(&str, &str) -> bool| {
-        fitting.iter().copied().rfind(|&place| is_good(&code[..place], &code[place..]))
+    let rows_of = |line: &str| {
+        let code = line.trim_start();
+        let indent = line.len() - code.len();
+        let indent = if text::width(line) > width { indent.min(width / 2) } else { indent };
+        let hanging = (indent + HANGING_INDENT).min(width / 2);
+        text::wrap_code(&(" ".repeat(indent) + code), width, hanging)
     };
-    last_where(&|head, tail| head.ends_with([' ', ',']) || tail.starts_with(' '))
-        .or_else(|| {
-            last_where(&|head, tail| !head.ends_with(is_in_name) || !tail.starts_with(is_in_name))
-        })
-        .or(fitting.last().copied())
-        .unwrap_or_else(|| code.chars().next().map_or(0, char::len_utf8))
+    lesson::plain(words)
+        .lines()
+        .flat_map(rows_of)
+        .map(|row| vec![StyledText::new(row, style)])
+        .collect()
 }
 
 /// A table in aligned columns, with a rule under its head. The widest columns wrap if they must.
@@ -203,7 +179,8 @@ fn table_rows(table: &Table, width: usize) -> Vec<Vec<StyledText>> {
                 });
             let mut words = parts.collect::<Vec<_>>().join(&StyledText::plain(COLUMN_GAP));
             if index == 0 {
-                words.iter_mut().for_each(|words| words.style = TextStyle::Heading);
+                let unmarked = words.iter_mut().filter(|run| run.style < TextStyle::Struck);
+                unmarked.for_each(|run| run.style = TextStyle::Heading);
             }
             lines.push(words);
         }
@@ -258,7 +235,7 @@ pub fn wrap(words: &[StyledText], width: usize) -> Vec<Vec<StyledText>> {
                 .map_or(TextStyle::Plain, |(_, style)| style);
             match styled.last_mut() {
                 Some(last) if last.style == style => last.text.push(character),
-                _ => styled.push(StyledText { text: character.into(), style }),
+                _ => styled.push(StyledText::new(character, style)),
             }
         }
         styled

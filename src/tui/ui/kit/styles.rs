@@ -57,6 +57,12 @@ impl Styles {
         self.tinted(Swatch(0xff6b6b, 203), Swatch(0xc81e28, 160), Some(BasicColour::Red)).bold()
     }
 
+    /// Words that an author has put in bold. New text is bold anyway, so these have a colour too.
+    pub fn stress(self) -> Style {
+        let basic = self.theme.pick(BasicColour::Yellow, BasicColour::Magenta);
+        self.tinted(Swatch(0xf0c674, 222), Swatch(0x9a4a00, 94), Some(basic)).bold()
+    }
+
     /// Words that an author has stressed a little. Old terminals have no italics.
     pub fn emphasis(self) -> Style {
         if self.palette.is_some() { Style::new().italic() } else { Style::new().underlined() }

@@ -129,7 +129,11 @@ impl LessonPage<'_> {
                 if is_in_border { &self.lesson.page(look.settings.language).title } else { "" };
             PaneBorder::new(look, title).footnote(self.hidden_rows(layout)).render(pane, buffer);
         }
-        let rows = layout.rows.iter().skip(layout.first_row).take(layout.text_area.height.into());
+        let rows = layout
+            .rows
+            .iter()
+            .skip(self.lesson.scroll.first_row(layout))
+            .take(layout.text_area.height.into());
         Text::from_iter(rows.map(|row| self.line(row, layout.text_area.width)))
             .render(layout.text_area, buffer);
     }
@@ -151,6 +155,7 @@ impl LessonPage<'_> {
                 line.spans.splice(..0, lead.spans.into_iter().filter(|_| kind == RowKind::Choice));
                 line
             }
+            (BlockKind::Subtitle, _) => self.styled(&row.words, styles.progress()),
             (BlockKind::Code, _) => Line::from(listing_line(&lesson::plain(&row.words), styles)),
             _ => self.styled(&row.words, if is_new { styles.strong() } else { styles.plain() }),
         }
@@ -160,13 +165,11 @@ impl LessonPage<'_> {
     fn hidden_rows(&self, layout: &LessonLayout) -> Span<'static> {
         let look = self.look;
         let key = |direction| Lesson::key_to_scroll(direction, &look.settings);
+        let above = self.lesson.scroll.first_row(layout);
+        let below = self.lesson.scroll.rows_below(layout);
         let notes = [
-            (layout.first_row > 0)
-                .then(|| Phrase::MoreAbove { count: layout.first_row, key: key(Direction::Up) }),
-            (layout.rows_below() > 0).then(|| Phrase::MoreBelow {
-                count: layout.rows_below(),
-                key: key(Direction::Down),
-            }),
+            (above > 0).then(|| Phrase::MoreAbove { count: above, key: key(Direction::Up) }),
+            (below > 0).then(|| Phrase::MoreBelow { count: below, key: key(Direction::Down) }),
         ];
         let said: Vec<_> = notes.into_iter().flatten().map(|note| look.say(note)).collect();
         Span::styled(said.join(" "), look.styles.key())
@@ -174,13 +177,14 @@ impl LessonPage<'_> {
 
     fn styled(&self, words: &[StyledText], usual: Style) -> Line<'static> {
         let styles = self.look.styles;
-        let spans = |StyledText { text, style }: &StyledText| match style {
+        let spans = |StyledText { text, style, .. }: &StyledText| match style {
             TextStyle::Plain | TextStyle::Maths => vec![Span::styled(text.clone(), usual)],
             TextStyle::Emphasis => vec![Span::styled(text.clone(), usual.patch(styles.emphasis()))],
-            TextStyle::Strong => vec![Span::styled(text.clone(), styles.key().underlined())],
+            TextStyle::Strong => vec![Span::styled(text.clone(), styles.stress())],
+            TextStyle::Struck => vec![Span::styled(text.clone(), styles.muted().crossed_out())],
             TextStyle::Heading => vec![Span::styled(text.clone(), styles.strong())],
             TextStyle::Title => vec![Span::styled(text.clone(), styles.key())],
-            TextStyle::Faint => vec![Span::styled(text.clone(), styles.muted())],
+            TextStyle::Faint | TextStyle::Image => vec![Span::styled(text.clone(), styles.muted())],
             TextStyle::Code => coloured(text, styles, styles.literal()),
         };
         Line::from_iter(words.iter().flat_map(spans))

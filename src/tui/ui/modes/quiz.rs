@@ -65,7 +65,11 @@ impl Widget for QuizPage<'_> {
         let ways = [Asked::InFull, Asked::ChoicesOnly].map(|asked| self.prose(asked, area));
         let is_asking = quiz.explanation().is_empty() && quiz.multiple_choice().rounds.is_empty();
         let fitting = ways.into_iter().find(|prose| is_asking || prose.height() <= area.height);
-        fitting.unwrap_or_else(|| self.prose(Asked::Not, area)).render(area, buffer);
+        let mut prose = fitting.unwrap_or_else(|| self.prose(Asked::Not, area));
+        if let Some(result) = quiz.multiple_choice().describe_result() {
+            prose.paragraph(&look.say(result), look.styles.strong());
+        }
+        prose.render(area, buffer);
     }
 }
 

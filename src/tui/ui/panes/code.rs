@@ -5,8 +5,6 @@ use ratatui::layout::Rect;
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Widget;
-use textwrap::core::Word;
-use textwrap::{Options, WordSeparator, WordSplitter};
 
 use crate::board::tiling::Quadrant;
 use crate::replay::program::{LineRole, Listing, ListingLine, Syntax};
@@ -326,16 +324,13 @@ impl LineLayout {
         let margin =
             format!("{}{number:>digits$} {:indent$}", self.pointer(), "", digits = self.digits);
         let margin_width = margin.chars().count();
-        let options = Options::new(self.width.saturating_sub(margin_width))
-            .subsequent_indent(HANGING_INDENT)
-            .word_separator(WordSeparator::Custom(|text| Box::new(words_of_code(text))))
-            .word_splitter(WordSplitter::NoHyphenation);
+        let room = self.width.saturating_sub(margin_width);
         let text = line.text();
         let start_of_comment = start_of_comment(&text, self.is_python).unwrap_or(text.len());
         // Wrapping adds and drops only spaces, so the code's other characters can be counted off.
         let mut code_left = text[..start_of_comment].chars().filter(|&own| own != ' ').count();
         let mut rows = Vec::new();
-        for part in textwrap::wrap(&text, options) {
+        for part in crate::text::wrap_code(&text, room, HANGING_INDENT.len()) {
             let margin = if rows.is_empty() { margin.clone() } else { " ".repeat(margin_width) };
             let starts: Vec<_> =
                 part.match_indices(|own| own != ' ').map(|(start, _)| start).collect();
@@ -349,12 +344,4 @@ impl LineLayout {
         }
         rows
     }
-}
-
-/// A row may end after a space or a comma, since many pupils put no spaces in their code.
-fn words_of_code(text: &str) -> impl Iterator<Item = Word<'_>> {
-    let ends = text.match_indices([' ', ',']).map(|(start, _)| start + 1);
-    let ends =
-        ends.filter(|&end| end < text.len() && !text[end..].starts_with(' ')).chain([text.len()]);
-    ends.scan(0, |start, end| Some(Word::from(&text[std::mem::replace(start, end)..end])))
 }

@@ -135,12 +135,7 @@ fn in_the_lesson() {
         for _ in 0..80 {
             let (lesson, settings) = (lesson(&app), app.shown_settings());
             let arrangement = lesson.arrange(Bands::new(app.size()).unwrap(), &settings);
-            assert_eq!(
-                [arrangement.first_row, arrangement.rows_below()],
-                [0, 0],
-                "{}",
-                screen(&app)
-            );
+            assert_eq!([arrangement.start, arrangement.turns()], [0, 0], "{}", screen(&app));
             let caption = text_in(&drawn(&app), arrangement.caption_area);
             assert_whole(&caption, &lesson.caption(&settings).unwrap_or_default());
             let text = text_in(&drawn(&app), arrangement.text_area);

@@ -1,0 +1,160 @@
+//! Takes out of a lesson's text all that the class must not see, and the pauses.
+//!
+//! This comes before the Markdown parser, which would show a comment that is in a formula or has a
+//! blank line in it, and would end a list at one. Every line keeps its number.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex_lite::{Captures, Regex};
+
+use super::is_command;
+use super::source::CodeRanges;
+use crate::text::pattern;
+
+/// A lesson's text, and what has been taken out of it.
+pub struct VisibleText {
+    pub text: String,
+    pub asides: Vec<Aside>,
+}
+
+/// Something that stood on `line`, counted from 0, and is not shown.
+pub struct Aside {
+    pub line: usize,
+    pub kind: AsideKind,
+}
+
+/// What an [`Aside`] is.
+pub enum AsideKind {
+    /// Words for the teacher.
+    Note(String),
+    /// A pause on a line of its own. One within a line stays in the text.
+    Pause,
+}
+
+/// `text` without its notes, pauses, styles and scripts.
+pub fn take_out(text: &str) -> VisibleText {
+    static OPENING: LazyLock<Regex> = LazyLock::new(|| {
+        let tags = r"(?<aside><aside\b[^>]*\bnotes\b[^>]*>)|<(?<unseen>style|script)\b[^>]*>";
+        let lines = r"^ *(?:(?<div>:{3,} *(?:notes|\{.*\.notes\b.*\})[ :]*)|(?<rest>\?\?\?) *)$";
+        pattern(&format!("(?mi)(?<comment><!--)|(?<percent>%%)|{tags}|{lines}"))
+    });
+    let source = Source::new(text);
+    let mut visible = VisibleText { text: String::new(), asides: Vec::new() };
+    let (mut taken, mut line) = (0, 0);
+    while let Some(found) = OPENING.captures_at(text, taken) {
+        let opening = found.get(0).map_or(taken..text.len(), |whole| whole.range());
+        let closing = source.closing_of(&found, &opening);
+        let inside = closing.as_ref().map_or("", |closing| text[opening.end..closing.start].trim());
+        let whole = opening.start..closing.as_ref().map_or(opening.end, |closing| closing.end);
+        let is_order = found.name("comment").is_some() && is_command(inside);
+        let is_pause =
+            is_order && inside.eq_ignore_ascii_case("pause") && source.fills_lines(&whole);
+        let stays = closing.is_none() || (is_order && !is_pause);
+        let kept = &text[taken..if stays { opening.end } else { opening.start }];
+        visible.text += kept;
+        line += kept.matches('\n').count();
+        taken += kept.len();
+        if !stays {
+            let kind = if is_pause { AsideKind::Pause } else { AsideKind::Note(inside.to_owned()) };
+            visible.asides.extend(found.name("unseen").is_none().then_some(Aside { line, kind }));
+            let line_ends = text[whole.clone()].matches('\n').count();
+            visible.text += &"\n".repeat(line_ends);
+            line += line_ends;
+            taken = whole.end;
+        }
+    }
+    visible.text += &text[taken..];
+    visible
+}
+
+/// The text in which the end of something hidden is looked for.
+struct Source {
+    /// Tags may be in either case. Each byte keeps its place.
+    lower_case: String,
+    code: CodeRanges,
+    /// Whether rules part its pages, so that a heading may be part of a note.
+    has_rules: bool,
+}
+
+impl Source {
+    fn new(text: &str) -> Self {
+        let has_rules = text.lines().any(|line| line.trim_end() == "---");
+        Self { lower_case: text.to_ascii_lowercase(), code: CodeRanges::of(text), has_rules }
+    }
+
+    /// The mark that ends what `opening` begins, unless it begins nothing. A note that is never
+    /// closed goes on to the end of its page.
+    fn closing_of(&self, found: &Captures, opening: &Range<usize>) -> Option<Range<usize>> {
+        let from = opening.end;
+        let next = |mark: &str| {
+            let start = from + self.lower_case[from..].find(mark)?;
+            Some(start..start + mark.len())
+        };
+        let is = |name| found.name(name).is_some();
+        if self.code.contains(opening.start) {
+            None
+        } else if is("comment") {
+            next("-->")
+        } else if let Some(name) = found.name("unseen") {
+            next(&format!("</{}>", name.as_str().to_ascii_lowercase()))
+        } else if is("percent") {
+            // Within a line it may be a sign, as in `100%%`, and then hides no later paragraph.
+            let begins_line = self.fills_lines(&(opening.start..self.lower_case.len()));
+            next("%%").filter(|closing| {
+                let has_paragraphs = self.lower_case[from..closing.start].contains("\n\n");
+                !self.code.contains(closing.start) && (begins_line || !has_paragraphs)
+            })
+        } else if is("aside") {
+            next("</aside>").or_else(|| Some(self.end_of_page(from)))
+        } else if is("div") {
+            self.end_of_div(from).or_else(|| Some(self.end_of_page(from)))
+        } else {
+            Some(self.end_of_page(from))
+        }
+    }
+
+    /// The line of colons that closes the block which begins at `from`. Blocks may nest.
+    fn end_of_div(&self, from: usize) -> Option<Range<usize>> {
+        let mut depth = 1;
+        self.first_line(from, |line| {
+            if line.starts_with(":::") {
+                depth += if line.trim_matches(':').is_empty() { -1 } else { 1 };
+            }
+            depth == 0
+        })
+    }
+
+    /// The empty range at which the page that has `from` ends.
+    fn end_of_page(&self, from: usize) -> Range<usize> {
+        let ends_page = |line: &str| {
+            (line.len() > 1 && line.trim_matches('-').is_empty())
+                || line.contains("end_slide")
+                || (!self.has_rules && line.starts_with('#'))
+        };
+        let end = self.first_line(from, ends_page).map_or(self.lower_case.len(), |line| line.start);
+        end..end
+    }
+
+    /// The first line after the one that has `from` which is not code, and `is_wanted` when trimmed.
+    fn first_line(
+        &self,
+        from: usize,
+        mut is_wanted: impl FnMut(&str) -> bool,
+    ) -> Option<Range<usize>> {
+        let mut start = from;
+        let lines = self.lower_case[from..].split('\n').map(|line| {
+            start += line.len() + 1;
+            start - line.len() - 1..start - 1
+        });
+        let mut outside_code = lines.skip(1).filter(|line| !self.code.contains(line.start));
+        outside_code.find(|line| is_wanted(self.lower_case[line.clone()].trim()))
+    }
+
+    /// Whether `range` has only white space beside it on its first and last lines.
+    fn fills_lines(&self, range: &Range<usize>) -> bool {
+        let before = self.lower_case[..range.start].rsplit('\n').next();
+        let after = self.lower_case[range.end..].split('\n').next();
+        before.into_iter().chain(after).all(|rest| rest.trim().is_empty())
+    }
+}

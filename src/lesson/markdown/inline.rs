@@ -1,0 +1,224 @@
+//! Collects the text of one block, with its styles, links, images and formulas.
+
+use super::maths;
+use super::source::without_invisible;
+use crate::lesson::{ForHandout, StyledText, TextStyle};
+use crate::text;
+
+/// The end of a line of the file, inside a paragraph.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum LineEnd {
+    Wrapped,
+    Meant,
+}
+
+/// Text that is gathered apart, and added whole when it ends.
+enum Capture {
+    /// A `<sup>` or a `<sub>`, with the sign that stands for it.
+    Script(char),
+    /// The words of the image at this address.
+    Image(String),
+}
+
+/// The text of the block that is being read.
+#[derive(Default)]
+pub struct InlineText {
+    words: Vec<StyledText>,
+    /// The styles that are open. `None` is for marks that are literal, as in `2*2*2`.
+    styles: Vec<Option<TextStyle>>,
+    /// Whether a `<del>` is open, which need not nest with Markdown's marks.
+    pub is_struck: bool,
+    /// Whether the block is a listing.
+    pub is_code: bool,
+    /// The address of the link that is open.
+    pub link: Option<String>,
+    capture: Option<(Capture, String)>,
+    /// Whether the file has gone on to a new line since the last text.
+    pub line_end: Option<LineEnd>,
+}
+
+impl InlineText {
+    /// Whether the block has no text yet.
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    /// Appends `text` in the style that is open.
+    pub fn add(&mut self, text: &str) {
+        self.add_styled(text, TextStyle::Plain);
+    }
+
+    /// Appends `text` in `style`, unless one that is open wins over that.
+    pub fn add_styled(&mut self, text: &str, style: TextStyle) {
+        self.push(StyledText::new(text, style));
+    }
+
+    /// Appends the formula `tex` as plain text, or else as it was `typed`.
+    pub fn add_formula(&mut self, tex: &str, typed: &str) {
+        let tex = without_invisible(tex);
+        let text = maths::to_text(&tex).unwrap_or_else(|| typed.to_owned());
+        self.push(StyledText {
+            text,
+            style: TextStyle::Maths,
+            for_handout: Some(ForHandout::Tex(tex)),
+        });
+    }
+
+    /// Begins a new line, unless one has just begun.
+    pub fn begin_line(&mut self) {
+        self.line_end = Some(LineEnd::Meant);
+    }
+
+    /// Opens `style` at `marks`, which begin `span`. They stay as text if they are a range, as in
+    /// `1~3`, or stand inside a word, as in `a*b*c` and `2**k`. The text `after` the span tells that.
+    pub fn begin_style(&mut self, style: TextStyle, marks: &str, span: &str, after: &str) {
+        let before = self.last_character().filter(|_| self.line_end.is_none());
+        let inside = span.strip_prefix(marks).and_then(|rest| rest.chars().next());
+        let after = after.chars().find(|&next| next != '\u{200B}');
+        // Chinese has no spaces, so its bold words always stand between letters.
+        let is_operand = |side: Option<char>, brackets: &str| {
+            side.is_some_and(|it| {
+                (it.is_alphanumeric() || brackets.contains(it)) && (marks == "*" || it.is_ascii())
+            })
+        };
+        let is_product = inside.is_some() && is_operand(before, ")）]") && is_operand(after, "(（");
+        let is_literal = if style == TextStyle::Struck { marks == "~" } else { is_product };
+        if is_literal {
+            self.add(marks);
+        }
+        self.styles.push((!is_literal).then_some(style));
+    }
+
+    /// Closes the last style, at `marks`.
+    pub fn end_style(&mut self, marks: &str) {
+        if self.styles.pop() == Some(None) {
+            self.add(marks);
+        }
+    }
+
+    /// Closes the link. A handout gives its address, if that is on the web and not its words.
+    pub fn end_link(&mut self) {
+        let is_on_web = |address: &String| {
+            ["http://", "https://", "ftp://", "www."].iter().any(|start| address.starts_with(start))
+        };
+        let is_shown =
+            |address: &String| self.words.last().is_some_and(|last| last.text.ends_with(address));
+        if let Some(address) =
+            self.link.take().filter(is_on_web).filter(|address| !is_shown(address))
+        {
+            let for_handout = Some(ForHandout::Address(visible(&address)));
+            self.words.push(StyledText { for_handout, ..StyledText::plain("") });
+        }
+    }
+
+    /// Begins a superscript or a subscript, for which `sign` stands.
+    pub fn begin_script(&mut self, sign: char) {
+        self.end_capture();
+        self.capture = Some((Capture::Script(sign), String::new()));
+    }
+
+    /// Begins the words of the image at `address`.
+    pub fn begin_image(&mut self, address: &str) {
+        self.end_capture();
+        self.capture = Some((Capture::Image(visible(address)), String::new()));
+    }
+
+    /// Ends a script or an image. An image with no words gets the name of its file.
+    pub fn end_capture(&mut self) {
+        match self.capture.take() {
+            None => {}
+            Some((Capture::Script(sign), words)) => self.add(&maths::script(sign, &words)),
+            // Marp's backgrounds are no part of the text.
+            Some((Capture::Image(_), words)) if words.split(' ').next() == Some("bg") => {}
+            Some((Capture::Image(address), words)) => {
+                let address = Some(address).filter(|it| !it.is_empty() && !it.starts_with("data:"));
+                let name = address
+                    .as_ref()
+                    .and_then(|it| it.rsplit(['/', '\\']).next()?.split(['?', '#']).next());
+                let text = [&words, name.unwrap_or_default(), "…"]
+                    .into_iter()
+                    .find(|it| !it.trim().is_empty());
+                let text = text.unwrap_or_default().to_owned();
+                self.push(StyledText {
+                    text,
+                    style: TextStyle::Image,
+                    for_handout: address.map(ForHandout::Address),
+                });
+            }
+        }
+    }
+
+    /// The text so far, made safe to show and with no space at its end. The next block begins empty.
+    pub fn take(&mut self) -> Vec<StyledText> {
+        self.end_capture();
+        self.line_end = None;
+        self.is_code = false;
+        self.is_struck = false;
+        let mut words = std::mem::take(&mut self.words);
+        while words
+            .pop_if(|last| last.text.trim().is_empty() && last.for_handout.is_none())
+            .is_some()
+        {}
+        for run in &mut words {
+            run.text = visible(&run.text);
+        }
+        if let Some(last) = words.last_mut() {
+            last.text.truncate(last.text.trim_end().len());
+        }
+        words
+    }
+
+    fn last_character(&self) -> Option<char> {
+        self.words.iter().rev().find_map(|run| run.text.chars().next_back())
+    }
+
+    fn push(&mut self, mut run: StyledText) {
+        run.text = without_invisible(&run.text);
+        if let Some((_, captured)) = &mut self.capture {
+            return captured.push_str(&run.text);
+        }
+        // After a tag that begins a line, the spaces before the next text are only indentation.
+        if run.text.is_empty()
+            || (self.line_end.is_some() && run.text.trim().is_empty() && run.text != "\n")
+        {
+            return;
+        }
+        let is_wide =
+            |character: Option<char>| character.is_some_and(|it| text::width(&it.to_string()) == 2);
+        let last = self.last_character();
+        match self
+            .line_end
+            .take()
+            .filter(|_| last.is_some_and(|last| last != '\n') && run.text != "\n")
+        {
+            Some(LineEnd::Meant) => self.add("\n"),
+            // Chinese has no space between its characters.
+            Some(LineEnd::Wrapped) if !(is_wide(last) && is_wide(run.text.chars().next())) => {
+                self.add(" ")
+            }
+            _ => {}
+        }
+        let of_block = [(self.is_code, TextStyle::Code), (self.is_struck, TextStyle::Struck)];
+        let of_block = of_block.into_iter().filter_map(|(is_open, style)| is_open.then_some(style));
+        run.style = self.styles.iter().flatten().copied().chain(of_block).fold(run.style, Ord::max);
+        let is_text = |run: &StyledText| run.for_handout.is_none() && run.style != TextStyle::Image;
+        match self.words.last_mut() {
+            Some(last) if last.style == run.style && is_text(last) && is_text(&run) => {
+                last.text += &run.text
+            }
+            _ => self.words.push(run),
+        }
+    }
+}
+
+/// `text` with plain spaces for all white space but line breaks, and `?` for control characters.
+pub fn visible(text: &str) -> String {
+    const TAB: &str = "    ";
+    let shown = |character: char| match character {
+        '\n' => '\n',
+        _ if character.is_whitespace() => ' ',
+        _ if character.is_control() => '?',
+        _ => character,
+    };
+    without_invisible(text).replace('\t', TAB).chars().map(shown).collect()
+}
