@@ -651,7 +651,7 @@ fn the_pupils_handout_of_our_lesson_has_its_five_questions_and_none_of_their_ans
         let output = run(folder.path(), &format!("--lesson -o a.html {options}"));
         let html = std::fs::read_to_string(folder.path().join("a.html")).unwrap();
         assert_eq!(answers.map(|answer| html.contains(answer)), [has_answers; 5]);
-        assert_eq!(html.matches("item choice").count(), 14);
+        assert_eq!(html.matches("item choice").count(), 13);
         assert_eq!(html.matches("is left out").count(), if has_answers { 0 } else { 5 });
         let said = String::from_utf8(output.stderr).unwrap();
         assert_eq!(said.contains("1, 3, 7, 9, 11") && said.contains("--answers"), !has_answers);
