@@ -13,6 +13,8 @@ use crate::text::{self, pattern};
 /// A narrower line than this was not wrapped, if a sentence ends after it, and if none does.
 const MIN_WIDTH_IN_SENTENCE: usize = 24;
 const MIN_WIDTH: usize = 50;
+/// Nobody wraps at more than this.
+const MAX_WIDTH: usize = 130;
 /// A wrapped line has at least this share of the width of the next.
 const MIN_SHARE_OF_NEXT: f64 = 0.7;
 
@@ -27,13 +29,20 @@ fn wrapped_in_paragraph(lines: &[&str]) -> Vec<bool> {
     let runs_on = |index: usize, min_width| {
         let [line, next, ..] = lines[index..] else { return false };
         let width = text::width(line);
-        width >= min_width
+        (min_width..=MAX_WIDTH).contains(&width)
             && width as f64 >= MIN_SHARE_OF_NEXT * text::width(next) as f64
             && is_prose(line)
             && !begins_afresh(next, line)
     };
-    let is_in_sentence = |index| {
-        let min_width = if Some(index) < last_sentence { MIN_WIDTH_IN_SENTENCE } else { MIN_WIDTH };
+    let is_in_sentence = |index: usize| {
+        let min_width = match Some(index) < last_sentence {
+            true => MIN_WIDTH_IN_SENTENCE,
+            // Chinese is seldom wrapped, and its notes often have no full stops.
+            false if !lines[index].ends_with(|last: char| last.is_ascii() || last == '，') => {
+                return false;
+            }
+            false => MIN_WIDTH,
+        };
         !ends_sentence(lines[index]) && runs_on(index, min_width)
     };
     // In a paragraph that is wrapped, a sentence may end with its line by chance.
@@ -105,6 +114,7 @@ mod tests {
             "Proof of the main theorem\nWe cut the board into four quadrants, and put a piece at the centre.",
             "棋盘分成四块，每一块的边长都是原来的一半。\n然后在中心放一块骨牌。",
             "apples\npears",
+            "二叉树的遍历有先序遍历、中序遍历、后序遍历和按层遍历四种\n递归的思想很重要",
         ] {
             assert!(!wrapped_lines(text).contains(&true), "{text}");
         }

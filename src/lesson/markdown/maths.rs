@@ -8,8 +8,8 @@ use std::thread;
 
 use pulldown_latex::config::{DisplayMode, RenderConfig};
 use pulldown_latex::event::{
-    Content, DelimiterType, Dimension, DimensionUnit, EnvironmentFlow, Event, Grouping,
-    ScriptPosition, ScriptType, Visual,
+    Content, DelimiterType, Dimension, DimensionUnit, EnvironmentFlow, Event, Font, Grouping,
+    ScriptPosition, ScriptType, StateChange, Visual,
 };
 use pulldown_latex::{Parser, Storage};
 
@@ -197,6 +197,8 @@ impl Walk<'_> {
     }
 
     fn group(&mut self, grouping: Grouping) -> Option<Vec<Piece>> {
+        let upright = Event::StateChange(StateChange::Font(Some(Font::UpRight)));
+        let is_upright = self.events.peek() == Some(&upright);
         let pieces = match grouping {
             Grouping::Normal | Grouping::LeftRight(..) => self.sequence()?,
             Grouping::Cases { left: true } => vec![self.table("{ ", "   ")?],
@@ -206,6 +208,11 @@ impl Walk<'_> {
             _ => vec![self.table("", " ")?],
         };
         self.events.next_if_eq(&Event::End)?;
+        // Upright letters are a name, as in `\mathrm{mod}`.
+        let is_letter = |piece: &Piece| piece.text.chars().all(char::is_alphabetic);
+        if is_upright && pieces.len() > 1 && pieces.iter().all(is_letter) {
+            return Some(vec![Piece::new(Kind::Function, self.joined(&pieces))]);
+        }
         let Grouping::LeftRight(open, close) = grouping else { return Some(pieces) };
         let inside = self.joined(&pieces);
         let text = match &pieces[..] {
@@ -272,7 +279,12 @@ impl Walk<'_> {
     fn scripted(&mut self, ty: ScriptType, position: ScriptPosition) -> Option<Piece> {
         let base = self.element()?;
         let kind = match &base[..] {
-            [Piece { kind: kind @ (Kind::Function | Kind::Close), .. }] => *kind,
+            [
+                Piece {
+                    kind: kind @ (Kind::Function | Kind::Close | Kind::Operator | Kind::Relation),
+                    ..
+                },
+            ] => *kind,
             _ => Kind::Operand,
         };
         // Above or below anything but an operator's name, it is an accent or a brace.
@@ -312,7 +324,7 @@ impl Walk<'_> {
         let is_whole = match pieces {
             [] => true,
             [piece] => piece.kind != Kind::Fraction && (may_be_power || !piece.is_open_ended),
-            _ => false,
+            _ => is_in_brackets(pieces),
         };
         on_one_line(&text)?;
         Some(if is_whole { text } else { format!("({text})") })
@@ -351,6 +363,16 @@ impl Walk<'_> {
         }
         lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
     }
+}
+
+/// Whether the first of `pieces` is a round bracket that the last one closes.
+fn is_in_brackets(pieces: &[Piece]) -> bool {
+    let mut depth = 0;
+    let closing = pieces.iter().position(|piece| {
+        depth += i32::from(piece.text == "(") - i32::from(piece.text.starts_with(')'));
+        depth == 0
+    });
+    closing == Some(pieces.len() - 1) && pieces[pieces.len() - 1].text == ")"
 }
 
 /// Whether a fraction with no brackets would be read rightly between these neighbours.
@@ -413,6 +435,8 @@ mod tests {
         assert_all(&[
             (r"2^k \times 2^k", "2^k × 2^k"),
             (r"\frac{4^k-1}{3}", "(4^k − 1)/3"),
+            (r"\frac{(l+r)}{2} + \frac{(a)(b)}{2}", "(l + r)/2 + ((a)(b))/2"),
+            (r"a \oplus_k b \mathrm{mod} Q", "a ⊕_k b mod Q"),
             (r"k\ge1", "k ≥ 1"),
             (r"2^{k-1}\times2^{10}", "2^(k−1) × 2^10"),
             (r"\Theta(n\log_2 n)", "Θ(n log_2 n)"),
