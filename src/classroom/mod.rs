@@ -26,6 +26,6 @@ mod visit;
 
 pub use class::Class;
 pub use login::random_password;
-pub use results::{ResultsFile, unused_sibling};
+pub use results::ResultsFile;
 pub use server::{Server, ServerOptions};
 pub use teacher::Teacher;

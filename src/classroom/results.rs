@@ -10,6 +10,7 @@ use chrono::{DateTime, Local};
 use super::ballots::{Ballots, Vote};
 use super::register::PupilId;
 use crate::output::csv::text_field;
+use crate::output::{Destination, unused_sibling};
 use crate::text::notation::printable;
 use crate::text::{Language, Phrase};
 
@@ -68,9 +69,9 @@ pub struct ResultsFile {
 }
 
 impl ResultsFile {
-    /// Writes the heading to the empty file at `path`.
-    pub fn begin(path: &Path) -> io::Result<Self> {
-        fs::write(path, HEADING)?;
+    /// Saves the heading at `path`, which `destination` stands for.
+    pub fn begin(path: &Path, destination: &Destination) -> io::Result<Self> {
+        destination.save(HEADING.as_bytes())?;
         Ok(Self {
             path: path.to_owned(),
             rows: Vec::new(),
@@ -135,17 +136,6 @@ impl ResultsFile {
         let file = File::options().write(true).create(true).truncate(false).open(&self.path);
         Some((file.ok()?, found))
     }
-}
-
-/// A name beside `path` that no file has: `today-2.csv` for `today.csv`, and then `today-3.csv`.
-pub fn unused_sibling(path: &Path) -> PathBuf {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let numbered = stem.rsplit_once('-').filter(|(first, number)| {
-        number.parse::<u8>().is_ok() && path.with_file_name(format!("{first}.csv")).exists()
-    });
-    let stem = numbered.map_or(&*stem, |(first, _)| first);
-    let mut names = (2..).map(|number| path.with_file_name(format!("{stem}-{number}.csv")));
-    names.find(|name| !name.exists()).unwrap_or_default()
 }
 
 /// How many came, and how each round of each question went, for the teacher's terminal.

@@ -1,6 +1,5 @@
 //! `--record`: records what the user does on the full screen.
 
-use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -14,7 +13,7 @@ use super::streams::tell;
 use crate::board::chessboard::Growth;
 use crate::output::picture::Fonts;
 use crate::output::recording::{Cast, LiveRecording, ScreenGif, Undrawable, gif_width};
-use crate::output::{Inputs, StreamDestination};
+use crate::output::{Destination, ExportFormat, Inputs, unused_sibling};
 use crate::text::Phrase;
 use crate::text::notation::printable;
 use crate::tui::Hooks;
@@ -50,7 +49,7 @@ impl RecordOptions {
                 Some("keys") => Format::Script,
                 _ => bail!("the name must end in .gif, .cast or .keys"),
             };
-            let destination = StreamDestination::new(path, self.force, &Inputs::new(input))?;
+            let destination = Destination::new(path, self.force, &Inputs::new(input))?;
             Ok(Target { path: path.to_owned(), format, destination })
         };
         self.record.as_deref().map(|path| target(path).with_context(|| option(path))).transpose()
@@ -73,7 +72,7 @@ enum Format {
 pub struct Target {
     path: PathBuf,
     format: Format,
-    destination: StreamDestination,
+    destination: Destination,
 }
 
 /// What the program was started with, as far as the app itself does not show that.
@@ -112,9 +111,11 @@ impl Target {
     /// Creates the file, once nothing else stands in the way.
     fn begin(&self, app: &App, start: Start) -> Result<LiveRecording> {
         let size = terminal::size();
-        let create = || self.destination.create().map(BufWriter::new);
+        let create = || self.destination.begin();
         Ok(match self.format {
-            Format::Cast => LiveRecording::of_screen(Box::new(Cast::new(create()?, size)?)),
+            Format::Cast => {
+                LiveRecording::of_screen(create()?, |file| Ok(Box::new(Cast::new(file, size)?)))?
+            }
             Format::Gif => {
                 let mut fonts = Fonts::built_in();
                 ensure!(
@@ -123,8 +124,10 @@ impl Target {
                 );
                 let size = within_limits(size);
                 let pixels = (MAX_LIVE_GIF_WIDTH / gif_width(size, 1)).min(USUAL_CHARACTER_WIDTH);
-                let gif = ScreenGif::new(create()?, size, gif_width(size, pixels), fonts)?;
-                LiveRecording::of_screen(Box::new(gif))
+                let width = gif_width(size, pixels);
+                LiveRecording::of_screen(create()?, |file| {
+                    Ok(Box::new(ScreenGif::new(file, size, width, fonts)?))
+                })?
             }
             Format::Script => {
                 let ScriptStart { command, opening } =
@@ -179,7 +182,10 @@ impl ScriptStart {
         line.value("--lang", Some(name_of(settings.language)));
         line.value("--terminal", Some(within_limits(size)));
         line.value("--keys-file", Some(path_argument(script)));
-        line.value("-o", Some(path_argument(&script.with_extension("gif"))));
+        let gif = script.with_extension("gif");
+        let is_free =
+            Destination::of_export(&gif, ExportFormat::Gif, false, &Inputs::new([])).is_ok();
+        line.value("-o", Some(path_argument(&if is_free { gif } else { unused_sibling(&gif) })));
         line.command = match (&first.shared.mode, start.lesson_file) {
             (Mode::Lesson(_), Some(path)) => {
                 format!("tromino export --lesson {}", path_argument(path))

@@ -14,11 +14,9 @@ use super::lesson_file;
 use super::options::ScreenOptions;
 use super::streams::{tell, write_out};
 use super::teach::turn_to;
-use crate::classroom::{
-    Class, ResultsFile, Server, ServerOptions, Teacher, random_password, unused_sibling,
-};
+use crate::classroom::{Class, ResultsFile, Server, ServerOptions, Teacher, random_password};
 use crate::judge::build::shell_words;
-use crate::output::{Inputs, StreamDestination};
+use crate::output::{Destination, Inputs, unused_sibling};
 use crate::text::notation::printable;
 use crate::text::{Language, Phrase, Term};
 use crate::tui::Hooks;
@@ -146,8 +144,7 @@ impl Serve {
             ensure!(is_csv, "the name must end in .csv");
             let inputs =
                 Inputs::new(self.lesson.as_deref().into_iter().chain(self.host_key.as_deref()));
-            StreamDestination::new(path, self.force, &inputs)?.create()?;
-            Ok(ResultsFile::begin(path)?)
+            Ok(ResultsFile::begin(path, &Destination::new(path, self.force, &inputs)?)?)
         };
         let context = |path: &Path| format!("--results {}", printable(&path.display().to_string()));
         self.results.as_deref().map(|path| open(path).with_context(|| context(path))).transpose()

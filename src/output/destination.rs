@@ -1,11 +1,19 @@
-//! Puts a file in place in one step, and tells which files must not be replaced.
+//! The one rule for every file that we write: nothing of a user's is replaced or lost.
+//!
+//! - A file that the command reads is never replaced.
+//! - Any other file that holds something is replaced only with `--force`. The exception is an export
+//!   that nobody has changed, which `export` can make again.
+//! - The old file stays until the new one is whole.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 #[cfg(unix)]
 use rustix::io::Errno;
+
+use super::stamp::Format;
 
 /// The files and folders that a command reads, which it must not write over.
 pub struct Inputs(Vec<PathBuf>);
@@ -28,35 +36,6 @@ impl Inputs {
     }
 }
 
-/// Where a file will be written bit by bit, known to be writable before the work begins.
-pub struct StreamDestination {
-    path: PathBuf,
-    may_replace: bool,
-}
-
-impl StreamDestination {
-    /// A file that is at `path` already is an error, unless it `may_replace` that. One of the
-    /// `inputs` always is.
-    pub fn new(path: &Path, may_replace: bool, inputs: &Inputs) -> io::Result<Self> {
-        if inputs.has_file(path) {
-            return Err(io::Error::other("this command reads that file"));
-        }
-        let Destination { path, .. } = Destination::new(path)?;
-        if path.exists() && !may_replace {
-            return Err(io::Error::other(
-                "the file exists; name another, or replace it with --force",
-            ));
-        }
-        Ok(Self { path, may_replace })
-    }
-
-    /// Creates the file, empty. This is to come after all else that can fail, so that a failed start
-    /// replaces nothing.
-    pub fn create(&self) -> io::Result<File> {
-        if self.may_replace { File::create(&self.path) } else { File::create_new(&self.path) }
-    }
-}
-
 /// The first lines of the file at `path`, which show what wrote it. They are empty if it cannot be read.
 pub fn beginning_of(path: &Path) -> String {
     const LENGTH: u64 = 1024;
@@ -67,49 +46,93 @@ pub fn beginning_of(path: &Path) -> String {
     String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned()
 }
 
-/// Where a file will go, known to be writable before the work begins.
+/// A name beside `path` that no file has: `today-2.csv` for `today.csv`, and then `today-3.csv`.
+pub fn unused_sibling(path: &Path) -> PathBuf {
+    let ending = path.extension().unwrap_or_default().to_string_lossy();
+    let named = |stem: &str| path.with_file_name(format!("{stem}.{ending}"));
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let numbered = stem.rsplit_once('-');
+    let numbered =
+        numbered.filter(|(first, number)| number.parse::<u8>().is_ok() && named(first).exists());
+    let stem = numbered.map_or(&*stem, |(first, _)| first);
+    let mut names = (2..).map(|number| named(&format!("{stem}-{number}")));
+    names.find(|name| !name.exists()).unwrap_or_default()
+}
+
+/// Where a file will go. It is known to be allowed and writable before the work begins.
+#[derive(Clone)]
 pub struct Destination {
     path: PathBuf,
-    may_replace: bool,
+    /// Whether `--force` was given.
+    is_forced: bool,
+    /// What is saved here, if it is an export.
+    export: Option<Format>,
 }
 
 impl Destination {
-    /// A destination that replaces whatever file is at `path`.
-    pub fn new(path: &Path) -> io::Result<Self> {
-        let destination = Self { path: target_of(path)?, may_replace: true };
-        match destination.path.metadata() {
-            Ok(old) if !old.is_file() => Err(io::Error::other("it is not a regular file")),
-            Ok(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
-            _ => destination
-                .folder()
-                .metadata()
-                .and_then(|_| destination.temporary())
-                .map(|_| destination),
-        }
+    /// The destination at `path`, for a command that reads `inputs`.
+    pub fn new(path: &Path, is_forced: bool, inputs: &Inputs) -> io::Result<Self> {
+        Self { path: target_of(path)?, is_forced, export: None }.checked(inputs)
     }
 
-    /// The same, but saving fails if a file has appeared there meanwhile.
-    pub fn only_if_new(self) -> Self {
-        Self { may_replace: false, ..self }
+    /// The same for an export in `format`, which is stamped when it is saved.
+    pub fn of_export(
+        path: &Path,
+        format: Format,
+        is_forced: bool,
+        inputs: &Inputs,
+    ) -> io::Result<Self> {
+        Self { path: target_of(path)?, is_forced, export: Some(format) }.checked(inputs)
     }
 
     /// Leaves either the whole new file or the old one as it was.
     pub fn save(&self, bytes: &[u8]) -> io::Result<()> {
         let mut file = self.temporary()?;
-        file.as_file_mut().write_all(bytes)?;
-        match file.as_file().sync_all() {
-            Err(error) if !cannot_sync(&error) => return Err(error),
-            _ => {}
+        let stamped = self.export.map(|format| format.stamped(bytes));
+        file.as_file_mut().write_all(stamped.as_deref().unwrap_or(bytes))?;
+        sync(file.as_file())?;
+        // The old file may have appeared or changed during the work.
+        self.ensure_replaceable()?;
+        self.pass_permissions_to(file.as_file())?;
+        file.persist(&self.path).map(drop).map_err(|failure| failure.error)
+    }
+
+    /// Creates a file that is written bit by bit. If an old one is in its place, it grows beside that.
+    pub fn begin(&self) -> io::Result<GrowingFile> {
+        self.ensure_replaceable()?;
+        let path = if self.path.exists() { unused_sibling(&self.path) } else { self.path.clone() };
+        let file = Arc::new(File::create_new(&path)?);
+        self.pass_permissions_to(&file)?;
+        Ok(GrowingFile { file, path, final_path: self.path.clone() })
+    }
+
+    fn checked(self, inputs: &Inputs) -> io::Result<Self> {
+        if inputs.has_file(&self.path) {
+            return Err(io::Error::other("this command reads that file, so it is never replaced"));
         }
-        if let Ok(old) = self.path.metadata() {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        let saved = if self.may_replace {
-            file.persist(&self.path)
-        } else {
-            file.persist_noclobber(&self.path)
+        self.ensure_replaceable()?;
+        self.folder().metadata()?;
+        self.temporary()?;
+        Ok(self)
+    }
+
+    fn ensure_replaceable(&self) -> io::Result<()> {
+        let Ok(old) = self.path.metadata() else { return Ok(()) };
+        let is_as_exported =
+            |format: Format| fs::read(&self.path).is_ok_and(|bytes| format.is_stamped(&bytes));
+        let what = match self.export {
+            _ if !old.is_file() => return Err(io::Error::other("it is not a regular file")),
+            _ if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
+            _ if self.is_forced || old.len() == 0 => return Ok(()),
+            Some(format) if is_as_exported(format) => return Ok(()),
+            Some(_) => "the file exists, and has no sign that export made it as it is now",
+            None => "the file exists",
         };
-        saved.map(drop).map_err(|failure| failure.error)
+        Err(io::Error::other(format!("{what}; name another, or replace it with --force")))
+    }
+
+    fn pass_permissions_to(&self, file: &File) -> io::Result<()> {
+        self.path.metadata().map_or(Ok(()), |old| file.set_permissions(old.permissions()))
     }
 
     fn folder(&self) -> &Path {
@@ -122,6 +145,64 @@ impl Destination {
             .prefix(".tromino")
             .make_in(self.folder(), |path| File::create_new(path))
     }
+}
+
+/// A file that is written bit by bit. Its copies share it. If the program is killed, it stays as far as
+/// it has got.
+#[derive(Clone)]
+pub struct GrowingFile {
+    file: Arc<File>,
+    /// Where it grows, and where it belongs once it is whole.
+    path: PathBuf,
+    final_path: PathBuf,
+}
+
+impl GrowingFile {
+    /// Replaces all from `offset` on with `bytes`.
+    pub fn rewrite_from(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        self.file.seek(SeekFrom::Start(offset))?;
+        self.write_all(bytes)?;
+        self.file.set_len(offset + bytes.len() as u64)?;
+        self.flush()
+    }
+
+    /// Puts the whole file in the place of any old one.
+    pub fn finish(mut self) -> io::Result<()> {
+        self.flush()?;
+        sync(&self.file)?;
+        if self.path == self.final_path { Ok(()) } else { fs::rename(&self.path, &self.final_path) }
+    }
+
+    /// Removes a file that has failed, unless it is the only one.
+    pub fn abandon(self) {
+        if self.path != self.final_path {
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+impl Write for GrowingFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    /// Fails if the file has been deleted, since the system goes on taking writes to it.
+    fn flush(&mut self) -> io::Result<()> {
+        #[cfg(unix)]
+        let exists = std::os::unix::fs::MetadataExt::nlink(&self.file.metadata()?) > 0;
+        #[cfg(not(unix))]
+        let exists = self.path.exists();
+        if exists {
+            Ok(())
+        } else {
+            Err(io::Error::other("the file or its folder has been deleted"))
+        }
+    }
+}
+
+/// Has the system put `file` on its disk, where some report a lack of room only now.
+fn sync(file: &File) -> io::Result<()> {
+    file.sync_all().or_else(|error| if cannot_sync(&error) { Ok(()) } else { Err(error) })
 }
 
 /// Where `path` leads, whether or not a file is there yet. Writing there lets a link survive.

@@ -398,6 +398,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::PromptUsage => "Type k 10, size 5x8, defect 3,5, step 100, zoom 2, or cell 4,7 for the step that covers that cell. Enter runs it, and Esc closes.".into(),
         Phrase::WhichNumber { name, count } => format!("{name} is {count} by now. Which number must the next line write?"),
         Phrase::NotReloaded { problem } => format!("{problem} (an earlier version is showing)"),
+        Phrase::RecordingHasStopped { problem } => format!("The recording has stopped: {problem}"),
         Phrase::NoteIsShown { lines } => format!("The class sees what follows \"Note:\" (lines: {lines}). If that is for you alone, put it between <!-- and -->."),
         Phrase::Image { words } => format!("[image: {words}]"),
         Phrase::ScrollingForOthers => "Scrolling on for pupils who have smaller windows.".into(),

@@ -87,6 +87,7 @@ pub enum Phrase {
     // The lesson.
     WhichNumber { name: String, count: u128 },
     NotReloaded { problem: String },
+    RecordingHasStopped { problem: String },
     NoteIsShown { lines: String },
     Image { words: String },
     ScrollingForOthers,

@@ -387,6 +387,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::PromptUsage => "输入 k 10、size 5x8、defect 3,5、step 100、zoom 2，或用 cell 4,7 跳到盖住该格的那一步。Enter 执行，Esc 关闭。".into(),
         Phrase::WhichNumber { name, count } => format!("{name} 现在已是 {count}。下一行应该写入哪个编号？"),
         Phrase::NotReloaded { problem } => format!("{problem}（仍显示上一个正确的版本）"),
+        Phrase::RecordingHasStopped { problem } => format!("录制已停止：{problem}"),
         Phrase::NoteIsShown { lines } => format!("“Note:”（第 {lines} 行）后面的内容全班都能看到。如果只给自己看，请把它放在 <!-- 和 --> 之间。"),
         Phrase::Image { words } => format!("[图片：{words}]"),
         Phrase::ScrollingForOthers => "正在为窗口较小的学生滚动。".into(),

@@ -387,6 +387,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::PromptUsage => "輸入 k 10、size 5x8、defect 3,5、step 100、zoom 2，或用 cell 4,7 跳到蓋住該格的那一步。Enter 執行，Esc 關閉。".into(),
         Phrase::WhichNumber { name, count } => format!("{name} 現在已是 {count}。下一行應該寫入哪個編號？"),
         Phrase::NotReloaded { problem } => format!("{problem}（仍顯示上一個正確的版本）"),
+        Phrase::RecordingHasStopped { problem } => format!("錄製已停止：{problem}"),
         Phrase::NoteIsShown { lines } => format!("「Note:」（第 {lines} 行）後面的內容全班都能看到。如果只給自己看，請把它放在 <!-- 和 --> 之間。"),
         Phrase::Image { words } => format!("[圖片：{words}]"),
         Phrase::ScrollingForOthers => "正在為視窗較小的學生捲動。".into(),

@@ -10,7 +10,6 @@ use ratatui::{Frame, Terminal};
 
 use super::terminal::session::Session;
 use super::terminal::{Console, Event, Link, TerminalOptions, Urgency, platform};
-use crate::tui::app::action::{Action, CommonAction};
 use crate::tui::app::{App, Effect, Key, Playback};
 use crate::tui::encoder::MemoryBackend;
 use crate::tui::ui::{SharedPicture, Sharing};
@@ -331,10 +330,8 @@ impl<'a> EventLoop<'a> {
     /// Some terminals never answer, so whoever quits a second time is not kept waiting.
     fn wait_for_last_answers(&self, mut events: Vec<Event>, patience: Duration) {
         let start = Instant::now();
-        let keymap = self.program.app().keymap();
-        let quit = Action::Common(CommonAction::Request(Effect::Quit));
-        let is_quit = |key| keymap.lookup(key).is_some_and(|found| found.action == quit);
-        let quits = |event: &Event| matches!(*event, Event::Key(key) if is_quit(key));
+        let quits =
+            |event: &Event| matches!(*event, Event::Key(key) if self.program.app().quits_on(key));
         while !events.iter().any(quits) {
             let wait = self.link.settling_wait().min(patience.saturating_sub(start.elapsed()));
             if wait.is_zero() {

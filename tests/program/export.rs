@@ -502,10 +502,10 @@ fn a_refused_export_leaves_the_folder_as_it_was() {
     std::fs::write(folder.path().join("old.gif"), "precious").unwrap();
     std::fs::create_dir(folder.path().join("folder.png")).unwrap();
     let cases = [
-        ("-o old.gif -k 63", "2000 frames"),
-        ("-o old.gif -k 7", "--speed 69"),
-        ("-o old.gif --width 9999", "320 to 1600"),
-        ("-o old.gif --step 5 --to 4", "before"),
+        ("-o old.gif --force -k 63", "2000 frames"),
+        ("-o old.gif --force -k 7", "--speed 69"),
+        ("-o old.gif --force --width 9999", "320 to 1600"),
+        ("-o old.gif --force --step 5 --to 4", "before"),
         ("-o new.jpg", ".svg, .png, .tex, .gif, .cast or .html"),
         ("-o new.cast --terminal 5x5", "40x16"),
         ("-o new.svg mine.md", "tromino export --lesson FILE"),
@@ -533,52 +533,16 @@ fn a_refused_export_leaves_the_folder_as_it_was() {
     assert_eq!(std::fs::read(folder.path().join("old.gif")).unwrap(), b"precious");
 }
 
-#[cfg(unix)]
 #[test]
-fn a_write_that_fails_half_way_leaves_the_old_file_and_nothing_else() {
+fn a_script_may_have_ten_thousand_keys_and_one_with_too_many_frames_is_refused() {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("old.png"), "precious").unwrap();
-    // With a limit on file size, and its signal ignored, a write fails after the first block.
-    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" export -o old.png";
-    let output = Command::new("sh")
-        .current_dir(folder.path())
-        .args(["-c", script, env!("CARGO_BIN_EXE_tromino")])
-        .output()
-        .unwrap();
-    assert_eq!(output.status.code(), Some(2));
-    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
-    assert_eq!(std::fs::read(folder.path().join("old.png")).unwrap(), b"precious");
-}
-
-#[test]
-fn only_pictures_recordings_and_our_own_figures_are_replaced() {
-    let folder = tempfile::tempdir().unwrap();
-    let write = |name, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
-    let read = |name| std::fs::read(folder.path().join(name)).unwrap();
-    for name in ["a.svg", "a.png", "a.cast", "a.tex"].repeat(2) {
-        assert!(run(folder.path(), &format!("-k 1 -o {name}")).status.success(), "{name}");
-    }
-    let figure = String::from_utf8(read("a.tex")).unwrap();
-    let documents = [
-        "\\documentclass{beamer}".to_owned(),
-        format!("\\begin{{frame}}\n{figure}"),
-        format!("{figure}As the figure shows, …"),
-    ];
-    for document in documents {
-        write("a.tex", &document);
-        let refusal = run(folder.path(), "-o a.tex");
-        assert!(String::from_utf8_lossy(&refusal.stderr).contains("--force"), "{refusal:?}");
-        assert_eq!(read("a.tex"), document.as_bytes());
-    }
-    assert!(run(folder.path(), "-k 1 -o a.tex --force").status.success());
-    assert_eq!(read("a.tex"), figure.as_bytes());
-
-    write("a.cast", "n");
-    for input in ["--keys-file ./a.cast", "--lesson a.cast"] {
-        let refusal = run(folder.path(), &format!("{input} -o a.cast --force"));
-        assert!(String::from_utf8_lossy(&refusal.stderr).contains("never replaced"), "{refusal:?}");
-        assert_eq!(read("a.cast"), b"n");
-    }
+    let script = "PageUp@10ms # at the first step this changes nothing\n".repeat(10_000);
+    std::fs::write(folder.path().join("a.keys"), script).unwrap();
+    let output = run(folder.path(), "-k 1 --step 0 --terminal 40x16 --keys-file a.keys -o a.cast");
+    assert!(output.status.success(), "{output:?}");
+    std::fs::write(folder.path().join("a.keys"), "Space 600s 600s").unwrap();
+    let output = run(folder.path(), "-k 20 --speed 25 --keys-file a.keys -o a.gif");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("20000 frames"), "{output:?}");
 }
 
 #[test]
@@ -680,19 +644,6 @@ fn a_handout_keeps_addresses_and_an_svg_escapes_its_caption() {
         assert!(html.contains(part), "{part} is not in\n{html}");
     }
     assert!(!html.contains("href") && !html.contains("src=") && svg.contains("a[r[i]]&gt;0"));
-}
-
-#[test]
-fn a_handout_replaces_only_a_handout() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("index.html");
-    std::fs::write(&path, "<p>My own page</p>").unwrap();
-    let succeeds = |options| {
-        run(folder.path(), &format!("--lesson --page 12 -o index.html {options}")).status.success()
-    };
-    assert!(!succeeds(""));
-    assert_eq!(std::fs::read_to_string(&path).unwrap(), "<p>My own page</p>");
-    assert!(succeeds("--force") && succeeds(""));
 }
 
 #[test]

@@ -18,3 +18,4 @@ mod ssh;
 #[path = "../support/mod.rs"]
 mod support;
 mod terminal;
+mod writing;

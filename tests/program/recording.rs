@@ -26,6 +26,10 @@ fn opened_in(folder: &Path, arguments: &str) -> Terminal {
 
 /// The screen on which the cast at `path` ends.
 fn last_screen(path: &Path) -> String {
+    last_picture(path).contents()
+}
+
+fn last_picture(path: &Path) -> vt100::Screen {
     let length = |cells: &str| cells.parse::<NonZero<u16>>().unwrap();
     let cast = fs::read_to_string(path).unwrap();
     let mut lines = cast.lines().map(|line| line.parse::<Value>().unwrap());
@@ -40,7 +44,7 @@ fn last_screen(path: &Path) -> String {
             None => player.process(text.as_bytes()),
         }
     }
-    player.screen().contents()
+    player.screen().clone()
 }
 
 /// The rows of `screen`, without the spaces that end them.
@@ -89,6 +93,53 @@ fn a_closed_window_leaves_a_whole_file() {
     assert!(screen.contains("step 3 of") || screen.contains("step 2 of"), "{screen}");
     let script = fs::read_to_string(folder.path().join("a.keys")).unwrap();
     assert!(script.lines().last().unwrap().starts_with('n'), "{script}");
+}
+
+#[test]
+fn a_killed_recording_leaves_the_keys_so_far_and_the_old_take() {
+    let folder = tempdir().unwrap();
+    for (options, name) in [("", "a.keys"), ("--force", "a-2.keys")] {
+        let mut terminal = opened_in(folder.path(), &format!("--record a.keys {options}"));
+        terminal.press(if options.is_empty() { "n" } else { "+" }, "quit");
+        terminal.press("?", "╭ Help");
+        kill_process(Pid::from_raw(terminal.pid() as i32).unwrap(), Signal::KILL).unwrap();
+        terminal.finish();
+        let script = fs::read_to_string(folder.path().join(name)).unwrap();
+        assert!(script.lines().last().unwrap().starts_with('?'), "{script}");
+    }
+    assert!(fs::read_to_string(folder.path().join("a.keys")).unwrap().contains("\nn"));
+}
+
+#[test]
+fn a_recording_ends_on_a_settled_picture() {
+    let folder = tempdir().unwrap();
+    for (name, keys) in [("still.cast", "n 2s"), ("cut.cast", "n q@50ms")] {
+        let arguments = ["export", "--lang", "en", "--keys", keys, "-o", name];
+        assert!(
+            Command::new(TROMINO).args(arguments).current_dir(&folder).status().unwrap().success()
+        );
+    }
+    let mut terminal = opened_in(folder.path(), "--pace off --record live.cast");
+    terminal.press("n", "step 2 of");
+    terminal.send("q");
+    terminal.finish();
+    let last = |name| {
+        let screen = last_picture(&folder.path().join(name));
+        let cells = (0..24).flat_map(|row| (0..80).map(move |column| (row, column)));
+        cells.map(|(row, column)| screen.cell(row, column).unwrap().bgcolor()).collect::<Vec<_>>()
+    };
+    assert!(last("cut.cast") == last("still.cast") && last("live.cast") == last("still.cast"));
+}
+
+#[test]
+fn the_first_line_of_a_script_names_no_gif_that_was_recorded_live() {
+    let folder = tempdir().unwrap();
+    for name in ["demo.gif", "demo.keys"] {
+        let mut terminal = opened_in(folder.path(), &format!("--record {name}"));
+        terminal.send("q");
+        terminal.finish();
+    }
+    assert!(fs::read_to_string(folder.path().join("demo.keys")).unwrap().contains("-o demo-2.gif"));
 }
 
 #[test]

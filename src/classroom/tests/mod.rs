@@ -17,6 +17,7 @@ use super::class::OpenConnection;
 use super::pupil::Pupil;
 use super::register::Identity;
 use super::{Class, ResultsFile, Teacher};
+use crate::output::{Destination, Inputs};
 use crate::text::Language;
 use crate::tui::Program;
 use crate::tui::app::tests::{after, lesson, quiz};
@@ -70,7 +71,9 @@ impl Room {
         let mut app = after("--seed 3", "");
         app.reload_lesson(Ok(crate::cli::parse_lesson(text)));
         let folder = tempfile::tempdir().unwrap();
-        let file = ResultsFile::begin(&folder.path().join("day.csv")).unwrap();
+        let path = folder.path().join("day.csv");
+        let destination = Destination::new(&path, false, &Inputs::new([])).unwrap();
+        let file = ResultsFile::begin(&path, &destination).unwrap();
         let class = Class::new(app.clone(), Some(file));
         let invitation = Invitation {
             commands: vec!["ssh -p 2222 NAME@192.168.100.20".to_owned()],

@@ -7,6 +7,7 @@ mod handout;
 mod picture;
 mod recording;
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -21,9 +22,9 @@ use super::lesson_file::{ensure_figure_suits, read_figure};
 use super::streams::tell;
 use super::teach::turn_to;
 use crate::lesson::{Figure, Illustration};
-use crate::output::picture::{PictureStyle, tikz};
+use crate::output::picture::PictureStyle;
 use crate::output::recording::Schedule;
-use crate::output::{Destination, Inputs};
+use crate::output::{Destination, ExportFormat, Inputs};
 use crate::replay::{Numbers, Setup, SidePane};
 use crate::text::notation;
 use crate::tui::app::{Activity, App, Colours, Explorer, Lesson, Mode, Settings};
@@ -53,7 +54,7 @@ pub struct Export {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
 
-    /// Replace a .tex or .html file that tromino did not make
+    /// Replace a file that export did not make, or that has been changed since
     #[arg(long)]
     force: bool,
 
@@ -181,29 +182,21 @@ impl Export {
         destination.save(&bytes).with_context(context)
     }
 
-    /// Checks that the output may be written. Pictures and recordings are replaced freely, but an
-    /// input never is, and a `.tex` or `.html` file that we did not make only with `--force`.
-    fn destination(&self, kind: Kind) -> Result<Destination> {
+    /// Checks that the output may be written, before any time is spent on it.
+    fn destination(&self, kind: Kind) -> io::Result<Destination> {
         let script = self.keys_file.as_deref();
         let script =
             script.map(|path| if path == Path::new("-") { Path::new("/dev/stdin") } else { path });
         let lesson = self.lesson.as_ref().and_then(Option::as_deref);
         let inputs = Inputs::new(script.into_iter().chain(lesson));
-        ensure!(!inputs.has_file(&self.output), "this command reads it, so it is never replaced");
-        let destination = Destination::new(&self.output)?;
-        let is_replaceable = || match kind {
-            Kind::Tex => tikz::is_own_figure(&self.output),
-            Kind::Handout => crate::output::handout::is_own_handout(&self.output),
-            _ => true,
+        let format = match kind {
+            Kind::Svg | Kind::Handout => ExportFormat::Markup,
+            Kind::Png => ExportFormat::Png,
+            Kind::Tex => ExportFormat::Tex,
+            Kind::Gif | Kind::ScreenGif => ExportFormat::Gif,
+            Kind::Cast => ExportFormat::Cast,
         };
-        ensure!(
-            self.force
-                || !self.output.metadata().is_ok_and(|old| old.len() > 0)
-                || is_replaceable(),
-            "it is not a {} that tromino made; choose another name, or replace it with --force",
-            if kind == Kind::Tex { "figure" } else { "handout" }
-        );
-        Ok(destination)
+        Destination::of_export(&self.output, format, self.force, &inputs)
     }
 
     fn file_name(&self) -> String {

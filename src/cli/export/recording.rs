@@ -12,14 +12,16 @@ use super::{Export, Kind};
 use crate::cli::lesson_file::BUILT_IN;
 use crate::cli::record::{MAX_TERMINAL, USUAL_CHARACTER_WIDTH};
 use crate::cli::streams::ProgressMeter;
-use crate::output::recording::{Cast, FrameSink, KeyScript, Recorder, ScreenGif, gif_width};
+use crate::output::recording::{
+    Cast, FrameSink, KeyScript, Recorder, Rehearsal, ScreenGif, gif_width,
+};
 use crate::text;
 use crate::text::notation;
 use crate::tui::app::{App, Explorer, Mode};
 use crate::tui::layout::MIN_SCREEN;
 
-/// A whole lesson takes a few hundred bytes.
-const MAX_SCRIPT_BYTES: usize = 1 << 16;
+/// This has room for the most keys that a script may have, with a caption and a comment on each.
+const MAX_SCRIPT_MIB: usize = 8;
 
 const MIN_CHARACTER_WIDTH: usize = 3;
 const MAX_GIF_WIDTH: usize = 4096;
@@ -53,21 +55,25 @@ impl Export {
             Mode::Explorer(explorer) if !self.has_script() => Some(self.schedule(explorer)?),
             _ => None,
         };
+        let source =
+            self.keys_file.as_deref().map(|path| notation::printable(&path.display().to_string()));
+        let source = || source.clone().unwrap_or_else(|| "--keys".to_owned());
+        let script = self.script().with_context(source)?;
+        let play = |recorder: Recorder| match (&script, &schedule) {
+            (Some(script), _) => recorder.play_script(script).with_context(source),
+            (None, Some(schedule)) => recorder.play_replay(schedule),
+            (None, None) => recorder.play_lesson(),
+        };
+        play(Recorder::new(app.clone(), self.terminal, Box::<Rehearsal>::default(), &mut |_| {}))?;
         let mut meter = ProgressMeter::new(true);
-        let report = &mut |share| meter.report(share);
-        let recorder = Recorder::new(app, self.terminal, sink, report);
-        match (&self.keys_file, &self.keys, schedule) {
-            (Some(path), ..) => read_script(path)
-                .and_then(|text| recorder.play_script(&KeyScript::read(&text)?))
-                .with_context(|| notation::printable(&path.display().to_string())),
-            (_, Some(text), _) => KeyScript::read(text)
-                .map_err(Into::into)
-                .and_then(|script| recorder.play_script(&script))
-                .context("--keys"),
-            (.., Some(schedule)) => recorder.play_replay(&schedule),
-            (None, None, None) => recorder.play_lesson(),
-        }?;
+        play(Recorder::new(app, self.terminal, sink, &mut |share| meter.report(share)))?;
         Ok(file)
+    }
+
+    /// The script of `--keys` or `--keys-file`, if either was given.
+    fn script(&self) -> Result<Option<KeyScript>> {
+        let text = self.keys_file.as_deref().map(read_script).transpose()?.or(self.keys.clone());
+        Ok(text.as_deref().map(KeyScript::read).transpose()?)
     }
 
     /// The width in pixels of a GIF of the screen.
@@ -88,8 +94,8 @@ fn read_script(path: &Path) -> Result<String> {
     let input: Box<dyn Read> =
         if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
     let mut bytes = Vec::new();
-    input.take(MAX_SCRIPT_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    ensure!(bytes.len() <= MAX_SCRIPT_BYTES, "a script may have up to {MAX_SCRIPT_BYTES} bytes");
+    input.take((MAX_SCRIPT_MIB << 20) as u64 + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() <= MAX_SCRIPT_MIB << 20, "a script may have up to {MAX_SCRIPT_MIB} MiB");
     Ok(text::decode_visible(&bytes))
 }
 

@@ -26,11 +26,8 @@ impl OutputRules {
     /// report by its first bytes, so that it can be replaced even if it lies among the pupils'
     /// files.
     fn destination(&self, path: &Path, is_ours: impl Fn(&str) -> bool) -> Result<Destination> {
-        let is_input = self.inputs.has_file(path)
-            || (self.inputs.has_in_folder(path) && !is_ours(&beginning_of(path)));
-        ensure!(!is_input, "it is among the files being judged, and is never replaced");
-        ensure!(self.may_replace || !path.exists(), "it exists already; --force replaces it");
-        let destination = Destination::new(path)?;
-        Ok(if self.may_replace { destination } else { destination.only_if_new() })
+        let is_handed_in = self.inputs.has_in_folder(path) && !is_ours(&beginning_of(path));
+        ensure!(!is_handed_in, "it is among the files being judged, and is never replaced");
+        Ok(Destination::new(path, self.may_replace, &self.inputs)?)
     }
 }

@@ -3,9 +3,7 @@
 //! All of the lesson's text is escaped, and none of it goes into an attribute. So a lesson cannot
 //! add a link, a script or a style to its handout.
 
-use std::path::Path;
-
-use super::{beginning_of, escaped};
+use super::escaped;
 use crate::lesson::markdown::maths;
 use crate::lesson::multiple_choice::ChoiceMark;
 use crate::lesson::{
@@ -13,15 +11,8 @@ use crate::lesson::{
 };
 use crate::text::{Language, Term};
 
-/// The line by which a later export knows that it may replace the file.
-const GENERATOR: &str = r#"<meta name="generator" content="tromino">"#;
 /// Even if some markup did get in, the browser would run and fetch nothing.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
-
-/// Whether the file at `path` is a handout that an export has made.
-pub fn is_own_handout(path: &Path) -> bool {
-    beginning_of(path).contains(GENERATOR)
-}
 
 /// All that goes into a handout.
 pub struct Handout {
@@ -73,7 +64,7 @@ impl Handout {
         let title = escaped(titles.find(|title| !title.is_empty()).unwrap_or("tromino"));
         let sections: String = self.pages.iter().map(|page| self.section(page)).collect();
         format!(
-            "<!DOCTYPE html>\n<html lang=\"{language}\">\n<head>\n<meta charset=\"utf-8\">\n{GENERATOR}\n\
+            "<!DOCTYPE html>\n<html lang=\"{language}\">\n<head>\n<meta charset=\"utf-8\">\n\
              <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
              <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
              <title>{title}</title>\n<style>\n{}</style>\n</head>\n<body>\n{sections}</body>\n</html>\n",

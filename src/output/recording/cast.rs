@@ -50,6 +50,7 @@ impl<W: Write> FrameSink for Cast<W> {
         let frame = ui::frame(&mut self.screen, app)?;
         if !frame.is_empty() {
             self.add_event(seconds, "o", &frame)?;
+            self.file.flush()?;
         }
         Ok(!frame.is_empty())
     }

@@ -42,7 +42,7 @@ impl<W: Write> GifWriter<W> {
         self.write_pending(seconds)?;
         self.pending = Some(frame);
         pixels.clone_into(&mut self.shown);
-        Ok(())
+        Ok(self.encoder.get_mut().flush()?)
     }
 
     /// Ends and returns the file, in which the last frame stays until `seconds`.

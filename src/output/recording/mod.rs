@@ -16,7 +16,7 @@ use anyhow::{Result, ensure};
 
 pub use cast::Cast;
 pub use live::LiveRecording;
-pub use recorder::{FrameSink, Recorder};
+pub use recorder::{FrameSink, Recorder, Rehearsal};
 pub use screen_gif::{ScreenGif, Undrawable, gif_width};
 pub use script::KeyScript;
 
@@ -25,10 +25,20 @@ use gif_writer::GifWriter;
 use super::picture::{Body, Composer, Composition, Drawing, Fonts, PageRenderer, rasterise};
 use crate::replay::{Emphasis, FramePath, Replay, Speed};
 use crate::scene::FrameKind;
-use crate::tui::app::{MotionChoice, Playback};
+use crate::tui::app::{App, MotionChoice, Playback};
+use crate::tui::ui;
 
 /// The most frames that a schedule may have.
 const MAX_FRAMES: f64 = 2000.0;
+
+/// Ends any motion in `app`, so that a recording does not stop halfway through it. Returns whether
+/// that changes the picture.
+fn settle(app: &mut App) -> bool {
+    let before = ui::picture(app);
+    app.allow_motion(false);
+    app.settle();
+    ui::picture(app) != before
+}
 
 /// When a frame is shown, and which step it shows.
 struct ScheduledFrame {

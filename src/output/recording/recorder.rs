@@ -5,11 +5,11 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use ratatui::layout::Size;
 
-use super::Schedule;
 use super::script::{Instruction, KEY_GAP, KeyAction, KeyScript, WordProblem};
+use super::{Schedule, settle};
 use crate::replay::FramePath;
 use crate::text;
-use crate::tui::app::{App, Effect, Key, Lesson, Mode, UnboundKey};
+use crate::tui::app::{App, Effect, Key, Lesson, Mode, Playback, UnboundKey};
 
 /// A recording may have this many frames, which is over ten minutes of the fastest replay.
 const MAX_FRAMES: usize = 20_000;
@@ -33,6 +33,23 @@ pub trait FrameSink {
 
     /// Ends the file, in which the last frame stays until `seconds`.
     fn finish(self: Box<Self>, seconds: f64) -> Result<()>;
+}
+
+/// Takes frames and draws none. A run with it finds a script's mistakes, and counts its frames,
+/// before any time is spent on encoding.
+#[derive(Default)]
+pub struct Rehearsal {
+    last_revision: Option<u64>,
+}
+
+impl FrameSink for Rehearsal {
+    fn add_frame(&mut self, app: &App, _: f64) -> Result<bool> {
+        Ok(self.last_revision.replace(app.revision()) != Some(app.revision()))
+    }
+
+    fn finish(self: Box<Self>, _: f64) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// Drives an [`App`] on a virtual clock, and passes each frame to a [`FrameSink`].
@@ -98,6 +115,11 @@ impl<'a> Recorder<'a> {
         }
         if !self.has_quit {
             self.wait(Duration::from_secs_f64(Schedule::FINAL_PAUSE))?;
+        }
+        if settle(&mut self.app) {
+            self.seconds += Playback::FRAME.as_secs_f64();
+            self.add_frame()?;
+            self.seconds += KEY_GAP.as_secs_f64();
         }
         self.sink.finish(self.seconds)
     }
@@ -180,10 +202,7 @@ impl<'a> Recorder<'a> {
                 for (index, &key) in keys.iter().enumerate() {
                     self.wait(if index == 0 { *first_gap } else { *gap })?;
                     self.press(key).map_err(|problem| word.error(problem))?;
-                    // Nobody ever sees the screen after a key that quits.
-                    if !self.has_quit || self.frame_count == 0 {
-                        self.add_frame()?;
-                    }
+                    self.add_frame()?;
                 }
             }
         }
@@ -209,13 +228,17 @@ impl<'a> Recorder<'a> {
         if self.has_quit {
             return Err(WordProblem::AfterQuitting);
         }
+        // The app is not given a key that quits, since nobody sees the screen after that.
+        self.has_quit = self.app.quits_on(key);
+        if self.has_quit {
+            return Ok(());
+        }
         // On a real keyboard an unbound key is harmless, but in a script it is nearly always a
         // mistake.
         match self.app.try_press(key).map_err(|UnboundKey| WordProblem::UnboundKey(key))? {
             Some(Effect::Suspend) => return Err(WordProblem::Suspends),
             Some(Effect::Repaint) => self.sink.repaint(),
-            Some(Effect::Quit) => self.has_quit = true,
-            None => {}
+            Some(Effect::Quit) | None => {}
         }
         let mistake = self.app.prompt().and_then(|prompt| prompt.mistake.clone());
         mistake.map_or(Ok(()), |mistake| Err(WordProblem::Refused(mistake)))

@@ -127,6 +127,9 @@ fn words(text: &str) -> Vec<Word> {
     for (line, written) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
         let content: String = written.chars().map(narrow).collect();
         let mut rest = content.trim_start();
+        // A line may hold thousands of words, so each is counted on from the end of the last.
+        let mut characters = written.chars();
+        let (mut taken, mut columns_taken) = (0, 0);
         while !rest.is_empty() && !rest.starts_with('#') {
             let quoted_length = match rest.strip_prefix('"').or(rest.strip_prefix(SAY)) {
                 Some(inside) => {
@@ -137,18 +140,13 @@ fn words(text: &str) -> Vec<Word> {
             let length = rest[quoted_length..]
                 .find(char::is_whitespace)
                 .map_or(rest.len(), |end| quoted_length + end);
-            let column = content[..content.len() - rest.len()].chars().count() + 1;
-            words.push(Word {
-                text: rest[..length].to_owned(),
-                as_written: written
-                    .chars()
-                    .skip(column - 1)
-                    .take(rest[..length].chars().count())
-                    .collect(),
-                number: words.len() + 1,
-                line,
-                column,
-            });
+            let text = rest[..length].to_owned();
+            let spaces = content[taken..content.len() - rest.len()].chars().count();
+            let column = columns_taken + spaces + 1;
+            let as_written = characters.by_ref().skip(spaces).take(text.chars().count()).collect();
+            columns_taken = column - 1 + text.chars().count();
+            taken = content.len() - rest.len() + length;
+            words.push(Word { text, as_written, number: words.len() + 1, line, column });
             rest = rest[length..].trim_start();
         }
     }

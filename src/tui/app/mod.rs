@@ -183,6 +183,12 @@ impl App {
         }
     }
 
+    /// Whether `key` would quit now.
+    pub fn quits_on(&self, key: Key) -> bool {
+        let quit = Action::Common(CommonAction::Request(Effect::Quit));
+        self.keymap().lookup(key).is_some_and(|found| found.action == quit)
+    }
+
     /// The keys of the mode, whatever lies over it.
     pub fn mode_keys(&self) -> KeyList {
         self.shared.mode.keymap(self.settings.device, &self.shared.waiting).list()

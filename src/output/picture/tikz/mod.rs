@@ -7,9 +7,7 @@
 mod syntax;
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::ops::RangeInclusive;
-use std::path::Path;
 
 use super::PictureTheme;
 use super::layout::{self, Body, Composition, Heading, Panel, RulerMark, TreeItem, TreeLayout};
@@ -24,19 +22,7 @@ const MAX_DETAIL: u32 = 6;
 /// The most squares each way whose numbers can be read in print.
 const MAX_SIDE_WITH_NUMBERS: usize = 32;
 
-/// The first line of every figure. [`is_own_figure`] looks for it, also in figures from earlier
-/// releases, so it must not change.
 const FIRST_LINE: &str = "% Load tikz, and \\input this file. x is the column and y is the row.";
-
-/// Whether the file at `path` is one of our figures and nothing more. A person may have adjusted
-/// it, but has not built a document around it or added a second picture.
-pub fn is_own_figure(path: &Path) -> bool {
-    let bytes = fs::read(path).unwrap_or_default();
-    let text = String::from_utf8_lossy(&bytes);
-    let after_picture = text.split_once("\\end{tikzpicture}").map(|(_, rest)| rest.trim());
-    text.trim_start_matches('\u{feff}').starts_with(FIRST_LINE)
-        && matches!(after_picture, Some("" | "%"))
-}
 
 /// The view of a whole board, unless it has no overview and is too large.
 pub fn view(board: BoardSize, panel_count: usize) -> Option<View> {

@@ -8,60 +8,88 @@ mod screen;
 mod tests;
 mod transcript;
 
-use std::io::Write;
+use std::io::BufWriter;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::FrameSink;
-use crate::tui::LoopHooks;
+use super::{FrameSink, Undrawable};
+use crate::output::GrowingFile;
+use crate::text::Phrase;
 use crate::tui::app::{App, Key};
 use crate::tui::terminal::Event;
+use crate::tui::{LoopHooks, Waker};
 
 /// Nobody wants to watch a screen stand still for longer than this.
 const MAX_IDLE: Duration = Duration::from_secs(3);
 
 /// Hooks that write a file.
 trait Writer: LoopHooks + Send {
-    /// Ends the file. It also reports any failure that has been kept from the screen until now.
+    /// Why the file can no longer be written, if it cannot.
+    fn failure(&self) -> Option<String>;
+
+    /// Ends the file, or reports that failure.
     fn finish(self: Box<Self>) -> Result<()>;
+}
+
+/// A writer, and the file that it writes.
+struct Take {
+    writer: Box<dyn Writer>,
+    file: GrowingFile,
 }
 
 /// A recording that is under way. Its copies share it, so that a signal can end it from another thread.
 #[derive(Clone)]
-pub struct LiveRecording(Arc<Mutex<Option<Box<dyn Writer>>>>);
+pub struct LiveRecording(Arc<Mutex<Option<Take>>>);
 
 impl LiveRecording {
-    /// Records the screen in `sink`.
-    pub fn of_screen(sink: Box<dyn FrameSink + Send>) -> Self {
-        Self::new(screen::ScreenWriter::spawn(sink))
+    /// Records the screen in `file`, through the sink that `open` makes for it.
+    pub fn of_screen(
+        file: GrowingFile,
+        open: impl FnOnce(BufWriter<GrowingFile>) -> Result<Box<dyn FrameSink + Send>>,
+    ) -> Result<Self> {
+        let sink = open(BufWriter::new(file.clone())).inspect_err(|_| file.clone().abandon())?;
+        Ok(Self::new(screen::ScreenWriter::spawn(sink), file))
     }
 
     /// Records the keys in `file`, as a script that `command` plays. If there is an `opening` key, the
     /// script begins with it.
-    pub fn of_keys(file: impl Write + Send + 'static, command: &str, opening: Option<Key>) -> Self {
-        Self::new(transcript::Transcript::new(file, command, opening))
+    pub fn of_keys(file: GrowingFile, command: &str, opening: Option<Key>) -> Self {
+        let mut copy = file.clone();
+        let rewrite = move |offset, text: &str| copy.rewrite_from(offset, text.as_bytes());
+        Self::new(transcript::Transcript::new(rewrite, command, opening), file)
     }
 
-    fn new(writer: impl Writer + 'static) -> Self {
-        Self(Arc::new(Mutex::new(Some(Box::new(writer)))))
+    fn new(writer: impl Writer + 'static, file: GrowingFile) -> Self {
+        Self(Arc::new(Mutex::new(Some(Take { writer: Box::new(writer), file }))))
     }
 
-    /// Ends the file. A second call does nothing but wait until the first is done.
+    /// Ends the file, and only then lets it replace an old one. A second call does nothing but wait
+    /// until the first is done.
     pub fn finish(&self) -> Result<()> {
-        let mut writer = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        writer.take().map_or(Ok(()), Writer::finish)
+        let mut take = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(Take { writer, file }) = take.take() else { return Ok(()) };
+        let written = writer.finish();
+        match &written {
+            Err(error) if !error.is::<Undrawable>() => file.abandon(),
+            _ => file.finish()?,
+        }
+        written
     }
 
     fn with_writer(&self, act: impl FnOnce(&mut dyn Writer)) {
-        if let Some(writer) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner) {
-            act(writer.as_mut());
+        if let Some(take) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner) {
+            act(take.writer.as_mut());
         }
     }
 }
 
 impl LoopHooks for LiveRecording {
+    fn start(&mut self, waker: Waker) {
+        self.with_writer(|writer| writer.start(waker));
+    }
+
     fn before_tick(&mut self, app: &App, elapsed: Duration) {
         self.with_writer(|writer| writer.before_tick(app, elapsed));
     }
@@ -71,7 +99,14 @@ impl LoopHooks for LiveRecording {
     }
 
     fn exchange(&mut self, app: &mut App) {
-        self.with_writer(|writer| writer.exchange(app));
+        self.with_writer(|writer| {
+            writer.exchange(app);
+            // No key makes this go, since every further minute of the performance is lost.
+            let warning = writer.failure().map(|problem| Phrase::RecordingHasStopped { problem });
+            if warning.is_some() && app.own_notice() != warning.as_ref() {
+                app.set_own_notice(warning);
+            }
+        });
     }
 
     fn after_frame(&mut self, app: &App) {

@@ -1,15 +1,16 @@
 //! Writes the frames of a live recording on a second thread, so that no key waits for them.
 
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 
 use super::{MAX_IDLE, Writer};
-use crate::output::recording::{FrameSink, Schedule};
-use crate::tui::LoopHooks;
-use crate::tui::app::App;
+use crate::output::recording::{FrameSink, Schedule, settle};
+use crate::tui::app::{App, Playback};
+use crate::tui::{LoopHooks, Waker};
 
 /// What was on the screen, and from when.
 struct Frame {
@@ -17,19 +18,40 @@ struct Frame {
     shown_at: Instant,
 }
 
+/// What the writing thread tells the event loop.
+#[derive(Default)]
+struct Status {
+    waker: OnceLock<Waker>,
+    failure: OnceLock<String>,
+}
+
+/// Hands each frame to the thread that writes it.
 pub struct ScreenWriter {
     frames: Sender<Frame>,
     thread: JoinHandle<Result<()>>,
+    status: Arc<Status>,
 }
 
 impl ScreenWriter {
+    /// Starts the thread that gives frames to `sink`.
     pub fn spawn(sink: Box<dyn FrameSink + Send>) -> Self {
         let (frames, receiver) = mpsc::channel();
-        Self { frames, thread: thread::spawn(move || write_frames(&receiver, sink)) }
+        let status = Arc::<Status>::default();
+        let shared = Arc::clone(&status);
+        let report = move |error: &anyhow::Error| {
+            shared.failure.get_or_init(|| error.to_string());
+            shared.waker.get().inspect(|waker| waker.wake());
+        };
+        let thread = thread::spawn(move || write_frames(&receiver, sink).inspect_err(report));
+        Self { frames, thread, status }
     }
 }
 
 impl LoopHooks for ScreenWriter {
+    fn start(&mut self, waker: Waker) {
+        self.status.waker.get_or_init(|| waker);
+    }
+
     fn after_frame(&mut self, app: &App) {
         // If the thread has failed, `finish` says why.
         let _ = self.frames.send(Frame { app: app.clone(), shown_at: Instant::now() });
@@ -37,6 +59,10 @@ impl LoopHooks for ScreenWriter {
 }
 
 impl Writer for ScreenWriter {
+    fn failure(&self) -> Option<String> {
+        self.status.failure.get().cloned()
+    }
+
     fn finish(self: Box<Self>) -> Result<()> {
         drop(self.frames);
         self.thread.join().map_err(|_| anyhow!("the recording broke off"))?
@@ -47,6 +73,7 @@ impl Writer for ScreenWriter {
 fn write_frames(frames: &Receiver<Frame>, mut sink: Box<dyn FrameSink + Send>) -> Result<()> {
     let mut seconds = 0.0;
     let mut last_change: Option<Instant> = None;
+    let mut last_app = None;
     while let Ok(oldest) = frames.recv() {
         // A sink that falls behind skips to the newest frame, so that no queue builds up.
         let Frame { app, shown_at } = frames.try_iter().last().unwrap_or(oldest);
@@ -55,6 +82,13 @@ fn write_frames(frames: &Receiver<Frame>, mut sink: Box<dyn FrameSink + Send>) -
             seconds += pause.as_secs_f64();
             last_change = Some(shown_at);
         }
+        last_app = Some(app);
+    }
+    if let Some(mut app) = last_app
+        && settle(&mut app)
+    {
+        seconds += Playback::FRAME.as_secs_f64();
+        sink.add_frame(&app, seconds)?;
     }
     sink.finish(seconds + Schedule::FINAL_PAUSE)
 }

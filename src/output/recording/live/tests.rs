@@ -13,8 +13,12 @@ use crate::tui::ui;
 
 /// Gives `app` each event after its wait in milliseconds, as the event loop would. Returns the script.
 fn transcribed(app: &mut App, inputs: &[(u64, Event)]) -> String {
-    let mut file = Vec::new();
-    let mut transcript = Box::new(Transcript::new(&mut file, "command", None));
+    let mut file = String::new();
+    let rewrite = |offset: u64, text: &str| {
+        file.replace_range(offset as usize.., text);
+        Ok(())
+    };
+    let mut transcript = Box::new(Transcript::new(rewrite, "command", None));
     for (milliseconds, event) in inputs {
         let mut wait = Duration::from_millis(*milliseconds);
         while !wait.is_zero() {
@@ -36,7 +40,7 @@ fn transcribed(app: &mut App, inputs: &[(u64, Event)]) -> String {
         transcript.exchange(app);
     }
     transcript.finish().unwrap();
-    String::from_utf8(file).unwrap()
+    file
 }
 
 fn typed(milliseconds: u64, text: &str) -> Vec<(u64, Event)> {

@@ -3,7 +3,7 @@
 //! Time matters to that only while a replay is playing. Then a wait is written exactly. All other
 //! waits are rounded to a few round values, so that the script is easy to read and to edit.
 
-use std::io::{self, Write};
+use std::io;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -123,10 +123,16 @@ impl Ending {
     }
 }
 
-/// A script that is being written to `file`.
-pub struct Transcript<W> {
-    file: W,
+/// A script that is being written. After every key the file has all of it, even the draft.
+pub struct Transcript<F> {
+    /// Replaces all of the file from an offset on with a text.
+    rewrite: F,
+    /// How many bytes of the file are final, and the final lines that it does not have yet.
+    length: u64,
+    unsaved: String,
     draft: Draft,
+    /// The lines of the draft that are in the file.
+    saved_draft: Vec<Line>,
     /// The draft before the last key, if that was an Esc which may be taken back.
     before_escape: Option<Draft>,
     ending: Ending,
@@ -136,14 +142,17 @@ pub struct Transcript<W> {
     written: io::Result<()>,
 }
 
-impl<W: Write> Transcript<W> {
+impl<F: FnMut(u64, &str) -> io::Result<()>> Transcript<F> {
     /// A script that `command` plays, and that begins at once with any `opening` key.
-    pub fn new(file: W, command: &str, opening: Option<Key>) -> Self {
+    pub fn new(rewrite: F, command: &str, opening: Option<Key>) -> Self {
         let mut lines = vec![Line::Comment(command.to_owned())];
         lines.extend(opening.map(|key| Line::Press { key, count: 1, wait: Duration::ZERO }));
         Self {
-            file,
+            rewrite,
+            length: 0,
+            unsaved: String::new(),
             draft: Draft { lines, ..Draft::default() },
+            saved_draft: Vec::new(),
             before_escape: None,
             ending: Ending::Still,
             has_words: false,
@@ -154,7 +163,7 @@ impl<W: Write> Transcript<W> {
     /// Notes `key`, which `app` is about to be given.
     fn note_key(&mut self, app: &mut App, key: Key) {
         self.before_escape = None;
-        self.write_all_but(1);
+        self.close_all_but(1);
         if app.is_playing() {
             // The replay is run on to the round time at which the script will press the key.
             let played = rounded_up(self.draft.played, EXACT_UNIT);
@@ -180,19 +189,31 @@ impl<W: Write> Transcript<W> {
         }
     }
 
-    /// Writes the lines of the draft, except for the last `kept`.
-    fn write_all_but(&mut self, kept: usize) {
+    /// Makes the lines of the draft final, except for the last `kept`.
+    fn close_all_but(&mut self, kept: usize) {
         let count = self.draft.lines.len().saturating_sub(kept);
         for line in self.draft.lines.drain(..count) {
             self.has_words |= !matches!(line, Line::Comment(_));
-            if self.written.is_ok() {
-                self.written = writeln!(self.file, "{line}");
-            }
+            self.unsaved += &format!("{line}\n");
+        }
+    }
+
+    /// Brings the file up to date, unless a write has failed.
+    fn save(&mut self) {
+        if self.written.is_ok()
+            && (!self.unsaved.is_empty() || self.saved_draft != self.draft.lines)
+        {
+            let mut text = std::mem::take(&mut self.unsaved);
+            let offset = self.length;
+            self.length += text.len() as u64;
+            text.extend(self.draft.lines.iter().map(|line| format!("{line}\n")));
+            self.written = (self.rewrite)(offset, &text);
+            self.saved_draft.clone_from(&self.draft.lines);
         }
     }
 }
 
-impl<W: Write> LoopHooks for Transcript<W> {
+impl<F: FnMut(u64, &str) -> io::Result<()>> LoopHooks for Transcript<F> {
     fn before_tick(&mut self, app: &App, elapsed: Duration) {
         if app.is_playing() {
             self.draft.played += elapsed;
@@ -221,10 +242,15 @@ impl<W: Write> LoopHooks for Transcript<W> {
 
     fn exchange(&mut self, app: &mut App) {
         self.ending = Ending::of(app);
+        self.save();
     }
 }
 
-impl<W: Write + Send> Writer for Transcript<W> {
+impl<F: FnMut(u64, &str) -> io::Result<()> + Send> Writer for Transcript<F> {
+    fn failure(&self) -> Option<String> {
+        self.written.as_ref().err().map(io::Error::to_string)
+    }
+
     fn finish(mut self: Box<Self>) -> Result<()> {
         match &self.ending {
             Ending::Still => _ = self.draft.rounded_wait(self.draft.played, Duration::ZERO),
@@ -232,13 +258,12 @@ impl<W: Write + Send> Writer for Transcript<W> {
             Ending::Playing => self.draft.press(QUIT, true),
             Ending::Typing(text) => self.draft.lines.push(Line::Text(text.clone())),
         }
-        self.write_all_but(0);
+        self.close_all_but(0);
         if !self.has_words {
             // A script with no word would be refused.
             self.draft.lines.push(Line::Pause(SECOND));
-            self.write_all_but(0);
         }
-        self.written?;
-        Ok(self.file.flush()?)
+        self.save();
+        Ok(self.written?)
     }
 }
