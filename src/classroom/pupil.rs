@@ -25,6 +25,8 @@ use crate::tui::app::keymap::{self, Voting};
 use crate::tui::app::{App, Direction, Effect, InputDevice, Key, Mode, Settings};
 use crate::tui::ui::{ClassStatus, FullScreen, SharedPicture, VoterState};
 
+/// A window with fewer rows of text than this would cost the whole class too many clicks.
+const MIN_ROWS_TO_WAIT_FOR: u16 = 6;
 /// However slow a key was, as on a machine that is busy, the next one waits no longer than this.
 const MAX_WAIT_AFTER_KEY: Duration = Duration::from_millis(250);
 
@@ -244,7 +246,9 @@ impl Pupil {
         let Mode::Lesson(lesson) = &self.app.shared.mode else { return };
         let page_and_click = [lesson.page_index(), lesson.click_index()];
         if let Some(record) = self.class.state().visits.get_mut(&self.visit) {
-            record.text_length = Some(TextLength { page_and_click, turns: lesson.turns() });
+            let length = TextLength { page_and_click, turns: lesson.layout().turns() };
+            let has_room = lesson.layout().text_area.height >= MIN_ROWS_TO_WAIT_FOR;
+            record.text_length = has_room.then_some(length);
         }
     }
 

@@ -13,8 +13,6 @@ use crate::text::{Phrase, Term};
 use crate::tui::app::action::{Action, ClassAction, LessonAction, ModeAction, QuizAction};
 use crate::tui::app::asking::QuestionPlace;
 use crate::tui::app::{App, Direction, Effect, Key, Mode, keymap};
-use crate::tui::layout::Bands;
-use crate::tui::terminal::DEFAULT_SIZE;
 use crate::tui::ui::{Attendance, ClassStatus, FullScreen, Invitation};
 use crate::tui::{Program, Waker};
 
@@ -77,22 +75,15 @@ impl Teacher {
         None
     }
 
-    /// Makes the clicks scroll until every follower has been shown all the text. That is only for a
-    /// text which is too long for this screen or a usual one, so a tiny window adds no other clicks.
+    /// Makes the clicks scroll until every follower has been shown all the text.
     fn wait_for_smaller_windows(&mut self) {
-        let settings = self.app.shown_settings();
         let Mode::Lesson(lesson) = &mut self.app.shared.mode else { return };
         let here = [lesson.page_index(), lesson.click_index()];
         let state = self.class.state();
         let followers = state.visits.values().filter(|visit| !visit.is_wandering);
         let lengths =
             followers.filter_map(|visit| visit.text_length.filter(|it| it.page_and_click == here));
-        let most = lengths.map(|length| length.turns).max().unwrap_or(0);
-        drop(state);
-        let is_long_on = |bands| lesson.arrange(bands, &settings).turns() > 0;
-        let is_long =
-            most > 0 && (lesson.turns() > 0 || Bands::new(DEFAULT_SIZE).is_some_and(is_long_on));
-        lesson.scroll.screens_of_others = if is_long { most } else { 0 };
+        lesson.scroll.screens_of_others = lengths.map(|length| length.turns).max().unwrap_or(0);
     }
 
     /// Gives `key` to the app, and says so if it scrolls other screens and not this one.

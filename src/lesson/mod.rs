@@ -24,7 +24,7 @@ pub struct Course {
     /// None is empty.
     pub versions: Vec<Vec<Page>>,
     /// What its author should be told of it, though it can be shown.
-    pub warning: Option<Phrase>,
+    pub warnings: Vec<Phrase>,
 }
 
 impl Course {

@@ -400,6 +400,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::NotReloaded { problem } => format!("{problem} (an earlier version is showing)"),
         Phrase::RecordingHasStopped { problem } => format!("The recording has stopped: {problem}"),
         Phrase::NoteIsShown { lines } => format!("The class sees what follows \"Note:\" (lines: {lines}). If that is for you alone, put it between <!-- and -->."),
+        Phrase::NoteHidesHeading { lines } => format!("A note hides a heading (lines: {lines}). If that page is for the class, end the note before it."),
         Phrase::Image { words } => format!("[image: {words}]"),
         Phrase::ScrollingForOthers => "Scrolling on for pupils who have smaller windows.".into(),
         Phrase::Joined { count } => format!("{count} joined"),

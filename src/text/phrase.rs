@@ -89,6 +89,7 @@ pub enum Phrase {
     NotReloaded { problem: String },
     RecordingHasStopped { problem: String },
     NoteIsShown { lines: String },
+    NoteHidesHeading { lines: String },
     Image { words: String },
     ScrollingForOthers,
     Joined { count: usize },

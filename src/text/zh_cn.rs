@@ -389,6 +389,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::NotReloaded { problem } => format!("{problem}（仍显示上一个正确的版本）"),
         Phrase::RecordingHasStopped { problem } => format!("录制已停止：{problem}"),
         Phrase::NoteIsShown { lines } => format!("“Note:”（第 {lines} 行）后面的内容全班都能看到。如果只给自己看，请把它放在 <!-- 和 --> 之间。"),
+        Phrase::NoteHidesHeading { lines } => format!("第 {lines} 行的备注隐藏了一个标题。如果那一页要给全班看，请在它之前结束备注。"),
         Phrase::Image { words } => format!("[图片：{words}]"),
         Phrase::ScrollingForOthers => "正在为窗口较小的学生滚动。".into(),
         Phrase::Joined { count } => format!("{count} 人已加入"),

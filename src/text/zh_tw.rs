@@ -389,6 +389,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::NotReloaded { problem } => format!("{problem}（仍顯示上一個正確的版本）"),
         Phrase::RecordingHasStopped { problem } => format!("錄製已停止：{problem}"),
         Phrase::NoteIsShown { lines } => format!("「Note:」（第 {lines} 行）後面的內容全班都能看到。如果只給自己看，請把它放在 <!-- 和 --> 之間。"),
+        Phrase::NoteHidesHeading { lines } => format!("第 {lines} 行的備註隱藏了一個標題。如果那一頁要給全班看，請在它之前結束備註。"),
         Phrase::Image { words } => format!("[圖片：{words}]"),
         Phrase::ScrollingForOthers => "正在為視窗較小的學生捲動。".into(),
         Phrase::Joined { count } => format!("{count} 人已加入"),

@@ -625,7 +625,7 @@ fn the_pupils_handout_of_our_lesson_has_its_five_questions_and_none_of_their_ans
 #[test]
 fn our_handout_has_the_code_and_names_no_key() {
     let html = String::from_utf8(export("a.html", "--lesson --answers")).unwrap();
-    assert!(html.contains("<pre>void cover("), "{html}");
+    assert!(html.contains("<pre>void cover(") && html.contains("// top-left"), "{html}");
     assert!(["Press", "←", "Esc", "Move the"].iter().all(|part| !html.contains(part)));
 }
 

@@ -53,9 +53,9 @@ fn the_teachers_clicks_pass_over_no_text_on_a_smaller_window() {
 }
 
 #[test]
-fn a_tiny_window_adds_no_click_to_a_text_that_fits_a_usual_one() {
-    let mut room =
-        Room::with_lesson(&format!("# A\n\n{}# B", "Text.\n\n".repeat(8)), &["ann"], "t");
+fn a_window_with_hardly_any_room_for_text_adds_no_click() {
+    let text = format!("# A\n\n```tromino\n```\n{}# B", "Text.\n\n".repeat(8));
+    let mut room = Room::with_lesson(&text, &["ann"], "t");
     room.pupils[0].pupil.app.resize(Size::new(40, 16));
     assert_shows(&room.pupil(0, ""), &["more"]);
     assert_shows(&room.teach("n"), &["page 2"]);

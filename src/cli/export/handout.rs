@@ -9,9 +9,9 @@ use crate::cli::streams::tell;
 use crate::lesson::{Block, BlockKind, Click, Page, StyledText, TextStyle};
 use crate::output::handout::{Edition, Handout, HandoutFigure, HandoutPage};
 use crate::replay::SidePane;
-use crate::replay::program::{Listing, Program, Slip};
+use crate::replay::program::{LineRole, Program, Slip};
 use crate::text::notation::Notation;
-use crate::tui::app::{Lesson, Mode};
+use crate::tui::app::{Lesson, Mode, Settings};
 
 /// The width in pixels at which pictures are drawn. It decides how much detail they have, and the
 /// page scales them. A board that is too large for it gets the greater width.
@@ -65,8 +65,7 @@ impl Export {
             // A placeholder has the value that it has on the screen when its text first appears.
             blocks.extend(lesson.blocks(&settings).drain(blocks_taken..click.blocks_shown));
             blocks_taken = click.blocks_shown;
-            let listing =
-                listing_beside(lesson, settings.listing).filter(|_| !click.is_scene_inherited);
+            let listing = listing_beside(lesson, &settings).filter(|_| !click.is_scene_inherited);
             blocks.extend(listing.filter(|listing| !blocks.contains(listing)));
 
             let is_new_scene = !scene
@@ -121,12 +120,16 @@ impl Export {
 }
 
 /// The code that the screen has beside the picture at this click, if it has any.
-fn listing_beside(lesson: &Lesson, listing: Listing) -> Option<Block> {
+fn listing_beside(lesson: &Lesson, settings: &Settings) -> Option<Block> {
     let explorer = lesson.explorer();
     explorer.side_pane.filter(|&pane| pane == SidePane::Code && lesson.has_side_pane())?;
     let program = explorer.slip().map_or_else(Program::textbook, Slip::program);
-    let lines = listing.able_to_show(&program).lines(&program);
-    let lines = lines.iter().map(|line| "    ".repeat(line.indent) + &line.text());
+    let lines = settings.listing.able_to_show(&program).lines(&program);
+    let lines = lines.iter().map(|line| {
+        let quadrant = line.quadrant.filter(|_| line.role == LineRole::Heading);
+        let name = quadrant.map_or("", |quadrant| settings.language.term(quadrant.into()));
+        "    ".repeat(line.indent) + &line.text() + name
+    });
     let words = vec![StyledText::new(lines.collect::<Vec<_>>().join("\n"), TextStyle::Code)];
     let block = Block { kind: BlockKind::Code, depth: 0, is_quoted: false, words };
     explorer.replay.has_lines().then_some(block)

@@ -61,7 +61,7 @@ pub const BUILT_IN: LessonSource = LessonSource::BuiltIn(|| {
         };
         Arc::new(Course {
             versions: Language::ALL.into_iter().flat_map(read).collect(),
-            warning: None,
+            warnings: Vec::new(),
         })
     });
     Arc::clone(&COURSE)
@@ -73,7 +73,7 @@ pub fn lesson_source(path: Option<&Path>, language: Language) -> Result<LessonSo
     let Some(path) = path else { return Ok(BUILT_IN) };
     let course =
         load(path).and_then(|bytes| parse(&bytes, language)).with_context(|| name_of(path))?;
-    if let Some(warning) = &course.warning {
+    for warning in &course.warnings {
         tell(&format!("{}: {}", name_of(path), language.say(warning)));
     }
     Ok(LessonSource::File { course, problem: None })
@@ -121,7 +121,7 @@ impl LoopHooks for LessonWatcher {
 
     fn exchange(&mut self, app: &mut App) {
         for saved in self.saved.iter().flat_map(Receiver::try_iter) {
-            let warning = saved.as_ref().ok().and_then(|course| course.warning.clone());
+            let warning = saved.as_ref().ok().and_then(|course| course.warnings.first().cloned());
             warning.into_iter().for_each(|warning| app.show_notice(warning));
             app.reload_lesson(saved);
         }

@@ -176,7 +176,9 @@ fn text_reads_as_its_author_meant_it() {
             "Cut the board into four quadrants and\nput one down.",
             "Cut the board into four quadrants and put one down.",
         ),
-        ("It is 100%% sure.", "It is 100%% sure."),
+        ("7 %% 3 and 8 %% 3, \"100%%\" or \"50%%\"", "7 %% 3 and 8 %% 3, \"100%%\" or \"50%%\""),
+        (" 1  1  2\n 1 10  2\n12 12  0", " 1  1  2\n 1 10  2\n12 12  0"),
+        ("T(n) = 4T(n/2)\n     = 16T(n/4)", "T(n) = 4T(n/2)\n     = 16T(n/4)"),
         ("用**`cover`**函数，`甲*乙`", "用cover函数，甲*乙"),
         ("2<sup>k-1</sup> x<sub>1</sub><br>a <b>red</b> one", "2^(k-1) x_1\na red one"),
         ("vector<int>, <stdio.h>, a<b and c>d", "vector<int>, <stdio.h>, a<b and c>d"),
@@ -297,6 +299,10 @@ fn no_comment_is_shown_wherever_it_stands() {
         "::: notes\n::: warning\nOne\n:::\nsecret\n:::",
         "::: {.notes}\n```\n:::\n```\nsecret\n:::",
         "Text %%secret%% and more",
+        "Text %% one\n\nsecret %% and more",
+        "%%\nnever closed: secret",
+        "> ::: notes\n> secret\n> :::",
+        "::: notes secret :::",
         "%%\nOne\n\nsecret\n%%",
         "Text\n\n???\nOne\n\nsecret",
         "Text\n???\n# One\nsecret\n\n---",
@@ -379,6 +385,24 @@ fn forward_and_back_show_every_row_of_a_long_page_before_they_leave_it() {
 }
 
 #[test]
+fn going_back_through_a_pause_never_scrolls_forward() {
+    let items = |range: std::ops::Range<usize>| {
+        range.map(|number| format!("- item {number}.\n")).collect::<String>()
+    };
+    let mut app = playing(&format!("{}<!-- pause -->\n{}\n# B", items(10..50), items(50..80)));
+    press(&mut app, "G");
+    let mut firsts = Vec::new();
+    for _ in 0..7 {
+        press(&mut app, "p");
+        firsts.push(screen(&app).split_once("item ").unwrap().1[..2].to_owned());
+    }
+    assert!(
+        firsts.is_sorted_by(|earlier, later| earlier >= later) && firsts[6] == "10",
+        "{firsts:?}"
+    );
+}
+
+#[test]
 fn an_image_is_marked_and_struck_text_is_struck() {
     let mut app =
         playing("<img src='a/b.png?x=1'> ![](c.png)![a board](d.png) ~~no~~ <del>nor</del> **so**");
@@ -407,8 +431,17 @@ fn details_wait_for_a_click_and_a_lone_note_is_shown_with_a_warning() {
     assert!(screen(&app).contains("Answer") && !screen(&app).contains("Five"));
     press(&mut app, "n");
     assert!(["Five", "Now", "Slowly"].iter().all(|part| screen(&app).contains(part)));
-    let warning = parse(text.as_bytes()).unwrap().warning.clone();
-    assert_eq!(warning, Some(text::Phrase::NoteIsShown { lines: "11".to_owned() }));
+    let warnings = &parse(text.as_bytes()).unwrap().warnings;
+    assert_eq!(*warnings, [text::Phrase::NoteIsShown { lines: "11".to_owned() }]);
+}
+
+#[test]
+fn a_note_hides_no_later_page_without_a_warning() {
+    assert_eq!(texts("a\n\n---\n\nb\n\n???\nsecret\n\n# C\nc"), [["a"], ["b"], ["c"]]);
+    for text in ["a\n???\nsecret\n# B\n\n---\nc", "a\n%%timeit\n\n# B\n\n%%time"] {
+        let warnings = &parse(text.as_bytes()).unwrap().warnings;
+        assert_eq!(*warnings, [text::Phrase::NoteHidesHeading { lines: "2".to_owned() }]);
+    }
 }
 
 #[test]

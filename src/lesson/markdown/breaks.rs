@@ -31,6 +31,7 @@ fn wrapped_in_paragraph(lines: &[&str]) -> Vec<bool> {
         let width = text::width(line);
         (min_width..=MAX_WIDTH).contains(&width)
             && width as f64 >= MIN_SHARE_OF_NEXT * text::width(next) as f64
+            && (width >= MIN_WIDTH || !next.starts_with(|first: char| first.is_ascii_uppercase()))
             && is_prose(line)
             && !begins_afresh(next, line)
     };
@@ -114,6 +115,7 @@ mod tests {
             "Proof of the main theorem\nWe cut the board into four quadrants, and put a piece at the centre.",
             "棋盘分成四块，每一块的边长都是原来的一半。\n然后在中心放一块骨牌。",
             "apples\npears",
+            "The maximum flow problem again\nFind a flow for all edges.",
             "二叉树的遍历有先序遍历、中序遍历、后序遍历和按层遍历四种\n递归的思想很重要",
         ] {
             assert!(!wrapped_lines(text).contains(&true), "{text}");

@@ -13,9 +13,12 @@ use super::source::CodeRanges;
 use crate::text::pattern;
 
 /// A lesson's text, and what has been taken out of it.
+#[derive(Default)]
 pub struct VisibleText {
     pub text: String,
     pub asides: Vec<Aside>,
+    /// The lines, counted from 1, of each `%%` or `???` that hides a heading, and so perhaps too much.
+    pub notes_with_headings: Vec<usize>,
 }
 
 /// Something that stood on `line`, counted from 0, and is not shown.
@@ -36,11 +39,11 @@ pub enum AsideKind {
 pub fn take_out(text: &str) -> VisibleText {
     static OPENING: LazyLock<Regex> = LazyLock::new(|| {
         let tags = r"(?<aside><aside\b[^>]*\bnotes\b[^>]*>)|<(?<unseen>style|script)\b[^>]*>";
-        let lines = r"^ *(?:(?<div>:{3,} *(?:notes|\{.*\.notes\b.*\})[ :]*)|(?<rest>\?\?\?) *)$";
+        let lines = r"^[ >]*(?<div>:{3,} *(?:notes\b|\{.*\.notes\b.*\}))|^ *(?<rest>\?\?\?) *$";
         pattern(&format!("(?mi)(?<comment><!--)|(?<percent>%%)|{tags}|{lines}"))
     });
     let source = Source::new(text);
-    let mut visible = VisibleText { text: String::new(), asides: Vec::new() };
+    let mut visible = VisibleText::default();
     let (mut taken, mut line) = (0, 0);
     while let Some(found) = OPENING.captures_at(text, taken) {
         let opening = found.get(0).map_or(taken..text.len(), |whole| whole.range());
@@ -57,6 +60,13 @@ pub fn take_out(text: &str) -> VisibleText {
         taken += kept.len();
         if !stays {
             let kind = if is_pause { AsideKind::Pause } else { AsideKind::Note(inside.to_owned()) };
+            let has_heading = inside
+                .lines()
+                .skip(1)
+                .any(|line| line.starts_with('#') && line.trim_start_matches('#').starts_with(' '));
+            if has_heading && (found.name("percent").is_some() || found.name("rest").is_some()) {
+                visible.notes_with_headings.push(line + 1);
+            }
             visible.asides.extend(found.name("unseen").is_none().then_some(Aside { line, kind }));
             let line_ends = text[whole.clone()].matches('\n').count();
             visible.text += &"\n".repeat(line_ends);
@@ -73,14 +83,11 @@ struct Source {
     /// Tags may be in either case. Each byte keeps its place.
     lower_case: String,
     code: CodeRanges,
-    /// Whether rules part its pages, so that a heading may be part of a note.
-    has_rules: bool,
 }
 
 impl Source {
     fn new(text: &str) -> Self {
-        let has_rules = text.lines().any(|line| line.trim_end() == "---");
-        Self { lower_case: text.to_ascii_lowercase(), code: CodeRanges::of(text), has_rules }
+        Self { lower_case: text.to_ascii_lowercase(), code: CodeRanges::of(text) }
     }
 
     /// The mark that ends what `opening` begins, unless it begins nothing. A note that is never
@@ -99,12 +106,15 @@ impl Source {
         } else if let Some(name) = found.name("unseen") {
             next(&format!("</{}>", name.as_str().to_ascii_lowercase()))
         } else if is("percent") {
-            // Within a line it may be a sign, as in `100%%`, and then hides no later paragraph.
-            let begins_line = self.fills_lines(&(opening.start..self.lower_case.len()));
-            next("%%").filter(|closing| {
-                let has_paragraphs = self.lower_case[from..closing.start].contains("\n\n");
-                !self.code.contains(closing.start) && (begins_line || !has_paragraphs)
-            })
+            // After a number it is a sign, as in `"100%%"` and `7 %% 3`.
+            let is_sign =
+                self.lower_case[..opening.start].trim_end_matches(' ').ends_with(char::is_numeric)
+                    && !self.lower_case[from..]
+                        .trim_start_matches(' ')
+                        .starts_with(char::is_alphabetic);
+            let closing =
+                next("%%").filter(|closing| !is_sign && !self.code.contains(closing.start));
+            closing.or_else(|| self.fills_lines(opening).then(|| self.end_of_page(from)))
         } else if is("aside") {
             next("</aside>").or_else(|| Some(self.end_of_page(from)))
         } else if is("div") {
@@ -116,8 +126,15 @@ impl Source {
 
     /// The line of colons that closes the block which begins at `from`. Blocks may nest.
     fn end_of_div(&self, from: usize) -> Option<Range<usize>> {
+        let first = self.lower_case[from..].split('\n').next().unwrap_or_default().trim_end();
+        if let Some(words) =
+            first.strip_suffix(":::").filter(|words| words.contains(char::is_alphanumeric))
+        {
+            return Some(from + words.len()..from + first.len());
+        }
         let mut depth = 1;
         self.first_line(from, |line| {
+            let line = line.trim_start_matches(['>', ' ']);
             if line.starts_with(":::") {
                 depth += if line.trim_matches(':').is_empty() { -1 } else { 1 };
             }
@@ -125,14 +142,16 @@ impl Source {
         })
     }
 
-    /// The empty range at which the page that has `from` ends.
+    /// The empty range at which the page that has `from` ends. Where a rule follows, rules part the
+    /// pages, and a heading before it is part of the note.
     fn end_of_page(&self, from: usize) -> Range<usize> {
-        let ends_page = |line: &str| {
-            (line.len() > 1 && line.trim_matches('-').is_empty())
-                || line.contains("end_slide")
-                || (!self.has_rules && line.starts_with('#'))
+        let is_rule = |line: &str| {
+            (line.len() > 1 && line.trim_matches('-').is_empty()) || line.contains("end_slide")
         };
-        let end = self.first_line(from, ends_page).map_or(self.lower_case.len(), |line| line.start);
+        let line = self
+            .first_line(from, is_rule)
+            .or_else(|| self.first_line(from, |line| line.starts_with('#')));
+        let end = line.map_or(self.lower_case.len(), |line| line.start);
         end..end
     }
 

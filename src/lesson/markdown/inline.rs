@@ -9,7 +9,10 @@ use crate::text;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum LineEnd {
     Wrapped,
-    Meant,
+    /// The next line begins with this many spaces.
+    Meant {
+        indent: usize,
+    },
 }
 
 /// Text that is gathered apart, and added whole when it ends.
@@ -66,7 +69,7 @@ impl InlineText {
 
     /// Begins a new line, unless one has just begun.
     pub fn begin_line(&mut self) {
-        self.line_end = Some(LineEnd::Meant);
+        self.line_end = Some(LineEnd::Meant { indent: 0 });
     }
 
     /// Opens `style` at `marks`, which begin `span`. They stay as text if they are a range, as in
@@ -191,7 +194,7 @@ impl InlineText {
             .take()
             .filter(|_| last.is_some_and(|last| last != '\n') && run.text != "\n")
         {
-            Some(LineEnd::Meant) => self.add("\n"),
+            Some(LineEnd::Meant { indent }) => self.add(&format!("\n{:indent$}", "")),
             // Chinese has no space between its characters.
             Some(LineEnd::Wrapped) if !(is_wide(last) && is_wide(run.text.chars().next())) => {
                 self.add(" ")

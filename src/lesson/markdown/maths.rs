@@ -4,6 +4,7 @@
 //! in plain text, such as an accent, stays as it was typed.
 
 use std::iter::Peekable;
+use std::sync::LazyLock;
 use std::thread;
 
 use pulldown_latex::config::{DisplayMode, RenderConfig};
@@ -12,8 +13,9 @@ use pulldown_latex::event::{
     ScriptPosition, ScriptType, StateChange, Visual,
 };
 use pulldown_latex::{Parser, Storage};
+use regex_lite::Regex;
 
-use crate::text;
+use crate::text::{self, pattern};
 
 /// Formulas that nest deeper than this stay as they were typed, so the stack cannot overflow.
 const MAX_DEPTH: usize = 50;
@@ -57,14 +59,19 @@ fn with_events(
     tex: &str,
     convert: impl FnOnce(Vec<Event>) -> Option<String> + Send,
 ) -> Option<String> {
+    // To TeX, `2^10` is 2^1 and a 0, which is seldom what was meant.
+    static LONG_SCRIPT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[^\\])[_^][0-9]{2}"));
+    if LONG_SCRIPT.is_match(tex) {
+        return None;
+    }
     // Nobody means a bare `%` in Markdown as a comment, which would swallow the rest.
     let tex = tex.replace("\\%", "%").replace('%', "\\%");
-    // Editors take `\\` and `&` with no environment around them.
-    let in_rows = format!("\\begin{{aligned}}{tex}\\end{{aligned}}");
+    // Editors take rows with no environment around them.
+    let in_rows = tex.contains("\\\\").then(|| format!("\\begin{{aligned}}{tex}\\end{{aligned}}"));
     let work = || {
         let storage = Storage::new();
         let parse = |tex| Parser::new(tex, &storage).collect::<Result<Vec<_>, _>>().ok();
-        let mut events = parse(&tex).or_else(|| parse(&in_rows))?;
+        let mut events = parse(&tex).or_else(|| parse(in_rows.as_ref()?))?;
         // The crate gives `\ ` and `~` as an entity of HTML, which it then escapes.
         for event in events.iter_mut().filter(|it| **it == Event::Content(Content::Text("&nbsp;")))
         {
@@ -343,7 +350,9 @@ impl Walk<'_> {
             let before = pieces[..index].iter().rfind(is_shown);
             let after = pieces[index + 1..].iter().find(is_shown);
             let text = match piece.kind {
-                Kind::Fraction if !is_clear_between(before, after) => format!("({})", piece.text),
+                Kind::Fraction if !is_clear_between(&piece.text, before, after) => {
+                    format!("({})", piece.text)
+                }
                 _ => piece.text.clone(),
             };
             let is_sign = piece.kind == Kind::Operator && !before.is_some_and(Piece::ends_value);
@@ -375,13 +384,16 @@ fn is_in_brackets(pieces: &[Piece]) -> bool {
     closing == Some(pieces.len() - 1) && pieces[pieces.len() - 1].text == ")"
 }
 
-/// Whether a fraction with no brackets would be read rightly between these neighbours.
-fn is_clear_between(before: Option<&Piece>, after: Option<&Piece>) -> bool {
+/// Whether `fraction` with no brackets would be read rightly between these neighbours.
+fn is_clear_between(fraction: &str, before: Option<&Piece>, after: Option<&Piece>) -> bool {
     let is_clear = |piece: &Piece, bracket| piece.binds_loosely() || piece.kind == bracket;
     // To the parser a factorial is a closing bracket, but it would seem to belong to the denominator.
     let is_factorial = after.is_some_and(|piece| piece.text == "!");
-    before.is_none_or(|piece| is_clear(piece, Kind::Open))
-        && after.is_none_or(|piece| is_clear(piece, Kind::Close))
+    // A whole number and a fraction of two more are a mixed number.
+    let is_numeric = fraction.chars().all(|character| character.is_numeric() || character == '/');
+    before.is_none_or(|piece| {
+        is_clear(piece, Kind::Open) || (piece.kind == Kind::Number && is_numeric)
+    }) && after.is_none_or(|piece| is_clear(piece, Kind::Close))
         && !is_factorial
 }
 
@@ -457,7 +469,7 @@ mod tests {
             (r"\frac{1}{3}\left(4^k-1\right)", "(1/3)(4^k − 1)"),
             (r"\frac{n}{2k} = \frac13n = \frac13\,n", "n/(2k) = (1/3)n = (1/3) n"),
             (r"n\log\frac{n}{2}", "n log(n/2)"),
-            (r"3\frac{1}{2} + 1/\frac{a}{b} + \sqrt{2}x", "3(1/2) + 1/(a/b) + √2 x"),
+            (r"3\frac{1}{2} + 1/\frac{a}{b} + \sqrt{2}x", "3 1/2 + 1/(a/b) + √2 x"),
             (r"\frac{\frac{a}{b}}{c} \div \frac{c}{d}", "((a/b)/c) ÷ (c/d)"),
             (r"\frac{n}{2}! + \frac{a}{b}^2", "(n/2)! + (a/b)^2"),
             (r"\log_2{n}, \log_2n", "log_2 n, log_2 n"),
@@ -470,8 +482,16 @@ mod tests {
 
     #[test]
     fn what_has_no_sure_form_is_refused() {
-        for tex in [r"\mine{a}", r"\hat{x}", r"\overline{ab}", r"\sqrt[3]{x}", r"a^b^c", r"\frac{1"]
-        {
+        for tex in [
+            r"\mine{a}",
+            r"\hat{x}",
+            r"\overline{ab}",
+            r"\sqrt[3]{x}",
+            r"a^b^c",
+            r"\frac{1",
+            r"n & (n-1)",
+            r"2^10",
+        ] {
             assert_eq!(to_text(tex), None, "{tex}");
         }
         for opening in ["\\frac{", "\\sqrt", "\\hat", "\\not", "x^"] {

@@ -52,7 +52,7 @@ pub type SceneReader = fn(&str) -> Result<SceneWithClicks, String>;
 
 /// The lesson in `text`.
 pub fn read(text: &str, read_scene: SceneReader) -> Result<Course, MarkdownError> {
-    let VisibleText { text, asides } = source::prepared(text);
+    let VisibleText { text, asides, notes_with_headings } = source::prepared(text);
     let text = &text;
     let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
     let line_at = |offset: usize| line_ends.partition_point(|&end| end < offset);
@@ -74,11 +74,17 @@ pub fn read(text: &str, read_scene: SceneReader) -> Result<Course, MarkdownError
         let (source, after) = (&text[range.clone()], &text[range.end..]);
         match &event {
             Event::SoftBreak if is_wrapped[line] => parser.text.line_end = Some(LineEnd::Wrapped),
-            Event::SoftBreak => parser.text.begin_line(),
+            Event::SoftBreak => {
+                parser.text.line_end = Some(LineEnd::Meant { indent: parser.indent_of(after) })
+            }
+            Event::Start(Tag::Paragraph) => {
+                let line_start = line.checked_sub(1).map_or(0, |before| line_ends[before] + 1);
+                parser.first_indent = parser.indent_of(&text[line_start..]);
+            }
             Event::Text(_)
                 if !parser.text.is_code && is_lone_note(&text[..range.start], source, after) =>
             {
-                note_lines.push((line + 1).to_string())
+                note_lines.push(line + 1)
             }
             _ => {}
         }
@@ -91,12 +97,16 @@ pub fn read(text: &str, read_scene: SceneReader) -> Result<Course, MarkdownError
         parser.take_aside(aside.kind).map_err(on_line(aside.line))?;
     }
     let pages = parser.pages.finish().map_err(on_line(line_at(text.trim_end().len())))?;
-    let warning =
-        (!note_lines.is_empty()).then(|| Phrase::NoteIsShown { lines: note_lines.join(", ") });
+    let listed = |lines: &[usize]| {
+        lines.iter().map(usize::to_string).reduce(|list, next| list + ", " + &next)
+    };
+    let shown = listed(&note_lines).map(|lines| Phrase::NoteIsShown { lines });
+    let hidden = listed(&notes_with_headings).map(|lines| Phrase::NoteHidesHeading { lines });
+    let warnings = shown.into_iter().chain(hidden).collect();
     if pages.is_empty() {
         Err(MarkdownError::Empty)
     } else {
-        Ok(Course { versions: vec![pages], warning })
+        Ok(Course { versions: vec![pages], warnings })
     }
 }
 
@@ -136,6 +146,8 @@ struct LessonParser {
     /// For each list that is open, its last number if it has had one.
     lists: Vec<Option<ItemNumber>>,
     quote_depth: usize,
+    /// The spaces before the first line of the paragraph that is being read.
+    first_indent: usize,
     /// The table that is being read.
     table: Option<Table>,
 }
@@ -149,6 +161,7 @@ impl LessonParser {
             text: InlineText::default(),
             lists: Vec::new(),
             quote_depth: 0,
+            first_indent: 0,
             table: None,
         })
     }
@@ -202,6 +215,13 @@ impl LessonParser {
             }
         }
         Ok(())
+    }
+
+    /// The spaces that begin `line`, where they line up a board or a formula, and no list or HTML.
+    fn indent_of(&self, line: &str) -> usize {
+        let words = line.trim_start_matches(' ');
+        let is_markup = !self.lists.is_empty() || words.starts_with(['\u{200B}', '>']);
+        if is_markup { 0 } else { line.len() - words.len() }
     }
 
     fn take_aside(&mut self, aside: AsideKind) -> Result<(), String> {
@@ -346,9 +366,12 @@ impl LessonParser {
         let role = std::mem::replace(&mut self.role, TextRole::Block(BlockKind::Paragraph));
         let mut words = self.text.take();
         let is_preformatted = matches!(role, TextRole::Block(BlockKind::Code | BlockKind::Formula));
+        let indent = std::mem::take(&mut self.first_indent);
+        let has_lines = words.iter().any(|run| run.text.contains('\n'));
         if let Some(first) = words.first_mut() {
             let is_spare = |space: char| space == '\n' || (space == ' ' && !is_preformatted);
-            first.text = first.text.trim_start_matches(is_spare).to_owned();
+            first.text = " ".repeat(if has_lines { indent } else { 0 })
+                + first.text.trim_start_matches(is_spare);
         }
         match role {
             TextRole::Title(level) => self.pages.add_heading(level as usize, words)?,

@@ -17,10 +17,10 @@ const ZERO_WIDTH_SPACE: char = '\u{200B}';
 
 /// `text` as the parser should see it, and what has been taken out of it.
 pub fn prepared(text: &str) -> VisibleText {
-    let VisibleText { text, asides } = hidden::take_out(&without_front_matter(text));
-    let text = with_maths_in_dollars(&with_pauses_in_details(&text));
+    let visible = hidden::take_out(&without_front_matter(text));
+    let text = with_maths_in_dollars(&with_pauses_in_details(&visible.text));
     let text = with_formulas_on_one_line(&with_tags_inline(&text));
-    VisibleText { text: with_stars_set_off(&with_task_marks_mended(&text)), asides }
+    VisibleText { text: with_stars_set_off(&with_task_marks_mended(&text)), ..visible }
 }
 
 /// Where `text` has blocks and spans of code, in which nothing is changed. They are in order.

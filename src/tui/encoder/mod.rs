@@ -61,6 +61,10 @@ impl Encoder {
             let start = Position { x, y };
             let symbol = cell.symbol();
             let Some(end_x) = self.make_room(start, width(symbol)) else { continue };
+            // Some terminals draw an emoji such as ⚠️ in one column, and would leave the second as it was.
+            if symbol.len() > MAX_CHARACTER_BYTES && end_x - x > 1 {
+                self.erase_wide(start);
+            }
             let Stretch { first, batch } = match stretch {
                 Some(stretch) if stretch.goes_on_with(cell, start) => stretch,
                 _ => {

@@ -186,9 +186,9 @@ impl Lesson {
         self.scroll.can_turn(direction, &self.layout)
     }
 
-    /// How many clicks it takes to scroll through the text on this screen.
-    pub fn turns(&self) -> usize {
-        self.layout.turns()
+    /// The layout on this screen, as it was last settled.
+    pub fn layout(&self) -> &LessonLayout {
+        &self.layout
     }
 
     /// Whether the code or the tree is shown beside the picture.
@@ -332,10 +332,10 @@ impl Lesson {
         let is_last_page = page_index + 1 == self.page_count();
         match action {
             LessonAction::Next if self.can_turn(Direction::Down) => {
-                self.scroll.turn(Direction::Down)
+                self.scroll.turn(Direction::Down, &self.layout)
             }
             LessonAction::Previous if self.can_turn(Direction::Up) => {
-                self.scroll.turn(Direction::Up)
+                self.scroll.turn(Direction::Up, &self.layout)
             }
             LessonAction::Next if click_index + 1 < self.click_count() => {
                 self.go_to(page_index, click_index + 1)

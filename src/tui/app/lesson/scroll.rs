@@ -50,8 +50,13 @@ impl Scroll {
     }
 
     /// Moves by a screenful.
-    pub fn turn(&mut self, direction: Direction) {
+    pub fn turn(&mut self, direction: Direction, layout: &LessonLayout) {
+        let before = self.first_row(layout);
         self.screens += step(direction);
+        // At either end, only rows that were scrolled one by one can be left to take back.
+        if self.first_row(layout) == before {
+            self.rows -= self.rows.signum() * self.rows.abs().min(layout.rows_per_turn() as isize);
+        }
     }
 
     /// Moves by a row.
@@ -61,7 +66,9 @@ impl Scroll {
 
     fn unclamped(&self, layout: &LessonLayout) -> isize {
         let anchor = if self.is_from_end { layout.last_start() } else { layout.start };
-        anchor as isize + self.screens * layout.rows_per_turn() as isize + self.rows
+        let turned = anchor.saturating_add_signed(self.screens * layout.rows_per_turn() as isize);
+        // The text before `start` is that of earlier clicks, which going back comes to by itself.
+        turned.clamp(layout.start, layout.last_start()) as isize + self.rows
     }
 }
 
