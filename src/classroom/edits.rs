@@ -136,7 +136,12 @@ impl Wording {
             .collect();
         // With other words and another answer, it asks something else: "Is it slow?", "Is it fast?"
         let is_reversed = keeps_mark.contains(&false) && old.passages != new.passages;
+        // With no other words, the title is all that tells one question from another.
+        let has_words = !old.passages.is_empty() && !new.passages.is_empty();
+        let has_same_title = numbers(&old.title) == numbers(&new.title)
+            && is_alike(&old.title, &new.title, MAX_RETYPED_OF_PASSAGE);
         2 * keeps_mark.len() >= old.choices.len()
+            && (has_words || has_same_title)
             && !is_reversed
             && one_extends_other(&old.passages, &new.passages, |old, new| {
                 is_alike(old, new, MAX_RETYPED_OF_PASSAGE)
@@ -169,7 +174,7 @@ impl Content {
             lead.iter_mut().map(|block| block.all_words().map(|it| it.clone()).collect()).collect();
         passages.extend(click.caption.clone());
         // A title is only a name, unless it is what asks.
-        if passages.is_empty() || page.title.contains(['?', '？']) {
+        if page.title.contains(['?', '？']) {
             passages.insert(0, vec![StyledText::plain(&page.title)]);
         }
         let mut facts = Vec::new();

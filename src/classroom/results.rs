@@ -101,8 +101,9 @@ impl ResultsFile {
     pub(super) fn warning(&self) -> Option<Phrase> {
         let file = || printable(&self.path.display().to_string());
         let failure = self.failure.as_ref();
-        (failure.map(|error| Phrase::ResultsAreNotSaved { problem: error.to_string() }))
-            .or_else(|| self.has_moved.then(|| Phrase::ResultsHaveMoved { file: file() }))
+        (failure
+            .map(|error| Phrase::ResultsAreNotSaved { problem: format!("{}: {error}", file()) }))
+        .or_else(|| self.has_moved.then(|| Phrase::ResultsHaveMoved { file: file() }))
     }
 
     /// Brings the file up to date. If another program has locked it or has changed its contents,
@@ -120,7 +121,13 @@ impl ResultsFile {
         let text = self.text.as_bytes();
         let unchanged = if text.starts_with(&found) { found.len() } else { 0 };
         file.seek(SeekFrom::Start(unchanged as u64))?;
-        file.write_all(&text[unchanged..])?;
+        // Half a row at the end would be misread.
+        let cut_back = |file: &File| {
+            if unchanged > 0 {
+                _ = file.set_len(unchanged as u64)
+            }
+        };
+        file.write_all(&text[unchanged..]).inspect_err(|_| cut_back(&file))?;
         file.set_len(text.len() as u64)?;
         self.saved.clone_from(&self.text);
         Ok(())

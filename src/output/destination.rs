@@ -9,6 +9,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 #[cfg(unix)]
 use rustix::io::Errno;
@@ -103,7 +104,7 @@ impl Destination {
         let path = if self.path.exists() { unused_sibling(&self.path) } else { self.path.clone() };
         let file = Arc::new(File::create_new(&path)?);
         self.pass_permissions_to(&file)?;
-        Ok(GrowingFile { file, path, final_path: self.path.clone() })
+        Ok(GrowingFile { file, path, final_path: self.path.clone(), whole_length: Arc::default() })
     }
 
     fn checked(self, inputs: &Inputs) -> io::Result<Self> {
@@ -125,7 +126,7 @@ impl Destination {
             _ if old.permissions().readonly() => return Err(io::Error::other("it is read-only")),
             _ if self.is_forced || old.len() == 0 => return Ok(()),
             Some(format) if is_as_exported(format) => return Ok(()),
-            Some(_) => "the file exists, and has no sign that export made it as it is now",
+            Some(_) => "the file is not an unchanged export, or is one of release 0.4.0 or before",
             None => "the file exists",
         };
         Err(io::Error::other(format!("{what}; name another, or replace it with --force")))
@@ -155,11 +156,14 @@ pub struct GrowingFile {
     /// Where it grows, and where it belongs once it is whole.
     path: PathBuf,
     final_path: PathBuf,
+    /// Its length at the last flush, when it ended in a whole line or frame.
+    whole_length: Arc<AtomicU64>,
 }
 
 impl GrowingFile {
     /// Replaces all from `offset` on with `bytes`.
     pub fn rewrite_from(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        self.whole_length.store(offset, Ordering::Relaxed);
         self.file.seek(SeekFrom::Start(offset))?;
         self.write_all(bytes)?;
         self.file.set_len(offset + bytes.len() as u64)?;
@@ -167,27 +171,27 @@ impl GrowingFile {
     }
 
     /// Puts the whole file in the place of any old one.
-    pub fn finish(mut self) -> io::Result<()> {
-        self.flush()?;
+    pub fn finish(self) -> io::Result<()> {
+        self.ensure_exists()?;
         sync(&self.file)?;
         if self.path == self.final_path { Ok(()) } else { fs::rename(&self.path, &self.final_path) }
     }
 
-    /// Removes a file that has failed, unless it is the only one.
-    pub fn abandon(self) {
-        if self.path != self.final_path {
+    /// Cuts a file that has failed back to its last whole part, and returns where that is. If nothing
+    /// is left, it removes the file. An old file stays as it was.
+    pub fn salvage(self) -> Option<PathBuf> {
+        let length = self.whole_length.load(Ordering::Relaxed);
+        self.ensure_exists().ok()?;
+        if length == 0 {
             let _ = fs::remove_file(&self.path);
+            return None;
         }
-    }
-}
-
-impl Write for GrowingFile {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.file.write(bytes)
+        let _ = self.file.set_len(length);
+        Some(self.path)
     }
 
     /// Fails if the file has been deleted, since the system goes on taking writes to it.
-    fn flush(&mut self) -> io::Result<()> {
+    pub fn ensure_exists(&self) -> io::Result<()> {
         #[cfg(unix)]
         let exists = std::os::unix::fs::MetadataExt::nlink(&self.file.metadata()?) > 0;
         #[cfg(not(unix))]
@@ -197,6 +201,17 @@ impl Write for GrowingFile {
         } else {
             Err(io::Error::other("the file or its folder has been deleted"))
         }
+    }
+}
+
+impl Write for GrowingFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.whole_length.store(self.file.stream_position()?, Ordering::Relaxed);
+        Ok(())
     }
 }
 

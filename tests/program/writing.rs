@@ -160,6 +160,26 @@ fn on_a_full_disk_the_old_file_stays() {
 }
 
 #[test]
+fn a_recording_that_fills_the_disk_says_so_and_is_kept_as_far_as_it_is_whole() {
+    let case = Case::new(Writer { file: "a.cast", line: RECORD });
+    fs::write(case.output(), "mine").unwrap();
+    let mut terminal = case.start("trap '' XFSZ; ulimit -f 32", "--force");
+    terminal.wait_for("page 1");
+    while !terminal.text().contains("recording has stopped") {
+        terminal.send_and_await_frame("C");
+    }
+    terminal.send("q");
+    assert!(
+        terminal.finish().exit_code() == 2
+            && String::from_utf8_lossy(&terminal.sent()).contains("a-2.cast")
+    );
+    assert_eq!(fs::read(case.output()).unwrap(), b"mine");
+    let kept = fs::read_to_string(case.output().with_file_name("a-2.cast")).unwrap();
+    assert!(kept.lines().all(|line| line.parse::<serde_json::Value>().is_ok()));
+    assert!(kept.lines().count() > 2);
+}
+
+#[test]
 fn a_deleted_folder_is_an_error_and_a_screen_says_so_at_once() {
     for case in WRITERS.map(Case::new) {
         let out = case.folder.path().join("out");
@@ -173,8 +193,8 @@ fn a_deleted_folder_is_an_error_and_a_screen_says_so_at_once() {
             let mut terminal = case.start("", "");
             terminal.wait_for("page 1");
             fs::remove_dir_all(&out).unwrap();
-            terminal.press("+", "recording has stopped");
-            terminal.press("+", "k = 3");
+            terminal.wait_for("recording has stopped");
+            terminal.press("+", "k = 2");
             terminal.wait_for("has been deleted");
             terminal.send("q");
             assert_eq!(terminal.finish().exit_code(), 2);

@@ -104,6 +104,14 @@ fn twins_are_two_questions_and_one_that_is_deleted_leaves_the_other_nothing() {
 }
 
 #[test]
+fn a_question_that_has_only_a_title_may_gain_words_but_no_other_title() {
+    let lesson = |lead| format!("# {lead}\n\n- [ ] a\n- [x] b\n");
+    let save = |lead| voted(&lesson("The cost")).save(&lesson(lead));
+    assert_shows(&save("The cost\n\nThink of the calls."), &["1 of 1 voted"]);
+    assert_shows(&save("Other boards"), &["0 of 1 voted"]);
+}
+
+#[test]
 fn a_number_in_words_or_a_turned_choice_makes_another_question() {
     for [old, new] in [
         ["How many on side four?", "How many on side eight?"],

@@ -216,6 +216,7 @@ impl<'a> Recorder<'a> {
     /// Shows `caption` until the next. An empty one only clears the last.
     fn show_caption(&mut self, caption: &str) -> Result<()> {
         self.app.shared.caption = Some(caption.to_owned()).filter(|caption| !caption.is_empty());
+        self.app.settle();
         self.add_frame()?;
         if !caption.is_empty() {
             self.sink.add_marker(caption, self.seconds)?;

@@ -61,10 +61,6 @@ impl Encoder {
             let start = Position { x, y };
             let symbol = cell.symbol();
             let Some(end_x) = self.make_room(start, width(symbol)) else { continue };
-            // Some terminals draw an emoji such as ⚠️ in one column, and would leave the second as it was.
-            if symbol.len() > MAX_CHARACTER_BYTES && end_x - x > 1 {
-                self.erase_wide(start);
-            }
             let Stretch { first, batch } = match stretch {
                 Some(stretch) if stretch.goes_on_with(cell, start) => stretch,
                 _ => {
@@ -76,6 +72,12 @@ impl Encoder {
                 }
             };
             batch.is_all_spaces &= symbol == " ";
+            // Some terminals draw an emoji such as ⚠️ in one column, and would leave the second as it was.
+            if symbol.len() > MAX_CHARACTER_BYTES && end_x - x > 1 {
+                batch.writer.print("  ", 2);
+                batch.writer.forget_cursor();
+                batch.writer.move_to(start);
+            }
             batch.writer.print(symbol, end_x - x);
             // Terminals differ on where the cursor is after the last column, and after an emoji that
             // is made of several characters.

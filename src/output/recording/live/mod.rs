@@ -10,15 +10,18 @@ mod transcript;
 
 use std::io::BufWriter;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::{FrameSink, Undrawable};
 use crate::output::GrowingFile;
 use crate::text::Phrase;
+use crate::text::notation::printable;
 use crate::tui::app::{App, Key};
 use crate::tui::terminal::Event;
+use crate::tui::watch::WATCH_INTERVAL;
 use crate::tui::{LoopHooks, Waker};
 
 /// Nobody wants to watch a screen stand still for longer than this.
@@ -49,7 +52,8 @@ impl LiveRecording {
         file: GrowingFile,
         open: impl FnOnce(BufWriter<GrowingFile>) -> Result<Box<dyn FrameSink + Send>>,
     ) -> Result<Self> {
-        let sink = open(BufWriter::new(file.clone())).inspect_err(|_| file.clone().abandon())?;
+        let sink =
+            open(BufWriter::new(file.clone())).inspect_err(|_| _ = file.clone().salvage())?;
         Ok(Self::new(screen::ScreenWriter::spawn(sink), file))
     }
 
@@ -70,12 +74,25 @@ impl LiveRecording {
     pub fn finish(&self) -> Result<()> {
         let mut take = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let Some(Take { writer, file }) = take.take() else { return Ok(()) };
-        let written = writer.finish();
-        match &written {
-            Err(error) if !error.is::<Undrawable>() => file.abandon(),
-            _ => file.finish()?,
+        match writer.finish() {
+            Err(error) if !error.is::<Undrawable>() => {
+                let kept = file.salvage().map(|path| {
+                    format!(
+                        "; what was recorded until then is in {}",
+                        printable(&path.display().to_string())
+                    )
+                });
+                bail!("{}{}", error.root_cause(), kept.unwrap_or_default())
+            }
+            written => file.finish().map_err(Into::into).and(written),
         }
-        written
+    }
+
+    /// Why the file can no longer be written, if it cannot.
+    fn failure(&self) -> Option<String> {
+        let take = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let Take { writer, file } = take.as_ref()?;
+        writer.failure().or_else(|| Some(file.ensure_exists().err()?.to_string()))
     }
 
     fn with_writer(&self, act: impl FnOnce(&mut dyn Writer)) {
@@ -87,7 +104,14 @@ impl LiveRecording {
 
 impl LoopHooks for LiveRecording {
     fn start(&mut self, waker: Waker) {
-        self.with_writer(|writer| writer.start(waker));
+        // A write fails on another thread, and a file can be deleted while no key is pressed.
+        let recording = self.clone();
+        thread::spawn(move || {
+            while recording.failure().is_none() {
+                thread::sleep(WATCH_INTERVAL);
+            }
+            waker.wake();
+        });
     }
 
     fn before_tick(&mut self, app: &App, elapsed: Duration) {
@@ -99,14 +123,12 @@ impl LoopHooks for LiveRecording {
     }
 
     fn exchange(&mut self, app: &mut App) {
-        self.with_writer(|writer| {
-            writer.exchange(app);
-            // No key makes this go, since every further minute of the performance is lost.
-            let warning = writer.failure().map(|problem| Phrase::RecordingHasStopped { problem });
-            if warning.is_some() && app.own_notice() != warning.as_ref() {
-                app.set_own_notice(warning);
-            }
-        });
+        self.with_writer(|writer| writer.exchange(app));
+        // No key makes this go, since every further minute of the performance is lost.
+        let warning = self.failure().map(|problem| Phrase::RecordingHasStopped { problem });
+        if warning.is_some() && app.own_notice() != warning.as_ref() {
+            app.set_own_notice(warning);
+        }
     }
 
     fn after_frame(&mut self, app: &App) {

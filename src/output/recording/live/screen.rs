@@ -9,8 +9,8 @@ use anyhow::{Result, anyhow};
 
 use super::{MAX_IDLE, Writer};
 use crate::output::recording::{FrameSink, Schedule, settle};
+use crate::tui::LoopHooks;
 use crate::tui::app::{App, Playback};
-use crate::tui::{LoopHooks, Waker};
 
 /// What was on the screen, and from when.
 struct Frame {
@@ -18,40 +18,27 @@ struct Frame {
     shown_at: Instant,
 }
 
-/// What the writing thread tells the event loop.
-#[derive(Default)]
-struct Status {
-    waker: OnceLock<Waker>,
-    failure: OnceLock<String>,
-}
-
 /// Hands each frame to the thread that writes it.
 pub struct ScreenWriter {
     frames: Sender<Frame>,
     thread: JoinHandle<Result<()>>,
-    status: Arc<Status>,
+    /// Why the thread has stopped, if it has failed.
+    failure: Arc<OnceLock<String>>,
 }
 
 impl ScreenWriter {
     /// Starts the thread that gives frames to `sink`.
     pub fn spawn(sink: Box<dyn FrameSink + Send>) -> Self {
         let (frames, receiver) = mpsc::channel();
-        let status = Arc::<Status>::default();
-        let shared = Arc::clone(&status);
-        let report = move |error: &anyhow::Error| {
-            shared.failure.get_or_init(|| error.to_string());
-            shared.waker.get().inspect(|waker| waker.wake());
-        };
+        let failure = Arc::<OnceLock<String>>::default();
+        let shared = Arc::clone(&failure);
+        let report = move |error: &anyhow::Error| _ = shared.set(error.to_string());
         let thread = thread::spawn(move || write_frames(&receiver, sink).inspect_err(report));
-        Self { frames, thread, status }
+        Self { frames, thread, failure }
     }
 }
 
 impl LoopHooks for ScreenWriter {
-    fn start(&mut self, waker: Waker) {
-        self.status.waker.get_or_init(|| waker);
-    }
-
     fn after_frame(&mut self, app: &App) {
         // If the thread has failed, `finish` says why.
         let _ = self.frames.send(Frame { app: app.clone(), shown_at: Instant::now() });
@@ -60,7 +47,7 @@ impl LoopHooks for ScreenWriter {
 
 impl Writer for ScreenWriter {
     fn failure(&self) -> Option<String> {
-        self.status.failure.get().cloned()
+        self.failure.get().cloned()
     }
 
     fn finish(self: Box<Self>) -> Result<()> {
