@@ -120,9 +120,10 @@ impl Question {
         }
     }
 
-    /// Takes on the `next` wording, unless that lacks a choice which has a vote.
-    fn reword(&mut self, next: &Wording) {
-        let Some(wording) = &self.wording else { return };
+    /// Takes the `next` wording out of the `unclaimed` ones and makes it this question's, unless it
+    /// lacks a choice which has a vote.
+    fn claim(&mut self, next: Option<&Wording>, unclaimed: &mut Vec<&Wording>) {
+        let Some((wording, next)) = self.wording.as_ref().zip(next) else { return };
         let kept = wording.choices_kept_in(next);
         let is_kept = |&choice: &ChoiceId| kept.contains(&self.position_of(choice));
         if !self.rounds.iter().flat_map(|round| round.votes.values()).all(is_kept) {
@@ -137,6 +138,7 @@ impl Question {
         }
         self.place = Some(next.place());
         self.wording = Some(next.clone());
+        unclaimed.retain(|other| other.place() != next.place());
     }
 }
 
@@ -160,29 +162,26 @@ impl Ballots {
     pub fn follow_edit(&mut self, course: &Course) {
         let old = std::mem::replace(&mut self.wordings, Arc::new(Wording::all(course)));
         let mut unclaimed: Vec<_> = self.wordings.iter().collect();
-        let asked: Vec<_> = self.questions.iter().filter_map(|it| it.as_asked.clone()).collect();
-        let old_places: Vec<_> = self.questions.iter().map(|question| question.place).collect();
-        let of_lesson = self.questions.iter_mut().filter(|question| question.wording.is_some());
-        of_lesson.for_each(|question| question.place = None);
+        let asked: Vec<_> =
+            self.questions.iter().filter_map(|question| question.as_asked.clone()).collect();
+        let is_unmistakable = |wording: &&Wording| {
+            wording.is_unique()
+                && asked.iter().filter(|other| other.is_twin_of(wording)).count() == 1
+        };
         // The very question that was asked has the first claim, even if it was away for a while or a
         // copy of it has been edited since. Twins can only be told apart by their places.
-        let is_unmistakable = |wording: &&Wording| {
-            wording.is_unique() && asked.iter().filter(|it| it.is_twin_of(wording)).count() == 1
-        };
-        for is_first_claim in [true, false] {
-            for (question, &old_place) in self.questions.iter_mut().zip(&old_places) {
-                let next = match &question.wording {
-                    _ if question.place.is_some() => None,
-                    None => None,
-                    Some(_) if is_first_claim => {
-                        (question.as_asked.as_ref().filter(is_unmistakable))
-                            .and_then(|wording| wording.unchanged_in(&unclaimed))
-                    }
-                    Some(wording) => old_place.and_then(|_| wording.successor(&old, &unclaimed)),
-                };
-                next.into_iter().for_each(|next| question.reword(next));
-                unclaimed.retain(|wording| Some(wording.place()) != question.place);
-            }
+        let mut edited = Vec::new();
+        for question in self.questions.iter_mut().filter(|question| question.wording.is_some()) {
+            let was_present = question.place.take().is_some();
+            let as_asked = question.as_asked.as_ref().filter(is_unmistakable);
+            let next = as_asked.and_then(|wording| wording.unchanged_in(&unclaimed));
+            question.claim(next, &mut unclaimed);
+            edited.extend((was_present && question.place.is_none()).then_some(question));
+        }
+        for question in edited {
+            let next =
+                question.wording.as_ref().and_then(|wording| wording.successor(&old, &unclaimed));
+            question.claim(next, &mut unclaimed);
         }
         self.pages_shown.clear();
     }
@@ -288,7 +287,8 @@ impl Ballots {
     /// The votes on the question at `place`, with the part of `voter` if one is given.
     pub fn tally(&self, place: QuestionPlace, voter: Option<PupilId>) -> Tally {
         let question = self.id_at(place).map(|id| &self.questions[id]);
-        let shown = question.filter(|it| it.stage == Stage::Discussing || !self.withholds(place));
+        let shown = question
+            .filter(|question| question.stage == Stage::Discussing || !self.withholds(place));
         let mut rounds: Vec<_> = shown.map_or(Vec::new(), |question| {
             let bars = |(number, round)| VoteRound { number, counts: question.counts(round) };
             (1..).zip(&question.rounds).map(bars).collect()
@@ -297,7 +297,7 @@ impl Ballots {
         let own_part = |pupil| OwnVote {
             marked: question.and_then(|question| match shown {
                 Some(_) => {
-                    question.rounds.iter().rev().find_map(|it| question.choice_in(it, pupil))
+                    question.rounds.iter().rev().find_map(|round| question.choice_in(round, pupil))
                 }
                 None => question.choice_in(question.round_under_way()?, pupil),
             }),

@@ -53,7 +53,8 @@ impl Wording {
     /// Every question of `course`.
     pub fn all(course: &lesson::Course) -> Vec<Self> {
         let pages = course.pages(Language::default());
-        let title_of = |page: usize| pages.get(page).map(|it| it.title.clone()).unwrap_or_default();
+        let title_of =
+            |page: usize| pages.get(page).map(|page| page.title.clone()).unwrap_or_default();
         let mut all: Vec<Self> = Vec::new();
         for (page, shown) in pages.iter().enumerate() {
             for index in 0..shown.questions.len() {
@@ -170,8 +171,10 @@ impl Content {
     fn of(page: &Page, index: usize) -> Self {
         let click = &page.clicks[page.last_click_asking(index)];
         let mut lead = lesson::lead_of_question(&page.blocks, index).to_vec();
-        let mut passages: Vec<Vec<StyledText>> =
-            lead.iter_mut().map(|block| block.all_words().map(|it| it.clone()).collect()).collect();
+        let mut passages: Vec<Vec<StyledText>> = lead
+            .iter_mut()
+            .map(|block| block.all_words().map(|run| run.clone()).collect())
+            .collect();
         passages.extend(click.caption.clone());
         // A title is only a name, unless it is what asks.
         if page.title.contains(['?', '？']) {

@@ -81,8 +81,8 @@ impl Teacher {
         let here = [lesson.page_index(), lesson.click_index()];
         let state = self.class.state();
         let followers = state.visits.values().filter(|visit| !visit.is_wandering);
-        let lengths =
-            followers.filter_map(|visit| visit.text_length.filter(|it| it.page_and_click == here));
+        let lengths = followers
+            .filter_map(|visit| visit.text_length.filter(|length| length.page_and_click == here));
         lesson.scroll.screens_of_others = lengths.map(|length| length.turns).max().unwrap_or(0);
     }
 

@@ -191,8 +191,9 @@ impl Model {
             if !bars.is_empty() || (shown.contains("Secret") && !rounds.is_empty()) {
                 // An earlier round's bar has another stroke, unless it is empty.
                 let of_fruit = |fruit| {
-                    let count =
-                        move |votes: &Votes| votes.values().filter(|&&it| it == fruit).count();
+                    let count = move |votes: &Votes| {
+                        votes.values().filter(|&&voted| voted == fruit).count()
+                    };
                     let earlier = rounds.iter().rev().nth(1).map(count).filter(|&count| count == 0);
                     earlier.into_iter().chain(rounds.last().map(count))
                 };
@@ -228,7 +229,7 @@ impl Model {
                     votes.insert(key, format!("{fruit} {right}"));
                 }
                 for fruit in FRUITS {
-                    let count = cast.values().filter(|&&it| it == fruit).count();
+                    let count = cast.values().filter(|&&voted| voted == fruit).count();
                     let mark = if fruit == self.page(tag).right { 'x' } else { ' ' };
                     counts.insert(format!("{tag} {round} {count}  [{mark}] {fruit}"));
                 }

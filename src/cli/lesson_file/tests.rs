@@ -167,6 +167,8 @@ fn text_reads_as_its_author_meant_it() {
         (r"边长 $ 2^k $ 的 $ x $，\(\frac{n}{2}\)块和 \( k \)", "边长 2^k 的 x，n/2块和 k"),
         ("\\[\n\\frac{4^k-1}{3}\n\\]", "(4^k − 1)/3"),
         (r"It costs $ 5 or $ 6, 5$ or 6$", "It costs $ 5 or $ 6, 5$ or 6$"),
+        (r"It costs $5, so $x=1$ and $y$ = $z$", "It costs $5, so x = 1 and y = z"),
+        ("There are 21 %%(wait)%%pieces", "There are 21 pieces"),
         (r"Type $ cd my_folder; $ ls", "Type $ cd my_folder; $ ls"),
         (r"a\[i\]\[j\] \[1\] O\(n\) \(see above\)", "a[i][j] [1] O(n) (see above)"),
         (r"$\hat{x} + \mine$ and $x_1$ or $y$", r"$\hat{x} + \mine$ and x_1 or y"),

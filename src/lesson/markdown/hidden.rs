@@ -107,11 +107,10 @@ impl Source {
             next(&format!("</{}>", name.as_str().to_ascii_lowercase()))
         } else if is("percent") {
             // After a number it is a sign, as in `"100%%"` and `7 %% 3`.
-            let is_sign =
-                self.lower_case[..opening.start].trim_end_matches(' ').ends_with(char::is_numeric)
-                    && !self.lower_case[from..]
-                        .trim_start_matches(' ')
-                        .starts_with(char::is_alphabetic);
+            let before = self.lower_case[..opening.start].trim_end_matches(' ');
+            let after = self.lower_case[from..].trim_start_matches(' ');
+            let is_sign = before.ends_with(char::is_numeric)
+                && after.starts_with(|next: char| next.is_numeric() || "\"\\".contains(next));
             let closing =
                 next("%%").filter(|closing| !is_sign && !self.code.contains(closing.start));
             closing.or_else(|| self.fills_lines(opening).then(|| self.end_of_page(from)))

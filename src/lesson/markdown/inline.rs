@@ -15,6 +15,20 @@ pub enum LineEnd {
     },
 }
 
+impl LineEnd {
+    /// What stands for it between the characters `before` and `after`.
+    fn text_between(self, before: char, after: char) -> String {
+        let is_wide = |character: char| text::width(&character.to_string()) == 2;
+        match self {
+            _ if before == '\n' || after == '\n' => String::new(),
+            Self::Meant { indent } => format!("\n{:indent$}", ""),
+            // Chinese has no space between its characters.
+            Self::Wrapped if is_wide(before) && is_wide(after) => String::new(),
+            Self::Wrapped => " ".to_owned(),
+        }
+    }
+}
+
 /// Text that is gathered apart, and added whole when it ends.
 enum Capture {
     /// A `<sup>` or a `<sub>`, with the sign that stands for it.
@@ -80,8 +94,9 @@ impl InlineText {
         let after = after.chars().find(|&next| next != '\u{200B}');
         // Chinese has no spaces, so its bold words always stand between letters.
         let is_operand = |side: Option<char>, brackets: &str| {
-            side.is_some_and(|it| {
-                (it.is_alphanumeric() || brackets.contains(it)) && (marks == "*" || it.is_ascii())
+            let side = side.filter(|character| marks == "*" || character.is_ascii());
+            side.is_some_and(|character| {
+                character.is_alphanumeric() || brackets.contains(character)
             })
         };
         let is_product = inside.is_some() && is_operand(before, ")）]") && is_operand(after, "(（");
@@ -126,28 +141,14 @@ impl InlineText {
         self.capture = Some((Capture::Image(visible(address)), String::new()));
     }
 
-    /// Ends a script or an image. An image with no words gets the name of its file.
+    /// Ends a script or an image.
     pub fn end_capture(&mut self) {
         match self.capture.take() {
             None => {}
             Some((Capture::Script(sign), words)) => self.add(&maths::script(sign, &words)),
             // Marp's backgrounds are no part of the text.
             Some((Capture::Image(_), words)) if words.split(' ').next() == Some("bg") => {}
-            Some((Capture::Image(address), words)) => {
-                let address = Some(address).filter(|it| !it.is_empty() && !it.starts_with("data:"));
-                let name = address
-                    .as_ref()
-                    .and_then(|it| it.rsplit(['/', '\\']).next()?.split(['?', '#']).next());
-                let text = [&words, name.unwrap_or_default(), "…"]
-                    .into_iter()
-                    .find(|it| !it.trim().is_empty());
-                let text = text.unwrap_or_default().to_owned();
-                self.push(StyledText {
-                    text,
-                    style: TextStyle::Image,
-                    for_handout: address.map(ForHandout::Address),
-                });
-            }
+            Some((Capture::Image(address), words)) => self.push(image(words, address)),
         }
     }
 
@@ -181,25 +182,11 @@ impl InlineText {
             return captured.push_str(&run.text);
         }
         // After a tag that begins a line, the spaces before the next text are only indentation.
-        if run.text.is_empty()
-            || (self.line_end.is_some() && run.text.trim().is_empty() && run.text != "\n")
-        {
-            return;
-        }
-        let is_wide =
-            |character: Option<char>| character.is_some_and(|it| text::width(&it.to_string()) == 2);
-        let last = self.last_character();
-        match self
-            .line_end
-            .take()
-            .filter(|_| last.is_some_and(|last| last != '\n') && run.text != "\n")
-        {
-            Some(LineEnd::Meant { indent }) => self.add(&format!("\n{:indent$}", "")),
-            // Chinese has no space between its characters.
-            Some(LineEnd::Wrapped) if !(is_wide(last) && is_wide(run.text.chars().next())) => {
-                self.add(" ")
-            }
-            _ => {}
+        let is_indentation =
+            self.line_end.is_some() && run.text.trim_matches([' ', '\t']).is_empty();
+        let Some(first) = run.text.chars().next().filter(|_| !is_indentation) else { return };
+        if let Some((line_end, last)) = self.line_end.take().zip(self.last_character()) {
+            self.add(&line_end.text_between(last, first));
         }
         let of_block = [(self.is_code, TextStyle::Code), (self.is_struck, TextStyle::Struck)];
         let of_block = of_block.into_iter().filter_map(|(is_open, style)| is_open.then_some(style));
@@ -212,6 +199,16 @@ impl InlineText {
             _ => self.words.push(run),
         }
     }
+}
+
+/// The run that stands for the image at `address`: its `words`, or else the name of its file.
+fn image(words: String, address: String) -> StyledText {
+    let is_file = !address.is_empty() && !address.starts_with("data:");
+    let path = address.split(['?', '#']).next().filter(|_| is_file);
+    let name = path.and_then(|path| path.rsplit(['/', '\\']).next()).unwrap_or("…");
+    let text = if words.trim().is_empty() { name.to_owned() } else { words };
+    let for_handout = is_file.then_some(ForHandout::Address(address));
+    StyledText { text, style: TextStyle::Image, for_handout }
 }
 
 /// `text` with plain spaces for all white space but line breaks, and `?` for control characters.

@@ -73,7 +73,8 @@ fn with_events(
         let parse = |tex| Parser::new(tex, &storage).collect::<Result<Vec<_>, _>>().ok();
         let mut events = parse(&tex).or_else(|| parse(in_rows.as_ref()?))?;
         // The crate gives `\ ` and `~` as an entity of HTML, which it then escapes.
-        for event in events.iter_mut().filter(|it| **it == Event::Content(Content::Text("&nbsp;")))
+        for event in
+            events.iter_mut().filter(|event| **event == Event::Content(Content::Text("&nbsp;")))
         {
             let width = Some(Dimension::new(0.25, DimensionUnit::Em));
             *event = Event::Space { width, height: None, depth: None };

@@ -303,7 +303,8 @@ impl LessonParser {
     /// The marker of the item whose text is `source`. A number stays as it was typed, unless it only
     /// repeats the one before, as in `1.`, `1.`, `1.`.
     fn next_marker(&mut self, source: &str) -> String {
-        let digits = source.trim_start().split(['.', ')']).next().and_then(|it| it.parse().ok());
+        let digits =
+            source.trim_start().split(['.', ')']).next().and_then(|digits| digits.parse().ok());
         let (Some(typed), Some(last)) = (digits, self.lists.last_mut()) else {
             return lesson::BULLET.to_owned();
         };

@@ -107,11 +107,15 @@ fn with_maths_in_dollars(text: &str) -> String {
             let is_maths = is_tex || (is_plain_maths && !follows_name);
             is_maths.then(|| format!("${}${ZERO_WIDTH_SPACE}", tex.trim()))
         } else {
+            // These dollars may be the end of one formula and the start of the next, or two prices.
+            let is_between = before
+                .ends_with(|last: char| last.is_ascii_alphanumeric() || "})]".contains(last))
+                || after.starts_with(|next: char| next.is_ascii_alphanumeric() || next == '\\');
             let is_price =
-                after.trim_start_matches(' ').starts_with(|next: char| next.is_ascii_digit())
-                    || before.ends_with(|last: char| last.is_ascii_digit());
+                after.trim_start_matches(' ').starts_with(|next: char| next.is_ascii_digit());
             let is_spaced_alike = tex.starts_with(' ') == tex.ends_with(' ');
-            let is_maths = is_tex || (is_plain_maths && is_spaced_alike && !is_price);
+            let is_maths =
+                !is_between && (is_tex || (is_plain_maths && is_spaced_alike && !is_price));
             (is_maths && tex.trim() != tex).then(|| format!("${}${ZERO_WIDTH_SPACE}", tex.trim()))
         }
     })

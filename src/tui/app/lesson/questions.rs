@@ -56,7 +56,8 @@ impl Lesson {
     pub(in crate::tui::app) fn show_votes(&mut self, tally_of: impl Fn(QuestionPlace) -> Tally) {
         let tally = |index| tally_of(self.question_place(index));
         self.tallies = self.questions_on_show().map(tally).collect();
-        self.answers.retain(|&index, _| self.tallies.get(index).is_none_or(|it| it.own.is_none()));
+        self.answers
+            .retain(|&index, _| self.tallies.get(index).is_none_or(|tally| tally.own.is_none()));
     }
 
     /// Goes to the last click at which the question at `place` is open.
