@@ -20,7 +20,6 @@ jobs:
           - { os: windows-latest, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.os }}
     steps:
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - run: cargo test --locked
       - if: github.ref_type == 'tag'
