@@ -1,7 +1,7 @@
-//! What a key can ask for.
+//! The actions that keys can be bound to.
 //!
-//! Each mode has an action type of its own, and matches on all of it. So a key that is bound to
-//! something that its mode does not handle is a compile error.
+//! Each mode has its own action type, and matches on it exhaustively. So binding a key to an action
+//! that its mode does not handle is a compile error.
 
 use ratatui::layout::Position;
 
@@ -19,13 +19,14 @@ pub enum Direction {
 }
 
 impl Direction {
-    /// Which of `count` choices this arrow reaches from `current`, or the first if there is none.
+    /// Returns the choice that this arrow selects after `current`, wrapping around `count` choices.
+    /// If nothing is selected yet, returns the first choice.
     pub fn choice_beside(self, current: Option<usize>, count: usize) -> usize {
         let step = if matches!(self, Self::Left | Self::Up) { count - 1 } else { 1 };
         current.map_or(0, |index| (index + step) % count)
     }
 
-    /// The cell `distance` this way from `cell`, or the last one before the edge of the board.
+    /// Returns the cell `distance` away from `cell` in this direction, stopping at the edge.
     pub fn from(self, cell: Cell, distance: u64, board: BoardSize) -> Cell {
         let back = |place: u64| place.saturating_sub(distance);
         let on = |place: u64, length: u64| place.saturating_add(distance).min(length - 1);
@@ -58,14 +59,14 @@ pub enum ModeAction {
     Help(HelpAction),
 }
 
-/// What the app does itself, whichever mode is on screen.
+/// An action that the app handles itself, whichever mode is on screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CommonAction {
     /// Go from the explorer to an activity.
     Open(Activity),
     /// Go back to the explorer.
     Leave,
-    /// Go from a lesson to the explorer, with the scene as it stands.
+    /// Go from a lesson to the explorer, and show the lesson's current scene there.
     OpenScene,
     /// Go from a checked board to the explorer, and replay the mistake that the check named.
     ReplaySlip,
@@ -135,15 +136,15 @@ pub enum ExplorerAction {
     CloseSidePane,
     OpenPrompt,
     OpenSlipMenu,
-    /// Go to where a wrong program first does damage.
+    /// Go to the first line at which a faulty program does harm.
     GoToHarm,
     /// Undo the last change of board or jump.
     Undo,
 }
 
 impl ExplorerAction {
-    /// Whether it is recorded for undo. Changes of board and jumps are; single steps are not, since
-    /// the opposite key undoes them.
+    /// Whether the action is recorded for undo. Changes of board and jumps are; single steps are
+    /// not, since the opposite key undoes them.
     pub fn is_worth_taking_back(self) -> bool {
         use Motion::{Back, Forward, NextLine, NextStep, PreviousLine, PreviousStep, SwitchOrder};
         match self {
@@ -167,7 +168,7 @@ impl ExplorerAction {
 /// A way to move the replay by hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Motion {
-    /// By a line while stepping by line, and otherwise by a step.
+    /// Advance by a line while stepping by line, and otherwise by a step.
     Forward,
     Back,
     NextStep,
@@ -201,9 +202,9 @@ pub enum PromptAction {
 pub enum MenuAction {
     Next,
     Previous,
-    /// Take the entry that is selected.
+    /// Choose the selected entry.
     Choose,
-    /// Take the entry at this index.
+    /// Choose the entry at this index.
     Pick(usize),
     Close,
 }
@@ -232,7 +233,7 @@ pub enum QuizAction {
     Answer(usize),
     Select(Direction),
     Next,
-    /// Show the answer, or if it is shown go on. Nothing is scored.
+    /// Reveal the answer, or move on if it is already revealed. Nothing is scored.
     Forward,
     Back,
     NewQuiz,

@@ -1,10 +1,10 @@
-//! What the modes that ask questions tell of them, and how they are told of votes.
+//! Types by which the lesson and the quiz describe their questions, and receive a class's votes.
 
 use super::Round;
 use crate::board::tiling::Tiling;
 use crate::lesson::multiple_choice::{MultipleChoice, Score, VoteRound};
 
-/// Where a question is asked. Pages and questions count from 0.
+/// The location of a question in a lesson or a quiz. Pages and questions count from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum QuestionPlace {
     InLesson { page: usize, index: usize },
@@ -30,16 +30,16 @@ pub struct QuestionText {
 pub struct Tally {
     /// The rounds whose bars are shown.
     pub rounds: Vec<VoteRound>,
-    /// The viewer's own part, if their vote takes the place of an answer made on this screen.
+    /// The viewer's own vote, if they answer by voting and not by choosing on this screen.
     pub own: Option<OwnVote>,
 }
 
-/// One voter's part in a question.
+/// One voter's choice on a question, and their score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OwnVote {
     /// The choice that is marked as theirs.
     pub marked: Option<usize>,
-    /// The choice that counts for their score, once the answer is out.
+    /// The choice that counts for their score, once the answer has been revealed.
     pub scored: Option<usize>,
     /// Their score over all questions.
     pub score: Score,

@@ -1,7 +1,7 @@
 //! Which part of the board the Replay pane shows, so that the current sub-board is easy to see.
 //!
-//! That depends only on the place in the replay and the size of the pane, and not on the way there.
-//! So the command that `q` prints reopens the same picture.
+//! The choice depends only on the position in the replay and the size of the pane, not on earlier
+//! moves. So the command that `q` prints reopens the same picture.
 
 use ratatui::layout::Rect;
 
@@ -10,9 +10,9 @@ use crate::replay::{Emphasis, Focus, Numbers, Replay, SceneRequest};
 use crate::scene::{Colouring, Scene, View, Viewport};
 use crate::tui::layout::{MIN_PITCH_FOR_GAPS, MIN_PITCH_FOR_NUMBERS, MIN_PITCH_FOR_TEXT, Painter};
 
-/// The pane moves in until cells have this pitch. At any less, a 2×2 is too small to be the subject.
+/// The pane zooms in until cells have this pitch. Below that, a 2×2 is too small to stand out.
 pub const WANTED_PITCH: usize = MIN_PITCH_FOR_TEXT;
-/// The proof that a board has no tiling takes at most this many rows and columns to see.
+/// Showing the proof that a board has no tiling needs at most this many rows and columns.
 const PROOF_SIDE: u64 = 5;
 /// While stepping by line, cells are widened for numbers of up to this many digits.
 const MAX_DIGITS_IN_CELL: usize = 5;
@@ -21,26 +21,26 @@ const MAX_DIGITS_IN_CELL: usize = 5;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Framing {
     pub view: View,
-    /// What the frame goes around, unless no call is in progress.
+    /// The area that the frame surrounds, or `None` if no call is in progress.
     pub framed: Option<Window>,
 }
 
 impl Framing {
-    /// The whole board in as much detail as `pane` has room for, however small its cells are then.
+    /// Shows the whole board in as much detail as fits in `pane`, however small the cells become.
     pub fn whole(replay: &Replay, pane: Rect, painter: Painter) -> Self {
         let framed = replay.focus().map(|call| call.window);
         Self { view: painter.view_of(pane, replay.board().window()), framed }
     }
 
-    /// The largest sub-board on the call stack in which the current one is easy to see. The view
-    /// holds still while the calls inside that sub-board come and go.
+    /// Shows the largest sub-board on the call stack in which the current sub-board is easy to see.
+    /// The view holds still while the calls inside that larger sub-board start and return.
     pub fn following(replay: &Replay, pane: Rect, painter: Painter) -> Self {
         let board = replay.board();
         let sight_at = |pitch| painter.sight_at(pane, pitch);
         let around =
             |cell, pitch| View::of_cells(Viewport::new(board.size(), sight_at(pitch)).around(cell));
         if !board.has_tiling() {
-            // The proof is about the cells near the defect, and counts them if there is room.
+            // The proof is about the cells near the defect, and numbers them if there is room.
             let needed = board.size().within(BoardSize::square(PROOF_SIDE));
             let pitch = (MIN_PITCH_FOR_GAPS..=MIN_PITCH_FOR_NUMBERS)
                 .rfind(|&pitch| needed.fits_in(sight_at(pitch)));
@@ -56,7 +56,7 @@ impl Framing {
             |sight| stack.iter().copied().find(|window| window.size().fits_in(sight));
         let view = match (pitches.map(sight_at).find_map(outermost_that_fits), moment.brick) {
             (Some(window), _) => View::of_cells(window),
-            // A long row of bricks would be lost in blocks, so the frame goes around one brick.
+            // Zoomed out to blocks, a long row of bricks could not be seen, so frame one brick.
             (None, Some(brick)) => {
                 return Self { view: around(brick.middle(), WANTED_PITCH), framed: Some(brick) };
             }
@@ -65,7 +65,7 @@ impl Framing {
         Self { view, framed: Some(current) }
     }
 
-    /// The picture of `replay` in this framing.
+    /// Builds the scene of `replay` in this framing.
     pub fn scene(
         self,
         replay: &Replay,

@@ -1,4 +1,4 @@
-//! The help, laid out in columns and pages: a legend and the main keys first, and then the key table.
+//! The help, laid out in columns and pages: first a legend and the main keys, then the key table.
 
 use ratatui::layout::Size;
 
@@ -10,7 +10,7 @@ use crate::text::{self, Language, Term};
 /// The widths of the key names and of a whole column, where the screen allows.
 const KEYS_WIDTH: usize = 24;
 const COLUMN_WIDTH: usize = 74;
-/// The columns of the border and its padding, and the rows of the header, footer and border.
+/// The space around the help: columns for border and padding, rows for header, footer and border.
 const SURROUND: Size = Size::new(4, 4);
 /// The help is laid out for at least this much room, even on a screen that is too small to show it.
 const MIN_ROOM: Size = Size::new(20, 4);
@@ -23,7 +23,7 @@ pub enum HelpLine {
         keys: String,
         help: String,
     },
-    /// A line of the legend. Where its words take several, only the first has the sample.
+    /// A line of the legend. If an entry wraps, only its first line has the sample.
     Legend {
         sample: Option<Sample>,
         meaning: String,
@@ -31,7 +31,7 @@ pub enum HelpLine {
     Blank,
 }
 
-/// A bit of the picture.
+/// A small piece of the picture, which the legend shows beside its meaning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sample {
     pub ink: Ink,
@@ -86,7 +86,8 @@ impl HelpBook {
     }
 }
 
-/// The legend and the essential keys, for a mode that has so many keys that it names some.
+/// Lays out the legend and the main keys. Only modes with many keys mark some as main keys; for any
+/// other mode, the result is empty.
 fn overview(keys: &KeyList, language: Language, width: usize) -> Vec<HelpLine> {
     let entries =
         entries(&keys.rows.iter().filter_map(KeyRow::among_main_keys).collect::<Vec<_>>());
@@ -122,7 +123,7 @@ struct HelpEntry {
     help: Term,
 }
 
-/// An entry for each row, except that neighbours with the same words share one.
+/// Makes an entry for each row, merging adjacent rows that have the same description.
 fn entries(rows: &[KeyRow]) -> Vec<HelpEntry> {
     let alike = rows.chunk_by(|a, b| a.help == b.help);
     alike

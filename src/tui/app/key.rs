@@ -1,4 +1,4 @@
-//! A key as it comes from any terminal, and its name.
+//! A key press, independent of the terminal, and its display name.
 
 use super::action::Direction;
 
@@ -35,7 +35,7 @@ impl Key {
         }
     }
 
-    /// Its name in the help and the footer, such as `Ctrl-C` or `←`.
+    /// Returns the key's name for the help and the footer, such as `Ctrl-C` or `←`.
     pub fn name(self) -> String {
         let arrow = |direction| match direction {
             Direction::Left => '←',

@@ -1,7 +1,7 @@
-//! The state of the program, and how keys and time change it. Nothing here draws, waits or does I/O.
+//! The state of the program, and how keys and time change it. No drawing, waiting or I/O is here.
 //!
-//! A key travels one way: from the terminal through its mode's keymap to an action, to that mode's
-//! `update`, and so to what `ui` draws next.
+//! The mode's keymap turns a key from the terminal into an action, the mode's `update` applies the
+//! action to the state, and `ui` draws the result.
 
 pub mod action;
 pub mod asking;
@@ -50,17 +50,17 @@ use crate::replay::SidePane;
 use crate::scene::Colouring;
 use crate::text::{Phrase, Term, UnsuitableBoard};
 
-/// A key is not one of those of the screen on which it was pressed.
+/// The error for a key that has no binding on the current screen.
 #[derive(Clone, Copy, Debug)]
 pub struct UnboundKey;
 
 /// The whole state of the full-screen program.
 #[derive(Clone, Debug)]
 pub struct App {
-    /// What is on show, which another screen can mirror. The other fields are one viewer's own.
+    /// The state that other screens can mirror. The other fields belong to this viewer alone.
     pub shared: SharedState,
     pub settings: Settings,
-    /// The page of the help, counted from 0, while the help lies over the mode.
+    /// The current page of the help, counted from 0, or `None` if the help is closed.
     pub help_page: Option<usize>,
     /// Keys that are handled outside the app, which the help lists first.
     pub outer_keys: Vec<KeyRow>,
@@ -69,11 +69,12 @@ pub struct App {
     size: Size,
     /// Whether the screen must be drawn again.
     has_changed: bool,
-    /// It grows whenever the shared state or the settings may have changed.
+    /// A counter that grows whenever the shared state or the settings may have changed.
     revision: u64,
-    /// Whether whoever draws the screen can show motion now.
+    /// Whether the caller that draws the screen can show animation at the moment.
     can_move: bool,
-    /// What the last key changed, if that was an Esc which may turn out to have begun another key.
+    /// The state before the last key, if that key was Esc. It is kept for undoing the Esc, which
+    /// may turn out to be the first byte of another key's escape sequence.
     before_escape: Option<Box<BeforeEscape>>,
 }
 
@@ -81,18 +82,18 @@ pub struct App {
 #[derive(Clone, Debug)]
 pub struct SharedState {
     pub mode: Mode,
-    /// A remark on the last action.
+    /// A message about the last action.
     pub notice: Option<Phrase>,
     /// The last key that did something, unless it was only text.
     pub last_key: Option<Key>,
-    /// Words for an audience, which a script has put on the screen.
+    /// A caption for the audience, set by a script.
     pub caption: Option<String>,
     pub lesson_source: LessonSource,
     random: Random,
     waiting: SuspendedModes,
 }
 
-/// All that an Esc can change.
+/// A snapshot of everything that Esc can change.
 #[derive(Clone, Debug)]
 struct BeforeEscape {
     shared: SharedState,
@@ -100,7 +101,7 @@ struct BeforeEscape {
 }
 
 impl App {
-    /// The program in `mode`, with no size until it is [resized](Self::resize).
+    /// Creates the app in `mode`. It has no size until it is [resized](Self::resize).
     pub fn new(settings: Settings, mode: Mode, lesson_source: LessonSource) -> Self {
         let shared = SharedState {
             mode,
@@ -129,13 +130,13 @@ impl App {
         self.size
     }
 
-    /// How the screen is divided in this mode, unless it is too small.
+    /// Divides the screen into bands for this mode. Returns `None` if the screen is too small.
     pub fn bands(&self) -> Option<Bands> {
         let bands = Bands::new(self.size)?;
         Some(if self.explorer().is_some() { bands.with_tall_body() } else { bands })
     }
 
-    /// The settings with which the screen is drawn. A lesson's scene may have some of its own.
+    /// Returns the settings to draw with. A lesson's scene may override some of the viewer's.
     pub fn shown_settings(&self) -> Settings {
         match &self.shared.mode {
             Mode::Lesson(lesson) => lesson.settings(self.settings),
@@ -143,7 +144,7 @@ impl App {
         }
     }
 
-    /// Takes a lesson file as it has been saved again, or else what is wrong with it.
+    /// Switches to a newly saved lesson file, or keeps the old lesson and stores the error.
     pub fn reload_lesson(&mut self, saved: Result<Arc<Course>, String>) {
         let course = saved.clone().unwrap_or_else(|_| self.shared.lesson_source.course());
         self.shared.lesson_source = LessonSource::File { course, problem: saved.err() };
@@ -155,16 +156,16 @@ impl App {
         if let Mode::Explorer(explorer) = &self.shared.mode { Some(explorer) } else { None }
     }
 
-    /// Gives the explorer `news` of the user's own program.
+    /// Passes `news` about the user's traced program to the explorer.
     pub fn receive(&mut self, news: TraceNews) {
         let Mode::Explorer(explorer) = &mut self.shared.mode else { return };
-        // An old remark would hide the compiler's.
+        // After a failed build, drop the old notice, which would hide the compiler's error.
         let old = self.shared.notice.take().filter(|_| !matches!(news, TraceNews::Broken(_)));
         self.shared.notice = explorer.receive(news).or(old);
         self.settle();
     }
 
-    /// What is wrong with the file that is being shown, as it was last saved.
+    /// Returns why the lesson file or traced program could not be reloaded after its last save.
     pub fn file_problem(&self) -> Option<Phrase> {
         let of_program = self.explorer().and_then(Explorer::program_problem);
         let problem = of_program.map(|problem| self.settings.language.say(problem)).or(self
@@ -189,12 +190,12 @@ impl App {
         self.keymap().lookup(key).is_some_and(|found| found.action == quit)
     }
 
-    /// The keys of the mode, whatever lies over it.
+    /// Returns the mode's keys, even while the help is open over the mode.
     pub fn mode_keys(&self) -> KeyList {
         self.shared.mode.keymap(self.settings.device, &self.shared.waiting).list()
     }
 
-    /// The entries of the footer, which offers the keys of what is on screen.
+    /// Returns the footer's key hints for what is on screen.
     pub fn hints(&self) -> Vec<Hint> {
         let situations = match &self.shared.mode {
             Mode::Explorer(explorer) => explorer.situations(),
@@ -224,14 +225,14 @@ impl App {
         }
     }
 
-    /// The help for the current mode, set for this screen.
+    /// Returns the help for the current mode, laid out for this screen.
     pub fn help(&self) -> HelpBook {
         let mut keys = self.mode_keys();
         keys.rows.splice(..0, self.outer_keys.clone());
         HelpBook::new(&keys, self.settings.language, self.size)
     }
 
-    /// How long until the next [`Self::tick`] is wanted, unless nothing is moving.
+    /// Returns the time until the next [`Self::tick`] is due, or `None` if nothing is moving.
     pub fn until_next_tick(&self) -> Option<Duration> {
         self.shared.mode.until_next_tick().filter(|_| self.has_clock())
     }
@@ -241,17 +242,17 @@ impl App {
         self.has_clock() && self.shared.mode.is_playing()
     }
 
-    /// Everything waits while the help is open.
+    /// Whether time is running. It stops while the help is open.
     fn has_clock(&self) -> bool {
         self.help_page.is_none()
     }
 
-    /// Whether anything has happened since this was last asked.
+    /// Returns whether the screen needs redrawing, and clears that flag.
     pub fn take_changed(&mut self) -> bool {
         std::mem::take(&mut self.has_changed)
     }
 
-    /// Has the screen drawn again, for a change outside the app.
+    /// Requests a redraw, for a change that was made outside the app.
     pub fn redraw(&mut self) {
         self.has_changed = true;
     }
@@ -261,14 +262,14 @@ impl App {
         self.revision
     }
 
-    /// Lets time pass.
+    /// Advances playback and animation by `elapsed`.
     pub fn tick(&mut self, elapsed: Duration) {
         if self.has_clock() && self.shared.mode.tick(elapsed) {
             self.settle();
         }
     }
 
-    /// Says whether there is a clock for motion, and room for its frames. At first there is not.
+    /// Turns animation on or off; it starts off. It needs a clock, and bandwidth for its frames.
     pub fn allow_motion(&mut self, can_move: bool) {
         self.can_move = can_move;
     }
@@ -278,7 +279,7 @@ impl App {
         self.settle();
     }
 
-    /// Goes from the explorer to `activity`, or says why that cannot take its board.
+    /// Switches from the explorer to `activity`. Fails if the board does not suit the activity.
     pub fn open(&mut self, activity: Activity) -> Result<(), UnsuitableBoard> {
         self.shared.waiting.open(
             &mut self.shared.mode,
@@ -315,7 +316,7 @@ impl App {
         self.own_notice.as_ref()
     }
 
-    /// Changes the explorer directly, as a recording does, and lets its cameras follow.
+    /// Changes the explorer without a key press, as a recording does, and updates the cameras.
     pub fn direct(&mut self, change: impl FnOnce(&mut Explorer)) {
         if let Mode::Explorer(explorer) = &mut self.shared.mode {
             change(explorer);
@@ -323,7 +324,7 @@ impl App {
         }
     }
 
-    /// Follows the mouse, which only the explorer heeds.
+    /// Handles a mouse event. Only the explorer responds to the mouse.
     pub fn point(&mut self, pointer: Pointer) {
         let painter = self.settings.painter();
         if let Some(bands) = self.bands().filter(|_| self.has_clock()) {
@@ -332,7 +333,7 @@ impl App {
         }
     }
 
-    /// Takes pasted text at the prompt, and ignores it anywhere else.
+    /// Adds pasted text to the prompt, or ignores the text if the prompt is closed.
     pub fn paste(&mut self, text: &str) {
         if let Mode::Explorer(Explorer { dialog: Some(Dialog::Prompt(prompt)), .. }) =
             &mut self.shared.mode
@@ -352,7 +353,7 @@ impl App {
         })
     }
 
-    /// The same, for a caller that wants to know if the key means nothing on this screen.
+    /// Like `press`, but returns an error if `key` has no binding on this screen.
     pub fn try_press(&mut self, key: Key) -> Result<Option<Effect>, UnboundKey> {
         self.before_escape = (key == Key::Esc).then(|| {
             Box::new(BeforeEscape { shared: self.shared.clone(), help_page: self.help_page })
@@ -394,7 +395,8 @@ impl App {
 
     /// Performs `action`, and returns anything that the terminal must do about it.
     pub fn perform(&mut self, action: CommonAction) -> Option<Effect> {
-        // These go on from how a lesson's scene looks, and not from how it would without its options.
+        // These actions start from the colouring and listing on screen, which a lesson's scene may
+        // have overridden, and not from the viewer's settings.
         if let CommonAction::CycleColouring | CommonAction::CycleListing | CommonAction::OpenScene =
             action
         {
@@ -428,8 +430,9 @@ impl App {
         None
     }
 
-    /// Leaves the lesson, and shows its scene in the explorer. Backspace goes back to the explorer's
-    /// own board, and a traced program stays the one that is replayed.
+    /// Leaves the lesson, and shows its scene in the explorer. Backspace then restores the
+    /// explorer's previous board. If the explorer was replaying a traced program, it keeps that
+    /// program.
     fn open_scene(&mut self) {
         let Mode::Lesson(lesson) = &self.shared.mode else { return };
         let setup = lesson.explorer().setup();
@@ -450,8 +453,8 @@ impl App {
         }
     }
 
-    /// Notes a change, and brings whatever depends on the screen's size into line with it. Whoever
-    /// changes a public field calls this afterwards.
+    /// Marks the app as changed, and updates everything that depends on the screen's size. Call
+    /// this after changing a public field.
     pub fn settle(&mut self) {
         self.has_changed = true;
         self.revision += 1;
@@ -462,7 +465,7 @@ impl App {
         let Some(bands) = self.bands() else { return };
         let settings = self.shown_settings();
         let painter = settings.painter();
-        // Outlines are drawn in whole cells, so they have no places in between.
+        // Outlines are drawn in whole cells, so they cannot show an animation's positions.
         let may_move =
             self.can_move && settings.motion == MotionChoice::Auto && painter == Painter::Tiles;
         match &mut self.shared.mode {

@@ -1,5 +1,4 @@
-//! The modes that can fill the screen, the switching between them, and the menu that two of them
-//! use.
+//! The full-screen modes, switching between them, and the menu that the explorer and lesson share.
 
 use std::time::Duration;
 
@@ -15,7 +14,7 @@ use crate::text::notation::Base;
 use crate::text::{Phrase, UnsuitableBoard};
 use crate::tui::app::asking::{AskedQuestion, QuestionPlace, QuestionText, Tally};
 
-/// What fills the screen.
+/// The mode that fills the screen, with its state.
 #[derive(Clone, Debug)]
 #[allow(clippy::large_enum_variant, reason = "an app has few modes, so a box would save nothing")]
 pub enum Mode {
@@ -27,8 +26,8 @@ pub enum Mode {
 }
 
 impl Mode {
-    /// Begins `activity` on the board that is nearest to `board` among those that it can take, or
-    /// says why there is none.
+    /// Starts `activity` on `board`, or on the nearest board that the activity supports. Fails if
+    /// there is no such board.
     fn begin(
         activity: Activity,
         board: Chessboard,
@@ -45,7 +44,7 @@ impl Mode {
         })
     }
 
-    /// The keys that work here, while the other modes are `waiting`.
+    /// Returns this mode's keymap, which can depend on the suspended modes in `waiting`.
     pub fn keymap(&self, device: InputDevice, waiting: &SuspendedModes) -> Keymap<ModeAction> {
         match self {
             Self::Explorer(explorer) => match explorer.dialog {
@@ -53,7 +52,7 @@ impl Mode {
                 Some(Dialog::SlipMenu(_)) => keymap::slip_menu(device).map(ModeAction::Menu),
                 None => {
                     let mut keymap = keymap::explorer(device);
-                    // With no pane to close, its key goes back to the checked board.
+                    // With no side pane open, the close key returns to the checked board.
                     if explorer.side_pane.is_none() && waiting.review.is_some() {
                         let close = Action::Own(ExplorerAction::CloseSidePane);
                         keymap.rebind(close, Action::Common(CommonAction::Leave));
@@ -71,7 +70,7 @@ impl Mode {
         }
     }
 
-    /// Performs an `action` of [`Self::keymap`], and returns any remark on it. The panes fill `body`.
+    /// Performs an `action` of [`Self::keymap`], and returns any notice. `body` is the panes' area.
     pub(super) fn update(
         &mut self,
         action: ModeAction,
@@ -124,7 +123,7 @@ impl Mode {
         self.questions_on_show().pop().filter(|question| !question.state.is_revealed)
     }
 
-    /// The words of that question.
+    /// Returns the text of the open question.
     pub fn open_question_text(&self, settings: &Settings) -> QuestionText {
         match self {
             Self::Lesson(lesson) => lesson.open_question_text(settings),
@@ -142,7 +141,7 @@ impl Mode {
         }
     }
 
-    /// How long until there is something new to show, unless nothing is moving.
+    /// Returns the time until the picture next changes, or `None` if nothing is moving.
     pub(super) fn until_next_tick(&self) -> Option<Duration> {
         match self {
             Self::Explorer(explorer) => explorer.until_next_tick(),
@@ -162,7 +161,7 @@ impl Mode {
         }
     }
 
-    /// Lets time pass, and returns whether that changed anything.
+    /// Advances time by `elapsed`, and returns whether anything changed.
     pub(super) fn tick(&mut self, elapsed: Duration) -> bool {
         match self {
             Self::Explorer(explorer) => explorer.tick(elapsed),
@@ -200,8 +199,8 @@ struct SuspendedActivity {
 }
 
 impl SuspendedModes {
-    /// Replaces the explorer in `mode` with `activity`, which goes on from where it was left.
-    /// A quiz or a puzzle starts afresh if the explorer has moved to another board since.
+    /// Replaces the explorer in `mode` with `activity`, which resumes where the user left it. A
+    /// quiz or a puzzle starts afresh if the explorer has moved to another board since.
     pub fn open(
         &mut self,
         mode: &mut Mode,
@@ -224,7 +223,7 @@ impl SuspendedModes {
         Ok(())
     }
 
-    /// Replaces the checked board in `mode` with a replay of its slip, and says what happened.
+    /// Replaces the checked board in `mode` with a replay of its slip, and returns a notice.
     pub fn replay_slip(&mut self, mode: &mut Mode) -> Phrase {
         let Mode::Review(review) = mode else { return Phrase::NoSlipNamed };
         let Some(explorer) = review.replay_slip() else { return Phrase::NoSlipNamed };
@@ -233,7 +232,7 @@ impl SuspendedModes {
         Phrase::ReplayingSlip
     }
 
-    /// Replaces `mode` with the one that opened it.
+    /// Replaces `mode` with the mode from which it was opened.
     pub fn leave(&mut self, mode: &mut Mode) {
         let Some(SuspendedExplorer { explorer, opened }) = self.explorer.take() else {
             if let Some(review) = self.review.take() {
@@ -255,7 +254,7 @@ pub struct Menu {
 }
 
 impl Menu {
-    /// Acts on a menu of `count` entries, if it is open. Returns the entry that was chosen, if one was.
+    /// Applies `action` to a menu of `count` entries, if it is open. Returns any chosen entry.
     pub fn update(menu: &mut Option<Self>, action: MenuAction, count: usize) -> Option<usize> {
         let selected = menu.take()?.selected;
         match action {

@@ -8,7 +8,7 @@ use super::Framing;
 use crate::board::tiling::{BoardSize, Window};
 use crate::replay::{FramePath, Leg, Replay, Speed};
 
-/// The share of a step by which a wait may fall short, and still count as complete.
+/// The fraction of a step by which a wait may fall short, and still count as complete.
 const ROUNDING_SLACK: f64 = 1e-6;
 
 /// A running or paused clock for a replay.
@@ -39,7 +39,7 @@ impl Playback {
         self.elapsed_share.is_some()
     }
 
-    /// Whether it is playing too fast for a camera to follow.
+    /// Whether the replay is playing too fast for a camera to follow.
     pub fn is_racing(&self) -> bool {
         self.is_playing() && self.speed.is_racing()
     }
@@ -49,7 +49,7 @@ impl Playback {
         !self.is_playing() || self.speed.has_time_for(time)
     }
 
-    /// How many steps fall due in `elapsed`. A late frame gets them all, so playback never lags.
+    /// Returns how many steps fall due in `elapsed`. A late frame gets all, so playback never lags.
     pub fn advance(&mut self, elapsed: Duration) -> u128 {
         let Some(elapsed_share) = &mut self.elapsed_share else { return 0 };
         *elapsed_share += elapsed.as_secs_f64() * self.speed.per_second();
@@ -59,7 +59,7 @@ impl Playback {
         steps as u128
     }
 
-    /// How long until there is something new to show; `None` while paused.
+    /// Returns the time until the next step or frame is due, or `None` while paused.
     pub fn until_next(&self) -> Option<Duration> {
         let wait = Duration::from_secs_f64((1.0 - self.elapsed_share?) / self.speed.per_second());
         Some(if self.speed.per_second() * Self::FRAME.as_secs_f64() > 1.0 {
@@ -70,13 +70,13 @@ impl Playback {
     }
 }
 
-/// What the Replay pane shows when it is at rest.
+/// What the Replay pane shows when no animation is running.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Keyframe {
     pub framing: Framing,
     pane: Rect,
     board: BoardSize,
-    /// The sub-boards of the calls in progress, and last whatever is framed.
+    /// The sub-boards of the calls in progress, followed by the framed area.
     stack: Vec<Window>,
 }
 
@@ -89,16 +89,16 @@ impl Keyframe {
     }
 }
 
-/// A motion of the frame that is under way.
+/// An animation of the frame that is in progress.
 #[derive(Clone, Debug)]
 struct Transition {
     path: FramePath,
     elapsed: Duration,
-    /// It is not shown if it cut another short, so a key that is held down moves nothing.
+    /// False if this transition interrupted another, so that holding a key down animates nothing.
     is_shown: bool,
 }
 
-/// Moves the Replay pane's frame from one keyframe to the next.
+/// Animates the Replay pane's frame from one keyframe to the next.
 #[derive(Clone, Debug, Default)]
 pub struct Animator {
     keyframe: Option<Keyframe>,
@@ -111,16 +111,16 @@ impl Animator {
         self.keyframe.as_ref().map(|keyframe| keyframe.framing)
     }
 
-    /// Where the frame is, while it is on its way.
+    /// Returns the frame's position during an animation.
     pub fn moving_frame(&self) -> Option<Leg> {
         let transition = self.transition.as_ref().filter(|transition| transition.is_shown)?;
-        // One frame's time is added, so that the frame that answers a key has moved already.
+        // Start one redraw ahead, so that the first picture after a key already shows movement.
         let share = (transition.elapsed + Playback::FRAME)
             .div_duration_f64(FramePath::TIME + Playback::FRAME);
         Some(transition.path.at(share))
     }
 
-    /// Goes on to `keyframe`, with motion if it `may_move`.
+    /// Switches to `keyframe`, with an animation if `may_move` is set.
     pub fn go_to(&mut self, keyframe: Option<Keyframe>, may_move: bool) {
         if keyframe == self.keyframe {
             self.transition.take_if(|_| !may_move);
@@ -140,7 +140,7 @@ impl Animator {
         self.moving_frame().map(|_| Playback::FRAME)
     }
 
-    /// Lets time pass, and returns whether that changes the picture.
+    /// Advances the animation by `elapsed`, and returns whether the picture changed.
     pub fn tick(&mut self, elapsed: Duration) -> bool {
         let was_moving = self.moving_frame().is_some();
         self.transition.take_if(|transition| {

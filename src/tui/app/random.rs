@@ -6,8 +6,8 @@ use crate::board::tiling::Cell;
 /// A seed that the program picks is at most this, so that it can be read out to a class.
 pub const MAX_SPOKEN_SEED: u64 = 999_999;
 
-/// The SplitMix64 generator, whose constants are Sebastiano Vigna's. It is written out because a
-/// seed must give the same quiz in every release, which the general-purpose crates do not promise.
+/// The SplitMix64 generator, whose constants are Sebastiano Vigna's. It is implemented here because
+/// a seed must give the same quiz in every release, which general-purpose crates do not promise.
 #[derive(Clone, Debug)]
 pub struct Random(u64);
 
@@ -23,7 +23,7 @@ impl Random {
         let mut mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
         mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
         mixed ^= mixed >> 31;
-        // Read as a fraction of 2^64, the bits pick that fraction of the limit.
+        // Scale `mixed` from the range 0..2^64 down to 0..limit.
         ((u128::from(mixed) * u128::from(limit)) >> u64::BITS) as u64
     }
 
@@ -34,7 +34,7 @@ impl Random {
         }
     }
 
-    /// The same board with its defect somewhere else, if there is anywhere else.
+    /// Returns `board` with its defect moved to another random cell. A 1×1 board stays as it is.
     pub fn other_defect(&mut self, board: Chessboard) -> Chessboard {
         let size = board.size();
         loop {

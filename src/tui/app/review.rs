@@ -1,4 +1,4 @@
-//! A checked board beside the right one, fault by fault.
+//! The review mode: shows a checked board beside the correct tiling, and steps through its faults.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -19,13 +19,13 @@ const SCROLL_STEP: u64 = 2;
 #[derive(Clone, Debug)]
 pub struct Review {
     checked: Arc<CheckedBoard>,
-    /// The stop on show. The diagnosis comes first, if there is one, and then the faults.
+    /// The index of the item on show: first the diagnosis, if there is one, and then each fault.
     stop: usize,
-    /// What the view is centred on, where the board is too large to show whole.
+    /// The cell that the view is centred on, if the board is too large to show whole.
     centre: Cell,
 }
 
-/// What a stop is about.
+/// The cell and the framed area that the current fault or diagnosis refers to.
 struct Highlight {
     cell: Cell,
     framed: Window,
@@ -43,7 +43,7 @@ impl Review {
         &self.checked
     }
 
-    /// The index of the fault on show, unless this stop is the diagnosis.
+    /// Returns the index of the fault on show, or `None` if no fault is, as during the diagnosis.
     pub fn fault_index(&self) -> Option<usize> {
         let index = self.stop.checked_sub(self.stops_before_faults())?;
         (index < self.checked.faults.len()).then_some(index)
@@ -93,7 +93,7 @@ impl Review {
         self.checked.cause().and_then(Cause::slip)
     }
 
-    /// An explorer that runs the named slip on this board, or on a smaller one if it must.
+    /// Opens an explorer that replays the diagnosed slip, on a smaller board if necessary.
     pub(super) fn replay_slip(&self) -> Option<Explorer> {
         let tiling = self.checked.comparison?.tiling;
         let board = tiling.resized(tiling.k().min(Slip::MAX_K)).into();
@@ -104,13 +104,13 @@ impl Review {
         }))
     }
 
-    /// At most `max_cells` each way, around the centre.
+    /// Returns a view of at most `max_cells` rows and columns, around `centre`.
     pub fn view(&self, max_cells: u64) -> View {
         let viewport = Viewport::new(self.checked.board.size(), BoardSize::square(max_cells));
         View::of_cells(viewport.moving_by(SCROLL_STEP).around(self.centre))
     }
 
-    /// The board as it was printed.
+    /// Builds the scene of the board as the checked program printed it.
     pub fn given_scene(&self, view: View, colouring: Colouring) -> Scene {
         let board = &self.checked.board;
         let mut scene = Scene::new(view, Ink::Fault);
@@ -134,13 +134,14 @@ impl Review {
         self.frame_subject(scene)
     }
 
-    /// A tromino that the recursion has too gets the same colour as on the right board.
+    /// Chooses a tromino's ink. If the correct tiling has the same tromino, the colours match.
     fn tromino_ink(&self, cell: Cell, orientation: Quadrant, colouring: Colouring) -> Ink {
         let board = &self.checked.board;
         let expected =
             self.checked.comparison.and_then(|comparison| comparison.tiling.covering(cell));
-        let matching = expected
-            .filter(|sub| sub.tromino().cells().iter().all(|&own| board.at(own) == board.at(cell)));
+        let matching = expected.filter(|sub| {
+            sub.tromino().cells().iter().all(|&covered| board.at(covered) == board.at(cell))
+        });
         match matching {
             Some(sub) => Ink::Piece(hue_of(&sub, colouring, 0)),
             None if self.checked.culprit().is_some() => Ink::Held,
@@ -148,7 +149,8 @@ impl Review {
         }
     }
 
-    /// The divide-and-conquer tiling in the board's own numbering, if its side is 2^k.
+    /// Builds the scene of the divide-and-conquer tiling, numbered as the checked board is. Returns
+    /// `None` unless the side is 2^k.
     pub fn right_scene(&self, view: View, colouring: Colouring) -> Option<Scene> {
         let comparison = self.checked.comparison?;
         let culprit = self.checked.culprit().filter(|_| self.fault_index().is_none());
@@ -173,7 +175,7 @@ impl Review {
         if let Some(subject) = self.subject() {
             scene.frame(subject.framed, FrameKind::Plain);
             if self.fault_index().is_some() {
-                // The frame passes behind a piece, so inside a large one it could not be seen.
+                // Frames are drawn behind pieces, so a large piece would hide this one.
                 scene.name_cell(subject.cell);
             }
         }

@@ -1,4 +1,4 @@
-//! The choices that hold in every mode.
+//! The settings that apply in every mode.
 
 use crate::replay::program::Listing;
 use crate::scene::{Colouring, Palette, Theme};
@@ -17,7 +17,7 @@ pub enum Colours {
     None,
 }
 
-/// What the keys come from.
+/// The device that sends the keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum InputDevice {
     #[default]
@@ -26,10 +26,10 @@ pub enum InputDevice {
     Clicker,
 }
 
-/// Whether the frame travels from one step to the next.
+/// Whether the frame around the current sub-board is animated between steps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum MotionChoice {
-    /// It does, where the speed and the link leave time for it.
+    /// Animate if the playback speed and the connection leave time for it.
     #[default]
     Auto,
     Off,
@@ -47,13 +47,13 @@ pub struct Settings {
     pub ascii: bool,
     pub show_keys: bool,
     pub motion: MotionChoice,
-    /// Where everything random starts from.
+    /// The seed for all random choices.
     pub seed: u64,
 }
 
 impl Settings {
     pub fn painter(&self) -> Painter {
-        // Tiles leave everything to colour, which takes more colours than sixteen.
+        // Tiles are told apart by colour alone, which needs more than sixteen colours.
         if self.palette().is_some() && !self.ascii { Painter::Tiles } else { Painter::Outlines }
     }
 

@@ -1,9 +1,9 @@
 //! Changing what the explorer replays: the board, and the program that is run on it.
 //!
-//! The program is the textbook's, the textbook's with a slip, or the user's own under `tromino
-//! trace`. The explorer cannot run the last kind. It records which board it awaits, and goes on
-//! showing the old one until [`TraceNews`] brings the new run. Every change of board goes through
-//! [`Explorer::go_to_board`], which alone knows that difference.
+//! The program is the textbook's, the textbook's with a slip, or the user's own under
+//! `tromino trace`. The explorer cannot run the user's program. It records which board it awaits,
+//! and keeps showing the old board until [`TraceNews`] brings the new run. Every change of board
+//! goes through [`Explorer::go_to_board`], so only that method has to tell the two cases apart.
 
 use std::sync::Arc;
 
@@ -18,14 +18,14 @@ use crate::text::{Phrase, UnsuitableBoard};
 use crate::tui::app::Menu;
 use crate::tui::app::action::{Direction, MenuAction};
 
-/// A leap moves the defect by one part in this many of the side.
+/// A leap moves the defect by the board's side divided by this number.
 const LEAPS_PER_SIDE: u64 = 8;
 
 /// The program that is replayed.
 #[derive(Clone, Debug)]
 pub(super) enum ReplayedProgram {
     Textbook,
-    /// The textbook's, with this mistake.
+    /// The textbook's program, with this mistake put in.
     Slip(Slip),
     Own(Box<OwnProgram>),
 }
@@ -44,25 +44,25 @@ pub(super) struct OwnProgram {
     awaited: Option<Awaited>,
 }
 
-/// One version of the user's program, when it has been tried on every small board.
+/// One version of the user's program, with the results of trying it on every small board.
 #[derive(Clone, Debug)]
 pub struct TracedProgram {
     /// The run to show first.
     pub run: Arc<dyn Run>,
     /// The smallest board that its function gets wrong.
     pub failing: Option<Chessboard>,
-    /// What is wrong with the program, if that is not its function.
+    /// The verdict on a program that fails although its tiling function gets every board right.
     pub verdict: Option<Phrase>,
 }
 
-/// A board whose run has been asked for and has not come yet.
+/// A board whose run has been requested from the tracing thread, and has not arrived yet.
 #[derive(Clone, Debug)]
 struct Awaited {
     board: Chessboard,
     arrival: Arrival,
 }
 
-/// Where in its replay a new board is opened.
+/// The position at which the replay of a new board opens.
 #[derive(Clone, Debug)]
 enum Arrival {
     /// At the same step if only the defect has moved, and else at the start.
@@ -72,17 +72,17 @@ enum Arrival {
     AtHarm,
 }
 
-/// What the thread that traces the user's program reports.
+/// A message from the thread that traces the user's program.
 #[derive(Clone, Debug)]
 pub enum TraceNews {
-    /// This is its run on a board that was asked for.
+    /// The program's run on a requested board.
     Ran(Arc<dyn Run>),
     /// The program cannot be given this board.
     Refused {
         board: Chessboard,
         reason: Phrase,
     },
-    /// The file has been saved, and boards must wait until it has been tried.
+    /// The file has been saved. Requested boards must wait until it has been rebuilt and tested.
     Building,
     Rebuilt(TracedProgram),
     /// The file has been saved, but cannot be built or traced.
@@ -102,7 +102,7 @@ impl Explorer {
         self.move_defect(direction.from(board.defect(), distance, board.size()));
     }
 
-    /// Moves the defect by a share of the side.
+    /// Moves the defect by a fixed fraction of the board's side.
     pub(super) fn leap(&mut self, direction: Direction) {
         let side = match direction {
             Direction::Up | Direction::Down => self.board.size().rows,
@@ -113,7 +113,7 @@ impl Explorer {
 
     pub(super) fn move_defect(&mut self, defect: Cell) {
         let board = self.intended_board();
-        // The mouse and the prompt go by the board on show, which may be about to shrink.
+        // The mouse and the prompt use the board on show, but the awaited board may be smaller.
         if board.size().contains(defect) && defect != board.defect() {
             self.go_to_board(board.with_defect(defect), Arrival::Usual);
         }
@@ -125,7 +125,7 @@ impl Explorer {
         self.go_to_board(board.resized(self.growth.next(board.size(), resize)?), Arrival::Usual)
     }
 
-    /// Goes to a size that the user has named, which also settles what `+` and `-` do from there.
+    /// Switches to a size that the user typed, which also decides the sizes that `+` and `-` go to.
     pub(super) fn resize(&mut self, size: BoardSize) -> Option<Phrase> {
         let board = self.intended_board();
         let board = if size == board.size() { board } else { board.resized(size) };
@@ -134,19 +134,19 @@ impl Explorer {
         notice
     }
 
-    /// Shows `setup`, and keeps the history and any program of the user's own.
+    /// Shows `setup`, keeping the undo history and the user's traced program, if there is one.
     pub(in crate::tui::app) fn show(&mut self, setup: Setup) -> Option<Phrase> {
         self.go_to_board(setup.board, Arrival::AsIn(Box::new(setup)))
     }
 
     fn go_to_board(&mut self, board: Chessboard, arrival: Arrival) -> Option<Phrase> {
-        if let ReplayedProgram::Own(own) = &mut self.program
-            && (board != self.board || own.awaited.is_some())
+        if let ReplayedProgram::Own(program) = &mut self.program
+            && (board != self.board || program.awaited.is_some())
         {
             if !board.size().k().is_some_and(|k| (1..=MAX_TRACED_K).contains(&k)) {
                 return Some(Phrase::TraceSizes { max: MAX_TRACED_K });
             }
-            own.awaited = Some(Awaited { board, arrival });
+            program.awaited = Some(Awaited { board, arrival });
             return None;
         }
         self.arrive(board, arrival)
@@ -186,7 +186,7 @@ impl Explorer {
         }
     }
 
-    /// Starts the replay afresh on `board`, and keeps how the user has set things up.
+    /// Restarts the replay on `board`, keeping the user's choices, such as the panes and the speed.
     fn start_over_on(&mut self, board: Chessboard) -> Option<Phrase> {
         let setup = Setup { step: 1, line: None, is_playing: false, ..self.setup().on(board) };
         let old = std::mem::replace(self, Self::new(board));
@@ -208,7 +208,7 @@ impl Explorer {
             (ReplayedProgram::Slip(slip), Some(tiling)) => {
                 Arc::new(RecordedRun::of_slip(*slip, tiling))
             }
-            (ReplayedProgram::Own(own), _) => Arc::clone(&own.run),
+            (ReplayedProgram::Own(program), _) => Arc::clone(&program.run),
             _ => self.right_run.clone(),
         }
     }
@@ -219,7 +219,7 @@ impl Explorer {
         self.replay.switch_run(self.new_run());
     }
 
-    /// A mistake is first shown by how it ends.
+    /// If the program has a mistake, jumps to the last step, to show the wrong result first.
     fn show_result_of_mistake(&mut self) {
         if self.slip().is_some() || self.replay.run().first_harm().is_some() {
             self.seek(Setup::LAST_STEP);
@@ -268,7 +268,7 @@ impl Explorer {
         self.show_result_of_mistake();
     }
 
-    /// Goes to the first line that does harm, on another board if there is none on this one.
+    /// Goes to the first line that does harm. If this board shows none, switches to one that does.
     pub(super) fn go_to_harm(&mut self, base: Base) -> Option<Phrase> {
         if !self.replay.has_lines() {
             return self.ensure_board_suits_slips().err().map(Phrase::from);
@@ -284,9 +284,9 @@ impl Explorer {
                 });
             }
             ReplayedProgram::Slip(slip) => slip.failing_board(self.board.tiling()?)?.into(),
-            ReplayedProgram::Own(own) => match own.failing {
+            ReplayedProgram::Own(program) => match program.failing {
                 Some(board) => board,
-                None => return own.verdict.clone().or(Some(Phrase::NoBoardFails)),
+                None => return program.verdict.clone().or(Some(Phrase::NoBoardFails)),
             },
         };
         self.go_to_board(failing, Arrival::AtHarm);
@@ -304,7 +304,7 @@ impl Explorer {
 
 // The user's own program.
 impl Explorer {
-    /// The explorer on the first run of the user's program.
+    /// Creates an explorer that shows the first run of the user's program.
     pub fn of_own_program(name: String, traced: TracedProgram) -> Self {
         let TracedProgram { run, failing, verdict } = traced;
         let mut explorer = Self::new(run.board());
@@ -316,38 +316,42 @@ impl Explorer {
 
     /// Why the program could not be traced as it was last saved.
     pub fn program_problem(&self) -> Option<&Phrase> {
-        if let ReplayedProgram::Own(own) = &self.program { own.problem.as_ref() } else { None }
+        if let ReplayedProgram::Own(program) = &self.program {
+            program.problem.as_ref()
+        } else {
+            None
+        }
     }
 
     /// The board on which the program is to be run next.
     pub fn awaited_board(&self) -> Option<Chessboard> {
-        let ReplayedProgram::Own(own) = &self.program else { return None };
-        own.awaited.as_ref().map(|awaited| awaited.board)
+        let ReplayedProgram::Own(program) = &self.program else { return None };
+        program.awaited.as_ref().map(|awaited| awaited.board)
     }
 
-    /// The board from which the next key goes on, which may not be on show yet.
+    /// Returns the board that the next key acts on: the awaited board, or else the board on show.
     pub(super) fn intended_board(&self) -> Chessboard {
         self.awaited_board().unwrap_or(self.board)
     }
 
-    /// Takes in `news`, and returns anything that the user should be told.
+    /// Applies `news` from the tracing thread, and returns any notice for the user.
     pub(in crate::tui::app) fn receive(&mut self, news: TraceNews) -> Option<Phrase> {
-        let ReplayedProgram::Own(own) = &mut self.program else { return None };
+        let ReplayedProgram::Own(program) = &mut self.program else { return None };
         match news {
             TraceNews::Ran(run) => {
-                let awaited = own.awaited.take_if(|awaited| awaited.board == run.board());
+                let awaited = program.awaited.take_if(|awaited| awaited.board == run.board());
                 self.show_own_run(run, awaited.map_or(Arrival::Usual, |awaited| awaited.arrival));
                 None
             }
-            TraceNews::Building => Some(Phrase::TryingProgram { name: own.name.clone() }),
+            TraceNews::Building => Some(Phrase::TryingProgram { name: program.name.clone() }),
             TraceNews::Rebuilt(TracedProgram { run, failing, verdict }) => {
                 let notice = match &verdict {
                     Some(verdict) => verdict.clone(),
                     None if failing.is_some() => Phrase::RebuiltAndWrong,
                     None => Phrase::RebuiltAndRight,
                 };
-                let name = own.name.clone();
-                **own = OwnProgram {
+                let name = program.name.clone();
+                **program = OwnProgram {
                     name,
                     problem: None,
                     failing,
@@ -362,21 +366,21 @@ impl Explorer {
                 Some(notice)
             }
             TraceNews::Refused { board, reason } => {
-                own.awaited.take_if(|awaited| awaited.board == board);
+                program.awaited.take_if(|awaited| awaited.board == board);
                 Some(reason)
             }
             TraceNews::Broken(problem) => {
-                own.problem = Some(problem);
-                own.awaited = None;
+                program.problem = Some(problem);
+                program.awaited = None;
                 None
             }
         }
     }
 
     fn show_own_run(&mut self, run: Arc<dyn Run>, arrival: Arrival) {
-        let ReplayedProgram::Own(own) = &mut self.program else { return };
+        let ReplayedProgram::Own(program) = &mut self.program else { return };
         let board = run.board();
-        own.run = run;
+        program.run = run;
         if board == self.board {
             self.replay.switch_run(self.new_run());
         }

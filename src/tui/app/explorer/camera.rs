@@ -3,7 +3,7 @@
 use crate::board::tiling::{BoardSize, Cell, Window};
 use crate::scene::Viewport;
 
-/// The closest view is 2 to this power cells each way.
+/// At the highest zoom, the side of the view is 2 to this power, in cells.
 pub const CLOSEST_LEVEL: u32 = 2;
 
 /// The part of a board that is in view. It can be zoomed, and it follows the defect.
@@ -15,7 +15,7 @@ pub struct BoardCamera {
     /// How many times the user has zoomed in. Each time halves the longer side of the view.
     zoom: u32,
     window: Window,
-    /// The view starts at a multiple of this many cells, if not at one of a quarter of its size.
+    /// The view's origin is a multiple of this many cells, or if `None`, of a quarter of its size.
     grain: Option<u64>,
 }
 
@@ -25,7 +25,7 @@ impl BoardCamera {
         Self { board, sight: board, zoom: 0, window: board.window(), grain: None }
     }
 
-    /// A camera that never cuts through a 4×4 sub-board, so that most pieces in its view are whole.
+    /// A camera that never cuts through a 4×4 sub-board, so that most pieces in view are whole.
     pub fn for_close_ups(board: BoardSize) -> Self {
         Self { grain: Some(1 << CLOSEST_LEVEL), ..Self::new(board) }
     }
@@ -34,7 +34,7 @@ impl BoardCamera {
         self.sight.longer_side().ilog2().saturating_sub(CLOSEST_LEVEL)
     }
 
-    /// This camera, zoomed in `zoom` times or as far as it goes, with `defect` in the middle.
+    /// Returns this camera zoomed in `zoom` times, or as far as possible, and centred on `defect`.
     pub fn zoomed(self, zoom: u32, defect: Cell) -> Self {
         let zoom = zoom.min(self.max_zoom());
         let seen = self.sight.within(BoardSize::square(self.sight.longer_side() >> zoom));
@@ -69,12 +69,12 @@ impl BoardCamera {
         self.window.origin
     }
 
-    /// Moves to the place nearest to `origin` at which a view can start and has `defect` in it.
+    /// Moves the view to the valid origin nearest to `origin` that keeps `defect` in view.
     pub fn pan(&mut self, defect: Cell, origin: Cell) {
         self.window = Viewport::new(self.board, self.window.size()).keeping(defect, origin);
     }
 
-    /// Moves along an axis only when the defect comes within an eighth of the view from its edge.
+    /// Recentres each axis on which the defect has come within an eighth of the view of an edge.
     pub fn follow(&mut self, defect: Cell) {
         let centred = self.zoomed(self.zoom, defect).window.origin;
         let is_clear_of_edges = |place: u64, start: u64, length: u64| {

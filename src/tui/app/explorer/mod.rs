@@ -1,4 +1,4 @@
-//! The explorer: a board, its replay, and the cameras on them.
+//! The explorer mode: a board, its replay, and the cameras that choose which part is in view.
 
 mod board;
 mod camera;
@@ -31,49 +31,49 @@ use crate::text::notation::{Base, Notation};
 use crate::text::{Language, Phrase, Term};
 use crate::tui::layout::PaneAreas;
 
-/// Something that lies over the explorer, and takes its keys.
+/// A dialog that is drawn over the explorer, and receives the keys while it is open.
 #[derive(Clone, Debug)]
 pub enum Dialog {
     Prompt(Prompt),
     SlipMenu(Menu),
 }
 
-/// The state of the explorer. `setup` describes it as plain data, `board` changes what it replays,
-/// and `pictures` makes what its panes show.
+/// The state of the explorer. The `setup` module converts it to and from plain data, `board`
+/// changes what it replays, and `pictures` builds what its panes show.
 #[derive(Clone, Debug)]
 pub struct Explorer {
     board: Chessboard,
     pub growth: Growth,
-    /// The correct run on the board, which the Board pane shows whatever the replay is of.
+    /// The correct run on this board. The Board pane shows it, whichever program is being replayed.
     right_run: Arc<dyn Run>,
     pub replay: Replay,
     pub playback: Playback,
     pub panes: Panes,
-    /// The side pane that the user has asked for. A wide screen has a column of them anyway.
+    /// The side pane that the user has opened. A wide screen shows a column of side panes anyway.
     pub side_pane: Option<SidePane>,
     pub dialog: Option<Dialog>,
     program: ReplayedProgram,
     /// Where the defect was before its last move, until the next key.
     pub old_defect: Option<Cell>,
-    /// The cells that the options point at, for as long as the board keeps its size.
+    /// The cells that the options ask to point at. They are dropped when the board changes size.
     pub points: Vec<Cell>,
-    /// The cell that the prompt has gone to, until the next key.
+    /// The cell that `:cell` found, which is highlighted until the next key.
     pub visited: Option<Cell>,
-    /// The step to go back to, while the defect is passing over cells that leave no tiling.
+    /// The step to restore once the defect leaves the cells for which the board has no tiling.
     step_on_hold: Option<u128>,
     board_camera: BoardCamera,
-    /// The camera on the cells around the defect, for a Board pane that is in blocks.
+    /// The camera for close-ups of the defect, used when the Board pane is zoomed out to blocks.
     close_up_camera: BoardCamera,
-    /// Whether the last key moved the defect by one cell, which blocks would not show.
+    /// Whether the last key moved the defect by one cell, a move too small to see in blocks.
     wants_close_up: bool,
     animator: Animator,
-    /// What Backspace goes back to, the latest last.
+    /// The undo history for Backspace, newest last.
     history: VecDeque<Setup>,
     grab: Option<pictures::Grab>,
 }
 
 impl Explorer {
-    /// The explorer as it opens when only the board is given: paused at the first step.
+    /// Creates an explorer on `board` with default options, paused at the first step.
     pub fn new(board: Chessboard) -> Self {
         let right_run = replay::on(board);
         Self {
@@ -112,7 +112,8 @@ impl Explorer {
         self.board_camera.max_zoom()
     }
 
-    /// What there is to say at this point of the replay, and at its ends which key to press.
+    /// Returns the narration for this point of the replay. At the start and the end, it adds which
+    /// key to press next.
     pub fn narrate(&self, notation: Notation, listing: Listing) -> Vec<Phrase> {
         let key = Self::key_for;
         let replay = &self.replay;
@@ -127,7 +128,7 @@ impl Explorer {
         } else if self.is_recorded() && replay.is_finished() {
             let harm = key(ExplorerAction::GoToHarm);
             match (&self.program, replay.run().first_harm()) {
-                (ReplayedProgram::Own(own), None) if own.failing.is_none() => {
+                (ReplayedProgram::Own(program), None) if program.failing.is_none() => {
                     Some(Phrase::NoBoardFails)
                 }
                 (_, None) => Some(Phrase::PressForFailure { key: harm }),
@@ -154,7 +155,7 @@ impl Explorer {
         keymap::explorer(InputDevice::Keyboard).key_for(Own(action))
     }
 
-    /// Whether there is a replay to step through, and not a proof that there is none.
+    /// Whether there are steps to replay. A board with no tiling shows a proof of that instead.
     pub fn has_steps(&self) -> bool {
         self.replay.board().has_tiling()
     }
@@ -165,11 +166,11 @@ impl Explorer {
             ReplayedProgram::Textbook if self.has_steps() => language.term(Term::Replay),
             ReplayedProgram::Textbook => language.term(Term::WhyNot),
             ReplayedProgram::Slip(slip) => slip.name(),
-            ReplayedProgram::Own(own) => &own.name,
+            ReplayedProgram::Own(program) => &program.name,
         }
     }
 
-    /// Whether the replay is of another program than the right one, which the Board pane shows.
+    /// Whether the replay is of a slip or of the user's program, and not of the correct program.
     pub fn is_recorded(&self) -> bool {
         !matches!(self.program, ReplayedProgram::Textbook)
     }
@@ -178,26 +179,26 @@ impl Explorer {
         &*self.right_run
     }
 
-    /// How many trominoes turned when the defect last moved, while they are marked.
+    /// Returns how many trominoes turned when the defect last moved, while they are highlighted.
     pub fn turned_count(&self) -> Option<u128> {
         self.right_run.turned_since(self.old_defect?)
     }
 
-    /// Shows that the defect has come from `old_defect`, one cell away, as an arrow key would.
+    /// Highlights the defect's one-cell move from `old_defect`, as an arrow key would.
     pub(super) fn show_move_from(&mut self, old_defect: Cell) {
         self.old_defect = Some(old_defect).filter(|&old| old != self.board.defect());
         self.wants_close_up = true;
     }
 
-    /// Ends what is shown only until the next key: the highlights of turned pieces and of the cell
-    /// that `:cell` found, and the close-up. Returns whether there was any of that.
+    /// Clears what lasts only until the next key: the highlights of turned pieces and of the cell
+    /// that `:cell` found, and the close-up. Returns whether there was anything to clear.
     pub(super) fn clear_passing_marks(&mut self) -> bool {
         let had_highlights = self.old_defect.take().is_some() | self.visited.take().is_some();
         std::mem::take(&mut self.wants_close_up) || had_highlights
     }
 
-    /// Returns anything that the user should be told. `body` is the room for the panes, unless the
-    /// screen is too small to have any.
+    /// Performs `action`, and returns any notice for the user. `body` is the area for the panes, or
+    /// `None` if the screen is too small for them.
     pub(super) fn update(
         &mut self,
         action: ExplorerAction,
@@ -252,7 +253,7 @@ impl Explorer {
         None
     }
 
-    /// Plays from here, or at the end from the start.
+    /// Starts playing from the current step, or from the beginning if the replay is at its end.
     pub fn play(&mut self) {
         self.seek(if self.replay.is_at_last_step() { 0 } else { self.replay.step() });
         if !self.replay.is_at_last_step() {
@@ -265,7 +266,7 @@ impl Explorer {
         next_step.into_iter().chain(self.animator.until_next_tick()).min()
     }
 
-    /// Lets time pass, and returns whether that changed anything. The replay waits for a dialog.
+    /// Advances time, and returns whether anything changed. An open dialog holds up the replay.
     pub(super) fn tick(&mut self, elapsed: Duration) -> bool {
         let steps = if self.dialog.is_none() { self.playback.advance(elapsed) } else { 0 };
         let has_moved = self.animator.tick(elapsed);
@@ -283,10 +284,10 @@ impl Explorer {
         self.board_camera = self.board_camera.zoomed(zoom, self.board.defect());
     }
 
-    /// Where the zoomed view starts, unless that is where zooming in would put it.
+    /// Returns the zoomed view's top-left cell, or `None` if zooming alone gives the same view.
     pub fn pan(&self) -> Option<Cell> {
         let centred = self.board_camera.zoomed(self.zoom(), self.board.defect());
-        // Where a board scrolls, the view depends on the screen, and so is not worth keeping.
+        // On a board that scrolls, the view depends on the screen's size, so it is not saved.
         let is_kept = View::has_overview(self.board.size());
         Some(self.board_camera.origin()).filter(|&origin| is_kept && origin != centred.origin())
     }
@@ -295,7 +296,7 @@ impl Explorer {
         self.board_camera.pan(self.board.defect(), origin);
     }
 
-    /// Zooms the Board pane, and brings it into sight if it is not.
+    /// Zooms the Board pane, and shows the pane if it is hidden.
     fn show_zoom(&mut self, zoom: u32, body: Option<Rect>) {
         if let Some(body) = body {
             self.reveal_board(body);
@@ -307,7 +308,7 @@ impl Explorer {
         PaneAreas::new(body, self.panes, self.side_pane, self.board.size())
     }
 
-    /// What is on screen that has keys of its own, the most pressing first.
+    /// Returns the situations that add keys to the footer, the most important first.
     pub fn situations(&self) -> Vec<Situation> {
         let shows_code = self.side_pane == Some(SidePane::Code) && self.replay.has_lines();
         let situations = [
@@ -330,7 +331,7 @@ impl Explorer {
         }
     }
 
-    /// Closes the pane that was asked for. While stepping by line, the code lies under any other.
+    /// Closes the side pane. While stepping by line, closing any other pane brings back the code.
     fn close_side_pane(&mut self) {
         let covers_code = self.side_pane.is_some_and(|pane| pane != SidePane::Code);
         if covers_code && self.replay.is_by_line() {
@@ -345,7 +346,8 @@ impl Explorer {
         self.replay.leave_lines();
     }
 
-    /// Goes on to the next choice of boards. The side panes give way where they would hide that.
+    /// Cycles through both panes, Replay only and Board only. Closes the side panes for Board only,
+    /// and when they would hide the change.
     fn cycle_panes(&mut self, body: Rect) {
         let before = self.areas(body);
         self.panes = match self.panes {
@@ -358,7 +360,7 @@ impl Explorer {
         }
     }
 
-    /// Makes room for the Board pane if it is not shown: beside the replay, or else in its place.
+    /// Shows the Board pane if it is hidden: beside the Replay pane if both fit, or else instead.
     fn reveal_board(&mut self, body: Rect) {
         for panes in [Panes::Both, Panes::Board] {
             if self.areas(body).board.is_none() {
@@ -368,13 +370,13 @@ impl Explorer {
         }
     }
 
-    /// Returns a notice if the order had to change for `motion`, or could not.
+    /// Moves the replay. Returns a notice if the order had to change for `motion`, or could not.
     fn go(&mut self, motion: Motion) -> Option<Phrase> {
         if motion == Motion::SwitchOrder && self.is_recorded() {
             return Some(Phrase::SlipNeedsDepthOrder);
         }
         let replay = &mut self.replay;
-        // With no lines to go by, their keys go by steps, beside a pane that says why.
+        // If the run has no lines of code, the line keys move by steps, and the Code pane says why.
         let motion = match motion {
             Motion::NextLine | Motion::PreviousLine if !replay.has_lines() => {
                 self.side_pane.get_or_insert(SidePane::Code);
@@ -395,7 +397,8 @@ impl Explorer {
             Motion::Back if replay.is_by_line() => {
                 let shown = replay.clone();
                 replay.previous_line();
-                // The first line is as far back as it goes, or the next click would be a step.
+                // Stop at the first line. Going further back would leave line stepping, and the
+                // next click would advance by a whole step.
                 if !replay.is_by_line() {
                     *replay = shown;
                 }
@@ -426,7 +429,8 @@ impl Explorer {
         self.stop_here();
     }
 
-    /// Whoever moves the replay by hand wants to look at where it lands.
+    /// Pauses after a manual move, so that the user can look at the result. Also clears the marks
+    /// of the defect's last move, and opens the code if stepping by line with no side pane open.
     pub fn stop_here(&mut self) {
         self.playback.pause();
         self.old_defect = None;
@@ -437,5 +441,5 @@ impl Explorer {
     }
 }
 
-/// A jump moves the replay by one part in this many.
+/// A jump moves the replay by its length divided by this number.
 const JUMPS_PER_REPLAY: u16 = 20;

@@ -12,16 +12,16 @@ use crate::tui::app::playback::Keyframe;
 use crate::tui::app::{Framing, Pointer};
 use crate::tui::layout::{Bands, Painter, PaneAreas, Placement};
 
-/// A thin rectangle in fewer blocks across than this would be no use as a map.
+/// A rectangle that would be fewer blocks across than this is too thin to be useful as a map.
 const MIN_SQUARES_OF_MAP: usize = 8;
 
-/// A frame in a picture of blocks goes around at least 2 to this power of them each way. Only the
-/// smallest Ls lie around such a sub-board, so no larger one hides the frame.
+/// In a picture of blocks, a frame's side is at least 2 to this power, in blocks. Only the smallest
+/// trominoes lie along the edge of such a sub-board, so no larger tromino hides the frame.
 const MIN_FRAME_LEVEL: u32 = 2;
 
 impl Explorer {
-    /// The panes as they are drawn. With no Board pane, a close-up takes the place of a Replay pane
-    /// in which the defect's move could not be seen.
+    /// Returns the areas of the panes as drawn. If there is no Board pane, and the Replay pane
+    /// could not show the defect's move, a close-up takes the Replay pane's place.
     pub fn shown_areas(&self, body: Rect, painter: Painter) -> PaneAreas {
         let areas = self.areas(body);
         let hides_move = |&pane: &Rect| {
@@ -37,7 +37,7 @@ impl Explorer {
         }
     }
 
-    /// What the Board pane sees.
+    /// Returns the part of the board that the Board pane shows.
     pub fn board_view(&self, pane: Rect, painter: Painter) -> View {
         if self.shows_close_up(pane, painter) {
             return View::of_cells(self.close_up_camera.window());
@@ -55,14 +55,14 @@ impl Explorer {
         }
     }
 
-    /// Whether the Board pane shows the cells around the defect, in place of its blocks.
+    /// Whether the Board pane shows a close-up of the cells around the defect, instead of blocks.
     pub fn shows_close_up(&self, pane: Rect, painter: Painter) -> bool {
         self.wants_close_up
             && View::has_overview(self.board.size())
             && painter.view_of(pane, self.board_camera.window()).is_overview()
     }
 
-    /// What the Replay pane sees.
+    /// Returns the part of the board that the Replay pane shows, and what it frames.
     pub fn replay_framing(&self, pane: Rect, painter: Painter) -> Framing {
         let is_result = self.has_steps() && self.replay.is_finished();
         if self.playback.is_racing() || is_result {
@@ -72,12 +72,12 @@ impl Explorer {
         }
     }
 
-    /// Where the Replay pane's frame is, while it is on its way.
+    /// Returns the position of the Replay pane's frame during an animation.
     pub fn moving_frame(&self) -> Option<Leg> {
         self.animator.moving_frame()
     }
 
-    /// Brings the cameras up to date with the replay and the room in `body`.
+    /// Updates the cameras for the current position in the replay and the size of `body`.
     pub(in crate::tui::app) fn aim_cameras(
         &mut self,
         body: Rect,
@@ -88,7 +88,7 @@ impl Explorer {
         self.aim_at(areas.board, areas.replay, painter, may_move);
     }
 
-    /// The same, for panes that someone else has laid out.
+    /// Like `aim_cameras`, for panes that the caller has laid out.
     pub(in crate::tui::app) fn aim_at(
         &mut self,
         board: Option<Rect>,
@@ -123,7 +123,7 @@ impl Explorer {
         (self.has_steps() && !is_whole).then_some(place)
     }
 
-    /// Whether the Replay pane shows only a part of the run that the Board pane has the result of.
+    /// Whether the Replay pane shows only part of the board, and replays the Board pane's own run.
     fn needs_map(&self) -> bool {
         self.animator.framing().is_some() && self.replay_place().is_some() && !self.is_recorded()
     }
@@ -159,10 +159,10 @@ impl Explorer {
         scene
     }
 
-    /// What the frame goes around in a Board pane that has `view`.
+    /// Returns the area to frame in a Board pane that shows `view`.
     fn frame_on_board(&self, view: View) -> Option<Window> {
         let place = self.replay_place()?;
-        // Where the Replay pane's frame travels out of that pane's sight, it is seen here.
+        // If the Replay pane's frame is moving outside that pane's view, animate it here too.
         let is_inside =
             |part: Window| place.contains(part.origin) && part.size().fits_in(place.size());
         let leg = self.moving_frame().filter(|leg| !is_inside(leg.from) || !is_inside(leg.to));
@@ -178,7 +178,7 @@ impl Explorer {
         })
     }
 
-    /// How the Replay pane sets off the current call.
+    /// Returns how strongly the Replay pane highlights the current call.
     pub fn emphasis(&self) -> Emphasis {
         if self.playback.is_racing() { Emphasis::Slight } else { Emphasis::Full }
     }
@@ -191,7 +191,7 @@ impl Explorer {
 /// What a held mouse button is dragging.
 #[derive(Clone, Copy, Debug)]
 pub enum Grab {
-    /// The view is that of the click, so the board does not scroll away from under the pointer.
+    /// The defect. The view is saved at the click, so the board cannot scroll under the pointer.
     Defect {
         placement: Placement,
         view: View,

@@ -1,4 +1,4 @@
-//! The `:` prompt. Its commands move within the explorer; none reaches a file or a shell.
+//! The `:` prompt. Its commands only move within the explorer, and never touch a file or a shell.
 
 use super::{Dialog, Explorer};
 use crate::board::tiling::BoardSize;
@@ -6,13 +6,13 @@ use crate::text::notation::{self, Base, Notation, quoted};
 use crate::text::{InputError, Phrase};
 use crate::tui::app::action::PromptAction;
 
-/// This is room for a command and two 19-digit numbers, with plenty to spare.
+/// The prompt's length limit: ample for a command and two 19-digit numbers.
 const MAX_CHARACTERS: usize = 100;
 
 #[derive(Clone, Debug, Default)]
 pub struct Prompt {
     pub text: String,
-    /// Why the text was not accepted, until it is edited.
+    /// Why the text was rejected. Editing the text clears this.
     pub mistake: Option<InputError>,
 }
 
@@ -33,7 +33,7 @@ impl Prompt {
 }
 
 impl Explorer {
-    /// Returns anything that a command has to tell the user.
+    /// Applies `action` to the prompt, and returns any notice from the command that it runs.
     pub(in crate::tui::app) fn update_prompt(
         &mut self,
         action: PromptAction,
@@ -56,7 +56,7 @@ impl Explorer {
     }
 
     fn run_command(&mut self, command: &str, base: Base) -> Result<Option<Phrase>, InputError> {
-        // The name ends with its letters, so `k10` and `k = 10` mean the same as `k 10`.
+        // The name ends at the first non-letter, so `k10` and `k = 10` mean the same as `k 10`.
         let name_length = command.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(command.len());
         let name = command[..name_length].to_ascii_lowercase();
         let argument = command[name_length..].trim_start_matches([' ', '=']);

@@ -1,4 +1,4 @@
-//! Converts between an explorer and its [`Setup`], and keeps the history that Backspace goes through.
+//! Converts between an explorer and its [`Setup`], and keeps the undo history for Backspace.
 
 use super::{Explorer, ReplayedProgram};
 use crate::board::chessboard::Chessboard;
@@ -6,18 +6,18 @@ use crate::lesson::{self, LessonScene};
 use crate::replay::Setup;
 use crate::text::Phrase;
 
-/// How many changes Backspace can take back.
+/// How many changes Backspace can undo.
 const MAX_HISTORY: usize = 200;
 
 impl Explorer {
-    /// The explorer that shows `setup`, or the nearest to it that the board allows.
+    /// Creates an explorer that shows `setup`, as closely as the board allows.
     pub fn open(setup: &Setup) -> Self {
         let mut explorer = Self::new(setup.board);
         explorer.apply(setup);
         explorer
     }
 
-    /// The explorer that shows a lesson's `scene` on `board`, moved on by `advance` lines or steps.
+    /// Creates an explorer for a lesson's `scene` on `board`, advanced by `advance` lines or steps.
     pub fn of_scene(scene: &LessonScene, board: Chessboard, advance: usize) -> Self {
         let mut setup = scene.setup.on(board);
         setup.slip.take_if(|_| scene.figure.is_some_and(|figure| !figure.can_show_slip()));
@@ -32,7 +32,7 @@ impl Explorer {
         explorer
     }
 
-    /// What is on show.
+    /// Describes what the explorer currently shows.
     pub fn setup(&self) -> Setup {
         Setup {
             board: self.board,
@@ -51,10 +51,10 @@ impl Explorer {
         }
     }
 
-    /// Sets all that `setup` says but the board, which must be the one on show.
+    /// Applies everything in `setup` except its board, which must already be on show.
     pub(super) fn apply(&mut self, setup: &Setup) {
         if !matches!(self.program, ReplayedProgram::Own(_)) {
-            // On a board that is too large for the slip, the correct program stands in.
+            // If the board is too large for the slip, replay the correct program instead.
             let slip = setup.slip.filter(|_| self.ensure_board_suits_slips().is_ok());
             self.set_program(slip.map_or(ReplayedProgram::Textbook, ReplayedProgram::Slip));
         }
@@ -87,7 +87,7 @@ impl Explorer {
         Setup { board, is_playing, speed, panes, side_pane, ..self.setup() }
     }
 
-    /// Makes a `change` that Backspace can take back, if it changes anything.
+    /// Runs `change`, and records it in the undo history if it changed anything.
     pub(in crate::tui::app) fn undoably<T>(&mut self, change: impl FnOnce(&mut Self) -> T) -> T {
         let before = self.history_entry();
         let result = change(self);
@@ -100,15 +100,15 @@ impl Explorer {
         result
     }
 
-    /// Goes back to before the last change, or says that there was none.
+    /// Undoes the last change, or returns a notice that there is nothing to undo.
     pub(super) fn take_back(&mut self) -> Option<Phrase> {
         let Some(earlier) = self.history.pop_back() else { return Some(Phrase::NothingToUndo) };
         let Setup { speed, panes, side_pane, .. } = self.setup();
         self.show(Setup { speed, panes, side_pane, ..earlier })
     }
 
-    /// Takes the place of `old` on the screen, so that the frame travels from where `old` had it,
-    /// and a close-up holds still.
+    /// Takes over the animator and the close-up camera of `old`, the explorer being replaced. So
+    /// the frame moves on from its old position, and a close-up holds still.
     pub(in crate::tui::app) fn follow_on_from(&mut self, old: &mut Self) {
         self.animator = std::mem::take(&mut old.animator);
         if old.board.size() == self.board.size() {

@@ -34,13 +34,13 @@ pub struct Keymap<A> {
 }
 
 impl<A: Copy + PartialEq> Keymap<A> {
-    /// The same keys, with each of their own actions passed through `wrap`.
+    /// Converts the keymap to another action type, by passing each mode action through `wrap`.
     pub fn map<B: 'static>(self, wrap: fn(A) -> B) -> Keymap<B>
     where
         A: 'static,
     {
         let key = |(key, action)| match action {
-            Action::Own(own) => (key, Action::Own(wrap(own))),
+            Action::Own(action) => (key, Action::Own(wrap(action))),
             Action::Common(common) => (key, Action::Common(common)),
         };
         let binding = |Binding { keys, help, footer, essential }: Binding<A>| Binding {
@@ -76,12 +76,12 @@ impl<A: Copy + PartialEq> Keymap<A> {
         keys.find(|(_, bound)| *bound == action).map(|(key, _)| *key)
     }
 
-    /// The name of that key, for sentences that mention one.
+    /// Returns the name of the first key for `action`, for use in a sentence.
     pub fn key_for(&self, action: Action<A>) -> String {
         self.first_key(action).map(Key::name).unwrap_or_default()
     }
 
-    /// The names of the keys that the footer gives for `word`, for sentences that mention them.
+    /// Returns the names of the keys that the footer shows beside `word`, for use in a sentence.
     pub fn keys_for_hint(&self, word: Term) -> String {
         let hint = self.list().hints(&[]).into_iter().find(|hint| hint.word == word);
         hint.map(|hint| Key::names(&hint.keys)).unwrap_or_default()
@@ -101,7 +101,7 @@ impl<A: Copy + PartialEq> Keymap<A> {
         KeyList { rows: rows.collect() }
     }
 
-    /// Makes the keys for `old` do `new`.
+    /// Rebinds every key for the action `old` to the action `new`.
     pub fn rebind(&mut self, old: Action<A>, new: Action<A>) {
         let bindings = self.sections.iter_mut().flat_map(|section| &mut section.bindings);
         for (_, action) in bindings.flat_map(|binding| &mut binding.keys) {
@@ -120,7 +120,7 @@ impl<A: Copy + PartialEq> Keymap<A> {
         self
     }
 
-    /// With a clicker, its two main buttons do `forward` and `back`, and its others do nothing.
+    /// For a clicker, binds the two main buttons to `forward` and `back`, and unbinds the others.
     fn stepped_by(mut self, device: InputDevice, forward: A, back: A) -> Self {
         if device == InputDevice::Clicker {
             self.unbind(&[CLICKER_FORWARD, CLICKER_BACK].concat());
@@ -163,26 +163,26 @@ struct Binding<A> {
     keys: Vec<(Key, Action<A>)>,
     help: Term,
     footer: Vec<FooterEntry>,
-    /// Its description on the first page of the help, if it is one of the few keys listed there.
+    /// The description for the first page of the help, if this is one of the few main keys.
     essential: Option<Term>,
 }
 
-/// How a binding appears in the footer. Neighbours with the same word share an entry.
+/// How a binding appears in the footer. Adjacent bindings with the same word share an entry.
 #[derive(Clone, Copy, Debug)]
 struct FooterEntry {
-    /// How many of its first keys are named.
+    /// How many of the binding's keys the footer shows, counting from the first.
     key_count: usize,
     word: Term,
-    /// The situation in which it is shown, or `None` if it always is.
+    /// The situation in which the entry is shown, or `None` to show it always.
     only_in: Option<Situation>,
 }
 
-/// Something on screen that brings keys of its own into the footer.
+/// A state of the screen that adds its own keys to the footer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Situation {
     Playing,
     Code,
-    /// The code is ours, and can be shown in another language.
+    /// The code on show is the built-in listing, which can switch to another programming language.
     Listing,
     SidePane,
     Slip,
@@ -190,7 +190,7 @@ pub enum Situation {
     Recording,
 }
 
-/// Bindings that belong together.
+/// A titled group of related bindings.
 struct Section<A> {
     title: Term,
     bindings: Vec<Binding<A>>,
@@ -204,7 +204,7 @@ pub struct Lookup<A> {
     pub help: Option<Term>,
 }
 
-/// A keymap without its actions, so that the help and the footer need not be generic over the mode.
+/// A keymap without its actions, so that the help and footer need not be generic over the mode.
 #[derive(Debug)]
 pub struct KeyList {
     pub rows: Vec<KeyRow>,
@@ -216,13 +216,13 @@ pub struct KeyRow {
     pub section: Term,
     pub keys: Vec<Key>,
     pub help: Term,
-    /// Its description on the first page of the help, if it is listed there.
+    /// The description for the first page of the help, if the binding is listed there.
     essential: Option<Term>,
     footer: Vec<FooterEntry>,
 }
 
 impl KeyRow {
-    /// The row for the first page of the help, if it is listed there.
+    /// Returns this row as the first page of the help shows it, or `None` if it is not a main key.
     pub fn among_main_keys(&self) -> Option<Self> {
         Some(Self { section: Term::MainKeys, help: self.essential?, ..self.clone() })
     }
@@ -233,7 +233,7 @@ impl KeyRow {
 pub struct Hint {
     pub keys: Vec<Key>,
     pub word: Term,
-    /// Whether it is one of the general keys, which are the last to make way on a narrow screen.
+    /// Whether this is a general key. A narrow footer drops the general keys last.
     pub is_general: bool,
 }
 

@@ -1,6 +1,6 @@
 //! The rows of the key table: a keymap for each mode, and the general keys that they share.
 //!
-//! `[` and `O` must stay unbound, because after Esc they begin the sequence of another key.
+//! `[` and `O` must stay unbound, because after Esc they begin another key's escape sequence.
 
 use super::{Binding, FooterEntry, Keymap, Section, Situation};
 use crate::replay::SidePane;
@@ -105,7 +105,8 @@ pub fn lesson(device: InputDevice) -> Keymap<LessonAction> {
     .stepped_by(device, Next, Previous)
 }
 
-/// Whoever `presents` the quiz does not answer in going on, and can go back for another vote.
+/// The quiz's keys. If the user `presents` the quiz to a class, moving on reveals the answer
+/// without choosing one, and a key goes back for another vote.
 #[rustfmt::skip]
 pub fn quiz(device: InputDevice, presents: bool) -> Keymap<QuizAction> {
     use QuizAction::*;
@@ -206,7 +207,7 @@ fn menu(device: InputDevice, title: Term, choosing: impl IntoIterator<Item = Bin
         .guarded_from(device)
 }
 
-/// At the prompt every character is text, so it has none of the general keys that are letters.
+/// The prompt's keys. Every character is typed as text, so the general letter keys are left out.
 #[rustfmt::skip]
 pub fn prompt() -> Keymap<PromptAction> {
     use PromptAction::*;
@@ -222,7 +223,7 @@ pub fn prompt() -> Keymap<PromptAction> {
     Keymap { typing: Some(Box::new(Type)), ..keys }
 }
 
-/// The keys that a class adds to every mode. No mode may have them too.
+/// The teacher's keys, which a class adds to every mode. No mode may bind the same keys.
 #[rustfmt::skip]
 pub fn teacher() -> Keymap<ClassAction> {
     keymap([section(Term::Class, [
@@ -231,7 +232,7 @@ pub fn teacher() -> Keymap<ClassAction> {
     ])])
 }
 
-/// The keys of the join card. Any other closes it too, and does nothing else.
+/// The keys of the card that shows how to join a class. Any other key only closes the card.
 #[rustfmt::skip]
 pub fn invitation() -> Keymap<ClassAction> {
     let close = bind(&[Char(' ')], Own(ClassAction::ShowInvitation), Term::KeyClose).in_footer(1, Term::HintClose);
@@ -246,13 +247,13 @@ pub fn invitation() -> Keymap<ClassAction> {
 pub enum Voting {
     /// The mode asks no questions.
     Impossible,
-    /// This part of a lesson has no question, but a vote for an earlier one may come late.
+    /// This part of a lesson has no question, but a late vote on an earlier question may arrive.
     NotAsked,
     Open,
     Closed,
 }
 
-/// The keys with which a pupil goes on following. Any other key of the mode leaves the class.
+/// A pupil's keys while following the teacher. Any other key of the mode stops the following.
 #[rustfmt::skip]
 pub fn follower(voting: Voting) -> Keymap<ClassAction> {
     use ClassAction::*;
@@ -260,7 +261,7 @@ pub fn follower(voting: Voting) -> Keymap<ClassAction> {
     let digits = bind_each(('1'..='9').map(Char).zip((0..).map(Vote).map(Own)), Term::KeyVote);
     let select = directions(Arrow, "hjkl", Select, Term::KeySelect);
     let cast = bind(&[Enter, Char(' ')], Own(VoteForSelected), Term::KeyVoteForSelected);
-    // A key that comes just too late for a vote must not take the pupil out of the class.
+    // A vote that arrives just too late must not make the pupil stop following.
     let voting_keys = match voting {
         Voting::Impossible => Vec::new(),
         Voting::NotAsked => vec![digits],
@@ -273,7 +274,7 @@ pub fn follower(voting: Voting) -> Keymap<ClassAction> {
     ])
 }
 
-/// The general keys that a mode has chosen, and after them those that work everywhere.
+/// Builds the General section: the mode's `chosen` keys, then the keys that work everywhere.
 fn general<A: Copy>(chosen: impl IntoIterator<Item = Binding<A>>) -> Section<A> {
     let request = |effect| Common(CommonAction::Request(effect));
     let everywhere = [
@@ -330,7 +331,7 @@ fn bind<A: Copy>(keys: &[Key], action: Action<A>, help: Term) -> Binding<A> {
     bind_each(keys.iter().map(|&key| (key, action)), help)
 }
 
-/// Binds keys that share a line of the help, but each of which has its own action.
+/// Binds each key to its own action, with one line of the help for all of them.
 fn bind_each<A>(keys: impl IntoIterator<Item = (Key, Action<A>)>, help: Term) -> Binding<A> {
     Binding { keys: keys.into_iter().collect(), help, footer: Vec::new(), essential: None }
 }
@@ -349,24 +350,24 @@ fn directions<A>(
 }
 
 impl<A> Binding<A> {
-    /// Shows it on the first page of the help.
+    /// Lists the binding on the first page of the help.
     fn essential(self) -> Self {
         let help = self.help;
         self.essential_as(help)
     }
 
-    /// Shows it there in other words. Neighbours with the same words share a line.
+    /// Like `essential`, but described by `words`. Adjacent bindings with equal words share a line.
     fn essential_as(self, words: Term) -> Self {
         Self { essential: Some(words), ..self }
     }
 
-    /// Shows its first `key_count` keys in the footer, beside `word`.
+    /// Shows the binding's first `key_count` keys in the footer, beside `word`.
     fn in_footer(mut self, key_count: usize, word: Term) -> Self {
         self.footer.push(FooterEntry { key_count, word, only_in: None });
         self
     }
 
-    /// Shows its first key at the front of the footer, beside `word`, while `situation` lasts.
+    /// Shows the binding's first key at the front of the footer, beside `word`, during `situation`.
     fn offered(mut self, situation: Situation, word: Term) -> Self {
         self.footer.push(FooterEntry { key_count: 1, word, only_in: Some(situation) });
         self

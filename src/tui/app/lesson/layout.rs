@@ -19,15 +19,15 @@ use crate::tui::layout::{Bands, PANE_MARGIN, Placement, board_and_text, tree_wid
 const MAX_TEXT_WIDTH: u16 = 72;
 /// On a page with no picture, even a short text has a column this wide.
 const MIN_SLIDE_WIDTH: u16 = 48;
-/// A text pane is made this narrow, with its border, for a picture that can use the room.
+/// The width, with its border, to which the text pane may shrink if that enlarges the picture.
 const NARROW_TEXT_PANE: u16 = 36;
-/// A listing or a table leaves the picture a pane this wide, in which an 8×8 still has gaps.
+/// The least width that a listing or table leaves the picture's pane: enough for an 8×8 with gaps.
 const MIN_PICTURE_PANE: u16 = 22;
 /// A pane for a question has at least this many rows, with its border.
 const MIN_PANE_FOR_QUESTION: u16 = 6;
 /// The columns of a pane's top border that its title cannot use.
 const TITLE_MARGINS: usize = 6;
-/// The columns of the bottom row that the page's number, the clicks and the note on hidden rows take.
+/// The columns of the bottom row taken by the page number, the clicks and the note on hidden rows.
 const BESIDE_TITLE: usize = 58;
 
 /// The areas of the screen for one click, and the text wrapped to fit them.
@@ -41,17 +41,17 @@ pub struct LessonLayout {
     pub title_place: TitlePlace,
     pub text_area: Rect,
     pub rows: Vec<TextRow>,
-    /// The first of the rows that is shown before any scrolling.
+    /// The index of the first visible row before any scrolling.
     pub start: usize,
     pub caption_area: Rect,
     /// The rows of the caption, if the click has one.
     pub caption: Option<Vec<Vec<StyledText>>>,
 }
 
-/// Where the page's title stands.
+/// Where the page's title is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum TitlePlace {
-    /// It is the first of the text's rows.
+    /// In the first rows of the text.
     #[default]
     AboveText,
     InBorder,
@@ -59,7 +59,7 @@ pub enum TitlePlace {
 }
 
 impl LessonLayout {
-    /// The first row that is shown when the last is in sight.
+    /// Returns the index of the first visible row when the text is scrolled to its end.
     pub fn last_start(&self) -> usize {
         self.rows.len().saturating_sub(self.text_area.height.into())
     }
@@ -75,7 +75,7 @@ impl LessonLayout {
     }
 }
 
-/// All that a click's layout depends on, within one version of a lesson.
+/// The cache key of a layout: everything that it depends on, within one version of a lesson.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct LayoutKey {
     bands: Bands,
@@ -96,7 +96,7 @@ struct PageText<'a> {
 }
 
 impl PageText<'_> {
-    /// The rows of all the page's clicks, with the title if it stands there.
+    /// Wraps the text of all the page's clicks into rows, after the title if that goes above them.
     fn rows(&self, width: u16, title_place: TitlePlace) -> Vec<TextRow> {
         let mut lines = Vec::new();
         if title_place == TitlePlace::AboveText && !self.title.is_empty() {
@@ -114,20 +114,20 @@ impl PageText<'_> {
         self.caption.as_ref().map(|words| rows::wrap(words, width.into()))
     }
 
-    /// The columns that its listings and tables need.
+    /// Returns the width that the page's listings and tables need.
     fn needed_width(&self) -> u16 {
         rows::needed_width(&self.blocks).try_into().unwrap_or(u16::MAX)
     }
 
-    /// The middle of `area`, as wide as prose may be or as the listings need.
+    /// Returns a column centred in `area`: as wide as prose may be, or wider if a listing needs it.
     fn column_in(&self, area: Rect) -> Rect {
         area.centered_horizontally(Length(MAX_TEXT_WIDTH.max(self.needed_width())))
     }
 }
 
 impl Lesson {
-    /// The layout of the current click within `bands`. Wrapping a long page takes time, so the last
-    /// layout is used again while only the scrolling changes.
+    /// Returns the layout of the current click within `bands`. Wrapping a long page is slow, so the
+    /// cached layout is reused while only the scroll position changes.
     pub fn arrange(&self, bands: Bands, settings: &Settings) -> Arc<LessonLayout> {
         let is_current = self.layout_key == Some(self.key_of_layout(bands, settings));
         if is_current { Arc::clone(&self.layout) } else { Arc::new(self.lay_out(bands, settings)) }
@@ -155,10 +155,10 @@ impl Lesson {
         };
         let mut layout = self.divide(bands, &text, settings);
         let mut rows = text.rows(layout.text_area.width, layout.title_place);
-        // Beside the code there is little room, so only the text that came with the scene is shown.
+        // A side pane leaves little room, so show only the text added since the scene was set.
         let first_block = if layout.side.is_some() { click.blocks_before_scene } else { 0 };
         if layout.side.is_none() {
-            // The text stands a little above the middle, and holds still as the clicks add to it.
+            // Place the whole page a little above the middle, so text stays put as clicks add more.
             let above =
                 (usize::from(layout.text_area.height).saturating_sub(rows.len()) / 3) as u16;
             layout.text_area.y += above;
@@ -191,7 +191,7 @@ impl Lesson {
         LessonLayout { rows, start, caption, ..layout }
     }
 
-    /// The areas, with no text in them yet.
+    /// Divides the screen into areas. The layout that it returns has no text yet.
     fn divide(&self, bands: Bands, text: &PageText, settings: &Settings) -> LessonLayout {
         let whole = bands.body.union(bands.narration);
         // A long caption takes its rows from the panes.
@@ -212,7 +212,7 @@ impl Lesson {
             ..LessonLayout::default()
         };
         let needed_pane = text.needed_width().saturating_add(2 * PANE_MARGIN.horizontal);
-        // A picture that is only left over from an earlier page gives way to a wide listing.
+        // A picture inherited from an earlier page is dropped if a wide listing needs the room.
         let gives_way =
             self.page(settings.language).clicks.iter().all(|click| click.is_scene_inherited)
                 && text.caption.is_none()
@@ -231,7 +231,8 @@ impl Lesson {
                 let width = needed_pane.min(body.width - MIN_PICTURE_PANE);
                 [left, right] = Layout::horizontal([Fill(1), Length(width)]).areas(body);
             } else if let Some([large, narrow]) = self.larger_picture(left, whole, settings) {
-                // The caption moves into the text's pane, if that has room for it and for the whole page.
+                // Enlarge the picture and move the caption into the text pane, if that pane has
+                // room for both the caption and the whole page.
                 let area = text.column_in(narrow.inner(PANE_MARGIN));
                 let height = text.caption_rows(area.width).map(|rows| rows.len());
                 let height = height.unwrap_or_else(|| self.narration_height(area.width, settings));
@@ -257,7 +258,7 @@ impl Lesson {
         }
     }
 
-    /// Puts the picture beside the code or the tree, and the text above them in as few rows as it needs.
+    /// Puts the picture beside the code or the tree, and the text above in as few rows as it needs.
     fn text_above_panes(
         &self,
         body: Rect,
@@ -275,8 +276,8 @@ impl Lesson {
         LessonLayout { picture: Some(picture), side: Some(side), text_area, ..layout }
     }
 
-    /// A pane for the picture and a narrow one for the text, both as tall as `whole`, if that makes
-    /// the picture larger than it is in `usual`.
+    /// Splits `whole` into a picture pane and a narrow text pane, both of full height. Returns
+    /// `None` unless the picture would then be larger than in the `usual` pane.
     fn larger_picture(&self, usual: Rect, whole: Rect, settings: &Settings) -> Option<[Rect; 2]> {
         let board = self.explorer.board();
         let painter = settings.painter();
@@ -310,8 +311,8 @@ impl Lesson {
     }
 }
 
-/// Splits `whole` so that the picture has the largest `scale_in` its pane, and the text all the rest.
-/// It gives nothing if that is no gain on the `usual` pane.
+/// Splits `whole` into the narrowest picture pane that maximises `scale_in`, and a text pane.
+/// Returns `None` if the scale is no larger than in the `usual` pane.
 fn widened(usual: Rect, whole: Rect, scale_in: impl Fn(Rect) -> usize) -> Option<[Rect; 2]> {
     let with_width = |width| Layout::horizontal([Length(width), Fill(1)]).areas::<2>(whole);
     let widest = whole.width.checked_sub(NARROW_TEXT_PANE).filter(|&width| width >= usual.width)?;
@@ -321,7 +322,7 @@ fn widened(usual: Rect, whole: Rect, scale_in: impl Fn(Rect) -> usize) -> Option
     narrowest.filter(|_| best > scale_in(usual))
 }
 
-/// A page with no picture: one column in the middle of `area`, as wide as its text.
+/// Lays out a page with no picture: one column, centred in `area` and as wide as the text.
 fn slide(area: Rect, text: &PageText) -> LessonLayout {
     let prose = rows::widest(&text.blocks).max(text::width(text.title));
     let prose = prose.clamp(MIN_SLIDE_WIDTH.into(), MAX_TEXT_WIDTH.into()) as u16;

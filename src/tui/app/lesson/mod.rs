@@ -1,7 +1,8 @@
 //! The lesson mode: the current page and click, and the scene that goes with them.
 //!
-//! `layout` and `rows` fit a click to the screen, `scroll` moves through text that does not fit, and
-//! `questions` has its task lists.
+//! A click is one stage in revealing a page. `layout` and `rows` fit a click to the screen,
+//! `scroll` moves through text that does not fit, and `questions` handles multiple-choice
+//! questions.
 
 mod layout;
 mod questions;
@@ -37,11 +38,11 @@ pub struct Lesson {
     course: Arc<Course>,
     page_index: usize,
     click_index: usize,
-    /// Small boards are this one zoomed out, so the defect keeps its place from page to page.
+    /// The board that smaller ones are scaled from, so the defect keeps its place across pages.
     full_board: Tiling,
-    /// A scene's own board as the teacher has changed it, until the page is turned.
+    /// The teacher's change to the scene's board, which lasts until the page is turned.
     changed: Option<ChangedBoard>,
-    /// The scene as it stands.
+    /// The explorer that shows the current scene.
     explorer: Explorer,
     pub scroll: Scroll,
     /// Whether the teacher has chosen colours or a listing on this page, which overrides the
@@ -53,14 +54,14 @@ pub struct Lesson {
     tallies: Vec<Tally>,
     /// The last page that the list of pages may name, since a title can give an answer away.
     last_listed_page: Option<usize>,
-    /// The layout on this screen as it was last settled, and what it was made for.
+    /// The cached layout for this screen. `layout_key` has the inputs from which it was computed.
     layout: Arc<LessonLayout>,
     layout_key: Option<LayoutKey>,
     /// The list of pages, while it is open.
     pub contents: Option<Menu>,
 }
 
-/// A board that the teacher has resized or moved the defect on: as `written`, and as now `shown`.
+/// A scene's board as `written`, and as `shown` after the teacher resized it or moved the defect.
 #[derive(Clone, Copy, Debug)]
 struct ChangedBoard {
     written: Chessboard,
@@ -68,10 +69,10 @@ struct ChangedBoard {
 }
 
 impl Lesson {
-    /// The size of the board whose defect all the pages share.
+    /// The k of the board whose defect all the pages share.
     pub const K: u32 = 3;
 
-    /// The first click of `course`, with the defect placed as on `board`.
+    /// Opens `course` at its first click, with the defect placed as on `board`.
     pub fn new(course: Arc<Course>, board: Chessboard) -> Self {
         let mut lesson = Self {
             course,
@@ -120,7 +121,7 @@ impl Lesson {
         &self.pages(language)[self.page_index]
     }
 
-    /// The page, counted from 0.
+    /// The index of the current page, counted from 0.
     pub fn page_index(&self) -> usize {
         self.page_index
     }
@@ -130,7 +131,7 @@ impl Lesson {
         self.pages(Language::default()).len()
     }
 
-    /// The pages that the list of pages names.
+    /// Returns the pages that may appear in the list of pages.
     pub fn listed_pages(&self, language: Language) -> &[Page] {
         let pages = self.pages(language);
         self.last_listed_page.and_then(|last| pages.get(..=last)).unwrap_or(pages)
@@ -151,7 +152,7 @@ impl Lesson {
         self.page_index + 1 == self.page_count() && self.click_index + 1 == self.click_count()
     }
 
-    /// The board from which the small ones are made.
+    /// The full-size board from which the smaller boards are scaled down.
     pub fn full_board(&self) -> Tiling {
         self.full_board
     }
@@ -171,7 +172,7 @@ impl Lesson {
         self.scene().has_picture()
     }
 
-    /// Whether that picture is on the screen.
+    /// Whether the click has a picture, and the layout has room for it.
     pub fn shows_picture(&self) -> bool {
         self.has_picture() && (self.layout_key.is_none() || self.layout.picture.is_some())
     }
@@ -181,12 +182,12 @@ impl Lesson {
         self.scroll.hides_text(direction, &self.layout)
     }
 
-    /// Whether it would scroll on this screen or on another, and so not leave the click.
+    /// Whether a click in `direction` would only scroll the text, on this screen or a follower's.
     pub fn can_turn(&self, direction: Direction) -> bool {
         self.scroll.can_turn(direction, &self.layout)
     }
 
-    /// The layout on this screen, as it was last settled.
+    /// The layout for this screen, as of the last call to `settle`.
     pub fn layout(&self) -> &LessonLayout {
         &self.layout
     }
@@ -203,7 +204,7 @@ impl Lesson {
         is_of_replay && (self.explorer.panes != Panes::Board || self.explorer.side_pane.is_some())
     }
 
-    /// The teacher's `settings`, with those that the scene gives in their place.
+    /// Returns the teacher's `settings`, overridden by any that the scene specifies.
     pub fn settings(&self, settings: Settings) -> Settings {
         let scene = self.scene();
         let uses_scene_look = !self.is_look_chosen;
@@ -215,13 +216,13 @@ impl Lesson {
         }
     }
 
-    /// Lets the teacher's settings hold until the page is turned.
+    /// Makes the teacher's colouring and listing override the scene's until the page is turned.
     pub(super) fn choose_look(&mut self) {
         self.is_look_chosen = true;
     }
 
-    /// The narration under a scene that has no caption. A bare board has none. Neither has an open
-    /// question, which it might answer, nor a page that only keeps an earlier scene.
+    /// Returns the narration for a scene with no caption. It is empty for a bare board, for a scene
+    /// inherited from an earlier page, and during a question, whose answer it might give away.
     pub fn narrate(&self, notation: Notation, listing: Listing) -> Vec<Phrase> {
         let replay = &self.explorer.replay;
         if self.is_asking() || self.click().is_scene_inherited {
@@ -243,14 +244,14 @@ impl Lesson {
         blocks
     }
 
-    /// The words that the file puts under the picture at this click, if there are any.
+    /// Returns the caption that the lesson file gives for this click, if there is one.
     pub fn styled_caption(&self, settings: &Settings) -> Option<Vec<StyledText>> {
         let mut words = self.page(settings.language).clicks[self.click_index].caption.clone()?;
         self.fill_placeholders(&mut words, settings);
         Some(words)
     }
 
-    /// The same as plain text.
+    /// Returns the caption as plain text.
     pub fn caption(&self, settings: &Settings) -> Option<String> {
         self.styled_caption(settings).map(|words| lesson::plain(&words))
     }
@@ -274,8 +275,9 @@ impl Lesson {
         passages
     }
 
-    /// Replaces placeholders such as `{defect}`, in any case, but not in code or maths. It also
-    /// marks images, and in ASCII spells out the symbols that have no stand-in of one character.
+    /// Replaces placeholders such as `{defect}`, ignoring case, except in code and maths. Also
+    /// labels images, and in ASCII mode spells out the symbols that have no one-character
+    /// substitute.
     fn fill_placeholders<'a>(
         &self,
         words: impl IntoIterator<Item = &'a mut StyledText>,
@@ -297,7 +299,7 @@ impl Lesson {
                 TextStyle::Image => {
                     *text = settings.language.say(&Phrase::Image { words: text.clone() })
                 }
-                // A terminal with so few colours may not strike text out.
+                // A terminal with too few colours for a palette may lack strikethrough too.
                 TextStyle::Struck if settings.palette().is_none() => *text = format!("~~{text}~~"),
                 _ => {}
             }
@@ -399,8 +401,8 @@ impl Lesson {
         self.shared_k().map_or(self.scene().setup.board, |k| self.full_board.resized(k).into())
     }
 
-    /// Rebuilds the explorer for the current click, and keeps the teacher's board if it still
-    /// suits.
+    /// Rebuilds the explorer for the current click. Keeps the teacher's change to the board if the
+    /// new scene has the same board as written, and allows the change.
     fn set_scene(&mut self) {
         let written = self.written_board();
         let suits = |board: Chessboard| self.why_unsuitable(board).is_none();
@@ -422,7 +424,7 @@ impl Lesson {
         let written = self.written_board();
         match self.shared_k().filter(|_| shown == written) {
             _ if moved == shown => {}
-            // One cell of a smaller board is several of the full one.
+            // A move of one cell on a scaled-down board is several cells on the full board.
             Some(k) => {
                 let full = self.full_board;
                 let defect = direction.from(full.defect(), 1 << (Self::K - k), full.size());
@@ -464,7 +466,7 @@ impl Lesson {
         Some(Phrase::SceneTakesK { min: *broken.start(), max: *broken.end() })
     }
 
-    /// Lays out the click and aims its views, after the screen or the click has changed.
+    /// Lays out the click and updates the cameras, after the screen or the click has changed.
     pub(super) fn settle(&mut self, bands: Bands, settings: &Settings, may_move: bool) {
         self.layout = self.arrange(bands, settings);
         self.layout_key = Some(self.key_of_layout(bands, settings));
@@ -473,12 +475,12 @@ impl Lesson {
         self.explorer.aim_at(picture, replay, settings.painter(), may_move);
     }
 
-    /// How long until the scene has something new to show, unless nothing is moving.
+    /// Returns the time until the scene next changes, or `None` if nothing is moving.
     pub(super) fn until_next_tick(&self) -> Option<Duration> {
         self.explorer.until_next_tick()
     }
 
-    /// Lets time pass, and returns whether that changed the scene.
+    /// Advances time by `elapsed`, and returns whether the scene changed.
     pub(super) fn tick(&mut self, elapsed: Duration) -> bool {
         self.explorer.tick(elapsed)
     }

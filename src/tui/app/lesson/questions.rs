@@ -1,4 +1,4 @@
-//! The questions of a lesson's current page: how each stands, its words, and the votes on it.
+//! The questions of a lesson's current page: their state, their text, and the votes on them.
 
 use std::ops::Range;
 
@@ -19,40 +19,42 @@ impl Lesson {
         self.click().open_question().is_some()
     }
 
-    /// Whether all of the open question has been shown, so that the next click would end it.
+    /// Whether the open question has been shown in full, so that the next click would close it.
     pub fn is_at_end_of_question(&self) -> bool {
         let next = self.page(Language::default()).clicks.get(self.click_index + 1);
         let goes_on = next.is_some_and(|next| next.open_question() == self.click().open_question());
         self.is_asking() && !self.can_turn(Direction::Down) && !goes_on
     }
 
-    /// The current page's question at `index`, as it stands at this click.
+    /// Returns the state, at this click, of the current page's question at `index`.
     pub fn question(&self, index: usize) -> MultipleChoice {
         let mut question = self.page(Language::default()).questions[index].clone();
         let Tally { rounds, own } = self.tallies.get(index).cloned().unwrap_or_default();
-        question.chosen = own.map_or(self.answers.get(&index).copied(), |own| own.marked);
+        question.chosen = own.map_or(self.answers.get(&index).copied(), |vote| vote.marked);
         question.is_revealed = index < self.click().questions_revealed;
         question.rounds = rounds;
-        question.voter_score = own.map(|own| own.score).filter(|_| question.is_revealed);
+        question.voter_score = own.map(|vote| vote.score).filter(|_| question.is_revealed);
         question
     }
 
-    /// The place of that question.
+    /// Returns the location of the current page's question at `index`.
     pub(in crate::tui::app) fn question_place(&self, index: usize) -> QuestionPlace {
         QuestionPlace::InLesson { page: self.page_index, index }
     }
 
-    /// The words of the last question that has been asked, after the page's title.
+    /// Returns the text of the last question asked, with the page's title before its prompt.
     pub fn open_question_text(&self, settings: &Settings) -> QuestionText {
         let index = self.questions_on_show().last().unwrap_or_default();
         let QuestionText { prompt, choices } = question_text(&self.blocks(settings), index);
-        let prompt = Some(prompt).filter(|own| !own.is_empty()).or_else(|| self.caption(settings));
-        let title = Some(self.page(settings.language).title.clone()).filter(|own| !own.is_empty());
+        let prompt =
+            Some(prompt).filter(|text| !text.is_empty()).or_else(|| self.caption(settings));
+        let title =
+            Some(self.page(settings.language).title.clone()).filter(|text| !text.is_empty());
         let parts: Vec<_> = title.into_iter().chain(prompt).collect();
         QuestionText { prompt: parts.join(": "), choices }
     }
 
-    /// Shows the bars of a vote, and a voter's own choices in place of those made on this screen.
+    /// Shows the vote bars. For a voter, their votes replace any answers chosen on this screen.
     pub(in crate::tui::app) fn show_votes(&mut self, tally_of: impl Fn(QuestionPlace) -> Tally) {
         let tally = |index| tally_of(self.question_place(index));
         self.tallies = self.questions_on_show().map(tally).collect();
@@ -67,7 +69,7 @@ impl Lesson {
         }
     }
 
-    /// The first question from `first_page` on that has an answer, which `is_withheld`.
+    /// Finds the first question from `first_page` on whose answer `is_withheld`. Polls are skipped.
     pub fn first_withheld(
         &self,
         first_page: usize,
@@ -81,7 +83,7 @@ impl Lesson {
         places.find(|&place| is_withheld(place))
     }
 
-    /// Ends the list of pages at that of the question at `place`, if one is given.
+    /// Ends the list of pages at the page of the question at `place`. `None` lists every page.
     pub fn list_pages_up_to(&mut self, place: Option<QuestionPlace>) {
         self.last_listed_page = match place {
             Some(QuestionPlace::InLesson { page, .. }) => Some(page),
@@ -103,8 +105,8 @@ impl Lesson {
     }
 }
 
-/// The choices of the question at `index`, and as its prompt the last sentence-like block before
-/// them, with any formulas after it.
+/// Extracts the text of the question at `index`. Its prompt is the last paragraph or list item
+/// before the choices, with any formulas that follow that block.
 fn question_text(blocks: &[Block], index: usize) -> QuestionText {
     let words = |block: &Block| lesson::plain(&block.words).replace('\n', " ");
     let is_sentence =

@@ -1,4 +1,4 @@
-//! Breaks a lesson's blocks into rows of the screen: paragraphs, lists, choices, listings and tables.
+//! Breaks a lesson's blocks into screen rows: paragraphs, lists, choices, listings and tables.
 
 use crate::lesson::multiple_choice::{ChoiceMark, VoteBar};
 use crate::lesson::{
@@ -6,9 +6,9 @@ use crate::lesson::{
 };
 use crate::text::{self, Language};
 
-/// The columns by which a list inside another, or a formula, is indented.
+/// The indent of a nested list or a formula, in columns.
 const INDENT: usize = 2;
-/// The rest of a long line of code is indented by this much more than its start.
+/// The extra indent of the continuation rows of a wrapped line of code.
 const HANGING_INDENT: usize = 4;
 /// The columns before the words of a choice, for its mark and its digit.
 const CHOICE_LEAD: usize = 4;
@@ -20,12 +20,12 @@ const MIN_COLUMN_WIDTH: usize = 6;
 #[derive(Clone, Debug, Default)]
 pub struct TextRow {
     pub words: Vec<StyledText>,
-    /// Which of the blocks it is part of. A title and the gaps belong to none.
+    /// The index of the block that the row belongs to, or `None` for the title and the gaps.
     pub block: Option<usize>,
     pub kind: RowKind,
 }
 
-/// What a row has in it besides its words.
+/// The kind of a row, which decides what is drawn besides its words.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum RowKind {
     #[default]
@@ -33,18 +33,18 @@ pub enum RowKind {
     /// The first row of a choice, which begins with its mark and its digit.
     Choice,
     Votes(VoteBar),
-    /// Part of the sentence on how a vote went, which is marked as the viewer's choice is.
+    /// A row of the sentence that reports a vote's result. It has the mark of the viewer's choice.
     Result(ChoiceMark),
 }
 
-/// The rows of `blocks`, in `width` columns.
+/// Wraps `blocks` into rows of `width` columns.
 pub fn rows(blocks: &[Block], width: usize) -> Vec<TextRow> {
     let mut rows = Vec::new();
     for (index, block) in blocks.iter().enumerate() {
         if blocks[..index].last().is_some_and(|before| !follows_closely(before, block)) {
             rows.push(TextRow::default());
         }
-        // However deep a list is, its words keep half of the width.
+        // Limit the indent, so that a deeply nested list keeps half of the width for its text.
         let lead = lead_of(block);
         let lead: String =
             lead.chars().skip(text::width(&lead).saturating_sub(width / 2)).collect();
@@ -70,8 +70,8 @@ pub fn rows(blocks: &[Block], width: usize) -> Vec<TextRow> {
     rows
 }
 
-/// Adds the bars of a class's votes under each choice of `questions`, and after the last that is
-/// closed, how it went.
+/// Inserts the bars of a class's votes under each choice of `questions`. The last question that has
+/// been revealed or has bars also gets a sentence with its result.
 pub fn add_votes(
     rows: &mut Vec<TextRow>,
     blocks: &[Block],
@@ -91,18 +91,19 @@ pub fn add_votes(
         let is_last = Some(number) == last_voted && index + 1 == question.choice_count();
         if let Some(result) = question.describe_result().filter(|_| is_last) {
             let own = question.chosen.filter(|_| question.voter_score.is_some());
-            let kind = RowKind::Result(own.map_or(ChoiceMark::None, |own| question.mark(own)));
+            let kind =
+                RowKind::Result(own.map_or(ChoiceMark::None, |choice| question.mark(choice)));
             let lines = wrap(&[StyledText::plain(language.say(&result))], width);
             added.push(row(Vec::new(), RowKind::Text));
             added.extend(lines.into_iter().map(|words| row(words, kind)));
         }
         let end =
-            rows.iter().rposition(|row| row.block == Some(block_index)).map_or(0, |own| own + 1);
+            rows.iter().rposition(|row| row.block == Some(block_index)).map_or(0, |last| last + 1);
         rows.splice(end..end, added);
     }
 }
 
-/// The columns that the widest listing, formula or table among `blocks` takes when it is not wrapped.
+/// Returns the unwrapped width of the widest listing, formula or table among `blocks`.
 pub fn needed_width(blocks: &[Block]) -> usize {
     let is_rigid = |block: &&Block| {
         matches!(block.kind, BlockKind::Code | BlockKind::Formula | BlockKind::Table(_))
@@ -120,7 +121,8 @@ pub fn widest(blocks: &[Block]) -> usize {
     rows(blocks, usize::from(u16::MAX)).iter().map(width).max().unwrap_or(0)
 }
 
-/// The items of a list belong together, and code or choices belong to the words that lead to them.
+/// Whether `block` follows `before` with no blank row. That holds between list items or choices,
+/// and for code or choices after the text that introduces them.
 fn follows_closely(before: &Block, block: &Block) -> bool {
     matches!(
         (&before.kind, &block.kind),
@@ -130,7 +132,7 @@ fn follows_closely(before: &Block, block: &Block) -> bool {
     )
 }
 
-/// What stands before the first row of `block`.
+/// Returns the prefix of the first row of `block`: its indent and any list marker.
 fn lead_of(block: &Block) -> String {
     let indent = |depth: usize| " ".repeat(INDENT * depth);
     match &block.kind {
@@ -145,7 +147,7 @@ fn width_of(words: &[StyledText]) -> usize {
     text::width(&lesson::plain(words))
 }
 
-/// Lines that keep their spaces. One that is too long goes on below, and breaks between two names.
+/// Lays out code or a formula, keeping its spaces. A line that is too long wraps between two names.
 fn preformatted_rows(words: &[StyledText], width: usize) -> Vec<Vec<StyledText>> {
     let style = words.first().map_or(TextStyle::Code, |first| first.style);
     let rows_of = |line: &str| {
@@ -162,7 +164,7 @@ fn preformatted_rows(words: &[StyledText], width: usize) -> Vec<Vec<StyledText>>
         .collect()
 }
 
-/// A table in aligned columns, with a rule under its head. The widest columns wrap if they must.
+/// Lays out a table in aligned columns, with a rule under its header. Wide columns wrap if needed.
 fn table_rows(table: &Table, width: usize) -> Vec<Vec<StyledText>> {
     let Some(widths) = column_widths(table, width) else {
         let as_line = |row: &Vec<Vec<StyledText>>| row.join(&StyledText::faint(" │ "));
@@ -192,7 +194,7 @@ fn table_rows(table: &Table, width: usize) -> Vec<Vec<StyledText>> {
     lines
 }
 
-/// The width of each column, unless the table has too many of them for `width`.
+/// Returns the width of each column, or `None` if the table has too many columns for `width`.
 fn column_widths(table: &Table, width: usize) -> Option<Vec<usize>> {
     let natural = |column: usize| {
         let cells = table.rows.iter().filter_map(|row| row.get(column));
@@ -219,12 +221,12 @@ fn aligned(mut words: Vec<StyledText>, width: usize, alignment: Alignment) -> Ve
     words
 }
 
-/// `words` in lines of at most `width` columns, each part still in its own style.
+/// Wraps `words` into lines of at most `width` columns, keeping the style of each part.
 pub fn wrap(words: &[StyledText], width: usize) -> Vec<Vec<StyledText>> {
     let styled = |words: &'_ StyledText| {
-        words.text.chars().map(|own| (own, words.style)).collect::<Vec<_>>()
+        words.text.chars().map(|character| (character, words.style)).collect::<Vec<_>>()
     };
-    // Wrapping only drops white space, so each character that is left is found again in order.
+    // Wrapping drops only white space, so styles can be restored by matching characters in order.
     let mut rest = words.iter().flat_map(styled).peekable();
     let restyle = |line: String| {
         let mut styled: Vec<StyledText> = Vec::new();

@@ -1,7 +1,7 @@
 //! How far the text of one click has been scrolled.
 //!
-//! The position is kept in screenfuls, and not in rows. So it can be copied to a screen of another
-//! size, which then also passes over none of its text.
+//! The position is kept in screenfuls, not rows, so that it can be copied to a screen of another
+//! size without making that screen skip any text.
 
 use super::LessonLayout;
 use crate::tui::app::Direction;
@@ -13,7 +13,7 @@ pub struct Scroll {
     is_from_end: bool,
     screens: isize,
     rows: isize,
-    /// How many times another screen that mirrors this one must be scrolled to show all its text.
+    /// The most screenfuls that any follower's screen must scroll to show all of the text.
     pub screens_of_others: usize,
 }
 
@@ -23,7 +23,7 @@ impl Scroll {
         Self { is_from_end: true, ..Self::default() }
     }
 
-    /// The first row that is shown of `layout`.
+    /// Returns the index of the first visible row of `layout`.
     pub fn first_row(&self, layout: &LessonLayout) -> usize {
         self.unclamped(layout).clamp(0, layout.last_start() as isize) as usize
     }
@@ -41,7 +41,7 @@ impl Scroll {
         }
     }
 
-    /// Whether this screen or another has.
+    /// Whether this screen or a follower's has more text to scroll to in `direction`.
     pub fn can_turn(&self, direction: Direction, layout: &LessonLayout) -> bool {
         let count = self.screens_of_others as isize;
         let for_others = if self.is_from_end { -count..=0 } else { 0..=count };
@@ -53,7 +53,7 @@ impl Scroll {
     pub fn turn(&mut self, direction: Direction, layout: &LessonLayout) {
         let before = self.first_row(layout);
         self.screens += step(direction);
-        // At either end, only rows that were scrolled one by one can be left to take back.
+        // If the view did not move, it is at an end, so undo any row-by-row scrolling instead.
         if self.first_row(layout) == before {
             self.rows -= self.rows.signum() * self.rows.abs().min(layout.rows_per_turn() as isize);
         }
@@ -67,7 +67,7 @@ impl Scroll {
     fn unclamped(&self, layout: &LessonLayout) -> isize {
         let anchor = if self.is_from_end { layout.last_start() } else { layout.start };
         let turned = anchor.saturating_add_signed(self.screens * layout.rows_per_turn() as isize);
-        // The text before `start` is that of earlier clicks, which going back comes to by itself.
+        // Stop at `start`. The rows above belong to earlier clicks, which going back shows anyway.
         turned.clamp(layout.start, layout.last_start()) as isize + self.rows
     }
 }

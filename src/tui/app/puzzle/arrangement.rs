@@ -1,4 +1,4 @@
-//! The pieces that the player has placed, and what can come of them.
+//! The pieces that the player has placed, and whether they can be completed to a tiling.
 
 use std::collections::BTreeSet;
 
@@ -17,17 +17,17 @@ pub struct Arrangement {
 /// Whether an arrangement can still be completed.
 #[derive(Clone, Debug)]
 pub enum Outlook {
-    /// Here is one way to do it, and on a small board how many there are.
+    /// It can be completed. `completion` is one way, and on a small board `ways` counts them all.
     Open {
         completion: Vec<Tromino>,
         ways: Option<u64>,
     },
-    /// No completion is left, and these cells show why.
+    /// It cannot be completed, and the `stranded` cells show why.
     Stuck {
         stranded: Vec<Cell>,
     },
     Won,
-    /// Even the bare board has no completion.
+    /// Even the empty board has no tiling.
     Impossible(Obstacle),
 }
 
@@ -56,7 +56,7 @@ impl Arrangement {
             Err(obstacle) => return Outlook::Impossible(obstacle),
         };
         let board = self.board_after(self.pieces.len());
-        // While the player agrees with the recursion, hints teach it.
+        // Prefer the recursion's tiling while the player's pieces match it, so that hints teach it.
         match self.rest_of(&recursion).or_else(|| board.complete()) {
             None => {
                 let free =
@@ -68,7 +68,7 @@ impl Arrangement {
         }
     }
 
-    /// The recursion's trominoes that are still to be placed, if all of the player's are its own.
+    /// Returns the recursion's unplaced trominoes, if every placed piece is in its tiling.
     fn rest_of(&self, recursion: &Covering) -> Option<Vec<Tromino>> {
         let all = recursion.pieces().iter().copied().map(Piece::tromino);
         let (placed, rest): (Vec<_>, Vec<_>) = all.partition(|piece| self.pieces.contains(piece));
@@ -84,7 +84,8 @@ impl Arrangement {
     }
 }
 
-/// The free cells that no piece can reach, or else the smallest walled-off part that has no tiling.
+/// Returns the cells that show why the player is stuck: the free cells that no piece can cover, or
+/// else cells of the smallest connected region that has no tiling.
 pub fn stranded(size: BoardSize, free: &BTreeSet<Cell>) -> Vec<Cell> {
     let unreachable: Vec<_> =
         free.iter().copied().filter(|&cell| ways_to_cover(cell, free).next().is_none()).collect();
@@ -97,7 +98,7 @@ pub fn stranded(size: BoardSize, free: &BTreeSet<Cell>) -> Vec<Cell> {
     };
     let part =
         parts(free).into_iter().filter(has_no_tiling).min_by_key(BTreeSet::len).unwrap_or_default();
-    // Within that part there may be one cell to blame, which says more than the whole of it.
+    // If single cells of that region are to blame, they explain more than the whole region does.
     let doomed: Vec<_> = part.iter().copied().filter(|&cell| is_doomed(cell, &part)).collect();
     if doomed.is_empty() { part.into_iter().collect() } else { doomed }
 }
@@ -113,16 +114,17 @@ fn is_doomed(cell: Cell, free: &BTreeSet<Cell>) -> bool {
     })
 }
 
-/// The pieces that lie on `cell` and on free cells only.
+/// Returns every placement of a piece that covers `cell` and only free cells.
 fn ways_to_cover(cell: Cell, free: &BTreeSet<Cell>) -> impl Iterator<Item = Tromino> {
-    let blocks = Quadrant::ALL.into_iter().filter_map(move |own| {
-        let block = Cell::new(cell.row.checked_sub(own.row())?, cell.col.checked_sub(own.col())?);
-        Some(own.others().map(|orientation| Tromino { block, orientation }))
+    let blocks = Quadrant::ALL.into_iter().filter_map(move |quadrant| {
+        let block =
+            Cell::new(cell.row.checked_sub(quadrant.row())?, cell.col.checked_sub(quadrant.col())?);
+        Some(quadrant.others().map(|orientation| Tromino { block, orientation }))
     });
     blocks.flatten().filter(|piece| piece.cells().iter().all(|cell| free.contains(cell)))
 }
 
-/// Sorts `free` into the parts that hang together by their edges.
+/// Splits `free` into connected regions, in which cells are joined by their edges.
 fn parts(free: &BTreeSet<Cell>) -> Vec<BTreeSet<Cell>> {
     let mut rest = free.clone();
     let mut parts = Vec::new();

@@ -1,4 +1,4 @@
-//! The puzzle by hand: any correct tiling wins.
+//! The puzzle mode, in which the player tiles the board by hand. Any correct tiling wins.
 
 mod arrangement;
 
@@ -21,7 +21,8 @@ use crate::scene::{
 use crate::text::notation::{Base, Notation};
 use crate::text::{Phrase, UnsuitableBoard};
 
-/// With a shorter side that the solver takes, it decides a board of this many cells within a frame.
+/// The most cells that a board may have. The solver decides such a board within one frame, provided
+/// that the shorter side is within the solver's limit.
 const MAX_CELLS: u64 = 512;
 /// How many changes can be undone. The largest board takes 170 pieces.
 const MAX_UNDO: usize = 200;
@@ -40,10 +41,10 @@ pub struct Puzzle {
 }
 
 impl Puzzle {
-    /// The values of k that it takes.
+    /// The values of k that the puzzle supports.
     pub const SIZES: RangeInclusive<u32> = 1..=4;
 
-    /// The puzzle on `board`. A square of side 2^k gives way to the nearest one that it takes.
+    /// Starts a puzzle on `board`. A square of side 2^k is resized to the nearest supported k.
     pub fn new(board: Chessboard) -> Result<Self, UnsuitableBoard> {
         let board = match board.size().k() {
             Some(k) => board.as_square(k.clamp(*Self::SIZES.start(), *Self::SIZES.end())).into(),
@@ -93,7 +94,7 @@ impl Puzzle {
         }
     }
 
-    /// Returns anything that the player should be told.
+    /// Performs `action`, and returns any notice for the player.
     pub(super) fn update(
         &mut self,
         action: PuzzleAction,
@@ -156,7 +157,7 @@ impl Puzzle {
         match &self.outlook {
             Outlook::Open { completion, .. } => {
                 self.hand = completion[0];
-                // On a bare board the completion is the recursion's, which for 2^k begins at the centre.
+                // An empty board's hint follows the recursion, which for 2^k starts at the centre.
                 let is_centre = self.placed() == 0 && self.board().tiling().is_some();
                 Some(if is_centre { Phrase::HintCentre } else { Phrase::HintFits })
             }
@@ -183,7 +184,7 @@ impl Puzzle {
         }
     }
 
-    /// The piece that the hand overlaps most, and of two such the one under its corner.
+    /// Finds the piece that the hand overlaps most. Ties go to the piece under the hand's corner.
     fn piece_under_hand(&self) -> Option<usize> {
         let overlap = |index: &usize| {
             let cells = self.arrangement.pieces[*index].cells();
@@ -220,7 +221,7 @@ impl Puzzle {
         self.redo.clear();
     }
 
-    /// Puts `arrangement` in play, and returns the one that was.
+    /// Makes `arrangement` the current one, and returns the previous arrangement.
     fn swap_in(&mut self, arrangement: Arrangement) -> Arrangement {
         self.outlook = arrangement.outlook();
         let replaced = std::mem::replace(&mut self.arrangement, arrangement);
@@ -230,7 +231,7 @@ impl Puzzle {
         replaced
     }
 
-    /// The board, or as much of it around the hand as `sight` has room for.
+    /// Builds the scene of the board, or of the part around the hand that fits in `sight`.
     pub fn scene(&self, sight: BoardSize) -> Scene {
         let board = self.board();
         let view_of = |centre| View::of_cells(Viewport::new(board.size(), sight).around(centre));
@@ -260,7 +261,7 @@ impl Puzzle {
 
     fn add_hand(&self, scene: &mut Scene) {
         if self.arrangement.pieces.contains(&self.hand) {
-            // It has just been placed, or picked out by a hint, so there is no clash to warn of.
+            // The hand is on a piece just placed or picked by a hint, so do not show an overlap.
             return scene.frame(Window::square(self.hand.block, 2), FrameKind::Plain);
         }
         scene.place(self.hand, Ink::Current);

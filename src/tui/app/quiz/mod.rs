@@ -32,11 +32,11 @@ const MAX_EARLIER_QUIZZES: usize = 20;
 
 #[derive(Clone, Copy, Debug)]
 enum Phase {
-    /// The replay is on its way to the question.
+    /// The replay is playing up to the step of the next question.
     Running { step: u128, playback: Playback },
     /// Nothing is selected at first, so that no choice is suggested.
     Asking { selected: Option<usize> },
-    /// The answer is on show. No choice was made if a clicker asked for it.
+    /// The answer is on show. `chosen` is `None` if nothing was chosen, as with a clicker.
     Answered { chosen: Option<usize> },
     /// The round's score is on show.
     Over,
@@ -58,16 +58,18 @@ pub struct Quiz {
     phase: Phase,
     /// How a class voted on the current question.
     vote_rounds: Vec<VoteRound>,
-    /// Whether `answers` are the votes of a pupil who follows, so that the teacher decides what comes next.
+    /// Whether the viewer is a pupil following the teacher. If so, `answers` are the pupil's votes,
+    /// and the teacher decides what comes next.
     is_followed: bool,
-    /// Whether the user puts the questions to others, and so has keys that answer nothing.
+    /// Whether the user presents the quiz to a class, and so can move on without answering.
     pub is_presented: bool,
-    /// The quizzes that were under way when new questions replaced them, the latest last.
+    /// The started quizzes that were replaced by new ones, newest last.
     earlier: Vec<Arc<Quiz>>,
 }
 
 impl Quiz {
-    /// Smaller boards have too few sub-boards to choose from, and larger ones do not fit 80×24.
+    /// The values of k that the quiz supports. Smaller boards have too few sub-boards to choose
+    /// from, and larger ones do not fit 80×24.
     pub const SIZES: RangeInclusive<u32> = 2..=4;
 
     pub fn new(tiling: &Tiling, seed: u64, base: Base, round: Round) -> Self {
@@ -143,13 +145,13 @@ impl Quiz {
         let Tally { rounds, own } = tally_of(self.question_place(self.index));
         self.vote_rounds = rounds;
         self.is_followed = own.is_some();
-        let Some(own) = own else { return };
+        let Some(vote) = own else { return };
         let scored = |index| Some((index, tally_of(self.question_place(index)).own?.scored?));
         self.answers = (0..self.questions.len()).filter_map(scored).collect();
         match &mut self.phase {
-            // Until the voter chooses, the presenter may try the choices on the board.
-            Phase::Asking { selected } => *selected = own.marked.or(*selected),
-            Phase::Answered { chosen } => *chosen = own.marked,
+            // Until this voter chooses, show the choice that the presenter is previewing.
+            Phase::Asking { selected } => *selected = vote.marked.or(*selected),
+            Phase::Answered { chosen } => *chosen = vote.marked,
             Phase::Running { .. } | Phase::Over | Phase::GoingOver => {}
         }
     }
@@ -196,7 +198,7 @@ impl Quiz {
         }
     }
 
-    /// The current question as it stands.
+    /// Returns the state of the current question.
     pub fn multiple_choice(&self) -> MultipleChoice {
         let is_right = self.question().choices.iter().map(|choice| choice.mistake.is_none());
         let mut question = MultipleChoice::new(is_right.collect());
@@ -206,13 +208,13 @@ impl Quiz {
         question
     }
 
-    /// Which choice is right, once that may be shown.
+    /// Returns the index of the right choice, once the answer has been revealed.
     pub fn revealed(&self) -> Option<usize> {
         matches!(self.phase, Phase::Answered { .. } | Phase::GoingOver)
             .then(|| self.question().right_index())
     }
 
-    /// Performs `action`, and returns any remark on it.
+    /// Performs `action`, and returns any notice for the user.
     pub(super) fn update(&mut self, action: QuizAction) -> Option<Phrase> {
         match action {
             QuizAction::NewQuiz => return self.ask_new_questions(),
@@ -242,7 +244,7 @@ impl Quiz {
         self.index > 0 || !self.answers.is_empty()
     }
 
-    /// Replaces the quiz with a new one. If it was under way it is kept, and the remark says so.
+    /// Starts a new quiz, keeping the old one if started. Returns a notice if any quiz is kept.
     fn ask_new_questions(&mut self) -> Option<Phrase> {
         let mut random = Random::new(self.seed);
         let tiling = random.other_defect(self.tiling.into()).as_square(self.tiling.k());
@@ -256,7 +258,7 @@ impl Quiz {
         (!self.earlier.is_empty()).then_some(Phrase::EarlierQuizIsKept { key })
     }
 
-    /// Goes back to the quiz that was last replaced. This one joins the other end of the line.
+    /// Restores the last replaced quiz. The current quiz, if started, is kept as the oldest.
     fn bring_back_earlier(&mut self) {
         let Some(earlier) = self.earlier.pop() else { return };
         let mut old = std::mem::replace(self, Arc::unwrap_or_clone(earlier));
@@ -344,7 +346,7 @@ impl Quiz {
         if let Phase::Running { playback, .. } = self.phase { playback.until_next() } else { None }
     }
 
-    /// Lets time pass, and returns whether any step fell due.
+    /// Advances the replay by `elapsed`, and returns whether any step fell due.
     pub(super) fn tick(&mut self, elapsed: Duration) -> bool {
         let coming = self.question().step();
         let Phase::Running { step, playback } = &mut self.phase else { return false };
@@ -356,7 +358,7 @@ impl Quiz {
         steps > 0
     }
 
-    /// The question, or what stands in its place.
+    /// Returns the question, or a status message between questions and at the end of a round.
     pub fn prompt(&self) -> Phrase {
         match self.phase {
             Phase::Running { .. } => Phrase::QuizRunning,
@@ -371,7 +373,7 @@ impl Quiz {
         }
     }
 
-    /// Why the answer is what it is, once that is on show. After a round, it says what comes next.
+    /// Explains the answer, once it is revealed. After a round, says what comes next instead.
     pub fn explanation(&self) -> Vec<Phrase> {
         if matches!(self.phase, Phase::Over) {
             let numbers: Vec<_> = self.missed().map(|index| (index + 1).to_string()).collect();
@@ -398,7 +400,7 @@ impl Quiz {
         }
     }
 
-    /// The board in `view`, with the selected choice on it.
+    /// Builds the scene of the board in `view`, with the selected choice drawn on it.
     pub fn scene(&self, view: View, colouring: Colouring, numbers: Numbers) -> Scene {
         let question = self.question();
         let run = Recursion(question.tiling);

@@ -1,4 +1,4 @@
-//! The questions of each round. A seed gives the same ones in every release.
+//! The questions of each round. A seed gives the same questions in every release.
 
 use crate::board::tiling::{Cell, Order, Quadrant, SubBoard, Tiling, trominoes_in};
 use crate::replay::program::{Arguments, Program, Slip};
@@ -44,7 +44,7 @@ impl Round {
     }
 }
 
-/// Shuffles each question's choices so that every place has the right one equally often.
+/// Shuffles each question's choices, so that the right choice is in each position equally often.
 fn spread_answers(mut questions: Vec<Question>, random: &mut Random) -> Vec<Question> {
     let mut places: Vec<_> = (0..questions.len()).map(|index| index % CHOICE_COUNT).collect();
     random.shuffle(&mut places);
@@ -64,7 +64,8 @@ fn replay_questions(tiling: &Tiling, notation: Notation, random: &mut Random) ->
     random.shuffle(&mut subs);
     subs.truncate(MAX_QUESTIONS);
     subs.sort_by_key(SubBoard::number);
-    // The two kinds take turns, and the first step has no step before it to ask from.
+    // Questions on facing and on order alternate. Step 1 is always about facing, since a question
+    // on order needs a previous step.
     let question =
         |(index, next): (usize, SubBoard)| match tiling.at_step(next.number() - 1, Order::Depth) {
             Some(last) if index % 2 == 1 => about_order(tiling, last, next, random),
@@ -97,10 +98,10 @@ fn about_facing(tiling: &Tiling, next: SubBoard, notation: Notation) -> Question
     }
 }
 
-/// Asks which sub-board comes after `last`, to which the answer is `next`.
+/// Asks which sub-board comes after `last`. The right answer is `next`.
 fn about_order(tiling: &Tiling, last: SubBoard, next: SubBoard, random: &mut Random) -> Question {
     let after = |sub: SubBoard| tiling.at_step(sub.last_step(Order::Depth) + 1, Order::Depth);
-    // The wrong choices are first what other readings of the recursion would give.
+    // Prefer wrong choices that a misunderstanding of the recursion would give.
     let tempting = [
         tiling.at_step(last.step(Order::Level) + 1, Order::Level),
         after(next),
@@ -137,8 +138,8 @@ fn about_order(tiling: &Tiling, last: SubBoard, next: SubBoard, random: &mut Ran
     }
 }
 
-/// The boards that are asked about have k from this, one of so many. All are too large for their
-/// trominoes to be counted on the screen, and no two choices come to the same number.
+/// The cost questions pick k from `SIZE_COUNT` values, starting at `MIN_K`. These boards are too
+/// large for counting trominoes on the screen, and on none of them are two choices equal.
 const MIN_K: u32 = 5;
 const SIZE_COUNT: u64 = 3;
 
@@ -215,7 +216,7 @@ fn cost_questions(tiling: &Tiling, random: &mut Random) -> Vec<Question> {
     questions
 }
 
-/// The questions are on 8×8 boards, whose numbers can all be read at 80×24.
+/// The code questions use 8×8 boards, whose numbers are all legible at 80×24.
 const K: u32 = 3;
 const QUESTIONS_OF_EACH_KIND: usize = 4;
 
@@ -235,8 +236,8 @@ fn code_questions(notation: Notation, random: &mut Random) -> Vec<Question> {
     questions
 }
 
-/// Replaces each question that has been asked already. This comes after all other use of `random`,
-/// so that a seed keeps the rest of its questions.
+/// Replaces each question that repeats an earlier one. This must be the last use of `random`, so
+/// that the other questions for a seed do not change.
 pub fn without_repeats(
     mut questions: Vec<Question>,
     notation: Notation,
@@ -296,7 +297,7 @@ fn about_arguments(notation: Notation, random: &mut Random) -> Question {
             choices.push(choice);
         }
     }
-    // On a few boards too many of the mistakes come to the same call.
+    // On a few boards, too many of the mistakes give identical calls, so try another board.
     let Some(choices) = choices.first_chunk::<CHOICE_COUNT>().cloned() else {
         return about_arguments(notation, random);
     };
@@ -322,7 +323,8 @@ fn about_slip(slip: Slip, all: &[Slip], random: &mut Random) -> Question {
         RecordedRun::of_slip(other, tiling).recording.board() != run.recording.board()
     });
     random.shuffle(&mut others);
-    // The slip must show on this board, and in a way that the other choices do not.
+    // The slip must do harm on this board, and no wrong choice may print the same board as the
+    // slip.
     let (Some(_), Some(&[first, second, third])) = (run.first_harm(), others.first_chunk()) else {
         return about_slip(slip, all, random);
     };
@@ -344,7 +346,7 @@ pub const CHOICE_COUNT: usize = 4;
 /// What a choice says.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Answer {
-    /// The next tromino lacks this cell.
+    /// The next tromino lacks this cell of its 2×2 block.
     Facing(Quadrant),
     /// This call places the next tromino.
     Call(Call),
@@ -354,7 +356,7 @@ pub enum Answer {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Choice {
     pub answer: Answer,
-    /// The mistake behind it, unless it is the right one.
+    /// The mistake that leads to this choice, or `None` for the right choice.
     pub mistake: Option<Phrase>,
 }
 
@@ -373,10 +375,10 @@ impl Choice {
 pub enum QuestionPicture {
     /// The replay, stopped just before this sub-board's tromino is placed.
     NextTromino(SubBoard),
-    /// The same, where the question is which sub-board comes next.
+    /// Like `NextTromino`, for a question about which sub-board comes next.
     NextSubBoard(SubBoard),
     FinishedBoard,
-    /// A call that is about to make its call on this quadrant.
+    /// The call on `caller`, just before it recurses into `quadrant`.
     Call {
         caller: SubBoard,
         quadrant: Quadrant,
@@ -386,7 +388,7 @@ pub enum QuestionPicture {
 }
 
 impl Answer {
-    /// The words with which it is offered.
+    /// Returns the text that is shown for this answer in the list of choices.
     pub fn words(&self, notation: Notation) -> Phrase {
         match self {
             &Self::Facing(lacking) => Phrase::ChoiceLacks { quadrant: lacking.into() },

@@ -1,4 +1,4 @@
-//! The key table, and everything that is made from it.
+//! The key table, and everything that is generated from it.
 
 use std::collections::HashSet;
 use std::fmt::Debug;
@@ -7,18 +7,18 @@ use super::*;
 use crate::text::Language;
 use crate::tui::app::keymap::KeyRow;
 
-/// No key is bound twice, and every action has a key that a tape can send.
+/// Asserts that no key is bound twice, and that every action has a key that a VHS tape can send.
 fn assert_sound<A: Copy + PartialEq + Debug>(keymap: Keymap<A>) {
     let is_plain = |key: &Key| !matches!(key, Key::Home | Key::End | Key::ShiftArrow(_));
     let action = |key: &Key| keymap.lookup(*key).unwrap().action;
-    // These two would begin the sequence of another key.
+    // `[` and `O` must stay unbound: after Esc they begin another key's escape sequence.
     let mut seen = HashSet::from(["[".to_owned(), "O".to_owned()]);
     for row in keymap.list().rows {
         for key in &row.keys {
             assert!(seen.insert(key.name()), "{key:?} is bound twice");
             assert_eq!(keymap.lookup(*key).unwrap().help, Some(row.help));
             let has_plain_key =
-                row.keys.iter().any(|own| is_plain(own) && action(own) == action(key));
+                row.keys.iter().any(|other| is_plain(other) && action(other) == action(key));
             assert!(has_plain_key, "{key:?}");
         }
     }
@@ -46,9 +46,9 @@ fn each_key_does_what_its_row_says_and_a_tape_can_do_the_same() {
 fn the_documented_list_is_the_table() {
     let all = every_key_list().into_iter().flat_map(|list| list.rows);
     let (general, mut rows): (Vec<_>, Vec<_>) = all.partition(|row| row.section == Term::General);
-    // The general keys stand once, at the end.
+    // The general keys are listed once, at the end.
     for row in general {
-        if !rows.iter().any(|own| own.section == Term::General && own.keys == row.keys) {
+        if !rows.iter().any(|listed| listed.section == Term::General && listed.keys == row.keys) {
             rows.push(row);
         }
     }
@@ -81,7 +81,10 @@ fn the_readme_names_only_keys_that_are_bound() {
     let rows: Vec<_> = table.map_while(|row| row.split('|').nth(1)).collect();
     assert!(rows.len() > 5);
     for name in rows.iter().flat_map(|keys| keys.split('`').skip(1).step_by(2)) {
-        assert!(bound.iter().any(|names| names.split(' ').any(|own| own == name)), "{name}");
+        assert!(
+            bound.iter().any(|names| names.split(' ').any(|bound_name| bound_name == name)),
+            "{name}"
+        );
     }
 }
 

@@ -4,7 +4,7 @@ use super::*;
 use crate::board::tiling::Statement;
 use crate::tui::ui::tests::screen;
 
-/// The page and the click after each press of `key`, for as long as they change.
+/// Presses `key` until the position stops changing, and returns each page and click visited.
 fn walk(app: &mut App, key: &str) -> Vec<[usize; 2]> {
     let mut places = Vec::new();
     loop {

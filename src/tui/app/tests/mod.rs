@@ -80,7 +80,7 @@ fn defect(arguments: &str, keys: &str) -> Cell {
     explored(arguments, keys).board().defect()
 }
 
-/// What the Board pane and the Replay pane see, if they are on screen.
+/// Returns the views of the Board pane and the Replay pane, for each that is on screen.
 fn views(app: &App) -> [Option<View>; 2] {
     let explorer = explorer(app);
     let painter = app.settings.painter();

@@ -48,7 +48,7 @@ fn stepping_and_skipping_follow_the_calls() {
     // The 7×7 is cut into a 2×2, a 2×5, a 5×2 and a 5×5, which have 1, 3, 3 and 8 trominoes.
     let steps = ["n", "nN", "nNN", "nNNN", "nNNNP", "nnu", "ss", "ssS"];
     assert_eq!(steps.map(|keys| step("--side 7", keys)), [2, 3, 6, 9, 6, 16, 3, 2]);
-    // The second half of a brick stays current in the other order.
+    // The second tromino of a brick stays current after switching to level order.
     let in_level_order = explored("--side 7 --step 7", "o").replay;
     assert_eq!((in_level_order.step(), in_level_order.moment().counter), (6, 7));
 }
@@ -68,7 +68,7 @@ fn an_impossible_board_gives_its_proof() {
     assert!(said("--size 8x5 --defect 6,2", "").contains("corner (7, 0), or else (7, 4)"));
     assert!(said("--size 2x8 --defect 0,5", "").contains("the rest only at (1, 5)"));
     assert!(said("--size 1x4", "").contains("only one cell thick"));
-    // The legend in the border has one too.
+    // The extra `ø` is in the legend in the pane's border.
     assert_eq!(said("--side 5 --defect 0,1", "").matches('ø').count(), 15 + 1);
     assert_eq!(said("--side 5 --defect 0,0", "").matches('ø').count(), 16 + 1);
 }
@@ -90,7 +90,8 @@ fn a_board_that_does_not_fit_scrolls_after_the_defect_and_the_replay() {
             press(&mut app, &key.to_string());
             let explorer = explorer(&app);
             let [board, replay] = views(&app).map(Option::unwrap);
-            // The large square is shown whole as a map, until an arrow or zooming asks for its cells.
+            // The large square is shown whole as a map, until an arrow key or a zoom shows its
+            // cells.
             let is_whole_map = options == "--size 253x253"
                 && replay.window().width < 253
                 && key != 'l'

@@ -1,10 +1,10 @@
-//! What stays as it was released: the questions that a seed gives, and the lesson's clicks.
+//! Behaviour that must not change between releases: a seed's questions, and the lesson's clicks.
 
 use super::*;
 use crate::tui::app::quiz::Choice;
 
-/// Each question as the number of the tromino that it names, followed by its choices: `facing` for
-/// the four orientations, or else each sub-board as `side@row,col`.
+/// Describes each question by the number of the tromino that it names, followed by its choices:
+/// `facing` for the four orientations, or else each sub-board as `side@row,col`.
 fn questions(arguments: &str) -> Vec<String> {
     let mut app = after(&format!("quiz {arguments}"), "");
     let mut asked = Vec::new();
@@ -72,7 +72,7 @@ fn a_seed_gives_the_questions_that_it_gave() {
     );
 }
 
-/// A tape that plays the lesson counts on these.
+/// A VHS tape that plays the lesson relies on these click counts.
 #[test]
 fn each_page_of_the_lesson_begins_at_the_click_that_it_did() {
     let mut app = after("lesson", "");
