@@ -20,8 +20,7 @@
 //!
 //! # The library
 //!
-//! The API is [`tiling`]. It stores no board, so it answers for k = 63 as quickly as it
-//! walks 63 levels:
+//! The API is [`tiling`]. It stores no board, so a query for k = 63 only has to descend 63 levels:
 //!
 //! ```
 //! use tromino::tiling::{Cell, Order, Tiling};
@@ -37,7 +36,7 @@
 //! # Ok::<(), tromino::tiling::Error>(())
 //! ```
 
-// Without the server or the parsers, what the rest has for them is never called.
+// With `serve` or `trace` off, the code in other modules that only they call is unused.
 #![cfg_attr(not(all(feature = "serve", feature = "trace")), allow(dead_code, unused_imports))]
 
 mod board;
@@ -55,7 +54,7 @@ mod tui;
 
 pub use board::tiling;
 
-/// For this crate's own binary and benchmarks. It is not part of the API, and may change at any time.
+/// For this crate's own binary and benchmarks. It is not part of the API, and may change any time.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::cli::{Headless, run};

@@ -14,7 +14,7 @@ use crate::tui::app::{App, Effect, Key, Playback};
 use crate::tui::encoder::MemoryBackend;
 use crate::tui::ui::{SharedPicture, Sharing};
 
-/// The least time between frames for keys, so that a burst is drawn a few times and not for each.
+/// The least time between frames caused by keys, so that a burst of keys makes only a few frames.
 const MIN_GAP_FOR_KEYS: Duration = Duration::from_millis(12);
 /// A SIGCONT this soon after resuming is taken to be the one that resumed us.
 const OWN_SIGNAL_TIME: Duration = Duration::from_millis(250);
@@ -40,15 +40,15 @@ pub trait Program {
     /// Receives the handle with which other threads can wake the event loop.
     fn start(&mut self, _waker: Waker) {}
 
-    /// Passes news to and from other threads. This comes after the hooks, and before a frame.
+    /// Exchanges updates with other threads. Called after the hooks, and before a frame is drawn.
     fn exchange(&mut self) {}
 
-    /// Whether it only mirrors another screen, so that time, the mouse and pasting do nothing.
+    /// Whether the program only mirrors another screen, and so ignores time, the mouse and pasting.
     fn is_mirror(&self) -> bool {
         false
     }
 
-    /// Its picture, if other screens show the same one.
+    /// Returns the picture that this screen shares with other screens, if there is one.
     fn shared_picture(&self) -> Option<Arc<SharedPicture>> {
         None
     }
@@ -81,16 +81,16 @@ pub trait LoopHooks {
     /// Receives the handle with which other threads can wake the event loop.
     fn start(&mut self, _waker: Waker) {}
 
-    /// Is told of time that is about to pass for `app`.
+    /// Called just before `app` is advanced by the elapsed time.
     fn before_tick(&mut self, _app: &App, _elapsed: Duration) {}
 
-    /// Is told of an event that is about to be handled.
+    /// Called just before an event is handled.
     fn before_event(&mut self, _app: &mut App, _event: &Event) {}
 
-    /// Passes news between `app` and the other threads. This comes after all input, and before a frame.
+    /// Exchanges updates between `app` and other threads. Called after all input, before a frame.
     fn exchange(&mut self, _app: &mut App) {}
 
-    /// Is told that `app` has just been drawn.
+    /// Called just after `app` has been drawn.
     fn after_frame(&mut self, _app: &App) {}
 }
 
@@ -105,7 +105,7 @@ impl Waker {
     }
 }
 
-/// Runs `program` on this process's terminal until it quits. The terminal is restored on every way out.
+/// Runs `program` on this process's terminal until it quits, and always restores the terminal.
 pub fn run(
     program: &mut dyn Program,
     options: TerminalOptions,
@@ -113,7 +113,7 @@ pub fn run(
 ) -> io::Result<()> {
     let link = Arc::new(Link::new(platform::READS_ANSWERS && options.pace.is_wanted()));
     let (sender, events) = mpsc::channel();
-    // Signals are caught from before there is anything to restore.
+    // Catch signals before changing the terminal, so that no signal can leave it unrestored.
     platform::watch_signals(sender.clone(), Arc::clone(&link))?;
     let session = Session::enter(options)?;
     #[cfg(not(unix))]
@@ -126,7 +126,7 @@ pub fn run(
     EventLoop::new(program, &session, &link, events, &mut hooks)?.run()
 }
 
-/// Several hooks, which are called in their order.
+/// A list of hooks, which are called in order.
 pub type Hooks<'a> = Vec<Box<dyn LoopHooks + 'a>>;
 
 impl LoopHooks for Hooks<'_> {
@@ -156,10 +156,10 @@ pub struct EventLoop<'a> {
     hooks: &'a mut dyn LoopHooks,
     terminal: Terminal<MemoryBackend>,
     sharing: Sharing,
-    /// Why a frame waits to be drawn, if one does.
+    /// The urgency of the pending redraw, if there is one.
     redraw: Option<Urgency>,
     last_frame: Option<Instant>,
-    /// When the app was last told the time. The clock starts once the first frame has arrived.
+    /// The time of the last tick. The clock starts once the first frame has reached the terminal.
     last_tick: Option<Instant>,
     /// When the program last came back from Ctrl-Z.
     resumed: Option<Instant>,
@@ -189,7 +189,7 @@ impl<'a> EventLoop<'a> {
         })
     }
 
-    /// Runs until the user quits or the visit is ended.
+    /// Runs until the user quits or is disconnected.
     pub fn run(mut self) -> io::Result<()> {
         let may_ask = self.link.is_paced() || self.console.may_draw_lines_double();
         if may_ask && !self.program.app().settings.ascii {
@@ -228,7 +228,7 @@ impl<'a> EventLoop<'a> {
         self.program.exchange();
     }
 
-    /// How long a frame must still wait, for the frame rate and for the link.
+    /// Returns how long the next frame must wait, given the frame rate limit and the link's pacing.
     fn until_frame(&self, urgency: Urgency) -> Duration {
         let min_gap = match urgency {
             Urgency::Clock => Playback::FRAME,
@@ -253,7 +253,7 @@ impl<'a> EventLoop<'a> {
         Ok(())
     }
 
-    /// Sleeps until there is input, a frame may go out or a step falls due. Returns all the input.
+    /// Sleeps until input arrives, or a frame or a step is due. Returns all pending events.
     fn receive(&mut self) -> io::Result<Vec<Event>> {
         let wait = match (self.redraw, self.last_tick) {
             (Some(urgency), _) => Some(self.until_frame(urgency)),
@@ -326,8 +326,8 @@ impl<'a> EventLoop<'a> {
         Ok(ControlFlow::Continue(()))
     }
 
-    /// Waits for the answers that the terminal owes, which would otherwise be typed into the shell.
-    /// Some terminals never answer, so whoever quits a second time is not kept waiting.
+    /// Waits for the terminal's replies to status requests, which would otherwise be typed into the
+    /// shell. Some terminals never reply, so pressing a quit key again ends the wait.
     fn wait_for_last_answers(&self, mut events: Vec<Event>, patience: Duration) {
         let start = Instant::now();
         let quits =
@@ -353,7 +353,7 @@ impl<'a> EventLoop<'a> {
     fn suspend(&mut self) -> io::Result<()> {
         self.console.suspend(self.link)?;
         self.resumed = Some(Instant::now());
-        // The replay does not run on while the program is stopped.
+        // Do not advance the replay by the time for which the program was suspended.
         self.last_tick = self.resumed;
         self.repaint()
     }

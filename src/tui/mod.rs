@@ -1,9 +1,9 @@
 //! The full-screen program.
 //!
 //! The [`event_loop`] takes events from the [`terminal`] and gives them to the [`app`], which holds
-//! all the state. [`ui`] draws that in the places that [`layout`] gives, and the [`encoder`] is the
-//! ratatui backend that turns each frame into bytes. Only the first two do I/O or read a clock,
-//! apart from [`watch`], with which other threads notice that a file on show has been saved.
+//! all the state. [`ui`] draws the state in the areas that [`layout`] computes, and the [`encoder`]
+//! is the ratatui backend that turns each frame into bytes. Only the event loop and the terminal do
+//! I/O or read a clock, apart from [`watch`], which other threads use to detect saved files.
 
 pub mod app;
 pub mod encoder;

@@ -8,7 +8,7 @@ use std::time::Duration;
 /// How often files are polled. The system's change notifications would miss editors that save by
 /// renaming, and files on a network.
 pub const WATCH_INTERVAL: Duration = Duration::from_millis(100);
-/// How much of a file is compared. This is more than a lesson or a source file may have.
+/// How many bytes of a file are compared. This exceeds the size limits of lessons and source files.
 const MAX_BYTES: u64 = 2 << 20;
 
 /// A file's bytes, or `None` if it cannot be read.
@@ -26,7 +26,7 @@ struct WatchedFile {
 }
 
 impl FileWatcher {
-    /// Watches each path, whose file held the given bytes when it was used.
+    /// Starts watching `files`. Each is a path, and the contents that the caller last read from it.
     pub fn new(files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Self {
         let watched = |(path, bytes): (PathBuf, Vec<u8>)| WatchedFile {
             path,
