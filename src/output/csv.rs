@@ -1,13 +1,13 @@
-//! Fields of CSV that a spreadsheet shows as they are meant.
+//! Escapes CSV fields so that a spreadsheet does not reinterpret them.
 
 use crate::text::notation::{narrow, printable};
 
-/// `text` as a field of CSV that a spreadsheet shows, and does not run as a formula.
+/// Escapes `text` as a CSV field that a spreadsheet will not run as a formula.
 pub fn csv_field(text: &str) -> String {
     let starts_formula =
         text.starts_with(|c| matches!(narrow(c), '=' | '+' | '-' | '@' | '\t' | '\r'));
     let is_number = text.parse::<f64>().is_ok_and(f64::is_finite);
-    // An apostrophe is how spreadsheets mark text. A lone dash is text to them already.
+    // A leading apostrophe marks a field as text. Spreadsheets already treat a lone dash as text.
     let guard = if starts_formula && !is_number && text != "-" { "'" } else { "" };
     // In many countries, spreadsheets separate fields at semicolons.
     if text.contains([',', ';', '"', '\t', '\r', '\n']) {
@@ -17,8 +17,8 @@ pub fn csv_field(text: &str) -> String {
     }
 }
 
-/// A field that a spreadsheet shows as it was typed. It would drop the zeros of the student number
-/// `007`, round a long one, and take the choice `1/2` for a date.
+/// Escapes `text` so that a spreadsheet shows it as typed. Otherwise a spreadsheet would drop the
+/// zeros of the student number `007`, round a long number, and read the choice `1/2` as a date.
 pub fn text_field(text: &str) -> String {
     /// Excel shows a longer number in scientific notation.
     const MAX_PLAIN_DIGITS: usize = 11;

@@ -1,9 +1,9 @@
-//! The one rule for every file that we write: nothing of a user's is replaced or lost.
+//! Every file that we write follows these rules, so that no user's work is lost:
 //!
 //! - A file that the command reads is never replaced.
-//! - Any other file that holds something is replaced only with `--force`. The exception is an export
-//!   that nobody has changed, which `export` can make again.
-//! - The old file stays until the new one is whole.
+//! - Any other non-empty file is replaced only with `--force`. The exception is an export that
+//!   nobody has changed, which `export` can make again.
+//! - The old file stays until the new one is complete.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -20,7 +20,7 @@ use super::stamp::Format;
 pub struct Inputs(Vec<PathBuf>);
 
 impl Inputs {
-    /// Those of `paths` that exist.
+    /// Collects the `paths` that exist, and ignores the rest.
     pub fn new<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Self {
         Self(paths.into_iter().filter_map(|path| path.canonicalize().ok()).collect())
     }
@@ -37,7 +37,8 @@ impl Inputs {
     }
 }
 
-/// The first lines of the file at `path`, which show what wrote it. They are empty if it cannot be read.
+/// Returns the start of the file at `path`, from which a caller can tell what wrote the file.
+/// Returns an empty string if the file cannot be read.
 pub fn beginning_of(path: &Path) -> String {
     const LENGTH: u64 = 1024;
     let mut bytes = Vec::new();
@@ -47,7 +48,7 @@ pub fn beginning_of(path: &Path) -> String {
     String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned()
 }
 
-/// A name beside `path` that no file has: `today-2.csv` for `today.csv`, and then `today-3.csv`.
+/// Finds an unused name next to `path`: `today-2.csv` for `today.csv`, then `today-3.csv`.
 pub fn unused_sibling(path: &Path) -> PathBuf {
     let ending = path.extension().unwrap_or_default().to_string_lossy();
     let named = |stem: &str| path.with_file_name(format!("{stem}.{ending}"));
@@ -60,23 +61,23 @@ pub fn unused_sibling(path: &Path) -> PathBuf {
     names.find(|name| !name.exists()).unwrap_or_default()
 }
 
-/// Where a file will go. It is known to be allowed and writable before the work begins.
+/// An output path that was checked, before the work began, to be allowed and writable.
 #[derive(Clone)]
 pub struct Destination {
     path: PathBuf,
     /// Whether `--force` was given.
     is_forced: bool,
-    /// What is saved here, if it is an export.
+    /// The file's format, if the file is an export.
     export: Option<Format>,
 }
 
 impl Destination {
-    /// The destination at `path`, for a command that reads `inputs`.
+    /// Checks that a command that reads `inputs` may write to `path`.
     pub fn new(path: &Path, is_forced: bool, inputs: &Inputs) -> io::Result<Self> {
         Self { path: target_of(path)?, is_forced, export: None }.checked(inputs)
     }
 
-    /// The same for an export in `format`, which is stamped when it is saved.
+    /// Like `new`, but for an export in `format`, which is stamped when it is saved.
     pub fn of_export(
         path: &Path,
         format: Format,
@@ -86,7 +87,7 @@ impl Destination {
         Self { path: target_of(path)?, is_forced, export: Some(format) }.checked(inputs)
     }
 
-    /// Leaves either the whole new file or the old one as it was.
+    /// Saves `bytes` atomically: if saving fails, the old file is unchanged.
     pub fn save(&self, bytes: &[u8]) -> io::Result<()> {
         let mut file = self.temporary()?;
         let stamped = self.export.map(|format| format.stamped(bytes));
@@ -98,7 +99,8 @@ impl Destination {
         file.persist(&self.path).map(drop).map_err(|failure| failure.error)
     }
 
-    /// Creates a file that is written bit by bit. If an old one is in its place, it grows beside that.
+    /// Creates a file to write incrementally. If an old file exists, the new one is written under
+    /// another name in the same folder until it is finished.
     pub fn begin(&self) -> io::Result<GrowingFile> {
         self.ensure_replaceable()?;
         let path = if self.path.exists() { unused_sibling(&self.path) } else { self.path.clone() };
@@ -141,27 +143,27 @@ impl Destination {
     }
 
     fn temporary(&self) -> io::Result<tempfile::NamedTempFile> {
-        // With an ordinary file's permissions, where a temporary one would be private.
+        // `make_in` gives the file ordinary permissions. By default a temporary file is private.
         tempfile::Builder::new()
             .prefix(".tromino")
             .make_in(self.folder(), |path| File::create_new(path))
     }
 }
 
-/// A file that is written bit by bit. Its copies share it. If the program is killed, it stays as far as
-/// it has got.
+/// A file that is written incrementally. Clones share the same file. If the program is killed,
+/// whatever was written so far stays on disk.
 #[derive(Clone)]
 pub struct GrowingFile {
     file: Arc<File>,
-    /// Where it grows, and where it belongs once it is whole.
+    /// The path that is being written, and the path that the file gets once it is complete.
     path: PathBuf,
     final_path: PathBuf,
-    /// Its length at the last flush, when it ended in a whole line or frame.
+    /// The file's length at the last flush, when it ended in a complete line or frame.
     whole_length: Arc<AtomicU64>,
 }
 
 impl GrowingFile {
-    /// Replaces all from `offset` on with `bytes`.
+    /// Replaces everything from `offset` to the end of the file with `bytes`.
     pub fn rewrite_from(&mut self, offset: u64, bytes: &[u8]) -> io::Result<()> {
         self.whole_length.store(offset, Ordering::Relaxed);
         self.file.seek(SeekFrom::Start(offset))?;
@@ -170,15 +172,15 @@ impl GrowingFile {
         self.flush()
     }
 
-    /// Puts the whole file in the place of any old one.
+    /// Syncs the finished file and moves it to its final path, replacing any old file.
     pub fn finish(self) -> io::Result<()> {
         self.ensure_exists()?;
         sync(&self.file)?;
         if self.path == self.final_path { Ok(()) } else { fs::rename(&self.path, &self.final_path) }
     }
 
-    /// Cuts a file that has failed back to its last whole part, and returns where that is. If nothing
-    /// is left, it removes the file. An old file stays as it was.
+    /// After a failure, truncates the file to its last complete line or frame, and returns its
+    /// path. Removes the file if nothing would be left. Any old file is unchanged.
     pub fn salvage(self) -> Option<PathBuf> {
         let length = self.whole_length.load(Ordering::Relaxed);
         self.ensure_exists().ok()?;
@@ -190,7 +192,7 @@ impl GrowingFile {
         Some(self.path)
     }
 
-    /// Fails if the file has been deleted, since the system goes on taking writes to it.
+    /// Fails if the file has been deleted. Writes alone would not show this, as they still succeed.
     pub fn ensure_exists(&self) -> io::Result<()> {
         #[cfg(unix)]
         let exists = std::os::unix::fs::MetadataExt::nlink(&self.file.metadata()?) > 0;
@@ -215,12 +217,13 @@ impl Write for GrowingFile {
     }
 }
 
-/// Has the system put `file` on its disk, where some report a lack of room only now.
+/// Syncs `file` to disk. Some file systems report a full disk only at this point.
 fn sync(file: &File) -> io::Result<()> {
     file.sync_all().or_else(|error| if cannot_sync(&error) { Ok(()) } else { Err(error) })
 }
 
-/// Where `path` leads, whether or not a file is there yet. Writing there lets a link survive.
+/// Follows symbolic links from `path` to their target, which need not exist yet. Writing to the
+/// target, and not to `path`, keeps the link intact.
 fn target_of(path: &Path) -> io::Result<PathBuf> {
     /// Linux follows this many links before it gives up.
     const MAX_LINKS: usize = 40;
@@ -234,8 +237,8 @@ fn target_of(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("its symbolic links go round in a circle"))
 }
 
-/// Whether `error` says only that this file system has no way to sync, as SMB and FUSE mounts on
-/// macOS have not.
+/// Whether `error` means only that the file system does not support syncing, as is true of SMB and
+/// FUSE mounts on macOS.
 fn cannot_sync(error: &io::Error) -> bool {
     #[cfg(unix)]
     if matches!(Errno::from_io_error(error), Some(Errno::NOTSUP | Errno::NOTTY)) {

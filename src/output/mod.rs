@@ -1,4 +1,4 @@
-//! What the program makes for use elsewhere: printed boards, pictures, recordings and handouts.
+//! Output for use outside the program: printed boards, pictures, recordings and handouts.
 
 pub mod csv;
 mod destination;
@@ -11,7 +11,7 @@ mod stamp;
 pub use destination::{Destination, GrowingFile, Inputs, beginning_of, unused_sibling};
 pub use stamp::Format as ExportFormat;
 
-/// `text` as the contents of an element of HTML or SVG.
+/// Escapes `text` for use inside an HTML or SVG element.
 fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -1,12 +1,12 @@
-//! The checksum that `export` leaves in a file, by which it knows later that nobody has changed it.
+//! The stamp: a checksum that `export` embeds in a file, to tell later if the file was edited.
 //!
-//! The stamp is in the file itself, so it goes along when the file is copied or checked out, and no
-//! second file is needed. Every format has a place for it that viewers ignore.
+//! Being embedded, the stamp stays with the file when the file is copied or checked out, and no
+//! second file is needed. Every format has a place for comments that viewers ignore.
 
 /// The words before the checksum. They must never change, or older exports would need `--force`.
 const WORDS: &str = "tromino export, CRC-32 ";
 const DIGITS: usize = 8;
-/// The last chunk of a PNG has this many bytes.
+/// The length in bytes of a PNG's closing `IEND` chunk.
 const PNG_END: usize = 12;
 
 /// A kind of file that `export` makes.
@@ -21,13 +21,14 @@ pub enum Format {
 }
 
 impl Format {
-    /// `bytes`, which are a whole file, with their stamp.
+    /// Returns a copy of the complete file `bytes` with a stamp inserted.
     pub fn stamped(self, bytes: &[u8]) -> Vec<u8> {
         let (before, after) = bytes.split_at(self.end_of_stamp(bytes));
         [before, &self.stamp(crc32fast::hash(bytes)), after].concat()
     }
 
-    /// Whether `bytes` are as [`Self::stamped`] gave them. Git may have changed a text's line ends.
+    /// Whether `bytes` are the unchanged output of [`Self::stamped`]. Carriage returns in text
+    /// formats are ignored, because Git may have converted the line endings.
     pub fn is_stamped(self, bytes: &[u8]) -> bool {
         let mut bytes = bytes.to_vec();
         if !matches!(self, Self::Png | Self::Gif) {
@@ -39,7 +40,7 @@ impl Format {
         stamp == self.stamp(crc32fast::hash(&bytes))
     }
 
-    /// Where in `bytes` a stamp is put, or ends if it is there.
+    /// Returns the offset at which a stamp is inserted, or at which an existing stamp ends.
     fn end_of_stamp(self, bytes: &[u8]) -> usize {
         let (end, closing) = match self {
             Self::Markup | Self::Tex => (bytes.len(), 0),
@@ -51,7 +52,7 @@ impl Format {
         end.saturating_sub(closing)
     }
 
-    /// A comment of this format that holds `checksum`. Its length is always the same.
+    /// Encodes `checksum` as a comment in this format. The length does not depend on the checksum.
     fn stamp(self, checksum: u32) -> Vec<u8> {
         let text = format!("{WORDS}{checksum:0DIGITS$x}");
         match self {

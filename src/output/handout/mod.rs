@@ -1,4 +1,4 @@
-//! A lesson as one web page that needs no other file, to read on a phone or to print.
+//! Writes a lesson as one self-contained web page, to read on a phone or to print.
 //!
 //! All of the lesson's text is escaped, and none of it goes into an attribute. So a lesson cannot
 //! add a link, a script or a style to its handout.
@@ -11,22 +11,22 @@ use crate::lesson::{
 };
 use crate::text::{Language, Term};
 
-/// Even if some markup did get in, the browser would run and fetch nothing.
+/// The Content Security Policy. Even if markup were injected, it could run and fetch nothing.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
-/// All that goes into a handout.
+/// The contents of a handout.
 pub struct Handout {
     pub pages: Vec<HandoutPage>,
     pub language: Language,
     pub edition: Edition,
 }
 
-/// Whom a handout is for, and when.
+/// The version of a handout, which decides how much of the lesson it reveals.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Edition {
-    /// It marks no answer, and each page ends at its first question.
+    /// For pupils before class. No answer is marked, and each page ends at its first question.
     BeforeClass,
-    /// It has everything but the teacher's notes.
+    /// For pupils after class. Only the teacher's notes are left out.
     AfterClass,
     Teacher,
 }
@@ -48,12 +48,12 @@ pub struct HandoutPage {
 pub struct HandoutFigure {
     pub svg: String,
     pub captions: Vec<Vec<StyledText>>,
-    /// Whether it has small text, and so needs more width than a board.
+    /// Whether the picture has small text, and so needs more width than a board.
     pub is_wide: bool,
 }
 
 impl Handout {
-    /// The whole file.
+    /// Renders the handout as a complete HTML document.
     pub fn html(&self) -> String {
         let language = match self.language {
             Language::English => "en",
@@ -156,7 +156,7 @@ fn table(table: &Table) -> String {
     format!("<div class=\"table\"><table>\n{rows}</table></div>")
 }
 
-/// `words` as HTML. The formulas among them may `stand_apart`.
+/// Renders `words` as HTML. With `stand_apart`, formulas are displayed as blocks, not inline.
 fn inline(words: &[StyledText], stand_apart: bool) -> String {
     let element = |StyledText { text, style, for_handout }: &StyledText| {
         let text = escaped(text).replace('\n', "<br>");

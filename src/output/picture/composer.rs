@@ -17,7 +17,7 @@ const CAPTION_COLUMNS: usize = 78;
 /// A lesson's caption is wrapped to this many columns.
 const LESSON_CAPTION_COLUMNS: usize = 64;
 
-/// The options of a picture, from which it makes a [`Composition`] for any step.
+/// The options of a picture. Makes a [`Composition`] for any step from them.
 #[derive(Clone, Debug)]
 pub struct Composer {
     pub settings: Settings,
@@ -27,14 +27,14 @@ pub struct Composer {
     pub slip: Option<Slip>,
     /// Whether there are captions, labels and headings.
     pub has_text: bool,
-    /// The cells that are pointed at.
+    /// The cells to mark with a ring.
     pub points: Vec<Cell>,
     /// A lesson's caption, which replaces the generated one.
     pub lesson_caption: Option<String>,
 }
 
 impl Composer {
-    /// The finished board.
+    /// Composes the finished board.
     pub fn board(&self, run: &dyn Run) -> Composition {
         let board = run.board();
         let scene = self.scene(run, SceneRequest::finished(self.view, self.settings.colouring));
@@ -42,7 +42,7 @@ impl Composer {
         Composition { heading: None, body: Body::Boards(vec![Panel::of(scene)]), caption }
     }
 
-    /// A step, with its sub-board highlighted and explained.
+    /// Composes one step, with its sub-board highlighted and explained.
     pub fn step(&self, replay: &Replay, emphasis: Emphasis) -> Composition {
         let board = replay.board();
         // Every step's caption has the same font size, so that it does not jump in an animation.
@@ -57,9 +57,9 @@ impl Composer {
         Composition { heading: None, body: Body::Boards(vec![Panel::of(scene)]), caption }
     }
 
-    /// Several steps of one replay, each with its number under it.
+    /// Composes a strip: several steps of one replay, each with its number under it.
     pub fn strip(&self, replay: &Replay, steps: &[u128]) -> Composition {
-        /// A step's number keeps this many digits, which fit under any picture.
+        /// A step's number is shortened to this many digits, which fit under any picture.
         const MAX_DIGITS: usize = 11;
         let notation = Notation { base: self.settings.base, digits: MAX_DIGITS };
         let panel = |&step: &u128| {
@@ -80,7 +80,7 @@ impl Composer {
         }
     }
 
-    /// The board as far as `replay` has got, for a pupil to finish.
+    /// Composes a worksheet: the board at the replay's current step, for a pupil to finish.
     pub fn worksheet(&self, replay: &Replay) -> Composition {
         let board = replay.board();
         let progress = Progress::Step { step: replay.step(), order: replay.order() };
@@ -108,7 +108,7 @@ impl Composer {
         }
     }
 
-    /// One of the lesson's drawn figures.
+    /// Composes one of the lesson's illustrations.
     pub fn figure(&self, figure: Illustration, tiling: Tiling) -> Composition {
         let scene = figure.scene(&tiling, self.settings.colouring, &self.points);
         let panel = Panel { has_rulers: figure.has_rulers(), ..Panel::of(scene) };
@@ -116,7 +116,7 @@ impl Composer {
         Composition { heading: None, body: Body::Boards(vec![panel]), caption }
     }
 
-    /// The recursion tree, down to `depths` levels if that is given.
+    /// Composes the recursion tree, down to `depths` levels if that is given.
     pub fn tree(&self, replay: &Replay, depths: Option<usize>) -> Composition {
         let diagram = replay.tree_diagram(DiagramRequest {
             columns: TreeLayout::COLUMNS,

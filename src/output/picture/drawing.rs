@@ -26,7 +26,7 @@ impl Drawing {
         Self { width, height, rects: Vec::new(), texts: Vec::new(), has_touching_squares: false }
     }
 
-    /// Lays `part` on top with its corner at `left` and `top`, and grows downwards to hold it.
+    /// Draws `part` on top with its corner at `left` and `top`, and extends the height to fit it.
     pub fn paste(&mut self, part: Self, left: usize, top: usize) {
         self.height = self.height.max(top + part.height);
         self.has_touching_squares |= part.has_touching_squares;
@@ -53,7 +53,7 @@ pub enum Anchor {
     Middle,
 }
 
-/// A line of text, whose middle is at `y`.
+/// A line of text, centred vertically on `y`.
 pub struct TextSpan {
     pub x: f32,
     pub y: f32,
@@ -64,13 +64,13 @@ pub struct TextSpan {
 }
 
 impl TextSpan {
-    /// The y of the line on which the letters stand.
+    /// Returns the y coordinate of the text's baseline.
     pub fn baseline(&self) -> f32 {
         self.y + BASELINE_DROP * self.size
     }
 }
 
-/// `drawing` as an SVG file.
+/// Encodes `drawing` as an SVG file.
 pub fn svg(drawing: &Drawing) -> Vec<u8> {
     let Drawing { width, height, rects, texts, has_touching_squares } = drawing;
     // Crisp edges would make a viewer drop any line that has shrunk to less than a pixel.
@@ -79,7 +79,7 @@ pub fn svg(drawing: &Drawing) -> Vec<u8> {
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\">\n\
          <rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n<g shape-rendering=\"{rendering}\">\n"
     );
-    // One path for neighbours of one colour, so that no viewer shows a seam within a piece.
+    // Consecutive rectangles of one colour share a path, so that no viewer shows a seam in a piece.
     for run in rects.chunk_by(|a, b| a.colour == b.colour) {
         let outline: String = run
             .iter()
@@ -109,7 +109,7 @@ fn hex(colour: Colour) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
-/// The pixels of `drawing`, row by row.
+/// Renders `drawing` to pixels, row by row.
 pub fn rasterise(drawing: &Drawing, fonts: &Fonts) -> Vec<Rgb> {
     let mut pixels = vec![Colour::WHITE.rgb(); drawing.width * drawing.height];
     for FilledRect { area: rect, colour } in &drawing.rects {
@@ -139,7 +139,7 @@ pub fn blend(background: Rgb, foreground: Rgb, cover: f32) -> Rgb {
     })
 }
 
-/// `drawing` as a PNG file.
+/// Encodes `drawing` as a PNG file.
 pub fn png(drawing: &Drawing, fonts: &Fonts) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut encoder =

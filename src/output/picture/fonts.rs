@@ -24,7 +24,7 @@ pub enum FontStyle {
 pub struct MissingGlyph(char);
 
 impl Fonts {
-    /// Only the built-in font.
+    /// Loads only the built-in font.
     pub fn built_in() -> Self {
         Self(Vec::from_iter(FontArc::try_from_slice(dejavu::sans_mono::regular()).ok()))
     }
@@ -144,7 +144,7 @@ fn draw_glyph(font: &FontArc, glyph: Glyph, mut plot: impl FnMut(isize, isize, f
     });
 }
 
-/// One character at its size.
+/// A glyph that has been scaled to a font size.
 struct ScaledGlyph<'a> {
     font: &'a FontArc,
     glyph: Glyph,

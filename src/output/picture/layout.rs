@@ -1,7 +1,8 @@
 //! What a picture holds and how it is arranged, whatever its file format.
 //!
-//! Positions here are relative: a panel's row in a strip, a square's index on a ruler, a box's share
-//! of the tree's width. The pixel renderer and the TikZ writer only turn them into lengths.
+//! Positions here are relative: a panel's row in a strip, a square's index on a ruler, a box's
+//! fraction of the tree's width. The pixel renderer and the TikZ writer only turn them into
+//! lengths.
 
 use std::slice::Chunks;
 
@@ -90,8 +91,8 @@ impl Panel {
     }
 }
 
-/// How many of `count` panels stand side by side. A long strip wraps into rows of even length, so
-/// 8 panels make 4 + 4 and not 6 + 2.
+/// How many of `count` panels stand side by side. A long strip wraps into balanced rows, so 8
+/// panels make 4 + 4 and not 6 + 2.
 pub fn panels_in_a_row(count: usize) -> usize {
     count.div_ceil(count.div_ceil(MAX_PANELS_IN_A_ROW))
 }
@@ -112,7 +113,7 @@ pub enum TreeItem {
     Call { left: f64, right: f64, ink: Ink, label: String },
     /// Text at the left edge, which says how many calls a depth has.
     Count(String),
-    /// Text at the right edge, which gives their share of all calls.
+    /// Text at the right edge, which gives that depth's share of all calls.
     Share(String),
     /// Text in the middle, which says how many depths are left out.
     Gap(String),
@@ -123,7 +124,7 @@ impl TreeLayout {
     pub const COLUMNS: usize = 64;
     /// The most lines that fit on a slide.
     pub const MAX_LINES: usize = 14;
-    /// The gap after a box, and the least width of a box, as a share of the tree's width.
+    /// The gap after a box, and also a box's minimum width, as a fraction of the tree's width.
     const BOX_GAP: f64 = 0.004;
 
     /// Arranges `diagram`, with its text in `language`, or with no text for `None`.

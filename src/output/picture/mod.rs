@@ -26,7 +26,7 @@ pub enum PictureTheme {
     Dark,
     /// Colours on white, with thin lines and heavy frames.
     Paper,
-    /// The same in greys.
+    /// Like `Paper`, but in greys.
     Grey,
 }
 

@@ -17,9 +17,9 @@ const TEXT_COLOUR: Colour = Colour::Indexed(235);
 const MIN_CAPTION_COLUMNS: usize = 52;
 /// A worksheet's task is wrapped to this many columns.
 const TASK_COLUMNS: usize = 60;
-/// From one line of text to the next, as a share of the letters' size.
+/// The distance from one line of text to the next, as a multiple of the font size.
 const LINE_HEIGHT: f32 = 1.4;
-/// The same for the lines of the tree, whose boxes need space around their labels.
+/// The line height in the tree, whose boxes need space around their labels.
 const TREE_LINE_HEIGHT: f32 = 1.9;
 /// The font size of a step's label is its panel's width divided by this.
 const LABEL_SIZES_PER_PANEL: f32 = 14.0;
@@ -109,7 +109,7 @@ impl PageRenderer {
         drawing.height = margin / 2 + tree.lines.len() * line_height + margin;
     }
 
-    /// A line for the pupil's name, and under it the task. Both begin where the board does.
+    /// Adds a line for the pupil's name, and the task under it. Both align with the board's left.
     fn add_heading(&self, drawing: &mut Drawing, heading: &Heading) {
         let margin = self.panel.margin();
         let size = (self.width - 2 * margin) as f32 / CHARACTER_WIDTH / TASK_COLUMNS as f32;
@@ -148,7 +148,7 @@ impl PageRenderer {
         let columns = caption.columns.max(MIN_CAPTION_COLUMNS);
         let size = CAPTION_WIDTH * width as f32 / CHARACTER_WIDTH / columns as f32;
         let line_height = LINE_HEIGHT * size;
-        // Under one picture it begins in that picture's margin.
+        // Under a single board, the caption begins inside the board's bottom margin.
         let start = drawing.height - if is_strip { 0 } else { self.panel.margin() };
         let top = start as f32 + 1.2 * size + width as f32 / 100.0;
         for (row, text) in caption.lines.iter().enumerate() {
@@ -174,13 +174,13 @@ fn centred(width: usize, y: f32, size: f32, text: &str) -> TextSpan {
 }
 
 const RULER_COLOUR: Colour = Colour::Indexed(238);
-/// No overview has more than 2^this squares each way.
+/// The base-2 logarithm of the most squares per side in an overview.
 const MAX_DETAIL: u32 = 8;
-/// From this pitch there are lines between the squares, without which greys would run together.
+/// The minimum pitch for lines between the squares. Without lines, greys would run together.
 const MIN_PITCH_FOR_LINES: usize = 6;
-/// From this pitch a piece has a dark outline. Below it, outlines would hide the colours.
+/// The minimum pitch for dark outlines around pieces. Below it, outlines would hide the colours.
 const MIN_PITCH_FOR_OUTLINES: usize = 12;
-/// From this pitch a line is two pixels wide, so that it can still be seen when the picture is shrunk.
+/// The minimum pitch for lines two pixels wide, which stay visible when the picture is shrunk.
 const MIN_PITCH_FOR_DOUBLE_LINES: usize = 24;
 const MIN_PITCH_FOR_NUMBERS: usize = 20;
 /// On paper, a gutter is a square's width divided by this.
@@ -191,7 +191,7 @@ const OVERHANGS_PER_SQUARE: usize = 8;
 const LINES_PER_PANEL: usize = 200;
 /// Text smaller than this many pixels is unreadable, and is left out.
 const MIN_LETTER_SIZE: f32 = 8.0;
-/// From this many cells a side, the rulers' numbers would be too long.
+/// Boards with this many cells per side, or more, have no rulers: the numbers would be too long.
 const MIN_SIDE_WITHOUT_RULERS: u64 = 10_000;
 
 /// Draws panels that are `width` pixels wide, and no taller than that.
@@ -203,8 +203,8 @@ pub struct PanelRenderer {
 }
 
 impl PanelRenderer {
-    /// The view of a whole board, in as much detail as fits. It is `None` for a board that has no
-    /// overview, and whose cells would be too small.
+    /// Returns a view of the whole board, in as much detail as fits. Returns `None` if the board
+    /// has no overview and its cells would be too small.
     pub fn view(&self, board: BoardSize) -> Option<View> {
         let is_grey = self.theme == PictureTheme::Grey;
         if View::has_overview(board) {
@@ -261,9 +261,9 @@ impl PanelRenderer {
         drawing
     }
 
-    /// The mark on a square that is pointed at. It has white edges, so it shows on any colour.
+    /// Returns the ring that marks `square`. The ring has white edges, so it shows on any colour.
     fn ring(&self, square: PixelRect) -> Vec<FilledRect> {
-        // Around a small square it is larger than the square.
+        // The ring has a minimum size, so it can be larger than a small square.
         let outer = square.grown((self.width / 40).saturating_sub(square.width) / 2);
         let edge = outer.width.div_ceil(40);
         let thickness = outer.width.div_ceil(10);
@@ -326,8 +326,8 @@ impl PanelRenderer {
         });
         // Where there are gutters, the first shape is the backdrop.
         let backdrop = (metrics.gutter > 0).then(|| squares.remove(0));
-        // The rest do not overlap, so they can be sorted by colour, which makes one SVG path of
-        // each.
+        // The other shapes do not overlap, so they can be sorted by colour. The SVG then needs only
+        // one path per colour.
         squares.sort_by_key(|rect| rect.colour);
         backdrop
             .into_iter()
@@ -338,7 +338,7 @@ impl PanelRenderer {
             .collect()
     }
 
-    /// On paper, the squares that lie between the boards of a figure are left white.
+    /// Returns white rectangles that cover the squares between the boards of a figure, on paper.
     fn gaps(&self, scene: &Scene, metrics: Metrics) -> Vec<FilledRect> {
         let gaps = scene
             .squares()
@@ -395,7 +395,7 @@ impl PanelRenderer {
         (text_width / (columns.max(3) as f32 * CHARACTER_WIDTH)).min(self.width as f32 / 12.0)
     }
 
-    /// The text in the squares. It all has one font size, at which the longest text fits.
+    /// Lays out the text in the squares, all in one font size at which the longest text fits.
     fn inscriptions(&self, scene: &Scene, metrics: Metrics) -> Vec<TextSpan> {
         let widths = scene.inscriptions.iter().map(|inscription| text::width(&inscription.text));
         let size = self.letter_size(metrics, widths.max().unwrap_or(0));

@@ -27,12 +27,12 @@ type BlockPattern = [[u8; BLOCK_SIDE]; BLOCK_SIDE];
 pub fn can_write(printout: &Printout, tiling: &Tiling, row_format: &RowFormat) -> bool {
     let is_whole = printout.window == tiling.window() && printout.step == tiling.tromino_count();
     let has_fixed_offsets = printout.numbering != Numbering::Rows;
-    // Slots are aligned by counting bytes, which only in ASCII are the same as columns.
+    // Fields are aligned by counting bytes, and only in ASCII is one byte one column.
     let has_fitting_mark = row_format.mark.len() <= MAX_VALUE_BYTES && row_format.mark.is_ascii();
     is_whole && has_fixed_offsets && tiling.k() >= BLOCK_LEVEL && has_fitting_mark
 }
 
-/// Writes the rows. Calls `progress` after each row of blocks with the share that is done.
+/// Writes the rows. Calls `progress` after each row of blocks with the fraction that is done.
 pub fn write(
     printout: &Printout,
     tiling: &Tiling,
@@ -57,15 +57,15 @@ struct RowBuffer {
     /// The row's opening text, then its values, then spare bytes for the last fields to overflow
     /// into.
     bytes: Vec<u8>,
-    /// How many of them are filled.
+    /// How many of `bytes` are filled.
     length: usize,
 }
 
 impl RowBuffer {
     fn new(side: usize, row_format: &RowFormat) -> Self {
         let length = row_format.row_start.len();
-        // The system gives zeroed pages no memory until they are written, so the unused third is
-        // free.
+        // The buffer allows for the widest fields, so about a third goes unused. That costs
+        // nothing, because the system allocates zeroed pages only when they are written.
         let mut bytes = vec![0; length + (side + 1) * FIELD_BYTES + BLOCK_ROW_BYTES];
         bytes[..length].copy_from_slice(row_format.row_start.as_bytes());
         Self { bytes, length }
@@ -74,8 +74,8 @@ impl RowBuffer {
     /// Appends one row of a block. Its `numbers` are indices of `fields`.
     #[inline]
     fn push(&mut self, numbers: &[u8; BLOCK_SIDE], fields: &[PaddedField; BLOCK_FIELDS]) {
-        // The remainders change nothing. With the fixed size of `text`, they let the compiler drop
-        // the bounds checks from the loop.
+        // The `%` operations never change a value. Together with the fixed size of `text`, they let
+        // the compiler drop the bounds checks from the loop.
         let text = &mut self.bytes[self.length..][..BLOCK_ROW_BYTES + FIELD_BYTES];
         let mut filled = 0;
         for &number in numbers {
@@ -89,7 +89,7 @@ impl RowBuffer {
     /// Returns the finished row, and resets the buffer for the next one.
     fn finish(&mut self, row_format: &RowFormat, is_last_row: bool) -> &[u8] {
         let ending = row_format.row_end(is_last_row).as_bytes();
-        // The row ends in place of the separator after its last value.
+        // The row's ending overwrites the separator after the last value.
         let end = self.length - 1 + ending.len();
         self.bytes[self.length - 1..end].copy_from_slice(ending);
         self.length = row_format.row_start.len();
@@ -103,9 +103,9 @@ struct BlockWriter {
     /// The number of the first tromino.
     first: u64,
     numbering: Numbering,
-    /// The pattern for each place of the hole, in reading order.
+    /// The pattern for each position of the hole, in reading order.
     patterns: Vec<BlockPattern>,
-    /// How far the label of each tromino of a block is from that of its first.
+    /// The label of each tromino of a block, as an offset from the block's first label.
     label_offsets: Vec<u64>,
     formatter: FieldFormatter,
 }
@@ -128,28 +128,29 @@ impl BlockWriter {
         }
     }
 
-    /// Writes the part of `sub` that lies in the eight rows from `top`, with `hole` in its hole.
+    /// Writes the part of `sub` that lies in the eight rows from `top`. `hole` is the field to
+    /// write for the sub-board's hole.
     ///
-    /// It must go from left to right, because each field spills into the cells after it.
+    /// Blocks must be written left to right, because each field spills into the cells after it.
     fn fill(&mut self, sub: &SubBoard, top: u64, hole: PaddedField) {
         let label = self.numbering.label(sub) as u64 - 1 + self.first;
         if sub.level() == BLOCK_LEVEL {
             self.write_block(sub, label, hole);
             return;
         }
-        let own = self.formatter.number(label);
+        let centre = self.formatter.number(label);
         let half = Quadrant::of(Cell::new(top, 0), sub.level()).row();
         for quadrant in [Quadrant::at(half, 0), Quadrant::at(half, 1)] {
             let child = sub.child(quadrant);
-            // A quadrant either inherits the hole, or has a cell of this call's tromino for one.
-            let child_hole = if child.hole() == sub.hole() { hole } else { own };
+            // A quadrant's hole is either its parent's hole or a cell of this call's tromino.
+            let child_hole = if child.hole() == sub.hole() { hole } else { centre };
             self.fill(&child, top, child_hole);
         }
     }
 
     /// Writes the block `sub`, whose centre tromino has `first_label`.
     fn write_block(&mut self, sub: &SubBoard, first_label: u64, hole: PaddedField) {
-        // The numbers in a pattern are indices of these fields, so the hole keeps the first.
+        // The numbers in a pattern are indices of these fields, and index 0 is the hole.
         let mut fields = [hole; BLOCK_FIELDS];
         for (field, offset) in fields[1..].iter_mut().zip(&self.label_offsets) {
             *field = self.formatter.number(first_label + offset);
@@ -163,7 +164,7 @@ impl BlockWriter {
     }
 }
 
-/// The pattern of the block whose hole is `hole`.
+/// Computes the pattern of the block whose hole is `hole`.
 fn pattern_around(hole: Cell) -> BlockPattern {
     let mut pattern = BlockPattern::default();
     for sub in Tiling::clamped(BLOCK_LEVEL, hole).in_order(Order::Depth) {
@@ -192,7 +193,7 @@ fn field_length(field: &PaddedField) -> usize {
 
 /// How many digits at the end of a number are looked up in a table.
 const ENDING_DIGITS: usize = 4;
-/// How many such endings there are.
+/// How many different four-digit endings there are.
 const ENDINGS: u64 = 10u64.pow(ENDING_DIGITS as u32);
 
 /// Formats numbers as padded fields, quickly when each is near the one before. It keeps the
@@ -214,7 +215,7 @@ struct FieldFormatter {
 }
 
 impl FieldFormatter {
-    /// A formatter for columns of `width`, which must be at most [`MAX_VALUE_BYTES`].
+    /// Creates a formatter for columns of `width`, which must be at most [`MAX_VALUE_BYTES`].
     fn new(width: usize, separator: u8) -> Self {
         let ending = |number: u32| {
             let digits = [1000, 100, 10, 1].map(|unit| b'0' + (number / unit % 10) as u8);
@@ -224,7 +225,7 @@ impl FieldFormatter {
         Self { width, separator, endings, prefix: 0, prefix_range: 0..0, ending_shift: 0 }
     }
 
-    /// The field for `text`, which must be ASCII and at most [`MAX_VALUE_BYTES`] long.
+    /// Formats `text`, which must be ASCII and at most [`MAX_VALUE_BYTES`] long.
     fn text(&self, text: &str) -> PaddedField {
         let mut field = [b' '; FIELD_BYTES];
         let end = self.width.max(text.len());
@@ -234,7 +235,7 @@ impl FieldFormatter {
         field
     }
 
-    /// The field for `number`, which must fit a field.
+    /// Formats `number`, which must fit in a field.
     #[inline]
     fn number(&mut self, number: u64) -> PaddedField {
         if self.prefix_range.contains(&number) {
@@ -258,7 +259,7 @@ impl FieldFormatter {
         field
     }
 
-    /// Moves four bytes to where the last four digits stand in a field.
+    /// Shifts four bytes to the position of the last four digits in a field.
     #[inline]
     fn as_ending(&self, bytes: u32) -> u128 {
         u128::from(bytes) << self.ending_shift

@@ -1,7 +1,7 @@
 //! Writes a board as text in any format, without ever holding all of it in memory.
 //!
 //! A grid is written in bands of rows, which works for any window at any step. A whole finished
-//! board takes the faster way in [`fast_grid`].
+//! board uses the faster code in [`fast_grid`].
 
 mod fast_grid;
 #[cfg(test)]
@@ -26,20 +26,20 @@ pub struct Printout<'a> {
     /// The part of the board to show.
     pub window: Window,
     pub numbering: Numbering,
-    /// The last step to show. The cells of later trominoes are bare.
+    /// The last step to show. The cells of later trominoes are shown as uncovered.
     pub step: u128,
     /// The order in which steps are counted, and trominoes listed.
     pub order: Order,
     /// The base of any coordinates that are written.
     pub base: Base,
-    /// What stands for the defect.
+    /// The text that marks the defect.
     pub mark: &'a str,
     /// The number of the first tromino.
     pub first: u32,
 }
 
 impl Printout<'_> {
-    /// Writes the board to `out`. Calls `progress` now and then with the share that is done.
+    /// Writes the board to `out`. Calls `progress` periodically with the fraction that is done.
     pub fn write(
         &self,
         format: Format,
@@ -57,7 +57,7 @@ impl Printout<'_> {
         }
     }
 
-    /// The number that is written for `label`, which counts from 1.
+    /// Converts `label`, which counts from 1, to the printed number, which counts from `first`.
     fn number(&self, label: u128) -> u128 {
         label - 1 + u128::from(self.first)
     }
@@ -77,7 +77,7 @@ impl Printout<'_> {
         }
     }
 
-    /// A width that holds the mark and every label in the window.
+    /// Returns a column width that fits the mark and every label in the window.
     fn column_width(&self) -> usize {
         let largest = max_label(self).map_or(0, |label| self.number(label));
         largest.to_string().len().max(text::width(self.mark))
@@ -134,7 +134,7 @@ impl Printout<'_> {
                 line.extend_from_slice(digits.format(number).as_bytes());
                 line.push(b' ');
             }
-            // The line ends in place of its last space.
+            // Replace the last space with a newline.
             line.pop();
             line.push(b'\n');
             out.write_all(&line)?;
@@ -146,13 +146,13 @@ impl Printout<'_> {
     }
 }
 
-/// How many cells are held at once.
+/// The number of cells in a band: the rows that are held in memory at once.
 const BAND_CELLS: u64 = 1 << 17;
 
 /// The label of a cell that no tromino covers. Real labels start at 1.
 const UNCOVERED: u128 = 0;
 
-/// Writes the window of `printout`. Calls `progress` after each band with the share that is done.
+/// Writes the printout's window. Calls `progress` after each band with the fraction that is done.
 fn write_in_bands(
     printout: &Printout,
     row_format: &RowFormat,
@@ -185,7 +185,7 @@ fn write_in_bands(
     Ok(())
 }
 
-/// Puts into `labels` the label of each cell of `band`, in reading order.
+/// Fills `labels` with the label of each cell of `band`, in reading order.
 fn fill_band(printout: &Printout, band: Window, labels: &mut Vec<u128>) {
     labels.clear();
     labels.resize(band.size().cell_count(), UNCOVERED);
@@ -264,7 +264,7 @@ fn max_label(printout: &Printout) -> Option<u128> {
     };
     let Window { origin, height, width } = printout.window;
     let last = tiling.side() - 1;
-    // Labels grow towards the bottom right: by sub-boards, or else by whole rows.
+    // Labels grow towards the bottom right: by sub-boards, or row by row for `Numbering::Rows`.
     let bottom_right = match printout.numbering {
         Numbering::Tiles | Numbering::Calls => {
             Cell::new(origin.row + height - 1, origin.col + width - 1)
@@ -276,9 +276,9 @@ fn max_label(printout: &Printout) -> Option<u128> {
 
 /// The punctuation and padding of a row, which is all that differs between a grid, CSV and JSON.
 struct RowFormat<'a> {
-    /// What stands for the defect.
+    /// The text that marks the defect.
     mark: &'a str,
-    /// What stands for a cell that is not covered yet.
+    /// The text for a cell that is not covered yet.
     bare: &'a str,
     /// Values are right-aligned to this width. At 0 they are not padded.
     width: usize,
@@ -307,8 +307,8 @@ impl<'a> RowFormat<'a> {
         Self { width, separator: b' ', ..Self::csv(mark) }
     }
 
-    /// JSON arrays, of which the last also closes the board and the object around it. `mark` must
-    /// be JSON already.
+    /// One JSON array per row. The last row also closes the board's array and the enclosing object.
+    /// `mark` must already be valid JSON.
     fn json(mark: &'a str) -> Self {
         Self {
             bare: "null",
@@ -319,7 +319,7 @@ impl<'a> RowFormat<'a> {
         }
     }
 
-    /// What follows the last value of a row.
+    /// Returns the text that follows the last value of a row.
     fn row_end(&self, is_last_row: bool) -> &str {
         if is_last_row { self.last_row_end } else { self.row_end }
     }

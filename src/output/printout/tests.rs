@@ -34,7 +34,7 @@ pub fn small() -> Printout<'static> {
     whole(Tiling::clamped(2, Cell::new(0, 1)))
 }
 
-/// `board` as text, with each value written by `cell` and parted from the next by `between`.
+/// Formats `board`, writing each value with `cell` and separating values with `between`.
 pub fn aligned(board: &[Vec<u128>], cell: impl Fn(u128) -> String, between: &str) -> String {
     board
         .iter()

@@ -11,7 +11,7 @@ use crate::tui::app::App;
 use crate::tui::encoder::{MemoryBackend, Screen};
 use crate::tui::ui;
 
-/// A cast that is being written to `file`. It holds no date, so that it never varies.
+/// A cast that is being written to `file`. It has no timestamp, so the output is reproducible.
 pub struct Cast<W> {
     file: W,
     size: Size,

@@ -12,19 +12,19 @@ use crate::scene::{Colour, Rgb};
 /// Each frame has a palette of its own, whose first entry stands for "unchanged".
 const UNCHANGED: u8 = 0;
 const MAX_COLOURS: usize = 255;
-/// The least delay, in hundredths of a second. Browsers replace any shorter one with a tenth of a
-/// second.
+/// The minimum delay, in hundredths of a second. Browsers replace any shorter delay with a tenth of
+/// a second.
 const MIN_DELAY: f64 = 2.0;
 
-/// A GIF that is being written, from full pictures and the times at which they appear.
+/// A GIF encoder that takes full pictures and the times at which they appear.
 pub struct GifWriter<W: Write> {
     encoder: Encoder<W>,
     width: usize,
     /// What a viewer shows after the frames so far.
     shown: Vec<Rgb>,
-    /// The last frame, which is written once its length is known.
+    /// The latest frame, which is written once its duration is known.
     pending: Option<Frame<'static>>,
-    /// How long the frames before it take, in hundredths of a second.
+    /// The total duration of the frames already written, in hundredths of a second.
     written: f64,
 }
 
@@ -45,7 +45,7 @@ impl<W: Write> GifWriter<W> {
         Ok(self.encoder.get_mut().flush()?)
     }
 
-    /// Ends and returns the file, in which the last frame stays until `seconds`.
+    /// Ends the GIF and returns the file. The last frame stays on screen until `seconds`.
     pub fn finish(mut self, seconds: f64) -> Result<W> {
         self.write_pending(seconds)?;
         Ok(self.encoder.into_inner()?)
@@ -59,7 +59,7 @@ impl<W: Write> GifWriter<W> {
         Ok(self.encoder.write_frame(&Frame { delay: hundredths as u16, ..frame })?)
     }
 
-    /// The smallest frame that turns what is shown into `pixels`, unless they are the same.
+    /// Returns the smallest frame that turns `shown` into `pixels`, or `None` if they are equal.
     fn changes(&self, pixels: &[Rgb]) -> Option<Frame<'static>> {
         let ChangedArea { rows, columns } = self.changed_area(pixels)?;
         let places = rows.clone().flat_map(|y| columns.clone().map(move |x| y * self.width + x));
@@ -135,8 +135,8 @@ fn commonest(counts: &BTreeMap<Rgb, usize>) -> Vec<Rgb> {
     colours
 }
 
-/// The index of the colour nearest to `colour` in a frame's palette, where `palette` starts after
-/// [`UNCHANGED`].
+/// Returns the index, in a frame's palette, of the colour nearest to `colour`. `palette` lacks the
+/// frame's first entry, [`UNCHANGED`], so its indices are shifted by one.
 fn nearest(palette: &[Rgb], colour: Rgb) -> u8 {
     let distance = |&index: &usize| Colour::True(palette[index]).distance(Colour::True(colour));
     (0..palette.len()).min_by_key(distance).map_or(UNCHANGED, |index| index as u8 + 1)

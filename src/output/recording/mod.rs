@@ -1,9 +1,9 @@
-//! Recordings.
+//! Animated recordings: GIFs, asciicasts and key scripts.
 //!
 //! [`gif()`] makes a series of pictures of the board. A [`Recorder`] records the program's screen,
-//! as a [`Cast`] or a [`ScreenGif`], driven by a [`Schedule`], a [`KeyScript`] or a lesson. Both run
-//! on a virtual clock, so the same options always give the same file. A [`LiveRecording`] follows
-//! someone at the keyboard instead.
+//! as a [`Cast`] or a [`ScreenGif`], driven by a [`Schedule`], a [`KeyScript`] or a lesson. Both
+//! run on a virtual clock, so the same options always give the same file. A [`LiveRecording`]
+//! instead records someone at the keyboard, in real time.
 
 mod cast;
 mod gif_writer;
@@ -31,8 +31,8 @@ use crate::tui::ui;
 /// The most frames that a schedule may have.
 const MAX_FRAMES: f64 = 2000.0;
 
-/// Ends any motion in `app`, so that a recording does not stop halfway through it. Returns whether
-/// that changes the picture.
+/// Finishes any animation in `app`, so that a recording does not stop halfway through it. Returns
+/// whether the screen changed.
 fn settle(app: &mut App) -> bool {
     let before = ui::picture(app);
     app.allow_motion(false);
@@ -59,7 +59,7 @@ impl Schedule {
     /// How long the last frame stays, in seconds.
     pub const FINAL_PAUSE: f64 = 2.0;
 
-    /// The schedule from step `first` to step `last`, unless it would need too many frames.
+    /// Schedules the steps from `first` to `last`. Fails if that would need too many frames.
     pub fn new(first: u128, last: u128, speed: Speed) -> Result<Self> {
         ensure!(first <= last, "--to must not be before --step, which is {first}");
         let schedule = Self {
@@ -98,7 +98,7 @@ impl Schedule {
     }
 }
 
-/// The replay as an animated GIF. Calls `report` now and then with the share that is done.
+/// Encodes the replay as an animated GIF. Calls `report` periodically with the fraction done.
 pub fn gif(
     composer: &Composer,
     renderer: &PageRenderer,
@@ -133,7 +133,7 @@ pub fn gif(
             for position in 1..=count {
                 let mut picture = composer.step(&replay, emphasis);
                 let Body::Boards(panels) = &mut picture.body else { break };
-                // Replace the current sub-board's frame with one that is part of the way there.
+                // Move the outline of the current sub-board part of the way along its path.
                 let scene = &mut panels[0].scene;
                 scene.frames.pop();
                 let share = f64::from(position) / f64::from(count + 1);

@@ -11,7 +11,7 @@ use crate::replay::FramePath;
 use crate::text;
 use crate::tui::app::{App, Effect, Key, Lesson, Mode, Playback, UnboundKey};
 
-/// A recording may have this many frames, which is over ten minutes of the fastest replay.
+/// The most frames in a recording: enough for over ten minutes of the fastest replay.
 const MAX_FRAMES: usize = 20_000;
 /// Each click of a lesson is shown for this long, plus the time to read its new text.
 const TIME_FOR_PICTURE: Duration = Duration::from_millis(1500);
@@ -20,10 +20,10 @@ const COLUMNS_PER_SECOND: f64 = 18.0;
 
 /// A file format that receives the frames of a recording.
 pub trait FrameSink {
-    /// Shows `app` from `seconds` on. Returns whether that changed anything.
+    /// Adds a frame that shows `app` from `seconds` on. Returns whether the picture changed.
     fn add_frame(&mut self, app: &App, seconds: f64) -> Result<bool>;
 
-    /// Names a moment that a player can jump to, if the format has such things.
+    /// Adds a named marker that a player can jump to, if the format supports markers.
     fn add_marker(&mut self, _label: &str, _seconds: f64) -> Result<()> {
         Ok(())
     }
@@ -31,12 +31,12 @@ pub trait FrameSink {
     /// Makes the next frame redraw the whole screen, in a format that stores only differences.
     fn repaint(&mut self) {}
 
-    /// Ends the file, in which the last frame stays until `seconds`.
+    /// Ends the file. The last frame stays on screen until `seconds`.
     fn finish(self: Box<Self>, seconds: f64) -> Result<()>;
 }
 
-/// Takes frames and draws none. A run with it finds a script's mistakes, and counts its frames,
-/// before any time is spent on encoding.
+/// A sink that draws nothing. A dry run with this sink finds a script's mistakes, and counts its
+/// frames, before any time is spent on encoding.
 #[derive(Default)]
 pub struct Rehearsal {
     last_revision: Option<u64>,
@@ -56,7 +56,7 @@ impl FrameSink for Rehearsal {
 pub struct Recorder<'a> {
     app: App,
     sink: Box<dyn FrameSink + 'a>,
-    /// Called now and then with the share that is done.
+    /// Called periodically with the fraction that is done.
     report: &'a mut dyn FnMut(f64),
     seconds: f64,
     frame_count: usize,
@@ -64,7 +64,7 @@ pub struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    /// A recorder of `app` on a terminal of `size`.
+    /// Creates a recorder that shows `app` on a terminal of `size`.
     pub fn new(
         mut app: App,
         size: Size,
@@ -101,12 +101,12 @@ impl<'a> Recorder<'a> {
     /// Records the screen while `script` is typed.
     pub fn play_script(mut self, script: &KeyScript) -> Result<()> {
         for (index, instruction) in script.instructions.iter().enumerate() {
-            // A caption at the very start is on the first frame.
+            // A caption at the very start of the script appears on the first frame.
             if let (0, KeyAction::Say(caption)) = (index, &instruction.action) {
                 self.show_caption(caption)?;
                 continue;
             }
-            // So is a key with no wait, such as one that opens the quiz.
+            // A key with no wait, such as one that opens the quiz, acts before the first frame.
             if !matches!(instruction.action, KeyAction::Press { first_gap: Duration::ZERO, .. }) {
                 self.add_frame()?;
             }
@@ -213,7 +213,7 @@ impl<'a> Recorder<'a> {
         Ok(())
     }
 
-    /// Shows `caption` until the next. An empty one only clears the last.
+    /// Shows `caption` until the next caption. An empty caption only clears the previous one.
     fn show_caption(&mut self, caption: &str) -> Result<()> {
         self.app.shared.caption = Some(caption.to_owned()).filter(|caption| !caption.is_empty());
         self.app.settle();
@@ -224,7 +224,7 @@ impl<'a> Recorder<'a> {
         Ok(())
     }
 
-    /// Presses `key`, or says why a script may not.
+    /// Presses `key`, or returns the reason why a script may not press it.
     fn press(&mut self, key: Key) -> Result<(), WordProblem> {
         if self.has_quit {
             return Err(WordProblem::AfterQuitting);
@@ -245,7 +245,7 @@ impl<'a> Recorder<'a> {
         mistake.map_or(Ok(()), |mistake| Err(WordProblem::Refused(mistake)))
     }
 
-    /// Lets `time` pass, with a frame for each step that falls due, as far as the limit allows.
+    /// Lets `time` pass, adding a frame for each step that falls due. Stops at the frame limit.
     fn wait(&mut self, mut time: Duration) -> Result<()> {
         while !time.is_zero() && self.frame_count <= MAX_FRAMES {
             // Always advance the clock a little, or a step that is due now would make this loop for

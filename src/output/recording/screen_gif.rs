@@ -17,16 +17,16 @@ use crate::text;
 use crate::tui::app::App;
 use crate::tui::ui;
 
-/// The edges of letters have this many steps between their two colours. More would make a GIF larger,
-/// and no easier to read.
+/// The number of anti-aliasing steps from background to foreground. More steps would make a GIF
+/// larger, and no easier to read.
 const SHADES: u8 = 4;
 /// The margins at the left and the right are together this many characters wide.
 const MARGIN_COLUMNS: usize = 2;
 
-/// What stands for a symbol that cannot be drawn.
+/// The placeholder for a symbol that cannot be drawn.
 const STAND_IN: &str = "□";
 
-/// A GIF has a box in place of some symbol. The file is whole in spite of that.
+/// A symbol that could not be drawn. The GIF is still complete, with a box in the symbol's place.
 #[derive(Debug, thiserror::Error)]
 pub enum Undrawable {
     #[error(transparent)]
@@ -42,8 +42,8 @@ pub struct ScreenGif<W: Write> {
 }
 
 impl<W: Write> ScreenGif<W> {
-    /// Begins a GIF that is `width` pixels wide, of a terminal of `size`. If the terminal is resized,
-    /// the GIF keeps its size, and the characters are scaled to fit.
+    /// Begins a GIF that is `width` pixels wide, of a terminal of `size`. If the terminal is
+    /// resized, the GIF keeps its size, and the characters are scaled to fit.
     pub fn new(file: W, size: Size, width: usize, fonts: Fonts) -> Result<Self> {
         let character_width = width / (usize::from(size.width) + MARGIN_COLUMNS);
         let height = (usize::from(size.height) + 1) * 2 * character_width;
@@ -77,15 +77,15 @@ impl<W: Write> FrameSink for ScreenGif<W> {
 struct Grid {
     /// The size of one character.
     cell: PixelSize,
-    /// The columns and rows that fit. That is all of them, unless there are more than pixels.
+    /// The columns and rows that fit: all of them, unless the image has too few pixels.
     visible: Size,
-    /// Where the first character is.
+    /// The pixel position of the top-left character.
     left: usize,
     top: usize,
 }
 
 impl Grid {
-    /// A screen of `size`, as large as fits in the middle of `image`.
+    /// Centres a screen of `size` in `image`, with characters as large as will fit.
     fn new(size: Size, image: PixelSize) -> Self {
         let across = image.width / (usize::from(size.width) + MARGIN_COLUMNS);
         let down = image.height / (usize::from(size.height) + 1);
@@ -142,7 +142,7 @@ impl TerminalImage {
                 continue;
             }
             has_changed = true;
-            // A wide character covers the place after it, so a row is always painted from its start.
+            // A wide character also covers the next column, so always paint a row from its start.
             let mut x = 0;
             while x < grid.visible.width {
                 x += self.paint_character(&screen[(x, y)], Position { x, y }, grid, theme);
@@ -188,7 +188,7 @@ impl TerminalImage {
         columns as u16
     }
 
-    /// The shades of a letter with any accents that are written after it.
+    /// Returns the shade of each pixel of `symbol`: a character plus any combining accents.
     fn symbol_mask(&mut self, symbol: &str, style: FontStyle, size: PixelSize) -> Vec<u8> {
         let drawn = self.drawable(symbol).unwrap_or_else(|undrawable| {
             self.undrawable.get_or_insert(undrawable);
@@ -196,12 +196,12 @@ impl TerminalImage {
         });
         let mut shades = vec![0; size.width * size.height];
         for mask in drawn.chars().map(|character| glyph_mask(character, style, size, &self.fonts)) {
-            shades.iter_mut().zip(mask).for_each(|(shade, own)| *shade = own.max(*shade));
+            shades.iter_mut().zip(mask).for_each(|(shade, added)| *shade = added.max(*shade));
         }
         shades
     }
 
-    /// The characters of `symbol` that are to be drawn, once there are fonts for them.
+    /// Returns the characters of `symbol` to draw, after loading any fonts that they need.
     fn drawable(&mut self, symbol: &str) -> Result<String, Undrawable> {
         const JOINER: char = '\u{200D}';
         const VARIATION_SELECTORS: [char; 2] = ['\u{FE0E}', '\u{FE0F}'];
@@ -209,7 +209,7 @@ impl TerminalImage {
         if drawn.contains(JOINER) {
             return Err(Undrawable::JoinedEmoji(symbol.to_owned()));
         }
-        // A search that fails reads every installed font, so there is only one such.
+        // A failed search reads every installed font, so stop searching after the first failure.
         match self.undrawable {
             Some(Undrawable::NoGlyph(_)) => self.fonts.ensure_covered(&drawn)?,
             _ => self.fonts.cover(&drawn)?,
@@ -222,7 +222,7 @@ impl TerminalImage {
 fn glyph_mask(character: char, style: FontStyle, size: PixelSize, fonts: &Fonts) -> Vec<u8> {
     let PixelSize { width, height } = size;
     if block_shade(character, 0, 0).is_some() {
-        // Each pixel takes the shade of the eighth in which its middle lies.
+        // Blocks are defined on an 8×8 grid. Each pixel takes the shade of the grid at its centre.
         let eighth = |pixel: usize, length: usize| (8 * pixel + 4) / length;
         let shade = |place| {
             block_shade(character, eighth(place % width, width), eighth(place / width, height))
@@ -236,7 +236,8 @@ fn glyph_mask(character: char, style: FontStyle, size: PixelSize, fonts: &Fonts)
         }
     });
     if ('─'..='╿').contains(&character) {
-        // A font's upright lines can end just short of a row's edge, so the edges copy their neighbours.
+        // A font's vertical lines can stop just short of the character's edge, so the top and
+        // bottom rows of pixels are copied from their neighbours.
         shades.copy_within(width..2 * width, 0);
         shades.copy_within((height - 2) * width..(height - 1) * width, (height - 1) * width);
     }
@@ -246,7 +247,7 @@ fn glyph_mask(character: char, style: FontStyle, size: PixelSize, fonts: &Fonts)
 /// The shade of a block character at `x` and `y`, which count eighths of its width and height. It
 /// is `None` for any other character.
 fn block_shade(character: char, x: usize, y: usize) -> Option<u8> {
-    /// For `▖` to `▟`, the quarters that are filled: a bit for each, in reading order from the lowest.
+    /// The filled quarters of `▖` to `▟`: a bit for each, in reading order from the lowest bit.
     const QUARTERS: [u8; 10] = [4, 8, 1, 13, 9, 7, 11, 2, 6, 14];
     let after = |first: char| character as usize - first as usize;
     let is_filled = match character {

@@ -1,4 +1,5 @@
-//! Reads the script of a recording: keys, typed text, pauses and captions. `docs/recording.md` has its grammar.
+//! Parses the script of a recording: keys, typed text, pauses and captions. `docs/recording.md` has
+//! the grammar.
 
 use std::time::Duration;
 
@@ -13,7 +14,7 @@ const TYPING_GAP: Duration = Duration::from_millis(100);
 pub const MAX_TIME: Duration = Duration::from_secs(600);
 pub const MAX_REPEATS: usize = 1000;
 const MAX_KEYS: usize = 10_000;
-/// What a caption starts with.
+/// The prefix of a caption.
 const SAY: &str = "say:\"";
 const MAX_CAPTION_COLUMNS: usize = 200;
 
@@ -34,7 +35,7 @@ pub struct Instruction {
 #[derive(Debug, PartialEq, Eq)]
 pub enum KeyAction {
     Pause(Duration),
-    /// A caption, which is safe to show.
+    /// Shows a caption, whose control characters have been replaced.
     Say(String),
     /// Presses `keys`, waiting `first_gap` before the first and `gap` before each of the others.
     Press {
@@ -127,7 +128,8 @@ fn words(text: &str) -> Vec<Word> {
     for (line, written) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
         let content: String = written.chars().map(narrow).collect();
         let mut rest = content.trim_start();
-        // A line may hold thousands of words, so each is counted on from the end of the last.
+        // A line may hold thousands of words, so each word's column is counted from the end of the
+        // previous word, not from the start of the line.
         let mut characters = written.chars();
         let (mut taken, mut columns_taken) = (0, 0);
         while !rest.is_empty() && !rest.starts_with('#') {
@@ -153,11 +155,11 @@ fn words(text: &str) -> Vec<Word> {
     words
 }
 
-/// What `word` asks for, or else what is wrong with it.
+/// Parses `word` as a caption, keys or a pause.
 fn action_of(word: &Word) -> Result<KeyAction, WordProblem> {
     let Some(inside) = word.text.strip_prefix(SAY) else { return keys_or_pause(&word.text) };
     let (caption, suffix) = inside.split_once('"').ok_or(WordProblem::OpenQuote)?;
-    // A caption keeps its Chinese punctuation.
+    // Take the caption from the word as written, so that it keeps its full-width punctuation.
     let caption: String =
         word.as_written.chars().skip(SAY.len()).take(caption.chars().count()).collect();
     match suffix {
@@ -218,7 +220,7 @@ fn time_of(text: &str) -> Result<Duration, WordProblem> {
     time.filter(|&time| time <= MAX_TIME).ok_or(WordProblem::BadTime)
 }
 
-/// A single character stands for itself. Names are those of the help and of VHS, in any case.
+/// Parses a key: a single character, or a name as in the help or in VHS. Names ignore case.
 fn key_named(name: &str) -> Option<Key> {
     let lower = name.to_ascii_lowercase();
     let with = |modifier: &str| lower.strip_prefix(modifier)?.strip_prefix(['-', '+']);
@@ -243,7 +245,7 @@ fn key_named(name: &str) -> Option<Key> {
     })
 }
 
-/// The name that [`key_named`] reads as `key`, and that any keyboard can type.
+/// Returns a name that [`key_named`] parses as `key`, with arrows spelt out for easy typing.
 pub fn name_in_script(key: Key) -> String {
     match key {
         Key::Arrow(direction) => format!("{direction:?}"),

@@ -16,15 +16,15 @@ use crate::scene::{FrameKind, GridSize, Ink, Scene, Spot, Stroke, View};
 use crate::text::{self, notation::Base};
 use syntax::{escaped, path, point};
 
-/// The most squares each way. Beyond a few thousand paths, TeX runs out of memory.
+/// The most squares per side. Beyond a few thousand paths, TeX runs out of memory.
 pub const MAX_SIDE: u64 = 1 << MAX_DETAIL;
 const MAX_DETAIL: u32 = 6;
-/// The most squares each way whose numbers can be read in print.
+/// The most squares per side at which the numbers in them can still be read in print.
 const MAX_SIDE_WITH_NUMBERS: usize = 32;
 
 const FIRST_LINE: &str = "% Load tikz, and \\input this file. x is the column and y is the row.";
 
-/// The view of a whole board, unless it has no overview and is too large.
+/// Returns a view of the whole board, or `None` if the board is too large and has no overview.
 pub fn view(board: BoardSize, panel_count: usize) -> Option<View> {
     // The boards of a strip share TeX's memory.
     let detail = MAX_DETAIL - panel_count.next_power_of_two().ilog2().div_ceil(2);
@@ -37,7 +37,7 @@ pub fn has_room_for_numbers(view: View) -> bool {
     !view.is_overview() && view.size().longer_side() <= MAX_SIDE_WITH_NUMBERS
 }
 
-/// The file for `page`, `width` millimetres wide, or else as large as fits on a slide.
+/// Writes `page` as TikZ, `width` millimetres wide, or by default as large as fits on a slide.
 pub fn tikz(page: &Composition, theme: PictureTheme, base: Base, width: Option<f32>) -> Vec<u8> {
     let sizes = TikzSizes::of(page, width);
     let mut picture =
@@ -64,12 +64,12 @@ struct TikzPicture {
     base: Base,
     sizes: TikzSizes,
     lines: Vec<String>,
-    /// The ink behind each colour's name that has been used.
+    /// The colours that have been used so far: each name, and the ink that it stands for.
     colours: BTreeMap<String, Ink>,
 }
 
 impl TikzPicture {
-    /// The name of the colour for `ink`, which the file will then define.
+    /// Returns the name of the colour for `ink`, and notes that the file must define it.
     fn colour(&mut self, ink: Ink) -> String {
         let name = syntax::colour_name(ink);
         self.colours.insert(name.clone(), ink);
@@ -153,7 +153,7 @@ impl TikzPicture {
         self.lines.push(format!(
             "  \\foreach \\col in {{0,...,{cols}}} \\draw[lines] (\\col,0) -- (\\col,{rows});"
         ));
-        // On paper, what lies between the boards of a figure is left white, up to their edges.
+        // On paper, the space between the boards of a figure is white, right up to their edges.
         let (gaps, boards): (Vec<_>, Vec<_>) =
             floors.iter().partition(|floor| floor.ink == Ink::Backdrop);
         if !gaps.is_empty() && self.theme != PictureTheme::Dark {
@@ -189,7 +189,7 @@ impl TikzPicture {
     }
 
     fn add_rulers(&mut self, panel: &Panel) {
-        /// The least distance from one number to the next.
+        /// The minimum distance from one number to the next.
         const MIN_SPACING: f32 = 5.5;
         if panel.scene.view().is_overview() {
             return;
@@ -207,7 +207,7 @@ impl TikzPicture {
         }
     }
 
-    /// The whole file: what it needs, its styles, its colours, and the body.
+    /// Assembles the file: comments on what it requires, then styles, colours and the body.
     fn finish(mut self, page: &Composition) -> String {
         let TikzSizes { unit, text_scale, label_scale, number_scale, .. } = self.sizes;
         let [lines, frame, enclosing] =
@@ -254,7 +254,7 @@ const SLIDE_WIDTH: f32 = 106.0;
 const SLIDE_HEIGHT: f32 = 78.0;
 /// Text is typeset at this width and then scaled, so that its lines break alike at any size.
 const TEXT_WIDTH: f32 = 112.0;
-/// At that width a line holds at least this many columns of ordinary text, and is this high.
+/// At `TEXT_WIDTH`, the columns of ordinary text that surely fit on a line, and a line's height.
 const TEXT_COLUMNS: usize = 70;
 const LINE_HEIGHT: f32 = 3.9;
 /// A caption of several lines gets the height of at least this many, so that the board keeps its
@@ -270,7 +270,7 @@ const TEXT_GAP: f32 = 2.5;
 const DIGIT_WIDTH: f32 = 1.76;
 /// On a slide, the squares of a tiny board grow no larger than this.
 const MAX_UNIT: f32 = 20.0;
-/// The gap between the boards of a strip, as a share of their width, beyond that for the rulers.
+/// The gap between a strip's boards, as a fraction of their width, besides the rulers' space.
 const PANEL_GAP: f32 = 0.05;
 
 /// The lengths and scales that make a picture fit its width.
@@ -360,8 +360,8 @@ impl TikzSizes {
     }
 }
 
-/// Rounds down to the two decimals that the file has. Rounding up could make a large board too
-/// wide.
+/// Rounds down to the two decimals that are written in the file. Rounding up could make a large
+/// board too wide.
 fn rounded_down(unit: f32) -> f32 {
     ((100.0 * unit).floor() / 100.0).max(0.01)
 }

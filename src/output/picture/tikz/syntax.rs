@@ -6,11 +6,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::board::tiling::Quadrant;
 use crate::scene::{Corner, Hue, Ink, PieceId, Scene, Shade};
 
-/// The squares of one piece that have one ink, or all the bare squares that do.
+/// A set of squares with the same ink: either from one piece, or all the bare squares of that ink.
 pub struct Region {
     pub is_piece: bool,
     pub ink: Ink,
-    /// The corners of each closed line around it.
+    /// The corners of each closed loop of the region's outline.
     pub loops: Vec<Vec<Corner>>,
 }
 
@@ -28,11 +28,11 @@ struct DirectedEdge {
     to: Corner,
 }
 
-/// The bare regions, and then the pieces in the order in which they were placed.
+/// Splits `scene` into regions: the bare ones first, then the pieces in order of placement.
 pub fn regions(scene: &Scene) -> Vec<Region> {
     let mut edges: BTreeMap<RegionKey, BTreeSet<DirectedEdge>> = BTreeMap::new();
     for (spot, square) in scene.squares() {
-        let own = edges.entry(RegionKey { piece: square.piece, ink: square.ink }).or_default();
+        let outline = edges.entry(RegionKey { piece: square.piece, ink: square.ink }).or_default();
         let corners = [[0, 0], [1, 0], [1, 1], [0, 1]].map(|[right, down]| Corner {
             x: spot.col as isize + right,
             y: spot.row as isize + down,
@@ -41,8 +41,8 @@ pub fn regions(scene: &Scene) -> Vec<Region> {
             let to = corners[(index + 1) % corners.len()];
             // Neighbouring squares run along their shared edge in opposite directions. The two
             // cancel, which leaves only the outline.
-            if !own.remove(&DirectedEdge { from: to, to: from }) {
-                own.insert(DirectedEdge { from, to });
+            if !outline.remove(&DirectedEdge { from: to, to: from }) {
+                outline.insert(DirectedEdge { from, to });
             }
         }
     }
@@ -59,7 +59,7 @@ pub fn regions(scene: &Scene) -> Vec<Region> {
 /// Joins `edges` end to end, and keeps only the corners at which the line turns.
 fn loops(mut edges: BTreeSet<DirectedEdge>) -> Vec<Vec<Corner>> {
     let mut loops = Vec::new();
-    // The least corner is at the top left, so the line turns there.
+    // The first edge in sort order starts at the top left, which is always a turning point.
     while let Some(DirectedEdge { from: start, to: mut at }) = edges.pop_first() {
         let mut corners = vec![start];
         while at != start {
@@ -76,12 +76,12 @@ fn loops(mut edges: BTreeSet<DirectedEdge>) -> Vec<Vec<Corner>> {
     loops
 }
 
-/// `corner` as a TikZ coordinate.
+/// Formats a corner as a TikZ coordinate.
 pub fn point(Corner { x, y }: Corner) -> String {
     format!("({x},{y})")
 }
 
-/// The outline of `region` as a TikZ path.
+/// Formats the outline of `region` as a TikZ path.
 pub fn path(region: &Region) -> String {
     let closed = |corners: &Vec<Corner>| {
         corners.iter().map(|&corner| point(corner) + " -- ").collect::<String>() + "cycle"
@@ -89,7 +89,7 @@ pub fn path(region: &Region) -> String {
     region.loops.iter().map(closed).collect::<Vec<_>>().join(" ")
 }
 
-/// `text` as LaTeX source. It needs no packages, unless it is Chinese.
+/// Escapes `text` for LaTeX. The result needs no packages, unless the text is Chinese.
 pub fn escaped(text: &str) -> String {
     let mut escaped = String::new();
     let mut characters = text.chars().peekable();
@@ -122,11 +122,11 @@ pub fn escaped(text: &str) -> String {
             _ => escaped.push(character),
         }
     }
-    // TeX would close up the wide gaps between the facts of a caption.
+    // TeX would collapse the three spaces that separate the parts of a caption.
     escaped.replace("   ", "\\quad ")
 }
 
-/// The name of the colour for `ink`, which says what it is for.
+/// Returns the TikZ name of the colour for `ink`. The name describes the colour's role.
 pub fn colour_name(ink: Ink) -> String {
     let role = match ink {
         Ink::Backdrop => "lines".to_owned(),

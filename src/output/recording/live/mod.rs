@@ -1,7 +1,8 @@
 //! Records what someone does at the keyboard, while they do it.
 //!
-//! A [`LiveRecording`] is a hook of the event loop. Behind it, `screen` writes the frames to a GIF
-//! or a cast, or `transcript` writes the keys as a script. Both write as they go, and keep nothing.
+//! A [`LiveRecording`] is a hook of the event loop. It delegates to `screen`, which writes the
+//! frames to a GIF or a cast, or to `transcript`, which writes the keys as a script. Both write to
+//! the file as they go, and do not hold the recording in memory.
 
 mod screen;
 #[cfg(test)]
@@ -24,15 +25,15 @@ use crate::tui::terminal::Event;
 use crate::tui::watch::WATCH_INTERVAL;
 use crate::tui::{LoopHooks, Waker};
 
-/// Nobody wants to watch a screen stand still for longer than this.
+/// Longer pauses are shortened to this, since nobody wants to watch a still screen.
 const MAX_IDLE: Duration = Duration::from_secs(3);
 
-/// Hooks that write a file.
+/// Event-loop hooks that write a recording to a file.
 trait Writer: LoopHooks + Send {
     /// Why the file can no longer be written, if it cannot.
     fn failure(&self) -> Option<String>;
 
-    /// Ends the file, or reports that failure.
+    /// Ends the file, or returns the error that stopped the writing.
     fn finish(self: Box<Self>) -> Result<()>;
 }
 
@@ -42,7 +43,7 @@ struct Take {
     file: GrowingFile,
 }
 
-/// A recording that is under way. Its copies share it, so that a signal can end it from another thread.
+/// A recording in progress. Clones share it, so that a signal can end it from another thread.
 #[derive(Clone)]
 pub struct LiveRecording(Arc<Mutex<Option<Take>>>);
 
@@ -57,8 +58,8 @@ impl LiveRecording {
         Ok(Self::new(screen::ScreenWriter::spawn(sink), file))
     }
 
-    /// Records the keys in `file`, as a script that `command` plays. If there is an `opening` key, the
-    /// script begins with it.
+    /// Records the keys in `file` as a script. `command`, the command line that plays the script,
+    /// goes in a comment at the top. The script begins with the `opening` key, if there is one.
     pub fn of_keys(file: GrowingFile, command: &str, opening: Option<Key>) -> Self {
         let mut copy = file.clone();
         let rewrite = move |offset, text: &str| copy.rewrite_from(offset, text.as_bytes());
@@ -69,8 +70,8 @@ impl LiveRecording {
         Self(Arc::new(Mutex::new(Some(Take { writer: Box::new(writer), file }))))
     }
 
-    /// Ends the file, and only then lets it replace an old one. A second call does nothing but wait
-    /// until the first is done.
+    /// Ends the file, and only then lets it replace an old file. A second call only waits for the
+    /// first call to finish.
     pub fn finish(&self) -> Result<()> {
         let mut take = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let Some(Take { writer, file }) = take.take() else { return Ok(()) };
@@ -104,7 +105,8 @@ impl LiveRecording {
 
 impl LoopHooks for LiveRecording {
     fn start(&mut self, waker: Waker) {
-        // A write fails on another thread, and a file can be deleted while no key is pressed.
+        // Poll for a failure and wake the event loop, which would not notice by itself: a write can
+        // fail on another thread, and the file can be deleted while no key is pressed.
         let recording = self.clone();
         thread::spawn(move || {
             while recording.failure().is_none() {
@@ -124,7 +126,7 @@ impl LoopHooks for LiveRecording {
 
     fn exchange(&mut self, app: &mut App) {
         self.with_writer(|writer| writer.exchange(app));
-        // No key makes this go, since every further minute of the performance is lost.
+        // No key dismisses this warning, because nothing that the user does next is recorded.
         let warning = self.failure().map(|problem| Phrase::RecordingHasStopped { problem });
         if warning.is_some() && app.own_notice() != warning.as_ref() {
             app.set_own_notice(warning);

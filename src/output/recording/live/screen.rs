@@ -12,7 +12,7 @@ use crate::output::recording::{FrameSink, Schedule, settle};
 use crate::tui::LoopHooks;
 use crate::tui::app::{App, Playback};
 
-/// What was on the screen, and from when.
+/// A copy of the app as it was drawn, and the time at which it appeared.
 struct Frame {
     app: App,
     shown_at: Instant,
@@ -56,7 +56,7 @@ impl Writer for ScreenWriter {
     }
 }
 
-/// Gives `frames` to `sink` until there are no more, with the long pauses shortened.
+/// Passes `frames` to `sink` until the channel closes, and shortens long pauses.
 fn write_frames(frames: &Receiver<Frame>, mut sink: Box<dyn FrameSink + Send>) -> Result<()> {
     let mut seconds = 0.0;
     let mut last_change: Option<Instant> = None;

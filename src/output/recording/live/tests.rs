@@ -11,7 +11,8 @@ use crate::tui::app::tests::{after, every_key_list};
 use crate::tui::app::{Direction, Effect};
 use crate::tui::ui;
 
-/// Gives `app` each event after its wait in milliseconds, as the event loop would. Returns the script.
+/// Gives `app` each event after its wait in milliseconds, as the event loop would. Returns the
+/// recorded script.
 fn transcribed(app: &mut App, inputs: &[(u64, Event)]) -> String {
     let mut file = String::new();
     let rewrite = |offset: u64, text: &str| {
@@ -75,7 +76,7 @@ fn what_a_script_may_not_hold_is_left_out() {
     assert_eq!(script_of(&split_key), ": \"k2\" Enter");
 }
 
-/// Passes on the last screen of a recording.
+/// A sink that sends the last screen of a recording down a channel.
 struct LastScreen {
     app: Option<App>,
     sender: Sender<Buffer>,
@@ -118,8 +119,8 @@ proptest! {
     ) {
         let open = || after(&format!("{start} --seed 5 --motion off"), "");
         let mut live = open();
-        // A script has no key that does nothing and no refused command, so the last keys clear
-        // what those leave on the screen.
+        // Scripts leave out unbound keys and refused commands, so end with Ctrl-U and Ctrl-L to
+        // clear whatever those left on the live screen.
         let inputs = [inputs.concat(), typed(300, "\x15\x0c")].concat();
         let script = transcribed(&mut live, &inputs);
         live.set_own_notice(None);

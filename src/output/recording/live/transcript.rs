@@ -1,7 +1,7 @@
-//! Writes the keys that someone presses as a script, which ends on the same screen when it is played.
+//! Writes the keys that someone presses as a script. Playing the script ends on the same screen.
 //!
-//! Time matters to that only while a replay is playing. Then a wait is written exactly. All other
-//! waits are rounded to a few round values, so that the script is easy to read and to edit.
+//! Timing affects the final screen only while a replay is playing, so those waits are written
+//! exactly. Other waits are rounded to a few values, so that the script is easy to read and edit.
 
 use std::io;
 use std::time::Duration;
@@ -14,12 +14,12 @@ use crate::tui::LoopHooks;
 use crate::tui::app::{App, Effect, Key};
 use crate::tui::terminal::Event;
 
-/// The waits of a replay that is playing are whole multiples of this.
+/// While a replay is playing, waits are whole multiples of this.
 const EXACT_UNIT: Duration = Duration::from_millis(50);
-/// The round waits, as for a key that is held down and for one that is tapped quickly.
+/// The values to which short waits are rounded: for a key held down, and for one tapped quickly.
 const SHORT_WAITS: [Duration; 2] = [Duration::from_millis(50), Duration::from_millis(200)];
 const SECOND: Duration = Duration::from_secs(1);
-/// A script cannot suspend the program, and this key has the same effect on the screen.
+/// Written in place of Ctrl-Z. A script cannot suspend, and a repaint leaves the same screen.
 const REPAINT: Key = Key::Ctrl('l');
 const QUIT: Key = Key::Ctrl('c');
 
@@ -27,7 +27,7 @@ const QUIT: Key = Key::Ctrl('c');
 #[derive(Clone, Debug, PartialEq)]
 enum Line {
     Pause(Duration),
-    /// Presses `key` as often as `count` says, each time after `wait`.
+    /// Presses `key` `count` times, each time after `wait`.
     Press {
         key: Key,
         count: usize,
@@ -51,7 +51,7 @@ impl std::fmt::Display for Line {
                 let wait = (*wait != KEY_GAP).then(|| format!("@{}", time(wait)));
                 write!(out, "{}{count}{}", name_in_script(*key), wait.unwrap_or_default())
             }
-            // A script has no way to quote a quote, and to the prompt it is only a separator.
+            // A script cannot escape a double quote. The prompt treats one as a separator anyway.
             Self::Text(text) => write!(out, "\"{}\"", text.replace(['"', '＂'], " ")),
             Self::Comment(text) => write!(out, "# {text}"),
         }
@@ -62,15 +62,15 @@ impl std::fmt::Display for Line {
 #[derive(Clone, Default)]
 struct Draft {
     lines: Vec<Line>,
-    /// For how long a replay has played since the last key.
+    /// How long a replay has played since the last key.
     played: Duration,
-    /// For how long nothing has played since then.
+    /// How long the program has been idle, with no replay playing, since the last key.
     idle: Duration,
 }
 
 impl Draft {
-    /// Adds `key`, with the wait before it. A replay that `is_playing` has played for a whole number
-    /// of [`EXACT_UNIT`]s.
+    /// Adds `key`, with the wait before it. If `is_playing`, the wait is `played`, which should be
+    /// a whole number of [`EXACT_UNIT`]s.
     fn press(&mut self, key: Key, is_playing: bool) {
         let mut played = std::mem::take(&mut self.played);
         let idle = std::mem::take(&mut self.idle);
@@ -89,7 +89,8 @@ impl Draft {
         }
     }
 
-    /// The wait before a key, if nothing plays any more. What is too long for that becomes a pause.
+    /// Returns the rounded wait for a key that is pressed while no replay is playing. Time spent
+    /// playing, and a long idle time, are added to the draft as a separate pause.
     fn rounded_wait(&mut self, played: Duration, idle: Duration) -> Duration {
         let beyond_usual = idle.min(MAX_IDLE).saturating_sub(KEY_GAP);
         let pause = rounded_up(played, SECOND) + Duration::from_secs(beyond_usual.as_secs());
@@ -123,17 +124,18 @@ impl Ending {
     }
 }
 
-/// A script that is being written. After every key the file has all of it, even the draft.
+/// A script that is being written. After every key the file is up to date, including the draft.
 pub struct Transcript<F> {
-    /// Replaces all of the file from an offset on with a text.
+    /// Replaces the file's contents, from an offset to the end, with the given text.
     rewrite: F,
-    /// How many bytes of the file are final, and the final lines that it does not have yet.
+    /// The length of the file's final part, and the final lines that are not yet in the file.
     length: u64,
     unsaved: String,
     draft: Draft,
     /// The lines of the draft that are in the file.
     saved_draft: Vec<Line>,
-    /// The draft before the last key, if that was an Esc which may be taken back.
+    /// The draft before the last key, if that key was Esc. The Esc is taken back if it turns out to
+    /// be the start of an escape sequence.
     before_escape: Option<Draft>,
     ending: Ending,
     /// Whether anything but comments has been written.
@@ -143,7 +145,7 @@ pub struct Transcript<F> {
 }
 
 impl<F: FnMut(u64, &str) -> io::Result<()>> Transcript<F> {
-    /// A script that `command` plays, and that begins at once with any `opening` key.
+    /// Starts a script with `command` in a comment, followed by any `opening` key with no wait.
     pub fn new(rewrite: F, command: &str, opening: Option<Key>) -> Self {
         let mut lines = vec![Line::Comment(command.to_owned())];
         lines.extend(opening.map(|key| Line::Press { key, count: 1, wait: Duration::ZERO }));
@@ -160,24 +162,24 @@ impl<F: FnMut(u64, &str) -> io::Result<()>> Transcript<F> {
         }
     }
 
-    /// Notes `key`, which `app` is about to be given.
+    /// Records `key`, just before `app` receives it.
     fn note_key(&mut self, app: &mut App, key: Key) {
         self.before_escape = None;
         self.close_all_but(1);
         if app.is_playing() {
-            // The replay is run on to the round time at which the script will press the key.
+            // Advance the replay to the rounded time at which the script will press the key.
             let played = rounded_up(self.draft.played, EXACT_UNIT);
             app.tick(played - self.draft.played);
             self.draft.played = played;
         }
         self.before_escape = (key == Key::Esc).then(|| self.draft.clone());
-        // A key that quits is not followed by an exchange.
+        // Update the ending here too, because `exchange` is not called after a key that quits.
         self.ending = Ending::of(app);
         let mut after = app.clone();
         match (after.try_press(key), app.prompt()) {
-            // A script may not have a key that does nothing, and `finish` ends it.
+            // Skip unbound keys, which a script may not contain. Quitting is left to `finish`.
             (Err(_) | Ok(Some(Effect::Quit)), _) => {}
-            // Slips of the finger and refused commands are left out, by waiting for the last text.
+            // Write nothing until the prompt closes, so typos and refused commands are left out.
             (Ok(_), Some(_)) if after.prompt().is_some() => {}
             (Ok(_), Some(prompt)) => {
                 self.draft.lines.push(Line::Text(prompt.text.clone()));
@@ -260,7 +262,7 @@ impl<F: FnMut(u64, &str) -> io::Result<()> + Send> Writer for Transcript<F> {
         }
         self.close_all_but(0);
         if !self.has_words {
-            // A script with no word would be refused.
+            // A script with only comments would be rejected when played.
             self.draft.lines.push(Line::Pause(SECOND));
         }
         self.save();
