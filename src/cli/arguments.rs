@@ -16,7 +16,7 @@ pub fn join_split_cells(arguments: impl Iterator<Item = OsString>) -> Vec<OsStri
     let mut words: Vec<OsString> = Vec::new();
     let mut is_ours = true;
     for word in arguments {
-        // The words after `--` are someone else's command.
+        // The words after `--` are another program's command line, and must not be changed.
         is_ours &= word != "--";
         match &mut words[..] {
             [.., option, row]

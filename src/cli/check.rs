@@ -136,7 +136,8 @@ fn in_words(boards: &[Checked], language: Language) -> String {
     reports.join("\n")
 }
 
-/// The object for the board at `worst`. If there are several, it holds them all under `boards`.
+/// Returns the JSON report of the board at `worst`. If there are several boards, the report also
+/// lists them all under `boards`.
 fn as_json(boards: &[Checked], worst: usize, language: Language) -> Result<String> {
     let of_board = |board: &Checked| BoardReport::new(&board.checked, board.base, language);
     let mut report = of_board(&boards[worst]);

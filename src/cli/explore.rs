@@ -71,7 +71,7 @@ pub struct Explore {
     pan: Option<String>,
 
     /// Start with the recursion tree and its cost open
-    // Stored lessons may hold `--cost`, which `q` once printed for this.
+    // `--cost` is an alias because existing lesson files may contain it.
     #[arg(long, alias = "cost", overrides_with = "tree", help_heading = "Look")]
     pub tree: bool,
 
@@ -89,7 +89,7 @@ impl Explore {
         self.step.is_some() || self.line.is_some()
     }
 
-    /// What the options ask for, or why the board does not allow it.
+    /// Converts the options to a `Setup`. Fails if an option is not valid for the board.
     pub fn setup(&self) -> Result<Setup> {
         let board = self.board.chessboard()?;
         let read_cell = |text: &String| notation::read_cell(text, board.size(), self.board.base);
@@ -159,7 +159,7 @@ pub struct CommandLine {
 }
 
 impl CommandLine {
-    /// `command` with the options for `board`.
+    /// Starts a command line with `command` and the options for `board`.
     pub fn new(command: &str, board: Chessboard, base: Base) -> Self {
         let size = match board.size().k() {
             Some(k) => format!("-k {k}"),
@@ -181,8 +181,8 @@ impl CommandLine {
         line.flag("--play", setup.is_playing);
         line.value("--speed", (setup.speed != Speed::DEFAULT).then(|| setup.speed.per_second()));
         line.choice("--panes", setup.panes);
-        // The caller adds `--code` for any listing but the default, and that already opens the
-        // pane.
+        // The caller adds `--code` for any listing but the default, and `--code` by itself opens
+        // the Code pane.
         let names_listing = settings.listing != Listing::default();
         match setup.side_pane {
             Some(SidePane::Tree) => line.flag("--tree", true),

@@ -9,14 +9,14 @@ use crate::tui::encoder::{MemoryBackend, Screen};
 use crate::tui::terminal::Capabilities;
 use crate::tui::ui;
 
-/// The program on a screen that exists only in memory, whatever the environment says.
+/// The program on an in-memory screen. It ignores the environment's terminal and locale.
 pub struct Headless {
     pub(crate) app: App,
     screen: Screen,
 }
 
 impl Headless {
-    /// Opens what `tromino` would with `arguments`, which are split at spaces.
+    /// Opens the screen that `tromino` would open with `arguments`, which are split at spaces.
     ///
     /// # Errors
     ///
@@ -43,14 +43,14 @@ impl Headless {
         }
     }
 
-    /// The bytes that a terminal would be sent now: what has changed, or with `in_full` everything.
+    /// Returns the next frame's bytes for a terminal: only the changes, or everything if `in_full`.
     ///
     /// # Errors
     ///
     /// When ratatui fails to draw.
     pub fn frame(&mut self, in_full: bool) -> Result<String> {
         if in_full {
-            // ratatui clears on any resize. Its `clear` would also move the cursor.
+            // ratatui clears the screen on any resize. Calling `clear` would also move the cursor.
             self.screen.resize(self.app.size().into())?;
         }
         Ok(ui::frame(&mut self.screen, &self.app)?)

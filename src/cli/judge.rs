@@ -79,8 +79,7 @@ impl JudgePrograms {
             ensure!(count == 1, "--view opens the board of one program, but {count} were given");
             terminal::ensure_usable(true)?;
         } else {
-            // Only without `--view`: the full screen handles Ctrl-Z itself, and this would override
-            // that.
+            // With `--view`, this call would override the full screen's own handling of Ctrl-Z.
             process::suspend_programs_with_us()?;
         }
         let judge = self.running.judge(&paths, &self.command, self.max_k, |reason| {
@@ -132,8 +131,8 @@ impl JudgePrograms {
         Ok(code)
     }
 
-    /// Opens the trace for `--view`. If there is none, or the function is right and only the
-    /// printed board is wrong, it opens that board instead.
+    /// Opens the trace for `--view`. Opens the printed board instead if there is no trace, or if
+    /// the function is right and only the printed board is wrong.
     fn view(&self, judge: Judge, result: ProgramResult) -> Result<()> {
         let board = result.verdict.into_board();
         let has_wrong_board = board.as_ref().is_some_and(|verdict| !verdict.is_correct());
@@ -174,7 +173,7 @@ impl JudgePrograms {
         Ok(homework)
     }
 
-    /// The files that a report must never replace: `paths`, the sources, and those in the command.
+    /// The files that a report must never replace: `paths`, the sources, and files in the command.
     fn inputs(&self, paths: &[PathBuf], submissions: &[Submission]) -> Inputs {
         let sources = submissions.iter().flat_map(|submission| match &submission.work {
             Work::Source(project) => &project.files[..],
@@ -187,7 +186,7 @@ impl JudgePrograms {
     }
 }
 
-/// The files that `pattern` matches, or else itself. Windows shells do not expand wildcards.
+/// Expands wildcards, which Windows shells do not. A pattern with no match is returned unchanged.
 fn expand_wildcards(pattern: &Path) -> Vec<PathBuf> {
     let is_pattern = |text: &&str| text.contains(['*', '?']) && !pattern.exists();
     let matches = pattern.to_str().filter(is_pattern).and_then(|text| glob::glob(text).ok());
@@ -200,7 +199,7 @@ struct JudgingResult {
     results: Vec<ProgramResult>,
     /// Whether each submission was judged to the end.
     is_finished: Vec<bool>,
-    /// What cut it short, if anything did.
+    /// The error that cut the judging short, if any.
     error: Option<launch::Error>,
 }
 

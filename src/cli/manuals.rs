@@ -29,7 +29,7 @@ Commands:
 
 `tromino help` has every option, with examples; `tromino help COMMAND` has more.";
 
-/// What `tromino --help` prints, which fits a screen of 80×24.
+/// Returns the text of `tromino --help`, which fits a screen of 80×24.
 pub fn brief_help() -> StyledStr {
     let abridge = |option: Arg| match COMMON_OPTIONS.iter().find(|(id, _)| option.get_id() == id) {
         Some((_, words)) => {
@@ -103,7 +103,7 @@ fn section(command: &clap::Command, heading: &str) -> Result<String> {
     Ok(format!("{heading}\n{options}{}", examples.unwrap_or_default()))
 }
 
-/// A roff paragraph that shows `text` as it is, so that its columns stay aligned.
+/// Returns a roff paragraph that shows `text` verbatim, so that its columns stay aligned.
 fn verbatim(text: &str) -> String {
     // `\-` is a hyphen that can be pasted into a shell, and `\&` keeps a line that starts with a
     // dot from being taken for a request.

@@ -1,4 +1,4 @@
-//! What the command line calls each choice. These names are released: they may be added to, never changed.
+//! The command-line name of each enum value. Names may be added, but released ones must not change.
 
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
@@ -13,7 +13,8 @@ use crate::text::{Format, Language};
 use crate::tui::app::{Colours, MotionChoice, Round};
 use crate::tui::terminal::Pace;
 
-/// Lets clap read a type by these names. The types belong to folders that know nothing of clap.
+/// Implements clap's `ValueEnum` with the given names. The types cannot derive it, because their
+/// modules do not depend on clap.
 macro_rules! value_enum {
     ($type:ty: $($name:expr => $value:expr),+ $(,)?) => {
         impl ValueEnum for $type {
@@ -29,7 +30,7 @@ macro_rules! value_enum {
     };
 }
 
-/// What the command line calls `value`.
+/// Returns the command-line name of `value`.
 pub fn name_of(value: impl ValueEnum) -> String {
     value.to_possible_value().map(|known| known.get_name().to_owned()).unwrap_or_default()
 }
@@ -48,7 +49,7 @@ value_enum!(Language:
     "zh-TW" => Self::TraditionalChinese,
 );
 
-/// `--color`: as the environment suggests, or as given.
+/// The value of `--color`. `None` is `auto`, which detects the colours from the environment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ColourChoice(pub Option<Colours>);
 

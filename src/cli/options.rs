@@ -68,7 +68,7 @@ impl BoardOptions {
         })
     }
 
-    /// The error for a command that needs a tiling of `board`, which `obstacle` rules out.
+    /// Builds the error that says that `board` has no tiling, with `obstacle` as the proof.
     pub fn refusal(&self, board: Chessboard, obstacle: Obstacle) -> anyhow::Error {
         let notation = Notation::full(self.base);
         let size = Notation::dimensions(board.size());
@@ -107,7 +107,7 @@ pub struct LookOptions {
 }
 
 impl LookOptions {
-    /// The settings that these options ask for. The terminal's `suggested` ones fill in the rest.
+    /// Returns the settings for these options. Defaults come from the terminal, in `suggested`.
     pub fn settings(&self, base: Base, suggested: Capabilities) -> Settings {
         Settings {
             base,
@@ -144,8 +144,8 @@ pub struct ReportOptions {
 }
 
 impl ReportOptions {
-    /// The report's language. The locale counts only on a terminal, since a script may be reading a
-    /// pipe.
+    /// Returns the report's language. The locale is used only if the output is a terminal, since a
+    /// script may be parsing piped output.
     pub fn language(&self) -> Language {
         let of_locale = || io::stdout().is_terminal().then(|| Capabilities::detect().language);
         self.look.lang.or_else(of_locale).unwrap_or_default()
@@ -232,7 +232,7 @@ pub fn describe_range(sizes: &RangeInclusive<u32>) -> String {
     }
 }
 
-/// Reads the side of someone else's board, which need not be one that can be explored.
+/// Parses the side of a board to be checked, which may be a size that the explorer cannot show.
 pub fn read_any_side(text: &str) -> Result<BoardSize, String> {
     let side = notation::number_up_to(text, 1 << MAX_K).filter(|&side| side > 0);
     side.map(|side| BoardSize::square(side as u64))

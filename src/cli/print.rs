@@ -167,7 +167,7 @@ fn window_length(name: &str, length: u128, room: u64) -> Result<u64> {
     Ok(length as u64)
 }
 
-/// Reads the value of `--mark`, which must stay one value in every format.
+/// Reads the value of `--mark`. Rejects text that would not be a single field in every format.
 fn read_mark(mark: &str) -> Result<String, String> {
     let breaks_a_format = |c: char| c.is_whitespace() || c.is_control() || c == ',' || c == '"';
     if mark.contains(breaks_a_format) || !(1..=MAX_MARK_WIDTH).contains(&text::width(mark)) {
@@ -181,8 +181,8 @@ fn read_mark(mark: &str) -> Result<String, String> {
 /// How much of standard input is searched for the board.
 const MAX_INPUT_BYTES: u64 = 1024;
 
-/// The board that a pipe gives as `k row col`, as the textbook programs read it. If the options
-/// give the size, or if nothing is piped in, it is the board of the options.
+/// Reads the board from piped input as `k row col`, like the textbook programs. Uses the options
+/// instead if they give the size, or if nothing is piped in.
 fn read_board(board: &BoardOptions) -> Result<Chessboard> {
     if board.size().is_some() || io::stdin().is_terminal() {
         return board.chessboard();
@@ -213,7 +213,7 @@ fn read_board(board: &BoardOptions) -> Result<Chessboard> {
     Ok(Chessboard::new(size, defect))
 }
 
-/// The board that standard input gives by `template`. The options supply what that leaves out.
+/// Reads the board from standard input with `template`. The options supply any missing values.
 fn read_board_by_template(template: &InputTemplate, board: &BoardOptions) -> Result<Chessboard> {
     ensure!(
         template.has_placeholder(),
@@ -285,7 +285,7 @@ fn size_of_k(number: &str) -> Result<BoardSize> {
     Ok(BoardSize::of_k(notation::read_k(number).context("standard input")?))
 }
 
-/// Reads a row or a column, of which the board has `side`.
+/// Parses a row or column number, on a board that has `side` rows or columns.
 fn read_place(number: &str, placeholder: InputField, side: u64, base: Base) -> Result<u64> {
     let place = number.parse().ok().and_then(|number| base.place(number, side));
     place.with_context(|| {

@@ -50,7 +50,7 @@ pub struct RunOptions {
 }
 
 impl RunOptions {
-    /// The base in which reports count.
+    /// Whether reports count rows and columns from 0 or from 1.
     pub fn base(&self) -> Base {
         self.base.unwrap_or_default()
     }
@@ -104,8 +104,8 @@ fn read_timeout(text: &str) -> Result<Duration, String> {
     })
 }
 
-/// The exit status for `results`. It also names on standard error each submission that could not
-/// be judged, where that is not lost in a long report.
+/// Returns the exit status for `results`. Also names each submission that could not be judged on
+/// standard error, where the message will not be lost in a long report.
 pub fn exit_code(submissions: &[Submission], results: &[ProgramResult]) -> ExitCode {
     let is_all_correct = results.iter().all(|result| result.verdict.is_correct());
     let mut code = if is_all_correct { ExitCode::SUCCESS } else { ExitCode::from(EXIT_WRONG) };

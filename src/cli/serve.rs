@@ -93,7 +93,7 @@ impl FullScreen for Serve {
 }
 
 impl Serve {
-    /// Serves until the teacher quits, or with no terminal until a signal comes.
+    /// Serves until the teacher quits or, if there is no terminal, until a signal arrives.
     pub fn run(&self) -> Result<()> {
         let suggested = Capabilities::detect();
         let app = self.app(suggested)?;
@@ -136,8 +136,8 @@ impl Serve {
         })
     }
 
-    /// Creates the file of `--results`. It comes after all else that can fail, so that a failed start
-    /// replaces nothing.
+    /// Creates the `--results` file. Call this after everything else that can fail, so that a
+    /// failed start replaces no file.
     fn open_results(&self) -> Result<Option<ResultsFile>> {
         let open = |path: &Path| {
             let is_csv = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("csv"));
@@ -150,7 +150,8 @@ impl Serve {
         self.results.as_deref().map(|path| open(path).with_context(|| context(path))).transpose()
     }
 
-    /// The command that starts the server again, where the teacher left the lesson or the explorer.
+    /// Builds the command that restarts the server at the teacher's place in the lesson or
+    /// explorer.
     fn restarting_command(&self, mut app: App, suggested: Capabilities) -> Result<String> {
         if !matches!(app.shared.mode, Mode::Lesson(_)) {
             app.leave();
@@ -164,11 +165,12 @@ impl Serve {
         line.command = format!("tromino serve{}", lesson.unwrap_or_default());
         let listen = (self.listen != DEFAULT_ADDRESS).then(|| self.listen.to_string());
         line.value("--listen", listen.map(|address| shell_words(&[address])));
-        // A password from the environment will be found there again, and is meant to stay unseen.
+        // Leave out a password that came from the environment: it will be read from there again,
+        // and should not be shown.
         let typed = self
             .password
             .clone()
-            .filter(|own| std::env::var(PASSWORD_VARIABLE).as_ref() != Ok(own));
+            .filter(|password| std::env::var(PASSWORD_VARIABLE).as_ref() != Ok(password));
         line.flag(
             &shell_words(&[format!("--password={}", typed.as_deref().unwrap_or_default())]),
             typed.is_some(),
@@ -181,8 +183,8 @@ impl Serve {
         Ok(line.to_string())
     }
 
-    /// How to join, for a server that has no terminal. A password that the user chose is left out,
-    /// since this text may end up in a log.
+    /// Returns the joining instructions for a server that has no terminal. A password that the user
+    /// chose is left out, since this text may end up in a log.
     fn announcement(&self, invitation: &Invitation, language: Language) -> String {
         let mut lines = vec![language.term(Term::JoinByName).to_owned()];
         lines.extend(invitation.commands.iter().cloned());
@@ -203,7 +205,8 @@ impl Serve {
     }
 }
 
-/// Fails if rows could not be written, and says where they are if that is not the file named.
+/// Fails if any results could not be saved. If they went to a file other than the one that
+/// `--results` named, tells the user which.
 fn ensure_results_are_whole(class: &Class, language: Language) -> Result<()> {
     match class.results_warning() {
         Some(problem @ Phrase::ResultsAreNotSaved { .. }) => bail!(language.say(&problem)),

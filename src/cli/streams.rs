@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 pub const EXIT_WRONG: u8 = 1;
 /// The exit status for any error.
 pub const EXIT_ERROR: u8 = 2;
-/// What a shell gives for a program that Ctrl-C has ended.
+/// The exit status after Ctrl-C, as a shell would report it.
 pub const EXIT_INTERRUPTED: u8 = 130;
 /// Work that ends sooner than this shows no percentage.
 const PROGRESS_DELAY: Duration = Duration::from_secs(1);
@@ -32,7 +32,7 @@ pub fn write_verdict(report: &str) -> Result<()> {
     write_out(report).or_else(|error| if is_broken_pipe(&error) { Ok(()) } else { Err(error) })
 }
 
-/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if that is closed.
+/// Writes a line to standard error. Unlike `eprintln!`, it does not panic if the stream is closed.
 pub fn tell(line: &str) {
     let _ = writeln!(io::stderr(), "{line}");
 }
@@ -62,7 +62,7 @@ impl ProgressMeter {
         self
     }
 
-    /// Takes note that `share` of the work is done, from 0 to 1.
+    /// Updates the meter. `share` is the fraction of the work that is done, from 0 to 1.
     pub fn report(&mut self, share: f64) {
         let Some(start) = self.start else {
             return;

@@ -32,7 +32,7 @@ pub struct ActivityOptions {
 }
 
 impl ActivityOptions {
-    /// The app with `activity` open, or an error if the activity cannot take the board.
+    /// Builds the app with `activity` open. Fails if the board's size does not suit the activity.
     fn app(
         &self,
         activity: Activity,
@@ -40,8 +40,8 @@ impl ActivityOptions {
         suggested: Capabilities,
     ) -> Result<App> {
         let board = self.board.chessboard()?;
-        // `-k` has been checked already, but `--side` and `--size` have not. From the explorer, an
-        // activity would take the nearest square instead.
+        // `-k` has been checked already, but `--side` and `--size` have not. An activity that is
+        // opened from the explorer would use the nearest square board instead of failing.
         let k = board.size().k();
         let size = Notation::dimensions(board.size());
         let ensure_size = |name: &str, sizes: RangeInclusive<u32>| {

@@ -110,7 +110,7 @@ fn the_reopening_command_keeps_the_round() {
     assert!(reopening("quiz --seed 7 --round 3", "").contains("--round 3"));
 }
 
-/// Keys, or short runs of them, that leave the explorer with nothing lying over it.
+/// Keys, or short key sequences, that leave the explorer showing with no overlay open.
 #[rustfmt::skip]
 const MOVES: [&str; 32] = [
     "s", "S", "n", "p", "N", "u", "G", "g", "5", "o", "v", "e", "T", "\t", "+", "-", "j", "l", "H", "z", "Z",
@@ -124,7 +124,7 @@ proptest! {
     fn any_keys_lead_to_a_screen_that_the_command_reopens(
         moves in prop::collection::vec(prop::sample::select(&MOVES[..]), 1..12),
     ) {
-        // Changing the theme twice takes away the notice, and the marks of the last move.
+        // Switching the theme twice clears the notice and the highlights of the last move.
         let keys = moves.concat() + "CC";
         let command = reopening("", &keys);
         let mut left = after("", &keys);

@@ -29,7 +29,7 @@ use crate::tui::terminal::{Capabilities, TerminalOptions};
 use crate::tui::watch::WATCH_INTERVAL;
 use crate::tui::{Hooks, Waker, terminal};
 
-/// A longer name would leave the Replay pane no room for its step.
+/// The widest file name in the Replay pane's title. A wider one would leave no room for the step.
 const MAX_TITLE_WIDTH: usize = 16;
 
 const EXAMPLES: &str = "\
@@ -55,8 +55,8 @@ pub struct TraceProgram {
 }
 
 impl TraceProgram {
-    /// Opens the trace, or prints `judge`'s report if the program cannot be traced. One that does not
-    /// compile is tried again when it is saved.
+    /// Opens the trace, or prints `judge`'s report if the program cannot be traced. If the program
+    /// does not compile, waits for it to be saved and tries again.
     pub fn run(&self) -> Result<ExitCode> {
         let mut submission = one_submission(&self.file)?;
         source_of(&submission)?;
@@ -67,7 +67,7 @@ impl TraceProgram {
         );
         terminal::ensure_usable(false)?;
         let language = self.screen.look.lang.unwrap_or(Capabilities::detect().language);
-        // This command is for one's own program, so the lack of a sandbox does not stop it.
+        // Users trace their own programs, so a missing sandbox is only a warning.
         let judge = self.running.judge(
             std::slice::from_ref(&self.file),
             &[],
@@ -80,13 +80,13 @@ impl TraceProgram {
         let writer =
             ReportWriter { language, base: self.running.base(), timeout: self.running.timeout };
         loop {
-            // Java and Python take some seconds, in which the screen would otherwise say nothing.
+            // Java and Python take a few seconds, so tell the user that something is happening.
             tell(&language.say(&Phrase::TryingProgram { name: printable(&submission.name) }));
             let Some(result) = open(&judge, &self.file, &self.screen, target.as_ref())? else {
                 return Ok(ExitCode::SUCCESS);
             };
             write_verdict(&writer.in_full(&submission, &result))?;
-            // No save of a source can reach into a zip.
+            // A source inside a zip cannot be edited and saved, so there is no point in waiting.
             let is_zipped = source_of(&submission)?.main().location.is_zipped;
             if is_zipped || !matches!(result.verdict, Verdict::NoBuild(_)) {
                 return Ok(programs::exit_code(&[submission], &[result]));
@@ -102,8 +102,8 @@ impl TraceProgram {
     }
 }
 
-/// Shows the program at `path` on the full screen until the user quits. If there is no trace to
-/// show, it returns the result at once, which says why.
+/// Shows the program at `path` on the full screen until the user quits, and returns `None`. If
+/// there is no trace to show, returns at once with the result that says why.
 pub fn open(
     judge: &Judge,
     path: &Path,
@@ -128,7 +128,8 @@ pub fn open(
     let notice = traced.verdict.clone();
     let mut explorer = Explorer::of_own_program(name, traced);
     let is_wide = crossterm::terminal::size().is_ok_and(|(width, _)| width >= WIDTH_FOR_THREE);
-    // A wrong board is best seen beside the right one, and a narrow screen has no room for all three.
+    // A wrong board is best seen beside the correct one, so in that case open the Code pane only if
+    // the screen is wide enough for three panes.
     if explorer.replay.run().first_harm().is_none() || is_wide {
         explorer.side_pane = Some(SidePane::Code);
     }
@@ -159,7 +160,7 @@ pub fn open(
             all.push(Box::new(hooks));
             Ok(crate::tui::run(app, options, all)?)
         });
-        // A build or a run that is under way would keep the user waiting for their shell.
+        // Stop any build or run in progress, or the user would have to wait for their shell.
         runner.interrupt();
         outcome
     })?;

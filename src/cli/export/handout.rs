@@ -1,4 +1,4 @@
-//! The options of `export` that make a handout of a lesson.
+//! The part of `export` that makes a handout of a lesson.
 
 use std::sync::Arc;
 
@@ -13,12 +13,12 @@ use crate::replay::program::{LineRole, Program, Slip};
 use crate::text::notation::Notation;
 use crate::tui::app::{Lesson, Mode, Settings};
 
-/// The width in pixels at which pictures are drawn. It decides how much detail they have, and the
-/// page scales them. A board that is too large for it gets the greater width.
+/// The widths in pixels at which pictures are drawn. The web page scales them, so the width only
+/// sets their detail. The second width is for a board that is too large for the first.
 const PICTURE_WIDTHS: [usize; 2] = [480, 1600];
 
 impl Export {
-    /// The lesson as one web page, from `--page` on.
+    /// Renders the lesson as one web page, from `--page` on.
     pub(super) fn handout(&self) -> Result<Vec<u8>> {
         let Some(Mode::Lesson(mut lesson)) = self.lesson_app()?.map(|app| app.shared.mode) else {
             bail!(
@@ -62,7 +62,7 @@ impl Export {
         for (number, click) in page.clicks.iter().enumerate() {
             lesson.go_to(index, number);
             let settings = lesson.settings(self.settings());
-            // A placeholder has the value that it has on the screen when its text first appears.
+            // Take each block at the click that first shows it, to get that click's placeholders.
             blocks.extend(lesson.blocks(&settings).drain(blocks_taken..click.blocks_shown));
             blocks_taken = click.blocks_shown;
             let listing = listing_beside(lesson, &settings).filter(|_| !click.is_scene_inherited);
@@ -71,7 +71,7 @@ impl Export {
             let is_new_scene = !scene
                 .replace(Arc::clone(&click.scene))
                 .is_some_and(|old| Arc::ptr_eq(&old, &click.scene));
-            // Of a scene that moves on with each click, the first picture and the last are enough.
+            // If a scene advances with each click, show only its first and last pictures.
             let next = page.clicks.get(number + 1);
             let has_just_moved = number > 0 && click.advance > page.clicks[number - 1].advance;
             let is_last_move =
@@ -119,7 +119,7 @@ impl Export {
     }
 }
 
-/// The code that the screen has beside the picture at this click, if it has any.
+/// Returns the code listing that the screen shows beside the picture at this click, if any.
 fn listing_beside(lesson: &Lesson, settings: &Settings) -> Option<Block> {
     let explorer = lesson.explorer();
     explorer.side_pane.filter(|&pane| pane == SidePane::Code && lesson.has_side_pane())?;
@@ -135,8 +135,8 @@ fn listing_beside(lesson: &Lesson, settings: &Settings) -> Option<Block> {
     explorer.replay.has_lines().then_some(block)
 }
 
-/// Ends the clicks of `page` at the last choice of its first question that has an answer. Returns
-/// whether that leaves out any text or picture.
+/// Cuts `page` off after the last choice of its first question that is not a poll. Returns whether
+/// any text or picture was left out.
 fn cut_after_question(page: &mut Page) -> bool {
     let Some(index) = page.questions.iter().position(|question| !question.is_poll()) else {
         return false;

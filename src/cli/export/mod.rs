@@ -1,7 +1,8 @@
 //! `tromino export`: saves a picture, a recording or a handout.
 //!
 //! This file has the options, chooses the format and the content, and warns of options that do not
-//! apply. `picture` makes the still pictures, `recording` the moving ones, and `handout` the web page.
+//! apply. `picture` makes pictures of the board, still or animated, `recording` records the screen,
+//! and `handout` makes the web page.
 
 mod handout;
 mod picture;
@@ -152,7 +153,7 @@ enum Kind {
     Tex,
     /// The replay as a series of pictures.
     Gif,
-    /// The screen itself, as a script or a lesson drives it.
+    /// A GIF of the program's screen, driven by a script or a lesson.
     ScreenGif,
     Cast,
     /// A whole lesson as one web page.
@@ -182,7 +183,7 @@ impl Export {
         destination.save(&bytes).with_context(context)
     }
 
-    /// Checks that the output may be written, before any time is spent on it.
+    /// Checks that the output file may be written, before any time is spent on making it.
     fn destination(&self, kind: Kind) -> io::Result<Destination> {
         let script = self.keys_file.as_deref();
         let script =
@@ -216,7 +217,7 @@ impl Export {
         })
     }
 
-    /// The style that is used. Only a still picture of the explorer's board can be a worksheet.
+    /// The effective style. Only a still picture of the explorer's board can be a worksheet.
     fn style(&self) -> PictureStyle {
         let is_of_board =
             self.kind().is_ok_and(Kind::is_still) && self.lesson.is_none() && self.figure.is_none();
@@ -231,7 +232,7 @@ impl Export {
         self.keys.is_some() || self.keys_file.is_some()
     }
 
-    /// The explorer on a board that has a tiling, at the step that was given or else on the bare board.
+    /// Opens the explorer at the given step, or at step 0. Fails if the board has no tiling.
     fn explorer(&self) -> Result<Explorer> {
         let mut setup = self.explore.setup()?;
         if let Some(obstacle) = setup.board.obstacle() {
@@ -249,15 +250,15 @@ impl Export {
         !is_still || self.figure.is_none_or(Figure::can_show_slip)
     }
 
-    /// The frames from where `explorer` is, up to the step at which the recording is to end.
+    /// Schedules the frames from the explorer's current step to `--to`, or else to the last step.
     fn schedule(&self, explorer: &Explorer) -> Result<Schedule> {
         let last = explorer.replay.last_step();
         let to = self.to.as_deref().map(|text| notation::read_step(text, last).context("--to"));
         Schedule::new(explorer.replay.step(), to.unwrap_or(Ok(last))?, explorer.playback.speed)
     }
 
-    /// The settings for the export. It is not shown on this terminal, so only the language is
-    /// detected.
+    /// Returns the export's settings. The export is not shown on this terminal, so only the
+    /// language is detected from the environment.
     fn settings(&self) -> Settings {
         let colours = match self.kind() {
             _ if self.style() != PictureStyle::Colour => Colours::None,
@@ -274,7 +275,7 @@ impl Export {
         }
     }
 
-    /// The subject of a still picture.
+    /// Decides what a still picture shows.
     fn subject(&self) -> Result<PictureContent> {
         if let Some(Mode::Lesson(lesson)) = self.lesson_app()?.map(|app| app.shared.mode) {
             return Ok(self.content_of(&lesson));
@@ -292,7 +293,7 @@ impl Export {
         Ok(PictureContent { explorer, aspect, settings: self.settings(), caption: None })
     }
 
-    /// The picture of the click that `lesson` is at.
+    /// Returns the content of the picture for the lesson's current click.
     fn content_of(&self, lesson: &Lesson) -> PictureContent {
         let settings = lesson.settings(self.settings());
         let explorer = lesson.explorer().clone();
@@ -300,7 +301,7 @@ impl Export {
         PictureContent { explorer, aspect, settings, caption: lesson.caption(&settings) }
     }
 
-    /// The program at the page and the click that were given, if a lesson was asked for.
+    /// Opens the app at the given `--page` and `--click`, or returns `None` without `--lesson`.
     fn lesson_app(&self) -> Result<Option<App>> {
         let Some(file) = &self.lesson else { return Ok(None) };
         let lesson_source = lesson_file::lesson_source(file.as_deref(), self.settings().language)?;
@@ -320,7 +321,7 @@ impl Export {
         Ok(Some(app))
     }
 
-    /// Keeps the names of the options that were typed, since a default looks the same afterwards.
+    /// Records which options were typed. After parsing, a default looks the same as a typed value.
     pub fn note_given_options(&mut self, matches: &ArgMatches) {
         let command = Self::augment_args(Command::new("export"));
         let is_given = |id: &str| matches.value_source(id) == Some(ValueSource::CommandLine);
@@ -336,7 +337,7 @@ impl Export {
         }
     }
 
-    /// If this export ignores `option`, what the option is for, to complete the warning.
+    /// If this export ignores `option`, returns the end of the warning: what the option is for.
     fn purpose_if_unused(&self, option: &str, kind: Kind) -> Option<&'static str> {
         let is_of_screen = matches!(kind, Kind::Cast | Kind::ScreenGif);
         let is_of_lesson = self.lesson.is_some();
@@ -398,7 +399,7 @@ pub struct PictureContent {
     pub caption: Option<String>,
 }
 
-/// Which picture is made of the explorer's run.
+/// The kind of picture to draw of the explorer's run.
 #[derive(Clone, Copy)]
 pub enum PictureKind {
     /// The finished board.

@@ -1,4 +1,4 @@
-//! The options of `export` that make a picture, still or animated.
+//! The part of `export` that makes a picture, still or animated.
 
 use anyhow::{Context, Result, anyhow, ensure};
 
@@ -61,7 +61,7 @@ struct Capacity {
 }
 
 impl Export {
-    /// An SVG or a PNG.
+    /// Renders the picture as SVG or PNG.
     pub(super) fn svg_or_png(&self, kind: Kind) -> Result<Vec<u8>> {
         let mut subject = self.subject()?;
         let replay = &subject.explorer.replay;
@@ -77,7 +77,7 @@ impl Export {
         picture::png(&drawing, &fonts)
     }
 
-    /// An SVG for a handout, which puts the caption into its own text.
+    /// Renders an SVG for a handout. The caption is left out, because the handout sets it as HTML.
     pub(super) fn svg_without_caption(
         &self,
         subject: &PictureContent,
@@ -90,7 +90,7 @@ impl Export {
         Ok(String::from_utf8(picture::svg(&renderer.draw(&composition)))?)
     }
 
-    /// A TikZ picture.
+    /// Renders the picture as TikZ.
     pub(super) fn tex(&self) -> Result<Vec<u8>> {
         let subject = self.subject()?;
         let replay = &subject.explorer.replay;
@@ -112,7 +112,7 @@ impl Export {
         Ok(tikz::tikz(&composition, self.picture_theme(), subject.settings.base, width))
     }
 
-    /// The replay as an animated picture.
+    /// Renders the replay as an animated GIF.
     pub(super) fn gif(&self) -> Result<Vec<u8>> {
         let explorer = self.explorer()?;
         let schedule = self.schedule(&explorer)?;
@@ -139,7 +139,7 @@ impl Export {
         }
     }
 
-    /// The still picture that the options ask for. `steps` is empty unless that is a strip.
+    /// Composes the still picture that the options ask for. `steps` is empty except for a strip.
     fn composition(
         &self,
         subject: &PictureContent,
@@ -186,7 +186,7 @@ impl Export {
         Ok(())
     }
 
-    /// The steps that `--steps` lists, if it applies.
+    /// Parses `--steps`. Returns no steps if the option is absent or `--lesson` is given.
     fn strip_steps(&self, replay: &Replay) -> Result<Vec<u128>> {
         let Some(text) = self.steps.as_ref().filter(|_| self.lesson.is_none()) else {
             return Ok(Vec::new());
@@ -238,7 +238,7 @@ impl Export {
         }
     }
 
-    /// The composer for `subject`, or an error if what was asked for exceeds `capacity`.
+    /// Builds the composer for `subject`. Fails if the board or its numbers exceed `capacity`.
     fn composer(&self, subject: &PictureContent, capacity: Capacity) -> Result<Composer> {
         let too_small =
             |purpose| anyhow!("this board's cells are too small {purpose}: {}", capacity.advice);
@@ -272,8 +272,8 @@ impl Export {
         })
     }
 
-    /// Finds fonts for the captions in `language`. If there are none, it changes `language` to
-    /// English, unless `--lang` chose it.
+    /// Finds fonts for the captions in `language`. If there are none, changes `language` to
+    /// English, or fails if `--lang` chose the language.
     pub(super) fn fonts_for(&self, language: &mut Language) -> Result<Fonts> {
         let mut fonts = Fonts::built_in();
         if !self.no_caption && fonts.cover(&language.say(&Phrase::BareBoard)).is_err() {

@@ -1,4 +1,4 @@
-//! The options of `export` that record the screen.
+//! The part of `export` that records the screen.
 
 use std::fs::File;
 use std::io;
@@ -20,19 +20,19 @@ use crate::text::notation;
 use crate::tui::app::{App, Explorer, Mode};
 use crate::tui::layout::MIN_SCREEN;
 
-/// This has room for the most keys that a script may have, with a caption and a comment on each.
+/// The size limit of a script: enough for the most keys allowed, each with a caption and a comment.
 const MAX_SCRIPT_MIB: usize = 8;
 
 const MIN_CHARACTER_WIDTH: usize = 3;
 const MAX_GIF_WIDTH: usize = 4096;
 
 impl Export {
-    /// A cast, or a GIF of the screen.
+    /// Records the screen as a cast or a GIF.
     pub(super) fn screen_recording(&self, kind: Kind) -> Result<Vec<u8>> {
         let mut app = match self.lesson_app()? {
             Some(app) => app,
             None => {
-                // A script opens the explorer just as `tromino` would, even on a board with no tiling.
+                // A script opens the explorer as `tromino` would, even on a board with no tiling.
                 let explorer = if self.has_script() {
                     Explorer::open(&self.explore.setup()?)
                 } else {
@@ -101,7 +101,7 @@ fn read_script(path: &Path) -> Result<String> {
 
 /// Reads the value of `--terminal`, such as `80x24`.
 pub fn read_terminal(text: &str) -> Result<Size, String> {
-    // A terminal has its columns first, where a board has its rows.
+    // `dimensions` parses ROWSxCOLS, but a terminal's size is COLSxROWS, so `rows` is the width.
     let size = notation::dimensions(text)
         .and_then(|size| Some(Size::new(size.rows.try_into().ok()?, size.cols.try_into().ok()?)));
     let is_allowed = |size: &Size| {

@@ -67,8 +67,8 @@ pub const BUILT_IN: LessonSource = LessonSource::BuiltIn(|| {
     Arc::clone(&COURSE)
 });
 
-/// The lesson in the file at `path`, or the built-in one if there is no path. `language` hints at the
-/// file's encoding.
+/// Loads the lesson at `path`, or the built-in lesson if there is no path. `language` helps to
+/// guess the file's encoding.
 pub fn lesson_source(path: Option<&Path>, language: Language) -> Result<LessonSource> {
     let Some(path) = path else { return Ok(BUILT_IN) };
     let course =
@@ -83,7 +83,7 @@ pub fn lesson_source(path: Option<&Path>, language: Language) -> Result<LessonSo
 pub struct LessonWatcher {
     path: PathBuf,
     language: Language,
-    /// Each version that has been saved, or what is wrong with it.
+    /// Receives each saved version of the lesson, or the error from loading it.
     saved: Option<Receiver<Result<Arc<Course>, String>>>,
 }
 
@@ -101,7 +101,7 @@ impl LoopHooks for LessonWatcher {
         let path = self.path.clone();
         let language = self.language;
         thread::spawn(move || {
-            // The file may have changed since it was loaded, so its first version counts as saved.
+            // The file may have changed since it was loaded, so make the first check reload it.
             let mut watcher = FileWatcher::new([(path.clone(), Vec::new())]);
             loop {
                 thread::sleep(WATCH_INTERVAL);
@@ -154,7 +154,8 @@ fn is_source_code(path: &Path, bytes: &[u8]) -> bool {
 
 fn parse(bytes: &[u8], language: Language) -> Result<Arc<Course>, LessonError> {
     let text = text::decode_for(bytes, language).replace("\r\n", "\n").replace('\r', "\n");
-    // Word processors and input methods put these after a `#`, where Markdown wants a plain space.
+    // Word processors and input methods put no-break or full-width spaces after a `#`, where
+    // Markdown needs a plain space.
     let text = text.replace('\u{A0}', " ").replace("#\u{3000}", "# ");
     if text.contains('\0') {
         return Err(LessonError::NotText);
@@ -174,7 +175,7 @@ struct SceneOptions {
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u16).range(1..=1000))]
     clicks: u16,
 
-    // The line that `serve` prints has these too. They say nothing about the picture.
+    // Accepted and ignored, so that the command that `serve` prints can be pasted as a scene.
     #[arg(long, aliases = ["password", "host-key", "results"], hide = true)]
     listen: Vec<String>,
 }
@@ -204,8 +205,8 @@ fn parse_scene(text: &str) -> Result<SceneWithClicks> {
     if let Some(figure) = figure {
         ensure_figure_suits(figure, setup.board)?;
     }
-    // The last step stays the last when the teacher changes the board. On a board of one cell it is
-    // also the first, and that is what is meant.
+    // A scene at the last step stays at the end when the teacher changes the board. A board of one
+    // cell is the exception: its last step is also its first, and the author means the first.
     if Explorer::open(&setup).replay.is_finished() && setup.board.size().longer_side() > 1 {
         setup.step = Setup::LAST_STEP;
     }
@@ -225,14 +226,14 @@ fn parse_scene(text: &str) -> Result<SceneWithClicks> {
 /// nothing looks like a broken clicker.
 fn ensure_every_click_moves(scene: &LessonScene, clicks: usize) -> Result<()> {
     let place = |advance| Explorer::of_scene(scene, scene.setup.board, advance).replay.progress();
-    // A scene that has stopped stays stopped, so a binary search finds its end without playing it all.
+    // A scene that has stopped stays stopped, so a binary search finds its end without playing it.
     let advances: Vec<usize> = (1..clicks).collect();
     let useful = 1 + advances.partition_point(|&advance| place(advance) != place(advance - 1));
     ensure!(useful == clicks, "this scene shows nothing new after --clicks {useful}");
     Ok(())
 }
 
-/// clap's message on one line, without the usage and the pointer to `--help`.
+/// Puts clap's error message on one line, without the usage and the pointer to `--help`.
 fn one_line_error(error: clap::Error) -> anyhow::Error {
     let text = error.to_string();
     let useful = text

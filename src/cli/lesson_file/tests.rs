@@ -1,4 +1,4 @@
-//! Lesson files, from their bytes to the screen.
+//! End-to-end tests of lesson files, from their bytes to the screen.
 
 use proptest::prelude::*;
 use ratatui::style::Modifier;
@@ -59,7 +59,7 @@ fn texts(text: &str) -> Vec<Vec<String>> {
     course.versions[0].iter().map(blocks).collect()
 }
 
-/// Every screen that the next key brings, up to the end of the lesson.
+/// Presses `n` until the lesson ends, and returns the text of every screen on the way.
 fn all_screens(mut app: App) -> String {
     let mut screens = screen(&app);
     while !lesson(&app).is_at_end() || lesson(&app).hides_text(Direction::Down) {
@@ -79,7 +79,7 @@ fn playing(text: &str) -> App {
 #[test]
 fn our_three_files_have_the_same_scenes_and_clicks() {
     let course = BUILT_IN.course();
-    // Only the words may differ.
+    // The translations of the lesson may differ only in their words.
     let wordless = |click: &Click| Click {
         caption: click.caption.as_ref().map(|_| Vec::new()),
         ..click.clone()
@@ -569,7 +569,7 @@ proptest! {
         }
     }
 
-    /// Each `@` becomes a word that stands nowhere else.
+    /// Each `@` is replaced by a unique word.
     #[test]
     fn every_word_outside_comments_and_markup_is_on_some_screen(
         blocks in prop::collection::vec(prop::sample::select(vec![
