@@ -1,4 +1,4 @@
-//! Finds a mistake with which the textbook's program prints a given board.
+//! Finds a mistake that makes the textbook's program print a given board.
 //!
 //! Changes to the textbook's program are tried one by one. A mistake is named only if the changed
 //! program prints exactly this board. If several changes do, only what they have in common is
@@ -15,13 +15,14 @@ use crate::replay::program::{
 };
 use crate::text::Phrase;
 
-/// A line is named only from this k up. On a smaller board, some change fits by chance too often.
+/// A wrong line of code is named only from this k up. On a smaller board, some change fits by
+/// chance too often.
 const MIN_K_FOR_LINES: u32 = 3;
-/// Every single change is tried up to this k, and the few slips up to the next. On larger boards
-/// the search would be noticeably slow.
+/// Every single change is tried up to `MAX_K_FOR_LINES`, and the few slips up to `MAX_K_FOR_SLIPS`.
+/// On larger boards the search would be noticeably slow.
 const MAX_K_FOR_LINES: u32 = 6;
 const MAX_K_FOR_SLIPS: u32 = 8;
-/// Each further cell that could be the defect costs a whole search, so only so many are tried.
+/// The most alternative defect cells to try, since each one costs a whole search.
 const MAX_OTHER_DEFECTS: usize = 8;
 
 /// The slips that can be recognised from one board. Passing the counter by value is not among them,
@@ -29,12 +30,12 @@ const MAX_OTHER_DEFECTS: usize = 8;
 const RECOGNISABLE_SLIPS: [Slip; 5] =
     [Slip::GlobalT, Slip::RowForColumn, Slip::GreaterThan, Slip::OffByOne, Slip::OldHole];
 
-/// What would explain a wrong board.
+/// A mistake that would explain a wrong board.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Cause {
     /// The board is right for the defect with its row and column swapped.
     SwappedCoordinates,
-    /// Every tromino is in its place, but some that touch have one label.
+    /// Every tromino is in the right place, but some that touch share a label.
     NumbersRepeat,
     /// A classic mistake, with its line if that is certain.
     Slip { slip: Slip, line: Option<ChangedLine> },
@@ -78,7 +79,7 @@ impl Cause {
         }
     }
 
-    /// The changes to the textbook's program that would be given this cause.
+    /// Returns the changes to the textbook's program that belong to this cause.
     pub fn changes(&self) -> Vec<Change> {
         let is_meant = |change: &Change| match self {
             Self::Slip { slip, .. } => change.slip == Some(*slip),
@@ -128,7 +129,7 @@ fn all_changes() -> Vec<Change> {
     RECOGNISABLE_SLIPS.map(Change::from).into_iter().chain(Change::all_single()).collect()
 }
 
-/// The changes with which the textbook's program prints the board.
+/// Returns the changes that make the textbook's program print the checked board.
 fn fitting_changes(checked: &CheckedBoard, tiling: &Tiling) -> Vec<Change> {
     if !(2..=MAX_K_FOR_SLIPS).contains(&tiling.k()) {
         return Vec::new();
@@ -143,7 +144,7 @@ fn fitting_changes(checked: &CheckedBoard, tiling: &Tiling) -> Vec<Change> {
         return Vec::new();
     }
     // If the defect is only a guess, another change may print the same board for another defect.
-    // Then neither may be named as if it were the only one.
+    // Keep both changes, so that neither is reported as the only explanation.
     let mut defects = vec![tiling.defect()];
     defects.extend(other_possible_defects(checked).take(MAX_OTHER_DEFECTS));
     changes.retain(|change| defects.iter().any(|&defect| fits(change, defect)));
@@ -168,16 +169,16 @@ fn common<T: PartialEq>(mut values: impl Iterator<Item = Option<T>>) -> Option<T
     values.all(|value| value.as_ref() == Some(&first)).then_some(first)
 }
 
-/// A board reduced to which cells share a label, so that it can be compared with the output of a
-/// program whatever numbers either uses.
+/// A board reduced to which cells share a label, so that it can be compared with a program's output
+/// even if the two number their trominoes differently.
 pub struct BoardPattern {
     k: u32,
-    /// For each cell in reading order, an index into `facts`. Cells with one label have one index.
+    /// For each cell in reading order, an index into `facts`. Equal labels have equal indices.
     groups: Vec<usize>,
     facts: Vec<GroupFacts>,
 }
 
-/// What matters about the cells that share one label.
+/// The properties of a group of cells that share one label.
 #[derive(Clone, Copy)]
 struct GroupFacts {
     is_blank: bool,
@@ -221,7 +222,7 @@ impl BoardPattern {
                 .any(|style| matches(style, true));
         }
         // With a local `t`, the order of the quadrants affects only cells that are written twice.
-        // So one run that ignores those rules out most programs.
+        // So a single run that ignores those cells is enough to rule out most programs.
         [BaseCase::Return, BaseCase::Fill].into_iter().any(|base_case| {
             matches(Style::in_textbook_order(base_case), false)
                 && Style::all_with(base_case).any(|style| matches(style, true))
@@ -238,7 +239,7 @@ impl BoardPattern {
     ) -> impl Iterator<Item = usize> {
         let defect = tiling.size().index_of(tiling.defect());
         let mut value_of_group = vec![0; self.facts.len()];
-        // No program takes twice as many numbers as there are cells.
+        // A program's largest number is always less than twice the number of cells.
         let mut is_value_paired = vec![false; 2 * cells.len()];
         (0..cells.len()).filter(move |&index| {
             let Written { value, is_contested } = cells[index];
@@ -247,7 +248,7 @@ impl BoardPattern {
             let agrees = if is_contested && !is_strict {
                 true
             } else if value == 0 {
-                // Any label that stands alone may be the mark for the defect.
+                // Any label that is on only one cell may be the mark for the defect.
                 facts.is_blank || (index == defect && facts.size == 1)
             } else if facts.is_blank && !(facts.is_zero && value == 1) {
                 false

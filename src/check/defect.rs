@@ -1,7 +1,7 @@
 //! Finds the cell that stands for the defect.
 //!
-//! Programs mark it in many ways, so the search goes by elimination. The defect is one of the
-//! *loose* cells, which are in no tromino, and of those it has the label most like a mark.
+//! Programs mark the defect in many ways, so the search goes by elimination. The defect is a
+//! *loose* cell (one that is in no tromino), and has the most mark-like label of the loose cells.
 
 use super::cause::BoardPattern;
 use super::pieces::{LabelKind, Pieces, Role};
@@ -9,9 +9,9 @@ use crate::board::tiling::{Cell, Quadrant, Window};
 use crate::check::read::{Board, Label};
 use crate::replay::program::Slip;
 
-/// Where more labels than this look equally like the mark, none of them is.
+/// If more labels than this are equally likely to be the defect's mark, none is taken for it.
 const MAX_LIKELY_LABELS: usize = 64;
-/// For these k, a guess at the defect also tries each candidate with some slips.
+/// For these k, `best_fit` also tests each candidate cell by running programs with common slips.
 const SIZES_FOR_SLIPS: std::ops::RangeInclusive<u32> = 3..=5;
 /// A guess follows at most this many sub-boards that fit equally well.
 const MAX_TIES: usize = 256;
@@ -19,13 +19,13 @@ const MAX_TIES: usize = 256;
 /// The outcome of the search for the defect.
 #[derive(Clone, Copy)]
 pub struct MarkedDefect {
-    /// The cell that is taken for it; `None` if no cell looks like it.
+    /// The cell that is taken for the defect; `None` if no cell looks like one.
     pub cell: Option<Cell>,
-    /// How many cells could have been it.
+    /// How many cells could have been the defect.
     pub candidates: usize,
 }
 
-/// Finds the defect of `board`. Of cells that look equally like it, it prefers the `expected` one.
+/// Finds the defect of `board`. Among equally likely cells, the `expected` one is preferred.
 pub fn find(board: &Board, expected: Option<Cell>) -> MarkedDefect {
     let roles = Pieces::roles(board, None);
     let labels = likeliest_labels(board, &roles);
@@ -55,8 +55,8 @@ pub fn find(board: &Board, expected: Option<Cell>) -> MarkedDefect {
     MarkedDefect { cell, candidates: count }
 }
 
-/// Whether `cell` is probably the last cell of an overwritten tromino, and not a mark. It is if its
-/// number is in the range of the trominoes' numbers, unless the rest of the board is a tiling.
+/// Whether `cell` is probably the last cell of an overwritten tromino, and not a mark. That is
+/// assumed if its number is in the trominoes' range, unless the rest of the board is a tiling.
 fn is_remnant(board: &Board, cell: Cell) -> bool {
     let Some(number) = board.at(cell).number().filter(|number| number.is_positive()) else {
         return false;
@@ -65,13 +65,13 @@ fn is_remnant(board: &Board, cell: Cell) -> bool {
         && leaving_a_tiling(board, [cell].into_iter()).is_empty()
 }
 
-/// How much a label is like the mark for the defect. The least rank is the likeliest, and the
-/// fields are compared in order.
+/// How likely a label is to be the defect's mark. The lowest rank is the likeliest, and the fields
+/// are compared in order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct MarkRank {
     /// A plain word or a positive number is the mark only if nothing else could be.
     is_like_tromino_label: bool,
-    /// The rarest mark is the defect, since the others are bare cells.
+    /// The number of loose cells with the label. The rarest mark wins, as others are bare cells.
     cells: usize,
     kind: LabelKind,
 }
@@ -82,10 +82,12 @@ fn likeliest_labels(board: &Board, roles: &[Role]) -> Vec<Label> {
         let labelled = board.labels().iter().zip(roles);
         labelled.filter(move |(_, role)| role.is_tromino() == is_tromino).map(|(&label, _)| label)
     };
-    // Sorting counts them in far less time and memory than a map would, where most cells are loose.
+    // If most cells are loose, counting labels by sorting takes far less time and memory than a
+    // map.
     let mut loose: Vec<_> = labels_where(false).collect();
     loose.sort_unstable();
-    // An ordinary label must stand alone. A stray cell of some tromino's label is a covered defect.
+    // An ordinary label can be the mark only if it is on a single cell. A stray cell with some
+    // tromino's label means that the defect was covered.
     let mut is_on_tromino = vec![false; loose.len()];
     for label in labels_where(true) {
         if let Ok(index) = loose.binary_search(&label) {
@@ -112,8 +114,9 @@ fn likeliest_labels(board: &Board, roles: &[Role]) -> Vec<Label> {
     if labels.len() > MAX_LIKELY_LABELS { Vec::new() } else { labels }
 }
 
-/// The defect may touch a tromino with its own label, as 0 can at the centre or X among letters.
-/// That makes four candidates, of which this gives those that leave a whole tiling.
+/// Returns the `candidates` that, if taken as the defect, leave the rest of the board a tiling.
+/// This settles the four candidates that arise when the defect touches a tromino with the same
+/// label, as 0 can at the centre or X among letters.
 fn leaving_a_tiling(board: &Board, candidates: impl Iterator<Item = Cell>) -> Vec<Cell> {
     let leaves_tiling = |&defect: &Cell| {
         let roles = Pieces::roles(board, Some(defect));
@@ -123,7 +126,7 @@ fn leaving_a_tiling(board: &Board, candidates: impl Iterator<Item = Cell>) -> Ve
 }
 
 /// Guesses where the program took the defect to be, when no single cell shows it. Returns the
-/// candidate that the trominoes of the board, of side 2^`k`, point to.
+/// candidate that best fits the trominoes on `board`, whose side is 2^`k`.
 pub fn best_fit(board: &Board, k: u32, is_candidate: impl Fn(Cell) -> bool) -> Cell {
     let by_centres = by_centres(board, k, &is_candidate);
     if !SIZES_FOR_SLIPS.contains(&k) {
@@ -139,10 +142,11 @@ pub fn best_fit(board: &Board, k: u32, is_candidate: impl Fn(Cell) -> bool) -> C
         .unwrap_or(by_centres)
 }
 
-/// In the recursion, the tromino at the centre of each sub-board around the defect leaves out the
-/// defect's quadrant. The largest sub-boards count first, and of equal candidates the first wins.
+/// Picks a candidate by the centre trominoes: in the recursion, the centre tromino of each
+/// sub-board that holds the defect leaves out the defect's quadrant. Larger sub-boards take
+/// priority, and a tie goes to the first candidate.
 fn by_centres(board: &Board, k: u32, is_candidate: impl Fn(Cell) -> bool) -> Cell {
-    // The top-left cells of the sub-boards that are still in the running.
+    // The top-left cells of the sub-boards that may still hold the defect.
     let mut origins = vec![Cell::default()];
     for level in (1..=k).rev() {
         let half_side = 1 << (level - 1);

@@ -1,11 +1,11 @@
 //! Checks a board that someone's program printed: is it a tiling, and if not, how does it differ
-//! from the textbook's? Nothing here runs a program, so all that is said is said of the board.
+//! from the textbook's? Nothing here runs that program, so every finding is about the board alone.
 //!
 //! [`read`] finds the boards in the output. `defect` finds the cell that stands for the defect, and
-//! `pieces` sorts the others into trominoes and faults. That decides whether the board is correct.
-//! For a wrong one, `recursion` names a sub-board whose centre differs from the textbook's, and
-//! `cause` looks for a mistake with which the textbook's program prints the same board. [`report`]
-//! puts it all into words and JSON.
+//! `pieces` sorts the other cells into trominoes and faults, which decides whether the board is
+//! correct. For a wrong board, `recursion` names a sub-board whose centre differs from the
+//! textbook's, and `cause` looks for a mistake that makes the textbook's program print the same
+//! board. [`report`] writes the results as text and JSON.
 
 mod cause;
 mod defect;
@@ -32,7 +32,7 @@ use crate::text::notation::Notation;
 /// Faults beyond this many are only counted.
 const MAX_KEPT_FAULTS: usize = 1000;
 
-/// What a board should be, as far as that is known.
+/// The size and the defect that a board should have, where they are known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Expected {
     pub size: Option<BoardSize>,
@@ -45,18 +45,18 @@ impl From<Tiling> for Expected {
     }
 }
 
-/// Whether a board is a tiling, with its faults and all else that was found out about it.
+/// The result of checking a board: whether it is a tiling, its faults and other findings.
 #[derive(Debug)]
 pub struct CheckedBoard {
     /// The board that was judged.
     pub board: Board,
-    /// What each cell is, in reading order.
+    /// The role of each cell, in reading order.
     pub roles: Vec<Role>,
-    /// Where the defect is; `None` on a board that needs none, or where nothing suggests one.
+    /// The defect's cell; `None` if the board needs no defect, or if no cell looks like one.
     pub defect: Option<Cell>,
-    /// How many cells looked equally like the defect.
+    /// How many cells were equally likely to be the defect.
     pub defect_candidates: usize,
-    /// How many sound trominoes the board has.
+    /// How many valid trominoes the board has.
     pub trominoes: usize,
     /// The first [`MAX_KEPT_FAULTS`] of the faults.
     pub faults: Vec<Fault>,
@@ -68,26 +68,26 @@ pub struct CheckedBoard {
     pub zero_is_tromino: bool,
     /// How the board differs from the recursion's; `None` unless it is a square of side 2^k.
     pub comparison: Option<Comparison>,
-    /// Whether the board was written as a list of trominoes. Its labels are then their positions in
-    /// that.
+    /// Whether the board was written as a list of trominoes. Each label is then the tromino's
+    /// position in the list.
     pub is_list: bool,
-    /// What was decided in reading it.
+    /// The decisions that the reader made about the input.
     pub notes: Vec<Note>,
     /// The search for the cause is slow, so it is made only when [`Self::cause`] is called.
     cause: OnceLock<Option<Cause>>,
 }
 
-/// The trominoes that have the label of an earlier one.
+/// The trominoes that repeat the label of an earlier tromino.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ReusedLabel {
-    /// A cell of the first of them.
+    /// A cell of the first tromino that repeats a label.
     pub cell: Cell,
-    /// How many of them there are.
+    /// How many trominoes repeat a label.
     pub repeats: usize,
 }
 
 impl CheckedBoard {
-    /// Judges a board. One of the wrong size is still judged, but not by the expected defect.
+    /// Judges a board. If its size is wrong it is still judged, but the expected defect is ignored.
     pub fn new(reading: Reading, expected: Expected) -> Self {
         let Reading { board, overlaps, outside, is_list, notes, defect: stated, .. } = reading;
         let missed_size = expected.size.filter(|&size| size != board.size());
@@ -129,8 +129,8 @@ impl CheckedBoard {
         }
     }
 
-    /// The defect's label, if it is an ordinary one such as 99, and no usual mark such as 0, -1 or
-    /// X.
+    /// Returns the defect's label if it is an ordinary label such as 99, rather than a usual mark
+    /// such as 0, -1 or X.
     pub fn odd_mark(&self) -> Option<Label> {
         let defect = self.defect?;
         let label = self.board.at(defect);
@@ -143,23 +143,24 @@ impl CheckedBoard {
         self.fault_count == 0
     }
 
-    /// The mistake with which the textbook's program prints this board, if just one does.
+    /// Returns the mistake that makes the textbook's program print this board, if only one does.
     pub fn cause(&self) -> Option<&Cause> {
         self.cause.get_or_init(|| Cause::find(self)).as_ref()
     }
 
-    /// The outermost call whose tromino a wrong board does not have as the recursion would.
+    /// For a wrong board, returns the outermost call whose tromino differs from the recursion's.
     pub fn culprit(&self) -> Option<Culprit> {
         let comparison = self.comparison.filter(|_| !self.is_correct())?;
         match self.cause() {
-            // Then every call did as it should with what it was given.
+            // With these causes, every call placed the right tromino for its arguments.
             Some(Cause::NumbersRepeat | Cause::SwappedCoordinates) => None,
             Some(_) => comparison.culprit,
             None => comparison.culprit.filter(|_| comparison.is_near),
         }
     }
 
-    /// The defect on which the diagnosis rests, if it was neither given nor shown by one cell.
+    /// Returns the defect that the diagnosis assumes, if it had to be guessed because it was
+    /// neither given nor marked on exactly one cell.
     pub fn guessed_defect(&self) -> Option<Cell> {
         let is_guess = self.defect.is_none() || self.defect_candidates > 1;
         self.comparison
@@ -167,7 +168,7 @@ impl CheckedBoard {
             .map(|comparison| comparison.tiling.defect())
     }
 
-    /// The sentences that say where the board differs from the textbook's, and what would cause that.
+    /// Says where the board differs from the textbook's, and what mistake would cause that.
     pub fn diagnosis(&self, notation: Notation) -> Vec<Phrase> {
         let guess =
             self.guessed_defect().map(|cell| Phrase::DefectIsGuessed { cell: notation.cell(cell) });
@@ -190,7 +191,7 @@ fn compare_with_recursion(
     Some(Comparison::new(board, roles, Tiling::clamped(k, defect)))
 }
 
-/// What is wrong with the defect, given the cell that is `marked` as it and the one `expected`.
+/// Returns the defect's fault, if any, given the `marked` cell and the `expected` cell.
 fn defect_fault(board: &Board, marked: Option<Cell>, expected: Option<Cell>) -> Option<Fault> {
     let needs_defect = !board.size().cell_count().is_multiple_of(3);
     match (marked, expected) {
@@ -233,7 +234,7 @@ pub enum Fault {
     SticksOut(usize),
     /// This cell should be the defect, but a piece covers it.
     DefectCovered(Cell),
-    /// The cell that is left uncovered is not the one that should be.
+    /// The wrong cell is left uncovered.
     DefectElsewhere { found: Cell, expected: Cell },
     /// The board needs a defect, and nothing shows where it is.
     NoDefect,
@@ -253,7 +254,7 @@ impl Fault {
         }
     }
 
-    /// A sentence about this fault of `board`.
+    /// Describes this fault of `board` in one sentence.
     pub fn describe(self, board: &Board, notation: Notation) -> Phrase {
         let label = |cell| board.show(board.at(cell));
         let name = |cell| notation.cell(cell);

@@ -6,7 +6,7 @@ use super::{Fault, MAX_KEPT_FAULTS};
 use crate::board::tiling::{BoardSize, Cell, Quadrant, Tromino};
 use crate::check::read::{Board, Label};
 
-/// What a label looks like, from most to least like a mark for the defect.
+/// The kinds of label, ordered from most to least likely to mark the defect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LabelKind {
     /// -1, X or a symbol.
@@ -20,7 +20,7 @@ pub enum LabelKind {
 }
 
 impl LabelKind {
-    /// The kind of `label`, which is one of those on `board`.
+    /// Classifies `label`, which must come from `board`.
     pub fn of(board: &Board, label: Label) -> Self {
         if label == Label::NOTHING {
             return Self::Nothing;
@@ -42,7 +42,7 @@ pub struct Blanks<'a> {
 }
 
 impl<'a> Blanks<'a> {
-    /// Looks over the labels of `board`.
+    /// Works out which labels mean "uncovered" on `board`.
     pub fn of(board: &'a Board) -> Self {
         let numbers = || board.labels().iter().filter_map(|label| label.number());
         let is_majority = |count: usize| 2 * count > board.labels().len();
@@ -69,7 +69,7 @@ impl<'a> Blanks<'a> {
 pub enum Role {
     /// Part of a tromino that faces this way.
     Tromino(Quadrant),
-    /// Part of a piece that is no tromino.
+    /// Part of a piece that is not a tromino.
     Broken,
     /// A cell that nothing covers, though something should.
     Bare,
@@ -78,7 +78,7 @@ pub enum Role {
 }
 
 impl Role {
-    /// Whether the cell is part of a sound tromino.
+    /// Whether the cell is part of a valid tromino.
     pub(super) fn is_tromino(self) -> bool {
         matches!(self, Self::Tromino(_))
     }
@@ -88,7 +88,7 @@ impl Role {
 /// not touch, so that a tromino with a misplaced cell is one fault and not two.
 #[derive(Clone, Copy, Debug)]
 struct BrokenPiece {
-    /// The first of them in reading order.
+    /// The piece's first cell in reading order.
     cell: Cell,
     size: usize,
 }
@@ -105,7 +105,7 @@ impl BrokenPiece {
 /// The pieces of a board. A piece is a connected region of cells with one label.
 #[derive(Debug)]
 pub struct Pieces {
-    /// What each cell is, in reading order.
+    /// The role of each cell, in reading order.
     pub roles: Vec<Role>,
     /// The first cell of each tromino.
     pub trominoes: Vec<Cell>,
@@ -132,7 +132,7 @@ impl Pieces {
         sort_cells(board, defect, |_, _| {})
     }
 
-    /// A fault for each of the first broken pieces, and then one for each bare cell.
+    /// Returns a fault for each broken piece that was kept, and then one for each bare cell.
     pub fn faults(&self, board: &Board) -> impl Iterator<Item = Fault> {
         let cells = board.window().cells().zip(&self.roles);
         let bare =
@@ -146,7 +146,7 @@ impl Pieces {
     }
 }
 
-/// Gives each cell its role, and shows each piece to `visit`.
+/// Assigns each cell its role, and calls `visit` for each piece.
 fn sort_cells(
     board: &Board,
     defect: Option<Cell>,
@@ -188,7 +188,7 @@ fn sort_cells(
 /// A connected region of cells with one label.
 struct LabelRegion {
     size: usize,
-    /// Its first three cells. A smaller region repeats its first cell to fill the array.
+    /// The first three cells found. A smaller region repeats its first cell to fill the array.
     first: [Cell; 3],
 }
 
@@ -198,7 +198,7 @@ impl LabelRegion {
     }
 }
 
-/// Collects the broken pieces, and merges those that have one label.
+/// Collects the broken pieces, and merges those that share a label.
 #[derive(Debug, Default)]
 struct BrokenPieces {
     /// The first [`MAX_KEPT_FAULTS`] pieces.
@@ -222,18 +222,17 @@ impl BrokenPieces {
     }
 }
 
-/// Where three zeros are a tromino, and not bare cells. A program that counts from 0 gives that
-/// number to its first tromino.
+/// The places where an L of three zeros counts as a tromino rather than as bare cells. A program
+/// that counts from 0 labels its first tromino 0.
 #[derive(Clone, Copy)]
 enum ZeroPlace {
     /// At the centre, where the textbook's program puts its first tromino.
     Centre,
-    /// Where the side is not 2^k, or the centre is placed last, the first tromino may be anywhere.
-    /// Then only a defect that is marked by a sign, such as -1 or X, shows that the count is from
-    /// 0.
+    /// The first tromino may be anywhere if the side is not 2^k, or if the centre is placed last.
+    /// The only evidence of counting from 0 is then a defect marked by a sign, such as -1 or X.
     Anywhere,
-    /// On a 2×2, three zeros beside a 1 are what is left when one cell of tromino 1 is written,
-    /// and four zeros are a board on which nothing was.
+    /// On a 2×2, three zeros beside a 1 mean that only one cell of tromino 1 was written, and four
+    /// zeros mean that nothing was written.
     Nowhere,
 }
 
@@ -247,7 +246,7 @@ impl ZeroPlace {
             let middle = board.size().rows / 2;
             [middle - 1, middle]
                 .into_iter()
-                .any(|own| board.at(Cell::new(own, own)).number() == Some(count - 1))
+                .any(|place| board.at(Cell::new(place, place)).number() == Some(count - 1))
         };
         match board.size().k() {
             None if has_sign() => Self::Anywhere,
@@ -268,7 +267,7 @@ impl ZeroPlace {
         }
     }
 
-    /// Where zeros may be a tromino once one such tromino has been found. There is only one first.
+    /// Narrows the places after a tromino of zeros is found, since only one tromino can be first.
     fn after_first(self) -> Self {
         if let Self::Anywhere = self { Self::Centre } else { self }
     }

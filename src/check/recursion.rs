@@ -12,10 +12,11 @@ use crate::check::read::{Board, Label};
 use crate::text::Phrase;
 use crate::text::notation::Notation;
 
-/// A board counts as an attempt at the recursion if this share of the calls that wrote anything are
-/// right.
+/// A board counts as an attempt at the recursion if at least this percentage of the calls that
+/// wrote anything are right.
 const MIN_SOUND_PERCENT: u128 = 60;
-/// It also counts if this share of them have any L, or a full 2×2, at their centre.
+/// A board also counts as an attempt if at least this percentage of those calls have any L, or a
+/// full 2×2, at their centre.
 const MIN_PLACED_PERCENT: u128 = 75;
 /// The numbers that programs give their first tromino, the most common first.
 const FIRST_NUMBERS: [i64; 3] = [1, 0, 2];
@@ -27,13 +28,13 @@ pub struct Comparison {
     pub tiling: Tiling,
     /// Whether each of the recursion's trominoes has one label on its three cells.
     pub has_its_shapes: bool,
-    /// How many calls have their own L at their centre, and nothing more.
+    /// How many calls have exactly the right L at their centre.
     pub sound_calls: u128,
-    /// The scheme that most of the cells follow; `None` if the board has labels of its own.
+    /// The numbering scheme that most of the cells follow; `None` if no known scheme fits.
     pub fit: Option<SchemeFit>,
-    /// Whether the board is so like the recursion's that the program must be an attempt at that.
+    /// Whether the board is so like the recursion's that the program must be attempting it.
     pub is_near: bool,
-    /// The outermost call that differs, even on a board that is not near.
+    /// The outermost call that differs. It is set even if `is_near` is false.
     pub culprit: Option<Culprit>,
 }
 
@@ -75,7 +76,7 @@ impl Comparison {
 #[derive(Default)]
 struct CentreCounts {
     sound: u128,
-    /// The calls whose three cells have one label, whatever the fourth has.
+    /// The calls whose three cells share a label, whatever label the centre's fourth cell has.
     intact: u128,
     absent: u128,
     broken: u128,
@@ -128,12 +129,13 @@ pub enum Deviation {
     AllFour,
     /// No tromino at all.
     Absent,
-    /// Its own three cells do not have one label.
+    /// The tromino's three cells do not share a label.
     Broken,
 }
 
 impl Culprit {
-    /// A sentence that names the sub-board and its hole, and one on what its centre shows.
+    /// Returns two sentences: the first names the sub-board and its hole, and the second says what
+    /// its centre shows.
     pub fn describe(self, board: &Board, notation: Notation) -> [Phrase; 2] {
         let sub = self.sub;
         let sub_board = Phrase::CentreDiffers {
@@ -194,7 +196,7 @@ impl<'a> CallChecker<'a> {
         (is_first_number || !self.blanks.contains(label)).then_some(label)
     }
 
-    /// What is wrong at the centre of `sub`, unless it is sound.
+    /// Returns what is wrong at the centre of `sub`, or `None` if the centre is right.
     fn deviation(&self, sub: &SubBoard) -> Option<Deviation> {
         let labels = Quadrant::ALL.map(|quadrant| self.label(sub, sub.inner_corner(quadrant)));
         let share_a_label = |[a, b, c]: [Quadrant; 3]| {
@@ -211,7 +213,10 @@ impl<'a> CallChecker<'a> {
             (true, Some(_)) => Some(Deviation::AllFour),
             (false, Some(lacking)) => Some(Deviation::WrongL(lacking)),
             (false, None)
-                if hole_side.others().iter().all(|&own| labels[own as usize].is_none()) =>
+                if hole_side
+                    .others()
+                    .iter()
+                    .all(|&quadrant| labels[quadrant as usize].is_none()) =>
             {
                 Some(Deviation::Absent)
             }
@@ -221,7 +226,7 @@ impl<'a> CallChecker<'a> {
 
     /// Whether the tromino of `sub` lacks only cells that the wrong Ls of smaller calls overwrote.
     fn is_excused(&self, sub: &SubBoard, deviation: Deviation) -> bool {
-        // Only a 2×2 call has a larger call's cell at its own centre.
+        // Only a 2×2 call has a cell of a larger call's tromino in its centre block.
         let is_overwritten = |cell: Cell| {
             matches!(self.deviation(&sub.descendant(cell, 1)), Some(Deviation::WrongL(_)))
         };
@@ -288,7 +293,7 @@ impl Default for SchemePoll {
 }
 
 impl SchemePoll {
-    /// Counts the votes of the `labels` that stand where the tromino of `sub` belongs.
+    /// Counts the votes of `labels`, which are on the cells that the tromino of `sub` should cover.
     fn add(&mut self, sub: &SubBoard, labels: [Label; 3]) {
         // The distances are costly to compute, so they are shared by all the first numbers.
         let distances = Numbering::ALL.map(|numbering| distance_from_first(numbering, sub));
@@ -302,8 +307,8 @@ impl SchemePoll {
         self.voters += 3;
     }
 
-    /// The scheme with the most votes, if over two thirds of the voters follow it. Of equals, the
-    /// more common one wins. The whole board has `tromino_count` trominoes.
+    /// Returns the scheme with the most votes, if over two thirds of the voters follow it. A tie
+    /// goes to the more common scheme. `tromino_count` is the count for the whole board.
     fn winner(&self, tromino_count: u128) -> Option<SchemeFit> {
         let best = self.votes.iter().flatten().min_by_key(|votes| Reverse(votes.cells))?;
         let is_exact = best.cells == 3 * tromino_count;

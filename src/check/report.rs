@@ -12,12 +12,12 @@ use crate::text::{Language, Phrase};
 /// How many faults are spelled out.
 const MAX_LISTED_FAULTS: usize = 8;
 
-/// The whole report on a board.
+/// Returns the whole report on a board, as text.
 pub fn write(checked: &CheckedBoard, base: Base, language: Language) -> String {
     write_with(checked.diagnosis(Notation::full(base)), checked, base, language)
 }
 
-/// The report on a board, with `diagnosis` in place of the board's own.
+/// Returns the report on a board, with `diagnosis` in place of the board's own diagnosis.
 pub fn write_with(
     diagnosis: Vec<Phrase>,
     checked: &CheckedBoard,
@@ -27,7 +27,7 @@ pub fn write_with(
     let notation = Notation::full(base);
     let say = |phrase: Phrase| language.say(&phrase);
     let mut lines = vec![say(headline(checked, notation))];
-    // Only a square of side 2^k has one tiling that is the textbook's.
+    // The textbook defines a tiling only for a square of side 2^k.
     if checked.is_correct() && checked.comparison.is_some() {
         lines.push(say(method(checked)));
     }
@@ -88,7 +88,7 @@ fn faults(checked: &CheckedBoard, notation: Notation) -> impl Iterator<Item = Ph
         .chain((count > 0).then_some(Phrase::AndMore { count }))
 }
 
-/// What does not spoil the tiling, but may still be a mistake in the program.
+/// Returns warnings about things that leave the tiling valid but may be mistakes in the program.
 fn warnings(checked: &CheckedBoard, notation: Notation) -> impl Iterator<Item = Phrase> {
     let reuse = checked.reused_label.map(|ReusedLabel { cell, repeats }| Phrase::LabelIsReused {
         label: checked.board.show(checked.board.at(cell)),
@@ -98,7 +98,7 @@ fn warnings(checked: &CheckedBoard, notation: Notation) -> impl Iterator<Item = 
     reuse.into_iter().chain(checked.zero_is_tromino.then_some(Phrase::ZerosAreTromino))
 }
 
-/// What was decided where the board left a choice.
+/// Returns a note for each decision that was made where the input was ambiguous.
 fn notes(checked: &CheckedBoard, notation: Notation) -> impl Iterator<Item = Phrase> {
     let count = checked.defect_candidates;
     let choice = checked
@@ -116,17 +116,18 @@ fn notes(checked: &CheckedBoard, notation: Notation) -> impl Iterator<Item = Phr
 pub struct JsonCell([u64; 2]);
 
 impl JsonCell {
-    /// `cell`, counted from `base`.
+    /// Converts `cell` to coordinates that count from `base`.
     pub fn new(cell: Cell, base: Base) -> Self {
         Self([base.show(cell.row), base.show(cell.col)])
     }
 }
 
-/// The object for a board that was read.
+/// The JSON report on a board that could be read.
 #[derive(Clone, Serialize)]
 pub struct BoardReport {
     base: u64,
-    /// Every board, where the input has several. The other fields then repeat the first wrong one.
+    /// A report for each board, if the input has several. The other fields then repeat those of the
+    /// first wrong board.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub boards: Vec<BoardReport>,
     call: Option<JsonCall>,
@@ -152,7 +153,7 @@ struct JsonFault {
 }
 
 impl BoardReport {
-    /// The object for `checked`, with the faults described in `language`.
+    /// Builds the report on `checked`, with the faults described in `language`.
     pub fn new(checked: &CheckedBoard, base: Base, language: Language) -> Self {
         let size = checked.board.size();
         let cell = |cell| JsonCell::new(cell, base);
@@ -176,8 +177,8 @@ impl BoardReport {
     }
 }
 
-/// The object for input that holds no board. A `()` is written as null, so that a script can read
-/// the same fields as for a board.
+/// The JSON report on input that holds no board. A `()` is written as null, so that a script can
+/// read the same fields as for a board.
 #[derive(Default, Serialize)]
 pub struct UnreadableReport {
     call: (),
@@ -190,7 +191,7 @@ pub struct UnreadableReport {
 }
 
 impl UnreadableReport {
-    /// The object for the `error` in reading.
+    /// Builds the report on input that failed to be read with `error`.
     pub fn new(error: &anyhow::Error) -> Self {
         Self { error: format!("{error:#}"), verdict: "unreadable", ..Self::default() }
     }

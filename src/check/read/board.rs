@@ -1,5 +1,5 @@
 //! A rectangle of labels as someone's program printed it, and quick measures of how much it looks
-//! like a tiling. Those only tell a board from other output; `check` says whether it is correct.
+//! like a tiling. The measures only tell a board from other output; `check` judges correctness.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -7,11 +7,11 @@ use std::ops::Range;
 use crate::board::tiling::{BoardSize, Cell, Quadrant, Window};
 use crate::text::notation::quoted;
 
-/// A dot can be a tromino's label on a board that is labelled with punctuation. With more dots than
-/// this, they are bare cells even there.
+/// A dot can be a tromino's label on a board that is labelled with punctuation. If there are more
+/// dots than this, they count as bare cells even on such a board.
 const MAX_LITERAL_DOTS: usize = 1 << 10;
 
-/// What a cell says: a number, or one of its board's words. Both are packed into eight bytes,
+/// The value in a cell: a number, or one of its board's words. Either is packed into eight bytes,
 /// because a board may have 16 million cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Label(i64);
@@ -29,7 +29,7 @@ impl Label {
         (number < Self::FIRST_WORD).then_some(Self(number))
     }
 
-    /// The number that it is; `None` for a word.
+    /// Returns the label as a number; `None` for a word.
     pub fn number(self) -> Option<i64> {
         (self.0 < Self::FIRST_WORD).then_some(self.0)
     }
@@ -38,20 +38,20 @@ impl Label {
         Self(Self::FIRST_WORD + index as i64)
     }
 
-    /// Which of its board's words it is; `None` for a number.
+    /// Returns the label's index in its board's `words`; `None` for a number.
     fn word_index(self) -> Option<usize> {
         let index = self.0.checked_sub(Self::FIRST_WORD)?;
         usize::try_from(index).ok()
     }
 }
 
-/// A label for each cell. Nothing says that they make a tiling: that is for `check` to find out.
+/// A label for each cell. The labels need not make a tiling: `check` finds out whether they do.
 #[derive(Clone, Debug)]
 pub struct Board {
     size: BoardSize,
     /// The label of each cell, in reading order.
     labels: Vec<Label>,
-    /// The text of each label that is no number.
+    /// The text of each label that is not a number.
     words: Vec<String>,
 }
 
@@ -61,7 +61,7 @@ impl Board {
         Self { size, labels: vec![Label::NOTHING; size.cell_count()], words: vec![".".to_owned()] }
     }
 
-    /// The board with `numbers` in reading order, and the defect's mark `X` where there is none.
+    /// Builds a board from `numbers` in reading order. A `None` becomes the defect's mark, `X`.
     pub fn from_numbers(size: BoardSize, numbers: impl Iterator<Item = Option<i64>>) -> Self {
         let mut board = Self::blank(size);
         let mark = board.new_word("X");
@@ -71,7 +71,7 @@ impl Board {
         board
     }
 
-    /// The board with `values` in reading order.
+    /// Builds a board from `values` in reading order.
     pub(super) fn from_values<'a>(size: BoardSize, values: impl Iterator<Item = &'a str>) -> Self {
         let mut board = Self::blank(size);
         let mut known_words = HashMap::new();
@@ -92,7 +92,7 @@ impl Board {
             };
         }
         // A program that labels with consecutive ASCII characters reaches `.` after `,` and `-`,
-        // and `0` after `/`. On such a board those two are ordinary labels.
+        // and `0` after `/`. On such a board, `.` and `0` are ordinary labels.
         let has_run = |run: [&str; 2]| run.iter().all(|word| known_words.contains_key(word));
         if has_run([",", "-"]) && dots.len() <= MAX_LITERAL_DOTS {
             let dot = board.new_word(".");
@@ -106,13 +106,13 @@ impl Board {
         board
     }
 
-    /// A label that shows as `word`, and that no cell has yet.
+    /// Adds a label that is shown as `word`, and is distinct from every existing label.
     fn new_word(&mut self, word: &str) -> Label {
         self.words.push(word.to_owned());
         Label::from_word_index(self.words.len() - 1)
     }
 
-    /// The board that is left if only these `rows` are kept.
+    /// Returns a copy of the board with only these `rows`.
     pub(super) fn only_rows(&self, rows: Range<u64>) -> Self {
         let start_of = |row| (row * self.size.cols) as usize;
         Self {
@@ -122,12 +122,12 @@ impl Board {
         }
     }
 
-    /// Its rows and columns.
+    /// The numbers of rows and columns.
     pub fn size(&self) -> BoardSize {
         self.size
     }
 
-    /// All of its cells.
+    /// The window that covers the whole board.
     pub fn window(&self) -> Window {
         self.size.window()
     }
@@ -153,12 +153,12 @@ impl Board {
         self.labels[index] = label;
     }
 
-    /// The text of a label that is no number.
+    /// Returns the text of `label`; `None` for a number.
     pub fn word(&self, label: Label) -> Option<&str> {
         self.words.get(label.word_index()?).map(String::as_str)
     }
 
-    /// `label` as text that is safe to show.
+    /// Returns `label` as text that is safe to show.
     pub fn show(&self, label: Label) -> String {
         match self.word(label) {
             Some(word) => quoted(word),
@@ -167,7 +167,7 @@ impl Board {
     }
 }
 
-/// The whole number that `value` spells. Spreadsheets and numpy also write 3 as `3.0` or `3E+00`.
+/// Parses `value` as a whole number. Spreadsheets and numpy also write 3 as `3.0` or `3E+00`.
 fn whole_number(value: &str) -> Option<i64> {
     /// An `f64` holds every whole number below this exactly.
     const MAX_EXACT: f64 = 1e15;
@@ -187,7 +187,7 @@ fn on_three<Value: Copy + PartialEq>(cells: [Value; 4]) -> Option<Value> {
     cells[..2].iter().copied().find(|value| count(value) == 3)
 }
 
-/// How many cells are in an L whose label is on no cell that touches it.
+/// Counts the cells that are in trominoes: Ls of one label that no adjacent cell shares.
 pub fn covered_cells(board: &Board) -> usize {
     let size = board.size();
     let is_block = |cell: &Cell| cell.row + 1 < size.rows && cell.col + 1 < size.cols;
@@ -244,7 +244,7 @@ pub fn is_filler(board: &Board, label: Label) -> bool {
     label == Label::NOTHING || matches!(label.number(), Some(0 | -1)) || is_symbol(board, label)
 }
 
-/// Whether `label` has neither letters nor digits, and is no blank.
+/// Whether `label` has neither letters nor digits, and is not a blank.
 pub fn is_symbol(board: &Board, label: Label) -> bool {
     label != Label::NOTHING
         && board.word(label).is_some_and(|word| !word.contains(char::is_alphanumeric))

@@ -9,26 +9,26 @@ use crate::replay::program::quadrant_orders;
 /// A square with a longer side than this must be a board, so its trominoes are not counted.
 const MAX_MEASURED_SIDE: u64 = 64;
 
-/// The cells of a *brick*, the 2×3 that is the smallest rectangle which trominoes cover.
+/// The number of cells in a *brick*: a 2×3, the smallest rectangle that trominoes can cover.
 pub const CELLS_IN_BRICK: usize = 6;
 
 /// A rectangle of values, and the evidence that it is a board.
 pub struct ValueGrid {
     pub reading: Reading,
-    /// The numbers of the lines that it stands on.
+    /// The numbers of the input lines that the grid occupies.
     pub lines: RangeInclusive<usize>,
-    /// Whether it is laid out as boards usually are. If not, it counts as a board only if its
+    /// Whether the grid is laid out as boards usually are. If not, it counts as a board only if its
     /// values form trominoes.
     pub has_usual_layout: bool,
-    /// How many of its cells are in trominoes. A square beyond [`MAX_MEASURED_SIDE`] counts as
-    /// covered.
+    /// How many cells are in trominoes. A square whose side exceeds [`MAX_MEASURED_SIDE`] counts as
+    /// fully covered.
     pub covered: usize,
-    /// Why it cannot be judged as it stands, if it cannot.
+    /// The reason, if any, why the grid cannot be judged as it is.
     pub problem: Option<ReadError>,
 }
 
 impl ValueGrid {
-    /// Measures `board`, which stands on `lines`.
+    /// Makes the grid for `board`, which was read from `lines`, and counts its covered cells.
     ///
     /// Any lines with equally many values make a rectangle, and so does a square board that has
     /// lost a row. So a grid that is not square is accepted only if it has the `expected` size, or
@@ -55,8 +55,8 @@ impl ValueGrid {
     }
 
     fn is_tiled_rectangle(&self, expected: Option<BoardSize>) -> bool {
-        // A 2×2 board and an echo of its input can make a brick by chance. That is the likelier
-        // reading if it has a 0, or if another size is expected.
+        // A 2×2 board and an echo of the program's input can make a brick by chance. That is the
+        // likelier reading if the brick has a 0, or if another size is expected.
         let may_be_chance = self.cell_count() == CELLS_IN_BRICK
             && (expected.is_some() || self.board().labels().contains(&super::Label::ZERO));
         self.is_whole() && !may_be_chance
@@ -67,7 +67,7 @@ impl ValueGrid {
         let (first, last) = self.lines.clone().into_inner();
         let wanted_rows = expected.filter(|size| size.cols == cols).map_or(cols, |size| size.rows);
         let is_tiling = |rows| board::is_tiling(&self.board().only_rows(rows));
-        // If no size is given, a row is known to be spare only when the others are a tiling.
+        // If no size is given, a row is known to be extra only when the other rows are a tiling.
         let has_lost_row = rows + 1 == cols && cols.is_power_of_two();
         let has_spare_row = rows > 2
             && !has_lost_row
@@ -80,47 +80,47 @@ impl ValueGrid {
         }
     }
 
-    /// Its labels.
+    /// The grid's labels, as a board.
     pub fn board(&self) -> &Board {
         &self.reading.board
     }
 
-    /// Its rows and columns.
+    /// The numbers of rows and columns.
     pub fn size(&self) -> BoardSize {
         self.board().size()
     }
 
-    /// How many cells it has.
+    /// The number of cells.
     pub fn cell_count(&self) -> usize {
         self.size().cell_count()
     }
 
-    /// Whether it has as many rows as columns.
+    /// Whether the grid has as many rows as columns.
     pub fn is_square(&self) -> bool {
         self.size().rows == self.size().cols
     }
 
-    /// Whether trominoes cover all of it but at most one cell.
+    /// Whether trominoes cover the whole grid, except for at most one cell.
     pub fn is_whole(&self) -> bool {
         self.covered + 1 >= self.cell_count()
     }
 
-    /// Whether trominoes cover at least half of it.
+    /// Whether trominoes cover at least half of the grid.
     pub fn is_mostly_covered(&self) -> bool {
         2 * self.covered >= self.cell_count()
     }
 
-    /// Whether nothing has been placed on it.
+    /// Whether no tromino has been placed on the grid.
     pub fn is_bare(&self) -> bool {
         board::is_bare(self.board())
     }
 
-    /// How many of its cells hold something other than a number.
+    /// The number of cells that hold something other than a number.
     pub fn word_count(&self) -> usize {
         self.board().labels().iter().filter(|label| label.number().is_none()).count()
     }
 
-    /// Whether it is a 2×2 that is more likely a scrap of something else, such as `row 1` over
+    /// Whether the grid is a 2×2 that is more likely a scrap of other output, such as `row 1` above
     /// `col 1`, or the strokes of a drawing.
     pub fn is_scrap(&self) -> bool {
         if self.size() != BoardSize::square(2) {
@@ -135,7 +135,7 @@ impl ValueGrid {
         !has_repeat || has_column_of_words || strokes > 1
     }
 
-    /// The label that is on just one cell, if it is a whole tiling two cells wide.
+    /// If the grid is a whole tiling two cells wide, returns the label that is on just one cell.
     pub fn narrow_mark(&self) -> Option<String> {
         if self.size().cols != 2 || !self.is_whole() {
             return None;
@@ -146,16 +146,16 @@ impl ValueGrid {
         Some(self.board().show(lone[0]))
     }
 
-    /// The [`Self::narrow_mark`], if it could also be a tromino's label. The top of a taller board
-    /// can look like a whole tiling, when it ends with one cell of the next tromino.
+    /// Returns the [`Self::narrow_mark`] if it could also be a tromino's label. The top rows of a
+    /// taller board can look like a whole tiling when they end with one cell of the next tromino.
     pub fn doubtful_mark(&self) -> Option<String> {
         let is_usual = |mark: &str| matches!(mark, "0" | "-1" | "X" | "x");
         self.narrow_mark().filter(|mark| !is_usual(mark) && mark.contains(char::is_alphanumeric))
     }
 }
 
-/// `board` with a number for each tromino, if its labels are orientations that make a whole tiling.
-/// It is `None` for every other board, and for one whose labels already tell its trominoes apart.
+/// Returns `board` with a number for each tromino, if its labels are orientations that make a whole
+/// tiling. Returns `None` otherwise, or if its labels already tell its trominoes apart.
 ///
 /// Some programs label a tromino with the way that it faces, so touching ones can share a label.
 /// Once it is known which label means which orientation, there is only one way to divide the board,
@@ -172,7 +172,7 @@ pub fn renumbered(board: &Board) -> Option<Board> {
         let number = numbers.next().unwrap_or(Label::NOTHING);
         tromino.cells().into_iter().for_each(|cell| numbered.set(cell, number));
     })?;
-    // A positive mark would now be the number of some tromino too.
+    // After renumbering, a positive mark could clash with the number of a tromino.
     if let Some(defect) = codes.defect
         && board.at(defect).number().is_some_and(i64::is_positive)
     {
@@ -181,10 +181,10 @@ pub fn renumbered(board: &Board) -> Option<Board> {
     Some(numbered)
 }
 
-/// The labels of a board that has few enough for them to be orientations.
+/// The labels of a board, if there are few enough of them to be orientations.
 struct ShapeCodes {
     labels: Vec<Label>,
-    /// The one cell whose label is on no other.
+    /// The cell whose label appears nowhere else.
     defect: Option<Cell>,
 }
 

@@ -4,19 +4,19 @@ use super::{MAX_SIDE, Note};
 
 /// A token with more ASCII letters than this is a word of prose, and not a label.
 const MAX_LABEL_LETTERS: usize = 3;
-/// Left-aligned rows that have lost their padding differ in length by up to this much.
+/// Left-aligned rows whose trailing spaces were trimmed may differ in length by up to this much.
 const MAX_LOST_PADDING: usize = 4;
-/// Shorter rows must all have the same length, or any few short lines would count as rows.
+/// Rows shorter than this must match exactly in length, or any few short lines would count as rows.
 const MIN_TRIMMED_LENGTH: usize = 16;
 
-/// How the values of a line are told apart.
+/// How a line is split into values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Splitting {
     /// By spaces or punctuation, as [`tokens`] does.
     Separators,
     /// By spaces alone, so that punctuation can be a label.
     Spaces,
-    /// Not at all: each character but a space is a value.
+    /// By characters: each character other than a space is a value.
     Characters,
     /// By columns of a fixed width, in a line of ASCII.
     Columns { width: usize },
@@ -59,13 +59,13 @@ pub enum OddCell {
 /// A line of the input that is neither blank nor a ruled line.
 #[derive(Clone, Copy, Debug)]
 pub struct InputLine<'a> {
-    /// Its number from 1, as an editor counts.
+    /// The line number, counted from 1 as in an editor.
     pub number: usize,
     /// The whole line.
     pub text: &'a str,
-    /// What follows the last of its prose: all of it, if it has none.
+    /// The text after the last prose, or the whole line if it has no prose.
     pub values: &'a str,
-    /// How many values that is.
+    /// The number of values.
     pub count: usize,
     splitting: Splitting,
     odd_cell: Option<OddCell>,
@@ -77,18 +77,18 @@ impl<'a> InputLine<'a> {
         Self { number, text, values, count, splitting, odd_cell: None }
     }
 
-    /// The same line, with everything before the byte `start` set apart as prose.
+    /// Returns a copy in which everything before the byte `start` counts as prose.
     pub fn starting_at(&self, start: usize) -> Self {
         Self::new(self.number, self.text, &self.text[start..], self.splitting)
     }
 
-    /// The same line with all of it taken as values, even what looks like prose.
+    /// Returns a copy in which the whole line counts as values, even what looks like prose.
     pub fn without_prose(&self, splitting: Splitting) -> Self {
         Self::new(self.number, self.text, self.text, splitting)
     }
 
-    /// The same line for a board whose labels may be words or punctuation. Only what is plainly a
-    /// prompt is set apart.
+    /// Returns a copy that is split for a board whose labels may be words or punctuation. Only an
+    /// obvious prompt counts as prose.
     pub fn with_any_labels(&self, splitting: Splitting) -> Self {
         let start = if splitting == Splitting::Characters {
             // A row of touching characters has no space in it, except for a blank defect.
@@ -105,19 +105,19 @@ impl<'a> InputLine<'a> {
         Self::new(self.number, self.text, &self.text[start..], splitting)
     }
 
-    /// The same line as `values`, a slice of it, in columns of `width`.
+    /// Returns a copy with only `values`, a slice of this line, split into columns of `width`.
     pub fn in_columns(&self, values: &'a str, width: usize) -> Self {
         Self::new(self.number, values, values, Splitting::Columns { width })
     }
 
-    /// The same line with the values before its first prose, as when "press any key" follows the
-    /// last row.
+    /// Returns a copy that holds only the values before the first prose, as when "press any key"
+    /// follows the last row.
     pub fn before_prose(&self) -> Option<Self> {
         let values = &self.text[..start_of_prose(self.text)?];
         Some(Self::new(self.number, values, values, self.splitting))
     }
 
-    /// The same line with `cell` among its values.
+    /// Returns a copy that counts `cell` among its values.
     pub fn with_odd_cell(&self, cell: OddCell) -> Self {
         let added = usize::from(matches!(cell, OddCell::Blank { .. }));
         Self { count: self.count + added, odd_cell: Some(cell), ..*self }
@@ -128,7 +128,7 @@ impl<'a> InputLine<'a> {
         self.odd_cell.map(|_| Note::OddCell { line: self.number })
     }
 
-    /// The width of its columns, if its values are not separated.
+    /// The width of the line's columns, if its values have no separators.
     pub fn column_width(&self) -> Option<usize> {
         match self.splitting {
             Splitting::Columns { width } => Some(width),
@@ -137,12 +137,12 @@ impl<'a> InputLine<'a> {
         }
     }
 
-    /// Its values as slices of the line, which leaves out a blank cell.
+    /// The values as slices of the line. A blank cell has no text, so it is left out.
     pub fn written_tokens(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a> {
         self.splitting.split(self.values)
     }
 
-    /// Each of its values.
+    /// All the values, with an empty string for a blank cell.
     pub fn tokens(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let odd_cell = self.odd_cell;
         let mut written = self.written_tokens();
@@ -152,42 +152,42 @@ impl<'a> InputLine<'a> {
         })
     }
 
-    /// Those of its values that have a letter in them, and are not numbers such as `3E+00`.
+    /// The values that contain a letter, except for numbers such as `3E+00`.
     pub fn words(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.tokens()
             .filter(|token| token.contains(char::is_alphabetic) && token.parse::<f64>().is_err())
     }
 
-    /// What was set apart before its values.
+    /// The prose before the values.
     pub fn prose(&self) -> &'a str {
         &self.text[..self.text.len() - self.values.len()]
     }
 
-    /// Whether anything was set apart before its values.
+    /// Whether there is prose before the values.
     pub fn has_prose(&self) -> bool {
         !self.prose().is_empty()
     }
 
-    /// Whether its values include words that would usually count as prose.
+    /// Whether the values include words that would usually count as prose.
     pub fn has_words_of_prose(&self) -> bool {
         self.odd_cell.is_none() && end_of_prose(self.values) > 0
     }
 
-    /// Whether it is one symbol over and over, such as `* * * *`.
+    /// Whether the line is one repeated symbol, such as `* * * *`.
     pub fn is_spaced_rule(&self) -> bool {
         ["*", "-", "+", "#", "~", "_"]
             .into_iter()
             .any(|symbol| self.tokens().all(|token| token == symbol))
     }
 
-    /// Whether no blank or ruled line stands between it and `other`.
+    /// Whether this line and `other` are consecutive, with no blank or ruled line between them.
     pub fn adjoins(&self, other: &Self) -> bool {
         self.number.abs_diff(other.number) == 1
     }
 }
 
-/// The lines of `text` other than blank and ruled ones. A row in brackets is one line, even if it
-/// is wrapped.
+/// Splits `text` into lines, and skips blank and ruled ones. A row in brackets is one line, even if
+/// it is wrapped.
 pub fn split(text: &str) -> Vec<InputLine<'_>> {
     let mut lines: Vec<InputLine> = Vec::new();
     let mut repeats = 0;
@@ -197,8 +197,8 @@ pub fn split(text: &str) -> Vec<InputLine<'_>> {
             numbered.by_ref().take(row.matches('\n').count()).for_each(drop);
             line = row;
         }
-        // A program in a loop prints one line over and over. More copies than a board has rows
-        // say nothing new, and would take many times their own size in memory.
+        // A program stuck in a loop prints one line over and over. Copies beyond the height of any
+        // board add no information, and would take many times their own size in memory.
         repeats = if lines.last().is_some_and(|last| last.text == line) { repeats + 1 } else { 0 };
         if repeats > 2 * MAX_SIDE {
             continue;
@@ -214,8 +214,8 @@ pub fn split(text: &str) -> Vec<InputLine<'_>> {
     lines
 }
 
-/// `line`, which is a slice of `text`, with the lines up to the end of a bracket that it leaves
-/// open.
+/// If `line`, a slice of `text`, leaves a bracket open because its row is wrapped, returns it
+/// extended to the closing bracket.
 fn wrapped_row<'a>(text: &'a str, line: &str) -> Option<&'a str> {
     let opening = line.rfind('[')?;
     let start = offset(text, line);
@@ -238,15 +238,15 @@ fn is_separator(character: char) -> bool {
         || character.is_whitespace()
 }
 
-/// Where `part`, which must be a slice of `text`, starts.
+/// Returns the byte offset of `part` in `text`, of which it must be a slice.
 pub fn offset(text: &str, part: &str) -> usize {
     part.as_ptr().addr() - text.as_ptr().addr()
 }
 
 /// Whether `line` is only decoration, such as `+---+---+`.
 fn is_ruled_line(line: &str) -> bool {
-    // One of these symbols alone could be the mark for the defect, so a rule needs several in a
-    // row.
+    // One of these symbols alone could be the mark for the defect, so a ruled line needs several in
+    // a row.
     const STROKES: [&str; 7] = ["--", "==", "__", "***", "~~~", "####", "```"];
     line.chars().all(|c| "-=+_|:*~#` \t".contains(c))
         && STROKES.iter().any(|stroke| line.contains(stroke))
@@ -262,8 +262,8 @@ fn start_of_prose(line: &str) -> Option<usize> {
 
 /// Where the last prose in `line` ends, or 0 if it has none.
 fn end_of_prose(line: &str) -> usize {
-    // Most lines are only numbers, and this finds so without splitting them. Of the characters
-    // that can make prose, only `!` comes before the digits in ASCII.
+    // Fast path: most lines hold only numbers, and need not be split. Of the characters that can
+    // make prose, only `!` comes before the digits in ASCII.
     if line.bytes().all(|byte| byte <= b'9' && byte != b'!') {
         return 0;
     }
@@ -307,7 +307,7 @@ fn is_prose(token: &str) -> bool {
     letters > MAX_LABEL_LETTERS && !matches!(token, "null" | "None" | "undefined")
 }
 
-/// Those of `lines` that fall into columns of one width, each set to be split in that way.
+/// Returns the lines that fit columns of a fixed width, each set to be split into those columns.
 ///
 /// Numbers touch when they fill their columns, as `%3d` prints 100 and 101 as `100101`. A board is
 /// square, so the number of rows and their length leave only one possible width.
@@ -331,7 +331,7 @@ pub fn in_fixed_width<'a>(lines: &[InputLine<'a>]) -> Vec<InputLine<'a>> {
     cut
 }
 
-/// Cuts `rows`, and any row that shares the line `before` or `after` them with prose.
+/// Cuts `rows` into columns. A row that shares the line `before` or `after` with prose is included.
 fn in_columns<'a>(
     before: Option<&InputLine<'a>>,
     rows: &[InputLine<'a>],
@@ -359,13 +359,13 @@ fn in_columns<'a>(
         if is_separated(side) {
             return None;
         }
-        // What is left over may be an indent. Or else the last column has lost its padding.
+        // The remainder may be an indent. Otherwise the last column's padding was trimmed.
         cut(&rows, side, length / side, length % side)
             .or_else(|| cut(&rows, side, length.div_ceil(side), 0))
     })
 }
 
-/// `rows` in `side` columns of `width` after an `indent`, if every field then holds one value.
+/// Cuts `rows` into `side` columns of `width` after an `indent`, if each field then has one value.
 fn cut<'a>(
     rows: &[InputLine<'a>],
     side: usize,

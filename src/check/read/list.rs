@@ -1,5 +1,5 @@
-//! Reads a list with a line for each tromino, and lays it out on a board. A list does not say how
-//! large its board is or where it counts from, so that is worked out too.
+//! Reads a list with a line for each tromino, and lays it out on a board. A list does not state the
+//! size of its board or whether it counts from 0 or 1, so both are worked out too.
 
 use std::ops::Range;
 
@@ -17,11 +17,11 @@ const MAX_OTHER_LINES: usize = 2;
 
 /// Up to this side, a board is laid out however few trominoes are listed.
 const MAX_SPARSE_SIDE: usize = 256;
-/// A larger board may have this many cells for each listed tromino. With more, one mistyped number
-/// in a short list would be enough to make a huge board.
+/// A larger board may have at most this many cells for each listed tromino. Without this limit, one
+/// mistyped number in a short list would be enough to make a huge board.
 const MAX_CELLS_PER_ENTRY: usize = 48;
 
-/// The kind of list that `lines` are, if they cannot be a grid.
+/// Returns the list format of `lines`, if they look like a list and cannot be a grid.
 pub fn guess_format(lines: &[InputLine]) -> Option<Format> {
     [Format::Cells, Format::Corners].into_iter().find(|&format| is_list_in(format, lines))
 }
@@ -70,8 +70,8 @@ pub fn read(lines: &[InputLine], format: Format, hints: Hints) -> Result<Reading
     Ok(reading)
 }
 
-/// The lines from the first entry to the last. Titles, and a count or the program's input, may
-/// stand around the list but not in it.
+/// Returns the lines from the first entry to the last. Titles, a count or the program's input may
+/// come before or after the list, but not inside it.
 fn without_surroundings<'a, 'text>(
     lines: &'a [InputLine<'text>],
     format: Format,
@@ -133,7 +133,7 @@ fn lay_out(entries: &[ListEntry], lines: &[InputLine], extent: Extent) -> Readin
     Reading { board, is_list: true, base, defect: None, overlaps, outside, notes: Vec::new() }
 }
 
-/// A cell as it was written: in either base, and perhaps off the board.
+/// A cell as it was written: counted from 0 or from 1, and perhaps off the board.
 #[derive(Clone, Copy)]
 struct ListedCell {
     row: i32,
@@ -191,7 +191,8 @@ impl ListEntry {
         Some(Self::at_corner(ListedCell { row, col }, lacking))
     }
 
-    /// This entry of a list of corners, if the codes 1 to 4 meant the lacking cells in `order`.
+    /// Reinterprets this entry of a list of corners, with the codes 1 to 4 meaning that the tromino
+    /// lacks the quadrants in `order`.
     fn recoded(&self, order: &[Quadrant; 4]) -> Self {
         let [corner, vertical_arm, horizontal_arm] = self.cells;
         let lacks_bottom = vertical_arm.row > corner.row;
@@ -201,7 +202,7 @@ impl ListEntry {
     }
 
     fn at_corner(ListedCell { row, col }: ListedCell, lacking: Quadrant) -> Self {
-        // The arms reach from the corner towards the cell that is lacking.
+        // The arms reach from the corner towards the missing cell of the 2×2.
         let arm_row = if lacking.row() == 0 { row - 1 } else { row + 1 };
         let arm_col = if lacking.col() == 0 { col - 1 } else { col + 1 };
         let cells = [
@@ -212,12 +213,12 @@ impl ListEntry {
         Self { cells }
     }
 
-    /// The row and the column of its first cell, which in a list of corners is the corner.
+    /// The row and the column of the entry's first cell, which in a list of corners is the corner.
     fn start(&self) -> [i32; 2] {
         [self.cells[0].row, self.cells[0].col]
     }
 
-    /// The rows and the columns of its cells, all together.
+    /// All six row and column numbers of the entry.
     fn coordinates(&self) -> impl Iterator<Item = i32> {
         self.cells.iter().flat_map(|cell| [cell.row, cell.col])
     }
@@ -231,7 +232,7 @@ struct Extent {
 }
 
 impl Extent {
-    /// The board that suits `entries` best.
+    /// Chooses the size and the base that fit `entries` best.
     fn of(entries: &[ListEntry], hints: Hints) -> Self {
         let has_zero = entries.iter().flat_map(ListEntry::coordinates).any(|number| number == 0);
         let likeliest_first: &[Base] = match hints.base {
@@ -246,7 +247,7 @@ impl Extent {
             .unwrap_or_else(|| Self::of_partial_list(entries, likeliest_first[0]))
     }
 
-    /// The rectangle that `entries` span, if it is no square and they are a tiling of it.
+    /// The rectangle that `entries` span, if it is not a square and they are a tiling of it.
     fn of_tiled_rectangle(entries: &[ListEntry], base: Base) -> Option<Self> {
         let cells = || entries.iter().flat_map(|entry| entry.cells);
         let mut size = BoardSize::square(0);
@@ -273,8 +274,8 @@ impl Extent {
         })
     }
 
-    /// The side that the number of trominoes implies, with the base that puts the most of them on
-    /// the board. It is `None` if no square has that many, or if most of them would start off it.
+    /// Returns the square that the number of trominoes implies, with the base that puts the most of
+    /// them on the board. Returns `None` if no square takes that many, or if most would be astray.
     fn of_whole_list(entries: &[ListEntry], bases: &[Base]) -> Option<Self> {
         // The trominoes cover all the cells, or all but one.
         let side = (3 * entries.len() + 1).isqrt();
@@ -283,13 +284,13 @@ impl Extent {
         }
         let candidates =
             bases.iter().map(|&base| Self { size: BoardSize::square(side as u64), base });
-        // Wrong shape codes turn arms off the board, but leave the corners on it.
+        // Wrong shape codes can point a tromino's arms off the board, but its corner stays on it.
         let best = candidates
             .min_by_key(|extent| (extent.count_astray(entries), extent.count_outside(entries)))?;
         (2 * best.count_astray(entries) <= entries.len()).then_some(best)
     }
 
-    /// The smallest board of side 2^k that reaches as far as `entries` do.
+    /// The smallest board of side 2^k that reaches the largest coordinate in `entries`.
     fn of_partial_list(entries: &[ListEntry], base: Base) -> Self {
         let first = base.show(0) as i32;
         let furthest = entries.iter().flat_map(ListEntry::coordinates).max().unwrap_or(first);
@@ -297,13 +298,14 @@ impl Extent {
         Self { size: BoardSize::square(places_needed.next_power_of_two() as u64), base }
     }
 
-    /// The numbers of its rows and columns, if it is square.
+    /// The range of valid row and column numbers. The board must be square.
     fn coordinates(self) -> Range<i32> {
         let first = self.base.show(0) as i32;
         first..first + self.size.rows as i32
     }
 
-    /// How many of `entries` have their first cell off this board, or another far off it.
+    /// Counts the `entries` that are *astray*: their first cell is off this board, or another of
+    /// their cells is more than one step off it.
     fn count_astray(self, entries: &[ListEntry]) -> usize {
         let on_board = self.coordinates();
         let within_reach = on_board.start - 1..=on_board.end;

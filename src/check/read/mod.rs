@@ -6,8 +6,8 @@
 //! 4. `search` decides which grids are the program's finished boards.
 //! 5. Input with no board may be a `list` of trominoes.
 //!
-//! This reader serves a grader, so it never makes a board correct by leaving out a part of it. Each
-//! decision that it takes is reported as a [`Note`], and what it cannot decide is a [`ReadError`].
+//! This reader is used for grading, so it never makes a board correct by leaving out a part of it.
+//! Each decision that it takes is reported as a [`Note`], and ambiguous input is a [`ReadError`].
 
 mod board;
 mod grid;
@@ -30,7 +30,7 @@ use crate::text::{Format, Phrase};
 
 /// The side of the largest board that is read.
 const MAX_SIDE: usize = 4096;
-/// The most input that is read. It leaves 32 bytes for each cell of the largest board.
+/// The limit on the size of the input. It allows 32 bytes for each cell of the largest board.
 const MAX_MEBIBYTES: usize = 512;
 
 /// Why no board could be read.
@@ -80,7 +80,7 @@ pub enum ReadError {
 }
 
 impl ReadError {
-    /// The error for a report. Those that pupils' programs often cause are translated.
+    /// Describes the error for a report. Errors that pupils' programs often cause are translated.
     pub fn describe(&self) -> Phrase {
         match *self {
             Self::NoBoard => Phrase::NoBoardInText,
@@ -94,8 +94,8 @@ impl ReadError {
         }
     }
 
-    /// What to try next with the options of `check`. It is no part of the message, because `judge`
-    /// reports the same errors and has no such options.
+    /// Suggests what to try next with the options of `check`. The advice is kept out of the message
+    /// because `judge` reports the same errors and does not have those options.
     pub fn advice(&self) -> Option<String> {
         match self {
             Self::NotSquare { rows, cols, .. } => Some(format!(
@@ -132,7 +132,7 @@ pub struct Reading {
     pub board: Board,
     /// Whether the input was a list of trominoes. The labels are then their positions in the list.
     pub is_list: bool,
-    /// The base of the file's own coordinates, if it has any.
+    /// Whether the file's coordinates count from 0 or from 1; `None` if it has no coordinates.
     pub base: Option<Base>,
     /// Where the file says that the defect is.
     pub defect: Option<Cell>,
@@ -145,8 +145,8 @@ pub struct Reading {
 }
 
 impl Reading {
-    /// The reading of a grid. If its labels tell which way each tromino faces, and not which
-    /// tromino it is, the trominoes are given numbers.
+    /// Makes the reading of a grid. If its labels give each tromino's orientation rather than its
+    /// identity, the trominoes are renumbered.
     pub fn with_shapes_numbered(board: Board) -> Self {
         match grid::renumbered(&board) {
             Some(numbered) => Self::of_grid(numbered, vec![Note::ShapeLabels]),
@@ -154,7 +154,7 @@ impl Reading {
         }
     }
 
-    /// The reading of a plain grid, which says nothing beyond its labels.
+    /// Makes the reading of a plain grid, which carries no information beyond its labels.
     pub(super) fn of_grid(board: Board, notes: Vec<Note>) -> Self {
         Self {
             board,
@@ -177,9 +177,9 @@ pub enum Note {
     FixedWidth { width: usize },
     /// This line is next to the board and has values, but was left out.
     StrayLine { line: usize },
-    /// The first value of each row was left out as its number.
+    /// The first value of each row was taken for a row number, and left out.
     RowNumbers,
-    /// This line was left out as column numbers.
+    /// This line was taken for column numbers, and left out.
     ColumnNumbers { line: usize },
     /// The input was read as a list of trominoes.
     List { format: Format, base: Base },
@@ -189,7 +189,8 @@ pub enum Note {
     UnfinishedBoards { count: usize },
     /// The labels named orientations, so the trominoes were numbered afresh, row by row.
     ShapeLabels,
-    /// A list of corners would be a tiling if its codes 1 to 4 named these lacking cells.
+    /// A list of corners would be a tiling if its codes 1 to 4 meant that the tromino lacks these
+    /// quadrants of its 2×2.
     OtherShapeCodes { lacking: [Quadrant; 4] },
 }
 
@@ -229,8 +230,8 @@ pub fn read(
     Ok(readings.remove(0))
 }
 
-/// Reads every finished board in `input`, in order, in time and memory linear in its length. There
-/// is always at least one: a bare board is given if there is no other.
+/// Reads every finished board in `input`, in order, in time and memory linear in its length. The
+/// result is never empty: a bare board is returned if there is no other.
 pub fn read_all(input: impl Read, hints: Hints) -> Result<Vec<Reading>, ReadError> {
     let text = source::read(input)?;
     if let Some(format) = hints.format.filter(|format| format.is_list()) {

@@ -14,7 +14,7 @@ const OPENING: [char; 3] = ['[', '(', '{'];
 /// The bracket that closes each of [`OPENING`].
 const CLOSING: [char; 3] = [']', ')', '}'];
 
-/// The fields that `print` writes ahead of a board in JSON lie within this many bytes.
+/// In the JSON that `print` writes, the fields ahead of the board lie within this many bytes.
 const MAX_HEADER_BYTES: usize = 200;
 
 /// A grid for each list of lists in `text`.
@@ -39,7 +39,7 @@ pub fn grids(text: &str, expected: Option<BoardSize>) -> Vec<ValueGrid> {
         let values = rows.iter().flat_map(|row| tokens(row).chain(repeat("")).take(cols));
         let mut grid = ValueGrid::new(Board::from_values(size, values), lines[0]..=end, expected);
         grid.problem = problem.or(grid.problem);
-        // Round brackets are more often around the cells of a trace than around rows.
+        // Round brackets more often enclose the coordinates in a trace than the rows of a board.
         grid.has_usual_layout = !text[..offset(text, rows[0])].ends_with('(');
         let base =
             header_field(text, "base").map(|base| if base == "1" { Base::One } else { Base::Zero });
@@ -67,8 +67,8 @@ fn ragged_row(rows: &[&str], lines: &[usize], expected: usize) -> Option<ReadErr
 /// Where the JSON header says that the defect is.
 fn stated_defect(text: &str, size: BoardSize, base: Base) -> Option<Cell> {
     let cell = |name| notation::read_cell(header_field(text, name)?, size, base).ok();
-    // The header gives a place on the whole board, which is of no use in a window that starts
-    // elsewhere.
+    // The header gives the defect's position on the whole board, which is of no use if the grid is
+    // a window that does not start at the top-left cell.
     if cell("origin")? != Cell::default() {
         return None;
     }
@@ -98,13 +98,13 @@ fn tables(text: &str) -> impl Iterator<Item = Vec<&str>> {
         }
         Some(rows)
     });
-    // A list of one row, as in a line of code or a log, is no board unless the header says so.
+    // A list of one row, as in code or a log, is a board only if the header says that k is 0.
     let is_single_cell = header_field(text, "k") == Some("0");
     lists.filter(move |rows| rows.len() > 1 || is_single_cell)
 }
 
-/// The rest of `text`, from the opening bracket of the next table's first row. Such a bracket comes
-/// right after another opening bracket, and has none right after it.
+/// Returns the rest of `text`, from the opening bracket of the next table's first row. That bracket
+/// directly follows another opening bracket, and is not directly followed by one.
 fn from_first_row(text: &str) -> Option<&str> {
     let starts_with_row = |inside: &&str| {
         inside.strip_prefix(OPENING).is_some_and(|row| !row.trim_start().starts_with(OPENING))
@@ -114,7 +114,7 @@ fn from_first_row(text: &str) -> Option<&str> {
         .find(starts_with_row)
 }
 
-/// Gives the line numbers of places in a text, which must be asked for in order.
+/// Finds the line numbers of positions in a text. Positions must be given in ascending order.
 struct LineCounter<'a> {
     text: &'a str,
     counted_bytes: usize,
@@ -139,7 +139,7 @@ struct Bracketed<'a> {
 }
 
 impl<'a> Bracketed<'a> {
-    /// Splits `text` if it starts with a bracket. One that is never closed holds all the rest.
+    /// Splits `text` if it starts with a bracket. An unclosed bracket encloses all the rest.
     fn at_start_of(text: &'a str) -> Option<Self> {
         let kind = OPENING.iter().position(|&bracket| text.starts_with(bracket))?;
         let rest = &text[1..];

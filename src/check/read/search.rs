@@ -1,9 +1,9 @@
 //! Finds every grid among whatever else a program printed, and decides which are its finished
 //! boards and which are debugging traces or scraps of prose.
 //!
-//! Values are usually short and separated. Lines that make no tiling in that way are also split in
-//! the other ways, and the way that finds the most trominoes is kept. That only decides what a
-//! value is: rows are gathered by the same rules in every case.
+//! Values are usually short and have separators. Lines that give no tiling when split at separators
+//! are also split in the other ways, and the splitting that finds the most trominoes is kept. The
+//! splitting only decides what a value is: rows are gathered by the same rules in every case.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -16,16 +16,16 @@ use super::{
 use crate::board::tiling::BoardSize;
 
 /// If a list of lists is a tiling with more cells than this, the rest of the text is not searched.
-/// That saves splitting a large text into lines as well.
+/// This avoids also splitting a large text into lines.
 const MAX_CELLS_OF_SMALL_TABLE: usize = 64 * 64;
-/// A grid of fixed-width columns with this side is too large to arise from prose by chance.
+/// A fixed-width grid with at least this side is too large to arise from prose by chance.
 const MIN_CERTAIN_SIDE: u64 = 8;
 /// Four lines of a trace can hold three trominoes by chance, but hardly four.
 const MIN_CERTAIN_CELLS_OF_4X4: usize = 12;
 /// An unlikely grid is dismissed if the input has more than this many lines for each of its rows.
 const MAX_LINES_PER_ROW: usize = 16;
 
-/// The boards in `text` or, if it has none and may be one, its list of trominoes.
+/// Returns the boards in `text`. If it has none but looks like a list of trominoes, reads the list.
 pub fn boards(text: &str, hints: Hints) -> Result<Vec<Reading>, ReadError> {
     let mut grids = nested::grids(text, hints.size);
     let is_large =
@@ -35,7 +35,7 @@ pub fn boards(text: &str, hints: Hints) -> Result<Vec<Reading>, ReadError> {
 
     let is_listed =
         |line: &InputLine| list_format.is_some_and(|format| list::has_width_of_entry(line, format));
-    // A short list could also be a narrow board. One with more lines than any board cannot.
+    // A short list could also be a narrow board, but a list taller than any board cannot.
     let is_searched = |line: &InputLine| lines.len() <= MAX_SIDE || !is_listed(line);
     grids.extend(rows::grids(outside(&lines, grids.iter(), is_searched), hints.size));
     // Two rows of a larger board can look like a 2×2, if they are split in the wrong way.
@@ -60,7 +60,7 @@ pub fn boards(text: &str, hints: Hints) -> Result<Vec<Reading>, ReadError> {
     source::why_unreadable(text).map_or_else(|| last_resort(unlikely, &lines), Err)
 }
 
-/// The wanted `lines` that are in none of `grids`.
+/// Returns the `lines` that pass `is_wanted` and belong to none of `grids`.
 fn outside<'a, 'text>(
     lines: &[InputLine<'text>],
     grids: impl Iterator<Item = &'a ValueGrid>,
@@ -88,7 +88,7 @@ fn split_otherwise(lines: &[InputLine], expected: Option<BoardSize>) -> Vec<Valu
     }
     for splitting in [Splitting::Separators, Splitting::Spaces, Splitting::Characters] {
         let lines = lines.iter().map(|line| line.with_any_labels(splitting)).collect();
-        // Any text splits into such labels, so a grid of them needs more than its layout.
+        // Any text splits into labels like these, so layout alone is no evidence of a board.
         let is_credible = |grid: &ValueGrid| match splitting {
             Splitting::Characters => grid.is_square() || grid.is_mostly_covered(),
             _ if grid.reading.notes.contains(&Note::ShapeLabels) => true,
@@ -101,14 +101,14 @@ fn split_otherwise(lines: &[InputLine], expected: Option<BoardSize>) -> Vec<Valu
     grids
 }
 
-/// Where `grids` claim the same lines, keeps the one with the most trominoes, and returns them in
-/// order. All line numbers must be below `line_limit`.
+/// Among `grids` that share lines, keeps the one with the most trominoes. Returns the kept grids in
+/// input order. All line numbers must be below `line_limit`.
 fn without_overlaps(mut grids: Vec<ValueGrid>, line_limit: usize) -> Vec<ValueGrid> {
-    // The sort is stable, so of equal readings the more usual way of splitting wins.
+    // The sort is stable, so a tie goes to the more usual way of splitting.
     let is_lone_row = |grid: &ValueGrid| grid.size().rows == 1 && !grid.is_square();
     grids.sort_by_key(|grid| Reverse((grid.covered, !is_lone_row(grid), grid.has_usual_layout)));
     let mut is_taken = vec![false; line_limit];
-    // Several tables may stand on one line, and they do not compete.
+    // Several tables may be on one line, and they do not count as overlapping.
     let mut is_shared = vec![false; line_limit];
     grids.retain(|grid| {
         let first = *grid.lines.start();
@@ -127,13 +127,13 @@ fn without_overlaps(mut grids: Vec<ValueGrid>, line_limit: usize) -> Vec<ValueGr
 
 /// The grids of an input, divided by whether they are likely to be boards.
 struct SortedGrids {
-    /// Those that are meant as boards, whether or not they can be judged.
+    /// The grids that seem to be meant as boards, whether or not they can be judged.
     likely: Vec<ValueGrid>,
     unlikely: Vec<ValueGrid>,
 }
 
 fn sort_by_likelihood(mut grids: Vec<ValueGrid>, expected: Option<BoardSize>) -> SortedGrids {
-    // A correct rectangle shows what size a wrong one beside it is meant to have.
+    // A correctly tiled rectangle shows that a wrong grid of the same size is meant as a board too.
     let sound = || grids.iter().filter(|grid| grid.problem.is_none() && grid.is_whole());
     let rectangles: HashSet<_> = sound().map(|grid| [grid.size().rows, grid.size().cols]).collect();
     let has_wide_square = grids
@@ -146,8 +146,8 @@ fn sort_by_likelihood(mut grids: Vec<ValueGrid>, expected: Option<BoardSize>) ->
             grid.problem = None;
         }
     }
-    // Beside a real board, lines of two or three numbers are debugging output, even if they hold
-    // Ls.
+    // If there is a real board, lines of two or three numbers are debugging output, even if their
+    // values form Ls.
     let is_trace = |grid: &ValueGrid| has_wide_square && grid.size().cols < 4 && !grid.is_square();
     let (likely, unlikely) =
         grids.into_iter().partition(|grid| is_likely(grid, expected) && !is_trace(grid));
@@ -167,9 +167,9 @@ fn is_likely(grid: &ValueGrid, expected: Option<BoardSize>) -> bool {
     }
 }
 
-/// The finished ones among `boards`. A bare board is left out, and so is one that a later board
-/// completes, but if all are bare the last is kept. A board that cannot be judged is an error, so
-/// that a correct one beside it does not hide it.
+/// Returns the finished `boards`. Bare boards, and boards that a later one completes, are left out,
+/// but if all are bare the last is kept. A board that cannot be judged is an error, so that a
+/// correct board in the same input does not hide it.
 fn finished(mut boards: Vec<ValueGrid>) -> Result<Vec<Reading>, ReadError> {
     if let Some(problem) = boards.iter_mut().find_map(|board| board.problem.take()) {
         return Err(problem);
@@ -193,9 +193,9 @@ fn finished(mut boards: Vec<ValueGrid>) -> Result<Vec<Reading>, ReadError> {
     Ok(finished)
 }
 
-/// Reads the largest of `grids`, for when `lines` have none that is likely to be a board.
+/// Reads the largest of `grids`. This is the fallback when no grid is likely to be a board.
 fn last_resort(mut grids: Vec<ValueGrid>, lines: &[InputLine]) -> Result<Vec<Reading>, ReadError> {
-    // Any other single value is more likely a stray number than a 1×1 board.
+    // A lone 0, -1 or X is a 1×1 board. Any other lone value is more likely a stray number.
     if let [only] = lines
         && matches!(only.text.trim(), "0" | "-1" | "X")
     {

@@ -1,5 +1,5 @@
 //! Turns the input into plain text. It removes what numpy and Node.js add to the values of an
-//! array, and recognises output that shows a board without the label of every cell.
+//! array, and recognises output that shows a board but does not give every cell's label.
 
 use std::io::Read;
 
@@ -20,7 +20,7 @@ const GAP_WORDS: &str = " empty item";
 /// Node.js shows no more than this many items of an array.
 const MAX_GAP: usize = 100;
 
-/// All of `input`, as text with `\n` line ends and ASCII punctuation.
+/// Reads all of `input`, as text with `\n` line ends and ASCII punctuation.
 pub fn read(input: impl Read) -> Result<String, ReadError> {
     let limit = MAX_MEBIBYTES << 20;
     let mut bytes = Vec::new();
@@ -58,7 +58,7 @@ fn cleaned(text: &str) -> String {
     clean
 }
 
-/// `text` with `3` for `np.int64(3)`, a dot for each empty item, and no names of types. No line
+/// Replaces `np.int64(3)` with `3` and each empty item with a dot, and removes type names. No line
 /// break is added or removed, so line numbers stay right.
 fn without_array_notation(mut text: String) -> String {
     if text.contains("np.") {
@@ -76,13 +76,13 @@ fn without_array_notation(mut text: String) -> String {
     text
 }
 
-/// What to write in place of some text, and what follows that text.
+/// The replacement for a matched piece of text, and the input that remains after the match.
 struct Replacement<'a> {
     with: String,
     rest: &'a str,
 }
 
-/// `text` with each `marker` replaced, wherever `replace` recognises the text after it.
+/// Replaces each `marker` and the text after it, wherever `replace` recognises that text.
 fn replaced(text: &str, marker: &str, replace: fn(&str) -> Option<Replacement<'_>>) -> String {
     let mut plain = String::new();
     let mut rest = text;
@@ -118,7 +118,7 @@ fn gap(text: &str) -> Option<Replacement<'_>> {
     (count <= MAX_GAP).then(|| Replacement { with: vec!["."; count].join(", "), rest })
 }
 
-/// `text` without the `Int32Array(8)` of Node.js, or numpy's `array` before a bracket.
+/// Removes Node.js's `Int32Array(8)`, and numpy's `array` before a bracket, from `text`.
 fn without_array_names(text: &str) -> String {
     let mut plain = String::new();
     let mut rest = text;
@@ -134,7 +134,7 @@ fn is_part_of_name(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_'
 }
 
-/// The error for `text`, if it shows a board with values left out, or drawn only in outlines.
+/// Returns an error if `text` shows a board with values left out, or drawn only in outlines.
 pub fn why_unreadable(text: &str) -> Option<ReadError> {
     elision(text).or_else(|| outline(text))
 }
@@ -166,7 +166,7 @@ fn outline(text: &str) -> Option<ReadError> {
     let mut drawn_lines = 0;
     let mut has_upright = false;
     for (number, line) in (1..).zip(text.lines()) {
-        // Box-drawing characters have become tabs by now.
+        // `cleaned` has already turned box-drawing characters into tabs.
         let others: Vec<_> = line.chars().filter(|&c| !"_|+-= \t".contains(c)).take(4).collect();
         let is_mark =
             others.len() < 2 || (others.len() < 4 && !others.iter().any(|c| c.is_alphanumeric()));

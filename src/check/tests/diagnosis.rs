@@ -1,4 +1,4 @@
-//! The call and the cause that are named for the boards of faulty programs.
+//! Tests which call and which cause are named for the boards of faulty programs.
 
 use super::*;
 use crate::board::tiling::tests::every_board;
@@ -47,8 +47,8 @@ fn is_true_of(cause: &Cause, slip: Slip) -> bool {
     }
 }
 
-/// The verdicts on the boards of side 2^`k` that `slip` gives, in every `stride`th style. Asserts
-/// that no cause in them is false.
+/// Checks the boards of side 2^`k` that `slip` gives in every `stride`th style, and returns the
+/// results. Asserts that every cause they name is true.
 fn truthful_verdicts(slip: Slip, k: u32, stride: usize) -> Vec<CheckedBoard> {
     let styles = [BaseCase::Return, BaseCase::Fill].into_iter().flat_map(Style::all_with);
     let side = 1 << k;
@@ -145,7 +145,7 @@ fn a_parent_is_blamed_for_its_own_fault_and_excused_for_its_childs() {
 
 #[test]
 fn a_wrong_hole_is_traced_to_the_call_that_received_it() {
-    // The 2×2 at (6, 4) is told that its hole is top-left, where the truth is top-right.
+    // The 2×2 at (6, 4) is told that its hole is top-left, but the hole is really top-right.
     let mut board = Textbook::new(3, 1, 1).calls;
     board[6][5] = std::mem::take(&mut board[6][4]);
     let checked = judge(&as_text(&board));
@@ -165,7 +165,7 @@ fn a_run_that_stopped_early_names_the_outermost_call_that_is_missing() {
     assert_eq!(checked.fault_count, 45);
     assert_eq!(culprit.sub.number(), 7);
     assert_eq!(culprit.deviation, Deviation::Absent);
-    // A skipped call shifts the numbers of those after it, which are not to blame.
+    // A skipped call shifts the numbers of the later calls, which must not be blamed.
     let skipped = judge("-1 2 3 3/2 2 1 3/0 1 1 4/0 0 4 4").culprit().unwrap();
     assert_eq!(skipped.sub.origin(), cell(2, 0));
     assert_eq!(skipped.deviation, Deviation::Absent);

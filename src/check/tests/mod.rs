@@ -1,4 +1,4 @@
-//! Which boards pass, and which faults the others get.
+//! Tests which boards pass, and which faults are reported for the others.
 
 mod diagnosis;
 
@@ -207,7 +207,7 @@ proptest! {
 /// One byte of damage to a file.
 #[derive(Clone, Copy, Debug)]
 struct ByteDamage {
-    /// Where it happens, once wrapped to the length of the file.
+    /// The position of the damage, which is wrapped to the length of the file.
     place: usize,
     byte: u8,
     /// Whether the byte replaces the one there, or goes in before it.
@@ -226,8 +226,8 @@ fn any_damage() -> impl Strategy<Value = ByteDamage> {
         .prop_map(|(place, byte, replaces)| ByteDamage { place, byte, replaces })
 }
 
-/// Damages printed boards in `cases` ways, and asserts that reading and judging them neither
-/// panics nor says anything with a control character.
+/// Damages printed boards in `cases` ways, and asserts that reading and judging them never panics,
+/// and never gives a message with a control character.
 fn assert_damaged_files_are_safe(cases: u32) {
     let damages = prop::collection::vec(any_damage(), 0..12);
     let inputs = (any_format(), any::<bool>(), any_tiling(0..=2), damages);

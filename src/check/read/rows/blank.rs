@@ -1,11 +1,11 @@
 //! Repairs the row of a square board whose defect is printed as a blank or a long word.
 //!
-//! A blank leaves its row a value short, and a word makes the row look like prose. Either is taken
-//! for a cell only if the full rows around it then make exactly a square.
+//! A blank leaves its row one value short, and a word makes the row look like prose. Either is
+//! taken for a cell only if the row and the full rows around it then make exactly a square.
 
 use crate::check::read::lines::{InputLine, OddCell, Splitting, offset, tokens};
 
-/// Gives each such row among `lines` its full number of values.
+/// Repairs each row in `lines` that has a blank or a word for a cell.
 pub fn fill_in(lines: &mut [InputLine]) {
     for index in 0..lines.len() {
         if let Some(row) = with_word(lines, index).or_else(|| with_blank(lines, index)) {
@@ -14,10 +14,10 @@ pub fn fill_in(lines: &mut [InputLine]) {
     }
 }
 
-/// The line at `index` as a row of numbers with one word among them.
+/// Tries to read the line at `index` as a row of numbers with one word among them.
 fn with_word<'a>(lines: &[InputLine<'a>], index: usize) -> Option<InputLine<'a>> {
     let line = &lines[index];
-    // A prompt that runs into the first value is no word of its own.
+    // A prompt that runs into the first value is not a separate word, so it cannot be a cell.
     let has_prompt = tokens(line.text).any(|token| token.len() > 1 && token.contains([':', '=']))
         || line.values.starts_with(|c: char| c.is_alphanumeric() || c == '-');
     if !line.has_prose() || has_prompt {
@@ -32,7 +32,7 @@ fn with_word<'a>(lines: &[InputLine<'a>], index: usize) -> Option<InputLine<'a>>
     Some(row.with_odd_cell(OddCell::Word))
 }
 
-/// The line at `index` as a row with a blank in it.
+/// Tries to read the line at `index` as a row with a blank cell.
 fn with_blank<'a>(lines: &[InputLine<'a>], index: usize) -> Option<InputLine<'a>> {
     let row = &lines[index];
     if row.count == 0 {
@@ -63,7 +63,7 @@ fn other_rows<'a>(
         let mut first = (0..index).rev().take(side).take_while(reaches_up).last().unwrap_or(index);
         let last = (index + 1..lines.len()).take(side).take_while(reaches_down).last();
         let last = last.unwrap_or(index);
-        // A spare line behind a prompt holds the answer to it.
+        // If there is one line too many and the first has a prompt, that line is the user's answer.
         if last - first == side && first < index && lines[first].has_prose() {
             first += 1;
         }
@@ -72,12 +72,12 @@ fn other_rows<'a>(
     })
 }
 
-/// The column at which `row` has a wider gap than any of the `others` has at its start, at its end
-/// or between values.
+/// Finds the column of the blank: the place where the gap in `row` (at its start, at its end or
+/// between values) most exceeds the widest such gap in the `others`.
 fn column_of_gap(row: &InputLine, others: &[InputLine]) -> Option<usize> {
     let own = Spacing::of(row);
     let most = |room: fn(Spacing) -> usize| others.iter().map(Spacing::of).map(room).max();
-    // The room after a prompt is partly the prompt's own, so it is compared only as a last resort.
+    // Spaces after a prompt partly belong to it, so a row with a prompt is only a last resort.
     let unprompted = others.iter().filter(|other| !other.has_prose() || others.len() == 1);
     let usual_leading = unprompted.map(|other| Spacing::of(other).leading).max()?;
     let gaps = [
@@ -91,7 +91,7 @@ fn column_of_gap(row: &InputLine, others: &[InputLine]) -> Option<usize> {
 /// Whether `row` had its blank at the end of the line, where editors and programs trim it off.
 fn was_trimmed(row: &InputLine, others: &[InputLine]) -> bool {
     let is_closed = row.text.trim_end_matches([',', ' ']).ends_with(']');
-    // `1` over `1 1` is also a program's input.
+    // A line `1` above a line `1 1` could also be a program's input.
     let is_number = |token: &str| token.parse::<i64>().is_ok();
     let could_be_input =
         row.count == 1 && row.number < others[0].number && row.tokens().all(is_number);
@@ -104,13 +104,13 @@ fn was_trimmed(row: &InputLine, others: &[InputLine]) -> bool {
         && !["0", "-1"].into_iter().any(is_marked)
 }
 
-/// A place for the blank, and by how many bytes it is wider than usual.
+/// A possible column for the blank, and how many bytes wider than usual the gap there is.
 struct Gap {
     col: usize,
     excess: usize,
 }
 
-/// The room around the values of a row, in bytes.
+/// The widths of the gaps around the values of a row, in bytes.
 #[derive(Default)]
 struct Spacing {
     leading: usize,

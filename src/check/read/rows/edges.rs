@@ -12,7 +12,7 @@ use crate::check::read::{Note, ReadError};
 /// The labels of the largest board have up to this many digits.
 const MAX_LABEL_DIGITS: usize = 7;
 
-/// The lines of `run` that are rows, with any row that shares its line with prose.
+/// Returns the rows of `run`, plus a first or last row that shares its line with prose.
 pub fn rows_of<'a>(run: LineRun<'a>, expected: Option<BoardSize>) -> Vec<InputLine<'a>> {
     let mut rows = without_titles(run.rows).to_vec();
     if rows[0].has_prose() {
@@ -42,8 +42,9 @@ fn without_titles<'a, 'text>(mut rows: &'a [InputLine<'text>]) -> &'a [InputLine
     let model = rows[rows.len() / 2];
     let is_dropped = |line: &InputLine, neighbour: &InputLine, height: usize| {
         let shares_label =
-            || line.tokens().zip(neighbour.tokens()).any(|(own, other)| own == other);
-        let shares_word = || line.words().zip(neighbour.words()).any(|(own, other)| own == other);
+            || line.tokens().zip(neighbour.tokens()).any(|(token, other)| token == other);
+        let shares_word =
+            || line.words().zip(neighbour.words()).any(|(token, other)| token == other);
         (is_title(line, &model) && !shares_word())
             || (height > line.count && line.is_spaced_rule())
             || (line.has_words_of_prose() && !shares_label())
@@ -59,23 +60,23 @@ fn without_titles<'a, 'text>(mut rows: &'a [InputLine<'text>]) -> &'a [InputLine
     rows
 }
 
-/// Whether `line` has several different words, where a row such as `model` has numbers.
+/// Whether `line` has several different words, while `model`, a typical row, has at most one word.
 pub fn is_title(line: &InputLine, model: &InputLine) -> bool {
     let first_word = line.words().next();
     line.words().any(|word| Some(word) != first_word) && model.words().nth(1).is_none()
 }
 
-/// Whether `line` could repeat a program's input, which is a size and a cell of a board of `side`.
+/// Whether `line` could be an echo of a program's input: a size and a cell of a board of `side`.
 pub fn could_be_input(line: &InputLine, side: usize) -> bool {
     let is_small = |token: &str| token.parse().is_ok_and(|number: usize| number <= side);
     line.count <= 3 && line.tokens().all(is_small)
 }
 
-/// Whether the first of `rows` is an echo of the defect's row and column. That is as wide as a 2×2
-/// board, so it is recognised by the echo of the size on the line before it.
+/// Whether the first of `rows` is an echo of the defect's row and column. That echo is as wide as a
+/// 2×2 board, so it is recognised by the echo of the size on the line before it.
 fn starts_with_echo(rows: &[InputLine], before: &[InputLine], expected: Option<BoardSize>) -> bool {
     let follows_size = before.last().is_some_and(|line| matches!(line.values.trim(), "1" | "2"));
-    // If just one row stands above it, that line is instead the broken second row of a 5×2.
+    // If exactly one row is above the supposed size, that line is the broken second row of a 5×2.
     let rows_above = before.iter().rev().skip(1).take(2);
     let is_inside_board =
         rows_above.take_while(|row| row.count == 2 && !row.has_prose()).count() == 1;
@@ -87,7 +88,7 @@ fn starts_with_echo(rows: &[InputLine], before: &[InputLine], expected: Option<B
         && cells(&rows[1..], 0, expected).doubtful_mark().is_none()
 }
 
-/// The end of the line before `rows`, if that is their first row and stands behind a prompt.
+/// Returns the board's first row, if it follows a prompt on the line before `rows`.
 fn row_behind_prompt<'a>(
     rows: &[InputLine<'a>],
     before: &[InputLine<'a>],
@@ -99,7 +100,7 @@ fn row_behind_prompt<'a>(
         0 => *line,
         spare => line.starting_at(offset(line.text, line.written_tokens().nth(spare)?)),
     };
-    // Numbers alone are no prompt: that row has too many values.
+    // Numbers alone are not a prompt: they mean that the row has too many values.
     let has_prompt = row.prose().contains(|c: char| !c.is_ascii_digit() && !" \t,;|-[".contains(c));
     if !has_prompt || row.count != width || is_title(&row, &rows[0]) {
         return None;
@@ -115,7 +116,7 @@ fn row_behind_prompt<'a>(
         let grid = cells(&[&[row], rows].concat(), 0, None);
         grid.cell_count() > CELLS_IN_BRICK && grid.is_whole()
     };
-    // A line with just as many values is a row, unless it answers the prompt or ends a trace.
+    // A line with a row's number of values is a row, unless it answers the prompt or ends a trace.
     let ends_trace = earlier.last().is_some_and(|other| other.has_prose() && other.count == width);
     let is_plainly_row = line.count == width
         && !ends_trace
@@ -127,7 +128,7 @@ fn row_behind_prompt<'a>(
     is_row.then_some(row)
 }
 
-/// Looks at the lines just before and after `run`. One that is a ragged row makes its grid an
+/// Checks the lines just before and after `run`. A ragged row there makes the adjacent grid an
 /// error, and any other line of values gets a note.
 pub fn check_neighbouring_lines(
     grids: &mut [ValueGrid],
@@ -152,7 +153,7 @@ fn check_side<'a>(
     let Some(line) = outwards.next().filter(|line| !grid.lines.contains(&line.number)) else {
         return;
     };
-    // One word in place of a value does not make prose of a row.
+    // A row with one word in place of a value is still a row, and not prose.
     let row = if line.has_prose() { line.without_prose(Splitting::Separators) } else { *line };
     let is_like_row = !line.prose().contains([':', '='])
         && (!row.has_words_of_prose() || (row.count == edge.count && row.words().count() == 1))

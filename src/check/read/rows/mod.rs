@@ -56,7 +56,7 @@ fn grid(rows: &[InputLine], expected: Option<BoardSize>) -> ValueGrid {
     grid_within_rulers(rows, expected).unwrap_or_else(whole)
 }
 
-/// The grid of all the values in `rows`, but for the first `skipped` of each.
+/// Makes a grid of the values in `rows`, leaving out the first `skipped` values of each row.
 fn cells(rows: &[InputLine], skipped: usize, expected: Option<BoardSize>) -> ValueGrid {
     // A long trace or an oversized board is measured by its first part, to save time and memory.
     let height = rows.len().min(MAX_SIDE + 1);
@@ -68,7 +68,7 @@ fn cells(rows: &[InputLine], skipped: usize, expected: Option<BoardSize>) -> Val
     if height.max(width) > MAX_SIDE {
         grid.problem = Some(ReadError::TooLarge);
     }
-    // A trace has prose on every line, where a board has it at most on its first.
+    // A trace has prose on every line, whereas a board has prose on its first line at most.
     grid.has_usual_layout = !rows[rows.len() / 2].has_prose();
     grid.reading.notes.extend(rows.iter().find_map(InputLine::odd_cell_note));
     grid.reading.notes.extend(rows[0].column_width().map(|width| Note::FixedWidth { width }));
@@ -79,15 +79,15 @@ fn size_of(rows: &[InputLine]) -> BoardSize {
     BoardSize { rows: rows.len() as u64, cols: rows[0].count as u64 }
 }
 
-/// The groups of `rows` between blank or ruled lines. If every row is followed by one, they are all
-/// one group.
+/// Splits `rows` into groups at blank or ruled lines. If every row is followed by such a line, the
+/// rows are all one group.
 fn paragraphs<'a, 'text>(rows: &'a [InputLine<'text>]) -> Vec<&'a [InputLine<'text>]> {
     let usual_gap = rows.windows(2).map(|pair| pair[1].number - pair[0].number).min();
     rows.chunk_by(|row, next| Some(next.number - row.number) == usual_gap).collect()
 }
 
-/// The grids that `rows` make, in order. A blank line may stand inside a board as well as between
-/// two, so the rows are first tried as one.
+/// Splits `rows` into grids, in order. A blank line may occur inside a board as well as between two
+/// boards, so the rows are first tried as a single grid.
 fn split_into_grids(rows: &[InputLine], expected: Option<BoardSize>) -> Vec<ValueGrid> {
     let whole = grid(rows, expected);
     if whole.problem.is_none() {
@@ -105,7 +105,7 @@ fn split_into_grids(rows: &[InputLine], expected: Option<BoardSize>) -> Vec<Valu
     parted.unwrap_or_else(|| vec![whole])
 }
 
-/// The boards among `paragraphs`, with a grid for the rows that are left between them.
+/// Returns the boards among `paragraphs`, and a grid for each stretch of leftover rows.
 fn by_paragraphs(
     rows: &[InputLine],
     paragraphs: &[&[InputLine]],
@@ -146,8 +146,8 @@ fn by_paragraphs(
     Some(grids)
 }
 
-/// Whether `rows`, which stand before a board, are an echo of its input or a trace. A trace has a
-/// line for each tromino, so it is taller than it is wide.
+/// Whether `rows`, which come before a board, are an echo of the program's input or a trace. A
+/// trace has a line for each tromino, so it is taller than it is wide.
 fn is_preamble(rows: &[InputLine], grid: &ValueGrid) -> bool {
     let width = rows[0].count;
     match rows {
@@ -156,8 +156,8 @@ fn is_preamble(rows: &[InputLine], grid: &ValueGrid) -> bool {
     }
 }
 
-/// Notes that `board` was separated from `rest`, whose rows are just as wide. Unless those rows are
-/// explained, a board that is correct only without them is an error.
+/// Adds a note that `board` was separated from `rest`, whose rows are just as wide. Unless those
+/// rows are explained as an echo or a trace, a board that is correct only without them is an error.
 fn set_beside(board: &mut ValueGrid, rest: &ValueGrid, is_explained: bool) {
     if !rest.is_scrap() && (rest.problem.is_none() || rest.size() == board.size()) {
         return;
@@ -186,8 +186,8 @@ fn stacked_squares(rows: &[InputLine], expected: Option<BoardSize>) -> Option<Ve
     let squares = rows.chunks(side).map(|rows| Some(cells(rows, 0, expected)).filter(is_board));
     let mut squares: Vec<_> = squares.collect::<Option<_>>()?;
 
-    // One program marks every defect alike, and prints a bare board before it is tiled, not after.
-    // Otherwise the squares may as well be one tall board, which is wrong.
+    // A program marks every defect alike, and prints a bare board before tiling it, not after.
+    // Squares that break either rule could equally be a single tall board that is wrong.
     let has_other_mark = |square: &ValueGrid| square.narrow_mark() != squares[0].narrow_mark();
     let finished = || squares.iter().filter(|square| !square.is_bare());
     let may_be_one_board = squares[squares.len() - 1].is_bare()
@@ -201,8 +201,8 @@ fn stacked_squares(rows: &[InputLine], expected: Option<BoardSize>) -> Option<Ve
     Some(squares)
 }
 
-/// The grid inside the rulers of `rows`, if they have any. Three or more labels that count up
-/// cannot be the edge of a tiling, so they are safe to leave out.
+/// Returns the grid inside the rulers of `rows`, if they have any. Three or more labels that count
+/// up cannot be the edge of a tiling, so they are safe to leave out.
 fn grid_within_rulers(rows: &[InputLine], expected: Option<BoardSize>) -> Option<ValueGrid> {
     let grid =
         within_row_numbers(rows, expected).or_else(|| within_column_numbers(rows, expected))?;
@@ -240,7 +240,7 @@ fn within_column_numbers(rows: &[InputLine], expected: Option<BoardSize>) -> Opt
     Some(grid)
 }
 
-/// `rows` without a line of column numbers above or below them. At least `side` rows are kept.
+/// Removes a line of column numbers from above or below `rows`. At least `side` rows are kept.
 fn without_column_numbers<'a, 'text>(
     mut rows: &'a [InputLine<'text>],
     side: usize,

@@ -1,4 +1,4 @@
-//! No change of one cell, and no added or lost row, makes a board pass.
+//! Tests that changing one cell, or adding or losing a row, never makes a wrong board pass.
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -94,7 +94,7 @@ fn is_correct_as_a_whole(rows: &[Vec<String>], size: Option<BoardSize>) -> bool 
         .is_correct()
 }
 
-/// Whether the first or last of `rows` counts the columns of a correct board, as a ruler does.
+/// Whether the first or last of `rows` is a ruler of column numbers, and the rest a correct board.
 fn is_correct_within_ruler(rows: &[Vec<String>], size: Option<BoardSize>) -> bool {
     let counts = |row: &[String]| rows::is_ruler(row.iter().map(String::as_str));
     let last = rows.len() - 1;

@@ -1,4 +1,4 @@
-//! Boards among what else a program prints: traces, prompts and other boards.
+//! Tests that boards are found among a program's other output: traces, prompts and other boards.
 
 use super::*;
 use crate::board::tiling::{Order, Quadrant, SubBoard, Tiling};
@@ -94,7 +94,7 @@ fn traces_are_skipped() {
             assert_found(|tiling| trace(tiling, line) + between + &plain(tiling));
         }
     }
-    // The first and the third are as wide as some board, of which they would be rows.
+    // `lines[0]` and `lines[2]` are as wide as some board, and would be read as its rows.
     for line in [lines[1], lines[3], lines[4], lines[5]] {
         assert_found(|tiling| trace(tiling, line) + &plain(tiling));
     }
