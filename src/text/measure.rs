@@ -1,10 +1,10 @@
-//! Measures, shortens and wraps text. All of it counts columns as the screen draws them.
+//! Measures, shortens and wraps text. Widths are in terminal columns, as the screen draws them.
 
 use ratatui::buffer::CellWidth;
 use textwrap::WordSeparator;
 use unicode_segmentation::UnicodeSegmentation;
 
-/// The terminal columns that `text` takes. A character with its marks, such as ⚠️, is measured whole.
+/// Returns the width of `text` in terminal columns. A grapheme such as ⚠️ is measured as a whole.
 pub fn width(text: &str) -> usize {
     if text.is_ascii() {
         return text.len();
@@ -13,12 +13,12 @@ pub fn width(text: &str) -> usize {
     drawn.map(|grapheme| usize::from(grapheme.cell_width())).sum()
 }
 
-/// `text` with spaces after it, up to `columns`.
+/// Pads `text` with trailing spaces to a width of `columns`.
 pub fn pad(text: &str, columns: usize) -> String {
     text.to_owned() + &" ".repeat(columns.saturating_sub(width(text)))
 }
 
-/// `text`, or as much of it as fits into `columns` with an ellipsis.
+/// Truncates `text` to `columns`, with an ellipsis if anything was cut off.
 pub fn shortened(text: &str, columns: usize) -> String {
     match columns {
         _ if width(text) <= columns => text.to_owned(),
@@ -41,7 +41,7 @@ fn wrap_line(line: &str, columns: usize) -> Vec<String> {
         .replace(" = ", &format!("{NO_BREAK_SPACE}={NO_BREAK_SPACE}"))
         .replace(" − ", &format!("{NO_BREAK_SPACE}−{NO_BREAK_SPACE}"));
     let in_brackets = |(index, part): (usize, &str)| {
-        // A remark in brackets is prose, and breaks like any other.
+        // Words in brackets are prose, and may be broken like any other text.
         let has_words = part.split(|next: char| !next.is_alphabetic()).any(|word| word.len() > 2);
         let is_glued = index % 2 == 1 && !has_words && width(part) < columns;
         if is_glued { part.replace(' ', NO_BREAK_SPACE) } else { part.to_owned() }
@@ -71,8 +71,8 @@ fn wrap_line(line: &str, columns: usize) -> Vec<String> {
 
 /// Wraps one `line` of code to `columns`. The rows after the first begin with `hanging` spaces.
 ///
-/// A row ends best after a space or a comma, or else beside any punctuation. It ends inside a name
-/// only if that is wider than the row.
+/// A row preferably ends at a space or after a comma, and otherwise beside any punctuation. A name
+/// is split only if it is wider than the row.
 pub fn wrap_code(line: &str, columns: usize, hanging: usize) -> Vec<String> {
     let is_in_name = |character: char| character.is_ascii_alphanumeric() || character == '_';
     let mut rows = Vec::new();
@@ -100,7 +100,7 @@ pub fn wrap_code(line: &str, columns: usize, hanging: usize) -> Vec<String> {
     }
 }
 
-/// The places at which `text` can be cut so that what comes before fits into `columns`.
+/// The byte offsets at which `text` can be cut so that the part before fits into `columns`.
 fn cuts_within(text: &str, columns: usize) -> impl Iterator<Item = usize> {
     text.grapheme_indices(true).scan(0, move |used, (start, grapheme)| {
         *used += width(grapheme);
@@ -108,7 +108,7 @@ fn cuts_within(text: &str, columns: usize) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The length of the longest start of `text` that fits into `columns`, but at least one character.
+/// The byte length of the longest prefix of `text` within `columns`, but at least one grapheme.
 fn longest_head(text: &str, columns: usize) -> usize {
     let first = || text.graphemes(true).next().map_or(0, str::len);
     cuts_within(text, columns).last().unwrap_or_else(first)

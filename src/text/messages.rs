@@ -46,7 +46,7 @@ impl From<UnsuitableBoard> for Phrase {
 }
 
 impl Phrase {
-    /// How many trominoes cover `board`, or that none do.
+    /// A phrase that says how many trominoes cover `board`, or that it has no tiling.
     pub fn outcome(board: Chessboard, notation: Notation) -> Self {
         if board.has_tiling() {
             Self::TrominoCount { count: notation.number(board.tromino_count()) }
@@ -55,7 +55,7 @@ impl Phrase {
         }
     }
 
-    /// The proof that `obstacle` leaves `board` no tiling, in a sentence that needs no picture.
+    /// A one-sentence proof, needing no picture, that `obstacle` leaves `board` without a tiling.
     pub fn proof(board: Chessboard, obstacle: Obstacle, notation: Notation) -> Self {
         match obstacle {
             Obstacle::TooThin => Self::ProofTooThin,

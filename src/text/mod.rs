@@ -22,7 +22,7 @@ pub use notation::{Format, corner_code};
 pub use phrase::Phrase;
 pub use term::Term;
 
-/// A language in which the program can speak.
+/// A language of the user interface.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Language {
     #[default]
@@ -35,7 +35,7 @@ impl Language {
     /// Every language.
     pub const ALL: [Self; 3] = [Self::English, Self::SimplifiedChinese, Self::TraditionalChinese];
 
-    /// The language for a locale's name, such as `zh_TW.UTF-8` or `zh-Hans`, if it is one of ours.
+    /// The supported language, if any, for a locale name such as `zh_TW.UTF-8` or `zh-Hans`.
     pub fn of_locale(locale: &str) -> Option<Self> {
         let locale = locale.to_ascii_lowercase();
         let parts: Vec<_> = locale.split(['_', '-', '.', '@']).collect();
@@ -91,21 +91,22 @@ impl std::fmt::Display for Phrase {
     }
 }
 
-/// Compiles a regular expression that is written in this program.
+/// Compiles a regular expression that is hard-coded in this program. Panics if it is invalid.
 pub fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("our own patterns are valid")
 }
 
-/// The encoding in which `bytes` were saved, unless a byte-order mark says otherwise. Singapore
-/// stands for "GBK, but perhaps Big5", where China would rule Big5 out.
+/// Guesses the encoding of `bytes`; a byte-order mark overrides the guess when decoding. The
+/// country hint is Singapore, which means "GBK, but perhaps Big5", whereas China would rule Big5
+/// out.
 pub fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     encoding_in(bytes, b"sg")
 }
 
-/// The same for a user in `country`, which decides between old encodings where the bytes do not.
+/// Guesses the encoding of `bytes`. `country` decides between legacy encodings that fit equally.
 fn encoding_in(bytes: &[u8], country: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    // The bytes may be only the head of a stream, so a character that is cut off is no evidence.
+    // The bytes may be only the start of a stream, so a truncated last character must not count.
     detector.feed(bytes, false);
     detector.guess(Some(country), Utf8Detection::Allow)
 }
@@ -126,8 +127,8 @@ pub fn decode_visible(bytes: &[u8]) -> String {
     anstream::adapter::strip_str(&decode(bytes)).collect()
 }
 
-/// The same for a printed board. Its borders alone look more like Big5 than like GBK, which is the
-/// likelier, so the hint is China's.
+/// Decodes a printed board, and removes escape sequences. Its borders alone look more like Big5
+/// than GBK, though GBK is likelier, so the country hint is China.
 pub fn decode_board(bytes: &[u8]) -> String {
     anstream::adapter::strip_str(&encoding_in(bytes, b"cn").decode(bytes).0).collect()
 }

@@ -73,12 +73,13 @@ pub fn printable(text: &str) -> String {
 
 /// Whether `character` is safe to print: not a control character, and not invisible.
 pub fn is_printable(character: char) -> bool {
-    /// Names in many scripts have these joiners and spaces, which Rust takes for unprintable.
+    /// Joiners and spaces that names need in many scripts, but that Rust treats as unprintable.
     const PARTS_OF_NAMES: [char; 5] = ['\u{200C}', '\u{200D}', '\u{A0}', '\u{202F}', '\u{3000}'];
     if character.is_ascii() {
         return !character.is_ascii_control();
     }
-    // Rust escapes what is not printable. It escapes a combining mark too, unless that follows a letter.
+    // `escape_debug` escapes unprintable characters. It also escapes a combining mark that starts
+    // the string, so a letter is put first.
     let after_letter = String::from_iter(['a', character]);
     after_letter.escape_debug().eq(after_letter.chars()) || PARTS_OF_NAMES.contains(&character)
 }
@@ -92,13 +93,13 @@ pub fn words(text: &str) -> Vec<String> {
         .collect()
 }
 
-/// The whole numbers in `text`, such as `3,5`, `3 5` or `(3, 5)`. One that is negative or too
-/// large for any range becomes `u128::MAX`, so that the caller reports it as out of range.
+/// Parses the whole numbers in `text`, such as `3,5`, `3 5` or `(3, 5)`. A negative or overflowing
+/// number becomes `u128::MAX`, so that the caller reports it as out of range.
 pub fn numbers(text: &str) -> Option<Vec<u128>> {
     words(text).iter().map(|word| saturating_number(word)).collect()
 }
 
-/// `word` as a number, or `u128::MAX` if it is one that a `u128` cannot hold.
+/// Parses `word` as a whole number. A number that a `u128` cannot hold gives `u128::MAX`.
 fn saturating_number(word: &str) -> Option<u128> {
     let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
     let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
@@ -120,8 +121,8 @@ pub fn read_k(text: &str) -> Result<u32, InputError> {
         .ok_or_else(|| InputError::BadK { text: quoted(text), max: MAX_K })
 }
 
-/// The rows and columns in `text`, such as `5x8`. One number stands for a square, and one that is
-/// out of all range becomes 0.
+/// Parses the rows and columns in `text`, such as `5x8`. A single number stands for a square. A
+/// side that a `u64` cannot hold becomes 0.
 pub fn dimensions(text: &str) -> Option<BoardSize> {
     let text: String = text.chars().map(narrow).collect();
     let sides = match text.split_once(['x', 'X', '×', '*']) {
@@ -197,8 +198,8 @@ pub struct Notation {
 }
 
 impl Notation {
-    /// The lengths to which numbers are cut in turn. The first two hold any `u128` and any
-    /// coordinate in full.
+    /// The maximum lengths of a number that `fitting` tries, in order. The first holds any `u128`
+    /// in full, and the second any coordinate.
     const LENGTHS_TO_TRY: [usize; 4] = [39, 19, 11, 7];
     /// The shortest that a number can be and still keep two digits on each side of its ellipsis.
     const MIN_DIGITS: usize = 5;
@@ -234,7 +235,7 @@ impl Notation {
         text
     }
 
-    /// A row or a column as people count it. A program with a mistake may have made it negative.
+    /// Writes a row or column index in the user's base. A faulty program may have made it negative.
     pub fn place(self, place: i128) -> String {
         let shown = place + i128::from(self.base.show(0));
         u128::try_from(shown).map_or_else(|_| shown.to_string(), |number| self.number(number))
@@ -315,7 +316,7 @@ pub fn corner_code(lacking: Quadrant) -> u64 {
     }
 }
 
-/// What `--numbering` and the report on a board call `numbering`.
+/// The name of `numbering` in the `--numbering` option and in the report on a board.
 pub fn numbering_name(numbering: Numbering) -> &'static str {
     match numbering {
         Numbering::Tiles => "tiles",

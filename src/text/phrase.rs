@@ -3,8 +3,8 @@
 
 use super::{InputError, Term, UnsuitableBoard};
 
-/// Something to say, with the values that go into it. Numbers that may be long come as strings,
-/// which the caller has already shortened to fit.
+/// A message, with the values that go into it. Numbers that may be long come as strings, which the
+/// caller has already shortened to fit.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Phrase {
     // The header, titles and timeline.

@@ -1,4 +1,4 @@
-//! How a program wants its input written, such as `{k} {row} {col}`.
+//! Templates that describe a program's input format, such as `{k} {row} {col}`.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,7 +6,7 @@ use std::str::FromStr;
 use crate::board::tiling::Tiling;
 use crate::text::notation::{Base, narrow, quoted};
 
-/// A number that a template leaves room for.
+/// A placeholder in a template: the number that it stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum InputField {
     /// The exponent of the side.
@@ -26,7 +26,7 @@ pub enum InputField {
 impl InputField {
     const ALL: [Self; 6] = [Self::K, Self::Side, Self::Row, Self::Col, Self::X, Self::Y];
 
-    /// What stands between its braces.
+    /// The name that is written between the placeholder's braces.
     pub fn name(self) -> &'static str {
         match self {
             Self::K => "k",
@@ -71,12 +71,12 @@ pub enum Mismatch {
     LeftOver(String),
 }
 
-/// The number that some input has in the place of a placeholder.
+/// The number that an input supplies for one placeholder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FilledField {
     /// What the number stands for.
     pub placeholder: InputField,
-    /// Its digits and any sign, which may be out of every range.
+    /// The number's digits and sign. They are kept as text, since it may not fit any integer type.
     pub number: String,
 }
 
@@ -96,7 +96,7 @@ pub struct InputTemplate {
 }
 
 impl InputTemplate {
-    /// The input that asks for `tiling`. No line break is added at its end.
+    /// Returns the input that asks a program for `tiling`. No line break is added at the end.
     pub fn fill(&self, tiling: &Tiling, base: Base) -> String {
         let spell = |part: &TemplatePart| match part {
             TemplatePart::Literal(character) => character.to_string(),
@@ -105,12 +105,13 @@ impl InputTemplate {
         self.parts.iter().map(spell).collect()
     }
 
-    /// Whether it has any placeholder, so that its text depends on the board.
+    /// Whether the template has any placeholder, so that its text depends on the board.
     pub fn has_placeholder(&self) -> bool {
         self.parts.iter().any(|part| matches!(part, TemplatePart::Placeholder(_)))
     }
 
-    /// The numbers that `input` has for the placeholders, in order. Spacing is free.
+    /// Matches `input` against the template, and returns the number for each placeholder, in order.
+    /// Any spacing is accepted.
     pub fn read(&self, input: &str) -> Result<Vec<FilledField>, Mismatch> {
         let input: String = input.chars().map(narrow).collect();
         let mut rest = input.trim_matches(is_spacing);
@@ -187,7 +188,7 @@ fn leading_number(text: &str) -> Option<&str> {
     (after.len() < unsigned.len()).then(|| &text[..text.len() - after.len()])
 }
 
-/// The error for input that goes on with `rest`, where it should have what is `expected`.
+/// Builds the error for input that continues with `rest` where `expected` should come.
 fn mismatch(rest: &str, expected: String) -> Mismatch {
     match rest.split_whitespace().next() {
         Some(word) => Mismatch::Unexpected { found: quoted(word), expected },

@@ -6,7 +6,7 @@ use crate::board::tiling::Quadrant;
 /// A name or a label: a pane's title, a word in the footer, or what a key does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Term {
-    // Between two sentences.
+    // The separator between two sentences.
     Space,
     // Panes and sections of the help.
     Board,
@@ -226,7 +226,6 @@ pub enum Term {
     KeyRepaint,
     KeyForward,
     KeyBack,
-    // The titles of the lesson's pages.
     // Checking a board.
     YourBoard,
     DivideAndConquer,
