@@ -7,7 +7,7 @@ use crate::board::tiling::{Cell, MAX_K, Quadrant, Statement, Tiling, Tromino, Wi
 use crate::replay::{Focus, Progress, Recursion, Replay, Run, SceneRequest, hue_of};
 use crate::scene::{Colouring, FrameKind, Glyph, Hue, Ink, Scene, View};
 
-/// The largest board on which a drawn figure can still be made out on a small screen.
+/// The largest k at which a drawn figure is still legible on a small screen.
 const MAX_DRAWN_K: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,17 +17,18 @@ pub enum Figure {
     Drawn(Illustration),
     /// The finished board, with no call in progress.
     Finished,
-    /// The recursion tree, unrolled to so many depths if not to all.
+    /// The recursion tree, expanded to this many depths, or to all of them if `None`.
     Tree {
         depths: Option<u32>,
     },
-    /// The code, at the first of the lines that are worth a click.
+    /// The code, stepping with each click through the lines that `main_lines` selects.
     MainLines,
-    /// The code, where a call first writes its number after the counter has moved on.
+    /// The code, at the *late mark*: the first line at which the outermost call writes its number
+    /// after inner calls have advanced the counter.
     LateMark,
 }
 
-/// A figure that is not a picture of any run.
+/// A figure that is drawn directly, rather than taken from a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Illustration {
     FourLs,
@@ -38,7 +39,7 @@ pub enum Illustration {
     Split,
     /// The split board, with the quadrant that holds the defect picked out.
     DefectQuadrant,
-    /// The quadrants pulled apart, each with its hole, and the first few of them covered.
+    /// The quadrants pulled apart, each with its hole. The first `covered` of them are tiled.
     Apart {
         covered: usize,
     },
@@ -48,7 +49,7 @@ pub enum Illustration {
 }
 
 impl Figure {
-    /// The values of k for which it can be shown, unless it suits any board.
+    /// The values of k for which the figure can be shown; `None` if it suits any board.
     pub fn sizes(self) -> Option<RangeInclusive<u32>> {
         Some(match self {
             Self::Nothing | Self::Finished => return None,
@@ -61,12 +62,12 @@ impl Figure {
         })
     }
 
-    /// Whether it is a picture of a run. A drawn figure always shows the right tiling.
+    /// Whether the figure can show a run with a slip. A drawn figure always shows the right tiling.
     pub fn can_show_slip(self) -> bool {
         !matches!(self, Self::Drawn(_))
     }
 
-    /// Moves `replay` to the place that the figure shows, `clicks` after its first.
+    /// Moves `replay` to the position that the figure shows, `clicks` clicks after it appears.
     pub fn place(self, replay: &mut Replay, clicks: usize) {
         match self {
             Self::Nothing => {}
@@ -74,7 +75,8 @@ impl Figure {
             Self::Drawn(Illustration::Apart { .. }) => replay.seek(1),
             Self::Drawn(_) => replay.seek(0),
             Self::Tree { depths: None } => move_on(replay, clicks),
-            // The first steps go straight down, and the last depth is shown with the whole run done.
+            // Each of the first steps goes one depth down. The last depth is shown with the run
+            // finished.
             Self::Tree { depths: Some(depths) } if Some(depths) <= replay.board().size().k() => {
                 replay.seek(depths.into())
             }
@@ -91,8 +93,8 @@ impl Figure {
     }
 }
 
-/// Whether the line after that of `replay` is the first at which the outer call writes a number that
-/// the counter has left behind. That is the moment to ask a class which number it must be.
+/// Whether the next line of `replay` is the first at which the outer call writes a number that the
+/// counter has already passed. That is the moment to ask a class which number will be written.
 pub fn is_before_late_mark(replay: &Replay) -> bool {
     let mut next = replay.clone();
     next.next_line();
@@ -107,8 +109,8 @@ fn is_late_mark(replay: &Replay) -> bool {
     is_mark && moment.stack.len() == 1 && moment.counter > 1
 }
 
-/// The lines worth a click: all of the outer call's, those of the first inner call as far as its
-/// first base case, and then only where an inner call begins and ends.
+/// Returns the replay at each line that gets a click: every line of the outer call, every line up
+/// to the first base case, and after that only the lines where an inner call begins or ends.
 fn main_lines(replay: &Replay) -> Vec<Replay> {
     let mut replay = replay.clone();
     replay.go_to(Progress::BARE);
@@ -159,7 +161,7 @@ impl Illustration {
     }
 }
 
-/// From one of the four small boards to the next: its two cells, and one for the gap.
+/// The offset from one of the four 2×2 boards to the next: two cells, and one for the gap.
 const FOUR_LS_SPACING: u64 = 3;
 
 /// The four 2×2 boards side by side, with a frame around the one that has the user's defect.
@@ -215,7 +217,7 @@ fn pulled_apart(tiling: &Tiling, covered: usize, colouring: Colouring) -> Scene 
     scene
 }
 
-/// Each doubling of the square around the defect adds three equal squares.
+/// Draws `rings` doublings of the square around the defect. Each adds three equal squares.
 fn rings_of_three(tiling: &Tiling, rings: u32) -> Scene {
     let mut scene = Scene::new(View::of_cells(tiling.window()), Ink::Bare);
     for level in 1..=rings {
@@ -233,19 +235,19 @@ fn rings_of_three(tiling: &Tiling, rings: u32) -> Scene {
     scene
 }
 
-/// The real trominoes, each in the colour of the large L, made of blocks, that it is part of.
+/// Draws the real trominoes, each in the colour of the large L of blocks that contains it.
 fn large_ls(tiling: &Tiling, colouring: Colouring, block_level: u32) -> Scene {
     let mut scene = Scene::new(View::of_cells(tiling.window()), Ink::Bare);
     let in_blocks = tiling.resized(tiling.k() - block_level);
     for sub in tiling.within(tiling.window()) {
         let tromino = sub.tromino();
         let Some(large) = in_blocks.covering(tromino.corner().block(block_level)) else {
-            // It lies in the defect's own block.
+            // This tromino lies in the defect's block, which no large L covers.
             scene.place(tromino, Ink::Begun);
             continue;
         };
         scene.place(tromino, Ink::Piece(hue_of(&large, colouring, 0)));
-        // Without colour, a shared letter shows what belongs together.
+        // Without colour, a shared letter shows which trominoes form one large L.
         let letter = char::from(b'A' + (large.number() - 1) as u8);
         scene.inscribe(tromino.corner(), &letter.to_string());
     }

@@ -1,6 +1,6 @@
 //! A lesson as data: its pages, the clicks that reveal each page, and their text and scenes.
 //!
-//! [`markdown`] reads a file into these types. Nothing here knows of a screen.
+//! [`markdown`] reads a file into these types. Nothing here depends on the screen.
 
 pub mod figure;
 pub mod markdown;
@@ -20,10 +20,10 @@ use crate::text::{Language, Phrase};
 /// A whole lesson, in one language or in all.
 #[derive(Debug, PartialEq)]
 pub struct Course {
-    /// One version, or one for each of [`Language::ALL`] with the same pages, clicks and scenes.
-    /// None is empty.
+    /// The pages of each version: either a single version, or one for each of [`Language::ALL`]
+    /// with the same pages, clicks and scenes. Every version has at least one page.
     pub versions: Vec<Vec<Page>>,
-    /// What its author should be told of it, though it can be shown.
+    /// Warnings for the author, about problems that do not stop the lesson from being shown.
     pub warnings: Vec<Phrase>,
 }
 
@@ -39,11 +39,11 @@ impl Course {
 pub struct Page {
     pub title: String,
     pub blocks: Vec<Block>,
-    /// There is at least one.
+    /// The clicks that reveal the page. There is at least one.
     pub clicks: Vec<Click>,
-    /// The questions that its task lists ask, as they stand before anyone has answered.
+    /// The questions made from the page's task lists, in their unanswered state.
     pub questions: Vec<MultipleChoice>,
-    /// Its comments, which only the teacher's handout shows.
+    /// The page's comments, which only the teacher's handout shows.
     pub notes: Vec<String>,
 }
 
@@ -54,7 +54,8 @@ impl Page {
     }
 }
 
-/// The `blocks` of a page that lead to its question at `index`, from the end of the one before.
+/// Returns the `blocks` that introduce the page's question at `index`: those between the previous
+/// question's last choice and this question's first.
 pub fn lead_of_question(blocks: &[Block], index: usize) -> &[Block] {
     let end = blocks.iter().position(|block| block.question() == Some(index)).unwrap_or(0);
     let last_choice = blocks[..end].iter().rposition(|block| block.question().is_some());
@@ -66,7 +67,7 @@ pub fn lead_of_question(blocks: &[Block], index: usize) -> &[Block] {
 pub struct Click {
     /// How many of the page's blocks are visible.
     pub blocks_shown: usize,
-    /// The index of the first of the newest blocks, which scrolling keeps in view.
+    /// The index of the first of the most recently revealed blocks, which scrolling keeps in view.
     pub blocks_before: usize,
     /// How many blocks were visible before the scene was set.
     pub blocks_before_scene: usize,
@@ -74,9 +75,9 @@ pub struct Click {
     pub questions_asked: usize,
     pub questions_revealed: usize,
     pub scene: Arc<LessonScene>,
-    /// Whether the scene is only left over from an earlier page.
+    /// Whether the scene was carried over from an earlier page, rather than set on this one.
     pub is_scene_inherited: bool,
-    /// How many lines or steps the scene has moved on by.
+    /// How many lines or steps the scene has advanced since it was set.
     pub advance: usize,
     /// The words under the picture, in place of the narration.
     pub caption: Option<Vec<StyledText>>,
@@ -94,22 +95,22 @@ impl Click {
 pub struct LessonScene {
     pub setup: Setup,
     pub figure: Option<Figure>,
-    /// Whether it names its own defect. If not, a small board takes the one of the whole lesson.
+    /// Whether the scene names its own defect. If not, a small board uses the lesson's defect.
     pub has_own_defect: bool,
-    /// This and the next two override the teacher's settings, where the block gives them.
+    /// `colouring`, `listing` and `base` override the teacher's settings, if the block gives them.
     pub colouring: Option<Colouring>,
     pub listing: Option<Listing>,
     pub base: Option<Base>,
 }
 
 impl LessonScene {
-    /// Whether there is anything to see, which there is not after `--figure none`.
+    /// Whether the scene has a picture. Only `--figure none` has none.
     pub fn has_picture(&self) -> bool {
         self.figure != Some(Figure::Nothing)
     }
 }
 
-/// Moves `replay` on by a step for each click, or by a line if it is at one.
+/// Advances `replay` by one step for each click, or by one line if it is stepping by line.
 pub fn move_on(replay: &mut Replay, clicks: usize) {
     if replay.is_by_line() {
         (0..clicks).for_each(|_| replay.next_line());
@@ -125,21 +126,21 @@ pub const BULLET: &str = "• ";
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Block {
     pub kind: BlockKind,
-    /// How many lists it is inside.
+    /// How many lists the block is nested in.
     pub depth: usize,
-    /// Whether it is in a quotation that has not become a caption.
+    /// Whether the block is in a quotation that has not become a caption.
     pub is_quoted: bool,
-    /// A table has its words in its cells instead.
+    /// The block's text. It is empty for a table, whose text is in its cells.
     pub words: Vec<StyledText>,
 }
 
 impl Block {
-    /// The index of the page's question, if this is one of its choices.
+    /// If the block is a choice, returns the index of its question on the page.
     pub fn question(&self) -> Option<usize> {
         if let BlockKind::Choice { question, .. } = self.kind { Some(question) } else { None }
     }
 
-    /// All of its text, in a table's cells too.
+    /// Iterates over all of the block's text, including the text in a table's cells.
     pub fn all_words(&mut self) -> impl Iterator<Item = &mut StyledText> {
         let rows = if let BlockKind::Table(table) = &mut self.kind {
             &mut table.rows[..]
@@ -154,9 +155,9 @@ impl Block {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum BlockKind {
     Paragraph,
-    /// A heading directly under a higher one.
+    /// A heading directly under a higher-level heading.
     Subtitle,
-    /// The marker is a bullet or a number, with the space after it.
+    /// An item of a list. The marker is a bullet or a number, with the space after it.
     Item {
         marker: String,
     },
@@ -166,20 +167,20 @@ pub enum BlockKind {
         index: usize,
     },
     Code,
-    /// Maths that stands apart from the text.
+    /// Display maths, set apart from the text.
     Formula,
     Table(Table),
 }
 
-/// Rows of cells. The first row is the head.
+/// Rows of cells. The first row is the header.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Table {
-    /// One for each column.
+    /// The alignment of each column.
     pub alignments: Vec<Alignment>,
     pub rows: Vec<Vec<Vec<StyledText>>>,
 }
 
-/// Where text stands in a column.
+/// The alignment of the text in a column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Alignment {
     Left,
@@ -195,10 +196,10 @@ pub struct StyledText {
     pub for_handout: Option<ForHandout>,
 }
 
-/// What a handout shows of a run of text, and a screen does not.
+/// Extra information about a run of text, which a handout shows and the screen does not.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ForHandout {
-    /// The formula as it was typed, which is set in place of the text.
+    /// The formula's TeX source, which is typeset in place of the text.
     Tex(String),
     /// The address of the link or the image that ends with this run.
     Address(String),
@@ -215,13 +216,13 @@ impl StyledText {
         Self::new(text, TextStyle::Plain)
     }
 
-    /// A rule or a bar.
+    /// Faint text, for a rule or a bar.
     pub fn faint(text: impl Into<String>) -> Self {
         Self::new(text, TextStyle::Faint)
     }
 }
 
-/// The style of a run of text. Where styles nest, the last of these wins.
+/// The style of a run of text. Where styles nest, the variant that is listed later wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum TextStyle {
     Plain,
@@ -230,9 +231,10 @@ pub enum TextStyle {
     Maths,
     Code,
     Struck,
-    /// The words that stand for an image.
+    /// The text that is shown in place of an image.
     Image,
-    /// The layout adds these three: for a table's head, a page's title, and rules.
+    /// A table's header. Only the layout adds this style, `Title` (page titles) and `Faint`
+    /// (rules).
     Heading,
     Title,
     Faint,
@@ -247,14 +249,14 @@ pub fn plain(words: &[StyledText]) -> String {
 /// this.
 #[derive(Clone, Debug)]
 pub enum LessonSource {
-    /// Our own lesson, which is read only when it is first wanted.
+    /// The built-in lesson, which is parsed only when it is first needed.
     BuiltIn(fn() -> Arc<Course>),
-    /// The last good version of a teacher's file, and what is wrong with the file now, if anything.
+    /// The last valid version of a teacher's file, and the file's current problem, if it has one.
     File { course: Arc<Course>, problem: Option<String> },
 }
 
 impl LessonSource {
-    /// The lesson, which is parsed now if it is the built-in one and has not been yet.
+    /// Returns the lesson. The built-in lesson is parsed on the first call.
     pub fn course(&self) -> Arc<Course> {
         match self {
             Self::BuiltIn(read) => read(),

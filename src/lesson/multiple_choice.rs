@@ -1,4 +1,4 @@
-//! A multiple-choice question as it stands on the screen, in a lesson or in the quiz.
+//! The state of a multiple-choice question on the screen, in a lesson or in the quiz.
 
 use crate::text::Phrase;
 
@@ -31,8 +31,8 @@ pub struct VoteBar {
     pub is_right: bool,
 }
 
-/// Which choices are right, which one has been chosen, and whether the answer is out. The words of
-/// the choices belong to the lesson or the quiz.
+/// A question's state: which choices are right, which is chosen, and whether the answer has been
+/// revealed. The text of the choices is kept by the lesson or the quiz.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MultipleChoice {
     is_right: Vec<bool>,
@@ -40,7 +40,7 @@ pub struct MultipleChoice {
     pub is_revealed: bool,
     /// The rounds of voting whose bars are shown.
     pub rounds: Vec<VoteRound>,
-    /// The score of the pupil whose vote `chosen` is, if it is a pupil's.
+    /// The pupil's score, if `chosen` is a pupil's vote.
     pub voter_score: Option<Score>,
 }
 
@@ -56,10 +56,10 @@ pub enum ChoiceMark {
 }
 
 impl MultipleChoice {
-    /// Each choice has a digit for its key.
+    /// The limit on choices, since each is picked with a digit key.
     pub const MAX_CHOICES: usize = 9;
 
-    /// An open question, with a choice for each of `is_right`.
+    /// Makes an unanswered question, with a choice for each entry of `is_right`.
     pub fn new(is_right: Vec<bool>) -> Self {
         Self { is_right, chosen: None, is_revealed: false, rounds: Vec::new(), voter_score: None }
     }
@@ -75,7 +75,7 @@ impl MultipleChoice {
         self.is_right.len()
     }
 
-    /// Whether it asks for an opinion, so that no choice is right or wrong.
+    /// Whether the question asks for an opinion, so that no choice is right or wrong.
     pub fn is_poll(&self) -> bool {
         !self.is_right.contains(&true)
     }
@@ -85,7 +85,7 @@ impl MultipleChoice {
         self.is_right.get(index) == Some(&true)
     }
 
-    /// The bars for the choice at `index`. The latest comes last.
+    /// The bars for the choice at `index`, one for each round. The latest round comes last.
     pub fn bars(&self, index: usize) -> Vec<VoteBar> {
         let latest = self.rounds.last().map_or(0, |round| round.number);
         let bar = |round: &VoteRound| VoteBar {
@@ -98,7 +98,7 @@ impl MultipleChoice {
         self.rounds.iter().map(bar).collect()
     }
 
-    /// How a class did with `counts`, in a sentence.
+    /// Describes in a sentence how a class did, given its vote `counts`.
     pub fn describe_votes(&self, counts: &VoteCounts) -> Phrase {
         let count = counts.iter().sum();
         let right = (0..).zip(counts).filter(|&(index, _)| self.is_right(index));
@@ -108,7 +108,8 @@ impl MultipleChoice {
         }
     }
 
-    /// How the viewer did in a vote that is over, or else how the class did.
+    /// Describes the last round of voting: how the viewer did if they voted, or else how the class
+    /// did. Until the answer is revealed, it gives only the number of votes.
     pub fn describe_result(&self) -> Option<Phrase> {
         let round = self.rounds.last()?;
         if !self.is_revealed && !self.is_poll() {

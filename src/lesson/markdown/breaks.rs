@@ -1,7 +1,7 @@
-//! Tells a line break that was meant from one that only wraps prose.
+//! Distinguishes a deliberate line break from one that only wraps prose.
 //!
-//! Markdown joins all the lines of a paragraph, but the editors in which notes are written do not.
-//! A break that is kept in doubt costs little, and one that is dropped can change the meaning. So a
+//! Markdown joins all the lines of a paragraph, but the editors in which people write notes do not.
+//! Wrongly keeping a break costs little, while wrongly dropping one can change the meaning. So a
 //! break is kept unless it falls inside a sentence, at the end of a line that looks full.
 
 use std::sync::LazyLock;
@@ -10,15 +10,16 @@ use regex_lite::Regex;
 
 use crate::text::{self, pattern};
 
-/// A narrower line than this was not wrapped, if a sentence ends after it, and if none does.
+/// The least width of a wrapped line. `MIN_WIDTH_IN_SENTENCE` applies if a later line of the
+/// paragraph ends a sentence, and `MIN_WIDTH` otherwise.
 const MIN_WIDTH_IN_SENTENCE: usize = 24;
 const MIN_WIDTH: usize = 50;
-/// Nobody wraps at more than this.
+/// The greatest width of a wrapped line, since nobody wraps prose wider than this.
 const MAX_WIDTH: usize = 130;
-/// A wrapped line has at least this share of the width of the next.
+/// A wrapped line is at least this fraction of the next line's width.
 const MIN_SHARE_OF_NEXT: f64 = 0.7;
 
-/// For each line of `text`, whether the break at its end only wraps.
+/// Returns, for each line of `text`, whether the break at its end only wraps prose.
 pub fn wrapped_lines(text: &str) -> Vec<bool> {
     let lines: Vec<_> = text.split('\n').map(|line| line.trim_matches([' ', '\t', '>'])).collect();
     lines.chunk_by(|line, _| !line.is_empty()).flat_map(wrapped_in_paragraph).collect()
@@ -46,7 +47,7 @@ fn wrapped_in_paragraph(lines: &[&str]) -> Vec<bool> {
         };
         !ends_sentence(lines[index]) && runs_on(index, min_width)
     };
-    // In a paragraph that is wrapped, a sentence may end with its line by chance.
+    // In a wrapped paragraph, the end of a sentence may fall at the end of a line by chance.
     let is_wrapped = (0..lines.len()).any(is_in_sentence);
     let ends_by_chance = |index: usize| {
         is_wrapped && lines[index].ends_with(['.', '?', ':', ';']) && runs_on(index, MIN_WIDTH)
@@ -59,15 +60,15 @@ fn ends_sentence(line: &str) -> bool {
     line.ends_with(['.', '!', '?', ':', ';', '。', '！', '？', '：', '；'])
 }
 
-/// Whether `line` is mostly words, and so no formula and no row of a board.
+/// Whether `line` is mostly words, and so is neither a formula nor a row of a board.
 fn is_prose(line: &str) -> bool {
     let words =
         line.split(|character: char| !character.is_alphabetic()).filter(|run| run.len() > 1);
     2 * words.map(text::width).sum::<usize>() > text::width(&line.replace(' ', ""))
 }
 
-/// Whether `line` begins an item of its own after the line `before`: with a number or a label, or
-/// by having the same form.
+/// Whether `line` starts a new item rather than continuing the line `before`: it has a number or a
+/// label, starts with the same word as `before`, or is an equation.
 fn begins_afresh(line: &str, before: &str) -> bool {
     static LABEL: LazyLock<Regex> = LazyLock::new(|| {
         pattern(

@@ -1,7 +1,7 @@
-//! Takes out of a lesson's text all that the class must not see, and the pauses.
+//! Removes from a lesson's text everything that the class must not see, and also the pauses.
 //!
-//! This comes before the Markdown parser, which would show a comment that is in a formula or has a
-//! blank line in it, and would end a list at one. Every line keeps its number.
+//! This runs before the Markdown parser, which would show a comment that is inside a formula or
+//! contains a blank line, and would end a list at a comment. Every line keeps its number.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -17,11 +17,12 @@ use crate::text::pattern;
 pub struct VisibleText {
     pub text: String,
     pub asides: Vec<Aside>,
-    /// The lines, counted from 1, of each `%%` or `???` that hides a heading, and so perhaps too much.
+    /// The lines, counted from 1, of each `%%` or `???` note that hides a heading, and so may hide
+    /// more than was meant.
     pub notes_with_headings: Vec<usize>,
 }
 
-/// Something that stood on `line`, counted from 0, and is not shown.
+/// A note or a pause that was removed from `line`, which is counted from 0.
 pub struct Aside {
     pub line: usize,
     pub kind: AsideKind,
@@ -29,13 +30,13 @@ pub struct Aside {
 
 /// What an [`Aside`] is.
 pub enum AsideKind {
-    /// Words for the teacher.
+    /// A note for the teacher.
     Note(String),
-    /// A pause on a line of its own. One within a line stays in the text.
+    /// A pause on a line of its own. A pause within a line stays in the text.
     Pause,
 }
 
-/// `text` without its notes, pauses, styles and scripts.
+/// Removes the notes, pauses, styles and scripts from `text`.
 pub fn take_out(text: &str) -> VisibleText {
     static OPENING: LazyLock<Regex> = LazyLock::new(|| {
         let tags = r"(?<aside><aside\b[^>]*\bnotes\b[^>]*>)|<(?<unseen>style|script)\b[^>]*>";
@@ -78,9 +79,9 @@ pub fn take_out(text: &str) -> VisibleText {
     visible
 }
 
-/// The text in which the end of something hidden is looked for.
+/// The lesson's text, prepared for finding where each hidden part ends.
 struct Source {
-    /// Tags may be in either case. Each byte keeps its place.
+    /// The text in ASCII lower case, since tags may be in either case. Byte offsets are unchanged.
     lower_case: String,
     code: CodeRanges,
 }
@@ -90,8 +91,8 @@ impl Source {
         Self { lower_case: text.to_ascii_lowercase(), code: CodeRanges::of(text) }
     }
 
-    /// The mark that ends what `opening` begins, unless it begins nothing. A note that is never
-    /// closed goes on to the end of its page.
+    /// Finds the closing mark that matches `opening`; `None` if `opening` starts nothing hidden. A
+    /// note that is never closed runs to the end of its page.
     fn closing_of(&self, found: &Captures, opening: &Range<usize>) -> Option<Range<usize>> {
         let from = opening.end;
         let next = |mark: &str| {
@@ -106,7 +107,7 @@ impl Source {
         } else if let Some(name) = found.name("unseen") {
             next(&format!("</{}>", name.as_str().to_ascii_lowercase()))
         } else if is("percent") {
-            // After a number it is a sign, as in `"100%%"` and `7 %% 3`.
+            // After a number, `%%` may be a percent sign (`"100%%"`) or an operator (`7 %% 3`).
             let before = self.lower_case[..opening.start].trim_end_matches(' ');
             let after = self.lower_case[from..].trim_start_matches(' ');
             let is_sign = before.ends_with(char::is_numeric)
@@ -141,8 +142,8 @@ impl Source {
         })
     }
 
-    /// The empty range at which the page that has `from` ends. Where a rule follows, rules part the
-    /// pages, and a heading before it is part of the note.
+    /// Returns an empty range at the end of the page that contains `from`. If a rule follows, rules
+    /// are taken to separate the pages, and a heading before the rule is part of the note.
     fn end_of_page(&self, from: usize) -> Range<usize> {
         let is_rule = |line: &str| {
             (line.len() > 1 && line.trim_matches('-').is_empty()) || line.contains("end_slide")
@@ -154,7 +155,8 @@ impl Source {
         end..end
     }
 
-    /// The first line after the one that has `from` which is not code, and `is_wanted` when trimmed.
+    /// Finds the first line after the one containing `from` that is not code and, once trimmed,
+    /// passes `is_wanted`.
     fn first_line(
         &self,
         from: usize,

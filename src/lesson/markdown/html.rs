@@ -11,18 +11,18 @@ use crate::text::pattern;
 const BLOCK_TAGS: &str = "article aside blockquote caption center dd details div dl dt figcaption \
     figure footer h1 h2 h3 h4 h5 h6 header hr li main nav ol p section summary table tbody tfoot \
     thead tr ul";
-/// The other elements that people use. Any other word in angle brackets is text, as in `vector<int>`.
+/// The common inline elements. Any other word in angle brackets is text, as in `vector<int>`.
 const INLINE_TAGS: &str = "abbr audio b big body cite code em font html i iframe ins kbd link mark \
     meta picture pre q samp small source span strong tt u var video";
 
-/// A piece of HTML, by what it does to the text.
+/// A piece of HTML, classified by its effect on the text.
 pub enum HtmlPart<'a> {
     Text(String),
     Comment(&'a str),
     LineBreak,
-    /// The start or the end of an element that has lines of its own.
+    /// The start or the end of a block-level element.
     BlockEdge,
-    /// A `<sup>` or a `<sub>`, with the sign that stands for it.
+    /// A `<sup>` or a `<sub>`, with its plain-text sign: `^` or `_`.
     BeginScript(char),
     EndScript,
     BeginStruck,

@@ -5,18 +5,18 @@ use super::source::without_invisible;
 use crate::lesson::{ForHandout, StyledText, TextStyle};
 use crate::text;
 
-/// The end of a line of the file, inside a paragraph.
+/// A line break of the source file that falls inside a paragraph.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum LineEnd {
     Wrapped,
-    /// The next line begins with this many spaces.
+    /// A deliberate break. The next line begins with `indent` spaces.
     Meant {
         indent: usize,
     },
 }
 
 impl LineEnd {
-    /// What stands for it between the characters `before` and `after`.
+    /// The text that replaces this line break between the characters `before` and `after`.
     fn text_between(self, before: char, after: char) -> String {
         let is_wide = |character: char| text::width(&character.to_string()) == 2;
         match self {
@@ -29,11 +29,11 @@ impl LineEnd {
     }
 }
 
-/// Text that is gathered apart, and added whole when it ends.
+/// An element whose text is collected separately, and added in one piece when the element ends.
 enum Capture {
-    /// A `<sup>` or a `<sub>`, with the sign that stands for it.
+    /// A `<sup>` or a `<sub>`, with its plain-text sign: `^` or `_`.
     Script(char),
-    /// The words of the image at this address.
+    /// The alt text of the image at this address.
     Image(String),
 }
 
@@ -41,7 +41,7 @@ enum Capture {
 #[derive(Default)]
 pub struct InlineText {
     words: Vec<StyledText>,
-    /// The styles that are open. `None` is for marks that are literal, as in `2*2*2`.
+    /// The stack of open styles. `None` stands for marks that are literal text, as in `2*2*2`.
     styles: Vec<Option<TextStyle>>,
     /// Whether a `<del>` is open, which need not nest with Markdown's marks.
     pub is_struck: bool,
@@ -50,7 +50,7 @@ pub struct InlineText {
     /// The address of the link that is open.
     pub link: Option<String>,
     capture: Option<(Capture, String)>,
-    /// Whether the file has gone on to a new line since the last text.
+    /// The line break, if any, that the source has had since the last text was added.
     pub line_end: Option<LineEnd>,
 }
 
@@ -65,12 +65,12 @@ impl InlineText {
         self.add_styled(text, TextStyle::Plain);
     }
 
-    /// Appends `text` in `style`, unless one that is open wins over that.
+    /// Appends `text` in `style`, unless an open style takes precedence.
     pub fn add_styled(&mut self, text: &str, style: TextStyle) {
         self.push(StyledText::new(text, style));
     }
 
-    /// Appends the formula `tex` as plain text, or else as it was `typed`.
+    /// Appends the formula `tex` as plain text or, if it cannot be converted, as it was `typed`.
     pub fn add_formula(&mut self, tex: &str, typed: &str) {
         let tex = without_invisible(tex);
         let text = maths::to_text(&tex).unwrap_or_else(|| typed.to_owned());
@@ -86,13 +86,14 @@ impl InlineText {
         self.line_end = Some(LineEnd::Meant { indent: 0 });
     }
 
-    /// Opens `style` at `marks`, which begin `span`. They stay as text if they are a range, as in
-    /// `1~3`, or stand inside a word, as in `a*b*c` and `2**k`. The text `after` the span tells that.
+    /// Opens `style` at `marks`, which begin `span`; `after` is the text that follows the span. The
+    /// marks stay as text if they are a range, as in `1~3`, or inside a word, as in `a*b*c` and
+    /// `2**k`.
     pub fn begin_style(&mut self, style: TextStyle, marks: &str, span: &str, after: &str) {
         let before = self.last_character().filter(|_| self.line_end.is_none());
         let inside = span.strip_prefix(marks).and_then(|rest| rest.chars().next());
         let after = after.chars().find(|&next| next != '\u{200B}');
-        // Chinese has no spaces, so its bold words always stand between letters.
+        // Chinese has no spaces, so `**` between its characters means bold and not a power.
         let is_operand = |side: Option<char>, brackets: &str| {
             let side = side.filter(|character| marks == "*" || character.is_ascii());
             side.is_some_and(|character| {
@@ -114,7 +115,7 @@ impl InlineText {
         }
     }
 
-    /// Closes the link. A handout gives its address, if that is on the web and not its words.
+    /// Closes the link. A web address is kept for the handout, unless the link's text shows it.
     pub fn end_link(&mut self) {
         let is_on_web = |address: &String| {
             ["http://", "https://", "ftp://", "www."].iter().any(|start| address.starts_with(start))
@@ -129,13 +130,13 @@ impl InlineText {
         }
     }
 
-    /// Begins a superscript or a subscript, for which `sign` stands.
+    /// Begins a superscript or a subscript, which is written with `sign` in plain text.
     pub fn begin_script(&mut self, sign: char) {
         self.end_capture();
         self.capture = Some((Capture::Script(sign), String::new()));
     }
 
-    /// Begins the words of the image at `address`.
+    /// Begins the alt text of the image at `address`.
     pub fn begin_image(&mut self, address: &str) {
         self.end_capture();
         self.capture = Some((Capture::Image(visible(address)), String::new()));
@@ -146,13 +147,14 @@ impl InlineText {
         match self.capture.take() {
             None => {}
             Some((Capture::Script(sign), words)) => self.add(&maths::script(sign, &words)),
-            // Marp's backgrounds are no part of the text.
+            // Marp's background images, whose alt text starts with `bg`, are not part of the text.
             Some((Capture::Image(_), words)) if words.split(' ').next() == Some("bg") => {}
             Some((Capture::Image(address), words)) => self.push(image(words, address)),
         }
     }
 
-    /// The text so far, made safe to show and with no space at its end. The next block begins empty.
+    /// Returns the text so far, made safe to show and with no trailing space, and resets for the
+    /// next block.
     pub fn take(&mut self) -> Vec<StyledText> {
         self.end_capture();
         self.line_end = None;
@@ -201,7 +203,7 @@ impl InlineText {
     }
 }
 
-/// The run that stands for the image at `address`: its `words`, or else the name of its file.
+/// The run shown for the image at `address`: its alt text `words`, or else its file name.
 fn image(words: String, address: String) -> StyledText {
     let is_file = !address.is_empty() && !address.starts_with("data:");
     let path = address.split(['?', '#']).next().filter(|_| is_file);

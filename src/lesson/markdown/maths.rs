@@ -1,7 +1,7 @@
 //! Turns the TeX between dollar signs into plain text, such as `(4^k − 1)/3`, or into MathML.
 //!
-//! `pulldown-latex` parses it. A formula that it refuses, or that has something with no sure form
-//! in plain text, such as an accent, stays as it was typed.
+//! `pulldown-latex` parses the TeX. A formula stays as it was typed if the parser rejects it, or if
+//! a part of it, such as an accent, has no unambiguous form in plain text.
 
 use std::iter::Peekable;
 use std::sync::LazyLock;
@@ -21,7 +21,7 @@ use crate::text::{self, pattern};
 const MAX_DEPTH: usize = 50;
 const STACK_PER_COMMAND: usize = 64 << 10;
 
-/// The text for `tex`, if it has one. It has several lines if the formula has.
+/// Converts `tex` to plain text, if possible. A formula with several rows gives several lines.
 pub fn to_text(tex: &str) -> Option<String> {
     with_events(tex, |events| {
         let mut walk = Walk { events: events.into_iter().peekable(), is_tight: false, depth: 0 };
@@ -30,7 +30,7 @@ pub fn to_text(tex: &str) -> Option<String> {
     })
 }
 
-/// The `<math>` element for `tex`, if that parses. A formula that `stands_apart` is a block.
+/// Converts `tex` to a `<math>` element, if it parses. A formula that `stands_apart` is a block.
 pub fn to_mathml(tex: &str, stands_apart: bool) -> Option<String> {
     with_events(tex, |events| {
         // The crate escapes text, but not the name of a function, nor a sign such as `<`.
@@ -48,7 +48,7 @@ pub fn to_mathml(tex: &str, stands_apart: bool) -> Option<String> {
     })
 }
 
-/// A superscript or a subscript after its `sign`, in brackets unless it is one number or letter.
+/// Writes `sign` and then a superscript or subscript, bracketed unless it is one number or letter.
 pub fn script(sign: char, text: &str) -> String {
     let is_simple = text.chars().count() <= 1 || text.chars().all(char::is_numeric);
     if is_simple { format!("{sign}{text}") } else { format!("{sign}({text})") }
@@ -59,20 +59,20 @@ fn with_events(
     tex: &str,
     convert: impl FnOnce(Vec<Event>) -> Option<String> + Send,
 ) -> Option<String> {
-    // To TeX, `2^10` is 2^1 and a 0, which is seldom what was meant.
+    // TeX reads `2^10` as 2^1 followed by 0, which is seldom what was meant.
     static LONG_SCRIPT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[^\\])[_^][0-9]{2}"));
     if LONG_SCRIPT.is_match(tex) {
         return None;
     }
-    // Nobody means a bare `%` in Markdown as a comment, which would swallow the rest.
+    // A bare `%` would start a TeX comment and hide the rest, which nobody means in Markdown.
     let tex = tex.replace("\\%", "%").replace('%', "\\%");
-    // Editors take rows with no environment around them.
+    // Markdown editors accept `\\` rows with no environment around them, so one is added if needed.
     let in_rows = tex.contains("\\\\").then(|| format!("\\begin{{aligned}}{tex}\\end{{aligned}}"));
     let work = || {
         let storage = Storage::new();
         let parse = |tex| Parser::new(tex, &storage).collect::<Result<Vec<_>, _>>().ok();
         let mut events = parse(&tex).or_else(|| parse(in_rows.as_ref()?))?;
-        // The crate gives `\ ` and `~` as an entity of HTML, which it then escapes.
+        // The crate turns `\ ` and `~` into the text `&nbsp;`, which it would then escape.
         for event in
             events.iter_mut().filter(|event| **event == Event::Content(Content::Text("&nbsp;")))
         {
@@ -81,15 +81,15 @@ fn with_events(
         }
         convert(events)
     };
-    // The parser recurses for each command in `\sqrt\sqrt…`, with no limit. So it gets a thread with
-    // room for that, of which it touches only what it needs.
+    // The parser recurses without limit, once for each command in `\sqrt\sqrt…`. So it runs on a
+    // thread whose stack is sized by the number of commands; only the part that it uses is touched.
     let stack_size = STACK_PER_COMMAND * (MAX_DEPTH + tex.matches('\\').count());
     thread::scope(|scope| {
         thread::Builder::new().stack_size(stack_size).spawn_scoped(scope, work).ok()?.join().ok()?
     })
 }
 
-/// What a piece is to its neighbours, which decides the spaces and brackets between them.
+/// The syntactic role of a piece, which decides the spaces and brackets around it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
     Number,
@@ -107,7 +107,7 @@ enum Kind {
     Punctuation,
     Space,
     Fraction,
-    /// The two parts of `\binom`, which only its brackets give a meaning.
+    /// The two parts of `\binom`, which make sense only inside its brackets.
     Stacked,
 }
 
@@ -115,7 +115,7 @@ enum Kind {
 struct Piece {
     kind: Kind,
     text: String,
-    /// Whether it ends in a script or a root, into which a name after it would seem to run.
+    /// Whether the piece ends in a script or a root, so that a name after it would seem part of it.
     is_open_ended: bool,
 }
 
@@ -165,7 +165,7 @@ impl Piece {
     }
 }
 
-/// Reads a formula's events. A method returns `None` where the formula must stay as it was typed.
+/// Converts a formula's events to text. A method returns `None` if the formula must stay as typed.
 struct Walk<'a> {
     events: Peekable<std::vec::IntoIter<Event<'a>>>,
     /// Whether operators go without spaces, as they do in a script.
@@ -235,7 +235,7 @@ impl Walk<'_> {
         Some(vec![Piece::new(Kind::Operand, text)])
     }
 
-    /// An environment's rows as aligned lines. Each begins with `lead`, and has `gap` between cells.
+    /// Aligns an environment's rows. Each line begins with `lead`, and has `gap` between cells.
     fn table(&mut self, lead: &str, gap: &str) -> Option<Piece> {
         let mut rows = vec![Vec::new()];
         loop {
@@ -295,7 +295,7 @@ impl Walk<'_> {
             ] => *kind,
             _ => Kind::Operand,
         };
-        // Above or below anything but an operator's name, it is an accent or a brace.
+        // A script directly above or below anything but an operator's name is an accent or a brace.
         if position == ScriptPosition::AboveBelow && kind != Kind::Function {
             return None;
         }
@@ -326,7 +326,8 @@ impl Walk<'_> {
         self.bracketed(&pieces, true)
     }
 
-    /// `pieces` as one line, in brackets unless they are one symbol, or a power that `may_be_power`.
+    /// Joins `pieces` on one line, and brackets them unless they are a single symbol or already in
+    /// brackets. A single power or root also goes without brackets if `may_be_power`.
     fn bracketed(&self, pieces: &[Piece], may_be_power: bool) -> Option<String> {
         let text = self.joined(pieces);
         let is_whole = match pieces {
@@ -388,9 +389,10 @@ fn is_in_brackets(pieces: &[Piece]) -> bool {
 /// Whether `fraction` with no brackets would be read rightly between these neighbours.
 fn is_clear_between(fraction: &str, before: Option<&Piece>, after: Option<&Piece>) -> bool {
     let is_clear = |piece: &Piece, bracket| piece.binds_loosely() || piece.kind == bracket;
-    // To the parser a factorial is a closing bracket, but it would seem to belong to the denominator.
+    // The parser classes `!` as a closing bracket, but after a bare fraction it would seem to
+    // belong to the denominator.
     let is_factorial = after.is_some_and(|piece| piece.text == "!");
-    // A whole number and a fraction of two more are a mixed number.
+    // A whole number followed by a numeric fraction is a mixed number, as in `3 1/2`.
     let is_numeric = fraction.chars().all(|character| character.is_numeric() || character == '/');
     before.is_none_or(|piece| {
         is_clear(piece, Kind::Open) || (piece.kind == Kind::Number && is_numeric)
@@ -411,7 +413,7 @@ fn would_run_together(before: &Piece, next: &Piece, text: &str) -> bool {
     }
 }
 
-/// Adds `text` to the first of `lines`. Its later lines go under its first.
+/// Appends `text` to the first of `lines`. If `text` has several lines, they are left-aligned.
 fn append(lines: &mut Vec<String>, text: &str) {
     if lines.len() == 1 && !text.contains('\n') {
         return lines[0].push_str(text);

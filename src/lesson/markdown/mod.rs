@@ -3,9 +3,9 @@
 //! A heading or a rule starts a page, `<!-- pause -->` starts a click, a `tromino` code block sets
 //! the scene, a quotation is the picture's caption, and a task list is a question.
 //!
-//! This file follows the parser's events and makes blocks of them. Before that, `hidden` takes out
-//! what is private, and `source` prepares the rest. `inline` collects a block's text, with `html`,
-//! `maths` and `breaks`, and `pages` gathers the blocks into clicks and pages.
+//! This file turns the parser's events into blocks. Before that, `hidden` removes the private
+//! notes, and `source` prepares the rest of the text. `inline` collects a block's text, with the
+//! help of `html`, `maths` and `breaks`, and `pages` gathers the blocks into clicks and pages.
 
 mod breaks;
 mod hidden;
@@ -50,7 +50,7 @@ pub struct SceneWithClicks {
 /// options, so `cli` supplies this function.
 pub type SceneReader = fn(&str) -> Result<SceneWithClicks, String>;
 
-/// The lesson in `text`.
+/// Parses the lesson in `text`.
 pub fn read(text: &str, read_scene: SceneReader) -> Result<Course, MarkdownError> {
     let VisibleText { text, asides, notes_with_headings } = source::prepared(text);
     let text = &text;
@@ -143,7 +143,7 @@ struct LessonParser {
     pages: PageBuilder,
     role: TextRole,
     text: InlineText,
-    /// For each list that is open, its last number if it has had one.
+    /// For each open list, the number of its latest item, if it has had a numbered one.
     lists: Vec<Option<ItemNumber>>,
     quote_depth: usize,
     /// The spaces before the first line of the paragraph that is being read.
@@ -166,7 +166,7 @@ impl LessonParser {
         })
     }
 
-    /// Takes one event, which was made from `source`. The rest of the lesson comes `after` that.
+    /// Handles one event. `source` is the text that it was parsed from, and `after` is the rest.
     fn take(&mut self, event: Event, source: &str, after: &str) -> Result<(), String> {
         let text = &mut self.text;
         let tildes = if source.starts_with("~~") { "~~" } else { "~" };
@@ -195,7 +195,7 @@ impl LessonParser {
             Event::End(end) => self.end(end)?,
             Event::Text(words) | Event::Html(words) => text.add(&words),
             Event::Code(words) => text.add_styled(&words, TextStyle::Code),
-            // A dollar sign before a digit or a capital begins a price or a variable, and ends no maths.
+            // A `$` before a digit or a capital starts a price or a variable, and closes no maths.
             Event::InlineMath(_)
                 if after.starts_with(|next: char| {
                     next.is_ascii_digit() || next.is_ascii_uppercase()
@@ -217,7 +217,8 @@ impl LessonParser {
         Ok(())
     }
 
-    /// The spaces that begin `line`, where they line up a board or a formula, and no list or HTML.
+    /// Counts the spaces that begin `line`, which may align a board or a formula. Returns 0 if they
+    /// only indent a list, a quotation or HTML.
     fn indent_of(&self, line: &str) -> usize {
         let words = line.trim_start_matches(' ');
         let is_markup = !self.lists.is_empty() || words.starts_with(['\u{200B}', '>']);
@@ -289,7 +290,7 @@ impl LessonParser {
         }
     }
 
-    /// Markdown drops the cells for which a table has no column. They are added to the last one.
+    /// Appends to the row's last cell any cells beyond the last column, which Markdown drops.
     fn keep_extra_cells(&mut self, row_source: &str) {
         let Some(row) = self.table.as_mut().and_then(|table| table.rows.last_mut()) else { return };
         let cells = row_source.trim().replace("\\|", "¦");
@@ -300,8 +301,8 @@ impl LessonParser {
         }
     }
 
-    /// The marker of the item whose text is `source`. A number stays as it was typed, unless it only
-    /// repeats the one before, as in `1.`, `1.`, `1.`.
+    /// The marker of the item whose text is `source`. A number stays as it was typed, unless it
+    /// only repeats the one before, as in `1.`, `1.`, `1.`.
     fn next_marker(&mut self, source: &str) -> String {
         let digits =
             source.trim_start().split(['.', ')']).next().and_then(|digits| digits.parse().ok());
@@ -313,7 +314,7 @@ impl LessonParser {
         format!("{shown}. ")
     }
 
-    /// A `$$` formula in a paragraph stands apart. Anywhere else it stays in its line.
+    /// Adds a `$$` formula: as its own block if it is in a paragraph, and otherwise inline.
     fn take_formula(&mut self, tex: &str, typed: &str) -> Result<(), String> {
         let stands_apart =
             self.role == TextRole::Block(BlockKind::Paragraph) && self.table.is_none();
@@ -400,7 +401,7 @@ impl LessonParser {
     }
 }
 
-/// What a fenced block is, from the `language` after its opening fence and its whole `source`.
+/// Classifies the fenced block `source` by the `language` after its opening fence.
 fn role_of_fence(language: &str, source: &str) -> Result<TextRole, String> {
     let last_line = source.trim_end().rsplit_once('\n').map_or("", |(_, last)| last);
     if !last_line.ends_with("```") && !last_line.ends_with("~~~") {

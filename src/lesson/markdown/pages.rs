@@ -9,16 +9,16 @@ use crate::lesson::{
 use crate::text;
 
 const MAX_CLICKS: usize = 2000;
-/// A caption of so many columns and lines still leaves the picture room on the smallest screen.
+/// The largest caption that still leaves room for the picture on the smallest screen.
 const MAX_CAPTION_COLUMNS: usize = 200;
 const MAX_CAPTION_LINES: usize = 3;
 
-/// The pages so far.
+/// Builds a lesson's pages as its blocks are read.
 pub struct PageBuilder {
     pages: Vec<Page>,
     /// The page that is being read. It exists only once it has a title, a scene or some text.
     page: Option<Page>,
-    /// The comments that wait for a page.
+    /// The notes that were read while no page was open. They go to the next page.
     notes: Vec<String>,
     click_count: usize,
     /// The scene stays until the next one is set, even on another page.
@@ -26,16 +26,16 @@ pub struct PageBuilder {
     /// How many clicks the scene takes, if it was set in the current click.
     scene_clicks: Option<usize>,
     is_scene_inherited: bool,
-    /// The level of the last heading, while nothing has come after it.
+    /// The level of the last heading, as long as nothing has followed it.
     bare_heading: Option<usize>,
     advance: usize,
     blocks_before_scene: usize,
-    /// How many lists the question that is being read is inside, if there is one.
+    /// The list nesting depth of the question that is being read, if there is one.
     question_depth: Option<usize>,
 }
 
 impl PageBuilder {
-    /// No pages yet. They will have `first_scene` until one is set.
+    /// Makes a builder with no pages. Clicks show `first_scene` until another scene is set.
     pub fn new(first_scene: LessonScene) -> Self {
         Self {
             pages: Vec::new(),
@@ -59,7 +59,7 @@ impl PageBuilder {
         Ok(self.pages)
     }
 
-    /// Begins a page at a heading of `level`, unless that is directly under a higher one.
+    /// Begins a page at a heading of `level`, or adds a subtitle if directly under a higher one.
     pub fn add_heading(&mut self, level: usize, words: Vec<StyledText>) -> Result<(), String> {
         if self.bare_heading.is_some_and(|above| above < level) {
             self.add(Block { kind: BlockKind::Subtitle, depth: 0, is_quoted: false, words });
@@ -130,12 +130,13 @@ impl PageBuilder {
 
     /// Notes that a list has ended, and that `depth` lists are still open.
     pub fn end_list(&mut self, depth: usize) {
-        if self.question_depth.is_some_and(|own| own > depth) {
+        if self.question_depth.is_some_and(|question_depth| question_depth > depth) {
             self.end_question();
         }
     }
 
-    /// Ends the question that is being read. With more choices than digits, it becomes a plain list.
+    /// Ends the question that is being read. If it has more choices than there are digit keys, it
+    /// becomes a plain list.
     fn end_question(&mut self) {
         let is_in_question = self.question_depth.take().is_some();
         let Some(page) = self.page.as_mut().filter(|_| is_in_question) else { return };
@@ -199,11 +200,11 @@ impl PageBuilder {
         Ok(())
     }
 
-    /// Adds `click`, and fills in what follows from the click before it.
+    /// Adds `click`, and sets its `blocks_before` from the previous click.
     fn push(&mut self, mut click: Click) -> Result<(), String> {
         let page = self.page();
         if let Some(last) = page.clicks.last() {
-            // With no new text, what came last stays the newest.
+            // If the click adds no text, the previous click's newest blocks are still the newest.
             let has_new_text = click.blocks_shown > last.blocks_shown;
             click.blocks_before = if has_new_text { last.blocks_shown } else { last.blocks_before };
         }
@@ -215,8 +216,9 @@ impl PageBuilder {
         Ok(())
     }
 
-    /// Takes the current click's quotations out of its text, to stand under its picture. They stay
-    /// in the text if there is no picture, or if they are too much for a caption.
+    /// Moves the current click's quotations out of its text, and returns them as the picture's
+    /// caption. They stay in the text if there is no picture, or if they are too long or complex
+    /// for a caption.
     fn take_caption(&mut self) -> Option<Vec<StyledText>> {
         let has_picture = self.scene.has_picture();
         let first = self.blocks_shown();
@@ -256,8 +258,8 @@ impl PageBuilder {
     }
 }
 
-/// Works out which questions each click of `page` shows. One is revealed by the click after that
-/// which shows its last choice.
+/// Works out how many questions each click of `page` has asked and revealed. An answer is revealed
+/// one click after the question's last choice is shown.
 fn time_questions(page: &mut Page) {
     let mut complete = 0;
     for click in &mut page.clicks {

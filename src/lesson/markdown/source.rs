@@ -1,6 +1,6 @@
-//! Prepares a lesson's text for the Markdown parser, where that would misread what teachers write.
+//! Rewrites the parts of a lesson's text that the Markdown parser would misread.
 //!
-//! Every line keeps its number, so that a mistake can still be named by its line.
+//! Every line keeps its number, so that errors can still be reported by line.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -12,10 +12,11 @@ use super::hidden::{self, VisibleText};
 use crate::text::notation::is_printable;
 use crate::text::{self, pattern};
 
-/// It is neither a space nor punctuation to the parser, and is removed again afterwards.
+/// Inserted to steer the parser, which treats it as neither a space nor punctuation. It is removed
+/// again after parsing.
 const ZERO_WIDTH_SPACE: char = '\u{200B}';
 
-/// `text` as the parser should see it, and what has been taken out of it.
+/// Returns `text` as the parser should see it, with the notes and pauses that were taken out.
 pub fn prepared(text: &str) -> VisibleText {
     let visible = hidden::take_out(&without_front_matter(text));
     let text = with_maths_in_dollars(&with_pauses_in_details(&visible.text));
@@ -23,11 +24,11 @@ pub fn prepared(text: &str) -> VisibleText {
     VisibleText { text: with_stars_set_off(&with_task_marks_mended(&text)), ..visible }
 }
 
-/// Where `text` has blocks and spans of code, in which nothing is changed. They are in order.
+/// The byte ranges of a text's code blocks and spans, in order. Code is never rewritten.
 pub struct CodeRanges(Vec<Range<usize>>);
 
 impl CodeRanges {
-    /// Finds them in `text`.
+    /// Finds the code in `text`.
     pub fn of(text: &str) -> Self {
         let is_code =
             |event: &Event| matches!(event, Event::Start(Tag::CodeBlock(_)) | Event::Code(_));
@@ -54,8 +55,8 @@ fn with_lines_changed(text: &str, mut change: impl FnMut(&str) -> String) -> Str
     text.split('\n').map(line_of).collect::<Vec<_>>().join("\n")
 }
 
-/// `text` with each match of `regex` that is not in code replaced by what `change` gives, if anything.
-/// That is also given the text before the match and after it.
+/// Replaces each match of `regex` outside code with what `change` returns; `None` keeps the match.
+/// `change` is given the text before the match, the match, and the text after it.
 fn with_matches_changed(
     text: &str,
     regex: &Regex,
@@ -82,8 +83,8 @@ fn with_pauses_in_details(text: &str) -> String {
     })
 }
 
-/// Rewrites `$ x $`, `\(x\)` and `\[x\]` as the parser wants maths. The same marks also stand for
-/// prices, prompts and escaped brackets, so what they hold must look like a formula.
+/// Rewrites `$ x $`, `\(x\)` and `\[x\]` in the parser's syntax for maths. The same marks also
+/// appear in prices, prompts and escaped brackets, so their contents must look like a formula.
 fn with_maths_in_dollars(text: &str) -> String {
     static MATHS: LazyLock<Regex> = LazyLock::new(|| {
         let paragraph = r"(?:.|\n.)*?\n?";
@@ -121,8 +122,8 @@ fn with_maths_in_dollars(text: &str) -> String {
     })
 }
 
-/// Keeps a line that begins with a tag from making raw HTML of all the lines up to the next blank
-/// one. They may hold a task list, whose marks would be shown.
+/// Stops a line that begins with a tag from turning all the lines up to the next blank one into raw
+/// HTML. Those lines may hold a task list, whose marks would then give away the answer.
 fn with_tags_inline(text: &str) -> String {
     with_lines_changed(text, |line| {
         let words = line.trim_start();
@@ -134,7 +135,7 @@ fn with_tags_inline(text: &str) -> String {
     })
 }
 
-/// Writes each task as the parser wants it, so that a space too many or too few shows no answer.
+/// Normalises each item of a task list, so that a missing or extra space cannot expose an answer.
 fn with_task_marks_mended(text: &str) -> String {
     static TASK: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
@@ -142,7 +143,7 @@ fn with_task_marks_mended(text: &str) -> String {
         )
     });
     let mut is_after_paragraph = false;
-    // Straight after a paragraph, an indented list would only be more of that paragraph.
+    // Straight after a paragraph, an indented list would be parsed as part of that paragraph.
     let mut excess_indent = String::new();
     with_lines_changed(text, |line| {
         let Some(task) = TASK.captures(line) else {
@@ -158,7 +159,7 @@ fn with_task_marks_mended(text: &str) -> String {
     })
 }
 
-/// `text` without the characters that take no room and only steer a layout, as web pages have them.
+/// Removes soft hyphens and zero-width formatting characters, which text from web pages often has.
 pub fn without_invisible(text: &str) -> String {
     let is_invisible = |character: char| {
         let is_formatting = !is_printable(character) && !character.is_control();
@@ -167,8 +168,9 @@ pub fn without_invisible(text: &str) -> String {
     text.replace(is_invisible, "")
 }
 
-/// Blanks the settings that other programs keep between two rules at the very top. The parser's own
-/// option would take any text between two rules for such settings, and drop it.
+/// Blanks out the YAML front matter: settings for other programs, between two rules at the very
+/// top. The parser's own option would treat any text between two rules as front matter, and drop
+/// it.
 fn without_front_matter(text: &str) -> String {
     let lines: Vec<_> = text.split('\n').collect();
     let first = lines.iter().take_while(|line| line.trim().is_empty()).count();
@@ -220,8 +222,9 @@ fn with_formulas_on_one_line(text: &str) -> String {
     lines.join("\n")
 }
 
-/// Lets emphasis work beside Chinese punctuation, as in `**分解：**把`. Markdown refuses stars that have
-/// punctuation on their inner side and a letter on their outer side, and Chinese has no spaces.
+/// Makes emphasis work beside Chinese punctuation, as in `**分解：**把`. Markdown ignores stars that
+/// have punctuation on their inner side and a letter on their outer side, and Chinese has no
+/// spaces.
 fn with_stars_set_off(text: &str) -> String {
     let mut prepared = String::with_capacity(text.len());
     let mut rest = text;
@@ -230,9 +233,10 @@ fn with_stars_set_off(text: &str) -> String {
         let stars = &rest[start..rest.len() - after.len()];
         prepared += &rest[..start];
         let neighbours = [prepared.chars().last(), after.chars().next()];
-        let is_text =
-            |side: &Option<char>| side.is_some_and(|own| !own.is_whitespace() && own != '\\');
-        let is_chinese = |side: &Option<char>| side.is_some_and(|own| !own.is_ascii());
+        let is_text = |side: &Option<char>| {
+            side.is_some_and(|character| !character.is_whitespace() && character != '\\')
+        };
+        let is_chinese = |side: &Option<char>| side.is_some_and(|character| !character.is_ascii());
         if neighbours.iter().all(is_text) && neighbours.iter().any(is_chinese) {
             prepared += &format!("{ZERO_WIDTH_SPACE}{stars}{ZERO_WIDTH_SPACE}");
         } else {
