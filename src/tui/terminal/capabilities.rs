@@ -1,4 +1,4 @@
-//! What the environment says of the terminal.
+//! Detects the terminal's capabilities from the environment.
 
 use std::io::{self, IsTerminal};
 
@@ -12,7 +12,7 @@ pub const DEFAULT_SIZE: Size = Size::new(80, 24);
 /// No real terminal is larger, and a size reported in error must not exhaust the memory.
 const MAX_SIZE: Size = Size::new(2000, 1000);
 
-/// The settings that suit a terminal, where the user gives none.
+/// The default settings for a terminal, used where the user has not chosen any.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Capabilities {
     pub colours: Colours,
@@ -37,14 +37,14 @@ impl Capabilities {
             || term.ends_with("-mono")
             || term.ends_with("-m");
         let is_console = ["linux", "ansi", "cons25"].iter().any(|name| term.starts_with(name));
-        // SSH often passes no locale, so only one that names another encoding rules Unicode out.
+        // SSH often passes no locale, so assume Unicode unless the locale names another encoding.
         let locale =
             first(&["LC_ALL", "LC_CTYPE", "LANG"]).unwrap_or_default().to_ascii_lowercase();
         let ascii = is_monochrome
             || is_console
             || locale.split_once('.').is_some_and(|(_, encoding)| !encoding.starts_with("utf"));
-        // GNU screen passes COLORTERM on to its programs, but misreads 24-bit colours. tmux, which
-        // may also call itself `screen`, reads them rightly.
+        // GNU screen passes COLORTERM on to its programs, but misreads 24-bit colours. tmux, whose
+        // TERM may also be `screen`, handles them correctly.
         let is_gnu_screen =
             first(&["STY"]).is_some() || term.starts_with("screen") && first(&["TMUX"]).is_none();
         let colorterm = first(&["COLORTERM"]).unwrap_or_default();
@@ -63,7 +63,8 @@ impl Capabilities {
     }
 }
 
-/// SSH seldom passes `COLORTERM`, but some terminals have a `TERM` of their own that says as much.
+/// Whether the terminal advertises 24-bit colour. SSH seldom passes `COLORTERM`, so the `TERM`
+/// names of terminals known to support it count too.
 fn promises_true_colour(term: &str, colorterm: &str) -> bool {
     const NAMES: [&str; 7] =
         ["direct", "truecolor", "kitty", "alacritty", "foot", "wezterm", "ghostty"];
@@ -85,7 +86,7 @@ pub(super) fn has_cjk_locale() -> bool {
     locales.any(|locale| ["zh", "ja", "ko"].iter().any(|language| locale.starts_with(language)))
 }
 
-/// Windows and macOS keep the user's language outside the environment.
+/// Returns the system's locale on Windows and macOS, which keep it outside the environment.
 fn system_locale() -> Option<String> {
     #[cfg(any(windows, target_os = "macos"))]
     return sys_locale::get_locale();
@@ -93,7 +94,8 @@ fn system_locale() -> Option<String> {
     None
 }
 
-/// The size to draw at. A serial line reports none, and then `COLUMNS` and `LINES` may know it.
+/// Returns the size to draw at. If the terminal reports none, as on a serial line, this falls back
+/// on `COLUMNS` and `LINES`, and then on the default size.
 pub fn usable_size(reported: Size) -> Size {
     let length = |reported: u16, variable: &str, default: u16| {
         let from_environment =
@@ -106,8 +108,8 @@ pub fn usable_size(reported: Size) -> Size {
     }
 }
 
-/// Says why not, if there is no terminal for a full screen. Keys come from standard input unless
-/// that `carries_board`.
+/// Fails with the reason if there is no terminal that can run a full-screen program. Standard input
+/// must be a terminal too, unless a board is piped into it (`carries_board`).
 pub fn ensure_usable(carries_board: bool) -> anyhow::Result<()> {
     const INSTEAD: &str = "`tromino print` writes the board as text";
     ensure!(

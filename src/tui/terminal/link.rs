@@ -1,22 +1,23 @@
-//! The way to the terminal, with its pacing, shared among the threads.
+//! The state of the link to a terminal, including its pacing, shared between threads.
 //!
-//! The event loop sends frames, the input thread notes answers, and whichever thread ends the
-//! program waits for the last of them. That works even while the event loop is stuck in a write.
+//! The event loop sends frames, the input thread records answers, and the thread that ends the
+//! program waits for the last answer. This works even while the event loop is blocked in a write.
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::pacing::{Pacing, Urgency};
 
-/// Synchronized output: a terminal shows nothing of a frame until it has all of it. Those that lack
-/// this mode ignore it.
+/// Synchronized output: the terminal shows a frame only once it has received all of it. Terminals
+/// without this mode ignore the sequence.
 const BEGIN_FRAME: &str = "\x1b[?2026h";
 pub(super) const END_FRAME: &str = "\x1b[?2026l";
 
 /// Draws `─` at the start of the second row, and asks where the cursor is then. On the first row,
 /// the answer would look like F3 with a modifier.
 const WIDTH_QUESTION: &str = "\x1b[2H─\x1b[6n";
-/// A terminal that is not behind a slow link answers that question within this time, or never.
+/// How long to wait for the answer to the width question. Unless the link is slow, a terminal
+/// answers within this time or not at all.
 const WIDTH_ANSWER_WAIT: Duration = Duration::from_secs(1);
 
 /// Whether frames are paced by asking the terminal for its status.
@@ -50,11 +51,11 @@ pub struct Link {
 struct LinkState {
     pacing: Pacing,
     width_question: WidthQuestion,
-    /// The terminal is being handed back, so it must be sent no more frames.
+    /// Whether the terminal is being restored, in which case no more frames may be sent.
     is_closed: bool,
 }
 
-/// How far the asking has got, of how wide the terminal draws `─`.
+/// The state of the query about how wide the terminal draws `─`.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum WidthQuestion {
     #[default]
@@ -84,7 +85,8 @@ impl Link {
         Self { is_paced, state: Mutex::default(), answered: Condvar::new() }
     }
 
-    /// The bytes to send for `frame`, which is then counted as sent, unless there are none.
+    /// Returns the bytes to send for `frame`, and counts the frame as sent. Returns `None` if the
+    /// frame is empty or the link is closed.
     pub fn wrap_frame(&self, frame: String) -> Option<String> {
         let mut state = self.state();
         if state.is_closed || frame.is_empty() {
@@ -104,7 +106,7 @@ impl Link {
         self.is_paced
     }
 
-    /// Has the next frame ask how wide the terminal draws `─`. That frame must clear the screen.
+    /// Makes the next frame ask how wide the terminal draws `─`. That frame must clear the screen.
     pub fn ask_line_width(&self) {
         self.state().width_question = WidthQuestion::ToSend;
     }
@@ -125,12 +127,12 @@ impl Link {
         self.state().pacing.opening_wait(Instant::now())
     }
 
-    /// How much longer to wait for answers before the terminal is handed back, unless they come.
+    /// Returns how much longer to wait for outstanding answers before restoring the terminal.
     pub fn settling_wait(&self) -> Duration {
         self.state().settling_wait()
     }
 
-    /// A link that is not paced is taken to be fast.
+    /// Whether the link is fast enough for animation. A link that is not paced is assumed to be.
     pub fn has_room_for_motion(&self) -> bool {
         !self.is_paced || self.state().pacing.has_room_for_motion()
     }
@@ -140,7 +142,7 @@ impl Link {
         self.answered.notify_all();
     }
 
-    /// Stops the frames, and gives up on any answers that are owed.
+    /// Stops sending frames, and gives up on any outstanding answers.
     pub fn abandon(&self) {
         let mut state = self.state();
         state.is_closed = true;
@@ -148,8 +150,8 @@ impl Link {
         self.answered.notify_all();
     }
 
-    /// Stops the frames, and waits for the answers that are owed. One that came after the terminal
-    /// was handed back would be typed into the shell.
+    /// Stops sending frames, and waits for outstanding answers. An answer that arrived after the
+    /// terminal was restored would be typed into the shell.
     pub fn close(&self) {
         let mut state = self.state();
         state.is_closed = true;
@@ -167,7 +169,7 @@ impl Link {
         self.state().is_closed = false;
     }
 
-    /// A panic in another thread must not keep the terminal from being restored.
+    /// Locks the state even if poisoned, so that a panic cannot prevent restoring the terminal.
     fn state(&self) -> MutexGuard<'_, LinkState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -2,11 +2,11 @@
 
 mod capabilities;
 mod decoder;
-// Only Unix can read the answers of its own terminal, so elsewhere a part of this is never called.
+// The terminal's answers can be read only on Unix, so part of this module is unused elsewhere.
 #[cfg_attr(not(unix), allow(dead_code))]
 mod link;
 mod pacing;
-// It is built in tests too, so that it is tested on Unix.
+// This module is for other platforms, but is also built in tests so that it is tested on Unix.
 #[cfg(any(not(unix), test))]
 #[cfg_attr(unix, allow(dead_code))]
 pub(super) mod other_input;
@@ -32,26 +32,27 @@ pub(super) use unix as platform;
 
 use super::app::{Key, Pointer};
 
-/// How the terminal is to be used.
+/// The options for a terminal session.
 #[derive(Clone, Copy, Debug)]
 pub struct TerminalOptions {
     pub mouse: bool,
     pub pace: Pace,
-    /// Without this, Ctrl-Z only repaints.
+    /// The handler for Ctrl-Z. If it is `None`, Ctrl-Z only repaints the screen.
     pub suspend: Option<Suspender>,
 }
 
-/// Answers Ctrl-Z by calling its argument, which returns when the shell has resumed the process.
+/// A handler for Ctrl-Z. It calls its argument, which stops the process and returns once the shell
+/// has resumed it.
 pub type Suspender = fn(&mut dyn FnMut() -> io::Result<()>) -> io::Result<()>;
 
 impl TerminalOptions {
-    /// The options of a program that Ctrl-Z simply stops.
+    /// Returns options under which Ctrl-Z simply stops the process.
     pub fn new(mouse: bool, pace: Pace) -> Self {
         Self { mouse, pace, suspend: Some(|stop| stop()) }
     }
 }
 
-/// What the other threads report to the event loop.
+/// An event that another thread sends to the event loop.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(not(unix), allow(dead_code))]
 pub enum Event {
@@ -67,7 +68,7 @@ pub enum Event {
         is_double: bool,
     },
     Resized,
-    /// Something else has had the terminal.
+    /// The process was continued (SIGCONT), so another program may have used the terminal.
     Continued,
     /// Another thread has news for the event loop's hooks.
     Wake,
@@ -75,7 +76,7 @@ pub enum Event {
     Disconnected,
 }
 
-/// The size of this process's terminal.
+/// Returns the size of this process's terminal.
 pub fn size() -> Size {
     usable_size(platform::size())
 }
@@ -86,30 +87,30 @@ fn send(text: &str) -> io::Result<()> {
     out.flush()
 }
 
-/// Where frames go.
+/// The destination of frames: the local terminal or a remote connection.
 pub trait Console {
     fn size(&self) -> Size;
 
-    /// Sends `frame` as `link` wraps it. This may wait for as long as the terminal takes no more.
+    /// Sends `frame`, wrapped by `link`. This may block while the terminal accepts no output.
     fn send_frame(&self, link: &Link, frame: String) -> io::Result<()>;
 
-    /// Whether to ask how wide the terminal draws `─`, even though it is sent no status requests.
+    /// Whether to ask how wide the terminal draws `─` even if the link is not paced.
     fn may_draw_lines_double(&self) -> bool {
         false
     }
 
-    /// Hands the terminal back and stops until the program is continued, where that is possible.
+    /// Restores the terminal and stops the process until it is continued, where that is possible.
     fn suspend(&self, _link: &Link) -> io::Result<()> {
         Ok(())
     }
 
-    /// Sets the terminal up again, after something else has had it.
+    /// Sets the terminal up again after another program has used it.
     fn resume(&self) -> io::Result<()> {
         Ok(())
     }
 }
 
-/// Turns the bytes from a terminal into events, and tells its link of the answers among them.
+/// Decodes a terminal's input into events, and notifies the link of answers to its requests.
 pub struct InputDecoder {
     decoder: Decoder,
     last_chunk: Instant,
@@ -121,7 +122,7 @@ impl InputDecoder {
         Self { decoder: Decoder::default(), last_chunk: Instant::now(), link }
     }
 
-    /// Takes some bytes that have arrived together.
+    /// Decodes a chunk of bytes that arrived together.
     pub fn decode(&mut self, chunk: &[u8]) -> Vec<Event> {
         let silence = std::mem::replace(&mut self.last_chunk, Instant::now()).elapsed();
         let events = self.decoder.feed(chunk, silence);

@@ -1,4 +1,4 @@
-//! Input where there are no Unix signals or byte streams to read: crossterm's events.
+//! Input on platforms without Unix signals or a raw byte stream, read through crossterm's events.
 
 use std::io;
 use std::sync::Arc;
@@ -14,13 +14,14 @@ use super::link::Link;
 use crate::tui::app::{Direction, Key, Pointer};
 
 pub const READS_ANSWERS: bool = false;
-/// The keys that end what is typed into a program.
+/// The names of the keys that signal end of input (EOF).
 pub const END_OF_INPUT: &str = "Ctrl-Z and Enter";
-/// Stops the wheel from sending arrow keys. crossterm cannot read a bracketed paste here.
+/// Stops the mouse wheel from sending arrow keys. Bracketed paste stays off, because crossterm
+/// cannot read it on these platforms.
 pub const INPUT_MODES_ON: &str = "\x1b[?1007l";
 pub const INPUT_MODES_OFF: &str = "\x1b[?1007h";
 
-/// Windows gives a program a few seconds when its window is closed, and the shutdown hooks use them.
+/// Runs the shutdown hooks in the few seconds that Windows allows after the window is closed.
 pub fn watch_signals(_: Sender<Vec<Event>>, _: Arc<Link>) -> io::Result<()> {
     #[cfg(windows)]
     {
@@ -35,7 +36,7 @@ pub fn watch_signals(_: Sender<Vec<Event>>, _: Arc<Link>) -> io::Result<()> {
     Ok(())
 }
 
-/// crossterm opens the console itself.
+/// Does nothing, because crossterm opens the console itself.
 pub fn keyboard() -> io::Result<()> {
     Ok(())
 }
@@ -104,8 +105,8 @@ pub fn size() -> Size {
     crossterm::terminal::size().map_or(Size::ZERO, Size::from)
 }
 
-/// Whether the console draws `─` two columns wide, as the classic Chinese one does. Windows tells
-/// the cursor's position at once, so no answer can reach the shell.
+/// Whether the console draws `─` two columns wide, as the classic Chinese console does. Windows
+/// returns the cursor's position synchronously, so no late answer can leak into the shell.
 pub fn draws_lines_double() -> bool {
     let position = super::send("\r─").and_then(|()| crossterm::cursor::position());
     position.is_ok_and(|(column, _)| column == 2)

@@ -1,4 +1,4 @@
-//! Takes over the terminal, and hands it back by one routine on every way out.
+//! Sets the terminal up for full-screen use, and restores it with one routine on every exit path.
 
 use std::io;
 use std::sync::Mutex;
@@ -12,24 +12,25 @@ use super::capabilities::has_cjk_locale;
 use super::link::END_FRAME;
 use super::{Console, Link, Pace, TerminalOptions, platform, send};
 
-/// The alternate screen, no cursor, no wrapping at the right edge, and a numeric keypad.
+/// Enters the alternate screen, hides the cursor, turns off line wrap and makes the keypad numeric.
 const ENTER: &str = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b>";
 /// Cancels any sequence that was cut short.
 const CANCEL: &str = "\x18";
 /// Undoes [`ENTER`], and clears the screen for terminals that have no alternate one.
 const LEAVE: &str = "\x1b[m\x1b[2J\x1b[H\x1b[?7h\x1b[?1049l\x1b[?25h";
 
-/// Turns bracketed paste on, and stops the wheel from sending arrow keys. The wheel's setting is
+/// Turns bracketed paste on, and stops the mouse wheel from sending arrow keys. The wheel's mode is
 /// saved first.
 pub const DECODED_INPUT_ON: &str = "\x1b[?2004h\x1b[?1007s\x1b[?1007l";
-/// A terminal that cannot restore the wheel's setting is left with it on, which is the usual one.
+/// Turns bracketed paste off and restores the wheel's mode. On a terminal that cannot restore the
+/// mode, it is left on, which is the usual default.
 pub const DECODED_INPUT_OFF: &str = "\x1b[?2004l\x1b[?1007h\x1b[?1007r";
 
 static SHUTDOWN_HOOKS: Mutex<Vec<Box<dyn Fn() + Send>>> = Mutex::new(Vec::new());
 static IS_ACTIVE: AtomicBool = AtomicBool::new(false);
 static HAS_MOUSE: AtomicBool = AtomicBool::new(false);
 
-/// The terminal is the program's for as long as this lives.
+/// A guard that keeps the terminal in full-screen mode, and restores it when dropped.
 pub struct Session {
     options: TerminalOptions,
 }
@@ -37,11 +38,11 @@ pub struct Session {
 impl Session {
     pub fn enter(options: TerminalOptions) -> io::Result<Self> {
         HAS_MOUSE.store(options.mouse, Ordering::SeqCst);
-        // Before the message, which the alternate screen would swallow.
+        // Restore the terminal before a panic prints, or the alternate screen hides the message.
         let report = std::panic::take_hook();
         let owner = thread::current().id();
         std::panic::set_hook(Box::new(move |info| {
-            // The screen goes on if it is only a pupil's thread that fails.
+            // A panic in another thread, such as a pupil's, leaves the full screen running.
             if thread::current().id() == owner {
                 restore();
             }
@@ -63,7 +64,7 @@ impl Console for Session {
     }
 
     fn send_frame(&self, link: &Link, frame: String) -> io::Result<()> {
-        // Taken first, so that the terminal cannot be restored between the link's check and the write.
+        // Lock first, so the terminal cannot be restored between the link's check and the write.
         let _output = io::stdout().lock();
         link.wrap_frame(frame).map_or(Ok(()), |bytes| send(&bytes))
     }
@@ -84,7 +85,7 @@ impl Console for Session {
     fn resume(&self) -> io::Result<()> {
         let was_active = IS_ACTIVE.swap(true, Ordering::SeqCst);
         if was_active {
-            // After SIGSTOP a shell may have undone raw mode behind crossterm's back.
+            // After SIGSTOP, a shell may have turned raw mode off without crossterm knowing.
             disable_raw_mode()?;
         }
         enable_raw_mode()?;
@@ -101,12 +102,12 @@ impl Drop for Session {
     }
 }
 
-/// What sets up a terminal at the far end of a connection.
+/// Returns the escape sequences that set up a remote terminal.
 pub fn remote_opening() -> String {
     format!("{ENTER}{DECODED_INPUT_ON}")
 }
 
-/// What hands it back.
+/// Returns the escape sequences that restore a remote terminal.
 pub fn remote_closing() -> String {
     closing(DECODED_INPUT_OFF)
 }
@@ -115,7 +116,7 @@ fn closing(input_modes_off: &str) -> String {
     format!("{CANCEL}{END_FRAME}{input_modes_off}{LEAVE}")
 }
 
-/// Has `hook` run before a signal or a closed window ends the process. It must not take long.
+/// Registers `hook` to run before a signal or a closed window ends the process. It must be quick.
 pub fn before_fatal_signal(hook: impl Fn() + Send + 'static) {
     if let Ok(mut hooks) = SHUTDOWN_HOOKS.lock() {
         hooks.push(Box::new(hook));
@@ -129,14 +130,14 @@ pub(super) fn run_shutdown_hooks() {
     }
 }
 
-/// Hands the terminal back. Each step is tried even if another fails, and a second call does nothing.
+/// Restores the terminal. Each step is tried even if another fails, and a second call does nothing.
 pub fn restore() {
     if IS_ACTIVE.swap(false, Ordering::SeqCst) {
         if HAS_MOUSE.load(Ordering::SeqCst) {
             let _ = platform::set_mouse(false);
         }
         let _ = send(&closing(platform::INPUT_MODES_OFF));
-        // This comes last, because on Windows letting go of the mouse puts raw mode back.
+        // This comes last, because on Windows disabling mouse capture turns raw mode back on.
         let _ = disable_raw_mode();
     }
 }
@@ -147,7 +148,7 @@ mod tests {
 
     use super::*;
 
-    /// Runs itself again on a pty, where it panics in the middle of a session.
+    /// The test runs itself again on a pty, and that copy panics in the middle of a session.
     #[test]
     fn a_panic_restores_the_terminal_before_its_message() {
         const INSIDE: &str = "TROMINO_TEST_PANIC";

@@ -1,7 +1,7 @@
 //! Input and signals on Unix.
 //!
-//! Input is read here and not by crossterm. Its reader spins after a hang-up, stalls in a burst of
-//! more than 1,024 bytes, takes an arrow key that a slow link has split for three keys, and cannot
+//! We read input ourselves because crossterm's reader spins after a hang-up, stalls on a burst of
+//! more than 1,024 bytes, reports an arrow key as three keys if a slow link splits it, and cannot
 //! deliver the answer to a status request.
 
 use std::fs::File;
@@ -22,13 +22,13 @@ use super::link::Link;
 use super::{Event, InputDecoder, send, session};
 
 pub const READS_ANSWERS: bool = true;
-/// The keys that end what is typed into a program.
+/// The name of the key that signals end of input (EOF).
 pub const END_OF_INPUT: &str = "Ctrl-D";
 pub use session::{DECODED_INPUT_OFF as INPUT_MODES_OFF, DECODED_INPUT_ON as INPUT_MODES_ON};
 
-/// How long a fatal signal waits for a terminal that is not taking output.
+/// How long to wait, after a fatal signal, to restore a terminal that is not accepting output.
 const RESTORE_WAIT: Duration = Duration::from_millis(700);
-/// How often a keyboard is tried that some other program has left non-blocking.
+/// The interval between reads if another program has left the terminal in non-blocking mode.
 const RETRY_INTERVAL: Duration = Duration::from_millis(10);
 
 pub fn watch_signals(sender: Sender<Vec<Event>>, link: Arc<Link>) -> io::Result<()> {
@@ -49,7 +49,7 @@ pub fn watch_signals(sender: Sender<Vec<Event>>, link: Arc<Link>) -> io::Result<
     Ok(())
 }
 
-/// Restores the terminal and ends as `signal` would have, whatever the main thread is doing.
+/// Restores the terminal and kills the process with `signal`, whatever the main thread is doing.
 fn die_of(signal: i32) {
     session::run_shutdown_hooks();
     thread::spawn(move || {
@@ -57,13 +57,13 @@ fn die_of(signal: i32) {
         let _ = crossterm::terminal::disable_raw_mode();
         emulate_default_handler(signal)
     });
-    // This lock is held to the end, so that nothing is written after the restoring.
+    // Hold the lock until the process ends, so nothing is written after the terminal is restored.
     let _output = io::stdout().lock();
     session::restore();
     let _ = emulate_default_handler(signal);
 }
 
-/// The keyboard is standard input, unless that is a pipe with a board in it.
+/// Opens the keyboard: standard input if it is a terminal, or `/dev/tty` if a board is piped in.
 pub fn keyboard() -> io::Result<File> {
     if io::stdin().is_terminal() {
         Ok(io::stdin().as_fd().try_clone_to_owned()?.into())
@@ -81,14 +81,14 @@ pub fn read_input(sender: Sender<Vec<Event>>, link: Arc<Link>) -> io::Result<()>
         while let Some(chunk) = read_chunk(&mut keyboard, &mut buffer) {
             let _ = sender.send(listener.decode(chunk));
         }
-        // The terminal is gone, even if no SIGHUP says so.
+        // The terminal is gone, even if no SIGHUP was delivered.
         link.abandon();
         die_of(SIGHUP);
     });
     Ok(())
 }
 
-/// The next bytes that arrive together, unless the terminal has gone.
+/// Reads the next chunk of input. Returns `None` if the terminal has gone.
 fn read_chunk<'a>(keyboard: &mut File, buffer: &'a mut [u8]) -> Option<&'a [u8]> {
     loop {
         match keyboard.read(buffer) {
@@ -105,8 +105,8 @@ fn read_chunk<'a>(keyboard: &mut File, buffer: &'a mut [u8]) -> Option<&'a [u8]>
 pub fn stop_until_continued() -> io::Result<()> {
     kill_current_process_group(Signal::TSTP)?;
     if rustix::termios::tcgetpgrp(io::stdout()).is_ok_and(|foreground| foreground != getpgrp()) {
-        // We were woken in the background, as by `kill %1`. Touching the terminal would stop us
-        // again, so a fatal signal gets its turn first.
+        // We were continued in the background, as by `kill %1`. Touching the terminal would stop
+        // the process again, so first allow time for a pending fatal signal to be handled.
         thread::sleep(RESTORE_WAIT);
     }
     Ok(())
@@ -119,7 +119,8 @@ pub fn size() -> Size {
 
 pub fn enable_escapes() {}
 
-/// Asks for presses and drags only. crossterm's capture reports every movement, which floods a link.
+/// Turns mouse reporting on or off, for presses and drags only. crossterm's mouse capture reports
+/// every movement, which floods a slow link.
 pub fn set_mouse(on: bool) -> io::Result<()> {
     send(if on { "\x1b[?1002h\x1b[?1006h" } else { "\x1b[?1006l\x1b[?1002l" })
 }

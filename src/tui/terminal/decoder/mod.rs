@@ -1,8 +1,8 @@
-//! Turns a terminal's bytes into events, however a link splits them.
+//! Decodes a terminal's bytes into events, no matter how the link splits them into chunks.
 //!
-//! Esc is both a key and the start of every other sequence. An Esc that arrives with nothing after
-//! it acts as the key at once, and only bytes that arrive together are Alt with a key. If the rest
-//! of a sequence comes within a second after all, that Esc is taken back.
+//! Esc is both a key and the first byte of every escape sequence. An Esc with nothing after it is
+//! reported as the key at once, and Esc plus a key counts as Alt only if both arrive together. If
+//! the rest of a sequence does arrive within a second, the Esc key is taken back.
 
 #[cfg(test)]
 mod tests;
@@ -17,15 +17,15 @@ use crate::tui::app::{Direction, Key, Pointer};
 
 /// Bytes that are further apart than this were typed separately, or were split by the link.
 const PAUSE: Duration = Duration::from_millis(120);
-/// After a pause this long, an Esc stays a key, and a terminal's reply is over.
+/// After a pause this long, an Esc key cannot be taken back, and a reply string counts as ended.
 const LONG_PAUSE: Duration = Duration::from_secs(1);
-/// Only the prompt takes pasted text, and this is more than it holds.
+/// The limit on pasted text. Only the prompt accepts a paste, and it holds less than this.
 const MAX_PASTE_BYTES: usize = 1024;
 
 const ESC: u8 = 0x1B;
 const BELL: u8 = 0x07;
 const CTRL_C: u8 = 0x03;
-/// After Esc, these begin a string with which a terminal replies: OSC, DCS, APC, PM and SOS.
+/// The bytes after Esc that begin a terminal's reply string: OSC, DCS, APC, PM and SOS.
 const STRING_INTRODUCERS: &[u8] = b"]P_^X";
 const STRING_TERMINATOR: &[u8] = b"\x1b\\";
 
@@ -41,25 +41,25 @@ pub struct Decoder {
 enum State {
     #[default]
     Ground,
-    /// Part of a character that takes several bytes has come.
+    /// The bytes so far of a multi-byte character.
     Character(Vec<u8>),
     Escape(Escape),
     Sequence(Sequence),
-    /// A string is coming from the terminal, and is ignored. It may also have been an Alt-key.
+    /// Inside a reply string, which is ignored. Its introducer may instead have been Alt and a key.
     Reply {
         is_empty: bool,
     },
 }
 
-/// What came before the introducer of a sequence.
+/// The state of the Esc that precedes a sequence's introducer (such as `[`).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Escape {
     Single,
-    /// Two came together: the Esc key and then a sequence, or else Alt with a key like an arrow.
+    /// Two Escs arrived together: the Esc key and then a sequence, or Alt with a key like an arrow.
     Double,
-    /// It has already acted as the Esc key.
+    /// The Esc has already been reported as a key.
     Released,
-    /// It acted as the Esc key too long ago to be taken back.
+    /// The Esc was reported as a key too long ago to be taken back.
     Expired,
 }
 
@@ -68,7 +68,7 @@ struct Sequence {
     escape: Escape,
     /// Everything after the Esc.
     bytes: Vec<u8>,
-    /// How many of the bytes had come when there was first a pause among them.
+    /// How many bytes had arrived before the first pause within the sequence, if there was one.
     pause_after: Option<usize>,
 }
 
@@ -85,7 +85,7 @@ impl Decoder {
         std::mem::take(&mut self.events)
     }
 
-    /// Lets an Esc that nothing has followed act as a key.
+    /// Reports a pending Esc as a key, because nothing followed it in the chunk.
     fn release_escape(&mut self) {
         let presses = match self.state {
             _ if self.paste.is_some() => return,
@@ -98,7 +98,7 @@ impl Decoder {
     }
 
     fn note_pause(&mut self, silence: Duration, next: &[u8]) {
-        // If the end of a paste is lost, Ctrl-C is the way out.
+        // Ctrl-C ends a paste, in case its end marker was lost.
         if next == [CTRL_C] {
             self.paste = None;
         }
@@ -128,7 +128,7 @@ impl Decoder {
         }
     }
 
-    /// Decodes one byte. `rest` is what came with it and is still to be decoded.
+    /// Decodes one byte. `rest` holds the bytes that follow it in the same chunk.
     fn take(&mut self, byte: u8, rest: &[u8]) {
         match std::mem::take(&mut self.state) {
             State::Ground => self.begin(byte),
@@ -136,7 +136,7 @@ impl Decoder {
             State::Escape(escape) => self.follow_escape(escape, byte, rest),
             State::Sequence(sequence) => self.continue_sequence(sequence, byte),
             State::Reply { .. } if byte == BELL => {}
-            // The Esc of the terminator starts afresh here, and makes a harmless Alt-backslash.
+            // The terminator (Esc, backslash) is decoded as new input, giving a harmless Alt key.
             State::Reply { .. } if byte.is_ascii_control() => self.begin(byte),
             State::Reply { .. } => self.state = State::Reply { is_empty: false },
         }
@@ -179,7 +179,8 @@ impl Decoder {
                 self.press(Key::Esc);
                 self.state = State::Escape(Escape::Double);
             }
-            // These letters are keys too, so a late reply must show its end to be believed.
+            // The introducers are ordinary keys too, so a late reply counts only if its terminator
+            // is in the same chunk.
             (Escape::Released, _) if begins_reply && ends_string(rest) => {
                 self.events.push(Event::TakeBackEscape);
                 self.state = State::Reply { is_empty: true };
@@ -204,7 +205,8 @@ impl Decoder {
                 sequence.pause_after.unwrap_or(sequence.bytes.len() - 1)
             }
         };
-        // It was no sequence after all, so what came after the pause, or what broke it, was typed.
+        // This was not a sequence after all. Decode the bytes after the pause as typed keys, or, if
+        // there was no pause, only the byte that broke the sequence.
         for &byte in &sequence.bytes[first_key..] {
             self.take(byte, &[]);
         }
@@ -248,7 +250,7 @@ fn ends_string(bytes: &[u8]) -> bool {
     bytes.contains(&BELL) || bytes.windows(2).any(|pair| pair == STRING_TERMINATOR)
 }
 
-/// This is longer than any key, mouse report or list of a terminal's features.
+/// The limit on a sequence's length. It exceeds any key, mouse report or terminal feature list.
 const MAX_LENGTH: usize = 128;
 /// The button numbers for pressing the left button, and for moving with it held.
 const LEFT_PRESS: u16 = 0;
@@ -275,9 +277,9 @@ pub enum SequenceMeaning {
 
 pub enum Parsed {
     Incomplete,
-    /// Terminals send this, and a person is unlikely to type it.
+    /// A sequence that terminals send and that a person is unlikely to type.
     Known(SequenceMeaning),
-    /// This is well formed, but could as well be an ordinary key after a stray introducer.
+    /// A well-formed sequence that could equally be an ordinary key after a stray introducer.
     Doubtful(SequenceMeaning),
     /// The last byte cannot be part of a sequence.
     Broken,
@@ -293,11 +295,11 @@ pub fn parse(bytes: &[u8]) -> Parsed {
             Parsed::Known(mouse([button, x, y].map(|byte| u16::from(byte - b' '))))
         }
         [b'[', b'[' | b'M', ..] => Parsed::Incomplete,
-        // A keypad key is sent as its character, moved up among the letters.
+        // A keypad key is sent as its ASCII code plus 0x40.
         [b'O', last @ (b'M' | b'X' | b'j'..=b'y')] => {
             Parsed::Doubtful(SequenceMeaning::Key(Key::typed(char::from(last - b'@'))))
         }
-        // Only a reply begins with one of these four, or has `$` before its end.
+        // Only a terminal's reply begins with one of these four bytes, or has `$` before its end.
         [b'[', b'<' | b'=' | b'>' | b'?'] | [b'[', b'?', .., b'$'] => Parsed::Incomplete,
         [.., b'0'..=b'9' | b':' | b';'] => Parsed::Incomplete,
         [_, ref parameters @ .., last @ (b'@'..=b'~' | b'$')] => complete(parameters, last),
@@ -353,7 +355,7 @@ fn direction(letter: u8) -> Direction {
     }
 }
 
-/// A terminal counts columns and rows from 1.
+/// Decodes a mouse report, in which columns and rows count from 1.
 fn mouse([button, x, y]: [u16; 3]) -> SequenceMeaning {
     let position = Position::new(x.saturating_sub(1), y.saturating_sub(1));
     match button {

@@ -1,4 +1,4 @@
-//! Flow control for frames: none queue up on a slow link, yet a link with high latency stays busy.
+//! Flow control that stops frames queuing up on a slow link, yet keeps a high-latency link busy.
 //!
 //! A write returns as soon as the bytes are buffered, and SSH buffers megabytes. So each frame ends
 //! with a status request, which every terminal since the VT100 answers once it has got that far.
@@ -17,14 +17,14 @@ use crate::tui::app::Playback;
 
 /// Device Status Report, which a terminal answers with `ESC [ 0 n`.
 const STATUS_REQUEST: &str = "\x1b[5n";
-/// A terminal that has never answered holds up the replay for no longer than this.
+/// The longest that the replay waits for a terminal that has never answered.
 const FIRST_ANSWER_WAIT: Duration = Duration::from_secs(1);
-/// An answer is given up on when it is this much later than expected. A link may stall for five
-/// seconds, and the rest allows for error in what was expected.
+/// How overdue an answer may be before it is given up on. This allows for a stall of five seconds,
+/// plus a margin for error in the estimate.
 const ANSWER_GRACE: Duration = Duration::from_millis(5500);
-/// How many frames may be in flight beyond those that a round trip holds at the top frame rate.
+/// How many frames may be in flight beyond those sent in one round trip at the top frame rate.
 const SPARE_FRAMES: usize = 2;
-/// About what a frame takes at 80×24 while the frame travels.
+/// The approximate size of one screen update at 80×24 while the sub-board's frame is animated.
 const MOTION_FRAME_BYTES: usize = 4000;
 
 /// Why a frame is needed. `User` is more urgent than `Clock`, and compares as greater.
@@ -38,16 +38,16 @@ pub enum Urgency {
 #[derive(Clone, Copy, Debug)]
 struct StatusRequest {
     sent: Instant,
-    /// The bytes between the request before it and this one.
+    /// The number of bytes sent between the previous request and this one.
     bytes: usize,
-    /// Whether it went out only because the answers before it were given up on.
+    /// Whether this request was sent only because the earlier ones timed out.
     is_retry: bool,
 }
 
 /// Tracks one terminal's status requests and answers, and decides when a frame may be sent.
 #[derive(Debug, Default)]
 pub struct Pacing {
-    /// The oldest comes first. Answers come in order, so each belongs to the first of these.
+    /// Oldest first. Answers arrive in order, so each one matches the request at the front.
     unanswered: VecDeque<StatusRequest>,
     last_answer: Option<Instant>,
     /// Bytes that were sent without a request, while the terminal seemed not to answer.
@@ -56,7 +56,7 @@ pub struct Pacing {
 }
 
 impl Pacing {
-    /// Notes that `frame` is being sent, and returns it with the requests that go with it.
+    /// Records that `frame` is being sent, and returns it with any status requests added.
     pub fn wrap(&mut self, frame: &str, now: Instant) -> String {
         if self.seems_mute(now) {
             self.unasked_bytes += frame.len();
@@ -79,7 +79,7 @@ impl Pacing {
         wrapped + frame + STATUS_REQUEST
     }
 
-    /// Notes an answer. One that was not asked for is ignored.
+    /// Records an answer. An unsolicited answer is ignored.
     pub fn answer(&mut self, now: Instant) {
         if let Some(request) = self.unanswered.pop_front() {
             self.estimate.learn(request.bytes, request.sent, self.last_answer, now);
@@ -87,7 +87,7 @@ impl Pacing {
         }
     }
 
-    /// How long to hold back a frame, unless an answer comes first.
+    /// Returns how long to hold back the next frame. An answer may end the wait sooner.
     pub fn hold(&self, urgency: Urgency, now: Instant) -> Duration {
         // A frame for a key press may exceed the limit by one, so that the key's effect is always
         // in the very next frame.
@@ -95,7 +95,7 @@ impl Pacing {
         let in_flight = self.unanswered.iter().take(counted);
         let bytes: usize = in_flight.clone().map(|request| request.bytes).sum();
         let frames = in_flight.filter(|request| request.bytes > 0).count();
-        // A fast link that stalls would take any number of bytes, so frames are limited too.
+        // A fast link's byte limit is huge, so limit the frames too, in case the link stalls.
         let frames_in_round_trip = self.estimate.round_trip().div_duration_f64(Playback::FRAME);
         let max_frames = frames_in_round_trip as usize + SPARE_FRAMES;
         if bytes <= self.estimate.bytes_in_round_trip() && frames <= max_frames {
@@ -105,17 +105,17 @@ impl Pacing {
         until.map_or(Duration::ZERO, |time| time.saturating_duration_since(now))
     }
 
-    /// How much longer the replay should wait to start, because the first picture is on its way.
+    /// Returns how much longer to delay the replay's start while the first frame is in flight.
     pub fn opening_wait(&self, now: Instant) -> Duration {
         if self.estimate.knows_rate() { Duration::ZERO } else { self.hold(Urgency::Clock, now) }
     }
 
-    /// How much longer to wait for answers before the terminal is handed back, unless one comes.
+    /// Returns how much longer to wait for the next answer before restoring the terminal.
     pub fn settling_wait(&self, now: Instant) -> Duration {
         self.give_up_time().map_or(Duration::ZERO, |time| time.saturating_duration_since(now))
     }
 
-    /// Whether the link is known to carry motion, with half its rate to spare.
+    /// Whether the link is known to be fast enough for animation, with half its rate to spare.
     pub fn has_room_for_motion(&self) -> bool {
         self.estimate.time_for(MOTION_FRAME_BYTES).is_some_and(|time| time <= Playback::FRAME / 2)
     }
@@ -135,21 +135,21 @@ impl Pacing {
         self.first_answer_deadline().is_some_and(|deadline| now >= deadline)
     }
 
-    /// When the next answer will be too late to be worth waiting for.
+    /// Returns the time at which to give up waiting for the next answer.
     fn give_up_time(&self) -> Option<Instant> {
         let next = self.unanswered.front()?;
         let since = self.last_answer.map_or(next.sent, |answer| answer.max(next.sent));
         Some(since + self.estimate.longest_delivery(next.bytes) + ANSWER_GRACE)
     }
 
-    /// When a frame is let through in spite of the silence, to see whether the link is still there.
+    /// Returns when to send a frame despite the missing answers, to test whether the link is alive.
     fn retry_time(&self) -> Option<Instant> {
         let last_retry = self.unanswered.back().filter(|request| request.is_retry);
         self.give_up_time().max(last_retry.map(|retry| retry.sent + ANSWER_GRACE))
     }
 
-    /// Whether some answers were lost: one has come since a retry, but not the retry's own. A link
-    /// that had only stalled would have delivered them all.
+    /// Whether some answers were lost: an answer has arrived since a retry was sent, but the retry
+    /// is still unanswered. A link that had only stalled would have delivered every answer.
     fn has_lost_answers(&self) -> bool {
         self.unanswered
             .iter()
@@ -159,27 +159,28 @@ impl Pacing {
 
 /// A longer round trip than this may have included a stall, so it is measured again.
 const MAX_TRUSTED_ROUND_TRIP: Duration = Duration::from_millis(500);
-/// However long the round trip seems, it is taken to be at most this.
+/// The cap on the estimated round trip.
 const MAX_ROUND_TRIP: Duration = Duration::from_secs(2);
 /// The weight that earlier measurements keep in the moving average when a frame is timed.
 const DECAY: f64 = 0.7;
-/// The time for a byte on a link whose rate is not yet known, which is that of 28 kbit/s.
+/// The time per byte that is assumed until the link's rate is known: 28 kbit/s.
 const UNKNOWN_SECONDS_PER_BYTE: f64 = 8.0 / 28_000.0;
-/// The time for a byte on the slowest link that is waited for, which is that of 9,600 baud.
+/// The time per byte on the slowest link that timeouts allow for: 9,600 baud.
 const MAX_SECONDS_PER_BYTE: f64 = 10.0 / 9_600.0;
 
 /// The link's round trip and rate, as estimated from the times of the answers.
 #[derive(Debug, Default)]
 struct LinkEstimate {
-    /// The quickest answer so far.
+    /// The shortest time so far from a request to its answer.
     quickest: Option<Duration>,
-    /// Recent frames took this many seconds, beyond the round trip, for this many bytes.
+    /// Decaying sums over recent frames: their time beyond the round trip, and their bytes.
     seconds: f64,
     bytes: f64,
 }
 
 impl LinkEstimate {
-    /// Learns from an answer that came `now`, to a request that was `sent` behind `bytes`.
+    /// Updates the estimate from an answer that arrived `now`, to a request that was written at
+    /// `sent` after `bytes` bytes of frames.
     fn learn(
         &mut self,
         bytes: usize,
@@ -215,11 +216,11 @@ impl LinkEstimate {
 
     /// How many bytes can be in flight with none of them waiting in a queue.
     fn bytes_in_round_trip(&self) -> usize {
-        // The cast turns the infinite rate of an instant link into the largest number.
+        // An instant link has an infinite rate, which the cast saturates to `usize::MAX`.
         self.seconds_per_byte().map_or(0, |cost| (self.round_trip().as_secs_f64() / cost) as usize)
     }
 
-    /// The longest that an answer behind `bytes` should take if the link does not stall.
+    /// Returns the longest an answer should take when `bytes` precede its request, barring a stall.
     fn longest_delivery(&self, bytes: usize) -> Duration {
         let cost = self.seconds_per_byte().map_or(UNKNOWN_SECONDS_PER_BYTE, |cost| 2.0 * cost);
         let round_trip = self.quickest.map_or(MAX_ROUND_TRIP, |_| self.round_trip());

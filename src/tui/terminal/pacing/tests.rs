@@ -1,4 +1,4 @@
-//! Pacing on simulated links, by a virtual clock.
+//! Tests of pacing on simulated links, with a virtual clock.
 
 use std::ops::Range;
 
@@ -18,11 +18,11 @@ fn ms(milliseconds: u64) -> Duration {
     Duration::from_millis(milliseconds)
 }
 
-/// A program that plays over a link which buffers without limit.
+/// A program that sends frames over a link with an unlimited buffer.
 struct Simulation {
     pacing: Pacing,
     start: Instant,
-    /// Times from here on are counted from the start.
+    /// This time and those in the fields below are measured from `start`.
     now: Duration,
     round_trip: Duration,
     bytes_per_second: u32,
@@ -30,7 +30,7 @@ struct Simulation {
     stall: Range<Duration>,
     /// When the link will have sent everything in its queue.
     idle_at: Duration,
-    /// When each answer that is on its way will come.
+    /// The arrival time of each answer in flight.
     answers: VecDeque<Duration>,
     frames: Vec<Duration>,
 }
