@@ -1,6 +1,6 @@
 //! Where things go on the screen, worked out from the terminal's size alone.
 //!
-//! Both `app` and `ui` need this: the one to aim its cameras and follow the mouse, the other to draw.
+//! `app` uses the layout to choose its views and to locate the mouse, and `ui` uses it to draw.
 
 mod panes;
 mod placement;

@@ -7,19 +7,20 @@ use super::placement::Painter;
 use crate::board::tiling::BoardSize;
 use crate::replay::{Panes, SidePane};
 
-/// From this width the side panes are there without being asked for.
+/// The least width at which the side panes are shown by default.
 const WIDE: u16 = 150;
 const MIN_SIDE_WIDTH: u16 = 40;
 const MAX_SIDE_WIDTH: u16 = 56;
-/// The width of a board's pane on an 80-column screen, below which it makes way for the side panes.
+/// The width of a board's pane on an 80-column screen. If the side panes would make it narrower,
+/// they replace the Board pane instead.
 const FULL_BOARD_WIDTH: u16 = 40;
-/// From this width the side panes need not take the place of a board.
+/// The least width at which the side panes fit beside both boards.
 pub const WIDTH_FOR_THREE: u16 = 2 * FULL_BOARD_WIDTH + MIN_SIDE_WIDTH;
 /// A pane smaller than this is not worth splitting off.
 const MIN_PANE: Size = Size::new(30, 9);
 /// The width that the text beside a board needs, with its border.
 const TEXT_WIDTH: u16 = 41;
-/// From the outside of a pane to its text.
+/// The margin between a pane's outer edge and its text.
 pub const PANE_MARGIN: Margin = Margin::new(2, 1);
 
 /// The explorer's panes. Those that are not shown are `None`.
@@ -32,7 +33,7 @@ pub struct PaneAreas {
 }
 
 impl PaneAreas {
-    /// A side pane that is `wanted` is shown even if the Board pane must make way for it.
+    /// Lays out the panes in `body`. A `wanted` side pane is shown even if it displaces a board.
     pub fn new(body: Rect, panes: Panes, wanted: Option<SidePane>, board: BoardSize) -> Self {
         if wanted.is_some() && body.width < WIDTH_FOR_THREE {
             return match halves(body) {
@@ -45,7 +46,7 @@ impl PaneAreas {
         if wanted.is_none() && (body.width < WIDE || panes == Panes::Board) {
             return Self::boards(body, panes, board);
         }
-        // The side panes may have the width that square boards cannot use.
+        // Give the side panes the width that square boards cannot use.
         let board_count = if panes == Panes::Both { 2 } else { 1 };
         let unused = body.width.saturating_sub((2 * body.height + 1) * board_count);
         let width = unused.clamp(MIN_SIDE_WIDTH, MAX_SIDE_WIDTH);
@@ -58,7 +59,7 @@ impl PaneAreas {
     fn boards(area: Rect, panes: Panes, board: BoardSize) -> Self {
         match (panes, halves_for(area, board)) {
             (Panes::Both, Some([board, replay])) => {
-                // A spare column or row could give one pane another scale than its neighbour.
+                // Make the panes the same size, or an extra column or row could change the scale.
                 let replay = replay.resize(board.as_size());
                 Self { board: Some(board), replay: Some(replay), side: None }
             }
@@ -68,23 +69,23 @@ impl PaneAreas {
     }
 }
 
-/// The rows that a pane in a column can use.
+/// The least and the full height of a pane in a column.
 #[derive(Clone, Copy, Debug)]
 pub struct HeightNeed {
     pub least: u16,
-    /// With this many, it leaves nothing out.
+    /// The height at which the pane shows all its content.
     pub full: u16,
 }
 
-/// An area of `column` for each of `needs`, from top to bottom, unless they do not all fit. A pane
-/// that is alone always fits.
+/// Divides `column` among `needs`, from top to bottom. Returns `None` if they do not all fit. A
+/// single pane always fits.
 pub fn share_column(column: Rect, needs: &[HeightNeed]) -> Option<Vec<Rect>> {
     if needs.len() == 1 {
         return Some(vec![column]);
     }
     let mut heights: Vec<_> = needs.iter().map(|need| need.least).collect();
     let mut spare = column.height.checked_sub(heights.iter().sum())?;
-    // The spare rows are dealt out in turn, from the bottom up, to each pane that can use another.
+    // Share out the spare rows one at a time, bottom pane first, to panes below their full height.
     for _ in 0..column.height {
         for (height, need) in heights.iter_mut().zip(needs).rev() {
             if spare > 0 && *height < need.full {
@@ -102,7 +103,7 @@ pub fn halves(area: Rect) -> Option<[Rect; 2]> {
     halves_for(area, BoardSize::square(1))
 }
 
-/// Splits `area` in two, side by side or stacked, whichever shows `board` larger. It is `None` if
+/// Splits `area` in two, side by side or stacked, whichever shows `board` larger. Returns `None` if
 /// the halves would be too small.
 fn halves_for(area: Rect, board: BoardSize) -> Option<[Rect; 2]> {
     let stacked = Layout::vertical([Length(area.height / 2), Fill(1)]).areas(area);
@@ -111,16 +112,17 @@ fn halves_for(area: Rect, board: BoardSize) -> Option<[Rect; 2]> {
         |[first, _]: &[Rect; 2]| first.width >= MIN_PANE.width && first.height >= MIN_PANE.height;
     let scale = |[first, _]: &[Rect; 2]| {
         let room = Painter::Tiles.room_in(*first);
-        // These are the pixels for a cell each way, times the number of cells.
+        // The pixels per cell along each axis, times the number of cells to avoid a division.
         (room.width as u128 * u128::from(board.rows))
             .min(room.height as u128 * u128::from(board.cols))
     };
     [stacked, beside].into_iter().filter(is_usable).max_by_key(scale)
 }
 
-/// How many of `columns` the recursion tree takes, so that the calls of a depth are all equally wide.
+/// Returns how many of `columns` the recursion tree uses, so that all the calls at one depth are
+/// equally wide.
 pub fn tree_width(columns: u16) -> u16 {
-    /// The numbers of calls at the deepest depths that can have a box for each, the larger first.
+    /// The possible numbers of calls in the deepest row that has a box per call, largest first.
     const BOXES_IN_A_ROW: [u16; 2] = [64, 16];
     let boxes = BOXES_IN_A_ROW.into_iter().find(|&boxes| boxes <= columns).unwrap_or(1);
     columns / boxes * boxes
@@ -145,17 +147,17 @@ pub fn board_and_text(area: Rect) -> [Rect; 2] {
     }
 }
 
-/// The smallest terminal that shows anything but a request for more room.
+/// The smallest usable terminal. A smaller one shows only a request for more room.
 pub const MIN_SCREEN: Size = Size::new(40, 16);
-/// The columns to the left of the timeline's bar, which say whether it is playing.
+/// The width of the playing or paused label, to the left of the timeline's bar.
 const STATE_WIDTH: u16 = 9;
-/// The columns to the right of the timeline's bar, which give the speed.
+/// The width of the speed label, to the right of the timeline's bar.
 const SPEED_WIDTH: u16 = 18;
-/// A timeline of this width has these columns there, for the time that is left too.
+/// From this timeline width, the label widens to `ROOMY_SPEED_WIDTH` to fit the time left too.
 const ROOMY_TIMELINE_WIDTH: u16 = 70;
 const ROOMY_SPEED_WIDTH: u16 = 30;
 
-/// The columns of the narration where the timeline stands beside it, as many as on a screen of 80.
+/// The narration's least width when the timeline is beside it, the same as on an 80-column screen.
 const NARRATION_WIDTH: u16 = 78;
 /// From this width the timeline has room beside the narration.
 const WIDTH_FOR_TIMELINE_BESIDE: u16 = 120;
@@ -171,7 +173,7 @@ pub struct Bands {
 }
 
 impl Bands {
-    /// Divides a screen of `size`, unless it is smaller than [`MIN_SCREEN`].
+    /// Divides a screen of `size` into bands. Returns `None` if it is smaller than [`MIN_SCREEN`].
     pub fn new(size: Size) -> Option<Self> {
         if size.width < MIN_SCREEN.width || size.height < MIN_SCREEN.height {
             return None;
@@ -194,8 +196,8 @@ impl Bands {
         })
     }
 
-    /// On a screen that is wide and low, moves the timeline beside the narration and gives its row
-    /// to the boards. At 120×30, that row lets a 16×16 board have cells half as large again.
+    /// On a wide, short screen, moves the timeline beside the narration and gives its row to the
+    /// boards. At 120×30, the extra row makes the cells of a 16×16 board 50% larger.
     pub fn with_tall_body(self) -> Self {
         let screen = self.body.union(self.header).union(self.footer);
         if screen.width < WIDTH_FOR_TIMELINE_BESIDE.max(4 * screen.height) {
@@ -209,8 +211,8 @@ impl Bands {
         Self { body, narration, timeline, ..self }
     }
 
-    /// The part of the timeline that is the bar: between the state and the speed, or above them
-    /// if there are two rows.
+    /// Returns the area of the timeline's bar: between the state and speed labels, or above them if
+    /// there are two rows.
     pub fn timeline_bar(timeline: Rect) -> Rect {
         if timeline.height > 1 {
             return Rect { height: 1, ..timeline };
