@@ -16,8 +16,8 @@ const SHOW_CURSOR: &str = "\x1b[?25h";
 /// The ratatui terminal on which the program is drawn.
 pub type Screen = Terminal<MemoryBackend>;
 
-/// A backend that gathers its bytes in memory, so that the same ones can go to a terminal, a
-/// connection, a recording or a test. It asks the terminal nothing.
+/// A backend that collects its output in memory, so that the same bytes can go to a terminal, a
+/// connection, a recording or a test. It never queries the terminal.
 #[derive(Debug)]
 pub struct MemoryBackend {
     encoder: Encoder,
@@ -25,12 +25,12 @@ pub struct MemoryBackend {
 }
 
 impl MemoryBackend {
-    /// A screen of `size`, whose first bytes clear the terminal.
+    /// Creates a screen of `size`. Its output begins by clearing the terminal.
     pub fn screen(size: Size) -> io::Result<Screen> {
         Terminal::new(Self { encoder: Encoder::cleared(size), is_cursor_hidden: false })
     }
 
-    /// The bytes that have been written since this was last called.
+    /// Returns the bytes written since the last call.
     pub fn take_output(&mut self) -> String {
         self.encoder.writer.take_output()
     }
@@ -71,7 +71,7 @@ impl Backend for MemoryBackend {
     }
 
     fn clear(&mut self) -> io::Result<()> {
-        // Bytes that have not been taken yet are of no more use.
+        // Discard any output that has not been taken, since clearing would erase it anyway.
         self.encoder = Encoder::cleared(self.encoder.size);
         // Whatever garbled the screen may have shown the cursor too.
         self.is_cursor_hidden = false;
@@ -81,7 +81,7 @@ impl Backend for MemoryBackend {
     fn clear_region(&mut self, region: ClearType) -> io::Result<()> {
         match region {
             ClearType::All => self.clear(),
-            // A full-screen viewport never clears a part.
+            // With a full-screen viewport, ratatui never clears only part of the screen.
             _ => Err(io::ErrorKind::Unsupported.into()),
         }
     }
@@ -99,17 +99,18 @@ impl Backend for MemoryBackend {
     }
 }
 
-/// Readies a finished `buffer` for ratatui's comparison with the next one.
+/// Prepares a finished `buffer` for ratatui to diff against the previous and next frames.
 pub fn prepare_for_diff(buffer: &mut Buffer) {
     for row in buffer.content.chunks_mut(buffer.area.width.max(1).into()) {
         let mut is_hidden = false;
         for cell in row {
             if is_hidden {
-                // When the wide character before it goes, the encoder erases both columns. ratatui
-                // reports this one only if it then differs from what the buffer held.
+                // This cell is hidden by a wide character. When that is replaced, the encoder
+                // blanks both columns, and ratatui redraws this cell only if it differs from what
+                // the buffer held. So the buffer must hold a blank too.
                 cell.reset();
             } else if cell.symbol() == "▄" {
-                // This spares ratatui looking up the width of most of a picture.
+                // Most of a picture is this character, so save ratatui from looking up its width.
                 cell.diff_option = CellDiffOption::ForcedWidth(NonZero::<u16>::MIN);
             }
             is_hidden = width(cell.symbol()) > 1;

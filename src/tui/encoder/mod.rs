@@ -1,4 +1,4 @@
-//! Turns the cells that have changed into as few bytes as it can.
+//! Encodes the changed cells of a frame in as few bytes as possible.
 //!
 //! ratatui's own backend sends the 16 basic colours as `38;5;n`, which old terminals lack. It also
 //! sends bytes for an unchanged frame, and asks the terminal where its cursor is. So we have a
@@ -30,31 +30,31 @@ struct Encoder {
     is_wide: Vec<bool>,
 }
 
-/// The text that one pen draws in a frame, with the cursor's moves to it.
+/// All the text of a frame that is drawn with one pen, including the cursor moves to reach it.
 struct Batch {
     pen: Pen,
-    /// Spaces alone can be drawn with any foreground.
+    /// Whether the text is only spaces, which can be drawn with any foreground.
     is_all_spaces: bool,
     writer: Writer,
 }
 
-/// Changed cells that lie side by side in a row, and go into one batch.
+/// A run of adjacent changed cells in one row, which all go into the same batch.
 struct Stretch<'a, 'b> {
     first: &'a Cell,
     batch: &'b mut Batch,
 }
 
 impl Encoder {
-    /// An encoder whose first bytes clear a terminal of `size`.
+    /// Creates an encoder whose output begins by clearing a terminal of `size`.
     fn cleared(size: Size) -> Self {
         let mut writer = Writer::default();
         writer.send(CLEAR);
         Self { writer, size, is_wide: vec![false; size.area() as usize] }
     }
 
-    /// Writes `changes`, which come in reading order. With none, it writes nothing.
+    /// Encodes `changes`, which must be in reading order. Writes nothing if there are none.
     fn encode<'a>(&mut self, changes: impl Iterator<Item = (u16, u16, &'a Cell)>) {
-        // A cursor move is a third of the bytes of a colour change, so each pen does all its cells.
+        // A cursor move costs a third of the bytes of a colour change, so group the cells by pen.
         let mut batches: BTreeMap<u64, Batch> = BTreeMap::new();
         let mut stretch: Option<Stretch> = None;
         for (x, y, cell) in changes {
@@ -72,7 +72,8 @@ impl Encoder {
                 }
             };
             batch.is_all_spaces &= symbol == " ";
-            // Some terminals draw an emoji such as ⚠️ in one column, and would leave the second as it was.
+            // Some terminals draw an emoji such as ⚠️ in one column and leave the second column
+            // unchanged, so blank both first.
             if symbol.len() > MAX_CHARACTER_BYTES && end_x - x > 1 {
                 batch.writer.print("  ", 2);
                 batch.writer.forget_cursor();
@@ -92,12 +93,13 @@ impl Encoder {
             self.writer.send(&batch.writer.take_output());
         }
         self.writer.set_pen(Pen::PLAIN);
-        // Each frame places the cursor afresh, so one that was garbled does not spoil the next.
+        // Start each frame with an absolute cursor move, so a garbled frame cannot spoil the next.
         self.writer.forget_cursor();
     }
 
-    /// Prepares for a character of `width` at `start`, and returns the column after it. It returns
-    /// `None` if a wide character hides that place.
+    /// Erases any wide characters that a character of `width` at `start` would overwrite, and
+    /// returns the column after it. Returns `None` if `start` is the second half of a wide
+    /// character.
     #[inline]
     fn make_room(&mut self, start: Position, width: u16) -> Option<u16> {
         let row_start = usize::from(start.y) * usize::from(self.size.width);
@@ -125,8 +127,8 @@ impl Encoder {
 }
 
 impl Stretch<'_, '_> {
-    /// Whether `next`, at `start`, continues it. A plain space shows only its ground, so it can join
-    /// a stretch of any ink, and then needs no cursor move of its own.
+    /// Whether `next`, at `start`, continues this stretch. A plain space shows only its background,
+    /// so it can join a stretch of any foreground, which saves a cursor move.
     #[inline]
     fn goes_on_with(&self, next: &Cell, start: Position) -> bool {
         let first = self.first;
@@ -138,10 +140,10 @@ impl Stretch<'_, '_> {
     }
 }
 
-/// The columns that `symbol` takes.
+/// Returns the width of `symbol` in columns.
 #[inline]
 pub fn width(symbol: &str) -> u16 {
-    // Most of a frame is ASCII or these, and looking a character up takes far longer.
+    // Most of a frame is ASCII or these three characters, and a width lookup takes far longer.
     if symbol.len() == 1 || matches!(symbol, "▄" | "─" | "│") {
         1
     } else {

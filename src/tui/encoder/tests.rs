@@ -1,4 +1,4 @@
-//! The encoder, against an independent emulator.
+//! Tests the encoder against an independent terminal emulator.
 
 use std::num::NonZero;
 
@@ -66,7 +66,7 @@ fn an_unchanged_frame_sends_nothing_and_clearing_asks_nothing() {
     assert!(repainted.contains("board") && !repainted.contains("\x1b[6n"));
 }
 
-/// Some text in some style, somewhere along a row.
+/// A piece of styled text, and the column at which it starts.
 #[derive(Clone, Debug)]
 struct Scrawl {
     x: u16,
@@ -107,7 +107,7 @@ proptest! {
         for scrawls in frames {
             let drawn = screen.draw(|frame| {
                 let buffer = frame.buffer_mut();
-                // Each has a row of its own, so that none cuts a wide character of another.
+                // Each text gets its own row, so that none overwrites half of a wide character.
                 for (y, scrawl) in (0..).zip(&scrawls) {
                     buffer.set_string(scrawl.x, y, scrawl.text, scrawl.style);
                 }

@@ -6,7 +6,7 @@ use ratatui::buffer::Cell;
 use ratatui::layout::Position;
 use ratatui::style::{Color, Modifier};
 
-/// Up to this many columns back, backspaces are shorter than a sequence.
+/// For a move left of up to this many columns, backspaces are shorter than an escape sequence.
 const MAX_BACKSPACES: u16 = 3;
 
 #[derive(Debug, Default)]
@@ -60,8 +60,8 @@ impl Writer {
         }
     }
 
-    /// Moves by the shortest sequence that every terminal takes alike. That rules out a line feed and
-    /// a vertical tab, to which some drivers and consoles add a carriage return.
+    /// Moves the cursor by the shortest sequence that all terminals treat alike. That rules out
+    /// line feed and vertical tab, to which some drivers and consoles add a carriage return.
     pub fn move_to(&mut self, target: Position) {
         match self.cursor.replace(target) {
             Some(from) if from.y == target.y => self.move_along_row(from.x, target.x),
@@ -85,7 +85,8 @@ impl Writer {
         }
     }
 
-    /// Moves by `distance` in the direction that `command` stands for. A distance of 1 is implied.
+    /// Moves the cursor by `distance` in the direction of `command`. A distance of 1 is omitted,
+    /// because it is the default.
     fn step(&mut self, distance: u16, command: char) {
         self.sequence(if distance == 1 { &[] } else { std::slice::from_ref(&distance) }, command);
     }
@@ -119,13 +120,13 @@ const ATTRIBUTES: [(Modifier, u8); 9] = [
 const FOREGROUND: u8 = 30;
 const BACKGROUND: u8 = 40;
 
-/// A colour as a terminal is told it.
+/// A colour in the form in which it is sent to a terminal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Paint {
-    /// The terminal's own colour.
+    /// The terminal's default colour.
     #[default]
     Own,
-    /// One of the sixteen named colours, by how far its parameter is from that of black.
+    /// One of the sixteen named colours, as the offset of its parameter from that of black.
     Named(u8),
     Indexed(u8),
     Rgb([u8; 3]),
@@ -160,7 +161,7 @@ impl From<Color> for Paint {
 }
 
 impl Paint {
-    /// A number below 2^26 that differs for any two paints, and is 0 for the terminal's own.
+    /// Returns a sort key below 2^26 that is unique to this paint, and 0 for the default colour.
     fn rank(self) -> u64 {
         let bytes = match self {
             Self::Own => [0; 4],
@@ -184,7 +185,7 @@ impl Paint {
     }
 }
 
-/// How characters are drawn.
+/// The colours and attributes with which characters are drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Pen {
     background: Paint,
@@ -200,8 +201,8 @@ impl Pen {
         Self { background: cell.bg.into(), attributes: cell.modifier, foreground: cell.fg.into() }
     }
 
-    /// A key to sort by: plain text comes first, and pens with one background come together.
-    /// It is a single number because that sorts several times faster than the three fields.
+    /// Returns a sort key that puts plain text first and groups pens with the same background. It
+    /// is a single number because that sorts several times faster than the three fields.
     pub fn rank(self) -> u64 {
         const PAINT_BITS: u32 = 26;
         let background_and_attributes =
@@ -209,8 +210,8 @@ impl Pen {
         background_and_attributes << PAINT_BITS | self.foreground.rank()
     }
 
-    /// The pen that draws a space as this one would, with the least change from `current`.
-    /// The foreground of a space cannot be seen unless an attribute shows it.
+    /// Returns the pen that draws a space as `self` would, with the least change from `current`. A
+    /// space's foreground is invisible unless an attribute, such as underline, shows it.
     pub fn for_space(self, current: Self) -> Self {
         if self.attributes.is_empty() && current.attributes.is_empty() {
             Self { foreground: current.foreground, ..self }
