@@ -27,14 +27,14 @@ use super::encoder::{self, MemoryBackend, Screen};
 use super::layout::{Bands, MIN_SCREEN};
 use crate::text::Phrase;
 
-/// The screen of someone who is alone.
+/// Draws the screen of a user who is not in a class.
 impl Widget for &App {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         FullScreen { app: self, hints: self.hints(), class: None }.render(area, buffer);
     }
 }
 
-/// An app, with what stands around it.
+/// The whole screen: an app, its key hints and, in a class, the class's status.
 pub struct FullScreen<'a> {
     pub app: &'a App,
     /// The keys that the footer offers.
@@ -60,14 +60,14 @@ impl Widget for FullScreen<'_> {
                 {
                     InvitationCard { look, invitation, attendance }.render(bands.page(), buffer);
                 }
-                // The puzzle has more keys than a footer holds, so it lists them itself where it can.
+                // The puzzle's keys do not all fit in the footer, so its page lists them if it can.
                 let own_keys_are_listed = app.help_page.is_none()
                     && matches!(app.shared.mode, Mode::Puzzle(_))
                     && PuzzlePage::lists_keys(bands.page());
                 Footer { look, app, hints, own_keys_are_listed }.render(bands.footer, buffer);
                 if let Some(words) = &app.shared.caption {
-                    // It takes the place of the explorer's narration, which would compete with it.
-                    // Other pages have no rows to spare, so there it covers the key bar.
+                    // A caption replaces the explorer's narration, so that the two do not compete.
+                    // Other pages have no rows to spare, so there the caption covers the footer.
                     let is_narrated = app.explorer().is_some() && app.help_page.is_none();
                     let place = if is_narrated { bands.below_body() } else { bands.footer };
                     Caption { look, words }.render(place, buffer);
@@ -109,8 +109,8 @@ fn render_page(app: &App, look: Look, bands: Bands, buffer: &mut Buffer) {
     }
 }
 
-/// Draws `app` on `screen`, where there is no event loop to do it, and returns the bytes. There are
-/// none if it looks as it did.
+/// Draws `app` on `screen` without an event loop, and returns the bytes to send. They are empty if
+/// the screen has not changed.
 pub fn frame(screen: &mut Screen, app: &App) -> io::Result<String> {
     if screen.size()? != app.size() {
         *screen = MemoryBackend::screen(app.size())?;
@@ -119,7 +119,7 @@ pub fn frame(screen: &mut Screen, app: &App) -> io::Result<String> {
     Ok(screen.backend_mut().take_output())
 }
 
-/// The picture of `app` at its own size.
+/// Renders `app` into a new buffer of the app's size.
 pub fn picture(app: &App) -> Buffer {
     let mut buffer = Buffer::empty(app.size().into());
     app.render(buffer.area, &mut buffer);

@@ -1,7 +1,7 @@
-//! Pictures that many terminals are shown, as a class's are.
+//! Rendered screens that are shared by many terminals, such as those of a class.
 //!
-//! Drawing and encoding a frame for each of 200 pupils would take most of a core. So a picture is
-//! drawn once, and the bytes that lead to it from an earlier one are encoded once.
+//! Drawing and encoding a frame for each of 200 pupils would take most of a core. So each picture
+//! is drawn once, and its difference from an earlier picture is encoded once.
 
 use std::io;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
@@ -10,23 +10,23 @@ use ratatui::buffer::Buffer;
 
 use crate::tui::encoder::{MemoryBackend, Screen};
 
-/// A shared picture keeps the bytes that lead to it from this many earlier ones.
+/// The most encoded differences that a shared picture caches, one per earlier picture.
 const MAX_KEPT_CHANGES: usize = 8;
 
-/// The picture of an app, with the bytes that lead to it from earlier pictures.
+/// A rendered screen of an app, with a cache of its encoded differences from earlier pictures.
 pub struct SharedPicture {
     pub cells: Buffer,
     changes: Mutex<Vec<Change>>,
 }
 
-/// The bytes that turn an earlier picture into the one that holds this.
+/// The bytes that update a terminal from the picture `from` to the picture that owns this change.
 struct Change {
     from: Weak<SharedPicture>,
     bytes: String,
 }
 
 impl SharedPicture {
-    /// The picture that has `cells`.
+    /// Creates a shared picture from `cells`.
     pub fn new(cells: Buffer) -> Arc<Self> {
         Arc::new(Self { cells, changes: Mutex::default() })
     }
@@ -46,21 +46,21 @@ impl SharedPicture {
         Ok(bytes)
     }
 
-    /// Draws the picture on `screen`, which has its size, and returns the bytes.
+    /// Draws the picture on `screen`, which must be the same size, and returns the bytes.
     fn draw_on(&self, screen: &mut Screen) -> io::Result<String> {
         screen.draw(|frame| frame.buffer_mut().content.clone_from_slice(&self.cells.content))?;
         Ok(screen.backend_mut().take_output())
     }
 }
 
-/// Remembers the shared picture that a terminal shows, of which its own [`Screen`] knows nothing.
+/// Tracks which shared picture a terminal shows, since such pictures bypass its own [`Screen`].
 #[derive(Default)]
 pub struct Sharing {
     shown: Option<Arc<SharedPicture>>,
 }
 
 impl Sharing {
-    /// The bytes that bring the terminal of `screen` to show `picture`.
+    /// Returns the bytes that make the terminal of `screen` show `picture`.
     pub fn show(
         &mut self,
         picture: &Arc<SharedPicture>,

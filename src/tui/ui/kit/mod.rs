@@ -1,4 +1,4 @@
-//! The tools with which every pane writes: styles, words, borders and wrapped text.
+//! The building blocks that all panes use: styles, translated text, borders and wrapped text.
 
 mod styles;
 
@@ -14,7 +14,7 @@ use crate::lesson::multiple_choice::{ChoiceMark, VoteBar};
 use crate::text::{self, Phrase};
 use crate::tui::layout::PANE_MARGIN;
 
-/// The columns that two corners and the spaces around one text take.
+/// The columns taken by a border's two corners and the space on each side of one label.
 const PADDING: usize = 4;
 
 /// A border with a title at the top left, a status at the top right and a footnote at the bottom
@@ -39,7 +39,7 @@ impl<'a> PaneBorder<'a> {
         Self { footnote: footnote.into(), ..self }
     }
 
-    /// The columns that are left for a status beside the title.
+    /// Returns the width that is left for a status beside the title.
     pub fn status_room(&self, pane: Rect) -> usize {
         Self::footnote_room(pane).saturating_sub(text::width(self.title) + 2)
     }
@@ -48,12 +48,12 @@ impl<'a> PaneBorder<'a> {
         usize::from(pane.width).saturating_sub(PADDING)
     }
 
-    /// Everything inside the border.
+    /// Returns the area inside the border.
     pub fn inside(pane: Rect) -> Rect {
         pane.inner(Margin::new(1, 1))
     }
 
-    /// The inside with a column to spare on each side, as running text needs.
+    /// Returns the area for running text: inside the border, less a column on each side.
     pub fn text_area(pane: Rect) -> Rect {
         pane.inner(PANE_MARGIN)
     }
@@ -87,7 +87,8 @@ impl Widget for PaneBorder<'_> {
         if (1..=Self::footnote_room(pane)).contains(&self.footnote.width()) {
             bottom = bottom.title_bottom(spaced(self.footnote));
         }
-        // One block around the whole pane would visit every cell inside it, at a tenth of a frame's cost.
+        // Draw each edge separately. A single block would visit every cell inside the pane, which
+        // costs a tenth of the time of a frame.
         edge(Borders::LEFT).render(Rect { width: 1, ..pane }, buffer);
         edge(Borders::RIGHT)
             .render(Rect { x: pane.right().saturating_sub(1), width: 1, ..pane }, buffer);
@@ -96,14 +97,14 @@ impl Widget for PaneBorder<'_> {
     }
 }
 
-/// What stands before the words of a choice: its mark and its digit, in four columns.
+/// The four-column prefix of a choice's text: its mark and its digit.
 pub struct ChoiceLead {
     pub spans: [Span<'static>; 2],
     pub style_of_words: Style,
 }
 
 impl ChoiceLead {
-    /// The lead of the choice at `index`.
+    /// Returns the prefix of the choice at `index`.
     pub fn new(styles: Styles, question: &MultipleChoice, index: usize) -> Self {
         let mark = question.mark(index);
         let style = style_of_mark(styles, mark);
@@ -117,7 +118,7 @@ impl ChoiceLead {
     }
 }
 
-/// The style of the words of a choice with `mark`.
+/// Returns the style for the text of a choice that has `mark`.
 pub fn style_of_mark(styles: Styles, mark: ChoiceMark) -> Style {
     match mark {
         ChoiceMark::None => styles.plain(),
@@ -127,7 +128,7 @@ pub fn style_of_mark(styles: Styles, mark: ChoiceMark) -> Style {
     }
 }
 
-/// A row of `width` columns with `lead`, the number of the round if it has one, a bar and its count.
+/// Returns a row of `width` columns with `lead`, the round's number if any, a bar and its count.
 pub fn vote_bar(look: Look, bar: VoteBar, lead: &str, width: u16) -> Line<'static> {
     /// A space and up to three digits.
     const COUNT_WIDTH: usize = 4;
@@ -147,7 +148,7 @@ pub fn vote_bar(look: Look, bar: VoteBar, lead: &str, width: u16) -> Line<'stati
     ])
 }
 
-/// Paragraphs and single lines, one below another. What does not fit its area is cut off.
+/// A column of wrapped paragraphs and single lines. Text that does not fit the area is cut off.
 #[derive(Clone, Debug)]
 pub struct Prose<'a> {
     width: u16,
@@ -159,7 +160,7 @@ impl<'a> Prose<'a> {
         Self { width, lines: Vec::new() }
     }
 
-    /// The same, with a paragraph added.
+    /// Adds a paragraph, and returns `self` for chaining.
     pub fn with(mut self, paragraph: &str, style: Style) -> Self {
         self.paragraph(paragraph, style);
         self

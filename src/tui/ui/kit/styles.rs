@@ -1,7 +1,8 @@
 //! Styles for text and for inks, in either theme and in any number of colours.
 //!
-//! Both themes paint the whole page, so that contrasts hold whatever the terminal's own colours are.
-//! Without colour no style sets one, because on some terminals that cancels bold and reverse.
+//! Both themes paint the whole page, so that contrast does not depend on the terminal's default
+//! colours. With colour off, no style sets a colour, because on some terminals doing so cancels
+//! bold and reverse.
 
 use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Style};
@@ -25,7 +26,7 @@ impl Styles {
         Self { colours: settings.colours, theme: settings.theme, palette: settings.palette() }
     }
 
-    /// The colour of ordinary text, even over a border.
+    /// Ordinary text. The colour is set explicitly, so that text on a border does not inherit one.
     pub fn plain(self) -> Style {
         Style::new().fg(Color::Reset)
     }
@@ -57,18 +58,18 @@ impl Styles {
         self.tinted(Swatch(0xff6b6b, 203), Swatch(0xc81e28, 160), Some(BasicColour::Red)).bold()
     }
 
-    /// Words that an author has put in bold. New text is bold anyway, so these have a colour too.
+    /// Bold text in a lesson. Newly revealed text is bold anyway, so this has a colour too.
     pub fn stress(self) -> Style {
         let basic = self.theme.pick(BasicColour::Yellow, BasicColour::Magenta);
         self.tinted(Swatch(0xf0c674, 222), Swatch(0x9a4a00, 94), Some(basic)).bold()
     }
 
-    /// Words that an author has stressed a little. Old terminals have no italics.
+    /// Emphasised text in a lesson: italic, or underlined for old terminals, which have no italics.
     pub fn emphasis(self) -> Style {
         if self.palette.is_some() { Style::new().italic() } else { Style::new().underlined() }
     }
 
-    /// A word of a programming language.
+    /// A keyword in a program.
     pub fn keyword(self) -> Style {
         self.tinted(Swatch(0xe59ac0, 175), Swatch(0xa02c6c, 125), Some(BasicColour::Magenta))
     }
@@ -83,7 +84,7 @@ impl Styles {
         self.key().not_bold()
     }
 
-    /// Words that stand for the current tromino, or the current line.
+    /// Text that names the current tromino, and the current line of code.
     pub fn highlight(self) -> Style {
         match self.colours {
             Colours::None => Style::new().reversed(),
@@ -96,7 +97,7 @@ impl Styles {
         self.on(Ink::Fault).bold().underlined()
     }
 
-    /// Lettering on a patch of `ink`.
+    /// Text on a background of `ink`.
     pub fn on(self, ink: Ink) -> Style {
         match (self.palette, self.colours) {
             (Some(palette), _) => {
@@ -113,12 +114,12 @@ impl Styles {
         }
     }
 
-    /// A glyph that is itself a sample of `ink`.
+    /// A glyph drawn in the colour of `ink`, such as a legend's swatch.
     pub fn sample(self, ink: Ink) -> Style {
         Style::new().fg(self.on(ink).bg.unwrap_or(Color::Reset))
     }
 
-    /// Gives the theme's colours to whatever still has the terminal's own.
+    /// Replaces the terminal's default colours in `buffer` with the theme's text and page colours.
     pub fn paint_page(self, buffer: &mut Buffer) {
         let [text, paper] = match (self.palette, self.colours) {
             (Some(palette), _) => {
@@ -150,7 +151,7 @@ impl Styles {
     }
 }
 
-/// The same colour as ratatui has it.
+/// Converts `colour` to ratatui's type.
 #[inline]
 pub fn color(colour: Colour) -> Color {
     match colour {
@@ -163,7 +164,7 @@ fn basic(colour: BasicColour) -> Color {
     Color::Indexed(colour as u8)
 }
 
-/// How things are to be said and styled. Every widget has one.
+/// The settings and styles that decide wording and appearance. Every widget has a copy.
 #[derive(Clone, Copy, Debug)]
 pub struct Look {
     pub settings: Settings,
@@ -183,7 +184,7 @@ impl Look {
         self.settings.language.say(&phrase)
     }
 
-    /// The phrase with the longest numbers that let it fit into `width` columns.
+    /// Returns the text of `phrase`, with its numbers shortened just enough to fit `width` columns.
     pub fn say_within(&self, width: usize, phrase: impl Fn(Notation) -> Phrase) -> String {
         Notation::fitting(
             self.settings.base,
@@ -203,7 +204,7 @@ const KEYWORDS: [&str; 22] = [
     "not", "or", "private", "public", "return", "static", "switch", "void", "while", "with",
 ];
 
-/// Where a comment begins that takes the rest of `line`.
+/// Returns the byte offset of the comment that runs to the end of `line`, if there is one.
 pub fn start_of_comment(line: &str, is_python: bool) -> Option<usize> {
     if is_python {
         return line.find('#');
@@ -214,7 +215,7 @@ pub fn start_of_comment(line: &str, is_python: bool) -> Option<usize> {
     line.find("/*").filter(|start| !has_code_after(start)).into_iter().chain(line.find("//")).min()
 }
 
-/// `code` as spans, which together have its whole text. Ordinary words are in the `usual` style.
+/// Splits all of `code` into syntax-highlighted spans. Ordinary words get the `usual` style.
 pub fn coloured(code: &str, styles: Styles, usual: Style) -> Vec<Span<'static>> {
     let is_in_word = |character: char| character.is_alphanumeric() || character == '_';
     let mut spans = Vec::new();

@@ -51,14 +51,14 @@ impl Widget for ExplorerPage<'_> {
             narration.render(bands.narration, buffer);
             Timeline { look, explorer }.render(bands.timeline, buffer);
         } else {
-            // With no timeline, the words get its row too.
+            // There is no timeline, so the narration gets its row too.
             narration.render(bands.below_body(), buffer);
         }
     }
 }
 
 impl ExplorerPage<'_> {
-    /// What can be typed at the prompt, or what was wrong with it.
+    /// Returns the prompt's usage text, or the error in the command that was entered.
     fn advice(&self, prompt: &Prompt) -> Prose<'static> {
         let look = self.look;
         let prose = Prose::new(self.bands.below_body().width);

@@ -22,7 +22,7 @@ use crate::tui::ui::panes::{
     view_title,
 };
 
-/// The columns beside the progress bar for the page's clicks.
+/// The width of the indicator, beside the progress bar, of the clicks played on this page.
 const CLICKS_WIDTH: u16 = 11;
 
 pub struct LessonPage<'a> {
@@ -120,7 +120,7 @@ impl LessonPage<'_> {
         }
     }
 
-    /// The text that is out, with the newest in bold, and a note on any that does not fit.
+    /// Draws the text revealed so far, with the newest in bold and a note about any hidden rows.
     fn render_text(&self, layout: &LessonLayout, buffer: &mut Buffer) {
         let look = self.look;
         if let Some(pane) = layout.text_pane {
@@ -161,7 +161,7 @@ impl LessonPage<'_> {
         }
     }
 
-    /// Says how many rows of the text are out of sight, and which keys bring them.
+    /// Returns a note of how many rows are scrolled out of view, and which keys scroll to them.
     fn hidden_rows(&self, layout: &LessonLayout) -> Span<'static> {
         let look = self.look;
         let key = |direction| Lesson::key_to_scroll(direction, &look.settings);
@@ -195,7 +195,7 @@ impl LessonPage<'_> {
         let page = lesson.page_index();
         let mut place =
             Line::from(look.say(Phrase::PageOf { page: page + 1, pages: lesson.page_count() }));
-        // With no pane for the text, the note on hidden rows stands here, and so may the title.
+        // Without a text pane, the note on hidden rows goes here, and sometimes the title too.
         if layout.text_pane.is_none() {
             let hidden = self.hidden_rows(layout);
             let room = usize::from(area.width - CLICKS_WIDTH)

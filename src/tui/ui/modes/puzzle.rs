@@ -1,4 +1,4 @@
-//! The puzzle: the player's board beside how it stands.
+//! The puzzle: the player's board beside a pane with the rules and the game's status.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};

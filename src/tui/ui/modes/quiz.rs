@@ -17,9 +17,9 @@ use crate::tui::ui::panes::view_title;
 
 /// From this height, there is room for blank rows around the choices.
 const MIN_ROOMY_HEIGHT: u16 = 14;
-/// From this height, each L can be pictured, with a blank row to keep it from the next.
+/// From this height, each L-shaped choice is drawn, with a blank row between choices.
 const MIN_HEIGHT_FOR_SHAPES: u16 = 19;
-/// Under a choice, its bar of votes begins clear of its number and its shape.
+/// The indent of the bar of votes under a choice, which clears the choice's number and shape.
 const BAR_INDENT: usize = 7;
 
 pub struct QuizPage<'a> {
@@ -61,7 +61,7 @@ impl Widget for QuizPage<'_> {
             .render(text_pane, buffer);
 
         let area = PaneBorder::text_area(text_pane);
-        // On a short screen the explanation needs the question's room, and then that of the choices.
+        // To fit the explanation on a short screen, drop the question first, and then the choices.
         let ways = [Asked::InFull, Asked::ChoicesOnly].map(|asked| self.prose(asked, area));
         let is_asking = quiz.explanation().is_empty() && quiz.multiple_choice().rounds.is_empty();
         let fitting = ways.into_iter().find(|prose| is_asking || prose.height() <= area.height);
@@ -133,7 +133,7 @@ impl QuizPage<'_> {
         }
     }
 
-    /// The L in two characters, and a space.
+    /// Returns a two-character picture of the L that lacks the given quadrant, followed by a space.
     fn shape(&self, lacking: Quadrant) -> &'static str {
         let [blocks, ascii] = match lacking {
             Quadrant::TopLeft => ["▄█ ", "_| "],

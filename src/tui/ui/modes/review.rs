@@ -1,4 +1,4 @@
-//! A checked board beside the right one.
+//! The review: a checked board beside the correct tiling.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -14,7 +14,7 @@ use crate::tui::ui::painters::Picture;
 use crate::tui::ui::panes::view_title;
 
 const MAX_CELLS_SHOWN: usize = 64;
-/// Cells get room for labels of this many characters at least, and at most.
+/// The lower and upper limits on the label width, in characters, that cells are sized for.
 const MIN_LABEL_WIDTH: usize = 3;
 const MAX_LABEL_WIDTH: usize = 8;
 
@@ -61,7 +61,7 @@ impl Widget for ReviewPage<'_> {
 }
 
 impl ReviewPage<'_> {
-    /// As many cells as leave room for their labels, which are what the student compares.
+    /// Returns the largest view whose cells have room for their labels, which the student compares.
     fn view(&self, pane: Rect) -> View {
         let board = &self.review.checked().board;
         // Programs count upwards, so the last label is about the longest.
@@ -71,7 +71,7 @@ impl ReviewPage<'_> {
                 Placement::in_pane(pane, GridSize::square(cells), self.look.settings.painter());
             placement.is_some_and(|at| at.metrics.pitch > width)
         };
-        // Seeing the whole board is worth a tight fit.
+        // Accept narrower cells if that shows the whole board.
         let side = board.size().longer_side() as usize;
         if side <= MAX_CELLS_SHOWN && has_room(side, label_width.max(MIN_LABEL_WIDTH - 1)) {
             return self.review.view(side as u64);

@@ -16,11 +16,11 @@ use crate::text;
 use crate::tui::layout::{MIN_PITCH_FOR_NUMBERS, MIN_PITCH_FOR_TEXT, Placement};
 use crate::tui::ui::kit::Look;
 
-/// What stands on a cell that is pointed at, and has no text of its own.
+/// The glyph for a cell that is pointed at and has no text of its own.
 const POINT: &str = "◆";
 
-/// Which of the `wanted` numbers are shown, where they go up to `largest`. They are all shown only
-/// if each has room in one cell, because more would cover the picture.
+/// Returns which of the `wanted` numbers to show, given that the largest is `largest`. All are
+/// shown only if each fits in one cell, because longer numbers would cover the picture.
 pub fn numbers(wanted: Numbers, metrics: Metrics, largest: u128) -> Numbers {
     let digits = largest.checked_ilog10().unwrap_or(0) as usize + 1;
     match metrics.pitch {
@@ -49,7 +49,8 @@ pub fn write(
     for &spot in scene.points() {
         writer.write_pointed(spot);
     }
-    // A sign on the defect that had room in only every second row would flicker as it moves.
+    // At small pitches the defect's glyph fits only in every second row, so it would flicker as the
+    // defect moves. Leave it out.
     let plain_defect = scene.defect().filter(|_| !placement.has_room_for_glyphs());
     let is_done =
         |spot| [named, plain_defect].contains(&Some(spot)) || scene.points().contains(&spot);
@@ -65,14 +66,14 @@ struct TextWriter<'a> {
     scene: &'a Scene,
     placement: Placement,
     canvas: Option<&'a Canvas>,
-    /// The characters that hold text already.
+    /// The screen positions that already hold text.
     taken: HashSet<Position>,
     buffer: &'a mut Buffer,
 }
 
 impl TextWriter<'_> {
-    /// The cell that a line of the code names keeps its colour, and has its text in brackets. Where
-    /// those have no room, it is underlined.
+    /// Marks the cell that the current line of code refers to. The cell keeps its colour, and its
+    /// text is put in brackets, or underlined if the brackets do not fit.
     fn write_named(&mut self, spot: Spot) {
         let text = self.text_on(spot).unwrap_or(" ".to_owned());
         let with = |text| Inscription { spot, spread: None, text, is_glyph: true };
@@ -81,7 +82,7 @@ impl TextWriter<'_> {
             || self.write(&with("●".to_owned()), Style::new().bold());
     }
 
-    /// A cell that is pointed at has a badge, with its own text on it if it has any.
+    /// Draws a badge on a cell that is pointed at, showing the cell's own text if it has any.
     fn write_pointed(&mut self, spot: Spot) {
         let text = self.text_on(spot).unwrap_or(POINT.to_owned());
         let style = self.look.styles.on(Ink::Point).bold();
@@ -94,11 +95,11 @@ impl TextWriter<'_> {
     }
 
     fn text_on(&self, spot: Spot) -> Option<String> {
-        let own = self.scene.inscriptions.iter().find(|inscription| inscription.spot == spot);
-        own.map(|inscription| inscription.text.clone())
+        let found = self.scene.inscriptions.iter().find(|inscription| inscription.spot == spot);
+        found.map(|inscription| inscription.text.clone())
     }
 
-    /// Returns whether it found room.
+    /// Writes `inscription` if there is room, and returns whether there was.
     fn write(&mut self, inscription: &Inscription, emphasis: Style) -> bool {
         let ink = self.scene.square(inscription.spot).ink.on_screen(true);
         let Some(place) = self.place_for(inscription, ink) else { return false };
@@ -112,7 +113,8 @@ impl TextWriter<'_> {
         true
     }
 
-    /// A place inside the piece that touches no other text. A glyph that finds none may touch some.
+    /// Finds a place inside the piece that touches no other text. Failing that, a glyph (but not a
+    /// number) may touch other text.
     fn place_for(&self, inscription: &Inscription, ink: Ink) -> Option<Rect> {
         let Placement { area, metrics, .. } = self.placement;
         let width = text::width(&inscription.text) as u16;

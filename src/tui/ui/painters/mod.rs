@@ -1,4 +1,4 @@
-//! The one board renderer: it turns any scene into characters.
+//! The renderer for all boards, which turns a scene into characters.
 
 mod inscriptions;
 mod outlines;
@@ -16,8 +16,8 @@ use crate::replay::{Leg, Numbers};
 use crate::scene::{Scene, View};
 use crate::tui::layout::{Painter, Placement};
 
-/// A scene as large as fits in the middle of a pane. It is rendered to the whole pane, after the
-/// border, because the column ruler may have to lie in the border.
+/// A widget that draws a scene centred in a pane, as large as fits. Render it to the whole pane,
+/// after the border, because the column ruler may have to overwrite the border.
 pub struct Picture<'a> {
     look: Look,
     scene: &'a Scene,
@@ -26,7 +26,7 @@ pub struct Picture<'a> {
 }
 
 impl<'a> Picture<'a> {
-    /// A picture with rulers.
+    /// Creates a picture with rulers.
     pub fn new(look: Look, scene: &'a Scene) -> Self {
         Self { look, scene, has_rulers: true, moving_frame: None }
     }
@@ -36,12 +36,12 @@ impl<'a> Picture<'a> {
         Self { has_rulers, ..self }
     }
 
-    /// Adds a frame that is on its way from one sub-board to another.
+    /// Adds the animated frame that is moving from one sub-board to another.
     pub fn moving_frame(self, moving_frame: Option<Leg>) -> Self {
         Self { moving_frame, ..self }
     }
 
-    /// Which of the `wanted` numbers, up to `largest`, have room when `view` is shown in `pane`.
+    /// Returns which of the `wanted` numbers, up to `largest`, fit when `view` is shown in `pane`.
     pub fn numbers(look: Look, view: View, pane: Rect, wanted: Numbers, largest: u128) -> Numbers {
         let placement = Placement::in_pane(pane, view.size(), look.settings.painter());
         placement.map_or(Numbers::None, |at| inscriptions::numbers(wanted, at.metrics, largest))

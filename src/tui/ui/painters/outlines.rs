@@ -31,7 +31,7 @@ pub fn paint(look: Look, scene: &Scene, placement: Placement, buffer: &mut Buffe
     }
 }
 
-/// The character by which a square of `ink` is known, for a legend.
+/// Returns the character that represents a square of `ink` in a legend.
 pub fn outline_sample(look: Look, ink: Ink) -> Span<'static> {
     Span::styled(centre(look, ink).to_string(), look.styles.on(ink.on_screen(true)))
 }
@@ -71,7 +71,7 @@ impl OutlinePainter<'_> {
         StyledChar { character, style: self.look.styles.on(ink.on_screen(true)) }
     }
 
-    /// The glyph at `x`, `y` where lines have rows and columns of their own.
+    /// Returns the glyph at `x`, `y` at a pitch where lines have rows and columns of their own.
     fn roomy(&self, x: usize, y: usize, pitch: usize) -> StyledChar {
         let rows_per_square = pitch / 2;
         let row = (y / rows_per_square) as isize;
@@ -96,8 +96,8 @@ impl OutlinePainter<'_> {
         }
     }
 
-    /// The glyph at `x`, `y` where a square is two characters, as in a typed maze: first its left
-    /// edge, and then its own glyph or its bottom edge.
+    /// Returns the glyph at `x`, `y` at the compact pitch. As in an ASCII maze, a square is two
+    /// characters: first its left edge, and then its own glyph or its bottom edge.
     fn compact(&self, x: usize, y: usize) -> StyledChar {
         // The first row holds only the top edge of the board.
         let row = y as isize - 1;
@@ -122,7 +122,8 @@ impl OutlinePainter<'_> {
             joint.map(|ink| filling(self.look, ink)),
         ) {
             (LineWeight::None, None | Some(' ')) => {
-                // With no wall, the floor runs on if the squares on both sides have one.
+                // With no left edge here, continue the bottom edge if the squares on both sides
+                // have one.
                 let [left, right] =
                     [col - 1, col].map(|col| self.grid.stroke(Edge::Top(row + 1, col)));
                 floor(left.min(right)).unwrap_or(' ')
@@ -134,7 +135,7 @@ impl OutlinePainter<'_> {
     }
 }
 
-/// The character that stands for a square's bottom edge, where that has no row of its own.
+/// Returns the character for a square's bottom edge at the compact pitch.
 fn floor(stroke: LineWeight) -> Option<char> {
     match stroke {
         LineWeight::None | LineWeight::Divider => None,
@@ -143,7 +144,7 @@ fn floor(stroke: LineWeight) -> Option<char> {
     }
 }
 
-/// What runs along the edge between two squares. A later one hides an earlier one.
+/// The kind of line on the edge between two squares. Later variants override earlier ones.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LineWeight {
     None,
@@ -162,9 +163,9 @@ impl LineWeight {
         self.glyph([false, false, true, true])
     }
 
-    /// The glyph that has `arms` to the left, to the right, upwards and downwards.
+    /// Returns the box-drawing glyph with the given `arms`: left, right, up and down.
     fn glyph(self, arms: [bool; 4]) -> char {
-        // The arms are the binary digits of the glyph's place, with the left one lowest.
+        // The arms are the bits of the glyph's index, with the left arm as the lowest bit.
         let glyphs = match self {
             Self::None => return ' ',
             Self::Divider => " ┄┄┄┆┼┼┼┆┼┼┼┆┼┼┼",
@@ -186,7 +187,7 @@ pub enum Edge {
 
 pub struct Grid<'a> {
     pub scene: &'a Scene,
-    /// Where lines have no rows of their own, the frames of enclosing sub-boards would be clutter.
+    /// Whether to draw the frames of enclosing sub-boards, which are clutter at the compact pitch.
     pub shows_enclosing: bool,
 }
 
@@ -211,7 +212,7 @@ impl Grid<'_> {
 
     pub fn stroke(&self, edge: Edge) -> LineWeight {
         let is_joint = self.joint(edge).is_some();
-        let own = match self.sides(edge) {
+        let outline = match self.sides(edge) {
             [None, None] => return LineWeight::None,
             [Some(_), Some(_)] if is_joint => LineWeight::None,
             [Some(a), Some(b)] if (a.ink == Ink::Backdrop) != (b.ink == Ink::Backdrop) => {
@@ -230,7 +231,7 @@ impl Grid<'_> {
             .iter()
             .filter(|frame| self.shows_enclosing || frame.kind != FrameKind::Enclosing)
             .map(|frame| frame_stroke(frame, edge, is_joint))
-            .fold(own, LineWeight::max)
+            .fold(outline, LineWeight::max)
     }
 
     /// The glyph at the top-left corner of a square, where four edges meet.
@@ -252,7 +253,7 @@ impl Grid<'_> {
     }
 }
 
-/// What `frame` draws along `edge`. It passes behind a piece.
+/// Returns the line that `frame` draws along `edge`. There is none where a piece crosses the edge.
 fn frame_stroke(frame: &FrameRect, edge: Edge, is_joint: bool) -> LineWeight {
     let is_side;
     let is_cut;

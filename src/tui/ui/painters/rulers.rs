@@ -9,23 +9,24 @@ use crate::text;
 use crate::tui::layout::Placement;
 use crate::tui::ui::kit::Look;
 
-/// Longer numbers than this say nothing at a glance, however much room there is.
+/// Numbers with more digits cannot be read at a glance, so they are never shown in full.
 const MAX_DIGITS: usize = 6;
 
-/// The columns' ruler is below the picture, or in the pane's border when there is no other room.
+/// The row ruler, left of the picture, and the column ruler, below it. The column ruler goes in the
+/// pane's border if there is no other room.
 pub struct BoardRulers<'a> {
     pub look: Look,
     pub scene: &'a Scene,
     pub placement: Placement,
 }
 
-/// What the marks on both rulers say.
+/// How the marks on both rulers are labelled.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Naming {
     InFull,
-    /// The last two digits, which tell nearby cells apart and are those that the narration keeps.
+    /// Only the last two digits, which tell nearby cells apart and match the narration's numbers.
     LastDigits,
-    /// The last digits of blocks would tell nothing.
+    /// No labels, because the last digits are useless when each square is a block of cells.
     Nothing,
 }
 
@@ -52,7 +53,7 @@ impl BoardRulers<'_> {
         }
     }
 
-    /// The name of the row or column `place`.
+    /// Returns the label of the row or column `place`.
     fn name(&self, naming: Naming, place: u64) -> String {
         let number = self.look.settings.base.show(place);
         match naming {
@@ -63,7 +64,7 @@ impl BoardRulers<'_> {
         }
     }
 
-    /// Whether the square that starts at `place` has a mark, where those are `pixels` apart or more.
+    /// Whether the square that starts at `place` gets a mark, if marks are at least `pixels` apart.
     fn has_mark(&self, place: u64, pixels: usize) -> bool {
         let stride = pixels.div_ceil(self.placement.metrics.pitch).next_power_of_two();
         (place >> self.scene.view().block_level()).is_multiple_of(stride as u64)
@@ -73,7 +74,8 @@ impl BoardRulers<'_> {
         let view = self.scene.view();
         let defect = self.scene.defect();
         let pointer_x = self.placement.area.x - 1;
-        // A row of characters is two pixels. Marks are further apart where rows are not whole ones.
+        // A row of characters is two pixels high. Space the marks further apart at pitches 1 and 3,
+        // where the squares do not line up with those rows.
         let spacing = if matches!(self.placement.metrics.pitch, 1 | 3) { 4 } else { 2 };
         let line_of = |spot| self.placement.middle(spot).y;
         let mut write = |spot: Spot, style| {
@@ -84,7 +86,8 @@ impl BoardRulers<'_> {
             }
         };
         for spot in (0..view.size().rows).map(|row| Spot::new(row, 0)) {
-            // Two rows may share a line, and the pointer must not stand beside the other's number.
+            // Two rows may share a line, and the pointer must not appear beside another row's
+            // number.
             let is_beside_pointer = defect.map(line_of) == Some(line_of(spot));
             if self.has_mark(view.cell(spot).row, spacing) && !is_beside_pointer {
                 write(spot, self.look.styles.muted());
@@ -109,7 +112,7 @@ impl BoardRulers<'_> {
         if naming != Naming::Nothing {
             buffer.set_string(area.x, ruler_y, " ".repeat(area.width.into()), styles.muted());
         }
-        // The pointer is needed only until the defect's own number has been written in its place.
+        // The pointer is left out if the number of the defect's column is written in its place.
         let mut pointer = defect.map(|defect| self.placement.middle(defect).x);
         for col in (0..count).filter(|&col| self.has_mark(place(col), widest + 1)) {
             let name = self.name(naming, place(col));

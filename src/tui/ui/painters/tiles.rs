@@ -1,7 +1,7 @@
 //! Paints pieces as tiles of solid colour, in square pixels of one column by half a row.
 //!
-//! Two pixels make a character: `▄` in the colour of the lower one, on that of the upper one. Even
-//! the oldest console fonts have that character.
+//! Two pixels make one character: `▄`, with the lower pixel as its foreground and the upper as its
+//! background. Even the oldest console fonts have that character.
 
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Position;
@@ -20,13 +20,13 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    /// Draws all of `scene` but its text.
+    /// Draws everything in `scene` except its text.
     pub fn of(scene: &Scene, placement: Placement) -> Self {
         let pixels = vec![Ink::Backdrop; 2 * placement.area.area() as usize];
         let mut canvas = Self { placement, pixels };
         scene.shapes(placement.metrics, |rect, ink| canvas.fill(rect, ink));
         if !placement.has_room_for_glyphs() {
-            // A mark that nothing else would show colours its own square.
+            // There is no room for glyphs, so show each marked square by its colour instead.
             let is_covered = |spot: &&Spot| scene.square(**spot).piece.is_some();
             let impossible = scene.impossible_defects().iter().filter(is_covered);
             let marked = scene.points().iter().chain(impossible);
@@ -65,8 +65,8 @@ impl Canvas {
         }
     }
 
-    /// The pixels of the left, top, right and bottom sides of a frame around `window`. A side that is
-    /// out of view is put just outside the picture.
+    /// Returns the pixel coordinates of the left, top, right and bottom sides of a frame around
+    /// `window`. A side that is out of view is put just outside the picture.
     fn sides_of(&self, window: Window, view: View) -> [f64; 4] {
         let Placement { metrics, size, .. } = self.placement;
         let pixel = |line: u64, first: u64, squares: usize| {
@@ -77,7 +77,7 @@ impl Canvas {
         let x = |line| pixel(line, view.origin().col, size.cols);
         let y = |line| pixel(line, view.origin().row, size.rows);
         let Window { origin, height, width } = window;
-        // With no gutters, the far sides lie on the squares after the window.
+        // Without gaps, the right and bottom sides lie on the squares just past the window.
         let beyond = metrics.overhang as f64;
         [
             x(origin.col),
@@ -87,7 +87,7 @@ impl Canvas {
         ]
     }
 
-    /// The upper and the lower pixel of the character at `position`, which is in the picture.
+    /// Returns the upper and lower pixels at `position`, which must be inside the picture.
     pub fn halves(&self, position: Position) -> [Ink; 2] {
         let area = self.placement.area;
         let width = usize::from(area.width);
@@ -112,7 +112,7 @@ impl Canvas {
                     *cell = const { Cell::new("▄") };
                     cell.fg = lower;
                 } else if is_ruler_row {
-                    // Only a frame hides the ruler.
+                    // Leave the ruler visible except where a frame is drawn over it.
                     continue;
                 } else {
                     // A space costs fewer bytes than a block, and shows no seam in any font.

@@ -15,11 +15,11 @@ use crate::tui::app::Explorer;
 use crate::tui::ui::kit::{Look, PaneBorder};
 use crate::tui::ui::painters::Picture;
 
-/// The finished tiling, or the map of a replay that shows only a part.
+/// The Board pane: the finished tiling, or a map when the replay shows only part of the board.
 pub struct BoardPane<'a> {
     pub look: Look,
     pub explorer: &'a Explorer,
-    /// Whether its border has the legend.
+    /// Whether to show the legend in the border.
     pub has_status: bool,
 }
 
@@ -50,11 +50,12 @@ impl Widget for BoardPane<'_> {
     }
 }
 
-/// The board at the current step, with the current sub-board framed and its tromino lit.
+/// The Replay pane: the board at the current step, with the current sub-board framed and its
+/// tromino highlighted.
 pub struct ReplayPane<'a> {
     pub look: Look,
     pub explorer: &'a Explorer,
-    /// Whether its border counts the steps.
+    /// Whether to show the step count in the border.
     pub has_status: bool,
 }
 
@@ -77,14 +78,15 @@ impl Widget for ReplayPane<'_> {
         scene.point_at(explorer.pointed_cells());
         let moving_frame = explorer.moving_frame();
         if moving_frame.is_some() {
-            // The current sub-board's frame has yet to arrive.
+            // Hide the current sub-board's frame until the moving frame arrives there.
             scene.frames.pop();
         }
         Picture::new(look, &scene).moving_frame(moving_frame).render(pane, buffer);
     }
 }
 
-/// Which numbers a picture of `replay` has room for. By line, every cell shows what the array holds.
+/// Returns which numbers fit in a picture of `replay`. When stepping by line, every cell shows its
+/// value in the program's array.
 fn replay_numbers(look: Look, replay: &Replay, view: View, pane: Rect) -> Numbers {
     if replay.is_by_line() {
         Picture::numbers(look, view, pane, Numbers::OnEveryCell, replay.moment().counter)
@@ -94,7 +96,7 @@ fn replay_numbers(look: Look, replay: &Replay, view: View, pane: Rect) -> Number
 }
 
 impl ReplayPane<'_> {
-    /// The step, and how many there are if that fits into `room` too.
+    /// Formats the current step, with the total number of steps if that fits into `room` too.
     fn step_count(&self, room: usize) -> String {
         if self.explorer.awaited_board().is_some() {
             return self.look.term(Term::Running).to_owned();

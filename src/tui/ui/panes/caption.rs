@@ -8,7 +8,7 @@ use ratatui::widgets::{Clear, Widget};
 use crate::text;
 use crate::tui::ui::kit::Look;
 
-/// A band of colour right across the screen, with `words` in its middle. It fills the rows that it
+/// A coloured band across the whole screen, with `words` centred in it. It fills the rows that it
 /// is given, and grows upwards if the words need more.
 pub struct Caption<'a> {
     pub look: Look,

@@ -1,4 +1,4 @@
-//! The class's badge in the header, and the card on how to join.
+//! The class's badge in the header, and the card that explains how to join.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::Length;
@@ -15,7 +15,7 @@ use crate::tui::ui::kit::{Look, PaneBorder, Prose};
 const MIN_HEADER_WIDTH: usize = 22;
 const CARD_WIDTH: u16 = 64;
 
-/// What a screen says of the class.
+/// The class status that a screen shows, which depends on the viewer's role.
 #[derive(Clone, Copy)]
 pub enum ClassStatus<'a> {
     Teacher {
@@ -23,9 +23,9 @@ pub enum ClassStatus<'a> {
         attendance: &'a Attendance,
         shows_card: bool,
     },
-    /// A pupil who follows, and their part in the vote if one is open.
+    /// A pupil who follows the teacher's screen, with their voting state if a vote is open.
     Follower(Option<VoterState>),
-    /// A pupil who has their own copy.
+    /// A pupil who is exploring their own copy instead of following.
     Wanderer(Option<VoterState>),
 }
 
@@ -50,7 +50,7 @@ pub struct Attendance {
     pub wandering: usize,
     /// How many have voted, if a vote is open.
     pub voted: Option<usize>,
-    /// How many of those have left since.
+    /// How many of the voters have left since they voted.
     pub absent_voters: usize,
     /// Why the last client that could not get in was turned away.
     pub turned_away: Option<Phrase>,
@@ -62,17 +62,18 @@ pub enum VoterState {
     Undecided {
         choice_count: usize,
     },
-    /// The arrows have reached this choice, and Enter would make it a vote.
+    /// The pupil has selected this choice with the arrow keys, and Enter would vote for it.
     Selected(usize),
     Voted(usize),
 }
 
-/// The name of the teacher's key for `action`. A pupil rejoins with the key that calls all back.
+/// Returns the name of the teacher's key for `action`. The key with which the teacher recalls all
+/// pupils is also the key with which a pupil rejoins.
 fn key_for(action: ClassAction) -> String {
     keymap::teacher().key_for(Action::Own(action))
 }
 
-/// `status` for the right end of a header of `width`.
+/// Formats `status` as a badge for the right end of a header that is `width` columns wide.
 pub fn class_badge(look: Look, status: ClassStatus, width: u16) -> Line<'static> {
     let styles = look.styles;
     let key = || key_for(ClassAction::Recall);

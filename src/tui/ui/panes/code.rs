@@ -13,9 +13,9 @@ use crate::text;
 use crate::text::{Phrase, Term};
 use crate::tui::ui::kit::{Look, PaneBorder, Prose, coloured, start_of_comment};
 
-/// The rows that it takes to say that there is no listing.
+/// The height of the message that there is no listing.
 const NO_LISTING_ROWS: u16 = 4;
-/// Code that cannot fold scrolls, in no fewer rows than this.
+/// The least height for code that cannot be folded and so must scroll.
 const MIN_SCROLLING_ROWS: u16 = 8;
 /// No screen has more rows than this.
 const MAX_SCROLLING_ROWS: u16 = 200;
@@ -36,12 +36,12 @@ const FOLDINGS: [Folding; 4] = [
     Folding { branches: 1, has_headings: false },
 ];
 
-/// A part of the folded code.
+/// One item of the folded code: a line or a fold marker.
 #[derive(Clone, Copy)]
 enum Shown {
     /// The line that has this index.
     Line(usize),
-    /// A note that so many branches are left out here.
+    /// A note that `branches` branches are folded away here.
     Fold {
         branches: usize,
         /// Whether it shares its row with the brace that closes the last open branch.
@@ -52,7 +52,7 @@ enum Shown {
 /// The pane with the program's text.
 pub struct CodePane {
     look: Look,
-    /// It has no lines where the run has no program.
+    /// The code to show, which has no lines if the run has no program.
     code: Code,
     is_by_line: bool,
     /// The columns inside the border.
@@ -79,7 +79,8 @@ impl CodePane {
         }
     }
 
-    /// The heights that it fills, with the border: whole, and then with less and less of it.
+    /// Returns the heights, including the border, that the pane can fill exactly: first with the
+    /// whole code, and then with less and less of it.
     pub fn heights(&self) -> Vec<u16> {
         let rows = |folding| {
             let rows: usize = self.folded(folding).iter().map(|&row| self.row_count(row)).sum();
@@ -92,22 +93,23 @@ impl CodePane {
         heights.into_iter().map(|rows| rows + 2).collect()
     }
 
-    /// The first line with a mistake in it, which is the one to show at a whole step.
+    /// Returns the indices of the lines with a mistake, or none when stepping by line. When
+    /// stepping by tromino, the pane shows the first of them.
     fn mistake(&self) -> impl Iterator<Item = usize> {
         (0..self.code.lines.len())
             .filter(|&index| self.code.lines[index].is_changed() && !self.is_by_line)
     }
 
-    /// The branch that is shown when the others fold: the one that is running or is about to, or
-    /// at a whole step the first that has a mistake in it.
+    /// Returns the branch that stays open when the others fold: the one that is running or about to
+    /// run or, when stepping by tromino, the first that contains a mistake.
     fn open_branch(&self) -> Quadrant {
         let changed = || self.mistake().find_map(|index| self.code.lines[index].quadrant);
         self.code.branch.or_else(changed).unwrap_or(Quadrant::TopLeft)
     }
 
-    /// What `folding` leaves of the code. All four branches have the same shape, and a note on the
-    /// folded ones has a row both before and after the open ones. So each line keeps its row
-    /// whichever branches are open.
+    /// Returns the items that remain after `folding`. All four branches have the same shape, and a
+    /// row is reserved for a fold note both before and after the open branches. So each line stays
+    /// on the same row whichever branches are open.
     fn folded(&self, folding: Folding) -> Vec<Shown> {
         let group = |quadrant: Quadrant| quadrant as usize / folding.branches;
         let open = group(self.open_branch());
@@ -123,7 +125,7 @@ impl CodePane {
         if let Some((first, last)) = branches.filter(|_| folding.branches < Quadrant::ALL.len()) {
             let before = open * folding.branches;
             let after = Quadrant::ALL.len() - before - folding.branches;
-            // Rows are scarce, and a closing brace leaves room beside it.
+            // To save a row, the note shares the row of a closing brace.
             let after_brace = lines[kept[last]].text() == "}";
             let replaced = if after_brace { last..last + 1 } else { last + 1..last + 1 };
             shown.splice(replaced, [Shown::Fold { branches: after, after_brace }]);
@@ -132,7 +134,7 @@ impl CodePane {
         shown
     }
 
-    /// The rows that are shown in `height`. Branches fold, and then the rest scrolls.
+    /// Returns the rows to show in `height`. Branches are folded first, and then the code scrolls.
     fn visible(&self, height: usize) -> Vec<Line<'static>> {
         let fits = |lines: &Vec<Shown>| lines.len() <= height;
         let [.., tightest] = FOLDINGS;
@@ -147,9 +149,10 @@ impl CodePane {
         let laid_out: Vec<_> = lines.iter().map(|&line| self.rows_of(line)).collect();
         let rows_before = |line: usize| laid_out[..line].iter().map(Vec::len).sum::<usize>();
         let first = match self.code.name {
-            // Each of our lines has one row, and keeps it until the page turns.
+            // A built-in listing has one row per line, and scrolls a whole page at a time.
             CodeName::Listing(_) => running.unwrap_or(0) / height.max(1) * height,
-            // Someone's own line is best read with the test that led to it, so it stands below the middle.
+            // In a user's file, put the line below the middle, so that the condition that led to it
+            // is visible above.
             CodeName::File(_) => {
                 let wanted = self.mistake().next().or(running).unwrap_or(0);
                 let room_above = height.saturating_sub(laid_out[wanted].len()) * 2 / 3;
@@ -161,7 +164,7 @@ impl CodePane {
         rows.split_off(first.min(rows.len().saturating_sub(height)))
     }
 
-    /// A line of ours always has one row, so it need not be laid out to be counted.
+    /// Counts the rows of `shown`. A built-in line always takes one, so it need not be laid out.
     fn row_count(&self, shown: Shown) -> usize {
         match shown {
             Shown::Line(index) if self.code.lines[index].number.is_some() => {
@@ -198,8 +201,8 @@ impl CodePane {
         layout.rows(&self.code.lines[index])
     }
 
-    /// The file or the language, and which branch is shown if the others are folded. The outline
-    /// gives the quadrant that its loop has reached.
+    /// Returns the border's status: the file's name, or the language and, if the code is folded,
+    /// the open branch. For the outline, it is the quadrant that the loop has reached.
     fn status(&self, is_folded: bool) -> String {
         let language = match &self.code.name {
             CodeName::File(name) => return text::shortened(name, self.width / 2),
@@ -240,16 +243,16 @@ impl Widget for &CodePane {
 }
 
 const INDENT: usize = 2;
-/// In a pane that is narrower than this, someone's own code gets half of that indent.
+/// In a pane narrower than this, a user's code is indented by half of `INDENT` per level.
 const ROOMY_WIDTH: usize = 50;
-/// The rest of a long line is set in by this much more than its start.
+/// The extra indent for the continuation rows of a wrapped line.
 const HANGING_INDENT: &str = "  ";
 
 /// Turns one line of code into rows.
 struct LineLayout {
     pub look: Look,
     pub width: usize,
-    /// The columns that the lines' numbers take, where they have any.
+    /// The width of the line numbers, or 0 if the lines have none.
     pub digits: usize,
     pub is_current: bool,
     pub is_python: bool,
@@ -273,7 +276,7 @@ impl LineLayout {
 
     fn style_of(&self, line: &ListingLine) -> Style {
         match line.role {
-            // Nothing tells which part of someone's own line is wrong, so all of its row stands out.
+            // We do not know which part of a user's line is wrong, so the whole row is marked.
             _ if line.number.is_some() && line.is_changed() => {
                 self.look.styles.mistake().not_underlined()
             }
@@ -296,8 +299,8 @@ impl LineLayout {
         }
     }
 
-    /// A line of ours keeps to one row. If it is too long, it gives up its spaces after commas and
-    /// half of its indent.
+    /// Lays out a built-in line on one row. If the line is too long, the spaces after its commas
+    /// are dropped and its indent is halved.
     fn squeezed(&self, line: &ListingLine) -> Line<'static> {
         let style = self.style_of(line);
         let is_tight = 1 + INDENT * line.indent + line.text().len() > self.width;
@@ -314,7 +317,7 @@ impl LineLayout {
         row
     }
 
-    /// Someone's own line is shown as it was written, on as many rows as that takes.
+    /// Lays out a line of a user's file as it was written, wrapped over as many rows as it needs.
     fn wrapped(&self, line: &ListingLine, number: usize) -> Vec<Line<'static>> {
         let style = self.style_of(line);
         let quiet =
@@ -327,13 +330,14 @@ impl LineLayout {
         let room = self.width.saturating_sub(margin_width);
         let text = line.text();
         let start_of_comment = start_of_comment(&text, self.is_python).unwrap_or(text.len());
-        // Wrapping adds and drops only spaces, so the code's other characters can be counted off.
-        let mut code_left = text[..start_of_comment].chars().filter(|&own| own != ' ').count();
+        // Wrapping changes only spaces, so counting the other characters finds the comment's start.
+        let mut code_left =
+            text[..start_of_comment].chars().filter(|&character| character != ' ').count();
         let mut rows = Vec::new();
         for part in crate::text::wrap_code(&text, room, HANGING_INDENT.len()) {
             let margin = if rows.is_empty() { margin.clone() } else { " ".repeat(margin_width) };
             let starts: Vec<_> =
-                part.match_indices(|own| own != ' ').map(|(start, _)| start).collect();
+                part.match_indices(|character| character != ' ').map(|(start, _)| start).collect();
             let (code, comment) =
                 part.split_at(starts.get(code_left).copied().unwrap_or(part.len()));
             code_left = code_left.saturating_sub(starts.len());

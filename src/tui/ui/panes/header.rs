@@ -16,7 +16,7 @@ use crate::text::{Phrase, Term};
 use crate::tui::app::{App, Hint, Key, Mode, Prompt};
 use crate::tui::ui::kit::{Look, Prose};
 
-/// Where numbers must be no longer than this, the gaps between the parts narrow too.
+/// If numbers are cut to this many digits or fewer, the gaps between the header's parts narrow too.
 const MAX_DIGITS_WITH_NARROW_GAPS: usize = 11;
 /// A long notice grows upwards from the footer, to at most this many rows.
 const MAX_NOTICE_ROWS: u16 = 6;
@@ -83,7 +83,7 @@ impl Header<'_> {
         ["   ", "  "].into_iter().map(with_gap).find(|line| line.width() <= width.into())
     }
 
-    /// The header with as many parts as fit, and then with the longest numbers that do.
+    /// Returns the header with as many parts as fit, and its numbers shortened only as needed.
     fn fitted_line(&self, board: Chessboard, width: u16) -> Line<'static> {
         let fits = |line: &Line| line.width() <= width.into();
         let from = |first_kept| {
@@ -143,8 +143,8 @@ impl Header<'_> {
     }
 }
 
-/// The bottom row. It shows the first there is of the prompt, a notice, a problem with a
-/// file, and the key hints.
+/// The bottom row. It shows the first of these that exists: the prompt, a notice, a problem with a
+/// file, or the key hints.
 pub struct Footer<'a> {
     pub look: Look,
     pub app: &'a App,
@@ -169,7 +169,7 @@ impl Widget for Footer<'_> {
             hints_area.width = rest.width.saturating_sub(HINT_GAP.len() as u16);
             notice_bottom = area.top();
         }
-        // The puzzle has a place of its own for notices.
+        // The puzzle shows its notices in its own pane.
         let remark =
             app.shared.notice.as_ref().filter(|_| !matches!(app.shared.mode, Mode::Puzzle(_)));
         let notice = app.own_notice().or(remark).cloned();
@@ -181,7 +181,7 @@ impl Widget for Footer<'_> {
         let Some((words, style)) = words else {
             return self.hints(hints_area.width).render(hints_area, buffer);
         };
-        // Words that fit beside the last key stand there, and any others above it.
+        // Put the message beside the badge of the last key if it fits, and otherwise above it.
         if text::width(&words) <= hints_area.width.into() {
             return Line::styled(words, style).render(hints_area, buffer);
         }
@@ -197,7 +197,7 @@ impl Footer<'_> {
     /// The `:` prompt with the text that has been typed.
     fn prompt_line<'a>(&self, prompt: &'a Prompt, width: u16) -> Line<'a> {
         let styles = self.look.styles;
-        // The end of a long text is where the typing is. The colon and the cursor need room too.
+        // Show the end of a long text, where the typing is, with room for the colon and cursor.
         let mut tails = prompt.text.char_indices().map(|(start, _)| &prompt.text[start..]);
         let shown = tails.find(|tail| text::width(tail) + 2 <= width.into()).unwrap_or_default();
         let cursor = Span::styled(" ", styles.strong().reversed());
@@ -218,7 +218,7 @@ impl Footer<'_> {
         badge
     }
 
-    /// As many hints as fit. The mode's own are dropped from the end before any general one.
+    /// Returns as many hints as fit. The mode's own are dropped first, starting from the end.
     fn hints(&self, width: u16) -> Line<'static> {
         let mut hints = self.hints.clone();
         hints.retain(|hint| hint.is_general || !self.own_keys_are_listed);

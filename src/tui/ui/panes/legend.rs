@@ -14,13 +14,13 @@ use crate::tui::layout::{Painter, Placement};
 use crate::tui::ui::kit::Look;
 use crate::tui::ui::painters::outline_sample;
 
-/// Writes legends for one picture. Their swatches have the colours that the picture is drawn in.
+/// Builds legends for one picture, with swatches in the same colours as the picture.
 pub struct Legend {
     look: Look,
     view: View,
     has_gaps: bool,
     has_glyphs: bool,
-    /// The columns that a legend may take.
+    /// The greatest width of a legend, in columns.
     room: usize,
 }
 
@@ -30,15 +30,15 @@ struct Entry {
     name: String,
 }
 
-/// A level, as a legend shows it.
+/// A legend's entry for one level of the recursion.
 struct Level {
-    /// The round of cuts that places its trominoes. That of the whole board is the first.
+    /// The round of cuts that places this level's trominoes. Cutting the whole board is round 1.
     cut: u32,
     swatch: Vec<Span<'static>>,
 }
 
 impl Legend {
-    /// Legends of at most `room` columns, for a picture of `view` in `pane`.
+    /// Prepares legends of at most `room` columns for a picture of `view` in `pane`.
     pub fn new(look: Look, view: View, pane: Rect, room: usize) -> Self {
         let placement = Placement::in_pane(pane, view.size(), look.settings.painter());
         let has_gaps = placement.is_none_or(|at| at.has_gaps());
@@ -46,12 +46,12 @@ impl Legend {
         Self { look, view, has_gaps, has_glyphs, room }
     }
 
-    /// The legend to the tiling of `board`: to its impossible defects if it has any, and otherwise
-    /// to its colours.
+    /// Returns the legend for the tiling of `board`. It explains the mark for impossible defects if
+    /// the board has any, and otherwise the colours.
     pub fn of_board(&self, board: Chessboard, is_map: bool) -> Line<'static> {
         let look = self.look;
         if board.has_impossible_defects() {
-            // Where there is no tiling, those cells are bare, and darker than the others.
+            // If the board has no tiling, the impossible cells are uncovered and drawn darker.
             let ink = if board.has_tiling() { Ink::Point } else { Ink::Outside };
             let glyph = Glyph::Impossible.text();
             let mark = if self.has_glyphs { vec![glyph.into()] } else { self.swatch(&[ink]) };
@@ -69,7 +69,7 @@ impl Legend {
         forms.into_iter().find(|form| form.width() <= self.room).unwrap_or_default()
     }
 
-    /// How many trominoes turned when the defect moved, beside a sample of how they are marked.
+    /// Returns a legend of how many trominoes turned when the defect moved, with their highlight.
     pub fn of_turned(&self, count: u128) -> Line<'static> {
         let look = self.look;
         let swatch = if self.has_gaps {
@@ -87,7 +87,7 @@ impl Legend {
         line(None, &[Entry { swatch, name: format!(" {words}") }])
     }
 
-    /// The legend to the puzzle's three kinds of piece.
+    /// Returns the legend for the puzzle's three kinds of piece.
     pub fn of_puzzle(&self) -> Line<'static> {
         let entries = [
             self.entry(self.smallest_swatch(1), Term::Placed),
@@ -99,7 +99,7 @@ impl Legend {
         line(None, &entries[first..])
     }
 
-    /// Legends to a map, from the longest to the shortest.
+    /// Returns alternative legends for a map, longest first.
     fn of_map(&self, board: Chessboard) -> Vec<Line<'static>> {
         let settings = self.look.settings;
         let mut entries = vec![
@@ -124,7 +124,7 @@ impl Legend {
         line(Some(self.look.term(Term::Orientation)), &corners.map(entry).collect::<Vec<_>>())
     }
 
-    /// Legends to the levels in view, from the longest to the shortest.
+    /// Returns alternative legends for the levels in view, longest first.
     fn of_levels(&self, tiling: &Tiling) -> Vec<Line<'static>> {
         let look = self.look;
         let levels = self.levels(tiling);
@@ -162,7 +162,7 @@ impl Legend {
 
     fn levels_in_view(&self, tiling: &Tiling) -> BTreeSet<u32> {
         let window = self.view.window();
-        // Every level whose sub-boards are at most half as wide as the view has a whole one in it.
+        // If a level's sub-boards are at most half as wide as the view, a whole one is in view.
         let half_level = window.width.ilog2().saturating_sub(1);
         let larger = tiling
             .sub_boards(window, half_level.max(self.view.block_level()) + 1)
@@ -170,7 +170,7 @@ impl Legend {
         (self.view.block_level() + 1..=half_level).chain(larger.map(|sub| sub.level())).collect()
     }
 
-    /// The swatch of the smallest trominoes in view, which have two shades where no gaps part them.
+    /// Returns the swatch of the smallest trominoes in view, which use two shades without gaps.
     fn smallest_swatch(&self, level: u32) -> Vec<Span<'static>> {
         let shades = [Shade::FineOdd, Shade::FineEven];
         let inks = shades.map(|shade| Ink::Piece(Hue::Level(LevelColour::of(level), shade)));
@@ -182,7 +182,7 @@ impl Legend {
         inks.iter().map(|ink| Span::styled("■", style(ink))).collect()
     }
 
-    /// The swatch of `ink`, or in a picture of outlines the character that stands for it.
+    /// Returns the swatch of `ink` or, in a picture of outlines, the character that represents it.
     fn sample(&self, ink: Ink) -> Vec<Span<'static>> {
         match self.look.settings.painter() {
             Painter::Tiles => self.swatch(&[ink]),
@@ -195,7 +195,7 @@ impl Legend {
     }
 }
 
-/// `entries` side by side, after the `heading` if there is one.
+/// Joins `entries` into one line, after the `heading` if there is one.
 fn line(heading: Option<&'static str>, entries: &[Entry]) -> Line<'static> {
     let mut line = Line::from_iter(heading);
     for Entry { swatch, name } in entries {

@@ -35,10 +35,10 @@ use crate::tui::layout::{HeightNeed, share_column};
 /// The least heights of the panes, with their borders.
 const MIN_STACK_HEIGHT: u16 = 4;
 const MIN_TREE_HEIGHT: u16 = 11;
-/// This shows the three calls that place trominoes on the opening board.
+/// A stack pane of this height shows the three calls that place trominoes on the default board.
 const USEFUL_STACK_HEIGHT: u16 = 6;
 
-/// A pane that can stand in the column.
+/// A pane that can appear in the side column.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum ColumnPane {
     /// The code with nothing folded.
@@ -51,12 +51,12 @@ enum ColumnPane {
 pub struct SideColumn<'a> {
     look: Look,
     replay: &'a Replay,
-    /// The lists of panes that it may hold, from top to bottom. The first that fits is shown.
+    /// Alternative lists of panes, each from top to bottom. The first list that fits is shown.
     choices: &'static [&'static [ColumnPane]],
 }
 
 impl<'a> SideColumn<'a> {
-    /// The explorer's column, which always has the pane that is `wanted`.
+    /// Creates the explorer's side column, which always includes the `wanted` pane.
     #[rustfmt::skip]
     pub fn new(look: Look, replay: &'a Replay, wanted: Option<SidePane>) -> Self {
         use ColumnPane::{Code, Stack, Tree, WholeCode};
@@ -67,7 +67,7 @@ impl<'a> SideColumn<'a> {
         Self { look, replay, choices }
     }
 
-    /// The code and the stack alone, however much room there is.
+    /// Creates a column with only the code and the stack, however much room there is.
     pub fn of_code(look: Look, replay: &'a Replay) -> Self {
         Self {
             look,
@@ -76,8 +76,8 @@ impl<'a> SideColumn<'a> {
         }
     }
 
-    /// The areas of `members` in `column`, unless they do not fit. The code takes the greatest of
-    /// its heights that leaves the others enough, so that it never has empty rows.
+    /// Returns the areas of `members` in `column`, or `None` if they do not fit. The code gets the
+    /// largest of `code_heights` that leaves room for the other panes, so it never has empty rows.
     fn share(
         &self,
         column: Rect,

@@ -15,7 +15,7 @@ use crate::tui::ui::kit::{Look, PaneBorder, Prose};
 
 const MAX_COLUMN_SPACING: usize = 3;
 const MIN_NAME_WIDTH: usize = 2;
-/// A `t` with more digits than this is given by how far it is behind the counter, if that is near.
+/// A `t` with more digits than this is shown as an offset from the counter, if it is close to it.
 const MAX_T_DIGITS: usize = 9;
 const MAX_DISTANCE_FROM_COUNTER: u128 = 9999;
 
@@ -25,14 +25,14 @@ pub struct StackPane<'a> {
     pub replay: &'a Replay,
 }
 
-/// What the columns say of each call.
+/// The set of columns that describes each call.
 #[derive(Clone, Copy)]
 enum Columns<'a> {
     /// The program's own variables.
     Variables(&'a dyn Source),
-    /// The sub-board and its hole, as the outline has them.
+    /// The sub-board and its hole, as in the outline listing.
     Places,
-    /// Where a board is too large for coordinates: the call's quadrant, and where in it the hole is.
+    /// For boards too large for coordinates: the call's quadrant, and the hole's place within it.
     Path,
 }
 
@@ -62,7 +62,7 @@ impl Widget for StackPane<'_> {
 }
 
 impl StackPane<'_> {
-    /// A row for each depth, with the heading and the border.
+    /// Returns the height with a row for each depth, plus the heading and the border.
     pub fn full_height(depths: u16) -> u16 {
         depths + 3
     }
@@ -78,7 +78,8 @@ impl StackPane<'_> {
         self.counter().is_some() || !self.replay.has_lines()
     }
 
-    /// The program's own columns, if they fit `width` for every call on this board.
+    /// Chooses the columns: full coordinates if they fit `width` for every call on this board, and
+    /// otherwise the path of quadrants.
     fn columns(&self, width: u16) -> Columns<'_> {
         let digits = self.replay.board().size().longer_side().to_string().len();
         let source = self.replay.run().source();
@@ -87,13 +88,14 @@ impl StackPane<'_> {
         {
             // Six coordinates or sizes, a `t` of twice their digits, and the gaps between.
             Some(source) => (Columns::Variables(source), 8 * digits + 6),
-            // Six numbers and that `t` again, with the gaps, the brackets and the commas.
+            // Six numbers and a `t` of twice their digits, plus the gaps, brackets and commas.
             None => (Columns::Places, 8 * digits + 13),
         };
         if needed <= width.into() { columns } else { Columns::Path }
     }
 
-    /// The heading of each column. Long names are shortened alike, until all fit `width`.
+    /// Returns the column headings. Long names are cut to one common limit, so that all fit
+    /// `width`.
     fn header(&self, columns: Columns, width: u16) -> Vec<String> {
         let mut names = match columns {
             Columns::Variables(source) => source.variables(self.look.settings.listing),
@@ -106,7 +108,7 @@ impl StackPane<'_> {
             |limit| names.iter().map(|name| text::shortened(name, limit)).collect::<Vec<_>>();
         let mut choices = (MIN_NAME_WIDTH..=width.into()).rev().map(within);
         choices
-            .find(|own| text::width(&own.join(" ")) <= width.into())
+            .find(|headings| text::width(&headings.join(" ")) <= width.into())
             .unwrap_or_else(|| within(MIN_NAME_WIDTH))
     }
 
@@ -126,7 +128,7 @@ impl StackPane<'_> {
                 .fold(text::width(&header[column]), usize::max)
         };
         let widths: Vec<_> = (0..header.len()).map(width_of).collect();
-        // Spare columns go first between the table's columns, and then before them.
+        // Spare width is used first for gaps between the columns, and then for an indent.
         let gaps = header.len() - 1;
         let spare = usize::from(area.width).saturating_sub(widths.iter().sum());
         let spacing = (spare.saturating_sub(1) / gaps).clamp(1, MAX_COLUMN_SPACING);
@@ -198,8 +200,8 @@ impl StackPane<'_> {
     }
 }
 
-/// The depths of the calls that have no room in `rows`. The innermost calls matter most. With
-/// rows to spare, the outermost is kept too, above a row that counts those left out.
+/// Returns the depths of the calls that do not fit in `rows`. The innermost calls are kept. With
+/// four rows or more, the outermost is kept too, above a row that counts the hidden calls.
 fn hidden_calls(calls: usize, rows: usize) -> Range<usize> {
     match rows {
         _ if calls <= rows => 0..0,

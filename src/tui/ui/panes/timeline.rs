@@ -69,7 +69,7 @@ impl Widget for ProgressBar {
     }
 }
 
-/// The speed to two decimals, in thousands, millions or billions where it is that high.
+/// Formats the speed to two decimals, with the suffix k, M or G if it is large enough.
 fn short_speed(speed: Speed) -> String {
     let units = [(1e9, "G"), (1e6, "M"), (1e3, "k")];
     let (unit, suffix) =
@@ -77,10 +77,10 @@ fn short_speed(speed: Speed) -> String {
     format!("{}{suffix}", (speed.per_second() / unit * 100.0).round() / 100.0)
 }
 
-/// How long is left, in the largest unit of which there are two or more.
+/// Returns the time left, in the largest unit that gives at least two (or four, for days).
 fn time_to_go(seconds: f64) -> Phrase {
     const HOUR: f64 = 3600.0;
-    /// Days are used only from this many, because "48 hours" says more than "2 days".
+    /// The least time that is given in days, because "48 hours" is more precise than "2 days".
     const MIN_DAYS: f64 = 4.0;
     let (length, unit) = match seconds {
         _ if seconds >= 2.0 * 365.25 * 24.0 * HOUR => (365.25 * 24.0 * HOUR, Term::Years),
@@ -98,9 +98,9 @@ fn time_to_go(seconds: f64) -> Phrase {
 
 pub struct Narration<F> {
     pub look: Look,
-    /// Gives the sentences with numbers of any length, so that the longest that fit can be used.
+    /// Returns the sentences in a given notation, so that numbers are shortened only as needed.
     pub sentences: F,
-    /// The current tromino, whose name is lit like the tromino itself where it begins a row.
+    /// The current tromino's number. Where its name begins a row, it is highlighted like the piece.
     pub current_number: Option<u128>,
 }
 
@@ -115,7 +115,7 @@ impl<F: Fn(Notation) -> Vec<Phrase>> Widget for Narration<F> {
         let notation = Notation::fitting(look.settings.base, |notation| notation, fits);
         let mut rows = rows_in(notation);
         if rows.len() > area.height.into() {
-            // Run together, two sentences may still fit.
+            // Two sentences may still fit if the second does not start a new row.
             rows = text::wrap(&rows.join(look.term(Term::Space)), area.width.into());
         }
         let name = self
@@ -129,7 +129,7 @@ impl<F: Fn(Notation) -> Vec<Phrase>> Widget for Narration<F> {
                 ]),
                 None => Line::raw(row),
             });
-        // What a pupil's program does may take more words than ours, so they grow over the panes.
+        // Narrating a pupil's program can take more rows, so the text grows up over the panes.
         let extra = (rows.len() as u16).saturating_sub(area.height).min(area.y / 2);
         let area = Rect { y: area.y - extra, height: area.height + extra, ..area };
         Clear.render(Rect { y: area.y, height: extra, ..buffer.area }, buffer);

@@ -8,13 +8,13 @@ use crate::text::notation::Notation;
 use crate::text::{self, Phrase};
 use crate::tui::ui::kit::Look;
 
-/// The columns of a pane's top border that its title leaves to the status and the corners.
+/// The columns of a pane's top border that are reserved for the status and the corners.
 const STATUS_WIDTH: usize = 15;
-/// A place is named by its row and column up to this side, and by its quadrants above it.
+/// On boards up to this side, a title gives a row and column. On larger ones it gives quadrants.
 const MAX_SIDE_IN_NUMBERS: u64 = 1 << 16;
 const MAX_PATH_LENGTH: usize = 5;
 
-/// The title for a pane called `name` that shows `view` of `board`.
+/// Returns the title for a pane called `name` that shows `view` of `board`.
 pub fn view_title(look: Look, name: &str, view: View, board: BoardSize, pane: Rect) -> String {
     // The last blocks of a view may reach beyond the board.
     let Window { origin, height, width } = view.window();
@@ -33,8 +33,8 @@ pub fn view_title(look: Look, name: &str, view: View, board: BoardSize, pane: Re
     fitting.unwrap_or_else(|| with_scale(name.to_owned()))
 }
 
-/// The names of `part`, from the longest to the shortest. They give its corner, or on a huge board
-/// the last quadrants on the way down to it.
+/// Returns descriptions of `part`, longest first. They give its top-left cell or, on a huge board,
+/// the last few quadrants on the path down to it.
 fn names_of(look: Look, part: Window, board: BoardSize) -> Vec<String> {
     let size = Notation::dimensions(part.size());
     if board.cols <= MAX_SIDE_IN_NUMBERS {

@@ -1,4 +1,4 @@
-//! The Recursion tree pane: the calls at each depth, and what they add up to.
+//! The Recursion tree pane: the calls at each depth, and their total cost.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -16,9 +16,9 @@ use crate::text::{Phrase, Term};
 use crate::tui::layout::{Painter, tree_width};
 use crate::tui::ui::kit::{Look, PaneBorder};
 
-/// The tree keeps at least this many rows before the cost gets all of its lines.
+/// The rows reserved for the tree before the derivation of the cost may be shown in full.
 const MIN_TREE_ROWS: u16 = 13;
-/// The height of a call's box where there is room to spare. It is odd, so that a label is in the middle.
+/// The height of a call's box if there is room to spare. It is odd so that a label can be centred.
 const TALL_BOX: u16 = 3;
 
 /// The bordered pane, with the [`Tree`] above the derivation of the cost.
@@ -124,7 +124,7 @@ impl Widget for Tree<'_> {
 }
 
 impl Tree<'_> {
-    /// The rows that so many depths take with their sum, when none is left out.
+    /// Returns the height that shows all `depths` and the total below them.
     pub fn full_height(depths: u16) -> u16 {
         Self::height_with(depths, 1)
     }
@@ -134,7 +134,7 @@ impl Tree<'_> {
         (LINES_PER_DEPTH as u16 + box_height - 1) * depths + 1
     }
 
-    /// Boxes are tall if all the depths then still fit into `rows`, and one row high otherwise.
+    /// Returns the height of a box: tall if all `depths` then fit into `rows`, and otherwise 1.
     pub fn box_height_in(rows: u16, depths: u16) -> u16 {
         if Self::height_with(depths, TALL_BOX) <= rows { TALL_BOX } else { 1 }
     }
@@ -154,7 +154,7 @@ impl Tree<'_> {
         for call in boxes {
             let mut x = column(call.start);
             let mut width = column(call.end) - x;
-            // A call on the stack gets a column, however narrow its true place is.
+            // A call on the stack gets at least one column, even if its width rounds to zero.
             if width == 0 && call.state.is_on_stack() {
                 x = ((call.start * f64::from(line.width)) as u16).min(line.width - 1);
                 width = 1;
@@ -165,7 +165,7 @@ impl Tree<'_> {
         }
     }
 
-    /// Draws one call as a box with a gap after it, or many calls that are too narrow as one bar.
+    /// Draws one call as a box followed by a gap, or a group of very narrow calls as a single bar.
     fn call_box(&self, node: &CallBox, label: &str, width: usize) -> Line<'static> {
         let styles = self.look.styles;
         let ink = node.ink;

@@ -84,7 +84,7 @@ fn every_arrow_moves_the_defect_in_the_picture_and_shows_what_turned() {
 #[test]
 fn the_close_up_lasts_as_long_as_the_arrows_and_is_no_setting() {
     let is_close = |arguments, keys| title_row(&after(arguments, keys)).contains("close-up");
-    // An arrow is still an arrow when the edge stops the defect.
+    // An arrow key opens the close-up even if the board's edge stops the defect from moving.
     assert!(is_close("-k 10 --defect 0,1", "hhh") && is_close("-k 10 --zoom 2", "l"));
     assert!(!is_close("-k 5", "l") && !is_close("-k 10 --zoom 6", "l"));
     assert!(is_close("-k 10 --panes replay", "l") && !is_close("-k 5 --panes replay", "l"));

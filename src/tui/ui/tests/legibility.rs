@@ -1,4 +1,4 @@
-//! What the back row must be able to see.
+//! Tests that the screen is legible and informative, even from the back of a classroom.
 
 use ratatui::style::Color;
 

@@ -34,7 +34,7 @@ fn drawn(app: &App) -> Buffer {
     picture(app)
 }
 
-/// What a reader sees in `area`.
+/// Returns the text that is visible in `area`.
 pub fn text_in(buffer: &Buffer, area: Rect) -> String {
     let row = |y| {
         let mut line = String::new();
@@ -54,7 +54,7 @@ pub fn screen(app: &App) -> String {
     text_in(&buffer, buffer.area)
 }
 
-/// However it is wrapped.
+/// Asserts that `shown` contains all of `expected`, ignoring whitespace and so line wrapping.
 #[track_caller]
 fn assert_whole(shown: &str, expected: &str) {
     let squeezed = |text: &str| text.split_whitespace().collect::<String>();

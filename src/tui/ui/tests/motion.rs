@@ -1,4 +1,4 @@
-//! The frame's travel from one step to the next.
+//! Tests of the animation that moves the sub-board's frame from one step to the next.
 
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ fn moving(arguments: &str) -> App {
     app
 }
 
-/// The screens from a key until nothing moves, and how long that took.
+/// Presses `keys`, and returns every screen until the animation ends, with the time that took.
 fn frames_after(app: &mut App, keys: &str) -> (Vec<Buffer>, Duration) {
     press(app, keys);
     let mut frames = vec![drawn(app)];
@@ -50,7 +50,7 @@ fn it_ends_within_a_quarter_of_a_second_on_the_picture_that_no_motion_gives() {
 
 #[test]
 fn the_frame_returns_through_the_parent() {
-    // Steps 3 and 4 are on two 2×2s side by side, and a frame around one is nine columns wide.
+    // Steps 3 and 4 are on adjacent 2×2 sub-boards, and the frame around each is nine columns wide.
     let (frames, _) = frames_after(&mut moving("--step 3"), "n");
     let frame = color(after("", "").settings.palette().unwrap().colour(Ink::Frame));
     let top_row = Rect::new(40, 2, 40, 1);
@@ -65,7 +65,7 @@ fn it_is_left_out_on_request_at_high_speeds_and_for_a_key_that_is_held() {
     assert_eq!(frames_after(&mut moving("--motion off"), "n").0.len(), 1);
     assert_eq!(frames_after(&mut after("", ""), "n").0.len(), 1);
     assert_eq!(frames_after(&mut moving(""), "nnn").0.len(), 1);
-    // Only the last step, at which the replay stops, has time for it.
+    // At this speed, only the last step, where the replay stops, has time to be animated.
     assert_eq!(frames_after(&mut moving("--speed 10"), " ").0.len(), 21 + 5);
     assert!(frames_after(&mut moving("--speed 2"), " ").0.len() > 100);
 }

@@ -13,7 +13,7 @@ use crate::scene::{Hue, Ink, Shade, Spot, View};
 use crate::tui::layout::Placement;
 use crate::tui::ui::kit::color;
 
-/// Pixels, each as its `x` and `y`.
+/// A set of pixels, as `(x, y)` pairs.
 pub type Region = BTreeSet<(usize, usize)>;
 
 /// A picture on the screen, in pixels of one column by half a row.
@@ -79,7 +79,7 @@ impl<'a> Pixels<'a> {
         tromino.cells().into_iter().flat_map(arm).collect()
     }
 
-    /// The regions that hang together, of the pixels that have the colour of a piece with gaps.
+    /// Returns the connected regions of piece-coloured pixels, in a picture that has gaps.
     fn pieces(&self) -> BTreeSet<Region> {
         let levels = [1, 2, 3, 4, 5, 6].map(|level| Ink::Piece(Hue::of_level(level)));
         let to_come = Shade::OF_SQUARES.map(Ink::ToCome);
@@ -258,7 +258,8 @@ fn assert_framed_and_lit(app: &App) {
     };
     let gold: Vec<_> = view.spots_in(view.window()).filter(is_gold).collect();
     if view.is_overview() && (spots.len() == 1 || replay.board().tiling().is_none()) {
-        // The gold L is made of blocks, and reaches beyond a small sub-board. It spares the defect.
+        // The gold L is made of blocks, and extends beyond a small sub-board. It never covers the
+        // defect.
         let is_near_defect =
             view.spots_in(window).any(|spot| Some(spot) == view.spot(replay.board().defect()));
         let is_thin = view.size().rows.min(view.size().cols) == 1;
@@ -322,7 +323,7 @@ fn by_line_every_written_cell_has_its_number() {
         .filter_map(|word| word.parse::<u8>().ok())
         .collect();
     assert!(
-        (1..=21).all(|own| numbers.iter().filter(|&&number| number == own).count() == 3),
+        (1..=21).all(|step| numbers.iter().filter(|&&number| number == step).count() == 3),
         "{at_the_end}"
     );
 }

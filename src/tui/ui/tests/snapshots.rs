@@ -1,4 +1,4 @@
-//! Whole screens.
+//! Snapshot tests of whole screens.
 
 use insta::assert_snapshot;
 
@@ -33,7 +33,8 @@ fn other_modes() {
     assert_snapshot!("review", screen(&reviewing("--color never")));
 }
 
-/// The Replay pane, and then each of its characters as a letter for its ground, in order of appearance.
+/// Snapshots the Replay pane's text, and then its background colours as one letter per character.
+/// Letters are assigned to colours in order of appearance.
 #[test]
 fn tiles() {
     let buffer = drawn(&after("--step 12", ""));

@@ -1,4 +1,4 @@
-//! The bytes that go to a terminal.
+//! Tests of the bytes that are sent to a terminal.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -46,7 +46,7 @@ fn a_step_takes_at_most_1000_bytes_on_average_in_each_order() {
     assert!(means.iter().all(|&mean| mean <= 1000), "{means:?}");
 }
 
-/// Every parameter of the sequences that set colours and attributes, on a few screens.
+/// Collects every parameter of the SGR (colour and attribute) sequences on a few screens.
 fn style_parameters(options: &str) -> BTreeSet<u8> {
     let first_frame = |keys| {
         let app = after(&format!("--step 12 {options}"), keys);
@@ -114,7 +114,7 @@ proptest! {
                 Happening::Point(pointer) => app.point(pointer),
             }
             let frame = frame(&mut screen, &app).unwrap();
-            // Consoles differ on whether these two also return the carriage.
+            // Consoles differ on whether line feed and vertical tab imply a carriage return.
             prop_assert!(!frame.contains(['\n', '\x0b']));
             emulator.process(frame.as_bytes());
             let buffer = drawn(&app);
