@@ -1,19 +1,16 @@
-//! The explorer's options, and their conversion to and from a [`Setup`].
-
-use std::fmt::Display;
+//! The explorer's options, and their conversion to a [`Setup`].
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use super::names::name_of;
 use super::options::{BoardOptions, GRADUAL_HELP, ScreenOptions, read_speed};
-use crate::board::chessboard::{Chessboard, Growth};
-use crate::board::tiling::{Cell, Order};
-use crate::replay::program::{Listing, Slip};
+use crate::board::chessboard::Growth;
+use crate::board::tiling::Order;
+use crate::replay::program::Slip;
 use crate::replay::{Panes, Setup, SidePane, Speed};
 use crate::text::InputError;
-use crate::text::notation::{self, Base};
-use crate::tui::app::{Explorer, Settings};
+use crate::text::notation;
+use crate::tui::app::Explorer;
 
 #[derive(Args, Debug)]
 pub struct Explore {
@@ -149,77 +146,4 @@ impl Explore {
         }
         Ok(setup)
     }
-}
-
-/// Builds the command that reopens a view, leaving out options that are at their defaults.
-pub struct CommandLine {
-    /// The program's name, and any subcommand and file.
-    pub command: String,
-    options: Vec<String>,
-}
-
-impl CommandLine {
-    /// Starts a command line with `command` and the options for `board`.
-    pub fn new(command: &str, board: Chessboard, base: Base) -> Self {
-        let size = match board.size().k() {
-            Some(k) => format!("-k {k}"),
-            None => format!("--size {}x{}", board.size().rows, board.size().cols),
-        };
-        let defect = format!("--defect {}", cell_argument(board.defect(), base));
-        Self { command: command.to_owned(), options: vec![size, defect] }
-    }
-
-    /// The command that reproduces `setup`. The caller adds the options for the `settings`.
-    pub fn of_setup(setup: &Setup, settings: Settings) -> Self {
-        let base = settings.base;
-        let mut line = Self::new("tromino", setup.board, base);
-        line.flag("--gradual", setup.growth != Growth::of(setup.board.size()));
-        line.value("--step", Some(setup.step));
-        line.value("--line", setup.line);
-        line.value("--slip", setup.slip.map(Slip::name));
-        line.choice("--order", setup.order);
-        line.flag("--play", setup.is_playing);
-        line.value("--speed", (setup.speed != Speed::DEFAULT).then(|| setup.speed.per_second()));
-        line.choice("--panes", setup.panes);
-        // The caller adds `--code` for any listing but the default, and `--code` by itself opens
-        // the Code pane.
-        let names_listing = settings.listing != Listing::default();
-        match setup.side_pane {
-            Some(SidePane::Tree) => line.flag("--tree", true),
-            Some(SidePane::Code) if names_listing || setup.line.is_some() => {}
-            Some(SidePane::Code) => line.value("--code", Some(name_of(settings.listing))),
-            None => line.flag("--hide-code", names_listing),
-        }
-        for &cell in &setup.points {
-            line.value("--point", Some(cell_argument(cell, base)));
-        }
-        line.value("--zoom", Some(setup.zoom).filter(|&zoom| zoom > 0));
-        line.value("--pan", setup.pan.map(|origin| cell_argument(origin, base)));
-        line
-    }
-
-    /// Adds `option` if it has a value.
-    pub fn value(&mut self, option: &str, value: Option<impl Display>) {
-        self.options.extend(value.map(|value| format!("{option} {value}")));
-    }
-
-    /// Adds `option` unless `value` is the default.
-    pub fn choice<T: clap::ValueEnum + Default + PartialEq>(&mut self, option: &str, value: T) {
-        self.value(option, (value != T::default()).then(|| name_of(value)));
-    }
-
-    /// Adds `option` if it `is_set`.
-    pub fn flag(&mut self, option: &str, is_set: bool) {
-        self.options.extend(is_set.then(|| option.to_owned()));
-    }
-}
-
-impl Display for CommandLine {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{} {}", self.command, self.options.join(" "))
-    }
-}
-
-fn cell_argument(cell: Cell, base: Base) -> String {
-    format!("{},{}", base.show(cell.row), base.show(cell.col))
 }

@@ -5,15 +5,13 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::explore::{CommandLine, Explore};
+use super::explore::Explore;
 use super::lesson_file::{BUILT_IN, LessonWatcher};
-use super::names::name_of;
 use super::options::{ReportOptions, ScreenOptions};
 use super::record::{self, RecordOptions, Start};
+use super::reopening::reopening_command;
 use super::streams::write_out;
-use crate::board::chessboard::Growth;
 use crate::check::CheckedBoard;
-use crate::judge::build::shell_words;
 use crate::text::notation::Base;
 use crate::tui::app::{App, Explorer, Mode, Review};
 use crate::tui::terminal::{self, Capabilities, TerminalOptions};
@@ -87,66 +85,4 @@ impl ReportOptions {
         }
         Ok(())
     }
-}
-
-/// The command that reopens what `app` shows: the board, the position, and every option that is not
-/// at its default. It is `None` for a checked board, which came from another program.
-pub fn reopening_command(
-    app: &App,
-    given: &ScreenOptions,
-    lesson_file: Option<&Path>,
-    suggested: Capabilities,
-) -> Option<CommandLine> {
-    let settings = app.settings;
-    let mut seed = given.seed;
-    let mut line = match &app.shared.mode {
-        Mode::Explorer(explorer) => CommandLine::of_setup(&explorer.setup(), settings),
-        Mode::Lesson(lesson) => {
-            let command = lesson_command(lesson_file);
-            let mut line = CommandLine::new(&command, lesson.full_board().into(), settings.base);
-            line.value("--page", Some(lesson.page_index() + 1));
-            line
-        }
-        Mode::Quiz(quiz) => {
-            seed = Some(quiz.seed());
-            let mut line = CommandLine::new("tromino quiz", quiz.tiling().into(), settings.base);
-            line.choice("--round", quiz.round());
-            line
-        }
-        Mode::Puzzle(puzzle) => {
-            let mut line = CommandLine::new("tromino puzzle", puzzle.board(), settings.base);
-            line.flag("--gradual", puzzle.growth != Growth::of(puzzle.board().size()));
-            line
-        }
-        Mode::Review(_) => return None,
-    };
-    line.choice("--base", settings.base);
-    line.choice("--palette", settings.colouring);
-    line.choice("--code", settings.listing);
-    line.choice("--theme", settings.theme);
-    line.choice("--color", given.look.color);
-    line.flag("--ascii", settings.ascii && (given.look.ascii || !suggested.ascii));
-    line.value(
-        "--lang",
-        (settings.language != suggested.language).then(|| name_of(settings.language)),
-    );
-    line.choice("--motion", settings.motion);
-    line.flag("--show-keys", given.show_keys);
-    line.flag("--mouse", given.mouse);
-    line.flag("--clicker", given.clicker);
-    line.choice("--pace", given.link.pace);
-    line.value("--seed", seed);
-    Some(line)
-}
-
-fn lesson_command(file: Option<&Path>) -> String {
-    file.map_or("tromino lesson".to_owned(), |path| {
-        format!("tromino lesson {}", path_argument(path))
-    })
-}
-
-/// `path` as a word for the shell. `-a.md` is written `./-a.md`, so that it is not taken for an option.
-pub fn path_argument(path: &Path) -> String {
-    let is_like_option = path.to_string_lossy().starts_with('-');
-    shell_words(&[if is_like_option { Path::new(".").join(path) } else { path.to_owned() }])
 }

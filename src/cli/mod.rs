@@ -18,6 +18,7 @@ mod options;
 mod print;
 mod programs;
 mod record;
+mod reopening;
 #[cfg(feature = "serve")]
 mod serve;
 mod streams;
@@ -77,7 +78,9 @@ Exit status: 0 for success, 1 for a wrong board or program, 2 for any error.";
 /// See, teach and check the defective-chessboard problem: cover a 2^k x 2^k board that lacks one
 /// cell with L-trominoes, by divide and conquer.
 #[derive(Parser, Debug)]
-#[command(name = "tromino", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES, max_term_width = 100)]
+// Without `bin_name`, clap takes the name from the file, which is `tromino.exe` on Windows.
+#[command(name = "tromino", bin_name = "tromino", version)]
+#[command(args_conflicts_with_subcommands = true, after_help = EXAMPLES, max_term_width = 100)]
 struct Cli {
     #[command(flatten)]
     explore: explore::Explore,
@@ -120,8 +123,8 @@ enum Command {
 }
 
 impl Cli {
-    /// Like clap's parsing, but `--defect 3 5` and `--defect 3, 5` need no quotes, and
-    /// options may come before their command.
+    /// Parses `arguments` as clap does, except that `--defect 3 5` and `--defect 3, 5` need no
+    /// quotes, and options may come before their command.
     fn read(arguments: impl Iterator<Item = OsString>) -> Result<Self, clap::Error> {
         let mut words = arguments::join_split_cells(arguments);
         arguments::move_command_first(&mut words, &Self::command());

@@ -6,9 +6,9 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use ratatui::layout::Size;
 
-use super::full_screen::{path_argument, reopening_command};
 use super::names::name_of;
 use super::options::{LinkOptions, ScreenOptions};
+use super::reopening::{path_argument, reopening_command};
 use super::streams::tell;
 use crate::board::chessboard::Growth;
 use crate::output::picture::Fonts;
@@ -23,7 +23,7 @@ use crate::tui::terminal::{self, Capabilities, session};
 
 /// The largest terminal on which a script is played.
 pub const MAX_TERMINAL: Size = Size::new(300, 100);
-/// The width in pixels of a character in a GIF, where nothing calls for another.
+/// The default width in pixels of a character in a GIF.
 pub const USUAL_CHARACTER_WIDTH: usize = 12;
 /// A wide terminal gets smaller characters, so that its GIF still fits a usual display.
 const MAX_LIVE_GIF_WIDTH: usize = 1920;
@@ -40,7 +40,7 @@ pub struct RecordOptions {
 }
 
 impl RecordOptions {
-    /// Where the recording is to go, if one is wanted. It never replaces the command's `input`.
+    /// Checks the file that `--record` names, if any. That file may not be the command's `input`.
     pub fn target(&self, input: Option<&Path>) -> Result<Option<Target>> {
         let target = |path: &Path| {
             let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
@@ -56,7 +56,7 @@ impl RecordOptions {
     }
 }
 
-/// The option as it was given, to begin a message with.
+/// Formats `--record FILE` as the prefix of an error message.
 fn option(path: &Path) -> String {
     format!("--record {}", printable(&path.display().to_string()))
 }
@@ -68,21 +68,22 @@ enum Format {
     Script,
 }
 
-/// A file that can take a recording. It has not been touched yet.
+/// The file that a recording will go to. It has been checked, but not yet opened.
 pub struct Target {
     path: PathBuf,
     format: Format,
     destination: Destination,
 }
 
-/// What the program was started with, as far as the app itself does not show that.
+/// The options that a script of keys must repeat, and that cannot be read from the `App`.
 #[derive(Clone, Copy)]
 pub struct Start<'a> {
     pub screen: &'a ScreenOptions,
     pub lesson_file: Option<&'a Path>,
 }
 
-/// Calls `show` with the hooks that record `app` to `target`, and ends the file on every way out.
+/// Calls `show` with the hooks that record `app` to `target`. The file is completed afterwards, even
+/// after an error or a fatal signal.
 pub fn during(
     target: Option<&Target>,
     app: &mut App,
@@ -103,12 +104,12 @@ pub fn during(
 }
 
 impl Target {
-    /// Whether it takes the keys, and not the screen.
+    /// Whether the file records keys rather than the screen.
     pub fn is_script(&self) -> bool {
         self.format == Format::Script
     }
 
-    /// Creates the file, once nothing else stands in the way.
+    /// Starts the recording. The file is created last, so that a refusal leaves none behind.
     fn begin(&self, app: &App, start: Start) -> Result<LiveRecording> {
         let size = terminal::size();
         let create = || self.destination.begin();
@@ -146,16 +147,16 @@ fn within_limits(size: Size) -> Size {
     )
 }
 
-/// How a script comes to start where the recording did.
+/// What a script of keys needs in order to start from the same view as its recording did.
 struct ScriptStart {
-    /// The `tromino export` that plays it.
+    /// The `tromino export` command that plays the script.
     command: String,
     /// The key that leads from the explorer to the quiz or the puzzle, where `export` cannot start.
     opening: Option<Key>,
 }
 
 impl ScriptStart {
-    /// For a `script` that starts at `app` on a terminal of `size`, unless no script can.
+    /// Describes the view of `app` on a terminal of `size`. Fails if a script cannot reproduce it.
     fn new(script: &Path, app: &App, start: Start, size: Size) -> Result<Self> {
         let refuse = |what| bail!("a script of keys cannot hold {what}; record a .gif or a .cast");
         let activity = match &app.shared.mode {

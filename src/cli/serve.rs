@@ -9,9 +9,10 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::explore::Explore;
-use super::full_screen::{FullScreen, path_argument, reopening_command};
+use super::full_screen::FullScreen;
 use super::lesson_file;
 use super::options::ScreenOptions;
+use super::reopening::{path_argument, reopening_command};
 use super::streams::{tell, write_out};
 use super::teach::turn_to;
 use crate::classroom::{Class, ResultsFile, Server, ServerOptions, Teacher, random_password};

@@ -9,7 +9,7 @@ use crate::tui::terminal::Capabilities;
 use crate::tui::ui::tests::screen;
 
 fn reopening(arguments: &str, keys: &str) -> String {
-    full_screen::reopening_command(
+    reopening::reopening_command(
         &after(arguments, keys),
         &ScreenOptions::default(),
         None,
