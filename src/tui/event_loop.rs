@@ -120,7 +120,7 @@ pub fn run(
     {
         program.app_mut().settings.ascii |= platform::draws_lines_double();
     }
-    hooks.iter_mut().for_each(|hook| hook.start(Waker(sender.clone())));
+    hooks.start(Waker(sender.clone()));
     program.start(Waker(sender.clone()));
     platform::read_input(sender, Arc::clone(&link))?;
     EventLoop::new(program, &session, &link, events, &mut hooks)?.run()
@@ -130,6 +130,10 @@ pub fn run(
 pub type Hooks<'a> = Vec<Box<dyn LoopHooks + 'a>>;
 
 impl LoopHooks for Hooks<'_> {
+    fn start(&mut self, waker: Waker) {
+        self.iter_mut().for_each(|hook| hook.start(waker.clone()));
+    }
+
     fn before_tick(&mut self, app: &App, elapsed: Duration) {
         self.iter_mut().for_each(|hook| hook.before_tick(app, elapsed));
     }

@@ -96,6 +96,10 @@ impl LiveRecording {
         writer.failure().or_else(|| Some(file.ensure_exists().err()?.to_string()))
     }
 
+    fn is_running(&self) -> bool {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).is_some()
+    }
+
     fn with_writer(&self, act: impl FnOnce(&mut dyn Writer)) {
         if let Some(take) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner) {
             act(take.writer.as_mut());
@@ -109,7 +113,7 @@ impl LoopHooks for LiveRecording {
         // fail on another thread, and the file can be deleted while no key is pressed.
         let recording = self.clone();
         thread::spawn(move || {
-            while recording.failure().is_none() {
+            while recording.is_running() && recording.failure().is_none() {
                 thread::sleep(WATCH_INTERVAL);
             }
             waker.wake();
