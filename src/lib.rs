@@ -13,6 +13,7 @@
 //! | `output` | printed boards, pictures and recordings |
 //! | `tui` | the full-screen program; start at `event_loop.rs` |
 //! | `check` | reading and checking a board that a program printed |
+//! | `lesson` | a lesson as plain data, and its Markdown reader |
 //! | `replay` | a run as plain data, and moving through it |
 //! | `scene` | what a picture shows |
 //! | `text` | words and numbers |

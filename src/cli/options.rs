@@ -129,10 +129,10 @@ pub struct LinkOptions {
     pub pace: Pace,
 }
 
-/// What the commands take that report on someone's board.
+/// The options that `check` and `judge` share for showing a result.
 #[derive(Args, Clone, Debug)]
 pub struct ReportOptions {
-    /// Open the board beside the right one, with its faults highlighted
+    /// Show the result on the full screen: the board with its faults, or the program's trace
     #[arg(long)]
     pub view: bool,
 
@@ -152,7 +152,7 @@ impl ReportOptions {
     }
 }
 
-/// What every full-screen command takes.
+/// The options that all full-screen commands share.
 #[derive(Args, Clone, Debug, Default)]
 pub struct ScreenOptions {
     #[command(flatten)]
