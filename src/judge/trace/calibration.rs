@@ -18,14 +18,14 @@ pub struct LoggingCopy {
     pub(super) plan: Arc<Plan>,
 }
 
-/// What `main` asked of the function in one run.
+/// The outermost call of the function, as `main` made it in one run.
 #[derive(Clone, Copy)]
 pub struct FirstCall {
     /// The board that the function was given.
     pub board: Tiling,
-    /// Whether it tiled that board.
+    /// Whether the function tiled `board` correctly.
     pub is_right: bool,
-    /// Whether the log bears out the roles of the parameters, from which `board` was read.
+    /// Whether the log confirms the roles of the parameters, from which `board` was derived.
     pub is_sure: bool,
     /// Whether the function seems to take k, and not the side.
     pub takes_k: bool,
@@ -43,7 +43,8 @@ impl LoggingCopy {
         Ok(Self { program: *copy, plan: Arc::new(plan) })
     }
 
-    /// What the function is given when `main` is `asked` for a board, if that is a board at all.
+    /// Asks `main` for the board `asked`, and returns the call that it makes to the function.
+    /// Returns `None` if there is no call whose arguments describe a board.
     pub fn first_call(
         &self,
         runner: &Runner,
@@ -83,18 +84,17 @@ impl LoggingCopy {
 /// How a program's `main` is given its input.
 pub struct MainInput<'a> {
     pub convention: &'a Convention,
-    /// Whether the convention gives the defect, and is known to arrive.
+    /// Whether the convention includes the defect, and the program is known to follow it.
     pub is_known: bool,
     /// Whether the unchanged program prints a correct tiling, with any defect, when it is asked for
     /// a board.
     pub prints_a_tiling: &'a dyn Fn(&Tiling) -> Result<bool, Error>,
 }
 
-/// The boards that `main` is asked for, until one gives a usable log.
+/// The boards that `main` is asked for in turn, until a run gives a usable log.
 ///
 /// No defect is in the top-left quadrant, so even a recursion that never leaves that quadrant
-/// writes something. The last has k = 4, which is still a power of two if `main` takes it for the
-/// side.
+/// writes something. The last board has k = 4, which is a valid side if `main` reads k as the side.
 fn boards() -> [Tiling; 3] {
     [
         Tiling::clamped(3, Cell::new(2, 5)),
@@ -112,12 +112,12 @@ pub struct Calibration {
     pub array: Option<String>,
     /// Whether `main` read any of its input.
     pub has_read_input: bool,
-    /// Why the function may be of another shape, if the roles of its parameters are in doubt.
+    /// The reason to refuse the function, if the roles of its parameters are in doubt.
     pub doubt: Option<Untraceable>,
 }
 
 impl Calibration {
-    /// Asks `main` for each of the [`boards`], until it calls the function on one.
+    /// Asks `main` for each of the [`boards`] in turn, until it passes a board to the function.
     pub fn find(runner: &Runner, copy: &LoggingCopy, input: &MainInput) -> Result<Self, NoTracer> {
         let mut refusal = None;
         for asked in boards() {
@@ -130,7 +130,7 @@ impl Calibration {
                     }
                     return Err(run.doubt.unwrap_or(Untraceable::OtherBoard).into());
                 }
-                // The first input is the likeliest to have been understood.
+                // Keep the first refusal, since the first input is the likeliest to be understood.
                 Err(NoTracer::Refused(reason)) => _ = refusal.get_or_insert(reason),
                 Err(error) => return Err(error),
             }
@@ -164,7 +164,7 @@ fn run_and_find_mark(
     }
 }
 
-/// The trace of a first `log`, unless its function has another shape than the textbook's.
+/// Builds the trace of a calibration run, or refuses a function not shaped like the textbook's.
 /// `is_known` says whether the program was asked for `asked` in its own convention.
 fn first_trace(
     log: Log,
@@ -182,7 +182,7 @@ fn first_trace(
     let mut trace =
         Trace::new(log, plan, roles, Tiling::clamped(k, defect.unwrap_or(asked.defect())));
     if defect.is_none() {
-        // Neither an argument nor a mark gave the defect, so the writes or the input must.
+        // No argument or mark gave the defect, so infer it from the writes or from the input.
         match trace.tiled_board() {
             Some(tiled) => trace = Trace::new(trace.log, plan, roles, tiled),
             None if is_known && k == asked.k() && spares_the_defect(&trace) => {}
@@ -194,14 +194,14 @@ fn first_trace(
     if has_other_defect && !roles.explains_holes(&trace.log) {
         return Err(other_shape());
     }
-    // A function that tiles a board in some other way must not be held to the textbook's.
+    // A function that tiles by another method must not be compared with the textbook's.
     if (trace.is_right && !roles.fits_closely(&trace.log)) || writes_in_base_case(&trace) {
         return Err(other_shape());
     }
     Ok(trace)
 }
 
-/// What to say of a function whose `log` does not show the usual shape.
+/// Returns the reason for refusing a function whose `log` does not show the usual shape.
 fn why_it_does_not_fit(log: &Log, plan: &Plan) -> Untraceable {
     let root = &log.calls[0];
     let values: Vec<_> = root.data.values.iter().flatten().map(i64::to_string).collect();
@@ -215,14 +215,14 @@ fn why_it_does_not_fit(log: &Log, plan: &Plan) -> Untraceable {
     }
 }
 
-/// Whether the outermost call makes any call on half of its side. Numbers that `main` has misread
-/// may pass for a board by chance, but the supposed side then does not shrink like one.
+/// Whether the outermost call makes any recursive call with half its side. Numbers that `main` has
+/// misread may look like a board by chance, but the supposed side is then not halved.
 fn halves_its_side(trace: &Trace) -> bool {
     let side_of = |call: usize| trace.roles.task(&trace.log.calls[call]).side;
     trace.log.calls[0].children.iter().any(|&child| 2 * side_of(child) == side_of(0))
 }
 
-/// Whether the outermost call leaves the defect's quadrant alone.
+/// Whether the outermost call itself writes nothing in the defect's quadrant.
 fn spares_the_defect(trace: &Trace) -> bool {
     let quadrant_of = |cell| Quadrant::of(cell, trace.tiling.k());
     let writes = trace.log.own_writes(&trace.log.calls[0]);
@@ -230,16 +230,16 @@ fn spares_the_defect(trace: &Trace) -> bool {
     cells.all(|cell| quadrant_of(cell) != quadrant_of(trace.tiling.defect()))
 }
 
-/// Whether only calls on a single cell write, as in a function that passes each number down as an
-/// argument.
+/// Whether all writes are made by calls on a 1×1, as in a function that passes each tromino's
+/// number down as an argument.
 fn writes_in_base_case(trace: &Trace) -> bool {
     let mut writers = trace.log.calls.iter().filter(|call| !call.data.writes.is_empty()).peekable();
     writers.peek().is_some() && writers.all(|call| trace.roles.task(call).side == 1)
 }
 
-/// The name of the array that is the board, or `None` if all the written arrays together are, as
-/// when a helper has its own name for it. The board gets three writes in each call, and the most
-/// different numbers.
+/// Returns the name of the board's array, or `None` if all writes go to the board, as when a helper
+/// has its own name for it. The board is the array that gets exactly three writes in the most
+/// calls, with ties going to the array that gets the most distinct values.
 fn board_among_arrays(output: &Output, plan: &Plan) -> Option<String> {
     let names: BTreeSet<_> = (0..plan.sites.len()).filter_map(|site| plan.array_at(site)).collect();
     if names.len() == 1 {

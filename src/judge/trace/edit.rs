@@ -1,4 +1,4 @@
-//! A small change to one line of a pupil's source, and the lines that result from some.
+//! Small edits to a pupil's source, and the changed lines that they produce.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -8,11 +8,11 @@ use crate::judge::text::Message;
 use crate::replay::SourceLine;
 use crate::text::notation::printable;
 
-/// Text that takes the place of a part of one line.
+/// A replacement for part of one line.
 #[derive(Clone, Debug)]
 pub struct Edit {
     pub line: SourceLine,
-    /// The bytes of the file that go, and their text.
+    /// The byte range of the file that is replaced. `old` is its text.
     pub bytes: Range<usize>,
     pub old: String,
     pub new: String,
@@ -41,13 +41,13 @@ impl Edit {
             || other.expression.end <= self.expression.start
     }
 
-    /// Whether it keeps what is there, and puts a term after it.
+    /// Whether the edit keeps the old text and appends a term, such as `+ 1`.
     pub fn adds_term(&self) -> bool {
         self.new.strip_prefix(&self.old).is_some_and(|rest| rest.contains(['+', '-', '/']))
     }
 
-    /// Whether it takes away an `=` that was not meant. That spoils a variable, so its harm may show
-    /// on any line.
+    /// Whether the edit replaces an accidental `=`. A stray assignment corrupts a variable, so its
+    /// harm may show on any line.
     pub fn removes_assignment(&self) -> bool {
         self.old == "="
     }
@@ -63,7 +63,7 @@ impl Edit {
 }
 
 impl MendedLine {
-    /// The lines of `files` that `edits` change, in the order of the source.
+    /// Returns the lines of `files` that `edits` change, in source order.
     pub fn all(files: &[SourceFile], edits: &[&Edit]) -> Vec<Self> {
         let mut by_line: BTreeMap<SourceLine, Vec<&Edit>> = BTreeMap::new();
         for &edit in edits {
@@ -87,14 +87,14 @@ impl MendedLine {
         by_line.into_iter().filter_map(mended).collect()
     }
 
-    /// Names the line and its change.
+    /// Returns a message that gives the line's number and its change.
     pub fn describe(&self) -> Message {
         let [old, new] = [&self.old, &self.new].map(|code| printable(code));
         Message::LineIsMendedBy { line: self.line.number, old, new }
     }
 }
 
-/// `files` with `edits` made.
+/// Returns `files` with `edits` applied.
 pub fn edited_files(files: &[SourceFile], edits: &[&Edit]) -> Vec<SourceFile> {
     let edited_file = |(index, file): (usize, &SourceFile)| {
         let edits: Vec<_> = edits.iter().copied().filter(|edit| edit.line.file == index).collect();
@@ -103,7 +103,7 @@ pub fn edited_files(files: &[SourceFile], edits: &[&Edit]) -> Vec<SourceFile> {
     files.iter().enumerate().map(edited_file).collect()
 }
 
-/// The `part` of `text` with `edits` made, which lie within it and do not overlap.
+/// Returns `part` of `text` with `edits` applied. They must lie within `part` and not overlap.
 pub fn edited(text: &str, part: Range<usize>, edits: &[&Edit]) -> String {
     let mut edits = edits.to_vec();
     edits.sort_by_key(|edit| edit.bytes.start);

@@ -1,6 +1,7 @@
 //! The ways in which a traced call can differ from the textbook's, and the sentence for each.
 //!
-//! A harm is an event. It accuses no line, since a right line may only have been given a wrong value.
+//! A harm only records what happened. It does not blame a line, since a correct line may have been
+//! given a wrong value.
 
 use super::log::{Place, UNKNOWN_COLUMN};
 use super::roles::Task;
@@ -9,7 +10,7 @@ use crate::judge::text::Message;
 use crate::replay::SourceLine;
 use crate::text::notation::Notation;
 
-/// Something that a call did, or left undone, and that the textbook's function would not have.
+/// A wrong action or an omission by a call, compared with the textbook's function.
 #[derive(Clone, Debug)]
 pub struct Harm {
     /// The event of the log at which the harm shows.
@@ -23,20 +24,20 @@ pub struct Harm {
     pub kind: HarmKind,
 }
 
-/// What went wrong. Places are counted from 0, and `right` is what the textbook's function has.
+/// What a call did wrong. Places are counted from 0, and `right` is the textbook's value.
 #[derive(Clone, Copy, Debug)]
 pub enum HarmKind {
     /// It writes a cell outside its tromino.
     WrongCell { place: Place, right: Option<Cell> },
     /// It writes one cell of its tromino twice, and leaves another bare.
     WritesTwice { cell: Cell, bare: Cell },
-    /// It gives a cell another number than the rest of its tromino.
+    /// It gives a cell a different number from the rest of its tromino.
     WrongNumber { cell: Cell, value: i64, right: i64 },
-    /// Its tromino has the number of another that it touches.
+    /// Its tromino has the same number as a neighbouring tromino.
     RepeatsNumber { cell: Cell, value: i64 },
     /// It makes a call with a side that is not half of its own.
     WrongSide { side: i64 },
-    /// It makes a call on no quadrant, or on one that has a call already.
+    /// It makes a call whose origin is not a quadrant's, or a second call on the same quadrant.
     WrongOrigin { origin: Place, right: Option<Cell> },
     /// It gives a quadrant the wrong hole.
     WrongHole { task: Task, hole: Place, right: Cell },
@@ -44,12 +45,12 @@ pub enum HarmKind {
     LeavesBare { cell: Cell },
     /// It makes no call on the quadrant at `origin`.
     SkipsQuadrant { origin: Cell },
-    /// It goes on with a 1×1, where it should return.
+    /// It recurses or writes on a 1×1, where it should return.
     SplitsOneCell,
 }
 
 impl Harm {
-    /// A sentence with the values.
+    /// Describes the harm in a sentence that includes the cells and numbers involved.
     pub fn describe(&self, notation: Notation) -> Message {
         let line = self.line.number;
         let name = |cell| notation.cell(cell);
@@ -105,7 +106,7 @@ impl Harm {
     }
 }
 
-/// A place as `(row, column)`.
+/// Formats a place as `(row, column)`.
 pub fn name_of([row, col]: Place, notation: Notation) -> String {
     if col <= UNKNOWN_COLUMN {
         return format!("({}, …)", notation.place(row.into()));

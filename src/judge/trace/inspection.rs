@@ -20,12 +20,12 @@ struct ExpectedCall {
     sub: SubBoard,
 }
 
-/// A write of the call that is being examined.
+/// A write made by the call that is being examined.
 #[derive(Clone, Copy)]
 struct OwnWrite {
     event: usize,
     write: LoggedWrite,
-    /// The cell of the call's tromino that it writes, unless it writes another.
+    /// The cell written, or `None` if it is not part of the call's tromino.
     cell: Option<Cell>,
 }
 
@@ -70,7 +70,7 @@ impl Trace {
         }
     }
 
-    /// A harm of leaving something undone, which shows when the call returns.
+    /// Creates a harm for something that the call left undone, placed at the call's return.
     fn omission(&self, expected: ExpectedCall, kind: HarmKind) -> Harm {
         let ExpectedCall { call, sub } = expected;
         let event = self.log.calls[call].events.end - 1;
@@ -116,19 +116,23 @@ impl Trace {
         let is_bare =
             |cell: &Cell| call.has_returned && !own.iter().any(|write| write.cell == Some(*cell));
         let bare: Vec<_> = cells.into_iter().filter(is_bare).collect();
-        let harm = |own: &OwnWrite, kind| self.harm_of_write(sub, own.event, own.write, kind);
+        let harm = |own_write: &OwnWrite, kind| {
+            self.harm_of_write(sub, own_write.event, own_write.write, kind)
+        };
 
         // A write that crashed before its column was known may have been meant for the right cell.
         let may_be_right = |[row, col]: Place| {
             col <= UNKNOWN_COLUMN && cells.iter().any(|&cell| place_of(cell)[0] == row)
         };
-        let strays =
-            own.iter().filter(|own| own.cell.is_none() && !may_be_right(self.place(own.write)));
-        let strays = strays
-            .filter(|own| !bare.is_empty() || !self.is_harmless(expected, own.event, own.write));
+        let strays = own.iter().filter(|own_write| {
+            own_write.cell.is_none() && !may_be_right(self.place(own_write.write))
+        });
+        let strays = strays.filter(|stray| {
+            !bare.is_empty() || !self.is_harmless(expected, stray.event, stray.write)
+        });
         let right = if let [only] = bare[..] { Some(only) } else { None };
         let mut harms: Vec<_> = strays
-            .map(|own| harm(own, HarmKind::WrongCell { place: self.place(own.write), right }))
+            .map(|stray| harm(stray, HarmKind::WrongCell { place: self.place(stray.write), right }))
             .collect();
         if let Some(&bare) = bare.first().filter(|_| harms.is_empty()) {
             harms.push(match second_write_of_a_cell(&own) {
@@ -136,12 +140,12 @@ impl Trace {
                 None => self.omission(expected, HarmKind::LeavesBare { cell: bare }),
             });
         }
-        harms.extend(odd_numbers(&own, cells).map(|(own, kind)| harm(&own, kind)));
+        harms.extend(odd_numbers(&own, cells).map(|(write, kind)| harm(&write, kind)));
         harms
     }
 
-    /// Whether a write outside the call's tromino leaves nothing wrong behind. Some programs mark
-    /// the defect, or fill all four cells and then put the hole back.
+    /// Whether a write outside the call's tromino does no lasting damage. Some programs mark the
+    /// defect, or fill all four cells and then restore the hole.
     fn is_harmless(&self, expected: ExpectedCall, event: usize, write: LoggedWrite) -> bool {
         let call = &self.log.calls[expected.call];
         let is_there = |other: &LoggedWrite| other.place == write.place;
@@ -160,7 +164,7 @@ impl Trace {
         }
     }
 
-    /// The first write that gives a cell the number of a neighbour in another tromino.
+    /// Finds the first write that gives a cell the same number as a neighbour in another tromino.
     fn repeated_number(&self) -> Option<Harm> {
         let mut values = BTreeMap::new();
         (0..self.log.events.len()).find_map(|event| {
@@ -191,7 +195,7 @@ impl Trace {
         let mut harms = Vec::new();
         for &child in &self.log.calls[expected.call].children {
             match self.check_call(expected, child) {
-                CallCheck::Sound(own) => sound.push(own),
+                CallCheck::Sound(checked) => sound.push(checked),
                 CallCheck::Harmful(harm) => harms.push(harm),
                 CallCheck::PassedOver => {}
             }
@@ -202,7 +206,7 @@ impl Trace {
         harms
     }
 
-    /// The harm at the first thing that a call on a 1×1 does, other than marking its hole.
+    /// Reports a missing base case: the first call or write by a 1×1, except for marking its hole.
     fn lack_of_base_case(&self, expected: ExpectedCall) -> Option<Harm> {
         self.log.calls[expected.call].events.clone().find_map(|event| {
             let site = match self.log.events[event].kind {
@@ -229,7 +233,7 @@ impl Trace {
             return CallCheck::Harmful(self.harm_of_call(expected, child, self.roles.side, kind));
         }
         let Some(quadrant) =
-            quadrants_of(expected.sub).find(|own| place_of(own.origin()) == task.origin)
+            quadrants_of(expected.sub).find(|quadrant| place_of(quadrant.origin()) == task.origin)
         else {
             return CallCheck::Harmful(self.wrong_origin(expected, child));
         };
@@ -246,8 +250,8 @@ impl Trace {
         }
     }
 
-    /// Checks the only call on `quadrant`. A wrong hole is no harm if the quadrant is covered all
-    /// the same.
+    /// Checks the hole of the only call on `quadrant`. A wrong hole is not a harm if the quadrant
+    /// is still covered correctly.
     fn check_hole(&self, expected: ExpectedCall, child: usize, quadrant: SubBoard) -> CallCheck {
         let task = self.task_of(child);
         let right = quadrant.hole();
@@ -273,7 +277,7 @@ impl Trace {
         self.harm_of_call(expected, child, parameter, HarmKind::WrongOrigin { origin, right })
     }
 
-    /// A harm in what `child` is given for `parameter`.
+    /// Creates a harm for a wrong argument that the call `child` is given for `parameter`.
     fn harm_of_call(
         &self,
         expected: ExpectedCall,
@@ -295,7 +299,7 @@ impl Trace {
         children.filter(move |&child| self.task_of(child).origin == place_of(quadrant.origin()))
     }
 
-    /// The corners of the quadrants that got no call before it returned. A 1×1 needs none.
+    /// Returns the origins of the quadrants that a finished call skipped. A 1×1 needs no call.
     fn skipped_origins(&self, expected: ExpectedCall) -> Vec<Cell> {
         let needs_calls = self.log.calls[expected.call].has_returned && expected.sub.level() > 1;
         let is_skipped = |quadrant: &SubBoard| {
@@ -304,20 +308,21 @@ impl Trace {
         quadrants_of(expected.sub).filter(is_skipped).map(|quadrant| quadrant.origin()).collect()
     }
 
-    /// Whether `call` and those below it write exactly the cells of `sub` other than its hole, and
-    /// each of them writes three cells or none.
+    /// Whether `call` and its nested calls write exactly the cells of `sub` other than its hole,
+    /// and each of these calls writes three cells or none.
     fn covers_just(&self, call: usize, sub: SubBoard) -> bool {
         let events = self.log.calls[call].events.clone();
-        let mut below =
-            self.log.calls[call..].iter().take_while(|own| events.contains(&own.events.start));
+        let mut below = self.log.calls[call..]
+            .iter()
+            .take_while(|nested| events.contains(&nested.events.start));
         let written: BTreeSet<_> =
             self.log.writes_in(events.clone()).map(|write| self.place(write)).collect();
-        below.all(|own| [0, 3].contains(&own.data.writes.len()))
+        below.all(|nested| [0, 3].contains(&nested.data.writes.len()))
             && sub.window().cells().filter(|&cell| cell != sub.hole()).map(place_of).eq(written)
     }
 }
 
-/// The first of `own` that writes a cell of its tromino again.
+/// Finds the first write in `own` that repeats an earlier write's cell of the tromino.
 fn second_write_of_a_cell(own: &[OwnWrite]) -> Option<(Cell, OwnWrite)> {
     own.iter().enumerate().find_map(|(index, &second)| {
         let cell = second
@@ -327,24 +332,28 @@ fn second_write_of_a_cell(own: &[OwnWrite]) -> Option<(Cell, OwnWrite)> {
     })
 }
 
-/// The writes that leave one of `cells` with another number than its tromino's. The tromino's
-/// number is the one that two of the cells have, or else the first that was written.
+/// Finds the writes that leave one of `cells` with a different number from its tromino. The
+/// tromino's number is the one that two of the cells have, or else the first that was written.
 fn odd_numbers(own: &[OwnWrite], cells: [Cell; 3]) -> impl Iterator<Item = (OwnWrite, HarmKind)> {
     let mut last: Vec<_> = cells
         .iter()
-        .filter_map(|&cell| own.iter().rfind(|own| own.cell == Some(cell)))
+        .filter_map(|&cell| own.iter().rfind(|write| write.cell == Some(cell)))
         .copied()
         .collect();
-    last.sort_by_key(|own| own.event);
-    let right = match last.iter().filter_map(|own| own.write.value).collect::<Vec<_>>()[..] {
-        [_, second, third] if second == third => Some(second),
-        [first, _, _] => Some(first),
-        _ => None,
-    };
-    last.into_iter().filter_map(move |own| {
-        let kind =
-            HarmKind::WrongNumber { cell: own.cell?, value: own.write.value?, right: right? };
-        (own.write.value != right).then_some((own, kind))
+    last.sort_by_key(|write| write.event);
+    let right =
+        match last.iter().filter_map(|own_write| own_write.write.value).collect::<Vec<_>>()[..] {
+            [_, second, third] if second == third => Some(second),
+            [first, _, _] => Some(first),
+            _ => None,
+        };
+    last.into_iter().filter_map(move |own_write| {
+        let kind = HarmKind::WrongNumber {
+            cell: own_write.cell?,
+            value: own_write.write.value?,
+            right: right?,
+        };
+        (own_write.write.value != right).then_some((own_write, kind))
     })
 }
 
@@ -352,7 +361,7 @@ fn quadrants_of(sub: SubBoard) -> impl Iterator<Item = SubBoard> {
     Quadrant::ALL.into_iter().map(move |quadrant| sub.child(quadrant))
 }
 
-/// 0 if the row of `given` is wrong, and otherwise 1, for its column.
+/// Returns 0 if the row of `given` is wrong, and otherwise 1, meaning the column.
 fn wrong_axis(given: Place, right: Cell) -> usize {
     usize::from(given[0] == place_of(right)[0])
 }

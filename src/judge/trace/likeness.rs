@@ -1,5 +1,5 @@
-//! Measures how much of the textbook's run a trace has. Where a function has several mistakes,
-//! this shows whether a change has mended one of them.
+//! Scores how closely a trace matches the textbook's run. If a function has several mistakes, the
+//! score shows whether a change has fixed one of them.
 
 use super::Trace;
 use super::log::{LoggedCall, Place};
@@ -10,8 +10,8 @@ use crate::board::tiling::{Quadrant, SubBoard};
 const FULL_SCORE_OF_CALL: usize = 5;
 
 impl Trace {
-    /// The points of each call that was given the right sub-board: for its writes, for its calls,
-    /// and one if its tromino is whole at the end.
+    /// Adds up the points of every call that was given the right sub-board. A call earns points for
+    /// its writes and its calls, and one more if its tromino is intact on the final board.
     pub(super) fn likeness(&self) -> usize {
         let board = self.board();
         let mut score = 0;
@@ -30,8 +30,8 @@ impl Trace {
         score
     }
 
-    /// A point for each right row and column among the writes of `call`, and one if it writes
-    /// nothing but its `cells`.
+    /// Scores a point for each right row and column among the writes of `call`, and one more if it
+    /// writes only to `cells`.
     fn score_of_writes(&self, call: &LoggedCall, cells: [Place; 3]) -> usize {
         let written = self.log.own_writes(call).map(|write| self.place(write));
         let (right, stray): (Vec<_>, Vec<_>) = written.partition(|place| cells.contains(place));
@@ -42,8 +42,8 @@ impl Trace {
         cells.iter().map(score_at).sum::<usize>() + usize::from(stray.is_empty())
     }
 
-    /// A point for each right argument in the calls that `call` makes on the quadrants of `sub`.
-    /// Those that are wholly right are added to `sound`.
+    /// Scores a point for each right argument in the calls that `call` makes on the quadrants of
+    /// `sub`. Calls whose arguments are all right are added to `sound`.
     fn score_of_calls(
         &self,
         call: &LoggedCall,

@@ -1,8 +1,8 @@
 //! The protocol between us and the instrumented copy of a program. [`RunSettings`] tells the copy
-//! what to do, it answers with a [`Log`], and the [`Plan`] says what the numbers in that refer to.
+//! what to do, the copy writes a [`Log`], and the [`Plan`] maps the log's numbers to the source.
 //!
-//! The log goes to standard error, among whatever else the program writes there. A record is the
-//! byte 1, a letter, and two numbers, of which the first is mostly a site of the [`Plan`].
+//! The log goes to standard error, mixed with the program's own output. A record is the byte 1, a
+//! letter, and two numbers. The first number is usually the index of a site in the [`Plan`].
 //!
 //! | letter | record |
 //! |---|---|
@@ -13,9 +13,9 @@
 //! | `r`, `c`, `v` | the row, the column and the value of a write, in any order |
 //! | `m` | the row and the column of the one cell that differs from all others at the start |
 //! | `w` | the width of the array, or 0 if that is not known |
-//! | `F`, `D`, `L`, `X` | the end: it has finished, is too deep, is too long, or has this error |
+//! | `F`, `D`, `L`, `X` | the run ends: finished, too deep, too long, or crashed with this error |
 //!
-//! The program can write anything there too, so nothing in a log is trusted.
+//! The program itself can write anything to standard error, so nothing in a log is trusted.
 
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
@@ -34,17 +34,17 @@ const MAX_ERROR_CHARACTERS: usize = 100;
 /// Stands for the column of a write that crashed on its row, before the column was logged.
 pub const UNKNOWN_COLUMN: i64 = -MAX_NUMBER - 1;
 /// A trace stops after this many calls and writes. The textbook's function makes 9,556 at k = 6.
-/// As many tests are logged besides, and any more are left out.
+/// Tests have a separate limit of the same size, beyond which they are not logged.
 pub const MAX_EVENTS: usize = 15_000;
-/// So many edits can be made in one run. Tests are then not logged, which saves time.
+/// The most edits that can be active in one run. To save time, a run with edits logs no tests.
 pub const MAX_ACTIVE_EDITS: usize = 6;
-/// A run with an edit stops when it has come to places that can be edited this many times.
+/// A run stops after this many checks for an active edit, since an edit can make a loop endless.
 const MAX_TRIES: i64 = 200_000;
 
 /// A row and a column as a program computes them, which may be off the board.
 pub type Place = [i64; 2];
 
-/// What the source says about the traced function.
+/// The facts about the traced function that come from parsing its source.
 #[derive(Debug)]
 pub struct Plan {
     /// The function's name.
@@ -60,8 +60,8 @@ pub struct Plan {
     /// Whether the function reads the board. If so, one wrong write can make a correct line write
     /// wrongly too.
     pub reads_board: bool,
-    /// Whether the copy can find the defect's mark in the array and move it. That takes a function
-    /// which indexes the board itself, and not only through helpers.
+    /// Whether the copy can find and move the defect's mark, the special value that `main` stores
+    /// in its cell. This needs a function that indexes the board itself, not only through helpers.
     pub can_move_mark: bool,
 }
 
@@ -75,7 +75,7 @@ pub struct CodeSite {
 /// What happens at a [`CodeSite`].
 #[derive(Debug)]
 pub enum SiteKind {
-    /// The condition of an `if`, with the whole numbers that it reads.
+    /// The condition of an `if`, with the names of the integer variables that it reads.
     Test { variables: Vec<String> },
     /// A call of the function, with the line of the argument for each logged parameter.
     Recursion { argument_lines: Vec<SourceLine> },
@@ -114,24 +114,24 @@ impl Plan {
     }
 }
 
-/// What the copy is to do in one run, such as replacing the arguments that `main` passes.
+/// The copy's settings for one run, such as replacements for the arguments that `main` passes.
 #[derive(Clone, Debug, Default)]
 pub struct RunSettings {
     /// Whether each record is flushed at once, which is slow but survives a crash.
     pub is_eager: bool,
     /// The number of the board's first row and column.
     pub base: i64,
-    /// Unless this is 0, writes to a board of this side are logged but go to its first cell, so
-    /// that the program's array cannot be too small.
+    /// If not 0, writes within a board of this side are logged but redirected to its first cell, so
+    /// that the size of the program's array does not matter.
     pub diverted_side: i64,
     /// Unless this is 0, a board of this side is searched for the defect's mark before the function
     /// begins.
     pub scanned_side: i64,
-    /// The mark is then moved to this cell.
+    /// The cell to which the defect's mark is moved, once it has been found.
     pub new_mark: Option<Place>,
     /// The arguments that replace those of the outermost call.
     pub arguments: Vec<NewArgument>,
-    /// The indices of the edits to make, in a copy that has some.
+    /// The indices of the edits to switch on, if the copy was built with edits.
     pub edits: Vec<usize>,
 }
 
@@ -147,7 +147,7 @@ impl RunSettings {
     /// and flushes each record.
     pub fn run(&self, runner: &Runner, job: &Job) -> Result<Output, Error> {
         let output = runner.run_in_empty_folder(&self.added_to(job.clone()), None)?;
-        // Of a run with an edit, all that matters is whether it ends well.
+        // A run with edits is not repeated, since all that matters is whether it succeeds.
         if Log::is_whole(&output) || !self.edits.is_empty() {
             return Ok(output);
         }
@@ -157,8 +157,8 @@ impl RunSettings {
         )
     }
 
-    /// `job` with these settings, as a list of whole numbers in an environment variable. The files
-    /// in `instrument/runtime` read them in the same order.
+    /// Adds these settings to `job`, as a list of integers in an environment variable. The files in
+    /// `instrument/runtime` read them in the same order.
     pub fn added_to(&self, job: Job) -> Job {
         let settings = [
             self.is_eager.into(),
@@ -185,7 +185,7 @@ impl RunSettings {
     }
 }
 
-/// All that the function did in one run.
+/// The record of everything that the function did in one run.
 #[derive(Debug)]
 pub struct Log {
     /// The events of each call are indices into `events`.
@@ -202,14 +202,14 @@ pub struct Log {
 /// One call of the traced function.
 pub type LoggedCall = CallNode<CallDetails>;
 
-/// What the log says about a call, beside its place in the tree.
+/// The logged data of a call, apart from its position in the call tree.
 #[derive(Debug)]
 pub struct CallDetails {
     /// The value of each logged parameter, if it is a whole number.
     pub values: Vec<Option<i64>>,
-    /// The site at which its caller made it.
+    /// The index of the call site.
     pub site: Option<usize>,
-    /// The events that are its own writes, as opposed to those of the calls below it.
+    /// The event indices of the call's own writes, not including those of nested calls.
     pub writes: Vec<usize>,
 }
 
@@ -224,10 +224,10 @@ pub struct LogEvent {
 #[derive(Clone, Copy, Debug)]
 pub enum LogEventKind {
     Begin,
-    /// It makes the test with this index among the log's `tests`.
+    /// The call evaluates the test with this index in the log's `tests`.
     Test(usize),
     Write(LoggedWrite),
-    /// It makes the call with this index, whose `Begin` is the next event.
+    /// The call makes the nested call with this index, whose `Begin` is the next event.
     Call(usize),
     Return,
 }
@@ -278,8 +278,8 @@ impl Log {
         output.stderr.windows(2).rev().any(|pair| pair[0] == 1 && b"FDLX".contains(&pair[1]))
     }
 
-    /// The log in `output`, unless the function was never called. With an `array`, the writes to
-    /// any other are left out.
+    /// Parses the log in `output`. Returns `None` if the function was never called. If `array` is
+    /// given, writes to other arrays are left out.
     pub fn read(output: &Output, plan: &Plan, array: Option<&str>) -> Option<Self> {
         let end = match output.ending {
             Ending::Exited(status) => End::Crashed(status.to_string()),
@@ -311,12 +311,12 @@ impl Log {
         parser.finish()
     }
 
-    /// The write at `event`, if that is one.
+    /// Returns the write at `event`, or `None` for another kind of event.
     pub fn write_at(&self, event: usize) -> Option<LoggedWrite> {
         if let LogEventKind::Write(write) = self.events[event].kind { Some(write) } else { None }
     }
 
-    /// The test at `event`, if that is one.
+    /// Returns the test at `event`, or `None` for another kind of event.
     pub fn test_at(&self, event: usize) -> Option<&LoggedTest> {
         if let LogEventKind::Test(test) = self.events[event].kind {
             Some(&self.tests[test])
@@ -325,8 +325,8 @@ impl Log {
         }
     }
 
-    /// The site of the function at which `event` happens. For a write in a helper, that is where the
-    /// helper was called.
+    /// Returns the site at which `event` happens. For a write in a helper, this is the site at
+    /// which the traced function called the helper.
     pub fn site_of(&self, event: usize) -> Option<usize> {
         match self.events[event].kind {
             LogEventKind::Begin | LogEventKind::Return => None,
@@ -448,8 +448,10 @@ impl LogParser<'_> {
     }
 
     fn add_to_write(&mut self, letter: &str, site: usize, number: i64) {
-        let is_of_board =
-            self.plan.array_at(site).is_some_and(|own| self.array.is_none_or(|array| array == own));
+        let is_of_board = self
+            .plan
+            .array_at(site)
+            .is_some_and(|written| self.array.is_none_or(|array| array == written));
         if !is_of_board {
             return;
         }

@@ -2,15 +2,15 @@
 //! log.
 //!
 //! 1. `instrument` rewrites the copy, so that it logs each test, each call and each write to the board.
-//! 2. One ordinary run gives a `log`, from which `roles` works out which parameters are the origin,
+//! 2. One ordinary run gives a `log`, from which `roles` infers which parameters are the origin,
 //!    the hole and the side. `calibration` checks that guess.
-//! 3. The `tracer` can then run the function on other boards. Where one comes out wrong,
-//!    `inspection` compares each call with the textbook's, and finds each `harm`.
-//! 4. A `survey` traces many boards. If one is wrong, `repair` looks for an `edit` or a few that mend
-//!    the function, and is guided by their `likeness` to the textbook's run.
+//! 3. The `tracer` can then run the function on other boards. If a board is wrong, `inspection`
+//!    compares each call with the textbook's, and records each damaging difference as a `harm`.
+//! 4. A `survey` traces many boards. If any is wrong, `repair` searches for a few small `edit`s
+//!    that fix the function, guided by `likeness`, a score of how close a run is to the textbook's.
 //! 5. `replaying` turns a trace into a run that the explorer can show.
 //!
-//! A function that does not fit is refused as [`Untraceable`], and is judged by its output alone.
+//! If the function is [`Untraceable`], the program is judged by its output alone.
 
 mod calibration;
 mod edit;
@@ -56,7 +56,8 @@ pub enum NoTracer {
 }
 
 impl NoTracer {
-    /// Separates our own failure, which ends the judging, from a refusal, which does not.
+    /// Separates a launch error, which stops the judging, from an untraceable program, which is
+    /// still judged by its output.
     pub fn split<T>(outcome: Result<T, Self>) -> Result<Result<T, Untraceable>, launch::Error> {
         match outcome {
             Ok(value) => Ok(Ok(value)),
@@ -81,20 +82,20 @@ impl From<launch::Error> for NoTracer {
 /// Why a function cannot be traced.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Untraceable {
-    /// It is an executable or a command.
+    /// The program was given as an executable or a command, without its source.
     NoSource,
-    /// We were built without the parsers.
+    /// tromino was built without the parsers.
     #[cfg(not(feature = "trace"))]
     NoParsers,
-    /// The parser does not understand the function, or a file in which it finds none.
+    /// The parser reports an error in the function, or in a program where no function was found.
     UnknownSyntax,
     /// No function calls itself.
     NoRecursion,
-    /// The board is not written, or not only, with statements like `a[i][j] = v`.
+    /// Some or all of the writes to the board are not statements like `a[i][j] = v`.
     NoWrites,
-    /// The copy's log does not have the board that the program prints.
+    /// The logged writes do not produce the board that the program prints.
     OtherBoard,
-    /// The function fails, but `main` may have set it up from input that it misread.
+    /// The function fails, but perhaps only because `main` misread its input.
     UnknownInput,
     /// The program compiles, but our instrumented copy does not.
     CopyDoesNotBuild,
@@ -109,7 +110,7 @@ pub enum Untraceable {
 }
 
 impl Untraceable {
-    /// The sentence that tells the user why.
+    /// Returns the message that tells the user why the function was not traced.
     pub fn describe(self) -> Message {
         let reason = match self {
             Self::NoSource => Message::UntracedNoSource,
@@ -132,11 +133,11 @@ impl Untraceable {
     }
 }
 
-/// The copy of a program that logs, and the plan that explains its log.
+/// The instrumented copy of a program, and the plan that is needed to interpret its log.
 struct Instrumented {
     project: Project,
     plan: Plan,
-    /// The edits that the copy can be asked to make, by their index.
+    /// The edits that can be switched on in the copy at run time, each named by its index here.
     edits: Vec<edit::Edit>,
 }
 
@@ -171,12 +172,12 @@ impl Trace {
         trace
     }
 
-    /// The same with its harms. A difference from the textbook that leaves the board right is none.
+    /// Fills in the trace's harms. A right board has none, even if it differs from the textbook's.
     fn inspected(self) -> Self {
         if self.is_right { self } else { Self { harms: self.inspect(), ..self } }
     }
 
-    /// Where `write` goes, counted from 0.
+    /// The row and column of `write`, counted from 0.
     fn place(&self, write: LoggedWrite) -> Place {
         self.roles.counted_from_0(write.place)
     }
@@ -203,7 +204,7 @@ impl Trace {
         board
     }
 
-    /// The board that the function has tiled, if it left a correct tiling around any defect at all.
+    /// Returns the board that the function tiled, if its tiling is correct for any defect at all.
     fn tiled_board(&self) -> Option<Tiling> {
         let board = self.board();
         let mut unwritten =
@@ -222,16 +223,17 @@ impl Trace {
         if self.log.end != End::Finished || !written.iter().enumerate().all(is_filled) {
             return false;
         }
-        // `check` may take a 0 for a bare cell. Here it was written, so it gets an unused number.
+        // `check` may read a 0 as an uncovered cell, so a written 0 becomes an unused number.
         let unused = written.iter().flatten().max().map_or(1, |&max| max.max(0) + 1);
-        let numbers =
-            written.iter().map(|value| value.map(|own| if own == 0 { unused } else { own }));
+        let numbers = written
+            .iter()
+            .map(|value| value.map(|number| if number == 0 { unused } else { number }));
         let reading = Reading::with_shapes_numbered(Board::from_numbers(tiling.size(), numbers));
         CheckedBoard::new(reading, Expected::from(tiling)).is_correct()
     }
 
-    /// Whether the function does something wrong, and does not only leave something undone. That
-    /// cannot be caused by too small an array.
+    /// Whether the function does something wrong, as opposed to only leaving something undone. A
+    /// small array could explain an omission, but not a wrong action.
     fn has_own_mistake(&self) -> bool {
         use HarmKind::{LeavesBare, SkipsQuadrant};
         self.harms.iter().any(|harm| !matches!(harm.kind, LeavesBare { .. } | SkipsQuadrant { .. }))

@@ -1,10 +1,10 @@
-//! Proves lines wrong by mending them.
+//! Proves that lines are wrong by finding changes to them that fix the program.
 //!
 //! A wrong write may be due to its own line, to a test that let it run, or to a value that it was
 //! given, and a log cannot tell which. So one copy of the program is built in which small edits can
-//! be switched on at run time. If no single change makes the function right, the one that brings
-//! its run closest to the textbook's is kept, and the search goes on from there. Whatever is found
-//! is then made in the pupil's own source, which must build and pass like any other program.
+//! be switched on at run time. If no single change makes the function right, the change that brings
+//! its run closest to the textbook's is kept, and the search goes on from there. The final changes
+//! are applied to the pupil's own source, which must build and pass like any other program.
 
 use std::cell::Cell;
 use std::cmp::Reverse;
@@ -22,20 +22,21 @@ use crate::replay::SourceLine;
 
 /// A repair has at most this many changes. A swap of two expressions is one change of two edits.
 const MAX_CHANGES: usize = MAX_ACTIVE_EDITS / 2;
-/// A change that mends fewer boards than this may do so by chance. It is as many as a 4×4 has.
+/// A repair must be tested on at least this many boards (all the 4×4s), or it may pass by chance.
 const MIN_BOARDS: usize = 16;
 /// At most this many repairs are built and judged. More would fail for the same reason, such as a
 /// second mistake in the printing.
 const MAX_BUILDS: usize = 3;
-/// So many changes that help most on one board are compared on so many others.
+/// The `SHORTLIST` changes that help most on one board are compared on about `BOARDS_FOR_SHORTLIST`
+/// other boards.
 const SHORTLIST: usize = 12;
 const BOARDS_FOR_SHORTLIST: usize = 12;
 /// The search starts from about this many wrong boards.
 const STARTING_BOARDS: usize = 5;
-/// The search goes on from this many of the best.
+/// The search looks for a further change after each of this many best changes.
 const BRANCHES: usize = 3;
-/// It adds no second or third change after this many runs, so that a program which nothing mends
-/// does not hold up a class.
+/// The search adds no second or third change after this many runs, so that a program which cannot
+/// be repaired does not delay the judging of a class.
 const MAX_TRIALS: usize = 2000;
 
 /// Says whether a changed source builds and gets every board right.
@@ -46,8 +47,8 @@ type Change = Vec<usize>;
 /// The lines that were changed to make a program right.
 type Repair = Vec<MendedLine>;
 
-/// Looks for changes with which the program that `survey` has found wrong builds and comes out
-/// right, and returns their lines. There are none if no such changes are found.
+/// Searches for changes that fix the program that `survey` found wrong. Returns the changed lines,
+/// or an empty list if no repair is found.
 pub fn find_repair(
     tracer: &Tracer,
     survey: &Survey,
@@ -87,12 +88,12 @@ pub fn find_repair(
     Ok(repair.unwrap_or_default())
 }
 
-/// The lines in which a change is looked for.
+/// The lines to search for a change, in groups.
 #[derive(Default)]
 struct Suspects {
     likeliest: Vec<SourceLine>,
     tests: Vec<SourceLine>,
-    /// Those that write or call.
+    /// The lines that write to the board or make a call.
     effects: Vec<SourceLine>,
 }
 
@@ -103,7 +104,7 @@ impl Suspects {
     }
 }
 
-/// The lines whose change may mend what first goes wrong in `trace`.
+/// Returns the lines whose change may fix the first thing that goes wrong in `trace`.
 fn lines_to_change(trace: &Trace, tracer: &Tracer) -> Suspects {
     let plan = &trace.plan;
     let lines_of = |are_tests: bool| -> Vec<_> {
@@ -148,7 +149,7 @@ struct Outcome {
 
 /// The state of the search for one repair.
 struct Search<'a> {
-    /// It runs the copy that has the `edits`.
+    /// The tracer for the copy that has the `edits` built in.
     tracer: &'a Tracer,
     runner: &'a Runner,
     plan: &'a Plan,
@@ -164,13 +165,13 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Adds a change in `lines` that mends the `failing` board, or else goes on from each of those
-    /// that help most.
+    /// Looks for a change in `lines` that fixes the `failing` board and completes a repair. If
+    /// there is none, continues the search from each of the changes that help most.
     fn run(&mut self, failing: Tiling, lines: &Suspects) -> Result<Option<Repair>, Error> {
         let before = self.outcomes(&[Vec::new()], &[failing])?[0].likeness;
         let mut helpful = Vec::new();
         for changes in self.changes_in(lines) {
-            // Only one change alone is worth looking for everywhere.
+            // Only the search for a first change is worth extending to every group of lines.
             let has_enough = !helpful.is_empty() && !self.is_last_round();
             if !self.kept.is_empty()
                 && (has_enough || self.trials.get() + changes.len() > MAX_TRIALS)
@@ -179,8 +180,8 @@ impl Search<'_> {
             }
             let outcomes = self.outcomes(&changes, &[failing])?;
             let mut tried: Vec<_> = changes.into_iter().zip(outcomes).collect();
-            // A wrong hole can still give a right board, and a term can make up for a wrong value
-            // on another line. Both are poor advice, so such changes come last.
+            // A change can give a right board with a wrong hole, or add a term that cancels a wrong
+            // value from another line. Both are poor advice, so such changes come last.
             let adds_term =
                 |change: &Change| change.iter().any(|&edit| self.edits[edit].adds_term());
             tried.sort_by_key(|(change, outcome)| (Reverse(outcome.likeness), adds_term(change)));
@@ -206,7 +207,7 @@ impl Search<'_> {
         Ok(None)
     }
 
-    /// Keeps `change` while it looks for the next.
+    /// Searches for the next change, with `change` applied to every run.
     fn run_after(&mut self, change: Change) -> Result<Option<Repair>, Error> {
         self.kept.push(change);
         let trials = Vec::from_iter(
@@ -222,7 +223,8 @@ impl Search<'_> {
         Ok(repair)
     }
 
-    /// Whether more runs can be afforded, and may help. Once the function has been mended, they cannot.
+    /// Whether the search should continue. It stops when its runs are used up, or once a change has
+    /// fixed the function, since further changes cannot then help.
     fn may_go_on(&self) -> bool {
         self.builds == 0 && self.trials.get() < MAX_TRIALS
     }
@@ -231,8 +233,8 @@ impl Search<'_> {
         self.kept.len() + 1 == MAX_CHANGES
     }
 
-    /// For each group of `lines`, the changes in them that no earlier group has, and that can be
-    /// made together with those that are kept.
+    /// Returns the candidate changes for each group of `lines`, leaving out those that an earlier
+    /// group has, and those that conflict with the kept changes.
     fn changes_in(&self, lines: &Suspects) -> [Vec<Change>; 3] {
         let kept = self.kept.concat();
         [0, 1, 2].map(|group| {
@@ -252,7 +254,7 @@ impl Search<'_> {
         })
     }
 
-    /// The outcome of each of `changes` on each of `boards`, together with those that are kept.
+    /// Runs each of `changes` on each of `boards`, with the kept changes applied too.
     fn outcomes(&self, changes: &[Change], boards: &[Tiling]) -> Result<Vec<Outcome>, Error> {
         let trials_of = |change: &Change| {
             let edits = [self.kept.concat(), change.clone()].concat();
@@ -273,15 +275,17 @@ impl Search<'_> {
         Ok(outcomes.into_iter().map(Option::unwrap_or_default).collect())
     }
 
-    /// The last of the boards that comes out wrong with just `edits`. A large one shows the most.
+    /// Returns the last board that fails with only `edits` applied. It is the largest, and so
+    /// reveals the most.
     fn failing_board(&self, edits: &[usize]) -> Result<Option<Tiling>, Error> {
         let trials = self.boards.iter().map(|&board| Trial::edited(board, edits.to_vec()));
         let outcomes = self.outcomes_of(&trials.collect::<Vec<_>>())?;
         Ok(outcomes.iter().rposition(|outcome| !outcome.is_right).map(|index| self.boards[index]))
     }
 
-    /// The repair that the first of `changes` completes. Each board that one of them fails is used
-    /// to rule out the others, which is quicker than trying each on all the boards.
+    /// Returns the repair from the first of `changes` that, with the kept changes, fixes the
+    /// program. A board on which one change fails is used to rule out the others, which is quicker
+    /// than trying each change on all the boards.
     fn complete(&mut self, mut changes: Vec<Change>) -> Result<Option<Repair>, Error> {
         while !changes.is_empty() && self.builds < MAX_BUILDS {
             let all = [self.kept.clone(), vec![changes.remove(0)]].concat();
@@ -300,7 +304,7 @@ impl Search<'_> {
         Ok(None)
     }
 
-    /// `changes` without each earlier one that the last has made needless.
+    /// Removes from `changes` each earlier change that the last has made unnecessary.
     fn without_needless(&self, mut changes: Vec<Change>) -> Result<Vec<Change>, Error> {
         for index in (0..changes.len() - 1).rev() {
             let change = changes.remove(index);
@@ -311,7 +315,7 @@ impl Search<'_> {
         Ok(changes)
     }
 
-    /// The few of `changes` that help most on the `failing` board and some others, the best first.
+    /// Returns the few `changes` that help most on `failing` and some other boards, best first.
     fn most_helpful(&self, changes: Vec<Change>, failing: Tiling) -> Result<Vec<Change>, Error> {
         let others = self.boards.iter().filter(|board| board.k() == failing.k());
         // An odd stride spreads the defects over both rows and columns.

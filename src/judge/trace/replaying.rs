@@ -27,19 +27,19 @@ struct TraceCommentary {
     stop: Option<Stop>,
 }
 
-/// The place to which the key for the first mistake goes.
+/// The point in the replay that the key for the first mistake jumps to.
 #[derive(Debug)]
 struct Stop {
     event: usize,
     /// The line that is shown for the event.
     line: SourceLine,
-    /// The change that mends that line, if it is proved wrong and is not only where the harm shows.
+    /// The fix for `line`, if that line is proved wrong rather than just where the harm shows.
     repair: Option<Message>,
     harm: Harm,
 }
 
 impl Trace {
-    /// The replay of this trace. `mended` are the lines that a repair has proved wrong.
+    /// Converts the trace into a replay. `mended` are the lines that a repair has proved wrong.
     pub fn into_run(self, mended: &[MendedLine]) -> RecordedRun {
         let stop = self.first_stop(mended);
         let mut recording = Recording::new(self.tiling);
@@ -65,7 +65,7 @@ impl Trace {
                     named = self.cell_written(write);
                     written = named.zip(write.value).map(|(cell, value)| CellWrite { cell, value });
                 }
-                // The log does not say on which line a base case returns, so its return is no step.
+                // The log does not say on which line a base case returns, so no line is recorded.
                 LogEventKind::Return if call.is_idle() && self.roles.task(call).side <= 1 => {
                     recording.leave();
                     continue;
@@ -84,7 +84,7 @@ impl Trace {
         recording.has_finished = self.log.end == End::Finished;
         recording.is_right = self.is_right;
         let harm = stop.as_ref().and_then(|stop| events.binary_search(&stop.event).ok());
-        // Where no harm was found, the place to look at is the crash, or else the end.
+        // If a wrong run has no harm, point to its last event, which is the crash or the end.
         recording.harm = harm.or((!self.is_right).then(|| events.len() - 1));
         RecordedRun {
             recording,
@@ -92,15 +92,15 @@ impl Trace {
         }
     }
 
-    /// Says what first goes wrong. If a test among the `mended` lines leads to that, it also says
-    /// how the test came out.
+    /// Describes the first thing that goes wrong. If a test on one of the `mended` lines leads to
+    /// it, the test's outcome is described too.
     pub fn describe_failure(&self, mended: &[MendedLine], notation: Notation) -> Vec<Message> {
         let Some(stop) = self.first_stop(mended) else { return vec![self.outcome()] };
         self.describe_test(stop.event).into_iter().chain([stop.harm.describe(notation)]).collect()
     }
 
-    /// Where the replay stops to show the first harm: at the last of the `mended` lines that ran in
-    /// its call before it, or else at the harm itself.
+    /// Finds where the replay stops to show the first harm: at the last of the `mended` lines that
+    /// ran before the harm in the same call, or else at the harm itself.
     fn first_stop(&self, mended: &[MendedLine]) -> Option<Stop> {
         let harm = self.harms.first()?.clone();
         let mended_at = |event: usize| {
@@ -108,7 +108,7 @@ impl Trace {
             Some((event, mended.iter().find(|mended| mended.line == line)?))
         };
         let mut earlier = self.log.own_events(harm.call).rev().filter(|&event| event <= harm.event);
-        // A line that only works out a value has no event.
+        // A line that only computes a value logs no event, so a lone mended line uses the harm's.
         let without_event = || Some((harm.event, mended.first().filter(|_| mended.len() == 1)?));
         Some(match earlier.find_map(mended_at).or_else(without_event) {
             Some((event, cause)) => {
@@ -118,7 +118,7 @@ impl Trace {
         })
     }
 
-    /// Says how the test at `event` came out, if that is one.
+    /// Describes the outcome of the test at `event`. Returns `None` for other kinds of event.
     fn describe_test(&self, event: usize) -> Option<Message> {
         let test = self.log.test_at(event)?;
         let site = &self.plan.sites[test.site];
@@ -157,8 +157,8 @@ impl Trace {
         }
     }
 
-    /// The arguments of `call`. A function that searches for its hole gets the hole that it should
-    /// find.
+    /// Returns the arguments of `call`. If the function searches for its hole, the hole that it
+    /// should find is filled in.
     pub(super) fn arguments_of(&self, call: &LoggedCall) -> Arguments {
         let task = self.roles.task(call);
         let origin = self.on_board(task.origin).unwrap_or_default();
@@ -166,8 +166,8 @@ impl Trace {
         task.arguments(place_of(self.tiling.whole().descendant(origin, level).hole()))
     }
 
-    /// The number of the call's tromino: the value that it writes most often, and of equals the
-    /// first.
+    /// Returns the number of the call's tromino: the value that the call writes most often, or the
+    /// earliest in a tie.
     fn number_of(&self, call: &LoggedCall) -> i64 {
         let values: Vec<_> = self.log.own_writes(call).filter_map(|write| write.value).collect();
         let count = |value: &i64| values.iter().filter(|&other| other == value).count();
@@ -180,10 +180,12 @@ impl Trace {
         shown.map(|value| value.map_or("-".to_owned(), |value| value.to_string())).collect()
     }
 
-    /// The values of `call`, with brackets around each pair.
+    /// Formats the arguments of `call`, with brackets around each Python pair.
     fn arguments_as_written(&self, call: usize) -> String {
-        let named =
-            self.shown_parameters().map(|own| &self.plan.parameters[own]).zip(self.values_of(call));
+        let named = self
+            .shown_parameters()
+            .map(|index| &self.plan.parameters[index])
+            .zip(self.values_of(call));
         let written = named.map(|(name, value)| match name.rsplit_once('[') {
             Some((_, "0]")) => format!("({value}"),
             Some(_) => format!("{value})"),
@@ -192,7 +194,7 @@ impl Trace {
         written.collect::<Vec<_>>().join(", ")
     }
 
-    /// The parameters whose values are shown. All of Python's are logged, but not all are numbers.
+    /// The parameters to show. In Python every parameter is logged, but only numbers are shown.
     fn shown_parameters(&self) -> impl Iterator<Item = usize> {
         (0..self.plan.parameters.len())
             .filter(|&parameter| self.log.calls[0].data.values[parameter].is_some())
@@ -219,7 +221,7 @@ impl Commentary for TraceCommentary {
             self.stop.as_ref().filter(|stop| stop.event == event)
         {
             let harm = harm.describe(current.notation);
-            // There is room for two sentences, and the cause matters more than what it leads to.
+            // Only two sentences fit, and the cause matters more than its effect.
             let sentences =
                 repair.clone().into_iter().chain(trace.describe_test(event)).chain([harm]);
             return sentences.take(2).map(Phrase::from).collect();
@@ -259,11 +261,11 @@ impl Commentary for TraceCommentary {
 }
 
 impl Source for TraceCommentary {
-    /// The function and its helpers, as far as they are in the file that is running.
+    /// Lists the function and its helpers, leaving out any that are not in the running file.
     fn code(&self, moment: &Moment, _: Listing) -> Code {
         let plan = &self.trace.plan;
         let running = moment.line.and_then(|line| match line.place {
-            LinePlace::File(own) => Some(own),
+            LinePlace::File(source_line) => Some(source_line),
             _ => None,
         });
         let file = running.unwrap_or(plan.first_line()).file;
@@ -276,8 +278,7 @@ impl Source for TraceCommentary {
         let shown: Vec<_> = shown
             .map(|(number, text)| (number, text.replace('\t', &" ".repeat(TAB_WIDTH))))
             .collect();
-        // Indents are shown by their rank, and not their width, so that deep ones fit a narrow
-        // pane.
+        // Each distinct indent width becomes one level, so that deep nesting fits a narrow pane.
         let margin_of = |text: &str| text.len() - text.trim_start().len();
         let margins: BTreeSet<_> = shown.iter().map(|(_, text)| margin_of(text)).collect();
         let harmful = self.stop.as_ref().filter(|stop| stop.repair.is_some()).map(|stop| stop.line);

@@ -2,11 +2,11 @@
 //! counted.
 //!
 //! The names of parameters cannot be trusted, so every assignment of roles that suits the outermost
-//! call is tried. If some make that call the very board that `main` was asked for, only those
-//! count, since a mistake in the function cannot have spoiled it. Each logged call is then checked
-//! against its own arguments: are its writes at its centre, and its calls on its quadrants? The
-//! assignment that passes the most checks wins. A mistake usually spoils only a few of them. If it
-//! spoils most, the roles stay in doubt.
+//! call is tried. If some assignments make that call match the board that `main` was asked for,
+//! only they count, since a mistake in the function cannot affect that call. Each logged call is
+//! then checked against its own arguments: are its writes at its centre, and its calls on its
+//! quadrants? The assignment that passes the most checks wins. A mistake usually fails only a few
+//! checks. If it fails most of them, the roles stay in doubt.
 
 use super::log::{Log, LoggedCall, NewArgument, Place};
 use crate::board::tiling::{Cell, Tiling};
@@ -18,14 +18,14 @@ const MAX_CALLS_WEIGHED: usize = 200;
 /// The share of the checks on origin and side that a function of the usual shape passes, even with
 /// a mistake.
 const MIN_FIT: f64 = 0.6;
-/// The share that a function passes if its board is right. It is below 1, because such a function
-/// may still mark its hole or misplace a call on a 1×1.
+/// The share of checks that a function must pass if its board is right. It is below 1, because such
+/// a function may still mark its hole or misplace a call on a 1×1.
 const MIN_FIT_IF_RIGHT: f64 = 0.9;
-/// A function that reads the board may search it for the hole, so two of its parameters are taken
-/// for that only if they pass this share of the checks.
+/// A function that reads the board may search it for the hole, so two of its parameters are
+/// accepted as the hole only if they pass this share of the checks on holes.
 const MIN_FIT_OF_OPTIONAL_HOLE: f64 = 0.25;
-/// What a passed check scores. A mistake can look like an unusual way of counting, so a check that
-/// is passed only in such a way scores less.
+/// The points for a passed check. A mistake can look like an unusual way of counting, so a check
+/// that passes only under an unusual way of counting scores less.
 const USUAL_WEIGHT: usize = 4;
 const UNUSUAL_WEIGHT: usize = 3;
 
@@ -49,9 +49,9 @@ pub struct Roles {
 /// Two parameters that name a cell.
 #[derive(Clone, Copy, Debug)]
 pub struct PlaceParameters {
-    /// The index of the parameter for the row, and of that for the column.
+    /// The indices of the row parameter and the column parameter.
     pub indices: [usize; 2],
-    /// Their value in the board's first row and column.
+    /// The value of these parameters for the board's first row and column: 0 or 1.
     pub base: i64,
 }
 
@@ -64,7 +64,7 @@ pub struct Task {
 }
 
 impl Task {
-    /// The same as arguments of the textbook's function.
+    /// Converts the task to arguments of the textbook's function.
     pub fn arguments(self, hole_if_none: Place) -> Arguments {
         let [tr, tc] = self.origin.map(i128::from);
         let [dr, dc] = self.hole.unwrap_or(hole_if_none).map(i128::from);
@@ -94,10 +94,10 @@ impl Roles {
         places.flat_map(|place| place.indices).chain([self.side]).collect()
     }
 
-    /// What the arguments of `call` describe. One that is no whole number counts as off the board.
+    /// Interprets the arguments of `call`. A non-integer argument counts as off the board.
     pub fn task(self, call: &LoggedCall) -> Task {
         let value = |parameter: usize| call.data.values[parameter].unwrap_or(-1);
-        let place = |own: PlaceParameters| own.indices.map(|index| value(index) - own.base);
+        let place = |pair: PlaceParameters| pair.indices.map(|index| value(index) - pair.base);
         let side = match value(self.side) {
             exponent @ 0.. if self.is_exponent => 1 << exponent.min(i64::from(u32::BITS)),
             side => side.max(0),
@@ -108,14 +108,14 @@ impl Roles {
         Task { origin, hole, side }
     }
 
-    /// A place in the program's array, counted from 0.
+    /// Converts indices in the program's array to a place counted from 0.
     pub fn counted_from_0(self, place: Place) -> Place {
-        place.map(|own| own - self.base)
+        place.map(|index| index - self.base)
     }
 
     /// The indices of `cell` in the program's array.
     pub fn in_array(self, cell: Cell) -> Place {
-        place_of(cell).map(|own| own + self.base)
+        place_of(cell).map(|index| index + self.base)
     }
 
     /// The arguments that make the outermost call tile `tiling`.
@@ -130,8 +130,8 @@ impl Roles {
         arguments
     }
 
-    /// The likeliest roles in `log`, for which `main` was `asked`, unless its function has another
-    /// shape.
+    /// Infers the likeliest roles from `log`, a run in which `main` was given the board `asked`.
+    /// Returns `None` if the function does not have the usual shape.
     pub fn infer(log: &Log, reads_board: bool, asked: Tiling) -> Option<Self> {
         let root = &log.calls[0];
         let mut all = Self::all_for(root);
@@ -147,26 +147,26 @@ impl Roles {
             let fits = fit.layout().reaches(MIN_FIT) && (roles.hole.is_none() || needs_hole);
             (fits, !fits && roles.hole.is_some() && !roles.is_exponent, roles.score(fit))
         };
-        // `max_by_key` takes the last of equals, and we want the first, which has the row before
+        // `max_by_key` returns the last of a tie, but we want the first, which has the row before
         // the column.
         let roles = all.into_iter().rev().max_by_key(rank)?;
         let has_other_shape = roles.is_given_half(log) || roles.has_other_extent(log);
         (!has_other_shape).then_some(roles)
     }
 
-    /// Whether `root` has the side and the defect that were `asked` for, in either order and from
-    /// any base.
+    /// Whether the call `root` has the side and the defect of `asked`, allowing for a swapped row
+    /// and column and for a different base.
     fn passes_on(self, root: &LoggedCall, asked: Tiling) -> bool {
         let task = self.task(root);
         let [row, col] = place_of(asked.defect());
         let is_defect = |hole: Place| {
-            (-1..=1).any(|base| [[row, col], [col, row]].contains(&hole.map(|own| own + base)))
+            (-1..=1).any(|base| [[row, col], [col, row]].contains(&hole.map(|index| index + base)))
         };
         task.side == asked.side() as i64 && task.hole.is_some_and(is_defect)
     }
 
-    /// Whether the log bears these roles out. The outermost call counts for most, since `main` and
-    /// not the function has given it its arguments.
+    /// Whether the log confirms these roles. The outermost call matters most, since its arguments
+    /// come from `main` and not from the function, which may be wrong.
     pub fn are_sure(self, log: &Log, asked: Tiling) -> bool {
         let all = Fit::of(self, log, MAX_CALLS_WEIGHED);
         let outermost = Fit::of(self, log, 1);
@@ -186,10 +186,11 @@ impl Roles {
         }
     }
 
-    /// Every assignment under which `root` is a call on a whole board.
+    /// Lists every assignment of roles under which `root` is a call on a whole board.
     fn all_for(root: &LoggedCall) -> Vec<Self> {
-        let numbers: Vec<_> =
-            (0..root.data.values.len()).filter(|&own| root.data.values[own].is_some()).collect();
+        let numbers: Vec<_> = (0..root.data.values.len())
+            .filter(|&index| root.data.values[index].is_some())
+            .collect();
         let pairs = numbers.iter().flat_map(|&row| numbers.iter().map(move |&col| [row, col]));
         let places = pairs.flat_map(|indices| [0, 1].map(|base| PlaceParameters { indices, base }));
         let is_origin = |place: &PlaceParameters| {
@@ -214,13 +215,13 @@ impl Roles {
         all
     }
 
-    /// The same parameters, with each way of counting the side, the hole and the array.
+    /// Lists these roles with each way of counting the side, the hole and the array.
     fn ways_to_count(self) -> impl Iterator<Item = Self> {
         let sides = [false, true].map(|is_exponent| Self { is_exponent, ..self }).into_iter();
         let holes = sides.flat_map(|roles| {
             [false, true].map(|is_hole_relative| Self { is_hole_relative, ..roles })
         });
-        // Where no write shows the array's base, the first is taken, so that is the origin's.
+        // The origin's base comes first, so it wins the tie if no write shows the array's base.
         let bases = [self.origin.base, 1 - self.origin.base];
         holes.flat_map(move |roles| bases.map(|base| Self { base, ..roles }))
     }
@@ -236,8 +237,8 @@ impl Roles {
             && task.hole.is_none_or(|hole| task.contains(hole))
     }
 
-    /// How well these roles fit. They score more if they count origin, hole and array from one base
-    /// and have row and column in one order, as nearly all functions do.
+    /// Scores how well these roles fit. They score more if the origin, the hole and the array share
+    /// a base and an order of row and column, as in nearly all functions.
     fn score(self, fit: Fit) -> usize {
         let weight = |is_usual| if is_usual { USUAL_WEIGHT } else { UNUSUAL_WEIGHT };
         let is_like_origin = |hole: PlaceParameters| {
@@ -260,8 +261,8 @@ impl Roles {
         Fit::of(self, log, MAX_CALLS_WEIGHED).holes.reaches(MIN_FIT)
     }
 
-    /// Whether the parameter that was taken for k is halved in each call. It is then a side that is
-    /// no power of two, such as 6.
+    /// Whether the supposed k parameter is halved in each call. If so, it is really a side that is
+    /// not a power of two, such as 6.
     fn halves_its_exponent(self, log: &Log) -> bool {
         let value_of = |call: usize| log.calls[call].data.values[self.side];
         let half = value_of(0).filter(|&value| value > 2).map(|value| value / 2);
@@ -270,12 +271,13 @@ impl Roles {
             && log.calls[0].children.iter().all(|&child| value_of(child) == half)
     }
 
-    /// Whether the parameter that was taken for the side is half of it. The first tromino then lies
-    /// at the far corner of the supposed board, and not at its centre.
+    /// Whether the supposed side parameter is really half the side. The first tromino then lies at
+    /// the far corner of the supposed board, and not at its centre.
     fn is_given_half(self, log: &Log) -> bool {
         let root = &log.calls[0];
         let side = self.task(root).side;
-        let is_at_end = |place: Place| place.iter().all(|own| (side - 1..=side + 1).contains(own));
+        let is_at_end =
+            |place: Place| place.iter().all(|index| (side - 1..=side + 1).contains(index));
         side > 2
             && root.data.writes.len() > 1
             && log.own_writes(root).all(|write| is_at_end(write.place))
@@ -321,14 +323,14 @@ struct Fit {
     calls: CheckCount,
     /// Whether each write is at the centre.
     writes: CheckCount,
-    /// Whether the hole's quadrant is spared, and each call is given the hole that follows from it.
+    /// Whether the writes avoid the hole's quadrant, and each nested call gets the right hole.
     holes: CheckCount,
-    /// The first of those two by itself.
+    /// Only the first check of `holes`: whether the writes avoid the hole's quadrant.
     spares_hole: CheckCount,
 }
 
 impl Fit {
-    /// The fit of the first `call_count` calls.
+    /// Checks `roles` against the first `call_count` calls of `log`.
     fn of(roles: Roles, log: &Log, call_count: usize) -> Self {
         let mut fit = Self::default();
         for call in log.calls.iter().take(call_count) {

@@ -12,10 +12,10 @@ use crate::judge::launch::{Error, Runner};
 use crate::replay::program::{Arguments, Program, Slip};
 use crate::replay::recorded::Recording;
 
-/// The boards of this k show a mistake well. Larger ones are traced only if none has shown yet.
+/// Boards of this k show a mistake well. Larger boards are traced only if none has failed yet.
 const TELLING_K: u32 = 3;
-/// A function that cannot be given every board must pass this many to be called right. That is as
-/// many as k = 1 and k = 2 have.
+/// A function that cannot be given every board must pass this many to be called right. It is the
+/// number of boards with k = 1 or k = 2.
 const MIN_BOARDS_FOR_RIGHT: usize = 20;
 /// A repair is first tried on about this many boards of each size.
 const BOARDS_OF_EACH_SIZE: usize = 16;
@@ -58,7 +58,7 @@ impl Survey {
         let tried = traces.len();
         let passed = traces.iter().filter(|trace| trace.is_right).count();
         let first_failure = traces.iter().find(|trace| !trace.is_right).map(|trace| trace.tiling);
-        // The large traces take most of the memory, so they go before the long search for a repair.
+        // Large traces take most of the memory, so drop them before the long search for a repair.
         traces.retain(|trace| trace.tiling.k() <= TELLING_K || Some(trace.tiling) == first_failure);
         let is_complete = tried == rounds.iter().map(Vec::len).sum::<usize>();
         let function = tracer.function().to_owned();
@@ -80,8 +80,8 @@ impl Survey {
         self.traces.iter().find(|trace| !trace.is_right)
     }
 
-    /// The wrong traces of one size, which is large enough to rule out most edits and small enough
-    /// to be quick.
+    /// Returns the failing traces of a single board size, chosen to be large enough to rule out
+    /// most edits and small enough to run quickly.
     pub(super) fn telling_failures(&self) -> Vec<&Trace> {
         let failing = || self.traces.iter().filter(|trace| !trace.is_right);
         let k = failing().map(|trace| trace.tiling.k()).min_by_key(|k| k.abs_diff(TELLING_K));
@@ -111,7 +111,8 @@ impl Survey {
     }
 }
 
-/// A cell that a call writes or is given as its hole. Traces and recordings are compared by these.
+/// A cell that a call writes or is given as its hole. A trace is compared with a recording by
+/// comparing their sets of these cells.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct NamedCell {
     origin: [i128; 2],
@@ -119,8 +120,8 @@ struct NamedCell {
     cell: [i128; 2],
 }
 
-/// The hole of the call with `arguments`, and the cells that it has `written`. The hole of a 1×1
-/// and the writes of a 2×2 are left out, since correct programs differ in those.
+/// Returns the hole of the call with `arguments`, and the cells that it has `written`. The hole of
+/// a 1×1 and the writes of a 2×2 are left out, since correct programs differ in those.
 fn named_cells(
     Arguments { tr, tc, dr, dc, size }: Arguments,
     written: impl Iterator<Item = Cell>,
@@ -136,7 +137,7 @@ fn named_cells(
 
 impl Trace {
     /// Whether the function gives each call the same hole as `program`, and writes the same cells,
-    /// in any order. That cannot be shown of a function that searches for its hole.
+    /// in any order. Always false for a function that searches the board for its hole.
     fn behaves_like(&self, program: &Program) -> bool {
         let recording = Recording::of_program(program, self.tiling);
         let recorded = recording.calls.iter().enumerate().flat_map(|(index, call)| {

@@ -20,7 +20,7 @@ use crate::text::notation::Base;
 /// Starting a host, which is one interpreter for many runs, pays off from this many runs.
 const MIN_RUNS_FOR_HOST: usize = 3;
 
-/// The errors for a float as an index and for a division by zero. No size of array would mend them.
+/// The errors for a float as an index and for a division by zero. A larger array would not help.
 const ERRORS_IN_ARITHMETIC: [&str; 4] =
     ["TypeError", "SIGFPE", "ZeroDivisionError", "ArithmeticException"];
 
@@ -32,20 +32,20 @@ pub struct Tracer {
     learnt: Learnt,
 }
 
-/// What the first runs have shown about a program.
+/// The facts about a program that were learnt from its first runs.
 #[derive(Clone, Debug)]
 struct Learnt {
     roles: Roles,
     doubt: Option<Untraceable>,
     /// The array that is the board, if others are written too.
     array: Option<String>,
-    /// An input that is known to call the function, and the board that the function then gets.
+    /// When asked for `first_asked` in this convention, `main` passes the function `first_board`.
     first_convention: Convention,
     first_asked: Tiling,
     first_board: Tiling,
     /// Whether `main` read any of that input.
     reads_input: bool,
-    /// The convention in which `main` passes on whatever board it is asked for, if it has one.
+    /// The convention, if any, in which `main` passes the function whatever board it is asked for.
     convention: Option<Convention>,
     injection: Injection,
 }
@@ -54,12 +54,12 @@ struct Learnt {
 pub struct Trial {
     tiling: Tiling,
     edits: Vec<usize>,
-    /// Whether `main` is asked for the board, if it can be.
+    /// Whether to request the board through the input of `main`, if the program allows that.
     is_through_main: bool,
 }
 
 impl Trial {
-    /// The function on `tiling`, with the edits at these indices made.
+    /// Creates a trial on `tiling`, with the edits at these indices switched on.
     pub fn edited(tiling: Tiling, edits: Vec<usize>) -> Self {
         Self { tiling, edits, is_through_main: true }
     }
@@ -68,15 +68,15 @@ impl Trial {
 /// How the function is given a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Injection {
-    /// Its arguments are replaced, and its writes are diverted from the array. This works for any
-    /// board, if the function never reads the array.
+    /// The function's arguments are replaced, and its writes are redirected to the first cell. This
+    /// works for any board, if the function never reads the array.
     Arguments,
     /// `main` is given the board as input.
     Input,
-    /// Its arguments are replaced, and the defect's mark is moved in the array. The board cannot be
-    /// larger than that of `main`.
+    /// The function's arguments are replaced, and the defect's mark is moved in the array. The
+    /// board cannot be larger than the one that `main` set up.
     Mark,
-    /// There is no way, so it is traced only on the board that `main` chooses.
+    /// No method works, so the function is traced only on the board that `main` chooses.
     None,
 }
 
@@ -101,8 +101,8 @@ impl Tracer {
         Ok(tracer)
     }
 
-    /// A tracer for a copy in which small edits of `lines` can be made, and those edits.
-    /// There is none if that copy does not build.
+    /// Builds a copy in which small edits of `lines` can be switched on, and returns its tracer and
+    /// the edits. Returns `None` if the copy does not build.
     pub(super) fn with_edits(
         &self,
         builder: &ProgramBuilder,
@@ -144,7 +144,7 @@ impl Tracer {
     }
 
     /// Whether the function writes the same cells when we inject its first board as when `main`
-    /// gave it that. It does not if it reads the array in a way that the source does not show.
+    /// passed it. This catches a function that reads the array in a way that parsing missed.
     fn repeats(&self, runner: &Runner, first: &Trace) -> Result<bool, Error> {
         let output = self.settings_for(first.tiling).run(runner, &self.first_job())?;
         let Some(again) = self.read(&output, first.tiling) else { return Ok(false) };
@@ -175,7 +175,7 @@ impl Tracer {
         self.learnt.reads_input
     }
 
-    /// Why the function may be of another shape. Only a repair then shows that it is not.
+    /// The reason to refuse the function if its shape is in doubt, unless a repair is found.
     pub fn doubt(&self) -> Option<&Untraceable> {
         self.learnt.doubt.as_ref()
     }
@@ -189,12 +189,12 @@ impl Tracer {
         }
     }
 
-    /// What the function does on `tiling`, unless it cannot be given that board.
+    /// Traces the function on `tiling`. Returns `None` if it cannot be given that board.
     pub fn trace(&self, runner: &Runner, tiling: Tiling) -> Result<Option<Trace>, Error> {
         Ok(self.trace_all(runner, &[tiling])?.pop().flatten())
     }
 
-    /// What the function does on each of `tilings`, with `None` for those that it cannot be given.
+    /// Traces the function on each of `tilings`, with `None` for boards that it cannot be given.
     pub fn trace_all(
         &self,
         runner: &Runner,
@@ -261,7 +261,8 @@ impl Tracer {
             }
             // A correct function may simply write more than a trace holds.
             End::TooLong => !trace.harms.is_empty(),
-            // Bare cells may only mean that it stops at the edge of `main`'s smaller board.
+            // Uncovered cells may only mean that the function stops at the edge of the smaller
+            // board that `main` set up.
             End::Finished => {
                 !is_beyond_main || trace.board().iter().filter(|value| value.is_none()).count() == 1
             }
@@ -290,7 +291,7 @@ impl Tracer {
         self.learnt.first_convention.ask(&self.copy.command, &self.learnt.first_asked)
     }
 
-    /// Runs `trials`, and keeps what `keep` makes of each trace.
+    /// Runs `trials`, and maps each trace through `keep`.
     pub(super) fn run_trials<Kept: Send>(
         &self,
         runner: &Runner,
@@ -309,8 +310,10 @@ impl Tracer {
             };
         let hosted = match self.copy.host.as_ref().filter(|_| trials.len() >= MIN_RUNS_FOR_HOST) {
             Some(host) => {
-                let jobs: Vec<_> =
-                    trials.iter().map(|own| settings_for(own).added_to(job_for(own))).collect();
+                let jobs: Vec<_> = trials
+                    .iter()
+                    .map(|trial| settings_for(trial).added_to(job_for(trial)))
+                    .collect();
                 host.run_all(runner, &jobs)?
             }
             None => trials.iter().map(|_| None).collect(),
@@ -334,14 +337,14 @@ impl Tracer {
         traces.into_iter().collect()
     }
 
-    /// The trace in `output`, if the function was called on `tiling` there.
+    /// Parses the trace in `output`. Returns `None` unless the function was called on `tiling`.
     fn read(&self, output: &Output, tiling: Tiling) -> Option<Trace> {
         let log = Log::read(output, &self.plan, self.learnt.array.as_deref())?;
         let task = self.learnt.roles.task(&log.calls[0]);
         let is_as_meant = task.side == tiling.side() as i64
             && task.hole.is_none_or(|hole| hole == place_of(tiling.defect()));
-        // If no mark was found to move, a function that searches for its hole still had `main`'s
-        // defect.
+        // If no mark was found to move, a function that searches for its hole has run with the
+        // defect that `main` chose, not with ours.
         let is_unmoved =
             self.learnt.injection == Injection::Mark && task.hole.is_none() && log.mark.is_none();
         (is_as_meant && !is_unmoved).then(|| Trace::new(log, &self.plan, self.learnt.roles, tiling))

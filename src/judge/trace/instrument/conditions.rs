@@ -12,7 +12,7 @@ const MAX_VARIABLES: usize = 8;
 /// The condition of an `if` or an `elif`.
 pub struct TestSyntax<'a> {
     pub condition: Node<'a>,
-    /// The whole numbers that it reads.
+    /// The names of the integer variables that the condition reads.
     pub variables: Vec<&'a str>,
 }
 
@@ -33,15 +33,17 @@ fn test_at<'a>(
         condition = parts(condition).pop().filter(|inner| inner.kind() != "declaration")?;
     }
     let inside = descendants(condition, |_| false);
-    // Java would no longer see that such a condition has given a variable its value.
+    // If such a condition were wrapped in a call, Java could not prove that it sets the variable.
     let sets_variable =
-        |own: &Node| ["assignment_expression", "instanceof_expression"].contains(&own.kind());
+        |part: &Node| ["assignment_expression", "instanceof_expression"].contains(&part.kind());
     if function.language() == SourceLanguage::Java && inside.iter().any(sets_variable) {
         return None;
     }
     let mut names = Vec::new();
-    for name in
-        inside.iter().filter(|&&own| variables.is_integer(own)).map(|&own| function.text_of(own))
+    for name in inside
+        .iter()
+        .filter(|&&part| variables.is_integer(part))
+        .map(|&part| function.text_of(part))
     {
         if !names.contains(&name) && names.len() < MAX_VARIABLES {
             names.push(name);

@@ -1,5 +1,6 @@
-//! Lists the small edits that could mend a line: another comparison, sign, variable or number; a
-//! term more or less; an index or an argument that the function uses elsewhere; `==` or `+` for `=`.
+//! Lists the small edits that could fix a line: changing an operator, a variable or a number;
+//! adding or removing a term; using an index or an argument from elsewhere in the function; and
+//! replacing a stray `=` with `==`, `+` or `-`.
 //!
 //! Only arithmetic on whole numbers is changed, so that every edited expression still compiles.
 
@@ -14,7 +15,7 @@ use crate::judge::homework::{SourceLanguage, lexing};
 use crate::judge::trace::edit::{Edit, edited};
 use crate::replay::SourceLine;
 
-/// An operator may be replaced by any other of its group. The likelier come first.
+/// An operator may be replaced by any other in its group. Likelier replacements come first.
 const OPERATORS: [&[&str]; 4] =
     [&["<", ">=", "<=", ">", "==", "!="], SIGNS, &["/", "%", "*"], &["<<", ">>"]];
 const CONNECTIVES: [&[&str]; 2] = [&["&&", "||"], &["and", "or"]];
@@ -64,7 +65,7 @@ pub struct Variant {
     pub text: String,
 }
 
-/// Text that takes the place of some bytes of the file.
+/// A replacement for a byte range of the file.
 struct Replacement {
     /// The line, counted from 0.
     row: usize,
@@ -73,7 +74,7 @@ struct Replacement {
 }
 
 impl Replacement {
-    /// Puts `text` in place of `first`, `last` and all between them.
+    /// Replaces the source from the start of `first` to the end of `last` with `text`.
     fn of(first: Node, last: Node, text: impl Into<String>) -> Self {
         let bytes = first.start_byte()..last.end_byte();
         Self { row: first.start_position().row, bytes, text: text.into() }
@@ -89,8 +90,8 @@ pub struct EditFinder<'a> {
 }
 
 impl<'a> EditFinder<'a> {
-    /// The largest arithmetic expressions of the function. Each side of an `&&` or an `||` is one
-    /// by itself, so that both can be edited in one run.
+    /// Returns the function's outermost arithmetic expressions. Each side of an `&&` or an `||` is
+    /// a separate expression, so that both can be edited in one run.
     pub fn expressions(&self) -> Vec<EditableExpression<'a>> {
         let is_whole = |node: Node| self.is_whole_expression(node);
         let is_closed = |node: Node| {
@@ -112,7 +113,7 @@ impl<'a> EditFinder<'a> {
         CONNECTIVES.concat().contains(&self.function.text_of(operator)).then_some(operator)
     }
 
-    /// Whether `node` is like `size = 1` in C, where it stands as a condition or an argument.
+    /// Whether `node` is a C or C++ assignment like `size = 1` used as a condition or an argument.
     fn is_stray_assignment(&self, node: Node) -> bool {
         let places = ["argument_list", "parenthesized_expression", "condition_clause"];
         self.function.language().is_native()
@@ -127,7 +128,8 @@ impl<'a> EditFinder<'a> {
         node.parent().is_some_and(|parent| is_list(parent) || self.function.is_subscript(parent))
     }
 
-    /// The brackets of an `if` are its own, and a cell by itself may be no number.
+    /// Whether `node` can be replaced as a whole. This excludes brackets, which may be part of an
+    /// `if`, and a lone array element, which may not be a number.
     fn is_whole_expression(&self, node: Node) -> bool {
         node.kind() != "parenthesized_expression"
             && !self.function.is_subscript(node)
@@ -135,14 +137,14 @@ impl<'a> EditFinder<'a> {
     }
 
     fn is_arithmetic(&self, node: Node) -> bool {
-        let is_cell = |own: Node| self.function.is_subscript(own);
-        descendants(node, is_cell).into_iter().all(|own| {
+        let is_cell = |part: Node| self.function.is_subscript(part);
+        descendants(node, is_cell).into_iter().all(|part| {
             let is_pure_cell =
-                || descendants(own, |_| false).into_iter().all(|inner| !self.has_effect(inner));
-            COMPOUNDS.contains(&own.kind())
-                || self.number_at(own).is_some()
-                || self.variables.is_integer(own)
-                || (is_cell(own) && is_pure_cell())
+                || descendants(part, |_| false).into_iter().all(|inner| !self.has_effect(inner));
+            COMPOUNDS.contains(&part.kind())
+                || self.number_at(part).is_some()
+                || self.variables.is_integer(part)
+                || (is_cell(part) && is_pure_cell())
         })
     }
 
@@ -153,16 +155,16 @@ impl<'a> EditFinder<'a> {
 
     fn callee_of(&self, node: Node) -> Option<&'a Function<'a>> {
         let call = self.function.calls.iter().find(|call| call.node == node)?;
-        self.traced.iter().copied().find(|own| own.name == call.name)
+        self.traced.iter().copied().find(|function| function.name == call.name)
     }
 
     fn is_left_alone(&self, node: Node) -> bool {
         let text = self.function.text_of(node);
         let parent = node.parent();
         let only_prints = node.kind() == "expression_statement"
-            && !descendants(node, |_| false).into_iter().any(|own| self.has_effect(own));
-        let is_case = parent.is_some_and(|own| {
-            own.kind() == "case_statement" && own.child_by_field_name("value") == Some(node)
+            && !descendants(node, |_| false).into_iter().any(|part| self.has_effect(part));
+        let is_case = parent.is_some_and(|parent| {
+            parent.kind() == "case_statement" && parent.child_by_field_name("value") == Some(node)
         });
         FIXED.contains(&node.kind())
             || (node != self.function.body && node.kind() == self.function.node.kind())
@@ -175,14 +177,14 @@ impl<'a> EditFinder<'a> {
 
     /// Whether `node` is a variable that C++ may pass by reference.
     fn may_be_reference(&self, node: Node) -> bool {
-        let arguments = node.parent().filter(|own| own.kind() == "argument_list");
+        let arguments = node.parent().filter(|parent| parent.kind() == "argument_list");
         let is_by_value = |arguments: Node| {
-            let index = parts(arguments).iter().position(|&own| own == node)?;
+            let index = parts(arguments).iter().position(|&argument| argument == node)?;
             Some(self.callee_of(arguments.parent()?)?.parameters.get(index)?.is_logged)
         };
         self.function.language() == SourceLanguage::Cpp
             && node.kind() == "identifier"
-            && arguments.is_some_and(|own| is_by_value(own) != Some(true))
+            && arguments.is_some_and(|list| is_by_value(list) != Some(true))
     }
 
     fn number_at(&self, node: Node) -> Option<i64> {
@@ -190,8 +192,8 @@ impl<'a> EditFinder<'a> {
         is_literal.then(|| self.function.text_of(node).parse().ok())?
     }
 
-    /// The variants of `expression`, the likeliest first. Where several mend a line, the first is
-    /// shown, and `a <= b` is better advice than `a - 1 < b`.
+    /// Returns the variants of `expression`, likeliest first. The order matters because the first
+    /// that fixes a line is shown, and `a <= b` is better advice than `a - 1 < b`.
     fn variants(&self, expression: Node<'a>, places: &[Node<'a>]) -> Vec<Variant> {
         let file = self.function.file_text();
         let without_spaces = |text: &str| text.replace(' ', "");
@@ -228,7 +230,8 @@ impl<'a> EditFinder<'a> {
         let tokens = tokens_of(expression);
         let ends = || (0..tokens.len()).map(|index| &tokens[index..]);
         let mut all: Vec<_> = ends().filter_map(|rest| self.without_next_term(rest)).collect();
-        // These come before the edits of single tokens, because only whole expressions are swapped.
+        // Whole-expression replacements come before single-token edits, so that they survive the
+        // removal of duplicates: only whole expressions can be swapped.
         let others = places.iter().filter(|&&other| {
             self.is_index_or_argument(expression) && self.can_stand_at(other, expression)
         });
@@ -247,7 +250,7 @@ impl<'a> EditFinder<'a> {
         lexing::words(self.function.text_of(other)).all(is_usable)
     }
 
-    /// What could stand in place of `token`.
+    /// Returns the possible replacements for `token`.
     fn other_tokens(&self, token: Node<'a>) -> Vec<String> {
         let text = self.function.text_of(token);
         let is_python = self.function.language() == SourceLanguage::Python;
@@ -258,10 +261,11 @@ impl<'a> EditFinder<'a> {
             let mut numbers = vec![number.saturating_sub(1), number.saturating_add(1), 0, 1, 2];
             numbers.sort_unstable();
             numbers.dedup();
-            let spell = |own: i64| if own < 0 { format!("({own})") } else { own.to_string() };
+            let spell =
+                |value: i64| if value < 0 { format!("({value})") } else { value.to_string() };
             numbers
                 .into_iter()
-                .filter(|&own| own != number)
+                .filter(|&value| value != number)
                 .map(spell)
                 .chain(names("int"))
                 .collect()
@@ -270,10 +274,14 @@ impl<'a> EditFinder<'a> {
         } else if text == "=" {
             vec!["==".to_owned(), "+".to_owned(), "-".to_owned()]
         } else if is_python && (text == "/" || PYTHON_PRODUCTS.contains(&text)) {
-            PYTHON_PRODUCTS.iter().map(|&own| own.to_owned()).collect()
+            PYTHON_PRODUCTS.iter().map(|&operator| operator.to_owned()).collect()
         } else {
             let group = OPERATORS.iter().chain(&CONNECTIVES).find(|group| group.contains(&text));
-            group.into_iter().flat_map(|group| *group).map(|&own| own.to_owned()).collect()
+            group
+                .into_iter()
+                .flat_map(|group| *group)
+                .map(|&operator| operator.to_owned())
+                .collect()
         };
         others.retain(|other| other != text);
         others
@@ -298,7 +306,7 @@ impl<'a> EditFinder<'a> {
         is_term.then(|| Replacement::of(first, term, self.function.text_of(first)))
     }
 
-    /// The ways to halve the first of `tokens` or, if a sum ends there, to add a term.
+    /// Returns the edits that halve the first of `tokens` or, if it ends a sum, append a term.
     fn with_another_term(&self, tokens: &[Node<'a>]) -> Vec<Replacement> {
         let token = tokens[0];
         if !self.is_operand(token) || self.is_at(tokens, 1, PRODUCTS) {
@@ -313,7 +321,7 @@ impl<'a> EditFinder<'a> {
             );
         }
         terms.extend(self.variables.is_integer(token).then_some([division, "2"]));
-        // The new term is spaced as the pupil spaces the others.
+        // Put spaces around the new operator only if the pupil does.
         let space =
             if self.function.text_of(self.function.body).contains(" + ") { " " } else { "" };
         let text = self.function.text_of(token);
@@ -329,7 +337,7 @@ fn tokens_of(node: Node) -> Vec<Node> {
     let mut waiting = vec![node];
     while let Some(node) = waiting.pop() {
         let children: Vec<_> =
-            node.children(&mut node.walk()).filter(|own| !own.is_extra()).collect();
+            node.children(&mut node.walk()).filter(|child| !child.is_extra()).collect();
         tokens.extend(children.is_empty().then_some(node));
         waiting.extend(children.into_iter().rev());
     }

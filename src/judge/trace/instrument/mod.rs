@@ -1,8 +1,8 @@
 //! Rewrites a copy of a program, so that its function logs what it does.
 //!
-//! `syntax` finds the functions and what is in them. This file chooses the one that tiles, and
-//! makes a [`CodeSite`] of each test, call and write in it and its helpers. `rewrite` then wraps each
-//! site in a call to the logging runtime, which has a file for each language in `runtime`.
+//! `syntax` finds the functions and their contents. This file chooses the tiling function, and
+//! makes a [`CodeSite`] of each test, call and write in it and its helpers. `rewrite` then wraps
+//! each site in a call to the logging runtime, which has a file for each language in `runtime`.
 
 mod conditions;
 mod edits;
@@ -27,8 +27,8 @@ use crate::replay::SourceLine;
 /// A copy has at most this many edits in it. Java allows a method only 64 KiB.
 const MAX_EDITS: usize = 2400;
 
-/// The copy of `project` that logs, and what its log will refer to. In the lines `to_edit`, the most
-/// wanted first, the runtime can make small edits.
+/// Makes the logging copy of `project`, and the plan for reading its log. Small edits that can be
+/// switched on at run time are added to the lines `to_edit`, which are in order of priority.
 pub fn instrument(
     project: &Project,
     language: SourceLanguage,
@@ -108,15 +108,15 @@ fn functions_in<'a>(
     parsed.flat_map(in_file).collect()
 }
 
-/// The names of the numbers that are logged for the parameter `name`. In Python it may be a pair.
+/// Returns a name for each number logged for the parameter `name`. In Python it may be a pair.
 fn numbers_in(name: &str, language: SourceLanguage) -> Vec<String> {
     let endings: &[&str] =
         if language == SourceLanguage::Python { &["", "[0]", "[1]"] } else { &[""] };
     endings.iter().map(|ending| format!("{name}{ending}")).collect()
 }
 
-/// `file` with `\n` for its line ends, if it has only `\r`. Compilers take that, but the parsers do
-/// not.
+/// Converts the line ends of `file` to `\n`, if it uses only `\r`. Compilers accept a lone `\r`,
+/// but the parsers do not.
 fn with_line_feeds(file: &SourceFile) -> SourceFile {
     if file.text.contains('\n') {
         return file.clone();
@@ -169,8 +169,8 @@ impl<'a> TracedFunctions<'a> {
         self.root().calls.iter().filter(|call| self.is_recursive(call)).count()
     }
 
-    /// The names of the arrays that may be the board. One that is only written with a literal
-    /// index, such as `offsets[0][i]`, is a small table.
+    /// Returns the names of the arrays that may be the board. An array that is only written with a
+    /// literal index, such as `offsets[0][i]`, is a small table and is left out.
     fn boards(&self) -> BTreeSet<&'a str> {
         let writes = self.members.iter().flat_map(|member| &member.writes);
         writes
@@ -197,7 +197,7 @@ impl<'a> TracedFunctions<'a> {
         }
     }
 
-    /// Puts the edits of `lines` into the copy, for as long as there is room, and returns them.
+    /// Adds as many edits of `lines` to the copy as there is room for, and returns them.
     fn add_edits(&self, lines: &[SourceLine], rewriter: &mut Rewriter) -> Vec<Edit> {
         let mut expressions = Vec::new();
         let members = self.members.iter().filter(|_| !lines.is_empty());
@@ -226,7 +226,7 @@ impl<'a> TracedFunctions<'a> {
         edits
     }
 
-    /// The line of the argument for each logged parameter. A call may be spread over several.
+    /// Returns the line of the argument for each logged parameter. A call may span several lines.
     fn argument_lines(&self, call: &CallSyntax, caller: &Function) -> Vec<SourceLine> {
         let parameters = &self.root().parameters;
         let by_name = |name| call.arguments.iter().find(|argument| argument.keyword == Some(name));
@@ -263,8 +263,8 @@ impl<'a> TracedFunctions<'a> {
     }
 }
 
-/// The functions that `call` may mean. Among overloads, those with as many parameters are
-/// preferred.
+/// Returns the functions that `call` may refer to. Overloads with the right number of parameters
+/// are preferred.
 fn callees<'a>(call: &CallSyntax, all: &'a [Function<'a>]) -> Vec<&'a Function<'a>> {
     let named: Vec<_> = all.iter().filter(|function| function.name == call.name).collect();
     let takes_as_many = |function: &&Function| function.parameters.len() == call.arguments.len();

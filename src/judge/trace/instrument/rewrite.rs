@@ -19,7 +19,7 @@ const C_DECLARATIONS: &str = "\
     tromino_scans(long long), tromino_moves(void); \
     void tromino_leave(int *), tromino_call(int), tromino_see(long long);\n";
 
-/// Text that goes before and after a stretch of the source.
+/// Text to insert before and after a range of the source.
 struct Wrap {
     range: Range<usize>,
     before: String,
@@ -34,12 +34,12 @@ pub struct Rewriter {
 }
 
 impl Rewriter {
-    /// A rewriter with no insertions yet.
+    /// Creates a rewriter with no insertions yet.
     pub fn new(dialect: &'static Dialect, file_count: usize) -> Self {
         Self { dialect, wraps: (0..file_count).map(|_| Vec::new()).collect() }
     }
 
-    /// The runtime's function `name`, as the program must spell it.
+    /// Returns the qualified name of the runtime's function `name` in the program's language.
     fn runtime(&self, name: &str) -> String {
         match self.dialect.language {
             C | Cpp => format!("tromino_{name}"),
@@ -76,7 +76,7 @@ impl Rewriter {
     pub fn write(&mut self, file: usize, write: &WriteSyntax, site: usize) {
         self.pass_through(file, write.cell.row, "row", site);
         self.pass_through(file, write.cell.col, "col", site);
-        // In Python an assignment is no expression, and has no value.
+        // A Python assignment is not an expression, so its right-hand side is wrapped instead.
         let valued = if self.dialect.language == Python { write.value } else { write.assignment };
         self.pass_through(file, valued, "value", site);
     }
@@ -94,26 +94,25 @@ impl Rewriter {
                 )
             }
             Java => format!("){})", list(|name| format!(", {name}"))),
-            // Python is given names, since a variable that the test did not reach may have no value.
+            // Python gets names as strings, since a variable that the test skips may be unbound.
             Python => format!("){})", list(|name| format!(", '{name}'"))),
         };
         let before = format!(" {}({site}, (", self.runtime("test"));
         self.wrap(file, test.condition.byte_range(), before, &after);
     }
 
-    /// Lets the runtime choose one of the variants of `expression` in its place. They are numbered
-    /// from `first`.
+    /// Lets the runtime replace `expression` with one of its variants, numbered from `first`.
     pub fn edits(&mut self, file: usize, expression: &EditableExpression, first: usize) {
         let tries = self.runtime("tries");
         let is_python = self.dialect.language == Python;
-        // This is all of a conditional expression but its last operand.
+        // Builds a conditional expression without its last operand, the "else" value.
         let choice = |first: usize, count: usize, value: &str| match is_python {
             true => format!("({value}) if {tries}({first}, {count}) else "),
             false => format!("{tries}({first}, {count}) ? ({value}) : "),
         };
         let Some((last, others)) = expression.variants.split_last() else { return };
         let chain: String =
-            (first..).zip(others).map(|(edit, own)| choice(edit, 1, &own.text)).collect();
+            (first..).zip(others).map(|(edit, variant)| choice(edit, 1, &variant.text)).collect();
         let before = choice(first, expression.variants.len(), &format!("{chain}({})", last.text));
         self.wrap(file, expression.node.byte_range(), format!("({before}("), "))");
     }
@@ -156,8 +155,8 @@ impl Rewriter {
         }
     }
 
-    /// The statements that show the runtime each cell of `board`, and then move the mark that it
-    /// has found.
+    /// Returns statements that pass each cell of `board` to the runtime, so that it can find the
+    /// defect's mark, and then move the mark.
     fn marking(&self, board: &str) -> Vec<String> {
         let [scans, see, moves, mark, first] =
             ["scans", "see", "moves", "mark", "first"].map(|name| self.runtime(name));
@@ -209,7 +208,7 @@ impl Rewriter {
         self.wrap(function.file, node.start_byte()..usize::MAX, line, "");
     }
 
-    /// The new text of a file, unless nothing in it has changed.
+    /// Returns the file's text with the insertions applied, or `None` if it has no insertions.
     pub fn apply(&mut self, file: usize, text: &str, tree: &Tree) -> Option<String> {
         if self.wraps[file].is_empty() {
             return None;
@@ -231,7 +230,7 @@ impl Rewriter {
                 self.wraps[file].insert(0, import);
             }
         }
-        // In this order each wrap lies inside those before it, or after their ends.
+        // After sorting, each wrap is either nested in an earlier wrap or starts after its end.
         let wraps = &mut self.wraps[file];
         wraps.sort_by_key(|wrap| (wrap.range.start, Reverse(wrap.range.end)));
         let openings = wraps.iter().map(|wrap| (wrap.range.start, &wrap.before));

@@ -12,7 +12,7 @@ use crate::replay::SourceLine;
 const ASSIGNMENTS: [&str; 3] = ["assignment_expression", "assignment", "augmented_assignment"];
 /// Python's `a, b = c, d` has these on its two sides.
 const LISTS: [&str; 4] = ["pattern_list", "tuple_pattern", "expression_list", "tuple"];
-/// The words in the types of C, C++ and Java that hold a whole number, with the usual `typedef`s.
+/// The words that make up integer type names in C, C++ and Java, including common `typedef`s.
 const INTEGER_WORDS: [&str; 13] = [
     "int",
     "long",
@@ -29,14 +29,14 @@ const INTEGER_WORDS: [&str; 13] = [
     "LL",
 ];
 
-/// The names that one language's grammar has for the nodes that we look for.
+/// The node kinds and field names that one language's tree-sitter grammar uses.
 pub struct Dialect {
     pub language: SourceLanguage,
-    /// The kinds of node.
+    /// The node kinds of a function definition, a call and a subscript.
     pub function: &'static str,
     pub call: &'static str,
     pub subscript: &'static str,
-    /// The fields that hold what is called, what is indexed, and the index.
+    /// The field names of a call's callee, and of a subscript's array and index.
     pub callee: &'static str,
     pub array: &'static str,
     pub index: &'static str,
@@ -124,14 +124,15 @@ pub struct Function<'a> {
     pub calls: Vec<CallSyntax<'a>>,
     pub writes: Vec<WriteSyntax<'a>>,
     pub reads: Vec<ReadSyntax<'a>>,
-    /// The arrays that it changes in any other way than one cell at a time.
+    /// The arrays that the function changes other than by assigning to a single cell.
     pub other_writes: Vec<&'a str>,
 }
 
 /// A parameter of a function.
 pub struct Parameter<'a> {
     pub name: &'a str,
-    /// Whether it is a whole number. In Python that shows only when it runs, so all are logged.
+    /// Whether the parameter is an integer. Python's types are only known at run time, so all its
+    /// parameters are logged.
     pub is_logged: bool,
     pub type_name: &'a str,
     /// Its `const` or `final`, which must be commented out before the argument can be replaced.
@@ -153,7 +154,7 @@ pub struct Argument<'a> {
 
 /// `array[row][col]`, or Python's `array[row, col]`.
 pub struct CellSyntax<'a> {
-    /// The whole of what is indexed, such as `self.board`, and its last word.
+    /// The full array expression, such as `self.board`. `name` is its last word.
     pub array: &'a str,
     pub name: &'a str,
     pub row: Node<'a>,
@@ -170,7 +171,7 @@ pub struct WriteSyntax<'a> {
 /// A use of an array other than as the target of an assignment.
 pub struct ReadSyntax<'a> {
     pub name: &'a str,
-    /// The whole of what is indexed, if one cell is read.
+    /// The full array expression, if a single cell is read.
     pub array: Option<&'a str>,
 }
 
@@ -187,7 +188,7 @@ impl PartialEq for Function<'_> {
 }
 
 impl CellSyntax<'_> {
-    /// Whether its row or column is a number, as in `a[0][j]`.
+    /// Whether the row or the column is a numeric literal, as in `a[0][j]`.
     pub fn has_literal_index(&self) -> bool {
         [self.row, self.col]
             .iter()
@@ -200,8 +201,8 @@ pub fn parts(node: Node) -> Vec<Node> {
     node.named_children(&mut node.walk()).filter(|part| !part.is_extra()).collect()
 }
 
-/// `root` and all below it in the order of the source, but nothing inside a node that `is_closed`.
-/// It does not recurse, since a program may nest its brackets deeper than our stack.
+/// Returns `root` and its descendants in source order, without entering nodes that `is_closed`
+/// accepts. It does not recurse, since deeply nested source could overflow our stack.
 pub fn descendants<'a>(root: Node<'a>, is_closed: impl Fn(Node) -> bool) -> Vec<Node<'a>> {
     let mut found = Vec::new();
     let mut waiting = vec![root];
@@ -240,7 +241,7 @@ pub fn assigned(node: Node) -> Vec<Assigned> {
 }
 
 impl<'a> Function<'a> {
-    /// The functions in `tree`, which is parsed from `text`, the file with index `file`.
+    /// Finds the functions in `tree`, which was parsed from `text`. `file` is the file's index.
     pub fn all_in(
         tree: &'a Tree,
         text: &'a str,
@@ -272,7 +273,7 @@ impl<'a> Function<'a> {
             other_writes: Vec::new(),
         };
         let parameters = parts(head.child_by_field_name("parameters")?);
-        function.parameters = parameters.into_iter().map(|own| function.parameter(own)).collect();
+        function.parameters = parameters.into_iter().map(|part| function.parameter(part)).collect();
         function.look_through_body();
         Some(function)
     }
@@ -287,7 +288,7 @@ impl<'a> Function<'a> {
         self.text
     }
 
-    /// The language that it is parsed as.
+    /// The language that the function was parsed as.
     pub fn language(&self) -> SourceLanguage {
         self.dialect.language
     }
@@ -302,7 +303,7 @@ impl<'a> Function<'a> {
         SourceLine { file: self.file, number: node.start_position().row + 1 }
     }
 
-    /// Its first line and its last.
+    /// The range of lines that the function spans.
     pub fn lines(&self) -> RangeInclusive<SourceLine> {
         self.line_of(self.node)..=SourceLine {
             file: self.file,
@@ -310,7 +311,7 @@ impl<'a> Function<'a> {
         }
     }
 
-    /// What stands before `node` on its line.
+    /// The text before `node` on its line.
     pub fn indent_of(&self, node: Node) -> &'a str {
         &self.text[node.start_byte() - node.start_position().column..node.start_byte()]
     }
@@ -320,14 +321,14 @@ impl<'a> Function<'a> {
         self.parameters.iter().filter(|parameter| parameter.is_logged)
     }
 
-    /// Everything in its body but the functions that are defined there.
+    /// Returns all the nodes of the function's body, without entering nested functions.
     pub fn contents(&self) -> Vec<Node<'a>> {
         descendants(self.body, |node| node.kind() == self.dialect.function)
     }
 
     fn parameter(&self, node: Node<'a>) -> Parameter<'a> {
         let field = |name| node.child_by_field_name(name);
-        let type_name = field("type").map_or("", |own| self.text_of(own));
+        let type_name = field("type").map_or("", |type_node| self.text_of(type_node));
         if self.dialect.language == SourceLanguage::Python {
             let text = self.text_of(node);
             let name = lexing::words(text).next().unwrap_or_default();
@@ -350,8 +351,8 @@ impl<'a> Function<'a> {
     }
 
     fn look_through_body(&mut self) {
-        // `seen` has the subscripts that are no reads: targets, and the `a[i]` inside `a[i][j]`. A
-        // parent node is always visited before its children.
+        // `seen` holds the subscripts that are not reads: assignment targets, and the `a[i]` inside
+        // `a[i][j]`. A parent node is always visited before its children.
         let mut seen = Vec::new();
         for node in self.contents() {
             for Assigned { target, value } in assigned(node) {
@@ -364,7 +365,8 @@ impl<'a> Function<'a> {
                 }
             }
             if node.kind() == "update_expression" {
-                self.other_writes.extend(parts(node).pop().and_then(|own| self.array_under(own)));
+                self.other_writes
+                    .extend(parts(node).pop().and_then(|operand| self.array_under(operand)));
             } else if node.kind() == self.dialect.call {
                 self.calls.extend(self.call(node));
             } else if let Some(name) = self.array_under(node) {
@@ -393,13 +395,13 @@ impl<'a> Function<'a> {
         })
     }
 
-    /// What `node` indexes, if it is a subscript.
+    /// Returns the expression that `node` indexes, if `node` is a subscript.
     fn indexed(&self, node: Node<'a>) -> Option<Node<'a>> {
         node.child_by_field_name(self.dialect.array)
             .filter(|_| node.kind() == self.dialect.subscript)
     }
 
-    /// The name of the array under all the subscripts of `node`, if it has any.
+    /// Returns the name of the array that `node` indexes, such as `a` for `a[i][j]`.
     fn array_under(&self, node: Node<'a>) -> Option<&'a str> {
         let array =
             std::iter::successors(self.indexed(node), |&inner| self.indexed(inner)).last()?;

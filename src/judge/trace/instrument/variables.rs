@@ -10,7 +10,8 @@ use crate::judge::homework::{SourceLanguage, lexing};
 
 /// The kinds of node that declare variables in C, C++ and Java.
 const DECLARATIONS: [&str; 3] = ["declaration", "field_declaration", "local_variable_declaration"];
-/// A name in one of these fields of its parent is declared, called or a member, and so not read.
+/// A name in one of these fields of its parent node is being declared, called or selected as a
+/// member, so it does not read a variable.
 const NAMING_FIELDS: [&str; 5] = ["declarator", "name", "function", "field", "attribute"];
 /// The kinds of node whose `left` is assigned to.
 const SETTERS: [&str; 5] = [
@@ -24,12 +25,12 @@ const SETTERS: [&str; 5] = [
 /// A parameter, a local variable, a field or a global.
 pub struct Variable<'a> {
     pub name: &'a str,
-    /// Its type if it is a whole number. Python's have an empty one, unless they are seen to be
-    /// something else.
+    /// The variable's type, if it is an integer. Python variables get an empty string, unless their
+    /// use shows that they are not numbers.
     pub integer_type: Option<&'a str>,
-    /// The bytes of the file in which its name means it.
+    /// The byte range of the file in which the variable is in scope.
     scope: Range<usize>,
-    /// The names in the assignments that give it a value.
+    /// The target nodes of the assignments to this variable.
     settings: Vec<Node<'a>>,
     /// Whether it has a value throughout its scope.
     is_always_set: bool,
@@ -39,12 +40,12 @@ pub struct Variable<'a> {
 pub struct Variables<'a> {
     function: &'a Function<'a>,
     all: Vec<Variable<'a>>,
-    /// Every word of the function.
+    /// Every word in the function's source text.
     mentioned: BTreeSet<&'a str>,
 }
 
 impl<'a> Variables<'a> {
-    /// Those that `function` can see.
+    /// Collects the variables that `function` can see.
     pub fn of(function: &'a Function<'a>) -> Self {
         let mentioned = lexing::words(function.text_of(function.node)).collect();
         let mut variables = Self { function, all: Vec::new(), mentioned };
@@ -62,7 +63,9 @@ impl<'a> Variables<'a> {
         } else {
             variables.add_declarations();
         }
-        for target in function.contents().into_iter().flat_map(assigned).map(|own| own.target) {
+        for target in
+            function.contents().into_iter().flat_map(assigned).map(|assignment| assignment.target)
+        {
             if let Some(index) = variables.index_of(target) {
                 variables.all[index].settings.push(target);
             }
@@ -81,7 +84,7 @@ impl<'a> Variables<'a> {
             };
             let is_local = function.body.byte_range().contains(&declaration.start_byte());
             let type_name =
-                declaration.child_by_field_name("type").map_or("", |own| function.text_of(own));
+                declaration.child_by_field_name("type").map_or("", |node| function.text_of(node));
             for declarator in
                 declaration.children_by_field_name("declarator", &mut declaration.walk())
             {
@@ -128,7 +131,7 @@ impl<'a> Variables<'a> {
             }
         }
         let is_no_number = |node: &&Node| {
-            let is_indexed = node.parent().is_some_and(|own| own.kind() == "subscript")
+            let is_indexed = node.parent().is_some_and(|parent| parent.kind() == "subscript")
                 && is_field(**node, "value");
             is_indexed || is_field(**node, "function") || is_field(**node, "object")
         };
@@ -141,8 +144,9 @@ impl<'a> Variables<'a> {
 
     fn index_at(&self, name: &str, offset: usize) -> Option<usize> {
         let all = self.all.iter().enumerate();
-        let visible = all.filter(|(_, own)| own.name == name && own.scope.contains(&offset));
-        visible.max_by_key(|(_, own)| own.scope.start).map(|(index, _)| index)
+        let visible =
+            all.filter(|(_, variable)| variable.name == name && variable.scope.contains(&offset));
+        visible.max_by_key(|(_, variable)| variable.scope.start).map(|(index, _)| index)
     }
 
     fn index_of(&self, node: Node) -> Option<usize> {
@@ -160,14 +164,14 @@ impl<'a> Variables<'a> {
         self.read_by(node).is_some_and(|variable| variable.integer_type.is_some())
     }
 
-    /// The whole numbers of `integer_type` that could be read in place of `node`. Of the fields and
-    /// globals, those are the ones that the function uses.
+    /// Returns the integer variables that could replace `node`, whose type is `integer_type`.
+    /// Fields and globals are included only if the function already uses them.
     ///
     /// A variable that may have no value yet, or that the same statement changes, is left out.
     /// Reading it is undefined behaviour in C, which may pass every test and still be wrong.
     pub fn alternatives_at(&self, node: Node, integer_type: &str) -> Vec<&'a str> {
         let offset = node.start_byte();
-        // Java refuses to narrow a number.
+        // Java has no implicit narrowing of integers, so the types must match.
         let fits = |type_name| {
             self.function.language() != SourceLanguage::Java || type_name == integer_type
         };
@@ -196,7 +200,7 @@ impl<'a> Variables<'a> {
     }
 }
 
-/// The parent of `node`, its parent, and so on.
+/// Iterates from the parent of `node` up to the root.
 fn ancestors(node: Node) -> impl Iterator<Item = Node> {
     std::iter::successors(node.parent(), Node::parent)
 }
@@ -216,11 +220,11 @@ fn always_precedes(target: Node, node: Node) -> bool {
 
 fn is_field(node: Node, field: &str) -> bool {
     node.parent().is_some_and(|parent| {
-        parent.children_by_field_name(field, &mut parent.walk()).any(|own| own == node)
+        parent.children_by_field_name(field, &mut parent.walk()).any(|child| child == node)
     })
 }
 
-/// Whether the name at `node` stands for its value there.
+/// Whether the name at `node` is read, as opposed to being assigned, declared or called.
 fn is_read(node: Node) -> bool {
     let Some(parent) = node.parent() else { return false };
     let is_set = SETTERS.contains(&parent.kind()) && is_field(node, "left");
