@@ -10,8 +10,8 @@ use crate::judge::launch::{Ending, Output};
 use crate::judge::text::Message;
 use crate::text::{self, Format, Phrase};
 
-/// When a program prints boards in a loop, its first is looked for among at most this many lines
-/// more than a board has rows.
+/// When a program prints boards in a loop, the search for its first board reads one line for each
+/// row of the board, and at most this many more.
 const MAX_OTHER_LINES: usize = 40;
 
 /// How a run failed.
@@ -19,7 +19,7 @@ const MAX_OTHER_LINES: usize = 40;
 pub enum Problem {
     /// It printed a board that is no correct tiling.
     Wrong(Box<CheckedBoard>),
-    /// It printed this many rows and columns, which is one too many or too few.
+    /// It printed a board of this size, whose number of rows or columns is off by one.
     Misshapen(BoardSize),
     /// It was killed by a signal, or failed with an error message and no board.
     Crashed {
@@ -31,9 +31,9 @@ pub enum Problem {
     /// It was stopped for printing too much.
     Endless,
     OutOfMemory,
-    /// Why no board could be read.
+    /// No board could be read from its output, for this reason.
     Unreadable(Phrase),
-    /// It failed for want of a display.
+    /// It failed because there is no display.
     OpensWindow,
 }
 
@@ -54,7 +54,7 @@ impl Problem {
         }
     }
 
-    /// The verdict that it leads to, in a word or two.
+    /// Returns the short label of the verdict for this problem.
     pub fn verdict_label(&self) -> Message {
         match self {
             Self::Wrong(_) | Self::Misshapen(_) => Message::VerdictWrong,
@@ -70,7 +70,7 @@ impl Problem {
         if let Self::Wrong(checked) = self { Some(checked) } else { None }
     }
 
-    /// The same, with the pupil's own names for the files of `program` in any error.
+    /// Restores the pupil's own names for the files of `program` in a crash's error output.
     pub fn with_names_of(self, program: &Runnable) -> Self {
         match self {
             Self::Crashed { status, stderr } => {
@@ -80,7 +80,7 @@ impl Problem {
         }
     }
 
-    /// Whether more runs would be slow, and would tell no more.
+    /// Whether further runs are pointless, because they would be slow and show nothing new.
     pub fn is_hopeless(&self) -> bool {
         matches!(self, Self::Timeout | Self::Endless | Self::OutOfMemory | Self::OpensWindow)
     }
@@ -94,7 +94,7 @@ impl Problem {
     }
 }
 
-/// The verdict on the board in `output`, or the reason why there is none.
+/// Finds and checks the board in `output`, or returns the reason why there is no board.
 ///
 /// A board that was printed counts, even if the program then waits for a key or starts again.
 pub fn assess(output: &Output, expected: Expected) -> Result<CheckedBoard, Problem> {
@@ -123,8 +123,8 @@ pub fn assess(output: &Output, expected: Expected) -> Result<CheckedBoard, Probl
     }
 }
 
-/// The board in the output of a program that is still running. One with more than a quarter of its
-/// cells bare is taken to be unfinished.
+/// Returns the board in the output of a program that is still running. A board with more than a
+/// quarter of its cells uncovered is treated as unfinished, and gives `None`.
 pub fn board_so_far(stdout: &[u8], expected: Expected) -> Option<CheckedBoard> {
     let is_mostly_filled = |checked: &CheckedBoard| {
         let bare = checked.roles.iter().filter(|&&role| role == Role::Bare).count();
@@ -138,8 +138,8 @@ pub fn has_size(checked: &CheckedBoard, expected: Expected) -> bool {
     expected.size.is_none_or(|size| size == checked.board.size())
 }
 
-/// The first board in `stdout`, if at least as much output follows it. A program that loops until
-/// the end of its input may print more boards after that, which do not answer our input.
+/// Returns the first board in `stdout`, if at least as much output follows it. A program that loops
+/// on its input may go on to print more boards, which are not answers to our input.
 fn first_of_many(stdout: &[u8], expected: Expected) -> Option<CheckedBoard> {
     let rows = expected.size?.rows as usize;
     let line_ends = (1..=stdout.len() / 2).filter(|&end| stdout[end - 1] == b'\n');
@@ -166,8 +166,8 @@ fn last_board(stdout: &[u8], expected: Expected) -> Result<CheckedBoard, Problem
     if readings.iter().any(fits) {
         readings.retain(fits);
     }
-    // Some programs print the board after every step, so the last one counts. But a few numbers
-    // after a right board, such as its time, are no later stage of it.
+    // Some programs print the board after every step, so the last board counts. But a few numbers
+    // after a correct board, such as the running time, must not be taken for the last board.
     let mut boards = readings.into_iter().rev().map(|reading| CheckedBoard::new(reading, expected));
     let last = boards.next().expect("the reader gives at least one board");
     if last.trominoes > 0 {
@@ -179,7 +179,7 @@ fn last_board(stdout: &[u8], expected: Expected) -> Result<CheckedBoard, Problem
         .filter(|earlier| earlier.is_correct() && !is_later_stage(&last.board, &earlier.board))
     {
         Some(earlier) => Ok(earlier),
-        // Letters in another size, with not one L among them, are headings or prose.
+        // A grid of letters with the wrong size and no tromino in it is a heading or prose.
         None if !has_numbers && !has_size(&last, expected) => {
             Err(Problem::Unreadable(Phrase::NoBoardInText))
         }
@@ -187,15 +187,15 @@ fn last_board(stdout: &[u8], expected: Expected) -> Result<CheckedBoard, Problem
     }
 }
 
-/// Whether most cells of `board` are as in an `earlier` one.
+/// Whether most cells of `board` have the same label as in the `earlier` board.
 fn is_later_stage(board: &Board, earlier: &Board) -> bool {
     let pairs = board.labels().iter().zip(earlier.labels());
     2 * pairs.filter(|&(&one, &other)| board.show(one) == earlier.show(other)).count()
         > board.labels().len()
 }
 
-/// Whether a wrong board is right if its zeros are no bare cells, but the first of trominoes that
-/// are numbered from 0.
+/// Whether a wrong board becomes correct if its trominoes are taken to be numbered from 0, so that
+/// its zeros are the first tromino rather than uncovered cells.
 pub fn is_right_from_zero(checked: &CheckedBoard, expected: Expected) -> bool {
     let board = &checked.board;
     let highest = board.labels().iter().filter_map(|label| label.number()).max().unwrap_or(0);
@@ -217,7 +217,7 @@ fn problem_of(error: ReadError, expected: Expected) -> Problem {
     Problem::Unreadable(error.describe())
 }
 
-/// Whether `size` is what a loop that is off by one would make of `wanted`.
+/// Whether `size` is close enough to `wanted` to be the result of an off-by-one loop.
 fn is_nearly(size: BoardSize, wanted: BoardSize) -> bool {
     size.shorter_side() > 1
         && size.rows.abs_diff(wanted.rows) <= 1

@@ -24,12 +24,12 @@ pub enum Channel {
     Stdin(InputTemplate),
     /// The template's words are added to the command.
     Arguments(InputTemplate),
-    /// The command has the placeholders itself.
+    /// The command itself contains the placeholders.
     Command,
 }
 
 impl Convention {
-    /// The convention that the user has set, with `template` or with placeholders in `command`.
+    /// Returns the convention that the user set with `template` or placeholders in `command`.
     pub fn fixed(
         template: Option<InputTemplate>,
         command: &[OsString],
@@ -63,19 +63,19 @@ impl Convention {
         place_of(["{col}", "{x}"]) < place_of(["{row}", "{y}"])
     }
 
-    /// What `command` is given for `tiling`, on one line: its input, or else its arguments.
+    /// Formats the standard input or the arguments that `command` gets for `tiling` as one line.
     pub fn input_for(&self, command: &Job, tiling: &Tiling) -> String {
         let Job { input, words, .. } = self.ask(command, tiling);
         let arguments = words[command.words.len()..].join(OsStr::new(" "));
         input.trim_end().replace('\n', r"\n") + &arguments.to_string_lossy()
     }
 
-    /// What the program's board must be like, when it is asked for `tiling`.
+    /// Returns the size and defect that the program's board must have when asked for `tiling`.
     pub fn expected(&self, tiling: &Tiling) -> Expected {
         Expected { size: Some(tiling.size()), defect: self.gives_defect.then(|| tiling.defect()) }
     }
 
-    /// `command` with the input or the arguments that ask for `tiling`.
+    /// Returns `command` with the input or the arguments that ask for `tiling`.
     pub fn ask(&self, command: &Job, tiling: &Tiling) -> Job {
         let fill = |template: &InputTemplate| template.fill(tiling, self.base);
         let filled = |word: &OsString| {
@@ -90,7 +90,7 @@ impl Convention {
     }
 }
 
-/// The boards of size `k`, with their defects in reading order.
+/// Returns a board of size `k` for each position of the defect, in reading order.
 pub fn every_board(k: u32) -> Vec<Tiling> {
     let cells = Tiling::clamped(k, Cell::default()).window().cells();
     cells.map(|defect| Tiling::clamped(k, defect)).collect()
@@ -101,7 +101,7 @@ pub fn has_placeholder(command: &[OsString]) -> bool {
     command.iter().any(|word| template_in(word).is_some())
 }
 
-/// The template that `word` is, if it has a placeholder.
+/// Parses `word` as a template, if it has a placeholder.
 fn template_in(word: &OsStr) -> Option<InputTemplate> {
     word.to_str()?.parse().ok().filter(InputTemplate::has_placeholder)
 }

@@ -1,4 +1,4 @@
-//! Keeps the faults of the computer that judges from counting against a pupil.
+//! Makes sure that a pupil is not blamed for a problem with the computer that runs the judge.
 //!
 //! A failure counts only if a program that is known to be right passes in the same sandbox, and if
 //! the error names nothing that this computer lacks or forbids.
@@ -21,7 +21,7 @@ use crate::replay::program::{self, Syntax, Variant};
 use crate::text::notation::{Base, printable};
 use crate::text::pattern;
 
-/// What the system says when a disk is full, or when the sandbox refuses something.
+/// The system's error messages for a full disk, and for an operation that the sandbox refuses.
 const SYSTEM_ERRORS: [&str; 4] = [
     "No space left on device",
     "Disk quota exceeded",
@@ -29,23 +29,23 @@ const SYSTEM_ERRORS: [&str; 4] = [
     "Permission denied",
 ];
 
-/// What is known of this computer.
+/// A record of the languages that are known to work on this computer.
 #[derive(Default)]
 pub struct Machine {
-    /// The languages in which a right program has passed. A failure is not kept, since its cause,
-    /// such as a full disk, may pass.
+    /// The languages in which a correct program has passed. Failures are not cached, since their
+    /// cause, such as a full disk, may be temporary.
     working: Mutex<HashSet<SourceLanguage>>,
 }
 
 impl Machine {
-    /// The reason why `result` must not count against `work`, if there is one.
+    /// Returns the reason why `result` must not count against `work`, if there is one.
     pub fn excuse_for(
         &self,
         result: &ProgramResult,
         work: &Work,
         builder: &ProgramBuilder,
     ) -> Result<Option<Message>, Error> {
-        // A repair has passed in this sandbox, which shows that the pupil's mistake is the cause.
+        // If a repaired program passed in this sandbox, the pupil's mistake caused the failure.
         let needs_none = matches!(result.verdict, Verdict::Correct(_) | Verdict::NotJudged(_));
         if needs_none || !result.mended_lines().is_empty() {
             return Ok(None);
@@ -67,7 +67,7 @@ impl Machine {
             .or_else(|| excuse_in(errors)))
     }
 
-    /// Why a right program in `language` fails here, if it does.
+    /// Returns the reason why even a correct program in `language` fails here, if it does.
     fn fault_in(
         &self,
         language: SourceLanguage,
@@ -96,7 +96,8 @@ fn try_right_program(
     let textbook = |syntax| program::source(syntax, Variant::Complete);
     let made = |name, source: String| SourceFile::made(name, &source);
     let file = match language {
-        // C that fails is tried again as C++, which must not hide a C compiler that does not work.
+        // C that fails to build is retried as C++, which would hide a broken C compiler.
+        // `int class` is not valid C++, so it makes that retry fail.
         SourceLanguage::C => made("right.c", format!("int class;\n{}", textbook(Syntax::C))),
         SourceLanguage::Cpp => {
             made("right.cpp", format!("#include <iostream>\n{}", textbook(Syntax::C)))
@@ -120,7 +121,7 @@ fn try_right_program(
     }))
 }
 
-/// The excuse for a program that failed with `errors`, if they name a missing module or the system.
+/// Returns a reason not to judge a program, if `errors` show a missing module or a system error.
 fn excuse_in(errors: &str) -> Option<Message> {
     let names_system = |line: &&str| SYSTEM_ERRORS.iter().any(|sign| line.contains(sign));
     let system_error = errors.lines().find(names_system).and_then(|line| quoted_lines(line).next());
@@ -128,13 +129,13 @@ fn excuse_in(errors: &str) -> Option<Message> {
         .or(system_error.map(|error| Message::MayBeComputer { error }))
 }
 
-/// The module that Python could not find, which the pupil's own computer may well have.
+/// Returns the module that Python could not find. The pupil's own computer may well have it.
 fn missing_module(stderr: &str) -> Option<&str> {
     let name = stderr.lines().last()?.strip_prefix("ModuleNotFoundError: No module named ")?;
     Some(name.trim_matches('\''))
 }
 
-/// The library's header, package or Windows function that the compiler's `errors` say is missing.
+/// Returns the header, package or Windows name that the compiler's `errors` report as missing.
 fn missing_library(errors: &str, project: &Project) -> Option<String> {
     static HEADER: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"fatal error: '?([^\s':]+)'?(?:: No such file| file not found)"));

@@ -6,11 +6,11 @@
 //! | This line is wrong. | The source was built with the change shown, and came out right. |
 //! | This happened. | It is in the trace or in the output. |
 //!
-//! [`homework`] finds the submissions, [`build`] compiles each, and [`launch`] runs it in a sandbox.
-//! `discovery` settles how it takes its input. `testing` then runs it on every small board, and
-//! `assessment` says what each output shows. [`trace`] tests its function alone, and looks for a
-//! repair. `result` puts those facts together, and `machine` checks that a failure is not this
-//! computer's. [`report`] writes it all out, in the words of [`text`].
+//! [`homework`] finds the submissions, [`build`] compiles each, and [`launch`] runs it in a
+//! sandbox. `discovery` works out a program's input format. `testing` then runs the program on
+//! every small board, and `assessment` checks each output. [`trace`] tests the recursive function
+//! alone, and looks for a repair. `result` combines these findings, and `machine` checks that this
+//! computer did not cause a failure. [`report`] writes the results, using the messages in [`text`].
 
 mod assessment;
 pub mod build;
@@ -49,13 +49,13 @@ const MAX_QUOTED_WARNINGS: usize = 3;
 /// Traces are kept in memory, so a function is tested only up to this k.
 pub const MAX_K_OF_FUNCTION: u32 = 4;
 
-/// What is asked of every program.
+/// The requirements that every program must meet.
 pub struct Requirements {
-    /// The largest boards that are tried.
+    /// The k of the largest boards that are tried.
     pub max_k: u32,
-    /// How it must take its input. Without this, that is worked out for each program.
+    /// The required input format. If `None`, the format is worked out for each program.
     pub convention: Option<Convention>,
-    /// The base that it must count from, if one was given.
+    /// The number of the first row and column, if the user specified it.
     pub base: Option<Base>,
 }
 
@@ -66,7 +66,7 @@ pub struct Judge {
     machine: Machine,
 }
 
-/// The result for a program, with what it takes to trace it on more boards.
+/// The result for a program, and the tracer that can run its function on more boards.
 pub struct Examination {
     pub result: ProgramResult,
     pub tracer: Result<Tracer, Untraceable>,
@@ -78,7 +78,7 @@ impl From<Verdict> for Examination {
     }
 }
 
-/// A function that could be traced, with what its traces show.
+/// A function that could be traced, and the findings from its traces.
 struct TracedFunction {
     tracer: Tracer,
     survey: Survey,
@@ -87,7 +87,7 @@ struct TracedFunction {
 }
 
 impl Judge {
-    /// A judge that has not run anything yet.
+    /// Creates a judge that has not run anything yet.
     pub fn new(builder: ProgramBuilder, requirements: Requirements) -> Self {
         Self { builder, requirements, machine: Machine::default() }
     }
@@ -101,7 +101,7 @@ impl Judge {
     ) -> Vec<Result<ProgramResult, Error>> {
         parallel::map(submissions, |submission| {
             let result = self.examine(&submission.work).map(|examination| examination.result);
-            // Ctrl-C can make a tool look missing, so no result that ends after it is trusted.
+            // Ctrl-C can make a tool look missing, so results that finish after it are discarded.
             if self.builder.runner.is_interrupted() {
                 return Err(Error::Interrupted);
             }
@@ -110,10 +110,10 @@ impl Judge {
         })
     }
 
-    /// Judges one program. `trace` shows what this finds, so the two commands cannot disagree.
+    /// Judges one program. `trace` uses this too, so `judge` and `trace` cannot disagree.
     pub fn examine(&self, work: &Work) -> Result<Examination, Error> {
         let examination = match self.build_and_examine(work) {
-            // A file that cannot be executed fails by itself, and does not stop the others.
+            // A file that cannot be executed fails only its own submission.
             Err(Error::CannotStart { source, .. }) if !matches!(work, Work::Command(_)) => {
                 Verdict::NoBuild(Message::Verbatim { text: source.to_string() }).into()
             }
@@ -141,7 +141,7 @@ impl Judge {
         self.examine_program(&program)
     }
 
-    /// Settles the input, gathers the facts on the output and the function, and builds the result.
+    /// Finds the input format, tests the output and the function, and builds the result.
     fn examine_program(&self, program: &Runnable) -> Result<Examination, Error> {
         let tester = ProgramTester::new(&self.builder.runner, program);
         let copy = NoTracer::split(LoggingCopy::build(&self.builder, program))?;
@@ -207,8 +207,8 @@ impl Judge {
         }
     }
 
-    /// Traces the function of a program that got `verdict` for its output, when it was given its
-    /// input in `convention`.
+    /// Traces a program's function on many boards. `verdict` is the verdict on the program's output
+    /// when its input was given in `convention`.
     fn survey_function(
         &self,
         copy: LoggingCopy,
@@ -224,8 +224,8 @@ impl Judge {
         let is_known = verdict.convention().is_some_and(|convention| convention.gives_defect);
         let input = MainInput { convention, is_known, prints_a_tiling: &prints_a_tiling };
         let tracer = Tracer::new(&self.builder.runner, copy, &input)?;
-        // If every board passed through `main`, one trace is enough to confirm that this function
-        // is the one that does the work.
+        // If the whole program got every board right, one trace is enough to confirm that this
+        // function is the one that does the tiling.
         let rounds = if verdict.has_passed_every_defect() {
             vec![vec![tracer.first_board()]]
         } else {
@@ -238,8 +238,8 @@ impl Judge {
         Ok(TracedFunction { tracer, survey, repair: Vec::new() })
     }
 
-    /// Adds a repair to a wrong `function`, if one `is_wanted` and can be found. Without one, the
-    /// function is refused if it may have failed only because of the way that we ran it.
+    /// Looks for a repair of a wrong `function`, if `is_wanted`. Without a repair, the function is
+    /// refused as untraceable if the way that we ran it may have caused its failure.
     fn try_repair(
         &self,
         function: TracedFunction,
@@ -264,8 +264,8 @@ impl Judge {
         }
     }
 
-    /// Whether `project`, which is a pupil's source with some changes, builds and gets every board
-    /// right. If its `main` cannot be asked for every board, its function must be right too.
+    /// Whether `project`, an edited copy of a pupil's source, builds and gets every board right. If
+    /// its `main` cannot be asked for every board, its function must also pass when traced.
     fn is_right(&self, project: &Project) -> Result<bool, Error> {
         let Build::Ready(program) = self.builder.build(project)? else { return Ok(false) };
         let tester = ProgramTester::new(&self.builder.runner, &program);

@@ -16,7 +16,7 @@ pub struct ProgramResult {
     pub score: Score,
     /// The kind of mistake that the program is known to make.
     pub cause: Option<Cause>,
-    /// What was forgiven or noticed on the way.
+    /// Remarks on the program, such as compiler warnings and faults that the build tolerated.
     pub notes: Vec<Message>,
     /// `None` if the function could not be traced.
     pub function: Option<FunctionResult>,
@@ -29,15 +29,15 @@ pub struct Score {
     pub tried: usize,
 }
 
-/// What the traces of a function show.
+/// The findings from tracing a program's function.
 #[derive(Debug)]
 pub struct FunctionResult {
     pub name: String,
     pub score: Score,
     pub failure: Option<FunctionFailure>,
-    /// The lines whose change makes the program right. No other line is called wrong.
+    /// The lines whose change makes the program right. The report blames no other line.
     pub lines: Vec<MendedLine>,
-    /// The numbers of the starter's TODO comments that have no code under them.
+    /// The line numbers of the starter code's TODO comments that have no code under them.
     pub empty_branches: Vec<usize>,
 }
 
@@ -51,19 +51,19 @@ pub struct FunctionFailure {
 /// The verdict on a program, with its evidence.
 #[derive(Debug)]
 pub enum Verdict {
-    /// The teacher must first say which program is meant, unpack it, or install what it needs.
+    /// The teacher must act first: name the program to judge, unpack it, or install what it needs.
     NotJudged(Message),
-    /// No input is known to arrive as it is meant. This is what it did with the likeliest.
+    /// Its input format could not be determined. Holds the run with the likeliest format.
     InputUnknown(Box<Attempt>),
-    /// It did not compile. This is what the compiler said.
+    /// It did not compile. Holds the compiler's errors.
     NoBuild(Message),
-    /// It prints a board of one size whatever it is given. This is that board.
+    /// It prints a board of the same size whatever its input. Holds that board.
     IgnoresInput(Box<CheckedBoard>),
     /// It gets every board right, when its input is given in this convention.
     Correct(Convention),
     /// It gets a board wrong, or prints none.
     Failed(Box<Failure>),
-    /// Its output proves nothing against it, but its function gets this board wrong.
+    /// Its output shows no mistake, but its function gets this board wrong when traced.
     WrongFunction { convention: Option<Convention>, tiling: Tiling },
 }
 
@@ -73,15 +73,15 @@ pub struct Failure {
     pub convention: Convention,
     pub tiling: Tiling,
     pub problem: Problem,
-    /// A line for the shell that builds the program and runs it on that board.
+    /// A shell command that builds the program and runs it on this board.
     pub command: String,
-    /// Whether that line is for the folder in which a zip has been unpacked.
+    /// Whether `command` must be run in the folder where the submitted zip is unpacked.
     pub is_from_zip: bool,
-    /// The result for each defect of that size, in reading order.
+    /// The result for each position of the defect on a board of this size, in reading order.
     pub map: Vec<BoardResult>,
-    /// A larger board that a known mistake would print, where the smallest is too small to tell.
+    /// A larger printed board that matches a known mistake, if the smallest shows no cause.
     pub larger_board: Option<CheckedBoard>,
-    /// Whether it prints every 4×4 for the defect with its row and column swapped.
+    /// Whether the program swaps the defect's row and column on every 4×4 board.
     pub always_swaps: bool,
 }
 
@@ -90,7 +90,7 @@ pub struct Failure {
 pub enum BoardResult {
     Passed,
     Failed,
-    /// The board was skipped, because a run before it did not end.
+    /// The board was skipped, because an earlier run hung or showed that more runs are pointless.
     Untried,
 }
 
@@ -100,7 +100,7 @@ pub struct OutputResult {
     pub score: Score,
 }
 
-/// All that was found out about a program that ran.
+/// All the findings about a program that ran.
 pub struct Facts<'a> {
     pub output: OutputResult,
     pub survey: Option<&'a Survey>,
@@ -110,7 +110,7 @@ pub struct Facts<'a> {
 }
 
 impl Facts<'_> {
-    /// The result, whose sentences count rows and columns from `base`.
+    /// Builds the result. Its messages count rows and columns from `base`.
     pub fn into_result(self, base: Base) -> ProgramResult {
         let cause = self.proved_cause().cloned();
         let notes = self.notes.iter().cloned().chain(self.note_on_function()).collect();
@@ -128,14 +128,14 @@ impl Facts<'_> {
         ProgramResult { verdict, score, cause, notes, function }
     }
 
-    /// The cause that a printed board suggests, if the program is known to have that mistake.
+    /// Returns the cause that a printed board suggests, if the program is proved to have it.
     fn proved_cause(&self) -> Option<&Cause> {
         let verdict = &self.output.verdict;
         let always_swaps = verdict.failure().is_some_and(|failure| failure.always_swaps);
         verdict.board()?.cause().filter(|cause| match (cause, self.survey) {
             (Cause::SwappedCoordinates, _) if !always_swaps => false,
             (_, Some(survey)) => survey.agrees_with(cause),
-            // These two are facts about the boards, whatever program printed them.
+            // These two causes can be seen in the boards themselves, so they need no trace.
             (_, None) => matches!(cause, Cause::SwappedCoordinates | Cause::NumbersRepeat),
         })
     }
@@ -219,7 +219,7 @@ impl Verdict {
         }
     }
 
-    /// Why it could not be judged, if it could not.
+    /// Returns the reason why the program was not judged, or `None` if it was judged.
     pub fn why_not_judged(&self) -> Option<Message> {
         match self {
             Self::NotJudged(reason) => Some(reason.clone()),
@@ -233,12 +233,12 @@ impl Verdict {
         matches!(self, Self::Correct(_))
     }
 
-    /// Whether it passed, and was given every defect.
+    /// Whether the program passed, and was tested with every position of the defect.
     pub fn has_passed_every_defect(&self) -> bool {
         matches!(self, Self::Correct(convention) if convention.gives_defect)
     }
 
-    /// Whether every board that it could be asked for is right, though that may be only one.
+    /// Whether the program got right every board that it can be asked for, which may be only one.
     pub fn has_only_right_boards(&self) -> bool {
         self.is_correct() || matches!(self, Self::IgnoresInput(board) if board.is_correct())
     }
@@ -267,7 +267,7 @@ impl Verdict {
         }
     }
 
-    /// The defect of that board, unless the program picked it itself.
+    /// The defect of the smallest board that fails, unless the program picks its own defect.
     pub fn failing_defect(&self) -> Option<Cell> {
         match self {
             Self::Failed(failure) => failure.defect(),
@@ -276,7 +276,7 @@ impl Verdict {
         }
     }
 
-    /// The convention that the program was seen to follow, or was told to.
+    /// The input convention that was detected for the program, or set by the user.
     pub fn convention(&self) -> Option<&Convention> {
         match self {
             Self::Correct(convention) => Some(convention),
@@ -286,7 +286,7 @@ impl Verdict {
         }
     }
 
-    /// The printed board that shows the most.
+    /// Returns the printed board that best shows the mistake.
     fn board(&self) -> Option<&CheckedBoard> {
         match self {
             Self::IgnoresInput(board) => Some(board),
@@ -295,7 +295,7 @@ impl Verdict {
         }
     }
 
-    /// The same board, to be opened on the screen.
+    /// Takes the printed board that best shows the mistake, so that it can be opened on screen.
     pub fn into_board(self) -> Option<CheckedBoard> {
         match self {
             Self::IgnoresInput(board) => Some(*board),

@@ -15,12 +15,11 @@ use crate::board::tiling::{Cell, Tiling};
 use crate::check::{Cause, CheckedBoard, Expected};
 
 /// A program that is known not to exit is stopped as soon as it has printed a right board. After a
-/// wrong one it gets this long to print a better one.
+/// wrong board, it is stopped once it has printed nothing for this long.
 const WAIT_AFTER_WRONG_BOARD: Duration = Duration::from_millis(250);
-/// Up to this many runs are quicker one by one than in a host, which is one interpreter for many.
+/// Up to this many runs, separate processes are quicker than a host (one shared interpreter).
 const MAX_RUNS_WITHOUT_HOST: usize = 2;
-/// The smallest wrong board seldom shows a cause, so a few defects are tried for each of these k
-/// too.
+/// The smallest wrong board seldom reveals the mistake, so a few boards of these k are tried too.
 const SIZES_FOR_CAUSE: [u32; 3] = [4, 3, 2];
 const DEFECTS_FOR_CAUSE: usize = 12;
 
@@ -32,14 +31,14 @@ pub struct ProgramTester<'a> {
     passed: Mutex<HashSet<TestCase>>,
     /// Whether the program has been seen to print a board and then wait until its time was up.
     lingers: AtomicBool,
-    /// Whether the last run that passed had failed to end by itself.
+    /// Whether the last run that passed was stopped or killed, rather than exiting by itself.
     has_gone_on: AtomicBool,
     /// Set once the program has run out of memory. From then on, each run holds this lock.
     one_run_at_a_time: OnceLock<Mutex<()>>,
 }
 
-/// A run, and the board that it should give. One input means different boards in different
-/// conventions.
+/// A run, and the board that it should print. Both are needed as a key, since the same input means
+/// different boards in different conventions.
 #[derive(PartialEq, Eq, Hash)]
 struct TestCase {
     job: Job,
@@ -47,7 +46,7 @@ struct TestCase {
 }
 
 impl<'a> ProgramTester<'a> {
-    /// A tester that knows nothing of `program` yet.
+    /// Creates a tester that has not run `program` yet.
     pub fn new(runner: &'a Runner, program: &'a Runnable) -> Self {
         Self {
             runner,
@@ -64,7 +63,7 @@ impl<'a> ProgramTester<'a> {
         convention.ask(&self.program.command, tiling)
     }
 
-    /// Runs the program in the ordinary way. A run that is out of time is tried again, because a
+    /// Runs the program in a process of its own. A run that times out is tried again, because a
     /// busy machine can stall any program once.
     pub fn run(&self, convention: &Convention, tiling: &Tiling) -> Result<Output, Error> {
         let job = self.job(convention, tiling);
@@ -92,8 +91,8 @@ impl<'a> ProgramTester<'a> {
         Ok(output)
     }
 
-    /// Runs `job` until it ends. A program that has run out of memory is not run on several cores
-    /// at once, which together might take all that the machine has.
+    /// Runs `job` until it ends. Once the program has run out of memory, its runs take turns, since
+    /// parallel runs might use up all the machine's memory.
     pub fn run_once(&self, job: &Job) -> Result<Output, Error> {
         let _turn = self.one_run_at_a_time.get().map(Mutex::lock);
         let output = self.runner.run_in_empty_folder(job, None)?;
@@ -103,7 +102,7 @@ impl<'a> ProgramTester<'a> {
         Ok(output)
     }
 
-    /// Says how the program fails on `tiling`, if it does.
+    /// Runs the program on `tiling`, and returns the problem if it fails.
     pub fn test(&self, convention: &Convention, tiling: &Tiling) -> Result<Option<Problem>, Error> {
         let case = self.case(convention, tiling);
         if self.passed().contains(&case) {
@@ -118,8 +117,8 @@ impl<'a> ProgramTester<'a> {
         Ok(if has_other_reading && self.numbers_from_zero(convention)? { None } else { problem })
     }
 
-    /// Whether the program gives its first tromino the number 0, as both a 2×2 and a 4×4 must show.
-    /// One board alone may have a tromino missing.
+    /// Whether the program numbers its trominoes from 0. Both a 2×2 and a 4×4 must show this, since
+    /// on a single board the zeros could be a missing tromino.
     fn numbers_from_zero(&self, convention: &Convention) -> Result<bool, Error> {
         for k in [1, 2] {
             let tiling = Tiling::clamped(k, Cell::new(1, 1));
@@ -132,8 +131,8 @@ impl<'a> ProgramTester<'a> {
         Ok(true)
     }
 
-    /// If the program has a host, runs all of `tilings` in that and remembers those that pass.
-    /// Failures are ignored, so that each one that is reported comes from an ordinary run.
+    /// If the program has a host (an interpreter shared by many runs), runs all of `tilings` there
+    /// and records the passes. Failures are ignored, so that only ordinary runs report them.
     pub fn pass_quickly(&self, convention: &Convention, tilings: &[Tiling]) -> Result<(), Error> {
         let Some(host) = &self.program.host else { return Ok(()) };
         let cases = tilings.iter().map(|tiling| self.case(convention, tiling));
@@ -268,7 +267,7 @@ impl OutputTest<'_> {
         })
     }
 
-    /// Whether the program swaps row and column on every 4×4. One board alone can look so by
+    /// Whether the program swaps row and column on every 4×4. A single board can look swapped by
     /// chance.
     fn always_swaps(&self) -> Result<bool, Error> {
         for tiling in self.convention.boards(2) {
@@ -284,7 +283,8 @@ impl OutputTest<'_> {
         Ok(true)
     }
 
-    /// Looks for a board of size `min_k` or more that shows a cause. Larger boards show more.
+    /// Looks for a wrong board of size `min_k` or more that matches a known mistake. Larger boards
+    /// are tried first, since they reveal more.
     fn board_with_cause(&self, min_k: u32) -> Result<Option<CheckedBoard>, Error> {
         for k in SIZES_FOR_CAUSE.into_iter().filter(|k| (min_k..=self.max_k).contains(k)) {
             let tilings = self.convention.boards(k);

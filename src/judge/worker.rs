@@ -24,13 +24,13 @@ use crate::tui::app::{App, Explorer, TraceNews, TracedProgram};
 use crate::tui::watch::{FileWatcher, WATCH_INTERVAL};
 use crate::tui::{LoopHooks, Waker};
 
-/// What the worker is asked to do.
+/// A request to the worker's thread.
 pub enum Request {
     Run(Chessboard),
     Rebuild,
 }
 
-/// Asks for a rebuild whenever `files` are saved, and ends the work on the old version, which may
+/// Requests a rebuild whenever `files` are saved, and cancels any run of the old version, which may
 /// be stuck in an endless loop.
 pub fn watch_for_saves(files: &Mutex<FileWatcher>, runner: &Runner, requests: Sender<Request>) {
     while !runner.is_interrupted() {
@@ -42,7 +42,7 @@ pub fn watch_for_saves(files: &Mutex<FileWatcher>, runner: &Runner, requests: Se
     }
 }
 
-/// The submission at `path`, or an error if there are several.
+/// Returns the submission at `path`, or an error if there are several.
 pub fn one_submission(path: &Path) -> Result<Submission> {
     let name = printable(&path.display().to_string());
     let mut submissions = Homework::collect(&[path.to_owned()])?.submissions;
@@ -76,7 +76,7 @@ pub struct TraceHooks<'a> {
 }
 
 impl<'a> TraceHooks<'a> {
-    /// Hooks that have asked for no board yet.
+    /// Creates hooks that have not requested a board yet.
     pub fn new(
         requests: Sender<Request>,
         news: Receiver<TraceNews>,
@@ -110,17 +110,19 @@ pub struct TraceWorker<'a> {
     pub path: &'a Path,
     pub writer: ReportWriter,
     pub files: &'a Mutex<FileWatcher>,
-    /// This and `result` belong to the last version of the program that could be traced.
+    /// `tracer` and `result` come from the last version of the program that could be traced.
     pub tracer: Tracer,
     pub result: ProgramResult,
 }
 
 impl TraceWorker<'_> {
-    /// The run on the smallest board that fails. If none does, it is on the `current` board, or on
-    /// the one that `main` first chose.
+    /// Traces the board to show first: the smallest that fails, or else the `current` board, or
+    /// else the board that `main` first chose.
     pub fn first_run(&self, current: Option<Chessboard>) -> Result<Option<TracedProgram>> {
         let function = self.result.function.as_ref();
-        let failing = function.and_then(|own| own.failure.as_ref()).map(|own| own.tiling.into());
+        let failing = function
+            .and_then(|function| function.failure.as_ref())
+            .map(|failure| failure.tiling.into());
         let is_unexplained = failing.is_none() && !self.result.verdict.is_correct();
         let verdict = is_unexplained.then(|| {
             let verdict = Box::new(self.result.verdict.label());
@@ -144,12 +146,12 @@ impl TraceWorker<'_> {
         report: impl Fn(TraceNews),
     ) {
         while let Ok(first) = requests.recv() {
-            // Of a burst of keys, only the last board is still wanted.
+            // If several requests are queued, only the last board is still wanted.
             let mut wanted = board;
             let mut is_saved = false;
             for request in [first].into_iter().chain(requests.try_iter()) {
                 match request {
-                    Request::Run(own) => wanted = own,
+                    Request::Run(requested) => wanted = requested,
                     Request::Rebuild => is_saved = true,
                 }
             }
@@ -163,7 +165,7 @@ impl TraceWorker<'_> {
             };
             let news = match outcome {
                 Ok(news) => news,
-                // Another save or the end of the program has cut it short.
+                // The run was cancelled by another save, or because we are quitting.
                 Err(error) if matches!(error.downcast_ref(), Some(launch::Error::Interrupted)) => {
                     continue;
                 }
@@ -179,7 +181,7 @@ impl TraceWorker<'_> {
         }
     }
 
-    /// Judges the program as it has been saved, while `board` is on screen.
+    /// Builds and judges the newly saved program. `board` is the board on screen.
     fn rebuild(&mut self, board: Chessboard) -> Result<TraceNews> {
         self.judge.builder.runner.set_cancelled(false);
         let submission = one_submission(self.path)?;

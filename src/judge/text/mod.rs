@@ -1,4 +1,4 @@
-//! Everything that `judge` and `trace` say, by name. Each language matches on all of it, so a
+//! The messages of `judge` and `trace`. Each language has an exhaustive `match` on them, so a
 //! missing translation is a compile error.
 
 mod en;
@@ -9,15 +9,15 @@ use std::fmt;
 
 use crate::text::{Language, Phrase};
 
-/// Something to say about a program, with the values that go into it.
+/// A message about a program, with the values that go into its text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Message {
-    // A sentence that other parts of the program say too.
+    // A sentence that is shared with the rest of tromino.
     Shared(Phrase),
     // Text that has no translation, such as a compiler's error.
     Verbatim { text: String },
 
-    // Verdicts. Their English is their code in files, so it must not change.
+    // Verdicts. Their English text is also their code in report files, so it must not change.
     VerdictCorrect,
     VerdictWrong,
     VerdictCrashed,
@@ -28,7 +28,7 @@ pub enum Message {
     VerdictNoBuild,
     VerdictNotJudged,
 
-    // How the homework was divided.
+    // How the files were grouped into submissions.
     IsClass { name: String, count: usize },
     IsOneSubmission { name: String, files: String },
     PassedOverUnopened { reason: String },
@@ -55,7 +55,7 @@ pub enum Message {
     MayBeComputer { error: String },
     JudgingInterrupted,
 
-    // What the teacher can do about that. A pupil's feedback never has these.
+    // What the teacher can do about an unjudged program. These never appear in a pupil's feedback.
     GiveInput,
     NameOneProgram,
     UseFolders,
@@ -89,7 +89,7 @@ pub enum Message {
     PicksRandomDefect,
     MainShouldRead,
 
-    // What it printed.
+    // What a program printed.
     AllBoardsRight { count: usize },
     BoardsPassed { passed: usize, tried: usize },
     FailsAt { k: u32, cell: String },
@@ -110,7 +110,7 @@ pub enum Message {
     ItOpensWindow,
     GoesOnAfterBoard,
 
-    // Its function.
+    // A program's traced function.
     FunctionIsRight { name: String, count: usize },
     FunctionIsWrong { name: String },
     FunctionIsWrongAt { name: String, lines: String },
@@ -184,7 +184,7 @@ impl Message {
         }
     }
 
-    /// What the teacher can do, if this is a reason for not judging a program.
+    /// Returns advice for the teacher, if this message is a reason for not judging a program.
     pub fn remedy(&self) -> Option<Self> {
         Some(match self {
             Self::InputIsUnknown => Self::GiveInput,
@@ -207,7 +207,7 @@ impl fmt::Display for Message {
     }
 }
 
-/// The full screen can change its language at any time, so it is given all three.
+/// The full-screen interface can switch language at any time, so it gets all three translations.
 impl From<Message> for Phrase {
     fn from(message: Message) -> Self {
         let [english, simplified, traditional] =
