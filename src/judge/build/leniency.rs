@@ -26,10 +26,10 @@ pub struct Leniency {
     pub remedy: Remedy,
 }
 
-/// What a report calls a leniency.
+/// The name of a leniency in a report.
 #[derive(Debug)]
 enum LeniencyName {
-    /// A piece of code such as `conio.h`, which is the same in every language.
+    /// A piece of code such as `conio.h`, which is not translated.
     Code(&'static str),
     Translated(Message),
 }
@@ -37,7 +37,7 @@ enum LeniencyName {
 /// How to tell that a program needs a leniency.
 #[derive(Debug)]
 enum Symptom {
-    /// The build has failed, and an error has one of these names in it.
+    /// The build has failed, and one of these identifiers is what an error complains about.
     ErrorNames(&'static [&'static str]),
     /// The build has failed, and an error has one of these texts in it.
     ErrorSays(&'static [&'static str]),
@@ -47,13 +47,13 @@ enum Symptom {
 /// The change to the build that makes such code work.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Remedy {
-    /// These empty files stand in for headers, and these flags are added.
+    /// Empty files stand in for `headers`, and `flags` are passed to the compiler.
     Stub { headers: &'static [&'static str], flags: &'static [&'static str] },
-    /// These headers, which this system lacks, are made of these lines.
+    /// The headers in `names`, which this system lacks, are created with `lines` as their contents.
     Headers { names: &'static [&'static str], lines: &'static [&'static str] },
     /// These lines are compiled before each source file.
     Prelude(&'static [&'static str]),
-    /// Those of these flags are added that the compiler knows.
+    /// Each of these flags is added if the compiler accepts it.
     FlagsIfKnown(&'static [&'static str]),
     /// A `.c` file is compiled as C++.
     AsCpp,
@@ -65,7 +65,7 @@ pub enum Remedy {
     SkipSleeps,
 }
 
-/// What is known of a build so far. Before the first try there are no messages.
+/// The state of a build after its latest attempt. Before the first attempt, `messages` is empty.
 pub struct BuildState<'a> {
     pub recipe: &'a Recipe,
     pub messages: &'a str,
@@ -92,7 +92,7 @@ macro_rules! lacking {
     };
 }
 
-/// C++ in a `.c` file. It has no symptom, and is tried on all C that fails.
+/// The leniency for C++ in a `.c` file. It has no symptom: it is tried whenever C fails to build.
 pub static CPP_IN_C_FILE: Leniency = Leniency {
     label: LeniencyName::Translated(Message::CppInCFile),
     languages: &[],
@@ -100,7 +100,8 @@ pub static CPP_IN_C_FILE: Leniency = Leniency {
     remedy: Remedy::AsCpp,
 };
 
-/// C++20 has too many new things to know it by its errors, so it is tried on all C++ that fails.
+/// The leniency for C++20, which has too many new features to recognise from error messages. It is
+/// tried whenever C++ fails to build.
 pub static CPP_20: Leniency = Leniency {
     label: LeniencyName::Code("C++20"),
     languages: &[],
@@ -108,8 +109,8 @@ pub static CPP_20: Leniency = Leniency {
     remedy: flags(&["-std=gnu++20"]),
 };
 
-/// The leniency for a program's own `names` that a Unix header declares too, though Windows's does
-/// not. The header is read first, with its own renamed.
+/// The leniency for a program that defines `names` which a header declares on Unix but not on
+/// Windows. The header is included first, with macros that rename its versions of those names.
 macro_rules! clashing {
     ($($name:literal)+ in $($header:literal)+) => {
         Leniency {
@@ -149,7 +150,7 @@ const ITOA: &[&str] = &[
 
 #[rustfmt::skip]
 static TABLE: &[Leniency] = &[
-    // GCC 12 only warns of these, and GCC 14 and Clang refuse them.
+    // GCC 12 only warns about these old C habits, but GCC 14 and Clang reject them.
     Leniency { label: LeniencyName::Translated(Message::OldC), languages: &[C], symptom: Symptom::ErrorSays(&["[-Wimplicit", "[-Wint-conversion", "[-Wincompatible", "[-Wreturn-", "[-Wdeclaration-missing"]),
         remedy: flags(&["-fpermissive", "-Wno-implicit", "-Wno-int-conversion", "-Wno-incompatible-pointer-types", "-Wno-return-type", "-Wno-return-mismatch"]) },
     Leniency { label: LeniencyName::Code("-fcommon"), languages: &[C], symptom: Symptom::ErrorSays(&["multiple definition", "duplicate symbol"]), remedy: flags(&["-fcommon"]) },
@@ -210,7 +211,8 @@ static TABLE: &[Leniency] = &[
 ];
 
 impl Leniency {
-    /// The leniencies whose symptoms `state` shows, and that its recipe does not have yet.
+    /// Returns the leniencies whose symptoms appear in `state` and that the recipe does not use
+    /// yet.
     pub fn needed_for(state: &BuildState) -> Vec<&'static Self> {
         let recipe = state.recipe;
         let is_needed = |row: &&'static Self| {
@@ -221,7 +223,7 @@ impl Leniency {
         TABLE.iter().filter(is_needed).collect()
     }
 
-    /// The line with which a report mentions it.
+    /// Returns the note that tells a report's reader that this leniency was used.
     pub fn describe(&self) -> Message {
         match &self.label {
             LeniencyName::Code(code) => Message::Forgiven { what: (*code).to_owned() },
@@ -245,7 +247,7 @@ impl BuildState<'_> {
         }
     }
 
-    /// The lines that say why the build failed, and not those that quote the source or only warn.
+    /// Returns the lines that say why the build failed, without warnings and quoted source.
     fn errors(&self) -> impl Iterator<Item = &str> {
         let is_error = |line: &&str| {
             [
@@ -279,22 +281,23 @@ impl BuildState<'_> {
     }
 }
 
-/// The name that an error is about, which is the first in quotes. What follows may be a suggestion.
+/// Returns the names in the first quoted part of `error`, which is what the error is about. Later
+/// quoted parts may be the compiler's suggestions.
 fn quoted_names(error: &str) -> impl Iterator<Item = &str> {
     let quoted = error.split(['\'', '"', '`', '‘', '’']).nth(1).unwrap_or_default();
     // The linker of macOS puts an underscore before each name.
     lexing::words(quoted).map(|name| name.trim_start_matches('_'))
 }
 
-/// Whether `conio.h` needs a stub. On Windows it builds, but would wait for a key on the teacher's
-/// console.
+/// Whether `conio.h` needs a stub. On Windows the real header builds, but the program would then
+/// wait for a key on the teacher's console.
 fn uses_conio(state: &BuildState) -> bool {
     (cfg!(windows) && state.mentions("conio"))
         || state.shows(&Symptom::ErrorSays(&["conio.h"]))
         || state.shows(&Symptom::ErrorNames(&["getch", "getche"]))
 }
 
-/// Whether the linker misses a symbol that one of the spare files might define.
+/// Whether the linker reports an undefined symbol that one of the spare files might define.
 fn lacks_a_function(state: &BuildState) -> bool {
     let is_unlinked = state.shows(&Symptom::ErrorSays(&["undefined", "referenced from"]));
     is_unlinked && state.recipe.project.spare.iter().any(|file| !file.is_header())
@@ -306,8 +309,9 @@ fn needs_recoding(state: &BuildState) -> bool {
         _ if text::encoding_of(&file.bytes) == UTF_8 => false,
         Java => true,
         Python => state.has_failed,
-        // In Big5 and GBK, half of a character can be the byte of a backslash. At the end of a
-        // comment that swallows the next line, and the build succeeds. UTF-16 is full of zeros.
+        // In Big5 and GBK, a character's second byte can equal a backslash. At the end of a
+        // comment, that byte comments out the next line too, and the build still succeeds. UTF-16
+        // is recognised by its zero bytes.
         C | Cpp => {
             let backslash_bytes = file.bytes.iter().filter(|&&byte| byte == b'\\').count();
             backslash_bytes != file.text.matches('\\').count() || file.bytes.contains(&0)
@@ -315,8 +319,8 @@ fn needs_recoding(state: &BuildState) -> bool {
     })
 }
 
-/// `source` with the time of each pause multiplied by 0, since an animation would outlast the time
-/// limit. A `sleep` of ten seconds or more is no animation, and is kept.
+/// Multiplies the duration of each pause in `source` by 0, since an animation would exceed the time
+/// limit. A plain `sleep` of ten seconds or more is not an animation, and is kept.
 pub fn without_sleeps(source: &str) -> Cow<'_, str> {
     static PAUSE: LazyLock<Regex> = LazyLock::new(|| {
         let with_unit = r"(?:usleep|Thread\.sleep|SECONDS\.sleep|sleep_for)\s*\(\s*";
@@ -334,11 +338,11 @@ pub fn without_sleeps(source: &str) -> Cow<'_, str> {
 
 /// Whether the program is Python 2, which is not run.
 pub fn is_python_2(state: &BuildState) -> bool {
-    /// Comments and strings.
+    /// Matches Python's comments and strings.
     static PYTHON_TEXT: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r#"(?s:""".*?"""|'''.*?''')|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*"#)
     });
-    // A program that is meant for both versions defines these itself, or catches their absence.
+    // A program written for both Python 2 and 3 defines `name` itself, or handles its absence.
     let calls_only = |file: &SourceFile, name: &str| {
         let code = PYTHON_TEXT.replace_all(&file.text, " ");
         let calls = code.matches(&format!("{name}(")).count();

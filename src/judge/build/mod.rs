@@ -1,9 +1,9 @@
 //! Builds a submission, tolerating what the pupil's own compiler would have accepted.
 //!
 //! A [`Recipe`] is a plain build plus some leniencies, such as a stub for `conio.h`. After each
-//! attempt, `leniency` reads the compiler's messages and adds those that are needed, until there
-//! are no more. `tools` finds the compilers, and `shell` writes a recipe as a command for people.
-//! The functions at the end of this file quote from a compiler's or a program's errors.
+//! attempt, `leniency` reads the compiler's messages and adds the leniencies that they call for,
+//! until none is left to add. `tools` finds the compilers, and `shell` writes a recipe as a shell
+//! command. The functions at the end of this file quote from a compiler's or a program's errors.
 
 mod leniency;
 mod recipe;
@@ -37,8 +37,8 @@ pub struct ProgramBuilder {
 }
 
 impl ProgramBuilder {
-    /// A builder that has not looked for any tool yet. No program that it builds can read the
-    /// files and folders of `homework`.
+    /// Creates a builder, which looks for tools only when it needs them. The programs that it
+    /// builds cannot read the files and folders in `homework`.
     pub fn new(runner: Runner, homework: &[PathBuf]) -> Self {
         Self { tools: Toolchain::new(homework, runner.scratch_root()), runner }
     }
@@ -58,12 +58,12 @@ impl ProgramBuilder {
         Ok(if is_meant_as_cpp || matches!(second, Build::Ready(_)) { second } else { build })
     }
 
-    /// Builds `project`, which is a changed copy of what `original` was built from, in the same way.
+    /// Builds `project`, an edited copy of `original`'s source, starting from `original`'s recipe.
     pub fn build_like(&self, original: &Built, project: Project) -> Result<Build, Error> {
         self.build_leniently(Recipe { project, ..original.recipe.clone() })
     }
 
-    /// Tries `recipe`, and again with more leniencies for as long as the messages suggest any.
+    /// Tries `recipe`, and retries with more leniencies while the compiler's messages suggest any.
     fn build_leniently(&self, mut recipe: Recipe) -> Result<Build, Error> {
         let mut last: Option<Attempt> = None;
         loop {
@@ -88,7 +88,7 @@ impl ProgramBuilder {
     /// Writes the recipe's files into a new scratch folder, and compiles them once.
     fn attempt(&self, recipe: &Recipe) -> Result<Attempt, Error> {
         let folder = self.runner.scratch()?;
-        // The files have the pupil's names, which this system may refuse.
+        // The pupil chose the file names, and this system may reject them.
         if let Err(error) = recipe.write_files(folder.path()) {
             return Ok(Attempt { folder, has_succeeded: false, messages: error.to_string() });
         }
@@ -114,7 +114,7 @@ impl ProgramBuilder {
         let warnings = lines.filter(|line| line.contains("warning:")).map(String::from).collect();
         let mut command = self.tools.resolve(recipe.run(folder.path())).reading([folder.path()]);
         if recipe.language().is_native() {
-            // The sandbox does not let the linker do this.
+            // The sandbox does not let the linker set the executable bit.
             process::make_executable(&recipe::executable_in(folder.path()));
             command = command.reading(self.tools.native_libraries());
         }
@@ -135,7 +135,7 @@ impl ProgramBuilder {
     }
 }
 
-/// One try at a recipe.
+/// One run of the compiler on a recipe.
 struct Attempt {
     folder: Scratch,
     has_succeeded: bool,
@@ -145,9 +145,9 @@ struct Attempt {
 /// The result of building a program.
 pub enum Build {
     Ready(Box<Runnable>),
-    /// This machine lacks a tool, which is no fault of the program's.
+    /// This machine lacks a compiler or an interpreter, which is not the program's fault.
     MissingTool(Message),
-    /// What the compiler said, or why it was not asked.
+    /// The compiler's messages, or the reason why the compiler was not run.
     Failed(Message),
 }
 
@@ -156,11 +156,11 @@ pub enum Build {
 pub struct Runnable {
     /// The command that the judge runs.
     pub command: Job,
-    /// The same as a person would type it, after following any recipe.
+    /// The command as a person would type it, after building the program by hand if necessary.
     pub by_hand: Job,
-    /// For Python and Java, a host that runs it many times with one start of the interpreter.
+    /// For Python and Java, a host that runs the program many times in one interpreter process.
     pub host: Option<Host>,
-    /// How it was built. An executable or a command has none.
+    /// How the program was built. `None` for an executable or a command.
     pub built: Option<Built>,
 }
 
@@ -174,12 +174,12 @@ pub struct Built {
 }
 
 impl Runnable {
-    /// The user's own command. It may read the current folder and the files that it names.
+    /// Wraps the user's own command, which may read the current folder and the files that it names.
     pub fn of_command(words: &[OsString]) -> Self {
         let command = Job::new(words.iter().map(|word| absolute_if_file(word)));
         let named: Vec<_> =
             command.words.iter().map(PathBuf::from).filter(|path| path.is_absolute()).collect();
-        // `env X=1 node …` has its interpreter after the first word.
+        // Every word may be a tool: in `env X=1 node …`, the interpreter is not the first word.
         let tools: Vec<_> = command.words.iter().flat_map(installation::files_of).collect();
         let command = command
             .reading(env::current_dir())
@@ -189,7 +189,7 @@ impl Runnable {
         Self { command, by_hand: Job::new(words), host: None, built: None }
     }
 
-    /// A file that was handed in ready to run. It may read itself, and not the files beside it.
+    /// Wraps a submitted executable or script, which may read itself but not the files beside it.
     pub fn of_executable(path: &Path) -> Self {
         let by_hand = Job::new([shell::with_dot_prefix(path)]);
         let path = absolute_if_file(&by_hand.words[0]);
@@ -205,7 +205,7 @@ impl Runnable {
         text.replace(&built.folder.path().join("").display().to_string(), "")
     }
 
-    /// The source of the file in which it starts, if it was built from source.
+    /// Returns the text of the program's main file, if the program was built from source.
     pub fn main_text(&self) -> Option<&str> {
         Some(&self.built.as_ref()?.recipe.project.main().text)
     }
@@ -216,7 +216,7 @@ impl Runnable {
         leniencies.map(|leniency| leniency.describe()).collect()
     }
 
-    /// The compiler's warnings that a function lacks a `return`, or else `all` of them.
+    /// Returns the compiler's warnings about a missing `return`, or every warning if `all` is set.
     pub fn warnings(&self, all: bool) -> impl Iterator<Item = &String> {
         let warnings = self.built.iter().flat_map(|built| &built.warnings);
         warnings.filter(move |warning| all || warning.contains(leniency::NO_RETURN_WARNING))
@@ -235,8 +235,8 @@ fn absolute_if_file(word: &OsStr) -> OsString {
         .map_or_else(|| word.to_owned(), PathBuf::into_os_string)
 }
 
-/// The name of the interpreter in the `#!` line of `script`. Its path is left out, so that a
-/// stranger's file can choose only among the tools on our own `PATH`.
+/// Returns the name of the interpreter in the `#!` line of `script`. The path is dropped, so that
+/// an untrusted script can gain access only to tools on our own `PATH`.
 fn interpreter_of(script: &Path) -> Option<String> {
     const MAX_LINE_BYTES: u64 = 256;
     let file = fs::File::open(script).ok()?;
@@ -249,7 +249,7 @@ fn interpreter_of(script: &Path) -> Option<String> {
 const MAX_QUOTED_LINES: usize = 6;
 const MAX_QUOTED_CHARACTERS: usize = 160;
 
-/// The line in which a compiler names its first error, with its place.
+/// Returns the compiler's first error on one line, with its location.
 pub fn first_error(message: &str) -> String {
     let lines = from_first_error(message);
     match (lines.iter().find(|line| is_error(line)), lines.first()) {
@@ -258,7 +258,8 @@ pub fn first_error(message: &str) -> String {
     }
 }
 
-/// A few lines of what a compiler said, from its first error on. Python gives the place before that.
+/// Returns a few lines of a compiler's output, starting at the first error. Python prints the
+/// location before the error, so a `File` line counts as the start too.
 pub fn from_first_error(message: &str) -> Vec<String> {
     let lines: Vec<_> = quoted_lines(message).collect();
     let start =
@@ -283,8 +284,8 @@ fn is_error(line: &str) -> bool {
         && !line.starts_with("   ")
 }
 
-/// The first and last lines of what a program said as it crashed. Java names its error first.
-/// Python names it last, after the two innermost calls, of which either may hold the mistake.
+/// Returns the first and last lines of a crashed program's `stderr`. Java names the error first.
+/// Python names it last, after the two innermost calls, either of which may hold the mistake.
 pub fn first_and_last_lines(stderr: &str) -> Vec<String> {
     const FIRST_LINES: usize = 2;
     const LAST_LINES: usize = 6;
@@ -295,13 +296,13 @@ pub fn first_and_last_lines(stderr: &str) -> Vec<String> {
     lines
 }
 
-/// The line in which a crashed program names its error, if it does.
+/// Returns the last line of a crashed program's `stderr` that names an error or an exception.
 pub fn error_named_in(stderr: &str) -> Option<String> {
     let names_error = |line: &String| line.contains("Error") || line.contains("Exception");
     quoted_lines(stderr).filter(names_error).last()
 }
 
-/// The lines of `text` that say anything, made safe to show.
+/// Returns the non-blank lines of `text`, shortened and made safe to print.
 pub fn quoted_lines(text: &str) -> impl Iterator<Item = String> {
     let lines = text.lines().filter(|line| !line.trim().is_empty());
     lines.map(|line| {

@@ -1,4 +1,4 @@
-//! How a project is built and run, by the judge and by whoever repeats a run by hand.
+//! The files and commands that build and run a project, both in the judge and by hand.
 
 use std::collections::BTreeSet;
 use std::env::consts::EXE_SUFFIX;
@@ -11,15 +11,16 @@ use crate::judge::homework::{Project, SourceFile, SourceLanguage};
 use crate::judge::launch::{Job, Runner, warm};
 use crate::judge::text::Message;
 
-/// Compilers differ in the standard that they take by default. These are those of GCC 12.
+/// Compilers default to different language standards, so we always ask for GCC 12's defaults.
 const C_STANDARD: &str = "-std=gnu17";
 const CPP_STANDARD: &str = "-std=gnu++17";
 /// These make Java start sooner, and keep it from writing outside its folder.
 const JAVA_FLAGS: [&str; 3] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"];
-/// A host loads the same classes for every run, and checking a long method takes longer than the run.
+/// These turn off bytecode verification. A host reloads the program's classes for every run, and
+/// verifying a long method takes longer than the run itself.
 const HOST_FLAGS: [&str; 2] = ["-XX:+IgnoreUnrecognizedVMOptions", "-Xverify:none"];
-/// Java sizes its heap by the machine, and on a large one garbage alone would pass our limit.
-/// Only Linux enforces that, and a 32-bit Java on Windows would refuse these.
+/// Java sizes its heap from the machine's memory, so on a large machine garbage alone would exceed
+/// our memory limit. Only Linux enforces the limit, and 32-bit Java on Windows rejects these flags.
 const JAVA_HEAP_FLAGS: &[&str] =
     if cfg!(target_os = "linux") { &["-Xms96m", "-Xmn64m", "-Xmx2g"] } else { &[] };
 
@@ -28,10 +29,10 @@ const JAVA_HEAP_FLAGS: &[&str] =
 pub struct Recipe {
     pub project: Project,
     pub leniencies: Vec<&'static Leniency>,
-    /// The commands of its tools, which are empty until [`Self::find_tools`] is called.
+    /// The tools' commands, which are empty until [`Self::find_tools`] is called.
     pub(super) compiler: Job,
     pub(super) interpreter: Job,
-    /// The flags that only some compilers know, and that this one does.
+    /// The optional flags of the leniencies that this compiler accepts.
     pub(super) known_flags: Vec<&'static str>,
 }
 
@@ -64,12 +65,12 @@ impl Recipe {
         self.leniencies.iter().map(|leniency| &leniency.remedy)
     }
 
-    /// The language that it is compiled as, which may be C++ for a `.c` file.
+    /// The language that the project is compiled as, which may be C++ for a `.c` file.
     pub fn language(&self) -> SourceLanguage {
         if self.has(&Remedy::AsCpp) { SourceLanguage::Cpp } else { self.project.language() }
     }
 
-    /// Finds its tools, or says which is missing.
+    /// Finds the compiler and the interpreter, or says which of them is missing.
     pub fn find_tools(&mut self, tools: &Toolchain, runner: &Runner) -> Result<(), Message> {
         let language = self.language();
         let [compiler, interpreter] = ToolKind::all_for(language);
@@ -94,7 +95,7 @@ impl Recipe {
         Ok(())
     }
 
-    /// Creates its files below `folder`.
+    /// Writes the sources and the generated headers below `folder`.
     pub fn write_files(&self, folder: &Path) -> io::Result<()> {
         let skips_sleeps = self.has(&Remedy::SkipSleeps);
         let as_run = |file: &SourceFile| match skips_sleeps {
@@ -113,7 +114,7 @@ impl Recipe {
         Ok(())
     }
 
-    /// What must be in the folder before the compiler runs.
+    /// Lists the files that must be in the build folder before the compiler runs.
     pub fn files(&self) -> Vec<BuildFile<'_>> {
         let is_recoded =
             |file: &SourceFile| self.has(&Remedy::Recode) && *file.bytes != *file.text.as_bytes();
@@ -167,7 +168,8 @@ impl Recipe {
                 self.compile_natively(compiler.with([CPP_STANDARD, "-xc++"]), folder)
             }
             SourceLanguage::Java => {
-                // Another file with a `main` may be another pupil's, so it is left to javac to ask for.
+                // Another file with a `main` may be a classmate's, so it is not listed. javac still
+                // finds it on the source path if the program needs it.
                 let libraries = files[1..].iter().filter(|file| !file.outline.has_main);
                 let compiler = self
                     .with_unicode_names(compiler)
@@ -214,7 +216,7 @@ impl Recipe {
         }
     }
 
-    /// The command of a [`warm::Host`] for what was built in `folder`, if there is one.
+    /// The command of a [`warm::Host`] for the program built in `folder`, if a host is available.
     pub fn host(&self, folder: &Path, tools: &Toolchain, runner: &Runner) -> Option<Job> {
         match self.language() {
             SourceLanguage::Java => {
@@ -230,12 +232,12 @@ impl Recipe {
         }
     }
 
-    /// Whether its files can be run where they lie, with no copy and no build.
+    /// Whether the original files can be run directly, without being copied or built.
     pub fn runs_in_place(&self) -> bool {
         self.language() == SourceLanguage::Python && self.leniencies.is_empty()
     }
 
-    /// The command that runs it in place.
+    /// The command that runs the original main file directly.
     pub fn run_in_place(&self) -> Job {
         self.interpreter
             .clone()
@@ -257,7 +259,8 @@ impl Recipe {
         main.outline.java.class_to_run(&main.stem())
     }
 
-    /// With no locale, Java cannot spell the file of a class that has a Chinese name.
+    /// Gives `job` a UTF-8 locale if a class or a package has a non-ASCII name, such as a Chinese
+    /// one. Without a locale, Java cannot encode that name as a file name.
     fn with_unicode_names(&self, job: Job) -> Job {
         let is_plain = self.project.files.iter().all(|file| {
             let outline = &file.outline.java;
@@ -278,11 +281,12 @@ pub enum FileContent<'a> {
     Copy(&'a SourceFile),
     /// A copy in UTF-8, with no byte-order mark.
     Recoded(&'a SourceFile),
-    /// A header of our own, with these lines.
+    /// A header that we generate, with these lines.
     Stub(&'static [&'static str]),
 }
 
-/// The folder to search for `header`. One of ours is asked for by its whole path.
+/// Returns the include folder for `header`. A generated header is included by its whole relative
+/// path, such as `bits/stdc++.h`, so its include folder is the build folder itself.
 fn folder_of<'a>(header: &'a BuildFile) -> Option<&'a Path> {
     if matches!(header.content, FileContent::Stub(_)) {
         Some(Path::new(""))
@@ -291,13 +295,13 @@ fn folder_of<'a>(header: &'a BuildFile) -> Option<&'a Path> {
     }
 }
 
-/// Where C or C++ that is built in `folder` is put.
+/// Returns the path of the executable for C or C++ that is built in `folder`.
 pub fn executable_in(folder: &Path) -> PathBuf {
     folder.join(format!("a.out{EXE_SUFFIX}"))
 }
 
-/// Where the copy of `file` goes. Java insists that a file is named after its public class, but
-/// homework is named after its author.
+/// Returns the path of `file` in the build folder. Java requires a file to be named after its
+/// public class, but homework is usually named after its author.
 fn place_of(file: &SourceFile) -> PathBuf {
     let outline = &file.outline.java;
     match file.language {

@@ -13,7 +13,7 @@ use crate::judge::launch::Job;
 use crate::text;
 use crate::text::notation::printable;
 
-/// Where the command to repeat a run puts its copy of the source, and what it builds.
+/// The folder in which the command that reproduces a run copies the source and builds it.
 pub const FOLDER_BY_HAND: &str = "tromino-build";
 
 /// The syntax in which a command is written.
@@ -24,7 +24,7 @@ pub enum Shell {
     Cmd,
 }
 
-/// `words` as this system's shell needs them written.
+/// Joins `words` into a command line, quoted for this system's shell.
 pub fn shell_words(words: &[impl AsRef<OsStr>]) -> String {
     Shell::HERE.words(words)
 }
@@ -38,10 +38,12 @@ impl Shell {
     /// The shell of this system.
     pub const HERE: Self = if cfg!(windows) { Self::Cmd } else { Self::Posix };
 
-    /// The line that builds `program` and then does `run`, which is its command by hand with its input.
+    /// Returns one command line that builds `program` and then runs `run`, which is the program's
+    /// `by_hand` command with its input.
     pub fn repeat(self, program: &Runnable, run: &Job) -> String {
         let recipes = program.built.iter().map(|built| &built.recipe);
-        let building = recipes.filter(|own| !own.runs_in_place()).flat_map(|own| self.build(own));
+        let building =
+            recipes.filter(|recipe| !recipe.runs_in_place()).flat_map(|recipe| self.build(recipe));
         let steps: Vec<_> = building.chain([self.feed(&run.input) + &self.command(run)]).collect();
         steps.join(" && ")
     }
@@ -123,7 +125,7 @@ impl Shell {
         }
     }
 
-    /// What stands before a command to give it `input`.
+    /// Returns the start of a pipeline that sends `input` to a command, or nothing for no input.
     fn feed(self, input: &str) -> String {
         let lines: Vec<_> = input.lines().collect();
         match (self, &lines[..]) {
@@ -137,11 +139,11 @@ impl Shell {
         }
     }
 
-    /// The job's words after its variables. This is POSIX syntax, but only Unix jobs have
-    /// variables.
+    /// Writes the job's environment variables and then its words. The variables are in POSIX
+    /// syntax, which is safe because only Unix jobs have any.
     fn command(self, job: &Job) -> String {
         let variables = job.variables.iter().map(|(name, value)| format!("{name}={value} "));
-        // These only make Java start sooner.
+        // These flags only make Java start sooner, so they are left out.
         let is_tuning = |word: &&OsString| {
             ["-J-XX:", "-XX:"].iter().any(|start| word.to_string_lossy().starts_with(start))
         };
@@ -163,7 +165,7 @@ impl Shell {
                     .all(|letter| letter.is_ascii_alphanumeric() || others.contains(letter))
         };
         match self {
-            // An option is plain even with `=` in it, as it cannot be taken for an assignment.
+            // An option needs no quotes even if it contains `=`: it cannot be an assignment.
             Self::Posix if word.starts_with('-') && is_made_of("-+=_.:") => word,
             Self::Posix => shlex::try_quote(&word).map_or_else(|_| word.clone(), String::from),
             Self::Cmd

@@ -8,16 +8,16 @@ use std::{env, fs};
 use crate::judge::homework::SourceLanguage;
 use crate::judge::launch::{Job, LIBRARY_VARIABLES, Runner, Scratch, installation, warm};
 
-/// The tools, each of which is looked for when it is first wanted.
+/// The compilers and interpreters. Each is looked for when it is first needed.
 pub struct Toolchain {
-    /// The homework and our scratch folders. No tool's folder is allowed that would show these.
+    /// The homework and our scratch folders. A library folder that overlaps these stays unreadable.
     private: Vec<PathBuf>,
     tools: [OnceLock<Option<Tool>>; KIND_COUNT],
     java_host: OnceLock<Option<Scratch>>,
 }
 
 impl Toolchain {
-    /// A toolchain whose programs must not be able to read `homework`, or each other's builds in `scratch`.
+    /// Creates a toolchain whose programs cannot read `homework`, or other builds in `scratch`.
     pub fn new(homework: &[PathBuf], scratch: &Path) -> Self {
         let private = homework
             .iter()
@@ -36,8 +36,8 @@ impl Toolchain {
         tool.as_ref().map(|tool| tool.command.clone())
     }
 
-    /// The `java` that belongs to our `javac`, if the one on `PATH` is another. That may be too old
-    /// for its classes.
+    /// Returns the `java` beside our `javac`, if it differs from the `java` on `PATH`, which may be
+    /// too old for the classes that this `javac` writes.
     fn beside_compiler(&self, kind: ToolKind) -> Option<Job> {
         let javac =
             self.tools[ToolKind::JavaCompiler as usize].get().filter(|_| kind == ToolKind::Java)?;
@@ -48,7 +48,7 @@ impl Toolchain {
         (!is_usual).then(|| Job::new([java]))
     }
 
-    /// `job` with its tool's real path in place of any shim, and allowed to read the tool's files.
+    /// Replaces any shim in `job` by the tool's real path, and lets the job read the tool's files.
     pub fn resolve(&self, mut job: Job) -> Job {
         let mut tools = self.tools.iter().filter_map(|tool| tool.get()?.as_ref());
         let Some(tool) = tools.find(|tool| job.words.starts_with(&tool.command.words)) else {
@@ -60,7 +60,7 @@ impl Toolchain {
         job.reading(&tool.files)
     }
 
-    /// The folders in which the compilers that were found keep the libraries that C and C++ load.
+    /// The files and folders of the C and C++ compilers, which hold libraries that programs load.
     pub fn native_libraries(&self) -> impl Iterator<Item = &PathBuf> {
         let compilers = [ToolKind::CCompiler, ToolKind::CppCompiler].into_iter();
         let tools = compilers.filter_map(|kind| self.tools[kind as usize].get()?.as_ref());
@@ -68,7 +68,7 @@ impl Toolchain {
         tools.flat_map(|tool| &tool.files).filter(|path| !path.starts_with("/usr"))
     }
 
-    /// The folder with the classes of Java's [`warm::Host`], unless that does not compile here.
+    /// Compiles Java's [`warm::Host`] once, and returns its class folder, or `None` if that fails.
     pub fn java_host(&self, runner: &Runner) -> Option<&Path> {
         const TIMEOUT: Duration = Duration::from_secs(60);
         let compile = || {
@@ -96,7 +96,8 @@ pub enum ToolKind {
 const KIND_COUNT: usize = ToolKind::Python as usize + 1;
 
 impl ToolKind {
-    /// What builds a program in `language`, and what else it takes to run it.
+    /// Returns the compiler for `language`, and the tool that runs the result. For C, C++ and
+    /// Python the two are the same.
     pub fn all_for(language: SourceLanguage) -> [Self; 2] {
         match language {
             SourceLanguage::C => [Self::CCompiler; 2],
@@ -130,7 +131,7 @@ impl ToolKind {
         };
         let commands = chosen.into_iter().chain(self.names().iter().map(|&name| name.to_owned()));
         commands.filter(|command| !command.trim().is_empty()).map(|command| {
-            // A path may have spaces in it, and anything else is a program with its flags.
+            // A file's path may contain spaces. Anything else is a command followed by its flags.
             if Path::new(&command).is_file() {
                 Job::new([command])
             } else {
@@ -157,19 +158,21 @@ impl ToolKind {
 /// A compiler or an interpreter that works.
 struct Tool {
     command: Job,
-    /// Where it really is, since `command` may be a slow shim that needs the user's environment.
+    /// The tool's real path, since `command` may be a slow shim that needs the user's environment.
     path: Option<PathBuf>,
-    /// What it must be able to read in the sandbox.
+    /// The files and folders that the tool must be able to read in the sandbox.
     files: Vec<PathBuf>,
 }
 
 impl Tool {
-    /// The tool that `command` starts, unless that does not work. It may read nothing `private`.
+    /// Tests `command`, and returns the tool if it works. Library folders that overlap `private`
+    /// are left out of the files that the tool may read.
     fn probe(kind: ToolKind, command: Job, runner: &Runner, private: &[PathBuf]) -> Option<Self> {
         let answer = runner.ask(&command.clone().with(kind.probe_arguments())).ok();
         let answer = answer.filter(|answer| answer.has_succeeded())?;
         let mut files = Vec::new();
-        // The folders that the user's settings name, which may be any at all.
+        // The library folders from the user's settings. They could be anywhere, so they are
+        // checked.
         let mut libraries = Vec::new();
         let path = match kind {
             ToolKind::CCompiler | ToolKind::CppCompiler => {
