@@ -1,11 +1,11 @@
-//! The forms of input that people use. Each is an [`InputLayout`], which says where the numbers go,
-//! with a [`CoordinateSystem`], which says how the defect is counted.
+//! The input formats that pupils' programs use. A format is an [`InputLayout`], which says where
+//! the numbers go, plus a [`CoordinateSystem`], which says what the defect's two numbers mean.
 
 use crate::judge::convention::{Channel, Convention};
 use crate::text::notation::Base;
 use crate::text::template::InputTemplate;
 
-/// The most common come first. `S` is the size, and `A` and `B` are the two numbers of the defect.
+/// The layouts, most common first. `S` is the size, and `A` and `B` are the defect's coordinates.
 const STDIN_LAYOUTS: [&str; 10] = [
     "S A B",
     r"S\nA B",
@@ -19,8 +19,7 @@ const STDIN_LAYOUTS: [&str; 10] = [
     r"yes\nS\nA\nB\nno",
 ];
 
-/// Extra input that ends a program which waits for Enter, or which repeats until it reads the size
-/// 0.
+/// Extra input that ends a program which waits for Enter, or which loops until it reads size 0.
 const STOP_INPUT: &str = r"\n0 0 0";
 
 /// Where the size and the defect's two numbers go in the input.
@@ -32,7 +31,7 @@ pub struct InputLayout {
     channel: fn(InputTemplate) -> Channel,
 }
 
-/// How the defect's two numbers are counted, such as row and column from 0.
+/// The meaning of the defect's two numbers, such as row and column counted from 0.
 #[derive(Clone, Copy)]
 pub struct CoordinateSystem {
     placeholders: [&'static str; 2],
@@ -61,7 +60,7 @@ impl InputLayout {
         Self::all(&["S"], "S")
     }
 
-    /// The layouts with these texts on standard input, and then those with `arguments`.
+    /// Returns the layouts for each text in `stdin`, and then those for `arguments`.
     fn all(stdin: &[&str], arguments: &str) -> Vec<Self> {
         let with_sizes = |text: &str, channel| {
             [true, false].map(|gives_k| Self { text: text.to_owned(), gives_k, channel })
@@ -70,7 +69,7 @@ impl InputLayout {
         on_stdin.chain(with_sizes(arguments, Channel::Arguments)).collect()
     }
 
-    /// Whether the numbers are typed, and are not arguments.
+    /// Whether the numbers go on standard input rather than in the arguments.
     pub fn is_on_stdin(&self) -> bool {
         matches!(self.convention(CoordinateSystem::all(None)[0]).channel, Channel::Stdin(_))
     }
@@ -80,7 +79,7 @@ impl InputLayout {
         self.is_on_stdin().then(|| Self { text: self.text.clone() + STOP_INPUT, ..*self })
     }
 
-    /// The convention with this layout, in which the defect is counted by `system`.
+    /// Combines this layout with the coordinate `system` into a convention.
     pub fn convention(&self, system: CoordinateSystem) -> Convention {
         let [a, b] = system.placeholders;
         let size = if self.gives_k { "{k}" } else { "{side}" };

@@ -1,8 +1,10 @@
-//! Settles how a program takes its input. A verdict needs input that is known to have arrived.
+//! Works out how a program takes its input. A verdict is fair only if the input is known to have
+//! been read as intended.
 //!
-//! That is known if the teacher has named the form, if the program prints right boards for several
-//! defects in it, or if a trace shows the size and the defect reaching the function. `layout` lists
-//! the forms that are tried, and `screening` rules out those that give the wrong size.
+//! A format counts as proved if the teacher has named it, if the program prints correct boards for
+//! several defects in that format, or if a trace shows the size and the defect reaching the tiling
+//! function. `layout` lists the formats to try, and `screening` rules out those that produce a
+//! board of the wrong size.
 
 mod layout;
 mod screening;
@@ -33,26 +35,26 @@ const MAX_WRONG_PROBES: usize = 2;
 /// What was found out about a program's input.
 pub struct Discovery {
     pub input: Input,
-    /// The convention in which the input arrives, or else the one that the program took best.
+    /// The proved convention or, if there is none, the convention that the program handled best.
     pub convention: Convention,
     /// Something about its input that a reader of the report would not expect.
     pub note: Option<Message>,
 }
 
-/// Whether a program can be asked for a board.
+/// Whether the judge can make the program tile a board of the judge's choice.
 pub enum Input {
-    /// It was seen to follow the convention, or was told to.
+    /// The program was seen to follow the convention, or the user specified the convention.
     Arrives,
-    /// It prints a board of one size whatever it is given. This is that board.
+    /// The program prints a board of the same size whatever its input. Holds that board.
     FixedSize(Box<CheckedBoard>),
     /// No convention could be proved.
     Unknown(Box<Attempt>),
 }
 
-/// What a program did with input that it may have misread. It counts for nothing.
+/// What a program did with input that it may have misread. This does not count towards a verdict.
 #[derive(Debug)]
 pub struct Attempt {
-    /// What was typed, or else the arguments.
+    /// The standard input that the program was given, or else its arguments.
     pub input: String,
     pub outcome: Result<CheckedBoard, Problem>,
 }
@@ -76,8 +78,8 @@ pub fn confirm(tester: &ProgramTester, convention: &Convention) -> Result<Discov
         .unwrap_or_else(|| Discovery::arriving(convention.clone(), None)))
 }
 
-/// Looks for a convention that can be proved, among those with `base` if that is given. The
-/// program's logging `copy` supplies the traces.
+/// Searches for a convention that can be proved. If `base` is given, only conventions with that
+/// base are tried. The program's logging `copy` supplies the traces.
 pub fn search(
     tester: &ProgramTester,
     copy: Option<&LoggingCopy>,
@@ -115,15 +117,16 @@ pub fn search(
     Ok(Discovery { convention, ..fixed })
 }
 
-/// The 4×4s whose defect is next to a corner. Each is another board in any other coordinate system.
-/// The first is on the board from either base, so that few programs are given one that is not.
+/// Returns the 4×4 boards whose defect is next to a corner. Reading any of them in the wrong
+/// coordinate system gives a different board. The first defect is in range whether a program counts
+/// from 0 or 1, so that few programs are ever given a defect that is out of range.
 fn probes() -> [Tiling; 8] {
     let defects = [(1, 3), (3, 1), (2, 3), (3, 2), (0, 1), (0, 2), (1, 0), (2, 0)];
     defects.map(|(row, col)| Tiling::clamped(2, Cell::new(row, col)))
 }
 
-/// The boards that are followed into the function. The first tells the coordinate systems apart,
-/// and the second shows that `main` does not always pass the first.
+/// Returns the two boards that are traced into the function. The first distinguishes the coordinate
+/// systems, and the second shows that `main` does not always pass the same board.
 fn traced_boards() -> [Tiling; 2] {
     [Tiling::clamped(3, Cell::new(2, 5)), Tiling::clamped(2, Cell::new(1, 3))]
 }
@@ -151,7 +154,7 @@ impl<'a> Prober<'a> {
         layout.convention(self.systems[0])
     }
 
-    /// What the program prints for `tiling`, unless it has hung too often to be asked.
+    /// Returns the program's output for `tiling`, or `None` if it has hung too often to run again.
     fn output(
         &self,
         convention: &Convention,
@@ -179,7 +182,7 @@ impl<'a> Prober<'a> {
         Ok(self.output(convention, &board)?.map(|output| Screened::new(output, board)))
     }
 
-    /// The screening in `convention`, unless the program has hung too often.
+    /// Runs the screening boards in `convention`. Returns `None` if the program has hung too often.
     fn screen(&self, convention: Convention) -> Result<Option<Screening>, Error> {
         let [large, small] = screening_boards();
         let Some(large) = self.screen_one(&convention, large)? else { return Ok(None) };
@@ -188,8 +191,8 @@ impl<'a> Prober<'a> {
         Ok(Some(Screening { convention, large, small }))
     }
 
-    /// `layout` with more input after it, if only then does the program end with a run that
-    /// `is_complete`.
+    /// Adds the stop input to `layout` if the program needs it in order to exit with a run for
+    /// which `is_complete` holds.
     fn with_stop_input_if(
         &self,
         layout: InputLayout,
@@ -206,8 +209,9 @@ impl<'a> Prober<'a> {
         })
     }
 
-    /// The convention with `layout` that boards or traces prove. Wrong boards are looked at only if
-    /// the `screening` `is_new`, since another layout with the same output has had its turn.
+    /// Returns the convention with `layout` that printed boards or traces prove. Without a trace, a
+    /// faulty program's boards are examined only if `is_new`, which means that no earlier layout
+    /// gave the same `screening` output.
     fn proved_convention(
         &self,
         layout: &InputLayout,
@@ -230,8 +234,9 @@ impl<'a> Prober<'a> {
         let Some(printed) = self.printed_convention(&conventions, traced.as_ref())? else {
             return Ok(traced);
         };
-        // The two differ if the array is printed turned, or if the function's own mistake turns
-        // even a 2×2. In that case the trace is the one to believe.
+        // The traced and the printed convention differ if `main` prints the array transposed or
+        // flipped, or if a bug in the function does that even to a 2×2 board. In the second case
+        // the trace is right.
         let smallest = Tiling::clamped(1, Cell::new(0, 1));
         let is_right = |call: FirstCall| call.board == smallest && call.is_right;
         Ok(match traced.filter(|traced| *traced != printed) {
@@ -242,8 +247,8 @@ impl<'a> Prober<'a> {
         })
     }
 
-    /// The one of `conventions` in which a faulty program still gets every 2×2 right, or most of
-    /// the probes.
+    /// Returns the first of `conventions` in which a faulty program still gets every 2×2 board
+    /// right, or else most of the probes.
     fn printed_convention(
         &self,
         conventions: &[Convention],
@@ -264,7 +269,7 @@ impl<'a> Prober<'a> {
         Ok(None)
     }
 
-    /// Whether the program gets all but `may_fail` of `tilings` right.
+    /// Whether the program gets `tilings` right, with at most `may_fail` exceptions.
     fn gets_right(
         &self,
         convention: &Convention,
@@ -290,8 +295,8 @@ impl<'a> Prober<'a> {
         Ok(true)
     }
 
-    /// Whether a probe gives a good tiling of some other board. The program may then be right, in a
-    /// convention that differs from this one only beyond 2×2.
+    /// Whether any probe gives a valid tiling of a different board. If so, the program may be
+    /// correct, in a convention that agrees with `convention` only on 2×2 boards.
     fn tiles_another_board(&self, convention: &Convention) -> Result<bool, Error> {
         for probe in probes() {
             let Some(output) = self.output(convention, &probe)? else { continue };
@@ -328,7 +333,7 @@ impl<'a> Prober<'a> {
         self.copy.map_or(Ok(None), |copy| copy.first_call(self.tester.runner, convention, asked))
     }
 
-    /// The one of `conventions` in which `main` passes the function the board that it is asked for.
+    /// Returns the one of `conventions` in which `main` passes the requested board to the function.
     fn traced_convention(
         &self,
         conventions: &[Convention],
@@ -341,8 +346,8 @@ impl<'a> Prober<'a> {
             return Ok(None);
         }
         let Some(call) = self.first_call(&screening.convention, first)? else { return Ok(None) };
-        // A right function may be part of a right program that counts in a way of its own, or that
-        // waits for more input.
+        // If the function is correct, the whole program may be too: it may use a coordinate system
+        // that we do not know, or be waiting for more input.
         let may_be_right = call.is_right && (run.is_tiling || run.output.had_to_be_stopped());
         // If the parameters' roles are in doubt, k may have been taken for the side.
         let has_size = run.has_right_size() || (layout.gives_k && !call.takes_k);
@@ -358,13 +363,13 @@ impl<'a> Prober<'a> {
             };
             Ok(self.first_call(convention, asked)?.is_some_and(is_as_asked))
         };
-        // The first board is asked for again, since a random defect may match two by chance.
+        // Repeat the first board, since a random defect could match two boards by chance.
         let follows = arrives(second)? && arrives(call.board)?;
         Ok(follows.then(|| convention.clone()))
     }
 
-    /// The first of the most common conventions in which `main` gives its function a proper board.
-    /// A program that always prints one size may still pass on the size that it reads.
+    /// Returns the first of the most common conventions in which `main` passes a valid board to the
+    /// function. A program that always prints one size may still pass on the size that it reads.
     fn convention_that_calls(&self, screenings: &[Screening]) -> Result<Option<Convention>, Error> {
         const COUNT: usize = 6;
         let [board, _] = traced_boards();
@@ -376,11 +381,12 @@ impl<'a> Prober<'a> {
         Ok(None)
     }
 
-    /// The layout with only the size, if the program then tiles a board of that size, or passes that
-    /// size to its function.
+    /// Returns a layout that gives only the size, if with it the program tiles a board of that size
+    /// or passes that size to its function.
     fn layout_of_size_only(&self) -> Result<Option<InputLayout>, Error> {
         for layout in InputLayout::all_with_size_only() {
-            // More input must not be what makes it print a board, since that would be a defect.
+            // The stop input may only help the program to exit. If the program needed it to print a
+            // board, it would be reading the extra numbers as the defect.
             let layout = self.with_stop_input_if(layout, |_| true)?;
             let convention = self.usual_convention(&layout);
             let Some(screening) = self.screen(convention.clone())? else { break };
@@ -393,12 +399,14 @@ impl<'a> Prober<'a> {
         Ok(None)
     }
 
-    /// Whether a program reads a defect, though it also runs with `size_only`. That happens in C,
-    /// since `scanf` fails quietly at the end of the input.
+    /// Whether a program tries to read a defect, although it also runs with `size_only`. This
+    /// happens in C, where `scanf` fails silently at the end of the input.
     fn reads_a_defect(&self, size_only: &InputLayout) -> Result<bool, Error> {
-        /// The numbers lie this far apart, which is more than a program reads ahead.
+        /// The bytes between two numbers in the input. This is more than a program's input buffer
+        /// holds, so the input offset shows how many numbers were read.
         const GAP: usize = 1 << 15;
-        /// A program that reads this many goes on to the end of any input, which proves nothing.
+        /// A program that reads this many numbers would read any input to its end: that proves
+        /// nothing.
         const NUMBERS: usize = 6;
         let [board, _] = screening_boards();
         let job = self.tester.job(&self.usual_convention(size_only), &board);
@@ -414,7 +422,7 @@ impl<'a> Prober<'a> {
                 input += &format!("{separator}{}1", "\n".repeat(GAP));
             }
             let output = self.tester.run_once(&Job { input, ..job.unbuffered() })?;
-            // With `scanf("%d", row)`, a program crashes at the first number that it should not need.
+            // With `scanf("%d", row)`, which lacks its `&`, a program crashes on reading a defect.
             let has_crashed = prints_alone && !output.has_finished() && !has_board(&output);
             if has_crashed || (2..NUMBERS).contains(&(output.input_taken as usize / GAP)) {
                 return Ok(true);
@@ -423,7 +431,7 @@ impl<'a> Prober<'a> {
         Ok(false)
     }
 
-    /// Reports what the program did in the first of the `screenings` that it took best.
+    /// Builds the result for unknown input, from the first screening that the program handled best.
     fn unknown(&self, screenings: &[Screening], note: Option<Message>) -> Discovery {
         let faults = |screening: &&Screening| (!screening.fits(), screening.large.has_misread);
         let best = screenings.iter().min_by_key(faults).expect("the first layout is always tried");

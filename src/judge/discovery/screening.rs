@@ -1,4 +1,5 @@
-//! What a program prints for two small boards in one layout. That rules out most layouts at once.
+//! Screening: runs a program on two small boards in one layout, which quickly rules out most
+//! layouts.
 
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use crate::judge::build::error_named_in;
 use crate::judge::convention::Convention;
 use crate::judge::launch::Output;
 
-/// What Python and Java say when they are given input in another form than they expect.
+/// Parts of the errors that Python and Java raise when the input is not in the expected format.
 const ERRORS_IN_READING: [&str; 7] = [
     "ValueError",
     "EOFError",
@@ -20,8 +21,7 @@ const ERRORS_IN_READING: [&str; 7] = [
     "out of bounds for length 0",
 ];
 
-/// The two boards for screening. Their defects are on the board whether a program counts from 0 or
-/// 1.
+/// The two boards for screening. Their defects are in range whether a program counts from 0 or 1.
 pub fn screening_boards() -> [Tiling; 2] {
     [Tiling::clamped(2, Cell::new(1, 3)), Tiling::clamped(1, Cell::new(1, 1))]
 }
@@ -30,7 +30,7 @@ pub fn screening_boards() -> [Tiling; 2] {
 pub struct Screening {
     pub convention: Convention,
     pub large: Screened,
-    /// The smaller board is asked for only if a board was printed for the larger.
+    /// The run for the smaller board, which is made only if the larger run printed a board.
     pub small: Option<Screened>,
 }
 
@@ -38,16 +38,16 @@ pub struct Screening {
 pub struct Screened {
     pub output: Arc<Output>,
     pub asked: Tiling,
-    /// The size of the board that it printed.
+    /// The size of the printed board, if there was one.
     pub printed: Option<BoardSize>,
-    /// Whether that is a tiling of the right size, around any defect.
+    /// Whether the printed board is a valid tiling of the right size, around any defect.
     pub is_tiling: bool,
-    /// Whether it stopped with a complaint about its input.
+    /// Whether the program failed with an error about its input.
     pub has_misread: bool,
 }
 
 impl Screened {
-    /// Assesses the `output` for the board that was `asked` for.
+    /// Assesses `output`, which the program printed for the board `asked`.
     pub fn new(output: Arc<Output>, asked: Tiling) -> Self {
         let outcome = assess(&output, Expected { size: Some(asked.size()), defect: None });
         // A program that ends with a message of its own, and no exception, has refused the input.
@@ -57,7 +57,8 @@ impl Screened {
         };
         let has_misread =
             matches!(&outcome, Err(Problem::Crashed { stderr, .. }) if is_about_input(stderr));
-        // Three zeros on a 2×2 are also what a function leaves that does nothing.
+        // On a 2×2 board, three zeros may be a tromino numbered 0, or an array that was never
+        // filled.
         let is_tiling = outcome
             .as_ref()
             .is_ok_and(|board| board.is_correct() && !(board.zero_is_tromino && asked.k() == 1));
@@ -66,35 +67,37 @@ impl Screened {
         Self { output, asked, printed, is_tiling, has_misread }
     }
 
-    /// Whether it printed a board of the size that was asked for.
+    /// Whether the program printed a board of the requested size.
     pub fn has_right_size(&self) -> bool {
         self.printed == Some(self.asked.size())
     }
 }
 
 impl Screening {
-    /// Both runs, or the one that was made.
+    /// Returns the run for the larger board, and the run for the smaller if there was one.
     pub fn runs(&self) -> impl Iterator<Item = &Screened> {
         [&self.large].into_iter().chain(&self.small)
     }
 
-    /// Whether both boards came out in the same size.
+    /// Whether the program printed the same size for both boards.
     pub fn ignores_size(&self) -> bool {
         self.small.as_ref().is_some_and(|small| small.printed == self.large.printed)
     }
 
-    /// Whether the larger board came out in the right size, and the smaller in another.
+    /// Whether the larger board was printed in the right size, and the smaller not in that same
+    /// size.
     pub fn fits(&self) -> bool {
         self.large.has_right_size() && !self.ignores_size()
     }
 
-    /// Whether `other` gave the same output, as spaces and line ends do with `scanf`.
+    /// Whether `other` has the same output. For example, `scanf` treats spaces and newlines alike.
     pub fn is_like(&self, other: &Self) -> bool {
         self.runs().map(|run| &run.output.stdout).eq(other.runs().map(|run| &run.output.stdout))
     }
 }
 
-/// The board of a program that printed boards of one size, though it was asked for two sizes.
+/// Detects a program that prints one size of board whatever size it is asked for. Returns the
+/// screening that shows this, and the board.
 pub fn fixed_board(screenings: &[Screening]) -> Option<(&Screening, CheckedBoard)> {
     let witness = screenings.iter().find(|screening| screening.ignores_size())?;
     let size = witness.large.printed?;
