@@ -13,7 +13,7 @@ use crate::judge::text::Message;
 use crate::text::notation::printable;
 use crate::text::pattern;
 
-/// A folder of one of these names is a part of a project, and not a pupil.
+/// A folder with one of these names is part of a project, rather than a pupil's folder.
 const PROJECT_FOLDERS: [&str; 14] = [
     "src",
     "source",
@@ -31,7 +31,7 @@ const PROJECT_FOLDERS: [&str; 14] = [
     "头文件",
 ];
 
-/// Divides the `entries` of the folder or the zip at `root`.
+/// Divides `entries`, the files of the folder or the zip at `root`, into submissions.
 pub fn divide(root: &Path, entries: &[ListedFile]) -> Homework {
     let name = printable(&root.display().to_string());
     let entries: Vec<_> = entries.iter().collect();
@@ -59,7 +59,7 @@ pub fn divide(root: &Path, entries: &[ListedFile]) -> Homework {
     with_summary(root, &entries, vec![Submission::at(root, work).named_by(&entries)], heading)
 }
 
-/// Makes one submission of `entries`, which lie below `root` and belong in the folder `pupil`.
+/// Groups `entries`, which lie below `root` and belong in the folder `pupil`, into one submission.
 pub fn one_pupil(root: &Path, pupil: &Path, entries: &[&ListedFile]) -> Homework {
     with_summary(root, entries, vec![submission_in(root, pupil, entries)], None)
 }
@@ -75,8 +75,8 @@ fn with_summary(
     Homework { summary: summary.collect(), submissions }
 }
 
-/// The contents of the innermost folder that holds all the work. In a class, each of its
-/// subfolders, zips and loose programs is one pupil's.
+/// The contents of the innermost folder that holds all the work. In a class, each subfolder, zip
+/// and loose program in this folder belongs to one pupil.
 #[derive(Default)]
 struct TopFolder<'a> {
     place: PathBuf,
@@ -105,7 +105,7 @@ impl<'a> TopFolder<'a> {
         top
     }
 
-    /// Whether its layout is that of a class, however few programs there are.
+    /// Whether the folder is laid out like a class's work, however few programs it holds.
     fn shows_several_pupils(&self) -> bool {
         let is_pupil = |(folder, files): &(&PathBuf, &Vec<&ListedFile>)| {
             listing::is_zip(folder) || files.iter().any(|file| file.pupil.is_some())
@@ -125,7 +125,8 @@ impl<'a> TopFolder<'a> {
             && !with_work.iter().any(|(folder, files)| is_part_of_project(folder, files))
     }
 
-    /// Whether it is a project's folder of sources, or has such folders and at most one loose source.
+    /// Whether this folder is or lies in a project folder such as `src`, or else all its subfolders
+    /// with work are project folders and it has at most one loose source.
     fn is_laid_out_as_project(&self) -> bool {
         let mut with_work = self
             .folders
@@ -138,13 +139,13 @@ impl<'a> TopFolder<'a> {
             || (has_parts && sources(&self.loose).len() <= 1)
     }
 
-    /// The submissions, taking this folder to be a class.
+    /// Divides this folder into submissions, treating it as a class.
     fn submissions(&self, root: &Path) -> Vec<Submission> {
         let mut submissions = self.loose_submissions(root);
         for (folder, files) in &self.folders {
             let pupils: BTreeSet<_> = files.iter().filter_map(|file| file.pupil.as_ref()).collect();
             if pupils.len() > 1 {
-                // This is one section of a course.
+                // A folder with several pupils' files is one section of a course.
                 submissions.extend(Self::of(files).submissions(root));
             } else {
                 submissions.push(submission_in(root, folder, files));
@@ -153,7 +154,7 @@ impl<'a> TopFolder<'a> {
         submissions
     }
 
-    /// Each loose file is one pupil's, unless it is a header or the code of one that is included.
+    /// Makes a submission of each loose file, except headers and the code of included headers.
     fn loose_submissions(&self, root: &Path) -> Vec<Submission> {
         let sources = sources(&self.loose);
         let submission = |entry: &&ListedFile| {
@@ -168,7 +169,7 @@ impl<'a> TopFolder<'a> {
     }
 }
 
-/// Whether the name of `folder`, or the code in it, shows that it belongs with those beside it.
+/// Whether the name of `folder`, or its code, shows that it forms a project with its siblings.
 fn is_part_of_project(folder: &Path, files: &[&ListedFile]) -> bool {
     let name = folder.file_name().unwrap_or_default().to_string_lossy();
     let refers_outwards = |file: &&SourceFile| {
@@ -178,8 +179,8 @@ fn is_part_of_project(folder: &Path, files: &[&ListedFile]) -> bool {
         || sources(files).iter().any(refers_outwards)
 }
 
-/// The submission that `files` are. It is named after the one file, folder or zip that holds the
-/// work, and else after the `folder` that was made for the pupil.
+/// Groups `files` into one submission. If a single file, folder or zip holds all the work, the
+/// submission is named after that; otherwise after the `folder` that was made for the pupil.
 fn submission_in(root: &Path, folder: &Path, files: &[&ListedFile]) -> Submission {
     let has_work = files.iter().any(|file| file.is_work());
     let naming = files.iter().filter(|file| file.is_work() || !has_work);
@@ -207,7 +208,8 @@ fn one_pupils_work(entries: &[&ListedFile]) -> Work {
             Some(reason) => Work::Unclear(reason),
             None => Work::Nothing(Message::HoldsNoProgram),
         },
-        // People hand in a project together with a zip or a copy of it.
+        // Identical programs count as one, since people hand in a project with a zip or a copy of
+        // it.
         [first, ref others @ ..] if others.iter().all(|other| other.bytes == first.bytes) => {
             Work::Source(Project::new(first, &sources))
         }
@@ -222,8 +224,8 @@ fn one_pupils_work(entries: &[&ListedFile]) -> Work {
     }
 }
 
-/// `programs` without the "Hello, world" that an IDE begins a project with, if any others are left.
-/// Such a file has no array, and so no board, and uses no other file.
+/// Removes an IDE's "Hello, world" templates from `programs`, unless nothing else would be left. A
+/// file counts as a template if it has no array, and so no board, and uses no other file.
 fn without_templates(mut programs: Vec<&SourceFile>) -> Vec<&SourceFile> {
     static REAL_WORK: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r#"\[[^\]]|\bnew\b|\bimport\b|#\s*include\s*"|\b[A-Z]\w*\.[a-z]\w*\("#)

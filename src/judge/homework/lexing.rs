@@ -1,6 +1,6 @@
 //! A minimal lexer for C, C++ and Java: enough to find names, and the class that has a Java `main`.
 
-/// `source` with a space in place of each comment, string and character.
+/// Replaces each comment, string literal and character literal in `source` with a space.
 pub fn without_comments_and_strings(mut source: &str) -> String {
     const SKIPPED: [[&str; 2]; 4] = [["//", "\n"], ["/*", "*/"], ["\"", "\""], ["'", "'"]];
     let mut code = String::new();
@@ -17,7 +17,7 @@ pub fn without_comments_and_strings(mut source: &str) -> String {
                 length += source.chars().nth(1).map_or(0, char::len_utf8)
             }
             Some(_) => {}
-            // In C++ this parts the digits of a number, as in 1'000, and begins no literal.
+            // After a digit, this is a C++ digit separator, as in 1'000, and starts no literal.
             None if character == '\'' && ends_with_number(&code) => {}
             None => match SKIPPED.into_iter().find(|[start, _]| source.starts_with(start)) {
                 Some([start, end]) => {
@@ -43,26 +43,26 @@ pub fn words(code: &str) -> impl Iterator<Item = &str> {
     code.split(is_gap).filter(|word| !word.is_empty())
 }
 
-/// The names that building and running a Java file need.
+/// The names in a Java file that are needed to build and run it.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct JavaOutline {
     /// The parts of the package's name.
     pub package: Vec<String>,
-    /// The classes, interfaces, enums and records that are inside no other.
+    /// The top-level classes, interfaces, enums and records.
     pub classes: Vec<String>,
     pub public_class: Option<String>,
-    /// The classes that have a `main`. One inside another is written `Outer$Inner`.
+    /// The classes that have a `main`. A nested class is written `Outer$Inner`.
     pub main_classes: Vec<String>,
 }
 
 impl JavaOutline {
-    /// The outline of `code`, which has no comments or strings.
+    /// Outlines `code`, from which comments and strings must have been removed.
     pub fn of(code: &str) -> Self {
         let code = code.replace('{', " { ").replace('}', " } ");
         let is_gap = |character: char| !character.is_alphanumeric() && !"_$.{}".contains(character);
         let tokens: Vec<_> = code.split(is_gap).filter(|token| !token.is_empty()).collect();
         let mut outline = Self::default();
-        // Each brace that is open, with the name of its class if it began one.
+        // The stack of open braces, each with a class name if the brace opens a class.
         let mut blocks: Vec<Option<&str>> = Vec::new();
         let mut declared = None;
         let mut is_public = false;
@@ -80,7 +80,7 @@ impl JavaOutline {
                     }
                 }
                 ["class", name] => declared = Some(name),
-                // Java 25 puts such a `main` into a class that is named after its file.
+                // Java 25 puts a top-level `main` into an implicit class named after the file.
                 ["void", "main"] if blocks.is_empty() => {
                     return Self { main_classes: vec!["Main".to_owned()], ..Self::default() };
                 }
@@ -94,11 +94,11 @@ impl JavaOutline {
         outline
     }
 
-    /// The class to run, with its package. Of several it is the one that Java itself would run
-    /// for a file named `stem`: the public one, the one of that name, or the first.
+    /// Returns the qualified name of the class to run. If several have a `main`, it prefers the
+    /// public class, then the class named `stem` like the file, then `Main`, and then the first.
     pub fn class_to_run(&self, stem: &str) -> String {
         let preferred = [self.public_class.as_deref(), Some(stem), Some("Main")];
-        let has_main = |class: &&str| self.main_classes.iter().any(|own| own == class);
+        let has_main = |class: &&str| self.main_classes.iter().any(|name| name == class);
         let class = preferred.into_iter().flatten().find(has_main);
         let class =
             class.or(self.main_classes.first().or(self.classes.first()).map(String::as_str));

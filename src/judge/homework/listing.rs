@@ -13,19 +13,20 @@ use crate::text;
 use crate::text::notation::printable;
 
 const MAX_SOURCE_MEBIBYTES: u64 = 1;
-/// This is room for a class, a pupil's zip in it, and a project's zip in that.
+/// How deeply zips may nest: enough for a class's zip, a pupil's zip in it, and a project's in
+/// that.
 const MAX_NESTING: usize = 3;
 /// A zip inside another is held in memory while it is listed.
 const MAX_INNER_MEBIBYTES: u64 = 256;
-// These three hold for everything in one folder or zip, with the zips inside it.
+// These three limits apply to the total for one folder or zip, including nested zips.
 const MAX_FILES: usize = 100_000;
 const MAX_MEBIBYTES_OF_SOURCES: usize = 64;
 const MAX_INNER_GIBIBYTES_IN_ALL: u64 = 4;
 
-/// Tools keep source code of their own in folders of these names.
+/// Folders with these names hold the source code of tools, and not the pupil's.
 const TOOL_FOLDERS: [&str; 7] =
     ["__MACOSX", "__pycache__", "CMakeFiles", "env", "node_modules", "site-packages", "venv"];
-/// The names, less their endings, of what virtualenv and VS Code leave beside a program.
+/// The names, without extensions, of files that virtualenv and VS Code leave beside a program.
 const TOOL_FILES: [&str; 2] = ["activate_this", "tempCodeRunnerFile"];
 const OTHER_ARCHIVES: [&str; 5] = ["rar", "7z", "tar", "gz", "tgz"];
 
@@ -48,7 +49,7 @@ pub enum ListingError {
     TooMuchInAll { limit: String },
 }
 
-/// A pupil whom a course site has named.
+/// A pupil whose name a course site has put in a file name.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Pupil {
     /// The folder into which their files are moved.
@@ -60,11 +61,11 @@ pub struct Pupil {
 /// A file that was handed in.
 #[derive(Debug)]
 pub struct ListedFile {
-    /// Its path below what was named. A zip counts as a folder.
+    /// The path relative to the folder or the zip that the user named. A zip counts as a folder.
     pub path: PathBuf,
     /// `path` in characters that every system can store, and moved into the folder of its `pupil`.
     pub place: PathBuf,
-    /// Whose it is, if a course site has said so.
+    /// The file's owner, if a course site has named one.
     pub pupil: Option<Pupil>,
     pub content: Content,
 }
@@ -73,25 +74,25 @@ pub struct ListedFile {
 #[derive(Debug)]
 pub enum Content {
     Source(SourceFile),
-    /// It may hold a program, but could not be read.
+    /// A file that may hold a program, but could not be read.
     Unopened(ListingError),
     /// Any other file, such as a report.
     Other,
     /// A folder or a zip with nothing in it.
     EmptyFolder,
-    /// A hidden file or folder, or a folder that a tool has made. It is not looked into.
+    /// A hidden file or folder, or one that a tool has made. Its contents are not listed.
     ToolFiles,
-    /// Work that the pupil has handed in again since.
+    /// Work that the pupil has replaced with a later attempt.
     Superseded,
 }
 
 impl ListedFile {
-    /// Its source code, if it is that.
+    /// Returns the source code, if this is a source file.
     pub fn source(&self) -> Option<&SourceFile> {
         if let Content::Source(file) = &self.content { Some(file) } else { None }
     }
 
-    /// Whether it is, or may hold, a part of a program.
+    /// Whether this is source code, or an unreadable file that may hold some.
     pub fn is_work(&self) -> bool {
         matches!(self.content, Content::Source(_) | Content::Unopened(_))
     }
@@ -115,7 +116,7 @@ pub fn list_some(folder: &Path, paths: &[&Path]) -> Result<Vec<ListedFile>, List
     Ok(lister.entries)
 }
 
-/// The sources directly in `folder`, as far as they can be read. Links are left out.
+/// Lists the source files directly in `folder`, up to the overall limits. Links are left out.
 pub fn sources_in(folder: &Path) -> Vec<ListedFile> {
     let mut lister = FileLister::default();
     let found = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
@@ -146,12 +147,12 @@ pub fn is_zip(path: &Path) -> bool {
 struct FileLister {
     entries: Vec<ListedFile>,
     source_bytes: usize,
-    /// How much has been unpacked of the zips that are inside others.
+    /// The total size of the nested zips that have been unpacked so far.
     inner_zip_bytes: u64,
 }
 
 impl FileLister {
-    /// Adds what `walk` finds, by its path below `root`.
+    /// Adds the files that `walk` finds, with paths relative to `root`.
     fn add_tree(&mut self, root: &Path, walk: WalkDir) -> Result<(), ListingError> {
         let below_root = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_owned();
         let mut walk = walk.sort_by_file_name().into_iter();
@@ -195,7 +196,7 @@ impl FileLister {
         self.add_file(path, Location { path: on_disk.to_owned(), is_zipped: false }, opened)
     }
 
-    /// Adds the files of `zip` below `prefix`. It is inside `depth` other zips.
+    /// Adds the files of `zip` below `prefix`. `depth` is the number of zips that enclose it.
     fn add_zip(
         &mut self,
         zip: impl Read + Seek,
@@ -260,7 +261,7 @@ impl FileLister {
         self.add_zip(Cursor::new(bytes?), path, depth)
     }
 
-    /// Adds a file that is no zip, and reads it if it is source code.
+    /// Adds a file other than a zip, and reads it if it is source code.
     fn add_file(
         &mut self,
         path: &Path,
@@ -283,8 +284,8 @@ impl FileLister {
         self.push(path, content)
     }
 
-    /// Lists `zip` as unopened if listing it failed, since that concerns only one pupil. Passing an
-    /// overall limit is still an error.
+    /// Lists `zip` as unopened if listing it failed, since that concerns only one pupil. Exceeding
+    /// an overall limit is still an error.
     fn note_failure(
         &mut self,
         zip: &Path,
@@ -296,7 +297,7 @@ impl FileLister {
         }
     }
 
-    /// Adds a file, and fails if that passes an overall limit.
+    /// Adds a file, and fails if an overall limit is then exceeded.
     fn push(&mut self, path: &Path, content: Content) -> Result<(), ListingError> {
         self.entries.push(ListedFile {
             path: path.to_owned(),
@@ -318,13 +319,14 @@ impl FileLister {
 /// A file or a folder in a zip.
 struct ZipEntry {
     index: usize,
-    /// Its name, without the parts that would lead up or to the root.
+    /// The entry's name, without any `..` or leading `/`.
     path: PathBuf,
     is_folder: bool,
 }
 
-/// The entries of `zip`. Names that are not marked as Unicode are in the encoding of whoever made
-/// the zip. They are decoded together, since one name is too short to tell which that is.
+/// Lists the entries of `zip`. Names that are not marked as Unicode are in the encoding of the
+/// system that made the zip. One name is too short to detect that encoding, so all are used
+/// together.
 fn zip_entries(zip: &mut ZipArchive<impl Read + Seek>) -> Result<Vec<ZipEntry>, ListingError> {
     const UTF_8_FLAG: u16 = 1 << 11;
     let mut names = Vec::new();
@@ -332,9 +334,11 @@ fn zip_entries(zip: &mut ZipArchive<impl Read + Seek>) -> Result<Vec<ZipEntry>, 
     for index in 0..zip.len() {
         let file = zip.by_index_raw(index)?;
         let raw = file.name_raw().to_vec();
-        // macOS writes UTF-8 without saying so. But two bytes of GBK often look like one character of it.
+        // macOS writes UTF-8 without setting the flag, so an unmarked name may be UTF-8. But a GBK
+        // character often looks like a two-byte UTF-8 character, so those are not trusted.
         let is_marked = file.flags().as_u16() & UTF_8_FLAG != 0;
-        let is_unicode = |name: &String| is_marked || name.chars().all(|own| own.len_utf8() != 2);
+        let is_unicode =
+            |name: &String| is_marked || name.chars().all(|character| character.len_utf8() != 2);
         let unicode = String::from_utf8(raw.clone()).ok().filter(is_unicode);
         if unicode.is_none() {
             unmarked.extend(raw.iter().chain(b"\n"));
@@ -368,7 +372,7 @@ fn read_at_most(file: impl Read, mebibytes: u64) -> Result<Vec<u8>, ListingError
     if bytes.len() as u64 > limit { Err(ListingError::TooLarge { mebibytes }) } else { Ok(bytes) }
 }
 
-/// `path` in characters that every system can store.
+/// Replaces the characters in `path` that some file systems cannot store.
 fn portable_path(path: &Path) -> PathBuf {
     const FORBIDDEN: [char; 8] = ['\\', ':', '*', '?', '"', '<', '>', '|'];
     path.iter().map(|name| printable(&name.to_string_lossy()).replace(FORBIDDEN, "_")).collect()

@@ -1,9 +1,9 @@
-//! What is handed in, and how it is divided into submissions.
+//! Reads the files that were handed in, and divides them into submissions.
 //!
 //! `listing` turns a folder or a zip into a list of files, and `sites` reads the pupils' names that
-//! Moodle, Canvas and Blackboard put before those. `division` gives the files to pupils, `project`
-//! finds those that make up each program, and `passed_over` names the rest. Sources are kept in
-//! memory, so a name in a zip is never a place to which anything is unpacked.
+//! Moodle, Canvas and Blackboard put before the file names. `division` assigns the files to pupils,
+//! `project` finds the files of each program, and `passed_over` lists the rest. Sources are kept in
+//! memory, so nothing is ever unpacked to a path that a zip chooses.
 
 mod division;
 pub mod lexing;
@@ -27,7 +27,7 @@ use super::launch::process;
 use crate::judge::text::Message;
 use crate::text::notation::printable;
 
-/// All that is to be judged.
+/// All the submissions to be judged.
 #[derive(Debug, Default)]
 pub struct Homework {
     pub submissions: Vec<Submission>,
@@ -36,8 +36,8 @@ pub struct Homework {
 }
 
 impl Homework {
-    /// The submissions in `paths`, which are files, folders and zips. One that is named twice
-    /// counts once.
+    /// Collects the submissions in `paths`, which are files, folders and zips. A path that is given
+    /// twice counts once.
     pub fn collect(paths: &[PathBuf]) -> Result<Self, UnreadablePath> {
         let mut seen = HashSet::new();
         let paths: Vec<_> = paths.iter().filter(|path| seen.insert(*path)).collect();
@@ -75,7 +75,7 @@ pub struct UnreadablePath {
 /// One pupil's work.
 #[derive(Clone, Debug)]
 pub struct Submission {
-    /// What the reports call it.
+    /// The submission's name in reports.
     pub name: String,
     /// The name or number that the course site gave the pupil, or else the name of their file or
     /// folder.
@@ -91,7 +91,7 @@ impl Submission {
         Self { name: path.display().to_string(), pupil, work }
     }
 
-    /// The same, with the name that a course site has put on its `files`, if any.
+    /// Sets `pupil` to the name that a course site has put on `files`, if there is one.
     fn named_by(self, files: &[&ListedFile]) -> Self {
         let pupil = files.iter().find_map(|file| file.pupil.as_ref());
         Self { pupil: pupil.map_or(self.pupil, |pupil| pupil.name.clone()), ..self }
@@ -104,9 +104,9 @@ pub enum Work {
     Source(Project),
     Executable(PathBuf),
     Command(Vec<OsString>),
-    /// There is no program in it, for this reason.
+    /// The submission holds no program. The message says why.
     Nothing(Message),
-    /// There may be a program in it, but someone must say which, or get it out.
+    /// The submission may hold a program, but the teacher must pick one of several, or unpack it.
     Unclear(Message),
 }
 
@@ -116,8 +116,8 @@ struct MultiPathSubmission {
     homework: Homework,
 }
 
-/// Groups the `paths` that a course site has named after the same pupil, as `judge download/*`
-/// gives them. The key of each group is its first path.
+/// Groups the `paths` that a course site has named after the same pupil, since `judge download/*`
+/// passes each file separately. The key of each group is its first path.
 fn multi_path_submissions(paths: &[&PathBuf]) -> HashMap<PathBuf, MultiPathSubmission> {
     let mut by_folder: BTreeMap<&Path, Vec<&Path>> = BTreeMap::new();
     for path in paths.iter().filter(|path| sites::looks_like_site_name(path)) {
@@ -125,7 +125,8 @@ fn multi_path_submissions(paths: &[&PathBuf]) -> HashMap<PathBuf, MultiPathSubmi
     }
     let mut found = HashMap::new();
     for (folder, paths) in by_folder.into_iter().filter(|(_, paths)| paths.len() > 1) {
-        // Whatever cannot be listed here is tried again by itself, and reported then.
+        // If listing fails here, each path is tried again separately, and the error is reported
+        // then.
         let entries = sites::by_pupil(listing::list_some(folder, &paths).unwrap_or_default());
         let mut pupils: BTreeMap<&Path, Vec<&ListedFile>> = BTreeMap::new();
         for entry in &entries {
@@ -176,7 +177,7 @@ impl Collector<'_> {
         Ok(Homework { submissions: vec![submission], summary: Vec::new() })
     }
 
-    /// The program in the file at `path`, with what it uses of the files beside it.
+    /// Reads the program at `path`, together with the neighbouring files that it uses.
     fn project_of(&mut self, path: &Path) -> Work {
         let mut main = match listing::source_at(path) {
             Ok(main) => main,

@@ -1,4 +1,4 @@
-//! Names every file that is no part of a judged program, with the reason.
+//! Lists every file that is not part of a judged program, with the reason.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{MAIN_SEPARATOR, Path};
@@ -8,10 +8,10 @@ use super::{SourceFile, Submission, Work};
 use crate::judge::text::Message;
 use crate::text::notation::printable;
 
-/// A folder in which more files than this are passed over, all for one reason, is named as a whole.
+/// A folder with more files than this, all skipped for not being source code, is listed as a whole.
 const MAX_FILES_NAMED_IN_FOLDER: usize = 3;
 
-/// A heading for each reason, and under it a line for each folder with its files.
+/// Writes a heading for each reason, and under it a line for each folder with its skipped files.
 pub fn summary(root: &Path, entries: &[&ListedFile], submissions: &[Submission]) -> Vec<Message> {
     let rows: HashSet<_> = submissions.iter().map(|submission| submission.name.clone()).collect();
     let projects = submissions.iter().filter_map(|submission| match &submission.work {
@@ -32,7 +32,7 @@ pub fn summary(root: &Path, entries: &[&ListedFile], submissions: &[Submission])
 
     let mut reasons_in_folder: HashMap<&Path, Vec<Option<Reason>>> = HashMap::new();
     for entry in entries {
-        // The outermost folders may be pupils, whose files are always named.
+        // A top-level folder may be a pupil's, so it is never listed as a whole.
         for folder in entry.path.ancestors().skip(1).filter(|folder| folder.iter().count() > 1) {
             reasons_in_folder.entry(folder).or_default().push(reason_for(entry));
         }
@@ -70,7 +70,7 @@ pub fn summary(root: &Path, entries: &[&ListedFile], submissions: &[Submission])
     lines
 }
 
-/// Why a file is passed over. Those that may be a pupil's lost work come first.
+/// Why a file is skipped. The reasons that may mean lost work sort first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Reason {
     Unopened(String),

@@ -7,17 +7,17 @@ use super::{SourceFile, SourceLanguage};
 /// The source files of one program.
 #[derive(Clone, Debug)]
 pub struct Project {
-    /// The file with `main` comes first, and then those that it needs.
+    /// The file with `main`, followed by the files that it needs.
     pub files: Vec<SourceFile>,
-    /// C or C++ beside it that nothing names, and that belongs to no other program. It may hold a
-    /// function that was declared without a header.
+    /// Neighbouring C or C++ files that nothing includes and that belong to no other program. They
+    /// may define a function that was declared without a header.
     pub spare: Vec<SourceFile>,
-    /// The names of files that it asks for and was not given, since they may be a classmate's.
+    /// The names of files that the program needs but was denied, since they may be a classmate's.
     pub withheld: Vec<String>,
 }
 
 impl Project {
-    /// The program that begins in `main`, with what it needs of `others`.
+    /// Collects the program that starts in `main`, with the files of `others` that it needs.
     pub fn new(main: &SourceFile, others: &[&SourceFile]) -> Self {
         let mut files = with_dependencies(vec![main.clone()], others);
         let needed = files.len();
@@ -35,13 +35,14 @@ impl Project {
         Self { files, spare, withheld: Vec::new() }
     }
 
-    /// The program that consists of just `files`, of which the first has `main`.
+    /// Creates a project of exactly `files`, the first of which has `main`.
     pub fn of_files(files: Vec<SourceFile>) -> Self {
         Self { files, spare: Vec::new(), withheld: Vec::new() }
     }
 
-    /// The program in `main`, where each of the `others` beside it may be another pupil's. It gets
-    /// only the libraries among them, and no header that is named after another's program.
+    /// Collects the program in `main` when each of `others` may be another pupil's. The program may
+    /// use only the libraries among them, except a header that is named after a classmate's
+    /// program.
     pub fn among_classmates(main: &SourceFile, others: &[&SourceFile]) -> Self {
         let everyone: Vec<_> = others.iter().copied().chain([main]).collect();
         let is_classmates_header = |header: &SourceFile| {
@@ -58,7 +59,7 @@ impl Project {
         Self { withheld: withheld.collect(), ..Self::of_files(project.files.clone()) }
     }
 
-    /// Whether `file` is one of its `files`.
+    /// Whether `file` is one of this project's `files`.
     pub fn uses(&self, file: &SourceFile) -> bool {
         file.is_among(&self.files)
     }
@@ -68,14 +69,14 @@ impl Project {
         &self.files[0]
     }
 
-    /// The language of the main file, or C++ if any file is in that.
+    /// The language of the main file, or C++ if any of the files is C++.
     pub fn language(&self) -> SourceLanguage {
         let has_cpp = self.files.iter().any(|file| file.language == SourceLanguage::Cpp);
         if has_cpp { SourceLanguage::Cpp } else { self.main().language }
     }
 }
 
-/// Whether `file` is a header, or the code of a header that a program among `sources` includes.
+/// Whether `file` is a header, or implements a header that a program among `sources` includes.
 pub fn is_library(file: &SourceFile, sources: &[&SourceFile]) -> bool {
     let is_included = |header: &SourceFile| {
         let mut programs = sources.iter().filter(|user| user.outline.has_main);
@@ -85,10 +86,11 @@ pub fn is_library(file: &SourceFile, sources: &[&SourceFile]) -> bool {
     file.is_header() || sources.iter().any(|header| file.implements(header) && is_included(header))
 }
 
-/// The files of `sources` in which programs begin.
+/// Returns the files of `sources` in which programs start.
 ///
-/// Those with a `main` are programs, unless one of them uses all the rest. Beside several, or
-/// where there is none, so is any file that nothing uses: it is someone's unfinished work.
+/// Each file with a `main` is a program, unless one such file uses all the others. If there are
+/// several programs, or none, each unused file other than a header also counts as a program, since
+/// it is probably someone's unfinished work.
 pub fn entry_points<'a>(sources: &[&'a SourceFile]) -> Vec<&'a SourceFile> {
     let mains: Vec<_> = sources.iter().copied().filter(|file| file.outline.has_main).collect();
     let mut used = Vec::new();
@@ -107,8 +109,8 @@ pub fn entry_points<'a>(sources: &[&'a SourceFile]) -> Vec<&'a SourceFile> {
     sources.iter().copied().filter(is_entry_point).collect()
 }
 
-/// The only one of `scripts` that takes input, if all of them import one Python module of `sources`.
-/// The others then time or test that module.
+/// Returns the only one of `scripts` that reads input, provided that all of them import the same
+/// Python module of `sources`. The other scripts are then taken to time or test that module.
 fn script_that_reads_input<'a>(
     scripts: &[&'a SourceFile],
     sources: &[&SourceFile],
@@ -125,7 +127,7 @@ fn script_that_reads_input<'a>(
     }
 }
 
-/// `files`, followed by all that they need of `others`, directly or not.
+/// Appends to `files` every file of `others` that they need, directly or indirectly.
 fn with_dependencies(mut files: Vec<SourceFile>, others: &[&SourceFile]) -> Vec<SourceFile> {
     let mut next = 0;
     while let Some(user) = files.get(next).cloned() {
@@ -148,7 +150,8 @@ fn with_dependencies(mut files: Vec<SourceFile>, others: &[&SourceFile]) -> Vec<
     files
 }
 
-/// The one of `others` that `fits` and shares the most folders with `user`, unless several do.
+/// Returns the file of `others` that `fits` and is nearest to `user` in the folder tree, or `None`
+/// if there is a tie.
 fn nearest(
     user: &SourceFile,
     others: &[&SourceFile],
@@ -156,7 +159,7 @@ fn nearest(
 ) -> Option<SourceFile> {
     let nearness = |file: &SourceFile| {
         let shared = common_prefix(&file.place, &user.place).components().count();
-        // Java lets a class stand in a file of any name, but its own is the likelier.
+        // A Java class may be in a file of any name, but a file named after it is more likely.
         (shared, user.outline.needs.contains(&file.stem()))
     };
     let fitting: Vec<_> = others.iter().copied().filter(|file| fits(file)).collect();
@@ -171,7 +174,7 @@ pub fn common_folder<'a>(files: impl IntoIterator<Item = &'a SourceFile>) -> Pat
     folders.reduce(|one, other| common_prefix(&one, &other)).unwrap_or_default()
 }
 
-/// The folders with which both paths begin.
+/// Returns the leading components that both paths share.
 pub fn common_prefix(one: &Path, other: &Path) -> PathBuf {
     one.iter().zip(other).take_while(|(one, other)| one == other).map(|(part, _)| part).collect()
 }

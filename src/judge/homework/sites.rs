@@ -7,7 +7,8 @@
 //! | Canvas | `leeann_123_4567_main.c`, or `anon_a1B2c_4567_main.c`; `main-1.c` if the name was used before |
 //! | a Canvas quiz | `lee_ann123_question_77_4567_main.c` |
 //!
-//! People choose names like Canvas's too, such as `cs_1_101_ann.c`, so those need more evidence.
+//! Pupils' own file names can look like Canvas's, as `cs_1_101_ann.c` does, so a name in Canvas's
+//! format needs more evidence.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
@@ -26,12 +27,12 @@ static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
 static BLACKBOARD: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?<pupil>.+)_attempt_(?<time>\d{4}(?:-\d\d){5})_?(?<own>.*)$"));
 static CANVAS: LazyLock<Regex> = LazyLock::new(|| canvas_pattern(".+?"));
-/// The same for a pupil whose name ends in a number, such as `group_1`.
+/// Canvas's pattern for a pupil whose name ends in a number, such as `group_1`.
 static CANVAS_WITH_NUMBER: LazyLock<Regex> = LazyLock::new(|| canvas_pattern(r".+?_\d+"));
 /// Canvas adds this to a file's name when the pupil has used the name before.
 static REPEAT_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"-\d+(\.\w+)$"));
 
-/// The names of Canvas's files, for pupils whose own `name` matches that pattern.
+/// Builds the regex for Canvas's file names. `name` is the pattern for the pupil's name.
 fn canvas_pattern(name: &str) -> Regex {
     let anonymous = r"(?:LATE_)?(?<anonymous>anon_[A-Za-z0-9]{5})";
     let user = r"(?:_(?i:late))?_(?<user>[1-9]\d*)|(?<quiz_user>[1-9]\d*)_question_\d+";
@@ -39,7 +40,7 @@ fn canvas_pattern(name: &str) -> Regex {
     pattern(&format!(r"^(?:{anonymous}|(?<name>{name})(?:{user}))_(?:{file}|(?:text|link)\.html)$"))
 }
 
-/// `entries` with each pupil's files moved to a folder of their own, under their own names.
+/// Moves each pupil's `entries` to a folder for that pupil, and restores the original file names.
 pub fn by_pupil(entries: Vec<ListedFile>) -> Vec<ListedFile> {
     let mut sorted = Vec::new();
     let mut folders: BTreeMap<PathBuf, BTreeMap<String, Vec<Upload>>> = BTreeMap::new();
@@ -63,7 +64,8 @@ pub fn by_pupil(entries: Vec<ListedFile>) -> Vec<ListedFile> {
             pupils.iter().map(|pupil| pupil.uploads[0].name.shown.clone()).collect();
         for pupil in pupils {
             let UploadName { pupil: with_number, shown, .. } = &pupil.uploads[0].name;
-            // Namesakes keep the site's number, so that their marks are not confused.
+            // Pupils with the same name keep the site's number, so that their marks are not
+            // confused.
             let has_namesake = names.iter().filter(|&name| name == shown).count() > 1;
             let name = if has_namesake { with_number } else { shown };
             let name = name.strip_prefix(&assignment).unwrap_or(name).to_owned();
@@ -80,8 +82,9 @@ pub fn by_pupil(entries: Vec<ListedFile>) -> Vec<ListedFile> {
     sorted
 }
 
-/// Canvas gives no two files one number. So where two seem to have one, or two pupils one name, that
-/// number is really the end of the name, as in `group_1_11_900_main.c`.
+/// Parses Canvas names again where a pupil's name ends in a number, as in `group_1_11_900_main.c`.
+/// The sign is that two files seem to share a number, which Canvas never allows, or that two pupils
+/// seem to share a name.
 fn reread_names_that_end_in_numbers(uploads: &mut [Upload]) {
     let clashes = |one: &Upload, other: &Upload| {
         one.full_name != other.full_name
@@ -98,7 +101,7 @@ fn reread_names_that_end_in_numbers(uploads: &mut [Upload]) {
     }
 }
 
-/// What Blackboard has put before every pupil's user name, such as `Lab 2_`.
+/// Returns the assignment name that Blackboard has put before every user name, such as `Lab 2_`.
 fn assignment_of(pupils: &[PupilUploads]) -> String {
     let names = pupils.iter().map(|pupil| &pupil.uploads[0].name);
     let names: Vec<_> =
@@ -117,7 +120,7 @@ pub fn looks_like_site_name(path: &Path) -> bool {
 
 /// The parts of a file name that a course site has made.
 struct UploadName {
-    /// What tells the pupil from all others, and the part of it that is their name.
+    /// `pupil` identifies the pupil uniquely, and `shown` is the part of it that is their name.
     pupil: String,
     shown: String,
     /// The pupil's own name for the file. It is empty if there is none, as for a receipt.
@@ -125,7 +128,7 @@ struct UploadName {
     site: CourseSite,
 }
 
-/// The site that made a name, with what it adds to tell versions apart.
+/// The site that generated a file name, with the data that distinguishes versions of the file.
 enum CourseSite {
     Moodle,
     /// Blackboard's downloads may hold every attempt. The times sort as text.
@@ -163,13 +166,14 @@ impl UploadName {
 struct Upload {
     entry: ListedFile,
     name: UploadName,
-    /// The folder in which that name stands, and the name as it stands there.
+    /// The folder that contains the site-generated path component, and that component in full.
     folder: PathBuf,
     full_name: String,
 }
 
 impl Upload {
-    /// Gives `entry` back if no part of its path is a site's name.
+    /// Finds the site-generated name in `entry`'s path. Returns `entry` as the error if there is
+    /// none.
     fn of(entry: ListedFile) -> Result<Self, Box<ListedFile>> {
         let mut folder = PathBuf::new();
         for part in entry.place.clone().iter() {
@@ -196,7 +200,7 @@ impl Upload {
         is_later && self.entry.is_work() && other.entry.is_work()
     }
 
-    /// Where it goes in the pupil's folder.
+    /// Returns the file's path after it has been moved to the pupil's folder.
     fn new_place(&self) -> PathBuf {
         let original =
             if self.name.original.is_empty() { &self.full_name } else { &self.name.original };
@@ -212,8 +216,8 @@ struct PupilUploads {
 }
 
 impl PupilUploads {
-    /// Takes Canvas's numbers off the names, except where the pupil's code asks for such a name, or
-    /// where only the number tells two files apart.
+    /// Removes Canvas's repeat numbers, such as `-1`, from the file names. A number stays if the
+    /// pupil's code refers to the numbered name, or if only the number tells two files apart.
     fn new(mut uploads: Vec<Upload>) -> Self {
         let sources = uploads.iter().filter_map(|upload| upload.entry.source());
         let needed: BTreeSet<_> = sources.flat_map(|file| file.outline.needs.clone()).collect();
@@ -242,7 +246,7 @@ impl PupilUploads {
         files.values().collect::<HashSet<_>>().len() < files.len()
     }
 
-    /// The sources as they would lie in the pupil's folder.
+    /// Returns the sources with the paths that they would have in the pupil's folder.
     fn sources(&self) -> Vec<SourceFile> {
         let moved = |upload: &Upload| {
             Some(SourceFile { place: upload.new_place(), ..upload.entry.source()?.clone() })
@@ -261,7 +265,8 @@ impl PupilUploads {
         mains.map(plain).collect::<HashSet<_>>().len()
     }
 
-    /// Whether several files are one program, which asks for each by the pupil's own name for it.
+    /// Whether there are several sources that form one program, which refers to them by their
+    /// original names.
     fn has_one_project(&self) -> bool {
         let sources = self.sources();
         let mains: Vec<_> = sources.iter().filter(|file| file.outline.has_main).collect();
@@ -276,7 +281,7 @@ impl PupilUploads {
             && project.files[1..].iter().all(is_asked_for)
     }
 
-    /// Moves the files to the pupil's folder, and marks those that were handed in again.
+    /// Moves the files to the pupil's folder, and marks those that a later attempt replaces.
     fn into_folder(self, name: &str) -> Vec<ListedFile> {
         let is_superseded =
             |upload: &Upload| self.uploads.iter().any(|other| upload.is_superseded_by(other));

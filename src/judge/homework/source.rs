@@ -22,7 +22,8 @@ pub enum SourceLanguage {
 }
 
 impl SourceLanguage {
-    /// The language of a file that can be a program, which a header cannot.
+    /// Returns the language of a source file from its extension, or `None` for a header or other
+    /// file.
     pub fn of(path: &Path) -> Option<Self> {
         match extension_of(path).as_str() {
             "c" => Some(Self::C),
@@ -33,7 +34,7 @@ impl SourceLanguage {
         }
     }
 
-    /// Its name, for messages.
+    /// The language's name, for messages.
     pub fn name(self) -> &'static str {
         match self {
             Self::C => "C",
@@ -59,10 +60,10 @@ pub fn is_header(path: &Path) -> bool {
     matches!(extension_of(path).as_str(), "h" | "hpp" | "hh")
 }
 
-/// Where a person finds a file.
+/// Where a person can find the original file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Location {
-    /// On the disk, or else within the innermost zip.
+    /// The path on disk or, if `is_zipped`, within the innermost zip.
     pub path: PathBuf,
     pub is_zipped: bool,
 }
@@ -70,7 +71,7 @@ pub struct Location {
 /// A source file that has been read. Its clones share the contents.
 #[derive(Clone, Debug)]
 pub struct SourceFile {
-    /// Its path among the other files. It is relative, and leads only downwards.
+    /// The path relative to the other files. It is never absolute, and never contains `..`.
     pub place: PathBuf,
     pub location: Location,
     /// A header counts as C.
@@ -93,13 +94,14 @@ impl SourceFile {
         Self { place, location, language, bytes: bytes.into(), text, outline: Arc::new(outline) }
     }
 
-    /// A file that we generate, and that exists only in the build folder.
+    /// Creates a generated file, which exists only in the build folder.
     pub fn made(place: impl Into<PathBuf>, text: &str) -> Self {
         let place = place.into();
         Self::new(place.clone(), Location { path: place, is_zipped: false }, text.as_bytes())
     }
 
-    /// The same file with another `text`, saved as the pupil's editor would save it.
+    /// Returns a copy with a new `text`, in the original encoding. A file with a byte-order mark
+    /// becomes plain UTF-8.
     pub fn with_text(&self, text: &str) -> Self {
         let has_mark = Encoding::for_bom(&self.bytes).is_some();
         let (bytes, ..) =
@@ -107,8 +109,8 @@ impl SourceFile {
         Self { bytes: bytes.into(), text: text.into(), ..self.clone() }
     }
 
-    /// An identity that its clones share. Two files with the same name and contents have different
-    /// ones.
+    /// Returns an identity that all clones of this file share. Two separate files have different
+    /// identities, even if their names and contents are equal.
     pub fn id(&self) -> *const Outline {
         Arc::as_ptr(&self.outline)
     }
@@ -143,10 +145,10 @@ impl SourceFile {
     pub fn provides(&self, name: &str, language: SourceLanguage) -> bool {
         match self.language {
             // File names on Windows ignore case, so an `#include` may not match exactly.
-            own if own.is_native() => {
+            file_language if file_language.is_native() => {
                 language.is_native() && self.file_name().eq_ignore_ascii_case(name)
             }
-            own if own != language => false,
+            file_language if file_language != language => false,
             SourceLanguage::Java => self.outline.java.classes.iter().any(|class| class == name),
             _ if self.stem() == "__init__" => {
                 self.place.parent().is_some_and(|folder| folder.ends_with(name))
@@ -155,18 +157,18 @@ impl SourceFile {
         }
     }
 
-    /// Whether it holds the code that `header` declares, as `fill.c` does for `fill.h`.
+    /// Whether this file holds the code that `header` declares, as `fill.c` does for `fill.h`.
     pub fn implements(&self, header: &Self) -> bool {
         let is_library = self.language.is_native() && !self.is_header() && !self.outline.has_main;
         is_library && header.is_header() && self.stem().eq_ignore_ascii_case(&header.stem())
     }
 }
 
-/// How a file connects with others.
+/// A summary of a source file: whether it has a `main`, and which other files it may need.
 #[derive(Debug, Default)]
 pub struct Outline {
     pub has_main: bool,
-    /// The names that may stand for other files: of headers, of classes or of modules.
+    /// The names of headers, classes or modules that may refer to other files.
     pub needs: BTreeSet<String>,
     pub java: JavaOutline,
 }
@@ -186,8 +188,8 @@ impl Outline {
     fn of_java(text: &str) -> Self {
         let code = lexing::without_comments_and_strings(text);
         let java = JavaOutline::of(&code);
-        // A name that is indexed, called or declared is no class, unless `new` comes before it or
-        // it ends an import.
+        // A name that is indexed, called or declared is not a class, unless it follows `new` or
+        // ends an import.
         let mut needs = BTreeSet::new();
         let mut previous = "";
         for word in lexing::words(&code) {

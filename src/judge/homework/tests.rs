@@ -1,4 +1,4 @@
-//! Folders and zips as pupils and course sites make them.
+//! Tests of dividing folders and zips, laid out as pupils and course sites make them.
 
 use std::fs;
 use std::io::{Cursor, Write};
@@ -36,7 +36,7 @@ fn folder_of_files(files: &[(&str, &[u8])]) -> TempDir {
     folder
 }
 
-/// The homework in the paths that `named` lists with commas.
+/// Collects the homework in `named`, a comma-separated list of paths in `folder`.
 fn collect(folder: &TempDir, named: &str) -> Homework {
     let paths: Vec<_> = named.split(',').map(|name| folder.path().join(name)).collect();
     Homework::collect(&paths).unwrap()
@@ -46,7 +46,8 @@ fn account_of(homework: &Homework) -> String {
     homework.summary.iter().map(|line| format!("{line}\n")).collect()
 }
 
-/// A line for each submission in `named`, among `files`: its name, and its sources or its trouble.
+/// Writes `files` to disk, and returns a line for each submission in `named`: its name, and then
+/// its sources or the reason why it has no program.
 fn divide(named: &str, files: &[(&str, &[u8])]) -> Vec<String> {
     let folder = folder_of_files(files);
     let line = |submission: Submission| {
@@ -159,7 +160,7 @@ fn names_in_a_zip_may_be_in_gbk_and_never_lead_upwards() {
     for (placeholder, name) in [("AAAAAA", "张三丰"), ("BBBB", "李四")] {
         let (name, ..) = encoding_rs::GBK.encode(name);
         while let Some(start) =
-            class.windows(name.len()).position(|own| own == placeholder.as_bytes())
+            class.windows(name.len()).position(|window| window == placeholder.as_bytes())
         {
             class[start..start + name.len()].copy_from_slice(&name);
         }
@@ -196,7 +197,7 @@ fn a_zip_beyond_a_limit_costs_only_its_own_pupil_a_verdict() {
 fn a_name_in_unicode_is_kept_among_names_in_gbk() {
     let mut class = zip_of(&[("AAAAAA/a.c", C), ("José/b.c", OTHER_C)]);
     let (name, ..) = encoding_rs::GBK.encode("张三丰");
-    while let Some(start) = class.windows(name.len()).position(|own| own == b"AAAAAA") {
+    while let Some(start) = class.windows(name.len()).position(|window| window == b"AAAAAA") {
         class[start..start + name.len()].copy_from_slice(&name);
     }
     assert_eq!(divide("a.zip", &[("a.zip", &class)]), ["a.zip/José: b.c", "a.zip/张三丰: a.c"]);
@@ -323,7 +324,7 @@ enum Layout {
     Folders,
     Zips,
     Loose,
-    /// Loose files whose names only look like Canvas's, with this many pupils to a number.
+    /// Loose files whose names only look like Canvas's. This many pupils share each user number.
     LikeCanvas(usize),
     Moodle,
     MoodleWithoutFolders,
@@ -352,7 +353,7 @@ fn pupil_name(index: usize) -> String {
 }
 
 impl Handed {
-    /// Each file by the pupil's own name for it. All of them mention their owner.
+    /// Returns each file's original name and its contents, which end with the owner's name.
     fn files(self, index: usize) -> Vec<(String, Vec<u8>)> {
         let [own, next] = [index, index + 1].map(pupil_name);
         let file = |name: &str, text: &[u8]| {
@@ -466,12 +467,12 @@ proptest! {
         let homework = collect(&folder, &named);
         let summary = account_of(&homework);
 
-        // With one program, nothing need show that the other files are other people's.
+        // With only one program, the download may look like a single pupil's work.
         let is_surely_class = programs > 1;
         for (index, handed) in class.iter().enumerate() {
             let tag = &pupil_name(index)[2..];
-            let rows = homework.submissions.iter().filter(|own| own.name.contains(tag)).count();
-            // Nothing shows whose a loose report is, and a file that is named always has a row.
+            let rows = homework.submissions.iter().filter(|row| row.name.contains(tag)).count();
+            // A loose report has no known owner, but a file on the command line always gets a row.
             let wanted = match handed {
                 Handed::OnlyReport if layout.is_loose() => usize::from(way == "hw/*"),
                 Handed::WithReport if layout.is_loose() && way == "hw/*" => 2,
@@ -497,7 +498,7 @@ fn names_in_a_zip_may_be_in_big5_or_in_gbk_that_looks_like_utf_8() {
     {
         let mut class = zip_of(&[("AAAA/a.c", C), ("BBBB/b.c", OTHER_C)]);
         for (placeholder, name) in [b"AAAA", b"BBBB"].into_iter().zip(names) {
-            while let Some(start) = class.windows(4).position(|own| own == placeholder) {
+            while let Some(start) = class.windows(4).position(|window| window == placeholder) {
                 class[start..start + 4].copy_from_slice(&encoding.encode(name).0);
             }
         }
@@ -513,7 +514,7 @@ fn what_an_ide_leaves_in_a_project_is_no_second_program() {
     let own: &[u8] = b"package hw; class A { int[][] b = new int[8][8]; public static void main(String[] a) {} }";
     assert_eq!(divide("p", &[("p/Main.java", hello), ("p/hw/A.java", own)]), ["p: A.java"]);
     assert_eq!(divide("p", &[("p/src/Main.java", hello), ("p/src/A.java", own)]), ["p: A.java"]);
-    // Among loose files it may be all that a pupil has handed in.
+    // Among loose files, the template may be all that one pupil handed in.
     assert_eq!(divide("p", &[("p/Main.java", hello), ("p/A.java", own)]).len(), 2);
     let script: &[u8] = b"print([1])";
     let files =
