@@ -5,8 +5,9 @@ use std::env;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-/// What a tool in `PREFIX/bin` may need of `PREFIX`, as glob patterns. The prefix itself may be the
-/// home folder, `~/.local` or `~/.cargo`, which hold private files too.
+/// The parts of `PREFIX` that a tool in `PREFIX/bin` may need, as glob patterns. The whole prefix
+/// is not allowed, since it may be the home folder, `~/.local` or `~/.cargo`, which hold private
+/// files.
 const PARTS_OF_PREFIX: [&str; 10] = [
     "lib",
     "lib64",
@@ -22,16 +23,16 @@ const PARTS_OF_PREFIX: [&str; 10] = [
     "*-linux-gnu",
 ];
 
-/// The files and folders that it takes to run the command `name`, which may be a path.
+/// Returns the files and folders needed to run the command `name`, which may be a path.
 pub fn files_of(name: impl AsRef<OsStr>) -> Vec<PathBuf> {
     let Ok(found) = which::which(name) else { return Vec::new() };
-    // A virtual environment's Python is a link to another, and needs the files of both.
+    // A virtual environment's Python links to another Python, and needs both installations.
     let mut programs: Vec<_> = found.canonicalize().into_iter().chain([found]).collect();
     programs.dedup();
     programs.iter().flat_map(|program| files_around(program)).collect()
 }
 
-/// The parts of the installation to which `program` belongs, judging by the folder that it is in.
+/// Returns the parts of `program`'s installation, guessed from the folder that it is in.
 fn files_around(program: &Path) -> Vec<PathBuf> {
     let folder = program.parent().unwrap_or(program);
     let prefix = folder.parent().unwrap_or(folder);

@@ -2,7 +2,7 @@
 //!
 //! A [`Job`] describes a command, and a [`Runner`] runs it. `sandbox` confines the program,
 //! `process` measures and kills it, and `watchdog` cleans up if we are killed ourselves. `warm`
-//! saves starting Python or Java once for every run.
+//! avoids starting Python or Java again for every run.
 
 pub mod installation;
 pub mod parallel;
@@ -51,9 +51,9 @@ pub struct Job {
     pub words: Vec<OsString>,
     /// Its standard input.
     pub input: String,
-    /// These are added to the environment.
+    /// Variables to add to the environment.
     pub variables: BTreeMap<&'static str, String>,
-    /// The files and folders that it may read in the sandbox, beside the system and its scratch folder.
+    /// What the job may read in the sandbox, in addition to system files and its scratch folder.
     pub readable: Vec<PathBuf>,
 }
 
@@ -81,8 +81,8 @@ impl Job {
         self
     }
 
-    /// The same job, made to write each line as it is printed, as it would on a terminal.
-    /// Otherwise a program that never ends keeps its board in a buffer.
+    /// The same job with line-buffered output, as on a terminal. Otherwise the board of a program
+    /// that never exits would stay in its buffer.
     pub fn unbuffered(&self) -> Self {
         static STDBUF: LazyLock<Vec<PathBuf>> = LazyLock::new(|| installation::files_of("stdbuf"));
         let mut job = self.clone().setting("PYTHONUNBUFFERED", "1").reading(STDBUF.iter());

@@ -10,7 +10,8 @@ pub fn core_count() -> usize {
     thread::available_parallelism().map_or(1, NonZero::get)
 }
 
-/// The result of `work` for each of `items`. They are begun in order, by a thread for each core.
+/// Applies `work` to each of `items`, with one thread for each core. Items are started in order,
+/// and the results keep that order.
 pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let next = AtomicUsize::new(0);
     let results = Mutex::new(Vec::new());
@@ -39,7 +40,7 @@ pub struct Pool<T> {
 }
 
 impl<T> Pool<T> {
-    /// A pool of `items`, of which there must be at least one.
+    /// Creates a pool of `items`, which must not be empty.
     pub fn new(items: Vec<T>) -> Self {
         Self { free: Mutex::new(items), has_freed: Condvar::new() }
     }

@@ -21,16 +21,16 @@ impl GroupId {
     pub const NEW: Self = Self(0);
 }
 
-/// How much memory a program has, with the processes that it started.
+/// The memory use of a program and the processes that it started.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Memory {
-    /// The bytes that it has really used.
+    /// The bytes that are in physical memory.
     pub resident: u64,
-    /// The bytes that it has asked for.
+    /// The bytes that have been allocated, whether or not they were touched.
     pub allocated: u64,
 }
 
-/// Makes the signals that would end this process set `is_interrupted`, so that it can tidy up.
+/// Makes termination signals set `is_interrupted` instead of ending us, so that we can clean up.
 pub fn catch_interrupts(is_interrupted: &Arc<AtomicBool>) -> io::Result<()> {
     for &signal in signal_hook::consts::TERM_SIGNALS {
         signal_hook::flag::register(signal, Arc::clone(is_interrupted))?;
@@ -58,8 +58,8 @@ mod unix {
 
     use super::{GroupId, Memory};
 
-    /// Shared while a program is started and its group noted, and exclusive while all are stopped.
-    /// Otherwise a program that had only just started would miss being stopped.
+    /// Read-locked while a program is started and its group recorded, and write-locked while all
+    /// programs are stopped. Otherwise a program that had only just started could miss the signal.
     static STARTING: RwLock<()> = RwLock::new(());
 
     /// The process groups of the programs that are running.
@@ -72,8 +72,9 @@ mod unix {
         groups.iter().for_each(|&group| _ = process::kill_process_group(group, signal));
     }
 
-    /// Keeps the programs stopped while `stop` suspends this process. The terminal does not, since
-    /// they are in other process groups, and nothing would hold them to their limits meanwhile.
+    /// Keeps the programs stopped while `stop` suspends this process. The terminal does not stop
+    /// them, since they are in other process groups, and nothing would enforce their limits
+    /// meanwhile.
     pub fn with_programs_stopped<T>(stop: impl FnOnce() -> T) -> T {
         let _no_starts = STARTING.write().unwrap_or_else(PoisonError::into_inner);
         let groups = running_groups();
@@ -83,12 +84,12 @@ mod unix {
         outcome
     }
 
-    /// From now on, the signal that Ctrl-Z sends stops the programs together with this process.
+    /// Makes the signal that Ctrl-Z sends stop the programs together with this process.
     pub fn suspend_programs_with_us() -> io::Result<()> {
         let mut signals = Signals::new([SIGTSTP])?;
         thread::spawn(move || {
             for _ in signals.forever() {
-                // Like SIGTSTP and unlike SIGSTOP, this is ignored where no shell could resume us.
+                // SIGTTIN, like SIGTSTP but unlike SIGSTOP, is ignored if no shell could resume us.
                 let _ = with_programs_stopped(|| signal_hook::low_level::raise(SIGTTIN));
             }
         });
@@ -102,10 +103,11 @@ mod unix {
         Ok(())
     }
 
-    /// Keeps the crashes of this process's children from the system's crash reporter.
+    /// Keeps crashes of this process's children from reaching the system's crash reporter.
     ///
-    /// Where Linux pipes core dumps to a reporter, it ignores a limit of 0, and only 1 stops them.
-    /// The limit is set on ourselves, since a program may crash before it could be set on that.
+    /// When Linux pipes core dumps to a reporter, it ignores a limit of 0; only a limit of 1 stops
+    /// them. We set our own limit for children to inherit, since a child may crash before its limit
+    /// could be set.
     pub fn prevent_core_dumps() {
         let limit = Rlimit { current: Some(1), maximum: Some(1) };
         // This fails only if the hard limit is already 0, which we may not raise.
@@ -115,14 +117,15 @@ mod unix {
     /// A running program and its descendants. Dropping this kills them all.
     pub struct ProcessTree {
         pub child: Child,
-        /// The group that it was started in, and the one that it leads if it makes its own.
+        /// The process group that the program was started in, and the group that it may create
+        /// itself.
         groups: Vec<Pid>,
         /// The processes that are known to be in other groups, so that each is looked up only once.
         unrelated: HashSet<Pid>,
     }
 
     impl ProcessTree {
-        /// Has `spawn` start `command` in `group`.
+        /// Starts `command` in `group` by calling `spawn`.
         pub fn start(
             mut command: Command,
             group: GroupId,
@@ -137,7 +140,7 @@ mod unix {
             Ok(Self { child, groups, unrelated: HashSet::new() })
         }
 
-        /// The memory of all its processes. It is zero where there is no `/proc` to tell.
+        /// Returns the total memory of the tree's processes, or zero on a system without `/proc`.
         pub fn memory(&mut self) -> Memory {
             /// The indices of two page counts among the fields of `/proc/PID/statm`.
             const RESIDENT: usize = 1;
@@ -214,7 +217,7 @@ mod unix {
         }
     }
 
-    /// The children of this process, without those that a shell left to it with `exec`.
+    /// Lists this process's children, except those inherited from a shell that ran us with `exec`.
     fn children() -> impl Iterator<Item = Pid> {
         let own_group = ProcessStat::of(process::getpid()).map(|stat| stat.group);
         let is_child = move |stat: ProcessStat| {
@@ -245,7 +248,7 @@ mod unix {
     }
 }
 
-/// The same for Windows, which has no process groups. Only the program itself is ended there.
+/// The Windows implementation. Windows has no process groups, so only the program itself is killed.
 #[cfg(not(unix))]
 mod windows {
     use std::fs::File;
@@ -298,7 +301,8 @@ mod windows {
         Ok(())
     }
 
-    /// This leaves the file at the end of what was read, which is where a quiet program is writing.
+    /// Reads `file` from the start. This moves the shared offset to the end of what was read, which
+    /// is harmless if the program has printed nothing since.
     pub fn read_from_start(file: &File, bytes: &mut [u8]) -> io::Result<usize> {
         file.seek_read(bytes, 0)
     }

@@ -21,8 +21,8 @@ use crate::text::notation::printable;
 
 /// A program that writes more than this to either stream is stopped.
 pub const MAX_OUTPUT_BYTES: u64 = 1 << 20;
-/// A program that uses more memory than this is stopped. It is measured, and not set with
-/// `RLIMIT_DATA`, under which a C program would only crash and not show why.
+/// A program that uses more memory than this is stopped. Memory is measured rather than limited
+/// with `RLIMIT_DATA`, under which a C program would just crash without showing why.
 pub const MAX_MEMORY_GIBIBYTES: u64 = 2;
 const MAX_MEMORY_BYTES: u64 = MAX_MEMORY_GIBIBYTES << 30;
 /// How often a program's memory is measured.
@@ -39,7 +39,7 @@ const INHERITED_VARIABLES: [&str; 8] = [
     "PYTHONPATH",
     "PYTHONUSERBASE",
 ];
-/// It inherits these too, which list further folders of headers and libraries for C and C++.
+/// Inherited variables too. These list extra folders of headers and libraries for C and C++.
 pub const LIBRARY_VARIABLES: [&str; 4] =
     ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"];
 /// The bounds of the pause between two polls of a running program.
@@ -57,7 +57,7 @@ pub struct Runner {
     /// How long one run of a program may take.
     pub timeout: Duration,
     confinement: Confinement,
-    /// There is one for each core, so that the time limit is fair to each program.
+    /// One slot for each core, so that programs do not compete for a core within their time limit.
     slots: Pool<Slot>,
     is_interrupted: Arc<AtomicBool>,
     is_cancelled: AtomicBool,
@@ -67,7 +67,8 @@ pub struct Runner {
 }
 
 impl Runner {
-    /// Fails with [`Error::CannotConfine`] if the sandbox is wanted and this system has none.
+    /// Creates a runner. Fails with [`Error::CannotConfine`] if the sandbox is wanted but
+    /// unavailable.
     pub fn new(timeout: Duration, confinement: Confinement) -> Result<Self, Error> {
         let is_interrupted = Arc::default();
         process::catch_interrupts(&is_interrupted)?;
@@ -124,7 +125,7 @@ impl Runner {
         })
     }
 
-    /// Runs someone's program in an empty folder, until it ends or `is_enough` says so.
+    /// Runs an untrusted program in an empty folder, until it ends or `is_enough` stops it.
     pub fn run_in_empty_folder(
         &self,
         job: &Job,
@@ -197,7 +198,7 @@ impl Runner {
         let mut command = Command::new(words.next().unwrap_or_default());
         if is_confined {
             command.env_clear().env("HOME", folder);
-            // Python would look for what `pip install --user` brought in the new home.
+            // With `HOME` changed, Python would not find the packages of `pip install --user`.
             command.envs(env::home_dir().map(|home| ("PYTHONUSERBASE", home.join(".local"))));
             let inherited = INHERITED_VARIABLES.iter().chain(&LIBRARY_VARIABLES);
             command.envs(inherited.filter_map(|name| Some((name, env::var_os(name)?))));
@@ -206,7 +207,7 @@ impl Runner {
         }
         command.args(words).current_dir(folder).env("TMPDIR", folder);
         // Python would otherwise leave compiled modules beside the program, and crash on a prompt
-        // that the system's own encoding cannot spell.
+        // that the system's encoding cannot represent.
         command.env("PYTHONDONTWRITEBYTECODE", "1");
         command.env("PYTHONUTF8", "1").env_remove("PYTHONIOENCODING");
         command.envs(&job.variables);
@@ -235,8 +236,8 @@ impl Runner {
                 return Ok(Ending::Exited(status));
             }
             if elapsed > timeout {
-                // Touching that much memory can outlast the time limit, and memory is then the real
-                // cause.
+                // Filling a huge allocation can take longer than the time limit. Memory is then the
+                // real cause.
                 let was_filling = running.memory().allocated > MAX_MEMORY_BYTES;
                 return Ok(if was_filling { Ending::OutOfMemory } else { Ending::OutOfTime });
             }
@@ -256,7 +257,7 @@ impl Runner {
         }
     }
 
-    /// A function that kills every program and removes the scratch folders, from any thread.
+    /// Returns a function that kills all programs and removes the scratch folders, from any thread.
     pub fn cleanup_hook(&self) -> impl Fn() + Send + Sync + 'static {
         let is_interrupted = Arc::clone(&self.is_interrupted);
         let watchdog = self.watchdog.id();
@@ -278,8 +279,8 @@ impl Runner {
         self.is_interrupted.load(Ordering::Relaxed)
     }
 
-    /// While this is set, programs are ended and refused as after [`Self::interrupt`]. The search for
-    /// tools goes on, since its results are kept.
+    /// While `is_cancelled` is set, programs are killed and refused as after [`Self::interrupt`].
+    /// Commands that look for tools still run, since their results are cached.
     pub fn set_cancelled(&self, is_cancelled: bool) {
         self.is_cancelled.store(is_cancelled, Ordering::Relaxed);
     }
@@ -300,7 +301,7 @@ impl Drop for Runner {
 /// This saves waiting for the timeout when a program prints its board and then waits for a key.
 pub type StopCondition<'a> = &'a dyn Fn(&[u8], Duration) -> bool;
 
-/// A command that is put before every other, such as a sandbox.
+/// A command prefix, such as the user's own sandbox, through which every command is run.
 #[derive(Clone, Debug)]
 pub struct Wrapper {
     words: Vec<String>,
@@ -320,7 +321,7 @@ impl FromStr for Wrapper {
 pub enum Confinement {
     /// Our own sandbox.
     Sandbox,
-    /// The user's sandbox, which could not work inside ours.
+    /// The user's own sandbox. It replaces ours, because it could not work inside ours.
     Wrapped(Wrapper),
     /// None: programs have all the user's rights.
     Unconfined,
@@ -331,49 +332,49 @@ pub enum Confinement {
 pub enum Ending {
     Exited(ExitStatus),
     OutOfTime,
-    /// It was stopped early, because its [`StopCondition`] was met.
+    /// The program was stopped early, because its [`StopCondition`] was met.
     StoppedEarly,
     TooMuchOutput,
     OutOfMemory,
 }
 
-/// What a run did.
+/// The result of one run.
 #[derive(Debug)]
 pub struct Output {
     pub ending: Ending,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
-    /// How many bytes of standard input it read, including those that it only buffered.
+    /// How many bytes of standard input the program read, including those that it only buffered.
     pub input_taken: u64,
 }
 
 impl Output {
-    /// Whether it exited with status 0.
+    /// Whether the program exited with status 0.
     pub fn has_succeeded(&self) -> bool {
         matches!(self.ending, Ending::Exited(status) if status.success())
     }
 
-    /// Whether it had to be stopped for its time or its memory, so that more runs would be costly.
+    /// Whether the program hit the time or the memory limit, so that more runs would be costly.
     pub fn has_hung(&self) -> bool {
         matches!(self.ending, Ending::OutOfTime | Ending::OutOfMemory)
     }
 
-    /// Whether we stopped it, for its time, its output or its memory.
+    /// Whether we stopped the program, at a limit or because it had printed enough.
     pub fn had_to_be_stopped(&self) -> bool {
         !matches!(self.ending, Ending::Exited(_))
     }
 
-    /// Whether it exited by itself, with any status, and was not killed by a signal.
+    /// Whether the program exited by itself, with any status, and was not killed by a signal.
     pub fn has_finished(&self) -> bool {
         matches!(self.ending, Ending::Exited(status) if !process::was_killed(status))
     }
 }
 
-/// What one running program needs. A run waits until a slot is free.
+/// The resources for one running program. A run waits until a slot is free.
 struct Slot {
     group: GroupId,
     sandbox: Option<Sandbox>,
-    /// It is emptied for each run, which is quicker than making a new one.
+    /// The working folder. It is emptied for each run, which is quicker than making a new one.
     folder: Scratch,
 }
 
@@ -389,7 +390,7 @@ enum Trust {
 struct RunRequest<'a> {
     job: &'a Job,
     trust: Trust,
-    /// Without one, it runs in an empty folder.
+    /// The working folder. With `None`, the job runs in an empty folder.
     folder: Option<&'a Path>,
     timeout: Duration,
     is_enough: Option<StopCondition<'a>>,
@@ -404,8 +405,8 @@ struct QuietTimer {
 }
 
 impl QuietTimer {
-    /// Notes that `printed` bytes are out by `now`. Once in each [`QUIET_INTERVAL`] without new
-    /// output, it returns how long the program has been quiet.
+    /// Records that `printed` bytes have been written by `now`. Once in each [`QUIET_INTERVAL`]
+    /// without new output, returns how long the program has been quiet.
     fn when_due(&mut self, printed: u64, now: Duration) -> Option<Duration> {
         if printed != self.printed {
             *self = Self { printed, since: now, last_reported: now };

@@ -25,7 +25,7 @@ impl Scratch {
         Ok(&self.0)
     }
 
-    /// Its absolute path.
+    /// The folder's absolute path.
     pub fn path(&self) -> &Path {
         &self.0
     }
@@ -37,7 +37,7 @@ impl Drop for Scratch {
     }
 }
 
-/// Removes `folder` with all that is in it, as far as that can be done.
+/// Removes `folder` and its contents, ignoring anything that cannot be removed.
 pub fn remove(folder: &Path) {
     if fs::remove_dir_all(folder).is_err() {
         #[cfg(unix)]
@@ -46,7 +46,7 @@ pub fn remove(folder: &Path) {
     }
 }
 
-/// Lets the owner into `folder` and the folders inside it, which a program may have locked.
+/// Restores the owner's permissions on `folder` and its subfolders, in case a program removed them.
 #[cfg(unix)]
 fn unlock(folder: &Path) {
     if folder.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {

@@ -10,7 +10,7 @@ use super::process::GroupId;
 pub enum Sandbox {}
 
 impl Sandbox {
-    /// Says why there is none.
+    /// Always fails, saying that only Linux has the sandbox.
     pub fn new(_group: GroupId) -> io::Result<Self> {
         Err(io::Error::other("only Linux has the sandbox"))
     }
@@ -30,13 +30,13 @@ impl Watchdog {
         Ok((Self, vec![GroupId::NEW; group_count]))
     }
 
-    /// No child has this id.
+    /// Returns 0, which is never a child's process id.
     pub fn id(&self) -> u32 {
         0
     }
 }
 
-/// No process is started as a watchdog here.
+/// Returns `false`, since this system never starts a watchdog.
 pub fn run_if_started_as_watchdog() -> bool {
     false
 }

@@ -1,9 +1,9 @@
-//! Runs a Python or Java program many times for one start of its interpreter.
+//! Runs a Python or Java program many times while starting its interpreter only once.
 //!
 //! A host, which is `warm.py` or `Warm.java`, is given a folder with files for each run: `N.in`,
-//! `N.args` and `N.env`. It leaves `N.out` and `N.err` there, and then `N.done` if the run came to
-//! its own end in time. It may give up at any point, and whatever is not done is run in the
-//! ordinary way.
+//! `N.args` and `N.env`. It writes `N.out` and `N.err` there, and then `N.done` if the run finished
+//! by itself in time. The host may give up at any point, and unfinished runs are then repeated in
+//! the ordinary way.
 
 use std::fs;
 use std::path::Path;
@@ -20,7 +20,7 @@ pub const JAVA_HOST: &str = include_str!("Warm.java");
 
 /// Fewer runs than this are not worth a host of their own.
 const MIN_BATCH: usize = 24;
-/// Beyond the time limit of one run, a host may take this long for each.
+/// A host's timeout is the time limit of one run, plus this much for each run in its batch.
 const TIME_PER_RUN: Duration = Duration::from_millis(100);
 
 /// A command that runs one program again and again, each time from fresh state.
@@ -59,7 +59,8 @@ impl Host {
             .collect())
     }
 
-    /// Writes the files for `job`, whose names begin with `stem`. An empty one is left out.
+    /// Writes the files for `job`, named `stem` plus an extension. Empty `.args` and `.env` files
+    /// are left out.
     fn write_job_files(&self, job: &Job, stem: &Path) -> std::io::Result<()> {
         let arguments = job.words[self.replaced_words..].iter();
         let arguments: String = arguments.map(|word| format!("{}\n", word.display())).collect();

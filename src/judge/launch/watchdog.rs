@@ -1,8 +1,8 @@
 //! A second process, which ends the programs and removes their folders even after `kill -9`.
 //!
-//! The watchdog makes the process groups in which programs run, and waits for the end of its
-//! standard input. That comes when the judging process ends, in whatever way. Each group is led by
-//! a child that exits at once and is not waited for, so its id stays valid and cannot be reused.
+//! The watchdog creates the process groups in which programs run, and waits for its standard input
+//! to close, which happens however the judging process ends. Each group is led by a child that
+//! exits at once but is not reaped, so the group's id stays valid and cannot be reused.
 
 use std::env;
 use std::io::{self, BufRead, BufReader, Write};
@@ -19,7 +19,7 @@ use super::scratch;
 /// The `argv[0]` that tells this program to act as the watchdog.
 const NAME: &str = "judge-watchdog";
 
-/// The judging process's handle on the watchdog, which does its work when this is dropped.
+/// The judging process's handle on the watchdog. Dropping it makes the watchdog clean up and exit.
 pub struct Watchdog(Child);
 
 impl Watchdog {
@@ -37,7 +37,7 @@ impl Watchdog {
         Ok((Self(child), groups))
     }
 
-    /// Its process id.
+    /// The watchdog's process id.
     pub fn id(&self) -> u32 {
         self.0.id()
     }
@@ -45,7 +45,7 @@ impl Watchdog {
 
 impl Drop for Watchdog {
     fn drop(&mut self) {
-        // Waiting closes its standard input first.
+        // `wait` first closes the watchdog's standard input, which tells it to clean up.
         let _ = self.0.wait();
     }
 }

@@ -1,8 +1,9 @@
 //! Confines a program with Linux's Landlock and seccomp, which need no root.
 //!
-//! Both restrict the calling thread and whatever it starts, so the rest of this process keeps its
-//! rights. Installing a seccomp filter takes half as long as a whole run, so one lasting thread
-//! holds that. For each program it starts a thread that adds the rules for files, and then ends.
+//! Both restrict only the calling thread and whatever it starts, so the rest of this process keeps
+//! its rights. Installing a seccomp filter takes half as long as a whole run, so it is installed
+//! once, on a long-lived thread. For each program, that thread starts a short-lived thread, which
+//! adds the Landlock rules for files and spawns the program.
 
 mod syscalls;
 
@@ -25,7 +26,8 @@ use super::process::GroupId;
 
 /// The newest version of Landlock whose features are used.
 const NEWEST_ABI: ABI = ABI::V6;
-/// This leaves room for an executable with a large initialised array.
+/// The largest file that a program may write: enough for an executable with a big initialised
+/// array.
 const MAX_FILE_BYTES: u64 = 512 << 20;
 
 /// What every program may read, as glob patterns. `/proc` is left out because it shows other
@@ -74,13 +76,13 @@ pub struct Sandbox {
     abi: ABI,
     /// Sends work to the thread that holds the seccomp filter. Dropping it ends that thread.
     tasks: Sender<Box<dyn FnOnce() + Send>>,
-    /// The paths in the rules of the last program. On WSL2's Windows drives, a rule is reported to
-    /// hold only while its path stays open.
+    /// The paths under `/mnt` in the latest program's rules, kept open. On WSL2's Windows drives, a
+    /// rule reportedly works only while its path stays open.
     open_paths: Mutex<Vec<PathFd>>,
 }
 
 impl Sandbox {
-    /// A sandbox for the programs of `group`, or the reason why this system has none.
+    /// Creates a sandbox for the programs of `group`, or says why this system cannot.
     pub fn new(group: GroupId) -> io::Result<Self> {
         Self::for_abi(kernel_abi()?.min(NEWEST_ABI), group)
     }
@@ -102,7 +104,8 @@ impl Sandbox {
         Ok(sandbox)
     }
 
-    /// Starts `command`, which may write in `scratch`, and read that, the system and `readable`.
+    /// Starts `command`, which may write in `scratch`, and read `scratch`, system files and
+    /// `readable`.
     pub fn spawn(
         &self,
         mut command: Command,

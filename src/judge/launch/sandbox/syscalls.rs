@@ -11,7 +11,7 @@ use seccompiler::{
 
 use crate::judge::launch::process::GroupId;
 
-// These have one number on every architecture, and `libc` does not name them on all.
+// These have the same value on every architecture, but `libc` does not define them for all.
 const SYS_FCHMODAT2: c_long = 452;
 const SYS_SETXATTRAT: c_long = 463;
 const SYS_REMOVEXATTRAT: c_long = 466;
@@ -19,10 +19,10 @@ const SYS_FILE_SETATTR: c_long = 469;
 const F_SETOWN_EX: u64 = 15;
 const FS_IOC_FSSETXATTR: u64 = 0x401c_5820;
 
-/// The calls that open sockets, which io_uring can do too.
+/// The calls that can open sockets, including through io_uring.
 const NETWORK: &[c_long] = &[libc::SYS_socket, libc::SYS_io_uring_setup];
 
-/// Landlock lets a program change the mode, owner, times and attributes of any file.
+/// The calls that change a file's mode, owner, times or attributes, which Landlock always allows.
 const FILE_METADATA: &[c_long] = &[
     libc::SYS_fchmod,
     libc::SYS_fchmodat,
@@ -41,7 +41,7 @@ const FILE_METADATA: &[c_long] = &[
     SYS_FILE_SETATTR,
 ];
 
-/// Only x86-64 still has the older forms of those calls.
+/// The older forms of the metadata calls, which only x86-64 still has.
 #[cfg(target_arch = "x86_64")]
 const OLD_FILE_METADATA: &[c_long] = &[
     libc::SYS_chmod,
@@ -54,7 +54,8 @@ const OLD_FILE_METADATA: &[c_long] = &[
 #[cfg(not(target_arch = "x86_64"))]
 const OLD_FILE_METADATA: &[c_long] = &[];
 
-/// Other processes' memory, the user's keys, and memory that outlives a run or is not counted in it.
+/// The calls that reach other processes' memory or the user's keyrings, or that allocate memory
+/// which outlives a run or escapes its limit.
 const SHARED_STATE: &[c_long] = &[
     libc::SYS_ptrace,
     libc::SYS_process_vm_readv,
@@ -95,7 +96,8 @@ pub fn filter(abi: ABI, group: GroupId) -> Result<BpfProgram, BackendError> {
     for request in [libc::FS_IOC_SETFLAGS as u64, FS_IOC_FSSETXATTR] {
         denied.when(libc::SYS_ioctl, 1, Eq, request)?;
     }
-    // A pair of datagram sockets could still send to any other. A raw pair is one of those.
+    // A datagram socket from `socketpair` could still send to any other Unix socket. `SOCK_RAW`
+    // gives a datagram socket too.
     for kind in [libc::SOCK_DGRAM, libc::SOCK_RAW] {
         denied.when(libc::SYS_socketpair, 1, MaskedEq(0xf), kind as u64)?;
     }
@@ -105,7 +107,7 @@ pub fn filter(abi: ABI, group: GroupId) -> Result<BpfProgram, BackendError> {
     denied.when(libc::SYS_setpgid, 1, Ne, group.0 as u64)?;
 
     if abi < ABI::V3 {
-        // Landlock does not govern truncation yet, which opening a file to read it can do too.
+        // Before V3, Landlock does not govern truncation, which even a read-only `open` can do.
         denied.always(&[libc::SYS_truncate, libc::SYS_openat2]);
         let mask = (libc::O_ACCMODE | libc::O_TRUNC) as u64;
         for flags in [libc::O_RDONLY | libc::O_TRUNC, libc::O_ACCMODE | libc::O_TRUNC] {
@@ -115,7 +117,7 @@ pub fn filter(abi: ABI, group: GroupId) -> Result<BpfProgram, BackendError> {
         }
     }
     if abi < ABI::V6 {
-        // Landlock does not govern signals yet. Process 0 stands for the program's own group.
+        // Before V6, Landlock does not govern signals. Process 0 means the program's own group.
         denied.always(SIGNALS);
         denied.when(libc::SYS_kill, 0, Ne, 0)?;
         for command in [libc::F_SETOWN as u64, F_SETOWN_EX] {
@@ -125,7 +127,7 @@ pub fn filter(abi: ABI, group: GroupId) -> Result<BpfProgram, BackendError> {
     denied.compile()
 }
 
-/// The refused calls. One with no rule is always refused, and any other when a rule matches.
+/// The refused calls. A call with no rules is always refused; any other only if a rule matches.
 #[derive(Default)]
 struct DenyList(BTreeMap<i64, Vec<SeccompRule>>);
 
@@ -159,7 +161,8 @@ impl DenyList {
     }
 }
 
-/// On x86-64 each call has a second number, for the x32 ABI, which a list of numbers would miss.
+/// Returns instructions that refuse all x32 calls. On x86-64 each call has a second number for the
+/// x32 ABI, which the deny list would miss.
 fn refusing_x32(refusal: SeccompAction) -> [sock_filter; 3] {
     use libc::{BPF_ABS, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, BPF_W};
     const FIRST_X32_CALL: u32 = 0x4000_0000;
