@@ -21,7 +21,7 @@ const COLUMNS: [&str; 13] = [
     "function", "lines", "pupil",
 ];
 
-/// A report file that may be written, as CSV or JSON.
+/// The report file, in CSV or JSON, whose path has been checked for writing.
 pub struct ClassList {
     /// The path, made safe to show.
     name: String,
@@ -71,7 +71,7 @@ impl ClassList {
     }
 }
 
-/// The object, or the row, for one program.
+/// One program's JSON object or CSV row.
 #[derive(Serialize)]
 struct ProgramReport {
     cause: Option<&'static str>,
@@ -128,15 +128,15 @@ fn as_csv(entries: &[ProgramReport]) -> Result<String> {
     };
     let row = |entry: &ProgramReport| {
         let mut fields = serde_json::to_value(entry)?;
-        // A spreadsheet is for reading, so these lists are written out.
+        // People read the spreadsheet, so these two lists become plain text rather than JSON.
         let lines: Vec<_> =
-            entry.lines.iter().map(|own| format!("{}:{}", own.file, own.line)).collect();
+            entry.lines.iter().map(|line| format!("{}:{}", line.file, line.line)).collect();
         fields["lines"] = lines.join(" ").into();
         fields["notes"] = entry.notes.join(" ").into();
         Ok(COLUMNS.map(|column| field(&fields[column])).join(",") + "\n")
     };
     let rows = entries.iter().map(row).collect::<Result<String>>()?;
     let text = COLUMNS.join(",") + "\n" + &rows;
-    // Without a byte-order mark, Excel takes anything beyond ASCII for the system's old encoding.
+    // Without a byte-order mark, Excel reads non-ASCII text in the system's legacy encoding.
     Ok(if text.is_ascii() { text } else { format!("\u{feff}{text}") })
 }

@@ -11,10 +11,10 @@ use crate::judge::homework::Submission;
 use crate::output::Destination;
 use crate::text::notation::printable;
 
-/// File systems allow 255 bytes, and this leaves room for a number and an ending.
+/// File systems allow names of 255 bytes. This leaves room for a number and an extension.
 const MAX_NAME_BYTES: usize = 210;
 
-/// The feedback files that may be written.
+/// The feedback files, whose paths have been checked for writing.
 pub struct Feedback {
     /// The folder, made safe to show.
     name: String,
@@ -52,7 +52,7 @@ impl Feedback {
 /// of them share.
 fn file_names(submissions: &[Submission]) -> Vec<String> {
     let paths: Vec<Vec<_>> =
-        submissions.iter().map(|own| Path::new(&own.name).iter().collect()).collect();
+        submissions.iter().map(|submission| Path::new(&submission.name).iter().collect()).collect();
     let is_shared = |&depth: &usize| {
         paths.iter().all(|path| depth + 1 < path.len() && path[depth] == paths[0][depth])
     };
@@ -61,9 +61,10 @@ fn file_names(submissions: &[Submission]) -> Vec<String> {
     let mut names = Vec::new();
     for path in &paths {
         let parts: Vec<_> = path[shared..].iter().map(|part| part.to_string_lossy()).collect();
-        let is_safe =
-            |own: char| !own.is_ascii() || own.is_alphanumeric() || " .-+()".contains(own);
-        let safe = |own: char| if is_safe(own) { own } else { '_' };
+        let is_safe = |character: char| {
+            !character.is_ascii() || character.is_alphanumeric() || " .-+()".contains(character)
+        };
+        let safe = |character: char| if is_safe(character) { character } else { '_' };
         let whole = printable(&parts.join("_"));
         let stem: String =
             whole.trim_start_matches(['.', '/', '_', '-']).chars().map(safe).collect();

@@ -1,4 +1,4 @@
-//! What `judge` writes: verdicts in words, a row for each pupil, and a file to hand back to each.
+//! The output of `judge`: verdicts in words, a class list, and a feedback file for each pupil.
 
 mod class_list;
 mod feedback;

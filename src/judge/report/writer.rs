@@ -1,4 +1,4 @@
-//! The results of programs, in words.
+//! Writes the judge's results as text.
 
 use std::time::Duration;
 
@@ -24,13 +24,13 @@ const VERDICT_WIDTH: usize = "ignores-input".len();
 pub struct ReportWriter {
     pub language: Language,
     pub base: Base,
-    /// The time limit, which the report on a timeout names.
+    /// The time limit, which is quoted in the report of a timeout.
     pub timeout: Duration,
 }
 
 impl ReportWriter {
-    /// The full report on one program. It is handed back to the pupil, so it has no advice that only
-    /// the teacher could follow.
+    /// The full report on one program. It is handed back to the pupil, so it has no advice that
+    /// only the teacher could follow.
     pub fn in_full(&self, submission: &Submission, result: &ProgramResult) -> String {
         let heading =
             format!("{}: {}", printable(&submission.name), self.say(result.verdict.label()));
@@ -38,7 +38,7 @@ impl ReportWriter {
             function_worth_reporting(result).map_or(Vec::new(), |function| self.function(function)),
             self.output(result),
         ];
-        // What went wrong in the pupil's own code is what they need first.
+        // If the function is wrong, that part comes first, since the pupil needs it most.
         if result.function.as_ref().is_some_and(|function| function.failure.is_some()) {
             parts[0].push(String::new());
         } else {
@@ -50,7 +50,7 @@ impl ReportWriter {
         lines.join("\n") + "\n"
     }
 
-    /// A line for each program, and then how many are correct.
+    /// Writes one line for each program, and then the number of correct programs.
     pub fn line_each(&self, submissions: &[Submission], results: &[ProgramResult]) -> String {
         let names: Vec<_> =
             submissions.iter().map(|submission| printable(&submission.name)).collect();
@@ -75,7 +75,7 @@ impl ReportWriter {
             + "\n"
     }
 
-    /// A few sentences for the teacher, for a line or a cell of a table.
+    /// Summarises `result` for the teacher, briefly enough for one line or one table cell.
     pub fn summary(&self, result: &ProgramResult) -> String {
         let mut sentences = self.summary_of_output(result);
         if let Some(function) = function_worth_reporting(result) {
@@ -86,7 +86,7 @@ impl ReportWriter {
         self.paragraph(sentences)
     }
 
-    /// What was forgiven or noticed on the way.
+    /// Returns the notes on `result`, such as the leniencies that the build needed.
     pub fn notes(&self, result: &ProgramResult) -> Vec<String> {
         result.notes.iter().map(|note| note.in_language(self.language)).collect()
     }
@@ -109,7 +109,7 @@ impl ReportWriter {
         message.in_language(self.language)
     }
 
-    /// Joins `sentences`. An error that a program gave has no full stop, and gets one if more follows.
+    /// Joins `sentences`, adding a full stop where one is missing, as after a quoted error message.
     fn paragraph(&self, sentences: Vec<String>) -> String {
         let join = |text: String, next: String| {
             let gap = if text.ends_with(['.', '。', ':', '：']) {
@@ -175,7 +175,7 @@ impl ReportWriter {
         vec![self.say(sentence)]
     }
 
-    /// What the traces show: the lines that were mended, and what first goes wrong.
+    /// Describes what the traces show: the faulty lines, their repairs, and the first wrong step.
     fn function(&self, function: &FunctionResult) -> Vec<String> {
         let name = function.name.clone();
         let Score { passed, tried } = function.score;
@@ -201,7 +201,8 @@ impl ReportWriter {
         lines
     }
 
-    /// The sentences on the first thing that goes wrong, or on the starter's empty branches.
+    /// Describes the first step that goes wrong, or the starter code's branches that are still
+    /// empty.
     fn first_to_go_wrong(&self, function: &FunctionResult) -> Vec<String> {
         let Some(failure) = &function.failure else { return Vec::new() };
         if !function.empty_branches.is_empty() {
@@ -246,7 +247,8 @@ impl ReportWriter {
         lines
     }
 
-    /// Says that the input is not known, what was tried, and the size of any board that came of it.
+    /// Says that the input format is unknown, which input was tried, and the size of any board
+    /// printed.
     fn unknown_input(&self, attempt: &Attempt) -> Vec<String> {
         let size = match &attempt.outcome {
             Ok(checked) => Some(checked.board.size()),
@@ -324,7 +326,7 @@ impl ReportWriter {
         lines
     }
 
-    /// Why a run printed no board, in one sentence or in the words of its own error.
+    /// Says why a run printed no board, in one sentence or by quoting the program's own error.
     fn problem_in_brief(&self, problem: &Problem) -> Option<String> {
         let error = match problem {
             Problem::Crashed { stderr, .. } => error_named_in(stderr),
@@ -333,7 +335,7 @@ impl ReportWriter {
         error.or_else(|| self.problem(problem).into_iter().next())
     }
 
-    /// Why a run printed no board, with what it said as it crashed.
+    /// Says why a run printed no board, and quotes its error output if it crashed.
     fn problem(&self, problem: &Problem) -> Vec<String> {
         let sentence = match problem {
             Problem::Wrong(_) | Problem::Misshapen(_) => return Vec::new(),
@@ -355,7 +357,7 @@ impl ReportWriter {
         vec![self.say(sentence)]
     }
 
-    /// The board itself if it is small, and the report on it.
+    /// Writes the board itself if it is small, and then the checker's report on it.
     fn board(&self, checked: &CheckedBoard, result: &ProgramResult) -> Vec<String> {
         const MAX_SIDE_SHOWN: u64 = 16;
         let board = &checked.board;
@@ -374,8 +376,8 @@ impl ReportWriter {
         lines
     }
 
-    /// How a board differs from the textbook's. A trace shows what really happened, so beside one
-    /// only a cause that it has confirmed is worth saying.
+    /// Describes how a board differs from the textbook's. A trace shows what really happened, so if
+    /// there is a trace, only a cause that the trace confirms is reported.
     fn diagnosis(&self, checked: &CheckedBoard, result: &ProgramResult) -> Vec<Phrase> {
         if result.function.is_none() {
             return checked.diagnosis(Notation::full(self.base));
@@ -385,8 +387,8 @@ impl ReportWriter {
     }
 }
 
-/// The result for the function, unless the program passed with every defect, when it would add
-/// nothing.
+/// Returns the result for the function, unless the program passed with every defect, in which case
+/// that result would add nothing.
 fn function_worth_reporting(result: &ProgramResult) -> Option<&FunctionResult> {
     result.function.as_ref().filter(|_| !result.verdict.has_passed_every_defect())
 }
