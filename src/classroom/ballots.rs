@@ -1,7 +1,7 @@
 //! The questions that a teacher has put to the class, and who voted for what.
 //!
-//! This is the only record of the votes. The bars, the scores, the summary and the file of results
-//! are all made from it, so they cannot disagree.
+//! This is the only record of the votes. The bar charts, the scores, the summary and the results
+//! file are all derived from it, so they cannot disagree.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -13,22 +13,22 @@ use crate::lesson::{Course, MultipleChoice};
 use crate::tui::app::asking::{AskedQuestion, OwnVote, QuestionPlace, Tally};
 use crate::tui::app::{Mode, Settings};
 
-/// Under a question, the bars of this many rounds are shown.
+/// How many of a question's latest rounds are shown as bars under it.
 const ROUNDS_SHOWN: usize = 2;
 
 /// Questions are numbered from 0, in the order in which they were first asked.
 pub type QuestionId = usize;
-/// A choice's index among all that its question has ever had. An edit does not change it.
+/// A choice's index among all the choices that its question has ever had. Edits do not change it.
 pub type ChoiceId = usize;
 
-/// A choice of one question.
+/// A vote for one choice of one question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Vote {
     pub question: QuestionId,
     pub choice: ChoiceId,
 }
 
-/// The question that takes votes now, as one pupil sees it.
+/// The question that is open for voting, as one pupil sees it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OpenBallot {
     pub place: QuestionPlace,
@@ -41,22 +41,23 @@ pub struct OpenBallot {
 /// A question that has been on the teacher's screen.
 #[derive(Clone, Debug)]
 pub struct Question {
-    /// Where it is asked, unless an edit has taken it out of the lesson.
+    /// Where the question is asked, or `None` if an edit has removed it from the lesson.
     place: Option<QuestionPlace>,
-    /// How the lesson's file last had it. A quiz's question has none.
+    /// The question's latest wording in the lesson file. `None` for a quiz question.
     wording: Option<Wording>,
-    /// How the file had it when it was last voted on or revealed.
+    /// The wording when the question was last voted on or first revealed.
     as_asked: Option<Wording>,
-    /// Its words stay as its first voter saw them, so that no edit rewrites the results.
+    /// The question's text as its first voter saw it. Later edits leave it alone, so that they
+    /// cannot rewrite the results.
     prompt: String,
-    /// Every choice that it has had.
+    /// Every choice that the question has ever had.
     pub choices: Vec<Choice>,
-    /// Those that it has now, in their order on the screen.
+    /// The current choices, in their order on the screen.
     pub order: Vec<ChoiceId>,
-    /// Each has at least one vote.
+    /// The rounds of voting, each with at least one vote.
     pub rounds: Vec<Round>,
     stage: Stage,
-    /// Whether the teacher has ever shown its answer.
+    /// Whether the teacher has ever shown the answer.
     is_revealed: bool,
 }
 
@@ -67,19 +68,19 @@ pub struct Round {
     is_after_answer: bool,
 }
 
-/// How far the voting on a question has got. It stays so while the teacher is elsewhere, so that a
-/// stray key loses no votes.
+/// The stage of the voting on a question. It is kept while the teacher is on another page, so that
+/// a stray key loses no votes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
     /// The next vote begins a round.
     BeforeRound,
     InRound,
-    /// The bars are on show without the answer, and no vote is taken.
+    /// The bars are shown without the answer, and votes are refused.
     Discussing,
 }
 
 impl Question {
-    /// Which of the choices on the screen are right.
+    /// Returns the answer key: which of the choices on the screen are right.
     pub fn key(&self) -> MultipleChoice {
         MultipleChoice::new(self.order.iter().map(|&id| self.choices[id].is_right).collect())
     }
@@ -105,8 +106,8 @@ impl Question {
         self.position_of(*round.votes.get(&pupil)?)
     }
 
-    /// The choice that counts for the score of `pupil`, once the answer is out: their last one
-    /// before that, or else their first.
+    /// Returns the choice that counts for `pupil`'s score, once the answer has been revealed: their
+    /// last vote before the reveal, or else their first vote after it.
     fn scored_choice(&self, pupil: PupilId) -> Option<usize> {
         let before = self.rounds.iter().rev().filter(|round| !round.is_after_answer);
         let choice = before.chain(&self.rounds).find_map(|round| self.choice_in(round, pupil));
@@ -120,8 +121,8 @@ impl Question {
         }
     }
 
-    /// Takes the `next` wording out of the `unclaimed` ones and makes it this question's, unless it
-    /// lacks a choice which has a vote.
+    /// Makes `next` this question's wording and removes it from `unclaimed`. Does nothing if `next`
+    /// lacks a choice that someone has voted for.
     fn claim(&mut self, next: Option<&Wording>, unclaimed: &mut Vec<&Wording>) {
         let Some((wording, next)) = self.wording.as_ref().zip(next) else { return };
         let kept = wording.choices_kept_in(next);
@@ -148,9 +149,9 @@ pub struct Ballots {
     questions: Vec<Question>,
     /// The question that is on the teacher's screen without its answer.
     current: Option<QuestionId>,
-    /// The questions of the lesson as it stands, whether or not they have been asked.
+    /// The questions in the current version of the lesson, whether or not they have been asked.
     wordings: Arc<Vec<Wording>>,
-    /// The pages of that lesson which the teacher has shown, up to the one that they are on.
+    /// The pages of that version that the teacher has shown, up to the current page.
     pages_shown: BTreeSet<usize>,
     /// The seeds of the quizzes that the teacher has opened.
     quiz_seeds: BTreeSet<u64>,
@@ -158,7 +159,7 @@ pub struct Ballots {
 }
 
 impl Ballots {
-    /// Finds each of the lesson's questions again in `course`, which is its new version.
+    /// Matches each question of the lesson with its counterpart in `course`, the edited lesson.
     pub fn follow_edit(&mut self, course: &Course) {
         let old = std::mem::replace(&mut self.wordings, Arc::new(Wording::all(course)));
         let mut unclaimed: Vec<_> = self.wordings.iter().collect();
@@ -168,8 +169,9 @@ impl Ballots {
             wording.is_unique()
                 && asked.iter().filter(|other| other.is_twin_of(wording)).count() == 1
         };
-        // The very question that was asked has the first claim, even if it was away for a while or a
-        // copy of it has been edited since. Twins can only be told apart by their places.
+        // First match the questions that appear exactly as they were asked, even if one was deleted
+        // and restored, or a copy of it has been edited. Identical questions (twins) can be told
+        // apart only by position, so they wait for the second pass.
         let mut edited = Vec::new();
         for question in self.questions.iter_mut().filter(|question| question.wording.is_some()) {
             let was_present = question.place.take().is_some();
@@ -217,7 +219,8 @@ impl Ballots {
         }
     }
 
-    /// Adds a question that is asked for the first time. It gets its words while it is open.
+    /// Adds a question that is asked for the first time. `observe` fills in its text while it is
+    /// open.
     fn add(&mut self, AskedQuestion { place, state }: &AskedQuestion) -> QuestionId {
         let order: Vec<_> = (0..state.choice_count()).collect();
         let choice = |&index| Choice { words: String::new(), is_right: state.is_right(index) };
@@ -235,20 +238,21 @@ impl Ballots {
         self.questions.len() - 1
     }
 
-    /// Closes the vote and shows its bars alone. Returns whether there was one with bars to show.
+    /// Closes the open vote and shows its bars without the answer. Returns `false`, and does
+    /// nothing, if no question is open or it has no votes.
     pub fn begin_discussion(&mut self) -> bool {
         let voted = self.open().filter(|&id| !self.questions[id].rounds.is_empty());
         voted.inspect(|&id| self.questions[id].stage = Stage::Discussing).is_some()
     }
 
-    /// Opens another round if the bars are on show alone. Returns whether they were.
+    /// Ends the discussion of the bars and opens another round. Returns whether one was under way.
     pub fn end_discussion(&mut self) -> bool {
         let discussed = self.current.filter(|_| self.open().is_none());
         discussed.inspect(|&id| self.questions[id].stage = Stage::BeforeRound).is_some()
     }
 
-    /// Counts `vote` in place of any earlier one in its round. Returns the round's number, unless
-    /// that question or that choice takes no votes now.
+    /// Counts `vote`, replacing the pupil's earlier vote in this round. Returns the round's number,
+    /// or `None` if the question is not open or the choice has been removed.
     pub fn cast(&mut self, pupil: PupilId, vote: Vote) -> Option<usize> {
         let id = self.open().filter(|&id| id == vote.question)?;
         let question = &mut self.questions[id];
@@ -262,7 +266,7 @@ impl Ballots {
         Some(question.rounds.len())
     }
 
-    /// The question that takes votes now, as `pupil` sees it.
+    /// Returns the question that is open for voting, as `pupil` sees it.
     pub fn open_ballot(&self, pupil: PupilId) -> Option<OpenBallot> {
         let id = self.open()?;
         let question = &self.questions[id];
@@ -273,18 +277,18 @@ impl Ballots {
         })
     }
 
-    /// Those who have voted in this round, if a vote is open.
+    /// Returns the pupils who have voted in this round, if a vote is open.
     pub fn voters(&self) -> Option<impl Iterator<Item = &PupilId> + Clone> {
         let round = self.questions[self.open()?].round_under_way();
         Some(round.into_iter().flat_map(|round| round.votes.keys()))
     }
 
-    /// Where the question that the teacher is on is asked.
+    /// Returns the place of the unanswered question on the teacher's screen.
     pub fn current_place(&self) -> Option<QuestionPlace> {
         self.questions[self.current?].place
     }
 
-    /// The votes on the question at `place`, with the part of `voter` if one is given.
+    /// Returns the votes on the question at `place`, with `voter`'s own vote and score if given.
     pub fn tally(&self, place: QuestionPlace, voter: Option<PupilId>) -> Tally {
         let question = self.id_at(place).map(|id| &self.questions[id]);
         let shown = question
@@ -307,7 +311,7 @@ impl Ballots {
         Tally { rounds, own: voter.map(own_part) }
     }
 
-    /// The score of `pupil` over all the questions whose answers are out.
+    /// Returns the score of `pupil` over all the questions whose answers have been revealed.
     pub fn score(&self, pupil: PupilId) -> Score {
         let mut score = Score::default();
         for question in &self.questions {
@@ -325,7 +329,7 @@ impl Ballots {
         &self.questions
     }
 
-    /// The words of a question, with a number if an earlier one has the same.
+    /// Returns a question's text, with a number added if an earlier question has the same text.
     pub fn label(&self, id: QuestionId) -> String {
         let prompt = &self.questions[id].prompt;
         match self.questions[..=id].iter().filter(|other| other.prompt == *prompt).count() {
@@ -344,14 +348,14 @@ impl Ballots {
         !self.is_revealed(place) || self.current_place() == Some(place)
     }
 
-    /// The last page up to `page` that the teacher has shown. A question that the teacher skipped
-    /// on the way there keeps nobody from it.
+    /// Returns the last page up to `page` that the teacher has shown. Pupils may read that page
+    /// even if the teacher skipped a question before it.
     pub fn last_page_shown(&self, page: usize) -> usize {
         self.pages_shown.range(..=page).next_back().copied().unwrap_or(0)
     }
 
     /// Whether a pupil's quiz with `seed` could give away the teacher's answers. While the teacher
-    /// holds a quiz any could, since quizzes have questions in common.
+    /// is showing a quiz, any seed could, since different quizzes share questions.
     pub fn could_be_spoiled_by_quiz(&self, seed: u64) -> bool {
         self.is_quiz_on_show || self.quiz_seeds.contains(&seed)
     }

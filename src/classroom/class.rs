@@ -17,10 +17,10 @@ use crate::tui::app::App;
 use crate::tui::terminal::Event;
 use crate::tui::ui::Attendance;
 
-/// Tells one connection's time in the class from every other. A pupil may have several in turn.
+/// Identifies one visit: a connection's stay in the class. A pupil may make several in turn.
 pub type VisitId = u64;
 
-/// One class.
+/// A class in progress, shared by the teacher's, the pupils' and the server's threads.
 pub struct Class {
     state: Mutex<ClassState>,
     /// Notified whenever a connection closes, so that [`Self::end`] can wait for all of them.
@@ -30,7 +30,7 @@ pub struct Class {
 /// Everything behind the class's lock.
 pub(super) struct ClassState {
     pub latest: Arc<Snapshot>,
-    /// A pupil's thread takes a copy of the pointer, and reads it without the lock.
+    /// The votes. A pupil's thread clones the `Arc`, and reads them without holding the lock.
     pub ballots: Arc<Ballots>,
     pub results: Option<ResultsFile>,
     pub teacher: Option<CoalescingWaker>,
@@ -44,7 +44,7 @@ pub(super) struct ClassState {
     pub is_over: bool,
 }
 
-/// One state of the teacher's app, or with no teacher, the app that the server started with.
+/// A copy of the teacher's app at one moment. With no teacher, it is the server's initial app.
 pub(super) struct Snapshot {
     pub app: App,
     /// How many times the teacher has called everyone back, if there is a teacher.
@@ -57,15 +57,15 @@ pub(super) struct VisitRecord {
     pub pupil: PupilId,
     pub waker: CoalescingWaker,
     pub is_wandering: bool,
-    /// How much the pupil must scroll in the lesson's click that they last showed.
+    /// How far the pupil must scroll to read the lesson's click that their screen last showed.
     pub text_length: Option<TextLength>,
 }
 
-/// The text of a lesson's click in one window.
+/// The length of the text at one click of a lesson, measured in one pupil's window.
 #[derive(Clone, Copy)]
 pub(super) struct TextLength {
     pub page_and_click: [usize; 2],
-    /// How many clicks it takes to scroll through it.
+    /// How many clicks it takes to scroll through the text.
     pub turns: usize,
 }
 
@@ -79,7 +79,7 @@ pub enum JoinError {
 }
 
 impl Class {
-    /// Until a teacher leads it, each visitor explores a copy of `app`.
+    /// Creates a class. Until a teacher leads it, each visitor explores a copy of `app`.
     pub fn new(app: App, results: Option<ResultsFile>) -> Arc<Self> {
         let state = ClassState {
             latest: Arc::new(Snapshot { app, recall_count: None, pictures: Default::default() }),
@@ -141,7 +141,7 @@ impl Class {
         }
     }
 
-    /// Counts `vote` and writes its row. Returns whether its question still took votes.
+    /// Counts `vote` and adds it to the results file. Returns whether its question was still open.
     pub(super) fn cast(&self, visit: VisitId, vote: Vote) -> bool {
         let mut state = self.state();
         let Some(pupil) = state.visits.get(&visit).map(|record| record.pupil) else { return false };
@@ -153,27 +153,29 @@ impl Class {
         true
     }
 
-    /// Keeps the `reason` why a client could not get in, for the teacher's card.
+    /// Records the `reason` why a client could not log in, to show on the teacher's invitation
+    /// card.
     pub(super) fn note_turned_away(&self, reason: Phrase) {
         let mut state = self.state();
         state.turned_away = Some(reason);
         state.wake_teacher();
     }
 
-    /// How many came and how they voted, unless nobody came.
+    /// Summarises the attendance and the votes, or returns `None` if nobody came.
     pub fn summary(&self, language: Language) -> Option<String> {
         let state = self.state();
         let count = state.register.pupil_count();
         (count > 0).then(|| results::summary(count, &state.ballots, language))
     }
 
-    /// What the teacher must be told, if the file of results does not have every row.
+    /// Returns a warning for the teacher if the results file is missing rows.
     pub fn results_warning(&self) -> Option<Phrase> {
         self.state().results.as_ref()?.warning()
     }
 
     /// Ends every visit, and waits briefly for the pupils' terminals to be restored. Every caller
-    /// waits, since a closed window has several threads end the class and then the process.
+    /// waits, because when the teacher's window is closed, several threads call this and then exit
+    /// the process.
     pub fn end(&self) {
         let mut state = self.state();
         state.is_over = true;
@@ -191,19 +193,19 @@ impl Class {
 }
 
 impl ClassState {
-    /// Has the teacher's event loop fetch the attendance.
+    /// Wakes the teacher's event loop, so that it reads the attendance again.
     pub fn wake_teacher(&mut self) {
         self.teacher.iter_mut().for_each(CoalescingWaker::wake);
     }
 
-    /// Gives the pupils the teacher's `app`.
+    /// Publishes the teacher's `app` as the latest snapshot, and wakes the pupils.
     pub fn publish(&mut self, app: App, recall_count: u64) {
         let recall_count = Some(recall_count);
         self.latest = Arc::new(Snapshot { app, recall_count, pictures: Default::default() });
         self.visits.values_mut().for_each(|record| record.waker.wake());
     }
 
-    /// Brings the file of results into line with the ballots.
+    /// Rewrites the results file to match the ballots.
     pub fn rewrite_results(&mut self) {
         self.results.iter_mut().for_each(|file| file.rewrite(&self.ballots));
     }
@@ -220,7 +222,7 @@ impl ClassState {
         }
     }
 
-    /// Tells the teacher, and the file of results, what `pupil` has done.
+    /// Adds `pupil`'s `event` to the results file, and wakes the teacher.
     fn record(&mut self, pupil: PupilId, event: RowEvent) {
         if let Some(file) = &mut self.results {
             file.add(pupil, &self.register.identity(pupil).name, event, &self.ballots);
@@ -232,7 +234,7 @@ impl ClassState {
 /// Wakes an event loop. At most one wake-up is pending, so a stalled loop builds up no queue.
 pub(super) struct CoalescingWaker {
     events: Sender<Vec<Event>>,
-    /// The loop clears this when it reads the news.
+    /// Whether a wake-up is waiting. The event loop clears this when it reads the class's state.
     pub is_pending: bool,
 }
 
@@ -253,8 +255,8 @@ impl CoalescingWaker {
     }
 }
 
-/// Counts towards [`MAX_PUPILS`] until it is dropped. It outlives its visit, because the connection
-/// still has the last bytes to send.
+/// A connection that counts towards [`MAX_PUPILS`] until it is dropped. It outlives its visit,
+/// because the connection still has the last bytes to send.
 pub(super) struct OpenConnection {
     class: Arc<Class>,
     pub visit: VisitId,

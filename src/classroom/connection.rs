@@ -33,7 +33,7 @@ const LOCALE_VARIABLES: [&str; 4] = ["LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES"
 const OTHER_VARIABLES: [&str; 3] = ["LC_CTYPE", "COLORTERM", "NO_COLOR"];
 /// User names and the values of variables are cut to this length.
 const MAX_TEXT_CHARACTERS: usize = 64;
-/// A client may have this many channels open that have not become its screen.
+/// The most channels that a client may have open besides the one that shows its screen.
 const MAX_IDLE_CHANNELS: usize = 8;
 /// SSH's number for standard error.
 const STDERR: u32 = 1;
@@ -41,23 +41,24 @@ const STDERR: u32 = 1;
 /// A channel that closes when the visit's thread has finished.
 pub type VisitEnd = oneshot::Receiver<()>;
 
-/// What all connections have in common.
+/// The state that all connections share.
 pub struct ServerState {
     pub class: Arc<Class>,
-    /// The connection of each visit, through which it can be asked whether it is alive.
+    /// Each visit's SSH connection, which is used to check that its client is still alive.
     pub handles: Mutex<HashMap<VisitId, Handle>>,
     pub authenticator: Authenticator,
     pub is_paced: bool,
-    /// Whether user names go into a file of results.
+    /// Whether user names are written to a results file.
     pub keeps_names: bool,
-    /// The teacher's language, for what is said before a client's own is known.
+    /// The teacher's language, for messages that are sent before the client's language is known.
     pub language: Language,
     pub log: fn(&str),
 }
 
 impl ServerState {
-    /// Ends each visit under the name of `who` whose client does not answer. A dead link takes a
-    /// minute to be noticed, and its pupil would otherwise be back as a second voter before then.
+    /// Ends each visit with the same name as `who` whose client does not respond. A dead link takes
+    /// a minute to time out, and a pupil who reconnected sooner would otherwise count as a second
+    /// voter.
     async fn dismiss_dead_namesakes(&self, who: &Identity) {
         let mut probes = JoinSet::new();
         for visit in self.class.namesakes_of(who) {
@@ -95,7 +96,7 @@ pub struct Connection {
     idle_channels: HashMap<ChannelId, ChannelWriteHalf<Msg>>,
     /// The input of the channel that has the screen.
     input: Option<InputForwarder>,
-    /// Tells the server that the login is over. A connection has one visit, which takes this.
+    /// Tells the server that the login is over. The connection's only visit consumes this sender.
     visit_begun: Option<oneshot::Sender<VisitEnd>>,
 }
 
@@ -133,7 +134,7 @@ impl Connection {
         );
     }
 
-    /// Tells the event loop, if there is one, of the window's size.
+    /// Tells the event loop, if there is one, that the window's size has changed.
     fn report_size(&mut self) {
         if let Some(input) = &mut self.input {
             let Size { width, height } = MAX_WINDOW;
@@ -145,7 +146,7 @@ impl Connection {
         }
     }
 
-    /// Begins a visit on `channel`, or says why not.
+    /// Starts a visit on `channel`, or returns the reason for refusing it.
     async fn begin_visit(
         &mut self,
         channel: ChannelWriteHalf<Msg>,
@@ -193,7 +194,7 @@ impl Connection {
         };
         let (running, ended) = oneshot::channel();
         let run = move || {
-            // Leave priority to the teacher's thread, and to the server's, which sends all frames.
+            // Give way to the teacher's thread, and to the server's thread, which sends all frames.
             lower_thread_priority();
             visit.run();
             drop(running);
@@ -247,7 +248,7 @@ impl Handler for Connection {
         reply: ChannelOpenHandle,
         _: &mut Session,
     ) -> Result<(), Error> {
-        // A reply that is dropped is a refusal.
+        // Dropping `reply` refuses the channel.
         if self.idle_channels.len() < MAX_IDLE_CHANNELS {
             self.idle_channels.insert(channel.id(), channel.split().1);
             reply.accept().await;
@@ -270,7 +271,7 @@ impl Handler for Connection {
             self.variables.insert("TERM".to_owned(), shortened(term));
             self.set_size(columns, rows);
         }
-        // PuTTY sends no keys until this and the shell have been answered.
+        // PuTTY sends no keys until both this request and the shell request have been answered.
         session.channel_success(channel)
     }
 

@@ -1,8 +1,8 @@
 //! Finds a lesson's questions again after its file has been saved.
 //!
-//! A question stays itself when it is moved or retitled, when words are mended, and when text or
-//! choices are added or taken away. It is another question once a number, a formula, its board or a
-//! whole paragraph has been replaced, because the pupils then voted on something else.
+//! A question keeps its identity, and so its votes, when it is moved or retitled, when typos are
+//! fixed, and when text or choices are added or removed. It becomes a new question when a number, a
+//! formula, its board or a whole paragraph is replaced, because the pupils voted on something else.
 
 use std::cmp::Reverse;
 use std::sync::LazyLock;
@@ -13,31 +13,31 @@ use crate::lesson::{self, Page, StyledText, TextStyle};
 use crate::text::{Language, pattern};
 use crate::tui::app::asking::QuestionPlace;
 
-/// A passage or a choice is still itself if at most this share of it has been retyped.
+/// A passage or a choice counts as the same if at most this fraction of it has been retyped.
 const MAX_RETYPED_OF_PASSAGE: f64 = 0.4;
 const MAX_RETYPED_OF_CHOICE: f64 = 0.25;
-/// Comparing takes quadratic time, so only so many characters of a text are compared.
+/// Comparison takes quadratic time, so only this many characters of a text are compared.
 const MAX_COMPARED: usize = 400;
 
-/// One question, as one version of the file has it.
+/// One question as it is written in one version of the lesson file.
 #[derive(Clone, Debug)]
 pub struct Wording {
     page: usize,
     index: usize,
     content: Content,
-    /// How many questions with the same content come before it, and how many after.
+    /// How many twins, or questions with identical content, come before this one and after it.
     twins_around: [usize; 2],
-    /// The titles of the pages before and after its own.
+    /// The titles of the pages before and after this question's page.
     neighbours: [String; 2],
 }
 
-/// All that a pupil is shown of a question.
+/// Everything that a pupil sees of a question.
 #[derive(Clone, Debug, PartialEq)]
 struct Content {
     title: String,
     /// The blocks that lead to the choices, and the caption.
     passages: Vec<String>,
-    /// The numbers and formulas in those, and the board.
+    /// The numbers and formulas in the passages, and a description of the board.
     facts: Vec<String>,
     choices: Vec<Choice>,
 }
@@ -76,12 +76,13 @@ impl Wording {
         QuestionPlace::InLesson { page: self.page, index: self.index }
     }
 
-    /// Its choices, in their order.
+    /// The question's choices, in order.
     pub fn choices(&self) -> &[Choice] {
         &self.content.choices
     }
 
-    /// Which of the `new` questions this has become, when the file had the `old` ones before.
+    /// Returns the question in `new` that this one was edited into. `old` holds all the questions
+    /// from before the edit, since one of those may match a candidate better.
     pub fn successor<'a>(&self, old: &[Self], new: &[&'a Self]) -> Option<&'a Self> {
         let has_better_claim = |rival: &Self, next: &Self| {
             rival.closeness_to(next) > self.closeness_to(next) && rival.may_become(next)
@@ -92,7 +93,7 @@ impl Wording {
             .max_by_key(|next| self.closeness_to(next))
     }
 
-    /// The question among the `new` ones that is this one unchanged, if there is one.
+    /// Returns the question in `new` that is an unchanged copy of this one, if there is one.
     pub fn unchanged_in<'a>(&self, new: &[&'a Self]) -> Option<&'a Self> {
         let same = new.iter().copied().filter(|next| self.is_twin_of(next));
         same.max_by_key(|next| self.closeness_to(next))
@@ -103,12 +104,12 @@ impl Wording {
         self.content == other.content
     }
 
-    /// Whether its file had no twin of it.
+    /// Whether no other question in this version of the file has the same content.
     pub fn is_unique(&self) -> bool {
         self.twins_around == [0, 0]
     }
 
-    /// For each choice of `next`, the index of the one that it was here, if it is not new.
+    /// Returns, for each choice of `next`, its index in this wording, or `None` for a new choice.
     pub fn choices_kept_in(&self, next: &Self) -> Vec<Option<usize>> {
         let mut kept = vec![None; next.choices().len()];
         let is_mended = |old: &str, new: &str| {
@@ -135,9 +136,9 @@ impl Wording {
         let keeps_mark: Vec<_> = pairs
             .filter_map(|(was, now)| Some(old.choices[was?].is_right == now.is_right))
             .collect();
-        // With other words and another answer, it asks something else: "Is it slow?", "Is it fast?"
+        // If both the text and the answer change, the question is new: "Is it slow?", "Is it fast?"
         let is_reversed = keeps_mark.contains(&false) && old.passages != new.passages;
-        // With no other words, the title is all that tells one question from another.
+        // If a question has no text, only its title distinguishes it from other questions.
         let has_words = !old.passages.is_empty() && !new.passages.is_empty();
         let has_same_title = numbers(&old.title) == numbers(&new.title)
             && is_alike(&old.title, &new.title, MAX_RETYPED_OF_PASSAGE);
@@ -149,7 +150,7 @@ impl Wording {
             })
     }
 
-    /// A key that is greater the likelier it is that this question has become `next`.
+    /// Returns a sort key: the greater it is, the likelier that this question has become `next`.
     fn closeness_to(&self, next: &Self) -> impl Ord + use<> {
         let (old, new) = (&self.content, &next.content);
         let is_same_twin = old == new && self.twins_around == next.twins_around;
@@ -176,7 +177,7 @@ impl Content {
             .map(|block| block.all_words().map(|run| run.clone()).collect())
             .collect();
         passages.extend(click.caption.clone());
-        // A title is only a name, unless it is what asks.
+        // A title counts as part of the question's text only if it is itself a question.
         if page.title.contains(['?', '？']) {
             passages.insert(0, vec![StyledText::plain(&page.title)]);
         }
@@ -209,8 +210,8 @@ fn one_extends_other(one: &[String], other: &[String], is_match: fn(&str, &str) 
     shorter.iter().all(|item| rest.any(|candidate| is_match(item, candidate)))
 }
 
-/// Whether one text is the other with something added, taken away, or up to `max_share` retyped.
-/// A "not" more or less is never that.
+/// Whether one text contains the other, or at most `max_share` of it has been retyped. Texts with
+/// different numbers of negations, such as "not", are never alike.
 fn is_alike(one: &str, other: &str, max_share: f64) -> bool {
     static NEGATION: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"\b(?:not|no|never|cannot)\b|n['’]t\b|[不没沒非无無]"));
@@ -222,7 +223,7 @@ fn is_alike(one: &str, other: &str, max_share: f64) -> bool {
         && (is_extended || strsim::osa_distance(&one, &other) as f64 <= max_share * length as f64)
 }
 
-/// The numbers in `text`, in digits or in words. "One" is left out, since it is mostly no number.
+/// Returns the numbers in `text`, in digits or words, except "one", which is often just a pronoun.
 fn numbers(text: &str) -> Vec<String> {
     static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
         let words = "zero|two|three|four|five|six|seven|eight|nine|ten|twelve|fifteen|sixteen";

@@ -9,25 +9,25 @@ use ratatui::layout::Size;
 
 /// How many connections may have a screen at once.
 pub const MAX_PUPILS: usize = 250;
-/// Beyond this many connections that have no screen yet, the oldest is closed. Refusing the newest
-/// would let idle ones keep a class out.
+/// The most connections that may be logging in. Beyond this the oldest is closed, since refusing
+/// the newest would let idle connections lock a class out.
 pub const MAX_LOGGING_IN: usize = 250;
 /// How long a client may take from connecting to asking for its screen.
 pub const LOGIN_TIMEOUT: Duration = Duration::from_secs(120);
 /// How many times one connection may try to authenticate.
 pub const MAX_ATTEMPTS: usize = 6;
-/// Wrong passwords from one address. Beyond this rate, all its attempts are delayed.
+/// The rate of wrong passwords from one address above which all its attempts are delayed.
 pub const WRONG_GUESSES: Rate = Rate { per_second: 5, burst: 20 };
 /// A larger terminal is treated as if it had this size.
 pub const MAX_WINDOW: Size = Size::new(300, 100);
-/// Keys, pastes and changes of size. Those beyond are ignored.
+/// The rate limit on keys, pastes and resizes. Any excess is ignored.
 pub const KEYS: Rate = Rate { per_second: 100, burst: 200 };
 /// How many keys may wait for a visitor's event loop. Any more are ignored.
 pub const MAX_WAITING_KEYS: u32 = 2 * KEYS.burst;
-/// The microseconds that acting on one visitor's keys may take. Beyond this the keys wait, since a few
-/// pupils who kept the solver busy would otherwise take every core from those who follow.
+/// The microseconds that may be spent handling one visitor's keys. Beyond this the keys wait, since
+/// a few pupils who kept the solver busy could otherwise take every core from the followers.
 pub const KEY_WORK: Rate = Rate { per_second: 30_000, burst: 100_000 };
-/// All input. A client that sends more is disconnected.
+/// The rate limit on all input, in bytes. A client that exceeds it is disconnected.
 pub const BYTES: Rate = Rate { per_second: 16 << 10, burst: 64 << 10 };
 /// A client is disconnected if it accepts no output, or its link is dead, for this long.
 pub const STALL_TIMEOUT: Duration = Duration::from_secs(60);
@@ -67,7 +67,7 @@ impl RateLimiter {
             .saturating_sub(self.time_for(self.rate.burst))
     }
 
-    /// Spends `amount` if there is that much, and returns whether there was.
+    /// Spends `amount` tokens if the bucket holds that many, and returns whether it did.
     pub fn spend(&mut self, amount: u32, now: Instant) -> bool {
         let has_enough = self.wait_for(amount, now).is_zero();
         if has_enough {
@@ -76,7 +76,8 @@ impl RateLimiter {
         has_enough
     }
 
-    /// Spends `amount` even if there is not that much, and returns how long the debt takes to repay.
+    /// Spends `amount` tokens, going into debt if necessary. Returns how long the debt takes to
+    /// repay.
     pub fn borrow(&mut self, amount: u32, now: Instant) -> Duration {
         self.full_at = self.full_at.max(now) + self.time_for(amount);
         self.wait_for(0, now)

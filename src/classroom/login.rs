@@ -20,7 +20,7 @@ use tokio::sync::Mutex;
 use super::limits::{RateLimiter, WRONG_GUESSES};
 use crate::text::notation::{narrow, printable};
 
-/// Nine digits in threes, which can be read aloud in any language.
+/// Generates nine digits in groups of three, which can be read aloud in any language.
 pub fn random_password() -> Result<String, getrandom::Error> {
     let number = getrandom::u64()?;
     let [first, second, third] = [1, 1000, 1_000_000].map(|unit| number / unit % 1000);
@@ -30,7 +30,8 @@ pub fn random_password() -> Result<String, getrandom::Error> {
 /// Checks passwords, and slows down an address that keeps guessing wrongly.
 pub struct Authenticator {
     password: String,
-    /// A limiter for each address. Tokio's mutex is fair, so the lock also queues its attempts.
+    /// A limiter for each address. Tokio's mutex is fair, so an address's attempts queue on its
+    /// lock.
     queues: Mutex<HashMap<IpAddr, Arc<Mutex<RateLimiter>>>>,
 }
 
@@ -40,8 +41,9 @@ impl Authenticator {
         Self { password: normalised(&password), queues: Mutex::default() }
     }
 
-    /// Whether `guess` is the password. After many wrong guesses from `address`, a right one is
-    /// delayed too. Otherwise an attacker could take any slow reply for a refusal and not wait.
+    /// Whether `guess` is the password. After many wrong guesses from `address`, a right guess is
+    /// delayed too. Otherwise an attacker could treat any slow reply as a refusal, and skip the
+    /// wait.
     pub async fn verify(&self, address: IpAddr, guess: &str) -> bool {
         let queue = self.queue_of(address).await;
         let mut limiter = queue.lock().await;
@@ -81,7 +83,8 @@ fn normalised(password: &str) -> String {
     if is_number { digits } else { password }
 }
 
-/// The key at `path`, or else in the user's data folder. It is made if there is none.
+/// Loads the host key from `path`, or else from the user's data folder, creating it if it is
+/// absent.
 pub fn load_or_make_host_key(path: Option<&Path>) -> Result<PrivateKey> {
     let path = path
         .map(Path::to_owned)
@@ -94,8 +97,9 @@ pub fn load_or_make_host_key(path: Option<&Path>) -> Result<PrivateKey> {
     key.with_context(|| format!("the host key {}", printable(&path.display().to_string())))
 }
 
-/// A second host key, on the curve NIST P-256, for clients that have no Ed25519. It is derived from
-/// the stored `key`, so it needs no file and is the same at every start. So the label must not change.
+/// Derives a second host key, on the curve NIST P-256, for clients that lack Ed25519. It comes from
+/// the stored `key`, so it needs no file and is the same at every start, as long as `LABEL` never
+/// changes.
 pub fn ecdsa_host_key(key: &PrivateKey) -> Result<PrivateKey> {
     const LABEL: &str = "tromino host key, ecdsa-sha2-nistp256";
     let pair = key.key_data().ed25519().context("the host key must be an Ed25519 key")?;

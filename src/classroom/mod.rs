@@ -2,8 +2,8 @@
 //!
 //! One thread runs the [`server`], which accepts connections and handles each as a [`connection`].
 //! A client that passes the [`login`] gets a [`visit`]: a thread with an ordinary event loop. That
-//! drives a [`pupil`], as the main thread's drives the [`teacher`]. Each wraps an `App` of its own,
-//! and they communicate only through the [`Class`].
+//! loop drives a [`pupil`], just as the main thread's loop drives the [`teacher`]. Each wraps its
+//! own `App`, and they communicate only through the [`Class`].
 //!
 //! The class keeps the [`register`] of who is who, and the [`ballots`], from which the bars, the
 //! scores and the [`results`] are all made. [`edits`] finds a question again in a saved lesson.

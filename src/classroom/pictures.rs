@@ -13,7 +13,7 @@ use crate::tui::ui::{SharedPicture, VoterState};
 /// How many pictures of one snapshot are cached.
 const MAX_SHARED_PICTURES: usize = 48;
 
-/// All that makes one follower's picture differ from another's.
+/// Everything that can make one follower's picture differ from another's.
 #[derive(PartialEq)]
 pub struct Viewpoint {
     pub size: Size,
@@ -27,12 +27,12 @@ pub struct Viewpoint {
 /// Holds a picture once the first follower who needs it has drawn it.
 type PictureSlot = Arc<OnceLock<Arc<SharedPicture>>>;
 
-/// The pictures of one snapshot, with one for all followers who have the same viewpoint.
+/// The pictures drawn from one snapshot. Followers with the same viewpoint share a picture.
 #[derive(Default)]
 pub struct PictureCache(Mutex<Vec<(Viewpoint, PictureSlot)>>);
 
 impl PictureCache {
-    /// The slot for `viewpoint`, unless it has none and the cache is full.
+    /// Returns the slot for `viewpoint`, or `None` if the viewpoint is new and the cache is full.
     pub fn slot_for(&self, viewpoint: Viewpoint) -> Option<PictureSlot> {
         let mut slots = self.0.lock().ok()?;
         let index = slots.iter().position(|(known, _)| *known == viewpoint).unwrap_or(slots.len());

@@ -1,7 +1,8 @@
 //! A pupil's side of a class: following the teacher, wandering off, and voting.
 //!
-//! A pupil who follows copies the teacher's shared state whenever it changes. One who presses a key
-//! of the mode "wanders": the copying stops until they come back, or the teacher recalls everyone.
+//! A pupil who follows copies the teacher's shared state whenever it changes. A pupil who presses
+//! one of the current mode's keys "wanders": the copying stops until they rejoin, or the teacher
+//! recalls everyone.
 
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
@@ -25,15 +26,16 @@ use crate::tui::app::keymap::{self, Voting};
 use crate::tui::app::{App, Direction, Effect, InputDevice, Key, Mode, Settings};
 use crate::tui::ui::{ClassStatus, FullScreen, SharedPicture, VoterState};
 
-/// A window with fewer rows of text than this would cost the whole class too many clicks.
+/// The teacher's clicks do not wait for a window with fewer rows of text than this, since scrolling
+/// it would cost the whole class too many clicks.
 const MIN_ROWS_TO_WAIT_FOR: u16 = 6;
-/// However slow a key was, as on a machine that is busy, the next one waits no longer than this.
+/// The longest pause after a key, however long that key took to handle on a busy machine.
 const MAX_WAIT_AFTER_KEY: Duration = Duration::from_millis(250);
 
-/// How a pupil's screen stands to the teacher's.
+/// How a pupil's screen relates to the teacher's.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stance {
-    /// It has yet to copy the teacher's state, and will then follow.
+    /// The pupil has yet to copy the teacher's state, and will then follow.
     Joining,
     Following,
     Wandering,
@@ -41,23 +43,25 @@ enum Stance {
     Alone,
 }
 
-/// A pupil's app, with its part in the class. Dropping it ends the visit.
+/// A pupil's app, with the state that links it to the class. Dropping it ends the visit.
 pub struct Pupil {
     pub app: App,
     class: Arc<Class>,
     visit: VisitId,
     stance: Stance,
-    /// Whether the last key took the pupil away from the class.
+    /// Whether the last key made the pupil stop following.
     has_just_wandered: bool,
     /// The snapshot that was last read.
     shown: Arc<Snapshot>,
-    /// Whether the screen has anything that is not in that snapshot or in a [`Viewpoint`].
+    /// Whether the screen shows anything that is in neither `shown` nor a [`Viewpoint`], and so
+    /// cannot be shared with other followers.
     has_own_change: bool,
-    /// The vote that was open in that snapshot. A digit is for this, whatever has happened since.
+    /// The vote that was open when the class was last read. A digit applies to this vote, even if
+    /// the teacher has moved on since.
     ballot: Option<OpenBallot>,
-    /// The choice that the arrows have reached, until Enter makes it a vote.
+    /// The choice that the arrow keys have selected, until Enter casts it as a vote.
     selection: Option<Vote>,
-    /// Messages from the connection to show to the pupil, such as that a limit was passed.
+    /// Messages from the connection to show to the pupil, such as that a limit was exceeded.
     notices: Receiver<Phrase>,
     pub backlog: Arc<KeyBacklog>,
     key_work: RateLimiter,
@@ -91,7 +95,7 @@ impl Pupil {
         }
     }
 
-    /// Acts on `key` if it is for the class, and otherwise gives it to the app.
+    /// Handles `key` if it is one of the class's keys, and otherwise passes it to the app.
     fn dispatch(&mut self, key: Key) -> Option<Effect> {
         let is_watching = self.is_mirror() && self.app.help_page.is_none();
         let in_mode = self.app.keymap().lookup(key).map(|found| found.action);
@@ -135,7 +139,8 @@ impl Pupil {
     fn wander_off(&mut self) {
         self.stance = Stance::Wandering;
         self.has_just_wandered = true;
-        // With the teacher's seed, the pupil's own quiz would be the one that is to come.
+        // Change the seed, or the pupil's own quiz would be the one that the teacher is going to
+        // ask.
         self.app.settings.seed = self.app.settings.seed.wrapping_add(1);
     }
 
@@ -155,22 +160,23 @@ impl Pupil {
         }
     }
 
-    /// Whether a wanderer would take a digit for a vote: while one is open, or at a question of the
-    /// lesson that the class has yet to finish.
+    /// Whether a wanderer would expect a digit to be a vote: either a vote is open, or their lesson
+    /// is at a question whose answer is still withheld.
     fn is_digit_for_class(&self) -> bool {
         let mode = &self.app.shared.mode;
         let own = mode.open_question().filter(|_| matches!(mode, Mode::Lesson(_)));
-        let is_unfinished = |own: AskedQuestion| self.class.state().ballots.withholds(own.place);
+        let is_unfinished =
+            |question: AskedQuestion| self.class.state().ballots.withholds(question.place);
         self.app.help_page.is_none() && (self.ballot.is_some() || own.is_some_and(is_unfinished))
     }
 
-    /// Brings a wanderer back if a vote is open. The digit counts, unless it was meant for another
-    /// question, which their copy was asking.
+    /// Makes a wanderer rejoin if a vote is open. The digit counts as their vote, unless their own
+    /// screen was showing a different question.
     fn vote_from_own_copy(&mut self, action: ClassAction) -> Option<Phrase> {
         let Some(ballot) = &self.ballot else { return Some(Phrase::VotingIsClosed) };
         self.stance = Stance::Joining;
         match self.app.shared.mode.open_question() {
-            Some(own) if own.place != ballot.place => Some(Phrase::VoteIsOnThisQuestion),
+            Some(question) if question.place != ballot.place => Some(Phrase::VoteIsOnThisQuestion),
             _ => self.vote(action),
         }
     }
@@ -195,7 +201,7 @@ impl Pupil {
         (!self.class.cast(self.visit, vote)).then_some(Phrase::VotingIsClosed)
     }
 
-    /// The index of the option that the arrows have reached in the open ballot.
+    /// The index of the option that the arrow keys have selected in the open ballot.
     fn selected(&self) -> Option<usize> {
         self.ballot.as_ref()?.options.iter().position(|&option| Some(option) == self.selection)
     }
@@ -209,7 +215,8 @@ impl Pupil {
         })
     }
 
-    /// Tells the class whether the pupil wanders, and brings the screen up to date with it.
+    /// Tells the class whether the pupil is wandering, and updates the screen from the class's
+    /// state.
     fn read_class(&mut self) {
         let mut state = self.class.state();
         let (latest, ballots) = (Arc::clone(&state.latest), Arc::clone(&state.ballots));
@@ -241,7 +248,8 @@ impl Pupil {
         self.report_text_length();
     }
 
-    /// Tells the class how much this follower must scroll, so that the teacher's clicks wait for it.
+    /// Tells the class how far this pupil must scroll, so that the teacher's clicks can wait for
+    /// them.
     fn report_text_length(&self) {
         let Mode::Lesson(lesson) = &self.app.shared.mode else { return };
         let page_and_click = [lesson.page_index(), lesson.click_index()];
@@ -252,8 +260,8 @@ impl Pupil {
         }
     }
 
-    /// Whether `action` would only scroll. A pupil with a small window needs that to see all the
-    /// text, and should not leave the class for it.
+    /// Whether `action` would only scroll. A pupil with a small window must scroll to see all the
+    /// text, so scrolling does not count as wandering.
     fn only_scrolls(&self, action: ModeAction) -> bool {
         let (Mode::Lesson(lesson), ModeAction::Lesson(action)) = (&self.app.shared.mode, action)
         else {
@@ -266,7 +274,7 @@ impl Pupil {
         }
     }
 
-    /// Takes what the pupil should have of the `latest` snapshot. Returns whether that was anything.
+    /// Copies the teacher's state from `latest` if it is due. Returns whether it was copied.
     fn take_snapshot(&mut self, latest: Arc<Snapshot>) -> bool {
         let earlier = std::mem::replace(&mut self.shown, Arc::clone(&latest));
         let is_recalled = earlier.recall_count != latest.recall_count;
@@ -275,7 +283,7 @@ impl Pupil {
             Stance::Alone => return false,
             Stance::Following if Arc::ptr_eq(&earlier, &latest) => return false,
             Stance::Wandering if !is_recalled => {
-                // The ballots know questions by their places in the newest version of the lesson.
+                // Wanderers reload too, since the ballots locate questions in the newest lesson.
                 if !Arc::ptr_eq(&course, &self.app.shared.lesson_source.course()) {
                     self.app.reload_lesson(Ok(course));
                 }
@@ -284,9 +292,9 @@ impl Pupil {
             Stance::Joining | Stance::Following | Stance::Wandering => {}
         }
         self.app.shared = latest.app.shared.clone();
-        // What is wrong with a saved file is for the teacher alone.
+        // Only the teacher sees errors in the saved lesson file.
         self.app.shared.lesson_source = LessonSource::File { course, problem: None };
-        // How things look stays the pupil's choice, and what is shown is the teacher's.
+        // The pupil keeps the settings for appearance, and takes the rest from the teacher.
         let Settings { device, language, theme, colours, ascii, .. } = self.app.settings;
         self.app.settings =
             Settings { device, language, theme, colours, ascii, ..latest.app.settings };
@@ -303,8 +311,8 @@ impl Pupil {
         true
     }
 
-    /// Takes a wanderer's copy back to before any answer that the teacher has yet to reveal.
-    /// Returns whether it had to.
+    /// Moves a wanderer's screen back to before any answer that the teacher has yet to reveal.
+    /// Returns whether the screen moved.
     fn withhold_answers(&mut self, ballots: &Ballots) -> bool {
         let is_withheld = |place| ballots.withholds(place);
         match &mut self.app.shared.mode {
@@ -321,7 +329,8 @@ impl Pupil {
         }
     }
 
-    /// Shows the bars that are out, and the votes of `pupil` where they are more than practice.
+    /// Shows the bars that have been released, and `pupil`'s own votes, except on questions that a
+    /// wanderer is answering only for practice.
     fn show_votes(&mut self, ballots: &Ballots, pupil: PupilId) {
         let is_following = self.is_mirror();
         let selected = self.selected();
@@ -330,9 +339,10 @@ impl Pupil {
         mode.show_votes(|place| {
             let is_voter = is_following || (is_lesson && ballots.withholds(place));
             let mut tally = ballots.tally(place, is_voter.then_some(pupil));
-            if let Some(own) = tally.own.as_mut().filter(|_| ballots.current_place() == Some(place))
+            if let Some(own_vote) =
+                tally.own.as_mut().filter(|_| ballots.current_place() == Some(place))
             {
-                own.marked = selected.or(own.marked);
+                own_vote.marked = selected.or(own_vote.marked);
             }
             tally
         });
@@ -380,11 +390,12 @@ impl Program for Pupil {
         let start = Instant::now();
         self.has_just_wandered = false;
         let effect = self.dispatch(key);
-        // The next key of a burst must not act on a page that is withheld.
+        // Withhold answers after every key, so that the next key of a burst cannot act on a hidden
+        // page.
         self.read_class();
         let microseconds = start.elapsed().as_micros().try_into().unwrap_or(u32::MAX);
         let wait = self.key_work.borrow(microseconds, Instant::now());
-        // A pupil's terminal must still be restored in time when the class ends.
+        // Skip the pause once the class is over, so that the pupil's terminal is restored in time.
         if effect.is_none() && !wait.is_zero() && !self.class.state().is_over {
             std::thread::sleep(wait.min(MAX_WAIT_AFTER_KEY));
         }

@@ -1,13 +1,13 @@
-//! Who has come to the class.
+//! The register of pupils who have joined the class.
 //!
-//! A pupil's number outlasts their connection. So one who reconnects keeps their votes, and cannot
-//! vote twice by doing so.
+//! A pupil's number outlasts their connection, so a pupil who reconnects keeps their votes and
+//! cannot vote twice.
 
 use std::net::IpAddr;
 
-/// What the join card has in place of a user name.
+/// The placeholder for the user name on the invitation card.
 pub const NAME_ON_CARD: &str = "NAME";
-/// Many may type these, even from one address, so they say nothing of who has come.
+/// User names that many pupils may type, even from one address, and that therefore identify nobody.
 const PLACEHOLDERS: [&str; 2] = [NAME_ON_CARD, "me"];
 
 /// Pupils are numbered from 1, in the order in which they first came.
@@ -32,13 +32,13 @@ impl Identity {
 #[derive(Default)]
 pub struct Register {
     pupils: Vec<Identity>,
-    /// Those who are not connected, in the order in which they left.
+    /// The pupils who are not connected, in the order in which they left.
     absent: Vec<PupilId>,
 }
 
 impl Register {
-    /// The number that `who` had before, or else a new one. Among absent namesakes, that is the
-    /// last to leave from the same address, or else the last to leave.
+    /// Returns the number that `who` had before, or else a new one. If several absent pupils have
+    /// the name, it picks the last to leave from the same address, or else the last to leave.
     pub fn join(&mut self, who: Identity) -> PupilId {
         let namesakes = self.absent.iter().filter(|&&id| who.may_be(self.identity(id)));
         let Some(&id) = namesakes.max_by_key(|&&id| self.identity(id).address == who.address)
@@ -56,7 +56,7 @@ impl Register {
         self.absent.push(id);
     }
 
-    /// Who a pupil last said they were.
+    /// Returns the name and the address with which a pupil last joined.
     pub fn identity(&self, id: PupilId) -> &Identity {
         &self.pupils[id - 1]
     }

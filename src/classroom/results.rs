@@ -1,5 +1,4 @@
-//! What a teacher keeps of a class: a file with a row for each join and vote, and a summary with no
-//! names.
+//! The records of a class: a CSV file with a row for each join and vote, and an anonymous summary.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
@@ -17,7 +16,7 @@ use crate::text::{Language, Phrase};
 /// Excel reads a file as UTF-8 only if it begins with the byte-order mark.
 const HEADING: &str = "\u{feff}time,event,pupil,name,question,round,choice,right\r\n";
 
-/// What a row is about.
+/// The event that a row records.
 pub enum RowEvent {
     Join,
     Vote { vote: Vote, round: usize },
@@ -31,7 +30,7 @@ struct Row {
 }
 
 impl Row {
-    /// The row as a line of CSV, with the answer that its question has now.
+    /// Formats the row as a line of CSV, marking a vote by its question's current answer key.
     fn line(&self, ballots: &Ballots) -> String {
         let (event, about_vote) = match self.event {
             RowEvent::Join => ("join", Default::default()),
@@ -53,23 +52,23 @@ impl Row {
     }
 }
 
-/// The file that `--results` names. Each row goes straight to the system, so a crash loses none.
+/// The file that `--results` names. Each row is written at once, so a crash loses none.
 ///
-/// The rows are kept here too, and the file is opened anew for each. So it is made whole again
-/// after an editor has saved an older copy of it, or it has been moved away.
+/// The rows are also kept in memory, and the file is reopened for each new row. So the file is
+/// restored in full if an editor has saved an older copy over it, or it has been moved away.
 pub struct ResultsFile {
     path: PathBuf,
     rows: Vec<Row>,
     /// What the file should hold, and what it held after the last save that worked.
     text: String,
     saved: String,
-    /// Whether `path` is another than the one that the teacher named.
+    /// Whether `path` differs from the path that the teacher named.
     has_moved: bool,
     failure: Option<io::Error>,
 }
 
 impl ResultsFile {
-    /// Saves the heading at `path`, which `destination` stands for.
+    /// Starts the file by saving the heading through `destination`, which must refer to `path`.
     pub fn begin(path: &Path, destination: &Destination) -> io::Result<Self> {
         destination.save(HEADING.as_bytes())?;
         Ok(Self {
@@ -97,7 +96,7 @@ impl ResultsFile {
         self.failure = self.save().err();
     }
 
-    /// What the teacher must be told, if the file that they named does not have every row.
+    /// Returns a warning for the teacher if the file that they named is missing rows.
     pub(super) fn warning(&self) -> Option<Phrase> {
         let file = || printable(&self.path.display().to_string());
         let failure = self.failure.as_ref();
@@ -106,8 +105,8 @@ impl ResultsFile {
         .or_else(|| self.has_moved.then(|| Phrase::ResultsHaveMoved { file: file() }))
     }
 
-    /// Brings the file up to date. If another program has locked it or has changed its contents,
-    /// it is left to that program, and all the rows go to a new file beside it.
+    /// Brings the file up to date. If another program has locked or edited the file, it is left
+    /// untouched, and all the rows go to a new file beside it.
     fn save(&mut self) -> io::Result<()> {
         let (mut file, found) = match self.open_if_ours() {
             Some(opened) => opened,
@@ -121,7 +120,7 @@ impl ResultsFile {
         let text = self.text.as_bytes();
         let unchanged = if text.starts_with(&found) { found.len() } else { 0 };
         file.seek(SeekFrom::Start(unchanged as u64))?;
-        // Half a row at the end would be misread.
+        // If the write fails, remove any partial row, which would be misread.
         let cut_back = |file: &File| {
             if unchanged > 0 {
                 _ = file.set_len(unchanged as u64)
@@ -133,7 +132,8 @@ impl ResultsFile {
         Ok(())
     }
 
-    /// The file and its contents, if it can be written and has nothing but the start of our rows.
+    /// Opens the file and returns its contents, if it is writable and holds only a prefix of our
+    /// text.
     fn open_if_ours(&self) -> Option<(File, Vec<u8>)> {
         let found = match fs::read(&self.path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
@@ -145,7 +145,7 @@ impl ResultsFile {
     }
 }
 
-/// How many came, and how each round of each question went, for the teacher's terminal.
+/// Summarises the attendance and each round of each question, for the teacher's terminal.
 pub fn summary(pupil_count: usize, ballots: &Ballots, language: Language) -> String {
     let mut lines = vec![language.say(&Phrase::PupilsCame { count: pupil_count })];
     for (id, question) in ballots.questions().iter().enumerate() {

@@ -42,7 +42,7 @@ pub struct ServerOptions<'a> {
     pub host_key: Option<&'a Path>,
     /// Whether frames are held back on slow links, as `--pace` asks.
     pub is_paced: bool,
-    /// Whether user names go into a file of results.
+    /// Whether user names are written to a results file.
     pub keeps_names: bool,
     pub language: Language,
     /// Receives a line whenever a visitor joins, leaves or is turned away.
@@ -144,15 +144,16 @@ fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     })
 }
 
-/// Whether SIGHUP has been set to be ignored. A child inherits that, so a shell can try it out: there
-/// is no safe way to ask the system.
+/// Whether SIGHUP is set to be ignored. There is no safe API to ask, but a child inherits the
+/// setting, so we see whether a shell survives sending the signal to itself.
 #[cfg(unix)]
 fn is_hangup_ignored() -> bool {
     let mut shell = std::process::Command::new("/bin/sh");
     shell.args(["-c", "kill -HUP $$"]).status().is_ok_and(|status| status.success())
 }
 
-/// Ctrl-C, or the closing of the window, after which Windows gives a program a few seconds.
+/// Installs handlers for Ctrl-C and for the window closing, after which Windows gives a program a
+/// few seconds to finish. The future completes when either happens.
 #[cfg(windows)]
 fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     let mut interrupt = tokio::signal::windows::ctrl_c()?;
@@ -237,7 +238,8 @@ fn enable_keepalive(stream: &TcpStream) -> io::Result<()> {
     let probing =
         TcpKeepalive::new().with_time(interval).with_interval(interval).with_retries(KEEPALIVES);
     let socket = SockRef::from(stream);
-    // A link with bytes in flight is not probed, and would otherwise be retried for a quarter of an hour.
+    // Keepalive does not probe a link with unacknowledged data, which TCP would otherwise retry for
+    // a quarter of an hour.
     #[cfg(target_os = "linux")]
     socket.set_tcp_user_timeout(Some(STALL_TIMEOUT))?;
     socket.set_tcp_keepalive(&probing)
@@ -285,7 +287,7 @@ async fn serve_connection(
     let _ = timeout(CLOSE_TIMEOUT, session).await;
 }
 
-/// Tells the teacher and the log if a login ended in an `error` that the pupil could do something about.
+/// Tells the teacher and the log if a login failed with an `error` that the pupil could fix.
 fn report_turned_away(error: Option<russh::Error>, address: SocketAddr, shared: &ServerState) {
     let address = address.ip().to_string();
     let reason = match error {

@@ -1,7 +1,8 @@
 //! The teacher's side of a class: an app that the pupils follow, and whose questions they vote on.
 //!
-//! A click at a question that has votes does not reach the app at first. It closes the vote and
-//! shows the bars alone. From there, going back opens another round, and going on reveals.
+//! At a question that has votes, the teacher's first click does not reach the app: it closes the
+//! vote and shows the bars without the answer. From there, going back opens another round, and
+//! going on reveals the answer.
 
 use std::sync::Arc;
 
@@ -16,7 +17,7 @@ use crate::tui::app::{App, Direction, Effect, Key, Mode, keymap};
 use crate::tui::ui::{Attendance, ClassStatus, FullScreen, Invitation};
 use crate::tui::{Program, Waker};
 
-/// The teacher's app, with its part in the class.
+/// The teacher's app, with the state that links it to the class.
 pub struct Teacher {
     pub app: App,
     class: Arc<Class>,
@@ -28,15 +29,15 @@ pub struct Teacher {
     attendance: Attendance,
     /// How many times the teacher has called everyone back.
     recall_count: u64,
-    /// The revision of the app, and the version of the lesson, that the class last got.
+    /// The app's revision and the lesson's version that were last published to the class.
     published: u64,
     course: Option<Arc<Course>>,
-    /// The warning about the file of results that was last shown.
+    /// The last warning that was shown about the results file.
     warning: Option<Phrase>,
 }
 
 impl Teacher {
-    /// Leads `class` with `app`, beginning with the card that has the `invitation`.
+    /// Makes `app` lead `class`, starting on the card that shows the `invitation`.
     pub fn new(mut app: App, class: Arc<Class>, invitation: Arc<Invitation>) -> Self {
         app.outer_keys = keymap::teacher().list().rows;
         let mut teacher = Self {
@@ -55,7 +56,7 @@ impl Teacher {
         teacher
     }
 
-    /// Acts on `key` if it is for the card, the class or the vote, and otherwise gives it to the app.
+    /// Handles `key` if it is for the card, the class or the vote, or else passes it to the app.
     fn dispatch(&mut self, key: Key) -> Option<Effect> {
         let keymap = if self.shows_card { keymap::invitation() } else { keymap::teacher() };
         let found = keymap.lookup(key).filter(|_| self.shows_card || self.app.prompt().is_none());
@@ -75,7 +76,8 @@ impl Teacher {
         None
     }
 
-    /// Makes the clicks scroll until every follower has been shown all the text.
+    /// Makes the teacher's clicks scroll, rather than advance, until every follower has seen all
+    /// the text.
     fn wait_for_smaller_windows(&mut self) {
         let Mode::Lesson(lesson) = &mut self.app.shared.mode else { return };
         let here = [lesson.page_index(), lesson.click_index()];
@@ -86,7 +88,7 @@ impl Teacher {
         lesson.scroll.screens_of_others = lengths.map(|length| length.turns).max().unwrap_or(0);
     }
 
-    /// Gives `key` to the app, and says so if it scrolls other screens and not this one.
+    /// Passes `key` to the app, and shows a notice if it scrolls only the pupils' screens.
     fn press_in_app(&mut self, key: Key) -> Option<Effect> {
         let direction = match self.app.keymap().lookup(key).map(|found| found.action) {
             Some(Action::Own(ModeAction::Lesson(LessonAction::Next))) => Direction::Down,
@@ -99,7 +101,8 @@ impl Teacher {
         effect
     }
 
-    /// Shows the bars alone, or opens another round, if `key` asks for that. Returns whether it did.
+    /// Closes the vote to show its bars, or opens another round, if `key` asks for either. Returns
+    /// whether it did.
     fn steer_vote(&mut self, key: Key) -> bool {
         let (on, back, is_at_end) = match &self.app.shared.mode {
             Mode::Lesson(lesson) => (
@@ -131,8 +134,8 @@ impl Teacher {
         }
     }
 
-    /// Brings the screen and the ballots into line with each other, and sends both to the pupils.
-    /// The only answer that may come out now is that of the question which `was_open`.
+    /// Synchronises the screen and the ballots, and publishes both to the pupils. The only answer
+    /// that may be newly revealed is that of `was_open`, the question that was open before the key.
     fn publish(&mut self, was_open: Option<QuestionPlace>) {
         let course = self.app.shared.lesson_source.course();
         let old_course = self.course.replace(Arc::clone(&course));
@@ -177,7 +180,7 @@ impl Program for Teacher {
     }
 
     fn press(&mut self, key: Key) -> Option<Effect> {
-        // Time may have brought a question since the last frame.
+        // The passing of time alone may have brought up a question since the last frame.
         self.publish_if_changed();
         let is_confirmed = matches!(self.app.own_notice(), Some(Phrase::ConfirmEndOfClass { .. }));
         let was_open = self.app.shared.mode.open_question().map(|question| question.place);
@@ -229,7 +232,7 @@ impl Program for Teacher {
             self.app.redraw();
         }
         let warning = self.class.results_warning();
-        // While rows are being lost, no key makes the warning go.
+        // While rows cannot be saved, the warning comes back after any key that clears it.
         let is_losing = matches!(warning, Some(Phrase::ResultsAreNotSaved { .. }));
         if warning != self.warning || (is_losing && self.app.own_notice().is_none()) {
             self.warning.clone_from(&warning);

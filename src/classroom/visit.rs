@@ -20,7 +20,7 @@ use crate::tui::app::Settings;
 use crate::tui::terminal::{Capabilities, Console, Event, Link, session};
 use crate::tui::{EventLoop, Hooks};
 
-/// What a client reads if it wakes up after its visit was taken for dead.
+/// The message for a client that responds again after its visit was ended as dead.
 const REPLACED: &str =
     "tromino: this connection did not answer when your user name joined again\r\n";
 
@@ -34,18 +34,18 @@ pub struct Visit {
     pub pupil: Pupil,
     /// The SSH user name.
     pub name: String,
-    /// Whether the user name goes into a file of results.
+    /// Whether the user name is written to a results file.
     pub is_name_kept: bool,
     pub capabilities: Capabilities,
     /// Whether the client has said which language it prefers.
     pub has_locale: bool,
-    /// Receives the message to print if the connection ends the visit for passing a limit.
+    /// Receives the message to print if the connection ends the visit for exceeding a limit.
     pub fatal_error: Receiver<String>,
     pub log: fn(&str),
 }
 
 impl Visit {
-    /// Runs the event loop until the visitor leaves, passes a limit, or the class ends.
+    /// Runs the event loop until the visitor leaves or exceeds a limit, or the class ends.
     pub fn run(mut self) {
         self.adapt_to_terminal();
         let Self { console, link, events, class, id, mut pupil, name, fatal_error, log, .. } = self;

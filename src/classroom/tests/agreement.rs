@@ -1,5 +1,5 @@
-//! Whatever happens in a class, the screens, the summary and the file agree with a plain record of
-//! who pressed what, and no answer is out early.
+//! A property test: whatever happens in a class, the screens, the summary and the results file
+//! agree with a simple model of who pressed what, and no answer is revealed early.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -43,7 +43,7 @@ fn happening() -> impl Strategy<Value = Happening> {
     ]
 }
 
-/// A page with one question. Only its `tag` tells it from the others.
+/// A page with one question. Only its `tag` distinguishes it from the other pages.
 #[derive(Clone)]
 struct Page {
     tag: usize,
@@ -81,7 +81,7 @@ struct Model {
     room: Room,
     pages: Vec<Page>,
     deleted: Vec<Page>,
-    /// The name of each person, and the person behind each of the room's pupils.
+    /// `people` has each person's name, and `present` has the person for each of the room's pupils.
     people: Vec<&'static str>,
     present: Vec<usize>,
     histories: BTreeMap<usize, History>,
@@ -128,10 +128,10 @@ impl Model {
     }
 
     fn press(&mut self, index: usize, key: char) {
-        let (teachers, own) = (self.room.teach(""), self.room.pupil(index, ""));
+        let (teachers, pupil_screen) = (self.room.teach(""), self.room.pupil(index, ""));
         let tag = tag_on(&teachers);
         let is_open = teachers.lines().next().unwrap().contains("voted");
-        let is_for_another = tag_on(&own) != tag && !own.contains("Secret");
+        let is_for_another = tag_on(&pupil_screen) != tag && !pupil_screen.contains("Secret");
         if let Some(digit) = key.to_digit(10).filter(|_| is_open && !is_for_another) {
             let fruit = self.page(tag).choices[digit as usize - 1];
             let history = self.histories.entry(tag).or_default();
@@ -189,7 +189,8 @@ impl Model {
             let bars: Vec<usize> = bars.map(|count| count.parse().unwrap()).collect();
             let rounds = history.map_or(&[][..], |history| &history.rounds);
             if !bars.is_empty() || (shown.contains("Secret") && !rounds.is_empty()) {
-                // An earlier round's bar has another stroke, unless it is empty.
+                // An earlier round's bar is drawn with another character, so `is_bar` matches it
+                // only if it is empty.
                 let of_fruit = |fruit| {
                     let count = move |votes: &Votes| {
                         votes.values().filter(|&&voted| voted == fruit).count()

@@ -1,4 +1,4 @@
-//! No answer shows before its time.
+//! Tests that no answer is shown before the teacher reveals it.
 
 use super::*;
 

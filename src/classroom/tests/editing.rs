@@ -1,4 +1,4 @@
-//! Votes stay with their question when the lesson is saved, and never pass to another.
+//! Tests that votes stay with their question when the lesson is saved, and never move to another.
 
 use super::*;
 

@@ -1,4 +1,4 @@
-//! Following, wandering, the card, and ending the class.
+//! Tests of following, wandering, the invitation card, and ending the class.
 
 use ratatui::layout::Size;
 

@@ -1,4 +1,4 @@
-//! A teacher and pupils who share a real [`Class`], with no network between them.
+//! The test harness: a teacher and pupils who share a real [`Class`], with no network between them.
 
 mod agreement;
 mod answers;

@@ -1,4 +1,4 @@
-//! One person, one vote; rounds; and the file of results.
+//! Tests of voting: one vote for each person, rounds, and the results file.
 
 use std::fs;
 
