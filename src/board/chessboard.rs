@@ -53,15 +53,15 @@ impl From<Tiling> for Chessboard {
 }
 
 impl Chessboard {
-    /// The board of `size` that lacks `defect`, or the cell of the board that is nearest to it.
+    /// Creates the board of `size` that lacks `defect`. The defect is clamped to the board.
     pub fn new(size: BoardSize, defect: Cell) -> Self {
         let defect = Cell::new(defect.row.min(size.rows - 1), defect.col.min(size.cols - 1));
         Self { size, defect }
     }
 
-    /// The board with the default defect, a third of the way down and two thirds across. The defect
-    /// moves by one cell if that place has no tiling, or if only [`Method::Search`] could tile it,
-    /// which would leave no recursion to watch.
+    /// Creates a board with the default defect, a third of the way down and two thirds across. The
+    /// defect moves by one cell if the board would have no tiling, or if only [`Method::Search`]
+    /// could tile it, which would leave no recursion to watch.
     pub fn with_usual_defect(size: BoardSize) -> Self {
         let defect = Cell::new(size.rows / 3, (2 * u128::from(size.cols) / 3) as u64);
         let usual = Self::new(size, defect);
@@ -70,7 +70,7 @@ impl Chessboard {
         usual.nearby_with_tilings().min_by_key(needs_search).unwrap_or(usual)
     }
 
-    /// Its rows and columns.
+    /// Returns the numbers of rows and columns.
     pub fn size(self) -> BoardSize {
         self.size
     }
@@ -80,7 +80,7 @@ impl Chessboard {
         self.defect
     }
 
-    /// All its cells.
+    /// Returns the whole board as a window.
     pub fn window(self) -> Window {
         self.size.window()
     }
@@ -95,12 +95,12 @@ impl Chessboard {
         self.size.k().map(|k| Tiling::clamped(k, self.defect))
     }
 
-    /// The reason why it has no tiling, if it has none.
+    /// Returns why the board has no tiling, or `None` if it has one.
     pub fn obstacle(self) -> Option<Obstacle> {
         Obstacle::of(self.size, self.defect)
     }
 
-    /// Whether trominoes can cover it.
+    /// Whether trominoes can cover the board.
     pub fn has_tiling(self) -> bool {
         self.obstacle().is_none()
     }
@@ -110,7 +110,7 @@ impl Chessboard {
         Obstacle::is_met_somewhere(self.size)
     }
 
-    /// Its tiling, or the reason why there is none.
+    /// Returns the board's tiling, or the reason why there is none.
     pub fn solve(self) -> Result<Solution, Obstacle> {
         match self.tiling() {
             Some(tiling) => Ok(Solution::Square(tiling)),
@@ -118,12 +118,12 @@ impl Chessboard {
         }
     }
 
-    /// How many whole trominoes its cells would make.
+    /// Returns the number of cells other than the defect, divided by 3 and rounded down.
     pub fn tromino_count(self) -> u128 {
         (self.cell_count() - 1) / 3
     }
 
-    /// How many cells it has, including the defect.
+    /// Returns the number of cells, including the defect.
     pub fn cell_count(self) -> u128 {
         u128::from(self.size.rows) * u128::from(self.size.cols)
     }
@@ -150,8 +150,8 @@ impl Chessboard {
         Tiling::clamped(k, self.resized(BoardSize::of_k(k)).defect)
     }
 
-    /// This board and those with the defect moved one cell left, up or both, keeping only the ones
-    /// that have a tiling. At least one has, unless no board of this size does.
+    /// Iterates over this board and those with the defect moved one cell left, up or both, skipping
+    /// any with no tiling. The result is empty only if no board of this size has a tiling.
     fn nearby_with_tilings(self) -> impl Iterator<Item = Self> {
         let Cell { row, col } = self.defect;
         let above = row.saturating_sub(1);
@@ -184,17 +184,17 @@ pub enum Resize {
 pub enum Growth {
     /// The squares of side 2^k.
     Doubling,
-    /// Every size that has tilings. This stays in force at 8×8, so 7×7 leads to 8×8 and then 10×10.
+    /// Every size that has tilings. Reaching 8×8 does not start doubling: 7×7, 8×8, 10×10.
     Gradual,
 }
 
 impl Growth {
-    /// The growth for a user who started on a board of `size`.
+    /// Chooses the growth for a user who started on a board of `size`.
     pub fn of(size: BoardSize) -> Self {
         if size.k().is_some() { Self::Doubling } else { Self::Gradual }
     }
 
-    /// The size that follows `size`, unless that is the largest or the smallest.
+    /// Returns the next larger or smaller size, or `None` if `size` is already at the limit.
     pub fn next(self, size: BoardSize, resize: Resize) -> Option<BoardSize> {
         if self == Self::Gradual
             && is_small_enough_to_store(size)
@@ -206,14 +206,14 @@ impl Growth {
             (Some(MAX_K) | None, Resize::Grow) | (Some(0), Resize::Shrink) => return None,
             (Some(k), Resize::Grow) => k + 1,
             (Some(k), Resize::Shrink) => k - 1,
-            // This is a single row or column, which has no tiling until it is a single cell.
+            // The board is a single row or column, and the only such size with a tiling is 1×1.
             (None, Resize::Shrink) => 0,
         };
         Some(BoardSize::of_k(k))
     }
 }
 
-/// The nearest larger or smaller size that has tilings. Both sides change alike if they can.
+/// Returns the nearest larger or smaller size with tilings, changing both sides equally if it can.
 fn nearest_with_tilings(size: BoardSize, resize: Resize) -> Option<BoardSize> {
     // Whether a size has tilings depends on its sides modulo 3, so changes of up to 3 are enough.
     let changes = (0..=3).flat_map(|rows| (0..=3).map(move |cols| BoardSize { rows, cols }));
@@ -224,7 +224,7 @@ fn nearest_with_tilings(size: BoardSize, resize: Resize) -> Option<BoardSize> {
             cols: size.cols.saturating_sub(change.cols),
         },
     };
-    // If any place of the defect has a tiling, a corner has.
+    // If the board has a tiling for any defect, it has one for a defect in the corner.
     let has_tilings = |new: BoardSize| {
         is_small_enough_to_store(new) && Obstacle::of(new, Cell::default()).is_none()
     };

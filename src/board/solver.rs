@@ -4,12 +4,12 @@
 //! The method is dynamic programming over a broken profile. A sweep visits the cells in reading
 //! order. A tromino is placed when its first cell is reached, and extends at most `cols + 1` cells
 //! further. So the only state is which of the next `cols + 1` cells are covered: the *profile*.
-//! Cell `i` is always bit `i % (cols + 1)` of a profile. Every transition therefore adds a constant
-//! to the profiles that allow it, and a bit set can make it for 64 profiles at once.
+//! Cell `i` is always bit `i % (cols + 1)` of a profile. A transition therefore adds the same
+//! constant to every profile that allows it, so a bit set can apply it to 64 profiles at once.
 
 use crate::board::tiling::{BoardSize, Cell, Quadrant, Tromino};
 
-/// The longest that a board's shorter side may be. Each further cell doubles the number of profiles.
+/// The limit on a board's shorter side. Each extra cell doubles the number of profiles.
 pub const MAX_SHORTER_SIDE: u64 = 16;
 
 /// The most cells that a board may have for its completions to be counted. The counts for 16×16
@@ -19,15 +19,15 @@ const MAX_COUNTED_CELLS: usize = 64;
 /// Which of the coming cells are already covered, with a bit for each.
 type Profile = usize;
 
-/// The profile in which no tromino reaches ahead. The sweep starts with it, and must end with it.
+/// The profile with none of the coming cells covered. The sweep starts and must end with it.
 const NOTHING_AHEAD: Profile = 0;
 
 /// A rectangular board, and which of its cells still need covering.
 #[derive(Clone, Debug)]
 pub struct PartialBoard {
-    /// The board as it is swept, with no more columns than rows.
+    /// The board's size, transposed if necessary so that it has no more columns than rows.
     size: BoardSize,
-    /// Whether its rows and columns had to be swapped for that.
+    /// Whether `size` and `free` are transposed from the caller's board.
     is_transposed: bool,
     /// Whether each cell needs covering, in reading order.
     free: Vec<bool>,
@@ -50,7 +50,7 @@ impl PartialBoard {
         Self { size, is_transposed, free }
     }
 
-    /// Trominoes that cover the free cells exactly, if any do.
+    /// Returns trominoes that cover exactly the free cells, or `None` if that is impossible.
     pub fn complete(&self) -> Option<Vec<Tromino>> {
         let cells: Vec<Cell> = self.size.window().cells().collect();
         let reachable = self.reachable_profiles();
@@ -72,7 +72,7 @@ impl PartialBoard {
         Some(trominoes)
     }
 
-    /// In how many ways the free cells can be covered; `None` on a board with more cells than 8×8.
+    /// Counts the ways to cover the free cells. Returns `None` for a board of more than 64 cells.
     pub fn count_completions(&self) -> Option<u64> {
         if self.size.cell_count() > MAX_COUNTED_CELLS {
             return None;
@@ -168,38 +168,38 @@ fn trominoes_starting_at(cell: Cell) -> impl Iterator<Item = Tromino> {
 /// One way for the sweep to move on from a cell, as a change to some bits of the profile.
 #[derive(Clone, Copy)]
 struct ProfileTransition {
-    /// The bits that it looks at. It leaves the others as they are.
+    /// The mask of the bits that the transition tests and changes. Other bits stay as they are.
     tested: Profile,
-    /// What those bits must be beforehand.
+    /// The value that the tested bits must have before the transition.
     from: Profile,
-    /// What those bits are afterwards.
+    /// The value of the tested bits after the transition.
     to: Profile,
-    /// The tromino that it places, if it places one.
+    /// The tromino that the transition places, if any.
     placed: Option<Tromino>,
 }
 
 impl ProfileTransition {
-    /// Whether it can be made from `profile`.
+    /// Whether the transition is allowed from `profile`.
     fn applies_to(self, profile: Profile) -> bool {
         (profile & self.tested) == self.from
     }
 
-    /// Whether `profile` could be its result.
+    /// Whether `profile` could be the result of the transition.
     fn can_lead_to(self, profile: Profile) -> bool {
         (profile & self.tested) == self.to
     }
 
-    /// The profile that it leads to from `profile`.
+    /// Returns the profile after the transition, given the `profile` before it.
     fn apply(self, profile: Profile) -> Profile {
         (profile & !self.tested) | self.to
     }
 
-    /// The profile from which it leads to `profile`.
+    /// Returns the profile before the transition, given the `profile` after it.
     fn undo(self, profile: Profile) -> Profile {
         (profile & !self.tested) | self.from
     }
 
-    /// The transition on only those bits of a profile that `part` extracts.
+    /// Restricts the transition to the bits of a profile that `part` extracts.
     fn restricted(self, part: impl Fn(Profile) -> usize) -> Self {
         Self { tested: part(self.tested), from: part(self.from), to: part(self.to), ..self }
     }
@@ -235,7 +235,7 @@ impl ProfileSet {
         self.words[Self::word_of(profile)] & (1 << Self::bit_of(profile)) != 0
     }
 
-    /// Adds each profile that `transition` leads to from one of `profiles`, a word at a time.
+    /// Adds the results of `transition` on all `profiles` that allow it, a word at a time.
     fn insert_successors(&mut self, profiles: &Self, transition: ProfileTransition) {
         let between_words = transition.restricted(Self::word_of);
         let within_word = transition.restricted(Self::bit_of);
@@ -277,7 +277,7 @@ mod tests {
         assert_eq!(covered, cells(size).collect::<Vec<_>>());
     }
 
-    /// Counts the ways to cover `free` by trying every L over its first cell. It shares nothing
+    /// Counts the ways to cover `free` by trying every L over its first cell. This shares no code
     /// with the sweep.
     fn count_by_backtracking(free: &BTreeSet<Cell>) -> u64 {
         let Some(&first) = free.first() else {

@@ -6,18 +6,18 @@ use super::{MAX_SIDE, Method, Obstacle, Part};
 use crate::board::solver::PartialBoard;
 use crate::board::tiling::{BoardSize, Cell, Order, Quadrant, Tromino};
 
-/// One tromino, and its place in the run. It is kept small, because the largest boards have
-/// 21,000 of them, and each move of the defect records them all anew.
+/// One tromino, and its position in the run. The struct is kept small, because the largest boards
+/// have 21,000 trominoes, and all are recorded again whenever the defect moves.
 #[derive(Clone, Copy, Debug)]
 pub struct Piece {
     block: [u8; 2],
     orientation: Quadrant,
-    /// Whether it lies where the cuts of a part larger than 2×2 cross. No two such pieces touch.
+    /// Whether the tromino is at the cut of a part larger than 2×2. No two major pieces touch.
     pub is_major: bool,
     depth: u8,
-    /// How many trominoes are placed before it by calls of the same depth.
+    /// How many trominoes are placed before this one by calls of the same depth.
     rank: u16,
-    /// How many calls have begun when it is placed: in all, and at its own depth.
+    /// How many calls have begun when this tromino is placed: in total, and at its own depth.
     calls_begun: u32,
     calls_begun_at_depth: u32,
 }
@@ -25,14 +25,14 @@ pub struct Piece {
 const _: () = assert!(MAX_SIDE <= 1 << u8::BITS, "a piece keeps its place in two bytes");
 
 impl Piece {
-    /// Its cells on the board.
+    /// Returns the tromino's position and orientation.
     #[inline]
     pub fn tromino(self) -> Tromino {
         let [row, col] = self.block;
         Tromino { block: Cell::new(row.into(), col.into()), orientation: self.orientation }
     }
 
-    /// How many calls are above the one that places it.
+    /// Returns the depth of the call that places the tromino: 0 for the outermost call.
     pub fn depth(self) -> usize {
         self.depth.into()
     }
@@ -43,7 +43,7 @@ impl Piece {
 pub struct DepthTotals {
     pub calls: usize,
     pub trominoes: usize,
-    /// The size of their parts, if they all have the same.
+    /// The size of the parts at this depth, if they are all the same size.
     pub size: Option<BoardSize>,
 }
 
@@ -51,13 +51,13 @@ pub struct DepthTotals {
 #[derive(Clone, Debug)]
 pub struct Covering {
     whole: Part,
-    /// In the order of the calls, so that a tromino's number is one more than its index.
+    /// The trominoes in call order, so a tromino's number is its index plus one.
     pieces: Vec<Piece>,
     layers: Vec<DepthTotals>,
 }
 
 impl Covering {
-    /// Covers a board of up to [`MAX_SIDE`] cells each way, or says why nothing can.
+    /// Tiles a board of up to [`MAX_SIDE`] cells each way, or returns why it has no tiling.
     pub fn new(size: BoardSize, defect: Cell) -> Result<Self, Obstacle> {
         match Obstacle::of(size, defect) {
             Some(obstacle) => Err(obstacle),
@@ -122,8 +122,8 @@ impl Covering {
         None
     }
 
-    /// The indices of the trominoes that the tiling for `old_defect` does not have, or `None` if
-    /// there is no such tiling. Only the calls that differ are visited.
+    /// Returns the indices of the trominoes that are not in the tiling for `old_defect`, or `None`
+    /// if that defect has no tiling. Only the calls that differ are visited.
     pub fn changed_since(&self, old_defect: Cell) -> Option<HashSet<usize>> {
         if Obstacle::of(self.whole.window.size(), old_defect).is_some() {
             return None;
@@ -154,7 +154,7 @@ impl Covering {
     }
 }
 
-/// The tiling of `part`, as if that were the whole board.
+/// Tiles `part` as if it were the whole board.
 fn record(part: Part) -> Covering {
     let whole = Part { depth: 0, placed_before: 0, ..part };
     let pieces = Vec::with_capacity(whole.tromino_count());
@@ -173,7 +173,7 @@ struct CoveringBuilder {
     searches: Vec<SearchResult>,
 }
 
-/// What the solver found for a part, counted from the part's own top-left cell.
+/// The solver's answer for a part, with cells relative to the part's top-left cell.
 struct SearchResult {
     size: BoardSize,
     hole: Cell,

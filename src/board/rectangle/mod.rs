@@ -1,9 +1,9 @@
 //! Divide and conquer on any rectangle that lacks one cell.
 //!
 //! As in the textbook, a call divides its [`Part`] of the board in four with a [`Cut`], and puts
-//! one tromino where the two lines cross. Where no cut works, it fills a [`Strip`] with 2×3 bricks
-//! and goes on with the rest. A few small parts allow neither, and the solver covers those. On a
-//! square of side 2^k, the result is the textbook's tiling.
+//! one tromino where the two lines cross. Where no cut works, the call fills a [`Strip`] with 2×3
+//! bricks and recurses on the rest. A few small parts allow neither, and the solver covers those.
+//! On a square of side 2^k, the result is the textbook's tiling.
 //!
 //! [`Obstacle`] tells which boards have no tiling, so no call is ever made that could fail.
 
@@ -15,10 +15,10 @@ pub use covering::{Covering, Piece};
 
 use super::tiling::{BoardSize, Cell, Quadrant, Tromino, Window};
 
-/// The longest side of a board that is not a square of side 2^k. Its trominoes are all stored.
+/// The longest side of a board that is not a square of side 2^k, whose trominoes are all stored.
 pub const MAX_SIDE: u64 = 256;
 
-/// A rectangle with one hole, which has a tiling: the arguments of one call.
+/// The arguments of one call: a rectangle with one hole. A part always has a tiling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Part {
     pub window: Window,
@@ -29,7 +29,7 @@ pub struct Part {
     pub placed_before: usize,
 }
 
-/// How a call covers its part. It takes the first of these that works.
+/// How a call covers its part. The variants are tried in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
     /// The part is 1×1, so there is nothing to cover.
@@ -48,13 +48,13 @@ impl Part {
         Self { window: size.window(), hole: defect, depth: 0, placed_before: 0 }
     }
 
-    /// How many trominoes it places, with those of the calls below it.
+    /// Returns how many trominoes this call and its descendants place.
     #[inline]
     pub fn tromino_count(self) -> usize {
         self.window.size().cell_count() / 3
     }
 
-    /// The indices of those trominoes, counted from 0 in the order of the calls.
+    /// Returns the indices of the trominoes in this part, counted from 0 in call order.
     pub fn indices(self) -> std::ops::Range<usize> {
         self.placed_before..self.placed_before + self.tromino_count()
     }
@@ -71,7 +71,7 @@ impl Part {
             .unwrap_or(Method::Search)
     }
 
-    /// The calls that it makes, in order.
+    /// Returns the recursive calls that this call makes, in order.
     pub fn children(self) -> Vec<Self> {
         match self.method() {
             Method::Cut(cut) => self.quarters(cut).into(),
@@ -96,7 +96,7 @@ impl Part {
         })
     }
 
-    /// The call on what `strip` leaves.
+    /// Returns the call on the rest of the part, once `strip` is filled.
     fn rest_beside(self, strip: Strip) -> Self {
         Self {
             window: strip.rest,
@@ -106,7 +106,7 @@ impl Part {
         }
     }
 
-    /// This call and those below it, down to the one that places the tromino at `index`.
+    /// Iterates over the calls from this one down to the call that places the tromino at `index`.
     pub fn path_to(self, index: usize) -> impl Iterator<Item = Self> {
         std::iter::successors(Some(self), move |part| {
             part.children().into_iter().find(|child| child.indices().contains(&index))
@@ -119,17 +119,17 @@ impl Part {
 pub struct Cut {
     /// The cell just below and to the right of the point where the lines cross.
     pub crossing: Cell,
-    /// Whether a cut that is nearer to the middle would leave a part with no tiling.
+    /// Whether the cut is off centre because every more even cut leaves a part with no tiling.
     pub is_displaced: bool,
 }
 
 impl Cut {
-    /// The cut nearest to the middle of `window` that leaves four parts with tilings, if any does.
+    /// Finds the cut nearest to the middle of `window` whose four parts all have tilings.
     #[inline]
     pub fn find(window: Window, hole: Cell) -> Option<Self> {
         let at =
             |rows: u64, cols: u64| Cell::new(window.origin.row + rows, window.origin.col + cols);
-        // Nearly always the nearest cut works, and trying it alone saves trying thousands.
+        // The most central cut nearly always works, so trying it first saves testing thousands.
         let nearest = at(nearest_split(window.height)?, nearest_split(window.width)?);
         if leaves_tilings(window, hole, nearest) {
             return Some(Self { crossing: nearest, is_displaced: false });
@@ -146,7 +146,7 @@ impl Cut {
         Some(Self { crossing, is_displaced: unevenness(crossing) > unevenness(nearest) })
     }
 
-    /// The tromino where the lines cross. It covers a cell of each part but the one with `hole`.
+    /// Returns the tromino at the crossing. It covers one cell of each part that lacks `hole`.
     #[inline]
     pub fn tromino(self, hole: Cell) -> Tromino {
         Tromino {
@@ -174,16 +174,16 @@ fn leaves_tilings(window: Window, hole: Cell, crossing: Cell) -> bool {
 
 /// The lengths that can be cut off a side of `length`, so that all four parts have 3n + 1 cells.
 ///
-/// For that, both pieces of both sides must be equal modulo 3. So a side of 3n + 1 is cut into two
-/// of the form 3n + 2, and the other way round: 7 into 2 + 5, or 8 into 1 + 7 or 4 + 4.
+/// All four resulting lengths must be equal modulo 3. So a side of 3n + 1 is cut into two of the
+/// form 3n + 2, and vice versa: 7 into 2 + 5, or 8 into 1 + 7 or 4 + 4.
 fn splits(length: u64) -> impl Iterator<Item = u64> {
     (3 - length % 3..length).step_by(3)
 }
 
-/// The one of the [`splits`] that is nearest to half of `length`, or the shorter of two such.
+/// Returns whichever of the [`splits`] is nearest to half of `length`, the shorter in a tie.
 #[inline]
 fn nearest_split(length: u64) -> Option<u64> {
-    // Half of an even length is a split. An odd one has two pieces that differ by 3.
+    // An even length splits in half. An odd length splits into two pieces that differ by 3.
     let shorter = if length.is_multiple_of(2) { length / 2 } else { length.checked_sub(3)? / 2 };
     (shorter > 0).then_some(shorter)
 }
@@ -198,7 +198,7 @@ pub struct Strip {
 }
 
 impl Strip {
-    /// The largest strip along an edge of `window` that leaves a rest with a tiling, if any does.
+    /// Finds the largest strip along an edge of `window` such that the rest still has a tiling.
     pub fn find(window: Window, hole: Cell) -> Option<Self> {
         let at_top_or_bottom = Self::at_sides(window.transposed()).map(Self::transposed);
         Self::at_sides(window)
@@ -209,7 +209,7 @@ impl Strip {
 
     /// Every strip along the left or the right of `window` that bricks can fill.
     fn at_sides(window: Window) -> impl Iterator<Item = Self> {
-        // A brick has six cells, and the height is no multiple of 3.
+        // The area must be a multiple of 6, the size of a brick. The height is not a multiple of 3.
         let width_step = if window.height.is_multiple_of(2) { 3 } else { 6 };
         let columns = move |skipped: u64, width: u64| Window {
             origin: Cell::new(window.origin.row, window.origin.col + skipped),
@@ -229,7 +229,7 @@ impl Strip {
         Self { window: self.window.transposed(), rest: self.rest.transposed() }
     }
 
-    /// The top-left cell of whichever of the strip and the rest comes second.
+    /// Returns the first cell after the line between the strip and the rest, in reading order.
     pub fn border(self) -> Cell {
         self.window.origin.max(self.rest.origin)
     }
@@ -273,7 +273,7 @@ fn bricks_of(strip: Window) -> Vec<Window> {
     bricks
 }
 
-/// The two trominoes of `brick`, which have their corners in its first cell and in its last.
+/// Returns the two trominoes of `brick`. Their corners are its top-left and bottom-right cells.
 fn halves(brick: Window) -> [Tromino; 2] {
     let Window { origin, height, width } = brick;
     let last_block = Cell::new(origin.row + height - 2, origin.col + width - 2);
@@ -285,15 +285,15 @@ fn halves(brick: Window) -> [Tromino; 2] {
 
 /// The reason why a board has no tiling.
 ///
-/// By the theorem of Chu and Johnsonbaugh, which Ash and Golomb completed, there are no others.
+/// The list is complete, by the theorem of Chu and Johnsonbaugh, which Ash and Golomb completed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Obstacle {
     /// The board is a single row or column, into which no L fits.
     TooThin,
-    /// The number of cells to cover is no multiple of 3.
+    /// The number of cells to cover is not a multiple of 3.
     Count,
     /// The board is two cells thick, so only the cell `gate` joins the cells `before` the defect to
-    /// the rest. Their number is no multiple of 3, whether or not `gate` is counted.
+    /// the rest. The number of cells in `before` is not a multiple of 3, with or without `gate`.
     Gate { gate: Cell, before: Window },
     /// On a 5×5 board, the nine cells in even rows and columns each need an L of their own.
     NineCells,
@@ -314,7 +314,7 @@ impl Obstacle {
 
     /// Whether a board of `size` has no tiling for at least one place of the defect.
     pub fn is_met_somewhere(size: BoardSize) -> bool {
-        // A board that has any such cell has one within three rows and columns of its corner.
+        // If any defect is impossible, then so is one within the 3×3 at the board's corner.
         let corner = size.within(BoardSize::square(3));
         corner.window().cells().any(|defect| Self::of(size, defect).is_some())
     }
@@ -328,7 +328,7 @@ impl Obstacle {
     #[inline]
     fn of_wide_board(size: BoardSize, defect: Cell) -> Option<Self> {
         let Cell { row, col } = defect;
-        // The sides are reduced first, because their product may overflow.
+        // Reduce the sides modulo 3 first, because their product may overflow.
         let cells_beyond_threes = (size.rows % 3) * (size.cols % 3) % 3;
         match (size.rows, size.cols) {
             (1, 2..) => Some(Self::TooThin),
@@ -362,7 +362,7 @@ impl Obstacle {
     }
 }
 
-/// Whether the part of a board in `window` can be covered, all but `hole`, which lies in it.
+/// Whether trominoes can cover all of `window` except `hole`, which must lie inside it.
 #[inline]
 fn has_tiling(window: Window, hole: Cell) -> bool {
     Obstacle::of(window.size(), window.inside(hole)).is_none()

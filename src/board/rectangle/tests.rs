@@ -8,15 +8,15 @@ use super::*;
 use crate::board::tiling::tests::{every_board, seeded};
 use crate::board::tiling::{BoardSize, Cell, Order, Tromino};
 
-/// Tries every L over the first bare cell, and remembers the positions that led nowhere.
+/// A backtracking search that tries every L over the first bare cell, and caches dead ends.
 struct ExhaustiveSearch {
     size: BoardSize,
     dead_ends: HashSet<u128>,
 }
 
 impl ExhaustiveSearch {
-    /// A search on boards of `wide`, which has no more rows than columns. One search serves every
-    /// defect, because a dead end stays one wherever the defect was.
+    /// Creates a search for boards of size `wide`, which has no more rows than columns. One search
+    /// serves every defect, because a dead end depends only on which cells are covered.
     fn new(wide: BoardSize) -> Self {
         // The search is far quicker across the shorter side, so it works on the transposed board.
         Self { size: wide.transposed(), dead_ends: HashSet::new() }
@@ -26,7 +26,7 @@ impl ExhaustiveSearch {
         self.can_finish(1 << self.size.index_of(defect.transposed()))
     }
 
-    /// `covered` has a bit for each cell, in reading order.
+    /// Whether the bare cells can be tiled. `covered` has a bit for each cell, in reading order.
     fn can_finish(&mut self, covered: u128) -> bool {
         let first = covered.trailing_ones() as i64;
         let rows = self.size.rows as i64;
@@ -134,14 +134,14 @@ fn bricks_and_searches_are_needed_only_on_a_few_kinds_of_part() {
     assert_eq!(Vec::from_iter(searched), [[5, 5], [5, 8], [5, 11], [7, 7]]);
 }
 
-/// Boards up to the limit that have tilings. Half of them are thin, where the exceptions are.
+/// Generates tiled boards up to the size limit. Half are thin, as the special cases are all thin.
 pub fn any_covering() -> impl Strategy<Value = Covering> {
     let side = |max: u64| 2..=max;
     let sides = (prop_oneof![side(11), side(MAX_SIDE)], side(MAX_SIDE), any::<bool>());
     (sides, any::<[u64; 2]>()).prop_filter_map(
         "no tiling",
         |((one, other, is_tall), [row, col])| {
-            // The count is right only if both sides leave the same remainder.
+            // The cell count is 3n + 1 only if both sides have the same remainder modulo 3.
             let wide = BoardSize { rows: one, cols: other - (other + 3 - one % 3) % 3 };
             let size = if is_tall { wide.transposed() } else { wide };
             let defect = Cell::new(row.checked_rem(size.rows)?, col.checked_rem(size.cols)?);

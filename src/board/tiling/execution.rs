@@ -1,6 +1,7 @@
 //! The textbook program, one line at a time, with no stored trace.
 //!
-//! A running count of lines would overflow at k = 63, so a place in the run is a call and a line.
+//! A running count of lines would overflow at k = 63, so a position in the run is represented by a
+//! call and a line within that call.
 
 use super::{Quadrant, SubBoard, Tiling, trominoes_in};
 
@@ -57,7 +58,7 @@ impl Place {
         Self { sub, statement: Statement::TestSize }
     }
 
-    /// Another line of the same call.
+    /// Returns the place of `statement` in the same call.
     fn at(&self, statement: Statement) -> Self {
         Self { sub: self.sub, statement }
     }
@@ -118,8 +119,8 @@ impl Place {
             Statement::TestHole(quadrant)
             | Statement::Mark(quadrant)
             | Statement::Recurse(quadrant) => begun_before(self.sub.child(quadrant)),
-            // Counting the calls on 1×1 sub-boards, a sub-board makes as many calls as one of the
-            // next level up has trominoes.
+            // Including the calls on 1×1 sub-boards, a sub-board of level n takes as many calls as
+            // a sub-board of level n + 1 has trominoes.
             Statement::Return => begun_before(self.sub) + trominoes_in(self.sub.level() + 1),
         }
     }

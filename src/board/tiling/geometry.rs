@@ -20,7 +20,7 @@ impl Cell {
         Self::new(self.col, self.row)
     }
 
-    /// The block of side 2^`level` that holds this cell, counted in such blocks.
+    /// Returns the row and column, in blocks, of the block of side 2^`level` that holds this cell.
     pub(crate) const fn block(self, level: u32) -> Self {
         Self::new(self.row >> level, self.col >> level)
     }
@@ -37,7 +37,7 @@ impl Cell {
         Self::new(self.row + quadrant.row() * distance, self.col + quadrant.col() * distance)
     }
 
-    /// The four cells beside this one. Those beyond the top or left edge wrap to far off the board.
+    /// Returns the four adjacent cells. At the top or left edge, a coordinate wraps to `u64::MAX`.
     pub(crate) fn neighbours(self) -> [Self; 4] {
         let Self { row, col } = self;
         [
@@ -52,13 +52,13 @@ impl Cell {
 /// A quarter of a square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Quadrant {
-    /// The upper half of the left half.
+    /// The top-left quarter.
     TopLeft,
-    /// The upper half of the right half.
+    /// The top-right quarter.
     TopRight,
-    /// The lower half of the left half.
+    /// The bottom-left quarter.
     BottomLeft,
-    /// The lower half of the right half.
+    /// The bottom-right quarter.
     BottomRight,
 }
 
@@ -66,7 +66,7 @@ impl Quadrant {
     /// All four, in the order in which the recursion visits them.
     pub const ALL: [Self; 4] = [Self::TopLeft, Self::TopRight, Self::BottomLeft, Self::BottomRight];
 
-    /// Where `cell` lies in the sub-board of `level` (1 or more) that holds it.
+    /// Returns the quadrant that holds `cell`, within its sub-board of `level` (1 or more).
     pub(crate) const fn of(cell: Cell, level: u32) -> Self {
         // Blocks of a quadrant's size alternate between top and bottom, and between left and right.
         let block = cell.block(level - 1);
@@ -79,7 +79,7 @@ impl Quadrant {
         Self::at((cell.row >= crossing.row) as u64, (cell.col >= crossing.col) as u64)
     }
 
-    /// The quadrant in `row` and `col` of the 2×2 that the four make. Each is 0 or 1.
+    /// Returns the quadrant at `row` and `col`, each of which is 0 or 1.
     pub(crate) const fn at(row: u64, col: u64) -> Self {
         Self::ALL[(2 * row + col) as usize]
     }
@@ -89,17 +89,17 @@ impl Quadrant {
         self as usize
     }
 
-    /// The same count as a `u128`, for arithmetic on tromino numbers.
+    /// Returns the quadrant's index as a `u128`, for arithmetic on tromino numbers.
     pub(super) const fn visited_before(self) -> u128 {
         self.index() as u128
     }
 
-    /// 0 for the two at the top, and 1 for the two at the bottom.
+    /// Returns 0 for a top quadrant, and 1 for a bottom quadrant.
     pub(crate) const fn row(self) -> u64 {
         self.index() as u64 / 2
     }
 
-    /// 0 for the two on the left, and 1 for the two on the right.
+    /// Returns 0 for a left quadrant, and 1 for a right quadrant.
     pub(crate) const fn col(self) -> u64 {
         self.index() as u64 % 2
     }
@@ -129,7 +129,7 @@ impl Quadrant {
         }
     }
 
-    /// The other three, in reading order.
+    /// Returns the other three quadrants, in reading order.
     pub(crate) const fn others(self) -> [Self; 3] {
         use Quadrant::*;
         match self {
@@ -179,7 +179,7 @@ impl BoardSize {
         self.rows.min(self.cols)
     }
 
-    /// This size, with each side cut down to that of `limit`.
+    /// Returns this size with its rows and columns clamped to those of `limit`.
     pub fn within(self, limit: Self) -> Self {
         Self { rows: self.rows.min(limit.rows), cols: self.cols.min(limit.cols) }
     }
@@ -227,7 +227,7 @@ impl Window {
         Self { origin, height: side, width: side }
     }
 
-    /// Its rows and columns, without its place.
+    /// Returns the window's height and width.
     pub(crate) const fn size(self) -> BoardSize {
         BoardSize { rows: self.height, cols: self.width }
     }
@@ -237,12 +237,12 @@ impl Window {
         Self { origin: self.origin.transposed(), height: self.width, width: self.height }
     }
 
-    /// The cell at its centre, or just below and to the right of that.
+    /// Returns the centre cell. On an even side, this is the cell just after the centre line.
     pub(crate) const fn middle(self) -> Cell {
         Cell::new(self.origin.row + self.height / 2, self.origin.col + self.width / 2)
     }
 
-    /// `cell`, which lies in the window, counted from the window's top-left cell.
+    /// Converts `cell`, which must be in the window, to an offset from the window's top-left cell.
     pub(crate) const fn inside(self, cell: Cell) -> Cell {
         Cell::new(cell.row - self.origin.row, cell.col - self.origin.col)
     }
@@ -263,8 +263,8 @@ impl Window {
         part
     }
 
-    /// The quadrant taken at each level on the way from this square down to a square as large as
-    /// `part`. The way leads towards the middle of `part`.
+    /// Iterates over the quadrants chosen when descending from this square towards the middle of
+    /// `part`, one for each level, until the square is the size of `part`.
     pub(crate) fn quadrants_towards(self, part: Self) -> impl Iterator<Item = Quadrant> {
         let middle = part.middle();
         (part.width.ilog2() + 1..=self.width.ilog2())
@@ -277,7 +277,7 @@ impl Window {
         self.meets(Self::square(cell, 1))
     }
 
-    /// The blocks of side 2^`level` that it reaches into, counted in blocks.
+    /// Returns the blocks of side 2^`level` that this window overlaps, in block coordinates.
     pub(crate) const fn in_blocks(self, level: u32) -> Self {
         let origin = self.origin.block(level);
         let height = ((self.origin.row + (self.height - 1)) >> level) - origin.row + 1;
@@ -299,7 +299,7 @@ impl Window {
     }
 }
 
-/// Whether two spans of rows, or of columns, have one in common.
+/// Whether two ranges of rows, or of columns, overlap.
 #[inline]
 fn spans_overlap(start: u64, length: u64, other_start: u64, other_length: u64) -> bool {
     // This compares the distance between the starts, because a start plus a length may overflow.
@@ -326,7 +326,7 @@ impl Tromino {
         Self { block: self.block.transposed(), orientation }
     }
 
-    /// The cell of its 2×2 block that it lacks.
+    /// Returns which cell of its 2×2 block the tromino lacks.
     pub const fn orientation(self) -> Quadrant {
         self.orientation
     }
@@ -336,7 +336,7 @@ impl Tromino {
         self.orientation.others().map(|quadrant| self.block.towards(quadrant, 1))
     }
 
-    /// The cell that touches both of the others.
+    /// Returns the cell at the bend of the L, which touches both of the other cells.
     pub const fn corner(self) -> Cell {
         self.block.towards(self.orientation.opposite(), 1)
     }

@@ -28,10 +28,10 @@ pub const MAX_K: u32 = 63;
 /// The order in which a replay places the trominoes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Order {
-    /// As the recursion does: a tromino's step is its number.
+    /// Depth first, as in the recursion. A tromino's step is the same as its number.
     #[default]
     Depth,
-    /// As the proof does: the largest sub-board, then all four of the next size, and so on.
+    /// Breadth first, as in the proof: the whole board, then its four quadrants, and so on.
     Level,
 }
 
@@ -49,8 +49,8 @@ pub enum Error {
 
 /// The tiling of a board of side 2^k that lacks one cell.
 ///
-/// A tromino is given as the [`SubBoard`] at whose centre it lies, which also knows its number and
-/// its step.
+/// Queries return a tromino as the [`SubBoard`] at whose centre it lies. The sub-board also gives
+/// the tromino's number and step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tiling {
     k: u32,
@@ -58,7 +58,7 @@ pub struct Tiling {
 }
 
 impl Tiling {
-    /// The board of side 2^`k` that lacks `defect`.
+    /// Creates the tiling of the board of side 2^`k` that lacks `defect`.
     ///
     /// # Errors
     ///
@@ -74,19 +74,19 @@ impl Tiling {
         Ok(tiling)
     }
 
-    /// The valid board nearest to the one asked for.
+    /// Creates a tiling, clamping `k` to its maximum and `defect` to the board.
     pub(crate) fn clamped(k: u32, defect: Cell) -> Self {
         let k = k.min(MAX_K);
         let last = (1 << k) - 1;
         Self { k, defect: Cell::new(defect.row.min(last), defect.col.min(last)) }
     }
 
-    /// The side is 2^k.
+    /// Returns k, where the board's side is 2^k.
     pub const fn k(&self) -> u32 {
         self.k
     }
 
-    /// Cells along one edge.
+    /// Returns the number of cells along one edge.
     pub const fn side(&self) -> u64 {
         1 << self.k
     }
@@ -106,7 +106,7 @@ impl Tiling {
         if !self.window().contains(cell) {
             return None;
         }
-        // Once a call has covered the cell, it is the hole of every call below that holds it.
+        // A covered cell is the hole of every deeper call that contains it, so stop there.
         self.whole().path_to(cell).take_while(|sub| sub.hole() != cell).last()
     }
 
@@ -125,8 +125,8 @@ impl Tiling {
     fn with_number(&self, number: u128) -> SubBoard {
         let mut sub = self.whole();
         while sub.number() != number {
-            // The numbers after a call's own go to its quadrants, in four equal shares. Counting
-            // the shares that are used up is quicker than a 128-bit division.
+            // The numbers after this call's are divided equally among its four quadrants. Comparing
+            // with multiples of that share is quicker than a 128-bit division.
             let beyond_own = number - sub.number();
             let share = trominoes_in(sub.level() - 1);
             let shares_used_up = (1..4).filter(|&shares| beyond_own > shares * share).count();
@@ -137,7 +137,7 @@ impl Tiling {
 
     /// The sub-board whose tromino is placed at `step` in level order.
     fn at_level_step(&self, step: u128) -> Option<SubBoard> {
-        // The sub-boards above a depth take the first `trominoes_in(depth)` steps.
+        // The sub-boards shallower than `depth` take the first `trominoes_in(depth)` steps.
         let depth = (0..self.k).rfind(|&depth| trominoes_in(depth) < step)?;
         let rank = step - trominoes_in(depth) - 1;
         // Written in base 4, the rank has a digit for each quadrant on the way down.
@@ -156,16 +156,16 @@ impl Tiling {
 
     /// The sub-boards whose trominoes reach into `window`, in call order.
     ///
-    /// The cost follows the size of the window, not that of the board.
+    /// The cost depends on the size of the window, not on the size of the board.
     pub fn within(&self, window: Window) -> impl Iterator<Item = SubBoard> + use<> {
         self.sub_boards(window, 1)
             .filter(move |sub| sub.tromino().cells().iter().any(|&cell| window.contains(cell)))
     }
 
-    /// Every sub-board that has a tromino, in the order in which those are placed.
+    /// Iterates over every sub-board that has a tromino, in the order of placement.
     pub(crate) fn in_order(&self, order: Order) -> impl Iterator<Item = SubBoard> + use<> {
-        // Depth order is one walk, down to level 1. Level order takes a walk down to each level
-        // and keeps only that level; together those walks cost a third more than one.
+        // Depth order needs one traversal, down to level 1. Level order makes a traversal down to
+        // each level and keeps only that level, which in total costs only a third more.
         let walks = match order {
             Order::Depth => 1,
             Order::Level => self.k,
@@ -178,7 +178,7 @@ impl Tiling {
         })
     }
 
-    /// The sub-boards of `min_level` and above that meet `window`, in call order.
+    /// Iterates over the sub-boards of `min_level` and above that overlap `window`, in call order.
     pub(crate) fn sub_boards(
         &self,
         window: Window,
@@ -193,7 +193,7 @@ impl Tiling {
             let sub = pending.pop()?;
             if sub.level() > min_level {
                 let half = sub.side() / 2;
-                // They go on the stack in reverse, so that they come off it in call order.
+                // Push the quadrants in reverse, so that they are popped in call order.
                 for quadrant in Quadrant::ALL.into_iter().rev() {
                     let area = Window::square(sub.origin().towards(quadrant, half), half);
                     if window.meets(area) {
@@ -225,7 +225,7 @@ impl Tiling {
         self.whole().path_to(sub.origin()).take(sub.depth() as usize + 1).collect()
     }
 
-    /// The call that makes the call `sub`; `None` for the whole board.
+    /// Returns the caller of `sub`, or `None` for the whole board.
     pub(crate) fn parent(&self, sub: &SubBoard) -> Option<SubBoard> {
         (sub.depth() > 0).then(|| self.whole().descendant(sub.origin(), sub.level() + 1))
     }
@@ -238,7 +238,7 @@ impl Tiling {
         Self { k, defect: Cell::new(scale(self.defect.row), scale(self.defect.col)) }
     }
 
-    /// How many trominoes face another way than in `other`, a board of the same size.
+    /// Counts the trominoes whose orientation differs in `other`, a board of the same size.
     pub(crate) fn turned_since(&self, other: &Self) -> u128 {
         count_turned(&self.whole(), &other.whole(), &mut BTreeMap::new())
     }
@@ -273,7 +273,7 @@ fn count_turned(now: &SubBoard, before: &SubBoard, known: &mut BTreeMap<HolePair
     count
 }
 
-/// The hole of `sub`, counted from its own top-left cell.
+/// Returns the hole of `sub`, relative to the sub-board's top-left cell.
 fn relative_hole(sub: &SubBoard) -> Cell {
     sub.window().inside(sub.hole())
 }

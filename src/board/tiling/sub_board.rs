@@ -1,5 +1,5 @@
-//! One call of the recursion: the arithmetic that leads to its four calls, and the number of its
-//! tromino.
+//! One call of the recursion, with the arithmetic that gives its four recursive calls and the
+//! number of its tromino.
 
 use super::{Cell, Order, Quadrant, Tromino, Window};
 
@@ -11,7 +11,7 @@ pub(crate) const fn trominoes_in(level: u32) -> u128 {
     if level == 0 { 0 } else { REPEATED_01 >> (u128::BITS - 2 * level) }
 }
 
-/// `count` × 4^`exponent`: how many sub-boards `count` of them split into, that many levels down.
+/// Returns `count` × 4^`exponent`: the number of sub-boards `exponent` levels below `count` others.
 const fn times_power_of_four(count: u128, exponent: u32) -> u128 {
     count << (2 * exponent)
 }
@@ -43,27 +43,27 @@ impl SubBoard {
         }
     }
 
-    /// Its top-left cell.
+    /// Returns the sub-board's top-left cell.
     pub const fn origin(&self) -> Cell {
         self.origin
     }
 
-    /// Its side is 2^level.
+    /// Returns the level. The sub-board's side is 2^level.
     pub const fn level(&self) -> u32 {
         self.level
     }
 
-    /// The cell that it does not cover: the defect, or a cell of an earlier tromino.
+    /// Returns the cell that this call leaves alone: the defect, or a cell of an earlier tromino.
     pub const fn hole(&self) -> Cell {
         self.hole
     }
 
-    /// The number of the tromino at its centre, from 1 in call order.
+    /// Returns the number of the centre tromino. Numbers count from 1, in call order.
     pub const fn number(&self) -> u128 {
         self.placed_before + 1
     }
 
-    /// The tromino at its centre.
+    /// Returns the tromino at the centre of the sub-board.
     pub const fn tromino(&self) -> Tromino {
         // Callers outside the crate never hold a 1×1 sub-board, which has no centre.
         let to_centre = self.side() / 2 - 1;
@@ -73,11 +73,11 @@ impl SubBoard {
         }
     }
 
-    /// The step at which its tromino is placed.
+    /// Returns the step at which the centre tromino is placed.
     pub const fn step(&self, order: Order) -> u128 {
         match order {
             Order::Depth => self.number(),
-            // The larger sub-boards come first. They are as many as a board of `depth` levels has.
+            // All larger sub-boards come first, and there are `trominoes_in(depth)` of them.
             Order::Level => trominoes_in(self.depth) + self.rank + 1,
         }
     }
@@ -92,18 +92,18 @@ impl SubBoard {
         self.depth
     }
 
-    /// The cells that it spans.
+    /// Returns the cells of the sub-board, as a window.
     pub(crate) const fn window(&self) -> Window {
         Window::square(self.origin, self.side())
     }
 
-    /// The step at which its last tromino is placed. The level must be 1 or more.
+    /// Returns the step that places this sub-board's last tromino. The level must be 1 or more.
     pub(crate) const fn last_step(&self, order: Order) -> u128 {
         match order {
             Order::Depth => self.placed_before + trominoes_in(self.level),
             Order::Level => {
-                // Its last tromino is in a 2×2 sub-board. Level order places all larger sub-boards
-                // first, and then the 2×2s in call order, so count those up to its own last one.
+                // Level order places all sub-boards larger than 2×2 first, and then the 2×2s in
+                // call order. So count the 2×2s up to the last one inside this sub-board.
                 let levels_down = self.level - 1;
                 let larger = trominoes_in(self.depth + levels_down);
                 larger + times_power_of_four(self.rank + 1, levels_down)
@@ -111,9 +111,9 @@ impl SubBoard {
         }
     }
 
-    /// Which call this is, from 1, when the calls on 1×1 sub-boards count too.
+    /// Returns this call's position in call order, from 1, counting the calls on 1×1 sub-boards.
     pub(crate) const fn call_number(&self) -> u128 {
-        // Each earlier sub-board of this level has made one such call for each of its cells.
+        // Each earlier sub-board of this level has led to one 1×1 call for each of its cells.
         let calls_on_single_cells = times_power_of_four(self.rank, self.level);
         self.number() + calls_on_single_cells
     }
@@ -138,14 +138,14 @@ impl SubBoard {
         }
     }
 
-    /// This call and those below it that hold `cell`, down to the 1×1.
+    /// Iterates over this call and its descendants that contain `cell`, down to the 1×1.
     pub(crate) fn path_to(self, cell: Cell) -> impl Iterator<Item = Self> {
         std::iter::successors(Some(self), move |sub| {
             (sub.level > 0).then(|| sub.child(Quadrant::of(cell, sub.level)))
         })
     }
 
-    /// The call of `level`, at or below this one, that holds `cell`.
+    /// Returns the call of `level` that contains `cell`: this call or one of its descendants.
     pub(crate) fn descendant(mut self, cell: Cell, level: u32) -> Self {
         while self.level > level {
             self = self.child(Quadrant::of(cell, self.level));
@@ -183,9 +183,9 @@ impl Numbering {
 
 /// The number of the tromino of `sub`, when trominoes are counted as they appear row by row.
 ///
-/// A tromino first appears in the upper row of its block, and all that start in one row have one
-/// level. So the earlier ones are those that start in the rows above, and those of its own level
-/// to its left.
+/// A tromino first appears in the upper row of its 2×2 block, and all trominoes that start in the
+/// same row have the same level. So the earlier trominoes are those that start in the rows above,
+/// and those of the same level to the left.
 #[inline]
 fn number_by_rows(sub: &SubBoard) -> u128 {
     let k = sub.depth() + sub.level();

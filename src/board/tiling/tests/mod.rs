@@ -42,7 +42,7 @@ fn on_board(k: u32, row: u64, col: u64) -> Cell {
     Cell::new(row % (1 << k), col % (1 << k))
 }
 
-/// `sub` as the textbook program would be called on it.
+/// Converts `sub` to the arguments of the textbook program's call on it.
 fn arguments(sub: &SubBoard) -> Arguments {
     Arguments {
         top: sub.origin().row as usize,
@@ -167,7 +167,7 @@ fn crossing_a_centre_line_of_level_j_turns_up_to_two_to_the_j_less_one() {
         let turned: HashSet<_> =
             changed.map(|cell| at(&textbook.tiles, cell)).filter(|&tile| tile > 0).collect();
         assert_eq!(tiling.turned_since(&moved), turned.len() as u128);
-        // The most turn along the edge, where the defect is furthest from the centre.
+        // The most trominoes turn when the defect is on the edge, furthest from the centre.
         let level_crossed = col.trailing_zeros() + 1;
         let most = (1 << level_crossed) - 1;
         assert!(turned.len() == most || (row > 0 && (1..most).contains(&turned.len())));

@@ -1,4 +1,4 @@
-//! The expected answers for the tests, which share no code with `tiling`.
+//! A reference implementation that gives the expected answers. It shares no code with `tiling`.
 //!
 //! The board comes from `examples/textbook.rs`. That program keeps no record of its calls, so
 //! [`Textbook::trace_call`] walks the same recursion to list them.
@@ -34,7 +34,7 @@ pub struct TraceEntry {
     pub marked: Vec<Vec<bool>>,
 }
 
-/// All that the textbook program did on one board.
+/// A record of the textbook program's run on one board.
 #[derive(Default)]
 pub struct Textbook {
     /// The example's board: tromino numbers, and 0 for the defect.
