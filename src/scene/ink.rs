@@ -2,15 +2,15 @@
 
 use crate::board::tiling::{BoardSize, Cell, Quadrant, Tromino};
 
-/// A class of trominoes, of which no two share an edge. A square of side 2^k needs only three.
+/// A colour class: no two trominoes of one shade share an edge. A square of side 2^k needs three.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Shade {
-    /// The smallest trominoes in the picture alternate like the squares of a chessboard.
+    /// The smallest trominoes shown alternate between this and `FineOdd`, like a chessboard.
     FineEven,
     FineOdd,
-    /// The trominoes of larger sub-boards never touch each other.
+    /// The shade of the trominoes of all larger sub-boards, which never touch each other.
     Coarse,
-    /// On other rectangles, a small tromino may touch both of the fine shades.
+    /// The spares are for other rectangles, where a small tromino may touch both fine shades.
     FirstSpare,
     SecondSpare,
     ThirdSpare,
@@ -32,9 +32,9 @@ impl Shade {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Hue {
     Shade(Shade),
-    /// The colour of a level. In a file, the smallest trominoes have the colour of their fine shade.
+    /// Colour by level. In an exported file, the smallest trominoes are coloured by their shade.
     Level(LevelColour, Shade),
-    /// The same on a screen that has no room for gaps. The smallest trominoes recede into quiet
+    /// Colour by level, on a screen that has no room for gaps. The smallest trominoes are muted
     /// blues, so that the others, which never touch, stand out as Ls.
     Gapless(LevelColour, Shade),
     Facing(Quadrant, Shade),
@@ -64,12 +64,12 @@ impl LevelColour {
 }
 
 impl Hue {
-    /// The hue of a piece that stands for its level alone.
+    /// Returns the hue that represents `level`, without variation by shade.
     pub fn of_level(level: u32) -> Self {
         Self::Level(LevelColour::of(level), Shade::Coarse)
     }
 
-    /// The hue of a piece that stands for its orientation alone.
+    /// Returns the hue that represents `orientation`, without variation by shade.
     pub fn facing(orientation: Quadrant) -> Self {
         Self::Facing(orientation, Shade::Coarse)
     }
@@ -83,7 +83,7 @@ impl Hue {
         }
     }
 
-    /// The hue as a screen shows it. Neighbours need different shades only where no gap parts them.
+    /// Adapts the hue for a screen. Neighbours need different shades only if there are no gaps.
     #[inline]
     fn on_screen(self, has_gaps: bool) -> Self {
         match (self, has_gaps) {
@@ -107,7 +107,7 @@ pub struct PieceTraits {
     pub orientation: Quadrant,
 }
 
-/// A rule for colouring trominoes. Under each, neighbours that no gap parts differ.
+/// A rule for colouring trominoes. Under every rule, neighbours differ unless a gap separates them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Colouring {
     #[default]
@@ -135,11 +135,11 @@ impl Colouring {
     }
 }
 
-/// What a part of the picture stands for. Where two squares of one piece differ, the joint between
-/// them takes the ink that comes first here.
+/// The role of a part of the picture, which a palette maps to a colour. Where two squares of one
+/// piece have different inks, the joint between them takes the ink that is declared first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Ink {
-    /// Behind the board, and between its pieces.
+    /// The background, behind the board and between its pieces.
     Backdrop,
     /// A bare cell outside the current sub-board.
     Outside,
@@ -152,22 +152,22 @@ pub enum Ink {
     Piece(Hue),
     /// A tromino that turned when the defect moved.
     Turned(Shade),
-    /// Picked out, but not as the current tromino: a choice being tried, a piece that differs.
+    /// A secondary highlight, such as for a choice being tried or a piece that differs.
     Held,
     Current,
-    /// In the puzzle, a cell of the piece in hand that is taken already.
+    /// In the puzzle, a cell of the piece being placed that is already occupied.
     Overlap,
     Fault,
     Defect,
-    /// The mark on a cell that someone points at.
+    /// The mark that a user or a lesson puts on a cell to draw attention to it.
     Point,
     /// The line around the current sub-board.
     Frame,
-    /// That line where it has no gap to run in, and one of the smallest trominoes shows through it.
+    /// In a picture with no gaps, the frame where it is drawn over one of the smallest trominoes.
     FrameOver(Shade),
     /// The lines between the quadrants of the current sub-board.
     Cut,
-    /// The lines around the sub-boards that enclose it.
+    /// The lines around the sub-boards that enclose the current sub-board.
     Enclosing,
 }
 
@@ -176,12 +176,12 @@ impl Ink {
         matches!(self, Self::Bare | Self::Outside)
     }
 
-    /// Whether it is the ink of something other than a piece, a mark or the defect.
+    /// Whether this is a bare cell, the backdrop, a cut or an enclosing frame.
     pub fn is_background(self) -> bool {
         self.is_bare() || matches!(self, Self::Backdrop | Self::Cut | Self::Enclosing)
     }
 
-    /// The ink as a screen shows it, in a picture that `has_gaps` between its pieces or has none.
+    /// Adapts the ink for a screen, according to whether the picture `has_gaps` between pieces.
     #[inline]
     pub fn on_screen(self, has_gaps: bool) -> Self {
         match self {
@@ -207,11 +207,11 @@ impl Ink {
     }
 }
 
-/// The fine shades that have been given out on a board, such that neighbours differ.
+/// Assigns fine shades to the trominoes of a board, so that neighbours differ.
 pub struct Shading {
-    /// The board has an empty cell all round it, so that every cell has four neighbours.
+    /// The length of a row of `bits`. A border of empty cells gives every cell four neighbours.
     stride: usize,
-    /// Each cell that is shaded holds a bit, for the index of its shade in [`Shade::FINE`].
+    /// For each cell, 0 or a single bit, whose position is the shade's index in [`Shade::FINE`].
     bits: Vec<u16>,
 }
 
@@ -221,11 +221,11 @@ impl Shading {
         Self { stride, bits: vec![0; (size.rows as usize + 2) * stride] }
     }
 
-    /// Gives `tromino` a fine shade that no neighbour has. Where all are taken, a neighbour changes
-    /// its shade, and if none can, the tromino is left without.
+    /// Gives `tromino` a fine shade that no neighbour has. If all are taken, this tries to free one
+    /// by changing the neighbours' shades. If that fails too, the tromino gets no fine shade.
     #[inline]
     pub fn add(&mut self, tromino: Tromino) {
-        // The first choice goes by place alone, so that a move of the defect changes few shades.
+        // The first choice depends only on position, so moving the defect changes few shades.
         let is_even = Shade::alternating(tromino.corner().block(1)) == Shade::FineEven;
         let wanted = if is_even { &[0, 1, 2, 3, 4] } else { &[1, 0, 2, 3, 4] };
         let places = tromino.cells().map(|cell| self.place_of(cell));
@@ -237,7 +237,7 @@ impl Shading {
         }
     }
 
-    /// The shade of `tromino`, which is the coarse one if it was given no other.
+    /// Returns the shade of `tromino`, which is `Coarse` if it was given no fine shade.
     pub fn shade_of(&self, tromino: Tromino) -> Shade {
         let bit = self.bits[self.place_of(tromino.corner())].checked_ilog2();
         bit.map_or(Shade::Coarse, |index| Shade::FINE[index as usize])
@@ -269,8 +269,8 @@ impl Shading {
         shades.iter().copied().find(|&shade| taken & 1 << shade == 0)
     }
 
-    /// Gives another of `shades` to each piece beside `places` that has `shade`, if they all can
-    /// have one.
+    /// Frees `shade` by giving another of `shades` to each piece beside `places` that has it.
+    /// Returns false at the first piece that cannot change.
     #[cold]
     fn clear_beside(&mut self, places: &[usize], shade: usize, shades: &[usize]) -> bool {
         let beside: Vec<_> = places.iter().flat_map(|&place| self.around(place)).collect();
@@ -284,12 +284,12 @@ impl Shading {
         true
     }
 
-    /// The places of the piece at `place`, which are all that hang together with its shade.
+    /// Returns the indices of the piece at `place`: the connected cells that have the same shade.
     fn piece_at(&self, place: usize) -> Vec<usize> {
         let mut piece = vec![place];
         // No cell of an L is more than two steps from another.
         for _ in 0..2 {
-            let beside: Vec<_> = piece.iter().flat_map(|&own| self.around(own)).collect();
+            let beside: Vec<_> = piece.iter().flat_map(|&member| self.around(member)).collect();
             piece.extend(beside.into_iter().filter(|&next| self.bits[next] == self.bits[place]));
         }
         piece

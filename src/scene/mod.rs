@@ -1,4 +1,4 @@
-//! What a picture of a board shows, apart from how it is drawn.
+//! The content of a picture of a board, independent of how it is drawn.
 //!
 //! A run, the lesson, the puzzle and a student's board each make a [`Scene`]. The tile,
 //! outline, SVG and raster painters each draw any scene.
@@ -15,7 +15,8 @@ pub use view::{GridSize, Spot, View, Viewport};
 
 use crate::board::tiling::{Cell, Tromino, Window};
 
-/// Squares of one piece are drawn joined. The number only has to differ between neighbours.
+/// Identifies a piece. Adjacent squares with the same id are drawn joined, so ids only have to
+/// differ between neighbouring pieces.
 pub type PieceId = std::num::NonZeroU32;
 
 /// One square of the picture: a cell, or a block of cells in an overview.
@@ -26,7 +27,7 @@ pub struct Square {
 }
 
 impl Square {
-    /// Whether the two are parts of one piece.
+    /// Whether both squares belong to the same piece.
     pub fn joins(self, other: Self) -> bool {
         self.piece.is_some() && self.piece == other.piece
     }
@@ -36,14 +37,15 @@ impl Square {
 #[derive(Clone, Debug)]
 pub struct Inscription {
     pub spot: Spot,
-    /// The column of a square beside it, of the same piece, onto which long text may spread.
+    /// The column of an adjacent square of the same piece, onto which long text may spread.
     pub spread: Option<usize>,
     pub text: String,
-    /// A glyph says what nothing else does, so a number makes way for it.
+    /// Whether the text is a glyph. Glyphs take priority over numbers, because nothing else in the
+    /// picture gives their information.
     pub is_glyph: bool,
 }
 
-/// A sign on a square that says what its colour cannot.
+/// A symbol on a square, for information that the square's colour cannot give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Glyph {
     Defect,
@@ -68,10 +70,10 @@ impl Glyph {
     }
 }
 
-/// What a frame points out. Every frame passes behind a piece that lies across it.
+/// The kind of area that a frame outlines. A frame is drawn behind any piece that crosses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FrameKind {
-    /// A sub-board, or any other part that is talked about.
+    /// A sub-board, or any other area that the accompanying text refers to.
     Plain,
     /// A sub-board around the current one. It is drawn lightly.
     Enclosing,
@@ -79,7 +81,7 @@ pub enum FrameKind {
 
 /// A rectangle along the grid lines, where line `n` runs just before square `n`.
 ///
-/// A side that lies beyond the scene is put one line outside it, so that it is not drawn.
+/// A side that lies beyond the scene is clamped to one line outside it, so it is not drawn.
 #[derive(Clone, Copy, Debug)]
 pub struct FrameRect {
     pub top: isize,
@@ -87,7 +89,7 @@ pub struct FrameRect {
     pub bottom: isize,
     pub right: isize,
     pub kind: FrameKind,
-    /// The lines that part it, where it is being split.
+    /// The horizontal and vertical grid lines that divide the rectangle, if it is being split.
     pub cut_across: Option<isize>,
     pub cut_down: Option<isize>,
 }
@@ -99,7 +101,7 @@ pub struct Scene {
     squares: Vec<Square>,
     last_piece: PieceId,
     pub inscriptions: Vec<Inscription>,
-    /// From back to front, so the frame that the picture is about comes last.
+    /// The frames from back to front, so the main frame comes last.
     pub frames: Vec<FrameRect>,
     defect: Option<Spot>,
     named: Option<Spot>,
@@ -108,7 +110,7 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// A scene with nothing on it but `ink`.
+    /// Creates a scene with no pieces, in which every square has `ink`.
     pub fn new(view: View, ink: Ink) -> Self {
         let GridSize { rows, cols } = view.size();
         Self {
@@ -136,7 +138,7 @@ impl Scene {
         self.squares[self.index(spot)]
     }
 
-    /// The square at a row and column that may lie outside the scene, as a frame's may.
+    /// Returns the square at `row` and `col`, or `None` outside the scene, where a frame may reach.
     pub fn square_at(&self, row: isize, col: isize) -> Option<Square> {
         let spot = Spot::new(row.try_into().ok()?, col.try_into().ok()?);
         self.size().contains(spot).then(|| self.square(spot))
@@ -160,7 +162,7 @@ impl Scene {
         self.last_piece
     }
 
-    /// Sets the square that shows `cell`, if one does.
+    /// Sets the piece and ink of the square that shows `cell`, if the cell is in view.
     #[inline]
     pub fn paint(&mut self, cell: Cell, piece: Option<PieceId>, ink: Ink) {
         if let Some(square) = self.square_mut(cell) {
@@ -200,12 +202,12 @@ impl Scene {
         self.mark(cell, Glyph::Defect);
     }
 
-    /// The square of the cell that the current line of code names.
+    /// Returns the square of the cell that the current line of code refers to.
     pub fn named(&self) -> Option<Spot> {
         self.named
     }
 
-    /// The squares that someone points at.
+    /// Returns the squares that a user or a lesson has marked to draw attention to them.
     pub fn points(&self) -> &[Spot] {
         &self.points
     }
@@ -215,7 +217,7 @@ impl Scene {
         self.points.extend(cells.into_iter().filter_map(|cell| view.spot(cell)));
     }
 
-    /// The squares with which, as the defect, the board would have no tiling.
+    /// Returns the squares where a defect would leave the board with no tiling.
     pub fn impossible_defects(&self) -> &[Spot] {
         &self.impossible_defects
     }
@@ -238,7 +240,7 @@ impl Scene {
         }
     }
 
-    /// Writes one character on a square that has no text yet. Like a glyph, it comes before numbers.
+    /// Writes one character on a square that has no text yet, with a glyph's priority over numbers.
     pub fn label(&mut self, cell: Cell, text: &str) {
         if let Some(spot) = self.view.spot(cell) {
             let text = text.to_owned();
@@ -246,11 +248,11 @@ impl Scene {
         }
     }
 
-    /// Writes `text` on the square that shows `cell`, in place of any that reaches it.
+    /// Writes `text` on the square that shows `cell`, replacing any text on or spreading onto it.
     pub fn replace_text(&mut self, cell: Cell, text: &str) {
         let Some(spot) = self.view.spot(cell) else { return };
         self.inscriptions.retain(|inscription| inscription.spot != spot);
-        for inscription in self.inscriptions.iter_mut().filter(|own| own.spot.row == spot.row) {
+        for inscription in self.inscriptions.iter_mut().filter(|other| other.spot.row == spot.row) {
             inscription.spread.take_if(|col| *col == spot.col);
         }
         self.inscribe(cell, text);
@@ -273,7 +275,7 @@ impl Scene {
         self.frame_with_cuts(window, kind, window.origin);
     }
 
-    /// Frames `window`, and parts it just before the row and the column of `crossing`.
+    /// Frames `window`, with dividing lines just before the row and the column of `crossing`.
     pub fn frame_with_cuts(&mut self, window: Window, kind: FrameKind, crossing: Cell) {
         if !window.meets(self.view.window()) {
             return;
@@ -287,7 +289,7 @@ impl Scene {
             (i128::from(block) - i128::from(corner)).clamp(-1, squares as i128 + 1) as isize
         };
         let GridSize { rows, cols } = self.size();
-        // The cuts of a 2×2 would only hide how its tromino hangs together.
+        // In a 2×2, dividing lines would only obscure the shape of the tromino.
         let has_cuts = (last_row - first.row).max(last_col - first.col) > 1;
         let crossing = if has_cuts { crossing.block(level) } else { first };
         self.frames.push(FrameRect {

@@ -1,8 +1,8 @@
 //! The colour of each ink, in each theme.
 //!
-//! Gold is kept for the current tromino, red for the defect, and greys for bare cells. Neighbours
-//! differ in lightness or along the blue–yellow axis, so that colour-blind viewers can tell them
-//! apart. `replay/tests/colours.rs` holds every palette to that.
+//! Gold is reserved for the current tromino, red for the defect, and greys for bare cells.
+//! Neighbours differ in lightness or along the blue–yellow axis, so that colour-blind viewers can
+//! tell them apart. `replay/tests/colours.rs` tests this for every palette.
 
 use super::ink::{Hue, Ink, LevelColour, Shade};
 use crate::board::tiling::Quadrant;
@@ -28,19 +28,19 @@ impl Theme {
     }
 }
 
-/// The colours of one theme, for a screen that has all colours or only 256.
+/// The colours of one theme, for a screen with either true colour or 256 colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Palette {
     pub theme: Theme,
     pub has_true_colour: bool,
 }
 
-/// A colour as it was designed, and the one among 256 that does its job best.
+/// A 24-bit colour, and the index of its best substitute in the 256-colour palette.
 #[derive(Clone, Copy)]
 pub struct Swatch(pub u32, pub u8);
 
 impl Palette {
-    /// For a file, which can have any colour.
+    /// Returns the true-colour palette of `theme`, as used for exported files.
     pub const fn in_full(theme: Theme) -> Self {
         Self { theme, has_true_colour: true }
     }
@@ -64,7 +64,7 @@ impl Palette {
             Ink::Begun                   => self.pick(Swatch(0x9298a4, 246), Swatch(0xa6abb5, 248)),
             Ink::Held                    => self.pick(Swatch(0xf5ebc0, 230), Swatch(0xd9c27c, 180)),
             Ink::Current                 => self.pick(Swatch(0xffd23f, 220), Swatch(0xffbf00, 220)),
-            // A spoiled cell differs from every piece in lightness, which no eye can miss.
+            // A faulty cell differs from every piece in lightness, which all viewers can see.
             Ink::Fault                   => self.pick(Swatch(0xfff0f3, 231), Swatch(0x4a0820,  52)),
             Ink::Defect                  => self.pick(Swatch(0xff3333, 196), Swatch(0xd81e28, 160)),
             Ink::Point | Ink::Overlap    => self.pick(Swatch(0xb5179e, 127), Swatch(0xb5179e, 127)),
@@ -84,7 +84,7 @@ impl Palette {
         }
     }
 
-    /// A piece that turned is much brighter than the others on the dark theme, and darker on the light.
+    /// A turned piece is much brighter than the rest in the dark theme, and darker in the light.
     #[rustfmt::skip]
     fn turned(self, shade: Shade) -> Colour {
         match shade {
@@ -106,7 +106,7 @@ impl Palette {
             Hue::Gapless(_, shade) => self.quiet_blue(shade),
             Hue::Level(_, shade) | Hue::Shade(shade) => self.of_shade(shade),
             Hue::Facing(orientation, shade) => {
-                // Each list has a colour for each of a square's three shades.
+                // Each list has a colour for each of the three shades of a board of side 2^k.
                 let [dark, light] = match orientation {
                     Quadrant::TopLeft => [
                         [Swatch(0x5a90dd,  68), Swatch(0x87a3d4, 110), Swatch(0x7ebbfe, 147)],
@@ -157,8 +157,8 @@ impl Palette {
         }
     }
 
-    /// Without gaps the defect is one pixel, so pink keeps further from red. The other
-    /// colours are stronger on the light theme, where they lie among pale blues.
+    /// Without gaps the defect is a single pixel, so the pink is less like its red. The other
+    /// colours are stronger in the light theme, where they are surrounded by pale blues.
     #[rustfmt::skip]
     #[inline]
     fn of_level_without_gaps(self, colour: LevelColour) -> Colour {
@@ -199,7 +199,7 @@ impl Palette {
 }
 
 impl Hue {
-    /// Its colour among the basic eight, of which four are free for pieces.
+    /// Returns the hue's colour on an eight-colour terminal. Only four are available for pieces.
     fn basic_colour(self) -> BasicColour {
         use BasicColour::{Blue, Cyan, Green, Magenta};
         match self {
@@ -224,7 +224,7 @@ impl Hue {
 }
 
 impl Ink {
-    /// Its colour among the basic eight. Outlines and glyphs do the rest.
+    /// Returns the colour on an eight-colour terminal. Outlines and glyphs tell similar inks apart.
     pub fn basic_colour(self, theme: Theme) -> BasicColour {
         match self {
             Self::Piece(hue) => hue.basic_colour(),
@@ -237,7 +237,7 @@ impl Ink {
         }
     }
 
-    /// Its colour on white paper, where lines part the cells and bare ones need little ink.
+    /// Returns the colour for printing, where lines separate the cells and bare cells are pale.
     pub fn on_paper(self) -> Colour {
         match self {
             Self::Backdrop => Colour::Indexed(249),
@@ -249,7 +249,7 @@ impl Ink {
         }
     }
 
-    /// Its grey on paper.
+    /// Returns the colour for printing in greyscale.
     pub fn grey(self) -> Colour {
         match self {
             Self::Backdrop | Self::Enclosing => Colour::Indexed(246),
@@ -270,16 +270,16 @@ impl Ink {
 /// Red, green and blue.
 pub type Rgb = [u8; 3];
 
-/// The strengths that each channel can have in the xterm palette's cube.
+/// The intensities that each channel can have in the xterm palette's colour cube.
 const CUBE_STRENGTHS: [u8; 6] = [0, 95, 135, 175, 215, 255];
-/// How far apart in that palette the steps of red, green and blue are.
+/// How much the palette index grows for one step of red, of green and of blue.
 const CUBE_STRIDES: [u8; 3] = [36, 6, 1];
 const FIRST_OF_CUBE: u8 = 16;
 
 /// A colour that is the same whatever a terminal's settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Colour {
-    /// One of the xterm palette, from 16 up: a cube of colours, and then a ramp of greys.
+    /// An index of 16 or more into the xterm palette: the colour cube, and then a ramp of greys.
     Indexed(u8),
     True(Rgb),
 }
@@ -288,7 +288,7 @@ impl Colour {
     pub const BLACK: Self = Self::Indexed(16);
     pub const WHITE: Self = Self::Indexed(231);
 
-    /// The colour that CSS writes with these six digits.
+    /// Creates a colour from six hexadecimal digits, `0xRRGGBB`, as in CSS.
     pub const fn hex(digits: u32) -> Self {
         let [_, red, green, blue] = digits.to_be_bytes();
         Self::True([red, green, blue])
@@ -305,13 +305,13 @@ impl Colour {
         }
     }
 
-    /// A rough measure of how unlike `other` it is, which is 0 for the same colour.
+    /// Returns the squared RGB distance to `other`, a rough measure of how different they look.
     pub fn distance(self, other: Self) -> u32 {
         let channels = self.rgb().into_iter().zip(other.rgb());
-        channels.map(|(own, other)| u32::from(own.abs_diff(other)).pow(2)).sum()
+        channels.map(|(channel, other)| u32::from(channel.abs_diff(other)).pow(2)).sum()
     }
 
-    /// Each channel as a share of full light, by the sRGB curve.
+    /// Converts the colour from sRGB to linear light, with each channel from 0 to 1.
     pub fn linear(self) -> [f32; 3] {
         self.rgb().map(|channel| match f32::from(channel) / 255.0 {
             dark @ ..=0.04045 => dark / 12.92,
@@ -321,11 +321,11 @@ impl Colour {
 
     /// The contrast ratio with `other`, as WCAG 2 defines it: from 1 to 21.
     pub fn contrast(self, other: Self) -> f32 {
-        let [own, other] = [self, other].map(|colour| {
+        let [luminance, other] = [self, other].map(|colour| {
             let [red, green, blue] = colour.linear();
             0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05
         });
-        own.max(other) / own.min(other)
+        luminance.max(other) / luminance.min(other)
     }
 
     /// Black or white, whichever is easier to read on this colour.
@@ -333,9 +333,9 @@ impl Colour {
         if self.is_dark() { Self::WHITE } else { Self::BLACK }
     }
 
-    /// Whether white stands out against it better than black does.
+    /// Whether white has more contrast with this colour than black has.
     pub fn is_dark(self) -> bool {
-        // Black and white are 21:1 apart, so the better of the two gives the root of that or more.
+        // The contrasts with black and with white multiply to 21, so they are equal at √21.
         self.contrast(Self::BLACK) <= 21f32.sqrt()
     }
 }

@@ -1,8 +1,9 @@
 //! A scene as rectangles of ink: the geometry that the tile, SVG and raster painters share.
 //!
-//! A gutter runs between any two squares, except where a piece goes on. Frames run in the gutters,
-//! and pass behind a piece that lies across them. A picture that is too small for gutters has its
-//! frame on the squares around it, which [show through](Ink::under_frame).
+//! A gutter (a gap) runs between any two squares, unless they belong to the same piece. Frames are
+//! drawn in the gutters, behind any piece that crosses them. In a picture that is too small for
+//! gutters, the frame is drawn over the surrounding squares, which
+//! [show through](Ink::under_frame).
 
 use std::ops::Range;
 
@@ -82,7 +83,7 @@ impl Metrics {
         }
     }
 
-    /// The places for `inscription`: its own square, and then two of its piece if it may spread.
+    /// Returns where `inscription` may go: its own square, then a pair of squares if it may spread.
     pub fn rooms_for(self, inscription: &Inscription) -> impl Iterator<Item = PixelRect> + Clone {
         let spot = inscription.spot;
         let own = self.square(spot);
@@ -93,7 +94,7 @@ impl Metrics {
         std::iter::once(own).chain(spread)
     }
 
-    /// The pixels across the grid line that runs just before square `line`, as wide as a frame.
+    /// Returns the pixels that a frame's thickness covers on the grid line before square `line`.
     fn frame_line(self, line: isize) -> Range<isize> {
         let start = line * self.pitch as isize;
         start..start + (self.gutter + 2 * self.overhang) as isize
@@ -101,7 +102,7 @@ impl Metrics {
 }
 
 impl Scene {
-    /// Gives `fill` every rectangle, from back to front.
+    /// Calls `fill` for every rectangle of the picture, from back to front.
     pub fn shapes(&self, metrics: Metrics, fill: impl FnMut(PixelRect, Ink)) {
         let extent = metrics.extent(self.size());
         let mut brush = Brush { scene: self, metrics, extent, fill };
@@ -135,7 +136,7 @@ impl Scene {
         self.strokes(frame, &[frame.top, frame.bottom], &[frame.left, frame.right])
     }
 
-    /// The lines that part `frame`.
+    /// The lines that divide `frame`.
     pub fn cuts(&self, frame: &FrameRect) -> Vec<Stroke> {
         self.strokes(frame, frame.cut_across.as_slice(), frame.cut_down.as_slice())
     }
@@ -164,7 +165,7 @@ impl Scene {
         strokes
     }
 
-    /// Whether the squares on both sides of `edge`, which is one square long, are of one piece.
+    /// Whether `edge`, which is one square long, lies between two squares of the same piece.
     fn is_inside_piece(&self, Stroke { from, to }: Stroke) -> bool {
         let before = if from.y == to.y {
             self.square_at(from.y - 1, from.x)
@@ -204,7 +205,7 @@ impl<F: FnMut(PixelRect, Ink)> Brush<'_, F> {
         }
     }
 
-    /// Bridges the gutters to the right of `spot` and below it, where its piece goes on.
+    /// Fills the gutters to the right of `spot` and below it, where the same piece continues.
     fn joints(&mut self, spot: Spot, ink: Ink) {
         let scene = self.scene;
         let joins = |next: Spot| {
@@ -234,7 +235,7 @@ impl<F: FnMut(PixelRect, Ink)> Brush<'_, F> {
         }
     }
 
-    /// Draws the squares side by side, with the frame that the picture is about on those around it.
+    /// Draws the squares with no gaps, and then the main frame over the squares that surround it.
     fn squares_without_gutters(&mut self) {
         let scene = self.scene;
         let frame = scene.frames.last().filter(|frame| frame.kind == FrameKind::Plain);
@@ -268,8 +269,8 @@ impl<F: FnMut(PixelRect, Ink)> Brush<'_, F> {
 }
 
 impl FrameRect {
-    /// Whether `spot` lies beyond just one of the cuts. Where the cuts have no gutters to run in, the
-    /// bare parts between them alternate between two greys.
+    /// Whether `spot` is past exactly one of the two cuts. Without gutters the cuts cannot be
+    /// drawn, so the bare parts between them alternate between two greys instead.
     fn is_in_odd_part(&self, spot: Spot) -> bool {
         let is_beyond =
             |cut: Option<isize>, index: usize| cut.is_some_and(|cut| index as isize >= cut);

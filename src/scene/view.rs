@@ -49,7 +49,7 @@ impl GridSize {
 /// A square stands for one cell, or in an overview for a block of cells whose side is a power of two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct View {
-    /// The top-left block, counted in blocks.
+    /// The row and column of the top-left block, in block coordinates.
     corner: Cell,
     size: GridSize,
     block_level: u32,
@@ -61,8 +61,8 @@ impl View {
         Self::in_blocks(window, 0)
     }
 
-    /// Whether a board of `size` looks in blocks as it does in cells, which only a square of side
-    /// 2^k does. On any other, blocks show no more than what is covered.
+    /// Whether a board of `size` still looks like a tiling when shown in blocks, which is true only
+    /// of a square of side 2^k. On any other board, blocks can only show which area is covered.
     pub fn has_overview(size: BoardSize) -> bool {
         size.k().is_some()
     }
@@ -73,7 +73,7 @@ impl View {
         Self::in_blocks(window, level.saturating_sub(detail))
     }
 
-    /// A view of `window` in the smallest blocks that give no more squares than `sight`.
+    /// A view of `window` in the smallest blocks whose rows and columns fit within `sight`.
     pub fn within(window: Window, sight: BoardSize) -> Self {
         let fits = |&level: &u32| window.in_blocks(level).size().fits_in(sight);
         Self::in_blocks(window, (0..u64::BITS - 1).find(fits).unwrap_or(u64::BITS - 1))
@@ -95,7 +95,7 @@ impl View {
         self.size
     }
 
-    /// A square stands for a block whose side is 2 to this power.
+    /// Returns the scale: each square stands for a block of side 2^`block_level`.
     pub fn block_level(self) -> u32 {
         self.block_level
     }
@@ -151,38 +151,38 @@ pub struct Viewport {
     cols: ViewportAxis,
 }
 
-/// The same along the rows or the columns. All three lengths are in cells.
+/// A viewport's lengths along one axis, in cells: of the whole board, and of the visible part.
 #[derive(Clone, Copy, Debug)]
 struct ViewportAxis {
     whole: u64,
     seen: u64,
-    /// The view starts at a multiple of this, so it holds still while its subject moves a little.
+    /// The view starts at a multiple of this, so it does not scroll for every small movement.
     grain: u64,
 }
 
 impl Viewport {
-    /// A view of as much of `board` as `sight` has room for. It moves by quarters of its own size,
-    /// so it cuts few sub-boards.
+    /// Creates a viewport on as much of `board` as fits in `sight`. It scrolls in steps of a
+    /// quarter of its size, so that its edges cut through few sub-boards.
     pub fn new(board: BoardSize, sight: BoardSize) -> Self {
         let seen = board.within(sight);
         let axis = |whole, seen: u64| ViewportAxis { whole, seen, grain: (seen / 4).max(1) };
         Self { rows: axis(board.rows, seen.rows), cols: axis(board.cols, seen.cols) }
     }
 
-    /// The same view, moving by `cells` at a time.
+    /// Returns the same viewport with a scroll step of `cells`.
     pub fn moving_by(self, cells: u64) -> Self {
         let axis = |axis: ViewportAxis| ViewportAxis { grain: cells.min(axis.seen), ..axis };
         Self { rows: axis(self.rows), cols: axis(self.cols) }
     }
 
-    /// The place that has `centre` nearest to its middle.
+    /// Returns the position of the viewport whose middle is nearest to `centre`.
     pub fn around(self, centre: Cell) -> Window {
         let start =
             |axis: ViewportAxis, place: u64| (place + axis.grain / 2).saturating_sub(axis.seen / 2);
         self.starting_near(Cell::new(start(self.rows, centre.row), start(self.cols, centre.col)))
     }
 
-    /// The place that starts nearest to `origin`, of those that have `kept` in them.
+    /// Returns the position of the viewport that starts nearest to `origin` and contains `kept`.
     pub fn keeping(self, kept: Cell, origin: Cell) -> Window {
         let start = |axis: ViewportAxis, kept: u64, wanted: u64| {
             let first = (kept + 1).saturating_sub(axis.seen).next_multiple_of(axis.grain);
