@@ -12,7 +12,7 @@ use crate::text::notation::Notation;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SourceLine {
     pub file: usize,
-    /// Counted from 1, as an editor counts.
+    /// The line number, counted from 1.
     pub number: usize,
 }
 
@@ -21,7 +21,7 @@ pub struct SourceLine {
 pub struct Code {
     pub name: CodeName,
     pub lines: Vec<ListingLine>,
-    /// The indices of the lines that have just run. One statement may take two.
+    /// The indices of the lines that have just run. One statement may span two lines.
     pub current: Vec<usize>,
     /// The branch that is running or has just ended, if the code has one for each quadrant.
     pub branch: Option<Quadrant>,
@@ -33,18 +33,18 @@ pub enum CodeName {
     File(String),
 }
 
-/// A program whose run can be followed line by line. The user's choice of `listing` matters only to
-/// one that can be written in several languages.
+/// A program whose run can be followed line by line. The user's choice of `listing` matters only if
+/// the program can be shown in several languages.
 pub trait Source {
     fn code(&self, moment: &Moment, listing: Listing) -> Code;
 
-    /// The names of each call's variables, but for its `t`. An outline has none.
+    /// Returns the names of each call's variables, except `t`. The outline has none.
     fn variables(&self, listing: Listing) -> Vec<String>;
 
-    /// Their values in `call`. Its local ones are not set until it has `begun`.
+    /// Returns the values of the variables in `call`. Locals are unset unless the call `has_begun`.
     fn values(&self, call: &Call, has_begun: bool, notation: Notation) -> Vec<String>;
 
-    /// The name of the global counter, if each call has a `t` that it took from there.
+    /// Returns the name of the global counter, if each call copies the counter to its own `t`.
     fn counter(&self, listing: Listing) -> Option<&'static str>;
 }
 
@@ -92,7 +92,7 @@ impl Source for Program {
     }
 }
 
-/// A line that has just run, with all that is needed to talk about it.
+/// Narrates the line that has just run.
 pub struct LineNarrator<'a> {
     program: &'a Program,
     call: Call,
@@ -104,7 +104,7 @@ pub struct LineNarrator<'a> {
 }
 
 impl<'a> LineNarrator<'a> {
-    /// The narrator for `moment`, unless no call is in progress then.
+    /// Creates the narrator for `moment`, or returns `None` if no call is in progress.
     pub fn new(
         program: &'a Program,
         moment: &Moment,
@@ -124,7 +124,7 @@ impl<'a> LineNarrator<'a> {
         })
     }
 
-    /// What the line did.
+    /// Describes what the line did.
     pub fn effect(&self) -> Phrase {
         match (self.listing, self.statement) {
             (_, Statement::TestSize) if !self.program.has_base_case => self.beginning(),
@@ -134,7 +134,7 @@ impl<'a> LineNarrator<'a> {
         }
     }
 
-    /// What follows from that.
+    /// Explains what the line's effect means for the algorithm.
     pub fn meaning(&self) -> Phrase {
         let t = self.notation.number(self.call.t);
         match self.statement {
@@ -165,7 +165,7 @@ impl<'a> LineNarrator<'a> {
         self.notation.cell(self.call.window.origin)
     }
 
-    /// A row and a column that may be off the board.
+    /// Formats a row and a column, which may be off the board.
     pub fn cell(&self, place: [i128; 2]) -> String {
         self.notation.any_cell(place)
     }

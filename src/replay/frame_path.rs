@@ -1,4 +1,4 @@
-//! The way that the frame takes from one sub-board to the next.
+//! The path along which the frame is animated from one sub-board to the next.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ pub struct FramePath {
     stops: Vec<Window>,
 }
 
-/// A place on a frame's path: `share` of the way from one stop to the next.
+/// A position on a frame's path: the fraction `share` of the way from one stop to the next.
 #[derive(Clone, Copy, Debug)]
 pub struct Leg {
     pub from: Window,
@@ -19,7 +19,7 @@ pub struct Leg {
 }
 
 impl Leg {
-    /// The window that is nearest to it, for a picture whose frames run between cells.
+    /// Rounds the position to whole cells, for a picture whose frames run between cells.
     pub fn in_cells(self) -> Window {
         let Self { from, to, share } = self;
         let between = |from: u64, to: u64| {
@@ -39,11 +39,11 @@ impl Leg {
 }
 
 impl FramePath {
-    /// How long it takes, which is short enough never to be waited for.
+    /// The duration of the animation, which is short enough that the user never waits for it.
     pub const TIME: Duration = Duration::from_millis(200);
 
-    /// The way between the last windows of two call stacks, unless the frame stays where it is or
-    /// has nowhere to be. When the recursion returns, it leads out through the call that both share.
+    /// Returns the path between the innermost windows of two call stacks, by way of the deepest
+    /// call that they share. Returns `None` if the frame does not move, or if no call is shared.
     pub fn between(old: &[Window], new: &[Window]) -> Option<Self> {
         let shared = old.iter().zip(new).take_while(|(old, new)| old == new).last();
         let mut stops = vec![*old.last()?, *shared?.0, *new.last()?];
@@ -51,7 +51,7 @@ impl FramePath {
         (stops.len() > 1).then_some(Self { stops })
     }
 
-    /// Where the frame is when `share` of the time has passed. It slows down at each stop.
+    /// Returns the frame's position after the fraction `share` of the time. It slows at each stop.
     pub fn at(&self, share: f64) -> Leg {
         let legs = self.stops.len() - 1;
         let index = ((share * legs as f64) as usize).min(legs - 1);
@@ -60,7 +60,7 @@ impl FramePath {
     }
 }
 
-/// How much of the way is covered when `share` of the time has passed, setting out and arriving gently.
+/// Maps a fraction of the time to a fraction of the distance, easing in and out (smoothstep).
 fn eased(share: f64) -> f64 {
     share * share * (3.0 - 2.0 * share)
 }

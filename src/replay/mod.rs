@@ -1,8 +1,8 @@
-//! A run of an algorithm on a board, as everything that shows it sees it.
+//! A run of an algorithm on a board, behind one interface for all the code that displays it.
 //!
-//! A [`Run`] answers in plain data: a [`Moment`] for any [`Progress`], a scene, and the words for
-//! them. It may compute those answers or look them up in a recording. A [`Replay`] is a run with a
-//! place in it, and moves through any run in the same way.
+//! A [`Run`] answers queries with plain data: for any [`Progress`], a [`Moment`], a scene and a
+//! narration. It may compute the answers or look them up in a recording. A [`Replay`] is a run with
+//! a current position, and moves through every kind of run in the same way.
 
 mod code;
 mod frame_path;
@@ -41,7 +41,7 @@ use crate::scene::{Colouring, Hue, Scene};
 use crate::text::Phrase;
 use crate::text::notation::Notation;
 
-/// The correct run on `board`: its tiling, or else the proof that it has none.
+/// Returns the correct run on `board`: its tiling, or else the proof that it has none.
 pub fn on(board: Chessboard) -> Arc<dyn Run> {
     match board.solve() {
         Ok(Solution::Square(tiling)) => Arc::new(Recursion(tiling)),
@@ -55,7 +55,7 @@ pub trait Run: std::fmt::Debug + Send + Sync {
     /// The board that is being covered.
     fn board(&self) -> Chessboard;
 
-    /// How many trominoes it places. A program with a mistake may place more or fewer than it should.
+    /// Returns how many trominoes the run places. A faulty program may place too many or too few.
     fn last_step(&self) -> u128 {
         self.board().tromino_count()
     }
@@ -71,11 +71,12 @@ pub trait Run: std::fmt::Debug + Send + Sync {
     /// How many calls and steps there are at each depth, the outermost first.
     fn depths(&self) -> Vec<DepthCount>;
 
-    /// What its calls add up to.
+    /// Returns the total number of calls, and how that grows with the board.
     fn cost(&self) -> Cost;
 
-    /// The lines that run from the one at which `step` takes its number up to that of the next step.
-    /// Those of step 0 are the lines before the first number is taken. A run with no program has none.
+    /// Returns the lines run during `step`: from the line that takes its number until just before
+    /// the next number is taken. Step 0 has the lines before the first number. The result is empty
+    /// if the run has no program.
     fn lines(&self, _step: u128) -> Vec<CodeLine> {
         Vec::new()
     }
@@ -95,12 +96,12 @@ pub trait Run: std::fmt::Debug + Send + Sync {
     /// The step that covers `cell`, or `None` if none does.
     fn step_covering(&self, cell: Cell, order: Order) -> Option<u128>;
 
-    /// The first line at which a mistake in the program does harm, if any does.
+    /// Returns the first line at which a mistake in the program has a harmful effect, if any.
     fn first_harm(&self) -> Option<Progress> {
         None
     }
 
-    /// How many of its trominoes the tiling for `old_defect` lacks, if the two can be compared.
+    /// Counts the trominoes that the tiling for `old_defect` lacks, if the two can be compared.
     fn turned_since(&self, _old_defect: Cell) -> Option<u128> {
         None
     }
@@ -108,6 +109,6 @@ pub trait Run: std::fmt::Debug + Send + Sync {
     /// A picture of the board.
     fn scene(&self, request: &SceneRequest) -> Scene;
 
-    /// A sentence or two on what happens at `progress`, and why.
+    /// Explains in a sentence or two what happens at `progress`, and why.
     fn narrate(&self, progress: Progress, notation: Notation, listing: Listing) -> Vec<Phrase>;
 }

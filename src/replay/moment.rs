@@ -1,4 +1,4 @@
-//! The plain data in which a run describes itself.
+//! The plain data types that describe the state of a run.
 
 use super::SourceLine;
 use crate::board::tiling::{BoardSize, Cell, Order, Quadrant, Statement, Window};
@@ -44,16 +44,16 @@ impl Progress {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Call {
     pub window: Window,
-    /// The cell that it must leave alone.
+    /// The cell that the call must not cover.
     pub hole: Cell,
-    /// Its step in depth order. A call that places no tromino has the next step to come.
+    /// The call's step in depth order. If it places no tromino, this is the next step to come.
     pub number: u128,
-    /// How many trominoes it places, with those of the calls below it.
+    /// How many trominoes this call and its descendants place.
     pub trominoes: u128,
     /// The program's own variables. In a correct run, `t` is the same as `number`.
     pub arguments: Arguments,
     pub t: u128,
-    /// Which call of a recording it is. Where calls are computed, their windows tell them apart.
+    /// The call's index in a recording. A computed call has 0, and is identified by its window.
     pub index: usize,
 }
 
@@ -63,29 +63,29 @@ impl Call {
         self.number + self.trominoes
     }
 
-    /// Which quadrant of `caller` it covers.
+    /// Returns the quadrant of `caller` that this call covers.
     pub fn quadrant_in(&self, caller: &Self) -> Quadrant {
         let offset = caller.window.inside(self.window.origin);
         Quadrant::at(u64::from(offset.row > 0), u64::from(offset.col > 0))
     }
 }
 
-/// A line of the program as one call runs it.
+/// One execution of a line of the program, within a particular call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CodeLine {
-    /// The window of that call.
+    /// The window of the call that runs the line.
     pub window: Window,
     pub place: LinePlace,
     /// The cell that the line tests, writes, or gives to a call as its hole.
     pub named_cell: Option<Cell>,
-    /// How many calls of its own the call has made and finished by then.
+    /// How many recursive calls the running call has completed before this line.
     pub calls_made: usize,
 }
 
-/// Which line of a program's text is meant.
+/// A location in a program's source code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LinePlace {
-    /// A statement of the textbook's function, in whichever language that is shown.
+    /// A statement of the textbook's function, independent of the language in which it is shown.
     Textbook {
         statement: Statement,
         /// Whether the program finds the call's hole in the quadrant that the statement is about.
@@ -106,9 +106,10 @@ impl LinePlace {
         if let Self::Textbook { statement, .. } = self { Some(statement) } else { None }
     }
 
-    /// Whether the two are the same line, wherever the hole is.
+    /// Whether both places are the same line, ignoring `holds_hole`.
     pub fn is_like(self, other: Self) -> bool {
-        self == other || self.statement().is_some_and(|own| other.statement() == Some(own))
+        self == other
+            || self.statement().is_some_and(|statement| other.statement() == Some(statement))
     }
 }
 
@@ -129,7 +130,7 @@ impl CodeLine {
 pub struct Moment {
     /// The calls in progress, the outermost first. There are none on the bare board.
     pub stack: Vec<Call>,
-    /// The line that has just run. A whole step stands for the line that takes its number.
+    /// The line that has just run. At a whole step, this is the line that takes the step's number.
     pub line: Option<CodeLine>,
     /// The program's global counter.
     pub counter: u128,
@@ -137,7 +138,7 @@ pub struct Moment {
     pub calls_begun: u128,
     /// A cell of the tromino that has just been placed, in a run whose calls may place many.
     pub placed_cell: Option<Cell>,
-    /// The brick that this tromino is half of, in a call that lays bricks.
+    /// The brick that contains the tromino just placed, if the call lays bricks.
     pub brick: Option<Window>,
 }
 
@@ -157,7 +158,7 @@ impl Moment {
         self.stack.iter().rev().nth(1).copied()
     }
 
-    /// The calls that have taken their number, which are all but one that has only just begun.
+    /// Returns the calls that have taken a number: the stack, minus a call that has just begun.
     pub fn numbered_calls(&self) -> &[Call] {
         let has_just_begun =
             self.line.is_some_and(|line| line.place.statement() == Some(Statement::TestSize));
@@ -168,9 +169,9 @@ impl Moment {
 /// What a whole run does at one depth of its recursion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DepthCount {
-    /// The size of the sub-boards there, if they all have the same.
+    /// The size of the sub-boards at this depth, if they are all the same size.
     pub size: Option<BoardSize>,
-    /// The hue of their trominoes in the colouring by level, if they all have the same.
+    /// The hue of this depth's trominoes when coloured by level, if they all have the same hue.
     pub hue: Option<Hue>,
     pub calls: u128,
     pub trominoes: u128,

@@ -1,4 +1,4 @@
-//! A place in a run, and every way to move it.
+//! A position in a run, and all the ways to move it.
 
 use std::sync::Arc;
 
@@ -61,18 +61,18 @@ impl Replay {
         self.step() == self.last_step()
     }
 
-    /// Whether the last step is on show, with no line of the code left to look at.
+    /// Whether the replay is at the last step, and is not stepping by line.
     pub fn is_finished(&self) -> bool {
         self.is_at_last_step() && !self.is_by_line()
     }
 
-    /// The call that a picture of this place is about. The bare board has none.
+    /// Returns the call that a picture should focus on, or `None` on the bare board.
     pub fn focus(&self) -> Option<Call> {
         self.moment().call()
     }
 
-    /// The program's counter, which at a whole step is the number of the current tromino. The bare
-    /// board has none.
+    /// Returns the program's counter, or `None` on the bare board. At a whole step, the counter is
+    /// the number of the current tromino.
     pub fn current_number(&self) -> Option<u128> {
         let moment = self.moment();
         moment.call().is_some().then_some(moment.counter)
@@ -86,7 +86,7 @@ impl Replay {
         self.run.narrate(self.progress, notation, listing)
     }
 
-    /// The request for a picture of this place, with the current call in focus.
+    /// Builds the request for a picture of the current position, with the current call in focus.
     pub fn scene_request(
         &self,
         view: View,
@@ -105,7 +105,7 @@ impl Replay {
         }
     }
 
-    /// Goes to a whole step, or to the last if there are fewer.
+    /// Goes to the whole step `step`, or to the last step if there are fewer.
     pub fn seek(&mut self, step: u128) {
         let step = step.min(self.last_step());
         self.progress = Progress::Step { step, order: self.order() };
@@ -125,7 +125,7 @@ impl Replay {
         self.progress = Progress::Step { step: self.step(), order: self.order() };
     }
 
-    /// The step that lies `part` of `whole` through the replay, to the nearest.
+    /// Returns the step nearest to the fraction `part / whole` of the replay.
     pub fn step_at(&self, part: u16, whole: u16) -> u128 {
         let count = self.last_step();
         let part = u128::from(part);
@@ -134,7 +134,7 @@ impl Replay {
         count / whole * part + (count % whole * part + whole / 2) / whole
     }
 
-    /// Changes the order, and keeps the current tromino current.
+    /// Changes the order, and moves to the step at which the new order places the current tromino.
     pub fn set_order(&mut self, order: Order) {
         if order == self.order() {
             return;
@@ -143,7 +143,7 @@ impl Replay {
             Some(cell) => self.run.step_covering(cell, order),
             None => self.run.step_of(&moment.call()?, order),
         };
-        // A call on a single cell has no tromino, so the one that was placed last stands in.
+        // A call on a single cell has no tromino, so use the last tromino that was placed.
         let last_placed = Progress::Step { step: self.step(), order: self.order() };
         let step =
             step_of_call(self.moment()).or_else(|| step_of_call(self.run.moment(last_placed)));
@@ -152,7 +152,7 @@ impl Replay {
 
     /// Shows another run on a board of the same size, at the same step, call and line.
     pub fn switch_run(&mut self, run: Arc<dyn Run>) {
-        // A run with a mistake may have more steps or fewer, and then its end stays its end.
+        // A faulty run may have more or fewer steps. A finished replay must stay at the end.
         if self.is_finished() || self.step() > run.last_step() {
             self.progress = Progress::Step { step: run.last_step(), order: self.order() };
         }
@@ -163,7 +163,7 @@ impl Replay {
                 lines.iter().position(|line| line.window == old.window && is_like(line.place))
             };
             let same = find(&|place| place.is_like(old.place));
-            // A quadrant that now holds the hole is not marked, so its test stands in.
+            // If the quadrant holds the hole in the new run, it is not marked, so go to its test.
             let test = || match old.place.statement()? {
                 Statement::Mark(quadrant) => {
                     find(&|place| place.statement() == Some(Statement::TestHole(quadrant)))
@@ -192,7 +192,7 @@ impl Replay {
         (first_line_number(self.step()) + self.run.lines(self.step()).len()).saturating_sub(1)
     }
 
-    /// Goes to the line of the current step that has this number, or else to its last.
+    /// Goes to line `number` of the current step, or to the step's last line if there are fewer.
     pub fn seek_nearest_line(&mut self, number: usize) {
         let step = self.step();
         self.progress =
@@ -212,7 +212,7 @@ impl Replay {
         }
     }
 
-    /// Takes one line back. The replay must be in depth order.
+    /// Goes back one line. The replay must be in depth order.
     pub fn previous_line(&mut self) {
         self.progress = match self.progress {
             Progress::Line { step, index: index @ 1.. } => {
@@ -237,8 +237,9 @@ impl Replay {
         });
     }
 
-    /// Goes to the call before this one in its caller, or else to the caller. In level order, it
-    /// goes to the start of this level, or from there to the start of the one before.
+    /// Goes to the previous sibling call that places a tromino, or else to the caller. In level
+    /// order, goes to the start of this level, or if already there, to the start of the level
+    /// before.
     pub fn skip_back(&mut self) {
         let moment = self.moment();
         let Some((call, caller)) = moment.call().zip(moment.caller()) else {
@@ -246,7 +247,8 @@ impl Replay {
         };
         self.seek(match self.order() {
             Order::Depth => {
-                let earlier = self.run.children(&caller).into_iter().take_while(|own| *own != call);
+                let earlier =
+                    self.run.children(&caller).into_iter().take_while(|sibling| *sibling != call);
                 earlier.filter(|sibling| sibling.trominoes > 0).last().unwrap_or(caller).number
             }
             Order::Level => {
@@ -268,7 +270,7 @@ impl Replay {
     }
 }
 
-/// A step's line 0 is the one that takes its number. Step 0 has no such line.
+/// Returns 1 for step 0 and otherwise 0: line 0 takes the step's number, and step 0 takes none.
 fn first_line_number(step: u128) -> usize {
     usize::from(step == 0)
 }

@@ -1,4 +1,4 @@
-//! The recursion on any other rectangle, looked up in the record that `rectangle` makes.
+//! The run on a board that is not a square of side 2^k, looked up in the stored `Covering`.
 
 use super::program::{Arguments, Listing};
 use super::request::{CallContext, Numbered, mark_impossible_defects};
@@ -10,8 +10,8 @@ use crate::scene::{Colouring, Hue, Ink, LevelColour, PieceTraits, Scene, Shade, 
 use crate::text::Phrase;
 use crate::text::notation::Notation;
 
-/// The run of cuts, bricks and searches on one rectangle. A step is still one tromino, so a call
-/// that lays bricks or searches takes several.
+/// The run of cuts, bricks and searches on one rectangle. A step is always one tromino, so a call
+/// that lays bricks or searches takes several steps.
 #[derive(Debug)]
 pub struct RectangleRun {
     covering: Covering,
@@ -39,7 +39,7 @@ impl RectangleRun {
         Self { shades: shades_of(&covering), covering }
     }
 
-    /// The index of the tromino that `progress` has just placed, unless no call is in progress.
+    /// Returns the index of the tromino placed at `progress`, or `None` if no call is in progress.
     fn index_at(&self, progress: Progress) -> Option<usize> {
         self.covering.index_at(progress.step(), progress.order())
     }
@@ -81,7 +81,7 @@ impl RectangleRun {
         if colouring == Colouring::Orientation {
             return Hue::Facing(tromino.orientation(), shade_by_diagonal(tromino));
         }
-        // A part that is cut has the level of the largest square of side 2^k that is no longer than it.
+        // A cut part's level is log2 of its longer side, rounded down, but at least 2.
         let level = if piece.is_major {
             self.placer_of(index).window.size().longer_side().ilog2().max(2)
         } else {
@@ -106,7 +106,7 @@ impl Run for RectangleRun {
         layers
             .map(|layer| DepthCount {
                 size: layer.size,
-                // The calls at one depth need not work alike.
+                // Calls at the same depth may use different methods, so they have no common hue.
                 hue: None,
                 calls: layer.calls as u128,
                 trominoes: layer.trominoes as u128,
@@ -222,8 +222,8 @@ fn draw(run: &RectangleRun, request: &SceneRequest) -> Scene {
     scene
 }
 
-/// The tromino that faces as `tromino` does, at the corner of the block of `view` that it lies in.
-/// Each of its cells lies in another block, so it is seen as an L.
+/// Moves `tromino` to a nearby point where four blocks of `view` meet, keeping its orientation.
+/// Each of its cells is then in a different block, so the overview shows it as an L.
 fn enlarged(tromino: Tromino, view: View) -> Tromino {
     let block_side = 1 << view.block_level();
     let Window { origin, height, width } = view.window();
@@ -263,10 +263,10 @@ fn shades_of(covering: &Covering) -> Vec<Shade> {
     covering.pieces().iter().map(|piece| shading.shade_of(piece.tromino())).collect()
 }
 
-/// One of three shades, such that two neighbours of the same orientation never have the same.
+/// Picks one of three shades, so that neighbours with the same orientation always differ.
 ///
-/// Number the diagonals that run through both ends of such an L. Two that face the same way and
-/// touch are one or two diagonals apart, and never three.
+/// Number the diagonals that are parallel to the line through both ends of the L. Two touching Ls
+/// with the same orientation are one or two diagonals apart, so they differ modulo 3.
 fn shade_by_diagonal(tromino: Tromino) -> Shade {
     let Cell { row, col } = tromino.block;
     let diagonal = match tromino.orientation() {
@@ -277,7 +277,7 @@ fn shade_by_diagonal(tromino: Tromino) -> Shade {
     Shade::OF_SQUARES[(diagonal % 3) as usize]
 }
 
-/// Says why `part` is covered as it is, and then what the tromino at `index` does there.
+/// Explains the method chosen for `part`, and then what the tromino at `index` does in that part.
 fn describe_step(
     covering: &Covering,
     part: Part,

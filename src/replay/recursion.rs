@@ -49,7 +49,7 @@ impl Recursion {
             .take_while(move |place| place.counter() == step)
     }
 
-    /// The place in the code that `progress` stands for, unless no call is in progress.
+    /// Returns the place in the code at `progress`, or `None` if no call is in progress.
     fn place(&self, progress: Progress) -> Option<Place> {
         match progress {
             Progress::Step { step, order } => self.0.at_step(step, order).map(Place::numbering),
@@ -102,7 +102,7 @@ impl Run for Recursion {
             counter: place.counter(),
             calls_begun: match progress.order() {
                 Order::Depth => place.calls(),
-                // Level by level, the calls on single cells come after every tromino.
+                // In level order, the calls on single cells come after every tromino.
                 Order::Level => progress.step(),
             },
             placed_cell: None,
@@ -189,8 +189,8 @@ fn draw(run: &Recursion, request: &SceneRequest) -> Scene {
     builder.scene
 }
 
-/// The sub-board whose L is lit while `call` is in progress. If the call lies within one block of
-/// `view`, that is the large L of which the block is a part. The defect's block is part of none.
+/// Returns the sub-board whose L is highlighted during `call`. If the call lies within one block of
+/// `view`, this is the large L that contains the block. No L contains the defect's block.
 fn lit_sub_board(run: &Recursion, call: &Call, view: View) -> Option<Window> {
     if !view.is_overview() || call.window.width.ilog2() > view.block_level() {
         return Some(call.window);
@@ -199,7 +199,7 @@ fn lit_sub_board(run: &Recursion, call: &Call, view: View) -> Option<Window> {
     run.0.covering(block.hole()).map(|sub| sub.window())
 }
 
-/// Which cells have been covered, in the form that is quickest to ask for each of them.
+/// Which cells have been covered, in a form that is quick to query for each cell.
 #[derive(Clone, Copy)]
 enum Coverage {
     All,
@@ -229,7 +229,7 @@ impl Coverage {
     }
 }
 
-/// Adds the trominoes that have been placed to a scene, and to a map the others too.
+/// Adds the placed trominoes to a scene. A map also gets the trominoes that are yet to be placed.
 struct SceneBuilder<'a> {
     request: &'a SceneRequest,
     coverage: Coverage,
@@ -276,8 +276,8 @@ impl SceneBuilder<'_> {
     fn ink_of(&self, sub: &SubBoard, is_placed: bool, has_turned: bool) -> Ink {
         let block_level = self.request.view.block_level();
         let hue = hue_of(sub, self.request.colouring, block_level);
-        // In an overview a tromino is far smaller than a block, so its large L marks it. The
-        // smallest Ls stay grey until they are finished, or the board would look done too soon.
+        // In an overview a tromino is far smaller than a block, so an L of blocks represents it.
+        // The smallest Ls stay grey until they are finished, or the board would look done too soon.
         let is_unfinished = || {
             let quadrants = sub.tromino().orientation().others();
             block_level > 0
@@ -298,7 +298,7 @@ impl SceneBuilder<'_> {
     }
 }
 
-/// Says what the tromino of `sub` does. If that finishes `sub`, it says where the recursion goes on.
+/// Says what the tromino of `sub` does and, if it finishes `sub`, where the recursion goes next.
 fn describe_tromino(
     sub: &SubBoard,
     next: Option<SubBoard>,
@@ -315,13 +315,13 @@ fn describe_tromino(
         (1, Order::Depth) => {
             Phrase::FinishesCallerToo { number, size: Notation::size(next.level()), quadrant }
         }
-        // A newcomer's first screen does without the word "hole", which the next step explains.
+        // The first step avoids the word "hole", which is not explained until the next step.
         _ if sub.depth() == 0 => Phrase::FirstTromino { number },
         _ => Phrase::GoesAtCentre { number },
     }
 }
 
-/// Where numbers must be shorter than this, room is so tight that the sentence is shortened too.
+/// If numbers are limited to fewer digits than this, space is short, so a shorter sentence is used.
 const MIN_DIGITS_FOR_FULL_SENTENCE: usize = 7;
 
 /// Says which sub-board `sub` is, and where it has its hole.

@@ -1,4 +1,4 @@
-//! The run on a board that has no tiling. It places nothing, and shows why nothing could be done.
+//! The run on a board that has no tiling. It places nothing, and shows why no tiling exists.
 
 use super::program::{Arguments, Listing};
 use super::request::mark_impossible_defects;
@@ -25,7 +25,7 @@ impl Run for Refutation {
         0
     }
 
-    /// The call that would be made, so that the tree has a root.
+    /// Returns the call that would be made on the whole board, so that the tree has a root.
     fn outermost(&self) -> Call {
         let window = self.board.window();
         let hole = self.board.defect();
@@ -68,7 +68,7 @@ impl Run for Refutation {
         None
     }
 
-    /// The proof, or where the request asks for the impossible defects, the bare board with those.
+    /// Draws the proof or, if the request asks for them, the impossible defects on a bare board.
     fn scene(&self, request: &SceneRequest) -> Scene {
         let mut scene = Scene::new(request.view, Ink::Bare);
         if request.marks_impossible_defects {
@@ -100,7 +100,7 @@ pub fn add_proof(scene: &mut Scene, board: Chessboard, obstacle: Obstacle) {
             count_in_threes(scene, cells.collect(), board.defect());
         }
         Obstacle::Gate { gate, before } => {
-            // The count goes along the board's length, and so ends beside the gate.
+            // Count along the length of the board, so that the count ends beside the gate.
             let cells = if board.size().rows == 2 {
                 winding_through(before.transposed()).map(Cell::transposed).collect()
             } else {
@@ -119,7 +119,7 @@ pub fn add_proof(scene: &mut Scene, board: Chessboard, obstacle: Obstacle) {
             }
         }
         Obstacle::StrandedCorner { edge, corners: [corner, _] } => {
-            // The L turns towards the first corner, so its block lacks only the defect.
+            // The L bends towards the first corner, and its 2×2 block lacks the defect.
             let defect = board.defect();
             let beside = Cell::new((edge.row + corner.row) / 2, (edge.col + corner.col) / 2);
             let block = Cell::new(beside.row.min(defect.row), beside.col.min(defect.col));
@@ -130,7 +130,7 @@ pub fn add_proof(scene: &mut Scene, board: Chessboard, obstacle: Obstacle) {
     }
 }
 
-/// The cells of `window` row by row, to the right and back to the left, so that each touches the next.
+/// Iterates over `window` row by row in alternating directions, so each cell touches the next.
 fn winding_through(window: Window) -> impl Iterator<Item = Cell> {
     let Window { origin, width, .. } = window;
     window.cells().map(move |cell| match (cell.row - origin.row) % 2 {
@@ -139,25 +139,25 @@ fn winding_through(window: Window) -> impl Iterator<Item = Cell> {
     })
 }
 
-/// Counts `cells` off as 1, 2, 3, 1, 2, 3, with the rest near to `target`. They are no multiple
-/// of 3, so there always is a rest.
+/// Labels `cells` 1, 2, 3, 1, 2, 3, and puts the leftover cells near `target`. The number of cells
+/// is not a multiple of 3, so some are always left over.
 fn count_in_threes(scene: &mut Scene, mut cells: Vec<Cell>, target: Cell) {
     let distance = |cell: Cell| cell.row.abs_diff(target.row) + cell.col.abs_diff(target.col);
     let rest = cells.len() % 3;
-    // Only between two threes can the count be broken off.
+    // The leftover cells can only come between two whole groups of three.
     let breaks = (0..=cells.len() - rest).step_by(3);
     let start = breaks.min_by_key(|&start| distance(cells[start])).unwrap_or(0);
     count_off(scene, &cells[start..start + rest], Ink::Fault);
     cells.drain(start..start + rest);
     let hues = [1, 3, 4, 2].map(Hue::of_level);
     for (index, three) in cells.chunks(3).enumerate() {
-        // Threes take turns along a row, and rows take turns too.
+        // Colours alternate between groups along a row, and also between rows.
         let hue = hues[index % 2 + 2 * (three[1].row % 2) as usize];
         count_off(scene, three, Ink::Piece(hue));
     }
 }
 
-/// The cells stay apart, so that three in a row are not taken for a piece.
+/// Tints and numbers `cells` without joining them, so three in a row do not look like a piece.
 fn count_off(scene: &mut Scene, cells: &[Cell], ink: Ink) {
     for (&cell, count) in cells.iter().zip(["1", "2", "3"]) {
         scene.tint(cell, ink);

@@ -6,25 +6,25 @@ use crate::board::rectangle::Obstacle;
 use crate::board::tiling::{Cell, Tromino, Window};
 use crate::scene::{Colouring, FrameKind, Glyph, Ink, Inscription, Scene, View};
 
-/// How the current call is set off from the rest of the board.
+/// How the current call is highlighted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Emphasis {
-    /// Its hole is marked, and the calls that enclose it are framed too.
+    /// The call is framed, its hole is marked, and the calls that enclose it are framed too.
     Full,
-    /// The same, but its hole is left for the viewer to find.
+    /// Like `Full`, but the hole is not marked, so that the viewer has to find it.
     HoleHidden,
-    /// Only its frame and its own hole are shown, which suits a replay that is too fast to follow.
+    /// Only the call's own frame and hole are shown, which suits a replay too fast to follow.
     Slight,
-    /// Only its tromino is lit, and those that are yet to come are grey. That suits a map.
+    /// For a map: only the call's tromino is highlighted, and trominoes yet to be placed are grey.
     Map,
 }
 
-/// The call that a picture is about. It is framed, and its tromino is lit once it has begun.
+/// The call that a picture focuses on. It is framed, and its tromino is highlighted once begun.
 #[derive(Clone, Copy, Debug)]
 pub struct Focus {
     pub call: Call,
     pub emphasis: Emphasis,
-    /// The call's own window, or the brick that it is laying where that is too large to show.
+    /// The area to frame: the call's window or, if that is too large to show, the current brick.
     pub framed: Window,
 }
 
@@ -46,11 +46,11 @@ impl Focus {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Numbers {
     None,
-    /// Only the current one.
+    /// Only the current tromino.
     Current,
     /// Each tromino, on one of its cells.
     OnOneCell,
-    /// Each tromino, on all three, as programs print a board.
+    /// Each tromino, on all three of its cells, as programs print a board.
     OnEveryCell,
 }
 
@@ -61,17 +61,17 @@ pub struct SceneRequest {
     pub colouring: Colouring,
     pub progress: Progress,
     pub focus: Option<Focus>,
-    /// Where the defect was before it moved. The trominoes that turned then are marked.
+    /// The defect's previous position. The trominoes that turned when it moved are highlighted.
     pub old_defect: Option<Cell>,
     pub numbers: Numbers,
     /// The cell that the current line of code names.
     pub named_cell: Option<Cell>,
-    /// Whether to mark the cells with which, as the defect, the board would have no tiling.
+    /// Whether to mark the cells where a defect would leave the board with no tiling.
     pub marks_impossible_defects: bool,
 }
 
 impl SceneRequest {
-    /// The finished board, with nothing pointed out.
+    /// Creates a request for the finished board, with nothing highlighted.
     pub fn finished(view: View, colouring: Colouring) -> Self {
         Self {
             view,
@@ -91,12 +91,12 @@ impl SceneRequest {
     }
 }
 
-/// The surroundings of the call that a picture is about, which only its run can know.
+/// The enclosing sub-boards and dividing lines of the call in focus, which depend on the run.
 #[derive(Default)]
 pub struct CallContext {
-    /// The sub-boards that enclose it and are worth a frame, the innermost first.
+    /// The enclosing sub-boards that should be framed, the innermost first.
     pub enclosing: Vec<Window>,
-    /// Where the lines that part it cross, if they can be seen. One may run along its edge.
+    /// Where the call's dividing lines cross, if they are visible. One line may lie on its edge.
     pub crossing: Option<Cell>,
 }
 
@@ -107,7 +107,7 @@ impl CallContext {
             return Self::default();
         };
         let block_level = request.view.block_level();
-        // The whole board needs no frame of its own, and nor does what is larger than the view.
+        // Do not frame the whole board, or any sub-board that is larger than the view.
         let view_level = request.view.window().size().longer_side().ilog2();
         let levels = (window.width.ilog2() + 1).max(block_level + 1)..k.min(view_level + 1);
         let around = |level| Window::square(window.origin.aligned(level), 1 << level);
@@ -117,7 +117,7 @@ impl CallContext {
         }
     }
 
-    /// The bare board, on which the current sub-board stands out.
+    /// Creates a scene of the bare board, with the current sub-board highlighted.
     pub fn bare_board(&self, request: &SceneRequest) -> Scene {
         let Some(focus) = request.focus else { return Scene::new(request.view, Ink::Bare) };
         let mut scene = Scene::new(request.view, Ink::Outside);
@@ -125,7 +125,7 @@ impl CallContext {
         scene
     }
 
-    /// Frames the current sub-board and those around it, and marks its hole and the cell that is named.
+    /// Frames the current sub-board and those around it, and marks its hole and the named cell.
     pub fn point_out(&self, scene: &mut Scene, request: &SceneRequest, defect: Cell) {
         let Some(focus) = request.focus.filter(|_| !request.is_map()) else { return };
         let view = request.view;
@@ -139,11 +139,11 @@ impl CallContext {
             }
         }
         scene.frame_with_cuts(window, FrameKind::Plain, self.crossing.unwrap_or(window.origin));
-        // Where every cell has its number, the hole shows the one that it was given.
+        // If every cell shows its number, the hole shows its number too, instead of a glyph.
         let shows_numbers = request.numbers == Numbers::OnEveryCell && !view.is_overview();
         let is_one_block = view.is_overview() && view.spots_in(window).count() == 1;
         let is_markable = |&hole: &Cell| {
-            // A spoiled cell keeps its wrong number, which says more.
+            // A faulty cell keeps its wrong number, which is more informative than the glyph.
             let is_spoiled =
                 view.spot(hole).is_some_and(|spot| scene.square(spot).ink == Ink::Fault);
             window.contains(hole) && view.spot(hole) != view.spot(defect) && !is_spoiled
@@ -162,7 +162,7 @@ pub struct Numbered<'a> {
     pub tromino: Tromino,
     pub number: u128,
     pub is_current: bool,
-    /// Its cells that carry a glyph.
+    /// The tromino's cells that already show a glyph.
     pub taken: &'a [Cell],
 }
 
@@ -194,8 +194,8 @@ impl Numbered<'_> {
     }
 }
 
-/// Marks the other cells in view that would leave no tiling as the defect, if the request asks for
-/// that, and returns them.
+/// If the request asks for it, marks and returns the cells in view where a defect would leave the
+/// board with no tiling. The current defect is left out.
 pub fn mark_impossible_defects(
     scene: &mut Scene,
     board: Chessboard,

@@ -45,7 +45,7 @@ pub struct Setup {
     pub side_pane: Option<SidePane>,
     /// How many times the Board pane is zoomed in.
     pub zoom: u32,
-    /// Where the zoomed view starts, unless it is centred on the defect.
+    /// The top-left cell of the zoomed view, or `None` to centre the view on the defect.
     pub pan: Option<Cell>,
 }
 
@@ -53,7 +53,7 @@ impl Setup {
     /// The last step on any board.
     pub const LAST_STEP: u128 = u128::MAX;
 
-    /// What is shown when only the board is given: its first step, paused.
+    /// Creates the default setup for `board`: its first step, paused.
     pub fn new(board: Chessboard) -> Self {
         Self {
             board,
@@ -72,7 +72,7 @@ impl Setup {
         }
     }
 
-    /// The same on another `board`. Cells that were named mean nothing at another size.
+    /// Returns this setup on another `board`. If the size differs, `points` and `pan` are cleared.
     pub fn on(&self, board: Chessboard) -> Self {
         let mut moved = Self { board, ..self.clone() };
         if board.size() != self.board.size() {

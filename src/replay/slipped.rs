@@ -17,11 +17,15 @@ impl RecordedRun {
         let program = slip.program();
         let mut recording = Recording::of_program(&program, tiling);
         let right_board = Recording::of_program(&Program::textbook(), tiling).board();
-        let wrong_cells =
-            recording.board().iter().zip(right_board).filter(|(own, right)| *own != right).count();
+        let wrong_cells = recording
+            .board()
+            .iter()
+            .zip(right_board)
+            .filter(|(actual, right)| *actual != right)
+            .count();
         recording.is_right = wrong_cells == 0 && recording.has_finished;
         if !recording.is_right {
-            // Whether a line does harm does not depend on the notation in which that is said.
+            // Any notation will do, because it affects only the wording of the harm.
             let notation = Notation::full(Base::Zero);
             recording.harm = (0..recording.lines.len())
                 .find(|&index| harm_at(index, &recording, &program, notation).is_some());
@@ -71,7 +75,7 @@ impl Observer for LineRecorder<'_> {
 #[derive(Debug)]
 struct SlipCommentary {
     program: Program,
-    /// How many cells end up with another number than the right one.
+    /// How many cells end up with the wrong number.
     wrong_cells: usize,
 }
 
@@ -84,7 +88,7 @@ impl Commentary for SlipCommentary {
         "cover"
     }
 
-    /// The slip is named by the line that it changes.
+    /// Describes the result, and identifies the slip by quoting the line that it changes.
     fn outcome(&self, recording: &Recording, listing: Listing) -> Phrase {
         let lines = listing.able_to_show(&self.program).lines(&self.program);
         let changed =
@@ -133,41 +137,42 @@ fn harm_at(
     let line = &recording.lines[index];
     let call = recording.calls[line.call].data;
     let arguments = &call.arguments;
-    let branches = |quadrant| [*program, Program::textbook()].map(|own| *own.branch(quadrant));
+    let branches =
+        |quadrant| [*program, Program::textbook()].map(|version| *version.branch(quadrant));
     match line.place.statement()? {
         Statement::TakeNumber if arguments.size == 1 => Some(Phrase::HarmSplitsOneCell),
         Statement::TakeNumber => {
             (call.t as usize != line.step).then_some(Phrase::HarmRepeatsNumber { t: call.t })
         }
         Statement::TestHole(quadrant) => {
-            let [own, right] = branches(quadrant).map(|branch| branch.holds_hole(arguments));
-            (own != right).then_some(Phrase::HarmMissesHole { quadrant: quadrant.into() })
+            let [actual, right] = branches(quadrant).map(|branch| branch.holds_hole(arguments));
+            (actual != right).then_some(Phrase::HarmMissesHole { quadrant: quadrant.into() })
         }
         Statement::Mark(quadrant) => {
-            let [own, right] = branches(quadrant).map(|branch| arguments.evaluate(branch.mark));
-            if own != right {
+            let [actual, right] = branches(quadrant).map(|branch| arguments.evaluate(branch.mark));
+            if actual != right {
                 return Some(Phrase::HarmWrongCell { right: notation.any_cell(right) });
             }
             let tile = line.write?.value;
             (tile != call.t).then_some(Phrase::HarmWrongNumber { tile, t: call.t })
         }
         Statement::Recurse(quadrant) => {
-            let [own, right] =
+            let [actual, right] =
                 branches(quadrant).map(|branch| effective_hole(&branch.call(arguments)));
-            (own != right).then(|| Phrase::HarmWrongHole { right: notation.any_cell(right) })
+            (actual != right).then(|| Phrase::HarmWrongHole { right: notation.any_cell(right) })
         }
         Statement::TestSize | Statement::Return => None,
     }
 }
 
-/// The cell that a call treats as its hole: the cell of its sub-board that is nearest to `(dr,
-/// dc)`.
+/// Returns the cell that a call treats as its hole: the cell of its sub-board that is nearest to
+/// `(dr, dc)`.
 fn effective_hole(call: &Arguments) -> [i128; 2] {
     let nearest = |hole: i128, start: i128| hole.min(start + call.size - 1).max(start);
     [nearest(call.dr, call.tr), nearest(call.dc, call.tc)]
 }
 
-/// Says what else is wrong at a line, where the narration for a correct run would be untrue.
+/// Describes any other problem at a line for which the usual narration would be untrue.
 fn trouble_at(current: &CurrentLine) -> Option<Phrase> {
     let line = &current.recording.lines[current.index];
     let call = current.recording.calls[line.call].data;

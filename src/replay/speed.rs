@@ -12,7 +12,7 @@ impl Speed {
     pub const DEFAULT: Self = Self(2.0);
     /// The least time between two frames.
     pub const FRAME: Duration = Duration::from_millis(40);
-    /// Above this, single steps cannot be followed.
+    /// The highest speed at which a viewer can follow single steps.
     const MAX_FOLLOWABLE: Self = Self(30.0);
 
     pub fn new(steps_per_second: f64) -> Option<Self> {
@@ -27,7 +27,7 @@ impl Speed {
         self > Self::MAX_FOLLOWABLE
     }
 
-    /// Whether a step lasts long enough for something that takes `time`, and for a rest after it.
+    /// Whether a step lasts long enough for an animation of length `time`, plus one frame.
     pub fn has_time_for(self, time: Duration) -> bool {
         self.0 * (time + Self::FRAME).as_secs_f64() <= 1.0
     }

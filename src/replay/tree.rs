@@ -12,7 +12,7 @@ use crate::text::notation::Notation;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CallState {
     Done,
-    /// It is on the stack, below the innermost call.
+    /// The call is on the stack, waiting for a deeper call to return.
     Waiting,
     Current,
     ToCome,
@@ -24,14 +24,14 @@ impl CallState {
     }
 }
 
-/// A stretch of a row: one call, or a group of calls that are too narrow to tell apart.
+/// A segment of a row: one call, or a group of calls that are too narrow to tell apart.
 #[derive(Clone, Copy, Debug)]
 pub struct TreeNode {
-    /// Where it starts and ends, as shares of the whole row.
+    /// The node's start and end, as fractions of the row's width.
     pub start: f64,
     pub end: f64,
     pub state: CallState,
-    /// A group has none.
+    /// The call, or `None` for a group.
     pub call: Option<Call>,
 }
 
@@ -43,10 +43,10 @@ pub struct TreeRow {
 }
 
 impl Replay {
-    /// A row for each depth of the run, the outermost first. Calls that would have less than one of
-    /// `columns` each are gathered into groups, but a call on the stack always has its own node.
+    /// Returns a row for each depth, the outermost first, for a width of `columns`. Calls narrower
+    /// than one column are merged into groups, but a call on the stack always has its own node.
     pub fn tree(&self, columns: usize) -> Vec<TreeRow> {
-        // At the end every call is done, so none is picked out.
+        // At the end every call is done, so none is highlighted.
         let moment = if self.is_finished() { Moment::default() } else { self.moment() };
         let builder = TreeBuilder { replay: self, moment, narrowest: 1.0 / columns as f64 };
         let root_state = match builder.moment.stack.len() {
@@ -84,7 +84,7 @@ impl Replay {
             next_depth = depth + 1;
             let row = &rows[depth];
             let share = match 100.0 * row.count.calls as f64 / all_calls.max(1.0) {
-                // Until the tree is unrolled, there is no whole to have a share of.
+                // While only some depths are revealed, the total is unknown, so show no percentage.
                 _ if request.depths.is_some() => String::new(),
                 ..0.5 => "<1%".to_owned(),
                 percent => format!("{percent:.0}%"),
@@ -97,7 +97,7 @@ impl Replay {
 
     fn boxes(&self, row: &TreeRow, request: DiagramRequest) -> Vec<CallBox> {
         let column = |share: f64| (share * request.columns as f64).round() as usize;
-        // Numbers on some boxes of a row and not on others would look like a difference between them.
+        // Label all the boxes of a row or none, so that labels do not suggest a difference in kind.
         let has_room =
             |node: &TreeNode| label_of(node).len() < column(node.end) - column(node.start);
         let has_labels = row.nodes.iter().filter(|node| node.call.is_some()).all(has_room);
@@ -132,7 +132,7 @@ impl Replay {
 struct TreeBuilder<'a> {
     replay: &'a Replay,
     moment: Moment,
-    /// The least share of a row that a call needs.
+    /// The smallest fraction of a row's width that a call needs to get its own node.
     narrowest: f64,
 }
 
@@ -140,12 +140,16 @@ impl TreeBuilder<'_> {
     /// The nodes at `depth`, from those of the row `above`.
     fn row_below(&self, above: &[TreeNode], depth: usize) -> Vec<TreeNode> {
         let mut nodes: Vec<TreeNode> = Vec::new();
-        // Level by level, what is done of the current row is what lies to the left of the stack.
+        // In level order, the finished calls of the current row are those left of the call stack.
         let on_stack = above.iter().position(|node| node.state == CallState::Waiting);
         let is_current_level =
             self.replay.order() == Order::Level && depth + 1 == self.moment.stack.len();
         let below = |(index, caller)| {
-            self.below(caller, depth, is_current_level && on_stack.is_some_and(|own| index < own))
+            self.below(
+                caller,
+                depth,
+                is_current_level && on_stack.is_some_and(|waiting| index < waiting),
+            )
         };
         for node in above.iter().enumerate().flat_map(below) {
             match nodes.last_mut() {
@@ -163,7 +167,7 @@ impl TreeBuilder<'_> {
         nodes
     }
 
-    /// The nodes at `depth` that lie under `caller`. They may be known to be all done.
+    /// Returns the nodes at `depth` under `caller`. `are_done` means that all are known to be done.
     fn below(&self, caller: &TreeNode, depth: usize, are_done: bool) -> Vec<TreeNode> {
         let state_of =
             |index| if are_done { CallState::Done } else { self.state_below(caller, depth, index) };
@@ -177,7 +181,7 @@ impl TreeBuilder<'_> {
         let width = (caller.end - caller.start) / calls.len() as f64;
         let on_stack = calls.iter().position(|call| Some(call) == self.moment.stack.get(depth));
         let node = |(index, &call): (usize, &Call)| {
-            let state = match on_stack.map(|own| index.cmp(&own)) {
+            let state = match on_stack.map(|active| index.cmp(&active)) {
                 Some(Ordering::Equal) if depth + 1 == self.moment.stack.len() => CallState::Current,
                 Some(Ordering::Equal) => CallState::Waiting,
                 Some(Ordering::Less) => CallState::Done,
@@ -196,12 +200,12 @@ impl TreeBuilder<'_> {
         self.replay.is_finished() || (self.replay.order() == Order::Level && is_above_current)
     }
 
-    /// The state of the call at `index` under `caller`, where none of those is on the stack.
+    /// Returns the state of child `index` of `caller`, when none of its children is on the stack.
     fn state_below(&self, caller: &TreeNode, depth: usize, index: usize) -> CallState {
         let is_done = match (self.replay.order(), caller.state) {
             _ if self.is_whole_level_done(depth) => true,
             (Order::Level, _) => false,
-            // These are the current call's own calls, and its line says how many it has made.
+            // These are the current call's children, and its line records how many have finished.
             (Order::Depth, CallState::Current) => {
                 self.moment.line.is_some_and(|line| index < line.calls_made)
             }
@@ -211,17 +215,17 @@ impl TreeBuilder<'_> {
     }
 }
 
-/// A depth takes a line for its words, and one for its calls.
+/// Each depth takes one line for its caption, and one for its boxes.
 pub const LINES_PER_DEPTH: usize = 2;
 /// More calls than this are written as a power of four.
 const MAX_CALLS_IN_DIGITS: u128 = 999_999;
 
 #[derive(Clone, Copy, Debug)]
 pub struct DiagramRequest {
-    /// The room that there is, in characters and in lines.
+    /// The available space, in columns and in lines.
     pub columns: usize,
     pub height: usize,
-    /// How many depths are unrolled, if not all.
+    /// How many depths are revealed, or `None` for all of them.
     pub depths: Option<usize>,
     pub colouring: Colouring,
 }
@@ -229,7 +233,7 @@ pub struct DiagramRequest {
 pub enum DiagramLine {
     /// Says how many depths are left out here.
     Gap(Phrase),
-    /// How many calls a depth has and on what, and their share of all calls if that is known.
+    /// A depth's caption: the number and size of its calls, and their percentage of all, if known.
     Words { calls: Phrase, share: String },
     /// The calls of that depth, from back to front.
     Boxes(Vec<CallBox>),
@@ -237,13 +241,13 @@ pub enum DiagramLine {
 
 /// A call, or a group of calls that are too narrow to tell apart.
 pub struct CallBox {
-    /// Where it starts and ends, as shares of the whole line.
+    /// The box's start and end, as fractions of the line's width.
     pub start: f64,
     pub end: f64,
     pub state: CallState,
     pub is_group: bool,
     pub ink: Ink,
-    /// The number of its tromino, if it has one and there is room.
+    /// The number of the call's tromino. It is empty if there is no tromino or no room.
     pub label: String,
 }
 
@@ -263,8 +267,8 @@ fn label_of(node: &TreeNode) -> String {
         .unwrap_or_default()
 }
 
-/// The depths, of `count`, that are shown in `height` lines. The `current` one comes first, then the
-/// leaves and the root, and then those nearest to the current one.
+/// Chooses which of `count` depths to show in `height` lines. The `current` depth has priority,
+/// then the leaves and the root, and then the depths nearest to the current one.
 fn shown_depths(count: usize, current: usize, height: usize) -> Vec<usize> {
     let mut wanted: Vec<_> = (0..count).collect();
     wanted.sort_by_key(|&depth| {
@@ -275,7 +279,7 @@ fn shown_depths(count: usize, current: usize, height: usize) -> Vec<usize> {
         depths.sort_unstable();
         depths
     };
-    // Each gap takes a line, which counts the depths that it leaves out.
+    // Each gap takes a line, which says how many depths are left out.
     let lines_for = |depths: &[usize]| {
         let gaps = depths.windows(2).filter(|pair| pair[1] > pair[0] + 1).count();
         LINES_PER_DEPTH * depths.len() + gaps + usize::from(depths[0] > 0)
@@ -290,19 +294,19 @@ const MAX_K_IN_DIGITS: u32 = 15;
 /// The cost of a run: the sum of its calls, and how that grows with the board.
 #[derive(Clone, Debug)]
 pub struct Cost {
-    /// The sum of the calls at all depths, where that means something.
+    /// The total number of calls at all depths, if that is meaningful for this run.
     pub total: Option<Phrase>,
-    /// The lines that lead up to the result.
+    /// The lines of the derivation that come before the result.
     pub working: Vec<Phrase>,
     pub result: Phrase,
-    /// The lines that follow the result, as far as there is room.
+    /// Remarks that are shown after the result, as far as there is room.
     pub remarks: Vec<Phrase>,
-    /// The result in a line that needs no working.
+    /// The result as one line that makes sense without the derivation.
     pub in_short: Phrase,
 }
 
 impl Cost {
-    /// A cost that one line says in full.
+    /// Creates a cost with a one-line result and no derivation.
     pub fn stated(total: Option<Phrase>, result: Phrase) -> Self {
         Self { total, working: Vec::new(), in_short: result.clone(), result, remarks: Vec::new() }
     }
@@ -326,7 +330,7 @@ impl Cost {
         }
     }
 
-    /// How many lines it takes in full.
+    /// Returns how many lines the derivation, the result and the remarks take together.
     pub fn line_count(&self) -> usize {
         self.working.len() + 1 + self.remarks.len()
     }

@@ -9,7 +9,7 @@ use super::{Arguments, Counter, Program, cell_at};
 use crate::board::tiling::{BoardSize, Cell, Quadrant, Statement, Tiling};
 
 /// The stack overflows when it holds this many calls and another is made. A real stack is deeper,
-/// but this many are few enough to step through.
+/// but this limit is low enough for a user to step through.
 pub const MAX_DEPTH: usize = 32;
 
 /// A number that is written to a cell of the board.
@@ -19,7 +19,7 @@ pub struct CellWrite {
     pub value: i64,
 }
 
-/// Something that watches a program run.
+/// Receives the events of a program as it runs.
 pub trait Observer {
     /// A call begins.
     fn enter(&mut self, _arguments: &Arguments) {}
@@ -34,7 +34,7 @@ pub trait Observer {
     fn leave(&mut self) {}
 }
 
-/// Runs `program` in `style` on the board of `tiling`, and breaks if the stack overflows.
+/// Runs `program` in `style` on the board of `tiling`. Returns `Break` if the stack overflows.
 pub fn interpret(
     program: &Program,
     style: Style,
@@ -104,7 +104,7 @@ impl<O: Observer> Interpreter<'_, O> {
         for quadrant in Quadrant::ALL {
             let row = arguments.tr + i128::from(quadrant.row());
             let col = arguments.tc + i128::from(quadrant.col());
-            // Such a program marks the defect before it begins.
+            // Such a program marks the defect first, so the defect never counts as empty.
             let write = self.write_to([row, col], t);
             if let Some(write) = write.filter(|write| write.cell != self.tiling.defect()) {
                 self.observer.fill(write);
@@ -112,7 +112,7 @@ impl<O: Observer> Interpreter<'_, O> {
         }
     }
 
-    /// The write of `value` to a row and a column, unless they are off the board.
+    /// Returns a write of `value` at `place`, or `None` if that is off the board.
     fn write_to(&self, place: [i128; 2], value: u32) -> Option<CellWrite> {
         let cell = cell_at(place).filter(|&cell| self.tiling.size().contains(cell))?;
         Some(CellWrite { cell, value: value.into() })
@@ -147,7 +147,7 @@ pub enum BaseCase {
 pub struct Written {
     /// The number, or 0 if nothing was written.
     pub value: u32,
-    /// Whether it was written twice, so that its number may depend on the order of the quadrants.
+    /// Whether the cell was written twice, so its number may depend on the order of the quadrants.
     pub is_contested: bool,
 }
 
@@ -162,11 +162,11 @@ impl Style {
         quadrant_orders().map(move |order| Self { order, base_case })
     }
 
-    /// The cells, in reading order, after `program` has run in this style on the board of `tiling`.
+    /// Runs `program` in this style on the board of `tiling`. Returns the cells in reading order.
     pub fn run(self, program: &Program, tiling: &Tiling) -> Vec<Written> {
         let size = tiling.size();
         let mut board = WrittenBoard { size, cells: vec![Written::default(); size.cell_count()] };
-        // A program whose stack overflows is still described by what it wrote until then.
+        // If the stack overflows, the result is whatever the program had written by then.
         let _ = interpret(program, self, tiling, &mut board);
         board.cells
     }
@@ -176,7 +176,9 @@ impl Style {
 pub fn quadrant_orders() -> impl Iterator<Item = [Quadrant; 4]> {
     // Each pair of bits of a byte picks one quadrant.
     let picks = |byte: u8| [6, 4, 2, 0].map(|shift| Quadrant::ALL[usize::from(byte >> shift) % 4]);
-    (0..=u8::MAX).map(picks).filter(|order| Quadrant::ALL.iter().all(|own| order.contains(own)))
+    (0..=u8::MAX)
+        .map(picks)
+        .filter(|order| Quadrant::ALL.iter().all(|quadrant| order.contains(quadrant)))
 }
 
 /// An observer that keeps only the board.

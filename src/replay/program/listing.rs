@@ -5,7 +5,7 @@ use super::{Branch, Counter, Expression, Program, Slip};
 use crate::board::tiling::{Quadrant, Statement};
 use crate::text::Language;
 
-/// How the starter begins the comment that stands for a branch.
+/// The start of the comment that replaces each omitted branch in the starter program.
 const TO_DO: &str = "TODO: the same for the";
 const INDENT: &str = "    ";
 
@@ -23,12 +23,12 @@ impl Syntax {
         if self == Self::Python { " and " } else { " && " }
     }
 
-    /// What begins a comment.
+    /// The marker that begins a comment.
     pub fn comment(self) -> &'static str {
         if self == Self::Python { "# " } else { "// " }
     }
 
-    /// The word for a test's result.
+    /// Returns the language's literal for `is_true`.
     pub fn truth(self, is_true: bool) -> &'static str {
         match (self, is_true) {
             (Self::Python, true) => "True",
@@ -65,8 +65,8 @@ impl Listing {
         }
     }
 
-    /// This listing, or C if it is the outline and `program` has a mistake, which an outline cannot
-    /// show.
+    /// Returns this listing, but falls back from the outline to C if `program` has a mistake,
+    /// because the outline cannot show mistakes.
     pub fn able_to_show(self, program: &Program) -> Self {
         if self == Self::Outline && *program != Program::textbook() {
             Self::default()
@@ -96,8 +96,8 @@ impl Listing {
 pub enum LineRole {
     /// A line that does nothing by itself, such as the signature or `else`.
     Structure,
-    /// The comment that names a branch. It has only the comment's marker, and whoever shows it adds
-    /// the words in the user's language.
+    /// The comment that names a branch. The line holds only the comment marker, and the code that
+    /// displays it adds the words in the user's language.
     Heading,
     TestSize,
     TakeNumber,
@@ -112,20 +112,20 @@ pub enum LineRole {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fragment {
     pub text: String,
-    /// Whether it differs from the textbook's program.
+    /// Whether this fragment differs from the textbook's program.
     pub is_changed: bool,
 }
 
 /// One line of code.
 #[derive(Clone, Debug)]
 pub struct ListingLine {
-    /// How many blocks it is inside.
+    /// The indentation level.
     pub indent: usize,
     pub fragments: Vec<Fragment>,
     pub role: LineRole,
-    /// The branch that it is part of, unless it is outside them or serves all four.
+    /// The branch that the line belongs to, or `None` if it is outside them or shared by all four.
     pub quadrant: Option<Quadrant>,
-    /// Its number, if it is a line of someone's file.
+    /// The line number, if the line comes from a user's source file.
     pub number: Option<usize>,
 }
 
@@ -135,13 +135,13 @@ impl ListingLine {
         self.fragments.iter().map(|fragment| fragment.text.as_str()).collect()
     }
 
-    /// Whether any of it differs from the textbook's program.
+    /// Whether any fragment of the line differs from the textbook's program.
     pub fn is_changed(&self) -> bool {
         self.fragments.iter().any(|fragment| fragment.is_changed)
     }
 
-    /// Whether this is the line for `statement`, in a call whose test for that quadrant
-    /// `holds_hole`.
+    /// Whether this line is the one that runs `statement`. `holds_hole` is the result of the test
+    /// for the statement's quadrant.
     pub fn runs(&self, statement: Statement, holds_hole: bool) -> bool {
         let role = match statement {
             Statement::TestSize => LineRole::TestSize,
@@ -232,13 +232,13 @@ impl ListingWriter<'_> {
         plain(if self.syntax == Syntax::Python { python } else { braces })
     }
 
-    /// `text` as a change if the counter is passed by value, and nothing otherwise.
+    /// Returns `text` as a changed fragment if the counter is passed by value, or else no text.
     fn if_by_value(&self, text: &str) -> Fragment {
         let is_by_value = self.program.counter == Counter::PassedByValue;
         changed_if(is_by_value, if is_by_value { text } else { "" })
     }
 
-    /// The signature, the base case, and taking a number.
+    /// Writes the signature, the base case, and the lines that take a number.
     fn opening(&mut self) {
         if self.syntax == Syntax::Python {
             let start = plain("def cover(tr, tc, dr, dc, size");
@@ -272,11 +272,11 @@ impl ListingWriter<'_> {
         self.add(1, LineRole::Heading, [plain(self.syntax.comment())]);
 
         let mut test = vec![self.pick("if ", "if (")];
-        for (index, (own, right)) in branch.test.iter().zip(right.test).enumerate() {
+        for (index, (actual, right)) in branch.test.iter().zip(right.test).enumerate() {
             test.push(plain(if index > 0 { self.syntax.and() } else { "" }));
-            test.push(plain(&format!("{} ", own.left)));
-            test.push(changed_if(own.relation != right.relation, own.relation));
-            test.push(plain(&format!(" {}", own.right)));
+            test.push(plain(&format!("{} ", actual.left)));
+            test.push(changed_if(actual.relation != right.relation, actual.relation));
+            test.push(plain(&format!(" {}", actual.right)));
         }
         test.push(self.pick(":", ")"));
         self.add(1, LineRole::TestHole, test);
@@ -308,7 +308,7 @@ impl ListingWriter<'_> {
     }
 }
 
-/// A row and a column, each marked as changed where it is not the `right` one.
+/// Returns fragments for a row and a column, each marked as changed if it differs from `right`.
 fn compared(own: [Expression; 2], right: [Expression; 2]) -> [Fragment; 2] {
     [0, 1].map(|axis| changed_if(own[axis] != right[axis], own[axis]))
 }
@@ -347,7 +347,7 @@ pub fn source(syntax: Syntax, variant: Variant) -> String {
     text
 }
 
-/// The numbers of the starter's TODO comments in `source` that still have no code under them.
+/// Returns the line numbers of the starter's TODO comments in `source` with no code under them.
 pub fn empty_branches(source: &str) -> Vec<usize> {
     let lines: Vec<_> =
         (1..).zip(source.lines()).filter(|(_, line)| !line.trim().is_empty()).collect();
@@ -362,7 +362,8 @@ pub fn empty_branches(source: &str) -> Vec<usize> {
 fn function(program: &Program, syntax: Syntax, is_starter: bool, margin: &str) -> String {
     let mut text = String::new();
     for line in Listing::Real(syntax).lines(program) {
-        let is_left_out = is_starter && line.quadrant.is_some_and(|own| own != Quadrant::TopLeft);
+        let is_left_out =
+            is_starter && line.quadrant.is_some_and(|quadrant| quadrant != Quadrant::TopLeft);
         let code = match (line.role, line.quadrant) {
             (LineRole::Heading, Some(quadrant)) => {
                 text += "\n";

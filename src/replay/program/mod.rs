@@ -1,8 +1,8 @@
 //! The textbook's recursive function, described once as data.
 //!
-//! For each quadrant it has a test, a cell to mark, and the arguments of two calls, each a small
-//! expression over `tr tc dr dc s`. The listings in each language, their values on screen, the
-//! printed programs and the slips all come from this one table.
+//! For each quadrant the function has a test, a cell to mark, and the arguments of two calls. Each
+//! is a small expression over `tr tc dr dc s`. The listings in each language, the values shown on
+//! screen, the printed programs and the slips are all generated from this one table.
 
 mod interpreter;
 mod listing;
@@ -22,7 +22,7 @@ pub use slip::{Change, ChangedLine, Slip};
 
 use crate::board::tiling::{Cell, Quadrant, Statement, Window};
 
-/// The parameters that give a row or a column: of the sub-board's top-left cell, and of its hole.
+/// A row or column parameter: `tr` and `tc` give the top-left cell, and `dr` and `dc` the hole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Variable {
     Tr,
@@ -31,18 +31,18 @@ pub enum Variable {
     Dc,
 }
 
-/// A row or a column, as the program works it out.
+/// An expression for a row or a column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Expression {
-    /// The variable as it is.
+    /// The variable alone.
     Just(Variable),
-    /// The first place after the middle: the variable plus `s`.
+    /// The first row or column after the middle: the variable plus `s`.
     AfterMiddle(Variable),
-    /// The last place before the middle: the variable plus `s`, less 1.
+    /// The last row or column before the middle: the variable plus `s`, minus 1.
     BeforeMiddle(Variable),
     /// The variable plus 1. This and the two below occur only in mistakes.
     Next(Variable),
-    /// The variable less 1.
+    /// The variable minus 1.
     Previous(Variable),
     /// The variable plus `s`, plus 1.
     PastMiddle(Variable),
@@ -68,12 +68,12 @@ pub struct Condition {
 /// What the program does for one quadrant. Each pair is a row and then a column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Branch {
-    /// Whether the quadrant holds the hole.
+    /// The two conditions that are both true if the quadrant holds the hole.
     pub test: [Condition; 2],
-    /// The top-left cell and the hole that the call is given if the test is true.
+    /// The top-left cell and the hole that are passed to the recursive call if the test is true.
     pub own_origin: [Expression; 2],
     pub own_hole: [Expression; 2],
-    /// The cell that is marked if the test is false, and what the call is given then.
+    /// If the test is false: the cell to mark, and then the top-left cell and the hole to pass.
     pub mark: [Expression; 2],
     pub new_origin: [Expression; 2],
     pub new_hole: [Expression; 2],
@@ -84,9 +84,9 @@ pub struct Branch {
 pub enum Counter {
     /// `tile` is global, and each call copies it to a local `t`.
     CopiedToLocal,
-    /// Cells get `tile` itself, whatever it is by then.
+    /// The global `tile` is written to cells directly, although deeper calls may have changed it.
     WrittenDirectly,
-    /// `tile` is a parameter, so no call sees what another has counted.
+    /// `tile` is a parameter, so a call's increments are lost when it returns.
     PassedByValue,
 }
 
@@ -95,7 +95,7 @@ pub enum Counter {
 pub struct Program {
     pub has_base_case: bool,
     pub counter: Counter,
-    /// In the order of [`Quadrant::ALL`].
+    /// A branch for each quadrant, in the order of [`Quadrant::ALL`].
     branches: [Branch; 4],
 }
 
@@ -195,7 +195,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    /// The call on the square `window`, which lacks `hole`.
+    /// Creates the arguments of the call on the square `window`, which lacks `hole`.
     pub fn new(window: Window, hole: Cell) -> Self {
         Self {
             tr: window.origin.row.into(),
@@ -230,7 +230,7 @@ impl Arguments {
     }
 }
 
-/// The cell at a row and a column, unless either is negative.
+/// Returns the cell at `row` and `col`, or `None` if either is negative.
 pub fn cell_at([row, col]: [i128; 2]) -> Option<Cell> {
     Some(Cell::new(row.try_into().ok()?, col.try_into().ok()?))
 }

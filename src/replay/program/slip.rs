@@ -6,26 +6,26 @@ use super::{BaseCase, Branch, Counter, Expression, Listing, Program, Relation, S
 use crate::board::tiling::{Quadrant, Tiling};
 use crate::text::{Phrase, Term};
 
-/// How many expressions [`expressions_of`] gives for a branch, and which of them are the new hole.
+/// How many expressions [`expressions_of`] returns for a branch, and the indices of the new hole's.
 const EXPRESSION_COUNT: usize = 14;
 const NEW_HOLE: [usize; 2] = [0, 1];
-/// From this index on, those expressions are in the branch's test.
+/// The index at which the expressions of the branch's test begin.
 const FIRST_OF_TEST: usize = 10;
 
 /// A classic mistake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slip {
-    /// Cells get the counter, and not the call's own copy of it.
+    /// Cells are marked with the global counter instead of the call's local copy.
     GlobalT,
     /// The counter is passed by value, so sibling calls take the same numbers.
     CounterByValue,
-    /// The column of the hole that the bottom-left quadrant is given is worked out from `tr`.
+    /// The bottom-left quadrant's new hole has its column computed from `tr` instead of `tc`.
     RowForColumn,
-    /// The tests have `>` for `>=`.
+    /// The tests use `>` instead of `>=`.
     GreaterThan,
     /// The cell that is marked in the top-left quadrant is a row too low.
     OffByOne,
-    /// A quadrant that has just been marked is given `dr, dc`, and not the marked cell.
+    /// The call on a quadrant that has just been marked gets `dr, dc` instead of the marked cell.
     OldHole,
     /// A call on a 1×1 does not return, so the stack overflows.
     NoBaseCase,
@@ -43,11 +43,11 @@ impl Slip {
         Self::NoBaseCase,
     ];
 
-    /// The largest board on which a slip is run. Its run is recorded line by line.
+    /// The largest k at which a slip is run. The limit is low because every line is recorded.
     pub const MAX_K: u32 = 5;
 
-    /// Its name on the command line and the screen. Scripts rely on these names, so they must not
-    /// change.
+    /// Returns the slip's name on the command line and the screen. Scripts rely on these names, so
+    /// they must not change.
     pub const fn name(self) -> &'static str {
         match self {
             Self::GlobalT => "global-t",
@@ -73,7 +73,7 @@ impl Slip {
         }
     }
 
-    /// The kind of mistake, wherever in a program it is made.
+    /// Describes the general kind of mistake, without saying where in the program it is.
     pub fn kind(self) -> Term {
         match self {
             Self::GlobalT => Term::KindGlobalT,
@@ -98,8 +98,8 @@ impl Slip {
         }
     }
 
-    /// A board like `near` that the program with this slip gets wrong. It has the same size if
-    /// possible, and its defect is as close as possible.
+    /// Finds a board like `near` that the program with this slip gets wrong. The board has the same
+    /// size if possible, and its defect is as close as possible.
     pub fn failing_board(self, near: Tiling) -> Option<Tiling> {
         let style = Style::in_textbook_order(BaseCase::Return);
         let fails = |tiling: &Tiling| {
@@ -152,11 +152,11 @@ impl Slip {
 #[derive(Clone, Copy, Debug)]
 pub struct Change {
     pub program: Program,
-    /// The classic mistake of which this is a case, if it is one.
+    /// The classic mistake that this change is an example of, if any.
     pub slip: Option<Slip>,
 }
 
-/// The one line in which a program differs from the textbook's, as C has it.
+/// The one line in which a program differs from the textbook's, written in C.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ChangedLine {
     pub quadrant: Quadrant,
@@ -171,7 +171,7 @@ impl From<Slip> for Change {
 }
 
 impl Change {
-    /// All the changes to one expression or to one comparison.
+    /// Returns every change that alters a single expression or a single comparison.
     pub fn all_single() -> Vec<Self> {
         let mut changes = Vec::new();
         for quadrant in Quadrant::ALL {
@@ -192,7 +192,7 @@ impl Change {
         let branch = &mut program.branches[quadrant as usize];
         let old = std::mem::replace(expressions_of(branch).into_iter().nth(index)?, new);
         let is_nearby = old.variable() == new.variable() && old.has_half() == new.has_half();
-        // In a test, being off by one is the same as having another comparison.
+        // In a test, an off-by-one expression would duplicate a change of the comparison operator.
         if new == old || (index >= FIRST_OF_TEST && is_nearby) {
             return None;
         }
@@ -219,12 +219,12 @@ impl Change {
         (old != new).then_some(Self { program, slip })
     }
 
-    /// The line that was changed, unless several were.
+    /// Returns the changed line, or `None` if several lines were changed.
     pub fn line(&self) -> Option<ChangedLine> {
-        let [own, right] =
+        let [actual, right] =
             [self.program, Program::textbook()].map(|program| Listing::default().lines(&program));
         let mut differing =
-            own.iter().zip(&right).filter(|(own, right)| own.text() != right.text());
+            actual.iter().zip(&right).filter(|(line, right)| line.text() != right.text());
         let (_, line) = differing.next().filter(|_| differing.next().is_none())?;
         Some(ChangedLine { quadrant: line.quadrant?, right: line.text() })
     }
@@ -263,7 +263,7 @@ impl Expression {
         }
     }
 
-    /// Whether it adds `s`.
+    /// Whether the expression adds `s`, which is half the size.
     fn has_half(self) -> bool {
         matches!(self, Self::AfterMiddle(_) | Self::BeforeMiddle(_) | Self::PastMiddle(_))
     }

@@ -1,4 +1,4 @@
-//! The table against the plain recursion, and the printed programs against the table.
+//! Tests the table against the plain recursion, and the printed programs against the table.
 
 use std::io::Write;
 use std::path::Path;
@@ -102,8 +102,8 @@ fn output_for(command: &[String], tiling: &Tiling) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-/// Asserts that the program in `syntax` prints the board that is replayed, also with each slip
-/// that ends.
+/// Asserts that the program in `syntax` prints the same board as the replay shows, both when
+/// correct and with each slip that terminates.
 fn assert_prints_what_is_replayed(syntax: Syntax) {
     let boards = [(0, 0, 0), (1, 1, 0), (2, 0, 1), (3, 2, 5), (3, 4, 4), (4, 15, 0), (5, 3, 20)];
     let tilings = boards.map(|(k, row, col)| Tiling::clamped(k, Cell::new(row, col)));

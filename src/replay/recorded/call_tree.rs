@@ -2,8 +2,8 @@
 
 use std::ops::{Deref, DerefMut, Range};
 
-/// The calls in the order in which they began, so the first is the outermost. A call is named by
-/// its index, and the tree can be used as a slice of them.
+/// The calls in the order in which they began, so the first is the outermost. A call is identified
+/// by its index, and the tree dereferences to a slice of calls.
 #[derive(Clone, Debug)]
 pub struct CallTree<Data> {
     calls: Vec<CallNode<Data>>,
@@ -18,7 +18,7 @@ pub struct CallNode<Data> {
     pub children: Vec<usize>,
     /// How many calls are above it on the stack.
     pub depth: usize,
-    /// The part of the owner's list of events that lies within this call and those below it.
+    /// The range of the tree owner's events that occur in this call and its descendants.
     pub events: Range<usize>,
     /// False if the program stopped inside this call.
     pub has_returned: bool,
@@ -30,7 +30,7 @@ impl<Data> CallTree<Data> {
         self.innermost
     }
 
-    /// Begins a call from the innermost one, after `event_count` events.
+    /// Records a new call made by the innermost call. `event_count` is the number of events so far.
     pub fn enter(&mut self, data: Data, event_count: usize) {
         let call = self.calls.len();
         let caller = self.innermost.replace(call);
@@ -47,7 +47,7 @@ impl<Data> CallTree<Data> {
         });
     }
 
-    /// Returns from the innermost call, after `event_count` events.
+    /// Records that the innermost call returns. `event_count` is the number of events so far.
     pub fn leave(&mut self, event_count: usize) {
         if let Some(call) = self.pop(event_count) {
             call.has_returned = true;
@@ -66,7 +66,7 @@ impl<Data> CallTree<Data> {
         Some(call)
     }
 
-    /// `call`, its caller, and so on up to the outermost.
+    /// Iterates over `call`, its caller, and so on up to the outermost call.
     pub fn stack_from(&self, call: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(call), |&call| self.calls[call].caller)
     }

@@ -21,11 +21,11 @@ use crate::scene::{Colouring, Hue, Scene};
 use crate::text::Phrase;
 use crate::text::notation::Notation;
 
-/// The largest k at which someone's program is run. Each size has four times the boards of the one
-/// before, and four times the events on each.
+/// The largest k at which a user's program is run. Each increase of k gives four times as many
+/// boards, and four times as many events on each.
 pub const MAX_TRACED_K: u32 = 6;
 
-/// Stands for a hole with a negative row or column. No view reaches this cell.
+/// The placeholder for a hole with a negative row or column. This cell is never in view.
 const OFF_BOARD: Cell = Cell::new(u64::MAX, u64::MAX);
 /// The narration of a step lists at most this many of its writes.
 const MAX_NAMED_WRITES: usize = 4;
@@ -38,14 +38,14 @@ pub trait Commentary: Debug + Send + Sync {
     /// The name of the function.
     fn function(&self) -> &str;
 
-    /// How the run turns out on its board.
+    /// Describes the final result of the run.
     fn outcome(&self, recording: &Recording, listing: Listing) -> Phrase;
 
-    /// A sentence or two on a line.
+    /// Explains `line` in a sentence or two.
     fn narrate(&self, line: &CurrentLine) -> Vec<Phrase>;
 }
 
-/// The recorded line that is to be narrated, and the settings for doing so.
+/// A recorded line to narrate, with the settings for the narration.
 pub struct CurrentLine<'a> {
     pub recording: &'a Recording,
     /// An index into the recording's lines.
@@ -55,7 +55,7 @@ pub struct CurrentLine<'a> {
     pub listing: Listing,
 }
 
-/// What a program really did. It runs in depth order only.
+/// A run that replays what a program actually did. It supports depth order only.
 #[derive(Debug)]
 pub struct RecordedRun {
     pub recording: Recording,
@@ -63,7 +63,7 @@ pub struct RecordedRun {
 }
 
 impl CurrentLine<'_> {
-    /// Whether the program got no further than this line.
+    /// Whether the program stopped at this line without finishing.
     pub fn is_where_it_stopped(&self) -> bool {
         !self.recording.has_finished && self.index + 1 == self.recording.lines.len()
     }
@@ -120,7 +120,7 @@ impl RecordedRun {
             ..lines.partition_point(|line| line.step as u128 <= step)
     }
 
-    /// The index of the recorded line that `progress` stands for, unless no call is in progress.
+    /// Returns the index of the recorded line at `progress`, or `None` if no call is in progress.
     fn line_index(&self, progress: Progress) -> Option<usize> {
         match progress {
             Progress::Step { step: 0, .. } => None,
@@ -132,8 +132,8 @@ impl RecordedRun {
     fn call(&self, index: usize) -> Call {
         let recorded = self.recording.calls[index].data;
         let arguments = recorded.arguments;
-        // A mistake can give a call a size of 0, or a place off the board. Its window is then the
-        // nearest part of the board, while `arguments` keeps the true values.
+        // A mistake can give a call a size of 0, or a position off the board. The window is then
+        // clamped to the board, while `arguments` keeps the true values.
         let board_side = i128::from(self.recording.tiling.side());
         let side = arguments.size.clamp(1, board_side);
         let origin = [arguments.tr, arguments.tc].map(|start| start.clamp(0, board_side - side));

@@ -1,4 +1,4 @@
-//! The board as a recorded program has left it so far.
+//! Builds the scene of a recorded program's board at any point in the run.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,35 +8,35 @@ use crate::replay::request::CallContext;
 use crate::replay::{Numbers, Progress, Run, SceneRequest, hue_of};
 use crate::scene::{Glyph, Hue, Ink, Scene, Shade};
 
-/// The cells that one call has written with one number. In a sound run that is a tromino.
+/// The call that wrote a cell, and the number written. In a correct run, each owns one tromino.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Owner {
     call: usize,
     value: i64,
 }
 
-/// What has become of the cells.
+/// The state of the board's cells at one point in the run.
 #[derive(Default)]
 struct CellStates {
     /// The last write to each cell.
     owners: BTreeMap<Cell, Owner>,
-    /// The cells that were written though they had a number already, or were the defect.
+    /// The cells that were written although they already had a number or were the defect.
     overwritten: BTreeSet<Cell>,
-    /// The cells that a call which has its number will write later.
+    /// The cells that will be written later by a call that has already taken its number.
     unwritten: BTreeSet<Cell>,
 }
 
 impl CellStates {
     fn at(run: &RecordedRun, progress: Progress) -> Self {
         let mut states = Self::default();
-        // A whole step shows all that its call writes, as it does in the correct run.
+        // A whole step shows every write of the step's call, as in the correct run.
         let last_line =
             run.line_index(progress).filter(|_| matches!(progress, Progress::Line { .. }));
         for (index, line) in run.recording.lines.iter().enumerate() {
             let has_number =
                 (run.recording.calls[line.call].data.steps_before as u128) < progress.step();
             let Some(write) = line.write.filter(|_| has_number) else { continue };
-            // A program that comes out right may still mark its defect, or write a cell twice.
+            // A program with a correct result may still mark its defect, or write a cell twice.
             if run.recording.is_right && write.cell == run.recording.tiling.defect() {
                 continue;
             }
@@ -80,14 +80,14 @@ pub fn scene(run: &RecordedRun, request: &SceneRequest) -> Scene {
         add_piece(&mut scene, run, request, &states, owner, &cells);
     }
     if request.view.is_overview() && !run.recording.is_right {
-        // A block has many cells, and one that is spoiled must not be lost among the sound ones.
+        // A block stands for many cells, so show it as faulty if any of them was overwritten.
         states.overwritten.iter().for_each(|&cell| scene.tint(cell, Ink::Fault));
     }
     let is_at_end =
         matches!(request.progress, Progress::Step { step, .. } if step >= run.last_step());
     let has_ended = is_at_end && run.recording.has_finished;
     if has_ended && !request.view.is_overview() {
-        // These are printed as 0, like the defect.
+        // The program prints cells that it never wrote as 0, like the defect.
         let all_cells = run.board().size().window().cells();
         for cell in all_cells.filter(|cell| *cell != defect && !states.owners.contains_key(cell)) {
             scene.inscribe(cell, "0");
@@ -124,14 +124,14 @@ fn add_piece(
     };
     let tromino = <[Cell; 3]>::try_from(cells).ok().and_then(Tromino::from_cells);
     let piece = scene.new_piece();
-    // An overview shows the large Ls, as that of the right board does, and of the rest only faults.
+    // An overview shows the large Ls, as for a correct run. Smaller pieces show only their faults.
     let is_shown = |cell: &&Cell| block_level == 0 || level > block_level || is_fault(cell);
     for cell in cells.iter().filter(is_shown) {
         scene.paint(*cell, Some(piece), if is_fault(cell) { Ink::Fault } else { ink });
         if request.view.is_overview() {
             continue;
         }
-        // A whole tromino needs its number once, but the cells of a broken one each need it.
+        // A whole tromino shows its number once, but a broken one shows it on every cell.
         let is_lone = tromino.is_none() || is_fault(cell) || request.named_cell == Some(*cell);
         let is_corner = tromino.is_some_and(|tromino| tromino.corner() == *cell);
         if states.unwritten.contains(cell) {

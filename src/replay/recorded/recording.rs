@@ -1,16 +1,16 @@
-//! All that a program did on one board: its calls, and the lines that each ran.
+//! The record of a program's run on one board: its calls, and the lines that each call ran.
 
 use super::CallTree;
 use crate::board::tiling::{Cell, Tiling};
 use crate::replay::LinePlace;
 use crate::replay::program::{Arguments, CellWrite};
 
-/// All that a program did on one board. It is filled in as the program runs.
+/// The record of a program's run on one board. It is filled in as the program runs.
 #[derive(Clone, Debug)]
 pub struct Recording {
     /// The board that the program was given.
     pub tiling: Tiling,
-    /// A finished recording has at least one call. The events of each are indices into `lines`.
+    /// The calls, of which a finished recording has at least one. Their events index `lines`.
     pub calls: CallTree<RecordedCall>,
     pub lines: Vec<RecordedLine>,
     /// Whether the outermost call returned.
@@ -23,14 +23,14 @@ pub struct Recording {
     steps: usize,
 }
 
-/// What is recorded of a call.
+/// The data recorded for one call.
 #[derive(Clone, Copy, Debug)]
 pub struct RecordedCall {
-    /// Its sub-board and its hole, counted from 0, whatever the program calls them.
+    /// The call's sub-board and hole, counted from 0, whatever the program's own conventions are.
     pub arguments: Arguments,
-    /// How many steps had begun when it began.
+    /// How many steps had begun before this call.
     pub steps_before: usize,
-    /// The number of its tromino, or 0 if it never took one.
+    /// The number of the call's tromino, or 0 if the call never took a number.
     pub t: i64,
 }
 
@@ -41,7 +41,7 @@ pub struct RecordedLine {
     pub call: usize,
     pub place: LinePlace,
     pub named_cell: Option<Cell>,
-    /// The count of trominoes as this call sees it.
+    /// The value of the tromino counter, as this call sees it.
     pub counter: u128,
     /// How many steps have begun.
     pub step: usize,
@@ -68,8 +68,7 @@ impl Recording {
         self.calls.enter(call, self.lines.len());
     }
 
-    /// Makes the next line begin a step, in which the innermost call places the tromino numbered
-    /// `t`.
+    /// Starts a new step at the next line. In it, the innermost call places tromino number `t`.
     pub fn begin_step(&mut self, t: i64) {
         self.steps += 1;
         if let Some(call) = self.calls.innermost() {

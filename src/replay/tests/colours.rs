@@ -1,4 +1,4 @@
-//! The colours that the recursion's scenes bring together, in every palette.
+//! Tests that colours which meet in a scene can be told apart, in every palette.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -24,7 +24,7 @@ const COLOURINGS: [Colouring; 3] = [Colouring::Level, Colouring::Orientation, Co
 
 const SHADES: [Shade; 3] = Shade::OF_SQUARES;
 
-/// The inks of every two squares that share an edge and are of different pieces.
+/// Returns the inks of every pair of adjacent squares that belong to different pieces.
 fn neighbours(scene: &Scene) -> Vec<[Ink; 2]> {
     let mut pairs = Vec::new();
     for (spot, square) in scene.squares() {
@@ -40,7 +40,7 @@ fn neighbours(scene: &Scene) -> Vec<[Ink; 2]> {
 /// The pairs take long to find, so the tests share them.
 static TOUCHING: LazyLock<BTreeSet<[Ink; 2]>> = LazyLock::new(touching);
 
-/// Every pair of inks that touch somewhere on these boards, finished.
+/// Collects every pair of inks that are adjacent on a sample of finished boards.
 fn touching() -> BTreeSet<[Ink; 2]> {
     let mut pairs = BTreeSet::new();
     let small = every_board(4).map(|(tiling, _)| tiling);
@@ -61,7 +61,7 @@ fn touching() -> BTreeSet<[Ink; 2]> {
     pairs
 }
 
-/// Every rectangle up to 14×14 with every defect that has a tiling, and some up to the limit.
+/// Returns every board up to 14×14 that has a tiling, and a sample of boards up to the size limit.
 fn rectangles() -> Vec<Chessboard> {
     let sizes = (2..=14).flat_map(|rows| (2..=14).map(move |cols| BoardSize { rows, cols }));
     let small =
@@ -72,8 +72,8 @@ fn rectangles() -> Vec<Chessboard> {
     small.filter(|board| board.obstacle().is_none()).chain(large).collect()
 }
 
-/// The CIE76 distance for the viewer who sees the least of it: one with normal sight, protanopia,
-/// deuteranopia or tritanopia. The matrices are those of Machado, Oliveira and Fernandes (2009).
+/// Returns the smallest CIE76 distance between `a` and `b` under normal vision, protanopia,
+/// deuteranopia and tritanopia. The matrices are those of Machado, Oliveira and Fernandes (2009).
 fn least_distance(a: Colour, b: Colour) -> f32 {
     let sights = [
         [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]],
@@ -96,7 +96,7 @@ fn least_distance(a: Colour, b: Colour) -> f32 {
     sights.map(distance).into_iter().fold(f32::MAX, f32::min)
 }
 
-/// Every hue that a piece has on those boards, in a file and on a screen with gaps.
+/// Returns every hue of a piece on the sample boards, both in a file and on a screen with gaps.
 fn hues() -> BTreeSet<Hue> {
     let hue = |ink| if let Ink::Piece(hue) = ink { Some(hue) } else { None };
     TOUCHING.iter().flatten().flat_map(|&ink| [ink, ink.on_screen(true)]).filter_map(hue).collect()
@@ -123,7 +123,7 @@ fn a_piece_is_never_taken_for_a_bare_cell_a_spoiled_cell_or_the_current_tromino(
     for (palette, hue) in hues().into_iter().flat_map(|hue| PALETTES.map(|palette| (palette, hue)))
     {
         let own = palette.colour(Ink::Piece(hue));
-        // Twelve hues of orientation cannot all keep as far from grey as the usual ones do.
+        // The twelve orientation hues cannot all contrast with grey as much as the other hues do.
         let min_contrast = if matches!(hue, Hue::Facing(..)) { 1.25 } else { 1.5 };
         for bare in [Ink::Bare, Ink::Outside] {
             let other = palette.colour(bare);

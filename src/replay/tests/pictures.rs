@@ -1,4 +1,4 @@
-//! The scenes of the recursion.
+//! Tests the scenes that the recursion makes.
 
 use std::sync::Arc;
 
@@ -25,7 +25,7 @@ fn a_smallest_l_of_blocks_is_coloured_only_once_all_its_cells_are_covered() {
     {
         let scene = scene(tiling, 2, |request| request.progress = Progress::Step { step, order });
         for (spot, square) in scene.squares().filter(|(_, square)| square.ink != Ink::Defect) {
-            // The whole board's own large L is a landmark, and has its colour from the start.
+            // The outermost large L is coloured from the start, to help the viewer find their way.
             if square.ink == Ink::Piece(Hue::of_level(4)) {
                 continue;
             }
@@ -101,6 +101,6 @@ fn a_piece_keeps_its_hue_and_stays_whole_at_every_line() {
     }
     replay.leave_lines();
     let last = picture(&replay);
-    let changed = last.squares().zip(finished.squares()).filter(|(own, other)| own != other);
+    let changed = last.squares().zip(finished.squares()).filter(|(shown, other)| shown != other);
     assert_eq!(changed.map(|((_, square), _)| square.ink).collect::<Vec<_>>(), [Ink::Current; 3]);
 }

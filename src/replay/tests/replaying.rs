@@ -1,4 +1,4 @@
-//! Moving through a run by line.
+//! Tests stepping through a run by line, and the tree of its calls.
 
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ fn lines_run_in_the_order_of_the_code_and_back_again() {
             assert_eq!(moment.call(), Some(place.sub().into()));
             visited.push(moment);
         }
-        // The last line is as far as it goes.
+        // Stepping past the last line does nothing.
         replay.next_line();
         for moment in visited.iter().rev() {
             assert_eq!(&replay.moment(), moment);
@@ -52,7 +52,7 @@ fn the_depths_add_up_to_the_whole_run() {
 
 #[test]
 fn the_tree_has_every_call_that_has_room_and_the_path_in_either_order() {
-    // Each row as 16 columns, of which each has the state of the node over it.
+    // Draws each row as 16 letters, each giving the state of the node in that column.
     let states = |step, order, columns| -> Vec<String> {
         let replay =
             Replay::new(Arc::new(Recursion(Tiling::clamped(3, Cell::default()))), step, order);

@@ -1,4 +1,4 @@
-//! Runs of a program with a slip.
+//! Tests the runs of a program with a slip.
 
 use std::sync::Arc;
 
