@@ -230,7 +230,7 @@ fn a_module_that_is_not_installed_does_not_count_against_the_pupil() {
     let class = Class::new();
     class.script("a", r#"echo "ModuleNotFoundError: No module named 'numpy'" >&2; exit 1"#);
     let outcome = class.judge(&["a", "--timeout", "30"]);
-    assert!(outcome.code == 2 && outcome.stdout.contains("It imports numpy"), "{outcome:?}");
+    assert!(outcome.code == 2 && outcome.stdout.contains("It uses numpy"), "{outcome:?}");
 }
 
 #[test]

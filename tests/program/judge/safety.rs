@@ -243,7 +243,9 @@ fn a_toolchain_under_the_home_folder_works_and_opens_no_more_of_it() {
     let mut command = class.command(&["uses.c", "pries.c", "--report", "report.json"]);
     command.args(OPTIONS).env("HOME", &home).env("CC", home.join("bin/mycc")).output().unwrap();
     let entries = class.report();
-    assert_eq!([&entries[0]["verdict"], &entries[1]["verdict"]], ["correct", "no-build"]);
+    assert_eq!([&entries[0]["verdict"], &entries[1]["verdict"]], ["correct", "not-judged"]);
+    let summary = entries[1]["summary"].as_str().unwrap();
+    assert!(summary.contains("private.txt") && summary.contains("Permission denied"), "{summary}");
 }
 
 #[test]
