@@ -47,13 +47,22 @@ fn a_hang_up_ends_it_even_when_sighup_is_ignored() {
 #[test]
 fn sigterm_ends_it_when_nobody_reads_its_output() {
     use std::io::Read;
+    // On macOS, a session's leader finishes exiting only once its pty has been read. So a shell
+    // leads the session, and reports the program's id and exit status in files.
+    let script = "exec 2>/dev/null; sh -c 'echo $$ >id; exec $TROMINO -k 9 2>&1'; echo $? >status";
+    let folder = tempfile::tempdir().unwrap();
+    let reported = |name| std::fs::read_to_string(folder.path().join(name)).unwrap_or_default();
+    let mut shell = command("sh", &["-c", script]);
+    shell.cwd(folder.path());
     let pair = portable_pty::native_pty_system()
         .openpty(portable_pty::PtySize { rows: 300, cols: 900, ..Default::default() })
         .unwrap();
-    let mut child = pair.slave.spawn_command(tromino("-k 9")).unwrap();
+    let _shell = pair.slave.spawn_command(shell).unwrap();
     pair.master.try_clone_reader().unwrap().read_exact(&mut [0; 500]).unwrap();
-    kill_process(Pid::from_raw(child.process_id().unwrap() as i32).unwrap(), Signal::TERM).unwrap();
-    eventually(|| child.try_wait().unwrap().is_some(), || "still running".to_owned());
+    let id = Pid::from_raw(reported("id").trim().parse().unwrap()).unwrap();
+    kill_process(id, Signal::TERM).unwrap();
+    let killed_by_sigterm = format!("{}\n", 128 + Signal::TERM.as_raw());
+    eventually(|| reported("status") == killed_by_sigterm, || reported("status"));
 }
 
 #[test]
