@@ -129,20 +129,20 @@ impl PartialBoard {
 
     /// Every transition that takes the sweep from `cell` to the next cell.
     fn transitions(&self, cell: Cell) -> Vec<ProfileTransition> {
-        let own = self.bit(cell);
+        let cell_bit = self.bit(cell);
         if !self.is_free(cell) {
-            return vec![ProfileTransition { tested: own, from: 0, to: 0, placed: None }];
+            return vec![ProfileTransition { tested: cell_bit, from: 0, to: 0, placed: None }];
         }
         // Either an earlier tromino has covered the cell, or a new one starts on it.
         let mut transitions =
-            vec![ProfileTransition { tested: own, from: own, to: 0, placed: None }];
+            vec![ProfileTransition { tested: cell_bit, from: cell_bit, to: 0, placed: None }];
         for tromino in trominoes_starting_at(cell) {
             let [_, second, third] = tromino.cells();
             if self.is_free(second) && self.is_free(third) {
                 let ahead = self.bit(second) | self.bit(third);
                 let placed = Some(tromino);
                 transitions.push(ProfileTransition {
-                    tested: own | ahead,
+                    tested: cell_bit | ahead,
                     from: 0,
                     to: ahead,
                     placed,

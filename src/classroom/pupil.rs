@@ -164,10 +164,11 @@ impl Pupil {
     /// is at a question whose answer is still withheld.
     fn is_digit_for_class(&self) -> bool {
         let mode = &self.app.shared.mode;
-        let own = mode.open_question().filter(|_| matches!(mode, Mode::Lesson(_)));
+        let lesson_question = mode.open_question().filter(|_| matches!(mode, Mode::Lesson(_)));
         let is_unfinished =
             |question: AskedQuestion| self.class.state().ballots.withholds(question.place);
-        self.app.help_page.is_none() && (self.ballot.is_some() || own.is_some_and(is_unfinished))
+        self.app.help_page.is_none()
+            && (self.ballot.is_some() || lesson_question.is_some_and(is_unfinished))
     }
 
     /// Makes a wanderer rejoin if a vote is open. The digit counts as their vote, unless their own

@@ -86,12 +86,12 @@ impl Metrics {
     /// Returns where `inscription` may go: its own square, then a pair of squares if it may spread.
     pub fn rooms_for(self, inscription: &Inscription) -> impl Iterator<Item = PixelRect> + Clone {
         let spot = inscription.spot;
-        let own = self.square(spot);
+        let square = self.square(spot);
         let spread = inscription.spread.map(|col| PixelRect {
-            width: own.width + self.pitch,
+            width: square.width + self.pitch,
             ..self.square(Spot::new(spot.row, col.min(spot.col)))
         });
-        std::iter::once(own).chain(spread)
+        std::iter::once(square).chain(spread)
     }
 
     /// Returns the pixels that a frame's thickness covers on the grid line before square `line`.

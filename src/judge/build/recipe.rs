@@ -306,8 +306,9 @@ fn place_of(file: &SourceFile) -> PathBuf {
     let outline = &file.outline.java;
     match file.language {
         SourceLanguage::Java => {
-            let own = outline.classes.iter().find(|class| **class == file.stem());
-            let class = outline.public_class.as_ref().or(own).or(outline.classes.first());
+            let named_like_file = outline.classes.iter().find(|class| **class == file.stem());
+            let class =
+                outline.public_class.as_ref().or(named_like_file).or(outline.classes.first());
             let name = format!("{}.java", class.map_or("Main", String::as_str));
             outline.package.iter().chain([&name]).collect()
         }

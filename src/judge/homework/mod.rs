@@ -171,9 +171,9 @@ impl Collector<'_> {
             None => Work::Nothing(Message::IsNoProgram),
         };
         let listed = self.folders.get(folder_of(path)).into_iter().flatten();
-        let own: Vec<_> =
+        let entries: Vec<_> =
             listed.filter(|entry| entry.path.file_name() == path.file_name()).collect();
-        let submission = Submission::at(path, work).named_by(&own);
+        let submission = Submission::at(path, work).named_by(&entries);
         Ok(Homework { submissions: vec![submission], summary: Vec::new() })
     }
 

@@ -355,9 +355,9 @@ fn pupil_name(index: usize) -> String {
 impl Handed {
     /// Returns each file's original name and its contents, which end with the owner's name.
     fn files(self, index: usize) -> Vec<(String, Vec<u8>)> {
-        let [own, next] = [index, index + 1].map(pupil_name);
+        let [pupil, next] = [index, index + 1].map(pupil_name);
         let file = |name: &str, text: &[u8]| {
-            (name.replace('@', &own), [text, format!("\n// owner {own}").as_bytes()].concat())
+            (name.replace('@', &pupil), [text, format!("\n// owner {pupil}").as_bytes()].concat())
         };
         match self {
             Self::Program => vec![file("@.c", OTHER_C)],
@@ -370,7 +370,7 @@ impl Handed {
                 vec![file("@.py", format!("import {next}\nprint(1)").as_bytes())]
             }
             Self::Borrowing(SourceLanguage::Java) => {
-                let text = format!("class {own} {{ static void main() {{ {next}.fill(); }} }}");
+                let text = format!("class {pupil} {{ static void main() {{ {next}.fill(); }} }}");
                 vec![file("@.java", text.as_bytes())]
             }
             Self::Borrowing(_) => {
@@ -390,20 +390,22 @@ impl Layout {
         let pupil = pupil_name(index);
         let user = 10 + index;
         let files = handed.files(index);
-        let named = |(number, (own, bytes)): (usize, &(String, Vec<u8>))| {
+        let named = |(number, (original, bytes)): (usize, &(String, Vec<u8>))| {
             let id = 900 + 10 * index + number;
             let name = match self {
-                Self::Folders | Self::Zips => format!("{pupil}/{own}"),
-                Self::Loose => own.clone(),
-                Self::LikeCanvas(group) => format!("cs_{}_{id}_{own}", 1 + index / group),
-                Self::Moodle => format!("{pupil}_{user}_assignsubmission_file/{own}"),
-                Self::MoodleWithoutFolders => format!("{pupil}_{user}_assignsubmission_file_{own}"),
-                Self::Canvas { is_again: false } => format!("{pupil}_{user}_{id}_{own}"),
-                Self::Canvas { .. } => {
-                    format!("{pupil}_LATE_{user}_{id}_{}", own.replace('.', "-1."))
+                Self::Folders | Self::Zips => format!("{pupil}/{original}"),
+                Self::Loose => original.clone(),
+                Self::LikeCanvas(group) => format!("cs_{}_{id}_{original}", 1 + index / group),
+                Self::Moodle => format!("{pupil}_{user}_assignsubmission_file/{original}"),
+                Self::MoodleWithoutFolders => {
+                    format!("{pupil}_{user}_assignsubmission_file_{original}")
                 }
-                Self::AnonymousCanvas => format!("anon_{}_{id}_{own}", &pupil[2..]),
-                Self::Blackboard => format!("Lab_{pupil}_attempt_2026-10-01-12-00-00_{own}"),
+                Self::Canvas { is_again: false } => format!("{pupil}_{user}_{id}_{original}"),
+                Self::Canvas { .. } => {
+                    format!("{pupil}_LATE_{user}_{id}_{}", original.replace('.', "-1."))
+                }
+                Self::AnonymousCanvas => format!("anon_{}_{id}_{original}", &pupil[2..]),
+                Self::Blackboard => format!("Lab_{pupil}_attempt_2026-10-01-12-00-00_{original}"),
             };
             (name, bytes.clone())
         };
@@ -435,8 +437,8 @@ fn any_work() -> impl Strategy<Value = Handed> {
     use Handed::*;
     let borrowing =
         [SourceLanguage::C, SourceLanguage::Java, SourceLanguage::Python].map(Borrowing);
-    let own = [Program, Project, WithReport, NoMain, OnlyReport, OtherArchive];
-    prop::sample::select([&own[..], &borrowing].concat())
+    let independent = [Program, Project, WithReport, NoMain, OnlyReport, OtherArchive];
+    prop::sample::select([&independent[..], &borrowing].concat())
 }
 
 proptest! {
@@ -511,11 +513,14 @@ fn names_in_a_zip_may_be_in_big5_or_in_gbk_that_looks_like_utf_8() {
 fn what_an_ide_leaves_in_a_project_is_no_second_program() {
     let hello: &[u8] =
         b"class Main { public static void main(String[] a) { System.out.println(1); } }";
-    let own: &[u8] = b"package hw; class A { int[][] b = new int[8][8]; public static void main(String[] a) {} }";
-    assert_eq!(divide("p", &[("p/Main.java", hello), ("p/hw/A.java", own)]), ["p: A.java"]);
-    assert_eq!(divide("p", &[("p/src/Main.java", hello), ("p/src/A.java", own)]), ["p: A.java"]);
+    let homework: &[u8] = b"package hw; class A { int[][] b = new int[8][8]; public static void main(String[] a) {} }";
+    assert_eq!(divide("p", &[("p/Main.java", hello), ("p/hw/A.java", homework)]), ["p: A.java"]);
+    assert_eq!(
+        divide("p", &[("p/src/Main.java", hello), ("p/src/A.java", homework)]),
+        ["p: A.java"]
+    );
     // Among loose files, the template may be all that one pupil handed in.
-    assert_eq!(divide("p", &[("p/Main.java", hello), ("p/A.java", own)]).len(), 2);
+    assert_eq!(divide("p", &[("p/Main.java", hello), ("p/A.java", homework)]).len(), 2);
     let script: &[u8] = b"print([1])";
     let files =
         ["p/a.py", "p/tempCodeRunnerFile.py", "p/env/bin/x.py", "p/my/bin/activate_this.py"];

@@ -105,16 +105,18 @@ impl Trace {
             return Vec::new();
         }
         let cells = sub.tromino().cells();
-        let own = call.data.writes.iter().zip(self.log.own_writes(call)).map(|(&event, write)| {
-            OwnWrite {
-                event,
-                write,
-                cell: cell_of(self.place(write)).filter(|cell| cells.contains(cell)),
-            }
-        });
-        let own: Vec<_> = own.collect();
-        let is_bare =
-            |cell: &Cell| call.has_returned && !own.iter().any(|write| write.cell == Some(*cell));
+        let writes =
+            call.data.writes.iter().zip(self.log.own_writes(call)).map(|(&event, write)| {
+                OwnWrite {
+                    event,
+                    write,
+                    cell: cell_of(self.place(write)).filter(|cell| cells.contains(cell)),
+                }
+            });
+        let writes: Vec<_> = writes.collect();
+        let is_bare = |cell: &Cell| {
+            call.has_returned && !writes.iter().any(|write| write.cell == Some(*cell))
+        };
         let bare: Vec<_> = cells.into_iter().filter(is_bare).collect();
         let harm = |own_write: &OwnWrite, kind| {
             self.harm_of_write(sub, own_write.event, own_write.write, kind)
@@ -124,7 +126,7 @@ impl Trace {
         let may_be_right = |[row, col]: Place| {
             col <= UNKNOWN_COLUMN && cells.iter().any(|&cell| place_of(cell)[0] == row)
         };
-        let strays = own.iter().filter(|own_write| {
+        let strays = writes.iter().filter(|own_write| {
             own_write.cell.is_none() && !may_be_right(self.place(own_write.write))
         });
         let strays = strays.filter(|stray| {
@@ -135,12 +137,12 @@ impl Trace {
             .map(|stray| harm(stray, HarmKind::WrongCell { place: self.place(stray.write), right }))
             .collect();
         if let Some(&bare) = bare.first().filter(|_| harms.is_empty()) {
-            harms.push(match second_write_of_a_cell(&own) {
+            harms.push(match second_write_of_a_cell(&writes) {
                 Some((cell, second)) => harm(&second, HarmKind::WritesTwice { cell, bare }),
                 None => self.omission(expected, HarmKind::LeavesBare { cell: bare }),
             });
         }
-        harms.extend(odd_numbers(&own, cells).map(|(write, kind)| harm(&write, kind)));
+        harms.extend(odd_numbers(&writes, cells).map(|(write, kind)| harm(&write, kind)));
         harms
     }
 
@@ -322,22 +324,25 @@ impl Trace {
     }
 }
 
-/// Finds the first write in `own` that repeats an earlier write's cell of the tromino.
-fn second_write_of_a_cell(own: &[OwnWrite]) -> Option<(Cell, OwnWrite)> {
-    own.iter().enumerate().find_map(|(index, &second)| {
+/// Finds the first write in `writes` that repeats an earlier write's cell of the tromino.
+fn second_write_of_a_cell(writes: &[OwnWrite]) -> Option<(Cell, OwnWrite)> {
+    writes.iter().enumerate().find_map(|(index, &second)| {
         let cell = second
             .cell
-            .filter(|&cell| own[..index].iter().any(|first| first.cell == Some(cell)))?;
+            .filter(|&cell| writes[..index].iter().any(|first| first.cell == Some(cell)))?;
         Some((cell, second))
     })
 }
 
 /// Finds the writes that leave one of `cells` with a different number from its tromino. The
 /// tromino's number is the one that two of the cells have, or else the first that was written.
-fn odd_numbers(own: &[OwnWrite], cells: [Cell; 3]) -> impl Iterator<Item = (OwnWrite, HarmKind)> {
+fn odd_numbers(
+    writes: &[OwnWrite],
+    cells: [Cell; 3],
+) -> impl Iterator<Item = (OwnWrite, HarmKind)> {
     let mut last: Vec<_> = cells
         .iter()
-        .filter_map(|&cell| own.iter().rfind(|write| write.cell == Some(cell)))
+        .filter_map(|&cell| writes.iter().rfind(|write| write.cell == Some(cell)))
         .copied()
         .collect();
     last.sort_by_key(|write| write.event);

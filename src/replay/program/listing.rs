@@ -309,8 +309,8 @@ impl ListingWriter<'_> {
 }
 
 /// Returns fragments for a row and a column, each marked as changed if it differs from `right`.
-fn compared(own: [Expression; 2], right: [Expression; 2]) -> [Fragment; 2] {
-    [0, 1].map(|axis| changed_if(own[axis] != right[axis], own[axis]))
+fn compared(actual: [Expression; 2], right: [Expression; 2]) -> [Fragment; 2] {
+    [0, 1].map(|axis| changed_if(actual[axis] != right[axis], actual[axis]))
 }
 
 /// Which version of the program is wanted.

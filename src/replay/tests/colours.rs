@@ -122,17 +122,17 @@ fn a_piece_is_never_taken_for_a_bare_cell_a_spoiled_cell_or_the_current_tromino(
     let mut faults = BTreeSet::new();
     for (palette, hue) in hues().into_iter().flat_map(|hue| PALETTES.map(|palette| (palette, hue)))
     {
-        let own = palette.colour(Ink::Piece(hue));
+        let piece = palette.colour(Ink::Piece(hue));
         // The twelve orientation hues cannot all contrast with grey as much as the other hues do.
         let min_contrast = if matches!(hue, Hue::Facing(..)) { 1.25 } else { 1.5 };
         for bare in [Ink::Bare, Ink::Outside] {
             let other = palette.colour(bare);
-            if own.contrast(other) < min_contrast || least_distance(own, other) < 12.0 {
+            if piece.contrast(other) < min_contrast || least_distance(piece, other) < 12.0 {
                 faults.insert(format!("{palette:?}: {hue:?} and {bare:?}"));
             }
         }
         for special in [Ink::Current, Ink::Fault] {
-            if least_distance(own, palette.colour(special)) < 15.0 {
+            if least_distance(piece, palette.colour(special)) < 15.0 {
                 faults.insert(format!("{palette:?}: {hue:?} and {special:?}"));
             }
         }

@@ -75,15 +75,21 @@ fn other_rows<'a>(
 /// Finds the column of the blank: the place where the gap in `row` (at its start, at its end or
 /// between values) most exceeds the widest such gap in the `others`.
 fn column_of_gap(row: &InputLine, others: &[InputLine]) -> Option<usize> {
-    let own = Spacing::of(row);
+    let spacing = Spacing::of(row);
     let most = |room: fn(Spacing) -> usize| others.iter().map(Spacing::of).map(room).max();
     // Spaces after a prompt partly belong to it, so a row with a prompt is only a last resort.
     let unprompted = others.iter().filter(|other| !other.has_prose() || others.len() == 1);
     let usual_leading = unprompted.map(|other| Spacing::of(other).leading).max()?;
     let gaps = [
-        Gap { col: 0, excess: own.leading.saturating_sub(usual_leading) },
-        Gap { col: row.count, excess: own.trailing.saturating_sub(most(|room| room.trailing)?) },
-        Gap { col: own.after_widest, excess: own.widest.saturating_sub(most(|room| room.widest)?) },
+        Gap { col: 0, excess: spacing.leading.saturating_sub(usual_leading) },
+        Gap {
+            col: row.count,
+            excess: spacing.trailing.saturating_sub(most(|room| room.trailing)?),
+        },
+        Gap {
+            col: spacing.after_widest,
+            excess: spacing.widest.saturating_sub(most(|room| room.widest)?),
+        },
     ];
     gaps.into_iter().filter(|gap| gap.excess > 0).max_by_key(|gap| gap.excess).map(|gap| gap.col)
 }

@@ -308,8 +308,8 @@ impl Explorer {
     pub fn of_own_program(name: String, traced: TracedProgram) -> Self {
         let TracedProgram { run, failing, verdict } = traced;
         let mut explorer = Self::new(run.board());
-        let own = OwnProgram { name, problem: None, failing, verdict, run, awaited: None };
-        explorer.set_program(ReplayedProgram::Own(Box::new(own)));
+        let program = OwnProgram { name, problem: None, failing, verdict, run, awaited: None };
+        explorer.set_program(ReplayedProgram::Own(Box::new(program)));
         explorer.show_result_of_mistake();
         explorer
     }

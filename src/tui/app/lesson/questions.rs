@@ -29,11 +29,11 @@ impl Lesson {
     /// Returns the state, at this click, of the current page's question at `index`.
     pub fn question(&self, index: usize) -> MultipleChoice {
         let mut question = self.page(Language::default()).questions[index].clone();
-        let Tally { rounds, own } = self.tallies.get(index).cloned().unwrap_or_default();
-        question.chosen = own.map_or(self.answers.get(&index).copied(), |vote| vote.marked);
+        let Tally { rounds, own: own_vote } = self.tallies.get(index).cloned().unwrap_or_default();
+        question.chosen = own_vote.map_or(self.answers.get(&index).copied(), |vote| vote.marked);
         question.is_revealed = index < self.click().questions_revealed;
         question.rounds = rounds;
-        question.voter_score = own.map(|vote| vote.score).filter(|_| question.is_revealed);
+        question.voter_score = own_vote.map(|vote| vote.score).filter(|_| question.is_revealed);
         question
     }
 

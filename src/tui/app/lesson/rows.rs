@@ -90,9 +90,10 @@ pub fn add_votes(
         let mut added: Vec<_> = bars.map(|bar| row(Vec::new(), RowKind::Votes(bar))).collect();
         let is_last = Some(number) == last_voted && index + 1 == question.choice_count();
         if let Some(result) = question.describe_result().filter(|_| is_last) {
-            let own = question.chosen.filter(|_| question.voter_score.is_some());
-            let kind =
-                RowKind::Result(own.map_or(ChoiceMark::None, |choice| question.mark(choice)));
+            let own_choice = question.chosen.filter(|_| question.voter_score.is_some());
+            let kind = RowKind::Result(
+                own_choice.map_or(ChoiceMark::None, |choice| question.mark(choice)),
+            );
             let lines = wrap(&[StyledText::plain(language.say(&result))], width);
             added.push(row(Vec::new(), RowKind::Text));
             added.extend(lines.into_iter().map(|words| row(words, kind)));

@@ -142,10 +142,10 @@ impl Quiz {
 
     /// Shows the bars of a vote, and a voter's own choice and score.
     pub(super) fn show_votes(&mut self, tally_of: impl Fn(QuestionPlace) -> Tally) {
-        let Tally { rounds, own } = tally_of(self.question_place(self.index));
+        let Tally { rounds, own: own_vote } = tally_of(self.question_place(self.index));
         self.vote_rounds = rounds;
-        self.is_followed = own.is_some();
-        let Some(vote) = own else { return };
+        self.is_followed = own_vote.is_some();
+        let Some(vote) = own_vote else { return };
         let scored = |index| Some((index, tally_of(self.question_place(index)).own?.scored?));
         self.answers = (0..self.questions.len()).filter_map(scored).collect();
         match &mut self.phase {

@@ -270,8 +270,8 @@ fn about_arguments(notation: Notation, random: &mut Random) -> Question {
     random.shuffle(&mut callers);
     let caller = callers[0];
     let quadrant = caller.tromino().orientation().others()[random.below(3) as usize];
-    let own = Arguments::new(caller.window(), caller.hole());
-    let right = Program::textbook().branch(quadrant).call(&own);
+    let given = Arguments::new(caller.window(), caller.hole());
+    let right = Program::textbook().branch(quadrant).call(&given);
     let written = |Arguments { tr, tc, dr, dc, size }| {
         let places = [tr, tc, dr, dc].map(|place| notation.place(place)).join(", ");
         format!("cover({places}, {size})")
@@ -279,14 +279,14 @@ fn about_arguments(notation: Notation, random: &mut Random) -> Question {
     // An off-by-one takes the cell across the centre line.
     let across = if quadrant.row() == 0 { right.dr + 1 } else { right.dr - 1 };
     let mut mistakes = vec![
-        (Arguments { dr: own.dr, dc: own.dc, ..right }, Phrase::YoursPassesOldHole),
-        (Arguments { size: own.size, ..right }, Phrase::YoursKeepsSize),
+        (Arguments { dr: given.dr, dc: given.dc, ..right }, Phrase::YoursPassesOldHole),
+        (Arguments { size: given.size, ..right }, Phrase::YoursKeepsSize),
         (
             Arguments { tr: right.tc, tc: right.tr, dr: right.dc, dc: right.dr, ..right },
             Phrase::YoursSwapsRowAndColumn,
         ),
         (Arguments { dr: across, ..right }, Phrase::YoursIsOffByOne),
-        (Arguments { tr: own.tr, tc: own.tc, ..right }, Phrase::YoursKeepsOrigin),
+        (Arguments { tr: given.tr, tc: given.tc, ..right }, Phrase::YoursKeepsOrigin),
         (Arguments { dr: right.tr, dc: right.tc, ..right }, Phrase::YoursTakesOuterCorner),
     ];
     random.shuffle(&mut mistakes);
@@ -305,7 +305,7 @@ fn about_arguments(notation: Notation, random: &mut Random) -> Question {
     Question {
         tiling,
         picture: QuestionPicture::Call { caller, quadrant },
-        prompt: Phrase::AskArguments { call: written(own), quadrant: quadrant.into() },
+        prompt: Phrase::AskArguments { call: written(given), quadrant: quadrant.into() },
         choices,
         reason: Phrase::WhyArguments {
             origin: notation.cell(sub.origin()),
