@@ -67,7 +67,7 @@ impl<'a> Blanks<'a> {
 /// What a cell of a checked board turns out to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
-    /// Part of a tromino that faces this way.
+    /// Part of a valid tromino, with the tromino's orientation.
     Tromino(Quadrant),
     /// Part of a piece that is not a tromino.
     Broken,
@@ -132,7 +132,8 @@ impl Pieces {
         sort_cells(board, defect, |_, _| {})
     }
 
-    /// Returns a fault for each broken piece that was kept, and then one for each bare cell.
+    /// Returns a fault for each of the first `MAX_KEPT_FAULTS` broken pieces, and then one for each
+    /// bare cell.
     pub fn faults(&self, board: &Board) -> impl Iterator<Item = Fault> {
         let cells = board.window().cells().zip(&self.roles);
         let bare =
@@ -228,11 +229,11 @@ impl BrokenPieces {
 enum ZeroPlace {
     /// At the centre, where the textbook's program puts its first tromino.
     Centre,
-    /// The first tromino may be anywhere if the side is not 2^k, or if the centre is placed last.
-    /// The only evidence of counting from 0 is then a defect marked by a sign, such as -1 or X.
+    /// Anywhere, because the board is not 2^k square or the program places the centre tromino last.
+    /// This needs a defect marked by a sign, such as -1 or X, as evidence of counting from 0.
     Anywhere,
-    /// On a 2×2, three zeros beside a 1 mean that only one cell of tromino 1 was written, and four
-    /// zeros mean that nothing was written.
+    /// Nowhere, on a 2×2 whose zeros are unwritten cells. Three zeros beside a 1 mean that only one
+    /// cell of tromino 1 was written, and four zeros mean that nothing was written.
     Nowhere,
 }
 
@@ -267,7 +268,8 @@ impl ZeroPlace {
         }
     }
 
-    /// Narrows the places after a tromino of zeros is found, since only one tromino can be first.
+    /// Returns the rule that applies once a tromino of zeros has been found. Only one tromino can
+    /// be the first, so no further one is accepted away from the centre.
     fn after_first(self) -> Self {
         if let Self::Anywhere = self { Self::Centre } else { self }
     }

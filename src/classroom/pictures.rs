@@ -1,4 +1,5 @@
-//! Lets followers who would draw the same picture share one.
+//! A cache of drawn screens. Followers (pupils who are watching the teacher's screen) often see
+//! identical pictures, so each picture is drawn only once.
 
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -10,7 +11,7 @@ use crate::tui::app::Settings;
 use crate::tui::app::asking::AskedQuestion;
 use crate::tui::ui::{SharedPicture, VoterState};
 
-/// How many pictures of one snapshot are cached.
+/// The most pictures that are cached for one snapshot of the teacher's app.
 const MAX_SHARED_PICTURES: usize = 48;
 
 /// Everything that can make one follower's picture differ from another's.

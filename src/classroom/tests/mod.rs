@@ -62,7 +62,8 @@ struct Room {
 }
 
 impl Room {
-    /// A class of `names`, whose teacher has closed the card and pressed `keys`.
+    /// Creates a class with a pupil for each of `names`. The teacher closes the card that says how
+    /// to join, and then presses `keys`.
     fn new(names: &[&str], keys: &str) -> Self {
         Self::with_lesson(LESSON, names, keys)
     }

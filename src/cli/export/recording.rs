@@ -27,7 +27,7 @@ const MIN_CHARACTER_WIDTH: usize = 3;
 const MAX_GIF_WIDTH: usize = 4096;
 
 impl Export {
-    /// Records the screen as a cast or a GIF.
+    /// Records the screen as an asciinema cast or a GIF, and returns the file's bytes.
     pub(super) fn screen_recording(&self, kind: Kind) -> Result<Vec<u8>> {
         let mut app = match self.lesson_app()? {
             Some(app) => app,

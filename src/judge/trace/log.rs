@@ -2,7 +2,8 @@
 //! what to do, the copy writes a [`Log`], and the [`Plan`] maps the log's numbers to the source.
 //!
 //! The log goes to standard error, mixed with the program's own output. A record is the byte 1, a
-//! letter, and two numbers. The first number is usually the index of a site in the [`Plan`].
+//! letter and, in most records, two numbers. The first number is usually the index of a site in the
+//! [`Plan`]: a write, a call or a test in the source. A "test" is the condition of an `if`.
 //!
 //! | letter | record |
 //! |---|---|
@@ -11,9 +12,9 @@
 //! | `k` | a call is made at this site |
 //! | `t` | a test comes out as 0 or 1; the values of its variables follow |
 //! | `r`, `c`, `v` | the row, the column and the value of a write, in any order |
-//! | `m` | the row and the column of the one cell that differs from all others at the start |
+//! | `m` | the row and the column of the defect's mark: the only cell that differs at the start |
 //! | `w` | the width of the array, or 0 if that is not known |
-//! | `F`, `D`, `L`, `X` | the run ends: finished, too deep, too long, or crashed with this error |
+//! | `F`, `D`, `L`, `X` | the end: finished, too deep, too long, or crashed (with the error) |
 //!
 //! The program itself can write anything to standard error, so nothing in a log is trusted.
 
@@ -61,7 +62,8 @@ pub struct Plan {
     /// wrongly too.
     pub reads_board: bool,
     /// Whether the copy can find and move the defect's mark, the special value that `main` stores
-    /// in its cell. This needs a function that indexes the board itself, not only through helpers.
+    /// in the defect's cell. This needs `reads_board`, and a function that indexes the board itself
+    /// rather than only through helpers.
     pub can_move_mark: bool,
 }
 
@@ -188,7 +190,7 @@ impl RunSettings {
 /// The record of everything that the function did in one run.
 #[derive(Debug)]
 pub struct Log {
-    /// The events of each call are indices into `events`.
+    /// The tree of calls. Each call refers to its events by a range of indices into `events`.
     pub calls: CallTree<CallDetails>,
     pub events: Vec<LogEvent>,
     pub tests: Vec<LoggedTest>,

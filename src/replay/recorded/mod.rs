@@ -1,5 +1,5 @@
-//! A run that is looked up in a [`Recording`], either of the textbook's program with a slip or of a
-//! pupil's traced program. The two differ only in their [`Commentary`].
+//! Replays a [`Recording`] of the textbook's program with a slip (a deliberate mistake), or of a
+//! pupil's traced program. The two kinds of run differ only in their [`Commentary`].
 
 mod call_tree;
 mod picture;
@@ -22,7 +22,7 @@ use crate::text::Phrase;
 use crate::text::notation::Notation;
 
 /// The largest k at which a user's program is run. Each increase of k gives four times as many
-/// boards, and four times as many events on each.
+/// positions of the defect to try, and four times as many events in each run.
 pub const MAX_TRACED_K: u32 = 6;
 
 /// The placeholder for a hole with a negative row or column. This cell is never in view.

@@ -7,7 +7,8 @@ use super::{Recursion, Run, SceneRequest};
 use crate::board::tiling::Tiling;
 use crate::scene::{Colouring, Scene, View};
 
-/// The finished board in at most 2^`detail` squares each way, with `change` made to the request.
+/// Returns a scene of the finished board, at most 2^`detail` squares wide and high. `change` can
+/// adjust the request before the scene is made.
 fn scene(tiling: Tiling, detail: u32, change: impl FnOnce(&mut SceneRequest)) -> Scene {
     let mut request =
         SceneRequest::finished(View::fitting(tiling.window(), detail), Colouring::Level);

@@ -1,4 +1,4 @@
-//! The tests of the reader.
+//! Tests of finding and parsing a board in a program's output.
 
 mod damage;
 mod formats;

@@ -1,4 +1,4 @@
-//! The puzzle.
+//! Tests of the puzzle, in which the user tiles a board by hand.
 
 use super::*;
 use crate::scene::Spot;

@@ -97,7 +97,7 @@ impl Widget for PaneBorder<'_> {
     }
 }
 
-/// The four-column prefix of a choice's text: its mark and its digit.
+/// The four columns before a choice in a multiple-choice question: its mark (► or ×) and its digit.
 pub struct ChoiceLead {
     pub spans: [Span<'static>; 2],
     pub style_of_words: Style,

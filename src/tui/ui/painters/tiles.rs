@@ -45,7 +45,8 @@ impl Canvas {
         }
     }
 
-    /// Draws a frame that is part of the way along `leg`. It passes behind the pieces.
+    /// Draws the frame that slides between two sub-boards, at the position given by `leg`. Only
+    /// background pixels are painted, so the frame passes behind the pieces.
     pub fn add_moving_frame(&mut self, view: View, leg: Leg) {
         let extent = self.placement.metrics.extent(self.placement.size);
         let [width, height] = [extent.width, extent.height].map(|length| length as isize);

@@ -1,4 +1,5 @@
-//! The timeline: playing or paused, how far, how fast, and how long is left.
+//! The timeline, which shows the replay's state, progress, speed and time left, and the narration,
+//! which describes the current step.
 
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -80,7 +81,7 @@ fn short_speed(speed: Speed) -> String {
 /// Returns the time left, in the largest unit that gives at least two (or four, for days).
 fn time_to_go(seconds: f64) -> Phrase {
     const HOUR: f64 = 3600.0;
-    /// The least time that is given in days, because "48 hours" is more precise than "2 days".
+    /// Shorter times are given in hours, because "48 hours" is more precise than "2 days".
     const MIN_DAYS: f64 = 4.0;
     let (length, unit) = match seconds {
         _ if seconds >= 2.0 * 365.25 * 24.0 * HOUR => (365.25 * 24.0 * HOUR, Term::Years),
@@ -100,7 +101,8 @@ pub struct Narration<F> {
     pub look: Look,
     /// Returns the sentences in a given notation, so that numbers are shortened only as needed.
     pub sentences: F,
-    /// The current tromino's number. Where its name begins a row, it is highlighted like the piece.
+    /// The current tromino's number. If a row begins with the words that name this tromino, such as
+    /// "Tromino 5", they are highlighted like the piece on the board.
     pub current_number: Option<u128>,
 }
 
