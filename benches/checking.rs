@@ -1,4 +1,4 @@
-//! `check` on wrong boards against a right one. It reads Linux's `/proc`.
+//! Compares the time and memory of `check` on wrong boards and a right one. Needs Linux's `/proc`.
 
 mod measure;
 #[path = "../tests/support/mod.rs"]
@@ -22,7 +22,7 @@ fn main() {
     measure_wrong_boards(folder.path());
 }
 
-/// A board in the columns of the right one, with the label that `label_of` gives each cell's index.
+/// Returns a board laid out as `print` does. `label_of` gives the label for each cell's index.
 fn board_of(label_of: impl Fn(usize) -> usize) -> String {
     let mut text = String::new();
     for index in 0..SIDE * SIDE {
@@ -68,7 +68,7 @@ fn measure_wrong_boards(folder: &Path) {
     }
 }
 
-/// The peak that `/proc` last showed before the process ended.
+/// Runs `command`, and returns the last peak memory that `/proc` showed before the process ended.
 fn peak_kibibytes(mut command: Command) -> f64 {
     let mut child = command.spawn().unwrap();
     let mut peak = 0;

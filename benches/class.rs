@@ -1,4 +1,4 @@
-//! `tromino serve` with 200 followers on loopback. It reads Linux's `/proc`.
+//! Measures `tromino serve` with 200 pupils following on loopback. Needs Linux's `/proc`.
 
 #[path = "../tests/support/crowd.rs"]
 mod crowd;
@@ -18,14 +18,14 @@ const FLOODERS: usize = 10;
 const LAST_STEP: u64 = 85;
 const KEYS: u64 = 30;
 
-/// The seconds for which process `pid` has had a core. Linux counts them in hundredths.
+/// Returns the CPU time of process `pid`, in seconds. Linux counts it in hundredths of a second.
 fn busy_seconds(pid: u32) -> f64 {
     let stat = std::fs::read_to_string(format!("/proc/{pid}/stat")).unwrap();
     let fields = stat.rsplit_once(") ").unwrap().1.split(' ');
     fields.skip(11).take(2).map(|ticks| ticks.parse::<f64>().unwrap() / 100.0).sum()
 }
 
-/// Waits until all have been shown `step`, and returns when the last of them was.
+/// Waits until every follower has been shown `step`, and returns the latest arrival time.
 fn arrival_of(step: u64, followers: &[Watcher]) -> Instant {
     let arrival = |follower: &Watcher| {
         eventually(
@@ -108,7 +108,7 @@ fn report_vote(teacher: &Terminal, followers: &[Watcher], results: &Path) {
     report("votes kept, when all vote at once in the flood", measured, "all", rows == FOLLOWERS);
 }
 
-/// Times the teacher's steps back from `step`.
+/// Steps the teacher back from `step`, and times how long each step takes to reach all followers.
 fn report_key_delays(what: &str, step: u64, teacher: &Terminal, followers: &[Watcher]) {
     let delay = |back: u64| {
         std::thread::sleep(Duration::from_millis(400));

@@ -1,5 +1,5 @@
-//! `tromino export` against VHS, each making a GIF of the same 40 seconds at 80×24.
-//! It needs `vhs` on `PATH`, with what that needs.
+//! Compares `tromino export` with VHS. Each makes a GIF of the same 40 seconds at 80×24. Needs
+//! `vhs` and its dependencies on `PATH`.
 
 mod measure;
 
@@ -11,11 +11,11 @@ use measure::{medians, report};
 
 const TROMINO: &str = env!("CARGO_BIN_EXE_tromino");
 
-/// A key, how many times it is pressed, and the milliseconds before each.
+/// A key, how many times it is pressed, and the pause in milliseconds before each press.
 struct Press(&'static str, u32, u32);
 
-/// The defect moves, the board grows, the replay plays, and then come the code and the lesson.
-/// With the two seconds for which the end is held, that makes 40.
+/// The demo: move the defect, resize the board, play the replay, then show the code and the lesson.
+/// The last frame is held for two seconds, which brings the total to 40.
 const STORY: [Press; 9] = [
     Press("Left", 3, 600),
     Press("Down", 2, 600),
@@ -32,7 +32,7 @@ fn script() -> String {
     STORY.map(|Press(key, count, gap)| format!("{key}*{count}@{gap}ms")).join(" ")
 }
 
-/// The same story at the same size in pixels, and at the same greatest rate of frames.
+/// Returns `STORY` as a VHS tape, with the same pixel size and maximum frame rate as our GIF.
 fn tape() -> String {
     let mut tape = format!(
         "Output theirs.gif\nSet Shell bash\nSet FontFamily \"DejaVu Sans Mono\"\nSet FontSize 18\n\

@@ -1,4 +1,4 @@
-//! The cost of a frame, in memory: the scene, the panes, and the bytes for the terminal.
+//! Measures the cost of a frame without any I/O: the scene, the panes and the terminal's bytes.
 
 mod measure;
 
@@ -15,7 +15,8 @@ use tromino::internal::Headless;
 const FRAME_SECONDS: f64 = 0.04;
 const SCREEN: Rect = Rect::new(0, 0, 200, 60);
 
-/// The first steps, which dive to the deepest level, and others spread over the replay, in both orders.
+/// Returns jobs that each draw a frame at one step, in depth or in level order. The steps are the
+/// first few, which descend to the deepest level, and others spread over the replay.
 fn frames(k: u32) -> Vec<Box<dyn FnMut()>> {
     let count = (4u128.pow(k) - 1) / 3;
     let steps = [0, 1, 2, k / 2, k]
@@ -36,15 +37,15 @@ fn frames(k: u32) -> Vec<Box<dyn FnMut()>> {
             black_box(program.frame(true).unwrap());
         }) as Box<dyn FnMut()>
     };
-    // Moving the defect makes the Board pane compare two tilings, which is its hardest work. An
-    // arrow shows that in a close-up, and a leap on the whole board.
+    // Moving the defect makes the Board pane compare two tilings, which is its slowest task. `l`
+    // and `h` show the comparison in a close-up; `L` and `H` leap, and show the whole board.
     let cases = steps.flat_map(|step| ["depth", "level"].map(|order| (step, order)));
     let moves = [["l", "h"], ["L", "H"]];
     cases.flat_map(|(step, order)| moves.map(|keys| (step, order, keys))).map(frame).collect()
 }
 
-/// Moves of the defect at four places on a board, and at three steps of its replay. Those across
-/// the middle change the most trominoes.
+/// Returns jobs that move the defect, at four places on the board and three steps of the replay.
+/// Moves across the middle of the board change the most trominoes.
 fn moves_on(rows: u64, cols: u64) -> Vec<Box<dyn FnMut()>> {
     let places =
         [[rows / 2, cols / 2 - 2], [rows / 2 - 1, cols / 2 - 1], [0, 0], [rows / 3, cols - 2]];
@@ -65,7 +66,7 @@ fn moves_on(rows: u64, cols: u64) -> Vec<Box<dyn FnMut()>> {
         .collect()
 }
 
-/// 256×256 is itself the board of k = 8, so the largest boards around it are timed too.
+/// Times moves on rectangles. 256×256 is the k = 8 board, so the sizes nearest to it are timed too.
 fn report_rectangles() {
     let sizes = [[256, 256], [253, 256], [254, 254], [160, 160], [5, 254], [2, 254], [255, 255]];
     let mut jobs: Vec<_> = sizes.iter().flat_map(|&[rows, cols]| moves_on(rows, cols)).collect();
@@ -101,7 +102,7 @@ fn plain_ratatui() -> Box<dyn FnMut()> {
     })
 }
 
-/// Over every step of every 8×8 board.
+/// Returns the mean bytes sent for a step, over every step of every 8×8 board.
 fn mean_bytes_for_a_step(order: &str) -> usize {
     let mut sizes = Vec::new();
     for defect in 0..64 {
@@ -116,7 +117,7 @@ fn mean_bytes_for_a_step(order: &str) -> usize {
     sizes.iter().sum::<usize>() / sizes.len()
 }
 
-/// The bytes for each of `keys` at 80×24, one after the other.
+/// Presses `keys` in turn at 80×24, and returns the number of bytes sent for each.
 fn bytes_for_keys(options: &str, keys: &str) -> Vec<usize> {
     let mut program = Headless::open(options, 80, 24).unwrap();
     program.frame(true).unwrap();
@@ -132,8 +133,8 @@ fn mean_and_most(sizes: &[usize]) -> (usize, String) {
     (mean, format!("{mean}, at most {}", sizes.iter().max().unwrap()))
 }
 
-/// Steps are those of a whole 32×32 board. At k = 10 there are as many from each of three places.
-/// The arrows go round a square of 16 cells a side.
+/// Reports the bytes sent for a step and for an arrow key. At k = 5 all 341 steps are measured, and
+/// at k = 10 as many from each of three starting steps. The arrows trace a square of side 16.
 fn report_bytes_on_larger_boards() {
     const STEPS: usize = 341;
     for (k, first_steps) in [(5, &[0][..]), (10, &[0, 100_000, 300_000])] {
@@ -189,7 +190,7 @@ fn main() {
     report_bytes_on_larger_boards();
 
     for size in ["16x16", "16x31", "10x49", "2x254"] {
-        // Pieces that the recursion would not place, so that each key needs the solver.
+        // Place pieces that the recursion would not, so that each undo and redo needs the solver.
         let mut puzzle = Headless::open(&format!("puzzle --size {size}"), 80, 24).unwrap();
         puzzle.press("jjjjjl lllr lllll ");
         let mut keys = ["u", "U"].into_iter().cycle();

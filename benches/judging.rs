@@ -1,5 +1,5 @@
-//! `judge` against plain runs of the same programs, and how soon `trace` shows a new board.
-//! It needs `cc`, `xargs`, `python3` and a JDK.
+//! Compares `judge` with plain runs of the same programs, and measures how soon `trace` shows a new
+//! board. Needs `cc`, `xargs`, `python3` and a JDK.
 
 mod measure;
 #[path = "../tests/support/mod.rs"]
@@ -24,7 +24,7 @@ fn main() {
     measure_trace(folder.path());
 }
 
-/// The median seconds that each of `commands` takes in `folder`.
+/// Returns the median time, in seconds, that each of `commands` takes in `folder`.
 fn seconds_of(commands: [Command; 2], folder: &Path) -> [f64; 2] {
     let mut jobs = commands.map(|mut command| -> Box<dyn FnMut()> {
         command.current_dir(folder).stdout(Stdio::null());
@@ -39,7 +39,8 @@ fn judge(arguments: &[&str]) -> Command {
     command
 }
 
-/// The baseline gives each board as arguments, so that `xargs` starts no shell for a run.
+/// Compares `judge` on a class with `xargs`. The baseline passes each board as an argument, so that
+/// `xargs` need not start a shell for each run.
 fn measure_class(folder: &Path) {
     let reading = r#"scanf("%d %d %d", &k, &row, &col)"#;
     let either = format!(r#"(argc > 1 ? sscanf(argv[1], "%d,%d,%d", &k, &row, &col) : {reading})"#);
@@ -75,14 +76,15 @@ fn measure_class(folder: &Path) {
     );
 }
 
-/// The textbook's program with one wrong token, and with a call left out, which no change mends.
+/// Returns two faulty copies of the textbook's program. One has a wrong token. The other lacks a
+/// call, which no automatic repair can fix.
 fn faulty_programs() -> [String; 2] {
     let call = "cover(tr, tc+s, dr, dc, s)";
     ["cover(tr, tc+s, dr, dr, s)", ""].map(|wrong| run("code", "").stdout.replace(call, wrong))
 }
 
-/// What mistakes cost, alone and in a class in which a third have one. `TROMINO_BASELINE` may name
-/// another build of the program, which then judges the same files.
+/// Times `judge` on faulty programs, singly and in a class where a third are faulty. Set
+/// `TROMINO_BASELINE` to another build of `tromino` to compare with it on the same file.
 fn measure_mistakes(folder: &Path) {
     let [one_token, unmendable] = faulty_programs();
     let others = ["row-for-column", "off-by-one", "global-t", "greater-than"];
@@ -131,8 +133,8 @@ fn measure_mistakes(folder: &Path) {
     compare("no change mends it, against a one-token mistake", unmendable, baseline, 3.0);
 }
 
-/// A command is started anew for each board, so that is the baseline for a file. It is given the
-/// interpreter's own path, since a shim would flatter the figure.
+/// Compares judging a Python file with judging a command, which starts Python for every board. The
+/// command names the real interpreter, since a slow shim would exaggerate the speed-up.
 fn measure_python(folder: &Path) {
     fs::write(folder.join("cover.py"), run("code --in python", "").stdout).unwrap();
     let asking = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
@@ -147,7 +149,7 @@ fn measure_python(folder: &Path) {
     );
 }
 
-/// The baseline is spared the time of compiling.
+/// Compares judging a Java file with judging a command. The command's time excludes compiling.
 fn measure_java(folder: &Path) {
     fs::write(folder.join("Main.java"), run("code --in java", "").stdout).unwrap();
     assert!(Command::new("javac").arg(folder.join("Main.java")).status().unwrap().success());
@@ -162,7 +164,7 @@ fn measure_java(folder: &Path) {
     );
 }
 
-/// The time from an arrow key until the screen names the new defect, along the top row of each board.
+/// Times an arrow key until the screen names the new defect, along the top row of each board.
 fn measure_trace(folder: &Path) {
     const MOVES: u64 = 24;
     for (name, slip) in [("right", ""), ("wrong", "--slip global-t")] {
@@ -175,7 +177,7 @@ fn measure_trace(folder: &Path) {
             terminal.press(&format!(":k {k}\r"), &format!("{side}×{side}"));
             terminal.press(":defect 0,0\r", "defect (0, 0)");
             let milliseconds_for = |index: u64| {
-                // The defect goes to and fro.
+                // The defect moves back and forth along the row.
                 let lap = index / (side - 1);
                 let along = index % (side - 1) + 1;
                 let (key, col) =

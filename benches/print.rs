@@ -1,5 +1,5 @@
-//! `tromino print` against the textbook program in C, and how `print` and `check` grow.
-//! It needs `cc`, and reads Linux's `/proc`.
+//! Compares `tromino print` with the textbook program in C, and measures how `print` and `check`
+//! scale with the board. Needs `cc` and Linux's `/proc`.
 
 mod measure;
 #[path = "../tests/support/mod.rs"]
@@ -23,7 +23,7 @@ fn main() {
     measure_check_growth(folder.path());
 }
 
-/// Builds the C program at `program`, and makes sure that it does the same work as `print`.
+/// Compiles the C program to the path `program`, and checks that it prints the same as `print`.
 fn compile_textbook(program: &Path) {
     let source = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/textbook.c");
     let status = Command::new("cc").args(["-O2", "-o"]).arg(program).arg(source).status().unwrap();
@@ -120,19 +120,19 @@ fn print_command(k: u32) -> Command {
     command
 }
 
-/// A job that runs a whole process with its output discarded.
+/// Returns a job that runs `command` to its end and discards the output.
 fn job(mut command: Command) -> Box<dyn FnMut()> {
     Box::new(move || assert!(command.stdout(Stdio::null()).status().unwrap().success()))
 }
 
-/// What `command` prints, without regard to its spacing.
+/// Returns the values that `command` prints, ignoring the spacing between them.
 fn printed_values(mut command: Command) -> Vec<String> {
     let text = String::from_utf8(command.output().unwrap().stdout).unwrap();
     text.split_whitespace().map(String::from).collect()
 }
 
-/// The peak memory of `print`. It is read after about a thousand rows, because `/proc` has it only
-/// while the process is still there.
+/// Returns the peak memory of `print`. It is read after about a thousand rows, because `/proc` has
+/// the figure only while the process is running.
 fn peak_mebibytes(k: u32) -> f64 {
     const ROWS: u64 = 1000;
     const ROUGH_CELL_BYTES: u64 = 8;

@@ -1,4 +1,4 @@
-//! The real binary on a pty: memory, idling, bursts and bad links. It reads Linux's `/proc`.
+//! Measures the real binary on a pty: memory, idling, key bursts and bad links. Needs `/proc`.
 
 mod measure;
 #[path = "../tests/support/mod.rs"]
@@ -89,7 +89,7 @@ fn burst() {
     );
 }
 
-/// The time from a key to its frame, with each kind of recording against none.
+/// Compares the time from a key to its frame with each kind of recording and with none.
 fn recording() {
     const KEYS: usize = 200;
     let folder = tempfile::tempdir().unwrap();
@@ -143,7 +143,8 @@ fn recording() {
     }
 }
 
-/// Times in milliseconds, and the peak memory at the end against that after a tenth of the keys.
+/// The median and 99th-percentile times in milliseconds, and the ratio of the final peak memory to
+/// the peak after a tenth of the keys.
 struct KeyTimes {
     median: f64,
     slow: f64,
@@ -163,7 +164,8 @@ fn filling() {
     );
 }
 
-/// Top speed at k = 17 changes the picture in every frame, and lasts for some seconds.
+/// Counts the frames between pressing `key` and seeing its effect on a slow link. Playing k = 17 at
+/// top speed changes the picture in every frame, and lasts for several seconds.
 fn slow_link(key: &str, name: &str) {
     let link = Link::slow(56_000 / 8);
     let terminal = Terminal::new(tromino("-k 17 --speed 1e9"), (80, 24), link);
@@ -212,7 +214,7 @@ fn every_step() {
     );
 }
 
-/// The frames in each second of fast play, from three seconds after any `stall` has ended.
+/// Measures the frame rate of fast play, starting three seconds after any `stall` has ended.
 fn frame_rate(name: &str, link: Link, stall: Duration) {
     const SECONDS: u64 = 4;
     let terminal = Terminal::new(tromino("-k 11 --play --speed 50000"), (80, 24), link);
@@ -247,7 +249,8 @@ fn dead_link() {
     );
 }
 
-/// The hardest case: no signal comes, and only the failing read says that the terminal has gone.
+/// Times the exit after a hang-up in the hardest case: SIGHUP is ignored, so only a failed read
+/// shows that the terminal has gone.
 fn hang_up() {
     let pair = portable_pty::native_pty_system().openpty(Default::default()).unwrap();
     let mut child =

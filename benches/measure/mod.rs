@@ -1,11 +1,11 @@
 //! Timing and reporting for the benchmarks. Times are only ever compared within one run.
 
-// Each benchmark uses its own part of this.
+// Each benchmark uses only a part of this module.
 #![allow(dead_code)]
 
 use std::time::Instant;
 
-/// The median seconds of each job. They take turns, so that a busy moment slows them alike.
+/// Returns each job's median time in seconds. Jobs take turns, so that other load slows them alike.
 pub fn medians(rounds: usize, jobs: &mut [Box<dyn FnMut() + '_>]) -> Vec<f64> {
     let mut times = vec![Vec::new(); jobs.len()];
     for _ in 0..rounds {
