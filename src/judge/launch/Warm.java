@@ -18,7 +18,7 @@ import java.util.Properties;
 public class Warm {
     static long maxBytes;
 
-    /** Holds what a run prints. Beyond the cap, the host gives up. */
+    /** Holds what a run prints. If that exceeds `maxBytes`, this whole process exits. */
     static class Capture extends ByteArrayOutputStream {
         @Override
         public synchronized void write(int value) {
@@ -56,7 +56,7 @@ public class Warm {
         Runtime.getRuntime().halt(0);
     }
 
-    /** What the run printed on each stream, or null if it has left a thread running. */
+    /** Returns the run's stdout and stderr, or null if it timed out or left a thread running. */
     static Capture[] runOnce(int run, URL[] classes, String mainClass, long milliseconds) throws Exception {
         // A process cannot change its environment, so the variables become properties.
         for (String variable : linesOf(run + ".env")) {

@@ -17,7 +17,7 @@ def lines_of(path: str) -> "list[str]":
 
 
 def import_ahead(code: CodeType, folder: str) -> None:
-    """Imports the libraries that the program names, since numpy takes longer than all else."""
+    """Imports the program's libraries before forking, since importing numpy dominates a run."""
     for name in ("numpy", "matplotlib", "random", "typing", "collections", "dataclasses", "re"):
         is_own = any(os.path.exists(os.path.join(folder, name + end)) for end in ("", ".py"))
         if not is_own and any(used.split(".")[0] == name for used in code.co_names):
@@ -28,7 +28,7 @@ def import_ahead(code: CodeType, folder: str) -> None:
 
 
 def become_run(stem: str, program: str, code: CodeType) -> None:
-    """Turns this fork into what `python program` would be, and never returns."""
+    """Runs the program in this fork as `python program` would, and never returns."""
     try:
         writing = os.O_WRONLY | os.O_CREAT
         for stream, (ending, mode) in enumerate([("in", os.O_RDONLY), ("out", writing), ("err", writing)]):
@@ -43,9 +43,9 @@ def become_run(stem: str, program: str, code: CodeType) -> None:
         try:
             exec(code, module.__dict__)
         except (SystemExit, EOFError):
-            # "Press Enter" at the end of the input comes after the board.
+            # A final "Press Enter" prompt raises EOFError, but the board is already printed.
             pass
-        # The interpreter's own way out takes longer than most runs, so only what shows is done.
+        # Python's normal shutdown is slower than most runs, so do only its visible steps.
         if "threading" in sys.modules:
             sys.modules["threading"]._shutdown()
         atexit._run_exitfuncs()

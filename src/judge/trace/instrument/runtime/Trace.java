@@ -1,4 +1,4 @@
-// Logs what a traced function does. `log.rs` describes what is asked, and the log.
+// Logs what a traced function does. `log.rs` describes the settings and the log format.
 
 package tromino_trace;
 
@@ -14,7 +14,7 @@ public final class Trace {
     static final int EAGER = 0, MAX_DEPTH = 1, MAX_EVENTS = 2, MAX_TRIES = 3, BASE = 4, DIVERTED_SIDE = 5;
     static final int SCANNED_SIDE = 6, MOVES = 7, NEW_MARK = 8, EDITS = 10, ARGUMENTS = 16;
 
-    // Where one Java runs the program many times, the request is a property.
+    // When one JVM hosts many runs (see Warm.java), the settings come as a system property.
     static final String HOSTED = System.getProperty("TROMINO_TRACE");
     static final long[] request = numbersIn(HOSTED != null ? HOSTED : System.getenv("TROMINO_TRACE"));
     static final StringBuilder log = new StringBuilder();
@@ -65,7 +65,7 @@ public final class Trace {
     }
 
     public static void enter() {
-        // A program may print its board after every step, and none of that is wanted.
+        // Discard the output, since a program may print its board after every step.
         if (depth == 0) System.setOut(new PrintStream(new OutputStream() {
             @Override
             public void write(int value) {}
@@ -95,7 +95,7 @@ public final class Trace {
         return outcome;
     }
 
-    /** Whether an edit of this run is one of `count` from `first`. An edit may make a loop endless. */
+    /** Whether any of the `count` edits from `first` is on. Also ends a run that loops for ever. */
     public static boolean tries(int first, int count) {
         if (depth == 0) return false;
         if (++tries > request[MAX_TRIES]) throw finish("L");
@@ -118,7 +118,7 @@ public final class Trace {
         return indexFor('c', site, index);
     }
 
-    /** A label that is no number is logged by the order in which it first came. */
+    /** Logs a written label. Non-numeric labels are numbered in order of first appearance. */
     public static <T> T value(int site, T value) {
         if (depth == 0) return value;
         if (!(value instanceof Number)) labels.putIfAbsent(value, labels.size() + 1L);
@@ -154,7 +154,7 @@ public final class Trace {
         return marks == 1 && request[MOVES] != 0;
     }
 
-    /** The row and the column of the cell at hand, and then those of the mark's new place. */
+    /** Index 0 or 1 gives the cursor's row or column; 2 or 3 that of the mark's new cell. */
     public static int mark(int index) {
         return index < 2 ? cursor[index] : (int) request[NEW_MARK + index - 2];
     }

@@ -1,4 +1,4 @@
-/* Logs what a traced function does. `log.rs` describes what is asked, and the log. */
+/* Logs what a traced function does. `log.rs` describes the settings and the log format. */
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -29,7 +29,7 @@ static void begin(void) {
     char *rest = getenv("TROMINO_TRACE");
     while (rest && *rest && request_length < MAX_NUMBERS) request[request_length++] = strtoll(rest, &rest, 10);
     buffer = (char *)malloc(BUFFER_BYTES);
-    /* A program may print its board after every step, and none of that is wanted. */
+    /* Discard the output, since a program may print its board after every step. */
     if (!freopen("/dev/null", "w", stdout)) freopen("NUL", "w", stdout);
 }
 
@@ -73,7 +73,7 @@ void tromino_call(int site) {
     if (depth > 0) note('k', site, 0);
 }
 
-/* `count` values of variables follow. */
+/* Logs a condition's outcome. The variadic arguments are the values of its `count` variables. */
 int tromino_test(int site, int outcome, int count, ...) {
     va_list values;
     if (tests == request[MAX_EVENTS] || request[EDITS] >= 0) return outcome;
@@ -86,7 +86,7 @@ int tromino_test(int site, int outcome, int count, ...) {
     return outcome;
 }
 
-/* Whether an edit of this run is one of `count` from `first`. An edit may make a loop endless. */
+/* Whether any of the `count` edits from `first` is on. Also ends a run that loops for ever. */
 int tromino_tries(int first, int count) {
     if (depth == 0) return 0;
     if (++tries > request[MAX_TRIES]) finish('L');
@@ -137,5 +137,5 @@ int tromino_moves(void) {
     return marks == 1 && request[MOVES];
 }
 
-/* The row and the column of the cell at hand, and then those of the mark's new place. */
+/* Index 0 or 1 gives the cursor's row or column; 2 or 3 that of the mark's new cell. */
 long long tromino_mark(int index) { return index < 2 ? cursor[index] : request[NEW_MARK + index - 2]; }

@@ -1,4 +1,4 @@
-"""Logs what a traced function does. `log.rs` describes what is asked, and the log."""
+"""Logs what a traced function does. `log.rs` describes the settings and the log format."""
 
 import os
 import sys
@@ -46,7 +46,7 @@ def note_event(letter: str, site: int = 0, number: int = 0) -> None:
 
 
 def whole(value: object) -> "int | None":
-    """The whole number that a value is, even as a float or as one of numpy's."""
+    """Returns a whole number as an int, even if it is a float or a numpy type, or else None."""
     if type(value) is int:
         return value
     try:
@@ -60,7 +60,7 @@ def is_pair(value: object) -> bool:
 
 
 def replaced(old: object, index: int) -> object:
-    """The new value of the parameter `index`. Each has three numbers: itself, and the two of a pair."""
+    """Returns parameter `index`'s new value. Its keys are 3 * index, or the next two if a pair."""
     if not is_pair(old):
         return new_arguments.get(3 * index, old)
     pair = [new_arguments.get(3 * index + 1 + place, old[place]) for place in (0, 1)]
@@ -76,7 +76,7 @@ def function(traced: "Callable") -> "Callable":
         global depth
         given = {**defaults, **dict(zip(names, arguments)), **keywords}
         if depth == 0:
-            # A program may print its board after every step, and none of that is wanted.
+            # Discard the output, since a program may print its board after every step.
             sys.stdout = open(os.devnull, "w", encoding="utf-8")
             given.update([(name, replaced(given[name], index)) for index, name in enumerate(names) if name in given])
             positional = len(arguments)
@@ -123,7 +123,7 @@ def test(site: int, condition: object, *names: str) -> bool:
 
 
 def tries(first: int, count: int) -> bool:
-    """Whether an edit of this run is one of `count` from `first`. An edit may make a loop endless."""
+    """Whether any of the `count` edits from `first` is on. Also ends a run that loops for ever."""
     global try_count
     try_count += 1
     if depth > 0 and try_count > max_tries:
@@ -152,7 +152,7 @@ def col(site: int, index: object) -> object:
 
 
 def value(site: int, label: object) -> object:
-    """A label that is no number is logged by the order in which it first came."""
+    """Logs a written label. Non-numeric labels are numbered in order of first appearance."""
     if depth > 0:
         number = whole(label)
         note_event("v", site, labels.setdefault(repr(label), len(labels) + 1) if number is None else number)
@@ -186,5 +186,5 @@ def moves() -> bool:
 
 
 def mark(index: int) -> int:
-    """The row and the column of the cell at hand, and then those of the mark's new place."""
+    """Index 0 or 1 gives the cursor's row or column; 2 or 3 that of the mark's new cell."""
     return (cursor + new_mark)[index]
