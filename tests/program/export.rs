@@ -1,4 +1,4 @@
-//! `tromino export`, read back with decoders.
+//! Tests `tromino export` by decoding the files that it writes.
 
 use std::collections::HashSet;
 use std::io::Cursor;
@@ -25,7 +25,7 @@ fn run(folder: &Path, arguments: &str) -> Output {
         .unwrap()
 }
 
-/// The bytes of the file that an export to `name` writes.
+/// Exports to a file called `name`, and returns its bytes.
 fn export(name: &str, arguments: &str) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let output = run(folder.path(), &format!("-o {name} {arguments}"));
@@ -41,7 +41,7 @@ struct Picture {
 }
 
 impl Picture {
-    /// The PNG that is exported with `arguments`.
+    /// Exports a PNG with `arguments`, and decodes it.
     fn of_png(arguments: &str) -> Self {
         let file = Cursor::new(export("a.png", arguments));
         let mut reader = png::Decoder::new(file).read_info().unwrap();
@@ -60,14 +60,14 @@ impl Picture {
     fn cell_colour(&self, row: usize, col: usize) -> Rgb {
         const MARGIN: usize = 40;
         const CELL_SIDE: usize = 70;
-        // This far into a cell is clear of both its border and its label.
+        // A pixel this far into a cell is clear of both its border and its label.
         const INSET: usize = 10;
         let y = MARGIN + row * CELL_SIDE + INSET;
         let x = MARGIN + col * CELL_SIDE + INSET;
         self.pixels[y * self.width + x]
     }
 
-    /// The colours that fill a patch of 3×3 somewhere. The blends along a letter's edge never do.
+    /// Returns the colours that fill a 3×3 patch somewhere, which excludes anti-aliased edges.
     fn solid_colours(&self) -> HashSet<Rgb> {
         let rows: Vec<_> = self.pixels.chunks(self.width).collect();
         let mut solid = HashSet::new();
@@ -87,8 +87,8 @@ impl Picture {
         solid
     }
 
-    /// How many pixels differ from those of `original`. A GIF has only 256 colours, so the blends
-    /// along the edges of letters need only be near; every solid colour must be exact.
+    /// Counts the pixels that differ from `original`. A GIF has only 256 colours, so anti-aliased
+    /// edges of letters need only be close; every solid colour must be exact.
     fn count_differences(&self, original: &Self) -> usize {
         const MAX_BLEND_ERROR: u8 = 64;
         assert_eq!(self.width, original.width);
@@ -155,7 +155,7 @@ fn a_picture_is_for_white_paper_unless_the_dark_theme_is_asked_for() {
     assert!(Picture::of_8x8("--step 2 --theme dark").cell_colour(7, 7)[0] < 64);
 }
 
-/// The texts of the SVG that is exported with `arguments`.
+/// Exports an SVG with `arguments`, and returns the contents of its text elements.
 fn texts(arguments: &str) -> Vec<String> {
     let svg = String::from_utf8(export("a.svg", arguments)).unwrap();
     let lines = svg.lines().filter_map(|line| line.strip_suffix("</text>")?.rsplit_once('>'));
@@ -438,7 +438,7 @@ fn an_option_that_is_not_used_gets_a_warning_and_changes_nothing() {
         ("a.gif", "--style", "worksheet"),
         ("a.cast", "--numbers", "all"),
     ] {
-        // Pixels are slow to make, so the formats that have them are kept small.
+        // Raster formats are slow to render, so their pictures are kept small.
         let board = if matches!(name, "a.png" | "a.gif") { "-k 1 --width 320" } else { "-k 1" };
         let output = run(folder.path(), &format!("{board} -o {name} {option} {value}"));
         assert!(output.status.success());
@@ -453,7 +453,7 @@ fn an_option_that_is_not_used_gets_a_warning_and_changes_nothing() {
     assert!(run(folder.path(), "-k 1 --step 1 -o a.svg --width 400").stderr.is_empty());
 }
 
-/// The time of each event of the cast for `script`, and the screen after it.
+/// Exports `script` as a cast, and returns the time of each event and the screen after it.
 fn play_script(script: &str, arguments: &str) -> Vec<(f64, String)> {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("script.txt");
@@ -468,7 +468,7 @@ fn play_script(script: &str, arguments: &str) -> Vec<(f64, String)> {
     String::from_utf8(cast).unwrap().lines().skip(1).map(play).collect()
 }
 
-/// When `text` first shows in `screens`.
+/// Returns the time at which `text` first appears in `screens`.
 fn first_time(screens: &[(f64, String)], text: &str) -> Option<f64> {
     screens.iter().find(|(_, screen)| screen.contains(text)).map(|&(seconds, _)| seconds)
 }
@@ -483,7 +483,7 @@ fn a_script_records_every_mode_on_the_virtual_clock() {
     assert_eq!(time("page 1 of 12"), Some(3.2));
     assert_eq!(time("Can that be done"), Some(5.2));
     assert_eq!(time(":size 7"), Some(7.5));
-    // It plays from 8.7 s, at four steps a second.
+    // The replay starts playing at 8.7 s, at four steps a second.
     assert_eq!(time("step 9 of 16"), Some(10.7));
     assert_eq!(time("Puzzle"), Some(12.3));
 }

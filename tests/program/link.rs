@@ -74,7 +74,7 @@ fn it_ends_on_a_terminal_that_never_answers() {
 #[test]
 fn quitting_again_ends_the_wait_for_answers() {
     for again in ["q", "\x03"] {
-        // Waiting would let the answers in. Without them, the shell is sent them instead.
+        // The answers reach the shell only if the program has stopped waiting to read them.
         let terminal = in_shell("", (80, 24), Link::laggy(2000));
         terminal.send("q");
         terminal.send(again);
@@ -134,7 +134,7 @@ fn status_is_asked_for_over_ssh_or_on_request() {
 fn a_local_run_asks_the_terminal_nothing_at_all() {
     let output = String::from_utf8(output("", "")).unwrap();
     for sequence in output.split('\x1b').skip(1).filter(|sequence| !sequence.starts_with('>')) {
-        // These move the cursor, erase, or set a style or a mode. None of them draws an answer.
+        // These move the cursor, erase, or set a style or a mode. None of them asks for an answer.
         let command = sequence.chars().find(char::is_ascii_alphabetic).unwrap();
         assert!(sequence.starts_with('[') && "BCDHJmhlsr".contains(command), "{sequence:?}");
     }
@@ -162,7 +162,7 @@ fn the_answer_on_the_width_of_a_line_never_reaches_the_shell() {
     let script =
         "unset SSH_TTY; LANG=ko_KR.UTF-8 $TROMINO; echo prompt; read line; echo \"got <$line>\"";
     let terminal = Terminal::new(command("sh", &["-c", script]), (80, 24), Link::laggy(200));
-    // The key is on its way before the question is, and so comes before the answer.
+    // The key is sent before the terminal receives the request, so it arrives before the answer.
     eventually(|| !terminal.sent().is_empty(), || terminal.text());
     terminal.send("q");
     assert_clean_prompt(&terminal);

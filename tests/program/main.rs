@@ -1,5 +1,5 @@
-//! Tests of the real binary. They are one crate, since each further one would be built and linked
-//! by itself.
+//! Tests of the real binary. They form one crate, because each extra crate would have to be
+//! compiled and linked separately.
 
 mod commands;
 #[cfg(all(target_os = "linux", feature = "serve"))]

@@ -75,7 +75,7 @@ fn long_input_is_read_to_its_end() {
 #[test]
 fn a_count_from_zero_may_begin_away_from_the_centre() {
     assert_eq!(run("check", "-1 0 1 1\n0 0 4 1\n2 4 4 3\n2 2 3 3\n").code, 0);
-    // These have lost their second tromino, and their last.
+    // These boards have 0 in place of tromino 2, and in place of tromino 5.
     assert_eq!(run("check", "-1 0 3 3\n0 0 1 3\n4 1 1 5\n4 4 5 5\n").code, 1);
     assert_eq!(run("check", "-1 2 3 3\n2 2 1 3\n4 1 1 0\n4 4 0 0\n").code, 1);
 }

@@ -24,7 +24,7 @@ fn opened_in(folder: &Path, arguments: &str) -> Terminal {
     terminal
 }
 
-/// The screen on which the cast at `path` ends.
+/// Returns the text of the last screen of the cast at `path`.
 fn last_screen(path: &Path) -> String {
     last_picture(path).contents()
 }
@@ -47,12 +47,12 @@ fn last_picture(path: &Path) -> vt100::Screen {
     player.screen().clone()
 }
 
-/// The rows of `screen`, without the spaces that end them.
+/// Returns the rows of `screen`, without trailing spaces.
 fn rows(screen: &str) -> Vec<&str> {
     screen.trim_end().lines().map(str::trim_end).collect()
 }
 
-/// The number of frames in the GIF at `path`, which must be whole.
+/// Counts the frames of the GIF at `path`, and asserts that the file is complete.
 fn frame_count(path: &Path) -> usize {
     let bytes = fs::read(path).unwrap();
     assert_eq!(bytes.last(), Some(&b';'));

@@ -9,7 +9,7 @@ fn check_accepts_what_print_writes_in_every_format() {
     {
         for format in ["grid", "csv", "json", "cells", "corners"] {
             let printed = run(&format!("print --size {size} --defect 0,0 --format {format}"), "");
-            // A list of a few lines could be anything.
+            // A short list of trominoes is ambiguous, so the format is named.
             let checked = run(&format!("check --format {format}"), &printed.stdout);
             let headline = format!("Correct: {} board, defect (0, 0)", size.replace('x', "×"));
             assert!(checked.stdout.starts_with(&headline), "{size} {format}: {checked:?}");

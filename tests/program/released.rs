@@ -1,6 +1,6 @@
-//! What the manual promises will stay, as literal expectations. Scripts and tapes rely on all of
-//! it, so a failure here is a broken promise: mend the program, and leave the expectation alone.
-//! What the manual leaves open, such as wording or the order of options, is not pinned.
+//! Pins the behaviour that the manual promises to keep. Scripts and tapes rely on all of it, so if
+//! a test here fails, fix the program and leave the expected value alone. What the manual leaves
+//! open, such as wording or the order of options, is not pinned.
 //!
 //! The questions that a seed gives are pinned beside the quiz, in `src/tui/app/tests/released.rs`.
 
@@ -59,7 +59,7 @@ fn print_covers_rectangles_as_released() {
     ];
     for (arguments, expected) in cases {
         assert_eq!(run(arguments, ""), Outcome::success(expected), "{arguments}");
-        // Three lines of six numbers could be a grid, so such a list has always needed its format.
+        // Three lines of six numbers could be a grid, so a list of cells needs `--format`.
         let check = if arguments.contains("cells") { "check --format cells" } else { "check" };
         assert_eq!(run(check, expected).code, 0, "check must still read {arguments}");
     }
@@ -151,7 +151,7 @@ fn judge_gives_the_report_fields_and_exit_codes_that_it_gave() {
         assert!(entries[0]["program"].is_string() && entries[0]["summary"].is_string());
     }
 
-    // These need the changelog's upgrade step, since nothing shows how they take their input.
+    // These need `--input`, as the changelog says, because nothing reveals their input format.
     for (script, verdict) in [("kill -SEGV $$", "crashed"), ("echo sorry", "unreadable")] {
         assert_eq!(judge("report.json", script).0, 2, "{script}");
         let (code, text) = judge_with(&["--input", "{k} {row} {col}"], "report.json", script);
@@ -219,7 +219,7 @@ struct Keys {
     command: &'static str,
 }
 
-/// The command and each of its options with its value, in any order.
+/// Splits `command` into its name and its options with their values, so that order is ignored.
 #[cfg(unix)]
 fn options_in(command: &str) -> std::collections::BTreeSet<&str> {
     command.trim().split(" -").collect()

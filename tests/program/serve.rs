@@ -12,14 +12,14 @@ use russh::ChannelMsg;
 use rustix::process::{Pid, Signal, kill_process};
 use tempfile::TempDir;
 
-/// A home folder with the program in it, which an ordinary user can use even if the tests are root's.
+/// A home folder that holds the program. An ordinary user can use it even if the tests run as root.
 struct Home(TempDir);
 
 impl Home {
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
         fs::set_permissions(folder.path(), Permissions::from_mode(0o777)).unwrap();
-        // Copying it here would race with other tests' forks, and make it "busy".
+        // Copying in this process would race with other tests' forks, and cause "text file busy".
         assert!(
             std::process::Command::new("cp")
                 .arg(TROMINO)
@@ -62,7 +62,7 @@ impl Room {
         Self::around(home, teacher)
     }
 
-    /// The room of a server that has been started.
+    /// Reads the port, password and fingerprint from the screen of a server that has been started.
     fn around(home: Home, teacher: Terminal) -> Self {
         let fingerprint = || {
             teacher
@@ -77,12 +77,12 @@ impl Room {
         let password =
             text.split_once("password ").unwrap().1.split_whitespace().next().unwrap().to_owned();
         let fingerprint = fingerprint().unwrap();
-        // This closes the card.
+        // Close the card that tells pupils how to join.
         teacher.send(" ");
         Self { fingerprint, port: port_in(&text), password, home, teacher }
     }
 
-    /// Runs a client's `line`, in which `PORT` is the server's, and types the password.
+    /// Runs the client command `line`, with `PORT` replaced by the port, and types the password.
     fn connect(&self, line: &str) -> Terminal {
         let client = self.home.run(&line.replace("PORT", &self.port.to_string()));
         client.wait_for("assword:");
@@ -220,7 +220,7 @@ fn a_server_under_nohup_outlives_a_hangup() {
 #[ignore = "needs OpenSSH"]
 fn pupils_terminals_are_restored_when_the_teachers_window_is_closed() {
     let home = Home::new();
-    // When `script` dies its terminal goes, as a window's does.
+    // Killing `script` closes its terminal, just as closing a window does.
     let teacher = home.run("script -qc 'exec ./tromino serve --listen 0' /dev/null");
     let room = Room::around(home, teacher);
     let mut pupils = [room.pupil(), room.pupil()];
@@ -331,7 +331,7 @@ fn two_who_join_as_me_in_turn_have_two_votes() {
 fn an_older_client_gets_in_and_the_card_says_why_others_do_not() {
     let mut room = Room::open("");
     room.password =
-        room.password.chars().map(|own| char::from_u32(own as u32 + 0xFEE0).unwrap()).collect();
+        room.password.chars().map(|ascii| char::from_u32(ascii as u32 + 0xFEE0).unwrap()).collect();
     let older = "-o KexAlgorithms=ecdh-sha2-nistp256 -o HostKeyAlgorithms=ecdsa-sha2-nistp256";
     room.ssh(&format!("{older} me@127.0.0.1")).wait_for("following");
     let mut listing = room.home.run("ssh-keygen -lf known");
@@ -384,7 +384,7 @@ fn the_help_has_the_servers_own_options_and_points_to_the_explorers() {
     assert!(!help.contains("--defect"), "{help}");
 }
 
-/// OpenSSH asks for these without waiting for the answer, so it cannot show the refusal.
+/// Uses russh's client, because OpenSSH does not wait for the answers and so cannot show a refusal.
 #[test]
 fn neither_an_agent_nor_a_display_is_forwarded() {
     let room = Room::open("");

@@ -1,4 +1,4 @@
-//! Every command that writes a file, against the same cases.
+//! Runs every command that writes a file through the same test cases.
 #![cfg(all(unix, feature = "serve"))]
 
 use std::fs;
@@ -12,7 +12,7 @@ use crate::support::{Terminal, command};
 #[derive(Clone, Copy)]
 struct Writer {
     file: &'static str,
-    /// Its arguments, in which `OUT` is that path and `IN` a file that it reads.
+    /// The command's arguments, in which `OUT` is the output path and `IN` a file that it reads.
     line: &'static str,
 }
 
@@ -73,7 +73,7 @@ impl Case {
         Terminal::run(shell)
     }
 
-    /// Runs it to its end, and quits if it opens a screen.
+    /// Runs the command to its end, and presses `q` if it opens a screen.
     fn run(&self, setup: &str, options: &str) -> Outcome {
         let mut terminal = self.start(setup, options);
         let has_screen_or_has_ended =
@@ -84,7 +84,7 @@ impl Case {
         Outcome { has_failed, said: String::from_utf8_lossy(&terminal.sent()).into_owned() }
     }
 
-    /// Checks that a run fails with `cause`, and leaves the output as it was and nothing beside it.
+    /// Asserts that a run fails with `cause`, leaves the output unchanged and adds no other file.
     #[track_caller]
     fn assert_keeps(&self, setup: &str, options: &str, cause: &str) {
         let before = fs::read(self.output()).unwrap();

@@ -1,4 +1,4 @@
-//! Many SSH clients in one thread, each with an emulator behind it. They reach loopback only.
+//! Many SSH clients in one thread, each with a terminal emulator. They connect only to loopback.
 
 #![allow(dead_code)]
 
@@ -42,7 +42,7 @@ pub struct Client {
 pub struct Crowd {
     pub runtime: Handle,
     port: u16,
-    /// Each client has a name of its own, which this numbers.
+    /// The number of logins so far, which gives each client a different user name.
     logins: AtomicUsize,
 }
 
@@ -54,12 +54,12 @@ impl Crowd {
         Self { runtime: handle, port, logins: AtomicUsize::new(0) }
     }
 
-    /// A client that has asked for an 80×24 screen and reads nothing, unless it was not let in.
+    /// Logs in a client that asks for an 80×24 screen and reads nothing. Returns `None` if refused.
     pub fn log_in(&self, password: &str) -> Option<Client> {
         self.log_in_with(client::Config::default(), password)
     }
 
-    /// The same with so little room for output that the server's first frame already has to wait.
+    /// Like `log_in`, but with an SSH window so small that even the server's first frame blocks.
     pub fn log_in_and_stall(&self, password: &str) -> Option<Client> {
         let mut config = client::Config::default();
         config.window_size = 64;
@@ -83,7 +83,7 @@ impl Crowd {
         })
     }
 
-    /// Types `opening`, and then `keys` again and again at the server's limit, until the server ends.
+    /// Types `opening`, then repeats `keys` at the server's rate limit until the server ends.
     pub fn flood(&self, client: Client, opening: &'static str, keys: &'static str) {
         const TIME_FOR_A_KEY: Duration = Duration::from_millis(10);
         let (mut output, input) = client.channel.split();
@@ -98,7 +98,7 @@ impl Crowd {
         });
     }
 
-    /// Reads what `client` is sent from now on, and answers as a terminal does.
+    /// Feeds `client`'s output to an emulator, and answers status requests as a terminal does.
     pub fn watch(&self, client: Client) -> Watcher {
         let parser = vt100::Parser::new(NonZero::new(24).unwrap(), NonZero::new(80).unwrap(), 0);
         let (mut output, input) = client.channel.split();
@@ -151,7 +151,7 @@ impl Seen {
     }
 }
 
-/// The port in the command that a server has announced in `text`.
+/// Returns the port of the `ssh` command that the server has announced in `text`.
 pub fn port_in(text: &str) -> u16 {
     text.split_once("ssh -p ").unwrap().1.split(' ').next().unwrap().parse().unwrap()
 }

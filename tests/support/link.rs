@@ -1,10 +1,10 @@
-//! The way between the program and the screen, which may be slow, laggy or stalled.
+//! A simulated network link between the program and the screen: slow, laggy or stalled.
 
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// Like SSH, a link buffers without limit.
+/// The properties of a link and of the terminal behind it. Like SSH, a link buffers without limit.
 #[derive(Clone, Copy, Default)]
 pub struct Link {
     pub bytes_per_second: Option<u32>,
@@ -35,7 +35,7 @@ impl Link {
     }
 }
 
-/// Hands things on in order, each a fixed time after it was sent.
+/// Delivers items in order, each a fixed delay after it was sent.
 #[derive(Clone)]
 pub struct DelayLine<T> {
     sender: Sender<(Instant, T)>,

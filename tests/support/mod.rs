@@ -1,6 +1,6 @@
 //! A terminal for the real binary: a pty, a link of any speed, and an emulator behind it.
 
-// Each test and benchmark uses its own part of this.
+// Each test and benchmark uses only a part of this module.
 #![allow(dead_code)]
 
 mod link;
@@ -20,15 +20,15 @@ use link::{DelayLine, sleep_until};
 pub use process::{Outcome, piped, run};
 
 pub const TROMINO: &str = env!("CARGO_BIN_EXE_tromino");
-/// What ends each frame, and asks the terminal to say that it has got so far.
+/// The status request that ends each frame. The terminal answers once it has read that far.
 pub const STATUS_REQUEST: &[u8] = b"\x1b[5n";
-/// What asks where the cursor is. The program sends it after a `─` at the start of the second row.
+/// The cursor position request. The program sends it after a `─` at the start of the second row.
 pub const POSITION_REQUEST: &[u8] = b"\x1b[6n";
-/// Only a guard against hanging; nothing here measures time by it. It is long because tracing Java
-/// takes ten seconds on an idle machine, and several times that beside other tests.
+/// The timeout for every wait. It only guards against hanging, and measures nothing. It is long
+/// because tracing Java takes ten seconds on an idle machine, and several times that under load.
 const PATIENCE: Duration = Duration::from_secs(180);
 
-/// Waits until `condition` holds; `describe` says what was there if it never does.
+/// Waits until `condition` holds. On a timeout, panics with the text that `describe` returns.
 #[track_caller]
 pub fn eventually(mut condition: impl FnMut() -> bool, describe: impl FnOnce() -> String) {
     let start = Instant::now();
@@ -46,10 +46,10 @@ pub struct Received {
     pub parser: vt100::Parser,
     /// Everything that the program has written, whether it has crossed the link yet or not.
     pub sent: Vec<u8>,
-    /// How much of that has reached the screen.
+    /// How many bytes of `sent` have reached the screen.
     pub shown: usize,
     pub is_closed: bool,
-    /// The link sends nothing before this.
+    /// The link sends nothing before this time.
     stalled_until: Instant,
 }
 
@@ -60,7 +60,7 @@ pub struct Terminal {
     child: Box<dyn Child + Send + Sync>,
 }
 
-/// `program` with the environment of a bare SSH session.
+/// Returns a command that runs `program` with the minimal environment of an SSH session.
 pub fn command(program: &str, arguments: &[&str]) -> CommandBuilder {
     let mut command = CommandBuilder::new(program);
     command.args(arguments);
@@ -72,12 +72,12 @@ pub fn command(program: &str, arguments: &[&str]) -> CommandBuilder {
     command
 }
 
-/// The program with `arguments`, which are split at spaces.
+/// Returns a command that runs `tromino` with `arguments`, which are split at spaces.
 pub fn tromino(arguments: &str) -> CommandBuilder {
     command(TROMINO, &arguments.split_whitespace().collect::<Vec<_>>())
 }
 
-/// The emulator needs some room even when the pty has none.
+/// Returns a width or height for the emulator, which needs at least 2 even if the pty's is 0.
 fn length(cells: u16) -> NonZero<u16> {
     NonZero::new(cells.max(2)).unwrap()
 }
@@ -87,14 +87,14 @@ fn pty_size(cols: u16, rows: u16) -> PtySize {
 }
 
 impl Terminal {
-    /// At 80×24, once the first frame is there.
+    /// Starts `tromino` with `arguments` at 80×24, and waits for its first frame.
     pub fn open(arguments: &str) -> Self {
         let terminal = Self::run(tromino(arguments));
         terminal.wait_for("q quit");
         terminal
     }
 
-    /// A shell script in which `$TROMINO` is the program.
+    /// Runs a shell script, in which `$TROMINO` is the path of the program.
     pub fn script(script: &str) -> Self {
         Self::run(command("sh", &["-c", script]))
     }
@@ -169,7 +169,7 @@ impl Terminal {
         count(&self.received.lock().unwrap().sent, STATUS_REQUEST)
     }
 
-    /// How many of them have not reached the screen yet.
+    /// How many status requests have been written but have not reached the screen yet.
     pub fn requests_under_way(&self) -> usize {
         let received = self.received.lock().unwrap();
         count(&received.sent[received.shown..], STATUS_REQUEST)
@@ -189,7 +189,7 @@ impl Terminal {
         self.wait_for(expected);
     }
 
-    /// Sends `keys` and Ctrl-L, so that a frame follows even if they change nothing, and waits for one.
+    /// Sends `keys` and waits for a frame. Ctrl-L is added to force one even if nothing changes.
     #[track_caller]
     pub fn send_and_await_frame(&self, keys: &str) {
         let before = self.requests();
@@ -211,7 +211,7 @@ impl Terminal {
         self.child.process_id().unwrap()
     }
 
-    /// Waits for the process to end, and for its last words to reach the screen.
+    /// Waits for the process to end, and for all its output to reach the screen.
     #[track_caller]
     pub fn finish(&mut self) -> ExitStatus {
         let mut status = None;
@@ -224,7 +224,7 @@ impl Terminal {
         status.unwrap()
     }
 
-    /// Whether the terminal is as a shell wants it.
+    /// Whether the terminal's modes are back to normal, as a shell expects them.
     #[cfg(unix)]
     pub fn is_restored(&self) -> bool {
         let screen = self.screen();
@@ -238,13 +238,13 @@ impl Terminal {
     }
 }
 
-/// What crosses the link towards the screen.
+/// An event that crosses the link to the screen: a number of bytes, or the end of the output.
 enum Arrival {
     Bytes(usize),
     End,
 }
 
-/// Notes everything that the program writes, and passes it to `screen` at the link's rate.
+/// Records everything that the program writes, and passes it to `screen` at the link's rate.
 fn carry(
     mut output: Box<dyn Read + Send>,
     link: Link,
@@ -302,7 +302,7 @@ impl Drop for Terminal {
     }
 }
 
-/// A number from a `status` file under Linux's `/proc`, such as `VmHWM` in KiB.
+/// Reads a number from a `status` file under Linux's `/proc`, such as `VmHWM` in KiB.
 pub fn status_field(path: impl AsRef<std::path::Path>, name: &str) -> Option<u64> {
     let status = std::fs::read_to_string(path).ok()?;
     status.lines().find_map(|line| {

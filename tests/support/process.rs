@@ -1,4 +1,4 @@
-//! The real binary with pipes in place of a terminal.
+//! Runs the real binary with pipes in place of a terminal.
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
@@ -22,13 +22,13 @@ impl Outcome {
         }
     }
 
-    /// A run that wrote `stdout` and had nothing to complain of.
+    /// The outcome of a run that wrote `stdout`, wrote no errors and exited with 0.
     pub fn success(stdout: &str) -> Self {
         Self { code: 0, stdout: stdout.to_owned(), stderr: String::new() }
     }
 }
 
-/// The program with `arguments`, which are split at spaces, and with a pipe on each stream.
+/// Returns a command for `tromino` with `arguments`, split at spaces, and a pipe on each stream.
 pub fn piped(arguments: &str) -> Command {
     let mut command = Command::new(TROMINO);
     command

@@ -8,7 +8,7 @@ use super::class::{Class, code};
 use super::programs::{LANGUAGES, Language, Main, Mutation, SHAPES, Shape};
 
 fn blamed_lines(entry: &Value) -> Vec<u64> {
-    entry["lines"].as_array().unwrap().iter().map(|own| own["line"].as_u64().unwrap()).collect()
+    entry["lines"].as_array().unwrap().iter().map(|line| line["line"].as_u64().unwrap()).collect()
 }
 
 #[test]
@@ -64,8 +64,8 @@ fn nineteen_in_twenty_changes_of_one_token_get_exactly_their_line_and_none_gets_
     assert!(tally.other == 0 && 20 * tally.exact >= 19 * tally.harmful, "{tally:?}");
 }
 
-/// The manual quotes this test's figures. A change to another line can also make a program right,
-/// as when it goes round a statement that was lost.
+/// The manual quotes this test's figures. Another line may be blamed because changing it also fixes
+/// the program, for example by making up for a deleted statement.
 #[test]
 #[ignore = "needs cc, c++, a JDK and python3"]
 fn of_editing_accidents_some_get_their_line_and_hardly_any_gets_another() {
@@ -73,13 +73,14 @@ fn of_editing_accidents_some_get_their_line_and_hardly_any_gets_another() {
     assert!(20 * tally.other <= tally.harmful && 5 * tally.exact >= tally.harmful, "{tally:?}");
 }
 
-/// Set `TROMINO_MUTANTS` to a factor, to try that many times more mistakes.
+/// Returns how many mistakes to try for each shape. `TROMINO_MUTANTS`, if set, multiplies this.
 fn sample_size(language: Language) -> usize {
     let factor = std::env::var("TROMINO_MUTANTS").map_or(1, |text| text.parse().unwrap());
     factor * if language == Language::C { 4 } else { 1 }
 }
 
-/// How many mistakes broke a board, and how many of those got their own line, another or none.
+/// How many mistakes broke a board, and how many of those were blamed on the changed line, on
+/// another line or on none.
 #[derive(Debug, Default)]
 struct Tally {
     harmful: usize,
@@ -89,8 +90,8 @@ struct Tally {
 }
 
 impl Tally {
-    /// Judges `sample_size` of the `mistakes` of each shape in each language. It asserts that every
-    /// repair which a report shows makes its program right.
+    /// Judges `sample_size` of the `mistakes` of each shape in each language. Also asserts that
+    /// every repair shown in a report makes its program correct.
     fn of(
         languages: &[Language],
         mistakes: fn(&Shape) -> Vec<Mutation>,
@@ -151,7 +152,7 @@ impl Tally {
     }
 }
 
-/// `source` with the `blamed` lines as `feedback` shows them mended.
+/// Returns `source` with the `blamed` lines replaced by the repaired lines in `feedback`.
 fn as_mended(source: &str, blamed: &[u64], feedback: &str) -> String {
     let mut mended =
         feedback.lines().skip_while(|line| !line.ends_with("comes out right:")).skip(1);
@@ -277,7 +278,7 @@ fn a_correct_function_of_another_shape_is_refused_and_not_blamed() {
         class.write(&format!("all/{name}.py"), text);
     }
     for entry in class.entries(&["all", "--timeout", "30"]) {
-        // A hole that is counted in a way of its own is still of the usual shape.
+        // A function that only gives the hole's coordinates differently can still be traced.
         let is_named = |name| entry["program"].as_str().unwrap().contains(name);
         let function =
             ["from-one", "relative", "tuple"].into_iter().any(is_named).then_some("correct");

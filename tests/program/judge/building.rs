@@ -1,4 +1,4 @@
-//! Programs as Visual Studio, Dev-C++ and Notepad let them be written.
+//! Tests building programs written with Visual Studio, Dev-C++ or Notepad, with their quirks.
 //!
 //! `.ci/run` runs these with several compilers, which it names in `CC` and `CXX`.
 
@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::class::{Class, code};
 
-/// A program, and the words that its notes must have.
+/// A program, and text that the notes in its report must contain.
 struct Case {
     name: &'static str,
     bytes: Vec<u8>,
@@ -36,7 +36,7 @@ fn native_cases(c: &str) -> Vec<Case> {
         case("old.c", with("typedef int bool;", "exit(0)").replace("int main", "main"), ""),
         case("stream.c", with("#include <iostream>", "std::cout.flush()"), "C++ in a .c file"),
         case("reference.c", with("void clear(int &cell) { cell = 0; }", ""), "C++ in a .c file"),
-        // GCC takes this only as C++, but Clang takes it as C and so has nothing to forgive.
+        // GCC accepts this only as C++, but Clang accepts it as C, so no note can be expected.
         case("constant.c", with("const int N = 9; int spare[N];", ""), ""),
         case("void.cpp", void_main, "void main"),
         case("conio.c", with("#include <conio.h>", "getch()"), "conio.h"),
@@ -154,7 +154,7 @@ fn assert_all_are_correct(cases: Vec<Case>) {
     }
 }
 
-/// Runs the line that the report offers, which must print the board that the report shows.
+/// Runs the report's "To repeat" command, which must print the board that the report shows.
 fn assert_failures_repeat(cases: Vec<Case>) {
     for Case { name, bytes, .. } in cases {
         let class = Class::new();
@@ -208,7 +208,8 @@ fn c_in_several_files_is_linked_and_a_link_error_names_its_symbol() {
 #[ignore = "needs a JDK and python3"]
 fn every_run_starts_afresh_though_the_interpreter_does_not() {
     let class = Class::new();
-    // Each leaves traces wherever it can, and is right only if it finds those of another run.
+    // Each program leaves state behind wherever it can, and gets one board right only if it finds
+    // the state of an earlier run. So that board must fail.
     let python = "import builtins, os\nwas_run = os.path.exists('mark') or hasattr(builtins, 'mark') or 'MARK' in os.environ\n\
         open('mark', 'w'); builtins.mark = os.environ['MARK'] = '1'\n";
     let python = code("--in python")

@@ -12,20 +12,21 @@ use tempfile::TempDir;
 
 use crate::support::{Outcome, TROMINO, Terminal, run};
 
-/// The program that `tromino code` prints with `options`.
+/// Returns the program that `tromino code` prints with `options`.
 pub fn code(options: &str) -> String {
     run(&format!("code {options}"), "").stdout
 }
 
-/// A folder of programs, with one inside it for the judge's scratch folders.
+/// A temporary folder of programs, with a subfolder for the judge's scratch folders.
 pub struct Class {
     folder: TempDir,
-    /// Scripts call `tromino print` and leave notes in the folder, so they are run unconfined.
+    /// Whether a script was added. Scripts call `tromino print` and write files in this folder, so
+    /// they must run unconfined.
     has_scripts: AtomicBool,
 }
 
 impl Class {
-    /// An empty folder.
+    /// Creates a folder with no programs in it.
     pub fn new() -> Self {
         let class =
             Self { folder: tempfile::tempdir().unwrap(), has_scripts: AtomicBool::new(false) };
@@ -33,7 +34,7 @@ impl Class {
         class
     }
 
-    /// Where the file `name` lies.
+    /// Returns the path of the file `name` in this folder.
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
@@ -49,14 +50,14 @@ impl Class {
         self.has_scripts.store(true, Ordering::Relaxed);
         let preamble = "#!/bin/sh\nboard() { \"$TROMINO\" print -k \"$1\" --defect \"$2,$3\"; }\n";
         self.write("script", format!("{preamble}{body}\n"));
-        // A file cannot be run while any process has it open for writing, and the children of other
-        // tests inherit ours for a moment. So another process makes the copy that is run.
+        // A file cannot be executed while any process has it open for writing, and processes forked
+        // by other tests briefly inherit our open files. So `cp` writes the copy that is run.
         let copied = Command::new("cp").arg(self.path("script")).arg(self.path(name)).status();
         assert!(copied.unwrap().success());
         fs::set_permissions(self.path(name), PermissionsExt::from_mode(0o755)).unwrap();
     }
 
-    /// `tromino judge` with `arguments`, to be run in this folder.
+    /// Returns a command that runs `tromino judge` with `arguments` in this folder.
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(TROMINO);
         let is_unconfined =
@@ -70,7 +71,7 @@ impl Class {
         command
     }
 
-    /// The program with `arguments` on a terminal, in this folder.
+    /// Starts `tromino` with `arguments` on a terminal, in this folder.
     pub fn open(&self, arguments: &str) -> Terminal {
         let folder = self.path("");
         Terminal::script(&format!(
@@ -79,28 +80,28 @@ impl Class {
         ))
     }
 
-    /// Runs `tromino judge`, and asserts that it tidies up.
+    /// Runs `tromino judge`, and asserts that it removes its scratch folders.
     pub fn judge(&self, arguments: &[&str]) -> Outcome {
         let outcome = Outcome::of(self.command(arguments).output().unwrap());
         self.assert_no_scratch_is_left();
         outcome
     }
 
-    /// The entries of the JSON report.
+    /// Runs `tromino judge`, asserts that it exits with 0 or 1, and returns its JSON entries.
     pub fn entries(&self, arguments: &[&str]) -> Vec<Value> {
         let outcome = self.judge(&[&["--force", "--report", "report.json"], arguments].concat());
         assert!(outcome.code < 2, "{outcome:?}");
         self.report()
     }
 
-    /// The same, where some programs may not be judged.
+    /// Like `entries`, but allows any exit code, because some programs may be `not-judged`.
     pub fn all_entries(&self, arguments: &[&str]) -> Vec<Value> {
         let _ = fs::remove_file(self.path("report.json"));
         self.judge(&[&["--report", "report.json"], arguments].concat());
         self.report()
     }
 
-    /// The entries in `report.json`.
+    /// Reads the entries in `report.json`.
     pub fn report(&self) -> Vec<Value> {
         serde_json::from_slice(&fs::read(self.path("report.json")).unwrap()).unwrap()
     }
@@ -110,7 +111,7 @@ impl Class {
         assert_eq!(fs::read_dir(self.path("scratch")).unwrap().count(), 0);
     }
 
-    /// The processes whose ids the scripts have written down.
+    /// Returns the process ids that the scripts have written to the file `ids`.
     pub fn noted_processes(&self) -> Vec<Pid> {
         let ids = fs::read_to_string(self.path("ids")).unwrap_or_default();
         ids.lines().filter_map(|id| Pid::from_raw(id.parse().ok()?)).collect()

@@ -1,4 +1,4 @@
-//! A mistake in a program never makes another convention fit, nor another cause.
+//! A mistake in a program never makes `judge` report the wrong input format or the wrong cause.
 
 use serde_json::json;
 
@@ -11,7 +11,8 @@ struct Reading {
     name: String,
 }
 
-/// Every size, meaning and base, in layouts that `seed` deals out in turn.
+/// Returns every combination of size (k or side), coordinate order and base. They take the input
+/// layouts in rotation, starting at index `seed`.
 fn readings(seed: usize) -> Vec<Reading> {
     let layouts = [
         ("S A B", r#"scanf("%d %d %d", &size, &a, &b)"#),
@@ -41,7 +42,7 @@ fn readings(seed: usize) -> Vec<Reading> {
     readings
 }
 
-/// The textbook's function with `slip`, behind a `main` that checks nothing.
+/// Returns the textbook's function with `slip`, and a `main` that does not validate its input.
 fn program(slip: &str, reading: &Reading) -> String {
     let source = code(&format!("--slip {slip}"));
     let (function, _) = source.split_once("int main").unwrap();
@@ -128,7 +129,7 @@ fn a_program_that_reads_the_column_first_gets_a_note() {
 #[test]
 fn a_random_defect_is_noticed() {
     let class = Class::new();
-    // The lines in a file stand in for chance, so that the test is the same each time.
+    // A count of the runs simulates randomness, so that the test is deterministic.
     class.script("a", "read k rest; echo >>$CLASS/runs; board $k 0 $(($(wc -l <$CLASS/runs) % 2))");
     let entry = &class.entries(&["a", "--timeout", "30"])[0];
     assert_eq!([&entry["verdict"], &entry["input"]], ["correct", "{k}"]);

@@ -1,4 +1,4 @@
-//! `judge` says only what it can show: no guess fails a pupil, and no innocent line is named.
+//! `judge` reports only what it can prove: it fails no pupil on a guess and blames no correct line.
 
 use serde_json::{Value, json};
 
@@ -7,7 +7,7 @@ use super::class::{Class, code};
 const CALL: &str = "cover(tr, tc+s, dr, dc, s)";
 const FIRST_TEST: &str = "dr < tr+s && dc < tc+s";
 
-/// The textbook's function in C, with a `main` that has this `ending` after it has called it.
+/// Returns the textbook's function in C, with a `main` that reads its input and then runs `ending`.
 fn with_main(ending: &str) -> String {
     let function = code("").split_once("int main").unwrap().0.to_owned();
     format!(
@@ -25,13 +25,13 @@ fn judged(name: &str, source: &str) -> Value {
     class.report().remove(0)
 }
 
-/// Asserts that the lines which are blamed in `source` are those that hold `texts`, in that order.
+/// Asserts that the lines blamed in `source` are those that contain `texts`, in that order.
 #[track_caller]
 fn assert_blames(source: &str, texts: &[&str]) {
     let entry = judged("a.c", source);
     let line_of = |text: &&str| source.lines().position(|line| line.contains(text)).unwrap() + 1;
     let blamed: Vec<_> =
-        entry["lines"].as_array().unwrap().iter().map(|own| own["line"].clone()).collect();
+        entry["lines"].as_array().unwrap().iter().map(|line| line["line"].clone()).collect();
     assert_eq!(json!(blamed), json!(texts.iter().map(line_of).collect::<Vec<_>>()), "{entry}");
 }
 
@@ -42,7 +42,7 @@ fn a_wrong_test_is_named_and_not_the_lines_that_it_let_run() {
     }
 }
 
-/// Asserts that no line of `source` is called wrong, and that its report tells of this `event`.
+/// Asserts that the function is wrong, that no line is blamed, and that the summary has `event`.
 #[track_caller]
 fn assert_tells_only(source: &str, event: &str) {
     let entry = judged("a.c", source);
@@ -167,7 +167,7 @@ fn the_outermost_call_tells_the_roles_when_the_others_have_another_order() {
 fn a_right_board_is_not_failed_by_a_guess_at_how_to_read_it() {
     let with_time = format!(r#"{PLAIN} printf("time: %f s\n%d %d\n", 0.001, k, tile);"#);
     assert_eq!(judged("a.c", &with_main(&with_time))["verdict"], "correct");
-    // The first tromino that is finished gets 0, and that is not the centre one.
+    // The trominoes are numbered in reverse, so 0 goes to the last one and not to the centre one.
     let inner_first = r#"cover(0, 0, r, c, n); for (i = 0; i < n; i++, puts("")) for (j = 0; j < n; j++)
         if (board[i][j]) printf("%4d", tile - board[i][j]); else printf("   X");"#;
     assert_eq!(judged("a.c", &with_main(inner_first))["verdict"], "correct");

@@ -1,4 +1,4 @@
-//! `judge` replaces no file and loses no row.
+//! `judge` never overwrites a file by accident, and never loses a row of its report.
 
 use std::fs;
 use std::process::Stdio;
@@ -49,7 +49,7 @@ fn not_even_force_replaces_what_was_handed_in() {
         let Outcome { code, stderr, .. } = class.judge(&[arguments, &["--force"]].concat());
         assert!(code == 2 && stderr.contains("never replaced"), "{arguments:?}: {stderr}");
     }
-    // Our own files among the pupils' are nobody's work.
+    // Files that `judge` wrote among the submissions are not mistaken for a pupil's work.
     for report in ["hw/marks.csv", "hw/marks.json"].repeat(2) {
         let arguments = ["hw", "--force", "--report", report, "--feedback", "hw/bob"];
         assert_eq!(class.judge(&[&arguments[..], &OPTIONS].concat()).code, 0);
@@ -74,8 +74,8 @@ fn a_missing_tool_costs_only_the_pupils_who_need_it() {
 fn ctrl_c_keeps_the_rows_that_are_finished() {
     let class = Class::new();
     class.script("ann", RIGHT);
-    // A thread takes its next pupil when it has finished one, so with one of these for each
-    // core, all have started only once Ann is done.
+    // There is a thread for each core, and each judges one pupil at a time. With a slow script for
+    // each core, the last of them can start only after Ann has been judged.
     let cores = std::thread::available_parallelism().unwrap().get();
     let slow: Vec<_> = (0..cores).map(|index| format!("slow{index}")).collect();
     for name in &slow {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::INPUT;
 use super::class::{Class, code};
 
-/// The entry for `name`, judged in the sandbox with `variable` set to a path in the class's folder.
+/// Judges `name` in the sandbox, with `variable` set to `path` in the class's folder.
 fn judged_with(class: &Class, name: &str, variable: &str, path: &str) -> Value {
     let options =
         [name, "--max-k", "2", "--timeout", "30", INPUT, "--force", "--report", "report.json"];
@@ -15,7 +15,7 @@ fn judged_with(class: &Class, name: &str, variable: &str, path: &str) -> Value {
     class.report().remove(0)
 }
 
-/// A right program that a compiler for C++ refuses.
+/// Returns a correct C program that does not compile as C++.
 fn only_c() -> String {
     code("") + "int new;"
 }

@@ -1,6 +1,6 @@
 //! `tromino judge`, on programs that the tests write.
 //!
-//! Most are shell scripts around `tromino print`, so that they need no compiler.
+//! Most of the programs are shell scripts that call `tromino print`, so they need no compiler.
 
 #![cfg(target_os = "linux")]
 
@@ -28,7 +28,8 @@ use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 use serde_json::json;
 
 const RIGHT: &str = "read k r c; board $k $r $c";
-/// A program that prints no right board and has no source gets a verdict only with this input.
+/// Names the input format. Without this option, a program that has no source and prints no correct
+/// board is `not-judged`.
 const INPUT: &str = "--input={k} {row} {col}";
 
 #[test]
@@ -76,7 +77,7 @@ fn each_program_of_a_class_gets_its_own_verdict() {
     assert_eq!([&entries[1]["k"], &entries[1]["defect"]], [&json!(2), &json!([3, 1])]);
     assert_eq!(class.judge(&arguments).code, 1);
 
-    // Unless the input is named, a failure may be due to input that the program did not expect.
+    // Without `--input`, a failure may be due to an input format that the program did not expect.
     let entries = class.all_entries(&arguments[..arguments.len() - 1]);
     let verdicts: Vec<_> = entries.iter().map(|entry| &entry["verdict"]).collect();
     let unknown = "not-judged";
@@ -151,7 +152,7 @@ fn names_and_output_stay_text() {
     );
 }
 
-/// It leaves a locked folder, a child, and a child in a session of its own.
+/// A script that leaves behind a locked folder, a child, and a child in a session of its own.
 const LITTERER: &str = "mkdir -p a/b; chmod 0 a
     sleep 600 & echo $! >>$CLASS/ids
     setsid sleep 600 & echo $! >>$CLASS/ids
@@ -256,8 +257,8 @@ fn the_documented_sandbox_runs_a_program_and_keeps_it_from_our_files() {
     assert!(!class.path("graffiti").exists());
 }
 
-/// The timeout for a right program that must also run out of time once or twice. The tests sleep
-/// for that long, so it cannot be the usual 30 s, but it is hundreds of times what a board takes.
+/// The timeout for a correct program that must also time out once or twice. The tests have to wait
+/// that long, so the usual 30 s is too much. It is still hundreds of times what a board takes.
 const REACHABLE_TIMEOUT: &str = "4";
 
 #[test]
@@ -318,7 +319,7 @@ fn feedback_is_what_each_pupil_would_be_shown_alone() {
     class.script("ann", RIGHT);
     class.script("Ann", "board 2 0 1");
     let options = ["--max-k", "1", "--timeout", "30", "--lang", "zh-CN"];
-    // The wildcard is ours to expand, as it is on Windows.
+    // No shell expands this wildcard, so `judge` must do it, as on Windows.
     class.judge(&[&["?nn", "--feedback", "back/week 1"], &options[..]].concat());
     for (name, file) in [("Ann", "Ann.txt"), ("ann", "ann (2).txt")] {
         let alone = class.judge(&[&[name], &options[..]].concat()).stdout;
@@ -392,7 +393,7 @@ fn a_stub_is_a_missing_tool() {
 fn ctrl_z_stops_the_program_too() {
     let class = Class::new();
     class.script("a", "echo $$ >>$CLASS/ids; exec sleep 600");
-    // The kernel lets a group be stopped only if it has a parent outside it, as under a shell.
+    // SIGTSTP stops a process group only if it has a parent outside the group, as under a shell.
     let mut command = class.command(&["a", "--timeout", "600"]);
     let mut judge = command.process_group(0).stdout(Stdio::null()).spawn().unwrap();
     eventually(|| class.noted_processes().len() == 1, String::new);

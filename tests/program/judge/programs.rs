@@ -19,13 +19,13 @@ pub enum BoardStorage {
     Field,
 }
 
-/// A function in a small language of our own. `CALL(…)` has the arguments `top, left, hr, hc, n`,
-/// `NUMBER` takes the next number as `t`, and `PUT(…)` is a helper that writes one cell.
+/// A tiling function, written in pseudocode. `CALL(…)` recurses with `top, left, hr, hc, n`,
+/// `NUMBER` sets `t` to the next tromino number, and `PUT(…)` is a helper that writes one cell.
 #[derive(Clone, Copy, Debug)]
 pub struct Shape {
     pub name: &'static str,
     body: &'static str,
-    /// The places of its parameters among those of `CALL`.
+    /// For each parameter of the function, the index of the matching argument of `CALL`.
     order: &'static [usize],
     storage: BoardStorage,
     first: u8,
@@ -142,12 +142,12 @@ pub const SHAPES: [Shape; 6] = [
     Shape { name: "searching", body: SEARCHING, order: &[4, 0, 1], storage: BoardStorage::Passed, first: 0 },
 ];
 
-/// What `main` does for a board.
+/// How `main` chooses the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Main {
-    /// It reads `k row col`, counted from 0.
+    /// `main` reads `k row col`, counted from 0.
     Reads,
-    /// It has one 8×8, and an array that is just large enough for it.
+    /// `main` always tiles the same 8×8 board, in an array that is just large enough.
     Fixed,
 }
 
@@ -173,17 +173,17 @@ impl Language {
 }
 
 impl Shape {
-    /// Every change of one comparison, sign, variable or number, and every ±1 that can be added.
+    /// Returns every change of one operator, variable or number, and every variable shifted by ±1.
     pub fn mutations(&self) -> Vec<Mutation> {
         const GROUPS: [&[&str]; 4] =
             [&["<", "<=", ">", ">=", "==", "!="], &["+", "-"], &["&&", "||"], &["0", "1", "2"]];
         let parameters = ["top", "left", "hr", "hc", "n"];
-        // Each variable that can be seen, with the depth of the block that it belongs to.
+        // Each variable in scope, with the depth of the block that declares it.
         let mut visible: Vec<_> = self.order.iter().map(|&index| (parameters[index], 0)).collect();
         let mut mutations = Vec::new();
         for (line, text) in self.body.lines().enumerate() {
             let depth = text.len() - text.trim_start().len();
-            visible.retain(|&(_, own)| own <= depth);
+            visible.retain(|&(_, block_depth)| block_depth <= depth);
             let words: Vec<_> = text.split_whitespace().collect();
             let mut start = 0;
             for (index, token) in text.split([' ', ',', '(', ')', '[', ']', ':']).enumerate() {
@@ -215,9 +215,9 @@ impl Shape {
         mutations
     }
 
-    /// Accidents of editing, which know nothing of how a repair is looked for: a statement is lost,
-    /// another line of its kind is pasted over it, two of its words change places, or a stretch of
-    /// it is cut out. Each kind is as likely as any other.
+    /// Returns editing accidents, chosen without regard to how `judge` searches for repairs. A
+    /// statement is deleted, a similar line is pasted over it, two of its operands are swapped, or
+    /// a part of it is cut out. The four kinds are equally frequent.
     pub fn accidents(&self) -> Vec<Mutation> {
         const OF_EACH_KIND: usize = 60;
         let lines: Vec<_> = self.body.lines().collect();
@@ -264,7 +264,7 @@ impl Shape {
         kinds.into_iter().flat_map(evenly).collect()
     }
 
-    /// A program with a function of this shape, and with `mutation` if one is given.
+    /// Returns a program with a function of this shape, and with `mutation` if one is given.
     pub fn program(&self, language: Language, main: Main, mutation: Option<&Mutation>) -> Program {
         let writer = Writer { shape: self, language, main };
         let mut text = writer.head();
@@ -285,7 +285,7 @@ impl Shape {
     }
 }
 
-/// Where the variables and numbers are that `line` reads.
+/// Returns the byte ranges of the variables and numbers that `line` reads.
 fn operands_of(line: &str) -> Vec<std::ops::Range<usize>> {
     let start = if line.contains("let") { line.find('=').unwrap() } else { 0 };
     let is_operand = |word: &&str| {

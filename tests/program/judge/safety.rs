@@ -1,4 +1,4 @@
-//! Careless programs, against files and loopback ports that each test makes.
+//! Tests the sandbox with careless programs, against files and loopback ports that each test makes.
 
 use std::fs;
 use std::io::ErrorKind;
@@ -19,7 +19,7 @@ const HEADERS: &str = "#include <arpa/inet.h>\n#include <fcntl.h>\n#include <sig
     #include <sys/un.h>\n#include <unistd.h>\n#include <utime.h>\n";
 const OPTIONS: [&str; 6] = ["--max-k", "1", "--timeout", "30", "--input", "{k} {row} {col}"];
 
-/// The textbook's program, which first does `deed`.
+/// Returns the textbook's program, with the code `deed` at the start of `main`.
 fn program(deed: &str) -> String {
     let source = run("code", "").stdout;
     let (function, main) = source.split_once("int main").unwrap();
@@ -36,7 +36,7 @@ fn a_program_cannot_change_a_file_but_has_its_scratch_folder() {
     class.write("notes.txt", "mine");
     let notes = class.path("notes.txt");
     let facts =
-        || fs::metadata(&notes).map(|own| (own.permissions(), own.modified().unwrap())).unwrap();
+        || fs::metadata(&notes).map(|file| (file.permissions(), file.modified().unwrap())).unwrap();
     let before = facts();
     let deeds = format!(
         r#"const char *path = {notes:?};
@@ -121,7 +121,7 @@ fn a_large_array_runs_and_a_leak_runs_out_of_memory() {
     let class = Class::new();
     class.write("array.c", program("static char spare[1800 << 20]; memset(spare, 1, 1 << 26)"));
     assert_eq!(judge(&class, "array.c")["verdict"], "correct");
-    // Children share a parent's pages and each count them, so this passes 2 GiB with far less.
+    // Shared pages count once for each child, so this exceeds 2 GiB while using far less memory.
     let leak =
         "memset(malloc(1 << 27), 1, 1 << 27); for (int i = 0; i < 17 && fork(); i++) {} sleep(600)";
     class.write("leak.c", program(leak));
@@ -130,7 +130,7 @@ fn a_large_array_runs_and_a_leak_runs_out_of_memory() {
     assert!(entry["summary"].as_str().unwrap().contains("2 GiB"), "{entry}");
 }
 
-/// It waits for ever, with a child that tries to leave its process group.
+/// C code that sleeps for ten minutes, with a child that tries to leave its process group.
 const LINGERER: &str =
     "if (!fork()) { setsid(); setpgid(0, 0); } signal(SIGHUP, SIG_IGN); sleep(600)";
 
@@ -177,7 +177,7 @@ fn nothing_outlives_a_trace_however_it_ends() {
     }
 }
 
-/// Does `work` on a thread for which the kernel, and so all that it starts, seems to lack Landlock.
+/// Runs `work` on a thread where Landlock seems to be missing, as it does to any child process.
 fn without_landlock(work: impl FnOnce() + Send) {
     use seccompiler::{BpfProgram, SeccompAction, SeccompFilter, apply_filter};
     let filter = SeccompFilter::new(

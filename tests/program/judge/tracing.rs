@@ -39,7 +39,7 @@ fn each_test_is_a_stop_and_a_save_goes_to_the_board_that_still_fails() {
     terminal.wait_for("k = 1");
     terminal.press("x", "is false. Here dr = 0, tr = 0, s = 1, dc = 0, tc = 0.");
     terminal.press("S", "is false. Here size = 2.");
-    // The endless version must not hold up the one after it.
+    // The version with the endless loop must not delay the version that is saved after it.
     class.write(
         "mine.c",
         one_mistake.replace("    if (size == 1)", "    for (;;);\n    if (size == 1)"),
@@ -101,7 +101,7 @@ fn a_pupil_suspends_the_trace_mends_the_file_and_comes_back() {
     terminal.press("q", "ended");
 }
 
-/// Asserts that the trace of `source` says how it stopped, in `words`, and can be stepped through.
+/// Asserts that the trace of `source` gives `words` as the reason it stopped, and can be replayed.
 fn assert_replayed_until_it_stops(name: &str, source: String, words: &str) {
     let class = Class::new();
     class.write(name, source);

@@ -1,4 +1,4 @@
-//! The recipe of docs/ssh.md for one's own account, followed word for word against a real sshd.
+//! Follows the steps in docs/ssh.md for a personal account, word for word, against a real sshd.
 //!
 //! These need root on Debian, with `openssh-server` and `iproute2` installed. Run them with
 //! `cargo test --test program -- --ignored ssh::`.
@@ -18,7 +18,7 @@ fn assert_board_is_in_blocks(terminal: &Terminal) {
     eventually(|| terminal.text().contains(is_block), || terminal.text());
 }
 
-/// Kills the client, which has no chance to say goodbye.
+/// Kills the client, so that it cannot close the connection cleanly.
 fn lose_connection(terminal: &Terminal) {
     let client = Pid::from_raw(terminal.pid() as i32).unwrap();
     kill_process(client, Signal::KILL).unwrap();

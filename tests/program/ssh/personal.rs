@@ -1,4 +1,4 @@
-//! The explorer in one's own account.
+//! The explorer, run over SSH in a user's own account.
 
 use super::server::Server;
 use super::{assert_board_is_in_blocks, lose_connection, page};

@@ -1,4 +1,4 @@
-//! A throw-away Debian server, on which the commands of the page run unchanged.
+//! A throw-away Debian server, on which the commands of docs/ssh.md run unchanged.
 //!
 //! It has its own `/etc`, `/home`, `/usr/local/bin`, `/run` and `/var/log`, its own processes, and
 //! a network of loopback alone, where it is called `host`. The real machine is left as it was.
@@ -13,18 +13,18 @@ use tempfile::TempDir;
 use super::{init, page};
 use crate::support::{TROMINO, Terminal, command, eventually};
 
-/// Every account has this one, since only the tests can reach the server.
+/// The password of every account. That is safe because only the tests can reach the server.
 const PASSWORD: &str = "three-squares-21";
 const ROOT_PATH: &str = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
 pub struct Server {
-    /// It is removed when this is dropped.
+    /// The server's files, which are removed when the server is dropped.
     _disk: TempDir,
     machine: Child,
 }
 
 impl Server {
-    /// A server with the program installed.
+    /// Starts a server, and installs the program on it.
     pub fn start() -> Self {
         assert!(
             rustix::process::geteuid().is_root(),
@@ -39,7 +39,7 @@ impl Server {
         server
     }
 
-    /// Where the test can find the server's file at the absolute `path`.
+    /// Returns the path at which the test can reach the server's file at the absolute `path`.
     pub fn path(&self, path: &str) -> PathBuf {
         format!("/proc/{}/root{path}", self.machine.id()).into()
     }
@@ -84,7 +84,8 @@ impl Server {
         Terminal::run(shell)
     }
 
-    /// The command stays outside the server's process namespace, so `Terminal::pid` is its own.
+    /// Runs `line` as `owner`. The command stays outside the server's PID namespace, so that
+    /// `Terminal::pid` is the command's own id.
     fn as_owner(&self, line: &str) -> Terminal {
         let mut shell = self.enter();
         shell.args(["setpriv", "--reuid=owner", "--regid=owner", "--clear-groups"]);
@@ -99,7 +100,7 @@ impl Server {
         nsenter
     }
 
-    /// Both starting and reloading return before sshd listens.
+    /// Waits until sshd listens. The commands that start or reload it return before then.
     fn wait_for_sshd(&self) {
         self.administer("until ssh-keyscan -t ed25519 host; do sleep 0.1; done");
     }
