@@ -125,12 +125,14 @@ def test(site: int, condition: object, *names: str) -> bool:
 def tries(first: int, count: int) -> bool:
     """Whether any of the `count` edits from `first` is on. Also ends a run that loops for ever."""
     global try_count
+    if depth == 0:
+        return False
     try_count += 1
-    if depth > 0 and try_count > max_tries:
+    if try_count > max_tries:
         finish("L")
     for edit in edits:
         if first <= edit < first + count:
-            return depth > 0
+            return True
     return False
 
 
