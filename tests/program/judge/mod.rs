@@ -9,6 +9,7 @@ mod blaming;
 mod building;
 mod class;
 mod conventions;
+#[cfg(feature = "trace")]
 mod evidence;
 mod files;
 mod machine;
