@@ -117,12 +117,12 @@ fn default_key_path() -> Option<PathBuf> {
 fn load_key(path: &Path, metadata: &fs::Metadata) -> Result<PrivateKey> {
     ensure!(metadata.is_file(), "it is not a regular file");
     let key = PrivateKey::read_openssh_file(path)
-        .context("it cannot be read as a private key in OpenSSH's format. Restore it, or remove it to have a new one made, which clients will warn of")?;
+        .context("it cannot be read as a private key in OpenSSH's format. Restore it, or remove it to have a new one made, in which case pupils' ssh will warn that the key has changed")?;
     ensure!(key.key_data().is_ed25519(), "it must be an Ed25519 key with no passphrase");
     #[cfg(unix)]
     ensure!(
         std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o077 == 0,
-        "it is open to other users; close it with chmod 600"
+        "other users can access it; run chmod 600 on it"
     );
     Ok(key)
 }

@@ -139,7 +139,10 @@ impl Explore {
         }
         if let Some(line) = self.line {
             let replay = &mut trial.replay;
-            ensure!(replay.has_lines(), "--line needs a board of side 2^k, which has a listing");
+            ensure!(
+                replay.has_lines(),
+                "--line needs a board of side 2^k, because other boards have no code to show"
+            );
             replay.seek(setup.step);
             let last = replay.last_line_number();
             ensure!(line <= last, "--line must be from 0 to {last} at step {}", replay.step());

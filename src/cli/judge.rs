@@ -41,7 +41,7 @@ pub struct JudgePrograms {
     #[arg(value_name = "FILE", required_unless_present = "command", conflicts_with = "command")]
     files: Vec<PathBuf>,
 
-    /// Any other program; its words may have the placeholders of --input
+    /// A command that runs any other program; its arguments may have the placeholders of --input
     #[arg(last = true, value_name = "COMMAND")]
     command: Vec<OsString>,
 

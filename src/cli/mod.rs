@@ -94,7 +94,7 @@ struct Cli {
 
 #[derive(Subcommand, Debug)]
 enum Command {
-    /// Open our lesson on the proof and the code, or your own in Markdown
+    /// Open the built-in lesson, or your own in Markdown
     Lesson(teach::OpenLesson),
     /// Open the quiz, for k from 2 to 4
     Quiz(teach::OpenQuiz),
@@ -111,7 +111,7 @@ enum Command {
     Check(check::Check),
     /// Run programs on every small board, and name their mistakes
     Judge(judge::JudgePrograms),
-    /// Replay your own program, and stop at its first wrong line
+    /// Replay your own program, and find what first goes wrong
     #[cfg(feature = "trace")]
     Trace(trace::TraceProgram),
     /// Save a picture or a recording: .svg, .png, .tex, .gif or .cast

@@ -21,7 +21,7 @@ use crate::tui::terminal::{Capabilities, Pace, TerminalOptions};
 
 /// The help of `--gradual`, which the explorer and the puzzle both have.
 pub const GRADUAL_HELP: &str =
-    "Let + and - go by single sizes even from a side of 2^K, as from any other";
+    "Make + and - go to the next size, and not double or halve a side of 2^K";
 
 const DEFAULT_K: u32 = 3;
 const DEFAULT_SIZE: BoardSize = BoardSize::of_k(DEFAULT_K);
@@ -124,7 +124,7 @@ impl LookOptions {
 #[derive(Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Terminal")]
 pub struct LinkOptions {
-    /// Keep frames from piling up by asking the terminal how far it has got; auto does so over SSH
+    /// Skip frames when the connection is slow; auto does so over SSH
     #[arg(long, value_name = "WHEN", default_value = "auto", value_enum)]
     pub pace: Pace,
 }
@@ -162,7 +162,7 @@ pub struct ScreenOptions {
     #[arg(long, value_name = "LANGUAGE", value_enum, ignore_case = true)]
     pub code: Option<Listing>,
 
-    /// Whether the frame travels between steps; auto leaves that out at high speeds and on slow links
+    /// Animate the sub-board's frame between steps; auto does so except at high speeds and on slow links
     #[arg(long, value_name = "WHEN", default_value = "auto", value_enum)]
     pub motion: MotionChoice,
 

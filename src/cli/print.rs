@@ -49,7 +49,7 @@ pub struct Print {
     #[arg(long, default_value = "grid", value_enum)]
     format: Format,
 
-    /// In call order; the same, counting 1x1 calls too; or by first appearance
+    /// How trominoes are numbered: tiles in call order, calls also counting 1x1 calls, rows by first appearance
     #[arg(long, default_value = "tiles", value_enum)]
     numbering: Numbering,
 
@@ -91,7 +91,7 @@ impl Print {
         let solution = board.solve().map_err(|obstacle| self.board.refusal(board, obstacle))?;
         ensure!(
             self.numbering != Numbering::Calls || board.tiling().is_some(),
-            "--numbering calls is the textbook program's, and needs a board of side 2^k"
+            "--numbering calls counts the textbook program's calls, so it needs a board of side 2^k"
         );
         let printout = Printout {
             solution,

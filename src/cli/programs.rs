@@ -40,7 +40,7 @@ pub struct RunOptions {
     #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = read_timeout)]
     pub timeout: Duration,
 
-    /// Put your own sandbox before every build and run, in place of ours; {dir} is the scratch folder
+    /// Prefix every build and run with your own sandbox command, in place of the built-in sandbox; {dir} is the scratch folder
     #[arg(long, value_name = "COMMAND")]
     wrap: Option<Wrapper>,
 

@@ -42,7 +42,7 @@ pub struct Serve {
     /// Start in this lesson, which is a Markdown file [default: in the explorer]
     lesson: Option<PathBuf>,
 
-    /// Start at this page of that lesson, or of ours if none is named
+    /// Start at this page of LESSON, or of the built-in lesson if none is named
     #[arg(long, value_name = "N", help_heading = "Class")]
     page: Option<usize>,
 

@@ -75,14 +75,14 @@ impl ActivityOptions {
 #[derive(Args, Debug)]
 #[command(mut_arg("k", |k| limit_k(k, Lesson::K..=Lesson::K)))]
 pub struct OpenLesson {
-    /// Your own lesson in Markdown, which is read again whenever it is saved [default: ours]
+    /// Your own lesson in Markdown, which is read again whenever it is saved [default: the built-in one]
     file: Option<PathBuf>,
 
     /// Start at this page
     #[arg(long, value_name = "N", default_value = "1")]
     page: usize,
 
-    /// Write our own lesson in Markdown, as a start for yours
+    /// Write the built-in lesson as Markdown, to start your own from
     #[arg(long, conflicts_with_all = ["file", "record"])]
     source: bool,
 

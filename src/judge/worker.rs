@@ -59,7 +59,7 @@ pub fn source_of(submission: &Submission) -> Result<&Project> {
         Work::Source(project) => Ok(project),
         Work::Nothing(reason) | Work::Unclear(reason) => bail!("{name}: {reason}"),
         Work::Executable(_) | Work::Command(_) => {
-            bail!("{name} is no .c, .cpp, .java or .py file, and a trace needs the source")
+            bail!("{name} is not a .c, .cpp, .java or .py file, and a trace needs the source")
         }
     }
 }

@@ -53,9 +53,9 @@ impl InputField {
 /// Why some text is not a valid template.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TemplateError {
-    #[error("{{{0}}} is no placeholder; use {{k}}, {{side}}, {{row}}, {{col}}, {{x}} or {{y}}")]
+    #[error("{{{0}}} is not a placeholder; use {{k}}, {{side}}, {{row}}, {{col}}, {{x}} or {{y}}")]
     Unknown(String),
-    #[error("a brace has no partner; write {{{{ or }}}} for a brace itself")]
+    #[error("a brace is unmatched; write {{{{ or }}}} for a brace itself")]
     LoneBrace,
 }
 
@@ -219,9 +219,9 @@ mod tests {
     #[test]
     fn a_bad_one_says_what_is_wrong() {
         let error = |source: &str| source.parse::<InputTemplate>().unwrap_err().to_string();
-        assert!(error("{k} {column}").starts_with("{column} is no placeholder"));
-        assert!(error("{k").contains("no partner"));
-        assert!(error("k}").contains("no partner"));
+        assert!(error("{k} {column}").starts_with("{column} is not a placeholder"));
+        assert!(error("{k").contains("unmatched"));
+        assert!(error("k}").contains("unmatched"));
     }
 
     #[test]

@@ -516,7 +516,7 @@ fn a_refused_export_leaves_the_folder_as_it_was() {
         ("-o new.svg --style worksheet --step 21", "nothing left"),
         ("-o new.svg --style worksheet --slip old-hole", "no --slip"),
         ("-o new.tex --side 100", "64 cells a side"),
-        ("-o new.cast --keys nn", "word 1 (line 1, column 1): 'nn' is no key"),
+        ("-o new.cast --keys nn", "word 1 (line 1, column 1): 'nn' is not a key"),
         ("-o new.cast --keys y", "not one of the keys"),
         ("-o new.cast --keys q*2", "has quit"),
         ("-o new.cast --keys-file absent.txt", "absent.txt"),

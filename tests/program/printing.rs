@@ -19,7 +19,7 @@ fn a_template_says_what_standard_input_means() {
 #[test]
 fn input_that_does_not_fit_is_explained() {
     for (options, input, cause) in [
-        ("--input {size}", "8", "{size} is no placeholder"),
+        ("--input {size}", "8", "{size} is not a placeholder"),
         ("--input {side},{row},{col}", "600 1 1", "power of two"),
         ("--input {side},{row},{col}", "8 1", "ends before {col}"),
         ("--input {side},{x},{y}", "8 1 8", "{y} must be from 0 to 7"),

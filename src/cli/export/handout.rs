@@ -22,7 +22,7 @@ impl Export {
     pub(super) fn handout(&self) -> Result<Vec<u8>> {
         let Some(Mode::Lesson(mut lesson)) = self.lesson_app()?.map(|app| app.shared.mode) else {
             bail!(
-                "a handout is made from a lesson: give --lesson FILE, or --lesson alone for ours"
+                "a handout is made from a lesson: give --lesson FILE, or --lesson alone for the built-in one"
             );
         };
         let mut pages = Vec::new();

@@ -71,7 +71,7 @@ pub struct Export {
     #[arg(long, value_name = "CELLS", value_enum, help_heading = "Pictures")]
     numbers: Option<Numbers>,
 
-    /// Leave out the words
+    /// Leave out the caption
     #[arg(long, help_heading = "Pictures")]
     no_caption: bool,
 
@@ -83,7 +83,7 @@ pub struct Export {
     #[arg(long, value_name = "NAME", value_parser = read_figure, conflicts_with_all = ["steps", "lesson"], help_heading = "Pictures")]
     figure: Option<Figure>,
 
-    /// Record this lesson, make a handout of it, or show one of its clicks [default: ours]
+    /// Record this lesson, make a handout of it, or show one of its clicks [default: the built-in one]
     #[arg(long, value_name = "FILE", num_args = 0..=1, help_heading = "Lessons")]
     lesson: Option<Option<PathBuf>>,
 

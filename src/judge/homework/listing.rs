@@ -39,11 +39,13 @@ pub enum ListingError {
     Zip(#[from] zip::result::ZipError),
     #[error("it is larger than {mebibytes} MiB")]
     TooLarge { mebibytes: u64 },
-    #[error("it is a zip inside {MAX_NESTING} others")]
+    #[error("it is a zip nested inside {MAX_NESTING} other zips")]
     TooDeep,
     #[error("only zips are opened; unpack it first")]
     OtherArchive,
-    #[error("it is a link, which could lead to anyone's files; name it to have it judged")]
+    #[error(
+        "it is a symbolic link, which could lead to anyone's files; name it on the command line to judge it"
+    )]
     Link,
     #[error("it has more than {limit}; name the submissions in it")]
     TooMuchInAll { limit: String },

@@ -73,7 +73,7 @@ pub enum WordProblem {
     #[error("needs a space after its closing quote")]
     NoSpaceAfterQuote,
     #[error(
-        "is no key, such as n, Right or Enter; text goes in double quotes, a pause is 2s or 500ms, and a caption is say:\"words\""
+        "is not a key, such as n, Right or Enter; text goes in double quotes, a pause is 2s or 500ms, and a caption is say:\"words\""
     )]
     NoKey,
     #[error("is a caption of more than {MAX_CAPTION_COLUMNS} columns")]
@@ -316,7 +316,8 @@ mod tests {
     fn a_bad_word_is_named_with_its_place() {
         let error = |text| KeyScript::read(text).unwrap_err().to_string();
         assert!(
-            error("n\n\"汉 字\" Rihgt").starts_with("word 3 (line 2, column 7): 'Rihgt' is no key")
+            error("n\n\"汉 字\" Rihgt")
+                .starts_with("word 3 (line 2, column 7): 'Rihgt' is not a key")
         );
         for (text, problem) in [
             ("\"k 9", "no closing quote"),
