@@ -210,11 +210,15 @@ impl Footer<'_> {
         let mut badge =
             Line::from(Span::styled(format!(" {} ", key.name()), styles.strong().reversed()));
         let hint = self.hints.iter().find(|hint| hint.keys.contains(&key));
-        badge.extend(
-            hint.map(|hint| {
-                Span::styled(format!(" {}", self.look.term(hint.word)), styles.strong())
-            }),
-        );
+        let word = hint.map(|hint| match hint.word {
+            // The footer names what the next press would do, which for this key is the opposite
+            // of what the last press did.
+            Term::HintPlay | Term::HintPause => {
+                format!(" {}/{}", self.look.term(Term::HintPlay), self.look.term(Term::HintPause))
+            }
+            word => format!(" {}", self.look.term(word)),
+        });
+        badge.extend(word.map(|word| Span::styled(word, styles.strong())));
         badge
     }
 

@@ -128,6 +128,14 @@ fn the_last_key_is_shown_only_on_request() {
 }
 
 #[test]
+fn the_badge_of_space_does_not_say_the_opposite_of_what_it_did() {
+    for keys in [" ", "  "] {
+        let shown = screen(&after("--show-keys", keys));
+        assert!(shown.ends_with(" Space  play/pause\n"), "{shown}");
+    }
+}
+
+#[test]
 fn an_english_ascii_screen_is_all_ascii_with_a_stand_in_for_every_symbol() {
     for keys in [
         "",
