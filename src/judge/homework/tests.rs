@@ -185,8 +185,12 @@ fn a_zip_beyond_a_limit_costs_only_its_own_pupil_a_verdict() {
         ("torn.zip", &deep[..40]),
     ]);
     let rows = divide("a.zip", &[("a.zip", &class)]);
-    let expected =
-        ["inside 3 others", "larger than 1 MiB", "sound.c: sound.c", "torn.zip cannot be opened"];
+    let expected = [
+        "inside 3 other zips",
+        "larger than 1 MiB",
+        "sound.c: sound.c",
+        "torn.zip cannot be opened",
+    ];
     assert!(
         rows.len() == 4 && rows.iter().zip(expected).all(|(row, part)| row.contains(part)),
         "{rows:?}"

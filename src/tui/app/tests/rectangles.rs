@@ -55,7 +55,7 @@ fn stepping_and_skipping_follow_the_calls() {
 
 #[test]
 fn the_narration_gives_the_reason_for_each_method() {
-    assert!(said("--side 7", "").contains("The 7×7 is cut 2+5 by 2+5: less a hole"));
+    assert!(said("--side 7", "").contains("The 7×7 is cut 2+5 by 2+5: each part, less one cell"));
     assert!(said("--size 4x10 --defect 0,2", "").contains("cut 2+2 by 2+8: more even cuts"));
     assert!(said("--size 5x8 --defect 0,0", "n").contains("so bricks fill a 5×6"));
     assert!(said("--side 7 --defect 3,3", "").contains("so a search covers it"));
