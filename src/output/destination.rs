@@ -106,7 +106,7 @@ impl Destination {
         let path = if self.path.exists() { unused_sibling(&self.path) } else { self.path.clone() };
         let file = Arc::new(File::create_new(&path)?);
         self.pass_permissions_to(&file)?;
-        Ok(GrowingFile { file, path, final_path: self.path.clone(), whole_length: Arc::default() })
+        Ok(GrowingFile { file, path, destination: self.clone(), whole_length: Arc::default() })
     }
 
     fn checked(self, inputs: &Inputs) -> io::Result<Self> {
@@ -155,9 +155,10 @@ impl Destination {
 #[derive(Clone)]
 pub struct GrowingFile {
     file: Arc<File>,
-    /// The path that is being written, and the path that the file gets once it is complete.
+    /// The path that is being written.
     path: PathBuf,
-    final_path: PathBuf,
+    /// Where the file belongs once it is complete.
+    destination: Destination,
     /// The file's length at the last flush, when it ended in a complete line or frame.
     whole_length: Arc<AtomicU64>,
 }
@@ -172,11 +173,16 @@ impl GrowingFile {
         self.flush()
     }
 
-    /// Syncs the finished file and moves it to its final path, replacing any old file.
-    pub fn finish(self) -> io::Result<()> {
+    /// Syncs the finished file and moves it to its destination, replacing any old file.
+    pub fn finish(&self) -> io::Result<()> {
         self.ensure_exists()?;
         sync(&self.file)?;
-        if self.path == self.final_path { Ok(()) } else { fs::rename(&self.path, &self.final_path) }
+        if self.path == self.destination.path {
+            return Ok(());
+        }
+        // The old file may have been filled while this one was written.
+        self.destination.ensure_replaceable()?;
+        fs::rename(&self.path, &self.destination.path)
     }
 
     /// After a failure, truncates the file to its last complete line or frame, and returns its

@@ -180,6 +180,28 @@ fn a_recording_that_fills_the_disk_says_so_and_is_kept_as_far_as_it_is_whole() {
 }
 
 #[test]
+fn an_empty_file_that_is_filled_during_a_recording_stays_and_so_does_the_recording() {
+    for ending in ["gif", "cast", "keys"] {
+        let writer =
+            WRITERS.iter().find(|writer| writer.line == RECORD && writer.file.ends_with(ending));
+        let case = Case::new(*writer.unwrap());
+        fs::write(case.output(), "").unwrap();
+        let mut terminal = case.start("", "");
+        terminal.wait_for("page 1");
+        fs::write(case.output(), "mine").unwrap();
+        terminal.press("+", "k = 2");
+        terminal.send("q");
+        assert_eq!(terminal.finish().exit_code(), 2);
+        assert_eq!(fs::read(case.output()).unwrap(), b"mine");
+        let kept = format!("a-2.{ending}");
+        assert!(String::from_utf8_lossy(&terminal.sent()).contains(&kept));
+        let kept = fs::read(case.output().with_file_name(kept)).unwrap();
+        let last_byte = if ending == "gif" { b';' } else { b'\n' };
+        assert_eq!(kept.last(), Some(&last_byte), "the {ending} is complete");
+    }
+}
+
+#[test]
 fn a_deleted_folder_is_an_error_and_a_screen_says_so_at_once() {
     for case in WRITERS.map(Case::new) {
         let out = case.folder.path().join("out");

@@ -75,17 +75,19 @@ impl LiveRecording {
     pub fn finish(&self) -> Result<()> {
         let mut take = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let Some(Take { writer, file }) = take.take() else { return Ok(()) };
-        match writer.finish() {
-            Err(error) if !error.is::<Undrawable>() => {
-                let kept = file.salvage().map(|path| {
-                    format!(
-                        "; what was recorded until then is in {}",
-                        printable(&path.display().to_string())
-                    )
-                });
-                bail!("{}{}", error.root_cause(), kept.unwrap_or_default())
-            }
-            written => file.finish().map_err(Into::into).and(written),
+        let cause = match writer.finish() {
+            Err(error) if !error.is::<Undrawable>() => error.root_cause().to_string(),
+            written => match file.finish() {
+                Ok(()) => return written,
+                Err(error) => error.to_string(),
+            },
+        };
+        match file.salvage() {
+            Some(path) => bail!(
+                "{cause}; what was recorded until then is in {}",
+                printable(&path.display().to_string())
+            ),
+            None => bail!(cause),
         }
     }
 
