@@ -4,6 +4,7 @@
 //! the error names nothing that this computer lacks or forbids.
 
 use std::collections::HashSet;
+use std::io;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use regex_lite::Regex;
@@ -21,13 +22,19 @@ use crate::replay::program::{self, Syntax, Variant};
 use crate::text::notation::{Base, printable};
 use crate::text::pattern;
 
-/// The system's error messages for a full disk, and for an operation that the sandbox refuses.
-const SYSTEM_ERRORS: [&str; 4] = [
+/// The system's error messages for a disk that is full or faulty, for too many processes, for a
+/// compiler that the system has killed, and for an operation that the sandbox refuses.
+const SYSTEM_ERRORS: [&str; 7] = [
     "No space left on device",
     "Disk quota exceeded",
+    "Input/output error",
+    "Resource temporarily unavailable",
+    "Killed signal terminated program",
     "Operation not permitted",
     "Permission denied",
 ];
+/// The system's error code for a file that is not a program: `ERROR_BAD_EXE_FORMAT` or `ENOEXEC`.
+const NOT_A_PROGRAM: i32 = if cfg!(windows) { 193 } else { 8 };
 
 /// A record of the languages that are known to work on this computer.
 #[derive(Default)]
@@ -85,6 +92,15 @@ impl Machine {
         working.extend(reason.is_none().then_some(language));
         let language = language.name().to_owned();
         Ok(reason.map(|reason| Message::ControlFails { language, reason }))
+    }
+}
+
+/// Returns the verdict on `work` if the system would not start it, or one of its tools. That is the
+/// pupil's fault only if they handed in an executable that is not a program.
+pub fn verdict_on_failed_start(work: &Work, error: &io::Error) -> Verdict {
+    match (work, error.raw_os_error()) {
+        (Work::Executable(_), Some(NOT_A_PROGRAM)) => Verdict::NoBuild(Message::IsNoProgram),
+        _ => Verdict::NotJudged(Message::MayBeComputer { error: error.to_string() }),
     }
 }
 

@@ -113,9 +113,8 @@ impl Judge {
     /// Judges one program. `trace` uses this too, so `judge` and `trace` cannot disagree.
     pub fn examine(&self, work: &Work) -> Result<Examination, Error> {
         let examination = match self.build_and_examine(work) {
-            // A file that cannot be executed fails only its own submission.
             Err(Error::CannotStart { source, .. }) if !matches!(work, Work::Command(_)) => {
-                Verdict::NoBuild(Message::Verbatim { text: source.to_string() }).into()
+                machine::verdict_on_failed_start(work, &source).into()
             }
             Err(Error::Scratch(error)) => {
                 Verdict::NotJudged(Message::ScratchFails { reason: error.to_string() }).into()

@@ -88,10 +88,7 @@ impl ProgramBuilder {
     /// Writes the recipe's files into a new scratch folder, and compiles them once.
     fn attempt(&self, recipe: &Recipe) -> Result<Attempt, Error> {
         let folder = self.runner.scratch()?;
-        // The pupil chose the file names, and this system may reject them.
-        if let Err(error) = recipe.write_files(folder.path()) {
-            return Ok(Attempt { folder, has_succeeded: false, messages: error.to_string() });
-        }
+        recipe.write_files(folder.path())?;
         // Leniencies are chosen by the compiler's messages, so those must be in English.
         let compile =
             recipe.compile(Path::new(".")).setting("LC_ALL", "C.UTF-8").setting("LANGUAGE", "en");

@@ -47,7 +47,7 @@ pub fn say(message: &Message) -> String {
         Message::InstallIfMeant => "Install that, unless the name is a typo; or mark this program by hand.".into(),
         Message::CheckTools => "Put the real compiler or interpreter first on PATH, not a wrapper script; or make room in TMPDIR; or give a longer --timeout, or your own sandbox with --wrap.".into(),
         Message::MakeRoom => "Make room in the temporary folder, or set TMPDIR to another.".into(),
-        Message::AllowIt => "If the disk is full, make room or set TMPDIR. If it was refused something harmless, judge it with --unconfined or --wrap.".into(),
+        Message::AllowIt => "Judge it again. If the disk is full, make room or set TMPDIR. If it was refused something harmless, judge it with --unconfined or --wrap.".into(),
         Message::IsPython2 => "This is Python 2, and only Python 3 is run.".into(),
         Message::Forgiven { what } => format!("forgiven in building: {what}."),
         Message::ForgivenKind { what } => format!("forgiven in building: {what}.", what = say(what)),

@@ -47,7 +47,7 @@ pub fn say(message: &Message) -> String {
         Message::InstallIfMeant => "如果名字没有写错，请安装它；或手工评阅这个程序。".into(),
         Message::CheckTools => "请把真正的编译器或解释器（而不是它的包装脚本）放在 PATH 的最前面；或者清理 TMPDIR；或者加大 --timeout，或用 --wrap 指定自己的沙箱。".into(),
         Message::MakeRoom => "请清理临时文件夹，或把 TMPDIR 设为别的文件夹。".into(),
-        Message::AllowIt => "如果磁盘已满，请清理或设置 TMPDIR。如果被拒绝的操作无害，可用 --unconfined 或 --wrap 评判。".into(),
+        Message::AllowIt => "请重新评判。如果磁盘已满，请清理或设置 TMPDIR。如果被拒绝的操作无害，可用 --unconfined 或 --wrap 评判。".into(),
         Message::IsPython2 => "这是 Python 2 程序，而这里只运行 Python 3。".into(),
         Message::Forgiven { what } => format!("编译时已放宽：{what}。"),
         Message::ForgivenKind { what } => format!("编译时已放宽：{what}。", what = say(what)),

@@ -47,7 +47,7 @@ pub fn say(message: &Message) -> String {
         Message::InstallIfMeant => "如果名稱沒有寫錯，請安裝它；或人工評閱這個程式。".into(),
         Message::CheckTools => "請把真正的編譯器或直譯器（而不是它的包裝腳本）放在 PATH 的最前面；或者清理 TMPDIR；或者加大 --timeout，或用 --wrap 指定自己的沙箱。".into(),
         Message::MakeRoom => "請清理暫存資料夾，或把 TMPDIR 設為別的資料夾。".into(),
-        Message::AllowIt => "如果磁碟已滿，請清理或設定 TMPDIR。如果被拒絕的操作無害，可用 --unconfined 或 --wrap 評判。".into(),
+        Message::AllowIt => "請重新評判。如果磁碟已滿，請清理或設定 TMPDIR。如果被拒絕的操作無害，可用 --unconfined 或 --wrap 評判。".into(),
         Message::IsPython2 => "這是 Python 2 程式，而這裡只執行 Python 3。".into(),
         Message::Forgiven { what } => format!("編譯時已放寬：{what}。"),
         Message::ForgivenKind { what } => format!("編譯時已放寬：{what}。", what = say(what)),

@@ -49,6 +49,49 @@ fn a_full_disk_is_no_failed_build() {
 }
 
 #[test]
+fn a_tool_that_fails_once_is_no_failed_build_even_if_the_right_program_then_passes() {
+    let class = Class::new();
+    class.write("a.c", only_c());
+    let killed = "echo 'cc: fatal error: Killed signal terminated program cc1' >&2; exit 1";
+    class.script(
+        "killed",
+        &format!("[ -e a.c ] && [ $1 != --version ] && {{ {killed}; }}; cc \"$@\""),
+    );
+    assert_not_judged(&judged_with(&class, "a.c", "CC", "killed"), &["Killed", "may be due"]);
+    // This compiler makes a program that the system refuses to start.
+    class.script(
+        "spoiling",
+        "cc \"$@\" && if [ -e a.c ] && [ $1 != --version ]; then echo >a.out; fi",
+    );
+    assert_not_judged(&judged_with(&class, "a.c", "CC", "spoiling"), &["os error", "may be due"]);
+}
+
+#[test]
+fn a_failure_of_the_right_program_is_not_held_against_the_next_pupil() {
+    let class = Class::new();
+    for name in ["a.c", "b.c"] {
+        class.write(name, "int main( {");
+    }
+    class.script("once", "[ -e right.c ] && mkdir $CLASS/failed 2>/dev/null && exit 1; cc \"$@\"");
+    let options = ["a.c", "b.c", "--timeout", "30", "--report", "report.json"];
+    class.command(&options).env("CC", class.path("once")).output().unwrap();
+    let mut verdicts: Vec<_> =
+        class.report().iter().map(|row| row["verdict"].to_string()).collect();
+    verdicts.sort();
+    assert_eq!(verdicts, [r#""no-build""#, r#""not-judged""#]);
+}
+
+#[test]
+fn an_executable_fails_if_it_is_no_program_but_not_if_its_interpreter_is_missing() {
+    let class = Class::new();
+    class.script("a", "");
+    class.write("a", "my notes");
+    assert_eq!(judged_with(&class, "a", "CC", "unused")["verdict"], "no-build");
+    class.write("a", "#!/no/such/ruby\n");
+    assert_not_judged(&judged_with(&class, "a", "CC", "unused"), &["No such file"]);
+}
+
+#[test]
 fn a_library_that_is_missing_is_no_failed_build_and_cpath_supplies_it() {
     let class = Class::new();
     class.write("hw/a.c", format!("#include <course.h>\n{}", code("")));
