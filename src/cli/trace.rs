@@ -113,7 +113,7 @@ pub fn open(
     let submission = one_submission(path)?;
     let project = source_of(&submission)?;
     let Examination { result, tracer } = judge.examine(&submission.work)?;
-    let Ok(tracer) = tracer else { return Ok(Some(result)) };
+    let Some(tracer) = tracer else { return Ok(Some(result)) };
     let settings =
         screen.settings(judge.requirements.base.unwrap_or(tracer.base()), Capabilities::detect());
     let writer = ReportWriter {

@@ -10,7 +10,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use regex_lite::Regex;
 
 use super::assessment::Problem;
-use super::build::{Build, ProgramBuilder, first_error, quoted_lines};
+use super::build::{BuildFailure, ProgramBuilder, first_error, quoted_lines};
 use super::convention::Convention;
 use super::homework::{Project, SourceFile, SourceLanguage, Work};
 use super::launch::Error;
@@ -122,9 +122,9 @@ fn try_right_program(
         SourceLanguage::Python => made("right.py", textbook(Syntax::Python)),
     };
     let program = match builder.build(&Project::new(&file, &[]))? {
-        Build::Ready(program) => program,
-        Build::Failed(errors) => return Ok(Some(first_error(&errors.to_string()))),
-        Build::MissingTool(need) => return Ok(Some(need.to_string())),
+        Ok(program) => program,
+        Err(BuildFailure::Errors(errors)) => return Ok(Some(first_error(&errors.to_string()))),
+        Err(BuildFailure::MissingTool(need)) => return Ok(Some(need.to_string())),
     };
     let template = "{k} {row} {col}".parse().ok();
     let convention = Convention::fixed(template, &[], Base::Zero).expect("it has a template");

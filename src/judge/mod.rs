@@ -26,9 +26,9 @@ pub mod text;
 pub mod trace;
 pub mod worker;
 
-use build::{Build, ProgramBuilder, Runnable};
+use build::{BuildFailure, ProgramBuilder, Runnable};
 use convention::{Convention, every_board};
-use discovery::{Discovery, Input};
+use discovery::Discovery;
 use homework::{Project, Submission, Work};
 use launch::{Error, parallel};
 use machine::Machine;
@@ -36,9 +36,7 @@ use result::{Facts, OutputResult};
 pub use result::{ProgramResult, Verdict};
 use testing::{OutputTest, ProgramTester};
 use text::Message;
-use trace::{
-    LoggingCopy, MainInput, MendedLine, NoTracer, Survey, Tracer, Untraceable, find_repair,
-};
+use trace::{LoggingCopy, MainInput, MendedLine, NoTracer, Survey, Tracer, find_repair};
 
 use crate::check::Expected;
 use crate::replay::program::empty_branches;
@@ -69,12 +67,12 @@ pub struct Judge {
 /// The result for a program, and the tracer that can run its function on more boards.
 pub struct Examination {
     pub result: ProgramResult,
-    pub tracer: Result<Tracer, Untraceable>,
+    pub tracer: Option<Tracer>,
 }
 
 impl From<Verdict> for Examination {
     fn from(verdict: Verdict) -> Self {
-        Self { result: verdict.into(), tracer: Err(Untraceable::NoSource) }
+        Self { result: verdict.into(), tracer: None }
     }
 }
 
@@ -132,9 +130,9 @@ impl Judge {
             Work::Command(words) => Runnable::of_command(words),
             Work::Executable(path) => Runnable::of_executable(path),
             Work::Source(project) => match self.builder.build(project)? {
-                Build::Failed(message) => return Ok(Verdict::NoBuild(message).into()),
-                Build::MissingTool(need) => return Ok(Verdict::NotJudged(need).into()),
-                Build::Ready(program) => *program,
+                Err(BuildFailure::Errors(message)) => return Ok(Verdict::NoBuild(message).into()),
+                Err(BuildFailure::MissingTool(need)) => return Ok(Verdict::NotJudged(need).into()),
+                Ok(program) => program,
             },
         };
         self.examine_program(&program)
@@ -144,8 +142,8 @@ impl Judge {
     fn examine_program(&self, program: &Runnable) -> Result<Examination, Error> {
         let tester = ProgramTester::new(&self.builder.runner, program);
         let copy = NoTracer::split(LoggingCopy::build(&self.builder, program))?;
-        let Discovery { input, convention, note } = self.discover(&tester, copy.as_ref().ok())?;
-        let output = self.test_output(&tester, input, &convention)?;
+        let Discovery { verdict, convention, note } = self.discover(&tester, copy.as_ref().ok())?;
+        let output = self.test_output(&tester, verdict, &convention)?;
         let empty_branches = program.main_text().map(empty_branches).unwrap_or_default();
         let traced = match copy {
             Ok(copy) => NoTracer::split(
@@ -165,7 +163,7 @@ impl Judge {
         let quote = |text: &String| Message::CompilerWarns { text: printable(text) };
         notes.extend(warnings.take(MAX_QUOTED_WARNINGS).map(quote));
         let refusal = traced.as_ref().err().filter(|_| program.built.is_some());
-        notes.extend(refusal.cloned().map(Untraceable::describe));
+        notes.extend(refusal.map(|reason| Message::NotTraced { reason: Box::new(reason.clone()) }));
 
         let function = traced.as_ref().ok();
         let facts = Facts {
@@ -176,7 +174,7 @@ impl Judge {
             notes,
         };
         let result = facts.into_result(self.requirements.base.unwrap_or_default());
-        Ok(Examination { result, tracer: traced.map(|function| function.tracer) })
+        Ok(Examination { result, tracer: traced.ok().map(|function| function.tracer) })
     }
 
     fn discover(
@@ -190,20 +188,15 @@ impl Judge {
         }
     }
 
-    /// Judges a program by what it prints.
+    /// Judges a program by what it prints, unless the search for its input has given a `verdict`.
     fn test_output(
         &self,
         tester: &ProgramTester,
-        input: Input,
+        verdict: Option<Verdict>,
         convention: &Convention,
     ) -> Result<OutputResult, Error> {
-        match input {
-            Input::Arrives => {
-                OutputTest { tester, convention, max_k: self.requirements.max_k }.run()
-            }
-            Input::FixedSize(board) => Ok(OutputResult::of_one_board(board)),
-            Input::Unknown(attempt) => Ok(Verdict::InputUnknown(attempt).into()),
-        }
+        let test = OutputTest { tester, convention, max_k: self.requirements.max_k };
+        verdict.map_or_else(|| test.run(), |verdict| Ok(verdict.into()))
     }
 
     /// Traces a program's function on many boards. `verdict` is the verdict on the program's output
@@ -232,7 +225,7 @@ impl Judge {
         };
         let survey = Survey::new(&tracer, &self.builder.runner, &rounds)?;
         if verdict.has_passed_every_defect() && survey.first_failure().is_some() {
-            return Err(Untraceable::OtherBoard.into());
+            return Err(Message::UntracedOtherBoard.into());
         }
         Ok(TracedFunction { tracer, survey, repair: Vec::new() })
     }
@@ -258,7 +251,7 @@ impl Judge {
         match tracer.doubt() {
             _ if !repair.is_empty() => Ok(TracedFunction { repair, ..function }),
             Some(doubt) => Err(doubt.clone().into()),
-            None if may_have_misread => Err(Untraceable::UnknownInput.into()),
+            None if may_have_misread => Err(Message::UntracedUnknownInput.into()),
             None => Ok(function),
         }
     }
@@ -266,10 +259,10 @@ impl Judge {
     /// Whether `project`, an edited copy of a pupil's source, builds and gets every board right. If
     /// its `main` cannot be asked for every board, its function must also pass when traced.
     fn is_right(&self, project: &Project) -> Result<bool, Error> {
-        let Build::Ready(program) = self.builder.build(project)? else { return Ok(false) };
+        let Ok(program) = self.builder.build(project)? else { return Ok(false) };
         let tester = ProgramTester::new(&self.builder.runner, &program);
-        let Discovery { input, convention, .. } = self.discover(&tester, None)?;
-        let verdict = self.test_output(&tester, input, &convention)?.verdict;
+        let Discovery { verdict, convention, .. } = self.discover(&tester, None)?;
+        let verdict = self.test_output(&tester, verdict, &convention)?.verdict;
         if verdict.has_passed_every_defect() || !verdict.has_only_right_boards() {
             return Ok(verdict.has_passed_every_defect());
         }

@@ -37,8 +37,6 @@ pub struct FunctionResult {
     pub failure: Option<FunctionFailure>,
     /// The lines whose change makes the program right. The report blames no other line.
     pub lines: Vec<MendedLine>,
-    /// The line numbers of the starter code's TODO comments that have no code under them.
-    pub empty_branches: Vec<usize>,
 }
 
 /// The smallest board that a function gets wrong, and what first goes wrong there.
@@ -46,6 +44,8 @@ pub struct FunctionResult {
 pub struct FunctionFailure {
     pub tiling: Tiling,
     pub events: Vec<Message>,
+    /// The line numbers of the starter code's TODO comments that have no code under them.
+    pub empty_branches: Vec<usize>,
 }
 
 /// The verdict on a program, with its evidence.
@@ -146,21 +146,14 @@ impl Facts<'_> {
         let failure = survey.first_failure().map(|trace| FunctionFailure {
             tiling: trace.tiling,
             events: trace.describe_failure(&lines, notation),
+            empty_branches: self.empty_branches.clone(),
         });
         let score = if self.output.verdict.has_passed_every_defect() {
             self.output.score
         } else {
             Score { passed: survey.passed, tried: survey.tried }
         };
-        let empty_branches =
-            if failure.is_some() { self.empty_branches.clone() } else { Vec::new() };
-        Some(FunctionResult {
-            name: survey.function.clone(),
-            score,
-            failure,
-            lines,
-            empty_branches,
-        })
+        Some(FunctionResult { name: survey.function.clone(), score, failure, lines })
     }
 
     fn note_on_function(&self) -> Option<Message> {
@@ -179,17 +172,14 @@ impl Facts<'_> {
     }
 }
 
-impl OutputResult {
-    /// The result for a program that prints a board of one size whatever it is given.
-    pub fn of_one_board(board: Box<CheckedBoard>) -> Self {
-        let score = Score { passed: board.is_correct().into(), tried: 1 };
-        Self { verdict: Verdict::IgnoresInput(board), score }
-    }
-}
-
+/// The result for a program that could not be tested on the judge's boards.
 impl From<Verdict> for OutputResult {
     fn from(verdict: Verdict) -> Self {
-        Self { verdict, score: Score::default() }
+        let score = match &verdict {
+            Verdict::IgnoresInput(board) => Score { passed: board.is_correct().into(), tried: 1 },
+            _ => Score::default(),
+        };
+        Self { verdict, score }
     }
 }
 

@@ -14,7 +14,7 @@ use super::homework::{Homework, Project, Submission, Work};
 use super::launch::{self, Runner};
 use super::report::ReportWriter;
 use super::text::Message;
-use super::trace::{Tracer, Untraceable};
+use super::trace::Tracer;
 use super::{Examination, Judge, ProgramResult};
 use crate::board::chessboard::Chessboard;
 use crate::replay::Run;
@@ -189,15 +189,13 @@ impl TraceWorker<'_> {
             *files = watcher_of(source_of(&submission)?);
         }
         let Examination { result, tracer } = self.judge.examine(&submission.work)?;
-        self.tracer = match tracer {
-            Ok(tracer) => tracer,
-            Err(Untraceable::NoSource) => {
-                return Ok(TraceNews::Broken(Phrase::Verbatim {
-                    text: self.writer.summary(&result),
-                }));
-            }
-            Err(refusal) => return Ok(TraceNews::Broken(refusal.describe().into())),
+        let Some(tracer) = tracer else {
+            let refusal =
+                result.notes.iter().find(|note| matches!(note, Message::NotTraced { .. }));
+            let summary = Message::Verbatim { text: self.writer.summary(&result) };
+            return Ok(TraceNews::Broken(refusal.cloned().unwrap_or(summary).into()));
         };
+        self.tracer = tracer;
         self.result = result;
         Ok(self
             .first_run(Some(board))?

@@ -16,22 +16,18 @@ use crate::text::pattern;
 
 /// The end of the warning that GCC and Clang give for a missing `return`.
 pub const NO_RETURN_WARNING: &str = "-Wreturn-type]";
+/// A line of a compiler's or a linker's output that has one of these texts is an error.
+const SIGNS_OF_ERROR: [&str; 6] =
+    ["error:", "Error:", "undefined", "referenced from", "multiple definition", "duplicate symbol"];
 
 /// One kind of non-standard code that is tolerated.
 #[derive(Debug)]
 pub struct Leniency {
-    label: LeniencyName,
+    /// Its name in a report.
+    pub label: Message,
     languages: &'static [SourceLanguage],
     symptom: Symptom,
     pub remedy: Remedy,
-}
-
-/// The name of a leniency in a report.
-#[derive(Debug)]
-enum LeniencyName {
-    /// A piece of code such as `conio.h`, which is not translated.
-    Code(&'static str),
-    Translated(Message),
 }
 
 /// How to tell that a program needs a leniency.
@@ -84,7 +80,7 @@ const fn flags(flags: &'static [&'static str]) -> Remedy {
 macro_rules! lacking {
     ($header:literal in $languages:expr, $($name:literal)+) => {
         Leniency {
-            label: LeniencyName::Code(concat!("no #include <", $header, ">")),
+            label: Message::Code(concat!("no #include <", $header, ">")),
             languages: $languages,
             symptom: Symptom::ErrorNames(&[$($name),+]),
             remedy: flags(&["-include", $header]),
@@ -94,7 +90,7 @@ macro_rules! lacking {
 
 /// The leniency for C++ in a `.c` file. It has no symptom: it is tried whenever C fails to build.
 pub static CPP_IN_C_FILE: Leniency = Leniency {
-    label: LeniencyName::Translated(Message::CppInCFile),
+    label: Message::CppInCFile,
     languages: &[],
     symptom: Symptom::ErrorSays(&[]),
     remedy: Remedy::AsCpp,
@@ -103,7 +99,7 @@ pub static CPP_IN_C_FILE: Leniency = Leniency {
 /// The leniency for C++20, which has too many new features to recognise from error messages. It is
 /// tried whenever C++ fails to build.
 pub static CPP_20: Leniency = Leniency {
-    label: LeniencyName::Code("C++20"),
+    label: Message::Code("C++20"),
     languages: &[],
     symptom: Symptom::ErrorSays(&[]),
     remedy: flags(&["-std=gnu++20"]),
@@ -114,7 +110,7 @@ pub static CPP_20: Leniency = Leniency {
 macro_rules! clashing {
     ($($name:literal)+ in $($header:literal)+) => {
         Leniency {
-            label: LeniencyName::Code(concat!("its own", $(" ", $name,)+)),
+            label: Message::Code(concat!("its own", $(" ", $name,)+)),
             languages: NATIVE,
             symptom: Symptom::Other(|state| state.clashes_with(&[$($name),+])),
             remedy: Remedy::Prelude(&[
@@ -151,41 +147,41 @@ const ITOA: &[&str] = &[
 #[rustfmt::skip]
 static TABLE: &[Leniency] = &[
     // GCC 12 only warns about these old C habits, but GCC 14 and Clang reject them.
-    Leniency { label: LeniencyName::Translated(Message::OldC), languages: &[C], symptom: Symptom::ErrorSays(&["[-Wimplicit", "[-Wint-conversion", "[-Wincompatible", "[-Wreturn-", "[-Wdeclaration-missing"]),
+    Leniency { label: Message::OldC, languages: &[C], symptom: Symptom::ErrorSays(&["[-Wimplicit", "[-Wint-conversion", "[-Wincompatible", "[-Wreturn-", "[-Wdeclaration-missing"]),
         remedy: flags(&["-fpermissive", "-Wno-implicit", "-Wno-int-conversion", "-Wno-incompatible-pointer-types", "-Wno-return-type", "-Wno-return-mismatch"]) },
-    Leniency { label: LeniencyName::Code("-fcommon"), languages: &[C], symptom: Symptom::ErrorSays(&["multiple definition", "duplicate symbol"]), remedy: flags(&["-fcommon"]) },
-    Leniency { label: LeniencyName::Code("-Wno-narrowing"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["narrowing"]), remedy: flags(&["-Wno-narrowing"]) },
-    Leniency { label: LeniencyName::Code("void main"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["must return"]),
+    Leniency { label: Message::Code("-fcommon"), languages: &[C], symptom: Symptom::ErrorSays(&["multiple definition", "duplicate symbol"]), remedy: flags(&["-fcommon"]) },
+    Leniency { label: Message::Code("-Wno-narrowing"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["narrowing"]), remedy: flags(&["-Wno-narrowing"]) },
+    Leniency { label: Message::Code("void main"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["must return"]),
         // `void main()` becomes `void never_called(); int main()`.
         remedy: flags(&["-Dmain(...)=never_called(); int main(__VA_ARGS__)", "-fpermissive", "-Wno-error=return-type", "-Wno-return-mismatch"]) },
-    Leniency { label: LeniencyName::Code("stdafx.h"), languages: NATIVE, symptom: Symptom::ErrorSays(&["stdafx.h", "StdAfx.h", "pch.h", "tchar.h", "SDKDDKVer.h", "targetver.h"]),
+    Leniency { label: Message::Code("stdafx.h"), languages: NATIVE, symptom: Symptom::ErrorSays(&["stdafx.h", "StdAfx.h", "pch.h", "tchar.h", "SDKDDKVer.h", "targetver.h"]),
         remedy: Remedy::Stub { headers: &["stdafx.h", "StdAfx.h", "pch.h", "tchar.h", "SDKDDKVer.h", "targetver.h"], flags: &["-include", "stdio.h"] } },
-    Leniency { label: LeniencyName::Code("_tmain"), languages: NATIVE, symptom: Symptom::Other(|state| state.has_failed && state.mentions("_tmain")),
+    Leniency { label: Message::Code("_tmain"), languages: NATIVE, symptom: Symptom::Other(|state| state.has_failed && state.mentions("_tmain")),
         remedy: flags(&["-D_tmain=main", "-D_TCHAR=char"]) },
-    Leniency { label: LeniencyName::Code("conio.h"), languages: NATIVE, symptom: Symptom::Other(uses_conio),
+    Leniency { label: Message::Code("conio.h"), languages: NATIVE, symptom: Symptom::Other(uses_conio),
         remedy: Remedy::Stub { headers: &["conio.h"], flags: &["-include", "stdio.h", "-Dgetch=getchar", "-D_getch=getchar", "-Dgetche=getchar", "-Dclrscr()=0"] } },
-    Leniency { label: LeniencyName::Code("windows.h"), languages: NATIVE, symptom: Symptom::ErrorSays(&["windows.h", "Windows.h"]),
+    Leniency { label: Message::Code("windows.h"), languages: NATIVE, symptom: Symptom::ErrorSays(&["windows.h", "Windows.h"]),
         remedy: Remedy::Stub { headers: &["windows.h", "Windows.h"], flags: &["-DHANDLE=int",
             "-DSleep(...)=0", "-DGetStdHandle(...)=0", "-DSetConsoleTextAttribute(...)=0", "-DSetConsoleOutputCP(...)=0",
             "-DSetConsoleCP(...)=0", "-DSetConsoleTitle(...)=0", "-DSetConsoleTitleA(...)=0"] } },
-    Leniency { label: LeniencyName::Code("SetConsoleCursorPosition"), languages: NATIVE, symptom: Symptom::ErrorNames(&["COORD", "CONSOLE_CURSOR_INFO"]), remedy: Remedy::Prelude(CONSOLE_CURSOR) },
-    Leniency { label: LeniencyName::Code("process.h"), languages: NATIVE, symptom: Symptom::ErrorSays(&["process.h", "direct.h", " io.h", "'io.h"]),
+    Leniency { label: Message::Code("SetConsoleCursorPosition"), languages: NATIVE, symptom: Symptom::ErrorNames(&["COORD", "CONSOLE_CURSOR_INFO"]), remedy: Remedy::Prelude(CONSOLE_CURSOR) },
+    Leniency { label: Message::Code("process.h"), languages: NATIVE, symptom: Symptom::ErrorSays(&["process.h", "direct.h", " io.h", "'io.h"]),
         remedy: Remedy::Stub { headers: &["process.h", "direct.h", "io.h"], flags: &[] } },
-    Leniency { label: LeniencyName::Code("itoa"), languages: NATIVE, symptom: Symptom::ErrorNames(&["itoa"]), remedy: Remedy::Prelude(ITOA) },
-    Leniency { label: LeniencyName::Code("sprintf_s"), languages: NATIVE, symptom: Symptom::ErrorNames(&["sprintf_s", "sscanf_s"]),
+    Leniency { label: Message::Code("itoa"), languages: NATIVE, symptom: Symptom::ErrorNames(&["itoa"]), remedy: Remedy::Prelude(ITOA) },
+    Leniency { label: Message::Code("sprintf_s"), languages: NATIVE, symptom: Symptom::ErrorNames(&["sprintf_s", "sscanf_s"]),
         remedy: flags(&["-include", "stdio.h", "-Dsprintf_s=snprintf", "-Dsscanf_s=sscanf"]) },
-    Leniency { label: LeniencyName::Code("bits/stdc++.h"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["bits/stdc++.h"]),
+    Leniency { label: Message::Code("bits/stdc++.h"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["bits/stdc++.h"]),
         remedy: Remedy::Headers { names: &["bits/stdc++.h"], lines: WHOLE_LIBRARY } },
     clashing!("y0" "y1" "yn" "j0" "j1" "jn" in "math.h"),
     clashing!("index" in "string.h" "strings.h"),
     clashing!("random" in "stdlib.h"),
-    Leniency { label: LeniencyName::Code("GetTickCount"), languages: NATIVE, symptom: Symptom::ErrorNames(&["GetTickCount", "DWORD"]), remedy: flags(&["-DDWORD=unsigned", "-DGetTickCount()=0"]) },
-    Leniency { label: LeniencyName::Code("QueryPerformanceCounter"), languages: NATIVE, symptom: Symptom::ErrorNames(&["LARGE_INTEGER"]),
+    Leniency { label: Message::Code("GetTickCount"), languages: NATIVE, symptom: Symptom::ErrorNames(&["GetTickCount", "DWORD"]), remedy: flags(&["-DDWORD=unsigned", "-DGetTickCount()=0"]) },
+    Leniency { label: Message::Code("QueryPerformanceCounter"), languages: NATIVE, symptom: Symptom::ErrorNames(&["LARGE_INTEGER"]),
         remedy: flags(&["-DLARGE_INTEGER=struct { long long QuadPart; }", "-DQueryPerformanceCounter(p)=((p)->QuadPart = 1)", "-DQueryPerformanceFrequency(p)=((p)->QuadPart = 1)"]) },
-    Leniency { label: LeniencyName::Code("__int64"), languages: NATIVE, symptom: Symptom::ErrorSays(&["__int64"]), remedy: flags(&["-D__int64=long long"]) },
-    Leniency { label: LeniencyName::Code("iostream.h"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["iostream.h", "iomanip.h"]),
+    Leniency { label: Message::Code("__int64"), languages: NATIVE, symptom: Symptom::ErrorSays(&["__int64"]), remedy: flags(&["-D__int64=long long"]) },
+    Leniency { label: Message::Code("iostream.h"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["iostream.h", "iomanip.h"]),
         remedy: Remedy::Headers { names: &["iostream.h", "iomanip.h"], lines: OLD_STREAMS } },
-    Leniency { label: LeniencyName::Code("scanf_s"), languages: NATIVE, symptom: Symptom::ErrorNames(&["scanf_s", "printf_s"]),
+    Leniency { label: Message::Code("scanf_s"), languages: NATIVE, symptom: Symptom::ErrorNames(&["scanf_s", "printf_s"]),
         remedy: flags(&["-include", "stdio.h", "-Dscanf_s=scanf", "-Dprintf_s=printf"]) },
     lacking!("stdio.h" in NATIVE, "printf" "scanf" "puts" "putchar" "getchar" "stdin" "stdout" "EOF"),
     lacking!("stdlib.h" in NATIVE, "system" "exit" "malloc" "calloc" "free" "rand" "srand" "atoi" "NULL"),
@@ -198,15 +194,15 @@ static TABLE: &[Leniency] = &[
     lacking!("algorithm" in &[Cpp], "sort" "fill" "reverse"),
     lacking!("vector" in &[Cpp], "vector"),
     // A global named `size` or `data` clashes with the library of C++17.
-    Leniency { label: LeniencyName::Code("C++14"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["is ambiguous", "register"]), remedy: flags(&["-std=gnu++14"]) },
+    Leniency { label: Message::Code("C++14"), languages: &[Cpp], symptom: Symptom::ErrorSays(&["is ambiguous", "register"]), remedy: flags(&["-std=gnu++14"]) },
     // Newer compilers trap at the end of a function that lacks its `return`; older ones carry on.
-    Leniency { label: LeniencyName::Translated(Message::MissingReturn), languages: &[Cpp], symptom: Symptom::Other(|state| state.messages.contains(NO_RETURN_WARNING)),
+    Leniency { label: Message::MissingReturn, languages: &[Cpp], symptom: Symptom::Other(|state| state.messages.contains(NO_RETURN_WARNING)),
         remedy: Remedy::FlagsIfKnown(&["-fno-unreachable-traps", "-fno-strict-return"]) },
-    Leniency { label: LeniencyName::Translated(Message::UnnamedFiles), languages: NATIVE, symptom: Symptom::Other(lacks_a_function), remedy: Remedy::LinkSpareFiles },
-    Leniency { label: LeniencyName::Translated(Message::ByteOrderMark), languages: &[Java], symptom: Symptom::Other(|state| state.any_file(|file| file.bytes.starts_with("\u{feff}".as_bytes()))),
+    Leniency { label: Message::UnnamedFiles, languages: NATIVE, symptom: Symptom::Other(lacks_a_function), remedy: Remedy::LinkSpareFiles },
+    Leniency { label: Message::ByteOrderMark, languages: &[Java], symptom: Symptom::Other(|state| state.any_file(|file| file.bytes.starts_with("\u{feff}".as_bytes()))),
         remedy: Remedy::Recode },
-    Leniency { label: LeniencyName::Translated(Message::OtherEncoding), languages: &[C, Cpp, Java, Python], symptom: Symptom::Other(needs_recoding), remedy: Remedy::Recode },
-    Leniency { label: LeniencyName::Translated(Message::SleepsAreSkipped), languages: &[C, Cpp, Java, Python], symptom: Symptom::Other(|state| state.any_file(|file| without_sleeps(&file.text) != *file.text)),
+    Leniency { label: Message::OtherEncoding, languages: &[C, Cpp, Java, Python], symptom: Symptom::Other(needs_recoding), remedy: Remedy::Recode },
+    Leniency { label: Message::SleepsAreSkipped, languages: &[C, Cpp, Java, Python], symptom: Symptom::Other(|state| state.any_file(|file| without_sleeps(&file.text) != *file.text)),
         remedy: Remedy::SkipSleeps },
 ];
 
@@ -221,16 +217,6 @@ impl Leniency {
                 && state.shows(&row.symptom)
         };
         TABLE.iter().filter(is_needed).collect()
-    }
-
-    /// Returns the note that tells a report's reader that this leniency was used.
-    pub fn describe(&self) -> Message {
-        match &self.label {
-            LeniencyName::Code(code) => Message::Forgiven { what: (*code).to_owned() },
-            LeniencyName::Translated(what) => {
-                Message::ForgivenKind { what: Box::new(what.clone()) }
-            }
-        }
     }
 }
 
@@ -249,18 +235,7 @@ impl BuildState<'_> {
 
     /// Returns the lines that say why the build failed, without warnings and quoted source.
     fn errors(&self) -> impl Iterator<Item = &str> {
-        let is_error = |line: &&str| {
-            [
-                "error:",
-                "Error:",
-                "undefined",
-                "referenced from",
-                "multiple definition",
-                "duplicate symbol",
-            ]
-            .iter()
-            .any(|mark| line.contains(mark))
-        };
+        let is_error = |line: &&str| SIGNS_OF_ERROR.iter().any(|sign| line.contains(sign));
         self.messages.lines().filter(move |line| self.has_failed && is_error(line))
     }
 

@@ -48,14 +48,14 @@ impl ProgramBuilder {
         let plain = Recipe::plain(project.clone());
         let build = self.build_leniently(plain.clone())?;
         let last_resort = match (&build, project.language()) {
-            (Build::Failed(_), SourceLanguage::C) => &leniency::CPP_IN_C_FILE,
-            (Build::Failed(_), SourceLanguage::Cpp) => &leniency::CPP_20,
+            (Err(BuildFailure::Errors(_)), SourceLanguage::C) => &leniency::CPP_IN_C_FILE,
+            (Err(BuildFailure::Errors(_)), SourceLanguage::Cpp) => &leniency::CPP_20,
             _ => return Ok(build),
         };
         let second = self.build_leniently(plain.forgiving([last_resort]))?;
         let is_meant_as_cpp = project.language() == SourceLanguage::C
             && ["iostream", "namespace"].iter().any(|word| project.main().mentions(word));
-        Ok(if is_meant_as_cpp || matches!(second, Build::Ready(_)) { second } else { build })
+        Ok(if is_meant_as_cpp || second.is_ok() { second } else { build })
     }
 
     /// Builds `project`, an edited copy of `original`'s source, starting from `original`'s recipe.
@@ -71,7 +71,7 @@ impl ProgramBuilder {
             let has_failed = last.as_ref().is_some_and(|attempt| !attempt.has_succeeded);
             let state = BuildState { recipe: &recipe, messages, has_failed };
             if leniency::is_python_2(&state) {
-                return Ok(Build::Failed(Message::IsPython2));
+                return Ok(Err(BuildFailure::Errors(Message::IsPython2)));
             }
             let more = Leniency::needed_for(&state);
             if let Some(attempt) = last.filter(|_| more.is_empty()) {
@@ -79,7 +79,7 @@ impl ProgramBuilder {
             }
             recipe = recipe.forgiving(more);
             if let Err(missing) = recipe.find_tools(&self.tools, &self.runner) {
-                return Ok(Build::MissingTool(missing));
+                return Ok(Err(BuildFailure::MissingTool(missing)));
             }
             last = Some(self.attempt(&recipe)?);
         }
@@ -106,7 +106,8 @@ impl ProgramBuilder {
         let Attempt { folder, has_succeeded, messages } = attempt;
         let lines = messages.lines().map(|line| line.strip_prefix("./").unwrap_or(line));
         if !has_succeeded {
-            return Build::Failed(Message::Verbatim { text: lines.collect::<Vec<_>>().join("\n") });
+            let text = lines.collect::<Vec<_>>().join("\n");
+            return Err(BuildFailure::Errors(Message::Verbatim { text }));
         }
         let warnings = lines.filter(|line| line.contains("warning:")).map(String::from).collect();
         let mut command = self.tools.resolve(recipe.run(folder.path())).reading([folder.path()]);
@@ -116,7 +117,7 @@ impl ProgramBuilder {
             command = command.reading(self.tools.native_libraries());
         }
         let host = recipe.host(folder.path(), &self.tools, &self.runner);
-        Build::Ready(Box::new(Runnable {
+        Ok(Runnable {
             host: host.map(|host| Host {
                 command: self.tools.resolve(host).reading([folder.path()]),
                 replaced_words: command.words.len(),
@@ -128,7 +129,7 @@ impl ProgramBuilder {
                 recipe.run(Path::new(shell::FOLDER_BY_HAND))
             },
             built: Some(Built { recipe, warnings, folder }),
-        }))
+        })
     }
 }
 
@@ -139,13 +140,15 @@ struct Attempt {
     messages: String,
 }
 
-/// The result of building a program.
-pub enum Build {
-    Ready(Box<Runnable>),
+/// A program that has been built, or the reason why it has not.
+pub type Build = Result<Runnable, BuildFailure>;
+
+/// Why a program was not built.
+pub enum BuildFailure {
     /// This machine lacks a compiler or an interpreter, which is not the program's fault.
     MissingTool(Message),
     /// The compiler's messages, or the reason why the compiler was not run.
-    Failed(Message),
+    Errors(Message),
 }
 
 /// A program that is ready to run from any folder.
@@ -210,7 +213,7 @@ impl Runnable {
     /// Describes each leniency that the build needed.
     pub fn forgiven(&self) -> Vec<Message> {
         let leniencies = self.built.iter().flat_map(|built| &built.recipe.leniencies);
-        leniencies.map(|leniency| leniency.describe()).collect()
+        leniencies.map(|used| Message::Forgiven { what: Box::new(used.label.clone()) }).collect()
     }
 
     /// Returns the compiler's warnings about a missing `return`, or every warning if `all` is set.

@@ -17,12 +17,13 @@ use std::sync::Arc;
 use layout::{CoordinateSystem, InputLayout};
 use screening::{Screened, Screening, fixed_board, screening_boards};
 
+use super::Verdict;
 use super::assessment::{Problem, assess, is_right_from_zero};
 use super::convention::{Convention, every_board};
 use super::launch::{Error, Job, Output};
 use super::testing::ProgramTester;
 use super::text::Message;
-use super::trace::{FirstCall, LoggingCopy};
+use super::trace::{Calibration, LoggingCopy, NoTracer};
 use crate::board::tiling::{Cell, Tiling};
 use crate::check::{CheckedBoard, Expected};
 use crate::text::notation::Base;
@@ -34,21 +35,13 @@ const MAX_WRONG_PROBES: usize = 2;
 
 /// What was found out about a program's input.
 pub struct Discovery {
-    pub input: Input,
+    /// The verdict on a program that cannot be asked for a board, because it ignores its input or
+    /// because no convention could be proved.
+    pub verdict: Option<Verdict>,
     /// The proved convention or, if there is none, the convention that the program handled best.
     pub convention: Convention,
     /// Something about its input that a reader of the report would not expect.
     pub note: Option<Message>,
-}
-
-/// Whether the judge can make the program tile a board of the judge's choice.
-pub enum Input {
-    /// The program was seen to follow the convention, or the user specified the convention.
-    Arrives,
-    /// The program prints a board of the same size whatever its input. Holds that board.
-    FixedSize(Box<CheckedBoard>),
-    /// No convention could be proved.
-    Unknown(Box<Attempt>),
 }
 
 /// What a program did with input that it may have misread. This does not count towards a verdict.
@@ -61,13 +54,13 @@ pub struct Attempt {
 
 impl Discovery {
     fn arriving(convention: Convention, note: Option<Message>) -> Self {
-        Self { input: Input::Arrives, convention, note }
+        Self { verdict: None, convention, note }
     }
 
     fn of_fixed_board(screenings: &[Screening]) -> Option<Self> {
         let (witness, board) = fixed_board(screenings)?;
-        let input = Input::FixedSize(Box::new(board));
-        Some(Self { input, convention: witness.convention.clone(), note: None })
+        let verdict = Some(Verdict::IgnoresInput(Box::new(board)));
+        Some(Self { verdict, convention: witness.convention.clone(), note: None })
     }
 }
 
@@ -238,7 +231,7 @@ impl<'a> Prober<'a> {
         // flipped, or if a bug in the function does that even to a 2×2 board. In the second case
         // the trace is right.
         let smallest = Tiling::clamped(1, Cell::new(0, 1));
-        let is_right = |call: FirstCall| call.board == smallest && call.is_right;
+        let is_right = |call: Calibration| call.trace.tiling == smallest && call.trace.is_right;
         Ok(match traced.filter(|traced| *traced != printed) {
             Some(traced) if !self.first_call(&traced, smallest)?.is_some_and(is_right) => {
                 Some(traced)
@@ -325,12 +318,15 @@ impl<'a> Prober<'a> {
         Ok(true)
     }
 
+    /// Asks `main` for a board, and traces its call of the function. Returns `None` if there is no
+    /// call whose arguments describe a board.
     fn first_call(
         &self,
         convention: &Convention,
         asked: Tiling,
-    ) -> Result<Option<FirstCall>, Error> {
-        self.copy.map_or(Ok(None), |copy| copy.first_call(self.tester.runner, convention, asked))
+    ) -> Result<Option<Calibration>, Error> {
+        let Some(copy) = self.copy else { return Ok(None) };
+        Ok(NoTracer::split(copy.calibrate(self.tester.runner, convention, asked, false))?.ok())
     }
 
     /// Returns the one of `conventions` in which `main` passes the requested board to the function.
@@ -348,23 +344,25 @@ impl<'a> Prober<'a> {
         let Some(call) = self.first_call(&screening.convention, first)? else { return Ok(None) };
         // If the function is correct, the whole program may be too: it may use a coordinate system
         // that we do not know, or be waiting for more input.
-        let may_be_right = call.is_right && (run.is_tiling || run.output.had_to_be_stopped());
+        let may_be_right = call.trace.is_right && (run.is_tiling || run.output.had_to_be_stopped());
         // If the parameters' roles are in doubt, k may have been taken for the side.
-        let has_size = run.has_right_size() || (layout.gives_k && !call.takes_k);
-        if may_be_right || !(call.is_sure || (has_size && !run.is_tiling)) {
+        let has_size = run.has_right_size() || (layout.gives_k && !call.takes_k());
+        if may_be_right || !(call.is_sure() || (has_size && !run.is_tiling)) {
             return Ok(None);
         }
         let given = self.tester.job(&screening.convention, &first);
-        let means_it = |convention: &&Convention| self.tester.job(convention, &call.board) == given;
+        let means_it =
+            |convention: &&Convention| self.tester.job(convention, &call.trace.tiling) == given;
         let Some(convention) = conventions.iter().find(means_it) else { return Ok(None) };
         let arrives = |asked: Tiling| -> Result<bool, Error> {
-            let is_as_asked = |call: FirstCall| {
-                call.board == asked || (!convention.gives_defect && call.board.k() == asked.k())
+            let is_as_asked = |call: Calibration| {
+                call.trace.tiling == asked
+                    || (!convention.gives_defect && call.trace.tiling.k() == asked.k())
             };
             Ok(self.first_call(convention, asked)?.is_some_and(is_as_asked))
         };
         // Repeat the first board, since a random defect could match two boards by chance.
-        let follows = arrives(second)? && arrives(call.board)?;
+        let follows = arrives(second)? && arrives(call.trace.tiling)?;
         Ok(follows.then(|| convention.clone()))
     }
 
@@ -374,7 +372,7 @@ impl<'a> Prober<'a> {
         const COUNT: usize = 6;
         let [board, _] = traced_boards();
         for Screening { convention, .. } in screenings.iter().take(COUNT) {
-            if self.first_call(convention, board)?.is_some_and(|call| call.is_sure) {
+            if self.first_call(convention, board)?.is_some_and(|call| call.is_sure()) {
                 return Ok(Some(convention.clone()));
             }
         }
@@ -438,14 +436,8 @@ impl<'a> Prober<'a> {
         let Screened { output, asked, .. } = &best.large;
         let outcome = assess(output, Expected::default())
             .map_err(|problem| problem.with_names_of(self.tester.program));
-        let attempt = Attempt {
-            input: best.convention.input_for(&self.tester.program.by_hand, asked),
-            outcome,
-        };
-        Discovery {
-            input: Input::Unknown(Box::new(attempt)),
-            convention: best.convention.clone(),
-            note,
-        }
+        let input = best.convention.input_for(&self.tester.program.by_hand, asked);
+        let verdict = Some(Verdict::InputUnknown(Box::new(Attempt { input, outcome })));
+        Discovery { verdict, convention: best.convention.clone(), note }
     }
 }

@@ -1,40 +1,24 @@
 //! A minimal lexer for C, C++ and Java: enough to find names, and the class that has a Java `main`.
 
-/// Replaces each comment, string literal and character literal in `source` with a space.
-pub fn without_comments_and_strings(mut source: &str) -> String {
-    const SKIPPED: [[&str; 2]; 4] = [["//", "\n"], ["/*", "*/"], ["\"", "\""], ["'", "'"]];
-    let mut code = String::new();
-    let mut terminator = None;
-    while let Some(character) = source.chars().next() {
-        let mut length = character.len_utf8();
-        match terminator {
-            Some(end) if source.starts_with(end) => {
-                length = end.len();
-                terminator = None;
-                code.push(' ');
-            }
-            Some("\"" | "'") if character == '\\' => {
-                length += source.chars().nth(1).map_or(0, char::len_utf8)
-            }
-            Some(_) => {}
-            // After a digit, this is a C++ digit separator, as in 1'000, and starts no literal.
-            None if character == '\'' && ends_with_number(&code) => {}
-            None => match SKIPPED.into_iter().find(|[start, _]| source.starts_with(start)) {
-                Some([start, end]) => {
-                    length = start.len();
-                    terminator = Some(end);
-                }
-                None => code.push(character),
-            },
-        }
-        source = &source[length..];
-    }
-    code
-}
+use std::sync::LazyLock;
 
-fn ends_with_number(code: &str) -> bool {
-    let before = code.trim_end_matches(|last: char| last.is_alphanumeric() || last == '_');
-    code[before.len()..].starts_with(|first: char| first.is_ascii_digit())
+use regex_lite::{Captures, Regex};
+
+use crate::text::pattern;
+
+/// Replaces each comment, string literal and character literal in `source` with a space.
+pub fn without_comments_and_strings(source: &str) -> String {
+    static SKIPPED: LazyLock<Regex> = LazyLock::new(|| {
+        let comment = r"//[^\n]*\n?|/\*.*?\*/";
+        let literal = r#""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"#;
+        // In a C++ number such as 1'000, an apostrophe is a digit separator and starts no literal.
+        pattern(&format!(r"(?s){comment}|{literal}|(?<number>\b\d\w*(?:'\w+)+)"))
+    });
+    let replacement = |found: &Captures| match found.name("number") {
+        Some(number) => number.as_str().replace('\'', ""),
+        None => " ".to_owned(),
+    };
+    SKIPPED.replace_all(source, replacement).into_owned()
 }
 
 /// The names and numbers in `code`.

@@ -117,12 +117,7 @@ impl Runner {
     /// Runs a command of our own, such as `cc --version`, outside the sandbox. It must not touch a
     /// submission.
     pub fn ask(&self, job: &Job) -> Result<Output, Error> {
-        let request = self.request(job);
-        self.execute(RunRequest {
-            trust: Trust::Trusted,
-            timeout: Duration::from_secs(30),
-            ..request
-        })
+        self.execute(job, Purpose::OurCommand, Duration::from_secs(30))
     }
 
     /// Runs an untrusted program in an empty folder, until it ends or `is_enough` stops it.
@@ -131,54 +126,46 @@ impl Runner {
         job: &Job,
         is_enough: Option<StopCondition>,
     ) -> Result<Output, Error> {
-        self.execute(RunRequest { is_enough, ..self.request(job) })
+        self.execute(job, Purpose::Program { is_enough }, self.timeout)
     }
 
     /// Runs a build or a host in the scratch `folder`, for at most `timeout`.
     pub fn run(&self, job: &Job, folder: &Path, timeout: Duration) -> Result<Output, Error> {
-        self.execute(RunRequest { folder: Some(folder), timeout, ..self.request(job) })
-    }
-
-    /// The default request for `job`: untrusted, in an empty folder, with the usual timeout.
-    fn request<'a>(&self, job: &'a Job) -> RunRequest<'a> {
-        RunRequest {
-            job,
-            trust: Trust::Untrusted,
-            folder: None,
-            timeout: self.timeout,
-            is_enough: None,
-        }
+        self.execute(job, Purpose::Tool { folder }, timeout)
     }
 
     /// Waits for a free slot, and runs the job in it.
-    fn execute(&self, request: RunRequest) -> Result<Output, Error> {
+    fn execute(&self, job: &Job, purpose: Purpose, timeout: Duration) -> Result<Output, Error> {
         self.slots.with_one(|slot| {
-            self.ensure_may_run(request.trust)?;
-            let folder = request.folder.map_or_else(|| slot.folder.emptied(), Ok)?;
+            self.ensure_may_run(purpose)?;
+            let folder = match purpose {
+                Purpose::Tool { folder } => folder,
+                _ => slot.folder.emptied()?,
+            };
             // The streams are anonymous files and not pipes, so that neither side can block the
             // other.
             let mut stdin = anonymous_file()?;
-            stdin.write_all(request.job.input.as_bytes())?;
+            stdin.write_all(job.input.as_bytes())?;
             stdin.rewind()?;
             let stdout = anonymous_file()?;
             let stderr = anonymous_file()?;
 
-            let sandbox = slot.sandbox.as_ref().filter(|_| request.trust == Trust::Untrusted);
-            let mut command = self.command(request.job, folder, sandbox.is_some());
+            let sandbox = slot.sandbox.as_ref().filter(|_| !matches!(purpose, Purpose::OurCommand));
+            let mut command = self.command(job, folder, sandbox.is_some());
             command
                 .stdin(stdin.try_clone()?)
                 .stdout(stdout.try_clone()?)
                 .stderr(stderr.try_clone()?);
             let name = command.get_program().to_owned();
             let spawn = |mut command: Command| match sandbox {
-                Some(sandbox) => sandbox.spawn(command, folder, &request.job.readable),
+                Some(sandbox) => sandbox.spawn(command, folder, &job.readable),
                 None => command.spawn(),
             };
             let running = ProcessTree::start(command, slot.group, spawn).map_err(|source| {
                 Error::CannotStart { command: printable(&name.to_string_lossy()), source }
             })?;
             Ok(Output {
-                ending: self.watch(running, [&stdout, &stderr], request)?,
+                ending: self.watch(running, [&stdout, &stderr], purpose, timeout)?,
                 stdout: contents(&stdout)?,
                 stderr: contents(&stderr)?,
                 input_taken: stdin.stream_position()?,
@@ -219,7 +206,8 @@ impl Runner {
         &self,
         mut running: ProcessTree,
         [stdout, stderr]: [&File; 2],
-        RunRequest { timeout, is_enough, trust, .. }: RunRequest,
+        purpose: Purpose,
+        timeout: Duration,
     ) -> Result<Ending, Error> {
         let mut elapsed = Duration::ZERO;
         let mut last_measured = Duration::ZERO;
@@ -227,7 +215,7 @@ impl Runner {
         loop {
             let poll_start = Instant::now();
             let status = running.child.try_wait()?;
-            self.ensure_may_run(trust)?;
+            self.ensure_may_run(purpose)?;
             let printed = stdout.metadata()?.len();
             if printed.max(stderr.metadata()?.len()) > MAX_OUTPUT_BYTES {
                 return Ok(Ending::TooMuchOutput);
@@ -247,7 +235,8 @@ impl Runner {
                     return Ok(Ending::OutOfMemory);
                 }
             }
-            if let Some((is_enough, time)) = is_enough.zip(quiet.when_due(printed, elapsed))
+            if let Purpose::Program { is_enough: Some(is_enough) } = purpose
+                && let Some(time) = quiet.when_due(printed, elapsed)
                 && is_enough(&contents(stdout)?, time)
             {
                 return Ok(Ending::StoppedEarly);
@@ -285,8 +274,9 @@ impl Runner {
         self.is_cancelled.store(is_cancelled, Ordering::Relaxed);
     }
 
-    fn ensure_may_run(&self, trust: Trust) -> Result<(), Error> {
-        let is_cancelled = trust == Trust::Untrusted && self.is_cancelled.load(Ordering::Relaxed);
+    fn ensure_may_run(&self, purpose: Purpose) -> Result<(), Error> {
+        let is_cancelled =
+            !matches!(purpose, Purpose::OurCommand) && self.is_cancelled.load(Ordering::Relaxed);
         if self.is_interrupted() || is_cancelled { Err(Error::Interrupted) } else { Ok(()) }
     }
 }
@@ -378,22 +368,18 @@ struct Slot {
     folder: Scratch,
 }
 
-/// Whether a job is a command of our own, or must be confined because it touches a submission.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Trust {
-    Trusted,
-    Untrusted,
-}
-
-/// A job, and how it is to be run.
+/// What a job is, which decides where it runs and whether it is confined.
 #[derive(Clone, Copy)]
-struct RunRequest<'a> {
-    job: &'a Job,
-    trust: Trust,
-    /// The working folder. With `None`, the job runs in an empty folder.
-    folder: Option<&'a Path>,
-    timeout: Duration,
-    is_enough: Option<StopCondition<'a>>,
+enum Purpose<'a> {
+    /// A command of our own. Only this kind of job is not confined, as it touches no submission.
+    OurCommand,
+    /// A compiler or a host, which works on the files in `folder`.
+    Tool {
+        folder: &'a Path,
+    },
+    Program {
+        is_enough: Option<StopCondition<'a>>,
+    },
 }
 
 /// Keeps track of how long a program has printed nothing. Times are counted from its start.

@@ -126,15 +126,9 @@ impl ReportWriter {
         let sentence = match &result.verdict {
             Verdict::NotJudged(reason) => reason.clone(),
             Verdict::InputUnknown(attempt) => {
-                let mut sentences = self.unknown_input(attempt);
-                sentences.extend(
-                    attempt
-                        .outcome
-                        .as_ref()
-                        .err()
-                        .and_then(|problem| self.problem_in_brief(problem)),
-                );
-                return sentences;
+                let problem = attempt.outcome.as_ref().err();
+                let brief = problem.and_then(|problem| self.problem_in_brief(problem));
+                return self.unknown_input(attempt).into_iter().chain(brief).collect();
             }
             Verdict::NoBuild(errors) => return vec![first_error(&self.say(errors.clone()))],
             Verdict::IgnoresInput(checked) => {
@@ -205,10 +199,9 @@ impl ReportWriter {
     /// empty.
     fn first_to_go_wrong(&self, function: &FunctionResult) -> Vec<String> {
         let Some(failure) = &function.failure else { return Vec::new() };
-        if !function.empty_branches.is_empty() {
-            return vec![
-                self.say(Message::BranchesAreEmpty { lines: list_of(&function.empty_branches) }),
-            ];
+        if !failure.empty_branches.is_empty() {
+            let lines = list_of(&failure.empty_branches);
+            return vec![self.say(Message::BranchesAreEmpty { lines })];
         }
         let cell = Notation::full(self.base).cell(failure.tiling.defect());
         let heading = Message::FirstToGoWrong { k: failure.tiling.k(), cell };
@@ -217,23 +210,17 @@ impl ReportWriter {
 
     /// The part of the full report that is about what the program printed.
     fn output(&self, result: &ProgramResult) -> Vec<String> {
-        let mut lines = Vec::from_iter(
-            result.verdict.convention().map(|convention| self.convention(convention)),
-        );
+        let convention = result.verdict.convention();
+        let mut lines = Vec::from_iter(convention.map(|convention| self.convention(convention)));
         match &result.verdict {
             Verdict::NotJudged(_) | Verdict::Correct(_) | Verdict::WrongFunction { .. } => {
                 lines.extend(self.summary_of_output(result))
             }
             Verdict::InputUnknown(attempt) => {
                 lines.extend(self.unknown_input(attempt));
-                lines.extend(
-                    attempt
-                        .outcome
-                        .as_ref()
-                        .err()
-                        .into_iter()
-                        .flat_map(|problem| self.problem(problem)),
-                );
+                if let Err(problem) = &attempt.outcome {
+                    lines.extend(self.problem(problem));
+                }
             }
             Verdict::NoBuild(errors) => {
                 lines.extend(from_first_error(&self.say(errors.clone())).into_iter().map(indented))
@@ -291,16 +278,10 @@ impl ReportWriter {
     }
 
     fn failure(&self, failure: &Failure, result: &ProgramResult) -> Vec<String> {
-        let mut lines = vec![
-            self.say(self.smallest(failure)),
-            self.say(if failure.is_from_zip {
-                Message::ToRepeatUnpacked
-            } else {
-                Message::ToRepeat
-            }),
-            indented(failure.command.clone()),
-            String::new(),
-        ];
+        let to_repeat =
+            if failure.is_from_zip { Message::ToRepeatUnpacked } else { Message::ToRepeat };
+        let mut lines = vec![self.say(self.smallest(failure)), self.say(to_repeat)];
+        lines.extend([indented(failure.command.clone()), String::new()]);
         lines.extend(match &failure.problem {
             Problem::Wrong(checked) => self.board(checked, result),
             Problem::Misshapen(_) => Vec::from_iter(self.wrong_size(failure)),
@@ -317,9 +298,8 @@ impl ReportWriter {
         }
         if failure.convention.gives_defect {
             lines.extend([String::new(), self.say(Message::MapOfDefects)]);
-            lines.extend(
-                failure.map.chunks(failure.tiling.side() as usize).map(map_row).map(indented),
-            );
+            let rows = failure.map.chunks(failure.tiling.side() as usize);
+            lines.extend(rows.map(map_row).map(indented));
         }
         let Score { passed, tried } = result.score;
         lines.push(self.say(Message::BoardsPassed { passed, tried }));

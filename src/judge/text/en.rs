@@ -8,6 +8,7 @@ pub fn say(message: &Message) -> String {
     match message {
         Message::Shared(phrase) => Language::English.say(phrase),
         Message::Verbatim { text } => text.clone(),
+        Message::Code(code) => (*code).into(),
         Message::VerdictCorrect => "correct".into(),
         Message::VerdictWrong => "wrong".into(),
         Message::VerdictCrashed => "crashed".into(),
@@ -49,8 +50,7 @@ pub fn say(message: &Message) -> String {
         Message::MakeRoom => "Make room in the temporary folder, or set TMPDIR to another.".into(),
         Message::AllowIt => "Judge it again. If the disk is full, make room or set TMPDIR. If it was refused something harmless, judge it with --unconfined or --wrap.".into(),
         Message::IsPython2 => "This is Python 2, and only Python 3 is run.".into(),
-        Message::Forgiven { what } => format!("forgiven in building: {what}."),
-        Message::ForgivenKind { what } => format!("forgiven in building: {what}.", what = say(what)),
+        Message::Forgiven { what } => format!("forgiven in building: {what}.", what = say(what)),
         Message::OtherEncoding => "text that is not UTF-8".into(),
         Message::ByteOrderMark => "a byte-order mark (BOM)".into(),
         Message::UnnamedFiles => "source files that no #include names".into(),

@@ -16,6 +16,7 @@ pub enum Message {
     Shared(Phrase),
     // Text that has no translation, such as a compiler's error.
     Verbatim { text: String },
+    Code(&'static str),
 
     // Verdicts. Their English text is also their code in report files, so it must not change.
     VerdictCorrect,
@@ -67,8 +68,7 @@ pub enum Message {
 
     // Building.
     IsPython2,
-    Forgiven { what: String },
-    ForgivenKind { what: Box<Message> },
+    Forgiven { what: Box<Message> },
     OtherEncoding,
     ByteOrderMark,
     UnnamedFiles,

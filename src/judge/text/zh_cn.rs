@@ -8,6 +8,7 @@ pub fn say(message: &Message) -> String {
     match message {
         Message::Shared(phrase) => Language::SimplifiedChinese.say(phrase),
         Message::Verbatim { text } => text.clone(),
+        Message::Code(code) => (*code).into(),
         Message::VerdictCorrect => "正确".into(),
         Message::VerdictWrong => "错误".into(),
         Message::VerdictCrashed => "崩溃".into(),
@@ -49,8 +50,7 @@ pub fn say(message: &Message) -> String {
         Message::MakeRoom => "请清理临时文件夹，或把 TMPDIR 设为别的文件夹。".into(),
         Message::AllowIt => "请重新评判。如果磁盘已满，请清理或设置 TMPDIR。如果被拒绝的操作无害，可用 --unconfined 或 --wrap 评判。".into(),
         Message::IsPython2 => "这是 Python 2 程序，而这里只运行 Python 3。".into(),
-        Message::Forgiven { what } => format!("编译时已放宽：{what}。"),
-        Message::ForgivenKind { what } => format!("编译时已放宽：{what}。", what = say(what)),
+        Message::Forgiven { what } => format!("编译时已放宽：{what}。", what = say(what)),
         Message::OtherEncoding => "非 UTF-8 的文本".into(),
         Message::ByteOrderMark => "字节顺序标记（BOM）".into(),
         Message::UnnamedFiles => "没有被 #include 提到的源文件".into(),

@@ -8,6 +8,7 @@ pub fn say(message: &Message) -> String {
     match message {
         Message::Shared(phrase) => Language::TraditionalChinese.say(phrase),
         Message::Verbatim { text } => text.clone(),
+        Message::Code(code) => (*code).into(),
         Message::VerdictCorrect => "正確".into(),
         Message::VerdictWrong => "錯誤".into(),
         Message::VerdictCrashed => "當機".into(),
@@ -49,8 +50,7 @@ pub fn say(message: &Message) -> String {
         Message::MakeRoom => "請清理暫存資料夾，或把 TMPDIR 設為別的資料夾。".into(),
         Message::AllowIt => "請重新評判。如果磁碟已滿，請清理或設定 TMPDIR。如果被拒絕的操作無害，可用 --unconfined 或 --wrap 評判。".into(),
         Message::IsPython2 => "這是 Python 2 程式，而這裡只執行 Python 3。".into(),
-        Message::Forgiven { what } => format!("編譯時已放寬：{what}。"),
-        Message::ForgivenKind { what } => format!("編譯時已放寬：{what}。", what = say(what)),
+        Message::Forgiven { what } => format!("編譯時已放寬：{what}。", what = say(what)),
         Message::OtherEncoding => "非 UTF-8 的文字".into(),
         Message::ByteOrderMark => "位元組順序記號（BOM）".into(),
         Message::UnnamedFiles => "沒有被 #include 提到的原始檔".into(),

@@ -6,62 +6,33 @@ use std::sync::Arc;
 
 use super::log::{End, Log, Plan, RunSettings};
 use super::roles::{Roles, cell_of};
-use super::{Instrumented, NoTracer, Trace, Untraceable, instrument};
+use super::{Instrumented, NoTracer, Trace, instrument};
 use crate::board::tiling::{Cell, Quadrant, Tiling};
-use crate::judge::build::{Build, ProgramBuilder, Runnable};
+use crate::judge::build::{ProgramBuilder, Runnable};
 use crate::judge::convention::Convention;
 use crate::judge::launch::{Error, Job, Output, Runner};
+use crate::judge::text::Message;
 
 /// A copy of a program whose function logs what it does.
+#[derive(Debug)]
 pub struct LoggingCopy {
     pub(super) program: Runnable,
     pub(super) plan: Arc<Plan>,
 }
 
-/// The outermost call of the function, as `main` made it in one run.
-#[derive(Clone, Copy)]
-pub struct FirstCall {
-    /// The board that the function was given.
-    pub board: Tiling,
-    /// Whether the function tiled `board` correctly.
-    pub is_right: bool,
-    /// Whether the log confirms the roles of the parameters, from which `board` was derived.
-    pub is_sure: bool,
-    /// Whether the function seems to take k, and not the side.
-    pub takes_k: bool,
-}
-
 impl LoggingCopy {
     /// Instruments the source of `program`, and builds it in the same way.
     pub fn build(builder: &ProgramBuilder, program: &Runnable) -> Result<Self, NoTracer> {
-        let built = program.built.as_ref().ok_or(Untraceable::NoSource)?;
+        let built = program.built.as_ref().ok_or(Message::UntracedNoSource)?;
         let Instrumented { project, plan, .. } =
             instrument(&built.recipe.project, built.recipe.language(), &[])?;
-        let Build::Ready(copy) = builder.build_like(built, project)? else {
-            return Err(Untraceable::CopyDoesNotBuild.into());
-        };
-        Ok(Self { program: *copy, plan: Arc::new(plan) })
+        let program = builder.build_like(built, project)?.map_err(|_| Message::UntracedCopy)?;
+        Ok(Self { program, plan: Arc::new(plan) })
     }
 
-    /// Asks `main` for the board `asked`, and returns the call that it makes to the function.
-    /// Returns `None` if there is no call whose arguments describe a board.
-    pub fn first_call(
-        &self,
-        runner: &Runner,
-        convention: &Convention,
-        asked: Tiling,
-    ) -> Result<Option<FirstCall>, Error> {
-        let run = NoTracer::split(self.calibrate(runner, convention, asked, false))?;
-        Ok(run.ok().map(|Calibration { trace, doubt, .. }| FirstCall {
-            board: trace.tiling,
-            is_right: trace.is_right,
-            is_sure: doubt.is_none() && halves_its_side(&trace),
-            takes_k: trace.roles.is_exponent,
-        }))
-    }
-
-    /// Runs the copy once. `is_known` says whether the program is known to follow `convention`.
-    fn calibrate(
+    /// Asks `main` for the board `asked`, and traces the call that it makes to the function.
+    /// `is_known` says whether the program is known to follow `convention`.
+    pub fn calibrate(
         &self,
         runner: &Runner,
         convention: &Convention,
@@ -73,11 +44,19 @@ impl LoggingCopy {
         let output = run_and_find_mark(runner, &job, plan, asked)?;
         let array = board_among_arrays(&output, plan);
         let log = Log::read(&output, plan, array.as_deref())
-            .ok_or_else(|| Untraceable::NeverCalled { name: plan.name.clone() })?;
+            .ok_or_else(|| Message::UntracedNeverCalled { name: plan.name.clone() })?;
         let trace = first_trace(log, plan, asked, is_known)?;
         let is_sure = trace.roles.are_sure(&trace.log, asked);
         let doubt = (!is_sure).then(|| why_it_does_not_fit(&trace.log, plan));
-        Ok(Calibration { asked, trace, array, has_read_input: output.input_taken > 0, doubt })
+        let has_read_input = output.input_taken > 0;
+        Ok(Calibration {
+            asked,
+            convention: convention.clone(),
+            trace,
+            array,
+            has_read_input,
+            doubt,
+        })
     }
 }
 
@@ -104,16 +83,19 @@ fn boards() -> [Tiling; 3] {
 }
 
 /// One ordinary run of the program, in which `main` calls a function of the usual shape.
+#[derive(Debug)]
 pub struct Calibration {
-    /// The board that `main` was asked for.
+    /// The board that `main` was asked for, and the convention in which it was asked.
     pub asked: Tiling,
+    pub convention: Convention,
+    /// The trace of the board that `main` passed on, which may be another.
     pub trace: Trace,
     /// The array that is the board, if others are written too.
     pub array: Option<String>,
     /// Whether `main` read any of its input.
     pub has_read_input: bool,
     /// The reason to refuse the function, if the roles of its parameters are in doubt.
-    pub doubt: Option<Untraceable>,
+    pub doubt: Option<Message>,
 }
 
 impl Calibration {
@@ -128,7 +110,7 @@ impl Calibration {
                     if shows_a_tiling || !(input.prints_a_tiling)(&asked)? {
                         return Ok(run);
                     }
-                    return Err(run.doubt.unwrap_or(Untraceable::OtherBoard).into());
+                    return Err(run.doubt.unwrap_or(Message::UntracedOtherBoard).into());
                 }
                 // Keep the first refusal, since the first input is the likeliest to be understood.
                 Err(NoTracer::Refused(reason)) => _ = refusal.get_or_insert(reason),
@@ -136,6 +118,20 @@ impl Calibration {
             }
         }
         Err(refusal.expect("there are boards").into())
+    }
+
+    /// Whether the log confirms the roles of the parameters, and the outermost call makes a call
+    /// with half its side. Numbers that `main` has misread may look like a board by chance, but the
+    /// supposed side is then not halved.
+    pub fn is_sure(&self) -> bool {
+        let side_of = |call| self.trace.task_of(call).side;
+        let mut children = self.trace.log.calls[0].children.iter();
+        self.doubt.is_none() && children.any(|&child| 2 * side_of(child) == side_of(0))
+    }
+
+    /// Whether the function seems to take k, and not the side.
+    pub fn takes_k(&self) -> bool {
+        self.trace.roles.is_exponent
     }
 }
 
@@ -171,7 +167,7 @@ fn first_trace(
     plan: &Arc<Plan>,
     asked: Tiling,
     is_known: bool,
-) -> Result<Trace, Untraceable> {
+) -> Result<Trace, Message> {
     let refusal = why_it_does_not_fit(&log, plan);
     let other_shape = || refusal.clone();
     let roles = Roles::infer(&log, plan.reads_board, asked).ok_or_else(other_shape)?;
@@ -202,24 +198,17 @@ fn first_trace(
 }
 
 /// Returns the reason for refusing a function whose `log` does not show the usual shape.
-fn why_it_does_not_fit(log: &Log, plan: &Plan) -> Untraceable {
+fn why_it_does_not_fit(log: &Log, plan: &Plan) -> Message {
     let root = &log.calls[0];
     let values: Vec<_> = root.data.values.iter().flatten().map(i64::to_string).collect();
     let call = format!("{}({})", plan.name, values.join(", "));
     match &log.end {
         End::Crashed(error) if root.is_idle() => {
-            Untraceable::StopsAtOnce { name: plan.name.clone(), error: error.clone() }
+            Message::UntracedStops { name: plan.name.clone(), error: error.clone() }
         }
-        End::Finished if root.is_idle() => Untraceable::ReturnsAtOnce { call },
-        _ => Untraceable::OtherShape { call },
+        End::Finished if root.is_idle() => Message::UntracedIdle { call },
+        _ => Message::UntracedShape { call },
     }
-}
-
-/// Whether the outermost call makes any recursive call with half its side. Numbers that `main` has
-/// misread may look like a board by chance, but the supposed side is then not halved.
-fn halves_its_side(trace: &Trace) -> bool {
-    let side_of = |call: usize| trace.roles.task(&trace.log.calls[call]).side;
-    trace.log.calls[0].children.iter().any(|&child| 2 * side_of(child) == side_of(0))
 }
 
 /// Whether the outermost call itself writes nothing in the defect's quadrant.

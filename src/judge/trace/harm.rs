@@ -3,23 +3,19 @@
 //! A harm only records what happened. It does not blame a line, since a correct line may have been
 //! given a wrong value.
 
+use super::Trace;
 use super::log::{Place, UNKNOWN_COLUMN};
 use super::roles::Task;
 use crate::board::tiling::{Cell, SubBoard};
 use crate::judge::text::Message;
-use crate::replay::SourceLine;
 use crate::text::notation::Notation;
 
 /// A wrong action or an omission by a call, compared with the textbook's function.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Harm {
     /// The event of the log at which the harm shows.
     pub event: usize,
-    /// The line of that event.
-    pub line: SourceLine,
-    /// The index of the call in which it happens.
-    pub call: usize,
-    /// The sub-board that this call should have covered.
+    /// The sub-board that the call of that event should have covered.
     pub sub: SubBoard,
     pub kind: HarmKind,
 }
@@ -51,8 +47,8 @@ pub enum HarmKind {
 
 impl Harm {
     /// Describes the harm in a sentence that includes the cells and numbers involved.
-    pub fn describe(&self, notation: Notation) -> Message {
-        let line = self.line.number;
+    pub fn describe(&self, trace: &Trace, notation: Notation) -> Message {
+        let line = trace.line_of(self.event).number;
         let name = |cell| notation.cell(cell);
         let spell = |place| name_of(place, notation);
         let size = Notation::size(self.sub.level());

@@ -8,10 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Trace;
 use super::harm::{Harm, HarmKind};
-use super::log::{End, LogEventKind, LoggedWrite, Place, SiteKind, UNKNOWN_COLUMN};
-use super::roles::{Task, cell_of, place_of};
+use super::log::{End, LogEventKind, LoggedWrite, Place, UNKNOWN_COLUMN};
+use super::roles::{cell_of, place_of};
 use crate::board::tiling::{Cell, Quadrant, SubBoard};
-use crate::replay::SourceLine;
 
 /// A call of the log, and the sub-board that it should cover.
 #[derive(Clone, Copy)]
@@ -31,8 +30,9 @@ struct OwnWrite {
 
 /// The result of checking the arguments of one call.
 enum CallCheck {
-    Sound(ExpectedCall),
-    Harmful(Harm),
+    /// The call is on this quadrant, and has the right arguments.
+    Sound(SubBoard),
+    Harmful(HarmKind),
     /// The call does nothing, or its harm is reported with a later call.
     PassedOver,
 }
@@ -53,47 +53,9 @@ impl Trace {
         harms
     }
 
-    fn line_of_site(&self, site: usize) -> SourceLine {
-        self.plan.sites[site].line
-    }
-
-    /// The line of `write` or, if that is in a helper, the line that called the helper.
-    fn line_of_write(&self, write: LoggedWrite) -> SourceLine {
-        self.line_of_site(write.via.unwrap_or(write.site))
-    }
-
-    /// The line that gave `call` its argument for `parameter`.
-    fn line_of_argument(&self, call: usize, parameter: usize) -> Option<SourceLine> {
-        match &self.plan.sites[self.log.calls[call].data.site?].kind {
-            SiteKind::Recursion { argument_lines } => Some(argument_lines[parameter]),
-            _ => None,
-        }
-    }
-
     /// Creates a harm for something that the call left undone, placed at the call's return.
     fn omission(&self, expected: ExpectedCall, kind: HarmKind) -> Harm {
-        let ExpectedCall { call, sub } = expected;
-        let event = self.log.calls[call].events.end - 1;
-        // A call that did nothing must have returned in its base case, which is near the top.
-        let is_idle = self.log.calls[call].is_idle();
-        let line = if is_idle { self.plan.first_line() } else { self.plan.last_line() };
-        Harm { event, line, call, sub, kind }
-    }
-
-    fn harm_of_write(
-        &self,
-        sub: SubBoard,
-        event: usize,
-        write: LoggedWrite,
-        kind: HarmKind,
-    ) -> Harm {
-        Harm {
-            event,
-            line: self.line_of_write(write),
-            call: self.log.events[event].call,
-            sub,
-            kind,
-        }
+        Harm { event: self.log.calls[expected.call].events.end - 1, sub: expected.sub, kind }
     }
 
     /// Checks that a call writes the three cells of its tromino, with one number.
@@ -105,22 +67,17 @@ impl Trace {
             return Vec::new();
         }
         let cells = sub.tromino().cells();
-        let writes =
-            call.data.writes.iter().zip(self.log.own_writes(call)).map(|(&event, write)| {
-                OwnWrite {
-                    event,
-                    write,
-                    cell: cell_of(self.place(write)).filter(|cell| cells.contains(cell)),
-                }
-            });
-        let writes: Vec<_> = writes.collect();
+        let own_write = |(&event, write): (&usize, LoggedWrite)| {
+            let cell = self.cell_written(write).filter(|cell| cells.contains(cell));
+            OwnWrite { event, write, cell }
+        };
+        let writes = call.data.writes.iter().zip(self.log.own_writes(call));
+        let writes: Vec<_> = writes.map(own_write).collect();
         let is_bare = |cell: &Cell| {
             call.has_returned && !writes.iter().any(|write| write.cell == Some(*cell))
         };
         let bare: Vec<_> = cells.into_iter().filter(is_bare).collect();
-        let harm = |own_write: &OwnWrite, kind| {
-            self.harm_of_write(sub, own_write.event, own_write.write, kind)
-        };
+        let harm = |own_write: &OwnWrite, kind| Harm { event: own_write.event, sub, kind };
 
         // A write that crashed before its column was known may have been meant for the right cell.
         let may_be_right = |[row, col]: Place| {
@@ -182,9 +139,8 @@ impl Trace {
                 .filter_map(cell_of)
                 .filter(|other| !sub.tromino().cells().contains(other));
             let kind = HarmKind::RepeatsNumber { cell, value };
-            strangers
-                .any(|other| values.get(&other) == Some(&value))
-                .then(|| self.harm_of_write(sub, event, write, kind))
+            let is_repeated = strangers.any(|other| values.get(&other) == Some(&value));
+            is_repeated.then_some(Harm { event, sub, kind })
         })
     }
 
@@ -196,9 +152,10 @@ impl Trace {
         }
         let mut harms = Vec::new();
         for &child in &self.log.calls[expected.call].children {
+            let event = self.log.calls[child].events.start - 1;
             match self.check_call(expected, child) {
-                CallCheck::Sound(checked) => sound.push(checked),
-                CallCheck::Harmful(harm) => harms.push(harm),
+                CallCheck::Sound(sub) => sound.push(ExpectedCall { call: child, sub }),
+                CallCheck::Harmful(kind) => harms.push(Harm { event, sub: expected.sub, kind }),
                 CallCheck::PassedOver => {}
             }
         }
@@ -210,19 +167,13 @@ impl Trace {
 
     /// Reports a missing base case: the first call or write by a 1×1, except for marking its hole.
     fn lack_of_base_case(&self, expected: ExpectedCall) -> Option<Harm> {
-        self.log.calls[expected.call].events.clone().find_map(|event| {
-            let site = match self.log.events[event].kind {
-                LogEventKind::Call(child) => self.log.calls[child].data.site?,
-                LogEventKind::Write(write)
-                    if self.place(write) != place_of(expected.sub.hole()) =>
-                {
-                    write.site
-                }
-                _ => return None,
-            };
-            let harm = self.omission(expected, HarmKind::SplitsOneCell);
-            Some(Harm { event, line: self.line_of_site(site), ..harm })
-        })
+        let ExpectedCall { call, sub } = expected;
+        let event = self.log.own_events(call).find(|&event| match self.log.events[event].kind {
+            LogEventKind::Call(_) => true,
+            LogEventKind::Write(write) => self.place(write) != place_of(sub.hole()),
+            _ => false,
+        })?;
+        Some(Harm { event, sub, kind: HarmKind::SplitsOneCell })
     }
 
     fn check_call(&self, expected: ExpectedCall, child: usize) -> CallCheck {
@@ -231,69 +182,30 @@ impl Trace {
         if self.log.calls[child].is_idle() && (expected.sub.level() == 1 || has_spare_calls) {
             return CallCheck::PassedOver;
         } else if task.side != expected.sub.side() as i64 / 2 {
-            let kind = HarmKind::WrongSide { side: task.side };
-            return CallCheck::Harmful(self.harm_of_call(expected, child, self.roles.side, kind));
+            return CallCheck::Harmful(HarmKind::WrongSide { side: task.side });
         }
-        let Some(quadrant) =
-            quadrants_of(expected.sub).find(|quadrant| place_of(quadrant.origin()) == task.origin)
-        else {
-            return CallCheck::Harmful(self.wrong_origin(expected, child));
+        let wrong_origin = || {
+            let skipped = self.skipped_origins(expected);
+            let right = if let [only] = skipped[..] { Some(only) } else { None };
+            CallCheck::Harmful(HarmKind::WrongOrigin { origin: task.origin, right })
         };
-        let right_hole = place_of(quadrant.hole());
-        let has_right_hole =
-            |call: usize| self.task_of(call).hole.is_none_or(|hole| hole == right_hole);
-        match self
-            .calls_on(expected, quadrant)
-            .find(|&other| other != child && has_right_hole(other))
-        {
-            None => self.check_hole(expected, child, quadrant),
-            Some(twin) if twin > child && has_right_hole(child) => CallCheck::PassedOver,
-            Some(_) => CallCheck::Harmful(self.wrong_origin(expected, child)),
-        }
-    }
-
-    /// Checks the hole of the only call on `quadrant`. A wrong hole is not a harm if the quadrant
-    /// is still covered correctly.
-    fn check_hole(&self, expected: ExpectedCall, child: usize, quadrant: SubBoard) -> CallCheck {
-        let task = self.task_of(child);
+        let is_meant = |quadrant: &SubBoard| place_of(quadrant.origin()) == task.origin;
+        let Some(quadrant) = quadrants_of(expected.sub).find(is_meant) else {
+            return wrong_origin();
+        };
         let right = quadrant.hole();
-        match task.hole.zip(self.roles.hole) {
-            Some((hole, parameters))
-                if hole != place_of(right)
-                    && quadrant.level() > 0
-                    && !self.covers_just(child, quadrant) =>
-            {
-                let parameter = parameters.indices[wrong_axis(hole, right)];
-                let kind = HarmKind::WrongHole { task, hole, right };
-                CallCheck::Harmful(self.harm_of_call(expected, child, parameter, kind))
+        let wrong_hole_of = |call| self.task_of(call).hole.filter(|&hole| hole != place_of(right));
+        let mut calls = self.calls_on(expected, quadrant);
+        let twin = calls.find(|&other| other != child && wrong_hole_of(other).is_none());
+        match (twin, wrong_hole_of(child)) {
+            (Some(twin), None) if twin > child => CallCheck::PassedOver,
+            (Some(_), _) => wrong_origin(),
+            // A wrong hole is not a harm if the quadrant is still covered correctly.
+            (None, Some(hole)) if quadrant.level() > 0 && !self.covers_just(child, quadrant) => {
+                CallCheck::Harmful(HarmKind::WrongHole { task, hole, right })
             }
-            _ => CallCheck::Sound(ExpectedCall { call: child, sub: quadrant }),
+            (None, _) => CallCheck::Sound(quadrant),
         }
-    }
-
-    fn wrong_origin(&self, expected: ExpectedCall, child: usize) -> Harm {
-        let origin = self.task_of(child).origin;
-        let right = if let [only] = self.skipped_origins(expected)[..] { Some(only) } else { None };
-        let parameter =
-            self.roles.origin.indices[right.map_or(0, |right| wrong_axis(origin, right))];
-        self.harm_of_call(expected, child, parameter, HarmKind::WrongOrigin { origin, right })
-    }
-
-    /// Creates a harm for a wrong argument that the call `child` is given for `parameter`.
-    fn harm_of_call(
-        &self,
-        expected: ExpectedCall,
-        child: usize,
-        parameter: usize,
-        kind: HarmKind,
-    ) -> Harm {
-        let event = self.log.calls[child].events.start - 1;
-        let line = self.line_of_argument(child, parameter).unwrap_or(self.plan.first_line());
-        Harm { event, line, call: expected.call, sub: expected.sub, kind }
-    }
-
-    fn task_of(&self, call: usize) -> Task {
-        self.roles.task(&self.log.calls[call])
     }
 
     fn calls_on(&self, expected: ExpectedCall, quadrant: SubBoard) -> impl Iterator<Item = usize> {
@@ -340,33 +252,21 @@ fn odd_numbers(
     writes: &[OwnWrite],
     cells: [Cell; 3],
 ) -> impl Iterator<Item = (OwnWrite, HarmKind)> {
-    let mut last: Vec<_> = cells
-        .iter()
-        .filter_map(|&cell| writes.iter().rfind(|write| write.cell == Some(cell)))
-        .copied()
-        .collect();
+    let last_write_of = |cell| writes.iter().rfind(|write| write.cell == Some(cell)).copied();
+    let mut last: Vec<_> = cells.into_iter().filter_map(last_write_of).collect();
     last.sort_by_key(|write| write.event);
-    let right =
-        match last.iter().filter_map(|own_write| own_write.write.value).collect::<Vec<_>>()[..] {
-            [_, second, third] if second == third => Some(second),
-            [first, _, _] => Some(first),
-            _ => None,
-        };
+    let values: Vec<_> = last.iter().filter_map(|own_write| own_write.write.value).collect();
+    let right = match values[..] {
+        [_, second, third] if second == third => Some(second),
+        [first, _, _] => Some(first),
+        _ => None,
+    };
     last.into_iter().filter_map(move |own_write| {
-        let kind = HarmKind::WrongNumber {
-            cell: own_write.cell?,
-            value: own_write.write.value?,
-            right: right?,
-        };
-        (own_write.write.value != right).then_some((own_write, kind))
+        let (cell, value, right) = (own_write.cell?, own_write.write.value?, right?);
+        (value != right).then_some((own_write, HarmKind::WrongNumber { cell, value, right }))
     })
 }
 
 fn quadrants_of(sub: SubBoard) -> impl Iterator<Item = SubBoard> {
     Quadrant::ALL.into_iter().map(move |quadrant| sub.child(quadrant))
-}
-
-/// Returns 0 if the row of `given` is wrong, and otherwise 1, meaning the column.
-fn wrong_axis(given: Place, right: Cell) -> usize {
-    usize::from(given[0] == place_of(right)[0])
 }

@@ -51,27 +51,17 @@ impl Trace {
         sound: &mut Vec<(usize, SubBoard)>,
     ) -> usize {
         let quadrants = Quadrant::ALL.map(|quadrant| sub.child(quadrant));
-        let score_of = |child: usize, quadrant| {
-            score_of_call(self.roles.task(&self.log.calls[child]), quadrant)
-        };
-        let is_stray = |child: usize| {
+        let score_of = |child, quadrant| score_of_call(self.task_of(child), quadrant);
+        let is_stray = |&child: &usize| {
             quadrants.iter().all(|&quadrant| score_of(child, quadrant) < FULL_SCORE_OF_CALL)
         };
+        let children = || call.children.iter().copied();
         let mut score = 0;
         for quadrant in quadrants {
-            let children = || call.children.iter().copied();
-            if let Some(child) =
-                children().find(|&child| score_of(child, quadrant) == FULL_SCORE_OF_CALL)
-            {
-                score += FULL_SCORE_OF_CALL;
-                sound.push((child, quadrant));
-            } else {
-                score += children()
-                    .filter(|&child| is_stray(child))
-                    .map(|child| score_of(child, quadrant))
-                    .max()
-                    .unwrap_or(0);
-            }
+            let right = children().find(|&child| score_of(child, quadrant) == FULL_SCORE_OF_CALL);
+            sound.extend(right.map(|child| (child, quadrant)));
+            let meant = right.into_iter().chain(children().filter(is_stray));
+            score += meant.map(|child| score_of(child, quadrant)).max().unwrap_or(0);
         }
         score
     }

@@ -21,17 +21,15 @@
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
+use crate::judge::build::quoted_lines;
 use crate::judge::homework::SourceFile;
 use crate::judge::launch::{Ending, Error, Job, Output, Runner};
 use crate::replay::SourceLine;
 use crate::replay::program::MAX_DEPTH;
 use crate::replay::recorded::{CallNode, CallTree};
-use crate::text::notation::printable;
 
 /// Logged numbers are clamped to this, so that sums of them cannot overflow.
 const MAX_NUMBER: i64 = 1 << 48;
-/// A logged error message is cut off after this many characters.
-const MAX_ERROR_CHARACTERS: usize = 100;
 /// Stands for the column of a write that crashed on its row, before the column was logged.
 pub const UNKNOWN_COLUMN: i64 = -MAX_NUMBER - 1;
 /// A trace stops after this many calls and writes. The textbook's function makes 9,556 at k = 6.
@@ -79,8 +77,8 @@ pub struct CodeSite {
 pub enum SiteKind {
     /// The condition of an `if`, with the names of the integer variables that it reads.
     Test { variables: Vec<String> },
-    /// A call of the function, with the line of the argument for each logged parameter.
-    Recursion { argument_lines: Vec<SourceLine> },
+    /// A call of the function itself.
+    Recursion,
     /// A call of another function of the program.
     Helper,
     /// An assignment to a cell of `array`.
@@ -153,10 +151,8 @@ impl RunSettings {
         if Log::is_whole(&output) || !self.edits.is_empty() {
             return Ok(output);
         }
-        runner.run_in_empty_folder(
-            &Self { is_eager: true, ..self.clone() }.added_to(job.clone()),
-            None,
-        )
+        let eager = Self { is_eager: true, ..self.clone() };
+        runner.run_in_empty_folder(&eager.added_to(job.clone()), None)
     }
 
     /// Adds these settings to `job`, as a list of integers in an environment variable. The files in
@@ -175,20 +171,14 @@ impl RunSettings {
         let arguments = self.arguments.iter().flat_map(|new| [new.parameter as i64, new.value]);
         let edits =
             (0..MAX_ACTIVE_EDITS).map(|slot| self.edits.get(slot).map_or(-1, |&edit| edit as i64));
-        let numbers = settings
-            .into_iter()
-            .chain(self.new_mark.unwrap_or_default())
-            .chain(edits)
-            .chain(arguments);
-        job.setting(
-            "TROMINO_TRACE",
-            numbers.map(|number| number.to_string()).collect::<Vec<_>>().join(" "),
-        )
+        let numbers = settings.into_iter().chain(self.new_mark.unwrap_or_default());
+        let numbers = numbers.chain(edits).chain(arguments).map(|number| number.to_string());
+        job.setting("TROMINO_TRACE", numbers.collect::<Vec<_>>().join(" "))
     }
 }
 
 /// The record of everything that the function did in one run.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Log {
     /// The tree of calls. Each call refers to its events by a range of indices into `events`.
     pub calls: CallTree<CallDetails>,
@@ -256,8 +246,9 @@ pub struct LoggedWrite {
 }
 
 /// How a log ends.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum End {
+    #[default]
     Finished,
     TooDeep,
     TooLong,
@@ -292,14 +283,7 @@ impl Log {
         let mut parser = LogParser {
             plan,
             array,
-            log: Self {
-                calls: CallTree::default(),
-                events: Vec::new(),
-                tests: Vec::new(),
-                end,
-                width: None,
-                mark: None,
-            },
+            log: Self { end, ..Self::default() },
             arguments: vec![None; plan.parameters.len()],
             last_recursion: None,
             last_helper: None,
@@ -324,17 +308,6 @@ impl Log {
             Some(&self.tests[test])
         } else {
             None
-        }
-    }
-
-    /// Returns the site at which `event` happens. For a write in a helper, this is the site at
-    /// which the traced function called the helper.
-    pub fn site_of(&self, event: usize) -> Option<usize> {
-        match self.events[event].kind {
-            LogEventKind::Begin | LogEventKind::Return => None,
-            LogEventKind::Test(test) => Some(self.tests[test].site),
-            LogEventKind::Write(write) => Some(write.via.unwrap_or(write.site)),
-            LogEventKind::Call(child) => self.calls[child].data.site,
         }
     }
 
@@ -385,11 +358,7 @@ impl LogParser<'_> {
             "F" => return Some(End::Finished),
             "D" => return Some(End::TooDeep),
             "L" => return Some(End::TooLong),
-            "X" => {
-                return Some(End::Crashed(printable(
-                    &rest.chars().take(MAX_ERROR_CHARACTERS).collect::<String>(),
-                )));
-            }
+            "X" => return Some(End::Crashed(quoted_lines(rest).next().unwrap_or_default())),
             _ => {}
         }
         let mut words = rest.split(' ');
@@ -401,11 +370,8 @@ impl LogParser<'_> {
         match letter {
             "t" if matches!(self.plan.sites.get(site)?.kind, SiteKind::Test { .. }) => {
                 self.push(LogEventKind::Test(self.log.tests.len()));
-                self.log.tests.push(LoggedTest {
-                    site,
-                    outcome: number != 0,
-                    values: numbers.collect(),
-                });
+                let values = numbers.collect();
+                self.log.tests.push(LoggedTest { site, outcome: number != 0, values });
             }
             "a" => *self.arguments.get_mut(site)? = Some(number),
             "e" if self.is_stack_full() => return Some(End::TooDeep),
@@ -416,7 +382,7 @@ impl LogParser<'_> {
                 return self.log.calls.innermost().is_none().then_some(End::Finished);
             }
             "k" => match self.plan.sites.get(site)?.kind {
-                SiteKind::Recursion { .. } => self.last_recursion = Some(site),
+                SiteKind::Recursion => self.last_recursion = Some(site),
                 _ => self.last_helper = Some(site),
             },
             "m" => self.log.mark = Some([i64::from(u16::try_from(site).ok()?), number]),
@@ -450,11 +416,8 @@ impl LogParser<'_> {
     }
 
     fn add_to_write(&mut self, letter: &str, site: usize, number: i64) {
-        let is_of_board = self
-            .plan
-            .array_at(site)
-            .is_some_and(|written| self.array.is_none_or(|array| array == written));
-        if !is_of_board {
+        let is_board = |written| self.array.is_none_or(|array| array == written);
+        if !self.plan.array_at(site).is_some_and(is_board) {
             return;
         }
         let partial = self.partial.entry(site).or_default();
@@ -474,12 +437,8 @@ impl LogParser<'_> {
         let is_in_helper =
             matches!(self.plan.sites[site].kind, SiteKind::Write { is_in_helper: true, .. });
         self.log.calls[call].data.writes.push(self.log.events.len());
-        self.push(LogEventKind::Write(LoggedWrite {
-            site,
-            via: self.last_helper.filter(|_| is_in_helper),
-            place,
-            value,
-        }));
+        let via = self.last_helper.filter(|_| is_in_helper);
+        self.push(LogEventKind::Write(LoggedWrite { site, via, place, value }));
     }
 
     fn finish(mut self) -> Option<Log> {

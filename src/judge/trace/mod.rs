@@ -10,7 +10,7 @@
 //!    that fix the function, guided by `likeness`, a score of how close a run is to the textbook's.
 //! 5. `replaying` turns a trace into a run that the explorer can show.
 //!
-//! If the function is [`Untraceable`], the program is judged by its output alone.
+//! If the function cannot be traced, the program is judged by its output alone.
 
 mod calibration;
 mod edit;
@@ -28,14 +28,14 @@ mod tracer;
 
 use std::sync::Arc;
 
-pub use calibration::{FirstCall, LoggingCopy, MainInput};
+pub use calibration::{Calibration, LoggingCopy, MainInput};
 pub use edit::MendedLine;
 use harm::{Harm, HarmKind};
 #[cfg(feature = "trace")]
 use instrument::instrument;
-use log::{End, Log, LoggedWrite, Place, Plan};
+use log::{End, Log, LogEvent, LogEventKind, LoggedWrite, Place, Plan};
 pub use repair::find_repair;
-use roles::{Roles, cell_of};
+use roles::{Roles, Task, cell_of};
 pub use survey::Survey;
 pub use tracer::Tracer;
 
@@ -45,12 +45,13 @@ use super::text::Message;
 use crate::board::tiling::{Cell, Tiling};
 use crate::check::read::{Board, Reading};
 use crate::check::{CheckedBoard, Expected};
+use crate::replay::SourceLine;
 
 /// Why no [`Tracer`] could be made.
 #[derive(Debug)]
 pub enum NoTracer {
-    /// The program is not of a kind that can be traced.
-    Refused(Untraceable),
+    /// The program is not of a kind that can be traced. The message says why.
+    Refused(Message),
     /// We could not run it, for a reason such as Ctrl-C that is not the program's fault.
     Launch(launch::Error),
 }
@@ -58,7 +59,7 @@ pub enum NoTracer {
 impl NoTracer {
     /// Separates a launch error, which stops the judging, from an untraceable program, which is
     /// still judged by its output.
-    pub fn split<T>(outcome: Result<T, Self>) -> Result<Result<T, Untraceable>, launch::Error> {
+    pub fn split<T>(outcome: Result<T, Self>) -> Result<Result<T, Message>, launch::Error> {
         match outcome {
             Ok(value) => Ok(Ok(value)),
             Err(Self::Refused(refusal)) => Ok(Err(refusal)),
@@ -67,8 +68,8 @@ impl NoTracer {
     }
 }
 
-impl From<Untraceable> for NoTracer {
-    fn from(refusal: Untraceable) -> Self {
+impl From<Message> for NoTracer {
+    fn from(refusal: Message) -> Self {
         Self::Refused(refusal)
     }
 }
@@ -76,60 +77,6 @@ impl From<Untraceable> for NoTracer {
 impl From<launch::Error> for NoTracer {
     fn from(error: launch::Error) -> Self {
         Self::Launch(error)
-    }
-}
-
-/// Why a function cannot be traced.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Untraceable {
-    /// The program was given as an executable or a command, without its source.
-    NoSource,
-    /// tromino was built without the parsers.
-    #[cfg(not(feature = "trace"))]
-    NoParsers,
-    /// The parser reports an error in the function, or in a program where no function was found.
-    UnknownSyntax,
-    /// No function calls itself.
-    NoRecursion,
-    /// Some or all of the writes to the board are not statements like `a[i][j] = v`.
-    NoWrites,
-    /// The logged writes do not produce the board that the program prints.
-    OtherBoard,
-    /// The function fails, but perhaps only because `main` misread its input.
-    UnknownInput,
-    /// The program compiles, but our instrumented copy does not.
-    CopyDoesNotBuild,
-    /// No input that we tried made the copy call the function.
-    NeverCalled { name: String },
-    /// The first call crashes before it writes or calls anything.
-    StopsAtOnce { name: String, error: String },
-    /// The first call, such as `cover(0, 0, 1, 3, 4)`, returns without doing anything.
-    ReturnsAtOnce { call: String },
-    /// The parameters of this first call are not an origin, a hole and a side.
-    OtherShape { call: String },
-}
-
-impl Untraceable {
-    /// Returns the message that tells the user why the function was not traced.
-    pub fn describe(self) -> Message {
-        let reason = match self {
-            Self::NoSource => Message::UntracedNoSource,
-            #[cfg(not(feature = "trace"))]
-            Self::NoParsers => {
-                Message::Verbatim { text: "built without the feature `trace`".to_owned() }
-            }
-            Self::UnknownSyntax => Message::UntracedSyntax,
-            Self::OtherBoard => Message::UntracedOtherBoard,
-            Self::UnknownInput => Message::UntracedUnknownInput,
-            Self::NoRecursion => Message::UntracedNoRecursion,
-            Self::NoWrites => Message::UntracedNoWrites,
-            Self::CopyDoesNotBuild => Message::UntracedCopy,
-            Self::NeverCalled { name } => Message::UntracedNeverCalled { name },
-            Self::StopsAtOnce { name, error } => Message::UntracedStops { name, error },
-            Self::ReturnsAtOnce { call } => Message::UntracedIdle { call },
-            Self::OtherShape { call } => Message::UntracedShape { call },
-        };
-        Message::NotTraced { reason: Box::new(reason) }
     }
 }
 
@@ -145,9 +92,9 @@ struct Instrumented {
 fn instrument(
     _: &Project,
     _: super::homework::SourceLanguage,
-    _: &[crate::replay::SourceLine],
-) -> Result<Instrumented, Untraceable> {
-    Err(Untraceable::NoParsers)
+    _: &[SourceLine],
+) -> Result<Instrumented, Message> {
+    Err(Message::Verbatim { text: "built without the feature `trace`".to_owned() })
 }
 
 /// What a function did on one board.
@@ -175,6 +122,28 @@ impl Trace {
     /// Fills in the trace's harms. A right board has none, even if it differs from the textbook's.
     fn inspected(self) -> Self {
         if self.is_right { self } else { Self { harms: self.inspect(), ..self } }
+    }
+
+    /// The sub-board and the hole that the call with the index `call` was given.
+    fn task_of(&self, call: usize) -> Task {
+        self.roles.task(&self.log.calls[call])
+    }
+
+    /// The line of the function on which `event` happens. For a write in a helper, this is the line
+    /// that called the helper.
+    fn line_of(&self, event: usize) -> SourceLine {
+        let LogEvent { call, kind } = self.log.events[event];
+        let site = match kind {
+            LogEventKind::Test(test) => Some(self.log.tests[test].site),
+            LogEventKind::Write(write) => Some(write.via.unwrap_or(write.site)),
+            LogEventKind::Call(child) => self.log.calls[child].data.site,
+            LogEventKind::Return if !self.log.calls[call].is_idle() => {
+                return self.plan.last_line();
+            }
+            // A call that did nothing must have returned in its base case, which is near the top.
+            LogEventKind::Begin | LogEventKind::Return => None,
+        };
+        site.map_or(self.plan.first_line(), |site| self.plan.sites[site].line)
     }
 
     /// The row and column of `write`, counted from 0.

@@ -62,7 +62,7 @@ pub fn find_repair(
     let suspects = lines_to_change(failing, tracer);
     // The copy has room for only so many edits, so the likeliest lines come first.
     let mut lines = suspects.in_order().concat();
-    lines.extend(survey.harms().map(|harm| harm.line));
+    lines.extend(survey.lines_of_harms());
     let Some((editable, edits)) = tracer.with_edits(builder, &lines)? else {
         return Ok(Vec::new());
     };
@@ -121,10 +121,11 @@ fn lines_to_change(trace: &Trace, tracer: &Tracer) -> Suspects {
     let Some(harm) = trace.harms.first().filter(|_| tracer.doubt().is_none()) else {
         return Suspects { likeliest, tests, effects };
     };
-    likeliest.insert(0, harm.line);
-    likeliest.extend(tests.iter().filter(|&&test| test <= harm.line).max());
+    let line = trace.line_of(harm.event);
+    likeliest.insert(0, line);
+    likeliest.extend(tests.iter().filter(|&&test| test <= line).max());
     // Of two writes to one cell, or two calls on one quadrant, either may be the wrong one.
-    let events = || trace.log.own_events(harm.call);
+    let events = || trace.log.own_events(trace.log.events[harm.event].call);
     let place_at = |event| trace.log.write_at(event).map(|write| write.place);
     let is_twin =
         |&event: &usize| place_at(event).is_some_and(|place| Some(place) == place_at(harm.event));

@@ -58,9 +58,7 @@ impl Trace {
                         recording.begin_step(number);
                     }
                 }
-                LogEventKind::Call(child) => {
-                    named = self.roles.task(&self.log.calls[child]).hole.and_then(cell_of)
-                }
+                LogEventKind::Call(child) => named = self.task_of(child).hole.and_then(cell_of),
                 LogEventKind::Write(write) => {
                     named = self.cell_written(write);
                     written = named.zip(write.value).map(|(cell, value)| CellWrite { cell, value });
@@ -96,25 +94,28 @@ impl Trace {
     /// it, the test's outcome is described too.
     pub fn describe_failure(&self, mended: &[MendedLine], notation: Notation) -> Vec<Message> {
         let Some(stop) = self.first_stop(mended) else { return vec![self.outcome()] };
-        self.describe_test(stop.event).into_iter().chain([stop.harm.describe(notation)]).collect()
+        self.describe_test(stop.event)
+            .into_iter()
+            .chain([stop.harm.describe(self, notation)])
+            .collect()
     }
 
     /// Finds where the replay stops to show the first harm: at the last of the `mended` lines that
     /// ran before the harm in the same call, or else at the harm itself.
     fn first_stop(&self, mended: &[MendedLine]) -> Option<Stop> {
-        let harm = self.harms.first()?.clone();
+        let harm = *self.harms.first()?;
         let mended_at = |event: usize| {
-            let line = if event == harm.event { harm.line } else { self.line_of(event) };
-            Some((event, mended.iter().find(|mended| mended.line == line)?))
+            Some((event, mended.iter().find(|mended| mended.line == self.line_of(event))?))
         };
-        let mut earlier = self.log.own_events(harm.call).rev().filter(|&event| event <= harm.event);
+        let own_events = self.log.own_events(self.log.events[harm.event].call);
+        let mut earlier = own_events.rev().filter(|&event| event <= harm.event);
         // A line that only computes a value logs no event, so a lone mended line uses the harm's.
         let without_event = || Some((harm.event, mended.first().filter(|_| mended.len() == 1)?));
         Some(match earlier.find_map(mended_at).or_else(without_event) {
             Some((event, cause)) => {
                 Stop { event, line: cause.line, repair: Some(cause.describe()), harm }
             }
-            None => Stop { event: harm.event, line: harm.line, repair: None, harm },
+            None => Stop { event: harm.event, line: self.line_of(harm.event), repair: None, harm },
         })
     }
 
@@ -145,15 +146,6 @@ impl Trace {
             End::TooLong => Message::TraceTooLong { count: MAX_EVENTS },
             End::Crashed(error) => Message::TraceCrashes { name, error: error.clone() },
             End::Hung => Message::TraceHangs { name },
-        }
-    }
-
-    /// The line of the function on which `event` happens.
-    pub(super) fn line_of(&self, event: usize) -> SourceLine {
-        match (self.log.events[event].kind, self.log.site_of(event)) {
-            (_, Some(site)) => self.plan.sites[site].line,
-            (LogEventKind::Return, _) => self.plan.last_line(),
-            _ => self.plan.first_line(),
         }
     }
 
@@ -220,14 +212,14 @@ impl Commentary for TraceCommentary {
         if let Some(Stop { repair, harm, .. }) =
             self.stop.as_ref().filter(|stop| stop.event == event)
         {
-            let harm = harm.describe(current.notation);
+            let harm = harm.describe(trace, current.notation);
             // Only two sentences fit, and the cause matters more than its effect.
             let sentences =
                 repair.clone().into_iter().chain(trace.describe_test(event)).chain([harm]);
             return sentences.take(2).map(Phrase::from).collect();
         }
         if let Some(stop) = self.stop.as_ref().filter(|stop| stop.harm.event == event) {
-            return vec![stop.harm.describe(current.notation).into()];
+            return vec![stop.harm.describe(trace, current.notation).into()];
         }
         let line = trace.line_of(event).number;
         let call = &trace.log.calls[trace.log.events[event].call];

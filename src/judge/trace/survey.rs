@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use super::harm::{Harm, HarmKind};
+use super::harm::HarmKind;
 use super::log::End;
 use super::roles::place_of;
 use super::{Trace, Tracer};
 use crate::board::tiling::{Cell, Tiling};
 use crate::check::Cause;
 use crate::judge::launch::{Error, Runner};
+use crate::replay::SourceLine;
 use crate::replay::program::{Arguments, Program, Slip};
 use crate::replay::recorded::Recording;
 
@@ -88,19 +89,22 @@ impl Survey {
         failing().filter(|trace| Some(trace.tiling.k()) == k).collect()
     }
 
-    /// The harms on all the boards.
-    pub(super) fn harms(&self) -> impl Iterator<Item = &Harm> {
-        self.traces.iter().flat_map(|trace| &trace.harms)
+    /// The line of each harm on each of the boards.
+    pub(super) fn lines_of_harms(&self) -> impl Iterator<Item = SourceLine> {
+        let traces = self.traces.iter();
+        traces.flat_map(|trace| trace.harms.iter().map(|harm| trace.line_of(harm.event)))
     }
 
     /// Whether the function really makes the mistake that a printed board suggests.
     pub fn agrees_with(&self, cause: &Cause) -> bool {
-        let shows = |test: fn(&HarmKind) -> bool| self.harms().any(|harm| test(&harm.kind));
+        let mut harms = self.traces.iter().flat_map(|trace| &trace.harms).map(|harm| harm.kind);
         match cause {
             Cause::SwappedCoordinates => self.first_failure().is_none(),
-            Cause::NumbersRepeat => shows(|kind| matches!(kind, HarmKind::RepeatsNumber { .. })),
+            Cause::NumbersRepeat => {
+                harms.any(|kind| matches!(kind, HarmKind::RepeatsNumber { .. }))
+            }
             Cause::Slip { slip: Slip::GlobalT, .. } => {
-                shows(|kind| matches!(kind, HarmKind::WrongNumber { .. }))
+                harms.any(|kind| matches!(kind, HarmKind::WrongNumber { .. }))
             }
             _ if self.first_failure().is_none() => false,
             _ => cause

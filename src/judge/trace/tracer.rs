@@ -5,14 +5,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::calibration::{Calibration, LoggingCopy, MainInput};
 use super::edit::Edit;
-use super::log::{End, Log, Plan, RunSettings};
-use super::roles::{Roles, place_of};
-use super::{Instrumented, NoTracer, Trace, Untraceable, instrument};
+use super::log::{End, Log, RunSettings};
+use super::roles::place_of;
+use super::{NoTracer, Trace, instrument};
 use crate::board::tiling::{Cell, Tiling};
-use crate::judge::build::{Build, ProgramBuilder, Runnable};
-use crate::judge::convention::Convention;
+use crate::judge::build::ProgramBuilder;
 use crate::judge::homework::Project;
 use crate::judge::launch::{Error, Job, Output, Runner, parallel};
+use crate::judge::text::Message;
 use crate::replay::SourceLine;
 use crate::replay::recorded::MAX_TRACED_K;
 use crate::text::notation::Base;
@@ -27,26 +27,11 @@ const ERRORS_IN_ARITHMETIC: [&str; 4] =
 /// An instrumented program, and what is needed to trace its function on a given board.
 #[derive(Debug)]
 pub struct Tracer {
-    copy: Runnable,
-    plan: Arc<Plan>,
-    learnt: Learnt,
-}
-
-/// The facts about a program that were learnt from its first runs.
-#[derive(Clone, Debug)]
-struct Learnt {
-    roles: Roles,
-    doubt: Option<Untraceable>,
-    /// The array that is the board, if others are written too.
-    array: Option<String>,
-    /// When asked for `first_asked` in this convention, `main` passes the function `first_board`.
-    first_convention: Convention,
-    first_asked: Tiling,
-    first_board: Tiling,
-    /// Whether `main` read any of that input.
-    reads_input: bool,
-    /// The convention, if any, in which `main` passes the function whatever board it is asked for.
-    convention: Option<Convention>,
+    copy: LoggingCopy,
+    /// The program's first run, which showed what the function's parameters are.
+    first: Arc<Calibration>,
+    /// Whether `main` passes on any board that it is asked for in the first run's convention.
+    follows_input: bool,
     injection: Injection,
 }
 
@@ -83,21 +68,24 @@ enum Injection {
 impl Tracer {
     /// Learns how to run the function of `copy` on any board.
     pub fn new(runner: &Runner, copy: LoggingCopy, input: &MainInput) -> Result<Self, NoTracer> {
-        let first = Calibration::find(runner, &copy, input)?;
-        let is_as_asked = input.is_known && first.trace.tiling == first.asked;
-        let learnt = Learnt {
-            roles: first.trace.roles,
-            reads_input: first.has_read_input,
-            doubt: first.doubt,
-            array: first.array,
-            convention: is_as_asked.then(|| input.convention.clone()),
-            first_convention: input.convention.clone(),
-            first_asked: first.asked,
-            first_board: first.trace.tiling,
-            injection: Injection::None,
-        };
-        let mut tracer = Self { copy: copy.program, plan: copy.plan, learnt };
-        tracer.choose_injection(runner, &first.trace)?;
+        let first = Arc::new(Calibration::find(runner, &copy, input)?);
+        let follows_input = input.is_known && first.trace.tiling == first.asked;
+        let mut tracer = Self { copy, first, follows_input, injection: Injection::Input };
+        if follows_input && !tracer.first.trace.is_right {
+            // `main` may have a fixed board that happens to be the one we asked for. So ask for
+            // another, to see that it follows its input.
+            let other = Tiling::clamped(1, Cell::new(1, 0));
+            tracer.follows_input = tracer.trace(runner, other)?.is_some();
+        }
+        // Choose the most capable injection that works for this program.
+        tracer.injection = Injection::Arguments;
+        if tracer.copy.plan.reads_board || !tracer.repeats_first_run(runner)? {
+            tracer.injection = match tracer.follows_input {
+                true => Injection::Input,
+                false if tracer.copy.plan.can_move_mark => Injection::Mark,
+                false => Injection::None,
+            };
+        }
         Ok(tracer)
     }
 
@@ -108,45 +96,23 @@ impl Tracer {
         builder: &ProgramBuilder,
         lines: &[SourceLine],
     ) -> Result<Option<(Self, Vec<Edit>)>, Error> {
-        let Some(built) = &self.copy.built else { return Ok(None) };
-        let source = Project::of_files(self.plan.files.clone());
-        let Ok(Instrumented { project, edits, .. }) =
-            instrument(&source, built.recipe.language(), lines)
-        else {
+        let LoggingCopy { program, plan } = &self.copy;
+        let Some(built) = &program.built else { return Ok(None) };
+        let source = Project::of_files(plan.files.clone());
+        let Ok(edited) = instrument(&source, built.recipe.language(), lines) else {
             return Ok(None);
         };
-        let Build::Ready(copy) = builder.build_like(built, project)? else { return Ok(None) };
-        Ok(Some((
-            Self { copy: *copy, plan: Arc::clone(&self.plan), learnt: self.learnt.clone() },
-            edits,
-        )))
-    }
-
-    /// Chooses the most capable way of giving the function a board that works for this program.
-    fn choose_injection(&mut self, runner: &Runner, first: &Trace) -> Result<(), Error> {
-        if self.learnt.convention.is_some() && !first.is_right {
-            // `main` may have a fixed board that happens to be the one we asked for. So ask for
-            // another, to see that it follows its input.
-            self.learnt.injection = Injection::Input;
-            if self.trace(runner, Tiling::clamped(1, Cell::new(1, 0)))?.is_none() {
-                self.learnt.convention = None;
-            }
-        }
-        self.learnt.injection = Injection::Arguments;
-        if self.plan.reads_board || !self.repeats(runner, first)? {
-            self.learnt.injection = match self.learnt.convention {
-                Some(_) => Injection::Input,
-                None if self.plan.can_move_mark => Injection::Mark,
-                None => Injection::None,
-            };
-        }
-        Ok(())
+        let Ok(program) = builder.build_like(built, edited.project)? else { return Ok(None) };
+        let copy = LoggingCopy { program, plan: Arc::clone(plan) };
+        Ok(Some((Self { copy, first: Arc::clone(&self.first), ..*self }, edited.edits)))
     }
 
     /// Whether the function writes the same cells when we inject its first board as when `main`
     /// passed it. This catches a function that reads the array in a way that parsing missed.
-    fn repeats(&self, runner: &Runner, first: &Trace) -> Result<bool, Error> {
-        let output = self.settings_for(first.tiling).run(runner, &self.first_job())?;
+    fn repeats_first_run(&self, runner: &Runner) -> Result<bool, Error> {
+        let first = &self.first.trace;
+        let output =
+            self.settings_for(first.tiling).run(runner, &self.job_for(self.first.asked))?;
         let Some(again) = self.read(&output, first.tiling) else { return Ok(false) };
         // A stray write can end one run sooner than the other, so only their common part is
         // compared.
@@ -157,35 +123,35 @@ impl Tracer {
 
     /// The name of the function.
     pub fn function(&self) -> &str {
-        &self.plan.name
+        &self.copy.plan.name
     }
 
     /// The base from which the function counts rows and columns.
     pub fn base(&self) -> Base {
-        if self.learnt.roles.origin.base == 1 { Base::One } else { Base::Zero }
+        if self.first.trace.roles.origin.base == 1 { Base::One } else { Base::Zero }
     }
 
     /// The board that `main` gave the function when it was first run.
     pub fn first_board(&self) -> Tiling {
-        self.learnt.first_board
+        self.first.trace.tiling
     }
 
     /// Whether `main` reads any input before it calls the function.
     pub fn reads_input(&self) -> bool {
-        self.learnt.reads_input
+        self.first.has_read_input
     }
 
     /// The reason to refuse the function if its shape is in doubt, unless a repair is found.
-    pub fn doubt(&self) -> Option<&Untraceable> {
-        self.learnt.doubt.as_ref()
+    pub fn doubt(&self) -> Option<&Message> {
+        self.first.doubt.as_ref()
     }
 
     /// Whether the function can be given `tiling`.
     pub fn can_take(&self, tiling: Tiling) -> bool {
-        match self.learnt.injection {
+        match self.injection {
             Injection::Arguments | Injection::Input => (1..=MAX_TRACED_K).contains(&tiling.k()),
-            Injection::Mark => (1..=self.learnt.first_board.k()).contains(&tiling.k()),
-            Injection::None => tiling == self.learnt.first_board,
+            Injection::Mark => (1..=self.first_board().k()).contains(&tiling.k()),
+            Injection::None => tiling == self.first_board(),
         }
     }
 
@@ -200,29 +166,22 @@ impl Tracer {
         runner: &Runner,
         tilings: &[Tiling],
     ) -> Result<Vec<Option<Trace>>, Error> {
-        let trials = |tilings: &[Tiling], is_through_main| -> Vec<_> {
-            tilings
-                .iter()
-                .map(|&tiling| Trial { tiling, edits: Vec::new(), is_through_main })
-                .collect()
+        let run = |tilings: &[Tiling], is_through_main| {
+            let trial = |&tiling| Trial { tiling, edits: Vec::new(), is_through_main };
+            self.run_trials(runner, &Vec::from_iter(tilings.iter().map(trial)), Trace::inspected)
         };
-        let is_by_input = self.learnt.injection == Injection::Input;
-        let mut traces =
-            self.run_trials(runner, &trials(tilings, is_by_input), Trace::inspected)?;
+        let is_by_input = self.injection == Injection::Input;
+        let mut traces = run(tilings, is_by_input)?;
         // The function may use a global that `main` has set for the first board, and so fail only
         // because we replaced its arguments. If possible, run each failed board again through
         // `main`.
-        if self.learnt.convention.is_some() && !is_by_input {
-            let mut failed: Vec<_> = traces
-                .iter_mut()
-                .flatten()
-                .filter(|trace| !trace.is_right && trace.log.end != End::Hung)
-                .collect();
+        if self.follows_input && !is_by_input {
+            let has_failed = |trace: &&mut Trace| !trace.is_right && trace.log.end != End::Hung;
+            let failed: Vec<_> = traces.iter_mut().flatten().filter(has_failed).collect();
             let boards: Vec<_> = failed.iter().map(|trace| trace.tiling).collect();
-            let again = self.run_trials(runner, &trials(&boards, true), Trace::inspected)?;
-            for (trace, again) in failed.iter_mut().zip(again) {
+            for (trace, again) in failed.into_iter().zip(run(&boards, true)?) {
                 if let Some(again) = again {
-                    **trace = again;
+                    *trace = again;
                 }
             }
         }
@@ -231,10 +190,7 @@ impl Tracer {
 
     /// Whether the program's array is wide enough for the board, as far as that is known.
     pub fn has_room_for(&self, trace: &Trace) -> bool {
-        trace
-            .log
-            .width
-            .is_none_or(|width| width >= trace.tiling.side() as i64 + self.learnt.roles.base)
+        trace.log.width.is_none_or(|width| width >= trace.tiling.side() as i64 + trace.roles.base)
     }
 
     /// Whether `trace` may be counted. A wrong board does not count if it may be due to a small
@@ -245,8 +201,7 @@ impl Tracer {
         } else if trace.is_right || trace.has_own_mistake() {
             return true;
         }
-        let is_beyond_main =
-            self.learnt.convention.is_none() && trace.tiling.k() > self.learnt.first_board.k();
+        let is_beyond_main = !self.follows_input && trace.tiling.k() > self.first_board().k();
         let has_failed_in_writing =
             trace.log.writes().next_back().is_some_and(|last| last.value.is_none());
         match &trace.log.end {
@@ -255,9 +210,7 @@ impl Tracer {
             }
             // Any other crash counts only if too small an array is ruled out.
             End::Crashed(_) => {
-                self.learnt.injection == Injection::Arguments
-                    && !has_failed_in_writing
-                    && !is_beyond_main
+                self.injection == Injection::Arguments && !has_failed_in_writing && !is_beyond_main
             }
             // A correct function may simply write more than a trace holds.
             End::TooLong => !trace.harms.is_empty(),
@@ -271,24 +224,23 @@ impl Tracer {
     }
 
     fn settings_for(&self, tiling: Tiling) -> RunSettings {
-        let injected = RunSettings {
-            base: self.learnt.roles.base,
-            arguments: self.learnt.roles.arguments_for(&tiling),
-            ..RunSettings::default()
-        };
-        match self.learnt.injection {
+        let roles = self.first.trace.roles;
+        let arguments = roles.arguments_for(&tiling);
+        let injected = RunSettings { base: roles.base, arguments, ..RunSettings::default() };
+        match self.injection {
             Injection::Arguments => RunSettings { diverted_side: tiling.side() as i64, ..injected },
             Injection::Mark => RunSettings {
-                scanned_side: self.learnt.first_board.side() as i64,
-                new_mark: Some(self.learnt.roles.in_array(tiling.defect())),
+                scanned_side: self.first_board().side() as i64,
+                new_mark: Some(roles.in_array(tiling.defect())),
                 ..injected
             },
             Injection::Input | Injection::None => RunSettings::default(),
         }
     }
 
-    fn first_job(&self) -> Job {
-        self.learnt.first_convention.ask(&self.copy.command, &self.learnt.first_asked)
+    /// The job that asks `main` for `tiling`.
+    fn job_for(&self, tiling: Tiling) -> Job {
+        self.first.convention.ask(&self.copy.program.command, &tiling)
     }
 
     /// Runs `trials`, and maps each trace through `keep`.
@@ -302,20 +254,14 @@ impl Tracer {
             edits: trial.edits.clone(),
             ..self.settings_for(trial.tiling)
         };
-        let job_for =
-            |trial: &Trial| match self.learnt.convention.as_ref().filter(|_| trial.is_through_main)
-            {
-                Some(convention) => convention.ask(&self.copy.command, &trial.tiling),
-                None => self.first_job(),
-            };
-        let hosted = match self.copy.host.as_ref().filter(|_| trials.len() >= MIN_RUNS_FOR_HOST) {
-            Some(host) => {
-                let jobs: Vec<_> = trials
-                    .iter()
-                    .map(|trial| settings_for(trial).added_to(job_for(trial)))
-                    .collect();
-                host.run_all(runner, &jobs)?
-            }
+        let job_for = |trial: &Trial| {
+            let is_asked_for = self.follows_input && trial.is_through_main;
+            self.job_for(if is_asked_for { trial.tiling } else { self.first.asked })
+        };
+        let hosted_job = |trial| settings_for(trial).added_to(job_for(trial));
+        let host = self.copy.program.host.as_ref().filter(|_| trials.len() >= MIN_RUNS_FOR_HOST);
+        let hosted = match host {
+            Some(host) => host.run_all(runner, &Vec::from_iter(trials.iter().map(hosted_job)))?,
             None => trials.iter().map(|_| None).collect(),
         };
         let has_hung = AtomicBool::new(false);
@@ -339,14 +285,15 @@ impl Tracer {
 
     /// Parses the trace in `output`. Returns `None` unless the function was called on `tiling`.
     fn read(&self, output: &Output, tiling: Tiling) -> Option<Trace> {
-        let log = Log::read(output, &self.plan, self.learnt.array.as_deref())?;
-        let task = self.learnt.roles.task(&log.calls[0]);
+        let log = Log::read(output, &self.copy.plan, self.first.array.as_deref())?;
+        let roles = self.first.trace.roles;
+        let task = roles.task(&log.calls[0]);
         let is_as_meant = task.side == tiling.side() as i64
             && task.hole.is_none_or(|hole| hole == place_of(tiling.defect()));
         // If no mark was found to move, a function that searches for its hole has run with the
         // defect that `main` chose, not with ours.
         let is_unmoved =
-            self.learnt.injection == Injection::Mark && task.hole.is_none() && log.mark.is_none();
-        (is_as_meant && !is_unmoved).then(|| Trace::new(log, &self.plan, self.learnt.roles, tiling))
+            self.injection == Injection::Mark && task.hole.is_none() && log.mark.is_none();
+        (is_as_meant && !is_unmoved).then(|| Trace::new(log, &self.copy.plan, roles, tiling))
     }
 }

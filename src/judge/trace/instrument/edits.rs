@@ -4,12 +4,12 @@
 //!
 //! Only arithmetic on whole numbers is changed, so that every edited expression still compiles.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::syntax::{Function, assigned, descendants, parts};
+use super::syntax::{Function, assigned, descendants, is_number, parts};
 use super::variables::Variables;
 use crate::judge::homework::{SourceLanguage, lexing};
 use crate::judge::trace::edit::{Edit, edited};
@@ -21,7 +21,6 @@ const OPERATORS: [&[&str]; 4] =
 const CONNECTIVES: [&[&str]; 2] = [&["&&", "||"], &["and", "or"]];
 const SIGNS: &[&str] = &["+", "-"];
 const PRODUCTS: &[&str] = &["*", "/", "//", "%"];
-const PYTHON_PRODUCTS: &[&str] = &["//", "%", "*"];
 /// The kinds of node that are arithmetic if all their parts are.
 const COMPOUNDS: [&str; 10] = [
     "binary_expression",
@@ -188,8 +187,7 @@ impl<'a> EditFinder<'a> {
     }
 
     fn number_at(&self, node: Node) -> Option<i64> {
-        let is_literal = node.kind().contains("integer") || node.kind() == "number_literal";
-        is_literal.then(|| self.function.text_of(node).parse().ok())?
+        is_number(node).then(|| self.function.text_of(node).parse().ok())?
     }
 
     /// Returns the variants of `expression`, likeliest first. The order matters because the first
@@ -253,38 +251,30 @@ impl<'a> EditFinder<'a> {
     /// Returns the possible replacements for `token`.
     fn other_tokens(&self, token: Node<'a>) -> Vec<String> {
         let text = self.function.text_of(token);
-        let is_python = self.function.language() == SourceLanguage::Python;
-        let names = |integer_type| {
-            self.variables.alternatives_at(token, integer_type).into_iter().map(String::from)
-        };
-        let mut others: Vec<String> = if let Some(number) = self.number_at(token) {
-            let mut numbers = vec![number.saturating_sub(1), number.saturating_add(1), 0, 1, 2];
-            numbers.sort_unstable();
-            numbers.dedup();
-            let spell =
-                |value: i64| if value < 0 { format!("({value})") } else { value.to_string() };
-            numbers
-                .into_iter()
-                .filter(|&value| value != number)
-                .map(spell)
-                .chain(names("int"))
-                .collect()
+        let names = |integer_type| self.variables.alternatives_at(token, integer_type);
+        let mut numbers = BTreeSet::new();
+        let others = if let Some(number) = self.number_at(token) {
+            numbers.extend([number.saturating_sub(1), number.saturating_add(1), 0, 1, 2]);
+            numbers.remove(&number);
+            names("int")
         } else if let Some(variable) = self.variables.read_by(token) {
-            variable.integer_type.into_iter().flat_map(names).collect()
-        } else if text == "=" {
-            vec!["==".to_owned(), "+".to_owned(), "-".to_owned()]
-        } else if is_python && (text == "/" || PYTHON_PRODUCTS.contains(&text)) {
-            PYTHON_PRODUCTS.iter().map(|&operator| operator.to_owned()).collect()
+            variable.integer_type.map(names).unwrap_or_default()
         } else {
-            let group = OPERATORS.iter().chain(&CONNECTIVES).find(|group| group.contains(&text));
-            group
-                .into_iter()
-                .flat_map(|group| *group)
-                .map(|&operator| operator.to_owned())
-                .collect()
+            self.operators_like(text).to_vec()
         };
-        others.retain(|other| other != text);
-        others
+        let spell = |value: i64| if value < 0 { format!("({value})") } else { value.to_string() };
+        let others = others.into_iter().filter(|&other| other != text).map(String::from);
+        numbers.into_iter().map(spell).chain(others).collect()
+    }
+
+    /// Returns the operators that may be meant by `operator`.
+    fn operators_like(&self, operator: &str) -> &'static [&'static str] {
+        let mut groups = OPERATORS.into_iter().chain(CONNECTIVES);
+        match (operator, self.function.language()) {
+            ("=", _) => &["==", "+", "-"],
+            ("/" | "//" | "%" | "*", SourceLanguage::Python) => &["//", "%", "*"],
+            _ => groups.find(|group| group.contains(&operator)).unwrap_or_default(),
+        }
     }
 
     fn is_operand(&self, token: Node) -> bool {

@@ -18,10 +18,11 @@ use syntax::{CallSyntax, Dialect, Function};
 use tree_sitter::Tree;
 use variables::Variables;
 
+use super::Instrumented;
 use super::edit::Edit;
 use super::log::{CodeSite, Plan, SiteKind};
-use super::{Instrumented, Untraceable};
 use crate::judge::homework::{Project, SourceFile, SourceLanguage};
+use crate::judge::text::Message;
 use crate::replay::SourceLine;
 
 /// A copy has at most this many edits in it. Java allows a method only 64 KiB.
@@ -33,21 +34,21 @@ pub fn instrument(
     project: &Project,
     language: SourceLanguage,
     to_edit: &[SourceLine],
-) -> Result<Instrumented, Untraceable> {
+) -> Result<Instrumented, Message> {
     let dialect = Dialect::of(language);
     let project = Project::of_files(project.files.iter().map(with_line_feeds).collect());
     let trees: Vec<_> = project.files.iter().map(|file| dialect.parse(&file.text)).collect();
     let functions = functions_in(&project, &trees, dialect);
     let has_errors = trees.iter().flatten().any(|tree| tree.root_node().has_error());
     let traced = TracedFunctions::choose(&functions)
-        .map_err(|refusal| if has_errors { Untraceable::UnknownSyntax } else { refusal })?;
+        .map_err(|refusal| if has_errors { Message::UntracedSyntax } else { refusal })?;
     let boards = traced.boards();
     let has_other_writes =
         |function: &&Function| function.other_writes.iter().any(|name| boards.contains(name));
     if traced.members.iter().any(|member| member.node.has_error()) {
-        return Err(Untraceable::UnknownSyntax);
+        return Err(Message::UntracedSyntax);
     } else if traced.members.iter().any(has_other_writes) {
-        return Err(Untraceable::NoWrites);
+        return Err(Message::UntracedNoWrites);
     }
 
     let mut rewriter = Rewriter::new(dialect, project.files.len());
@@ -132,14 +133,14 @@ struct TracedFunctions<'a> {
 
 impl<'a> TracedFunctions<'a> {
     /// Chooses the function with the most recursive calls, of those that write to a board.
-    fn choose(all: &'a [Function<'a>]) -> Result<Self, Untraceable> {
+    fn choose(all: &'a [Function<'a>]) -> Result<Self, Message> {
         let choices = all.iter().map(|root| Self::starting_from(root, all));
         let recursive: Vec<_> = choices.filter(|traced| traced.recursive_calls() > 0).collect();
         if recursive.is_empty() {
-            return Err(Untraceable::NoRecursion);
+            return Err(Message::UntracedNoRecursion);
         }
         let writing = recursive.into_iter().filter(|traced| !traced.boards().is_empty());
-        writing.max_by_key(Self::recursive_calls).ok_or(Untraceable::NoWrites)
+        writing.max_by_key(Self::recursive_calls).ok_or(Message::UntracedNoWrites)
     }
 
     fn starting_from(root: &'a Function<'a>, all: &'a [Function<'a>]) -> Self {
@@ -185,7 +186,7 @@ impl<'a> TracedFunctions<'a> {
         for member in &self.members {
             for call in &member.calls {
                 let kind = if self.is_recursive(call) {
-                    SiteKind::Recursion { argument_lines: self.argument_lines(call, member) }
+                    SiteKind::Recursion
                 } else if *member == self.root() && !callees(call, self.all).is_empty() {
                     SiteKind::Helper
                 } else {
@@ -224,26 +225,6 @@ impl<'a> TracedFunctions<'a> {
             }
         }
         edits
-    }
-
-    /// Returns the line of the argument for each logged parameter. A call may span several lines.
-    fn argument_lines(&self, call: &CallSyntax, caller: &Function) -> Vec<SourceLine> {
-        let parameters = &self.root().parameters;
-        let by_name = |name| call.arguments.iter().find(|argument| argument.keyword == Some(name));
-        // Python's `self` is a parameter without an argument, which shifts the others by one.
-        let unmatched = usize::from(
-            parameters.first().is_some_and(|first| ["self", "cls"].contains(&first.name)),
-        );
-        let line = |(index, name): (usize, &'a str)| {
-            let argument =
-                by_name(name).or_else(|| call.arguments.get(index.checked_sub(unmatched)?));
-            caller.line_of(argument.map_or(call.node, |argument| argument.node))
-        };
-        let logged = parameters.iter().enumerate().filter(|(_, parameter)| parameter.is_logged);
-        let lines = logged.flat_map(|(index, parameter)| {
-            vec![line((index, parameter.name)); numbers_in(parameter.name, caller.language()).len()]
-        });
-        lines.collect()
     }
 
     fn add_write_sites(

@@ -65,8 +65,8 @@ impl Rewriter {
             Python => self.wrap(file, call.node.byte_range(), format!("({note} or "), ")"),
             // Java has no comma operator, so the first argument passes through the runtime.
             Java => {
-                if let Some(first) = call.arguments.first() {
-                    self.pass_through(file, first.node, "call", site);
+                if let Some(&first) = call.arguments.first() {
+                    self.pass_through(file, first, "call", site);
                 }
             }
         }

@@ -143,13 +143,7 @@ pub struct Parameter<'a> {
 pub struct CallSyntax<'a> {
     pub node: Node<'a>,
     pub name: &'a str,
-    pub arguments: Vec<Argument<'a>>,
-}
-
-/// An argument of a call, with its `keyword` if it is Python's `keyword=value`.
-pub struct Argument<'a> {
-    pub node: Node<'a>,
-    pub keyword: Option<&'a str>,
+    pub arguments: Vec<Node<'a>>,
 }
 
 /// `array[row][col]`, or Python's `array[row, col]`.
@@ -190,10 +184,13 @@ impl PartialEq for Function<'_> {
 impl CellSyntax<'_> {
     /// Whether the row or the column is a numeric literal, as in `a[0][j]`.
     pub fn has_literal_index(&self) -> bool {
-        [self.row, self.col]
-            .iter()
-            .any(|index| index.kind().contains("integer") || index.kind() == "number_literal")
+        is_number(self.row) || is_number(self.col)
     }
+}
+
+/// Whether `node` is a numeric literal.
+pub fn is_number(node: Node) -> bool {
+    node.kind().contains("integer") || node.kind() == "number_literal"
 }
 
 /// The children of `node`, without punctuation and comments.
@@ -380,25 +377,16 @@ impl<'a> Function<'a> {
     }
 
     fn call(&self, node: Node<'a>) -> Option<CallSyntax<'a>> {
-        let argument = |node: Node<'a>| {
-            let keyword =
-                node.child_by_field_name("name").filter(|_| node.kind() == "keyword_argument");
-            Argument { node, keyword: keyword.map(|name| self.text_of(name)) }
-        };
         Some(CallSyntax {
             node,
             name: last_word(self.text_of(node.child_by_field_name(self.dialect.callee)?)),
-            arguments: parts(node.child_by_field_name("arguments")?)
-                .into_iter()
-                .map(argument)
-                .collect(),
+            arguments: parts(node.child_by_field_name("arguments")?),
         })
     }
 
     /// Returns the expression that `node` indexes, if `node` is a subscript.
     fn indexed(&self, node: Node<'a>) -> Option<Node<'a>> {
-        node.child_by_field_name(self.dialect.array)
-            .filter(|_| node.kind() == self.dialect.subscript)
+        node.child_by_field_name(self.dialect.array).filter(|_| self.is_subscript(node))
     }
 
     /// Returns the name of the array that `node` indexes, such as `a` for `a[i][j]`.

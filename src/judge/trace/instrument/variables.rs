@@ -50,13 +50,7 @@ impl<'a> Variables<'a> {
         let mentioned = lexing::words(function.text_of(function.node)).collect();
         let mut variables = Self { function, all: Vec::new(), mentioned };
         for parameter in &function.parameters {
-            variables.all.push(Variable {
-                name: parameter.name,
-                integer_type: parameter.is_logged.then_some(parameter.type_name),
-                scope: function.body.byte_range(),
-                settings: Vec::new(),
-                is_always_set: true,
-            });
+            variables.add(parameter.name, parameter.is_logged.then_some(parameter.type_name));
         }
         if function.language() == SourceLanguage::Python {
             variables.add_python_names();
@@ -71,6 +65,13 @@ impl<'a> Variables<'a> {
             }
         }
         variables
+    }
+
+    /// Adds a variable that can be read anywhere in the function.
+    fn add(&mut self, name: &'a str, integer_type: Option<&'a str>) {
+        let scope = self.function.body.byte_range();
+        let settings = Vec::new();
+        self.all.push(Variable { name, integer_type, scope, settings, is_always_set: true });
     }
 
     fn add_declarations(&mut self) {
@@ -121,13 +122,7 @@ impl<'a> Variables<'a> {
             let name = function.text_of(node);
             let is_member = ["attribute", "name"].iter().any(|field| is_field(node, field));
             if !is_member && self.all.iter().all(|variable| variable.name != name) {
-                self.all.push(Variable {
-                    name,
-                    integer_type: Some(""),
-                    scope: function.body.byte_range(),
-                    settings: Vec::new(),
-                    is_always_set: true,
-                });
+                self.add(name, Some(""));
             }
         }
         let is_no_number = |node: &&Node| {
