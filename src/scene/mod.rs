@@ -10,7 +10,7 @@ mod view;
 
 pub use ink::{Colouring, Hue, Ink, LevelColour, PieceTraits, Shade, Shading};
 pub use palette::{BasicColour, Colour, Palette, Rgb, Swatch, Theme};
-pub use shapes::{Corner, Metrics, PixelRect, PixelSize, Stroke};
+pub use shapes::{Corner, Edge, Metrics, PixelRect, PixelSize, Stroke};
 pub use view::{GridSize, Spot, View, Viewport};
 
 use crate::board::tiling::{Cell, Tromino, Window};
@@ -233,11 +233,8 @@ impl Scene {
 
     /// Puts `glyph` on the square that shows `cell`, in place of any number.
     pub fn mark(&mut self, cell: Cell, glyph: Glyph) {
-        self.replace_text(cell, glyph.text());
-        if let Some(last) = self.inscriptions.last_mut().filter(|_| self.view.spot(cell).is_some())
-        {
-            last.is_glyph = true;
-        }
+        self.erase_text(cell);
+        self.label(cell, glyph.text());
     }
 
     /// Writes one character on a square that has no text yet, with a glyph's priority over numbers.
@@ -250,23 +247,23 @@ impl Scene {
 
     /// Writes `text` on the square that shows `cell`, replacing any text on or spreading onto it.
     pub fn replace_text(&mut self, cell: Cell, text: &str) {
+        self.erase_text(cell);
+        self.inscribe(cell, text);
+    }
+
+    fn erase_text(&mut self, cell: Cell) {
         let Some(spot) = self.view.spot(cell) else { return };
         self.inscriptions.retain(|inscription| inscription.spot != spot);
         for inscription in self.inscriptions.iter_mut().filter(|other| other.spot.row == spot.row) {
             inscription.spread.take_if(|col| *col == spot.col);
         }
-        self.inscribe(cell, text);
     }
 
     /// Writes `text` on the square that shows `cell`.
     pub fn inscribe(&mut self, cell: Cell, text: &str) {
         if let Some(spot) = self.view.spot(cell) {
-            self.inscriptions.push(Inscription {
-                spot,
-                spread: None,
-                text: text.to_owned(),
-                is_glyph: false,
-            });
+            let text = text.to_owned();
+            self.inscriptions.push(Inscription { spot, spread: None, text, is_glyph: false });
         }
     }
 

@@ -7,7 +7,7 @@
 
 use std::ops::Range;
 
-use super::{FrameKind, FrameRect, GridSize, Ink, Inscription, Scene, Spot};
+use super::{FrameKind, FrameRect, GridSize, Ink, Inscription, Scene, Spot, Square};
 
 /// A rectangle of pixels within the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,17 +27,6 @@ impl PixelRect {
             y: y - margin,
             width: width + 2 * margin,
             height: height + 2 * margin,
-        }
-    }
-
-    /// The rectangle with `margin` less on every side.
-    fn shrunk(self, margin: usize) -> Self {
-        let Self { x, y, width, height } = self;
-        Self {
-            x: x + margin,
-            y: y + margin,
-            width: width - 2 * margin,
-            height: height - 2 * margin,
         }
     }
 }
@@ -106,18 +95,18 @@ impl Scene {
     pub fn shapes(&self, metrics: Metrics, fill: impl FnMut(PixelRect, Ink)) {
         let extent = metrics.extent(self.size());
         let mut brush = Brush { scene: self, metrics, extent, fill };
-        if metrics.gutter > 0 {
-            // The backdrop ends with the outer gutters, so a frame that overhangs them stands out.
-            let whole = PixelRect { x: 0, y: 0, width: extent.width, height: extent.height };
-            (brush.fill)(whole.shrunk(metrics.overhang), Ink::Backdrop);
-        }
         if metrics.gutter == 0 {
             return brush.squares_without_gutters();
         }
+        // The backdrop ends with the outer gutters, so a frame that overhangs them stands out.
+        let inset = |length: usize| metrics.overhang as isize..(length - metrics.overhang) as isize;
+        brush.rect(inset(extent.width), inset(extent.height), Ink::Backdrop);
         for (spot, square) in self.squares() {
             (brush.fill)(metrics.square(spot), square.ink);
         }
-        brush.all_joints();
+        for (spot, square) in self.squares().filter(|(_, square)| square.piece.is_some()) {
+            brush.joints(spot, square.ink);
+        }
         let (enclosing, others): (Vec<&FrameRect>, Vec<_>) =
             self.frames.iter().partition(|frame| frame.kind == FrameKind::Enclosing);
         for frame in enclosing {
@@ -144,38 +133,45 @@ impl Scene {
     /// The grid lines `rows` and `cols`, from one side of `frame` to the other, except where they
     /// would cross a piece.
     fn strokes(&self, frame: &FrameRect, rows: &[isize], cols: &[isize]) -> Vec<Stroke> {
-        let edge = |x, y, right, down| Stroke {
-            from: Corner { x, y },
-            to: Corner { x: x + right, y: y + down },
-        };
         let across =
-            rows.iter().flat_map(|&y| (frame.left..frame.right).map(move |x| edge(x, y, 1, 0)));
+            rows.iter().flat_map(|&y| (frame.left..frame.right).map(move |x| Edge::Top(y, x)));
         let down =
-            cols.iter().flat_map(|&x| (frame.top..frame.bottom).map(move |y| edge(x, y, 0, 1)));
-        let is_drawn = |&edge: &Stroke| !self.is_inside_piece(edge);
-
+            cols.iter().flat_map(|&x| (frame.top..frame.bottom).map(move |y| Edge::Left(y, x)));
         let mut strokes: Vec<Stroke> = Vec::new();
-        for edge in across.chain(down).filter(is_drawn) {
-            let is_in_line = |last: &Stroke| last.from.x == edge.to.x || last.from.y == edge.to.y;
+        for edge in across.chain(down).filter(|&edge| self.joint(edge).is_none()) {
+            let (from, to) = match edge {
+                Edge::Top(y, x) => (Corner { x, y }, Corner { x: x + 1, y }),
+                Edge::Left(y, x) => (Corner { x, y }, Corner { x, y: y + 1 }),
+            };
+            let is_in_line = |last: &Stroke| last.from.x == to.x || last.from.y == to.y;
             match strokes.last_mut() {
-                Some(last) if last.to == edge.from && is_in_line(last) => last.to = edge.to,
-                _ => strokes.push(edge),
+                Some(last) if last.to == from && is_in_line(last) => last.to = to,
+                _ => strokes.push(Stroke { from, to }),
             }
         }
         strokes
     }
 
-    /// Whether `edge`, which is one square long, lies between two squares of the same piece.
-    fn is_inside_piece(&self, Stroke { from, to }: Stroke) -> bool {
-        let before = if from.y == to.y {
-            self.square_at(from.y - 1, from.x)
-        } else {
-            self.square_at(from.y, from.x - 1)
-        };
-        before
-            .zip(self.square_at(from.y, from.x))
-            .is_some_and(|(before, after)| before.joins(after))
+    /// The squares before and after `edge`.
+    pub fn beside(&self, edge: Edge) -> [Option<Square>; 2] {
+        match edge {
+            Edge::Top(row, col) => [self.square_at(row - 1, col), self.square_at(row, col)],
+            Edge::Left(row, col) => [self.square_at(row, col - 1), self.square_at(row, col)],
+        }
     }
+
+    /// The ink of the piece that runs through `edge`, if one does.
+    pub fn joint(&self, edge: Edge) -> Option<Ink> {
+        let [Some(before), Some(after)] = self.beside(edge) else { return None };
+        before.joins(after).then(|| before.ink.min(after.ink))
+    }
+}
+
+/// The top or left edge of the square at a row and column, which may lie outside the scene.
+#[derive(Clone, Copy)]
+pub enum Edge {
+    Top(isize, isize),
+    Left(isize, isize),
 }
 
 /// Draws the parts of a scene, and clips what runs off the picture.
@@ -195,13 +191,6 @@ impl<F: FnMut(PixelRect, Ink)> Brush<'_, F> {
         let height = clip(down.end, self.extent.height).saturating_sub(y);
         if width > 0 && height > 0 {
             (self.fill)(PixelRect { x, y, width, height }, ink);
-        }
-    }
-
-    fn all_joints(&mut self) {
-        let scene = self.scene;
-        for (spot, square) in scene.squares().filter(|(_, square)| square.piece.is_some()) {
-            self.joints(spot, square.ink);
         }
     }
 
@@ -242,10 +231,8 @@ impl<F: FnMut(PixelRect, Ink)> Brush<'_, F> {
         for (spot, square) in scene.squares() {
             let is_odd = |frame: &FrameRect| frame.is_in_odd_part(spot);
             let is_darker = square.ink == Ink::Bare && frame.is_some_and(is_odd);
-            (self.fill)(
-                self.metrics.square(spot),
-                if is_darker { Ink::Outside } else { square.ink },
-            );
+            let ink = if is_darker { Ink::Outside } else { square.ink };
+            (self.fill)(self.metrics.square(spot), ink);
         }
         let Some(&FrameRect { top, left, bottom, right, .. }) = frame else { return };
         let margin = self.metrics.margin() as isize;

@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::style::{Modifier, Style};
 use ratatui::text::Span;
 
-use crate::scene::{FrameKind, FrameRect, Ink, Scene, Square};
+use crate::scene::{Edge, FrameKind, FrameRect, Ink, Scene};
 use crate::tui::app::Colours;
 use crate::tui::layout::Placement;
 use crate::tui::ui::kit::Look;
@@ -13,17 +13,13 @@ use crate::tui::ui::kit::Look;
 const COMPACT_PITCH: usize = 2;
 
 pub fn paint(look: Look, scene: &Scene, placement: Placement, buffer: &mut Buffer) {
-    let painter = OutlinePainter {
-        look,
-        grid: Grid { scene, shows_enclosing: placement.metrics.pitch > COMPACT_PITCH },
-    };
+    let pitch = placement.metrics.pitch;
+    let painter = OutlinePainter { look, scene, pitch };
     for position in placement.area.positions() {
         let x = usize::from(position.x - placement.area.x);
         let y = usize::from(position.y - placement.area.y);
-        let glyph = match placement.metrics.pitch {
-            COMPACT_PITCH => painter.compact(x, y),
-            pitch => painter.roomy(x, y, pitch),
-        };
+        let glyph =
+            if pitch == COMPACT_PITCH { painter.compact(x, y) } else { painter.roomy(x, y) };
         if let Some(cell) = buffer.cell_mut(position) {
             cell.reset();
             cell.set_char(glyph.character).set_style(glyph.style);
@@ -63,7 +59,8 @@ struct StyledChar {
 
 struct OutlinePainter<'a> {
     look: Look,
-    grid: Grid<'a>,
+    scene: &'a Scene,
+    pitch: usize,
 }
 
 impl OutlinePainter<'_> {
@@ -72,14 +69,15 @@ impl OutlinePainter<'_> {
     }
 
     /// Returns the glyph at `x`, `y` at a pitch where lines have rows and columns of their own.
-    fn roomy(&self, x: usize, y: usize, pitch: usize) -> StyledChar {
+    fn roomy(&self, x: usize, y: usize) -> StyledChar {
+        let pitch = self.pitch;
         let rows_per_square = pitch / 2;
         let row = (y / rows_per_square) as isize;
         let col = (x / pitch) as isize;
         let down = y % rows_per_square;
         let across = x % pitch;
-        match (down, across, self.grid.scene.square_at(row, col)) {
-            (0, 0, _) => self.on(Ink::Backdrop, self.grid.junction(row, col)),
+        match (down, across, self.scene.square_at(row, col)) {
+            (0, 0, _) => self.on(Ink::Backdrop, self.junction(row, col)),
             (0, ..) => self.edge(Edge::Top(row, col), LineWeight::horizontal),
             (_, 0, _) | (.., None) => self.edge(Edge::Left(row, col), LineWeight::vertical),
             (.., Some(square)) if down == rows_per_square / 2 && across == pitch / 2 => {
@@ -90,7 +88,7 @@ impl OutlinePainter<'_> {
     }
 
     fn edge(&self, edge: Edge, line: fn(LineWeight) -> char) -> StyledChar {
-        match (self.grid.stroke(edge), self.grid.joint(edge)) {
+        match (self.stroke(edge), self.scene.joint(edge)) {
             (LineWeight::None, Some(ink)) => self.on(ink, filling(self.look, ink)),
             (stroke, _) => self.on(Ink::Backdrop, line(stroke)),
         }
@@ -102,12 +100,12 @@ impl OutlinePainter<'_> {
         // The first row holds only the top edge of the board.
         let row = y as isize - 1;
         let col = (x / COMPACT_PITCH) as isize;
-        let ink = self.grid.scene.square_at(row, col).map_or(Ink::Backdrop, |square| square.ink);
+        let ink = self.scene.square_at(row, col).map_or(Ink::Backdrop, |square| square.ink);
         if x.is_multiple_of(COMPACT_PITCH) {
             return self.compact_wall(row, col, ink);
         }
         let mut glyph = self.on(ink, centre(self.look, ink));
-        match floor(self.grid.stroke(Edge::Top(row + 1, col))) {
+        match floor(self.stroke(Edge::Top(row + 1, col))) {
             Some(floor) if matches!(glyph.character, ' ' | '·') => glyph.character = floor,
             Some(_) => glyph.style = glyph.style.add_modifier(Modifier::UNDERLINED),
             None => {}
@@ -116,22 +114,58 @@ impl OutlinePainter<'_> {
     }
 
     fn compact_wall(&self, row: isize, col: isize, ink: Ink) -> StyledChar {
-        let joint = self.grid.joint(Edge::Left(row, col));
-        let character = match (
-            self.grid.stroke(Edge::Left(row, col)),
-            joint.map(|ink| filling(self.look, ink)),
-        ) {
+        let joint = self.scene.joint(Edge::Left(row, col));
+        let wall = self.stroke(Edge::Left(row, col));
+        let character = match (wall, joint.map(|ink| filling(self.look, ink))) {
             (LineWeight::None, None | Some(' ')) => {
                 // With no left edge here, continue the bottom edge if the squares on both sides
                 // have one.
-                let [left, right] =
-                    [col - 1, col].map(|col| self.grid.stroke(Edge::Top(row + 1, col)));
+                let [left, right] = [col - 1, col].map(|col| self.stroke(Edge::Top(row + 1, col)));
                 floor(left.min(right)).unwrap_or(' ')
             }
             (LineWeight::None, Some(filling)) => filling,
-            (wall, _) => wall.vertical(),
+            _ => wall.vertical(),
         };
         self.on(if ink == Ink::Defect { Ink::Backdrop } else { joint.unwrap_or(ink) }, character)
+    }
+
+    fn stroke(&self, edge: Edge) -> LineWeight {
+        let outline = match self.scene.beside(edge) {
+            [None, None] => return LineWeight::None,
+            // A frame passes behind a piece.
+            [Some(a), Some(b)] if a.joins(b) => return LineWeight::None,
+            [Some(a), Some(b)] if (a.ink == Ink::Backdrop) != (b.ink == Ink::Backdrop) => {
+                LineWeight::Outline
+            }
+            [Some(a), Some(b)] if a.piece.or(b.piece).is_none() => LineWeight::None,
+            [Some(only), None] | [None, Some(only)] if only.ink == Ink::Backdrop => {
+                LineWeight::None
+            }
+            _ => LineWeight::Outline,
+        };
+        // The frames of enclosing sub-boards are clutter at the compact pitch.
+        let is_shown =
+            |frame: &&FrameRect| self.pitch > COMPACT_PITCH || frame.kind != FrameKind::Enclosing;
+        let frames = self.scene.frames.iter().filter(is_shown);
+        frames.map(|frame| frame_stroke(frame, edge)).fold(outline, LineWeight::max)
+    }
+
+    /// The glyph at the top-left corner of a square, where four edges meet.
+    fn junction(&self, row: isize, col: isize) -> char {
+        let edges = [
+            Edge::Top(row, col - 1),
+            Edge::Top(row, col),
+            Edge::Left(row - 1, col),
+            Edge::Left(row, col),
+        ];
+        let arms = edges.map(|edge| self.stroke(edge));
+        let strongest = arms.into_iter().fold(LineWeight::None, LineWeight::max);
+        let is_end = arms.iter().filter(|&&arm| arm == strongest).count() == 1;
+        if is_end && strongest > LineWeight::Outline {
+            // A frame goes behind a piece here, so the outline of that piece is what is seen.
+            return LineWeight::Outline.glyph(arms.map(|arm| arm >= LineWeight::Outline));
+        }
+        strongest.glyph(arms.map(|arm| arm == strongest))
     }
 }
 
@@ -146,7 +180,7 @@ fn floor(stroke: LineWeight) -> Option<char> {
 
 /// The kind of line on the edge between two squares. Later variants override earlier ones.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum LineWeight {
+enum LineWeight {
     None,
     Divider,
     Outline,
@@ -155,11 +189,11 @@ pub enum LineWeight {
 }
 
 impl LineWeight {
-    pub fn horizontal(self) -> char {
+    fn horizontal(self) -> char {
         self.glyph([true, true, false, false])
     }
 
-    pub fn vertical(self) -> char {
+    fn vertical(self) -> char {
         self.glyph([false, false, true, true])
     }
 
@@ -178,98 +212,18 @@ impl LineWeight {
     }
 }
 
-/// The top or left edge of the square at a row and column, which may lie outside the scene.
-#[derive(Clone, Copy)]
-pub enum Edge {
-    Top(isize, isize),
-    Left(isize, isize),
-}
-
-pub struct Grid<'a> {
-    pub scene: &'a Scene,
-    /// Whether to draw the frames of enclosing sub-boards, which are clutter at the compact pitch.
-    pub shows_enclosing: bool,
-}
-
-impl Grid<'_> {
-    /// The squares before and after `edge`.
-    fn sides(&self, edge: Edge) -> [Option<Square>; 2] {
-        match edge {
-            Edge::Top(row, col) => {
-                [self.scene.square_at(row - 1, col), self.scene.square_at(row, col)]
-            }
-            Edge::Left(row, col) => {
-                [self.scene.square_at(row, col - 1), self.scene.square_at(row, col)]
-            }
-        }
-    }
-
-    /// The ink of the piece that runs through `edge`, if one does.
-    pub fn joint(&self, edge: Edge) -> Option<Ink> {
-        let [Some(before), Some(after)] = self.sides(edge) else { return None };
-        before.joins(after).then(|| before.ink.min(after.ink))
-    }
-
-    pub fn stroke(&self, edge: Edge) -> LineWeight {
-        let is_joint = self.joint(edge).is_some();
-        let outline = match self.sides(edge) {
-            [None, None] => return LineWeight::None,
-            [Some(_), Some(_)] if is_joint => LineWeight::None,
-            [Some(a), Some(b)] if (a.ink == Ink::Backdrop) != (b.ink == Ink::Backdrop) => {
-                LineWeight::Outline
-            }
-            [Some(Square { piece: None, .. }), Some(Square { piece: None, .. })] => {
-                LineWeight::None
-            }
-            [Some(only), None] | [None, Some(only)] if only.ink == Ink::Backdrop => {
-                LineWeight::None
-            }
-            _ => LineWeight::Outline,
-        };
-        self.scene
-            .frames
-            .iter()
-            .filter(|frame| self.shows_enclosing || frame.kind != FrameKind::Enclosing)
-            .map(|frame| frame_stroke(frame, edge, is_joint))
-            .fold(outline, LineWeight::max)
-    }
-
-    /// The glyph at the top-left corner of a square, where four edges meet.
-    pub fn junction(&self, row: isize, col: isize) -> char {
-        let edges = [
-            Edge::Top(row, col - 1),
-            Edge::Top(row, col),
-            Edge::Left(row - 1, col),
-            Edge::Left(row, col),
-        ];
-        let arms = edges.map(|edge| self.stroke(edge));
-        let strongest = arms.into_iter().fold(LineWeight::None, LineWeight::max);
-        let is_end = arms.iter().filter(|&&arm| arm == strongest).count() == 1;
-        if is_end && strongest > LineWeight::Outline {
-            // A frame goes behind a piece here, so the outline of that piece is what is seen.
-            return LineWeight::Outline.glyph(arms.map(|arm| arm >= LineWeight::Outline));
-        }
-        strongest.glyph(arms.map(|arm| arm == strongest))
-    }
-}
-
-/// Returns the line that `frame` draws along `edge`. There is none where a piece crosses the edge.
-fn frame_stroke(frame: &FrameRect, edge: Edge, is_joint: bool) -> LineWeight {
-    let is_side;
-    let is_cut;
-    match edge {
+/// Returns the line that `frame` draws along `edge`.
+fn frame_stroke(frame: &FrameRect, edge: Edge) -> LineWeight {
+    let (is_side, is_cut) = match edge {
         Edge::Top(row, col) if (frame.left..frame.right).contains(&col) => {
-            is_side = row == frame.top || row == frame.bottom;
-            is_cut = frame.cut_across == Some(row);
+            (row == frame.top || row == frame.bottom, frame.cut_across == Some(row))
         }
         Edge::Left(row, col) if (frame.top..frame.bottom).contains(&row) => {
-            is_side = col == frame.left || col == frame.right;
-            is_cut = frame.cut_down == Some(col);
+            (col == frame.left || col == frame.right, frame.cut_down == Some(col))
         }
         _ => return LineWeight::None,
-    }
+    };
     match frame.kind {
-        _ if is_joint => LineWeight::None,
         FrameKind::Plain if is_side => LineWeight::Frame,
         FrameKind::Enclosing if is_side => LineWeight::Enclosing,
         _ if is_cut => LineWeight::Divider,
