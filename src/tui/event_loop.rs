@@ -120,7 +120,7 @@ pub fn run(
     {
         program.app_mut().settings.ascii |= platform::draws_lines_double();
     }
-    hooks.start(Waker(sender.clone()));
+    hooks.iter_mut().for_each(|hook| hook.start(Waker(sender.clone())));
     program.start(Waker(sender.clone()));
     platform::read_input(sender, Arc::clone(&link))?;
     EventLoop::new(program, &session, &link, events, &mut hooks)?.run()
@@ -129,35 +129,13 @@ pub fn run(
 /// A list of hooks, which are called in order.
 pub type Hooks<'a> = Vec<Box<dyn LoopHooks + 'a>>;
 
-impl LoopHooks for Hooks<'_> {
-    fn start(&mut self, waker: Waker) {
-        self.iter_mut().for_each(|hook| hook.start(waker.clone()));
-    }
-
-    fn before_tick(&mut self, app: &App, elapsed: Duration) {
-        self.iter_mut().for_each(|hook| hook.before_tick(app, elapsed));
-    }
-
-    fn before_event(&mut self, app: &mut App, event: &Event) {
-        self.iter_mut().for_each(|hook| hook.before_event(app, event));
-    }
-
-    fn exchange(&mut self, app: &mut App) {
-        self.iter_mut().for_each(|hook| hook.exchange(app));
-    }
-
-    fn after_frame(&mut self, app: &App) {
-        self.iter_mut().for_each(|hook| hook.after_frame(app));
-    }
-}
-
 /// Drives one [`Program`] on one [`Console`].
-pub struct EventLoop<'a> {
+pub struct EventLoop<'a, 'h> {
     program: &'a mut dyn Program,
     console: &'a dyn Console,
     link: &'a Link,
     events: Receiver<Vec<Event>>,
-    hooks: &'a mut dyn LoopHooks,
+    hooks: &'a mut Hooks<'h>,
     terminal: Terminal<MemoryBackend>,
     sharing: Sharing,
     /// The urgency of the pending redraw, if there is one.
@@ -169,13 +147,13 @@ pub struct EventLoop<'a> {
     resumed: Option<Instant>,
 }
 
-impl<'a> EventLoop<'a> {
+impl<'a, 'h> EventLoop<'a, 'h> {
     pub fn new(
         program: &'a mut dyn Program,
         console: &'a dyn Console,
         link: &'a Link,
         events: Receiver<Vec<Event>>,
-        hooks: &'a mut dyn LoopHooks,
+        hooks: &'a mut Hooks<'h>,
     ) -> io::Result<Self> {
         program.app_mut().resize(console.size());
         Ok(Self {
@@ -228,7 +206,7 @@ impl<'a> EventLoop<'a> {
     }
 
     fn exchange(&mut self) {
-        self.hooks.exchange(self.program.app_mut());
+        self.hooks.iter_mut().for_each(|hook| hook.exchange(self.program.app_mut()));
         self.program.exchange();
     }
 
@@ -253,7 +231,7 @@ impl<'a> EventLoop<'a> {
             self.terminal.backend_mut().take_output()
         };
         self.console.send_frame(self.link, bytes)?;
-        self.hooks.after_frame(self.program.app());
+        self.hooks.iter_mut().for_each(|hook| hook.after_frame(self.program.app()));
         Ok(())
     }
 
@@ -282,7 +260,9 @@ impl<'a> EventLoop<'a> {
         match self.last_tick {
             Some(_) if self.program.is_mirror() => {}
             Some(last) => {
-                self.hooks.before_tick(self.program.app(), now - last);
+                self.hooks
+                    .iter_mut()
+                    .for_each(|hook| hook.before_tick(self.program.app(), now - last));
                 self.program.app_mut().tick(now - last);
             }
             None if self.link.opening_wait().is_zero() => {}
@@ -299,7 +279,7 @@ impl<'a> EventLoop<'a> {
 
     /// Acts on `event`, and breaks if the program is to quit.
     fn handle(&mut self, event: Event) -> io::Result<ControlFlow<()>> {
-        self.hooks.before_event(self.program.app_mut(), &event);
+        self.hooks.iter_mut().for_each(|hook| hook.before_event(self.program.app_mut(), &event));
         match event {
             Event::Key(key) => match self.program.press(key) {
                 Some(Effect::Quit) => return Ok(ControlFlow::Break(())),

@@ -15,44 +15,37 @@ const MAX_BYTES: u64 = 2 << 20;
 type Contents = Option<Vec<u8>>;
 
 /// Detects changes to some files by polling their contents.
-pub struct FileWatcher(Vec<WatchedFile>);
-
-struct WatchedFile {
-    path: PathBuf,
+pub struct FileWatcher {
+    paths: Vec<PathBuf>,
     /// The contents that the caller last acted on.
-    used: Contents,
+    used: Vec<Contents>,
     /// The contents at the previous poll.
-    last_seen: Contents,
+    last_seen: Vec<Contents>,
 }
 
 impl FileWatcher {
     /// Starts watching `files`. Each is a path, and the contents that the caller last read from it.
     pub fn new(files: impl IntoIterator<Item = (PathBuf, Vec<u8>)>) -> Self {
-        let watched = |(path, bytes): (PathBuf, Vec<u8>)| WatchedFile {
-            path,
-            used: Some(bytes.clone()),
-            last_seen: Some(bytes),
-        };
-        Self(files.into_iter().map(watched).collect())
+        let (paths, used): (_, Vec<_>) =
+            files.into_iter().map(|(path, bytes)| (path, Some(bytes))).unzip();
+        Self { paths, last_seen: used.clone(), used }
     }
 
     /// Polls the files, and returns whether any has changed since this last returned true. An
     /// editor may be half-way through saving, so a change counts only once two polls in a row
     /// agree.
     pub fn have_been_saved(&mut self) -> bool {
-        let mut is_steady = true;
-        for file in &mut self.0 {
+        let read = |path| {
             let mut bytes = Vec::new();
-            let read = File::open(&file.path)
-                .and_then(|opened| opened.take(MAX_BYTES).read_to_end(&mut bytes));
-            let seen = read.is_ok().then_some(bytes);
-            is_steady &= seen == file.last_seen;
-            file.last_seen = seen;
-        }
-        let are_saved = is_steady && self.0.iter().any(|file| file.last_seen != file.used);
+            File::open(path).ok()?.take(MAX_BYTES).read_to_end(&mut bytes).ok()?;
+            Some(bytes)
+        };
+        let seen: Vec<_> = self.paths.iter().map(read).collect();
+        let are_saved = seen == self.last_seen && seen != self.used;
         if are_saved {
-            self.0.iter_mut().for_each(|file| file.used.clone_from(&file.last_seen));
+            self.used.clone_from(&seen);
         }
+        self.last_seen = seen;
         are_saved
     }
 }

@@ -14,8 +14,7 @@ pub mod session;
 #[cfg(unix)]
 pub(super) mod unix;
 
-use std::io;
-use std::io::Write;
+use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Instant;
 

@@ -56,15 +56,14 @@ fn translate(event: event::Event) -> Option<Event> {
         event::Event::Key(pressed) if pressed.kind != KeyEventKind::Release => {
             key(pressed).map(Event::Key)
         }
-        event::Event::Mouse(mouse) => match (mouse.kind, Position::new(mouse.column, mouse.row)) {
-            (MouseEventKind::Down(MouseButton::Left), position) => {
-                Some(Event::Mouse(Pointer::Click(position)))
-            }
-            (MouseEventKind::Drag(MouseButton::Left), position) => {
-                Some(Event::Mouse(Pointer::Drag(position)))
-            }
-            _ => None,
-        },
+        event::Event::Mouse(mouse) => {
+            let pointer = match mouse.kind {
+                MouseEventKind::Down(MouseButton::Left) => Pointer::Click,
+                MouseEventKind::Drag(MouseButton::Left) => Pointer::Drag,
+                _ => return None,
+            };
+            Some(Event::Mouse(pointer(Position::new(mouse.column, mouse.row))))
+        }
         event::Event::Resize(..) => Some(Event::Resized),
         _ => None,
     }

@@ -212,29 +212,23 @@ impl Decoder {
         }
     }
 
-    fn finish_sequence(&mut self, escape: Escape, meaning: SequenceMeaning) {
-        match (escape, meaning) {
+    fn finish_sequence(&mut self, escape: Escape, meaning: Meaning) {
+        match (escape, &meaning) {
             (Escape::Released, _) => self.events.push(Event::TakeBackEscape),
-            (Escape::Double, SequenceMeaning::Key(_) | SequenceMeaning::Nothing) => return,
+            (Escape::Double, Meaning::Event(Event::Key(_)) | Meaning::Nothing) => return,
             (Escape::Double, _) => self.press(Key::Esc),
             (Escape::Single | Escape::Expired, _) => {}
         }
         match meaning {
-            SequenceMeaning::Key(key) => self.press(key),
-            SequenceMeaning::Mouse(pointer) if self.paste.is_none() => {
-                self.events.push(Event::Mouse(pointer))
-            }
-            SequenceMeaning::Answer => self.events.push(Event::Answer),
-            SequenceMeaning::LineWidth { is_double } => {
-                self.events.push(Event::LineWidth { is_double })
-            }
-            SequenceMeaning::PasteStart => _ = self.paste.get_or_insert_default(),
-            SequenceMeaning::PasteEnd => {
+            Meaning::Event(Event::Key(_) | Event::Mouse(_)) if self.paste.is_some() => {}
+            Meaning::Event(event) => self.events.push(event),
+            Meaning::PasteStart => _ = self.paste.get_or_insert_default(),
+            Meaning::PasteEnd => {
                 let text =
                     self.paste.take().map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
                 self.events.extend(text.map(Event::Paste));
             }
-            SequenceMeaning::Mouse(_) | SequenceMeaning::Nothing => {}
+            Meaning::Nothing => {}
         }
     }
 
@@ -259,45 +253,37 @@ const LEFT_DRAG: u16 = 32;
 const SHIFT: u16 = 1;
 const ALT_OR_META: u16 = 2 | 8;
 
-#[derive(Clone, Copy, Debug)]
-pub enum SequenceMeaning {
-    Key(Key),
-    Mouse(Pointer),
-    /// The answer to a status request.
-    Answer,
-    /// The cursor's position after a `─` at the start of the second row.
-    LineWidth {
-        is_double: bool,
-    },
+enum Meaning {
+    Event(Event),
     PasteStart,
     PasteEnd,
     /// A key or a reply for which this program has no use.
     Nothing,
 }
 
-pub enum Parsed {
+enum Parsed {
     Incomplete,
     /// A sequence that terminals send and that a person is unlikely to type.
-    Known(SequenceMeaning),
+    Known(Meaning),
     /// A well-formed sequence that could equally be an ordinary key after a stray introducer.
-    Doubtful(SequenceMeaning),
+    Doubtful(Meaning),
     /// The last byte cannot be part of a sequence.
     Broken,
 }
 
 /// Parses everything that has come after an Esc, starting with `[` or `O`.
-pub fn parse(bytes: &[u8]) -> Parsed {
+fn parse(bytes: &[u8]) -> Parsed {
     match *bytes {
         [.., last] if last.is_ascii_control() || bytes.len() > MAX_LENGTH => Parsed::Broken,
         // These are the Linux console's function keys, and the oldest form of mouse report.
-        [b'[', b'[', _] => Parsed::Doubtful(SequenceMeaning::Nothing),
+        [b'[', b'[', _] => Parsed::Doubtful(Meaning::Nothing),
         [b'[', b'M', button, x, y] => {
             Parsed::Known(mouse([button, x, y].map(|byte| u16::from(byte - b' '))))
         }
         [b'[', b'[' | b'M', ..] => Parsed::Incomplete,
         // A keypad key is sent as its ASCII code plus 0x40.
         [b'O', last @ (b'M' | b'X' | b'j'..=b'y')] => {
-            Parsed::Doubtful(SequenceMeaning::Key(Key::typed(char::from(last - b'@'))))
+            Parsed::Doubtful(Meaning::Event(Event::Key(Key::typed(char::from(last - b'@')))))
         }
         // Only a terminal's reply begins with one of these four bytes, or has `$` before its end.
         [b'[', b'<' | b'=' | b'>' | b'?'] | [b'[', b'?', .., b'$'] => Parsed::Incomplete,
@@ -316,16 +302,14 @@ fn complete(parameters: &[u8], last: u8) -> Parsed {
         .collect();
     // The modifiers are the second number, less one.
     let modifiers = numbers.get(1).map_or(0, |number| number.saturating_sub(1));
-    let key = |key| {
-        if modifiers & ALT_OR_META == 0 {
-            SequenceMeaning::Key(key)
-        } else {
-            SequenceMeaning::Nothing
-        }
+    let key = |key| match modifiers & ALT_OR_META {
+        0 => Meaning::Event(Event::Key(key)),
+        _ => Meaning::Nothing,
     };
     Parsed::Known(match (last, &numbers[..]) {
-        (b'n', [0 | 3]) => SequenceMeaning::Answer,
-        (b'R', &[2, column]) => SequenceMeaning::LineWidth { is_double: column > 2 },
+        (b'n', [0 | 3]) => Meaning::Event(Event::Answer),
+        // This is the cursor's position after a `─` at the start of the second row.
+        (b'R', &[2, column]) => Meaning::Event(Event::LineWidth { is_double: column > 2 }),
         (b'M', &[button, x, y]) if text.starts_with('<') => mouse([button, x, y]),
         (b'A'..=b'D', _) if modifiers & SHIFT != 0 => key(Key::ShiftArrow(direction(last))),
         (b'A'..=b'D', _) => key(Key::Arrow(direction(last))),
@@ -338,11 +322,11 @@ fn complete(parameters: &[u8], last: u8) -> Parsed {
         (b'~', [3, ..]) => key(Key::Delete),
         (b'~', [5, ..]) => key(Key::PageUp),
         (b'~', [6, ..]) => key(Key::PageDown),
-        (b'~', [200]) => SequenceMeaning::PasteStart,
-        (b'~', [201]) => SequenceMeaning::PasteEnd,
+        (b'~', [200]) => Meaning::PasteStart,
+        (b'~', [201]) => Meaning::PasteEnd,
         // Other function keys end in a tilde, and only a terminal sends several numbers.
-        (b'~', _) | (_, [_, _, ..]) => SequenceMeaning::Nothing,
-        _ => return Parsed::Doubtful(SequenceMeaning::Nothing),
+        (b'~', _) | (_, [_, _, ..]) => Meaning::Nothing,
+        _ => return Parsed::Doubtful(Meaning::Nothing),
     })
 }
 
@@ -356,11 +340,11 @@ fn direction(letter: u8) -> Direction {
 }
 
 /// Decodes a mouse report, in which columns and rows count from 1.
-fn mouse([button, x, y]: [u16; 3]) -> SequenceMeaning {
+fn mouse([button, x, y]: [u16; 3]) -> Meaning {
     let position = Position::new(x.saturating_sub(1), y.saturating_sub(1));
     match button {
-        LEFT_PRESS => SequenceMeaning::Mouse(Pointer::Click(position)),
-        LEFT_DRAG => SequenceMeaning::Mouse(Pointer::Drag(position)),
-        _ => SequenceMeaning::Nothing,
+        LEFT_PRESS => Meaning::Event(Event::Mouse(Pointer::Click(position))),
+        LEFT_DRAG => Meaning::Event(Event::Mouse(Pointer::Drag(position))),
+        _ => Meaning::Nothing,
     }
 }
