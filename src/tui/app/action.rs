@@ -121,8 +121,7 @@ pub enum ExplorerAction {
     Move(Direction),
     /// Move the defect by a fraction of the board's side.
     Leap(Direction),
-    Grow,
-    Shrink,
+    Resize(Resize),
     RandomDefect,
     ZoomIn,
     ZoomOut,
@@ -152,15 +151,8 @@ impl ExplorerAction {
                 motion,
                 Forward | Back | NextStep | PreviousStep | NextLine | PreviousLine | SwitchOrder
             ),
-            _ => matches!(
-                self,
-                Self::Move(_)
-                    | Self::Leap(_)
-                    | Self::Grow
-                    | Self::Shrink
-                    | Self::RandomDefect
-                    | Self::GoToHarm
-            ),
+            Self::Move(_) | Self::Leap(_) | Self::Resize(_) | Self::RandomDefect => true,
+            _ => self == Self::GoToHarm,
         }
     }
 }
@@ -253,8 +245,7 @@ pub enum PuzzleAction {
     Redo,
     Hint,
     Finish,
-    Grow,
-    Shrink,
+    Resize(Resize),
     RandomDefect,
 }
 

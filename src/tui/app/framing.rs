@@ -6,8 +6,8 @@
 use ratatui::layout::Rect;
 
 use crate::board::tiling::{BoardSize, Window};
-use crate::replay::{Emphasis, Focus, Numbers, Replay, SceneRequest};
-use crate::scene::{Colouring, Scene, View, Viewport};
+use crate::replay::Replay;
+use crate::scene::{View, Viewport};
 use crate::tui::layout::{MIN_PITCH_FOR_GAPS, MIN_PITCH_FOR_NUMBERS, MIN_PITCH_FOR_TEXT, Painter};
 
 /// The pane zooms in until cells have this pitch. Below that, a 2×2 is too small to stand out.
@@ -63,19 +63,6 @@ impl Framing {
             (None, None) => painter.view_of(pane, current),
         };
         Self { view, framed: Some(current) }
-    }
-
-    /// Builds the scene of `replay` in this framing.
-    pub fn scene(
-        self,
-        replay: &Replay,
-        colouring: Colouring,
-        emphasis: Emphasis,
-        numbers: Numbers,
-    ) -> Scene {
-        let request = replay.scene_request(self.view, colouring, emphasis);
-        let focus = request.focus.zip(self.framed).map(|(focus, framed)| Focus { framed, ..focus });
-        replay.run().scene(&SceneRequest { focus, numbers, ..request })
     }
 }
 

@@ -47,7 +47,7 @@ impl Sample {
 #[derive(Debug)]
 pub struct HelpBook {
     /// Each page is a list of columns.
-    pages: Vec<Vec<Vec<HelpLine>>>,
+    pub pages: Vec<Vec<Vec<HelpLine>>>,
     pub column_width: usize,
 }
 
@@ -58,8 +58,8 @@ impl HelpBook {
             usize::from(screen.height.saturating_sub(SURROUND.height).max(MIN_ROOM.height));
         let column_width = width.min(COLUMN_WIDTH);
         let mut columns: Vec<Vec<HelpLine>> = Vec::new();
-        for entries in entries(&keys.rows).chunk_by(|a, b| a.section == b.section) {
-            let section = set_section(entries, language, column_width);
+        for rows in keys.rows.chunk_by(|a, b| a.section == b.section) {
+            let section = set_section(rows, language, column_width);
             match columns.last_mut() {
                 Some(column) if column.len() + 1 + section.len() <= height => {
                     column.push(HelpLine::Blank);
@@ -75,23 +75,13 @@ impl HelpBook {
             overview(keys, language, column_width).chunks(height).map(<[_]>::to_vec).collect();
         Self { pages: [paged(&overview), paged(&columns)].concat(), column_width }
     }
-
-    pub fn page_count(&self) -> usize {
-        self.pages.len()
-    }
-
-    /// The columns of page `index`.
-    pub fn page(&self, index: usize) -> &[Vec<HelpLine>] {
-        self.pages.get(index).map_or(&[], Vec::as_slice)
-    }
 }
 
 /// Lays out the legend and the main keys. Only modes with many keys mark some as main keys; for any
 /// other mode, the result is empty.
 fn overview(keys: &KeyList, language: Language, width: usize) -> Vec<HelpLine> {
-    let entries =
-        entries(&keys.rows.iter().filter_map(KeyRow::among_main_keys).collect::<Vec<_>>());
-    if entries.is_empty() {
+    let rows: Vec<_> = keys.rows.iter().filter_map(KeyRow::among_main_keys).collect();
+    if rows.is_empty() {
         return Vec::new();
     }
     let centre = Ink::Piece(Hue::of_level(3));
@@ -113,35 +103,18 @@ fn overview(keys: &KeyList, language: Language, width: usize) -> Vec<HelpLine> {
         }
     }
     lines.push(HelpLine::Blank);
-    lines.extend(set_section(&entries, language, width));
+    lines.extend(set_section(&rows, language, width));
     lines
 }
 
-struct HelpEntry {
-    section: Term,
-    keys: String,
-    help: Term,
-}
-
-/// Makes an entry for each row, merging adjacent rows that have the same description.
-fn entries(rows: &[KeyRow]) -> Vec<HelpEntry> {
-    let alike = rows.chunk_by(|a, b| a.help == b.help);
-    alike
-        .map(|rows| HelpEntry {
-            section: rows[0].section,
-            keys: Key::names(&rows.iter().flat_map(|row| row.keys.clone()).collect::<Vec<_>>()),
-            help: rows[0].help,
-        })
-        .collect()
-}
-
-/// The lines of one section, wrapped to `width`.
-fn set_section(entries: &[HelpEntry], language: Language, width: usize) -> Vec<HelpLine> {
+/// The lines of one section, wrapped to `width`. Adjacent rows with the same description are merged.
+fn set_section(rows: &[KeyRow], language: Language, width: usize) -> Vec<HelpLine> {
     let keys_width = KEYS_WIDTH.min(width * 2 / 5);
-    let mut lines = vec![HelpLine::Heading(language.term(entries[0].section))];
-    for entry in entries {
-        let keys = text::wrap(&entry.keys, keys_width - 1);
-        let help = text::wrap(language.term(entry.help), width - keys_width);
+    let mut lines = vec![HelpLine::Heading(language.term(rows[0].section))];
+    for alike in rows.chunk_by(|a, b| a.help == b.help) {
+        let keys: Vec<_> = alike.iter().flat_map(|row| row.keys.clone()).collect();
+        let keys = text::wrap(&Key::names(&keys), keys_width - 1);
+        let help = text::wrap(language.term(alike[0].help), width - keys_width);
         for row in 0..keys.len().max(help.len()) {
             let part = |lines: &[String]| lines.get(row).cloned().unwrap_or_default();
             lines.push(HelpLine::Entry {

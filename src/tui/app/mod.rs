@@ -167,12 +167,10 @@ impl App {
 
     /// Returns why the lesson file or traced program could not be reloaded after its last save.
     pub fn file_problem(&self) -> Option<Phrase> {
-        let of_program = self.explorer().and_then(Explorer::program_problem);
-        let problem = of_program.map(|problem| self.settings.language.say(problem)).or(self
-            .shared
-            .lesson_source
-            .problem()
-            .map(String::from))?;
+        let problem = match self.explorer().and_then(Explorer::program_problem) {
+            Some(problem) => self.settings.language.say(problem),
+            None => self.shared.lesson_source.problem()?.to_owned(),
+        };
         Some(Phrase::NotReloaded { problem })
     }
 
@@ -197,10 +195,7 @@ impl App {
 
     /// Returns the footer's key hints for what is on screen.
     pub fn hints(&self) -> Vec<Hint> {
-        let situations = match &self.shared.mode {
-            Mode::Explorer(explorer) => explorer.situations(),
-            _ => Vec::new(),
-        };
+        let situations = self.explorer().map(Explorer::situations).unwrap_or_default();
         let mut hints = self.keymap().list().hints(&situations);
         let mode = &self.shared.mode;
         let choices = mode.open_question().map_or(0, |question| question.state.choice_count());
@@ -281,12 +276,8 @@ impl App {
 
     /// Switches from the explorer to `activity`. Fails if the board does not suit the activity.
     pub fn open(&mut self, activity: Activity) -> Result<(), UnsuitableBoard> {
-        self.shared.waiting.open(
-            &mut self.shared.mode,
-            activity,
-            &self.settings,
-            &self.shared.lesson_source,
-        )
+        let SharedState { mode, waiting, lesson_source, .. } = &mut self.shared;
+        waiting.open(mode, activity, &self.settings, lesson_source)
     }
 
     /// The explorer's key that opens `activity`.
@@ -458,7 +449,7 @@ impl App {
     pub fn settle(&mut self) {
         self.has_changed = true;
         self.revision += 1;
-        self.help_page = self.help_page.map(|page| page.min(self.help().page_count() - 1));
+        self.help_page = self.help_page.map(|page| page.min(self.help().pages.len() - 1));
         if let Mode::Lesson(lesson) = &mut self.shared.mode {
             lesson.reload(self.shared.lesson_source.course());
         }
@@ -469,7 +460,10 @@ impl App {
         let may_move =
             self.can_move && settings.motion == MotionChoice::Auto && painter == Painter::Tiles;
         match &mut self.shared.mode {
-            Mode::Explorer(explorer) => explorer.aim_cameras(bands.body, painter, may_move),
+            Mode::Explorer(explorer) => {
+                let areas = explorer.shown_areas(bands.body, painter);
+                explorer.aim_cameras(areas.board, areas.replay, painter, may_move);
+            }
             Mode::Lesson(lesson) => lesson.settle(bands, &settings, may_move),
             Mode::Quiz(_) | Mode::Puzzle(_) | Mode::Review(_) => {}
         }

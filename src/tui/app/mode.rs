@@ -80,7 +80,9 @@ impl Mode {
     ) -> Option<Phrase> {
         match (self, action) {
             (Self::Explorer(explorer), ModeAction::Explorer(action)) => {
-                return explorer.update(action, body, random, base);
+                let mut act = |explorer: &mut Explorer| explorer.update(action, body, random, base);
+                let is_undoable = action.is_worth_taking_back();
+                return if is_undoable { explorer.undoably(act) } else { act(explorer) };
             }
             (Self::Explorer(explorer), ModeAction::Prompt(action)) => {
                 return explorer.undoably(|explorer| explorer.update_prompt(action, base));
@@ -146,7 +148,7 @@ impl Mode {
         match self {
             Self::Explorer(explorer) => explorer.until_next_tick(),
             Self::Quiz(quiz) => quiz.until_next_tick(),
-            Self::Lesson(lesson) => lesson.until_next_tick(),
+            Self::Lesson(lesson) => lesson.explorer().until_next_tick(),
             Self::Puzzle(_) | Self::Review(_) => None,
         }
     }

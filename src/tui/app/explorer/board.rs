@@ -37,10 +37,8 @@ pub(super) struct OwnProgram {
     pub name: String,
     /// What is wrong with the file as it was last saved, if anything.
     pub problem: Option<Phrase>,
-    /// The smallest board that it gets wrong.
-    pub failing: Option<Chessboard>,
-    verdict: Option<Phrase>,
-    run: Arc<dyn Run>,
+    /// The program's results, with its run on the board that is on show.
+    pub traced: TracedProgram,
     awaited: Option<Awaited>,
 }
 
@@ -208,7 +206,7 @@ impl Explorer {
             (ReplayedProgram::Slip(slip), Some(tiling)) => {
                 Arc::new(RecordedRun::of_slip(*slip, tiling))
             }
-            (ReplayedProgram::Own(program), _) => Arc::clone(&program.run),
+            (ReplayedProgram::Own(program), _) => Arc::clone(&program.traced.run),
             _ => self.right_run.clone(),
         }
     }
@@ -284,9 +282,9 @@ impl Explorer {
                 });
             }
             ReplayedProgram::Slip(slip) => slip.failing_board(self.board.tiling()?)?.into(),
-            ReplayedProgram::Own(program) => match program.failing {
+            ReplayedProgram::Own(program) => match program.traced.failing {
                 Some(board) => board,
-                None => return program.verdict.clone().or(Some(Phrase::NoBoardFails)),
+                None => return program.traced.verdict.clone().or(Some(Phrase::NoBoardFails)),
             },
         };
         self.go_to_board(failing, Arrival::AtHarm);
@@ -306,9 +304,8 @@ impl Explorer {
 impl Explorer {
     /// Creates an explorer that shows the first run of the user's program.
     pub fn of_own_program(name: String, traced: TracedProgram) -> Self {
-        let TracedProgram { run, failing, verdict } = traced;
-        let mut explorer = Self::new(run.board());
-        let program = OwnProgram { name, problem: None, failing, verdict, run, awaited: None };
+        let mut explorer = Self::new(traced.run.board());
+        let program = OwnProgram { name, problem: None, traced, awaited: None };
         explorer.set_program(ReplayedProgram::Own(Box::new(program)));
         explorer.show_result_of_mistake();
         explorer
@@ -316,11 +313,8 @@ impl Explorer {
 
     /// Why the program could not be traced as it was last saved.
     pub fn program_problem(&self) -> Option<&Phrase> {
-        if let ReplayedProgram::Own(program) = &self.program {
-            program.problem.as_ref()
-        } else {
-            None
-        }
+        let ReplayedProgram::Own(program) = &self.program else { return None };
+        program.problem.as_ref()
     }
 
     /// The board on which the program is to be run next.
@@ -344,25 +338,16 @@ impl Explorer {
                 None
             }
             TraceNews::Building => Some(Phrase::TryingProgram { name: program.name.clone() }),
-            TraceNews::Rebuilt(TracedProgram { run, failing, verdict }) => {
-                let notice = match &verdict {
-                    Some(verdict) => verdict.clone(),
-                    None if failing.is_some() => Phrase::RebuiltAndWrong,
-                    None => Phrase::RebuiltAndRight,
+            TraceNews::Rebuilt(traced) => {
+                let (arrival, outcome) = match traced.failing {
+                    Some(_) => (Arrival::AtHarm, Phrase::RebuiltAndWrong),
+                    None => (Arrival::Usual, Phrase::RebuiltAndRight),
                 };
-                let name = program.name.clone();
-                **program = OwnProgram {
-                    name,
-                    problem: None,
-                    failing,
-                    verdict,
-                    run: Arc::clone(&run),
-                    awaited: None,
-                };
-                self.show_own_run(
-                    run,
-                    if failing.is_some() { Arrival::AtHarm } else { Arrival::Usual },
-                );
+                let notice = traced.verdict.clone().unwrap_or(outcome);
+                program.problem = None;
+                program.awaited = None;
+                program.traced = traced.clone();
+                self.show_own_run(traced.run, arrival);
                 Some(notice)
             }
             TraceNews::Refused { board, reason } => {
@@ -380,7 +365,7 @@ impl Explorer {
     fn show_own_run(&mut self, run: Arc<dyn Run>, arrival: Arrival) {
         let ReplayedProgram::Own(program) = &mut self.program else { return };
         let board = run.board();
-        program.run = run;
+        program.traced.run = run;
         if board == self.board {
             self.replay.switch_run(self.new_run());
         }

@@ -64,11 +64,6 @@ impl BoardCamera {
         self.window
     }
 
-    /// The top-left cell of the view.
-    pub fn origin(&self) -> Cell {
-        self.window.origin
-    }
-
     /// Moves the view to the valid origin nearest to `origin` that keeps `defect` in view.
     pub fn pan(&mut self, defect: Cell, origin: Cell) {
         self.window = Viewport::new(self.board, self.window.size()).keeping(defect, origin);

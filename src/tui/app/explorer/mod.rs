@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::replay::{Panes, Replay, Run, Setup, SidePane, Speed};
+use crate::replay::{self, Panes, Replay, Run, Setup, SidePane, Speed};
 use board::ReplayedProgram;
 pub use board::{TraceNews, TracedProgram, slip_entries};
 use camera::BoardCamera;
@@ -24,7 +24,6 @@ use super::random::Random;
 use super::{InputDevice, Menu, Playback, Situation, keymap};
 use crate::board::chessboard::{Chessboard, Growth, Resize};
 use crate::board::tiling::{Cell, Order};
-use crate::replay;
 use crate::replay::program::Listing;
 use crate::scene::View;
 use crate::text::notation::{Base, Notation};
@@ -116,10 +115,11 @@ impl Explorer {
     /// key to press next.
     pub fn narrate(&self, notation: Notation, listing: Listing) -> Vec<Phrase> {
         let key = Self::key_for;
+        let grow = ExplorerAction::Resize(Resize::Grow);
         let replay = &self.replay;
         let advice = if let Some(obstacle) = self.board.obstacle() {
             Some(if obstacle.is_due_to_size() {
-                Phrase::NoTilingAtThisSize { key: key(ExplorerAction::Grow) }
+                Phrase::NoTilingAtThisSize { key: key(grow) }
             } else {
                 Phrase::NoTilingForThisDefect
             })
@@ -128,7 +128,7 @@ impl Explorer {
         } else if self.is_recorded() && replay.is_finished() {
             let harm = key(ExplorerAction::GoToHarm);
             match (&self.program, replay.run().first_harm()) {
-                (ReplayedProgram::Own(program), None) if program.failing.is_none() => {
+                (ReplayedProgram::Own(program), None) if program.traced.failing.is_none() => {
                     Some(Phrase::NoBoardFails)
                 }
                 (_, None) => Some(Phrase::PressForFailure { key: harm }),
@@ -140,7 +140,7 @@ impl Explorer {
         } else if replay.step() > 0 {
             None
         } else if replay.is_finished() {
-            Some(Phrase::PressToGrow { key: key(ExplorerAction::Grow) })
+            Some(Phrase::PressToGrow { key: key(grow) })
         } else {
             Some(Phrase::PressToStart {
                 next: key(ExplorerAction::Go(Motion::NextStep)),
@@ -175,10 +175,6 @@ impl Explorer {
         !matches!(self.program, ReplayedProgram::Textbook)
     }
 
-    pub fn right_run(&self) -> &dyn Run {
-        &*self.right_run
-    }
-
     /// Returns how many trominoes turned when the defect last moved, while they are highlighted.
     pub fn turned_count(&self) -> Option<u128> {
         self.right_run.turned_since(self.old_defect?)
@@ -206,20 +202,6 @@ impl Explorer {
         random: &mut Random,
         base: Base,
     ) -> Option<Phrase> {
-        if action.is_worth_taking_back() {
-            self.undoably(|explorer| explorer.act(action, body, random, base))
-        } else {
-            self.act(action, body, random, base)
-        }
-    }
-
-    fn act(
-        &mut self,
-        action: ExplorerAction,
-        body: Option<Rect>,
-        random: &mut Random,
-        base: Base,
-    ) -> Option<Phrase> {
         match action {
             ExplorerAction::Move(direction) => {
                 self.shift_defect(direction, 1);
@@ -229,8 +211,7 @@ impl Explorer {
             ExplorerAction::RandomDefect => {
                 self.move_defect(random.other_defect(self.intended_board()).defect())
             }
-            ExplorerAction::Grow => return self.step_size(Resize::Grow),
-            ExplorerAction::Shrink => return self.step_size(Resize::Shrink),
+            ExplorerAction::Resize(resize) => return self.step_size(resize),
             ExplorerAction::ZoomIn => self.show_zoom(self.zoom() + 1, body),
             ExplorerAction::ZoomOut => self.show_zoom(self.zoom().saturating_sub(1), body),
             ExplorerAction::Fit => {
@@ -242,7 +223,8 @@ impl Explorer {
             ExplorerAction::Slower => self.playback.speed = self.playback.speed.slower(),
             ExplorerAction::Faster => self.playback.speed = self.playback.speed.faster(),
             ExplorerAction::Go(motion) => return self.go(motion),
-            ExplorerAction::Toggle(pane) => self.toggle(pane),
+            ExplorerAction::Toggle(pane) if self.side_pane == Some(pane) => self.close_side_pane(),
+            ExplorerAction::Toggle(pane) => self.side_pane = Some(pane),
             ExplorerAction::CyclePanes => self.cycle_panes(body?),
             ExplorerAction::CloseSidePane => self.close_side_pane(),
             ExplorerAction::OpenPrompt => self.dialog = Some(Dialog::Prompt(Prompt::default())),
@@ -287,19 +269,20 @@ impl Explorer {
     /// Returns the zoomed view's top-left cell, or `None` if zooming alone gives the same view.
     pub fn pan(&self) -> Option<Cell> {
         let centred = self.board_camera.zoomed(self.zoom(), self.board.defect());
+        let origin = self.board_camera.window().origin;
         // On a board that scrolls, the view depends on the screen's size, so it is not saved.
         let is_kept = View::has_overview(self.board.size());
-        Some(self.board_camera.origin()).filter(|&origin| is_kept && origin != centred.origin())
+        Some(origin).filter(|_| is_kept && origin != centred.window().origin)
     }
 
-    pub fn pan_to(&mut self, origin: Cell) {
-        self.board_camera.pan(self.board.defect(), origin);
-    }
-
-    /// Zooms the Board pane, and shows the pane if it is hidden.
+    /// Zooms the Board pane. If that pane is hidden, it is shown: beside the Replay pane if both
+    /// fit, or else instead.
     fn show_zoom(&mut self, zoom: u32, body: Option<Rect>) {
-        if let Some(body) = body {
-            self.reveal_board(body);
+        for panes in [Panes::Both, Panes::Board] {
+            if body.is_some_and(|body| self.areas(body).board.is_none()) {
+                self.panes = panes;
+                self.close_side_panes();
+            }
         }
         self.zoom_to(zoom);
     }
@@ -321,14 +304,6 @@ impl Explorer {
             self.is_recorded().then_some(Situation::Recording),
         ];
         situations.into_iter().flatten().collect()
-    }
-
-    fn toggle(&mut self, pane: SidePane) {
-        if self.side_pane == Some(pane) {
-            self.close_side_pane();
-        } else {
-            self.side_pane = Some(pane);
-        }
     }
 
     /// Closes the side pane. While stepping by line, closing any other pane brings back the code.
@@ -357,16 +332,6 @@ impl Explorer {
         };
         if self.panes == Panes::Board || self.areas(body) == before {
             self.close_side_panes();
-        }
-    }
-
-    /// Shows the Board pane if it is hidden: beside the Replay pane if both fit, or else instead.
-    fn reveal_board(&mut self, body: Rect) {
-        for panes in [Panes::Both, Panes::Board] {
-            if self.areas(body).board.is_none() {
-                self.panes = panes;
-                self.close_side_panes();
-            }
         }
     }
 

@@ -77,19 +77,8 @@ impl Explorer {
         self.animator.moving_frame()
     }
 
-    /// Updates the cameras for the current position in the replay and the size of `body`.
+    /// Updates the cameras for the current position in the replay and the areas of the two panes.
     pub(in crate::tui::app) fn aim_cameras(
-        &mut self,
-        body: Rect,
-        painter: Painter,
-        may_move: bool,
-    ) {
-        let areas = self.shown_areas(body, painter);
-        self.aim_at(areas.board, areas.replay, painter, may_move);
-    }
-
-    /// Like `aim_cameras`, for panes that the caller has laid out.
-    pub(in crate::tui::app) fn aim_at(
         &mut self,
         board: Option<Rect>,
         replay: Option<Rect>,
@@ -151,7 +140,7 @@ impl Explorer {
             request.focus = self.replay.focus().map(|call| Focus::with(call, Emphasis::Map));
             request.progress = self.replay.progress();
         }
-        let mut scene = self.right_run().scene(&request);
+        let mut scene = self.right_run.scene(&request);
         if let Some(window) = self.frame_on_board(request.view) {
             scene.frame(window, FrameKind::Plain);
         }
@@ -178,9 +167,16 @@ impl Explorer {
         })
     }
 
-    /// Returns how strongly the Replay pane highlights the current call.
-    pub fn emphasis(&self) -> Emphasis {
-        if self.playback.is_racing() { Emphasis::Slight } else { Emphasis::Full }
+    /// The picture in the Replay pane, which shows `framing`.
+    pub fn replay_scene(&self, framing: Framing, colouring: Colouring, numbers: Numbers) -> Scene {
+        let emphasis = if self.playback.is_racing() { Emphasis::Slight } else { Emphasis::Full };
+        let mut request = self.replay.scene_request(framing.view, colouring, emphasis);
+        request.numbers = numbers;
+        request.focus =
+            request.focus.zip(framing.framed).map(|(focus, framed)| Focus { framed, ..focus });
+        let mut scene = self.replay.run().scene(&request);
+        scene.point_at(self.pointed_cells());
+        scene
     }
 
     pub fn pointed_cells(&self) -> impl Iterator<Item = Cell> {

@@ -68,7 +68,7 @@ impl Explorer {
         self.playback.speed = setup.speed;
         self.zoom_to(setup.zoom);
         if let Some(origin) = setup.pan {
-            self.pan_to(origin);
+            self.board_camera.pan(self.board.defect(), origin);
         }
         self.replay.seek(setup.step);
         if let Some(line) = setup.line.filter(|_| self.replay.has_lines()) {

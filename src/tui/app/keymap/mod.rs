@@ -28,7 +28,9 @@ const CLICKER_OTHER: [Key; 3] = [Key::Esc, Key::Char('.'), Key::Char('b')];
 
 /// The keys of a mode whose own actions are `A`, in the order of the help and the footer.
 pub struct Keymap<A> {
-    sections: Vec<Section<A>>,
+    rows: Vec<KeyRow>,
+    /// What each key of the rows does.
+    actions: Vec<(Key, Action<A>)>,
     /// What a character does, in a mode where characters are text.
     typing: Option<Box<dyn Fn(char) -> A>>,
 }
@@ -39,22 +41,12 @@ impl<A: Copy + PartialEq> Keymap<A> {
     where
         A: 'static,
     {
-        let key = |(key, action)| match action {
+        let actions = self.actions.into_iter().map(|(key, action)| match action {
             Action::Own(action) => (key, Action::Own(wrap(action))),
             Action::Common(common) => (key, Action::Common(common)),
-        };
-        let binding = |Binding { keys, help, footer, essential }: Binding<A>| Binding {
-            keys: keys.into_iter().map(key).collect(),
-            help,
-            footer,
-            essential,
-        };
-        let section = |Section { title, bindings }: Section<A>| Section {
-            title,
-            bindings: bindings.into_iter().map(binding).collect(),
-        };
+        });
         let typing = self.typing.map(|typing| Box::new(move |typed| wrap(typing(typed))) as _);
-        Keymap { sections: self.sections.into_iter().map(section).collect(), typing }
+        Keymap { rows: self.rows, actions: actions.collect(), typing }
     }
 
     /// What `key` does, if it is bound.
@@ -64,16 +56,14 @@ impl<A: Copy + PartialEq> Keymap<A> {
         if let (Key::Char(character), Some(typing)) = (key, &self.typing) {
             return Some(Lookup { action: Action::Own(typing(character)), help: None });
         }
-        self.bindings().find_map(|binding| {
-            let &(_, action) = binding.keys.iter().find(|(bound, _)| *bound == key)?;
-            Some(Lookup { action, help: Some(binding.help) })
-        })
+        let &(_, action) = self.actions.iter().find(|(bound, _)| *bound == key)?;
+        let row = self.rows.iter().find(|row| row.keys.contains(&key))?;
+        Some(Lookup { action, help: Some(row.help) })
     }
 
     /// The first key for `action`.
     pub fn first_key(&self, action: Action<A>) -> Option<Key> {
-        let mut keys = self.bindings().flat_map(|binding| &binding.keys);
-        keys.find(|(_, bound)| *bound == action).map(|(key, _)| *key)
+        self.actions.iter().find(|(_, bound)| *bound == action).map(|(key, _)| *key)
     }
 
     /// Returns the name of the first key for `action`, for use in a sentence.
@@ -89,25 +79,13 @@ impl<A: Copy + PartialEq> Keymap<A> {
 
     /// The keys without their actions, for the parts of the screen that list them.
     pub fn list(&self) -> KeyList {
-        let rows = self.sections.iter().flat_map(|section| {
-            section.bindings.iter().map(|binding| KeyRow {
-                section: section.title,
-                keys: binding.keys.iter().map(|&(key, _)| key).collect(),
-                help: binding.help,
-                footer: binding.footer.clone(),
-                essential: binding.essential,
-            })
-        });
-        KeyList { rows: rows.collect() }
+        KeyList { rows: self.rows.clone() }
     }
 
     /// Rebinds every key for the action `old` to the action `new`.
     pub fn rebind(&mut self, old: Action<A>, new: Action<A>) {
-        let bindings = self.sections.iter_mut().flat_map(|section| &mut section.bindings);
-        for (_, action) in bindings.flat_map(|binding| &mut binding.keys) {
-            if *action == old {
-                *action = new;
-            }
+        for (_, action) in self.actions.iter_mut().filter(|(_, action)| *action == old) {
+            *action = new;
         }
     }
 
@@ -124,47 +102,25 @@ impl<A: Copy + PartialEq> Keymap<A> {
     fn stepped_by(mut self, device: InputDevice, forward: A, back: A) -> Self {
         if device == InputDevice::Clicker {
             self.unbind(&[CLICKER_FORWARD, CLICKER_BACK].concat());
-            let button = |keys: [Key; 3], action, help, word| Binding {
-                keys: keys.map(|key| (key, Action::Own(action))).into(),
-                help,
-                footer: vec![FooterEntry { key_count: 1, word, only_in: None }],
-                essential: None,
-            };
-            let bindings = vec![
-                button(CLICKER_FORWARD, forward, Term::KeyForward, Term::HintNext),
-                button(CLICKER_BACK, back, Term::KeyBack, Term::HintBack),
-            ];
-            // Remove the footer's entries that these two would repeat.
-            for binding in self.sections.iter_mut().flat_map(|section| &mut section.bindings) {
-                binding.footer.retain(|entry| {
+            // Remove the footer's entries that the two buttons would repeat.
+            for row in &mut self.rows {
+                row.footer.retain(|entry| {
                     !matches!(entry.word, Term::HintNext | Term::HintBack | Term::HintStep)
                 });
             }
-            self.sections.insert(0, Section { title: Term::Clicker, bindings });
+            let buttons = table::clicker(forward, back);
+            self.rows.splice(..0, buttons.rows);
+            self.actions.splice(..0, buttons.actions);
         }
         self.guarded_from(device)
     }
 
     fn unbind(&mut self, keys: &[Key]) {
-        for section in &mut self.sections {
-            for binding in &mut section.bindings {
-                binding.keys.retain(|(key, _)| !keys.contains(key));
-            }
+        self.actions.retain(|(key, _)| !keys.contains(key));
+        for row in &mut self.rows {
+            row.keys.retain(|key| !keys.contains(key));
         }
     }
-
-    fn bindings(&self) -> impl Iterator<Item = &Binding<A>> {
-        self.sections.iter().flat_map(|section| &section.bindings)
-    }
-}
-
-/// One line of the help: some keys, the action of each, and their description.
-struct Binding<A> {
-    keys: Vec<(Key, Action<A>)>,
-    help: Term,
-    footer: Vec<FooterEntry>,
-    /// The description for the first page of the help, if this is one of the few main keys.
-    essential: Option<Term>,
 }
 
 /// How a binding appears in the footer. Adjacent bindings with the same word share an entry.
@@ -190,12 +146,6 @@ pub enum Situation {
     Recording,
 }
 
-/// A titled group of related bindings.
-struct Section<A> {
-    title: Term,
-    bindings: Vec<Binding<A>>,
-}
-
 /// The result of [`Keymap::lookup`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lookup<A> {
@@ -210,13 +160,13 @@ pub struct KeyList {
     pub rows: Vec<KeyRow>,
 }
 
-/// One binding of a [`KeyList`].
+/// One line of the help: some keys and their description.
 #[derive(Clone, Debug)]
 pub struct KeyRow {
     pub section: Term,
     pub keys: Vec<Key>,
     pub help: Term,
-    /// The description for the first page of the help, if the binding is listed there.
+    /// The description for the first page of the help, if this is one of the few main keys.
     essential: Option<Term>,
     footer: Vec<FooterEntry>,
 }

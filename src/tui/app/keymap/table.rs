@@ -2,7 +2,8 @@
 //!
 //! `[` and `O` must stay unbound, because after Esc they begin another key's escape sequence.
 
-use super::{Binding, FooterEntry, Keymap, Section, Situation};
+use super::{CLICKER_BACK, CLICKER_FORWARD, FooterEntry, KeyRow, Keymap, Situation};
+use crate::board::chessboard::Resize::{Grow, Shrink};
 use crate::replay::SidePane;
 use crate::text::Term;
 use crate::tui::app::action::Action::{Common, Own};
@@ -35,8 +36,8 @@ pub fn explorer(device: InputDevice) -> Keymap<ExplorerAction> {
         section(Term::Board, [
             directions(Arrow, "hjkl", Move, Term::KeyMove).essential().in_footer(4, Term::HintDefect),
             directions(ShiftArrow, "HJKL", Leap, Term::KeyLeap),
-            bind(GROW, Own(Grow), Term::KeyGrow).essential_as(Term::KeySize).in_footer(1, Term::HintSize),
-            bind(SHRINK, Own(Shrink), Term::KeyShrink).essential_as(Term::KeySize).in_footer(1, Term::HintSize),
+            bind(GROW, Own(Resize(Grow)), Term::KeyGrow).essential_as(Term::KeySize).in_footer(1, Term::HintSize),
+            bind(SHRINK, Own(Resize(Shrink)), Term::KeyShrink).essential_as(Term::KeySize).in_footer(1, Term::HintSize),
             bind(&[Char('r')], Own(RandomDefect), Term::KeyRandom),
             bind(&[Backspace], Own(Undo), Term::KeyTakeBack),
             bind(&[Char('z')], Own(ZoomIn), Term::KeyZoomIn),
@@ -82,7 +83,6 @@ pub fn explorer(device: InputDevice) -> Keymap<ExplorerAction> {
 #[rustfmt::skip]
 pub fn lesson(device: InputDevice) -> Keymap<LessonAction> {
     use LessonAction::*;
-    use crate::board::chessboard::Resize::{Grow, Shrink};
     keymap([
         section(Term::Lesson, [
             bind_each(('1'..='9').map(Char).zip((0..).map(Answer).map(Own)), Term::KeyAnswer).in_footer(9, Term::HintAnswer),
@@ -142,8 +142,8 @@ pub fn puzzle(device: InputDevice) -> Keymap<PuzzleAction> {
             bind(&[Char('U'), Ctrl('r')], Own(Redo), Term::KeyRedo).in_footer(1, Term::KeyRedo),
             bind(&[Char('i')], Own(Hint), Term::KeyHint).in_footer(1, Term::HintHint),
             bind(&[Char('f')], Own(Finish), Term::KeyFinish).in_footer(1, Term::HintFinish),
-            bind(GROW, Own(Grow), Term::KeyGrow).in_footer(1, Term::HintSize),
-            bind(SHRINK, Own(Shrink), Term::KeyShrink).in_footer(1, Term::HintSize),
+            bind(GROW, Own(Resize(Grow)), Term::KeyGrow).in_footer(1, Term::HintSize),
+            bind(SHRINK, Own(Resize(Shrink)), Term::KeyShrink).in_footer(1, Term::HintSize),
             bind(&[Char('d')], Own(RandomDefect), Term::KeyRandom),
         ]),
         general([leave(), theme(), ascii(), show_help(), language(), quit()]),
@@ -274,8 +274,16 @@ pub fn follower(voting: Voting) -> Keymap<ClassAction> {
     ])
 }
 
+/// The two main buttons of a presenter's clicker.
+pub(super) fn clicker<A: Copy>(forward: A, back: A) -> Keymap<A> {
+    let forward = bind(&CLICKER_FORWARD, Own(forward), Term::KeyForward);
+    let back = bind(&CLICKER_BACK, Own(back), Term::KeyBack);
+    let buttons = [forward.in_footer(1, Term::HintNext), back.in_footer(1, Term::HintBack)];
+    keymap([section(Term::Clicker, buttons)])
+}
+
 /// Builds the General section: the mode's `chosen` keys, then the keys that work everywhere.
-fn general<A: Copy>(chosen: impl IntoIterator<Item = Binding<A>>) -> Section<A> {
+fn general<A: Copy>(chosen: impl IntoIterator<Item = Binding<A>>) -> Vec<Binding<A>> {
     let request = |effect| Common(CommonAction::Request(effect));
     let everywhere = [
         bind(&[Ctrl('c')], request(Effect::Quit), Term::KeyQuit),
@@ -318,12 +326,25 @@ fn quit<A: Copy>() -> Binding<A> {
     bind(&[Char('q')], action, Term::KeyQuit).in_footer(1, Term::HintQuit)
 }
 
-fn keymap<A>(sections: impl Into<Vec<Section<A>>>) -> Keymap<A> {
-    Keymap { sections: sections.into(), typing: None }
+/// A row of the table, and what each of its keys does.
+struct Binding<A> {
+    row: KeyRow,
+    actions: Vec<(Key, Action<A>)>,
 }
 
-fn section<A>(title: Term, bindings: impl IntoIterator<Item = Binding<A>>) -> Section<A> {
-    Section { title, bindings: bindings.into_iter().collect() }
+fn keymap<A>(sections: impl IntoIterator<Item = Vec<Binding<A>>>) -> Keymap<A> {
+    let mut keymap = Keymap { rows: Vec::new(), actions: Vec::new(), typing: None };
+    for binding in sections.into_iter().flatten() {
+        keymap.rows.push(binding.row);
+        keymap.actions.extend(binding.actions);
+    }
+    keymap
+}
+
+fn section<A>(title: Term, bindings: impl IntoIterator<Item = Binding<A>>) -> Vec<Binding<A>> {
+    let mut bindings = Vec::from_iter(bindings);
+    bindings.iter_mut().for_each(|binding| binding.row.section = title);
+    bindings
 }
 
 /// Binds all of `keys` to one action.
@@ -333,7 +354,10 @@ fn bind<A: Copy>(keys: &[Key], action: Action<A>, help: Term) -> Binding<A> {
 
 /// Binds each key to its own action, with one line of the help for all of them.
 fn bind_each<A>(keys: impl IntoIterator<Item = (Key, Action<A>)>, help: Term) -> Binding<A> {
-    Binding { keys: keys.into_iter().collect(), help, footer: Vec::new(), essential: None }
+    let actions = Vec::from_iter(keys);
+    let keys = actions.iter().map(|&(key, _)| key).collect();
+    let row = KeyRow { section: Term::General, keys, help, essential: None, footer: Vec::new() };
+    Binding { row, actions }
 }
 
 /// Binds four arrows, and four `letters` in vi's order: left, down, up, right.
@@ -352,24 +376,25 @@ fn directions<A>(
 impl<A> Binding<A> {
     /// Lists the binding on the first page of the help.
     fn essential(self) -> Self {
-        let help = self.help;
+        let help = self.row.help;
         self.essential_as(help)
     }
 
     /// Like `essential`, but described by `words`. Adjacent bindings with equal words share a line.
-    fn essential_as(self, words: Term) -> Self {
-        Self { essential: Some(words), ..self }
+    fn essential_as(mut self, words: Term) -> Self {
+        self.row.essential = Some(words);
+        self
     }
 
     /// Shows the binding's first `key_count` keys in the footer, beside `word`.
     fn in_footer(mut self, key_count: usize, word: Term) -> Self {
-        self.footer.push(FooterEntry { key_count, word, only_in: None });
+        self.row.footer.push(FooterEntry { key_count, word, only_in: None });
         self
     }
 
     /// Shows the binding's first key at the front of the footer, beside `word`, during `situation`.
     fn offered(mut self, situation: Situation, word: Term) -> Self {
-        self.footer.push(FooterEntry { key_count: 1, word, only_in: Some(situation) });
+        self.row.footer.push(FooterEntry { key_count: 1, word, only_in: Some(situation) });
         self
     }
 }

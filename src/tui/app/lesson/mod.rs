@@ -472,12 +472,7 @@ impl Lesson {
         self.layout_key = Some(self.key_of_layout(bands, settings));
         let picture = self.layout.picture;
         let replay = picture.filter(|_| self.shows_replay());
-        self.explorer.aim_at(picture, replay, settings.painter(), may_move);
-    }
-
-    /// Returns the time until the scene next changes, or `None` if nothing is moving.
-    pub(super) fn until_next_tick(&self) -> Option<Duration> {
-        self.explorer.until_next_tick()
+        self.explorer.aim_cameras(picture, replay, settings.painter(), may_move);
     }
 
     /// Advances time by `elapsed`, and returns whether the scene changed.

@@ -13,8 +13,7 @@ use super::{InputDevice, keymap};
 use crate::board::chessboard::{Chessboard, Growth, Resize};
 use crate::board::solver::MAX_SHORTER_SIDE;
 use crate::board::tiling::{BoardSize, Cell, Quadrant, Tromino, Window};
-use crate::replay;
-use crate::replay::SceneRequest;
+use crate::replay::{self, SceneRequest};
 use crate::scene::{
     Colouring, FrameKind, Glyph, Hue, Ink, LevelColour, Scene, Shading, View, Viewport,
 };
@@ -115,8 +114,7 @@ impl Puzzle {
             PuzzleAction::Remove => return self.remove(),
             PuzzleAction::Hint => return self.hint(base),
             PuzzleAction::Finish => return self.finish(),
-            PuzzleAction::Grow => self.step_size(Resize::Grow),
-            PuzzleAction::Shrink => self.step_size(Resize::Shrink),
+            PuzzleAction::Resize(resize) => self.step_size(resize),
             PuzzleAction::RandomDefect => self.start_on(random.other_defect(self.board())),
             PuzzleAction::Undo => {
                 let Some(earlier) = self.undo.pop() else { return Some(Phrase::NothingToUndo) };

@@ -172,21 +172,17 @@ impl Quiz {
     }
 
     /// The indices of the questions that were answered wrongly.
-    fn missed(&self) -> impl DoubleEndedIterator<Item = usize> {
-        let wrong = self
-            .answers
-            .iter()
-            .filter(|&(&index, &chosen)| chosen != self.questions[index].right_index());
-        wrong.map(|(&index, _)| index)
+    fn missed(&self) -> impl Iterator<Item = usize> {
+        let is_missed =
+            |&index: &usize| self.answers[&index] != self.questions[index].right_index();
+        self.answers.keys().copied().filter(is_missed)
     }
 
     /// The choices, while they are on offer or being explained.
     pub fn choices(&self) -> &[Choice] {
         match self.phase {
             Phase::Running { .. } | Phase::Over => &[],
-            Phase::Asking { .. } | Phase::Answered { .. } | Phase::GoingOver => {
-                &self.question().choices
-            }
+            _ => &self.question().choices,
         }
     }
 
@@ -367,9 +363,7 @@ impl Quiz {
                 let Score { right, answered } = self.score();
                 Phrase::QuizOver { right, count: answered }
             }
-            Phase::Asking { .. } | Phase::Answered { .. } | Phase::GoingOver => {
-                self.question().prompt.clone()
-            }
+            _ => self.question().prompt.clone(),
         }
     }
 
@@ -424,17 +418,14 @@ impl Quiz {
                 }
                 scene
             }
-            (_, QuestionPicture::NextTromino(next) | QuestionPicture::NextSubBoard(next))
-                if is_revealed =>
-            {
+            (_, QuestionPicture::Next { next, .. }) if is_revealed => {
                 self.with_mistake(at(next.number(), next.number(), Emphasis::Full), next)
             }
             // The hole would give the answer away.
-            (_, QuestionPicture::NextTromino(next)) => {
-                self.with_preview(at(next.number() - 1, next.number(), Emphasis::HoleHidden), next)
+            (_, QuestionPicture::Next { next, framed }) => {
+                let scene = at(next.number() - 1, framed.number(), Emphasis::HoleHidden);
+                self.with_preview(scene, next)
             }
-            (_, QuestionPicture::NextSubBoard(next)) => self
-                .with_preview(at(next.number() - 1, next.number() - 1, Emphasis::HoleHidden), next),
         }
     }
 

@@ -91,7 +91,7 @@ fn about_facing(tiling: &Tiling, next: SubBoard, notation: Notation) -> Question
     };
     Question {
         tiling: *tiling,
-        picture: QuestionPicture::NextTromino(next),
+        picture: QuestionPicture::Next { next, framed: next },
         prompt: Phrase::AskFacing { number: next.number() },
         choices: Quadrant::ALL.map(choice),
         reason: Phrase::WhyFacing { hole: notation.cell(next.hole()), quadrant: hole_side.into() },
@@ -131,7 +131,7 @@ fn about_order(tiling: &Tiling, last: SubBoard, next: SubBoard, random: &mut Ran
     };
     Question {
         tiling: *tiling,
-        picture: QuestionPicture::NextSubBoard(next),
+        picture: QuestionPicture::Next { next, framed: last },
         prompt: Phrase::AskSubBoard { number: last.number() },
         choices: std::array::from_fn(|index| choice(subs[index])),
         reason,
@@ -238,7 +238,7 @@ fn code_questions(notation: Notation, random: &mut Random) -> Vec<Question> {
 
 /// Replaces each question that repeats an earlier one. This must be the last use of `random`, so
 /// that the other questions for a seed do not change.
-pub fn without_repeats(
+fn without_repeats(
     mut questions: Vec<Question>,
     notation: Notation,
     random: &mut Random,
@@ -271,28 +271,28 @@ fn about_arguments(notation: Notation, random: &mut Random) -> Question {
     let caller = callers[0];
     let quadrant = caller.tromino().orientation().others()[random.below(3) as usize];
     let given = Arguments::new(caller.window(), caller.hole());
-    let right = Program::textbook().branch(quadrant).call(&given);
+    let correct = Program::textbook().branch(quadrant).call(&given);
     let written = |Arguments { tr, tc, dr, dc, size }| {
         let places = [tr, tc, dr, dc].map(|place| notation.place(place)).join(", ");
         format!("cover({places}, {size})")
     };
     // An off-by-one takes the cell across the centre line.
-    let across = if quadrant.row() == 0 { right.dr + 1 } else { right.dr - 1 };
+    let across = if quadrant.row() == 0 { correct.dr + 1 } else { correct.dr - 1 };
     let mut mistakes = vec![
-        (Arguments { dr: given.dr, dc: given.dc, ..right }, Phrase::YoursPassesOldHole),
-        (Arguments { size: given.size, ..right }, Phrase::YoursKeepsSize),
+        (Arguments { dr: given.dr, dc: given.dc, ..correct }, Phrase::YoursPassesOldHole),
+        (Arguments { size: given.size, ..correct }, Phrase::YoursKeepsSize),
         (
-            Arguments { tr: right.tc, tc: right.tr, dr: right.dc, dc: right.dr, ..right },
+            Arguments { tr: correct.tc, tc: correct.tr, dr: correct.dc, dc: correct.dr, ..correct },
             Phrase::YoursSwapsRowAndColumn,
         ),
-        (Arguments { dr: across, ..right }, Phrase::YoursIsOffByOne),
-        (Arguments { tr: given.tr, tc: given.tc, ..right }, Phrase::YoursKeepsOrigin),
-        (Arguments { dr: right.tr, dc: right.tc, ..right }, Phrase::YoursTakesOuterCorner),
+        (Arguments { dr: across, ..correct }, Phrase::YoursIsOffByOne),
+        (Arguments { tr: given.tr, tc: given.tc, ..correct }, Phrase::YoursKeepsOrigin),
+        (Arguments { dr: correct.tr, dc: correct.tc, ..correct }, Phrase::YoursTakesOuterCorner),
     ];
     random.shuffle(&mut mistakes);
-    let mut choices = vec![Choice::right(Phrase::Formula { text: written(right) })];
+    let mut choices = vec![right(written(correct))];
     for (arguments, mistake) in mistakes {
-        let choice = Choice::wrong(Phrase::Formula { text: written(arguments) }, mistake);
+        let choice = wrong(written(arguments), mistake);
         if choices.iter().all(|other| other.answer != choice.answer) {
             choices.push(choice);
         }
@@ -373,10 +373,11 @@ impl Choice {
 /// What the picture beside a question shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum QuestionPicture {
-    /// The replay, stopped just before this sub-board's tromino is placed.
-    NextTromino(SubBoard),
-    /// Like `NextTromino`, for a question about which sub-board comes next.
-    NextSubBoard(SubBoard),
+    /// The replay with `framed` in focus, stopped just before the tromino of `next` is placed.
+    Next {
+        next: SubBoard,
+        framed: SubBoard,
+    },
     FinishedBoard,
     /// The call on `caller`, just before it recurses into `quadrant`.
     Call {
@@ -419,12 +420,8 @@ impl Question {
     /// The step that the question is about, if the replay stops for it.
     pub fn step(&self) -> Option<u128> {
         match self.picture {
-            QuestionPicture::NextTromino(next) | QuestionPicture::NextSubBoard(next) => {
-                Some(next.number())
-            }
-            QuestionPicture::FinishedBoard
-            | QuestionPicture::Call { .. }
-            | QuestionPicture::SlippedBoard(_) => None,
+            QuestionPicture::Next { next, .. } => Some(next.number()),
+            _ => None,
         }
     }
 }

@@ -22,12 +22,12 @@ impl Widget for HelpPage<'_> {
     fn render(self, pane: Rect, buffer: &mut Buffer) {
         let Self { look, book, page } = self;
         let mut border = PaneBorder::new(look, look.term(Term::Help));
-        if book.page_count() > 1 {
-            border = border
-                .status(look.say(Phrase::PageOf { page: page + 1, pages: book.page_count() }));
+        if book.pages.len() > 1 {
+            border =
+                border.status(look.say(Phrase::PageOf { page: page + 1, pages: book.pages.len() }));
         }
         border.render(pane, buffer);
-        let columns = book.page(page);
+        let columns = book.pages.get(page).map_or(&[][..], Vec::as_slice);
         let widths = columns.iter().map(|_| Constraint::Length(book.column_width as u16));
         let areas = Layout::horizontal(widths).split(PaneBorder::text_area(pane));
         for (lines, &area) in columns.iter().zip(areas.iter()) {

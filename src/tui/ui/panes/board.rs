@@ -73,9 +73,7 @@ impl Widget for ReplayPane<'_> {
         border.status(status.unwrap_or_default()).render(pane, buffer);
 
         let numbers = replay_numbers(look, replay, view, pane);
-        let mut scene =
-            framing.scene(replay, look.settings.colouring, explorer.emphasis(), numbers);
-        scene.point_at(explorer.pointed_cells());
+        let mut scene = explorer.replay_scene(framing, look.settings.colouring, numbers);
         let moving_frame = explorer.moving_frame();
         if moving_frame.is_some() {
             // Hide the current sub-board's frame until the moving frame arrives there.
