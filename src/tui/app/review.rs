@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Explorer;
 use super::action::ReviewAction;
 use crate::board::tiling::{BoardSize, Cell, Quadrant, Window};
-use crate::check::{Cause, CheckedBoard, Role};
+use crate::check::{CheckedBoard, Role};
 use crate::replay::program::Slip;
 use crate::replay::{Emphasis, Focus, Numbers, Recursion, Run, SceneRequest, Setup, hue_of};
 use crate::scene::{Colouring, FrameKind, Hue, Ink, Scene, View, Viewport};
@@ -88,20 +88,12 @@ impl Review {
         }
     }
 
-    /// The slip that the diagnosis names.
-    pub fn slip(&self) -> Option<Slip> {
-        self.checked.cause().and_then(Cause::slip)
-    }
-
     /// Opens an explorer that replays the diagnosed slip, on a smaller board if necessary.
     pub(super) fn replay_slip(&self) -> Option<Explorer> {
         let tiling = self.checked.comparison?.tiling;
         let board = tiling.resized(tiling.k().min(Slip::MAX_K)).into();
-        Some(Explorer::open(&Setup {
-            slip: Some(self.slip()?),
-            step: Setup::LAST_STEP,
-            ..Setup::new(board)
-        }))
+        let slip = Some(self.checked.cause()?.slip()?);
+        Some(Explorer::open(&Setup { slip, step: Setup::LAST_STEP, ..Setup::new(board) }))
     }
 
     /// Returns a view of at most `max_cells` rows and columns, around `centre`.
