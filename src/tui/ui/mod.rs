@@ -13,7 +13,7 @@ pub mod tests;
 
 use std::io;
 
-use kit::{Look, Prose};
+use kit::Look;
 use modes::{ExplorerPage, HelpPage, LessonPage, PuzzlePage, QuizPage, ReviewPage};
 pub use panes::{Attendance, ClassStatus, Invitation, VoterState};
 use panes::{Caption, Footer, Header, InvitationCard, class_badge};
@@ -45,7 +45,7 @@ pub struct FullScreen<'a> {
 impl Widget for FullScreen<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let Self { app, hints, class } = self;
-        let look = Look::new(app.shown_settings());
+        let look = Look { settings: app.shown_settings() };
         match app.bands() {
             Some(bands) => {
                 let badge = class.map(|class| class_badge(look, class, bands.header.width));
@@ -80,10 +80,10 @@ impl Widget for FullScreen<'_> {
                     has_width: area.width,
                     has_height: area.height,
                 });
-                Prose::new(area.width).with(&request, look.styles.plain()).render(area, buffer);
+                kit::draw_paragraph(&request, look.plain(), area, buffer);
             }
         }
-        look.styles.paint_page(buffer);
+        look.paint_page(buffer);
         if app.settings.ascii {
             kit::convert_to_ascii(buffer);
         }

@@ -7,9 +7,8 @@ use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Block, BorderType, Borders, Widget};
-pub use styles::{Look, Styles, color, coloured, start_of_comment};
+pub use styles::{Look, color, coloured, start_of_comment};
 
-use crate::lesson::MultipleChoice;
 use crate::lesson::multiple_choice::{ChoiceMark, VoteBar};
 use crate::text::{self, Phrase};
 use crate::tui::layout::PANE_MARGIN;
@@ -61,11 +60,11 @@ impl<'a> PaneBorder<'a> {
 
 impl Widget for PaneBorder<'_> {
     fn render(self, pane: Rect, buffer: &mut Buffer) {
-        let styles = self.look.styles;
+        let look = self.look;
         let spaced = |line: Line<'_>| {
             let spans = [Span::raw(" ")].into_iter().chain(line).chain([Span::raw(" ")]);
             let in_text_colour = |span: Span| {
-                Span::styled(span.content.into_owned(), styles.plain().patch(span.style))
+                Span::styled(span.content.into_owned(), look.plain().patch(span.style))
             };
             Line::from_iter(spans.map(in_text_colour)).right_aligned()
         };
@@ -73,12 +72,12 @@ impl Widget for PaneBorder<'_> {
             Block::new()
                 .borders(borders)
                 .border_type(BorderType::Rounded)
-                .border_style(styles.muted())
+                .border_style(look.muted())
         };
         let sides = Borders::LEFT | Borders::RIGHT;
         let mut top = edge(Borders::TOP | sides);
         if !self.title.is_empty() {
-            top = top.title_top(Span::styled(format!(" {} ", self.title), styles.strong()));
+            top = top.title_top(Span::styled(format!(" {} ", self.title), look.strong()));
         }
         if (1..=self.status_room(pane)).contains(&self.status.width()) {
             top = top.title_top(spaced(self.status));
@@ -97,34 +96,24 @@ impl Widget for PaneBorder<'_> {
     }
 }
 
-/// The four columns before a choice in a multiple-choice question: its mark (► or ×) and its digit.
-pub struct ChoiceLead {
-    pub spans: [Span<'static>; 2],
-    pub style_of_words: Style,
-}
-
-impl ChoiceLead {
-    /// Returns the prefix of the choice at `index`.
-    pub fn new(styles: Styles, question: &MultipleChoice, index: usize) -> Self {
-        let mark = question.mark(index);
-        let style = style_of_mark(styles, mark);
-        let sign = match mark {
-            ChoiceMark::None => " ",
-            ChoiceMark::Chosen | ChoiceMark::Right => "►",
-            ChoiceMark::Wrong => "×",
-        };
-        let digit = Span::styled(format!("{}  ", index + 1), styles.key());
-        Self { spans: [Span::styled(sign, style), digit], style_of_words: style }
-    }
+/// Returns the four columns before the choice at `index`: its `mark` (► or ×) and its digit.
+pub fn choice_lead(look: Look, mark: ChoiceMark, index: usize) -> [Span<'static>; 2] {
+    let sign = match mark {
+        ChoiceMark::None => " ",
+        ChoiceMark::Chosen | ChoiceMark::Right => "►",
+        ChoiceMark::Wrong => "×",
+    };
+    let digit = Span::styled(format!("{}  ", index + 1), look.key());
+    [Span::styled(sign, style_of_mark(look, mark)), digit]
 }
 
 /// Returns the style for the text of a choice that has `mark`.
-pub fn style_of_mark(styles: Styles, mark: ChoiceMark) -> Style {
+pub fn style_of_mark(look: Look, mark: ChoiceMark) -> Style {
     match mark {
-        ChoiceMark::None => styles.plain(),
-        ChoiceMark::Chosen => styles.strong(),
-        ChoiceMark::Right => styles.good(),
-        ChoiceMark::Wrong => styles.alarm(),
+        ChoiceMark::None => look.plain(),
+        ChoiceMark::Chosen => look.strong(),
+        ChoiceMark::Right => look.good(),
+        ChoiceMark::Wrong => look.alarm(),
     }
 }
 
@@ -132,7 +121,6 @@ pub fn style_of_mark(styles: Styles, mark: ChoiceMark) -> Style {
 pub fn vote_bar(look: Look, bar: VoteBar, lead: &str, width: u16) -> Line<'static> {
     /// A space and up to three digits.
     const COUNT_WIDTH: usize = 4;
-    let styles = look.styles;
     let round = bar.round.map(|number| look.say(Phrase::VoteRound { number }) + " ");
     let round = round.unwrap_or_default();
     let room = usize::from(width).saturating_sub(lead.len() + text::width(&round) + COUNT_WIDTH);
@@ -141,9 +129,9 @@ pub fn vote_bar(look: Look, bar: VoteBar, lead: &str, width: u16) -> Line<'stati
     // A dot stands for an empty bar, so that its 0 is not read as part of the round's number.
     let strokes = if length > 0 { stroke.repeat(length) } else { "·".to_owned() };
     Line::from(vec![
-        Span::styled(lead.to_owned(), styles.key()),
-        Span::styled(round, styles.muted()),
-        Span::styled(strokes, if bar.is_right { styles.good() } else { styles.plain() }),
+        Span::styled(lead.to_owned(), look.key()),
+        Span::styled(round, look.muted()),
+        Span::styled(strokes, if bar.is_right { look.good() } else { look.plain() }),
         Span::raw(format!(" {}", bar.votes)),
     ])
 }
@@ -158,12 +146,6 @@ pub struct Prose<'a> {
 impl<'a> Prose<'a> {
     pub fn new(width: u16) -> Self {
         Self { width, lines: Vec::new() }
-    }
-
-    /// Adds a paragraph, and returns `self` for chaining.
-    pub fn with(mut self, paragraph: &str, style: Style) -> Self {
-        self.paragraph(paragraph, style);
-        self
     }
 
     pub fn paragraph(&mut self, paragraph: &str, style: Style) {
@@ -189,6 +171,13 @@ impl Widget for Prose<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         Text::from(self.lines).render(area, buffer);
     }
+}
+
+/// Draws one wrapped paragraph in `area`.
+pub fn draw_paragraph(paragraph: &str, style: Style, area: Rect, buffer: &mut Buffer) {
+    let mut prose = Prose::new(area.width);
+    prose.paragraph(paragraph, style);
+    prose.render(area, buffer);
 }
 
 /// Replaces each character beyond ASCII with its nearest stand-in. Chinese is left as it is.

@@ -6,9 +6,9 @@ use ratatui::widgets::Widget;
 
 use crate::replay::program::Slip;
 use crate::text::{Phrase, Term};
-use crate::tui::app::{Dialog, Explorer, Prompt, slip_entries};
+use crate::tui::app::{Dialog, Explorer, slip_entries};
 use crate::tui::layout::Bands;
-use crate::tui::ui::kit::{Look, Prose};
+use crate::tui::ui::kit::{Look, draw_paragraph};
 use crate::tui::ui::panes::{
     BoardPane, MenuEntry, MenuPane, Narration, ReplayPane, SideColumn, Timeline,
 };
@@ -42,7 +42,11 @@ impl Widget for ExplorerPage<'_> {
             MenuPane { look, title: Term::WhatIf, entries, menu }.render(bands.body, buffer);
         }
         if let Some(Dialog::Prompt(prompt)) = &explorer.dialog {
-            return self.advice(prompt).render(bands.below_body(), buffer);
+            let (advice, style) = match &prompt.mistake {
+                Some(mistake) => (mistake.clone().into(), look.alarm()),
+                None => (Phrase::PromptUsage, look.plain()),
+            };
+            return draw_paragraph(&look.say(advice), style, bands.below_body(), buffer);
         }
         let current_number = explorer.replay.current_number();
         let sentences = |notation| explorer.narrate(notation, look.settings.listing);
@@ -53,18 +57,6 @@ impl Widget for ExplorerPage<'_> {
         } else {
             // There is no timeline, so the narration gets its row too.
             narration.render(bands.below_body(), buffer);
-        }
-    }
-}
-
-impl ExplorerPage<'_> {
-    /// Returns the prompt's usage text, or the error in the command that was entered.
-    fn advice(&self, prompt: &Prompt) -> Prose<'static> {
-        let look = self.look;
-        let prose = Prose::new(self.bands.below_body().width);
-        match &prompt.mistake {
-            Some(mistake) => prose.with(&look.say(mistake.clone().into()), look.styles.alarm()),
-            None => prose.with(&look.say(Phrase::PromptUsage), look.styles.plain()),
         }
     }
 }

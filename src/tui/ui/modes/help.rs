@@ -38,14 +38,13 @@ impl Widget for HelpPage<'_> {
 
 fn styled(look: Look, line: &HelpLine) -> Line<'_> {
     match line {
-        HelpLine::Heading(title) => Span::styled(*title, look.styles.strong()).into(),
+        HelpLine::Heading(title) => Span::styled(*title, look.strong()).into(),
         HelpLine::Entry { keys, help } => {
-            vec![Span::styled(keys, look.styles.key()), Span::raw(help)].into()
+            vec![Span::styled(keys, look.key()), Span::raw(help)].into()
         }
         HelpLine::Legend { sample, meaning } => {
             let patch = sample.map_or(Span::default(), |Sample { ink, text }| {
-                let style =
-                    if ink == Ink::Current { look.styles.highlight() } else { look.styles.on(ink) };
+                let style = if ink == Ink::Current { look.highlight() } else { look.on(ink) };
                 Span::styled(format!("{text:^3}"), style)
             });
             let gap = " ".repeat(Sample::WIDTH - patch.width());

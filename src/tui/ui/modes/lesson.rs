@@ -9,12 +9,11 @@ use ratatui::widgets::Widget;
 
 use crate::lesson::{self, BlockKind, Figure, StyledText, TextStyle};
 use crate::replay::{Numbers, SceneRequest, SidePane};
-use crate::text;
-use crate::text::{Phrase, Term};
+use crate::text::{self, Phrase, Term};
 use crate::tui::app::{Direction, Lesson, LessonLayout, RowKind, TextRow, TitlePlace};
 use crate::tui::layout::Bands;
 use crate::tui::ui::kit::{
-    ChoiceLead, Look, PaneBorder, Styles, coloured, start_of_comment, style_of_mark, vote_bar,
+    Look, PaneBorder, choice_lead, coloured, start_of_comment, style_of_mark, vote_bar,
 };
 use crate::tui::ui::painters::Picture;
 use crate::tui::ui::panes::{
@@ -51,7 +50,7 @@ impl Widget for LessonPage<'_> {
         self.render_text(&layout, buffer);
         match &layout.caption {
             Some(rows) => {
-                let lines = rows.iter().map(|words| self.styled(words, look.styles.strong()));
+                let lines = rows.iter().map(|words| self.styled(words, look.strong()));
                 Text::from_iter(lines).render(layout.caption_area, buffer);
             }
             None => {
@@ -86,7 +85,8 @@ impl LessonPage<'_> {
             (Some(Figure::Drawn(drawn)), Some(tiling)) => {
                 PaneBorder::new(look, look.term(Term::Board)).render(pane, buffer);
                 let scene = drawn.scene(&tiling, colouring, &explorer.points);
-                Picture::new(look, &scene).rulers(drawn.has_rulers()).render(pane, buffer);
+                Picture { has_rulers: drawn.has_rulers(), ..Picture::new(look, &scene) }
+                    .render(pane, buffer);
             }
             (Some(Figure::Tree { depths }), _) => {
                 PaneBorder::new(look, look.term(Term::RecursionTree)).render(pane, buffer);
@@ -94,13 +94,8 @@ impl LessonPage<'_> {
                 let all_depths = replay.run().depths().len() as u16;
                 let box_height = Tree::box_height_in(area.height, all_depths);
                 let height = Tree::height_with(all_depths, box_height);
-                let tree = Tree {
-                    look,
-                    replay,
-                    depths: depths.map(|depths| depths as usize),
-                    total: None,
-                    box_height,
-                };
+                let depths = depths.map(|depths| depths as usize);
+                let tree = Tree { look, replay, depths, total: None, box_height };
                 tree.render(area.centered_vertically(Length(height)), buffer);
             }
             (Some(_), _) => {
@@ -139,25 +134,25 @@ impl LessonPage<'_> {
     }
 
     fn line(&self, row: &TextRow, width: u16) -> Line<'static> {
-        let styles = self.look.styles;
+        let look = self.look;
         let page = self.lesson.page(self.look.settings.language);
-        let Some(index) = row.block else { return self.styled(&row.words, styles.plain()) };
+        let Some(index) = row.block else { return self.styled(&row.words, look.plain()) };
         // The first text of a page needs no bold, since there is nothing older to tell it from.
         let is_new = (1..=index).contains(&page.clicks[self.lesson.click_index()].blocks_before);
         match (&page.blocks[index].kind, row.kind) {
             (_, RowKind::Votes(bar)) => vote_bar(self.look, bar, "    ", width),
-            (_, RowKind::Result(mark)) => {
-                self.styled(&row.words, style_of_mark(styles, mark).bold())
-            }
+            (_, RowKind::Result(mark)) => self.styled(&row.words, style_of_mark(look, mark).bold()),
             (&BlockKind::Choice { question, index }, kind) => {
-                let lead = ChoiceLead::new(styles, &self.lesson.question(question), index);
-                let mut line = self.styled(&row.words, lead.style_of_words);
-                line.spans.splice(..0, lead.spans.into_iter().filter(|_| kind == RowKind::Choice));
+                let mark = self.lesson.question(question).mark(index);
+                let mut line = self.styled(&row.words, style_of_mark(look, mark));
+                if kind == RowKind::Choice {
+                    line.spans.splice(..0, choice_lead(look, mark, index));
+                }
                 line
             }
-            (BlockKind::Subtitle, _) => self.styled(&row.words, styles.progress()),
-            (BlockKind::Code, _) => Line::from(listing_line(&lesson::plain(&row.words), styles)),
-            _ => self.styled(&row.words, if is_new { styles.strong() } else { styles.plain() }),
+            (BlockKind::Subtitle, _) => self.styled(&row.words, look.progress()),
+            (BlockKind::Code, _) => Line::from(listing_line(&lesson::plain(&row.words), look)),
+            _ => self.styled(&row.words, if is_new { look.strong() } else { look.plain() }),
         }
     }
 
@@ -172,20 +167,20 @@ impl LessonPage<'_> {
             (below > 0).then(|| Phrase::MoreBelow { count: below, key: key(Direction::Down) }),
         ];
         let said: Vec<_> = notes.into_iter().flatten().map(|note| look.say(note)).collect();
-        Span::styled(said.join(" "), look.styles.key())
+        Span::styled(said.join(" "), look.key())
     }
 
     fn styled(&self, words: &[StyledText], usual: Style) -> Line<'static> {
-        let styles = self.look.styles;
+        let look = self.look;
         let spans = |StyledText { text, style, .. }: &StyledText| match style {
             TextStyle::Plain | TextStyle::Maths => vec![Span::styled(text.clone(), usual)],
-            TextStyle::Emphasis => vec![Span::styled(text.clone(), usual.patch(styles.emphasis()))],
-            TextStyle::Strong => vec![Span::styled(text.clone(), styles.stress())],
-            TextStyle::Struck => vec![Span::styled(text.clone(), styles.muted().crossed_out())],
-            TextStyle::Heading => vec![Span::styled(text.clone(), styles.strong())],
-            TextStyle::Title => vec![Span::styled(text.clone(), styles.key())],
-            TextStyle::Faint | TextStyle::Image => vec![Span::styled(text.clone(), styles.muted())],
-            TextStyle::Code => coloured(text, styles, styles.literal()),
+            TextStyle::Emphasis => vec![Span::styled(text.clone(), usual.patch(look.emphasis()))],
+            TextStyle::Strong => vec![Span::styled(text.clone(), look.stress())],
+            TextStyle::Struck => vec![Span::styled(text.clone(), look.muted().crossed_out())],
+            TextStyle::Heading => vec![Span::styled(text.clone(), look.strong())],
+            TextStyle::Title => vec![Span::styled(text.clone(), look.key())],
+            TextStyle::Faint | TextStyle::Image => vec![Span::styled(text.clone(), look.muted())],
+            TextStyle::Code => coloured(text, look, look.literal()),
         };
         Line::from_iter(words.iter().flat_map(spans))
     }
@@ -203,7 +198,7 @@ impl LessonPage<'_> {
             let is_here = layout.title_place == TitlePlace::BesidePageNumber;
             let title = if is_here { &lesson.page(look.settings.language).title } else { "" };
             let title = text::shortened(title, room);
-            place.extend([Span::styled(format!("  {title} "), look.styles.strong()), hidden]);
+            place.extend([Span::styled(format!("  {title} "), look.strong()), hidden]);
         }
         let columns = [Length(place.width() as u16 + 2), Fill(1), Length(CLICKS_WIDTH)];
         let [_, bar, clicks] = Layout::horizontal(columns).areas(area);
@@ -213,8 +208,8 @@ impl LessonPage<'_> {
         let count = lesson.click_count();
         let line = if count < CLICKS_WIDTH.into() {
             Line::from(vec![
-                Span::styled("●".repeat(played), look.styles.progress()),
-                Span::styled("○".repeat(count - played), look.styles.muted()),
+                Span::styled("●".repeat(played), look.progress()),
+                Span::styled("○".repeat(count - played), look.muted()),
             ])
         } else {
             Line::raw(format!("{played}/{count}"))
@@ -225,11 +220,11 @@ impl LessonPage<'_> {
 }
 
 /// A line of a listing, with its keywords, numbers and comment in their colours.
-fn listing_line(line: &str, styles: Styles) -> Vec<Span<'static>> {
+fn listing_line(line: &str, look: Look) -> Vec<Span<'static>> {
     let is_python_comment = line.trim_start().starts_with("# ");
     let (code, comment) =
         line.split_at(start_of_comment(line, is_python_comment).unwrap_or(line.len()));
-    let mut spans = coloured(code, styles, styles.plain());
-    spans.push(Span::styled(comment.to_owned(), styles.muted()));
+    let mut spans = coloured(code, look, look.plain());
+    spans.push(Span::styled(comment.to_owned(), look.muted()));
     spans
 }

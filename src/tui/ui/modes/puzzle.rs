@@ -59,19 +59,19 @@ impl PuzzlePage<'_> {
         let is_roomy = area.height >= MIN_ROOMY_HEIGHT;
         let mut prose = Prose::new(area.width);
         if is_roomy {
-            prose.paragraph(&look.say(Phrase::PuzzleRules), look.styles.plain());
+            prose.paragraph(&look.say(Phrase::PuzzleRules), look.plain());
             prose.gap(1);
         }
         let status = self.puzzle.status();
         let style = match status {
-            Phrase::Stuck { .. } | Phrase::PuzzleImpossible { .. } => look.styles.alarm(),
-            Phrase::Won => look.styles.good(),
-            _ => look.styles.strong(),
+            Phrase::Stuck { .. } | Phrase::PuzzleImpossible { .. } => look.alarm(),
+            Phrase::Won => look.good(),
+            _ => look.strong(),
         };
         prose.paragraph(&look.say(status), style);
         prose.gap(is_roomy.into());
         if let Some(notice) = self.notice {
-            prose.paragraph(&look.say(notice.clone()), look.styles.key());
+            prose.paragraph(&look.say(notice.clone()), look.key());
         }
         prose
     }
@@ -88,10 +88,8 @@ impl PuzzlePage<'_> {
         let hints: Vec<_> =
             self.keys.hints(&[]).into_iter().filter(|hint| !hint.is_general).collect();
         let entry = |hint: &Hint| {
-            let names = Span::styled(
-                text::pad(&Key::names(&hint.keys), KEYS_WIDTH),
-                self.look.styles.key(),
-            );
+            let names =
+                Span::styled(text::pad(&Key::names(&hint.keys), KEYS_WIDTH), self.look.key());
             [names, Span::raw(text::pad(self.look.term(hint.word), KEY_COLUMN_WIDTH - KEYS_WIDTH))]
         };
         hints.chunks(2).map(|pair| Line::from_iter(pair.iter().flat_map(entry))).collect()

@@ -11,7 +11,7 @@ use crate::replay::Numbers;
 use crate::text::{Phrase, Term};
 use crate::tui::app::{Answer, Quiz};
 use crate::tui::layout::board_and_text;
-use crate::tui::ui::kit::{ChoiceLead, Look, PaneBorder, Prose, vote_bar};
+use crate::tui::ui::kit::{Look, PaneBorder, Prose, choice_lead, style_of_mark, vote_bar};
 use crate::tui::ui::painters::Picture;
 use crate::tui::ui::panes::view_title;
 
@@ -35,17 +35,9 @@ impl Widget for QuizPage<'_> {
         let view = look.settings.painter().view_of(board_pane, board.window());
         let title = view_title(look, look.term(Term::Board), view, board.size(), board_pane);
         PaneBorder::new(look, &title).render(board_pane, buffer);
-        let scene = quiz.scene(
-            view,
-            look.settings.colouring,
-            Picture::numbers(
-                look,
-                view,
-                board_pane,
-                Numbers::OnOneCell,
-                quiz.board().tromino_count(),
-            ),
-        );
+        let largest = board.tromino_count();
+        let numbers = Picture::numbers(look, view, board_pane, Numbers::OnOneCell, largest);
+        let scene = quiz.scene(view, look.settings.colouring, numbers);
         Picture::new(look, &scene).render(board_pane, buffer);
 
         let title = look.say(Phrase::QuestionOf {
@@ -67,7 +59,7 @@ impl Widget for QuizPage<'_> {
         let fitting = ways.into_iter().find(|prose| is_asking || prose.height() <= area.height);
         let mut prose = fitting.unwrap_or_else(|| self.prose(Asked::Not, area));
         if let Some(result) = quiz.multiple_choice().describe_result() {
-            prose.paragraph(&look.say(result), look.styles.strong());
+            prose.paragraph(&look.say(result), look.strong());
         }
         prose.render(area, buffer);
     }
@@ -87,7 +79,7 @@ impl QuizPage<'_> {
         let mut prose = Prose::new(area.width);
         let gap = u16::from(area.height >= MIN_ROOMY_HEIGHT);
         if asked == Asked::InFull {
-            prose.paragraph(&look.say(self.quiz.prompt()), look.styles.strong());
+            prose.paragraph(&look.say(self.quiz.prompt()), look.strong());
             prose.gap(if self.quiz.choices().is_empty() { 0 } else { gap });
         }
         if asked == Asked::Not {
@@ -103,9 +95,9 @@ impl QuizPage<'_> {
         }
         for phrase in self.quiz.explanation() {
             let style = match phrase {
-                Phrase::Right => look.styles.good(),
-                Phrase::Wrong | Phrase::YouMissed => look.styles.alarm(),
-                _ => look.styles.plain(),
+                Phrase::Right => look.good(),
+                Phrase::Wrong | Phrase::YouMissed => look.alarm(),
+                _ => look.plain(),
             };
             prose.paragraph(&look.say(phrase), style);
         }
@@ -124,9 +116,9 @@ impl QuizPage<'_> {
                 prose.gap((index > 0 && bars.is_empty()).into());
                 text.insert_str(0, self.shape(lacking));
             }
-            let lead = ChoiceLead::new(look.styles, &question, index);
-            let words = Span::styled(text, lead.style_of_words);
-            prose.line(Line::from_iter(lead.spans.into_iter().chain([words])));
+            let mark = question.mark(index);
+            let words = Span::styled(text, style_of_mark(look, mark));
+            prose.line(Line::from_iter(choice_lead(look, mark, index).into_iter().chain([words])));
             for bar in bars {
                 prose.line(vote_bar(look, bar, &" ".repeat(BAR_INDENT), area.width));
             }

@@ -29,7 +29,7 @@ impl Widget for ReviewPage<'_> {
         let Self { look, review, bands } = self;
         let checked = review.checked();
         let colouring = look.settings.colouring;
-        let style = if checked.is_correct() { look.styles.good() } else { look.styles.strong() };
+        let style = if checked.is_correct() { look.good() } else { look.strong() };
         let mut prose = Prose::new(bands.narration.width);
         for phrase in review.describe(look.full_notation()) {
             prose.paragraph(&look.say(phrase), style);

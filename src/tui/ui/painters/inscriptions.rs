@@ -10,25 +10,13 @@ use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 
 use super::tiles::Canvas;
-use crate::replay::Numbers;
-use crate::scene::{Ink, Inscription, Metrics, Scene, Spot};
+use crate::scene::{Ink, Inscription, Scene, Spot};
 use crate::text;
-use crate::tui::layout::{MIN_PITCH_FOR_NUMBERS, MIN_PITCH_FOR_TEXT, Placement};
+use crate::tui::layout::{MIN_PITCH_FOR_TEXT, Placement};
 use crate::tui::ui::kit::Look;
 
 /// The glyph for a cell that is pointed at and has no text of its own.
 const POINT: &str = "◆";
-
-/// Returns which of the `wanted` numbers to show, given that the largest is `largest`. All are
-/// shown only if each fits in one cell, because longer numbers would cover the picture.
-pub fn numbers(wanted: Numbers, metrics: Metrics, largest: u128) -> Numbers {
-    let digits = largest.checked_ilog10().unwrap_or(0) as usize + 1;
-    match metrics.pitch {
-        ..MIN_PITCH_FOR_TEXT => Numbers::None,
-        pitch if pitch >= MIN_PITCH_FOR_NUMBERS && pitch > digits => wanted,
-        _ => Numbers::Current,
-    }
-}
 
 /// Writes each inscription that has room. Tiles have a `canvas`, and outlines have none.
 pub fn write(
@@ -85,7 +73,7 @@ impl TextWriter<'_> {
     /// Draws a badge on a cell that is pointed at, showing the cell's own text if it has any.
     fn write_pointed(&mut self, spot: Spot) {
         let text = self.text_on(spot).unwrap_or(POINT.to_owned());
-        let style = self.look.styles.on(Ink::Point).bold();
+        let style = self.look.on(Ink::Point).bold();
         let badges = [format!(" {text} "), format!("{text:2}"), text, POINT.to_owned()];
         for text in badges {
             if self.write(&Inscription { spot, spread: None, text, is_glyph: true }, style) {
@@ -104,9 +92,9 @@ impl TextWriter<'_> {
         let ink = self.scene.square(inscription.spot).ink.on_screen(true);
         let Some(place) = self.place_for(inscription, ink) else { return false };
         let style = match ink {
-            Ink::Current => self.look.styles.highlight().bold(),
-            Ink::Defect | Ink::Fault => self.look.styles.on(ink).bold(),
-            _ => self.look.styles.on(ink),
+            Ink::Current => self.look.highlight().bold(),
+            Ink::Defect | Ink::Fault => self.look.on(ink).bold(),
+            _ => self.look.on(ink),
         };
         self.buffer.set_string(place.x, place.y, &inscription.text, style.patch(emphasis));
         self.taken.extend(place.positions());

@@ -14,15 +14,17 @@ use tiles::Canvas;
 use super::kit::Look;
 use crate::replay::{Leg, Numbers};
 use crate::scene::{Scene, View};
-use crate::tui::layout::{Painter, Placement};
+use crate::tui::layout::{MIN_PITCH_FOR_NUMBERS, MIN_PITCH_FOR_TEXT, Painter, Placement};
 
 /// A widget that draws a scene centred in a pane, as large as fits. Render it to the whole pane,
 /// after the border, because the column ruler may have to overwrite the border.
 pub struct Picture<'a> {
-    look: Look,
-    scene: &'a Scene,
-    has_rulers: bool,
-    moving_frame: Option<Leg>,
+    pub look: Look,
+    pub scene: &'a Scene,
+    /// Whether to show the numbers of the rows and columns.
+    pub has_rulers: bool,
+    /// The animated frame that is moving from one sub-board to another.
+    pub moving_frame: Option<Leg>,
 }
 
 impl<'a> Picture<'a> {
@@ -31,20 +33,16 @@ impl<'a> Picture<'a> {
         Self { look, scene, has_rulers: true, moving_frame: None }
     }
 
-    /// Shows or leaves out the numbers of the rows and columns.
-    pub fn rulers(self, has_rulers: bool) -> Self {
-        Self { has_rulers, ..self }
-    }
-
-    /// Adds the animated frame that is moving from one sub-board to another.
-    pub fn moving_frame(self, moving_frame: Option<Leg>) -> Self {
-        Self { moving_frame, ..self }
-    }
-
-    /// Returns which of the `wanted` numbers, up to `largest`, fit when `view` is shown in `pane`.
+    /// Returns which of the `wanted` numbers, up to `largest`, to show when `view` is in `pane`.
+    /// All are shown only if each fits in one cell, because longer numbers would cover the picture.
     pub fn numbers(look: Look, view: View, pane: Rect, wanted: Numbers, largest: u128) -> Numbers {
         let placement = Placement::in_pane(pane, view.size(), look.settings.painter());
-        placement.map_or(Numbers::None, |at| inscriptions::numbers(wanted, at.metrics, largest))
+        let digits = largest.checked_ilog10().unwrap_or(0) as usize + 1;
+        match placement.map_or(0, |at| at.metrics.pitch) {
+            ..MIN_PITCH_FOR_TEXT => Numbers::None,
+            pitch if pitch >= MIN_PITCH_FOR_NUMBERS && pitch > digits => wanted,
+            _ => Numbers::Current,
+        }
     }
 }
 

@@ -29,7 +29,7 @@ pub fn paint(look: Look, scene: &Scene, placement: Placement, buffer: &mut Buffe
 
 /// Returns the character that represents a square of `ink` in a legend.
 pub fn outline_sample(look: Look, ink: Ink) -> Span<'static> {
-    Span::styled(centre(look, ink).to_string(), look.styles.on(ink.on_screen(true)))
+    Span::styled(centre(look, ink).to_string(), look.on(ink.on_screen(true)))
 }
 
 /// The character that fills a square of `ink`.
@@ -65,7 +65,7 @@ struct OutlinePainter<'a> {
 
 impl OutlinePainter<'_> {
     fn on(&self, ink: Ink, character: char) -> StyledChar {
-        StyledChar { character, style: self.look.styles.on(ink.on_screen(true)) }
+        StyledChar { character, style: self.look.on(ink.on_screen(true)) }
     }
 
     /// Returns the glyph at `x`, `y` at a pitch where lines have rows and columns of their own.

@@ -90,19 +90,19 @@ impl BoardRulers<'_> {
             // number.
             let is_beside_pointer = defect.map(line_of) == Some(line_of(spot));
             if self.has_mark(view.cell(spot).row, spacing) && !is_beside_pointer {
-                write(spot, self.look.styles.muted());
+                write(spot, self.look.muted());
             }
         }
         if let Some(defect) = defect {
             if !view.is_overview() {
-                write(defect, self.look.styles.alarm());
+                write(defect, self.look.alarm());
             }
-            buffer.set_string(pointer_x, line_of(defect), "►", self.look.styles.alarm());
+            buffer.set_string(pointer_x, line_of(defect), "►", self.look.alarm());
         }
     }
 
     fn render_columns(&self, naming: Naming, pane: Rect, buffer: &mut Buffer) {
-        let styles = self.look.styles;
+        let look = self.look;
         let view = self.scene.view();
         let Placement { area, metrics, ruler_y, .. } = self.placement;
         let count = view.size().cols;
@@ -110,7 +110,7 @@ impl BoardRulers<'_> {
         let place = |col| view.cell(Spot::new(0, col)).col;
         let widest = text::width(&self.name(naming, place(count - 1))).max(2);
         if naming != Naming::Nothing {
-            buffer.set_string(area.x, ruler_y, " ".repeat(area.width.into()), styles.muted());
+            buffer.set_string(area.x, ruler_y, " ".repeat(area.width.into()), look.muted());
         }
         // The pointer is left out if the number of the defect's column is written in its place.
         let mut pointer = defect.map(|defect| self.placement.middle(defect).x);
@@ -127,13 +127,13 @@ impl BoardRulers<'_> {
                 pointer.is_some_and(|pointer| (x..=columns.end).contains(&pointer));
             if columns.end <= area.right().max(pane.right() - 2) && (is_defects || !crowds_pointer)
             {
-                let style = if is_defects { styles.alarm() } else { styles.muted() };
+                let style = if is_defects { look.alarm() } else { look.muted() };
                 buffer.set_string(x, ruler_y, name, style);
                 pointer = pointer.filter(|_| !is_defects);
             }
         }
         if let Some(x) = pointer {
-            buffer.set_string(x, ruler_y, "▲", styles.alarm());
+            buffer.set_string(x, ruler_y, "▲", look.alarm());
         }
     }
 }

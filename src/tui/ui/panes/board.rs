@@ -9,8 +9,7 @@ use super::legend::Legend;
 use super::title::view_title;
 use crate::replay::{Numbers, Replay};
 use crate::scene::View;
-use crate::text;
-use crate::text::{Phrase, Term};
+use crate::text::{self, Phrase, Term};
 use crate::tui::app::Explorer;
 use crate::tui::ui::kit::{Look, PaneBorder};
 use crate::tui::ui::painters::Picture;
@@ -79,7 +78,7 @@ impl Widget for ReplayPane<'_> {
             // Hide the current sub-board's frame until the moving frame arrives there.
             scene.frames.pop();
         }
-        Picture::new(look, &scene).moving_frame(moving_frame).render(pane, buffer);
+        Picture { moving_frame, ..Picture::new(look, &scene) }.render(pane, buffer);
     }
 }
 

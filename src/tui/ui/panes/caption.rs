@@ -22,7 +22,7 @@ impl Widget for Caption<'_> {
         let height = row_count.max(area.height);
         let band = Rect { y: area.bottom() - height, height, ..buffer.area };
         Clear.render(band, buffer);
-        buffer.set_style(band, self.look.styles.key().bold().reversed());
+        buffer.set_style(band, self.look.key().bold().reversed());
         let middle = Rect { y: band.y + (height - row_count) / 2, height: row_count, ..area };
         Text::from_iter(rows.into_iter().map(Line::from)).centered().render(middle, buffer);
     }

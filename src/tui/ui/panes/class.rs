@@ -75,7 +75,6 @@ fn key_for(action: ClassAction) -> String {
 
 /// Formats `status` as a badge for the right end of a header that is `width` columns wide.
 pub fn class_badge(look: Look, status: ClassStatus, width: u16) -> Line<'static> {
-    let styles = look.styles;
     let key = || key_for(ClassAction::Recall);
     let parts = match status {
         ClassStatus::Teacher { invitation, attendance, .. } => {
@@ -84,9 +83,9 @@ pub fn class_badge(look: Look, status: ClassStatus, width: u16) -> Line<'static>
             let voted = voted.map(|count| Phrase::Voted { count, of: joined + absent_voters });
             let how = format!("{}  {}", invitation.commands[0], invitation.password);
             let counts = [Phrase::Joined { count: joined }].into_iter().chain(away).chain(voted);
-            [Span::styled(how, styles.plain())]
+            [Span::styled(how, look.plain())]
                 .into_iter()
-                .chain(counts.map(|count| Span::styled(look.say(count), styles.key())))
+                .chain(counts.map(|count| Span::styled(look.say(count), look.key())))
                 .collect()
         }
         ClassStatus::Wanderer(state) => {
@@ -96,7 +95,7 @@ pub fn class_badge(look: Look, status: ClassStatus, width: u16) -> Line<'static>
                 }
                 Some(VoterState::Voted(_)) | None => Phrase::OwnCopy { key: key() },
             };
-            vec![Span::styled(format!(" {} ", look.say(words)), styles.highlight())]
+            vec![Span::styled(format!(" {} ", look.say(words)), look.highlight())]
         }
         ClassStatus::Follower(state) => {
             let vote = state.map(|state| {
@@ -112,8 +111,8 @@ pub fn class_badge(look: Look, status: ClassStatus, width: u16) -> Line<'static>
                     VoterState::Voted(choice) => Phrase::YourVote { choice: choice + 1 },
                 })
             });
-            let vote = vote.map(|vote| Span::styled(vote, styles.key()));
-            [Span::styled(look.term(Term::Following), styles.muted())]
+            let vote = vote.map(|vote| Span::styled(vote, look.key()));
+            [Span::styled(look.term(Term::Following), look.muted())]
                 .into_iter()
                 .chain(vote)
                 .collect()
@@ -137,37 +136,36 @@ pub struct InvitationCard<'a> {
 impl Widget for InvitationCard<'_> {
     fn render(self, page: Rect, buffer: &mut Buffer) {
         let Self { look, invitation, attendance } = self;
-        let styles = look.styles;
         let column = page.centered_horizontally(Length(CARD_WIDTH));
         let mut prose = Prose::new(PaneBorder::text_area(column).width);
         let gap = u16::from(page.height >= 16 && page.width >= CARD_WIDTH);
-        prose.paragraph(look.term(Term::JoinByName), styles.plain());
+        prose.paragraph(look.term(Term::JoinByName), look.plain());
         for command in &invitation.commands {
-            prose.paragraph(command, styles.key());
+            prose.paragraph(command, look.key());
         }
         prose.paragraph(
             &format!("{} {}", look.term(Term::Password), invitation.password),
-            styles.key(),
+            look.key(),
         );
         prose.gap(gap);
         if invitation.is_only_local {
-            prose.paragraph(look.term(Term::OnlyThisMachine), styles.strong());
+            prose.paragraph(look.term(Term::OnlyThisMachine), look.strong());
             prose.gap(gap);
         }
         if let Some(reason) = &attendance.turned_away {
-            prose.paragraph(&look.say(reason.clone()), styles.alarm());
+            prose.paragraph(&look.say(reason.clone()), look.alarm());
             prose.gap(gap);
         }
-        prose.paragraph(look.term(Term::Fingerprint), styles.plain());
-        prose.paragraph(&invitation.fingerprint, styles.plain());
-        prose.paragraph(&invitation.older_fingerprint, styles.plain());
+        prose.paragraph(look.term(Term::Fingerprint), look.plain());
+        prose.paragraph(&invitation.fingerprint, look.plain());
+        prose.paragraph(&invitation.older_fingerprint, look.plain());
         prose.gap(gap);
         prose.paragraph(
             &look.say(Phrase::InvitationKeys {
                 again: key_for(ClassAction::ShowInvitation),
                 call: key_for(ClassAction::Recall),
             }),
-            styles.muted(),
+            look.muted(),
         );
 
         let pane = column.centered_vertically(Length(prose.height() + 2));

@@ -9,9 +9,8 @@ use ratatui::widgets::Widget;
 use crate::board::tiling::Quadrant;
 use crate::replay::program::{LineRole, Listing, ListingLine, Syntax};
 use crate::replay::{Code, CodeName, Replay};
-use crate::text;
-use crate::text::{Phrase, Term};
-use crate::tui::ui::kit::{Look, PaneBorder, Prose, coloured, start_of_comment};
+use crate::text::{self, Phrase, Term};
+use crate::tui::ui::kit::{Look, PaneBorder, coloured, draw_paragraph, start_of_comment};
 
 /// The height of the message that there is no listing.
 const NO_LISTING_ROWS: u16 = 4;
@@ -182,23 +181,11 @@ impl CodePane {
                 let mut row = Line::raw(format!(" {:INDENT$}{before}", ""));
                 if count > 0 {
                     let note = self.look.say(Phrase::BranchesFolded { count });
-                    row.push_span(Span::styled(note, self.look.styles.muted()));
+                    row.push_span(Span::styled(note, self.look.muted()));
                 }
                 vec![row]
             }
         }
-    }
-
-    fn rows_of_line(&self, index: usize) -> Vec<Line<'static>> {
-        let last_number = self.code.lines.last().and_then(|last| last.number);
-        let layout = LineLayout {
-            look: self.look,
-            width: self.width,
-            digits: last_number.map_or(0, |last| last.to_string().len()),
-            is_current: self.code.current.contains(&index),
-            is_python: matches!(&self.code.name, CodeName::File(name) if name.ends_with(".py")),
-        };
-        layout.rows(&self.code.lines[index])
     }
 
     /// Returns the border's status: the file's name, or the language and, if the code is folded,
@@ -226,11 +213,8 @@ impl Widget for &CodePane {
             .status(self.status(self.code.lines.len() > area.height.into()))
             .render(pane, buffer);
         if self.code.lines.is_empty() {
-            let area = PaneBorder::text_area(pane);
             let reason = self.look.say(Phrase::NoListing);
-            return Prose::new(area.width)
-                .with(&reason, self.look.styles.plain())
-                .render(area, buffer);
+            return draw_paragraph(&reason, self.look.plain(), PaneBorder::text_area(pane), buffer);
         }
         // Rendering a `Text` would measure each span twice, and style the whole pane twice.
         for (line, row) in self.visible(area.height.into()).iter().zip(area.rows()) {
@@ -248,64 +232,49 @@ const ROOMY_WIDTH: usize = 50;
 /// The extra indent for the continuation rows of a wrapped line.
 const HANGING_INDENT: &str = "  ";
 
-/// Turns one line of code into rows.
-struct LineLayout {
-    pub look: Look,
-    pub width: usize,
-    /// The width of the line numbers, or 0 if the lines have none.
-    pub digits: usize,
-    pub is_current: bool,
-    pub is_python: bool,
-}
-
-impl LineLayout {
-    /// The rows of `line`, each as wide as the pane.
-    fn rows(&self, line: &ListingLine) -> Vec<Line<'static>> {
+// Turning one line of code into rows.
+impl CodePane {
+    /// The rows of the line at `index`, each as wide as the pane.
+    fn rows_of_line(&self, index: usize) -> Vec<Line<'static>> {
+        let line = &self.code.lines[index];
+        let is_current = self.code.current.contains(&index);
         let mut rows = match line.number {
-            Some(number) => self.wrapped(line, number),
-            None => vec![self.squeezed(line)],
+            Some(number) => self.wrapped(line, number, is_current),
+            None => vec![self.squeezed(line, is_current)],
         };
         for row in &mut rows {
-            row.push_span(Span::styled(
-                " ".repeat(self.width.saturating_sub(row.width())),
-                self.style_of(line),
-            ));
+            let padding = " ".repeat(self.width.saturating_sub(row.width()));
+            row.push_span(Span::styled(padding, self.style_of(line, is_current)));
         }
         rows
     }
 
-    fn style_of(&self, line: &ListingLine) -> Style {
+    fn style_of(&self, line: &ListingLine, is_current: bool) -> Style {
         match line.role {
             // We do not know which part of a user's line is wrong, so the whole row is marked.
-            _ if line.number.is_some() && line.is_changed() => {
-                self.look.styles.mistake().not_underlined()
-            }
-            _ if self.is_current => self.look.styles.highlight(),
-            LineRole::Heading => self.look.styles.muted(),
-            _ => self.look.styles.plain(),
+            _ if line.number.is_some() && line.is_changed() => self.look.mistake().not_underlined(),
+            _ if is_current => self.look.highlight(),
+            LineRole::Heading => self.look.muted(),
+            _ => self.look.plain(),
         }
     }
 
-    fn pointer(&self) -> char {
-        if self.is_current { '►' } else { ' ' }
-    }
-
     fn spans(&self, text: &str, is_mistake: bool, style: Style) -> Vec<Span<'static>> {
-        let styles = self.look.styles;
+        let look = self.look;
         match is_mistake {
-            true => vec![Span::styled(text.to_owned(), styles.mistake())],
-            false if style == styles.plain() => coloured(text, styles, style),
+            true => vec![Span::styled(text.to_owned(), look.mistake())],
+            false if style == look.plain() => coloured(text, look, style),
             false => vec![Span::styled(text.to_owned(), style)],
         }
     }
 
     /// Lays out a built-in line on one row. If the line is too long, the spaces after its commas
     /// are dropped and its indent is halved.
-    fn squeezed(&self, line: &ListingLine) -> Line<'static> {
-        let style = self.style_of(line);
+    fn squeezed(&self, line: &ListingLine, is_current: bool) -> Line<'static> {
+        let style = self.style_of(line, is_current);
         let is_tight = 1 + INDENT * line.indent + line.text().len() > self.width;
         let indent = " ".repeat(if is_tight { line.indent } else { INDENT * line.indent });
-        let mut row = Line::from(Span::styled(format!("{}{indent}", self.pointer()), style));
+        let mut row = Line::from(Span::styled(format!("{}{indent}", pointer(is_current)), style));
         for fragment in &line.fragments {
             let text =
                 if is_tight { fragment.text.replace(", ", ",") } else { fragment.text.clone() };
@@ -318,18 +287,19 @@ impl LineLayout {
     }
 
     /// Lays out a line of a user's file as it was written, wrapped over as many rows as it needs.
-    fn wrapped(&self, line: &ListingLine, number: usize) -> Vec<Line<'static>> {
-        let style = self.style_of(line);
-        let quiet =
-            if self.is_current || line.is_changed() { style } else { self.look.styles.muted() };
+    fn wrapped(&self, line: &ListingLine, number: usize, is_current: bool) -> Vec<Line<'static>> {
+        let style = self.style_of(line, is_current);
+        let quiet = if is_current || line.is_changed() { style } else { self.look.muted() };
         let step = if self.width < ROOMY_WIDTH { INDENT / 2 } else { INDENT };
         let indent = (step * line.indent).min(self.width / 3);
-        let margin =
-            format!("{}{number:>digits$} {:indent$}", self.pointer(), "", digits = self.digits);
+        let last_number = self.code.lines.last().and_then(|last| last.number);
+        let digits = last_number.map_or(0, |last| last.to_string().len());
+        let margin = format!("{}{number:>digits$} {:indent$}", pointer(is_current), "");
         let margin_width = margin.chars().count();
         let room = self.width.saturating_sub(margin_width);
         let text = line.text();
-        let start_of_comment = start_of_comment(&text, self.is_python).unwrap_or(text.len());
+        let is_python = matches!(&self.code.name, CodeName::File(name) if name.ends_with(".py"));
+        let start_of_comment = start_of_comment(&text, is_python).unwrap_or(text.len());
         // Wrapping changes only spaces, so counting the other characters finds the comment's start.
         let mut code_left =
             text[..start_of_comment].chars().filter(|&character| character != ' ').count();
@@ -348,4 +318,8 @@ impl LineLayout {
         }
         rows
     }
+}
+
+fn pointer(is_current: bool) -> char {
+    if is_current { '►' } else { ' ' }
 }

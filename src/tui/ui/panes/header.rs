@@ -7,12 +7,12 @@ use ratatui::layout::{Layout, Rect};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Clear, Widget};
 
+use self::HeaderPart::{Count, Essential, LevelOrder, Name, Size};
 use crate::board::chessboard::Chessboard;
 use crate::board::tiling::Order;
 use crate::check::CheckedBoard;
-use crate::text;
 use crate::text::notation::Notation;
-use crate::text::{Phrase, Term};
+use crate::text::{self, Phrase, Term};
 use crate::tui::app::{App, Hint, Key, Mode, Prompt};
 use crate::tui::ui::kit::{Look, Prose};
 
@@ -28,7 +28,7 @@ enum HeaderPart {
     Name,
     Size,
     Count,
-    Order,
+    LevelOrder,
     Essential,
 }
 
@@ -51,7 +51,7 @@ impl Widget for Header<'_> {
             }
             // Any fact about the board might answer an open question.
             Mode::Lesson(lesson) if !lesson.shows_picture() || lesson.is_asking() => {
-                Line::styled("tromino", self.look.styles.strong())
+                Line::styled("tromino", self.look.strong())
             }
             Mode::Lesson(lesson) => self.fitted_line(lesson.explorer().board(), area.width),
             Mode::Quiz(quiz) => self.fitted_line(quiz.board(), area.width),
@@ -75,7 +75,7 @@ impl Header<'_> {
         });
         let with_gap = |gap| {
             Line::from(vec![
-                Span::styled("tromino", self.look.styles.strong()),
+                Span::styled("tromino", self.look.strong()),
                 board.size().k().map_or(String::new(), |k| format!("{gap}k = {k}")).into(),
                 format!("{gap}{task}").into(),
             ])
@@ -90,41 +90,31 @@ impl Header<'_> {
             let write = |notation| self.line(board, notation, first_kept);
             Notation::fitting(self.look.settings.base, write, fits)
         };
-        let parts = [
-            HeaderPart::Name,
-            HeaderPart::Size,
-            HeaderPart::Count,
-            HeaderPart::Order,
-            HeaderPart::Essential,
-        ];
-        parts.into_iter().map(from).find(fits).unwrap_or_default()
+        [Name, Size, Count, LevelOrder, Essential]
+            .into_iter()
+            .map(from)
+            .find(fits)
+            .unwrap_or_default()
     }
 
     /// The header without the parts that come before `first_kept`.
     fn line(&self, board: Chessboard, notation: Notation, first_kept: HeaderPart) -> Line<'static> {
         let look = self.look;
-        let mut parts = vec![(HeaderPart::Name, Span::styled("tromino", look.styles.strong()))];
-        parts.extend(board.size().k().map(|k| (HeaderPart::Essential, format!("k = {k}").into())));
+        let mut parts = vec![(Name, Span::styled("tromino", look.strong()))];
+        parts.extend(board.size().k().map(|k| (Essential, format!("k = {k}").into())));
         // Where there is no k, nothing else says how large the board is.
-        let size_part =
-            if board.size().k().is_some() { HeaderPart::Size } else { HeaderPart::Essential };
+        let size_part = if board.size().k().is_some() { Size } else { Essential };
         parts.extend([
             (size_part, Notation::dimensions(board.size()).into()),
-            (
-                HeaderPart::Essential,
-                look.say(Phrase::DefectAt { cell: notation.cell(board.defect()) }).into(),
-            ),
+            (Essential, look.say(Phrase::DefectAt { cell: notation.cell(board.defect()) }).into()),
         ]);
         // The count is the answer to one of the quiz's questions.
         if !matches!(self.mode, Mode::Quiz(_)) {
-            parts.push((HeaderPart::Count, look.say(Phrase::outcome(board, notation)).into()));
+            parts.push((Count, look.say(Phrase::outcome(board, notation)).into()));
         }
         if matches!(self.mode, Mode::Explorer(explorer) if explorer.replay.order() == Order::Level)
         {
-            parts.push((
-                HeaderPart::Order,
-                Span::styled(look.term(Term::LevelOrder), look.styles.key()),
-            ));
+            parts.push((LevelOrder, Span::styled(look.term(Term::LevelOrder), look.key())));
         }
         let gap = if notation.digits <= MAX_DIGITS_WITH_NARROW_GAPS { "  " } else { "   " };
         let kept = parts.into_iter().filter(|(part, _)| *part >= first_kept);
@@ -139,7 +129,7 @@ impl Header<'_> {
             .defect
             .map(|cell| look.say(Phrase::DefectAt { cell: look.full_notation().cell(cell) }));
         let facts = format!("   {size}   {}", defect.unwrap_or_default());
-        Line::from(vec![Span::styled("tromino check", look.styles.strong()), facts.into()])
+        Line::from(vec![Span::styled("tromino check", look.strong()), facts.into()])
     }
 }
 
@@ -174,10 +164,10 @@ impl Widget for Footer<'_> {
             app.shared.notice.as_ref().filter(|_| !matches!(app.shared.mode, Mode::Puzzle(_)));
         let notice = app.own_notice().or(remark).cloned();
         let problem = app.file_problem();
-        let styles = self.look.styles;
+        let look = self.look;
         let words = notice
-            .map(|notice| (self.look.say(notice), styles.key()))
-            .or(problem.map(|problem| (self.look.say(problem), styles.alarm())));
+            .map(|notice| (self.look.say(notice), look.key()))
+            .or(problem.map(|problem| (self.look.say(problem), look.alarm())));
         let Some((words, style)) = words else {
             return self.hints(hints_area.width).render(hints_area, buffer);
         };
@@ -185,7 +175,8 @@ impl Widget for Footer<'_> {
         if text::width(&words) <= hints_area.width.into() {
             return Line::styled(words, style).render(hints_area, buffer);
         }
-        let prose = Prose::new(area.width).with(&words, style);
+        let mut prose = Prose::new(area.width);
+        prose.paragraph(&words, style);
         let height = prose.height().min(MAX_NOTICE_ROWS);
         let rows = Rect { y: notice_bottom - height, height, ..area };
         Clear.render(Rect { x: 0, width: buffer.area.width, ..rows }, buffer);
@@ -196,19 +187,19 @@ impl Widget for Footer<'_> {
 impl Footer<'_> {
     /// The `:` prompt with the text that has been typed.
     fn prompt_line<'a>(&self, prompt: &'a Prompt, width: u16) -> Line<'a> {
-        let styles = self.look.styles;
+        let look = self.look;
         // Show the end of a long text, where the typing is, with room for the colon and cursor.
         let mut tails = prompt.text.char_indices().map(|(start, _)| &prompt.text[start..]);
         let shown = tails.find(|tail| text::width(tail) + 2 <= width.into()).unwrap_or_default();
-        let cursor = Span::styled(" ", styles.strong().reversed());
-        Line::from(vec![Span::styled(":", styles.key()), Span::raw(shown), cursor])
+        let cursor = Span::styled(" ", look.strong().reversed());
+        Line::from(vec![Span::styled(":", look.key()), Span::raw(shown), cursor])
     }
 
     /// The badge of `--show-keys`: the key's name, with its hint if the footer has one.
     fn key_badge(&self, key: Key) -> Line<'static> {
-        let styles = self.look.styles;
+        let look = self.look;
         let mut badge =
-            Line::from(Span::styled(format!(" {} ", key.name()), styles.strong().reversed()));
+            Line::from(Span::styled(format!(" {} ", key.name()), look.strong().reversed()));
         let hint = self.hints.iter().find(|hint| hint.keys.contains(&key));
         let word = hint.map(|hint| match hint.word {
             // The footer names what the next press would do, which for this key is the opposite
@@ -218,7 +209,7 @@ impl Footer<'_> {
             }
             word => format!(" {}", self.look.term(word)),
         });
-        badge.extend(word.map(|word| Span::styled(word, styles.strong())));
+        badge.extend(word.map(|word| Span::styled(word, look.strong())));
         badge
     }
 
@@ -238,7 +229,7 @@ impl Footer<'_> {
 
     fn hint_line(&self, hints: &[Hint]) -> Line<'static> {
         let spans = hints.iter().flat_map(|hint| {
-            let keys = Span::styled(Key::names(&hint.keys), self.look.styles.key());
+            let keys = Span::styled(Key::names(&hint.keys), self.look.key());
             [Span::raw(HINT_GAP), keys, Span::raw(" "), Span::raw(self.look.term(hint.word))]
         });
         // The first hint needs no gap before it.

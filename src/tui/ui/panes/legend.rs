@@ -30,13 +30,6 @@ struct Entry {
     name: String,
 }
 
-/// A legend's entry for one level of the recursion.
-struct Level {
-    /// The round of cuts that places this level's trominoes. Cutting the whole board is round 1.
-    cut: u32,
-    swatch: Vec<Span<'static>>,
-}
-
 impl Legend {
     /// Prepares legends of at most `room` columns for a picture of `view` in `pane`.
     pub fn new(look: Look, view: View, pane: Rect, room: usize) -> Self {
@@ -109,8 +102,8 @@ impl Legend {
         let has_levels =
             settings.colouring == Colouring::Level && settings.colours != Colours::None;
         if let Some(tiling) = board.tiling().filter(|_| has_levels) {
-            let swatches = self.levels(&tiling).into_iter().flat_map(|level| level.swatch);
-            entries.insert(0, self.entry(swatches.collect(), Term::Placed));
+            let swatches = self.swatch_of_levels(&self.levels(&tiling));
+            entries.insert(0, self.entry(swatches, Term::Placed));
         }
         (0..entries.len()).map(|first| line(None, &entries[first..])).collect()
     }
@@ -128,18 +121,20 @@ impl Legend {
     fn of_levels(&self, tiling: &Tiling) -> Vec<Line<'static>> {
         let look = self.look;
         let levels = self.levels(tiling);
-        let (Some(first), Some(last)) = (levels.first(), levels.last()) else { return Vec::new() };
+        // The round of cuts that places a level's trominoes. Cutting the whole board is round 1.
+        let cut = |level: &u32| tiling.k() + 1 - level;
+        let (Some(first), Some(last)) = (levels.first().map(cut), levels.last().map(cut)) else {
+            return Vec::new();
+        };
         let named = |name: &dyn Fn(u32) -> String| -> Vec<Entry> {
             let entry =
-                |level: &Level| Entry { swatch: level.swatch.clone(), name: name(level.cut) };
+                |&level| Entry { swatch: self.swatch_of_levels(&[level]), name: name(cut(&level)) };
             levels.iter().map(entry).collect()
         };
         let in_full = named(&|number| format!(" {}", look.say(Phrase::NthCut { number })));
         let in_short = named(&|number| look.say(Phrase::Nth { number }));
-        let as_range = Entry {
-            swatch: levels.iter().flat_map(|level| level.swatch.clone()).collect(),
-            name: format!(" {}", look.say(Phrase::Cuts { first: first.cut, last: last.cut })),
-        };
+        let name = format!(" {}", look.say(Phrase::Cuts { first, last }));
+        let as_range = Entry { swatch: self.swatch_of_levels(&levels), name };
         vec![
             line(None, &in_full),
             line(Some(look.term(Term::Cut)), &in_short),
@@ -148,26 +143,24 @@ impl Legend {
     }
 
     /// The levels that have a tromino in view, the largest first.
-    fn levels(&self, tiling: &Tiling) -> Vec<Level> {
-        let describe = |level: u32| Level {
-            cut: tiling.k() + 1 - level,
-            swatch: if level == self.view.block_level() + 1 {
-                self.smallest_swatch(level)
-            } else {
-                self.swatch(&[Ink::Piece(Hue::of_level(level))])
-            },
-        };
-        self.levels_in_view(tiling).into_iter().rev().map(describe).collect()
-    }
-
-    fn levels_in_view(&self, tiling: &Tiling) -> BTreeSet<u32> {
+    fn levels(&self, tiling: &Tiling) -> Vec<u32> {
         let window = self.view.window();
         // If a level's sub-boards are at most half as wide as the view, a whole one is in view.
         let half_level = window.width.ilog2().saturating_sub(1);
         let larger = tiling
             .sub_boards(window, half_level.max(self.view.block_level()) + 1)
             .filter(|sub| sub.tromino().cells().into_iter().any(|cell| window.contains(cell)));
-        (self.view.block_level() + 1..=half_level).chain(larger.map(|sub| sub.level())).collect()
+        let levels =
+            (self.view.block_level() + 1..=half_level).chain(larger.map(|sub| sub.level()));
+        BTreeSet::from_iter(levels).into_iter().rev().collect()
+    }
+
+    fn swatch_of_levels(&self, levels: &[u32]) -> Vec<Span<'static>> {
+        let swatch = |&level: &u32| match level == self.view.block_level() + 1 {
+            true => self.smallest_swatch(level),
+            false => self.swatch(&[Ink::Piece(Hue::of_level(level))]),
+        };
+        levels.iter().flat_map(swatch).collect()
     }
 
     /// Returns the swatch of the smallest trominoes in view, which use two shades without gaps.
@@ -178,7 +171,7 @@ impl Legend {
     }
 
     fn swatch(&self, inks: &[Ink]) -> Vec<Span<'static>> {
-        let style = |ink: &Ink| self.look.styles.sample(ink.on_screen(self.has_gaps));
+        let style = |ink: &Ink| self.look.sample(ink.on_screen(self.has_gaps));
         inks.iter().map(|ink| Span::styled("■", style(ink))).collect()
     }
 

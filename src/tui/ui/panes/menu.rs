@@ -46,9 +46,8 @@ impl Widget for MenuPane<'_> {
         let widths =
             [Length(widest(|entry| entry.number.to_string().len())), Length(name_width), Fill(1)];
         let rows = entries.iter().enumerate().map(|(index, entry)| {
-            let style =
-                if index == menu.selected { look.styles.highlight() } else { look.styles.plain() };
-            let number_style = if index == menu.selected { style } else { look.styles.key() };
+            let style = if index == menu.selected { look.highlight() } else { look.plain() };
+            let number_style = if index == menu.selected { style } else { look.key() };
             let number =
                 Span::styled(entry.number.to_string(), number_style).into_right_aligned_line();
             Row::new([Cell::new(number), Cell::new(entry.name), Cell::new(entry.words)])

@@ -11,7 +11,7 @@ use crate::board::tiling::{Order, Quadrant};
 use crate::replay::{Call, Moment, Replay, Source};
 use crate::text::notation::Notation;
 use crate::text::{self, Phrase, Term};
-use crate::tui::ui::kit::{Look, PaneBorder, Prose};
+use crate::tui::ui::kit::{Look, PaneBorder, draw_paragraph};
 
 const MAX_COLUMN_SPACING: usize = 3;
 const MIN_NAME_WIDTH: usize = 2;
@@ -51,10 +51,8 @@ impl Widget for StackPane<'_> {
         }
         border.render(pane, buffer);
         if moment.stack.is_empty() {
-            let area = PaneBorder::text_area(pane);
-            Prose::new(area.width)
-                .with(&look.say(Phrase::NoCallYet), look.styles.plain())
-                .render(area, buffer);
+            let reason = look.say(Phrase::NoCallYet);
+            draw_paragraph(&reason, look.plain(), PaneBorder::text_area(pane), buffer);
         } else {
             self.render_table(&moment, PaneBorder::inside(pane), buffer);
         }
@@ -138,14 +136,14 @@ impl StackPane<'_> {
         if hidden.start > 0 {
             let more = Cell::new(look.say(Phrase::MoreCalls { count: hidden.len() }))
                 .column_span(header.len() as u16);
-            rows.insert(hidden.start, Row::new([more]).style(look.styles.muted()));
+            rows.insert(hidden.start, Row::new([more]).style(look.muted()));
         }
         let mut innermost = TableState::new().with_selected(rows.len() - 1);
         let table = Table::new(rows, widths.iter().map(|&width| Constraint::Length(width as u16)))
-            .header(Row::new(header).style(look.styles.muted()))
+            .header(Row::new(header).style(look.muted()))
             .column_spacing(spacing as u16)
             .highlight_symbol(indent)
-            .row_highlight_style(look.styles.highlight());
+            .row_highlight_style(look.highlight());
         StatefulWidget::render(table, area, buffer, &mut innermost);
     }
 

@@ -7,9 +7,8 @@ use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Clear, Widget};
 
 use crate::replay::Speed;
-use crate::text;
 use crate::text::notation::Notation;
-use crate::text::{Phrase, Term};
+use crate::text::{self, Phrase, Term};
 use crate::tui::app::Explorer;
 use crate::tui::layout::Bands;
 use crate::tui::ui::kit::Look;
@@ -60,12 +59,12 @@ pub struct ProgressBar {
 
 impl Widget for ProgressBar {
     fn render(self, area: Rect, buffer: &mut Buffer) {
-        let styles = self.look.styles;
+        let look = self.look;
         let last_column = usize::from(area.width).saturating_sub(1);
         let share = if self.total == 0 { 1.0 } else { self.done as f64 / self.total as f64 };
         let knob = (share * last_column as f64).round() as usize;
-        let behind = Span::styled("━".repeat(knob) + "●", styles.progress());
-        let ahead = Span::styled("─".repeat(last_column - knob), styles.muted());
+        let behind = Span::styled("━".repeat(knob) + "●", look.progress());
+        let ahead = Span::styled("─".repeat(last_column - knob), look.muted());
         Line::from(vec![behind, ahead]).render(area, buffer);
     }
 }
@@ -126,7 +125,7 @@ impl<F: Fn(Notation) -> Vec<Phrase>> Widget for Narration<F> {
         let lines =
             rows.iter().map(|row| match name.as_deref().filter(|name| row.starts_with(name)) {
                 Some(name) => Line::from(vec![
-                    Span::styled(name, look.styles.highlight()),
+                    Span::styled(name, look.highlight()),
                     Span::raw(&row[name.len()..]),
                 ]),
                 None => Line::raw(row),

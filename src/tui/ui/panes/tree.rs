@@ -11,8 +11,7 @@ use crate::replay::{
     CallBox, CallState, Cost, DiagramLine, DiagramRequest, LINES_PER_DEPTH, Replay,
 };
 use crate::scene::Ink;
-use crate::text;
-use crate::text::{Phrase, Term};
+use crate::text::{self, Phrase, Term};
 use crate::tui::layout::{Painter, tree_width};
 use crate::tui::ui::kit::{Look, PaneBorder};
 
@@ -40,7 +39,7 @@ impl Widget for TreePane<'_> {
 
         let area = PaneBorder::text_area(pane);
         let cost = replay.run().cost();
-        let full_height = Tree::full_height(replay.run().depths().len() as u16);
+        let full_height = Tree::height_with(replay.run().depths().len() as u16, 1);
         let working =
             self.working(&cost, area.height.saturating_sub(MIN_TREE_ROWS.min(full_height)).into());
         let tree = Tree { look, replay, depths: None, total: cost.total.as_ref(), box_height: 1 };
@@ -56,14 +55,14 @@ impl Widget for TreePane<'_> {
 impl TreePane<'_> {
     /// The height that shows everything: the tree, the border, a gap and the whole cost.
     pub fn full_height(depths: u16, cost: &Cost) -> u16 {
-        Tree::full_height(depths) + 3 + cost.line_count() as u16
+        Tree::height_with(depths, 1) + 3 + cost.line_count() as u16
     }
 
     /// The derivation of `cost`, or only its one-line form if `rows` are too few.
     fn working(&self, cost: &Cost, rows: usize) -> Vec<Line<'static>> {
         let look = self.look;
         let plain = |phrase: &Phrase| Line::raw(look.say(phrase.clone()));
-        let strong = |phrase| plain(phrase).style(look.styles.strong());
+        let strong = |phrase| plain(phrase).style(look.strong());
         if rows <= cost.working.len() {
             return vec![strong(&cost.in_short)];
         }
@@ -99,11 +98,9 @@ impl Widget for Tree<'_> {
         for content in &self.replay.tree_diagram(request) {
             let Some(line) = lines.next() else { return };
             match content {
-                DiagramLine::Gap(words) => {
-                    Line::styled(look.say(words.clone()), look.styles.muted())
-                        .centered()
-                        .render(line, buffer)
-                }
+                DiagramLine::Gap(words) => Line::styled(look.say(words.clone()), look.muted())
+                    .centered()
+                    .render(line, buffer),
                 DiagramLine::Words { calls, share } => {
                     self.render_words(calls, share, line, buffer)
                 }
@@ -116,7 +113,7 @@ impl Widget for Tree<'_> {
             }
         }
         if let Some((line, total)) = lines.next().zip(self.total) {
-            Line::styled(look.say(total.clone()), look.styles.strong())
+            Line::styled(look.say(total.clone()), look.strong())
                 .right_aligned()
                 .render(line, buffer);
         }
@@ -124,12 +121,7 @@ impl Widget for Tree<'_> {
 }
 
 impl Tree<'_> {
-    /// Returns the height that shows all `depths` and the total below them.
-    pub fn full_height(depths: u16) -> u16 {
-        Self::height_with(depths, 1)
-    }
-
-    /// Like [`Self::full_height`], with boxes of `box_height` rows.
+    /// Returns the height that shows all `depths`, in boxes of `box_height` rows, and the total.
     pub fn height_with(depths: u16, box_height: u16) -> u16 {
         (LINES_PER_DEPTH as u16 + box_height - 1) * depths + 1
     }
@@ -144,9 +136,9 @@ impl Tree<'_> {
         let look = self.look;
         let said = look.say(calls.clone());
         if text::width(&said) + share.len() < line.width.into() {
-            Line::styled(share, look.styles.muted()).right_aligned().render(line, buffer);
+            Line::styled(share, look.muted()).right_aligned().render(line, buffer);
         }
-        Span::styled(said, look.styles.plain()).render(line, buffer);
+        Span::styled(said, look.plain()).render(line, buffer);
     }
 
     fn render_calls(&self, boxes: &[CallBox], has_labels: bool, line: Rect, buffer: &mut Buffer) {
@@ -167,7 +159,7 @@ impl Tree<'_> {
 
     /// Draws one call as a box followed by a gap, or a group of very narrow calls as a single bar.
     fn call_box(&self, node: &CallBox, label: &str, width: usize) -> Line<'static> {
-        let styles = self.look.styles;
+        let look = self.look;
         let ink = node.ink;
         let is_flat = self.look.settings.painter() == Painter::Tiles;
         let filling = match node.state {
@@ -178,23 +170,23 @@ impl Tree<'_> {
             CallState::ToCome => "·",
         };
         let style = match ink {
-            _ if is_flat => styles.on(ink),
-            Ink::Piece(_) | Ink::Current => styles.sample(ink),
-            _ => styles.plain(),
+            _ if is_flat => look.on(ink),
+            Ink::Piece(_) | Ink::Current => look.sample(ink),
+            _ => look.plain(),
         };
         let has_gap = !node.is_group && width > 0 && (is_flat || width > 1);
         let inner = width - usize::from(has_gap);
         let before = (width - label.len()) / 2;
         let before = before.min(inner - label.len());
         let label_style =
-            if node.state == CallState::Current { styles.highlight().bold() } else { style };
+            if node.state == CallState::Current { look.highlight().bold() } else { style };
         Line::from(vec![
             Span::styled(filling.repeat(before), style),
             Span::styled(label.to_owned(), label_style),
             Span::styled(filling.repeat(inner - before - label.len()), style),
             match (has_gap, is_flat) {
                 (false, _) => Span::default(),
-                (true, true) => Span::styled("▊", styles.sample(ink).bg(Color::Reset)),
+                (true, true) => Span::styled("▊", look.sample(ink).bg(Color::Reset)),
                 (true, false) => Span::raw(" "),
             },
         ])

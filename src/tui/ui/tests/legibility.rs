@@ -151,7 +151,7 @@ fn the_tree_shows_the_current_call_at_any_size_and_is_always_on_a_wide_screen() 
     for (k, order) in [(1, "depth"), (5, "level"), (7, "depth"), (63, "depth"), (63, "level")] {
         for keys in ["gs", "3", "5sss", "8s"] {
             let buffer = drawn(&after(&format!("-k {k} --order {order} --tree"), keys));
-            let current = Look::new(after("", "").settings).styles.on(Ink::Current).bg.unwrap();
+            let current = Look { settings: after("", "").settings }.on(Ink::Current).bg.unwrap();
             let has_current = Rect::new(0, 1, 40, 19)
                 .positions()
                 .any(|position| [buffer[position].bg, buffer[position].fg].contains(&current));
