@@ -14,9 +14,8 @@ pub mod tests;
 use std::io;
 
 use kit::Look;
-use modes::{ExplorerPage, HelpPage, LessonPage, PuzzlePage, QuizPage, ReviewPage};
 pub use panes::{Attendance, ClassStatus, Invitation, VoterState};
-use panes::{Caption, Footer, Header, InvitationCard, class_badge};
+use panes::{Footer, class_badge, draw_caption, draw_header, draw_invitation};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
@@ -51,26 +50,25 @@ impl Widget for FullScreen<'_> {
                 let badge = class.map(|class| class_badge(look, class, bands.header.width));
                 let badge = badge.unwrap_or_default();
                 let width = bands.header.width.saturating_sub(badge.width() as u16);
-                Header { look, mode: &app.shared.mode }
-                    .render(Rect { width, ..bands.header }, buffer);
+                draw_header(look, &app.shared.mode, Rect { width, ..bands.header }, buffer);
                 badge.right_aligned().render(bands.header, buffer);
-                render_page(app, look, bands, buffer);
+                draw_page(app, look, bands, buffer);
                 if let Some(ClassStatus::Teacher { invitation, attendance, shows_card: true }) =
                     class
                 {
-                    InvitationCard { look, invitation, attendance }.render(bands.page(), buffer);
+                    draw_invitation(look, invitation, attendance, bands.page(), buffer);
                 }
                 // The puzzle's keys do not all fit in the footer, so its page lists them if it can.
                 let own_keys_are_listed = app.help_page.is_none()
                     && matches!(app.shared.mode, Mode::Puzzle(_))
-                    && PuzzlePage::lists_keys(bands.page());
+                    && modes::puzzle::lists_keys(bands.page());
                 Footer { look, app, hints, own_keys_are_listed }.render(bands.footer, buffer);
                 if let Some(words) = &app.shared.caption {
                     // A caption replaces the explorer's narration, so that the two do not compete.
                     // Other pages have no rows to spare, so there the caption covers the footer.
                     let is_narrated = app.explorer().is_some() && app.help_page.is_none();
                     let place = if is_narrated { bands.below_body() } else { bands.footer };
-                    Caption { look, words }.render(place, buffer);
+                    draw_caption(look, words, place, buffer);
                 }
             }
             None => {
@@ -92,20 +90,20 @@ impl Widget for FullScreen<'_> {
 }
 
 /// Draws everything between the header and the footer.
-fn render_page(app: &App, look: Look, bands: Bands, buffer: &mut Buffer) {
+fn draw_page(app: &App, look: Look, bands: Bands, buffer: &mut Buffer) {
     let area = bands.page();
     if let Some(page) = app.help_page {
-        return HelpPage { look, book: &app.help(), page }.render(area, buffer);
+        return modes::help::draw(look, &app.help(), page, area, buffer);
     }
     match &app.shared.mode {
-        Mode::Explorer(explorer) => ExplorerPage { look, explorer, bands }.render(area, buffer),
-        Mode::Lesson(lesson) => LessonPage { look, lesson, bands }.render(area, buffer),
-        Mode::Quiz(quiz) => QuizPage { look, quiz }.render(area, buffer),
+        Mode::Explorer(explorer) => modes::explorer::draw(look, explorer, bands, buffer),
+        Mode::Lesson(lesson) => modes::lesson::draw(look, lesson, bands, buffer),
+        Mode::Quiz(quiz) => modes::quiz::draw(look, quiz, area, buffer),
         Mode::Puzzle(puzzle) => {
-            PuzzlePage { look, puzzle, keys: app.mode_keys(), notice: app.shared.notice.as_ref() }
-                .render(area, buffer);
+            let notice = app.shared.notice.as_ref();
+            modes::puzzle::draw(look, puzzle, &app.mode_keys(), notice, area, buffer);
         }
-        Mode::Review(review) => ReviewPage { look, review, bands }.render(area, buffer),
+        Mode::Review(review) => modes::review::draw(look, review, bands, buffer),
     }
 }
 

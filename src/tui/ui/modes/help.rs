@@ -10,29 +10,19 @@ use crate::text::{Phrase, Term};
 use crate::tui::app::{HelpBook, HelpLine, Sample};
 use crate::tui::ui::kit::{Look, PaneBorder};
 
-/// One page of the help.
-pub struct HelpPage<'a> {
-    pub look: Look,
-    pub book: &'a HelpBook,
-    /// The page, counted from 0.
-    pub page: usize,
-}
-
-impl Widget for HelpPage<'_> {
-    fn render(self, pane: Rect, buffer: &mut Buffer) {
-        let Self { look, book, page } = self;
-        let mut border = PaneBorder::new(look, look.term(Term::Help));
-        if book.pages.len() > 1 {
-            border =
-                border.status(look.say(Phrase::PageOf { page: page + 1, pages: book.pages.len() }));
-        }
-        border.render(pane, buffer);
-        let columns = book.pages.get(page).map_or(&[][..], Vec::as_slice);
-        let widths = columns.iter().map(|_| Constraint::Length(book.column_width as u16));
-        let areas = Layout::horizontal(widths).split(PaneBorder::text_area(pane));
-        for (lines, &area) in columns.iter().zip(areas.iter()) {
-            Text::from_iter(lines.iter().map(|line| styled(look, line))).render(area, buffer);
-        }
+/// Draws one `page` of the help, counted from 0.
+pub fn draw(look: Look, book: &HelpBook, page: usize, pane: Rect, buffer: &mut Buffer) {
+    let mut border = PaneBorder::new(look, look.term(Term::Help));
+    if book.pages.len() > 1 {
+        border =
+            border.status(look.say(Phrase::PageOf { page: page + 1, pages: book.pages.len() }));
+    }
+    border.render(pane, buffer);
+    let columns = book.pages.get(page).map_or(&[][..], Vec::as_slice);
+    let widths = columns.iter().map(|_| Constraint::Length(book.column_width as u16));
+    let areas = Layout::horizontal(widths).split(PaneBorder::text_area(pane));
+    for (lines, &area) in columns.iter().zip(areas.iter()) {
+        Text::from_iter(lines.iter().map(|line| styled(look, line))).render(area, buffer);
     }
 }
 

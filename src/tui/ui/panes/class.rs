@@ -126,54 +126,48 @@ pub fn class_badge(look: Look, status: ClassStatus, width: u16) -> Line<'static>
     (0..parts.len()).map(from).find(fits).unwrap_or_else(|| from(parts.len() - 1))
 }
 
-/// The pop-up on the teacher's screen that says how to join.
-pub struct InvitationCard<'a> {
-    pub look: Look,
-    pub invitation: &'a Invitation,
-    pub attendance: &'a Attendance,
-}
-
-impl Widget for InvitationCard<'_> {
-    fn render(self, page: Rect, buffer: &mut Buffer) {
-        let Self { look, invitation, attendance } = self;
-        let column = page.centered_horizontally(Length(CARD_WIDTH));
-        let mut prose = Prose::new(PaneBorder::text_area(column).width);
-        let gap = u16::from(page.height >= 16 && page.width >= CARD_WIDTH);
-        prose.paragraph(look.term(Term::JoinByName), look.plain());
-        for command in &invitation.commands {
-            prose.paragraph(command, look.key());
-        }
-        prose.paragraph(
-            &format!("{} {}", look.term(Term::Password), invitation.password),
-            look.key(),
-        );
-        prose.gap(gap);
-        if invitation.is_only_local {
-            prose.paragraph(look.term(Term::OnlyThisMachine), look.strong());
-            prose.gap(gap);
-        }
-        if let Some(reason) = &attendance.turned_away {
-            prose.paragraph(&look.say(reason.clone()), look.alarm());
-            prose.gap(gap);
-        }
-        prose.paragraph(look.term(Term::Fingerprint), look.plain());
-        prose.paragraph(&invitation.fingerprint, look.plain());
-        prose.paragraph(&invitation.older_fingerprint, look.plain());
-        prose.gap(gap);
-        prose.paragraph(
-            &look.say(Phrase::InvitationKeys {
-                again: key_for(ClassAction::ShowInvitation),
-                call: key_for(ClassAction::Recall),
-            }),
-            look.muted(),
-        );
-
-        let pane = column.centered_vertically(Length(prose.height() + 2));
-        // Whole rows are cleared, so that the border cuts no wide character in half.
-        Clear.render(Rect { x: page.x, width: page.width, ..pane }, buffer);
-        PaneBorder::new(look, look.term(Term::Class))
-            .status(look.say(Phrase::Joined { count: attendance.joined }))
-            .render(pane, buffer);
-        prose.render(PaneBorder::text_area(pane), buffer);
+/// Draws the pop-up on the teacher's screen that says how to join.
+pub fn draw_invitation(
+    look: Look,
+    invitation: &Invitation,
+    attendance: &Attendance,
+    page: Rect,
+    buffer: &mut Buffer,
+) {
+    let column = page.centered_horizontally(Length(CARD_WIDTH));
+    let mut prose = Prose::new(PaneBorder::text_area(column).width);
+    let gap = u16::from(page.height >= 16 && page.width >= CARD_WIDTH);
+    prose.paragraph(look.term(Term::JoinByName), look.plain());
+    for command in &invitation.commands {
+        prose.paragraph(command, look.key());
     }
+    prose.paragraph(&format!("{} {}", look.term(Term::Password), invitation.password), look.key());
+    prose.gap(gap);
+    if invitation.is_only_local {
+        prose.paragraph(look.term(Term::OnlyThisMachine), look.strong());
+        prose.gap(gap);
+    }
+    if let Some(reason) = &attendance.turned_away {
+        prose.paragraph(&look.say(reason.clone()), look.alarm());
+        prose.gap(gap);
+    }
+    prose.paragraph(look.term(Term::Fingerprint), look.plain());
+    prose.paragraph(&invitation.fingerprint, look.plain());
+    prose.paragraph(&invitation.older_fingerprint, look.plain());
+    prose.gap(gap);
+    prose.paragraph(
+        &look.say(Phrase::InvitationKeys {
+            again: key_for(ClassAction::ShowInvitation),
+            call: key_for(ClassAction::Recall),
+        }),
+        look.muted(),
+    );
+
+    let pane = column.centered_vertically(Length(prose.height() + 2));
+    // Whole rows are cleared, so that the border cuts no wide character in half.
+    Clear.render(Rect { x: page.x, width: page.width, ..pane }, buffer);
+    PaneBorder::new(look, look.term(Term::Class))
+        .status(look.say(Phrase::Joined { count: attendance.joined }))
+        .render(pane, buffer);
+    prose.render(PaneBorder::text_area(pane), buffer);
 }

@@ -32,105 +32,94 @@ enum HeaderPart {
     Essential,
 }
 
-/// The top row: the task in a sentence, or if that is too long, k, the size, the defect and the
-/// count.
-pub struct Header<'a> {
-    pub look: Look,
-    pub mode: &'a Mode,
+/// Draws the top row: the task in a sentence, or if that is too long, k, the size, the defect and
+/// the count.
+pub fn draw_header(look: Look, mode: &Mode, area: Rect, buffer: &mut Buffer) {
+    let line = match mode {
+        Mode::Explorer(explorer) => {
+            let board = explorer.board();
+            let task = task_line(look, board, area.width)
+                .filter(|_| explorer.replay.order() == Order::Depth);
+            task.unwrap_or_else(|| fitted_line(look, mode, board, area.width))
+        }
+        // Any fact about the board might answer an open question.
+        Mode::Lesson(lesson) if !lesson.shows_picture() || lesson.is_asking() => {
+            Line::styled("tromino", look.strong())
+        }
+        Mode::Lesson(lesson) => fitted_line(look, mode, lesson.explorer().board(), area.width),
+        Mode::Quiz(quiz) => fitted_line(look, mode, quiz.board(), area.width),
+        Mode::Puzzle(puzzle) => fitted_line(look, mode, puzzle.board(), area.width),
+        Mode::Review(review) => review_line(look, review.checked()),
+    };
+    line.render(area, buffer);
 }
 
-impl Widget for Header<'_> {
-    fn render(self, area: Rect, buffer: &mut Buffer) {
-        let line = match self.mode {
-            Mode::Explorer(explorer) => {
-                let board = explorer.board();
-                let task = self
-                    .task_line(board, area.width)
-                    .filter(|_| explorer.replay.order() == Order::Depth);
-                task.unwrap_or_else(|| self.fitted_line(board, area.width))
-            }
-            // Any fact about the board might answer an open question.
-            Mode::Lesson(lesson) if !lesson.shows_picture() || lesson.is_asking() => {
-                Line::styled("tromino", self.look.strong())
-            }
-            Mode::Lesson(lesson) => self.fitted_line(lesson.explorer().board(), area.width),
-            Mode::Quiz(quiz) => self.fitted_line(quiz.board(), area.width),
-            Mode::Puzzle(puzzle) => self.fitted_line(puzzle.board(), area.width),
-            Mode::Review(review) => self.review_line(review.checked()),
-        };
-        line.render(area, buffer);
+/// The task as a full sentence, if there is room for it.
+fn task_line(look: Look, board: Chessboard, width: u16) -> Option<Line<'static>> {
+    if !board.has_tiling() || board.tromino_count() < 2 {
+        return None;
     }
+    let task = look.say(Phrase::Task {
+        size: Notation::dimensions(board.size()),
+        cell: look.full_notation().cell(board.defect()),
+        count: board.tromino_count(),
+    });
+    let with_gap = |gap| {
+        Line::from(vec![
+            Span::styled("tromino", look.strong()),
+            board.size().k().map_or(String::new(), |k| format!("{gap}k = {k}")).into(),
+            format!("{gap}{task}").into(),
+        ])
+    };
+    ["   ", "  "].into_iter().map(with_gap).find(|line| line.width() <= width.into())
 }
 
-impl Header<'_> {
-    /// The task as a full sentence, if there is room for it.
-    fn task_line(&self, board: Chessboard, width: u16) -> Option<Line<'static>> {
-        if !board.has_tiling() || board.tromino_count() < 2 {
-            return None;
-        }
-        let task = self.look.say(Phrase::Task {
-            size: Notation::dimensions(board.size()),
-            cell: self.look.full_notation().cell(board.defect()),
-            count: board.tromino_count(),
-        });
-        let with_gap = |gap| {
-            Line::from(vec![
-                Span::styled("tromino", self.look.strong()),
-                board.size().k().map_or(String::new(), |k| format!("{gap}k = {k}")).into(),
-                format!("{gap}{task}").into(),
-            ])
-        };
-        ["   ", "  "].into_iter().map(with_gap).find(|line| line.width() <= width.into())
-    }
+/// Returns the header with as many parts as fit, and its numbers shortened only as needed.
+fn fitted_line(look: Look, mode: &Mode, board: Chessboard, width: u16) -> Line<'static> {
+    let fits = |line: &Line| line.width() <= width.into();
+    let from = |first_kept| {
+        let write = |notation| line(look, mode, board, notation, first_kept);
+        Notation::fitting(look.settings.base, write, fits)
+    };
+    [Name, Size, Count, LevelOrder, Essential].into_iter().map(from).find(fits).unwrap_or_default()
+}
 
-    /// Returns the header with as many parts as fit, and its numbers shortened only as needed.
-    fn fitted_line(&self, board: Chessboard, width: u16) -> Line<'static> {
-        let fits = |line: &Line| line.width() <= width.into();
-        let from = |first_kept| {
-            let write = |notation| self.line(board, notation, first_kept);
-            Notation::fitting(self.look.settings.base, write, fits)
-        };
-        [Name, Size, Count, LevelOrder, Essential]
-            .into_iter()
-            .map(from)
-            .find(fits)
-            .unwrap_or_default()
+/// The header without the parts that come before `first_kept`.
+fn line(
+    look: Look,
+    mode: &Mode,
+    board: Chessboard,
+    notation: Notation,
+    first_kept: HeaderPart,
+) -> Line<'static> {
+    let mut parts = vec![(Name, Span::styled("tromino", look.strong()))];
+    parts.extend(board.size().k().map(|k| (Essential, format!("k = {k}").into())));
+    // Where there is no k, nothing else says how large the board is.
+    let size_part = if board.size().k().is_some() { Size } else { Essential };
+    parts.extend([
+        (size_part, Notation::dimensions(board.size()).into()),
+        (Essential, look.say(Phrase::DefectAt { cell: notation.cell(board.defect()) }).into()),
+    ]);
+    // The count is the answer to one of the quiz's questions.
+    if !matches!(mode, Mode::Quiz(_)) {
+        parts.push((Count, look.say(Phrase::outcome(board, notation)).into()));
     }
+    if matches!(mode, Mode::Explorer(explorer) if explorer.replay.order() == Order::Level) {
+        parts.push((LevelOrder, Span::styled(look.term(Term::LevelOrder), look.key())));
+    }
+    let gap = if notation.digits <= MAX_DIGITS_WITH_NARROW_GAPS { "  " } else { "   " };
+    let kept = parts.into_iter().filter(|(part, _)| *part >= first_kept);
+    Line::from_iter(kept.flat_map(|(_, span)| [Span::raw(gap), span]).skip(1))
+}
 
-    /// The header without the parts that come before `first_kept`.
-    fn line(&self, board: Chessboard, notation: Notation, first_kept: HeaderPart) -> Line<'static> {
-        let look = self.look;
-        let mut parts = vec![(Name, Span::styled("tromino", look.strong()))];
-        parts.extend(board.size().k().map(|k| (Essential, format!("k = {k}").into())));
-        // Where there is no k, nothing else says how large the board is.
-        let size_part = if board.size().k().is_some() { Size } else { Essential };
-        parts.extend([
-            (size_part, Notation::dimensions(board.size()).into()),
-            (Essential, look.say(Phrase::DefectAt { cell: notation.cell(board.defect()) }).into()),
-        ]);
-        // The count is the answer to one of the quiz's questions.
-        if !matches!(self.mode, Mode::Quiz(_)) {
-            parts.push((Count, look.say(Phrase::outcome(board, notation)).into()));
-        }
-        if matches!(self.mode, Mode::Explorer(explorer) if explorer.replay.order() == Order::Level)
-        {
-            parts.push((LevelOrder, Span::styled(look.term(Term::LevelOrder), look.key())));
-        }
-        let gap = if notation.digits <= MAX_DIGITS_WITH_NARROW_GAPS { "  " } else { "   " };
-        let kept = parts.into_iter().filter(|(part, _)| *part >= first_kept);
-        Line::from_iter(kept.flat_map(|(_, span)| [Span::raw(gap), span]).skip(1))
-    }
-
-    /// The header for a checked board, which may have any size and may lack a defect.
-    fn review_line(&self, checked: &CheckedBoard) -> Line<'static> {
-        let look = self.look;
-        let size = Notation::dimensions(checked.board.size());
-        let defect = checked
-            .defect
-            .map(|cell| look.say(Phrase::DefectAt { cell: look.full_notation().cell(cell) }));
-        let facts = format!("   {size}   {}", defect.unwrap_or_default());
-        Line::from(vec![Span::styled("tromino check", look.strong()), facts.into()])
-    }
+/// The header for a checked board, which may have any size and may lack a defect.
+fn review_line(look: Look, checked: &CheckedBoard) -> Line<'static> {
+    let size = Notation::dimensions(checked.board.size());
+    let defect = checked
+        .defect
+        .map(|cell| look.say(Phrase::DefectAt { cell: look.full_notation().cell(cell) }));
+    let facts = format!("   {size}   {}", defect.unwrap_or_default());
+    Line::from(vec![Span::styled("tromino check", look.strong()), facts.into()])
 }
 
 /// The bottom row. It shows the first of these that exists: the prompt, a notice, a problem with a

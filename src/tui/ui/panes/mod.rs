@@ -1,4 +1,4 @@
-//! A widget for each pane and each band of the screen.
+//! Draws each pane and each band of the screen.
 
 mod board;
 mod caption;
@@ -13,20 +13,19 @@ mod title;
 mod tree;
 
 pub use board::{BoardPane, ReplayPane};
-pub use caption::Caption;
-pub use class::{Attendance, ClassStatus, Invitation, InvitationCard, VoterState, class_badge};
+pub use caption::draw_caption;
+pub use class::{Attendance, ClassStatus, Invitation, VoterState, class_badge, draw_invitation};
 use code::CodePane;
-pub use header::{Footer, Header};
+pub use header::{Footer, draw_header};
 pub use legend::Legend;
-pub use menu::{MenuEntry, MenuPane};
+pub use menu::{MenuEntry, draw_menu};
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
 use stack::StackPane;
-pub use timeline::{Narration, ProgressBar, Timeline};
+pub use timeline::{draw_narration, draw_progress_bar, draw_timeline};
 pub use title::view_title;
 pub use tree::Tree;
-use tree::TreePane;
 
 use super::kit::Look;
 use crate::replay::{Replay, SidePane};
@@ -97,7 +96,7 @@ impl<'a> SideColumn<'a> {
             }
             ColumnPane::Tree => HeightNeed {
                 least: MIN_TREE_HEIGHT,
-                full: TreePane::full_height(depths, &self.replay.run().cost()),
+                full: tree::full_height(depths, &self.replay.run().cost()),
             },
         };
         code_heights.iter().find_map(|&code_height| {
@@ -118,7 +117,7 @@ impl Widget for SideColumn<'_> {
                 match member {
                     ColumnPane::WholeCode | ColumnPane::Code => (&code).render(area, buffer),
                     ColumnPane::Stack => StackPane { look, replay }.render(area, buffer),
-                    ColumnPane::Tree => TreePane { look, replay }.render(area, buffer),
+                    ColumnPane::Tree => tree::draw(look, replay, area, buffer),
                 }
             }
             return;

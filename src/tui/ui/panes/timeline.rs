@@ -6,67 +6,51 @@ use ratatui::layout::Rect;
 use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::{Clear, Widget};
 
-use crate::replay::Speed;
+use crate::replay::{Replay, Speed};
 use crate::text::notation::Notation;
 use crate::text::{self, Phrase, Term};
 use crate::tui::app::Explorer;
 use crate::tui::layout::Bands;
 use crate::tui::ui::kit::Look;
 
-pub struct Timeline<'a> {
-    pub look: Look,
-    pub explorer: &'a Explorer,
+/// Draws the replay's state, its progress, and its speed or the time left.
+pub fn draw_timeline(look: Look, explorer: &Explorer, area: Rect, buffer: &mut Buffer) {
+    let Explorer { replay, playback, .. } = explorer;
+    let state = if playback.is_playing() {
+        Term::Playing
+    } else if replay.is_finished() {
+        Term::Finished
+    } else {
+        Term::Paused
+    };
+    let bar = Bands::timeline_bar(area);
+    draw_progress_bar(look, replay.step(), replay.last_step(), bar, buffer);
+    let last_row = Rect { y: area.bottom() - 1, height: 1, ..area };
+    let state = look.term(state);
+    Line::raw(state).render(last_row, buffer);
+    let speed = look.say(Phrase::Speed { speed: short_speed(playback.speed) });
+    let said = if playback.is_playing() {
+        let seconds = (replay.last_step() - replay.step()) as f64 / playback.speed.per_second();
+        let to_go = look.say(time_to_go(seconds));
+        let both = format!("{to_go}  {speed}");
+        let free_from =
+            if bar.y == last_row.y { bar.right() } else { area.x + text::width(state) as u16 };
+        let room = area.right() - free_from;
+        if text::width(&both) < room.into() { both } else { to_go }
+    } else {
+        speed
+    };
+    Line::raw(said).right_aligned().render(last_row, buffer);
 }
 
-impl Widget for Timeline<'_> {
-    fn render(self, area: Rect, buffer: &mut Buffer) {
-        let look = self.look;
-        let Explorer { replay, playback, .. } = self.explorer;
-        let state = if playback.is_playing() {
-            Term::Playing
-        } else if replay.is_finished() {
-            Term::Finished
-        } else {
-            Term::Paused
-        };
-        let bar = Bands::timeline_bar(area);
-        ProgressBar { look, done: replay.step(), total: replay.last_step() }.render(bar, buffer);
-        let last_row = Rect { y: area.bottom() - 1, height: 1, ..area };
-        let state = look.term(state);
-        Line::raw(state).render(last_row, buffer);
-        let speed = look.say(Phrase::Speed { speed: short_speed(playback.speed) });
-        let said = if playback.is_playing() {
-            let seconds = (replay.last_step() - replay.step()) as f64 / playback.speed.per_second();
-            let to_go = look.say(time_to_go(seconds));
-            let both = format!("{to_go}  {speed}");
-            let free_from =
-                if bar.y == last_row.y { bar.right() } else { area.x + text::width(state) as u16 };
-            let room = area.right() - free_from;
-            if text::width(&both) < room.into() { both } else { to_go }
-        } else {
-            speed
-        };
-        Line::raw(said).right_aligned().render(last_row, buffer);
-    }
-}
-
-/// A bar with a knob at `done` of `total`.
-pub struct ProgressBar {
-    pub look: Look,
-    pub done: u128,
-    pub total: u128,
-}
-
-impl Widget for ProgressBar {
-    fn render(self, area: Rect, buffer: &mut Buffer) {
-        let look = self.look;
-        let last_column = usize::from(area.width).saturating_sub(1);
-        let share = if self.total == 0 { 1.0 } else { self.done as f64 / self.total as f64 };
-        let knob = (share * last_column as f64).round() as usize;
-        let behind = Span::styled("━".repeat(knob) + "●", look.progress());
-        let ahead = Span::styled("─".repeat(last_column - knob), look.muted());
-        Line::from(vec![behind, ahead]).render(area, buffer);
-    }
+/// Draws a bar with a knob at `done` of `total`.
+pub fn draw_progress_bar(look: Look, done: u128, total: u128, area: Rect, buffer: &mut Buffer) {
+    let last_column = usize::from(area.width).saturating_sub(1);
+    let share = if total == 0 { 1.0 } else { done as f64 / total as f64 };
+    let knob = (share * last_column as f64).round() as usize;
+    let behind = Span::styled("━".repeat(knob) + "●", look.progress());
+    let ahead = Span::styled("─".repeat(last_column - knob), look.muted());
+    Line::from(vec![behind, ahead]).render(area, buffer);
 }
 
 /// Formats the speed to two decimals, with the suffix k, M or G if it is large enough.
@@ -96,44 +80,39 @@ fn time_to_go(seconds: f64) -> Phrase {
     Phrase::ToGo { amount, unit }
 }
 
-pub struct Narration<F> {
-    pub look: Look,
-    /// Returns the sentences in a given notation, so that numbers are shortened only as needed.
-    pub sentences: F,
-    /// The current tromino's number. If a row begins with the words that name this tromino, such as
-    /// "Tromino 5", they are highlighted like the piece on the board.
-    pub current_number: Option<u128>,
-}
-
-impl<F: Fn(Notation) -> Vec<Phrase>> Widget for Narration<F> {
-    fn render(self, area: Rect, buffer: &mut Buffer) {
-        let look = self.look;
-        let rows_in = |notation| -> Vec<String> {
-            let sentences = (self.sentences)(notation).into_iter();
-            sentences.flat_map(|phrase| text::wrap(&look.say(phrase), area.width.into())).collect()
-        };
-        let fits = |notation: &Notation| rows_in(*notation).len() <= area.height.into();
-        let notation = Notation::fitting(look.settings.base, |notation| notation, fits);
-        let mut rows = rows_in(notation);
-        if rows.len() > area.height.into() {
-            // Two sentences may still fit if the second does not start a new row.
-            rows = text::wrap(&rows.join(look.term(Term::Space)), area.width.into());
-        }
-        let name = self
-            .current_number
-            .map(|number| look.say(Phrase::Tromino { number: notation.number(number) }));
-        let lines =
-            rows.iter().map(|row| match name.as_deref().filter(|name| row.starts_with(name)) {
-                Some(name) => Line::from(vec![
-                    Span::styled(name, look.highlight()),
-                    Span::raw(&row[name.len()..]),
-                ]),
-                None => Line::raw(row),
-            });
-        // Narrating a pupil's program can take more rows, so the text grows up over the panes.
-        let extra = (rows.len() as u16).saturating_sub(area.height).min(area.y / 2);
-        let area = Rect { y: area.y - extra, height: area.height + extra, ..area };
-        Clear.render(Rect { y: area.y, height: extra, ..buffer.area }, buffer);
-        Text::from_iter(lines).render(area, buffer);
+/// Draws the `sentences` in a notation that shortens their numbers only as needed. If a row begins
+/// with the name of the current tromino of `replay`, such as "Tromino 5", that is highlighted like
+/// the piece on the board.
+pub fn draw_narration(
+    look: Look,
+    replay: &Replay,
+    sentences: impl Fn(Notation) -> Vec<Phrase>,
+    area: Rect,
+    buffer: &mut Buffer,
+) {
+    let rows_in = |notation| -> Vec<String> {
+        let sentences = sentences(notation).into_iter();
+        sentences.flat_map(|phrase| text::wrap(&look.say(phrase), area.width.into())).collect()
+    };
+    let fits = |notation: &Notation| rows_in(*notation).len() <= area.height.into();
+    let notation = Notation::fitting(look.settings.base, |notation| notation, fits);
+    let mut rows = rows_in(notation);
+    if rows.len() > area.height.into() {
+        // Two sentences may still fit if the second does not start a new row.
+        rows = text::wrap(&rows.join(look.term(Term::Space)), area.width.into());
     }
+    let name = replay
+        .current_number()
+        .map(|number| look.say(Phrase::Tromino { number: notation.number(number) }));
+    let lines = rows.iter().map(|row| match name.as_deref().filter(|name| row.starts_with(name)) {
+        Some(name) => {
+            Line::from(vec![Span::styled(name, look.highlight()), Span::raw(&row[name.len()..])])
+        }
+        None => Line::raw(row),
+    });
+    // Narrating a pupil's program can take more rows, so the text grows up over the panes.
+    let extra = (rows.len() as u16).saturating_sub(area.height).min(area.y / 2);
+    let area = Rect { y: area.y - extra, height: area.height + extra, ..area };
+    Clear.render(Rect { y: area.y, height: extra, ..buffer.area }, buffer);
+    Text::from_iter(lines).render(area, buffer);
 }

@@ -20,55 +20,44 @@ const MIN_TREE_ROWS: u16 = 13;
 /// The height of a call's box if there is room to spare. It is odd so that a label can be centred.
 const TALL_BOX: u16 = 3;
 
-/// The bordered pane, with the [`Tree`] above the derivation of the cost.
-pub struct TreePane<'a> {
-    pub look: Look,
-    pub replay: &'a Replay,
+/// Draws the bordered pane, with the [`Tree`] above the derivation of the cost.
+pub fn draw(look: Look, replay: &Replay, pane: Rect, buffer: &mut Buffer) {
+    let moment = replay.moment();
+    let counts = look.say_within(PaneBorder::footnote_room(pane), |notation| Phrase::Counts {
+        calls: notation.number(moment.calls_begun),
+        trominoes: notation.number(replay.step()),
+        depth: moment.stack.len() as u128,
+    });
+    PaneBorder::new(look, look.term(Term::RecursionTree)).footnote(counts).render(pane, buffer);
+
+    let area = PaneBorder::text_area(pane);
+    let cost = replay.run().cost();
+    let full_height = Tree::height_with(replay.run().depths().len() as u16, 1);
+    let working =
+        working(look, &cost, area.height.saturating_sub(MIN_TREE_ROWS.min(full_height)).into());
+    let tree = Tree { look, replay, depths: None, total: cost.total.as_ref(), box_height: 1 };
+    let tree_height = full_height.min(area.height.saturating_sub(working.len() as u16));
+    let gap = u16::from(tree_height + (working.len() as u16) < area.height);
+    let [tree_area, _, working_area] =
+        Layout::vertical([Length(tree_height), Length(gap), Fill(1)]).areas(area);
+    tree.render(tree_area, buffer);
+    Text::from(working).render(working_area, buffer);
 }
 
-impl Widget for TreePane<'_> {
-    fn render(self, pane: Rect, buffer: &mut Buffer) {
-        let Self { look, replay } = self;
-        let moment = replay.moment();
-        let counts = look.say_within(PaneBorder::footnote_room(pane), |notation| Phrase::Counts {
-            calls: notation.number(moment.calls_begun),
-            trominoes: notation.number(replay.step()),
-            depth: moment.stack.len() as u128,
-        });
-        PaneBorder::new(look, look.term(Term::RecursionTree)).footnote(counts).render(pane, buffer);
-
-        let area = PaneBorder::text_area(pane);
-        let cost = replay.run().cost();
-        let full_height = Tree::height_with(replay.run().depths().len() as u16, 1);
-        let working =
-            self.working(&cost, area.height.saturating_sub(MIN_TREE_ROWS.min(full_height)).into());
-        let tree = Tree { look, replay, depths: None, total: cost.total.as_ref(), box_height: 1 };
-        let tree_height = full_height.min(area.height.saturating_sub(working.len() as u16));
-        let gap = u16::from(tree_height + (working.len() as u16) < area.height);
-        let [tree_area, _, working_area] =
-            Layout::vertical([Length(tree_height), Length(gap), Fill(1)]).areas(area);
-        tree.render(tree_area, buffer);
-        Text::from(working).render(working_area, buffer);
-    }
+/// The height that shows everything: the tree, the border, a gap and the whole cost.
+pub fn full_height(depths: u16, cost: &Cost) -> u16 {
+    Tree::height_with(depths, 1) + 3 + cost.line_count() as u16
 }
 
-impl TreePane<'_> {
-    /// The height that shows everything: the tree, the border, a gap and the whole cost.
-    pub fn full_height(depths: u16, cost: &Cost) -> u16 {
-        Tree::height_with(depths, 1) + 3 + cost.line_count() as u16
+/// The derivation of `cost`, or only its one-line form if `rows` are too few.
+fn working(look: Look, cost: &Cost, rows: usize) -> Vec<Line<'static>> {
+    let plain = |phrase: &Phrase| Line::raw(look.say(phrase.clone()));
+    let strong = |phrase| plain(phrase).style(look.strong());
+    if rows <= cost.working.len() {
+        return vec![strong(&cost.in_short)];
     }
-
-    /// The derivation of `cost`, or only its one-line form if `rows` are too few.
-    fn working(&self, cost: &Cost, rows: usize) -> Vec<Line<'static>> {
-        let look = self.look;
-        let plain = |phrase: &Phrase| Line::raw(look.say(phrase.clone()));
-        let strong = |phrase| plain(phrase).style(look.strong());
-        if rows <= cost.working.len() {
-            return vec![strong(&cost.in_short)];
-        }
-        let lines = cost.working.iter().map(plain).chain([strong(&cost.result)]);
-        lines.chain(cost.remarks.iter().map(plain)).take(rows).collect()
-    }
+    let lines = cost.working.iter().map(plain).chain([strong(&cost.result)]);
+    lines.chain(cost.remarks.iter().map(plain)).take(rows).collect()
 }
 
 /// The diagram alone: a row of boxes for each depth that fits, and the total below them.
