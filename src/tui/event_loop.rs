@@ -260,9 +260,8 @@ impl<'a, 'h> EventLoop<'a, 'h> {
         match self.last_tick {
             Some(_) if self.program.is_mirror() => {}
             Some(last) => {
-                self.hooks
-                    .iter_mut()
-                    .for_each(|hook| hook.before_tick(self.program.app(), now - last));
+                let app = self.program.app();
+                self.hooks.iter_mut().for_each(|hook| hook.before_tick(app, now - last));
                 self.program.app_mut().tick(now - last);
             }
             None if self.link.opening_wait().is_zero() => {}

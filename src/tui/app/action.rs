@@ -152,7 +152,8 @@ impl ExplorerAction {
                 Forward | Back | NextStep | PreviousStep | NextLine | PreviousLine | SwitchOrder
             ),
             Self::Move(_) | Self::Leap(_) | Self::Resize(_) | Self::RandomDefect => true,
-            _ => self == Self::GoToHarm,
+            Self::GoToHarm => true,
+            _ => false,
         }
     }
 }

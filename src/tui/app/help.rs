@@ -107,7 +107,7 @@ fn overview(keys: &KeyList, language: Language, width: usize) -> Vec<HelpLine> {
     lines
 }
 
-/// The lines of one section, wrapped to `width`. Adjacent rows with the same description are merged.
+/// The lines of one section, wrapped to `width`. Adjacent rows with one description are merged.
 fn set_section(rows: &[KeyRow], language: Language, width: usize) -> Vec<HelpLine> {
     let keys_width = KEYS_WIDTH.min(width * 2 / 5);
     let mut lines = vec![HelpLine::Heading(language.term(rows[0].section))];

@@ -76,6 +76,7 @@ fn key_for(action: ClassAction) -> String {
 /// Formats `status` as a badge for the right end of a header that is `width` columns wide.
 pub fn class_badge(look: Look, status: ClassStatus, width: u16) -> Line<'static> {
     let key = || key_for(ClassAction::Recall);
+    let stressed = |phrase| Span::styled(look.say(phrase), look.key());
     let parts = match status {
         ClassStatus::Teacher { invitation, attendance, .. } => {
             let Attendance { joined, wandering, voted, absent_voters, .. } = *attendance;
@@ -83,10 +84,7 @@ pub fn class_badge(look: Look, status: ClassStatus, width: u16) -> Line<'static>
             let voted = voted.map(|count| Phrase::Voted { count, of: joined + absent_voters });
             let how = format!("{}  {}", invitation.commands[0], invitation.password);
             let counts = [Phrase::Joined { count: joined }].into_iter().chain(away).chain(voted);
-            [Span::styled(how, look.plain())]
-                .into_iter()
-                .chain(counts.map(|count| Span::styled(look.say(count), look.key())))
-                .collect()
+            [Span::styled(how, look.plain())].into_iter().chain(counts.map(stressed)).collect()
         }
         ClassStatus::Wanderer(state) => {
             let words = match state {
@@ -98,24 +96,17 @@ pub fn class_badge(look: Look, status: ClassStatus, width: u16) -> Line<'static>
             vec![Span::styled(format!(" {} ", look.say(words)), look.highlight())]
         }
         ClassStatus::Follower(state) => {
-            let vote = state.map(|state| {
-                look.say(match state {
-                    VoterState::Undecided { choice_count } => {
-                        Phrase::VoteNow { count: choice_count }
-                    }
-                    VoterState::Selected(choice) => {
-                        let action = Action::Own(ClassAction::VoteForSelected);
-                        let key = keymap::follower(Voting::Open).key_for(action);
-                        Phrase::KeyVotesFor { key, choice: choice + 1 }
-                    }
-                    VoterState::Voted(choice) => Phrase::YourVote { choice: choice + 1 },
-                })
+            let vote = state.map(|state| match state {
+                VoterState::Undecided { choice_count } => Phrase::VoteNow { count: choice_count },
+                VoterState::Selected(choice) => {
+                    let action = Action::Own(ClassAction::VoteForSelected);
+                    let key = keymap::follower(Voting::Open).key_for(action);
+                    Phrase::KeyVotesFor { key, choice: choice + 1 }
+                }
+                VoterState::Voted(choice) => Phrase::YourVote { choice: choice + 1 },
             });
-            let vote = vote.map(|vote| Span::styled(vote, look.key()));
-            [Span::styled(look.term(Term::Following), look.muted())]
-                .into_iter()
-                .chain(vote)
-                .collect()
+            let following = Span::styled(look.term(Term::Following), look.muted());
+            [following].into_iter().chain(vote.map(stressed)).collect()
         }
     };
     // Drop parts from the front until the line fits, but always keep the last.
@@ -155,13 +146,9 @@ pub fn draw_invitation(
     prose.paragraph(&invitation.fingerprint, look.plain());
     prose.paragraph(&invitation.older_fingerprint, look.plain());
     prose.gap(gap);
-    prose.paragraph(
-        &look.say(Phrase::InvitationKeys {
-            again: key_for(ClassAction::ShowInvitation),
-            call: key_for(ClassAction::Recall),
-        }),
-        look.muted(),
-    );
+    let again = key_for(ClassAction::ShowInvitation);
+    let call = key_for(ClassAction::Recall);
+    prose.paragraph(&look.say(Phrase::InvitationKeys { again, call }), look.muted());
 
     let pane = column.centered_vertically(Length(prose.height() + 2));
     // Whole rows are cleared, so that the border cuts no wide character in half.

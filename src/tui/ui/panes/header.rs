@@ -134,7 +134,7 @@ pub struct Footer<'a> {
 
 impl Widget for Footer<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
-        let app = self.app;
+        let Self { look, app, .. } = self;
         if let Some(prompt) = app.prompt() {
             return self.prompt_line(prompt, area.width).render(area, buffer);
         }
@@ -151,14 +151,10 @@ impl Widget for Footer<'_> {
         // The puzzle shows its notices in its own pane.
         let remark =
             app.shared.notice.as_ref().filter(|_| !matches!(app.shared.mode, Mode::Puzzle(_)));
-        let notice = app.own_notice().or(remark).cloned();
-        let problem = app.file_problem();
-        let look = self.look;
-        let words = notice
-            .map(|notice| (self.look.say(notice), look.key()))
-            .or(problem.map(|problem| (self.look.say(problem), look.alarm())));
-        let Some((words, style)) = words else {
-            return self.hints(hints_area.width).render(hints_area, buffer);
+        let (words, style) = match (app.own_notice().or(remark), app.file_problem()) {
+            (Some(notice), _) => (look.say(notice.clone()), look.key()),
+            (None, Some(problem)) => (look.say(problem), look.alarm()),
+            (None, None) => return self.hints(hints_area.width).render(hints_area, buffer),
         };
         // Put the message beside the badge of the last key if it fits, and otherwise above it.
         if text::width(&words) <= hints_area.width.into() {
@@ -194,9 +190,9 @@ impl Footer<'_> {
             // The footer names what the next press would do, which for this key is the opposite
             // of what the last press did.
             Term::HintPlay | Term::HintPause => {
-                format!(" {}/{}", self.look.term(Term::HintPlay), self.look.term(Term::HintPause))
+                format!(" {}/{}", look.term(Term::HintPlay), look.term(Term::HintPause))
             }
-            word => format!(" {}", self.look.term(word)),
+            word => format!(" {}", look.term(word)),
         });
         badge.extend(word.map(|word| Span::styled(word, look.strong())));
         badge

@@ -150,7 +150,7 @@ impl Tree<'_> {
     fn call_box(&self, node: &CallBox, label: &str, width: usize) -> Line<'static> {
         let look = self.look;
         let ink = node.ink;
-        let is_flat = self.look.settings.painter() == Painter::Tiles;
+        let is_flat = look.settings.painter() == Painter::Tiles;
         let filling = match node.state {
             _ if is_flat => " ",
             CallState::Done => "▒",
