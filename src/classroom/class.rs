@@ -7,6 +7,8 @@ use std::collections::HashMap;
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
+use russh::server::Handle;
+
 use super::ballots::{Ballots, Vote};
 use super::limits::{CLOSE_TIMEOUT, MAX_PUPILS};
 use super::pictures::PictureCache;
@@ -56,6 +58,8 @@ pub(super) struct Snapshot {
 pub(super) struct VisitRecord {
     pub pupil: PupilId,
     pub waker: CoalescingWaker,
+    /// The SSH connection, which is used to check that its client is still alive.
+    pub handle: Option<Handle>,
     pub is_wandering: bool,
     /// How far the pupil must scroll to read the lesson's click that their screen last showed.
     pub text_length: Option<TextLength>,
@@ -67,15 +71,6 @@ pub(super) struct TextLength {
     pub page_and_click: [usize; 2],
     /// How many clicks it takes to scroll through the text.
     pub turns: usize,
-}
-
-/// Why a visitor gets no screen.
-#[derive(Debug, thiserror::Error)]
-pub enum JoinError {
-    #[error("the class is full: it takes {MAX_PUPILS} connections")]
-    Full,
-    #[error("the class is over")]
-    Over,
 }
 
 impl Class {
@@ -96,36 +91,33 @@ impl Class {
         Arc::new(Self { state: Mutex::new(state), connection_closed: Condvar::new() })
     }
 
-    /// The visits that may be an earlier connection of `who`.
-    pub(super) fn namesakes_of(&self, who: &Identity) -> Vec<VisitId> {
+    /// The visits that may be an earlier connection of `who`, each with its handle.
+    pub(super) fn namesakes_of(&self, who: &Identity) -> Vec<(VisitId, Handle)> {
         let ClassState { visits, register, .. } = &*self.state();
         let namesakes =
             visits.iter().filter(|(_, visit)| who.may_be(register.identity(visit.pupil)));
-        namesakes.map(|(&id, _)| id).collect()
+        namesakes.filter_map(|(&id, visit)| Some((id, visit.handle.clone()?))).collect()
     }
 
-    /// Adds the visitor whose event loop receives `events`, unless the class is full or over.
+    /// Adds the visitor whose event loop receives `events`, or returns the reason for refusing.
     pub(super) fn admit(
         self: &Arc<Self>,
         who: Identity,
+        handle: Option<Handle>,
         events: Sender<Vec<Event>>,
-    ) -> Result<OpenConnection, JoinError> {
+    ) -> Result<OpenConnection, String> {
         let state = &mut *self.state();
         if state.is_over {
-            return Err(JoinError::Over);
+            return Err("the class is over".to_owned());
         }
         if state.open_connections >= MAX_PUPILS {
-            return Err(JoinError::Full);
+            return Err(format!("the class is full: it takes {MAX_PUPILS} connections"));
         }
         let pupil = state.register.join(who);
         state.open_connections += 1;
         state.last_visit += 1;
-        let record = VisitRecord {
-            pupil,
-            waker: CoalescingWaker::new(events),
-            is_wandering: false,
-            text_length: None,
-        };
+        let waker = CoalescingWaker::new(events);
+        let record = VisitRecord { pupil, waker, handle, is_wandering: false, text_length: None };
         state.visits.insert(state.last_visit, record);
         state.record(pupil, RowEvent::Join);
         Ok(OpenConnection { class: Arc::clone(self), visit: state.last_visit })

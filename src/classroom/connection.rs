@@ -6,17 +6,17 @@
 use std::collections::HashMap;
 use std::net::SocketAddr;
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
 use std::time::Instant;
 
 use ratatui::layout::Size;
-use russh::server::{Auth, ChannelOpenHandle, Handle, Handler, Msg, Session};
+use russh::server::{Auth, ChannelOpenHandle, Config, Handle, Handler, Msg, Session};
 use russh::{Channel, ChannelId, ChannelWriteHalf, Error, MethodKind, Pty};
 use tokio::sync::oneshot;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
-use super::class::{Class, OpenConnection, VisitId};
+use super::class::{Class, OpenConnection};
 use super::limits::{
     BYTES, KEYS, KeyBacklog, MAX_WINDOW, PROBE_TIMEOUT, RateLimiter, lower_thread_priority,
 };
@@ -24,7 +24,9 @@ use super::login::Authenticator;
 use super::pupil::Pupil;
 use super::register::Identity;
 use super::visit::{RemoteConsole, Visit};
+use crate::text::notation::quoted;
 use crate::text::{Language, Phrase};
+use crate::tui::app::{App, Settings};
 use crate::tui::terminal::{Capabilities, DEFAULT_SIZE, Event, InputDecoder, Link};
 
 /// The environment variables that a client may send. They only choose colours and a language, and
@@ -43,9 +45,7 @@ pub type VisitEnd = oneshot::Receiver<()>;
 
 /// The state that all connections share.
 pub struct ServerState {
-    pub class: Arc<Class>,
-    /// Each visit's SSH connection, which is used to check that its client is still alive.
-    pub handles: Mutex<HashMap<VisitId, Handle>>,
+    pub config: Arc<Config>,
     pub authenticator: Authenticator,
     pub is_paced: bool,
     /// Whether user names are written to a results file.
@@ -55,23 +55,14 @@ pub struct ServerState {
     pub log: fn(&str),
 }
 
-impl ServerState {
-    /// Ends each visit with the same name as `who` whose client does not respond. A dead link takes
-    /// a minute to time out, and a pupil who reconnected sooner would otherwise count as a second
-    /// voter.
-    async fn dismiss_dead_namesakes(&self, who: &Identity) {
-        let mut probes = JoinSet::new();
-        for visit in self.class.namesakes_of(who) {
-            if let Some(handle) = self.handles().get(&visit).cloned() {
-                probes.spawn(async move { (!is_alive(handle).await).then_some(visit) });
-            }
-        }
-        probes.join_all().await.into_iter().flatten().for_each(|visit| self.class.dismiss(visit));
+/// Ends each visit with the same name as `who` whose client does not respond. A dead link takes a
+/// minute to time out, and a pupil who reconnected sooner would otherwise count as a second voter.
+async fn dismiss_dead_namesakes(class: &Class, who: &Identity) {
+    let mut probes = JoinSet::new();
+    for (visit, handle) in class.namesakes_of(who) {
+        probes.spawn(async move { (!is_alive(handle).await).then_some(visit) });
     }
-
-    fn handles(&self) -> MutexGuard<'_, HashMap<VisitId, Handle>> {
-        self.handles.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+    probes.join_all().await.into_iter().flatten().for_each(|visit| class.dismiss(visit));
 }
 
 /// Whether the client behind `handle` answers in time. It is asked to open a channel, which every
@@ -86,6 +77,7 @@ async fn is_alive(handle: Handle) -> bool {
 /// One client's SSH connection.
 pub struct Connection {
     shared: Arc<ServerState>,
+    class: Arc<Class>,
     address: SocketAddr,
     name: String,
     variables: HashMap<String, String>,
@@ -104,11 +96,13 @@ impl Connection {
     /// A connection from `address` that has yet to log in.
     pub fn new(
         shared: Arc<ServerState>,
+        class: Arc<Class>,
         address: SocketAddr,
         visit_begun: oneshot::Sender<VisitEnd>,
     ) -> Self {
         Self {
             shared,
+            class,
             address,
             name: String::new(),
             variables: HashMap::new(),
@@ -161,35 +155,24 @@ impl Connection {
         let who = Identity { name: self.name.clone(), address: self.address.ip() };
         let (sender, events) = mpsc::channel();
         let (notices, notice_receiver) = mpsc::channel();
-        self.shared.dismiss_dead_namesakes(&who).await;
-        let class = Arc::clone(&self.shared.class);
-        let open_connection =
-            class.admit(who, sender.clone()).map_err(|refusal| refusal.to_string())?;
-        let id = open_connection.visit;
-        let pupil = Pupil::new(Arc::clone(&class), id, notice_receiver);
+        dismiss_dead_namesakes(&self.class, &who).await;
+        let open_connection = self.class.admit(who, Some(handle), sender.clone())?;
+        let mut pupil = Pupil::new(Arc::clone(&self.class), open_connection.visit, notice_receiver);
+        self.adapt_to_client(&mut pupil.app);
         let backlog = Arc::clone(&pupil.backlog);
         let link = Arc::new(Link::new(self.shared.is_paced));
-        let (fatal_error_sender, fatal_error) = mpsc::channel();
+        let fatal_error = Arc::default();
         let visit = Visit {
             console: RemoteConsole {
                 channel,
                 runtime: tokio::runtime::Handle::current(),
                 size: Arc::clone(&self.size),
-                address: self.address,
             },
             link: Arc::clone(&link),
             events,
-            class,
-            id,
             pupil,
-            name: self.name.clone(),
-            is_name_kept: self.shared.keeps_names,
-            capabilities: Capabilities::from_variables(
-                |name| self.variables.get(name).cloned(),
-                || None,
-            ),
-            has_locale: LOCALE_VARIABLES.iter().any(|&name| self.variables.contains_key(name)),
-            fatal_error,
+            visitor: format!("'{}' from {}", quoted(&self.name), self.address),
+            fatal_error: Arc::clone(&fatal_error),
             log: self.shared.log,
         };
         let (running, ended) = oneshot::channel();
@@ -202,23 +185,31 @@ impl Connection {
         std::thread::Builder::new()
             .spawn(run)
             .map_err(|error| format!("the server has no room: {error}"))?;
-        self.shared.handles().insert(id, handle);
         let _ = self.visit_begun.take().map(|begun| begun.send(ended));
         Ok(InputForwarder {
             channel: channel_id,
             listener: InputDecoder::new(Arc::clone(&link)),
             events: sender,
             notices,
-            fatal_error: fatal_error_sender,
+            fatal_error,
             link,
             keys: RateLimiter::new(KEYS),
             bytes: RateLimiter::new(BYTES),
             backlog,
             is_over_key_limit: false,
-            is_over_byte_limit: false,
-            open_connection,
-            shared: Arc::clone(&self.shared),
+            _open_connection: open_connection,
         })
+    }
+
+    /// Gives `app` the colours and the language that the client's variables ask for.
+    fn adapt_to_client(&self, app: &mut App) {
+        let Capabilities { colours, ascii, language } =
+            Capabilities::from_variables(|name| self.variables.get(name).cloned(), || None);
+        let has_locale = LOCALE_VARIABLES.iter().any(|&name| self.variables.contains_key(name));
+        // A terminal that shows only ASCII cannot show the teacher's Chinese.
+        let language = if has_locale || ascii { language } else { app.settings.language };
+        app.settings = Settings { colours, ascii, language, ..app.settings };
+        app.set_own_notice(self.shared.keeps_names.then_some(Phrase::NameIsKept));
     }
 }
 
@@ -390,32 +381,28 @@ struct InputForwarder {
     listener: InputDecoder,
     events: Sender<Vec<Event>>,
     notices: Sender<Phrase>,
-    fatal_error: Sender<String>,
+    fatal_error: Arc<OnceLock<String>>,
     link: Arc<Link>,
     keys: RateLimiter,
     bytes: RateLimiter,
     backlog: Arc<KeyBacklog>,
     is_over_key_limit: bool,
-    is_over_byte_limit: bool,
-    open_connection: OpenConnection,
-    shared: Arc<ServerState>,
+    _open_connection: OpenConnection,
 }
 
 impl InputForwarder {
     /// Decodes and forwards `bytes`, or ends the visit if the client is sending too many.
     fn take_bytes(&mut self, bytes: &[u8]) {
-        if self.is_over_byte_limit {
+        if self.fatal_error.get().is_some() {
             return;
         }
         if self.bytes.spend(bytes.len() as u32, Instant::now()) {
             let events = self.listener.decode(bytes);
             return self.forward(events);
         }
-        self.is_over_byte_limit = true;
         let limit = BYTES.per_second >> 10;
-        let _ = self
-            .fatal_error
-            .send(format!("tromino: too much input; the limit is {limit} KiB a second\r\n"));
+        let message = format!("tromino: too much input; the limit is {limit} KiB a second\r\n");
+        let _ = self.fatal_error.set(message);
         self.end_visit();
     }
 
@@ -448,7 +435,6 @@ impl InputForwarder {
 
 impl Drop for InputForwarder {
     fn drop(&mut self) {
-        self.shared.handles().remove(&self.open_connection.visit);
         self.end_visit();
     }
 }

@@ -66,11 +66,8 @@ impl Authenticator {
                 && queue.try_lock().is_ok_and(|limiter| limiter.is_full(Instant::now()))
         };
         queues.retain(|_, queue| !is_idle(queue));
-        Arc::clone(
-            queues
-                .entry(address)
-                .or_insert_with(|| Arc::new(Mutex::new(RateLimiter::new(WRONG_GUESSES)))),
-        )
+        let new_queue = || Arc::new(Mutex::new(RateLimiter::new(WRONG_GUESSES)));
+        Arc::clone(queues.entry(address).or_insert_with(new_queue))
     }
 }
 

@@ -46,8 +46,8 @@ enum Stance {
 /// A pupil's app, with the state that links it to the class. Dropping it ends the visit.
 pub struct Pupil {
     pub app: App,
-    class: Arc<Class>,
-    visit: VisitId,
+    pub class: Arc<Class>,
+    pub visit: VisitId,
     stance: Stance,
     /// Whether the last key made the pupil stop following.
     has_just_wandered: bool,
@@ -280,17 +280,15 @@ impl Pupil {
         let earlier = std::mem::replace(&mut self.shown, Arc::clone(&latest));
         let is_recalled = earlier.recall_count != latest.recall_count;
         let course = latest.app.shared.lesson_source.course();
-        match self.stance {
-            Stance::Alone => return false,
-            Stance::Following if Arc::ptr_eq(&earlier, &latest) => return false,
-            Stance::Wandering if !is_recalled => {
-                // Wanderers reload too, since the ballots locate questions in the newest lesson.
-                if !Arc::ptr_eq(&course, &self.app.shared.lesson_source.course()) {
-                    self.app.reload_lesson(Ok(course));
-                }
-                return false;
+        if self.stance == Stance::Following && Arc::ptr_eq(&earlier, &latest) {
+            return false;
+        }
+        if self.stance == Stance::Wandering && !is_recalled {
+            // Wanderers reload too, since the ballots locate questions in the newest lesson.
+            if !Arc::ptr_eq(&course, &self.app.shared.lesson_source.course()) {
+                self.app.reload_lesson(Ok(course));
             }
-            Stance::Joining | Stance::Following | Stance::Wandering => {}
+            return false;
         }
         self.app.shared = latest.app.shared.clone();
         // Only the teacher sees errors in the saved lesson file.
@@ -340,9 +338,8 @@ impl Pupil {
         mode.show_votes(|place| {
             let is_voter = is_following || (is_lesson && ballots.withholds(place));
             let mut tally = ballots.tally(place, is_voter.then_some(pupil));
-            if let Some(own_vote) =
-                tally.own.as_mut().filter(|_| ballots.current_place() == Some(place))
-            {
+            let is_current = ballots.current_place() == Some(place);
+            if let Some(own_vote) = tally.own.as_mut().filter(|_| is_current) {
                 own_vote.marked = selected.or(own_vote.marked);
             }
             tally

@@ -120,13 +120,12 @@ impl ResultsFile {
         let text = self.text.as_bytes();
         let unchanged = if text.starts_with(&found) { found.len() } else { 0 };
         file.seek(SeekFrom::Start(unchanged as u64))?;
-        // If the write fails, remove any partial row, which would be misread.
-        let cut_back = |file: &File| {
-            if unchanged > 0 {
-                _ = file.set_len(unchanged as u64)
-            }
-        };
-        file.write_all(&text[unchanged..]).inspect_err(|_| cut_back(&file))?;
+        let written = file.write_all(&text[unchanged..]);
+        if written.is_err() && unchanged > 0 {
+            // Remove any partial row, which would be misread.
+            let _ = file.set_len(unchanged as u64);
+        }
+        written?;
         file.set_len(text.len() as u64)?;
         self.saved.clone_from(&self.text);
         Ok(())

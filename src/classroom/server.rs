@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -53,11 +53,7 @@ pub struct ServerOptions<'a> {
 pub struct Server {
     runtime: Runtime,
     listener: TcpListener,
-    keys: [PrivateKey; 2],
-    is_paced: bool,
-    keeps_names: bool,
-    language: Language,
-    log: fn(&str),
+    shared: Arc<ServerState>,
     pub invitation: Arc<Invitation>,
 }
 
@@ -72,41 +68,23 @@ impl Server {
         let listener = runtime.block_on(TcpListener::bind(address)).with_context(|| {
             format!("cannot listen on {address}; --listen chooses another address or port")
         })?;
-        let invitation = Invitation {
+        let authenticator = Authenticator::new(password.clone());
+        let invitation = Arc::new(Invitation {
             commands: commands_to_join(listener.local_addr()?),
             password,
             fingerprint: key.fingerprint(HashAlg::Sha256).to_string(),
             older_fingerprint: older_key.fingerprint(HashAlg::Sha256).to_string(),
             is_only_local: address.ip().is_loopback(),
-        };
-        let keys = [key, older_key];
-        Ok(Self {
-            runtime,
-            listener,
-            keys,
-            is_paced,
-            keeps_names,
-            language,
-            log,
-            invitation: Arc::new(invitation),
-        })
+        });
+        let config = config([key, older_key]);
+        let shared = ServerState { config, authenticator, is_paced, keeps_names, language, log };
+        Ok(Self { runtime, listener, shared: Arc::new(shared), invitation })
     }
 
     /// Accepts visitors into `class`, on a thread that lasts as long as the process.
     pub fn start(self, class: Arc<Class>) -> io::Result<()> {
-        let Self { runtime, listener, keys, is_paced, keeps_names, language, log, invitation } =
-            self;
-        let shared = Arc::new(ServerState {
-            class,
-            handles: Default::default(),
-            authenticator: Authenticator::new(invitation.password.clone()),
-            is_paced,
-            keeps_names,
-            language,
-            log,
-        });
-        std::thread::Builder::new()
-            .spawn(move || runtime.block_on(accept(listener, config(keys), shared)))?;
+        let accepting = accept(self.listener, self.shared, class);
+        std::thread::Builder::new().spawn(move || self.runtime.block_on(accepting))?;
         Ok(())
     }
 
@@ -168,23 +146,17 @@ fn stop_signal() -> io::Result<impl Future<Output = ()>> {
 
 /// The `ssh` commands with which pupils join. A server on `0.0.0.0` has one for each interface.
 fn commands_to_join(address: SocketAddr) -> Vec<String> {
-    let mut hosts: Vec<IpAddr> = vec![address.ip()];
+    let mut hosts = vec![address.ip().to_string()];
     if address.ip().is_unspecified() {
-        let all = if_addrs::get_if_addrs().unwrap_or_default();
-        hosts = all
-            .iter()
-            .map(if_addrs::Interface::ip)
-            .filter(|ip| ip.is_ipv4() == address.is_ipv4() && !ip.is_loopback())
-            .take(MAX_ADDRESSES)
-            .collect();
+        let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+        let all = interfaces.iter().map(if_addrs::Interface::ip);
+        let reachable = all.filter(|ip| ip.is_ipv4() == address.is_ipv4() && !ip.is_loopback());
+        hosts = reachable.take(MAX_ADDRESSES).map(|ip| ip.to_string()).collect();
     }
-    let command =
-        |host: &dyn std::fmt::Display| format!("ssh -p {} {NAME_ON_CARD}@{host}", address.port());
     if hosts.is_empty() {
-        vec![command(&"localhost")]
-    } else {
-        hosts.iter().map(|host| command(host)).collect()
+        hosts.push("localhost".to_owned());
     }
+    hosts.iter().map(|host| format!("ssh -p {} {NAME_ON_CARD}@{host}", address.port())).collect()
 }
 
 fn config(keys: [PrivateKey; 2]) -> Arc<Config> {
@@ -201,12 +173,11 @@ fn config(keys: [PrivateKey; 2]) -> Arc<Config> {
     config.event_buffer_size = 2;
     // A pupil may watch a paused screen for as long as the teacher talks.
     config.inactivity_timeout = None;
-    config.nodelay = true;
     Arc::new(config)
 }
 
 /// Accepts connections for ever, and spawns a task for each.
-async fn accept(listener: TcpListener, config: Arc<Config>, shared: Arc<ServerState>) {
+async fn accept(listener: TcpListener, shared: Arc<ServerState>, class: Arc<Class>) {
     // One sender for each connection that is logging in, oldest first. Dropping it closes that
     // connection.
     let mut logging_in: VecDeque<oneshot::Sender<()>> = VecDeque::new();
@@ -221,13 +192,8 @@ async fn accept(listener: TcpListener, config: Arc<Config>, shared: Arc<ServerSt
         }
         let (login, evicted) = oneshot::channel();
         logging_in.push_back(login);
-        tokio::spawn(serve_connection(
-            stream,
-            address,
-            evicted,
-            Arc::clone(&config),
-            Arc::clone(&shared),
-        ));
+        let (shared, class) = (Arc::clone(&shared), Arc::clone(&class));
+        tokio::spawn(serve_connection(stream, address, evicted, shared, class));
     }
 }
 
@@ -250,22 +216,29 @@ async fn serve_connection(
     stream: TcpStream,
     address: SocketAddr,
     mut evicted: oneshot::Receiver<()>,
-    config: Arc<Config>,
     shared: Arc<ServerState>,
+    class: Arc<Class>,
 ) {
     let _ = stream.set_nodelay(true);
     let _ = enable_keepalive(&stream);
     let (visit_begun, visit) = oneshot::channel();
+    let connection = Connection::new(Arc::clone(&shared), Arc::clone(&class), address, visit_begun);
     let mut deadline = Box::pin(sleep(LOGIN_TIMEOUT));
     let started = tokio::select! {
-        started = start_stream(config, stream, Connection::new(Arc::clone(&shared), address, visit_begun)) => started,
+        started = start_stream(Arc::clone(&shared.config), stream, connection) => started,
         () = &mut deadline => return,
         _ = &mut evicted => return,
     };
     let Ok((handle, session)) = started else { return };
     let mut session = Box::pin(session);
     let outcome = tokio::select! {
-        ended = &mut session => return report_turned_away(ended.err(), address, &shared),
+        ended = &mut session => {
+            if let Some(reason) = ended.err().and_then(|error| why_turned_away(error, address)) {
+                (shared.log)(&format!("turned away: {}", shared.language.say(&reason)));
+                class.note_turned_away(reason);
+            }
+            return;
+        }
         Ok(end) = visit => Ok(end),
         () = deadline => Err(format!("the time to log in is {} s", LOGIN_TIMEOUT.as_secs())),
         _ = evicted => Err(format!("more than {MAX_LOGGING_IN} are logging in")),
@@ -276,28 +249,23 @@ async fn serve_connection(
             _ = end => {}
         },
         Err(reason) => {
-            _ = timeout(
-                CLOSE_TIMEOUT,
-                handle.disconnect(Disconnect::ByApplication, reason, String::new()),
-            )
-            .await
+            let leaving = handle.disconnect(Disconnect::ByApplication, reason, String::new());
+            let _ = timeout(CLOSE_TIMEOUT, leaving).await;
         }
     }
     // Give the last bytes time to arrive. The client then normally hangs up by itself.
     let _ = timeout(CLOSE_TIMEOUT, session).await;
 }
 
-/// Tells the teacher and the log if a login failed with an `error` that the pupil could fix.
-fn report_turned_away(error: Option<russh::Error>, address: SocketAddr, shared: &ServerState) {
+/// Explains a failed login to the teacher, if its `error` is one that the pupil could fix.
+fn why_turned_away(error: russh::Error, address: SocketAddr) -> Option<Phrase> {
     let address = address.ip().to_string();
-    let reason = match error {
-        Some(russh::Error::NoCommonAlgo { .. }) => Phrase::SharesNoAlgorithm { address },
+    match error {
+        russh::Error::NoCommonAlgo { .. } => Some(Phrase::SharesNoAlgorithm { address }),
         // russh ends the connection before we see the name, so it cannot be decoded as GBK instead.
-        Some(russh::Error::SshEncoding(ssh_encoding::Error::CharacterEncoding)) => {
-            Phrase::LoginIsNotUtf8 { address }
+        russh::Error::SshEncoding(ssh_encoding::Error::CharacterEncoding) => {
+            Some(Phrase::LoginIsNotUtf8 { address })
         }
-        _ => return,
-    };
-    (shared.log)(&format!("turned away: {}", shared.language.say(&reason)));
-    shared.class.note_turned_away(reason);
+        _ => None,
+    }
 }

@@ -187,11 +187,8 @@ impl Program for Teacher {
         let effect = self.dispatch(key);
         self.publish(was_open);
         let count = self.attendance.joined;
-        if effect == Some(Effect::Quit)
-            && count > 0
-            && !is_confirmed
-            && !matches!(key, Key::Ctrl(_))
-        {
+        let needs_confirming = count > 0 && !is_confirmed && !matches!(key, Key::Ctrl(_));
+        if effect == Some(Effect::Quit) && needs_confirming {
             self.app.show_notice(Phrase::ConfirmEndOfClass { count, key: key.name() });
             return None;
         }

@@ -2,22 +2,18 @@
 //! restores it.
 
 use std::io;
-use std::net::SocketAddr;
 use std::sync::mpsc::Receiver;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use ratatui::layout::Size;
 use russh::ChannelWriteHalf;
 use russh::server::Msg;
 use tokio::runtime;
 
-use super::class::{Class, VisitId};
 use super::limits::STALL_TIMEOUT;
 use super::pupil::Pupil;
-use crate::text::notation::quoted;
-use crate::text::{Language, Phrase, Term};
-use crate::tui::app::Settings;
-use crate::tui::terminal::{Capabilities, Console, Event, Link, session};
+use crate::text::Term;
+use crate::tui::terminal::{Console, Event, Link, session};
 use crate::tui::{EventLoop, Hooks};
 
 /// The message for a client that responds again after its visit was ended as dead.
@@ -29,61 +25,37 @@ pub struct Visit {
     pub console: RemoteConsole,
     pub link: Arc<Link>,
     pub events: Receiver<Vec<Event>>,
-    pub class: Arc<Class>,
-    pub id: VisitId,
     pub pupil: Pupil,
-    /// The SSH user name.
-    pub name: String,
-    /// Whether the user name is written to a results file.
-    pub is_name_kept: bool,
-    pub capabilities: Capabilities,
-    /// Whether the client has said which language it prefers.
-    pub has_locale: bool,
-    /// Receives the message to print if the connection ends the visit for exceeding a limit.
-    pub fatal_error: Receiver<String>,
+    /// The user name and the address, for the log.
+    pub visitor: String,
+    /// The message to print, if the connection has ended the visit for exceeding a limit.
+    pub fatal_error: Arc<OnceLock<String>>,
     pub log: fn(&str),
 }
 
 impl Visit {
     /// Runs the event loop until the visitor leaves or exceeds a limit, or the class ends.
-    pub fn run(mut self) {
-        self.adapt_to_terminal();
-        let Self { console, link, events, class, id, mut pupil, name, fatal_error, log, .. } = self;
-        let who = format!("'{}' from {}", quoted(&name), console.address);
-        let head_count = class.state().visits.len();
-        log(&format!("joined: {who}; {head_count} here"));
+    pub fn run(self) {
+        let Self { console, link, events, mut pupil, visitor, fatal_error, log } = self;
+        let head_count = pupil.class.state().visits.len();
+        log(&format!("joined: {visitor}; {head_count} here"));
         let shown = console.send(session::remote_opening()).and_then(|()| {
             EventLoop::new(&mut pupil, &console, &link, events, &mut Hooks::new())?.run()
         });
-        let state = class.state();
-        let reason = match fatal_error.try_recv() {
-            Ok(message) => EndReason::Error { message },
-            Err(_) if state.is_over => EndReason::ClassIsOver(pupil.app.settings.language),
-            Err(_) if state.visits.contains_key(&id) => EndReason::Left,
-            Err(_) => EndReason::Error { message: REPLACED.to_owned() },
+        let language = pupil.app.settings.language;
+        let state = pupil.class.state();
+        let (message, exit_status) = match fatal_error.get() {
+            Some(message) => (message.clone(), 1),
+            None if state.is_over => (format!("{}\r\n", language.term(Term::ClassIsOver)), 0),
+            None if state.visits.contains_key(&pupil.visit) => (String::new(), 0),
+            None => (REPLACED.to_owned(), 1),
         };
         drop(state);
         drop(pupil);
         // If the connection has failed, there is nobody to report that to.
-        let _ = shown.and_then(|()| console.close(reason));
-        log(&format!("left: {who}"));
+        let _ = shown.and_then(|()| console.close(&message, exit_status));
+        log(&format!("left: {visitor}"));
     }
-
-    fn adapt_to_terminal(&mut self) {
-        let app = &mut self.pupil.app;
-        let Capabilities { colours, ascii, language } = self.capabilities;
-        // A terminal that shows only ASCII cannot show the teacher's Chinese.
-        let language = if self.has_locale || ascii { language } else { app.settings.language };
-        app.settings = Settings { colours, ascii, language, ..app.settings };
-        app.set_own_notice(self.is_name_kept.then_some(Phrase::NameIsKept));
-    }
-}
-
-/// Why a visit ends.
-enum EndReason {
-    Left,
-    ClassIsOver(Language),
-    Error { message: String },
 }
 
 /// The terminal at the far end of a connection.
@@ -91,7 +63,6 @@ pub struct RemoteConsole {
     pub channel: ChannelWriteHalf<Msg>,
     pub runtime: runtime::Handle,
     pub size: Arc<Mutex<Size>>,
-    pub address: SocketAddr,
 }
 
 impl RemoteConsole {
@@ -107,17 +78,11 @@ impl RemoteConsole {
             .map_err(io::Error::other)
     }
 
-    /// Restores the terminal, prints any message for `reason`, and closes the channel.
-    fn close(&self, reason: EndReason) -> io::Result<()> {
-        let message = match &reason {
-            EndReason::Left => String::new(),
-            EndReason::ClassIsOver(language) => format!("{}\r\n", language.term(Term::ClassIsOver)),
-            EndReason::Error { message } => message.clone(),
-        };
-        let status = u32::from(matches!(reason, EndReason::Error { .. }));
-        self.send(session::remote_closing() + &message)?;
+    /// Restores the terminal, prints `message`, and closes the channel.
+    fn close(&self, message: &str, exit_status: u32) -> io::Result<()> {
+        self.send(session::remote_closing() + message)?;
         self.wait_for(async {
-            self.channel.exit_status(status).await?;
+            self.channel.exit_status(exit_status).await?;
             self.channel.eof().await?;
             self.channel.close().await
         })

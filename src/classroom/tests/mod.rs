@@ -92,7 +92,7 @@ impl Room {
 
     fn join(&mut self, name: &str) {
         let who = Identity { name: name.to_owned(), address: [127, 0, 0, 1].into() };
-        let _connection = self.class.admit(who, mpsc::channel().0).unwrap();
+        let _connection = self.class.admit(who, None, mpsc::channel().0).unwrap();
         let pupil = Pupil::new(Arc::clone(&self.class), _connection.visit, mpsc::channel().1);
         self.pupils.push(Visitor { pupil, _connection });
         self.exchange();
