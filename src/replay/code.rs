@@ -52,25 +52,16 @@ impl Source for Program {
     fn code(&self, moment: &Moment, listing: Listing) -> Code {
         let listing = listing.able_to_show(self);
         let lines = listing.lines(self);
-        let Some(LinePlace::Textbook { statement, holds_hole }) =
-            moment.line.map(|line| line.place)
-        else {
-            return Code {
-                name: CodeName::Listing(listing),
-                lines,
-                current: Vec::new(),
-                branch: None,
-            };
+        let name = CodeName::Listing(listing);
+        let place = moment.line.map(|line| line.place);
+        let Some(LinePlace::Textbook { statement, holds_hole }) = place else {
+            return Code { name, lines, current: Vec::new(), branch: None };
         };
+        let current = (0..lines.len()).filter(|&index| lines[index].runs(statement, holds_hole));
         let has_ended_last_branch = statement == Statement::Return && listing != Listing::Outline;
-        Code {
-            name: CodeName::Listing(listing),
-            current: (0..lines.len())
-                .filter(|&index| lines[index].runs(statement, holds_hole))
-                .collect(),
-            branch: statement.quadrant().or(has_ended_last_branch.then_some(Quadrant::BottomRight)),
-            lines,
-        }
+        let branch =
+            statement.quadrant().or(has_ended_last_branch.then_some(Quadrant::BottomRight));
+        Code { name, current: current.collect(), lines, branch }
     }
 
     fn variables(&self, listing: Listing) -> Vec<String> {
@@ -113,15 +104,9 @@ impl<'a> LineNarrator<'a> {
     ) -> Option<Self> {
         let listing = listing.able_to_show(program);
         let LinePlace::Textbook { statement, holds_hole } = moment.line?.place else { return None };
-        Some(Self {
-            program,
-            call: moment.call()?,
-            statement,
-            holds_hole,
-            counter: moment.counter,
-            notation,
-            listing,
-        })
+        let call = moment.call()?;
+        let counter = moment.counter;
+        Some(Self { program, call, statement, holds_hole, counter, notation, listing })
     }
 
     /// Describes what the line did.
@@ -165,13 +150,8 @@ impl<'a> LineNarrator<'a> {
         self.notation.cell(self.call.window.origin)
     }
 
-    /// Formats a row and a column, which may be off the board.
-    pub fn cell(&self, place: [i128; 2]) -> String {
-        self.notation.any_cell(place)
-    }
-
     fn hole_of(&self, arguments: &Arguments) -> String {
-        self.cell([arguments.dr, arguments.dc])
+        self.notation.any_cell([arguments.dr, arguments.dc])
     }
 
     fn beginning(&self) -> Phrase {
@@ -197,8 +177,8 @@ impl<'a> LineNarrator<'a> {
                 Phrase::HoleIsNotIn { hole, quadrant: quadrant.into() }
             }
             Statement::Mark(quadrant) => {
-                let cell = self.cell(arguments.evaluate(self.program.branch(quadrant).mark));
-                Phrase::Marks { cell, quadrant: quadrant.into(), t }
+                let mark = arguments.evaluate(self.program.branch(quadrant).mark);
+                Phrase::Marks { cell: self.notation.any_cell(mark), quadrant: quadrant.into(), t }
             }
             Statement::Recurse(quadrant) => {
                 let hole = self.hole_of(&self.program.branch(quadrant).call(arguments));

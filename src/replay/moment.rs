@@ -58,6 +58,12 @@ pub struct Call {
 }
 
 impl Call {
+    /// A call of a correct run, whose variables follow from its place.
+    pub fn new(window: Window, hole: Cell, number: u128, trominoes: u128) -> Self {
+        let arguments = Arguments::new(window, hole);
+        Self { window, hole, number, trominoes, arguments, t: number, index: 0 }
+    }
+
     /// In depth order, the first step after everything that this call does.
     pub fn step_after(&self) -> u128 {
         self.number + self.trominoes
@@ -110,18 +116,6 @@ impl LinePlace {
     pub fn is_like(self, other: Self) -> bool {
         self == other
             || self.statement().is_some_and(|statement| other.statement() == Some(statement))
-    }
-}
-
-impl CodeLine {
-    pub fn new(program: &Program, call: &Call, statement: Statement) -> Self {
-        let place = LinePlace::of_statement(program, &call.arguments, statement);
-        let named_cell = program.cell_named_by(statement, &call.arguments);
-        let calls_made = match statement {
-            Statement::Return => Quadrant::ALL.len(),
-            _ => statement.quadrant().map_or(0, |quadrant| quadrant as usize),
-        };
-        Self { window: call.window, place, named_cell, calls_made }
     }
 }
 

@@ -1,7 +1,7 @@
 //! The run on a board that is not a square of side 2^k, looked up in the stored `Covering`.
 
-use super::program::{Arguments, Listing};
-use super::request::{CallContext, Numbered, mark_impossible_defects};
+use super::program::Listing;
+use super::request::{CallContext, mark_impossible_defects, write_number};
 use super::{Call, Cost, DepthCount, Moment, Progress, Run, SceneRequest};
 use crate::board::chessboard::Chessboard;
 use crate::board::rectangle::{Covering, Method, Part};
@@ -22,15 +22,7 @@ pub struct RectangleRun {
 impl From<Part> for Call {
     fn from(part: Part) -> Self {
         let number = part.placed_before as u128 + 1;
-        Self {
-            window: part.window,
-            hole: part.hole,
-            number,
-            trominoes: part.tromino_count() as u128,
-            arguments: Arguments::new(part.window, part.hole),
-            t: number,
-            index: 0,
-        }
+        Self::new(part.window, part.hole, number, part.tromino_count() as u128)
     }
 }
 
@@ -77,9 +69,9 @@ impl RectangleRun {
 
     fn hue(&self, index: usize, colouring: Colouring) -> Hue {
         let piece = self.covering.pieces()[index];
-        let tromino = piece.tromino();
+        let orientation = piece.tromino().orientation();
         if colouring == Colouring::Orientation {
-            return Hue::Facing(tromino.orientation(), shade_by_diagonal(tromino));
+            return Hue::Facing(orientation, shade_by_diagonal(piece.tromino()));
         }
         // A cut part's level is log2 of its longer side, rounded down, but at least 2.
         let level = if piece.is_major {
@@ -87,7 +79,6 @@ impl RectangleRun {
         } else {
             1
         };
-        let orientation = tromino.orientation();
         colouring.hue(PieceTraits { shade: self.shades[index], level, orientation })
     }
 }
@@ -155,71 +146,68 @@ impl Run for RectangleRun {
     }
 
     fn scene(&self, request: &SceneRequest) -> Scene {
-        draw(self, request)
+        let board = self.board();
+        let covering = &self.covering;
+        let view = request.view;
+        let current = request.focus.and(self.index_at(request.progress));
+        let stack = current.map(|index| self.stack(index)).unwrap_or_default();
+        let turned =
+            request.old_defect.and_then(|old| covering.changed_since(old)).unwrap_or_default();
+        let mut scene = request.bare_board();
+        let impossible = mark_impossible_defects(&mut scene, board, request);
+        let seen = view.window();
+        let covered_area = scene.new_piece();
+        for (index, piece) in covering.pieces().iter().enumerate() {
+            let tromino = piece.tromino();
+            if !seen.meets(Window::square(tromino.block, 2)) {
+                continue;
+            }
+            let step = covering.step_of(index, request.progress.order()) as u128;
+            let is_placed = step <= request.progress.step();
+            if !is_placed && (!request.is_map() || view.is_overview()) {
+                continue;
+            }
+            if view.is_overview() {
+                // Blocks cannot show a rectangle's trominoes, only the area that they cover.
+                let blue = Hue::Level(LevelColour::Blue, Shade::FineOdd);
+                scene.paint(tromino.corner(), Some(covered_area), Ink::Piece(blue));
+                continue;
+            }
+            let hue = self.hue(index, request.colouring);
+            let is_current = current == Some(index);
+            let ink = if is_current {
+                Ink::Current
+            } else if turned.contains(&index) {
+                Ink::Turned(self.shades[index])
+            } else if is_placed {
+                Ink::Piece(hue)
+            } else {
+                Ink::ToCome(self.shades[index])
+            };
+            scene.place(tromino, ink);
+            if is_placed {
+                write_number(
+                    &mut scene,
+                    request,
+                    tromino,
+                    index as u128 + 1,
+                    is_current,
+                    &impossible,
+                );
+            }
+        }
+        if let Some(index) = current.filter(|_| view.is_overview()) {
+            scene.place(enlarged(covering.pieces()[index].tromino(), view), Ink::Current);
+        }
+        scene.mark_defect(board.defect());
+        context(&stack, request).point_out(&mut scene, request, board.defect());
+        scene
     }
 
     fn narrate(&self, progress: Progress, notation: Notation, _: Listing) -> Vec<Phrase> {
-        match self.index_at(progress) {
-            Some(index) => {
-                describe_step(&self.covering, self.placer_of(index), index, progress, notation)
-                    .into()
-            }
-            None => vec![Phrase::BareBoard],
-        }
+        let Some(index) = self.index_at(progress) else { return vec![Phrase::BareBoard] };
+        describe_step(&self.covering, self.placer_of(index), index, progress, notation).into()
     }
-}
-
-fn draw(run: &RectangleRun, request: &SceneRequest) -> Scene {
-    let board = Chessboard::from(&run.covering);
-    let covering = &run.covering;
-    let view = request.view;
-    let current = request.focus.and(run.index_at(request.progress));
-    let stack = current.map(|index| run.stack(index)).unwrap_or_default();
-    let context = context(&stack, request);
-    let turned = request.old_defect.and_then(|old| covering.changed_since(old)).unwrap_or_default();
-    let mut scene = context.bare_board(request);
-    let impossible = mark_impossible_defects(&mut scene, board, request);
-    let seen = view.window();
-    let covered_area = scene.new_piece();
-    for (index, piece) in covering.pieces().iter().enumerate() {
-        let tromino = piece.tromino();
-        if !seen.meets(Window::square(tromino.block, 2)) {
-            continue;
-        }
-        let step = covering.step_of(index, request.progress.order()) as u128;
-        let is_placed = step <= request.progress.step();
-        if !is_placed && (!request.is_map() || view.is_overview()) {
-            continue;
-        }
-        if view.is_overview() {
-            // Blocks cannot show a rectangle's trominoes, only the area that they cover.
-            let blue = Hue::Level(LevelColour::Blue, Shade::FineOdd);
-            scene.paint(tromino.corner(), Some(covered_area), Ink::Piece(blue));
-            continue;
-        }
-        let hue = run.hue(index, request.colouring);
-        let is_current = current == Some(index);
-        let ink = if is_current {
-            Ink::Current
-        } else if turned.contains(&index) {
-            Ink::Turned(run.shades[index])
-        } else if is_placed {
-            Ink::Piece(hue)
-        } else {
-            Ink::ToCome(run.shades[index])
-        };
-        scene.place(tromino, ink);
-        if is_placed {
-            Numbered { tromino, number: index as u128 + 1, is_current, taken: &impossible }
-                .inscribe(&mut scene, request);
-        }
-    }
-    if let Some(index) = current.filter(|_| view.is_overview()) {
-        scene.place(enlarged(covering.pieces()[index].tromino(), view), Ink::Current);
-    }
-    scene.mark_defect(board.defect());
-    context.point_out(&mut scene, request, board.defect());
-    scene
 }
 
 /// Moves `tromino` to a nearby point where four blocks of `view` meet, keeping its orientation.

@@ -4,13 +4,19 @@ use std::sync::LazyLock;
 
 use super::code::LineNarrator;
 use super::program::{Arguments, Listing, Program};
-use super::request::{CallContext, Numbered};
-use super::{Call, CodeLine, Cost, DepthCount, Moment, Progress, Run, SceneRequest, Source};
+use super::request::{CallContext, write_number};
+use super::{
+    Call, CodeLine, Cost, DepthCount, LinePlace, Moment, Progress, Run, SceneRequest, Source,
+};
 use crate::board::chessboard::Chessboard;
-use crate::board::tiling::{Cell, Order, Place, Quadrant, SubBoard, Tiling, Window, trominoes_in};
+use crate::board::tiling::{
+    Cell, Order, Place, Quadrant, Statement, SubBoard, Tiling, Window, trominoes_in,
+};
 use crate::scene::{Colouring, Glyph, Hue, Ink, PieceTraits, Scene, Shade, View};
 use crate::text::Phrase;
 use crate::text::notation::Notation;
+
+static TEXTBOOK: LazyLock<Program> = LazyLock::new(Program::textbook);
 
 /// The run of the textbook's algorithm on one board.
 #[derive(Clone, Copy, Debug)]
@@ -18,21 +24,23 @@ pub struct Recursion(pub Tiling);
 
 impl From<SubBoard> for Call {
     fn from(sub: SubBoard) -> Self {
-        Self {
-            window: sub.window(),
-            hole: sub.hole(),
-            number: sub.number(),
-            trominoes: trominoes_in(sub.level()),
-            arguments: Arguments::new(sub.window(), sub.hole()),
-            t: sub.number(),
-            index: 0,
-        }
+        Self::new(sub.window(), sub.hole(), sub.number(), trominoes_in(sub.level()))
     }
 }
 
 impl From<Place> for CodeLine {
     fn from(place: Place) -> Self {
-        Self::new(&Program::textbook(), &place.sub().into(), place.statement())
+        let Place { sub, statement } = place;
+        let arguments = Arguments::new(sub.window(), sub.hole());
+        Self {
+            window: sub.window(),
+            place: LinePlace::of_statement(&TEXTBOOK, &arguments, statement),
+            named_cell: TEXTBOOK.cell_named_by(statement, &arguments),
+            calls_made: match statement {
+                Statement::Return => Quadrant::ALL.len(),
+                _ => statement.quadrant().map_or(0, |quadrant| quadrant as usize),
+            },
+        }
     }
 }
 
@@ -64,7 +72,6 @@ impl Run for Recursion {
     }
 
     fn source(&self) -> Option<&dyn Source> {
-        static TEXTBOOK: LazyLock<Program> = LazyLock::new(Program::textbook);
         Some(&*TEXTBOOK)
     }
 
@@ -97,7 +104,7 @@ impl Run for Recursion {
     fn moment(&self, progress: Progress) -> Moment {
         let Some(place) = self.place(progress) else { return Moment::default() };
         Moment {
-            stack: self.0.stack_of(&place.sub()).into_iter().map(Call::from).collect(),
+            stack: self.0.stack_of(&place.sub).into_iter().map(Call::from).collect(),
             line: Some(place.into()),
             counter: place.counter(),
             calls_begun: match progress.order() {
@@ -105,8 +112,7 @@ impl Run for Recursion {
                 // In level order, the calls on single cells come after every tromino.
                 Order::Level => progress.step(),
             },
-            placed_cell: None,
-            brick: None,
+            ..Moment::default()
         }
     }
 
@@ -135,7 +141,19 @@ impl Run for Recursion {
     }
 
     fn scene(&self, request: &SceneRequest) -> Scene {
-        draw(self, request)
+        let tiling = self.0;
+        let coverage = match (request.progress, self.place(request.progress)) {
+            (Progress::Line { .. }, Some(place)) => Coverage::UpToLine(place),
+            (progress, _) if progress.step() >= tiling.tromino_count() => Coverage::All,
+            (progress, _) => Coverage::UpToStep { step: progress.step(), order: progress.order() },
+        };
+        let lit = request.focus.and_then(|focus| lit_sub_board(self, &focus.call, request.view));
+        let context = CallContext::of_square(request, tiling.k());
+        let mut builder = SceneBuilder { request, coverage, lit, scene: request.bare_board() };
+        builder.add_trominoes(&tiling);
+        builder.scene.mark_defect(tiling.defect());
+        context.point_out(&mut builder.scene, request, tiling.defect());
+        builder.scene
     }
 
     fn narrate(&self, progress: Progress, notation: Notation, listing: Listing) -> Vec<Phrase> {
@@ -143,12 +161,11 @@ impl Run for Recursion {
             (None, _) if self.0.k() == 0 => vec![Phrase::BaseCase],
             (None, _) => vec![Phrase::BareBoard],
             (Some(_), Progress::Line { .. }) => {
-                let program = Program::textbook();
-                let line = LineNarrator::new(&program, &self.moment(progress), notation, listing);
+                let line = LineNarrator::new(&TEXTBOOK, &self.moment(progress), notation, listing);
                 line.into_iter().flat_map(|line| [line.effect(), line.meaning()]).collect()
             }
             (Some(place), Progress::Step { step, order }) => {
-                let sub = place.sub();
+                let sub = place.sub;
                 let effect =
                     describe_tromino(&sub, self.0.at_step(step + 1, order), order, notation);
                 vec![describe_sub_board(&sub, notation), effect]
@@ -159,34 +176,11 @@ impl Run for Recursion {
 
 /// The hue of the tromino of `sub`, in a picture whose squares are blocks of `block_level`.
 pub fn hue_of(sub: &SubBoard, colouring: Colouring, block_level: u32) -> Hue {
-    colouring.hue(PieceTraits {
-        shade: shade_of(sub, block_level),
-        level: sub.level(),
-        orientation: sub.tromino().orientation(),
-    })
-}
-
-fn shade_of(sub: &SubBoard, block_level: u32) -> Shade {
-    if sub.level() > block_level + 1 {
-        return Shade::Coarse;
-    }
-    Shade::alternating(sub.origin().block(sub.level()))
-}
-
-fn draw(run: &Recursion, request: &SceneRequest) -> Scene {
-    let tiling = run.0;
-    let coverage = match (request.progress, run.place(request.progress)) {
-        (Progress::Line { .. }, Some(place)) => Coverage::UpToLine(place),
-        (progress, _) if progress.step() >= tiling.tromino_count() => Coverage::All,
-        (progress, _) => Coverage::UpToStep { step: progress.step(), order: progress.order() },
-    };
-    let lit = request.focus.and_then(|focus| lit_sub_board(run, &focus.call, request.view));
-    let context = CallContext::of_square(request, tiling.k());
-    let mut builder = SceneBuilder { request, coverage, lit, scene: context.bare_board(request) };
-    builder.add_trominoes(&tiling);
-    builder.scene.mark_defect(tiling.defect());
-    context.point_out(&mut builder.scene, request, tiling.defect());
-    builder.scene
+    let level = sub.level();
+    let is_finest = level <= block_level + 1;
+    let shade =
+        if is_finest { Shade::alternating(sub.origin().block(level)) } else { Shade::Coarse };
+    colouring.hue(PieceTraits { shade, level, orientation: sub.tromino().orientation() })
 }
 
 /// Returns the sub-board whose L is highlighted during `call`. If the call lies within one block of
@@ -269,8 +263,8 @@ impl SceneBuilder<'_> {
             self.scene.mark(cell, Glyph::Unwritten);
         }
         let is_current = ink == Ink::Current;
-        Numbered { tromino: sub.tromino(), number: sub.number(), is_current, taken: &unwritten }
-            .inscribe(&mut self.scene, self.request);
+        let scene = &mut self.scene;
+        write_number(scene, self.request, sub.tromino(), sub.number(), is_current, &unwritten);
     }
 
     fn ink_of(&self, sub: &SubBoard, is_placed: bool, has_turned: bool) -> Ink {

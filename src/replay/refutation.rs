@@ -1,6 +1,6 @@
 //! The run on a board that has no tiling. It places nothing, and shows why no tiling exists.
 
-use super::program::{Arguments, Listing};
+use super::program::Listing;
 use super::request::mark_impossible_defects;
 use super::{Call, Cost, DepthCount, Moment, Progress, Run, SceneRequest};
 use crate::board::chessboard::Chessboard;
@@ -27,17 +27,7 @@ impl Run for Refutation {
 
     /// Returns the call that would be made on the whole board, so that the tree has a root.
     fn outermost(&self) -> Call {
-        let window = self.board.window();
-        let hole = self.board.defect();
-        Call {
-            window,
-            hole,
-            number: 1,
-            trominoes: 0,
-            arguments: Arguments::new(window, hole),
-            index: 0,
-            t: 1,
-        }
+        Call::new(self.board.window(), self.board.defect(), 1, 0)
     }
 
     fn depths(&self) -> Vec<DepthCount> {

@@ -85,6 +85,14 @@ impl SceneRequest {
         }
     }
 
+    /// Creates a scene of the bare board, with the current sub-board highlighted.
+    pub(super) fn bare_board(&self) -> Scene {
+        let Some(focus) = self.focus else { return Scene::new(self.view, Ink::Bare) };
+        let mut scene = Scene::new(self.view, Ink::Outside);
+        scene.tint_bare(focus.framed, Ink::Bare);
+        scene
+    }
+
     /// Whether the trominoes that are yet to come are shown.
     pub fn is_map(&self) -> bool {
         self.focus.is_some_and(|focus| focus.emphasis == Emphasis::Map)
@@ -115,14 +123,6 @@ impl CallContext {
             enclosing: levels.map(around).collect(),
             crossing: (window.width.ilog2() > block_level).then(|| window.middle()),
         }
-    }
-
-    /// Creates a scene of the bare board, with the current sub-board highlighted.
-    pub fn bare_board(&self, request: &SceneRequest) -> Scene {
-        let Some(focus) = request.focus else { return Scene::new(request.view, Ink::Bare) };
-        let mut scene = Scene::new(request.view, Ink::Outside);
-        scene.tint_bare(focus.framed, Ink::Bare);
-        scene
     }
 
     /// Frames the current sub-board and those around it, and marks its hole and the named cell.
@@ -157,41 +157,37 @@ impl CallContext {
     }
 }
 
-/// A tromino in a picture, and what decides where its number goes.
-pub struct Numbered<'a> {
-    pub tromino: Tromino,
-    pub number: u128,
-    pub is_current: bool,
-    /// The tromino's cells that already show a glyph.
-    pub taken: &'a [Cell],
-}
-
-impl Numbered<'_> {
-    /// Writes the number on the tromino's corner if that is in view and free, or on another cell.
-    pub fn inscribe(&self, scene: &mut Scene, request: &SceneRequest) {
-        let is_wanted = match request.numbers {
-            Numbers::None => false,
-            Numbers::Current => self.is_current,
-            Numbers::OnOneCell | Numbers::OnEveryCell => true,
-        };
-        if !is_wanted || request.view.is_overview() {
-            return;
-        }
-        let cells = self.tromino.cells();
-        let text = self.number.to_string();
-        let shown_hole = request.focus.and_then(Focus::shown_hole);
-        let is_free = |cell: &Cell| Some(*cell) != shown_hole && !self.taken.contains(cell);
-        if request.numbers == Numbers::OnEveryCell {
-            let written = cells.into_iter().filter(|cell| !self.taken.contains(cell));
-            return written.for_each(|cell| scene.inscribe(cell, &text));
-        }
-        let free_cells = [self.tromino.corner()].into_iter().chain(cells).filter(is_free);
-        let mut spots = free_cells.filter_map(|cell| request.view.spot(cell));
-        let Some(spot) = spots.next() else { return };
-        let beside = spots.find(|other| other.row == spot.row && other.col != spot.col);
-        let spread = beside.map(|other| other.col);
-        scene.inscriptions.push(Inscription { spot, spread, text, is_glyph: false });
+/// Writes `number` on the corner of `tromino` if that is in view and free, or on another cell. The
+/// `taken` cells already show a glyph.
+pub fn write_number(
+    scene: &mut Scene,
+    request: &SceneRequest,
+    tromino: Tromino,
+    number: u128,
+    is_current: bool,
+    taken: &[Cell],
+) {
+    let is_wanted = match request.numbers {
+        Numbers::None => false,
+        Numbers::Current => is_current,
+        Numbers::OnOneCell | Numbers::OnEveryCell => true,
+    };
+    if !is_wanted || request.view.is_overview() {
+        return;
     }
+    let text = number.to_string();
+    if request.numbers == Numbers::OnEveryCell {
+        let written = tromino.cells().into_iter().filter(|cell| !taken.contains(cell));
+        return written.for_each(|cell| scene.inscribe(cell, &text));
+    }
+    let shown_hole = request.focus.and_then(Focus::shown_hole);
+    let is_free = |cell: &Cell| Some(*cell) != shown_hole && !taken.contains(cell);
+    let free_cells = [tromino.corner()].into_iter().chain(tromino.cells()).filter(is_free);
+    let mut spots = free_cells.filter_map(|cell| request.view.spot(cell));
+    let Some(spot) = spots.next() else { return };
+    let beside = spots.find(|other| other.row == spot.row && other.col != spot.col);
+    let spread = beside.map(|other| other.col);
+    scene.inscriptions.push(Inscription { spot, spread, text, is_glyph: false });
 }
 
 /// If the request asks for it, marks and returns the cells in view where a defect would leave the
@@ -201,10 +197,8 @@ pub fn mark_impossible_defects(
     board: Chessboard,
     request: &SceneRequest,
 ) -> Vec<Cell> {
-    if !request.marks_impossible_defects
-        || request.view.is_overview()
-        || !board.has_impossible_defects()
-    {
+    let is_wanted = request.marks_impossible_defects && !request.view.is_overview();
+    if !is_wanted || !board.has_impossible_defects() {
         return Vec::new();
     }
     let is_impossible =

@@ -17,12 +17,8 @@ impl RecordedRun {
         let program = slip.program();
         let mut recording = Recording::of_program(&program, tiling);
         let right_board = Recording::of_program(&Program::textbook(), tiling).board();
-        let wrong_cells = recording
-            .board()
-            .iter()
-            .zip(right_board)
-            .filter(|(actual, right)| *actual != right)
-            .count();
+        let pairs = recording.board().into_iter().zip(right_board);
+        let wrong_cells = pairs.filter(|(actual, right)| actual != right).count();
         recording.is_right = wrong_cells == 0 && recording.has_finished;
         if !recording.is_right {
             // Any notation will do, because it affects only the wording of the harm.
@@ -93,11 +89,8 @@ impl Commentary for SlipCommentary {
         let lines = listing.able_to_show(&self.program).lines(&self.program);
         let changed =
             lines.iter().find(|line| line.is_changed() && line.role != LineRole::Structure);
-        let line = changed
-            .map(ListingLine::text)
-            .unwrap_or_default()
-            .trim_end_matches([';', ':'])
-            .to_owned();
+        let text = changed.map(ListingLine::text).unwrap_or_default();
+        let line = text.trim_end_matches([';', ':']).to_owned();
         match self.wrong_cells {
             _ if !recording.has_finished => Phrase::StackOverflows { depth: MAX_DEPTH },
             0 => Phrase::SlipPasses { line },

@@ -55,12 +55,8 @@ impl Replay {
             1 => CallState::Current,
             _ => CallState::Waiting,
         };
-        let root = TreeNode {
-            start: 0.0,
-            end: 1.0,
-            state: root_state,
-            call: Some(self.run().outermost()),
-        };
+        let call = Some(self.run().outermost());
+        let root = TreeNode { start: 0.0, end: 1.0, state: root_state, call };
         let mut rows: Vec<TreeRow> = Vec::new();
         for (depth, count) in self.run().depths().into_iter().enumerate() {
             let nodes =
@@ -144,13 +140,8 @@ impl TreeBuilder<'_> {
         let on_stack = above.iter().position(|node| node.state == CallState::Waiting);
         let is_current_level =
             self.replay.order() == Order::Level && depth + 1 == self.moment.stack.len();
-        let below = |(index, caller)| {
-            self.below(
-                caller,
-                depth,
-                is_current_level && on_stack.is_some_and(|waiting| index < waiting),
-            )
-        };
+        let are_done = |index| is_current_level && on_stack.is_some_and(|waiting| index < waiting);
+        let below = |(index, caller)| self.below(caller, depth, are_done(index));
         for node in above.iter().enumerate().flat_map(below) {
             match nodes.last_mut() {
                 Some(last)
@@ -261,10 +252,8 @@ fn calls_of(row: &TreeRow, depth: usize) -> Phrase {
 }
 
 fn label_of(node: &TreeNode) -> String {
-    node.call
-        .filter(|call| call.trominoes > 0)
-        .map(|call| call.number.to_string())
-        .unwrap_or_default()
+    let placing = node.call.filter(|call| call.trominoes > 0);
+    placing.map(|call| call.number.to_string()).unwrap_or_default()
 }
 
 /// Chooses which of `count` depths to show in `height` lines. The `current` depth has priority,

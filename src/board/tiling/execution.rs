@@ -38,14 +38,14 @@ impl Statement {
 /// moment at which the call is made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
-    sub: SubBoard,
-    statement: Statement,
+    pub sub: SubBoard,
+    pub statement: Statement,
 }
 
 impl Place {
     /// The first line of the whole run.
     pub fn start(tiling: &Tiling) -> Self {
-        Self::start_of(tiling.whole())
+        Self { sub: tiling.whole(), statement: Statement::TestSize }
     }
 
     /// The line at which `sub` takes its number.
@@ -53,49 +53,30 @@ impl Place {
         Self { sub, statement: Statement::TakeNumber }
     }
 
-    /// The first line of the call `sub`.
-    fn start_of(sub: SubBoard) -> Self {
-        Self { sub, statement: Statement::TestSize }
-    }
-
-    /// Returns the place of `statement` in the same call.
-    fn at(&self, statement: Statement) -> Self {
-        Self { sub: self.sub, statement }
-    }
-
-    /// The call that is running.
-    pub fn sub(&self) -> SubBoard {
-        self.sub
-    }
-
-    /// The line that has just run.
-    pub fn statement(&self) -> Statement {
-        self.statement
-    }
-
     /// The next line to run, if any is left.
     pub fn next(&self, tiling: &Tiling) -> Option<Self> {
-        let next = match self.statement {
-            Statement::TestSize if self.sub.level() > 0 => self.at(Statement::TakeNumber),
-            Statement::TakeNumber => self.at(Statement::TestHole(Quadrant::TopLeft)),
-            Statement::TestHole(quadrant) if !self.has_hole(quadrant) => {
-                self.at(Statement::Mark(quadrant))
+        let mut sub = self.sub;
+        let statement = match self.statement {
+            Statement::TestSize if sub.level() > 0 => Statement::TakeNumber,
+            Statement::TakeNumber => Statement::TestHole(Quadrant::TopLeft),
+            Statement::TestHole(quadrant) if quadrant != sub.tromino().orientation() => {
+                Statement::Mark(quadrant)
             }
             Statement::TestHole(quadrant) | Statement::Mark(quadrant) => {
-                self.at(Statement::Recurse(quadrant))
+                Statement::Recurse(quadrant)
             }
-            Statement::Recurse(quadrant) => Self::start_of(self.sub.child(quadrant)),
+            Statement::Recurse(quadrant) => {
+                sub = sub.child(quadrant);
+                Statement::TestSize
+            }
             // This call is over, so its caller goes on with the next quadrant.
             Statement::TestSize | Statement::Return => {
-                let caller = tiling.parent(&self.sub)?;
-                let statement = match self.quadrant_in(&caller).next() {
-                    Some(quadrant) => Statement::TestHole(quadrant),
-                    None => Statement::Return,
-                };
-                Self { sub: caller, statement }
+                sub = tiling.parent(&sub)?;
+                let finished = Quadrant::of(self.sub.origin(), sub.level());
+                finished.next().map_or(Statement::Return, Statement::TestHole)
             }
         };
-        Some(next)
+        Some(Self { sub, statement })
     }
 
     /// The global counter: how many numbers have been taken.
@@ -132,15 +113,5 @@ impl Place {
         let call_is_due = matches!(self.statement, Statement::Mark(_) | Statement::Recurse(_));
         let calls_begun_or_due = self.calls() + u128::from(call_is_due);
         sub.child(quadrant).call_number() <= calls_begun_or_due
-    }
-
-    /// Whether the running call has its hole in `quadrant`.
-    pub fn has_hole(&self, quadrant: Quadrant) -> bool {
-        self.sub.tromino().orientation() == quadrant
-    }
-
-    /// Which quadrant of `caller` the running call covers.
-    fn quadrant_in(&self, caller: &SubBoard) -> Quadrant {
-        Quadrant::of(self.sub.origin(), caller.level())
     }
 }

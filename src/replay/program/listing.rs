@@ -83,9 +83,7 @@ impl Listing {
     /// The lines of `program`'s function.
     pub fn lines(self, program: &Program) -> Vec<ListingLine> {
         match self {
-            Self::Real(syntax) => {
-                ListingWriter { program, syntax, lines: Vec::new(), quadrant: None }.function()
-            }
+            Self::Real(syntax) => ListingWriter { program, syntax, lines: Vec::new() }.function(),
             Self::Outline => outline(),
         }
     }
@@ -130,6 +128,10 @@ pub struct ListingLine {
 }
 
 impl ListingLine {
+    fn new(indent: usize, role: LineRole, fragments: Vec<Fragment>) -> Self {
+        Self { indent, fragments, role, quadrant: None, number: None }
+    }
+
     /// The line without its indent.
     pub fn text(&self) -> String {
         self.fragments.iter().map(|fragment| fragment.text.as_str()).collect()
@@ -177,15 +179,7 @@ fn outline() -> Vec<ListingLine> {
         (3, "cover(q, inner(q))", LineRole::CallWithNewHole),
         (1, "return", LineRole::Return),
     ];
-    lines
-        .map(|(indent, text, role)| ListingLine {
-            indent,
-            fragments: vec![plain(text)],
-            role,
-            quadrant: None,
-            number: None,
-        })
-        .into()
+    lines.map(|(indent, text, role)| ListingLine::new(indent, role, vec![plain(text)])).into()
 }
 
 /// Writes the function in one language.
@@ -193,18 +187,16 @@ struct ListingWriter<'a> {
     program: &'a Program,
     syntax: Syntax,
     lines: Vec<ListingLine>,
-    /// The branch that is being written.
-    quadrant: Option<Quadrant>,
 }
 
 impl ListingWriter<'_> {
     fn function(mut self) -> Vec<ListingLine> {
         self.opening();
         for quadrant in Quadrant::ALL {
-            self.quadrant = Some(quadrant);
+            let start = self.lines.len();
             self.branch(quadrant);
+            self.lines[start..].iter_mut().for_each(|line| line.quadrant = Some(quadrant));
         }
-        self.quadrant = None;
         match self.syntax {
             Syntax::Python => self.add(1, LineRole::Return, [plain("return")]),
             Syntax::C | Syntax::Java => self.add(0, LineRole::Return, [plain("}")]),
@@ -212,19 +204,8 @@ impl ListingWriter<'_> {
         self.lines
     }
 
-    fn add(
-        &mut self,
-        indent: usize,
-        role: LineRole,
-        fragments: impl IntoIterator<Item = Fragment>,
-    ) {
-        self.lines.push(ListingLine {
-            indent,
-            fragments: fragments.into_iter().collect(),
-            role,
-            quadrant: self.quadrant,
-            number: None,
-        });
+    fn add(&mut self, indent: usize, role: LineRole, fragments: impl Into<Vec<Fragment>>) {
+        self.lines.push(ListingLine::new(indent, role, fragments.into()));
     }
 
     /// The text for Python, or the one for the languages that have braces.
@@ -300,11 +281,8 @@ impl ListingWriter<'_> {
     fn call(&mut self, role: LineRole, [tr, tc]: [Expression; 2], [dr, dc]: [Fragment; 2]) {
         let start = plain(&format!("cover({tr}, {tc}, "));
         let counter = self.if_by_value(", tile");
-        self.add(
-            2,
-            role,
-            [start, dr, plain(", "), dc, plain(", s"), counter, self.pick(")", ");")],
-        );
+        let end = self.pick(")", ");");
+        self.add(2, role, [start, dr, plain(", "), dc, plain(", s"), counter, end]);
     }
 }
 

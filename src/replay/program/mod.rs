@@ -31,21 +31,14 @@ pub enum Variable {
     Dc,
 }
 
-/// An expression for a row or a column.
+/// An expression for a row or a column, such as `tr+s-1`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Expression {
-    /// The variable alone.
-    Just(Variable),
-    /// The first row or column after the middle: the variable plus `s`.
-    AfterMiddle(Variable),
-    /// The last row or column before the middle: the variable plus `s`, minus 1.
-    BeforeMiddle(Variable),
-    /// The variable plus 1. This and the two below occur only in mistakes.
-    Next(Variable),
-    /// The variable minus 1.
-    Previous(Variable),
-    /// The variable plus `s`, plus 1.
-    PastMiddle(Variable),
+pub struct Expression {
+    variable: Variable,
+    /// Whether `s`, which is half the size, is added.
+    has_half: bool,
+    /// The number that is added: -1, 0 or 1.
+    offset: i8,
 }
 
 /// The operator of a comparison: `<`, `<=`, `>=` or `>`.
@@ -130,32 +123,23 @@ impl Program {
 
 impl Branch {
     fn textbook(quadrant: Quadrant) -> Self {
-        use Expression::{AfterMiddle, BeforeMiddle, Just};
-        /// A branch's expressions for the rows, or for the columns. They depend only on whether the
-        /// quadrant lies before or after the middle.
-        struct AxisExpressions {
-            test: Condition,
-            origin: Expression,
-            inner_corner: Expression,
-        }
-        let axis = |start, hole, is_after: bool| {
-            let relation = if is_after { Relation::AtLeast } else { Relation::Less };
-            AxisExpressions {
-                test: Condition { left: Just(hole), relation, right: AfterMiddle(start) },
-                origin: if is_after { AfterMiddle(start) } else { Just(start) },
-                inner_corner: if is_after { AfterMiddle(start) } else { BeforeMiddle(start) },
-            }
-        };
-        let rows = axis(Variable::Tr, Variable::Dr, quadrant.row() == 1);
-        let cols = axis(Variable::Tc, Variable::Dc, quadrant.col() == 1);
-        Self {
-            test: [rows.test, cols.test],
-            own_origin: [rows.origin, cols.origin],
-            new_origin: [rows.origin, cols.origin],
-            own_hole: [Just(Variable::Dr), Just(Variable::Dc)],
-            mark: [rows.inner_corner, cols.inner_corner],
-            new_hole: [rows.inner_corner, cols.inner_corner],
-        }
+        let just = |variable| Expression { variable, has_half: false, offset: 0 };
+        let hole = [Variable::Dr, Variable::Dc].map(just);
+        // The first row and column after the middle.
+        let middle = [Variable::Tr, Variable::Tc].map(|variable| Expression {
+            variable,
+            has_half: true,
+            offset: 0,
+        });
+        let is_after = [quadrant.row() == 1, quadrant.col() == 1];
+        let test = [0, 1].map(|axis| {
+            let relation = if is_after[axis] { Relation::AtLeast } else { Relation::Less };
+            Condition { left: hole[axis], relation, right: middle[axis] }
+        });
+        let origin = [0, 1].map(|axis| Expression { has_half: is_after[axis], ..middle[axis] });
+        let mark = [0, 1]
+            .map(|axis| Expression { offset: if is_after[axis] { 0 } else { -1 }, ..middle[axis] });
+        Self { test, own_origin: origin, own_hole: hole, mark, new_origin: origin, new_hole: mark }
     }
 
     /// Whether this branch's test is true in a call with `arguments`.
@@ -219,13 +203,9 @@ impl Arguments {
             Variable::Dr => self.dr,
             Variable::Dc => self.dc,
         };
-        expressions.map(|expression| match expression {
-            Expression::Just(variable) => value(variable),
-            Expression::AfterMiddle(variable) => value(variable) + self.s(),
-            Expression::BeforeMiddle(variable) => value(variable) + self.s() - 1,
-            Expression::Next(variable) => value(variable) + 1,
-            Expression::Previous(variable) => value(variable) - 1,
-            Expression::PastMiddle(variable) => value(variable) + self.s() + 1,
+        expressions.map(|Expression { variable, has_half, offset }| {
+            let half = if has_half { self.s() } else { 0 };
+            value(variable) + half + i128::from(offset)
         })
     }
 }
@@ -237,19 +217,16 @@ pub fn cell_at([row, col]: [i128; 2]) -> Option<Cell> {
 
 impl fmt::Display for Expression {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let name = |variable: &Variable| match variable {
+        let name = match self.variable {
             Variable::Tr => "tr",
             Variable::Tc => "tc",
             Variable::Dr => "dr",
             Variable::Dc => "dc",
         };
-        match self {
-            Self::Just(variable) => write!(formatter, "{}", name(variable)),
-            Self::AfterMiddle(variable) => write!(formatter, "{}+s", name(variable)),
-            Self::BeforeMiddle(variable) => write!(formatter, "{}+s-1", name(variable)),
-            Self::Next(variable) => write!(formatter, "{}+1", name(variable)),
-            Self::Previous(variable) => write!(formatter, "{}-1", name(variable)),
-            Self::PastMiddle(variable) => write!(formatter, "{}+s+1", name(variable)),
+        let half = if self.has_half { "+s" } else { "" };
+        match self.offset {
+            0 => write!(formatter, "{name}{half}"),
+            offset => write!(formatter, "{name}{half}{offset:+}"),
         }
     }
 }

@@ -11,6 +11,8 @@ const EXPRESSION_COUNT: usize = 14;
 const NEW_HOLE: [usize; 2] = [0, 1];
 /// The index at which the expressions of the branch's test begin.
 const FIRST_OF_TEST: usize = 10;
+const RELATIONS: [Relation; 4] =
+    [Relation::Less, Relation::AtMost, Relation::AtLeast, Relation::Greater];
 
 /// A classic mistake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,19 +125,17 @@ impl Slip {
             Self::CounterByValue => program.counter = Counter::PassedByValue,
             Self::RowForColumn => {
                 let [_, column] = &mut branches[Quadrant::BottomLeft as usize].new_hole;
-                *column = Expression::BeforeMiddle(Variable::Tr);
+                column.variable = Variable::Tr;
             }
             Self::GreaterThan => {
-                let conditions = branches.iter_mut().flat_map(|branch| &mut branch.test);
-                for condition in
-                    conditions.filter(|condition| condition.relation == Relation::AtLeast)
-                {
-                    condition.relation = Relation::Greater;
+                let halves = branches.iter_mut().flat_map(|branch| &mut branch.test);
+                for half in halves.filter(|half| half.relation == Relation::AtLeast) {
+                    half.relation = Relation::Greater;
                 }
             }
             Self::OffByOne => {
                 let [row, _] = &mut branches[Quadrant::TopLeft as usize].mark;
-                *row = Expression::AfterMiddle(Variable::Tr);
+                row.offset = 0;
             }
             Self::OldHole => {
                 for branch in branches {
@@ -181,7 +181,7 @@ impl Change {
             }
             for half in 0..2 {
                 let change = |new| Self::of_relation(quadrant, half, new);
-                changes.extend(Relation::ALL.into_iter().filter_map(change));
+                changes.extend(RELATIONS.into_iter().filter_map(change));
             }
         }
         changes
@@ -191,13 +191,13 @@ impl Change {
         let mut program = Program::textbook();
         let branch = &mut program.branches[quadrant as usize];
         let old = std::mem::replace(expressions_of(branch).into_iter().nth(index)?, new);
-        let is_nearby = old.variable() == new.variable() && old.has_half() == new.has_half();
+        let is_nearby = old.variable == new.variable && old.has_half == new.has_half;
         // In a test, an off-by-one expression would duplicate a change of the comparison operator.
         if new == old || (index >= FIRST_OF_TEST && is_nearby) {
             return None;
         }
         let is_old_hole = NEW_HOLE.contains(&index) && new == branch.own_hole[index];
-        let slip = if old.variable().is_row() != new.variable().is_row() {
+        let slip = if old.variable.is_row() != new.variable.is_row() {
             Some(Slip::RowForColumn)
         } else if is_old_hole {
             Some(Slip::OldHole)
@@ -239,33 +239,11 @@ fn expressions_of(branch: &mut Branch) -> impl IntoIterator<Item = &mut Expressi
 
 impl Expression {
     fn all() -> impl Iterator<Item = Self> {
-        let forms = [
-            Self::Just,
-            Self::Next,
-            Self::Previous,
-            Self::AfterMiddle,
-            Self::BeforeMiddle,
-            Self::PastMiddle,
-        ];
+        let forms =
+            |variable, has_half| [0, 1, -1].map(|offset| Self { variable, has_half, offset });
         [Variable::Tr, Variable::Tc, Variable::Dr, Variable::Dc]
             .into_iter()
-            .flat_map(move |variable| forms.map(|form| form(variable)))
-    }
-
-    fn variable(self) -> Variable {
-        match self {
-            Self::Just(variable)
-            | Self::Next(variable)
-            | Self::Previous(variable)
-            | Self::AfterMiddle(variable)
-            | Self::BeforeMiddle(variable)
-            | Self::PastMiddle(variable) => variable,
-        }
-    }
-
-    /// Whether the expression adds `s`, which is half the size.
-    fn has_half(self) -> bool {
-        matches!(self, Self::AfterMiddle(_) | Self::BeforeMiddle(_) | Self::PastMiddle(_))
+            .flat_map(move |variable| [forms(variable, false), forms(variable, true)].concat())
     }
 }
 
@@ -273,8 +251,4 @@ impl Variable {
     fn is_row(self) -> bool {
         matches!(self, Self::Tr | Self::Dr)
     }
-}
-
-impl Relation {
-    const ALL: [Self; 4] = [Self::Less, Self::AtMost, Self::AtLeast, Self::Greater];
 }

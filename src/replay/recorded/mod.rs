@@ -188,12 +188,8 @@ impl Run for RecordedRun {
             let call = self.call(index);
             let size = Some(call.window.size());
             if recorded.depth == depths.len() {
-                depths.push(DepthCount {
-                    size,
-                    hue: self.hue_of(&call, Colouring::Level),
-                    calls: 0,
-                    trominoes: 0,
-                });
+                let hue = self.hue_of(&call, Colouring::Level);
+                depths.push(DepthCount { size, hue, calls: 0, trominoes: 0 });
             }
             let depth = &mut depths[recorded.depth];
             depth.size = depth.size.filter(|_| depth.size == size);
@@ -219,8 +215,7 @@ impl Run for RecordedRun {
             counter: line.counter,
             calls_begun: self.recording.calls.partition_point(|call| call.events.start <= index)
                 as u128,
-            placed_cell: None,
-            brick: None,
+            ..Moment::default()
         }
     }
 
@@ -258,13 +253,8 @@ impl Run for RecordedRun {
             return vec![self.commentary.outcome(&self.recording, listing)];
         }
         let Some(index) = self.line_index(progress) else { return vec![Phrase::BareBoard] };
-        let line = CurrentLine {
-            recording: &self.recording,
-            index,
-            moment: &self.moment(progress),
-            notation,
-            listing,
-        };
+        let moment = &self.moment(progress);
+        let line = CurrentLine { recording: &self.recording, index, moment, notation, listing };
         if is_whole_step {
             vec![line.beginning(self.commentary.function()), line.writes()]
         } else {

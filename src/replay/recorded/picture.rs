@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::RecordedRun;
 use crate::board::tiling::{Cell, Tromino};
+use crate::replay::program::CellWrite;
 use crate::replay::request::CallContext;
 use crate::replay::{Numbers, Progress, Run, SceneRequest, hue_of};
 use crate::scene::{Glyph, Hue, Ink, Scene, Shade};
@@ -32,29 +33,26 @@ impl CellStates {
         // A whole step shows every write of the step's call, as in the correct run.
         let last_line =
             run.line_index(progress).filter(|_| matches!(progress, Progress::Line { .. }));
-        for (index, line) in run.recording.lines.iter().enumerate() {
-            let has_number =
-                (run.recording.calls[line.call].data.steps_before as u128) < progress.step();
-            let Some(write) = line.write.filter(|_| has_number) else { continue };
+        let recording = &run.recording;
+        for (index, line) in recording.lines.iter().enumerate() {
+            let call = recording.calls[line.call].data;
+            let has_number = (call.steps_before as u128) < progress.step();
+            let Some(CellWrite { cell, value }) = line.write.filter(|_| has_number) else {
+                continue;
+            };
+            let is_defect = cell == recording.tiling.defect();
             // A program with a correct result may still mark its defect, or write a cell twice.
-            if run.recording.is_right && write.cell == run.recording.tiling.defect() {
+            if recording.is_right && is_defect {
                 continue;
             }
-            let owner = Owner { call: line.call, value: write.value };
+            let owner = Owner { call: line.call, value };
             if last_line.is_some_and(|last| index > last) {
-                if write.cell != run.recording.tiling.defect()
-                    && !states.owners.contains_key(&write.cell)
-                {
-                    states.owners.insert(
-                        write.cell,
-                        Owner { value: run.recording.calls[line.call].data.t, ..owner },
-                    );
-                    states.unwritten.insert(write.cell);
+                if !is_defect && !states.owners.contains_key(&cell) {
+                    states.owners.insert(cell, Owner { value: call.t, ..owner });
+                    states.unwritten.insert(cell);
                 }
-            } else if states.owners.insert(write.cell, owner).is_some()
-                || write.cell == run.recording.tiling.defect()
-            {
-                states.overwritten.insert(write.cell);
+            } else if states.owners.insert(cell, owner).is_some() || is_defect {
+                states.overwritten.insert(cell);
             }
         }
         states
@@ -72,11 +70,9 @@ impl CellStates {
 pub fn scene(run: &RecordedRun, request: &SceneRequest) -> Scene {
     let defect = run.recording.tiling.defect();
     let states = CellStates::at(run, request.progress);
-    let pieces = states.pieces();
-    let context = CallContext::of_square(request, run.recording.tiling.k());
-    let mut scene = context.bare_board(request);
+    let mut scene = request.bare_board();
     scene.mark_defect(defect);
-    for (owner, cells) in pieces {
+    for (owner, cells) in states.pieces() {
         add_piece(&mut scene, run, request, &states, owner, &cells);
     }
     if request.view.is_overview() && !run.recording.is_right {
@@ -93,7 +89,8 @@ pub fn scene(run: &RecordedRun, request: &SceneRequest) -> Scene {
             scene.inscribe(cell, "0");
         }
     }
-    context.point_out(&mut scene, request, defect);
+    CallContext::of_square(request, run.recording.tiling.k())
+        .point_out(&mut scene, request, defect);
     scene
 }
 
@@ -117,10 +114,9 @@ fn add_piece(
         Some(focus) if focus.call == call => Ink::Current,
         _ => Ink::Piece(hue),
     };
+    let has_wrong_number = owner.value != run.recording.calls[owner.call].data.t;
     let is_fault = |cell: &Cell| {
-        !run.recording.is_right
-            && (states.overwritten.contains(cell)
-                || owner.value != run.recording.calls[owner.call].data.t)
+        !run.recording.is_right && (has_wrong_number || states.overwritten.contains(cell))
     };
     let tromino = <[Cell; 3]>::try_from(cells).ok().and_then(Tromino::from_cells);
     let piece = scene.new_piece();

@@ -21,7 +21,7 @@ fn lines_run_in_the_order_of_the_code_and_back_again() {
             replay.next_line();
             let moment = replay.moment();
             assert_eq!(moment.line, Some(place.into()));
-            assert_eq!(moment.call(), Some(place.sub().into()));
+            assert_eq!(moment.call(), Some(place.sub.into()));
             visited.push(moment);
         }
         // Stepping past the last line does nothing.

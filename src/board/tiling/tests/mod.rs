@@ -114,7 +114,7 @@ fn lines_run_as_in_the_textbook_program() {
                 .collect();
         assert_eq!(places.len(), textbook.trace.len());
         for (place, entry) in places.iter().zip(&textbook.trace) {
-            let line = match place.statement() {
+            let line = match place.statement {
                 Statement::TestSize => "size",
                 Statement::TakeNumber => "number",
                 Statement::TestHole(_) => "hole",
@@ -123,7 +123,7 @@ fn lines_run_as_in_the_textbook_program() {
                 Statement::Return => "return",
             };
             assert_eq!(line, entry.line);
-            assert_eq!(arguments(&place.sub()), entry.call);
+            assert_eq!(arguments(&place.sub), entry.call);
             assert_eq!(place.counter(), entry.counter);
             assert_eq!(place.calls(), entry.calls);
             for sub in tiling.within(tiling.window()) {
