@@ -136,33 +136,18 @@ impl PartialBoard {
         // Either an earlier tromino has covered the cell, or a new one starts on it.
         let mut transitions =
             vec![ProfileTransition { tested: cell_bit, from: cell_bit, to: 0, placed: None }];
-        for tromino in trominoes_starting_at(cell) {
+        let starting_here =
+            Quadrant::ALL.map(|orientation| Tromino::starting_at(cell, orientation));
+        for tromino in starting_here.into_iter().flatten() {
             let [_, second, third] = tromino.cells();
             if self.is_free(second) && self.is_free(third) {
-                let ahead = self.bit(second) | self.bit(third);
+                let to = self.bit(second) | self.bit(third);
                 let placed = Some(tromino);
-                transitions.push(ProfileTransition {
-                    tested: cell_bit | ahead,
-                    from: 0,
-                    to: ahead,
-                    placed,
-                });
+                transitions.push(ProfileTransition { tested: cell_bit | to, from: 0, to, placed });
             }
         }
         transitions
     }
-}
-
-/// The trominoes whose first cell in reading order is `cell`.
-fn trominoes_starting_at(cell: Cell) -> impl Iterator<Item = Tromino> {
-    Quadrant::ALL.into_iter().filter_map(move |orientation| {
-        let left = match orientation {
-            // This L starts in the right column of its block, so it cannot start in column 0.
-            Quadrant::TopLeft => cell.col.checked_sub(1)?,
-            _ => cell.col,
-        };
-        Some(Tromino { block: Cell::new(cell.row, left), orientation })
-    })
 }
 
 /// One way for the sweep to move on from a cell, as a change to some bits of the profile.

@@ -1,6 +1,6 @@
 //! Runs the recursion on one rectangle, and stores every tromino that it places.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{MAX_SIDE, Method, Obstacle, Part};
 use crate::board::solver::PartialBoard;
@@ -159,7 +159,7 @@ fn record(part: Part) -> Covering {
     let whole = Part { depth: 0, placed_before: 0, ..part };
     let pieces = Vec::with_capacity(whole.tromino_count());
     let covering = Covering { whole, pieces, layers: Vec::new() };
-    let mut builder = CoveringBuilder { covering, calls_begun: 0, searches: Vec::new() };
+    let mut builder = CoveringBuilder { covering, calls_begun: 0, searches: HashMap::new() };
     builder.cover(whole);
     builder.covering
 }
@@ -168,16 +168,9 @@ fn record(part: Part) -> Covering {
 struct CoveringBuilder {
     covering: Covering,
     calls_begun: u32,
-    /// A cache of the solver's answers. A large board has thousands of parts that need a search,
-    /// but only a few different ones.
-    searches: Vec<SearchResult>,
-}
-
-/// The solver's answer for a part, with cells relative to the part's top-left cell.
-struct SearchResult {
-    size: BoardSize,
-    hole: Cell,
-    trominoes: Vec<Tromino>,
+    /// The solver's answers by size and hole, relative to the part's top-left cell. A large board
+    /// has thousands of parts that need a search, but only a few different ones.
+    searches: HashMap<(BoardSize, Cell), Vec<Tromino>>,
 }
 
 impl CoveringBuilder {
@@ -246,18 +239,15 @@ impl CoveringBuilder {
     fn search(&mut self, part: Part) -> Vec<Tromino> {
         let size = part.window.size();
         let hole = part.window.inside(part.hole);
-        let known = self.searches.iter().position(|done| done.size == size && done.hole == hole);
-        let index = known.unwrap_or_else(|| {
+        let trominoes = self.searches.entry((size, hole)).or_insert_with(|| {
             let completion = PartialBoard::new(size, [hole]).complete();
-            let trominoes = completion.expect("a part has no obstacle, and so has a tiling");
-            self.searches.push(SearchResult { size, hole, trominoes });
-            self.searches.len() - 1
+            completion.expect("a part has no obstacle, and so has a tiling")
         });
         let origin = part.window.origin;
         let moved = |tromino: &Tromino| Tromino {
             block: Cell::new(origin.row + tromino.block.row, origin.col + tromino.block.col),
             ..*tromino
         };
-        self.searches[index].trominoes.iter().map(moved).collect()
+        trominoes.iter().map(moved).collect()
     }
 }

@@ -85,38 +85,28 @@ impl Quadrant {
     }
 
     /// How many quadrants the recursion visits before this one: its place in [`Self::ALL`].
-    const fn index(self) -> usize {
-        self as usize
-    }
-
-    /// Returns the quadrant's index as a `u128`, for arithmetic on tromino numbers.
     pub(super) const fn visited_before(self) -> u128 {
-        self.index() as u128
+        self as u128
     }
 
     /// Returns 0 for a top quadrant, and 1 for a bottom quadrant.
     pub(crate) const fn row(self) -> u64 {
-        self.index() as u64 / 2
+        self as u64 / 2
     }
 
     /// Returns 0 for a left quadrant, and 1 for a right quadrant.
     pub(crate) const fn col(self) -> u64 {
-        self.index() as u64 % 2
+        self as u64 % 2
     }
 
     /// The quadrant that the recursion visits after this one, if there is one.
     pub(super) fn next(self) -> Option<Self> {
-        Self::ALL.get(self.index() + 1).copied()
+        Self::ALL.get(self as usize + 1).copied()
     }
 
     /// The quadrant diagonally across from this one.
     pub(crate) const fn opposite(self) -> Self {
-        match self {
-            Self::TopLeft => Self::BottomRight,
-            Self::TopRight => Self::BottomLeft,
-            Self::BottomLeft => Self::TopRight,
-            Self::BottomRight => Self::TopLeft,
-        }
+        Self::at(1 - self.row(), 1 - self.col())
     }
 
     /// Where a quarter turn clockwise takes this quadrant.
@@ -320,6 +310,13 @@ pub struct Tromino {
 }
 
 impl Tromino {
+    /// The L of `orientation` whose first cell in reading order is `cell`. Returns `None` if it
+    /// would reach to the left of column 0.
+    pub(crate) fn starting_at(cell: Cell, orientation: Quadrant) -> Option<Self> {
+        let left = cell.col.checked_sub(u64::from(orientation == Quadrant::TopLeft))?;
+        Some(Self { block: Cell::new(cell.row, left), orientation })
+    }
+
     /// The same L, on the board that has rows and columns swapped.
     pub(crate) const fn transposed(self) -> Self {
         let orientation = Quadrant::at(self.orientation.col(), self.orientation.row());
@@ -344,12 +341,7 @@ impl Tromino {
     /// The L made of `cells`, if they make one.
     pub(crate) fn from_cells(mut cells: [Cell; 3]) -> Option<Self> {
         cells.sort_unstable();
-        let top = cells[0].row;
-        let left = cells.iter().map(|cell| cell.col).min()?;
-        let block = Cell::new(top, left);
-        Quadrant::ALL
-            .into_iter()
-            .map(|orientation| Self { block, orientation })
-            .find(|shape| shape.cells() == cells)
+        let shapes = Quadrant::ALL.map(|orientation| Self::starting_at(cells[0], orientation));
+        shapes.into_iter().flatten().find(|shape| shape.cells() == cells)
     }
 }

@@ -239,9 +239,7 @@ impl ShapeCodes {
             }
             let label = board.at(cell);
             let orientation = order[self.labels.iter().position(|&code| code == label)?];
-            // This is the tromino's first cell in reading order, so it is in the block's top row.
-            let left = cell.col.checked_sub(u64::from(orientation == Quadrant::TopLeft))?;
-            let tromino = Tromino { block: Cell::new(cell.row, left), orientation };
+            let tromino = Tromino::starting_at(cell, orientation)?;
             for member in tromino.cells() {
                 let fits = board.size().contains(member) && board.at(member) == label;
                 if !fits || std::mem::replace(&mut is_taken[board.index(member)], true) {
