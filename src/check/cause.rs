@@ -134,7 +134,8 @@ fn fitting_changes(checked: &CheckedBoard, tiling: &Tiling) -> Vec<Change> {
     if !(2..=MAX_K_FOR_SLIPS).contains(&tiling.k()) {
         return Vec::new();
     }
-    let pattern = BoardPattern::new(&checked.board, tiling.k());
+    let board = &checked.board;
+    let pattern = BoardPattern::new(board, tiling.k());
     let mut changes = Vec::from(RECOGNISABLE_SLIPS.map(Change::from));
     if tiling.k() <= MAX_K_FOR_LINES {
         changes.extend(Change::all_single());
@@ -146,21 +147,12 @@ fn fitting_changes(checked: &CheckedBoard, tiling: &Tiling) -> Vec<Change> {
     // If the defect is only a guess, another change may print the same board for another defect.
     // Keep both changes, so that neither is reported as the only explanation.
     let mut defects = vec![tiling.defect()];
-    defects.extend(other_possible_defects(checked).take(MAX_OTHER_DEFECTS));
+    if let Some(guess) = checked.defect.filter(|_| checked.defect_candidates > 1) {
+        let is_alike = |&cell: &Cell| cell != guess && board.at(cell) == board.at(guess);
+        defects.extend(board.window().cells().filter(is_alike).take(MAX_OTHER_DEFECTS));
+    }
     changes.retain(|change| defects.iter().any(|&defect| fits(change, defect)));
     changes
-}
-
-/// The other cells with the defect's label, if the defect had to be chosen among several.
-fn other_possible_defects(checked: &CheckedBoard) -> impl Iterator<Item = Cell> {
-    let board = &checked.board;
-    let guess = checked.defect.filter(|_| checked.defect_candidates > 1);
-    guess.into_iter().flat_map(move |guess| {
-        board
-            .window()
-            .cells()
-            .filter(move |&cell| cell != guess && board.at(cell) == board.at(guess))
-    })
 }
 
 /// The value that all of `values` have, if there are any and they agree.
@@ -195,11 +187,8 @@ impl BoardPattern {
         let mut groups = Vec::new();
         for &label in board.labels() {
             let group = *known.entry(label).or_insert_with(|| {
-                facts.push(GroupFacts {
-                    is_blank: blanks.contains(label),
-                    is_zero: label == Label::ZERO,
-                    size: 0,
-                });
+                let is_blank = blanks.contains(label);
+                facts.push(GroupFacts { is_blank, is_zero: label == Label::ZERO, size: 0 });
                 facts.len() - 1
             });
             facts[group].size += 1;
@@ -214,18 +203,16 @@ impl BoardPattern {
         let matches = |style: Style, is_strict| {
             self.mismatches(&style.run(program, &tiling), &tiling, is_strict).next().is_none()
         };
+        let matches_in_some_order =
+            |base_case| Style::all_with(base_case).any(|style| matches(style, true));
         if program.counter != Counter::CopiedToLocal {
             let base_cases = [BaseCase::Return, BaseCase::CountAndReturn, BaseCase::Fill];
-            return base_cases
-                .into_iter()
-                .flat_map(Style::all_with)
-                .any(|style| matches(style, true));
+            return base_cases.into_iter().any(matches_in_some_order);
         }
         // With a local `t`, the order of the quadrants affects only cells that are written twice.
         // So a single run that ignores those cells is enough to rule out most programs.
         [BaseCase::Return, BaseCase::Fill].into_iter().any(|base_case| {
-            matches(Style::in_textbook_order(base_case), false)
-                && Style::all_with(base_case).any(|style| matches(style, true))
+            matches(Style::in_textbook_order(base_case), false) && matches_in_some_order(base_case)
         })
     }
 

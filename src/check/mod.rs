@@ -22,7 +22,7 @@ use std::sync::OnceLock;
 pub use cause::Cause;
 pub use pieces::Role;
 use pieces::{LabelKind, Pieces};
-use read::{Board, Label, Note, Reading};
+use read::{Board, Label, Reading};
 pub use recursion::{Comparison, Culprit, LabelScheme};
 
 use crate::board::tiling::{BoardSize, Cell, Tiling};
@@ -72,7 +72,7 @@ pub struct CheckedBoard {
     /// position in the list.
     pub is_list: bool,
     /// The decisions that the reader made about the input.
-    pub notes: Vec<Note>,
+    pub notes: Vec<Phrase>,
     /// The search for the cause is slow, so it is made only when [`Self::cause`] is called.
     cause: OnceLock<Option<Cause>>,
 }

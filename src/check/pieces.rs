@@ -172,9 +172,12 @@ fn sort_cells(
             role == Role::Broken
                 || (label == Label::ZERO && zero_place.admits(*shape, board.size()))
         };
-        if let Some(shape) = piece.tromino().filter(is_labelled) {
-            if label == Label::ZERO {
-                zero_place = zero_place.after_first();
+        if piece.size == 3
+            && let Some(shape) = Tromino::from_cells(piece.first).filter(is_labelled)
+        {
+            // Only one tromino can be the first, so no further zeros count away from the centre.
+            if label == Label::ZERO && zero_place == ZeroPlace::Anywhere {
+                zero_place = ZeroPlace::Centre;
             }
             role = Role::Tromino(shape.orientation());
             for member in piece.first {
@@ -191,12 +194,6 @@ struct LabelRegion {
     size: usize,
     /// The first three cells found. A smaller region repeats its first cell to fill the array.
     first: [Cell; 3],
-}
-
-impl LabelRegion {
-    fn tromino(&self) -> Option<Tromino> {
-        (self.size == 3).then_some(self.first).and_then(Tromino::from_cells)
-    }
 }
 
 /// Collects the broken pieces, and merges those that share a label.
@@ -225,7 +222,7 @@ impl BrokenPieces {
 
 /// The places where an L of three zeros counts as a tromino rather than as bare cells. A program
 /// that counts from 0 labels its first tromino 0.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum ZeroPlace {
     /// At the centre, where the textbook's program puts its first tromino.
     Centre,
@@ -266,12 +263,6 @@ impl ZeroPlace {
             Self::Anywhere => true,
             Self::Nowhere => false,
         }
-    }
-
-    /// Returns the rule that applies once a tromino of zeros has been found. Only one tromino can
-    /// be the first, so no further one is accepted away from the centre.
-    fn after_first(self) -> Self {
-        if let Self::Anywhere = self { Self::Centre } else { self }
     }
 }
 

@@ -28,8 +28,6 @@ pub struct Comparison {
     pub tiling: Tiling,
     /// Whether each of the recursion's trominoes has one label on its three cells.
     pub has_its_shapes: bool,
-    /// How many calls have exactly the right L at their centre.
-    pub sound_calls: u128,
     /// The numbering scheme that most of the cells follow; `None` if no known scheme fits.
     pub fit: Option<SchemeFit>,
     /// Whether the board is so like the recursion's that the program must be attempting it.
@@ -51,30 +49,22 @@ impl Comparison {
         Self {
             tiling,
             has_its_shapes: counts.intact == total,
-            sound_calls: counts.sound,
             fit,
             is_near: is_near && written > 0,
             culprit: counts.culprit,
         }
     }
 
-    /// The scheme that every tromino follows, if there is one.
-    pub fn exact_scheme(&self) -> Option<LabelScheme> {
-        self.fit.filter(|fit| fit.is_exact).map(|fit| fit.scheme)
-    }
-
     /// The number that the board's own numbering gives the tromino of `sub`.
     pub fn number_of(&self, sub: &SubBoard) -> i64 {
-        match self.fit {
-            Some(fit) => fit.scheme.number(sub),
-            None => sub.number() as i64,
-        }
+        self.fit.map_or(sub.number() as i64, |fit| fit.scheme.number(sub))
     }
 }
 
 /// What a board has at the centres of the recursion's calls, counted by kind.
 #[derive(Default)]
 struct CentreCounts {
+    /// The calls that have exactly the right L.
     sound: u128,
     /// The calls whose three cells share a label, whatever label the centre's fourth cell has.
     intact: u128,
@@ -206,20 +196,14 @@ impl<'a> CallChecker<'a> {
         let hole_side = sub.tromino().orientation();
         let other_l =
             hole_side.others().into_iter().find(|lacking| share_a_label(lacking.others()));
+        let is_bare = || hole_side.others().iter().all(|&part| labels[part as usize].is_none());
         match (share_a_label(hole_side.others()), other_l) {
             (true, None) => None,
             // A first tromino that is numbered 0 may touch a defect that is marked 0.
             (true, Some(_)) if labels[0] == Some(Label::ZERO) => None,
             (true, Some(_)) => Some(Deviation::AllFour),
             (false, Some(lacking)) => Some(Deviation::WrongL(lacking)),
-            (false, None)
-                if hole_side
-                    .others()
-                    .iter()
-                    .all(|&quadrant| labels[quadrant as usize].is_none()) =>
-            {
-                Some(Deviation::Absent)
-            }
+            (false, None) if is_bare() => Some(Deviation::Absent),
             (false, None) => Some(Deviation::Broken),
         }
     }
@@ -266,30 +250,14 @@ pub struct SchemeFit {
     pub is_exact: bool,
 }
 
-/// A scheme, and how many cells have the number that it gives them.
-#[derive(Clone, Copy)]
-struct SchemeVotes {
-    scheme: LabelScheme,
-    cells: u128,
-}
-
 /// Counts, for each known scheme, how many cells have the number that it predicts.
+#[derive(Default)]
 struct SchemePoll {
-    /// There is a row for each of [`FIRST_NUMBERS`], and in it an entry for each of
+    /// There is a row for each of [`FIRST_NUMBERS`], and in it a count for each of
     /// [`Numbering::ALL`].
-    votes: [[SchemeVotes; Numbering::ALL.len()]; FIRST_NUMBERS.len()],
+    votes: [[u128; Numbering::ALL.len()]; FIRST_NUMBERS.len()],
     /// How many cells have voted.
     voters: u128,
-}
-
-impl Default for SchemePoll {
-    fn default() -> Self {
-        let votes = FIRST_NUMBERS.map(|first| {
-            Numbering::ALL
-                .map(|numbering| SchemeVotes { scheme: LabelScheme { numbering, first }, cells: 0 })
-        });
-        Self { votes, voters: 0 }
-    }
 }
 
 impl SchemePoll {
@@ -297,11 +265,10 @@ impl SchemePoll {
     fn add(&mut self, sub: &SubBoard, labels: [Label; 3]) {
         // The distances are costly to compute, so they are shared by all the first numbers.
         let distances = Numbering::ALL.map(|numbering| distance_from_first(numbering, sub));
-        for row in &mut self.votes {
+        for (row, first) in self.votes.iter_mut().zip(FIRST_NUMBERS) {
             for (votes, distance) in row.iter_mut().zip(distances) {
-                let expected = Some(votes.scheme.first + distance);
-                votes.cells +=
-                    labels.iter().filter(|label| label.number() == expected).count() as u128;
+                let expected = Some(first + distance);
+                *votes += labels.iter().filter(|label| label.number() == expected).count() as u128;
             }
         }
         self.voters += 3;
@@ -310,8 +277,11 @@ impl SchemePoll {
     /// Returns the scheme with the most votes, if over two thirds of the voters follow it. A tie
     /// goes to the more common scheme. `tromino_count` is the count for the whole board.
     fn winner(&self, tromino_count: u128) -> Option<SchemeFit> {
-        let best = self.votes.iter().flatten().min_by_key(|votes| Reverse(votes.cells))?;
-        let is_exact = best.cells == 3 * tromino_count;
-        (3 * best.cells > 2 * self.voters).then_some(SchemeFit { scheme: best.scheme, is_exact })
+        let schemes = FIRST_NUMBERS
+            .map(|first| Numbering::ALL.map(|numbering| LabelScheme { numbering, first }));
+        let results = schemes.into_iter().flatten().zip(self.votes.into_iter().flatten());
+        let (scheme, votes) = results.min_by_key(|&(_, votes)| Reverse(votes))?;
+        let is_exact = votes == 3 * tromino_count;
+        (3 * votes > 2 * self.voters).then_some(SchemeFit { scheme, is_exact })
     }
 }

@@ -3,7 +3,6 @@
 
 use serde::Serialize;
 
-use super::read::Note;
 use super::{Cause, CheckedBoard, Fault, LabelScheme, ReusedLabel};
 use crate::board::tiling::{Cell, Numbering};
 use crate::text::notation::{Base, Notation, numbering_name};
@@ -61,9 +60,9 @@ fn method(checked: &CheckedBoard) -> Phrase {
     let Some(comparison) = checked.comparison.filter(|comparison| comparison.has_its_shapes) else {
         return Phrase::OtherMethod;
     };
-    match comparison.exact_scheme() {
+    match comparison.fit.filter(|fit| fit.is_exact).map(|fit| fit.scheme) {
         _ if checked.trominoes == 0 => Phrase::MethodBaseCase,
-        _ if checked.notes.contains(&Note::ShapeLabels) => Phrase::MethodOwnLabels,
+        _ if checked.notes.contains(&Phrase::NoteShapeLabels) => Phrase::MethodOwnLabels,
         // The labels of a list are the positions of its lines, so they show the order of placing.
         Some(LabelScheme { numbering: Numbering::Tiles, .. }) if checked.is_list => {
             Phrase::MethodInCallOrder
@@ -108,7 +107,7 @@ fn notes(checked: &CheckedBoard, notation: Notation) -> impl Iterator<Item = Phr
     let mark = checked
         .odd_mark()
         .map(|label| Phrase::LoneLabelIsMark { label: checked.board.show(label) });
-    choice.into_iter().chain(mark).chain(checked.notes.iter().map(Note::describe))
+    choice.into_iter().chain(mark).chain(checked.notes.iter().cloned())
 }
 
 /// A row and a column, as the user counts them.

@@ -1,6 +1,7 @@
 //! Splits text into lines of values, and sets apart the *prose*: titles, prompts and other words.
 
-use super::{MAX_SIDE, Note};
+use super::MAX_SIDE;
+use crate::text::Phrase;
 
 /// A token with more ASCII letters than this is a word of prose, and not a label.
 const MAX_LABEL_LETTERS: usize = 3;
@@ -124,8 +125,8 @@ impl<'a> InputLine<'a> {
     }
 
     /// The note for a word or a blank that was taken as a cell.
-    pub fn odd_cell_note(&self) -> Option<Note> {
-        self.odd_cell.map(|_| Note::OddCell { line: self.number })
+    pub fn odd_cell_note(&self) -> Option<Phrase> {
+        self.odd_cell.map(|_| Phrase::NoteOddCell { line: self.number })
     }
 
     /// The width of the line's columns, if its values have no separators.

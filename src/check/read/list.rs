@@ -1,14 +1,12 @@
 //! Reads a list with a line for each tromino, and lays it out on a board. A list does not state the
 //! size of its board or whether it counts from 0 or 1, so both are worked out too.
 
-use std::ops::Range;
-
 use super::lines::{InputLine, tokens};
-use super::{Board, Hints, Label, MAX_SIDE, Note, ReadError, Reading};
+use super::{Board, Hints, Label, MAX_SIDE, ReadError, Reading};
 use crate::board::tiling::{BoardSize, Cell, Quadrant};
 use crate::replay::program::quadrant_orders;
 use crate::text::notation::Base;
-use crate::text::{Format, corner_code};
+use crate::text::{Format, Phrase, corner_code};
 
 /// How many lines are read to see whether they make sense as a list.
 const MAX_SAMPLED_LINES: usize = 64;
@@ -26,14 +24,14 @@ pub fn guess_format(lines: &[InputLine]) -> Option<Format> {
     [Format::Cells, Format::Corners].into_iter().find(|&format| is_list_in(format, lines))
 }
 
-/// Whether `line` has as many values as an entry in `format`.
-pub fn has_width_of_entry(line: &InputLine, format: Format) -> bool {
-    line.count == ListEntry::value_count(format)
+/// How many numbers an entry has in `format`, which must be a list.
+pub fn entry_width(format: Format) -> usize {
+    if format == Format::Cells { 6 } else { 3 }
 }
 
 fn is_list_in(format: Format, lines: &[InputLine]) -> bool {
     const TROMINOES_IN_4X4: usize = 5;
-    let width = ListEntry::value_count(format);
+    let width = entry_width(format);
     let candidates = || lines.iter().filter(|line| line.count == width);
     let count = candidates().count();
     let lines_of_values = lines.iter().filter(|line| line.count > 0 && !line.has_prose()).count();
@@ -62,7 +60,8 @@ pub fn read(lines: &[InputLine], format: Format, hints: Hints) -> Result<Reading
     ensure_reasonable_size(extent.size, &entries, lines)?;
 
     let mut reading = lay_out(&entries, lines, extent);
-    reading.notes.push(Note::List { format, base: extent.base });
+    let name = if format == Format::Cells { "cells" } else { "corners" };
+    reading.notes.push(Phrase::NoteList { format: name.to_owned(), base: extent.base.show(0) });
     let has_clash = !reading.overlaps.is_empty() || !reading.outside.is_empty();
     if format == Format::Corners && has_clash {
         reading.notes.extend(other_code_order(&entries, extent));
@@ -77,7 +76,7 @@ fn without_surroundings<'a, 'text>(
     format: Format,
 ) -> Result<&'a [InputLine<'text>], ReadError> {
     let is_entry = |line: &InputLine| {
-        line.count == ListEntry::value_count(format)
+        line.count == entry_width(format)
             && (!line.has_prose() || ListEntry::read(line, format).is_ok())
     };
     let first = lines
@@ -154,11 +153,6 @@ struct ListEntry {
 }
 
 impl ListEntry {
-    /// How many numbers an entry has in `format`, which must be a list.
-    fn value_count(format: Format) -> usize {
-        if format == Format::Cells { 6 } else { 3 }
-    }
-
     /// Reads `line` in `format`, which must be a list.
     fn read(line: &InputLine, format: Format) -> Result<Self, ReadError> {
         // Every real coordinate fits an `i16`, and arithmetic on those cannot overflow an `i32`.
@@ -205,17 +199,9 @@ impl ListEntry {
         // The arms reach from the corner towards the missing cell of the 2×2.
         let arm_row = if lacking.row() == 0 { row - 1 } else { row + 1 };
         let arm_col = if lacking.col() == 0 { col - 1 } else { col + 1 };
-        let cells = [
-            ListedCell { row, col },
-            ListedCell { row: arm_row, col },
-            ListedCell { row, col: arm_col },
-        ];
-        Self { cells }
-    }
-
-    /// The row and the column of the entry's first cell, which in a list of corners is the corner.
-    fn start(&self) -> [i32; 2] {
-        [self.cells[0].row, self.cells[0].col]
+        let vertical_arm = ListedCell { row: arm_row, col };
+        let horizontal_arm = ListedCell { row, col: arm_col };
+        Self { cells: [ListedCell { row, col }, vertical_arm, horizontal_arm] }
     }
 
     /// All six row and column numbers of the entry.
@@ -298,19 +284,13 @@ impl Extent {
         Self { size: BoardSize::square(places_needed.next_power_of_two() as u64), base }
     }
 
-    /// The range of valid row and column numbers. The board must be square.
-    fn coordinates(self) -> Range<i32> {
-        let first = self.base.show(0) as i32;
-        first..first + self.size.rows as i32
-    }
-
     /// Counts the `entries` that are *astray*: their first cell is off this board, or another of
-    /// their cells is more than one step off it.
+    /// their cells is more than one step off it. The board must be square.
     fn count_astray(self, entries: &[ListEntry]) -> usize {
-        let on_board = self.coordinates();
-        let within_reach = on_board.start - 1..=on_board.end;
+        let first = self.base.show(0) as i32;
+        let within_reach = first - 1..=first + self.size.rows as i32;
         let is_astray = |entry: &&ListEntry| {
-            entry.start().iter().any(|number| !on_board.contains(number))
+            entry.cells[0].on_board(self.size, self.base).is_none()
                 || entry.coordinates().any(|number| !within_reach.contains(&number))
         };
         entries.iter().filter(is_astray).count()
@@ -318,18 +298,17 @@ impl Extent {
 
     /// How many of `entries` are not wholly on this board.
     fn count_outside(self, entries: &[ListEntry]) -> usize {
-        let on_board = self.coordinates();
-        let is_outside =
-            |entry: &&ListEntry| entry.coordinates().any(|number| !on_board.contains(&number));
-        entries.iter().filter(is_outside).count()
+        let is_off = |cell: &ListedCell| cell.on_board(self.size, self.base).is_none();
+        entries.iter().filter(|entry| entry.cells.iter().any(is_off)).count()
     }
 }
 
 /// The note for a list of corners that would be a tiling if its codes 1 to 4 had another order.
-fn other_code_order(entries: &[ListEntry], extent: Extent) -> Option<Note> {
+fn other_code_order(entries: &[ListEntry], extent: Extent) -> Option<Phrase> {
     let fits = |order: &[Quadrant; 4]| {
         extent
             .is_tiled_by(entries.len(), entries.iter().flat_map(|entry| entry.recoded(order).cells))
     };
-    Some(Note::OtherShapeCodes { lacking: quadrant_orders().find(fits)? })
+    let [one, two, three, four] = quadrant_orders().find(fits)?.map(Into::into);
+    Some(Phrase::NoteOtherShapeCodes { one, two, three, four })
 }

@@ -7,7 +7,7 @@
 //! 5. Input with no board may be a `list` of trominoes.
 //!
 //! This reader is used for grading, so it never makes a board correct by leaving out a part of it.
-//! Each decision that it takes is reported as a [`Note`], and ambiguous input is a [`ReadError`].
+//! Each decision that it takes is reported in a note, and ambiguous input is a [`ReadError`].
 
 mod board;
 mod grid;
@@ -24,7 +24,7 @@ use std::io::Read;
 
 pub use board::{Board, Label};
 
-use crate::board::tiling::{BoardSize, Cell, Quadrant};
+use crate::board::tiling::{BoardSize, Cell};
 use crate::text::notation::Base;
 use crate::text::{Format, Phrase};
 
@@ -94,27 +94,21 @@ impl ReadError {
         }
     }
 
-    /// Suggests what to try next with the options of `check`. The advice is kept out of the message
-    /// because `judge` reports the same errors and does not have those options.
-    pub fn advice(&self) -> Option<String> {
-        match self {
-            Self::NotSquare { rows, cols, .. } => Some(format!(
-                "to see the faults of a rectangle give --size {rows}x{cols}, and for a list of trominoes give --format"
-            )),
-            Self::ExtraRow { rows, cols, .. } => Some(format!(
-                "if it is meant to be a rectangle of that size, give --size {rows}x{cols}"
-            )),
-            Self::TwoReadings { .. } => Some(
-                "remove those, put a title between them, or give the --size of the whole"
-                    .to_owned(),
-            ),
-            _ => None,
-        }
-    }
-
-    /// The message, followed by any [advice](Self::advice).
+    /// The message, followed by any advice on the options of `check`. The advice is kept out of the
+    /// message because `judge` reports the same errors and does not have those options.
     pub fn with_advice(&self) -> String {
-        self.advice().map_or_else(|| self.to_string(), |advice| format!("{self}; {advice}"))
+        match self {
+            Self::NotSquare { rows, cols, .. } => format!(
+                "{self}; to see the faults of a rectangle give --size {rows}x{cols}, and for a list of trominoes give --format"
+            ),
+            Self::ExtraRow { rows, cols, .. } => format!(
+                "{self}; if it is meant to be a rectangle of that size, give --size {rows}x{cols}"
+            ),
+            Self::TwoReadings { .. } => format!(
+                "{self}; remove those, put a title between them, or give the --size of the whole"
+            ),
+            _ => self.to_string(),
+        }
     }
 }
 
@@ -140,8 +134,8 @@ pub struct Reading {
     pub overlaps: Vec<Cell>,
     /// Lines of a list whose tromino is not wholly on the board.
     pub outside: Vec<usize>,
-    /// Decisions that the user should know of.
-    pub notes: Vec<Note>,
+    /// Decisions that the user should know of. They count lines from 1, as an editor does.
+    pub notes: Vec<Phrase>,
 }
 
 impl Reading {
@@ -149,13 +143,13 @@ impl Reading {
     /// identity, the trominoes are renumbered.
     pub fn with_shapes_numbered(board: Board) -> Self {
         match grid::renumbered(&board) {
-            Some(numbered) => Self::of_grid(numbered, vec![Note::ShapeLabels]),
+            Some(numbered) => Self::of_grid(numbered, vec![Phrase::NoteShapeLabels]),
             None => Self::of_grid(board, Vec::new()),
         }
     }
 
     /// Makes the reading of a plain grid, which carries no information beyond its labels.
-    pub(super) fn of_grid(board: Board, notes: Vec<Note>) -> Self {
+    pub(super) fn of_grid(board: Board, notes: Vec<Phrase>) -> Self {
         Self {
             board,
             is_list: false,
@@ -164,56 +158,6 @@ impl Reading {
             overlaps: Vec::new(),
             outside: Vec::new(),
             notes,
-        }
-    }
-}
-
-/// A decision made in reading a board. Lines are counted from 1, as an editor counts them.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Note {
-    /// A word or a blank on this line was taken as a cell.
-    OddCell { line: usize },
-    /// The values touch, and were cut into columns of this width.
-    FixedWidth { width: usize },
-    /// This line is next to the board and has values, but was left out.
-    StrayLine { line: usize },
-    /// The first value of each row was taken for a row number, and left out.
-    RowNumbers,
-    /// This line was taken for column numbers, and left out.
-    ColumnNumbers { line: usize },
-    /// The input was read as a list of trominoes.
-    List { format: Format, base: Base },
-    /// The board was picked out from among lines that look like its rows.
-    BoardLines { first: usize, last: usize },
-    /// This many bare or partly covered boards were left out.
-    UnfinishedBoards { count: usize },
-    /// The labels named orientations, so the trominoes were numbered afresh, row by row.
-    ShapeLabels,
-    /// A list of corners would be a tiling if its codes 1 to 4 meant that the tromino lacks these
-    /// quadrants of its 2×2.
-    OtherShapeCodes { lacking: [Quadrant; 4] },
-}
-
-impl Note {
-    /// The note as a sentence.
-    pub fn describe(&self) -> Phrase {
-        match *self {
-            Self::OddCell { line } => Phrase::NoteOddCell { line },
-            Self::FixedWidth { width } => Phrase::NoteFixedWidth { width },
-            Self::StrayLine { line } => Phrase::NoteStrayLine { line },
-            Self::RowNumbers => Phrase::NoteRowNumbers,
-            Self::ColumnNumbers { line } => Phrase::NoteColumnNumbers { line },
-            Self::List { format, base } => {
-                let format = if format == Format::Cells { "cells" } else { "corners" };
-                Phrase::NoteList { format: format.to_owned(), base: base.show(0) }
-            }
-            Self::BoardLines { first, last } => Phrase::NoteBoardLines { first, last },
-            Self::UnfinishedBoards { count } => Phrase::NoteUnfinishedBoards { count },
-            Self::ShapeLabels => Phrase::NoteShapeLabels,
-            Self::OtherShapeCodes { lacking } => {
-                let [one, two, three, four] = lacking.map(Into::into);
-                Phrase::NoteOtherShapeCodes { one, two, three, four }
-            }
         }
     }
 }

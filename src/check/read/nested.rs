@@ -55,12 +55,8 @@ pub fn grids(text: &str, expected: Option<BoardSize>) -> Vec<ValueGrid> {
 fn ragged_row(rows: &[&str], lines: &[usize], expected: usize) -> Option<ReadError> {
     (1..).zip(rows).find_map(|(row, values)| {
         let found = tokens(values).count();
-        (found != expected).then(|| ReadError::RaggedList {
-            line: lines[row - 1],
-            row,
-            found,
-            expected,
-        })
+        let line = lines[row - 1];
+        (found != expected).then_some(ReadError::RaggedList { line, row, found, expected })
     })
 }
 

@@ -10,10 +10,9 @@ use std::collections::HashSet;
 
 use super::grid::{CELLS_IN_BRICK, ValueGrid};
 use super::lines::{InputLine, Splitting};
-use super::{
-    Board, Hints, MAX_SIDE, Note, ReadError, Reading, board, lines, list, nested, rows, source,
-};
+use super::{Board, Hints, MAX_SIDE, ReadError, Reading, board, lines, list, nested, rows, source};
 use crate::board::tiling::BoardSize;
+use crate::text::Phrase;
 
 /// If a list of lists is a tiling with more cells than this, the rest of the text is not searched.
 /// This avoids also splitting a large text into lines.
@@ -33,8 +32,9 @@ pub fn boards(text: &str, hints: Hints) -> Result<Vec<Reading>, ReadError> {
     let lines = lines::split(if grids.iter().any(is_large) { "" } else { text });
     let list_format = list::guess_format(&lines).filter(|_| hints.format.is_none());
 
-    let is_listed =
-        |line: &InputLine| list_format.is_some_and(|format| list::has_width_of_entry(line, format));
+    let is_listed = |line: &InputLine| {
+        list_format.is_some_and(|format| line.count == list::entry_width(format))
+    };
     // A short list could also be a narrow board, but a list taller than any board cannot.
     let is_searched = |line: &InputLine| lines.len() <= MAX_SIDE || !is_listed(line);
     grids.extend(rows::grids(outside(&lines, grids.iter(), is_searched), hints.size));
@@ -72,12 +72,8 @@ fn outside<'a, 'text>(
         let end = lines.partition_point(|line| line.number <= *grid.lines.end());
         is_taken[start..end].fill(true);
     }
-    lines
-        .iter()
-        .zip(is_taken)
-        .filter(|(line, is_taken)| !is_taken && is_wanted(line))
-        .map(|(line, _)| *line)
-        .collect()
+    let free = lines.iter().zip(is_taken).filter(|(_, is_taken)| !is_taken);
+    free.map(|(line, _)| *line).filter(is_wanted).collect()
 }
 
 /// The grids in `lines` whose numbers touch, or whose labels are long words or punctuation.
@@ -91,7 +87,7 @@ fn split_otherwise(lines: &[InputLine], expected: Option<BoardSize>) -> Vec<Valu
         // Any text splits into labels like these, so layout alone is no evidence of a board.
         let is_credible = |grid: &ValueGrid| match splitting {
             Splitting::Characters => grid.is_square() || grid.is_mostly_covered(),
-            _ if grid.reading.notes.contains(&Note::ShapeLabels) => true,
+            _ if grid.reading.notes.contains(&Phrase::NoteShapeLabels) => true,
             _ if grid.word_count() == 1 => grid.is_whole() && grid.cell_count() > CELLS_IN_BRICK,
             _ => grid.is_mostly_covered() && grid.word_count() > 1,
         };
@@ -134,15 +130,15 @@ struct SortedGrids {
 
 fn sort_by_likelihood(mut grids: Vec<ValueGrid>, expected: Option<BoardSize>) -> SortedGrids {
     // A correctly tiled rectangle shows that a wrong grid of the same size is meant as a board too.
-    let sound = || grids.iter().filter(|grid| grid.problem.is_none() && grid.is_whole());
-    let rectangles: HashSet<_> = sound().map(|grid| [grid.size().rows, grid.size().cols]).collect();
+    let sound = grids.iter().filter(|grid| grid.problem.is_none() && grid.is_whole());
+    let rectangles: HashSet<_> = sound.map(ValueGrid::size).collect();
     let has_wide_square = grids
         .iter()
         .any(|grid| grid.size().k().is_some_and(|k| k > 1) && is_likely(grid, expected));
     for grid in &mut grids {
         let is_misshapen =
             matches!(grid.problem, Some(ReadError::NotSquare { .. } | ReadError::ExtraRow { .. }));
-        if is_misshapen && rectangles.contains(&[grid.size().rows, grid.size().cols]) {
+        if is_misshapen && rectangles.contains(&grid.size()) {
             grid.problem = None;
         }
     }
@@ -188,7 +184,7 @@ fn finished(mut boards: Vec<ValueGrid>) -> Result<Vec<Reading>, ReadError> {
     finished.reverse();
     let count = board_count - finished.len();
     if count > 0 {
-        finished[0].notes.push(Note::UnfinishedBoards { count });
+        finished[0].notes.push(Phrase::NoteUnfinishedBoards { count });
     }
     Ok(finished)
 }

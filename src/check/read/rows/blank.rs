@@ -80,16 +80,12 @@ fn column_of_gap(row: &InputLine, others: &[InputLine]) -> Option<usize> {
     // Spaces after a prompt partly belong to it, so a row with a prompt is only a last resort.
     let unprompted = others.iter().filter(|other| !other.has_prose() || others.len() == 1);
     let usual_leading = unprompted.map(|other| Spacing::of(other).leading).max()?;
+    let usual_trailing = most(|room| room.trailing)?;
+    let usual_widest = most(|room| room.widest)?;
     let gaps = [
         Gap { col: 0, excess: spacing.leading.saturating_sub(usual_leading) },
-        Gap {
-            col: row.count,
-            excess: spacing.trailing.saturating_sub(most(|room| room.trailing)?),
-        },
-        Gap {
-            col: spacing.after_widest,
-            excess: spacing.widest.saturating_sub(most(|room| room.widest)?),
-        },
+        Gap { col: row.count, excess: spacing.trailing.saturating_sub(usual_trailing) },
+        Gap { col: spacing.after_widest, excess: spacing.widest.saturating_sub(usual_widest) },
     ];
     gaps.into_iter().filter(|gap| gap.excess > 0).max_by_key(|gap| gap.excess).map(|gap| gap.col)
 }

@@ -5,9 +5,10 @@
 
 use super::{LineRun, cells, is_ruler, paragraphs, size_of};
 use crate::board::tiling::BoardSize;
+use crate::check::read::ReadError;
 use crate::check::read::grid::{CELLS_IN_BRICK, ValueGrid};
 use crate::check::read::lines::{InputLine, Splitting, offset, tokens};
-use crate::check::read::{Note, ReadError};
+use crate::text::Phrase;
 
 /// The labels of the largest board have up to this many digits.
 const MAX_LABEL_DIGITS: usize = 7;
@@ -160,20 +161,17 @@ fn check_side<'a>(
         && !is_title(&row, edge)
         && !row.is_spaced_rule()
         && !(row.count > 3 && is_ruler(row.tokens()));
-    if !is_like_row {
+    if !is_like_row || !line.adjoins(edge) {
         return;
     }
     let width = edge.count;
-    let is_ragged = if grid.problem.is_some() {
-        line.adjoins(edge)
-            && match grid.problem {
-                Some(ReadError::NotSquare { rows, cols, .. }) => rows < cols,
-                Some(ReadError::ExtraRow { rows, cols, .. }) => {
-                    rows < cols && 2 * row.count > width
-                }
-                _ => false,
-            }
-    } else if !grid.is_whole() || !line.adjoins(edge) {
+    let is_ragged = if let Some(problem) = &grid.problem {
+        match *problem {
+            ReadError::NotSquare { rows, cols, .. } => rows < cols,
+            ReadError::ExtraRow { rows, cols, .. } => rows < cols && 2 * row.count > width,
+            _ => false,
+        }
+    } else if !grid.is_whole() {
         false
     } else if grid.doubtful_mark().is_some_and(|mark| row.tokens().any(|token| token == mark)) {
         true
@@ -191,8 +189,8 @@ fn check_side<'a>(
     };
     if is_ragged {
         grid.problem = Some(problem(line, edge));
-    } else if !line.has_prose() && row.words().next().is_none() && line.adjoins(edge) {
-        grid.reading.notes.push(Note::StrayLine { line: line.number });
+    } else if !line.has_prose() && row.words().next().is_none() {
+        grid.reading.notes.push(Phrase::NoteStrayLine { line: line.number });
     }
 }
 

@@ -14,8 +14,9 @@ pub use edges::run_together;
 
 use super::grid::ValueGrid;
 use super::lines::InputLine;
-use super::{Board, MAX_SIDE, Note, ReadError, board};
+use super::{Board, MAX_SIDE, ReadError, board};
 use crate::board::tiling::BoardSize;
+use crate::text::Phrase;
 
 /// A run, and the lines on each side of it.
 #[derive(Clone, Copy)]
@@ -71,7 +72,7 @@ fn cells(rows: &[InputLine], skipped: usize, expected: Option<BoardSize>) -> Val
     // A trace has prose on every line, whereas a board has prose on its first line at most.
     grid.has_usual_layout = !rows[rows.len() / 2].has_prose();
     grid.reading.notes.extend(rows.iter().find_map(InputLine::odd_cell_note));
-    grid.reading.notes.extend(rows[0].column_width().map(|width| Note::FixedWidth { width }));
+    grid.reading.notes.extend(rows[0].column_width().map(|width| Phrase::NoteFixedWidth { width }));
     grid
 }
 
@@ -163,7 +164,7 @@ fn set_beside(board: &mut ValueGrid, rest: &ValueGrid, is_explained: bool) {
         return;
     }
     let (first, last) = board.lines.clone().into_inner();
-    board.reading.notes.push(Note::BoardLines { first, last });
+    board.reading.notes.push(Phrase::NoteBoardLines { first, last });
     if board.is_whole() && !is_explained {
         board.problem = Some(ReadError::TwoReadings { first, last, other: *rest.lines.start() });
     }
@@ -222,7 +223,7 @@ fn within_row_numbers(rows: &[InputLine], expected: Option<BoardSize>) -> Option
         && is_ruler(body.iter().filter_map(|row| row.tokens().next()));
     has_row_numbers.then(|| {
         let mut grid = cells(body, 1, expected);
-        grid.reading.notes.push(Note::RowNumbers);
+        grid.reading.notes.push(Phrase::NoteRowNumbers);
         grid
     })
 }
@@ -236,7 +237,7 @@ fn within_column_numbers(rows: &[InputLine], expected: Option<BoardSize>) -> Opt
     let mut grid = cells(body, 0, expected);
     let ends = [rows[0].number, rows[rows.len() - 1].number];
     let rulers = ends.into_iter().filter(|line| !grid.lines.contains(line));
-    grid.reading.notes.extend(rulers.map(|line| Note::ColumnNumbers { line }));
+    grid.reading.notes.extend(rulers.map(|line| Phrase::NoteColumnNumbers { line }));
     Some(grid)
 }
 

@@ -233,7 +233,8 @@ fn a_list_keeps_its_size_when_its_codes_are_in_another_order() {
     let mut lacking = Quadrant::ALL;
     lacking.reverse();
     assert_eq!(reading.board.size(), BoardSize::square(4));
-    assert!(reading.notes.contains(&Note::OtherShapeCodes { lacking }));
+    let [one, two, three, four] = lacking.map(Into::into);
+    assert!(reading.notes.contains(&Phrase::NoteOtherShapeCodes { one, two, three, four }));
 }
 
 #[test]
