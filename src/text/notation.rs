@@ -12,27 +12,19 @@ use crate::board::tiling::{BoardSize, Cell, MAX_K, Numbering, Quadrant};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Base {
     #[default]
-    Zero,
-    One,
+    Zero = 0,
+    One = 1,
 }
 
 impl Base {
-    /// The number shown for the first row or column.
-    fn first(self) -> u64 {
-        match self {
-            Self::Zero => 0,
-            Self::One => 1,
-        }
-    }
-
     /// The number shown for the row or column at index `place`.
     pub fn show(self, place: u64) -> u64 {
-        place + self.first()
+        place + self as u64
     }
 
     /// The index of the row or column shown as `number`, if it is below `side`.
     pub fn place(self, number: u128, side: u64) -> Option<u64> {
-        let place = number.checked_sub(self.first().into())?;
+        let place = number.checked_sub(self as u128)?;
         u64::try_from(place).ok().filter(|&place| place < side)
     }
 }
@@ -84,13 +76,15 @@ pub fn is_printable(character: char) -> bool {
     after_letter.escape_debug().eq(after_letter.chars()) || PARTS_OF_NAMES.contains(&character)
 }
 
+/// Whether `character` only separates values, as in `(3, 5)`.
+pub(super) fn is_spacing(character: char) -> bool {
+    character.is_whitespace() || ",;()[]\u{FEFF}".contains(character)
+}
+
 /// The parts of `text` between spaces, commas and brackets.
 pub fn words(text: &str) -> Vec<String> {
     let text: String = text.chars().map(narrow).collect();
-    text.split(|c: char| c.is_whitespace() || ",;()[]\u{FEFF}".contains(c))
-        .filter(|word| !word.is_empty())
-        .map(String::from)
-        .collect()
+    text.split(is_spacing).filter(|word| !word.is_empty()).map(String::from).collect()
 }
 
 /// Parses the whole numbers in `text`, such as `3,5`, `3 5` or `(3, 5)`. A negative or overflowing
@@ -248,9 +242,7 @@ impl Notation {
 
     /// `cell` as `(row, column)`.
     pub fn cell(self, cell: Cell) -> String {
-        let row = self.number(self.base.show(cell.row));
-        let col = self.number(self.base.show(cell.col));
-        format!("({row}, {col})")
+        self.any_cell([cell.row.into(), cell.col.into()])
     }
 
     /// The side of a sub-board of `level`, such as `8`, or `2^40` if it is large.
@@ -306,14 +298,10 @@ impl Format {
     }
 }
 
-/// The number by which [`Format::Corners`] names the cell that a tromino lacks.
+/// The number by which [`Format::Corners`] names the cell that a tromino lacks: 1 to 4, in reading
+/// order.
 pub fn corner_code(lacking: Quadrant) -> u64 {
-    match lacking {
-        Quadrant::TopLeft => 1,
-        Quadrant::TopRight => 2,
-        Quadrant::BottomLeft => 3,
-        Quadrant::BottomRight => 4,
-    }
+    lacking as u64 + 1
 }
 
 /// The name of `numbering` in the `--numbering` option and in the report on a board.

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::board::tiling::Tiling;
-use crate::text::notation::{Base, narrow, quoted};
+use crate::text::notation::{Base, is_spacing, narrow, quoted};
 
 /// A placeholder in a template: the number that it stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -174,11 +174,6 @@ fn read_placeholder(rest: &mut impl Iterator<Item = char>) -> Result<InputField,
         name.push(character);
     }
     Err(TemplateError::LoneBrace)
-}
-
-/// Whether `character` only separates values, as in `(3, 5)`.
-fn is_spacing(character: char) -> bool {
-    character.is_whitespace() || ",;()[]\u{FEFF}".contains(character)
 }
 
 /// The whole number with which `text` starts.
