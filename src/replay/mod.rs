@@ -65,8 +65,10 @@ pub trait Run: std::fmt::Debug + Send + Sync {
         None
     }
 
-    /// The call on the whole board.
-    fn outermost(&self) -> Call;
+    /// The call on the whole board. A board with no tiling has one too, as the root of its tree.
+    fn outermost(&self) -> Call {
+        Call::new(self.board().window(), self.board().defect(), 1, self.last_step())
+    }
 
     /// How many calls and steps there are at each depth, the outermost first.
     fn depths(&self) -> Vec<DepthCount>;
@@ -86,9 +88,6 @@ pub trait Run: std::fmt::Debug + Send + Sync {
 
     /// The calls that `call` makes, in the order in which it makes them.
     fn children(&self, call: &Call) -> Vec<Call>;
-
-    /// The step at which `call` places its first tromino, or `None` if it places none.
-    fn step_of(&self, call: &Call, order: Order) -> Option<u128>;
 
     /// The hue of the tromino of `call`, or `None` if it places none.
     fn hue_of(&self, call: &Call, colouring: Colouring) -> Option<Hue>;

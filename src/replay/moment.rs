@@ -130,7 +130,7 @@ pub struct Moment {
     pub counter: u128,
     /// How many calls have begun.
     pub calls_begun: u128,
-    /// A cell of the tromino that has just been placed, in a run whose calls may place many.
+    /// A cell of the current tromino, in a run whose order can be changed.
     pub placed_cell: Option<Cell>,
     /// The brick that contains the tromino just placed, if the call lays bricks.
     pub brick: Option<Window>,

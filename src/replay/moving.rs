@@ -139,14 +139,10 @@ impl Replay {
         if order == self.order() {
             return;
         }
-        let step_of_call = |moment: Moment| match moment.placed_cell {
-            Some(cell) => self.run.step_covering(cell, order),
-            None => self.run.step_of(&moment.call()?, order),
-        };
         // A call on a single cell has no tromino, so use the last tromino that was placed.
         let last_placed = Progress::Step { step: self.step(), order: self.order() };
-        let step =
-            step_of_call(self.moment()).or_else(|| step_of_call(self.run.moment(last_placed)));
+        let cell = self.moment().placed_cell.or_else(|| self.run.moment(last_placed).placed_cell);
+        let step = cell.and_then(|cell| self.run.step_covering(cell, order));
         self.progress = Progress::Step { step: step.unwrap_or(0), order };
     }
 

@@ -41,7 +41,6 @@ impl RectangleRun {
         self.covering.whole().path_to(index).collect()
     }
 
-    /// The call that places the tromino at `index`.
     fn placer_of(&self, index: usize) -> Part {
         let whole = self.covering.whole();
         whole.path_to(index).last().unwrap_or(whole)
@@ -88,10 +87,6 @@ impl Run for RectangleRun {
         Chessboard::from(&self.covering)
     }
 
-    fn outermost(&self) -> Call {
-        self.covering.whole().into()
-    }
-
     fn depths(&self) -> Vec<DepthCount> {
         let layers = self.covering.layers().iter();
         layers
@@ -125,10 +120,6 @@ impl Run for RectangleRun {
     fn children(&self, call: &Call) -> Vec<Call> {
         let part = Self::first_index(call).map(|index| self.placer_of(index));
         part.into_iter().flat_map(Part::children).map(Call::from).collect()
-    }
-
-    fn step_of(&self, call: &Call, order: Order) -> Option<u128> {
-        Self::first_index(call).map(|index| self.covering.step_of(index, order) as u128)
     }
 
     fn hue_of(&self, call: &Call, colouring: Colouring) -> Option<Hue> {
@@ -225,7 +216,6 @@ fn enlarged(tromino: Tromino, view: View) -> Tromino {
     Tromino { block, ..tromino }
 }
 
-/// The context for the last call of `stack`.
 fn context(stack: &[Part], request: &SceneRequest) -> CallContext {
     let Some((part, callers)) = stack.split_last() else { return CallContext::default() };
     let is_framed = request.focus.is_some_and(|focus| focus.framed == part.window);

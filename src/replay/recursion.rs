@@ -75,10 +75,6 @@ impl Run for Recursion {
         Some(&*TEXTBOOK)
     }
 
-    fn outermost(&self) -> Call {
-        self.0.whole().into()
-    }
-
     fn cost(&self) -> Cost {
         Cost::of_square(self.0.k())
     }
@@ -112,7 +108,8 @@ impl Run for Recursion {
                 // In level order, the calls on single cells come after every tromino.
                 Order::Level => progress.step(),
             },
-            ..Moment::default()
+            placed_cell: (place.sub.level() > 0).then(|| place.sub.tromino().corner()),
+            brick: None,
         }
     }
 
@@ -122,10 +119,6 @@ impl Run for Recursion {
             return Vec::new();
         }
         Quadrant::ALL.map(|quadrant| sub.child(quadrant).into()).into()
-    }
-
-    fn step_of(&self, call: &Call, order: Order) -> Option<u128> {
-        (call.trominoes > 0).then(|| self.sub_board(call).step(order))
     }
 
     fn hue_of(&self, call: &Call, colouring: Colouring) -> Option<Hue> {

@@ -25,11 +25,6 @@ impl Run for Refutation {
         0
     }
 
-    /// Returns the call that would be made on the whole board, so that the tree has a root.
-    fn outermost(&self) -> Call {
-        Call::new(self.board.window(), self.board.defect(), 1, 0)
-    }
-
     fn depths(&self) -> Vec<DepthCount> {
         vec![DepthCount { size: Some(self.board.size()), hue: None, calls: 0, trominoes: 0 }]
     }
@@ -44,10 +39,6 @@ impl Run for Refutation {
 
     fn children(&self, _: &Call) -> Vec<Call> {
         Vec::new()
-    }
-
-    fn step_of(&self, _: &Call, _: Order) -> Option<u128> {
-        None
     }
 
     fn hue_of(&self, _: &Call, _: Colouring) -> Option<Hue> {

@@ -223,10 +223,6 @@ impl Run for RecordedRun {
         self.recording.calls[call.index].children.iter().map(|&child| self.call(child)).collect()
     }
 
-    fn step_of(&self, call: &Call, _: Order) -> Option<u128> {
-        (call.trominoes > 0).then_some(call.number)
-    }
-
     fn hue_of(&self, call: &Call, colouring: Colouring) -> Option<Hue> {
         self.right().hue_of(call, colouring)
     }
