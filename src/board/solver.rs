@@ -164,22 +164,18 @@ struct ProfileTransition {
 }
 
 impl ProfileTransition {
-    /// Whether the transition is allowed from `profile`.
     fn applies_to(self, profile: Profile) -> bool {
         (profile & self.tested) == self.from
     }
 
-    /// Whether `profile` could be the result of the transition.
     fn can_lead_to(self, profile: Profile) -> bool {
         (profile & self.tested) == self.to
     }
 
-    /// Returns the profile after the transition, given the `profile` before it.
     fn apply(self, profile: Profile) -> Profile {
         (profile & !self.tested) | self.to
     }
 
-    /// Returns the profile before the transition, given the `profile` after it.
     fn undo(self, profile: Profile) -> Profile {
         (profile & !self.tested) | self.from
     }
@@ -199,7 +195,6 @@ struct ProfileSet {
 impl ProfileSet {
     const WORD_BITS: usize = u64::BITS as usize;
 
-    /// An empty set with room for `profile_count` profiles.
     fn empty(profile_count: usize) -> Self {
         Self { words: vec![0; profile_count.div_ceil(Self::WORD_BITS)] }
     }

@@ -86,7 +86,8 @@ impl Cause {
             Self::WrongExpression(line) => change.line().as_ref() == Some(line),
             Self::NumbersRepeat | Self::SwappedCoordinates => false,
         };
-        all_changes().into_iter().filter(is_meant).collect()
+        let slips = RECOGNISABLE_SLIPS.map(Change::from);
+        slips.into_iter().chain(Change::all_single()).filter(is_meant).collect()
     }
 
     /// The slip whose replay shows this kind of mistake.
@@ -123,10 +124,6 @@ impl Cause {
         });
         [self.summary()].into_iter().chain(right_line).collect()
     }
-}
-
-fn all_changes() -> Vec<Change> {
-    RECOGNISABLE_SLIPS.map(Change::from).into_iter().chain(Change::all_single()).collect()
 }
 
 /// Returns the changes that make the textbook's program print the checked board.

@@ -37,7 +37,7 @@ pub fn find(board: &Board, expected: Option<Cell>) -> MarkedDefect {
     }
     let likely_cells = || board.window().cells().filter(|&cell| is_likely(cell));
     let narrowed = match likely_cells().count() {
-        4 => leaving_a_tiling(board, likely_cells()),
+        4 => likely_cells().filter(|&cell| leaves_a_tiling(board, cell)).collect(),
         _ => Vec::new(),
     };
     let is_candidate =
@@ -62,7 +62,7 @@ fn is_remnant(board: &Board, cell: Cell) -> bool {
         return false;
     };
     board.labels().iter().any(|label| label.number() > Some(number))
-        && leaving_a_tiling(board, [cell].into_iter()).is_empty()
+        && !leaves_a_tiling(board, cell)
 }
 
 /// How likely a label is to be the defect's mark. The lowest rank is the likeliest, and the fields
@@ -114,15 +114,12 @@ fn likeliest_labels(board: &Board, roles: &[Role]) -> Vec<Label> {
     if labels.len() > MAX_LIKELY_LABELS { Vec::new() } else { labels }
 }
 
-/// Returns the `candidates` that, if taken as the defect, leave the rest of the board a tiling.
-/// This settles the four candidates that arise when the defect touches a tromino with the same
-/// label, as 0 can at the centre or X among letters.
-fn leaving_a_tiling(board: &Board, candidates: impl Iterator<Item = Cell>) -> Vec<Cell> {
-    let leaves_tiling = |&defect: &Cell| {
-        let roles = Pieces::roles(board, Some(defect));
-        roles.iter().all(|&role| role.is_tromino() || role == Role::Defect)
-    };
-    candidates.filter(leaves_tiling).collect()
+/// Whether the rest of the board is a tiling if `defect` is taken as the defect. This settles the
+/// four candidates that arise when the defect touches a tromino with the same label, as 0 can at
+/// the centre or X among letters.
+fn leaves_a_tiling(board: &Board, defect: Cell) -> bool {
+    let roles = Pieces::roles(board, Some(defect));
+    roles.iter().all(|&role| role.is_tromino() || role == Role::Defect)
 }
 
 /// Guesses where the program took the defect to be, when no single cell shows it. Returns the
@@ -171,14 +168,7 @@ fn centre_agreement(board: &Board, defect: Cell, level: u32) -> u8 {
     let quadrants = Quadrant::of(defect, level).others();
     let [a, b, c] = quadrants.map(|quadrant| board.at(centre_block.towards(quadrant, 1)));
     // Two equal marks are weaker evidence than two equal labels, since they may just be bare cells.
-    let score = |one, other| {
-        if one != other {
-            0
-        } else if LabelKind::of(board, one) == LabelKind::Ordinary {
-            2
-        } else {
-            1
-        }
-    };
+    let weight = |label| if LabelKind::of(board, label) == LabelKind::Ordinary { 2 } else { 1 };
+    let score = |one, other| if one == other { weight(one) } else { 0 };
     score(a, b) + score(b, c) + score(a, c)
 }

@@ -153,7 +153,6 @@ impl Culprit {
     }
 }
 
-/// Checks the calls of one tiling against a board.
 struct CallChecker<'a> {
     board: &'a Board,
     tiling: Tiling,

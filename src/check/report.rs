@@ -8,7 +8,6 @@ use crate::board::tiling::{Cell, Numbering};
 use crate::text::notation::{Base, Notation, numbering_name};
 use crate::text::{Language, Phrase};
 
-/// How many faults are spelled out.
 const MAX_LISTED_FAULTS: usize = 8;
 
 /// Returns the whole report on a board, as text.

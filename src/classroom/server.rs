@@ -31,7 +31,6 @@ const ACCEPT_RETRY: Duration = Duration::from_millis(100);
 const KEEPALIVES: u32 = 3;
 /// The SSH window: how much input a client may send before the server has read it.
 const WINDOW_BYTES: u32 = 64 << 10;
-/// The invitation names no more of the machine's addresses than this.
 const MAX_ADDRESSES: usize = 3;
 
 /// How to set up a [`Server`].

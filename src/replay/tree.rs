@@ -133,7 +133,6 @@ struct TreeBuilder<'a> {
 }
 
 impl TreeBuilder<'_> {
-    /// The nodes at `depth`, from those of the row `above`.
     fn row_below(&self, above: &[TreeNode], depth: usize) -> Vec<TreeNode> {
         let mut nodes: Vec<TreeNode> = Vec::new();
         // In level order, the finished calls of the current row are those left of the call stack.

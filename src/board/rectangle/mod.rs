@@ -163,7 +163,6 @@ impl Cut {
     }
 }
 
-/// Whether all four parts have tilings after a cut at `crossing`.
 #[inline]
 fn leaves_tilings(window: Window, hole: Cell, crossing: Cell) -> bool {
     let cut = Cut { crossing, is_displaced: false };
@@ -347,7 +346,6 @@ impl Obstacle {
         }
     }
 
-    /// The same obstacle on the board that has rows and columns swapped.
     fn transposed(self) -> Self {
         match self {
             Self::Gate { gate, before } => {

@@ -289,7 +289,6 @@ impl Window {
     }
 }
 
-/// Whether two ranges of rows, or of columns, overlap.
 #[inline]
 fn spans_overlap(start: u64, length: u64, other_start: u64, other_length: u64) -> bool {
     // This compares the distance between the starts, because a start plus a length may overflow.

@@ -135,7 +135,6 @@ impl Tiling {
         sub
     }
 
-    /// The sub-board whose tromino is placed at `step` in level order.
     fn at_level_step(&self, step: u128) -> Option<SubBoard> {
         // The sub-boards shallower than `depth` take the first `trominoes_in(depth)` steps.
         let depth = (0..self.k).rfind(|&depth| trominoes_in(depth) < step)?;
@@ -273,7 +272,6 @@ fn count_turned(now: &SubBoard, before: &SubBoard, known: &mut BTreeMap<HolePair
     count
 }
 
-/// Returns the hole of `sub`, relative to the sub-board's top-left cell.
 fn relative_hole(sub: &SubBoard) -> Cell {
     sub.window().inside(sub.hole())
 }

@@ -188,7 +188,6 @@ struct ShapeCodes {
     defect: Option<Cell>,
 }
 
-/// Where a label is first used, and whether it is used again.
 struct LabelUse {
     label: Label,
     cell: Cell,

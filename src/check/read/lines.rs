@@ -253,7 +253,6 @@ fn is_ruled_line(line: &str) -> bool {
         && STROKES.iter().any(|stroke| line.contains(stroke))
 }
 
-/// Where the first prose in `line` starts.
 fn start_of_prose(line: &str) -> Option<usize> {
     let token = tokens(line).find(|token| is_prose(token))?;
     // A last value with no space after it runs into the prose.

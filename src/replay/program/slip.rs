@@ -230,7 +230,6 @@ impl Change {
     }
 }
 
-/// Every expression in `branch`.
 fn expressions_of(branch: &mut Branch) -> impl IntoIterator<Item = &mut Expression> {
     let Branch { test, own_origin, own_hole, mark, new_origin, new_hole } = branch;
     let of_test = test.iter_mut().flat_map(|half| [&mut half.left, &mut half.right]);

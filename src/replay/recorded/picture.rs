@@ -16,7 +16,6 @@ struct Owner {
     value: i64,
 }
 
-/// The state of the board's cells at one point in the run.
 #[derive(Default)]
 struct CellStates {
     /// The last write to each cell.
