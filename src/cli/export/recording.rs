@@ -73,7 +73,7 @@ impl Export {
     /// The script of `--keys` or `--keys-file`, if either was given.
     fn script(&self) -> Result<Option<KeyScript>> {
         let text = self.keys_file.as_deref().map(read_script).transpose()?.or(self.keys.clone());
-        Ok(text.as_deref().map(KeyScript::read).transpose()?)
+        text.as_deref().map(KeyScript::read).transpose()
     }
 
     /// The width in pixels of a GIF of the screen.

@@ -12,7 +12,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, LazyLock};
-use std::{io, thread};
+use std::thread;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::parser::ValueSource;
@@ -23,7 +23,7 @@ use super::explore::Explore;
 use super::options::describe_range;
 use super::streams::tell;
 use crate::board::chessboard::Chessboard;
-use crate::lesson::markdown::{self, MarkdownError, SceneWithClicks};
+use crate::lesson::markdown::{self, SceneWithClicks};
 use crate::lesson::{Course, Figure, Illustration, LessonScene, LessonSource};
 use crate::replay::Setup;
 use crate::text;
@@ -34,23 +34,6 @@ use crate::tui::watch::{FileWatcher, WATCH_INTERVAL};
 use crate::tui::{LoopHooks, Waker};
 
 const MAX_KIB: u64 = 256;
-
-/// Why a file cannot be read as a lesson.
-#[derive(Debug, thiserror::Error)]
-enum LessonError {
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error("a lesson may have up to {MAX_KIB} KiB")]
-    TooLarge,
-    #[error(
-        "this is not text in UTF-8, GBK, Big5 or UTF-16 with a byte-order mark: it holds zero bytes"
-    )]
-    NotText,
-    #[error("this is a program, not a lesson in Markdown; to replay it, use `tromino trace`")]
-    SourceCode,
-    #[error(transparent)]
-    Markdown(#[from] MarkdownError),
-}
 
 /// Our own lesson, in all its languages.
 pub const BUILT_IN: LessonSource = LessonSource::BuiltIn(|| {
@@ -132,14 +115,15 @@ fn name_of(path: &Path) -> String {
     printable(&path.display().to_string())
 }
 
-fn load(path: &Path) -> Result<Vec<u8>, LessonError> {
+fn load(path: &Path) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let length = File::open(path)?.take(MAX_KIB * 1024 + 1).read_to_end(&mut bytes)?;
-    match bytes {
-        _ if length as u64 > MAX_KIB * 1024 => Err(LessonError::TooLarge),
-        _ if is_source_code(path, &bytes) => Err(LessonError::SourceCode),
-        _ => Ok(bytes),
-    }
+    ensure!(length as u64 <= MAX_KIB * 1024, "a lesson may have up to {MAX_KIB} KiB");
+    ensure!(
+        !is_source_code(path, &bytes),
+        "this is a program, not a lesson in Markdown; to replay it, use `tromino trace`"
+    );
+    Ok(bytes)
 }
 
 /// Whether a file is plainly a program, by its name or else by its first line.
@@ -152,14 +136,15 @@ fn is_source_code(path: &Path, bytes: &[u8]) -> bool {
     }
 }
 
-fn parse(bytes: &[u8], language: Language) -> Result<Arc<Course>, LessonError> {
+fn parse(bytes: &[u8], language: Language) -> Result<Arc<Course>> {
     let text = text::decode_for(bytes, language).replace("\r\n", "\n").replace('\r', "\n");
     // Word processors and input methods put no-break or full-width spaces after a `#`, where
     // Markdown needs a plain space.
     let text = text.replace('\u{A0}', " ").replace("#\u{3000}", "# ");
-    if text.contains('\0') {
-        return Err(LessonError::NotText);
-    }
+    ensure!(
+        !text.contains('\0'),
+        "this is not text in UTF-8, GBK, Big5 or UTF-16 with a byte-order mark: it holds zero bytes"
+    );
     Ok(Arc::new(markdown::read(&text, read_scene)?))
 }
 
@@ -181,11 +166,7 @@ struct SceneOptions {
 }
 
 /// The [`markdown::SceneReader`]: parses the options in a `tromino` block.
-fn read_scene(text: &str) -> Result<SceneWithClicks, String> {
-    parse_scene(text).map_err(|error| format!("{error:#}"))
-}
-
-fn parse_scene(text: &str) -> Result<SceneWithClicks> {
+fn read_scene(text: &str) -> Result<SceneWithClicks> {
     let text: String = text.chars().map(narrow).collect();
     let mut words = shlex::split(&text).context("a quote is not closed")?;
     // The line that `q` prints may have been pasted whole, even with a shell's prompt.
@@ -236,19 +217,10 @@ fn ensure_every_click_moves(scene: &LessonScene, clicks: usize) -> Result<()> {
 /// Puts clap's error message on one line, without the usage and the pointer to `--help`.
 fn one_line_error(error: clap::Error) -> anyhow::Error {
     let text = error.to_string();
-    let useful = text
-        .lines()
-        .map(str::trim)
-        .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
-    anyhow!(
-        "{}",
-        useful
-            .filter(|line| !line.is_empty())
-            .collect::<Vec<_>>()
-            .join(" ")
-            .replace(" tip:", ";")
-            .trim_start_matches("error: ")
-    )
+    let is_advice = |line: &&str| line.starts_with("Usage:") || line.starts_with("For more");
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let message = lines.take_while(|line| !is_advice(line)).collect::<Vec<_>>().join(" ");
+    anyhow!("{}", message.replace(" tip:", ";").trim_start_matches("error: "))
 }
 
 /// Fails if `figure` cannot be drawn for a board of this size.

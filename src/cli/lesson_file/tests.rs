@@ -47,7 +47,7 @@ fn a_scene_may_be_the_line_that_a_server_printed() {
     assert_eq!(scene(served), scene("-k 4 --step 3"));
 }
 
-fn parse(bytes: &[u8]) -> Result<Arc<Course>, LessonError> {
+fn parse(bytes: &[u8]) -> Result<Arc<Course>> {
     super::parse(bytes, Language::English)
 }
 
@@ -152,7 +152,7 @@ fn a_mistake_is_named_with_its_line() {
     }
     let large = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&large, "a".repeat(256 * 1024 + 1)).unwrap();
-    assert!(matches!(load(large.path()), Err(LessonError::TooLarge)));
+    assert_eq!(load(large.path()).unwrap_err().to_string(), "a lesson may have up to 256 KiB");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use anyhow::{Result, bail};
 use pulldown_cmark::{Event, Parser};
 use regex_lite::{Captures, Regex};
 
@@ -37,7 +38,7 @@ pub enum HtmlPart<'a> {
 }
 
 /// The parts of `html`, in order.
-pub fn parts(html: &str) -> Result<Vec<HtmlPart<'_>>, String> {
+pub fn parts(html: &str) -> Result<Vec<HtmlPart<'_>>> {
     static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
         let tag =
             r#"<(?<end>/)?(?<name>[A-Za-z][\w-]*)(?<attributes>\s(?:"[^"]*"|'[^']*'|[^<>])*)?/?>"#;
@@ -51,7 +52,7 @@ pub fn parts(html: &str) -> Result<Vec<HtmlPart<'_>>, String> {
         taken = range.end;
         match found.name("comment") {
             Some(_) if found["close"].is_empty() => {
-                return Err("this comment is never closed with -->".to_owned());
+                bail!("this comment is never closed with -->")
             }
             Some(comment) => parts.push(HtmlPart::Comment(comment.as_str().trim())),
             None => parts.extend(effect_of(&found)),

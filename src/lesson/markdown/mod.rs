@@ -15,6 +15,7 @@ pub mod maths;
 mod pages;
 mod source;
 
+use anyhow::{Error, Result, anyhow, bail, ensure};
 use hidden::{AsideKind, VisibleText};
 use html::HtmlPart;
 use inline::{InlineText, LineEnd, visible};
@@ -31,15 +32,6 @@ const EXTENSIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_STRIKETHROUGH)
     .union(Options::ENABLE_FOOTNOTES);
 
-/// Why some Markdown is not a valid lesson.
-#[derive(Debug, thiserror::Error)]
-pub enum MarkdownError {
-    #[error("the lesson is empty: it needs a heading, some text or a tromino block")]
-    Empty,
-    #[error("line {line}: {problem}")]
-    BadLine { line: usize, problem: String },
-}
-
 /// A scene, and how many clicks it takes.
 pub struct SceneWithClicks {
     pub scene: LessonScene,
@@ -48,10 +40,10 @@ pub struct SceneWithClicks {
 
 /// Parses the options in a `tromino` block, or says what is wrong with them. They are command-line
 /// options, so `cli` supplies this function.
-pub type SceneReader = fn(&str) -> Result<SceneWithClicks, String>;
+pub type SceneReader = fn(&str) -> Result<SceneWithClicks>;
 
 /// Parses the lesson in `text`.
-pub fn read(text: &str, read_scene: SceneReader) -> Result<Course, MarkdownError> {
+pub fn read(text: &str, read_scene: SceneReader) -> Result<Course> {
     let VisibleText { text, asides, notes_with_headings } = source::prepared(text);
     let text = &text;
     let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
@@ -59,10 +51,7 @@ pub fn read(text: &str, read_scene: SceneReader) -> Result<Course, MarkdownError
     let is_wrapped = breaks::wrapped_lines(text);
     let mut asides = asides.into_iter().peekable();
     let on_line = |line: usize| {
-        move |problem: String| MarkdownError::BadLine {
-            line: line + 1,
-            problem: printable(&problem),
-        }
+        move |error: Error| anyhow!("line {}: {}", line + 1, printable(&format!("{error:#}")))
     };
     let mut parser = LessonParser::new(read_scene).map_err(on_line(0))?;
     let mut note_lines = Vec::new();
@@ -103,11 +92,11 @@ pub fn read(text: &str, read_scene: SceneReader) -> Result<Course, MarkdownError
     let shown = listed(&note_lines).map(|lines| Phrase::NoteIsShown { lines });
     let hidden = listed(&notes_with_headings).map(|lines| Phrase::NoteHidesHeading { lines });
     let warnings = shown.into_iter().chain(hidden).collect();
-    if pages.is_empty() {
-        Err(MarkdownError::Empty)
-    } else {
-        Ok(Course { versions: vec![pages], warnings })
-    }
+    ensure!(
+        !pages.is_empty(),
+        "the lesson is empty: it needs a heading, some text or a tromino block"
+    );
+    Ok(Course { versions: vec![pages], warnings })
 }
 
 /// Whether `words` are a line that says only `Note:`. In reveal.js that begins the speaker's notes.
@@ -153,7 +142,7 @@ struct LessonParser {
 }
 
 impl LessonParser {
-    fn new(read_scene: SceneReader) -> Result<Self, String> {
+    fn new(read_scene: SceneReader) -> Result<Self> {
         Ok(Self {
             read_scene,
             pages: PageBuilder::new(read_scene("--figure none")?.scene),
@@ -167,7 +156,7 @@ impl LessonParser {
     }
 
     /// Handles one event. `source` is the text that it was parsed from, and `after` is the rest.
-    fn take(&mut self, event: Event, source: &str, after: &str) -> Result<(), String> {
+    fn take(&mut self, event: Event, source: &str, after: &str) -> Result<()> {
         let text = &mut self.text;
         let tildes = if source.starts_with("~~") { "~~" } else { "~" };
         match event {
@@ -225,7 +214,7 @@ impl LessonParser {
         if is_markup { 0 } else { line.len() - words.len() }
     }
 
-    fn take_aside(&mut self, aside: AsideKind) -> Result<(), String> {
+    fn take_aside(&mut self, aside: AsideKind) -> Result<()> {
         match aside {
             AsideKind::Pause => return self.take_comment("pause"),
             AsideKind::Note(words) => self.pages.add_note(visible(&words)),
@@ -234,7 +223,7 @@ impl LessonParser {
     }
 
     /// Ends the current block, and begins the one that `tag` opens.
-    fn start(&mut self, tag: Tag, source: &str) -> Result<(), String> {
+    fn start(&mut self, tag: Tag, source: &str) -> Result<()> {
         let role = match &tag {
             // The first paragraph of an item is the item itself.
             Tag::Paragraph if self.text.is_empty() => return Ok(()),
@@ -263,7 +252,7 @@ impl LessonParser {
         Ok(())
     }
 
-    fn end(&mut self, tag: TagEnd) -> Result<(), String> {
+    fn end(&mut self, tag: TagEnd) -> Result<()> {
         self.end_block()?;
         match tag {
             TagEnd::List(_) => {
@@ -315,7 +304,7 @@ impl LessonParser {
     }
 
     /// Adds a `$$` formula: as its own block if it is in a paragraph, and otherwise inline.
-    fn take_formula(&mut self, tex: &str, typed: &str) -> Result<(), String> {
+    fn take_formula(&mut self, tex: &str, typed: &str) -> Result<()> {
         let stands_apart =
             self.role == TextRole::Block(BlockKind::Paragraph) && self.table.is_none();
         if stands_apart {
@@ -326,7 +315,7 @@ impl LessonParser {
         if stands_apart { self.end_block() } else { Ok(()) }
     }
 
-    fn take_html(&mut self, html: &str) -> Result<(), String> {
+    fn take_html(&mut self, html: &str) -> Result<()> {
         for part in html::parts(html)? {
             let text = &mut self.text;
             match part {
@@ -351,20 +340,20 @@ impl LessonParser {
     }
 
     /// Carries out a comment for which [`is_command`] holds.
-    fn take_comment(&mut self, comment: &str) -> Result<(), String> {
+    fn take_comment(&mut self, comment: &str) -> Result<()> {
         self.end_block()?;
         match comment.to_ascii_lowercase().as_str() {
             "pause" => self.pages.end_click(),
             "end_slide" => self.pages.end_page(),
             _ if !is_command(comment) => Ok(()),
-            _ => Err(format!(
-                "is '{comment}' meant to be 'pause'? If not, give this comment another word"
-            )),
+            _ => {
+                bail!("is '{comment}' meant to be 'pause'? If not, give this comment another word")
+            }
         }
     }
 
     /// Uses the collected text according to its role: as a title, a scene or a block.
-    fn end_block(&mut self) -> Result<(), String> {
+    fn end_block(&mut self) -> Result<()> {
         let role = std::mem::replace(&mut self.role, TextRole::Block(BlockKind::Paragraph));
         let mut words = self.text.take();
         let is_preformatted = matches!(role, TextRole::Block(BlockKind::Code | BlockKind::Formula));
@@ -402,22 +391,20 @@ impl LessonParser {
 }
 
 /// Classifies the fenced block `source` by the `language` after its opening fence.
-fn role_of_fence(language: &str, source: &str) -> Result<TextRole, String> {
+fn role_of_fence(language: &str, source: &str) -> Result<TextRole> {
     let last_line = source.trim_end().rsplit_once('\n').map_or("", |(_, last)| last);
-    if !last_line.ends_with("```") && !last_line.ends_with("~~~") {
-        return Err("this block of code is never closed".to_owned());
+    let is_closed = last_line.ends_with("```") || last_line.ends_with("~~~");
+    ensure!(is_closed, "this block of code is never closed");
+    let name = language.split_whitespace().next().unwrap_or_default();
+    if name.eq_ignore_ascii_case("tromino") {
+        ensure!(name == language.trim(), "a scene's options go on the line after ```tromino");
+        return Ok(TextRole::Scene);
     }
-    let language = language.trim();
-    match language.split_once(char::is_whitespace).unwrap_or((language, "")) {
-        (name, "") if name.eq_ignore_ascii_case("tromino") => Ok(TextRole::Scene),
-        (name, _) if name.eq_ignore_ascii_case("tromino") => {
-            Err("a scene's options go on the line after ```tromino".to_owned())
-        }
-        (name, _) if is_misspelt(name, "tromino") => {
-            Err(format!("a scene begins with ```tromino, and not with ```{name}"))
-        }
-        _ => Ok(TextRole::Block(BlockKind::Code)),
-    }
+    ensure!(
+        !is_misspelt(name, "tromino"),
+        "a scene begins with ```tromino, and not with ```{name}"
+    );
+    Ok(TextRole::Block(BlockKind::Code))
 }
 
 fn alignment_of(alignment: Alignment) -> lesson::Alignment {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use anyhow::{Result, ensure};
+
 use super::SceneWithClicks;
 use crate::lesson::{
     self, Block, BlockKind, Click, LessonScene, MultipleChoice, Page, StyledText, TextStyle,
@@ -53,14 +55,14 @@ impl PageBuilder {
     }
 
     /// Ends the last page, and returns them all.
-    pub fn finish(mut self) -> Result<Vec<Page>, String> {
+    pub fn finish(mut self) -> Result<Vec<Page>> {
         self.end_page()?;
         self.pages.last_mut().into_iter().for_each(|last| last.notes.append(&mut self.notes));
         Ok(self.pages)
     }
 
     /// Begins a page at a heading of `level`, or adds a subtitle if directly under a higher one.
-    pub fn add_heading(&mut self, level: usize, words: Vec<StyledText>) -> Result<(), String> {
+    pub fn add_heading(&mut self, level: usize, words: Vec<StyledText>) -> Result<()> {
         if self.bare_heading.is_some_and(|above| above < level) {
             self.add(Block { kind: BlockKind::Subtitle, depth: 0, is_quoted: false, words });
         } else {
@@ -82,7 +84,7 @@ impl PageBuilder {
     }
 
     /// Ends the current page, if there is one.
-    pub fn end_page(&mut self) -> Result<(), String> {
+    pub fn end_page(&mut self) -> Result<()> {
         if self.page.is_none() {
             return Ok(());
         }
@@ -151,12 +153,11 @@ impl PageBuilder {
     }
 
     /// Sets the picture from the current click on.
-    pub fn set_scene(&mut self, read: SceneWithClicks) -> Result<(), String> {
-        if self.scene_clicks.replace(read.clicks).is_some() {
-            return Err(
-                "this click has a scene already; put <!-- pause --> between the two".to_owned()
-            );
-        }
+    pub fn set_scene(&mut self, read: SceneWithClicks) -> Result<()> {
+        ensure!(
+            self.scene_clicks.replace(read.clicks).is_none(),
+            "this click has a scene already; put <!-- pause --> between the two"
+        );
         self.scene = Arc::new(read.scene);
         self.advance = 0;
         self.blocks_before_scene = self.blocks_shown();
@@ -167,7 +168,7 @@ impl PageBuilder {
 
     /// Adds the current click to the page. It becomes several if it has more than one question, or
     /// if its scene has `--clicks`.
-    pub fn end_click(&mut self) -> Result<(), String> {
+    pub fn end_click(&mut self) -> Result<()> {
         self.end_question();
         self.bare_heading = None;
         let caption = self.take_caption();
@@ -201,7 +202,7 @@ impl PageBuilder {
     }
 
     /// Adds `click`, and sets its `blocks_before` from the previous click.
-    fn push(&mut self, mut click: Click) -> Result<(), String> {
+    fn push(&mut self, mut click: Click) -> Result<()> {
         let page = self.page();
         if let Some(last) = page.clicks.last() {
             // If the click adds no text, the previous click's newest blocks are still the newest.
@@ -210,9 +211,7 @@ impl PageBuilder {
         }
         page.clicks.push(click);
         self.click_count += 1;
-        if self.click_count > MAX_CLICKS {
-            return Err(format!("a lesson may have up to {MAX_CLICKS} clicks"));
-        }
+        ensure!(self.click_count <= MAX_CLICKS, "a lesson may have up to {MAX_CLICKS} clicks");
         Ok(())
     }
 

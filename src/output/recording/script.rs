@@ -3,6 +3,8 @@
 
 use std::time::Duration;
 
+use anyhow::{Result, anyhow, ensure};
+
 use crate::text::notation::{narrow, printable, quoted};
 use crate::text::{self, InputError};
 use crate::tui::app::{Direction, Key};
@@ -56,15 +58,6 @@ pub struct Word {
     column: usize,
 }
 
-/// Why a script cannot be recorded.
-#[derive(Debug, thiserror::Error)]
-pub enum ScriptError {
-    #[error("the script has no keys")]
-    Empty,
-    #[error("word {} (line {}, column {}): '{}' {problem}", word.number, word.line, word.column, quoted(&word.text))]
-    BadWord { word: Box<Word>, problem: WordProblem },
-}
-
 /// What is wrong with one word. Each message continues a sentence that starts with the word.
 #[derive(Debug, thiserror::Error)]
 pub enum WordProblem {
@@ -98,14 +91,15 @@ pub enum WordProblem {
 
 impl Word {
     /// The error that reports `problem` at this word.
-    pub fn error(&self, problem: WordProblem) -> ScriptError {
-        ScriptError::BadWord { word: Box::new(self.clone()), problem }
+    pub fn error(&self, problem: WordProblem) -> anyhow::Error {
+        let Self { text, number, line, column, .. } = self;
+        anyhow!("word {number} (line {line}, column {column}): '{}' {problem}", quoted(text))
     }
 }
 
 impl KeyScript {
     /// Parses `text`.
-    pub fn read(text: &str) -> Result<Self, ScriptError> {
+    pub fn read(text: &str) -> Result<Self> {
         let mut instructions = Vec::new();
         let mut key_count = 0;
         for word in words(text) {
@@ -113,12 +107,11 @@ impl KeyScript {
             if let KeyAction::Press { keys, .. } = &action {
                 key_count += keys.len();
             }
-            if key_count > MAX_KEYS {
-                return Err(word.error(WordProblem::TooManyKeys));
-            }
+            ensure!(key_count <= MAX_KEYS, word.error(WordProblem::TooManyKeys));
             instructions.push(Instruction { word, action });
         }
-        if instructions.is_empty() { Err(ScriptError::Empty) } else { Ok(Self { instructions }) }
+        ensure!(!instructions.is_empty(), "the script has no keys");
+        Ok(Self { instructions })
     }
 }
 
