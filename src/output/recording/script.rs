@@ -48,7 +48,7 @@ pub enum KeyAction {
 }
 
 /// A word of a script. Its `number`, `line` and `column` count from 1.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Word {
     /// The word with any full-width characters replaced by their ASCII forms.
     text: String,
@@ -119,30 +119,20 @@ impl KeyScript {
 fn words(text: &str) -> Vec<Word> {
     let mut words = Vec::new();
     for (line, written) in (1..).zip(text.lines().flat_map(|line| line.split('\r'))) {
-        let content: String = written.chars().map(narrow).collect();
-        let mut rest = content.trim_start();
-        // A line may hold thousands of words, so each word's column is counted from the end of the
-        // previous word, not from the start of the line.
-        let mut characters = written.chars();
-        let (mut taken, mut columns_taken) = (0, 0);
-        while !rest.is_empty() && !rest.starts_with('#') {
-            let quoted_length = match rest.strip_prefix('"').or(rest.strip_prefix(SAY)) {
-                Some(inside) => {
-                    inside.find('"').map_or(rest.len(), |end| rest.len() - inside.len() + end + 1)
-                }
-                None => 0,
-            };
-            let length = rest[quoted_length..]
-                .find(char::is_whitespace)
-                .map_or(rest.len(), |end| quoted_length + end);
-            let text = rest[..length].to_owned();
-            let spaces = content[taken..content.len() - rest.len()].chars().count();
-            let column = columns_taken + spaces + 1;
-            let as_written = characters.by_ref().skip(spaces).take(text.chars().count()).collect();
-            columns_taken = column - 1 + text.chars().count();
-            taken = content.len() - rest.len() + length;
+        let mut characters = (1..).zip(written.chars());
+        while let Some((column, first)) = characters.find(|(_, next)| !next.is_whitespace())
+            && narrow(first) != '#'
+        {
+            let (mut text, mut as_written) = (String::from(narrow(first)), String::from(first));
+            let mut is_quoted = text == "\"";
+            while let Some((_, next)) = characters.next()
+                && (is_quoted || !next.is_whitespace())
+            {
+                text.push(narrow(next));
+                as_written.push(next);
+                is_quoted = text == SAY || (is_quoted && !text.ends_with('"'));
+            }
             words.push(Word { text, as_written, number: words.len() + 1, line, column });
-            rest = rest[length..].trim_start();
         }
     }
     words
@@ -171,17 +161,11 @@ fn keys_or_pause(word: &str) -> Result<KeyAction, WordProblem> {
             None if suffix.is_empty() => TYPING_GAP,
             None => return Err(WordProblem::NoSpaceAfterQuote),
         };
-        return Ok(KeyAction::Press {
-            keys: text.chars().map(Key::typed).collect(),
-            first_gap: KEY_GAP,
-            gap,
-        });
+        let keys = text.chars().map(Key::typed).collect();
+        return Ok(KeyAction::Press { keys, first_gap: KEY_GAP, gap });
     }
-    if word.len() > 1
-        && word.starts_with(|c: char| c.is_ascii_digit())
-        && word.ends_with('s')
-        && !word.contains(['@', '*'])
-    {
+    let is_like_time = word.starts_with(|c: char| c.is_ascii_digit()) && word.ends_with('s');
+    if is_like_time && !word.contains(['@', '*']) {
         return time_of(word).map(KeyAction::Pause);
     }
     let (rest, time) = split_off(word, '@');
