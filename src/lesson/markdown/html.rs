@@ -2,10 +2,12 @@
 
 use std::sync::LazyLock;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 use pulldown_cmark::{Event, Parser};
 use regex_lite::{Captures, Regex};
 
+use super::LessonParser;
+use super::inline::{InlineText, visible};
 use crate::text::pattern;
 
 /// The elements that begin a new line.
@@ -16,53 +18,32 @@ const BLOCK_TAGS: &str = "article aside blockquote caption center dd details div
 const INLINE_TAGS: &str = "abbr audio b big body cite code em font html i iframe ins kbd link mark \
     meta picture pre q samp small source span strong tt u var video";
 
-/// A piece of HTML, classified by its effect on the text.
-pub enum HtmlPart<'a> {
-    Text(String),
-    Comment(&'a str),
-    LineBreak,
-    /// The start or the end of a block-level element.
-    BlockEdge,
-    /// A `<sup>` or a `<sub>`, with its plain-text sign: `^` or `_`.
-    BeginScript(char),
-    EndScript,
-    BeginStruck,
-    EndStruck,
-    /// The start of a link to this address, and the end of one.
-    BeginLink(String),
-    EndLink,
-    Image {
-        words: String,
-        address: String,
-    },
-}
-
-/// The parts of `html`, in order.
-pub fn parts(html: &str) -> Result<Vec<HtmlPart<'_>>> {
-    static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-        let tag =
-            r#"<(?<end>/)?(?<name>[A-Za-z][\w-]*)(?<attributes>\s(?:"[^"]*"|'[^']*'|[^<>])*)?/?>"#;
-        pattern(&format!("(?s)<!--(?<comment>.*?)(?<close>-->|$)|{tag}"))
-    });
-    let mut parts = Vec::new();
-    let mut taken = 0;
-    for found in MARKUP.captures_iter(html) {
-        let range = found.get(0).map_or(0..0, |whole| whole.range());
-        parts.push(HtmlPart::Text(with_entities_decoded(&html[taken..range.start])));
-        taken = range.end;
-        match found.name("comment") {
-            Some(_) if found["close"].is_empty() => {
-                bail!("this comment is never closed with -->")
+impl LessonParser {
+    /// Adds the text of `html`, and carries out the commands in its comments.
+    pub(super) fn take_html(&mut self, html: &str) -> Result<()> {
+        static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
+            let tag = r#"<(?<end>/)?(?<name>[A-Za-z][\w-]*)(?<attributes>\s(?:"[^"]*"|'[^']*'|[^<>])*)?/?>"#;
+            pattern(&format!("(?s)<!--(?<comment>.*?)(?:-->|(?<unclosed>$))|{tag}"))
+        });
+        let markup: Vec<_> = MARKUP.captures_iter(html).collect();
+        let is_closed = markup.iter().all(|found| found.name("unclosed").is_none());
+        ensure!(is_closed, "this comment is never closed with -->");
+        let mut taken = 0;
+        for found in markup {
+            let range = found.get(0).map_or(0..0, |whole| whole.range());
+            self.text.add(&with_entities_decoded(&html[taken..range.start]));
+            taken = range.end;
+            match found.name("comment") {
+                Some(comment) => self.take_comment(&visible(comment.as_str().trim()))?,
+                None => apply_tag(&found, &mut self.text),
             }
-            Some(comment) => parts.push(HtmlPart::Comment(comment.as_str().trim())),
-            None => parts.extend(effect_of(&found)),
         }
+        self.text.add(&with_entities_decoded(&html[taken..]));
+        Ok(())
     }
-    parts.push(HtmlPart::Text(with_entities_decoded(&html[taken..])));
-    Ok(parts)
 }
 
-fn effect_of(tag: &Captures) -> Option<HtmlPart<'static>> {
+fn apply_tag(tag: &Captures, text: &mut InlineText) {
     let name = tag["name"].to_ascii_lowercase();
     let attributes =
         tag.name("attributes").map_or("", |found| found.as_str().trim_matches([' ', '/']));
@@ -70,27 +51,26 @@ fn effect_of(tag: &Captures) -> Option<HtmlPart<'static>> {
     let is_among = |names: &str| names.split(' ').any(|known| known == name);
     // In `a<b and c>d`, the "tag" is two comparisons.
     let is_comparison = name.len() == 1 && !attributes.is_empty() && !attributes.contains('=');
-    Some(match name.as_str() {
-        _ if is_comparison => HtmlPart::Text(tag[0].to_owned()),
-        "br" => HtmlPart::LineBreak,
-        "sup" | "sub" if is_end => HtmlPart::EndScript,
-        "sup" => HtmlPart::BeginScript('^'),
-        "sub" => HtmlPart::BeginScript('_'),
-        "td" | "th" => HtmlPart::Text(if is_end { "  " } else { "" }.to_owned()),
-        "del" | "s" | "strike" if is_end => HtmlPart::EndStruck,
-        "del" | "s" | "strike" => HtmlPart::BeginStruck,
-        "a" if is_end => HtmlPart::EndLink,
-        "a" => HtmlPart::BeginLink(attribute(attributes, "href")?),
+    match name.as_str() {
+        _ if is_comparison => text.add(&tag[0]),
+        "br" => text.add("\n"),
+        "sup" | "sub" if is_end => text.end_capture(),
+        "sup" => text.begin_script('^'),
+        "sub" => text.begin_script('_'),
+        "td" | "th" => text.add(if is_end { "  " } else { "" }),
+        "del" | "s" | "strike" => text.is_struck = !is_end,
+        "a" if is_end => text.end_link(),
+        "a" => text.link = attribute(attributes, "href").or(text.link.take()),
         "img" => {
-            let [words, address] =
-                ["alt", "src"].map(|name| attribute(attributes, name).unwrap_or_default());
-            HtmlPart::Image { words, address }
+            text.begin_image(&attribute(attributes, "src").unwrap_or_default());
+            text.add(&attribute(attributes, "alt").unwrap_or_default());
+            text.end_capture();
         }
-        _ if is_among(BLOCK_TAGS) => HtmlPart::BlockEdge,
+        _ if is_among(BLOCK_TAGS) => text.begin_line(),
         // Slide programs add elements of their own, such as `v-click`.
-        _ if is_among(INLINE_TAGS) || name.contains('-') => return None,
-        _ => HtmlPart::Text(tag[0].to_owned()),
-    })
+        _ if is_among(INLINE_TAGS) || name.contains('-') => {}
+        _ => text.add(&tag[0]),
+    }
 }
 
 fn attribute(attributes: &str, name: &str) -> Option<String> {

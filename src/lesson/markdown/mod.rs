@@ -17,7 +17,6 @@ mod source;
 
 use anyhow::{Error, Result, anyhow, bail, ensure};
 use hidden::{AsideKind, VisibleText};
-use html::HtmlPart;
 use inline::{InlineText, LineEnd, visible};
 use pages::PageBuilder;
 use pulldown_cmark::{Alignment, CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
@@ -313,30 +312,6 @@ impl LessonParser {
         }
         self.text.add_formula(tex, typed);
         if stands_apart { self.end_block() } else { Ok(()) }
-    }
-
-    fn take_html(&mut self, html: &str) -> Result<()> {
-        for part in html::parts(html)? {
-            let text = &mut self.text;
-            match part {
-                HtmlPart::Text(words) => text.add(&words),
-                HtmlPart::Comment(comment) => self.take_comment(&visible(comment))?,
-                HtmlPart::LineBreak => text.add("\n"),
-                HtmlPart::BlockEdge => text.begin_line(),
-                HtmlPart::BeginScript(sign) => text.begin_script(sign),
-                HtmlPart::EndScript => text.end_capture(),
-                HtmlPart::BeginStruck => text.is_struck = true,
-                HtmlPart::EndStruck => text.is_struck = false,
-                HtmlPart::BeginLink(address) => text.link = Some(address),
-                HtmlPart::EndLink => text.end_link(),
-                HtmlPart::Image { words, address } => {
-                    text.begin_image(&address);
-                    text.add(&words);
-                    text.end_capture();
-                }
-            }
-        }
-        Ok(())
     }
 
     /// Carries out a comment for which [`is_command`] holds.
