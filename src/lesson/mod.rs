@@ -135,6 +135,11 @@ pub struct Block {
 }
 
 impl Block {
+    /// A block that is in no list and no quotation.
+    pub fn new(kind: BlockKind, words: Vec<StyledText>) -> Self {
+        Self { kind, depth: 0, is_quoted: false, words }
+    }
+
     /// If the block is a choice, returns the index of its question on the page.
     pub fn question(&self) -> Option<usize> {
         if let BlockKind::Choice { question, .. } = self.kind { Some(question) } else { None }

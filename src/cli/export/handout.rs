@@ -131,8 +131,7 @@ fn listing_beside(lesson: &Lesson, settings: &Settings) -> Option<Block> {
         "    ".repeat(line.indent) + &line.text() + name
     });
     let words = vec![StyledText::new(lines.collect::<Vec<_>>().join("\n"), TextStyle::Code)];
-    let block = Block { kind: BlockKind::Code, depth: 0, is_quoted: false, words };
-    explorer.replay.has_lines().then_some(block)
+    explorer.replay.has_lines().then_some(Block::new(BlockKind::Code, words))
 }
 
 /// Cuts `page` off after the last choice of its first question that is not a poll. Returns whether

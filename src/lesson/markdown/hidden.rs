@@ -43,7 +43,9 @@ pub fn take_out(text: &str) -> VisibleText {
         let lines = r"^[ >]*(?<div>:{3,} *(?:notes\b|\{.*\.notes\b.*\}))|^ *(?<rest>\?\?\?) *$";
         pattern(&format!("(?mi)(?<comment><!--)|(?<percent>%%)|{tags}|{lines}"))
     });
-    let source = Source::new(text);
+    let is_heading =
+        |line: &str| line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
+    let source = Source { lower_case: text.to_ascii_lowercase(), code: CodeRanges::of(text) };
     let mut visible = VisibleText::default();
     let (mut taken, mut line) = (0, 0);
     while let Some(found) = OPENING.captures_at(text, taken) {
@@ -61,10 +63,7 @@ pub fn take_out(text: &str) -> VisibleText {
         taken += kept.len();
         if !stays {
             let kind = if is_pause { AsideKind::Pause } else { AsideKind::Note(inside.to_owned()) };
-            let has_heading = inside
-                .lines()
-                .skip(1)
-                .any(|line| line.starts_with('#') && line.trim_start_matches('#').starts_with(' '));
+            let has_heading = inside.lines().skip(1).any(is_heading);
             if has_heading && (found.name("percent").is_some() || found.name("rest").is_some()) {
                 visible.notes_with_headings.push(line + 1);
             }
@@ -87,10 +86,6 @@ struct Source {
 }
 
 impl Source {
-    fn new(text: &str) -> Self {
-        Self { lower_case: text.to_ascii_lowercase(), code: CodeRanges::of(text) }
-    }
-
     /// Finds the closing mark that matches `opening`; `None` if `opening` starts nothing hidden. A
     /// note that is never closed runs to the end of its page.
     fn closing_of(&self, found: &Captures, opening: &Range<usize>) -> Option<Range<usize>> {

@@ -62,23 +62,15 @@ impl InlineText {
 
     /// Appends `text` in the style that is open.
     pub fn add(&mut self, text: &str) {
-        self.add_styled(text, TextStyle::Plain);
-    }
-
-    /// Appends `text` in `style`, unless an open style takes precedence.
-    pub fn add_styled(&mut self, text: &str, style: TextStyle) {
-        self.push(StyledText::new(text, style));
+        self.push(StyledText::plain(text));
     }
 
     /// Appends the formula `tex` as plain text or, if it cannot be converted, as it was `typed`.
     pub fn add_formula(&mut self, tex: &str, typed: &str) {
         let tex = without_invisible(tex);
         let text = maths::to_text(&tex).unwrap_or_else(|| typed.to_owned());
-        self.push(StyledText {
-            text,
-            style: TextStyle::Maths,
-            for_handout: Some(ForHandout::Tex(tex)),
-        });
+        let for_handout = Some(ForHandout::Tex(tex));
+        self.push(StyledText { text, style: TextStyle::Maths, for_handout });
     }
 
     /// Begins a new line, unless one has just begun.
@@ -161,10 +153,9 @@ impl InlineText {
         self.is_code = false;
         self.is_struck = false;
         let mut words = std::mem::take(&mut self.words);
-        while words
-            .pop_if(|last| last.text.trim().is_empty() && last.for_handout.is_none())
-            .is_some()
-        {}
+        let has_content =
+            |run: &StyledText| !run.text.trim().is_empty() || run.for_handout.is_some();
+        words.truncate(words.iter().rposition(has_content).map_or(0, |last| last + 1));
         for run in &mut words {
             run.text = visible(&run.text);
         }
@@ -178,7 +169,8 @@ impl InlineText {
         self.words.iter().rev().find_map(|run| run.text.chars().next_back())
     }
 
-    fn push(&mut self, mut run: StyledText) {
+    /// Appends `run`, in its own style unless an open style takes precedence.
+    pub fn push(&mut self, mut run: StyledText) {
         run.text = without_invisible(&run.text);
         if let Some((_, captured)) = &mut self.capture {
             return captured.push_str(&run.text);

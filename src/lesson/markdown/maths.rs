@@ -139,10 +139,8 @@ impl Piece {
             Content::BinaryOp { content, .. } => Self::new(Kind::Operator, content),
             Content::Relation { content, .. } => {
                 let mut bytes = [0; 8];
-                Self::new(
-                    Kind::Relation,
-                    String::from_utf8_lossy(content.encode_utf8_to_buf(&mut bytes)),
-                )
+                let sign = String::from_utf8_lossy(content.encode_utf8_to_buf(&mut bytes));
+                Self::new(Kind::Relation, sign)
             }
             Content::Delimiter { content, ty: DelimiterType::Open, .. } => {
                 Self::new(Kind::Open, content)
@@ -180,10 +178,8 @@ impl Walk<'_> {
         while !matches!(self.events.peek(), None | Some(Event::End | Event::EnvironmentFlow(_))) {
             pieces.extend(self.element()?);
         }
-        pieces
-            .iter()
-            .all(|piece| piece.kind != Kind::Stacked || pieces.len() == 1)
-            .then_some(pieces)
+        let has_stacked = pieces.iter().any(|piece| piece.kind == Kind::Stacked);
+        (!has_stacked || pieces.len() == 1).then_some(pieces)
     }
 
     /// The next symbol, group, fraction or script.
@@ -285,18 +281,14 @@ impl Walk<'_> {
 
     /// A base with its subscript, its superscript or both.
     fn scripted(&mut self, ty: ScriptType, position: ScriptPosition) -> Option<Piece> {
+        use Kind::{Close, Function, Operator, Relation};
         let base = self.element()?;
         let kind = match &base[..] {
-            [
-                Piece {
-                    kind: kind @ (Kind::Function | Kind::Close | Kind::Operator | Kind::Relation),
-                    ..
-                },
-            ] => *kind,
+            [piece] if matches!(piece.kind, Function | Close | Operator | Relation) => piece.kind,
             _ => Kind::Operand,
         };
         // A script directly above or below anything but an operator's name is an accent or a brace.
-        if position == ScriptPosition::AboveBelow && kind != Kind::Function {
+        if position == ScriptPosition::AboveBelow && kind != Function {
             return None;
         }
         let mut text = self.bracketed(&base, false)?;

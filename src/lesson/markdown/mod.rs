@@ -158,6 +158,7 @@ impl LessonParser {
     fn take(&mut self, event: Event, source: &str, after: &str) -> Result<()> {
         let text = &mut self.text;
         let tildes = if source.starts_with("~~") { "~~" } else { "~" };
+        let is_digit_or_capital = |next: char| next.is_ascii_digit() || next.is_ascii_uppercase();
         match event {
             Event::Start(Tag::Emphasis) => {
                 text.begin_style(TextStyle::Emphasis, "*", source, after)
@@ -182,15 +183,9 @@ impl LessonParser {
             Event::Start(tag) => self.start(tag, source)?,
             Event::End(end) => self.end(end)?,
             Event::Text(words) | Event::Html(words) => text.add(&words),
-            Event::Code(words) => text.add_styled(&words, TextStyle::Code),
+            Event::Code(words) => text.push(StyledText::new(words, TextStyle::Code)),
             // A `$` before a digit or a capital starts a price or a variable, and closes no maths.
-            Event::InlineMath(_)
-                if after.starts_with(|next: char| {
-                    next.is_ascii_digit() || next.is_ascii_uppercase()
-                }) =>
-            {
-                text.add(source)
-            }
+            Event::InlineMath(_) if after.starts_with(is_digit_or_capital) => text.add(source),
             Event::InlineMath(tex) => text.add_formula(&tex, source),
             Event::DisplayMath(tex) => self.take_formula(&tex, source)?,
             Event::InlineHtml(html) => self.take_html(&html)?,

@@ -64,19 +64,14 @@ impl PageBuilder {
     /// Begins a page at a heading of `level`, or adds a subtitle if directly under a higher one.
     pub fn add_heading(&mut self, level: usize, words: Vec<StyledText>) -> Result<()> {
         if self.bare_heading.is_some_and(|above| above < level) {
-            self.add(Block { kind: BlockKind::Subtitle, depth: 0, is_quoted: false, words });
+            self.add(Block::new(BlockKind::Subtitle, words));
         } else {
             self.end_page()?;
             let is_image = |run: &StyledText| run.style == TextStyle::Image;
             let (images, words): (Vec<_>, Vec<_>) = words.into_iter().partition(is_image);
             self.page().title = lesson::plain(&words).replace('\n', " ").trim().to_owned();
             if !images.is_empty() {
-                self.add(Block {
-                    kind: BlockKind::Paragraph,
-                    depth: 0,
-                    is_quoted: false,
-                    words: images,
-                });
+                self.add(Block::new(BlockKind::Paragraph, images));
             }
         }
         self.bare_heading = Some(level);
@@ -186,9 +181,14 @@ impl PageBuilder {
         let shown = ends.into_iter().map(|end| (end, 0)).chain((0..steps).map(|_| (last_end, 1)));
         for (blocks_shown, advance) in shown {
             self.advance += advance;
+            let blocks_before = match self.page().clicks.last() {
+                Some(last) if blocks_shown > last.blocks_shown => last.blocks_shown,
+                // If the click adds no text, the previous click's newest blocks are still the newest.
+                last => last.map_or(0, |last| last.blocks_before),
+            };
             self.push(Click {
                 blocks_shown,
-                blocks_before: 0,
+                blocks_before,
                 blocks_before_scene: self.blocks_before_scene,
                 questions_asked: 0,
                 questions_revealed: 0,
@@ -201,15 +201,8 @@ impl PageBuilder {
         Ok(())
     }
 
-    /// Adds `click`, and sets its `blocks_before` from the previous click.
-    fn push(&mut self, mut click: Click) -> Result<()> {
-        let page = self.page();
-        if let Some(last) = page.clicks.last() {
-            // If the click adds no text, the previous click's newest blocks are still the newest.
-            let has_new_text = click.blocks_shown > last.blocks_shown;
-            click.blocks_before = if has_new_text { last.blocks_shown } else { last.blocks_before };
-        }
-        page.clicks.push(click);
+    fn push(&mut self, click: Click) -> Result<()> {
+        self.page().clicks.push(click);
         self.click_count += 1;
         ensure!(self.click_count <= MAX_CLICKS, "a lesson may have up to {MAX_CLICKS} clicks");
         Ok(())
