@@ -1,16 +1,17 @@
 //! The explorer's options, and their conversion to a [`Setup`].
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
+use super::lesson_file::BUILT_IN;
 use super::options::{BoardOptions, GRADUAL_HELP, ScreenOptions, read_speed};
 use crate::board::chessboard::Growth;
 use crate::board::tiling::Order;
 use crate::replay::program::Slip;
 use crate::replay::{Panes, Setup, SidePane, Speed};
-use crate::text::InputError;
-use crate::text::notation;
-use crate::tui::app::Explorer;
+use crate::text::{InputError, notation};
+use crate::tui::app::{App, Explorer, Mode};
+use crate::tui::terminal::Capabilities;
 
 #[derive(Args, Debug)]
 pub struct Explore {
@@ -81,6 +82,13 @@ pub struct Explore {
 }
 
 impl Explore {
+    /// The app that these options describe. `suggested` is what was detected of the terminal, and
+    /// supplies the settings that were not given.
+    pub fn app(&self, suggested: Capabilities) -> Result<App> {
+        let settings = self.screen.settings(self.board.base, suggested);
+        Ok(App::new(settings, Mode::Explorer(Explorer::open(&self.setup()?)), BUILT_IN))
+    }
+
     /// Whether `--step` or `--line` was given.
     pub fn has_position(&self) -> bool {
         self.step.is_some() || self.line.is_some()
@@ -90,17 +98,13 @@ impl Explore {
     pub fn setup(&self) -> Result<Setup> {
         let board = self.board.chessboard()?;
         let read_cell = |text: &String| notation::read_cell(text, board.size(), self.board.base);
+        let points: Result<_, _> = self.point.iter().map(read_cell).collect();
         let shows_code = self.screen.code.is_some() && !self.hide_code;
         let mut setup = Setup {
             board,
             growth: if self.gradual { Growth::Gradual } else { Growth::of(board.size()) },
             slip: self.slip,
-            points: self
-                .point
-                .iter()
-                .map(read_cell)
-                .collect::<Result<_, _>>()
-                .context("--point")?,
+            points: points.context("--point")?,
             step: if self.slip.is_some() && self.line.is_none() { Setup::LAST_STEP } else { 1 },
             line: self.line,
             order: self.order,
@@ -115,12 +119,10 @@ impl Explore {
             zoom: self.zoom,
             pan: self.pan.as_ref().map(read_cell).transpose().context("--pan")?,
         };
-        for (option, is_given) in [("--slip", self.slip.is_some()), ("--line", self.line.is_some())]
-        {
-            ensure!(
-                !is_given || self.order == Order::Depth,
-                "{option} needs --order depth, the order in which the code runs"
-            );
+        if self.order != Order::Depth {
+            let reason = "needs --order depth, the order in which the code runs";
+            ensure!(self.slip.is_none(), "--slip {reason}");
+            ensure!(self.line.is_none(), "--line {reason}");
         }
 
         // The remaining limits depend on the replay, so they are checked on a trial explorer.
@@ -129,11 +131,9 @@ impl Explore {
             trial.ensure_board_suits_slips().context("--slip")?;
         }
         let max = trial.max_zoom();
-        ensure!(
-            self.zoom <= max,
-            "--zoom: {}",
-            InputError::BadZoom { text: self.zoom.to_string(), max }
-        );
+        if self.zoom > max {
+            bail!("--zoom: {}", InputError::BadZoom { text: self.zoom.to_string(), max });
+        }
         if let Some(text) = &self.step {
             setup.step = notation::read_step(text, trial.replay.last_step()).context("--step")?;
         }

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use ratatui::layout::Size;
 
-use super::{Cli, Command, FullScreen};
+use super::{Cli, Command};
 use crate::tui::app::{App, Key};
 use crate::tui::encoder::{MemoryBackend, Screen};
 use crate::tui::terminal::Capabilities;

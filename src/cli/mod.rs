@@ -32,13 +32,14 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use full_screen::FullScreen;
 pub use headless::Headless;
 #[cfg(all(test, feature = "serve"))]
 pub use lesson_file::tests::course_of as parse_lesson;
+use record::Start;
 use streams::{EXIT_ERROR, EXIT_INTERRUPTED, is_broken_pipe, tell};
 
 use crate::judge::launch;
+use crate::tui::terminal::Capabilities;
 
 /// Runs the program with the process's arguments.
 pub fn run() -> ExitCode {
@@ -149,13 +150,17 @@ impl Cli {
 
     /// Runs the command, or the explorer if there is none.
     fn run(self) -> Result<ExitCode> {
+        let suggested = Capabilities::detect();
         match self.command {
-            None => self.explore.open(&self.record),
-            Some(Command::Lesson(lesson)) => lesson.run_or_print(),
-            Some(Command::Quiz(quiz)) => quiz.open(&quiz.options.record),
-            Some(Command::Puzzle(puzzle)) => puzzle.open(&puzzle.options.record),
+            None => {
+                let start = Start { screen: &self.explore.screen, lesson_file: None };
+                full_screen::open(self.explore.app(suggested)?, start, &self.record)
+            }
+            Some(Command::Lesson(lesson)) => lesson.run_or_print(suggested),
+            Some(Command::Quiz(quiz)) => quiz.options.open(quiz.app(suggested)?, None),
+            Some(Command::Puzzle(puzzle)) => puzzle.options.open(puzzle.app(suggested)?, None),
             #[cfg(feature = "serve")]
-            Some(Command::Serve(serve)) => serve.run(),
+            Some(Command::Serve(serve)) => serve.run(suggested),
             Some(Command::Code(code)) => code.run(),
             Some(Command::Print(print)) => print.run(),
             Some(Command::Check(check)) => return check.run(),

@@ -9,12 +9,10 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::explore::Explore;
-use super::full_screen::FullScreen;
-use super::lesson_file;
-use super::options::ScreenOptions;
 use super::reopening::{path_argument, reopening_command};
 use super::streams::{tell, write_out};
 use super::teach::turn_to;
+use super::{full_screen, lesson_file};
 use crate::classroom::{Class, ResultsFile, Server, ServerOptions, Teacher, random_password};
 use crate::judge::build::shell_words;
 use crate::output::{Destination, Inputs, unused_sibling};
@@ -70,12 +68,12 @@ pub struct Serve {
     explore: Explore,
 }
 
-impl FullScreen for Serve {
+impl Serve {
     fn app(&self, suggested: Capabilities) -> Result<App> {
         let mut app = self.explore.app(suggested)?;
         if self.lesson.is_some() || self.page.is_some() {
             app.shared.lesson_source =
-                lesson_file::lesson_source(self.lesson_file(), app.settings.language)?;
+                lesson_file::lesson_source(self.lesson.as_deref(), app.settings.language)?;
             app.open(Activity::Lesson)?;
         }
         if let (Mode::Lesson(lesson), Some(page)) = (&mut app.shared.mode, self.page) {
@@ -84,19 +82,8 @@ impl FullScreen for Serve {
         Ok(app)
     }
 
-    fn screen_options(&self) -> &ScreenOptions {
-        &self.explore.screen
-    }
-
-    fn lesson_file(&self) -> Option<&Path> {
-        self.lesson.as_deref()
-    }
-}
-
-impl Serve {
     /// Serves until the teacher quits or, if there is no terminal, until a signal arrives.
-    pub fn run(&self) -> Result<()> {
-        let suggested = Capabilities::detect();
+    pub fn run(&self, suggested: Capabilities) -> Result<()> {
         let app = self.app(suggested)?;
         let language = app.settings.language;
         // With no terminal there is no teacher, and each visitor explores alone.
@@ -115,8 +102,9 @@ impl Serve {
         let at_signal = Arc::clone(&class);
         session::before_fatal_signal(move || at_signal.end());
         // Ctrl-Z is disabled, because suspending this process would freeze the whole class.
-        let options = TerminalOptions { suspend: None, ..self.screen_options().terminal() };
-        let outcome = self.show(&mut teacher, options, Hooks::new());
+        let options = TerminalOptions { suspend: None, ..self.explore.screen.terminal() };
+        let outcome =
+            full_screen::show(&mut teacher, self.lesson.as_deref(), options, Hooks::new());
         class.end();
         outcome?;
         let app = teacher.app;
@@ -160,7 +148,7 @@ impl Serve {
                 app.open(Activity::Lesson)?;
             }
         }
-        let line = reopening_command(&app, self.screen_options(), None, suggested);
+        let line = reopening_command(&app, &self.explore.screen, None, suggested);
         let mut line = line.context("a class has no checked board")?;
         let lesson = self.lesson.as_deref().map(|path| format!(" {}", path_argument(path)));
         line.command = format!("tromino serve{}", lesson.unwrap_or_default());
@@ -168,40 +156,28 @@ impl Serve {
         line.value("--listen", listen.map(|address| shell_words(&[address])));
         // Leave out a password that came from the environment: it will be read from there again,
         // and should not be shown.
-        let typed = self
-            .password
-            .clone()
-            .filter(|password| std::env::var(PASSWORD_VARIABLE).as_ref() != Ok(password));
-        line.flag(
-            &shell_words(&[format!("--password={}", typed.as_deref().unwrap_or_default())]),
-            typed.is_some(),
-        );
+        if let Some(password) = &self.password
+            && std::env::var(PASSWORD_VARIABLE).as_ref() != Ok(password)
+        {
+            line.flag(&shell_words(&[format!("--password={password}")]), true);
+        }
         line.value("--host-key", self.host_key.as_deref().map(path_argument));
-        line.value(
-            "--results",
-            self.results.as_deref().map(|path| path_argument(&unused_sibling(path))),
-        );
+        let next_results = self.results.as_deref().map(unused_sibling);
+        line.value("--results", next_results.as_deref().map(path_argument));
         Ok(line.to_string())
     }
 
     /// Returns the joining instructions for a server that has no terminal. A password that the user
     /// chose is left out, since this text may end up in a log.
     fn announcement(&self, invitation: &Invitation, language: Language) -> String {
-        let mut lines = vec![language.term(Term::JoinByName).to_owned()];
-        lines.extend(invitation.commands.iter().cloned());
-        lines.extend(
-            self.password
-                .is_none()
-                .then(|| format!("{} {}", language.term(Term::Password), invitation.password)),
-        );
-        lines.extend(
-            invitation.is_only_local.then(|| language.term(Term::OnlyThisMachine).to_owned()),
-        );
-        lines.extend([
-            language.term(Term::Fingerprint).to_owned(),
-            invitation.fingerprint.clone(),
-            invitation.older_fingerprint.clone(),
-        ]);
+        let password = format!("{} {}", language.term(Term::Password), invitation.password);
+        let mut lines = vec![language.term(Term::JoinByName)];
+        lines.extend(invitation.commands.iter().map(String::as_str));
+        lines.extend(self.password.is_none().then_some(password.as_str()));
+        lines.extend(invitation.is_only_local.then_some(language.term(Term::OnlyThisMachine)));
+        lines.push(language.term(Term::Fingerprint));
+        lines.push(&invitation.fingerprint);
+        lines.push(&invitation.older_fingerprint);
         lines.join("\n") + "\n"
     }
 }
@@ -225,21 +201,18 @@ pub fn with_own_options_only(serve: clap::Command) -> clap::Command {
 }
 
 /// Reads `--listen`, where the IP address or the port may be left out.
-fn read_address(text: &str) -> Result<SocketAddr, String> {
+fn read_address(text: &str) -> Result<SocketAddr> {
     let text = text.replace("localhost", "127.0.0.1");
     let with_default_port =
         || text.parse().map(|ip| SocketAddr::new(ip, DEFAULT_ADDRESS.port())).ok();
     let with_default_ip =
         || text.parse().map(|port| SocketAddr::new(DEFAULT_ADDRESS.ip(), port)).ok();
     let address = text.parse().ok().or_else(with_default_port).or_else(with_default_ip);
-    address.ok_or_else(|| {
-        "give an IP address, a port or both, as in 0.0.0.0, 2200 or [::]:2200".to_owned()
-    })
+    address.context("give an IP address, a port or both, as in 0.0.0.0, 2200 or [::]:2200")
 }
 
-fn read_password(text: &str) -> Result<String, &'static str> {
+fn read_password(text: &str) -> Result<String> {
     let can_be_typed = !text.is_empty() && !text.contains(char::is_control);
-    can_be_typed
-        .then(|| text.to_owned())
-        .ok_or("a password must have some characters, and no control characters")
+    ensure!(can_be_typed, "a password must have some characters, and no control characters");
+    Ok(text.to_owned())
 }

@@ -3,13 +3,13 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 
-use super::full_screen::FullScreen;
+use super::full_screen;
 use super::lesson_file::{self, BUILT_IN};
-use super::options::{BoardOptions, GRADUAL_HELP, ScreenOptions, limit_k};
-use super::record::RecordOptions;
+use super::options::{BoardOptions, GRADUAL_HELP, ScreenOptions, describe_range, limit_k};
+use super::record::{RecordOptions, Start};
 use super::streams::write_out;
 use crate::board::chessboard::Growth;
 use crate::lesson::LessonSource;
@@ -28,10 +28,15 @@ pub struct ActivityOptions {
     screen: ScreenOptions,
 
     #[command(flatten)]
-    pub record: RecordOptions,
+    record: RecordOptions,
 }
 
 impl ActivityOptions {
+    /// Runs `app` on the terminal. `lesson_file` is the teacher's own lesson, if one was named.
+    pub fn open(&self, app: App, lesson_file: Option<&Path>) -> Result<()> {
+        full_screen::open(app, Start { screen: &self.screen, lesson_file }, &self.record)
+    }
+
     /// Builds the app with `activity` open. Fails if the board's size does not suit the activity.
     fn app(
         &self,
@@ -47,20 +52,16 @@ impl ActivityOptions {
         let ensure_size = |name: &str, sizes: RangeInclusive<u32>| {
             ensure!(
                 k.is_none_or(|k| sizes.contains(&k)),
-                "the {name} takes k from {} to {}, and {size} is not such a board",
-                sizes.start(),
-                sizes.end()
+                "the {name} takes k {}, and {size} is not such a board",
+                describe_range(&sizes)
             );
             Ok(())
         };
         match activity {
-            Activity::Lesson => {
-                ensure!(
-                    k == Some(Lesson::K),
-                    "the lesson's board has k = {}, so it cannot be {size}",
-                    Lesson::K
-                )
+            Activity::Lesson if k != Some(Lesson::K) => {
+                bail!("the lesson's board has k = {}, so it cannot be {size}", Lesson::K)
             }
+            Activity::Lesson => {}
             Activity::Quiz => ensure_size("quiz", Quiz::SIZES)?,
             Activity::Puzzle => ensure_size("puzzle", Puzzle::SIZES)?,
         }
@@ -92,39 +93,23 @@ pub struct OpenLesson {
 
 impl OpenLesson {
     /// Opens the lesson, or with `--source` prints the built-in one.
-    pub fn run_or_print(&self) -> Result<()> {
+    pub fn run_or_print(&self, suggested: Capabilities) -> Result<()> {
         if self.source {
-            write_out(
-                self.options
-                    .screen
-                    .look
-                    .lang
-                    .unwrap_or_else(|| Capabilities::detect().language)
-                    .lesson(),
-            )
+            write_out(self.options.screen.look.lang.unwrap_or(suggested.language).lesson())
         } else {
-            self.open(&self.options.record)
+            self.options.open(self.app(suggested)?, self.file.as_deref())
         }
     }
-}
 
-impl FullScreen for OpenLesson {
-    fn app(&self, suggested: Capabilities) -> Result<App> {
+    /// Builds the app with the lesson open at `--page`.
+    pub fn app(&self, suggested: Capabilities) -> Result<App> {
         let language = self.options.screen.look.lang.unwrap_or(suggested.language);
-        let lesson_source = lesson_file::lesson_source(self.lesson_file(), language)?;
+        let lesson_source = lesson_file::lesson_source(self.file.as_deref(), language)?;
         let mut app = self.options.app(Activity::Lesson, lesson_source, suggested)?;
         if let Mode::Lesson(lesson) = &mut app.shared.mode {
             turn_to(lesson, self.page)?;
         }
         Ok(app)
-    }
-
-    fn screen_options(&self) -> &ScreenOptions {
-        &self.options.screen
-    }
-
-    fn lesson_file(&self) -> Option<&Path> {
-        self.file.as_deref()
     }
 }
 
@@ -147,17 +132,14 @@ pub struct OpenQuiz {
     pub options: ActivityOptions,
 }
 
-impl FullScreen for OpenQuiz {
-    fn app(&self, suggested: Capabilities) -> Result<App> {
+impl OpenQuiz {
+    /// Builds the app with the quiz open at `--round`.
+    pub fn app(&self, suggested: Capabilities) -> Result<App> {
         let mut app = self.options.app(Activity::Quiz, BUILT_IN, suggested)?;
         if let Mode::Quiz(quiz) = &mut app.shared.mode {
             quiz.start_round(self.round);
         }
         Ok(app)
-    }
-
-    fn screen_options(&self) -> &ScreenOptions {
-        &self.options.screen
     }
 }
 
@@ -171,16 +153,13 @@ pub struct OpenPuzzle {
     pub options: ActivityOptions,
 }
 
-impl FullScreen for OpenPuzzle {
-    fn app(&self, suggested: Capabilities) -> Result<App> {
+impl OpenPuzzle {
+    /// Builds the app with the puzzle open.
+    pub fn app(&self, suggested: Capabilities) -> Result<App> {
         let mut app = self.options.app(Activity::Puzzle, BUILT_IN, suggested)?;
         if let (Mode::Puzzle(puzzle), true) = (&mut app.shared.mode, self.gradual) {
             puzzle.growth = Growth::Gradual;
         }
         Ok(app)
-    }
-
-    fn screen_options(&self) -> &ScreenOptions {
-        &self.options.screen
     }
 }
