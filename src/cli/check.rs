@@ -51,11 +51,11 @@ pub struct Check {
     defect: Option<String>,
 
     /// Count rows and columns from 0 or from 1 [default: 0, or as the file does]
-    #[arg(long, value_enum)]
+    #[arg(long)]
     base: Option<Base>,
 
     /// How the board is written [default: guessed]
-    #[arg(long, value_enum)]
+    #[arg(long)]
     format: Option<Format>,
 
     /// Write the report as one JSON object

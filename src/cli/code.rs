@@ -18,17 +18,11 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct PrintCode {
     /// The programming language
-    #[arg(
-        long = "in",
-        value_name = "LANGUAGE",
-        default_value = "c",
-        value_enum,
-        ignore_case = true
-    )]
+    #[arg(long = "in", value_name = "LANGUAGE", default_value = "c", ignore_case = true)]
     syntax: Syntax,
 
     /// Put one classic mistake into it
-    #[arg(long, value_name = "NAME", value_enum)]
+    #[arg(long, value_name = "NAME")]
     slip: Option<Slip>,
 
     /// Leave three of the four branches for the student to write

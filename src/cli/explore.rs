@@ -34,11 +34,11 @@ pub struct Explore {
     pub line: Option<usize>,
 
     /// Replay in the order of the calls, or level by level
-    #[arg(long, default_value = "depth", value_enum, help_heading = "Replay")]
+    #[arg(long, default_value = "depth", help_heading = "Replay")]
     order: Order,
 
     /// Run the program with one classic mistake, for K up to 5; it opens at its last step
-    #[arg(long, value_name = "NAME", value_enum, help_heading = "Replay")]
+    #[arg(long, value_name = "NAME", help_heading = "Replay")]
     pub slip: Option<Slip>,
 
     /// Start playing
@@ -51,7 +51,7 @@ pub struct Explore {
     speed: Speed,
 
     /// Which boards to show
-    #[arg(long, default_value = "both", value_enum, help_heading = "Look")]
+    #[arg(long, default_value = "both", help_heading = "Look")]
     panes: Panes,
 
     /// Start with the Board pane zoomed in this many times

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use clap::builder::StyledStr;
-use clap::{Arg, Args, CommandFactory};
+use clap::{Arg, CommandFactory};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
@@ -49,21 +49,12 @@ pub fn brief_help() -> StyledStr {
         .render_help()
 }
 
-// The arguments of `tromino completions`. A doc comment here would become help text.
-#[derive(Args, Debug)]
-pub struct Completions {
-    /// The shell to write it for
-    shell: Shell,
-}
-
-impl Completions {
-    /// Writes the completion script to standard output.
-    pub fn run(&self) -> Result<()> {
-        // The script is made in memory first, because clap_complete panics when a write fails.
-        let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "tromino", &mut script);
-        write_out(&String::from_utf8(script)?)
-    }
+/// Writes the completion script for `shell` to standard output.
+pub fn completions(shell: Shell) -> Result<()> {
+    // The script is made in memory first, because clap_complete panics when a write fails.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "tromino", &mut script);
+    write_out(&String::from_utf8(script)?)
 }
 
 /// Writes one manual page, for the program and all its commands, to standard output.

@@ -118,7 +118,10 @@ enum Command {
     /// Save a picture or a recording: .svg, .png, .tex, .gif or .cast
     Export(Box<export::Export>),
     /// Write the completion script for a shell
-    Completions(manuals::Completions),
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
     /// Write the manual page
     Man,
 }
@@ -168,7 +171,7 @@ impl Cli {
             #[cfg(feature = "trace")]
             Some(Command::Trace(trace)) => return trace.run(),
             Some(Command::Export(export)) => export.run(),
-            Some(Command::Completions(completions)) => completions.run(),
+            Some(Command::Completions { shell }) => manuals::completions(shell),
             Some(Command::Man) => manuals::man(),
         }
         .map(|()| ExitCode::SUCCESS)

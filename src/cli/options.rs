@@ -46,7 +46,7 @@ pub struct BoardOptions {
     pub defect: Option<String>,
 
     /// Count rows and columns from 0 or from 1
-    #[arg(long, default_value = "0", value_enum)]
+    #[arg(long, default_value = "0")]
     pub base: Base,
 }
 
@@ -59,13 +59,9 @@ impl BoardOptions {
     /// The board that the options describe, with defaults for what they leave out.
     pub fn chessboard(&self) -> Result<Chessboard> {
         let size = self.size().unwrap_or(DEFAULT_SIZE);
-        Ok(match &self.defect {
-            Some(text) => Chessboard::new(
-                size,
-                notation::read_cell(text, size, self.base).context("--defect")?,
-            ),
-            None => Chessboard::with_usual_defect(size),
-        })
+        let Some(text) = &self.defect else { return Ok(Chessboard::with_usual_defect(size)) };
+        let defect = notation::read_cell(text, size, self.base).context("--defect")?;
+        Ok(Chessboard::new(size, defect))
     }
 
     /// Builds the error that says that `board` has no tiling, with `obstacle` as the proof.
@@ -86,15 +82,15 @@ impl BoardOptions {
 #[command(next_help_heading = "Look")]
 pub struct LookOptions {
     /// How the trominoes are coloured
-    #[arg(long, default_value = "level", value_enum)]
+    #[arg(long, default_value = "level")]
     pub palette: Colouring,
 
     /// Light on dark, or dark on white; light paints the whole screen [default: dark]
-    #[arg(long, value_enum)]
+    #[arg(long)]
     pub theme: Option<Theme>,
 
     /// How many colours to use; auto heeds NO_COLOR, COLORTERM and TERM
-    #[arg(long, value_name = "WHEN", default_value = "auto", value_enum)]
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
     pub color: ColourChoice,
 
     /// Draw with ASCII characters only
@@ -102,7 +98,7 @@ pub struct LookOptions {
     pub ascii: bool,
 
     /// The language [default: from the locale]
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, ignore_case = true)]
     pub lang: Option<Language>,
 }
 
@@ -125,7 +121,7 @@ impl LookOptions {
 #[command(next_help_heading = "Terminal")]
 pub struct LinkOptions {
     /// Skip frames when the connection is slow; auto does so over SSH
-    #[arg(long, value_name = "WHEN", default_value = "auto", value_enum)]
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
     pub pace: Pace,
 }
 
@@ -159,11 +155,11 @@ pub struct ScreenOptions {
     pub look: LookOptions,
 
     /// Show the code, in this language [default: c]
-    #[arg(long, value_name = "LANGUAGE", value_enum, ignore_case = true)]
+    #[arg(long, value_name = "LANGUAGE", ignore_case = true)]
     pub code: Option<Listing>,
 
     /// Animate the sub-board's frame between steps; auto does so except at high speeds and on slow links
-    #[arg(long, value_name = "WHEN", default_value = "auto", value_enum)]
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
     pub motion: MotionChoice,
 
     /// Show each key as it is pressed, for an audience
@@ -245,26 +241,10 @@ pub fn read_any_size(text: &str) -> Result<BoardSize, InputError> {
     size.ok_or_else(|| InputError::NotASize { text: notation::quoted(text) })
 }
 
-/// Reads `--step`, which cannot be checked until the board is known.
-pub fn read_step(step: Option<&str>, last: u128) -> Result<Option<u128>> {
-    step.map(|text| notation::read_step(text, last).context("--step")).transpose()
-}
-
 /// Reads `--speed`, which may be typed in full-width digits.
 pub fn read_speed(text: &str) -> Result<Speed, String> {
-    let speed = text
-        .chars()
-        .map(notation::narrow)
-        .collect::<String>()
-        .trim()
-        .parse()
-        .ok()
-        .and_then(Speed::new);
-    speed.ok_or_else(|| {
-        format!(
-            "the speed must be from {} to {} steps a second",
-            Speed::MIN.per_second(),
-            Speed::MAX.per_second()
-        )
-    })
+    let text: String = text.chars().map(notation::narrow).collect();
+    let [min, max] = [Speed::MIN, Speed::MAX].map(Speed::per_second);
+    let speed = text.trim().parse().ok().and_then(Speed::new);
+    speed.ok_or_else(|| format!("the speed must be from {min} to {max} steps a second"))
 }

@@ -6,7 +6,7 @@ use std::io::{self, BufRead, BufWriter, IsTerminal, Read, Write};
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
-use super::options::{BoardOptions, read_step};
+use super::options::BoardOptions;
 use super::streams::ProgressMeter;
 use crate::board::chessboard::Chessboard;
 use crate::board::tiling::{BoardSize, Cell, Numbering, Order, Window};
@@ -24,7 +24,6 @@ const MAX_WINDOW_SIDE: u64 = 1 << MAX_WHOLE_K;
 /// The most columns that `--mark` may take.
 const MAX_MARK_WIDTH: usize = 12;
 
-/// The largest value of `--first`.
 const MAX_FIRST: u32 = 1_000_000_000;
 
 /// The output buffer is small, so that the long rows of a large board bypass it and are not copied.
@@ -46,11 +45,11 @@ Examples:
 #[command(after_help = EXAMPLES, mut_arg("k", |k| k.help(K_HELP)))]
 pub struct Print {
     /// How the board is written; cells and corners give a line for each tromino
-    #[arg(long, default_value = "grid", value_enum)]
+    #[arg(long, default_value = "grid")]
     format: Format,
 
     /// How trominoes are numbered: tiles in call order, calls also counting 1x1 calls, rows by first appearance
-    #[arg(long, default_value = "tiles", value_enum)]
+    #[arg(long, default_value = "tiles")]
     numbering: Numbering,
 
     /// The number of the first tromino
@@ -70,7 +69,7 @@ pub struct Print {
     step: Option<String>,
 
     /// The order in which steps are counted and listed
-    #[arg(long, default_value = "depth", value_enum)]
+    #[arg(long, default_value = "depth")]
     order: Order,
 
     /// Print only this part of the board, at any k
@@ -93,12 +92,13 @@ impl Print {
             self.numbering != Numbering::Calls || board.tiling().is_some(),
             "--numbering calls counts the textbook program's calls, so it needs a board of side 2^k"
         );
+        let last = board.tromino_count();
+        let step = self.step.as_deref().map(|text| notation::read_step(text, last));
         let printout = Printout {
             solution,
             window: self.window(board.size())?,
             numbering: self.numbering,
-            step: read_step(self.step.as_deref(), board.tromino_count())?
-                .unwrap_or(board.tromino_count()),
+            step: step.unwrap_or(Ok(last)).context("--step")?,
             order: self.order,
             base: self.board.base,
             mark: self.mark(),
@@ -137,7 +137,6 @@ impl Print {
     }
 }
 
-/// Reads the value of `--first`.
 fn read_first(text: &str) -> Result<u32, String> {
     let first = notation::number_up_to(text, MAX_FIRST.into()).map(|first| first as u32);
     first.ok_or_else(|| format!("the first number must be from 0 to {MAX_FIRST}"))
@@ -168,13 +167,12 @@ fn window_length(name: &str, length: u128, room: u64) -> Result<u64> {
 }
 
 /// Reads the value of `--mark`. Rejects text that would not be a single field in every format.
-fn read_mark(mark: &str) -> Result<String, String> {
+fn read_mark(mark: &str) -> Result<String> {
     let breaks_a_format = |c: char| c.is_whitespace() || c.is_control() || c == ',' || c == '"';
-    if mark.contains(breaks_a_format) || !(1..=MAX_MARK_WIDTH).contains(&text::width(mark)) {
-        return Err(format!(
-            "the mark must be 1 to {MAX_MARK_WIDTH} characters, with no space, comma or double quote"
-        ));
-    }
+    ensure!(
+        !mark.contains(breaks_a_format) && (1..=MAX_MARK_WIDTH).contains(&text::width(mark)),
+        "the mark must be 1 to {MAX_MARK_WIDTH} characters, with no space, comma or double quote"
+    );
     Ok(mark.to_owned())
 }
 
@@ -193,15 +191,11 @@ fn read_board(board: &BoardOptions) -> Result<Chessboard> {
     if words.is_empty() {
         return board.chessboard();
     }
-    let malformed = || {
-        format!(
+    let (Some(_), [k, row, col]) = (notation::numbers(&text), &words[..]) else {
+        bail!(
             "standard input must hold three whole numbers, k row col, not '{}'; or give the size with -k, or another form with --input",
             quoted(&text)
-        )
-    };
-    ensure!(notation::numbers(&text).is_some(), malformed());
-    let [k, row, col] = &words[..] else {
-        bail!(malformed());
+        );
     };
     let size = size_of_k(k)?;
     ensure!(
@@ -227,15 +221,14 @@ fn read_board_by_template(template: &InputTemplate, board: &BoardOptions) -> Res
 
     let mut size = None;
     for answer in &answers {
-        match answer.placeholder {
-            InputField::K => set_consistently(&mut size, size_of_k(&answer.number)?, "sizes")?,
+        let square = match answer.placeholder {
+            InputField::K => size_of_k(&answer.number)?,
             InputField::Side => {
-                let square =
-                    notation::read_side(&answer.number).context("standard input: {side}")?;
-                set_consistently(&mut size, square, "sizes")?
+                notation::read_side(&answer.number).context("standard input: {side}")?
             }
-            _ => {}
-        }
+            _ => continue,
+        };
+        set_consistently(&mut size, square, "sizes")?;
     }
     ensure!(
         size.is_none() || board.size().is_none(),

@@ -8,7 +8,7 @@ use ratatui::layout::Size;
 
 use super::names::name_of;
 use super::options::{LinkOptions, ScreenOptions};
-use super::reopening::{path_argument, reopening_command};
+use super::reopening::{path_argument, reopening_command, with_file};
 use super::streams::tell;
 use crate::board::chessboard::Growth;
 use crate::output::picture::Fonts;
@@ -17,7 +17,7 @@ use crate::output::{Destination, ExportFormat, Inputs, unused_sibling};
 use crate::text::Phrase;
 use crate::text::notation::printable;
 use crate::tui::Hooks;
-use crate::tui::app::{Activity, App, Key, Mode, Round};
+use crate::tui::app::{Activity, App, Mode, Round};
 use crate::tui::layout::MIN_SCREEN;
 use crate::tui::terminal::{self, Capabilities, session};
 
@@ -130,34 +130,13 @@ impl Target {
                     Ok(Box::new(ScreenGif::new(file, size, width, fonts)?))
                 })?
             }
-            Format::Script => {
-                let ScriptStart { command, opening } =
-                    ScriptStart::new(&self.path, app, start, size)?;
-                LiveRecording::of_keys(create()?, &command, opening)
-            }
+            Format::Script => self.begin_script(app, start, within_limits(size))?,
         })
     }
-}
 
-/// The nearest size that `export --terminal` takes.
-fn within_limits(size: Size) -> Size {
-    Size::new(
-        size.width.clamp(MIN_SCREEN.width, MAX_TERMINAL.width),
-        size.height.clamp(MIN_SCREEN.height, MAX_TERMINAL.height),
-    )
-}
-
-/// What a script of keys needs in order to start from the same view as its recording did.
-struct ScriptStart {
-    /// The `tromino export` command that plays the script.
-    command: String,
-    /// The key that leads from the explorer to the quiz or the puzzle, where `export` cannot start.
-    opening: Option<Key>,
-}
-
-impl ScriptStart {
-    /// Describes the view of `app` on a terminal of `size`. Fails if a script cannot reproduce it.
-    fn new(script: &Path, app: &App, start: Start, size: Size) -> Result<Self> {
+    /// Starts a script of keys, under the `tromino export` command that plays it from the view of
+    /// `app` on a terminal of `size`. Fails if a script cannot reproduce that view.
+    fn begin_script(&self, app: &App, start: Start, size: Size) -> Result<LiveRecording> {
         let refuse = |what| bail!("a script of keys cannot hold {what}; record a .gif or a .cast");
         let activity = match &app.shared.mode {
             _ if start.screen.mouse => return refuse("the mouse"),
@@ -181,21 +160,28 @@ impl ScriptStart {
         let mut line = reopening_command(&first, &options, None, suggested)
             .context("a checked board cannot be recorded")?;
         line.value("--lang", Some(name_of(settings.language)));
-        line.value("--terminal", Some(within_limits(size)));
-        line.value("--keys-file", Some(path_argument(script)));
-        let gif = script.with_extension("gif");
+        line.value("--terminal", Some(size));
+        line.value("--keys-file", Some(path_argument(&self.path)));
+        let gif = self.path.with_extension("gif");
         let is_free =
             Destination::of_export(&gif, ExportFormat::Gif, false, &Inputs::new([])).is_ok();
         line.value("-o", Some(path_argument(&if is_free { gif } else { unused_sibling(&gif) })));
-        line.command = match (&first.shared.mode, start.lesson_file) {
-            (Mode::Lesson(_), Some(path)) => {
-                format!("tromino export --lesson {}", path_argument(path))
-            }
-            (Mode::Lesson(_), None) => "tromino export --lesson".to_owned(),
+        line.command = match first.shared.mode {
+            Mode::Lesson(_) => with_file("tromino export --lesson", start.lesson_file),
             _ => "tromino export".to_owned(),
         };
         // A line break in a file's name would end the comment that holds the command.
         let command = printable(&line.to_string());
-        Ok(Self { command, opening: activity.and_then(|activity| app.key_to_open(activity)) })
+        // `export` cannot start in the quiz or the puzzle, so a key leads there from the explorer.
+        let opening = activity.and_then(|activity| app.key_to_open(activity));
+        Ok(LiveRecording::of_keys(self.destination.begin()?, &command, opening))
     }
+}
+
+/// The nearest size that `export --terminal` takes.
+fn within_limits(size: Size) -> Size {
+    Size::new(
+        size.width.clamp(MIN_SCREEN.width, MAX_TERMINAL.width),
+        size.height.clamp(MIN_SCREEN.height, MAX_TERMINAL.height),
+    )
 }

@@ -27,7 +27,7 @@ pub fn reopening_command(
     let mut line = match &app.shared.mode {
         Mode::Explorer(explorer) => CommandLine::of_setup(&explorer.setup(), settings),
         Mode::Lesson(lesson) => {
-            let command = lesson_command(lesson_file);
+            let command = with_file("tromino lesson", lesson_file);
             let mut line = CommandLine::new(&command, lesson.full_board().into(), settings.base);
             line.value("--page", Some(lesson.page_index() + 1));
             line
@@ -51,10 +51,8 @@ pub fn reopening_command(
     line.choice("--theme", settings.theme);
     line.choice("--color", given.look.color);
     line.flag("--ascii", settings.ascii && (given.look.ascii || !suggested.ascii));
-    line.value(
-        "--lang",
-        (settings.language != suggested.language).then(|| name_of(settings.language)),
-    );
+    let language = Some(settings.language).filter(|&language| language != suggested.language);
+    line.value("--lang", language.map(name_of));
     line.choice("--motion", settings.motion);
     line.flag("--show-keys", given.show_keys);
     line.flag("--mouse", given.mouse);
@@ -64,10 +62,9 @@ pub fn reopening_command(
     Some(line)
 }
 
-fn lesson_command(file: Option<&Path>) -> String {
-    file.map_or("tromino lesson".to_owned(), |path| {
-        format!("tromino lesson {}", path_argument(path))
-    })
+/// `command`, followed by `file` if there is one.
+pub fn with_file(command: &str, file: Option<&Path>) -> String {
+    file.map_or(command.to_owned(), |path| format!("{command} {}", path_argument(path)))
 }
 
 /// `path` as a word for the shell. `-a.md` is written `./-a.md`, so that it is not taken for an option.

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use super::explore::Explore;
-use super::reopening::{path_argument, reopening_command};
+use super::reopening::{path_argument, reopening_command, with_file};
 use super::streams::{tell, write_out};
 use super::teach::turn_to;
 use super::{full_screen, lesson_file};
@@ -150,8 +150,7 @@ impl Serve {
         }
         let line = reopening_command(&app, &self.explore.screen, None, suggested);
         let mut line = line.context("a class has no checked board")?;
-        let lesson = self.lesson.as_deref().map(|path| format!(" {}", path_argument(path)));
-        line.command = format!("tromino serve{}", lesson.unwrap_or_default());
+        line.command = with_file("tromino serve", self.lesson.as_deref());
         let listen = (self.listen != DEFAULT_ADDRESS).then(|| self.listen.to_string());
         line.value("--listen", listen.map(|address| shell_words(&[address])));
         // Leave out a password that came from the environment: it will be read from there again,

@@ -125,7 +125,7 @@ pub fn turn_to(lesson: &mut Lesson, page: usize) -> Result<()> {
 #[command(mut_arg("k", |k| limit_k(k, Quiz::SIZES)))]
 pub struct OpenQuiz {
     /// Start at this round: 1 asks what happens next, 2 about the cost, and 3 about the code
-    #[arg(long, value_name = "N", default_value = "1", value_enum)]
+    #[arg(long, value_name = "N", default_value = "1")]
     round: Round,
 
     #[command(flatten)]

@@ -60,7 +60,7 @@ pub struct Export {
     force: bool,
 
     /// In colour, in black and white, or as a task for pupils to fill in
-    #[arg(long, default_value = "color", value_enum, help_heading = "Pictures")]
+    #[arg(long, default_value = "color", help_heading = "Pictures")]
     style: PictureStyle,
 
     /// Show these steps side by side, as in 1,2,7,21
@@ -68,7 +68,7 @@ pub struct Export {
     steps: Option<String>,
 
     /// Number all cells of a tromino as programs do, one of them, or none [default: one, if they fit]
-    #[arg(long, value_name = "CELLS", value_enum, help_heading = "Pictures")]
+    #[arg(long, value_name = "CELLS", help_heading = "Pictures")]
     numbers: Option<Numbers>,
 
     /// Leave out the caption
