@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 
-use super::{Export, PictureKind};
+use super::Export;
 use crate::cli::streams::tell;
-use crate::lesson::{Block, BlockKind, Click, Page, StyledText, TextStyle};
+use crate::lesson::{Block, BlockKind, Click, Figure, Page, StyledText, TextStyle};
 use crate::output::handout::{Edition, Handout, HandoutFigure, HandoutPage};
 use crate::replay::SidePane;
 use crate::replay::program::{LineRole, Program, Slip};
@@ -91,15 +91,7 @@ impl Export {
                 figure.captions.push(caption);
             }
         }
-        Ok(HandoutPage {
-            number: index + 1,
-            title: page.title,
-            blocks,
-            questions: page.questions,
-            notes: page.notes,
-            figures,
-            is_cut,
-        })
+        Ok(HandoutPage { number: index + 1, content: Page { blocks, ..page }, figures, is_cut })
     }
 
     fn handout_figure(
@@ -111,11 +103,8 @@ impl Export {
         let [usual, large] = PICTURE_WIDTHS;
         let svg = (self.svg_without_caption(&content, usual))
             .or_else(|_| self.svg_without_caption(&content, large))?;
-        Ok(HandoutFigure {
-            svg,
-            captions,
-            is_wide: matches!(content.aspect, PictureKind::Tree { .. }),
-        })
+        let is_wide = matches!(content.figure, Some(Figure::Tree { .. }));
+        Ok(HandoutFigure { svg, captions, is_wide })
     }
 }
 

@@ -18,11 +18,10 @@ use picture::Width;
 use ratatui::layout::Size;
 
 use super::explore::Explore;
-use super::lesson_file;
-use super::lesson_file::{ensure_figure_suits, read_figure};
+use super::lesson_file::{self, ensure_figure_suits, read_figure};
 use super::streams::tell;
 use super::teach::turn_to;
-use crate::lesson::{Figure, Illustration};
+use crate::lesson::Figure;
 use crate::output::picture::PictureStyle;
 use crate::output::recording::Schedule;
 use crate::output::{Destination, ExportFormat, Inputs};
@@ -77,7 +76,7 @@ pub struct Export {
 
     /// In pixels, or for .tex as in 80mm [default: 1200; GIF: 720; a strip: 600 for each step; .tex: fits a slide]
     #[arg(long, value_name = "WIDTH", value_parser = picture::read_width, help_heading = "Pictures")]
-    width: Option<picture::Width>,
+    width: Option<Width>,
 
     /// One of the lesson's own pictures, such as apart, four-ls or tree
     #[arg(long, value_name = "NAME", value_parser = read_figure, conflicts_with_all = ["steps", "lesson"], help_heading = "Pictures")]
@@ -289,16 +288,16 @@ impl Export {
             ensure_figure_suits(figure, explorer.board())?;
             figure.place(&mut explorer.replay, 0);
         }
-        let aspect = PictureKind::of(self.figure, &explorer, self.explore.has_position());
-        Ok(PictureContent { explorer, aspect, settings: self.settings(), caption: None })
+        let figure = self.figure.or(usual_figure(&explorer, self.explore.has_position()));
+        Ok(PictureContent { explorer, figure, settings: self.settings(), caption: None })
     }
 
     /// Returns the content of the picture for the lesson's current click.
     fn content_of(&self, lesson: &Lesson) -> PictureContent {
         let settings = lesson.settings(self.settings());
         let explorer = lesson.explorer().clone();
-        let aspect = PictureKind::of(lesson.figure(), &explorer, lesson.shows_replay());
-        PictureContent { explorer, aspect, settings, caption: lesson.caption(&settings) }
+        let figure = lesson.figure().or(usual_figure(&explorer, lesson.shows_replay()));
+        PictureContent { explorer, figure, settings, caption: lesson.caption(&settings) }
     }
 
     /// Opens the app at the given `--page` and `--click`, or returns `None` without `--lesson`.
@@ -393,37 +392,18 @@ impl Export {
 /// What a still picture shows.
 pub struct PictureContent {
     pub explorer: Explorer,
-    pub aspect: PictureKind,
+    /// `None` stands for the board at the replay's current step.
+    pub figure: Option<Figure>,
     pub settings: Settings,
     /// The lesson's caption, if the picture is of a click that has one.
     pub caption: Option<String>,
 }
 
-/// The kind of picture to draw of the explorer's run.
-#[derive(Clone, Copy)]
-pub enum PictureKind {
-    /// The finished board.
-    Finished,
-    /// The board at the replay's current step.
-    Step,
-    /// The recursion tree, down to `depths` or in full.
-    Tree { depths: Option<usize> },
-    /// One of the lesson's illustrations.
-    Drawn(Illustration),
-}
-
-impl PictureKind {
-    fn of(figure: Option<Figure>, explorer: &Explorer, shows_step: bool) -> Self {
-        match figure {
-            Some(Figure::Drawn(drawn)) => Self::Drawn(drawn),
-            Some(Figure::Tree { depths }) => {
-                Self::Tree { depths: depths.map(|depths| depths as usize) }
-            }
-            Some(Figure::Nothing | Figure::MainLines | Figure::LateMark) => Self::Step,
-            None if explorer.side_pane == Some(SidePane::Tree) => Self::Tree { depths: None },
-            None if shows_step => Self::Step,
-            None | Some(Figure::Finished) => Self::Finished,
-        }
+/// The figure that shows `explorer` when none is named, or `None` for its current step.
+fn usual_figure(explorer: &Explorer, shows_step: bool) -> Option<Figure> {
+    match explorer.side_pane {
+        Some(SidePane::Tree) => Some(Figure::Tree { depths: None }),
+        _ => (!shows_step).then_some(Figure::Finished),
     }
 }
 

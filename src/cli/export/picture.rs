@@ -2,9 +2,10 @@
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::{Export, Kind, PictureContent, PictureKind, PictureStyle};
+use super::{Export, Kind, PictureContent, PictureStyle};
 use crate::board::tiling::Order;
 use crate::cli::streams::{ProgressMeter, tell};
+use crate::lesson::Figure;
 use crate::output::picture::{
     self, Composer, Composition, Fonts, PageRenderer, PictureTheme, tikz,
 };
@@ -36,19 +37,15 @@ pub enum Width {
 }
 
 /// Reads the value of `--width`, such as `800`, `80mm` or `8cm`.
-pub fn read_width(text: &str) -> Result<Width, String> {
+pub fn read_width(text: &str) -> Result<Width> {
     let length = |unit: &str| text.strip_suffix(unit)?.trim().parse::<f32>().ok();
-    match length("mm").or(length("cm").map(|centimetres| 10.0 * centimetres)) {
-        Some(length) if tikz::WIDTHS.contains(&length) => Ok(Width::Millimetres(length)),
-        Some(_) => Err(format!(
-            "a length must be from {} to {} mm",
-            tikz::WIDTHS.start(),
-            tikz::WIDTHS.end()
-        )),
-        None => text.parse().map(Width::Pixels).map_err(|_| {
-            "give pixels, as in 800, or for .tex a length, as in 80mm or 8cm".to_owned()
-        }),
-    }
+    let Some(length) = length("mm").or(length("cm").map(|centimetres| 10.0 * centimetres)) else {
+        let pixels = text.parse().ok().map(Width::Pixels);
+        return pixels.context("give pixels, as in 800, or for .tex a length, as in 80mm or 8cm");
+    };
+    let (min, max) = tikz::WIDTHS.into_inner();
+    ensure!(tikz::WIDTHS.contains(&length), "a length must be from {min} to {max} mm");
+    Ok(Width::Millimetres(length))
 }
 
 /// How much of one board fits in a picture.
@@ -72,7 +69,7 @@ impl Export {
             .then(|| self.fonts_for(&mut subject.settings.language))
             .transpose()?;
         let drawing = renderer.draw(&self.composition(&subject, capacity, &steps)?);
-        let Some(mut fonts) = fonts else { return Ok(picture::svg(&drawing)) };
+        let Some(mut fonts) = fonts else { return Ok(picture::svg(&drawing).into_bytes()) };
         drawing.texts.iter().try_for_each(|span| fonts.cover(&span.text))?;
         picture::png(&drawing, &fonts)
     }
@@ -87,7 +84,7 @@ impl Export {
         let capacity = Self::capacity_of(&renderer, &subject.explorer.replay);
         let composition =
             Composition { caption: None, ..self.composition(subject, capacity, &[])? };
-        Ok(String::from_utf8(picture::svg(&renderer.draw(&composition)))?)
+        Ok(picture::svg(&renderer.draw(&composition)))
     }
 
     /// Renders the picture as TikZ.
@@ -116,12 +113,8 @@ impl Export {
     pub(super) fn gif(&self) -> Result<Vec<u8>> {
         let explorer = self.explorer()?;
         let schedule = self.schedule(&explorer)?;
-        let mut subject = PictureContent {
-            explorer,
-            aspect: PictureKind::Step,
-            settings: self.settings(),
-            caption: None,
-        };
+        let mut subject =
+            PictureContent { explorer, figure: None, settings: self.settings(), caption: None };
         let renderer = self.renderer(GIF_WIDTHS, 1, subject.settings.base)?;
         let fonts = self.fonts_for(&mut subject.settings.language)?;
         let capacity = Self::capacity_of(&renderer, &subject.explorer.replay);
@@ -153,12 +146,12 @@ impl Export {
             self.ensure_fair_task(&composer, replay)?;
             return Ok(composer.worksheet(replay));
         }
-        Ok(match (subject.aspect, replay.board().tiling()) {
+        Ok(match (subject.figure, replay.board().tiling()) {
             _ if !steps.is_empty() => composer.strip(replay, steps),
-            (PictureKind::Drawn(figure), Some(tiling)) => composer.figure(figure, tiling),
-            (PictureKind::Tree { depths }, _) => composer.tree(replay, depths),
-            (PictureKind::Step, _) => composer.step(replay, Emphasis::Full),
-            (PictureKind::Finished | PictureKind::Drawn(_), _) => composer.board(replay.run()),
+            (Some(Figure::Drawn(figure)), Some(tiling)) => composer.figure(figure, tiling),
+            (Some(Figure::Tree { depths }), _) => composer.tree(replay, depths),
+            (Some(Figure::Finished | Figure::Drawn(_)), _) => composer.board(replay.run()),
+            _ => composer.step(replay, Emphasis::Full),
         })
     }
 
@@ -168,11 +161,11 @@ impl Export {
             composer.slip.is_none(),
             "a worksheet shows the correct program, so it takes no --slip"
         );
-        if replay.step() > 0 {
+        let step = replay.step();
+        if step > 0 {
             ensure!(
                 !replay.is_at_last_step(),
-                "at step {} this worksheet has nothing left to do",
-                replay.step()
+                "at step {step} this worksheet has nothing left to do"
             );
             ensure!(
                 replay.order() == Order::Depth,
@@ -242,19 +235,15 @@ impl Export {
     fn composer(&self, subject: &PictureContent, capacity: Capacity) -> Result<Composer> {
         let too_small =
             |purpose| anyhow!("this board's cells are too small {purpose}: {}", capacity.advice);
+        let is_worksheet = self.style() == PictureStyle::Worksheet;
         // The tree draws no cells, so it suits a board of any size.
-        let view = match subject.aspect {
-            PictureKind::Tree { .. }
-                if self.steps.is_none() && self.style() != PictureStyle::Worksheet =>
-            {
+        let view = match subject.figure {
+            Some(Figure::Tree { .. }) if self.steps.is_none() && !is_worksheet => {
                 View::of_cells(subject.explorer.board().window())
             }
             _ => capacity.view.ok_or_else(|| too_small("to draw"))?,
         };
-        ensure!(
-            self.style() != PictureStyle::Worksheet || !view.is_overview(),
-            too_small("to fill in")
-        );
+        ensure!(!is_worksheet || !view.is_overview(), too_small("to fill in"));
         let numbers = match self.numbers {
             Some(Numbers::None) => Numbers::None,
             Some(_) if !capacity.has_numbers => return Err(too_small("for numbers")),

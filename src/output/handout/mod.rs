@@ -5,9 +5,8 @@
 
 use super::escaped;
 use crate::lesson::markdown::maths;
-use crate::lesson::multiple_choice::ChoiceMark;
 use crate::lesson::{
-    self, Alignment, Block, BlockKind, ForHandout, MultipleChoice, StyledText, Table, TextStyle,
+    self, Alignment, Block, BlockKind, ForHandout, Page, StyledText, Table, TextStyle,
 };
 use crate::text::{Language, Term};
 
@@ -35,10 +34,8 @@ pub enum Edition {
 pub struct HandoutPage {
     /// Counted from 1, as on the screen.
     pub number: usize,
-    pub title: String,
-    pub blocks: Vec<Block>,
-    pub questions: Vec<MultipleChoice>,
-    pub notes: Vec<String>,
+    /// The page with the blocks that the handout shows, and their placeholders filled in.
+    pub content: Page,
     pub figures: Vec<HandoutFigure>,
     /// Whether something that follows a question has been left out.
     pub is_cut: bool,
@@ -60,7 +57,7 @@ impl Handout {
             Language::SimplifiedChinese => "zh-Hans",
             Language::TraditionalChinese => "zh-Hant",
         };
-        let mut titles = self.pages.iter().map(|page| page.title.as_str());
+        let mut titles = self.pages.iter().map(|page| page.content.title.as_str());
         let title = escaped(titles.find(|title| !title.is_empty()).unwrap_or("tromino"));
         let sections: String = self.pages.iter().map(|page| self.section(page)).collect();
         format!(
@@ -73,16 +70,18 @@ impl Handout {
     }
 
     fn section(&self, page: &HandoutPage) -> String {
-        let mut text: String = page.blocks.iter().map(|block| self.block(block, page)).collect();
+        let content = &page.content;
+        let mut text: String =
+            content.blocks.iter().map(|block| self.block(block, content)).collect();
         if page.is_cut {
             text += &format!("<p class=\"cut\">{}</p>\n", self.language.term(Term::RestIsLeftOut));
         }
         let figures: String = page.figures.iter().map(figure).collect();
         let mut notes = String::new();
-        if self.edition == Edition::Teacher && !page.notes.is_empty() {
+        if self.edition == Edition::Teacher && !content.notes.is_empty() {
             let paragraph =
                 |note: &String| format!("<p>{}</p>", escaped(note).replace('\n', "<br>"));
-            let paragraphs: String = page.notes.iter().map(paragraph).collect();
+            let paragraphs: String = content.notes.iter().map(paragraph).collect();
             notes =
                 format!("<aside><b>{}</b>{paragraphs}</aside>\n", self.language.term(Term::Notes));
         }
@@ -91,29 +90,27 @@ impl Handout {
             "<section>\n<h2><span>{}</span>{}</h2>\n<div class=\"{layout}\">\n\
              <div class=\"text\">\n{text}{notes}</div>\n<div class=\"figures\">\n{figures}</div>\n</div>\n</section>\n",
             page.number,
-            escaped(&page.title)
+            escaped(&content.title)
         )
     }
 
-    fn block(&self, block: &Block, page: &HandoutPage) -> String {
+    fn block(&self, block: &Block, page: &Page) -> String {
         let words = inline(&block.words, block.kind == BlockKind::Formula);
         let item = |class: &str, marker: &str, words: &str| {
-            format!(
-                "<p class=\"item{class}\"><span>{}</span><span>{words}</span></p>",
-                escaped(marker)
-            )
+            let marker = escaped(marker);
+            format!("<p class=\"item{class}\"><span>{marker}</span><span>{words}</span></p>")
         };
         let mut html = match &block.kind {
             BlockKind::Paragraph => format!("<p>{words}</p>"),
             BlockKind::Subtitle => format!("<h3>{words}</h3>"),
             BlockKind::Item { marker } => item("", marker.trim_end(), &words),
             &BlockKind::Choice { question, index } => {
-                let mut question = page.questions[question].clone();
-                question.is_revealed = self.edition != Edition::BeforeClass;
                 let number = (index + 1).to_string();
-                match question.mark(index) {
-                    ChoiceMark::Right => item(" choice right", &number, &format!("{words} ✓")),
-                    _ => item(" choice", &number, &words),
+                if self.edition != Edition::BeforeClass && page.questions[question].is_right(index)
+                {
+                    item(" choice right", &number, &format!("{words} ✓"))
+                } else {
+                    item(" choice", &number, &words)
                 }
             }
             BlockKind::Code => format!("<pre>{}</pre>", escaped(&lesson::plain(&block.words))),
@@ -129,14 +126,10 @@ impl Handout {
     }
 }
 
-fn figure(figure: &HandoutFigure) -> String {
-    let captions: Vec<_> = figure.captions.iter().map(|words| inline(words, false)).collect();
-    let class = if figure.is_wide { " class=\"wide\"" } else { "" };
-    format!(
-        "<figure{class}>{}<figcaption>{}</figcaption></figure>\n",
-        figure.svg,
-        captions.join("<br>")
-    )
+fn figure(HandoutFigure { svg, captions, is_wide }: &HandoutFigure) -> String {
+    let captions: Vec<_> = captions.iter().map(|words| inline(words, false)).collect();
+    let class = if *is_wide { " class=\"wide\"" } else { "" };
+    format!("<figure{class}>{svg}<figcaption>{}</figcaption></figure>\n", captions.join("<br>"))
 }
 
 fn table(table: &Table) -> String {

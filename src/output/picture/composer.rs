@@ -117,11 +117,11 @@ impl Composer {
     }
 
     /// Composes the recursion tree, down to `depths` levels if that is given.
-    pub fn tree(&self, replay: &Replay, depths: Option<usize>) -> Composition {
+    pub fn tree(&self, replay: &Replay, depths: Option<u32>) -> Composition {
         let diagram = replay.tree_diagram(DiagramRequest {
             columns: TreeLayout::COLUMNS,
             height: TreeLayout::MAX_LINES,
-            depths,
+            depths: depths.map(|depths| depths as usize),
             colouring: self.settings.colouring,
         });
         let tree = TreeLayout::new(diagram, self.has_text.then_some(self.settings.language));

@@ -71,7 +71,7 @@ impl TextSpan {
 }
 
 /// Encodes `drawing` as an SVG file.
-pub fn svg(drawing: &Drawing) -> Vec<u8> {
+pub fn svg(drawing: &Drawing) -> String {
     let Drawing { width, height, rects, texts, has_touching_squares } = drawing;
     // Crisp edges would make a viewer drop any line that has shrunk to less than a pixel.
     let rendering = if *has_touching_squares { "crispEdges" } else { "geometricPrecision" };
@@ -101,7 +101,7 @@ pub fn svg(drawing: &Drawing) -> Vec<u8> {
             "<text x=\"{x:.1}\" y=\"{y:.1}\" font-size=\"{size:.1}\" fill=\"{colour}\"{anchor} xml:space=\"preserve\">{content}</text>\n"
         );
     }
-    (out + "</g>\n</svg>\n").into_bytes()
+    out + "</g>\n</svg>\n"
 }
 
 fn hex(colour: Colour) -> String {
