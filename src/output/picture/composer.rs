@@ -65,19 +65,14 @@ impl Composer {
         let panel = |&step: &u128| {
             let mut replay = replay.clone();
             replay.seek(step);
-            let label = self.say(&Phrase::Step { step: notation.number(step) });
-            Panel {
-                label: self.has_text.then_some(label),
-                ..Panel::of(self.scene_at(&replay, Emphasis::Full))
-            }
+            let label =
+                self.has_text.then(|| self.say(&Phrase::Step { step: notation.number(step) }));
+            Panel { label, ..Panel::of(self.scene_at(&replay, Emphasis::Full)) }
         };
         let board = replay.board();
         let caption = self.caption(board, 0, |notation| self.outcome(board, notation));
-        Composition {
-            heading: None,
-            body: Body::Boards(steps.iter().map(panel).collect()),
-            caption,
-        }
+        let panels = steps.iter().map(panel).collect();
+        Composition { heading: None, body: Body::Boards(panels), caption }
     }
 
     /// Composes a worksheet: the board at the replay's current step, for a pupil to finish.
@@ -96,16 +91,12 @@ impl Composer {
             step => Phrase::WorksheetFromStep { placed: step, left: board.tromino_count() - step },
         });
         let language = self.settings.language;
-        let heading = Heading {
+        let heading = self.has_text.then(|| Heading {
             name: language.term(Term::Name).to_owned(),
             task: [task, start].join(language.term(Term::Space)),
-        };
+        });
         let panel = Panel::of(self.scene(replay.run(), request));
-        Composition {
-            heading: self.has_text.then_some(heading),
-            body: Body::Boards(vec![panel]),
-            caption: None,
-        }
+        Composition { heading, body: Body::Boards(vec![panel]), caption: None }
     }
 
     /// Composes one of the lesson's illustrations.

@@ -64,6 +64,11 @@ pub struct TextSpan {
 }
 
 impl TextSpan {
+    /// Text whose middle is at `x` and `y`.
+    pub fn centred(x: f32, y: f32, size: f32, colour: Colour, text: &str) -> Self {
+        Self { x, y, size, colour, anchor: Anchor::Middle, text: text.to_owned() }
+    }
+
     /// Returns the y coordinate of the text's baseline.
     pub fn baseline(&self) -> f32 {
         self.y + BASELINE_DROP * self.size
@@ -79,14 +84,11 @@ pub fn svg(drawing: &Drawing) -> String {
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\">\n\
          <rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n<g shape-rendering=\"{rendering}\">\n"
     );
+    let outline_of =
+        |PixelRect { x, y, width, height }| format!("M{x} {y}h{width}v{height}h-{width}z");
     // Consecutive rectangles of one colour share a path, so that no viewer shows a seam in a piece.
     for run in rects.chunk_by(|a, b| a.colour == b.colour) {
-        let outline: String = run
-            .iter()
-            .map(|FilledRect { area: rect, .. }| {
-                format!("M{} {}h{}v{}h-{2}z", rect.x, rect.y, rect.width, rect.height)
-            })
-            .collect();
+        let outline: String = run.iter().map(|rect| outline_of(rect.area)).collect();
         out += &format!("<path fill=\"{}\" d=\"{outline}\"/>\n", hex(run[0].colour));
     }
     out += "</g>\n<g font-family=\"'DejaVu Sans Mono', Menlo, Consolas, monospace\" text-anchor=\"middle\">\n";

@@ -169,8 +169,7 @@ fn left_aligned(x: f32, y: f32, size: f32, text: &str) -> TextSpan {
 
 /// Text that is centred between 0 and `width`.
 fn centred(width: usize, y: f32, size: f32, text: &str) -> TextSpan {
-    let x = width as f32 / 2.0;
-    TextSpan { x, y, size, colour: TEXT_COLOUR, anchor: Anchor::Middle, text: text.to_owned() }
+    TextSpan::centred(width as f32 / 2.0, y, size, TEXT_COLOUR, text)
 }
 
 const RULER_COLOUR: Colour = Colour::Indexed(238);
@@ -252,11 +251,8 @@ impl PanelRenderer {
         drawing.paste(picture, left, top);
         for &spot in scene.points() {
             let square = metrics.square(spot);
-            drawing.rects.extend(self.ring(PixelRect {
-                x: square.x + left,
-                y: square.y + top,
-                ..square
-            }));
+            let square = PixelRect { x: square.x + left, y: square.y + top, ..square };
+            drawing.rects.extend(self.ring(square));
         }
         drawing
     }
@@ -268,16 +264,12 @@ impl PanelRenderer {
         let edge = outer.width.div_ceil(40);
         let thickness = outer.width.div_ceil(10);
         let sides = |rect: PixelRect, thickness: usize, colour: Colour| {
-            let across = PixelRect { height: thickness, ..rect };
-            let down = PixelRect { width: thickness, ..rect };
+            let top = PixelRect { height: thickness, ..rect };
+            let left = PixelRect { width: thickness, ..rect };
             let far = rect.width - thickness;
-            [
-                across,
-                down,
-                PixelRect { y: rect.y + far, ..across },
-                PixelRect { x: rect.x + far, ..down },
-            ]
-            .map(|area| FilledRect { area, colour })
+            let bottom = PixelRect { y: rect.y + far, ..top };
+            let right = PixelRect { x: rect.x + far, ..left };
+            [top, left, bottom, right].map(|area| FilledRect { area, colour })
         };
         let white = sides(outer.grown(edge), thickness + 2 * edge, Colour::WHITE);
         white.into_iter().chain(sides(outer, thickness, self.theme.colour(Ink::Point))).collect()
@@ -316,12 +308,9 @@ impl PanelRenderer {
         let mut squares = Vec::new();
         let mut frames = Vec::new();
         scene.shapes(metrics, |area, ink| {
-            let layer = if matches!(ink, Ink::Frame | Ink::FrameOver(_) | Ink::Cut | Ink::Enclosing)
-            {
-                &mut frames
-            } else {
-                &mut squares
-            };
+            let is_frame =
+                matches!(ink, Ink::Frame | Ink::FrameOver(_) | Ink::Cut | Ink::Enclosing);
+            let layer = if is_frame { &mut frames } else { &mut squares };
             layer.push(FilledRect { area, colour: self.theme.colour(ink) });
         });
         // Where there are gutters, the first shape is the backdrop.
@@ -348,11 +337,8 @@ impl PanelRenderer {
             let reach = |down: isize, across: isize| {
                 let neighbour =
                     scene.square_at(spot.row as isize + down, spot.col as isize + across);
-                if neighbour.is_some_and(|square| square.ink != Ink::Backdrop) {
-                    0
-                } else {
-                    metrics.gutter
-                }
+                let is_board = neighbour.is_some_and(|square| square.ink != Ink::Backdrop);
+                if is_board { 0 } else { metrics.gutter }
             };
             let PixelRect { x, y, width, height } = metrics.square(spot);
             let left = reach(0, -1);
@@ -381,12 +367,8 @@ impl PanelRenderer {
         }
         let colour = self.theme.colour(Ink::Frame);
         let covered = scene.squares().filter(|(_, square)| square.piece.is_some());
-        covered
-            .map(|(spot, _)| FilledRect {
-                area: metrics.square(spot).grown(metrics.gutter),
-                colour,
-            })
-            .collect()
+        let areas = covered.map(|(spot, _)| metrics.square(spot).grown(metrics.gutter));
+        areas.map(|area| FilledRect { area, colour }).collect()
     }
 
     /// The font size at which a text that is `columns` wide nearly fills a square.
@@ -423,14 +405,7 @@ impl PanelRenderer {
         let longest = self.base.show(view.window().size().longer_side() - 1);
         let characters = longest.to_string().len().max(2) + 2;
         let size = self.margin() as f32 / (characters as f32 * CHARACTER_WIDTH);
-        let span = |x, y, text| TextSpan {
-            x,
-            y,
-            size,
-            colour: RULER_COLOUR,
-            anchor: Anchor::Middle,
-            text,
-        };
+        let span = |x, y, text: String| TextSpan::centred(x, y, size, RULER_COLOUR, &text);
         let place = |mark| match mark {
             RulerMark::Top { col, text } => span(middle(metrics, col), -0.8 * size, text),
             RulerMark::Left { row, text } => {
@@ -450,14 +425,8 @@ impl PanelRenderer {
         };
         let size = self.width as f32 / 40.0;
         let extent = metrics.extent(scene.size());
-        let pointer = |x, y, text: &str| TextSpan {
-            x,
-            y,
-            size,
-            colour: self.theme.colour(Ink::Defect),
-            anchor: Anchor::Middle,
-            text: text.to_owned(),
-        };
+        let pointer =
+            |x, y, text| TextSpan::centred(x, y, size, self.theme.colour(Ink::Defect), text);
         vec![
             pointer(extent.width as f32 + size / 2.0, middle(metrics, defect.row), "◄"),
             pointer(middle(metrics, defect.col), extent.height as f32 + size / 3.0, "▲"),

@@ -14,7 +14,7 @@ use super::layout::{self, Body, Composition, Heading, Panel, RulerMark, TreeItem
 use crate::board::tiling::BoardSize;
 use crate::scene::{FrameKind, GridSize, Ink, Scene, Spot, Stroke, View};
 use crate::text::{self, notation::Base};
-use syntax::{escaped, path, point};
+use syntax::{escaped, point};
 
 /// The most squares per side. Beyond a few thousand paths, TeX runs out of memory.
 pub const MAX_SIDE: u64 = 1 << MAX_DETAIL;
@@ -145,7 +145,7 @@ impl TikzPicture {
             syntax::regions(scene).into_iter().partition(|region| region.is_piece);
         for floor in &floors {
             let colour = self.colour(floor.ink);
-            self.lines.push(format!("  \\fill[{colour}] {};", path(floor)));
+            self.lines.push(format!("  \\fill[{colour}] {};", floor.path));
         }
         self.lines.push(format!(
             "  \\foreach \\row in {{0,...,{rows}}} \\draw[lines] (0,\\row) -- ({cols},\\row);"
@@ -157,16 +157,16 @@ impl TikzPicture {
         let (gaps, boards): (Vec<_>, Vec<_>) =
             floors.iter().partition(|floor| floor.ink == Ink::Backdrop);
         if !gaps.is_empty() && self.theme != PictureTheme::Dark {
-            self.lines.extend(
-                gaps.into_iter().map(|gap| format!("  \\filldraw[lines, white] {};", path(gap))),
-            );
-            self.lines.extend(
-                boards.into_iter().map(|board| format!("  \\draw[lines] {};", path(board))),
-            );
+            for gap in gaps {
+                self.lines.push(format!("  \\filldraw[lines, white] {};", gap.path));
+            }
+            for board in boards {
+                self.lines.push(format!("  \\draw[lines] {};", board.path));
+            }
         }
         for piece in &pieces {
             let colour = self.colour(piece.ink);
-            self.lines.push(format!("  \\path[piece, fill={colour}] {};", path(piece)));
+            self.lines.push(format!("  \\path[piece, fill={colour}] {};", piece.path));
         }
         for frame in &scene.frames {
             let style = if frame.kind == FrameKind::Enclosing { "enclosing" } else { "frame" };

@@ -10,8 +10,8 @@ use crate::scene::{Corner, Hue, Ink, PieceId, Scene, Shade};
 pub struct Region {
     pub is_piece: bool,
     pub ink: Ink,
-    /// The corners of each closed loop of the region's outline.
-    pub loops: Vec<Vec<Corner>>,
+    /// The region's outline, as a TikZ path.
+    pub path: String,
 }
 
 /// What the squares of one region have in common. Bare squares sort before pieces.
@@ -46,18 +46,16 @@ pub fn regions(scene: &Scene) -> Vec<Region> {
             }
         }
     }
-    let regions = edges.into_iter();
-    regions
-        .map(|(RegionKey { piece, ink }, edges)| Region {
-            is_piece: piece.is_some(),
-            ink,
-            loops: loops(edges),
-        })
-        .collect()
+    let region = |(RegionKey { piece, ink }, edges)| Region {
+        is_piece: piece.is_some(),
+        ink,
+        path: path_along(edges),
+    };
+    edges.into_iter().map(region).collect()
 }
 
-/// Joins `edges` end to end, and keeps only the corners at which the line turns.
-fn loops(mut edges: BTreeSet<DirectedEdge>) -> Vec<Vec<Corner>> {
+/// Joins `edges` end to end into closed loops, which name only the corners at which they turn.
+fn path_along(mut edges: BTreeSet<DirectedEdge>) -> String {
     let mut loops = Vec::new();
     // The first edge in sort order starts at the top left, which is always a turning point.
     while let Some(DirectedEdge { from: start, to: mut at }) = edges.pop_first() {
@@ -71,22 +69,15 @@ fn loops(mut edges: BTreeSet<DirectedEdge>) -> Vec<Vec<Corner>> {
             }
             at = edge.to;
         }
-        loops.push(corners);
+        let sides: String = corners.into_iter().map(|corner| point(corner) + " -- ").collect();
+        loops.push(sides + "cycle");
     }
-    loops
+    loops.join(" ")
 }
 
 /// Formats a corner as a TikZ coordinate.
 pub fn point(Corner { x, y }: Corner) -> String {
     format!("({x},{y})")
-}
-
-/// Formats the outline of `region` as a TikZ path.
-pub fn path(region: &Region) -> String {
-    let closed = |corners: &Vec<Corner>| {
-        corners.iter().map(|&corner| point(corner) + " -- ").collect::<String>() + "cycle"
-    };
-    region.loops.iter().map(closed).collect::<Vec<_>>().join(" ")
 }
 
 /// Escapes `text` for LaTeX. The result needs no packages, unless the text is Chinese.
