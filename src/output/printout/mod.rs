@@ -189,11 +189,26 @@ fn write_in_bands(
 fn fill_band(printout: &Printout, band: Window, labels: &mut Vec<u128>) {
     labels.clear();
     labels.resize(band.size().cell_count(), UNCOVERED);
-    for_each_tromino(printout, band, |tromino, label| {
+    let mut fill = |tromino: Tromino, label| {
         for cell in tromino.cells().into_iter().filter(|&cell| band.contains(cell)) {
             labels[band.size().index_of(band.inside(cell))] = label;
         }
-    });
+    };
+    let Printout { order, step, numbering, .. } = *printout;
+    match &printout.solution {
+        Solution::Square(tiling) => {
+            for sub in tiling.within(band).filter(|sub| sub.step(order) <= step) {
+                fill(sub.tromino(), numbering.label(&sub));
+            }
+        }
+        Solution::Rectangle(covering) => {
+            for (label, index) in (1..).zip(by_label(covering, numbering)) {
+                if covering.step_of(index, order) as u128 <= step {
+                    fill(covering.pieces()[index].tromino(), label);
+                }
+            }
+        }
+    }
 }
 
 /// Appends the values of the row that starts at the cell `first` and has `labels`.
@@ -223,27 +238,6 @@ fn push_row(
     }
     // The last value needs no separator.
     line.pop();
-}
-
-/// Calls `visit` with each tromino that is shown and may reach into `band`, and with its label,
-/// which counts from 1.
-#[inline]
-fn for_each_tromino(printout: &Printout, band: Window, mut visit: impl FnMut(Tromino, u128)) {
-    let Printout { order, step, numbering, .. } = *printout;
-    match &printout.solution {
-        Solution::Square(tiling) => {
-            for sub in tiling.within(band).filter(|sub| sub.step(order) <= step) {
-                visit(sub.tromino(), numbering.label(&sub));
-            }
-        }
-        Solution::Rectangle(covering) => {
-            for (label, index) in (1..).zip(by_label(covering, numbering)) {
-                if covering.step_of(index, order) as u128 <= step {
-                    visit(covering.pieces()[index].tromino(), label);
-                }
-            }
-        }
-    }
 }
 
 /// The indices of a rectangle's trominoes, in the order of their labels.

@@ -79,10 +79,8 @@ impl<W: Write> GifWriter<W> {
             counts.keys().map(|&colour| (colour, nearest(&palette, colour))).collect();
         let mut indices = Vec::with_capacity(changed.len());
         for run in runs() {
-            indices.resize(
-                indices.len() + run.len(),
-                run[0].map_or(UNCHANGED, |colour| index_of[&colour]),
-            );
+            let index = run[0].map_or(UNCHANGED, |colour| index_of[&colour]);
+            indices.resize(indices.len() + run.len(), index);
         }
         Some(Frame {
             left: columns.start as u16,

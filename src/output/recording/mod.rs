@@ -62,12 +62,8 @@ impl Schedule {
     /// Schedules the steps from `first` to `last`. Fails if that would need too many frames.
     pub fn new(first: u128, last: u128, speed: Speed) -> Result<Self> {
         ensure!(first <= last, "--to must not be before --step, which is {first}");
-        let schedule = Self {
-            first,
-            last,
-            speed,
-            steps_per_frame: (speed.per_second() * Playback::FRAME.as_secs_f64()).max(1.0),
-        };
+        let steps_per_frame = (speed.per_second() * Playback::FRAME.as_secs_f64()).max(1.0);
+        let schedule = Self { first, last, speed, steps_per_frame };
         let enough =
             ((last - first) as f64 / (MAX_FRAMES - 1.0) / Playback::FRAME.as_secs_f64()).ceil();
         let faster = Speed::new(enough)

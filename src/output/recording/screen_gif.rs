@@ -135,10 +135,8 @@ impl TerminalImage {
         let mut has_changed = false;
         for y in 0..grid.visible.height {
             let row = screen.index_of(0, y)..screen.index_of(0, y) + usize::from(screen.area.width);
-            if before
-                .as_ref()
-                .is_some_and(|before| before.content[row.clone()] == screen.content[row.clone()])
-            {
+            let is_same = |before: &Buffer| before.content[row.clone()] == screen.content[row];
+            if before.as_ref().is_some_and(is_same) {
                 continue;
             }
             has_changed = true;
