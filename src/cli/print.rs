@@ -21,7 +21,6 @@ const MAX_WHOLE_K: u32 = 15;
 /// A window may be as large as the largest whole board.
 const MAX_WINDOW_SIDE: u64 = 1 << MAX_WHOLE_K;
 
-/// The most columns that `--mark` may take.
 const MAX_MARK_WIDTH: usize = 12;
 
 const MAX_FIRST: u32 = 1_000_000_000;
@@ -142,7 +141,6 @@ fn read_first(text: &str) -> Result<u32, String> {
     first.ok_or_else(|| format!("the first number must be from 0 to {MAX_FIRST}"))
 }
 
-/// Reads the value of `--window`, for a board of `size`.
 fn read_window(text: &str, size: BoardSize, base: Base) -> Result<Window> {
     let Some(&[row, col, height, width]) = notation::numbers(text).as_deref() else {
         bail!("--window must be four whole numbers, ROW,COL,HEIGHT,WIDTH, not '{}'", quoted(text));

@@ -144,7 +144,6 @@ fn draw_glyph(font: &FontArc, glyph: Glyph, mut plot: impl FnMut(isize, isize, f
     });
 }
 
-/// A glyph that has been scaled to a font size.
 struct ScaledGlyph<'a> {
     font: &'a FontArc,
     glyph: Glyph,

@@ -283,7 +283,6 @@ struct RowFormat<'a> {
 }
 
 impl<'a> RowFormat<'a> {
-    /// Values separated by commas.
     fn csv(mark: &'a str) -> Self {
         Self {
             mark,

@@ -40,7 +40,6 @@ fn settle(app: &mut App) -> bool {
     ui::picture(app) != before
 }
 
-/// When a frame is shown, and which step it shows.
 struct ScheduledFrame {
     seconds: f64,
     step: u128,
@@ -81,7 +80,6 @@ impl Schedule {
         ((self.last - self.first) as f64 / self.steps_per_frame).ceil()
     }
 
-    /// Every frame, in order.
     fn frames(&self) -> Vec<ScheduledFrame> {
         let frame = |index: u32| {
             let steps = f64::from(index) * self.steps_per_frame;

@@ -262,7 +262,6 @@ fn block_shade(character: char, x: usize, y: usize) -> Option<u8> {
     Some(if is_filled { SHADES } else { 0 })
 }
 
-/// The two colours of a character.
 struct CellColours {
     foreground: Rgb,
     background: Rgb,

@@ -37,7 +37,6 @@ trait Writer: LoopHooks + Send {
     fn finish(self: Box<Self>) -> Result<()>;
 }
 
-/// A writer, and the file that it writes.
 struct Take {
     writer: Box<dyn Writer>,
     file: GrowingFile,
