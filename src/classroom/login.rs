@@ -18,7 +18,7 @@ use subtle::ConstantTimeEq;
 use tokio::sync::Mutex;
 
 use super::limits::{RateLimiter, WRONG_GUESSES};
-use crate::text::notation::{narrow, printable};
+use crate::text::notation::{narrow, printable_path};
 
 /// Generates nine digits in groups of three, which can be read aloud in any language.
 pub fn random_password() -> Result<String, getrandom::Error> {
@@ -91,7 +91,7 @@ pub fn load_or_make_host_key(path: Option<&Path>) -> Result<PrivateKey> {
         Err(error) if error.kind() == ErrorKind::NotFound => generate_key(&path),
         metadata => metadata.map_err(Into::into).and_then(|metadata| load_key(&path, &metadata)),
     };
-    key.with_context(|| format!("the host key {}", printable(&path.display().to_string())))
+    key.with_context(|| format!("the host key {}", printable_path(&path)))
 }
 
 /// Derives a second host key, on the curve NIST P-256, for clients that lack Ed25519. It comes from

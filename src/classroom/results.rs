@@ -10,7 +10,7 @@ use super::ballots::{Ballots, Vote};
 use super::register::PupilId;
 use crate::output::csv::text_field;
 use crate::output::{Destination, unused_sibling};
-use crate::text::notation::printable;
+use crate::text::notation::{printable, printable_path};
 use crate::text::{Language, Phrase};
 
 /// Excel reads a file as UTF-8 only if it begins with the byte-order mark.
@@ -98,7 +98,7 @@ impl ResultsFile {
 
     /// Returns a warning for the teacher if the file that they named is missing rows.
     pub(super) fn warning(&self) -> Option<Phrase> {
-        let file = || printable(&self.path.display().to_string());
+        let file = || printable_path(&self.path);
         let failure = self.failure.as_ref();
         (failure
             .map(|error| Phrase::ResultsAreNotSaved { problem: format!("{}: {error}", file()) }))

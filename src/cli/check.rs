@@ -120,7 +120,7 @@ impl Check {
             }
             return self.read_from(io::stdin().lock()).context("standard input");
         };
-        let name = || notation::printable(&path.display().to_string());
+        let name = || notation::printable_path(path);
         self.read_from(File::open(path).with_context(name)?).with_context(name)
     }
 

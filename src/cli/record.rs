@@ -15,7 +15,7 @@ use crate::output::picture::Fonts;
 use crate::output::recording::{Cast, LiveRecording, ScreenGif, Undrawable, gif_width};
 use crate::output::{Destination, ExportFormat, Inputs, unused_sibling};
 use crate::text::Phrase;
-use crate::text::notation::printable;
+use crate::text::notation::{printable, printable_path};
 use crate::tui::Hooks;
 use crate::tui::app::{Activity, App, Mode, Round};
 use crate::tui::layout::MIN_SCREEN;
@@ -58,7 +58,7 @@ impl RecordOptions {
 
 /// Formats `--record FILE` as the prefix of an error message.
 fn option(path: &Path) -> String {
-    format!("--record {}", printable(&path.display().to_string()))
+    format!("--record {}", printable_path(path))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -16,7 +16,7 @@ use super::{full_screen, lesson_file};
 use crate::classroom::{Class, ResultsFile, Server, ServerOptions, Teacher, random_password};
 use crate::judge::build::shell_words;
 use crate::output::{Destination, Inputs, unused_sibling};
-use crate::text::notation::printable;
+use crate::text::notation::printable_path;
 use crate::text::{Language, Phrase, Term};
 use crate::tui::Hooks;
 use crate::tui::app::{Activity, App, Mode};
@@ -135,7 +135,7 @@ impl Serve {
                 Inputs::new(self.lesson.as_deref().into_iter().chain(self.host_key.as_deref()));
             Ok(ResultsFile::begin(path, &Destination::new(path, self.force, &inputs)?)?)
         };
-        let context = |path: &Path| format!("--results {}", printable(&path.display().to_string()));
+        let context = |path: &Path| format!("--results {}", printable_path(path));
         self.results.as_deref().map(|path| open(path).with_context(|| context(path))).transpose()
     }
 

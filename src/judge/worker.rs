@@ -19,7 +19,7 @@ use super::{Examination, Judge, ProgramResult};
 use crate::board::chessboard::Chessboard;
 use crate::replay::Run;
 use crate::text::Phrase;
-use crate::text::notation::{Notation, printable};
+use crate::text::notation::{Notation, printable, printable_path};
 use crate::tui::app::{App, Explorer, TraceNews, TracedProgram};
 use crate::tui::watch::{FileWatcher, WATCH_INTERVAL};
 use crate::tui::{LoopHooks, Waker};
@@ -44,7 +44,7 @@ pub fn watch_for_saves(files: &Mutex<FileWatcher>, runner: &Runner, requests: Se
 
 /// Returns the submission at `path`, or an error if there are several.
 pub fn one_submission(path: &Path) -> Result<Submission> {
-    let name = printable(&path.display().to_string());
+    let name = printable_path(path);
     let mut submissions = Homework::collect(&[path.to_owned()])?.submissions;
     match submissions.len() {
         1 => Ok(submissions.remove(0)),

@@ -7,6 +7,7 @@ use super::InputError;
 use crate::board::chessboard;
 use crate::board::rectangle::MAX_SIDE;
 use crate::board::tiling::{BoardSize, Cell, MAX_K, Numbering, Quadrant};
+use std::path::Path;
 
 /// Whether the user counts rows and columns from 0 or from 1. The code always counts from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,6 +62,11 @@ pub fn quoted(text: &str) -> String {
 /// `text` with `?` in place of control characters and invisible characters.
 pub fn printable(text: &str) -> String {
     text.chars().map(|character| if is_printable(character) { character } else { '?' }).collect()
+}
+
+/// `path` as text that is safe to print.
+pub fn printable_path(path: &Path) -> String {
+    printable(&path.to_string_lossy())
 }
 
 /// Whether `character` is safe to print: not a control character, and not invisible.

@@ -200,7 +200,7 @@ impl Export {
     }
 
     fn file_name(&self) -> String {
-        notation::printable(&self.output.display().to_string())
+        notation::printable_path(&self.output)
     }
 
     fn kind(&self) -> Result<Kind> {

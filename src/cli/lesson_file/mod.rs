@@ -28,7 +28,7 @@ use crate::lesson::{Course, Figure, Illustration, LessonScene, LessonSource};
 use crate::replay::Setup;
 use crate::text;
 use crate::text::Language;
-use crate::text::notation::{narrow, printable, quoted};
+use crate::text::notation::{narrow, printable_path, quoted};
 use crate::tui::app::{App, Explorer};
 use crate::tui::watch::{FileWatcher, WATCH_INTERVAL};
 use crate::tui::{LoopHooks, Waker};
@@ -54,10 +54,11 @@ pub const BUILT_IN: LessonSource = LessonSource::BuiltIn(|| {
 /// guess the file's encoding.
 pub fn lesson_source(path: Option<&Path>, language: Language) -> Result<LessonSource> {
     let Some(path) = path else { return Ok(BUILT_IN) };
-    let course =
-        load(path).and_then(|bytes| parse(&bytes, language)).with_context(|| name_of(path))?;
+    let course = load(path)
+        .and_then(|bytes| parse(&bytes, language))
+        .with_context(|| printable_path(path))?;
     for warning in &course.warnings {
-        tell(&format!("{}: {}", name_of(path), language.say(warning)));
+        tell(&format!("{}: {}", printable_path(path), language.say(warning)));
     }
     Ok(LessonSource::File { course, problem: None })
 }
@@ -91,7 +92,8 @@ impl LoopHooks for LessonWatcher {
                 if !watcher.have_been_saved() {
                     continue;
                 }
-                let bytes = load(&path).map_err(|error| format!("{}: {error}", name_of(&path)));
+                let bytes =
+                    load(&path).map_err(|error| format!("{}: {error}", printable_path(&path)));
                 let course = bytes
                     .and_then(|bytes| parse(&bytes, language).map_err(|error| error.to_string()));
                 if sender.send(course).is_err() {
@@ -109,10 +111,6 @@ impl LoopHooks for LessonWatcher {
             app.reload_lesson(saved);
         }
     }
-}
-
-fn name_of(path: &Path) -> String {
-    printable(&path.display().to_string())
 }
 
 fn load(path: &Path) -> Result<Vec<u8>> {

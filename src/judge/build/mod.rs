@@ -104,6 +104,8 @@ impl ProgramBuilder {
     /// Turns the last attempt into the result of the build.
     fn finish(&self, recipe: Recipe, attempt: Attempt) -> Build {
         let Attempt { folder, has_succeeded, messages } = attempt;
+        // The linker names its temporary files, whose folder would mean nothing to the pupil.
+        let messages = folder.remove_path_from(&messages);
         let lines = messages.lines().map(|line| line.strip_prefix("./").unwrap_or(line));
         if !has_succeeded {
             let text = lines.collect::<Vec<_>>().join("\n");
@@ -201,8 +203,7 @@ impl Runnable {
 
     /// Removes the scratch folder's path from the file names in `text`, such as a stack trace.
     pub fn with_own_names(&self, text: &str) -> String {
-        let Some(built) = &self.built else { return text.to_owned() };
-        text.replace(&built.folder.path().join("").display().to_string(), "")
+        self.built.as_ref().map_or(text.to_owned(), |built| built.folder.remove_path_from(text))
     }
 
     /// Returns the text of the program's main file, if the program was built from source.

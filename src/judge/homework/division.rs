@@ -10,7 +10,7 @@ use super::listing::{self, Content, ListedFile};
 use super::project::{self, Project};
 use super::{Homework, SourceFile, Submission, Work, passed_over};
 use crate::judge::text::Message;
-use crate::text::notation::printable;
+use crate::text::notation::{printable, printable_path};
 use crate::text::pattern;
 
 /// A folder with one of these names is part of a project, rather than a pupil's folder.
@@ -33,7 +33,7 @@ const PROJECT_FOLDERS: [&str; 14] = [
 
 /// Divides `entries`, the files of the folder or the zip at `root`, into submissions.
 pub fn divide(root: &Path, entries: &[ListedFile]) -> Homework {
-    let name = printable(&root.display().to_string());
+    let name = printable_path(root);
     let entries: Vec<_> = entries.iter().collect();
     let top = TopFolder::of(&entries);
     let programs = project::entry_points(&sources(&entries));

@@ -25,7 +25,7 @@ pub use source::{SourceFile, SourceLanguage};
 
 use super::launch::process;
 use crate::judge::text::Message;
-use crate::text::notation::printable;
+use crate::text::notation::printable_path;
 
 /// All the submissions to be judged.
 #[derive(Debug, Default)]
@@ -52,10 +52,9 @@ impl Homework {
                     pupil.homework
                 }
                 None if taken.contains(path) => continue,
-                None => collector.collect(path).map_err(|source| UnreadablePath {
-                    name: printable(&path.display().to_string()),
-                    source,
-                })?,
+                None => collector
+                    .collect(path)
+                    .map_err(|source| UnreadablePath { name: printable_path(path), source })?,
             };
             homework.submissions.extend(found.submissions);
             homework.summary.extend(found.summary);

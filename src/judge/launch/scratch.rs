@@ -29,6 +29,11 @@ impl Scratch {
     pub fn path(&self) -> &Path {
         &self.0
     }
+
+    /// Returns `text` with the folder's path removed from the file names in it.
+    pub fn remove_path_from(&self, text: &str) -> String {
+        text.replace(&self.0.join("").display().to_string(), "")
+    }
 }
 
 impl Drop for Scratch {

@@ -14,7 +14,7 @@ use crate::judge::ProgramResult;
 use crate::judge::homework::Submission;
 use crate::output::Destination;
 use crate::output::csv::{csv_field, text_field};
-use crate::text::notation::printable;
+use crate::text::notation::printable_path;
 
 const COLUMNS: [&str; 13] = [
     "program", "verdict", "k", "defect", "cause", "input", "summary", "passed", "tried", "notes",
@@ -32,7 +32,7 @@ pub struct ClassList {
 impl ClassList {
     /// Checks that `path` can be written, before any time is spent on judging.
     pub fn prepare(path: &Path, rules: &OutputRules) -> Result<Self> {
-        let name = printable(&path.display().to_string());
+        let name = printable_path(path);
         let ending = path.extension().map(|ending| ending.to_string_lossy().to_lowercase());
         let is_csv = match ending.as_deref() {
             Some("csv") => true,

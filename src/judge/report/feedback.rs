@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::OutputRules;
 use crate::judge::homework::Submission;
 use crate::output::Destination;
-use crate::text::notation::printable;
+use crate::text::notation::{printable, printable_path};
 
 /// File systems allow names of 255 bytes. This leaves room for a number and an extension.
 const MAX_NAME_BYTES: usize = 210;
@@ -26,14 +26,14 @@ impl Feedback {
     /// Makes `folder` and checks that its files can be written, before any time is spent on
     /// judging.
     pub fn prepare(folder: &Path, submissions: &[Submission], rules: &OutputRules) -> Result<Self> {
-        let name = printable(&folder.display().to_string());
+        let name = printable_path(folder);
         fs::create_dir_all(folder).with_context(|| format!("--feedback {name}"))?;
         let destination = |(file, submission): (String, &Submission)| {
             let path = folder.join(file);
             let heading = format!("{}: ", printable(&submission.name));
             rules
                 .destination(&path, |text| text.starts_with(&heading))
-                .with_context(|| format!("--feedback {}", printable(&path.display().to_string())))
+                .with_context(|| format!("--feedback {}", printable_path(&path)))
         };
         let files = file_names(submissions).into_iter().zip(submissions);
         Ok(Self { name, destinations: files.map(destination).collect::<Result<_>>()? })

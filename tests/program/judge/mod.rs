@@ -196,6 +196,17 @@ fn it_builds_c_and_names_its_slip() {
 }
 
 #[test]
+fn the_linkers_errors_name_no_scratch_folder() {
+    let class = Class::new();
+    class.write("a.c", "int cover(); int main() { int new = cover(); }");
+    let report = class.judge(&["a.c", "--timeout", "30"]).stdout;
+    assert!(report.contains("cover") && report.contains("no-build"), "{report}");
+    class.write("a.c", "char a[1L << 32], b[9]; int main() { int new = a[0] + b[0]; }");
+    let report = report + &class.judge(&["a.c", "--timeout", "30"]).stdout;
+    assert!(!report.contains("scratch"), "{report}");
+}
+
+#[test]
 #[ignore = "needs c++, a JDK and python3"]
 fn it_builds_the_other_languages() {
     assert_judged("right.cpp", "", "4", "correct", None);

@@ -19,7 +19,7 @@ use anyhow::{Result, bail};
 use super::{FrameSink, Undrawable};
 use crate::output::GrowingFile;
 use crate::text::Phrase;
-use crate::text::notation::printable;
+use crate::text::notation::printable_path;
 use crate::tui::app::{App, Key};
 use crate::tui::terminal::Event;
 use crate::tui::watch::WATCH_INTERVAL;
@@ -82,10 +82,9 @@ impl LiveRecording {
             },
         };
         match file.salvage() {
-            Some(path) => bail!(
-                "{cause}; what was recorded until then is in {}",
-                printable(&path.display().to_string())
-            ),
+            Some(path) => {
+                bail!("{cause}; what was recorded until then is in {}", printable_path(&path))
+            }
             None => bail!(cause),
         }
     }

@@ -85,7 +85,7 @@ pub fn lesson(device: InputDevice) -> Keymap<LessonAction> {
     use LessonAction::*;
     keymap([
         section(Term::Lesson, [
-            bind_each(('1'..='9').map(Char).zip((0..).map(Answer).map(Own)), Term::KeyAnswer).in_footer(9, Term::HintAnswer),
+            bind_each(('1'..='9').map(Char).zip((0..).map(Answer).map(Own)), Term::HintAnswer).in_footer(9, Term::HintAnswer),
             bind(GO_ON, Own(Next), Term::KeyLessonOn).in_footer(1, Term::HintNext),
             bind(GO_BACK, Own(Previous), Term::KeyLessonBack).in_footer(1, Term::HintBack),
             bind(&[Char('i')], Own(ListPages), Term::KeyPages).in_footer(1, Term::HintPages),
@@ -110,11 +110,11 @@ pub fn lesson(device: InputDevice) -> Keymap<LessonAction> {
 #[rustfmt::skip]
 pub fn quiz(device: InputDevice, presents: bool) -> Keymap<QuizAction> {
     use QuizAction::*;
-    let answer = bind_each(('1'..='4').map(Char).zip((0..).map(Answer).map(Own)), Term::KeyAnswer);
+    let answer = bind_each(('1'..='4').map(Char).zip((0..).map(Answer).map(Own)), Term::HintAnswer);
     let preview = directions(Arrow, "hjkl", Select, Term::KeyPreview).in_footer(4, Term::HintPreview);
     let stepping = if presents {
         let forward = bind(GO_ON, Own(Forward), Term::KeyReveal).in_footer(1, Term::HintNext);
-        vec![forward, bind(GO_BACK, Own(Back), Term::KeyBack).in_footer(1, Term::HintBack), answer, preview]
+        vec![forward, bind(GO_BACK, Own(Back), Term::HintBack).in_footer(1, Term::HintBack), answer, preview]
     } else {
         vec![answer.in_footer(4, Term::HintAnswer), preview, bind(GO_ON, Own(Next), Term::KeyQuizOn).in_footer(1, Term::HintNext)]
     };
@@ -138,9 +138,9 @@ pub fn puzzle(device: InputDevice) -> Keymap<PuzzleAction> {
             bind_each([(Char('r'), Own(Rotate)), (Char('R'), Own(RotateBack))], Term::KeyRotate).in_footer(1, Term::HintRotate),
             bind(&[Char(' '), Enter], Own(Place), Term::KeyPlace).in_footer(1, Term::HintPlace),
             bind(&[Char('x'), Backspace, Delete], Own(Remove), Term::KeyRemove).in_footer(1, Term::HintRemove),
-            bind(&[Char('u')], Own(Undo), Term::KeyUndo).in_footer(1, Term::HintUndo),
+            bind(&[Char('u')], Own(Undo), Term::HintUndo).in_footer(1, Term::HintUndo),
             bind(&[Char('U'), Ctrl('r')], Own(Redo), Term::KeyRedo).in_footer(1, Term::KeyRedo),
-            bind(&[Char('i')], Own(Hint), Term::KeyHint).in_footer(1, Term::HintHint),
+            bind(&[Char('i')], Own(Hint), Term::HintHint).in_footer(1, Term::HintHint),
             bind(&[Char('f')], Own(Finish), Term::KeyFinish).in_footer(1, Term::HintFinish),
             bind(GROW, Own(Resize(Grow)), Term::KeyGrow).in_footer(1, Term::HintSize),
             bind(SHRINK, Own(Resize(Shrink)), Term::KeyShrink).in_footer(1, Term::HintSize),
@@ -174,7 +174,7 @@ pub fn help(device: InputDevice) -> Keymap<HelpAction> {
         section(Term::Help, [
             bind(&on, Own(NextPage), Term::KeyNextPage).in_footer(1, Term::HintPage),
             bind(&back, Own(PreviousPage), Term::KeyPreviousPage).in_footer(1, Term::HintPage),
-            bind(&[Esc, Char('?')], Common(CommonAction::ToggleHelp), Term::KeyClose).in_footer(1, Term::HintClose),
+            bind(&[Esc, Char('?')], Common(CommonAction::ToggleHelp), Term::HintClose).in_footer(1, Term::HintClose),
         ]),
         general([theme(), ascii(), language(), quit()]),
     ])
@@ -202,7 +202,7 @@ fn menu(device: InputDevice, title: Term, choosing: impl IntoIterator<Item = Bin
         bind(&[Arrow(Up), Char('k'), Arrow(Left), PageUp], Own(Previous), Term::KeyEntryAbove).in_footer(1, Term::HintMove),
         bind(&[Arrow(Down), Char('j'), Arrow(Right), PageDown], Own(Next), Term::KeyEntryBelow).in_footer(1, Term::HintMove),
     ];
-    let close = bind(&[Esc, Char('e'), Char('i')], Own(Close), Term::KeyClose).in_footer(1, Term::HintClose);
+    let close = bind(&[Esc, Char('e'), Char('i')], Own(Close), Term::HintClose).in_footer(1, Term::HintClose);
     keymap([section(title, moving.into_iter().chain(choosing).chain([close])), general([language(), quit()])])
         .guarded_from(device)
 }
@@ -216,7 +216,7 @@ pub fn prompt() -> Keymap<PromptAction> {
             bind(&[Enter], Own(Run), Term::KeyRun),
             bind(&[Backspace], Own(Erase), Term::KeyErase),
             bind(&[Ctrl('u')], Own(EraseLine), Term::KeyEraseLine),
-            bind(&[Esc], Own(Close), Term::KeyClose),
+            bind(&[Esc], Own(Close), Term::HintClose),
         ]),
         general([]),
     ]);
@@ -235,7 +235,7 @@ pub fn teacher() -> Keymap<ClassAction> {
 /// The keys of the card that shows how to join a class. Any other key only closes the card.
 #[rustfmt::skip]
 pub fn invitation() -> Keymap<ClassAction> {
-    let close = bind(&[Char(' ')], Own(ClassAction::ShowInvitation), Term::KeyClose).in_footer(1, Term::HintClose);
+    let close = bind(&[Char(' ')], Own(ClassAction::ShowInvitation), Term::HintClose).in_footer(1, Term::HintClose);
     keymap([
         section(Term::Class, [close]),
         general([theme().in_footer(1, Term::HintTheme), ascii(), language().in_footer(1, Term::HintLanguage), quit()]),
@@ -277,7 +277,7 @@ pub fn follower(voting: Voting) -> Keymap<ClassAction> {
 /// The two main buttons of a presenter's clicker.
 pub(super) fn clicker<A: Copy>(forward: A, back: A) -> Keymap<A> {
     let forward = bind(&CLICKER_FORWARD, Own(forward), Term::KeyForward);
-    let back = bind(&CLICKER_BACK, Own(back), Term::KeyBack);
+    let back = bind(&CLICKER_BACK, Own(back), Term::HintBack);
     let buttons = [forward.in_footer(1, Term::HintNext), back.in_footer(1, Term::HintBack)];
     keymap([section(Term::Clicker, buttons)])
 }
@@ -286,7 +286,7 @@ pub(super) fn clicker<A: Copy>(forward: A, back: A) -> Keymap<A> {
 fn general<A: Copy>(chosen: impl IntoIterator<Item = Binding<A>>) -> Vec<Binding<A>> {
     let request = |effect| Common(CommonAction::Request(effect));
     let everywhere = [
-        bind(&[Ctrl('c')], request(Effect::Quit), Term::KeyQuit),
+        bind(&[Ctrl('c')], request(Effect::Quit), Term::HintQuit),
         bind(&[Ctrl('z')], request(Effect::Suspend), Term::KeySuspend),
         bind(&[Ctrl('l')], request(Effect::Repaint), Term::KeyRepaint),
     ];
@@ -314,7 +314,8 @@ fn leave<A: Copy>() -> Binding<A> {
 }
 
 fn show_help<A: Copy>() -> Binding<A> {
-    bind(&[Char('?')], Common(CommonAction::ToggleHelp), Term::KeyHelp).in_footer(1, Term::HintHelp)
+    bind(&[Char('?')], Common(CommonAction::ToggleHelp), Term::HintHelp)
+        .in_footer(1, Term::HintHelp)
 }
 
 fn language<A: Copy>() -> Binding<A> {
@@ -323,7 +324,7 @@ fn language<A: Copy>() -> Binding<A> {
 
 fn quit<A: Copy>() -> Binding<A> {
     let action = Common(CommonAction::Request(Effect::Quit));
-    bind(&[Char('q')], action, Term::KeyQuit).in_footer(1, Term::HintQuit)
+    bind(&[Char('q')], action, Term::HintQuit).in_footer(1, Term::HintQuit)
 }
 
 /// A row of the table, and what each of its keys does.
