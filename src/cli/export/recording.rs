@@ -55,7 +55,7 @@ impl Export {
             Mode::Explorer(explorer) if !self.has_script() => Some(self.schedule(explorer)?),
             _ => None,
         };
-        let source = self.keys_file.as_deref().map(|path| notation::printable_path(path));
+        let source = self.keys_file.as_deref().map(notation::printable_path);
         let source = || source.clone().unwrap_or_else(|| "--keys".to_owned());
         let script = self.script().with_context(source)?;
         let play = |recorder: Recorder| match (&script, &schedule) {
