@@ -248,7 +248,7 @@ impl<'a> LineNarrator<'a> {
     }
 
     fn value(&self, expression: Expression) -> String {
-        let [value] = self.call.arguments.evaluate([expression]);
+        let value = self.call.arguments.value_of(expression);
         self.notation.place(value)
     }
 }

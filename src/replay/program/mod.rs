@@ -195,18 +195,20 @@ impl Arguments {
         self.size / 2
     }
 
-    /// The values of `expressions` in this call.
-    pub fn evaluate<const N: usize>(&self, expressions: [Expression; N]) -> [i128; N] {
-        let value = |variable| match variable {
+    /// The values of two expressions in this call.
+    pub fn evaluate(&self, [first, second]: [Expression; 2]) -> [i128; 2] {
+        [self.value_of(first), self.value_of(second)]
+    }
+
+    /// The value of one expression in this call.
+    pub fn value_of(&self, Expression { variable, has_half, offset }: Expression) -> i128 {
+        let start = match variable {
             Variable::Tr => self.tr,
             Variable::Tc => self.tc,
             Variable::Dr => self.dr,
             Variable::Dc => self.dc,
         };
-        expressions.map(|Expression { variable, has_half, offset }| {
-            let half = if has_half { self.s() } else { 0 };
-            value(variable) + half + i128::from(offset)
-        })
+        start + if has_half { self.s() } else { 0 } + i128::from(offset)
     }
 }
 
