@@ -22,6 +22,8 @@ const MAX_RUNS_WITHOUT_HOST: usize = 2;
 /// The smallest wrong board seldom reveals the mistake, so a few boards of these k are tried too.
 const SIZES_FOR_CAUSE: [u32; 3] = [4, 3, 2];
 const DEFECTS_FOR_CAUSE: usize = 12;
+/// A known mistake explains every wrong board, so only this many of each size are examined.
+const WRONG_BOARDS_FOR_CAUSE: usize = 2;
 
 /// Runs one program on boards, and remembers what it learns about it.
 pub struct ProgramTester<'a> {
@@ -290,12 +292,15 @@ impl OutputTest<'_> {
             let tilings = self.convention.boards(k);
             // An odd stride spreads the defects over both rows and columns.
             let stride = (tilings.len() / DEFECTS_FOR_CAUSE) | 1;
-            for tiling in tilings.iter().step_by(stride) {
-                match self.tester.test(self.convention, tiling)? {
-                    Some(Problem::Wrong(checked)) if checked.cause().is_some() => {
+            let spread = tilings.iter().step_by(stride);
+            let problems =
+                spread.filter_map(|tiling| self.tester.test(self.convention, tiling).transpose());
+            for problem in problems.take(WRONG_BOARDS_FOR_CAUSE) {
+                match problem? {
+                    Problem::Wrong(checked) if checked.cause().is_some() => {
                         return Ok(Some(*checked));
                     }
-                    Some(problem) if problem.is_hopeless() => return Ok(None),
+                    problem if problem.is_hopeless() => return Ok(None),
                     _ => {}
                 }
             }

@@ -8,6 +8,8 @@
 //! quadrants? The assignment that passes the most checks wins. A mistake usually fails only a few
 //! checks. If it fails most of them, the roles stay in doubt.
 
+use std::collections::BTreeSet;
+
 use super::log::{Log, LoggedCall, NewArgument, Place};
 use crate::board::tiling::{Cell, Tiling};
 use crate::replay::program::{Arguments, cell_at};
@@ -192,6 +194,7 @@ impl Roles {
             .filter(|&index| root.data.values[index].is_some())
             .collect();
         let pairs = numbers.iter().flat_map(|&row| numbers.iter().map(move |&col| [row, col]));
+        let pairs = pairs.filter(|[row, col]| row != col);
         let places = pairs.flat_map(|indices| [0, 1].map(|base| PlaceParameters { indices, base }));
         let is_origin = |place: &PlaceParameters| {
             place.indices.iter().all(|&index| root.data.values[index] == Some(place.base))
@@ -230,11 +233,10 @@ impl Roles {
     /// with its hole on it.
     fn suits(self, root: &LoggedCall) -> bool {
         let task = self.task(root);
-        let mut parameters = self.parameters();
-        parameters.sort_unstable();
-        parameters.is_sorted_by(|one, other| one < other)
-            && (1..=MAX_TRACED_K).any(|k| task.side == 1 << k)
+        let are_distinct = |indices: Vec<_>| indices.len() == BTreeSet::from_iter(&indices).len();
+        (1..=MAX_TRACED_K).any(|k| task.side == 1 << k)
             && task.hole.is_none_or(|hole| task.contains(hole))
+            && are_distinct(self.parameters())
     }
 
     /// Scores how well these roles fit. They score more if the origin, the hole and the array share
