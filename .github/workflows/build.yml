@@ -1,4 +1,4 @@
-# Tests on three systems. A tag such as v0.4.0 also gets a release, with an archive for each.
+# Tests on three systems. A tag such as v0.5.0 also gets a release, with an archive for each.
 name: build
 
 on: [push, pull_request]
