@@ -90,19 +90,19 @@ impl JudgePrograms {
         })?;
         let rules =
             OutputRules { inputs: self.inputs(&paths, &submissions), may_replace: self.force };
-        let class_list =
-            self.class_list.as_deref().map(|path| ClassList::prepare(path, &rules)).transpose()?;
+        let class_list = self
+            .class_list
+            .as_deref()
+            .map(|path| ClassList::prepare(path, &rules, self.running.base()))
+            .transpose()?;
         let feedback = (self.feedback.as_deref())
             .map(|folder| Feedback::prepare(folder, &submissions, &rules))
             .transpose()?;
 
         let JudgingResult { mut results, is_finished, error } =
             mark_with_progress(&judge, &submissions)?;
-        let writer = ReportWriter {
-            language: self.report.language(),
-            base: self.running.base(),
-            timeout: self.running.timeout,
-        };
+        let writer =
+            ReportWriter { language: self.report.language(), timeout: self.running.timeout };
         // Try all three outputs before returning an error, so that a closed stdout loses no file.
         let list_written = class_list.map(|list| list.write(&writer, &submissions, &results));
         let feedback_written = feedback.map(|feedback| {

@@ -77,8 +77,7 @@ impl TraceProgram {
                 Ok(())
             },
         )?;
-        let writer =
-            ReportWriter { language, base: self.running.base(), timeout: self.running.timeout };
+        let writer = ReportWriter { language, timeout: self.running.timeout };
         loop {
             // Java and Python take a few seconds, so tell the user that something is happening.
             tell(&language.say(&Phrase::TryingProgram { name: printable(&submission.name) }));
@@ -114,13 +113,9 @@ pub fn open(
     let project = source_of(&submission)?;
     let Examination { result, tracer } = judge.examine(&submission.work)?;
     let Some(tracer) = tracer else { return Ok(Some(result)) };
-    let settings =
-        screen.settings(judge.requirements.base.unwrap_or(tracer.base()), Capabilities::detect());
-    let writer = ReportWriter {
-        language: settings.language,
-        base: settings.base,
-        timeout: judge.builder.runner.timeout,
-    };
+    let settings = screen.settings(result.base, Capabilities::detect());
+    let writer =
+        ReportWriter { language: settings.language, timeout: judge.builder.runner.timeout };
     let files = Mutex::new(watcher_of(project));
     let worker = TraceWorker { judge, path, writer, files: &files, tracer, result };
     let Some(traced) = worker.first_run(None)? else { return Ok(Some(worker.result)) };

@@ -5,6 +5,7 @@
 
 use std::collections::HashSet;
 use std::io;
+use std::path::Path;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use regex_lite::Regex;
@@ -74,6 +75,24 @@ impl Machine {
             .or_else(|| excuse_in(errors)))
     }
 
+    /// Returns the verdict on `work` if the system would not start it, or one of its tools. That is
+    /// the pupil's fault only if they handed in an executable that is not a program.
+    pub fn verdict_on_failed_start(
+        &self,
+        work: &Work,
+        error: &io::Error,
+        builder: &ProgramBuilder,
+    ) -> Result<Verdict, Error> {
+        let fault = match work {
+            Work::Source(project) => self.fault_in(project.language(), builder)?,
+            _ if error.raw_os_error() == Some(NOT_A_PROGRAM) => {
+                return Ok(Verdict::NoBuild(Message::IsNoProgram));
+            }
+            _ => None,
+        };
+        Ok(Verdict::NotJudged(fault.unwrap_or(Message::MayBeComputer { error: error.to_string() })))
+    }
+
     /// Returns the reason why even a correct program in `language` fails here, if it does.
     fn fault_in(
         &self,
@@ -85,22 +104,16 @@ impl Machine {
             return Ok(None);
         }
         let reason = match try_right_program(language, builder) {
-            Err(Error::CannotStart { command, source }) => Some(format!("{command}: {source}")),
+            Err(Error::CannotStart { command, source }) => {
+                let name = Path::new(&command).file_name().unwrap_or_default();
+                Some(format!("{}: {source}", name.display()))
+            }
             Err(Error::Scratch(error)) => Some(error.to_string()),
             other => other?,
         };
         working.extend(reason.is_none().then_some(language));
         let language = language.name().to_owned();
         Ok(reason.map(|reason| Message::ControlFails { language, reason }))
-    }
-}
-
-/// Returns the verdict on `work` if the system would not start it, or one of its tools. That is the
-/// pupil's fault only if they handed in an executable that is not a program.
-pub fn verdict_on_failed_start(work: &Work, error: &io::Error) -> Verdict {
-    match (work, error.raw_os_error()) {
-        (Work::Executable(_), Some(NOT_A_PROGRAM)) => Verdict::NoBuild(Message::IsNoProgram),
-        _ => Verdict::NotJudged(Message::MayBeComputer { error: error.to_string() }),
     }
 }
 
@@ -133,7 +146,7 @@ fn try_right_program(
     Ok(problem.map(|problem| match problem {
         Problem::Crashed { status, stderr } if stderr.is_empty() => status.to_string(),
         Problem::Crashed { stderr, .. } => first_error(&stderr),
-        other => other.verdict_label().to_string(),
+        other => format!("its verdict was '{}'", other.verdict_label()),
     }))
 }
 

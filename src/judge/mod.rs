@@ -112,7 +112,7 @@ impl Judge {
     pub fn examine(&self, work: &Work) -> Result<Examination, Error> {
         let examination = match self.build_and_examine(work) {
             Err(Error::CannotStart { source, .. }) if !matches!(work, Work::Command(_)) => {
-                machine::verdict_on_failed_start(work, &source).into()
+                self.machine.verdict_on_failed_start(work, &source, &self.builder)?.into()
             }
             Err(Error::Scratch(error)) => {
                 Verdict::NotJudged(Message::ScratchFails { reason: error.to_string() }).into()
@@ -166,6 +166,10 @@ impl Judge {
         notes.extend(refusal.map(|reason| Message::NotTraced { reason: Box::new(reason.clone()) }));
 
         let function = traced.as_ref().ok();
+        // Count as the program does, so that the report agrees with its variables and its input.
+        let base = (self.requirements.base)
+            .or(function.map(|function| function.tracer.base()))
+            .or(output.verdict.convention().map(|convention| convention.base));
         let facts = Facts {
             output,
             survey: function.map(|function| &function.survey),
@@ -173,7 +177,7 @@ impl Judge {
             empty_branches,
             notes,
         };
-        let result = facts.into_result(self.requirements.base.unwrap_or_default());
+        let result = facts.into_result(base.unwrap_or_default());
         Ok(Examination { result, tracer: traced.ok().map(|function| function.tracer) })
     }
 

@@ -14,6 +14,8 @@ use crate::text::notation::{Base, Notation};
 pub struct ProgramResult {
     pub verdict: Verdict,
     pub score: Score,
+    /// The number of the first row and column, in sentences about this program.
+    pub base: Base,
     /// The kind of mistake that the program is known to make.
     pub cause: Option<Cause>,
     /// Remarks on the program, such as compiler warnings and faults that the build tolerated.
@@ -125,7 +127,7 @@ impl Facts<'_> {
             }
             (verdict, _) => OutputResult { verdict, score: self.output.score },
         };
-        ProgramResult { verdict, score, cause, notes, function }
+        ProgramResult { verdict, score, base, cause, notes, function }
     }
 
     /// Returns the cause that a printed board suggests, if the program is proved to have it.
@@ -185,11 +187,17 @@ impl From<Verdict> for OutputResult {
 
 impl From<Verdict> for ProgramResult {
     fn from(verdict: Verdict) -> Self {
-        Self { verdict, score: Score::default(), cause: None, notes: Vec::new(), function: None }
+        let (score, base) = Default::default();
+        Self { verdict, score, base, cause: None, notes: Vec::new(), function: None }
     }
 }
 
 impl ProgramResult {
+    /// Whether the function was traced, and got a board wrong.
+    pub fn has_wrong_function(&self) -> bool {
+        self.function.as_ref().is_some_and(|function| function.failure.is_some())
+    }
+
     /// The lines whose change makes the program right.
     pub fn mended_lines(&self) -> &[MendedLine] {
         self.function.as_ref().map_or(&[], |function| &function.lines)

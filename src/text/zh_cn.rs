@@ -529,7 +529,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::LoneLabelIsMark { label } => format!("单独的 {label} 被当作特殊方格的标记。"),
         Phrase::NoteOddCell { line } => format!("第 {line} 行的单词或空白被当作一个方格。"),
         Phrase::NoteFixedWidth { width } => format!("数值之间并非都有分隔，所以按每列 {width} 个字符读取。"),
-        Phrase::NoteStrayLine { line } => format!("第 {line} 行有数值，但不是棋盘的一行。"),
+        Phrase::NoteStrayLine { line } => format!("输出的第 {line} 行有数值，但不是棋盘的一行。"),
         Phrase::NoteRowNumbers => "每行的第一个值被当作行号。".into(),
         Phrase::NoteColumnNumbers { line } => format!("第 {line} 行被当作列号。"),
         Phrase::NoteList { format, base } => format!("按 {format} 格式的列表读取，从 {base} 数起；骨牌按列出的顺序编号。"),

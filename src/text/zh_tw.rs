@@ -529,7 +529,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::LoneLabelIsMark { label } => format!("單獨的 {label} 被當作特殊方格的標記。"),
         Phrase::NoteOddCell { line } => format!("第 {line} 行的單詞或空白被當作一個方格。"),
         Phrase::NoteFixedWidth { width } => format!("數值之間並非都有分隔，所以按每列 {width} 個字元讀取。"),
-        Phrase::NoteStrayLine { line } => format!("第 {line} 行有數值，但不是棋盤的一行。"),
+        Phrase::NoteStrayLine { line } => format!("輸出的第 {line} 行有數值，但不是棋盤的一行。"),
         Phrase::NoteRowNumbers => "每行的第一個值被當作行號。".into(),
         Phrase::NoteColumnNumbers { line } => format!("第 {line} 行被當作列號。"),
         Phrase::NoteList { format, base } => format!("按 {format} 格式的清單讀取，從 {base} 數起；骨牌按列出的順序編號。"),

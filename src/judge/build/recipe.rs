@@ -10,6 +10,7 @@ use super::tools::{ToolKind, Toolchain};
 use crate::judge::homework::{Project, SourceFile, SourceLanguage};
 use crate::judge::launch::{Job, Runner, warm};
 use crate::judge::text::Message;
+use crate::text::notation::printable;
 
 /// Compilers default to different language standards, so we always ask for GCC 12's defaults.
 const C_STANDARD: &str = "-std=gnu17";
@@ -77,7 +78,7 @@ impl Recipe {
         let find = |kind: ToolKind| {
             tools.find(kind, runner).ok_or_else(|| Message::NeedsTool {
                 language: language.name().to_owned(),
-                tool: kind.usual_name().to_owned(),
+                tool: printable(&kind.commands()[0]),
             })
         };
         self.compiler = find(compiler)?;

@@ -107,30 +107,23 @@ impl ToolKind {
         }
     }
 
-    /// The command that a message tells the user to install.
-    pub fn usual_name(self) -> &'static str {
-        self.names()[0]
-    }
-
-    fn names(self) -> &'static [&'static str] {
-        match self {
-            Self::CCompiler => &["cc", "gcc", "clang"],
-            Self::CppCompiler => &["c++", "g++", "clang++"],
-            Self::JavaCompiler => &["javac"],
-            Self::Java => &["java"],
-            Self::Python => &["python3", "python", "py -3"],
+    /// The commands to try, in order. If the user has chosen a compiler, no other is tried.
+    pub fn commands(self) -> Vec<String> {
+        let (variable, names): (_, &[_]) = match self {
+            Self::CCompiler => (Some("CC"), &["cc", "gcc", "clang"]),
+            Self::CppCompiler => (Some("CXX"), &["c++", "g++", "clang++"]),
+            Self::JavaCompiler => (None, &["javac"]),
+            Self::Java => (None, &["java"]),
+            Self::Python => (None, &["python3", "python", "py -3"]),
+        };
+        match variable.and_then(|variable| env::var(variable).ok()) {
+            Some(chosen) if !chosen.trim().is_empty() => vec![chosen],
+            _ => names.iter().map(|&name| name.to_owned()).collect(),
         }
     }
 
-    /// The commands to try, in order.
     fn candidates(self) -> impl Iterator<Item = Job> {
-        let chosen = match self {
-            Self::CCompiler => env::var("CC").ok(),
-            Self::CppCompiler => env::var("CXX").ok(),
-            _ => None,
-        };
-        let commands = chosen.into_iter().chain(self.names().iter().map(|&name| name.to_owned()));
-        commands.filter(|command| !command.trim().is_empty()).map(|command| {
+        self.commands().into_iter().map(|command| {
             // A file's path may contain spaces. Anything else is a command followed by its flags.
             if Path::new(&command).is_file() {
                 Job::new([command])
@@ -186,7 +179,7 @@ impl Tool {
                 let settings = String::from_utf8_lossy(&answer.stderr);
                 let home =
                     settings.lines().find_map(|line| line.trim().strip_prefix("java.home = "));
-                home.map(|home| Path::new(home).join("bin").join(kind.usual_name()))
+                home.map(|home| Path::new(home).join("bin").join(&kind.commands()[0]))
             }
             ToolKind::Python => {
                 let answer = String::from_utf8_lossy(&answer.stdout);

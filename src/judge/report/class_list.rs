@@ -14,7 +14,7 @@ use crate::judge::ProgramResult;
 use crate::judge::homework::Submission;
 use crate::output::Destination;
 use crate::output::csv::{csv_field, text_field};
-use crate::text::notation::printable_path;
+use crate::text::notation::{Base, printable_path};
 
 const COLUMNS: [&str; 13] = [
     "program", "verdict", "k", "defect", "cause", "input", "summary", "passed", "tried", "notes",
@@ -27,11 +27,13 @@ pub struct ClassList {
     name: String,
     destination: Destination,
     is_csv: bool,
+    /// The base of the column `defect`, which is the same for every program.
+    base: Base,
 }
 
 impl ClassList {
     /// Checks that `path` can be written, before any time is spent on judging.
-    pub fn prepare(path: &Path, rules: &OutputRules) -> Result<Self> {
+    pub fn prepare(path: &Path, rules: &OutputRules, base: Base) -> Result<Self> {
         let name = printable_path(path);
         let ending = path.extension().map(|ending| ending.to_string_lossy().to_lowercase());
         let is_csv = match ending.as_deref() {
@@ -45,7 +47,7 @@ impl ClassList {
         };
         let destination =
             rules.destination(path, is_ours).with_context(|| format!("--report {name}"))?;
-        Ok(Self { name, destination, is_csv })
+        Ok(Self { name, destination, is_csv, base })
     }
 
     /// Writes the file. `results` has one entry for each of `submissions`.
@@ -58,7 +60,7 @@ impl ClassList {
         let entries: Vec<_> = submissions
             .iter()
             .zip(results)
-            .map(|(submission, result)| ProgramReport::new(writer, submission, result))
+            .map(|(submission, result)| ProgramReport::new(writer, submission, result, self.base))
             .collect();
         let text = if self.is_csv {
             as_csv(&entries)?
@@ -96,7 +98,12 @@ struct JsonLine {
 }
 
 impl ProgramReport {
-    fn new(writer: &ReportWriter, submission: &Submission, result: &ProgramResult) -> Self {
+    fn new(
+        writer: &ReportWriter,
+        submission: &Submission,
+        result: &ProgramResult,
+        base: Base,
+    ) -> Self {
         let verdict = &result.verdict;
         let function = result.function.as_ref();
         Self {
@@ -106,7 +113,7 @@ impl ProgramReport {
             lines: (result.mended_lines().iter())
                 .map(|mended| JsonLine { file: mended.file.clone(), line: mended.line.number })
                 .collect(),
-            defect: verdict.failing_defect().map(|defect| JsonCell::new(defect, writer.base)),
+            defect: verdict.failing_defect().map(|defect| JsonCell::new(defect, base)),
             input: verdict.convention().map(|convention| writer.short_convention(convention)),
             k: verdict.failing_k(),
             notes: writer.notes(result),

@@ -23,7 +23,6 @@ const VERDICT_WIDTH: usize = "ignores-input".len();
 /// Puts results into words.
 pub struct ReportWriter {
     pub language: Language,
-    pub base: Base,
     /// The time limit, which is quoted in the report of a timeout.
     pub timeout: Duration,
 }
@@ -35,11 +34,12 @@ impl ReportWriter {
         let heading =
             format!("{}: {}", printable(&submission.name), self.say(result.verdict.label()));
         let mut parts = [
-            function_worth_reporting(result).map_or(Vec::new(), |function| self.function(function)),
+            function_worth_reporting(result)
+                .map_or(Vec::new(), |function| self.function(function, result.base)),
             self.output(result),
         ];
         // If the function is wrong, that part comes first, since the pupil needs it most.
-        if result.function.as_ref().is_some_and(|function| function.failure.is_some()) {
+        if result.has_wrong_function() {
             parts[0].push(String::new());
         } else {
             parts.reverse();
@@ -79,7 +79,7 @@ impl ReportWriter {
     pub fn summary(&self, result: &ProgramResult) -> String {
         let mut sentences = self.summary_of_output(result);
         if let Some(function) = function_worth_reporting(result) {
-            sentences.extend(self.summary_of_function(function));
+            sentences.extend(self.summary_of_function(function, result.base));
         }
         let remedy = result.verdict.why_not_judged().and_then(|reason| reason.remedy());
         sentences.extend(remedy.map(|remedy| self.say(remedy)));
@@ -141,19 +141,22 @@ impl ReportWriter {
             Verdict::WrongFunction { convention: Some(_), .. } => Message::OwnBoardsHideIt,
             Verdict::WrongFunction { convention: None, tiling } => Message::FailsAt {
                 k: tiling.k(),
-                cell: Notation::full(self.base).cell(tiling.defect()),
+                cell: Notation::full(result.base).cell(tiling.defect()),
             },
             Verdict::Correct(_) => Message::AllBoardsRight { count: result.score.tried },
             Verdict::Failed(failure) => {
                 let detail =
                     self.wrong_size(failure).or_else(|| self.problem_in_brief(&failure.problem));
-                return [self.say(self.smallest(failure))].into_iter().chain(detail).collect();
+                return [self.say(smallest(failure, result.base))]
+                    .into_iter()
+                    .chain(detail)
+                    .collect();
             }
         };
         vec![self.say(sentence)]
     }
 
-    fn summary_of_function(&self, function: &FunctionResult) -> Vec<String> {
+    fn summary_of_function(&self, function: &FunctionResult, base: Base) -> Vec<String> {
         let name = function.name.clone();
         let numbers: Vec<_> = function.lines.iter().map(|mended| mended.line.number).collect();
         let lines = list_of(&numbers);
@@ -161,7 +164,7 @@ impl ReportWriter {
             (None, _) => Message::FunctionIsRight { name, count: function.score.tried },
             (Some(_), 0) => {
                 let wrong = self.say(Message::FunctionIsWrong { name });
-                return [vec![wrong], self.first_to_go_wrong(function)].concat();
+                return [vec![wrong], self.first_to_go_wrong(function, base)].concat();
             }
             (Some(_), 1) => Message::FunctionIsWrongAt { name, lines },
             (Some(_), _) => Message::FunctionIsWrongAtSeveral { name, lines },
@@ -170,7 +173,7 @@ impl ReportWriter {
     }
 
     /// Describes what the traces show: the faulty lines, their repairs, and the first wrong step.
-    fn function(&self, function: &FunctionResult) -> Vec<String> {
+    fn function(&self, function: &FunctionResult, base: Base) -> Vec<String> {
         let name = function.name.clone();
         let Score { passed, tried } = function.score;
         if function.failure.is_none() {
@@ -189,7 +192,7 @@ impl ReportWriter {
             _ => Some(self.say(Message::LinesAsMended)),
         });
         lines.extend(function.lines.iter().map(|mended| as_code(&mended.new_text)));
-        let mut events = self.first_to_go_wrong(function).into_iter();
+        let mut events = self.first_to_go_wrong(function, base).into_iter();
         lines.extend(events.next());
         lines.extend(events.map(indented));
         lines
@@ -197,13 +200,13 @@ impl ReportWriter {
 
     /// Describes the first step that goes wrong, or the starter code's branches that are still
     /// empty.
-    fn first_to_go_wrong(&self, function: &FunctionResult) -> Vec<String> {
+    fn first_to_go_wrong(&self, function: &FunctionResult, base: Base) -> Vec<String> {
         let Some(failure) = &function.failure else { return Vec::new() };
         if !failure.empty_branches.is_empty() {
             let lines = list_of(&failure.empty_branches);
             return vec![self.say(Message::BranchesAreEmpty { lines })];
         }
-        let cell = Notation::full(self.base).cell(failure.tiling.defect());
+        let cell = Notation::full(base).cell(failure.tiling.defect());
         let heading = Message::FirstToGoWrong { k: failure.tiling.k(), cell };
         [heading].into_iter().chain(failure.events.clone()).map(|event| self.say(event)).collect()
     }
@@ -228,6 +231,9 @@ impl ReportWriter {
             Verdict::IgnoresInput(checked) => {
                 lines.push(self.say(Message::PrintsOneBoard));
                 lines.extend(self.board(checked, result));
+                if checked.is_correct() && result.has_wrong_function() {
+                    lines.push(self.say(Message::OwnBoardsHideIt));
+                }
             }
             Verdict::Failed(failure) => lines.extend(self.failure(failure, result)),
         }
@@ -269,18 +275,10 @@ impl ReportWriter {
         })
     }
 
-    fn smallest(&self, failure: &Failure) -> Message {
-        let k = failure.tiling.k();
-        match failure.defect() {
-            Some(defect) => Message::FailsAt { k, cell: Notation::full(self.base).cell(defect) },
-            None => Message::FailsAtSize { k },
-        }
-    }
-
     fn failure(&self, failure: &Failure, result: &ProgramResult) -> Vec<String> {
         let to_repeat =
             if failure.is_from_zip { Message::ToRepeatUnpacked } else { Message::ToRepeat };
-        let mut lines = vec![self.say(self.smallest(failure)), self.say(to_repeat)];
+        let mut lines = vec![self.say(smallest(failure, result.base)), self.say(to_repeat)];
         lines.extend([indented(failure.command.clone()), String::new()]);
         lines.extend(match &failure.problem {
             Problem::Wrong(checked) => self.board(checked, result),
@@ -351,7 +349,7 @@ impl ReportWriter {
             lines.extend(labels.chunks(board.size().cols as usize).map(row).map(indented));
         }
         let diagnosis = self.diagnosis(checked, result);
-        let report = check::report::write_with(diagnosis, checked, self.base, self.language);
+        let report = check::report::write_with(diagnosis, checked, result.base, self.language);
         lines.extend(report.lines().map(String::from));
         lines
     }
@@ -360,7 +358,7 @@ impl ReportWriter {
     /// there is a trace, only a cause that the trace confirms is reported.
     fn diagnosis(&self, checked: &CheckedBoard, result: &ProgramResult) -> Vec<Phrase> {
         if result.function.is_none() {
-            return checked.diagnosis(Notation::full(self.base));
+            return checked.diagnosis(Notation::full(result.base));
         }
         let confirmed = checked.cause().filter(|&cause| result.cause.as_ref() == Some(cause));
         Vec::from_iter(confirmed.map(check::Cause::summary))
@@ -371,6 +369,14 @@ impl ReportWriter {
 /// that result would add nothing.
 fn function_worth_reporting(result: &ProgramResult) -> Option<&FunctionResult> {
     result.function.as_ref().filter(|_| !result.verdict.has_passed_every_defect())
+}
+
+fn smallest(failure: &Failure, base: Base) -> Message {
+    let k = failure.tiling.k();
+    match failure.defect() {
+        Some(defect) => Message::FailsAt { k, cell: Notation::full(base).cell(defect) },
+        None => Message::FailsAtSize { k },
+    }
 }
 
 fn list_of(numbers: &[usize]) -> String {

@@ -91,7 +91,7 @@ pub fn say(message: &Message) -> String {
         Message::FunctionIsWrong { name } => format!("Its function {name} is wrong."),
         Message::FunctionIsWrongAt { name, lines } => format!("A change to line {lines} mends its function {name}."),
         Message::FunctionIsWrongAtSeveral { name, lines } => format!("Changes to lines {lines} mend its function {name}."),
-        Message::FunctionFails { name, count, tried } => format!("Traced by itself, its function {name} gets {count} of {tried} boards wrong."),
+        Message::FunctionFails { name, count, tried } => format!("Tested apart from main, its function {name} gets {count} of {tried} boards wrong."),
         Message::FirstToGoWrong { k, cell } => format!("At k = {k}, defect {cell}, this is what first goes wrong:"),
         Message::LineAsMended => "With this in its place, every board that was tried comes out right:".into(),
         Message::LinesAsMended => "With these in their places, every board that was tried comes out right:".into(),

@@ -41,6 +41,15 @@ fn a_compiler_that_fails_only_in_the_sandbox_is_named_with_the_way_out() {
 }
 
 #[test]
+fn a_chosen_compiler_that_is_missing_or_makes_nothing_is_not_replaced_by_another() {
+    let class = Class::new();
+    class.write("a.c", only_c());
+    assert_not_judged(&judged_with(&class, "a.c", "CC", "nosuch"), &["needs", "nosuch"]);
+    class.script("idle", "");
+    assert_not_judged(&judged_with(&class, "a.c", "CC", "idle"), &["a.out: No such", "compiler"]);
+}
+
+#[test]
 fn a_full_disk_is_no_failed_build() {
     let class = Class::new();
     class.write("a.c", only_c());

@@ -108,6 +108,17 @@ fn one_program_gets_its_smallest_failure_a_command_and_a_map() {
 }
 
 #[test]
+fn sentences_count_cells_as_the_program_does_and_the_field_defect_as_the_option_says() {
+    let class = Class::new();
+    class.script("a", "read k r c; [ $k$r$c = 344 ] && c=1; board $k $((r-1)) $((c-1))");
+    let options = ["a", "--max-k", "3", "--timeout", "30"];
+    let report = class.judge(&options).stdout;
+    assert!(report.contains("echo '3 4 4'") && report.contains("k = 3, defect (4, 4)"), "{report}");
+    assert!(!report.contains("from 0"), "{report}");
+    assert_eq!(class.entries(&options)[0]["defect"], json!([3, 3]));
+}
+
+#[test]
 fn a_command_may_have_the_placeholders() {
     let command = [TROMINO, "print", "--side", "{side}", "--defect", "{row},{col}", "--base", "1"];
     let outcome = Class::new()
