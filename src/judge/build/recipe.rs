@@ -17,9 +17,10 @@ const C_STANDARD: &str = "-std=gnu17";
 const CPP_STANDARD: &str = "-std=gnu++17";
 /// These make Java start sooner, and keep it from writing outside its folder.
 const JAVA_FLAGS: [&str; 3] = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"];
-/// These turn off bytecode verification. A host reloads the program's classes for every run, and
-/// verifying a long method takes longer than the run itself.
-const HOST_FLAGS: [&str; 2] = ["-XX:+IgnoreUnrecognizedVMOptions", "-Xverify:none"];
+/// A host reloads the program's classes for every run, and verifying or compiling a long method takes
+/// longer than the run itself. These turn verification off, and delay compilation.
+const HOST_FLAGS: [&str; 3] =
+    ["-XX:+IgnoreUnrecognizedVMOptions", "-Xverify:none", "-XX:CompileThresholdScaling=8"];
 /// Java sizes its heap from the machine's memory, so on a large machine garbage alone would exceed
 /// our memory limit. Only Linux enforces the limit, and 32-bit Java on Windows rejects these flags.
 const JAVA_HEAP_FLAGS: &[&str] =
