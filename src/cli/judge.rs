@@ -134,10 +134,10 @@ impl JudgePrograms {
     /// Opens the trace for `--view`. Opens the printed board instead if there is no trace, or if
     /// the function is right and only the printed board is wrong.
     fn view(&self, judge: Judge, result: ProgramResult) -> Result<()> {
+        let has_wrong_function = result.has_wrong_function();
         let board = result.verdict.into_board();
         let has_wrong_board = board.as_ref().is_some_and(|verdict| !verdict.is_correct());
-        let shows_more =
-            result.function.is_some_and(|function| function.failure.is_some() || !has_wrong_board);
+        let shows_more = has_wrong_function || (result.function.is_some() && !has_wrong_board);
         let screen = ScreenOptions {
             look: self.report.look.clone(),
             link: self.report.link.clone(),
@@ -149,7 +149,7 @@ impl JudgePrograms {
             return Ok(());
         }
         drop(judge);
-        board.map_or(Ok(()), |verdict| self.report.view_if_wanted(verdict, self.running.base()))
+        board.map_or(Ok(()), |verdict| self.report.view_if_wanted(verdict, result.base))
     }
 
     /// The submissions to judge: the command after `--`, or else what is found in `paths`.

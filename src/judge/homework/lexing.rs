@@ -9,8 +9,9 @@ use crate::text::pattern;
 /// Replaces each comment, string literal and character literal in `source` with a space.
 pub fn without_comments_and_strings(source: &str) -> String {
     static SKIPPED: LazyLock<Regex> = LazyLock::new(|| {
-        let comment = r"//[^\n]*\n?|/\*.*?\*/";
-        let literal = r#""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"#;
+        // An unclosed comment or literal runs to the end, so that no text is scanned twice.
+        let comment = r"//[^\n]*\n?|/\*.*?(?:\*/|$)";
+        let literal = r#""(?:\\.?|[^"\\])*(?:"|$)|'(?:\\.?|[^'\\])*(?:'|$)"#;
         // In a C++ number such as 1'000, an apostrophe is a digit separator and starts no literal.
         pattern(&format!(r"(?s){comment}|{literal}|(?<number>\b\d\w*(?:'\w+)+)"))
     });
@@ -103,6 +104,13 @@ mod tests {
     fn a_digit_separator_begins_no_literal() {
         let code = without_comments_and_strings("int a[1'024]; int main() { f(L'x', 0xFF'FF); }");
         assert_eq!(code, "int a[1024]; int main() { f(L , 0xFFFF); }");
+    }
+
+    #[test]
+    fn an_unclosed_comment_or_literal_hides_the_rest() {
+        for source in ["a/* main(", "a\"\\\" main(", "a' main(\\"] {
+            assert_eq!(without_comments_and_strings(source), "a ");
+        }
     }
 
     #[test]
