@@ -118,12 +118,14 @@ fn keys_act_after_esc_and_a_stray_bracket() {
 
 #[test]
 fn a_paste_neither_quits_nor_reaches_the_shell() {
-    let terminal = Terminal::script("$TROMINO; read line; echo \"got <$line>\"");
+    let terminal = Terminal::script("$TROMINO; echo prompt; read line; echo \"got <$line>\"");
     terminal.wait_for("q quit");
     assert!(terminal.screen().bracketed_paste());
     terminal.send(&format!("\x1b[200~q\r{}\x1b[201~", "echo oops\r".repeat(600)));
     terminal.press(":\x1b[200~k 5\r\x1b[201~\r", "k = 5");
     terminal.press("q", "tromino -k 5");
+    // Until its process has ended, the program may still read a key that is meant for the shell.
+    terminal.wait_for("prompt");
     terminal.press("\n", "got <>");
 }
 
