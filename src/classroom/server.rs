@@ -191,7 +191,8 @@ async fn accept(listener: TcpListener, shared: Arc<ServerState>, class: Arc<Clas
         }
         let (login, evicted) = oneshot::channel();
         logging_in.push_back(login);
-        let (shared, class) = (Arc::clone(&shared), Arc::clone(&class));
+        let shared = Arc::clone(&shared);
+        let class = Arc::clone(&class);
         tokio::spawn(serve_connection(stream, address, evicted, shared, class));
     }
 }

@@ -153,17 +153,18 @@ impl Cli {
 
     /// Runs the command, or the explorer if there is none.
     fn run(self) -> Result<ExitCode> {
-        let suggested = Capabilities::detect();
         match self.command {
             None => {
                 let start = Start { screen: &self.explore.screen, lesson_file: None };
-                full_screen::open(self.explore.app(suggested)?, start, &self.record)
+                full_screen::open(self.explore.app(Capabilities::detect())?, start, &self.record)
             }
-            Some(Command::Lesson(lesson)) => lesson.run_or_print(suggested),
-            Some(Command::Quiz(quiz)) => quiz.options.open(quiz.app(suggested)?, None),
-            Some(Command::Puzzle(puzzle)) => puzzle.options.open(puzzle.app(suggested)?, None),
+            Some(Command::Lesson(lesson)) => lesson.run_or_print(Capabilities::detect()),
+            Some(Command::Quiz(quiz)) => quiz.options.open(quiz.app(Capabilities::detect())?, None),
+            Some(Command::Puzzle(puzzle)) => {
+                puzzle.options.open(puzzle.app(Capabilities::detect())?, None)
+            }
             #[cfg(feature = "serve")]
-            Some(Command::Serve(serve)) => serve.run(suggested),
+            Some(Command::Serve(serve)) => serve.run(Capabilities::detect()),
             Some(Command::Code(code)) => code.run(),
             Some(Command::Print(print)) => print.run(),
             Some(Command::Check(check)) => return check.run(),

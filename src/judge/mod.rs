@@ -166,7 +166,7 @@ impl Judge {
         notes.extend(refusal.map(|reason| Message::NotTraced { reason: Box::new(reason.clone()) }));
 
         let function = traced.as_ref().ok();
-        // Count as the program does, so that the report agrees with its variables and its input.
+        // Count as the program does, so that the report agrees with its variables, or else its input.
         let base = (self.requirements.base)
             .or(function.map(|function| function.tracer.base()))
             .or(output.verdict.convention().map(|convention| convention.base));

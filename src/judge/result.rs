@@ -187,8 +187,14 @@ impl From<Verdict> for OutputResult {
 
 impl From<Verdict> for ProgramResult {
     fn from(verdict: Verdict) -> Self {
-        let (score, base) = Default::default();
-        Self { verdict, score, base, cause: None, notes: Vec::new(), function: None }
+        Self {
+            verdict,
+            score: Score::default(),
+            base: Base::default(),
+            cause: None,
+            notes: Vec::new(),
+            function: None,
+        }
     }
 }
 

@@ -133,15 +133,17 @@ impl Scene {
     /// The grid lines `rows` and `cols`, from one side of `frame` to the other, except where they
     /// would cross a piece.
     fn strokes(&self, frame: &FrameRect, rows: &[isize], cols: &[isize]) -> Vec<Stroke> {
-        let across =
-            rows.iter().flat_map(|&y| (frame.left..frame.right).map(move |x| Edge::Top(y, x)));
-        let down =
-            cols.iter().flat_map(|&x| (frame.top..frame.bottom).map(move |y| Edge::Left(y, x)));
+        let across = rows
+            .iter()
+            .flat_map(|&y| (frame.left..frame.right).map(move |x| Edge::Top { row: y, col: x }));
+        let down = cols
+            .iter()
+            .flat_map(|&x| (frame.top..frame.bottom).map(move |y| Edge::Left { row: y, col: x }));
         let mut strokes: Vec<Stroke> = Vec::new();
         for edge in across.chain(down).filter(|&edge| self.joint(edge).is_none()) {
             let (from, to) = match edge {
-                Edge::Top(y, x) => (Corner { x, y }, Corner { x: x + 1, y }),
-                Edge::Left(y, x) => (Corner { x, y }, Corner { x, y: y + 1 }),
+                Edge::Top { row: y, col: x } => (Corner { x, y }, Corner { x: x + 1, y }),
+                Edge::Left { row: y, col: x } => (Corner { x, y }, Corner { x, y: y + 1 }),
             };
             let is_in_line = |last: &Stroke| last.from.x == to.x || last.from.y == to.y;
             match strokes.last_mut() {
@@ -155,8 +157,8 @@ impl Scene {
     /// The squares before and after `edge`.
     pub fn beside(&self, edge: Edge) -> [Option<Square>; 2] {
         match edge {
-            Edge::Top(row, col) => [self.square_at(row - 1, col), self.square_at(row, col)],
-            Edge::Left(row, col) => [self.square_at(row, col - 1), self.square_at(row, col)],
+            Edge::Top { row, col } => [self.square_at(row - 1, col), self.square_at(row, col)],
+            Edge::Left { row, col } => [self.square_at(row, col - 1), self.square_at(row, col)],
         }
     }
 
@@ -170,8 +172,8 @@ impl Scene {
 /// The top or left edge of the square at a row and column, which may lie outside the scene.
 #[derive(Clone, Copy)]
 pub enum Edge {
-    Top(isize, isize),
-    Left(isize, isize),
+    Top { row: isize, col: isize },
+    Left { row: isize, col: isize },
 }
 
 /// Draws the parts of a scene, and clips what runs off the picture.

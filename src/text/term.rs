@@ -85,7 +85,7 @@ pub enum Term {
     Size,
     At,
     Hole,
-    // The footer. The help shares those of its words that need no more.
+    // The footer. The help uses these too, where one word is enough to describe a key.
     HintDefect,
     HintSize,
     HintPlay,

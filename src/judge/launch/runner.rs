@@ -25,6 +25,8 @@ pub const MAX_OUTPUT_BYTES: u64 = 1 << 20;
 /// with `RLIMIT_DATA`, under which a C program would just crash without showing why.
 pub const MAX_MEMORY_GIBIBYTES: u64 = 2;
 const MAX_MEMORY_BYTES: u64 = MAX_MEMORY_GIBIBYTES << 30;
+/// How long a command of our own, such as `cc --version`, may take.
+const TIMEOUT_OF_OUR_COMMANDS: Duration = Duration::from_secs(30);
 /// How often a program's memory is measured.
 const MEMORY_INTERVAL: Duration = Duration::from_millis(10);
 /// The only environment variables that a confined program inherits. They say where tools and
@@ -117,7 +119,7 @@ impl Runner {
     /// Runs a command of our own, such as `cc --version`, outside the sandbox. It must not touch a
     /// submission.
     pub fn ask(&self, job: &Job) -> Result<Output, Error> {
-        self.execute(job, Purpose::OurCommand, Duration::from_secs(30))
+        self.execute(job, Purpose::OurCommand, TIMEOUT_OF_OUR_COMMANDS)
     }
 
     /// Runs an untrusted program in an empty folder, until it ends or `is_enough` stops it.

@@ -262,7 +262,9 @@ fn odd_numbers(
         _ => None,
     };
     last.into_iter().filter_map(move |own_write| {
-        let (cell, value, right) = (own_write.cell?, own_write.write.value?, right?);
+        let cell = own_write.cell?;
+        let value = own_write.write.value?;
+        let right = right?;
         (value != right).then_some((own_write, HarmKind::WrongNumber { cell, value, right }))
     })
 }

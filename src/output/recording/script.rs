@@ -123,7 +123,8 @@ fn words(text: &str) -> Vec<Word> {
         while let Some((column, first)) = characters.find(|(_, next)| !next.is_whitespace())
             && narrow(first) != '#'
         {
-            let (mut text, mut as_written) = (String::from(narrow(first)), String::from(first));
+            let mut text = String::from(narrow(first));
+            let mut as_written = String::from(first);
             let mut is_quoted = text == "\"";
             while let Some((_, next)) = characters.next()
                 && (is_quoted || !next.is_whitespace())

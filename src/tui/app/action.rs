@@ -151,8 +151,11 @@ impl ExplorerAction {
                 motion,
                 Forward | Back | NextStep | PreviousStep | NextLine | PreviousLine | SwitchOrder
             ),
-            Self::Move(_) | Self::Leap(_) | Self::Resize(_) | Self::RandomDefect => true,
-            Self::GoToHarm => true,
+            Self::Move(_)
+            | Self::Leap(_)
+            | Self::Resize(_)
+            | Self::RandomDefect
+            | Self::GoToHarm => true,
             _ => false,
         }
     }

@@ -78,8 +78,8 @@ impl OutlinePainter<'_> {
         let across = x % pitch;
         match (down, across, self.scene.square_at(row, col)) {
             (0, 0, _) => self.on(Ink::Backdrop, self.junction(row, col)),
-            (0, ..) => self.edge(Edge::Top(row, col), LineWeight::horizontal),
-            (_, 0, _) | (.., None) => self.edge(Edge::Left(row, col), LineWeight::vertical),
+            (0, ..) => self.edge(Edge::Top { row, col }, LineWeight::horizontal),
+            (_, 0, _) | (.., None) => self.edge(Edge::Left { row, col }, LineWeight::vertical),
             (.., Some(square)) if down == rows_per_square / 2 && across == pitch / 2 => {
                 self.on(square.ink, centre(self.look, square.ink))
             }
@@ -105,7 +105,7 @@ impl OutlinePainter<'_> {
             return self.compact_wall(row, col, ink);
         }
         let mut glyph = self.on(ink, centre(self.look, ink));
-        match floor(self.stroke(Edge::Top(row + 1, col))) {
+        match floor(self.stroke(Edge::Top { row: row + 1, col })) {
             Some(floor) if matches!(glyph.character, ' ' | '·') => glyph.character = floor,
             Some(_) => glyph.style = glyph.style.add_modifier(Modifier::UNDERLINED),
             None => {}
@@ -114,13 +114,14 @@ impl OutlinePainter<'_> {
     }
 
     fn compact_wall(&self, row: isize, col: isize, ink: Ink) -> StyledChar {
-        let joint = self.scene.joint(Edge::Left(row, col));
-        let wall = self.stroke(Edge::Left(row, col));
+        let joint = self.scene.joint(Edge::Left { row, col });
+        let wall = self.stroke(Edge::Left { row, col });
         let character = match (wall, joint.map(|ink| filling(self.look, ink))) {
             (LineWeight::None, None | Some(' ')) => {
                 // With no left edge here, continue the bottom edge if the squares on both sides
                 // have one.
-                let [left, right] = [col - 1, col].map(|col| self.stroke(Edge::Top(row + 1, col)));
+                let [left, right] =
+                    [col - 1, col].map(|col| self.stroke(Edge::Top { row: row + 1, col }));
                 floor(left.min(right)).unwrap_or(' ')
             }
             (LineWeight::None, Some(filling)) => filling,
@@ -153,10 +154,10 @@ impl OutlinePainter<'_> {
     /// The glyph at the top-left corner of a square, where four edges meet.
     fn junction(&self, row: isize, col: isize) -> char {
         let edges = [
-            Edge::Top(row, col - 1),
-            Edge::Top(row, col),
-            Edge::Left(row - 1, col),
-            Edge::Left(row, col),
+            Edge::Top { row, col: col - 1 },
+            Edge::Top { row, col },
+            Edge::Left { row: row - 1, col },
+            Edge::Left { row, col },
         ];
         let arms = edges.map(|edge| self.stroke(edge));
         let strongest = arms.into_iter().fold(LineWeight::None, LineWeight::max);
@@ -215,10 +216,10 @@ impl LineWeight {
 /// Returns the line that `frame` draws along `edge`.
 fn frame_stroke(frame: &FrameRect, edge: Edge) -> LineWeight {
     let (is_side, is_cut) = match edge {
-        Edge::Top(row, col) if (frame.left..frame.right).contains(&col) => {
+        Edge::Top { row, col } if (frame.left..frame.right).contains(&col) => {
             (row == frame.top || row == frame.bottom, frame.cut_across == Some(row))
         }
-        Edge::Left(row, col) if (frame.top..frame.bottom).contains(&row) => {
+        Edge::Left { row, col } if (frame.top..frame.bottom).contains(&row) => {
             (col == frame.left || col == frame.right, frame.cut_down == Some(col))
         }
         _ => return LineWeight::None,
