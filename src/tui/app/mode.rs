@@ -97,7 +97,7 @@ impl Mode {
                 return puzzle.update(action, random, base);
             }
             (Self::Review(review), ModeAction::Review(action)) => review.update(action),
-            _ => debug_assert!(false, "{action:?} is not in this mode's keymap"),
+            _ => unreachable!("{action:?} is not in this mode's keymap"),
         }
         None
     }

@@ -64,6 +64,8 @@ impl Class {
             self.has_scripts.load(Ordering::Relaxed) && !arguments.contains(&"--wrap");
         command.arg("judge").args(is_unconfined.then_some("--unconfined"));
         command.args(arguments).current_dir(self.path(""));
+        // Cargo puts its own folders on this path, and each judged run would search them all.
+        command.env_remove("LD_LIBRARY_PATH");
         command
             .env("TROMINO", TROMINO)
             .env("CLASS", self.path(""))
