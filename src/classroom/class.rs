@@ -4,9 +4,10 @@
 //! pupil reads the latest one when ready, so a slow pupil skips snapshots and builds up no queue.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
+use parking_lot::{Condvar, Mutex, MutexGuard};
 use russh::server::Handle;
 
 use super::ballots::{Ballots, Vote};
@@ -91,8 +92,8 @@ impl Class {
         Arc::new(Self { state: Mutex::new(state), connection_closed: Condvar::new() })
     }
 
-    /// The visits that may be an earlier connection of `who`, each with its handle.
-    pub(super) fn namesakes_of(&self, who: &Identity) -> Vec<(VisitId, Handle)> {
+    /// The connections of the visits that may be an earlier visit of `who`.
+    pub(super) fn namesakes_of(&self, who: &Identity) -> HashMap<VisitId, Handle> {
         let ClassState { visits, register, .. } = &*self.state();
         let namesakes =
             visits.iter().filter(|(_, visit)| who.may_be(register.identity(visit.pupil)));
@@ -173,14 +174,14 @@ impl Class {
         state.is_over = true;
         state.visits.values().for_each(|record| record.waker.disconnect());
         let is_closing = |state: &mut ClassState| state.open_connections > 0;
-        let waited = self.connection_closed.wait_timeout_while(state, CLOSE_TIMEOUT, is_closing);
+        self.connection_closed.wait_while_for(&mut state, is_closing, CLOSE_TIMEOUT);
         // An editor may have saved an older copy of the results since the last vote.
-        waited.unwrap_or_else(PoisonError::into_inner).0.rewrite_results();
+        state.rewrite_results();
     }
 
-    /// Locks the state. Poisoning is ignored, so that one thread's panic does not end the class.
+    /// Locks the state.
     pub(super) fn state(&self) -> MutexGuard<'_, ClassState> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock()
     }
 }
 

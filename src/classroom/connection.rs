@@ -6,9 +6,10 @@
 use std::collections::HashMap;
 use std::net::SocketAddr;
 use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
+use std::sync::{Arc, OnceLock, mpsc};
 use std::time::Instant;
 
+use parking_lot::Mutex;
 use ratatui::layout::Size;
 use russh::server::{Auth, ChannelOpenHandle, Config, Handle, Handler, Msg, Session};
 use russh::{Channel, ChannelId, ChannelWriteHalf, Error, MethodKind, Pty};
@@ -122,7 +123,7 @@ impl Connection {
         };
         self.is_window_too_large =
             columns > MAX_WINDOW.width.into() || rows > MAX_WINDOW.height.into();
-        *self.size.lock().unwrap_or_else(PoisonError::into_inner) = Size::new(
+        *self.size.lock() = Size::new(
             length(columns, DEFAULT_SIZE.width, MAX_WINDOW.width),
             length(rows, DEFAULT_SIZE.height, MAX_WINDOW.height),
         );

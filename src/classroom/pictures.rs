@@ -1,8 +1,9 @@
 //! A cache of drawn screens. Followers (pupils who are watching the teacher's screen) often see
 //! identical pictures, so each picture is drawn only once.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
 use ratatui::layout::Size;
 
 use crate::lesson::multiple_choice::Score;
@@ -35,7 +36,7 @@ pub struct PictureCache(Mutex<Vec<(Viewpoint, PictureSlot)>>);
 impl PictureCache {
     /// Returns the slot for `viewpoint`, or `None` if the viewpoint is new and the cache is full.
     pub fn slot_for(&self, viewpoint: Viewpoint) -> Option<PictureSlot> {
-        let mut slots = self.0.lock().ok()?;
+        let mut slots = self.0.lock();
         let index = slots.iter().position(|(known, _)| *known == viewpoint).unwrap_or(slots.len());
         if index == slots.len() && index < MAX_SHARED_PICTURES {
             slots.push((viewpoint, PictureSlot::default()));

@@ -3,8 +3,9 @@
 
 use std::io;
 use std::sync::mpsc::Receiver;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
 use ratatui::layout::Size;
 use russh::ChannelWriteHalf;
 use russh::server::Msg;
@@ -91,7 +92,7 @@ impl RemoteConsole {
 
 impl Console for RemoteConsole {
     fn size(&self) -> Size {
-        *self.size.lock().unwrap_or_else(PoisonError::into_inner)
+        *self.size.lock()
     }
 
     fn send_frame(&self, link: &Link, frame: String) -> io::Result<()> {

@@ -3,11 +3,10 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
+use parking_lot::Mutex;
 
 use super::options::{ReportOptions, ScreenOptions};
 use super::programs::RunOptions;
@@ -206,15 +205,7 @@ struct JudgingResult {
 /// Judges `submissions` with a progress meter. It fails only if none of them was finished.
 fn mark_with_progress(judge: &Judge, submissions: &[Submission]) -> Result<JudgingResult> {
     let meter = Mutex::new(ProgressMeter::new(submissions.len() > 1).doing("judging"));
-    let done = AtomicUsize::new(0);
-    let count_one = || {
-        if let Ok(mut meter) = meter.lock() {
-            meter.report(
-                (done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / submissions.len() as f64,
-            );
-        }
-    };
-    let outcomes = judge.judge_all(submissions, count_one);
+    let outcomes = judge.judge_all(submissions, |share| meter.lock().report(share));
     let is_finished: Vec<_> = outcomes.iter().map(Result::is_ok).collect();
     let mut error = None;
     let mut unfinished = |cause| {

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::{Mutex, OnceLock, mpsc};
+use std::sync::{OnceLock, mpsc};
 use std::thread;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use parking_lot::Mutex;
 
 use super::lesson_file::BUILT_IN;
 use super::options::ScreenOptions;

@@ -6,8 +6,9 @@
 use std::collections::HashSet;
 use std::io;
 use std::path::Path;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::LazyLock;
 
+use parking_lot::Mutex;
 use regex_lite::Regex;
 
 use super::assessment::Problem;
@@ -99,7 +100,7 @@ impl Machine {
         language: SourceLanguage,
         builder: &ProgramBuilder,
     ) -> Result<Option<Message>, Error> {
-        let mut working = self.working.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut working = self.working.lock();
         if working.contains(&language) {
             return Ok(None);
         }

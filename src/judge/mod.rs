@@ -26,6 +26,8 @@ pub mod text;
 pub mod trace;
 pub mod worker;
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use build::{BuildFailure, ProgramBuilder, Runnable};
 use convention::{Convention, every_board};
 use discovery::Discovery;
@@ -90,20 +92,21 @@ impl Judge {
         Self { builder, requirements, machine: Machine::default() }
     }
 
-    /// Judges `submissions` in parallel, and calls `on_done` after each. An error, such as Ctrl-C,
-    /// leaves the results of the other submissions intact.
+    /// Judges `submissions` in parallel, and after each calls `report` with the fraction that is
+    /// done. An error, such as Ctrl-C, leaves the results of the other submissions intact.
     pub fn judge_all(
         &self,
         submissions: &[Submission],
-        on_done: impl Fn() + Sync,
+        report: impl Fn(f64) + Sync,
     ) -> Vec<Result<ProgramResult, Error>> {
+        let done = AtomicUsize::new(0);
         parallel::map(submissions, |submission| {
             let result = self.examine(&submission.work).map(|examination| examination.result);
             // Ctrl-C can make a tool look missing, so results that finish after it are discarded.
             if self.builder.runner.is_interrupted() {
                 return Err(Error::Interrupted);
             }
-            on_done();
+            report((done.fetch_add(1, Ordering::Relaxed) + 1) as f64 / submissions.len() as f64);
             result
         })
     }

@@ -2,9 +2,11 @@
 //! [`OutputTest`] takes it through all the sizes.
 
 use std::collections::HashSet;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::assessment::{Problem, assess, board_so_far, has_size, is_right_from_zero};
 use super::build::{Runnable, Shell};
@@ -107,7 +109,7 @@ impl<'a> ProgramTester<'a> {
     /// Runs the program on `tiling`, and returns the problem if it fails.
     pub fn test(&self, convention: &Convention, tiling: &Tiling) -> Result<Option<Problem>, Error> {
         let case = self.case(convention, tiling);
-        if self.passed().contains(&case) {
+        if self.passed.lock().contains(&case) {
             return Ok(None);
         }
         let output = self.run(convention, tiling)?;
@@ -138,7 +140,7 @@ impl<'a> ProgramTester<'a> {
     pub fn pass_quickly(&self, convention: &Convention, tilings: &[Tiling]) -> Result<(), Error> {
         let Some(host) = &self.program.host else { return Ok(()) };
         let cases = tilings.iter().map(|tiling| self.case(convention, tiling));
-        let open: Vec<_> = cases.filter(|case| !self.passed().contains(case)).collect();
+        let open: Vec<_> = cases.filter(|case| !self.passed.lock().contains(case)).collect();
         if open.len() <= MAX_RUNS_WITHOUT_HOST || self.lingers.load(Ordering::Relaxed) {
             return Ok(());
         }
@@ -153,7 +155,7 @@ impl<'a> ProgramTester<'a> {
 
     /// Whether the program is already known to get `tiling` right.
     pub fn has_passed(&self, convention: &Convention, tiling: &Tiling) -> bool {
-        self.passed().contains(&self.case(convention, tiling))
+        self.passed.lock().contains(&self.case(convention, tiling))
     }
 
     /// Whether the program goes on waiting or printing after a right board.
@@ -165,7 +167,7 @@ impl<'a> ProgramTester<'a> {
         match assess(output, case.expected) {
             Ok(checked) if checked.is_correct() => {
                 self.has_gone_on.store(!output.has_finished(), Ordering::Relaxed);
-                self.passed().insert(case);
+                self.passed.lock().insert(case);
                 None
             }
             Ok(checked) => Some(Problem::Wrong(Box::new(checked))),
@@ -175,10 +177,6 @@ impl<'a> ProgramTester<'a> {
 
     fn case(&self, convention: &Convention, tiling: &Tiling) -> TestCase {
         TestCase { job: self.job(convention, tiling), expected: convention.expected(tiling) }
-    }
-
-    fn passed(&self) -> MutexGuard<'_, HashSet<TestCase>> {
-        self.passed.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -5,10 +5,11 @@
 
 use std::path::Path;
 use std::sync::mpsc::{Receiver, Sender};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::thread;
 
 use anyhow::{Result, bail};
+use parking_lot::Mutex;
 
 use super::homework::{Homework, Project, Submission, Work};
 use super::launch::{self, Runner};
@@ -34,7 +35,7 @@ pub enum Request {
 /// be stuck in an endless loop.
 pub fn watch_for_saves(files: &Mutex<FileWatcher>, runner: &Runner, requests: Sender<Request>) {
     while !runner.is_interrupted() {
-        if files.lock().is_ok_and(|mut files| files.have_been_saved()) {
+        if files.lock().have_been_saved() {
             runner.set_cancelled(true);
             let _ = requests.send(Request::Rebuild);
         }
@@ -185,9 +186,7 @@ impl TraceWorker<'_> {
     fn rebuild(&mut self, board: Chessboard) -> Result<TraceNews> {
         self.judge.builder.runner.set_cancelled(false);
         let submission = one_submission(self.path)?;
-        if let Ok(mut files) = self.files.lock() {
-            *files = watcher_of(source_of(&submission)?);
-        }
+        *self.files.lock() = watcher_of(source_of(&submission)?);
         let Examination { result, tracer } = self.judge.examine(&submission.work)?;
         let Some(tracer) = tracer else {
             let refusal =

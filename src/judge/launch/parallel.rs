@@ -1,9 +1,11 @@
 //! Shares work among the cores.
 
+use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread;
+
+use parking_lot::{Condvar, Mutex, MutexGuard};
 
 /// How many threads can run at once.
 pub fn core_count() -> usize {
@@ -14,13 +16,13 @@ pub fn core_count() -> usize {
 /// and the results keep that order.
 pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let next = AtomicUsize::new(0);
-    let results = Mutex::new(Vec::new());
+    let results = Mutex::new(BTreeMap::new());
     let worker = || {
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
             let Some(item) = items.get(index) else { break };
             let result = work(item);
-            results.lock().unwrap_or_else(PoisonError::into_inner).push((index, result));
+            results.lock().insert(index, result);
         }
     };
     thread::scope(|scope| {
@@ -28,9 +30,7 @@ pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<
             scope.spawn(worker);
         }
     });
-    let mut results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
-    results.sort_by_key(|&(index, _)| index);
-    results.into_iter().map(|(_, result)| result).collect()
+    results.into_inner().into_values().collect()
 }
 
 /// A fixed set of resources, each of which is lent to one thread at a time.
@@ -47,11 +47,11 @@ impl<T> Pool<T> {
 
     /// Waits until an item is free, and lends it to `work`.
     pub fn with_one<R>(&self, work: impl FnOnce(&T) -> R) -> R {
-        let lock = || self.free.lock().unwrap_or_else(PoisonError::into_inner);
-        let free = self.has_freed.wait_while(lock(), |free| free.is_empty());
-        let item = free.unwrap_or_else(PoisonError::into_inner).pop().expect("one is free");
-        let result = work(&item);
-        lock().push(item);
+        let mut free = self.free.lock();
+        self.has_freed.wait_while(&mut free, |free| free.is_empty());
+        let item = free.pop().expect("one is free");
+        let result = MutexGuard::unlocked(&mut free, || work(&item));
+        free.push(item);
         self.has_freed.notify_one();
         result
     }

@@ -49,9 +49,9 @@ mod unix {
     use std::os::unix::process::{CommandExt, ExitStatusExt};
     use std::path::Path;
     use std::process::{Child, Command, ExitStatus};
-    use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
     use std::thread;
 
+    use parking_lot::{Mutex, RwLock};
     use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
     use signal_hook::consts::{SIGTSTP, SIGTTIN};
     use signal_hook::iterator::Signals;
@@ -63,10 +63,7 @@ mod unix {
     static STARTING: RwLock<()> = RwLock::new(());
 
     /// The process groups of the programs that are running.
-    fn running_groups() -> MutexGuard<'static, Vec<Pid>> {
-        static GROUPS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
-        GROUPS.lock().unwrap_or_else(PoisonError::into_inner)
-    }
+    static RUNNING_GROUPS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
 
     fn signal_all(groups: &[Pid], signal: Signal) {
         groups.iter().for_each(|&group| _ = process::kill_process_group(group, signal));
@@ -76,8 +73,8 @@ mod unix {
     /// them, since they are in other process groups, and nothing would enforce their limits
     /// meanwhile.
     pub fn with_programs_stopped<T>(stop: impl FnOnce() -> T) -> T {
-        let _no_starts = STARTING.write().unwrap_or_else(PoisonError::into_inner);
-        let groups = running_groups();
+        let _no_starts = STARTING.write();
+        let groups = RUNNING_GROUPS.lock();
         signal_all(&groups, Signal::STOP);
         let outcome = stop();
         signal_all(&groups, Signal::CONT);
@@ -132,11 +129,11 @@ mod unix {
             spawn: impl FnOnce(Command) -> io::Result<Child>,
         ) -> io::Result<Self> {
             command.process_group(group.0);
-            let _starting = STARTING.read().unwrap_or_else(PoisonError::into_inner);
+            let _starting = STARTING.read();
             let child = spawn(command)?;
             let groups: Vec<_> =
                 Pid::from_raw(group.0).into_iter().chain([Pid::from_child(&child)]).collect();
-            running_groups().extend(&groups);
+            RUNNING_GROUPS.lock().extend(&groups);
             Ok(Self { child, groups, unrelated: HashSet::new() })
         }
 
@@ -167,7 +164,7 @@ mod unix {
 
     impl Drop for ProcessTree {
         fn drop(&mut self) {
-            running_groups().retain(|group| !self.groups.contains(group));
+            RUNNING_GROUPS.lock().retain(|group| !self.groups.contains(group));
             signal_all(&self.groups, Signal::KILL);
             let _ = self.child.kill();
             let _ = self.child.wait();
@@ -180,7 +177,7 @@ mod unix {
     /// Kills every program, and on Linux every process that left its group, but not the child with
     /// the id `spared`.
     pub fn kill_all_programs(spared: u32) {
-        signal_all(&running_groups(), Signal::KILL);
+        signal_all(&RUNNING_GROUPS.lock(), Signal::KILL);
         loop {
             // Killing a process makes its children ours, so repeat until none is left.
             let strays = children().filter(|id| id.as_raw_pid() as u32 != spared);

@@ -3,8 +3,9 @@
 //! The event loop sends frames, the input thread records answers, and the thread that ends the
 //! program waits for the last answer. This works even while the event loop is blocked in a write.
 
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
+
+use parking_lot::{Condvar, Mutex};
 
 use super::pacing::{Pacing, Urgency};
 
@@ -88,7 +89,7 @@ impl Link {
     /// Returns the bytes to send for `frame`, and counts the frame as sent. Returns `None` if the
     /// frame is empty or the link is closed.
     pub fn wrap_frame(&self, frame: String) -> Option<String> {
-        let mut state = self.state();
+        let mut state = self.state.lock();
         if state.is_closed || frame.is_empty() {
             return None;
         }
@@ -108,43 +109,43 @@ impl Link {
 
     /// Makes the next frame ask how wide the terminal draws `─`. That frame must clear the screen.
     pub fn ask_line_width(&self) {
-        self.state().width_question = WidthQuestion::ToSend;
+        self.state.lock().width_question = WidthQuestion::ToSend;
     }
 
     /// Notes that the terminal has said how wide it draws `─`.
     pub fn note_line_width(&self) {
-        self.state().width_question = WidthQuestion::None;
+        self.state.lock().width_question = WidthQuestion::None;
         self.answered.notify_all();
     }
 
     /// See [`Pacing::hold`].
     pub fn hold(&self, urgency: Urgency) -> Duration {
-        self.state().pacing.hold(urgency, Instant::now())
+        self.state.lock().pacing.hold(urgency, Instant::now())
     }
 
     /// See [`Pacing::opening_wait`].
     pub fn opening_wait(&self) -> Duration {
-        self.state().pacing.opening_wait(Instant::now())
+        self.state.lock().pacing.opening_wait(Instant::now())
     }
 
     /// Returns how much longer to wait for outstanding answers before restoring the terminal.
     pub fn settling_wait(&self) -> Duration {
-        self.state().settling_wait()
+        self.state.lock().settling_wait()
     }
 
     /// Whether the link is fast enough for animation. A link that is not paced is assumed to be.
     pub fn has_room_for_motion(&self) -> bool {
-        !self.is_paced || self.state().pacing.has_room_for_motion()
+        !self.is_paced || self.state.lock().pacing.has_room_for_motion()
     }
 
     pub fn note_answer(&self) {
-        self.state().pacing.answer(Instant::now());
+        self.state.lock().pacing.answer(Instant::now());
         self.answered.notify_all();
     }
 
     /// Stops sending frames, and gives up on any outstanding answers.
     pub fn abandon(&self) {
-        let mut state = self.state();
+        let mut state = self.state.lock();
         state.is_closed = true;
         state.forget_unanswered();
         self.answered.notify_all();
@@ -153,24 +154,18 @@ impl Link {
     /// Stops sending frames, and waits for outstanding answers. An answer that arrived after the
     /// terminal was restored would be typed into the shell.
     pub fn close(&self) {
-        let mut state = self.state();
+        let mut state = self.state.lock();
         state.is_closed = true;
         loop {
             let wait = state.settling_wait();
             if wait.is_zero() {
                 return state.forget_unanswered();
             }
-            (state, _) =
-                self.answered.wait_timeout(state, wait).unwrap_or_else(PoisonError::into_inner);
+            self.answered.wait_for(&mut state, wait);
         }
     }
 
     pub fn reopen(&self) {
-        self.state().is_closed = false;
-    }
-
-    /// Locks the state even if poisoned, so that a panic cannot prevent restoring the terminal.
-    fn state(&self) -> MutexGuard<'_, LinkState> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock().is_closed = false;
     }
 }

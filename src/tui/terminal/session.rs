@@ -1,11 +1,11 @@
 //! Sets the terminal up for full-screen use, and restores it with one routine on every exit path.
 
 use std::io;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use crossterm::terminal::{disable_raw_mode, enable_raw_mode};
+use parking_lot::Mutex;
 use ratatui::layout::Size;
 
 use super::capabilities::has_cjk_locale;
@@ -118,16 +118,12 @@ fn closing(input_modes_off: &str) -> String {
 
 /// Registers `hook` to run before a signal or a closed window ends the process. It must be quick.
 pub fn before_fatal_signal(hook: impl Fn() + Send + 'static) {
-    if let Ok(mut hooks) = SHUTDOWN_HOOKS.lock() {
-        hooks.push(Box::new(hook));
-    }
+    SHUTDOWN_HOOKS.lock().push(Box::new(hook));
 }
 
 #[cfg(any(unix, windows))]
 pub(super) fn run_shutdown_hooks() {
-    if let Ok(hooks) = SHUTDOWN_HOOKS.lock() {
-        hooks.iter().for_each(|hook| hook());
-    }
+    SHUTDOWN_HOOKS.lock().iter().for_each(|hook| hook());
 }
 
 /// Restores the terminal. Each step is tried even if another fails, and a second call does nothing.

@@ -4,8 +4,9 @@
 //! is drawn once, and its difference from an earlier picture is encoded once.
 
 use std::io;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Weak};
 
+use parking_lot::Mutex;
 use ratatui::buffer::Buffer;
 
 use crate::tui::encoder::{MemoryBackend, Screen};
@@ -33,7 +34,7 @@ impl SharedPicture {
 
     fn change_from(&self, earlier: &Arc<Self>) -> io::Result<String> {
         let from = Arc::downgrade(earlier);
-        let mut changes = self.changes.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut changes = self.changes.lock();
         if let Some(known) = changes.iter().find(|change| change.from.ptr_eq(&from)) {
             return Ok(known.bytes.clone());
         }

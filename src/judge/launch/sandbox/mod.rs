@@ -11,14 +11,15 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
+use std::sync::LazyLock;
 use std::sync::mpsc::{self, Sender};
-use std::sync::{LazyLock, Mutex, PoisonError};
 use std::thread;
 
 use landlock::{
     ABI, Access, AccessFs, LandlockStatus, PathBeneath, PathFd, Ruleset, RulesetAttr,
     RulesetCreated, RulesetCreatedAttr, RulesetError, Scope, path_beneath_rules,
 };
+use parking_lot::Mutex;
 use rustix::process::{Pid, Resource, Rlimit, prlimit};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 
@@ -149,8 +150,7 @@ impl Sandbox {
         let mut rules = rules.create()?;
         let paths = readable.iter().map(PathBuf::as_path).chain([scratch]);
         let on_drives = paths.filter(|path| path.starts_with("/mnt"));
-        *self.open_paths.lock().unwrap_or_else(PoisonError::into_inner) =
-            on_drives.filter_map(|path| PathFd::new(path).ok()).collect();
+        *self.open_paths.lock() = on_drives.filter_map(|path| PathFd::new(path).ok()).collect();
         for path in SYSTEM.iter() {
             rules = rules.add_rule(PathBeneath::new(path, read))?;
         }

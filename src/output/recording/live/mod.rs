@@ -10,11 +10,12 @@ mod tests;
 mod transcript;
 
 use std::io::BufWriter;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use parking_lot::Mutex;
 
 use super::{FrameSink, Undrawable};
 use crate::output::GrowingFile;
@@ -72,7 +73,7 @@ impl LiveRecording {
     /// Ends the file, and only then lets it replace an old file. A second call only waits for the
     /// first call to finish.
     pub fn finish(&self) -> Result<()> {
-        let mut take = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut take = self.0.lock();
         let Some(Take { writer, file }) = take.take() else { return Ok(()) };
         let cause = match writer.finish() {
             Err(error) if !error.is::<Undrawable>() => error.root_cause().to_string(),
@@ -91,17 +92,13 @@ impl LiveRecording {
 
     /// Why the file can no longer be written, if it cannot.
     fn failure(&self) -> Option<String> {
-        let take = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let take = self.0.lock();
         let Take { writer, file } = take.as_ref()?;
         writer.failure().or_else(|| Some(file.ensure_exists().err()?.to_string()))
     }
 
-    fn is_running(&self) -> bool {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).is_some()
-    }
-
     fn with_writer(&self, act: impl FnOnce(&mut dyn Writer)) {
-        if let Some(take) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner) {
+        if let Some(take) = &mut *self.0.lock() {
             act(take.writer.as_mut());
         }
     }
@@ -113,7 +110,7 @@ impl LoopHooks for LiveRecording {
         // fail on another thread, and the file can be deleted while no key is pressed.
         let recording = self.clone();
         thread::spawn(move || {
-            while recording.is_running() && recording.failure().is_none() {
+            while recording.0.lock().is_some() && recording.failure().is_none() {
                 thread::sleep(WATCH_INTERVAL);
             }
             waker.wake();
