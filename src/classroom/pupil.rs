@@ -75,7 +75,7 @@ impl Pupil {
         app.settings.device = InputDevice::Keyboard;
         app.help_page = None;
         if shown.recall_count.is_some() {
-            app.outer_keys = keymap::follower(Voting::Open).list().rows;
+            app.outer_keys = keymap::follower(Voting::Open).rows;
             app.outer_keys.retain(|row| row.section == Term::Class);
         }
         app.set_own_notice(None);
@@ -98,11 +98,11 @@ impl Pupil {
     /// Handles `key` if it is one of the class's keys, and otherwise passes it to the app.
     fn dispatch(&mut self, key: Key) -> Option<Effect> {
         let is_watching = self.is_mirror() && self.app.help_page.is_none();
-        let in_mode = self.app.keymap().lookup(key).map(|found| found.action);
+        let in_mode = self.app.keymap().lookup(key);
         let is_in_dialog =
             matches!(in_mode, Some(Action::Own(ModeAction::Prompt(_) | ModeAction::Menu(_))));
         let keymap = keymap::follower(if is_watching { self.voting() } else { Voting::NotAsked });
-        let notice = match keymap.lookup(key).map(|found| found.action) {
+        let notice = match keymap.lookup(key) {
             _ if self.stance == Stance::Alone || (is_in_dialog && !is_watching) => {
                 return self.app.press(key);
             }
@@ -360,7 +360,7 @@ impl Pupil {
 
     fn screen(&self) -> FullScreen<'_> {
         let mut hints = match self.is_mirror() && self.app.help_page.is_none() {
-            true => keymap::follower(self.voting()).list().hints(&[]),
+            true => keymap::follower(self.voting()).hints(&[]),
             false => self.app.hints(),
         };
         for hint in hints.iter_mut().filter(|hint| hint.word == Term::HintVote) {

@@ -39,7 +39,7 @@ pub struct Teacher {
 impl Teacher {
     /// Makes `app` lead `class`, starting on the card that shows the `invitation`.
     pub fn new(mut app: App, class: Arc<Class>, invitation: Arc<Invitation>) -> Self {
-        app.outer_keys = keymap::teacher().list().rows;
+        app.outer_keys = keymap::teacher().rows;
         let mut teacher = Self {
             app,
             class,
@@ -59,11 +59,11 @@ impl Teacher {
     /// Handles `key` if it is for the card, the class or the vote, or else passes it to the app.
     fn dispatch(&mut self, key: Key) -> Option<Effect> {
         let keymap = if self.shows_card { keymap::invitation() } else { keymap::teacher() };
-        let found = keymap.lookup(key).filter(|_| self.shows_card || self.app.prompt().is_none());
+        let action = keymap.lookup(key).filter(|_| self.shows_card || self.app.prompt().is_none());
         self.app.set_own_notice(None);
         self.has_just_closed_card = false;
         self.wait_for_smaller_windows();
-        match found.map(|found| found.action) {
+        match action {
             Some(Action::Common(action)) => return self.app.perform(action),
             _ if self.shows_card => (self.shows_card, self.has_just_closed_card) = (false, true),
             Some(Action::Own(ClassAction::ShowInvitation)) => self.shows_card = true,
@@ -90,7 +90,7 @@ impl Teacher {
 
     /// Passes `key` to the app, and shows a notice if it scrolls only the pupils' screens.
     fn press_in_app(&mut self, key: Key) -> Option<Effect> {
-        let direction = match self.app.keymap().lookup(key).map(|found| found.action) {
+        let direction = match self.app.keymap().lookup(key) {
             Some(Action::Own(ModeAction::Lesson(LessonAction::Next))) => Direction::Down,
             Some(Action::Own(ModeAction::Lesson(LessonAction::Previous))) => Direction::Up,
             _ => return self.app.press(key),
@@ -113,7 +113,7 @@ impl Teacher {
             _ => (ModeAction::Quiz(QuizAction::Forward), ModeAction::Quiz(QuizAction::Back), true),
         };
         let keymap = self.app.keymap();
-        let Some(Action::Own(action)) = keymap.lookup(key).map(|found| found.action) else {
+        let Some(Action::Own(action)) = keymap.lookup(key) else {
             return false;
         };
         let mut state = self.class.state();
@@ -206,8 +206,7 @@ impl Program for Teacher {
 
     fn render(&self, frame: &mut Frame) {
         let Self { app, invitation, attendance, shows_card, .. } = self;
-        let mut hints =
-            if *shows_card { keymap::invitation().list().hints(&[]) } else { app.hints() };
+        let mut hints = if *shows_card { keymap::invitation().hints(&[]) } else { app.hints() };
         // A teacher leaves the answering to the class.
         hints.retain(|hint| hint.word != Term::HintAnswer);
         let status = ClassStatus::Teacher { invitation, attendance, shows_card: *shows_card };

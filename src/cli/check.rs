@@ -8,6 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
+use itertools::Itertools;
 
 use super::options;
 use super::options::ReportOptions;
@@ -131,9 +132,7 @@ impl Check {
 }
 
 fn in_words(boards: &[Checked], language: Language) -> String {
-    let reports: Vec<_> =
-        boards.iter().map(|board| report::write(&board.checked, board.base, language)).collect();
-    reports.join("\n")
+    boards.iter().map(|board| report::write(&board.checked, board.base, language)).join("\n")
 }
 
 /// Returns the JSON report of the board at `worst`. If there are several boards, the report also

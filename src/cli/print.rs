@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufWriter, IsTerminal, Read, Write};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
+use itertools::Itertools;
 
 use super::options::BoardOptions;
 use super::streams::ProgressMeter;
@@ -302,7 +303,7 @@ fn read_stdin_while(needs_more: impl Fn(&str) -> bool) -> Result<String> {
         let mut whole_lines = text.match_indices('\n').map(|(end, _)| &text[..=end]);
         let enough = whole_lines.find(|lines| !needs_more(lines));
         if let Some(lines) = enough.or((length == 0).then_some(&text)) {
-            return Ok(lines.split_whitespace().collect::<Vec<_>>().join(" "));
+            return Ok(lines.split_whitespace().join(" "));
         }
     }
 }

@@ -6,6 +6,7 @@ pub mod figure;
 pub mod markdown;
 pub mod multiple_choice;
 
+use std::fmt::Alignment;
 use std::sync::Arc;
 
 pub use figure::{Figure, Illustration};
@@ -183,14 +184,6 @@ pub struct Table {
     /// The alignment of each column.
     pub alignments: Vec<Alignment>,
     pub rows: Vec<Vec<Vec<StyledText>>>,
-}
-
-/// The alignment of the text in a column.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Alignment {
-    Left,
-    Centre,
-    Right,
 }
 
 /// A run of text in one style. It has no control characters but line breaks.

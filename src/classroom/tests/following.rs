@@ -4,8 +4,8 @@ use ratatui::layout::Size;
 
 use super::*;
 use crate::text::Term;
+use crate::tui::app::keymap::{self, KeyRow};
 use crate::tui::app::tests::{every_key_list, explorer};
-use crate::tui::app::{KeyList, keymap};
 
 #[test]
 fn a_follower_sees_any_mode_as_it_would_be_drawn_for_their_own_screen() {
@@ -100,21 +100,15 @@ fn the_teacher_is_shown_how_to_join_on_the_card_and_then_in_the_header() {
 
 #[test]
 fn no_mode_has_a_key_of_the_class() {
-    let keys_of = |list: &KeyList| {
-        list.rows
-            .iter()
+    let keys_of = |rows: &Vec<KeyRow>| {
+        rows.iter()
             .filter(|row| row.section != Term::Class)
             .flat_map(|row| row.keys.clone())
             .collect::<Vec<_>>()
     };
     let of_modes: Vec<_> = every_key_list().iter().flat_map(keys_of).collect();
     assert!(
-        keymap::teacher()
-            .list()
-            .rows
-            .iter()
-            .flat_map(|row| &row.keys)
-            .all(|key| !of_modes.contains(key))
+        keymap::teacher().rows.iter().flat_map(|row| &row.keys).all(|key| !of_modes.contains(key))
     );
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
+use itertools::Itertools;
 
 use super::Export;
 use crate::cli::streams::tell;
@@ -30,8 +31,7 @@ impl Export {
             let page = self.handout_page(&mut lesson, index);
             pages.push(page.with_context(|| format!("page {}", index + 1))?);
         }
-        let cut = pages.iter().filter(|page| page.is_cut).map(|page| page.number.to_string());
-        let cut = cut.collect::<Vec<_>>().join(", ");
+        let cut = pages.iter().filter(|page| page.is_cut).map(|page| page.number).join(", ");
         if !cut.is_empty() {
             tell(&format!(
                 "note: what follows a question is left out (pages: {cut}); --answers keeps it"
@@ -114,12 +114,12 @@ fn listing_beside(lesson: &Lesson, settings: &Settings) -> Option<Block> {
     explorer.side_pane.filter(|&pane| pane == SidePane::Code && lesson.has_side_pane())?;
     let program = explorer.slip().map_or_else(Program::textbook, Slip::program);
     let lines = settings.listing.able_to_show(&program).lines(&program);
-    let lines = lines.iter().map(|line| {
+    let mut lines = lines.iter().map(|line| {
         let quadrant = line.quadrant.filter(|_| line.role == LineRole::Heading);
         let name = quadrant.map_or("", |quadrant| settings.language.term(quadrant.into()));
         "    ".repeat(line.indent) + &line.text() + name
     });
-    let words = vec![StyledText::new(lines.collect::<Vec<_>>().join("\n"), TextStyle::Code)];
+    let words = vec![StyledText::new(lines.join("\n"), TextStyle::Code)];
     explorer.replay.has_lines().then_some(Block::new(BlockKind::Code, words))
 }
 

@@ -17,6 +17,7 @@ use std::thread;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser};
+use itertools::Itertools;
 
 use super::arguments::join_split_cells;
 use super::explore::Explore;
@@ -217,7 +218,7 @@ fn one_line_error(error: clap::Error) -> anyhow::Error {
     let text = error.to_string();
     let is_advice = |line: &&str| line.starts_with("Usage:") || line.starts_with("For more");
     let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-    let message = lines.take_while(|line| !is_advice(line)).collect::<Vec<_>>().join(" ");
+    let message = lines.take_while(|line| !is_advice(line)).join(" ");
     anyhow!("{}", message.replace(" tip:", ";").trim_start_matches("error: "))
 }
 

@@ -16,6 +16,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs, path};
 
+use itertools::Itertools;
 use leniency::{BuildState, Leniency};
 use recipe::Recipe;
 pub use shell::{Shell, shell_words};
@@ -106,10 +107,9 @@ impl ProgramBuilder {
         let Attempt { folder, has_succeeded, messages } = attempt;
         // The linker names its temporary files, whose folder would mean nothing to the pupil.
         let messages = folder.remove_path_from(&messages);
-        let lines = messages.lines().map(|line| line.strip_prefix("./").unwrap_or(line));
+        let mut lines = messages.lines().map(|line| line.strip_prefix("./").unwrap_or(line));
         if !has_succeeded {
-            let text = lines.collect::<Vec<_>>().join("\n");
-            return Err(BuildFailure::Errors(Message::Verbatim { text }));
+            return Err(BuildFailure::Errors(Message::Verbatim { text: lines.join("\n") }));
         }
         let warnings = lines.filter(|line| line.contains("warning:")).map(String::from).collect();
         let mut command = self.tools.resolve(recipe.run(folder.path())).reading([folder.path()]);

@@ -1,9 +1,10 @@
 //! The files and commands that build and run a project, both in the judge and by hand.
 
-use std::collections::BTreeSet;
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
+
+use itertools::Itertools;
 
 use super::leniency::{self, Leniency, Remedy};
 use super::tools::{ToolKind, Toolchain};
@@ -195,7 +196,7 @@ impl Recipe {
         });
         let placed = self.files();
         let headers = placed.iter().filter(|file| SourceLanguage::of(&file.place).is_none());
-        let header_folders: BTreeSet<_> = headers.filter_map(folder_of).collect();
+        let header_folders = headers.filter_map(folder_of).sorted().dedup();
         let is_included = |file: &SourceFile| {
             files.iter().any(|user| user.outline.needs.contains(&file.file_name()))
         };
@@ -203,7 +204,7 @@ impl Recipe {
         compiler
             .with(self.preludes().flat_map(|file| ["-include".into(), folder.join(file.place)]))
             .with(flags.chain(&self.known_flags))
-            .with(header_folders.into_iter().flat_map(|path| ["-I".into(), folder.join(path)]))
+            .with(header_folders.flat_map(|path| ["-I".into(), folder.join(path)]))
             .with(units.map(|file| folder.join(place_of(file))))
             .with(["-o".into(), executable_in(folder), "-lm".into()])
     }

@@ -1,10 +1,10 @@
 //! Writes a build and a run as one shell command, so that a pupil can reproduce a failure by hand.
 
-use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
+use itertools::Itertools;
 
 use super::Runnable;
 use super::recipe::{FileContent, Recipe};
@@ -44,17 +44,15 @@ impl Shell {
         let recipes = program.built.iter().map(|built| &built.recipe);
         let building =
             recipes.filter(|recipe| !recipe.runs_in_place()).flat_map(|recipe| self.build(recipe));
-        let steps: Vec<_> = building.chain([self.feed(&run.input) + &self.command(run)]).collect();
-        steps.join(" && ")
+        building.chain([self.feed(&run.input) + &self.command(run)]).join(" && ")
     }
 
     fn build(self, recipe: &Recipe) -> Vec<String> {
         let folder = Path::new(FOLDER_BY_HAND);
         let files = recipe.files();
         let paths: Vec<_> = files.iter().map(|file| folder.join(&file.place)).collect();
-        let folders: BTreeSet<_> = paths.iter().filter_map(|path| path.parent()).collect();
-        let mut steps: Vec<_> =
-            folders.into_iter().map(|folder| self.make_folder(folder)).collect();
+        let folders = paths.iter().filter_map(|path| path.parent()).sorted().dedup();
+        let mut steps: Vec<_> = folders.map(|folder| self.make_folder(folder)).collect();
         steps.extend(files.iter().zip(&paths).map(|(file, path)| self.place(&file.content, path)));
         steps.push(self.command(&recipe.compile(folder)));
         steps
@@ -134,7 +132,7 @@ impl Shell {
             (Self::Posix, _) => format!("printf '%s\\n' {} | ", self.words(&lines)),
             (Self::Cmd, [line]) => format!("{}| ", cmd_echo(line)),
             (Self::Cmd, _) => {
-                format!("({})| ", lines.into_iter().map(cmd_echo).collect::<Vec<_>>().join("& "))
+                format!("({})| ", lines.into_iter().map(cmd_echo).join("& "))
             }
         }
     }
@@ -152,9 +150,7 @@ impl Shell {
     }
 
     fn words(self, words: &[impl AsRef<OsStr>]) -> String {
-        let quoted =
-            words.iter().map(|word| self.quote(printable(&word.as_ref().to_string_lossy())));
-        quoted.collect::<Vec<_>>().join(" ")
+        words.iter().map(|word| self.quote(printable(&word.as_ref().to_string_lossy()))).join(" ")
     }
 
     fn quote(self, word: String) -> String {

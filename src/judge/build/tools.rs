@@ -5,6 +5,8 @@ use std::sync::OnceLock;
 use std::time::Duration;
 use std::{env, fs};
 
+use itertools::Itertools;
+
 use crate::judge::homework::SourceLanguage;
 use crate::judge::launch::{Job, LIBRARY_VARIABLES, Runner, Scratch, installation, warm};
 
@@ -204,8 +206,6 @@ impl Tool {
             // `CC` may name more than one program, as in `ccache gcc`.
             None => files.extend(command.words.iter().flat_map(installation::files_of)),
         }
-        files.sort();
-        files.dedup();
-        Some(Self { command, path, files })
+        Some(Self { command, path, files: files.into_iter().unique().collect() })
     }
 }

@@ -1,9 +1,10 @@
 //! Decides whether a folder or a zip is one submission or a class, and who handed in what.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use regex_lite::Regex;
 
 use super::listing::{self, Content, ListedFile};
@@ -115,24 +116,19 @@ impl<'a> TopFolder<'a> {
         if self.folders.iter().filter(is_pupil).count() + unopened.count() > 1 {
             return true;
         }
-        let with_work: Vec<_> = self
-            .folders
-            .iter()
-            .filter(|(_, files)| files.iter().any(|file| file.is_work()))
-            .collect();
-        with_work.len() > 1
+        self.folders_with_work().count() > 1
             && sources(&self.loose).is_empty()
-            && !with_work.iter().any(|(folder, files)| is_part_of_project(folder, files))
+            && !self.folders_with_work().any(|(folder, files)| is_part_of_project(folder, files))
+    }
+
+    fn folders_with_work(&self) -> impl Iterator<Item = (&PathBuf, &Vec<&'a ListedFile>)> {
+        self.folders.iter().filter(|(_, files)| files.iter().any(|file| file.is_work()))
     }
 
     /// Whether this folder is or lies in a project folder such as `src`, or else all its subfolders
     /// with work are project folders and it has at most one loose source.
     fn is_laid_out_as_project(&self) -> bool {
-        let mut with_work = self
-            .folders
-            .iter()
-            .filter(|(_, files)| files.iter().any(|file| file.is_work()))
-            .peekable();
+        let mut with_work = self.folders_with_work().peekable();
         let has_parts = with_work.peek().is_some()
             && with_work.all(|(folder, files)| is_part_of_project(folder, files));
         self.place.ancestors().any(|folder| is_part_of_project(folder, &[]))
@@ -143,8 +139,7 @@ impl<'a> TopFolder<'a> {
     fn submissions(&self, root: &Path) -> Vec<Submission> {
         let mut submissions = self.loose_submissions(root);
         for (folder, files) in &self.folders {
-            let pupils: BTreeSet<_> = files.iter().filter_map(|file| file.pupil.as_ref()).collect();
-            if pupils.len() > 1 {
+            if !files.iter().filter_map(|file| file.pupil.as_ref()).all_equal() {
                 // A folder with several pupils' files is one section of a course.
                 submissions.extend(Self::of(files).submissions(root));
             } else {
@@ -184,9 +179,9 @@ fn is_part_of_project(folder: &Path, files: &[&ListedFile]) -> bool {
 fn submission_in(root: &Path, folder: &Path, files: &[&ListedFile]) -> Submission {
     let has_work = files.iter().any(|file| file.is_work());
     let naming = files.iter().filter(|file| file.is_work() || !has_work);
-    let paths: BTreeSet<PathBuf> =
-        naming.map(|file| file.path.iter().take(folder.iter().count()).collect()).collect();
-    let path = paths.first().filter(|_| paths.len() == 1).map_or(folder, PathBuf::as_path);
+    let depth = folder.iter().count();
+    let mut paths = naming.map(|file| file.path.iter().take(depth).collect::<PathBuf>());
+    let path = paths.all_equal_value().unwrap_or_else(|_| folder.to_owned());
     Submission::at(&root.join(path), one_pupils_work(files)).named_by(files)
 }
 
@@ -241,5 +236,5 @@ fn sources<'a>(entries: &[&'a ListedFile]) -> Vec<&'a SourceFile> {
 }
 
 fn list<'a>(paths: impl Iterator<Item = &'a Path>) -> String {
-    printable(&paths.map(|path| path.display().to_string()).collect::<Vec<_>>().join(", "))
+    printable(&paths.map(Path::display).join(", "))
 }

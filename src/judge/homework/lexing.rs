@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use regex_lite::{Captures, Regex};
 
 use crate::text::pattern;
@@ -87,8 +88,7 @@ impl JavaOutline {
         let class = preferred.into_iter().flatten().find(has_main);
         let class =
             class.or(self.main_classes.first().or(self.classes.first()).map(String::as_str));
-        let parts = self.package.iter().map(String::as_str).chain([class.unwrap_or("Main")]);
-        parts.collect::<Vec<_>>().join(".")
+        self.package.iter().map(String::as_str).chain([class.unwrap_or("Main")]).join(".")
     }
 }
 

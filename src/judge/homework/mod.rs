@@ -15,10 +15,11 @@ mod source;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use listing::{ListedFile, ListingError};
 pub use project::Project;
 pub use source::{SourceFile, SourceLanguage};
@@ -118,22 +119,15 @@ struct MultiPathSubmission {
 /// Groups the `paths` that a course site has named after the same pupil, since `judge download/*`
 /// passes each file separately. The key of each group is its first path.
 fn multi_path_submissions(paths: &[&PathBuf]) -> HashMap<PathBuf, MultiPathSubmission> {
-    let mut by_folder: BTreeMap<&Path, Vec<&Path>> = BTreeMap::new();
-    for path in paths.iter().filter(|path| sites::looks_like_site_name(path)) {
-        by_folder.entry(folder_of(path)).or_default().push(path);
-    }
+    let from_sites = paths.iter().filter(|path| sites::looks_like_site_name(path));
+    let by_folder = from_sites.map(|path| (folder_of(path), path.as_path())).into_group_map();
     let mut found = HashMap::new();
     for (folder, paths) in by_folder.into_iter().filter(|(_, paths)| paths.len() > 1) {
         // If listing fails here, each path is tried again separately, and the error is reported
         // then.
         let entries = sites::by_pupil(listing::list_some(folder, &paths).unwrap_or_default());
-        let mut pupils: BTreeMap<&Path, Vec<&ListedFile>> = BTreeMap::new();
-        for entry in &entries {
-            if let Some(pupil) = &entry.pupil {
-                pupils.entry(&pupil.folder).or_default().push(entry);
-            }
-        }
-        for (pupil, entries) in pupils {
+        let owned = entries.iter().filter_map(|entry| Some((&entry.pupil.as_ref()?.folder, entry)));
+        for (pupil, entries) in owned.into_group_map() {
             let is_own = |path: &&&Path| {
                 entries.iter().any(|entry| entry.path.iter().next() == path.file_name())
             };

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{MAIN_SEPARATOR, Path};
 
+use itertools::Itertools;
+
 use super::listing::{Content, ListedFile};
 use super::{SourceFile, Submission, Work};
 use crate::judge::text::Message;
@@ -62,7 +64,7 @@ pub fn summary(root: &Path, entries: &[&ListedFile], submissions: &[Submission])
     for (reason, folders) in names {
         lines.push(reason.heading());
         for (folder, names) in folders {
-            let names = Vec::from_iter(names).join(", ");
+            let names = names.iter().join(", ");
             let text = format!("  {}: {names}", root.join(folder).components().as_path().display());
             lines.push(Message::Verbatim { text: printable(&text) });
         }

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::{SourceFile, SourceLanguage};
 
 /// The source files of one program.
@@ -121,10 +123,8 @@ fn script_that_reads_input<'a>(
     };
     let reads_input =
         |script: &&&SourceFile| ["input", "stdin", "argv"].iter().any(|word| script.mentions(word));
-    match scripts.iter().filter(reads_input).collect::<Vec<_>>()[..] {
-        [&script] if sources.iter().any(is_shared) => Some(script),
-        _ => None,
-    }
+    let script = scripts.iter().filter(reads_input).exactly_one().ok()?;
+    sources.iter().any(is_shared).then_some(script)
 }
 
 /// Appends to `files` every file of `others` that they need, directly or indirectly.
@@ -162,10 +162,8 @@ fn nearest(
         // A Java class may be in a file of any name, but a file named after it is more likely.
         (shared, user.outline.needs.contains(&file.stem()))
     };
-    let fitting: Vec<_> = others.iter().copied().filter(|file| fits(file)).collect();
-    let best = fitting.iter().map(|file| nearness(file)).max()?;
-    let mut nearest = fitting.into_iter().filter(|file| nearness(file) == best);
-    nearest.next().filter(|_| nearest.next().is_none()).cloned()
+    let fitting = others.iter().copied().filter(|file| fits(file));
+    fitting.max_set_by_key(|file| nearness(file)).into_iter().exactly_one().ok().cloned()
 }
 
 /// The innermost folder that holds all of `files`.

@@ -14,6 +14,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use regex_lite::Regex;
 
 use super::listing::{Content, ListedFile, Pupil};
@@ -42,16 +43,11 @@ fn canvas_pattern(name: &str) -> Regex {
 
 /// Moves each pupil's `entries` to a folder for that pupil, and restores the original file names.
 pub fn by_pupil(entries: Vec<ListedFile>) -> Vec<ListedFile> {
-    let mut sorted = Vec::new();
-    let mut folders: BTreeMap<PathBuf, BTreeMap<String, Vec<Upload>>> = BTreeMap::new();
-    let mut uploads = Vec::new();
-    for entry in entries {
-        match Upload::of(entry) {
-            Ok(upload) => uploads.push(upload),
-            Err(entry) => sorted.push(*entry),
-        }
-    }
+    let (mut uploads, others): (Vec<_>, Vec<_>) =
+        entries.into_iter().map(Upload::of).partition_result();
+    let mut sorted: Vec<_> = others.into_iter().map(|entry| *entry).collect();
     reread_names_that_end_in_numbers(&mut uploads);
+    let mut folders: BTreeMap<PathBuf, BTreeMap<String, Vec<Upload>>> = BTreeMap::new();
     for upload in uploads {
         let pupils = folders.entry(upload.folder.clone()).or_default();
         pupils.entry(upload.name.pupil.clone()).or_default().push(upload);
@@ -241,9 +237,10 @@ impl PupilUploads {
 
     fn has_two_files_of_one_name(&self) -> bool {
         let files = self.uploads.iter().filter(|upload| upload.file_number().is_some());
-        let files: BTreeMap<_, _> =
-            files.map(|upload| (&upload.full_name, &upload.name.original)).collect();
-        files.values().collect::<HashSet<_>>().len() < files.len()
+        !files
+            .unique_by(|upload| &upload.full_name)
+            .map(|upload| &upload.name.original)
+            .all_unique()
     }
 
     /// Returns the sources with the paths that they would have in the pupil's folder.
@@ -262,15 +259,15 @@ impl PupilUploads {
         let plain = |file: &&SourceFile| {
             REPEAT_NUMBER.replace(&file.place.to_string_lossy(), "$1").into_owned()
         };
-        mains.map(plain).collect::<HashSet<_>>().len()
+        mains.map(plain).unique().count()
     }
 
     /// Whether there are several sources that form one program, which refers to them by their
     /// original names.
     fn has_one_project(&self) -> bool {
         let sources = self.sources();
-        let mains: Vec<_> = sources.iter().filter(|file| file.outline.has_main).collect();
-        let [main] = mains[..] else { return false };
+        let mains = sources.iter().filter(|file| file.outline.has_main);
+        let Ok(main) = mains.exactly_one() else { return false };
         let project = Project::new(main, &Vec::from_iter(&sources));
         let is_asked_for = |file: &SourceFile| {
             file.language.is_native()
@@ -312,13 +309,9 @@ fn is_from_canvas(pupils: &[PupilUploads]) -> bool {
     let names: HashSet<_> = pupils.iter().map(|pupil| pupil.canvas_name()).collect();
     let with_one_program = pupils.iter().filter(|pupil| pupil.program_count() <= 1).count();
 
-    let files: BTreeMap<_, _> = (pupils.iter().flat_map(|pupil| &pupil.uploads))
-        .filter_map(|upload| Some((&upload.full_name, upload.file_number()?)))
-        .collect();
-    let numbers: HashSet<_> = files.values().collect();
+    let uploads = pupils.iter().flat_map(|pupil| &pupil.uploads);
     let has_repeated_name = pupils.iter().any(|pupil| pupil.has_two_files_of_one_name());
-
-    numbers.len() == files.len()
+    uploads.unique_by(|upload| &upload.full_name).filter_map(Upload::file_number).all_unique()
         && !has_repeated_name
         && names.len() > 1
         && 4 * names.len() >= 3 * pupils.len()

@@ -5,6 +5,8 @@ use std::env;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 /// The parts of `PREFIX` that a tool in `PREFIX/bin` may need, as glob patterns. The whole prefix
 /// is not allowed, since it may be the home folder, `~/.local` or `~/.cargo`, which hold private
 /// files.
@@ -27,9 +29,8 @@ const PARTS_OF_PREFIX: [&str; 10] = [
 pub fn files_of(name: impl AsRef<OsStr>) -> Vec<PathBuf> {
     let Ok(found) = which::which(name) else { return Vec::new() };
     // A virtual environment's Python links to another Python, and needs both installations.
-    let mut programs: Vec<_> = found.canonicalize().into_iter().chain([found]).collect();
-    programs.dedup();
-    programs.iter().flat_map(|program| files_around(program)).collect()
+    let programs = found.canonicalize().into_iter().chain([found]).dedup();
+    programs.flat_map(|program| files_around(&program)).collect()
 }
 
 /// Returns the parts of `program`'s installation, guessed from the folder that it is in.

@@ -10,6 +10,8 @@ use std::path::Path;
 use std::process::ExitStatus;
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use super::runner::MAX_OUTPUT_BYTES;
 use super::{Ending, Error, Job, Output, Runner, parallel};
 
@@ -39,11 +41,8 @@ impl Host {
     pub fn run_all(&self, runner: &Runner, jobs: &[Job]) -> Result<Vec<Option<Output>>, Error> {
         let length = jobs.len().div_ceil(parallel::core_count()).max(MIN_BATCH);
         let batches: Vec<_> = jobs.chunks(length).collect();
-        let mut outputs = Vec::new();
-        for batch in parallel::map(&batches, |batch| self.run_batch(runner, batch)) {
-            outputs.extend(batch?);
-        }
-        Ok(outputs)
+        let outputs = parallel::map(&batches, |batch| self.run_batch(runner, batch));
+        outputs.into_iter().flatten_ok().collect()
     }
 
     fn run_batch(&self, runner: &Runner, jobs: &[Job]) -> Result<Vec<Option<Output>>, Error> {

@@ -4,6 +4,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -136,8 +137,7 @@ fn as_csv(entries: &[ProgramReport]) -> Result<String> {
     let row = |entry: &ProgramReport| {
         let mut fields = serde_json::to_value(entry)?;
         // People read the spreadsheet, so these two lists become plain text rather than JSON.
-        let lines: Vec<_> =
-            entry.lines.iter().map(|line| format!("{}:{}", line.file, line.line)).collect();
+        let mut lines = entry.lines.iter().map(|line| format!("{}:{}", line.file, line.line));
         fields["lines"] = lines.join(" ").into();
         fields["notes"] = entry.notes.join(" ").into();
         Ok(COLUMNS.map(|column| field(&fields[column])).join(",") + "\n")

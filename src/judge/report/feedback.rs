@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 
 use super::OutputRules;
 use crate::judge::homework::Submission;
@@ -60,12 +61,11 @@ fn file_names(submissions: &[Submission]) -> Vec<String> {
     let mut taken = HashSet::new();
     let mut names = Vec::new();
     for path in &paths {
-        let parts: Vec<_> = path[shared..].iter().map(|part| part.to_string_lossy()).collect();
         let is_safe = |character: char| {
             !character.is_ascii() || character.is_alphanumeric() || " .-+()".contains(character)
         };
         let safe = |character: char| if is_safe(character) { character } else { '_' };
-        let whole = printable(&parts.join("_"));
+        let whole = printable(&path[shared..].iter().map(|part| part.display()).join("_"));
         let stem: String =
             whole.trim_start_matches(['.', '/', '_', '-']).chars().map(safe).collect();
         let end = (0..=MAX_NAME_BYTES).rfind(|&end| stem.is_char_boundary(end)).unwrap_or(0);

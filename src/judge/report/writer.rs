@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use crate::board::tiling::BoardSize;
 use crate::check::{self, CheckedBoard};
 use crate::judge::assessment::Problem;
@@ -46,8 +48,7 @@ impl ReportWriter {
         }
         let as_note = |text| self.language.say(&Phrase::Note { text });
         let notes = self.notes(result).into_iter().map(as_note);
-        let lines: Vec<_> = [heading].into_iter().chain(parts.concat()).chain(notes).collect();
-        lines.join("\n") + "\n"
+        [heading].into_iter().chain(parts.concat()).chain(notes).join("\n") + "\n"
     }
 
     /// Writes one line for each program, and then the number of correct programs.
@@ -158,9 +159,8 @@ impl ReportWriter {
 
     fn summary_of_function(&self, function: &FunctionResult, base: Base) -> Vec<String> {
         let name = function.name.clone();
-        let numbers: Vec<_> = function.lines.iter().map(|mended| mended.line.number).collect();
-        let lines = list_of(&numbers);
-        let sentence = match (&function.failure, numbers.len()) {
+        let lines = function.lines.iter().map(|mended| mended.line.number).join(", ");
+        let sentence = match (&function.failure, function.lines.len()) {
             (None, _) => Message::FunctionIsRight { name, count: function.score.tried },
             (Some(_), 0) => {
                 let wrong = self.say(Message::FunctionIsWrong { name });
@@ -203,7 +203,7 @@ impl ReportWriter {
     fn first_to_go_wrong(&self, function: &FunctionResult, base: Base) -> Vec<String> {
         let Some(failure) = &function.failure else { return Vec::new() };
         if !failure.empty_branches.is_empty() {
-            let lines = list_of(&failure.empty_branches);
+            let lines = failure.empty_branches.iter().join(", ");
             return vec![self.say(Message::BranchesAreEmpty { lines })];
         }
         let cell = Notation::full(base).cell(failure.tiling.defect());
@@ -343,9 +343,7 @@ impl ReportWriter {
         if board.size().longer_side() <= MAX_SIDE_SHOWN && !checked.is_list {
             let labels: Vec<_> = board.labels().iter().map(|&label| board.show(label)).collect();
             let width = labels.iter().map(|label| label.chars().count()).max().unwrap_or(0);
-            let row = |row: &[String]| {
-                row.iter().map(|label| format!("{label:>width$}")).collect::<Vec<_>>().join(" ")
-            };
+            let row = |row: &[String]| row.iter().map(|label| format!("{label:>width$}")).join(" ");
             lines.extend(labels.chunks(board.size().cols as usize).map(row).map(indented));
         }
         let diagnosis = self.diagnosis(checked, result);
@@ -379,17 +377,13 @@ fn smallest(failure: &Failure, base: Base) -> Message {
     }
 }
 
-fn list_of(numbers: &[usize]) -> String {
-    numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(", ")
-}
-
 fn map_row(results: &[BoardResult]) -> String {
     let symbol = |result: &BoardResult| match result {
         BoardResult::Passed => ".",
         BoardResult::Failed => "X",
         BoardResult::Untried => "?",
     };
-    results.iter().map(symbol).collect::<Vec<_>>().join(" ")
+    results.iter().map(symbol).join(" ")
 }
 
 fn indented(line: String) -> String {

@@ -1,8 +1,10 @@
 //! Learns from one ordinary run of a logging copy what its function's parameters are, and which
 //! board `main` has given it.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
+
+use itertools::Itertools;
 
 use super::log::{End, Log, Plan, RunSettings};
 use super::roles::{Roles, cell_of};
@@ -200,8 +202,7 @@ fn first_trace(
 /// Returns the reason for refusing a function whose `log` does not show the usual shape.
 fn why_it_does_not_fit(log: &Log, plan: &Plan) -> Message {
     let root = &log.calls[0];
-    let values: Vec<_> = root.data.values.iter().flatten().map(i64::to_string).collect();
-    let call = format!("{}({})", plan.name, values.join(", "));
+    let call = format!("{}({})", plan.name, root.data.values.iter().flatten().join(", "));
     match &log.end {
         End::Crashed(error) if root.is_idle() => {
             Message::UntracedStops { name: plan.name.clone(), error: error.clone() }
@@ -236,8 +237,8 @@ fn board_among_arrays(output: &Output, plan: &Plan) -> Option<String> {
     }
     let likeness = |array: &Option<&str>| {
         let log = Log::read(output, plan, *array)?;
-        let values: HashSet<_> = log.writes().map(|write| write.value).collect();
-        Some((log.calls.iter().filter(|call| call.data.writes.len() == 3).count(), values.len()))
+        let placing_calls = log.calls.iter().filter(|call| call.data.writes.len() == 3).count();
+        Some((placing_calls, log.writes().map(|write| write.value).unique().count()))
     };
     names.into_iter().map(Some).chain([None]).max_by_key(likeness)?.map(String::from)
 }

@@ -1,7 +1,8 @@
 //! Small edits to a pupil's source, and the changed lines that they produce.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
+
+use itertools::Itertools;
 
 use crate::judge::homework::SourceFile;
 use crate::judge::text::Message;
@@ -65,11 +66,8 @@ impl Edit {
 impl MendedLine {
     /// Returns the lines of `files` that `edits` change, in source order.
     pub fn all(files: &[SourceFile], edits: &[&Edit]) -> Vec<Self> {
-        let mut by_line: BTreeMap<SourceLine, Vec<&Edit>> = BTreeMap::new();
-        for &edit in edits {
-            by_line.entry(edit.line).or_default().push(edit);
-        }
-        let mended = |(line, edits): (SourceLine, Vec<&Edit>)| {
+        let mended = |line: SourceLine| {
+            let edits: Vec<_> = edits.iter().copied().filter(|edit| edit.line == line).collect();
             let file = &files[line.file];
             let start = edits.iter().map(|edit| edit.bytes.start).min()?;
             let end = edits.iter().map(|edit| edit.bytes.end).max()?;
@@ -84,7 +82,7 @@ impl MendedLine {
                 new: edited(&file.text, start..end, &edits),
             })
         };
-        by_line.into_iter().filter_map(mended).collect()
+        edits.iter().map(|edit| edit.line).sorted().dedup().filter_map(mended).collect()
     }
 
     /// Returns a message that gives the line's number and its change.
@@ -105,10 +103,8 @@ pub fn edited_files(files: &[SourceFile], edits: &[&Edit]) -> Vec<SourceFile> {
 
 /// Returns `part` of `text` with `edits` applied. They must lie within `part` and not overlap.
 pub fn edited(text: &str, part: Range<usize>, edits: &[&Edit]) -> String {
-    let mut edits = edits.to_vec();
-    edits.sort_by_key(|edit| edit.bytes.start);
     let mut result = text[part.clone()].to_owned();
-    for Edit { bytes, new, .. } in edits.into_iter().rev() {
+    for Edit { bytes, new, .. } in edits.iter().sorted_by_key(|edit| edit.bytes.start).rev() {
         result.replace_range(bytes.start - part.start..bytes.end - part.start, new);
     }
     result

@@ -6,6 +6,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
+
 use super::Trace;
 use super::harm::{Harm, HarmKind};
 use super::log::{End, LogEventKind, LoggedWrite, Place, UNKNOWN_COLUMN};
@@ -238,12 +240,8 @@ impl Trace {
 
 /// Finds the first write in `writes` that repeats an earlier write's cell of the tromino.
 fn second_write_of_a_cell(writes: &[OwnWrite]) -> Option<(Cell, OwnWrite)> {
-    writes.iter().enumerate().find_map(|(index, &second)| {
-        let cell = second
-            .cell
-            .filter(|&cell| writes[..index].iter().any(|first| first.cell == Some(cell)))?;
-        Some((cell, second))
-    })
+    let in_tromino = writes.iter().filter_map(|&write| Some((write.cell?, write)));
+    in_tromino.duplicates_by(|&(cell, _)| cell).next()
 }
 
 /// Finds the writes that leave one of `cells` with a different number from its tromino. The
@@ -253,15 +251,14 @@ fn odd_numbers(
     cells: [Cell; 3],
 ) -> impl Iterator<Item = (OwnWrite, HarmKind)> {
     let last_write_of = |cell| writes.iter().rfind(|write| write.cell == Some(cell)).copied();
-    let mut last: Vec<_> = cells.into_iter().filter_map(last_write_of).collect();
-    last.sort_by_key(|write| write.event);
-    let values: Vec<_> = last.iter().filter_map(|own_write| own_write.write.value).collect();
+    let last = cells.into_iter().filter_map(last_write_of).sorted_by_key(|write| write.event);
+    let values: Vec<_> = last.clone().filter_map(|own_write| own_write.write.value).collect();
     let right = match values[..] {
         [_, second, third] if second == third => Some(second),
         [first, _, _] => Some(first),
         _ => None,
     };
-    last.into_iter().filter_map(move |own_write| {
+    last.filter_map(move |own_write| {
         let cell = own_write.cell?;
         let value = own_write.write.value?;
         let right = right?;

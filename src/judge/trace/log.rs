@@ -21,6 +21,8 @@
 use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 
+use itertools::Itertools;
+
 use crate::judge::build::quoted_lines;
 use crate::judge::homework::SourceFile;
 use crate::judge::launch::{Ending, Error, Job, Output, Runner};
@@ -172,8 +174,7 @@ impl RunSettings {
         let edits =
             (0..MAX_ACTIVE_EDITS).map(|slot| self.edits.get(slot).map_or(-1, |&edit| edit as i64));
         let numbers = settings.into_iter().chain(self.new_mark.unwrap_or_default());
-        let numbers = numbers.chain(edits).chain(arguments).map(|number| number.to_string());
-        job.setting("TROMINO_TRACE", numbers.collect::<Vec<_>>().join(" "))
+        job.setting("TROMINO_TRACE", numbers.chain(edits).chain(arguments).join(" "))
     }
 }
 

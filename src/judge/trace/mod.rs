@@ -33,6 +33,7 @@ pub use edit::MendedLine;
 use harm::{Harm, HarmKind};
 #[cfg(feature = "trace")]
 use instrument::instrument;
+use itertools::Itertools;
 use log::{End, Log, LogEvent, LogEventKind, LoggedWrite, Place, Plan};
 pub use repair::find_repair;
 use roles::{Roles, Task, cell_of};
@@ -175,10 +176,8 @@ impl Trace {
 
     /// Returns the board that the function tiled, if its tiling is correct for any defect at all.
     fn tiled_board(&self) -> Option<Tiling> {
-        let board = self.board();
-        let mut unwritten =
-            self.tiling.window().cells().zip(board).filter(|(_, value)| value.is_none());
-        let (defect, _) = unwritten.next().filter(|_| unwritten.next().is_none())?;
+        let cells = self.tiling.window().cells().zip(self.board());
+        let (defect, _) = cells.filter(|(_, value)| value.is_none()).exactly_one().ok()?;
         Some(Tiling::clamped(self.tiling.k(), defect))
             .filter(|&tiling| self.leaves_a_tiling(tiling))
     }

@@ -9,6 +9,8 @@
 use std::cell::Cell;
 use std::cmp::Reverse;
 
+use itertools::iproduct;
+
 use super::edit::{Edit, MendedLine, edited_files};
 use super::harm::HarmKind;
 use super::log::{MAX_ACTIVE_EDITS, Plan, SiteKind};
@@ -247,8 +249,7 @@ impl Search<'_> {
                     && kept.iter().all(|&other| edit.goes_with(&self.edits[other]))
             };
             let singles: Vec<_> = (0..self.edits.len()).filter(is_wanted).collect();
-            let pairs =
-                singles.iter().flat_map(|&one| singles.iter().map(move |&other| [one, other]));
+            let pairs = iproduct!(&singles, &singles).map(|(&one, &other)| [one, other]);
             let swaps =
                 pairs.filter(|&[one, other]| self.edits[one].swaps_with(&self.edits[other]));
             singles.iter().map(|&edit| vec![edit]).chain(swaps.map(Vec::from)).collect()

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use super::harm::{Harm, name_of};
 use super::log::MAX_EVENTS;
 use super::log::{End, LogEventKind, LoggedCall, SiteKind};
@@ -125,8 +127,8 @@ impl Trace {
         let site = &self.plan.sites[test.site];
         let SiteKind::Test { variables, .. } = &site.kind else { return None };
         let named = variables.iter().zip(&test.values);
-        let values = named.filter_map(|(name, value)| Some(format!("{name} = {}", (*value)?)));
-        let values = printable(&values.collect::<Vec<_>>().join(", "));
+        let mut values = named.filter_map(|(name, value)| Some(format!("{name} = {}", (*value)?)));
+        let values = printable(&values.join(", "));
         let line = site.line.number;
         let outcome =
             if test.outcome { Message::TestIsTrue { line } } else { Message::TestIsFalse { line } };
@@ -178,12 +180,12 @@ impl Trace {
             .shown_parameters()
             .map(|index| &self.plan.parameters[index])
             .zip(self.values_of(call));
-        let written = named.map(|(name, value)| match name.rsplit_once('[') {
+        let mut written = named.map(|(name, value)| match name.rsplit_once('[') {
             Some((_, "0]")) => format!("({value}"),
             Some(_) => format!("{value})"),
             None => value,
         });
-        written.collect::<Vec<_>>().join(", ")
+        written.join(", ")
     }
 
     /// The parameters to show. In Python every parameter is logged, but only numbers are shown.

@@ -8,7 +8,7 @@
 //! quadrants? The assignment that passes the most checks wins. A mistake usually fails only a few
 //! checks. If it fails most of them, the roles stay in doubt.
 
-use std::collections::BTreeSet;
+use itertools::{Itertools, iproduct};
 
 use super::log::{Log, LoggedCall, NewArgument, Place};
 use crate::board::tiling::{Cell, Tiling};
@@ -193,50 +193,30 @@ impl Roles {
         let numbers: Vec<_> = (0..root.data.values.len())
             .filter(|&index| root.data.values[index].is_some())
             .collect();
-        let pairs = numbers.iter().flat_map(|&row| numbers.iter().map(move |&col| [row, col]));
-        let pairs = pairs.filter(|[row, col]| row != col);
-        let places = pairs.flat_map(|indices| [0, 1].map(|base| PlaceParameters { indices, base }));
+        let places = iproduct!(&numbers, &numbers, [0, 1])
+            .filter(|(row, col, _)| row != col)
+            .map(|(&row, &col, base)| PlaceParameters { indices: [row, col], base });
         let is_origin = |place: &PlaceParameters| {
             place.indices.iter().all(|&index| root.data.values[index] == Some(place.base))
         };
-        let mut all = Vec::new();
-        for origin in places.clone().filter(is_origin) {
-            for hole in places.clone().map(Some).chain([None]) {
-                for &side in &numbers {
-                    let plain = Self {
-                        origin,
-                        hole,
-                        is_hole_relative: false,
-                        side,
-                        is_exponent: false,
-                        base: 0,
-                    };
-                    all.extend(plain.ways_to_count().filter(|roles| roles.suits(root)));
-                }
-            }
-        }
-        all
-    }
-
-    /// Lists these roles with each way of counting the side, the hole and the array.
-    fn ways_to_count(self) -> impl Iterator<Item = Self> {
-        let sides = [false, true].map(|is_exponent| Self { is_exponent, ..self }).into_iter();
-        let holes = sides.flat_map(|roles| {
-            [false, true].map(|is_hole_relative| Self { is_hole_relative, ..roles })
+        let origins = places.clone().filter(is_origin);
+        let holes = places.map(Some).chain([None]);
+        let choices = iproduct!(origins, holes, &numbers, [false, true], [false, true]);
+        let all = choices.flat_map(|(origin, hole, &side, is_exponent, is_hole_relative)| {
+            // The origin's base comes first, so it wins the tie if no write shows the array's base.
+            let bases = [origin.base, 1 - origin.base];
+            bases.map(|base| Self { origin, hole, is_hole_relative, side, is_exponent, base })
         });
-        // The origin's base comes first, so it wins the tie if no write shows the array's base.
-        let bases = [self.origin.base, 1 - self.origin.base];
-        holes.flat_map(move |roles| bases.map(|base| Self { base, ..roles }))
+        all.filter(|roles| roles.suits(root)).collect()
     }
 
     /// Whether these roles use distinct parameters, and make `root` a call on a board of side 2^k
     /// with its hole on it.
     fn suits(self, root: &LoggedCall) -> bool {
         let task = self.task(root);
-        let are_distinct = |indices: Vec<_>| indices.len() == BTreeSet::from_iter(&indices).len();
         (1..=MAX_TRACED_K).any(|k| task.side == 1 << k)
             && task.hole.is_none_or(|hole| task.contains(hole))
-            && are_distinct(self.parameters())
+            && self.parameters().iter().all_unique()
     }
 
     /// Scores how well these roles fit. They score more if the origin, the hole and the array share

@@ -7,6 +7,7 @@ use std::iter::Peekable;
 use std::sync::LazyLock;
 use std::thread;
 
+use itertools::Itertools;
 use pulldown_latex::config::{DisplayMode, RenderConfig};
 use pulldown_latex::event::{
     Content, DelimiterType, Dimension, DimensionUnit, EnvironmentFlow, Event, Font, Grouping,
@@ -225,7 +226,7 @@ impl Walk<'_> {
                 let [open, close] = [open, close].map(String::from_iter);
                 let width = inside.lines().map(text::width).max().unwrap_or(0);
                 let line = |line| format!("{open}{}{close}", text::pad(line, width));
-                inside.split('\n').map(line).collect::<Vec<_>>().join("\n")
+                inside.split('\n').map(line).join("\n")
             }
         };
         Some(vec![Piece::new(Kind::Operand, text)])
@@ -253,10 +254,10 @@ impl Walk<'_> {
             widths[column] = widths[column].max(text::width(on_one_line(cell)?));
         }
         let line = |row: &Vec<String>| {
-            let cells = row.iter().zip(&widths).map(|(cell, &width)| text::pad(cell, width));
-            format!("{lead}{}", cells.collect::<Vec<_>>().join(gap).trim_end())
+            let mut cells = row.iter().zip(&widths).map(|(cell, &width)| text::pad(cell, width));
+            format!("{lead}{}", cells.join(gap).trim_end())
         };
-        Some(Piece::new(Kind::Words, rows.iter().map(line).collect::<Vec<_>>().join("\n")))
+        Some(Piece::new(Kind::Words, rows.iter().map(line).join("\n")))
     }
 
     fn visual(&mut self, visual: Visual) -> Option<Piece> {
@@ -364,7 +365,7 @@ impl Walk<'_> {
             wants_space = is_spaced
                 || (piece.kind == Kind::Punctuation && piece.text != "." && !self.is_tight);
         }
-        lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
+        lines.iter().map(|line| line.trim_end()).join("\n")
     }
 }
 

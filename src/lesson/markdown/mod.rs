@@ -15,9 +15,12 @@ pub mod maths;
 mod pages;
 mod source;
 
+use std::fmt;
+
 use anyhow::{Error, Result, anyhow, bail, ensure};
 use hidden::{AsideKind, VisibleText};
 use inline::{InlineText, LineEnd, visible};
+use itertools::Itertools;
 use pages::PageBuilder;
 use pulldown_cmark::{Alignment, CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
@@ -85,9 +88,7 @@ pub fn read(text: &str, read_scene: SceneReader) -> Result<Course> {
         parser.take_aside(aside.kind).map_err(on_line(aside.line))?;
     }
     let pages = parser.pages.finish().map_err(on_line(line_at(text.trim_end().len())))?;
-    let listed = |lines: &[usize]| {
-        lines.iter().map(usize::to_string).reduce(|list, next| list + ", " + &next)
-    };
+    let listed = |lines: &[usize]| (!lines.is_empty()).then(|| lines.iter().join(", "));
     let shown = listed(&note_lines).map(|lines| Phrase::NoteIsShown { lines });
     let hidden = listed(&notes_with_headings).map(|lines| Phrase::NoteHidesHeading { lines });
     let warnings = shown.into_iter().chain(hidden).collect();
@@ -377,11 +378,11 @@ fn role_of_fence(language: &str, source: &str) -> Result<TextRole> {
     Ok(TextRole::Block(BlockKind::Code))
 }
 
-fn alignment_of(alignment: Alignment) -> lesson::Alignment {
+fn alignment_of(alignment: Alignment) -> fmt::Alignment {
     match alignment {
-        Alignment::None | Alignment::Left => lesson::Alignment::Left,
-        Alignment::Center => lesson::Alignment::Centre,
-        Alignment::Right => lesson::Alignment::Right,
+        Alignment::None | Alignment::Left => fmt::Alignment::Left,
+        Alignment::Center => fmt::Alignment::Center,
+        Alignment::Right => fmt::Alignment::Right,
     }
 }
 

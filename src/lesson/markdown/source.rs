@@ -5,6 +5,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use pulldown_cmark::{Event, Parser, Tag};
 use regex_lite::{Captures, Regex};
 
@@ -52,7 +53,7 @@ fn with_lines_changed(text: &str, mut change: impl FnMut(&str) -> String) -> Str
         offset += line.len() + 1;
         if code.contains(first_character) { line.to_owned() } else { change(line) }
     };
-    text.split('\n').map(line_of).collect::<Vec<_>>().join("\n")
+    text.split('\n').map(line_of).join("\n")
 }
 
 /// Replaces each match of `regex` outside code with what `change` returns; `None` keeps the match.

@@ -3,11 +3,13 @@
 //! All of the lesson's text is escaped, and none of it goes into an attribute. So a lesson cannot
 //! add a link, a script or a style to its handout.
 
+use std::fmt::Alignment;
+
+use itertools::Itertools;
+
 use super::escaped;
 use crate::lesson::markdown::maths;
-use crate::lesson::{
-    self, Alignment, Block, BlockKind, ForHandout, Page, StyledText, Table, TextStyle,
-};
+use crate::lesson::{self, Block, BlockKind, ForHandout, Page, StyledText, Table, TextStyle};
 use crate::text::{Language, Term};
 
 /// The Content Security Policy. Even if markup were injected, it could run and fetch nothing.
@@ -127,9 +129,9 @@ impl Handout {
 }
 
 fn figure(HandoutFigure { svg, captions, is_wide }: &HandoutFigure) -> String {
-    let captions: Vec<_> = captions.iter().map(|words| inline(words, false)).collect();
+    let caption = captions.iter().map(|words| inline(words, false)).join("<br>");
     let class = if *is_wide { " class=\"wide\"" } else { "" };
-    format!("<figure{class}>{svg}<figcaption>{}</figcaption></figure>\n", captions.join("<br>"))
+    format!("<figure{class}>{svg}<figcaption>{caption}</figcaption></figure>\n")
 }
 
 fn table(table: &Table) -> String {
@@ -138,7 +140,7 @@ fn table(table: &Table) -> String {
         let cell = |(words, alignment): (&Vec<StyledText>, &Alignment)| {
             let side = match alignment {
                 Alignment::Left => "left",
-                Alignment::Centre => "center",
+                Alignment::Center => "center",
                 Alignment::Right => "right",
             };
             format!("<{tag} style=\"text-align:{side}\">{}</{tag}>", inline(words, false))

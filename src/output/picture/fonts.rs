@@ -1,6 +1,7 @@
 //! Draws text in pixels. DejaVu Sans Mono is built in; Chinese needs a font from the system.
 
 use ab_glyph::{Font, FontArc, FontVec, Glyph, GlyphId, PxScale, ScaleFont, point};
+use itertools::Itertools;
 
 use super::drawing::{Anchor, TextSpan};
 use crate::scene::PixelSize;
@@ -49,8 +50,7 @@ impl Fonts {
         installed.load_system_fonts();
         // Prefer regular weight, then sans serif, then simplified Chinese forms. Ties go by name,
         // so that every run picks the same font.
-        let mut faces: Vec<_> = installed.faces().collect();
-        faces.sort_by_key(|face| {
+        let faces = installed.faces().sorted_by_key(|face| {
             let name = &face.post_script_name;
             (
                 face.weight != fontdb::Weight::NORMAL,
@@ -65,7 +65,6 @@ impl Fonts {
             })?
         };
         faces
-            .into_iter()
             .filter_map(load)
             // A font of colour emoji has pictures and no outlines, so it would draw a blank.
             .find(|font| {

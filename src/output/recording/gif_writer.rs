@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use anyhow::Result;
 use gif::{Encoder, Frame, Repeat};
+use itertools::Itertools;
 
 use crate::scene::{Colour, Rgb};
 
@@ -127,10 +128,8 @@ struct ChangedArea {
 /// The most frequent colours, as many as a frame can have. Only the shades at the edges of letters
 /// are ever left out.
 fn commonest(counts: &BTreeMap<Rgb, usize>) -> Vec<Rgb> {
-    let mut colours: Vec<_> = counts.keys().copied().collect();
-    colours.sort_by_key(|colour| std::cmp::Reverse(counts[colour]));
-    colours.truncate(MAX_COLOURS);
-    colours
+    let colours = counts.keys().copied().sorted_by_key(|colour| std::cmp::Reverse(counts[colour]));
+    colours.take(MAX_COLOURS).collect()
 }
 
 /// Returns the index, in a frame's palette, of the colour nearest to `colour`. `palette` lacks the

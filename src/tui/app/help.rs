@@ -1,9 +1,10 @@
 //! The help, laid out in columns and pages: first a legend and the main keys, then the key table.
 
+use itertools::{EitherOrBoth, Itertools};
 use ratatui::layout::Size;
 
+use super::Key;
 use super::keymap::KeyRow;
-use super::{Key, KeyList};
 use crate::scene::{Glyph, Hue, Ink};
 use crate::text::{self, Language, Term};
 
@@ -52,13 +53,14 @@ pub struct HelpBook {
 }
 
 impl HelpBook {
-    pub fn new(keys: &KeyList, language: Language, screen: Size) -> Self {
+    /// Lays out the rows of a keymap for a `screen` of that size.
+    pub fn new(keys: &[KeyRow], language: Language, screen: Size) -> Self {
         let width = usize::from(screen.width.saturating_sub(SURROUND.width).max(MIN_ROOM.width));
         let height =
             usize::from(screen.height.saturating_sub(SURROUND.height).max(MIN_ROOM.height));
         let column_width = width.min(COLUMN_WIDTH);
         let mut columns: Vec<Vec<HelpLine>> = Vec::new();
-        for rows in keys.rows.chunk_by(|a, b| a.section == b.section) {
+        for rows in keys.chunk_by(|a, b| a.section == b.section) {
             let section = set_section(rows, language, column_width);
             match columns.last_mut() {
                 Some(column) if column.len() + 1 + section.len() <= height => {
@@ -79,8 +81,8 @@ impl HelpBook {
 
 /// Lays out the legend and the main keys. Only modes with many keys mark some as main keys; for any
 /// other mode, the result is empty.
-fn overview(keys: &KeyList, language: Language, width: usize) -> Vec<HelpLine> {
-    let rows: Vec<_> = keys.rows.iter().filter_map(KeyRow::among_main_keys).collect();
+fn overview(keys: &[KeyRow], language: Language, width: usize) -> Vec<HelpLine> {
+    let rows: Vec<_> = keys.iter().filter_map(KeyRow::among_main_keys).collect();
     if rows.is_empty() {
         return Vec::new();
     }
@@ -115,12 +117,8 @@ fn set_section(rows: &[KeyRow], language: Language, width: usize) -> Vec<HelpLin
         let keys: Vec<_> = alike.iter().flat_map(|row| row.keys.clone()).collect();
         let keys = text::wrap(&Key::names(&keys), keys_width - 1);
         let help = text::wrap(language.term(alike[0].help), width - keys_width);
-        for row in 0..keys.len().max(help.len()) {
-            let part = |lines: &[String]| lines.get(row).cloned().unwrap_or_default();
-            lines.push(HelpLine::Entry {
-                keys: text::pad(&part(&keys), keys_width),
-                help: part(&help),
-            });
+        for (keys, help) in keys.into_iter().zip_longest(help).map(EitherOrBoth::or_default) {
+            lines.push(HelpLine::Entry { keys: text::pad(&keys, keys_width), help });
         }
     }
     lines

@@ -24,13 +24,13 @@ pub mod tests;
 use std::sync::Arc;
 use std::time::Duration;
 
-use action::{Action, CommonAction, HelpAction, ModeAction};
+use action::{Action, CommonAction, HelpAction, ModeAction, PromptAction};
 pub use action::{Activity, Direction, Effect, Pointer};
 pub use explorer::{Dialog, Explorer, Prompt, TraceNews, TracedProgram, slip_entries};
 pub use framing::Framing;
 pub use help::{HelpBook, HelpLine, Sample};
 pub use key::Key;
-pub use keymap::{Hint, KeyList, Situation};
+pub use keymap::{Hint, Situation};
 use keymap::{KeyRow, Keymap};
 pub use lesson::{Lesson, LessonLayout, RowKind, TextRow, TitlePlace};
 use mode::SuspendedModes;
@@ -178,25 +178,25 @@ impl App {
     pub fn keymap(&self) -> Keymap<ModeAction> {
         match self.help_page {
             Some(_) => keymap::help(self.settings.device).map(ModeAction::Help),
-            None => self.shared.mode.keymap(self.settings.device, &self.shared.waiting),
+            None => self.mode_keymap(),
         }
     }
 
     /// Whether `key` would quit now.
     pub fn quits_on(&self, key: Key) -> bool {
         let quit = Action::Common(CommonAction::Request(Effect::Quit));
-        self.keymap().lookup(key).is_some_and(|found| found.action == quit)
+        self.keymap().lookup(key) == Some(quit)
     }
 
     /// Returns the mode's keys, even while the help is open over the mode.
-    pub fn mode_keys(&self) -> KeyList {
-        self.shared.mode.keymap(self.settings.device, &self.shared.waiting).list()
+    fn mode_keymap(&self) -> Keymap<ModeAction> {
+        self.shared.mode.keymap(self.settings.device, &self.shared.waiting)
     }
 
     /// Returns the footer's key hints for what is on screen.
     pub fn hints(&self) -> Vec<Hint> {
         let situations = self.explorer().map(Explorer::situations).unwrap_or_default();
-        let mut hints = self.keymap().list().hints(&situations);
+        let mut hints = self.keymap().hints(&situations);
         let mode = &self.shared.mode;
         let choices = mode.open_question().map_or(0, |question| question.state.choice_count());
         hints.retain_mut(|hint| match (hint.word, mode) {
@@ -222,9 +222,8 @@ impl App {
 
     /// Returns the help for the current mode, laid out for this screen.
     pub fn help(&self) -> HelpBook {
-        let mut keys = self.mode_keys();
-        keys.rows.splice(..0, self.outer_keys.clone());
-        HelpBook::new(&keys, self.settings.language, self.size)
+        let rows = [self.outer_keys.clone(), self.mode_keymap().rows].concat();
+        HelpBook::new(&rows, self.settings.language, self.size)
     }
 
     /// Returns the time until the next [`Self::tick`] is due, or `None` if nothing is moving.
@@ -353,10 +352,11 @@ impl App {
             self.has_changed |= explorer.clear_passing_marks();
         }
         self.has_changed |= self.own_notice.take().is_some();
-        let found = self.keymap().lookup(key).ok_or(UnboundKey)?;
-        self.shared.last_key = found.help.map(|_| key);
+        let action = self.keymap().lookup(key).ok_or(UnboundKey)?;
+        let is_text = matches!(action, Action::Own(ModeAction::Prompt(PromptAction::Type(_))));
+        self.shared.last_key = (!is_text).then_some(key);
         self.shared.notice = None;
-        match found.action {
+        match action {
             Action::Common(action) => return Ok(self.perform(action)),
             Action::Own(ModeAction::Help(action)) => self.turn_help_page(action),
             Action::Own(action) => {

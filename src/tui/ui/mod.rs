@@ -101,7 +101,7 @@ fn draw_page(app: &App, look: Look, bands: Bands, buffer: &mut Buffer) {
         Mode::Quiz(quiz) => modes::quiz::draw(look, quiz, area, buffer),
         Mode::Puzzle(puzzle) => {
             let notice = app.shared.notice.as_ref();
-            modes::puzzle::draw(look, puzzle, &app.mode_keys(), notice, area, buffer);
+            modes::puzzle::draw(look, puzzle, &app.hints(), notice, area, buffer);
         }
         Mode::Review(review) => modes::review::draw(look, review, bands, buffer),
     }

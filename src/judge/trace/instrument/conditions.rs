@@ -1,5 +1,6 @@
 //! Finds the `if` statements of a function, and the variables that each of them reads.
 
+use itertools::Itertools;
 use tree_sitter::Node;
 
 use super::syntax::{Function, descendants, parts};
@@ -39,15 +40,7 @@ fn test_at<'a>(
     if function.language() == SourceLanguage::Java && inside.iter().any(sets_variable) {
         return None;
     }
-    let mut names = Vec::new();
-    for name in inside
-        .iter()
-        .filter(|&&part| variables.is_integer(part))
-        .map(|&part| function.text_of(part))
-    {
-        if !names.contains(&name) && names.len() < MAX_VARIABLES {
-            names.push(name);
-        }
-    }
-    Some(TestSyntax { condition, variables: names })
+    let integers = inside.into_iter().filter(|&part| variables.is_integer(part));
+    let names = integers.map(|part| function.text_of(part)).unique();
+    Some(TestSyntax { condition, variables: names.take(MAX_VARIABLES).collect() })
 }

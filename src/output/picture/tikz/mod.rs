@@ -14,6 +14,7 @@ use super::layout::{self, Body, Composition, Heading, Panel, RulerMark, TreeItem
 use crate::board::tiling::BoardSize;
 use crate::scene::{FrameKind, GridSize, Ink, Scene, Spot, Stroke, View};
 use crate::text::{self, notation::Base};
+use itertools::Itertools;
 use syntax::{escaped, point};
 
 /// The most squares per side. Beyond a few thousand paths, TeX runs out of memory.
@@ -50,9 +51,8 @@ pub fn tikz(page: &Composition, theme: PictureTheme, base: Base, width: Option<f
         picture.add_heading(heading);
     }
     if let Some(caption) = &page.caption {
-        let lines: Vec<_> = caption.lines.iter().map(|line| escaped(line)).collect();
         // The braces keep TeX from taking a line that starts with `[` or `*` as an option.
-        let text = lines.join("\\\\{}%\n  ");
+        let text = caption.lines.iter().map(|line| escaped(line)).join("\\\\{}%\n  ");
         picture.lines.push(format!("\\node[caption] at (current bounding box.south) {{{text}}};"));
     }
     picture.finish(page).into_bytes()
@@ -172,8 +172,7 @@ impl TikzPicture {
             let style = if frame.kind == FrameKind::Enclosing { "enclosing" } else { "frame" };
             let stroke = |Stroke { from, to }| format!("{} -- {}", point(from), point(to));
             let lines = scene.sides(frame).into_iter().chain(scene.cuts(frame));
-            let strokes: Vec<_> = lines.map(stroke).collect();
-            self.lines.push(format!("  \\draw[{style}] {};", strokes.join(" ")));
+            self.lines.push(format!("  \\draw[{style}] {};", lines.map(stroke).join(" ")));
         }
         for inscription in &scene.inscriptions {
             let Spot { row, col } = inscription.spot;

@@ -3,6 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
+
 use crate::board::tiling::Quadrant;
 use crate::scene::{Corner, Hue, Ink, PieceId, Scene, Shade};
 
@@ -37,8 +39,7 @@ pub fn regions(scene: &Scene) -> Vec<Region> {
             x: spot.col as isize + right,
             y: spot.row as isize + down,
         });
-        for (index, &from) in corners.iter().enumerate() {
-            let to = corners[(index + 1) % corners.len()];
+        for (from, to) in corners.into_iter().circular_tuple_windows() {
             // Neighbouring squares run along their shared edge in opposite directions. The two
             // cancel, which leaves only the outline.
             if !outline.remove(&DirectedEdge { from: to, to: from }) {

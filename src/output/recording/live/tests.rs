@@ -95,7 +95,7 @@ impl FrameSink for LastScreen {
 
 fn any_input() -> impl Strategy<Value = Vec<(u64, Event)>> {
     let lists = every_key_list();
-    let rows = lists.iter().flat_map(|list| &list.rows);
+    let rows = lists.iter().flatten();
     let goes_on = |key: &Key| ![Key::Char('q'), Key::Ctrl('c')].contains(key);
     let keys: Vec<Key> = rows.flat_map(|row| row.keys.clone()).filter(goes_on).collect();
     let wait = prop_oneof![0..80u64, 80..1500u64, 1500..6000u64];

@@ -1,5 +1,7 @@
 //! The `:` prompt. Its commands only move within the explorer, and never touch a file or a shell.
 
+use itertools::Itertools;
+
 use super::{Dialog, Explorer};
 use crate::board::tiling::BoardSize;
 use crate::text::notation::{self, Base, Notation, quoted};
@@ -20,7 +22,7 @@ impl Prompt {
     /// Adds pasted text. Its line ends become spaces, so a paste never runs a command.
     pub(in crate::tui::app) fn paste(&mut self, text: &str) {
         self.mistake = None;
-        for character in text.split_whitespace().collect::<Vec<_>>().join(" ").chars() {
+        for character in text.split_whitespace().join(" ").chars() {
             self.push(character);
         }
     }

@@ -28,7 +28,7 @@ const CLICKER_OTHER: [Key; 3] = [Key::Esc, Key::Char('.'), Key::Char('b')];
 
 /// The keys of a mode whose own actions are `A`, in the order of the help and the footer.
 pub struct Keymap<A> {
-    rows: Vec<KeyRow>,
+    pub rows: Vec<KeyRow>,
     /// What each key of the rows does.
     actions: Vec<(Key, Action<A>)>,
     /// What a character does, in a mode where characters are text.
@@ -50,15 +50,13 @@ impl<A: Copy + PartialEq> Keymap<A> {
     }
 
     /// What `key` does, if it is bound.
-    pub fn lookup(&self, key: Key) -> Option<Lookup<A>> {
+    pub fn lookup(&self, key: Key) -> Option<Action<A>> {
         // An input method may send full-width forms.
         let key = if let Key::Char(character) = key { Key::Char(narrow(character)) } else { key };
         if let (Key::Char(character), Some(typing)) = (key, &self.typing) {
-            return Some(Lookup { action: Action::Own(typing(character)), help: None });
+            return Some(Action::Own(typing(character)));
         }
-        let &(_, action) = self.actions.iter().find(|(bound, _)| *bound == key)?;
-        let row = self.rows.iter().find(|row| row.keys.contains(&key))?;
-        Some(Lookup { action, help: Some(row.help) })
+        self.actions.iter().find(|(bound, _)| *bound == key).map(|(_, action)| *action)
     }
 
     /// The first key for `action`.
@@ -73,13 +71,8 @@ impl<A: Copy + PartialEq> Keymap<A> {
 
     /// Returns the names of the keys that the footer shows beside `word`, for use in a sentence.
     pub fn keys_for_hint(&self, word: Term) -> String {
-        let hint = self.list().hints(&[]).into_iter().find(|hint| hint.word == word);
+        let hint = self.hints(&[]).into_iter().find(|hint| hint.word == word);
         hint.map(|hint| Key::names(&hint.keys)).unwrap_or_default()
-    }
-
-    /// The keys without their actions, for the parts of the screen that list them.
-    pub fn list(&self) -> KeyList {
-        KeyList { rows: self.rows.clone() }
     }
 
     /// Rebinds every key for the action `old` to the action `new`.
@@ -146,20 +139,6 @@ pub enum Situation {
     Recording,
 }
 
-/// The result of [`Keymap::lookup`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Lookup<A> {
-    pub action: Action<A>,
-    /// The binding's description, or `None` for a character that is typed as text.
-    pub help: Option<Term>,
-}
-
-/// A keymap without its actions, so that the help and footer need not be generic over the mode.
-#[derive(Debug)]
-pub struct KeyList {
-    pub rows: Vec<KeyRow>,
-}
-
 /// One line of the help: some keys and their description.
 #[derive(Clone, Debug)]
 pub struct KeyRow {
@@ -187,7 +166,7 @@ pub struct Hint {
     pub is_general: bool,
 }
 
-impl KeyList {
+impl<A> Keymap<A> {
     /// The entries of the footer, from left to right. Those for the `situations` come first, and a
     /// key is offered only once.
     pub fn hints(&self, situations: &[Situation]) -> Vec<Hint> {

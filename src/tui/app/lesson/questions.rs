@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+
 use super::Lesson;
 use crate::lesson::{self, Block, BlockKind, MultipleChoice, Page};
 use crate::text::Language;
@@ -50,8 +52,7 @@ impl Lesson {
             Some(prompt).filter(|text| !text.is_empty()).or_else(|| self.caption(settings));
         let title =
             Some(self.page(settings.language).title.clone()).filter(|text| !text.is_empty());
-        let parts: Vec<_> = title.into_iter().chain(prompt).collect();
-        QuestionText { prompt: parts.join(": "), choices }
+        QuestionText { prompt: title.into_iter().chain(prompt).join(": "), choices }
     }
 
     /// Shows the vote bars. For a voter, their votes replace any answers chosen on this screen.
@@ -116,8 +117,5 @@ fn question_text(blocks: &[Block], index: usize) -> QuestionText {
         .iter()
         .filter(|block| is_sentence(block) || block.kind == BlockKind::Formula);
     let choices = blocks.iter().filter(|block| block.question() == Some(index));
-    QuestionText {
-        prompt: prompt.map(words).collect::<Vec<_>>().join(" "),
-        choices: choices.map(words).collect(),
-    }
+    QuestionText { prompt: prompt.map(words).join(" "), choices: choices.map(words).collect() }
 }

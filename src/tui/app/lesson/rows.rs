@@ -1,9 +1,11 @@
 //! Breaks a lesson's blocks into screen rows: paragraphs, lists, choices, listings and tables.
 
+use std::fmt::Alignment;
+
+use itertools::Itertools;
+
 use crate::lesson::multiple_choice::{ChoiceMark, VoteBar};
-use crate::lesson::{
-    self, Alignment, Block, BlockKind, MultipleChoice, StyledText, Table, TextStyle,
-};
+use crate::lesson::{self, Block, BlockKind, MultipleChoice, StyledText, Table, TextStyle};
 use crate::text::{self, Language};
 
 /// The indent of a nested list or a formula, in columns.
@@ -188,8 +190,8 @@ fn table_rows(table: &Table, width: usize) -> Vec<Vec<StyledText>> {
             lines.push(words);
         }
         if index == 0 {
-            let rules: Vec<_> = widths.iter().map(|&width| "─".repeat(width)).collect();
-            lines.push(vec![StyledText::faint(rules.join(COLUMN_GAP))]);
+            let rule = widths.iter().map(|&width| "─".repeat(width)).join(COLUMN_GAP);
+            lines.push(vec![StyledText::faint(rule)]);
         }
     }
     lines
@@ -214,7 +216,7 @@ fn aligned(mut words: Vec<StyledText>, width: usize, alignment: Alignment) -> Ve
     let spare = width.saturating_sub(width_of(&words));
     let before = match alignment {
         Alignment::Left => 0,
-        Alignment::Centre => spare / 2,
+        Alignment::Center => spare / 2,
         Alignment::Right => spare,
     };
     words.insert(0, StyledText::plain(" ".repeat(before)));

@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
+use itertools::Itertools;
 pub use rounds::{Answer, Choice, Round};
 use rounds::{Question, QuestionPicture};
 
@@ -370,9 +371,9 @@ impl Quiz {
     /// Explains the answer, once it is revealed. After a round, says what comes next instead.
     pub fn explanation(&self) -> Vec<Phrase> {
         if matches!(self.phase, Phase::Over) {
-            let numbers: Vec<_> = self.missed().map(|index| (index + 1).to_string()).collect();
-            let review = (!numbers.is_empty() && !self.is_followed)
-                .then(|| Phrase::MissedComeNext { list: numbers.join(", ") });
+            let list = self.missed().map(|index| index + 1).join(", ");
+            let review =
+                (!list.is_empty() && !self.is_followed).then_some(Phrase::MissedComeNext { list });
             let onward = match self.round.next() {
                 Some(Round::Cost) => Phrase::CostRoundIsNext,
                 Some(_) => Phrase::CodeRoundIsNext,

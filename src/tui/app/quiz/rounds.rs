@@ -1,5 +1,7 @@
 //! The questions of each round. A seed gives the same questions in every release.
 
+use itertools::Itertools;
+
 use crate::board::tiling::{Cell, Order, Quadrant, SubBoard, Tiling, trominoes_in};
 use crate::replay::program::{Arguments, Program, Slip};
 use crate::replay::{Call, RecordedRun, Run};
@@ -110,12 +112,9 @@ fn about_order(tiling: &Tiling, last: SubBoard, next: SubBoard, random: &mut Ran
     ];
     let mut any_others: Vec<_> = tiling.within(tiling.window()).collect();
     random.shuffle(&mut any_others);
-    let mut subs = vec![next];
-    for sub in tempting.into_iter().flatten().chain(any_others) {
-        if sub != last && !subs.contains(&sub) && subs.len() < CHOICE_COUNT {
-            subs.push(sub);
-        }
-    }
+    let candidates = [next].into_iter().chain(tempting.into_iter().flatten()).chain(any_others);
+    let distinct = candidates.filter(|&sub| sub != last).unique_by(SubBoard::number);
+    let mut subs: Vec<_> = distinct.take(CHOICE_COUNT).collect();
     random.shuffle(&mut subs);
     let choice = |sub: SubBoard| Choice {
         answer: Answer::Call(sub.into()),

@@ -10,13 +10,12 @@ use crate::tui::app::keymap::KeyRow;
 /// Asserts that no key is bound twice, and that every action has a key that a VHS tape can send.
 fn assert_sound<A: Copy + PartialEq + Debug>(keymap: Keymap<A>) {
     let is_plain = |key: &Key| !matches!(key, Key::Home | Key::End | Key::ShiftArrow(_));
-    let action = |key: &Key| keymap.lookup(*key).unwrap().action;
+    let action = |key: &Key| keymap.lookup(*key).unwrap();
     // `[` and `O` must stay unbound: after Esc they begin another key's escape sequence.
     let mut seen = HashSet::from(["[".to_owned(), "O".to_owned()]);
-    for row in keymap.list().rows {
+    for row in &keymap.rows {
         for key in &row.keys {
             assert!(seen.insert(key.name()), "{key:?} is bound twice");
-            assert_eq!(keymap.lookup(*key).unwrap().help, Some(row.help));
             let has_plain_key =
                 row.keys.iter().any(|other| is_plain(other) && action(other) == action(key));
             assert!(has_plain_key, "{key:?}");
@@ -44,7 +43,7 @@ fn each_key_does_what_its_row_says_and_a_tape_can_do_the_same() {
 
 #[test]
 fn the_documented_list_is_the_table() {
-    let all = every_key_list().into_iter().flat_map(|list| list.rows);
+    let all = every_key_list().into_iter().flatten();
     let (general, mut rows): (Vec<_>, Vec<_>) = all.partition(|row| row.section == Term::General);
     // The general keys are listed once, at the end.
     for row in general {
@@ -71,7 +70,6 @@ fn the_documented_list_is_the_table() {
 #[test]
 fn the_readme_names_only_keys_that_are_bound() {
     let bound: Vec<_> = keymap::explorer(InputDevice::Keyboard)
-        .list()
         .rows
         .iter()
         .map(|row| Key::names(&row.keys))

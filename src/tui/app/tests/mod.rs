@@ -29,19 +29,19 @@ pub fn press(app: &mut App, keys: &str) {
 }
 
 /// The keys of every mode, in the order of the manual.
-pub fn every_key_list() -> Vec<KeyList> {
+pub fn every_key_list() -> Vec<Vec<KeyRow>> {
     vec![
-        keymap::explorer(InputDevice::Keyboard).list(),
-        keymap::lesson(InputDevice::Keyboard).list(),
-        keymap::page_menu(InputDevice::Keyboard).list(),
-        keymap::quiz(InputDevice::Keyboard, false).list(),
-        keymap::puzzle(InputDevice::Keyboard).list(),
-        keymap::review().list(),
-        keymap::help(InputDevice::Keyboard).list(),
-        keymap::prompt().list(),
-        keymap::slip_menu(InputDevice::Keyboard).list(),
-        keymap::teacher().list(),
-        keymap::follower(Voting::Open).list(),
+        keymap::explorer(InputDevice::Keyboard).rows,
+        keymap::lesson(InputDevice::Keyboard).rows,
+        keymap::page_menu(InputDevice::Keyboard).rows,
+        keymap::quiz(InputDevice::Keyboard, false).rows,
+        keymap::puzzle(InputDevice::Keyboard).rows,
+        keymap::review().rows,
+        keymap::help(InputDevice::Keyboard).rows,
+        keymap::prompt().rows,
+        keymap::slip_menu(InputDevice::Keyboard).rows,
+        keymap::teacher().rows,
+        keymap::follower(Voting::Open).rows,
     ]
 }
 

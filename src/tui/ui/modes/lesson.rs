@@ -1,5 +1,6 @@
 //! A lesson: its text beside a live board, a figure or the code.
 
+use itertools::Itertools;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
@@ -153,8 +154,7 @@ fn hidden_rows(look: Look, lesson: &Lesson, layout: &LessonLayout) -> Span<'stat
         (above > 0).then(|| Phrase::MoreAbove { count: above, key: key(Direction::Up) }),
         (below > 0).then(|| Phrase::MoreBelow { count: below, key: key(Direction::Down) }),
     ];
-    let said: Vec<_> = notes.into_iter().flatten().map(|note| look.say(note)).collect();
-    Span::styled(said.join(" "), look.key())
+    Span::styled(notes.into_iter().flatten().map(|note| look.say(note)).join(" "), look.key())
 }
 
 fn styled(look: Look, words: &[StyledText], usual: Style) -> Line<'static> {

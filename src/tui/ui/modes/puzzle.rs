@@ -7,7 +7,7 @@ use ratatui::text::{Line, Span, Text};
 use ratatui::widgets::Widget;
 
 use crate::text::{self, Phrase, Term};
-use crate::tui::app::{Hint, Key, KeyList, Puzzle};
+use crate::tui::app::{Hint, Key, Puzzle};
 use crate::tui::layout::board_and_text;
 use crate::tui::ui::kit::{Look, PaneBorder, Prose};
 use crate::tui::ui::painters::Picture;
@@ -23,7 +23,7 @@ const KEY_COLUMN_WIDTH: usize = 17;
 pub fn draw(
     look: Look,
     puzzle: &Puzzle,
-    keys: &KeyList,
+    keys: &[Hint],
     notice: Option<&Phrase>,
     page: Rect,
     buffer: &mut Buffer,
@@ -80,9 +80,9 @@ pub fn lists_keys(page: Rect) -> bool {
 }
 
 /// The mode's own keys, in two columns.
-fn key_list(look: Look, keys: &KeyList) -> Text<'static> {
-    let hints: Vec<_> = keys.hints(&[]).into_iter().filter(|hint| !hint.is_general).collect();
-    let entry = |hint: &Hint| {
+fn key_list(look: Look, keys: &[Hint]) -> Text<'static> {
+    let hints: Vec<_> = keys.iter().filter(|hint| !hint.is_general).collect();
+    let entry = |hint: &&Hint| {
         let names = Span::styled(text::pad(&Key::names(&hint.keys), KEYS_WIDTH), look.key());
         [names, Span::raw(text::pad(look.term(hint.word), KEY_COLUMN_WIDTH - KEYS_WIDTH))]
     };

@@ -1,7 +1,6 @@
 //! The legend in the border of a board's pane, which says what the colours stand for.
 
-use std::collections::BTreeSet;
-
+use itertools::Itertools;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
@@ -152,7 +151,7 @@ impl Legend {
             .filter(|sub| sub.tromino().cells().into_iter().any(|cell| window.contains(cell)));
         let levels =
             (self.view.block_level() + 1..=half_level).chain(larger.map(|sub| sub.level()));
-        BTreeSet::from_iter(levels).into_iter().rev().collect()
+        levels.sorted().rev().dedup().collect()
     }
 
     fn swatch_of_levels(&self, levels: &[u32]) -> Vec<Span<'static>> {

@@ -107,7 +107,7 @@ fn in_the_help_and_the_footer() {
             .into_iter()
             .chain([reviewing(language)])
         {
-            let keys = app.keymap().list();
+            let keys = app.keymap();
             let words = app.settings.language;
             assert_whole(
                 screen(&app).lines().last().unwrap(),

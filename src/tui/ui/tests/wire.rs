@@ -80,7 +80,7 @@ enum Happening {
 }
 
 fn any_happening() -> impl Strategy<Value = Happening> {
-    let rows = every_key_list().into_iter().flat_map(|list| list.rows);
+    let rows = every_key_list().into_iter().flatten();
     let keys: Vec<_> = rows.flat_map(|row| row.keys).collect();
     let position = || (0..130u16, 0..50u16).prop_map(Position::from);
     prop_oneof![
