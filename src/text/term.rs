@@ -74,6 +74,8 @@ pub enum Term {
     CloseUp,
     Now,
     ToCome,
+    NotWritten,
+    UsedByLine,
     Placed,
     InHand,
     Overlap,

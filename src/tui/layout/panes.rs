@@ -3,9 +3,10 @@
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect, Size};
 
-use super::placement::Painter;
+use super::placement::{MIN_PITCH_FOR_GAPS, Painter};
 use crate::board::tiling::BoardSize;
 use crate::replay::{Panes, SidePane};
+use crate::scene::View;
 
 /// The least width at which the side panes are shown by default.
 const WIDE: u16 = 150;
@@ -43,8 +44,9 @@ impl PaneAreas {
                 None => Self { side: Some(body), ..Self::default() },
             };
         }
+        let without_side = Self::boards(body, panes, board);
         if wanted.is_none() && (body.width < WIDE || panes == Panes::Board) {
-            return Self::boards(body, panes, board);
+            return without_side;
         }
         // Give the side panes the width that square boards cannot use.
         let board_count = if panes == Panes::Both { 2 } else { 1 };
@@ -53,7 +55,14 @@ impl PaneAreas {
         let [rest, side] = Layout::horizontal([Fill(1), Length(width)]).areas(body);
         // The side panes explain the replay, so they never stand beside the Board pane alone.
         let panes = if panes == Panes::Board { Panes::Replay } else { panes };
-        Self { side: Some(side), ..Self::boards(rest, panes, board) }
+        let with_side = Self { side: Some(side), ..Self::boards(rest, panes, board) };
+        // Side panes that nobody asked for must not cost the picture half of its detail.
+        let block_level = |areas: Self| {
+            let sight = Painter::Tiles.sight_at(areas.replay?, MIN_PITCH_FOR_GAPS);
+            Some(View::within(board.window(), sight).block_level())
+        };
+        let costs_detail = block_level(with_side) > block_level(without_side);
+        if wanted.is_none() && costs_detail { without_side } else { with_side }
     }
 
     fn boards(area: Rect, panes: Panes, board: BoardSize) -> Self {

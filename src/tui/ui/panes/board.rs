@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::text::Line;
 use ratatui::widgets::Widget;
 
-use super::legend::Legend;
+use super::legend::{Legend, code_marks};
 use super::title::view_title;
 use crate::replay::{Numbers, Replay};
 use crate::scene::View;
@@ -69,10 +69,10 @@ impl Widget for ReplayPane<'_> {
         let border = PaneBorder::new(look, &title);
         let status =
             (has_status && explorer.has_steps()).then(|| self.step_count(border.status_room(pane)));
-        border.status(status.unwrap_or_default()).render(pane, buffer);
-
         let numbers = replay_numbers(look, replay, view, pane);
         let mut scene = explorer.replay_scene(framing, look.settings.colouring, numbers);
+        let marks = code_marks(look, &scene, pane);
+        border.status(status.unwrap_or_default()).footnote(marks).render(pane, buffer);
         let moving_frame = explorer.moving_frame();
         if moving_frame.is_some() {
             // Hide the current sub-board's frame until the moving frame arrives there.

@@ -6,7 +6,7 @@ use ratatui::text::{Line, Span};
 
 use crate::board::chessboard::Chessboard;
 use crate::board::tiling::{Quadrant, Tiling};
-use crate::scene::{Colouring, Glyph, Hue, Ink, LevelColour, Shade, View};
+use crate::scene::{Colouring, Glyph, Hue, Ink, LevelColour, Scene, Shade, View};
 use crate::text::{self, Phrase, Term};
 use crate::tui::app::Colours;
 use crate::tui::layout::{Painter, Placement};
@@ -185,6 +185,22 @@ impl Legend {
     fn entry(&self, swatch: Vec<Span<'static>>, meaning: Term) -> Entry {
         Entry { swatch, name: format!(" {}", self.look.term(meaning)) }
     }
+}
+
+/// Returns the legend for the marks that lines of code put on `scene`, for the lower border of
+/// `pane`. It is empty if the marks have no room, or if the ruler needs that border.
+pub fn code_marks(look: Look, scene: &Scene, pane: Rect) -> Line<'static> {
+    let placement = Placement::in_pane(pane, scene.size(), look.settings.painter());
+    if !placement.is_some_and(|at| at.has_room_for_glyphs() && at.ruler_y + 1 < pane.bottom()) {
+        return Line::default();
+    }
+    let unwritten = Glyph::Unwritten.text();
+    let has_unwritten = scene.inscriptions.iter().any(|written| written.text == unwritten);
+    let entries = [
+        has_unwritten.then(|| format!("{unwritten} {}", look.term(Term::NotWritten))),
+        scene.named().map(|_| format!("[ ] {}", look.term(Term::UsedByLine))),
+    ];
+    Line::raw(entries.iter().flatten().join("  "))
 }
 
 /// Joins `entries` into one line, after the `heading` if there is one.

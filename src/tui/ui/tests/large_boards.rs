@@ -10,7 +10,8 @@ use crate::board::tiling::{Cell, Order};
 use crate::scene::{Ink, Shade};
 use crate::tui::layout::Painter;
 
-const SCREENS: [(u16, u16); 6] = [(80, 24), (80, 23), (77, 24), (50, 41), (120, 30), (200, 55)];
+const SCREENS: [(u16, u16); 7] =
+    [(80, 24), (80, 23), (77, 24), (50, 41), (120, 30), (176, 40), (200, 55)];
 
 fn title_row(app: &App) -> String {
     screen(app).lines().nth(1).unwrap().to_owned()
@@ -35,6 +36,31 @@ fn a_larger_k_never_has_fewer_squares_and_both_panes_have_one_scale() {
             press(&mut app, "+");
         }
     }
+}
+
+#[test]
+fn side_panes_open_by_themselves_only_where_they_cost_the_picture_no_detail() {
+    let shows_code =
+        |options, keys, width| title_row(&sized(after(options, keys), width, 40)).contains("Code");
+    assert!(shows_code("-k 4", "", 176));
+    for options in ["-k 5", "-k 6", "-k 63"] {
+        assert!(!shows_code(options, "", 176), "{options}");
+        assert!(shows_code(options, "s", 176), "{options}");
+        assert!(shows_code(options, "", 180), "{options}");
+    }
+}
+
+#[test]
+fn the_marks_of_the_code_are_explained_while_they_are_drawn() {
+    let border = |keys| {
+        let screen = screen(&sized(after("", keys), 120, 30));
+        ["? not set yet", "[ ] used by this line"].map(|words| screen.contains(words))
+    };
+    assert_eq!(border(""), [false, false]);
+    assert_eq!(border("gss"), [true, false]);
+    assert_eq!(border("gssss"), [true, true]);
+    // At 80×24 the ruler has that border to itself.
+    assert!(screen(&after("", "gssss")).contains("╰────  0   1   2"));
 }
 
 #[test]
@@ -76,7 +102,7 @@ fn every_arrow_moves_the_defect_in_the_picture_and_shows_what_turned() {
             assert_eq!(pixels.at_cell(defect), pixels.colour(Ink::Defect), "k = {k}");
             assert_ne!(pixels.of_inks(&[Ink::Defect]), before, "k = {k}");
             assert!(!pixels.of_inks(&Shade::OF_SQUARES.map(Ink::Turned)).is_empty(), "k = {k}");
-            assert!(title_row(&app).contains("turned"), "k = {k}");
+            assert!(title_row(&app).contains("changed"), "k = {k}");
         }
     }
 }
