@@ -20,11 +20,11 @@ Wait+Screen /step 1 of 21/
 Show
 Sleep 1.5s
 
-# Move the defect. The trominoes that turn are marked.
+# Move the defect. The trominoes that change are marked.
 Left@700ms 2
 Up@700ms
 Right@900ms
-Wait+Screen /turned 7 trominoes/
+Wait+Screen /changed by this move: 7/
 
 # The replay at k = 3: first step by step, and then played to its end.
 Type@900ms "nnn"
@@ -48,6 +48,6 @@ Type "--"
 Wait+Screen /21 L-trominoes/
 Sleep 1s
 Type "g"
-Type@1s "ssssss"
+Type@1200ms "ssssss"
 Wait+Screen /cover begins on the 4×4/
 Sleep 800ms
