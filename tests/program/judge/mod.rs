@@ -242,6 +242,17 @@ fn the_view_replays_a_mistake_that_only_a_larger_board_names() {
 }
 
 #[test]
+fn the_view_counts_rows_and_columns_as_the_program_does() {
+    let class = Class::new();
+    // The program counts from 1, and misplaces the defect of one board.
+    let body = "read k r c; [ $k$r$c = 242 ] && c=3; board $k $((r-1)) $((c-1))";
+    class.script("a", &format!("TROMINO={TROMINO}; {body}"));
+    let terminal = class.open("judge a --unconfined --max-k 2 --view");
+    // Only the header of the screen has these spaces, and the printed report does not.
+    terminal.wait_for("4   defect (4, 2)");
+}
+
+#[test]
 fn a_crash_is_summed_up_by_its_error() {
     let class = Class::new();
     class.script("a", "seq 20 >&2; echo 'RecursionError: too deep' >&2; exit 1");
