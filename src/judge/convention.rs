@@ -38,6 +38,7 @@ impl Convention {
         let in_command = has_placeholder(command).then_some(Channel::Command);
         let channel = template.map(Channel::Stdin).or(in_command)?;
         let convention = Self { channel, base, gives_defect: true };
+        // The input gives the defect if two boards that differ only in it get different inputs.
         let [first, last] = [0, 1].map(|place| {
             convention.ask(&Job::new(command), &Tiling::clamped(1, Cell::new(place, place)))
         });

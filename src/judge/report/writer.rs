@@ -215,6 +215,10 @@ impl ReportWriter {
     fn output(&self, result: &ProgramResult) -> Vec<String> {
         let convention = result.verdict.convention();
         let mut lines = Vec::from_iter(convention.map(|convention| self.convention(convention)));
+        let has_two_bases = matches!(&result.verdict, Verdict::Failed(failure)
+            if failure.convention.gives_defect && failure.convention.base != result.base);
+        let base = result.base.show(0);
+        lines.extend(has_two_bases.then(|| self.say(Message::FunctionCountsFrom { base })));
         match &result.verdict {
             Verdict::NotJudged(_) | Verdict::Correct(_) | Verdict::WrongFunction { .. } => {
                 lines.extend(self.summary_of_output(result))

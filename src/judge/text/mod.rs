@@ -80,6 +80,7 @@ pub enum Message {
 
     // How a program takes its input.
     ReadsInput { template: String, base: u64 },
+    FunctionCountsFrom { base: u64 },
     TakesArguments { template: String, base: u64 },
     TakesOwnArguments { base: u64 },
     TakesSizeOnly { template: String },

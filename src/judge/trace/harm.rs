@@ -15,7 +15,7 @@ use crate::text::notation::Notation;
 pub struct Harm {
     /// The event of the log at which the harm shows.
     pub event: usize,
-    /// The sub-board that the call of that event should have covered.
+    /// The sub-board that the faulty call was meant to cover.
     pub sub: SubBoard,
     pub kind: HarmKind,
 }

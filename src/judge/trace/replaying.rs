@@ -110,10 +110,17 @@ impl Trace {
             Some((event, mended.iter().find(|mended| mended.line == self.line_of(event))?))
         };
         let own_events = self.log.own_events(self.log.events[harm.event].call);
-        let mut earlier = own_events.rev().filter(|&event| event <= harm.event);
+        let earlier: Vec<_> =
+            own_events.filter(|&event| event <= harm.event).filter_map(mended_at).collect();
+        // An omission shows only when its call returns. If mended lines ran several times before
+        // that, as in a loop, the last run may well have been right, so the stop is the return.
+        let is_omission = matches!(self.log.events[harm.event].kind, LogEventKind::Return);
+        let last_run = earlier.last().map(|&(event, cause)| {
+            (if is_omission && earlier.len() > 1 { harm.event } else { event }, cause)
+        });
         // A line that only computes a value logs no event, so a lone mended line uses the harm's.
         let without_event = || Some((harm.event, mended.first().filter(|_| mended.len() == 1)?));
-        Some(match earlier.find_map(mended_at).or_else(without_event) {
+        Some(match last_run.or_else(without_event) {
             Some((event, cause)) => {
                 Stop { event, line: cause.line, repair: Some(cause.describe()), harm }
             }

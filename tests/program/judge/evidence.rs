@@ -42,6 +42,52 @@ fn a_wrong_test_is_named_and_not_the_lines_that_it_let_run() {
     }
 }
 
+#[test]
+fn a_run_of_the_wrong_test_is_described_only_if_it_is_the_run_that_went_wrong() {
+    let looped = |test: &str| {
+        let function = format!(
+            "void cover(int r, int c, int hr, int hc, int n) {{
+                if (n == 1) return;
+                int h = n / 2, t = ++tile;
+                for (int i = 0; i < 2; i++)
+                    for (int j = 0; j < 2; j++) {{
+                        int top = r + i * h, left = c + j * h;
+                        if ({test})
+                            cover(top, left, hr, hc, h);
+                        else {{
+                            board[r + h - 1 + i][c + h - 1 + j] = t;
+                            cover(top, left, r + h - 1 + i, c + h - 1 + j, h);
+                        }}
+                    }}
+            }}\n"
+        );
+        let whole = with_main(PLAIN);
+        let [start, end] = ["void cover", "int main"].map(|text| whole.find(text).unwrap());
+        [&whole[..start], &function, &whole[end..]].concat()
+    };
+    let report = |source: String| {
+        let class = Class::new();
+        class.write("a.c", source);
+        class.judge(&["a.c", "--max-k", "3", "--timeout", "30"]).stdout
+    };
+    let in_loop = report(looped("hr >= top && hr < top + h && hc >= left && hc <= left + h"));
+    assert!(in_loop.contains("hc < left + h") && !in_loop.contains("The test on"), "{in_loop}");
+    let once = report(with_main(PLAIN).replace(FIRST_TEST, "dr < tr+s && dc <= tc+s"));
+    assert!(once.contains("is true. Here dr = 0"), "{once}");
+}
+
+#[test]
+fn a_report_says_so_if_the_function_and_the_input_count_differently() {
+    let class = Class::new();
+    let wrong = |ending: &str| with_main(ending).replace(FIRST_TEST, "dr < s && dc < s");
+    class.write("same.c", wrong(PLAIN));
+    class.write("mixed.c", wrong(&format!("r--; c--; {PLAIN}")));
+    for (name, says_so) in [("same.c", false), ("mixed.c", true)] {
+        let report = class.judge(&[name, "--max-k", "3", "--timeout", "30"]).stdout;
+        assert_eq!(report.contains("Its function counts from 0"), says_so, "{report}");
+    }
+}
+
 /// Asserts that the function is wrong, that no line is blamed, and that the summary has `event`.
 #[track_caller]
 fn assert_tells_only(source: &str, event: &str) {
