@@ -3,7 +3,7 @@
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Margin, Rect, Size};
 
-use super::placement::{MIN_PITCH_FOR_GAPS, Painter};
+use super::placement::{MIN_PITCH_FOR_NUMBERS, Painter};
 use crate::board::tiling::BoardSize;
 use crate::replay::{Panes, SidePane};
 use crate::scene::View;
@@ -56,16 +56,18 @@ impl PaneAreas {
         // The side panes explain the replay, so they never stand beside the Board pane alone.
         let panes = if panes == Panes::Board { Panes::Replay } else { panes };
         let with_side = Self { side: Some(side), ..Self::boards(rest, panes, board) };
-        // Side panes that nobody asked for must not cost the picture half of its detail.
+        // Side panes that nobody asked for must not cost the picture its numbers, gaps or scale.
+        // Each of these is lost when the side that fits with numbers falls below a power of two.
         let block_level = |areas: Self| {
-            let sight = Painter::Tiles.sight_at(areas.replay?, MIN_PITCH_FOR_GAPS);
+            let sight = Painter::Tiles.sight_at(areas.replay?, MIN_PITCH_FOR_NUMBERS);
             Some(View::within(board.window(), sight).block_level())
         };
         let costs_detail = block_level(with_side) > block_level(without_side);
         if wanted.is_none() && costs_detail { without_side } else { with_side }
     }
 
-    fn boards(area: Rect, panes: Panes, board: BoardSize) -> Self {
+    /// Lays out the boards in `area`, with no side panes.
+    pub fn boards(area: Rect, panes: Panes, board: BoardSize) -> Self {
         match (panes, halves_for(area, board)) {
             (Panes::Both, Some([board, replay])) => {
                 // Make the panes the same size, or an extra column or row could change the scale.

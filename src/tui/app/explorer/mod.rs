@@ -50,6 +50,8 @@ pub struct Explorer {
     pub panes: Panes,
     /// The side pane that the user has opened. A wide screen shows a column of side panes anyway.
     pub side_pane: Option<SidePane>,
+    /// Whether the user has closed a side pane, after which that column is not shown unasked.
+    has_closed_side_pane: bool,
     pub dialog: Option<Dialog>,
     program: ReplayedProgram,
     /// Where the defect was before its last move, until the next key.
@@ -83,6 +85,7 @@ impl Explorer {
             playback: Playback::paused(Speed::DEFAULT),
             panes: Panes::default(),
             side_pane: None,
+            has_closed_side_pane: false,
             dialog: None,
             program: ReplayedProgram::Textbook,
             old_defect: None,
@@ -288,6 +291,9 @@ impl Explorer {
     }
 
     pub fn areas(&self, body: Rect) -> PaneAreas {
+        if self.side_pane.is_none() && self.has_closed_side_pane {
+            return PaneAreas::boards(body, self.panes, self.board.size());
+        }
         PaneAreas::new(body, self.panes, self.side_pane, self.board.size())
     }
 
@@ -308,6 +314,7 @@ impl Explorer {
 
     /// Closes the side pane. While stepping by line, closing any other pane brings back the code.
     fn close_side_pane(&mut self) {
+        self.has_closed_side_pane = true;
         let covers_code = self.side_pane.is_some_and(|pane| pane != SidePane::Code);
         if covers_code && self.replay.is_by_line() {
             self.side_pane = Some(SidePane::Code);

@@ -10,7 +10,7 @@ use ratatui::layout::{Position, Rect};
 use ratatui::style::Style;
 
 use super::tiles::Canvas;
-use crate::scene::{Ink, Inscription, Scene, Spot};
+use crate::scene::{Glyph, Ink, Inscription, Scene, Spot};
 use crate::text;
 use crate::tui::layout::{MIN_PITCH_FOR_TEXT, Placement};
 use crate::tui::ui::kit::Look;
@@ -37,12 +37,16 @@ pub fn write(
     for &spot in scene.points() {
         writer.write_pointed(spot);
     }
-    // At small pitches the defect's glyph fits only in every second row, so it would flicker as the
-    // defect moves. Leave it out.
-    let plain_defect = scene.defect().filter(|_| !placement.has_room_for_glyphs());
-    let is_done =
-        |spot| [named, plain_defect].contains(&Some(spot)) || scene.points().contains(&spot);
-    let others = scene.inscriptions.iter().filter(|inscription| !is_done(inscription.spot));
+    // At small pitches a glyph fits only in every second row. The defect's would flicker as it
+    // moves, and a cell without its `?` would look written, so both are left out.
+    let is_left_out = |inscription: &Inscription| {
+        let misleads =
+            scene.defect() == Some(inscription.spot) || inscription.text == Glyph::Unwritten.text();
+        misleads && !placement.has_room_for_glyphs()
+    };
+    let is_done = |spot| named == Some(spot) || scene.points().contains(&spot);
+    let others = (scene.inscriptions.iter())
+        .filter(|inscription| !is_done(inscription.spot) && !is_left_out(inscription));
     let (glyphs, numbers): (Vec<_>, Vec<_>) = others.partition(|inscription| inscription.is_glyph);
     for inscription in glyphs.into_iter().chain(numbers) {
         writer.write(inscription, Style::new());

@@ -42,12 +42,27 @@ fn a_larger_k_never_has_fewer_squares_and_both_panes_have_one_scale() {
 fn side_panes_open_by_themselves_only_where_they_cost_the_picture_no_detail() {
     let shows_code =
         |options, keys, width| title_row(&sized(after(options, keys), width, 40)).contains("Code");
-    assert!(shows_code("-k 4", "", 176));
-    for options in ["-k 5", "-k 6", "-k 63"] {
+    assert!(shows_code("-k 3", "", 176));
+    for options in ["-k 4", "-k 5", "-k 6", "-k 63"] {
         assert!(!shows_code(options, "", 176), "{options}");
         assert!(shows_code(options, "s", 176), "{options}");
         assert!(shows_code(options, "", 180), "{options}");
     }
+}
+
+#[test]
+fn side_panes_that_the_user_has_closed_do_not_open_by_themselves() {
+    let shows_tree = |keys| screen(&sized(after("", keys), 176, 40)).contains("Recursion tree");
+    assert_eq!(["", "T", "TT", "TTn", "TTT"].map(shows_tree), [true, true, false, false, true]);
+}
+
+#[test]
+fn no_cell_is_marked_unwritten_if_some_have_no_room_for_the_mark() {
+    let marks = |options| {
+        let screen = screen(&sized(after(options, "sss"), 160, 45));
+        screen.lines().filter(|row| row.starts_with('│')).flat_map(|row| row.matches('?')).count()
+    };
+    assert_eq!([marks("-k 3"), marks("-k 4")], [2, 0]);
 }
 
 #[test]
