@@ -155,11 +155,16 @@ impl<'a> LineNarrator<'a> {
     }
 
     fn beginning(&self) -> Phrase {
+        // The first call also shows what the parameters stand for.
+        let named = |names: &str, cell: String| match self.call.number {
+            1 => format!("{names} = {cell}"),
+            _ => cell,
+        };
         Phrase::CallBegins {
             name: "cover".to_owned(),
             size: self.size(),
-            origin: self.origin(),
-            hole: self.hole_of(&self.call.arguments),
+            origin: named("(tr, tc)", self.origin()),
+            hole: named("(dr, dc)", self.hole_of(&self.call.arguments)),
         }
     }
 

@@ -1,8 +1,8 @@
-//! The roles that a square can have, and the rules that colour the trominoes.
+//! The roles that a drawn cell or block can have, and the rules that colour the trominoes.
 
 use crate::board::tiling::{BoardSize, Cell, Quadrant, Tromino};
 
-/// A colour class: no two trominoes of one shade share an edge. A square of side 2^k needs three.
+/// A colour class: no two trominoes of one shade share an edge. A board of side 2^k needs three.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Shade {
     /// The smallest trominoes shown alternate between this and `FineOdd`, like a chessboard.
@@ -88,7 +88,7 @@ impl Hue {
     fn on_screen(self, has_gaps: bool) -> Self {
         match (self, has_gaps) {
             (Self::Level(_, Shade::Coarse), true) => self,
-            // The smallest Ls of an overview are blue too, as they are without gaps.
+            // The smallest trominoes in view get the colour of level 1, whatever their real level.
             (Self::Level(..), true) => Self::of_level(1),
             (Self::Facing(orientation, _), true) => Self::facing(orientation),
             (Self::Level(colour, shade), false) => Self::Gapless(colour, shade),
@@ -150,7 +150,7 @@ pub enum Ink {
     /// On a map, a tromino that is yet to be placed.
     ToCome(Shade),
     Piece(Hue),
-    /// A tromino that turned when the defect moved.
+    /// A tromino that changed, by turning, when the defect moved.
     Turned(Shade),
     /// A secondary highlight, such as for a choice being tried or a piece that differs.
     Held,

@@ -267,7 +267,7 @@ pub fn say(phrase: &Phrase) -> String {
         Phrase::FirstTromino { number } => format!("Tromino {number} takes a cell from each of the others, so all four lack one cell."),
         Phrase::GoesAtCentre { number } => format!("Tromino {number} goes at its centre, so that all four quadrants lack one cell."),
         Phrase::FinishesAndMovesOn { number, quadrant } => format!("Tromino {number} finishes it. The recursion moves on to the {quadrant} 2×2.", quadrant = term(*quadrant)),
-        Phrase::FinishesCallerToo { number, size, quadrant } => format!("Tromino {number} finishes it, and its {size} too. Next is the {quadrant} one.", quadrant = term(*quadrant)),
+        Phrase::FinishesCallerToo { number, size, quadrant } => format!("Tromino {number} finishes it, and its {size} too. Next is the {quadrant} {size}.", quadrant = term(*quadrant)),
         Phrase::FillsSubBoard { number } => format!("Tromino {number} covers the other three cells, which finishes it."),
         Phrase::LastTromino { number } => format!("Tromino {number} covers the last three cells: the whole board is done."),
         Phrase::PressToGrow { key } => format!("Press {key} for a larger board."),

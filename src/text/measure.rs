@@ -27,17 +27,20 @@ pub fn shortened(text: &str, columns: usize) -> String {
     }
 }
 
-/// Wraps `text` to `columns` by Unicode's rules, but never inside `(3, 5)` or around `=` and `−`.
+/// Wraps `text` to `columns` by Unicode's rules, but never inside `(3, 5)` or `12…89`, or around
+/// `=` and `−`.
 pub fn wrap(text: &str, columns: usize) -> Vec<String> {
     text.split('\n').flat_map(|line| wrap_line(line, columns.max(2))).collect()
 }
 
 fn wrap_line(line: &str, columns: usize) -> Vec<String> {
     const NO_BREAK_SPACE: &str = "\u{A0}";
+    const WORD_JOINER: &str = "\u{2060}";
     if width(line) <= columns {
         return vec![line.to_owned()];
     }
     let glued = line
+        .replace('…', &format!("…{WORD_JOINER}"))
         .replace(" = ", &format!("{NO_BREAK_SPACE}={NO_BREAK_SPACE}"))
         .replace(" − ", &format!("{NO_BREAK_SPACE}−{NO_BREAK_SPACE}"));
     let in_brackets = |(index, part): (usize, &str)| {
@@ -66,7 +69,8 @@ fn wrap_line(line: &str, columns: usize) -> Vec<String> {
         used += word.whitespace.len();
     }
     rows.push(row);
-    rows.iter().map(|row| row.trim_end_matches(' ').replace(NO_BREAK_SPACE, " ")).collect()
+    let unglue = |row: &str| row.replace(NO_BREAK_SPACE, " ").replace(WORD_JOINER, "");
+    rows.iter().map(|row| unglue(row.trim_end_matches(' '))).collect()
 }
 
 /// Wraps one `line` of code to `columns`. The rows after the first begin with `hanging` spaces.

@@ -171,5 +171,6 @@ mod tests {
     #[test]
     fn a_cell_stays_on_one_line() {
         assert_eq!(wrap("hole at (12, 13)", 13), ["hole at", "(12, 13)"]);
+        assert_eq!(wrap("step 12…89", 8), ["step", "12…89"]);
     }
 }

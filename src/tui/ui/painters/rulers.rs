@@ -123,8 +123,9 @@ impl BoardRulers<'_> {
             let is_defects = !view.is_overview()
                 && metrics.pitch > 1
                 && defect.is_some_and(|defect| defect.col == col);
+            // A number that touches the pointer would be read as the defect's column.
             let crowds_pointer =
-                pointer.is_some_and(|pointer| (x..=columns.end).contains(&pointer));
+                pointer.is_some_and(|pointer| (x - 1..=columns.end).contains(&pointer));
             if columns.end <= area.right().max(pane.right() - 2) && (is_defects || !crowds_pointer)
             {
                 let style = if is_defects { look.alarm() } else { look.muted() };

@@ -1,6 +1,7 @@
 //! The timeline, which shows the replay's state, progress, speed and time left, and the narration,
 //! which describes the current step.
 
+use itertools::Itertools;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span, Text};
@@ -99,7 +100,8 @@ pub fn draw_narration(
     let mut rows = rows_in(notation);
     if rows.len() > area.height.into() {
         // Two sentences may still fit if the second does not start a new row.
-        rows = text::wrap(&rows.join(look.term(Term::Space)), area.width.into());
+        let mut said = sentences(notation).into_iter().map(|phrase| look.say(phrase));
+        rows = text::wrap(&said.join(look.term(Term::Space)), area.width.into());
     }
     let name = replay
         .current_number()

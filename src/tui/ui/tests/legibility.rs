@@ -67,7 +67,7 @@ fn the_narration_explains_holes_first_and_says_where_the_recursion_goes_on() {
         (1, "Tromino 1 takes a cell from each of the others, so all four lack one cell."),
         (2, "The 4×4 at (0, 0) lacks one cell, its hole: (3, 3), bottom-right."),
         (3, "Tromino 3 finishes it. The recursion moves on to the top-right 2×2."),
-        (11, "Tromino 11 finishes it, and its 4×4 too. Next is the bottom-left one."),
+        (11, "Tromino 11 finishes it, and its 4×4 too. Next is the bottom-left 4×4."),
         (21, "the whole board is done."),
     ] {
         assert_whole(&screen(&after(&format!("--step {step}"), "")), words);
@@ -170,8 +170,25 @@ fn the_tree_of_the_lesson_has_a_box_for_each_of_its_64_last_calls_where_there_is
 }
 
 #[test]
+fn the_first_call_says_what_the_parameters_stand_for() {
+    assert_whole(&screen(&after("", "gs")), "at (tr, tc) = (0, 0), with hole (dr, dc) = (2, 5).");
+    // Here the two sentences share a row, and the numbers are shortened.
+    assert_whole(&screen(&after("-k 63", "gs")), "(dr, dc) = (30…02, 61…05).");
+}
+
+#[test]
+fn no_number_of_the_ruler_touches_the_pointer() {
+    for col in 0..32 {
+        let shown = screen(&after(&format!("-k 5 --defect 3,{col}"), ""));
+        let characters: Vec<_> = shown.chars().collect();
+        let touches = |pair: &[char]| pair.contains(&'▲') && pair.iter().any(char::is_ascii_digit);
+        assert!(shown.contains('▲') && !characters.windows(2).any(touches), "{shown}");
+    }
+}
+
+#[test]
 fn the_tree_counts_one_hidden_size_in_the_singular() {
-    let shown = screen(&sized(after("", "+"), 176, 40));
+    let shown = screen(&sized(after("", "+T"), 176, 40));
     assert!(shown.contains("… 1 more size "), "{shown}");
 }
 
