@@ -43,8 +43,8 @@ Show
 Wait+Screen /finished ━/
 Sleep 700ms
 
-# Back at k = 3, follow the code into its first recursive call.
-Type "--"
+# Back at the first speed and k = 3, follow the code into its first recursive call.
+Type "<<<<--"
 Wait+Screen /21 L-trominoes/
 Sleep 1s
 Type "g"
