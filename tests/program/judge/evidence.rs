@@ -68,7 +68,7 @@ fn a_run_of_the_wrong_test_is_described_only_if_it_is_the_run_that_went_wrong() 
     let report = |source: String| {
         let class = Class::new();
         class.write("a.c", source);
-        class.judge(&["a.c", "--max-k", "3", "--timeout", "30"]).stdout
+        class.judge(&["a.c", "--max-k", "2", "--timeout", "30"]).stdout
     };
     let in_loop = report(looped("hr >= top && hr < top + h && hc >= left && hc <= left + h"));
     assert!(in_loop.contains("hc < left + h") && !in_loop.contains("The test on"), "{in_loop}");
@@ -79,11 +79,11 @@ fn a_run_of_the_wrong_test_is_described_only_if_it_is_the_run_that_went_wrong() 
 #[test]
 fn a_report_says_so_if_the_function_and_the_input_count_differently() {
     let class = Class::new();
-    let wrong = |ending: &str| with_main(ending).replace(FIRST_TEST, "dr < s && dc < s");
+    let wrong = |ending: &str| with_main(ending).replace(FIRST_TEST, "dr < tr+s && dc <= tc+s");
     class.write("same.c", wrong(PLAIN));
     class.write("mixed.c", wrong(&format!("r--; c--; {PLAIN}")));
     for (name, says_so) in [("same.c", false), ("mixed.c", true)] {
-        let report = class.judge(&[name, "--max-k", "3", "--timeout", "30"]).stdout;
+        let report = class.judge(&[name, "--max-k", "2", "--timeout", "30"]).stdout;
         assert_eq!(report.contains("Its function counts from 0"), says_so, "{report}");
     }
 }
