@@ -12,7 +12,8 @@ fn keys_resizing_ctrl_z_and_quitting_work_through_ssh() {
     assert_board_is_in_blocks(&terminal);
     terminal.press("\x1b[C+n", "step 2 of 85");
     terminal.resize(176, 40);
-    terminal.wait_for("Call stack");
+    // Only a wide screen has room to number every column of the 16×16 board.
+    terminal.wait_for("8   9   10  11  12  13  14  15");
     terminal.press("\x1an", "step 3 of 85");
     terminal.press("q", "tromino -k 4 --defect 4,12 --step 3");
     assert!(terminal.finish().success());
