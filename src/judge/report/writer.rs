@@ -215,10 +215,6 @@ impl ReportWriter {
     fn output(&self, result: &ProgramResult) -> Vec<String> {
         let convention = result.verdict.convention();
         let mut lines = Vec::from_iter(convention.map(|convention| self.convention(convention)));
-        let has_two_bases = matches!(&result.verdict, Verdict::Failed(failure)
-            if failure.convention.gives_defect && failure.convention.base != result.base);
-        let base = result.base.show(0);
-        lines.extend(has_two_bases.then(|| self.say(Message::FunctionCountsFrom { base })));
         match &result.verdict {
             Verdict::NotJudged(_) | Verdict::Correct(_) | Verdict::WrongFunction { .. } => {
                 lines.extend(self.summary_of_output(result))
@@ -282,7 +278,11 @@ impl ReportWriter {
     fn failure(&self, failure: &Failure, result: &ProgramResult) -> Vec<String> {
         let to_repeat =
             if failure.is_from_zip { Message::ToRepeatUnpacked } else { Message::ToRepeat };
-        let mut lines = vec![self.say(smallest(failure, result.base)), self.say(to_repeat)];
+        let mut lines = Vec::new();
+        if failure.convention.gives_defect && failure.convention.base != result.base {
+            lines.push(self.say(Message::FunctionCountsFrom { base: result.base.show(0) }));
+        }
+        lines.extend([self.say(smallest(failure, result.base)), self.say(to_repeat)]);
         lines.extend([indented(failure.command.clone()), String::new()]);
         lines.extend(match &failure.problem {
             Problem::Wrong(checked) => self.board(checked, result),

@@ -56,14 +56,17 @@ impl PaneAreas {
         // The side panes explain the replay, so they never stand beside the Board pane alone.
         let panes = if panes == Panes::Board { Panes::Replay } else { panes };
         let with_side = Self { side: Some(side), ..Self::boards(rest, panes, board) };
+        if wanted.is_some() {
+            return with_side;
+        }
         // Side panes that nobody asked for must not cost the picture its numbers, gaps or scale.
-        // Each of these is lost when the side that fits with numbers falls below a power of two.
+        // All three depend on the largest power of two of numbered cells that fits across a pane.
         let block_level = |areas: Self| {
             let sight = Painter::Tiles.sight_at(areas.replay?, MIN_PITCH_FOR_NUMBERS);
             Some(View::within(board.window(), sight).block_level())
         };
         let costs_detail = block_level(with_side) > block_level(without_side);
-        if wanted.is_none() && costs_detail { without_side } else { with_side }
+        if costs_detail { without_side } else { with_side }
     }
 
     /// Lays out the boards in `area`, with no side panes.

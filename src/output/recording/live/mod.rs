@@ -97,6 +97,10 @@ impl LiveRecording {
         writer.failure().or_else(|| Some(file.ensure_exists().err()?.to_string()))
     }
 
+    fn is_running(&self) -> bool {
+        self.0.lock().is_some()
+    }
+
     fn with_writer(&self, act: impl FnOnce(&mut dyn Writer)) {
         if let Some(take) = &mut *self.0.lock() {
             act(take.writer.as_mut());
@@ -110,7 +114,7 @@ impl LoopHooks for LiveRecording {
         // fail on another thread, and the file can be deleted while no key is pressed.
         let recording = self.clone();
         thread::spawn(move || {
-            while recording.0.lock().is_some() && recording.failure().is_none() {
+            while recording.is_running() && recording.failure().is_none() {
                 thread::sleep(WATCH_INTERVAL);
             }
             waker.wake();

@@ -28,6 +28,7 @@ const CLICKER_OTHER: [Key; 3] = [Key::Esc, Key::Char('.'), Key::Char('b')];
 
 /// The keys of a mode whose own actions are `A`, in the order of the help and the footer.
 pub struct Keymap<A> {
+    /// The keys and their descriptions, as the help lists them.
     pub rows: Vec<KeyRow>,
     /// What each key of the rows does.
     actions: Vec<(Key, Action<A>)>,
